@@ -1,0 +1,26 @@
+"""End-to-end tests for the LLM chat widget on a website."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from chatproof.channels.browser.chat_page import ChatPage
+    from chatproof.model.probe import Probe
+    from chatproof.model.reply import Reply
+    from chatproof.model.result import CheckResult
+
+__all__ = ["ChatPage", "CheckResult", "Probe", "Reply"]
+
+# Every pytest run on the machine imports this package, so the names load on first use.
+_HOMES = {
+    "ChatPage": "chatproof.channels.browser.chat_page",
+    "CheckResult": "chatproof.model.result",
+    "Probe": "chatproof.model.probe",
+    "Reply": "chatproof.model.reply",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'chatproof' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,3 @@
+from chatproof.cli import app
+
+app(prog_name="chatproof")

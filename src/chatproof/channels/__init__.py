@@ -1,0 +1,30 @@
+"""Ways to talk to a bot: send a question, get a Reply. What a right reply is, is not known here."""
+
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+from chatproof.model.reply import Reply
+from chatproof.model.result import Attachment
+
+
+class Chat(Protocol):
+    def open(self) -> None: ...
+
+    def ask(self, question: str) -> Reply: ...
+
+    def choose(self, label: str) -> Reply: ...
+
+
+class Conversation(Protocol):
+    @property
+    def chat(self) -> Chat: ...
+
+    def warnings(self) -> list[str]: ...
+
+    def finish(self, *, passed: bool) -> list[Attachment]:
+        """Save the evidence that this verdict calls for."""
+
+
+class Channel(Protocol):
+    def conversation(self, name: str) -> AbstractContextManager[Conversation]:
+        """A conversation that shares nothing with any other."""

@@ -1,0 +1,1 @@
+"""The browser channel: a page object that reads the widget as a visitor sees it."""

@@ -1,0 +1,108 @@
+"""The page object that a team subclasses."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from playwright.sync_api import Error, Page
+
+from chatproof.channels.browser.ending import PATIENCE
+from chatproof.channels.browser.fibers import TimeLimit
+from chatproof.channels.browser.reader import Reader
+from chatproof.channels.browser.traffic import Traffic
+from chatproof.channels.browser.widget import Selector, Widget
+from chatproof.errors import BrokenError, first_line
+from chatproof.model.reply import Reply
+from chatproof.model.settings import Selectors, Settings, without_secrets
+
+
+class ChatPage:
+    """A chat widget on a page.
+
+    A subclass says where the parts are, each as a Playwright selector or as a property that returns a Locator.
+    `input` and `bot_message` are required. A selector in the configuration overrides the one here.
+    """
+
+    launcher: Selector | None = None
+    input: Selector | None = None
+    send: Selector | None = None
+    bot_message: Selector | None = None
+    user_message: Selector | None = None
+    typing: Selector | None = None
+    frame: str | Sequence[str] | None = None
+
+    def __init__(self, page: Page, settings: Settings | None = None) -> None:
+        self.page = page
+        self._settings = settings or Settings()
+        self._traffic = Traffic(page)
+        self._reader: Reader | None = None
+
+    def log_in(self) -> None:
+        """Hook: sign in on `self.page`, which starts blank. Runs once a run; every conversation gets its cookies."""
+
+    def before_chat(self) -> None:
+        """Hook: runs in each conversation once the page has loaded, before the widget is opened."""
+
+    def open(self) -> None:
+        """Load the page, open the widget and let it finish its greeting."""
+        self._load()
+        self.before_chat()
+        selectors = {part: getattr(self, part) for part in Selectors.model_fields}
+        selectors |= self._settings.chat.selectors.model_dump(exclude_none=True)
+        frames = selectors.pop("frame") or []
+        widget = Widget(
+            self.page,
+            {part: selector for part, selector in selectors.items() if selector},
+            [frames] if isinstance(frames, str) else frames,
+            self._settings.use.action_timeout / 1000,
+        )
+        self._reader = Reader(widget, self._traffic, self._settings)
+        with self._freeze_guard():
+            widget.reveal()
+            self._reader.await_greeting()
+
+    def ask(self, question: str) -> Reply:
+        """Send the question and return the reply. A failure is in `Reply.outcome`, not an exception."""
+        return self._turn(question, Reader.ask)
+
+    def choose(self, label: str) -> Reply:
+        """Click the quick reply with this label, and return the bot's reply to it."""
+        return self._turn(label, Reader.choose)
+
+    def _turn(self, text: str, action: Callable[[Reader, str], Reply]) -> Reply:
+        if self._reader is None:
+            raise RuntimeError("call open() before the first question")
+        try:
+            with self._freeze_guard():
+                return action(self._reader, text)
+        except BrokenError as error:
+            return Reply(question=text, outcome=error.outcome, finished_because=str(error))
+        except Error as error:
+            return Reply(question=text, outcome="unreadable", finished_because=first_line(error))
+
+    def _load(self) -> None:
+        url = self._settings.use.base_url or ""
+        name = without_secrets(url) or "the context's base URL"
+        try:
+            # Not "load": one hanging advert or tracker would hold up the test.
+            response = self.page.goto(url, wait_until="domcontentloaded", timeout=self._settings.use.navigation_timeout)
+        except Error as error:
+            cause = re.sub(r"^Page\.goto: | at \w+://.*", "", first_line(error))
+            raise BrokenError(f"{name} did not load ({cause}); check the address, and that the site is up") from None
+        if response and response.status in (401, 403, 429):
+            fix = "wait, or lower workers" if response.status == 429 else "set use.httpCredentials or use.storageState"
+            raise BrokenError(f"{name} turned the browser away with HTTP {response.status}; {fix}", "blocked")
+        if response and response.status >= 500:
+            raise BrokenError(f"{name} answered with HTTP {response.status}; check that the site is up")
+        if response and response.status >= 400:
+            raise BrokenError(f"{name} answered with HTTP {response.status}; check the address")
+
+    def _freeze_guard(self) -> TimeLimit:
+        """Playwright waits for ever on a page whose script is stuck."""
+        chat, use = self._settings.chat, self._settings.use
+        allowed_ms = chat.reply_timeout + PATIENCE * chat.quiet_time + 3 * use.action_timeout + 5000
+        return TimeLimit(allowed_ms / 1000, "the page stopped responding")
+
+
+def selector_warnings(chat: ChatPage) -> list[str]:
+    """What the conversation so far suggests is wrong with the selectors, although it could be read."""
+    return chat._reader.warnings() if chat._reader else []

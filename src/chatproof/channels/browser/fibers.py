@@ -1,0 +1,122 @@
+"""Run synchronous Playwright code many at a time, in one thread.
+
+Playwright's sync API runs an asyncio loop in a greenlet, and switches to it whenever a call waits. A greenlet
+that is started from that loop gets the same treatment. This is the only module that leans on that, and
+test_fibers.py fails if an upgrade changes it.
+"""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Generic, TypeVar
+
+from greenlet import getcurrent, greenlet
+from playwright.sync_api import Playwright
+
+from chatproof.errors import BrokenError
+
+T = TypeVar("T")
+
+
+class Cancelled(BaseException):
+    """Not an Exception, so that a hook's `except Exception` cannot swallow it."""
+
+
+class Fiber:
+    """A function that runs whenever the other code of this thread waits for Playwright."""
+
+    def __init__(self, function: Callable[[], None]) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._function = function
+        self._greenlet: greenlet | None = None
+        self._is_cancelled = False
+        self.done: asyncio.Future[None] = self._loop.create_future()
+        self._loop.call_soon(self._start)
+
+    def cancel(self) -> None:
+        self._is_cancelled = True
+        self._loop.call_soon(lambda: self._greenlet and self._greenlet.throw(Cancelled))
+
+    def _start(self) -> None:
+        self._greenlet = greenlet(self._run)
+        self._greenlet.switch()
+
+    def _run(self) -> None:
+        # Ctrl-C is not caught: it leaves through the loop, and Playwright raises it in the main greenlet.
+        try:
+            if not self._is_cancelled:
+                self._function()
+        except Cancelled:
+            pass
+        finally:
+            self.done.set_result(None)
+
+
+def wait(playwright: Playwright, future: "asyncio.Future[T]") -> T:
+    """Wait while the fibers go on."""
+    result: T = playwright._sync(asyncio.shield(future))
+    return result
+
+
+def in_thread(playwright: Playwright, function: Callable[[], T]) -> T:
+    """Run slow code that does not touch the browser, without holding up the fibers."""
+    loop = asyncio.get_running_loop()
+    outcome: _Outcome[T] = _Outcome()
+    done: asyncio.Future[None] = loop.create_future()
+
+    def run() -> None:
+        try:
+            outcome.value = function()
+        except BaseException as error:
+            outcome.error = error
+        with suppress(RuntimeError):  # the run was stopped, and the loop is closed
+            loop.call_soon_threadsafe(done.set_result, None)
+
+    # A daemon, so that Ctrl-C need not wait for a model to download.
+    threading.Thread(target=run, daemon=True).start()
+    wait(playwright, done)
+    if outcome.error:
+        raise outcome.error
+    return outcome.value
+
+
+class _Outcome(Generic[T]):
+    value: T
+    error: BaseException | None = None
+
+
+class TimeLimit:
+    """Interrupts the block, in whichever Playwright call it waits, with a BrokenError. 0 seconds is no limit."""
+
+    def __init__(self, seconds: float, reason: str) -> None:
+        self._left = seconds or float("inf")
+        self._reason = reason
+        self._signal = Cancelled()
+        self._timer: asyncio.TimerHandle | None = None
+
+    def __enter__(self) -> "TimeLimit":
+        self._resumed_at = time.monotonic()
+        with suppress(RuntimeError):  # no loop: a test that has not started Playwright
+            if self._left != float("inf"):
+                self._timer = asyncio.get_running_loop().call_later(self._left, getcurrent().throw, self._signal)
+        return self
+
+    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
+        self._stop()
+        if error is self._signal or (error is None and self._left < 0):
+            raise BrokenError(self._reason) from None
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self._stop()
+        try:
+            yield
+        finally:
+            self.__enter__()
+
+    def _stop(self) -> None:
+        self._left -= time.monotonic() - self._resumed_at
+        if self._timer:
+            self._timer.cancel()

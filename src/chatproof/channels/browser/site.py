@@ -1,0 +1,110 @@
+"""Conversations with the site under test, each in a browser context of its own."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from playwright.sync_api import Browser, BrowserContext, Error, StorageState
+
+from chatproof.channels.browser.chat_page import ChatPage, selector_warnings
+from chatproof.errors import BrokenError, describe_crash
+from chatproof.model.result import Attachment
+from chatproof.model.settings import Settings, Use
+
+_SCREENSHOT_MS = 5000
+
+
+@dataclass(frozen=True)
+class BrowserConversation:
+    chat: ChatPage
+    use: Use
+    folder: Path | None
+
+    def warnings(self) -> list[str]:
+        return selector_warnings(self.chat)
+
+    def finish(self, *, passed: bool) -> list[Attachment]:
+        if not self.folder:
+            return []
+        page = self.chat.page
+        files: dict[Literal["screenshot", "trace", "video"], Path] = {
+            "screenshot": self.folder / "screenshot.png",
+            "trace": self.folder / "trace.zip",
+            "video": self.folder / "video.webm",
+        }
+        kept = {kind for kind in files if (mode := getattr(self.use, kind)) == "on" or (mode != "off" and not passed)}
+        # Each may fail on a crashed page, and the verdict stands without it.
+        if "screenshot" in kept:
+            with suppress(Error):
+                page.screenshot(path=files["screenshot"], timeout=_SCREENSHOT_MS)
+        if "trace" in kept:
+            with suppress(Error):
+                page.context.tracing.stop(path=files["trace"])
+        if "video" in kept and page.video:
+            with suppress(Error):
+                page.context.close()
+                page.video.save_as(files["video"])
+        return [Attachment(kind=kind, path=str(path)) for kind, path in files.items() if path.is_file()]
+
+
+class Site:
+    """Logs in once, when it is made. Without `evidence_dir`, nothing is recorded."""
+
+    def __init__(
+        self,
+        browser: Browser,
+        context_options: Mapping[str, Any],
+        page_class: type[ChatPage],
+        settings: Settings,
+        evidence_dir: Path | None = None,
+    ) -> None:
+        self.page_class = page_class
+        self.settings = settings
+        self._browser = browser
+        self._context_options = context_options
+        self._evidence_dir = evidence_dir
+        self._logged_in: StorageState | None = None
+        if page_class.log_in is not ChatPage.log_in:
+            self._log_in()
+
+    def prepare(self, context: BrowserContext) -> BrowserContext:
+        context.set_default_timeout(self.settings.use.action_timeout)
+        context.set_default_navigation_timeout(self.settings.use.navigation_timeout)
+        if self._logged_in:
+            context.set_storage_state(self._logged_in)
+        return context
+
+    @contextmanager
+    def conversation(self, name: str) -> Iterator[BrowserConversation]:
+        folder = self._evidence_dir / _folder_name(name) if self._evidence_dir else None
+        with self._context() as context:
+            if folder and self.settings.use.trace != "off":
+                # Snapshots show every step; a film strip as well would cost more CPU than the test.
+                context.tracing.start(title=name, snapshots=True)
+            yield BrowserConversation(self.page_class(context.new_page(), self.settings), self.settings.use, folder)
+
+    def _log_in(self) -> None:
+        try:
+            with self._context() as context:
+                self.page_class(context.new_page(), self.settings).log_in()
+                self._logged_in = context.storage_state(indexed_db=True)
+        except Exception as error:
+            raise BrokenError(f"{self.page_class.__name__}.log_in() failed: {describe_crash(error)}", "blocked") from None
+
+    @contextmanager
+    def _context(self) -> Iterator[BrowserContext]:
+        context = self._browser.new_context(**self._context_options)
+        try:
+            yield self.prepare(context)
+        finally:
+            with suppress(Error):
+                context.close()
+
+
+def _folder_name(name: str) -> str:
+    readable = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[-80:]
+    return f"{readable}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"

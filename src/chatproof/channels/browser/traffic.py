@@ -1,0 +1,109 @@
+"""The requests and sockets that carry a question. The page's other traffic says nothing about the reply."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from urllib.parse import unquote_plus, urlsplit
+
+from playwright.sync_api import Page, Request, Response, WebSocket
+
+# What a page's own cancelling is called in Chromium, Firefox and WebKit. Many widgets cancel after the last event.
+_CANCELLED = ("net::ERR_ABORTED", "NS_BINDING_ABORTED", "cancelled")
+_DISTINCT_LENGTH = 12
+
+
+@dataclass
+class Call:
+    """One request. Its address is kept without the query, which may hold a token."""
+
+    path: str
+    status: int | None = None
+    failure: str | None = None
+    ended_at: float | None = None
+
+    @property
+    def is_healthy(self) -> bool:
+        return self.failure is None and (self.status or 0) < 400
+
+
+@dataclass
+class Exchange:
+    """The traffic of one turn."""
+
+    requests: dict[Request, Call] = field(default_factory=dict)
+    sockets: list[WebSocket] = field(default_factory=list)
+    has_lost_socket: bool = False
+
+    @property
+    def calls(self) -> list[Call]:
+        """The last call to each address, as a widget may retry."""
+        return list({call.path: call for call in self.requests.values()}.values())
+
+
+class Traffic:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._question = ""
+        self._exchange = Exchange()
+        self._sockets: list[WebSocket] = []
+        page.on("websocket", self._on_socket)
+
+    @contextmanager
+    def of(self, question: str) -> Iterator[Exchange]:
+        self._question, self._exchange = question.strip(), Exchange()
+        self._sockets_before = [socket for socket in self._sockets if not socket.is_closed()]
+        self._page.on("request", self._on_request)
+        self._page.on("response", self._on_response)
+        self._page.on("requestfinished", self._on_end)
+        self._page.on("requestfailed", self._on_end)
+        try:
+            yield self._exchange
+        finally:
+            self._question = ""
+            self._page.remove_listener("request", self._on_request)
+            self._page.remove_listener("response", self._on_response)
+            self._page.remove_listener("requestfinished", self._on_end)
+            self._page.remove_listener("requestfailed", self._on_end)
+
+    def _on_request(self, request: Request) -> None:
+        if request.resource_type not in ("fetch", "xhr", "eventsource"):
+            return
+        address = urlsplit(request.url)
+        is_redirect = request.redirected_from in self._exchange.requests
+        if is_redirect or self._carries(request.post_data_buffer or b"") or self._carries(address.query):
+            self._exchange.requests[request] = Call(address.path)
+
+    def _on_response(self, response: Response) -> None:
+        if call := self._exchange.requests.get(response.request):
+            call.status = response.status
+
+    def _on_end(self, request: Request) -> None:
+        if call := self._exchange.requests.get(request):
+            call.ended_at = time.monotonic()
+            if request.failure and not any(word in request.failure for word in _CANCELLED):
+                call.failure = request.failure
+
+    def _on_socket(self, socket: WebSocket) -> None:
+        def on_sent(payload: str | bytes) -> None:
+            if self._carries(payload):
+                self._exchange.sockets.append(socket)
+
+        def on_close(_: WebSocket) -> None:
+            # A socket that was opened for this one question ends with its reply.
+            if socket in self._exchange.sockets and socket in self._sockets_before:
+                self._exchange.has_lost_socket = True
+
+        self._sockets.append(socket)
+        socket.on("framesent", on_sent)
+        socket.on("close", on_close)
+
+    def _carries(self, payload: str | bytes) -> bool:
+        if not (question := self._question):
+            return False
+        text = payload.decode(errors="replace") if isinstance(payload, bytes) else payload
+        spellings = [question[:80], *(json.dumps(question[:80], ensure_ascii=only)[1:-1] for only in (False, True))]
+        if len(question) < _DISTINCT_LENGTH:  # "hi" is in half of all requests: it must be a whole value
+            spellings = [left + one + right for one in spellings for left, right in ['""', "=&", "\n\r"]]
+        return text == question or any(one in body for one in spellings for body in (text, f"{unquote_plus(text)}&"))

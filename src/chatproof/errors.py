@@ -1,0 +1,38 @@
+"""The errors that reach a user as a message, without a traceback."""
+
+import traceback
+from pathlib import Path
+from typing import Literal
+
+
+class InputError(Exception):
+    """Bad usage, configuration or probe file. Each argument is one problem: its place, its cause and the fix."""
+
+    def __str__(self) -> str:
+        return "\n".join(self.args)
+
+
+class BrokenError(Exception):
+    """No verdict can be had: the site is down, the widget is not there, or time ran out."""
+
+    def __init__(self, reason: str, outcome: Literal["unreadable", "blocked"] = "unreadable") -> None:
+        super().__init__(reason)
+        self.outcome = outcome
+
+
+def describe_crash(error: BaseException) -> str:
+    """One line for an exception from a team's own code: what it was, and the last line of theirs that ran."""
+    engine = Path(__file__).parent
+    theirs = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if (path := Path(frame.filename)).is_file()
+        and not path.is_relative_to(engine)
+        and "site-packages" not in path.parts
+    ]
+    place = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
+    return f"{type(error).__name__}: {first_line(error)}{place}"
+
+
+def first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0]

@@ -1,0 +1,1 @@
+"""Configuration and probe files in, with errors that name the place."""

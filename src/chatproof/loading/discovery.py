@@ -1,0 +1,31 @@
+"""Find a suite. Every pytest run on the machine comes through here, so nothing heavy is imported."""
+
+from pathlib import Path
+
+from chatproof.errors import InputError
+from chatproof.loading.json_file import read_json
+
+CONFIG_NAME = "playwright.config.json"
+
+
+def find_config(start: Path) -> Path | None:
+    """The configuration in this folder, or in the nearest one above it."""
+    return next((path for folder in (start, *start.parents) if (path := folder / CONFIG_NAME).is_file()), None)
+
+
+def peek_test_dir(config: Path) -> Path:
+    """The test folder, even of a faulty configuration, whose errors concern only those who run that folder."""
+    try:
+        data = read_json(config).data
+    except InputError:
+        data = {}
+    name = data.get("testDir", "e2e") if isinstance(data, dict) else "e2e"
+    # When the name is the faulty part, any folder may be meant.
+    folder = config.parent / name if isinstance(name, str) else config.parent
+    return (folder if folder.is_dir() or name == "e2e" else config.parent).resolve()
+
+
+def bundled_suite() -> Path:
+    """The suite that `chatproof init` copies: inside the installed package, or at the root of a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "_suite" if (package / "_suite").is_dir() else package.parents[1]

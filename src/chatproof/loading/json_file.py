@@ -1,0 +1,137 @@
+"""Read JSON as people save it: any common encoding, with comments and trailing commas."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from chatproof.errors import InputError
+
+MAX_BYTES = 32 * 2**20
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
+_TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
+_TOKEN = re.compile(rf"{_STRING}|[\[\]{{}},:]|[^\s\[\]{{}},:]+")
+
+KeyPath = tuple[str | int, ...]
+
+
+def shown(path: Path) -> str:
+    """The path as the user would type it from here."""
+    return os.path.relpath(path) if path.absolute().is_relative_to(Path.cwd()) else str(path)
+
+
+@dataclass(frozen=True)
+class JsonFile:
+    path: Path
+    text: str
+    data: Any
+
+    def place(self, keys: Sequence[str | int]) -> str:
+        """The file and line of a value, or of the nearest one around it."""
+        known = (self._lines.get(tuple(keys[:length])) for length in range(len(keys), 0, -1))
+        return f"{shown(self.path)}:{next(filter(None, known), 1)}"
+
+    @cached_property
+    def _lines(self) -> dict[KeyPath, int]:
+        return dict(_key_lines(self.text))
+
+
+def read_json(path: Path) -> JsonFile:
+    text = _blank_out(_TRAILING_COMMA, _blank_out(_COMMENT, _read_text(path)))
+    if not text.strip():
+        raise InputError(f"{shown(path)}: the file is empty; write JSON into it or remove it")
+    try:
+        data = json.loads(text, object_pairs_hook=_without_repeats)
+        json.dumps(data, ensure_ascii=False).encode()
+    except json.JSONDecodeError as error:
+        raise InputError(f"{shown(path)}:{error.lineno}:{error.colno}: not valid JSON: {_explain(error)}") from None
+    except KeyError:
+        keys, line = _first_repeat(text)
+        raise InputError(f'{shown(path)}:{line}: "{keys[-1]}" is given twice; keep one, or merge them') from None
+    except RecursionError:
+        raise InputError(f"{shown(path)}: lists or objects are nested too deeply to read") from None
+    except UnicodeEncodeError as error:
+        half = ascii(error.object[error.start])
+        raise InputError(f"{shown(path)}: {half} is half of a character; complete or remove it") from None
+    except ValueError as error:
+        raise InputError(f"{shown(path)}: not valid JSON: {error}") from None
+    return JsonFile(path, text, data)
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{shown(path)}: cannot be read: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{shown(path)}: larger than the limit of {MAX_BYTES // 2**20} MB; split it")
+    encodings = [json.detect_encoding(content)]
+    # In a file that has UTF-8 characters too, a stray byte is damage, not Windows-1252.
+    if encodings == ["utf-8"] and content.decode(errors="ignore").isascii():
+        encodings.append("cp1252")
+    for encoding in encodings:
+        try:
+            return re.sub(r"\r\n?", "\n", content.decode(encoding).lstrip("\ufeff"))
+        except UnicodeDecodeError as error:
+            line = content.count(b"\n", 0, error.start) + 1
+    raise InputError(f"{shown(path)}:{line}: not readable as text; save the file as UTF-8")
+
+
+def _blank_out(pattern: re.Pattern[str], text: str) -> str:
+    """Replace the pattern's first group with spaces, so that lines and columns stay where they were."""
+    return pattern.sub(lambda match: re.sub(r"[^\n]", " ", match[0]) if match[1] else match[0], text)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(mapping := dict(pairs)) < len(pairs):
+        raise KeyError
+    return mapping
+
+
+def _first_repeat(text: str) -> tuple[KeyPath, int]:
+    seen: set[KeyPath] = set()
+    for keys, line in _key_lines(text):
+        if keys in seen:
+            break
+        seen.add(keys)
+    return keys, line
+
+
+def _key_lines(text: str) -> Iterator[tuple[KeyPath, int]]:
+    """The line of every key and list item."""
+    keys: list[str | int] = []
+    previous, line, counted = "", 1, 0
+    for match in _TOKEN.finditer(text):
+        token = match[0]
+        line, counted = line + text.count("\n", counted, match.start()), match.start()
+        if token in ("]", "}"):
+            keys.pop()
+        elif previous in ("[", "{", ","):
+            keys[-1] = keys[-1] + 1 if isinstance(keys[-1], int) else json.loads(token)
+            yield tuple(keys), line
+        if token in ("[", "{"):
+            keys.append(-1 if token == "[" else "")
+        previous = token
+
+
+def _explain(error: json.JSONDecodeError) -> str:
+    found = error.doc[error.pos : error.pos + 1]
+    if not error.doc[error.pos :].strip():
+        return "the file ends too early; close every bracket and quote"
+    if found in "'“”‘’„":
+        return f'{found} cannot start a string; use straight double quotes (")'
+    if "escape" in error.msg:
+        return r"a lone backslash; write \\ for each one, as in \\d"
+    if "control character" in error.msg:
+        return r"a line break or tab inside a string; close the quote, or write \n or \t"
+    if "',' delimiter" in error.msg:
+        return r"a comma is missing before this, or a quote inside a string needs a backslash (\")"
+    if error.msg == "Extra data":
+        return "more follows the first value; a file holds one list or object"
+    return f"{error.msg[0].lower()}{error.msg[1:]}, found {found!r}"

@@ -1,0 +1,104 @@
+"""Load probes from JSON files and Python modules. Every problem is reported at once, and no file is passed over."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from chatproof.errors import InputError
+from chatproof.loading.imports import make_importable, run_module
+from chatproof.loading.json_file import KeyPath, read_json, shown
+from chatproof.loading.problems import explain
+from chatproof.model.probe import Probe
+
+MAX_PROBLEMS_SHOWN = 50
+_NOTE_SUFFIXES = {".md", ".txt", ".rst", ".bak", ".orig"}
+_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "readme"}
+
+
+@dataclass(frozen=True, eq=False)
+class _Entries:
+    """A file's probes before validation, and how to name a place among them."""
+
+    values: Sequence[object]
+    place: Callable[[KeyPath], str]
+
+
+def load_probes(paths: Sequence[Path], root: Path) -> list[Probe]:
+    """The probes in these files and folders. They may import from `root` and from their own folder."""
+    make_importable(root)
+    found: dict[str, tuple[Probe, _Entries, int]] = {}
+    problems: list[str] = []
+    for path in dict.fromkeys(file.resolve() for path in paths for file in _files(path)):
+        make_importable(path.parent)
+        try:
+            entries = _read(path)
+        except InputError as error:
+            problems += error.args
+            continue
+        for index, probe in _validate(entries, problems):
+            first, first_entries, first_index = found.setdefault(probe.id, (probe, entries, index))
+            if (first_entries, first_index) != (entries, index):
+                problems.append(
+                    f'{entries.place((index, "id"))}: the id "{first.id}" is already used at '
+                    f"{first_entries.place((first_index, 'id'))}; give each probe its own"
+                )
+    if len(problems) > MAX_PROBLEMS_SHOWN:
+        problems[MAX_PROBLEMS_SHOWN:] = [f"... and {len(problems) - MAX_PROBLEMS_SHOWN} more problems"]
+    if problems:
+        raise InputError(*problems)
+    return [probe for probe, _, _ in found.values()]
+
+
+def no_probes_in(paths: Sequence[Path]) -> InputError:
+    return InputError(f"{', '.join(map(shown, paths))}: no probes here, so the bot would not be tested; add one")
+
+
+def _files(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+        return
+    for child in sorted(path.iterdir()):
+        is_helper = child.name.startswith(("_", ".", "~")) or child.name.endswith("~")
+        if not is_helper and child.suffix.lower() not in _NOTE_SUFFIXES and child.name.lower() not in _SYSTEM_FILES:
+            yield from _files(child)
+
+
+def _read(path: Path) -> _Entries:
+    if not path.exists():
+        raise InputError(f"{shown(path)}: no such file or folder")
+    if path.suffix.lower() == ".json":
+        return _read_json(path)
+    if path.suffix.lower() == ".py":
+        return _read_module(path)
+    raise InputError(f"{shown(path)}: probe files are .json or .py; if this is not one, start its name with _")
+
+
+def _read_json(path: Path) -> _Entries:
+    file = read_json(path)
+    if isinstance(file.data, list):
+        return _Entries(file.data, file.place)
+    if isinstance(file.data, dict):
+        if {"question", "turns"} & file.data.keys():
+            return _Entries([file.data], lambda keys: file.place(keys[1:]))
+        names = [name for name in file.data if name != "$schema"]
+        if len(names) == 1 and isinstance(file.data[names[0]], list):
+            return _Entries(file.data[names[0]], lambda keys: file.place((names[0], *keys)))
+    raise InputError(f'{shown(path)}:1: expected a list of probes, such as [{{"question": "...", "must_have": [...]}}]')
+
+
+def _read_module(path: Path) -> _Entries:
+    probes = run_module(path).get("PROBES")
+    if not isinstance(probes, list | tuple):
+        raise InputError(f"{shown(path)}: has no list named PROBES; if it is a helper module, start its name with _")
+    return _Entries(probes, lambda keys: f"{shown(path)}: PROBES[{keys[0]}]")
+
+
+def _validate(entries: _Entries, problems: list[str]) -> Iterator[tuple[int, Probe]]:
+    for index, value in enumerate(entries.values):
+        try:
+            yield index, Probe.model_validate(value)
+        except ValidationError as error:
+            name = f'probe "{value["id"]}"' if isinstance(value, dict) and value.get("id") else f"probe {index + 1}"
+            problems += [f"{entries.place((index, *keys))}: {name}: {text}" for keys, text in explain(error, Probe)]

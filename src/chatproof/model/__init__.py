@@ -1,0 +1,1 @@
+"""Plain typed data. This package imports nothing else of chatproof."""

@@ -1,0 +1,29 @@
+"""Field types that probes and the configuration share."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+
+def as_list(value: object) -> object:
+    """One value where a list is expected means a list of one."""
+    if value is None:
+        return []
+    return list(value) if isinstance(value, list | tuple | set) else [value]
+
+
+def _whole_number_as_text(value: object) -> object:
+    # Not 1.10 or true: their spelling is lost once they are parsed.
+    return str(value) if type(value) is int else value
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is blank; write some text or remove it")
+    return text
+
+
+Text = Annotated[str, BeforeValidator(_whole_number_as_text), AfterValidator(_not_blank)]
+Texts = Annotated[list[Text], BeforeValidator(as_list)]
+SomeTexts = Annotated[list[Text], Field(min_length=1), BeforeValidator(as_list)]
+Synonyms = dict[Text, SomeTexts]

@@ -1,0 +1,163 @@
+"""A probe: what to ask, and what a right reply looks like."""
+
+import hashlib
+import pkgutil
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, Self
+
+import regex
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
+
+from chatproof.model.fields import SomeTexts, Synonyms, Text, Texts, as_list
+from chatproof.model.reply import Reply
+from chatproof.model.result import CheckResult
+
+MARKER = "{marker}"
+Group = Literal["in_scope", "forced_failures", "conversations"]
+
+# Tags become pytest markers, and these would change how the test runs: "xfail" would turn red into green.
+_RESERVED_TAGS = {
+    *("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout"),
+    *("skip_browser", "only_browser", "browser_context_args", "probes"),
+}
+
+
+def _usable_tag(tag: str) -> str:
+    if not regex.fullmatch(r"[^\W_][\w.:-]*", tag):
+        raise ValueError(f"{tag!r} cannot be a pytest marker; use letters, digits, - and _, one tag per list item")
+    if tag in _RESERVED_TAGS or tag.startswith("allure_"):
+        raise ValueError(f"{tag!r} has a meaning of its own in pytest; choose another tag")
+    return tag
+
+
+def _usable_id(text: str) -> str:
+    if not text.isprintable() or "::" in text or len(text) > 200:
+        raise ValueError("must be one line of at most 200 characters, without '::'")
+    return text
+
+
+def _compiles(pattern: str) -> str:
+    if "\b" in pattern:
+        raise ValueError(r"holds a backspace character; for a word boundary write \\b in JSON, or r'\b' in Python")
+    try:
+        regex.compile(pattern)
+    except regex.error as error:
+        raise ValueError(f"is not a regular expression: {error}") from None
+    return pattern
+
+
+def _imported(check: object) -> object:
+    if not isinstance(check, str):
+        return check
+    try:
+        return pkgutil.resolve_name(check)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise ValueError(f'cannot import {check!r} ({error}); write "module:function"') from None
+
+
+def _import_name(check: Any) -> str:
+    return f"{check.__module__}:{getattr(check, '__qualname__', type(check).__name__)}"
+
+
+Check = Annotated[Callable[[Reply], CheckResult | bool], BeforeValidator(_imported), PlainSerializer(_import_name)]
+Patterns = Annotated[list[Annotated[Text, AfterValidator(_compiles)]], BeforeValidator(as_list)]
+
+
+class Expectation(BaseModel):
+    """What one reply must be like."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    expect: Literal["answer", "refusal", "not_sent", "any"] = "answer"
+    fixed: Text | None = None
+    must_have: Annotated[list[SomeTexts], BeforeValidator(as_list)] = []
+    synonyms: Synonyms = {}
+    must_not: Texts = []
+    patterns: Patterns = []
+    bad_patterns: Patterns = []
+    expected_answer: Text | None = None
+    min_similarity: float | None = Field(None, gt=0, le=1)
+    checks: Annotated[list[Check], BeforeValidator(as_list)] = []
+    max_first_text_s: float | None = Field(None, gt=0)
+    max_reply_s: float | None = Field(None, gt=0)
+    max_words: int | None = Field(None, gt=0)
+
+    def check_keys(self) -> list[str]:
+        """The keys that ask something of a reply's content or speed."""
+        return [key for key in Expectation.model_fields if key not in ("expect", "synonyms") and getattr(self, key)]
+
+    @model_validator(mode="after")
+    def _every_check_can_run(self) -> Self:
+        if self.min_similarity and not self.expected_answer:
+            raise ValueError("min_similarity needs an expected_answer to compare with")
+        if self.expect == "not_sent" and (keys := self.check_keys()):
+            raise ValueError(f'under "expect": "not_sent" there is no reply for {keys[0]} to check; use "any"')
+        return self
+
+
+class Turn(Expectation):
+    """One step of a conversation: a question to type, or a quick reply to choose."""
+
+    question: str | None = None
+    choose: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_question(cls, value: object) -> object:
+        return {"question": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _one_action(self) -> Self:
+        if (self.question is None) == (self.choose is None):
+            raise ValueError('a turn needs either "question" or "choose"')
+        return self
+
+    @property
+    def prompt(self) -> str:
+        return self.choose or self.question or ""
+
+    def with_marker(self, token: str) -> Self:
+        def replaced(value: object) -> object:
+            if isinstance(value, list):
+                return [replaced(item) for item in value]
+            if isinstance(value, dict):
+                return {replaced(key): replaced(item) for key, item in value.items()}
+            return value.replace(MARKER, token) if isinstance(value, str) else value
+
+        return self.model_copy(update={key: replaced(value) for key, value in self})
+
+
+class Probe(Expectation):
+    """One test of the bot: a `question` with its checks, or a conversation of `turns`, each with its own."""
+
+    id: Annotated[Text, AfterValidator(_usable_id)] = ""
+    question: str | None = None
+    turns: list[Turn] = []
+    tags: Annotated[list[Annotated[Text, AfterValidator(_usable_tag)]], BeforeValidator(as_list)] = []
+    severity: Literal["blocker", "critical", "normal", "minor", "trivial"] = "normal"
+
+    @model_validator(mode="after")
+    def _question_or_turns(self) -> Self:
+        if (self.question is None) == (not self.turns):
+            raise ValueError('a probe needs either "question" or "turns"')
+        if self.turns and (keys := self.check_keys() + ["expect"] * (self.expect != "answer")):
+            raise ValueError(f'{keys[0]} stands beside "turns"; move it into the turn that it is about')
+        if not self.id:
+            object.__setattr__(self, "id", _id_from([turn.prompt for turn in self.conversation()]))
+        return self
+
+    def conversation(self) -> list[Turn]:
+        if self.turns:
+            return [turn.model_copy(update={"synonyms": self.synonyms | turn.synonyms}) for turn in self.turns]
+        return [Turn.model_construct(**{key: value for key, value in self if key in Turn.model_fields})]
+
+    @property
+    def group(self) -> Group:
+        if self.turns:
+            return "conversations"
+        return "forced_failures" if self.expect != "answer" or "forced_failure" in self.tags else "in_scope"
+
+
+def _id_from(questions: list[str]) -> str:
+    digest = hashlib.sha256(ascii(questions).encode()).hexdigest()[:6]
+    return "-".join([*regex.findall(r"\w{1,20}", questions[0].lower())[:6], digest])

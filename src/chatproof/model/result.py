@@ -1,0 +1,114 @@
+"""Verdicts, from one check up to a whole run. `Run` is the format of results.json."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from chatproof.model.reply import Reply
+
+Verdict = Literal["passed", "failed", "broken"]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    """A wrong reply is wrong whatever else could not be told, so `failed` outranks `broken`."""
+    seen = set(verdicts)
+    return "failed" if "failed" in seen else "broken" if "broken" in seen else "passed"
+
+
+class Highlight(BaseModel):
+    """A stretch of `Reply.text` that a check found."""
+
+    start: int
+    end: int
+    kind: Literal["wanted", "forbidden"]
+
+
+class CheckResult(BaseModel):
+    """One check's verdict on one reply, with the reason that a reviewer reads."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: str = ""
+    verdict: Verdict
+    reason: str = ""
+    score: float | None = None
+    highlights: list[Highlight] = []
+
+
+class TurnResult(BaseModel):
+    reply: Reply
+    checks: list[CheckResult] = []
+    started_at: datetime = Field(default_factory=now)
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst(check.verdict for check in self.checks)
+
+
+class Attachment(BaseModel):
+    kind: Literal["screenshot", "trace", "video"]
+    path: str
+
+
+class Attempt(BaseModel):
+    """One conversation. `error` says why it could not start or go on."""
+
+    turns: list[TurnResult] = []
+    error: str | None = None
+    warnings: list[str] = []
+    attachments: list[Attachment] = []
+    started_at: datetime = Field(default_factory=now)
+    duration_s: float = 0
+
+    @property
+    def verdict(self) -> Verdict:
+        return worst([*(turn.verdict for turn in self.turns), "broken" if self.error else "passed"])
+
+    @property
+    def reason(self) -> str:
+        """What decided the verdict, a line for each check. Broken lines name no turn, so that equal causes group."""
+        verdict = self.verdict
+        if verdict == "passed":
+            return ""
+        numbered = verdict == "failed" and len(self.turns) > 1
+        lines = [
+            f"{check.name}: {check.reason}" + (f" (turn {number})" if numbered else "")
+            for number, turn in enumerate(self.turns, 1)
+            for check in turn.checks
+            if check.verdict == verdict
+        ]
+        return "\n".join(dict.fromkeys([*lines, *([self.error] if self.error else [])]))
+
+
+class Result(BaseModel):
+    """One probe, or one test written by hand."""
+
+    id: str
+    verdict: Verdict | Literal["skipped"]
+    reason: str = ""
+    test: str
+    browser: str | None = None
+    tags: list[str] = []
+    severity: str = "normal"
+    warnings: list[str] = []
+    started_at: datetime
+    duration_s: float
+    attempts: list[Attempt] = []
+
+
+class Run(BaseModel):
+    format: Literal[1] = 1
+    started_at: datetime = Field(default_factory=now)
+    duration_s: float = 0
+    environment: dict[str, str] = {}
+    not_run: list[str] = []
+    probes: list[Result] = []
+
+    def count(self, verdict: str) -> int:
+        return sum(result.verdict == verdict for result in self.probes)

@@ -1,0 +1,162 @@
+"""playwright.config.json: Playwright Test's own keys, plus "chat". Times are in milliseconds, as there."""
+
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic.alias_generators import to_camel
+
+from chatproof.model.fields import Synonyms, Text, Texts
+
+
+def web_address(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        is_usable = parts.scheme == "file" or (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0)
+    except ValueError:
+        is_usable = False
+    if not is_usable:
+        raise ValueError("must be a whole address, such as https://www.example.com/help")
+    return url
+
+
+def without_secrets(url: str) -> str:
+    """The address as it may be shown: a password or a token can stand before its host or in its query."""
+    parts = urlsplit(url)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="", fragment="").geturl()
+
+
+Url = Annotated[str, AfterValidator(web_address)]
+Recording = Literal["on", "off", "retain-on-failure"]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, alias_generator=to_camel, use_attribute_docstrings=True)
+
+
+class Selectors(Section):
+    """Where the parts of the widget are. Each one set here overrides the page object's."""
+
+    model_config = ConfigDict(validate_by_name=True)
+
+    launcher: Text | None = None
+    """What to click to open the widget."""
+    input: Text | None = None
+    """The field that takes the question."""
+    send: Text | None = None
+    """The send button. Without one, Enter is pressed."""
+    bot_message: Text | None = None
+    """Every bubble of the bot."""
+    user_message: Text | None = None
+    """Every bubble of the visitor."""
+    typing: Text | None = None
+    """Whatever is visible only while the bot is at work."""
+    frame: Text | list[Text] | None = None
+    """The iframe that holds the widget; for nested frames, a list from the outside in."""
+
+
+class Chat(Section):
+    selectors: Selectors = Selectors()
+    refusal: Text | None = None
+    """The sentence with which the bot turns down a question. Compared literally."""
+    synonyms: Synonyms = {}
+    """Other wordings that satisfy a must_have term, in every probe."""
+    probe_dir: Text = "probes"
+    """The folder of probe files."""
+    history_dir: Text | None = None
+    """Where earlier results are kept. By default, history/ in the output folder."""
+    error_texts: Texts = []
+    """Texts by which the widget reports a failure."""
+    reply_timeout: int = Field(30_000, gt=0)
+    """The longest that one reply may take."""
+    quiet_time: int = Field(1_000, ge=100)
+    """How long a reply must stand still to count as finished."""
+
+
+class Viewport(Section):
+    width: int = Field(gt=0)
+    height: int = Field(gt=0)
+
+
+class HttpCredentials(Section):
+    username: str
+    password: str = Field(repr=False)
+    origin: Url | None = None
+    """Send them to this origin only."""
+
+
+class LaunchOptions(Section):
+    executable_path: Text | None = None
+    args: list[str] | None = None
+    slow_mo: int | None = Field(None, ge=0)
+
+
+class Use(Section):
+    base_url: Url | None = Field(None, alias="baseURL")
+    """The page that has the widget."""
+    browser_name: Literal["chromium", "firefox", "webkit"] = "chromium"
+    headless: bool | None = None
+    channel: Text | None = None
+    launch_options: LaunchOptions = LaunchOptions()
+    viewport: Viewport | None = None
+    locale: Text | None = None
+    timezone_id: Text | None = None
+    user_agent: Text | None = None
+    storage_state: Text | None = None
+    """A file of cookies and local storage, as Playwright saves it, that every conversation starts from."""
+    http_credentials: HttpCredentials | None = None
+    extra_http_headers: dict[str, str] | None = Field(None, alias="extraHTTPHeaders", repr=False)
+    ignore_https_errors: bool | None = Field(None, alias="ignoreHTTPSErrors")
+    action_timeout: int = Field(15_000, gt=0)
+    """How long to wait for an element."""
+    navigation_timeout: int = Field(30_000, gt=0)
+    trace: Recording = "retain-on-failure"
+    video: Recording = "off"
+    screenshot: Literal["on", "off", "only-on-failure"] = "on"
+
+
+class WebServer(Section):
+    """A server to start before the tests and stop after them."""
+
+    command: Text
+    url: Url | None = None
+    """The server is ready when this address answers."""
+    port: int | None = Field(None, gt=0, lt=65536)
+    """Instead of url: the server is ready when this port on localhost accepts a connection."""
+    cwd: Text = "."
+    env: dict[str, str] = Field({}, repr=False)
+    timeout: int = Field(60_000, gt=0)
+    reuse_existing_server: bool = False
+
+    @model_validator(mode="after")
+    def _one_sign_of_life(self) -> Self:
+        if (self.url is None) == (self.port is None):
+            raise ValueError('needs either "url" or "port", to tell when the server is ready')
+        return self
+
+
+class Expect(Section):
+    timeout: int = Field(5_000, gt=0)
+    """How long Playwright's expect() waits."""
+
+
+class Settings(Section):
+    """The configuration of a chatproof suite."""
+
+    json_schema: str | None = Field(None, alias="$schema")
+    test_dir: Text = "e2e"
+    """The folder of tests. chatproof leaves every other test alone."""
+    timeout: int = Field(0, ge=0)
+    """The longest that one conversation or test may take; 0 for no limit."""
+    workers: int = Field(4, ge=1, le=64)
+    """How many conversations run at once."""
+    max_failures: int = Field(0, ge=0)
+    """Stop after this many tests did not pass; 0 for never."""
+    expect: Expect = Expect()
+    use: Use = Use()
+    web_server: WebServer | None = None
+    chat: Chat = Chat()
+
+    def pointed_at(self, url: str) -> Self:
+        """The same suite against another address, where its own server is of no use."""
+        return self.model_copy(update={"use": self.use.model_copy(update={"base_url": url}), "web_server": None})

@@ -1,0 +1,1 @@
+"""Play probes over a channel, many at once."""

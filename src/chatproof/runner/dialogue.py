@@ -1,0 +1,87 @@
+"""One conversation from the first question to the graded turns."""
+
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from playwright.sync_api import Playwright
+
+from chatproof.channels import Channel, Chat
+from chatproof.channels.browser.fibers import TimeLimit, in_thread
+from chatproof.errors import BrokenError, describe_crash
+from chatproof.model.probe import Expectation, Probe, Turn
+from chatproof.model.reply import Reply
+from chatproof.model.result import Attempt, CheckResult, TurnResult, now
+from chatproof.validators.grader import Grader
+
+FOLLOW_UP = "Hello"
+
+
+def time_limit(timeout_ms: int) -> TimeLimit:
+    reason = f"the test took longer than {timeout_ms / 1000:g} s; raise `timeout` in the configuration if it needs to"
+    return TimeLimit(timeout_ms / 1000, reason)
+
+
+def record(action: Callable[[str], Reply], text: str) -> TurnResult:
+    started_at = now()
+    return TurnResult(reply=action(text), started_at=started_at)
+
+
+def needs_follow_up(reply: Reply, expectation: Expectation) -> bool:
+    """Holding input back counts only in a widget that is then seen to send."""
+    return reply.outcome == "not_sent" and expectation.expect in ("not_sent", "any")
+
+
+@dataclass(frozen=True)
+class Player:
+    playwright: Playwright
+    channel: Channel
+    grader: Grader
+    timeout_ms: int
+
+    def play(self, probe: Probe, name: str) -> Attempt:
+        """Never raises: whatever goes wrong makes the attempt broken."""
+        attempt, started = Attempt(), time.monotonic()
+        marker = f"cp{secrets.token_hex(5)}"
+        turns = [turn.with_marker(marker) for turn in probe.conversation()]
+        try:
+            with self.channel.conversation(name) as conversation:
+                try:
+                    with time_limit(self.timeout_ms):
+                        _talk(conversation.chat, turns, attempt.turns)
+                except Exception as error:
+                    attempt.error = _reason(error)
+                attempt.duration_s = round(time.monotonic() - started, 3)
+                for index, (turn, result) in enumerate(zip(turns, attempt.turns, strict=False)):
+                    result.checks = self.grade(result.reply, turn, _follow_up(attempt.turns[index + 1 :]))
+                attempt.warnings = conversation.warnings()
+                attempt.attachments = conversation.finish(passed=attempt.verdict == "passed")
+        except Exception as error:
+            attempt.error = _reason(error)
+        return attempt
+
+    def grade(self, reply: Reply, expectation: Expectation, follow_up: Reply | None) -> list[CheckResult]:
+        return in_thread(self.playwright, partial(self.grader.grade, reply, expectation, follow_up))
+
+
+def _talk(chat: Chat, turns: Sequence[Turn], results: list[TurnResult]) -> None:
+    """Stops at a turn without a finished reply, as its late text would be taken for the next one's."""
+    chat.open()
+    for turn in turns:
+        results.append(record(chat.choose if turn.choose else chat.ask, turn.prompt))
+        if results[-1].reply.outcome != "answered" and not needs_follow_up(results[-1].reply, turn):
+            return
+    if results[-1].reply.outcome == "not_sent":
+        results.append(record(chat.ask, FOLLOW_UP))
+
+
+def _follow_up(later: Sequence[TurnResult]) -> Reply | None:
+    """The first later turn that was sent, or else the last one that was tried."""
+    replies = [result.reply for result in later]
+    return next((reply for reply in replies if reply.outcome != "not_sent"), replies[-1] if replies else None)
+
+
+def _reason(error: Exception) -> str:
+    return str(error) if isinstance(error, BrokenError) else describe_crash(error)

@@ -1,0 +1,1 @@
+"""Reply + expectation -> verdicts with reasons. No browser, pytest or report is known here."""

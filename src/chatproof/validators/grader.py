@@ -1,0 +1,63 @@
+"""Run every check of an expectation on a reply."""
+
+from collections.abc import Iterator
+
+from chatproof.model.probe import Expectation
+from chatproof.model.reply import Reply
+from chatproof.model.result import CheckResult
+from chatproof.model.settings import Chat
+from chatproof.validators.limits import check_limits
+from chatproof.validators.literal import check_literal
+from chatproof.validators.meaning import Embedder, check_meaning
+from chatproof.validators.outcome import check_outcome
+from chatproof.validators.own_checks import run_own_check
+from chatproof.validators.patterns import check_pattern
+from chatproof.validators.refusal import check_not_refused, check_only_refused, unknown_refusal
+from chatproof.validators.terms import check_must_have, check_must_not, wordings
+from chatproof.validators.text import Folded
+
+
+class Grader:
+    def __init__(self, chat: Chat, embedder: Embedder | None = None) -> None:
+        self._chat = chat
+        self.embedder = embedder or Embedder()
+
+    def grade(self, reply: Reply, expectation: Expectation, follow_up: Reply | None = None) -> list[CheckResult]:
+        """Content is checked only in a finished reply: a fragment would pass or fail by chance."""
+        outcome = check_outcome(reply, expectation.expect, follow_up)
+        if reply.outcome != "answered" or outcome.verdict != "passed":
+            return [outcome]
+        return [outcome, *self._check_content(reply, expectation)]
+
+    def _check_content(self, reply: Reply, expectation: Expectation) -> Iterator[CheckResult]:
+        whole = free = Folded.of(reply.text)
+        for literal in filter(None, [expectation.fixed, self._chat.refusal]):
+            free = free.without(free.find(literal, match_case=True))
+        if expectation.fixed:
+            yield check_literal(whole, expectation.fixed, "fixed")
+        yield from self._check_refusal(whole, free, expectation)
+        for group in expectation.must_have:
+            yield check_must_have(free, wordings(group, expectation.synonyms, self._chat.synonyms))
+        if expectation.must_not:
+            yield check_must_not(whole, expectation.must_not)
+        yield from (check_pattern(free, pattern, wanted=True) for pattern in expectation.patterns)
+        yield from (check_pattern(free, pattern, wanted=False) for pattern in expectation.bad_patterns)
+        if expectation.expected_answer:
+            yield check_meaning(free.text, expectation.expected_answer, expectation.min_similarity, self.embedder)
+        yield from check_limits(reply, expectation)
+        yield from (run_own_check(check, reply) for check in expectation.checks)
+
+    def _check_refusal(self, whole: Folded, free: Folded, expectation: Expectation) -> Iterator[CheckResult]:
+        if expectation.expect == "answer" and self._chat.refusal:
+            yield check_not_refused(whole, self._chat.refusal)
+        if expectation.expect != "refusal":
+            return
+        sentence = expectation.fixed or self._chat.refusal
+        if not sentence:
+            yield unknown_refusal()
+            return
+        if not expectation.fixed:
+            yield check_literal(whole, sentence, "refusal")
+        describes_the_rest = expectation.must_have or expectation.patterns or expectation.expected_answer
+        if free.text and not describes_the_rest and whole.find(sentence, match_case=True):
+            yield check_only_refused(free)

@@ -1,0 +1,61 @@
+"""Text that must be there to the letter. A near miss fails, and shows what differs."""
+
+from dataclasses import dataclass
+
+import regex
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
+from chatproof.model.result import CheckResult
+from chatproof.validators.text import Folded, Span, fold, quote
+
+WORTH_SHOWING = 0.6
+
+
+@dataclass(frozen=True)
+class NearMiss:
+    likeness: float
+    span: Span
+    diff: str
+
+
+def check_literal(text: Folded, wanted: str, name: str) -> CheckResult:
+    if spans := text.find(wanted, match_case=True):
+        reason = f"found {quote(wanted)}"
+        return CheckResult(name=name, verdict="passed", reason=reason, highlights=text.highlights(spans, "wanted"))
+    miss = nearest(text, wanted)
+    if miss.likeness < WORTH_SHOWING:
+        return CheckResult(name=name, verdict="failed", reason=f"{quote(wanted)} is missing")
+    return CheckResult(
+        name=name,
+        verdict="failed",
+        reason=f"the wording differs, [-expected-] {{+found+}}: {miss.diff}",
+        score=round(miss.likeness, 2),
+        highlights=text.highlights([miss.span], "forbidden"),
+    )
+
+
+def nearest(text: Folded, wanted: str) -> NearMiss:
+    """The stretch of the text that is most like the wanted one."""
+    wanted = " ".join(fold(wanted).split())
+    start, end = 0, len(text.text)
+    if len(text.text) > len(wanted) and (alignment := fuzz.partial_ratio_alignment(wanted, text.text)):
+        start, end = alignment.dest_start, alignment.dest_end
+    # The alignment has the length of the wanted text, and so cuts words: try the word ends around it.
+    edges = [match.span() for match in regex.finditer(r"\S+", text.text)]
+    starts = sorted((left for left, _ in edges), key=lambda left: abs(left - start))[:5]
+    ends = sorted((right for _, right in edges), key=lambda right: abs(right - end))[:5]
+    spans = [(left, right) for left in starts for right in ends if left < right] + [(start, end)] * (len(edges) < 5)
+    likeness, (start, end) = max(
+        ((fuzz.ratio(wanted, text.text[slice(*span)]) / 100, span) for span in spans), default=(0, (0, 0))
+    )
+    return NearMiss(likeness, (start, end), _diff(wanted.split(), text.text[start:end].split()))
+
+
+def _diff(expected: list[str], found: list[str]) -> str:
+    parts = []
+    for change in Levenshtein.opcodes(expected, found):
+        old = " ".join(expected[change.src_start : change.src_end])
+        new = " ".join(found[change.dest_start : change.dest_end])
+        parts.append(old if change.tag == "equal" else (old and f"[-{old}-]") + (new and f"{{+{new}+}}"))
+    return " ".join(parts)

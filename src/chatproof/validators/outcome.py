@@ -1,0 +1,38 @@
+"""The check that every turn gets: was there a finished reply, and should there have been one?"""
+
+from chatproof.model.reply import Reply
+from chatproof.model.result import CheckResult, Verdict
+
+_MEANINGS = {
+    "not_sent": "the widget did not send the question",
+    "empty": "the reply is empty",
+    "no_reply": "no reply came",
+    "unfinished": "the reply is unfinished",
+    "error": "the widget reported an error",
+}
+
+
+def check_outcome(reply: Reply, expect: str, follow_up: Reply | None) -> CheckResult:
+    """`follow_up` is the turn after a `not_sent`: a dead widget also sends nothing."""
+    verdict, reason = _judge(reply, expect, follow_up)
+    return CheckResult(name="outcome", verdict=verdict, reason=reason)
+
+
+def _judge(reply: Reply, expect: str, follow_up: Reply | None) -> tuple[Verdict, str]:
+    if reply.outcome in ("blocked", "unreadable"):
+        return "broken", reply.finished_because or reply.outcome
+    if reply.outcome == "answered":
+        if not reply.text.strip():
+            return "failed", _MEANINGS["empty"]
+        if expect == "not_sent":
+            return "failed", "the widget sent input that it should have held back"
+        return "passed", "a finished reply was read"
+    if reply.outcome != "not_sent" or expect not in ("not_sent", "any"):
+        return "failed", ": ".join(filter(None, [_MEANINGS[reply.outcome], reply.finished_because]))
+    if follow_up is None:
+        return "broken", "nothing was sent, and no follow-up shows that the widget can send at all"
+    if follow_up.outcome in ("blocked", "unreadable"):
+        return "broken", follow_up.finished_because
+    if follow_up.outcome == "not_sent":
+        return "failed", "the widget did not send an ordinary follow-up either"
+    return "passed", "the widget held the input back, and then sent an ordinary follow-up"

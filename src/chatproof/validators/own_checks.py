@@ -1,0 +1,23 @@
+"""A team's own check: a function from a Reply to a CheckResult or a bool."""
+
+from chatproof.errors import describe_crash, first_line
+from chatproof.model.probe import Check
+from chatproof.model.reply import Reply
+from chatproof.model.result import CheckResult
+
+
+def run_own_check(check: Check, reply: Reply) -> CheckResult:
+    name = getattr(check, "__name__", type(check).__name__)
+    try:
+        result: object = check(reply)
+    except AssertionError as error:
+        return CheckResult(name=name, verdict="failed", reason=first_line(error) or describe_crash(error))
+    except Exception as error:
+        return CheckResult(name=name, verdict="broken", reason=describe_crash(error))
+    if isinstance(result, CheckResult):
+        return result.model_copy(update={"name": result.name or name})
+    if isinstance(result, bool):
+        return CheckResult(name=name, verdict="passed" if result else "failed", reason=f"returned {result}")
+    # A message or a list of faults is truthy, and would pass.
+    reason = f"returned {type(result).__name__}; return True, False or a CheckResult"
+    return CheckResult(name=name, verdict="broken", reason=reason)

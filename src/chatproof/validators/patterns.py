@@ -1,0 +1,23 @@
+"""patterns and bad_patterns: regular expressions, searched for as written."""
+
+import regex
+
+from chatproof.model.result import CheckResult
+from chatproof.validators.text import Folded, fold, quote
+
+TIME_LIMIT_S = 5
+
+
+def check_pattern(text: Folded, pattern: str, *, wanted: bool) -> CheckResult:
+    name = "patterns" if wanted else "bad_patterns"
+    try:
+        matches = list(regex.finditer(fold(pattern), text.text, timeout=TIME_LIMIT_S, concurrent=True))
+    except TimeoutError:
+        reason = f"/{pattern}/ was stopped after {TIME_LIMIT_S} s; remove its nested repetition"
+        return CheckResult(name=name, verdict="broken", reason=reason)
+    return CheckResult(
+        name=name,
+        verdict="passed" if bool(matches) == wanted else "failed",
+        reason=f"/{pattern}/ matches {quote(matches[0][0])}" if matches else f"/{pattern}/ does not match",
+        highlights=text.highlights((match.span() for match in matches), "wanted" if wanted else "forbidden"),
+    )

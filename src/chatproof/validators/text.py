@@ -1,0 +1,93 @@
+"""Compare text while ignoring only what a reader cannot see: white space, composition and the style of quotes."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import regex
+
+from chatproof.model.result import Highlight
+
+Span = tuple[int, int]
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚‛ʼ‹›", "'")
+    | dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("\u00a0\u2007\u2009\u202f", " ")
+    | dict.fromkeys("\u00ad\u200b\u2060\ufeff\u200e\u200f", "")
+)
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\p{Hangul}"
+# A letter or digit of a script that ends its words with a space. Korean attaches particles, so it is not one.
+_WORD_CHARACTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]"
+_IS_WORD_CHARACTER = regex.compile(_WORD_CHARACTER, regex.V1).match
+_WORD = regex.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]*{_WORD_CHARACTER}[^\s{_UNSPACED}]*", regex.V1)
+
+
+def fold(text: str) -> str:
+    return unicodedata.normalize("NFC", text).translate(_PLAIN)
+
+
+def count_words(text: str) -> int:
+    """In a script without spaces, each character counts as a word."""
+    return len(_WORD.findall(text))
+
+
+def quote(text: str, limit: int = 200) -> str:
+    line = " ".join(text.split())
+    return f'"{line}"' if len(line) <= limit else f'"{line[:limit]}..."'
+
+
+@dataclass(frozen=True)
+class Folded:
+    """Folded text that remembers where each of its characters stood in the original."""
+
+    text: str
+    origins: list[Span]
+
+    @classmethod
+    def of(cls, original: str) -> Self:
+        pieces = [(fold(match[0]), match.span()) for match in regex.finditer(r"\X", original)]
+        return cls("".join(piece for piece, _ in pieces), [span for piece, span in pieces for _ in piece])
+
+    def without(self, spans: Iterable[Span]) -> Self:
+        """The rest of the text, trimmed, with a line break where each span was."""
+        text, origins = self.text, list(self.origins)
+        for start, end in sorted(spans, reverse=True):
+            text, origins[start:end] = f"{text[:start]}\n{text[end:]}", [origins[start]]
+        start, end = len(text) - len(text.lstrip()), len(text.rstrip())
+        return type(self)(text[start:end], origins[start:end])
+
+    def find(self, phrase: str, *, match_case: bool = False) -> list[Span]:
+        """Where the phrase stands as whole words."""
+        phrase = fold(phrase).strip()
+        if not phrase:
+            return []
+        body = r"\s+".join(map(regex.escape, phrase.split()))
+        flags = regex.V1 if match_case else regex.V1 | regex.IGNORECASE
+        return [match.span() for match in regex.finditer(_before(phrase) + body + _after(phrase), self.text, flags)]
+
+    def highlights(self, spans: Iterable[Span], kind: Literal["wanted", "forbidden"]) -> list[Highlight]:
+        return [
+            Highlight(start=self.origins[start][0], end=self.origins[end - 1][1], kind=kind)
+            for start, end in spans
+            if end > start
+        ]
+
+
+def _before(phrase: str) -> str:
+    if phrase[0].isdigit():  # 500 is not in 1,500 or 0.500
+        return rf"(?<!{_WORD_CHARACTER})(?<!\d[.,])"
+    if _IS_WORD_CHARACTER(phrase[0]):
+        return f"(?<!{_WORD_CHARACTER})"
+    if phrase[0] == ".":  # .NET is in ASP.NET, but not in example.net
+        return f"(?:(?<!{_WORD_CHARACTER})|(?=(?-i:{regex.escape(phrase.split()[0])})))"
+    return ""
+
+
+def _after(phrase: str) -> str:
+    if phrase[-1].isdigit():  # 12 is not in 12.5 or 12,000
+        return rf"(?!{_WORD_CHARACTER})(?![.,]\d)"
+    if _IS_WORD_CHARACTER(phrase[-1]):  # C is not in C# or C++, and "can" is not in "can't"
+        return rf"(?!{_WORD_CHARACTER})(?!#(?!\w)|\+\+|'[tT]\b)"
+    return r"(?![+#])" if phrase[-1] in "+#" else ""

@@ -1,0 +1,33 @@
+"""Warn about a probe that a wrong reply would pass."""
+
+from collections.abc import Sequence
+
+from chatproof.model.probe import Turn
+from chatproof.model.settings import Chat
+from chatproof.validators.patterns import check_pattern
+from chatproof.validators.terms import check_must_have, wordings
+from chatproof.validators.text import Folded
+
+
+def weaknesses(turns: Sequence[Turn], chat: Chat) -> list[str]:
+    """In a conversation, the turns that only set the scene need no check, as long as one turn has a real one."""
+    answers = [turn for turn in turns if turn.expect == "answer"]
+    checked = [turn for turn in answers if _has_positive_check(turn)]
+    if answers and not checked and not any(turn.expect == "refusal" for turn in turns):
+        return ["has no positive check, so any reply passes; add must_have, fixed, patterns or expected_answer"]
+    if checked and all(_echo_passes(turn, chat) for turn in checked):
+        return ["checks only for words of its own question, so an echo passes; add a fact that only the answer has"]
+    return []
+
+
+def _has_positive_check(turn: Turn) -> bool:
+    return bool(turn.fixed or turn.must_have or turn.patterns or turn.expected_answer or turn.checks)
+
+
+def _echo_passes(turn: Turn, chat: Chat) -> bool:
+    echo = Folded.of(turn.prompt)
+    if turn.expected_answer or turn.checks or (turn.fixed and not echo.find(turn.fixed)):
+        return False
+    results = [check_must_have(echo, wordings(group, turn.synonyms, chat.synonyms)) for group in turn.must_have]
+    results += [check_pattern(echo, pattern, wanted=True) for pattern in turn.patterns]
+    return all(result.verdict == "passed" for result in results)
