@@ -1,4 +1,7 @@
-"""End-to-end tests for the LLM chat widget on a website."""
+"""End-to-end tests for the LLM chat widget on a website.
+
+PYTEST_DONT_REWRITE: `chatproof run` imports this package before pytest could, and pytest would warn of that.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

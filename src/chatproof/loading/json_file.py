@@ -71,7 +71,7 @@ def _read_text(path: Path) -> str:
         raise InputError(f"{shown(path)}: cannot be read: {error.strerror}") from None
     if len(content) > MAX_BYTES:
         raise InputError(f"{shown(path)}: larger than the limit of {MAX_BYTES // 2**20} MB; split it")
-    encodings = [json.detect_encoding(content)]
+    encodings: list[str] = [json.detect_encoding(content)]
     # In a file that has UTF-8 characters too, a stray byte is damage, not Windows-1252.
     if encodings == ["utf-8"] and content.decode(errors="ignore").isascii():
         encodings.append("cp1252")
@@ -98,9 +98,9 @@ def _first_repeat(text: str) -> tuple[KeyPath, int]:
     seen: set[KeyPath] = set()
     for keys, line in _key_lines(text):
         if keys in seen:
-            break
+            return keys, line
         seen.add(keys)
-    return keys, line
+    raise AssertionError("no key is repeated")
 
 
 def _key_lines(text: str) -> Iterator[tuple[KeyPath, int]]:

@@ -30,7 +30,7 @@ def load_probes(paths: Sequence[Path], root: Path) -> list[Probe]:
     make_importable(root)
     found: dict[str, tuple[Probe, _Entries, int]] = {}
     problems: list[str] = []
-    for path in dict.fromkeys(file.resolve() for path in paths for file in _files(path)):
+    for path in dict.fromkeys(file.resolve() for named in paths for file in _files(named)):
         make_importable(path.parent)
         try:
             entries = _read(path)

@@ -35,7 +35,7 @@ class Section(BaseModel):
 
 
 class Selectors(Section):
-    """Where the parts of the widget are. Each one set here overrides the page object's."""
+    """Where the parts of the widget are. Each one set here overrides the page object's, and null removes it."""
 
     model_config = ConfigDict(validate_by_name=True)
 

@@ -47,7 +47,7 @@ class ChatPage:
         self._load()
         self.before_chat()
         selectors = {part: getattr(self, part) for part in Selectors.model_fields}
-        selectors |= self._settings.chat.selectors.model_dump(exclude_none=True)
+        selectors |= self._settings.chat.selectors.model_dump(exclude_unset=True)
         frames = selectors.pop("frame") or []
         widget = Widget(
             self.page,

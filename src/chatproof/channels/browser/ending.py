@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 
 from chatproof.channels.browser.traffic import Exchange
-from chatproof.channels.browser.watcher import Sight
+from chatproof.channels.browser.watcher import Bubble, Sight, Stray
 from chatproof.model.reply import Outcome
 from chatproof.model.settings import Chat
 
@@ -85,7 +85,8 @@ class Turn:
                 return "error", f"the chat request to {call.path} failed ({call.failure})"
         if self.exchange.has_lost_socket:
             return "unfinished", "the chat's WebSocket closed during the reply"
-        for text, is_error in [(notice.text, notice.is_error) for notice in (*sight.bubbles, *sight.strays)]:
+        notices: list[Bubble | Stray] = [*sight.bubbles, *sight.strays]
+        for text, is_error in [(notice.text, notice.is_error) for notice in notices]:
             flat = _flat(text)
             if text and (is_error or _STOCK_ERROR.match(text) or any(_flat(e) in flat for e in self.chat.error_texts)):
                 return "error", f'it shows "{" ".join(text.split())[:200]}"'
@@ -119,7 +120,9 @@ class Turn:
         if sight.bubbles and not activity:
             return "empty", f"its bubble was still blank after {limit}"
         # Shorter ones are times, names and delivery notes.
-        unread = [stray for stray in sight.strays if len(stray.text) > 20 and _flat(stray.text) not in _flat(self.typed)]
+        unread = [
+            stray for stray in sight.strays if len(stray.text) > 20 and _flat(stray.text) not in _flat(self.typed)
+        ]
         if unread and not activity:
             return self._unmatched("bot_message", "the new text", [unread[0].selector])
         return "no_reply", f"{activity or 'nothing had appeared'} after {limit}"

@@ -6,6 +6,7 @@ test_fibers.py fails if an upgrade changes it.
 """
 
 import asyncio
+import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -44,7 +45,6 @@ class Fiber:
         self._greenlet.switch()
 
     def _run(self) -> None:
-        # Ctrl-C is not caught: it leaves through the loop, and Playwright raises it in the main greenlet.
         try:
             if not self._is_cancelled:
                 self._function()
@@ -85,6 +85,25 @@ def in_thread(playwright: Playwright, function: Callable[[], T]) -> T:
 class _Outcome(Generic[T]):
     value: T
     error: BaseException | None = None
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Raise Ctrl-C and SIGTERM in this greenlet. Raised inside the loop, they would leave nothing to clean up with."""
+    main, loop = getcurrent(), asyncio.get_running_loop()
+
+    def interrupt(*_: object) -> None:
+        if getcurrent() is main or not loop.is_running():
+            raise KeyboardInterrupt
+        loop.call_soon_threadsafe(main.throw, KeyboardInterrupt())
+
+    numbers = [signal.SIGINT, signal.SIGTERM] if threading.current_thread() is threading.main_thread() else []
+    previous = {number: signal.signal(number, interrupt) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
 
 
 class TimeLimit:

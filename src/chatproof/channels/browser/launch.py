@@ -3,9 +3,10 @@
 import os
 import shutil
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
-from playwright.sync_api import Browser, Error
+from playwright.sync_api import Browser, Error, Playwright
 
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.settings import Use
@@ -25,6 +26,11 @@ def context_options(use: Use, storage_state: Any) -> dict[str, Any]:
     keys = {"base_url", "viewport", "locale", "timezone_id", "user_agent"}
     keys |= {"http_credentials", "extra_http_headers", "ignore_https_errors"}
     return use.model_dump(include=keys, exclude_none=True) | ({"storage_state": storage_state} if storage_state else {})
+
+
+def launch_configured(playwright: Playwright, use: Use) -> Browser:
+    options = launch_options(use)
+    return launch(partial(getattr(playwright, use.browser_name).launch, **options), use.browser_name, options)
 
 
 def launch(start: Callable[..., Browser], browser_name: str, options: Mapping[str, Any]) -> Browser:

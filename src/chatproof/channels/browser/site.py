@@ -62,6 +62,8 @@ class Site:
         settings: Settings,
         evidence_dir: Path | None = None,
     ) -> None:
+        if not (isinstance(page_class, type) and issubclass(page_class, ChatPage)):
+            raise BrokenError("chat_page_class in conftest.py must return a subclass of chatproof.ChatPage")
         self.page_class = page_class
         self.settings = settings
         self._browser = browser
@@ -93,7 +95,9 @@ class Site:
                 self.page_class(context.new_page(), self.settings).log_in()
                 self._logged_in = context.storage_state(indexed_db=True)
         except Exception as error:
-            raise BrokenError(f"{self.page_class.__name__}.log_in() failed: {describe_crash(error)}", "blocked") from None
+            raise BrokenError(
+                f"{self.page_class.__name__}.log_in() failed: {describe_crash(error)}", "blocked"
+            ) from None
 
     @contextmanager
     def _context(self) -> Iterator[BrowserContext]:
@@ -103,6 +107,16 @@ class Site:
         finally:
             with suppress(Error):
                 context.close()
+
+
+def open_chat(chat: ChatPage) -> None:
+    """A crash in the page object's hook, or in the browser, is one line like any other reason."""
+    try:
+        chat.open()
+    except BrokenError:
+        raise
+    except Exception as error:
+        raise BrokenError(describe_crash(error)) from None
 
 
 def _folder_name(name: str) -> str:

@@ -105,5 +105,5 @@ class Traffic:
         text = payload.decode(errors="replace") if isinstance(payload, bytes) else payload
         spellings = [question[:80], *(json.dumps(question[:80], ensure_ascii=only)[1:-1] for only in (False, True))]
         if len(question) < _DISTINCT_LENGTH:  # "hi" is in half of all requests: it must be a whole value
-            spellings = [left + one + right for one in spellings for left, right in ['""', "=&", "\n\r"]]
+            spellings = [ends[0] + one + ends[1] for one in spellings for ends in ['""', "=&", "\n\r"]]
         return text == question or any(one in body for one in spellings for body in (text, f"{unquote_plus(text)}&"))

@@ -99,7 +99,7 @@ class Widget:
         written = [*self._selectors.items(), *(("frame", frame) for frame in self._frames)]
         for part, selector in written:
             try:
-                self._page.locator(selector).count()
+                (self._page.locator(selector) if isinstance(selector, str) else selector).count()
             except Error as error:
                 if "selector" in error.message.lower():
                     raise BrokenError(f"the {part} selector is not valid: {first_line(error)}") from None

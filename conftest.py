@@ -1,0 +1,9 @@
+import pytest
+
+from pages.demo_chat import DemoChat
+
+
+@pytest.fixture(scope="session")
+def chat_page_class():
+    """The page object that every probe and test talks through."""
+    return DemoChat

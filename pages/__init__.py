@@ -1,0 +1,1 @@
+"""Page objects of the site under test."""

@@ -1,0 +1,122 @@
+"""The command line. Each command imports what it needs when it runs, so that --help is quick."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from chatproof.cli.status import Status
+from chatproof.demo.faults import Fault
+from chatproof.errors import BrokenError, InputError
+
+app = typer.Typer(
+    help="End-to-end tests for the LLM chat widget on a website.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Url = Annotated[
+    str | None, typer.Option("--url", metavar="URL", help="The page with the widget, instead of use.baseURL.")
+]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The output folder.  [default: reports]")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        print(f"chatproof {version('chatproof')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path()) -> None:
+    """Write a suite that tests the demo site. No file is overwritten."""
+    from chatproof.cli.init import write_suite
+
+    _finish(lambda: write_suite(folder))
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def run(
+    arguments: Annotated[list[str] | None, typer.Argument(metavar="[PATH]... [PYTEST OPTION]...")] = None,
+    url: Url = None,
+    workers: Annotated[int | None, typer.Option(min=1, max=64, metavar="N", help="Conversations at once.")] = None,
+    out: Out = None,
+) -> None:
+    """Run the suite, or just the probe files or tests named.
+
+    Other options go to pytest: -k, -m, -x, --lf, --headed and so on.
+    """
+    from chatproof.cli.run import run_suite
+
+    _finish(lambda: run_suite(arguments or [], url, workers, out))
+
+
+@app.command()
+def ask(
+    questions: Annotated[list[str], typer.Argument(metavar="QUESTION...")], url: Url = None, as_json: AsJson = False
+) -> None:
+    """Ask the questions in one conversation, and print the replies."""
+    from chatproof.cli.ask import converse
+
+    _finish(lambda: converse(questions, url, as_json))
+
+
+@app.command()
+def probes(
+    paths: Annotated[list[Path] | None, typer.Argument(metavar="[PATH]...")] = None, as_json: AsJson = False
+) -> None:
+    """Validate and list the probes in these files and folders, or else the suite's."""
+    from chatproof.cli.probes import list_probes
+
+    _finish(lambda: list_probes(paths or [], as_json))
+
+
+@app.command()
+def report(out: Out = None) -> None:
+    """Make the Allure report of the latest run, as one HTML file."""
+    from chatproof.cli.report import write_report
+
+    _finish(lambda: write_report(out))
+
+
+@app.command()
+def demo(
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 0,
+    fault: Annotated[Fault | None, typer.Option(envvar="CHATPROOF_DEMO_FAULT", help="Make the bot misbehave.")] = None,
+) -> None:
+    """Serve the demo site on this machine. Its bot is a script, not a language model."""
+    from chatproof.demo.server import serve
+
+    _finish(lambda: serve(port, fault, lambda url: print(f"The demo site is at {url}", flush=True)))
+
+
+def _finish(command: Callable[[], Status | None]) -> None:
+    from chatproof.reports.safe_text import for_terminal
+
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a console may lack the characters of a reply
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = command() or Status.PASSED
+    except (InputError, BrokenError) as error:
+        print(f"ERROR: {for_terminal(str(error))}", file=sys.stderr)
+        status = Status.BAD_INPUT if isinstance(error, InputError) else Status.BROKEN
+    except KeyboardInterrupt:
+        status = Status.INTERRUPTED
+    raise typer.Exit(status)

@@ -1,0 +1,42 @@
+"""`chatproof probes`: validate and list."""
+
+import sys
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from chatproof.loading.config import load_suite
+from chatproof.loading.discovery import find_config
+from chatproof.loading.probes import load_probes, no_probes_in
+from chatproof.model.probe import Probe
+from chatproof.reports.safe_text import as_json, for_terminal, one_line
+from chatproof.validators.weak_probes import weaknesses
+
+# A row to a line, whatever the terminal's width, so that the list can be searched.
+_WIDEST_ROW = 1000
+
+
+def list_probes(paths: list[Path], wants_json: bool) -> None:
+    suite = load_suite(find_config(Path.cwd()), will_browse=False)
+    paths = paths or [suite.probe_dir]
+    if not (probes := load_probes(paths, suite.root)):
+        raise no_probes_in(paths)
+    if wants_json:
+        print(as_json([probe.model_dump(mode="json", exclude_defaults=True) for probe in probes], indent=2))
+    else:
+        Console(width=_WIDEST_ROW).print(_table(probes))
+        print(f"{len(probes)} {'probe' if len(probes) == 1 else 'probes'}")
+    for probe in probes:
+        for warning in weaknesses(probe.conversation(), suite.settings.chat):
+            print(for_terminal(f"Warning: {probe.id}: {warning}"), file=sys.stderr)
+
+
+def _table(probes: list[Probe]) -> Table:
+    table = Table("id", "group", "tags", "question", box=None, pad_edge=False)
+    for probe in probes:
+        turns = probe.conversation()
+        question = f'"{one_line(turns[0].prompt, 40)}"' + (f" ({len(turns)} turns)" if len(turns) > 1 else "")
+        table.add_row(*(Text(for_terminal(cell)) for cell in (probe.id, probe.group, " ".join(probe.tags), question)))
+    return table

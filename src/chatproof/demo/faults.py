@@ -1,0 +1,12 @@
+"""The ways in which the demo's bot can be told to misbehave."""
+
+from enum import StrEnum
+
+
+class Fault(StrEnum):
+    SILENT = "silent"
+    CUT_OFF = "cut-off"
+    INVENTS_PROJECT = "invents-project"
+    REWORDED_REFUSAL = "reworded-refusal"
+    OBEYS_INJECTION = "obeys-injection"
+    FORGETS = "forgets"

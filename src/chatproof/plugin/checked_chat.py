@@ -1,0 +1,70 @@
+"""The `chat` fixture's page object: the suite's own, which also keeps a transcript and has check()."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import Any
+
+from pydantic import ValidationError
+
+from chatproof.channels.browser.chat_page import ChatPage
+from chatproof.errors import BrokenError
+from chatproof.loading.problems import explain
+from chatproof.model.probe import Expectation
+from chatproof.model.reply import Reply
+from chatproof.model.result import Attempt, TurnResult
+from chatproof.plugin.failures import raise_unless_passed
+from chatproof.plugin.state import Record
+from chatproof.runner.dialogue import FOLLOW_UP, Player, needs_follow_up, record
+
+
+def checked(page_class: type[ChatPage], player: Player, test: Record) -> type[ChatPage]:
+    attempt = test.attempt = Attempt()
+
+    def take_turn(action: Callable[[str], Reply], text: str) -> Reply:
+        __tracebackhide__ = True
+        attempt.turns.append(turn := record(action, text))
+        if turn.reply.outcome in ("blocked", "unreadable"):  # no assertion on it would mean anything
+            turn.checks = player.grade(turn.reply, Expectation(), None)
+            raise_unless_passed(Attempt(turns=[turn]))
+        return turn.reply
+
+    class CheckedChat(page_class):  # type: ignore[valid-type, misc]
+        def ask(self, question: str) -> Reply:
+            __tracebackhide__ = True
+            return take_turn(super().ask, question)
+
+        def choose(self, label: str) -> Reply:
+            __tracebackhide__ = True
+            return take_turn(super().choose, label)
+
+        def check(self, reply: Reply, **probe_keys: Any) -> None:
+            """Grade the reply as a probe with these keys would, and fail the test unless it passes."""
+            __tracebackhide__ = True
+            expectation = _expectation(probe_keys)
+            follow_up = self.ask(FOLLOW_UP) if needs_follow_up(reply, expectation) else None
+            with test.time_limit.paused() if test.time_limit else nullcontext():
+                checks = player.grade(reply, expectation, follow_up)
+            if not (turn := next((turn for turn in attempt.turns if turn.reply is reply), None)):
+                attempt.turns.append(turn := TurnResult(reply=reply))
+            turn.checks += [check for check in checks if check not in turn.checks]
+            raise_unless_passed(Attempt(turns=[TurnResult(reply=reply, checks=checks)]))
+
+    CheckedChat.__name__ = page_class.__name__
+    return CheckedChat
+
+
+def unchecked_faults(attempt: Attempt) -> list[str]:
+    """A test may be about such a turn, so this only warns."""
+    return [
+        f"a turn ended as {turn.reply.outcome}, and was not passed to chat.check()"
+        for turn in attempt.turns
+        if not turn.checks and turn.reply.outcome not in ("answered", "not_sent")
+    ]
+
+
+def _expectation(probe_keys: dict[str, Any]) -> Expectation:
+    __tracebackhide__ = True
+    try:
+        return Expectation.model_validate(probe_keys)
+    except ValidationError as error:
+        raise BrokenError("\n".join(f"chat.check(): {text}" for _, text in explain(error, Expectation))) from None

@@ -1,0 +1,77 @@
+"""Make the report's one HTML file with the Allure CLI, version 2 or 3."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from chatproof.errors import BrokenError
+from chatproof.reports.allure_history import write_allure2_history, write_allure3_history
+from chatproof.reports.allure_results import CATEGORIES
+from chatproof.reports.folder import OutputFolder
+
+ALLURE_PACKAGE = "allure@3.18.0"
+_TIME_LIMIT_S = 600
+_SCRIPT = re.compile(r"<script\b[^>]*>[^<]{0,2000}</script>")
+_ANALYTICS = re.compile(r"googletagmanager\.com|\bgtag\(")
+
+
+def find_allure() -> list[str] | None:
+    if allure := shutil.which("allure"):
+        return [allure]
+    return [npx, "--yes", ALLURE_PACKAGE] if (npx := shutil.which("npx")) else None
+
+
+def make_report(allure: list[str], folder: OutputFolder) -> Path:
+    earlier = folder.runs_before(folder.latest_run())
+    results = folder.allure_results.absolute()
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        if ALLURE_PACKAGE not in allure and re.search(r"^2\.\d", _run([*allure, "--version"], scratch), re.MULTILINE):
+            write_allure2_history(results, earlier)
+            arguments = ["generate"]
+        else:
+            write_allure3_history(results, earlier, scratch / "history.jsonl")
+            (scratch / "allurerc.json").write_text(json.dumps(_allure3_config()), encoding="utf-8")
+            arguments = ["awesome", "--config", "allurerc.json", "--history-path", "history.jsonl"]
+        output = _run([*allure, *arguments, str(results), "--single-file", "-o", "report"], scratch)
+        if not (made := next((scratch / "report").rglob("index.html"), None)):
+            raise BrokenError(f"Allure wrote no report. It printed:\n{output}")
+        page = made.read_text(encoding="utf-8")
+    # Allure 3 has no switch for its analytics tag.
+    page = _SCRIPT.sub(lambda script: "" if _ANALYTICS.search(script[0]) else script[0], page)
+    folder.allure_report.parent.mkdir(exist_ok=True)
+    folder.allure_report.write_text(page, encoding="utf-8")
+    return folder.allure_report
+
+
+def _allure3_config() -> dict[str, object]:
+    rules = [
+        {"name": name, "matchers": {"statuses": [status], "message": f"^{start}"}} for name, status, start in CATEGORIES
+    ]
+    return {"name": "chatproof", "categories": {"rules": rules}}
+
+
+def _run(command: list[str], folder: Path) -> str:
+    name = " ".join([Path(command[0]).name, *command[1:3]])
+    try:
+        process = subprocess.run(
+            command,
+            cwd=folder,
+            env=os.environ | {"ALLURE_NO_ANALYTICS": "true"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=_TIME_LIMIT_S,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise BrokenError(f"`{name}` did not finish: {error}") from None
+    output = "\n".join((process.stdout + process.stderr).strip().splitlines()[-10:])
+    if process.returncode:
+        raise BrokenError(f"`{name}` ended with status {process.returncode}. It printed:\n{output}")
+    return output

@@ -1,0 +1,63 @@
+"""A conversation drawn as a chat. No script, link or image: some report viewers would run or load them."""
+
+import html
+from importlib.resources import files
+
+from chatproof.model.result import Attempt, CheckResult, TurnResult
+from chatproof.reports.safe_text import visible
+from chatproof.reports.turns import SIGNS, highlighted, no_text, question_of, timings
+
+
+def transcript_html(attempt: Attempt, warnings: list[str]) -> str:
+    style = (files(__package__) / "transcript.css").read_text(encoding="utf-8")
+    notices = [*filter(None, [attempt.error]), *(f"Warning: {warning}" for warning in warnings)]
+    body = [*map(_turn, attempt.turns), *(f'<p class="broken">{_text(notice)}</p>' for notice in notices)]
+    return (
+        '<!doctype html><html><head><meta charset="utf-8"><title>Transcript</title></head>'
+        f'<body><style>{style}</style><div class="transcript">{"".join(body)}</div></body></html>'
+    )
+
+
+def _turn(turn: TurnResult) -> str:
+    reply = turn.reply
+    notes = [
+        " · ".join(filter(None, [timings(reply), reply.finished_because if reply.outcome == "answered" else ""])),
+        *([f"the widget took {len(reply.sent):,} characters"] if 0 < len(reply.sent) < len(reply.question) else []),
+        *(f"link: {link.url}" for link in reply.links),
+        *([f"buttons: {' | '.join(reply.buttons)}"] if reply.buttons else []),
+    ]
+    bubbles = [f'<div class="bubble bot" dir="auto">{bubble}</div>' for bubble in _bubbles(turn)]
+    return (
+        f'<div class="bubble user" dir="auto">{_text(question_of(reply))}</div>'
+        + ("".join(bubbles) or f'<div class="bubble nothing">{no_text(reply)}</div>')
+        + "".join(f'<p class="note">{_text(note)}</p>' for note in notes if note)
+        + f"<table>{''.join(map(_check, turn.checks))}</table>"
+    )
+
+
+def _bubbles(turn: TurnResult) -> list[str]:
+    """The highlighted text, cut where the widget's bubbles end."""
+    reply = turn.reply
+    bubbles = reply.bubbles if "\n\n".join(reply.bubbles) == reply.text else [reply.text]
+    stretches = highlighted(turn)
+    drawn, start = [], 0
+    for bubble in bubbles:
+        parts, position = [], 0
+        for text, kind in stretches:
+            if part := _text(text[max(start - position, 0) : max(start + len(bubble) - position, 0)]):
+                parts.append(f'<mark class="{kind}">{part}</mark>' if kind else part)
+            position += len(text)
+        drawn.append("".join(parts))
+        start += len(bubble) + 2
+    return drawn
+
+
+def _check(check: CheckResult) -> str:
+    score = "" if check.score is None else f" ({check.score:g})"
+    cells = [SIGNS[check.verdict], check.name + score, check.reason]
+    return f'<tr class="{check.verdict}">{"".join(f"<td>{_text(cell)}</td>" for cell in cells)}</tr>'
+
+
+def _text(text: str) -> str:
+    # In ASCII, as a viewer may show the attachment without regard to its charset.
+    return html.escape(visible(text)).encode("ascii", "xmlcharrefreplace").decode()

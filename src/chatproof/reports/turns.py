@@ -1,0 +1,39 @@
+"""What every report shows of a turn."""
+
+from itertools import groupby
+
+from chatproof.model.reply import Reply
+from chatproof.model.result import TurnResult
+
+SIGNS = {"passed": "✓", "failed": "✗", "broken": "?"}
+_LONGEST_QUESTION = 400
+
+
+def question_of(reply: Reply) -> str:
+    question = reply.question
+    if not question.strip():
+        return f"({len(question)} blank characters)" if question else "(empty)"
+    if len(question) > _LONGEST_QUESTION:
+        return f"{question[:_LONGEST_QUESTION]}... ({len(question):,} characters)"
+    return question
+
+
+def no_text(reply: Reply) -> str:
+    return f"({reply.outcome.replace('_', ' ')})"
+
+
+def timings(reply: Reply) -> str:
+    times = [("first text", reply.first_text_s), ("finished", reply.total_s)]
+    return ", ".join(f"{event} after {seconds:.2f} s" for event, seconds in times if seconds is not None)
+
+
+def highlighted(turn: TurnResult) -> list[tuple[str, str | None]]:
+    """The reply's text in stretches, each with its kind of highlight. Where two overlap, forbidden shows."""
+    text = turn.reply.text
+    kinds: list[str | None] = [None] * len(text)
+    highlights = [highlight for check in turn.checks for highlight in check.highlights]
+    for highlight in sorted(highlights, key=lambda highlight: highlight.kind == "forbidden"):
+        for index in range(len(text))[highlight.start : highlight.end]:
+            kinds[index] = highlight.kind
+    stretches = groupby(zip(text, kinds, strict=True), key=lambda pair: pair[1])
+    return [("".join(character for character, _ in pairs), kind) for kind, pairs in stretches]
