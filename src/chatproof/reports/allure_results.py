@@ -1,5 +1,6 @@
 """Write a Result into the Allure test that allure-pytest has open for it."""
 
+import html
 import json
 import uuid
 from datetime import datetime
@@ -50,7 +51,9 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
         test.steps += [_turn_step(number, turn) for number, turn in enumerate(attempt.turns, 1)]
         if attempt.turns:
             page = transcript_html(attempt, result.warnings)
-            reporter.attach_data(uuid.uuid4(), page, "Transcript", "text/html", "html", test.uuid)
+            reporter.attach_data(uuid.uuid4(), f"<!doctype html>{page}", "Transcript", "text/html", "html", test.uuid)
+            # Also where it shows without a click.
+            test.descriptionHtml = (test.descriptionHtml or f"<p>{html.escape(test.description or '')}</p>") + page
         for attachment in attempt.attachments:
             path = out_dir / attachment.path
             reporter.attach_file(uuid.uuid4(), path, *_FILES[attachment.kind], path.suffix[1:], test.uuid)

@@ -9,13 +9,11 @@ from chatproof.reports.turns import SIGNS, highlighted, no_text, question_of, ti
 
 
 def transcript_html(attempt: Attempt, warnings: list[str]) -> str:
+    """A fragment that can stand in another page: its styles reach nothing outside it."""
     style = (files(__package__) / "transcript.css").read_text(encoding="utf-8")
     notices = [*filter(None, [attempt.error]), *(f"Warning: {warning}" for warning in warnings)]
     body = [*map(_turn, attempt.turns), *(f'<p class="broken">{_text(notice)}</p>' for notice in notices)]
-    return (
-        '<!doctype html><html><head><meta charset="utf-8"><title>Transcript</title></head>'
-        f'<body><style>{style}</style><div class="transcript">{"".join(body)}</div></body></html>'
-    )
+    return f'<div class="transcript"><style>{style}</style>{"".join(body)}</div>'
 
 
 def _turn(turn: TurnResult) -> str:
