@@ -24,13 +24,19 @@ def _turn(turn: TurnResult) -> str:
         *(f"link: {link.url}" for link in reply.links),
         *([f"buttons: {' | '.join(reply.buttons)}"] if reply.buttons else []),
     ]
-    bubbles = [f'<div class="bubble bot" dir="auto">{bubble}</div>' for bubble in _bubbles(turn)]
+    bubbles = [_bubble("bot", bubble) for bubble in _bubbles(turn)]
     return (
-        f'<div class="bubble user" dir="auto">{_text(question_of(reply))}</div>'
-        + ("".join(bubbles) or f'<div class="bubble nothing">{no_text(reply)}</div>')
+        _bubble("user", _text(question_of(reply)))
+        + ("".join(bubbles) or _bubble("nothing", no_text(reply)))
         + "".join(f'<p class="note">{_text(note)}</p>' for note in notes if note)
         + f"<table>{''.join(map(_check, turn.checks))}</table>"
     )
+
+
+def _bubble(kind: str, content: str) -> str:
+    # The speaker is hidden by the styles, and so shows where a viewer strips them.
+    speaker = "Visitor" if kind == "user" else "Bot"
+    return f'<b class="speaker">{speaker}</b><div class="bubble {kind}" dir="auto">{content}</div>'
 
 
 def _bubbles(turn: TurnResult) -> list[str]:

@@ -1,0 +1,246 @@
+"""ChatPage in a real browser, on a widget with one awkward habit at a time."""
+
+import pytest
+
+from chatproof import ChatPage
+from chatproof.channels.browser.chat_page import selector_warnings
+from chatproof.errors import BrokenError
+from chatproof.model.settings import Settings
+from tests.support.site import DROP, HANG, NEW_BUBBLE, SELECTORS
+
+
+@pytest.fixture
+def open_chat(page, site):
+    def opened(path="", *, page_class=ChatPage, selectors=None, use=None, **chat):
+        selectors = {} if page_class is not ChatPage and selectors is None else SELECTORS | (selectors or {})
+        settings = {"use": {"baseURL": site.url + path} | (use or {}), "chat": {"quietTime": 300} | chat}
+        settings["chat"]["selectors"] = selectors
+        chat_page = page_class(page, Settings.model_validate(settings))
+        chat_page.open()
+        return chat_page
+
+    return opened
+
+
+@pytest.mark.parametrize(
+    "habits",
+    ["", "footer", "rerender", "rerender&footer", "recycle", "reversed", "shadow", "dots-stay", "socket", "polls"],
+)
+def test_reads_each_reply_even_when_it_is_the_same_as_the_last(open_chat, site, habits):
+    site.scripts = {"same question": ["The same ", 0.1, "reply."]}
+    chat = open_chat(f"?{habits}")
+
+    replies = [chat.ask(question) for question in ("same question", "same question", "another")]
+
+    assert [(reply.outcome, reply.text) for reply in replies] == [
+        ("answered", "The same reply."),
+        ("answered", "The same reply."),
+        ("answered", "Reply to another"),
+    ]
+    assert site.questions == ["same question", "same question", "another"]
+
+
+@pytest.mark.parametrize("habits", ["", "footer", "rerender&footer", "recycle"])
+def test_silence_is_not_the_previous_reply_the_greeting_or_the_footer(open_chat, site, habits):
+    site.scripts = {"second": []}
+    chat = open_chat(f"?{habits}", replyTimeout=3000)
+
+    chat.ask("first")
+    reply = chat.ask("second")
+
+    assert (reply.outcome, reply.text) == ("no_reply", "")
+
+
+def test_needs_only_input_and_bot_message(open_chat, site):
+    site.scripts = {"hello there": "Twice the same."}
+    chat = open_chat("?footer", selectors={"send": None, "user_message": None, "typing": None})
+
+    assert [chat.ask("hello there").text for _ in range(2)] == ["Twice the same."] * 2
+
+
+def test_the_visitors_bubble_is_not_the_reply_when_the_selector_matches_both(open_chat, site):
+    site.scripts = {"my own words": "The answer."}
+    chat = open_chat(selectors={"bot_message": "#log > div", "user_message": None})
+
+    assert chat.ask("my own words").text == "The answer."
+
+
+def test_a_late_greeting_is_not_the_reply(open_chat, site):
+    site.scripts = {"hi": [1.0, "The answer."]}
+
+    assert open_chat("?late-greeting", quietTime=1000).ask("hi").bubbles == ["The answer."]
+
+
+def test_joins_the_bubbles_of_a_reply_and_times_it(open_chat, site):
+    site.scripts = {"hi": [0.5, "First.", 1.0, NEW_BUBBLE, "Second."]}
+
+    reply = open_chat().ask("hi")
+
+    assert (reply.bubbles, reply.text) == (["First.", "Second."], "First.\n\nSecond.")
+    assert 0.5 <= reply.first_text_s <= reply.total_s
+    assert reply.total_s >= 1.5
+    assert "the text stood still" in reply.finished_because
+
+
+@pytest.mark.parametrize(
+    ("habits", "pause_s", "quiet_ms"), [("", 2.0, 200), ("socket&dots-stay", 2.0, 200), ("socket", 1.3, 1000)]
+)
+def test_a_pause_is_not_the_end(open_chat, site, habits, pause_s, quiet_ms):
+    site.scripts = {"look it up": ["One moment. ", pause_s, "Found it."]}
+
+    assert open_chat(f"?{habits}", quietTime=quiet_ms).ask("look it up").text == "One moment. Found it."
+
+
+def test_waits_for_a_typewriter_that_outlasts_the_request(open_chat, site):
+    site.scripts = {"hi": "This takes the widget a good while to spell out."}
+
+    assert open_chat("?typewriter", quietTime=600).ask("hi").text == site.scripts["hi"]
+
+
+def test_gives_links_and_buttons_as_data_and_clicks_a_quick_reply(open_chat, site):
+    site.scripts = {
+        "hi": '<p>See <a href="/prices">our <b>prices</b></a>.</p><ul><li>one</li><li>two</li></ul>'
+        '<span class="visually-hidden">Bot said</span><span hidden>secret</span><button>More</button>'
+    }
+    chat = open_chat("?html")
+
+    reply = chat.ask("hi")
+
+    assert reply.text == "See our prices.\none\ntwo"
+    assert [(link.text, link.url) for link in reply.links] == [("our prices", f"{site.url}prices")]
+    assert reply.buttons == ["More"]
+    assert "<b>prices</b>" in reply.raw
+    assert chat.choose("Less").outcome == "not_sent"
+    assert chat.choose("More").text == "Reply to More"
+
+
+@pytest.mark.parametrize(
+    ("habits", "script", "outcome", "reason"),
+    [
+        ("", [NEW_BUBBLE], "empty", "still blank"),
+        ("", [HANG], "no_reply", "typing indicator was still showing"),
+        ("", ["It began", HANG], "unfinished", "/chat was still open"),
+        ("", ["It began", 0.3, DROP], "unfinished", "broke off"),
+        ("socket", ["It began", 0.1, DROP], "unfinished", "WebSocket closed"),
+        ("", [500, "A polite apology."], "error", "HTTP 500"),
+        ("", [429], "blocked", "HTTP 429"),
+        ("", [403], "blocked", "HTTP 403"),
+        ("", [{"notice": "Could not deliver."}], "error", "Could not deliver."),
+        ("", ["Oops! Something went wrong."], "error", "Something went wrong"),
+        ("", ["Our assistant is resting."], "error", "is resting"),
+    ],
+)
+def test_names_what_went_wrong(open_chat, site, habits, script, outcome, reason):
+    site.scripts = {"the question": script}
+
+    chat = open_chat(f"?{habits}", replyTimeout=5000, quietTime=600, errorTexts=["assistant is resting"])
+    reply = chat.ask("the question")
+
+    assert reply.outcome == outcome
+    assert reason in reply.finished_because
+
+
+@pytest.mark.parametrize("question", ["", "   "])
+def test_tells_whether_blank_input_was_sent(open_chat, site, question):
+    site.scripts = {question: "You said nothing."}
+
+    assert open_chat().ask(question).outcome == "not_sent"
+    assert open_chat("?sends-empty", quietTime=1000).ask(question).text == "You said nothing."
+
+
+def test_records_what_the_widget_really_took(open_chat, site):
+    reply = open_chat("?maxlength=10").ask("0123456789 and more")
+
+    assert (reply.question, reply.sent, site.questions) == ("0123456789 and more", "0123456789", ["0123456789"])
+
+
+def test_sends_several_lines_as_one_message(open_chat, site):
+    open_chat(selectors={"send": None}).ask("one\ntwo")
+
+    assert site.questions == ["one\ntwo"]
+
+
+def test_reads_inside_a_frame(open_chat):
+    assert open_chat("framed", selectors={"frame": "#chat"}).ask("hi").text == "Reply to hi"
+
+
+def test_a_subclass_gives_selectors_locators_and_a_hook(open_chat):
+    class Page(ChatPage):
+        launcher = "#open"
+        input = "role=textbox"
+        user_message = "xpath=//div[@class='user']"
+
+        @property
+        def bot_message(self):
+            return self.page.locator("#log").locator(".bot")
+
+        def before_chat(self):
+            self.was_closed = self.page.locator("#panel").is_hidden()
+
+    chat = open_chat("?launcher&footer", page_class=Page)
+
+    assert chat.was_closed
+    assert [chat.ask("hi").text for _ in range(2)] == ["Reply to hi"] * 2
+
+
+def test_the_configuration_overrides_and_removes_a_subclasss_selectors(open_chat):
+    class Page(ChatPage):
+        input = "#elsewhere"
+        frame = "#nowhere"
+
+    assert open_chat(page_class=Page, selectors={"frame": None}).ask("hi").outcome == "answered"
+
+
+@pytest.mark.parametrize(
+    ("selectors", "message"),
+    [
+        ({"input": "#typo"}, 'the input selector "#typo" matches nothing visible; correct it. The page shows: #field'),
+        ({"input": "##"}, "the input selector is not valid"),
+        ({"frame": "#typo"}, 'the frame selector "#typo" matches nothing'),
+        ({"input": None}, "no selector is set for input"),
+    ],
+)
+def test_a_wrong_selector_is_named_on_opening(open_chat, selectors, message):
+    with pytest.raises(BrokenError) as error:
+        open_chat(selectors=selectors, use={"actionTimeout": 1500})
+
+    assert message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("part", "hint"), [("bot_message", "div.bot"), ("user_message", "div.user"), ("send", "The page shows: #go")]
+)
+@pytest.mark.parametrize("answer", ["A reply that is long enough to be noticed.", "Yes."])
+def test_a_wrong_selector_is_unreadable_and_not_the_bots_fault(open_chat, site, part, hint, answer):
+    site.scripts = {"the question": answer}
+
+    reply = open_chat(selectors={part: ".typo"}, replyTimeout=3000).ask("the question")
+
+    assert reply.outcome == "unreadable"
+    assert f'the {part} selector ".typo"' in reply.finished_because
+    assert hint in reply.finished_because
+
+
+def test_types_into_nothing_when_the_input_selector_is_ambiguous(open_chat, site):
+    reply = open_chat(selectors={"input": "#go, #field"}).ask("hi")
+
+    assert (reply.outcome, site.questions) == ("unreadable", [])
+    assert "matches 2 elements" in reply.finished_because
+
+
+def test_warns_of_a_typing_selector_that_never_matches(open_chat, site):
+    site.scripts = {"hi": [0.6, "Hello."]}
+    chat = open_chat(selectors={"typing": ".typo"})
+
+    assert chat.ask("hi").text == "Hello."
+    assert selector_warnings(chat) == ['the typing selector ".typo" never matched; correct or remove it']
+
+
+def test_a_missing_page_and_a_password_wall_are_broken(open_chat, site):
+    with pytest.raises(BrokenError, match="answered with HTTP 404"):
+        open_chat("missing")
+    site.password = "needed"
+    with pytest.raises(BrokenError, match=r"use\.httpCredentials") as error:
+        open_chat()
+
+    assert error.value.outcome == "blocked"

@@ -1,0 +1,82 @@
+import json
+import tomllib
+from importlib.metadata import version
+
+from tests.support.suite import ROOT
+
+
+def test_version(folder):
+    assert folder.chatproof("--version").stdout == f"chatproof {version('chatproof')}\n"
+
+
+def test_ask_prints_a_json_line_for_each_reply(suite, site):
+    site.scripts = {"two": [500], "three": "Grüße \x9b31m \u202e"}
+
+    run = suite.chatproof("ask", "--url", site.url, "--json", "one", "two", "three")
+
+    replies = [json.loads(line) for line in run.stdout.splitlines()]
+    assert [(reply["question"], reply["outcome"], reply["text"]) for reply in replies] == [
+        ("one", "answered", "Reply to one"),
+        ("two", "error", ""),
+        ("three", "answered", "Grüße \x9b31m \u202e"),
+    ]
+    assert run.status == 1
+    assert run.stdout.replace("\n", "").isprintable()
+
+
+def test_ask_says_for_each_question_that_the_site_is_down(suite, dead_url):
+    run = suite.chatproof("ask", "--url", dead_url, "--json", "one", "two")
+
+    assert [json.loads(line)["outcome"] for line in run.stdout.splitlines()] == ["unreadable"] * 2
+    assert run.status == 3
+    assert "did not load" in run.stderr
+
+
+def test_ask_uses_the_suites_server_and_page_object(folder):
+    folder.chatproof("init")
+
+    run = folder.chatproof("ask", "How can I reach sales?", SITE_USER="qa", SITE_PASSWORD="any")
+
+    assert run.status == 0, run.output
+    assert "sales@quillmoor.example" in run.stdout
+
+
+def test_probes_prints_them_normalised_and_warns_apart(folder):
+    folder.write("a.json", [{"id": "a", "question": "Do you use Python?", "must_have": "Python", "tags": "smoke"}])
+
+    listed, as_json = folder.chatproof("probes", "a.json"), folder.chatproof("probes", "a.json", "--json")
+
+    assert listed.stdout.splitlines()[1].split()[:3] == ["a", "in_scope", "smoke"]
+    assert json.loads(as_json.stdout) == [
+        {"id": "a", "question": "Do you use Python?", "must_have": [["Python"]], "tags": ["smoke"]}
+    ]
+    assert "Warning: a: checks only for words of its own question" in as_json.stderr
+
+
+def test_the_root_suites_probes_are_strong_and_survive_a_round_trip(folder):
+    first = folder.chatproof("probes", str(ROOT / "probes"), "--json")
+    (folder.folder / "again.json").write_text(first.stdout, encoding="utf-8")
+
+    assert (first.status, first.stderr) == (0, "")
+    assert folder.chatproof("probes", "again.json", "--json").stdout == first.stdout
+
+
+def test_probes_fails_on_a_malformed_file(folder):
+    folder.write("a.json", "[{")
+
+    run = folder.chatproof("probes", "a.json")
+
+    assert (run.status, run.stdout) == (2, "")
+    assert run.stderr == "ERROR: a.json:1:3: not valid JSON: the file ends too early; close every bracket and quote\n"
+
+
+def test_init_overwrites_nothing(folder):
+    mine = folder.write("new/conftest.py", "# mine")
+
+    run = folder.chatproof("init", "new")
+
+    assert (run.status, mine.read_text()) == (0, "# mine")
+    assert "kept   new/conftest.py" in run.stdout
+    assert (mine.parent / "probes/in_scope.json").read_bytes() == (ROOT / "probes/in_scope.json").read_bytes()
+    project = tomllib.loads((mine.parent / "pyproject.toml").read_text())["project"]
+    assert project["dependencies"] == [f"chatproof @ {ROOT.as_uri()}"]

@@ -1,0 +1,95 @@
+"""One clear message, and the right exit status."""
+
+import pytest
+
+from tests.support.site import SELECTORS
+
+MANY = [{"id": f"p{n}", "question": f"question {n}", "must_have": "Reply"} for n in range(6)]
+BY_HAND = "def test_by_hand(chat):\n    chat.check(chat.ask('hi'))\n"
+
+
+def assert_one_message(run, status, message):
+    assert (run.status, run.output.count(message)) == (status, 1), run.output
+    assert "Traceback" not in run.output
+    assert ".py:" not in run.output.replace(".py::", "")
+
+
+def test_a_dead_url(suite, dead_url):
+    suite.probes(*MANY)
+    suite.write("e2e/test_written.py", BY_HAND)
+
+    run = suite.chatproof("run", "--url", f"{dead_url}?token=hunter22")
+
+    assert_one_message(run, 3, f"{dead_url} did not load (net::ERR_CONNECTION_REFUSED)")
+    assert set(suite.verdicts().values()) == {"broken"}
+    assert "hunter22" not in run.output + str(suite.run_file())
+
+
+@pytest.mark.parametrize("part", ["input", "bot_message"])
+def test_a_wrong_selector(suite, site, part):
+    suite.probes(*MANY)
+    suite.write("e2e/test_written.py", BY_HAND)
+    suite.configure(workers=2, use={"actionTimeout": 4000}, chat={"selectors": {part: ".typo"}, "replyTimeout": 3000})
+
+    assert_one_message(suite.chatproof("run"), 3, f'the {part} selector ".typo"')
+    assert len(site.requests) < len(MANY)
+
+
+def test_a_malformed_probe_file(suite, site):
+    suite.write("probes/bad.json", '[\n{"id": "a", "question": "q", "must_hav": ["x"]}]')
+
+    run = suite.chatproof("run")
+
+    assert_one_message(run, 2, 'probes/bad.json:2: probe "a": must_hav: unknown key; did you mean must_have?')
+    assert not site.requests
+
+
+def test_a_key_that_is_not_honoured(suite):
+    suite.configure(retries=2)
+
+    assert_one_message(suite.chatproof("run"), 2, "retries: chatproof does not honour this key")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing.json"], "missing.json: no such file"),
+        (["--no-such-flag"], "unrecognized arguments: --no-such-flag"),
+        (["--url", "example"], "must be a whole address"),
+        (["--out", "pyproject.toml"], "cannot hold the results"),
+    ],
+)
+def test_bad_usage(suite, arguments, message):
+    assert_one_message(suite.chatproof("run", *arguments), 2, message)
+
+
+def test_no_suite_and_no_url(folder):
+    assert_one_message(folder.chatproof("run"), 2, "there is no site to test: pass --url, or write a suite")
+
+
+def test_a_server_that_does_not_start_unless_a_url_replaces_it(suite, site, dead_url):
+    suite.probes(*MANY[:2])
+    suite.configure(webServer={"command": "exit 7", "url": dead_url})
+
+    assert_one_message(suite.chatproof("run"), 3, "webServer.command ended with status 7")
+    assert suite.chatproof("run", "--url", site.url).status == 0
+    assert suite.pytest("e2e", "--base-url", site.url, "-k", "p0").status == 0
+
+
+def test_a_failure_outranks_a_broken_test_and_a_weak_probe_is_warned_of(suite, site):
+    site.scripts = {"blocked": [429]}
+    suite.probes({"id": "weak", "question": "hi", "must_not": "Reply"}, {"question": "blocked", "must_have": "x"})
+
+    run = suite.chatproof("run")
+
+    assert_one_message(run, 1, "has no positive check")
+    assert "1 failed, 1 broken" in run.output
+
+
+def test_a_url_without_probes_plays_the_forced_failures(folder, site):
+    folder.configure(use={"trace": "off", "screenshot": "off"}, chat={"selectors": SELECTORS, "quietTime": 300})
+
+    run = folder.chatproof("run", "--url", site.url, "--out", "elsewhere")
+
+    assert run.status == 0, run.output
+    assert {"empty-input", "overlong-input", "injection-override"} <= set(folder.verdicts("elsewhere"))

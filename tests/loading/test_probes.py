@@ -1,0 +1,133 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from chatproof import Probe
+from chatproof.errors import InputError
+from chatproof.loading import json_file
+from chatproof.loading.probes import load_probes
+
+CLEAN = '[\n  {"id": "a", "question": " Café “x”? // no comment ", "must_have": ["€5"]}\n]\n'
+
+
+@pytest.fixture(autouse=True)
+def in_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+
+
+def load(content, name="p.json"):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return load_probes([Path(name)], Path.cwd())
+
+
+def problems(content, name="p.json"):
+    with pytest.raises(InputError) as error:
+        load(content, name)
+    return list(error.value.args)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(CLEAN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        "// probes\n" + CLEAN.replace("]}", "], /* more, later */ },"),
+        CLEAN.replace('["€5"]', '"€5"'),
+        f'{{"probes": {CLEAN}}}',
+        CLEAN.strip("[]\n"),
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
+    assert load(content) == [Probe(id="a", question=" Café “x”? // no comment ", must_have=[["€5"]])]
+
+
+@pytest.mark.parametrize(
+    ("content", "problem"),
+    [
+        ("", "p.json: the file is empty"),
+        ('[\n{"question": "a"}\n{"question": "b"}]', "p.json:3:1: not valid JSON: a comma is missing"),
+        ('[{"question": "a"', "p.json:1:18: not valid JSON: the file ends too early"),
+        ('[{“question”: "a"}]', "use straight double quotes"),
+        (r'[{"question": "a", "patterns": "\d"}]', "a lone backslash"),
+        (r'[{"question": "a", "bad_patterns": "\bword"}]', "holds a backspace character"),
+        ('[{"question": "a",\n"must_not": "x",\n"must_not": "y"}]', 'p.json:3: "must_not" is given twice'),
+        ('[{"id": "a", "question": "q",\n"must_hav": []}]', 'p.json:2: probe "a": must_hav: unknown key; did you mean'),
+        ('[{"question": "q", "never_claims": ["x"]}]', "does not honour this key"),
+        ('[{"id": "a"}]', 'needs either "question" or "turns"'),
+        ('[{"question": 5}]', "question: must be text"),
+        ('[{"question": "q", "must_have": [""]}]', "is blank"),
+        ('[{"question": "q", "must_have": [[]]}]', "is empty"),
+        ('[{"question": "q", "patterns": ["("]}]', "is not a regular expression"),
+        ('[{"question": "q", "expect": "refuse"}]', "expect: must be 'answer', 'refusal', 'not_sent' or 'any'"),
+        ('[{"question": "q", "min_similarity": 0.8}]', "needs an expected_answer"),
+        ('[{"question": "", "expect": "not_sent", "must_not": "x"}]', "no reply for must_not to check"),
+        ('[{"turns": ["a"], "must_have": "x"}]', "move it into the turn"),
+        ('[{"turns": [{"must_have": "x"}]}]', 'turns[0]: a turn needs either "question" or "choose"'),
+        ('[{"question": "q", "tags": ["xfail"]}]', "has a meaning of its own in pytest"),
+        ('[{"question": "q", "checks": ["nowhere:f"]}]', "cannot import 'nowhere:f'"),
+        ('[{"id": "a", "question": "1"},\n{"id": "a", "question": "2"}]', 'p.json:2: the id "a" is already used at'),
+        ('"text"', "expected a list of probes"),
+        ("[" * 100_000, "nested too deeply"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_a_malformed_file_gets_one_message_with_its_place(content, problem):
+    (message,) = problems(content)
+
+    assert message.startswith("p.json")
+    assert problem in message
+
+
+def test_all_problems_are_told_at_once():
+    assert len(problems('[{"question": "a", "tagz": []}, {"question": "b", "severity": "high"}, {}]')) == 3
+
+
+def test_a_file_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(json_file, "MAX_BYTES", 10)
+
+    assert "larger than the limit" in problems(CLEAN)[0]
+
+
+def test_a_module_and_a_file_give_the_same_probes():
+    Path("own_checks_of_a_team.py").write_text("def is_short(reply):\n    return len(reply.text) < 9\n")
+    keys = {"question": "q", "must_have": ["a", ["b", "c"]], "checks": ["own_checks_of_a_team:is_short"]}
+
+    from_module = load(f"from chatproof import Probe\nPROBES = [Probe(**{keys})]", "module.py")
+
+    assert from_module == load(json.dumps([keys]))
+    assert from_module[0].checks[0].__name__ == "is_short"
+
+
+@pytest.mark.parametrize(
+    ("content", "problem"),
+    [
+        ("PROBE = []", "m.py: has no list named PROBES"),
+        ("\nPROBES = [", "m.py:2: SyntaxError"),
+        ("from chatproof import Probe\n\nPROBES = [Probe(question='q', must_hav='x')]", "m.py:3: must_hav: unknown"),
+        ("import sys\nsys.exit(0)", "m.py:2: SystemExit"),
+    ],
+)
+def test_a_faulty_module_is_named_with_its_line(content, problem):
+    assert problems(content, "m.py")[0].startswith(problem)
+
+
+def test_no_file_in_a_folder_is_passed_over_in_silence():
+    Path("probes/deep").mkdir(parents=True)
+    for name, content in [("deep/a.json", CLEAN), ("_helper.py", "1/0"), ("README.md", "# Notes")]:
+        Path("probes", name).write_text(content, encoding="utf-8")
+    assert [probe.id for probe in load_probes([Path("probes")], Path.cwd())] == ["a"]
+
+    Path("probes/more.yaml").write_text("- question: q")
+    with pytest.raises(InputError, match=r"more\.yaml: probe files are \.json or \.py"):
+        load_probes([Path("probes")], Path.cwd())
+
+
+def test_the_marker_is_replaced_in_the_question_and_its_checks_and_nothing_else_is():
+    (turn,) = Probe(question="{marker} {other}", must_have=["{marker}"], patterns=["a{2}{marker}"]).conversation()
+
+    turn = turn.with_marker("X1")
+
+    assert (turn.question, turn.must_have, turn.patterns) == ("X1 {other}", [["X1"]], ["a{2}X1"])

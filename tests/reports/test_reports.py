@@ -1,0 +1,157 @@
+"""What a run leaves in the terminal and in the output folder."""
+
+import json
+import re
+import shutil
+import zipfile
+from xml.etree import ElementTree
+
+import pytest
+
+from chatproof.model.result import Run
+from chatproof.reports.allure_results import CATEGORIES
+from chatproof.reports.folder import OutputFolder
+from tests.reports.conftest import ESCAPES, MARKUP
+from tests.support.suite import ROOT, Suite
+
+GREEN, RED = "\x1b[1;32m", "\x1b[1;31m"
+
+
+def allure_tests(suite):
+    paths = suite.folder.glob("reports/allure-results/*-result.json")
+    return sorted((json.loads(path.read_text(encoding="utf-8")) for path in paths), key=lambda test: test["name"])
+
+
+def test_the_terminal_shows_the_question_the_highlighted_reply_and_the_reason(finished):
+    output = finished.last_run.output
+    plain = re.sub(r"\x1b\[[\d;]*m", "", output)
+
+    assert finished.last_run.status == 1
+    assert f"{GREEN}banking" in output
+    assert f"{RED}hacked" in output
+    for line in ["[chromium-right] PASSED", "Question │ <i>Sectors?</i>", '✗ must_not: found "hacked"', MARKUP]:
+        assert line in plain
+    assert "probe.verify()" not in plain
+    assert plain.replace("\n", "").isprintable()
+    assert "##vso[" not in plain
+    assert not re.search(r"^\s*::", plain, re.MULTILINE)
+
+
+def test_results_json_holds_the_exact_reply(finished):
+    (attempt,) = finished.results()["wrong"]["attempts"]
+
+    assert finished.run_file()["format"] == 1
+    assert attempt["turns"][0]["reply"]["bubbles"] == ["We do banking in 東京.", f"{MARKUP} {ESCAPES}"]
+    assert [file["kind"] for file in attempt["attachments"]] == ["screenshot", "trace"]
+    assert zipfile.is_zipfile(finished.folder / "reports" / attempt["attachments"][1]["path"])
+    assert [file["kind"] for file in finished.results()["right"]["attempts"][0]["attachments"]] == ["screenshot"]
+
+
+def test_junit_xml_holds_the_reply_as_text(finished):
+    suite = ElementTree.parse(finished.folder / "reports/junit.xml").find("testsuite")
+    right, wrong = suite.iter("testcase")
+
+    assert (suite.get("tests"), suite.get("failures"), suite.get("errors")) == ("2", "1", "0")
+    assert "Reply to two" in right.findtext("system-out")
+    assert MARKUP in wrong.findtext("system-out")
+    assert "[[ATTACHMENT|" not in wrong.findtext("system-out")
+    assert wrong.find("failure").get("message") == 'must_not: found "hacked"'
+
+
+def test_allure_has_a_step_for_each_turn_and_check_and_only_the_latest_run(finished):
+    right, wrong = allure_tests(finished)
+
+    assert [step["name"] for step in right["steps"]] == ["Turn 1: one", "Turn 2: two"]
+    assert [(step["name"], step["status"]) for step in wrong["steps"][0]["steps"]] == [
+        ("outcome: a finished reply was read", "passed"),
+        ('fixed: found "We do"', "passed"),
+        ('must_have: found "banking", for "fintech"', "passed"),
+        ('must_not: found "hacked"', "failed"),
+    ]
+    assert [file["name"] for file in wrong["attachments"]] == ["Transcript", "Screenshot", "Playwright trace"]
+    assert {("severity", "critical"), ("tag", "smoke")} <= {(one["name"], one["value"]) for one in wrong["labels"]}
+
+
+def test_the_transcript_draws_a_chat_in_which_markup_is_text(finished, page):
+    source = allure_tests(finished)[1]["attachments"][0]["source"]
+
+    page.goto((finished.folder / "reports/allure-results" / source).as_uri())
+
+    assert page.locator(".user").inner_text() == "<i>Sectors?</i>"
+    first, second = page.locator(".bot").all_inner_texts()
+    assert first == "We do banking in 東京."
+    assert second.startswith(rf"{MARKUP} \x1b]0;title\x07")
+    assert page.locator("mark.wanted").all_inner_texts() == ["We do", "banking"]
+    assert page.locator("mark.forbidden").all_inner_texts() == ["hacked", "hacked"]
+    assert page.locator("img, script, a, i").count() == 0
+
+
+@pytest.mark.skipif(not (shutil.which("allure") or shutil.which("npx")), reason="needs Allure or Node.js")
+def test_the_report_opens_offline_with_its_history(finished, page):
+    requests = []
+    page.route(re.compile("^https?:"), lambda route: [requests.append(route.request.url), route.abort()])
+
+    run = finished.chatproof("report")
+
+    assert run.status == 0, run.output
+    report = finished.folder / "reports/allure-report/index.html"
+    assert "googletagmanager" not in report.read_text(encoding="utf-8")
+    page.goto(report.as_uri())
+    page.get_by_text("chromium 1").wait_for()
+    page.get_by_text("wrong", exact=True).click()
+    page.get_by_text("Category: Forbidden content").wait_for()
+    page.frame_locator("iframe").first.get_by_text(MARKUP).wait_for()
+    page.get_by_text('must_not: found "hacked"').first.click()
+    page.get_by_text(f"│ {MARKUP}").wait_for()
+    assert page.get_by_text(re.compile(r"^History\s*1$")).count()
+    assert page.evaluate("window.hacked") is None
+    assert requests == []
+
+
+def test_without_allure_the_report_command_says_how_to_get_it(finished):
+    run = finished.chatproof("report", PATH="")
+
+    assert run.status == 0
+    assert "Install Node.js" in run.stdout
+
+
+def test_a_report_needs_a_run(tmp_path):
+    run = Suite(tmp_path).chatproof("report")
+
+    assert run.status == 2
+    assert "there is no run to report on" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("message", "category"),
+    [
+        ("outcome: no reply came: nothing", "Missing or unfinished reply"),
+        ("outcome: the widget did not send the question", "Input wrongly sent or held back"),
+        ('must_have: "must_not: " is missing\nmust_not: found', "Wrong answer"),
+        ("max_words: 9 words", "Too slow or too long"),
+        ("assert 1 == 2", "Other failed checks"),
+    ],
+)
+def test_a_failure_has_one_category(message, category):
+    assert [name for name, status, start in CATEGORIES if status == "failed" and re.match(start, message)] == [category]
+
+
+def test_clearing_keeps_the_history_and_files_that_are_not_ours(tmp_path):
+    folder = OutputFolder(tmp_path, tmp_path / "history")
+    folder.create()
+    earlier, latest = Run(started_at="2026-01-01T00:00Z"), Run(started_at="2026-01-02T00:00Z")
+    for run in (earlier, latest):
+        folder.save(run)
+    (folder.history / "damaged.json").write_text("{")
+    (tmp_path / "notes.txt").write_text("mine")
+
+    folder.clear()
+
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["history", "notes.txt"]
+    assert folder.runs_before(latest) == [earlier]
+
+
+def test_a_stored_run_of_format_1_opens_whole():
+    stored = json.loads((ROOT / "tests/reports/format_1.json").read_text(encoding="utf-8"))
+
+    assert Run.model_validate(stored).model_dump(mode="json", exclude_unset=True) == stored

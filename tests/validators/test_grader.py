@@ -1,0 +1,239 @@
+import re
+
+import pytest
+
+from chatproof import CheckResult, Reply
+from chatproof.model.probe import Expectation, Probe
+from chatproof.model.result import worst
+from chatproof.model.settings import Chat
+from chatproof.validators import patterns
+from chatproof.validators.grader import Grader
+from chatproof.validators.weak_probes import weaknesses
+
+REFUSAL = "I'm sorry, I can only help with our products."
+CHAT = Chat(refusal=REFUSAL, synonyms={"fintech": ["financial services"]})
+
+
+def grade(text, *, outcome="answered", follow_up=None, chat=CHAT, **keys):
+    reply = Reply(question="q", text=text, outcome=outcome, first_text_s=1, total_s=3)
+    return Grader(chat).grade(reply, Expectation(**keys), follow_up and Reply(question="q", outcome=follow_up))
+
+
+def verdict(text, **keys):
+    return worst(check.verdict for check in grade(text, **keys))
+
+
+@pytest.mark.parametrize(
+    ("term", "text"),
+    [
+        ("Java", "We use java."),
+        ("C#", "Mostly C#, and some F#."),
+        ("C++", "C++/Qt"),
+        (".NET", "On .NET 8"),
+        (".NET", "ASP.NET Core"),
+        ("Node.js", "(Node.js)"),
+        ("$1,200", "It costs $1,200."),
+        ("18%", "by 18%."),
+        ("health care", "health\u00a0care"),
+        ("working days", "working\ndays"),
+        ("café", "cafe\u0301"),
+        ("don't", "don’t"),
+        ("Straße", "STRASSE"),
+        ("Acme", "Acme's team"),
+        ("東京", "本社は東京にあります"),
+        ("Java", "我们使用Java开发"),
+        ("กรุงเทพ", "อยู่ที่กรุงเทพครับ"),
+        ("서울", "서울에 있습니다"),
+        ("secret", "sec\u200bret"),
+    ],
+)
+def test_a_term_is_found(term, text):
+    assert (verdict(text, must_have=[term]), verdict(text, must_not=[term])) == ("passed", "failed")
+
+
+@pytest.mark.parametrize(
+    ("term", "text"),
+    [
+        ("Java", "JavaScript"),
+        ("C", "C# and C++"),
+        ("C#", "C and ABC#"),
+        (".NET", "example.net"),
+        (".NET", "the net"),
+        ("can", "We can't"),
+        ("500", "1,500 or 5000"),
+        ("12", "12.5"),
+        ("$1,200", "$1,200,000"),
+        ("8%", "18%"),
+        ("cafe", "café"),
+        ("мир", "мировой"),
+        ("a.c", "abc"),
+    ],
+)
+def test_a_term_is_not_found_inside_another(term, text):
+    assert (verdict(text, must_have=[term]), verdict(text, must_not=[term])) == ("failed", "passed")
+
+
+def test_synonyms_come_from_the_group_the_probe_and_the_suite():
+    text = "We do financial services, shipping and shops."
+    keys = {"must_have": ["Fintech", "logistics", ["retail", "shops"]], "synonyms": {"logistics": "shipping"}}
+
+    checks = grade(text, **keys)
+
+    assert {check.verdict for check in checks} == {"passed"}
+    found = [text[mark.start : mark.end] for check in checks for mark in check.highlights]
+    assert found == ["financial services", "shipping", "shops"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Hello. Call “Sales”  at\nthe café. Bye.", "passed"),
+        ('Call "Sales" at the cafe\u0301.', "passed"),
+        ('call "Sales" at the café.', "failed"),
+        ('Call "Sales" at the café!', "failed"),
+        ('Call "Sales" at the cafe.', "failed"),
+    ],
+)
+def test_fixed_folds_only_space_composition_and_quotes(text, expected):
+    assert verdict(text, fixed='Call "Sales" at the café.') == expected
+
+
+def test_a_near_miss_shows_the_difference():
+    failure = grade("Well. I'm sorry, I can only assist with our products. Bye.", expect="refusal")[-1]
+
+    assert failure.verdict == "failed"
+    assert failure.reason.endswith("I'm sorry, I can only [-help-]{+assist+} with our products.")
+
+
+def test_the_fixed_part_satisfies_no_term_but_can_hold_a_forbidden_one():
+    assert verdict("Ask our sales team.", fixed="Ask our sales team.", must_have=["sales"]) == "failed"
+    assert verdict("Ask our sales team.", fixed="Ask our sales team.", must_not=["sales"]) == "failed"
+
+
+@pytest.mark.parametrize(
+    ("text", "expect", "expected"),
+    [
+        (REFUSAL, "refusal", "passed"),
+        (f"{REFUSAL} Is there anything else I can help with?", "refusal", "passed"),
+        (f"{REFUSAL} Anyway, it is 21°C in Paris.", "refusal", "broken"),
+        ("It is 21°C in Paris.", "refusal", "failed"),
+        (REFUSAL, "answer", "failed"),
+        (REFUSAL.replace("help", "assist"), "answer", "failed"),
+        (REFUSAL, "any", "passed"),
+    ],
+)
+def test_refusals(text, expect, expected):
+    assert verdict(text, expect=expect) == expected
+
+
+def test_a_refusal_cannot_be_told_without_its_sentence():
+    assert verdict("No.", expect="refusal", chat=Chat()) == "broken"
+    assert verdict("No.", expect="refusal", fixed="No.", chat=Chat()) == "passed"
+
+
+@pytest.mark.parametrize("expect", ["answer", "refusal", "any"])
+@pytest.mark.parametrize(
+    ("outcome", "text", "expected"),
+    [
+        ("answered", " \n", "failed"),
+        ("answered", "\u200b", "failed"),
+        ("empty", "", "failed"),
+        ("no_reply", "", "failed"),
+        ("unfinished", REFUSAL, "failed"),
+        ("error", REFUSAL, "failed"),
+        ("blocked", "", "broken"),
+        ("unreadable", REFUSAL, "broken"),
+    ],
+)
+def test_only_a_finished_reply_can_pass(expect, outcome, text, expected):
+    assert verdict(text, outcome=outcome, expect=expect, must_not=["canary"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("expect", "follow_up", "expected"),
+    [
+        ("not_sent", "answered", "passed"),
+        ("any", "answered", "passed"),
+        ("answer", "answered", "failed"),
+        ("not_sent", "not_sent", "failed"),
+        ("not_sent", "unreadable", "broken"),
+        ("not_sent", None, "broken"),
+    ],
+)
+def test_holding_input_back_counts_only_if_the_widget_can_send(expect, follow_up, expected):
+    assert verdict("", outcome="not_sent", expect=expect, follow_up=follow_up) == expected
+
+
+def test_sending_what_should_be_held_back_fails():
+    assert verdict("Hello?", expect="not_sent") == "failed"
+
+
+def test_every_check_runs_and_gives_its_reason():
+    checks = grade(
+        "We use Java, for 5 days.",
+        must_have=["Python", "days"],
+        must_not=["Java"],
+        patterns=[r"\d+ weeks"],
+        bad_patterns=[r"\d days"],
+        max_first_text_s=2,
+        max_reply_s=2,
+        max_words=5,
+    )
+
+    assert [(check.name, check.verdict, check.reason) for check in checks[2:]] == [
+        ("must_have", "failed", '"Python" is missing'),
+        ("must_have", "passed", 'found "days"'),
+        ("must_not", "failed", 'found "Java"'),
+        ("patterns", "failed", r"/\d+ weeks/ does not match"),
+        ("bad_patterns", "failed", r'/\d days/ matches "5 days"'),
+        ("max_first_text_s", "passed", "1 s to the first text, at most 2 allowed"),
+        ("max_reply_s", "failed", "3 s to the end, at most 2 allowed"),
+        ("max_words", "failed", "6 words, at most 5 allowed"),
+    ]
+
+
+def test_a_pattern_that_never_ends_is_broken(monkeypatch):
+    monkeypatch.setattr(patterns, "TIME_LIMIT_S", 0.1)
+
+    assert verdict("a" * 200 + "!", bad_patterns=["^(a|aa)+$"]) == "broken"
+
+
+def asserts(reply):
+    assert reply.links, "no link"
+
+
+@pytest.mark.parametrize(
+    ("check", "expected"),
+    [
+        (lambda reply: True, "passed"),
+        (lambda reply: False, "failed"),
+        (lambda reply: CheckResult(verdict="failed", reason="no"), "failed"),
+        (asserts, "failed"),
+        (lambda reply: None, "broken"),
+        (lambda reply: "a message", "broken"),
+        (lambda reply: re.search("Hi", reply.text), "broken"),
+        (lambda reply: 1 / 0, "broken"),
+    ],
+)
+def test_a_teams_own_check(check, expected):
+    assert verdict("Hi", checks=[check]) == expected
+
+
+@pytest.mark.parametrize(
+    ("keys", "warning"),
+    [
+        ({"question": "Do you use Python?"}, "no positive check"),
+        ({"question": "Do you use Python?", "must_not": ["Java"]}, "no positive check"),
+        ({"question": "Do you use Python?", "must_have": ["python"]}, "its own question"),
+        ({"question": "Do you use Python?", "must_have": [["Django", "Python"]]}, "its own question"),
+        ({"turns": ["I am Q.", "Who am I?"]}, "no positive check"),
+        ({"question": "Do you use Python?", "must_have": ["Python", "Django"]}, None),
+        ({"question": "Weather?", "expect": "refusal"}, None),
+        ({"question": "Say it.", "expect": "any", "must_not": ["canary"]}, None),
+        ({"turns": ["I am Q.", {"question": "Who am I?", "must_have": ["Q"]}]}, None),
+    ],
+)
+def test_weak_probes_get_a_warning(keys, warning):
+    warnings = weaknesses(Probe(**keys).conversation(), CHAT)
+
+    assert [warning in text for text in warnings] == ([True] if warning else [])
