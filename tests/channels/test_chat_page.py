@@ -195,6 +195,7 @@ def test_the_configuration_overrides_and_removes_a_subclasss_selectors(open_chat
     ("selectors", "message"),
     [
         ({"input": "#typo"}, 'the input selector "#typo" matches nothing visible; correct it. The page shows: #field'),
+        ({"input": "#go, #field"}, 'the input selector "#go, #field" matches 2 elements'),
         ({"input": "##"}, "the input selector is not valid"),
         ({"frame": "#typo"}, 'the frame selector "#typo" matches nothing'),
         ({"input": None}, "no selector is set for input"),
@@ -221,11 +222,10 @@ def test_a_wrong_selector_is_unreadable_and_not_the_bots_fault(open_chat, site, 
     assert hint in reply.finished_because
 
 
-def test_types_into_nothing_when_the_input_selector_is_ambiguous(open_chat, site):
-    reply = open_chat(selectors={"input": "#go, #field"}).ask("hi")
+def test_dots_in_the_bubble_are_not_yet_the_reply(open_chat, site):
+    site.scripts = {"hi": [0.1, "...", 1.8, " Hello."]}
 
-    assert (reply.outcome, site.questions) == ("unreadable", [])
-    assert "matches 2 elements" in reply.finished_because
+    assert open_chat("?socket", selectors={"typing": None}).ask("hi").text == "... Hello."
 
 
 def test_warns_of_a_typing_selector_that_never_matches(open_chat, site):

@@ -58,6 +58,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
         ('[{"question": "q", "never_claims": ["x"]}]', "does not honour this key"),
         ('[{"id": "a"}]', 'needs either "question" or "turns"'),
         ('[{"question": 5}]', "question: must be text"),
+        ('[{"question": "q", "max_reply_s": true}]', "max_reply_s: must be a number"),
         ('[{"question": "q", "must_have": [""]}]', "is blank"),
         ('[{"question": "q", "must_have": [[]]}]', "is empty"),
         ('[{"question": "q", "patterns": ["("]}]', "is not a regular expression"),

@@ -119,7 +119,8 @@ def test_probes_and_the_page_fixture_get_in_the_same_way(suite, site):
         """
         def test_page(page):
             page.goto("/")
-            assert page.evaluate("[innerWidth, navigator.language, new Date().getTimezoneOffset()]") == [700, "de-DE", -540]
+            assert page.evaluate("[innerWidth, navigator.language]") == [700, "de-DE"]
+            assert page.evaluate("new Date().getTimezoneOffset()") == -540
             assert page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
         """,
     )
@@ -140,7 +141,7 @@ def test_headed_reaches_the_launch_options(suite):
         "e2e/test_written.py",
         """
         def test_options(browser_type_launch_args):
-            assert browser_type_launch_args == {"headless": False, "slow_mo": 5}
+            assert browser_type_launch_args == {"headless": False, "slow_mo": 5, "handle_sigint": False}
         """,
     )
 

@@ -98,7 +98,7 @@ def test_exit_first_stops_the_sending(suite, site):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")
-@pytest.mark.parametrize("how", ["ctrl-c", "terminate"])
+@pytest.mark.parametrize("how", ["ctrl-c", "terminate", "terminate-all"])
 def test_an_interruption_stops_the_sending_and_keeps_the_results(suite, site, how):
     site.scripts = {f"question {n}": [HANG] for n in range(1, 6)}
     suite.probes(*numbered(6))
@@ -106,10 +106,10 @@ def test_an_interruption_stops_the_sending_and_keeps_the_results(suite, site, ho
     while len(site.questions) < 3 and process.poll() is None:
         time.sleep(0.05)
 
-    if how == "ctrl-c":
-        os.killpg(process.pid, signal.SIGINT)
-    else:
+    if how == "terminate":
         process.terminate()
+    else:  # a terminal or a CI server signals Playwright's driver too
+        os.killpg(process.pid, signal.SIGINT if how == "ctrl-c" else signal.SIGTERM)
     run = finish(process)
 
     assert (run.status, len(site.questions)) == (130, 3), run.output

@@ -136,7 +136,8 @@ def test_a_refusal_cannot_be_told_without_its_sentence():
     ("outcome", "text", "expected"),
     [
         ("answered", " \n", "failed"),
-        ("answered", "\u200b", "failed"),
+        ("answered", "\u200b\u3164\u2800", "failed"),
+        ("answered", "… ●●● ▍", "failed"),
         ("empty", "", "failed"),
         ("no_reply", "", "failed"),
         ("unfinished", REFUSAL, "failed"),

@@ -44,7 +44,7 @@ def _options(
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path()) -> None:
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of the new suite.")] = Path()) -> None:
     """Write a suite that tests the demo site. No file is overwritten."""
     from chatproof.cli.init import write_suite
 
@@ -53,7 +53,9 @@ def init(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path()) -> N
 
 @app.command(context_settings={"ignore_unknown_options": True})
 def run(
-    arguments: Annotated[list[str] | None, typer.Argument(metavar="[PATH]... [PYTEST OPTION]...")] = None,
+    arguments: Annotated[
+        list[str] | None, typer.Argument(metavar="PATH", help="Probe files, their folders, or tests.")
+    ] = None,
     url: Url = None,
     workers: Annotated[int | None, typer.Option(min=1, max=64, metavar="N", help="Conversations at once.")] = None,
     out: Out = None,
@@ -69,7 +71,9 @@ def run(
 
 @app.command()
 def ask(
-    questions: Annotated[list[str], typer.Argument(metavar="QUESTION...")], url: Url = None, as_json: AsJson = False
+    questions: Annotated[list[str], typer.Argument(metavar="QUESTION", help="One for each turn.")],
+    url: Url = None,
+    as_json: AsJson = False,
 ) -> None:
     """Ask the questions in one conversation, and print the replies."""
     from chatproof.cli.ask import converse
@@ -79,9 +83,12 @@ def ask(
 
 @app.command()
 def probes(
-    paths: Annotated[list[Path] | None, typer.Argument(metavar="[PATH]...")] = None, as_json: AsJson = False
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="PATH", help="Files or folders; by default, the suite's.")
+    ] = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Validate and list the probes in these files and folders, or else the suite's."""
+    """Validate and list probes."""
     from chatproof.cli.probes import list_probes
 
     _finish(lambda: list_probes(paths or [], as_json))

@@ -1,8 +1,22 @@
 """Field types that probes and the configuration share."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
+
+
+class Written(BaseModel):
+    """Data that a person wrote, in which a slip must be an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _true_is_not_1(cls, value: object, info: ValidationInfo) -> object:
+        kind = cls.model_fields[info.field_name or ""].annotation
+        if isinstance(value, bool) and any(one in (int, float) for one in (kind, *get_args(kind))):
+            raise ValueError("must be a number")
+        return value
 
 
 def as_list(value: object) -> object:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 
 import regex
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
 
-from chatproof.model.fields import SomeTexts, Synonyms, Text, Texts, as_list
+from chatproof.model.fields import SomeTexts, Synonyms, Text, Texts, Written, as_list
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 
@@ -63,10 +63,8 @@ Check = Annotated[Callable[[Reply], CheckResult | bool], BeforeValidator(_import
 Patterns = Annotated[list[Annotated[Text, AfterValidator(_compiles)]], BeforeValidator(as_list)]
 
 
-class Expectation(BaseModel):
+class Expectation(Written):
     """What one reply must be like."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     expect: Literal["answer", "refusal", "not_sent", "any"] = "answer"
     fixed: Text | None = None

@@ -2,9 +2,17 @@
 
 from typing import Literal
 
+import regex
 from pydantic import BaseModel, ConfigDict
 
 Outcome = Literal["answered", "not_sent", "empty", "no_reply", "unfinished", "error", "blocked", "unreadable"]
+
+_CONTENT = regex.compile(r"[[\p{L}\p{N}\p{Extended_Pictographic}]--\p{Default_Ignorable_Code_Point}]", regex.V1)
+
+
+def says_something(text: str) -> bool:
+    """Dots, a cursor or invisible characters hold the place of a reply, and are none."""
+    return _CONTENT.search(text) is not None
 
 
 class Link(BaseModel):

@@ -3,10 +3,10 @@
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
-from chatproof.model.fields import Synonyms, Text, Texts
+from chatproof.model.fields import Synonyms, Text, Texts, Written
 
 
 def web_address(url: str) -> str:
@@ -30,8 +30,8 @@ Url = Annotated[str, AfterValidator(web_address)]
 Recording = Literal["on", "off", "retain-on-failure"]
 
 
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, alias_generator=to_camel, use_attribute_docstrings=True)
+class Section(Written):
+    model_config = ConfigDict(alias_generator=to_camel, use_attribute_docstrings=True)
 
 
 class Selectors(Section):

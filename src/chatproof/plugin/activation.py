@@ -43,7 +43,6 @@ def activate(config: pytest.Config, args: list[str], invocation: Invocation) -> 
         f"--maxfail={suite.settings.max_failures}",
         *([] if options.browser else [f"--browser={use.browser_name}"]),
     ]
-    config.addinivalue_line("filterwarnings", _BASE_URL_WARNING)
     for plugin in (fixtures, _Configuration(state), ProbeTests(state), Recorder(state)):
         config.pluginmanager.register(plugin)
 
@@ -62,6 +61,10 @@ class _Configuration:
             if not options.collectonly:
                 state.folder.create()
                 options.allure_report_dir = options.allure_report_dir or str(state.folder.allure_results)
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        # As a marker, the filter also holds under -W error.
+        item.add_marker(pytest.mark.filterwarnings(_BASE_URL_WARNING))
 
 
 def _with_flags(suite: Suite, config: pytest.Config, workers: int | None) -> Suite:

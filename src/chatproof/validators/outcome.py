@@ -1,6 +1,6 @@
 """The check that every turn gets: was there a finished reply, and should there have been one?"""
 
-from chatproof.model.reply import Reply
+from chatproof.model.reply import Reply, says_something
 from chatproof.model.result import CheckResult, Verdict
 
 _MEANINGS = {
@@ -22,7 +22,7 @@ def _judge(reply: Reply, expect: str, follow_up: Reply | None) -> tuple[Verdict,
     if reply.outcome in ("blocked", "unreadable"):
         return "broken", reply.finished_because or reply.outcome
     if reply.outcome == "answered":
-        if not reply.text.strip():
+        if not says_something(reply.text):
             return "failed", _MEANINGS["empty"]
         if expect == "not_sent":
             return "failed", "the widget sent input that it should have held back"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from chatproof.channels.browser.traffic import Exchange
 from chatproof.channels.browser.watcher import Bubble, Sight, Stray
-from chatproof.model.reply import Outcome
+from chatproof.model.reply import Outcome, says_something
 from chatproof.model.settings import Chat
 
 # Where nothing marks the end, stillness is the only sign, and it must outlast a pause for a tool call.
@@ -50,7 +50,7 @@ class Turn:
             return fault
         if activity := self._activity(sight):
             return self._overdue(sight, activity) if is_overdue else None
-        if not sight.text or self._misses_echo(sight):
+        if not says_something(sight.text) or self._misses_echo(sight):
             return self._overdue(sight, None) if is_overdue else None
         if sight.changed_s > limit_s:
             return self._overdue(sight, "the text was still changing")
@@ -115,16 +115,16 @@ class Turn:
             return self._unmatched("user_message", "the question", echoes)
         if sight.doubt:
             return "unreadable", _DOUBTS[sight.doubt]
-        if sight.text:
+        if says_something(sight.text):
             return "unfinished", f"{activity} after {limit}, at {len(sight.text)} characters"
         if sight.bubbles and not activity:
             return "empty", f"its bubble was still blank after {limit}"
-        # Shorter ones are times, names and delivery notes.
-        unread = [
-            stray for stray in sight.strays if len(stray.text) > 20 and _flat(stray.text) not in _flat(self.typed)
-        ]
+        # Where the selector is known to match, short text elsewhere is a time, a name or a delivery note.
+        longest_note = 20 if sight.has_bot_bubbles else 0
+        others = [stray for stray in sight.strays if _flat(stray.text) not in _flat(self.typed)]
+        unread = [stray for stray in others if len(stray.text) > longest_note and says_something(stray.text)]
         if unread and not activity:
-            return self._unmatched("bot_message", "the new text", [unread[0].selector])
+            return self._unmatched("bot_message", "the new text", [max(unread, key=lambda one: len(one.text)).selector])
         return "no_reply", f"{activity or 'nothing had appeared'} after {limit}"
 
     def _unmatched(self, part: str, what: str, places: list[str]) -> Ending:

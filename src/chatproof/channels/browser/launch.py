@@ -18,7 +18,8 @@ _FULL_BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrom
 
 
 def launch_options(use: Use) -> dict[str, Any]:
-    options = use.launch_options.model_dump(exclude_none=True)
+    # Playwright would exit at Ctrl-C, before the contexts are closed and the results are written.
+    options = use.launch_options.model_dump(exclude_none=True) | {"handle_sigint": False}
     return options | use.model_dump(include={"headless", "channel"}, exclude_none=True)
 
 

@@ -65,7 +65,7 @@ class Widget:
     def watch(self) -> Watcher:
         parts = {part: selector for part, selector in self._selectors.items() if part in _WATCHED}
         selectors = {part: selector if isinstance(selector, str) else "" for part, selector in parts.items()}
-        return Watcher(self._visible("input"), selectors, {part: self._locator(part) for part in parts})
+        return Watcher(self.shown("input"), selectors, {part: self._locator(part) for part in parts})
 
     def not_found(self, part: str) -> BrokenError:
         if self._page.locator("input[type=password]").filter(visible=True).count():
