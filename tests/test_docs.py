@@ -1,0 +1,51 @@
+"""The examples in the docs load, and their links lead somewhere."""
+
+import re
+
+import pytest
+
+from chatproof.loading.config import load_suite
+from chatproof.loading.probes import load_probes
+from chatproof.validators.text import Folded
+from tests.support.suite import ROOT
+
+PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+EXAMPLES = [
+    pytest.param(language, code, id=f"{path.stem}-{number}")
+    for path, text in PAGES.items()
+    for number, (language, code) in enumerate(re.findall(r"```(json|python)\n(.*?)```", text, re.DOTALL))
+    if language == "json" or "PROBES" in code
+]
+
+
+@pytest.mark.parametrize(("language", "code"), EXAMPLES)
+def test_an_example_loads(folder, monkeypatch, language, code):
+    monkeypatch.setenv("SITE_PASSWORD", "any")
+    path = folder.write("example.json" if language == "json" else "example.py", code)
+
+    if code.lstrip().startswith("{"):
+        assert load_suite(path).settings.use.base_url
+    else:
+        assert load_probes([path], folder.folder)
+
+
+def test_the_table_of_terms_is_true():
+    table = PAGES[ROOT / "docs/probes.md"].partition("### Terms")[2].partition("###")[0]
+    rows = re.findall(r"^\| `(.+)` \| (.+) \| (.+) \|$", table, re.MULTILINE)
+
+    assert {(bool(Folded.of(yes).find(term)), bool(Folded.of(no).find(term))) for term, yes, no in rows} == {
+        (True, False)
+    }
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_to_a_file_and_a_heading(path):
+    dead = []
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", PAGES[path]):
+        target = (path.parent / name).resolve() if name else path
+        headings = re.findall(r"^#+ (.*)", PAGES.get(target, ""), re.MULTILINE)
+        anchors = {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+        if not target.is_file() or (anchor and anchor not in anchors):
+            dead.append(f"{name}#{anchor}")
+
+    assert dead == []

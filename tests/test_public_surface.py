@@ -1,0 +1,97 @@
+"""What has shipped is kept for good: add to these lists, and never take from them."""
+
+import inspect
+from typing import get_args
+
+import pytest
+import typer
+
+import chatproof
+from chatproof.cli import app
+from chatproof.cli.status import Status
+from chatproof.model.probe import Turn
+from chatproof.model.reply import Outcome
+from chatproof.model.settings import Settings
+from chatproof.plugin import fixtures
+from tests.support.suite import ROOT
+
+CHECKS = """expect fixed must_have synonyms must_not patterns bad_patterns expected_answer min_similarity checks
+    max_first_text_s max_reply_s max_words"""
+SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer chat
+    baseURL browserName headless channel launchOptions executablePath args slowMo viewport width height locale
+    timezoneId userAgent storageState httpCredentials username password origin extraHTTPHeaders ignoreHTTPSErrors
+    actionTimeout navigationTimeout trace video screenshot command url port cwd env reuseExistingServer
+    selectors launcher input send botMessage userMessage typing frame
+    refusal synonyms probeDir historyDir errorTexts replyTimeout quietTime"""
+
+
+def public(names):
+    return {name for name in names if not name.startswith("_")}
+
+
+def setting_keys():
+    schema = Settings.model_json_schema()
+    return {key for section in [schema, *schema["$defs"].values()] for key in section.get("properties", {})}
+
+
+def commands_and_flags():
+    root = typer.main.get_command(app)
+    commands = {"chatproof": root} | root.commands
+    flags = {f"{name}{flag}" for name, one in commands.items() for it in one.params for flag in it.opts if "--" in flag}
+    return {*root.commands, *flags}
+
+
+def own_fixtures():
+    """Those that take a fixture of their own name wrap pytest-playwright's."""
+    defined = {name: one for name, one in vars(fixtures).items() if type(one) is type(fixtures.chat)}
+    return public(name for name, one in defined.items() if name not in inspect.signature(one).parameters)
+
+
+SURFACE = {
+    "names": (chatproof.__all__, "ChatPage CheckResult Probe Reply"),
+    "ChatPage": (
+        public(vars(chatproof.ChatPage)),
+        "open ask choose log_in before_chat launcher input send bot_message user_message typing frame",
+    ),
+    "Reply": (
+        chatproof.Reply.model_fields,
+        "question sent outcome text raw bubbles links buttons finished_because first_text_s total_s",
+    ),
+    "CheckResult": (chatproof.CheckResult.model_fields, "name verdict reason score highlights"),
+    "Probe": (chatproof.Probe.model_fields, f"id question turns tags severity {CHECKS}"),
+    "turn": (Turn.model_fields, f"question choose {CHECKS}"),
+    "outcomes": (get_args(Outcome), "answered not_sent empty no_reply unfinished error blocked unreadable"),
+    "fixtures": (own_fixtures(), "chat chat_page_class probe"),
+    "settings": (setting_keys(), SETTINGS),
+    "commands": (
+        commands_and_flags(),
+        """init run run--url run--workers run--out ask ask--url ask--json probes probes--json report report--out
+        demo demo--port demo--fault chatproof--version""",
+    ),
+}
+
+
+@pytest.mark.parametrize("part", SURFACE)
+def test_is_pinned(part):
+    found, pinned = SURFACE[part]
+
+    assert set(found) == set(pinned.split())
+
+
+@pytest.mark.parametrize("part", SURFACE)
+def test_is_documented(part):
+    pages = {"Probe": ["probes"], "turn": ["probes"], "settings": ["configuration", "page-objects"]}
+    text = "".join((ROOT / f"docs/{page}.md").read_text(encoding="utf-8") for page in pages.get(part, ["reference"]))
+    in_code = "\n".join(text.replace("```", "`").split("`")[1::2])
+    lines = in_code.splitlines() + [line for line in text.splitlines() if line.startswith("## ")]
+
+    missing = [name for name in SURFACE[part][0] if not any(all(w in line for w in name.split("--")) for line in lines)]
+
+    assert missing == []
+
+
+def test_arguments_and_exit_statuses_are_pinned():
+    methods = [getattr(chatproof.ChatPage, name) for name in ("open", "ask", "choose")]
+
+    assert [list(inspect.signature(method).parameters)[1:] for method in methods] == [[], ["question"], ["label"]]
+    assert list(Status) == [0, 1, 2, 3, 130]
