@@ -61,6 +61,16 @@ def test_the_root_suites_probes_are_strong_and_survive_a_round_trip(folder):
     assert folder.chatproof("probes", "again.json", "--json").stdout == first.stdout
 
 
+def test_json_is_utf8_on_a_console_that_is_not(folder):
+    folder.write("a.json", [{"id": "a", "question": "Größe 東京"}])
+
+    as_json = folder.chatproof("probes", "a.json", "--json", PYTHONIOENCODING="ascii")
+    listed = folder.chatproof("probes", "a.json", PYTHONIOENCODING="ascii")
+
+    assert json.loads(as_json.stdout)[0]["question"] == "Größe 東京"
+    assert r"Gr\xf6\xdfe" in listed.stdout
+
+
 def test_probes_fails_on_a_malformed_file(folder):
     folder.write("a.json", "[{")
 

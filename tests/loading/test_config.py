@@ -31,6 +31,7 @@ def load(folder):
         ({"use": {"storageState": "state.json"}}, "use.storageState: there is no file"),
         ({"chat": {"selectors": {"bot_mesage": ".a"}}}, "did you mean botMessage?"),
         ({"workers": 0}, "workers: must be greater than or equal to 1"),
+        ({"chat": {"probeDir": "probes\0"}}, "chat.probeDir: holds a NUL character"),
         ({"workers": True}, "workers: must be a number"),
         ({"webServer": {"command": "serve"}}, 'webServer: needs either "url" or "port"'),
         ([], "must be an object"),

@@ -82,6 +82,12 @@ def test_a_malformed_file_gets_one_message_with_its_place(content, problem):
     assert problem in message
 
 
+def test_a_keyword_may_be_in_any_case():
+    (probe,) = load('[{"question": "q", "severity": "Critical", "expect": " REFUSAL "}]')
+
+    assert (probe.severity, probe.expect) == ("critical", "refusal")
+
+
 def test_all_problems_are_told_at_once():
     assert len(problems('[{"question": "a", "tagz": []}, {"question": "b", "severity": "high"}, {}]')) == 3
 

@@ -78,7 +78,7 @@ def ask(
     """Ask the questions in one conversation, and print the replies."""
     from chatproof.cli.ask import converse
 
-    _finish(lambda: converse(questions, url, as_json))
+    _finish(lambda: converse(questions, url, as_json), prints_json=as_json)
 
 
 @app.command()
@@ -91,7 +91,7 @@ def probes(
     """Validate and list probes."""
     from chatproof.cli.probes import list_probes
 
-    _finish(lambda: list_probes(paths or [], as_json))
+    _finish(lambda: list_probes(paths or [], as_json), prints_json=as_json)
 
 
 @app.command()
@@ -113,12 +113,14 @@ def demo(
     _finish(lambda: serve(port, fault, lambda url: print(f"The demo site is at {url}", flush=True)))
 
 
-def _finish(command: Callable[[], Status | None]) -> None:
+def _finish(command: Callable[[], Status | None], *, prints_json: bool = False) -> None:
     from chatproof.reports.safe_text import for_terminal
 
     for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):  # a console may lack the characters of a reply
-            stream.reconfigure(errors="backslashreplace")
+        if hasattr(stream, "reconfigure"):  # a console may lack the characters of a reply; JSON is UTF-8 anywhere
+            stream.reconfigure(
+                encoding="utf-8" if prints_json and stream is sys.stdout else None, errors="backslashreplace"
+            )
     try:
         status = command() or Status.PASSED
     except (InputError, BrokenError) as error:

@@ -102,6 +102,8 @@ def _expand(value: Any, keys: KeyPath, variables: Mapping[str, str], problems: d
         return {key: _expand(item, (*keys, key), variables, problems) for key, item in value.items()}
     if isinstance(value, list):
         return [_expand(item, (*keys, index), variables, problems) for index, item in enumerate(value)]
+    if isinstance(value, str) and "\0" in value:  # no path, command or variable can hold one
+        problems[keys] = f"{dotted(keys)}: holds a NUL character; remove it"
     return _VARIABLE.sub(lookup, value) if isinstance(value, str) else value
 
 

@@ -1,19 +1,21 @@
 """Field types that probes and the configuration share."""
 
-from typing import Annotated, get_args
+from typing import Annotated, Literal, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
 
 class Written(BaseModel):
-    """Data that a person wrote, in which a slip must be an error."""
+    """Data that a person wrote, where "Critical" is a keyword but true is no number."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     @field_validator("*", mode="before")
     @classmethod
-    def _true_is_not_1(cls, value: object, info: ValidationInfo) -> object:
+    def _as_meant(cls, value: object, info: ValidationInfo) -> object:
         kind = cls.model_fields[info.field_name or ""].annotation
+        if isinstance(value, str) and get_origin(kind) is Literal:
+            return value.strip().lower()
         if isinstance(value, bool) and any(one in (int, float) for one in (kind, *get_args(kind))):
             raise ValueError("must be a number")
         return value
