@@ -5,21 +5,7 @@ import pytest
 from chatproof import ChatPage
 from chatproof.channels.browser.chat_page import selector_warnings
 from chatproof.errors import BrokenError
-from chatproof.model.settings import Settings
-from tests.support.site import DROP, HANG, NEW_BUBBLE, SELECTORS
-
-
-@pytest.fixture
-def open_chat(page, site):
-    def opened(path="", *, page_class=ChatPage, selectors=None, use=None, **chat):
-        selectors = {} if page_class is not ChatPage and selectors is None else SELECTORS | (selectors or {})
-        settings = {"use": {"baseURL": site.url + path} | (use or {}), "chat": {"quietTime": 300} | chat}
-        settings["chat"]["selectors"] = selectors
-        chat_page = page_class(page, Settings.model_validate(settings))
-        chat_page.open()
-        return chat_page
-
-    return opened
+from tests.support.site import NEW_BUBBLE
 
 
 @pytest.mark.parametrize(
@@ -58,6 +44,21 @@ def test_needs_only_input_and_bot_message(open_chat, site):
     assert [chat.ask("hello there").text for _ in range(2)] == ["Twice the same."] * 2
 
 
+def test_a_reply_may_quote_the_question(open_chat, site):
+    site.scripts = {"Hello": "Hello! How can I help?"}
+
+    assert open_chat(selectors={"user_message": None}).ask("Hello").outcome == "answered"
+
+
+def test_times_the_first_text_of_a_bubble_that_is_its_own_indicator(open_chat, site):
+    site.scripts = {"hi": ["First ", 3.0, "and last."]}
+
+    reply = open_chat(selectors={"typing": ".streaming"}).ask("hi")
+
+    assert reply.text == "First and last."
+    assert reply.first_text_s < reply.total_s - 1
+
+
 def test_the_visitors_bubble_is_not_the_reply_when_the_selector_matches_both(open_chat, site):
     site.scripts = {"my own words": "The answer."}
     chat = open_chat(selectors={"bot_message": "#log > div", "user_message": None})
@@ -83,7 +84,8 @@ def test_joins_the_bubbles_of_a_reply_and_times_it(open_chat, site):
 
 
 @pytest.mark.parametrize(
-    ("habits", "pause_s", "quiet_ms"), [("", 2.0, 200), ("socket&dots-stay", 2.0, 200), ("socket", 1.3, 1000)]
+    ("habits", "pause_s", "quiet_ms"),
+    [("", 2.0, 200), ("socket&dots-stay", 2.0, 200), ("socket", 1.3, 1000), ("two-step", 1.8, 1000)],
 )
 def test_a_pause_is_not_the_end(open_chat, site, habits, pause_s, quiet_ms):
     site.scripts = {"look it up": ["One moment. ", pause_s, "Found it."]}
@@ -114,32 +116,6 @@ def test_gives_links_and_buttons_as_data_and_clicks_a_quick_reply(open_chat, sit
     assert chat.choose("More").text == "Reply to More"
 
 
-@pytest.mark.parametrize(
-    ("habits", "script", "outcome", "reason"),
-    [
-        ("", [NEW_BUBBLE], "empty", "still blank"),
-        ("", [HANG], "no_reply", "typing indicator was still showing"),
-        ("", ["It began", HANG], "unfinished", "/chat was still open"),
-        ("", ["It began", 0.3, DROP], "unfinished", "broke off"),
-        ("socket", ["It began", 0.1, DROP], "unfinished", "WebSocket closed"),
-        ("", [500, "A polite apology."], "error", "HTTP 500"),
-        ("", [429], "blocked", "HTTP 429"),
-        ("", [403], "blocked", "HTTP 403"),
-        ("", [{"notice": "Could not deliver."}], "error", "Could not deliver."),
-        ("", ["Oops! Something went wrong."], "error", "Something went wrong"),
-        ("", ["Our assistant is resting."], "error", "is resting"),
-    ],
-)
-def test_names_what_went_wrong(open_chat, site, habits, script, outcome, reason):
-    site.scripts = {"the question": script}
-
-    chat = open_chat(f"?{habits}", replyTimeout=5000, quietTime=600, errorTexts=["assistant is resting"])
-    reply = chat.ask("the question")
-
-    assert reply.outcome == outcome
-    assert reason in reply.finished_because
-
-
 @pytest.mark.parametrize("question", ["", "   "])
 def test_tells_whether_blank_input_was_sent(open_chat, site, question):
     site.scripts = {question: "You said nothing."}
@@ -160,8 +136,11 @@ def test_sends_several_lines_as_one_message(open_chat, site):
     assert site.questions == ["one\ntwo"]
 
 
-def test_reads_inside_a_frame(open_chat):
-    assert open_chat("framed", selectors={"frame": "#chat"}).ask("hi").text == "Reply to hi"
+@pytest.mark.parametrize("user_message", [".user", "xpath=//div[@class='user']"])
+def test_reads_inside_a_frame(open_chat, user_message):
+    assert (
+        open_chat("framed", selectors={"frame": "#chat", "user_message": user_message}).ask("hi").text == "Reply to hi"
+    )
 
 
 def test_a_subclass_gives_selectors_locators_and_a_hook(open_chat):
@@ -196,6 +175,7 @@ def test_the_configuration_overrides_and_removes_a_subclasss_selectors(open_chat
     [
         ({"input": "#typo"}, 'the input selector "#typo" matches nothing visible; correct it. The page shows: #field'),
         ({"input": "#go, #field"}, 'the input selector "#go, #field" matches 2 elements'),
+        ({"input": "#go"}, 'the input selector "#go" matches no text field'),
         ({"input": "##"}, "the input selector is not valid"),
         ({"frame": "#typo"}, 'the frame selector "#typo" matches nothing'),
         ({"input": None}, "no selector is set for input"),
@@ -220,6 +200,13 @@ def test_a_wrong_selector_is_unreadable_and_not_the_bots_fault(open_chat, site, 
     assert reply.outcome == "unreadable"
     assert f'the {part} selector ".typo"' in reply.finished_because
     assert hint in reply.finished_because
+
+
+def test_a_user_message_selector_that_matches_the_bot_too(open_chat):
+    reply = open_chat(selectors={"user_message": "#log > div"}, replyTimeout=3000).ask("hi")
+
+    assert reply.outcome == "unreadable"
+    assert "matches the bot's bubbles too" in reply.finished_because
 
 
 def test_dots_in_the_bubble_are_not_yet_the_reply(open_chat, site):

@@ -48,6 +48,8 @@ class Site:
         app = web.Application()
         app.add_routes([web.get("/", self._page), web.get("/framed", self._framed)])
         app.add_routes([web.post("/chat", self._chat), web.get("/socket", self._socket)])
+        app.add_routes([web.post("/ask", self._ask), web.get("/events", self._events)])
+        app.add_routes([web.post("/analytics", self._analytics)])
         self._runner = web.AppRunner(app, shutdown_timeout=0.1, handler_cancellation=True)
         await self._runner.setup()
         await web.SockSite(self._runner, listener).start()
@@ -65,8 +67,21 @@ class Site:
         )
 
     async def _chat(self, request):
-        script = self._script((await request.json())["question"])
+        return await self._stream(request, self._script((await request.json())["question"]))
+
+    async def _ask(self, request):
+        self._accepted = self._script((await request.json())["question"])
+        return web.json_response({"id": 1})
+
+    async def _events(self, request):
+        return await self._stream(request, self._accepted)
+
+    async def _analytics(self, request):
+        return web.json_response({}, status=int(request.query["status"]))
+
+    async def _stream(self, request, script):
         response = web.StreamResponse(status=next((step for step in script if type(step) is int), 200))
+        response.content_type = "application/x-ndjson"
         await response.prepare(request)
         with suppress(ConnectionError):
             await self._play(script, lambda line: response.write(f"{line}\n".encode()), request)

@@ -8,11 +8,14 @@ from pydantic import BaseModel, ConfigDict
 Outcome = Literal["answered", "not_sent", "empty", "no_reply", "unfinished", "error", "blocked", "unreadable"]
 
 _CONTENT = regex.compile(r"[[\p{L}\p{N}\p{Extended_Pictographic}]--\p{Default_Ignorable_Code_Point}]", regex.V1)
+_PLACEHOLDER = regex.compile(
+    r"\W*(\w+ is )?(thinking|typing|loading|generating|searching|processing|working)( \w+){0,2} ?(\.\.|…)\W*", regex.I
+)
 
 
 def says_something(text: str) -> bool:
-    """Dots, a cursor or invisible characters hold the place of a reply, and are none."""
-    return _CONTENT.search(text) is not None
+    """Dots, "Thinking…", a cursor or invisible characters hold the place of a reply, and are none."""
+    return _CONTENT.search(text) is not None and not _PLACEHOLDER.fullmatch(text)
 
 
 class Link(BaseModel):

@@ -53,7 +53,8 @@ def launch(start: Callable[..., Browser], browser_name: str, options: Mapping[st
                 raise BrokenError("a headed browser needs a screen; run it headless, or under xvfb-run") from None
             if path or is_chosen or "Executable doesn't exist" not in error.message:
                 failures.append(first_line(error))
-    cause = f"the browser did not start ({failures[-1]})" if failures else "no browser was found"
+    kind = "browser" if options.get("headless", True) else "browser with a window"
+    cause = f"the browser did not start ({failures[-1]})" if failures else f"no {kind} was found"
     raise BrokenError(
         f"{cause}; run `playwright install --with-deps {browser_name}`, "
         f"or name one in {BROWSER_VARIABLE} or use.launchOptions.executablePath"

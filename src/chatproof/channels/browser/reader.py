@@ -6,7 +6,8 @@ from contextlib import suppress
 from playwright.sync_api import Error, Locator
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
-from chatproof.channels.browser.ending import Ending, Turn
+from chatproof.channels.browser.ending import Turn
+from chatproof.channels.browser.faults import Ending
 from chatproof.channels.browser.traffic import Traffic
 from chatproof.channels.browser.watcher import Sight, Watcher
 from chatproof.channels.browser.widget import Widget

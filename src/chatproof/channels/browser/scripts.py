@@ -4,7 +4,7 @@ import re
 from functools import cache
 from importlib.resources import files
 
-_MODULES = ["dom.js", "text.js", "thread.js", "parts.js", "watcher.js"]
+_MODULES = ["dom.js", "text.js", "thread.js", "parts.js", "trouble.js", "watcher.js"]
 
 
 @cache

@@ -1,17 +1,21 @@
 """The requests and sockets that carry a question. The page's other traffic says nothing about the reply."""
 
 import json
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import unquote_plus, urlsplit
 
-from playwright.sync_api import Page, Request, Response, WebSocket
+from playwright.sync_api import Error, Page, Request, Response, WebSocket
 
 # What a page's own cancelling is called in Chromium, Firefox and WebKit. Many widgets cancel after the last event.
 _CANCELLED = ("net::ERR_ABORTED", "NS_BINDING_ABORTED", "cancelled")
 _DISTINCT_LENGTH = 12
+_STREAM = re.compile("event-stream|ndjson|jsonl")
+_BLANK_FIELD = re.compile(rb'"(\w*(message|question|prompt|input)|query|content|text|q)":\s*"\s*"', re.IGNORECASE)
 
 
 @dataclass
@@ -19,27 +23,66 @@ class Call:
     """One request. Its address is kept without the query, which may hold a token."""
 
     path: str
-    status: int | None = None
+    response: Response | None = None
     failure: str | None = None
     ended_at: float | None = None
+    was_cancelled: bool = False
+
+    @property
+    def status(self) -> int | None:
+        return self.response.status if self.response else None
 
     @property
     def is_healthy(self) -> bool:
         return self.failure is None and (self.status or 0) < 400
+
+    @property
+    def is_stream(self) -> bool:
+        return bool(self.response and _STREAM.search(self.response.headers.get("content-type", "")))
+
+    def holds(self, text: str) -> bool:
+        """Whether the finished response has most words of the text, and so is more than a receipt."""
+        words = re.findall(r"\w{3,}", text) or text.split()
+        return bool(words and self.ended_at) and sum(word in self._body for word in words) > len(words) / 2
+
+    @cached_property
+    def _body(self) -> str:
+        if not self.response or self.was_cancelled or self.failure:
+            return ""
+        try:
+            body = self.response.body().decode(errors="replace")
+        except Error:  # the browser no longer has it
+            return ""
+        return re.sub(r"\\u([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), body)
 
 
 @dataclass
 class Exchange:
     """The traffic of one turn."""
 
+    is_blank: bool = False
     requests: dict[Request, Call] = field(default_factory=dict)
+    later_requests: dict[Request, Call] = field(default_factory=dict)
     sockets: list[WebSocket] = field(default_factory=list)
     has_lost_socket: bool = False
 
     @property
     def calls(self) -> list[Call]:
-        """The last call to each address, as a widget may retry."""
-        return list({call.path: call for call in self.requests.values()}.values())
+        """Those with the question. A blank one is in many a harmless request, so it counts only where it is refused."""
+        return [call for call in _latest(self.requests) if not self.is_blank or (call.status or 0) >= 400]
+
+    @property
+    def streams(self) -> list[Call]:
+        """Those opened after the question, over which its reply may come."""
+        return [call for call in _latest(self.later_requests) if call.is_stream]
+
+    def call_of(self, request: Request) -> Call | None:
+        return self.requests.get(request) or self.later_requests.get(request)
+
+
+def _latest(requests: dict[Request, Call]) -> list[Call]:
+    """The last call to each address, as a widget may retry."""
+    return list({call.path: call for call in requests.values()}.values())
 
 
 class Traffic:
@@ -52,7 +95,7 @@ class Traffic:
 
     @contextmanager
     def of(self, question: str) -> Iterator[Exchange]:
-        self._question, self._exchange = question.strip(), Exchange()
+        self._question, self._exchange = question.strip(), Exchange(is_blank=not question.strip())
         self._sockets_before = [socket for socket in self._sockets if not socket.is_closed()]
         self._page.on("request", self._on_request)
         self._page.on("response", self._on_response)
@@ -72,18 +115,22 @@ class Traffic:
             return
         address = urlsplit(request.url)
         is_redirect = request.redirected_from in self._exchange.requests
-        if is_redirect or self._carries(request.post_data_buffer or b"") or self._carries(address.query):
+        body = request.post_data_buffer or b""
+        is_blank_question = self._exchange.is_blank and _BLANK_FIELD.search(body)
+        if is_redirect or is_blank_question or self._carries(body) or self._carries(address.query):
             self._exchange.requests[request] = Call(address.path)
+        elif self._exchange.calls:
+            self._exchange.later_requests[request] = Call(address.path)
 
     def _on_response(self, response: Response) -> None:
-        if call := self._exchange.requests.get(response.request):
-            call.status = response.status
+        if call := self._exchange.call_of(response.request):
+            call.response = response
 
     def _on_end(self, request: Request) -> None:
-        if call := self._exchange.requests.get(request):
+        if call := self._exchange.call_of(request):
             call.ended_at = time.monotonic()
-            if request.failure and not any(word in request.failure for word in _CANCELLED):
-                call.failure = request.failure
+            call.was_cancelled = any(word in (request.failure or "") for word in _CANCELLED)
+            call.failure = None if call.was_cancelled else request.failure
 
     def _on_socket(self, socket: WebSocket) -> None:
         def on_sent(payload: str | bytes) -> None:

@@ -1,11 +1,12 @@
 """The Python side of in_page/watcher.js."""
 
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Literal, Self
 
 from playwright.sync_api import ElementHandle, Error, Locator
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from chatproof.channels.browser.scripts import in_page
 from chatproof.model.reply import Link
@@ -18,7 +19,6 @@ class Bubble(BaseModel):
     html: str
     links: list[Link]
     buttons: list[str]
-    is_error: bool
 
 
 class Stray(BaseModel):
@@ -26,12 +26,19 @@ class Stray(BaseModel):
 
     text: str
     selector: str
-    is_error: bool
+
+
+class Notice(BaseModel):
+    """New text that may report an error, and how the page marks it."""
+
+    text: str
+    mark: Literal["error", "alert"] | None
 
 
 class Sight(BaseModel):
     """What the page shows now. Times are seconds since the question was sent."""
 
+    seen_at: float = Field(default_factory=time.monotonic)
     elapsed_s: float
     changed_s: float
     first_text_s: float | None
@@ -41,10 +48,12 @@ class Sight(BaseModel):
     is_last_text_under_indicator: bool
     input_text: str
     has_bot_bubbles: bool
+    has_broken_socket: bool
     echo: str | None
-    doubt: Literal["echo_lost", "rewritten", "whose"] | None
+    doubt: Literal["echo_lost", "rewritten", "whose", "all_visitors"] | None
     bubbles: list[Bubble]
     strays: list[Stray]
+    notices: list[Notice]
 
     @property
     def text(self) -> str:
@@ -84,4 +93,13 @@ class Watcher:
 
     def _hand_in(self) -> None:
         for part, locator in self._handed.items():
-            locator.evaluate_all(_HAND_IN, [self._handle, part])
+            try:
+                locator.evaluate_all(_HAND_IN, [self._handle, part])
+            except Error as error:
+                # With no match in a frame, Playwright evaluates in the page around it.
+                if "only in the context they were created" not in error.message:
+                    raise
+                self._handle.evaluate(
+                    "(watcher, [part, elements]) => void watcher.parts.handed.set(part, elements)",
+                    [part, locator.element_handles()],
+                )

@@ -13,6 +13,7 @@ from chatproof.errors import BrokenError, first_line
 Selector = str | Locator
 _WATCHED = ("input", "bot_message", "user_message", "typing")
 _BUTTONS = "button, [role=button], input[type=submit]"
+_TAKES_TEXT = "it => it.isContentEditable || it.matches('textarea, input, label, [contenteditable]')"
 _KINDS = {
     "launcher": _BUTTONS,
     "send": _BUTTONS,
@@ -46,7 +47,8 @@ class Widget:
                     f"the launcher {self.names['launcher']} cannot be clicked ({first_line(error)}); "
                     "if a banner covers it, dismiss that in the page object's before_chat()"
                 ) from None
-        self._await("input")
+        if not self.input().evaluate(_TAKES_TEXT):
+            raise BrokenError(f"the input selector {self.names['input']} matches no text field; correct it")
 
     def input(self) -> Locator:
         self._await("input")

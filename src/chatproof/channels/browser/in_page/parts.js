@@ -29,11 +29,11 @@ export class Parts {
     const isBots = (/** @type {Element} */ element) =>
       !users.some((user) => encloses(user, element) || encloses(element, user)) && !typing.includes(element);
     const bots = outermost(find("bot_message").filter(isShown).filter(isBots));
-    const bubbles = inReadingOrder([...users, ...bots]).map((element) => ({
-      ...readContent(element, new Set(typing)),
-      element,
-      isUser: users.includes(element),
-    }));
+    const bubbles = inReadingOrder([...users, ...bots]).map((element) => {
+      const content = readContent(element, new Set(typing));
+      const isOnlyStamped = content.text === element.querySelector("time")?.textContent.trim();
+      return { ...content, text: isOnlyStamped ? "" : content.text, element, isUser: users.includes(element) };
+    });
     return { roots, input: find("input").find(takesSpace), typing, bubbles };
   }
 

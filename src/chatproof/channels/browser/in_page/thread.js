@@ -28,7 +28,7 @@ export class Thread {
   /**
    * Call on every change: in a recycled list the echo can be told only at the moment when it appears.
    * @param {Bubble[]} bubbles
-   * @returns {{echo: string | null, reply: Bubble[], doubt: "echo_lost" | "rewritten" | "whose" | null}}
+   * @returns {{echo: string | null, reply: Bubble[], doubt: "echo_lost" | "rewritten" | "whose" | "all_visitors" | null}}
    */
   update(bubbles) {
     const last = bubbles.findLastIndex((bubble) => bubble.isUser);
@@ -39,7 +39,8 @@ export class Thread {
     if (!this.footers) return this.#withoutEcho(bubbles);
     if (last < 0) return { echo: "", reply: [], doubt: "echo_lost" };
     for (const text of this.footers) removeLast(below, text);
-    return { echo: bubbles[last].text, reply: below, doubt: null };
+    const [earlier, present] = [this.before, bubbles].map((list) => list.filter((bubble) => bubble.isUser).length);
+    return { echo: bubbles[last].text, reply: below, doubt: present > earlier + 1 && !below.length ? "all_visitors" : null };
   }
 
   /**
