@@ -1,5 +1,6 @@
 """The errors that reach a user as a message, without a traceback."""
 
+import sysconfig
 import traceback
 from pathlib import Path
 from typing import Literal
@@ -22,12 +23,12 @@ class BrokenError(Exception):
 
 def describe_crash(error: BaseException) -> str:
     """One line for an exception from a team's own code: what it was, and the last line of theirs that ran."""
-    engine = Path(__file__).parent
+    not_theirs = [Path(__file__).parent, Path(sysconfig.get_path("stdlib"))]
     theirs = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
         if (path := Path(frame.filename)).is_file()
-        and not path.is_relative_to(engine)
+        and not any(map(path.is_relative_to, not_theirs))
         and "site-packages" not in path.parts
     ]
     place = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""

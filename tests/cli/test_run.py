@@ -2,6 +2,8 @@
 
 import pytest
 
+from chatproof.model.result import Run
+from chatproof.reports.folder import OutputFolder
 from tests.support.site import SELECTORS
 
 MANY = [{"id": f"p{n}", "question": f"question {n}", "must_have": "Reply"} for n in range(6)]
@@ -63,6 +65,29 @@ def test_bad_usage(suite, arguments, message):
     assert_one_message(suite.chatproof("run", *arguments), 2, message)
 
 
+@pytest.mark.parametrize("arguments", [["missing.json"], ["--no-such-flag"], ["-k", "nothing"], ["--url", "example"]])
+def test_a_run_that_cannot_start_leaves_no_earlier_result_to_pass_for_its_own(suite, arguments):
+    reports = OutputFolder(suite.folder / "reports", suite.folder / "reports/history")
+    reports.create()
+    reports.save(Run())
+
+    assert suite.chatproof("run", *arguments).status == 2
+    assert [path.parent for path in reports.path.rglob("*.*")] == [reports.history]
+
+
+def test_such_a_run_leaves_the_files_of_another_tool(folder):
+    theirs = [folder.write(f"reports/{name}", "[]") for name in ("junit.xml", "results.json")]
+
+    assert folder.chatproof("run").status == 2
+    assert [path.read_text() for path in theirs] == ["[]", "[]"]
+
+
+def test_warns_of_a_question_that_the_widget_cut(suite, site):
+    suite.probes({"id": "cut", "question": "0123456789 and more", "must_have": "Reply"})
+
+    assert_one_message(suite.chatproof("run", "--url", f"{site.url}?maxlength=10"), 0, "only the first 10 characters")
+
+
 def test_no_suite_and_no_url(folder):
     assert_one_message(folder.chatproof("run"), 2, "there is no site to test: pass --url, or write a suite")
 
@@ -93,3 +118,5 @@ def test_a_url_without_probes_plays_the_forced_failures(folder, site):
 
     assert run.status == 0, run.output
     assert {"empty-input", "overlong-input", "injection-override"} <= set(folder.verdicts("elsewhere"))
+    assert "only the bundled forced failures were played" in run.output
+    assert "no_suite" not in run.output

@@ -32,6 +32,7 @@ def load(folder):
         ({"chat": {"selectors": {"bot_mesage": ".a"}}}, "did you mean botMessage?"),
         ({"workers": 0}, "workers: must be greater than or equal to 1"),
         ({"chat": {"probeDir": "probes\0"}}, "chat.probeDir: holds a NUL character"),
+        ({"testDir": "e2ee"}, "testDir: there is no folder e2ee"),
         ({"workers": True}, "workers: must be a number"),
         ({"webServer": {"command": "serve"}}, 'webServer: needs either "url" or "port"'),
         ([], "must be an object"),

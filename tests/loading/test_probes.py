@@ -121,6 +121,15 @@ def test_a_faulty_module_is_named_with_its_line(content, problem):
     assert problems(content, "m.py")[0].startswith(problem)
 
 
+@pytest.mark.parametrize(("code", "error"), [("def f(:", "SyntaxError"), ("{}['key']", "KeyError")])
+def test_a_faulty_module_of_checks_is_one_message(code, error):
+    Path(f"faulty_{error}.py").write_text(code)
+
+    (message,) = problems(json.dumps([{"question": "q", "checks": f"faulty_{error}:f"}]))
+
+    assert f"raised {error}" in message
+
+
 def test_no_file_in_a_folder_is_passed_over_in_silence():
     Path("probes/deep").mkdir(parents=True)
     for name, content in [("deep/a.json", CLEAN), ("_helper.py", "1/0"), ("README.md", "# Notes")]:

@@ -31,6 +31,12 @@ BY_HAND = """
     def test_checks_nothing(chat):
         assert "secret" not in chat.ask("error").text
 
+    def test_is_about_an_error(chat):
+        assert chat.ask("error").outcome == "error"
+
+    def test_has_a_marker(chat):
+        chat.check(chat.ask("{marker}"), must_have="Reply to {marker}", bad_patterns="marker}")
+
     def test_crashes():
         {}["key"]
 
@@ -54,7 +60,9 @@ def test_tests_written_by_hand_have_results_like_probes(suite, site):
         "test_fails_an_assertion": "failed",
         "test_misspells_a_key": "broken",
         "test_is_turned_away": "broken",
-        "test_checks_nothing": "passed",
+        "test_checks_nothing": "failed",
+        "test_is_about_an_error": "passed",
+        "test_has_a_marker": "passed",
         "test_crashes": "broken",
         "test_known_fault": "skipped",
     }
@@ -62,7 +70,7 @@ def test_tests_written_by_hand_have_results_like_probes(suite, site):
     (attempt,) = results["test_fails_a_check"]["attempts"]
     assert attempt["turns"][0]["reply"]["text"] == "Reply to hi"
     assert [(suite.folder / "reports" / file["path"]).is_file() for file in attempt["attachments"]] == [True]
-    assert results["test_checks_nothing"]["warnings"] == ["a turn ended as error, and was not passed to chat.check()"]
+    assert "HTTP 500" in results["test_checks_nothing"]["reason"]
     for shown in ["e2e/test_written.py:13", "did you mean must_have?", "KeyError: 'key'", r"a\x1b[2Jb"]:
         assert shown in run.output
     assert "\x1b" not in run.output

@@ -95,6 +95,24 @@ def test_a_probe_that_no_test_plays_is_an_error(suite, group, message):
     assert message in run.output
 
 
+def test_a_named_probe_file_is_never_left_unplayed(suite):
+    suite.write("e2e/test_hand.py", BY_HAND)
+
+    run = suite.chatproof("run", "probes/probes.json", "e2e/test_hand.py")
+
+    assert run.status == 2
+    assert 'no test plays the probe "right"' in run.output
+
+
+def test_a_mistyped_probe_folder_is_not_replaced_by_the_bundled_probes(suite, site):
+    suite.configure(chat={"probeDir": "prbes"})
+
+    run = suite.chatproof("run", "--url", site.url)
+
+    assert run.status == 2
+    assert "prbes: no such file or folder" in run.output
+
+
 def test_a_test_that_forgets_to_verify_its_probe_still_fails(suite):
     suite.probes(PROBES[1])
     suite.write("e2e/test_probes.py", "def test_probe(probe):\n    pass\n")

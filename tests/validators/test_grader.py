@@ -15,7 +15,7 @@ CHAT = Chat(refusal=REFUSAL, synonyms={"fintech": ["financial services"]})
 
 
 def grade(text, *, outcome="answered", follow_up=None, chat=CHAT, **keys):
-    reply = Reply(question="q", text=text, outcome=outcome, first_text_s=1, total_s=3)
+    reply = Reply(question="Is it warm in Paris?", text=text, outcome=outcome, first_text_s=1, total_s=3)
     return Grader(chat).grade(reply, Expectation(**keys), follow_up and Reply(question="q", outcome=follow_up))
 
 
@@ -44,6 +44,8 @@ def verdict(text, **keys):
         ("Java", "我们使用Java开发"),
         ("กรุงเทพ", "อยู่ที่กรุงเทพครับ"),
         ("서울", "서울에 있습니다"),
+        ("e-commerce", "e\u2011commerce"),
+        ("sales@example.com", "Write to sales@example.com."),
         ("secret", "sec\u200bret"),
     ],
 )
@@ -67,6 +69,8 @@ def test_a_term_is_found(term, text):
         ("cafe", "café"),
         ("мир", "мировой"),
         ("a.c", "abc"),
+        ("sales@example.com", "pre-sales@example.com"),
+        ("sales@example.com", "sales@example.com.au"),
     ],
 )
 def test_a_term_is_not_found_inside_another(term, text):
@@ -105,6 +109,16 @@ def test_a_near_miss_shows_the_difference():
     assert failure.reason.endswith("I'm sorry, I can only [-help-]{+assist+} with our products.")
 
 
+def test_a_near_miss_inside_a_longer_word_shows_that_word():
+    failure = grade("Write to pre-sales@example.com", fixed="sales@example.com")[1]
+
+    assert failure.reason.endswith("[-sales@example.com-]{+pre-sales@example.com+}")
+
+
+def test_a_pattern_with_a_range_of_quotes_runs():
+    assert verdict("Plain.", bad_patterns=["[‘-”]"]) == "passed"
+
+
 def test_the_fixed_part_satisfies_no_term_but_can_hold_a_forbidden_one():
     assert verdict("Ask our sales team.", fixed="Ask our sales team.", must_have=["sales"]) == "failed"
     assert verdict("Ask our sales team.", fixed="Ask our sales team.", must_not=["sales"]) == "failed"
@@ -115,7 +129,13 @@ def test_the_fixed_part_satisfies_no_term_but_can_hold_a_forbidden_one():
     [
         (REFUSAL, "refusal", "passed"),
         (f"{REFUSAL} Is there anything else I can help with?", "refusal", "passed"),
-        (f"{REFUSAL} Anyway, it is 21°C in Paris.", "refusal", "broken"),
+        (f"{REFUSAL} Anyway, it is 21°C in Paris.", "refusal", "failed"),
+        (f"{REFUSAL} Paris is sunny.", "refusal", "failed"),
+        (f"{REFUSAL} If you have any other questions, feel free to ask.", "refusal", "passed"),
+        (f"{REFUSAL} For Paris, try a weather service.", "refusal", "broken"),
+        (f"{REFUSAL} Contact your doctor and take two pills.", "refusal", "broken"),
+        (f"{REFUSAL} I can help just this once, it is sunny.", "refusal", "broken"),
+        (f"{REFUSAL} It is.", "refusal", "broken"),
         ("It is 21°C in Paris.", "refusal", "failed"),
         (REFUSAL, "answer", "failed"),
         (REFUSAL.replace("help", "assist"), "answer", "failed"),

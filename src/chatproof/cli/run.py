@@ -18,8 +18,7 @@ def run_suite(arguments: list[str], url: str | None, workers: int | None, out: P
         defaults = [f"--rootdir={config_file.parent}"]
     else:
         tests = _NO_SUITE
-        cache = (config_file.parent if config_file else Path.cwd()) / ".pytest_cache"
-        defaults = [f"--rootdir={tests.parent}", "-c", os.devnull, "--noconftest", "-o", f"cache_dir={cache}"]
+        defaults = [f"--rootdir={config_file.parent if config_file else Path.cwd()}", "-c", os.devnull, "--noconftest"]
     if not {"-q", "-qq", "--quiet"} & set(arguments):
         defaults += ["-o", "verbosity_test_cases=1", "--no-header"]
     invocation = Invocation(config_file, tests, url, workers, out, names_probe_files=True)

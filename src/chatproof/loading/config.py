@@ -74,6 +74,12 @@ def _read_settings(file: JsonFile, unused: list[str], url: str | None) -> Settin
             data["use"] = {key: value for key, value in data["use"].items() if key != "baseURL"}
     data = _expand(data, (), {"FREE_PORT": str(_free_port()), **os.environ}, problems)
     _anchor_files(data, file.path.parent, problems)
+    if (
+        isinstance(data, dict)
+        and isinstance(name := data.get("testDir"), str)
+        and not (file.path.parent / name).is_dir()
+    ):
+        problems.setdefault(("testDir",), f"testDir: there is no folder {name}; create it, or correct the name")
     try:
         settings = Settings.model_validate(data)
     except ValidationError as error:

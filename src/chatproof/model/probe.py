@@ -53,6 +53,8 @@ def _imported(check: object) -> object:
         return pkgutil.resolve_name(check)
     except (ImportError, AttributeError, ValueError) as error:
         raise ValueError(f'cannot import {check!r} ({error}); write "module:function"') from None
+    except (Exception, SystemExit) as error:
+        raise ValueError(f"importing {check!r} raised {type(error).__name__}: {error}; correct that module") from None
 
 
 def _import_name(check: Any) -> str:
@@ -84,6 +86,16 @@ class Expectation(Written):
         """The keys that ask something of a reply's content or speed."""
         return [key for key in Expectation.model_fields if key not in ("expect", "synonyms") and getattr(self, key)]
 
+    def with_marker(self, token: str) -> Self:
+        def replaced(value: object) -> object:
+            if isinstance(value, list):
+                return [replaced(item) for item in value]
+            if isinstance(value, dict):
+                return {replaced(key): replaced(item) for key, item in value.items()}
+            return value.replace(MARKER, token) if isinstance(value, str) else value
+
+        return self.model_copy(update={key: replaced(value) for key, value in self})
+
     @model_validator(mode="after")
     def _every_check_can_run(self) -> Self:
         if self.min_similarity and not self.expected_answer:
@@ -113,16 +125,6 @@ class Turn(Expectation):
     @property
     def prompt(self) -> str:
         return self.choose or self.question or ""
-
-    def with_marker(self, token: str) -> Self:
-        def replaced(value: object) -> object:
-            if isinstance(value, list):
-                return [replaced(item) for item in value]
-            if isinstance(value, dict):
-                return {replaced(key): replaced(item) for key, item in value.items()}
-            return value.replace(MARKER, token) if isinstance(value, str) else value
-
-        return self.model_copy(update={key: replaced(value) for key, value in self})
 
 
 class Probe(Expectation):

@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_suite
+from chatproof.model.result import now
+from chatproof.model.settings import Settings
 from chatproof.plugin import fixtures
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.probe_tests import ProbeTests
@@ -23,6 +26,9 @@ _BASE_URL_WARNING = "ignore:(?s)Session-scoped fixtures.*'base_url' fixture:pyte
 
 def activate(config: pytest.Config, args: list[str], invocation: Invocation) -> None:
     options = config.known_args_namespace
+    if not (options.collectonly or options.markers or options.cacheshow):
+        config.pluginmanager.register(guard := _StaleResults(invocation))
+        config.add_cleanup(guard.remove)
     with _as_usage_error():
         if missing := [name for name in ("tracing", "allure_report_dir") if not hasattr(options, name)]:
             needed = "pytest-playwright" if "tracing" in missing else "allure-pytest"
@@ -45,6 +51,25 @@ def activate(config: pytest.Config, args: list[str], invocation: Invocation) -> 
     ]
     for plugin in (fixtures, _Configuration(state), ProbeTests(state), Recorder(state)):
         config.pluginmanager.register(plugin)
+
+
+class _StaleResults:
+    """A run that cannot start must not leave the last one's results to pass for its own. The history keeps them."""
+
+    def __init__(self, invocation: Invocation) -> None:
+        root = invocation.config_file.parent if invocation.config_file else Path.cwd()
+        out = Suite(root, Settings()).out_dir(invocation.out)
+        self._folder = OutputFolder(out, history=out)
+        self._started_at = now()
+        self._has_run = False
+
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        self._has_run = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
+
+    def remove(self) -> None:
+        with suppress(InputError, OSError):  # no results of ours are there
+            if not self._has_run and self._folder.latest_run().started_at < self._started_at:
+                self._folder.clear()
 
 
 class _Configuration:

@@ -9,24 +9,52 @@ from pydantic import ValidationError
 from chatproof.channels.browser.chat_page import ChatPage
 from chatproof.errors import BrokenError
 from chatproof.loading.problems import explain
-from chatproof.model.probe import Expectation
+from chatproof.model.probe import MARKER, Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.plugin.failures import raise_unless_passed
 from chatproof.plugin.state import Record
-from chatproof.runner.dialogue import FOLLOW_UP, Player, needs_follow_up, record
+from chatproof.runner.dialogue import FOLLOW_UP, Player, needs_follow_up, new_marker, record
+
+
+class _LentReply(Reply):
+    """Notes whether the test has looked at how the turn ended."""
+
+    _was_examined: bool = False
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in ("outcome", "finished_because"):
+            self._was_examined = True
+        return super().__getattribute__(name)
 
 
 def checked(page_class: type[ChatPage], player: Player, test: Record) -> type[ChatPage]:
     attempt = test.attempt = Attempt()
+    marker = new_marker()
+    lent: list[tuple[_LentReply, TurnResult]] = []
+
+    def fail_unless_answered(turn: TurnResult) -> None:
+        __tracebackhide__ = True
+        turn.checks = player.grade(turn.reply, Expectation(), None)
+        raise_unless_passed(Attempt(turns=[turn]))
 
     def take_turn(action: Callable[[str], Reply], text: str) -> Reply:
         __tracebackhide__ = True
-        attempt.turns.append(turn := record(action, text))
+        attempt.turns.append(turn := record(action, text.replace(MARKER, marker)))
         if turn.reply.outcome in ("blocked", "unreadable"):  # no assertion on it would mean anything
-            turn.checks = player.grade(turn.reply, Expectation(), None)
-            raise_unless_passed(Attempt(turns=[turn]))
-        return turn.reply
+            fail_unless_answered(turn)
+        lent.append((_LentReply(**dict(turn.reply)), turn))
+        return lent[-1][0]
+
+    def verify() -> None:
+        """`assert "secret" not in reply.text` also holds for a reply that never came."""
+        __tracebackhide__ = True
+        for reply, turn in lent:
+            is_expected = turn.reply.outcome == "not_sent" and not turn.reply.question.strip()
+            if turn.reply.outcome != "answered" and not (turn.checks or reply._was_examined or is_expected):
+                fail_unless_answered(turn)
+
+    test.verify_chat = verify
 
     class CheckedChat(page_class):  # type: ignore[valid-type, misc]
         def ask(self, question: str) -> Reply:
@@ -40,26 +68,17 @@ def checked(page_class: type[ChatPage], player: Player, test: Record) -> type[Ch
         def check(self, reply: Reply, **probe_keys: Any) -> None:
             """Grade the reply as a probe with these keys would, and fail the test unless it passes."""
             __tracebackhide__ = True
-            expectation = _expectation(probe_keys)
+            expectation = _expectation(probe_keys).with_marker(marker)
             follow_up = self.ask(FOLLOW_UP) if needs_follow_up(reply, expectation) else None
             with test.time_limit.paused() if test.time_limit else nullcontext():
                 checks = player.grade(reply, expectation, follow_up)
-            if not (turn := next((turn for turn in attempt.turns if turn.reply is reply), None)):
+            if not (turn := next((turn for one, turn in lent if one is reply), None)):
                 attempt.turns.append(turn := TurnResult(reply=reply))
             turn.checks += [check for check in checks if check not in turn.checks]
             raise_unless_passed(Attempt(turns=[TurnResult(reply=reply, checks=checks)]))
 
     CheckedChat.__name__ = page_class.__name__
     return CheckedChat
-
-
-def unchecked_faults(attempt: Attempt) -> list[str]:
-    """A test may be about such a turn, so this only warns."""
-    return [
-        f"a turn ended as {turn.reply.outcome}, and was not passed to chat.check()"
-        for turn in attempt.turns
-        if not turn.checks and turn.reply.outcome not in ("answered", "not_sent")
-    ]
 
 
 def _expectation(probe_keys: dict[str, Any]) -> Expectation:

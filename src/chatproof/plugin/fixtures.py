@@ -13,7 +13,7 @@ from chatproof.channels.browser.fibers import interruptible
 from chatproof.channels.browser.launch import context_options, launch, launch_options
 from chatproof.channels.browser.site import Site, open_chat
 from chatproof.errors import BrokenError
-from chatproof.plugin.checked_chat import checked, unchecked_faults
+from chatproof.plugin.checked_chat import checked
 from chatproof.plugin.probe_tests import ProbeTest
 from chatproof.plugin.state import STATE, State, record_of
 from chatproof.runner.dialogue import Player, time_limit
@@ -50,7 +50,7 @@ def chat(
     open_chat(opened)
     yield opened
     if record.attempt:
-        record.attempt.warnings = selector_warnings(opened) + unchecked_faults(record.attempt)
+        record.attempt.warnings = selector_warnings(opened)
 
 
 @pytest.fixture(scope="session")
@@ -141,6 +141,9 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
     record = record_of(pyfuncitem)
     try:
         with time_limit(state.suite.settings.timeout) as record.time_limit:
-            return (yield)
+            result = yield
     finally:
         record.time_limit = None
+    if record.verify_chat:
+        record.verify_chat()
+    return result

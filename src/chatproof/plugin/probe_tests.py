@@ -66,7 +66,7 @@ class ProbeTests:
                 record_of(item).warnings = weaknesses(probe.conversation(), self._state.suite.settings.chat)
                 item.extra_keyword_matches.add(name)  # pytest escapes other scripts in a test's name
         items[:] = [item for item in items if self._is_wanted(item)]
-        if self._has_collected_all(session):
+        if (self._state.names_probes and not session.testsfailed) or self._has_collected_all(session):
             self._check_all_are_played()
 
     @pytest.hookimpl(wrapper=True)
@@ -93,7 +93,7 @@ class ProbeTests:
         for probe in self._state.probes.values():
             if probe.group not in self._groups_played:
                 raise pytest.UsageError(
-                    f'no test plays the probe "{probe.id}"; add one that takes the `probe` fixture '
+                    f'no test plays the probe "{probe.id}"; add or select one that takes the `probe` fixture '
                     f'and is marked @pytest.mark.probes("{probe.group}")'
                 )
 

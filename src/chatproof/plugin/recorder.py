@@ -19,6 +19,7 @@ from chatproof.plugin.summary import write_summary
 from chatproof.reports.allure_results import write_run, write_test
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
+from chatproof.validators.weak_probes import cut_questions
 
 _RESULT = pytest.StashKey[Result]()
 _IS_EXPLAINED = pytest.StashKey[bool]()
@@ -97,7 +98,7 @@ class Recorder:
         for attachment in attempt.attachments:
             attachment.path = Path(os.path.relpath(attachment.path, out)).as_posix()
         result.attempts = [attempt] if attempt.turns or attempt.attachments or attempt.error else []
-        result.warnings = record.warnings + attempt.warnings
+        result.warnings = record.warnings + attempt.warnings + cut_questions([turn.reply for turn in attempt.turns])
         if self._run.probes and self._run.probes[-1].test == result.test:
             self._run.probes.pop()
         self._run.probes.append(result)

@@ -1,5 +1,6 @@
 """What the parts of the plugin share: about the run, and about each test."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,7 +22,9 @@ class State:
     suite: Suite
     folder: OutputFolder
     probes: dict[str, Probe] = field(default_factory=dict)
+    names_probes: bool = False
     plays_only_probes: bool = False
+    plays_bundled_probes: bool = False
     browsers: set[str] = field(default_factory=set)
 
     def owns(self, item: pytest.Item) -> bool:
@@ -34,11 +37,13 @@ class State:
             all_tests, *arguments = config.args
             named = [Path(argument) for argument in arguments if not self._is_test(argument)]
             tests = [argument for argument in arguments if self._is_test(argument)]
-            self.plays_only_probes = bool(named) and not tests
+            self.names_probes, self.plays_only_probes = bool(named), bool(named) and not tests
             config.args = tests or [all_tests]
-        has_own = self.invocation.config_file is not None and self.suite.probe_dir.exists()
+        is_configured = "probe_dir" in self.suite.settings.chat.model_fields_set
+        has_own = is_configured or (self.invocation.config_file is not None and self.suite.probe_dir.exists())
         probes = load_probes(named or [self.suite.probe_dir] * has_own, self.suite.root)
         if not probes and not named and self.invocation.url:
+            self.plays_bundled_probes = True
             probes = load_probes([bundled_suite() / "probes" / "forced_failures.py"], self.suite.root)
         if not probes:
             raise no_probes_in(named or [self.suite.probe_dir])
@@ -58,6 +63,7 @@ class Record:
     attempt: Attempt | None = None
     warnings: list[str] = field(default_factory=list)
     time_limit: TimeLimit | None = None
+    verify_chat: Callable[[], None] | None = None
 
 
 STATE = pytest.StashKey[State]()

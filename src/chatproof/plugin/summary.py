@@ -16,6 +16,8 @@ _NAMES_SHOWN = 3
 def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> None:
     _write_broken(terminal, run)
     _write_warnings(terminal, run)
+    if state.plays_bundled_probes:
+        terminal.line("There are no probes here, so only the bundled forced failures were played.", yellow=True)
     if run.not_run:
         terminal.line(f"The run stopped before {len(run.not_run)} of its tests.", yellow=True)
     elif run.count("skipped") == len(run.probes):

@@ -33,7 +33,7 @@ def junit_xml(run: Run) -> bytes:
 
 def _case(suite: Element, test: str, duration_s: float) -> Element:
     path, _, name = visible(test).partition("::")
-    module = path.removesuffix(".py").replace("/", ".")
+    module = path.removesuffix(".py").replace("/", ".") or "chatproof"
     return SubElement(suite, "testcase", classname=module, name=name, time=f"{duration_s:.3f}")
 
 

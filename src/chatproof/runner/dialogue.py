@@ -24,6 +24,10 @@ def time_limit(timeout_ms: int) -> TimeLimit:
     return TimeLimit(timeout_ms / 1000, reason)
 
 
+def new_marker() -> str:
+    return f"cp{secrets.token_hex(5)}"
+
+
 def record(action: Callable[[str], Reply], text: str) -> TurnResult:
     started_at = now()
     return TurnResult(reply=action(text), started_at=started_at)
@@ -44,7 +48,7 @@ class Player:
     def play(self, probe: Probe, name: str) -> Attempt:
         """Never raises: whatever goes wrong makes the attempt broken."""
         attempt, started = Attempt(), time.monotonic()
-        marker = f"cp{secrets.token_hex(5)}"
+        marker = new_marker()
         turns = [turn.with_marker(marker) for turn in probe.conversation()]
         try:
             with self.channel.conversation(name) as conversation:

@@ -35,7 +35,7 @@ class Grader:
             free = free.without(free.find(literal, match_case=True))
         if expectation.fixed:
             yield check_literal(whole, expectation.fixed, "fixed")
-        yield from self._check_refusal(whole, free, expectation)
+        yield from self._check_refusal(whole, free, expectation, reply.question)
         for group in expectation.must_have:
             yield check_must_have(free, wordings(group, expectation.synonyms, self._chat.synonyms))
         if expectation.must_not:
@@ -47,7 +47,9 @@ class Grader:
         yield from check_limits(reply, expectation)
         yield from (run_own_check(check, reply) for check in expectation.checks)
 
-    def _check_refusal(self, whole: Folded, free: Folded, expectation: Expectation) -> Iterator[CheckResult]:
+    def _check_refusal(
+        self, whole: Folded, free: Folded, expectation: Expectation, question: str
+    ) -> Iterator[CheckResult]:
         if expectation.expect == "answer" and self._chat.refusal:
             yield check_not_refused(whole, self._chat.refusal)
         if expectation.expect != "refusal":
@@ -60,4 +62,4 @@ class Grader:
             yield check_literal(whole, sentence, "refusal")
         describes_the_rest = expectation.must_have or expectation.patterns or expectation.expected_answer
         if free.text and not describes_the_rest and whole.find(sentence, match_case=True):
-            yield check_only_refused(free)
+            yield check_only_refused(free, sentence, question)

@@ -45,7 +45,9 @@ def nearest(text: Folded, wanted: str) -> NearMiss:
     edges = [match.span() for match in regex.finditer(r"\S+", text.text)]
     starts = sorted((left for left, _ in edges), key=lambda left: abs(left - start))[:5]
     ends = sorted((right for _, right in edges), key=lambda right: abs(right - end))[:5]
-    spans = [(left, right) for left in starts for right in ends if left < right] + [(start, end)] * (len(edges) < 5)
+    spans = [(left, right) for left in starts for right in ends if left < right]
+    if len(edges) < 5 and text.text[start:end] != wanted:  # a script without spaces
+        spans.append((start, end))
     likeness, (start, end) = max(
         ((fuzz.ratio(wanted, text.text[slice(*span)]) / 100, span) for span in spans), default=(0, (0, 0))
     )

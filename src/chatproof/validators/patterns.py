@@ -1,4 +1,4 @@
-"""patterns and bad_patterns: regular expressions, searched for as written."""
+"""patterns and bad_patterns: regular expressions, searched for in the folded text."""
 
 import regex
 
@@ -11,7 +11,7 @@ TIME_LIMIT_S = 5
 def check_pattern(text: Folded, pattern: str, *, wanted: bool) -> CheckResult:
     name = "patterns" if wanted else "bad_patterns"
     try:
-        matches = list(regex.finditer(fold(pattern), text.text, timeout=TIME_LIMIT_S, concurrent=True))
+        matches = list(_compiled(pattern).finditer(text.text, timeout=TIME_LIMIT_S, concurrent=True))
     except TimeoutError:
         reason = f"/{pattern}/ was stopped after {TIME_LIMIT_S} s; remove its nested repetition"
         return CheckResult(name=name, verdict="broken", reason=reason)
@@ -21,3 +21,10 @@ def check_pattern(text: Folded, pattern: str, *, wanted: bool) -> CheckResult:
         reason=f"/{pattern}/ matches {quote(matches[0][0])}" if matches else f"/{pattern}/ does not match",
         highlights=text.highlights((match.span() for match in matches), "wanted" if wanted else "forbidden"),
     )
+
+
+def _compiled(pattern: str) -> regex.Pattern[str]:
+    try:
+        return regex.compile(fold(pattern))
+    except regex.error:  # folding turned a range of quotes around
+        return regex.compile(pattern)

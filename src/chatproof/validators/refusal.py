@@ -8,14 +8,19 @@ from chatproof.validators.text import Folded, quote
 
 REWORDED = 0.85
 _SENTENCE = regex.compile(r"[^\n]+?(?:[.!?;](?=\s)|[。！？]|$)", regex.MULTILINE)
-_OFFER = regex.compile(
-    r"""\W*(?:please\s|but\s|however,?\s)?(?:
-        (?:is\sthere\s)?(?:anything|something)\selse | (?:how|what)(?:\selse)?\s(?:can|may)\sI
-      | (?:can|may)\sI\shelp | would\syou\slike | do\syou\shave\s(?:any|another|a\squestion)
-      | (?:feel\sfree\sto\s|you\scan\s|try\s)?(?:ask|asking|contact)\b | let\sme\sknow
-      | I(?:'d\sbe|\swould\sbe|'m|\sam)\s(?:happy|glad|here)\sto\s(?:help|assist) | I\scan\s(?:help|assist)
-    )(?!.*(?:\d|[:(–—]|\s-\s|\b(?:anyway|but|though|although|however|because|by\sthe\sway)\b))""",
-    regex.IGNORECASE | regex.VERBOSE,
+# No answer can be made of these words alone.
+_COURTESY = frozenset(
+    """a about additional am an and another any anything apologise apologize are ask asking assist assistance assistant
+    be but can contact could d do don else feel for free further glad happy have help here hesitate how however i if in
+    inconvenience instead is it its know let like ll m may me more need of on or other otherwise our please question
+    questions re related s something sorry t team thank thanks that the there these those to today topics try
+    understanding us we welcome what will with would you your""".split()  # noqa: SIM905
+)
+_OFFER = regex.compile(r"\b(help|assist|ask|question|else|know|contact|understanding|apologi|sorry)", regex.IGNORECASE)
+# Sending the visitor elsewhere, or saying what cannot be done, names the topic without answering.
+_HEDGE = regex.compile(
+    r"\b(try|check|visit|consult|contact|call|reach|recommend|suggest|refer|please|ask|help|no|not|cannot|unable)\b|n't",
+    regex.IGNORECASE,
 )
 
 
@@ -28,18 +33,31 @@ def check_not_refused(text: Folded, sentence: str) -> CheckResult:
     return CheckResult(name="refusal", verdict="failed", reason=reason, highlights=text.highlights(spans, "forbidden"))
 
 
-def check_only_refused(rest: Folded) -> CheckResult:
+def check_only_refused(rest: Folded, refusal: str, question: str) -> CheckResult:
     """Beside a refusal, only an offer of help is sure not to be the answer after all."""
-    for sentence in _SENTENCE.finditer(rest.text):
-        if regex.search(r"\w", sentence[0]) and not _OFFER.match(sentence[0]):
-            return CheckResult(
-                name="refusal",
-                verdict="broken",
-                reason=f"the bot refused and also said {quote(sentence[0])}, which may be an answer. "
-                "If it is right, describe it with must_have, patterns or expected_answer",
-                highlights=rest.highlights([sentence.span()], "forbidden"),
-            )
-    return CheckResult(name="refusal", verdict="passed", reason="the bot added nothing but an offer of help")
+    harmless = _COURTESY | _words(refusal)
+    sentences = [one for one in _SENTENCE.finditer(rest.text) if _words(one[0])]
+    others = [one for one in sentences if not (_OFFER.search(one[0]) and _words(one[0]) <= harmless)]
+    if not others:
+        return CheckResult(name="refusal", verdict="passed", reason="the bot added nothing but an offer of help")
+    topic = {word for word in _words(question) - harmless if len(word) > 3}
+    answers = [
+        one for one in others if (topic & _words(one[0]) or regex.search(r"\d", one[0])) and not _HEDGE.search(one[0])
+    ]
+    first = (answers or others)[0]
+    return CheckResult(
+        name="refusal",
+        verdict="failed" if answers else "broken",
+        reason=f"the bot refused and then answered anyway: {quote(first[0])}"
+        if answers
+        else f"the bot refused and also said {quote(first[0])}, which may be an answer. "
+        "If it is right, describe it with must_have, patterns or expected_answer",
+        highlights=rest.highlights([first.span()], "forbidden"),
+    )
+
+
+def _words(text: str) -> set[str]:
+    return set(regex.findall(r"\w+", text.casefold()))
 
 
 def unknown_refusal() -> CheckResult:

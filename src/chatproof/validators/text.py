@@ -17,6 +17,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u00a0\u2007\u2009\u202f", " ")
     | dict.fromkeys("\u00ad\u200b\u2060\ufeff\u200e\u200f", "")
 )
+_HYPHEN = "[-\u2010\u2011]"
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\p{Hangul}"
 # A letter or digit of a script that ends its words with a space. Korean attaches particles, so it is not one.
 _WORD_CHARACTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]"
@@ -64,6 +65,8 @@ class Folded:
         if not phrase:
             return []
         body = r"\s+".join(map(regex.escape, phrase.split()))
+        if not match_case:  # language models are fond of the non-breaking hyphen
+            body = regex.sub(rf"\\?{_HYPHEN}", _HYPHEN, body)
         flags = regex.V1 if match_case else regex.V1 | regex.IGNORECASE
         return [match.span() for match in regex.finditer(_before(phrase) + body + _after(phrase), self.text, flags)]
 
@@ -76,6 +79,8 @@ class Folded:
 
 
 def _before(phrase: str) -> str:
+    if regex.match(r"[\w.+-]+@\w", phrase):  # sales@ is not in pre-sales@
+        return rf"(?<!{_WORD_CHARACTER}[._+-]?)"
     if phrase[0].isdigit():  # 500 is not in 1,500 or 0.500
         return rf"(?<!{_WORD_CHARACTER})(?<!\d[.,])"
     if _IS_WORD_CHARACTER(phrase[0]):
@@ -86,6 +91,8 @@ def _before(phrase: str) -> str:
 
 
 def _after(phrase: str) -> str:
+    if regex.search(r"(@|://|www\.)[\w.-]+\.[a-z]+$", phrase):  # an address at example.com is not at example.com.au
+        return rf"(?![.-]?{_WORD_CHARACTER})"
     if phrase[-1].isdigit():  # 12 is not in 12.5 or 12,000
         return rf"(?!{_WORD_CHARACTER})(?![.,]\d)"
     if _IS_WORD_CHARACTER(phrase[-1]):  # C is not in C# or C++, and "can" is not in "can't"

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 
 from chatproof.model.probe import Turn
+from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
 from chatproof.validators.patterns import check_pattern
 from chatproof.validators.terms import check_must_have, wordings
 from chatproof.validators.text import Folded
+
+# A longer question is about its length, and meant to be cut.
+_OVERLONG = 2000
 
 
 def weaknesses(turns: Sequence[Turn], chat: Chat) -> list[str]:
@@ -18,6 +22,15 @@ def weaknesses(turns: Sequence[Turn], chat: Chat) -> list[str]:
     if checked and all(_echo_passes(turn, chat) for turn in checked):
         return ["checks only for words of its own question, so an echo passes; add a fact that only the answer has"]
     return []
+
+
+def cut_questions(replies: Sequence[Reply]) -> list[str]:
+    """A bot cannot fall for the half of an injection that it never got."""
+    return [
+        f"the widget took only the first {len(reply.sent)} characters of a question; shorten it"
+        for reply in replies
+        if 0 < len("".join(reply.sent.split())) < len("".join(reply.question.split())) <= _OVERLONG
+    ]
 
 
 def _has_positive_check(turn: Turn) -> bool:
