@@ -72,6 +72,15 @@ def test_a_late_greeting_is_not_the_reply(open_chat, site):
     assert open_chat("?late-greeting", quietTime=1000).ask("hi").bubbles == ["The answer."]
 
 
+def test_a_greeting_after_the_question_does_not_pass_for_a_silent_bots_reply(open_chat, site):
+    site.scripts = {"hi": []}
+
+    reply = open_chat("?greets-on-send").ask("hi")
+
+    assert reply.outcome == "unreadable"
+    assert "late greeting" in reply.finished_because
+
+
 def test_joins_the_bubbles_of_a_reply_and_times_it(open_chat, site):
     site.scripts = {"hi": [0.5, "First.", 1.0, NEW_BUBBLE, "Second."]}
 

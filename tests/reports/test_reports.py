@@ -86,7 +86,7 @@ def test_the_transcript_draws_a_chat_in_which_markup_is_text(finished, page):
     assert page.locator("img, script, a, i").count() == 0
 
 
-@pytest.mark.skipif(not (shutil.which("allure") or shutil.which("npx")), reason="needs Allure or Node.js")
+@pytest.mark.skipif(bool(shutil.which("allure")) or not shutil.which("npx"), reason="needs the Allure that npx gives")
 def test_the_report_opens_offline_with_its_history(finished, page):
     requests = []
     page.route(re.compile("^https?:"), lambda route: [requests.append(route.request.url), route.abort()])

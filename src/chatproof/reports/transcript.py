@@ -58,7 +58,8 @@ def _bubbles(turn: TurnResult) -> list[str]:
 
 def _check(check: CheckResult) -> str:
     score = "" if check.score is None else f" ({check.score:g})"
-    cells = [SIGNS[check.verdict], check.name + score, check.reason]
+    # The spaces part the cells where a viewer strips the styles.
+    cells = [f"{SIGNS[check.verdict]}\xa0", f"{check.name}{score}\xa0", check.reason]
     return f'<tr class="{check.verdict}">{"".join(f"<td>{_text(cell)}</td>" for cell in cells)}</tr>'
 
 

@@ -12,6 +12,9 @@ from chatproof.model.settings import Chat
 PATIENCE = 4
 # A request that ended this long before the last text did not end the reply: a typewriter or a socket took over.
 _RENDERING_S = 0.3
+_NOT_FROM_THE_BOT = (
+    "the new text came in no response; if it is a late greeting, wait for it in the page object's open()"
+)
 _DOUBTS = {
     "echo_lost": "the question left the message list, so the reply cannot be told from older messages",
     "rewritten": "the message list was rewritten, so the reply cannot be told from older messages; set user_message",
@@ -53,6 +56,8 @@ class Turn:
             return None
         if doubt := self._doubt(sight):
             return "unreadable", doubt
+        if not signs and self.exchange.cannot_have_brought(sight.text):
+            return "unreadable", _NOT_FROM_THE_BOT
         return "answered", " and ".join([*signs, f"the text stood still for {needed_s:g} s"])
 
     def _was_sent(self, sight: Sight) -> bool:

@@ -45,6 +45,9 @@ class Call:
         words = re.findall(r"\w{3,}", text) or text.split()
         return bool(words and self.ended_at) and sum(word in self._body for word in words) > len(words) / 2
 
+    def is_shorter_than(self, text: str) -> bool:
+        return bool(self.ended_at) and not self.was_cancelled and len(self._body) < len(text) / 2
+
     @cached_property
     def _body(self) -> str:
         if not self.response or self.was_cancelled or self.failure:
@@ -65,6 +68,7 @@ class Exchange:
     later_requests: dict[Request, Call] = field(default_factory=dict)
     sockets: list[WebSocket] = field(default_factory=list)
     has_lost_socket: bool = False
+    has_other_traffic: bool = False
 
     @property
     def calls(self) -> list[Call]:
@@ -75,6 +79,11 @@ class Exchange:
     def streams(self) -> list[Call]:
         """Those opened after the question, over which its reply may come."""
         return [call for call in _latest(self.later_requests) if call.is_stream]
+
+    def cannot_have_brought(self, text: str) -> bool:
+        """The responses are too short for it, and the page had no other way to get it."""
+        calls = self.calls
+        return bool(calls) and not self.has_other_traffic and all(call.is_shorter_than(text) for call in calls)
 
     def call_of(self, request: Request) -> Call | None:
         return self.requests.get(request) or self.later_requests.get(request)
@@ -87,39 +96,39 @@ def _latest(requests: dict[Request, Call]) -> list[Call]:
 
 class Traffic:
     def __init__(self, page: Page) -> None:
-        self._page = page
         self._question = ""
         self._exchange = Exchange()
         self._sockets: list[WebSocket] = []
+        self._open_requests: set[Request] = set()
         page.on("websocket", self._on_socket)
+        page.on("request", self._on_request)
+        page.on("response", self._on_response)
+        page.on("requestfinished", self._on_end)
+        page.on("requestfailed", self._on_end)
 
     @contextmanager
     def of(self, question: str) -> Iterator[Exchange]:
         self._question, self._exchange = question.strip(), Exchange(is_blank=not question.strip())
         self._sockets_before = [socket for socket in self._sockets if not socket.is_closed()]
-        self._page.on("request", self._on_request)
-        self._page.on("response", self._on_response)
-        self._page.on("requestfinished", self._on_end)
-        self._page.on("requestfailed", self._on_end)
+        self._exchange.has_other_traffic = bool(self._open_requests or self._sockets_before)
         try:
             yield self._exchange
         finally:
-            self._question = ""
-            self._page.remove_listener("request", self._on_request)
-            self._page.remove_listener("response", self._on_response)
-            self._page.remove_listener("requestfinished", self._on_end)
-            self._page.remove_listener("requestfailed", self._on_end)
+            self._question, self._exchange = "", Exchange()
 
     def _on_request(self, request: Request) -> None:
         if request.resource_type not in ("fetch", "xhr", "eventsource"):
             return
+        self._open_requests.add(request)
         address = urlsplit(request.url)
         is_redirect = request.redirected_from in self._exchange.requests
         body = request.post_data_buffer or b""
         is_blank_question = self._exchange.is_blank and _BLANK_FIELD.search(body)
         if is_redirect or is_blank_question or self._carries(body) or self._carries(address.query):
             self._exchange.requests[request] = Call(address.path)
-        elif self._exchange.calls:
+            return
+        self._exchange.has_other_traffic = True
+        if self._exchange.calls:
             self._exchange.later_requests[request] = Call(address.path)
 
     def _on_response(self, response: Response) -> None:
@@ -127,6 +136,7 @@ class Traffic:
             call.response = response
 
     def _on_end(self, request: Request) -> None:
+        self._open_requests.discard(request)
         if call := self._exchange.call_of(request):
             call.ended_at = time.monotonic()
             call.was_cancelled = any(word in (request.failure or "") for word in _CANCELLED)
@@ -142,6 +152,7 @@ class Traffic:
             if socket in self._exchange.sockets and socket in self._sockets_before:
                 self._exchange.has_lost_socket = True
 
+        self._exchange.has_other_traffic = True
         self._sockets.append(socket)
         socket.on("framesent", on_sent)
         socket.on("close", on_close)
