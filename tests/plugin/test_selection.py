@@ -104,6 +104,18 @@ def test_a_named_probe_file_is_never_left_unplayed(suite):
     assert 'no test plays the probe "right"' in run.output
 
 
+def test_last_failed_narrows_a_named_probe_file(suite):
+    suite.probes(PROBES[1], {"id": "talk", "turns": [{"question": "one", "must_have": "Reply"}]})
+    for name, group in [("probes", "in_scope"), ("talks", "conversations")]:
+        suite.write(f"e2e/test_{name}.py", f"import pytest\n@pytest.mark.probes({group!r})\n{PROBE_TEST}")
+    suite.chatproof("run", "probes/probes.json")
+
+    run = suite.chatproof("run", "probes/probes.json", "--lf")
+
+    assert run.status == 1, run.output
+    assert suite.verdicts() == {"wrong": "failed"}
+
+
 def test_a_mistyped_probe_folder_is_not_replaced_by_the_bundled_probes(suite, site):
     suite.configure(chat={"probeDir": "prbes"})
 

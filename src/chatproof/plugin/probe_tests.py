@@ -66,7 +66,7 @@ class ProbeTests:
                 record_of(item).warnings = weaknesses(probe.conversation(), self._state.suite.settings.chat)
                 item.extra_keyword_matches.add(name)  # pytest escapes other scripts in a test's name
         items[:] = [item for item in items if self._is_wanted(item)]
-        if (self._state.names_probes and not session.testsfailed) or self._has_collected_all(session):
+        if self._must_play_all(session):
             self._check_all_are_played()
 
     @pytest.hookimpl(wrapper=True)
@@ -83,11 +83,14 @@ class ProbeTests:
         is_for_an_empty_group = "probe" in getattr(item, "fixturenames", ())
         return not (is_for_an_empty_group or self._state.plays_only_probes)
 
-    def _has_collected_all(self, session: pytest.Session) -> bool:
+    def _must_play_all(self, session: pytest.Session) -> bool:
         config = session.config
-        is_narrowed = any(config.getoption(name, None) for name in ("lf", "ignore", "ignore_glob"))
+        if session.testsfailed or config.getoption("lf", None):  # not every test was collected
+            return False
+        is_narrowed = any(config.getoption(name, None) for name in ("ignore", "ignore_glob"))
         paths = [(config.invocation_params.dir / argument).resolve() for argument in config.args]
-        return not (session.testsfailed or is_narrowed) and any(map(self._state.invocation.tests.is_relative_to, paths))
+        is_whole_suite = not is_narrowed and any(map(self._state.invocation.tests.is_relative_to, paths))
+        return is_whole_suite or self._state.names_probes
 
     def _check_all_are_played(self) -> None:
         for probe in self._state.probes.values():
