@@ -74,12 +74,7 @@ def _read_settings(file: JsonFile, unused: list[str], url: str | None) -> Settin
             data["use"] = {key: value for key, value in data["use"].items() if key != "baseURL"}
     data = _expand(data, (), {"FREE_PORT": str(_free_port()), **os.environ}, problems)
     _anchor_files(data, file.path.parent, problems)
-    if (
-        isinstance(data, dict)
-        and isinstance(name := data.get("testDir"), str)
-        and not (file.path.parent / name).is_dir()
-    ):
-        problems.setdefault(("testDir",), f"testDir: there is no folder {name}; create it, or correct the name")
+    _check_test_dir(data, file.path.parent, problems)
     try:
         settings = Settings.model_validate(data)
     except ValidationError as error:
@@ -125,6 +120,12 @@ def _anchor_files(data: Any, root: Path, problems: dict[KeyPath, str]) -> None:
         section[keys[-1]] = str(path)
         if not path.is_file():
             problems[keys] = f"{dotted(keys)}: there is no file {shown(path)}; create it, or correct the path"
+
+
+def _check_test_dir(data: Any, root: Path, problems: dict[KeyPath, str]) -> None:
+    name = data.get("testDir") if isinstance(data, dict) else None
+    if isinstance(name, str) and not (root / name).is_dir():
+        problems.setdefault(("testDir",), f"testDir: there is no folder {name}; create it, or correct the name")
 
 
 def _read_storage_state(path: Path) -> Any:

@@ -141,9 +141,6 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
     record = record_of(pyfuncitem)
     try:
         with time_limit(state.suite.settings.timeout) as record.time_limit:
-            result = yield
+            return (yield)
     finally:
         record.time_limit = None
-    if record.verify_chat:
-        record.verify_chat()
-    return result

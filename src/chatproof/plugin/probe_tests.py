@@ -73,9 +73,11 @@ class ProbeTests:
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         __tracebackhide__ = True
         yield
-        # A test that forgot to verify its probe, or swallowed the failure, must not pass.
+        # A test that forgot to verify its probe or its replies, or swallowed a probe's failure, must not pass.
         if isinstance(probe := getattr(item, "funcargs", {}).get("probe"), ProbeTest):
             probe.verify()
+        if verify_chat := record_of(item).verify_chat:
+            verify_chat()
 
     def _is_wanted(self, item: pytest.Item) -> bool:
         if not self._state.owns(item) or record_of(item).probe:

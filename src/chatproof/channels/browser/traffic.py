@@ -1,4 +1,4 @@
-"""The requests and sockets that carry a question. The page's other traffic says nothing about the reply."""
+"""The requests and sockets that carry a question, and the other ways by which its reply could come."""
 
 import json
 import re
@@ -99,6 +99,7 @@ class Traffic:
         self._question = ""
         self._exchange = Exchange()
         self._sockets: list[WebSocket] = []
+        self._sockets_before: list[WebSocket] = []
         self._open_requests: set[Request] = set()
         page.on("websocket", self._on_socket)
         page.on("request", self._on_request)
