@@ -25,6 +25,18 @@ class Link(BaseModel):
     url: str
 
 
+class Card(BaseModel):
+    """A product, an article or the like that a reply shows in a box of its own."""
+
+    model_config = ConfigDict(frozen=True)
+
+    title: str
+    text: str = ""
+    image: str | None = None
+    links: list[Link] = []
+    buttons: list[str] = []
+
+
 class Reply(BaseModel):
     """The bot's side of one turn. Only under the outcome `answered` is `text` a whole reply."""
 
@@ -38,6 +50,7 @@ class Reply(BaseModel):
     bubbles: list[str] = []
     links: list[Link] = []
     buttons: list[str] = []
+    cards: list[Card] = []
     finished_because: str = ""
     first_text_s: float | None = None
     total_s: float | None = None

@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 from playwright.sync_api import Browser, BrowserContext, Page, Playwright, expect
 
-from chatproof.channels.browser.chat_page import ChatPage, selector_warnings
+from chatproof.channels.browser.chat_page import ChatPage, reader_of
 from chatproof.channels.browser.fibers import interruptible
 from chatproof.channels.browser.launch import context_options, launch, launch_options
 from chatproof.channels.browser.site import Site, open_chat
@@ -49,8 +49,9 @@ def chat(
     opened = checked(_chatproof_site.page_class, _chatproof_runner.player, record)(page, _chatproof_site.settings)
     open_chat(opened)
     yield opened
-    if record.attempt:
-        record.attempt.warnings = selector_warnings(opened)
+    if record.attempt and (reader := reader_of(opened)):
+        record.attempt.warnings = reader.warnings()
+        reader.outline()
 
 
 @pytest.fixture(scope="session")

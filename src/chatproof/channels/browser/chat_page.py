@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 
 from playwright.sync_api import Error, Page
 
-from chatproof.channels.browser.ending import PATIENCE
+from chatproof.channels.browser.evidence import PATIENCE
 from chatproof.channels.browser.fibers import TimeLimit
+from chatproof.channels.browser.pins import Pins, Selector
 from chatproof.channels.browser.reader import Reader
 from chatproof.channels.browser.traffic import Traffic
-from chatproof.channels.browser.widget import Selector, Widget
+from chatproof.channels.browser.widget import Widget
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Selectors, Settings, without_secrets
@@ -18,8 +19,8 @@ from chatproof.model.settings import Selectors, Settings, without_secrets
 class ChatPage:
     """A chat widget on a page.
 
-    A subclass says where the parts are, each as a Playwright selector or as a property that returns a Locator.
-    `input` and `bot_message` are required. A selector in the configuration overrides the one here.
+    Its parts are found unaided. A subclass may say where any one is, as a Playwright selector or as a property that
+    returns a Locator. A selector in the configuration overrides the one here.
     """
 
     launcher: Selector | None = None
@@ -33,7 +34,7 @@ class ChatPage:
     def __init__(self, page: Page, settings: Settings | None = None) -> None:
         self.page = page
         self._settings = settings or Settings()
-        self._traffic = Traffic(page)
+        self._traffic = Traffic.on(page)
         self._reader: Reader | None = None
 
     def log_in(self) -> None:
@@ -49,15 +50,11 @@ class ChatPage:
         selectors = {part: getattr(self, part) for part in Selectors.model_fields}
         selectors |= self._settings.chat.selectors.model_dump(exclude_unset=True)
         frames = selectors.pop("frame") or []
-        widget = Widget(
-            self.page,
-            {part: selector for part, selector in selectors.items() if selector},
-            [frames] if isinstance(frames, str) else frames,
-            self._settings.use.action_timeout / 1000,
-        )
-        self._reader = Reader(widget, self._traffic, self._settings)
+        pinned = {part: selector for part, selector in selectors.items() if selector}
         with self._freeze_guard():
-            widget.reveal()
+            pins = Pins(self.page, pinned, [frames] if isinstance(frames, str) else frames)
+            widget = Widget(self.page, pins, self._settings.use.action_timeout)
+            self._reader = Reader(widget, self._traffic, self._settings.chat)
             self._reader.await_greeting()
 
     def ask(self, question: str) -> Reply:
@@ -99,10 +96,10 @@ class ChatPage:
     def _freeze_guard(self) -> TimeLimit:
         """Playwright waits for ever on a page whose script is stuck."""
         chat, use = self._settings.chat, self._settings.use
-        allowed_ms = chat.reply_timeout + PATIENCE * chat.quiet_time + 3 * use.action_timeout + 5000
+        allowed_ms = chat.reply_timeout + PATIENCE * chat.quiet_time + 4 * use.action_timeout + 15_000
         return TimeLimit(allowed_ms / 1000, "the page stopped responding")
 
 
-def selector_warnings(chat: ChatPage) -> list[str]:
-    """What the conversation so far suggests is wrong with the selectors, although it could be read."""
-    return chat._reader.warnings() if chat._reader else []
+def reader_of(chat: ChatPage) -> Reader | None:
+    """For the engine's own use: it is no part of the page object's public surface."""
+    return chat._reader

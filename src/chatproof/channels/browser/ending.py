@@ -1,135 +1,179 @@
-"""Decide from the screen and the network whether a turn is over, and how it ended."""
+"""Decide whether a turn is over, and how it ended."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from chatproof.channels.browser.faults import Ending, flat, network_fault, shown_error
+from chatproof.channels.browser.evidence import PATIENCE, Activity, Evidence
+from chatproof.channels.browser.faults import Ending, network_fault, shown_error
+from chatproof.channels.browser.habits import Habits
+from chatproof.channels.browser.reading import Reading, is_on_the_wire, read
+from chatproof.channels.browser.sight import Sight
 from chatproof.channels.browser.traffic import Call, Exchange
-from chatproof.channels.browser.watcher import Sight
 from chatproof.model.reply import says_something
 from chatproof.model.settings import Chat
 
-# Where nothing marks the end, stillness is the only sign, and it must outlast a pause for a tool call.
-PATIENCE = 4
-# A request that ended this long before the last text did not end the reply: a typewriter or a socket took over.
-_RENDERING_S = 0.3
-_NOT_FROM_THE_BOT = (
-    "the new text came in no response; if it is a late greeting, wait for it in the page object's open()"
-)
-_DOUBTS = {
-    "echo_lost": "the question left the message list, so the reply cannot be told from older messages",
-    "rewritten": "the message list was rewritten, so the reply cannot be told from older messages; set user_message",
-    "whose": "a new bubble quotes the question, and may be the visitor's own; set the user_message selector",
-    "all_visitors": "the user_message selector matches the bot's bubbles too; make it match only the visitor's",
-}
+_PIN_IT = "set botMessage in chat.selectors"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Turn:
     """One question on its way."""
 
     typed: str
+    earlier: str
     exchange: Exchange
     chat: Chat
+    habits: Habits
     selectors: dict[str, str]
     is_quick_reply: bool = False
+    reading: Reading = field(default_factory=Reading)
+    _read_from: object = None
+
+    @property
+    def _quiet_s(self) -> float:
+        return self.chat.quiet_time / 1000
+
+    def was_sent(self, sight: Sight) -> bool:
+        # A widget may clear blank input without sending it, and answer overlong input that it keeps.
+        is_cleared = bool(self.typed.strip()) and not sight.input_text.strip()
+        is_answered = not self.typed.strip() and any(line.alarm is None for line in sight.lines) and self._has_sent()
+        is_on_the_screen = sight.was_echoed or any(sign.kind not in ("button", "motion") for sign in sight.signs)
+        return self.is_quick_reply or is_cleared or is_answered or is_on_the_screen or self.exchange.has_question
+
+    def _has_sent(self) -> bool:
+        return self.exchange.has_sent_anything or "bot_message" in self.selectors
 
     def ending(self, sight: Sight) -> Ending | None:
         """None while it is too early to tell."""
-        quiet_s, limit_s = self.chat.quiet_time / 1000, self.chat.reply_timeout / 1000
-        active_s = max([sight.changed_s, *(ended_s for _, ended_s in self._ended(sight))])
-        still_s = sight.elapsed_s - active_s
-        is_overdue = sight.elapsed_s >= limit_s
-        if not self._was_sent(sight):
-            is_sure = sight.elapsed_s >= PATIENCE * quiet_s
-            return ("not_sent", f"nothing was sent within {PATIENCE * quiet_s:g} s") if is_sure else None
-        if (fault := self._fault(sight)) and (still_s >= quiet_s or is_overdue):  # not at once: the widget may retry
-            return fault
-        if activity := self._activity(sight):
-            return self._overdue(sight, activity) if is_overdue else None
-        if not says_something(sight.text) or self._misses_echo(sight):
-            return self._overdue(sight, None) if is_overdue else None
-        if sight.changed_s > limit_s:
-            return self._overdue(sight, "the text was still changing")
-        signs = self._signs_of_the_end(sight)
-        needed_s = quiet_s if signs else PATIENCE * quiet_s
-        if still_s < needed_s:
+        if not self.was_sent(sight):
+            patience_s = PATIENCE * self._quiet_s
+            return ("not_sent", f"nothing was sent within {patience_s:g} s") if sight.elapsed_s >= patience_s else None
+        is_overdue = sight.elapsed_s >= self.chat.reply_timeout / 1000
+        newest_s = max((run.changed_s for line in sight.lines for run in line.runs if not run.mark), default=0)
+        is_streaming = any(not call.ended_at for call in self.exchange.calls) or any(one.is_on for one in sight.signs)
+        if is_streaming and sight.elapsed_s - newest_s < 0.1 and not is_overdue:  # reading a stream costs CPU
             return None
-        if doubt := self._doubt(sight):
-            return "unreadable", doubt
-        if not signs and self.exchange.cannot_have_brought(sight.text):
-            return "unreadable", _NOT_FROM_THE_BOT
-        return "answered", " and ".join([*signs, f"the text stood still for {needed_s:g} s"])
+        evidence = Evidence(sight, self._read(sight), self.exchange, self.habits, self._quiet_s)
+        fault = self._fault(evidence)
+        if fault and (evidence.still_s >= self._quiet_s or is_overdue):  # not at once: the widget may retry
+            return fault
+        activity = evidence.activity()
+        if activity or fault:
+            return self._overdue(evidence, activity) if is_overdue else None
+        if not says_something(self.reading.text):
+            is_over = evidence.has_route_ended or evidence.closing == "turn"
+            return (
+                self._overdue(evidence, None)
+                if is_overdue or (is_over and evidence.still_s >= evidence.patience_s)
+                else None
+            )
+        if (self.reading.last_text_s or 0) > self.chat.reply_timeout / 1000:
+            return self._overdue(evidence, Activity("the text was still changing"))
+        return self._finish(evidence, is_overdue=is_overdue)
 
-    def _was_sent(self, sight: Sight) -> bool:
-        # A widget may clear blank input without sending it, and answer overlong input that it keeps.
-        is_cleared = bool(self.typed.strip()) and not sight.input_text.strip()
-        is_answered = bool(sight.bubbles) and not self.typed.strip()
-        is_on_the_wire = bool(self.exchange.calls or self.exchange.sockets)
-        is_on_the_screen = sight.echo is not None or sight.last_typing_s is not None
-        return self.is_quick_reply or is_cleared or is_answered or is_on_the_wire or is_on_the_screen
+    def _read(self, sight: Sight) -> Reading:
+        if self._read_from != (source := (sight.lines, sight.echo, self.exchange.version)):
+            is_pinned = "bot_message" in self.selectors
+            self._read_from = source
+            self.reading = read(sight, self.exchange, self.habits, self.earlier, is_pinned=is_pinned)
+        return self.reading
 
-    def _fault(self, sight: Sight) -> Ending | None:
-        return network_fault(self.exchange, sight) or shown_error(sight, self.chat.error_texts) or self._given_up(sight)
+    def _finish(self, evidence: Evidence, *, is_overdue: bool) -> Ending | None:
+        ends = evidence.ends()
+        needed_s = min((seconds for _, seconds in ends), default=evidence.patience_s)
+        if evidence.still_s < needed_s:
+            return None
+        if self._came_in_no_response(evidence):
+            # The reply may yet come, unless every way for it has closed.
+            is_open = any(not route.ended_at for route in self.exchange.routes)
+            if (is_open and not is_overdue) or evidence.still_s < evidence.patience_s:
+                return None
+            return "unreadable", (
+                f'the new text "{self.reading.text[:80]}" came in no response; it may be a late greeting or a notice. '
+                f"If it is the reply, {_PIN_IT}"
+            )
+        if doubt := self._doubt(evidence.sight):
+            return ("unreadable", doubt) if evidence.still_s >= evidence.patience_s else None
+        if missing := self.reading.missing:
+            return "unfinished", f'the widget shows only a part of what the server sent; it lacks "{missing[:120]}"'
+        evidence.learn()
+        reasons = [reason for reason, _ in ends]
+        reasons += ["the screen showed all that it brought"] * bool(evidence.has_route_ended and self._is_exact())
+        return "answered", ", ".join([*reasons, f"{'and ' * bool(reasons)}the text stood still for {needed_s:g} s"])
 
-    def _given_up(self, sight: Sight) -> Ending | None:
+    def _is_exact(self) -> bool:
+        return self.reading.match is not None and self.reading.match.strand.is_exact
+
+    def _came_in_no_response(self, evidence: Evidence) -> bool:
+        """The question went over the wire in plain text, and nothing like this came back."""
+        routes = self.exchange.routes
+        if self.reading.match or not self.exchange.has_question or any(one.payload().is_opaque for one in routes):
+            return False
+        is_unheard = any(isinstance(one, Call) and one.was_cancelled and not one.heard for one in routes)
+        is_vouched_for = "bot_message" in self.selectors and len(routes) > len(self.exchange.calls)
+        return not (is_unheard or is_vouched_for or is_on_the_wire(self.reading.text, self.exchange))
+
+    def _fault(self, evidence: Evidence) -> Ending | None:
+        fault = network_fault(self.exchange, self.reading)
+        return fault or shown_error(evidence.sight, self.reading, self.chat.error_texts) or self._given_up(evidence)
+
+    def _given_up(self, evidence: Evidence) -> Ending | None:
         """A widget cancels a stream at its last event, or at a time-out of its own long after the last text."""
-        for call, ended_s in self._ended(sight):
-            stall_s = ended_s - (sight.last_text_s or ended_s)
-            if call.was_cancelled and stall_s > PATIENCE * self.chat.quiet_time / 1000 and call.status:
+        for call in [*self.exchange.calls, *self.exchange.streams]:
+            if not (call.was_cancelled and call.status and call.ended_at) or call.payload().closing(None):
+                continue
+            stall_s = evidence.sight.on_page_clock(call.ended_at) - (self.reading.last_text_s or float("inf"))
+            if stall_s > evidence.patience_s:
+                reason = f"the page cancelled the request to {call.path} {stall_s:.0f} s after the last text"
+                return "unfinished", reason
+        return None
+
+    def _doubt(self, sight: Sight) -> str | None:
+        if sight.unpinned_echo:
+            return self._unmatched("user_message", "the question", sight.unpinned_echo)
+        if sight.is_taken_for_visitor and not self.reading.kept:
+            return "the user_message selector matches the bot's bubbles too; make it match only the visitor's"
+        if self.reading.unsure_of:
+            return f'"{self.reading.unsure_of}" may be a label or a part of the reply; {_PIN_IT}'
+        is_known = all(passage.line.slot in self.habits.message_slots for passage, _ in self.reading.kept)
+        if sight.echo is None and not self._is_exact():
+            if sight.was_echoed:
+                return "the question left the message list, so the reply cannot be told from older messages"
+            if not (is_known or "bot_message" in self.selectors):
                 return (
-                    "unfinished",
-                    f"the page cancelled the request to {call.path} {stall_s:.0f} s after the last text",
+                    f"the question did not appear in the widget, so its reply cannot be told from other text; {_PIN_IT}"
                 )
         return None
 
-    def _ended(self, sight: Sight) -> list[tuple[Call, float]]:
-        """Each call that has ended, and when on the page's clock."""
-        calls = [*self.exchange.calls, *self.exchange.streams]
-        return [(call, sight.elapsed_s - (sight.seen_at - call.ended_at)) for call in calls if call.ended_at]
-
-    def _doubt(self, sight: Sight) -> str | None:
-        # With the question shown in no bubble of the bot, one that quotes it is the bot's.
-        is_settled = sight.doubt == "whose" and any(flat(stray.text) == flat(self.typed) for stray in sight.strays)
-        return _DOUBTS[sight.doubt] if sight.doubt and not is_settled else None
-
-    def _activity(self, sight: Sight) -> str | None:
-        if sight.is_typing:
-            return "the typing indicator was still showing"
-        return next((f"the request to {c.path} was still open" for c in self.exchange.calls if not c.ended_at), None)
-
-    def _signs_of_the_end(self, sight: Sight) -> list[str]:
-        # An indicator that goes at the first word says nothing about the last.
-        signs = ["the typing indicator went"] * sight.is_last_text_under_indicator
-        for call, ended_s in self._ended(sight):
-            is_timely = ended_s >= (sight.last_text_s or 0) - _RENDERING_S
-            was_open_for_text = ended_s >= (sight.first_text_s or 0) + _RENDERING_S
-            if is_timely and (was_open_for_text or call.holds(sight.text)):
-                return [*signs, "the chat request ended"]
-        return signs
-
-    def _misses_echo(self, sight: Sight) -> bool:
-        is_due = "user_message" in self.selectors and bool(self.typed.strip()) and not self.is_quick_reply
-        return is_due and sight.echo is None
-
-    def _overdue(self, sight: Sight, activity: str | None) -> Ending:
-        limit = f"{self.chat.reply_timeout / 1000:g} s (chat.replyTimeout)"
-        if self._misses_echo(sight):
-            echoes = [stray.selector for stray in sight.strays if flat(stray.text) in flat(self.typed)]
-            return self._unmatched("user_message", "the question", echoes)
-        if doubt := self._doubt(sight):
+    def _overdue(self, evidence: Evidence, activity: Activity | None) -> Ending:
+        sight, reading = evidence.sight, self.reading
+        limit_s = self.chat.reply_timeout / 1000
+        when = f"after {limit_s:g} s (chat.replyTimeout)" if sight.elapsed_s >= limit_s else "when the server was done"
+        if (reading.kept or sight.is_taken_for_visitor or sight.unpinned_echo) and (doubt := self._doubt(sight)):
             return "unreadable", doubt
-        if says_something(sight.text):
-            return "unfinished", f"{activity} after {limit}, at {len(sight.text)} characters"
-        if sight.bubbles and not activity:
-            return "empty", f"its bubble was still blank after {limit}"
-        # Where the selector is known to match, short text elsewhere is a time, a name or a delivery note.
-        longest_note = 20 if sight.has_bot_bubbles else 0
-        others = [stray for stray in sight.strays if flat(stray.text) not in flat(self.typed)]
-        unread = [stray for stray in others if len(stray.text) > longest_note and says_something(stray.text)]
-        if unread and not activity:
-            return self._unmatched("bot_message", "the new text", [max(unread, key=lambda one: len(one.text)).selector])
-        return "no_reply", f"{activity or 'nothing had appeared'} after {limit}"
+        if says_something(reading.text) and activity:
+            if not activity.is_certain:
+                return (
+                    "unreadable",
+                    f"{activity.reason} {when}; if that is no sign of work, set typing in chat.selectors",
+                )
+            return "unfinished", f"{activity.reason} {when}, at {len(reading.text)} characters"
+        if activity and not reading.status:
+            return "no_reply", f"{activity.reason} {when}"
+        # Short text that came in no response is a time, a name or a delivery note.
+        unread = [one for one in sight.missed if says_something(one.text) and self._may_be_the_reply(one.text)]
+        if unread:
+            place = max(unread, key=lambda one: len(one.text)).selector
+            return "unreadable", self._unmatched("bot_message", "the new text", place)
+        others = [one.text for one in reading.left_out if not one.is_status]
+        others += [notice.text for notice in sight.notices]
+        if text := next((text for text in others if len(text) > 20 and is_on_the_wire(text, self.exchange)), None):
+            return "unreadable", f'"{text[:80]}" does not stand or look like a reply; if it is one, {_PIN_IT}'
+        if sight.has_blank_bubble or reading.status:
+            return "empty", f"its bubble was still blank {when}"
+        return "no_reply", f"nothing had appeared {when}"
 
-    def _unmatched(self, part: str, what: str, places: list[str]) -> Ending:
-        hint = f", which is in {places[0]}" if places else ""
-        return "unreadable", f"the {part} selector {self.selectors[part]} does not match {what}{hint}; correct it"
+    def _may_be_the_reply(self, text: str) -> bool:
+        return len(text) > 20 or is_on_the_wire(text, self.exchange)
+
+    def _unmatched(self, part: str, what: str, place: str) -> str:
+        return f"the {part} selector {self.selectors[part]} does not match {what}, which is in {place}; correct it"

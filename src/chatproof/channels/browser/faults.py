@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from chatproof.channels.browser.traffic import Exchange
-from chatproof.channels.browser.watcher import Notice, Sight
+from chatproof.channels.browser.reading import Reading
+from chatproof.channels.browser.sight import Notice, Sight
+from chatproof.channels.browser.traffic import Call, Exchange
 from chatproof.model.reply import Outcome
 
 Ending = tuple[Outcome, str]
@@ -19,14 +20,15 @@ _FAILURE_WORDS = re.compile(
 )
 
 
-def network_fault(exchange: Exchange, sight: Sight) -> Ending | None:
-    calls = exchange.calls
+def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
+    calls, route = exchange.calls, reading.route
     # Analytics may carry the question too, and often cannot be reached.
     has_other_route = bool(exchange.sockets) or any(call.is_healthy for call in calls)
-    for call in [*calls, *exchange.streams]:
+    came_whole = route is not None and (not isinstance(route, Call) or (route.is_healthy and route.carries_question))
+    for call in dict.fromkeys([*calls, *exchange.streams, *([route] if isinstance(route, Call) else [])]):
         if call.failure and call.status and call.status < 400:
             return "unfinished", f"the response from {call.path} broke off ({call.failure})"
-        if call.is_healthy or any(other.is_healthy and other.holds(sight.text) for other in calls):
+        if call.is_healthy or came_whole:
             continue
         if call.status in (401, 403, 429):
             return "blocked", f"the site turned the chat request away with HTTP {call.status} ({call.path})"
@@ -34,19 +36,32 @@ def network_fault(exchange: Exchange, sight: Sight) -> Ending | None:
             return "error", f"the chat request to {call.path} got HTTP {call.status}"
         if not has_other_route:
             return "error", f"the chat request to {call.path} failed ({call.failure})"
-    if exchange.has_lost_socket or (sight.has_broken_socket and any(one.is_closed() for one in exchange.sockets)):
+    # A socket that was opened for this one question ends with its reply.
+    if any(socket.ended_at and (socket.is_broken or not socket.is_new) for socket in exchange.sockets):
         return "unfinished", "the chat's WebSocket closed during the reply"
+    for one in [*calls, *exchange.streams, *exchange.sockets]:
+        if error := one.payload().error:
+            return "error", f'the server reported an error over {one.path}: "{_shortened(error)}"'
     return None
 
 
-def shown_error(sight: Sight, error_texts: Sequence[str]) -> Ending | None:
-    for notice in [*sight.notices, *(Notice(text=bubble.text, mark=None) for bubble in sight.bubbles)]:
-        is_marked = notice.mark == "error" or (notice.mark == "alert" and _FAILURE_WORDS.search(notice.text))
+def shown_error(sight: Sight, reading: Reading, error_texts: Sequence[str]) -> Ending | None:
+    texts = ["".join(run.gap + run.text for run in line.runs if run.mark != "control").strip() for line in sight.lines]
+    kept = {passage.index for passage, _ in reading.kept}
+    marked = [Notice(text=text, alarm=line.alarm) for text, line in zip(texts, sight.lines, strict=True) if line.alarm]
+    others = [text for index, text in enumerate(texts) if index not in kept]
+    unmarked = [*reading.bubbles, *others, *(missed.text for missed in sight.missed)]
+    for notice in [*sight.notices, *marked, *(Notice(text=text, alarm=None) for text in unmarked)]:
+        is_marked = notice.alarm == "error" or (notice.alarm == "alert" and _FAILURE_WORDS.search(notice.text))
         is_known = _STOCK_ERROR.search(notice.text) or any(flat(text) in flat(notice.text) for text in error_texts)
-        if is_marked or is_known:
-            return "error", f'it shows "{" ".join(notice.text.split())[:200]}"'
+        if notice.text and (is_marked or is_known):
+            return "error", f'it shows "{_shortened(notice.text)}"'
     return None
 
 
 def flat(text: str) -> str:
     return " ".join(text.casefold().replace("’", "'").split())
+
+
+def _shortened(text: str) -> str:
+    return " ".join(text.split())[:200]

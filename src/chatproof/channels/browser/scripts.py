@@ -1,15 +1,29 @@
-"""The scripts in in_page/, joined into a function that Playwright can evaluate under any content security policy."""
+"""The scripts in in_page/. They go in as an init script, which no content security policy holds back."""
 
 import re
 from functools import cache
 from importlib.resources import files
 
-_MODULES = ["dom.js", "text.js", "thread.js", "parts.js", "trouble.js", "watcher.js"]
+_EXPORTS = "survey, surveyedElement, surroundingsOf, isCovered, isReachable, selectorFor, candidates, Watcher"
+_API = 'globalThis[Symbol.for("chatproof")]'
 
 
 @cache
-def in_page(expression: str) -> str:
-    """A function of an element and one `argument`, which returns the expression with the scripts in scope."""
-    source = "\n".join((files(__package__) / "in_page" / name).read_text(encoding="utf-8") for name in _MODULES)
-    source = re.sub(r"^import .*$|^export ", "", source, flags=re.MULTILINE)
-    return f"(element, argument) => {{\n{source}\nreturn {expression};\n}}"
+def init_script() -> str:
+    """All modules in one scope. Most frames are adverts, so all but the hooks runs only when it is first called."""
+    folder = files(__package__) / "in_page"
+    sources = {
+        file.name: re.sub(r"^import .*$|^export ", "", file.read_text(encoding="utf-8"), flags=re.MULTILINE)
+        for file in folder.iterdir()
+        if file.name.endswith(".js")
+    }
+    hooks, rest = sources.pop("hooks.js"), "\n".join(source for _, source in sorted(sources.items()))
+    return (
+        f"if (!{_API}) {{ let api; {_API} = () => (api ??= (() => {{\n{rest}\nreturn {{ {_EXPORTS} }}; }})());\n"
+        f"(() => {{\n{hooks}\ninstallHooks(); }})(); }}"
+    )
+
+
+def in_page(call: str) -> str:
+    """A function of `it` and one `argument`, with the scripts' exports in scope."""
+    return f"(it, argument) => {{ const {{ {_EXPORTS} }} = {_API}(); return {call}; }}"

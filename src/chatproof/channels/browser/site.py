@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from playwright.sync_api import Browser, BrowserContext, Error, StorageState
 
-from chatproof.channels.browser.chat_page import ChatPage, selector_warnings
+from chatproof.channels.browser.chat_page import ChatPage, reader_of
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.result import Attachment
 from chatproof.model.settings import Settings, Use
@@ -25,7 +25,7 @@ class BrowserConversation:
     folder: Path | None
 
     def warnings(self) -> list[str]:
-        return selector_warnings(self.chat)
+        return reader.warnings() if (reader := reader_of(self.chat)) else []
 
     def finish(self, *, passed: bool) -> list[Attachment]:
         if not self.folder:
@@ -39,6 +39,8 @@ class BrowserConversation:
         kept = {kind for kind in files if (mode := getattr(self.use, kind)) == "on" or (mode != "off" and not passed)}
         # Each may fail on a crashed page, and the verdict stands without it.
         if "screenshot" in kept:
+            if reader := reader_of(self.chat):
+                reader.outline()
             with suppress(Error):
                 page.screenshot(path=files["screenshot"], timeout=_SCREENSHOT_MS)
         if "trace" in kept:

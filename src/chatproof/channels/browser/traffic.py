@@ -1,32 +1,73 @@
-"""The requests and sockets that carry a question, and the other ways by which its reply could come."""
+"""The requests and sockets that carry a question, and all else by which its reply could come."""
 
 import json
 import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import cast
 from urllib.parse import unquote_plus, urlsplit
 
 from playwright.sync_api import Error, Page, Request, Response, WebSocket
 
+from chatproof.channels.browser.payloads import Payload, decode
+from chatproof.channels.browser.scripts import init_script
+
 # What a page's own cancelling is called in Chromium, Firefox and WebKit. Many widgets cancel after the last event.
 _CANCELLED = ("net::ERR_ABORTED", "NS_BINDING_ABORTED", "cancelled")
 _DISTINCT_LENGTH = 12
+_LARGEST_BODY = 2_000_000
 _STREAM = re.compile("event-stream|ndjson|jsonl")
+_NOT_TEXT = re.compile("image/|font/|audio/|video/|javascript|css|wasm")
 _BLANK_FIELD = re.compile(rb'"(\w*(message|question|prompt|input)|query|content|text|q)":\s*"\s*"', re.IGNORECASE)
 
 
-@dataclass
-class Call:
-    """One request. Its address is kept without the query, which may hold a token."""
+@dataclass(eq=False)
+class Route:
+    """A request or a socket. Its address is shown without the query, which may hold a token."""
 
-    path: str
+    url: str
+    carries_question: bool = False
+    is_new: bool = False
+    ended_at: float | None = None
+    heard: list[str | bytes] = field(default_factory=list)
+    _decoded: tuple[object, Payload] | None = None
+
+    @property
+    def path(self) -> str:
+        return urlsplit(self.url).path
+
+    def payload(self) -> Payload:
+        if not self._decoded or self._decoded[0] != self.version:
+            self._decoded = self.version, decode(self._chunks())
+        return self._decoded[1]
+
+    @property
+    def version(self) -> object:
+        return len(self.heard), self.ended_at
+
+    def start_turn(self) -> None:
+        self.carries_question, self.is_new, self.heard, self._decoded = False, False, [], None
+
+    def _chunks(self) -> list[str | bytes]:
+        return list(self.heard)
+
+
+@dataclass(eq=False)
+class Socket(Route):
+    is_broken: bool = False
+
+
+@dataclass(eq=False)
+class Call(Route):
     response: Response | None = None
     failure: str | None = None
-    ended_at: float | None = None
     was_cancelled: bool = False
+    is_routine: bool = False
+    tap: str | None = None
+    is_heard_whole: bool = False
 
     @property
     def status(self) -> int | None:
@@ -38,69 +79,90 @@ class Call:
 
     @property
     def is_stream(self) -> bool:
-        return bool(self.response and _STREAM.search(self.response.headers.get("content-type", "")))
+        is_typed = self.response and _STREAM.search(self.response.headers.get("content-type", ""))
+        return bool(is_typed) or len(self.heard) > 2
 
-    def holds(self, text: str) -> bool:
-        """Whether the finished response has most words of the text, and so is more than a receipt."""
-        words = re.findall(r"\w{3,}", text) or text.split()
-        return bool(words and self.ended_at) and sum(word in self._body for word in words) > len(words) / 2
-
-    def is_shorter_than(self, text: str) -> bool:
-        return bool(self.ended_at) and not self.was_cancelled and len(self._body) < len(text) / 2
+    def _chunks(self) -> list[str | bytes]:
+        heard = "".join(map(str, self.heard))
+        is_complete = self.ended_at and not (self.was_cancelled or self.failure or self.is_heard_whole)
+        return [(self._body or heard) if is_complete and (self.is_new or not heard) else heard]
 
     @cached_property
     def _body(self) -> str:
-        if not self.response or self.was_cancelled or self.failure:
+        headers = self.response.headers if self.response else {}
+        size = headers.get("content-length", "")
+        if not self.response or _NOT_TEXT.search(headers.get("content-type", "")):
             return ""
-        try:
-            body = self.response.body().decode(errors="replace")
-        except Error:  # the browser no longer has it
-            return ""
-        return re.sub(r"\\u([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), body)
+        body = ""
+        with suppress(Error):  # the browser no longer has it
+            body = (
+                "" if size.isdecimal() and int(size) > _LARGEST_BODY else self.response.body().decode(errors="replace")
+            )
+        with suppress(UnicodeError):  # Chromium reads a stream that names no charset as Windows-1252
+            return bytes(ord(one) if ord(one) < 256 else one.encode("cp1252")[0] for one in body).decode()
+        return body
 
 
 @dataclass
 class Exchange:
-    """The traffic of one turn."""
+    """The traffic of one turn, with what was open when it began."""
 
     is_blank: bool = False
-    requests: dict[Request, Call] = field(default_factory=dict)
-    later_requests: dict[Request, Call] = field(default_factory=dict)
-    sockets: list[WebSocket] = field(default_factory=list)
-    has_lost_socket: bool = False
-    has_other_traffic: bool = False
+    routes: list[Route] = field(default_factory=list)
+    has_sent_anything: bool = False
 
     @property
     def calls(self) -> list[Call]:
         """Those with the question. A blank one is in many a harmless request, so it counts only where it is refused."""
-        return [call for call in _latest(self.requests) if not self.is_blank or (call.status or 0) >= 400]
+        asking = _latest([call for call in self._requests if call.carries_question])
+        return [call for call in asking if not self.is_blank or (call.status or 0) >= 400]
+
+    @property
+    def later_calls(self) -> list[Call]:
+        return [call for call in self._requests if call.is_new and not (call.carries_question or call.is_routine)]
 
     @property
     def streams(self) -> list[Call]:
         """Those opened after the question, over which its reply may come."""
-        return [call for call in _latest(self.later_requests) if call.is_stream]
+        return _latest([call for call in self.later_calls if call.is_stream]) if self.calls else []
 
-    def cannot_have_brought(self, text: str) -> bool:
-        """The responses are too short for it, and the page had no other way to get it."""
-        calls = self.calls
-        return bool(calls) and not self.has_other_traffic and all(call.is_shorter_than(text) for call in calls)
+    @property
+    def sockets(self) -> list[Socket]:
+        return [route for route in self.routes if isinstance(route, Socket) and route.carries_question]
 
-    def call_of(self, request: Request) -> Call | None:
-        return self.requests.get(request) or self.later_requests.get(request)
+    @property
+    def has_question(self) -> bool:
+        return bool(self.calls or self.sockets)
+
+    @property
+    def version(self) -> object:
+        return [route.version for route in self.routes]
+
+    @property
+    def _requests(self) -> list[Call]:
+        return [route for route in self.routes if isinstance(route, Call)]
 
 
-def _latest(requests: dict[Request, Call]) -> list[Call]:
+def _latest(calls: list[Call]) -> list[Call]:
     """The last call to each address, as a widget may retry."""
-    return list({call.path: call for call in requests.values()}.values())
+    return list({call.path: call for call in calls}.values())
 
 
 class Traffic:
+    @classmethod
+    def on(cls, page: Page) -> "Traffic":
+        """A page takes its hooks only once, however many page objects it gets."""
+        if "_chatproof_traffic" not in vars(page):
+            vars(page)["_chatproof_traffic"] = cls(page)
+        return cast(Traffic, vars(page)["_chatproof_traffic"])
+
     def __init__(self, page: Page) -> None:
         self._question = ""
-        self._exchange = Exchange()
-        self._sockets: list[WebSocket] = []
-        self._sockets_before: list[WebSocket] = []
-        self._open_requests: set[Request] = set()
+        self._exchange: Exchange | None = None
+        self._open: dict[Request | WebSocket, Route] = {}
+        self._routine_paths: set[str] = set()
+        page.expose_function("__chatproofTap", self._on_tap)
+        page.add_init_script(init_script())
         page.on("websocket", self._on_socket)
         page.on("request", self._on_request)
         page.on("response", self._on_response)
@@ -109,54 +171,77 @@ class Traffic:
 
     @contextmanager
     def of(self, question: str) -> Iterator[Exchange]:
-        self._question, self._exchange = question.strip(), Exchange(is_blank=not question.strip())
-        self._sockets_before = [socket for socket in self._sockets if not socket.is_closed()]
-        self._exchange.has_other_traffic = bool(self._open_requests or self._sockets_before)
+        for route in self._open.values():
+            route.start_turn()
+        self._question = question.strip()
+        self._exchange = Exchange(is_blank=not self._question, routes=list(self._open.values()))
         try:
             yield self._exchange
         finally:
-            self._question, self._exchange = "", Exchange()
+            self._question, self._exchange = "", None
+
+    def _add(self, source: Request | WebSocket, route: Route) -> None:
+        self._open[source] = route
+        if self._exchange:
+            route.is_new = True
+            self._exchange.routes.append(route)
 
     def _on_request(self, request: Request) -> None:
         if request.resource_type not in ("fetch", "xhr", "eventsource"):
             return
-        self._open_requests.add(request)
-        address = urlsplit(request.url)
-        is_redirect = request.redirected_from in self._exchange.requests
-        body = request.post_data_buffer or b""
-        is_blank_question = self._exchange.is_blank and _BLANK_FIELD.search(body)
-        if is_redirect or is_blank_question or self._carries(body) or self._carries(address.query):
-            self._exchange.requests[request] = Call(address.path)
+        self._add(request, call := Call(request.url))
+        if not self._exchange:
+            self._routine_paths.add(call.path)
             return
-        self._exchange.has_other_traffic = True
-        if self._exchange.calls:
-            self._exchange.later_requests[request] = Call(address.path)
+        body = request.post_data_buffer or b""
+        origin = request.redirected_from
+        is_redirect = origin and any(one.url == origin.url for one in self._exchange.calls)
+        is_blank_question = self._exchange.is_blank and _BLANK_FIELD.search(body)
+        is_in_it = self._carries(body) or self._carries(urlsplit(request.url).query)
+        call.carries_question = bool(is_redirect or is_blank_question or is_in_it)
+        call.is_routine = call.path in self._routine_paths
+        self._exchange.has_sent_anything |= not call.is_routine
 
     def _on_response(self, response: Response) -> None:
-        if call := self._exchange.call_of(response.request):
+        if isinstance(call := self._open.get(response.request), Call):
             call.response = response
 
     def _on_end(self, request: Request) -> None:
-        self._open_requests.discard(request)
-        if call := self._exchange.call_of(request):
+        if isinstance(call := self._open.pop(request, None), Call):
             call.ended_at = time.monotonic()
             call.was_cancelled = any(word in (request.failure or "") for word in _CANCELLED)
             call.failure = None if call.was_cancelled else request.failure
 
-    def _on_socket(self, socket: WebSocket) -> None:
+    def _on_socket(self, source: WebSocket) -> None:
+        self._add(source, socket := Socket(source.url))
+
         def on_sent(payload: str | bytes) -> None:
-            if self._carries(payload):
-                self._exchange.sockets.append(socket)
+            socket.carries_question |= self._carries(payload)
+            if self._exchange and len(payload) >= max(len(self._question), _DISTINCT_LENGTH):
+                self._exchange.has_sent_anything = True
+
+        def on_received(payload: str | bytes) -> None:
+            if self._exchange:
+                socket.heard.append(payload)
 
         def on_close(_: WebSocket) -> None:
-            # A socket that was opened for this one question ends with its reply.
-            if socket in self._exchange.sockets and socket in self._sockets_before:
-                self._exchange.has_lost_socket = True
+            socket.ended_at = time.monotonic()
+            self._open.pop(source, None)
 
-        self._exchange.has_other_traffic = True
-        self._sockets.append(socket)
-        socket.on("framesent", on_sent)
-        socket.on("close", on_close)
+        source.on("framesent", on_sent)
+        source.on("framereceived", on_received)
+        source.on("close", on_close)
+
+    def _on_tap(self, event: dict[str, str]) -> None:
+        """From in_page/hooks.js."""
+        routes = [route for route in (self._exchange.routes if self._exchange else []) if route.url == event["url"]]
+        for socket in (route for route in routes if isinstance(route, Socket) and event["kind"] == "broken"):
+            socket.is_broken = True
+        calls = [route for route in reversed(routes) if isinstance(route, Call)]
+        own = [call for call in calls if call.tap == event.get("id")] or [call for call in calls if not call.tap]
+        if own:
+            own[0].tap, own[0].is_heard_whole = event["id"], event["kind"] == "end"
+            own[0].heard.append(event["text"])
 
     def _carries(self, payload: str | bytes) -> bool:
         if not (question := self._question):
@@ -164,5 +249,6 @@ class Traffic:
         text = payload.decode(errors="replace") if isinstance(payload, bytes) else payload
         spellings = [question[:80], *(json.dumps(question[:80], ensure_ascii=only)[1:-1] for only in (False, True))]
         if len(question) < _DISTINCT_LENGTH:  # "hi" is in half of all requests: it must be a whole value
-            spellings = [ends[0] + one + ends[1] for one in spellings for ends in ['""', "=&", "\n\r"]]
+            ends = ['""', "=&", "\n\r", ('"', '\\"'), (chr(len(question.encode())), "")]
+            spellings = [start + one + end for one in spellings for start, end in ends]
         return text == question or any(one in body for one in spellings for body in (text, f"{unquote_plus(text)}&"))

@@ -1,71 +1,23 @@
 """The Python side of in_page/watcher.js."""
 
-import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Literal, Self
+from typing import Self
 
 from playwright.sync_api import ElementHandle, Error, Locator
-from pydantic import BaseModel, Field
 
 from chatproof.channels.browser.scripts import in_page
-from chatproof.model.reply import Link
+from chatproof.channels.browser.sight import Findings, Glance, Sight
 
-_HAND_IN = "(elements, [watcher, part]) => void watcher.parts.handed.set(part, elements)"
-
-
-class Bubble(BaseModel):
-    text: str
-    html: str
-    links: list[Link]
-    buttons: list[str]
-
-
-class Stray(BaseModel):
-    """New text in the widget that is in no bubble of the reply."""
-
-    text: str
-    selector: str
-
-
-class Notice(BaseModel):
-    """New text that may report an error, and how the page marks it."""
-
-    text: str
-    mark: Literal["error", "alert"] | None
-
-
-class Sight(BaseModel):
-    """What the page shows now. Times are seconds since the question was sent."""
-
-    seen_at: float = Field(default_factory=time.monotonic)
-    elapsed_s: float
-    changed_s: float
-    first_text_s: float | None
-    last_text_s: float | None
-    last_typing_s: float | None
-    is_typing: bool
-    is_last_text_under_indicator: bool
-    input_text: str
-    has_bot_bubbles: bool
-    has_broken_socket: bool
-    echo: str | None
-    doubt: Literal["echo_lost", "rewritten", "whose", "all_visitors"] | None
-    bubbles: list[Bubble]
-    strays: list[Stray]
-    notices: list[Notice]
-
-    @property
-    def text(self) -> str:
-        return "\n\n".join(bubble.text for bubble in self.bubbles if bubble.text)
+_HAND_IN = "(elements, [watcher, part]) => void watcher.pins.handed.set(part, elements)"
 
 
 class Watcher:
     """Follows CSS selectors inside the page. For any other locator, Playwright hands the elements in at each look."""
 
-    def __init__(self, anchor: Locator, selectors: Mapping[str, str], locators: Mapping[str, Locator]) -> None:
-        self._handle = anchor.evaluate_handle(in_page("new Watcher(argument)"), selectors)
-        handed = self._handle.evaluate("watcher => [...watcher.parts.handed.keys()]")
+    def __init__(self, field: ElementHandle, selectors: Mapping[str, str], locators: Mapping[str, Locator]) -> None:
+        self._handle = field.evaluate_handle(in_page("new Watcher(it, argument)"), selectors)
+        handed = self._handle.evaluate("watcher => [...watcher.pins.handed.keys()]") if selectors else []
         self._handed = {part: locators[part] for part in handed}
 
     def __enter__(self) -> Self:
@@ -76,9 +28,17 @@ class Watcher:
             with suppress(Error):
                 self._handle.evaluate("watcher => watcher.stop()")
 
-    def begin(self, question: str) -> None:
+    def glance(self) -> Glance:
         self._hand_in()
-        self._handle.evaluate("(watcher, question) => watcher.begin(question)", question)
+        return Glance.model_validate(self._handle.evaluate("watcher => watcher.glance()"))
+
+    def begin(self, question: str) -> str:
+        """Returns the text that the widget shows so far."""
+        self._hand_in()
+        return str(self._handle.evaluate("(watcher, question) => watcher.begin(question)", question))
+
+    def restart_clock(self) -> None:
+        self._handle.evaluate("watcher => watcher.restartClock()")
 
     def look(self, after_s: float) -> Sight:
         if self._handed:
@@ -87,9 +47,24 @@ class Watcher:
             after_s = 0
         return Sight.model_validate_json(self._handle.evaluate("(watcher, ms) => watcher.report(ms)", after_s * 1000))
 
+    def findings(self, kept: Sequence[int], in_cards: Sequence[int]) -> Findings:
+        """About these lines of the last look."""
+        found = self._handle.evaluate("(watcher, lines) => watcher.findings(...lines)", [list(kept), list(in_cards)])
+        return Findings.model_validate_json(found)
+
+    def send_button(self) -> tuple[ElementHandle | None, bool]:
+        """The likeliest one, and whether it is sure."""
+        found = self._handle.evaluate_handle("watcher => watcher.sendButton() ?? {}")
+        return found.get_property("button").as_element(), bool(found.evaluate("it => it.isSure"))
+
     def quick_reply(self, label: str) -> ElementHandle | None:
-        self._hand_in()
         return self._handle.evaluate_handle("(watcher, label) => watcher.quickReply(label)", label).as_element()
+
+    def bubble_selectors(self) -> dict[str, str | None]:
+        return dict(self._handle.evaluate("watcher => watcher.bubbleSelectors()"))
+
+    def outline(self) -> None:
+        self._handle.evaluate("watcher => watcher.outline()")
 
     def _hand_in(self) -> None:
         for part, locator in self._handed.items():
@@ -100,6 +75,6 @@ class Watcher:
                 if "only in the context they were created" not in error.message:
                     raise
                 self._handle.evaluate(
-                    "(watcher, [part, elements]) => void watcher.parts.handed.set(part, elements)",
+                    "(watcher, [part, elements]) => void watcher.pins.handed.set(part, elements)",
                     [part, locator.element_handles()],
                 )

@@ -1,119 +1,88 @@
-"""The widget's parts on a page, found by selectors, and what to say when one is not there."""
+"""An open widget: type into it and send, as a person does."""
 
-import time
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from playwright.sync_api import Error, FrameLocator, Locator, Page
+from playwright.sync_api import ElementHandle, Error, Page
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
+from chatproof.channels.browser.finder import Finder
+from chatproof.channels.browser.pins import Pins
 from chatproof.channels.browser.scripts import in_page
 from chatproof.channels.browser.watcher import Watcher
-from chatproof.errors import BrokenError, first_line
+from chatproof.errors import BrokenError
 
-Selector = str | Locator
-_WATCHED = ("input", "bot_message", "user_message", "typing")
-_BUTTONS = "button, [role=button], input[type=submit]"
-_TAKES_TEXT = "it => it.isContentEditable || it.matches('textarea, input, label, [contenteditable]')"
-_KINDS = {
-    "launcher": _BUTTONS,
-    "send": _BUTTONS,
-    "input": "textarea, input:not([type]), input[type=text], [contenteditable], [role=textbox]",
-    "frame": "iframe",
-}
+_ENABLING_MS = 2000
+_FOCUS = "it => { it.focus(); return it.contains(it.getRootNode().activeElement) }"
+_VALUE = "it => it.value ?? it.innerText"
 
 
 class Widget:
-    def __init__(self, page: Page, selectors: Mapping[str, Selector], frames: Sequence[str], timeout_s: float) -> None:
-        if missing := [part for part in ("input", "bot_message") if part not in selectors]:
-            keys = " and ".join(missing)
-            raise BrokenError(f"no selector is set for {keys}; add them to chat.selectors or to the page object")
-        self._page = page
-        self._selectors = selectors
-        self._frames = frames
-        self._timeout_s = timeout_s
-        self._scope: Page | FrameLocator = page
-        for frame in frames:
-            self._scope = self._scope.locator(frame).first.content_frame
-        self.names = {part: f'"{one}"' if isinstance(one, str) else "(a locator)" for part, one in selectors.items()}
-
-    def reveal(self) -> None:
-        """Click the launcher unless the widget is open already, and wait for its input."""
-        self._check_syntax()
-        if "launcher" in self._selectors and self._await("input", "launcher") == "launcher":
-            try:
-                self.shown("launcher").click(timeout=self._timeout_s * 1000)
-            except Error as error:
-                raise BrokenError(
-                    f"the launcher {self.names['launcher']} cannot be clicked ({first_line(error)}); "
-                    "if a banner covers it, dismiss that in the page object's before_chat()"
-                ) from None
-        if not self.input().evaluate(_TAKES_TEXT):
-            raise BrokenError(f"the input selector {self.names['input']} matches no text field; correct it")
-
-    def input(self) -> Locator:
-        self._await("input")
-        return self.shown("input")
-
-    def shown(self, part: str) -> Locator:
-        """The part's one visible element. With several, a click or a question could go to the wrong one."""
-        locator = self._visible(part)
-        if (count := locator.count()) > 1:
-            raise BrokenError(f"the {part} selector {self.names[part]} matches {count} elements; make it match one")
-        return locator
-
-    def has(self, part: str) -> bool:
-        return part in self._selectors and self._visible(part).count() > 0
+    def __init__(self, page: Page, pins: Pins, timeout_ms: int) -> None:
+        self.page = page
+        self.pins = pins
+        self.finder = Finder(page, pins, timeout_ms / 1000)
+        self.composer = self.finder.find()
+        self.opening = self.finder.clicks
+        self.sent_with: ElementHandle | None = None
+        self._timeout_ms = timeout_ms
 
     def watch(self) -> Watcher:
-        parts = {part: selector for part, selector in self._selectors.items() if part in _WATCHED}
-        selectors = {part: selector if isinstance(selector, str) else "" for part, selector in parts.items()}
-        return Watcher(self.shown("input"), selectors, {part: self._locator(part) for part in parts})
-
-    def not_found(self, part: str) -> BrokenError:
-        if self._page.locator("input[type=password]").filter(visible=True).count():
-            fix = "set use.storageState, or write the page object's log_in()"
-            return BrokenError(f"the page asks for a password instead of showing the widget; {fix}", "blocked")
-        scope: Page | FrameLocator = self._page
-        name = self.names[part]
-        for frame in self._frames if part != "launcher" else []:
-            if not scope.locator(frame).count():
-                part, name = "frame", f'"{frame}"'
-                break
-            scope = scope.locator(frame).first.content_frame
-        seen: list[str] = []
+        """Finds the composer anew if the page has replaced or closed it."""
+        is_there = False
         with suppress(Error):
-            seen = scope.locator(":root").evaluate(in_page("candidates(argument)"), _KINDS[part], timeout=2000)
-        hint = f"The page shows: {', '.join(seen[:8])}" if seen else "The page shows nothing of that kind"
-        if part == "input" and "launcher" not in self._selectors:
-            hint += ". If the widget must be opened first, set launcher"
-        return BrokenError(f"the {part} selector {name} matches nothing visible; correct it. {hint}")
+            is_there = self.composer.field.evaluate(in_page("isReachable(it)"))
+        if not is_there:
+            self.composer = self.finder.find()
+        frame = self.composer.frame
+        watched = [part for part in ("bot_message", "user_message", "typing") if part in self.pins]
+        selectors = {part: one if isinstance(one := self.pins.selectors[part], str) else "" for part in watched}
+        return Watcher(self.composer.field, selectors, {part: self.pins.locator(part, frame) for part in watched})
 
-    def _await(self, *parts: str) -> str:
-        """The first of these parts to be visible."""
-        deadline = time.monotonic() + self._timeout_s
-        while not (found := next(filter(self.has, parts), None)):
-            if time.monotonic() > deadline:
-                raise self.not_found(parts[-1])
-            self._page.wait_for_timeout(100)
-        return found
+    def await_enabled(self) -> bool:
+        try:
+            self.composer.field.wait_for_element_state("editable", timeout=self._timeout_ms)
+        except PlaywrightTimeoutError:
+            return False
+        except Error:  # replaced meanwhile, or of a kind that Playwright cannot judge
+            pass
+        return True
 
-    def _check_syntax(self) -> None:
-        written = [*self._selectors.items(), *(("frame", frame) for frame in self._frames)]
-        for part, selector in written:
-            try:
-                (self._page.locator(selector) if isinstance(selector, str) else selector).count()
-            except Error as error:
-                if "selector" in error.message.lower():
-                    raise BrokenError(f"the {part} selector is not valid: {first_line(error)}") from None
+    def type(self, question: str) -> str:
+        """Returns what the field then holds."""
+        field = self.composer.field
+        self.finder.banners.uncover(self.composer.frame, field)
+        # Keys go wherever the focus is, and a pop-up may hold it in a form of its own.
+        if not field.evaluate(_FOCUS):
+            raise BrokenError("the chat's input cannot be focused; dismiss what covers it in before_chat()")
+        # Some widgets enable Send only after a real key.
+        last = question[-1] if question[-1:].isascii() and question[-1:].strip() and question[-1].isprintable() else ""
+        field.fill(question.removesuffix(last), timeout=self._timeout_ms)
+        self.page.keyboard.type(last) if last else self.page.keyboard.press("End")
+        return self.typed()
 
-    def _visible(self, part: str) -> Locator:
-        # A launcher is usually on the page itself, beside the frame that it opens.
-        if part == "launcher" and self._frames and isinstance(selector := self._selectors[part], str):
-            outside = self._page.locator(selector).filter(visible=True)
-            if outside.count():
-                return outside
-        return self._locator(part).filter(visible=True)
+    def typed(self) -> str:
+        return str(self.composer.field.evaluate(_VALUE))
 
-    def _locator(self, part: str) -> Locator:
-        selector = self._selectors[part]
-        return self._scope.locator(selector) if isinstance(selector, str) else selector
+    def submit(self, watcher: Watcher, typed: str, *, is_second_try: bool = False) -> None:
+        """By the send button where it is known for sure, else by Enter. The second try is the other way."""
+        button, is_sure = self._pinned_button(typed) if "send" in self.pins else watcher.send_button()
+        if button and is_sure != is_second_try:
+            with suppress(PlaywrightTimeoutError):
+                button.wait_for_element_state("enabled", timeout=_ENABLING_MS)
+            if button.is_enabled():
+                self.finder.banners.uncover(self.composer.frame, button)
+                button.click(timeout=self._timeout_ms)
+                self.sent_with = button
+                return
+        if not is_second_try or self.sent_with:
+            self.sent_with = None
+            self.composer.field.press("Enter", timeout=self._timeout_ms)
+
+    def _pinned_button(self, typed: str) -> tuple[ElementHandle | None, bool]:
+        frames = [self.composer.frame]
+        with suppress(PlaywrightTimeoutError):
+            self.pins.locator("send", frames[0]).filter(visible=True).first.wait_for(timeout=_ENABLING_MS)
+        found = self.pins.find("send", frames)
+        if not found and typed.strip():  # many widgets show the button only once there is text
+            raise self.pins.not_found("send", frames)
+        return found[1] if found else None, True

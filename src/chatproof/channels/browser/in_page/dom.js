@@ -37,6 +37,35 @@ export function encloses(outer, inner) {
   return false;
 }
 
+/**
+ * The element and those around it, from the inside out.
+ * @param {Element} element
+ * @param {(ancestor: Element) => boolean} isBeyond true for the first one to leave out
+ */
+export function lineage(element, isBeyond = () => false) {
+  const found = [];
+  for (let one = /** @type {Element | null} */ (element); one && !isBeyond(one); one = parentOf(one)) found.push(one);
+  return found;
+}
+
+/**
+ * @param {Element} one
+ * @param {Element} other
+ */
+export function commonAncestor(one, other) {
+  const around = new Set(lineage(other));
+  return lineage(one).find((ancestor) => around.has(ancestor)) ?? document.body;
+}
+
+/**
+ * Every element under the root, those in shadow roots too.
+ * @param {Element} root
+ * @returns {Element[]}
+ */
+export function descendants(root) {
+  return childrenOf(root).flatMap((child) => (child instanceof Element ? [child, ...descendants(child)] : []));
+}
+
 /** @param {string} selector */
 export function isCss(selector) {
   try {
@@ -86,17 +115,47 @@ function descendantSplits(list) {
  * @param {Element} element
  * @returns {boolean}
  */
-export function isShown(element) {
-  const style = getComputedStyle(element);
+export function isShown(element, style = getComputedStyle(element)) {
   if (style.display === "contents") {
     const parent = parentOf(element);
     return parent !== null && isShown(parent);
   }
   if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
-  const box = element.getBoundingClientRect();
   const isClipped = style.overflow !== "visible" || style.clip !== "auto" || style.clipPath !== "none";
-  const isOffPage = style.position === "absolute" && box.right + scrollX < -1000;
-  return !isOffPage && !(isClipped && style.display !== "inline" && (box.width <= 1 || box.height <= 1));
+  const isPlaced = style.position === "absolute" || style.position === "fixed";
+  if (element === document.body || element === document.documentElement) return true;
+  if (!isClipped && !isPlaced && style.transform === "none") return true;
+  const box = element.getBoundingClientRect();
+  const isOffPage = isPlaced && (box.right + scrollX < -1000 || box.left > innerWidth + 5000 || parseFloat(style.top) < -5000);
+  const isCutAway = (isPlaced && /^rect\(([01]px,? ?){4}\)/.test(style.clip)) || /^inset\((50|100)%\)/.test(style.clipPath);
+  const isFlat = isClipped && style.display !== "inline" && (box.width <= 1 || box.height <= 1);
+  return !(isOffPage || isCutAway || isFlat || style.transform.startsWith("matrix(0, 0, 0, 0"));
+}
+
+/**
+ * A visitor can get at it: nothing around it hides it, and it is not in a drawer that is parked off the screen.
+ * @param {Element} element
+ */
+export function isReachable(element) {
+  const box = element.getBoundingClientRect();
+  if (box.width < 4 || box.height < 4) return false;
+  for (const one of lineage(element)) {
+    const style = getComputedStyle(one);
+    if (!isShown(one, style)) return false;
+    if (style.position !== "fixed") continue;
+    const layer = one.scrollHeight > one.clientHeight && style.overflowY !== "visible" ? one.getBoundingClientRect() : box;
+    return layer.right > 0 && layer.left < innerWidth && layer.bottom > 0 && layer.top < innerHeight;
+  }
+  return box.right + scrollX > 0 || document.dir === "rtl";
+}
+
+/**
+ * The layer that floats over the page with the element in it.
+ * @param {Element} element
+ */
+export function layerOf(element) {
+  const floats = (/** @type {Element} */ one) => getComputedStyle(one).position === "fixed" || one.matches("dialog, [aria-modal=true]");
+  return lineage(element).findLast((one) => one !== document.body && floats(one)) ?? null;
 }
 
 /**
@@ -111,12 +170,22 @@ export function takesSpace(element) {
 }
 
 /**
- * From the top of the screen down, as some lists keep their newest message first in the DOM.
- * @param {Element[]} elements
+ * The children from the top of the screen down, as some lists keep their newest message first, or in any slot.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
  */
-export function inReadingOrder(elements) {
-  const tops = new Map(elements.map((element) => [element, topOf(element)]));
-  return elements.toSorted((a, b) => Number(tops.get(a)) - Number(tops.get(b)));
+export function childrenAsRead(element, style) {
+  const children = childrenOf(element);
+  const rows = children.filter((child) => child instanceof Element);
+  if (rows.length < 2) return children;
+  const isColumn = style.display.includes("flex") && style.flexDirection.startsWith("column");
+  const isFlipped = style.flexDirection === "column-reverse" || /^matrix\(-?1, 0, 0, -1/.test(style.transform);
+  const isMoved = (/** @type {Element} */ row) => getComputedStyle(row).position === "absolute";
+  const isOrdered = isColumn && rows.some((row) => getComputedStyle(row).order !== "0");
+  if (!isFlipped && !isOrdered && !rows.every(isMoved)) return children;
+  const tops = new Map(rows.map((row) => [row, topOf(row)]));
+  const sorted = rows.toSorted((a, b) => Number(tops.get(a)) - Number(tops.get(b)));
+  return children.map((child) => (child instanceof Element ? /** @type {Element} */ (sorted.shift()) : child));
 }
 
 /** @param {Element} element */
@@ -125,28 +194,4 @@ function topOf(element) {
   const contents = document.createRange();
   contents.selectNodeContents(element);
   return contents.getBoundingClientRect().top;
-}
-
-/**
- * A short selector by which a person can recognise the element.
- * @param {Element} element
- * @returns {string}
- */
-export function describe(element) {
-  const tag = element.localName;
-  if (/^[a-z][a-z_-]*$/i.test(element.id)) return `#${element.id}`;
-  const attribute = ["data-testid", "name", "aria-label"].find((name) => element.getAttribute(name));
-  if (attribute) return `${tag}[${attribute}=${JSON.stringify(element.getAttribute(attribute))}]`;
-  const classes = [...element.classList].slice(0, 3).map((name) => `.${CSS.escape(name)}`);
-  if (classes.length) return tag + classes.join("");
-  const parent = parentOf(element);
-  return parent && parent !== document.body ? `${describe(parent)} ${tag}` : tag;
-}
-
-/**
- * What a selector that matches nothing might have meant.
- * @param {string} kind a selector for that kind of element
- */
-export function candidates(kind) {
-  return [...new Set(queryAll(kind, allRoots()).filter(takesSpace).map(describe))];
 }

@@ -1,24 +1,31 @@
-// Read an element's text as a visitor sees it.
-import { childrenOf, isShown } from "./dom.js";
+// Read text as a visitor sees it.
+import { childrenAsRead, isShown } from "./dom.js";
 
-export const BUTTONS = "button, [role=button], input[type=button], input[type=submit]";
-const NOT_TEXT = "script, style, template, svg, select, textarea, input";
+const NOT_TEXT = "script, style, template, noscript, svg, select, textarea, input, [contenteditable]:not([contenteditable=false])";
 
 /**
- * @typedef {object} Content
+ * @typedef {object} Piece the text of one text node
  * @property {string} text
- * @property {{text: string, url: string}[]} links
- * @property {string[]} buttons
+ * @property {string} gap the white space that parts it from the piece before
+ * @property {Element} element
+ * @property {Element} block the nearest element around it that starts a line
  */
 
 /**
- * @param {Element} root
- * @param {Set<Element>} skipped parts that are no text of it, such as a typing cursor
- * @returns {Content}
+ * Letters and digits only, as text may be rendered from Markdown.
+ * @param {string} text
  */
-export function readContent(root, skipped = new Set()) {
-  /** @type {Content} */
-  const content = { text: "", links: [], buttons: [] };
+export const gist = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/**
+ * The shown text under the root, in reading order.
+ * @param {Element} root
+ * @param {(element: Element) => void} onShown called for each shown element, as one walk is all that a page should bear
+ * @param {Set<Element>} trusted elements that count as shown, whatever their own box says
+ */
+export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
+  /** @type {Piece[]} */
+  const pieces = [];
   let gap = "";
 
   /** @param {string} separator what must stand before the next text; a line break outranks a space */
@@ -27,63 +34,59 @@ export function readContent(root, skipped = new Set()) {
   /**
    * @param {string} data
    * @param {string} collapse the CSS white-space-collapse that applies to it
+   * @param {Element} element
+   * @param {Element} block
    */
-  function write(data, collapse) {
+  function write(data, collapse, element, block) {
     const keepsSpaces = collapse === "preserve" || collapse === "break-spaces";
-    const text = keepsSpaces ? data : data.replace(collapse === "preserve-breaks" ? /[ \t]+/g : /[ \t\r\n]+/g, " ");
-    const words = keepsSpaces ? text : text.replace(/^ | $/g, "");
-    if (!keepsSpaces && text.startsWith(" ")) separate(" ");
-    if (words) [content.text, gap] = [content.text + gap + words, ""];
-    if (!keepsSpaces && text.endsWith(" ")) separate(" ");
+    const shown = keepsSpaces ? data : data.replace(collapse === "preserve-breaks" ? /[ \t]+/g : /[ \t\r\n]+/g, " ");
+    const text = shown.trim();
+    const space = (/** @type {string} */ white) => white && (white === " " && !keepsSpaces ? separate(" ") : (gap += white));
+    space(shown.slice(0, shown.length - shown.trimStart().length));
+    if (!text) return;
+    pieces.push({ text, gap, element, block });
+    gap = "";
+    space(shown.slice(shown.trimEnd().length));
   }
 
-  /** @param {Element} element */
-  function visit(element) {
+  /**
+   * @param {Element} element
+   * @param {Element} outerBlock
+   * @param {boolean} isInRow whether its parent lays it out beside its siblings
+   */
+  function visit(element, outerBlock, isInRow) {
     if (element.localName === "br") return void (gap = `${gap.replaceAll(" ", "")}\n`);
-    if (element !== root && (skipped.has(element) || !isShown(element))) return;
-    if (element !== root && element.matches(BUTTONS)) {
-      separate(" ");
-      return void content.buttons.push(labelOf(element));
-    }
-    if (element.matches(NOT_TEXT)) return;
     const style = getComputedStyle(element);
-    const separator = /^(inline|contents|ruby|math)/.test(style.display) ? "" : style.display === "table-cell" ? " " : "\n";
+    if (element !== root && !trusted.has(element) && !isShown(element, style)) return;
+    onShown(element);
+    if (element !== root && element.matches(NOT_TEXT)) return;
+    const isInline = /^(inline|contents|ruby|math)/.test(style.display);
+    const isCell = style.display === "table-cell" || (isInRow && element.localName === "span");
+    const separator = isInline ? "" : isCell ? " " : "\n";
+    const block = isInline ? outerBlock : element;
     const isCollapsed = element instanceof HTMLDetailsElement && !element.open;
-    const start = content.text.length;
+    const isRow = style.display.includes("flex") && style.flexDirection === "row";
     if (separator) separate(separator);
-    for (const child of isCollapsed ? [] : childrenOf(element)) {
-      if (child instanceof Element) visit(child);
-      else if (child instanceof Text) write(child.data, style.whiteSpaceCollapse);
+    for (const child of childrenAsRead(element, style)) {
+      if (child instanceof Element) visit(child, block, isRow);
+      else if (child instanceof Text && !isCollapsed && style.fontSize !== "0px") {
+        write(child.data, style.whiteSpaceCollapse, element, block);
+      }
     }
     if (separator) separate(separator);
-    if (element instanceof HTMLAnchorElement && element.href) {
-      content.links.push({ text: content.text.slice(start).trim(), url: element.href });
-    }
   }
 
-  visit(root);
-  return { ...content, text: content.text.trim(), buttons: content.buttons.filter(Boolean) };
+  visit(root, root, false);
+  return pieces;
 }
 
-/**
- * @param {Element} button
- * @returns {string}
- */
-export function labelOf(button) {
-  const text = button instanceof HTMLInputElement ? button.value : readContent(button).text;
-  return (text || button.getAttribute("aria-label") || "").replace(/\s+/g, " ").trim();
+/** @param {Element} element */
+export function textOf(element) {
+  return piecesOf(element).map(({ gap, text }) => gap + text).join("").trim();
 }
 
-/**
- * Each piece of shown text under the root, with its element.
- * @param {Element} root
- * @param {Set<Element>} skipped
- * @returns {{element: Element, text: string}[]}
- */
-export function textPieces(root, skipped) {
-  if (skipped.has(root) || root.matches(`${NOT_TEXT}, ${BUTTONS}`) || !isShown(root)) return [];
-  return childrenOf(root).flatMap((child) => {
-    if (child instanceof Element) return textPieces(child, skipped);
-    return child instanceof Text && child.data.trim() ? [{ element: root, text: child.data.trim() }] : [];
-  });
+/** @param {Element} field */
+export function valueOf(field) {
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
+  return field instanceof HTMLElement ? field.innerText : "";
 }

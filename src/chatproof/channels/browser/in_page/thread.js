@@ -1,111 +1,152 @@
-// Tell which bubbles answer the question. Neither nodes nor counts are enough: lists are re-rendered and recycled,
-// and a reply may be the same as the last one.
+// Find the question's echo, and the text that follows it. Neither nodes nor counts are enough: lists are re-rendered
+// and recycled, and a reply may be the same as the last one.
+import { BUTTONS } from "./controls.js";
+import { lineage } from "./dom.js";
+import { gist } from "./text.js";
 
 /**
- * @typedef {import("./text.js").Content & {element: Element, isUser: boolean}} Bubble
+ * @typedef {import("./text.js").Piece} Piece
+ * @typedef {{start: number, end: number, share: number, speaker: boolean}} Quote pieces that spell the question
  */
 
-/**
- * Letters and digits only, as the echo of a question may be rendered as Markdown.
- * @param {string} text
- */
-const gist = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || text.replace(/\s/g, "");
+const SPEAKER = /^[^:：\n]{1,24}[:：]\s*/;
 
 export class Thread {
   /**
-   * @param {Bubble[]} before the bubbles at the moment of sending, in reading order
+   * @param {Piece[]} before the text at the moment of sending
    * @param {string} question
-   * @param {boolean} knowsUser whether there is a selector for the visitor's bubbles
    */
-  constructor(before, question, knowsUser) {
+  constructor(before, question) {
+    this.question = question.trim();
+    this.spellings = [...new Set([question, question.replace(/<[^>]*>/g, ""), question.replace(/\]\([^)]*\)/g, "")].map(gist))].filter(Boolean);
     this.before = before;
-    this.question = gist(question);
-    this.knowsUser = knowsUser;
-    /** @type {string[] | null} the texts that stay below the newest message; null until the echo is seen */
-    this.footers = null;
+    /** @type {{element: Element, look: string, footers: Piece[]} | null} set once the echo is seen */
+    this.echo = null;
   }
 
   /**
-   * Call on every change: in a recycled list the echo can be told only at the moment when it appears.
-   * @param {Bubble[]} bubbles
-   * @returns {{echo: string | null, reply: Bubble[], doubt: "echo_lost" | "rewritten" | "whose" | "all_visitors" | null}}
+   * Call on every change until there is an echo: in a recycled list it can be told only at the moment when it appears.
+   * @param {Piece[]} pieces
+   * @param {(piece: Piece) => boolean} mayBeEcho
+   * @returns {{echo: Piece[], hasSpeaker: boolean, fresh: Piece[], after: Piece[] | null}} `after` is null without an echo
    */
-  update(bubbles) {
-    const last = bubbles.findLastIndex((bubble) => bubble.isUser);
-    const below = bubbles.slice(last + 1);
-    if (!this.footers && this.#isEchoed(bubbles, last)) {
-      this.footers = below.map(({ text }) => text).filter((text) => text && count(bubbles, text) <= count(this.before, text));
-    }
-    if (!this.footers) return this.#withoutEcho(bubbles);
-    if (last < 0) return { echo: "", reply: [], doubt: "echo_lost" };
-    for (const text of this.footers) removeLast(below, text);
-    const [earlier, present] = [this.before, bubbles].map((list) => list.filter((bubble) => bubble.isUser).length);
-    return { echo: bubbles[last].text, reply: below, doubt: present > earlier + 1 && !below.length ? "all_visitors" : null };
+  update(pieces, mayBeEcho) {
+    const fresh = without(pieces, this.before);
+    const quotes = this.#quotesIn(pieces).filter(({ start }) => mayBeEcho(pieces[start]));
+    const quote = this.echo ? this.#findAgain(pieces, quotes) : this.#findNew(pieces, quotes, fresh);
+    if (!quote) return { echo: [], hasSpeaker: false, fresh, after: null };
+    const below = pieces.slice(quote.end);
+    const { element } = pieces[quote.start];
+    this.echo = { element, look: lookOf(element), footers: this.echo?.footers ?? below.filter((piece) => !fresh.includes(piece)) };
+    const after = without(below.toReversed(), this.echo.footers).toReversed();
+    return { echo: pieces.slice(quote.start, quote.end), hasSpeaker: quote.speaker, fresh, after };
   }
 
   /**
-   * @param {Bubble[]} bubbles
-   * @param {number} last the index of the visitor's last bubble
+   * @param {Piece[]} pieces
+   * @param {Quote[]} quotes
+   * @param {Piece[]} fresh
    */
-  #isEchoed(bubbles, last) {
-    if (last < 0) return false;
-    const earlier = this.before.filter((bubble) => bubble.isUser);
-    if (bubbles.filter((bubble) => bubble.isUser).length > earlier.length) return true;
-    if (!this.#quotes(bubbles[last].text)) return false;
-    const previous = earlier[earlier.length - 1];
-    if (!this.#quotes(previous.text)) return true;
+  #findNew(pieces, quotes, fresh) {
+    const isNew = (/** @type {Quote} */ { start, end }) => pieces.slice(start, end).some((piece) => fresh.includes(piece));
+    const added = quotes.filter(isNew);
+    const best = Math.max(...added.map(({ share }) => share));
+    const first = added.find(({ share }) => share === best);
+    // Rebuilt nodes do not tell which of two like bubbles is the new one. It is the later.
+    const isRebuilt = first && !this.before.some(({ element }) => element.isConnected && this.#spells(element));
+    if (first) return isRebuilt && this.#quotesIn(this.before).length ? lastLike(pieces, quotes, lookOf(pieces[first.start].element)) : first;
     // The same question again, in a list of fixed length: the earlier reply is no longer below it.
-    return bubbles.length - last < this.before.length - this.before.indexOf(previous);
+    const [last, earlier] = [quotes.at(-1), this.#quotesIn(this.before).at(-1)];
+    if (!last || !earlier) return undefined;
+    const [next] = this.before.slice(earlier.end);
+    const hasMoved = next && pieces.slice(0, last.start).some(({ text }) => text === next.text) && pieces[last.end]?.text !== next.text;
+    return hasMoved ? last : undefined;
   }
 
   /**
-   * With no echo to go by, a bubble is new unless it, or one with its text, was there before.
-   * @param {Bubble[]} bubbles
-   * @returns {ReturnType<Thread["update"]>}
+   * @param {Piece[]} pieces
+   * @param {Quote[]} quotes
    */
-  #withoutEcho(bubbles) {
-    const [old, present] = [this.before, bubbles].map((list) => new Set(list.map(({ element }) => element)));
-    const reply = bubbles.filter((bubble) => !bubble.isUser && !old.has(bubble.element));
-    const gone = this.before.filter((bubble) => !bubble.isUser && !present.has(bubble.element));
-    const unexplained = gone.filter(({ text }) => !removeFirst(reply, text));
-    // The oldest may have scrolled out of a recycled list. A later one was rewritten, and now looks new.
-    const isRewritten = unexplained.some((bubble) => bubble === this.before.at(-1));
-    if (isRewritten && this.before.length > 1 && reply.length) return { echo: null, reply: [], doubt: "rewritten" };
-    if (this.knowsUser || !reply.length || !this.#quotes(reply[0].text)) return { echo: null, reply, doubt: null };
-    const first = gist(reply[0].text);
-    if (first === this.question) return { echo: reply[0].text, reply: reply.slice(1), doubt: null };
-    const mayBeEcho = reply.length > 1 || first.length < this.question.length + 20;
-    return { echo: null, reply, doubt: mayBeEcho ? "whose" : null };
+  #findAgain(pieces, quotes) {
+    const same = quotes.find(({ start }) => pieces[start].element === this.echo?.element);
+    const alike = lastLike(pieces, quotes, this.echo?.look);
+    // A bubble changes its look when the server confirms it.
+    return same ?? alike ?? (this.#quotesIn(this.before).length < quotes.length ? quotes[this.#quotesIn(this.before).length] : undefined);
   }
 
-  /** @param {string} text */
-  #quotes(text) {
-    return this.question !== "" && gist(text).includes(this.question.slice(0, 60));
+  /** @param {Element} element */
+  #spells(element) {
+    return this.spellings.some((spelling) => gist(element.textContent).includes(spelling.slice(0, 20)));
+  }
+
+  /**
+   * @param {Piece[]} pieces
+   * @returns {Quote[]}
+   */
+  #quotesIn(pieces) {
+    const quotes = [];
+    for (let start = 0; start < pieces.length; start++) {
+      const quote = this.#quoteAt(pieces, start);
+      if (!quote || lineage(pieces[start].element).slice(0, 4).some((one) => one.matches(`${BUTTONS}, nav`))) continue;
+      quotes.push(quote);
+      start = quote.end - 1;
+    }
+    return quotes;
+  }
+
+  /**
+   * The echo may be rendered as Markdown, stripped of tags, shortened, or follow the visitor's name.
+   * @param {Piece[]} pieces
+   * @param {number} start
+   * @returns {Quote | undefined}
+   */
+  #quoteAt(pieces, start) {
+    const { text } = pieces[start];
+    if (!this.spellings.length) return text === this.question ? { start, end: start + 1, share: 1, speaker: false } : undefined;
+    for (const opening of new Set([text, text.replace(SPEAKER, "")])) {
+      for (const spelling of gist(opening) ? this.spellings : []) {
+        let [end, length] = [start, 0];
+        for (; end < pieces.length && length < spelling.length; end++) {
+          const more = gist(end === start ? opening : pieces[end].text);
+          if (!spelling.startsWith(more, length)) break;
+          length += more.length;
+        }
+        if (length < Math.min(spelling.length, 40)) continue;
+        while (pieces[end]?.block === pieces[end - 1].block && !gist(pieces[end].text)) end++;
+        return { start, end, share: length / spelling.length, speaker: opening !== text };
+      }
+    }
+    return undefined;
   }
 }
 
 /**
- * @param {Bubble[]} bubbles
- * @param {string} text
+ * The pieces that are left when each of the others has cancelled out one with its text: its own, or else the first.
+ * @param {Piece[]} pieces
+ * @param {Piece[]} others
  */
-function count(bubbles, text) {
-  return bubbles.filter((bubble) => !bubble.isUser && bubble.text === text).length;
+function without(pieces, others) {
+  const open = Map.groupBy(others, ({ text }) => text);
+  const moved = pieces.filter(({ text, element }) => {
+    const index = open.get(text)?.findIndex((other) => other.element === element) ?? -1;
+    return index < 0 || !open.get(text)?.splice(index, 1);
+  });
+  return moved.filter(({ text }) => !open.get(text)?.pop());
 }
 
 /**
- * @param {Bubble[]} bubbles
- * @param {string} text
+ * @param {Piece[]} pieces
+ * @param {Quote[]} quotes
+ * @param {string | undefined} look
  */
-function removeFirst(bubbles, text) {
-  const index = bubbles.findIndex((bubble) => bubble.text === text);
-  return index >= 0 && bubbles.splice(index, 1).length > 0;
+function lastLike(pieces, quotes, look) {
+  return quotes.findLast(({ start }) => lookOf(pieces[start].element) === look);
 }
 
 /**
- * @param {Bubble[]} bubbles
- * @param {string} text
+ * What sets the visitor's bubbles apart from the bot's.
+ * @param {Element} element
  */
-function removeLast(bubbles, text) {
-  const index = bubbles.findLastIndex((bubble) => bubble.text === text);
-  if (index >= 0) bubbles.splice(index, 1);
+function lookOf(element) {
+  return lineage(element).slice(0, 5).map((one) => `${one.localName}.${one.getAttribute("class")}`).join(" ");
 }

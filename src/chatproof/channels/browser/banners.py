@@ -1,0 +1,40 @@
+"""Get consent banners and pop-ups out of the way."""
+
+from contextlib import suppress
+
+from playwright.sync_api import ElementHandle, Error, Frame, Page
+
+from chatproof.channels.browser.frames import Candidate, Survey, is_covered, survey
+
+_CLICK_MS = 1500
+_FADING_MS = 250
+_MOST_STEPS = 5
+
+
+class Banners:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._tried: list[Candidate] = []
+        self.clicked: list[Candidate] = []
+
+    def decline(self, seen: Survey) -> bool:
+        return self._click([way for way in seen.ways_out if way.has("decline")])
+
+    def dismiss(self, seen: Survey) -> bool:
+        """For a banner that is in the way and cannot be declined. Accepting is the last resort."""
+        return self.decline(seen) or self._click(seen.ways_out)
+
+    def uncover(self, frame: Frame, element: ElementHandle) -> None:
+        for _ in range(_MOST_STEPS):
+            if not is_covered(frame, element) or not self.dismiss(survey(self._page)):
+                return
+
+    def _click(self, ways: list[Candidate]) -> bool:
+        for way in (way for way in ways if self._tried.count(way) < 1 + way.has("decline")):
+            self._tried.append(way)
+            with suppress(Error):  # it has gone, or lies under another banner
+                way.element().click(timeout=_CLICK_MS)
+                self.clicked += [way] * (way not in self.clicked)
+                self._page.wait_for_timeout(_FADING_MS)
+                return True
+        return False

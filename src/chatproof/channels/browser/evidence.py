@@ -1,0 +1,172 @@
+"""The signs that a reply is still coming, and those that it is over."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
+
+from chatproof.channels.browser.habits import Habits
+from chatproof.channels.browser.payloads import Closing
+from chatproof.channels.browser.reading import Reading
+from chatproof.channels.browser.sight import Sight, Sign
+from chatproof.channels.browser.traffic import Call, Exchange, Route
+
+# Where nothing marks the end, stillness is the only sign, and it must outlast a pause for a tool call.
+PATIENCE = 4
+# For the page to draw what has just come.
+_DRAWING_S = 0.15
+# A request that ended this long before the last text did not end the reply: a typewriter or a socket took over.
+_RENDERING_S = 0.3
+_OF_THE_TURN = ("stop", "composer", "button")
+_GUESSED = ("indicator", "marker", "motion")
+_WENT = {
+    "stop": "the stop button went",
+    "composer": "the input was enabled again",
+    "button": "the send button came back",
+}
+_STAYS = {
+    "stop": "the stop button was still showing",
+    "composer": "the input was still disabled",
+    "button": "the send button had not come back",
+    "pinned": "the typing indicator was still showing",
+}
+
+
+@dataclass(frozen=True)
+class Activity:
+    """A reason to wait on. It lapses once the reply has stood still for `lapses_s`."""
+
+    reason: str
+    lapses_s: float = inf
+    is_certain: bool = True
+
+
+@dataclass(frozen=True)
+class Evidence:
+    sight: Sight
+    reading: Reading
+    exchange: Exchange
+    habits: Habits
+    quiet_s: float
+
+    @property
+    def patience_s(self) -> float:
+        return PATIENCE * self.quiet_s
+
+    @cached_property
+    def signs(self) -> list[Sign]:
+        signs = [sign for sign in self.sight.signs if (sign.kind, sign.name) not in self.habits.signs_that_stay]
+        is_pinned = ("pinned", "") in self.habits.signs_that_go or any(sign.kind == "pinned" for sign in signs)
+        return [sign for sign in signs if not (is_pinned and sign.kind in _GUESSED)]
+
+    @cached_property
+    def route(self) -> Route | None:
+        """The one that brought the reply, or that brought the last if this one has no text."""
+        asked = [*self.exchange.calls, *self.exchange.streams, *self.exchange.sockets]
+        usual = [route for route in asked if route.path == self.habits.reply_path and not self.reading.kept]
+        return self.reading.route or next(iter(usual), None)
+
+    @cached_property
+    def closing(self) -> Closing:
+        match = self.reading.match
+        return self.route.payload().closing(match.strand if match else None) if self.route else None
+
+    @property
+    def has_route_ended(self) -> bool:
+        """A poll ends too, but says nothing about the next one."""
+        route = self.route
+        is_for_the_turn = route and route.is_new and (route.carries_question or route in self.exchange.streams)
+        return bool(route and is_for_the_turn and route.ended_at)
+
+    @property
+    def still_s(self) -> float:
+        routes = [*self.exchange.calls, *self.exchange.streams, *self.exchange.sockets]
+        if self.has_route_ended and self.route:
+            routes = [self.route]
+        ends = [self.sight.on_page_clock(route.ended_at) for route in routes if route.ended_at]
+        gone = [sign.last_s for sign in self.signs if not sign.is_on]
+        return self.sight.elapsed_s - max([self.reading.last_text_s or 0, *ends, *gone])
+
+    def activity(self) -> Activity | None:
+        still_s = self.still_s
+        return next((one for one in (*self._on_screen(), *self._on_the_wire()) if still_s < one.lapses_s), None)
+
+    def ends(self) -> list[tuple[str, float]]:
+        """Each sign of the end, with the stillness that must follow it."""
+        is_confirmed = self.reading.match is not None
+        quick_s = min(_DRAWING_S, self.quiet_s) if is_confirmed else self.quiet_s
+        ends = []
+        if self.has_route_ended:
+            is_exact = self.reading.match and self.reading.match.strand.is_exact
+            ends.append(("the chat request ended", quick_s if is_exact else self.quiet_s))
+        elif not self.route and any(map(self._spans_the_text, [*self.exchange.calls, *self.exchange.streams])):
+            ends.append(("the chat request ended", self.quiet_s))
+        elif self.closing == "turn":
+            ends.append(("the server marked the end", quick_s if self._outlasting else self.quiet_s))
+        for sign in self._outlasting:
+            # Dots may go and come back between two messages; the composer stays blocked for the whole turn.
+            needed_s = min(quick_s + 0.1, self.quiet_s) if sign.kind in _OF_THE_TURN else self.quiet_s
+            ends.append((_WENT.get(sign.kind, "the typing indicator went"), needed_s))
+        return list(dict(ends).items())
+
+    @cached_property
+    def _outlasting(self) -> list[Sign]:
+        """An indicator that goes at the first word says nothing about the last."""
+        first_s, last_s = self.reading.first_text_s or 0, self.reading.last_text_s or 0
+        return [sign for sign in self.signs if not sign.is_on and sign.last_s >= max(first_s, last_s - _DRAWING_S)]
+
+    def _spans_the_text(self, call: Call) -> bool:
+        first_s, last_s = self.reading.first_text_s or inf, self.reading.last_text_s or 0
+        ended_s = self.sight.on_page_clock(call.ended_at) if call.ended_at else -inf
+        return ended_s >= max(last_s - _RENDERING_S, first_s + _RENDERING_S)
+
+    def _on_screen(self) -> Iterator[Activity]:
+        is_over = self.has_route_ended or self.closing == "turn"
+        for sign in (sign for sign in self.signs if sign.is_on):
+            reason = _STAYS.get(sign.kind, f"the typing indicator ({sign.name}) was still showing")
+            is_known = (sign.kind, sign.name) in self.habits.signs_that_go
+            if sign.kind in ("pinned", "stop", "indicator"):
+                yield Activity(reason)
+            elif sign.kind == "button":
+                yield Activity(reason, self.quiet_s if is_over else inf if is_known else 2 * self.patience_s)
+            else:  # it may be a decoration, or an input that stays locked until a quick reply is chosen
+                yield Activity(reason, self.patience_s if is_over else inf, is_known or not is_over and not self.route)
+        if self.reading.status:
+            yield Activity(f'it still showed "{self.reading.status}"', self.patience_s if is_over else inf)
+
+    def _on_the_wire(self) -> Iterator[Activity]:
+        route, patience_s = self.route, self.patience_s
+        is_released = any(sign.kind in _OF_THE_TURN for sign in self._outlasting)
+        for call in (call for call in [*self.exchange.calls, *self.exchange.streams] if not call.ended_at):
+            reason = f"the request to {call.path} was still open"
+            if route and call is not route:
+                yield Activity(reason, 0 if self.has_route_ended else patience_s if call.carries_question else 0)
+            elif self.habits.ends_request:
+                yield Activity(reason, patience_s if self.closing == "turn" and self._outlasting else inf)
+            elif self.closing == "turn":
+                yield Activity(reason, 0 if self._outlasting or self.habits.ends_request is False else patience_s)
+            elif self.closing or is_released or (self._outlasting and not call.carries_question):
+                yield Activity(reason, patience_s * (1 if self.habits.ends_request is False else 2))
+            else:
+                yield Activity(reason, inf if call.carries_question else 3 * patience_s)
+        for call in self.exchange.later_calls if self.has_route_ended else []:
+            if not call.ended_at and not (route and call.path == route.path):
+                yield Activity(f"the request to {call.path} was still open", patience_s)
+        if route and self.reading.match and not (self.has_route_ended or self.closing or self._outlasting):
+            # Tokens are nearly always followed by an event that closes them.
+            is_in_tokens = len(self.reading.match.strand.values) > 3
+            if self.habits.marks_end or (self.habits.marks_end is None and is_in_tokens):
+                yield Activity("the server had not marked the end", 3 * patience_s)
+        if self.reading.missing:
+            yield Activity("the widget had not shown all that it was sent", patience_s)
+
+    def learn(self) -> None:
+        """Call after a turn that was answered."""
+        habits = self.habits
+        habits.message_slots |= {passage.line.slot for passage, _ in self.reading.kept}
+        for sign in self.signs:
+            (habits.signs_that_stay if sign.is_on else habits.signs_that_go).add((sign.kind, sign.name))
+        habits.signs_that_stay -= habits.signs_that_go | {(kind, sign.name) for sign in self.signs for kind in _STAYS}
+        if self.route:
+            habits.reply_path, habits.marks_end = self.route.path, self.closing is not None
+            habits.ends_request = self.has_route_ended if isinstance(self.route, Call) else None

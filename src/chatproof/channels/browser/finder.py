@@ -1,0 +1,187 @@
+"""From a loaded page to the widget's composer: past banners, through the launcher and any home screen."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from playwright.sync_api import ElementHandle, Error, Frame, Page
+
+from chatproof.channels.browser import ranking
+from chatproof.channels.browser.banners import Banners
+from chatproof.channels.browser.frames import Candidate, Survey, expose_closed_roots, shown_frames, survey
+from chatproof.channels.browser.pins import Pins
+from chatproof.channels.browser.scripts import in_page
+from chatproof.errors import BrokenError, first_line
+
+_LOOK_EVERY_MS = 150
+_CLICK_MS = 2000
+_MOST_CLICKS = 6
+# A widget often loads after its page, so weaker evidence is acted on only after these times.
+_SETTLING_S = 1.5
+_LAST_RESORT_S = 3.0
+_PANEL_LOADING_S = 6.0
+_TAKES_TEXT = "it => it.isContentEditable || it.matches('textarea, input, [contenteditable]') ? it : it.control"
+
+
+@dataclass(frozen=True)
+class Composer:
+    frame: Frame
+    field: ElementHandle
+
+
+@dataclass(frozen=True)
+class Click:
+    name: str
+    lasting_selector: str | None
+    candidate: Candidate | None
+    is_entrance: bool
+    before: Survey
+    at: float
+
+
+class Finder:
+    def __init__(self, page: Page, pins: Pins, timeout_s: float) -> None:
+        self._page = page
+        self._pins = pins
+        self._timeout_s = timeout_s
+        self._started_at = self._exposed_at = 0.0
+        self._unclickable: list[Candidate] = []
+        self.banners = Banners(page)
+        self.clicks: list[Click] = []
+
+    def find(self) -> Composer:
+        self._started_at = self._exposed_at = time.monotonic()
+        self.clicks = []
+        while True:
+            seen = survey(self._page)
+            if self.banners.decline(seen):
+                continue
+            if composer := self._composer(seen):
+                return composer
+            if self._waited_s() > self._timeout_s + min(len(self.clicks), 2) * _PANEL_LOADING_S / 2:
+                raise self._not_found(seen)
+            with suppress(Error):  # the page moved on under our hands; look again
+                self._advance(seen)
+            self._page.wait_for_timeout(_LOOK_EVERY_MS)
+
+    def _waited_s(self) -> float:
+        return time.monotonic() - self._started_at
+
+    def _idle_s(self) -> float:
+        return time.monotonic() - self.clicks[-1].at if self.clicks else self._waited_s()
+
+    def _opened(self, seen: Survey) -> list[Candidate]:
+        if not self.clicks:
+            return []
+        before = self.clicks[0].before
+        return [one for one in [*seen.fields, *seen.launchers] if one not in [*before.fields, *before.launchers]]
+
+    def _fields(self, seen: Survey) -> list[Candidate]:
+        frames = self._pins.widget_frames() if self._pins.frames else None
+        return [field for field in seen.fields if frames is None or field.frame in frames]
+
+    def _composer(self, seen: Survey) -> Composer | None:
+        if "input" in self._pins:
+            return self._pinned_composer()
+        fields, opened = self._fields(seen), self._opened(seen)
+        found = ranking.sure_composers(fields, opened)
+        if not found and self._idle_s() >= (_SETTLING_S if self.clicks else _LAST_RESORT_S):
+            has_more_to_try = any(
+                ranking.launcher_weight(one) >= ranking.STRONG_LAUNCHER for one in self._untried(seen)
+            )
+            found = [one for one in ranking.likely_composers(fields, opened) if one in opened or not has_more_to_try]
+        with suppress(Error):
+            return Composer(found[0].frame, found[0].element()) if len(found) == 1 else None
+        return None
+
+    def _pinned_composer(self) -> Composer | None:
+        if not (found := self._pins.find("input", self._pins.widget_frames())):
+            return None
+        frame, element = found
+        if not (field := element.evaluate_handle(_TAKES_TEXT).as_element()):
+            raise BrokenError(f"the input selector {self._pins.names['input']} matches no text field; correct it")
+        # Playwright takes a panel that has faded out, or slid off the screen, for visible.
+        return Composer(frame, field) if field.evaluate(in_page("isReachable(it)")) else None
+
+    def _advance(self, seen: Survey) -> None:
+        if time.monotonic() - self._exposed_at > (1 if self._waited_s() < _LAST_RESORT_S else 3):
+            self._exposed_at = time.monotonic()
+            expose_closed_roots(self._page)
+        if "launcher" in self._pins and not self.clicks:
+            frames = [frame for frame, _ in shown_frames(self._page)]
+            if found := self._pins.find("launcher", frames):
+                self._click(*found, seen, None)
+        elif len(self.clicks) < _MOST_CLICKS and (launcher := self._next_launcher(seen)):
+            self._click(launcher.frame, launcher.element(), seen, launcher)
+        elif self._idle_s() > _LAST_RESORT_S:  # some sites load the widget only once the banner is answered
+            self.banners.dismiss(Survey(ways_out=[way for way in seen.ways_out if way.has("consent")]))
+
+    def _untried(self, seen: Survey) -> list[Candidate]:
+        tried = [*self._unclickable, *(click.candidate for click in self.clicks)]
+        opened = self._opened(seen)
+        return [one for one in seen.launchers if one not in tried and (one not in opened or one.has("corner"))]
+
+    def _next_launcher(self, seen: Survey) -> Candidate | None:
+        opened, idle_s = self._opened(seen), self._idle_s()
+        if self.clicks and idle_s < _SETTLING_S:
+            return None
+        tried = [*self._unclickable, *(click.candidate for click in self.clicks)]
+        if entrance := next((one for one in ranking.entrances(seen.launchers, opened) if one not in tried), None):
+            return entrance
+        has_opened = bool(self.clicks) and seen.floating_area > self.clicks[-1].before.floating_area
+        is_loading = has_opened and idle_s < _PANEL_LOADING_S and not any(field in opened for field in seen.fields)
+        if is_loading or "launcher" in self._pins:
+            return None
+        for launcher in sorted(self._untried(seen), key=ranking.launcher_weight, reverse=True):
+            weight = ranking.launcher_weight(launcher)
+            due_s = 0 if launcher.has("corner") else _SETTLING_S if weight >= 2.5 else 2 * _LAST_RESORT_S
+            if weight >= 0.8 and self._waited_s() >= due_s:
+                return launcher
+        # A click that changed nothing may have come before the widget listened.
+        first = self.clicks[0].candidate if self.clicks else None
+        is_unheard = tried.count(first) == 1 and not has_opened and not opened and idle_s > _LAST_RESORT_S + 1
+        return first if is_unheard and first in seen.launchers else None
+
+    def _click(self, frame: Frame, element: ElementHandle, seen: Survey, candidate: Candidate | None) -> None:
+        self.banners.uncover(frame, element)
+        selector = element.evaluate(in_page("selectorFor([it])"))
+        try:
+            # One that pulses or bounces for attention never stands still, as Playwright would have it.
+            is_restless = element.evaluate("it => it.getAnimations().length + it.parentNode.getAnimations?.().length")
+            element.click(timeout=_CLICK_MS, force=bool(is_restless))
+        except Error as error:
+            if candidate:
+                self._unclickable += [candidate] * (self._waited_s() > _PANEL_LOADING_S)
+            elif self._waited_s() > self._timeout_s - _CLICK_MS / 1000:
+                raise BrokenError(
+                    f"the launcher {self._pins.names['launcher']} cannot be clicked ({first_line(error)}); "
+                    "if a banner covers it, dismiss that in the page object's before_chat()"
+                ) from None
+            return
+        is_entrance = candidate in self._opened(seen) and not (candidate and candidate.has("corner"))
+        name = str(candidate) if candidate else self._pins.names["launcher"]
+        self.clicks.append(Click(name, selector, candidate, is_entrance, seen, time.monotonic()))
+
+    def _not_found(self, seen: Survey) -> BrokenError:
+        pins, frames = self._pins, [frame for frame, _ in shown_frames(self._page)]
+        if any(field.veto == "it is of type password" for field in seen.fields):
+            fix = "set use.storageState, or write the page object's log_in()"
+            return BrokenError(f"the page asks for a password instead of showing the widget; {fix}", "blocked")
+        if "launcher" in pins and not self.clicks:
+            likely = [one for one in self._untried(seen) if ranking.launcher_weight(one) >= 2.5]
+            return pins.not_found("launcher", frames, likely)
+        if "input" in pins or (pins.frames and not pins.widget_frames()):
+            return pins.not_found("input", pins.widget_frames())
+        fields = self._fields(seen)
+        tied = ranking.sure_composers(fields, []) or ranking.likely_composers(fields, [])
+        listed = [
+            f"{one}: {one.veto or ('it may be' if one in tied else 'nothing shows that it is')}" for one in fields
+        ]
+        notes = [
+            "several fields may be the chat's, so nothing was typed" if len(tied) > 1 else "no chat widget was found",
+            f"Fields: {'; '.join(listed[:8])}" if fields else "The page shows no text field",
+            *([f"Clicked: {', '.join(dict.fromkeys(click.name for click in self.clicks))}"] if self.clicks else []),
+            *(f"Dismissed a banner with {way}" for way in self.banners.clicked[:1]),
+            "Set input or launcher in chat.selectors, or get to the widget in the page object's before_chat()",
+        ]
+        return BrokenError(". ".join(notes))

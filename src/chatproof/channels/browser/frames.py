@@ -1,0 +1,97 @@
+"""The frames that a visitor can see, and what each of them offers."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from playwright.sync_api import CDPSession, ElementHandle, Error, Frame, Page
+
+from chatproof.channels.browser.scripts import in_page
+
+_EXPOSE = "function () { Object.defineProperty(this.host, 'shadowRoot', {value: this, configurable: true}) }"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """An element that may be the composer, the launcher or the way out of a banner."""
+
+    frame: Frame
+    number: int
+    selector: str = field(compare=False)
+    label: str = field(compare=False)
+    evidence: list[str] = field(compare=False)
+    veto: str | None = field(default=None, compare=False)
+
+    def has(self, *evidence: str) -> bool:
+        return all(one in self.evidence for one in evidence)
+
+    def element(self) -> ElementHandle:
+        if element := self.frame.evaluate_handle(in_page("surveyedElement(it)"), self.number).as_element():
+            return element
+        raise Error("the frame was reloaded")
+
+    def __str__(self) -> str:
+        return self.selector + (f' ("{self.label}")' if self.label else "")
+
+
+@dataclass
+class Survey:
+    fields: list[Candidate] = field(default_factory=list)
+    launchers: list[Candidate] = field(default_factory=list)
+    ways_out: list[Candidate] = field(default_factory=list)
+    floating_area: int = 0
+
+
+def survey(page: Page) -> Survey:
+    found = Survey()
+    for frame, surroundings in shown_frames(page):
+        with suppress(Error):  # it is loading, or has gone
+            seen = frame.evaluate(in_page("survey(it)"), surroundings)
+            found.floating_area += seen.pop("floating_area")
+            for kind, entries in seen.items():
+                getattr(found, kind).extend(Candidate(frame, **entry) for entry in entries)
+    return found
+
+
+def shown_frames(page: Page) -> Iterator[tuple[Frame, dict[str, Any]]]:
+    queue: list[tuple[Frame, dict[str, Any]]] = [(page.main_frame, {"isFloating": False, "names": ""})]
+    for frame, outer in queue:
+        yield frame, outer
+        # A frame that loads lazily has no address yet, and a call into it would wait for ever.
+        for child in (child for child in frame.child_frames if child.url and not child.is_detached()):
+            with suppress(Error):
+                if own := child.frame_element().evaluate(in_page("surroundingsOf(it)")):
+                    names = f"{own['names']} , {outer['names']}"
+                    queue.append((child, {"isFloating": own["isFloating"] or outer["isFloating"], "names": names}))
+
+
+def frame_elements(frame: Frame) -> list[ElementHandle]:
+    """The iframes around a frame, from the outside in."""
+    return [*frame_elements(frame.parent_frame), frame.frame_element()] if frame.parent_frame else []
+
+
+def is_covered(frame: Frame, element: ElementHandle) -> bool:
+    # In a frame's own document the element is checked, and around it only what lies over the frame's middle.
+    return any(one.evaluate(in_page("isCovered(it)")) for one in [element, *frame_elements(frame)])
+
+
+def expose_closed_roots(page: Page) -> None:
+    """A closed shadow root that is written in HTML gets past the hooks. Only Chromium's protocol reaches it."""
+    for frame, _ in shown_frames(page):
+        with suppress(Error):  # another browser, or a frame that its parent's session covers
+            session = page.context.new_cdp_session(frame)
+            try:
+                _expose_in(session)
+            finally:
+                session.detach()
+
+
+def _expose_in(session: CDPSession) -> None:
+    session.send("DOM.enable")
+    # Flat, as the protocol refuses a tree that is as deep as some pages are.
+    for node in session.send("DOM.getFlattenedDocument", {"depth": -1, "pierce": True})["nodes"]:
+        for root in node.get("shadowRoots", []):
+            if root["shadowRootType"] == "closed":
+                handle = session.send("DOM.resolveNode", {"backendNodeId": root["backendNodeId"]})["object"]
+                session.send("Runtime.callFunctionOn", {"objectId": handle["objectId"], "functionDeclaration": _EXPOSE})

@@ -1,0 +1,72 @@
+// Signs on the screen that the bot is at work. One counts only if it was not there before the question.
+import { buttonsBeside } from "./composer.js";
+import { BUTTONS, hiddenLabelOf, isDisabled, labelOf, nameList, wordsOf } from "./controls.js";
+import { allRoots, descendants, encloses, isReachable, queryAll, takesSpace } from "./dom.js";
+import { describe } from "./selectors.js";
+import { textOf } from "./text.js";
+import { BUSY_WORDS, STOP_WORDS } from "./words.js";
+
+/**
+ * @typedef {"pinned" | "stop" | "composer" | "button" | "indicator" | "marker" | "motion"} Kind
+ * @typedef {{kind: Kind, name: string, element: Element}} Sign
+ */
+
+const NEGATED = /(^| )(not|no|done|finished|complete|completed|loaded|hidden|idle|false|off)( |$)/;
+
+/**
+ * @param {Element[]} shown the widget's elements
+ * @param {Element} field
+ * @returns {Sign[]}
+ */
+export function signsIn(shown, field) {
+  /** @type {[Kind, Element][]} */
+  const found = stopButtons(field).map((button) => ["stop", button]);
+  if (field.isConnected && isDisabled(field)) found.push(["composer", field]);
+  const inWidget = new Set(shown);
+  for (const element of shown.filter(isCalledBusy).filter(takesSpace)) {
+    const text = textOf(element);
+    const isBare = !/[\p{L}\p{N}]/u.test(text) || (text.length < 60 && /typing$|\.\.\.$|…$/.test(text));
+    found.push([isBare && !encloses(element, field) ? "indicator" : "marker", element]);
+  }
+  for (const animation of allRoots().flatMap((root) => root.getAnimations())) {
+    const { effect } = animation;
+    const target = effect instanceof KeyframeEffect && effect.getTiming().iterations === Infinity ? effect.target : null;
+    const element = target?.closest("svg") ?? target;
+    if (element && animation.playState === "running" && inWidget.has(element)) found.push(["motion", element]);
+  }
+  for (const drawing of shown.filter((one) => one.localName === "svg" && one.querySelector("[repeatCount=indefinite]"))) found.push(["motion", drawing]);
+  return found.map(([kind, element]) => ({ kind, element, name: describe(element) }));
+}
+
+/** @param {Element} element */
+function isCalledBusy(element) {
+  if (element.matches("[role=progressbar], progress, [aria-busy=true], [data-streaming=true], [data-is-streaming=true]")) return true;
+  if (element.matches(BUTTONS) || element.closest("pre, code")) return false;
+  const names = [...nameList(element), ...["data-status", "data-state"].map((name) => element.getAttribute(name) ?? "")];
+  const label = element.matches("[role=status], [role=img], img") ? hiddenLabelOf(element) : "";
+  return [...names, label].some((name) => BUSY_WORDS.test(name) && !NEGATED.test(name) && !/^caret |(down|up|left|right)$/.test(name));
+}
+
+/**
+ * Some apps have theirs in a toolbar, far from the conversation.
+ * @param {Element} field
+ */
+function stopButtons(field) {
+  const beside = field.isConnected ? buttonsBeside(field).filter((button) => STOP_WORDS.test(wordsOf(button)) || /cancel/i.test(wordsOf(button))) : [];
+  const isStop = (/** @type {Element} */ button) => {
+    const label = `${button.textContent.trim()} ${hiddenLabelOf(button)}`.trim();
+    return /^stop( (generat|respon|stream|answer)\w*( \w+)?)?$/i.test(label) && isReachable(button);
+  };
+  return [...new Set([...beside, ...queryAll(BUTTONS, allRoots()).filter(isStop)])].filter((button) => !isDisabled(button));
+}
+
+/**
+ * How the composer's buttons look. In any language, Send turns into something else while the bot is at work.
+ * @param {Element} field
+ */
+export function buttonFaces(field) {
+  return buttonsBeside(field).map((button) => {
+    const shapes = descendants(button).map((part) => part.localName + (part.getAttribute("d") ?? "").slice(0, 30));
+    return [labelOf(button), hiddenLabelOf(button), isDisabled(button), ...shapes].join();
+  });
+}

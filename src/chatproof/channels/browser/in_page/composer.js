@@ -1,0 +1,180 @@
+// Tell a chat's composer from the page's other fields, and find its send button.
+import { destinationOf, hiddenLabelOf, isClickable, isDisabled, labelOf, namesOf, wordsOf } from "./controls.js";
+import { allRoots, descendants, encloses, isReachable, layerOf, lineage, parentOf, queryAll } from "./dom.js";
+import { textOf } from "./text.js";
+import { ASKING_WORDS, CHAT_WORDS, CONTACT_WORDS, OTHER_FORM_WORDS, SEND_WORDS, TOOL_WORDS } from "./words.js";
+
+const TYPED_INTO = `textarea, [contenteditable]:not([contenteditable=false]), [role=textbox],
+  input:is(:not([type]), [type=""], [type=text], [type=search], [type=email], [type=tel], [type=password], [type=number], [type=url])`;
+const TALLEST_COMPOSER = 110;
+
+/**
+ * @typedef {object} Surroundings what is known of a frame from outside
+ * @property {boolean} isFloating
+ * @property {string} names
+ */
+
+export function fields() {
+  const found = queryAll(TYPED_INTO, allRoots()).filter((field) => !field.matches("[aria-hidden=true]") && isReachable(field));
+  return found.filter((outer) => !found.some((inner) => inner !== outer && encloses(outer, inner)));
+}
+
+/**
+ * Why a field may be the composer, and what rules it out.
+ * @param {Element} field
+ * @param {Element[]} all
+ * @param {Surroundings} frame
+ */
+export function rateField(field, all, frame) {
+  const box = composerBox(field);
+  const transcript = transcriptAbove(field, all);
+  const layer = layerOf(field);
+  const around = lineage(field, (one) => one === document.body || all.some((other) => other !== field && encloses(one, other)));
+  const prompt = promptOf(field);
+  const isShort = field.getBoundingClientRect().height <= TALLEST_COMPOSER;
+  const isCalledChat = CHAT_WORDS.test([prompt, frame.names, ...around.flatMap((one) => [namesOf(one), hiddenLabelOf(one)])].join(" , "));
+  const evidence = {
+    transcript: transcript !== null,
+    named: isCalledChat && isShort,
+    asks: ASKING_WORDS.test(`${prompt} , ${namesOf(field)}`),
+    floats: layer !== null || frame.isFloating,
+    multiline: !(field instanceof HTMLInputElement) && isShort,
+    button: buttonsIn(box).length > 0,
+    slim: !(field instanceof HTMLInputElement) && field.getBoundingClientRect().height <= 64 && buttonsIn(box).some((one) => !/\p{L}/u.test(textOf(one))),
+  };
+  const veto = vetoOf(field, box, all, evidence.transcript && (isCalledChat || evidence.floats));
+  const isInLandmark = !layer && !frame.isFloating && around.some((one) => one.matches("header, nav, footer, [role=banner], [role=contentinfo]"));
+  const heading = transcript || evidence.named ? "" : around.slice(0, 4).map((one) => `${namesOf(one)} ${textOf(one).slice(0, 200)}`).join(" , ");
+  return {
+    prompt,
+    evidence: Object.entries(evidence).flatMap(([name, holds]) => (holds ? name : [])),
+    veto:
+      veto ??
+      (isInLandmark && !transcript && !evidence.named ? "it is in the page's header or footer" : null) ??
+      (CONTACT_WORDS.test(heading) || OTHER_FORM_WORDS.test(heading) ? "the text around it speaks of another kind of form" : null),
+  };
+}
+
+/**
+ * @param {Element} field
+ * @param {Element} box
+ * @param {Element[]} all
+ * @param {boolean} isInChat a bot may well offer to "search" or to take "feedback"
+ */
+function vetoOf(field, box, all, isInChat) {
+  const form = lineage(field).find((one) => one.localName === "form");
+  if (field.matches("input[type]:not([type=text], [type=''])")) return `it is of type ${field.getAttribute("type")}`;
+  if (field.matches("[role=searchbox], [enterkeyhint=search]") || lineage(field).some((one) => one.matches("search, [role=search]"))) {
+    return "it is a search box";
+  }
+  if (/name|email|tel|address|postal|organization/.test(field.getAttribute("autocomplete") ?? "")) return "it asks for personal details";
+  // Some frameworks wrap the whole page in one form.
+  const group = form && !(isInChat && form.getBoundingClientRect().height > innerHeight * 0.9) ? form : box;
+  if (all.some((other) => other !== field && encloses(group, other))) return "its form has other fields";
+  if (isInChat) return /e.?mail|(your|first|last|full) name/i.test(promptOf(field)) ? "it asks for personal details" : null;
+  if (form?.getAttribute("action")?.replace(/^#|^javascript:.*/, "") && !CHAT_WORDS.test(`${namesOf(form)} , ${form.getAttribute("action")}`)) {
+    return "its form is sent to another page";
+  }
+  const words = [promptOf(field), namesOf(field), form ? namesOf(form) : "", ...buttonsIn(box).slice(-1).map(labelOf)].join(" , ");
+  const [word] = OTHER_FORM_WORDS.exec(words) ?? [];
+  return word ? `it is labelled "${word}"` : null;
+}
+
+/** @param {Element} field */
+function promptOf(field) {
+  const written = ["placeholder", "data-placeholder", "aria-placeholder"].map((name) => field.getAttribute(name));
+  const labels = "labels" in field && field.labels instanceof NodeList ? [...field.labels].map((label) => label.textContent) : [];
+  const inner = field.querySelector("[data-placeholder]")?.getAttribute("data-placeholder");
+  return [...new Set([...written, inner, hiddenLabelOf(field), ...labels].map((text) => text?.trim()))].filter(Boolean).join(" , ");
+}
+
+/**
+ * The area that the messages scroll in: right above the field, and about as wide.
+ * @param {Element} field
+ * @param {Element[]} all
+ */
+export function transcriptAbove(field, all) {
+  const own = field.getBoundingClientRect();
+  const holdsOtherField = (/** @type {Element} */ one) => all.some((other) => other !== field && encloses(one, other));
+  const scope = layerOf(field) ?? lineage(field, holdsOtherField).at(-1) ?? field;
+  const isTranscript = (/** @type {Element} */ one) => {
+    const box = one.getBoundingClientRect();
+    const shared = Math.min(box.right, own.right) - Math.max(box.left, own.left);
+    const isAbove = box.top < own.top - 20 && box.bottom > own.top - 140 && shared > own.width * 0.7;
+    if (!isAbove || holdsOtherField(one) || !isReachable(one)) return false;
+    if (one.matches("[role=log], [role=feed]")) return true;
+    const scrolls = /auto|scroll/.test(getComputedStyle(one).overflowY) && box.height >= 80 && !encloses(one, field);
+    return scrolls && box.width < own.width * 2 + 200 && !one.matches("main, article, pre") && !one.querySelector("nav, main, h1");
+  };
+  return descendants(scope).find(isTranscript) ?? null;
+}
+
+/**
+ * The field with its buttons.
+ * @param {Element} field
+ */
+export function composerBox(field) {
+  const own = field.getBoundingClientRect();
+  const isTooLarge = (/** @type {Element} */ one) => {
+    const box = one.getBoundingClientRect();
+    return one === document.body || own.top - box.top > 70 || box.bottom - own.bottom > 110;
+  };
+  const around = lineage(field, isTooLarge);
+  return around.at(-1) ?? field;
+}
+
+/** @param {Element} box */
+function buttonsIn(box) {
+  return descendants(box).filter((one) => isClickable(one) && !destinationOf(one) && !one.matches(TYPED_INTO) && isReachable(one));
+}
+
+/**
+ * The controls beside or just below the field.
+ * @param {Element} field
+ */
+export function buttonsBeside(field) {
+  const own = field.getBoundingClientRect();
+  const box = composerBox(field);
+  const isBeside = (/** @type {Element} */ button) => {
+    const other = button.getBoundingClientRect();
+    const isNear = other.bottom > own.top && other.top < own.bottom + 70 && other.left < own.right + 220 && other.right > own.left - 220;
+    return isNear && !encloses(button, field) && !encloses(field, button);
+  };
+  const near = buttonsIn(box).filter(isBeside);
+  return near.length ? near : buttonsIn(parentOf(box) ?? box).filter(isBeside);
+}
+
+/**
+ * Call once the question is typed.
+ * @param {Element} field
+ * @param {Element[]} idle the buttons that could be clicked while the field was empty
+ * @returns {{button: Element, isSure: boolean} | null}
+ */
+export function sendButton(field, idle) {
+  const beside = buttonsBeside(field);
+  const plain = beside.filter((button) => !TOOL_WORDS.test(`${labelOf(button)} , ${hiddenLabelOf(button)}`));
+  const unnamed = plain.filter((button) => !TOOL_WORDS.test(wordsOf(button)));
+  const clues = [
+    plain.filter((button) => labelOf(button).length < 30 && SEND_WORDS.test(`${labelOf(button)} , ${hiddenLabelOf(button)}`)),
+    unnamed.filter((button) => SEND_WORDS.test(wordsOf(button))),
+    unnamed.filter((button) => button instanceof HTMLButtonElement && button.type === "submit" && button.form),
+  ];
+  const [sure] = clues.find((found) => found.length === 1) ?? [];
+  if (sure) return { button: sure, isSure: true };
+  // A button with words may be a suggested question, and a click would send that.
+  const short = unnamed.filter((button) => textOf(button).length <= 12);
+  const button = short.findLast((one) => !idle.includes(one) && !isDisabled(one)) ?? short.at(-1);
+  return button ? { button, isSure: false } : null;
+}
+
+/**
+ * The field that took the place of one that the page has replaced.
+ * @param {Element} old
+ */
+export function successorOf(old) {
+  const all = fields();
+  const rated = all.map((field) => ({ field, ...rateField(field, all, { isFloating: false, names: "" }) })).filter(({ veto }) => !veto);
+  const alike = rated.filter(({ field }) => field.localName === old.localName && namesOf(field) === namesOf(old) && promptOf(field) === promptOf(old));
+  const likely = alike.length ? alike : rated.filter(({ evidence }) => evidence.includes("transcript") || evidence.includes("named"));
+  return likely.length === 1 ? likely[0].field : null;
+}

@@ -1,0 +1,81 @@
+// What a reply holds besides its text, and where it is.
+import { destinationOf, isClickable, labelOf } from "./controls.js";
+import { descendants, encloses, lineage } from "./dom.js";
+import { selectorFor } from "./selectors.js";
+import { textOf } from "./text.js";
+
+/** @typedef {import("./view.js").View} View */
+
+/** @param {Element[]} elements */
+function linksIn(elements) {
+  return elements.flatMap((element) => {
+    const url = element instanceof HTMLAnchorElement && !/^(#?$|javascript:)/i.test(element.getAttribute("href") ?? "") && element.href;
+    return url && element.checkVisibility({ opacityProperty: true }) ? { text: textOf(element), url } : [];
+  });
+}
+
+/**
+ * Quick replies may stand in a bubble, below it, or above the composer.
+ * @param {View} view
+ */
+function buttonLabels({ lines, elsewhere, isShared }) {
+  const inThread = lines.flatMap(({ runs }) => runs.flatMap(({ control }) => control ?? []));
+  const outside = elsewhere.flatMap(({ element }) => lineage(element, isShared).findLast((one) => isClickable(one) && !destinationOf(one)) ?? []);
+  return [...new Set([...inThread, ...outside])].filter((control) => control.localName !== "summary").map(labelOf).filter(Boolean);
+}
+
+/** @param {Element} card */
+function cardData(card) {
+  const inside = [card, ...descendants(card)];
+  const buttons = inside.slice(1).filter((one) => isClickable(one) && !destinationOf(one)).map(labelOf).filter(Boolean);
+  const [title = "", ...rest] = textOf(card).split("\n").filter((line) => line.replaceAll(" ", "") !== buttons.join("").replaceAll(" ", "") && !buttons.includes(line));
+  const image = inside.find((one) => one instanceof HTMLImageElement)?.src;
+  return { title, text: rest.join("\n"), image: image && !image.startsWith("data:") ? image : null, links: linksIn(inside), buttons };
+}
+
+/**
+ * @param {View} view
+ * @param {Element[]} bubbles those that hold the reply's text
+ * @param {Element[]} cards
+ */
+export function findingsIn(view, bubbles, cards) {
+  const around = view.lines.flatMap(({ runs }) => runs.flatMap(({ element }) => lineage(element, view.isShared)));
+  return {
+    raw: [...bubbles, ...cards.filter((card) => !bubbles.some((bubble) => encloses(bubble, card)))].map((one) => one.outerHTML).join("\n"),
+    links: linksIn([...new Set([...around, ...bubbles.flatMap(descendants)])]),
+    buttons: buttonLabels(view),
+    cards: cards.map(cardData),
+  };
+}
+
+/**
+ * Lasting selectors for both sides' bubbles, each of which leaves out the other side.
+ * @param {View} view
+ * @param {Element[]} bubbles
+ */
+export function bubbleSelectors(view, bubbles) {
+  const [echo] = view.echo;
+  if (!echo || !bubbles.length) return {};
+  /** @param {Element[][]} options @param {Element[]} others */
+  const first = (options, others) => {
+    const isApart = (/** @type {Element[]} */ matches) =>
+      matches.every((match) => encloses(view.panel, match) && !others.some((other) => encloses(match, other) || encloses(other, match)));
+    // An id belongs to one message, and the next has another.
+    const selectors = options.map((elements) => selectorFor(elements, isApart, (selector) => !/#[^ ]*$|aria-label|title=/.test(selector)));
+    return selectors.find(Boolean) ?? null;
+  };
+  const own = lineage(echo.element, (one) => encloses(one, bubbles[0]));
+  const rows = bubbles.map((bubble) => lineage(bubble, view.isShared));
+  const levels = rows[0].map((_, level) => [...new Set(rows.map((row) => row[level] ?? row[0]))]);
+  return { bot_message: first(levels, [echo.element]), user_message: first(own.toReversed().map((one) => [one]), bubbles) };
+}
+
+/**
+ * Drawn by an animation, which needs no style sheet and leaves the DOM alone.
+ * @param {Element[]} bubbles
+ */
+export function outline(bubbles) {
+  bubbles.at(-1)?.scrollIntoView({ block: "nearest", behavior: "instant" });
+  const frame = { outline: "3px solid #e6007e", outlineOffset: "-1px" };
+  for (const bubble of bubbles) bubble.animate([frame, frame], { duration: 1, fill: "both" });
+}

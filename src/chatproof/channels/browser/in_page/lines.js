@@ -1,0 +1,151 @@
+// Describe the text after the question, line by line: what it is in, and what marks it as no part of a message.
+import { BUTTONS, destinationOf, isClickable, nameList } from "./controls.js";
+import { descendants, lineage } from "./dom.js";
+import { textOf } from "./text.js";
+import { CARD_NAME, LABEL_NAME } from "./words.js";
+
+const STRUCTURE = "pre, table, ul, ol, dl, blockquote, h1, h2, h3, h4, h5, h6, math";
+const PROSE = `${STRUCTURE}, code, p:not([class], [style])`;
+const CURSOR = /^[▀-▟●⬤•|_❙❚]$/u;
+export const TRAILING_CURSOR = /\s*[▀-▟⬤●]$/u;
+const CLOCK = /^\P{L}*(\p{L}{2,9}\.?,? ){0,3}\d{1,2}[:.]\d\d(:\d\d)?( ?[ap]\.?m\.?| Uhr)?\P{L}*$|^(just )?now$|^.{1,16} ago$/iu;
+
+/**
+ * @typedef {import("./text.js").Piece} Piece
+ * @typedef {"control" | "avatar" | "cursor" | "label" | "time" | null} Mark
+ * @typedef {{text: string, gap: string, mark: Mark, element: Element, control?: Element}} Run text of one style
+ * @typedef {{runs: Run[], path: Element[], bubble: Element, card: Element | undefined}} Line
+ */
+
+/**
+ * @param {Piece[]} pieces
+ * @param {(element: Element) => boolean} isShared true for what holds other messages too
+ * @param {Set<Element> | null} pinned the bot's bubbles, where a selector names them
+ * @returns {Line[]}
+ */
+export function linesOf(pieces, isShared, pinned) {
+  /** @type {Line[]} */
+  const lines = [];
+  pieces.forEach(({ text, gap, element, block }, index) => {
+    const path = lineage(element, isShared);
+    const control = controlIn(path);
+    const run = { text, gap, element, control, mark: control ? "control" : markIn(path, text) };
+    const line = pieces[index - 1]?.block === block ? lines.at(-1) : undefined;
+    const last = line?.runs.at(-1);
+    if (last && last.mark === run.mark && last.control === control && isSameStyle(last.element, element)) last.text += gap + text;
+    else if (line) line.runs.push(run);
+    else {
+      const outer = path.includes(block) ? path.slice(path.indexOf(block)) : path;
+      const bubble = lineage(element).findLast((one) => pinned?.has(one)) ?? bubbleIn(path) ?? element;
+      lines.push({ runs: [run], path: outer, bubble, card: path.findLast(isCard) });
+    }
+  });
+  return lines;
+}
+
+/**
+ * @param {Element} one
+ * @param {Element} other
+ */
+function isSameStyle(one, other) {
+  return (one.localName === other.localName && one.className === other.className && one.localName !== "a") || Boolean(one.closest("pre"));
+}
+
+/** @param {Element[]} path */
+function controlIn(path) {
+  if (path.some(destinationOf)) return undefined;
+  // A whole message may show a hand, to copy it or to show its time.
+  const isChip = (/** @type {Element} */ one) =>
+    isClickable(one) && !one.matches("a[href^='#']:not([href='#'])") && one !== path.at(-1) && one.textContent.length < 120 && !one.querySelector("p:not([class])");
+  const row = path.at(-1);
+  const isLoneChip = row && isClickable(row) && [row.previousElementSibling, row.nextElementSibling].some((one) => one && isClickable(one));
+  return path.findLast((one) => one.matches(BUTTONS) || isChip(one)) ?? (isLoneChip && row.textContent.length < 120 ? row : undefined);
+}
+
+/**
+ * @param {Element[]} path
+ * @param {string} text
+ * @returns {Mark}
+ */
+function markIn(path, text) {
+  if (path.some((one) => one.matches("pre, code"))) return null;
+  if (CURSOR.test(text) && path[0]?.textContent.trim() === text && !path[0].nextSibling) return "cursor";
+  if (path.slice(0, 3).some((one) => isPicture(one, text))) return "avatar";
+  if (path.some((one) => one.localName === "details" || nameList(one).some((name) => LABEL_NAME.test(name)))) return "label";
+  const isClock = CLOCK.test(text) && !path.some((one) => one.matches(PROSE));
+  return isClock || path.some((one) => one.localName === "time") ? "time" : null;
+}
+
+/**
+ * Initials in a square, or a word that an icon font draws as a picture.
+ * @param {Element} element
+ * @param {string} text
+ */
+function isPicture(element, text) {
+  if (element.textContent.trim() !== text || text.length > 24) return false;
+  if (/icon|symbols|awesome/i.test(getComputedStyle(element).fontFamily.split(",")[0]) && /^[a-z_\d]+$|^\p{Co}$/u.test(text)) return true;
+  const { width, height } = element.getBoundingClientRect();
+  return [...text].length <= 3 && !/^\d+$/.test(text) && Math.abs(width - height) < 0.01 && width >= 14 && width <= 72 && isPainted(element);
+}
+
+/** @param {Element} element */
+export function isPainted(element) {
+  const style = getComputedStyle(element);
+  const hasBorder = [style.borderTopWidth, style.borderLeftWidth].every((width) => parseFloat(width) > 0);
+  return hasBorder || style.backgroundImage !== "none" || style.boxShadow !== "none" || !/, 0\)$|\/ 0\)$/.test(style.backgroundColor);
+}
+
+/**
+ * The outermost painted box, or else the row.
+ * @param {Element[]} path
+ */
+function bubbleIn(path) {
+  return path.findLast((one) => !one.matches("pre, code, table, tr, th, td, blockquote, mark") && isPainted(one)) ?? path.at(-1);
+}
+
+/** @param {Element} element */
+function isCard(element) {
+  if (element.matches("pre, table, p") || !element.firstElementChild) return false;
+  const inside = descendants(element);
+  const hasPicture = inside.some((one) => one.localName === "img" && one.getBoundingClientRect().width > 72);
+  const isNamed = nameList(element).some((name) => CARD_NAME.test(name));
+  if (!hasPicture && !isNamed) return false;
+  const hasAction = [element, ...inside].some((one) => (destinationOf(one) || one.matches(BUTTONS)) && textOf(one));
+  const holdsCards = inside.some((one) => one.firstElementChild && isPainted(one) && !one.matches(BUTTONS) && isCard(one));
+  return !holdsCards && (isNamed ? hasPicture || hasAction : hasAction && isPainted(element));
+}
+
+/**
+ * How a line looks. Lines with one `slot` play one part: a message's text, its sender, its time.
+ * @param {Line} line
+ */
+export function appearanceOf({ runs, path }) {
+  const { element } = runs.reduce((longest, run) => (run.text.length > longest.text.length && !destinationOf(run.element) ? run : longest));
+  const style = getComputedStyle(element);
+  const holder = path.find((one) => !one.matches(`${PROSE}, li, tr, td, th, tbody, thead`)) ?? path.at(-1) ?? element;
+  return {
+    slot: `${holder.localName}.${holder.getAttribute("class") ?? holder.getAttribute("style") ?? ""}`,
+    size: parseFloat(style.fontSize),
+    is_bold: Number(style.fontWeight) >= 600,
+    is_prose: path.slice(0, -1).some((one) => one.matches(STRUCTURE)),
+    contrast: contrastOf(element),
+  };
+}
+
+/**
+ * From 0, for text in the colour of its background, to 1.
+ * @param {Element} element
+ */
+function contrastOf(element) {
+  const styles = lineage(element).map((one) => getComputedStyle(one));
+  const behind = styles.map((style) => shadeOf(style.backgroundColor)).find(({ alpha }) => alpha > 0.5)?.light ?? 1;
+  const { light, alpha } = shadeOf(styles[0].color);
+  return Math.abs(light - behind) * alpha;
+}
+
+/** @param {string} colour as computed, in any notation */
+function shadeOf(colour) {
+  const [first = 0, second = 0, third = 0, alpha = 1] = (colour.match(/-?[\d.]+/g) ?? []).map(Number);
+  if (/^(ok)?l/.test(colour)) return { light: first > 1 ? first / 100 : first, alpha };
+  return { light: (0.3 * first + 0.59 * second + 0.11 * third) / (colour.startsWith("rgb") ? 255 : 1), alpha };
+}

@@ -1,0 +1,72 @@
+// Selectors for elements: to name one in a message, and to pin it.
+import { allRoots, lineage, queryAll, takesSpace } from "./dom.js";
+
+const STABLE_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "name", "part", "data-role", "data-author", "data-from", "data-sender"];
+const WORDED_ATTRIBUTES = ["aria-controls", "role", "type", "contenteditable", "aria-label", "title", "placeholder"];
+// Build tools make names that change with each release, and a state comes and goes.
+const GENERATED = /\d.*\d|\d[a-z]|^(css|sc|jsx|svelte|emotion)-|--css-|[:[/!.]|^_|__[a-z]*[A-Z]\w{3,}$/;
+const STATE = /(^|[-_])(active|open|opened|closed|show|shown|hidden|visible|disabled|enabled|focus|focused|hover|empty|last|first|top|bottom|loading)($|[-_])/;
+const UTILITY = /^-?(flex|grid|block|inline|relative|absolute|fixed|items|justify|self|[mp][trblxyse]?|[wh]|min|max|gap|text|font|bg|border|rounded|shadow|overflow|transition|duration|outline|resize|cursor|z|leading|whitespace|break|shrink|grow|space|group|ring|size)(-|$)/;
+
+/**
+ * Selectors that match the element by itself, the most lasting first.
+ * @param {Element} element
+ */
+function ownSelectors(element) {
+  const tag = element.localName;
+  /** @param {string[]} names */
+  const byAttribute = (names) =>
+    names.flatMap((name) => {
+      const value = element.getAttribute(name);
+      // "${" would be read as a variable in the configuration.
+      const isUsable = value !== null && value.length <= 40 && !/\d.*\d|[\n$\\]|^(close|stop)/i.test(value);
+      return isUsable ? `${tag}[${name}=${JSON.stringify(value)}]` : [];
+    });
+  const id = element.id && !GENERATED.test(element.id) ? [`#${CSS.escape(element.id)}`] : [];
+  const classes = [...element.classList].filter((name) => ![GENERATED, STATE, UTILITY].some((kind) => kind.test(name))).map((name) => `.${CSS.escape(name)}`);
+  const together = classes.length > 1 ? [tag + classes.slice(0, 3).join("")] : [];
+  return [...id, ...byAttribute(STABLE_ATTRIBUTES), ...classes.map((name) => tag + name), ...together, ...byAttribute(WORDED_ATTRIBUTES)];
+}
+
+/**
+ * The first lasting selector that matches all the elements and passes the test.
+ * @param {Element[]} elements
+ * @param {(matches: Element[]) => boolean} isRight
+ * @param {(selector: string) => boolean} isAllowed
+ */
+export function selectorFor(elements, isRight = (matches) => matches.length === 1, isAllowed = () => true) {
+  const [element] = elements;
+  const own = ownSelectors(element);
+  const outer = lineage(element, (one) => one === document.body).slice(1, 12).flatMap((one) => [
+    ...ownSelectors(one).slice(0, 4),
+    ...(one.localName.includes("-") ? [one.localName] : []),
+  ]);
+  const roots = allRoots();
+  const nested = outer.flatMap((around) => [...own.slice(0, 4), element.localName].map((inner) => `${around} ${inner}`));
+  const bare = element.matches("iframe, textarea") ? [element.localName] : [];
+  return [...own, ...nested, ...bare].filter(isAllowed).find((selector) => {
+    const matches = queryAll(selector, roots).filter((match) => elements.includes(match) || takesSpace(match));
+    return elements.every((one) => matches.includes(one)) && isRight(matches);
+  }) ?? null;
+}
+
+/**
+ * A short selector by which a person can recognise the element.
+ * @param {Element} element
+ * @returns {string}
+ */
+export function describe(element) {
+  const [own] = ownSelectors(element);
+  const classes = [...element.classList].slice(0, 3).map((name) => `.${CSS.escape(name)}`);
+  if (own || classes.length) return own ?? element.localName + classes.join("");
+  const [, parent] = lineage(element, (one) => one === document.body);
+  return parent ? `${describe(parent)} ${element.localName}` : element.localName;
+}
+
+/**
+ * What a selector that matches nothing might have meant.
+ * @param {string} kind a selector for that kind of element
+ */
+export function candidates(kind) {
+  return [...new Set(queryAll(kind, allRoots()).filter(takesSpace).map(describe))];
+}

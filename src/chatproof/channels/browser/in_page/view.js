@@ -1,0 +1,97 @@
+// One look at the widget: the echo, the lines that may be the reply, and the rest of what is new.
+import { composerBox } from "./composer.js";
+import { BUTTONS } from "./controls.js";
+import { commonAncestor, encloses, layerOf, lineage } from "./dom.js";
+import { isPainted, linesOf } from "./lines.js";
+import { piecesOf } from "./text.js";
+
+/**
+ * @typedef {import("./text.js").Piece} Piece
+ * @typedef {ReturnType<typeof look>} View
+ */
+
+/**
+ * @param {Element} scope
+ * @param {Element} field
+ */
+export function contentsOf(scope, field) {
+  /** @type {Element[]} */
+  const shown = [];
+  const pieces = piecesOf(scope, (element) => shown.push(element), new Set(lineage(field)));
+  return { shown, pieces };
+}
+
+/**
+ * @param {Element} scope where the conversation is known to be
+ * @param {Element} field
+ * @param {import("./thread.js").Thread} thread
+ * @param {ReturnType<import("./pins.js").Pins["matches"]>} pinned
+ */
+export function look(scope, field, thread, pinned) {
+  const { shown, pieces } = contentsOf(scope, field);
+  const box = field.isConnected ? composerBox(field) : null;
+  const column = box?.getBoundingClientRect();
+  const layer = box && layerOf(box);
+  /** @param {Piece} piece */
+  const isInColumn = ({ element }) => {
+    if (!column?.width || (layer && layer.getBoundingClientRect().height > 240 && encloses(layer, element))) return true;
+    return lineage(element).slice(0, 4).some((one, index) => {
+      const own = one.getBoundingClientRect();
+      return own.right > column.left - 40 && own.left < column.right + 40 && !(index && encloses(one, field));
+    });
+  };
+  /** @param {Piece} piece @param {Set<Element> | null} elements */
+  const isIn = ({ element }, elements) => Boolean(elements?.size) && lineage(element).some((one) => elements?.has(one));
+  const turn = thread.update(pieces, (piece) => isInColumn(piece) && !encloses(field, piece.element));
+  const [echo] = turn.echo;
+  const panel = echo && box ? commonAncestor(echo.element, field) : scope;
+  const shared = new Set([...lineage(field), ...(echo ? lineage(echo.element) : sharedWithOld(pieces, turn.fresh))]);
+  const isShared = (/** @type {Element} */ element) => shared.has(element);
+  const list = echo && listAround(echo.element, panel);
+  const order = new Map(shown.map((element, index) => [element, index]));
+  const limit = echo && Number(order.get(field)) > Number(order.get(echo.element)) ? Number(order.get(field)) : Infinity;
+  const isInThread = (/** @type {Piece} */ piece) =>
+    Number(order.get(piece.element)) < limit && (list ? encloses(list, piece.element) : encloses(panel, piece.element) && isInColumn(piece));
+  const following = (turn.after ?? turn.fresh).filter(isInThread);
+  const candidates = following.filter((piece) => !isIn(piece, pinned.typing) && !isIn(piece, pinned.user_message));
+  const accepted = pinned.bot_message ? candidates.filter((piece) => isIn(piece, pinned.bot_message)) : candidates;
+  const placed = new Set([...accepted, ...turn.echo]);
+  return {
+    panel,
+    isShared,
+    shown: panel === scope ? shown : shown.filter((element) => encloses(panel, element)),
+    echo: turn.echo,
+    hasSpeaker: turn.hasSpeaker,
+    isEchoPinned: !pinned.user_message || (echo !== undefined && isIn(echo, pinned.user_message)),
+    takenForVisitor: following.filter((piece) => isIn(piece, pinned.user_message)).length > 0,
+    hasBlankBubble: () => {
+      const after = echo ? shown.slice(Number(order.get(echo.element)), limit).filter((one) => encloses(list ?? panel, one)) : [];
+      const isBubble = (/** @type {Element} */ one) => pinned.bot_message?.has(one) ?? (isPainted(one) && !one.matches(BUTTONS));
+      return after.some((one) => !isShared(one) && !(box && encloses(box, one)) && isBubble(one) && !pieces.some((piece) => !following.includes(piece) && encloses(one, piece.element)));
+    },
+    lines: linesOf(accepted, isShared, pinned.bot_message),
+    missed: candidates.filter((piece) => !placed.has(piece)),
+    elsewhere: turn.fresh.filter((piece) => !placed.has(piece) && encloses(panel, piece.element)),
+  };
+}
+
+/**
+ * Without an echo, the old text shows what is the list and what a message.
+ * @param {Piece[]} pieces
+ * @param {Piece[]} fresh
+ */
+function sharedWithOld(pieces, fresh) {
+  const isFresh = new Set(fresh);
+  return pieces.flatMap((piece) => (isFresh.has(piece) ? [] : lineage(piece.element)));
+}
+
+/**
+ * The area that the messages scroll in, if there is one.
+ * @param {Element} echo
+ * @param {Element} panel
+ */
+function listAround(echo, panel) {
+  const scrolls = (/** @type {Element} */ one) =>
+    /auto|scroll/.test(getComputedStyle(one).overflowY) && one.clientHeight > echo.getBoundingClientRect().height + 100;
+  return lineage(echo, (one) => one === panel).findLast(scrolls);
+}

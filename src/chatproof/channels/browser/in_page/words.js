@@ -1,0 +1,90 @@
+// What sites commonly call things, in labels and in class names. Words only add to what layout and behaviour show.
+
+/** @param {string} stems separated by white space; "_" is a space, and a final "$" demands the end of a word */
+function anyOf(stems) {
+  const patterns = stems.trim().split(/\s+/).map((stem) => {
+    const start = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u.test(stem) ? "(?<!\\p{L})" : "";
+    return start + stem.replaceAll("_", " ").replace(/\$$/, "(?!\\p{L})");
+  });
+  return new RegExp(patterns.join("|"), "iu");
+}
+
+export const CHAT_WORDS = anyOf(`
+  chat livechat webchat messenger assistant assistent asistent asystent asistan copilot concierge bot$ ai$ convers
+  composer czat sohbet чат ассистент помощник συνομιλ チャット アシスタント 聊天 助手 客服 对话 對話 채팅 챗봇 상담
+  دردش محادث مساعد צ.אט चैट แชท trò_chuyện obrolan keskustel discut`);
+
+export const ASKING_WORDS = anyOf(`
+  ask messag question prompt talk reply type$ write frag nachricht schreib mensaj mensag pregunt pergunt escrib
+  escrev écri ecri posez domand chied scriv vraag bericht wiadomo pyta napisz fråg meddeland spør spørg besked melding
+  kysy viesti zpráv dotaz mesaj soru pesan tanya вопрос сообщен спрос напи повідомл питан μήνυμα ερώτ 質問 メッセージ
+  相談 消息 问题 問題 提问 咨询 訊息 메시지 질문 문의 رسال سؤال اسأل הודע שאל संदेश सवाल पूछ ข้อความ ถาม tin_nhắn hỏi`);
+
+export const HELP_WORDS = anyOf(`
+  help support launcher widget agent hilfe berat aide ayuda ajuda aiuto assisten hulp pomoc hjälp hjælp hjelp apua
+  yardım destek bantuan помо поддержк βοήθ ヘルプ サポート 問い合わせ 帮助 幫助 도움 עזרה मदद ช่วย hỗ_trợ`);
+
+export const START_WORDS = anyOf(`
+  start begin new$ continue get_started neue? nouve commenc démarr iniciar empez nuev nov[ao] começ inizia avvia nuov
+  nieuw rozpoczn aloita başla mulai начать новый 開始 始める 开始 시작 ابدأ התחל`);
+
+export const SEND_WORDS = anyOf(`
+  send submit absend abschick envo[iy] envia envía invia verst[uü]ur verzend wyślij skicka lähetä odesl küld trimite
+  gönder kirim gửi отправ надісл αποστολ 送信 发送 發送 傳送 전송 보내기 إرسال ارسال أرسل שלח שליחה भेज ส่ง`);
+
+export const STOP_WORDS = anyOf(`
+  stopp?$ stoppen abort interrupt anhalten arrêt deten detén parar interromp ferma zatrzymaj durdur останов стоп 停止
+  中止 중지 إيقاف עצור`);
+
+export const TOOL_WORDS = anyOf(`
+  attach upload file emoji smil mic voice record dictat speech camera image photo gif$ menu setting option clear reset
+  delete close minimi cancel stop plus$ add$ new$ model mode$ scroll`);
+
+export const OTHER_FORM_WORDS = anyOf(`
+  search filter suche recherch busca búsqueda pesquis cerca$ ricerca zoek szukaj sök søk søg haku hled ara$ cari$ поиск
+  пошук найти αναζήτ 検索 搜索 搜尋 검색 بحث חיפוש खोज ค้นหา tìm_kiếm
+  newsletter subscri abonn suscri inscri iscriv подпис 購読 订阅 구독 اشتر e.?mail courriel correo почт メール 邮箱 이메일 بريد
+  comment(s|aire|ario|o)?$ kommentar comentar комментар コメント 评论 댓글 review feedback bewertung отзыв coupon promo_code
+  voucher post.?code zip$ user.?name (your|first|last|full)_name phone`);
+
+export const CONTACT_WORDS = anyOf(`
+  contact kontakt contatt contato leave_(us_)?a_message get_back_to_you offline контакт 留言`);
+
+export const OTHER_BUTTON_WORDS = anyOf(`
+  top$ scroll cart basket bag$ checkout buy warenkorb panier carrito feedback survey cookie privacy consent accessib
+  share whatsapp telegram facebook call$ phone theme language menu search newsletter subscri log.?(in|out)$
+  sign.?(in|up|out)$ delete clear oben$`);
+
+export const CLOSE_WORDS = anyOf(`
+  close dismiss minimi no.?_thanks not_now later schlie ferme cerrar fechar chiudi sluit zamknij stäng luk sulje kapat
+  tutup закры 閉じる 关闭 關閉 닫기 إغلاق סגור ^[×✕✖╳x]$`);
+
+export const COOKIE_WORDS = anyOf(`
+  cookie consent gdpr tracking einwilligung toestemming ciastecz kakor eväste çerez süti informasjonskaps témoins
+  traceurs куки クッキー 쿠키 ملفات_تعريف עוגיות कुकी คุกกี้ privacy datenschutz confidentialité privacidad vie_privée`);
+
+export const DECLINE_WORDS = anyOf(`
+  reject declin deny refus disagree opt.?out necessary essential required_only only_required without_accept do_not
+  don.t no.?_thanks ablehn notwendig essenziell erforderlich ohne sans_accept nécessaire rechaz necesari rejeit recus
+  necessári rifiut necessari senza_accett weiger afwijz noodzakelijk odrzu niezbędn avvis avböj neka nödvändig afvis
+  nødvendig hylkää kiellä välttämät odmít nezbytn elutas resping reddet zorunlu tolak từ_chối отклон отказ необходим
+  відхил απόρρ 拒否 必要な 必須 同意しない 拒绝 拒絕 必要 거부 필수 رفض الضروري דחה דחי अस्वीकार ปฏิเสธ`);
+
+export const ACCEPT_WORDS = anyOf(`
+  accept allow agree ok$ okay got_it understand akzept zustimm erlaub einverstanden verstanden j.accepte autoris acept
+  aceit accett akkoord toestaan akcept zgadzam godkänn godta tillad hyväksy salli přijm souhlas elfogad kabul terima
+  setuju принять принима соглас αποδοχ 同意 許可 接受 允许 동의 허용 수락 قبول موافق אשר מסכים स्वीकार ยอมรับ chấp_nhận`);
+
+export const SETTINGS_WORDS = anyOf(`
+  setting preferenc manage customi option more$ detail einstell anpass paramètr personnalis gérer configur ajustes
+  personaliz gestion impostazion instelling ustawien inställning asetuk ayar настро 設定 设置 설정 إعدادات הגדרות`);
+
+export const SAVE_WORDS = anyOf("save confirm speicher bestätig enregistr guardar salva opslaan zapisz сохран 保存 저장 حفظ");
+
+export const BUSY_WORDS = anyOf(`
+  typing$ loading$ loader$ spinner$ pending$ thinking$ streaming$ generating$ busy$ running$ skeleton$ caret$ blink`);
+
+// These two are matched against the end of one class name: "message-time", but not "message-with-avatar".
+export const LABEL_NAME =
+  /(^| )(?<!(with|has|no|show|hide|text|bg) )(avatar|author|sender|name|username|nickname|time|timestamp|date|meta|metadata|receipt|status|hint|disclaimer|feedback|rating|sources?|citations?|references|suggestions?|actions|toolbar|reasoning|thinking|thoughts?|tool( call)?)$/;
+export const CARD_NAME = /(^| )(?<!(bg|text|border) )card$/;

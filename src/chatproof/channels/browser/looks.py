@@ -1,0 +1,110 @@
+"""Tell a message's text from the names, times and hints around it, by the screen alone."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+
+from chatproof.channels.browser.sight import Line, Run, Sight
+from chatproof.channels.browser.wording import gist, words_of
+from chatproof.model.reply import says_something
+
+SPEAKER = regex.compile(r"^[^:：\n]{1,24}[:：]\s*")
+_CURSOR = regex.compile(r"\s*[▀-▟⬤●]$")
+_STATUS = regex.compile(r"[^.!?。]{0,70}(\.\.\.?|…)\W*")
+_SMALLER = 0.93
+_TINY = 0.86
+_FAINTER = 0.72
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A line without its buttons, avatar and cursor."""
+
+    index: int
+    line: Line
+    runs: tuple[Run, ...]
+
+    @cached_property
+    def text(self) -> str:
+        return joined(self.runs)
+
+    @cached_property
+    def gist(self) -> str:
+        return gist(self.text)
+
+    @property
+    def is_short(self) -> bool:
+        return len(words_of(self.text)) <= 4 or len(self.text) <= 12
+
+    @property
+    def is_status(self) -> bool:
+        """Like "Searching…" in any language, or bare dots."""
+        is_dots = bool(regex.fullmatch(r"[\s.…·•●]+", self.text))
+        return is_dots or (bool(_STATUS.fullmatch(self.text)) and not self.line.is_prose)
+
+
+def joined(runs: Collection[Run]) -> str:
+    return _CURSOR.sub("", "".join(run.gap + run.text for run in runs).strip())
+
+
+def passages(sight: Sight) -> list[Passage]:
+    found = []
+    for index, line in enumerate(sight.lines):
+        runs, gap = [], ""
+        for run in line.runs:
+            if run.mark in ("control", "avatar", "cursor"):
+                gap = gap or run.gap
+            else:
+                runs.append(run.model_copy(update={"gap": gap}) if gap and not run.gap else run)
+                gap = ""
+        if runs and (passage := Passage(index, line, tuple(runs))).text:
+            found.append(passage)
+    return found
+
+
+def asides(found: list[Passage], sight: Sight, message_slots: Collection[str]) -> dict[int, str]:
+    """The passages that look like no part of a message, each with the reason."""
+    reasons = {one.index: reason for one in found if (reason := _own_reason(one, message_slots))}
+    rest = [one for one in found if one.index not in reasons and not one.line.is_in_card]
+    plain = [one.line for one in rest if one.gist and not (one.line.is_bold or one.line.is_prose)]
+    usual_size = min(max((line.size for line in plain), default=0), sight.echo_size or 100)
+    usual_contrast = max((line.contrast for line in plain if line.size >= usual_size), default=0)
+    for one in rest:
+        line, alike = one.line, [other.line for other in rest if other.line.slot == one.line.slot]
+        size, contrast = max(other.size for other in alike), max(other.contrast for other in alike)
+        following = next((other.line for other in rest if other.index > one.index), None)
+        if line.slot in message_slots or (line.is_prose and size >= _TINY * usual_size):
+            continue
+        if size < _SMALLER * usual_size and not line.is_prose:
+            reasons[one.index] = "smaller"
+        elif contrast < _FAINTER * usual_contrast and not line.is_prose:
+            reasons[one.index] = "fainter"
+        elif size < _TINY * (sight.echo_size or 0) and not line.is_prose:
+            reasons[one.index] = "smaller than the question"
+        elif line.is_bold and one.is_short and following and following.slot != line.slot and not following.is_bold:
+            reasons[one.index] = "a name"
+    return reasons
+
+
+def _own_reason(passage: Passage, message_slots: Collection[str]) -> str | None:
+    if passage.is_status or (passage.gist and not says_something(passage.text)):
+        return "status"
+    if all(run.mark or not gist(run.text) for run in passage.runs) and any(run.mark for run in passage.runs):
+        return "marked"
+    is_repeated = all(run.is_old or run.mark for run in passage.runs) and passage.is_short
+    return "repeated" if is_repeated and not passage.line.is_prose and passage.line.slot not in message_slots else None
+
+
+def without_labels(passage: Passage, sight: Sight) -> str:
+    """Less a name before the text or a time after it, in the same line."""
+    runs = list(passage.runs)
+    while len(runs) > 1 and (
+        runs[0].mark or (runs[0].is_old and runs[0].text.endswith(":") and len(runs[0].text) < 24)
+    ):
+        runs.pop(0)
+    while len(runs) > 1 and runs[-1].mark:
+        runs.pop()
+    is_whole = len(runs) == len(passage.runs)
+    return SPEAKER.sub("", joined(runs)) if sight.has_speaker and is_whole else joined(runs)

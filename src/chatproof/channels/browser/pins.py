@@ -1,0 +1,91 @@
+"""The selectors that a suite has set, and what to say when one does not match."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from playwright.sync_api import ElementHandle, Error, Frame, Locator, Page
+
+from chatproof.channels.browser.frames import shown_frames
+from chatproof.channels.browser.scripts import in_page
+from chatproof.errors import BrokenError, first_line
+
+Selector = str | Locator
+_BUTTONS = "button, [role=button], input[type=submit]"
+_KINDS = {
+    "launcher": _BUTTONS,
+    "send": _BUTTONS,
+    "input": "textarea, input:not([type]), input[type=text], [contenteditable], [role=textbox]",
+    "frame": "iframe",
+}
+
+
+class Pins:
+    def __init__(self, page: Page, selectors: Mapping[str, Selector], frames: Sequence[str]) -> None:
+        self._page = page
+        self.selectors = selectors
+        self.frames = frames
+        self.names = {part: f'"{one}"' if isinstance(one, str) else "(a locator)" for part, one in selectors.items()}
+        self._check_syntax()
+
+    def __contains__(self, part: str) -> bool:
+        return part in self.selectors
+
+    def widget_frames(self) -> list[Frame]:
+        """Where the widget may be: in the frame that is named, or else in any."""
+        if not self.frames:
+            return [frame for frame, _ in shown_frames(self._page)]
+        frame, missing = self._descend()
+        return [] if missing else [frame]
+
+    def locator(self, part: str, frame: Frame) -> Locator:
+        selector = self.selectors[part]
+        return frame.locator(selector) if isinstance(selector, str) else selector
+
+    def find(self, part: str, frames: Sequence[Frame]) -> tuple[Frame, ElementHandle] | None:
+        """The part's one visible element. With several, a click or a question could go to the wrong one."""
+        for frame in frames:
+            elements: list[ElementHandle] = []
+            with suppress(Error):  # the frame is loading
+                elements = self.locator(part, frame).filter(visible=True).element_handles()
+            if len(elements) > 1:
+                count = len(elements)
+                raise BrokenError(f"the {part} selector {self.names[part]} matches {count} elements; make it match one")
+            if elements:
+                return elements[0].owner_frame() or frame, elements[0]
+        return None
+
+    def not_found(self, part: str, frames: Sequence[Frame], likely: Sequence[object] = ()) -> BrokenError:
+        name = self.names.get(part)
+        frame, missing = self._descend()
+        if missing and part != "launcher":
+            part, name, frames, likely = "frame", f'"{missing}"', [frame], []
+        seen = [str(one) for one in likely]
+        for frame in [] if seen else frames:
+            with suppress(Error):
+                seen += frame.evaluate(in_page("candidates(it)"), _KINDS[part])
+        hint = f"The page shows: {', '.join(seen[:8])}" if seen else "The page shows nothing of that kind"
+        return BrokenError(
+            f"the {part} selector {name} matches nothing visible; correct it. {hint}. "
+            "`chatproof detect` finds the widget anew"
+        )
+
+    def _descend(self) -> tuple[Frame, str | None]:
+        """The innermost frame that the selectors reach, and the first selector that matches none."""
+        frame = self._page.main_frame
+        for selector in self.frames:
+            inner = None
+            with suppress(Error):
+                matches = frame.locator(selector).filter(visible=True).element_handles()
+                inner = matches[0].content_frame() if matches else None
+            if not inner or not inner.url:
+                return frame, selector
+            frame = inner
+        return frame, None
+
+    def _check_syntax(self) -> None:
+        for part, selector in [*self.selectors.items(), *(("frame", frame) for frame in self.frames)]:
+            try:
+                (self._page.locator(selector) if isinstance(selector, str) else selector).count()
+            except Error as error:
+                if "selector" in error.message.lower():
+                    raise BrokenError(f"the {part} selector is not valid: {first_line(error)}") from None

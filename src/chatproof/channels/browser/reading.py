@@ -1,0 +1,169 @@
+"""Decide which of the text after the question is the reply: by what the server sent, or else by its looks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from chatproof.channels.browser.habits import Habits
+from chatproof.channels.browser.looks import Passage, asides, passages, without_labels
+from chatproof.channels.browser.matching import Match, best_match, placed
+from chatproof.channels.browser.sight import Sight
+from chatproof.channels.browser.traffic import Exchange, Route
+from chatproof.channels.browser.wording import gist, not_shown, words_of
+from chatproof.model.reply import says_something
+
+_SENTENCE_WORDS = 8
+
+
+@dataclass(frozen=True)
+class Reading:
+    kept: Sequence[tuple[Passage, str]] = ()
+    in_cards: Sequence[int] = ()
+    left_out: Sequence[Passage] = ()
+    match: Match | None = None
+    missing: str = ""
+    """Words that the server sent and the screen does not show."""
+    status: str | None = None
+    """A last line such as "Searching…"."""
+    unsure_of: str | None = None
+    bubbles: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(self.bubbles)
+
+    @property
+    def route(self) -> Route | None:
+        return self.match.route if self.match else None
+
+    @property
+    def first_text_s(self) -> float | None:
+        return min((passage.line.began_s for passage, _ in self.kept), default=None)
+
+    @property
+    def last_text_s(self) -> float | None:
+        runs = [run for passage, text in self.kept for run in passage.runs if run.text[:20].rstrip("▍▌█● ") in text]
+        return max((run.changed_s for run in runs), default=self.first_text_s)
+
+
+def read(sight: Sight, exchange: Exchange, habits: Habits, earlier: str, *, is_pinned: bool) -> Reading:
+    """`earlier` is the gist of all that the widget showed before, and of the question."""
+    found = passages(sight)
+    reasons = asides(found, sight, habits.message_slots)
+    plain = [one for one in found if one.index not in reasons and not one.line.is_in_card]
+    match = _trusted_match(exchange, plain, [one for one in found if reasons.get(one.index) != "status" or one.gist])
+    if match and not match.strand.is_exact and not plain:
+        match = None
+    texts = _by_the_wire(match, found, plain, exchange) if match else _by_looks(found, plain, reasons, sight)
+    in_cards = [one for one in found if one.line.is_in_card and one.index not in texts]
+    if not says_something("".join(texts.values())):  # a reply of cards alone has their text to be checked by
+        texts = {one.index: one.text for one in in_cards}
+    kept = [(one, texts[one.index]) for one in found if one.index in texts]
+    last = kept[-1][0].index if kept else -1
+    reading = Reading(
+        kept=kept,
+        in_cards=[one.index for one in in_cards],
+        left_out=[one for one in found if one.index not in texts and one not in in_cards],
+        match=match,
+        status=next((one.text for one in found if one.index > last and reasons.get(one.index) == "status"), None),
+        unsure_of=None if match or is_pinned else _odd_one(kept, habits),
+        bubbles=[_text_of(list(group)) for _, group in groupby(kept, key=lambda pair: pair[0].line.bubble)],
+    )
+    return replace(reading, missing=_missing(match, reading, sight, earlier)) if match else reading
+
+
+def _trusted_match(exchange: Exchange, plain: list[Passage], found: list[Passage]) -> Match | None:
+    if not found:
+        return None
+    if match := best_match(exchange.routes, plain):
+        others = [one for one in plain if one.index not in match.texts]
+        is_most = match.length >= sum(len(one.gist) for one in others)
+        is_all_there_is = match.strand.is_exact and not any(route.payload().is_opaque for route in exchange.routes)
+        return match if is_most or (is_all_there_is and match.length >= 0.8 * len(match.strand.rendered_gist)) else None
+    # A reply may look like a label: "10:30", or "Yes." for the second time. Then it is all that its field holds.
+    match = best_match(exchange.routes, [one for one in found if one not in plain])
+    if match and match.strand.is_exact and not any(is_on_the_wire(one.text, exchange) for one in plain):
+        shown = "".join(gist(text) for _, text in sorted(match.texts.items()))
+        return match if shown and match.strand.rendered_gist.endswith(shown) else None
+    return None
+
+
+def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], exchange: Exchange) -> dict[int, str]:
+    first = [one for one in found if one.index in match.texts]
+    texts = match.texts
+    if match.strand.is_exact:
+        texts = placed(match.strand, first, [one for one in found if one not in first])
+    held = [one for one in found if one.index in texts]
+    slots, words = {one.line.slot for one in held}, set(words_of(match.strand.text))
+    is_own_request = match.route.carries_question and match.route.ended_at is not None
+    for one in plain:
+        own = words_of(one.text)
+        neighbours = [other.index for other in held if other.line.bubble == one.line.bubble]
+        is_between = bool(neighbours) and min(neighbours) < one.index < max(neighbours) and one.line.slot in slots
+        is_alike = one.line.slot in slots or one.line.is_prose
+        is_reworded = (is_alike or len(own) >= _SENTENCE_WORDS) and sum(word in words for word in own) > len(own) * 0.6
+        routes = [match.route] if is_own_request else exchange.routes
+        is_from_another_field = (is_alike or len(own) >= _SENTENCE_WORDS) and _is_said(one, routes)
+        if one.index not in texts and (is_between or is_reworded or is_from_another_field):
+            texts = texts | {one.index: one.text}
+    return texts
+
+
+def _is_said(passage: Passage, routes: Sequence[Route]) -> bool:
+    strands = [strand for route in routes for strand in route.payload().strands if strand.is_exact]
+    return bool(passage.gist) and any(one.may_be_speech and passage.gist in one.rendered_gist for one in strands)
+
+
+def _by_looks(found: list[Passage], plain: list[Passage], reasons: dict[int, str], sight: Sight) -> dict[int, str]:
+    if not plain:  # some widgets set the question as a heading
+        plain = [one for one in found if reasons.get(one.index) == "smaller than the question" and not one.is_short]
+    slots = {one.line.slot for one in plain}
+    # "Well…" or "Yes." beside other paragraphs of its kind is one of them.
+    bubbles = {one.line.bubble for one in plain}
+    inner = [
+        one
+        for one in found
+        if reasons.get(one.index) in ("status", "repeated") and one.line.slot in slots and one.line.bubble in bubbles
+    ]
+    return {one.index: without_labels(one, sight) for one in [*plain, *inner]}
+
+
+def _odd_one(kept: list[tuple[Passage, str]], habits: Habits) -> str | None:
+    """A few words that stand apart from the text, with nothing to tell whether they are a label."""
+    main = max((one for one, _ in kept), key=lambda one: len(one.gist), default=None)
+    for one, text in kept:
+        is_apart = main and one.line.slot not in (main.line.slot, *habits.message_slots) and not one.line.is_prose
+        if is_apart and one.is_short and one.gist and not one.line.is_in_card and text[-1] not in ".!?。！？":
+            return text
+    return None
+
+
+def _text_of(kept: list[tuple[Passage, str]]) -> str:
+    return "".join((one.line.runs[0].gap or "\n") + text for one, text in kept).strip()
+
+
+def _missing(match: Match, reading: Reading, sight: Sight, earlier: str) -> str:
+    if not match.strand.is_exact or match.strand.rendered_gist == gist(reading.text):
+        return ""
+    shown = gist(reading.text)
+
+    def is_history(value: str) -> bool:
+        own = gist(value)
+        return len(match.strand.values) < 200 and own in earlier and not (own in shown or shown[:40] in own)
+
+    values = match.strand.values
+    is_messages = sum(len(value) for value in values) > 12 * len(values) or len(values) < 3
+    sent = [f"{value}\n\n" for value in values if not is_history(value)] if is_messages else values
+    if is_messages:  # the same message may be in the history too
+        sent = list(dict.fromkeys(sent))
+    elsewhere = " ".join(run.text for line in sight.lines for run in line.runs if run.text[:20] not in reading.text)
+    return not_shown(sent, reading.text, f"{elsewhere} {' '.join(notice.text for notice in sight.notices)}")
+
+
+def is_on_the_wire(text: str, exchange: Exchange) -> bool:
+    """Whether most of its words came in any response, in whatever order."""
+    words = words_of(text)
+    strands = [strand for route in exchange.routes for strand in route.payload().strands]
+    if not words:
+        return any(text in strand.text for strand in strands)
+    return any(sum(word in strand.gist for word in words) > len(words) / 2 for strand in strands)

@@ -1,0 +1,94 @@
+"""What in_page/watcher.js reports. Times are seconds since the question was sent."""
+
+import time
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from chatproof.model.reply import Card, Link
+
+Alarm = Literal["error", "alert"] | None
+
+
+class Run(BaseModel):
+    """Text of one style."""
+
+    text: str
+    gap: str
+    mark: Literal["control", "avatar", "cursor", "label", "time"] | None
+    is_old: bool
+    changed_s: float
+
+
+class Line(BaseModel):
+    """A paragraph, a list item, a name or a time that stands after the question."""
+
+    runs: list[Run]
+    slot: str
+    size: float
+    contrast: float
+    is_bold: bool
+    is_prose: bool
+    is_in_card: bool
+    bubble: int
+    began_s: float
+    alarm: Alarm
+
+
+class Sign(BaseModel):
+    """Something that showed, or shows, the bot at work."""
+
+    kind: Literal["pinned", "stop", "composer", "button", "indicator", "marker", "motion"]
+    name: str
+    is_on: bool
+    last_s: float
+
+
+class Missed(BaseModel):
+    """Text after the question that the bot_message selector leaves out."""
+
+    text: str
+    selector: str
+
+
+class Notice(BaseModel):
+    """New text that may report an error."""
+
+    text: str
+    alarm: Alarm
+
+
+class Sight(BaseModel):
+    seen_at: float = Field(default_factory=time.monotonic)
+    elapsed_s: float
+    input_text: str
+    echo: str | None
+    echo_size: float | None
+    unpinned_echo: str | None
+    was_echoed: bool
+    has_speaker: bool
+    is_taken_for_visitor: bool
+    has_blank_bubble: bool
+    signs: list[Sign]
+    lines: list[Line]
+    missed: list[Missed]
+    notices: list[Notice]
+
+    def on_page_clock(self, moment: float) -> float:
+        return self.elapsed_s - (self.seen_at - moment)
+
+
+class Glance(BaseModel):
+    """The widget before the first question."""
+
+    text: str
+    has_text: bool
+    is_busy: bool
+    is_typing: bool
+
+
+class Findings(BaseModel):
+    raw: str = ""
+    links: list[Link] = []
+    buttons: list[str] = []
+    cards: list[Card] = []

@@ -1,0 +1,66 @@
+"""Compare the text that a server sent with the text on the screen, which was rendered from it."""
+
+import html
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+import regex
+from rapidfuzz.distance import Indel
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_NO_LETTER = regex.compile(r"[^\p{L}\p{N}]+")
+_WORD = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\P{L}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+|\p{N}+"
+)
+_REASONING = regex.compile(r"<(think|thinking|reasoning|details|script|style)\b.*?(</\1>|$)", regex.S | regex.I)
+# What a widget may draw as something else, or not at all: citations, directives, formulae, emoji and data.
+_NOT_SHOWN_AS_TEXT = regex.compile(
+    r"<<.*?>>|\[\[.*?\]\]|\[[^\]\n]*\]|【.*?】|\{(?:[^{}]++|(?R))*+\}|\$\$.*?\$\$|\$[^$\n]*\\[^$\n]*\$|\\\w+"
+    r"|https?://\S+|:[\w+-]+:|^\s*\d+[.)]\s|(\|\||@@|%%|###|__)[A-Z_]{3,}.*|\b[A-Z]+_[A-Z_]+\b.*",
+    regex.S | regex.M,
+)
+
+
+def gist(text: str) -> str:
+    """Letters and digits only."""
+    return _NO_LETTER.sub("", text.lower())
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt().enable(["table", "strikethrough"])
+
+
+@lru_cache(maxsize=64)
+def without_markup(text: str) -> str:
+    text = _REASONING.sub("", text)
+    rendered = _markdown().render(text) if regex.search(r"[\[`]|\d[.)]", text) else text
+    return html.unescape(regex.sub(r"(?<!<)</?[a-zA-Z][^<>]*>", " ", rendered))
+
+
+def not_shown(sent: Sequence[str], shown: str, elsewhere: str) -> str:
+    """The words that the server sent and the reply lacks. `elsewhere` is the text of its buttons, cards and labels."""
+    text = regex.sub(r"```\s*(mermaid|chart|json|html|svg).*?```|<<.*?>>", " ", "".join(sent), flags=regex.S)
+    wanted = words_of(_NOT_SHOWN_AS_TEXT.sub(" ", without_markup(text)))
+    found, around = words_of(shown), gist(elsewhere)
+    whole, missing = gist(shown), []
+    for step in Indel.opcodes(wanted, found):
+        words = wanted[step.src_start : step.src_end]
+        lost = "".join(words)
+        if step.tag != "delete" or lost in around:
+            continue
+        # Words that are split or joined differently are still there.
+        before, after = wanted[max(step.src_start - 1, 0) : step.src_start], wanted[step.src_end : step.src_end + 1]
+        is_there = "".join([*before, lost, *after]) in whole if after else whole.endswith(lost)
+        if not is_there:
+            missing += [word for word in words if len(words) < 2 or word not in around]
+    return " ".join(missing)
