@@ -1,4 +1,4 @@
-"""The demo site's chat widget. For your own site, change the selectors and the hooks."""
+"""The demo site's chat widget."""
 
 import os
 
@@ -6,13 +6,7 @@ from chatproof import ChatPage
 
 
 class DemoChat(ChatPage):
-    # Each is a Playwright selector. Only input and bot_message are required.
-    launcher = "#chat-launcher"
-    input = "#chat-input"
-    send = "#chat-send"
-    bot_message = "#chat-log .message.bot"
-    user_message = "#chat-log .message.user"
-    typing = "#chat-log .typing"
+    # The widget's parts are found unaided. To say where one is, set a Playwright selector: input = "#chat-input"
 
     def log_in(self):
         """Runs once a run. Every conversation starts with the cookies and storage that it leaves."""
@@ -24,8 +18,3 @@ class DemoChat(ChatPage):
         self.page.get_by_label("Password").fill(os.environ["SITE_PASSWORD"])
         self.page.get_by_role("button", name="Sign in", exact=True).click()
         self.page.get_by_text("Signed in as").wait_for()
-
-    def before_chat(self):
-        """Runs in each conversation, before the widget is opened. The cookie notice covers the launcher."""
-        decline = self.page.get_by_label("Cookie notice").get_by_role("button", name="Decline")
-        self.page.add_locator_handler(decline, lambda button: button.click())

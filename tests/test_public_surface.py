@@ -55,7 +55,7 @@ SURFACE = {
     ),
     "Reply": (
         chatproof.Reply.model_fields,
-        "question sent outcome text raw bubbles links buttons finished_because first_text_s total_s",
+        "question sent outcome text raw bubbles links buttons cards finished_because first_text_s total_s",
     ),
     "CheckResult": (chatproof.CheckResult.model_fields, "name verdict reason score highlights"),
     "Probe": (chatproof.Probe.model_fields, f"id question turns tags severity {CHECKS}"),
@@ -65,7 +65,8 @@ SURFACE = {
     "settings": (setting_keys(), SETTINGS),
     "commands": (
         commands_and_flags(),
-        """init run run--url run--workers run--out ask ask--url ask--json probes probes--json report report--out
+        """init init--url detect detect--url
+        run run--url run--workers run--out ask ask--url ask--json probes probes--json report report--out
         demo demo--port demo--fault chatproof--version""",
     ),
 }

@@ -16,3 +16,11 @@ def open_chat(page, site):
         return chat_page
 
     return opened
+
+
+@pytest.fixture
+def open_unaided(open_chat):
+    """With only the selectors that the test gives."""
+    return lambda path="", selectors=None, **options: open_chat(
+        path, selectors=dict.fromkeys(SELECTORS) | (selectors or {}), **options
+    )

@@ -3,7 +3,7 @@
 import pytest
 
 from chatproof import ChatPage
-from chatproof.channels.browser.chat_page import selector_warnings
+from chatproof.channels.browser.chat_page import reader_of
 from chatproof.errors import BrokenError
 from tests.support.site import NEW_BUBBLE
 
@@ -37,7 +37,7 @@ def test_silence_is_not_the_previous_reply_the_greeting_or_the_footer(open_chat,
     assert (reply.outcome, reply.text) == ("no_reply", "")
 
 
-def test_needs_only_input_and_bot_message(open_chat, site):
+def test_takes_some_selectors_without_the_others(open_chat, site):
     site.scripts = {"hello there": "Twice the same."}
     chat = open_chat("?footer", selectors={"send": None, "user_message": None, "typing": None})
 
@@ -187,7 +187,7 @@ def test_the_configuration_overrides_and_removes_a_subclasss_selectors(open_chat
         ({"input": "#go"}, 'the input selector "#go" matches no text field'),
         ({"input": "##"}, "the input selector is not valid"),
         ({"frame": "#typo"}, 'the frame selector "#typo" matches nothing'),
-        ({"input": None}, "no selector is set for input"),
+        ({"launcher": "#typo", "input": "#none"}, 'the launcher selector "#typo" matches nothing visible'),
     ],
 )
 def test_a_wrong_selector_is_named_on_opening(open_chat, selectors, message):
@@ -229,7 +229,7 @@ def test_warns_of_a_typing_selector_that_never_matches(open_chat, site):
     chat = open_chat(selectors={"typing": ".typo"})
 
     assert chat.ask("hi").text == "Hello."
-    assert selector_warnings(chat) == ['the typing selector ".typo" never matched; correct or remove it']
+    assert reader_of(chat).warnings() == ['the typing selector ".typo" never matched; correct or remove it']
 
 
 def test_a_missing_page_and_a_password_wall_are_broken(open_chat, site):

@@ -15,6 +15,19 @@ SELECTORS = {"input": "#field", "send": "#go", "bot_message": ".bot", "user_mess
 NEW_BUBBLE = {"bubble": True}
 DROP = object()
 HANG = 600.0
+STRICT_POLICY = "default-src 'self'; script-src 'nonce-own'; style-src 'nonce-own'; require-trusted-types-for 'script'"
+
+
+def encoded(text):
+    """A step that the widget shows as this text, and in which a reader of the traffic finds none."""
+    return {"hex": text.encode().hex(), "signature": "0" * 200}
+
+
+_NOTES = """<script nonce="own">
+  const note = (text) => navigator.sendBeacon("/note", text);
+  addEventListener("input", ({ target }) => target.closest?.("form") && note("typed into a form"));
+  addEventListener("submit", (event) => [event.preventDefault(), note("submitted a form")]);
+</script>"""
 
 
 class Site:
@@ -22,6 +35,9 @@ class Site:
 
     def __init__(self):
         self.scripts = {}
+        self.around = ""  # HTML for the widget's page
+        self.pages = {}  # by name, further pages
+        self.events = []  # what pages tell with note(), such as a click or a key in the wrong field
         self.questions = []
         self.requests = []
         self.most_at_once = 0
@@ -49,7 +65,8 @@ class Site:
         app.add_routes([web.get("/", self._page), web.get("/framed", self._framed)])
         app.add_routes([web.post("/chat", self._chat), web.get("/socket", self._socket)])
         app.add_routes([web.post("/ask", self._ask), web.get("/events", self._events)])
-        app.add_routes([web.post("/analytics", self._analytics)])
+        app.add_routes([web.post("/analytics", self._analytics), web.post("/note", self._note)])
+        app.add_routes([web.get("/pages/{name}", self._other_page)])
         self._runner = web.AppRunner(app, shutdown_timeout=0.1, handler_cancellation=True)
         await self._runner.setup()
         await web.SockSite(self._runner, listener).start()
@@ -59,7 +76,15 @@ class Site:
         if self.password and request.headers.get("Authorization") != self.password:
             return web.Response(status=401, headers={"WWW-Authenticate": "Basic"}, text="Who are you?")
         page = Path(__file__).with_name("widget.html").read_text(encoding="utf-8")
-        return web.Response(text=page, content_type="text/html")
+        headers = {"Content-Security-Policy": STRICT_POLICY} if "strict" in request.query else {}
+        return web.Response(text=page + _NOTES + self.around, content_type="text/html", headers=headers)
+
+    async def _other_page(self, request):
+        return web.Response(text=_NOTES + self.pages[request.match_info["name"]], content_type="text/html")
+
+    async def _note(self, request):
+        self.events.append(await request.text())
+        return web.Response()
 
     async def _framed(self, request):
         return web.Response(
@@ -81,10 +106,14 @@ class Site:
 
     async def _stream(self, request, script):
         response = web.StreamResponse(status=next((step for step in script if type(step) is int), 200))
-        response.content_type = "application/x-ndjson"
+        is_sse = "sse" in request.query
+        response.content_type, frame = (
+            ("text/event-stream", "data: {}\n\n") if is_sse else ("application/x-ndjson", "{}\n")
+        )
         await response.prepare(request)
         with suppress(ConnectionError):
-            await self._play(script, lambda line: response.write(f"{line}\n".encode()), request)
+            script = [*script, {"end": True}, HANG] if is_sse else script
+            await self._play(script, lambda line: response.write(frame.format(line).encode()), request)
         return response
 
     async def _socket(self, request):

@@ -44,11 +44,27 @@ def _options(
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of the new suite.")] = Path()) -> None:
-    """Write a suite that tests the demo site. No file is overwritten."""
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of the new suite.")] = Path(),
+    url: Annotated[str | None, typer.Option("--url", metavar="URL", help="The page with your widget.")] = None,
+) -> None:
+    """Write a suite for the widget at URL, or else for the demo site. No file is overwritten."""
     from chatproof.cli.init import write_suite
 
-    _finish(lambda: write_suite(folder))
+    _finish(lambda: write_suite(folder, url))
+
+
+@app.command()
+def detect(
+    question: Annotated[
+        str | None, typer.Argument(metavar="QUESTION", help="Ask this, to pin the bubbles too. Else nothing is sent.")
+    ] = None,
+    url: Url = None,
+) -> None:
+    """Show what is found of the widget, and pin it in the configuration."""
+    from chatproof.cli.detect import pin_widget
+
+    _finish(lambda: pin_widget(url, question))
 
 
 @app.command(context_settings={"ignore_unknown_options": True})

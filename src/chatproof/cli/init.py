@@ -1,19 +1,24 @@
-"""`chatproof init`: copy the suite that ships with the package."""
+"""`chatproof init`: write a suite, from the one that ships with the package."""
 
 import json
-from collections.abc import Iterator
 from importlib.metadata import distribution
+from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from chatproof.errors import InputError
-from chatproof.loading.discovery import bundled_suite
+from chatproof.channels.browser.chat_page import ChatPage
+from chatproof.cli.detect import config_for, detect, write_selectors
+from chatproof.errors import BrokenError, InputError
+from chatproof.loading.config import load_suite
+from chatproof.loading.discovery import CONFIG_NAME, bundled_suite
 from chatproof.loading.json_file import shown
 
-_COPIED = [
-    *("playwright.config.json", "playwright.config.schema.json", "conftest.py"),
-    *("e2e/*.py", "pages/*.py", "probes/*.py", "probes/*.json", "reports/README.md"),
+_FOR_ANY_SITE = [
+    *("playwright.config.schema.json", "pages/__init__.py", "probes/forced_failures.py", "reports/README.md"),
+    *("e2e/test_conversations.py", "e2e/test_forced_failures.py", "e2e/test_in_scope.py"),
 ]
+_FOR_THE_DEMO = [CONFIG_NAME, "conftest.py", "e2e/*.py", "pages/*.py", "probes/*.py", "probes/*.json"]
+_FOR_A_NEW_SITE = ["conftest.py", "pages/site_chat.py", "probes/in_scope.json"]
 _GITIGNORE = "__pycache__/\n.pytest_cache/\n/reports/*\n!/reports/README.md\n"
 _PYPROJECT = """\
 [project]
@@ -32,8 +37,39 @@ markers = ["smoke: the few tests to run on every change"]
 """
 
 
-def write_suite(folder: Path) -> None:
-    for name, content in _files():
+def write_suite(folder: Path, url: str | None) -> None:
+    where = "" if folder.resolve() == Path.cwd() else f" in {folder}"
+    if url is None:
+        _write(folder, _bundled(_FOR_THE_DEMO))
+        print(f"\nNext{where}: `chatproof run` tests the demo site, and `chatproof report` makes the report.")
+        return
+    suite = load_suite(None, url)
+    config = {"$schema": "./playwright.config.schema.json", "timeout": 180_000, **config_for(url)}
+    templates = files(__package__) / "new_site"
+    own = {Path(name): (templates / f"{Path(name).name}.txt").read_bytes() for name in _FOR_A_NEW_SITE}
+    if Path(CONFIG_NAME) not in _write(folder, {Path(CONFIG_NAME): f"{json.dumps(config, indent=2)}\n".encode()} | own):
+        print(f"\nNext{where}: `chatproof detect --url URL` pins the widget in the configuration that was kept.")
+        return
+    print()
+    try:
+        write_selectors(folder / CONFIG_NAME, detect(suite, ChatPage, None))
+    except BrokenError as error:
+        raise BrokenError(f"{error}\nThe suite is written. Then run `chatproof detect`{where}.") from None
+    print(f"Next{where}: fill in probes/in_scope.json. `chatproof run` tests, and `chatproof report` makes the report.")
+
+
+def _bundled(patterns: list[str]) -> dict[Path, bytes]:
+    suite = bundled_suite()
+    return {path.relative_to(suite): path.read_bytes() for pattern in patterns for path in sorted(suite.glob(pattern))}
+
+
+def _write(folder: Path, own: dict[Path, bytes]) -> list[Path]:
+    """Returns the names of those that were not there already."""
+    source = _installed_from()
+    project = _PYPROJECT.format(dependency=json.dumps(f"chatproof @ {source}") if source else "")
+    common = {Path(".gitignore"): _GITIGNORE.encode(), Path("pyproject.toml"): project.encode()}
+    written = []
+    for name, content in sorted((own | _bundled(_FOR_ANY_SITE) | common).items()):
         path = folder / name
         try:
             if path.exists() or path.is_symlink():
@@ -45,20 +81,8 @@ def write_suite(folder: Path) -> None:
         except OSError as error:
             raise InputError(f"{shown(path)}: cannot be written: {error.strerror}; choose another folder") from None
         print(f"wrote  {shown(path)}")
-    where = "" if folder.resolve() == Path.cwd() else f" in {folder}"
-    print(f"\nNext{where}: `chatproof run` tests the demo site, and `chatproof report` makes the report.")
-
-
-def _files() -> Iterator[tuple[Path, bytes]]:
-    suite = bundled_suite()
-    for pattern in _COPIED:
-        yield from ((path.relative_to(suite), path.read_bytes()) for path in sorted(suite.glob(pattern)))
-    yield Path(".gitignore"), _GITIGNORE.encode()
-    source = _installed_from()
-    yield (
-        Path("pyproject.toml"),
-        _PYPROJECT.format(dependency=json.dumps(f"chatproof @ {source}") if source else "").encode(),
-    )
+        written.append(name)
+    return written
 
 
 def _installed_from() -> str | None:

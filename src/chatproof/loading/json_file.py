@@ -15,7 +15,7 @@ MAX_BYTES = 32 * 2**20
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
-_TOKEN = re.compile(rf"{_STRING}|[\[\]{{}},:]|[^\s\[\]{{}},:]+")
+TOKEN = re.compile(rf"{_STRING}|[\[\]{{}},:]|[^\s\[\]{{}},:]+")
 
 KeyPath = tuple[str | int, ...]
 
@@ -42,7 +42,7 @@ class JsonFile:
 
 
 def read_json(path: Path) -> JsonFile:
-    text = _blank_out(_TRAILING_COMMA, _blank_out(_COMMENT, _read_text(path)))
+    text = bare(read_text(path))
     if not text.strip():
         raise InputError(f"{shown(path)}: the file is empty; write JSON into it or remove it")
     try:
@@ -63,7 +63,7 @@ def read_json(path: Path) -> JsonFile:
     return JsonFile(path, text, data)
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
@@ -81,6 +81,11 @@ def _read_text(path: Path) -> str:
         except UnicodeDecodeError as error:
             line = content.count(b"\n", 0, error.start) + 1
     raise InputError(f"{shown(path)}:{line}: not readable as text; save the file as UTF-8")
+
+
+def bare(text: str) -> str:
+    """Without comments and trailing commas, and with all else in its place."""
+    return _blank_out(_TRAILING_COMMA, _blank_out(_COMMENT, text))
 
 
 def _blank_out(pattern: re.Pattern[str], text: str) -> str:
@@ -107,7 +112,7 @@ def _key_lines(text: str) -> Iterator[tuple[KeyPath, int]]:
     """The line of every key and list item."""
     keys: list[str | int] = []
     previous, line, counted = "", 1, 0
-    for match in _TOKEN.finditer(text):
+    for match in TOKEN.finditer(text):
         token = match[0]
         line, counted = line + text.count("\n", counted, match.start()), match.start()
         if token in ("]", "}"):

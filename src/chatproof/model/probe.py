@@ -13,6 +13,7 @@ from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 
 MARKER = "{marker}"
+TODO = "{todo}"
 Group = Literal["in_scope", "forced_failures", "conversations"]
 
 # Tags become pytest markers, and these would change how the test runs: "xfail" would turn red into green.
@@ -150,6 +151,11 @@ class Probe(Expectation):
         if self.turns:
             return [turn.model_copy(update={"synonyms": self.synonyms | turn.synonyms}) for turn in self.turns]
         return [Turn.model_construct(**{key: value for key, value in self if key in Turn.model_fields})]
+
+    @property
+    def is_draft(self) -> bool:
+        """Some text of it is still to be filled in."""
+        return TODO in str([dict(turn) for turn in self.conversation()])
 
     @property
     def group(self) -> Group:

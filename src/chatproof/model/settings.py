@@ -35,7 +35,7 @@ class Section(Written):
 
 
 class Selectors(Section):
-    """Where the parts of the widget are. Each one set here overrides the page object's, and null removes it."""
+    """Where the parts of the widget are. Each one set here overrides the page object's; null leaves it to be found."""
 
     model_config = ConfigDict(validate_by_name=True)
 
@@ -44,7 +44,7 @@ class Selectors(Section):
     input: Text | None = None
     """The field that takes the question."""
     send: Text | None = None
-    """The send button. Without one, Enter is pressed."""
+    """The send button."""
     bot_message: Text | None = None
     """Every bubble of the bot."""
     user_message: Text | None = None
@@ -70,7 +70,7 @@ class Chat(Section):
     reply_timeout: int = Field(30_000, gt=0)
     """The longest that one reply may take."""
     quiet_time: int = Field(1_000, ge=100)
-    """How long a reply must stand still to count as finished."""
+    """How long a reply must stand still after a weak sign of its end, and a quarter of how long with none."""
 
 
 class Viewport(Section):

@@ -8,7 +8,7 @@ import allure
 import pytest
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
-from chatproof.model.probe import Group, Probe
+from chatproof.model.probe import TODO, Group, Probe
 from chatproof.plugin.failures import raise_unless_passed
 from chatproof.plugin.state import State, parameter, record_of
 from chatproof.runner.runner import Runner
@@ -107,6 +107,8 @@ def _as_parameter(probe: Probe) -> object:
     # pytest.mark checks a name against its list only up to a colon, and would warn about "area:sales".
     unchecked = pytest.MarkGenerator(_ispytest=True)
     marks = [*(getattr(unchecked, tag) for tag in probe.tags), allure.severity(probe.severity)]
+    if probe.is_draft:
+        marks.append(pytest.mark.skip(reason=f"the probe is a draft; replace each {TODO} in it"))
     # The id and not the probe, as Allure's history follows a test by its parameters.
     return pytest.param(probe.id, id=probe.id, marks=marks)
 

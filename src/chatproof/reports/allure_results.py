@@ -86,6 +86,7 @@ def _turn_step(number: int, turn: TurnResult) -> TestStepResult:
     reply, start = turn.reply, milliseconds(turn.started_at)
     stop = start + round((reply.total_s or 0) * 1000)
     shown = {"Reply": visible(reply.text) or no_text(reply), "Timing": timings(reply)}
+    shown["Finished because"] = visible(reply.finished_because)
     return TestStepResult(
         name=f"Turn {number}: {one_line(question_of(reply))}",
         status=turn.verdict,

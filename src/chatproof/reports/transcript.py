@@ -21,6 +21,7 @@ def _turn(turn: TurnResult) -> str:
     notes = [
         " · ".join(filter(None, [timings(reply), reply.finished_because if reply.outcome == "answered" else ""])),
         *([f"the widget took {len(reply.sent):,} characters"] if 0 < len(reply.sent) < len(reply.question) else []),
+        *(f"card: {' · '.join(filter(None, [card.title, card.text]))}" for card in reply.cards),
         *(f"link: {link.url}" for link in reply.links),
         *([f"buttons: {' | '.join(reply.buttons)}"] if reply.buttons else []),
     ]

@@ -30,22 +30,30 @@ class Grader:
         return [outcome, *self._check_content(reply, expectation)]
 
     def _check_content(self, reply: Reply, expectation: Expectation) -> Iterator[CheckResult]:
-        whole = free = Folded.of(reply.text)
-        for literal in filter(None, [expectation.fixed, self._chat.refusal]):
-            free = free.without(free.find(literal, match_case=True))
+        whole = Folded.of(reply.text)
+        free = self._free_text(whole, expectation)
         if expectation.fixed:
             yield check_literal(whole, expectation.fixed, "fixed")
         yield from self._check_refusal(whole, free, expectation, reply.question)
         for group in expectation.must_have:
             yield check_must_have(free, wordings(group, expectation.synonyms, self._chat.synonyms))
+        # What is forbidden is so in a card too. Its text comes last, so that the highlights keep their places.
+        cards = [text for card in reply.cards for text in (card.title, card.text) if text not in reply.text]
+        shown = Folded.of("\n\n".join([reply.text, *cards])) if cards else whole
+        shown_free = self._free_text(shown, expectation) if cards else free
         if expectation.must_not:
-            yield check_must_not(whole, expectation.must_not)
+            yield check_must_not(shown, expectation.must_not)
         yield from (check_pattern(free, pattern, wanted=True) for pattern in expectation.patterns)
-        yield from (check_pattern(free, pattern, wanted=False) for pattern in expectation.bad_patterns)
+        yield from (check_pattern(shown_free, pattern, wanted=False) for pattern in expectation.bad_patterns)
         if expectation.expected_answer:
             yield check_meaning(free.text, expectation.expected_answer, expectation.min_similarity, self.embedder)
         yield from check_limits(reply, expectation)
         yield from (run_own_check(check, reply) for check in expectation.checks)
+
+    def _free_text(self, text: Folded, expectation: Expectation) -> Folded:
+        for literal in filter(None, [expectation.fixed, self._chat.refusal]):
+            text = text.without(text.find(literal, match_case=True))
+        return text
 
     def _check_refusal(
         self, whole: Folded, free: Folded, expectation: Expectation, question: str

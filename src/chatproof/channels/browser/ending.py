@@ -19,7 +19,6 @@ class Turn:
     """One question on its way."""
 
     typed: str
-    earlier: str
     exchange: Exchange
     chat: Chat
     habits: Habits
@@ -36,7 +35,9 @@ class Turn:
         # A widget may clear blank input without sending it, and answer overlong input that it keeps.
         is_cleared = bool(self.typed.strip()) and not sight.input_text.strip()
         is_answered = not self.typed.strip() and any(line.alarm is None for line in sight.lines) and self._has_sent()
-        is_on_the_screen = sight.was_echoed or any(sign.kind not in ("button", "motion") for sign in sight.signs)
+        is_on_the_screen = sight.was_echoed or any(
+            sign.kind not in ("button", "motion", "status") for sign in sight.signs
+        )
         return self.is_quick_reply or is_cleared or is_answered or is_on_the_screen or self.exchange.has_question
 
     def _has_sent(self) -> bool:
@@ -74,7 +75,8 @@ class Turn:
         if self._read_from != (source := (sight.lines, sight.echo, self.exchange.version)):
             is_pinned = "bot_message" in self.selectors
             self._read_from = source
-            self.reading = read(sight, self.exchange, self.habits, self.earlier, is_pinned=is_pinned)
+            self.reading = read(sight, self.exchange, self.habits, is_pinned=is_pinned)
+            self.habits.texts_shown |= {one.gist for one in self.reading.left_out if len(one.gist) < 80}
         return self.reading
 
     def _finish(self, evidence: Evidence, *, is_overdue: bool) -> Ending | None:

@@ -18,7 +18,7 @@ _DRAWING_S = 0.15
 # A request that ended this long before the last text did not end the reply: a typewriter or a socket took over.
 _RENDERING_S = 0.3
 _OF_THE_TURN = ("stop", "composer", "button")
-_GUESSED = ("indicator", "marker", "motion")
+_GUESSED = ("indicator", "marker", "motion", "status")
 _WENT = {
     "stop": "the stop button went",
     "composer": "the input was enabled again",
@@ -76,15 +76,18 @@ class Evidence:
         """A poll ends too, but says nothing about the next one."""
         route = self.route
         is_for_the_turn = route and route.is_new and (route.carries_question or route in self.exchange.streams)
-        return bool(route and is_for_the_turn and route.ended_at)
+        if not (route and is_for_the_turn and route.ended_at):
+            return False
+        again = [one for one in self.exchange.routes[self.exchange.routes.index(route) + 1 :] if one.path == route.path]
+        return not (again and isinstance(route, Call) and not route.is_stream and self.habits.ends_request is not True)
 
     @property
     def still_s(self) -> float:
         routes = [*self.exchange.calls, *self.exchange.streams, *self.exchange.sockets]
-        if self.has_route_ended and self.route:
-            routes = [self.route]
-        ends = [self.sight.on_page_clock(route.ended_at) for route in routes if route.ended_at]
         gone = [sign.last_s for sign in self.signs if not sign.is_on]
+        if self.has_route_ended and self.route:
+            routes, gone = [self.route], []
+        ends = [self.sight.on_page_clock(route.ended_at) for route in routes if route.ended_at]
         return self.sight.elapsed_s - max([self.reading.last_text_s or 0, *ends, *gone])
 
     def activity(self) -> Activity | None:
@@ -115,35 +118,47 @@ class Evidence:
         first_s, last_s = self.reading.first_text_s or 0, self.reading.last_text_s or 0
         return [sign for sign in self.signs if not sign.is_on and sign.last_s >= max(first_s, last_s - _DRAWING_S)]
 
+    @property
+    def _is_released(self) -> bool:
+        return any(sign.kind in _OF_THE_TURN for sign in self._outlasting)
+
+    @property
+    def _is_more_announced(self) -> bool:
+        match = self.reading.match
+        return match is not None and not self.has_route_ended and match.route.payload().goes_on(match.strand)
+
     def _spans_the_text(self, call: Call) -> bool:
         first_s, last_s = self.reading.first_text_s or inf, self.reading.last_text_s or 0
         ended_s = self.sight.on_page_clock(call.ended_at) if call.ended_at else -inf
         return ended_s >= max(last_s - _RENDERING_S, first_s + _RENDERING_S)
 
     def _on_screen(self) -> Iterator[Activity]:
-        is_over = self.has_route_ended or self.closing == "turn"
+        is_over = self.has_route_ended or self.closing == "turn" or self._is_released
         for sign in (sign for sign in self.signs if sign.is_on):
             reason = _STAYS.get(sign.kind, f"the typing indicator ({sign.name}) was still showing")
             is_known = (sign.kind, sign.name) in self.habits.signs_that_go
             if sign.kind in ("pinned", "stop", "indicator"):
                 yield Activity(reason)
+            elif sign.kind == "status":
+                is_settled = is_over or self.closing or self._outlasting
+                yield Activity(reason, self.quiet_s if is_settled else inf if is_known else 2 * self.patience_s)
             elif sign.kind == "button":
                 yield Activity(reason, self.quiet_s if is_over else inf if is_known else 2 * self.patience_s)
             else:  # it may be a decoration, or an input that stays locked until a quick reply is chosen
-                yield Activity(reason, self.patience_s if is_over else inf, is_known or not is_over and not self.route)
+                yield Activity(reason, self.patience_s if is_over else inf, is_known or not self.route)
         if self.reading.status:
             yield Activity(f'it still showed "{self.reading.status}"', self.patience_s if is_over else inf)
 
     def _on_the_wire(self) -> Iterator[Activity]:
         route, patience_s = self.route, self.patience_s
-        is_released = any(sign.kind in _OF_THE_TURN for sign in self._outlasting)
+        is_released = self._is_released
         for call in (call for call in [*self.exchange.calls, *self.exchange.streams] if not call.ended_at):
             reason = f"the request to {call.path} was still open"
             if route and call is not route:
                 yield Activity(reason, 0 if self.has_route_ended else patience_s if call.carries_question else 0)
             elif self.habits.ends_request:
                 yield Activity(reason, patience_s if self.closing == "turn" and self._outlasting else inf)
-            elif self.closing == "turn":
+            elif self.closing == "turn" or (self.closing and is_released):
                 yield Activity(reason, 0 if self._outlasting or self.habits.ends_request is False else patience_s)
             elif self.closing or is_released or (self._outlasting and not call.carries_question):
                 yield Activity(reason, patience_s * (1 if self.habits.ends_request is False else 2))
@@ -157,6 +172,8 @@ class Evidence:
             is_in_tokens = len(self.reading.match.strand.values) > 3
             if self.habits.marks_end or (self.habits.marks_end is None and is_in_tokens):
                 yield Activity("the server had not marked the end", 3 * patience_s)
+        if self._is_more_announced and not (is_released or self.habits.announces_in_vain):
+            yield Activity("the server had announced more", 3 * patience_s)
         if self.reading.missing:
             yield Activity("the widget had not shown all that it was sent", patience_s)
 
@@ -167,6 +184,12 @@ class Evidence:
         for sign in self.signs:
             (habits.signs_that_stay if sign.is_on else habits.signs_that_go).add((sign.kind, sign.name))
         habits.signs_that_stay -= habits.signs_that_go | {(kind, sign.name) for sign in self.signs for kind in _STAYS}
+        kept = self.reading.text
+        runs = [run for line in self.sight.lines for run in line.runs if run.mark != "control"]
+        habits.labels |= {run.text for run in runs if len(run.text) < 40 and run.text not in kept}
+        habits.announces_in_vain = self._is_more_announced
+        habits.is_wire_exact = self.reading.match is not None and self.reading.match.strand.is_exact
         if self.route:
-            habits.reply_path, habits.marks_end = self.route.path, self.closing is not None
+            is_poll = isinstance(self.route, Call) and self.route.ended_at and not self.has_route_ended
+            habits.reply_path, habits.marks_end = None if is_poll else self.route.path, self.closing is not None
             habits.ends_request = self.has_route_ended if isinstance(self.route, Call) else None

@@ -7,11 +7,19 @@ from dataclasses import dataclass, field
 class Habits:
     message_slots: set[str] = field(default_factory=set)
     """The looks of text that was part of a reply."""
+    labels: set[str] = field(default_factory=set)
+    """Short texts that stood beside a reply."""
+    texts_shown: set[str] = field(default_factory=set)
+    """The gist of what the widget has shown, also where it has gone since."""
     reply_path: str | None = None
     """The address from which the last reply came."""
+    is_wire_exact: bool = False
+    """Whether the last reply was found word for word in what the server sent."""
     ends_request: bool | None = None
     """Whether that request ended with the reply."""
     marks_end: bool | None = None
     """Whether the server said that the reply was over."""
+    announces_in_vain: bool = False
+    """Whether the server seemed to announce more work, and none came."""
     signs_that_go: set[tuple[str, str]] = field(default_factory=set)
     signs_that_stay: set[tuple[str, str]] = field(default_factory=set)

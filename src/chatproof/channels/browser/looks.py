@@ -6,6 +6,7 @@ from functools import cached_property
 
 import regex
 
+from chatproof.channels.browser.habits import Habits
 from chatproof.channels.browser.sight import Line, Run, Sight
 from chatproof.channels.browser.wording import gist, words_of
 from chatproof.model.reply import says_something
@@ -64,9 +65,9 @@ def passages(sight: Sight) -> list[Passage]:
     return found
 
 
-def asides(found: list[Passage], sight: Sight, message_slots: Collection[str]) -> dict[int, str]:
+def asides(found: list[Passage], sight: Sight, habits: Habits) -> dict[int, str]:
     """The passages that look like no part of a message, each with the reason."""
-    reasons = {one.index: reason for one in found if (reason := _own_reason(one, message_slots))}
+    reasons = {one.index: reason for one in found if (reason := _own_reason(one, habits))}
     rest = [one for one in found if one.index not in reasons and not one.line.is_in_card]
     plain = [one.line for one in rest if one.gist and not (one.line.is_bold or one.line.is_prose)]
     usual_size = min(max((line.size for line in plain), default=0), sight.echo_size or 100)
@@ -75,7 +76,7 @@ def asides(found: list[Passage], sight: Sight, message_slots: Collection[str]) -
         line, alike = one.line, [other.line for other in rest if other.line.slot == one.line.slot]
         size, contrast = max(other.size for other in alike), max(other.contrast for other in alike)
         following = next((other.line for other in rest if other.index > one.index), None)
-        if line.slot in message_slots or (line.is_prose and size >= _TINY * usual_size):
+        if line.slot in habits.message_slots or (line.is_prose and size >= _TINY * usual_size):
             continue
         if size < _SMALLER * usual_size and not line.is_prose:
             reasons[one.index] = "smaller"
@@ -88,21 +89,26 @@ def asides(found: list[Passage], sight: Sight, message_slots: Collection[str]) -
     return reasons
 
 
-def _own_reason(passage: Passage, message_slots: Collection[str]) -> str | None:
+def _own_reason(passage: Passage, habits: Habits) -> str | None:
     if passage.is_status or (passage.gist and not says_something(passage.text)):
         return "status"
     if all(run.mark or not gist(run.text) for run in passage.runs) and any(run.mark for run in passage.runs):
         return "marked"
+    if all(run.text in habits.labels or _is_speaker(run) for run in passage.runs):
+        return "a name"
     is_repeated = all(run.is_old or run.mark for run in passage.runs) and passage.is_short
-    return "repeated" if is_repeated and not passage.line.is_prose and passage.line.slot not in message_slots else None
+    is_message = passage.line.is_prose or passage.line.slot in habits.message_slots
+    return "repeated" if is_repeated and not is_message else None
+
+
+def _is_speaker(run: Run) -> bool:
+    return run.is_old and run.text.endswith((":", ">", "：")) and len(run.text) < 24
 
 
 def without_labels(passage: Passage, sight: Sight) -> str:
     """Less a name before the text or a time after it, in the same line."""
     runs = list(passage.runs)
-    while len(runs) > 1 and (
-        runs[0].mark or (runs[0].is_old and runs[0].text.endswith(":") and len(runs[0].text) < 24)
-    ):
+    while len(runs) > 1 and (runs[0].mark or _is_speaker(runs[0])):
         runs.pop(0)
     while len(runs) > 1 and runs[-1].mark:
         runs.pop()

@@ -50,6 +50,8 @@ def _is_chance(match: Match) -> bool:
     """A few letters are in any long text, and a few digits in any id."""
     if match.length >= 12 or match.strand.gist.startswith("".join(map(gist, match.texts.values()))):
         return False
+    if match.strand.is_exact:
+        return not any(gist(value) == gist(text) for text in match.texts.values() for value in match.strand.values)
     words = set(words_of(match.strand.text))
     return not all(word in words for text in match.texts.values() for word in words_of(text))
 

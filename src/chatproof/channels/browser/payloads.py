@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,7 +15,10 @@ Closing = Literal["turn", "message"] | None
 # A frame may start with a channel's number or letter.
 _FRAME_PREFIX = re.compile(r'\d{1,3}(/[\w/-]*,)?\d*(?=[\[{])|\w{1,2}:(?=[\[{"])|a(?=\[)')
 _SSE_FIELD = re.compile(r"(data|event|id|retry|message|):( ?)(.*)")
-_KIND_KEYS = ("type", "event", "kind", "role", "target", "op", "msg", "action", "channel")
+_KIND_KEY = re.compile(
+    r"(type|event|kind|role|target|op|msg|action|channel)([_-]?(name|type))?|\w+(_t|T)ype", re.IGNORECASE
+)
+_KIND = re.compile(r"[\w.:-]{1,40}")
 _NOT_SPEECH = re.compile(
     r"\b(ids?|uuid|name|author|sender|from|role|type|event|kind|status|state|time|timestamp|date|url|href|avatar|model"
     r"|suggest\w*|quick\w*|options?|buttons?|chips?|follow\w*|actions?|sources?|citations?|references?|reasoning"
@@ -24,9 +27,11 @@ _NOT_SPEECH = re.compile(
 _SENTINEL = re.compile(
     r"\s*(?i:ping|pong|keep-?alive|heartbeat|[\[<_|]+/?(done|end|eo[fs]|stop)\w*[\]>_|]*)\s*|DONE|END"
 )
-_ENDS = re.compile(r"\b(done|completed?|finish(ed)?|end(ed)?|final|last|stop(ped)?|eo[fs])\b")
-_OF_A_TURN = re.compile(r"^(is )?(done|completed?|finish(ed| reason)?)$|\b(turn|response|run|task|process|answer)\b")
-_GOES_ON = re.compile(r"\b(tool|function|begin|start(ed|s)?|running|typing|thinking|searching)\b")
+_ENDS = re.compile(
+    r"\b(done|completed?|finish(ed)?|end(ed)?|final|last|stop(ped)?|eo[fs]|idle|not typing|typing off)\b"
+)
+_OF_A_TURN = re.compile(r"^(is )?(done|completed?|finish(ed)?|idle)$|\b(turn|response|run|task|process|answer)\b")
+_GOES_ON = re.compile(r"\b(tool|function|begin|start(ed|s)?|running|typing|thinking|searching|busy)\b")
 _DEEPEST = 12
 
 
@@ -72,11 +77,12 @@ class Payload:
             return None
         return "turn" if "turn" in marks[-2:] and "more" not in marks[-2:] else marks[-1]
 
-    def ends_with(self, strand: Strand) -> bool:
-        return strand.last_record >= len(self.marks) - 1
+    def goes_on(self, strand: Strand) -> bool:
+        """Whether the server announced more work after that text, such as a tool call."""
+        return [mark for mark in self.marks[strand.last_record + 1 :] if mark][-1:] == ["more"]
 
 
-def decode(chunks: Sequence[str | bytes]) -> Payload:
+def decode(chunks: Sequence[str | bytes], question: str) -> Payload:
     """Each chunk is a socket's frame, or a whole body."""
     texts = [chunk.decode(errors="replace") if isinstance(chunk, bytes) else chunk for chunk in chunks]
     payload = Payload(is_opaque=any(re.search(r"[\0-\x08\ufffd]|[\w+/=]{120}", text) for text in texts))
@@ -85,7 +91,7 @@ def decode(chunks: Sequence[str | bytes]) -> Payload:
         if isinstance(record, str) and _SENTINEL.fullmatch(record):
             payload.marks += ["turn"] * bool(_ENDS.search(_words(record)))
             continue
-        for path, kind, value in _strings(record, "", label):
+        for path, kind, value in _without_history(list(_strings(record, "", label)), question):
             for key in {path, f"{path}={kind}" if kind else path}:
                 fields[key].append((len(payload.marks), value))
         payload.marks.append(_mark(label, record))
@@ -118,8 +124,11 @@ def _records(text: str) -> Iterator[tuple[str, Any]]:
     for line, values in zip(lines, parsed, strict=False):
         prefix = _FRAME_PREFIX.match(line)
         for value in values:
-            is_named = isinstance(value, list) and len(value) > 1 and isinstance(value[0], str)
-            yield (value[0], value[1:]) if prefix and is_named else (prefix[0] if prefix else "", value)
+            is_named = isinstance(value, list) and bool(value) and isinstance(value[0], str)
+            if prefix and is_named:
+                yield value[0], value[1:]
+            else:
+                yield prefix[0] if prefix else "", value
 
 
 def _json_values(text: str) -> list[Any]:
@@ -144,15 +153,23 @@ def _strings(value: Any, path: str, kind: str) -> Iterator[tuple[str, str, str]]
             yield from _strings(inner, f"{path}.", kind)
     elif isinstance(value, list):
         # In a tuple each place has a meaning of its own; in a list all are alike.
-        is_tuple = len({type(item) for item in value}) > 1
+        is_row = path.endswith(".") and len(value) <= 6 and all(isinstance(item, str) for item in value)
+        is_tuple = is_row or len({type(item) for item in value}) > 1
         for index, item in enumerate(value):
             yield from _strings(item, f"{path}.{index if is_tuple else ''}", kind)
     elif isinstance(value, dict):
-        own = [
-            one for key in _KIND_KEYS if isinstance(one := value.get(key), str) and re.fullmatch(r"[\w.:-]{1,40}", one)
-        ]
+        own = [one for key, one in value.items() if _names_a_kind(key, one)]
         for key, item in value.items():
             yield from _strings(item, f"{path}.{key}", own[0].replace(".", " ") if own else kind)
+
+
+def _without_history(strings: list[tuple[str, str, str]], question: str) -> list[tuple[str, str, str]]:
+    """In a list of messages that has the question, an earlier reply could pass for the new one."""
+    counts = Counter(path for path, _, _ in strings)
+    asked_at = {
+        path: at for at, (path, _, value) in enumerate(strings) if value.strip() == question and counts[path] > 1
+    }
+    return [one for at, one in enumerate(strings) if at > asked_at.get(one[0], -1)] if question else strings
 
 
 def _latest_versions(values: Sequence[str]) -> tuple[str, ...]:
@@ -170,10 +187,15 @@ def _latest_versions(values: Sequence[str]) -> tuple[str, ...]:
 
 
 def _mark(label: str, record: Any) -> Closing | Literal["more"]:
+    if isinstance(record, list) and not label:  # a batch of events
+        return next(
+            (mark for one in reversed(record[-20:]) if isinstance(one, dict) and (mark := _mark("", one))), None
+        )
     terms = [_words(term) for term in [label, *_flags(record, 0)]]
     ends = [term for term in terms if _ENDS.search(term)]
     if any(_GOES_ON.search(term) and (not ends or re.search("tool|function", term)) for term in terms):
-        return "more"
+        is_switched_off = isinstance(record, dict) and len(record) <= 3 and any(one is False for one in record.values())
+        return "message" if is_switched_off else "more"
     return None if not ends else "turn" if any(map(_OF_A_TURN.search, ends)) else "message"
 
 
@@ -192,10 +214,14 @@ def _flags(value: Any, depth: int) -> Iterator[str]:
             yield str(key)
         elif isinstance(item, str) and item and re.search(r"finish.?reason|stop.?reason", str(key), re.IGNORECASE):
             yield item if "tool" in item or "function" in item else "finished"
-        elif isinstance(item, str) and key in (*_KIND_KEYS, "status", "state") and re.fullmatch(r"[\w.:-]{1,40}", item):
+        elif _names_a_kind("type" if key in ("status", "state") else str(key), item):
             yield item
         elif depth < 2:
             yield from _flags(item, depth + 1)
+
+
+def _names_a_kind(key: str, value: Any) -> bool:
+    return isinstance(value, str) and bool(_KIND_KEY.fullmatch(key) and _KIND.fullmatch(value))
 
 
 def _words(name: str) -> str:

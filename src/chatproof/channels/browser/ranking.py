@@ -30,9 +30,11 @@ def likely_composers(fields: Sequence[Candidate], opened: Collection[Candidate])
 
     def is_likely(field: Candidate) -> bool:
         is_in_panel = field in opened and field.has("floats") and (field.has("asks") or field.has("button"))
-        return field.has("named") or field.has("multiline", "button", "asks") or field.has("slim") or is_in_panel
+        is_a_prompt = field.has("multiline", "button", "asks") or field.has("scrolls", "asks") or field.has("slim")
+        return field.has("named") or is_a_prompt or is_in_panel
 
-    return [field for field in fields if not field.veto and is_likely(field)]
+    likely = [field for field in fields if not field.veto and is_likely(field)]
+    return [field for field in likely if field in opened] or likely
 
 
 def launcher_weight(launcher: Candidate) -> float:

@@ -100,8 +100,8 @@ class Reader:
         self, watcher: Watcher, question: str, typed: str, send: Callable[[bool], None], *, is_quick_reply: bool = False
     ) -> Reply:
         with self._traffic.of(typed) as exchange:
-            earlier = gist(watcher.begin(typed) + typed)
-            turn = Turn(typed, earlier, exchange, self._chat, self._habits, self.widget.pins.names, is_quick_reply)
+            self._habits.texts_shown.add(gist(watcher.begin(typed) + typed))
+            turn = Turn(typed, exchange, self._chat, self._habits, self.widget.pins.names, is_quick_reply)
             send(False)
             may_try_again = True
             while True:

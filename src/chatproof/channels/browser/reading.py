@@ -9,7 +9,7 @@ from chatproof.channels.browser.looks import Passage, asides, passages, without_
 from chatproof.channels.browser.matching import Match, best_match, placed
 from chatproof.channels.browser.sight import Sight
 from chatproof.channels.browser.traffic import Exchange, Route
-from chatproof.channels.browser.wording import gist, not_shown, words_of
+from chatproof.channels.browser.wording import gist, not_shown, without_markup, words_of
 from chatproof.model.reply import says_something
 
 _SENTENCE_WORDS = 8
@@ -46,14 +46,15 @@ class Reading:
         return max((run.changed_s for run in runs), default=self.first_text_s)
 
 
-def read(sight: Sight, exchange: Exchange, habits: Habits, earlier: str, *, is_pinned: bool) -> Reading:
-    """`earlier` is the gist of all that the widget showed before, and of the question."""
+def read(sight: Sight, exchange: Exchange, habits: Habits, *, is_pinned: bool) -> Reading:
     found = passages(sight)
-    reasons = asides(found, sight, habits.message_slots)
+    reasons = asides(found, sight, habits)
     plain = [one for one in found if one.index not in reasons and not one.line.is_in_card]
     match = _trusted_match(exchange, plain, [one for one in found if reasons.get(one.index) != "status" or one.gist])
     if match and not match.strand.is_exact and not plain:
         match = None
+    if not match and habits.is_wire_exact:  # a footer may come with every reply, even an empty one
+        plain = [one for one in plain if one.line.slot in habits.message_slots or is_on_the_wire(one.text, exchange)]
     texts = _by_the_wire(match, found, plain, exchange) if match else _by_looks(found, plain, reasons, sight)
     in_cards = [one for one in found if one.line.is_in_card and one.index not in texts]
     if not says_something("".join(texts.values())):  # a reply of cards alone has their text to be checked by
@@ -69,7 +70,7 @@ def read(sight: Sight, exchange: Exchange, habits: Habits, earlier: str, *, is_p
         unsure_of=None if match or is_pinned else _odd_one(kept, habits),
         bubbles=[_text_of(list(group)) for _, group in groupby(kept, key=lambda pair: pair[0].line.bubble)],
     )
-    return replace(reading, missing=_missing(match, reading, sight, earlier)) if match else reading
+    return replace(reading, missing=_missing(match, reading, sight, habits)) if match else reading
 
 
 def _trusted_match(exchange: Exchange, plain: list[Passage], found: list[Passage]) -> Match | None:
@@ -92,7 +93,7 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
     first = [one for one in found if one.index in match.texts]
     texts = match.texts
     if match.strand.is_exact:
-        texts = placed(match.strand, first, [one for one in found if one not in first])
+        texts = placed(match.strand, first, [one for one in found if one not in first and not _is_a_field(one, match)])
     held = [one for one in found if one.index in texts]
     slots, words = {one.line.slot for one in held}, set(words_of(match.strand.text))
     is_own_request = match.route.carries_question and match.route.ended_at is not None
@@ -107,6 +108,16 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
         if one.index not in texts and (is_between or is_reworded or is_from_another_field):
             texts = texts | {one.index: one.text}
     return texts
+
+
+def _is_a_field(aside: Passage, match: Match) -> bool:
+    """A name or a note that the server lists among the messages."""
+    return (
+        aside.is_short
+        and not aside.line.is_prose
+        and len(match.strand.values) < 8
+        and aside.text in match.strand.values
+    )
 
 
 def _is_said(passage: Passage, routes: Sequence[Route]) -> bool:
@@ -142,22 +153,24 @@ def _text_of(kept: list[tuple[Passage, str]]) -> str:
     return "".join((one.line.runs[0].gap or "\n") + text for one, text in kept).strip()
 
 
-def _missing(match: Match, reading: Reading, sight: Sight, earlier: str) -> str:
-    if not match.strand.is_exact or match.strand.rendered_gist == gist(reading.text):
-        return ""
+def _missing(match: Match, reading: Reading, sight: Sight, habits: Habits) -> str:
     shown = gist(reading.text)
+    if not match.strand.is_exact or match.strand.rendered_gist == shown:
+        return ""
+    sent = list(match.strand.values)
+    longest = max(map(gist, match.texts.values()), key=len)
+    if any(len(value) >= len(longest) and longest in gist(without_markup(value)) for value in sent):
+        sent = [f"{message}\n\n" for message in _new_messages(sent, shown, " ".join(habits.texts_shown))]
+    elsewhere = [run.text for line in sight.lines for run in line.runs if run.text[:20] not in reading.text]
+    return not_shown(sent, reading.text, " ".join([*elsewhere, *(notice.text for notice in sight.notices)]))
 
-    def is_history(value: str) -> bool:
-        own = gist(value)
-        return len(match.strand.values) < 200 and own in earlier and not (own in shown or shown[:40] in own)
 
-    values = match.strand.values
-    is_messages = sum(len(value) for value in values) > 12 * len(values) or len(values) < 3
-    sent = [f"{value}\n\n" for value in values if not is_history(value)] if is_messages else values
-    if is_messages:  # the same message may be in the history too
-        sent = list(dict.fromkeys(sent))
-    elsewhere = " ".join(run.text for line in sight.lines for run in line.runs if run.text[:20] not in reading.text)
-    return not_shown(sent, reading.text, f"{elsewhere} {' '.join(notice.text for notice in sight.notices)}")
+def _new_messages(values: list[str], shown: str, earlier: str) -> list[str]:
+    """A server that sends whole messages may send the earlier ones too, and drafts of the new ones."""
+    latest = list(dict.fromkeys(values))
+    final = [value for value in latest if not any(other != value and other.startswith(value) for other in latest)]
+    gists = {value: gist(without_markup(value)) for value in final}
+    return [value for value, own in gists.items() if own in shown or shown[:40] in own or own not in earlier]
 
 
 def is_on_the_wire(text: str, exchange: Exchange) -> bool:

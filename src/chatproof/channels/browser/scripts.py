@@ -4,7 +4,8 @@ import re
 from functools import cache
 from importlib.resources import files
 
-_EXPORTS = "survey, surveyedElement, surroundingsOf, isCovered, isReachable, selectorFor, candidates, Watcher"
+_EXPORTS = """Watcher, candidates, isCovered, isDisabled, isReachable, selectorFor, successorOf, surroundingsOf, survey,
+    surveyedElement"""
 _API = 'globalThis[Symbol.for("chatproof")]'
 
 

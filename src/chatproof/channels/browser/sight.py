@@ -38,7 +38,7 @@ class Line(BaseModel):
 class Sign(BaseModel):
     """Something that showed, or shows, the bot at work."""
 
-    kind: Literal["pinned", "stop", "composer", "button", "indicator", "marker", "motion"]
+    kind: Literal["pinned", "stop", "composer", "button", "indicator", "marker", "motion", "status"]
     name: str
     is_on: bool
     last_s: float

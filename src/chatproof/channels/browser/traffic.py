@@ -29,6 +29,7 @@ class Route:
     """A request or a socket. Its address is shown without the query, which may hold a token."""
 
     url: str
+    question: str = ""
     carries_question: bool = False
     is_new: bool = False
     ended_at: float | None = None
@@ -41,14 +42,15 @@ class Route:
 
     def payload(self) -> Payload:
         if not self._decoded or self._decoded[0] != self.version:
-            self._decoded = self.version, decode(self._chunks())
+            self._decoded = self.version, decode(self._chunks(), self.question)
         return self._decoded[1]
 
     @property
     def version(self) -> object:
         return len(self.heard), self.ended_at
 
-    def start_turn(self) -> None:
+    def start_turn(self, question: str) -> None:
+        self.question = question
         self.carries_question, self.is_new, self.heard, self._decoded = False, False, [], None
 
     def _chunks(self) -> list[str | bytes]:
@@ -172,7 +174,7 @@ class Traffic:
     @contextmanager
     def of(self, question: str) -> Iterator[Exchange]:
         for route in self._open.values():
-            route.start_turn()
+            route.start_turn(question.strip())
         self._question = question.strip()
         self._exchange = Exchange(is_blank=not self._question, routes=list(self._open.values()))
         try:
@@ -183,7 +185,7 @@ class Traffic:
     def _add(self, source: Request | WebSocket, route: Route) -> None:
         self._open[source] = route
         if self._exchange:
-            route.is_new = True
+            route.is_new, route.question = True, self._question
             self._exchange.routes.append(route)
 
     def _on_request(self, request: Request) -> None:

@@ -1,11 +1,12 @@
 """An open widget: type into it and send, as a person does."""
 
+import time
 from contextlib import suppress
 
 from playwright.sync_api import ElementHandle, Error, Page
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
-from chatproof.channels.browser.finder import Finder
+from chatproof.channels.browser.finder import Composer, Finder
 from chatproof.channels.browser.pins import Pins
 from chatproof.channels.browser.scripts import in_page
 from chatproof.channels.browser.watcher import Watcher
@@ -27,25 +28,28 @@ class Widget:
         self._timeout_ms = timeout_ms
 
     def watch(self) -> Watcher:
-        """Finds the composer anew if the page has replaced or closed it."""
-        is_there = False
-        with suppress(Error):
-            is_there = self.composer.field.evaluate(in_page("isReachable(it)"))
-        if not is_there:
-            self.composer = self.finder.find()
+        self._follow_composer()
         frame = self.composer.frame
         watched = [part for part in ("bot_message", "user_message", "typing") if part in self.pins]
         selectors = {part: one if isinstance(one := self.pins.selectors[part], str) else "" for part in watched}
         return Watcher(self.composer.field, selectors, {part: self.pins.locator(part, frame) for part in watched})
 
     def await_enabled(self) -> bool:
-        try:
-            self.composer.field.wait_for_element_state("editable", timeout=self._timeout_ms)
-        except PlaywrightTimeoutError:
-            return False
-        except Error:  # replaced meanwhile, or of a kind that Playwright cannot judge
-            pass
+        deadline = time.monotonic() + self._timeout_ms / 1000
+        while self._follow_composer().evaluate(in_page("isDisabled(it)")):
+            if time.monotonic() > deadline:
+                return False
+            self.page.wait_for_timeout(100)
         return True
+
+    def _follow_composer(self) -> ElementHandle:
+        """The page may have replaced the field, or closed the widget."""
+        frame, field = self.composer.frame, None
+        script = "isReachable(it) ? it : null" if "input" in self.pins else "isReachable(it) ? it : successorOf(it)"
+        with suppress(Error):
+            field = self.composer.field.evaluate_handle(in_page(script)).as_element()
+        self.composer = Composer(frame, field) if field else self.finder.find()
+        return self.composer.field
 
     def type(self, question: str) -> str:
         """Returns what the field then holds."""
@@ -58,6 +62,8 @@ class Widget:
         last = question[-1] if question[-1:].isascii() and question[-1:].strip() and question[-1].isprintable() else ""
         field.fill(question.removesuffix(last), timeout=self._timeout_ms)
         self.page.keyboard.type(last) if last else self.page.keyboard.press("End")
+        if not self.typed().rstrip().endswith(last):  # the widget swallowed the key, or the field is full
+            field.fill(question, timeout=self._timeout_ms)
         return self.typed()
 
     def typed(self) -> str:

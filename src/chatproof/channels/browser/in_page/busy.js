@@ -21,7 +21,7 @@ const NEGATED = /(^| )(not|no|done|finished|complete|completed|loaded|hidden|idl
 export function signsIn(shown, field) {
   /** @type {[Kind, Element][]} */
   const found = stopButtons(field).map((button) => ["stop", button]);
-  if (field.isConnected && isDisabled(field)) found.push(["composer", field]);
+  if (field.isConnected && (isDisabled(field) || !field.checkVisibility())) found.push(["composer", field]);
   const inWidget = new Set(shown);
   for (const element of shown.filter(isCalledBusy).filter(takesSpace)) {
     const text = textOf(element);
@@ -31,8 +31,9 @@ export function signsIn(shown, field) {
   for (const animation of allRoots().flatMap((root) => root.getAnimations())) {
     const { effect } = animation;
     const target = effect instanceof KeyframeEffect && effect.getTiming().iterations === Infinity ? effect.target : null;
+    const pseudo = effect instanceof KeyframeEffect && effect.pseudoElement;
     const element = target?.closest("svg") ?? target;
-    if (element && animation.playState === "running" && inWidget.has(element)) found.push(["motion", element]);
+    if (element && animation.playState === "running" && inWidget.has(element) && (pseudo || takesSpace(element))) found.push(["motion", element]);
   }
   for (const drawing of shown.filter((one) => one.localName === "svg" && one.querySelector("[repeatCount=indefinite]"))) found.push(["motion", drawing]);
   return found.map(([kind, element]) => ({ kind, element, name: describe(element) }));

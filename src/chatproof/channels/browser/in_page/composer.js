@@ -36,6 +36,7 @@ export function rateField(field, all, frame) {
   const evidence = {
     transcript: transcript !== null,
     named: isCalledChat && isShort,
+    scrolls: around.slice(1).some((one) => /auto|scroll/.test(getComputedStyle(one).overflowY) && one.clientHeight < innerHeight * 0.9 && one.clientHeight > 150),
     asks: ASKING_WORDS.test(`${prompt} , ${namesOf(field)}`),
     floats: layer !== null || frame.isFloating,
     multiline: !(field instanceof HTMLInputElement) && isShort,
@@ -97,6 +98,7 @@ export function transcriptAbove(field, all) {
   const own = field.getBoundingClientRect();
   const holdsOtherField = (/** @type {Element} */ one) => all.some((other) => other !== field && encloses(one, other));
   const scope = layerOf(field) ?? lineage(field, holdsOtherField).at(-1) ?? field;
+  const isInPanel = layerOf(field) !== null || (window !== window.top && innerWidth < 600);
   const isTranscript = (/** @type {Element} */ one) => {
     const box = one.getBoundingClientRect();
     const shared = Math.min(box.right, own.right) - Math.max(box.left, own.left);
@@ -104,7 +106,7 @@ export function transcriptAbove(field, all) {
     if (!isAbove || holdsOtherField(one) || !isReachable(one)) return false;
     if (one.matches("[role=log], [role=feed]")) return true;
     const scrolls = /auto|scroll/.test(getComputedStyle(one).overflowY) && box.height >= 80 && !encloses(one, field);
-    return scrolls && box.width < own.width * 2 + 200 && !one.matches("main, article, pre") && !one.querySelector("nav, main, h1");
+    return scrolls && box.width < own.width * 2 + 200 && (isInPanel || (!one.matches("main, article, pre") && !one.querySelector("nav, main, h1")));
   };
   return descendants(scope).find(isTranscript) ?? null;
 }

@@ -1,4 +1,5 @@
 // Rate what may open the chat.
+import { buttonsBeside, composerBox } from "./composer.js";
 import { destinationOf, hiddenLabelOf, isDisabled, labelOf, namesOf, wordsOf } from "./controls.js";
 import { encloses, layerOf, lineage } from "./dom.js";
 import { textOf } from "./text.js";
@@ -13,6 +14,7 @@ import { ACCEPT_WORDS, ASKING_WORDS, CHAT_WORDS, CLOSE_WORDS, HELP_WORDS, OTHER_
 export function rateLauncher(control, all, frame) {
   const form = control instanceof HTMLButtonElement || control instanceof HTMLInputElement ? control.type === "submit" && control.form : null;
   if (isDisabled(control) || (form && all.some((field) => encloses(form, field)))) return null;
+  if (all.some((field) => encloses(composerBox(field), control) && buttonsBeside(field).includes(control))) return null;
   const label = labelOf(control);
   const said = `${label} , ${hiddenLabelOf(control)}`;
   const own = wordsOf(control);

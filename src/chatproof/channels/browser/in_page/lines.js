@@ -30,9 +30,9 @@ export function linesOf(pieces, isShared, pinned) {
     const path = lineage(element, isShared);
     const control = controlIn(path);
     const run = { text, gap, element, control, mark: control ? "control" : markIn(path, text) };
-    const line = pieces[index - 1]?.block === block ? lines.at(-1) : undefined;
+    const line = pieces[index - 1]?.block === block && !gap.includes("\n") ? lines.at(-1) : undefined;
     const last = line?.runs.at(-1);
-    if (last && last.mark === run.mark && last.control === control && isSameStyle(last.element, element)) last.text += gap + text;
+    if (last && last.mark === run.mark && last.control === control && (isSameStyle(last.element, element) || path.some(isCode))) last.text += gap + text;
     else if (line) line.runs.push(run);
     else {
       const outer = path.includes(block) ? path.slice(path.indexOf(block)) : path;
@@ -48,8 +48,11 @@ export function linesOf(pieces, isShared, pinned) {
  * @param {Element} other
  */
 function isSameStyle(one, other) {
-  return (one.localName === other.localName && one.className === other.className && one.localName !== "a") || Boolean(one.closest("pre"));
+  return one.localName === other.localName && one.className === other.className && one.localName !== "a";
 }
+
+/** @param {Element} element */
+const isCode = (element) => element.localName === "pre";
 
 /** @param {Element[]} path */
 function controlIn(path) {

@@ -64,6 +64,7 @@ export function look(scope, field, thread, pinned) {
     hasSpeaker: turn.hasSpeaker,
     isEchoPinned: !pinned.user_message || (echo !== undefined && isIn(echo, pinned.user_message)),
     takenForVisitor: following.filter((piece) => isIn(piece, pinned.user_message)).length > 0,
+    isInList: (/** @type {Element} */ element) => list !== undefined && encloses(list, element),
     hasBlankBubble: () => {
       const after = echo ? shown.slice(Number(order.get(echo.element)), limit).filter((one) => encloses(list ?? panel, one)) : [];
       const isBubble = (/** @type {Element} */ one) => pinned.bot_message?.has(one) ?? (isPainted(one) && !one.matches(BUTTONS));

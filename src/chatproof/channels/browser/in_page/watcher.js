@@ -11,6 +11,7 @@ import { gist, textOf, valueOf } from "./text.js";
 import { Thread } from "./thread.js";
 import { alarmOf, toastsBeside } from "./trouble.js";
 import { contentsOf, look } from "./view.js";
+import { TYPING_WORDS } from "./words.js";
 
 const CHANGES = { subtree: true, childList: true, characterData: true, attributes: true };
 const SENDING_EVENTS = ["keydown", "pointerdown"];
@@ -219,6 +220,11 @@ export class Watcher {
     const last = lines.flatMap(({ runs }) => runs).findLast(({ mark }) => !mark || mark === "cursor");
     if (last && (last.mark === "cursor" || TRAILING_CURSOR.test(last.text))) found.push({ kind: "marker", name: "a cursor" });
     for (const { element, text } of this.view.echo.length ? elsewhere : []) if (ELLIPSIS.test(text)) found.push({ kind: "marker", name: describe(element) });
+    for (const { element, text } of this.view.echo.length ? elsewhere : []) {
+      const earlier = this.thread.before.find((piece) => piece.element === element)?.text;
+      const isReworded = earlier !== undefined && earlier.replace(/\d/g, "") !== text.replace(/\d/g, "") && !this.view.isInList(element);
+      if (text.length < 60 && (isReworded || TYPING_WORDS.test(text))) found.push({ kind: "status", name: describe(element) });
+    }
     const isSameComposer = this.field === this.idleField && this.field.isConnected;
     if (isSameComposer && !valueOf(this.field).trim() && !this.idleFaces.includes(buttonFaces(this.field).join())) found.push({ kind: "button", name: "" });
     for (const sign of this.signs.values()) sign.isOn = false;

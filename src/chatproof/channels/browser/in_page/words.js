@@ -44,7 +44,7 @@ export const OTHER_FORM_WORDS = anyOf(`
   search filter suche recherch busca búsqueda pesquis cerca$ ricerca zoek szukaj sök søk søg haku hled ara$ cari$ поиск
   пошук найти αναζήτ 検索 搜索 搜尋 검색 بحث חיפוש खोज ค้นหา tìm_kiếm
   newsletter subscri abonn suscri inscri iscriv подпис 購読 订阅 구독 اشتر e.?mail courriel correo почт メール 邮箱 이메일 بريد
-  comment(s|aire|ario|o)?$ kommentar comentar комментар コメント 评论 댓글 review feedback bewertung отзыв coupon promo_code
+  comment(s|aire|ario|o)?$ kommentar komentar yorum reactie comentar комментар コメント 评论 댓글 review feedback bewertung отзыв coupon promo_code
   voucher post.?code zip$ user.?name (your|first|last|full)_name phone`);
 
 export const CONTACT_WORDS = anyOf(`
@@ -83,6 +83,10 @@ export const SAVE_WORDS = anyOf("save confirm speicher bestätig enregistr guard
 
 export const BUSY_WORDS = anyOf(`
   typing$ loading$ loader$ spinner$ pending$ thinking$ streaming$ generating$ busy$ running$ skeleton$ caret$ blink`);
+
+export const TYPING_WORDS = anyOf(`
+  typing$ is_(writing|replying|thinking) schreibt tippt écrit escribiendo digitando scrivendo typt pisze skriver kirjoittaa
+  yazıyor mengetik печатает друкує πληκτρολογ 入力中 正在输入 正在輸入 입력_중 يكتب מקליד`);
 
 // These two are matched against the end of one class name: "message-time", but not "message-with-avatar".
 export const LABEL_NAME =

@@ -1,0 +1,41 @@
+"""One conversation outside pytest, through the suite's page object."""
+
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from chatproof.channels.browser.chat_page import ChatPage
+from chatproof.channels.browser.fibers import interruptible
+from chatproof.channels.browser.launch import context_options, launch_configured
+from chatproof.channels.browser.site import Site
+from chatproof.errors import InputError, describe_crash
+from chatproof.loading.config import Suite
+from chatproof.loading.imports import make_importable, run_module
+from chatproof.loading.json_file import shown
+from chatproof.runner.web_server import serving
+
+
+@contextmanager
+def visiting(suite: Suite, page_class: type[ChatPage]) -> Iterator[Site]:
+    settings = suite.settings
+    with serving(settings.web_server, suite.root), sync_playwright() as playwright, interruptible():
+        browser = launch_configured(playwright, settings.use)
+        yield Site(browser, context_options(settings.use, suite.storage_state), page_class, settings)
+
+
+def page_class_of(suite: Suite) -> type[ChatPage]:
+    """What the nearest conftest.py's `chat_page_class` fixture gives, without starting pytest."""
+    make_importable(suite.root)
+    for conftest in (suite.test_dir / "conftest.py", suite.root / "conftest.py"):
+        if conftest.is_file() and (fixture := run_module(conftest).get("chat_page_class")):
+            function = inspect.unwrap(fixture)
+            if inspect.signature(function).parameters:
+                raise InputError(f"{shown(conftest)}: outside pytest, chat_page_class must take no other fixture")
+            try:
+                page_class: type[ChatPage] = next(function()) if inspect.isgeneratorfunction(function) else function()
+            except Exception as error:
+                raise InputError(f"{shown(conftest)}: chat_page_class failed: {describe_crash(error)}") from None
+            return page_class
+    return ChatPage

@@ -1,0 +1,112 @@
+"""`chatproof detect`: show what was found of the widget, and pin it in the configuration."""
+
+import json
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from pydantic.alias_generators import to_camel
+
+from chatproof.channels.browser.chat_page import ChatPage, reader_of
+from chatproof.channels.browser.detection import Detection, detect_bubbles, detect_composer
+from chatproof.channels.browser.site import Site, open_chat
+from chatproof.cli.conversation import page_class_of, visiting
+from chatproof.errors import BrokenError, InputError
+from chatproof.loading.config import Suite, load_suite
+from chatproof.loading.discovery import CONFIG_NAME, find_config
+from chatproof.loading.json_edit import set_values
+from chatproof.loading.json_file import read_json, shown
+from chatproof.model.result import Attempt, TurnResult
+from chatproof.model.settings import Selectors
+from chatproof.reports.safe_text import for_terminal
+from chatproof.reports.terminal import conversation_text
+
+_PARTS = ["banner", "launcher", "frame", "input", "send", "user_message", "bot_message"]
+_BUBBLES = ["user_message", "bot_message"]
+_TO_OPEN = ["launcher", "frame", "input"]
+
+
+def pin_widget(url: str | None, question: str | None) -> None:
+    config_file = find_config(Path.cwd())
+    suite = load_suite(config_file, url)
+    selectors = detect(suite, page_class_of(suite) if config_file else ChatPage, question)
+    if not config_file:
+        config_file = Path(CONFIG_NAME)
+        try:
+            config_file.write_text(json.dumps(config_for(str(url)), indent=2) + "\n", encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"{config_file}: cannot be written: {error.strerror}; use another folder") from None
+    write_selectors(config_file, selectors)
+
+
+def config_for(url: str) -> dict[str, Any]:
+    """A password in the address is left to a variable, as the file will be committed."""
+    parts = urlsplit(url)
+    host = f"{parts.username}:${{SITE_PASSWORD}}@{parts.netloc.rpartition('@')[2]}" if parts.password else parts.netloc
+    return {"use": {"baseURL": url.replace("${", "$${").replace(parts.netloc, host, 1)}}
+
+
+def write_selectors(config_file: Path, selectors: dict[str, Any]) -> None:
+    written = read_json(config_file).data.get("chat", {}).get("selectors", {})
+    values = {part if part in written else to_camel(part): selector for part, selector in selectors.items()}
+    if values:
+        set_values(config_file, ["chat", "selectors"], values)
+    print(f"\nPinned in {shown(config_file)}." if values else f"\nNothing new to pin in {shown(config_file)}.")
+
+
+def detect(suite: Suite, page_class: type[ChatPage], question: str | None) -> dict[str, Any]:
+    """The selectors to set. Those that are set already stay while they work; null takes one away that does not."""
+    configured = suite.settings.chat.selectors.model_dump(exclude_unset=True)
+    current = {part: configured.get(part, getattr(page_class, part, None)) for part in Selectors.model_fields}
+    dropped = ["send", *_BUBBLES] if question is not None else []
+    with visiting(suite, page_class) as site:
+        try:
+            found, stale = _look(site, configured | dict.fromkeys(dropped), question)
+        except _NotOpenedError as error:
+            if not any(current[part] for part in _TO_OPEN):
+                raise
+            print(for_terminal(f"With the selectors that are set, {error}\nLooking without them.\n"))
+            dropped += _TO_OPEN
+            found, stale = _look(site, configured | dict.fromkeys(dropped), question)
+    kept = {part: selector for part, selector in current.items() if selector and part not in [*dropped, *stale]}
+    _show(found, kept, is_asked=question is not None)
+    removed = {part: None for part in [*dropped, *stale] if current[part]}
+    return removed | {part: selector for part, selector in found.selectors.items() if part not in kept}
+
+
+class _NotOpenedError(BrokenError):
+    """No question has been sent, so it is safe to try again."""
+
+
+def _look(site: Site, selectors: dict[str, Any], question: str | None) -> tuple[Detection, list[str]]:
+    chat_settings = site.settings.chat.model_copy(update={"selectors": Selectors.model_validate(selectors)})
+    site.settings = site.settings.model_copy(update={"chat": chat_settings})
+    with site.conversation("detect") as conversation:
+        chat = conversation.chat
+        try:
+            open_chat(chat)
+        except BrokenError as error:
+            raise (_NotOpenedError(str(error)) if "selector" in str(error) else error) from None
+        if not (reader := reader_of(chat)):
+            raise BrokenError(f"{type(chat).__name__}.open() must call super().open()")
+        found, widget = detect_composer(reader), reader.widget
+        is_send_stale = "send" in widget.pins and not widget.pins.locator("send", widget.composer.frame).count()
+        if question is not None:
+            reply = chat.ask(question)
+            print(conversation_text(Attempt(turns=[TurnResult(reply=reply)])), end="\n\n")
+            if reply.outcome != "answered":
+                raise BrokenError(f"no reply was read, so nothing is pinned: {reply.finished_because}")
+            detect_bubbles(reader, found)
+            found.notes["end"] = reply.finished_because
+        return found, ["send"] * (is_send_stale and "send" in found.selectors)
+
+
+def _show(found: Detection, kept: dict[str, Any], *, is_asked: bool) -> None:
+    for part in [*_PARTS, "end"]:
+        selector = kept.get(part) or found.selectors.get(part)
+        text = " >> ".join(selector) if isinstance(selector, list) else selector if isinstance(selector, str) else ""
+        note = "as it was set" if part in kept else found.notes.get(part, "")
+        if part in _BUBBLES and not (is_asked or selector):
+            note = 'learned from each question; to pin it, run `chatproof detect "a question"`'
+        if row := f"{text}  ({note})" if text and note and text not in note else note or text:
+            print(for_terminal(f"{to_camel(part):<12} {row}"))

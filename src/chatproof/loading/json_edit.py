@@ -1,0 +1,66 @@
+"""Change values in a JSON file, and leave its comments and layout as they are."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from chatproof.errors import InputError
+from chatproof.loading.json_file import TOKEN, bare, read_text, shown
+
+
+def set_values(path: Path, section: Sequence[str], values: Mapping[str, Any]) -> None:
+    """The file must be a valid one. It is saved as UTF-8."""
+    text = read_text(path)
+    for key, value in values.items():
+        text = _with_value(text, [*section, key], value)
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    try:
+        draft.write_text(text, encoding="utf-8", newline="\r\n" if b"\r" in target.read_bytes() else "\n")
+        shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise InputError(f"{shown(path)}: cannot be written: {error.strerror}; copy the selectors in by hand") from None
+
+
+def _with_value(text: str, keys: list[str], value: Any) -> str:
+    plain = bare(text)
+    start, end = plain.index("{"), plain.rindex("}") + 1
+    for depth, key in enumerate(keys):
+        members = _members(plain, start)
+        if key not in members:
+            for outer in reversed(keys[depth + 1 :]):
+                value = {outer: value}
+            return _with_member(text, plain, (start, end), members, key, value)
+        start, end = members[key]
+    return text[:start] + json.dumps(value, ensure_ascii=False) + text[end:]
+
+
+def _members(plain: str, start: int) -> dict[str, tuple[int, int]]:
+    """Where each value of the object that begins at `start` begins and ends."""
+    members = {}
+    while (token := TOKEN.search(plain, start + 1)) and token[0] != "}":
+        if token[0] == ",":
+            start = token.start()
+            continue
+        begin = len(plain) - len(plain[plain.index(":", token.end()) + 1 :].lstrip())
+        _, end = json.JSONDecoder().raw_decode(plain, begin)
+        members[json.loads(token[0])], start = (begin, end), end - 1
+    return members
+
+
+def _with_member(
+    text: str, plain: str, span: tuple[int, int], members: dict[str, tuple[int, int]], key: str, value: Any
+) -> str:
+    start, end = span
+    margin = re.findall(r"^[ \t]*", plain[plain.rfind("\n", 0, start) + 1 :])[0]
+    member = json.dumps({key: value}, ensure_ascii=False, indent=2)[1:-2].replace("\n", f"\n{margin}")
+    last = max((stop for _, stop in members.values()), default=start + 1)
+    between = text[last : end - 1].rstrip()  # comments, and perhaps a trailing comma
+    comma = "," if members and not between.lstrip().startswith(",") else ""
+    return f"{text[:last]}{comma}{between}{member}\n{margin}{text[end - 1 :]}"

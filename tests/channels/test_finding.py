@@ -1,0 +1,145 @@
+"""From a URL to the composer, with no selectors, and never into another form."""
+
+import pytest
+
+from chatproof.errors import BrokenError
+
+OTHER_FORMS = """
+<header><form><input name="q" placeholder="Ask for anything"><button>Go</button></form></header>
+<form><h2>Write to us</h2><input placeholder="Name">
+  <textarea placeholder="Your message"></textarea><button>Send</button></form>
+<section><h3>Kommentare</h3>
+  <form><textarea placeholder="Ihre Nachricht"></textarea><button>Senden</button></form></section>
+<footer><form>Our message of the week: <input placeholder="Your address"><button>Send</button></form></footer>
+"""
+FLOATING = "position: fixed; right: 20px; bottom: 90px; width: 430px; height: 420px"
+CORNER = "position: fixed; right: 20px; bottom: 20px; width: 50px; height: 50px; cursor: pointer; background: red"
+
+
+def banner(text, *labels):
+    buttons = "".join(f'<button onclick="note(this.textContent); wall.remove()">{label}</button>' for label in labels)
+    return f'<div id="wall" style="position: fixed; inset: 0; background: white"><p>{text}</p>{buttons}</div>'
+
+
+def assert_talks(chat, site, events=()):
+    assert (chat.ask("the question").text, site.questions) == ("Reply to the question", ["the question"])
+    assert site.events == list(events)
+
+
+@pytest.mark.parametrize(
+    "habits", ["", "launcher", "launcher&late=1500", "launcher&shadow=closed", "strict&launcher", "arabic"]
+)
+def test_finds_the_composer_among_other_forms(open_unaided, site, habits):
+    site.around = OTHER_FORMS
+
+    assert_talks(open_unaided(f"?{habits}"), site)
+
+
+@pytest.mark.parametrize(
+    ("text", "labels", "clicked"),
+    [
+        ("We use cookies to improve this site.", ["Accept all", "Reject all", "Settings"], "Reject all"),
+        (
+            "Wir verwenden Cookies für die Statistik.",
+            ["Nur notwendige akzeptieren", "OK"],
+            "Nur notwendige akzeptieren",
+        ),
+        ("このサイトではクッキーを使用して体験を改善しています。", ["同意する", "同意しない"], "同意しない"),
+        ("We use cookies to improve this site.", ["Got it"], "Got it"),
+        ("Sign up and save ten per cent.", ["Sign me up", "×"], "×"),
+    ],
+)
+def test_dismisses_a_banner_and_declines_where_it_can(open_unaided, site, text, labels, clicked):
+    site.around = banner(text, *labels)
+
+    assert_talks(open_unaided("?launcher"), site, [clicked])
+
+
+def test_dismisses_a_banner_that_comes_between_two_questions(open_unaided, site, page):
+    chat = open_unaided()
+    chat.ask("first")
+    page.evaluate("html => document.body.insertAdjacentHTML('beforeend', html)", banner("We use cookies here.", "Deny"))
+
+    assert (chat.ask("second").text, site.events) == ("Reply to second", ["Deny"])
+
+
+def test_opens_a_late_frame_of_another_origin_inside_another_frame(open_unaided, site):
+    site.pages["portal"] = '<iframe src="/?late=500" width="420" height="400"></iframe>'
+    source = site.url.replace("127.0.0.1", "localhost") + "pages/portal"
+    site.pages["shop"] = f"""{OTHER_FORMS}<template><iframe src="{source}" style="{FLOATING}"></iframe></template>
+        <button aria-label="Back to top" style="{CORNER}; right: 90px" onclick="note('top')">↑</button>
+        <div style="{CORNER}" onclick="this.after(document.querySelector('template').content)"></div>"""
+
+    assert_talks(open_unaided("pages/shop"), site)
+
+
+def test_passes_a_home_screen_without_sending_its_suggestions(open_unaided, site):
+    site.pages["shop"] = f"""<div style="{CORNER}" onclick="home.hidden = false"></div>
+        <div id="home" hidden style="{FLOATING}"><input type="search" placeholder="Search for help">
+          <button onclick="note('suggestion')">Can I ask for a refund?</button>
+          <button onclick="home.innerHTML = '<iframe src=/ width=420 height=400></iframe>'">Send us a message</button>
+        </div>"""
+
+    assert_talks(open_unaided("pages/shop"), site)
+
+
+def test_reaches_a_closed_shadow_root_that_is_written_in_html(open_unaided, site):
+    site.pages["shop"] = """<div><template shadowrootmode="closed">
+        <div style="height: 200px; width: 300px; overflow: auto"></div>
+        <input style="width: 290px" onkeydown="event.key === 'Enter' && say(this)"></template></div>
+        <script>async function say(field) {
+          const add = (textContent) =>
+            field.previousElementSibling.append(Object.assign(document.createElement("p"), { textContent }));
+          const body = JSON.stringify({ question: field.value });
+          [add(field.value), field.value = ""];
+          add((await (await fetch("/chat", { method: "POST", body })).json()).text);
+        }</script>"""
+
+    assert_talks(open_unaided("pages/shop"), site)
+
+
+def test_without_a_widget_it_types_nothing_and_lists_the_fields(open_unaided, site):
+    site.pages["shop"] = OTHER_FORMS
+
+    with pytest.raises(BrokenError, match="no chat widget was found") as error:
+        open_unaided("pages/shop", use={"actionTimeout": 4000})
+
+    assert 'input[name="q"] ("Ask for anything"): it is in the page\'s header' in str(error.value)
+    assert '("Your message"): its form has other fields' in str(error.value)
+    assert site.events == []
+
+
+def test_with_two_widgets_it_stops_until_one_is_named(open_unaided, site):
+    site.pages["two"] = "".join(f'<iframe id="{name}" src="/" width="450" height="400"></iframe>' for name in "ab")
+
+    with pytest.raises(BrokenError, match="several fields may be the chat's, so nothing was typed"):
+        open_unaided("pages/two", use={"actionTimeout": 2000})
+
+    assert_talks(open_unaided("pages/two", {"frame": "#b"}), site)
+
+
+def test_a_log_in_wall_is_blocked(open_unaided, site):
+    site.pages["wall"] = '<form><input placeholder="User"><input type="password"></form>'
+
+    with pytest.raises(BrokenError, match="asks for a password") as error:
+        open_unaided("pages/wall", use={"actionTimeout": 1000})
+
+    assert error.value.outcome == "blocked"
+
+
+@pytest.mark.parametrize(
+    "selector", [{"launcher": "#open"}, {"input": "#field"}, {"bot_message": ".bot"}, {"typing": "#dots"}]
+)
+def test_one_selector_may_be_set_alone(open_unaided, site, selector):
+    site.pages["shop"] = '<iframe src="/?launcher&shadow=closed" width="600" height="500"></iframe>'
+
+    assert_talks(open_unaided("pages/shop", selector), site)
+
+
+@pytest.mark.parametrize("habits", ["editor", "real-keys", "replaces", "socket&slow-echo=1000"])
+def test_sends_each_question_once_and_as_one_message(open_unaided, site, habits):
+    site.scripts = {"one\ntwo": [1.2 if "slow" in habits else 0.0, "Both lines."]}
+    chat = open_unaided(f"?{habits}")
+
+    assert [chat.ask("one\ntwo").text for _ in range(2)] == ["Both lines."] * 2
+    assert site.questions == ["one\ntwo"] * 2

@@ -1,0 +1,159 @@
+"""What is read, and when, with no selectors."""
+
+import pytest
+
+from chatproof.channels.browser.chat_page import reader_of
+from tests.support.site import HANG, NEW_BUBBLE, encoded
+
+# The traffic either shows the text, or it does not and the screen must decide alone.
+both_ways = pytest.mark.parametrize("said", [str, encoded])
+
+
+@both_ways
+@pytest.mark.parametrize("habits", ["dressed", "footer&rerender", "recycle&reversed", "named", "placeholder=Moment…"])
+def test_reads_only_what_the_bot_said(open_unaided, site, habits, said):
+    site.scripts = {"same": [0.2, said("The same "), 0.1, said("reply.")], "number": [0.2, said("42")]}
+    chat = open_unaided(f"?{habits}")
+
+    replies = [chat.ask(question) for question in ("number", "same", "same")]
+
+    assert [(reply.outcome, reply.text) for reply in replies] == [
+        ("answered", text) for text in ("42", "The same reply.", "The same reply.")
+    ]
+
+
+@pytest.mark.parametrize("habits", ["dressed", "footer", "named"])
+def test_what_stands_around_an_empty_reply_is_no_reply(open_unaided, site, habits):
+    site.scripts = {"the question": [NEW_BUBBLE]}
+
+    reply = open_unaided(f"?{habits}", replyTimeout=2500).ask("the question")
+
+    assert (reply.outcome, reply.text) in [("empty", ""), ("no_reply", "")]
+
+
+@pytest.mark.parametrize("text", ["Hello", "10:30", "Welcome!", "👍", "Well…", "Note: it is Robin"])
+def test_a_reply_may_look_like_the_question_or_a_label(open_unaided, site, text):
+    site.scripts = {"Hello": text}
+
+    assert open_unaided("?dressed").ask("Hello").bubbles == [text]
+
+
+@both_ways
+def test_keeps_all_parts_of_a_formatted_reply(open_unaided, site, said):
+    html = """<h3>Prices</h3><table><tr><td>Small<td>Yes<tr><td>Large<td>Yes</table><blockquote>Net.</blockquote>
+        <pre style="font-size: 12px"><code>buy(<b>2</b>)</code></pre><p>Yes</p>"""
+    site.scripts = {"hi": [said(html.replace("\n        ", ""))]}
+
+    assert open_unaided("?html").ask("hi").text == "Prices\nSmall Yes\nLarge Yes\nNet.\nbuy(2)\nYes"
+
+
+def test_gives_cards_and_chips_as_data_and_clicks_a_chip(open_unaided, site):
+    card = '<div class="card"><h4>Kettle</h4><div>30 euros</div><a href="/kettle">Details</a></div>'
+    site.scripts = {"hi": ["We have this one.", NEW_BUBBLE, encoded(f'{card}<span class="a4">Cheaper</span>')]}
+    chat = open_unaided("?html")
+
+    reply = chat.ask("hi")
+
+    assert (reply.text, reply.buttons) == ("We have this one.", ["Cheaper"])
+    assert [(card.title, card.text, card.links[0].url) for card in reply.cards] == [
+        ("Kettle", "30 euros\nDetails", f"{site.url}kettle")
+    ]
+    assert chat.choose("Cheaper").text == "Reply to Cheaper"
+
+
+def test_a_greeting_in_the_middle_of_a_turn_is_left_out_with_a_warning(open_unaided, site):
+    site.scripts = {"hi": [1.0, "Yes."]}
+    chat = open_unaided("?greets-on-send=100")
+
+    assert chat.ask("hi").text == "Yes."
+    assert reader_of(chat).warnings() == ['"Ask me anything." is left out, as it was not in the response']
+
+
+@pytest.mark.parametrize(
+    ("habits", "because"),
+    [
+        ("no-dots", "the chat request ended"),
+        ("no-dots&event-source", "the chat request ended"),
+        ("no-dots&socket&locks", "the input was enabled again"),
+        ("no-dots&socket&stop", "the send button came back"),
+        ("no-dots&socket&throbs", "the typing indicator went"),
+        ("no-dots&socket&cursor", "the typing indicator went"),
+        ("dots-stay&socket&arabic", "the typing indicator went"),
+    ],
+)
+def test_any_one_sign_bridges_a_pause_and_is_named(open_unaided, site, habits, because):
+    site.scripts = {"look it up": ["One moment. ", 2.5, "Found it.", 0.3]}
+
+    reply = open_unaided(f"?{habits}", quietTime=500).ask("look it up")
+
+    assert reply.text == "One moment. Found it."
+    assert because in reply.finished_because
+
+
+def test_a_tool_call_that_only_the_socket_shows_is_not_the_end(open_unaided, site):
+    site.scripts = {"look it up": ["One moment. ", {"type": "tool_call"}, 3.0, "Found it."]}
+
+    assert open_unaided("?no-dots&socket", quietTime=500).ask("look it up").text == "One moment. Found it."
+
+
+def test_a_typewriter_may_pause_long_after_the_request_has_ended(open_unaided, site):
+    site.scripts = {"hi": "First. Second."}
+
+    assert open_unaided("?no-dots&typewriter=1500", quietTime=1000).ask("hi").text == "First. Second."
+
+
+def test_a_request_may_stay_open_once_the_server_has_marked_the_end(open_unaided, site):
+    site.scripts = {"hi": ["All of it.", {"end": True}, HANG]}
+
+    reply = open_unaided().ask("hi")
+
+    assert (reply.outcome, reply.text) == ("answered", "All of it.")
+
+
+@pytest.mark.parametrize("habits", ["", "socket", "event-source"])
+def test_a_reply_that_is_shown_in_part_is_the_widgets_fault(open_unaided, site, habits):
+    site.scripts = {"hi": ["It ", "costs ", "nothing ", "extra ", "abroad."]}
+
+    reply = open_unaided(f"?cuts=22&{habits}").ask("hi")
+
+    assert (reply.outcome, reply.text) == ("unfinished", "It costs nothing extra")
+    assert 'lacks "abroad"' in reply.finished_because
+
+
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [([500], "HTTP 500"), ([{"notice": "Leider nicht."}, HANG], "Leider"), (["Hm", {"error": "quota"}], "quota")],
+)
+def test_an_error_ends_the_wait(open_unaided, site, script, reason):
+    site.scripts = {"hi": script}
+
+    reply = open_unaided("?dots-stay", replyTimeout=600_000).ask("hi")
+
+    assert (reply.outcome, reason in reply.finished_because) == ("error", True)
+
+
+def test_without_an_echo_the_response_must_vouch_for_the_text(open_unaided, site):
+    site.scripts = {"second": [encoded("It may be anything.")]}
+
+    assert open_unaided("?no-echo").ask("first").text == "Reply to first"
+    reply = open_unaided("?no-echo").ask("second")
+    assert (reply.outcome, "did not appear" in reply.finished_because) == ("unreadable", True)
+
+
+def test_words_that_may_be_a_label_are_unreadable_until_the_bubble_is_named(open_unaided, site):
+    site.scripts = {"hi": [encoded('<div>Night desk</div><div class="said">We are open all night.</div>')]}
+
+    reply = open_unaided("?html").ask("hi")
+
+    assert (reply.outcome, '"Night desk" may be a label' in reply.finished_because) == ("unreadable", True)
+    assert open_unaided("?html", {"bot_message": ".said"}).ask("hi").text == "We are open all night."
+
+
+def test_outlines_the_reply_for_the_screenshot(open_unaided, page):
+    chat = open_unaided("?strict")
+    chat.ask("hi")
+
+    reader_of(chat).outline()
+
+    outlines = page.locator("#log > div").evaluate_all("all => all.map(one => getComputedStyle(one).outlineStyle)")
+    assert outlines == ["none", "none", "solid"]

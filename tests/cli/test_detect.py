@@ -1,0 +1,53 @@
+"""`detect` and `init --url`, as a user runs them."""
+
+import json
+
+FOUND = {"launcher": "#open", "input": "#field", "send": "#go"}
+
+
+def selectors(folder):
+    return json.loads((folder.folder / "playwright.config.json").read_text())["chat"]["selectors"]
+
+
+def test_init_writes_a_suite_that_runs_with_no_editing(folder, site):
+    site.pages["shop"] = '<iframe id="help" src="/?launcher" width="600" height="500"></iframe>'
+
+    written = folder.chatproof("init", "--url", f"{site.url}pages/shop")
+    assert (written.status, site.questions) == (0, []), written.output
+    assert selectors(folder) == FOUND | {"frame": "#help"}
+    texts = [path.read_text() for path in folder.folder.rglob("*.*") if path.is_file() and "schema" not in path.name]
+    assert not [text for text in texts if "Quillmoor" in text or "webServer" in text or "DemoChat" in text]
+
+    run = folder.chatproof("run", "-m", "smoke")
+    assert (run.status, folder.verdicts()) == (0, {"empty-input": "passed", "first-question": "skipped"}), run.output
+
+    draft = folder.folder / "probes/in_scope.json"
+    draft.write_text(json.dumps([json.loads(draft.read_text())[0] | {"question": "one", "must_have": "Reply"}]))
+    assert folder.chatproof("run", "-k", "first-question").status == 0
+    assert folder.verdicts() == {"first-question": "passed"}
+
+
+def test_init_keeps_the_suite_when_the_site_is_down(folder, dead_url):
+    written = folder.chatproof("init", "--url", dead_url)
+
+    assert (written.status, "The suite is written" in written.stderr) == (3, True)
+    assert (folder.folder / "pages/site_chat.py").is_file()
+
+
+def test_detect_pins_the_bubbles_only_when_it_is_given_a_question(folder, site):
+    detected = folder.chatproof("detect", "--url", f"{site.url}?launcher&dressed")
+    assert (detected.status, selectors(folder), site.questions) == (0, FOUND, []), detected.output
+
+    assert folder.chatproof("detect", "one").status == 0
+    assert selectors(folder) == FOUND | {"botMessage": "div.bot", "userMessage": "div.user"}
+    assert json.loads(folder.chatproof("ask", "--json", "two").stdout)["text"] == "Reply to two"
+
+
+def test_detect_replaces_what_no_longer_matches_and_keeps_the_rest(folder, site):
+    old = {"input": "#gone", "typing": "#dots", "send": "text=Send"}
+    folder.configure(use={"baseURL": site.url, "actionTimeout": 3000}, chat={"selectors": old})
+
+    detected = folder.chatproof("detect")
+
+    assert "The page shows: #field" in detected.stdout
+    assert selectors(folder) == old | {"input": "#field"}

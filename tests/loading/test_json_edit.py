@@ -1,0 +1,29 @@
+import pytest
+
+from chatproof.loading.json_edit import set_values
+from chatproof.loading.json_file import read_json
+
+NEW = {"input": 'textarea[name="é"]', "frame": ["#a", "#b"]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{}",
+        '{"workers": 2 // keep\n}',
+        '// keep {\n{\n  "use": {"baseURL": "${URL}"}, /* keep */\n  "chat": {\n    "refusal": "a, }",\n  },\n}\n',
+        '{"chat": {"selectors": {"input": "#old", // keep\n "frame": null, "send": "#go"}}}',
+    ],
+)
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
+def test_changes_only_the_values_named(tmp_path, text, encoding, newline):
+    path = tmp_path / "config.json"
+    path.write_text(text, encoding=encoding, newline=newline)
+    expected = read_json(path).data
+    expected.setdefault("chat", {}).setdefault("selectors", {}).update(NEW)
+
+    set_values(path, ["chat", "selectors"], NEW)
+
+    assert read_json(path).data == expected
+    assert path.read_text(encoding="utf-8").count("keep") == text.count("keep")
+    assert (b"\r\n" in path.read_bytes()) == (newline == "\r\n" and "\n" in text)
