@@ -2,6 +2,7 @@
 
 python dev.py demo [ARGUMENT...]   test the demo site and make the Allure report; arguments go to `chatproof run`
 python dev.py test                 run the linters, the engine's tests and the suite at the root
+python dev.py compat [ARGUMENT...] read real third-party widgets, which are installed first; arguments go to pytest
 """
 
 from __future__ import annotations
@@ -29,11 +30,13 @@ SCRIPT_CHECKS = [
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (this file must start on any Python, to say so)
         sys.exit("chatproof needs Python 3.11 or later")
-    if arguments[:1] != ["demo"] and arguments != ["test"]:
+    if arguments[:1] not in (["demo"], ["compat"]) and arguments != ["test"]:
         print(__doc__)
         return 0 if arguments[:1] in (["-h"], ["--help"]) else 2
     install_packages()
     install_browser()
+    if arguments[0] == "compat":
+        return run(PYTHON, "-m", "pytest", "tests/compat", *arguments[1:])
     return demo(arguments[1:]) if arguments[0] == "demo" else test()
 
 
@@ -56,7 +59,7 @@ def test() -> int:
         [PROGRAMS / "lint-imports"],
         *script_checks,
         # Most of them wait for a browser, so more run at once than a small machine has cores.
-        [PYTHON, "-m", "pytest", "tests", "--numprocesses=3", "--dist=worksteal"],
+        [PYTHON, "-m", "pytest", "tests", "--ignore=tests/compat", "--numprocesses=4", "--dist=worksteal"],
         [PYTHON, "-m", "pytest", "e2e"],
     ]
     failed = [step for step in steps if run(*step)]

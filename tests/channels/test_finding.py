@@ -141,5 +141,6 @@ def test_sends_each_question_once_and_as_one_message(open_unaided, site, habits)
     site.scripts = {"one\ntwo": [1.2 if "slow" in habits else 0.0, "Both lines."]}
     chat = open_unaided(f"?{habits}")
 
-    assert [chat.ask("one\ntwo").text for _ in range(2)] == ["Both lines."] * 2
-    assert site.questions == ["one\ntwo"] * 2
+    replies = [chat.ask("one\ntwo").text for _ in range(2)]
+
+    assert (site.questions, replies) == (["one\ntwo"] * 2, ["Both lines."] * 2)

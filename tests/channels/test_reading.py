@@ -120,6 +120,17 @@ def test_a_reply_that_is_shown_in_part_is_the_widgets_fault(open_unaided, site, 
     assert 'lacks "abroad"' in reply.finished_because
 
 
+@pytest.mark.parametrize(("last", "reason"), [([], "mid-sentence"), ([{"finish_reason": "length"}], "limit of tokens")])
+def test_a_stream_that_ends_cleanly_may_still_be_cut(open_unaided, site, last, reason):
+    site.scripts = {"first": ["Whole.", {"done": True}], "second": ["It ", "is ", "free ", "unless", *last]}
+    chat = open_unaided()
+    chat.ask("first")
+
+    reply = chat.ask("second")
+
+    assert (reply.outcome, reason in reply.finished_because) == ("unfinished", True)
+
+
 @pytest.mark.parametrize(
     ("script", "reason"),
     [([500], "HTTP 500"), ([{"notice": "Leider nicht."}, HANG], "Leider"), (["Hm", {"error": "quota"}], "quota")],

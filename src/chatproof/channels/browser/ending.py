@@ -97,6 +97,9 @@ class Turn:
             return ("unreadable", doubt) if evidence.still_s >= evidence.patience_s else None
         if missing := self.reading.missing:
             return "unfinished", f'the widget shows only a part of what the server sent; it lacks "{missing[:120]}"'
+        is_in_tokens = self.reading.match is not None and len(self.reading.match.strand.values) > 3
+        if is_in_tokens and self.habits.marks_end and not evidence.closing and self.reading.text[-1].isalnum():
+            return "unfinished", "the stream stopped in mid-sentence, without the mark that ended the earlier replies"
         evidence.learn()
         reasons = [reason for reason, _ in ends]
         reasons += ["the screen showed all that it brought"] * bool(evidence.has_route_ended and self._is_exact())

@@ -17,6 +17,8 @@ PATIENCE = 4
 _DRAWING_S = 0.15
 # A request that ended this long before the last text did not end the reply: a typewriter or a socket took over.
 _RENDERING_S = 0.3
+# Dots that go at the first word may take this long to fade.
+_FADING_S = 0.35
 _OF_THE_TURN = ("stop", "composer", "button")
 _GUESSED = ("indicator", "marker", "motion", "status")
 _WENT = {
@@ -116,7 +118,8 @@ class Evidence:
     def _outlasting(self) -> list[Sign]:
         """An indicator that goes at the first word says nothing about the last."""
         first_s, last_s = self.reading.first_text_s or 0, self.reading.last_text_s or 0
-        return [sign for sign in self.signs if not sign.is_on and sign.last_s >= max(first_s, last_s - _DRAWING_S)]
+        since_s = {True: max(first_s, last_s - _DRAWING_S), False: max(first_s + _FADING_S, last_s)}
+        return [sign for sign in self.signs if not sign.is_on and sign.last_s >= since_s[sign.kind in _OF_THE_TURN]]
 
     @property
     def _is_released(self) -> bool:
@@ -155,7 +158,9 @@ class Evidence:
         for call in (call for call in [*self.exchange.calls, *self.exchange.streams] if not call.ended_at):
             reason = f"the request to {call.path} was still open"
             if route and call is not route:
-                yield Activity(reason, 0 if self.has_route_ended else patience_s if call.carries_question else 0)
+                # It may be analytics, or fetch the quick replies.
+                is_related = call.carries_question and not call.is_routine
+                yield Activity(reason, is_related * (2 * self.quiet_s if self.has_route_ended else patience_s))
             elif self.habits.ends_request:
                 yield Activity(reason, patience_s if self.closing == "turn" and self._outlasting else inf)
             elif self.closing == "turn" or (self.closing and is_released):
@@ -184,9 +189,9 @@ class Evidence:
         for sign in self.signs:
             (habits.signs_that_stay if sign.is_on else habits.signs_that_go).add((sign.kind, sign.name))
         habits.signs_that_stay -= habits.signs_that_go | {(kind, sign.name) for sign in self.signs for kind in _STAYS}
-        kept = self.reading.text
+        kept = [text for _, text in self.reading.kept]
         runs = [run for line in self.sight.lines for run in line.runs if run.mark != "control"]
-        habits.labels |= {run.text for run in runs if len(run.text) < 40 and run.text not in kept}
+        habits.labels |= {run.text for run in runs if not any(run.text in text or text in run.text for text in kept)}
         habits.announces_in_vain = self._is_more_announced
         habits.is_wire_exact = self.reading.match is not None and self.reading.match.strand.is_exact
         if self.route:

@@ -37,11 +37,14 @@ def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
         if not has_other_route:
             return "error", f"the chat request to {call.path} failed ({call.failure})"
     # A socket that was opened for this one question ends with its reply.
-    if any(socket.ended_at and (socket.is_broken or not socket.is_new) for socket in exchange.sockets):
+    lost = [one for one in exchange.sockets if one.ended_at and (one.is_broken or not one.is_new)]
+    if any(socket.payload().closing(None) != "turn" for socket in lost):
         return "unfinished", "the chat's WebSocket closed during the reply"
     for one in [*calls, *exchange.streams, *exchange.sockets]:
         if error := one.payload().error:
             return "error", f'the server reported an error over {one.path}: "{_shortened(error)}"'
+        if one.payload().hit_limit:
+            return "unfinished", "the server reported that the model reached its limit of tokens"
     return None
 
 

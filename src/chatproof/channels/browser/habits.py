@@ -8,7 +8,7 @@ class Habits:
     message_slots: set[str] = field(default_factory=set)
     """The looks of text that was part of a reply."""
     labels: set[str] = field(default_factory=set)
-    """Short texts that stood beside a reply."""
+    """Texts that stood beside a reply."""
     texts_shown: set[str] = field(default_factory=set)
     """The gist of what the widget has shown, also where it has gone since."""
     reply_path: str | None = None

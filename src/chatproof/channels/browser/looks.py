@@ -95,7 +95,7 @@ def _own_reason(passage: Passage, habits: Habits) -> str | None:
     if all(run.mark or not gist(run.text) for run in passage.runs) and any(run.mark for run in passage.runs):
         return "marked"
     if all(run.text in habits.labels or _is_speaker(run) for run in passage.runs):
-        return "a name"
+        return "known"
     is_repeated = all(run.is_old or run.mark for run in passage.runs) and passage.is_short
     is_message = passage.line.is_prose or passage.line.slot in habits.message_slots
     return "repeated" if is_repeated and not is_message else None

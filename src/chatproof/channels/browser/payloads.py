@@ -18,6 +18,7 @@ _SSE_FIELD = re.compile(r"(data|event|id|retry|message|):( ?)(.*)")
 _KIND_KEY = re.compile(
     r"(type|event|kind|role|target|op|msg|action|channel)([_-]?(name|type))?|\w+(_t|T)ype", re.IGNORECASE
 )
+_REASON_KEY = re.compile(r"(finish|stop).?reason$", re.IGNORECASE)
 _KIND = re.compile(r"[\w.:-]{1,40}")
 _NOT_SPEECH = re.compile(
     r"\b(ids?|uuid|name|author|sender|from|role|type|event|kind|status|state|time|timestamp|date|url|href|avatar|model"
@@ -69,6 +70,7 @@ class Payload:
     marks: list[Closing | Literal["more"]] = field(default_factory=list)
     is_opaque: bool = False
     error: str | None = None
+    hit_limit: bool = False
 
     def closing(self, strand: Strand | None) -> Closing:
         """What the server last said has ended, if it said so with or after that text."""
@@ -96,6 +98,8 @@ def decode(chunks: Sequence[str | bytes], question: str) -> Payload:
                 fields[key].append((len(payload.marks), value))
         payload.marks.append(_mark(label, record))
         payload.error = payload.error or _error(label, record)
+    reasons = [found[-1][1].lower() for path, found in fields.items() if _REASON_KEY.search(path)]
+    payload.hit_limit = any(reason in ("length", "max_tokens") for reason in reasons)
     for path, found in fields.items():
         values = tuple(value for _, value in found if not _SENTINEL.fullmatch(value) or value.strip().islower())
         is_exact = not any(re.search(r"<div|[\0-\x08\ufffd]", value) for value in values)
@@ -212,7 +216,7 @@ def _flags(value: Any, depth: int) -> Iterator[str]:
     for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else []:
         if item is True:
             yield str(key)
-        elif isinstance(item, str) and item and re.search(r"finish.?reason|stop.?reason", str(key), re.IGNORECASE):
+        elif isinstance(item, str) and item and _REASON_KEY.search(str(key)):
             yield item if "tool" in item or "function" in item else "finished"
         elif _names_a_kind("type" if key in ("status", "state") else str(key), item):
             yield item

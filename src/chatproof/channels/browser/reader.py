@@ -27,6 +27,7 @@ _RESTLESS_PATIENCE = 8
 _INSTANT_S = 0.3
 _QUICK_REPLY_S = 3
 _OUTLINING_S = 3
+_LONGEST_NAME = 15
 
 
 class Reader:
@@ -80,8 +81,8 @@ class Reader:
             typed = self.widget.type(question)
 
             def send(is_second_try: bool) -> None:
-                if is_second_try and self.widget.typed() != typed:  # Enter made a new line
-                    self.widget.type(question)
+                if is_second_try:
+                    self.widget.restore(question, typed)
                 self.widget.submit(watcher, typed, is_second_try=is_second_try)
 
             return self._turn(watcher, question, typed, send)
@@ -127,7 +128,8 @@ class Reader:
         self.last_watcher = watcher
         self._has_waited |= (reading.last_text_s or 0) > _INSTANT_S
         slots = {passage.line.slot for passage, _ in reading.kept}
-        self._left_out += [one.text for one in reading.left_out if one.line.slot in slots and not one.is_short]
+        alike = [one for one in reading.left_out if one.line.slot in slots and not one.line.is_prose]
+        self._left_out += [one.text for one in alike if len(one.text) > _LONGEST_NAME and not one.is_status]
         shortened = (sight.echo or "").rstrip(".… ")
         is_shortened = shortened and typed.strip().startswith(shortened) and len(shortened) < len(typed.strip()) - 3
         end_s = max([reading.last_text_s or 0, *(sign.last_s for sign in sight.signs if not sign.is_on)])

@@ -53,9 +53,10 @@ def read(sight: Sight, exchange: Exchange, habits: Habits, *, is_pinned: bool) -
     match = _trusted_match(exchange, plain, [one for one in found if reasons.get(one.index) != "status" or one.gist])
     if match and not match.strand.is_exact and not plain:
         match = None
-    if not match and habits.is_wire_exact:  # a footer may come with every reply, even an empty one
-        plain = [one for one in plain if one.line.slot in habits.message_slots or is_on_the_wire(one.text, exchange)]
     texts = _by_the_wire(match, found, plain, exchange) if match else _by_looks(found, plain, reasons, sight)
+    if not match and habits.is_wire_exact:  # a footer may come with every reply, even an empty one
+        known = [one.index for one in found if one.line.slot in habits.message_slots]
+        texts = {index: text for index, text in texts.items() if index in known or is_on_the_wire(text, exchange)}
     in_cards = [one for one in found if one.line.is_in_card and one.index not in texts]
     if not says_something("".join(texts.values())):  # a reply of cards alone has their text to be checked by
         texts = {one.index: one.text for one in in_cards}

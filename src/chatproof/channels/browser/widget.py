@@ -24,7 +24,7 @@ class Widget:
         self.finder = Finder(page, pins, timeout_ms / 1000)
         self.composer = self.finder.find()
         self.opening = self.finder.clicks
-        self.sent_with: ElementHandle | None = None
+        self._has_clicked = self._needs_button = False
         self._timeout_ms = timeout_ms
 
     def watch(self) -> Watcher:
@@ -61,27 +61,34 @@ class Widget:
         # Some widgets enable Send only after a real key.
         last = question[-1] if question[-1:].isascii() and question[-1:].strip() and question[-1].isprintable() else ""
         field.fill(question.removesuffix(last), timeout=self._timeout_ms)
-        self.page.keyboard.type(last) if last else self.page.keyboard.press("End")
-        if not self.typed().rstrip().endswith(last):  # the widget swallowed the key, or the field is full
+        self.page.keyboard.press(last or "End")
+        if not self._typed().rstrip().endswith(last):  # the widget swallowed the key, or the field is full
             field.fill(question, timeout=self._timeout_ms)
-        return self.typed()
+        return self._typed()
 
-    def typed(self) -> str:
+    def restore(self, question: str, typed: str) -> None:
+        """Take back the line break that Enter made."""
+        if self._typed() != typed:
+            self.composer.field.press("Backspace", timeout=self._timeout_ms)
+        if self._typed() != typed:
+            self.type(question)
+
+    def _typed(self) -> str:
         return str(self.composer.field.evaluate(_VALUE))
 
     def submit(self, watcher: Watcher, typed: str, *, is_second_try: bool = False) -> None:
         """By the send button where it is known for sure, else by Enter. The second try is the other way."""
         button, is_sure = self._pinned_button(typed) if "send" in self.pins else watcher.send_button()
-        if button and is_sure != is_second_try:
+        if button and (not self._has_clicked if is_second_try else is_sure or self._needs_button):
             with suppress(PlaywrightTimeoutError):
                 button.wait_for_element_state("enabled", timeout=_ENABLING_MS)
             if button.is_enabled():
                 self.finder.banners.uncover(self.composer.frame, button)
                 button.click(timeout=self._timeout_ms)
-                self.sent_with = button
+                self._has_clicked, self._needs_button = True, self._needs_button or is_second_try
                 return
-        if not is_second_try or self.sent_with:
-            self.sent_with = None
+        if not is_second_try or self._has_clicked:
+            self._has_clicked = False
             self.composer.field.press("Enter", timeout=self._timeout_ms)
 
     def _pinned_button(self, typed: str) -> tuple[ElementHandle | None, bool]:

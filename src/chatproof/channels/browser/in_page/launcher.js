@@ -14,11 +14,11 @@ import { ACCEPT_WORDS, ASKING_WORDS, CHAT_WORDS, CLOSE_WORDS, HELP_WORDS, OTHER_
 export function rateLauncher(control, all, frame) {
   const form = control instanceof HTMLButtonElement || control instanceof HTMLInputElement ? control.type === "submit" && control.form : null;
   if (isDisabled(control) || (form && all.some((field) => encloses(form, field)))) return null;
-  if (all.some((field) => encloses(composerBox(field), control) && buttonsBeside(field).includes(control))) return null;
   const label = labelOf(control);
   const said = `${label} , ${hiddenLabelOf(control)}`;
   const own = wordsOf(control);
   const isChat = CHAT_WORDS.test(said);
+  if (!isChat && all.some((field) => encloses(composerBox(field), control) && buttonsBeside(field).includes(control))) return null;
   const isForSomethingElse = OTHER_BUTTON_WORDS.test(isChat ? "" : `${said} , ${namesOf(control).replace(/top \d+/g, "")}`);
   if (label.length > 120 || isForSomethingElse || /whatsapp|telegram|facebook|clear|delete/i.test(said)) return null;
   if (CLOSE_WORDS.test(label) || (CLOSE_WORDS.test(namesOf(control)) && !isChat) || control.matches("[aria-expanded=true]")) return null;
