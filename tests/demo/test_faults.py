@@ -20,7 +20,7 @@ RED = {
 @pytest.mark.parametrize("fault", Fault)
 def test_fault(folder, fault):
     folder.chatproof("init")
-    folder.configure(use={"trace": "off", "screenshot": "off"})
+    folder.configure(use={"trace": "off", "screenshot": "off"}, chat={"quietTime": 400})
     if fault == Fault.SILENT:
         folder.configure(workers=6, chat={"replyTimeout": 2000})
 

@@ -42,8 +42,8 @@ export class Watcher {
     this.signs = new Map();
     /** @type {Map<string, number>} when each text, and each opening of one, was first seen */
     this.seenAt = new Map();
-    /** @type {Element[]} */
-    this.bubbles = [];
+    /** @type {number[]} the lines that are the reply's text */
+    this.kept = [];
     this.delay = this.sampledAt = this.cost = 0;
     this.startedAt = performance.now();
   }
@@ -100,7 +100,6 @@ export class Watcher {
     this.observer.disconnect();
     clearTimeout(this.delay);
     for (const type of SENDING_EVENTS) removeEventListener(type, this.#onSending, true);
-    if (this.view.echo.length && this.bubbles.length) knownPanel = this.view.panel;
   }
 
   /** @param {string} label */
@@ -148,8 +147,7 @@ export class Watcher {
         ...toastsBeside(view.panel).filter((text) => !this.idle.has(`toast ${text}`)).map((text) => ({ text, alarm: "alert" })),
       ],
     };
-    // A stream can end in half a character, which no file can hold.
-    return JSON.stringify(report, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
+    return asJson(report);
   }
 
   /**
@@ -157,18 +155,27 @@ export class Watcher {
    * @param {number[]} inCards
    */
   findings(kept, inCards) {
-    const { lines } = this.reported;
-    this.bubbles = [...new Set(kept.map((index) => lines[index].bubble))];
-    const cards = [...new Set(inCards.flatMap((index) => lines[index].card ?? []))];
-    return JSON.stringify(findingsIn(this.reported, this.bubbles, cards), (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
+    this.kept = kept;
+    const { view, bubbles } = this.#current();
+    if (view.echo.length && bubbles.length) knownPanel = view.panel;
+    const cards = [...new Set(inCards.flatMap((index) => view.lines[index].card ?? []))];
+    return asJson(findingsIn(view, bubbles, cards));
   }
 
   bubbleSelectors() {
-    return bubbleSelectors(this.reported, this.bubbles);
+    const { view, bubbles } = this.#current();
+    return bubbleSelectors(view, bubbles);
   }
 
   outline() {
-    outline(this.bubbles);
+    outline(this.#current().bubbles);
+  }
+
+  /** The page may have drawn the reply anew since the last report. */
+  #current() {
+    const latest = look(this.scope, this.field, this.thread, this.pins.matches());
+    const view = latest.lines.length === this.reported.lines.length ? latest : this.reported;
+    return { view, bubbles: [...new Set(this.kept.map((index) => view.lines[index].bubble))] };
   }
 
   #onSending = () => {
@@ -238,7 +245,8 @@ export class Watcher {
     /** @type {Map<string, number>} */
     const counts = new Map();
     return this.view.lines.map(({ runs }) =>
-      runs.map(({ text }) => {
+      runs.map((run) => {
+        const text = run.text.replace(TRAILING_CURSOR, "");
         counts.set(text, (counts.get(text) ?? 0) + 1);
         return `${counts.get(text)} ${text.length} ${text.slice(0, 40)} ${text.slice(-40)}`;
       }),
@@ -251,6 +259,14 @@ export class Watcher {
     const times = [...opening].flatMap((_, end) => this.seenAt.get(`from ${opening.slice(0, end + 1)}`) ?? []);
     return times.length ? Math.min(...times) : this.seenAt.get("from ");
   }
+}
+
+/**
+ * A stream can end in half a character, which no file can hold.
+ * @param {object} data
+ */
+function asJson(data) {
+  return JSON.stringify(data, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
 }
 
 /** @param {import("./lines.js").Line} line */
