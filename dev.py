@@ -23,6 +23,7 @@ PINS = ROOT / "constraints.txt"
 TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 SCRIPT_CHECKS = [
     ["--package=oxlint@1.99.0", "oxlint", "--deny-warnings", "src"],
+    ["--package=prettier@3.10.3", "prettier", "--check", "--print-width=120", "src/chatproof/channels/**/*.js"],
     ["--package=typescript@7.1.2", "tsc", "--project", "jsconfig.json"],
 ]
 

@@ -11,6 +11,7 @@ from chatproof.channels.browser.traffic import Call, Exchange
 from chatproof.model.reply import says_something
 from chatproof.model.settings import Chat
 
+_FLOW_S = 0.1
 _PIN_IT = "set botMessage in chat.selectors"
 
 
@@ -26,6 +27,7 @@ class Turn:
     is_quick_reply: bool = False
     reading: Reading = field(default_factory=Reading)
     _read_from: object = None
+    _weighed_s: float = 0
 
     @property
     def _quiet_s(self) -> float:
@@ -49,9 +51,7 @@ class Turn:
             patience_s = PATIENCE * self._quiet_s
             return ("not_sent", f"nothing was sent within {patience_s:g} s") if sight.elapsed_s >= patience_s else None
         is_overdue = sight.elapsed_s >= self.chat.reply_timeout / 1000
-        newest_s = max((run.changed_s for line in sight.lines for run in line.runs if not run.mark), default=0)
-        is_streaming = any(not call.ended_at for call in self.exchange.calls) or any(one.is_on for one in sight.signs)
-        if is_streaming and sight.elapsed_s - newest_s < 0.1 and not is_overdue:  # reading a stream costs CPU
+        if self._is_in_full_flow(sight) and not is_overdue:
             return None
         evidence = Evidence(sight, self._read(sight), self.exchange, self.habits, self._quiet_s)
         fault = self._fault(evidence)
@@ -70,6 +70,15 @@ class Turn:
         if (self.reading.last_text_s or 0) > self.chat.reply_timeout / 1000:
             return self._overdue(evidence, Activity("the text was still changing"))
         return self._finish(evidence, is_overdue=is_overdue)
+
+    def _is_in_full_flow(self, sight: Sight) -> bool:
+        """Weighing every token of a stream would cost CPU for nothing."""
+        newest_s = max((run.changed_s for line in sight.lines for run in line.runs if not run.mark), default=0)
+        is_busy = any(not call.ended_at for call in self.exchange.calls) or any(one.is_on for one in sight.signs)
+        if is_busy and sight.elapsed_s - newest_s < _FLOW_S and sight.elapsed_s - self._weighed_s < 1:
+            return True
+        self._weighed_s = sight.elapsed_s
+        return False
 
     def _read(self, sight: Sight) -> Reading:
         if self._read_from != (source := (sight.lines, sight.echo, self.exchange.version)):

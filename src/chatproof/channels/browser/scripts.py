@@ -14,7 +14,7 @@ def init_script() -> str:
     """All modules in one scope. Most frames are adverts, so all but the hooks runs only when it is first called."""
     folder = files(__package__) / "in_page"
     sources = {
-        file.name: re.sub(r"^import .*$|^export ", "", file.read_text(encoding="utf-8"), flags=re.MULTILINE)
+        file.name: re.sub(r"^import [^;]*;|^export ", "", file.read_text(encoding="utf-8"), flags=re.MULTILINE)
         for file in folder.iterdir()
         if file.name.endswith(".js")
     }

@@ -3,7 +3,15 @@ import { transcriptAbove } from "./composer.js";
 import { destinationOf, hiddenLabelOf, labelOf, namesOf } from "./controls.js";
 import { encloses, layerOf, lineage } from "./dom.js";
 import { textOf } from "./text.js";
-import { ACCEPT_WORDS, CHAT_WORDS, CLOSE_WORDS, COOKIE_WORDS, DECLINE_WORDS, SAVE_WORDS, SETTINGS_WORDS } from "./words.js";
+import {
+  ACCEPT_WORDS,
+  CHAT_WORDS,
+  CLOSE_WORDS,
+  COOKIE_WORDS,
+  DECLINE_WORDS,
+  SAVE_WORDS,
+  SETTINGS_WORDS,
+} from "./words.js";
 
 /**
  * @param {Element[]} controls
@@ -12,7 +20,10 @@ import { ACCEPT_WORDS, CHAT_WORDS, CLOSE_WORDS, COOKIE_WORDS, DECLINE_WORDS, SAV
  * @returns {{layer: Element, button: Element, action: string, isConsent: boolean}[]} each banner's buttons, the best first
  */
 export function banners(controls, all, frame) {
-  const layers = Map.groupBy(controls.filter((control) => !destinationOf(control)), (control) => bannerAround(control, frame));
+  const layers = Map.groupBy(
+    controls.filter((control) => !destinationOf(control)),
+    (control) => bannerAround(control, frame),
+  );
   return [...layers].flatMap(([layer, buttons]) => {
     if (!layer || all.some((field) => encloses(layer, field) && transcriptAbove(field, all))) return [];
     const names = `${namesOf(layer)} , ${hiddenLabelOf(layer)} , ${frame.names}`;
@@ -22,7 +33,8 @@ export function banners(controls, all, frame) {
     const prose = buttons.reduce((rest, button) => rest.replace(labelOf(button), ""), text);
     const isConsent = !isChat && buttons.length <= 16 && prose.length > 15 && COOKIE_WORDS.test(`${prose} , ${names}`);
     const box = layer.getBoundingClientRect();
-    const isModal = layer.matches(":modal, [aria-modal=true]") || (box.width > innerWidth * 0.9 && box.height > innerHeight * 0.9);
+    const isModal =
+      layer.matches(":modal, [aria-modal=true]") || (box.width > innerWidth * 0.9 && box.height > innerHeight * 0.9);
     if (!isConsent && (!isModal || isChat)) return [];
     return waysOut(buttons, isConsent).map(([action, button]) => ({ layer, button, action, isConsent }));
   });
@@ -34,7 +46,9 @@ export function banners(controls, all, frame) {
  */
 function bannerAround(control, frame) {
   const isBanner = (/** @type {Element} */ one) =>
-    one.matches("[role=dialog], [role=alertdialog]") || /cookie|consent/.test(namesOf(one)) || getComputedStyle(one).position === "sticky";
+    one.matches("[role=dialog], [role=alertdialog]") ||
+    /cookie|consent/.test(namesOf(one)) ||
+    getComputedStyle(one).position === "sticky";
   const inPage = lineage(control, (one) => one === document.body).slice(1);
   return layerOf(control) ?? inPage.findLast(isBanner) ?? (frame.isFloating ? document.body : null);
 }
@@ -45,20 +59,36 @@ function bannerAround(control, frame) {
  * @returns {[string, Element][]}
  */
 function waysOut(buttons, isConsent) {
-  const pushed = buttons.filter((button) => !button.matches("label, input[type=checkbox], [role=switch], [role=checkbox], [role=tab], summary"));
+  const pushed = buttons.filter(
+    (button) => !button.matches("label, input[type=checkbox], [role=switch], [role=checkbox], [role=tab], summary"),
+  );
   /** @param {RegExp} words */
   const called = (words) => {
-    const byLabel = pushed.filter((button) => labelOf(button).length < 60 && [labelOf(button), hiddenLabelOf(button)].some((text) => words.test(text)));
+    const byLabel = pushed.filter(
+      (button) =>
+        labelOf(button).length < 60 && [labelOf(button), hiddenLabelOf(button)].some((text) => words.test(text)),
+    );
     return byLabel.length ? byLabel : pushed.filter((button) => words.test(namesOf(button)));
   };
   const [declining, closing, settings, saving] = [DECLINE_WORDS, CLOSE_WORDS, SETTINGS_WORDS, SAVE_WORDS].map(called);
   const accepting = called(ACCEPT_WORDS).filter((button) => !declining.includes(button));
-  const unknown = pushed.filter((button) => ![declining, closing, settings, saving, accepting].flat().includes(button) && textOf(button));
+  const unknown = pushed.filter(
+    (button) => ![declining, closing, settings, saving, accepting].flat().includes(button) && textOf(button),
+  );
   /** @type {Record<string, Element[]>} */
   const ways = isConsent
-    ? { decline: declining, close: closing, guess: unknown.toSorted((a, b) => paintOf(a) - paintOf(b)), save: saving, settings, accept: accepting }
+    ? {
+        decline: declining,
+        close: closing,
+        guess: unknown.toSorted((a, b) => paintOf(a) - paintOf(b)),
+        save: saving,
+        settings,
+        accept: accepting,
+      }
     : { close: closing };
-  return Object.entries(ways).flatMap(([action, [button]]) => (button ? [/** @type {[string, Element]} */ ([action, button])] : []));
+  return Object.entries(ways).flatMap(([action, [button]]) =>
+    button ? [/** @type {[string, Element]} */ ([action, button])] : [],
+  );
 }
 
 /**

@@ -1,4 +1,4 @@
-// Signs on the screen that the bot is at work. One counts only if it was not there before the question.
+// Signs on the screen that the bot is at work.
 import { buttonsBeside } from "./composer.js";
 import { BUTTONS, hiddenLabelOf, isDisabled, labelOf, nameList, wordsOf } from "./controls.js";
 import { allRoots, descendants, encloses, isReachable, queryAll, takesSpace } from "./dom.js";
@@ -7,8 +7,7 @@ import { textOf } from "./text.js";
 import { BUSY_WORDS, STOP_WORDS } from "./words.js";
 
 /**
- * @typedef {"pinned" | "stop" | "composer" | "button" | "indicator" | "marker" | "motion"} Kind
- * @typedef {{kind: Kind, name: string, element: Element}} Sign
+ * @typedef {"stop" | "composer" | "indicator" | "marker" | "motion"} Kind
  */
 
 const NEGATED = /(^| )(not|no|done|finished|complete|completed|loaded|hidden|idle|false|off)( |$)/;
@@ -16,7 +15,7 @@ const NEGATED = /(^| )(not|no|done|finished|complete|completed|loaded|hidden|idl
 /**
  * @param {Element[]} shown the widget's elements
  * @param {Element} field
- * @returns {Sign[]}
+ * @returns {{kind: string, name: string}[]}
  */
 export function signsIn(shown, field) {
   /** @type {[Kind, Element][]} */
@@ -30,22 +29,33 @@ export function signsIn(shown, field) {
   }
   for (const animation of allRoots().flatMap((root) => root.getAnimations())) {
     const { effect } = animation;
-    const target = effect instanceof KeyframeEffect && effect.getTiming().iterations === Infinity ? effect.target : null;
+    const target =
+      effect instanceof KeyframeEffect && effect.getTiming().iterations === Infinity ? effect.target : null;
     const pseudo = effect instanceof KeyframeEffect && effect.pseudoElement;
     const element = target?.closest("svg") ?? target;
-    if (element && animation.playState === "running" && inWidget.has(element) && (pseudo || takesSpace(element))) found.push(["motion", element]);
+    if (element && animation.playState === "running" && inWidget.has(element) && (pseudo || takesSpace(element)))
+      found.push(["motion", element]);
   }
-  for (const drawing of shown.filter((one) => one.localName === "svg" && one.querySelector("[repeatCount=indefinite]"))) found.push(["motion", drawing]);
-  return found.map(([kind, element]) => ({ kind, element, name: describe(element) }));
+  for (const drawing of shown.filter((one) => one.localName === "svg" && one.querySelector("[repeatCount=indefinite]")))
+    found.push(["motion", drawing]);
+  return found.map(([kind, element]) => ({ kind, name: describe(element) }));
 }
 
 /** @param {Element} element */
 function isCalledBusy(element) {
-  if (element.matches("[role=progressbar], progress, [aria-busy=true], [data-streaming=true], [data-is-streaming=true]")) return true;
+  if (
+    element.matches("[role=progressbar], progress, [aria-busy=true], [data-streaming=true], [data-is-streaming=true]")
+  )
+    return true;
   if (element.matches(BUTTONS) || element.closest("pre, code")) return false;
-  const names = [...nameList(element), ...["data-status", "data-state"].map((name) => element.getAttribute(name) ?? "")];
+  const names = [
+    ...nameList(element),
+    ...["data-status", "data-state"].map((name) => element.getAttribute(name) ?? ""),
+  ];
   const label = element.matches("[role=status], [role=img], img") ? hiddenLabelOf(element) : "";
-  return [...names, label].some((name) => BUSY_WORDS.test(name) && !NEGATED.test(name) && !/^caret |(down|up|left|right)$/.test(name));
+  return [...names, label].some(
+    (name) => BUSY_WORDS.test(name) && !NEGATED.test(name) && !/^caret |(down|up|left|right)$/.test(name),
+  );
 }
 
 /**
@@ -53,12 +63,16 @@ function isCalledBusy(element) {
  * @param {Element} field
  */
 function stopButtons(field) {
-  const beside = field.isConnected ? buttonsBeside(field).filter((button) => STOP_WORDS.test(wordsOf(button)) || /cancel/i.test(wordsOf(button))) : [];
+  const beside = field.isConnected
+    ? buttonsBeside(field).filter((button) => STOP_WORDS.test(wordsOf(button)) || /cancel/i.test(wordsOf(button)))
+    : [];
   const isStop = (/** @type {Element} */ button) => {
     const label = `${button.textContent.trim()} ${hiddenLabelOf(button)}`.trim();
     return /^stop( (generat|respon|stream|answer)\w*( \w+)?)?$/i.test(label) && isReachable(button);
   };
-  return [...new Set([...beside, ...queryAll(BUTTONS, allRoots()).filter(isStop)])].filter((button) => !isDisabled(button));
+  return [...new Set([...beside, ...queryAll(BUTTONS, allRoots()).filter(isStop)])].filter(
+    (button) => !isDisabled(button),
+  );
 }
 
 /**

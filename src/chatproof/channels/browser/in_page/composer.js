@@ -15,7 +15,9 @@ const TALLEST_COMPOSER = 110;
  */
 
 export function fields() {
-  const found = queryAll(TYPED_INTO, allRoots()).filter((field) => !field.matches("[aria-hidden=true]") && isReachable(field));
+  const found = queryAll(TYPED_INTO, allRoots()).filter(
+    (field) => !field.matches("[aria-hidden=true]") && isReachable(field),
+  );
   return found.filter((outer) => !found.some((inner) => inner !== outer && encloses(outer, inner)));
 }
 
@@ -29,30 +31,56 @@ export function rateField(field, all, frame) {
   const box = composerBox(field);
   const transcript = transcriptAbove(field, all);
   const layer = layerOf(field);
-  const around = lineage(field, (one) => one === document.body || all.some((other) => other !== field && encloses(one, other)));
+  const around = lineage(
+    field,
+    (one) => one === document.body || all.some((other) => other !== field && encloses(one, other)),
+  );
   const prompt = promptOf(field);
   const isShort = field.getBoundingClientRect().height <= TALLEST_COMPOSER;
-  const isCalledChat = CHAT_WORDS.test([prompt, frame.names, ...around.flatMap((one) => [namesOf(one), hiddenLabelOf(one)])].join(" , "));
+  const isCalledChat = CHAT_WORDS.test(
+    [prompt, frame.names, ...around.flatMap((one) => [namesOf(one), hiddenLabelOf(one)])].join(" , "),
+  );
   const evidence = {
     transcript: transcript !== null,
     named: isCalledChat && isShort,
-    scrolls: around.slice(1).some((one) => /auto|scroll/.test(getComputedStyle(one).overflowY) && one.clientHeight < innerHeight * 0.9 && one.clientHeight > 150),
+    scrolls: around
+      .slice(1)
+      .some(
+        (one) =>
+          /auto|scroll/.test(getComputedStyle(one).overflowY) &&
+          one.clientHeight < innerHeight * 0.9 &&
+          one.clientHeight > 150,
+      ),
     asks: ASKING_WORDS.test(`${prompt} , ${namesOf(field)}`),
     floats: layer !== null || frame.isFloating,
     multiline: !(field instanceof HTMLInputElement) && isShort,
     button: buttonsIn(box).length > 0,
-    slim: !(field instanceof HTMLInputElement) && field.getBoundingClientRect().height <= 64 && buttonsIn(box).some((one) => !/\p{L}/u.test(textOf(one))),
+    slim:
+      !(field instanceof HTMLInputElement) &&
+      field.getBoundingClientRect().height <= 64 &&
+      buttonsIn(box).some((one) => !/\p{L}/u.test(textOf(one))),
   };
   const veto = vetoOf(field, box, all, evidence.transcript && (isCalledChat || evidence.floats));
-  const isInLandmark = !layer && !frame.isFloating && around.some((one) => one.matches("header, nav, footer, [role=banner], [role=contentinfo]"));
-  const heading = transcript || evidence.named ? "" : around.slice(0, 4).map((one) => `${namesOf(one)} ${textOf(one).slice(0, 200)}`).join(" , ");
+  const isInLandmark =
+    !layer &&
+    !frame.isFloating &&
+    around.some((one) => one.matches("header, nav, footer, [role=banner], [role=contentinfo]"));
+  const heading =
+    transcript || evidence.named
+      ? ""
+      : around
+          .slice(0, 4)
+          .map((one) => `${namesOf(one)} ${textOf(one).slice(0, 200)}`)
+          .join(" , ");
   return {
     prompt,
     evidence: Object.entries(evidence).flatMap(([name, holds]) => (holds ? name : [])),
     veto:
       veto ??
       (isInLandmark && !transcript && !evidence.named ? "it is in the page's header or footer" : null) ??
-      (CONTACT_WORDS.test(heading) || OTHER_FORM_WORDS.test(heading) ? "the text around it speaks of another kind of form" : null),
+      (CONTACT_WORDS.test(heading) || OTHER_FORM_WORDS.test(heading)
+        ? "the text around it speaks of another kind of form"
+        : null),
   };
 }
 
@@ -65,18 +93,31 @@ export function rateField(field, all, frame) {
 function vetoOf(field, box, all, isInChat) {
   const form = lineage(field).find((one) => one.localName === "form");
   if (field.matches("input[type]:not([type=text], [type=''])")) return `it is of type ${field.getAttribute("type")}`;
-  if (field.matches("[role=searchbox], [enterkeyhint=search]") || lineage(field).some((one) => one.matches("search, [role=search]"))) {
+  if (
+    field.matches("[role=searchbox], [enterkeyhint=search]") ||
+    lineage(field).some((one) => one.matches("search, [role=search]"))
+  ) {
     return "it is a search box";
   }
-  if (/name|email|tel|address|postal|organization/.test(field.getAttribute("autocomplete") ?? "")) return "it asks for personal details";
+  if (/name|email|tel|address|postal|organization/.test(field.getAttribute("autocomplete") ?? ""))
+    return "it asks for personal details";
   // Some frameworks wrap the whole page in one form.
   const group = form && !(isInChat && form.getBoundingClientRect().height > innerHeight * 0.9) ? form : box;
   if (all.some((other) => other !== field && encloses(group, other))) return "its form has other fields";
-  if (isInChat) return /e.?mail|(your|first|last|full) name/i.test(promptOf(field)) ? "it asks for personal details" : null;
-  if (form?.getAttribute("action")?.replace(/^#|^javascript:.*/, "") && !CHAT_WORDS.test(`${namesOf(form)} , ${form.getAttribute("action")}`)) {
+  if (isInChat)
+    return /e.?mail|(your|first|last|full) name/i.test(promptOf(field)) ? "it asks for personal details" : null;
+  if (
+    form?.getAttribute("action")?.replace(/^#|^javascript:.*/, "") &&
+    !CHAT_WORDS.test(`${namesOf(form)} , ${form.getAttribute("action")}`)
+  ) {
     return "its form is sent to another page";
   }
-  const words = [promptOf(field), namesOf(field), form ? namesOf(form) : "", ...buttonsIn(box).slice(-1).map(labelOf)].join(" , ");
+  const words = [
+    promptOf(field),
+    namesOf(field),
+    form ? namesOf(form) : "",
+    ...buttonsIn(box).slice(-1).map(labelOf),
+  ].join(" , ");
   const [word] = OTHER_FORM_WORDS.exec(words) ?? [];
   return word ? `it is labelled "${word}"` : null;
 }
@@ -84,9 +125,12 @@ function vetoOf(field, box, all, isInChat) {
 /** @param {Element} field */
 function promptOf(field) {
   const written = ["placeholder", "data-placeholder", "aria-placeholder"].map((name) => field.getAttribute(name));
-  const labels = "labels" in field && field.labels instanceof NodeList ? [...field.labels].map((label) => label.textContent) : [];
+  const labels =
+    "labels" in field && field.labels instanceof NodeList ? [...field.labels].map((label) => label.textContent) : [];
   const inner = field.querySelector("[data-placeholder]")?.getAttribute("data-placeholder");
-  return [...new Set([...written, inner, hiddenLabelOf(field), ...labels].map((text) => text?.trim()))].filter(Boolean).join(" , ");
+  return [...new Set([...written, inner, hiddenLabelOf(field), ...labels].map((text) => text?.trim()))]
+    .filter(Boolean)
+    .join(" , ");
 }
 
 /**
@@ -106,7 +150,11 @@ export function transcriptAbove(field, all) {
     if (!isAbove || holdsOtherField(one) || !isReachable(one)) return false;
     if (one.matches("[role=log], [role=feed]")) return true;
     const scrolls = /auto|scroll/.test(getComputedStyle(one).overflowY) && box.height >= 80 && !encloses(one, field);
-    return scrolls && box.width < own.width * 2 + 200 && (isInPanel || (!one.matches("main, article, pre") && !one.querySelector("nav, main, h1")));
+    return (
+      scrolls &&
+      box.width < own.width * 2 + 200 &&
+      (isInPanel || (!one.matches("main, article, pre") && !one.querySelector("nav, main, h1")))
+    );
   };
   return descendants(scope).find(isTranscript) ?? null;
 }
@@ -127,7 +175,9 @@ export function composerBox(field) {
 
 /** @param {Element} box */
 function buttonsIn(box) {
-  return descendants(box).filter((one) => isClickable(one) && !destinationOf(one) && !one.matches(TYPED_INTO) && isReachable(one));
+  return descendants(box).filter(
+    (one) => isClickable(one) && !destinationOf(one) && !one.matches(TYPED_INTO) && isReachable(one),
+  );
 }
 
 /**
@@ -139,8 +189,16 @@ export function buttonsBeside(field) {
   const box = composerBox(field);
   const isBeside = (/** @type {Element} */ button) => {
     const other = button.getBoundingClientRect();
-    const isNear = other.bottom > own.top && other.top < own.bottom + 70 && other.left < own.right + 220 && other.right > own.left - 220;
-    return isNear && !encloses(button, field) && !encloses(field, button);
+    const isNear =
+      other.bottom > own.top &&
+      other.top < own.bottom + 70 &&
+      other.left < own.right + 220 &&
+      other.right > own.left - 220;
+    // A message's own buttons can be scrolled to just there.
+    const isInList = lineage(button, (one) => encloses(one, field)).some((one) =>
+      /auto|scroll/.test(getComputedStyle(one).overflowY),
+    );
+    return isNear && !isInList && !encloses(button, field) && !encloses(field, button);
   };
   const near = buttonsIn(box).filter(isBeside);
   return near.length ? near : buttonsIn(parentOf(box) ?? box).filter(isBeside);
@@ -157,7 +215,9 @@ export function sendButton(field, idle) {
   const plain = beside.filter((button) => !TOOL_WORDS.test(`${labelOf(button)} , ${hiddenLabelOf(button)}`));
   const unnamed = plain.filter((button) => !TOOL_WORDS.test(wordsOf(button)));
   const clues = [
-    plain.filter((button) => labelOf(button).length < 30 && SEND_WORDS.test(`${labelOf(button)} , ${hiddenLabelOf(button)}`)),
+    plain.filter(
+      (button) => labelOf(button).length < 30 && SEND_WORDS.test(`${labelOf(button)} , ${hiddenLabelOf(button)}`),
+    ),
     unnamed.filter((button) => SEND_WORDS.test(wordsOf(button))),
     unnamed.filter((button) => button instanceof HTMLButtonElement && button.type === "submit" && button.form),
   ];
@@ -175,8 +235,15 @@ export function sendButton(field, idle) {
  */
 export function successorOf(old) {
   const all = fields();
-  const rated = all.map((field) => ({ field, ...rateField(field, all, { isFloating: false, names: "" }) })).filter(({ veto }) => !veto);
-  const alike = rated.filter(({ field }) => field.localName === old.localName && namesOf(field) === namesOf(old) && promptOf(field) === promptOf(old));
-  const likely = alike.length ? alike : rated.filter(({ evidence }) => evidence.includes("transcript") || evidence.includes("named"));
+  const rated = all
+    .map((field) => ({ field, ...rateField(field, all, { isFloating: false, names: "" }) }))
+    .filter(({ veto }) => !veto);
+  const alike = rated.filter(
+    ({ field }) =>
+      field.localName === old.localName && namesOf(field) === namesOf(old) && promptOf(field) === promptOf(old),
+  );
+  const likely = alike.length
+    ? alike
+    : rated.filter(({ evidence }) => evidence.includes("transcript") || evidence.includes("named"));
   return likely.length === 1 ? likely[0].field : null;
 }

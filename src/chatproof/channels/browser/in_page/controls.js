@@ -2,8 +2,20 @@
 import { allRoots, descendants, parentOf } from "./dom.js";
 import { textOf } from "./text.js";
 
-export const BUTTONS = "button, summary, [role=button], [role=option], [role=menuitem], input[type=button], input[type=submit], input[type=image]";
-const NAMING = ["id", "name", "part", "data-testid", "data-test-id", "data-test", "data-role", "data-slot", "data-action", "aria-controls"];
+export const BUTTONS =
+  "button, summary, [role=button], [role=option], [role=menuitem], input[type=button], input[type=submit], input[type=image]";
+const NAMING = [
+  "id",
+  "name",
+  "part",
+  "data-testid",
+  "data-test-id",
+  "data-test",
+  "data-role",
+  "data-slot",
+  "data-action",
+  "aria-controls",
+];
 
 /**
  * Each name that the page's authors gave the element, as lower-case words.
@@ -12,8 +24,20 @@ const NAMING = ["id", "name", "part", "data-testid", "data-test-id", "data-test"
 export function nameList(element) {
   // Utility classes with a condition or a value, such as "disabled:opacity-50", say nothing of what it is.
   const classes = [...element.classList].filter((name) => !/[:[/]/.test(name));
-  const names = [element.localName.includes("-") && element.localName, ...NAMING.map((name) => element.getAttribute(name)), ...classes];
-  return names.flatMap((name) => (name ? name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ").trim().toLowerCase() : []));
+  const names = [
+    element.localName.includes("-") && element.localName,
+    ...NAMING.map((name) => element.getAttribute(name)),
+    ...classes,
+  ];
+  return names.flatMap((name) =>
+    name
+      ? name
+          .replace(/([a-z])([A-Z])/g, "$1 $2")
+          .replace(/[\W_]+/g, " ")
+          .trim()
+          .toLowerCase()
+      : [],
+  );
 }
 
 /** @param {Element} element */
@@ -50,7 +74,9 @@ export function wordsOf(control) {
 export function isClickable(element) {
   if (element.matches(`${BUTTONS}, a[href], [onclick]`)) return true;
   const parent = parentOf(element);
-  return getComputedStyle(element).cursor === "pointer" && parent !== null && getComputedStyle(parent).cursor !== "pointer";
+  return (
+    getComputedStyle(element).cursor === "pointer" && parent !== null && getComputedStyle(parent).cursor !== "pointer"
+  );
 }
 
 /**
@@ -58,7 +84,8 @@ export function isClickable(element) {
  * @param {Element} element
  */
 export function destinationOf(element) {
-  const isLink = element instanceof HTMLAnchorElement && !/^(#|javascript:|$)/i.test(element.getAttribute("href") ?? "");
+  const isLink =
+    element instanceof HTMLAnchorElement && !/^(#|javascript:|$)/i.test(element.getAttribute("href") ?? "");
   return isLink ? element.href : null;
 }
 

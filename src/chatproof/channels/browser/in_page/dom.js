@@ -106,7 +106,9 @@ function descendantSplits(list) {
     selectors.push(isOpen ? `${selectors.pop()},${part}` : part);
   }
   return selectors
-    .flatMap((selector) => [...selector.matchAll(/ /g)].map(({ index }) => [selector.slice(0, index), selector.slice(index)]))
+    .flatMap((selector) =>
+      [...selector.matchAll(/ /g)].map(({ index }) => [selector.slice(0, index), selector.slice(index)]),
+    )
     .filter(([outer, inner]) => isCss(outer) && isCss(inner));
 }
 
@@ -126,8 +128,10 @@ export function isShown(element, style = getComputedStyle(element)) {
   if (element === document.body || element === document.documentElement) return true;
   if (!isClipped && !isPlaced && style.transform === "none") return true;
   const box = element.getBoundingClientRect();
-  const isOffPage = isPlaced && (box.right + scrollX < -1000 || box.left > innerWidth + 5000 || parseFloat(style.top) < -5000);
-  const isCutAway = (isPlaced && /^rect\(([01]px,? ?){4}\)/.test(style.clip)) || /^inset\((50|100)%\)/.test(style.clipPath);
+  const isOffPage =
+    isPlaced && (box.right + scrollX < -1000 || box.left > innerWidth + 5000 || parseFloat(style.top) < -5000);
+  const isCutAway =
+    (isPlaced && /^rect\(([01]px,? ?){4}\)/.test(style.clip)) || /^inset\((50|100)%\)/.test(style.clipPath);
   const isFlat = isClipped && style.display !== "inline" && (box.width <= 1 || box.height <= 1);
   return !(isOffPage || isCutAway || isFlat || style.transform.startsWith("matrix(0, 0, 0, 0"));
 }
@@ -143,7 +147,8 @@ export function isReachable(element) {
     const style = getComputedStyle(one);
     if (!isShown(one, style)) return false;
     if (style.position !== "fixed") continue;
-    const layer = one.scrollHeight > one.clientHeight && style.overflowY !== "visible" ? one.getBoundingClientRect() : box;
+    const layer =
+      one.scrollHeight > one.clientHeight && style.overflowY !== "visible" ? one.getBoundingClientRect() : box;
     return layer.right > 0 && layer.left < innerWidth && layer.bottom > 0 && layer.top < innerHeight;
   }
   return box.right + scrollX > 0 || document.dir === "rtl";
@@ -154,7 +159,8 @@ export function isReachable(element) {
  * @param {Element} element
  */
 export function layerOf(element) {
-  const floats = (/** @type {Element} */ one) => getComputedStyle(one).position === "fixed" || one.matches("dialog, [aria-modal=true]");
+  const floats = (/** @type {Element} */ one) =>
+    getComputedStyle(one).position === "fixed" || one.matches("dialog, [aria-modal=true]");
   return lineage(element).findLast((one) => one !== document.body && floats(one)) ?? null;
 }
 
@@ -166,7 +172,9 @@ export function layerOf(element) {
 export function takesSpace(element) {
   if (!isShown(element)) return false;
   const box = element.getBoundingClientRect();
-  return box.width * box.height > 0 || childrenOf(element).some((child) => child instanceof Element && takesSpace(child));
+  return (
+    box.width * box.height > 0 || childrenOf(element).some((child) => child instanceof Element && takesSpace(child))
+  );
 }
 
 /**

@@ -9,7 +9,10 @@ import { textOf } from "./text.js";
 /** @param {Element[]} elements */
 function linksIn(elements) {
   return elements.flatMap((element) => {
-    const url = element instanceof HTMLAnchorElement && !/^(#?$|javascript:)/i.test(element.getAttribute("href") ?? "") && element.href;
+    const url =
+      element instanceof HTMLAnchorElement &&
+      !/^(#?$|javascript:)/i.test(element.getAttribute("href") ?? "") &&
+      element.href;
     return url && element.checkVisibility({ opacityProperty: true }) ? { text: textOf(element), url } : [];
   });
 }
@@ -20,17 +23,34 @@ function linksIn(elements) {
  */
 function buttonLabels({ lines, elsewhere, isShared }) {
   const inThread = lines.flatMap(({ runs }) => runs.flatMap(({ control }) => control ?? []));
-  const outside = elsewhere.flatMap(({ element }) => lineage(element, isShared).findLast((one) => isClickable(one) && !destinationOf(one)) ?? []);
-  return [...new Set([...inThread, ...outside])].filter((control) => control.localName !== "summary").map(labelOf).filter(Boolean);
+  const outside = elsewhere.flatMap(
+    ({ element }) => lineage(element, isShared).findLast((one) => isClickable(one) && !destinationOf(one)) ?? [],
+  );
+  return [...new Set([...inThread, ...outside])]
+    .filter((control) => control.localName !== "summary")
+    .map(labelOf)
+    .filter(Boolean);
 }
 
 /** @param {Element} card */
 function cardData(card) {
   const inside = [card, ...descendants(card)];
-  const buttons = inside.slice(1).filter((one) => isClickable(one) && !destinationOf(one)).map(labelOf).filter(Boolean);
-  const [title = "", ...rest] = textOf(card).split("\n").filter((line) => line.replaceAll(" ", "") !== buttons.join("").replaceAll(" ", "") && !buttons.includes(line));
+  const buttons = inside
+    .slice(1)
+    .filter((one) => isClickable(one) && !destinationOf(one))
+    .map(labelOf)
+    .filter(Boolean);
+  const [title = "", ...rest] = textOf(card)
+    .split("\n")
+    .filter((line) => line.replaceAll(" ", "") !== buttons.join("").replaceAll(" ", "") && !buttons.includes(line));
   const image = inside.find((one) => one instanceof HTMLImageElement)?.src;
-  return { title, text: rest.join("\n"), image: image && !image.startsWith("data:") ? image : null, links: linksIn(inside), buttons };
+  return {
+    title,
+    text: rest.join("\n"),
+    image: image && !image.startsWith("data:") ? image : null,
+    links: linksIn(inside),
+    buttons,
+  };
 }
 
 /**
@@ -41,7 +61,9 @@ function cardData(card) {
 export function findingsIn(view, bubbles, cards) {
   const around = view.lines.flatMap(({ runs }) => runs.flatMap(({ element }) => lineage(element, view.isShared)));
   return {
-    raw: [...bubbles, ...cards.filter((card) => !bubbles.some((bubble) => encloses(bubble, card)))].map((one) => one.outerHTML).join("\n"),
+    raw: [...bubbles, ...cards.filter((card) => !bubbles.some((bubble) => encloses(bubble, card)))]
+      .map((one) => one.outerHTML)
+      .join("\n"),
     links: linksIn([...new Set([...around, ...bubbles.flatMap(descendants)])]),
     buttons: buttonLabels(view),
     cards: cards.map(cardData),
@@ -59,15 +81,26 @@ export function bubbleSelectors(view, bubbles) {
   /** @param {Element[][]} options @param {Element[]} others */
   const first = (options, others) => {
     const isApart = (/** @type {Element[]} */ matches) =>
-      matches.every((match) => encloses(view.panel, match) && !others.some((other) => encloses(match, other) || encloses(other, match)));
+      matches.every(
+        (match) =>
+          encloses(view.panel, match) && !others.some((other) => encloses(match, other) || encloses(other, match)),
+      );
     // An id belongs to one message, and the next has another.
-    const selectors = options.map((elements) => selectorFor(elements, isApart, (selector) => !/#[^ ]*$|aria-label|title=/.test(selector)));
+    const selectors = options.map((elements) =>
+      selectorFor(elements, isApart, (selector) => !/#[^ ]*$|aria-label|title=/.test(selector)),
+    );
     return selectors.find(Boolean) ?? null;
   };
   const own = lineage(echo.element, (one) => encloses(one, bubbles[0]));
   const rows = bubbles.map((bubble) => lineage(bubble, view.isShared));
   const levels = rows[0].map((_, level) => [...new Set(rows.map((row) => row[level] ?? row[0]))]);
-  return { bot_message: first(levels, [echo.element]), user_message: first(own.toReversed().map((one) => [one]), bubbles) };
+  return {
+    bot_message: first(levels, [echo.element]),
+    user_message: first(
+      own.toReversed().map((one) => [one]),
+      bubbles,
+    ),
+  };
 }
 
 /**

@@ -34,19 +34,23 @@ function tap(url) {
     [text, timer] = ["", 0];
   }
   return {
-    write: (/** @type {string} */ more) => void ((text += more), (timer ||= setTimeout(() => flush("chunk"), BATCH_MS))),
+    write: (/** @type {string} */ more) =>
+      void ((text += more), (timer ||= setTimeout(() => flush("chunk"), BATCH_MS))),
     end: () => flush("end"),
   };
 }
 
 /** Listens only as the page reads: reading a clone would keep open a stream that the page cancels. */
 function tapFetch() {
-  const original = /** @type {() => ReadableStream | null} */ (Object.getOwnPropertyDescriptor(Response.prototype, "body")?.get);
+  const original = /** @type {() => ReadableStream | null} */ (
+    Object.getOwnPropertyDescriptor(Response.prototype, "body")?.get
+  );
   const tapped = new WeakMap();
   Object.defineProperty(Response.prototype, "body", {
     get() {
       const body = original.call(this);
-      const isStreamedText = !this.headers.has("content-length") && /^$|text|json/.test(this.headers.get("content-type") ?? "");
+      const isStreamedText =
+        !this.headers.has("content-length") && /^$|text|json/.test(this.headers.get("content-type") ?? "");
       if (!body || !this.url || !isStreamedText) return body;
       if (!tapped.has(body)) tapped.set(body, passOn(body, tap(this.url)));
       return tapped.get(body);
@@ -99,7 +103,8 @@ function tapEventSources() {
   globalThis.EventSource = class extends EventSource {
     #listener = tap(this.url);
     #onEvent = (/** @type {Event} */ event) => {
-      if (event instanceof MessageEvent) this.#listener.write(`event: ${event.type}\ndata: ${event.data.replaceAll("\n", "\ndata: ")}\n\n`);
+      if (event instanceof MessageEvent)
+        this.#listener.write(`event: ${event.type}\ndata: ${event.data.replaceAll("\n", "\ndata: ")}\n\n`);
     };
 
     /** @param {ConstructorParameters<typeof EventSource>} given */

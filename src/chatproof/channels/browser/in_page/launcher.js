@@ -3,7 +3,15 @@ import { buttonsBeside, composerBox } from "./composer.js";
 import { destinationOf, hiddenLabelOf, isDisabled, labelOf, namesOf, wordsOf } from "./controls.js";
 import { encloses, layerOf, lineage } from "./dom.js";
 import { textOf } from "./text.js";
-import { ACCEPT_WORDS, ASKING_WORDS, CHAT_WORDS, CLOSE_WORDS, HELP_WORDS, OTHER_BUTTON_WORDS, START_WORDS } from "./words.js";
+import {
+  ACCEPT_WORDS,
+  ASKING_WORDS,
+  CHAT_WORDS,
+  CLOSE_WORDS,
+  HELP_WORDS,
+  OTHER_BUTTON_WORDS,
+  START_WORDS,
+} from "./words.js";
 
 /**
  * @param {Element} control
@@ -12,23 +20,41 @@ import { ACCEPT_WORDS, ASKING_WORDS, CHAT_WORDS, CLOSE_WORDS, HELP_WORDS, OTHER_
  * @returns {{label: string, evidence: string[]} | null} null for what must not be clicked
  */
 export function rateLauncher(control, all, frame) {
-  const form = control instanceof HTMLButtonElement || control instanceof HTMLInputElement ? control.type === "submit" && control.form : null;
+  const form =
+    control instanceof HTMLButtonElement || control instanceof HTMLInputElement
+      ? control.type === "submit" && control.form
+      : null;
   if (isDisabled(control) || (form && all.some((field) => encloses(form, field)))) return null;
   const label = labelOf(control);
   const said = `${label} , ${hiddenLabelOf(control)}`;
   const own = wordsOf(control);
   const isChat = CHAT_WORDS.test(said);
-  if (!isChat && all.some((field) => encloses(composerBox(field), control) && buttonsBeside(field).includes(control))) return null;
-  const isForSomethingElse = OTHER_BUTTON_WORDS.test(isChat ? "" : `${said} , ${namesOf(control).replace(/top \d+/g, "")}`);
+  if (!isChat && all.some((field) => encloses(composerBox(field), control) && buttonsBeside(field).includes(control)))
+    return null;
+  const isForSomethingElse = OTHER_BUTTON_WORDS.test(
+    isChat ? "" : `${said} , ${namesOf(control).replace(/top \d+/g, "")}`,
+  );
   if (label.length > 120 || isForSomethingElse || /whatsapp|telegram|facebook|clear|delete/i.test(said)) return null;
-  if (CLOSE_WORDS.test(label) || (CLOSE_WORDS.test(namesOf(control)) && !isChat) || control.matches("[aria-expanded=true]")) return null;
+  if (
+    CLOSE_WORDS.test(label) ||
+    (CLOSE_WORDS.test(namesOf(control)) && !isChat) ||
+    control.matches("[aria-expanded=true]")
+  )
+    return null;
   const destination = destinationOf(control);
-  if (destination && !(isChat && new URL(destination).origin === location.origin && !control.matches("[target=_blank]"))) return null;
+  if (
+    destination &&
+    !(isChat && new URL(destination).origin === location.origin && !control.matches("[target=_blank]"))
+  )
+    return null;
   const layer = layerOf(control);
   const box = control.getBoundingClientRect();
   const isSmall = (/** @type {DOMRect} */ one) => one.height <= 160 && one.width <= 420;
   const isLow = box.bottom > innerHeight * 0.6 || box.right > innerWidth - 8 || box.left < 8;
-  const wrappers = lineage(control, (one) => one === document.body).slice(1, 4).map(namesOf).join(" , ");
+  const wrappers = lineage(control, (one) => one === document.body)
+    .slice(1, 4)
+    .map(namesOf)
+    .join(" , ");
   const evidence = {
     chat: isChat || CHAT_WORDS.test(own),
     in_chat: CHAT_WORDS.test(`${wrappers} , ${frame.names}`),
@@ -36,11 +62,14 @@ export function rateLauncher(control, all, frame) {
     helps: HELP_WORDS.test(own),
     starts: START_WORDS.test(said) || ACCEPT_WORDS.test(label),
     corner: layer ? isLow && isSmall(box) && textOf(layer).length < 200 : frame.isFloating && innerHeight <= 260,
-    far_side: (box.left + box.right > innerWidth) !== (getComputedStyle(control).direction === "rtl"),
+    far_side: box.left + box.right > innerWidth !== (getComputedStyle(control).direction === "rtl"),
     floats: layer !== null || frame.isFloating,
     worded: /\p{L}{2}/u.test(textOf(control)),
     question: /[?？؟]/.test(label) && label.length > 1,
     leaves: destination !== null,
   };
-  return { label: label.slice(0, 60), evidence: Object.entries(evidence).flatMap(([name, holds]) => (holds ? name : [])) };
+  return {
+    label: label.slice(0, 60),
+    evidence: Object.entries(evidence).flatMap(([name, holds]) => (holds ? name : [])),
+  };
 }

@@ -8,7 +8,8 @@ const STRUCTURE = "pre, table, ul, ol, dl, blockquote, h1, h2, h3, h4, h5, h6, m
 const PROSE = `${STRUCTURE}, code, p:not([class], [style])`;
 const CURSOR = /^[▀-▟●⬤•|_❙❚]$/u;
 export const TRAILING_CURSOR = /\s*[▀-▟⬤●]$/u;
-const CLOCK = /^\P{L}*(\p{L}{2,9}\.?,? ){0,3}\d{1,2}[:.]\d\d(:\d\d)?( ?[ap]\.?m\.?| Uhr)?\P{L}*$|^(just )?now$|^.{1,16} ago$/iu;
+const CLOCK =
+  /^\P{L}*(\p{L}{2,9}\.?,? ){0,3}\d{1,2}[:.]\d\d(:\d\d)?( ?[ap]\.?m\.?| Uhr)?\P{L}*$|^(just )?now$|^.{1,16} ago$/iu;
 
 /**
  * @typedef {import("./text.js").Piece} Piece
@@ -32,7 +33,13 @@ export function linesOf(pieces, isShared, pinned) {
     const run = { text, gap, element, control, mark: control ? "control" : markIn(path, text) };
     const line = pieces[index - 1]?.block === block && !gap.includes("\n") ? lines.at(-1) : undefined;
     const last = line?.runs.at(-1);
-    if (last && last.mark === run.mark && last.control === control && (isSameStyle(last.element, element) || path.some(isCode))) last.text += gap + text;
+    if (
+      last &&
+      last.mark === run.mark &&
+      last.control === control &&
+      (isSameStyle(last.element, element) || path.some(isCode))
+    )
+      last.text += gap + text;
     else if (line) line.runs.push(run);
     else {
       const outer = path.includes(block) ? path.slice(path.indexOf(block)) : path;
@@ -59,10 +66,20 @@ function controlIn(path) {
   if (path.some(destinationOf)) return undefined;
   // A whole message may show a hand, to copy it or to show its time.
   const isChip = (/** @type {Element} */ one) =>
-    isClickable(one) && !one.matches("a[href^='#']:not([href='#'])") && one !== path.at(-1) && one.textContent.length < 120 && !one.querySelector("p:not([class])");
+    isClickable(one) &&
+    !one.matches("a[href^='#']:not([href='#'])") &&
+    one !== path.at(-1) &&
+    one.textContent.length < 120 &&
+    !one.querySelector("p:not([class])");
   const row = path.at(-1);
-  const isLoneChip = row && isClickable(row) && [row.previousElementSibling, row.nextElementSibling].some((one) => one && isClickable(one));
-  return path.findLast((one) => one.matches(BUTTONS) || isChip(one)) ?? (isLoneChip && row.textContent.length < 120 ? row : undefined);
+  const isLoneChip =
+    row &&
+    isClickable(row) &&
+    [row.previousElementSibling, row.nextElementSibling].some((one) => one && isClickable(one));
+  return (
+    path.findLast((one) => one.matches(BUTTONS) || isChip(one)) ??
+    (isLoneChip && row.textContent.length < 120 ? row : undefined)
+  );
 }
 
 /**
@@ -74,7 +91,8 @@ function markIn(path, text) {
   if (path.some((one) => one.matches("pre, code"))) return null;
   if (CURSOR.test(text) && path[0]?.textContent.trim() === text && !path[0].nextSibling) return "cursor";
   if (path.slice(0, 3).some((one) => isPicture(one, text))) return "avatar";
-  if (path.some((one) => one.localName === "details" || nameList(one).some((name) => LABEL_NAME.test(name)))) return "label";
+  if (path.some((one) => one.localName === "details" || nameList(one).some((name) => LABEL_NAME.test(name))))
+    return "label";
   const isClock = CLOCK.test(text) && !path.some((one) => one.matches(PROSE));
   return isClock || path.some((one) => one.localName === "time") ? "time" : null;
 }
@@ -86,16 +104,32 @@ function markIn(path, text) {
  */
 function isPicture(element, text) {
   if (element.textContent.trim() !== text || text.length > 24) return false;
-  if (/icon|symbols|awesome/i.test(getComputedStyle(element).fontFamily.split(",")[0]) && /^[a-z_\d]+$|^\p{Co}$/u.test(text)) return true;
+  if (
+    /icon|symbols|awesome/i.test(getComputedStyle(element).fontFamily.split(",")[0]) &&
+    /^[a-z_\d]+$|^\p{Co}$/u.test(text)
+  )
+    return true;
   const { width, height } = element.getBoundingClientRect();
-  return [...text].length <= 3 && !/^\d+$/.test(text) && Math.abs(width - height) < 0.01 && width >= 14 && width <= 72 && isPainted(element);
+  return (
+    [...text].length <= 3 &&
+    !/^\d+$/.test(text) &&
+    Math.abs(width - height) < 0.01 &&
+    width >= 14 &&
+    width <= 72 &&
+    isPainted(element)
+  );
 }
 
 /** @param {Element} element */
 export function isPainted(element) {
   const style = getComputedStyle(element);
   const hasBorder = [style.borderTopWidth, style.borderLeftWidth].every((width) => parseFloat(width) > 0);
-  return hasBorder || style.backgroundImage !== "none" || style.boxShadow !== "none" || !/, 0\)$|\/ 0\)$/.test(style.backgroundColor);
+  return (
+    hasBorder ||
+    style.backgroundImage !== "none" ||
+    style.boxShadow !== "none" ||
+    !/, 0\)$|\/ 0\)$/.test(style.backgroundColor)
+  );
 }
 
 /**
@@ -103,7 +137,10 @@ export function isPainted(element) {
  * @param {Element[]} path
  */
 function bubbleIn(path) {
-  return path.findLast((one) => !one.matches("pre, code, table, tr, th, td, blockquote, mark") && isPainted(one)) ?? path.at(-1);
+  return (
+    path.findLast((one) => !one.matches("pre, code, table, tr, th, td, blockquote, mark") && isPainted(one)) ??
+    path.at(-1)
+  );
 }
 
 /** @param {Element} element */
@@ -114,7 +151,9 @@ function isCard(element) {
   const isNamed = nameList(element).some((name) => CARD_NAME.test(name));
   if (!hasPicture && !isNamed) return false;
   const hasAction = [element, ...inside].some((one) => (destinationOf(one) || one.matches(BUTTONS)) && textOf(one));
-  const holdsCards = inside.some((one) => one.firstElementChild && isPainted(one) && !one.matches(BUTTONS) && isCard(one));
+  const holdsCards = inside.some(
+    (one) => one.firstElementChild && isPainted(one) && !one.matches(BUTTONS) && isCard(one),
+  );
   return !holdsCards && (isNamed ? hasPicture || hasAction : hasAction && isPainted(element));
 }
 
@@ -123,7 +162,9 @@ function isCard(element) {
  * @param {Line} line
  */
 export function appearanceOf({ runs, path }) {
-  const { element } = runs.reduce((longest, run) => (run.text.length > longest.text.length && !destinationOf(run.element) ? run : longest));
+  const { element } = runs.reduce((longest, run) =>
+    run.text.length > longest.text.length && !destinationOf(run.element) ? run : longest,
+  );
   const style = getComputedStyle(element);
   const holder = path.find((one) => !one.matches(`${PROSE}, li, tr, td, th, tbody, thead`)) ?? path.at(-1) ?? element;
   return {

@@ -8,14 +8,19 @@ export class Pins {
   constructor(selectors) {
     this.selectors = selectors;
     /** @type {Map<string, Element[]>} the parts that only Playwright can find, as it last handed them in */
-    this.handed = new Map(Object.entries(selectors).filter(([, css]) => !isCss(css)).map(([part]) => [part, []]));
+    this.handed = new Map(
+      Object.entries(selectors)
+        .filter(([, css]) => !isCss(css))
+        .map(([part]) => [part, []]),
+    );
   }
 
   /** @returns {Record<Part, Set<Element> | null>} null for a part without a selector */
   matches() {
     const roots = Object.keys(this.selectors).length ? allRoots() : [];
     /** @param {Part} part */
-    const find = (part) => (part in this.selectors ? new Set(this.handed.get(part) ?? queryAll(this.selectors[part] ?? "", roots)) : null);
+    const find = (part) =>
+      part in this.selectors ? new Set(this.handed.get(part) ?? queryAll(this.selectors[part] ?? "", roots)) : null;
     return { bot_message: find("bot_message"), user_message: find("user_message"), typing: find("typing") };
   }
 

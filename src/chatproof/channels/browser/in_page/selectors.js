@@ -1,12 +1,24 @@
 // Selectors for elements: to name one in a message, and to pin it.
 import { allRoots, lineage, queryAll, takesSpace } from "./dom.js";
 
-const STABLE_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "name", "part", "data-role", "data-author", "data-from", "data-sender"];
+const STABLE_ATTRIBUTES = [
+  "data-testid",
+  "data-test-id",
+  "data-test",
+  "name",
+  "part",
+  "data-role",
+  "data-author",
+  "data-from",
+  "data-sender",
+];
 const WORDED_ATTRIBUTES = ["aria-controls", "role", "type", "contenteditable", "aria-label", "title", "placeholder"];
 // Build tools make names that change with each release, and a state comes and goes.
 const GENERATED = /\d.*\d|\d[a-z]|^(css|sc|jsx|svelte|emotion)-|--css-|[:[/!.]|^_|__[a-z]*[A-Z]\w{3,}$/;
-const STATE = /(^|[-_])(active|open|opened|closed|show|shown|hidden|visible|disabled|enabled|focus|focused|hover|empty|last|first|top|bottom|loading)($|[-_])/;
-const UTILITY = /^-?(flex|grid|block|inline|relative|absolute|fixed|items|justify|self|[mp][trblxyse]?|[wh]|min|max|gap|text|font|bg|border|rounded|shadow|overflow|transition|duration|outline|resize|cursor|z|leading|whitespace|break|shrink|grow|space|group|ring|size)(-|$)/;
+const STATE =
+  /(^|[-_])(active|open|opened|closed|show|shown|hidden|visible|disabled|enabled|focus|focused|hover|empty|last|first|top|bottom|loading)($|[-_])/;
+const UTILITY =
+  /^-?(flex|grid|block|inline|relative|absolute|fixed|items|justify|self|[mp][trblxyse]?|[wh]|min|max|gap|text|font|bg|border|rounded|shadow|overflow|transition|duration|outline|resize|cursor|z|leading|whitespace|break|shrink|grow|space|group|ring|size)(-|$)/;
 
 /**
  * Selectors that match the element by itself, the most lasting first.
@@ -23,9 +35,17 @@ function ownSelectors(element) {
       return isUsable ? `${tag}[${name}=${JSON.stringify(value)}]` : [];
     });
   const id = element.id && !GENERATED.test(element.id) ? [`#${CSS.escape(element.id)}`] : [];
-  const classes = [...element.classList].filter((name) => ![GENERATED, STATE, UTILITY].some((kind) => kind.test(name))).map((name) => `.${CSS.escape(name)}`);
+  const classes = [...element.classList]
+    .filter((name) => ![GENERATED, STATE, UTILITY].some((kind) => kind.test(name)))
+    .map((name) => `.${CSS.escape(name)}`);
   const together = classes.length > 1 ? [tag + classes.slice(0, 3).join("")] : [];
-  return [...id, ...byAttribute(STABLE_ATTRIBUTES), ...classes.map((name) => tag + name), ...together, ...byAttribute(WORDED_ATTRIBUTES)];
+  return [
+    ...id,
+    ...byAttribute(STABLE_ATTRIBUTES),
+    ...classes.map((name) => tag + name),
+    ...together,
+    ...byAttribute(WORDED_ATTRIBUTES),
+  ];
 }
 
 /**
@@ -37,17 +57,20 @@ function ownSelectors(element) {
 export function selectorFor(elements, isRight = (matches) => matches.length === 1, isAllowed = () => true) {
   const [element] = elements;
   const own = ownSelectors(element);
-  const outer = lineage(element, (one) => one === document.body).slice(1, 12).flatMap((one) => [
-    ...ownSelectors(one).slice(0, 4),
-    ...(one.localName.includes("-") ? [one.localName] : []),
-  ]);
+  const outer = lineage(element, (one) => one === document.body)
+    .slice(1, 12)
+    .flatMap((one) => [...ownSelectors(one).slice(0, 4), ...(one.localName.includes("-") ? [one.localName] : [])]);
   const roots = allRoots();
-  const nested = outer.flatMap((around) => [...own.slice(0, 4), element.localName].map((inner) => `${around} ${inner}`));
+  const nested = outer.flatMap((around) =>
+    [...own.slice(0, 4), element.localName].map((inner) => `${around} ${inner}`),
+  );
   const bare = element.matches("iframe, textarea") ? [element.localName] : [];
-  return [...own, ...nested, ...bare].filter(isAllowed).find((selector) => {
-    const matches = queryAll(selector, roots).filter((match) => elements.includes(match) || takesSpace(match));
-    return elements.every((one) => matches.includes(one)) && isRight(matches);
-  }) ?? null;
+  return (
+    [...own, ...nested, ...bare].filter(isAllowed).find((selector) => {
+      const matches = queryAll(selector, roots).filter((match) => elements.includes(match) || takesSpace(match));
+      return elements.every((one) => matches.includes(one)) && isRight(matches);
+    }) ?? null
+  );
 }
 
 /**

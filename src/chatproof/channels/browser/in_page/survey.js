@@ -32,8 +32,12 @@ export function survey(frame) {
       return { ...entry(field), label: prompt.slice(0, 60), ...rating };
     }),
     launchers: controls.flatMap((control) => {
-      const rating = !ways.some(({ layer, isConsent }) => isConsent && encloses(layer, control)) && rateLauncher(control, all, frame);
-      return rating && rating.evidence.some((name) => !["far_side", "worded", "question"].includes(name)) ? { ...entry(control), ...rating } : [];
+      const rating =
+        !ways.some(({ layer, isConsent }) => isConsent && encloses(layer, control)) &&
+        rateLauncher(control, all, frame);
+      return rating && rating.evidence.some((name) => !["far_side", "worded", "question"].includes(name))
+        ? { ...entry(control), ...rating }
+        : [];
     }),
     ways_out: ways.map(({ button, action, isConsent }) => ({
       ...entry(button),
@@ -49,6 +53,8 @@ export function survey(frame) {
  */
 export function surroundingsOf(frame) {
   if (!isReachable(frame)) return null;
-  const names = lineage(frame, (one) => one === document.body).slice(0, 3).flatMap((one) => [namesOf(one), hiddenLabelOf(one)]);
+  const names = lineage(frame, (one) => one === document.body)
+    .slice(0, 3)
+    .flatMap((one) => [namesOf(one), hiddenLabelOf(one)]);
   return { isFloating: layerOf(frame) !== null, names: names.join(" , ") };
 }

@@ -1,7 +1,8 @@
 // Read text as a visitor sees it.
 import { childrenAsRead, isShown } from "./dom.js";
 
-const NOT_TEXT = "script, style, template, noscript, svg, select, textarea, input, [contenteditable]:not([contenteditable=false])";
+const NOT_TEXT =
+  "script, style, template, noscript, svg, select, textarea, input, [contenteditable]:not([contenteditable=false])";
 
 /**
  * @typedef {object} Piece the text of one text node
@@ -41,7 +42,8 @@ export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
     const keepsSpaces = collapse === "preserve" || collapse === "break-spaces";
     const shown = keepsSpaces ? data : data.replace(collapse === "preserve-breaks" ? /[ \t]+/g : /[ \t\r\n]+/g, " ");
     const text = shown.trim();
-    const space = (/** @type {string} */ white) => white && (white === " " && !keepsSpaces ? separate(" ") : (gap += white));
+    const space = (/** @type {string} */ white) =>
+      white && (white === " " && !keepsSpaces ? separate(" ") : (gap += white));
     space(shown.slice(0, shown.length - shown.trimStart().length));
     if (!text) return;
     pieces.push({ text, gap, element, block });
@@ -82,7 +84,10 @@ export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
 
 /** @param {Element} element */
 export function textOf(element) {
-  return piecesOf(element).map(({ gap, text }) => gap + text).join("").trim();
+  return piecesOf(element)
+    .map(({ gap, text }) => gap + text)
+    .join("")
+    .trim();
 }
 
 /** @param {Element} field */

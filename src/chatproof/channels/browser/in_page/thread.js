@@ -18,7 +18,9 @@ export class Thread {
    */
   constructor(before, question) {
     this.question = question.trim();
-    this.spellings = [...new Set([question, question.replace(/<[^>]*>/g, ""), question.replace(/\]\([^)]*\)/g, "")].map(gist))].filter(Boolean);
+    this.spellings = [
+      ...new Set([question, question.replace(/<[^>]*>/g, ""), question.replace(/\]\([^)]*\)/g, "")].map(gist)),
+    ].filter(Boolean);
     this.before = before;
     /** @type {{element: Element, look: string, footers: Piece[]} | null} set once the echo is seen */
     this.echo = null;
@@ -37,7 +39,11 @@ export class Thread {
     if (!quote) return { echo: [], hasSpeaker: false, fresh, after: null };
     const below = pieces.slice(quote.end);
     const { element } = pieces[quote.start];
-    this.echo = { element, look: lookOf(element), footers: this.echo?.footers ?? below.filter((piece) => !fresh.includes(piece)) };
+    this.echo = {
+      element,
+      look: lookOf(element),
+      footers: this.echo?.footers ?? below.filter((piece) => !fresh.includes(piece)),
+    };
     const after = without(below.toReversed(), this.echo.footers).toReversed();
     return { echo: pieces.slice(quote.start, quote.end), hasSpeaker: quote.speaker, fresh, after };
   }
@@ -48,18 +54,25 @@ export class Thread {
    * @param {Piece[]} fresh
    */
   #findNew(pieces, quotes, fresh) {
-    const isNew = (/** @type {Quote} */ { start, end }) => pieces.slice(start, end).some((piece) => fresh.includes(piece));
+    const isNew = (/** @type {Quote} */ { start, end }) =>
+      pieces.slice(start, end).some((piece) => fresh.includes(piece));
     const added = quotes.filter(isNew);
     const best = Math.max(...added.map(({ share }) => share));
     const first = added.find(({ share }) => share === best);
     // Rebuilt nodes do not tell which of two like bubbles is the new one. It is the later.
     const isRebuilt = first && !this.before.some(({ element }) => element.isConnected && this.#spells(element));
-    if (first) return isRebuilt && this.#quotesIn(this.before).length ? lastLike(pieces, quotes, lookOf(pieces[first.start].element)) : first;
+    if (first)
+      return isRebuilt && this.#quotesIn(this.before).length
+        ? lastLike(pieces, quotes, lookOf(pieces[first.start].element))
+        : first;
     // The same question again, in a list of fixed length: the earlier reply is no longer below it.
     const [last, earlier] = [quotes.at(-1), this.#quotesIn(this.before).at(-1)];
     if (!last || !earlier) return undefined;
     const [next] = this.before.slice(earlier.end);
-    const hasMoved = next && pieces.slice(0, last.start).some(({ text }) => text === next.text) && pieces[last.end]?.text !== next.text;
+    const hasMoved =
+      next &&
+      pieces.slice(0, last.start).some(({ text }) => text === next.text) &&
+      pieces[last.end]?.text !== next.text;
     return hasMoved ? last : undefined;
   }
 
@@ -71,7 +84,11 @@ export class Thread {
     const same = quotes.find(({ start }) => pieces[start].element === this.echo?.element);
     const alike = lastLike(pieces, quotes, this.echo?.look);
     // A bubble changes its look when the server confirms it.
-    return same ?? alike ?? (this.#quotesIn(this.before).length < quotes.length ? quotes[this.#quotesIn(this.before).length] : undefined);
+    return (
+      same ??
+      alike ??
+      (this.#quotesIn(this.before).length < quotes.length ? quotes[this.#quotesIn(this.before).length] : undefined)
+    );
   }
 
   /** @param {Element} element */
@@ -87,7 +104,13 @@ export class Thread {
     const quotes = [];
     for (let start = 0; start < pieces.length; start++) {
       const quote = this.#quoteAt(pieces, start);
-      if (!quote || lineage(pieces[start].element).slice(0, 4).some((one) => one.matches(`${BUTTONS}, nav`))) continue;
+      if (
+        !quote ||
+        lineage(pieces[start].element)
+          .slice(0, 4)
+          .some((one) => one.matches(`${BUTTONS}, nav`))
+      )
+        continue;
       quotes.push(quote);
       start = quote.end - 1;
     }
@@ -102,7 +125,8 @@ export class Thread {
    */
   #quoteAt(pieces, start) {
     const { text } = pieces[start];
-    if (!this.spellings.length) return text === this.question ? { start, end: start + 1, share: 1, speaker: false } : undefined;
+    if (!this.spellings.length)
+      return text === this.question ? { start, end: start + 1, share: 1, speaker: false } : undefined;
     for (const opening of new Set([text, text.replace(SPEAKER, "")])) {
       for (const spelling of gist(opening) ? this.spellings : []) {
         let [end, length] = [start, 0];
@@ -148,5 +172,8 @@ function lastLike(pieces, quotes, look) {
  * @param {Element} element
  */
 function lookOf(element) {
-  return lineage(element).slice(0, 5).map((one) => `${one.localName}.${one.getAttribute("class")}`).join(" ");
+  return lineage(element)
+    .slice(0, 5)
+    .map((one) => `${one.localName}.${one.getAttribute("class")}`)
+    .join(" ");
 }

@@ -28,5 +28,8 @@ export function alarmOf(element, isShared) {
  */
 export function toastsBeside(panel) {
   const toasts = queryAll(TOASTS, allRoots()).filter((toast) => !encloses(panel, toast) && !encloses(toast, panel));
-  return toasts.filter((toast) => toast.checkVisibility()).map(textOf).filter(Boolean);
+  return toasts
+    .filter((toast) => toast.checkVisibility())
+    .map(textOf)
+    .filter(Boolean);
 }

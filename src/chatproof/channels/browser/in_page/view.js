@@ -34,11 +34,14 @@ export function look(scope, field, thread, pinned) {
   const layer = box && layerOf(box);
   /** @param {Piece} piece */
   const isInColumn = ({ element }) => {
-    if (!column?.width || (layer && layer.getBoundingClientRect().height > 240 && encloses(layer, element))) return true;
-    return lineage(element).slice(0, 4).some((one, index) => {
-      const own = one.getBoundingClientRect();
-      return own.right > column.left - 40 && own.left < column.right + 40 && !(index && encloses(one, field));
-    });
+    if (!column?.width || (layer && layer.getBoundingClientRect().height > 240 && encloses(layer, element)))
+      return true;
+    return lineage(element)
+      .slice(0, 4)
+      .some((one, index) => {
+        const own = one.getBoundingClientRect();
+        return own.right > column.left - 40 && own.left < column.right + 40 && !(index && encloses(one, field));
+      });
   };
   /** @param {Piece} piece @param {Set<Element> | null} elements */
   const isIn = ({ element }, elements) => Boolean(elements?.size) && lineage(element).some((one) => elements?.has(one));
@@ -49,9 +52,11 @@ export function look(scope, field, thread, pinned) {
   const isShared = (/** @type {Element} */ element) => shared.has(element);
   const list = echo && listAround(echo.element, panel);
   const order = new Map(shown.map((element, index) => [element, index]));
-  const limit = echo && Number(order.get(field)) > Number(order.get(echo.element)) ? Number(order.get(field)) : Infinity;
+  const limit =
+    echo && Number(order.get(field)) > Number(order.get(echo.element)) ? Number(order.get(field)) : Infinity;
   const isInThread = (/** @type {Piece} */ piece) =>
-    Number(order.get(piece.element)) < limit && (list ? encloses(list, piece.element) : encloses(panel, piece.element) && isInColumn(piece));
+    Number(order.get(piece.element)) < limit &&
+    (list ? encloses(list, piece.element) : encloses(panel, piece.element) && isInColumn(piece));
   const following = (turn.after ?? turn.fresh).filter(isInThread);
   const candidates = following.filter((piece) => !isIn(piece, pinned.typing) && !isIn(piece, pinned.user_message));
   const accepted = pinned.bot_message ? candidates.filter((piece) => isIn(piece, pinned.bot_message)) : candidates;
@@ -66,9 +71,18 @@ export function look(scope, field, thread, pinned) {
     takenForVisitor: following.filter((piece) => isIn(piece, pinned.user_message)).length > 0,
     isInList: (/** @type {Element} */ element) => list !== undefined && encloses(list, element),
     hasBlankBubble: () => {
-      const after = echo ? shown.slice(Number(order.get(echo.element)), limit).filter((one) => encloses(list ?? panel, one)) : [];
-      const isBubble = (/** @type {Element} */ one) => pinned.bot_message?.has(one) ?? (isPainted(one) && !one.matches(BUTTONS));
-      return after.some((one) => !isShared(one) && !(box && encloses(box, one)) && isBubble(one) && !pieces.some((piece) => !following.includes(piece) && encloses(one, piece.element)));
+      const after = echo
+        ? shown.slice(Number(order.get(echo.element)), limit).filter((one) => encloses(list ?? panel, one))
+        : [];
+      const isBubble = (/** @type {Element} */ one) =>
+        pinned.bot_message?.has(one) ?? (isPainted(one) && !one.matches(BUTTONS));
+      return after.some(
+        (one) =>
+          !isShared(one) &&
+          !(box && encloses(box, one)) &&
+          isBubble(one) &&
+          !pieces.some((piece) => !following.includes(piece) && encloses(one, piece.element)),
+      );
     },
     lines: linesOf(accepted, isShared, pinned.bot_message),
     missed: candidates.filter((piece) => !placed.has(piece)),

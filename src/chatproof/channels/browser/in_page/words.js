@@ -2,10 +2,13 @@
 
 /** @param {string} stems separated by white space; "_" is a space, and a final "$" demands the end of a word */
 function anyOf(stems) {
-  const patterns = stems.trim().split(/\s+/).map((stem) => {
-    const start = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u.test(stem) ? "(?<!\\p{L})" : "";
-    return start + stem.replaceAll("_", " ").replace(/\$$/, "(?!\\p{L})");
-  });
+  const patterns = stems
+    .trim()
+    .split(/\s+/)
+    .map((stem) => {
+      const start = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u.test(stem) ? "(?<!\\p{L})" : "";
+      return start + stem.replaceAll("_", " ").replace(/\$$/, "(?!\\p{L})");
+    });
   return new RegExp(patterns.join("|"), "iu");
 }
 
@@ -79,7 +82,9 @@ export const SETTINGS_WORDS = anyOf(`
   setting preferenc manage customi option more$ detail einstell anpass paramètr personnalis gérer configur ajustes
   personaliz gestion impostazion instelling ustawien inställning asetuk ayar настро 設定 设置 설정 إعدادات הגדרות`);
 
-export const SAVE_WORDS = anyOf("save confirm speicher bestätig enregistr guardar salva opslaan zapisz сохран 保存 저장 حفظ");
+export const SAVE_WORDS = anyOf(
+  "save confirm speicher bestätig enregistr guardar salva opslaan zapisz сохран 保存 저장 حفظ",
+);
 
 export const BUSY_WORDS = anyOf(`
   typing$ loading$ loader$ spinner$ pending$ thinking$ streaming$ generating$ busy$ running$ skeleton$ caret$ blink`);
