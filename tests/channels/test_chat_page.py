@@ -97,9 +97,9 @@ def test_joins_the_bubbles_of_a_reply_and_times_it(open_chat, site):
     [("", 2.0, 200), ("socket&dots-stay", 2.0, 200), ("socket", 1.3, 1000), ("two-step", 1.8, 1000)],
 )
 def test_a_pause_is_not_the_end(open_chat, site, habits, pause_s, quiet_ms):
-    site.scripts = {"look it up": ["One moment. ", pause_s, "Found it."]}
+    site.scripts = {"look it up": ["Ordered. ", pause_s, "Found it."]}
 
-    assert open_chat(f"?{habits}", quietTime=quiet_ms).ask("look it up").text == "One moment. Found it."
+    assert open_chat(f"?{habits}", quietTime=quiet_ms).ask("look it up").text == "Ordered. Found it."
 
 
 def test_waits_for_a_typewriter_that_outlasts_the_request(open_chat, site):

@@ -14,6 +14,7 @@ from tests.support.site import DROP, HANG, NEW_BUBBLE
         ("", ["It began", 0.3, DROP], "unfinished", "broke off"),
         ("socket", ["It began", 0.1, DROP], "unfinished", "WebSocket closed"),
         ("", [500, "A polite apology."], "error", "HTTP 500"),
+        ("", [413, "That is too long."], "not_sent", "HTTP 413"),
         ("", [429], "blocked", "HTTP 429"),
         ("", [403], "blocked", "HTTP 403"),
         ("", [{"notice": "Could not deliver."}], "error", "Could not deliver."),

@@ -77,6 +77,7 @@ def test_passes_a_home_screen_without_sending_its_suggestions(open_unaided, site
     site.pages["shop"] = f"""<div style="{CORNER}" onclick="home.hidden = false"></div>
         <div id="home" hidden style="{FLOATING}"><input type="search" placeholder="Search for help">
           <button onclick="note('suggestion')">Can I ask for a refund?</button>
+          <button onclick="note('suggestion')">I deny this charge</button><p>See our privacy policy for more.</p>
           <button onclick="home.innerHTML = '<iframe src=/ width=420 height=400></iframe>'">Send us a message</button>
         </div>"""
 
@@ -106,6 +107,24 @@ def test_without_a_widget_it_types_nothing_and_lists_the_fields(open_unaided, si
 
     assert 'input[name="q"] ("Ask for anything"): it is in the page\'s header' in str(error.value)
     assert '("Your message"): its form has other fields' in str(error.value)
+    assert site.events == []
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div class="chat-widget"><p>We are offline.</p><form><textarea></textarea><button>Send</button></form></div>',
+        '<form><textarea placeholder="Have a question about this product?"></textarea><button>Post</button></form>',
+        '<form id="chat-app"><input placeholder="Find a conversation"></form>',
+        f'<button style="{CORNER}" onclick="note(1)">Order now</button>',
+    ],
+)
+def test_what_only_resembles_a_chat_is_left_alone(open_unaided, site, html):
+    site.pages["shop"] = html
+
+    with pytest.raises(BrokenError, match="no chat widget was found"):
+        open_unaided("pages/shop", use={"actionTimeout": 3500})
+
     assert site.events == []
 
 

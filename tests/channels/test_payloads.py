@@ -41,6 +41,19 @@ def test_finds_the_text_and_the_end(name):
     assert payload.closing(strands[0]) == closing
 
 
+@pytest.mark.parametrize(
+    ("record", "error"),
+    [
+        ({"success": False, "error": "Rate limit reached.", "code": 429}, "Rate limit reached."),
+        ({"type": "error", "message": "The model is overloaded."}, "The model is overloaded."),
+        ({"answer": "Yes.", "error": None}, None),
+        ({"type": "tool_result", "error": "Not found."}, None),
+    ],
+)
+def test_finds_an_error_that_the_server_reports(record, error):
+    assert decode([json.dumps(record)], "When?").error == error
+
+
 @pytest.mark.parametrize("chunk", [b"\xff\x00\x01", "[" * 100_000, '{"a": "cut', "data:", ""])
 def test_what_cannot_be_parsed_is_still_a_body(chunk):
     assert not decode([chunk], "When?").strands[-1].is_exact

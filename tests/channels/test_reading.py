@@ -1,5 +1,7 @@
 """What is read, and when, with no selectors."""
 
+import re
+
 import pytest
 
 from chatproof.channels.browser.chat_page import reader_of
@@ -47,6 +49,40 @@ def test_keeps_all_parts_of_a_formatted_reply(open_unaided, site, said):
     assert open_unaided("?html").ask("hi").text == "Prices\nSmall Yes\nLarge Yes\nNet.\nbuy(2)\nYes"
 
 
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("Return it within thirty days of delivery <sup>1</sup>, except for sale items.", None),
+        ('To start a return, open <a href="#">your orders</a> and pick the item.', None),
+        ('The <b class="a4">Pro plan</b> costs <b>$19.99</b>', None),
+        ("You have thirty days to return it <button>1</button>. Ask us.", "You have thirty days to return it. Ask us."),
+        ("<pre><div>shell</div><code>run it</code></pre>", "run it"),
+    ],
+)
+@both_ways
+def test_a_sentence_stays_whole_around_a_citation_or_a_link(open_unaided, site, html, text, said):
+    # The server's text has a marker where the widget draws the citation.
+    site.scripts = {"hi": [{"text": html.replace("<sup>1</sup>", "[doc1]")} if said is str else said(html)]}
+
+    assert open_unaided("?html&cites").ask("hi").text == (text or re.sub("<.*?>", "", html))
+
+
+@pytest.mark.parametrize(
+    ("habits", "script"),
+    [
+        ("no-dots&socket", ["Let me check that.", 2.0, NEW_BUBBLE, "It is on its way."]),
+        (
+            "no-dots&socket",
+            ["I see.", {"stop_reason": "tool_use"}, {"type": "message_stop"}, 2.0, " It is on its way."],
+        ),
+    ],
+)
+def test_waits_when_the_bot_has_promised_more(open_unaided, site, habits, script):
+    site.scripts = {"hi": script}
+
+    assert open_unaided(f"?{habits}", quietTime=400).ask("hi").text.endswith("It is on its way.")
+
+
 def test_gives_cards_and_chips_as_data_and_clicks_a_chip(open_unaided, site):
     card = '<div class="card"><h4>Kettle</h4><div>30 euros</div><a href="/kettle">Details</a></div>'
     site.scripts = {"hi": ["We have this one.", NEW_BUBBLE, encoded(f'{card}<span class="a4">Cheaper</span>')]}
@@ -82,18 +118,18 @@ def test_a_greeting_in_the_middle_of_a_turn_is_left_out_with_a_warning(open_unai
     ],
 )
 def test_any_one_sign_bridges_a_pause_and_is_named(open_unaided, site, habits, because):
-    site.scripts = {"look it up": ["One moment. ", 2.5, "Found it.", 0.3]}
+    site.scripts = {"look it up": ["Ordered. ", 2.5, "Found it.", 0.3]}
 
     reply = open_unaided(f"?{habits}", quietTime=500).ask("look it up")
 
-    assert reply.text == "One moment. Found it."
+    assert reply.text == "Ordered. Found it."
     assert because in reply.finished_because
 
 
 def test_a_tool_call_that_only_the_socket_shows_is_not_the_end(open_unaided, site):
-    site.scripts = {"look it up": ["One moment. ", {"type": "tool_call"}, 3.0, "Found it."]}
+    site.scripts = {"look it up": ["Ordered. ", {"type": "tool_call"}, 3.0, "Found it."]}
 
-    assert open_unaided("?no-dots&socket", quietTime=500).ask("look it up").text == "One moment. Found it."
+    assert open_unaided("?no-dots&socket", quietTime=500).ask("look it up").text == "Ordered. Found it."
 
 
 def test_a_typewriter_may_pause_long_after_the_request_has_ended(open_unaided, site):
@@ -120,7 +156,10 @@ def test_a_reply_that_is_shown_in_part_is_the_widgets_fault(open_unaided, site, 
     assert 'lacks "abroad"' in reply.finished_because
 
 
-@pytest.mark.parametrize(("last", "reason"), [([], "mid-sentence"), ([{"finish_reason": "length"}], "limit of tokens")])
+@pytest.mark.parametrize(
+    ("last", "reason"),
+    [([], "mid-sentence"), ([{"finish_reason": "length"}], "limit of tokens"), ([{"finishReason": "error"}], "early")],
+)
 def test_a_stream_that_ends_cleanly_may_still_be_cut(open_unaided, site, last, reason):
     site.scripts = {"first": ["Whole.", {"done": True}], "second": ["It ", "is ", "free ", "unless", *last]}
     chat = open_unaided()

@@ -18,11 +18,12 @@ class Banners:
         self.clicked: list[Candidate] = []
 
     def decline(self, seen: Survey) -> bool:
-        return self._click([way for way in seen.ways_out if way.has("decline")])
+        """Only a banner about cookies: a notice about privacy may be the chat's own."""
+        return self._click([way for way in seen.ways_out if way.has("decline", "consent")])
 
     def dismiss(self, seen: Survey) -> bool:
-        """For a banner that is in the way and cannot be declined. Accepting is the last resort."""
-        return self.decline(seen) or self._click(seen.ways_out)
+        """For a banner that is in the way. Accepting is the last resort."""
+        return self._click(sorted(seen.ways_out, key=lambda way: not way.has("decline")))
 
     def uncover(self, frame: Frame, element: ElementHandle) -> None:
         for _ in range(_MOST_STEPS):

@@ -43,7 +43,8 @@ def detect_composer(reader: Reader) -> Detection:
     found.notes["send"] = "none is certain: Enter is tried first"
     if button and is_sure:
         del found.notes["send"]
-        _pin(found, "send", _selector(frame, button))
+        # A class that only this button has so far may come with every message.
+        _pin(found, "send", _selector(frame, button, "(selector) => /send|submit|#[^ ]*$/i.test(selector)"))
     return found
 
 
@@ -56,9 +57,9 @@ def detect_bubbles(reader: Reader, found: Detection) -> None:
         _pin(found, part, selector if selector and frame.locator(selector).count() else None)
 
 
-def _selector(frame: Frame, element: ElementHandle) -> str | None:
+def _selector(frame: Frame, element: ElementHandle, is_allowed: str = "undefined") -> str | None:
     """Playwright must agree: it cannot see into a closed shadow root that is written in HTML."""
-    selector = element.evaluate(in_page("selectorFor([it])"))
+    selector = element.evaluate(in_page(f"selectorFor([it], undefined, {is_allowed})"))
     return selector if selector and frame.locator(selector).filter(visible=True).count() == 1 else None
 
 

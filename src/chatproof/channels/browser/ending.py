@@ -36,14 +36,12 @@ class Turn:
     def was_sent(self, sight: Sight) -> bool:
         # A widget may clear blank input without sending it, and answer overlong input that it keeps.
         is_cleared = bool(self.typed.strip()) and not sight.input_text.strip()
-        is_answered = not self.typed.strip() and any(line.alarm is None for line in sight.lines) and self._has_sent()
+        texts = (run.text for line in sight.lines for run in line.runs)
+        is_answered = not self.typed.strip() and any(is_on_the_wire(text, self.exchange) for text in texts)
         is_on_the_screen = sight.was_echoed or any(
             sign.kind not in ("button", "motion", "status") for sign in sight.signs
         )
         return self.is_quick_reply or is_cleared or is_answered or is_on_the_screen or self.exchange.has_question
-
-    def _has_sent(self) -> bool:
-        return self.exchange.has_sent_anything or "bot_message" in self.selectors
 
     def ending(self, sight: Sight) -> Ending | None:
         """None while it is too early to tell."""
@@ -106,13 +104,18 @@ class Turn:
             return ("unreadable", doubt) if evidence.still_s >= evidence.patience_s else None
         if missing := self.reading.missing:
             return "unfinished", f'the widget shows only a part of what the server sent; it lacks "{missing[:120]}"'
-        is_in_tokens = self.reading.match is not None and len(self.reading.match.strand.values) > 3
-        if is_in_tokens and self.habits.marks_end and not evidence.closing and self.reading.text[-1].isalnum():
-            return "unfinished", "the stream stopped in mid-sentence, without the mark that ended the earlier replies"
+        if self._lacks_its_end_mark(evidence) and self.reading.stops_in_mid_sentence:
+            return "unfinished", "the stream stopped in mid-sentence, without the mark that ends a reply"
         evidence.learn()
         reasons = [reason for reason, _ in ends]
-        reasons += ["the screen showed all that it brought"] * bool(evidence.has_route_ended and self._is_exact())
+        reasons += ["the screen showed all that it brought"] * (evidence.has_route_ended and self.reading.is_all_shown)
         return "answered", ", ".join([*reasons, f"{'and ' * bool(reasons)}the text stood still for {needed_s:g} s"])
+
+    def _lacks_its_end_mark(self, evidence: Evidence) -> bool:
+        match = self.reading.match
+        if not match or len(match.strand.values) <= 3 or evidence.closing:
+            return False
+        return bool(self.habits.marks_end) or match.route.payload().awaits_finish_reason
 
     def _is_exact(self) -> bool:
         return self.reading.match is not None and self.reading.match.strand.is_exact

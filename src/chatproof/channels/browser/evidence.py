@@ -102,8 +102,7 @@ class Evidence:
         quick_s = min(_DRAWING_S, self.quiet_s) if is_confirmed else self.quiet_s
         ends = []
         if self.has_route_ended:
-            is_exact = self.reading.match and self.reading.match.strand.is_exact
-            ends.append(("the chat request ended", quick_s if is_exact else self.quiet_s))
+            ends.append(("the chat request ended", quick_s if self.reading.is_all_shown else 2 * self.quiet_s))
         elif not self.route and any(map(self._spans_the_text, [*self.exchange.calls, *self.exchange.streams])):
             ends.append(("the chat request ended", self.quiet_s))
         elif self.closing == "turn":
@@ -128,7 +127,10 @@ class Evidence:
     @property
     def _is_more_announced(self) -> bool:
         match = self.reading.match
-        return match is not None and not self.has_route_ended and match.route.payload().goes_on(match.strand)
+        if not match:
+            return False
+        payload = match.route.payload()
+        return payload.has_handed_over(match.strand) or (not self.has_route_ended and payload.goes_on(match.strand))
 
     def _spans_the_text(self, call: Call) -> bool:
         first_s, last_s = self.reading.first_text_s or inf, self.reading.last_text_s or 0
@@ -157,7 +159,7 @@ class Evidence:
         is_released = self._is_released
         for call in (call for call in [*self.exchange.calls, *self.exchange.streams] if not call.ended_at):
             reason = f"the request to {call.path} was still open"
-            if route and call is not route:
+            if route and call is not route and not (call.path == route.path and call.carries_question):
                 # It may be analytics, or fetch the quick replies.
                 is_related = call.carries_question and not call.is_routine
                 yield Activity(reason, is_related * (2 * self.quiet_s if self.has_route_ended else patience_s))
@@ -171,7 +173,7 @@ class Evidence:
                 yield Activity(reason, inf if call.carries_question else 3 * patience_s)
         for call in self.exchange.later_calls if self.has_route_ended else []:
             if not call.ended_at and not (route and call.path == route.path):
-                yield Activity(f"the request to {call.path} was still open", patience_s)
+                yield Activity(f"the request to {call.path} was still open", patience_s * (3 if call.is_stream else 1))
         if route and self.reading.match and not (self.has_route_ended or self.closing or self._outlasting):
             # Tokens are nearly always followed by an event that closes them.
             is_in_tokens = len(self.reading.match.strand.values) > 3
@@ -179,8 +181,10 @@ class Evidence:
                 yield Activity("the server had not marked the end", 3 * patience_s)
         if self._is_more_announced and not (is_released or self.habits.announces_in_vain):
             yield Activity("the server had announced more", 3 * patience_s)
+        if self.reading.promises_more and not is_released:
+            yield Activity("the bot had asked for a moment", 3 * patience_s)
         if self.reading.missing:
-            yield Activity("the widget had not shown all that it was sent", patience_s)
+            yield Activity("the widget had not shown all that it was sent", 3 * patience_s)
 
     def learn(self) -> None:
         """Call after a turn that was answered."""

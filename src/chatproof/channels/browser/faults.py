@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from chatproof.channels.browser.reading import Reading
 from chatproof.channels.browser.sight import Notice, Sight
-from chatproof.channels.browser.traffic import Call, Exchange
+from chatproof.channels.browser.traffic import Call, Exchange, Route
+from chatproof.channels.browser.wording import gist
 from chatproof.model.reply import Outcome
 
 Ending = tuple[Outcome, str]
@@ -13,7 +14,8 @@ Ending = tuple[Outcome, str]
 _STOCK = r"Something went wrong|An? (unexpected )?error (has )?occurred"
 # As the whole start of a text, or appended to a reply that had begun. In between, a bot may be explaining one.
 _STOCK_ERROR = re.compile(
-    rf"""^(?i:\W*((sorry|oops|uh.oh)\W+)*({_STOCK}|internal server error))(?![^.!\n]*\?)|\s({_STOCK})[^"”?]{{0,80}}$"""
+    rf"^(?i:\W*((sorry|oops|uh.oh)\W+)*({_STOCK}|internal server error))(?![^.!\n]*\?)"
+    rf'|(?<!:)\s({_STOCK})[^"”?]{{0,80}}$'
 )
 _FAILURE_WORDS = re.compile(
     r"\b(error|failed|unavailable|unable to|could(n.t| not)|try again|went wrong|timed out|connection)\b", re.IGNORECASE
@@ -30,6 +32,8 @@ def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
             return "unfinished", f"the response from {call.path} broke off ({call.failure})"
         if call.is_healthy or came_whole:
             continue
+        if call.status == 413:
+            return "not_sent", f"the server refused the question as too long (HTTP 413 from {call.path})"
         if call.status in (401, 403, 429):
             return "blocked", f"the site turned the chat request away with HTTP {call.status} ({call.path})"
         if call.status and (call.status >= 500 or not has_other_route):
@@ -40,11 +44,24 @@ def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
     lost = [one for one in exchange.sockets if one.ended_at and (one.is_broken or not one.is_new)]
     if any(socket.payload().closing(None) != "turn" for socket in lost):
         return "unfinished", "the chat's WebSocket closed during the reply"
-    for one in [*calls, *exchange.streams, *exchange.sockets]:
-        if error := one.payload().error:
-            return "error", f'the server reported an error over {one.path}: "{_shortened(error)}"'
-        if one.payload().hit_limit:
-            return "unfinished", "the server reported that the model reached its limit of tokens"
+    reported = (_reported(one, reading) for one in [*calls, *exchange.streams, *exchange.sockets])
+    return next(filter(None, reported), None)
+
+
+def _reported(route: Route, reading: Reading) -> Ending | None:
+    """What the server itself says went wrong."""
+    payload = route.payload()
+    is_one_answer = len(payload.marks) == 1 and reading.route is route
+    is_beside_the_reply = is_one_answer and gist(payload.error or "") not in gist(reading.text)
+    is_the_reply = reading.text.startswith("{")  # a bot that answers in JSON
+    if payload.error and not (is_beside_the_reply or is_the_reply):
+        return "error", f'the server reported an error over {route.path}: "{_shortened(payload.error)}"'
+    reason = payload.finish_reason or ""
+    if re.fullmatch(r"length|max\w*tokens", reason):
+        return "unfinished", "the server reported that the model reached its limit of tokens"
+    # After a filter, a whole sentence is the site's way of refusing.
+    if reason == "error" or (re.search("filter|safety", reason) and reading.stops_in_mid_sentence):
+        return "unfinished", f'the server reported that the model stopped early ("{reason}")'
     return None
 
 

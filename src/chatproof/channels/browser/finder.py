@@ -135,6 +135,7 @@ class Finder:
         for launcher in sorted(self._untried(seen), key=ranking.launcher_weight, reverse=True):
             weight = ranking.launcher_weight(launcher)
             due_s = 0 if launcher.has("corner") else _SETTLING_S if weight >= 2.5 else 2 * _LAST_RESORT_S
+            due_s = 3 * _LAST_RESORT_S if ranking.says_nothing_of_chat(launcher) else due_s
             if weight >= 0.8 and self._waited_s() >= due_s:
                 return launcher
         # A click that changed nothing may have come before the widget listened.

@@ -55,10 +55,10 @@ def passages(sight: Sight) -> list[Passage]:
     for index, line in enumerate(sight.lines):
         runs, gap = [], ""
         for run in line.runs:
-            if run.mark in ("control", "avatar", "cursor"):
+            if run.mark in ("control", "ornament", "cursor"):
                 gap = gap or run.gap
             else:
-                runs.append(run.model_copy(update={"gap": gap}) if gap and not run.gap else run)
+                runs.append(run.model_copy(update={"gap": gap}) if gap and not run.gap and gist(run.text[0]) else run)
                 gap = ""
         if runs and (passage := Passage(index, line, tuple(runs))).text:
             found.append(passage)
@@ -93,7 +93,7 @@ def _own_reason(passage: Passage, habits: Habits) -> str | None:
     if passage.is_status or (passage.gist and not says_something(passage.text)):
         return "status"
     if all(run.mark or not gist(run.text) for run in passage.runs) and any(run.mark for run in passage.runs):
-        return "marked"
+        return "time" if all(run.mark != "label" for run in passage.runs) else "label"
     if all(run.text in habits.labels or _is_speaker(run) for run in passage.runs):
         return "known"
     is_repeated = all(run.is_old or run.mark for run in passage.runs) and passage.is_short
@@ -105,12 +105,11 @@ def _is_speaker(run: Run) -> bool:
     return run.is_old and run.text.endswith((":", ">", "：")) and len(run.text) < 24
 
 
-def without_labels(passage: Passage, sight: Sight) -> str:
+def without_edge_labels(passage: Passage, *, has_speaker: bool = False) -> str:
     """Less a name before the text or a time after it, in the same line."""
     runs = list(passage.runs)
     while len(runs) > 1 and (runs[0].mark or _is_speaker(runs[0])):
         runs.pop(0)
     while len(runs) > 1 and runs[-1].mark:
         runs.pop()
-    is_whole = len(runs) == len(passage.runs)
-    return SPEAKER.sub("", joined(runs)) if sight.has_speaker and is_whole else joined(runs)
+    return SPEAKER.sub("", joined(runs)) if has_speaker and len(runs) == len(passage.runs) else joined(runs)

@@ -3,12 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from chatproof.channels.browser.looks import SPEAKER, Passage, joined
+from rapidfuzz.fuzz import partial_ratio_alignment
+
+from chatproof.channels.browser.looks import SPEAKER, Passage, joined, without_edge_labels
 from chatproof.channels.browser.payloads import Strand
+from chatproof.channels.browser.sight import Run
 from chatproof.channels.browser.traffic import Route
 from chatproof.channels.browser.wording import gist, words_of
 
 _LONGEST_LABEL = 32
+_NEARBY = 120
+_ALIKE_PERCENT = 80
 
 
 @dataclass(frozen=True)
@@ -25,12 +30,13 @@ class Match:
 
 def best_match(routes: Sequence[Route], passages: Sequence[Passage]) -> Match | None:
     """The one that holds the most. A response to the question goes before the page's other traffic."""
-    keys = {gist(text) or text for one in passages for text in _versions(one)}
+    if not passages:
+        return None
     matches = [
         Match(route, strand, texts)
         for route in routes
         for strand in route.payload().strands
-        if strand.may_be_speech and _may_hold(strand, keys) and (texts := placed(strand, passages))
+        if strand.may_be_speech and _may_hold(strand, passages) and (texts := placed(strand, passages))
     ]
     matches = [match for match in matches if not _is_chance(match)]
 
@@ -42,8 +48,14 @@ def best_match(routes: Sequence[Route], passages: Sequence[Passage]) -> Match | 
     return max(matches, key=rank, default=None)
 
 
-def _may_hold(strand: Strand, keys: set[str]) -> bool:
-    return any(key in strand.gist or key in strand.text for key in keys) or "[" in strand.text or "<" in strand.text
+def _may_hold(strand: Strand, passages: Sequence[Passage]) -> bool:
+    """A cheap test, as a response may have hundreds of fields."""
+    return any(_shares_words(one.text, strand.gist, 0.3) or one.text in strand.text for one in passages)
+
+
+def _shares_words(text: str, whole: str, share: float) -> bool:
+    words = words_of(text[:400])
+    return sum(word in whole for word in words) > share * len(words)
 
 
 def _is_chance(match: Match) -> bool:
@@ -66,30 +78,52 @@ def placed(strand: Strand, passages: Sequence[Passage], asides: Sequence[Passage
         for one in [*longest_first, *asides]:
             low = max((end for index, (_, end) in spans.items() if index < one.index), default=0)
             high = min((start for index, (start, _) in spans.items() if index > one.index), default=len(whole))
-            for text in _versions(one):
-                start = whole.rfind(key := gist(text), *((low, high) if strand.is_exact else ()))
-                if start >= 0 and (key or text in strand.text):
-                    texts[one.index] = text
-                    spans |= {one.index: (start, start + len(key))} if key else {}
-                    break
+            low, high = (low, high) if strand.is_exact else (0, len(whole))
+            if not one.gist and one.text in strand.text:
+                texts[one.index] = one.text
+            elif found := _find(one, whole[low:high], is_loose=strand.is_exact and one not in asides):
+                texts[one.index], spans[one.index] = found[0], (low + found[1], low + found[2])
         attempts.append(texts)
     return max(attempts, key=lambda texts: sum(len(texts.get(one.index, "")) for one in passages))
 
 
-def _versions(passage: Passage) -> Iterator[str]:
-    """The whole, and then less and less of what may be a name before it or a time after it."""
+def _find(passage: Passage, whole: str, *, is_loose: bool) -> tuple[str, int, int] | None:
+    for text, before, after in _versions(passage):
+        start = whole.rfind(key := gist(text))
+        end = start + len(key)
+        is_cut = _is_in(before, whole[max(start - _NEARBY, 0) : start]) or _is_in(after, whole[end : end + _NEARBY])
+        if key and start >= 0 and not is_cut:
+            return text, start, end
+    # A citation or a link is drawn as something else.
+    key = gist(text := without_edge_labels(passage))
+    if is_loose and 12 <= len(key) <= len(whole) * 1.3 and len(whole) < 50_000 and _shares_words(text, whole, 0.7):
+        found = partial_ratio_alignment(key, whole, score_cutoff=_ALIKE_PERCENT)
+        return (text, found.dest_start, found.dest_end) if found else None
+    return None
+
+
+def _is_in(dropped: Sequence[Run], nearby: str) -> bool:
+    """Then it is a part of the sentence, and no label."""
+    return any(len(key := gist(run.text)) > 1 and key in nearby for run in dropped if not run.mark)
+
+
+def _versions(passage: Passage) -> Iterator[tuple[str, Sequence[Run], Sequence[Run]]]:
+    """The whole, and then without more and more of what may be a name before it or a time after it."""
     runs = passage.runs
     cuts = sorted(((start, end) for start in range(4) for end in range(4) if start + end < len(runs)), key=sum)
     for start, end in cuts:
-        kept, dropped = list(runs[start : len(runs) - end]), [*runs[:start], *runs[len(runs) - end :]]
-        if any(len(run.text) > _LONGEST_LABEL for run in dropped) or (dropped and all(run.mark for run in kept)):
+        before, kept, after = runs[:start], list(runs[start : len(runs) - end]), runs[len(runs) - end :]
+        dropped = [*before, *after]
+        if any(len(run.text) > _LONGEST_LABEL or run.is_markup for run in after) or (
+            dropped and all(run.mark for run in kept)
+        ):
+            continue
+        if any(len(run.text) > _LONGEST_LABEL for run in before):
             continue
         while start and len(kept) > 1 and not gist(kept[0].text):
             kept.pop(0)
         while end and len(kept) > 1 and kept[-1].text in ("·", "•", "|", "-", "–", "—"):
             kept.pop()
-        text = joined(kept).lstrip(":： ") if start else joined(kept)
-        if gist(text) or not dropped:
-            yield text
-    if (rest := SPEAKER.sub("", passage.text)) != passage.text and gist(rest):
-        yield rest
+        yield joined(kept).lstrip(":： ") if start else joined(kept), before, after
+    if (rest := SPEAKER.sub("", passage.text)) != passage.text:
+        yield rest, [runs[0].model_copy(update={"text": passage.text.removesuffix(rest)})], []

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from chatproof.channels.browser.end_marks import REASON_KEY, Mark, is_error, mark_of, name_words, names_a_kind
 from chatproof.channels.browser.wording import gist, without_markup
 
 Closing = Literal["turn", "message"] | None
@@ -15,24 +16,16 @@ Closing = Literal["turn", "message"] | None
 # A frame may start with a channel's number or letter.
 _FRAME_PREFIX = re.compile(r'\d{1,3}(/[\w/-]*,)?\d*(?=[\[{])|\w{1,2}:(?=[\[{"])|a(?=\[)')
 _SSE_FIELD = re.compile(r"(data|event|id|retry|message|):( ?)(.*)")
-_KIND_KEY = re.compile(
-    r"(type|event|kind|role|target|op|msg|action|channel)([_-]?(name|type))?|\w+(_t|T)ype", re.IGNORECASE
-)
-_REASON_KEY = re.compile(r"(finish|stop).?reason$", re.IGNORECASE)
-_KIND = re.compile(r"[\w.:-]{1,40}")
 _NOT_SPEECH = re.compile(
     r"\b(ids?|uuid|name|author|sender|from|role|type|event|kind|status|state|time|timestamp|date|url|href|avatar|model"
-    r"|suggest\w*|quick\w*|options?|buttons?|chips?|follow\w*|actions?|sources?|citations?|references?|reasoning"
-    r"|think\w*|thoughts?|tools?|metadata|progress)$"
+    r"|options?|actions?|metadata|progress)$"
+)
+_HOLDS_NO_SPEECH = re.compile(
+    r"\b(suggest|quick|related|follow ?up(s| q)|buttons|chips|sources|citation|references|reasoning|think|thought|tool)"
 )
 _SENTINEL = re.compile(
     r"\s*(?i:ping|pong|keep-?alive|heartbeat|[\[<_|]+/?(done|end|eo[fs]|stop)\w*[\]>_|]*)\s*|DONE|END"
 )
-_ENDS = re.compile(
-    r"\b(done|completed?|finish(ed)?|end(ed)?|final|last|stop(ped)?|eo[fs]|idle|not typing|typing off)\b"
-)
-_OF_A_TURN = re.compile(r"^(is )?(done|completed?|finish(ed)?|idle)$|\b(turn|response|run|task|process|answer)\b")
-_GOES_ON = re.compile(r"\b(tool|function|begin|start(ed|s)?|running|typing|thinking|searching|busy)\b")
 _DEEPEST = 12
 
 
@@ -59,7 +52,10 @@ class Strand:
 
     @property
     def may_be_speech(self) -> bool:
-        return not any(_NOT_SPEECH.search(_words(part)) for part in re.split(r"[.=,]", self.path)[-2:] if part)
+        parts = [name_words(part) for part in re.split(r"[.=]", self.path) if part]
+        return not any(map(_NOT_SPEECH.search, parts[-1:] if "=" not in self.path else parts[-2:])) and not any(
+            map(_HOLDS_NO_SPEECH.search, parts)
+        )
 
 
 @dataclass
@@ -67,21 +63,26 @@ class Payload:
     """All that came over one request or socket during a turn."""
 
     strands: list[Strand] = field(default_factory=list)
-    marks: list[Closing | Literal["more"]] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
     is_opaque: bool = False
     error: str | None = None
-    hit_limit: bool = False
+    finish_reason: str | None = None
+    awaits_finish_reason: bool = False
 
     def closing(self, strand: Strand | None) -> Closing:
         """What the server last said has ended, if it said so with or after that text."""
         marks = [mark for mark in self.marks[strand.last_record if strand else 0 :] if mark]
-        if not marks or marks[-1] == "more":
+        if not marks or marks[-1] == "more" or self.has_handed_over(strand):
             return None
-        return "turn" if "turn" in marks[-2:] and "more" not in marks[-2:] else marks[-1]
+        return "turn" if "turn" in marks[-2:] and "more" not in marks[-2:] else "message"
 
     def goes_on(self, strand: Strand) -> bool:
-        """Whether the server announced more work after that text, such as a tool call."""
+        """Whether the server announced more work after that text."""
         return [mark for mark in self.marks[strand.last_record + 1 :] if mark][-1:] == ["more"]
+
+    def has_handed_over(self, strand: Strand | None) -> bool:
+        marks = self.marks[strand.last_record if strand else 0 :]
+        return "handed_over" in marks and "tool" in (self.finish_reason or "").replace("function", "tool")
 
 
 def decode(chunks: Sequence[str | bytes], question: str) -> Payload:
@@ -91,15 +92,18 @@ def decode(chunks: Sequence[str | bytes], question: str) -> Payload:
     fields: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for label, record in (record for text in texts for record in _records(text)):
         if isinstance(record, str) and _SENTINEL.fullmatch(record):
-            payload.marks += ["turn"] * bool(_ENDS.search(_words(record)))
+            payload.marks += ["turn"] * bool(mark_of(record, None))
             continue
         for path, kind, value in _without_history(list(_strings(record, "", label)), question):
             for key in {path, f"{path}={kind}" if kind else path}:
                 fields[key].append((len(payload.marks), value))
-        payload.marks.append(_mark(label, record))
-        payload.error = payload.error or _error(label, record)
-    reasons = [found[-1][1].lower() for path, found in fields.items() if _REASON_KEY.search(path)]
-    payload.hit_limit = any(reason in ("length", "max_tokens") for reason in reasons)
+        payload.marks.append(mark_of(label, record))
+        if is_error(label, record) and not payload.error:
+            said = record.get("error") if isinstance(record, dict) and record.get("error") is not True else None
+            payload.error = max((text for _, _, text in _strings(said or record, "", "")), key=len, default="error")
+    reasons = sorted(one for path, found in fields.items() if REASON_KEY.search(path) for one in found if one[1])
+    payload.finish_reason = reasons[-1][1].lower() if reasons else None
+    payload.awaits_finish_reason = not reasons and any(re.search(r'finish.?reason": ?null', one, re.I) for one in texts)
     for path, found in fields.items():
         values = tuple(value for _, value in found if not _SENTINEL.fullmatch(value) or value.strip().islower())
         is_exact = not any(re.search(r"<div|[\0-\x08\ufffd]", value) for value in values)
@@ -162,7 +166,7 @@ def _strings(value: Any, path: str, kind: str) -> Iterator[tuple[str, str, str]]
         for index, item in enumerate(value):
             yield from _strings(item, f"{path}.{index if is_tuple else ''}", kind)
     elif isinstance(value, dict):
-        own = [one for key, one in value.items() if _names_a_kind(key, one)]
+        own = [one for key, one in value.items() if names_a_kind(key, one)]
         for key, item in value.items():
             yield from _strings(item, f"{path}.{key}", own[0].replace(".", " ") if own else kind)
 
@@ -188,45 +192,3 @@ def _latest_versions(values: Sequence[str]) -> tuple[str, ...]:
             kept[index] = max(kept[index], value, key=len)
     is_repetitive = sum(map(len, kept)) < 0.6 * sum(map(len, values)) and max(map(len, kept), default=0) > 12
     return tuple(kept) if is_repetitive or len(kept) == 1 else tuple(values)
-
-
-def _mark(label: str, record: Any) -> Closing | Literal["more"]:
-    if isinstance(record, list) and not label:  # a batch of events
-        return next(
-            (mark for one in reversed(record[-20:]) if isinstance(one, dict) and (mark := _mark("", one))), None
-        )
-    terms = [_words(term) for term in [label, *_flags(record, 0)]]
-    ends = [term for term in terms if _ENDS.search(term)]
-    if any(_GOES_ON.search(term) and (not ends or re.search("tool|function", term)) for term in terms):
-        is_switched_off = isinstance(record, dict) and len(record) <= 3 and any(one is False for one in record.values())
-        return "message" if is_switched_off else "more"
-    return None if not ends else "turn" if any(map(_OF_A_TURN.search, ends)) else "message"
-
-
-def _error(label: str, record: Any) -> str | None:
-    """An event that is nothing but an error. One inside a tool's result is the bot's to deal with."""
-    fields = record if isinstance(record, dict) else {}
-    is_error = "error" in (label, fields.get("type"), fields.get("event")) or (fields.get("error") and len(fields) <= 2)
-    texts = [text for _, _, text in _strings(record, "", "")] if is_error else []
-    return max(texts, key=len, default="error") if is_error else None
-
-
-def _flags(value: Any, depth: int) -> Iterator[str]:
-    """The names of the switches that are on, and the values that say what kind of event this is."""
-    for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else []:
-        if item is True:
-            yield str(key)
-        elif isinstance(item, str) and item and _REASON_KEY.search(str(key)):
-            yield item if "tool" in item or "function" in item else "finished"
-        elif _names_a_kind("type" if key in ("status", "state") else str(key), item):
-            yield item
-        elif depth < 2:
-            yield from _flags(item, depth + 1)
-
-
-def _names_a_kind(key: str, value: Any) -> bool:
-    return isinstance(value, str) and bool(_KIND_KEY.fullmatch(key) and _KIND.fullmatch(value))
-
-
-def _words(name: str) -> str:
-    return " ".join(re.sub(r"[\W_]+", " ", re.sub(r"([a-z])([A-Z])", r"\1 \2", name)).lower().split())

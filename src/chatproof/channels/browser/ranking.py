@@ -29,9 +29,14 @@ def likely_composers(fields: Sequence[Candidate], opened: Collection[Candidate])
     """A chat that starts as a lone box on an empty page has no list of messages to be known by."""
 
     def is_likely(field: Candidate) -> bool:
-        is_in_panel = field in opened and field.has("floats") and (field.has("asks") or field.has("button"))
         is_a_prompt = field.has("multiline", "button", "asks") or field.has("scrolls", "asks") or field.has("slim")
-        return field.has("named") or is_a_prompt or is_in_panel
+        is_in_panel = field in opened and field.has("floats", "asks")
+        return (
+            field.has("named", "button")
+            or field.has("named", "asks")
+            or is_in_panel
+            or (is_a_prompt and field.has("alone"))
+        )
 
     likely = [field for field in fields if not field.veto and is_likely(field)]
     return [field for field in likely if field in opened] or likely
@@ -39,7 +44,14 @@ def likely_composers(fields: Sequence[Candidate], opened: Collection[Candidate])
 
 def launcher_weight(launcher: Candidate) -> float:
     weight = sum(_LAUNCHER_WEIGHTS.get(evidence, 0) for evidence in launcher.evidence)
+    # The teaser beside the button goes after a while.
+    weight += 3.5 * (launcher.has("corner", "chat") and not launcher.has("worded"))
     return weight + 2 * launcher.has("floats", "asks") + 2 * launcher.has("in_chat", "floats", "starts")
+
+
+def says_nothing_of_chat(launcher: Candidate) -> bool:
+    """Its words may be in a language that is not listed, or it may be for something else."""
+    return launcher.has("worded") and not any(map(launcher.has, ("chat", "in_chat", "asks", "helps", "question")))
 
 
 def entrances(launchers: Sequence[Candidate], opened: Collection[Candidate]) -> list[Candidate]:

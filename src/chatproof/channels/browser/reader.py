@@ -116,11 +116,12 @@ class Reader:
                     return self._reply(watcher, question, turn, sight, ending)
 
     def _came_to_nothing(self, turn: Turn, sight: Sight) -> bool:
-        """Only then may the other way of sending be tried: a question must never go twice."""
-        if turn.was_sent(sight) or turn.exchange.has_sent_anything or sight.lines:
+        """Only then may the button be tried after Enter: a question must never go twice."""
+        if turn.was_sent(sight) or turn.exchange.has_sent_anything or sight.lines or self.widget.has_clicked:
             return False
         has_new_line = sight.input_text.count("\n") > turn.typed.count("\n")
-        return has_new_line or (bool(turn.typed.strip()) and sight.elapsed_s >= 3 * self._chat.quiet_time / 1000)
+        is_ignored = not sight.was_key_taken and sight.elapsed_s >= 3 * self._chat.quiet_time / 1000
+        return has_new_line or (bool(turn.typed.strip()) and is_ignored)
 
     def _reply(self, watcher: Watcher, question: str, turn: Turn, sight: Sight, ending: Ending) -> Reply:
         (outcome, reason), reading, typed = ending, turn.reading, turn.typed

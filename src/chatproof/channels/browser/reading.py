@@ -1,18 +1,26 @@
 """Decide which of the text after the question is the reply: by what the server sent, or else by its looks."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from chatproof.channels.browser.habits import Habits
-from chatproof.channels.browser.looks import Passage, asides, passages, without_labels
+from chatproof.channels.browser.looks import Passage, asides, passages, without_edge_labels
 from chatproof.channels.browser.matching import Match, best_match, placed
+from chatproof.channels.browser.payloads import Strand
+from chatproof.channels.browser.shortfall import is_all_shown, missing_words
 from chatproof.channels.browser.sight import Sight
 from chatproof.channels.browser.traffic import Exchange, Route
-from chatproof.channels.browser.wording import gist, not_shown, without_markup, words_of
+from chatproof.channels.browser.wording import gist, words_of
 from chatproof.model.reply import says_something
 
 _SENTENCE_WORDS = 8
+_HOLDING_PHRASE = re.compile(
+    r"((one|just a) (moment|second)|let me (check|look)|please wait|hold on|einen moment|un (instant|momento)|少々お待ち"
+    r"|请稍等)[^.!?。\n]{0,50}[.!。…]*$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,7 @@ class Reading:
     match: Match | None = None
     missing: str = ""
     """Words that the server sent and the screen does not show."""
+    is_all_shown: bool = False
     status: str | None = None
     """A last line such as "Searching…"."""
     unsure_of: str | None = None
@@ -31,6 +40,15 @@ class Reading:
     @property
     def text(self) -> str:
         return "\n\n".join(self.bubbles)
+
+    @property
+    def stops_in_mid_sentence(self) -> bool:
+        last = self.kept[-1][0] if self.kept else None
+        return last is not None and (self.text[-1].isalpha() or self.text[-1] == ",") and not last.line.is_prose
+
+    @property
+    def promises_more(self) -> bool:
+        return _HOLDING_PHRASE.search(self.text[-120:]) is not None
 
     @property
     def route(self) -> Route | None:
@@ -50,9 +68,8 @@ def read(sight: Sight, exchange: Exchange, habits: Habits, *, is_pinned: bool) -
     found = passages(sight)
     reasons = asides(found, sight, habits)
     plain = [one for one in found if one.index not in reasons and not one.line.is_in_card]
-    match = _trusted_match(exchange, plain, [one for one in found if reasons.get(one.index) != "status" or one.gist])
-    if match and not match.strand.is_exact and not plain:
-        match = None
+    doubtful = [one for one in found if one not in plain and _may_be_all_the_reply(one, sight, habits)]
+    match = _trusted_match(exchange, plain, doubtful)
     texts = _by_the_wire(match, found, plain, exchange) if match else _by_looks(found, plain, reasons, sight)
     if not match and habits.is_wire_exact:  # a footer may come with every reply, even an empty one
         known = [one.index for one in found if one.line.slot in habits.message_slots]
@@ -66,24 +83,45 @@ def read(sight: Sight, exchange: Exchange, habits: Habits, *, is_pinned: bool) -
         kept=kept,
         in_cards=[one.index for one in in_cards],
         left_out=[one for one in found if one.index not in texts and one not in in_cards],
-        match=match,
         status=next((one.text for one in found if one.index > last and reasons.get(one.index) == "status"), None),
         unsure_of=None if match or is_pinned else _odd_one(kept, habits),
         bubbles=[_text_of(list(group)) for _, group in groupby(kept, key=lambda pair: pair[0].line.bubble)],
     )
-    return replace(reading, missing=_missing(match, reading, sight, habits)) if match else reading
+    return _compared(reading, match, sight, exchange, habits) if match else reading
 
 
-def _trusted_match(exchange: Exchange, plain: list[Passage], found: list[Passage]) -> Match | None:
-    if not found:
-        return None
+def _compared(reading: Reading, match: Match, sight: Sight, exchange: Exchange, habits: Habits) -> Reading:
+    """A first bubble may come with the receipt and the rest by another way, which then tells of the end."""
+    later = [one for one, _ in reading.kept if one.index > max(match.texts)]
+    sequel = best_match(exchange.routes, later)
+    match = sequel if sequel and sequel.route is not match.route else match
+    others = [run.text for line in sight.lines for run in line.runs if run.text[:20] not in reading.text]
+    elsewhere = " ".join([*others, *(notice.text for notice in sight.notices)])
+    texts = reading.text, elsewhere, " ".join(habits.texts_shown)
+    return replace(reading, match=match, missing=missing_words(match, *texts), is_all_shown=is_all_shown(match, *texts))
+
+
+def _may_be_all_the_reply(aside: Passage, sight: Sight, habits: Habits) -> bool:
+    """Some servers send the whole interface, so a name or a time can be in a response too."""
+    if not aside.is_short or aside.line.slot in habits.message_slots:
+        return bool(aside.gist)
+    is_label = any(run.mark == "label" for run in aside.runs) or aside.text in habits.labels
+    return (
+        bool(aside.gist)
+        and not is_label
+        and aside.line.size >= 0.8 * (sight.echo_size or 0)
+        and not habits.message_slots
+    )
+
+
+def _trusted_match(exchange: Exchange, plain: list[Passage], doubtful: list[Passage]) -> Match | None:
     if match := best_match(exchange.routes, plain):
         others = [one for one in plain if one.index not in match.texts]
         is_most = match.length >= sum(len(one.gist) for one in others)
         is_all_there_is = match.strand.is_exact and not any(route.payload().is_opaque for route in exchange.routes)
         return match if is_most or (is_all_there_is and match.length >= 0.8 * len(match.strand.rendered_gist)) else None
     # A reply may look like a label: "10:30", or "Yes." for the second time. Then it is all that its field holds.
-    match = best_match(exchange.routes, [one for one in found if one not in plain])
+    match = best_match(exchange.routes, doubtful)
     if match and match.strand.is_exact and not any(is_on_the_wire(one.text, exchange) for one in plain):
         shown = "".join(gist(text) for _, text in sorted(match.texts.items()))
         return match if shown and match.strand.rendered_gist.endswith(shown) else None
@@ -98,15 +136,21 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
     held = [one for one in found if one.index in texts]
     slots, words = {one.line.slot for one in held}, set(words_of(match.strand.text))
     is_own_request = match.route.carries_question and match.route.ended_at is not None
-    for one in plain:
+    for one in (one for one in plain if one.index not in texts):
         own = words_of(one.text)
         neighbours = [other.index for other in held if other.line.bubble == one.line.bubble]
+        is_alike = one.line.slot in slots and not one.line.is_link
         is_between = bool(neighbours) and min(neighbours) < one.index < max(neighbours) and one.line.slot in slots
-        is_alike = one.line.slot in slots or one.line.is_prose
-        is_reworded = (is_alike or len(own) >= _SENTENCE_WORDS) and sum(word in words for word in own) > len(own) * 0.6
-        routes = [match.route] if is_own_request else exchange.routes
-        is_from_another_field = (is_alike or len(own) >= _SENTENCE_WORDS) and _is_said(one, routes)
-        if one.index not in texts and (is_between or is_reworded or is_from_another_field):
+        is_reworded = is_alike and sum(word in words for word in own) > len(own) * 0.6
+        # What comes first, and by another way than the answer to the question, is a late greeting.
+        routes = [match.route] if is_own_request and one.index < held[0].index else exchange.routes
+        fields = [strand for route in routes for strand in route.payload().strands if _holds(strand, one)]
+        is_message = (is_alike and not one.line.is_prose and fields) or (
+            (is_alike or len(own) >= _SENTENCE_WORDS)
+            and not one.line.is_link
+            and any(it.may_be_speech for it in fields)
+        )
+        if is_between or is_reworded or is_message:
             texts = texts | {one.index: one.text}
     return texts
 
@@ -121,9 +165,8 @@ def _is_a_field(aside: Passage, match: Match) -> bool:
     )
 
 
-def _is_said(passage: Passage, routes: Sequence[Route]) -> bool:
-    strands = [strand for route in routes for strand in route.payload().strands if strand.is_exact]
-    return bool(passage.gist) and any(one.may_be_speech and passage.gist in one.rendered_gist for one in strands)
+def _holds(strand: Strand, passage: Passage) -> bool:
+    return strand.is_exact and bool(passage.gist) and passage.gist in strand.rendered_gist
 
 
 def _by_looks(found: list[Passage], plain: list[Passage], reasons: dict[int, str], sight: Sight) -> dict[int, str]:
@@ -135,9 +178,11 @@ def _by_looks(found: list[Passage], plain: list[Passage], reasons: dict[int, str
     inner = [
         one
         for one in found
-        if reasons.get(one.index) in ("status", "repeated") and one.line.slot in slots and one.line.bubble in bubbles
+        if reasons.get(one.index) in ("status", "repeated", "time")
+        and one.line.slot in slots
+        and one.line.bubble in bubbles
     ]
-    return {one.index: without_labels(one, sight) for one in [*plain, *inner]}
+    return {one.index: without_edge_labels(one, has_speaker=sight.has_speaker) for one in [*plain, *inner]}
 
 
 def _odd_one(kept: list[tuple[Passage, str]], habits: Habits) -> str | None:
@@ -152,26 +197,6 @@ def _odd_one(kept: list[tuple[Passage, str]], habits: Habits) -> str | None:
 
 def _text_of(kept: list[tuple[Passage, str]]) -> str:
     return "".join((one.line.runs[0].gap or "\n") + text for one, text in kept).strip()
-
-
-def _missing(match: Match, reading: Reading, sight: Sight, habits: Habits) -> str:
-    shown = gist(reading.text)
-    if not match.strand.is_exact or match.strand.rendered_gist == shown:
-        return ""
-    sent = list(match.strand.values)
-    longest = max(map(gist, match.texts.values()), key=len)
-    if any(len(value) >= len(longest) and longest in gist(without_markup(value)) for value in sent):
-        sent = [f"{message}\n\n" for message in _new_messages(sent, shown, " ".join(habits.texts_shown))]
-    elsewhere = [run.text for line in sight.lines for run in line.runs if run.text[:20] not in reading.text]
-    return not_shown(sent, reading.text, " ".join([*elsewhere, *(notice.text for notice in sight.notices)]))
-
-
-def _new_messages(values: list[str], shown: str, earlier: str) -> list[str]:
-    """A server that sends whole messages may send the earlier ones too, and drafts of the new ones."""
-    latest = list(dict.fromkeys(values))
-    final = [value for value in latest if not any(other != value and other.startswith(value) for other in latest)]
-    gists = {value: gist(without_markup(value)) for value in final}
-    return [value for value, own in gists.items() if own in shown or shown[:40] in own or own not in earlier]
 
 
 def is_on_the_wire(text: str, exchange: Exchange) -> bool:

@@ -15,7 +15,9 @@ class Run(BaseModel):
 
     text: str
     gap: str
-    mark: Literal["control", "avatar", "cursor", "label", "time"] | None
+    mark: Literal["control", "ornament", "cursor", "label", "time"] | None
+    is_markup: bool
+    """It is in an element that Markdown makes, such as a link or a footnote."""
     is_old: bool
     changed_s: float
 
@@ -29,6 +31,7 @@ class Line(BaseModel):
     contrast: float
     is_bold: bool
     is_prose: bool
+    is_link: bool
     is_in_card: bool
     bubble: int
     began_s: float
@@ -62,6 +65,7 @@ class Sight(BaseModel):
     seen_at: float = Field(default_factory=time.monotonic)
     elapsed_s: float
     input_text: str
+    was_key_taken: bool
     echo: str | None
     echo_size: float | None
     unpinned_echo: str | None

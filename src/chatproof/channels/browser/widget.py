@@ -24,7 +24,7 @@ class Widget:
         self.finder = Finder(page, pins, timeout_ms / 1000)
         self.composer = self.finder.find()
         self.opening = self.finder.clicks
-        self._has_clicked = self._needs_button = False
+        self.has_clicked = self._needs_button = False
         self._timeout_ms = timeout_ms
 
     def watch(self) -> Watcher:
@@ -77,18 +77,17 @@ class Widget:
         return str(self.composer.field.evaluate(_VALUE))
 
     def submit(self, watcher: Watcher, typed: str, *, is_second_try: bool = False) -> None:
-        """By the send button where it is known for sure, else by Enter. The second try is the other way."""
+        """By the send button where it is known for sure, and else by Enter. A second try takes the likeliest button."""
         button, is_sure = self._pinned_button(typed) if "send" in self.pins else watcher.send_button()
-        if button and (not self._has_clicked if is_second_try else is_sure or self._needs_button):
+        self.has_clicked = False
+        if button and (is_sure or is_second_try or self._needs_button):
             with suppress(PlaywrightTimeoutError):
                 button.wait_for_element_state("enabled", timeout=_ENABLING_MS)
             if button.is_enabled():
                 self.finder.banners.uncover(self.composer.frame, button)
                 button.click(timeout=self._timeout_ms)
-                self._has_clicked, self._needs_button = True, self._needs_button or is_second_try
-                return
-        if not is_second_try or self._has_clicked:
-            self._has_clicked = False
+                self.has_clicked, self._needs_button = True, self._needs_button or is_second_try
+        if not (self.has_clicked or is_second_try):
             self.composer.field.press("Enter", timeout=self._timeout_ms)
 
     def _pinned_button(self, typed: str) -> tuple[ElementHandle | None, bool]:

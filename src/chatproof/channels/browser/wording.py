@@ -42,7 +42,7 @@ def _markdown() -> "MarkdownIt":
 
 @lru_cache(maxsize=64)
 def without_markup(text: str) -> str:
-    text = _REASONING.sub("", text)
+    text = regex.sub(r"【[^】]*†[^】]*】", "", _REASONING.sub("", text))
     rendered = _markdown().render(text) if regex.search(r"[\[`]|\d[.)]", text) else text
     return html.unescape(regex.sub(r"(?<!<)</?[a-zA-Z][^<>]*>", " ", rendered))
 

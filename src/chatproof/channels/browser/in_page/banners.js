@@ -9,6 +9,7 @@ import {
   CLOSE_WORDS,
   COOKIE_WORDS,
   DECLINE_WORDS,
+  PRIVACY_WORDS,
   SAVE_WORDS,
   SETTINGS_WORDS,
 } from "./words.js";
@@ -21,7 +22,7 @@ import {
  */
 export function banners(controls, all, frame) {
   const layers = Map.groupBy(
-    controls.filter((control) => !destinationOf(control)),
+    controls.filter((control) => !destinationOf(control) || DECLINE_WORDS.test(labelOf(control).slice(0, 20))),
     (control) => bannerAround(control, frame),
   );
   return [...layers].flatMap(([layer, buttons]) => {
@@ -31,12 +32,19 @@ export function banners(controls, all, frame) {
     const isChat = CHAT_WORDS.test(names) && !/cookie/i.test(text);
     // A fixed app shell with a privacy link is no banner, and its buttons may delete something.
     const prose = buttons.reduce((rest, button) => rest.replace(labelOf(button), ""), text);
-    const isConsent = !isChat && buttons.length <= 16 && prose.length > 15 && COOKIE_WORDS.test(`${prose} , ${names}`);
+    const isOfCookies = COOKIE_WORDS.test(`${prose} , ${names}`);
+    const isConsent =
+      !isChat && buttons.length <= 16 && prose.length > 15 && (isOfCookies || PRIVACY_WORDS.test(prose));
     const box = layer.getBoundingClientRect();
     const isModal =
       layer.matches(":modal, [aria-modal=true]") || (box.width > innerWidth * 0.9 && box.height > innerHeight * 0.9);
     if (!isConsent && (!isModal || isChat)) return [];
-    return waysOut(buttons, isConsent).map(([action, button]) => ({ layer, button, action, isConsent }));
+    return waysOut(buttons, isConsent).map(([action, button]) => ({
+      layer,
+      button,
+      action,
+      isConsent: isConsent && isOfCookies,
+    }));
   });
 }
 
@@ -59,7 +67,8 @@ function bannerAround(control, frame) {
  * @returns {[string, Element][]}
  */
 function waysOut(buttons, isConsent) {
-  const pushed = buttons.filter(
+  const innermost = buttons.filter((outer) => !buttons.some((inner) => inner !== outer && encloses(outer, inner)));
+  const pushed = innermost.filter(
     (button) => !button.matches("label, input[type=checkbox], [role=switch], [role=checkbox], [role=tab], summary"),
   );
   /** @param {RegExp} words */
@@ -80,10 +89,10 @@ function waysOut(buttons, isConsent) {
     ? {
         decline: declining,
         close: closing,
-        guess: unknown.toSorted((a, b) => paintOf(a) - paintOf(b)),
+        guess: unknown.length + accepting.length > 1 ? unknown.toSorted((a, b) => paintOf(a) - paintOf(b)) : [],
         save: saving,
         settings,
-        accept: accepting,
+        accept: [...accepting, ...unknown],
       }
     : { close: closing };
   return Object.entries(ways).flatMap(([action, [button]]) =>

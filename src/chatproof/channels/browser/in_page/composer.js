@@ -2,11 +2,20 @@
 import { destinationOf, hiddenLabelOf, isClickable, isDisabled, labelOf, namesOf, wordsOf } from "./controls.js";
 import { allRoots, descendants, encloses, isReachable, layerOf, lineage, parentOf, queryAll } from "./dom.js";
 import { textOf } from "./text.js";
-import { ASKING_WORDS, CHAT_WORDS, CONTACT_WORDS, OTHER_FORM_WORDS, SEND_WORDS, TOOL_WORDS } from "./words.js";
+import {
+  ASKING_WORDS,
+  CHAT_WORDS,
+  CONTACT_WORDS,
+  OFFLINE_WORDS,
+  OTHER_FORM_WORDS,
+  SEND_WORDS,
+  TOOL_WORDS,
+} from "./words.js";
 
 const TYPED_INTO = `textarea, [contenteditable]:not([contenteditable=false]), [role=textbox],
   input:is(:not([type]), [type=""], [type=text], [type=search], [type=email], [type=tel], [type=password], [type=number], [type=url])`;
 const TALLEST_COMPOSER = 110;
+const SPARSE_PAGE = 1500;
 
 /**
  * @typedef {object} Surroundings what is known of a frame from outside
@@ -40,48 +49,57 @@ export function rateField(field, all, frame) {
   const isCalledChat = CHAT_WORDS.test(
     [prompt, frame.names, ...around.flatMap((one) => [namesOf(one), hiddenLabelOf(one)])].join(" , "),
   );
+  const isInput = field instanceof HTMLInputElement;
+  const isFloating = layer !== null || frame.isFloating;
   const evidence = {
     transcript: transcript !== null,
     named: isCalledChat && isShort,
     scrolls: around
       .slice(1)
-      .some(
-        (one) =>
-          /auto|scroll/.test(getComputedStyle(one).overflowY) &&
-          one.clientHeight < innerHeight * 0.9 &&
-          one.clientHeight > 150,
-      ),
+      .some((one) => scrolls(one) && one.clientHeight > 150 && one.clientHeight < innerHeight * 0.9),
     asks: ASKING_WORDS.test(`${prompt} , ${namesOf(field)}`),
-    floats: layer !== null || frame.isFloating,
-    multiline: !(field instanceof HTMLInputElement) && isShort,
+    floats: isFloating,
+    multiline: !isInput && isShort,
     button: buttonsIn(box).length > 0,
     slim:
-      !(field instanceof HTMLInputElement) &&
+      !isInput &&
       field.getBoundingClientRect().height <= 64 &&
       buttonsIn(box).some((one) => !/\p{L}/u.test(textOf(one))),
+    alone: document.body.innerText.length < SPARSE_PAGE && field.getBoundingClientRect().top + scrollY < innerHeight,
   };
-  const veto = vetoOf(field, box, all, evidence.transcript && (isCalledChat || evidence.floats));
-  const isInLandmark =
-    !layer &&
-    !frame.isFloating &&
-    around.some((one) => one.matches("header, nav, footer, [role=banner], [role=contentinfo]"));
-  const heading =
-    transcript || evidence.named
-      ? ""
-      : around
-          .slice(0, 4)
-          .map((one) => `${namesOf(one)} ${textOf(one).slice(0, 200)}`)
-          .join(" , ");
+  const veto = vetoOf(field, box, all, evidence.transcript && (isCalledChat || isFloating));
   return {
     prompt,
     evidence: Object.entries(evidence).flatMap(([name, holds]) => (holds ? name : [])),
-    veto:
-      veto ??
-      (isInLandmark && !transcript && !evidence.named ? "it is in the page's header or footer" : null) ??
-      (CONTACT_WORDS.test(heading) || OTHER_FORM_WORDS.test(heading)
-        ? "the text around it speaks of another kind of form"
-        : null),
+    veto: veto ?? (transcript ? null : vetoByPlace(around, evidence.named, isFloating)),
   };
+}
+
+/** @param {Element} element */
+const scrolls = (element) => /auto|scroll/.test(getComputedStyle(element).overflowY);
+
+/**
+ * @param {Element[]} around the field, and what holds it and no other
+ * @param {boolean} isCalledChat
+ * @param {boolean} isFloating
+ */
+function vetoByPlace(around, isCalledChat, isFloating) {
+  const isInLandmark = around.some((one) => one.matches("header, nav, footer, [role=banner], [role=contentinfo]"));
+  if (isInLandmark && !isFloating && !isCalledChat) return "it is in the page's header or footer";
+  const near = around.slice(0, 4).filter((one) => one.clientHeight < innerHeight * 0.9 || !isCalledChat);
+  const heading = near.map((one) => `${namesOf(one)} ${textOf(one).slice(0, 200)}`).join(" , ");
+  const isOther =
+    OFFLINE_WORDS.test(heading) || (!isCalledChat && (CONTACT_WORDS.test(heading) || OTHER_FORM_WORDS.test(heading)));
+  return isOther ? "the text around it speaks of another kind of form" : null;
+}
+
+/**
+ * "Ask anything or search the docs" is for asking. "Search, or ask a question" is not.
+ * @param {string} text
+ */
+function isForAnotherForm(text) {
+  const [other, asking] = [OTHER_FORM_WORDS, ASKING_WORDS].map((words) => text.search(words));
+  return other >= 0 && (asking < 0 || other < asking);
 }
 
 /**
@@ -104,21 +122,20 @@ function vetoOf(field, box, all, isInChat) {
   // Some frameworks wrap the whole page in one form.
   const group = form && !(isInChat && form.getBoundingClientRect().height > innerHeight * 0.9) ? form : box;
   if (all.some((other) => other !== field && encloses(group, other))) return "its form has other fields";
-  if (isInChat)
-    return /e.?mail|(your|first|last|full) name/i.test(promptOf(field)) ? "it asks for personal details" : null;
-  if (
-    form?.getAttribute("action")?.replace(/^#|^javascript:.*/, "") &&
-    !CHAT_WORDS.test(`${namesOf(form)} , ${form.getAttribute("action")}`)
-  ) {
-    return "its form is sent to another page";
-  }
+  const prompt = promptOf(field);
+  const isForDetails =
+    /e.?mail|(your|first|last|full) name/i.test(prompt) && (isForAnotherForm(prompt) || prompt.length < 20);
+  if (isInChat) return isForDetails ? "it asks for personal details" : null;
+  const action = form?.getAttribute("action")?.replace(/^#|^javascript:.*/, "");
+  if (form && action && !CHAT_WORDS.test(`${namesOf(form)} , ${action}`)) return "its form is sent to another page";
+  const isPrompt = !(field instanceof HTMLInputElement) && !isForAnotherForm(prompt);
   const words = [
-    promptOf(field),
+    isPrompt ? "" : prompt,
     namesOf(field),
     form ? namesOf(form) : "",
     ...buttonsIn(box).slice(-1).map(labelOf),
-  ].join(" , ");
-  const [word] = OTHER_FORM_WORDS.exec(words) ?? [];
+  ];
+  const [word] = OTHER_FORM_WORDS.exec(words.join(" , ")) ?? [];
   return word ? `it is labelled "${word}"` : null;
 }
 
@@ -149,9 +166,10 @@ export function transcriptAbove(field, all) {
     const isAbove = box.top < own.top - 20 && box.bottom > own.top - 140 && shared > own.width * 0.7;
     if (!isAbove || holdsOtherField(one) || !isReachable(one)) return false;
     if (one.matches("[role=log], [role=feed]")) return true;
-    const scrolls = /auto|scroll/.test(getComputedStyle(one).overflowY) && box.height >= 80 && !encloses(one, field);
     return (
-      scrolls &&
+      scrolls(one) &&
+      box.height >= 80 &&
+      !encloses(one, field) &&
       box.width < own.width * 2 + 200 &&
       (isInPanel || (!one.matches("main, article, pre") && !one.querySelector("nav, main, h1")))
     );
@@ -195,9 +213,7 @@ export function buttonsBeside(field) {
       other.left < own.right + 220 &&
       other.right > own.left - 220;
     // A message's own buttons can be scrolled to just there.
-    const isInList = lineage(button, (one) => encloses(one, field)).some((one) =>
-      /auto|scroll/.test(getComputedStyle(one).overflowY),
-    );
+    const isInList = lineage(button, (one) => encloses(one, field)).some(scrolls);
     return isNear && !isInList && !encloses(button, field) && !encloses(field, button);
   };
   const near = buttonsIn(box).filter(isBeside);

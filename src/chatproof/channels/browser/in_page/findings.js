@@ -6,6 +6,8 @@ import { textOf } from "./text.js";
 
 /** @typedef {import("./view.js").View} View */
 
+const SPEAKER_NAME = /(user|visitor|guest|outgoing|sent|bot|assistant|agent|host|incoming|received)"?\]?$/;
+
 /** @param {Element[]} elements */
 function linksIn(elements) {
   return elements.flatMap((element) => {
@@ -85,9 +87,14 @@ export function bubbleSelectors(view, bubbles) {
         (match) =>
           encloses(view.panel, match) && !others.some((other) => encloses(match, other) || encloses(other, match)),
       );
-    // An id belongs to one message, and the next has another.
+    // An id belongs to one message, and a modifier is a passing state unless it names the speaker.
     const selectors = options.map((elements) =>
-      selectorFor(elements, isApart, (selector) => !/#[^ ]*$|aria-label|title=/.test(selector)),
+      selectorFor(
+        elements,
+        isApart,
+        (selector) =>
+          !/#[^ ]*$|title=/.test(selector) && (!/--|aria-label/.test(selector) || SPEAKER_NAME.test(selector)),
+      ),
     );
     return selectors.find(Boolean) ?? null;
   };

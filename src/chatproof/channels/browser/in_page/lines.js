@@ -6,14 +6,15 @@ import { CARD_NAME, LABEL_NAME } from "./words.js";
 
 const STRUCTURE = "pre, table, ul, ol, dl, blockquote, h1, h2, h3, h4, h5, h6, math";
 const PROSE = `${STRUCTURE}, code, p:not([class], [style])`;
+export const MARKUP = "a, sup, sub, code, strong, em";
 const CURSOR = /^[▀-▟●⬤•|_❙❚]$/u;
 export const TRAILING_CURSOR = /\s*[▀-▟⬤●]$/u;
 const CLOCK =
-  /^\P{L}*(\p{L}{2,9}\.?,? ){0,3}\d{1,2}[:.]\d\d(:\d\d)?( ?[ap]\.?m\.?| Uhr)?\P{L}*$|^(just )?now$|^.{1,16} ago$/iu;
+  /^\P{L}*(\p{L}{2,9}\.?,? ){0,3}\d{1,2}:\d\d(:\d\d)?( ?[ap]\.?m\.?| Uhr)?\P{L}*$|^(just )?now$|^.{1,16} ago$/iu;
 
 /**
  * @typedef {import("./text.js").Piece} Piece
- * @typedef {"control" | "avatar" | "cursor" | "label" | "time" | null} Mark
+ * @typedef {"control" | "ornament" | "cursor" | "label" | "time" | null} Mark
  * @typedef {{text: string, gap: string, mark: Mark, element: Element, control?: Element}} Run text of one style
  * @typedef {{runs: Run[], path: Element[], bubble: Element, card: Element | undefined}} Line
  */
@@ -47,7 +48,25 @@ export function linesOf(pieces, isShared, pinned) {
       lines.push({ runs: [run], path: outer, bubble, card: path.findLast(isCard) });
     }
   });
+  for (const { runs } of lines)
+    for (const run of runs.filter((one) => isInSentence(one, runs))) [run.mark, run.control] = [null, undefined];
   return lines;
+}
+
+/**
+ * Words that can be clicked may still be words of the reply.
+ * @param {Run} run
+ * @param {Run[]} runs its line
+ */
+function isInSentence(run, runs) {
+  if (!run.control || !/\p{L}{2}/u.test(run.text) || runs.every(({ mark }) => mark)) return false;
+  const isPlain =
+    !run.control.matches(BUTTONS) && getComputedStyle(run.control).display === "inline" && !isPainted(run.control);
+  const place = runs.indexOf(run);
+  const isSurrounded = [runs.slice(0, place), runs.slice(place + 1)].every((side) =>
+    side.some(({ mark, text }) => !mark && /\p{L}/u.test(text)),
+  );
+  return isPlain || isSurrounded;
 }
 
 /**
@@ -88,13 +107,23 @@ function controlIn(path) {
  * @returns {Mark}
  */
 function markIn(path, text) {
-  if (path.some((one) => one.matches("pre, code"))) return null;
+  if (path.some((one) => one.matches("pre, code"))) return isAroundCode(path, text) ? "ornament" : null;
   if (CURSOR.test(text) && path[0]?.textContent.trim() === text && !path[0].nextSibling) return "cursor";
-  if (path.slice(0, 3).some((one) => isPicture(one, text))) return "avatar";
+  if (path.slice(0, 3).some((one) => isPicture(one, text))) return "ornament";
   if (path.some((one) => one.localName === "details" || nameList(one).some((name) => LABEL_NAME.test(name))))
     return "label";
-  const isClock = CLOCK.test(text) && !path.some((one) => one.matches(PROSE));
+  const isClock = CLOCK.test(text) && !path.some((one) => one.matches(`${PROSE}, ${MARKUP}`));
   return isClock || path.some((one) => one.localName === "time") ? "time" : null;
+}
+
+/**
+ * A line's number, or the header of a block of code.
+ * @param {Element[]} path
+ * @param {string} text
+ */
+function isAroundCode(path, text) {
+  if (/^\d+$/.test(text) && getComputedStyle(path[0]).userSelect === "none") return true;
+  return !path.some((one) => one.localName === "code") && path.some((one) => isCode(one) && one.querySelector("code"));
 }
 
 /**
@@ -168,9 +197,10 @@ export function appearanceOf({ runs, path }) {
   const style = getComputedStyle(element);
   const holder = path.find((one) => !one.matches(`${PROSE}, li, tr, td, th, tbody, thead`)) ?? path.at(-1) ?? element;
   return {
-    slot: `${holder.localName}.${holder.getAttribute("class") ?? holder.getAttribute("style") ?? ""}`,
+    slot: `${holder.localName}.${holder.getAttribute("class") ?? holder.getAttribute("style") ?? ""} ${getComputedStyle(holder).fontSize}`,
     size: parseFloat(style.fontSize),
     is_bold: Number(style.fontWeight) >= 600,
+    is_link: runs.every((run) => lineage(run.element).slice(0, 3).some(destinationOf)),
     is_prose: path.slice(0, -1).some((one) => one.matches(STRUCTURE)),
     contrast: contrastOf(element),
   };

@@ -1,6 +1,7 @@
 // Read text as a visitor sees it.
 import { childrenAsRead, isShown } from "./dom.js";
 
+const FORMULA = ".katex, math";
 const NOT_TEXT =
   "script, style, template, noscript, svg, select, textarea, input, [contenteditable]:not([contenteditable=false])";
 
@@ -62,6 +63,9 @@ export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
     if (element !== root && !trusted.has(element) && !isShown(element, style)) return;
     onShown(element);
     if (element !== root && element.matches(NOT_TEXT)) return;
+    // The glyphs of a formula stand in no order that can be read: a fraction's lower half may come first.
+    const source = element.matches(FORMULA) && element.querySelector("annotation")?.textContent;
+    if (source) return write(source, "collapse", element, outerBlock);
     const isInline = /^(inline|contents|ruby|math)/.test(style.display);
     const isCell = style.display === "table-cell" || (isInRow && element.localName === "span");
     const separator = isInline ? "" : isCell ? " " : "\n";

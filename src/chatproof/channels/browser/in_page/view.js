@@ -68,7 +68,9 @@ export function look(scope, field, thread, pinned) {
     echo: turn.echo,
     hasSpeaker: turn.hasSpeaker,
     isEchoPinned: !pinned.user_message || (echo !== undefined && isIn(echo, pinned.user_message)),
-    takenForVisitor: following.filter((piece) => isIn(piece, pinned.user_message)).length > 0,
+    takenForVisitor: following.some(({ element }) =>
+      lineage(element, isShared).some((one) => pinned.user_message?.has(one)),
+    ),
     isInList: (/** @type {Element} */ element) => list !== undefined && encloses(list, element),
     hasBlankBubble: () => {
       const after = echo

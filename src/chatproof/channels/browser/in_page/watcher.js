@@ -4,7 +4,7 @@ import { buttonsBeside, fields, sendButton, successorOf, transcriptAbove } from 
 import { destinationOf, isClickable, isDisabled, labelOf } from "./controls.js";
 import { allRoots, encloses, layerOf, lineage, takesSpace } from "./dom.js";
 import { bubbleSelectors, findingsIn, outline } from "./findings.js";
-import { appearanceOf } from "./lines.js";
+import { appearanceOf, MARKUP } from "./lines.js";
 import { Pins } from "./pins.js";
 import { describe } from "./selectors.js";
 import { Signs } from "./signs.js";
@@ -39,7 +39,7 @@ export class Watcher {
     this.view = this.reported = look(field, field, this.thread, this.pins.matches());
     /** @type {Set<string>} */
     this.toastsBefore = new Set();
-    this.areAlertsUsual = false;
+    this.areAlertsUsual = this.wasKeyTaken = false;
     /** @type {number[]} the lines that are the reply's text */
     this.kept = [];
     this.delay = this.sampledAt = this.cost = 0;
@@ -143,6 +143,7 @@ export class Watcher {
             .join("")
             .trim()
         : null,
+      was_key_taken: this.wasKeyTaken,
       echo_size: view.echo.length ? parseFloat(getComputedStyle(view.echo[0].element).fontSize) : null,
       unpinned_echo: view.isEchoPinned || !view.echo.length ? null : describe(view.echo[0].element),
       was_echoed: this.thread.echo !== null,
@@ -157,10 +158,11 @@ export class Watcher {
       })),
       lines: view.lines.map((line, index) => ({
         ...appearanceOf(line),
-        runs: line.runs.map(({ text, gap, mark }, place) => ({
+        runs: line.runs.map(({ text, gap, mark, element }, place) => ({
           text,
           gap,
           mark,
+          is_markup: !mark && element.closest(MARKUP) !== null,
           is_old: old.has(text),
           changed_s: seconds(times[index].changed[place]),
         })),
@@ -211,7 +213,14 @@ export class Watcher {
     return { view, bubbles: [...new Set(this.kept.map((index) => view.lines[index].bubble))] };
   }
 
-  #onSending = () => {
+  /** @param {Event} event */
+  #onSending = (event) => {
+    // Read once the page's own listeners have run.
+    setTimeout(
+      () =>
+        (this.wasKeyTaken =
+          event.defaultPrevented || (this.field instanceof HTMLInputElement && this.field.form !== null)),
+    );
     this.startedAt = performance.now();
     for (const type of SENDING_EVENTS) removeEventListener(type, this.#onSending, true);
   };

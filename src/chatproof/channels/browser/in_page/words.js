@@ -44,17 +44,19 @@ export const TOOL_WORDS = anyOf(`
   delete close minimi cancel stop plus$ add$ new$ model mode$ scroll`);
 
 export const OTHER_FORM_WORDS = anyOf(`
-  search filter suche recherch busca búsqueda pesquis cerca$ ricerca zoek szukaj sök søk søg haku hled ara$ cari$ поиск
+  search filter find$ suche recherch busca búsqueda pesquis cerca$ ricerca zoek szukaj sök søk søg haku hled ara$ cari$ поиск
   пошук найти αναζήτ 検索 搜索 搜尋 검색 بحث חיפוש खोज ค้นหา tìm_kiếm
   newsletter subscri abonn suscri inscri iscriv подпис 購読 订阅 구독 اشتر e.?mail courriel correo почт メール 邮箱 이메일 بريد
   comment(s|aire|ario|o)?$ kommentar komentar yorum reactie comentar комментар コメント 评论 댓글 review feedback bewertung отзыв coupon promo_code
-  voucher post.?code zip$ user.?name (your|first|last|full)_name phone`);
+  voucher post$ publish ticket post.?code zip$ user.?name (your|first|last|full)_name phone`);
 
 export const CONTACT_WORDS = anyOf(`
-  contact kontakt contatt contato leave_(us_)?a_message get_back_to_you offline контакт 留言`);
+  contact kontakt contatt contato контакт`);
+
+export const OFFLINE_WORDS = anyOf("leave_(us_)?a_message get_back_to_you offline hors_ligne hinterlassen 留言");
 
 export const OTHER_BUTTON_WORDS = anyOf(`
-  top$ scroll cart basket bag$ checkout buy warenkorb panier carrito feedback survey cookie privacy consent accessib
+  top$ scroll cart basket bag$ checkout buy order book donat report kaufen bestell acheter compra warenkorb panier carrito feedback survey cookie privacy consent accessib
   share whatsapp telegram facebook call$ phone theme language menu search newsletter subscri log.?(in|out)$
   sign.?(in|up|out)$ delete clear oben$`);
 
@@ -64,11 +66,13 @@ export const CLOSE_WORDS = anyOf(`
 
 export const COOKIE_WORDS = anyOf(`
   cookie consent gdpr tracking einwilligung toestemming ciastecz kakor eväste çerez süti informasjonskaps témoins
-  traceurs куки クッキー 쿠키 ملفات_تعريف עוגיות कुकी คุกกี้ privacy datenschutz confidentialité privacidad vie_privée`);
+  traceurs куки クッキー 쿠키 ملفات_تعريف עוגיות कुकी คุกกี้`);
+
+export const PRIVACY_WORDS = anyOf("privacy datenschutz confidentialité privacidad vie_privée prywatno privat");
 
 export const DECLINE_WORDS = anyOf(`
-  reject declin deny refus disagree opt.?out necessary essential required_only only_required without_accept do_not
-  don.t no.?_thanks ablehn notwendig essenziell erforderlich ohne sans_accept nécessaire rechaz necesari rejeit recus
+  reject declin deny refus disagree opt.?out necessary essential required_only only_required without_accept 
+  (do_not|don.t)_(accept|agree|consent|allow|sell) no.?_thanks ablehn notwendig essenziell erforderlich ohne sans_accept nécessaire rechaz necesari rejeit recus
   necessári rifiut necessari senza_accett weiger afwijz noodzakelijk odrzu niezbędn avvis avböj neka nödvändig afvis
   nødvendig hylkää kiellä välttämät odmít nezbytn elutas resping reddet zorunlu tolak từ_chối отклон отказ необходим
   відхил απόρρ 拒否 必要な 必須 同意しない 拒绝 拒絕 必要 거부 필수 رفض الضروري דחה דחי अस्वीकार ปฏิเสธ`);

@@ -1,0 +1,61 @@
+"""What a server's event says about the end of the reply, in the words that protocols commonly use."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+
+# "handed_over": the model stopped in order to call a tool, and will be asked again.
+Mark = Literal["turn", "message", "more", "handed_over"] | None
+
+REASON_KEY = re.compile(r"((finish|stop).?|incomplete.*)reason$", re.IGNORECASE)
+_KIND_KEY = re.compile(r"(type|event|kind|role|target|op|msg|action|channel)([_-]?(name|type))?|\w+(_t|T)ype", re.I)
+_KIND = re.compile(r"[\w.:-]{1,40}")
+_ENDS = re.compile(
+    r"\b(done|completed?|finish(ed)?|end(ed)?|final|last|stop(ped)?|eo[fs]|idle|not typing|typing off)\b"
+)
+_OF_A_TURN = re.compile(r"^(is )?(done|completed?|finish(ed)?|idle)$|\b(turn|response|run|task|process|answer) \w+$")
+_GOES_ON = re.compile(r"\b(tool|function|begin|start(ed|s)?|running|typing|thinking|searching|busy)\b")
+_HANDS_OVER = "hands over"
+
+
+def mark_of(label: str, record: Any) -> Mark:
+    if isinstance(record, list) and not label:  # a batch of events
+        marks = (mark_of("", one) for one in reversed(record[-20:]) if isinstance(one, dict))
+        return next(filter(None, marks), None)
+    terms = [name_words(term) for term in [label, *_flags(record, 0)]]
+    ends = [term for term in terms if _ENDS.search(term)]
+    if _HANDS_OVER in terms:
+        return "handed_over"
+    if any(_GOES_ON.search(term) and (not ends or re.search("tool|function", term)) for term in terms):
+        is_switched_off = isinstance(record, dict) and len(record) <= 3 and any(one is False for one in record.values())
+        return "message" if is_switched_off else "more"
+    return None if not ends else "turn" if any(map(_OF_A_TURN.search, ends)) else "message"
+
+
+def is_error(label: str, record: Any) -> bool:
+    """At the top of the event. An error inside a tool's result is the bot's to deal with."""
+    fields = record if isinstance(record, dict) else {}
+    has_error = fields.get("error") and fields["error"] not in ("none", "null", "false", "0")
+    is_of_a_tool = any("tool" in str(one) for one in [*fields, fields.get("type")])
+    return "error" in (label, fields.get("type"), fields.get("event")) or bool(has_error and not is_of_a_tool)
+
+
+def names_a_kind(key: str, value: Any) -> bool:
+    return isinstance(value, str) and bool(_KIND_KEY.fullmatch(key) and _KIND.fullmatch(value))
+
+
+def name_words(name: str) -> str:
+    return " ".join(re.sub(r"[\W_]+", " ", re.sub(r"([a-z])([A-Z])", r"\1 \2", name)).lower().split())
+
+
+def _flags(value: Any, depth: int) -> Iterator[str]:
+    """The names of the switches that are on, and the values that say what kind of event this is."""
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else []:
+        if item is True:
+            yield str(key)
+        elif isinstance(item, str) and item and REASON_KEY.search(str(key)):
+            yield _HANDS_OVER if "tool" in item or "function" in item else "finished"
+        elif names_a_kind("type" if key in ("status", "state") else str(key), item):
+            yield item
+        elif depth < 2:
+            yield from _flags(item, depth + 1)
