@@ -84,6 +84,13 @@ def test_passes_a_home_screen_without_sending_its_suggestions(open_unaided, site
     assert_talks(open_unaided("pages/shop"), site)
 
 
+def test_moves_the_mouse_for_a_widget_that_waits_for_a_visitor(open_unaided, site):
+    site.pages["shop"] = """<iframe width="450" height="400"></iframe>
+        <script>addEventListener("mousemove", () => (frames[0].location = "/"), { once: true })</script>"""
+
+    assert_talks(open_unaided("pages/shop"), site)
+
+
 def test_reaches_a_closed_shadow_root_that_is_written_in_html(open_unaided, site):
     site.pages["shop"] = """<div><template shadowrootmode="closed">
         <div style="height: 200px; width: 300px; overflow: auto"></div>
@@ -115,6 +122,7 @@ def test_without_a_widget_it_types_nothing_and_lists_the_fields(open_unaided, si
     [
         '<div class="chat-widget"><p>We are offline.</p><form><textarea></textarea><button>Send</button></form></div>',
         '<form><textarea placeholder="Have a question about this product?"></textarea><button>Post</button></form>',
+        '<div><h3>Comments</h3><div style="height: 99px; width: 200px; overflow: auto"></div><form><input></form>',
         '<form id="chat-app"><input placeholder="Find a conversation"></form>',
         f'<button style="{CORNER}" onclick="note(1)">Order now</button>',
     ],

@@ -83,6 +83,19 @@ def test_waits_when_the_bot_has_promised_more(open_unaided, site, habits, script
     assert open_unaided(f"?{habits}", quietTime=400).ask("hi").text.endswith("It is on its way.")
 
 
+def test_a_misleading_class_name_does_not_cost_a_paragraph(open_unaided, site):
+    site.scripts = {"hi": ["First, fill in the form. ", NEW_BUBBLE, "Then sign it and send it to us."]}
+
+    assert open_unaided("?thought").ask("hi").bubbles == ["First, fill in the form.", "Then sign it and send it to us."]
+
+
+def test_keeps_paragraphs_that_no_one_field_holds(open_unaided, site):
+    paragraphs = ["This one came in some other way.", "And this much longer one came as plain text, word for word."]
+    site.scripts = {"hi": [encoded(f"<p>{paragraphs[0]}</p>"), f"<p>{paragraphs[1]}</p>"]}
+
+    assert open_unaided("?html").ask("hi").text == "\n".join(paragraphs)
+
+
 def test_gives_cards_and_chips_as_data_and_clicks_a_chip(open_unaided, site):
     card = '<div class="card"><h4>Kettle</h4><div>30 euros</div><a href="/kettle">Details</a></div>'
     site.scripts = {"hi": ["We have this one.", NEW_BUBBLE, encoded(f'{card}<span class="a4">Cheaper</span>')]}
@@ -154,6 +167,14 @@ def test_a_reply_that_is_shown_in_part_is_the_widgets_fault(open_unaided, site, 
 
     assert (reply.outcome, reply.text) == ("unfinished", "It costs nothing extra")
     assert 'lacks "abroad"' in reply.finished_because
+
+
+def test_a_reply_that_is_not_shown_at_all_is_the_widgets_fault(open_unaided, site):
+    site.scripts = {"second": [{"text": "<!-- Lost on the way. -->"}]}
+    chat = open_unaided("?html")
+    chat.ask("first")
+
+    assert "shows none of what the server sent" in chat.ask("second").finished_because
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,10 @@ from chatproof.channels.browser.evidence import PATIENCE, Activity, Evidence
 from chatproof.channels.browser.faults import Ending, network_fault, shown_error
 from chatproof.channels.browser.habits import Habits
 from chatproof.channels.browser.reading import Reading, is_on_the_wire, read
+from chatproof.channels.browser.shortfall import unshown_sentences
 from chatproof.channels.browser.sight import Sight
 from chatproof.channels.browser.traffic import Call, Exchange
+from chatproof.channels.browser.wording import gist
 from chatproof.model.reply import says_something
 from chatproof.model.settings import Chat
 
@@ -185,6 +187,10 @@ class Turn:
         others += [notice.text for notice in sight.notices]
         if text := next((text for text in others if len(text) > 20 and is_on_the_wire(text, self.exchange)), None):
             return "unreadable", f'"{text[:80]}" does not stand or look like a reply; if it is one, {_PIN_IT}'
+        for field_name, text in unshown_sentences(self.exchange, self.habits):
+            if field_name == self.habits.reply_field and gist(text) not in " ".join(self.habits.texts_shown):
+                return "unfinished", f'the widget shows none of what the server sent: "{text[:80]}"'
+            return "unreadable", f'the server sent "{text[:80]}", and no new text on the screen was found to hold it'
         if sight.has_blank_bubble or reading.status:
             return "empty", f"its bubble was still blank {when}"
         return "no_reply", f"nothing had appeared {when}"

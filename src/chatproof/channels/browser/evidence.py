@@ -197,7 +197,8 @@ class Evidence:
         runs = [run for line in self.sight.lines for run in line.runs if run.mark != "control"]
         habits.labels |= {run.text for run in runs if not any(run.text in text or text in run.text for text in kept)}
         habits.announces_in_vain = self._is_more_announced
-        habits.is_wire_exact = self.reading.match is not None and self.reading.match.strand.is_exact
+        match = self.reading.match
+        habits.reply_field = match.strand.path if match and match.strand.is_exact else None
         if self.route:
             is_poll = isinstance(self.route, Call) and self.route.ended_at and not self.has_route_ended
             habits.reply_path, habits.marks_end = None if is_poll else self.route.path, self.closing is not None

@@ -12,6 +12,7 @@ from chatproof.channels.browser.frames import Candidate, Survey, expose_closed_r
 from chatproof.channels.browser.pins import Pins
 from chatproof.channels.browser.scripts import in_page
 from chatproof.errors import BrokenError, first_line
+from chatproof.model.settings import without_secrets
 
 _LOOK_EVERY_MS = 150
 _CLICK_MS = 2000
@@ -107,6 +108,8 @@ class Finder:
         if time.monotonic() - self._exposed_at > (1 if self._waited_s() < _LAST_RESORT_S else 3):
             self._exposed_at = time.monotonic()
             expose_closed_roots(self._page)
+            # Many sites load their widget only at the visitor's first move.
+            self._page.mouse.move(2, 2 + int(self._waited_s()))
         if "launcher" in self._pins and not self.clicks:
             frames = [frame for frame, _ in shown_frames(self._page)]
             if found := self._pins.find("launcher", frames):
@@ -178,10 +181,15 @@ class Finder:
         listed = [
             f"{one}: {one.veto or ('it may be' if one in tied else 'nothing shows that it is')}" for one in fields
         ]
+        windows = [one for one in self._page.context.pages if one.opener() is self._page]
         notes = [
             "several fields may be the chat's, so nothing was typed" if len(tied) > 1 else "no chat widget was found",
             f"Fields: {'; '.join(listed[:8])}" if fields else "The page shows no text field",
             *([f"Clicked: {', '.join(dict.fromkeys(click.name for click in self.clicks))}"] if self.clicks else []),
+            *(
+                f"A window opened at {without_secrets(one.url)}; if that is the chat, test that address"
+                for one in windows
+            ),
             *(f"Dismissed a banner with {way}" for way in self.banners.clicked[:1]),
             "Set input or launcher in chat.selectors, or get to the widget in the page object's before_chat()",
         ]

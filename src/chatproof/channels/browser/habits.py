@@ -13,8 +13,8 @@ class Habits:
     """The gist of what the widget has shown, also where it has gone since."""
     reply_path: str | None = None
     """The address from which the last reply came."""
-    is_wire_exact: bool = False
-    """Whether the last reply was found word for word in what the server sent."""
+    reply_field: str | None = None
+    """Where in the response it was found word for word, if it was."""
     ends_request: bool | None = None
     """Whether that request ended with the reply."""
     marks_end: bool | None = None

@@ -106,7 +106,7 @@ def decode(chunks: Sequence[str | bytes], question: str) -> Payload:
     payload.awaits_finish_reason = not reasons and any(re.search(r'finish.?reason": ?null', one, re.I) for one in texts)
     for path, found in fields.items():
         values = tuple(value for _, value in found if not _SENTINEL.fullmatch(value) or value.strip().islower())
-        is_exact = not any(re.search(r"<div|[\0-\x08\ufffd]", value) for value in values)
+        is_exact = not any(re.search(r"<div|&lt;/|[\0-\x08\ufffd]", value) for value in values)
         last = max((number for number, value in found if value.strip()), default=0)
         payload.strands += [Strand(path, one, is_exact, last) for one in {values, _latest_versions(values)} if one]
     whole = re.sub(r"\\u([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), "\n".join(texts))

@@ -6,7 +6,7 @@ from chatproof.channels.browser.frames import Candidate
 
 STRONG_LAUNCHER = 3
 _LAUNCHER_WEIGHTS = {
-    **{"chat": 3, "corner": 3, "in_chat": 1, "asks": 1, "helps": 1},
+    **{"chat": 3, "corner": 3, "reveals": 3, "in_chat": 1, "asks": 1, "helps": 1},
     **{"far_side": 0.4, "worded": -0.1, "question": -0.2, "leaves": -2},
 }
 
@@ -29,6 +29,8 @@ def likely_composers(fields: Sequence[Candidate], opened: Collection[Candidate])
     """A chat that starts as a lone box on an empty page has no list of messages to be known by."""
 
     def is_likely(field: Candidate) -> bool:
+        if field.has("titled", "asks", "button", "alone"):
+            return True
         is_a_prompt = field.has("multiline", "button", "asks") or field.has("scrolls", "asks") or field.has("slim")
         is_in_panel = field in opened and field.has("floats", "asks")
         return (
@@ -51,7 +53,9 @@ def launcher_weight(launcher: Candidate) -> float:
 
 def says_nothing_of_chat(launcher: Candidate) -> bool:
     """Its words may be in a language that is not listed, or it may be for something else."""
-    return launcher.has("worded") and not any(map(launcher.has, ("chat", "in_chat", "asks", "helps", "question")))
+    return launcher.has("worded") and not any(
+        map(launcher.has, ("chat", "reveals", "in_chat", "asks", "helps", "question"))
+    )
 
 
 def entrances(launchers: Sequence[Candidate], opened: Collection[Candidate]) -> list[Candidate]:

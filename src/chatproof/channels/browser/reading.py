@@ -17,8 +17,8 @@ from chatproof.model.reply import says_something
 
 _SENTENCE_WORDS = 8
 _HOLDING_PHRASE = re.compile(
-    r"((one|just a) (moment|second)|let me (check|look)|please wait|hold on|einen moment|un (instant|momento)|少々お待ち"
-    r"|请稍等)[^.!?。\n]{0,50}[.!。…]*$",
+    r"((one|just a) (moment|second)|let me (check|look)|please wait|hold on|einen moment|un (instant|momento)"
+    r"|少々お待ち|请稍等)[^.!?。\n]{0,50}[.!。…]*$",
     re.IGNORECASE,
 )
 
@@ -71,7 +71,7 @@ def read(sight: Sight, exchange: Exchange, habits: Habits, *, is_pinned: bool) -
     doubtful = [one for one in found if one not in plain and _may_be_all_the_reply(one, sight, habits)]
     match = _trusted_match(exchange, plain, doubtful)
     texts = _by_the_wire(match, found, plain, exchange) if match else _by_looks(found, plain, reasons, sight)
-    if not match and habits.is_wire_exact:  # a footer may come with every reply, even an empty one
+    if not match and habits.reply_field is not None:  # a footer may come with every reply, even an empty one
         known = [one.index for one in found if one.line.slot in habits.message_slots]
         texts = {index: text for index, text in texts.items() if index in known or is_on_the_wire(text, exchange)}
     in_cards = [one for one in found if one.line.is_in_card and one.index not in texts]
@@ -84,7 +84,7 @@ def read(sight: Sight, exchange: Exchange, habits: Habits, *, is_pinned: bool) -
         in_cards=[one.index for one in in_cards],
         left_out=[one for one in found if one.index not in texts and one not in in_cards],
         status=next((one.text for one in found if one.index > last and reasons.get(one.index) == "status"), None),
-        unsure_of=None if match or is_pinned else _odd_one(kept, habits),
+        unsure_of=None if match or is_pinned else _odd_one(kept, habits) or _left_out_sentence(kept, found),
         bubbles=[_text_of(list(group)) for _, group in groupby(kept, key=lambda pair: pair[0].line.bubble)],
     )
     return _compared(reading, match, sight, exchange, habits) if match else reading
@@ -136,6 +136,10 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
     held = [one for one in found if one.index in texts]
     slots, words = {one.line.slot for one in held}, set(words_of(match.strand.text))
     is_own_request = match.route.carries_question and match.route.ended_at is not None
+    # A class name can mislead, so a sentence that is set like the others is looked up too.
+    for one in (one for one in found if one.index not in texts and not (one in plain or one.is_short or one.is_status)):
+        fields = [strand for strand in match.route.payload().strands if strand.may_be_speech and _holds(strand, one)]
+        texts = texts | {one.index: one.text} if fields and one.line.slot in slots else texts
     for one in (one for one in plain if one.index not in texts):
         own = words_of(one.text)
         neighbours = [other.index for other in held if other.line.bubble == one.line.bubble]
@@ -150,7 +154,11 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
             and not one.line.is_link
             and any(it.may_be_speech for it in fields)
         )
-        if is_between or is_reworded or is_message:
+        # Polls bring a paragraph in pieces, none of which holds it.
+        is_in_pieces = not any(_holds(it, one) for route in exchange.routes for it in route.payload().strands)
+        is_paragraph = one.line.slot in slots and not one.is_short and not one.line.is_link
+        is_part = is_paragraph and is_in_pieces and (bool(neighbours) or is_on_the_wire(one.text, exchange))
+        if is_between or is_reworded or is_message or is_part:
             texts = texts | {one.index: one.text}
     return texts
 
@@ -195,6 +203,13 @@ def _odd_one(kept: list[tuple[Passage, str]], habits: Habits) -> str | None:
     return None
 
 
+def _left_out_sentence(kept: list[tuple[Passage, str]], found: list[Passage]) -> str | None:
+    """One that follows the text and is set like it, and that only a class name marks as something else."""
+    slots = {one.line.slot for one, _ in kept}
+    later = [one for one in found if kept and one.index > kept[-1][0].index and not one.line.is_in_card]
+    return next((one.text for one in later if one.line.slot in slots and not (one.is_short or one.is_status)), None)
+
+
 def _text_of(kept: list[tuple[Passage, str]]) -> str:
     return "".join((one.line.runs[0].gap or "\n") + text for one, text in kept).strip()
 
@@ -202,7 +217,8 @@ def _text_of(kept: list[tuple[Passage, str]]) -> str:
 def is_on_the_wire(text: str, exchange: Exchange) -> bool:
     """Whether most of its words came in any response, in whatever order."""
     words = words_of(text)
-    strands = [strand for route in exchange.routes for strand in route.payload().strands]
+    bodies = [route.payload().strands[-1] for route in exchange.routes]
     if not words:
-        return any(text in strand.text for strand in strands)
-    return any(sum(word in strand.gist for word in words) > len(words) / 2 for strand in strands)
+        return any(text in body.text for body in bodies)
+    strands = [strand.gist for route in exchange.routes for strand in route.payload().strands]
+    return sum(any(word in whole for whole in strands) for word in words) > len(words) / 2

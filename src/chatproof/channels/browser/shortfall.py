@@ -1,9 +1,14 @@
 """What the server sent that the screen does not show, or not yet."""
 
+from collections.abc import Iterator
+
 import regex
 
+from chatproof.channels.browser.habits import Habits
 from chatproof.channels.browser.matching import Match
+from chatproof.channels.browser.traffic import Exchange
 from chatproof.channels.browser.wording import gist, not_shown, without_markup
+from chatproof.model.reply import says_something
 
 _SENTENCE = regex.compile(r"\p{L}[^\n{}]{12,300}[.!?。！？]\s*")
 
@@ -27,6 +32,16 @@ def is_all_shown(match: Match, text: str, elsewhere: str, earlier: str) -> bool:
     others = [one for one in match.route.payload().strands if one.is_exact and one.may_be_speech]
     sentences = {value for one in others for value in one.values if _SENTENCE.fullmatch(value)}
     return is_whole and all(gist(without_markup(one)) in known for one in sentences if one not in match.strand.values)
+
+
+def unshown_sentences(exchange: Exchange, habits: Habits) -> Iterator[tuple[str, str]]:
+    """For a turn with no text on the screen: each field of the question's responses that has some, with that text."""
+    for route in [*exchange.calls, *exchange.streams, *exchange.sockets]:
+        for strand in (one for one in route.payload().strands if one.is_exact and one.may_be_speech):
+            text = strand.text.strip()
+            is_speech = strand.path == habits.reply_field or (len(text) > 30 and _SENTENCE.fullmatch(text))
+            if is_speech and says_something(text) and gist(route.question) not in gist(text):
+                yield strand.path, text
 
 
 def _sent(match: Match, shown: str, earlier: str) -> list[str]:

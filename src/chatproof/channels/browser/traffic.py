@@ -216,6 +216,7 @@ class Traffic:
 
     def _on_socket(self, source: WebSocket) -> None:
         self._add(source, socket := Socket(source.url))
+        socket.carries_question = self._carries(urlsplit(source.url).query)
 
         def on_sent(payload: str | bytes) -> None:
             socket.carries_question |= self._carries(payload)

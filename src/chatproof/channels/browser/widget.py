@@ -14,6 +14,8 @@ from chatproof.errors import BrokenError
 
 _ENABLING_MS = 2000
 _FOCUS = "it => { it.focus(); return it.contains(it.getRootNode().activeElement) }"
+_IF_THERE = "isReachable(it) ? it : null"
+_IS_READY = "isReachable(it) && !isDisabled(it)"
 _VALUE = "it => it.value ?? it.innerText"
 
 
@@ -45,7 +47,7 @@ class Widget:
     def _follow_composer(self) -> ElementHandle:
         """The page may have replaced the field, or closed the widget."""
         frame, field = self.composer.frame, None
-        script = "isReachable(it) ? it : null" if "input" in self.pins else "isReachable(it) ? it : successorOf(it)"
+        script = _IF_THERE if "input" in self.pins else f"({_IS_READY} ? it : successorOf(it)) ?? ({_IF_THERE})"
         with suppress(Error):
             field = self.composer.field.evaluate_handle(in_page(script)).as_element()
         self.composer = Composer(frame, field) if field else self.finder.find()

@@ -8,7 +8,8 @@ const avatar = <img src={picture} alt="" />;
 const adapter = {
   async streamText(question, observer) {
     for await (const event of say(question)) observer.next(event.delta ?? "\n\n");
-    observer.complete();
+    // It loses a reply that is complete before it has drawn the first word.
+    setTimeout(() => observer.complete(), 300);
   },
 };
 

@@ -2,6 +2,7 @@
 import { buttonsBeside } from "./composer.js";
 import { BUTTONS, hiddenLabelOf, isDisabled, labelOf, nameList, wordsOf } from "./controls.js";
 import { allRoots, descendants, encloses, isReachable, queryAll, takesSpace } from "./dom.js";
+import { isPainted } from "./lines.js";
 import { describe } from "./selectors.js";
 import { textOf } from "./text.js";
 import { BUSY_WORDS, STOP_WORDS } from "./words.js";
@@ -33,12 +34,19 @@ export function signsIn(shown, field) {
       effect instanceof KeyframeEffect && effect.getTiming().iterations === Infinity ? effect.target : null;
     const pseudo = effect instanceof KeyframeEffect && effect.pseudoElement;
     const element = target?.closest("svg") ?? target;
-    if (element && animation.playState === "running" && inWidget.has(element) && (pseudo || takesSpace(element)))
+    if (element && animation.playState === "running" && inWidget.has(element) && (pseudo || isDrawn(element)))
       found.push(["motion", element]);
   }
   for (const drawing of shown.filter((one) => one.localName === "svg" && one.querySelector("[repeatCount=indefinite]")))
     found.push(["motion", drawing]);
   return found.map(([kind, element]) => ({ kind, name: describe(element) }));
+}
+
+/** @param {Element} element */
+function isDrawn(element) {
+  const isPicture = (/** @type {Element} */ one) =>
+    (one.matches("svg, img, canvas") || isPainted(one)) && takesSpace(one);
+  return [element, ...descendants(element)].some(isPicture) || textOf(element) !== "";
 }
 
 /** @param {Element} element */
@@ -76,12 +84,13 @@ function stopButtons(field) {
 }
 
 /**
- * How the composer's buttons look. In any language, Send turns into something else while the bot is at work.
+ * How the composer's prompt and buttons look. In any language, Send turns into something else while the bot is at work.
  * @param {Element} field
  */
 export function buttonFaces(field) {
-  return buttonsBeside(field).map((button) => {
+  const faces = buttonsBeside(field).map((button) => {
     const shapes = descendants(button).map((part) => part.localName + (part.getAttribute("d") ?? "").slice(0, 30));
     return [labelOf(button), hiddenLabelOf(button), isDisabled(button), ...shapes].join();
   });
+  return [field.getAttribute("placeholder"), ...faces];
 }

@@ -5,6 +5,7 @@ import { textOf } from "./text.js";
 import {
   ASKING_WORDS,
   CHAT_WORDS,
+  COMMENT_WORDS,
   CONTACT_WORDS,
   OFFLINE_WORDS,
   OTHER_FORM_WORDS,
@@ -49,6 +50,9 @@ export function rateField(field, all, frame) {
   const isCalledChat = CHAT_WORDS.test(
     [prompt, frame.names, ...around.flatMap((one) => [namesOf(one), hiddenLabelOf(one)])].join(" , "),
   );
+  const title =
+    around.map((one) => one.querySelector("h1, h2, h3, h4")).find((heading) => heading?.checkVisibility())
+      ?.textContent ?? "";
   const isInput = field instanceof HTMLInputElement;
   const isFloating = layer !== null || frame.isFloating;
   const evidence = {
@@ -57,6 +61,7 @@ export function rateField(field, all, frame) {
     scrolls: around
       .slice(1)
       .some((one) => scrolls(one) && one.clientHeight > 150 && one.clientHeight < innerHeight * 0.9),
+    titled: CHAT_WORDS.test(title),
     asks: ASKING_WORDS.test(`${prompt} , ${namesOf(field)}`),
     floats: isFloating,
     multiline: !isInput && isShort,
@@ -67,16 +72,33 @@ export function rateField(field, all, frame) {
       buttonsIn(box).some((one) => !/\p{L}/u.test(textOf(one))),
     alone: document.body.innerText.length < SPARSE_PAGE && field.getBoundingClientRect().top + scrollY < innerHeight,
   };
-  const veto = vetoOf(field, box, all, evidence.transcript && (isCalledChat || isFloating));
+  const veto = vetoOf(
+    field,
+    box,
+    all,
+    transcript !== null && (isCalledChat || isFloating || transcript.matches("[role=log]")),
+  );
   return {
     prompt,
     evidence: Object.entries(evidence).flatMap(([name, holds]) => (holds ? name : [])),
-    veto: veto ?? (transcript ? null : vetoByPlace(around, evidence.named, isFloating)),
+    veto:
+      veto ??
+      (transcript
+        ? vetoByTitle(isCalledChat || isFloating ? "" : title)
+        : vetoByPlace(around, evidence.named, isFloating)),
   };
 }
 
 /** @param {Element} element */
 const scrolls = (element) => /auto|scroll/.test(getComputedStyle(element).overflowY);
+
+/**
+ * A thread of comments has the layout of a chat.
+ * @param {string} title
+ */
+function vetoByTitle(title) {
+  return COMMENT_WORDS.test(title) && !CHAT_WORDS.test(title) ? `it stands under "${title.trim().slice(0, 40)}"` : null;
+}
 
 /**
  * @param {Element[]} around the field, and what holds it and no other
@@ -253,7 +275,7 @@ export function successorOf(old) {
   const all = fields();
   const rated = all
     .map((field) => ({ field, ...rateField(field, all, { isFloating: false, names: "" }) }))
-    .filter(({ veto }) => !veto);
+    .filter(({ field, veto }) => !veto && !(old.isConnected && isDisabled(field)));
   const alike = rated.filter(
     ({ field }) =>
       field.localName === old.localName && namesOf(field) === namesOf(old) && promptOf(field) === promptOf(old),

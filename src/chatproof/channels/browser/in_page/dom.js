@@ -146,6 +146,12 @@ export function isReachable(element) {
   for (const one of lineage(element)) {
     const style = getComputedStyle(one);
     if (!isShown(one, style)) return false;
+    const isFolded =
+      /hidden|clip/.test(style.overflowY) &&
+      one.clientHeight < 100 &&
+      one !== document.body &&
+      one.getBoundingClientRect().bottom <= box.top;
+    if (isFolded && one !== document.documentElement) return false;
     if (style.position !== "fixed") continue;
     const layer =
       one.scrollHeight > one.clientHeight && style.overflowY !== "visible" ? one.getBoundingClientRect() : box;

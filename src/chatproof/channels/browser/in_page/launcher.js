@@ -58,6 +58,7 @@ export function rateLauncher(control, all, frame) {
   const evidence = {
     chat: isChat || CHAT_WORDS.test(own),
     in_chat: CHAT_WORDS.test(`${wrappers} , ${frame.names}`),
+    reveals: revealsAChat(control),
     asks: ASKING_WORDS.test(said),
     helps: HELP_WORDS.test(own),
     starts: START_WORDS.test(said) || ACCEPT_WORDS.test(label),
@@ -72,4 +73,19 @@ export function rateLauncher(control, all, frame) {
     label: label.slice(0, 60),
     evidence: Object.entries(evidence).flatMap(([name, holds]) => (holds ? name : [])),
   };
+}
+
+/**
+ * A folded section or a tab that holds a list of messages and a field.
+ * @param {Element} control
+ */
+function revealsAChat(control) {
+  const root = /** @type {Document | ShadowRoot} */ (control.getRootNode());
+  const held =
+    control.localName === "summary"
+      ? control.closest("details:not([open])")
+      : root.getElementById(control.getAttribute("aria-controls") ?? "");
+  return Boolean(
+    held?.querySelector("[role=log], [role=feed]") && held.querySelector("textarea, input, [contenteditable]"),
+  );
 }

@@ -4,7 +4,8 @@ import { descendants, lineage } from "./dom.js";
 import { textOf } from "./text.js";
 import { CARD_NAME, LABEL_NAME } from "./words.js";
 
-const STRUCTURE = "pre, table, ul, ol, dl, blockquote, h1, h2, h3, h4, h5, h6, math";
+// A table without a head is layout.
+const STRUCTURE = "pre, table:has(th), ul, ol, dl, blockquote, h1, h2, h3, h4, h5, h6, math";
 const PROSE = `${STRUCTURE}, code, p:not([class], [style])`;
 export const MARKUP = "a, sup, sub, code, strong, em";
 const CURSOR = /^[▀-▟●⬤•|_❙❚]$/u;
@@ -191,20 +192,24 @@ function isCard(element) {
  * @param {Line} line
  */
 export function appearanceOf({ runs, path }) {
-  const { element } = runs.reduce((longest, run) =>
-    run.text.length > longest.text.length && !destinationOf(run.element) ? run : longest,
-  );
-  const style = getComputedStyle(element);
-  const holder = path.find((one) => !one.matches(`${PROSE}, li, tr, td, th, tbody, thead`)) ?? path.at(-1) ?? element;
+  const longestFirst = runs.toSorted((a, b) => b.text.length - a.text.length);
+  const { element } = longestFirst.find((run) => !destinationOf(run.element)) ?? longestFirst[0];
+  const holder =
+    path.find((one) => !one.matches(`${PROSE}, li, table, tr, td, th, tbody, thead`)) ?? path.at(-1) ?? element;
+  const isProse = path.slice(0, -1).some((one) => one.matches(STRUCTURE));
+  const size = sizeOf(lineage(element).find((one) => !one.matches(MARKUP)) ?? element);
   return {
-    slot: `${holder.localName}.${holder.getAttribute("class") ?? holder.getAttribute("style") ?? ""} ${getComputedStyle(holder).fontSize}`,
-    size: parseFloat(style.fontSize),
-    is_bold: Number(style.fontWeight) >= 600,
+    slot: `${holder.localName}.${holder.getAttribute("class") ?? holder.getAttribute("style") ?? ""} ${isProse ? sizeOf(holder) : size}`,
+    size,
+    is_bold: Number(getComputedStyle(element).fontWeight) >= 600,
     is_link: runs.every((run) => lineage(run.element).slice(0, 3).some(destinationOf)),
-    is_prose: path.slice(0, -1).some((one) => one.matches(STRUCTURE)),
+    is_prose: isProse,
     contrast: contrastOf(element),
   };
 }
+
+/** @param {Element} element */
+const sizeOf = (element) => parseFloat(getComputedStyle(element).fontSize);
 
 /**
  * From 0, for text in the colour of its background, to 1.

@@ -18,6 +18,8 @@ export class Signs {
     this.idleFaces = [buttonFaces(field).join()];
     /** @type {Map<string, unknown[]>} */
     this.before = new Map();
+    /** @type {Set<Element>} */
+    this.shownBefore = new Set();
     /** @type {Map<Element, string>} */
     this.textsBefore = new Map();
     /** @type {Map<string, {kind: string, name: string, last: number, isOn: boolean}>} */
@@ -31,6 +33,7 @@ export class Signs {
    */
   begin({ shown, pieces }, field) {
     this.before = Map.groupBy(signsIn(shown, field), keyOf);
+    this.shownBefore = new Set(shown);
     this.textsBefore = new Map(pieces.map(({ element, text }) => [element, text]));
     this.idleFaces.push(buttonFaces(field).join());
   }
@@ -43,6 +46,9 @@ export class Signs {
    */
   note(view, field, pinned, now) {
     const found = [...signsIn(view.shown, field), ...this.#inText(view)];
+    const isPicture = (/** @type {Element} */ one) =>
+      one.localName === "img" && !this.shownBefore.has(one) && view.isBesideList(one);
+    for (const picture of view.shown.filter(isPicture)) found.push({ kind: "status", name: describe(picture) });
     if ([...(pinned ?? [])].some(takesSpace)) found.push({ kind: "pinned", name: "" });
     const isComparable = field === this.idleField && field.isConnected && !valueOf(field).trim();
     if (isComparable && !this.idleFaces.includes(buttonFaces(field).join())) found.push({ kind: "button", name: "" });

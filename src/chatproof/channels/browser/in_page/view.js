@@ -72,6 +72,7 @@ export function look(scope, field, thread, pinned) {
       lineage(element, isShared).some((one) => pinned.user_message?.has(one)),
     ),
     isInList: (/** @type {Element} */ element) => list !== undefined && encloses(list, element),
+    isBesideList: (/** @type {Element} */ element) => list !== undefined && !encloses(list, element),
     hasBlankBubble: () => {
       const after = echo
         ? shown.slice(Number(order.get(echo.element)), limit).filter((one) => encloses(list ?? panel, one))

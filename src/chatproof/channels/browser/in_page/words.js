@@ -28,7 +28,7 @@ export const HELP_WORDS = anyOf(`
   yardım destek bantuan помо поддержк βοήθ ヘルプ サポート 問い合わせ 帮助 幫助 도움 עזרה मदद ช่วย hỗ_trợ`);
 
 export const START_WORDS = anyOf(`
-  start begin new$ continue get_started neue? nouve commenc démarr iniciar empez nuev nov[ao] começ inizia avvia nuov
+  start begin guest$ new$ continue get_started neue? nouve commenc démarr iniciar empez nuev nov[ao] começ inizia avvia nuov
   nieuw rozpoczn aloita başla mulai начать новый 開始 始める 开始 시작 ابدأ התחל`);
 
 export const SEND_WORDS = anyOf(`
@@ -43,11 +43,15 @@ export const TOOL_WORDS = anyOf(`
   attach upload file emoji smil mic voice record dictat speech camera image photo gif$ menu setting option clear reset
   delete close minimi cancel stop plus$ add$ new$ model mode$ scroll`);
 
+const COMMENTS =
+  "comment(s|aire|ario|o)?s?$ komm?ent comentar yorum reactie комментар коментар コメント 评论 댓글 reviews?$ bewertung отзыв";
+export const COMMENT_WORDS = anyOf(COMMENTS);
+
 export const OTHER_FORM_WORDS = anyOf(`
   search filter find$ suche recherch busca búsqueda pesquis cerca$ ricerca zoek szukaj sök søk søg haku hled ara$ cari$ поиск
   пошук найти αναζήτ 検索 搜索 搜尋 검색 بحث חיפוש खोज ค้นหา tìm_kiếm
   newsletter subscri abonn suscri inscri iscriv подпис 購読 订阅 구독 اشتر e.?mail courriel correo почт メール 邮箱 이메일 بريد
-  comment(s|aire|ario|o)?$ kommentar komentar yorum reactie comentar комментар コメント 评论 댓글 review feedback bewertung отзыв coupon promo_code
+  ${COMMENTS} feedback coupon promo_code
   voucher post$ publish ticket post.?code zip$ user.?name (your|first|last|full)_name phone`);
 
 export const CONTACT_WORDS = anyOf(`
