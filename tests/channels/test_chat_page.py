@@ -129,7 +129,7 @@ def test_gives_links_and_buttons_as_data_and_clicks_a_quick_reply(open_chat, sit
 def test_tells_whether_blank_input_was_sent(open_chat, site, question):
     site.scripts = {question: "You said nothing."}
 
-    assert open_chat().ask(question).outcome == "not_sent"
+    assert open_chat("?flickers").ask(question).outcome == "not_sent"
     assert open_chat("?sends-empty", quietTime=1000).ask(question).text == "You said nothing."
 
 

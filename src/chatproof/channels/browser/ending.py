@@ -14,6 +14,7 @@ from chatproof.model.reply import says_something
 from chatproof.model.settings import Chat
 
 _FLOW_S = 0.1
+_FLICKER_S = 0.3
 _PIN_IT = "set botMessage in chat.selectors"
 
 
@@ -40,9 +41,9 @@ class Turn:
         is_cleared = bool(self.typed.strip()) and not sight.input_text.strip()
         texts = (run.text for line in sight.lines for run in line.runs)
         is_answered = not self.typed.strip() and any(is_on_the_wire(text, self.exchange) for text in texts)
-        is_on_the_screen = sight.was_echoed or any(
-            sign.kind not in ("button", "motion", "status") for sign in sight.signs
-        )
+        # A widget may lock its input for an instant, only to have an error read aloud.
+        signs = [sign for sign in sight.signs if sign.kind not in ("button", "motion", "status")]
+        is_on_the_screen = sight.was_echoed or any(sign.last_s > _FLICKER_S for sign in signs)
         return self.is_quick_reply or is_cleared or is_answered or is_on_the_screen or self.exchange.has_question
 
     def ending(self, sight: Sight) -> Ending | None:
@@ -154,7 +155,8 @@ class Turn:
         if self.reading.unsure_of:
             return f'"{self.reading.unsure_of}" may be a label or a part of the reply; {_PIN_IT}'
         is_known = all(passage.line.slot in self.habits.message_slots for passage, _ in self.reading.kept)
-        if sight.echo is None and not self._is_exact():
+        has_nothing_to_echo = not self.typed.strip() and is_on_the_wire(self.reading.text, self.exchange)
+        if sight.echo is None and not (self._is_exact() or has_nothing_to_echo):
             if sight.was_echoed:
                 return "the question left the message list, so the reply cannot be told from older messages"
             if not (is_known or "bot_message" in self.selectors):
