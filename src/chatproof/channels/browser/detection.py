@@ -35,7 +35,7 @@ def detect_composer(reader: Reader) -> Detection:
         path = [selector for selector in frames if selector]
         _pin(found, "frame", None if len(path) < len(frames) else path[0] if len(path) == 1 else path)
     selector = _selector(frame, widget.composer.field)
-    others = [one for one, _ in shown_frames(widget.page) if one is not frame and "frame" not in found.selectors]
+    others = [one for one in shown_frames(widget.page) if one is not frame and "frame" not in found.selectors]
     is_elsewhere = selector and any(one.locator(selector).count() for one in others)
     _pin(found, "input", None if is_elsewhere else selector)
     with widget.watch() as watcher:

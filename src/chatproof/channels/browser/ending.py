@@ -138,7 +138,7 @@ class Turn:
 
     def _given_up(self, evidence: Evidence) -> Ending | None:
         """A widget cancels a stream at its last event, or at a time-out of its own long after the last text."""
-        for call in [*self.exchange.calls, *self.exchange.streams]:
+        for call in self.exchange.own_calls:
             if not (call.was_cancelled and call.status and call.ended_at) or call.payload().closing(None):
                 continue
             stall_s = evidence.sight.on_page_clock(call.ended_at) - (self.reading.last_text_s or float("inf"))

@@ -64,7 +64,7 @@ class Evidence:
     @cached_property
     def route(self) -> Route | None:
         """The one that brought the reply, or that brought the last if this one has no text."""
-        asked = [*self.exchange.calls, *self.exchange.streams, *self.exchange.sockets]
+        asked = self.exchange.own_routes
         usual = [route for route in asked if route.path == self.habits.reply_path and not self.reading.kept]
         return self.reading.route or next(iter(usual), None)
 
@@ -85,7 +85,7 @@ class Evidence:
 
     @property
     def still_s(self) -> float:
-        routes = [*self.exchange.calls, *self.exchange.streams, *self.exchange.sockets]
+        routes = self.exchange.own_routes
         gone = [sign.last_s for sign in self.signs if not sign.is_on]
         if self.has_route_ended and self.route:
             routes, gone = [self.route], []
@@ -103,7 +103,7 @@ class Evidence:
         ends = []
         if self.has_route_ended:
             ends.append(("the chat request ended", quick_s if self.reading.is_all_shown else 2 * self.quiet_s))
-        elif not self.route and any(map(self._spans_the_text, [*self.exchange.calls, *self.exchange.streams])):
+        elif not self.route and any(map(self._spans_the_text, self.exchange.own_calls)):
             ends.append(("the chat request ended", self.quiet_s))
         elif self.closing == "turn":
             ends.append(("the server marked the end", quick_s if self._outlasting else self.quiet_s))
@@ -157,7 +157,7 @@ class Evidence:
     def _on_the_wire(self) -> Iterator[Activity]:
         route, patience_s = self.route, self.patience_s
         is_released = self._is_released
-        for call in (call for call in [*self.exchange.calls, *self.exchange.streams] if not call.ended_at):
+        for call in (call for call in self.exchange.own_calls if not call.ended_at):
             reason = f"the request to {call.path} was still open"
             if route and call is not route and not (call.path == route.path and call.carries_question):
                 # It may be analytics, or fetch the quick replies.

@@ -27,7 +27,7 @@ def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
     # Analytics may carry the question too, and often cannot be reached.
     has_other_route = bool(exchange.sockets) or any(call.is_healthy for call in calls)
     came_whole = route is not None and (not isinstance(route, Call) or (route.is_healthy and route.carries_question))
-    for call in dict.fromkeys([*calls, *exchange.streams, *([route] if isinstance(route, Call) else [])]):
+    for call in dict.fromkeys([*exchange.own_calls, *([route] if isinstance(route, Call) else [])]):
         if call.failure and call.status and call.status < 400:
             return "unfinished", f"the response from {call.path} broke off ({call.failure})"
         if call.is_healthy or came_whole:
@@ -44,7 +44,7 @@ def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
     lost = [one for one in exchange.sockets if one.ended_at and (one.is_broken or not one.is_new)]
     if any(socket.payload().closing(None) != "turn" for socket in lost):
         return "unfinished", "the chat's WebSocket closed during the reply"
-    reported = (_reported(one, reading) for one in [*calls, *exchange.streams, *exchange.sockets])
+    reported = (_reported(one, reading) for one in exchange.own_routes)
     return next(filter(None, reported), None)
 
 

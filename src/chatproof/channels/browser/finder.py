@@ -111,16 +111,18 @@ class Finder:
             # Many sites load their widget only at the visitor's first move.
             self._page.mouse.move(2, 2 + int(self._waited_s()))
         if "launcher" in self._pins and not self.clicks:
-            frames = [frame for frame, _ in shown_frames(self._page)]
-            if found := self._pins.find("launcher", frames):
+            if found := self._pins.find("launcher", shown_frames(self._page)):
                 self._click(*found, seen, None)
         elif len(self.clicks) < _MOST_CLICKS and (launcher := self._next_launcher(seen)):
             self._click(launcher.frame, launcher.element(), seen, launcher)
         elif self._idle_s() > _LAST_RESORT_S:  # some sites load the widget only once the banner is answered
             self.banners.dismiss(Survey(ways_out=[way for way in seen.ways_out if way.has("consent")]))
 
+    def _tried(self) -> list[Candidate | None]:
+        return [*self._unclickable, *(click.candidate for click in self.clicks)]
+
     def _untried(self, seen: Survey) -> list[Candidate]:
-        tried = [*self._unclickable, *(click.candidate for click in self.clicks)]
+        tried = self._tried()
         opened = self._opened(seen)
         return [one for one in seen.launchers if one not in tried and (one not in opened or one.has("corner"))]
 
@@ -128,7 +130,7 @@ class Finder:
         opened, idle_s = self._opened(seen), self._idle_s()
         if self.clicks and idle_s < _SETTLING_S:
             return None
-        tried = [*self._unclickable, *(click.candidate for click in self.clicks)]
+        tried = self._tried()
         if entrance := next((one for one in ranking.entrances(seen.launchers, opened) if one not in tried), None):
             return entrance
         has_opened = bool(self.clicks) and seen.floating_area > self.clicks[-1].before.floating_area
@@ -167,13 +169,13 @@ class Finder:
         self.clicks.append(Click(name, selector, candidate, is_entrance, seen, time.monotonic()))
 
     def _not_found(self, seen: Survey) -> BrokenError:
-        pins, frames = self._pins, [frame for frame, _ in shown_frames(self._page)]
+        pins = self._pins
         if any(field.veto == "it is of type password" for field in seen.fields):
             fix = "set use.storageState, or write the page object's log_in()"
             return BrokenError(f"the page asks for a password instead of showing the widget; {fix}", "blocked")
         if "launcher" in pins and not self.clicks:
             likely = [one for one in self._untried(seen) if ranking.launcher_weight(one) >= 2.5]
-            return pins.not_found("launcher", frames, likely)
+            return pins.not_found("launcher", shown_frames(self._page), likely)
         if "input" in pins or (pins.frames and not pins.widget_frames()):
             return pins.not_found("input", pins.widget_frames())
         fields = self._fields(seen)

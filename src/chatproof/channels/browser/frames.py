@@ -45,7 +45,7 @@ class Survey:
 
 def survey(page: Page) -> Survey:
     found = Survey()
-    for frame, surroundings in shown_frames(page):
+    for frame, surroundings in _with_surroundings(page):
         with suppress(Error):  # it is loading, or has gone
             seen = frame.evaluate(in_page("survey(it)"), surroundings)
             found.floating_area += seen.pop("floating_area")
@@ -54,7 +54,11 @@ def survey(page: Page) -> Survey:
     return found
 
 
-def shown_frames(page: Page) -> Iterator[tuple[Frame, dict[str, Any]]]:
+def shown_frames(page: Page) -> list[Frame]:
+    return [frame for frame, _ in _with_surroundings(page)]
+
+
+def _with_surroundings(page: Page) -> Iterator[tuple[Frame, dict[str, Any]]]:
     queue: list[tuple[Frame, dict[str, Any]]] = [(page.main_frame, {"isFloating": False, "names": ""})]
     for frame, outer in queue:
         yield frame, outer
@@ -78,7 +82,7 @@ def is_covered(frame: Frame, element: ElementHandle) -> bool:
 
 def expose_closed_roots(page: Page) -> None:
     """A closed shadow root that is written in HTML gets past the hooks. Only Chromium's protocol reaches it."""
-    for frame, _ in shown_frames(page):
+    for frame in shown_frames(page):
         with suppress(Error):  # another browser, or a frame that its parent's session covers
             session = page.context.new_cdp_session(frame)
             try:

@@ -33,7 +33,7 @@ class Pins:
     def widget_frames(self) -> list[Frame]:
         """Where the widget may be: in the frame that is named, or else in any."""
         if not self.frames:
-            return [frame for frame, _ in shown_frames(self._page)]
+            return shown_frames(self._page)
         frame, missing = self._descend()
         return [] if missing else [frame]
 

@@ -36,7 +36,7 @@ def is_all_shown(match: Match, text: str, elsewhere: str, earlier: str) -> bool:
 
 def unshown_sentences(exchange: Exchange, habits: Habits) -> Iterator[tuple[str, str]]:
     """For a turn with no text on the screen: each field of the question's responses that has some, with that text."""
-    for route in [*exchange.calls, *exchange.streams, *exchange.sockets]:
+    for route in exchange.own_routes:
         for strand in (one for one in route.payload().strands if one.is_exact and one.may_be_speech):
             text = strand.text.strip()
             is_speech = strand.path == habits.reply_field or (len(text) > 30 and _SENTENCE.fullmatch(text))

@@ -133,6 +133,15 @@ class Exchange:
         return [route for route in self.routes if isinstance(route, Socket) and route.carries_question]
 
     @property
+    def own_calls(self) -> list[Call]:
+        """The requests that the question started, as against the page's other traffic."""
+        return [*self.calls, *self.streams]
+
+    @property
+    def own_routes(self) -> list[Route]:
+        return [*self.own_calls, *self.sockets]
+
+    @property
     def has_question(self) -> bool:
         return bool(self.calls or self.sockets)
 

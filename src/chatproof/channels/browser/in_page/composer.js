@@ -1,6 +1,6 @@
 // Tell a chat's composer from the page's other fields, and find its send button.
 import { destinationOf, hiddenLabelOf, isClickable, isDisabled, labelOf, namesOf, wordsOf } from "./controls.js";
-import { allRoots, descendants, encloses, isReachable, layerOf, lineage, parentOf, queryAll } from "./dom.js";
+import { allRoots, descendants, encloses, isReachable, layerOf, lineage, parentOf, queryAll, scrolls } from "./dom.js";
 import { textOf } from "./text.js";
 import {
   ASKING_WORDS,
@@ -88,9 +88,6 @@ export function rateField(field, all, frame) {
         : vetoByPlace(around, evidence.named, isFloating)),
   };
 }
-
-/** @param {Element} element */
-const scrolls = (element) => /auto|scroll/.test(getComputedStyle(element).overflowY);
 
 /**
  * A thread of comments has the layout of a chat.

@@ -66,6 +66,9 @@ export function descendants(root) {
   return childrenOf(root).flatMap((child) => (child instanceof Element ? [child, ...descendants(child)] : []));
 }
 
+/** @param {Element} element */
+export const scrolls = (element) => /auto|scroll/.test(getComputedStyle(element).overflowY);
+
 /** @param {string} selector */
 export function isCss(selector) {
   try {

@@ -87,8 +87,11 @@ export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
 }
 
 /** @param {Element} element */
-export function textOf(element) {
-  return piecesOf(element)
+export const textOf = (element) => joined(piecesOf(element));
+
+/** @param {Piece[]} pieces */
+export function joined(pieces) {
+  return pieces
     .map(({ gap, text }) => gap + text)
     .join("")
     .trim();

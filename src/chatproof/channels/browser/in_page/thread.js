@@ -84,11 +84,7 @@ export class Thread {
     const same = quotes.find(({ start }) => pieces[start].element === this.echo?.element);
     const alike = lastLike(pieces, quotes, this.echo?.look);
     // A bubble changes its look when the server confirms it.
-    return (
-      same ??
-      alike ??
-      (this.#quotesIn(this.before).length < quotes.length ? quotes[this.#quotesIn(this.before).length] : undefined)
-    );
+    return same ?? alike ?? quotes.at(this.#quotesIn(this.before).length);
   }
 
   /** @param {Element} element */

@@ -1,7 +1,7 @@
 // One look at the widget: the echo, the lines that may be the reply, and the rest of what is new.
 import { composerBox } from "./composer.js";
 import { BUTTONS } from "./controls.js";
-import { commonAncestor, encloses, layerOf, lineage } from "./dom.js";
+import { commonAncestor, encloses, layerOf, lineage, scrolls } from "./dom.js";
 import { isPainted, linesOf } from "./lines.js";
 import { piecesOf } from "./text.js";
 
@@ -109,7 +109,7 @@ function sharedWithOld(pieces, fresh) {
  * @param {Element} panel
  */
 function listAround(echo, panel) {
-  const scrolls = (/** @type {Element} */ one) =>
-    /auto|scroll/.test(getComputedStyle(one).overflowY) && one.clientHeight > echo.getBoundingClientRect().height + 100;
-  return lineage(echo, (one) => one === panel).findLast(scrolls);
+  const isList = (/** @type {Element} */ one) =>
+    scrolls(one) && one.clientHeight > echo.getBoundingClientRect().height + 100;
+  return lineage(echo, (one) => one === panel).findLast(isList);
 }

@@ -8,7 +8,7 @@ import { appearanceOf, MARKUP } from "./lines.js";
 import { Pins } from "./pins.js";
 import { describe } from "./selectors.js";
 import { Signs } from "./signs.js";
-import { textOf, valueOf } from "./text.js";
+import { joined, textOf, valueOf } from "./text.js";
 import { Thread } from "./thread.js";
 import { Times } from "./times.js";
 import { alarmOf, toastsBeside } from "./trouble.js";
@@ -137,12 +137,7 @@ export class Watcher {
     const report = {
       elapsed_s: seconds(performance.now()),
       input_text: this.field.isConnected ? valueOf(this.field) : "",
-      echo: view.echo.length
-        ? view.echo
-            .map(({ gap, text }) => gap + text)
-            .join("")
-            .trim()
-        : null,
+      echo: view.echo.length ? joined(view.echo) : null,
       was_key_taken: this.wasKeyTaken,
       echo_size: view.echo.length ? parseFloat(getComputedStyle(view.echo[0].element).fontSize) : null,
       unpinned_echo: view.isEchoPinned || !view.echo.length ? null : describe(view.echo[0].element),
