@@ -1,8 +1,9 @@
 """Install and bundle a widget's folder into a cache outside the checkout.
 
-A JavaScript widget has package.json, index.html, main.js or main.jsx, and routes.py if it has a protocol of its own.
+A JavaScript widget has package.json, main.js or main.jsx, and routes.py if it has a protocol of its own. Its head.html
+and mount.html, if it has them, go into common/page.html.
 A Python widget has requirements.txt, app.py and command, a shell line that gets $PORT and $BOT_URL.
-The bot's clients in common/ are copied beside either.
+The files in common/ are copied beside either.
 """
 
 import hashlib
@@ -11,6 +12,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from string import Template
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "chatproof-compat"
 COMMON = Path(__file__).parent / "common"
@@ -69,7 +71,13 @@ def assemble(folder, sources, target):
     if not is_python(folder):
         shutil.rmtree(target / "dist", ignore_errors=True)
         run(target, target / "node_modules/.bin/esbuild", next(folder.glob("main.js*")).name, *ESBUILD_OPTIONS)
-        shutil.copyfile(folder / "index.html", target / "dist/index.html")
+        (target / "dist/index.html").write_text(page_for(folder), encoding="utf-8")
+
+
+def page_for(folder):
+    files = {slot: folder / f"{slot}.html" for slot in ("head", "mount")}
+    parts = {slot: file.read_text(encoding="utf-8") if file.exists() else "" for slot, file in files.items()}
+    return Template((COMMON / "page.html").read_text(encoding="utf-8")).substitute(parts)
 
 
 def run(target, *command):
