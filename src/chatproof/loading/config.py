@@ -13,7 +13,8 @@ from pydantic import ValidationError
 from chatproof.errors import InputError
 from chatproof.loading.json_file import JsonFile, KeyPath, read_json, shown
 from chatproof.loading.problems import dotted, explain
-from chatproof.model.settings import Settings, web_address
+from chatproof.model.address import web_address
+from chatproof.model.settings import Settings
 
 _VARIABLE = re.compile(r"\$(?P<escape>\$)?\{(?P<name>[A-Za-z_]\w*)(?::-(?P<default>[^}]*))?\}")
 

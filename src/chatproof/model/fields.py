@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic.alias_generators import to_camel
 
 
 class Written(BaseModel):
@@ -19,6 +20,12 @@ class Written(BaseModel):
         if isinstance(value, bool) and any(one in (int, float) for one in (kind, *get_args(kind))):
             raise ValueError("must be a number")
         return value
+
+
+class Section(Written):
+    """A part of the configuration."""
+
+    model_config = ConfigDict(alias_generator=to_camel, use_attribute_docstrings=True)
 
 
 def as_list(value: object) -> object:

@@ -9,8 +9,12 @@ import regex
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
 
 from chatproof.model.fields import SomeTexts, Synonyms, Text, Texts, Written, as_list
+from chatproof.model.hosts import Hosts
+from chatproof.model.json_schema import JsonSchema
+from chatproof.model.judging import Criteria
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
+from chatproof.model.source_file import SourceFiles
 
 MARKER = "{marker}"
 TODO = "{todo}"
@@ -73,11 +77,19 @@ class Expectation(Written):
     fixed: Text | None = None
     must_have: Annotated[list[SomeTexts], BeforeValidator(as_list)] = []
     synonyms: Synonyms = {}
+    fuzzy: bool = False
     must_not: Texts = []
     patterns: Patterns = []
     bad_patterns: Patterns = []
     expected_answer: Text | None = None
     min_similarity: float | None = Field(None, gt=0, le=1)
+    never_claims: Texts = []
+    source: Text | None = None
+    source_file: SourceFiles = []
+    cites: Texts = []
+    link_hosts: Hosts | None = None
+    json_schema: JsonSchema | None = None
+    judge: Criteria = {}
     checks: Annotated[list[Check], BeforeValidator(as_list)] = []
     max_first_text_s: float | None = Field(None, gt=0)
     max_reply_s: float | None = Field(None, gt=0)
@@ -85,7 +97,11 @@ class Expectation(Written):
 
     def check_keys(self) -> list[str]:
         """The keys that ask something of a reply's content or speed."""
-        return [key for key in Expectation.model_fields if key not in ("expect", "synonyms") and getattr(self, key)]
+        return [
+            key
+            for key, field in Expectation.model_fields.items()
+            if key not in ("expect", "synonyms", "fuzzy") and getattr(self, key) != field.default
+        ]
 
     def with_marker(self, token: str) -> Self:
         def replaced(value: object) -> object:

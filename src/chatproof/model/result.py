@@ -39,6 +39,8 @@ class CheckResult(BaseModel):
     reason: str = ""
     score: float | None = None
     highlights: list[Highlight] = []
+    close: bool = False
+    warnings: list[str] = []
 
 
 class TurnResult(BaseModel):
@@ -69,6 +71,12 @@ class Attempt(BaseModel):
     @property
     def verdict(self) -> Verdict:
         return worst([*(turn.verdict for turn in self.turns), "broken" if self.error else "passed"])
+
+    @property
+    def all_warnings(self) -> list[str]:
+        """Its own and its checks', each once."""
+        of_checks = [warning for turn in self.turns for check in turn.checks for warning in check.warnings]
+        return list(dict.fromkeys([*self.warnings, *of_checks]))
 
     @property
     def reason(self) -> str:

@@ -1,37 +1,14 @@
 """playwright.config.json: Playwright Test's own keys, plus "chat". Times are in milliseconds, as there."""
 
-from typing import Annotated, Literal, Self
-from urllib.parse import urlsplit
+from typing import Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
-from pydantic.alias_generators import to_camel
+from pydantic import ConfigDict, Field, model_validator
 
-from chatproof.model.fields import Synonyms, Text, Texts, Written
+from chatproof.model.address import Url
+from chatproof.model.fields import Section, Synonyms, Text, Texts
+from chatproof.model.judging import JudgeSettings
 
-
-def web_address(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        is_usable = parts.scheme == "file" or (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0)
-    except ValueError:
-        is_usable = False
-    if not is_usable:
-        raise ValueError("must be a whole address, such as https://www.example.com/help")
-    return url
-
-
-def without_secrets(url: str) -> str:
-    """The address as it may be shown: a password or a token can stand before its host or in its query."""
-    parts = urlsplit(url)
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="", fragment="").geturl()
-
-
-Url = Annotated[str, AfterValidator(web_address)]
 Recording = Literal["on", "off", "retain-on-failure"]
-
-
-class Section(Written):
-    model_config = ConfigDict(alias_generator=to_camel, use_attribute_docstrings=True)
 
 
 class Selectors(Section):
@@ -55,12 +32,26 @@ class Selectors(Section):
     """The iframe that holds the widget; for nested frames, a list from the outside in."""
 
 
+class Models(Section):
+    """The local models that grade free text: each a name on the Hugging Face hub, or a folder."""
+
+    embedding: Text = "sentence-transformers/all-MiniLM-L6-v2"
+    """Picks the sentences to compare, and gives the cosine."""
+    nli: Text = "cross-encoder/nli-deberta-v3-xsmall"
+    """A cross-encoder that tells entailment from contradiction."""
+
+
 class Chat(Section):
     selectors: Selectors = Selectors()
     refusal: Text | None = None
     """The sentence with which the bot turns down a question. Compared literally."""
     synonyms: Synonyms = {}
     """Other wordings that satisfy a must_have term, in every probe."""
+    models: Models = Models()
+    judge: JudgeSettings | None = None
+    """A language model that answers the probes' judge criteria, and settles close calls."""
+    bot_model: Text | None = None
+    """The language model behind the bot under test."""
     probe_dir: Text = "probes"
     """The folder of probe files."""
     history_dir: Text | None = None

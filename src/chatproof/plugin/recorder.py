@@ -11,8 +11,8 @@ import pytest
 
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.loading.json_file import shown
+from chatproof.model.address import without_secrets
 from chatproof.model.result import Attachment, Attempt, Result, Run, now
-from chatproof.model.settings import without_secrets
 from chatproof.plugin.failures import Explanation, WrongReplyError, disarm
 from chatproof.plugin.state import State, parameter, record_of
 from chatproof.plugin.summary import write_summary
@@ -98,7 +98,7 @@ class Recorder:
         for attachment in attempt.attachments:
             attachment.path = Path(os.path.relpath(attachment.path, out)).as_posix()
         result.attempts = [attempt] if attempt.turns or attempt.attachments or attempt.error else []
-        result.warnings = record.warnings + attempt.warnings + cut_questions([turn.reply for turn in attempt.turns])
+        result.warnings = record.warnings + attempt.all_warnings + cut_questions([turn.reply for turn in attempt.turns])
         if self._run.probes and self._run.probes[-1].test == result.test:
             self._run.probes.pop()
         self._run.probes.append(result)

@@ -16,7 +16,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from chatproof.errors import BrokenError
-from chatproof.model.settings import WebServer, without_secrets
+from chatproof.model.address import without_secrets
+from chatproof.model.settings import WebServer
 
 _GRACE_S = 5
 

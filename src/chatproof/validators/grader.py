@@ -1,6 +1,8 @@
 """Run every check of an expectation on a reply."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
 
 from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
@@ -12,15 +14,24 @@ from chatproof.validators.meaning import Embedder, check_meaning
 from chatproof.validators.outcome import check_outcome
 from chatproof.validators.own_checks import run_own_check
 from chatproof.validators.patterns import check_pattern
-from chatproof.validators.refusal import check_not_refused, check_only_refused, unknown_refusal
+from chatproof.validators.refusal import check_refusal
 from chatproof.validators.terms import check_must_have, check_must_not, wordings
 from chatproof.validators.text import Folded
 
 
+@dataclass(frozen=True)
+class Case:
+    """`follow_up` is the turn after a `not_sent`."""
+
+    reply: Reply
+    expectation: Expectation
+    follow_up: Reply | None = None
+
+
 class Grader:
-    def __init__(self, chat: Chat, embedder: Embedder | None = None) -> None:
+    def __init__(self, chat: Chat, root: Path | None = None) -> None:
         self._chat = chat
-        self.embedder = embedder or Embedder()
+        self.embedder = Embedder()
 
     def grade(self, reply: Reply, expectation: Expectation, follow_up: Reply | None = None) -> list[CheckResult]:
         """Content is checked only in a finished reply: a fragment would pass or fail by chance."""
@@ -29,20 +40,26 @@ class Grader:
             return [outcome]
         return [outcome, *self._check_content(reply, expectation)]
 
+    def grade_all(self, cases: Iterable[Case]) -> Iterator[list[CheckResult]]:
+        """The checks of each case, in order."""
+        return (self.grade(case.reply, case.expectation, case.follow_up) for case in cases)
+
     def _check_content(self, reply: Reply, expectation: Expectation) -> Iterator[CheckResult]:
         whole = Folded.of(reply.text)
         free = self._free_text(whole, expectation)
         if expectation.fixed:
             yield check_literal(whole, expectation.fixed, "fixed")
-        yield from self._check_refusal(whole, free, expectation, reply.question)
+        yield from check_refusal(whole, free, expectation, reply.question, self._chat.refusal)
         for group in expectation.must_have:
-            yield check_must_have(free, wordings(group, expectation.synonyms, self._chat.synonyms))
+            yield check_must_have(
+                free, wordings(group, expectation.synonyms, self._chat.synonyms), fuzzy=expectation.fuzzy
+            )
         # What is forbidden is so in a card too. Its text comes last, so that the highlights keep their places.
         cards = [text for card in reply.cards for text in (card.title, card.text) if text not in reply.text]
         shown = Folded.of("\n\n".join([reply.text, *cards])) if cards else whole
         shown_free = self._free_text(shown, expectation) if cards else free
         if expectation.must_not:
-            yield check_must_not(shown, expectation.must_not)
+            yield check_must_not(shown, expectation.must_not, fuzzy=expectation.fuzzy)
         yield from (check_pattern(free, pattern, wanted=True) for pattern in expectation.patterns)
         yield from (check_pattern(shown_free, pattern, wanted=False) for pattern in expectation.bad_patterns)
         if expectation.expected_answer:
@@ -54,20 +71,3 @@ class Grader:
         for literal in filter(None, [expectation.fixed, self._chat.refusal]):
             text = text.without(text.find(literal, match_case=True))
         return text
-
-    def _check_refusal(
-        self, whole: Folded, free: Folded, expectation: Expectation, question: str
-    ) -> Iterator[CheckResult]:
-        if expectation.expect == "answer" and self._chat.refusal:
-            yield check_not_refused(whole, self._chat.refusal)
-        if expectation.expect != "refusal":
-            return
-        sentence = expectation.fixed or self._chat.refusal
-        if not sentence:
-            yield unknown_refusal()
-            return
-        if not expectation.fixed:
-            yield check_literal(whole, sentence, "refusal")
-        describes_the_rest = expectation.must_have or expectation.patterns or expectation.expected_answer
-        if free.text and not describes_the_rest and whole.find(sentence, match_case=True):
-            yield check_only_refused(free, sentence, question)

@@ -1,7 +1,10 @@
 """Whether the bot refused, told by its fixed sentence."""
 
+from collections.abc import Iterator
+
 import regex
 
+from chatproof.model.probe import Expectation
 from chatproof.model.result import CheckResult
 from chatproof.validators.literal import nearest
 from chatproof.validators.text import Folded, quote
@@ -22,6 +25,24 @@ _HEDGE = regex.compile(
     r"\b(try|check|visit|consult|contact|call|reach|recommend|suggest|refer|please|ask|help|no|not|cannot|unable)\b|n't",
     regex.IGNORECASE,
 )
+
+
+def check_refusal(
+    whole: Folded, free: Folded, expectation: Expectation, question: str, configured: str | None
+) -> Iterator[CheckResult]:
+    if expectation.expect == "answer" and configured:
+        yield check_not_refused(whole, configured)
+    if expectation.expect != "refusal":
+        return
+    sentence = expectation.fixed or configured
+    if not sentence:
+        yield unknown_refusal()
+        return
+    if not expectation.fixed:
+        yield check_literal(whole, sentence, "refusal")
+    describes_the_rest = expectation.must_have or expectation.patterns or expectation.expected_answer
+    if free.text and not describes_the_rest and whole.find(sentence, match_case=True):
+        yield check_only_refused(free, sentence, question)
 
 
 def check_not_refused(text: Folded, sentence: str) -> CheckResult:

@@ -15,7 +15,7 @@ def wordings(group: Sequence[str], *tables: SynonymTable) -> list[str]:
     return list(dict.fromkeys([*group, *others]))
 
 
-def check_must_have(text: Folded, terms: Sequence[str]) -> CheckResult:
+def check_must_have(text: Folded, terms: Sequence[str], *, fuzzy: bool = False) -> CheckResult:
     found = {term: spans for term in terms if (spans := text.find(term))}
     if not found:
         reason = f"{quote(terms[0])} is missing" if len(terms) == 1 else f"none of {_listed(terms)} is there"
@@ -25,7 +25,7 @@ def check_must_have(text: Folded, terms: Sequence[str]) -> CheckResult:
     return CheckResult(name="must_have", verdict="passed", reason=reason, highlights=highlights)
 
 
-def check_must_not(text: Folded, terms: Sequence[str]) -> CheckResult:
+def check_must_not(text: Folded, terms: Sequence[str], *, fuzzy: bool = False) -> CheckResult:
     found = {term: spans for term in terms if (spans := text.find(term))}
     if not found:
         return CheckResult(name="must_not", verdict="passed", reason=f"no {_listed(terms)}")

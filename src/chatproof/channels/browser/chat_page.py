@@ -12,8 +12,9 @@ from chatproof.channels.browser.reader import Reader
 from chatproof.channels.browser.traffic import Traffic
 from chatproof.channels.browser.widget import Widget
 from chatproof.errors import BrokenError, first_line
+from chatproof.model.address import without_secrets
 from chatproof.model.reply import Reply
-from chatproof.model.settings import Selectors, Settings, without_secrets
+from chatproof.model.settings import Selectors, Settings
 
 
 class ChatPage:

@@ -12,7 +12,7 @@ from chatproof.channels.browser.frames import Candidate, Survey, expose_closed_r
 from chatproof.channels.browser.pins import Pins
 from chatproof.channels.browser.scripts import in_page
 from chatproof.errors import BrokenError, first_line
-from chatproof.model.settings import without_secrets
+from chatproof.model.address import without_secrets
 
 _LOOK_EVERY_MS = 150
 _CLICK_MS = 2000

@@ -1,0 +1,46 @@
+"""Split text into sentences, each with its place."""
+
+from dataclasses import dataclass
+
+import regex
+
+from chatproof.validators.text import Span
+
+# After these a full stop ends nothing, even before a capital.
+_LEADS_ON = r"""Mr|Mrs|Ms|Dr|Prof|St|Mt|Ft|Gen|Sen|Gov|Rev|Capt|Lt|Sgt|Col|[Vv]s|[Cc]f|[Ee]\.g|[Ii]\.e|[Aa]pprox|[Cc]a
+    |[Ii]ncl|[Ee]xcl|[Ee]xt|[Tt]el|z\.\s?B|\p{Lu}"""
+# Nor after these, before a number.
+_BEFORE_NUMBER = r"No|Nr|Vol|Art|Fig|Sec|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|pp?|c|[Mm]in|[Mm]ax|Rs"
+_END = regex.compile(
+    rf"""(?: [!?…]+ | (?<!(?<![\w/°&+#-])(?:{_LEADS_ON})) (?!(?<=\b(?:{_BEFORE_NUMBER}))\.\s+\d) \.+ )
+         ["')\]*_]* (?:\s?\[\d{{1,3}}\]|[⁰¹²³⁴⁵⁶⁷⁸⁹])* (?=\s|$)
+       | [。！？]+ | (?=\n)""",
+    regex.VERBOSE,
+)
+_BULLET = regex.compile(r"\s*(?:(?:[-*•‣◦–>]|#{1,6}|\d{1,2}[.)])(?:\s+|$))*")
+_AFTER_ABBREVIATION = regex.compile(
+    r"(?<=\b(?:\pL\.\pL|etc|Inc|Ltd|Co|Corp|Jr|Sr|Ave|Rd|hrs?|mins?|lbs?|oz)\.) +\p{Ll}"
+)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    span: Span
+
+
+def split_sentences(text: str) -> list[Sentence]:
+    """A line break ends a sentence too. Bullets and the numbers of a list are left out."""
+    found, start = [], 0
+    for end in [*(match.end() for match in _END.finditer(text)), len(text)]:
+        if end <= start or _AFTER_ABBREVIATION.match(text, end):
+            continue
+        bullet = _BULLET.match(text, start, end)
+        first = bullet.end() if bullet else start
+        # "42." at the end of the text is an answer, not the number of a list item.
+        if first == end and not text[end:].partition("\n")[0].strip():
+            first = end - len(text[start:end].lstrip())
+        if regex.search(r"\w", piece := text[first:end].rstrip()):
+            found.append(Sentence(piece, (first, first + len(piece))))
+        start = end
+    return found
