@@ -111,6 +111,22 @@ def probes(
 
 
 @app.command()
+def grade(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="JSON lines, or a run's results.json or its output folder.")
+    ],
+    as_json: AsJson = False,
+) -> None:
+    """Grade recorded replies, with no browser.
+
+    Each JSON line is a probe plus its "answer". A run's replies are graded against today's probes.
+    """
+    from chatproof.cli.grade import grade_file
+
+    _finish(lambda: grade_file(file, as_json), prints_json=as_json)
+
+
+@app.command()
 def report(out: Out = None) -> None:
     """Make the Allure report of the latest run, as one HTML file."""
     from chatproof.cli.report import write_report

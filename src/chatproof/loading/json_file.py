@@ -30,11 +30,12 @@ class JsonFile:
     path: Path
     text: str
     data: Any
+    first_line: int = 1
 
     def place(self, keys: Sequence[str | int]) -> str:
         """The file and line of a value, or of the nearest one around it."""
         known = (self._lines.get(tuple(keys[:length])) for length in range(len(keys), 0, -1))
-        return f"{shown(self.path)}:{next(filter(None, known), 1)}"
+        return f"{shown(self.path)}:{self.first_line - 1 + next(filter(None, known), 1)}"
 
     @cached_property
     def _lines(self) -> dict[KeyPath, int]:
@@ -42,35 +43,51 @@ class JsonFile:
 
 
 def read_json(path: Path) -> JsonFile:
-    text = bare(read_text(path))
+    return parse_json(path, bare(read_text(path)))
+
+
+def parse_json(path: Path, text: str, first_line: int | None = None) -> JsonFile:
+    """`text` is the whole file, or with `first_line` one of its values."""
+    above, place = (first_line - 1, f"{shown(path)}:{first_line}") if first_line else (0, shown(path))
     if not text.strip():
         raise InputError(f"{shown(path)}: the file is empty; write JSON into it or remove it")
     try:
         data = json.loads(text, object_pairs_hook=_without_repeats)
         json.dumps(data, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
-        raise InputError(f"{shown(path)}:{error.lineno}:{error.colno}: not valid JSON: {_explain(error)}") from None
+        cause = _explain(error, "line" if first_line and "\n" not in text else "object" if first_line else "file")
+        raise InputError(f"{shown(path)}:{above + error.lineno}:{error.colno}: not valid JSON: {cause}") from None
     except KeyError:
         keys, line = _first_repeat(text)
-        raise InputError(f'{shown(path)}:{line}: "{keys[-1]}" is given twice; keep one, or merge them') from None
+        raise InputError(
+            f'{shown(path)}:{above + line}: "{keys[-1]}" is given twice; keep one, or merge them'
+        ) from None
     except RecursionError:
-        raise InputError(f"{shown(path)}: lists or objects are nested too deeply to read") from None
+        raise InputError(f"{place}: lists or objects are nested too deeply to read") from None
     except UnicodeEncodeError as error:
         half = ascii(error.object[error.start])
-        raise InputError(f"{shown(path)}: {half} is half of a character; complete or remove it") from None
+        raise InputError(f"{place}: {half} is half of a character; complete or remove it") from None
     except ValueError as error:
-        raise InputError(f"{shown(path)}: not valid JSON: {error}") from None
-    return JsonFile(path, text, data)
+        raise InputError(f"{place}: not valid JSON: {error}") from None
+    return JsonFile(path, text, data, above + 1)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, max_bytes: int | None = None) -> str:
+    max_bytes = max_bytes or MAX_BYTES
+    if len(content := read_start(path, max_bytes + 1)) > max_bytes:
+        raise InputError(f"{shown(path)}: larger than the limit of {max_bytes // 2**20} MB; split it")
+    return decode(path, content)
+
+
+def read_start(path: Path, size: int) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            return file.read(size)
     except OSError as error:
         raise InputError(f"{shown(path)}: cannot be read: {error.strerror}") from None
-    if len(content) > MAX_BYTES:
-        raise InputError(f"{shown(path)}: larger than the limit of {MAX_BYTES // 2**20} MB; split it")
+
+
+def decode(path: Path, content: bytes) -> str:
     encodings: list[str] = [json.detect_encoding(content)]
     # In a file that has UTF-8 characters too, a stray byte is damage, not Windows-1252.
     if encodings == ["utf-8"] and content.decode(errors="ignore").isascii():
@@ -125,10 +142,10 @@ def _key_lines(text: str) -> Iterator[tuple[KeyPath, int]]:
         previous = token
 
 
-def _explain(error: json.JSONDecodeError) -> str:
+def _explain(error: json.JSONDecodeError, whole: str) -> str:
     found = error.doc[error.pos : error.pos + 1]
-    if not error.doc[error.pos :].strip():
-        return "the file ends too early; close every bracket and quote"
+    if not error.doc[error.pos :].strip() or error.msg.startswith("Unterminated"):
+        return f"the {whole} ends too early; close every bracket and quote"
     if found in "'“”‘’„":
         return f'{found} cannot start a string; use straight double quotes (")'
     if "escape" in error.msg:

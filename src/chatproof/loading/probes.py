@@ -9,11 +9,11 @@ from pydantic import ValidationError
 from chatproof.errors import InputError
 from chatproof.loading.imports import make_importable, run_module
 from chatproof.loading.json_file import KeyPath, read_json, shown
-from chatproof.loading.problems import explain
+from chatproof.loading.problems import explain, raise_any
+from chatproof.loading.sources import Sources
 from chatproof.model.probe import Probe
 
-MAX_PROBLEMS_SHOWN = 50
-_NOTE_SUFFIXES = {".md", ".txt", ".rst", ".bak", ".orig"}
+_NOTE_SUFFIXES = {".md", ".markdown", ".txt", ".rst", ".html", ".htm", ".bak", ".orig"}
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "readme"}
 
 
@@ -29,25 +29,27 @@ def load_probes(paths: Sequence[Path], root: Path) -> list[Probe]:
     """The probes in these files and folders. They may import from `root` and from their own folder."""
     make_importable(root)
     found: dict[str, tuple[Probe, _Entries, int]] = {}
-    problems: list[str] = []
+    sources = Sources(root)
+    problems_in: dict[Path, list[str]] = {}
+    with_probes: set[Path] = set()
     for path in dict.fromkeys(file.resolve() for named in paths for file in _files(named)):
+        problems = problems_in[path] = []
         make_importable(path.parent)
         try:
             entries = _read(path)
         except InputError as error:
             problems += error.args
             continue
-        for index, probe in _validate(entries, problems):
+        for index, probe in _validate(entries, sources, path.parent, problems):
+            with_probes.add(path)
             first, first_entries, first_index = found.setdefault(probe.id, (probe, entries, index))
             if (first_entries, first_index) != (entries, index):
                 problems.append(
                     f'{entries.place((index, "id"))}: the id "{first.id}" is already used at '
                     f"{first_entries.place((first_index, 'id'))}; give each probe its own"
                 )
-    if len(problems) > MAX_PROBLEMS_SHOWN:
-        problems[MAX_PROBLEMS_SHOWN:] = [f"... and {len(problems) - MAX_PROBLEMS_SHOWN} more problems"]
-    if problems:
-        raise InputError(*problems)
+    documents = sources.paths - with_probes  # a price list among the probe files is not a faulty one of them
+    raise_any([problem for path, problems in problems_in.items() if path not in documents for problem in problems])
     return [probe for probe, _, _ in found.values()]
 
 
@@ -95,10 +97,20 @@ def _read_module(path: Path) -> _Entries:
     return _Entries(probes, lambda keys: f"{shown(path)}: PROBES[{keys[0]}]")
 
 
-def _validate(entries: _Entries, problems: list[str]) -> Iterator[tuple[int, Probe]]:
+def _validate(entries: _Entries, sources: Sources, folder: Path, problems: list[str]) -> Iterator[tuple[int, Probe]]:
     for index, value in enumerate(entries.values):
-        try:
-            yield index, Probe.model_validate(value)
-        except ValidationError as error:
-            name = f'probe "{value["id"]}"' if isinstance(value, dict) and value.get("id") else f"probe {index + 1}"
-            problems += [f"{entries.place((index, *keys))}: {name}: {text}" for keys, text in explain(error, Probe)]
+        probe, faults = validate_probe(value, sources, folder)
+        given = value.get("id") if isinstance(value, dict) else getattr(value, "id", None)
+        name = f'probe "{given}"' if given else f"probe {index + 1}"
+        problems += [f"{entries.place((index, *keys))}: {name}: {text}" for keys, text in faults]
+        if probe:
+            yield index, probe
+
+
+def validate_probe(value: object, sources: Sources, folder: Path) -> tuple[Probe | None, list[tuple[KeyPath, str]]]:
+    """The probe with its documents read, and its problems, each with the keys that lead to it."""
+    try:
+        probe = Probe.model_validate(value)
+    except ValidationError as error:
+        return None, list(explain(error, Probe))
+    return sources.fill(probe, folder)

@@ -7,8 +7,10 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 from rapidfuzz import fuzz, process, utils
 
+from chatproof.errors import InputError
 from chatproof.loading.json_file import KeyPath
 
+MAX_PROBLEMS_SHOWN = 50
 _PLAINER = {
     "missing": "is missing",
     "model_type": "must be an object, in { }",
@@ -18,6 +20,12 @@ _PLAINER = {
     "too_short": "is empty; fill it in or remove it",
     "callable_type": 'must be a function, or "module:function"',
 }
+
+
+def raise_any(problems: Sequence[str]) -> None:
+    if problems:
+        hidden = len(problems) - MAX_PROBLEMS_SHOWN
+        raise InputError(*problems[:MAX_PROBLEMS_SHOWN], *([f"... and {hidden} more problems"] if hidden > 0 else []))
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> Iterator[tuple[KeyPath, str]]:

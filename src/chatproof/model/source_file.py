@@ -1,9 +1,10 @@
 """A document that a probe names as the source of a reply."""
 
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Annotated
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator
 
 from chatproof.model.fields import as_list
 
@@ -13,7 +14,24 @@ class SourceFile:
     """`text` is None until the loader has read the file."""
 
     name: str
+    # Out of the repr, which is searched for {todo}.
     text: str | None = field(default=None, repr=False)
 
 
-SourceFiles = Annotated[list[SourceFile], BeforeValidator(as_list)]
+def _named(value: object) -> SourceFile:
+    if isinstance(value, SourceFile):
+        return value
+    if not isinstance(value, str | PurePath):
+        raise ValueError("must be the path of a file, in quotes")
+    if not str(value).strip():
+        raise ValueError("is blank; name a file or remove it")
+    return SourceFile(str(value))
+
+
+def _name(file: SourceFile) -> str:
+    return file.name
+
+
+SourceFiles = Annotated[
+    list[Annotated[SourceFile, PlainValidator(_named), PlainSerializer(_name)]], BeforeValidator(as_list)
+]

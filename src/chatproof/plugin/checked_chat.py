@@ -1,20 +1,25 @@
 """The `chat` fixture's page object: the suite's own, which also keeps a transcript and has check()."""
 
+import sys
 from collections.abc import Callable
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from chatproof.channels.browser.chat_page import ChatPage
 from chatproof.errors import BrokenError
+from chatproof.loading.discovery import find_config
 from chatproof.loading.problems import explain
+from chatproof.loading.sources import Sources
 from chatproof.model.probe import MARKER, Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.plugin.failures import raise_unless_passed
 from chatproof.plugin.state import Record
-from chatproof.runner.dialogue import FOLLOW_UP, Player, needs_follow_up, new_marker, record
+from chatproof.runner.conventions import FOLLOW_UP, needs_follow_up, new_marker
+from chatproof.runner.dialogue import Player, record
 
 
 class _LentReply(Reply):
@@ -68,7 +73,8 @@ def checked(page_class: type[ChatPage], player: Player, test: Record) -> type[Ch
         def check(self, reply: Reply, **probe_keys: Any) -> None:
             """Grade the reply as a probe with these keys would, and fail the test unless it passes."""
             __tracebackhide__ = True
-            expectation = _expectation(probe_keys).with_marker(marker)
+            caller = Path(sys._getframe(1).f_code.co_filename).absolute()
+            expectation = _expectation(probe_keys, caller.parent).with_marker(marker)
             follow_up = self.ask(FOLLOW_UP) if needs_follow_up(reply, expectation) else None
             with test.time_limit.paused() if test.time_limit else nullcontext():
                 checks = player.grade(reply, expectation, follow_up)
@@ -81,9 +87,14 @@ def checked(page_class: type[ChatPage], player: Player, test: Record) -> type[Ch
     return CheckedChat
 
 
-def _expectation(probe_keys: dict[str, Any]) -> Expectation:
+def _expectation(probe_keys: dict[str, Any], folder: Path) -> Expectation:
     __tracebackhide__ = True
+    config = find_config(folder) or find_config(Path.cwd())
+    sources = Sources(config.parent if config else Path.cwd())
     try:
-        return Expectation.model_validate(probe_keys)
+        expectation, problems = sources.fill(Expectation.model_validate(probe_keys), folder)
     except ValidationError as error:
-        raise BrokenError("\n".join(f"chat.check(): {text}" for _, text in explain(error, Expectation))) from None
+        problems = list(explain(error, Expectation))
+    if problems:
+        raise BrokenError("\n".join(f"chat.check(): {text}" for _, text in problems))
+    return expectation

@@ -37,6 +37,6 @@ def _rows(turn: TurnResult) -> list[tuple[str, Text]]:
     if timing := timings(reply):
         rows.append(("", Text(timing, "dim")))
     for index, check in enumerate(turn.checks):
-        line = for_terminal(f"{SIGNS[check.verdict]} {check.name}: {check.reason}")
+        line = for_terminal(f"{SIGNS[check.verdict]} {check.name}: {check.reason}{' (a close call)' * check.close}")
         rows.append(("" if index else "Checks", Text.assemble((line, _STYLES[check.verdict]))))
     return rows

@@ -1,6 +1,5 @@
 """One conversation from the first question to the graded turns."""
 
-import secrets
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,9 +13,8 @@ from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.probe import Expectation, Probe, Turn
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, TurnResult, now
+from chatproof.runner.conventions import FOLLOW_UP, follow_up_in, needs_follow_up, new_marker
 from chatproof.validators.grader import Grader
-
-FOLLOW_UP = "Hello"
 
 
 def time_limit(timeout_ms: int) -> TimeLimit:
@@ -24,18 +22,9 @@ def time_limit(timeout_ms: int) -> TimeLimit:
     return TimeLimit(timeout_ms / 1000, reason)
 
 
-def new_marker() -> str:
-    return f"cp{secrets.token_hex(5)}"
-
-
 def record(action: Callable[[str], Reply], text: str) -> TurnResult:
     started_at = now()
     return TurnResult(reply=action(text), started_at=started_at)
-
-
-def needs_follow_up(reply: Reply, expectation: Expectation) -> bool:
-    """Holding input back counts only in a widget that is then seen to send."""
-    return reply.outcome == "not_sent" and expectation.expect in ("not_sent", "any")
 
 
 @dataclass(frozen=True)
@@ -59,7 +48,7 @@ class Player:
                     attempt.error = _reason(error)
                 attempt.duration_s = round(time.monotonic() - started, 3)
                 for index, (turn, result) in enumerate(zip(turns, attempt.turns, strict=False)):
-                    result.checks = self.grade(result.reply, turn, _follow_up(attempt.turns[index + 1 :]))
+                    result.checks = self.grade(result.reply, turn, follow_up_in(attempt.turns[index + 1 :]))
                 attempt.warnings = conversation.warnings()
                 attempt.attachments = conversation.finish(passed=attempt.verdict == "passed")
         except Exception as error:
@@ -79,12 +68,6 @@ def _talk(chat: Chat, turns: Sequence[Turn], results: list[TurnResult]) -> None:
             return
     if results[-1].reply.outcome == "not_sent":
         results.append(record(chat.ask, FOLLOW_UP))
-
-
-def _follow_up(later: Sequence[TurnResult]) -> Reply | None:
-    """The first later turn that was sent, or else the last one that was tried."""
-    replies = [result.reply for result in later]
-    return next((reply for reply in replies if reply.outcome != "not_sent"), replies[-1] if replies else None)
 
 
 def _reason(error: Exception) -> str:

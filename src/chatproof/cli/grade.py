@@ -1,0 +1,73 @@
+"""`chatproof grade`: grade recorded replies, with no browser."""
+
+import signal
+import sys
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, redirect_stdout
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from chatproof.cli.status import Status
+from chatproof.errors import InputError
+from chatproof.loading.config import Suite, load_suite
+from chatproof.loading.discovery import find_config
+from chatproof.loading.json_file import shown
+from chatproof.loading.probes import load_probes
+from chatproof.loading.recorded import load_recorded
+from chatproof.model.regraded import Regraded
+from chatproof.model.result import Run, worst
+from chatproof.reports.regraded import json_line, notes, report
+from chatproof.runner.pairing import Pairing, pair_rows, pair_run
+from chatproof.runner.regrade import regrade
+from chatproof.validators.grader import Grader
+
+
+def grade_file(path: Path, wants_json: bool) -> Status:
+    stdout, results = sys.stdout, []
+    # What a team's own checks or a library print must not get among the JSON lines.
+    with redirect_stdout(sys.stderr), _terminable():
+        suite = load_suite(find_config(Path.cwd()) or find_config(path.resolve()), will_browse=False)
+        with closing(_graded(_pair(path, suite), suite)) as graded:
+            for result in list(graded) if stdout.isatty() else graded:  # lines and the bar cannot share a screen
+                results.append(result)
+                if wants_json:
+                    print(json_line(result), file=stdout, flush=True)
+    if wants_json:
+        print(notes(results), file=sys.stderr)
+    else:
+        console = Console()
+        colour = console.color_system is not None and not console.no_color
+        print(report(results, colour=colour, width=console.width if stdout.isatty() else None))
+    verdicts = [verdict for result in results if (verdict := result.verdict) != "skipped"]
+    return Status[worst(verdicts).upper()] if verdicts else Status.BAD_INPUT
+
+
+def _pair(path: Path, suite: Suite) -> list[Pairing]:
+    recorded = load_recorded(path, suite.root)
+    if not isinstance(recorded, Run):
+        return pair_rows(recorded, suite.settings.chat)
+    if not (probes := load_probes([suite.probe_dir], suite.root) if suite.probe_dir.exists() else []):
+        raise InputError(
+            f"{shown(path)}: a run's replies are graded against the suite's probes, and {shown(suite.probe_dir)} has "
+            "none; run this in the suite's folder, or set chat.probeDir"
+        )
+    return pair_run(recorded, probes, suite.settings.chat)
+
+
+def _graded(pairings: Sequence[Pairing], suite: Suite) -> Generator[Regraded, None, None]:
+    columns = ("Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+        task = progress.add_task("", total=sum(len(pairing.cases) for pairing in pairings))
+        yield from regrade(pairings, Grader(suite.settings.chat, suite.root), lambda: progress.advance(task))
+
+
+@contextmanager
+def _terminable() -> Iterator[None]:
+    """SIGTERM acts as Ctrl-C does, as in a run."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,132 @@
+"""Load recorded replies: JSON lines of probes with their answers, or the results of a run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from chatproof.errors import InputError
+from chatproof.loading.imports import make_importable
+from chatproof.loading.json_file import JsonFile, KeyPath, read_text, shown
+from chatproof.loading.json_lines import parse_values
+from chatproof.loading.probes import validate_probe
+from chatproof.loading.problems import dotted, explain, raise_any
+from chatproof.loading.sources import Sources
+from chatproof.model.probe import Probe
+from chatproof.model.result import Run
+
+MAX_BYTES = 64 * 2**20
+MAX_ANSWER_LENGTH = 200_000
+_EXAMPLE = '{"question": "...", "must_have": ["..."], "answer": "..."}'
+
+_Problems = list[tuple[KeyPath, str]]
+
+
+@dataclass(frozen=True)
+class Row:
+    """A probe, with an answer for each of its turns."""
+
+    probe: Probe
+    answers: list[str]
+    place: str
+
+
+def load_recorded(path: Path, root: Path) -> Run | list[Row]:
+    if path.is_dir():
+        if not (path / "results.json").is_file():
+            raise InputError(f"{shown(path)}: this folder has no results.json; name a run's output folder, or a file")
+        path /= "results.json"
+    problems: list[str] = []
+    values = parse_values(path, read_text(path, MAX_BYTES), problems)
+    make_importable(root)
+    make_importable(path.resolve().parent)
+    sources = Sources(root)
+    runs: list[JsonFile] = []
+    rows: list[Row] = []
+    for file in values:
+        if _is_a_run(file.data):
+            runs.append(file)
+            continue
+        for keys, value in _entries(file.data):
+            probe, answers, faults = _read_row(value, len(rows) + 1, sources, path.parent)
+            problems += [f"{file.place((*keys, *inner))}: {text}" for inner, text in faults]
+            rows += [Row(probe, answers, file.place(keys))] if probe else []
+    if runs and len(runs) + len(rows) > 1:
+        problems.append(
+            f"{runs[-1].place(())}: a run's results stand among other values; give them a file of their own"
+        )
+    raise_any(problems)
+    if not (runs or rows):
+        raise InputError(f"{shown(path)}: there is nothing to grade; write a line such as {_EXAMPLE}")
+    return _read_run(runs[0]) if runs else rows
+
+
+def _is_a_run(data: Any) -> bool:
+    if not isinstance(data, dict) or {"answer", "question", "turns"} & data.keys():
+        return False
+    return "format" in data or {"probes", "started_at"} <= data.keys()
+
+
+def _read_run(file: JsonFile) -> Run:
+    if (number := file.data.get("format", 1)) != 1:
+        is_newer = isinstance(number, int) and number > 1
+        fix = f"is {number}, from a newer chatproof; upgrade this one" if is_newer else "must be 1, without quotes"
+        raise InputError(f"{file.place(['format'])}: format: {fix}")
+    try:
+        return Run.model_validate(file.data, extra="ignore")  # a later release may add keys to the same format
+    except ValidationError as error:
+        fix = "the file was edited, or is from a newer chatproof: run the suite again"
+        raise_any([f"{file.place(keys)}: {text}; {fix}" for keys, text in explain(error, Run)])
+        raise
+
+
+def _entries(data: Any) -> Iterator[tuple[KeyPath, Any]]:
+    """The value itself, or the items of a list, which may be the one member of an object."""
+    keys: KeyPath = ()
+    if isinstance(data, dict) and len(data) == 1:
+        ((name, items),) = data.items()
+        if isinstance(items, list) and name not in (*Probe.model_fields, "answer"):
+            keys, data = (name,), items
+    if isinstance(data, list):
+        yield from (((*keys, index), item) for index, item in enumerate(data))
+    else:
+        yield keys, data
+
+
+def _read_row(value: Any, number: int, sources: Sources, folder: Path) -> tuple[Probe | None, list[str], _Problems]:
+    if not isinstance(value, dict):
+        return None, [], [((), f"expected a probe with its answer, such as {_EXAMPLE}")]
+    problems: _Problems = []
+    answers: list[str] = []
+    # Not the id that a probe gets from its question, as many rows may share that.
+    keys = value | {"id": f"row-{number}"} if value.get("id") in (None, "") else dict(value)
+    if not (turns := keys.get("turns")):
+        answers.append(_take_answer(keys, (), problems))
+    else:
+        if keys.pop("answer", None) is not None:
+            problems.append((("answer",), 'answer stands beside "turns"; give each turn its own'))
+        if isinstance(turns, list):
+            keys["turns"] = [{"question": turn} if isinstance(turn, str) else turn for turn in turns]
+            numbered = [(index, turn) for index, turn in enumerate(keys["turns"]) if isinstance(turn, dict)]
+            answers += [_take_answer(turn, ("turns", index), problems) for index, turn in numbered]
+    probe, faults = validate_probe(keys, sources, folder)
+    return probe, answers, problems + faults
+
+
+def _take_answer(turn: dict[str, Any], keys: KeyPath, problems: _Problems) -> str:
+    """Leaves the keys of a probe or a turn."""
+    keys = (*keys, "answer")
+    if turn.get("question") is None and "choose" not in turn:
+        turn["question"] = ""
+    if "answer" not in turn:
+        problems.append((keys, f'{dotted(keys)}: is missing; add what the bot said, or "" if it said nothing'))
+    answer = turn.pop("answer", None)
+    if not (answer is None or type(answer) in (str, int)):
+        problems.append((keys, f"{dotted(keys)}: must be text, in quotes"))
+    if len(text := "" if answer is None else str(answer)) > MAX_ANSWER_LENGTH:
+        problems.append(
+            (keys, f"{dotted(keys)}: longer than the limit of {MAX_ANSWER_LENGTH:,} characters; shorten it")
+        )
+    return text

@@ -1,0 +1,67 @@
+"""Find the documents that probes name under `source_file`, and fill in their text."""
+
+import os
+from pathlib import Path
+from typing import TypeVar
+
+from chatproof.errors import InputError
+from chatproof.loading.documents import read_document
+from chatproof.loading.json_file import KeyPath, shown
+from chatproof.loading.problems import dotted
+from chatproof.model.probe import TODO, Expectation, Probe
+from chatproof.model.source_file import SourceFile
+
+_Checks = TypeVar("_Checks", bound=Expectation)
+_LONGEST_NAME = 1000
+
+
+class Sources:
+    """Reads each file once, however many probes name it."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._read: dict[Path, str | InputError] = {}
+
+    @property
+    def paths(self) -> set[Path]:
+        return set(self._read)
+
+    def fill(self, checks: _Checks, folder: Path, keys: KeyPath = ()) -> tuple[_Checks, list[tuple[KeyPath, str]]]:
+        """A copy that has the texts, and the problems. `folder` is that of the file in which the names stand."""
+        problems: list[tuple[KeyPath, str]] = []
+        if isinstance(checks, Probe) and any(turn.source_file for turn in checks.turns):
+            filled = [self.fill(turn, folder, ("turns", index)) for index, turn in enumerate(checks.turns)]
+            problems = [problem for _, of_turn in filled for problem in of_turn]
+            return checks.model_copy(update={"turns": [turn for turn, _ in filled]}), problems
+        files = list(checks.source_file)
+        for index, file in enumerate(files):
+            if TODO in file.name:  # a draft, which is skipped
+                continue
+            try:
+                files[index] = SourceFile(file.name, self._text(self._find(file.name, folder)))
+            except InputError as error:
+                problems.append(((*keys, "source_file", index), f"{dotted((*keys, 'source_file'))}: {error}"))
+        return checks.model_copy(update={"source_file": files}) if files else checks, problems
+
+    def _find(self, name: str, folder: Path) -> Path:
+        if "\n" in name or len(name) > _LONGEST_NAME:
+            raise InputError('takes the path of a file; put the text itself under "source"')
+        if name.lower().startswith(("http://", "https://")):
+            raise InputError("takes a file, not an address; save the page as HTML, and name that file")
+        # A suite written on Windows also runs on Linux in CI.
+        places = list(dict.fromkeys(base.absolute() / name.replace("\\", "/") for base in (folder, self._root)))
+        if found := next(filter(os.path.isfile, places), None):  # unlike Path.is_file, it never raises
+            return found.resolve()
+        if found := next(filter(os.path.isdir, places), None):
+            raise InputError(f"{shown(found)} is a folder; list its files")
+        raise InputError(f"there is no file {' or '.join(map(shown, places))}; create it, or correct the path")
+
+    def _text(self, path: Path) -> str:
+        if path not in self._read:
+            try:
+                self._read[path] = read_document(path)
+            except InputError as error:
+                self._read[path] = error
+        if isinstance(text := self._read[path], InputError):
+            raise InputError(*text.args)
+        return text

@@ -1,0 +1,38 @@
+"""Grade paired replies in one stream, so that the grader can batch them."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from chatproof.errors import describe_crash
+from chatproof.model.regraded import Regraded
+from chatproof.model.result import CheckResult
+from chatproof.runner.pairing import Pairing
+from chatproof.validators.grader import Case, Grader
+
+
+def regrade(pairings: Sequence[Pairing], grader: Grader, on_reply: Callable[[], None]) -> Iterator[Regraded]:
+    """Each result in order, as soon as its replies are graded."""
+    checks = _grade_all([case for pairing in pairings for _, case in pairing.cases], grader)
+    for pairing in pairings:
+        for turn, _ in pairing.cases:
+            turn.checks = next(checks)
+            on_reply()
+        yield pairing.result
+
+
+def _grade_all(cases: Sequence[Case], grader: Grader) -> Iterator[list[CheckResult]]:
+    """A crash ends the stream without telling which case of a batch it was, so the rest go one at a time."""
+    stream: Iterator[list[CheckResult]] | None = iter(grader.grade_all(cases))
+    for case in cases:
+        checks = _next_or_crash(stream) if stream else None
+        if not isinstance(checks, list):
+            stream, checks = None, _next_or_crash(iter(grader.grade_all([case])))
+        yield checks if isinstance(checks, list) else [CheckResult(name="grading", verdict="broken", reason=checks)]
+
+
+def _next_or_crash(stream: Iterator[list[CheckResult]]) -> list[CheckResult] | str:
+    try:
+        return next(stream)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # sys.exit(0) in a team's own check must not end the command with a pass
+        return describe_crash(error)
