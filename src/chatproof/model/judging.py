@@ -1,9 +1,68 @@
 """A language model as judge: its configuration, and the criteria that a probe gives it."""
 
-from chatproof.model.fields import Section, Text
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 
-Criteria = dict[Text, Text]
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, field_validator, model_validator
+
+from chatproof.model.address import web_address
+from chatproof.model.fields import Section, Text, as_list
+
+DEFAULT_CACHE_DIR = "reports/judge-cache"
+
+
+def _by_name(value: object) -> object:
+    """A criterion that has no name is its own name."""
+    if isinstance(value, dict):
+        return value
+    criteria = as_list(value)
+    if not isinstance(criteria, list) or not all(isinstance(one, str) and one.strip() for one in criteria):
+        raise ValueError('must be a yes/no question, a list of them, or {"name": "question"}')
+    return {criterion: criterion for criterion in criteria}
+
+
+def api_address(url: str) -> str:
+    try:
+        parts = urlsplit(web_address(url))
+    except ValueError:
+        parts = None
+    if not parts or parts.scheme == "file":
+        raise ValueError("must be a whole address, such as http://localhost:8080/v1")
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise ValueError("must hold no log-in, query or fragment; a key goes in chat.judge.apiKey")
+    return url.rstrip("/")
+
+
+Criteria = Annotated[dict[Text, Text], BeforeValidator(_by_name)]
 
 
 class JudgeSettings(Section):
+    provider: Literal["openai", "anthropic"] = "openai"
+    """The protocol. llama.cpp, Ollama, vLLM and most hosts speak openai."""
     model: Text
+    """The model's name at that endpoint."""
+    base_url: Annotated[str, AfterValidator(api_address)] | None = Field(None, alias="baseURL")
+    """Another endpoint than the provider's own. It gets no key but apiKey."""
+    api_key: SecretStr | None = Field(None, repr=False)
+    """Write it as ${NAME}. Without baseURL, the default is OPENAI_API_KEY or ANTHROPIC_API_KEY."""
+    timeout: int = Field(60_000, gt=0, le=3_600_000)
+    """How long to wait for one verdict, retries included."""
+    temperature: float | None = Field(None, ge=0, le=2)
+    """Sent only when set, as reasoning models reject it. For openai only."""
+    max_tokens: int | None = Field(None, gt=0)
+    """The most that the judge may write, its thinking included. By default the server's limit; 4096 for anthropic."""
+    max_reply_chars: int = Field(4_000, gt=0)
+    """A longer reply fails its criteria without being sent."""
+    cache_dir: Text | None = DEFAULT_CACHE_DIR
+    """Where verdicts are kept; null to ask every time."""
+
+    @field_validator("api_key")
+    @classmethod
+    def _blank_is_unset(cls, key: SecretStr | None) -> SecretStr | None:
+        return key if key and key.get_secret_value().strip() else None
+
+    @model_validator(mode="after")
+    def _provider_takes_temperature(self) -> Self:
+        if self.provider == "anthropic" and self.temperature is not None:
+            raise ValueError('Anthropic\'s API takes no "temperature"; remove it')
+        return self

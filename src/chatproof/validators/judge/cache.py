@@ -1,0 +1,48 @@
+"""Rulings on disk, a file each. Whatever goes wrong here costs only another request."""
+
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from chatproof.model.judging import DEFAULT_CACHE_DIR
+from chatproof.validators.judge.ruling import Ruling
+
+
+class _Entry(BaseModel):
+    key: str
+    ruling: Ruling
+
+
+class Cache:
+    def __init__(self, root: Path, folder: str | None) -> None:
+        self._folder = root / folder if folder else None
+        # A folder of the team's choice may be meant for git.
+        self._hides_from_git = folder == DEFAULT_CACHE_DIR
+
+    def get(self, key: str) -> Ruling | None:
+        if self._folder:
+            with suppress(OSError, ValueError):
+                entry = _Entry.model_validate_json((self._folder / f"{key}.json").read_bytes())
+                return entry.ruling if entry.key == key else None
+        return None
+
+    def put(self, key: str, ruling: Ruling) -> None:
+        if not self._folder:
+            return
+        with suppress(OSError, ValueError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            if self._hides_from_git and not (self._folder / ".gitignore").exists():
+                _write_whole(self._folder / ".gitignore", "*\n")
+            _write_whole(self._folder / f"{key}.json", _Entry(key=key, ruling=ruling).model_dump_json() + "\n")
+
+
+def _write_whole(path: Path, text: str) -> None:
+    """Another thread or process sees all of the file, or none."""
+    draft = path.with_name(f"{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
