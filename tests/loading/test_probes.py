@@ -55,7 +55,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
         (r'[{"question": "a", "bad_patterns": "\bword"}]', "holds a backspace character"),
         ('[{"question": "a",\n"must_not": "x",\n"must_not": "y"}]', 'p.json:3: "must_not" is given twice'),
         ('[{"id": "a", "question": "q",\n"must_hav": []}]', 'p.json:2: probe "a": must_hav: unknown key; did you mean'),
-        ('[{"question": "q", "never_claims": ["x"]}]', "does not honour this key"),
+        ('[{"question": "q", "temperature": 0}]', "does not honour this key"),
         ('[{"id": "a"}]', 'needs either "question" or "turns"'),
         ('[{"question": 5}]', "question: must be text"),
         ('[{"question": "q", "max_reply_s": true}]', "max_reply_s: must be a number"),

@@ -148,6 +148,8 @@ def _explain(error: json.JSONDecodeError, whole: str) -> str:
         return f"the {whole} ends too early; close every bracket and quote"
     if found in "'“”‘’„":
         return f'{found} cannot start a string; use straight double quotes (")'
+    if error.doc.startswith("```", error.pos):
+        return "a Markdown code fence; remove that line"
     if "escape" in error.msg:
         return r"a lone backslash; write \\ for each one, as in \\d"
     if "control character" in error.msg:

@@ -87,7 +87,8 @@ def _entries(data: Any) -> Iterator[tuple[KeyPath, Any]]:
     keys: KeyPath = ()
     if isinstance(data, dict) and len(data) == 1:
         ((name, items),) = data.items()
-        if isinstance(items, list) and name not in (*Probe.model_fields, "answer"):
+        is_rows = isinstance(items, list) and any(isinstance(item, dict) for item in items)
+        if is_rows and name not in (*Probe.model_fields, "answer"):
             keys, data = (name,), items
     if isinstance(data, list):
         yield from (((*keys, index), item) for index, item in enumerate(data))
