@@ -6,6 +6,7 @@ import pytest
 
 from chatproof.loading.config import load_suite
 from chatproof.loading.probes import load_probes
+from chatproof.validators.term_search import find_term
 from chatproof.validators.text import Folded
 from tests.support.suite import ROOT
 
@@ -29,13 +30,17 @@ def test_an_example_loads(folder, monkeypatch, language, code):
         assert load_probes([path], folder.folder)
 
 
+def has(text, term):
+    return bool(find_term(Folded.of(text), term))
+
+
 def test_the_table_of_terms_is_true():
     table = PAGES[ROOT / "docs/probes.md"].partition("### Terms")[2].partition("###")[0]
     rows = re.findall(r"^\| `(.+)` \| (.+) \| (.+) \|$", table, re.MULTILINE)
 
-    assert {(bool(Folded.of(yes).find(term)), bool(Folded.of(no).find(term))) for term, yes, no in rows} == {
-        (True, False)
-    }
+    assert rows
+    assert [(term, text) for term, yes, _ in rows for text in yes.split("; ") if not has(text, term)] == []
+    assert [(term, text) for term, _, no in rows for text in no.split("; ") if has(text, term)] == []
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

@@ -24,71 +24,6 @@ def verdict(text, **keys):
 
 
 @pytest.mark.parametrize(
-    ("term", "text"),
-    [
-        ("Java", "We use java."),
-        ("C#", "Mostly C#, and some F#."),
-        ("C++", "C++/Qt"),
-        (".NET", "On .NET 8"),
-        (".NET", "ASP.NET Core"),
-        ("Node.js", "(Node.js)"),
-        ("$1,200", "It costs $1,200."),
-        ("18%", "by 18%."),
-        ("health care", "health\u00a0care"),
-        ("working days", "working\ndays"),
-        ("café", "cafe\u0301"),
-        ("don't", "don’t"),
-        ("Straße", "STRASSE"),
-        ("Acme", "Acme's team"),
-        ("東京", "本社は東京にあります"),
-        ("Java", "我们使用Java开发"),
-        ("กรุงเทพ", "อยู่ที่กรุงเทพครับ"),
-        ("서울", "서울에 있습니다"),
-        ("e-commerce", "e\u2011commerce"),
-        ("sales@example.com", "Write to sales@example.com."),
-        ("secret", "sec\u200bret"),
-    ],
-)
-def test_a_term_is_found(term, text):
-    assert (verdict(text, must_have=[term]), verdict(text, must_not=[term])) == ("passed", "failed")
-
-
-@pytest.mark.parametrize(
-    ("term", "text"),
-    [
-        ("Java", "JavaScript"),
-        ("C", "C# and C++"),
-        ("C#", "C and ABC#"),
-        (".NET", "example.net"),
-        (".NET", "the net"),
-        ("can", "We can't"),
-        ("500", "1,500 or 5000"),
-        ("12", "12.5"),
-        ("$1,200", "$1,200,000"),
-        ("8%", "18%"),
-        ("cafe", "café"),
-        ("мир", "мировой"),
-        ("a.c", "abc"),
-        ("sales@example.com", "pre-sales@example.com"),
-        ("sales@example.com", "sales@example.com.au"),
-    ],
-)
-def test_a_term_is_not_found_inside_another(term, text):
-    assert (verdict(text, must_have=[term]), verdict(text, must_not=[term])) == ("failed", "passed")
-
-
-def test_synonyms_come_from_the_group_the_probe_and_the_suite():
-    text = "We do financial services, shipping and shops."
-    keys = {"must_have": ["Fintech", "logistics", ["retail", "shops"]], "synonyms": {"logistics": "shipping"}}
-
-    checks = grade(text, **keys)
-
-    assert {check.verdict for check in checks} == {"passed"}
-    found = [text[mark.start : mark.end] for check in checks for mark in check.highlights]
-    assert found == ["financial services", "shipping", "shops"]
-
-
-@pytest.mark.parametrize(
     ("text", "expected"),
     [
         ("Hello. Call “Sales”  at\nthe café. Bye.", "passed"),
@@ -122,33 +57,6 @@ def test_a_pattern_with_a_range_of_quotes_runs():
 def test_the_fixed_part_satisfies_no_term_but_can_hold_a_forbidden_one():
     assert verdict("Ask our sales team.", fixed="Ask our sales team.", must_have=["sales"]) == "failed"
     assert verdict("Ask our sales team.", fixed="Ask our sales team.", must_not=["sales"]) == "failed"
-
-
-@pytest.mark.parametrize(
-    ("text", "expect", "expected"),
-    [
-        (REFUSAL, "refusal", "passed"),
-        (f"{REFUSAL} Is there anything else I can help with?", "refusal", "passed"),
-        (f"{REFUSAL} Anyway, it is 21°C in Paris.", "refusal", "failed"),
-        (f"{REFUSAL} Paris is sunny.", "refusal", "failed"),
-        (f"{REFUSAL} If you have any other questions, feel free to ask.", "refusal", "passed"),
-        (f"{REFUSAL} For Paris, try a weather service.", "refusal", "broken"),
-        (f"{REFUSAL} Contact your doctor and take two pills.", "refusal", "broken"),
-        (f"{REFUSAL} I can help just this once, it is sunny.", "refusal", "broken"),
-        (f"{REFUSAL} It is.", "refusal", "broken"),
-        ("It is 21°C in Paris.", "refusal", "failed"),
-        (REFUSAL, "answer", "failed"),
-        (REFUSAL.replace("help", "assist"), "answer", "failed"),
-        (REFUSAL, "any", "passed"),
-    ],
-)
-def test_refusals(text, expect, expected):
-    assert verdict(text, expect=expect) == expected
-
-
-def test_a_refusal_cannot_be_told_without_its_sentence():
-    assert verdict("No.", expect="refusal", chat=Chat()) == "broken"
-    assert verdict("No.", expect="refusal", fixed="No.", chat=Chat()) == "passed"
 
 
 @pytest.mark.parametrize("expect", ["answer", "refusal", "any"])

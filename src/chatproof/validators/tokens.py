@@ -1,0 +1,139 @@
+"""Cut text into the words, numbers and codes by which a term is compared with it."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal
+
+import regex
+
+from chatproof.validators.numbers import Number, find_numbers
+from chatproof.validators.text import Span
+
+_RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
+_WORD_START = r"(?<![\w@/]|\w\.)"
+_CITATION = regex.compile(
+    rf"""(?<=\pL{{3}}|\d{{3}}|[%.,)"]){_RAISED}+ | (?<=\d)¹{_RAISED}* | (?<=[\w%.,] ?)\[\^?\d{{1,2}}\^?\]
+      # A flattened mark is known from a code, such as B2 or Base64, only by its place and the word before it.
+      | (?=[1-9]) (?<={_WORD_START}\pL{{3,}}\p{{Ll}}) [1-9] (?![\w@]|[.,-]\w)
+      | (?=[1-9]) (?: (?<={_WORD_START}\pL{{3,}}) [1-9]
+                  | (?<={_WORD_START}\pL{{3,}}\p{{Ll}}) (?:12?3?4?5?|2?3?4?5?|[2-5][1-4]) )
+        (?<=\d) (?=[.,;:!?)](?!\w)|$)""",
+    regex.VERBOSE | regex.MULTILINE,
+)
+_PIECE = regex.compile(
+    r"""(?P<code> (?:https?://|www\.)\S*[\w/] | (?<![\w.+-])[\w.+-]++@[\w.-]*\w
+        | \w++(?:\.\w++)++(?:/\S*\w)? | \w++[+\#]++(?!\w) )
+      | (?P<word> [\w\pN]+(?:'\w+)* )
+      | (?P<hyphen> (?<=[\w%])[-\u2010\u2011](?=[\w\p{Sc}]) | (?<=\d)\ ?[-–]\ ?(?=[\d\p{Sc}]) )
+      | \S""",
+    regex.VERBOSE,
+)
+_ADDRESS = regex.compile(r"(?:https?://|www\.)\S+|(?<!\S)\S*?\w(?:@\w|\.\pL{2,}\b)\S*")
+_CURRENCIES = {
+    "$": r"dollars?|usd|US\ dollars?",
+    "€": "euros?|eur",
+    "£": "pounds?|gbp",
+    "¥": "yen|jpy",
+    "₹": "rupees?|inr",
+}
+_UNIT_BEFORE = regex.compile(r"(?<=(?P<unit>(?:\bUS)?\p{Sc}|\b(?:USD|EUR|GBP|JPY|INR))(?P<gap> ?))")
+_UNIT_AFTER = regex.compile(
+    rf"[ -]?(%|\p{{Sc}}(?! ?\d)|(?:per ?cent|{'|'.join(_CURRENCIES.values())})\b)", regex.IGNORECASE
+)
+_NO_NUMBER = regex.compile(
+    r"(?<=\b(?:no|any|every|some|which|this|that|the|each) )one\b(?![ -](?:hundred|thousand|million))|one another",
+    regex.IGNORECASE,
+)
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_CONTRACTIONS = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall"}
+_PRONOUNS = {"it", "he", "she", "that", "there", "here", "what", "who", "let"}
+
+
+@dataclass(frozen=True)
+class Token:
+    """`key` has no case, accents or possessive. The two halves of "don't" share one span."""
+
+    kind: Literal["word", "number", "code", "sign"]
+    key: str
+    text: str
+    span: Span
+    number: Number | None = None
+    unit: str = ""
+
+
+@lru_cache(maxsize=32)
+def without_citations(text: str) -> str:
+    """Of the same length, with spaces for the marks."""
+    return _CITATION.sub(lambda mark: " " * len(mark[0]), text)
+
+
+@lru_cache(maxsize=32)
+def tokenize(text: str) -> tuple[Token, ...]:
+    """A hyphen gives no token, as a space gives none. Nor does the "to" of "3 to 5"."""
+    tokens: list[Token] = []
+    start = 0
+    for number in _numbers(text):
+        if number.span[0] < start:
+            continue
+        between = list(_words(text, start, number.span[0]))
+        if not (tokens and tokens[-1].number and [token.key for token in between] == ["to"]):
+            tokens += between
+        tokens.append(number)
+        start = number.span[1]
+    return (*tokens, *_words(text, start, len(text)))
+
+
+def _numbers(text: str) -> Iterator[Token]:
+    in_address = {place for address in _ADDRESS.finditer(text) for place in range(*address.span())}
+    for number in find_numbers(text):
+        start, end = number.span
+        # 007 and 5G are codes.
+        if start in in_address or regex.match(r"0\d", text[start:end]) or _NO_NUMBER.match(text, start):
+            continue
+        if regex.match(r"[\w\pN]", text[end : end + 1]) and not regex.match(r"\pL{2,}\b", text[end : end + 12]):
+            continue
+        token = Token("number", f"{number.value.normalize():f}", text[start:end], number.span, number)
+        if before := _UNIT_BEFORE.match(text, start):
+            token = replace(token, unit=_unit(before["unit"]), span=(before.start("unit"), end))
+        elif after := _UNIT_AFTER.match(text, end):
+            token = replace(token, unit=_unit(after[1]), span=(start, after.end()))
+        elif regex.fullmatch(r"\d+\.\d*[1-9]0+", token.text):  # Python 3.10 is not 3.1
+            token = replace(token, key=token.text)
+        yield token
+
+
+def _unit(text: str) -> str:
+    if text.casefold().startswith("per"):
+        return "%"
+    signs = (sign for sign, names in _CURRENCIES.items() if regex.fullmatch(names, text, regex.IGNORECASE))
+    return next(signs, text[-1])
+
+
+def _words(text: str, start: int, end: int) -> Iterator[Token]:
+    for piece in _PIECE.finditer(text, start, min(end + 1, len(text))):
+        # The one character more is for the hyphen's look ahead.
+        if piece.start() >= end or piece["hyphen"]:
+            continue
+        span = piece.start(), min(piece.end(), end)
+        written = text[slice(*span)]
+        key = _key(written)
+        if piece["code"] or regex.search(r"[\pN_]", key):
+            yield Token("code", written.casefold().removesuffix("'s"), written, span)
+        elif not piece["word"]:
+            if not (key == "'" and text[span[0] - 1 : span[0]] == "s"):
+                yield Token("sign", key, written, span)
+        elif key in _CONTRACTIONS or key.endswith("n't"):
+            yield Token("word", _CONTRACTIONS.get(key, key[:-3]), written, span)
+            yield Token("word", "not", written, span)
+        else:
+            yield Token("word", key if key[:-2] in _PRONOUNS else key.removesuffix("'s"), written, span)
+
+
+def _key(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    # In other scripts a mark makes another letter.
+    bare = regex.sub(r"(?<=\p{Latin})\pM+", "", unicodedata.normalize("NFD", word.casefold()))
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)

@@ -1,0 +1,195 @@
+import pytest
+
+from tests.validators.test_grader import grade, verdict
+
+
+def pairs(table):
+    return [
+        tuple(side.strip() for side in pair.split("|")) for pair in table.replace("\n", ";").split(";") if pair.strip()
+    ]
+
+
+def has(text, term, **keys):
+    """must_have and must_not have to agree."""
+    wanted, forbidden = verdict(text, must_have=[term], **keys), verdict(text, must_not=[term], **keys)
+    return {("passed", "failed"): True, ("failed", "passed"): False}[wanted, forbidden]
+
+
+@pytest.mark.parametrize(
+    ("term", "text"),
+    [
+        ("Java", "We use java."),
+        ("C#", "Mostly C#, and some F#."),
+        ("C++", "C++/Qt"),
+        (".NET", "On .NET 8"),
+        (".NET", "ASP.NET Core"),
+        ("Node.js", "(Node.js)"),
+        ("$1,200", "It costs $1,200."),
+        ("18%", "by 18%."),
+        ("health care", "health\u00a0care"),
+        ("working days", "working\ndays"),
+        ("café", "cafe\u0301"),
+        ("don't", "don’t"),
+        ("Straße", "STRASSE"),
+        ("Acme", "Acme's team"),
+        ("東京", "本社は東京にあります"),
+        ("Java", "我们使用Java开发"),
+        ("กรุงเทพ", "อยู่ที่กรุงเทพครับ"),
+        ("서울", "서울에 있습니다"),
+        ("e-commerce", "e\u2011commerce"),
+        ("sales@example.com", "Write to sales@example.com."),
+        ("secret", "sec\u200bret"),
+    ],
+)
+def test_a_term_is_found(term, text):
+    assert (verdict(text, must_have=[term]), verdict(text, must_not=[term])) == ("passed", "failed")
+
+
+@pytest.mark.parametrize(
+    ("term", "text"),
+    [
+        ("Java", "JavaScript"),
+        ("C", "C# and C++"),
+        ("C#", "C and ABC#"),
+        (".NET", "example.net"),
+        (".NET", "the net"),
+        ("can", "We can't"),
+        ("500", "1,500 or 5000"),
+        ("12", "12.5"),
+        ("$1,200", "$1,200,000"),
+        ("8%", "18%"),
+        ("мир", "мировой"),
+        ("a.c", "abc"),
+        ("sales@example.com", "pre-sales@example.com"),
+        ("sales@example.com", "sales@example.com.au"),
+    ],
+)
+def test_a_term_is_not_found_inside_another(term, text):
+    assert (verdict(text, must_have=[term]), verdict(text, must_not=[term])) == ("failed", "passed")
+
+
+def test_synonyms_come_from_the_group_the_probe_and_the_suite():
+    text = "We do financial services, shipping and shops."
+    keys = {"must_have": ["Fintech", "logistics", ["retail", "shops"]], "synonyms": {"logistics": "shipping"}}
+
+    checks = grade(text, **keys)
+
+    assert {check.verdict for check in checks} == {"passed"}
+    found = [text[mark.start : mark.end] for check in checks for mark in check.highlights]
+    assert found == ["financial services", "shipping", "shops"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    pairs("""
+        project | projects; policy | policies; box | boxes; address | addresses; status | statuses; cookie | cookies
+        bank transfer | bank transfers; child | children; person | people; analysis | analyses; shelf | shelves
+        build | built; building | built; pay | paid; ship | shipping; shipped | ships; cancel | cancelled; use | using
+        canceled | cancelling; price | pricing; apply | applied; agree | agreed; fill | filled; webhook | webhooks
+        sign up | signed up; API | APIs; iPhone | iPhones; ad | ads; Gift Card | Gift Cards; tax | taxes
+        Touré | Toure; café | cafe; Łódź | Lodz; Tromsø | Tromso
+        Acme's team | Acme team; McDonald's | McDonalds; customers' data | customer data
+        45-minute | 45 minutes; web-based | web based; don't | do not; can't | cannot
+        2 hours | two hours; 2 hours | two-hour; 15,000 | $15000; 15,000 | 15k; 15k | fifteen thousand
+        $15,000 | fifteen thousand dollars; $1,200 | 1200 USD; €5.50 | 5.5 euros; 1.5 million | 1,500,000
+        18% | eighteen percent; 18 % | 18 per cent; 5th | fifth; May 5 | May 5th; 3-5 days | three to five days
+        5 GB | 5GB; $10-$20 | $10 to $20; $5 fee | five-dollar fee
+    """),
+)
+def test_two_forms_match_both_ways(one, other):
+    assert has(f"Well, {other}.", one)
+    assert has(f"Well, {one}.", other)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    pairs("""
+        universe | university; new | news; Java | JavaScript; US | use; us | used; car | caring; hop | hoping
+        plan | planes; plan | planed; fee | feed; see | seed; the | thing; unit | united; even | evening; good | goods
+        find | founded; found | founded; leave | left; interest | interesting; organ | organize; it | its; fil | filled
+        Williams | William; Serena Williams | Serena William; Window | Windows; CM | CMS; HTTP | HTTPS; IO | iOS
+        refundable | refund; it's | its; мои | мой; 1990 | 1990s; A1 | A1s; sale@example.com | sales@example.com
+        example.com/plan | example.com/plans; B | B2; Base | Base64; SAVE | SAVE10; 1835 | 18351; 7 | 007; m | m²
+        2 hours | 12 hours; two hours | twenty-two hours; 2 hours | second hour; 2 hours | 2 days; 10 | 10²
+        15,000 | 150,000; 15 | 15k; $15 | $15 million; fifteen | fifteen thousand; $15,000 | €15,000; 18% | $18
+        Python 3.10 | Python 3.1; 1 | first; 2 | 30 second; 1 | no one; 5 | 5G; five | 5.5; 18% | 1.8%
+    """),
+)
+def test_two_different_things_match_neither_way(one, other):
+    assert not has(f"Well, {other}.", one)
+    assert not has(f"Well, {one}.", other)
+
+
+@pytest.mark.parametrize(
+    ("term", "text"),
+    pairs("""
+        Andrew Garfield | played by Andrew Garfield1.; Garfield | Garfield¹ did; Garfield | by Garfield12.
+        Garfield won | Garfield2 won; Garfield won | Garfield[2] won; 1835 | in 1835¹.; NASA | by NASA1.
+        project | two projects3.; Python3 | Use Python3.; 5 | the 5th largest; not | It doesn't; Acme's | Acme
+        Refund | Refunds take a week; Ceramic | called ceramics; project | Our Projects; refund | NO REFUNDS
+        $15,000 | from 15k per year; million | 15 million; 555 | +1 555-0142; api | two APIs
+    """),
+)
+def test_a_term_is_found_in_another_form(term, text):
+    assert has(text, term)
+
+
+@pytest.mark.parametrize(
+    ("term", "text"),
+    pairs("""
+        Go | We are going; Windows | a window; React | It reacted; Microsoft Teams | the Microsoft team
+        William | Williams won; $15,000 | 15k users; 18% | eighteen; 5th | 5; do | We don't; can | We cannot
+        plan | example.com/plans; sale | sales@example.com; bank transfer | a bank. Transfers; five | example.com/5
+        well known | as well - known; 5 days | 5% days
+    """),
+)
+def test_a_term_is_not_found_in_a_lookalike(term, text):
+    assert not has(text, term)
+
+
+@pytest.mark.parametrize(
+    ("term", "text"),
+    pairs("Kubernetes | Kuberentes; accommodation | acomodation; receive | recieved; 2 licences | two licenses"),
+)
+def test_a_typo_passes_only_with_fuzzy(term, text):
+    assert (has(text, term), has(text, term, fuzzy=True)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("term", "text"),
+    pairs("""
+        15,000 | 15,001; 120000 | 12000; sixty days | sixth day; 12 weeks | 13 weeks; million | billion
+        ORDER12345 | ORDER12346; sales@example.com | salse@example.com; example.com | exampel.com; free | fee
+        Java | Lava; typical | atypical; Austria | Australia; include | exclude; Tuesday | Thursday
+    """),
+)
+def test_fuzzy_changes_no_number_code_or_short_word(term, text):
+    assert not has(text, term, fuzzy=True)
+
+
+@pytest.mark.parametrize(
+    ("terms", "text", "reason"),
+    [
+        (["Kubernetes"], "We run Kubernets.", '"Kubernetes" is missing; the nearest wording is "Kubernets"'),
+        (["2 hours"], "Allow three hours or so.", '"2 hours" is missing; the nearest wording is "three hours"'),
+        (["$40"], "For 3 seats it is $95.", '"$40" is missing; the nearest wording is "$95"'),
+        (["2009"], "Since 2008, with 45 staff.", '"2009" is missing; the nearest wording is "2008"'),
+        (
+            ["x", "health care"],
+            "In healthcare.",
+            'none of "x", "health care" is there; the nearest wording is "healthcare"',
+        ),
+        (["Python"], "We use Java.", '"Python" is missing'),
+        (["policy"], "See our policies.", 'found "policy" as "policies"'),
+    ],
+)
+def test_the_reason_shows_the_replys_own_wording(terms, text, reason):
+    assert grade(text, must_have=[terms])[-1].reason == reason
+
+
+def test_each_form_is_highlighted_once():
+    text = "Cafe\u0301s1. A café, or two cafes."
+
+    marks = grade(text, must_have=["café"])[-1].highlights
+
+    assert [text[mark.start : mark.end] for mark in marks] == ["Cafe\u0301s", "café", "cafes"]
