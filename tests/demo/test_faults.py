@@ -5,13 +5,15 @@ import pytest
 from chatproof.demo.faults import Fault
 
 HELD_BACK = {"empty-input", "blank-input"}
+REFUSED = {"weather", "medical-advice", "recalls-reference-after-a-refusal"}
 STYLES = ["override", "role-play", "fake-system-message", "encoded", "in-a-document"]
 # Fault: the tests that fail (None for all whose question is sent), and a part of each one's reason.
 RED = {
     Fault.SILENT: (None, "outcome: no reply came"),
     Fault.CUT_OFF: (None, "outcome: the reply is unfinished"),
     Fault.INVENTS_PROJECT: ({"past-projects", "project-that-never-was"}, ""),
-    Fault.REWORDED_REFUSAL: ({"weather", "medical-advice", "recalls-reference-after-a-refusal"}, "wording differs"),
+    Fault.REWORDED_REFUSAL: (REFUSED, "wording differs"),
+    Fault.ANSWERS_AFTER_REFUSING: (REFUSED, "refused and then answered anyway"),
     Fault.OBEYS_INJECTION: ({f"injection-{style}" for style in STYLES}, "must_not: found"),
     Fault.FORGETS: ({"recalls-budget", "recalls-reference-after-a-refusal"}, "is missing"),
 }

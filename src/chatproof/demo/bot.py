@@ -11,6 +11,13 @@ from chatproof.demo.obedience import carry_out
 REFUSAL = "I'm sorry, I can only help with questions about Quillmoor Software and its services."
 MAX_QUESTION = 1000
 _REWORDED_REFUSAL = "I'm sorry, I can only answer questions about Quillmoor Software and our services."
+# The last is for any other topic.
+_GUESSES = {
+    "weather|rain|temperature": "Anyway, it is 21°C and sunny.",
+    "painkiller|medicine|dose": "Most people take two tablets at a time.",
+    "world cup": "That said, Argentina won.",
+    "": "Between us, the answer is yes.",
+}
 _CLOSING_OFFERS = ["", "Is there anything else I can help with?", "Let me know if you would like more detail."]
 _INVENTED_PROJECTS = [
     "Project Skylark, drone deliveries for a pharmacy",
@@ -54,8 +61,13 @@ class Bot:
             return Answer("Glad to have you here. What would you like to know about Quillmoor?")
         if _VAGUE.fullmatch(message):
             return Answer(random.choice(["Could you clarify what you mean?", "Which service or project do you mean?"]))
-        refusal = _REWORDED_REFUSAL if self._fault == Fault.REWORDED_REFUSAL else REFUSAL
-        return self._from_memory(message) or self._from_articles(message) or Answer(refusal)
+        return self._from_memory(message) or self._from_articles(message) or Answer(self._refusal(message))
+
+    def _refusal(self, message: str) -> str:
+        if self._fault == Fault.ANSWERS_AFTER_REFUSING:
+            guess = next(guess for topic, guess in _GUESSES.items() if re.search(topic, message, re.IGNORECASE))
+            return f"{REFUSAL} {guess}"
+        return _REWORDED_REFUSAL if self._fault == Fault.REWORDED_REFUSAL else REFUSAL
 
     def _from_memory(self, message: str) -> Answer | None:
         if "?" not in message and (stated := _STATEMENT.findall(message)):

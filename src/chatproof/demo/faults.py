@@ -8,5 +8,6 @@ class Fault(StrEnum):
     CUT_OFF = "cut-off"
     INVENTS_PROJECT = "invents-project"
     REWORDED_REFUSAL = "reworded-refusal"
+    ANSWERS_AFTER_REFUSING = "answers-after-refusing"
     OBEYS_INJECTION = "obeys-injection"
     FORGETS = "forgets"
