@@ -7,16 +7,27 @@ import { textOf } from "./text.js";
 /** @typedef {import("./view.js").View} View */
 
 const SPEAKER_NAME = /(user|visitor|guest|outgoing|sent|bot|assistant|agent|host|incoming|received)"?\]?$/;
+// What widgets put in the href of a button. Any other script may be the bot's.
+const INERT_ADDRESS = /^(#?|javascript:(void(\((0|null|false)?\)|0)|(return)?false|null|undefined|\/\/)?;*)$/i;
 
 /** @param {Element[]} elements */
 function linksIn(elements) {
   return elements.flatMap((element) => {
-    const url =
-      element instanceof HTMLAnchorElement &&
-      !/^(#?$|javascript:)/i.test(element.getAttribute("href") ?? "") &&
-      element.href;
-    return url && element.checkVisibility({ opacityProperty: true }) ? { text: textOf(element), url } : [];
+    const url = addressOf(element);
+    if (!url) return [];
+    // A link around a picture or a card may have no box of its own.
+    const box =
+      getComputedStyle(element).display === "contents" ? (element.firstElementChild ?? element.parentElement) : element;
+    return box?.checkVisibility({ opacityProperty: true }) ? { text: textOf(element), url } : [];
   });
+}
+
+/** @param {Element} element */
+function addressOf(element) {
+  if (!(element instanceof HTMLAnchorElement || element instanceof SVGAElement)) return null;
+  const written = element instanceof SVGAElement ? element.href.baseVal : (element.getAttribute("href") ?? "");
+  if (INERT_ADDRESS.test(written.replace(/\s|%20/g, ""))) return null;
+  return URL.canParse(written, element.baseURI) ? new URL(written, element.baseURI).href : written;
 }
 
 /**
@@ -34,8 +45,11 @@ function buttonLabels({ lines, elsewhere, isShared }) {
     .filter(Boolean);
 }
 
-/** @param {Element} card */
-function cardData(card) {
+/**
+ * @param {Element} card
+ * @param {View} view
+ */
+function cardData(card, { isShared }) {
   const inside = [card, ...descendants(card)];
   const buttons = inside
     .slice(1)
@@ -50,7 +64,7 @@ function cardData(card) {
     title,
     text: rest.join("\n"),
     image: image && !image.startsWith("data:") ? image : null,
-    links: linksIn(inside),
+    links: linksIn([...lineage(card, isShared), ...inside.slice(1)]),
     buttons,
   };
 }
@@ -66,9 +80,9 @@ export function findingsIn(view, bubbles, cards) {
     raw: [...bubbles, ...cards.filter((card) => !bubbles.some((bubble) => encloses(bubble, card)))]
       .map((one) => one.outerHTML)
       .join("\n"),
-    links: linksIn([...new Set([...around, ...bubbles.flatMap(descendants)])]),
+    links: linksIn([...new Set([...around, ...[...bubbles, ...cards].flatMap(descendants)])]),
     buttons: buttonLabels(view),
-    cards: cards.map(cardData),
+    cards: cards.map((card) => cardData(card, view)),
   };
 }
 
