@@ -194,7 +194,7 @@ class Evidence:
             (habits.signs_that_stay if sign.is_on else habits.signs_that_go).add((sign.kind, sign.name))
         habits.signs_that_stay -= habits.signs_that_go | {(kind, sign.name) for sign in self.signs for kind in _STAYS}
         kept = [text for _, text in self.reading.kept]
-        runs = [run for line in self.sight.lines for run in line.runs if run.mark != "control"]
+        runs = [run for line in self.sight.lines for run in line.runs if run.mark not in ("control", "ornament")]
         habits.labels |= {run.text for run in runs if not any(run.text in text or text in run.text for text in kept)}
         habits.announces_in_vain = self._is_more_announced
         match = self.reading.match

@@ -107,6 +107,8 @@ def _is_speaker(run: Run) -> bool:
 
 def without_edge_labels(passage: Passage, *, has_speaker: bool = False) -> str:
     """Less a name before the text or a time after it, in the same line."""
+    if passage.line.is_code:
+        return passage.text
     runs = list(passage.runs)
     while len(runs) > 1 and (runs[0].mark or _is_speaker(runs[0])):
         runs.pop(0)

@@ -125,5 +125,5 @@ def _versions(passage: Passage) -> Iterator[tuple[str, Sequence[Run], Sequence[R
         while end and len(kept) > 1 and kept[-1].text in ("·", "•", "|", "-", "–", "—"):
             kept.pop()
         yield joined(kept).lstrip(":： ") if start else joined(kept), before, after
-    if (rest := SPEAKER.sub("", passage.text)) != passage.text:
+    if not passage.line.is_code and (rest := SPEAKER.sub("", passage.text)) != passage.text:
         yield rest, [runs[0].model_copy(update={"text": passage.text.removesuffix(rest)})], []

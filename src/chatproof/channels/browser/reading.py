@@ -145,7 +145,7 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
         neighbours = [other.index for other in held if other.line.bubble == one.line.bubble]
         is_alike = one.line.slot in slots and not one.line.is_link
         is_between = bool(neighbours) and min(neighbours) < one.index < max(neighbours) and one.line.slot in slots
-        is_reworded = is_alike and sum(word in words for word in own) > len(own) * 0.6
+        is_reworded = (is_alike or one.line.is_code) and sum(word in words for word in own) > len(own) * 0.6
         # What comes first, and by another way than the answer to the question, is a late greeting.
         routes = [match.route] if is_own_request and one.index < held[0].index else exchange.routes
         fields = [strand for route in routes for strand in route.payload().strands if _holds(strand, one)]
@@ -211,7 +211,8 @@ def _left_out_sentence(kept: list[tuple[Passage, str]], found: list[Passage]) ->
 
 
 def _text_of(kept: list[tuple[Passage, str]]) -> str:
-    return "".join((one.line.runs[0].gap or "\n") + text for one, text in kept).strip()
+    text = "".join((one.line.runs[0].gap or "\n") + text for one, text in kept).rstrip()
+    return text.lstrip("\n" if kept[0][0].line.is_code else None)
 
 
 def is_on_the_wire(text: str, exchange: Exchange) -> bool:

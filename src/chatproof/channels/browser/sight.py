@@ -31,6 +31,8 @@ class Line(BaseModel):
     contrast: float
     is_bold: bool
     is_prose: bool
+    is_code: bool
+    """It is a whole block, with all its lines."""
     is_link: bool
     is_in_card: bool
     bubble: int

@@ -1,6 +1,7 @@
 // Describe the text after the question, line by line: what it is in, and what marks it as no part of a message.
+import { codeBlockIn, codeOf, holdsCodeBlock, markAroundCode } from "./code.js";
 import { BUTTONS, destinationOf, isClickable, nameList } from "./controls.js";
-import { descendants, lineage } from "./dom.js";
+import { descendants, encloses, lineage } from "./dom.js";
 import { textOf } from "./text.js";
 import { CARD_NAME, LABEL_NAME } from "./words.js";
 
@@ -17,7 +18,7 @@ const CLOCK =
  * @typedef {import("./text.js").Piece} Piece
  * @typedef {"control" | "ornament" | "cursor" | "label" | "time" | null} Mark
  * @typedef {{text: string, gap: string, mark: Mark, element: Element, control?: Element}} Run text of one style
- * @typedef {{runs: Run[], path: Element[], bubble: Element, card: Element | undefined}} Line
+ * @typedef {{runs: Run[], path: Element[], bubble: Element, card: Element | undefined, code?: Element}} Line
  */
 
 /**
@@ -31,6 +32,22 @@ export function linesOf(pieces, isShared, pinned) {
   const lines = [];
   pieces.forEach(({ text, gap, element, block }, index) => {
     const path = lineage(element, isShared);
+    const bubbleOf = () => lineage(element).findLast((one) => pinned?.has(one)) ?? bubbleIn(path) ?? element;
+    const previous = lines.at(-1)?.code;
+    if (previous && path.includes(previous)) return;
+    const code = codeBlockIn(path);
+    const outside = code ? path.slice(path.indexOf(code)) : [];
+    if (code && !outside.some((one) => one.matches(BUTTONS))) {
+      lines.push({
+        runs: runsOfCode(code, gap),
+        path: outside,
+        bubble: bubbleOf(),
+        card: outside.findLast(isCard),
+        code,
+      });
+      return;
+    }
+    if (previous) gap = breaksIn(gap);
     const control = controlIn(path);
     const run = { text, gap, element, control, mark: control ? "control" : markIn(path, text) };
     const line = pieces[index - 1]?.block === block && !gap.includes("\n") ? lines.at(-1) : undefined;
@@ -45,13 +62,51 @@ export function linesOf(pieces, isShared, pinned) {
     else if (line) line.runs.push(run);
     else {
       const outer = path.includes(block) ? path.slice(path.indexOf(block)) : path;
-      const bubble = lineage(element).findLast((one) => pinned?.has(one)) ?? bubbleIn(path) ?? element;
-      lines.push({ runs: [run], path: outer, bubble, card: path.findLast(isCard) });
+      lines.push({ runs: [run], path: outer, bubble: bubbleOf(), card: path.findLast(isCard) });
     }
   });
   for (const { runs } of lines)
     for (const run of runs.filter((one) => isInSentence(one, runs))) [run.mark, run.control] = [null, undefined];
+  markAroundCode(lines);
+  for (const line of lines.filter(({ code }) => code)) unframe(line, lines);
   return lines;
+}
+
+/** @param {string} gap */
+const breaksIn = (gap) => gap.replace(/[^\n]/g, "") || "\n";
+
+/**
+ * A block is one run, so that none of its lines can be taken for a label or a status.
+ * @param {Element} element
+ * @param {string} gap
+ * @returns {Run[]}
+ */
+function runsOfCode(element, gap) {
+  const { code, extras } = codeOf(element);
+  const text = code.trimStart();
+  /** @type {Run[]} */
+  const runs = [
+    { text, gap: breaksIn(gap) + code.slice(0, code.length - text.length), mark: null, element },
+    { text: extras.join(" "), gap: " ", mark: "ornament", element },
+  ];
+  return text ? runs.filter((run) => run.text) : runs.slice(1);
+}
+
+/**
+ * The box around a block and its header is no card, and no bubble of its own among the paragraphs of a message.
+ * @param {Line} line
+ * @param {Line[]} lines
+ */
+function unframe(line, lines) {
+  const prose = lines.filter(({ code, runs }) => !code && runs.some(({ mark }) => !mark));
+  const { card } = line;
+  if (card && !prose.some((other) => other.card === card))
+    for (const other of lines.filter((one) => one.card === card)) other.card = undefined;
+  const beside = prose.filter(({ bubble }) => encloses(bubble, line.bubble));
+  const level = line.path.findIndex((one) => beside.some(({ path }) => path.includes(one)));
+  if (level < 1) return;
+  line.bubble = beside.find(({ path }) => path.includes(line.path[level]))?.bubble ?? line.bubble;
+  line.path = [line.path[0], ...line.path.slice(level)];
 }
 
 /**
@@ -108,7 +163,7 @@ function controlIn(path) {
  * @returns {Mark}
  */
 function markIn(path, text) {
-  if (path.some((one) => one.matches("pre, code"))) return isAroundCode(path, text) ? "ornament" : null;
+  if (path.some((one) => one.matches("pre, code"))) return isAroundCode(path) ? "ornament" : null;
   if (CURSOR.test(text) && path[0]?.textContent.trim() === text && !path[0].nextSibling) return "cursor";
   if (path.slice(0, 3).some((one) => isPicture(one, text))) return "ornament";
   if (path.some((one) => one.localName === "details" || nameList(one).some((name) => LABEL_NAME.test(name))))
@@ -118,13 +173,12 @@ function markIn(path, text) {
 }
 
 /**
- * A line's number, or the header of a block of code.
+ * A header that Markdown's <pre> holds together with the block.
  * @param {Element[]} path
- * @param {string} text
  */
-function isAroundCode(path, text) {
-  if (/^\d+$/.test(text) && getComputedStyle(path[0]).userSelect === "none") return true;
-  return !path.some((one) => one.localName === "code") && path.some((one) => isCode(one) && one.querySelector("code"));
+function isAroundCode(path) {
+  const isText = isCode(path[0]) || path.some((one) => one.matches("code, li, p:not([class], [style])"));
+  return !isText && path.some((one) => isCode(one) && holdsCodeBlock(one));
 }
 
 /**
@@ -191,12 +245,12 @@ function isCard(element) {
  * How a line looks. Lines with one `slot` play one part: a message's text, its sender, its time.
  * @param {Line} line
  */
-export function appearanceOf({ runs, path }) {
+export function appearanceOf({ runs, path, code }) {
   const longestFirst = runs.toSorted((a, b) => b.text.length - a.text.length);
   const { element } = longestFirst.find((run) => !destinationOf(run.element)) ?? longestFirst[0];
   const holder =
     path.find((one) => !one.matches(`${PROSE}, li, table, tr, td, th, tbody, thead`)) ?? path.at(-1) ?? element;
-  const isProse = path.slice(0, -1).some((one) => one.matches(STRUCTURE));
+  const isProse = code !== undefined || path.slice(0, -1).some((one) => one.matches(STRUCTURE));
   const size = sizeOf(lineage(element).find((one) => !one.matches(MARKUP)) ?? element);
   return {
     slot: `${holder.localName}.${holder.getAttribute("class") ?? holder.getAttribute("style") ?? ""} ${isProse ? sizeOf(holder) : size}`,
@@ -204,6 +258,7 @@ export function appearanceOf({ runs, path }) {
     is_bold: Number(getComputedStyle(element).fontWeight) >= 600,
     is_link: runs.every((run) => lineage(run.element).slice(0, 3).some(destinationOf)),
     is_prose: isProse,
+    is_code: code !== undefined,
     contrast: contrastOf(element),
   };
 }

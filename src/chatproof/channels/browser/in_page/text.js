@@ -2,7 +2,7 @@
 import { childrenAsRead, isShown } from "./dom.js";
 
 const FORMULA = ".katex, math";
-const NOT_TEXT =
+export const NOT_TEXT =
   "script, style, template, noscript, svg, select, textarea, input, [contenteditable]:not([contenteditable=false])";
 
 /**

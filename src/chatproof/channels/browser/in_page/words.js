@@ -101,6 +101,16 @@ export const TYPING_WORDS = anyOf(`
   typing$ is_(writing|replying|thinking) schreibt tippt écrit escribiendo digitando scrivendo typt pisze skriver kirjoittaa
   yazıyor mengetik печатает друкує πληκτρολογ 入力中 正在输入 正在輸入 입력_중 يكتب מקליד`);
 
+export const COPY_WORDS = anyOf(`
+  copy copi[aeé] kopi clipboard kopyala salin sao_chép копир скопир копію αντιγραφ コピー 复制 複製 복사 نسخ העתק कॉपी คัดลอก`);
+
+const LANGUAGES = `code txt (plain.?)?text json[c5l]? ya?ml toml ini xml html s?css csv markdown md diff sqlite cypher
+  (my|pg|postgre|t-|pl/?)?sql sparql graphql bash z?sh shell console terminal powershell python py javascript jsx?
+  typescript tsx? java kotlin swift go rust ruby php c c[+][+] cpp c# csharp dockerfile http`;
+export const LANGUAGE = new RegExp(`^(${LANGUAGES.replace(/\s+/g, "|")})$`, "i");
+export const CODE_HEADER_NAME = /(^| )(lang|language|file ?name|code( ?block)? (header|title|label|info|toolbar))( |$)/;
+export const LINE_NUMBER_NAME = /(^| )(line ?(numbers?|nums?|nos?)|gutter|ln( n| numbers)?|lnt)$/;
+
 // These two are matched against the end of one class name: "message-time", but not "message-with-avatar".
 export const LABEL_NAME =
   /(^| )(?<!(with|has|no|show|hide|text|bg) )(avatar|author|sender|name|username|nickname|time|timestamp|date|meta|metadata|receipt|status|hint|disclaimer|feedback|rating|sources?|citations?|references|suggestions?|actions|toolbar|reasoning|thinking|thoughts?|tool( call)?)$/;
