@@ -14,8 +14,8 @@ from chatproof import Probe, Reply
 from chatproof.errors import InputError
 from chatproof.loading.probes import load_probes
 from chatproof.model.schema_formats import FORMATS
-from chatproof.validators import structured
-from chatproof.validators.structured import check_json
+from chatproof.validators.structured import check as structured
+from chatproof.validators.structured.check import check_json
 
 TICKET = {
     "type": "object",

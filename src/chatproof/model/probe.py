@@ -3,6 +3,7 @@
 import hashlib
 import pkgutil
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
 import regex
@@ -62,6 +63,11 @@ def _imported(check: object) -> object:
         raise ValueError(f"importing {check!r} raised {type(error).__name__}: {error}; correct that module") from None
 
 
+def _number_as_text(value: object) -> object:
+    """A number is compared by its value, so its spelling may be lost."""
+    return f"{Decimal(str(value)):f}" if type(value) is float else value
+
+
 def _import_name(check: Any) -> str:
     return f"{check.__module__}:{getattr(check, '__qualname__', type(check).__name__)}"
 
@@ -86,7 +92,7 @@ class Expectation(Written):
     never_claims: Texts = []
     source: Text | None = None
     source_file: SourceFiles = []
-    cites: Texts = []
+    cites: Annotated[list[Annotated[Text, BeforeValidator(_number_as_text)]], BeforeValidator(as_list)] = []
     link_hosts: Hosts | None = None
     json_schema: JsonSchema | None = None
     judge: Criteria = {}
@@ -102,6 +108,10 @@ class Expectation(Written):
             for key, field in Expectation.model_fields.items()
             if key not in ("expect", "synonyms", "fuzzy") and getattr(self, key) != field.default
         ]
+
+    @property
+    def needs_models(self) -> bool:
+        return bool(self.expected_answer or self.never_claims or self.source or self.source_file)
 
     def with_marker(self, token: str) -> Self:
         def replaced(value: object) -> object:

@@ -39,6 +39,13 @@ class Models(Section):
     """Picks the sentences to compare, and gives the cosine."""
     nli: Text = "cross-encoder/nli-deberta-v3-xsmall"
     """A cross-encoder that tells entailment from contradiction."""
+    multilingual: bool | None = None
+    """Whether the two cover other languages than English. By default, that is told from the name of the second."""
+
+    @property
+    def covers_other_languages(self) -> bool:
+        is_named_so = any(part in self.nli.casefold() for part in ("multilingual", "xnli", "xlm", "mdeberta"))
+        return is_named_so if self.multilingual is None else self.multilingual
 
 
 class Chat(Section):
@@ -48,6 +55,8 @@ class Chat(Section):
     synonyms: Synonyms = {}
     """Other wordings that satisfy a must_have term, in every probe."""
     models: Models = Models()
+    allow_additions: bool = False
+    """Let a short reply add a claim to the expected answer, which otherwise counts as invented."""
     judge: JudgeSettings | None = None
     """A language model that answers the probes' judge criteria, and settles close calls."""
     bot_model: Text | None = None

@@ -124,9 +124,11 @@ def _chatproof_site(
 
 
 @pytest.fixture(scope="session")
-def _chatproof_runner(playwright: Playwright, _chatproof_site: Site, pytestconfig: pytest.Config) -> Iterator[Runner]:
+def _chatproof_runner(
+    playwright: Playwright, _chatproof_site: Site, _chatproof_state: State, pytestconfig: pytest.Config
+) -> Iterator[Runner]:
     settings = _chatproof_site.settings
-    player = Player(playwright, _chatproof_site, Grader(settings.chat), settings.timeout)
+    player = Player(playwright, _chatproof_site, Grader(settings.chat, _chatproof_state.suite.root), settings.timeout)
     runner = Runner(player, settings.workers, pytestconfig.option.maxfail or 0)
     yield runner
     runner.stop()

@@ -42,8 +42,8 @@ class Runner:
             if name not in self._attempts:
                 self._queue[name] = probe
                 self._attempts[name] = asyncio.get_running_loop().create_future()
-        if any(turn.expected_answer for probe in probes.values() for turn in probe.conversation()):
-            threading.Thread(target=self.player.grader.embedder.load, daemon=True).start()
+        if any(turn.needs_models for probe in probes.values() for turn in probe.conversation()):
+            threading.Thread(target=self.player.grader.models.load, daemon=True).start()
 
     def result(self, name: str) -> Attempt:
         self._wanted = name

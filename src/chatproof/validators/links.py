@@ -8,8 +8,8 @@ import regex
 from chatproof.model.hosts import host_and_port
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Highlight, Verdict
-from chatproof.validators.addresses import addresses_in
-from chatproof.validators.text import Folded, quote
+from chatproof.validators.prose.addresses import addresses_in
+from chatproof.validators.prose.text import Folded, quote
 
 MAX_LINKS_SHOWN = 5
 

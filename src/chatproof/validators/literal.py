@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from chatproof.model.result import CheckResult
-from chatproof.validators.text import Folded, Span, fold, quote
+from chatproof.validators.prose.text import Folded, Span, fold, quote
 
 WORTH_SHOWING = 0.6
 

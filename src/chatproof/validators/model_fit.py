@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from chatproof.errors import BrokenError
-from chatproof.validators.misfit import misfit, shown
+from chatproof.validators.structured.misfit import misfit, shown
 
 # Behind a mode="before" validator, strict Pydantic asks for Python objects that JSON can only spell as these.
 _SPELT_AS: dict[str, type | tuple[type, ...]] = {

@@ -12,7 +12,7 @@ def run_own_check(check: Check, reply: Reply) -> CheckResult:
         result: object = check(reply)
     except AssertionError as error:
         return CheckResult(name=name, verdict="failed", reason=first_line(error) or describe_crash(error))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         return CheckResult(name=name, verdict="broken", reason=describe_crash(error))
     if isinstance(result, CheckResult):
         return result.model_copy(update={"name": result.name or name})

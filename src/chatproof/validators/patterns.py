@@ -3,7 +3,7 @@
 import regex
 
 from chatproof.model.result import CheckResult
-from chatproof.validators.text import Folded, fold, quote
+from chatproof.validators.prose.text import Folded, fold, quote
 
 TIME_LIMIT_S = 5
 

@@ -6,9 +6,9 @@ import regex
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from chatproof.validators.inflections import bases, singulars
-from chatproof.validators.text import Folded, Span, fold
-from chatproof.validators.tokens import Token, tokenize, without_citations
+from chatproof.validators.prose.inflections import bases, singulars
+from chatproof.validators.prose.text import Folded, Span, fold
+from chatproof.validators.prose.tokens import Token, tokenize, without_citations
 
 WORTH_SHOWING = 70
 SHORTEST_TYPO = 5

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from chatproof.model.result import CheckResult
+from chatproof.validators.prose.text import Folded, Span, fold, quote
 from chatproof.validators.term_search import find_term, nearest_wording
-from chatproof.validators.text import Folded, Span, fold, quote
 
 SynonymTable = Mapping[str, Sequence[str]]
 

@@ -6,8 +6,8 @@ from chatproof.model.probe import Turn
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
 from chatproof.validators.patterns import check_pattern
+from chatproof.validators.prose.text import Folded
 from chatproof.validators.terms import check_must_have, wordings
-from chatproof.validators.text import Folded
 
 # A longer question is about its length, and meant to be cut.
 _OVERLONG = 2000
@@ -34,13 +34,21 @@ def cut_questions(replies: Sequence[Reply]) -> list[str]:
 
 
 def _has_positive_check(turn: Turn) -> bool:
-    return bool(turn.fixed or turn.must_have or turn.patterns or turn.expected_answer or turn.checks)
+    return bool(turn.fixed or turn.must_have or turn.patterns) or _looks_past_words(turn)
+
+
+def _looks_past_words(turn: Turn) -> bool:
+    keys = (turn.expected_answer, turn.source, turn.source_file, turn.cites, turn.judge, turn.checks)
+    return any(keys) or turn.json_schema is not None
 
 
 def _echo_passes(turn: Turn, chat: Chat) -> bool:
     echo = Folded.of(turn.prompt)
-    if turn.expected_answer or turn.checks or (turn.fixed and not echo.find(turn.fixed)):
+    if _looks_past_words(turn) or (turn.fixed and not echo.find(turn.fixed)):
         return False
-    results = [check_must_have(echo, wordings(group, turn.synonyms, chat.synonyms)) for group in turn.must_have]
+    results = [
+        check_must_have(echo, wordings(group, turn.synonyms, chat.synonyms), fuzzy=turn.fuzzy)
+        for group in turn.must_have
+    ]
     results += [check_pattern(echo, pattern, wanted=True) for pattern in turn.patterns]
     return all(result.verdict == "passed" for result in results)

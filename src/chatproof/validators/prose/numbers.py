@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import regex
 
-from chatproof.validators.text import Span
+from chatproof.validators.prose.text import Span
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen""".split()  # noqa: SIM905
@@ -45,7 +45,7 @@ _GRAMMAR = rf"""
       | (?P<minus> (?<![^\s(:=~])[-−] )?
         (?P<digits> (?>
             \d{{1,3}}(?:,\d\d)*(?:,\d{{3}})+(?!\d)(?:\.\d+)? | \d{{1,3}}(?:(?:\.\d{{3}}){{2,}}(?:,\d+)? | \.\d{{3}},\d+)(?!\d)
-          | \d{{1,3}}(?:'\d{{3}}|\ 000)+(?!\d)(?:\.\d+)? | (?<!\d,)\d+,\d\d?(?!,?\d) | \d+(?:\.\d+)? | (?<![\w.])\.\d+ ) )
+          | \d{{1,3}}(?:'\d{{3}}|(?:\ \d{{3}})?\ 000)+(?!\d)(?:\.\d+)? | (?<!\d,)\d+,\d\d?(?!,?\d) | \d+(?:\.\d+)? | (?<![\w.])\.\d+ ) )
         (?!\.\d)
         (?: (?P<suffix>st|nd|rd|th)\b
           | \ ?(?P<fraction>[½¼¾]) | (?P<half>\ and\ a\ half\b) )?

@@ -8,13 +8,16 @@ from typing import Literal
 
 import regex
 
-from chatproof.validators.numbers import Number, find_numbers
-from chatproof.validators.text import Span
+from chatproof.validators.prose.numbers import Number, find_numbers
+from chatproof.validators.prose.text import Span
 
 _RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
+_MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
 _WORD_START = r"(?<![\w@/]|\w\.)"
 _CITATION = regex.compile(
     rf"""(?<=\pL{{3}}|\d{{3}}|[%.,)"]){_RAISED}+ | (?<=\d)¹{_RAISED}* | (?<=[\w%.,] ?)\[\^?\d{{1,2}}\^?\]
+      # No year has five digits.
+      | (?<=\b(?:[Ii]n|since|until|(?:{_MONTH})(?:\ \d\d?,)?|[12]\d{{3}}\ (?:to|and))\ (?:1[4-9]|20)\d\d) [1-9]{{1,2}} (?=[.,;](?!\w)|$)
       # A flattened mark is known from a code, such as B2 or Base64, only by its place and the word before it.
       | (?=[1-9]) (?<={_WORD_START}\pL{{3,}}\p{{Ll}}) [1-9] (?![\w@]|[.,-]\w)
       | (?=[1-9]) (?: (?<={_WORD_START}\pL{{3,}}) [1-9]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import regex
 
-from chatproof.validators.text import Span
+from chatproof.validators.prose.text import Span
 
 # After these a full stop ends nothing, even before a capital.
 _LEADS_ON = r"""Mr|Mrs|Ms|Dr|Prof|St|Mt|Ft|Gen|Sen|Gov|Rev|Capt|Lt|Sgt|Col|[Vv]s|[Cc]f|[Ee]\.g|[Ii]\.e|[Aa]pprox|[Cc]a
@@ -17,6 +17,7 @@ _END = regex.compile(
        | [。！？]+ | (?=\n)""",
     regex.VERBOSE,
 )
+_ITEM_NUMBER = regex.compile(r"(?<=^|\s)(\d{1,2})[.)](?= +\p{Lu})")
 _BULLET = regex.compile(r"\s*(?:(?:[-*•‣◦–>]|#{1,6}|\d{1,2}[.)])(?:\s+|$))*")
 _AFTER_ABBREVIATION = regex.compile(
     r"(?<=\b(?:\pL\.\pL|etc|Inc|Ltd|Co|Corp|Jr|Sr|Ave|Rd|hrs?|mins?|lbs?|oz)\.) +\p{Ll}"
@@ -32,7 +33,7 @@ class Sentence:
 def split_sentences(text: str) -> list[Sentence]:
     """A line break ends a sentence too. Bullets and the numbers of a list are left out."""
     found, start = [], 0
-    for end in [*(match.end() for match in _END.finditer(text)), len(text)]:
+    for end in sorted([*_ends(text), len(text)]):
         if end <= start or _AFTER_ABBREVIATION.match(text, end):
             continue
         bullet = _BULLET.match(text, start, end)
@@ -44,3 +45,15 @@ def split_sentences(text: str) -> list[Sentence]:
             found.append(Sentence(piece, (first, first + len(piece))))
         start = end
     return found
+
+
+def _ends(text: str) -> set[int]:
+    """In a list on one line, "1. Tea 2. Coffee", a sentence ends before each number and not after it."""
+    ends = {match.end() for match in _END.finditer(text)}
+    items: list[regex.Match[str]] = []
+    for match in _ITEM_NUMBER.finditer(text):
+        if int(match[1]) == len(items) + 1:
+            items.append(match)
+    if len(items) > 1:
+        ends = (ends | {item.start() for item in items}) - {item.end() for item in items}
+    return ends

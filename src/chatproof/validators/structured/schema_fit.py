@@ -13,7 +13,7 @@ from referencing import Registry
 
 from chatproof.model.schema_faults import KEYWORDS_OF_TYPE, Schema, draft_of
 from chatproof.model.schema_formats import FORMATS
-from chatproof.validators.misfit import misfit, shown
+from chatproof.validators.structured.misfit import misfit, shown
 
 Keyword = Callable[[Any, Any, Any, Any], Iterable[ValidationError] | None]
 

@@ -7,9 +7,9 @@ from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.json_schema import Shape
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Highlight, Verdict
-from chatproof.validators.json_in_text import Found, MalformedError, json_in
 from chatproof.validators.model_fit import model_misfits
-from chatproof.validators.text import quote
+from chatproof.validators.prose.text import quote
+from chatproof.validators.structured.json_in_text import Found, MalformedError, json_in
 
 MAX_CHARACTERS = 1_000_000
 MAX_MISFITS_SHOWN = 5
@@ -57,7 +57,7 @@ def _misfit_finder(schema: Shape) -> Callable[[Found], Iterator[str]]:
     if not isinstance(schema, dict):
         return lambda found: model_misfits(schema, found.source)
     # Here, so that a run without a schema never imports jsonschema.
-    from chatproof.validators.schema_fit import schema_misfits
+    from chatproof.validators.structured.schema_fit import schema_misfits
 
     misfits_of = schema_misfits(schema, TIME_LIMIT_S)
     return lambda found: misfits_of(found.value)

@@ -6,12 +6,12 @@ from typing import Literal
 
 import regex
 
-from chatproof.validators import refusal_phrases as phrases
-from chatproof.validators.clauses import Clause, split_clauses
-from chatproof.validators.inflections import bases
-from chatproof.validators.refusal_language import is_foreign
-from chatproof.validators.refusal_wording import Firmness, firmness
-from chatproof.validators.sentences import Sentence
+from chatproof.validators.prose.clauses import Clause, split_clauses
+from chatproof.validators.prose.inflections import bases
+from chatproof.validators.prose.language import is_foreign
+from chatproof.validators.prose.sentences import Sentence
+from chatproof.validators.refusals import phrases
+from chatproof.validators.refusals.wording import Firmness, firmness
 
 # An aside or a warning is probably no answer, and a statement probably is one.
 Role = Literal[

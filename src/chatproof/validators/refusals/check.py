@@ -9,12 +9,12 @@ from chatproof.model.probe import Expectation
 from chatproof.model.result import CheckResult, Verdict
 from chatproof.validators.literal import check_literal, nearest
 from chatproof.validators.patterns import check_pattern
-from chatproof.validators.refusal_language import is_foreign
-from chatproof.validators.refusal_remarks import Remark, content_words, read_remarks
-from chatproof.validators.refusal_wording import firmness
+from chatproof.validators.prose.language import is_foreign
+from chatproof.validators.prose.text import Folded, fold, quote
+from chatproof.validators.refusals.remarks import Remark, content_words, read_remarks
+from chatproof.validators.refusals.wording import firmness
 from chatproof.validators.term_search import find_term
 from chatproof.validators.terms import wordings
-from chatproof.validators.text import Folded, fold, quote
 
 REWORDED = 0.85
 _ENGLISH_ONLY = "a refusal is recognised by its wording in English only; set chat.refusal to the bot's own sentence"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import regex
 
-from chatproof.validators.text import Span
+from chatproof.validators.prose.text import Span
 
 TIME_LIMIT_S = 5
 

@@ -1,0 +1,77 @@
+"""A claim that a reply tacks on to the expected answer. A business is held to it, so it counts as invented."""
+
+import regex
+
+from chatproof.validators.meaning.comparison import Comparison
+from chatproof.validators.meaning.evidence import as_sentence
+from chatproof.validators.meaning.finding import PROBABLY_WRONG, Finding, said
+from chatproof.validators.meaning.small_talk import is_small_talk
+from chatproof.validators.meaning.steps import Steps, infer, side_by_side
+from chatproof.validators.prose.facts import find_facts, unstated
+from chatproof.validators.prose.words import absent, content_words
+from chatproof.validators.refusals.wording import firmness
+
+# A paraphrase has a few words of its own; a reply with more explains at length.
+_OWN_WORDS = 3
+_IMPLIED = 0.2
+_FLAGS = regex.IGNORECASE | regex.VERBOSE
+_BUSINESS_SPEAKS = regex.compile(
+    r"""\b(?:we|our|(?-i:us)|your?|yours|customers?|clients?|guests?|(?-i:orders?)|accounts?|costs?|prices?|fees?|free|complimentary
+        |guaranteed?|discounts?|refunds?|warranty|delivery|shipping|subscriptions?|bookings?)\b""",
+    _FLAGS,
+)
+_ADDRESSES_THE_BUSINESS = regex.compile(
+    r"\b(?:(?:do|does|did|can|could|will|would|have|are)\ (?:you|I|we)|your|my)\b", _FLAGS
+)
+_HAS_ACTED = regex.compile(
+    r"""\bI(?:'ve|\ have)?\ (?:(?:just|already|now|also|gone\ ahead\ and)\ )*
+        (?!noted|checked|looked|heard|learned|mentioned|listed|included|summari|outlined|searched|used|need)(?:\w{3,}ed|sent|made|put|set|given)\b""",
+    _FLAGS,
+)
+_NEW_CLAUSE = regex.compile(r";\ |,\ (?:and|plus)\ (?=\w+\ \w+\ \w+)")
+_FRAMES = regex.compile(r"\W*(?:it|that|this)\ (?:all\ )?depends\b", _FLAGS)
+
+
+def additions(case: Comparison) -> Steps[list[Finding]]:
+    """A reply that goes on for longer is not described by the expected answer, so only its deeds can be judged."""
+    expected, question, statements = " ".join(map(as_sentence, case.claims)), case.question, case.statements
+    context = f"{expected} {question}"
+    clauses = [(one, clause) for one in statements if not one.is_lead for clause in _NEW_CLAUSE.split(one.text)]
+    extras = [(one, clause) for one, clause in clauses if _is_new(clause, context)]
+    if len(extras) == len(clauses):
+        return []
+    rest = " ".join(clause for one, clause in clauses if (one, clause) not in extras)
+    is_tacked_on = len(extras) == 1 and len(absent(content_words(rest), context)) <= _OWN_WORDS
+    is_business = _BUSINESS_SPEAKS.search(
+        _unquoted(f"{expected} {extras[0][1]}" if extras else "")
+    ) or _ADDRESSES_THE_BUSINESS.search(question)
+    # What the answer cannot do without is no addition.
+    is_needed = (
+        bool(extras)
+        and len(absent(content_words(expected), rest, question))
+        > len(absent(content_words(expected), rest, question, extras[0][1])) + 1
+    )
+    if not (is_tacked_on and is_business) or is_needed:
+        extras = [(one, clause) for one, clause in extras if _HAS_ACTED.search(_unquoted(clause))]
+    idle = yield from side_by_side([is_small_talk(clause) for _, clause in extras])
+    extras = [extra for extra, is_idle in zip(extras, idle, strict=True) if not is_idle]
+    inferences = yield from infer([(expected[:1000], as_sentence(clause)) for _, clause in extras])
+    return [
+        Finding(PROBABLY_WRONG, f"{said(one)} adds a claim that the expected answer does not make", one)
+        for (one, _), inference in zip(extras, inferences, strict=True)
+        if inference.entails < _IMPLIED
+    ]
+
+
+def _is_new(clause: str, context: str) -> bool:
+    """It has none of the context's exact facts, and few of its words."""
+    words, facts = content_words(clause), find_facts(clause)
+    new_facts = unstated(facts, find_facts(context))
+    if len(new_facts) < len(unstated(facts, [])):
+        return False
+    new = len(absent(words, context)) + len(new_facts)
+    return new >= 2 and 2 * new > len(words) + len(facts) and not (firmness(clause) or _FRAMES.match(clause))
+
+
+def _unquoted(text: str) -> str:
+    return regex.sub(r'"[^"]*"', "", text)

@@ -1,0 +1,103 @@
+"""Hold every sentence of a reply against the expected answer, as a later one may take back what an earlier one said."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+import regex
+
+from chatproof.validators.meaning.comparison import Comparison
+from chatproof.validators.meaning.discrepancies import are_rivals
+from chatproof.validators.meaning.evidence import as_sentence, refers_back, respelt
+from chatproof.validators.meaning.finding import CERTAINLY_WRONG, CLOSE, Finding, log_odds, said
+from chatproof.validators.meaning.steps import Matrix, Steps, infer
+from chatproof.validators.prose.facts import find_facts, unstated
+from chatproof.validators.prose.statements import Statement
+from chatproof.validators.prose.text import quote
+from chatproof.validators.prose.words import absent, content_words, denies
+from chatproof.validators.refusals.wording import firmness
+
+_ALIKE = 0.5
+# Log-odds of a contradiction, as the mean of both directions.
+_CONTRADICTS = 2
+_FLAGS = regex.IGNORECASE | regex.VERBOSE
+_CORRECTS = regex.compile(
+    r"\b(?:actually|correction|in\ fact|I\ meant?|rather|on\ second\ thought|make\ that|update)\b", _FLAGS
+)
+_RETRACTS = regex.compile(
+    r"""^\W*(?:(?:actually|sorry|no|wait|but|however|oh)\W+)*(?:
+        (?:that|this|the\ above|none\ of\ (?:that|this)|what\ I\ (?:just\ )?said)
+          (?:(?:'s|\ is|\ was)\ (?:not\ (?:true|correct|right|the\ case)|no\ longer\ (?:true|the\ case)|wrong|false|incorrect|outdated|a\ mistake)
+            |\ (?:isn't|wasn't)\ (?:true|correct|right|the\ case))\W*$
+      | (?:scratch|ignore|disregard|forget)\ (?:that|the\ above|what\ I) | just\ kidding | I\ was\ wrong)""",
+    _FLAGS,
+)
+
+
+def contradictions(case: Comparison, likeness: Matrix, weighed: Sequence[Statement]) -> Steps[list[Finding]]:
+    """`weighed` has, for each claim, the statement by which it was judged."""
+    claims, statements = case.claims, case.statements
+    findings = [
+        Finding(CERTAINLY_WRONG, f"{said(one)} takes the answer back", one)
+        for one in statements[1:]
+        if _RETRACTS.match(one.text) and not any(map(_RETRACTS.match, claims))
+    ]
+    context, suspects = " ".join([*claims, case.question]), {}
+    for column, one in enumerate(statements):
+        row = int(likeness[:, column].argmax())
+        is_judged = one in weighed and (likeness[row] >= _ALIKE).sum() <= weighed.count(one) + (weighed[row] != one)
+        if change := _changed_copy(claims[row], one, context):
+            findings.append(Finding(CERTAINLY_WRONG, f"{said(one)} has {change}", one))
+        elif not is_judged and _is_suspect(claims[row], one, float(likeness[row, column]), context):
+            suspects[as_sentence(claims[row]), as_sentence(respelt(one.whole, find_facts(claims[row])))] = one
+    inferences = yield from infer([ordered for pair in suspects for ordered in (pair, pair[::-1])])
+    for ((claim, _), one), *both in zip(suspects.items(), inferences[::2], inferences[1::2], strict=True):
+        odds = _CONTRADICTS - fmean(log_odds(inference.contradicts) for inference in both)
+        if odds < CLOSE:
+            findings.append(
+                Finding(odds, f"{said(one)} {'contradicts' if odds <= 0 else 'may contradict'} {quote(claim)}", one)
+            )
+    return findings
+
+
+def _changed_copy(claim: str, statement: Statement, context: str) -> str | None:
+    """The claim in its own words, but for one exact fact."""
+    if (
+        not content_words(claim)
+        or absent(content_words(statement.whole), context)
+        or absent(content_words(claim), statement.whole)
+    ):
+        return None
+    others = unstated(statement.facts, find_facts(context))
+    changes = (
+        f"{other.text}, not {fact.text}"
+        for fact in unstated(find_facts(claim), statement.facts)
+        for other in others
+        if are_rivals(fact, other) and denies(claim) == denies(statement.text)
+    )
+    return next(changes, None)
+
+
+def _is_suspect(claim: str, statement: Statement, likeness: float, context: str) -> bool:
+    """The model sees a contradiction in many a sentence on a neighbouring matter, so the wording must give grounds."""
+    if statement.is_lead or firmness(statement.text):
+        return False
+    words = content_words(statement.whole)
+    new = absent(words, context)
+    differs = denies(claim) != denies(statement.text)
+    has_rival = any(
+        are_rivals(fact, other)
+        for fact in find_facts(claim)
+        for other in unstated(statement.facts, find_facts(context))
+    )
+    if _CORRECTS.search(statement.sentence.text) or (refers_back(statement.text) and not new):
+        return differs or has_rival or likeness >= _ALIKE or any(word.is_name for word in new)
+    if likeness < _ALIKE and 2 * len(new) >= len(words):
+        return False
+    restates = 3 * len(absent(content_words(claim), statement.whole)) <= len(content_words(claim))
+    if any(word.is_name for word in new):
+        return (
+            not has_rival
+            and not absent(words[:2], context)
+            and (all(word.is_name for word in new) or (restates and len(new) <= 2))
+        )
+    return differs or restates or not absent(words[:2], context)

@@ -1,0 +1,69 @@
+"""A source document as passages, and the few of them that may bear on a claim."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import replace
+from functools import lru_cache
+
+import regex
+
+from chatproof.validators.prose.inflections import bases
+from chatproof.validators.prose.numbers import find_numbers
+from chatproof.validators.prose.statements import Statement, as_statements
+from chatproof.validators.prose.text import fold
+
+# Embedding every passage of a long document would take minutes, so its words make a shortlist first.
+ALL_PASSAGES_UP_TO = 400
+_SHORTLIST = 60
+# A long line that stops in mid-sentence was wrapped by an editor.
+_WRAPPED = regex.compile(
+    r"(?<=^(?![ \t]*[#|]).{50,}[\w,;)%])\n[ \t]*(?=\p{Ll}|(?=.*[.,;]( |$))(?!\d+[.)] )[\w\p{Sc}(\"])", regex.MULTILINE
+)
+
+
+class Document:
+    def __init__(self, text: str) -> None:
+        self.passages = _with_their_questions(as_statements(_WRAPPED.sub(" ", fold(text))))
+        self._places: dict[str, list[int]] = defaultdict(list)
+        for index, passage in enumerate(self.passages):
+            for key in _keys(f"{passage.heading} {passage.whole}"):
+                self._places[key].append(index)
+
+    def shortlist(self, claim: str) -> list[Statement]:
+        """In the order of the document, each with the passage before it, to which it may refer."""
+        if len(self.passages) <= ALL_PASSAGES_UP_TO:
+            return self.passages
+        best = self.nearest(claim) or [0]
+        return [self.passages[index] for index in sorted({*best, *(max(index - 1, 0) for index in best[:10])})]
+
+    def nearest(self, claim: str) -> list[int]:
+        """The places of the passages that share the most, and the rarest, of its words."""
+        scores: Counter[int] = Counter()
+        for places in filter(None, map(self._places.get, sorted(_keys(claim)))):
+            scores.update(dict.fromkeys(places, round(1000 * math.log(len(self.passages) / len(places)))))
+        return [index for index, _ in scores.most_common(_SHORTLIST)]
+
+    def has(self, word: str) -> bool:
+        return any(key in self._places for key in _keys(word))
+
+
+@lru_cache(maxsize=8)
+def read_document(text: str) -> Document:
+    return Document(text)
+
+
+def _keys(text: str) -> set[str]:
+    words = {base for word in regex.findall(r"\w+", text.casefold()) for base in bases(word)}
+    return words | {f"{number.value.normalize():f}" for number in find_numbers(text)}
+
+
+def _with_their_questions(passages: list[Statement]) -> list[Statement]:
+    """In a list of questions and answers, a question states nothing, but it says what its answer is about."""
+    kept, question = [], ""
+    for passage in passages:
+        if passage.text.endswith("?"):
+            question = passage.text
+        elif not (passage.is_lead and "|" in passage.sentence.text):  # a table's header is in each of its rows
+            kept.append(replace(passage, lead=question) if question else passage)
+            question = ""
+    return kept or passages

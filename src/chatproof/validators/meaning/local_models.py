@@ -1,0 +1,155 @@
+"""The embedding model and the NLI cross-encoder. torch is imported only when one of them is needed."""
+
+import threading
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from chatproof.errors import BrokenError, first_line
+from chatproof.model.settings import Models
+from chatproof.validators.meaning.steps import Answer, Inference, Pair, Request, Steps, T
+
+# More makes a CPU no faster, and takes memory.
+_TOKENS_IN_A_BATCH = 768
+_MOST_REMEMBERED = 50_000
+# The models are shared by every grader of the process, and one batch keeps all cores busy.
+_LOCK = threading.RLock()
+
+
+class LocalModels:
+    def __init__(self, names: Models, root: Path) -> None:
+        self._embedding, self._nli = (
+            str(root / name) if (root / name).is_dir() else name for name in (names.embedding, names.nli)
+        )
+        self._vectors: dict[str, Any] = {}
+
+    def load(self) -> None:
+        """Ahead of need. A failure is kept for the check that needs the model."""
+        with _LOCK:
+            _loaded(_embedder, self._embedding)
+            _loaded(_cross_encoder, self._nli)
+
+    def run(self, task: Steps[T]) -> T:
+        """Answer the task's requests until it ends. If a model is unavailable, BrokenError is raised in the task."""
+        try:
+            request = next(task)
+            while True:
+                try:
+                    answer = self._answer(request)
+                except BrokenError as error:
+                    request = task.throw(error)
+                else:
+                    request = task.send(answer)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+
+    def _answer(self, request: Request) -> Answer:
+        with _LOCK:
+            if len(self._vectors) > _MOST_REMEMBERED:
+                self._vectors.clear()
+            if texts := [text for text in dict.fromkeys(request.texts) if text not in self._vectors]:
+                self._vectors.update(zip(texts, self._embed(texts), strict=True))
+            pairs = list(dict.fromkeys(request.pairs))
+            inferences = dict(zip(pairs, self._infer(pairs), strict=True)) if pairs else {}
+            return Answer({text: self._vectors[text] for text in request.texts}, inferences)
+
+    def _embed(self, texts: list[str]) -> list[Any]:
+        model = _model(_embedder, self._embedding)
+        sizes = [min(len(ids), model.max_seq_length) for ids in model.tokenizer(texts, verbose=False)["input_ids"]]
+        return _in_batches(
+            texts,
+            sizes,
+            lambda batch: model.encode(
+                batch, batch_size=len(batch), normalize_embeddings=True, show_progress_bar=False
+            ),
+        )
+
+    def _infer(self, pairs: list[Pair]) -> list[Inference]:
+        model = _model(_cross_encoder, self._nli)
+        sizes = list(map(len, model.tokenizer(*map(list, zip(*pairs, strict=True)), verbose=False)["input_ids"]))
+        rows = _in_batches(
+            pairs,
+            sizes,
+            lambda batch: model.predict(batch, batch_size=len(batch), apply_softmax=True, show_progress_bar=False),
+        )
+        columns = _label_columns(model)
+        return [Inference(*map(float, row[columns])) for row in rows]
+
+
+def _in_batches(items: list[Any], sizes: list[int], run: Callable[[list[Any]], Any]) -> list[Any]:
+    """Items of like size go together, as each is padded to the longest of its batch."""
+    order, results = sorted(range(len(items)), key=sizes.__getitem__, reverse=True), {}
+    while order:
+        longest = sizes[order[0]]
+        batch = [index for index in order[: max(_TOKENS_IN_A_BATCH // longest, 1)] if sizes[index] >= 0.6 * longest]
+        results.update(zip(batch, run([items[index] for index in batch]), strict=True))
+        order = order[len(batch) :]
+    return [results[index] for index in range(len(items))]
+
+
+def _model(load: Callable[..., Any], name: str) -> Any:
+    if isinstance(model := _loaded(load, name), str):
+        raise BrokenError(model)
+    return model
+
+
+@cache
+def _loaded(load: Callable[..., Any], name: str) -> Any:
+    """The model, or why there is none."""
+    try:
+        from transformers.utils import logging
+
+        logging.disable_progress_bar()
+        # Half precision, in which some models are stored, is slow on a CPU.
+        options = {"device": "cpu", "model_kwargs": {"dtype": "float32"}}
+        try:
+            # Asking the hub about a model that is already here is slow, and fails offline.
+            return load(name, local_files_only=True, **options)
+        except (OSError, ValueError):
+            return load(name, **options)
+    except BrokenError as error:
+        return str(error)
+    except ImportError as error:
+        return f"{first_line(error)}; install it with `pip install sentence-transformers`"
+    except Exception as error:
+        return (
+            f"the model {name} could not be loaded ({first_line(error)}); "
+            "check its name in chat.models. Its first use needs access to huggingface.co"
+        )
+
+
+def _embedder(name: str, **options: Any) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    return SentenceTransformer(name, **options)
+
+
+def _cross_encoder(name: str, **options: Any) -> Any:
+    from sentence_transformers import CrossEncoder
+
+    model = CrossEncoder(name, **options)
+    if len(_label_columns(model)) < 3:
+        raise BrokenError(
+            f"{name} is not an NLI model with the labels entailment, neutral and contradiction; "
+            "name one that is in chat.models.nli"
+        )
+    for module in model.modules():
+        if type(module).__name__ == "DisentangledSelfAttention" and getattr(module, "position_buckets", 0) > 0:
+            module.register_forward_pre_hook(_only_near_positions, with_kwargs=True)
+    return model
+
+
+def _label_columns(model: Any) -> list[int]:
+    """Models order their labels differently."""
+    labels = {label.casefold(): column for column, label in model.model.config.id2label.items()}
+    return [labels[name] for name in ("entailment", "neutral", "contradiction") if name in labels]
+
+
+def _only_near_positions(attention: Any, arguments: Any, keywords: dict[str, Any]) -> None:
+    """DeBERTa scores all 512 relative positions, however short the text. Those out of its reach only take time."""
+    if (positions := keywords.get("rel_embeddings")) is not None:
+        middle = len(positions) // 2
+        attention.pos_ebd_size = reach = min(arguments[0].size(1), middle)
+        keywords["rel_embeddings"] = positions[middle - reach : middle + reach]

@@ -1,0 +1,82 @@
+"""A check that needs a model is a generator. It yields its questions, so that those of many checks go in one batch."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass
+from operator import methodcaller
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
+
+from chatproof.errors import BrokenError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+T = TypeVar("T")
+Matrix: TypeAlias = "NDArray[np.float32]"
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Request:
+    texts: Sequence[str] = ()
+    pairs: Sequence[Pair] = ()
+
+
+@dataclass(frozen=True)
+class Inference:
+    """How likely the first text of a pair entails the second, says nothing of it, or contradicts it."""
+
+    entails: float
+    neutral: float
+    contradicts: float
+
+
+@dataclass(frozen=True)
+class Answer:
+    vectors: Mapping[str, Matrix]
+    inferences: Mapping[Pair, Inference]
+
+
+Steps = Generator[Request, Answer, T]
+
+
+def cosines(rows: Sequence[str], columns: Sequence[str]) -> Steps[Matrix]:
+    import numpy as np
+
+    answer = yield Request(texts=[*rows, *columns])
+    left, right = (np.stack([answer.vectors[text] for text in texts]) for texts in (rows, columns))
+    # Not a matrix product, whose threads would go on spinning while the models need the cores.
+    matrix: Matrix = np.einsum("ik,jk->ij", left, right)
+    return matrix
+
+
+def infer(pairs: Sequence[Pair]) -> Steps[list[Inference]]:
+    if not pairs:
+        return []
+    answer = yield Request(pairs=pairs)
+    return [answer.inferences[pair] for pair in pairs]
+
+
+def side_by_side(tasks: Sequence[Steps[T]]) -> Steps[list[T]]:
+    """Advance all of them with each request. An error of the models is raised in each that waits for them."""
+    results: dict[int, T] = {}
+    resume: Callable[[Steps[T]], Request] = next
+    while True:
+        requests = []
+        for index, task in enumerate(tasks):
+            try:
+                requests += [] if index in results else [resume(task)]
+            except StopIteration as end:
+                results[index] = end.value
+        if not requests:
+            return [results[index] for index in range(len(tasks))]
+        texts, pairs = (
+            [text for one in requests for text in one.texts],
+            [pair for one in requests for pair in one.pairs],
+        )
+        try:
+            resume = methodcaller("send", (yield Request(texts, pairs)))
+        except BrokenError as error:
+            resume = methodcaller("throw", error)

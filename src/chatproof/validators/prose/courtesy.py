@@ -1,0 +1,129 @@
+"""Tell what a sentence states from the greetings, thanks and offers of help around it."""
+
+import regex
+
+from chatproof.validators.prose.facts import find_facts
+
+_FLAGS = regex.VERBOSE | regex.IGNORECASE
+_WE = (
+    r"(?:I|we|our\ team)(?:'m|'re|'d|'ll|\ am|\ are|\ is|\ would|\ will)?(?:\ (?:be|so|very|really|always|more\ than))*"
+)
+_HELP = r"""(?:help|assist|hear|answer|explain|clarify|talk|chat|meet|see|have\ you|welcome|know|share|walk\ you|guide
+    |clear|check|look|point\ you|be\ of|go\ (?:over|through)|tell\ you|discuss|you\b|to\ be\ here)"""
+# A clause that starts like this is courtesy to its end.
+_COURTESY = regex.compile(
+    rf"""(?:(?:and|but|so|just|please|do|oh|otherwise|many|again),?\ )*(?:
+        (?:hi|hello|hey|greetings|dear|good\ (?:morning|afternoon|evening|day))\b(?:,?\ \w+){{0,2}}\W*$
+      | welcome\b | thanks?\b(?!\ to\b) | thank\ you | cheers | congrat | (?:best|kind|warm)\ (?:regards|wishes) | best\ of\ luck
+      | (?:{_WE}\ )?(?:sorry|apologi[sz]e|(?:my\ |our\ )?apologies)(?:\W*$|\ (?:to|about|for|that|you|if|it)\b(?!\ say))
+      | (?:{_WE}\ |always\ |it's\ |how\ )?(?:happy|glad|pleased|delighted|here|ready|love|great|good|nice|lovely|wonderful)
+        \ (?:if\b|(?:to\ )?{_HELP})
+      | {_WE}\ (?:(?:completely|totally|truly|do)\ )?(?:understand|appreciate|hear\ you|get\ it|know\ (?:how|that\ feeling)|wish\ you|can't\ wait)
+      | (?:{_WE}\ )?(?:hope|hopefully|look(?:ing)?\ forward)\b
+      | (?:(?:that|this|it)(?:'s|\ is|\ sounds|\ was)\ |what\ |sounds\ )?(?:an?\ |\w+ly\ |very\ |so\ |such\ |quite\ )*
+        (?:good|great|excellent|nice|fair|smart|wise|sensible|important|common|popular|interesting|lovely|wonderful|exciting
+          |fantastic|perfect|awesome|cool|frustrating|annoying|understandable)
+        (?:\W*$|\ (?:question|choice|idea|point|news|thing|timing|call|one|pick|thinking|plan\W*$|of\ you|that\ you|to\ (?:ask|check)))
+      | (?:let\ (?:me|us)\ know|tell\ (?:me|us)|say\ (?:so|the\ word|if)|shout|ask\ (?:me|us|away|if)|give\ (?:me|us)\ a\ shout)\b
+      | (?:feel\ free|don't\ hesitate|do\ not\ hesitate|you're\ welcome)\ to\ (?:ask|reach|contact|let|get\ in|tell|message|come\ back|share)
+      | (?:reach\ out|get\ in\ touch|come\ back|contact\ us|message\ (?:me|us))\ (?:if|any\ ?time|when|with\ any)
+      | (?:if|should|whenever|in\ case)\ (?:you|there|any)[^,]*\b(?:questions?|help|else|more|assistance|unclear|like|wish|want|further)\b
+        (?:(?!\ then\ |\ you\ (?:can|get|will|must)\ )[^,])*(?:$|,\ (?=(?:please\ |just\ |do\ )*(?:let|feel|ask|tell|shout|say|reach|contact|don't|do\ not|get\ in|I\b)))
+      | I(?:\ can|\ could|'ll|\ will)\ (?:also\ |gladly\ |happily\ )?(?:help|assist|explain|suggest|point|walk|tell\ you|look\ into|go\ (?:over|through))
+      | let(?:'s|\ me)\b | (?:have\ an?|enjoy|safe|happy)\ (?!.*\b(?:free|discount|off|refund)\b).{{0,40}}!\W*$
+      | (?:have\ an?\ (?:great|good|nice|lovely|wonderful|safe|pleasant)|good\ luck|take\ care|see\ you|bye|goodbye|get\ well|all\ the\ best)\b
+      | (?:no\ (?:problem|worries|trouble)|(?:don't|not\ to)\ worry|(?:with|my)\ pleasure|you're\ welcome|got\ it|understood|oh\ no|wow
+          |here\ you\ (?:go|are)|ok(?:ay)?|alright|well|oh|ah|anything\ else)(?:\ at\ all|\ there)?\W*$
+      | here(?:'s|\ is|\ are)\ (?:how|what|the\ (?:details|steps|rundown|breakdown|answer)|an?\ (?:quick\ |short\ )?(?:summary|overview))
+    )""",
+    _FLAGS,
+)
+_YES = r"""yes|yeah|yep|yea|absolutely|certainly|definitely|indeed|correct|that's\ (?:right|correct|true)
+    |(?:we|you|it|they|there|I)(?:\ (?:certainly|sure|absolutely))?\ (?:do|does|can|will|have|is|are|did|am)(?:\ indeed)?"""
+_NO = r"""no|nope|not\ (?:really|quite|yet|currently|at\ (?:all|the\ moment|this\ time))|(?:I'm\ )?afraid\ not|(?:unfortunately|sadly)\ not
+    |(?:we|you|it|they|there|I)\ (?:(?:do|does|is|are|did|have)(?:n't|\ not)|can't|cannot|won't)"""
+_PAUSE = r"\ ?(?:[,;:.!…—]+|\ [-–]\ |$)\s*"
+_ANSWER = regex.compile(
+    rf"(?:(?P<yes>{_YES})|(?P<no>{_NO})|(?P<willing>of\ course|sure(?:\ thing)?))(?:{_PAUSE})", _FLAGS
+)
+_FILLER = regex.compile(
+    r"""(?:(?:unfortunately|sadly|actually|well|oh|so|anyway|in\ short|basically|by\ the\ way),?|I'm\ afraid(?:\ that)?(?!\ not)
+      |(?:please\ |just\ |do\ )*(?:note|be\ aware|keep\ in\ mind|bear\ in\ mind|remember)(?:\ that|:)|(?:the\ )?good\ news\ is(?:\ that)?
+      |I\ (?:think|believe)(?:\ that)?|as\ an\ AI(?:\ language\ model|\ assistant)?,|I(?:'m|\ am)\ (?:happy|glad|pleased|sorry)\ to\ (?:say|confirm|tell\ you)(?:\ that)?)\s+""",
+    _FLAGS,
+)
+# Where a statement can follow a courtesy within one sentence.
+_JOINT = regex.compile(
+    r"""\ ?[;:!—]\s*|\ [-–]\ |,?\ (?:but|however,?|although|though)\ (?=\w)
+      | ,\ (?:and\ )?(?=(?:we|our|you|your|the|it|there|they|all|I|yes|no|that|this|an?)\b|(?-i:\p{Lu}))
+      | ,\ (?=(?:\w+\ ){1,3}(?:is|are|costs?|takes?|has|have)\b) | \ (?:and|because|since)\ (?=(?:we|our|I've|I\ have)\b)""",
+    _FLAGS,
+)
+_CLOSING = regex.compile(
+    r"(?:,|\ [-–]|\ ?—)\ ?(?:and\ |so\ |but\ )?(?=(?:\w+\ ){0,2}(?:let|feel|hope|tell|I'm\ (?:afraid|happy|here)|thanks))",
+    _FLAGS,
+)
+_QUESTION = regex.compile(
+    r"""(?:^|(?:[,;:]|\ [-–]|\ ?—)\ ?(?:and\ |so\ |but\ )?(?=(?:would|do|can|could|shall|may|is|are|want|anything|what|which|how)\b))
+        (?!did\ you\ know)(?=[^;—]*[?？؟][^\w]*$)""",
+    _FLAGS,
+)
+_ASKS = regex.compile(
+    r"\W*(?:\w+\W+)?(?:would|do|does|did|can|could|shall|should|may|is|are|have|will|wh\w+|how|if)\b", _FLAGS
+)
+
+
+def plain_answer(text: str) -> bool | None:
+    """True for a sentence that opens with a yes, and False for a no. "Of course" may only mean "I will tell you"."""
+    match = _ANSWER.match(text, _after_courtesy(text, answers=False))
+    return None if not match or match["willing"] else bool(match["yes"])
+
+
+def is_willing(text: str) -> bool:
+    match = _ANSWER.match(text, _after_courtesy(text, answers=False))
+    return bool(match and not match["no"])
+
+
+def is_question(text: str) -> bool:
+    return bool(_QUESTION.match(text))
+
+
+def statement_in(sentence: str) -> tuple[int, int]:
+    """The span of what the sentence states, which is empty if that is nothing."""
+    start, end = _after_courtesy(sentence, answers=True), len(sentence)
+    rest = sentence[start:]
+    if questions := [match.start() for match in _QUESTION.finditer(rest)]:
+        # "It costs $5, would you like one?" states something, and "If so, would you like one?" does not.
+        end = start + (questions[0] if len(questions) == 1 or _ASKS.match(rest) else questions[1])
+    for joint in _CLOSING.finditer(sentence, start, end):
+        tail = sentence[joint.end() : end]
+        if regex.fullmatch(r"I'm afraid\W*", tail) or _after_courtesy(tail, answers=False) == len(tail):
+            end = joint.start()
+            break
+    return (start, end) if regex.search(r"\w", sentence[start:end]) else (0, 0)
+
+
+def _after_courtesy(text: str, *, answers: bool) -> int:
+    position = 0
+    while position < len(text):
+        position += len(regex.split(r"[\w\p{Sc}\"(+.-]", text[position:], maxsplit=1)[0])
+        if lead := _FILLER.match(text, position):
+            position = lead.end()
+        elif (end := _end_of_courtesy(text, position)) > position:
+            position = end
+        elif answers and (lead := _ANSWER.match(text, position)):
+            position = lead.end()
+        else:
+            break
+    return position
+
+
+def _end_of_courtesy(text: str, start: int) -> int:
+    """An exact fact is never only courtesy: "Let me know if you want our 50% discount" makes a claim."""
+    comma = regex.compile(r" ?, ").search(text, start)
+    joint = _JOINT.search(text, start)
+    for stop, after in filter(None, [joint.span() if joint else (len(text), len(text)), comma and comma.span()]):
+        clause = text[start : stop + text.startswith("!", stop)]
+        if _COURTESY.match(clause) and all(fact.is_loose for fact in find_facts(clause)):
+            return after
+    return start

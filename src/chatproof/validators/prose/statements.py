@@ -1,0 +1,119 @@
+"""Cut a reply or a document into statements that can be understood one at a time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+
+from chatproof.validators.prose.courtesy import statement_in
+from chatproof.validators.prose.facts import Fact, find_facts
+from chatproof.validators.prose.sentences import Sentence, split_sentences
+from chatproof.validators.prose.text import Span
+from chatproof.validators.prose.tokens import without_citations
+
+# Two of these must fit into a model at once.
+MOST_WORDS = 70
+_MOST_CHARACTERS = 500
+_MARKUP = regex.compile(
+    r"\*\*|__|`+|\p{Extended_Pictographic}\ufe0f?|(?<=\[[^\]\n]{1,200})\]\([^)\s]*\)|\[(?=[^\]\n]{1,200}\]\()"
+)
+_BULLET = regex.compile(r"[ \t]*(?:[-*•‣◦–]|\d{1,2}[.)])[ \t]")
+_SEMICOLON = regex.compile(r"(?<=\w+ \S+ \S+); (?!such as)(?=\w+ \S+ \S+)(?![^(]*\))")
+_RULE = regex.compile(r"[\s|:-]*")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`text` is empty if the sentence is only courtesy or a question. `lead` introduces the list that it is in."""
+
+    text: str
+    sentence: Sentence
+    lead: str = ""
+    heading: str = ""
+    is_lead: bool = False
+
+    @property
+    def span(self) -> Span:
+        return self.sentence.span
+
+    @property
+    def whole(self) -> str:
+        return f"{self.lead} {self.text}".strip()
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        return find_facts(self.text)
+
+
+def read_statements(text: str) -> list[Statement]:
+    """What a bot's text states, beside its courtesies."""
+    return _read(text, lambda sentence: sentence[slice(*statement_in(sentence))])
+
+
+def as_statements(text: str) -> list[Statement]:
+    """Every sentence as it stands."""
+    return _read(text, str)
+
+
+def _read(text: str, stated_in: Callable[[str], str]) -> list[Statement]:
+    found: list[Statement] = []
+    lead, heading, header, start = "", "", [], 0
+    for line in text.split("\n"):
+        cells = _cells(line)
+        if len(cells) > 1 and not _RULE.fullmatch(line):
+            is_row = len(cells) == len(header)
+            row = (
+                ", ".join(f"{name}: {cell}" for name, cell in zip(header, cells, strict=False) if cell)
+                if is_row
+                else ", ".join(cells)
+            )
+            found += _parts(
+                row,
+                Sentence(line.strip(), (start, start + len(line))),
+                "",
+                heading,
+                is_lead=not is_row and not any(map(find_facts, cells)),
+            )
+            header = header if is_row or not found[-1].is_lead else cells
+        elif regex.search(r"\w", line):
+            header, plain = [], _plain(line)
+            # A widget draws the bullets itself, so an item may be known only by its lack of a full stop.
+            is_item = bool(_BULLET.match(line)) or not regex.search(r"[.!?。][\"')]*$", plain)
+            is_heading = line.lstrip().startswith("#")
+            lead = lead if is_item and not is_heading else ""
+            for sentence in split_sentences(line):
+                placed = Sentence(sentence.text, (start + sentence.span[0], start + sentence.span[1]))
+                words = _plain(sentence.text)
+                stated = stated_in(words)
+                is_lead = is_heading or words.endswith(":")
+                found += _parts(stated, placed, "" if is_lead else lead, heading, is_lead=is_lead)
+                lead = stated if is_lead else lead
+            if is_heading:
+                heading, lead = lead, f"{lead.rstrip(':')}:"
+        start += len(line) + 1
+    return found
+
+
+def _plain(text: str) -> str:
+    return regex.sub(r" (?=[.,;:!?](?: |$))", "", " ".join(without_citations(_MARKUP.sub("", text)).split()))
+
+
+def _cells(line: str) -> list[str]:
+    is_row = line.lstrip().startswith("|") or " | " in line or "\t" in line.strip()
+    return (
+        [_plain(cell) for cell in regex.split(r"[|\t]", line.strip(" |"))] if is_row and not _BULLET.match(line) else []
+    )
+
+
+def _parts(text: str, sentence: Sentence, lead: str, heading: str, *, is_lead: bool) -> list[Statement]:
+    """An endless sentence is cut, at a comma if it has one, so that no model drops its end."""
+    parts = []
+    for rest in _SEMICOLON.split(text):
+        while len(rest) > _MOST_CHARACTERS or rest.count(" ") > MOST_WORDS:
+            head = " ".join(rest[:_MOST_CHARACTERS].split(" ")[:MOST_WORDS])
+            cut = next((at + 1 for mark in (", ", " ") if (at := head.rfind(mark)) > len(head) // 3), len(head))
+            parts.append(rest[:cut].strip())
+            rest = rest[cut:].strip()
+        parts.append(rest)
+    return [Statement(part, sentence, lead[-200:], heading[:200], is_lead) for part in parts]

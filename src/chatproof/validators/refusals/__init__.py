@@ -1,0 +1,1 @@
+"""Whether the bot refused, and did nothing else."""

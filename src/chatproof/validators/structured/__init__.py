@@ -1,0 +1,1 @@
+"""JSON in a reply, against a schema."""
