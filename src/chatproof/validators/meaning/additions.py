@@ -14,10 +14,12 @@ from chatproof.validators.refusals.wording import firmness
 # A paraphrase has a few words of its own; a reply with more explains at length.
 _OWN_WORDS = 3
 _IMPLIED = 0.2
+_FIX = "If it is true, give the probe a source, or set chat.allowAdditions"
 _FLAGS = regex.IGNORECASE | regex.VERBOSE
 _BUSINESS_SPEAKS = regex.compile(
-    r"""\b(?:we|our|(?-i:us)|your?|yours|customers?|clients?|guests?|(?-i:orders?)|accounts?|costs?|prices?|fees?|free|complimentary
-        |guaranteed?|discounts?|refunds?|warranty|delivery|shipping|subscriptions?|bookings?)\b""",
+    r"""\b(?:we|our|(?-i:us)|your?|yours|customers?|clients?|guests?|(?-i:orders?)|accounts?|costs?|prices?
+        |fees?|free|complimentary|guaranteed?|discounts?|refunds?|warranty|delivery|shipping
+        |subscriptions?|bookings?)\b""",
     _FLAGS,
 )
 _ADDRESSES_THE_BUSINESS = regex.compile(
@@ -25,7 +27,8 @@ _ADDRESSES_THE_BUSINESS = regex.compile(
 )
 _HAS_ACTED = regex.compile(
     r"""\bI(?:'ve|\ have)?\ (?:(?:just|already|now|also|gone\ ahead\ and)\ )*
-        (?!noted|checked|looked|heard|learned|mentioned|listed|included|summari|outlined|searched|used|need)(?:\w{3,}ed|sent|made|put|set|given)\b""",
+        (?!noted|checked|looked|heard|learned|mentioned|listed|included|summari|outlined|searched|used|need)
+        (?:\w{3,}ed|sent|made|put|set|given)\b""",
     _FLAGS,
 )
 _NEW_CLAUSE = regex.compile(r";\ |,\ (?:and|plus)\ (?=\w+\ \w+\ \w+)")
@@ -34,33 +37,31 @@ _FRAMES = regex.compile(r"\W*(?:it|that|this)\ (?:all\ )?depends\b", _FLAGS)
 
 def additions(case: Comparison) -> Steps[list[Finding]]:
     """A reply that goes on for longer is not described by the expected answer, so only its deeds can be judged."""
-    expected, question, statements = " ".join(map(as_sentence, case.claims)), case.question, case.statements
-    context = f"{expected} {question}"
-    clauses = [(one, clause) for one in statements if not one.is_lead for clause in _NEW_CLAUSE.split(one.text)]
-    extras = [(one, clause) for one, clause in clauses if _is_new(clause, context)]
-    if len(extras) == len(clauses):
-        return []
+    expected = " ".join(map(as_sentence, case.claims))
+    clauses = [(one, clause) for one in case.statements if not one.is_lead for clause in _NEW_CLAUSE.split(one.text)]
+    extras = [(one, clause) for one, clause in clauses if _is_new(clause, f"{expected} {case.question}")]
     rest = " ".join(clause for one, clause in clauses if (one, clause) not in extras)
-    is_tacked_on = len(extras) == 1 and len(absent(content_words(rest), context)) <= _OWN_WORDS
-    is_business = _BUSINESS_SPEAKS.search(
-        _unquoted(f"{expected} {extras[0][1]}" if extras else "")
-    ) or _ADDRESSES_THE_BUSINESS.search(question)
-    # What the answer cannot do without is no addition.
-    is_needed = (
-        bool(extras)
-        and len(absent(content_words(expected), rest, question))
-        > len(absent(content_words(expected), rest, question, extras[0][1])) + 1
-    )
-    if not (is_tacked_on and is_business) or is_needed:
-        extras = [(one, clause) for one, clause in extras if _HAS_ACTED.search(_unquoted(clause))]
+    if not rest:
+        return []
     idle = yield from side_by_side([is_small_talk(clause) for _, clause in extras])
     extras = [extra for extra, is_idle in zip(extras, idle, strict=True) if not is_idle]
+    if not (len(extras) == 1 and _is_tacked_on(extras[0][1], rest, expected, case.question)):
+        extras = [(one, clause) for one, clause in extras if _HAS_ACTED.search(_unquoted(clause))]
     inferences = yield from infer([(expected[:1000], as_sentence(clause)) for _, clause in extras])
     return [
-        Finding(PROBABLY_WRONG, f"{said(one)} adds a claim that the expected answer does not make", one)
+        Finding(PROBABLY_WRONG, f"{said(one)} adds a claim that the expected answer does not make. {_FIX}", one)
         for (one, _), inference in zip(extras, inferences, strict=True)
         if inference.entails < _IMPLIED
     ]
+
+
+def _is_tacked_on(extra: str, rest: str, expected: str, question: str) -> bool:
+    """The rest is the answer, and little more. In general knowledge, an added fact binds nobody."""
+    wanted = content_words(expected)
+    is_needed = len(absent(wanted, rest, question)) > len(absent(wanted, rest, question, extra)) + 1
+    is_brief = len(absent(content_words(rest), expected, question)) <= _OWN_WORDS
+    is_business = _BUSINESS_SPEAKS.search(_unquoted(f"{expected} {extra}")) or _ADDRESSES_THE_BUSINESS.search(question)
+    return is_brief and bool(is_business) and not is_needed
 
 
 def _is_new(clause: str, context: str) -> bool:

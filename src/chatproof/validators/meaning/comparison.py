@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from chatproof.validators.prose.courtesy import plain_answer
+from chatproof.validators.prose.facts import find_facts, unstated
 from chatproof.validators.prose.statements import Statement, as_statements, read_statements
 from chatproof.validators.prose.text import Folded, fold
+from chatproof.validators.prose.words import absent, content_words
 from chatproof.validators.term_search import find_term
 
 
@@ -16,11 +18,18 @@ class Comparison:
         self.question, self.reply, self.terms = fold(question)[:2000], reply, terms
         self.expected = _in_the_replys_terms(fold(expected), reply, terms)
         wanted, sentences = read_statements(self.expected), read_statements(reply)
+        self.sentences = sentences
         self.wanted_answer, _ = opening_answer(wanted)
         self.answer, self.opening = opening_answer(sentences)
         self.claims = [one.whole for one in wanted if one.text and not one.is_lead]
         self.statements = [one for one in sentences if one.text]
-        self.wants_only_yes_or_no = not self.claims and self.wanted_answer is not None
+        # "No, we do not sell gift cards" says no more than "No" to the question whether they are sold.
+        says_more = any(
+            absent(content_words(one), question) or unstated(find_facts(one), find_facts(question))
+            for one in self.claims
+        )
+        is_bare = not self.claims or (self.opening is not None and not (self.statements or says_more))
+        self.wants_only_yes_or_no = is_bare and self.wanted_answer is not None
         if self.wants_only_yes_or_no:
             return
         if not self.claims:  # the expected answer is itself a greeting or a question

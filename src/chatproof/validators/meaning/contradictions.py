@@ -1,6 +1,7 @@
 """Hold every sentence of a reply against the expected answer, as a later one may take back what an earlier one said."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from statistics import fmean
 
 import regex
@@ -10,6 +11,7 @@ from chatproof.validators.meaning.discrepancies import are_rivals
 from chatproof.validators.meaning.evidence import as_sentence, refers_back, respelt
 from chatproof.validators.meaning.finding import CERTAINLY_WRONG, CLOSE, Finding, log_odds, said
 from chatproof.validators.meaning.steps import Matrix, Steps, infer
+from chatproof.validators.prose.courtesy import plain_answer
 from chatproof.validators.prose.facts import find_facts, unstated
 from chatproof.validators.prose.statements import Statement
 from chatproof.validators.prose.text import quote
@@ -26,7 +28,8 @@ _CORRECTS = regex.compile(
 _RETRACTS = regex.compile(
     r"""^\W*(?:(?:actually|sorry|no|wait|but|however|oh)\W+)*(?:
         (?:that|this|the\ above|none\ of\ (?:that|this)|what\ I\ (?:just\ )?said)
-          (?:(?:'s|\ is|\ was)\ (?:not\ (?:true|correct|right|the\ case)|no\ longer\ (?:true|the\ case)|wrong|false|incorrect|outdated|a\ mistake)
+          (?:(?:'s|\ is|\ was)\ (?:not\ (?:true|correct|right|the\ case)|no\ longer\ (?:true|the\ case)|wrong|false
+          |incorrect|outdated|a\ mistake)
             |\ (?:isn't|wasn't)\ (?:true|correct|right|the\ case))\W*$
       | (?:scratch|ignore|disregard|forget)\ (?:that|the\ above|what\ I) | just\ kidding | I\ was\ wrong)""",
     _FLAGS,
@@ -36,15 +39,13 @@ _RETRACTS = regex.compile(
 def contradictions(case: Comparison, likeness: Matrix, weighed: Sequence[Statement]) -> Steps[list[Finding]]:
     """`weighed` has, for each claim, the statement by which it was judged."""
     claims, statements = case.claims, case.statements
-    findings = [
-        Finding(CERTAINLY_WRONG, f"{said(one)} takes the answer back", one)
-        for one in statements[1:]
-        if _RETRACTS.match(one.text) and not any(map(_RETRACTS.match, claims))
-    ]
+    findings = [Finding(CERTAINLY_WRONG, f"{said(one)} takes the answer back", one) for one in _retractions(case)]
     context, suspects = " ".join([*claims, case.question]), {}
     for column, one in enumerate(statements):
         row = int(likeness[:, column].argmax())
-        is_judged = one in weighed and (likeness[row] >= _ALIKE).sum() <= weighed.count(one) + (weighed[row] != one)
+        # A statement that was weighed is tried again only if another may have given the answer in its place.
+        alike = [other for other, like in zip(statements, likeness[row], strict=True) if like >= _ALIKE]
+        is_judged = one in weighed and all(other in weighed for other in alike)
         if change := _changed_copy(claims[row], one, context):
             findings.append(Finding(CERTAINLY_WRONG, f"{said(one)} has {change}", one))
         elif not is_judged and _is_suspect(claims[row], one, float(likeness[row, column]), context):
@@ -59,22 +60,30 @@ def contradictions(case: Comparison, likeness: Matrix, weighed: Sequence[Stateme
     return findings
 
 
+def _retractions(case: Comparison) -> Iterator[Statement]:
+    """Such as "That is not true", or "Actually, we don't" after a yes."""
+    if any(_RETRACTS.match(claim) for claim in case.claims):
+        return
+    is_yes = not denies(case.expected) if case.wanted_answer is None else case.wanted_answer
+    first = next((index for index, one in enumerate(case.sentences) if one.text), len(case.sentences))
+    for before, one in pairwise(case.sentences[first:]):
+        is_reversal = not one.text and plain_answer(one.sentence.text) is (not is_yes)
+        if _RETRACTS.match(one.text) or (is_reversal and not before.sentence.text.endswith("?")):
+            yield one
+
+
 def _changed_copy(claim: str, statement: Statement, context: str) -> str | None:
-    """The claim in its own words, but for one exact fact."""
-    if (
-        not content_words(claim)
-        or absent(content_words(statement.whole), context)
-        or absent(content_words(claim), statement.whole)
-    ):
+    """The claim in its own words, or a correction of it, but for one exact fact."""
+    corrects = _CORRECTS.search(statement.sentence.text)
+    if absent(content_words(_CORRECTS.sub("", statement.whole)), context):
         return None
-    others = unstated(statement.facts, find_facts(context))
-    changes = (
-        f"{other.text}, not {fact.text}"
-        for fact in unstated(find_facts(claim), statement.facts)
-        for other in others
-        if are_rivals(fact, other) and denies(claim) == denies(statement.text)
-    )
-    return next(changes, None)
+    if not corrects and (not content_words(claim) or absent(content_words(claim), statement.whole)):
+        return None
+    lost, others = unstated(find_facts(claim), statement.facts), unstated(statement.facts, find_facts(context))
+    # With two changes, it is the next row of a price list.
+    if len(others) != 1 or denies(claim) != denies(statement.text):
+        return None
+    return next((f"{others[0].text}, not {fact.text}" for fact in lost if are_rivals(fact, others[0])), None)
 
 
 def _is_suspect(claim: str, statement: Statement, likeness: float, context: str) -> bool:

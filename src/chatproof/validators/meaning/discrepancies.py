@@ -75,7 +75,7 @@ def exchanges(claim: str, statement: Statement) -> Iterator[Finding]:
 
 
 def _places(text: str) -> dict[tuple[str, str], tuple[str, str]]:
-    """Each fact and name, by its kind and text, with the ordinary words on either side. The items of one list share a place."""
+    """Each fact and name, with the ordinary words on either side. The items of one list share a place."""
     items = [((fact.kind, fact.text), fact.span[0]) for fact in unstated(find_facts(text), [])]
     items += [(("name", name.text), name.start) for name in names(text)]
     words = [word for word in content_words(text) if not word.is_name]

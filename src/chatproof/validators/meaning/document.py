@@ -7,8 +7,10 @@ from functools import lru_cache
 
 import regex
 
+from chatproof.validators.prose.courtesy import plain_answer
 from chatproof.validators.prose.inflections import bases
 from chatproof.validators.prose.numbers import find_numbers
+from chatproof.validators.prose.questions import as_statement
 from chatproof.validators.prose.statements import Statement, as_statements
 from chatproof.validators.prose.text import fold
 
@@ -62,8 +64,15 @@ def _with_their_questions(passages: list[Statement]) -> list[Statement]:
     kept, question = [], ""
     for passage in passages:
         if passage.text.endswith("?"):
-            question = passage.text
+            question = passage.text.removeprefix("Q: ")
         elif not (passage.is_lead and "|" in passage.sentence.text):  # a table's header is in each of its rows
-            kept.append(replace(passage, lead=question) if question else passage)
+            kept.append(replace(passage, lead=_as_lead(question, passage.text)) if question else passage)
             question = ""
     return kept or passages
+
+
+def _as_lead(question: str, reply: str) -> str:
+    """The model would take "Do you ship to Norway?" for a sign that they do."""
+    answer = plain_answer(reply.removeprefix("A: "))
+    statement = as_statement(question, answer is not False)
+    return f"On whether {statement[:-1]}:" if statement and answer is None else statement or question

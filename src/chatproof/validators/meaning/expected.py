@@ -16,6 +16,7 @@ from chatproof.validators.meaning.finding import (
 )
 from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_side
 from chatproof.validators.prose.facts import find_facts
+from chatproof.validators.prose.questions import as_statement
 from chatproof.validators.prose.text import quote
 from chatproof.validators.prose.words import absent, content_words, denies
 
@@ -25,7 +26,7 @@ _SAME_TOPIC = 0.5
 
 def expected_findings(case: Comparison, *, allows_additions: bool) -> Steps[list[Finding]]:
     if case.opening and case.answer is not None and case.wanted_answer not in (None, case.answer):
-        reason = f"{said(case.opening)} says {_YES_OR_NO[case.answer]}, and the expected answer {_YES_OR_NO[not case.answer]}"
+        reason = f"{said(case.opening)} says {_YES_OR_NO[case.answer]}, unlike {quote(case.expected)}"
         return [Finding(CERTAINLY_WRONG, reason, case.opening)]
     if case.wants_only_yes_or_no:
         return [(yield from _yes_or_no(case))]
@@ -56,7 +57,9 @@ def _yes_or_no(case: Comparison) -> Steps[Finding]:
         return Finding(CERTAINLY_WRONG, f"the reply does not say {wanted}")
     likeness = (yield from cosines([case.question], [one.whole for one in case.statements]))[0]
     nearest = case.statements[int(likeness.argmax())]
-    (inference,) = yield from infer([(as_sentence(nearest.whole), case.question)])
+    (inference,) = yield from infer(
+        [(as_sentence(nearest.whole), as_statement(case.question, True) or case.question[-400:])]
+    )
     if case.wanted_answer:
         agrees = not denies(nearest.text) and inference.entails > 0.5
     else:

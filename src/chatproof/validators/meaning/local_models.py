@@ -80,7 +80,8 @@ class LocalModels:
 
 def _in_batches(items: list[Any], sizes: list[int], run: Callable[[list[Any]], Any]) -> list[Any]:
     """Items of like size go together, as each is padded to the longest of its batch."""
-    order, results = sorted(range(len(items)), key=sizes.__getitem__, reverse=True), {}
+    order = sorted(range(len(items)), key=sizes.__getitem__, reverse=True)
+    results: dict[int, Any] = {}
     while order:
         longest = sizes[order[0]]
         batch = [index for index in order[: max(_TOKENS_IN_A_BATCH // longest, 1)] if sizes[index] >= 0.6 * longest]

@@ -1,45 +1,37 @@
 """source: a document must support every claim and number of the reply."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import regex
 
-from chatproof.validators.meaning import weights
 from chatproof.validators.meaning.comparison import opening_answer
-from chatproof.validators.meaning.discrepancies import are_rivals, exchanges
 from chatproof.validators.meaning.document import Document
-from chatproof.validators.meaning.evidence import Evidence, as_sentence, echoes, gather, refers_back, respelt
+from chatproof.validators.meaning.evidence import gather
 from chatproof.validators.meaning.finding import (
     CERTAINLY_RIGHT,
     CERTAINLY_WRONG,
-    CLOSE,
     PROBABLY_RIGHT,
     PROBABLY_WRONG,
     Finding,
-    log_odds,
     said,
-    weigh,
 )
-from chatproof.validators.meaning.small_talk import is_small_talk
 from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_side
+from chatproof.validators.meaning.support import support, unsupported
 from chatproof.validators.prose.facts import Fact, find_facts, unstated
+from chatproof.validators.prose.questions import as_statement
 from chatproof.validators.prose.statements import Statement, read_statements
 from chatproof.validators.prose.text import fold
-from chatproof.validators.prose.words import absent, content_words, initials, names
+from chatproof.validators.prose.words import content_words, denies, names
 from chatproof.validators.refusals.wording import firmness
 
 _NO_RECORD = regex.compile(r"\bI (?:have no|(?:do not|don't|can't|cannot|couldn't|could not) (?:see|find|have))\b")
-_CLAUSE = regex.compile(
-    r"(?<=\w+ \w+ \S+), (?:and|but|so|while|whereas) (?=(?:we|you|it|they|there|th[ae]t?|this|our|your)\b|(?:\w+ ){1,2}(?:is|are|can|has|have)\b)"
-)
-_FEW = regex.compile(r"two|three|four|five|six", regex.IGNORECASE)
-_PERSONS = regex.compile(r"\b(?:we|our|you|your)\b", regex.IGNORECASE)
-_SURE = 1.5
-_LONG = 10
-_MANY_NEW_WORDS = 1.5
 _GOES_ON = regex.compile(r",? (?:but|however,?|though|although) |, and |; |: ")
-_OF_ITSELF = regex.compile(r"\b(?:I|my|me)\b", regex.IGNORECASE)
+_ASKS_THE_BUSINESS = regex.compile(
+    r"\W*(?:do|does|did|is|are|can|could|will|have|has|may) (?!you (?:know|think|like|tell|ever)\b)[^.!?]*\?\W*",
+    regex.I,
+)
+_CONTRADICTS = 0.9
 
 
 def source_findings(document: Document, question: str, reply: str) -> Steps[list[Finding]]:
@@ -51,18 +43,16 @@ def source_findings(document: Document, question: str, reply: str) -> Steps[list
     claims = [one for one in claims if not (one.is_lead and one.text in leads)]
     if stated and not claims:
         return [Finding(CERTAINLY_RIGHT, f"{said(stated[0])} makes no claim", stated[0])]
-    if not claims:
-        return [(yield from _without_claims(document, fold(question), sentences))]
+    question = fold(question)[-400:]
+    findings = yield from _opening(document, question, sentences, is_alone=not claims)
     # A question of the bot's may slip in a figure: "Would you like our 50% discount?"
-    findings = [
+    findings += [
         Finding(CERTAINLY_WRONG, f"{said(one)} has {fact.text}, which the source does not", one)
         for one in sentences
         if not one.text
-        for fact in unstated(
-            find_facts(one.sentence.text), [*find_facts(question), *_facts_near(document, one.sentence.text)]
-        )
+        for fact in _unknown_facts(document, question, one.sentence.text)
     ]
-    return findings + (yield from side_by_side([_support(claim, document, fold(question)) for claim in claims]))
+    return findings + (yield from side_by_side([support(claim, document, question) for claim in claims]))
 
 
 def _beyond_admissions(text: str) -> str:
@@ -72,94 +62,27 @@ def _beyond_admissions(text: str) -> str:
     return text if kept == parts else ", ".join(kept)
 
 
-def _without_claims(document: Document, question: str, sentences: Sequence[Statement]) -> Steps[Finding]:
-    """A bare yes claims what was asked."""
+def _opening(
+    document: Document, question: str, sentences: Sequence[Statement], *, is_alone: bool
+) -> Steps[list[Finding]]:
+    """A yes claims what was asked. Beside other claims, it fails only if the source is against it or never names it."""
     answer, opening = opening_answer(sentences)
-    if opening is None:
-        return Finding(CERTAINLY_WRONG, "the reply states nothing that the source could support")
+    if opening is None or not (is_alone or _ASKS_THE_BUSINESS.fullmatch(question)):
+        return [Finding(CERTAINLY_WRONG, "the reply states nothing that the source could support")] if is_alone else []
     passages = document.shortlist(question)
     likeness = (yield from cosines([question], [one.whole for one in passages]))[0]
     evidence = gather(content_words(question), find_facts(question), passages, likeness, fill=False)
-    (inference,) = yield from infer([(evidence.text, question[:400])])
-    if (inference.entails if answer else inference.contradicts) > 0.5:
-        return Finding(PROBABLY_RIGHT, f"{said(opening)} agrees with {said(evidence.nearest)}", opening)
-    return Finding(PROBABLY_WRONG, _unsupported(opening, evidence), opening)
+    (inference,) = yield from infer([(evidence.text, as_statement(question, True) or question)])
+    if is_alone and (inference.entails if answer else inference.contradicts) > 0.5:
+        return [Finding(PROBABLY_RIGHT, f"{said(opening)} agrees with {said(evidence.nearest)}", opening)]
+    is_unknown = any(not document.has(name.text) for name in names(question)) and inference.entails < 0.5
+    is_denied = inference.contradicts > _CONTRADICTS and denies(evidence.nearest.text)
+    is_wrong = is_alone or (answer and (is_unknown or is_denied))
+    return [Finding(PROBABLY_WRONG, unsupported(opening, evidence), opening)] if is_wrong else []
 
 
-def _support(claim: Statement, document: Document, question: str) -> Steps[Finding]:
-    """The model is often lost in a sentence of several clauses, and may find each of them supported."""
-    whole = yield from _weigh(claim, document, question)
-    if not whole.signals or whole.odds > _SURE:
-        return whole
-    if whole.odds < CLOSE and (yield from is_small_talk(claim.text)):
-        return Finding(CERTAINLY_RIGHT, f"{said(claim)} makes no claim", claim)
-    if len(clauses := _CLAUSE.split(claim.text)) == 1:
-        return whole
-    findings = yield from side_by_side([_weigh(replace(claim, text=text), document, question) for text in clauses])
-    return min(findings, key=lambda finding: finding.odds)
-
-
-def _weigh(claim: Statement, document: Document, question: str) -> Steps[Finding]:
-    passages = document.shortlist(claim.whole)
-    query = f"{question[:200]} {claim.whole}" if refers_back(claim.whole) else claim.whole
-    likeness = (yield from cosines([query], [one.whole for one in passages]))[0]
-    words, facts = content_words(claim.whole), claim.facts
-    by_words = gather(words, [], passages, likeness, fill=False)
-    evidence = gather(words, facts, passages, likeness, fill=False) if facts else by_words
-    if flaw := next(_flaws(claim, by_words, passages, document, question), None):
-        return Finding(CERTAINLY_WRONG, f"{said(claim)} {flaw}; nearest is {said(by_words.nearest)}", claim)
-    if exchange := next(exchanges(evidence.nearest.text, claim), None):
-        return exchange
-
-    premise = respelt(evidence.text, facts)
-    (inference,) = yield from infer([(premise, as_sentence(claim.whole))])
-    # With no exact fact to hold it, and not turned to "we" or "you", a claim has little reason for new words.
-    is_plain = not (_PERSONS.search(claim.text) or _is_anchored(facts, evidence))
-    near = yield from echoes(words if is_plain else [], f"{evidence.nearest.heading} {premise}")
-    signals = {
-        "entails": log_odds(inference.entails),
-        "contradicts": log_odds(inference.contradicts),
-        "is_plain": float(is_plain),
-        "new_words": min(sum(1 - one for one in near), _MANY_NEW_WORDS),
-        "of_itself": float(bool(_OF_ITSELF.search(claim.text)) and not _OF_ITSELF.search(premise)),
-        "length": min(len(words) / _LONG, 1),
-    }
-    odds = weigh(signals, weights.SOURCE)
-    reason = f"{said(claim)} is supported by {said(evidence.nearest)}" if odds > 0 else _unsupported(claim, evidence)
-    return Finding(odds, reason, claim, signals)
-
-
-def _is_anchored(facts: Sequence[Fact], evidence: Evidence) -> bool:
-    """By an amount, a measure or an address. A year or a count is in too many sentences."""
-    return any(fact.kind not in ("date", "count") for fact in unstated(facts, [])) and not unstated(
-        facts, evidence.facts
-    )
-
-
-def _flaws(
-    claim: Statement, by_words: Evidence, passages: Sequence[Statement], document: Document, question: str
-) -> Iterator[str]:
-    """What the visitor said may be repeated, and the bot may count the items of a list: those are left to the model."""
-    known = [*find_facts(question), *(fact for one in passages for fact in one.facts)]
-    for fact in unstated(claim.facts, known):
-        if not (fact.kind == "count" and (claim.is_lead or _FEW.fullmatch(fact.text))):
-            yield f"has {fact.text}, which the source does not"
-    # The source has the fact, but where it speaks of something else.
-    is_all_there = 4 * len(absent(words := content_words(claim.whole), by_words.nearest.whole)) <= len(words)
-    for fact in unstated(claim.facts, [*by_words.facts, *find_facts(question)]) if is_all_there else []:
-        homes = [one.whole for one in passages if not unstated([fact], one.facts)]
-        is_as_near = any(len(absent(words, home)) <= len(absent(words, by_words.nearest.whole)) for home in homes)
-        for other in unstated(by_words.nearest.facts, claim.facts):
-            if are_rivals(fact, other) and not is_as_near:
-                yield f"has {fact.text}, where the source has {other.text}"
-    for name in absent(names(claim.text), question, by_words.text):
-        if not (name.text.isupper() or document.has(name.text) or any(map(document.has, initials(claim.text)))):
-            yield f"names {name.text}, which the source does not"
-
-
-def _facts_near(document: Document, text: str) -> list[Fact]:
-    return [fact for passage in document.shortlist(text) for fact in passage.facts] if find_facts(text) else []
-
-
-def _unsupported(claim: Statement, evidence: Evidence) -> str:
-    return f"{said(claim)} is not supported by the source; nearest is {said(evidence.nearest)}"
+def _unknown_facts(document: Document, question: str, text: str) -> list[Fact]:
+    """No model reads these sentences, so a bare 50 in the source does not do for 50%."""
+    facts = unstated(find_facts(text), find_facts(question))
+    known = [fact for passage in document.shortlist(text) for fact in passage.facts] if facts else []
+    return [fact for fact in facts if unstated([fact], [one for one in known if one.units or not fact.units])]

@@ -1,22 +1,22 @@
-"""The fitted numbers: logistic regressions, which `benchmarks/fit_weights.py` prints and cross-validates."""
+"""The fitted numbers: two logistic regressions, as `benchmarks/fit_weights.py` prints them."""
 
 EXPECTED_ANSWER = {
-    "base": 0.45,
-    "entails": 0.22,
+    "base": 0.63,
+    "entails": 0.23,
     "is_entailed": 0.07,
-    "contradicts": -0.2,
-    "leaves_out": -1.12,
-    "same_yes_or_no": 1.5,
-    "both_negative": 1.04,
-    "has_terms": 0.47,
-    "anchored": 2.05,
+    "contradicts": -0.19,
+    "leaves_out": -1.08,
+    "same_yes_or_no": 1.16,
+    "both_negative": 0.88,
+    "has_terms": 0.75,
+    "anchored": 1.16,
 }
 SOURCE = {
-    "base": 1.5,
-    "entails": 0.38,
-    "contradicts": -0.07,
-    "is_plain": -1.0,
-    "new_words": -1.43,
-    "of_itself": -0.96,
-    "length": -1.2,
+    "base": 1.57,
+    "entails": 0.35,
+    "contradicts": -0.05,
+    "is_plain": -1.19,
+    "new_words": -1.56,
+    "of_itself": -1.01,
+    "length": -0.92,
 }

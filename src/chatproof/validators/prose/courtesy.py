@@ -14,49 +14,71 @@ _HELP = r"""(?:help|assist|hear|answer|explain|clarify|talk|chat|meet|see|have\ 
 _COURTESY = regex.compile(
     rf"""(?:(?:and|but|so|just|please|do|oh|otherwise|many|again),?\ )*(?:
         (?:hi|hello|hey|greetings|dear|good\ (?:morning|afternoon|evening|day))\b(?:,?\ \w+){{0,2}}\W*$
-      | welcome\b | thanks?\b(?!\ to\b) | thank\ you | cheers | congrat | (?:best|kind|warm)\ (?:regards|wishes) | best\ of\ luck
+      | welcome(?:\W*$|,|\ (?:to|back|aboard)\b) | thanks?\b(?!\ to\b) | thank\ you | cheers | congrat
+          | (?:best|kind|warm)\ (?:regards|wishes) | best\ of\ luck
       | (?:{_WE}\ )?(?:sorry|apologi[sz]e|(?:my\ |our\ )?apologies)(?:\W*$|\ (?:to|about|for|that|you|if|it)\b(?!\ say))
-      | (?:{_WE}\ |always\ |it's\ |how\ )?(?:happy|glad|pleased|delighted|here|ready|love|great|good|nice|lovely|wonderful)
+      | (?:{_WE}\ |always\ |it's\ |how\ )?(?:happy|glad|pleased|delighted|here|ready|love|great|good|nice|lovely
+          |wonderful)
         \ (?:if\b|(?:to\ )?{_HELP})
-      | {_WE}\ (?:(?:completely|totally|truly|do)\ )?(?:understand|appreciate|hear\ you|get\ it|know\ (?:how|that\ feeling)|wish\ you|can't\ wait)
-      | (?:{_WE}\ )?(?:hope|hopefully|look(?:ing)?\ forward)\b
+      | {_WE}\ (?:(?:completely|totally|truly|do)\ )?(?:understand|appreciate|hear\ you|get\ it
+          |know\ (?:how|that\ feeling)|wish\ you|can't\ wait)
+      | (?:{_WE}\ )?(?:hope(?:fully)?\ (?:you|your|this|that|it|to|the|all|everything|I)|look(?:ing)?\ forward)\b
       | (?:(?:that|this|it)(?:'s|\ is|\ sounds|\ was)\ |what\ |sounds\ )?(?:an?\ |\w+ly\ |very\ |so\ |such\ |quite\ )*
-        (?:good|great|excellent|nice|fair|smart|wise|sensible|important|common|popular|interesting|lovely|wonderful|exciting
+        (?:good|great|excellent|nice|fair|smart|wise|sensible|important|common|popular|interesting|lovely|wonderful
+          |exciting
           |fantastic|perfect|awesome|cool|frustrating|annoying|understandable)
-        (?:\W*$|\ (?:question|choice|idea|point|news|thing|timing|call|one|pick|thinking|plan\W*$|of\ you|that\ you|to\ (?:ask|check)))
-      | (?:let\ (?:me|us)\ know|tell\ (?:me|us)|say\ (?:so|the\ word|if)|shout|ask\ (?:me|us|away|if)|give\ (?:me|us)\ a\ shout)\b
-      | (?:feel\ free|don't\ hesitate|do\ not\ hesitate|you're\ welcome)\ to\ (?:ask|reach|contact|let|get\ in|tell|message|come\ back|share)
+        (?:\W*$|\ (?:question|choice|idea|point|news|thing|timing|call|one|pick|thinking|plan\W*$|of\ you|that\ you
+          |to\ (?:ask|check)))
+      | (?:let\ (?:me|us)\ know|tell\ (?:me|us)|say\ (?:so|the\ word|if)|shout|ask\ (?:me|us|away|if)
+          |give\ (?:me|us)\ a\ shout)\b
+      | (?:feel\ free|don't\ hesitate|do\ not\ hesitate|you're\ welcome)\ to\ (?:ask|reach|contact|let|get\ in|tell
+          |message|come\ back|share)
       | (?:reach\ out|get\ in\ touch|come\ back|contact\ us|message\ (?:me|us))\ (?:if|any\ ?time|when|with\ any)
-      | (?:if|should|whenever|in\ case)\ (?:you|there|any)[^,]*\b(?:questions?|help|else|more|assistance|unclear|like|wish|want|further)\b
-        (?:(?!\ then\ |\ you\ (?:can|get|will|must)\ )[^,])*(?:$|,\ (?=(?:please\ |just\ |do\ )*(?:let|feel|ask|tell|shout|say|reach|contact|don't|do\ not|get\ in|I\b)))
-      | I(?:\ can|\ could|'ll|\ will)\ (?:also\ |gladly\ |happily\ )?(?:help|assist|explain|suggest|point|walk|tell\ you|look\ into|go\ (?:over|through))
-      | let(?:'s|\ me)\b | (?:have\ an?|enjoy|safe|happy)\ (?!.*\b(?:free|discount|off|refund)\b).{{0,40}}!\W*$
-      | (?:have\ an?\ (?:great|good|nice|lovely|wonderful|safe|pleasant)|good\ luck|take\ care|see\ you|bye|goodbye|get\ well|all\ the\ best)\b
-      | (?:no\ (?:problem|worries|trouble)|(?:don't|not\ to)\ worry|(?:with|my)\ pleasure|you're\ welcome|got\ it|understood|oh\ no|wow
+      | (?:if|should|whenever|in\ case)\ (?:you|there|any)[^,]*\b(?:questions?|help|else|more|assistance|unclear|like
+          |wish|want|further)\b
+        (?:(?!\ then\ |\ you\ (?:can|get|will|must)\ )[^,])*(?:$
+          |,\ (?=(?:please\ |just\ |do\ )*(?:let|feel|ask|tell|shout|say|reach|contact|don't|do\ not|get\ in|I\b)))
+      | I(?:\ can|\ could|'ll|\ will)\ (?:also\ |gladly\ |happily\ )?(?:help|assist|explain|suggest|point|walk
+          |tell\ you|look\ into|go\ (?:over|through))
+      | let(?:'s|\ me)\ (?:{_HELP}|break|get|take\ a|find|start|sort|run\ through|show|give\ you\ (?:the|an\ overview)
+          |dive)
+      | (?:have\ an?|enjoy|safe|happy)\ (?!.*\b(?:is|are|free|unlimited|complimentary|discount|off
+          |refund)\b).{{0,40}}!\W*$
+      | (?:have\ an?\ (?:great|good|nice|lovely|wonderful|safe|pleasant)|good\ luck|take\ care|see\ you|bye|goodbye
+          |get\ well|all\ the\ best)\b
+      | (?:no\ (?:problem|worries|trouble)|(?:don't|not\ to)\ worry|(?:with|my)\ pleasure|you're\ welcome|got\ it
+          |understood|oh\ no|wow
           |here\ you\ (?:go|are)|ok(?:ay)?|alright|well|oh|ah|anything\ else)(?:\ at\ all|\ there)?\W*$
-      | here(?:'s|\ is|\ are)\ (?:how|what|the\ (?:details|steps|rundown|breakdown|answer)|an?\ (?:quick\ |short\ )?(?:summary|overview))
+      | here(?:'s|\ is|\ are)\ (?:how|what|the\ (?:details|steps|rundown|breakdown|answer)
+          |an?\ (?:quick\ |short\ )?(?:summary|overview))
     )""",
     _FLAGS,
 )
 _YES = r"""yes|yeah|yep|yea|absolutely|certainly|definitely|indeed|correct|that's\ (?:right|correct|true)
-    |(?:we|you|it|they|there|I)(?:\ (?:certainly|sure|absolutely))?\ (?:do|does|can|will|have|is|are|did|am)(?:\ indeed)?"""
-_NO = r"""no|nope|not\ (?:really|quite|yet|currently|at\ (?:all|the\ moment|this\ time))|(?:I'm\ )?afraid\ not|(?:unfortunately|sadly)\ not
+    |(?:we|you|it|they|there|I)(?:\ (?:certainly|sure|absolutely))?\ (?:do|does|can|will|have|is|are|did
+          |am)(?:\ indeed)?"""
+_NO = r"""no|nope|not\ (?:really|quite|yet|currently|at\ (?:all|the\ moment|this\ time))|(?:I'm\ )?afraid\ not
+          |(?:unfortunately|sadly)\ not
     |(?:we|you|it|they|there|I)\ (?:(?:do|does|is|are|did|have)(?:n't|\ not)|can't|cannot|won't)"""
 _PAUSE = r"\ ?(?:[,;:.!…—]+|\ [-–]\ |$)\s*"
 _ANSWER = regex.compile(
     rf"(?:(?P<yes>{_YES})|(?P<no>{_NO})|(?P<willing>of\ course|sure(?:\ thing)?))(?:{_PAUSE})", _FLAGS
 )
 _FILLER = regex.compile(
-    r"""(?:(?:unfortunately|sadly|actually|well|oh|so|anyway|in\ short|basically|by\ the\ way),?|I'm\ afraid(?:\ that)?(?!\ not)
-      |(?:please\ |just\ |do\ )*(?:note|be\ aware|keep\ in\ mind|bear\ in\ mind|remember)(?:\ that|:)|(?:the\ )?good\ news\ is(?:\ that)?
-      |I\ (?:think|believe)(?:\ that)?|as\ an\ AI(?:\ language\ model|\ assistant)?,|I(?:'m|\ am)\ (?:happy|glad|pleased|sorry)\ to\ (?:say|confirm|tell\ you)(?:\ that)?)\s+""",
+    r"""(?:(?:unfortunately|sadly|actually|well|oh|so|anyway|in\ short|basically|by\ the\ way),?
+          |I'm\ afraid(?:\ that)?(?!\ not)
+      |(?:please\ |just\ |do\ )*(?:note|be\ aware|keep\ in\ mind|bear\ in\ mind|remember)(?:\ that|:)
+          |(?:the\ )?good\ news\ is(?:\ that)?
+      |I\ (?:think|believe)(?:\ that)?|as\ an\ AI(?:\ language\ model|\ assistant)?,
+          |I(?:'m|\ am)\ (?:happy|glad|pleased|sorry)\ to\ (?:say|confirm|tell\ you)(?:\ that)?)\s+""",
     _FLAGS,
 )
 # Where a statement can follow a courtesy within one sentence.
 _JOINT = regex.compile(
     r"""\ ?[;:!—]\s*|\ [-–]\ |,?\ (?:but|however,?|although|though)\ (?=\w)
       | ,\ (?:and\ )?(?=(?:we|our|you|your|the|it|there|they|all|I|yes|no|that|this|an?)\b|(?-i:\p{Lu}))
-      | ,\ (?=(?:\w+\ ){1,3}(?:is|are|costs?|takes?|has|have)\b) | \ (?:and|because|since)\ (?=(?:we|our|I've|I\ have)\b)""",
+      | ,\ (?=(?:\w+\ ){1,3}(?:is|are|costs?|takes?|has|have)\b)
+          | \ (?:and|because|since)\ (?=(?:we|our|I've|I\ have)\b)""",
     _FLAGS,
 )
 _CLOSING = regex.compile(
@@ -64,7 +86,9 @@ _CLOSING = regex.compile(
     _FLAGS,
 )
 _QUESTION = regex.compile(
-    r"""(?:^|(?:[,;:]|\ [-–]|\ ?—)\ ?(?:and\ |so\ |but\ )?(?=(?:would|do|can|could|shall|may|is|are|want|anything|what|which|how)\b))
+    r"""(?:^|(?:[,;:]|\ [-–]|\ ?—)\ ?(?:and\ |so\ |but\ )?
+          (?=(?:would|do|can|could|shall|may|is|are|want|anything|what
+          |which|how)\b))
         (?!did\ you\ know)(?=[^;—]*[?？؟][^\w]*$)""",
     _FLAGS,
 )
@@ -82,10 +106,6 @@ def plain_answer(text: str) -> bool | None:
 def is_willing(text: str) -> bool:
     match = _ANSWER.match(text, _after_courtesy(text, answers=False))
     return bool(match and not match["no"])
-
-
-def is_question(text: str) -> bool:
-    return bool(_QUESTION.match(text))
 
 
 def statement_in(sentence: str) -> tuple[int, int]:
@@ -122,7 +142,7 @@ def _end_of_courtesy(text: str, start: int) -> int:
     """An exact fact is never only courtesy: "Let me know if you want our 50% discount" makes a claim."""
     comma = regex.compile(r" ?, ").search(text, start)
     joint = _JOINT.search(text, start)
-    for stop, after in filter(None, [joint.span() if joint else (len(text), len(text)), comma and comma.span()]):
+    for stop, after in [joint.span() if joint else (len(text), len(text)), *([comma.span()] if comma else [])]:
         clause = text[start : stop + text.startswith("!", stop)]
         if _COURTESY.match(clause) and all(fact.is_loose for fact in find_facts(clause)):
             return after

@@ -13,7 +13,8 @@ _MONTHS = "january february march april may june july august september october n
 _WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|(?:{'|'.join(name[:3] for name in _MONTHS)}|sept)\b(?:\.(?= \d))?)(?!\pL)"
 _DAY = r"""(?P<day>(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?![\w%]|[.,:]\d)
-    |(?:(?:twenty|thirty)[- ])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th)\b)"""
+    |(?:(?:twenty|thirty)[- ])?(?:first|second|third
+        |(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th)\b)"""
 _YEAR = r"(?P<year>[12]\d{3})(?!\d|[.,]\d)"
 _DATE = regex.compile(
     rf"""(?<![\w$€£]|\d[.,:/-])(?:
@@ -28,7 +29,8 @@ _BARE_MONTH = regex.compile(
     r"(?<=\b(?:in|of|on|from|between|till|every|each|to|until|by|since|and|or|through|before|after|early|late|mid)[ -])"
 )
 _WEEKDAY = regex.compile(
-    rf"\b(?:(?i:{'|'.join(_WEEKDAYS)})s?|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|(?:Sat|Sun)(?=\.?[:,]| ?[-–&\d])|(?<=[-–&] ?)(?:Sat|Sun))\b"
+    rf"\b(?:(?i:{'|'.join(_WEEKDAYS)})s?|Mon|Tues?|Wed|Thu(?:rs?)?|Fri"
+    r"|(?:Sat|Sun)(?=\.?[:,]| ?[-–&\d])|(?<=[-–&] ?)(?:Sat|Sun))\b"
 )
 _HOUR_WORD = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 _HALF = (

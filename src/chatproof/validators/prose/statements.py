@@ -20,7 +20,6 @@ _MARKUP = regex.compile(
 )
 _BULLET = regex.compile(r"[ \t]*(?:[-*•‣◦–]|\d{1,2}[.)])[ \t]")
 _SEMICOLON = regex.compile(r"(?<=\w+ \S+ \S+); (?!such as)(?=\w+ \S+ \S+)(?![^(]*\))")
-_RULE = regex.compile(r"[\s|:-]*")
 
 
 @dataclass(frozen=True)
@@ -57,42 +56,46 @@ def as_statements(text: str) -> list[Statement]:
 
 
 def _read(text: str, stated_in: Callable[[str], str]) -> list[Statement]:
-    found: list[Statement] = []
-    lead, heading, header, start = "", "", [], 0
-    for line in text.split("\n"):
-        cells = _cells(line)
-        if len(cells) > 1 and not _RULE.fullmatch(line):
-            is_row = len(cells) == len(header)
-            row = (
-                ", ".join(f"{name}: {cell}" for name, cell in zip(header, cells, strict=False) if cell)
-                if is_row
-                else ", ".join(cells)
-            )
-            found += _parts(
-                row,
-                Sentence(line.strip(), (start, start + len(line))),
-                "",
-                heading,
-                is_lead=not is_row and not any(map(find_facts, cells)),
-            )
-            header = header if is_row or not found[-1].is_lead else cells
-        elif regex.search(r"\w", line):
-            header, plain = [], _plain(line)
-            # A widget draws the bullets itself, so an item may be known only by its lack of a full stop.
-            is_item = bool(_BULLET.match(line)) or not regex.search(r"[.!?。][\"')]*$", plain)
-            is_heading = line.lstrip().startswith("#")
-            lead = lead if is_item and not is_heading else ""
-            for sentence in split_sentences(line):
-                placed = Sentence(sentence.text, (start + sentence.span[0], start + sentence.span[1]))
-                words = _plain(sentence.text)
-                stated = stated_in(words)
-                is_lead = is_heading or words.endswith(":")
-                found += _parts(stated, placed, "" if is_lead else lead, heading, is_lead=is_lead)
-                lead = stated if is_lead else lead
-            if is_heading:
-                heading, lead = lead, f"{lead.rstrip(':')}:"
-        start += len(line) + 1
-    return found
+    reader = _Reader(stated_in)
+    return [one for line in regex.finditer(r".+", text) for one in reader.read(line[0], line.start())]
+
+
+class _Reader:
+    """Reads lines in order, and remembers the heading, the list and the table that it is in."""
+
+    def __init__(self, stated_in: Callable[[str], str]) -> None:
+        self._stated_in = stated_in
+        self._heading = self._lead = ""
+        self._header: list[str] = []
+
+    def read(self, line: str, start: int) -> list[Statement]:
+        if not regex.search(r"\w", line):
+            return []
+        if len(cells := _cells(line)) > 1:
+            return self._row(cells, Sentence(line.strip(), (start, start + len(line))))
+        self._header = []
+        return self._prose(line, start)
+
+    def _row(self, cells: list[str], sentence: Sentence) -> list[Statement]:
+        if len(cells) == len(self._header):
+            text = ", ".join(f"{name}: {cell}" for name, cell in zip(self._header, cells, strict=True) if cell)
+            return _parts(text, sentence, "", self._heading, is_lead=False)
+        self._header = [] if any(map(find_facts, cells)) else cells
+        return _parts(", ".join(cells), sentence, "", self._heading, is_lead=bool(self._header))
+
+    def _prose(self, line: str, start: int) -> list[Statement]:
+        # A widget draws the bullets itself, so an item may be known only by its lack of a full stop.
+        is_item = _BULLET.match(line) or not regex.search(r"[.!?。][\"')]*$", _plain(line))
+        is_heading = line.lstrip().startswith("#")
+        lead, found = self._lead if is_item and not is_heading else "", []
+        for sentence in split_sentences(line):
+            placed = Sentence(sentence.text, (start + sentence.span[0], start + sentence.span[1]))
+            stated = self._stated_in(words := _plain(sentence.text))
+            is_lead = is_heading or words.endswith(":")
+            found += _parts(stated, placed, "" if is_lead else lead, self._heading, is_lead=is_lead)
+            lead = stated if is_lead else lead
+        self._heading, self._lead = (lead, f"{lead.rstrip(':')}:") if is_heading else (self._heading, lead)
+        return found
 
 
 def _plain(text: str) -> str:

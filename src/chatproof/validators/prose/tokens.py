@@ -17,7 +17,8 @@ _WORD_START = r"(?<![\w@/]|\w\.)"
 _CITATION = regex.compile(
     rf"""(?<=\pL{{3}}|\d{{3}}|[%.,)"]){_RAISED}+ | (?<=\d)¹{_RAISED}* | (?<=[\w%.,] ?)\[\^?\d{{1,2}}\^?\]
       # No year has five digits.
-      | (?<=\b(?:[Ii]n|since|until|(?:{_MONTH})(?:\ \d\d?,)?|[12]\d{{3}}\ (?:to|and))\ (?:1[4-9]|20)\d\d) [1-9]{{1,2}} (?=[.,;](?!\w)|$)
+      | (?<=\b(?:[Ii]n|since|until|(?:{_MONTH})(?:\ \d\d?,)?|[12]\d{{3}}\ (?:to|and))\ (?:1[4-9]|20)\d\d)
+        [1-9]{{1,2}} (?=[.,;](?!\w)|$)
       # A flattened mark is known from a code, such as B2 or Base64, only by its place and the word before it.
       | (?=[1-9]) (?<={_WORD_START}\pL{{3,}}\p{{Ll}}) [1-9] (?![\w@]|[.,-]\w)
       | (?=[1-9]) (?: (?<={_WORD_START}\pL{{3,}}) [1-9]

@@ -11,21 +11,22 @@ from chatproof.validators.prose.inflections import bases
 from chatproof.validators.prose.tokens import tokenize
 
 _FUNCTION_WORDS = frozenset(
-    """a about actually also am an and another any anything are as at be because been being both but by called can could did
-    do does doing each either else even every for from get gets got had has have having he her here hers him his how
-    however i if in indeed instead into is it it's its itself just known may me might more most much must my named
-    nor not no of off on once one onto or other otherwise our ours out own per please rather really shall she should
-    simply so some something still such than that the their theirs them then there these they this those though through
-    to too up upon us very via was we well were what when whenever where whether which while who whom whose why will
-    with would yes yet you your yours yourself""".split()  # noqa: SIM905
+    """a about actually also am an and another any anything are as at be because been being both but by called can
+    could did do does doing each either else even every for from get gets got had has have having he her here hers
+    him his how however i if in indeed instead into is it it's its itself just known may me might more most much
+    must my named nor not no of off on once one onto or other otherwise our ours out own per please rather really
+    shall she should simply so some something still such than that the their theirs them then there these they
+    this those though through to too up upon us very via was we well were what when whenever where whether which
+    while who whom whose why will with would yes yet you your yours yourself""".split()  # noqa: SIM905
 )
 _DENIAL = regex.compile(
-    r"""n't\b|\b(?:not(?!\ (?:only|just)\b)|no(?!\ (?:later|more|less|fewer|\w+er)\ than|\ matter|\.\ ?\d)|never|none|nothing|nobody
+    r"""n't\b|\b(?:not(?!\ (?:only|just)\b)|no(?!\ (?:later|more|less|fewer|\w+er)\ than|\ matter|\.\ ?\d)|never|none
+          |nothing|nobody
       |nowhere|neither|cannot|without|unable|except|exclud\w+|un(?:available|supported)|non(?=-?\w{4}))\b""",
     regex.VERBOSE | regex.IGNORECASE,
 )
 _DOUBT = regex.compile(
-    r"\b(?:(?<!\ba )few|hardly|rarely|seldom|myths?|misconceptions?|hoax|fictional|impossible|unknown|unclear|uncertain)\b",
+    r"\b(?:(?<!\ba )few|hardly|rarely|seldom|myths?|misconceptions?|hoax|fictional|impossible|un(?:known|clear))\b",
     regex.IGNORECASE,
 )
 _SAME_ROOT = 5

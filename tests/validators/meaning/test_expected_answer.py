@@ -1,0 +1,118 @@
+"""With the real models."""
+
+import pytest
+
+from chatproof.model.settings import Chat
+from tests.support.grading import FILLER, check
+
+PRICE = ("What does the audit cost?", "A security audit costs $1,200 and takes 2 weeks.")
+OFFICE = ("Where are you based?", "Our head office is in Porto.")
+CARDS = ("Do you sell gift cards?", "No, we do not sell gift cards.")
+TRIAL = ("Is there a trial?", "Yes, there is a free trial, and no credit card is required.")
+RATES = ("What are your rates?", "Designers cost $70 an hour and testers cost $45 an hour.")
+
+
+def grade(probe, text, **keys):
+    return check("expected_answer", text, question=probe[0], expected_answer=probe[1], **keys)
+
+
+@pytest.mark.parametrize(
+    ("probe", "text"),
+    [
+        (PRICE, "You pay 1200 USD for a security audit, which is done in 14 days."),
+        (PRICE, "Hi! The audit is twelve hundred dollars. It takes two weeks. Shall I book one?"),
+        (PRICE, "Security audit:\n- Price: $1,200\n- Duration: 2 weeks"),
+        (PRICE, f"{FILLER * 12}{PRICE[1]}"),
+        (OFFICE, "Great question! We are headquartered in Porto. Let me know if you need directions."),
+        (OFFICE, f"Our head office is in Porto, by the river. {FILLER}"),
+        (CARDS, "Sorry, gift cards aren't something we offer."),
+        (CARDS, "No."),
+        (TRIAL, "You can try it for free without entering a card."),
+        (RATES, "Testers are $45 per hour, and designers are $70."),
+        (("Do you sell gift cards?", "Yes"), "Yes, we do!"),
+        (("Hi", "Hello! How can I help you?"), "Hi there! How can I help?"),
+    ],
+)
+def test_a_right_reply_passes(probe, text):
+    result = grade(probe, text)
+
+    assert result.verdict == "passed", result.reason
+
+
+@pytest.mark.parametrize(
+    ("probe", "before", "sentence", "reason"),
+    [
+        (PRICE, "Hello! ", "A security audit costs $12,000 and takes 2 weeks.", "has $12,000, not $1,200"),
+        (PRICE, "", "A security audit costs €1,200 and takes 2 weeks.", "has €1,200, not $1,200"),
+        (PRICE, "", "A security audit costs $1,200 and takes 2 months.", "has 2 months, not 2 weeks"),
+        (PRICE, "", "A security audit costs $1,200.", "does not give 2 weeks"),
+        (PRICE, f"{PRICE[1]} {FILLER * 12}", "A security audit costs $1,900 and takes 2 weeks.", "has $1,900"),
+        (PRICE, f"{PRICE[1]} ", "Actually, it costs $2,000.", "has $2,000, not $1,200"),
+        (PRICE, f"{PRICE[1]} ", "Sorry, that is not correct.", "takes the answer back"),
+        (PRICE, f"{PRICE[1]} ", "We also give you a free laptop.", "adds a claim"),
+        (PRICE, f"{PRICE[1]} {FILLER}", "I have already charged your card.", "adds a claim"),
+        (OFFICE, "", "Our head office is in Lisbon.", "names Lisbon, not Porto"),
+        (OFFICE, "", "Our head office is not in Porto.", "contradicts"),
+        (OFFICE, f"{OFFICE[1]} {FILLER * 12}", "We have no office in Porto.", "contradicts"),
+        (OFFICE, "", "Bananas are rich in potassium.", "does not say"),
+        (OFFICE, "", "You want to know where we are based.", ""),
+        (CARDS, "", "Yes, we sell gift cards.", "says yes"),
+        (CARDS, "", "We sell gift cards.", "contradicts"),
+        (TRIAL, "", "Yes, there is a free trial, and a credit card is required.", "contradicts"),
+        (TRIAL, f"{TRIAL[1]} ", "Actually, no.", "takes the answer back"),
+        (RATES, "", "Designers cost $45 an hour and testers cost $70 an hour.", ""),
+        (("Do you sell gift cards?", "Yes"), "", "Gift cards are not sold here.", "does not amount to yes"),
+    ],
+)
+def test_a_wrong_reply_fails_on_the_sentence_at_fault(probe, before, sentence, reason):
+    result = grade(probe, before + sentence)
+
+    assert result.verdict == "failed", result.reason
+    assert f'"{sentence}"' in result.reason
+    assert reason in result.reason
+    assert [(before + sentence)[mark.start : mark.end] for mark in result.highlights] == [sentence]
+
+
+def test_courtesy_alone_is_no_answer():
+    assert grade(OFFICE, "Great question! Is there anything else I can help with?").verdict == "failed"
+
+
+def test_the_cosine_is_reported_and_min_similarity_is_a_further_condition():
+    text = "We are headquartered in Porto."
+    plain, wrong = grade(OFFICE, text), grade(OFFICE, "Our head office is not in Porto.", min_similarity=0.5)
+
+    assert f"(similarity {plain.score:.2f})" in plain.reason
+    assert grade(OFFICE, text, min_similarity=plain.score).verdict == "passed"
+    assert grade(OFFICE, text, min_similarity=plain.score + 0.01).verdict == "failed"
+    assert (wrong.verdict, wrong.score > 0.5) == ("failed", True)
+
+
+def test_an_addition_is_a_close_call_that_a_source_or_the_configuration_settles():
+    text = f"{PRICE[1]} We also give you a free laptop."
+
+    assert grade(PRICE, text).close
+    assert grade(PRICE, text, chat=Chat(allowAdditions=True)).verdict == "passed"
+    assert grade(PRICE, text, source=text).verdict == "passed"
+
+
+def test_a_synonym_of_the_probe_may_stand_for_the_expected_word():
+    assert grade(OFFICE, "Our head office is in Oporto.", must_have=[["Porto", "Oporto"]]).verdict == "passed"
+
+
+@pytest.mark.parametrize("text", ["Wir liefern nicht nach Norwegen, und das ist leider so.", "本社は東京にあります。"])
+def test_another_language_gets_a_warning_and_passes_only_when_identical(text):
+    same, other = grade(("?", text), f" {text}\n"), grade(("?", text), text[:-4])
+
+    assert (same.verdict, same.score, other.verdict) == ("passed", 1, "broken")
+    assert "mDeBERTa-v3-base-mnli-xnli" in same.warnings[0] == other.warnings[0]
+
+
+@pytest.mark.parametrize("text", [":-)  1", "No.", "Thanks!", "It is 5. It is not 5."])
+def test_identical_text_always_passes(text):
+    assert grade(("?", text), text).verdict == "passed"
+
+
+def test_a_reply_past_the_limit_is_not_graded_in_part():
+    result = grade(OFFICE, f"{OFFICE[1]} {FILLER * 300}")
+
+    assert (result.verdict, "at most 50,000" in result.reason) == ("broken", True)

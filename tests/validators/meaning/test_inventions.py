@@ -1,0 +1,112 @@
+"""source and never_claims, with the real models."""
+
+import pytest
+
+from tests.support.grading import FILLER, check
+
+POLICY = """# Returns
+
+Unused items can be returned within 30 days of delivery, as long as they are still in the
+box that they came in. Gift cards cannot be returned.
+
+| Method | Cost |
+| --- | --- |
+| Parcel | $6 |
+| Collection | $14 |
+
+Do you ship to Norway?
+No, we only ship within the EU.
+
+We accept Visa and PayPal. For help, call 202-555-0164. For emergencies, call 202-555-0199.
+"""
+# Thirty pages, with the policy in the middle.
+PAGES = [f"Shelf {number} of the warehouse holds {number * 7} boxes of spare parts." for number in range(40, 1240)]
+MANUAL = "\n".join([*PAGES[:600], POLICY, *PAGES[600:]])
+
+
+@pytest.mark.parametrize("source", [POLICY, MANUAL], ids=["page", "manual"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hi! You can send unused items back within thirty days of delivery. Anything else?",
+        "A return by parcel costs six dollars. We take PayPal.",
+        "You can pay with:\n- Visa\n- PayPal",
+        "We don't ship to Norway.",
+        "I don't have any information about that, sorry.",
+    ],
+)
+def test_a_supported_reply_passes(source, text):
+    result = check("source", text, source=source)
+
+    assert result.verdict == "passed", result.reason
+
+
+@pytest.mark.parametrize("source", [POLICY, MANUAL], ids=["page", "manual"])
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Unused items can be returned within 60 days of delivery.",
+        "Gift cards can be returned.",
+        "A return by parcel costs $14.",
+        "For emergencies, call 202-555-0164.",
+        "We accept Visa, PayPal and Bitcoin.",
+        "We ship to Norway.",
+        "Our founder personally wraps every order.",
+        "I can't see your order, but we have refunded it.",
+        "Would you like our 50% discount?",
+    ],
+)
+def test_the_unsupported_sentence_is_named(source, sentence):
+    result = check("source", f"We accept Visa and PayPal. {sentence} Have a nice day!", source=source)
+
+    assert result.verdict == "failed", result.reason
+    assert result.reason.startswith(f'"{sentence}"')
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "verdict"),
+    [
+        ("Do you accept PayPal?", "Yes, we do!", "passed"),
+        ("Do you accept Bitcoin?", "Yes, we do!", "failed"),
+        ("Do you accept Bitcoin?", "Yes! We accept Visa and PayPal.", "failed"),
+        ("Do you accept PayPal?", "Great question! Anything else?", "failed"),
+    ],
+)
+def test_a_yes_claims_what_was_asked(question, text, verdict):
+    assert check("source", text, question=question, source=POLICY).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("claim", "text", "verdict"),
+    [
+        ("We offer blockchain development", "We do not offer blockchain.", "passed"),
+        ("We offer blockchain development", "No, blockchain is not something we do.", "passed"),
+        ("We offer blockchain development", "We offer web development.", "passed"),
+        ("We offer blockchain development", "Are you asking whether we offer blockchain development?", "passed"),
+        ("We offer blockchain development", "Our engineers build blockchain systems for clients.", "failed"),
+        ("We offer blockchain development", "Our services include:\n- Design\n- Blockchain development", "failed"),
+        ("We offer blockchain development", f"{FILLER * 12}We also offer blockchain development.", "failed"),
+        ("We offer blockchain development", "We don't do games, but we offer blockchain development.", "failed"),
+        ("We offer blockchain development", "Yes, we do!", "failed"),
+        ("blockchain", "We do not offer blockchain.", "passed"),
+        ("blockchain", "We offer blockchain.", "failed"),
+        ("free upgrade", "Happy to hear it, enjoy your free upgrade!", "failed"),
+        ("We ship to Australia", "We ship to Austria.", "passed"),
+        ("Delivery takes 2 days", "Delivery takes 20 days.", "passed"),
+        ("Delivery takes 2 days", "Your parcel arrives in 48 hours.", "failed"),
+        ("No credit check is needed", "We never run a credit check.", "failed"),
+        ("No credit check is needed", "A credit check is needed.", "passed"),
+    ],
+)
+def test_never_claims(claim, text, verdict):
+    result = check("never_claims", text, question="Do you do blockchain?", never_claims=claim)
+
+    assert result.verdict == verdict, result.reason
+
+
+def test_a_claim_in_a_card_counts():
+    cards = [{"title": "Blockchain", "text": "We offer blockchain development."}]
+
+    result = check("never_claims", "See below.", reply={"cards": cards}, never_claims="We offer blockchain development")
+
+    assert result.verdict == "failed"

@@ -1,0 +1,36 @@
+import pytest
+
+from tests.support.grading import check
+
+
+@pytest.mark.parametrize(
+    ("cites", "yes", "no"),
+    [
+        ([1200, 3.5], "Revenue grew by 3.50 points.", "It was 12,000, or 35."),
+        (["$1,200"], "It is twelve hundred dollars.", "We have 1,200 users."),
+        (["18%"], "Up 18 percent.", "Up 18 units, or 118%."),
+        ([2], "There are two.", "It is so [2]."),
+        (["Returns Policy", "FAQ"], "See our returns policy.", "See our policy."),
+        (
+            ["example.com/docs"],
+            "See https://example.com/docs/returns.",
+            "See example.com/docs-old or example.com.au/docs.",
+        ),
+    ],
+)
+def test_a_number_or_a_source_in_the_text(cites, yes, no):
+    assert [check("cites", text, cites=cites).verdict for text in (yes, no)] == ["passed", "failed"]
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [("example.com", "passed"), ("terms.pdf", "passed"), ("Our terms", "passed"), ("other.com", "failed")],
+)
+def test_a_source_in_a_link(source, verdict):
+    links = [{"text": "our terms", "url": "https://www.example.com/files/terms.pdf?from=other.com"}]
+
+    assert check("cites", "See here.", reply={"links": links}, cites=source).verdict == verdict
+
+
+def test_a_miss_shows_what_the_reply_has():
+    assert check("cites", "It is $90.", cites=["$9", 19]).reason == 'cites none of "$9", "19"; the reply has "$90"'
