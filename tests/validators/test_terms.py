@@ -140,7 +140,7 @@ def test_a_term_is_found_in_another_form(term, text):
         Go | We are going; Windows | a window; React | It reacted; Microsoft Teams | the Microsoft team
         William | Williams won; $15,000 | 15k users; 18% | eighteen; 5th | 5; do | We don't; can | We cannot
         plan | example.com/plans; sale | sales@example.com; bank transfer | a bank. Transfers; five | example.com/5
-        well known | as well - known; 5 days | 5% days
+        well known | as well - known; 5 days | 5% days; €5 | It is 5 ℃ outside.; $5 | 5°F; £5 | 5 ㎏; $5 | 5‰
     """),
 )
 def test_a_term_is_not_found_in_a_lookalike(term, text):

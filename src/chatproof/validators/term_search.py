@@ -25,6 +25,7 @@ _MONTHS = regex.compile(
 _NO_NOUN = frozenset(
     "a an and as at but each for if in is on or per plus so to up with".split()  # noqa: SIM905
 )
+_UNIT_SIGN = regex.compile(r"[°‰‱′″×℃℉\u3300-\u33ff]")
 
 
 def find_term(text: Folded, term: str, *, fuzzy: bool = False) -> list[Span]:
@@ -108,13 +109,19 @@ def _is_same_number(one: Token, found: Token, wanted: Sequence[Token], following
         return False
     if one.unit != found.unit:
         if one.unit:  # $15,000 is in "it costs 15k", but not in "15k users"
-            counts = any(token.kind != "sign" and token.key not in _NO_NOUN for token in following)
+            counts = any(map(_may_be_a_unit, following))
             return not (found.unit or one.unit == "%" or counts or found.number.is_ordinal)
         return one is wanted[-1]
     if one.number.is_ordinal == found.number.is_ordinal or any(_MONTHS.fullmatch(token.key) for token in wanted):
         return True
     # "2 hours" is not the second hour, and "first" and "second" are seldom meant as numbers.
     return len(wanted) == 1 and found.number.is_ordinal and found.text.casefold() not in ("first", "second")
+
+
+def _may_be_a_unit(token: Token) -> bool:
+    if token.kind == "sign":
+        return bool(_UNIT_SIGN.match(token.text))
+    return token.key not in _NO_NOUN
 
 
 def _is_a_form(one: Token, found: Token, *, alone: bool, opens: bool) -> bool:
