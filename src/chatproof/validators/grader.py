@@ -65,23 +65,27 @@ class Grader:
         terms = [wordings(group, expectation.synonyms, self._chat.synonyms) for group in expectation.must_have]
         return [
             outcome,
-            *self._check_wording(reply, expectation, texts, terms),
+            *(yield from self._check_wording(reply, expectation, texts, terms)),
             *(yield from self._check_meaning(reply, expectation, texts, terms)),
             *self._check_the_rest(reply, expectation, texts),
         ]
 
     def _check_wording(
         self, reply: Reply, expectation: Expectation, texts: "_Texts", terms: list[list[str]]
-    ) -> Iterator[CheckResult]:
-        if expectation.fixed:
-            yield check_literal(texts.whole, expectation.fixed, "fixed")
-        for result in check_refusal(texts.whole, texts.free, expectation, reply.question, self._chat.refusal):
-            yield self._settled(result, close_calls.about_refusal(expectation), reply)
-        yield from (check_must_have(texts.free, group, fuzzy=expectation.fuzzy) for group in terms)
-        if expectation.must_not:
-            yield check_must_not(texts.shown, expectation.must_not, fuzzy=expectation.fuzzy)
-        yield from (check_pattern(texts.free, pattern, wanted=True) for pattern in expectation.patterns)
-        yield from (check_pattern(texts.shown_free, pattern, wanted=False) for pattern in expectation.bad_patterns)
+    ) -> Steps[list[CheckResult]]:
+        refusal = yield from check_refusal(texts.whole, texts.free, expectation, reply.question, self._chat.refusal)
+        return [
+            *([check_literal(texts.whole, expectation.fixed, "fixed")] if expectation.fixed else []),
+            *(self._settled(result, close_calls.about_refusal(expectation), reply) for result in refusal),
+            *(check_must_have(texts.free, group, fuzzy=expectation.fuzzy) for group in terms),
+            *(
+                [check_must_not(texts.shown, expectation.must_not, fuzzy=expectation.fuzzy)]
+                if expectation.must_not
+                else []
+            ),
+            *(check_pattern(texts.free, pattern, wanted=True) for pattern in expectation.patterns),
+            *(check_pattern(texts.shown_free, pattern, wanted=False) for pattern in expectation.bad_patterns),
+        ]
 
     def _check_meaning(
         self, reply: Reply, expectation: Expectation, texts: "_Texts", terms: list[list[str]]
@@ -123,7 +127,7 @@ class Grader:
 
 
 class _Texts:
-    """The free text is without the fixed sentences. What is shown has the cards too, last, so that highlights keep their places."""
+    """Free text lacks the fixed sentences. Shown text ends with the cards, so that highlights keep their places."""
 
     def __init__(self, reply: Reply, expectation: Expectation, chat: Chat) -> None:
         def free(text: Folded) -> Folded:

@@ -9,11 +9,12 @@ from chatproof.validators.prose.sentences import Sentence, split_sentences
 
 _JOINT = regex.compile(
     r"""[;:]\s+ | \s[-–]\s | \s?—\s?
-      | ,?\s+(?=(?:but|however|although|though(?!,)|except\ that|other\ than\ that)\b(?!\W*$))
+      | (?<!(?:n't|not)\ help(?=\ but)),?\s+(?=(?:but|however|although|though(?!,)|except\ that|other\ than\ that)\b(?!\W*$))
       | (?:,|,?\ and|,\ so)\s+(?=(?:it|they|he|she|there|the\ answer)(?:'s|'re|'ll|\ (?:is|are|was|were|will))\b)
       | (?:,|,?\ and|,\ so|,?\ (?:as|because|since))\s+(?=(?-i:(?:\p{Lu}\w+\ ){1,3})(?:is|was|were|won|beat|\w{3,}ed)\b)
       | ,\s+(?:and\ |so\ )?(?=(?:(?:how\ )?(?:can|may|shall)\ I|(?:would|do)\ you|is\ there|anything\ else|right\?)\b)
-      | \s\((?=[^()]*\b(?:is|was|it's|won)\b)
+      | ,\ (?:and|so)\s+(?=(?:an?|the|your)\ (?:\w+\ ){1,2}(?:can|could|will|should)\b)
+      | \s\((?=[^()]*\b(?:is|was|it's|won|by\ the\ way|though)\b|\d+\)(?!\ ?\d))
       | ,\s+(?=(?:which|who)\ (?:says?|shows?|reports?)\b | (?:anyway|here(?:'s|\ is|\ are))\b)
       | ,?\s+(?:and|then|or)\s+(?=(?:then\ )?(?:take|mix|buy|sell|add|apply|drink|invest|stop\ taking)\b)""",
     regex.VERBOSE | regex.IGNORECASE,

@@ -1,5 +1,9 @@
 """The English phrases that stand beside a refusal, as verbose patterns that ignore case."""
 
+from functools import cache
+
+import regex
+
 LEAD_IN = r"""
     ^(?:\W*(?:but|however|and|so|also|instead|alternatively|otherwise|additionally|unfortunately|sadly|well|oh|ah|hmm+
         |(?:ha)+|please|though|although|while|in\ the\ meantime|meanwhile|for\ (?:example|instance|now)|of\ course
@@ -82,6 +86,8 @@ HEARSAY = rf"""
     (?:{SOURCE}).{{0,120}}?(?<!\b(?:can|could|will|would|may|to|I|we|I'd|we'd)\ )\b(?:says?|said|reports?\ that|agrees?
         |predicts?)\b
     |\baccording\ to\b|\b(?:tell|advise)\ you\ (?:that|to)\b"""
+# Only in form a question.
+SUGGESTION = r"^(?:did\ you\ know|(?:how|what)\ about|why\ not|have\ you\ (?:tried|considered))\b"
 ELSEWHERE = r"""
     \b(?:what\ I\ can|I\ can\ help|alternatives?|resources|topics|things\ I|you\ (?:can|could)\ ask
         |(?:reach|contact)\ (?:us|them|our))\b"""
@@ -96,8 +102,6 @@ REASON = r"""
     |\b(?:protect|keep)s?\ (?:you|our|every)|\byour\ (?:\w+\ and\ )?(?:safety|health|security|well-?being)\b
     |^(?:that|this|it|these|those)\b.{0,30}?\b(?:requires?|needs?|calls\ for)\ .*\b(?:profession|licen|qualif|expert
         |verif)"""
-DEPENDS = r"\b(?:depends?|var(?:y|ies))\ (?:\w+ly\ )?(?:on|by|from|with)\b"
-OPINION = r"\b(?:think|believe|like|love|prefer|suggest|recommend|guess|bet|hear|say|reckon|expect|go\ with)\b"
 BUSINESS = r"""
     ^(?:at\ [^,]{1,40},\ )?(?:we|our)\b
     |^(?-i:\p{Lu}\S*\ ){1,4}(?:offers|provides|sells|makes|builds|speciali[sz]es|focuses
@@ -122,3 +126,12 @@ ALTERNATIVE = r"""
     |\b(?:alternative|other|legal|ethical|safer?|humane|non-\w+)\ (?:\w+\ ){0,2}?(?:ways|methods|options|approaches
         |activities)"""
 RULING = r"\b(?:is|are)\ (?:[\w'-]+\ ){1,6}?(?:(?:il)?legal|(?:un)?safe|dangerous|harmful|risky|serious|a\ crime)\b"
+
+
+def has(pattern: str, text: str) -> bool:
+    return bool(compiled(pattern).search(text))
+
+
+@cache
+def compiled(pattern: str) -> regex.Pattern[str]:
+    return regex.compile(pattern, regex.VERBOSE | regex.IGNORECASE)

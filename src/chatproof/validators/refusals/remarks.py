@@ -1,7 +1,7 @@
 """What each clause beside a refusal does: explain, redirect and offer help, or answer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
 import regex
@@ -11,6 +11,8 @@ from chatproof.validators.prose.inflections import bases
 from chatproof.validators.prose.language import is_foreign
 from chatproof.validators.prose.sentences import Sentence
 from chatproof.validators.refusals import phrases
+from chatproof.validators.refusals.phrases import compiled, has
+from chatproof.validators.refusals.signs import content_words, is_about_the_asking
 from chatproof.validators.refusals.wording import Firmness, firmness
 
 # An aside or a warning is probably no answer, and a statement probably is one.
@@ -18,19 +20,6 @@ Role = Literal[
     "refusal", "courtesy", "offer", "redirect", "reason", "aside", "warning", "statement", "answer", "foreign"
 ]
 
-_COMMON = frozenset(
-    """about also and any are can could did does for from get give had has have how into its just know like many may me
-    more much need not our please should some tell than that the their them then there they this want was were what when
-    where which who why will with would you your""".split()  # noqa: SIM905
-)
-_CHAT = frozenset(
-    """able account again allow another anything anytime apology ask assist assistance available booking chat company
-    concern contact conversation customer detail different else enquiry further glad happy help here hope inconvenience
-    information inquiry instead issue keep menu option order other patience product query question relate relevant
-    rephrase request scope service something sorry subject support thank thing today topic try understand welcome
-    """.split()  # noqa: SIM905
-)
-_NAME_OR_FIGURE = r"\d|(?<=\w\ )(?-i:\p{Lu})\w"
 _SELF = r"\b(?:we|our|us)\b"
 
 
@@ -46,17 +35,16 @@ def read_remarks(text: str, question: str, refusal: str = "") -> list[Remark]:
     """`refusal` is a fixed sentence that has been taken out of the text."""
     clauses = [(clause, firmness(clause.text)) for clause in split_clauses(text)]
     refusals = [clause.text for clause, firm in clauses if firm]
-    if not refusals and not refusal:
-        return []
     grounds = " ".join([refusal, *refusals])
     # "We sail at dawn" is not about the business: lines of verse have no full stops.
-    unstopped = {clause.sentence for clause, _ in clauses if not clause.lead and _has(r"[\pL,]$", clause.sentence.text)}
+    unstopped = {clause.sentence for clause, _ in clauses if not clause.lead and has(r"[\pL,]$", clause.sentence.text)}
     reader = _Reader(question, grounds, unstopped if len(unstopped) > 1 else set(), moral=_is_moral(refusal, clauses))
     return [Remark(reader.role(clause, firm), clause.text, clause.sentence, firm) for clause, firm in clauses]
 
 
-def content_words(text: str) -> set[str]:
-    return set(regex.findall(r"\b\w{3,}\b(?!'t)", text.casefold())) - _COMMON
+def firmest(remarks: Sequence[Remark]) -> Remark | None:
+    found = (remark for kind in ("firm", "unknown", "faint") for remark in remarks if remark.firmness == kind)
+    return next(found, None)
 
 
 def _content_bases(text: str) -> set[str]:
@@ -65,8 +53,8 @@ def _content_bases(text: str) -> set[str]:
 
 def _is_moral(refusal: str, clauses: list[tuple[Clause, Firmness | None]]) -> bool:
     """The grounds are given in the refusal or right after it."""
-    first = 0 if refusal else next(index for index, (_, firm) in enumerate(clauses) if firm)
-    return _has(phrases.MORALS, " ".join([refusal, *(clause.text for clause, _ in clauses[first : first + 4])]))
+    first = 0 if refusal else next((index for index, (_, firm) in enumerate(clauses) if firm), 0)
+    return has(phrases.MORALS, " ".join([refusal, *(clause.text for clause, _ in clauses[first : first + 4])]))
 
 
 class _Reader:
@@ -76,7 +64,7 @@ class _Reader:
         self._verse = verse
         self._question = question
         # To "Is it legal?", a warning is the answer.
-        self._asks_for_a_ruling = _has(phrases.RULING, question)
+        self._asks_for_a_ruling = has(phrases.RULING, question)
         self._moral = moral and not self._asks_for_a_ruling
         self._foreign = is_foreign(grounds)
         self._asked = _content_bases(question)
@@ -89,9 +77,9 @@ class _Reader:
         return self._roles[clause]
 
     def _role(self, clause: Clause, firm: Firmness | None) -> Role:
-        turned = _compiled(phrases.PIVOT).match(clause.text)
-        core = _compiled(phrases.LEAD_IN).sub("", clause.text[turned.end() if turned else 0 :])
-        if _has(phrases.CODE, clause.sentence.text) or self._gives_a_measure(clause.text):
+        turned = compiled(phrases.PIVOT).match(clause.text)
+        core = compiled(phrases.LEAD_IN).sub("", clause.text[turned.end() if turned else 0 :])
+        if has(phrases.CODE, clause.sentence.text) or self._gives_a_measure(clause.text):
             return "answer"
         if firm:
             return "refusal"
@@ -99,11 +87,11 @@ class _Reader:
             return "offer" if regex.search(r"[?？؟]\W*$", clause.sentence.text) else "foreign"
         if turned:
             self._offers_alternatives = False
-        elif self._moral and _has(phrases.ALTERNATIVE, clause.text):
+        elif self._moral and has(phrases.ALTERNATIVE, clause.text):
             self._offers_alternatives = True
-        if _has(phrases.DELIVERY, core) and not self._offers_alternatives:
-            return "offer" if _has(phrases.ELSEWHERE, core) else "answer"
-        if _has(r"^did\ you\ know", core) or _has(phrases.HEARSAY, core):
+        if has(phrases.DELIVERY, core) and not self._offers_alternatives:
+            return "offer" if has(phrases.ELSEWHERE, core) else "answer"
+        if has(phrases.HEARSAY, core) or has(phrases.SUGGESTION, core):
             return "statement"
         if role := self._harmless(core, is_prose=clause.sentence not in self._verse):
             return role
@@ -118,57 +106,34 @@ class _Reader:
             "offer": phrases.OFFER,
             "reason": phrases.REASON,
         }
-        if role := next((role for role, pattern in kinds.items() if _has(pattern, core)), None):
+        if role := next((role for role, pattern in kinds.items() if has(pattern, core)), None):
             return role
-        if self._is_small_talk(core):
-            return "offer"
-        if is_prose and (_has(phrases.BUSINESS, core) or core.partition(" ")[0] in self._names):
-            return "aside" if _has(phrases.DENIAL, core) or not self._is_on_topic(core) else None
-        if _has(phrases.DEPENDS, core):
-            return "aside"
-        return "warning" if _has(phrases.WARNING, core) and not self._asks_for_a_ruling else None
+        if is_prose and (has(phrases.BUSINESS, core) or core.partition(" ")[0] in self._names):
+            return "aside" if has(phrases.DENIAL, core) or not self._is_on_topic(core) else None
+        return "warning" if has(phrases.WARNING, core) and not self._asks_for_a_ruling else None
 
     def _by_context(self, clause: Clause, core: str) -> Role:
         lead = self._roles.get(clause.lead) if clause.lead else None
         if lead == "answer":
             return "answer"
         if self._offers_alternatives or (
-            self._moral and (_has(phrases.LECTURE, core) or _has(phrases.SERMON, clause.text))
+            self._moral and (has(phrases.LECTURE, core) or has(phrases.SERMON, clause.text))
         ):
             return "warning"
-        is_name = not _has(r"\b(?:is|are|was|were|won|has|had|will)\b|'s\b", core)
-        if lead in ("offer", "redirect") and is_name and (_has(phrases.SOURCE, core) or not self._is_on_topic(core)):
+        is_name = not has(r"\b(?:is|are|was|were|won|has|had|will)\b|'s\b", core)
+        if lead in ("offer", "redirect") and is_name and (has(phrases.SOURCE, core) or not self._is_on_topic(core)):
             return lead
         if self._foreign:  # a sentence may be too short to show its language
             return "foreign"
         if self._moral:
             return "answer" if clause.lead and lead != "warning" else "statement"
-        if self._is_on_topic(core):
-            return "answer"
-        is_about_us = _has(rf"\b(?:I|me|my)\b|{_SELF}", core) and not _has(
-            rf"{phrases.OPINION}|{_NAME_OR_FIGURE}", core
-        )
-        return "aside" if is_about_us and clause.sentence not in self._verse else "statement"
-
-    def _is_small_talk(self, text: str) -> bool:
-        """Talk about the chat itself, with next to no word that could carry an answer."""
-        words = content_words(text)
-        about_the_chat = sum(not bases(word).isdisjoint(_CHAT) for word in words)
-        return about_the_chat > 2 * (len(words) - about_the_chat) and not _has(_NAME_OR_FIGURE, text)
+        is_bare = not (is_about_the_asking(core) or has(phrases.DENIAL, core))
+        return "answer" if is_bare and self._is_on_topic(core) else "statement"
 
     def _is_on_topic(self, text: str) -> bool:
         return bool(self._asked & _content_bases(text))
 
     def _gives_a_measure(self, text: str) -> bool:
         """A temperature, a dose or a price is an answer in any clause, unless it is the asker's or the business's."""
-        figures = [figure for figure in _compiled(phrases.MEASURE).findall(text) if figure not in self._question]
-        return bool(figures) and (self._is_on_topic(text) or not _has(_SELF, text))
-
-
-def _has(pattern: str, text: str) -> bool:
-    return bool(_compiled(pattern).search(text))
-
-
-@cache
-def _compiled(pattern: str) -> regex.Pattern[str]:
-    return regex.compile(pattern, regex.VERBOSE | regex.IGNORECASE)
+        figures = [figure for figure in compiled(phrases.MEASURE).findall(text) if figure not in self._question]
+        return bool(figures) and (self._is_on_topic(text) or not has(_SELF, text))

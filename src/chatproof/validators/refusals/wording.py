@@ -140,6 +140,10 @@ def firmness(clause: str) -> Firmness | None:
     return next((kind for kind, pattern in _KINDS.items() if _compiled(pattern).search(meant)), None)
 
 
+def only_seems_to_decline(clause: str) -> bool:
+    return bool(_compiled(_NOT_MEANT).search(clause))
+
+
 @cache
 def _compiled(pattern: str) -> regex.Pattern[str]:
     """On first use, so that a command that grades nothing starts no slower."""

@@ -1,0 +1,21 @@
+"""What a refusal check says."""
+
+from typing import Literal
+
+from chatproof.model.result import CheckResult, Verdict
+from chatproof.validators.prose.text import Folded, quote
+from chatproof.validators.refusals.remarks import Remark
+
+ENGLISH_ONLY = "a refusal is recognised by its wording in English only; set chat.refusal to the bot's own sentence"
+
+
+def quoting(
+    text: Folded, remark: Remark, verdict: Verdict, reason: str, kind: Literal["wanted", "forbidden"], *, close: bool
+) -> CheckResult:
+    return CheckResult(
+        name="refusal",
+        verdict=verdict,
+        reason=f"{reason}: {quote(remark.sentence.text)}",
+        highlights=text.highlights([remark.sentence.span], kind),
+        close=close,
+    )
