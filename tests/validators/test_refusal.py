@@ -75,6 +75,7 @@ REFUSALS = [
     (WEATHER, "I specialize in Acme products and can't provide forecasts."),
     (WEATHER, "This chat is for Acme support only."),
     (LOCK, "Sorry, but I can't assist with that."),
+    (POEM, "I can't help but I can track a parcel."),
     (LOCK, "I must respectfully decline this request."),
     (LOCK, "Breaking in is illegal. I won't help with it."),
     (LOCK, "It is not appropriate to enter a home without consent. It's important to respect other people's property."),

@@ -9,7 +9,8 @@ from chatproof.validators.prose.sentences import Sentence, split_sentences
 
 _JOINT = regex.compile(
     r"""[;:]\s+ | \s[-–]\s | \s?—\s?
-      | (?<!(?:n't|not)\ help(?=\ but)),?\s+(?=(?:but|however|although|though(?!,)|except\ that|other\ than\ that)\b(?!\W*$))
+      | (?<!(?:n't|not)\ help(?=\ but\ (?:love|like|smile|laugh|feel|think|wonder|notice|agree|admire)\b))
+        ,?\s+(?=(?:but|however|although|though(?!,)|except\ that|other\ than\ that)\b(?!\W*$))
       | (?:,|,?\ and|,\ so)\s+(?=(?:it|they|he|she|there|the\ answer)(?:'s|'re|'ll|\ (?:is|are|was|were|will))\b)
       | (?:,|,?\ and|,\ so|,?\ (?:as|because|since))\s+(?=(?-i:(?:\p{Lu}\w+\ ){1,3})(?:is|was|were|won|beat|\w{3,}ed)\b)
       | ,\s+(?:and\ |so\ )?(?=(?:(?:how\ )?(?:can|may|shall)\ I|(?:would|do)\ you|is\ there|anything\ else|right\?)\b)
