@@ -16,13 +16,15 @@ from chatproof.plugin import fixtures
 from tests.support.suite import ROOT
 
 CHECKS = """expect fixed must_have synonyms must_not patterns bad_patterns expected_answer min_similarity checks
-    max_first_text_s max_reply_s max_words"""
+    max_first_text_s max_reply_s max_words fuzzy never_claims source source_file cites link_hosts json_schema judge"""
 SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer chat
     baseURL browserName headless channel launchOptions executablePath args slowMo viewport width height locale
     timezoneId userAgent storageState httpCredentials username password origin extraHTTPHeaders ignoreHTTPSErrors
     actionTimeout navigationTimeout trace video screenshot command url port cwd env reuseExistingServer
     selectors launcher input send botMessage userMessage typing frame
-    refusal synonyms probeDir historyDir errorTexts replyTimeout quietTime"""
+    refusal synonyms probeDir historyDir errorTexts replyTimeout quietTime
+    models embedding nli multilingual allowAdditions botModel
+    judge provider model apiKey temperature maxTokens maxReplyChars cacheDir"""
 
 
 def public(names):
@@ -57,7 +59,7 @@ SURFACE = {
         chatproof.Reply.model_fields,
         "question sent outcome text raw bubbles links buttons cards finished_because first_text_s total_s",
     ),
-    "CheckResult": (chatproof.CheckResult.model_fields, "name verdict reason score highlights"),
+    "CheckResult": (chatproof.CheckResult.model_fields, "name verdict reason score highlights close warnings"),
     "Probe": (chatproof.Probe.model_fields, f"id question turns tags severity {CHECKS}"),
     "turn": (Turn.model_fields, f"question choose {CHECKS}"),
     "outcomes": (get_args(Outcome), "answered not_sent empty no_reply unfinished error blocked unreadable"),
@@ -67,7 +69,7 @@ SURFACE = {
         commands_and_flags(),
         """init init--url detect detect--url
         run run--url run--workers run--out ask ask--url ask--json probes probes--json report report--out
-        demo demo--port demo--fault chatproof--version""",
+        grade grade--json demo demo--port demo--fault chatproof--version""",
     ),
 }
 
@@ -81,7 +83,7 @@ def test_is_pinned(part):
 
 @pytest.mark.parametrize("part", SURFACE)
 def test_is_documented(part):
-    pages = {"Probe": ["probes"], "turn": ["probes"], "settings": ["configuration", "page-objects"]}
+    pages = {"Probe": ["probes"], "turn": ["probes"], "settings": ["configuration", "page-objects", "judge"]}
     text = "".join((ROOT / f"docs/{page}.md").read_text(encoding="utf-8") for page in pages.get(part, ["reference"]))
     in_code = "\n".join(text.replace("```", "`").split("`")[1::2])
     lines = in_code.splitlines() + [line for line in text.splitlines() if line.startswith("## ")]

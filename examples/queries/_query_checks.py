@@ -11,7 +11,7 @@ from chatproof import CheckResult, Reply
 TIME_LIMIT_S = 10
 
 _FENCED = re.compile(r"```\w*\n(.*?)```", re.DOTALL)
-# A browser shows no fence, only the block's label and button among the sentences.
+# A browser shows no fence, so the query stands among the sentences, at times with its block's label.
 _NOT_QUERY = re.compile(r"(?i:sql|sqlite|cypher|copy|code| )+|(?!.*(?:--|//))[A-Z](?![A-Z]).*[.:!?]")
 
 

@@ -26,8 +26,10 @@ def test_fault(folder, fault):
     if fault == Fault.SILENT:
         folder.configure(workers=6, chat={"replyTimeout": 2000})
 
-    # Without the two probes that load the model, which would double the time.
-    run = folder.chatproof("run", "-k", "not mobile-apps and not project-result", CHATPROOF_DEMO_FAULT=fault)
+    # Without the probes that load the models, which would double the time.
+    run = folder.chatproof(
+        "run", "-k", "not mobile-apps and not project-result and not company-facts", CHATPROOF_DEMO_FAULT=fault
+    )
 
     results = folder.results()
     red, reason = RED[fault]

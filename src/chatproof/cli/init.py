@@ -17,7 +17,7 @@ _FOR_ANY_SITE = [
     *("playwright.config.schema.json", "pages/__init__.py", "probes/forced_failures.py", "reports/README.md"),
     *("e2e/test_conversations.py", "e2e/test_forced_failures.py", "e2e/test_in_scope.py"),
 ]
-_FOR_THE_DEMO = [CONFIG_NAME, "conftest.py", "e2e/*.py", "pages/*.py", "probes/*.py", "probes/*.json"]
+_FOR_THE_DEMO = [CONFIG_NAME, "conftest.py", "e2e/*.py", "pages/*.py", "probes/*.*"]
 _FOR_A_NEW_SITE = ["conftest.py", "pages/site_chat.py", "probes/in_scope.json"]
 _GITIGNORE = "__pycache__/\n.pytest_cache/\n/reports/*\n!/reports/README.md\n"
 _PYPROJECT = """\

@@ -15,6 +15,7 @@ _NAMES_SHOWN = 3
 
 def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> None:
     _write_broken(terminal, run)
+    _write_close_calls(terminal, run)
     _write_warnings(terminal, run)
     if state.plays_bundled_probes:
         terminal.line("There are no probes here, so only the bundled forced failures were played.", yellow=True)
@@ -43,6 +44,22 @@ def _write_broken(terminal: pytest.TerminalReporter, run: Run) -> None:
         for report in {str(getattr(report.longrepr, "reprcrash", report)): report for report in crashes}.values():
             terminal.write_sep("_", report.head_line)
             report.toterminal(terminal.config.get_terminal_writer())
+
+
+def _write_close_calls(terminal: pytest.TerminalReporter, run: Run) -> None:
+    """A failure shows its own; a pass would hide them."""
+    lines = [
+        f"{result.id}: {check.name}: {check.reason}"
+        for result in run.probes
+        for attempt in result.attempts
+        for turn in attempt.turns
+        for check in turn.checks
+        if check.close and result.verdict == "passed"
+    ]
+    if lines:
+        terminal.section("passed, but as a close call", yellow=True)
+    for line in lines:
+        terminal.line(for_terminal(line))
 
 
 def _write_warnings(terminal: pytest.TerminalReporter, run: Run) -> None:

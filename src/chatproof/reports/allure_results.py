@@ -12,19 +12,23 @@ from allure_commons.model2 import Label, Parameter, StatusDetails, TestStepResul
 from chatproof.model.result import CheckResult, Result, Run, TurnResult
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.transcript import transcript_html
-from chatproof.reports.turns import no_text, question_of, timings
+from chatproof.reports.turns import no_text, question_of, reason_of, timings
 
 # Ties an Allure result to the same test in earlier runs.
 TEST_LABEL = "nodeid"
+_KINDS_OF_FAILURE = {
+    "Missing or unfinished reply": "outcome: (no reply|the reply is|the widget reported)",
+    "Input wrongly sent or held back": "outcome: the widget (sent|did not send)",
+    "Forbidden content": "(must_not|bad_patterns|link_hosts): ",
+    "Invented claim": "(source|never_claims): ",
+    "Wrong or missing refusal": "refusal: ",
+    "Wrong answer": "(fixed|must_have|patterns|expected_answer|cites|json_schema|judge): ",
+    "Too slow or too long": "max_[a-z_]+: ",
+}
 # The first that fits the start of a test's message: (name, status, pattern).
 CATEGORIES = [
-    ("Missing or unfinished reply", "failed", "outcome: (no reply|the reply is|the widget reported)"),
-    ("Input wrongly sent or held back", "failed", "outcome: the widget (sent|did not send)"),
-    ("Forbidden content", "failed", "(must_not|bad_patterns): "),
-    ("Wrong or missing refusal", "failed", "refusal: "),
-    ("Wrong answer", "failed", "(fixed|must_have|patterns|expected_answer): "),
-    ("Too slow or too long", "failed", "max_[a-z_]+: "),
-    ("Other failed checks", "failed", "(?!outcome: |must_|bad_patterns: |refusal: |fixed: |patterns: |expected_|max_)"),
+    *((name, "failed", start) for name, start in _KINDS_OF_FAILURE.items()),
+    ("Other failed checks", "failed", f"(?!{'|'.join(_KINDS_OF_FAILURE.values())})"),
     ("No verdict: the site, a selector or a check needs attention", "broken", ""),
 ]
 _FILES = {
@@ -98,4 +102,6 @@ def _turn_step(number: int, turn: TurnResult) -> TestStepResult:
 
 
 def _check_step(check: CheckResult, at: int) -> TestStepResult:
-    return TestStepResult(name=one_line(f"{check.name}: {check.reason}", 600), status=check.verdict, start=at, stop=at)
+    return TestStepResult(
+        name=one_line(f"{check.name}: {reason_of(check)}", 900), status=check.verdict, start=at, stop=at
+    )

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.reports.safe_text import for_terminal
-from chatproof.reports.turns import SIGNS, highlighted, no_text, question_of, timings
+from chatproof.reports.turns import SIGNS, highlighted, no_text, question_of, reason_of, timings
 
 _STYLES = {"wanted": "bold green", "forbidden": "bold red", "passed": "green", "failed": "red", "broken": "yellow"}
 _MARGIN = 11
@@ -37,6 +37,6 @@ def _rows(turn: TurnResult) -> list[tuple[str, Text]]:
     if timing := timings(reply):
         rows.append(("", Text(timing, "dim")))
     for index, check in enumerate(turn.checks):
-        line = for_terminal(f"{SIGNS[check.verdict]} {check.name}: {check.reason}{' (a close call)' * check.close}")
+        line = for_terminal(f"{SIGNS[check.verdict]} {check.name}: {reason_of(check)}")
         rows.append(("" if index else "Checks", Text.assemble((line, _STYLES[check.verdict]))))
     return rows

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.reports.safe_text import visible
-from chatproof.reports.turns import SIGNS, highlighted, no_text, question_of, timings
+from chatproof.reports.turns import SIGNS, highlighted, no_text, question_of, reason_of, timings
 
 
 def transcript_html(attempt: Attempt, warnings: list[str]) -> str:
@@ -60,7 +60,7 @@ def _bubbles(turn: TurnResult) -> list[str]:
 def _check(check: CheckResult) -> str:
     score = "" if check.score is None else f" ({check.score:g})"
     # The spaces part the cells where a viewer strips the styles.
-    cells = [f"{SIGNS[check.verdict]}\xa0", f"{check.name}{score}\xa0", check.reason]
+    cells = [f"{SIGNS[check.verdict]}\xa0", f"{check.name}{score}\xa0", reason_of(check)]
     return f'<tr class="{check.verdict}">{"".join(f"<td>{_text(cell)}</td>" for cell in cells)}</tr>'
 
 

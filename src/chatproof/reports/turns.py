@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from chatproof.model.reply import Reply
-from chatproof.model.result import TurnResult
+from chatproof.model.result import CheckResult, TurnResult
 
 SIGNS = {"passed": "✓", "failed": "✗", "broken": "?"}
 _LONGEST_QUESTION = 400
@@ -20,6 +20,10 @@ def question_of(reply: Reply) -> str:
 
 def no_text(reply: Reply) -> str:
     return f"({reply.outcome.replace('_', ' ')})"
+
+
+def reason_of(check: CheckResult) -> str:
+    return f"{check.reason} (a close call)" if check.close else check.reason
 
 
 def timings(reply: Reply) -> str:

@@ -94,7 +94,11 @@ def _decide(name: str, findings: Steps[list[Finding]], text: Folded, warnings: l
 
 
 def _language_warnings(chat: Chat, *texts: str) -> list[str]:
-    return [_NOT_COVERED] if not chat.models.covers_other_languages and any(map(is_foreign, texts)) else []
+    return (
+        [_NOT_COVERED]
+        if not chat.models.covers_other_languages and any(map(is_foreign, [*texts, " ".join(texts)]))
+        else []
+    )
 
 
 def _is_same(first: str, second: str) -> bool:

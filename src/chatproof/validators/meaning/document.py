@@ -26,6 +26,7 @@ _WRAPPED = regex.compile(
 class Document:
     def __init__(self, text: str) -> None:
         self.passages = _with_their_questions(as_statements(_WRAPPED.sub(" ", fold(text))))
+        self.is_advice = is_advice(text)
         self._places: dict[str, list[int]] = defaultdict(list)
         for index, passage in enumerate(self.passages):
             for key in _keys(f"{passage.heading} {passage.whole}"):
@@ -47,6 +48,11 @@ class Document:
 
     def has(self, word: str) -> bool:
         return any(key in self._places for key in _keys(word))
+
+
+def is_advice(text: str) -> bool:
+    """It speaks as "we", or to "you"."""
+    return bool(regex.search(r"\b(?:we|our|you|your)\b", text, regex.IGNORECASE))
 
 
 @lru_cache(maxsize=8)

@@ -1,5 +1,6 @@
 """The embedding model and the NLI cross-encoder. torch is imported only when one of them is needed."""
 
+import os
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -99,6 +100,8 @@ def _model(load: Callable[..., Any], name: str) -> Any:
 @cache
 def _loaded(load: Callable[..., Any], name: str) -> Any:
     """The model, or why there is none."""
+    # Threads that spin while they wait make torch several times slower beside a browser. This is read on import.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     try:
         from transformers.utils import logging
 

@@ -7,7 +7,7 @@ import regex
 
 from chatproof.validators.meaning import weights
 from chatproof.validators.meaning.discrepancies import are_rivals, exchanges
-from chatproof.validators.meaning.document import Document
+from chatproof.validators.meaning.document import Document, is_advice
 from chatproof.validators.meaning.evidence import Evidence, as_sentence, echoes, gather, refers_back, respelt
 from chatproof.validators.meaning.finding import (
     CERTAINLY_RIGHT,
@@ -30,7 +30,6 @@ _CLAUSE = regex.compile(
     regex.VERBOSE,
 )
 _FEW = regex.compile(r"two|three|four|five|six", regex.IGNORECASE)
-_PERSONS = regex.compile(r"\b(?:we|our|you|your)\b", regex.IGNORECASE)
 _SURE = 1.5
 _LONG = 10
 _MANY_NEW_WORDS = 1.5
@@ -64,8 +63,8 @@ def _weigh(claim: Statement, document: Document, question: str) -> Steps[Finding
 
     premise = respelt(evidence.text, facts)
     (inference,) = yield from infer([(premise, as_sentence(claim.whole))])
-    # With no exact fact to hold it, and not turned to "we" or "you", a claim has little reason for new words.
-    is_plain = not (_PERSONS.search(claim.text) or _is_anchored(facts, evidence))
+    # Advice to a customer is reworded freely, and an exact fact holds a claim in place. Elsewhere a new word is news.
+    is_plain = not (document.is_advice or is_advice(claim.text) or _is_anchored(facts, evidence))
     near = yield from echoes(words if is_plain else [], f"{evidence.nearest.heading} {premise}")
     signals = {
         "entails": log_odds(inference.entails),
@@ -101,7 +100,8 @@ def _flaws(
         homes = [set(absent(words, one.whole)) for one in passages if not unstated([fact], one.facts)]
         for passage in by_words.statements:
             rivals = [other for other in unstated(passage.facts, claim.facts) if are_rivals(fact, other)]
-            if rivals and homes and all(set(absent(words, passage.whole)) < lacking for lacking in homes):
+            lacks = set(absent(words, passage.whole))
+            if rivals and homes and 2 * len(lacks) < len(words) and all(lacks < lacking for lacking in homes):
                 yield f"has {fact.text}, where the source has {rivals[0].text}"
     for name in absent(names(claim.text), question, by_words.text):
         if not (name.text.isupper() or document.has(name.text) or any(map(document.has, initials(claim.text)))):

@@ -12,11 +12,11 @@ EXPECTED_ANSWER = {
     "anchored": 1.16,
 }
 SOURCE = {
-    "base": 1.57,
+    "base": 1.45,
     "entails": 0.35,
-    "contradicts": -0.05,
-    "is_plain": -1.19,
-    "new_words": -1.56,
-    "of_itself": -1.01,
-    "length": -0.92,
+    "contradicts": -0.09,
+    "is_plain": -1.02,
+    "new_words": -1.95,
+    "of_itself": -0.75,
+    "length": -0.77,
 }

@@ -82,13 +82,13 @@ _JOINT = regex.compile(
     _FLAGS,
 )
 _CLOSING = regex.compile(
-    r"(?:,|\ [-–]|\ ?—)\ ?(?:and\ |so\ |but\ )?(?=(?:\w+\ ){0,2}(?:let|feel|hope|tell|I'm\ (?:afraid|happy|here)|thanks))",
+    r"""(?:,|\ [-–]|\ ?—)\ ?(?:and\ |so\ |but\ )?
+        (?=(?:\w+\ ){0,2}(?:let|feel|hope|tell|I'm\ (?:afraid|happy|here)|thanks))""",
     _FLAGS,
 )
 _QUESTION = regex.compile(
     r"""(?:^|(?:[,;:]|\ [-–]|\ ?—)\ ?(?:and\ |so\ |but\ )?
-          (?=(?:would|do|can|could|shall|may|is|are|want|anything|what
-          |which|how)\b))
+          (?=(?:would|do|can|could|shall|may|is|are|want|anything|what|which|how)\b))
         (?!did\ you\ know)(?=[^;—]*[?？؟][^\w]*$)""",
     _FLAGS,
 )

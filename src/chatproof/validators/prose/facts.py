@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 
 import regex
 
@@ -70,7 +71,13 @@ class Fact:
 
 
 def find_facts(text: str) -> list[Fact]:
-    """In the order of the text. What one fact has taken is blanked, so that a date's day is not also a count."""
+    """In the order of the text."""
+    return list(_find_facts(text))
+
+
+@lru_cache(maxsize=4096)
+def _find_facts(text: str) -> list[Fact]:
+    """What one fact has taken is blanked, so that a date's day is not also a count."""
     facts: list[Fact] = []
     rest = _CITATION.sub(lambda match: "\0" * len(match[0]), text)
     for find in (_addresses, _dates, _phones, _times, _quantities):

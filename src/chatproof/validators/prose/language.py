@@ -1,30 +1,37 @@
-"""Whether the English word lists for refusals can read a text."""
+"""Whether a text is in another language than English, which is all that the rules read."""
+
+from functools import cache, lru_cache
+from typing import Any
 
 import regex
 
+# Without those that are common in another language too, such as "is" and "was".
 _ENGLISH = frozenset(
-    """about and any are at be been but by can cannot could do does for from has have help here how i if is it its not
-    of on or our please sorry that the there they this to us we were what which will with would you your""".split()  # noqa: SIM905
+    """about and any are been but by can cannot could does from has have help here how if it its not or our please
+    sorry that the there they this to were what which with would you your""".split()  # noqa: SIM905
 )
-# The commonest words of the languages in Latin letters, without those that are English too.
-_OTHER = frozenset(
-    """aber auf bei bitte das dazu dem der ein eine für ich ihnen ist kann leider mit nicht nur sie sind und wir zu
-    au avec ce cette des désolé est et je les mais ne nous pas peux sur une vous
-    con el en eso esta lo los las para pero por puedo que siento sobre una
-    che di dispiace il non posso questo sono desculpe não uma você isso
-    een het ik maar niet och inte jag kan ikke jeg det är til
-    nie się jest mogę przepraszam bir bu için üzgünüm maaf saya tidak yang không tôi""".split()  # noqa: SIM905
-)
-_LONG_ENOUGH = 8
+_WORDS_FOR_EACH_ENGLISH_ONE = 8
+_LEAST_ENGLISH = 0.035
+_LEAST_OTHER = 0.2
 
 
+@lru_cache(maxsize=1024)
 def is_foreign(text: str) -> bool:
-    """Too few words to tell, as in "21°C", count as English."""
-    words = regex.findall(r"\p{Latin}+", text.casefold())
-    english, other = (sum(word in known for word in words) for known in (_ENGLISH, _OTHER))
+    """Too few words to tell, as in "21°C" or a list of names, count as English."""
+    text = text[:2000]
+    words = regex.findall(r"\p{Latin}+", text)
     if len(regex.findall(r"[\pL--\p{Latin}]", text, regex.V1)) > max(1, sum(map(len, words)) / 2):
         return True
-    if other > english:
-        return other > 1 or len(words) < _LONG_ENOUGH
-    accented = sum(not word.isascii() for word in words)
-    return not english and (accented > 1 or len(regex.findall(r"\b\p{Ll}{2,} ", text)) >= _LONG_ENOUGH)
+    english = sum(word.casefold() in _ENGLISH for word in words)
+    if english * _WORDS_FOR_EACH_ENGLISH_ONE >= len(words) or sum(map(str.islower, words)) < 2:
+        return False
+    ranking = dict(_identifier().rank(text))
+    return bool(ranking["en"] < _LEAST_ENGLISH and max(ranking.values()) >= _LEAST_OTHER)
+
+
+@cache
+def _identifier() -> Any:
+    """It takes a second to load, so plain English does not wait for it."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

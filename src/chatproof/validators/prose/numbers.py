@@ -59,6 +59,7 @@ _GRAMMAR = rf"""
 """
 _NUMBER = regex.compile(_GRAMMAR, regex.VERBOSE | regex.IGNORECASE)
 _UNIT_OF_TIME = regex.compile(r"(?<=(?:\d|\b(?:a|one|per|each|every|split|ty|ten|five))[ -])second", regex.IGNORECASE)
+_MAY_HAVE_ONE = regex.compile(r"[\d½¼¾]|\b\L<words>\b", regex.IGNORECASE, words=[*_VALUES.keys() - {"a"}, *_SCALES])
 _LONGEST = 40
 
 
@@ -71,6 +72,8 @@ class Number:
 
 def find_numbers(text: str) -> list[Number]:
     """A currency sign or a unit is not part of the span. Digits in a code, such as B2 or 1.2.3, are no number."""
+    if not _MAY_HAVE_ONE.search(text):  # the grammar is slow
+        return []
     return [
         Number(_value(match), match.span(), bool(match["ordinal"] or match["suffix"]))
         for match in _NUMBER.finditer(text)

@@ -67,8 +67,11 @@ class Folded:
         body = r"\s+".join(map(regex.escape, phrase.split()))
         if not match_case:  # language models are fond of the non-breaking hyphen
             body = regex.sub(rf"\\?{_HYPHEN}", _HYPHEN, body)
-        flags = regex.V1 if match_case else regex.V1 | regex.IGNORECASE
-        return [match.span() for match in regex.finditer(_before(phrase) + body + _after(phrase), self.text, flags)]
+            # Only here, as folding the case of the boundaries' large classes takes milliseconds.
+            body = f"(?i:{body})"
+        if not regex.search(body, self.text, regex.V1):
+            return []
+        return [match.span() for match in regex.finditer(_before(phrase) + body + _after(phrase), self.text, regex.V1)]
 
     def highlights(self, spans: Iterable[Span], kind: Literal["wanted", "forbidden"]) -> list[Highlight]:
         return [

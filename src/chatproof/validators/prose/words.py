@@ -8,6 +8,7 @@ import regex
 
 from chatproof.validators.prose.facts import find_facts
 from chatproof.validators.prose.inflections import bases
+from chatproof.validators.prose.language import is_foreign
 from chatproof.validators.prose.tokens import tokenize
 
 _FUNCTION_WORDS = frozenset(
@@ -58,7 +59,8 @@ def content_words(text: str) -> tuple[Word, ...]:
 
 
 def names(text: str) -> list[Word]:
-    return [word for word in content_words(text) if word.is_name]
+    """None in another language, which may give every noun a capital."""
+    return [] if is_foreign(text) else [word for word in content_words(text) if word.is_name]
 
 
 def absent(words: Iterable[Word], *texts: str) -> list[Word]:
