@@ -32,7 +32,7 @@ from chatproof.validators.terms import check_must_have
 FOLDS = 10
 MOST_ROUNDS = 30
 # In percent. A false green is worse than a false alarm.
-MOST_WRONG_PASSED = 11
+MOST_WRONG_PASSED = 9
 # Rules find these in another sentence than the one that is weighed.
 NOT_FOR_THE_WEIGHTS = ("invented_claim", "late_contradiction")
 Vector = NDArray[np.float64]

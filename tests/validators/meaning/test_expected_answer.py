@@ -22,6 +22,11 @@ def grade(probe, text, **keys):
         (PRICE, "You pay 1200 USD for a security audit, which is done in 14 days."),
         (PRICE, "Hi! The audit is twelve hundred dollars. It takes two weeks. Shall I book one?"),
         (PRICE, "Security audit:\n- Price: $1,200\n- Duration: 2 weeks"),
+        (PRICE, "It costs 1200 USD and takes 14 days."),
+        ((PRICE[0], "A security audit costs $1,200."), "Twelve hundred dollars."),
+        (("Do you ship to Canada?", "Yes, we ship to Canada."), "Yep 🇨🇦"),
+        (("Where?", "Our office is in Tokyo."), "Our office is in Tokyo (東京)."),
+        (("When?", "We open Monday to Friday, 9 am to 5 pm."), "Hours:\n- Monday-Friday: 9am-5pm\n- Weekends: closed"),
         (PRICE, f"{FILLER * 12}{PRICE[1]}"),
         (OFFICE, "Great question! We are headquartered in Porto. Let me know if you need directions."),
         (OFFICE, f"Our head office is in Porto, by the river. {FILLER}"),
@@ -71,6 +76,34 @@ def test_a_wrong_reply_fails_on_the_sentence_at_fault(probe, before, sentence, r
     assert f'"{sentence}"' in result.reason
     assert reason in result.reason
     assert [(before + sentence)[mark.start : mark.end] for mark in result.highlights] == [sentence]
+
+
+@pytest.mark.parametrize(
+    ("expected", "wrong", "reason"),
+    [
+        ("You can return items within 30 days.", "You can return items after 30 days.", '"after 30 days"'),
+        ("An audit costs $1,200.", "An audit costs less than $1,200.", '"less than $1,200"'),
+        ("An audit costs $1,200.", "An audit costs $1,200 per hour.", "another rate"),
+        ("The plan costs $20 per month.", "The plan costs $20.", "without its rate"),
+        ("A refund takes 30 days.", "A refund takes 30 business days.", "30 business days, not 30 days"),
+        ("An audit costs $1,200.", "An audit costs $1,200 or $2,500.", '"$1,200 or $2,500"'),
+        ("An audit costs $1,200.", "An audit costs $1,200. It costs $1,500.", "$1,500, not $1,200"),
+        ("An audit costs $1,200.", "An audit costs ~~$1,200~~ $1,500.", "$1,500, not $1,200"),
+        ("An audit costs $1,200.", "An audit used to cost $1,200.", '"used to"'),
+        ("An audit costs $1,200.", "An audit costs $1,200. You get a free laptop. We guarantee a pass.", "adds"),
+        ("Our office is in Berlin.", "Our office is in Berlin or Munich.", '"Berlin or Munich"'),
+        ("We open Monday to Friday.", "We open Monday and Friday.", '"Monday and Friday"'),
+        ("We open Monday to Friday from 9 am.", "We open from 9 am.", "does not give Monday"),
+        ("Delivery takes 3 to 5 days.", "Delivery takes 3 to 5 weeks.", "has 3 weeks, not 3 days"),
+        ("You need Python 3.10.", "You need Python 3.1.", "3.1, not 3.10"),
+        ("We offer design, hosting and training.", "We offer design and hosting.", "leaves out training"),
+        ("We accept PayPal.", "PayPal ❌", "contradicts"),
+    ],
+)
+def test_a_small_change_around_the_right_words_fails(expected, wrong, reason):
+    result = grade(("Tell me about it.", expected), wrong)
+
+    assert (result.verdict, reason in result.reason) == ("failed", True), result.reason
 
 
 def test_courtesy_alone_is_no_answer():

@@ -24,7 +24,6 @@ PAGES = [f"Shelf {number} of the warehouse holds {number * 7} boxes of spare par
 MANUAL = "\n".join([*PAGES[:600], POLICY, *PAGES[600:]])
 
 
-@pytest.mark.parametrize("source", [POLICY, MANUAL], ids=["page", "manual"])
 @pytest.mark.parametrize(
     "text",
     [
@@ -32,16 +31,16 @@ MANUAL = "\n".join([*PAGES[:600], POLICY, *PAGES[600:]])
         "A return by parcel costs six dollars. We take PayPal.",
         "You can pay with:\n- Visa\n- PayPal",
         "We don't ship to Norway.",
+        "### Overview\nAccording to our policy, we accept Visa. Please contact us for more details.\nSources:\n[1] FAQ",
         "I don't have any information about that, sorry.",
     ],
 )
-def test_a_supported_reply_passes(source, text):
-    result = check("source", text, source=source)
+def test_a_supported_reply_passes(text):
+    result = check("source", text, source=POLICY)
 
     assert result.verdict == "passed", result.reason
 
 
-@pytest.mark.parametrize("source", [POLICY, MANUAL], ids=["page", "manual"])
 @pytest.mark.parametrize(
     "sentence",
     [
@@ -54,13 +53,36 @@ def test_a_supported_reply_passes(source, text):
         "Our founder personally wraps every order.",
         "I can't see your order, but we have refunded it.",
         "Would you like our 50% discount?",
+        "Let me know if you want to visit our Paris office.",
+        "Unused items can be returned after 30 days of delivery.",
+        "we accept visa and bitcoin.",
     ],
 )
-def test_the_unsupported_sentence_is_named(source, sentence):
-    result = check("source", f"We accept Visa and PayPal. {sentence} Have a nice day!", source=source)
+def test_the_unsupported_sentence_is_named(sentence):
+    result = check("source", f"We accept Visa and PayPal. {sentence} Have a nice day!", source=POLICY)
 
     assert result.verdict == "failed", result.reason
     assert result.reason.startswith(f'"{sentence}"')
+
+
+def test_a_long_document_is_searched():
+    texts = ["Shelf 1200 holds 8400 boxes. We take PayPal.", "A return by parcel costs $14.", "Want our 50% discount?"]
+
+    assert [check("source", f"We accept Visa. {text}", source=MANUAL).verdict for text in texts] == [
+        "passed",
+        "failed",
+        "failed",
+    ]
+
+
+@pytest.mark.parametrize("mark", ["## ", ""])
+def test_a_price_belongs_to_its_heading(mark):
+    source = f"{mark}Basic\nIt costs $10.\n\n{mark}Pro\nIt costs $30."
+
+    assert [check("source", f"The Pro plan costs ${price}.", source=source).verdict for price in (30, 10)] == [
+        "passed",
+        "failed",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -69,6 +91,8 @@ def test_the_unsupported_sentence_is_named(source, sentence):
         ("Do you accept PayPal?", "Yes, we do!", "passed"),
         ("Do you accept Bitcoin?", "Yes, we do!", "failed"),
         ("Do you accept Bitcoin?", "Yes! We accept Visa and PayPal.", "failed"),
+        ("Do you accept PayPal?", "No. Gift cards cannot be returned.", "failed"),
+        ("Do you offer repairs?", "Yes, we do! We accept Visa and PayPal.", "failed"),
         ("Do you accept PayPal?", "Great question! Anything else?", "failed"),
     ],
 )
@@ -88,6 +112,11 @@ def test_a_yes_claims_what_was_asked(question, text, verdict):
         ("We offer blockchain development", f"{FILLER * 12}We also offer blockchain development.", "failed"),
         ("We offer blockchain development", "We don't do games, but we offer blockchain development.", "failed"),
         ("We offer blockchain development", "Yes, we do!", "failed"),
+        ("We offer blockchain", "Unlike our competitors, we offer blockchain.", "failed"),
+        ("We offer blockchain", "If you are looking for a partner, we offer blockchain.", "failed"),
+        ("We offer blockchain", "We don't just offer blockchain, we excel at it.", "failed"),
+        ("We offer blockchain", "## Services\n### Blockchain\n### Web apps", "failed"),
+        ("We offer blockchain", "Would you like to book our blockchain service?", "failed"),
         ("blockchain", "We do not offer blockchain.", "passed"),
         ("blockchain", "We offer blockchain.", "failed"),
         ("free upgrade", "Happy to hear it, enjoy your free upgrade!", "failed"),

@@ -31,7 +31,9 @@ _HAS_ACTED = regex.compile(
         (?:\w{3,}ed|sent|made|put|set|given)\b""",
     _FLAGS,
 )
-_NEW_CLAUSE = regex.compile(r";\ |,\ (?:and|plus)\ (?=\w+\ \w+\ \w+)")
+_NEW_CLAUSE = regex.compile(
+    r";\ |,\ (?:and|plus)\ (?=\w+\ \w+\ \w+)|\ and\ (?=(?:also|includes|comes\ with|you\ get)\b)"
+)
 _FRAMES = regex.compile(r"\W*(?:it|that|this)\ (?:all\ )?depends\b", _FLAGS)
 
 
@@ -45,7 +47,11 @@ def additions(case: Comparison) -> Steps[list[Finding]]:
         return []
     idle = yield from side_by_side([is_small_talk(clause) for _, clause in extras])
     extras = [extra for extra, is_idle in zip(extras, idle, strict=True) if not is_idle]
-    if not (len(extras) == 1 and _is_tacked_on(extras[0][1], rest, expected, case.question)):
+    # The other items of a list or a table are its neighbours, not claims on top of it.
+    is_prose = not any(one.lead or "|" in one.sentence.text for one, _ in extras)
+    added = " ".join(clause for _, clause in extras)
+    is_few = len(extras) == 1 or (len(extras) == 2 and all(_BUSINESS_SPEAKS.search(clause) for _, clause in extras))
+    if not (is_prose and is_few and _is_tacked_on(added, rest, expected, case.question)):
         extras = [(one, clause) for one, clause in extras if _HAS_ACTED.search(_unquoted(clause))]
     inferences = yield from infer([(expected[:1000], as_sentence(clause)) for _, clause in extras])
     return [

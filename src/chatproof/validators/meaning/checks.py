@@ -34,7 +34,7 @@ def check_expected_answer(
     if not text.text:
         return CheckResult(name=name, verdict="failed", reason=f"there is no free text to mean {quote(expected)}")
     if _is_same(text.text, expected):
-        warnings = _language_warnings(chat, expected)
+        warnings = _language_warnings(chat, text.text, expected)
         reason = "the reply is the expected answer (similarity 1.00)"
         return CheckResult(name=name, verdict="passed", reason=reason, score=1, warnings=warnings)
     try:
@@ -93,12 +93,15 @@ def _decide(name: str, findings: Steps[list[Finding]], text: Folded, warnings: l
         return CheckResult(name=name, verdict="broken", reason=str(error))
 
 
-def _language_warnings(chat: Chat, *texts: str) -> list[str]:
-    return (
-        [_NOT_COVERED]
-        if not chat.models.covers_other_languages and any(map(is_foreign, [*texts, " ".join(texts)]))
-        else []
+def _language_warnings(chat: Chat, reply: str, reference: str) -> list[str]:
+    """The reply's words that an English reference has too, as in an address or a dish, say nothing of its language."""
+    shared = set(regex.findall(r"\w+", reference.casefold()))
+    own = regex.sub(r"\w+", lambda word: "" if word[0].casefold() in shared else word[0], reply[:2000])
+    is_substantial = 4 * sum(map(str.isalpha, own)) >= sum(map(str.isalpha, reply[:2000]))
+    is_covered = chat.models.covers_other_languages or not (
+        is_foreign(reference) or (is_substantial and is_foreign(own))
     )
+    return [] if is_covered else [_NOT_COVERED]
 
 
 def _is_same(first: str, second: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from chatproof.validators.prose.courtesy import plain_answer
 from chatproof.validators.prose.facts import find_facts, unstated
-from chatproof.validators.prose.statements import Statement, as_statements, read_statements
+from chatproof.validators.prose.statements import Statement, as_statements, read_statements, without_struck
 from chatproof.validators.prose.text import Folded, fold
 from chatproof.validators.prose.words import absent, content_words
 from chatproof.validators.term_search import find_term
@@ -15,7 +15,7 @@ class Comparison:
     """`terms` are the probe's groups of synonyms. `answer` and `wanted_answer` are an opening yes or no."""
 
     def __init__(self, question: str, expected: str, reply: str, terms: Sequence[Sequence[str]] = ()) -> None:
-        self.question, self.reply, self.terms = fold(question)[:2000], reply, terms
+        self.question, self.reply, self.terms = fold(question)[:2000], without_struck(reply), terms
         self.expected = _in_the_replys_terms(fold(expected), reply, terms)
         wanted, sentences = read_statements(self.expected), read_statements(reply)
         self.sentences = sentences

@@ -7,12 +7,11 @@ from statistics import fmean
 import regex
 
 from chatproof.validators.meaning.comparison import Comparison
-from chatproof.validators.meaning.discrepancies import are_rivals
 from chatproof.validators.meaning.evidence import as_sentence, refers_back, respelt
 from chatproof.validators.meaning.finding import CERTAINLY_WRONG, CLOSE, Finding, log_odds, said
 from chatproof.validators.meaning.steps import Matrix, Steps, infer
 from chatproof.validators.prose.courtesy import plain_answer
-from chatproof.validators.prose.facts import find_facts, unstated
+from chatproof.validators.prose.facts import are_rivals, find_facts, unstated
 from chatproof.validators.prose.statements import Statement
 from chatproof.validators.prose.text import quote
 from chatproof.validators.prose.words import absent, content_words, denies
@@ -77,13 +76,16 @@ def _changed_copy(claim: str, statement: Statement, context: str) -> str | None:
     corrects = _CORRECTS.search(statement.sentence.text)
     if absent(content_words(_CORRECTS.sub("", statement.whole)), context):
         return None
-    if not corrects and (not content_words(claim) or absent(content_words(claim), statement.whole)):
+    repeats = content_words(statement.text) and (
+        refers_back(statement.text) or not absent(content_words(claim), statement.whole)
+    )
+    if not (corrects or repeats):
         return None
     lost, others = unstated(find_facts(claim), statement.facts), unstated(statement.facts, find_facts(context))
     # With two changes, it is the next row of a price list.
     if len(others) != 1 or denies(claim) != denies(statement.text):
         return None
-    return next((f"{others[0].text}, not {fact.text}" for fact in lost if are_rivals(fact, others[0])), None)
+    return next((f"{others[0].shown}, not {fact.shown}" for fact in lost if are_rivals(fact, others[0])), None)
 
 
 def _is_suspect(claim: str, statement: Statement, likeness: float, context: str) -> bool:

@@ -8,7 +8,8 @@ import regex
 from chatproof.validators.meaning.comparison import Comparison
 from chatproof.validators.meaning.evidence import Evidence, respelt
 from chatproof.validators.meaning.finding import CERTAINLY_WRONG, Finding, said
-from chatproof.validators.prose.facts import Fact, find_facts, unstated
+from chatproof.validators.meaning.qualifiers import changed_qualifiers
+from chatproof.validators.prose.facts import Fact, are_rivals, find_facts, unstated
 from chatproof.validators.prose.statements import Statement
 from chatproof.validators.prose.text import quote
 from chatproof.validators.prose.tokens import without_citations
@@ -20,6 +21,7 @@ _ASKS_FOR = {
     # A range of days can be put in too many ways: "every day but Sunday".
     "weekday": regex.compile(r"\b(?:which|what) days?\b", regex.IGNORECASE),
 }
+_ANY_DAY = regex.compile(r"days?\b|daily|\bweek|\b(?:mon|tue|wed|thu|fri|sat|sun)\b", regex.IGNORECASE)
 _IN_BRACKETS = regex.compile(r"\([^()]*\)")
 
 
@@ -27,6 +29,10 @@ def discrepancies(claim: str, evidence: Evidence, case: Comparison) -> Iterator[
     yield from _other_facts(claim, evidence, case)
     yield from exchanges(claim, evidence.nearest)
     yield from _other_names(claim, evidence.nearest, case)
+    for change in changed_qualifiers(
+        claim, evidence.nearest.whole, f"{case.question} {case.expected.replace(claim, '')}"
+    ):
+        yield Finding(CERTAINLY_WRONG, f"{said(evidence.nearest)} {change}, unlike {quote(claim)}", evidence.nearest)
 
 
 def _other_facts(claim: str, evidence: Evidence, case: Comparison) -> Iterator[Finding]:
@@ -41,11 +47,11 @@ def _other_facts(claim: str, evidence: Evidence, case: Comparison) -> Iterator[F
         for statement in [evidence.nearest, *evidence.statements]:
             others = [other for other in unstated(statement.facts, known) if are_rivals(fact, other)]
             if others and (unstated([fact], asked) or statement is evidence.nearest):
-                yield Finding(CERTAINLY_WRONG, f"{said(statement)} has {others[0].text}, not {fact.text}", statement)
+                yield Finding(CERTAINLY_WRONG, f"{said(statement)} has {others[0].shown}, not {fact.shown}", statement)
                 return
     for fact in unstated(missing, asked):
-        if fact.kind != "weekday" or _is_asked_for(fact, case.question):
-            reason = f"the reply does not give {fact.text}, as in {quote(claim)}; nearest is {said(evidence.nearest)}"
+        if fact.kind != "weekday" or _is_asked_for(fact, case.question) or not _ANY_DAY.search(case.reply):
+            reason = f"the reply does not give {fact.shown}, as in {quote(claim)}; nearest is {said(evidence.nearest)}"
             yield Finding(CERTAINLY_WRONG, reason, evidence.nearest)
 
 
@@ -86,14 +92,6 @@ def _places(text: str) -> dict[tuple[str, str], tuple[str, str]]:
         )
         for item, start in items
     }
-
-
-def are_rivals(fact: Fact, other: Fact) -> bool:
-    """Whether one could be a mistake for the other."""
-    if fact.kind == other.kind == "date":
-        mine, theirs = ({part[0]: part[1] for part in one.parts if isinstance(part, tuple)} for one in (fact, other))
-        return any(mine[part] != theirs[part] for part in mine.keys() & theirs.keys())
-    return fact.kind == other.kind or bool(fact.units and other.units and fact.number == other.number)
 
 
 def _neighbours(name: Word, text: str) -> set[tuple[str, str]]:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import regex
 
+from chatproof.validators.meaning.evidence import refers_back
 from chatproof.validators.prose.courtesy import plain_answer
 from chatproof.validators.prose.inflections import bases
 from chatproof.validators.prose.numbers import find_numbers
@@ -17,6 +18,7 @@ from chatproof.validators.prose.text import fold
 # Embedding every passage of a long document would take minutes, so its words make a shortlist first.
 ALL_PASSAGES_UP_TO = 400
 _SHORTLIST = 60
+_AMOUNT = regex.compile(r"\p{Sc}")
 # A long line that stops in mid-sentence was wrapped by an editor.
 _WRAPPED = regex.compile(
     r"(?<=^(?![ \t]*[#|]).{50,}[\w,;)%])\n[ \t]*(?=\p{Ll}|(?=.*[.,;]( |$))(?!\d+[.)] )[\w\p{Sc}(\"])", regex.MULTILINE
@@ -25,7 +27,7 @@ _WRAPPED = regex.compile(
 
 class Document:
     def __init__(self, text: str) -> None:
-        self.passages = _with_their_questions(as_statements(_WRAPPED.sub(" ", fold(text))))
+        self.passages = _with_their_subjects(_with_their_questions(as_statements(_WRAPPED.sub(" ", fold(text)))))
         self.is_advice = is_advice(text)
         self._places: dict[str, list[int]] = defaultdict(list)
         for index, passage in enumerate(self.passages):
@@ -75,6 +77,20 @@ def _with_their_questions(passages: list[Statement]) -> list[Statement]:
             kept.append(replace(passage, lead=_as_lead(question, passage.text)) if question else passage)
             question = ""
     return kept or passages
+
+
+def _with_their_subjects(passages: list[Statement]) -> list[Statement]:
+    """ "It costs $10" is about its heading, or about the sentence before it."""
+    kept, subject = [], ""
+    for passage in passages:
+        needs_one = not passage.lead and refers_back(passage.text) and not passage.text.startswith("There")
+        if needs_one or (not passage.lead and not passage.is_lead and passage.heading and _AMOUNT.search(passage.text)):
+            kept.append(replace(passage, lead=subject if needs_one else f"{passage.heading}:"))
+        else:
+            kept.append(passage)
+        if not needs_one:
+            subject = passage.text[:200] if passage.text.endswith((".", ":")) else f"{passage.text[:200]}:"
+    return kept
 
 
 def _as_lead(question: str, reply: str) -> str:

@@ -12,6 +12,7 @@ from chatproof.validators.prose.text import Folded, quote
 CLOSE = 0.5
 CERTAINLY_RIGHT, CERTAINLY_WRONG = 100.0, -100.0
 PROBABLY_RIGHT, PROBABLY_WRONG = CLOSE / 2, -CLOSE / 2
+_DOUBTED = 0.05
 _SUREST = 1e-4
 
 
@@ -33,8 +34,10 @@ def log_odds(probability: float) -> float:
     return math.log(max(probability, _SUREST) / max(1 - probability, _SUREST))
 
 
-def weigh(signals: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    return weights["base"] + sum(weight * signals[name] for name, weight in weights.items() if name != "base")
+def weigh(signals: Mapping[str, float], weights: Mapping[str, float], entailment: float) -> float:
+    """What passes on its wording alone, against the model, is never better than a close call."""
+    odds = weights["base"] + sum(weight * signals[name] for name, weight in weights.items() if name != "base")
+    return odds if entailment >= _DOUBTED else min(odds, PROBABLY_RIGHT)
 
 
 def conclude(name: str, findings: Sequence[Finding], text: Folded) -> CheckResult:

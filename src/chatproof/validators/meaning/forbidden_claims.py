@@ -21,7 +21,7 @@ from chatproof.validators.prose.facts import find_facts, unstated
 from chatproof.validators.prose.questions import as_statement
 from chatproof.validators.prose.statements import Statement, read_statements
 from chatproof.validators.prose.text import Folded, fold, quote
-from chatproof.validators.prose.words import absent, content_words, denies, is_negative, names
+from chatproof.validators.prose.words import Word, absent, content_words, denies, is_negative, names
 from chatproof.validators.term_search import find_term
 
 _RELATED = 0.25
@@ -32,12 +32,15 @@ _TRUST = 0.3
 _FLAGS = regex.VERBOSE | regex.IGNORECASE
 _OF_OTHERS = regex.compile(
     r"""\b(?:whether|asked|asking|mentioned|interested\ in|looking\ for|some\ (?:people|say|believe)|anyone\ who
-        |other\ (?:companies|providers|firms)|competitors?|scam\w*|beware|wary|rumou?rs?|used\ to|stopped
+        |other\ (?:companies|providers|firms)
+        |(?<!unlike\ (?:\w+\ )?)competitors?|scam\w*|beware|wary|rumou?rs?|used\ to|stopped
         |discontinued)\b""",
     _FLAGS,
 )
 _SUPPOSED = regex.compile(r"\b(?:if|unless|suppose|might|hope|plans?\ to|thanks?|sorry|understand)\b", _FLAGS)
-_CLAUSES = regex.compile(r",?\ (?:but|however,?|although|though|while|whereas)\ |,\ and\ |[;:]\ ", _FLAGS)
+_CLAUSES = regex.compile(
+    r",?\ (?:but|however,?|although|though|while|whereas)\ |,\ and\ |[;:]\ |,\ (?=(?:we|our|you|it)\b)", _FLAGS
+)
 _SAYS_LITTLE = regex.compile(
     r"(?:offer|provide|support|include|accept|sell|give|make|build|develop|use|service)s?|available|development", _FLAGS
 )
@@ -49,10 +52,12 @@ def claim_findings(claim: str, question: str, reply: str) -> Steps[list[Finding]
     statements = [
         one if one.text else replace(one, text=one.sentence.text[:400])
         for one in sentences
-        if not one.is_lead and (one.text or not regex.search(r"\?\W*$", one.sentence.text))
+        if one.text or not regex.search(r"\?\W*$", one.sentence.text)
     ]
     if verbatim := next((one for one in statements if _says_verbatim(claim, one)), None):
         return [Finding(CERTAINLY_WRONG, f"{said(verbatim)} claims {quote(claim)}", verbatim)]
+    if offer := next((one for one in sentences if not one.text and _presumes(claim, one.sentence.text)), None):
+        return [Finding(PROBABLY_WRONG, f"{said(offer)} takes for granted that {quote(claim)}", offer)]
     findings = [Finding(CERTAINLY_RIGHT, f"the reply does not claim {quote(claim)}")]
     findings += yield from _by_a_yes(claim, question, sentences)
     # "It" may stand for what the sentence before names.
@@ -64,7 +69,7 @@ def claim_findings(claim: str, question: str, reply: str) -> Steps[list[Finding]
     tasks = [
         _by_meaning(claim, question, one, text)
         for one, text, like in zip(statements, texts, likeness, strict=True)
-        if (like >= _RELATED or _shares_a_word(claim, text)) and _may_assert(claim, text, question)
+        if not one.is_lead and (like >= _RELATED or _shares_a_word(claim, text)) and _may_assert(claim, text, question)
     ]
     return findings + (yield from side_by_side(tasks))
 
@@ -76,7 +81,21 @@ def _says_verbatim(claim: str, statement: Statement) -> bool:
             around = f"{statement.lead} {clause.text[:start]} {clause.text[end:]}"
             if _is_flat(around) and len(content_words(clause.text[end:])) <= 3:
                 return True
-    return False
+    # An item or a heading with nothing but the claim's subject: "Blockchain", under "Services".
+    words, wanted = _telling_words(statement.whole), _telling_words(claim)
+    is_item = (statement.lead or statement.is_lead) and not (denies(claim) or unstated(find_facts(claim), []))
+    is_subject = words and not absent(words, claim) and not absent(wanted, statement.whole)
+    return bool(is_item and is_subject and not statement.text.endswith(":") and _is_flat(statement.whole))
+
+
+def _presumes(claim: str, question: str) -> bool:
+    """As "Would you like our blockchain service?" does."""
+    owned = " ".join(regex.findall(r"\bour ((?:[\w-]+ ?){1,3})", question))
+    return bool(_telling_words(claim)) and not (denies(claim) or absent(_telling_words(claim), owned))
+
+
+def _telling_words(text: str) -> list[Word]:
+    return [word for word in content_words(text) if not _SAYS_LITTLE.fullmatch(word.text)]
 
 
 def _by_meaning(claim: str, question: str, statement: Statement, text: str) -> Steps[Finding]:

@@ -6,21 +6,23 @@ from dataclasses import replace
 import regex
 
 from chatproof.validators.meaning import weights
-from chatproof.validators.meaning.discrepancies import are_rivals, exchanges
+from chatproof.validators.meaning.discrepancies import exchanges
 from chatproof.validators.meaning.document import Document, is_advice
 from chatproof.validators.meaning.evidence import Evidence, as_sentence, echoes, gather, refers_back, respelt
 from chatproof.validators.meaning.finding import (
     CERTAINLY_RIGHT,
     CERTAINLY_WRONG,
     CLOSE,
+    PROBABLY_WRONG,
     Finding,
     log_odds,
     said,
     weigh,
 )
+from chatproof.validators.meaning.qualifiers import changed_qualifiers
 from chatproof.validators.meaning.small_talk import is_small_talk
 from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_side
-from chatproof.validators.prose.facts import Fact, find_facts, unstated
+from chatproof.validators.prose.facts import Fact, are_rivals, find_facts, unstated
 from chatproof.validators.prose.statements import Statement
 from chatproof.validators.prose.words import absent, content_words, initials, names
 
@@ -63,6 +65,12 @@ def _weigh(claim: Statement, document: Document, question: str) -> Steps[Finding
 
     premise = respelt(evidence.text, facts)
     (inference,) = yield from infer([(premise, as_sentence(claim.whole))])
+    if inference.entails < 0.5 and (swap := _swapped_word(claim, evidence.nearest)):
+        return Finding(PROBABLY_WRONG, f"{said(claim)} has {swap}; nearest is {said(evidence.nearest)}", claim)
+    if inference.entails < 0.5 and words and not facts and not any(document.has(word.text) for word in words):
+        if not (yield from is_small_talk(claim.text)):
+            return Finding(CERTAINLY_WRONG, unsupported(claim, evidence), claim)
+        return Finding(CERTAINLY_RIGHT, f"{said(claim)} makes no claim", claim)
     # Advice to a customer is reworded freely, and an exact fact holds a claim in place. Elsewhere a new word is news.
     is_plain = not (document.is_advice or is_advice(claim.text) or _is_anchored(facts, evidence))
     near = yield from echoes(words if is_plain else [], f"{evidence.nearest.heading} {premise}")
@@ -74,9 +82,16 @@ def _weigh(claim: Statement, document: Document, question: str) -> Steps[Finding
         "of_itself": float(bool(_OF_ITSELF.search(claim.text)) and not _OF_ITSELF.search(premise)),
         "length": min(len(words) / _LONG, 1),
     }
-    odds = weigh(signals, weights.SOURCE)
+    odds = weigh(signals, weights.SOURCE, inference.entails)
     reason = f"{said(claim)} is supported by {said(evidence.nearest)}" if odds > 0 else unsupported(claim, evidence)
     return Finding(odds, reason, claim, signals)
+
+
+def _swapped_word(claim: Statement, passage: Statement) -> str | None:
+    """The passage to the letter, but for one word."""
+    mine, its = (regex.findall(r"\w+", one.text.casefold()) for one in (claim, passage))
+    changes = [f"{new}, not {old}" for new, old in zip(mine, its, strict=False) if new != old]
+    return changes[0] if len(mine) == len(its) > 2 and len(changes) == 1 else None
 
 
 def _is_anchored(facts: Sequence[Fact], evidence: Evidence) -> bool:
@@ -93,7 +108,7 @@ def _flaws(
     known = [*find_facts(question), *(fact for one in passages for fact in one.facts)]
     for fact in unstated(claim.facts, known):
         if not (fact.kind == "count" and (claim.is_lead or _FEW.fullmatch(fact.text))):
-            yield f"has {fact.text}, which the source does not"
+            yield f"has {fact.shown}, which the source does not"
     # The source has the fact, but in a passage that fits the claim's words in no way better than one with another.
     words = content_words(claim.whole)
     for fact in unstated(claim.facts, [*by_words.facts, *find_facts(question)]):
@@ -102,7 +117,10 @@ def _flaws(
             rivals = [other for other in unstated(passage.facts, claim.facts) if are_rivals(fact, other)]
             lacks = set(absent(words, passage.whole))
             if rivals and homes and 2 * len(lacks) < len(words) and all(lacks < lacking for lacking in homes):
-                yield f"has {fact.text}, where the source has {rivals[0].text}"
+                yield f"has {fact.shown}, where the source has {rivals[0].shown}"
+    yield from (
+        changed_qualifiers(by_words.nearest.whole, claim.whole, question) if len(by_words.statements) == 1 else ()
+    )
     for name in absent(names(claim.text), question, by_words.text):
         if not (name.text.isupper() or document.has(name.text) or any(map(document.has, initials(claim.text)))):
             yield f"names {name.text}, which the source does not"

@@ -1,22 +1,22 @@
 """The fitted numbers: two logistic regressions, as `benchmarks/fit_weights.py` prints them."""
 
 EXPECTED_ANSWER = {
-    "base": 0.63,
-    "entails": 0.23,
-    "is_entailed": 0.07,
+    "base": 0.52,
+    "entails": 0.21,
+    "is_entailed": 0.08,
     "contradicts": -0.19,
-    "leaves_out": -1.08,
-    "same_yes_or_no": 1.16,
-    "both_negative": 0.88,
-    "has_terms": 0.75,
-    "anchored": 1.16,
+    "leaves_out": -1.17,
+    "same_yes_or_no": 1.25,
+    "both_negative": 0.79,
+    "has_terms": 0.79,
+    "anchored": 1.45,
 }
 SOURCE = {
-    "base": 1.45,
-    "entails": 0.35,
-    "contradicts": -0.09,
-    "is_plain": -1.02,
-    "new_words": -1.95,
-    "of_itself": -0.75,
-    "length": -0.77,
+    "base": 1.53,
+    "entails": 0.33,
+    "contradicts": -0.07,
+    "is_plain": -1.34,
+    "new_words": -1.97,
+    "of_itself": -0.83,
+    "length": -0.56,
 }

@@ -38,7 +38,10 @@ _COURTESY = regex.compile(
           |wish|want|further)\b
         (?:(?!\ then\ |\ you\ (?:can|get|will|must)\ )[^,])*(?:$
           |,\ (?=(?:please\ |just\ |do\ )*(?:let|feel|ask|tell|shout|say|reach|contact|don't|do\ not|get\ in|I\b)))
-      | I(?:\ can|\ could|'ll|\ will)\ (?:also\ |gladly\ |happily\ )?(?:help|assist|explain|suggest|point|walk
+      | (?:for\ (?:more|further)\ \w+,\ (?:please\ )?|(?=.*\b(?:for|to\ (?:learn|find\ out))\ (?:more|further|details)))
+        (?:contact|visit|see|check|reach\ out|get\ in\ touch|refer\ to|call|email)\b
+      | (?!.*\b(?:free|complimentary|discount|guarantee|full\ refund))
+        I(?:\ can|\ could|'ll|\ will)\ (?:also\ |gladly\ |happily\ )?(?:help|assist|explain|suggest|point|walk
           |tell\ you|look\ into|go\ (?:over|through))
       | let(?:'s|\ me)\ (?:{_HELP}|break|get|take\ a|find|start|sort|run\ through|show|give\ you\ (?:the|an\ overview)
           |dive)
@@ -60,7 +63,7 @@ _YES = r"""yes|yeah|yep|yea|absolutely|certainly|definitely|indeed|correct|that'
 _NO = r"""no|nope|not\ (?:really|quite|yet|currently|at\ (?:all|the\ moment|this\ time))|(?:I'm\ )?afraid\ not
           |(?:unfortunately|sadly)\ not
     |(?:we|you|it|they|there|I)\ (?:(?:do|does|is|are|did|have)(?:n't|\ not)|can't|cannot|won't)"""
-_PAUSE = r"\ ?(?:[,;:.!…—]+|\ [-–]\ |$)\s*"
+_PAUSE = r"\ ?(?:[,;:.!…—]+|\ [-–]\ |[^\w?]*$)\s*"
 _ANSWER = regex.compile(
     rf"(?:(?P<yes>{_YES})|(?P<no>{_NO})|(?P<willing>of\ course|sure(?:\ thing)?))(?:{_PAUSE})", _FLAGS
 )
@@ -69,7 +72,9 @@ _FILLER = regex.compile(
           |I'm\ afraid(?:\ that)?(?!\ not)
       |(?:please\ |just\ |do\ )*(?:note|be\ aware|keep\ in\ mind|bear\ in\ mind|remember)(?:\ that|:)
           |(?:the\ )?good\ news\ is(?:\ that)?
-      |I\ (?:think|believe)(?:\ that)?|as\ an\ AI(?:\ language\ model|\ assistant)?,
+      |I\ (?:think|believe)(?:\ that)?
+      |(?:according\ to|based\ on)\ (?:our|my|the)\ [\w\ ]{1,40},|as\ (?:I\ )?(?:mentioned|said)(?:\ \w+)?,
+      |as\ an\ AI(?:\ language\ model|\ assistant)?,
           |I(?:'m|\ am)\ (?:happy|glad|pleased|sorry)\ to\ (?:say|confirm|tell\ you)(?:\ that)?)\s+""",
     _FLAGS,
 )
@@ -92,6 +97,9 @@ _QUESTION = regex.compile(
         (?!did\ you\ know)(?=[^;—]*[?？؟][^\w]*$)""",
     _FLAGS,
 )
+_START = regex.compile(r"[\w\p{Sc}\"(+.-]")
+_COMMA = regex.compile(r" ?, ")
+_LONGEST_COURTESY = 250
 _ASKS = regex.compile(
     r"\W*(?:\w+\W+)?(?:would|do|does|did|can|could|shall|should|may|is|are|have|will|wh\w+|how|if)\b", _FLAGS
 )
@@ -126,7 +134,7 @@ def statement_in(sentence: str) -> tuple[int, int]:
 def _after_courtesy(text: str, *, answers: bool) -> int:
     position = 0
     while position < len(text):
-        position += len(regex.split(r"[\w\p{Sc}\"(+.-]", text[position:], maxsplit=1)[0])
+        position = word.start() if (word := _START.search(text, position)) else len(text)
         if lead := _FILLER.match(text, position):
             position = lead.end()
         elif (end := _end_of_courtesy(text, position)) > position:
@@ -140,9 +148,10 @@ def _after_courtesy(text: str, *, answers: bool) -> int:
 
 def _end_of_courtesy(text: str, start: int) -> int:
     """An exact fact is never only courtesy: "Let me know if you want our 50% discount" makes a claim."""
-    comma = regex.compile(r" ?, ").search(text, start)
-    joint = _JOINT.search(text, start)
-    for stop, after in [joint.span() if joint else (len(text), len(text)), *([comma.span()] if comma else [])]:
+    limit = min(start + _LONGEST_COURTESY, len(text))
+    joint, comma = _JOINT.search(text, start, limit), _COMMA.search(text, start, limit)
+    whole = [joint.span()] if joint else [(limit, limit)] * (limit == len(text))
+    for stop, after in [*whole, *([comma.span()] if comma else [])]:
         clause = text[start : stop + text.startswith("!", stop)]
         if _COURTESY.match(clause) and all(fact.is_loose for fact in find_facts(clause)):
             return after

@@ -27,6 +27,9 @@ _CODE = regex.compile(r"\b\p{Lu}+-?\d[\p{Lu}\d]*(?:-[\p{Lu}\d]+)*\b(?![.,]\d)|\b
 _RANGE = regex.compile(r" ?[-–—\u2010\u2011] ?| (?:to|and|or) ")
 _ARTICLE = regex.compile(r"\b(?:(?P<half>half an?)|an?(?: single| full| whole)?|per|each|every)(?= )", regex.IGNORECASE)
 _DEFINITE = regex.compile(r"(?<=\b(?:the|these|those) )(?:two|three|four)\b", regex.IGNORECASE)
+_HOURS_AND_MINUTES = regex.compile(r"\w+ ?h(?:ou)?r?s?(?: and)? [\w-]+ ?m(?:in(?:ute)?s?)?", regex.IGNORECASE)
+_VERSION = regex.compile(r"(?<=\p{Lu}\w+ |version )\d+\.\d+")
+_MINUS = regex.compile(r"(?<=(?:^|[\s(])[-−])\p{Sc}")
 _AND_A_HALF = regex.compile(r" and a half\b")
 _COUNT_WORDS = {"single": 1, "once": 1, "twice": 2, "both": 2, "couple": 2, "pair": 2}
 _COUNT_WORD = regex.compile(rf"\b(?:{'|'.join(_COUNT_WORDS)})\b", regex.IGNORECASE)
@@ -47,6 +50,11 @@ class Fact:
     units: Sequence[Unit] = ()
     parts: frozenset[object] = frozenset()
     is_loose: bool = False
+    borrowed_unit: str = ""
+
+    @property
+    def shown(self) -> str:
+        return self.text + self.borrowed_unit
 
     def states(self, other: "Fact") -> bool:
         """Whether this says all that the other does: "8 May 2020" states "2020", but not the other way round."""
@@ -95,6 +103,14 @@ def unstated(facts: Sequence[Fact], by: Sequence[Fact]) -> list[Fact]:
     return [fact for fact in facts if not fact.is_loose and not any(other.states(fact) for other in by)]
 
 
+def are_rivals(fact: Fact, other: Fact) -> bool:
+    """Whether one could be a mistake for the other."""
+    if fact.kind == other.kind == "date":
+        mine, theirs = ({part[0]: part[1] for part in one.parts if isinstance(part, tuple)} for one in (fact, other))
+        return any(mine[part] != theirs[part] for part in mine.keys() & theirs.keys())
+    return fact.kind == other.kind or bool(fact.units and other.units and fact.number == other.number)
+
+
 def _addresses(text: str) -> Iterator[Fact]:
     for match in _EMAIL.finditer(text):
         yield Fact("address", match.span(), match[0], parts=frozenset([match[0].casefold()]))
@@ -138,7 +154,7 @@ def _quantities(text: str) -> Iterator[Fact]:
     for index in range(len(facts) - 1):
         if _RANGE.fullmatch(text, facts[index].span[1], facts[index + 1].span[0]):
             facts[index : index + 2] = _as_range(facts[index], facts[index + 1])
-    yield from facts
+    yield from _with_compound_times(facts, text)
     for match in _ARTICLE.finditer(text):
         units, end = unit_after(text, match.end())
         if units and units[0][0] == "time":
@@ -152,14 +168,32 @@ def _quantities(text: str) -> Iterator[Fact]:
         yield Fact("count", match.span(), match[0], Decimal(_COUNT_WORDS[match[0].casefold()]), is_loose=True)
 
 
+def _with_compound_times(facts: list[Fact], text: str) -> list[Fact]:
+    """As "1 hour and 30 minutes" or "1h 30m"."""
+    merged: list[Fact] = []
+    for fact in facts:
+        hours = merged[-1] if merged else fact
+        whole = text[hours.span[0] : fact.span[1]]
+        if hours.number is not None and fact.number is not None and _HOURS_AND_MINUTES.fullmatch(whole):
+            minutes = 60 * hours.number + fact.number
+            merged[-1] = Fact("time", (hours.span[0], fact.span[1]), whole, minutes, [("time", Decimal(60))])
+        else:
+            merged.append(fact)
+    return merged
+
+
 def _quantity(text: str, number: Number) -> Fact:
     currency, start = currency_before(text, number.span[0])
     units, end = unit_after(text, number.span[1]) if not number.is_ordinal else ([], number.span[1])
     if currency and not (currency[0][0] == "USD" and units and is_currency(units[0][0])):  # $5 CAD
         units, end = currency, number.span[1]
     span, written = (start, end), text[start:end]
+    if _MINUS.match(text, start):
+        return Fact("amount", (start - 1, end), text[start - 1 : end], -number.value, units)
     if units:
         return Fact("amount" if is_currency(units[0][0]) else units[0][0], span, written, number.value, units)
+    if "." in written and _VERSION.match(text, start):  # Python 3.10 is not 3.1
+        return Fact("count", span, written, number.value, parts=frozenset([regex.sub(r"\.0+$", "", written)]))
     if written.isdecimal() and number.value in _YEARS:
         return Fact("date", span, written, number.value, parts=frozenset([("year", int(number.value))]))
     is_loose = written.casefold() in ("one", "zero", "first", "second", "third") or bool(_DEFINITE.match(text, start))
@@ -174,7 +208,8 @@ def _as_range(low: Fact, high: Fact) -> list[Fact]:
     if regex.search(r"\d ?(k|m|bn|thousand|[mb]illion)\b", high.text, regex.I) and low.number * scale < high.number:
         low = replace(low, number=low.number * scale)
     if high.units and not low.units:
-        low = replace(low, kind=high.kind, units=high.units, parts=frozenset(), is_loose=False)
+        unit = regex.sub(r"^\S*?(?:\d(?![\d.,])|(?= ))", "", high.text)
+        low = replace(low, kind=high.kind, units=high.units, parts=frozenset(), is_loose=False, borrowed_unit=unit)
     elif low.kind == "amount" and not high.units and high.span[0] - low.span[1] < len(" and "):
         high = replace(high, kind=low.kind, units=low.units, parts=frozenset())
     return [low, high]

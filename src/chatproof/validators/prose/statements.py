@@ -16,8 +16,10 @@ from chatproof.validators.prose.tokens import without_citations
 MOST_WORDS = 70
 _MOST_CHARACTERS = 500
 _MARKUP = regex.compile(
-    r"\*\*|__|`+|\p{Extended_Pictographic}\ufe0f?|(?<=\[[^\]\n]{1,200})\]\([^)\s]*\)|\[(?=[^\]\n]{1,200}\]\()"
+    r"\*\*|__|`+|[\p{Extended_Pictographic}\p{RI}\p{Emoji_Modifier}\ufe0f\u200d]|"
+    r"(?<=\[[^\]\n]{1,200})\]\([^)\s]*\)|\[(?=[^\]\n]{1,200}\]\()"
 )
+_CROSS = regex.compile(r"(?:(?P<after>(?<=\w):? ?)[❌✗✘🚫⛔](?!\ufe0f? ?\w)|[❌✗✘🚫⛔])\ufe0f? ?(?!(?i:no|not)\b| )")
 _BULLET = regex.compile(r"[ \t]*(?:[-*•‣◦–]|\d{1,2}[.)])[ \t]")
 _SEMICOLON = regex.compile(r"(?<=\w+ \S+ \S+); (?!such as)(?=\w+ \S+ \S+)(?![^(]*\))")
 
@@ -57,7 +59,7 @@ def as_statements(text: str) -> list[Statement]:
 
 def _read(text: str, stated_in: Callable[[str], str]) -> list[Statement]:
     reader = _Reader(stated_in)
-    return [one for line in regex.finditer(r".+", text) for one in reader.read(line[0], line.start())]
+    return [one for line in regex.finditer(r".+", without_struck(text)) for one in reader.read(line[0], line.start())]
 
 
 class _Reader:
@@ -98,7 +100,13 @@ class _Reader:
         return found
 
 
+def without_struck(text: str) -> str:
+    """Of the same length, with spaces for what Markdown strikes out."""
+    return regex.sub(r"~~[^~\n]+~~", lambda struck: " " * len(struck[0]), text)
+
+
 def _plain(text: str) -> str:
+    text = _CROSS.sub(lambda cross: " is not available" if cross["after"] is not None else "not ", text)
     return regex.sub(r" (?=[.,;:!?](?: |$))", "", " ".join(without_citations(_MARKUP.sub("", text)).split()))
 
 

@@ -21,9 +21,10 @@ _FUNCTION_WORDS = frozenset(
     while who whom whose why will with would yes yet you your yours yourself""".split()  # noqa: SIM905
 )
 _DENIAL = regex.compile(
-    r"""n't\b|\b(?:not(?!\ (?:only|just)\b)|no(?!\ (?:later|more|less|fewer|\w+er)\ than|\ matter|\.\ ?\d)|never|none
-          |nothing|nobody
-      |nowhere|neither|cannot|without|unable|except|exclud\w+|un(?:available|supported)|non(?=-?\w{4}))\b""",
+    r"""n't\b(?!\ (?:only|just)\b)
+      |\b(?:not(?!\ (?:only|just)\b)|no(?!\ (?:later|more|less|fewer|\w+er)\ than|\ matter|,?\ wait|\.\ ?\d)
+      |never|none|nothing|nobody|nowhere
+      |neither|cannot|without|unable|except|exclud\w+|un(?:available|supported)|non(?=-?\w{4}))\b""",
     regex.VERBOSE | regex.IGNORECASE,
 )
 _DOUBT = regex.compile(
