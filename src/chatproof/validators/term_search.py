@@ -6,6 +6,7 @@ import regex
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
+from chatproof.validators.prose.dates import MONTHS
 from chatproof.validators.prose.inflections import bases, singulars
 from chatproof.validators.prose.text import Folded, Span, fold
 from chatproof.validators.prose.tokens import Token, tokenize, without_citations
@@ -18,9 +19,7 @@ _FIRST_NAMES = frozenset(
     stephen steven walter william""".split()  # noqa: SIM905
 )
 _STOPS = frozenset(".!?:*•-")
-_MONTHS = regex.compile(
-    r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
-)
+_MONTHS = {*MONTHS, *(name[:3] for name in MONTHS), "sept"}
 # After these a number counts no other thing.
 _NO_NOUN = frozenset(
     "a an and as at but each for if in is on or per plus so to up with".split()  # noqa: SIM905
@@ -112,7 +111,7 @@ def _is_same_number(one: Token, found: Token, wanted: Sequence[Token], following
             counts = any(map(_may_be_a_unit, following))
             return not (found.unit or one.unit == "%" or counts or found.number.is_ordinal)
         return one is wanted[-1]
-    if one.number.is_ordinal == found.number.is_ordinal or any(_MONTHS.fullmatch(token.key) for token in wanted):
+    if one.number.is_ordinal == found.number.is_ordinal or any(token.key in _MONTHS for token in wanted):
         return True
     # "2 hours" is not the second hour, and "first" and "second" are seldom meant as numbers.
     return len(wanted) == 1 and found.number.is_ordinal and found.text.casefold() not in ("first", "second")

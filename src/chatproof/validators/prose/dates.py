@@ -9,9 +9,9 @@ from chatproof.validators.prose.text import Span
 
 Parts = set[tuple[str, int]]
 
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
+MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)}|(?:{'|'.join(name[:3] for name in _MONTHS)}|sept)\b(?:\.(?= \d))?)(?!\pL)"
+_MONTH = rf"(?P<month>{'|'.join(MONTHS)}|(?:{'|'.join(name[:3] for name in MONTHS)}|sept)\b(?:\.(?= \d))?)(?!\pL)"
 _DAY = r"""(?P<day>(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?![\w%]|[.,:]\d)
     |(?:(?:twenty|thirty)[- ])?(?:first|second|third
         |(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th)\b)"""
@@ -53,7 +53,7 @@ def find_dates(text: str) -> Iterator[tuple[Span, Parts]]:
         parts: Parts = {("year", int(match["year"]))} if match["year"] else set()
         if match["either"]:
             first, second = map(int, match.captures("either"))
-            readings = [(month, day) for month, day in [(first, second), (second, first)] if month <= len(_MONTHS)]
+            readings = [(month, day) for month, day in [(first, second), (second, first)] if month <= len(MONTHS)]
             yield match.span(), parts | {part for month, day in readings for part in [("month", month), ("day", day)]}
             continue
         name = match["month"].casefold()
@@ -62,7 +62,7 @@ def find_dates(text: str) -> Iterator[tuple[Span, Parts]]:
             continue  # "May I help?", or Jan from sales
         if match["month"] == "may" and not match["year"]:
             continue
-        month = int(name) if name.isdecimal() else [known[:3] for known in _MONTHS].index(name[:3]) + 1
+        month = int(name) if name.isdecimal() else [known[:3] for known in MONTHS].index(name[:3]) + 1
         days = {("day", int(number.value)) for number in find_numbers(match["day"] or "")}
         yield match.span(), parts | days | {("month", month)}
 

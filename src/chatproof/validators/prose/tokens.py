@@ -8,11 +8,13 @@ from typing import Literal
 
 import regex
 
+from chatproof.validators.prose.dates import MONTHS
 from chatproof.validators.prose.numbers import Number, find_numbers
 from chatproof.validators.prose.text import Span
+from chatproof.validators.prose.units import currency_before, is_currency, unit_after
 
 _RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
-_MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
+_MONTH = "|".join(map(str.title, MONTHS))
 _WORD_START = r"(?<![\w@/]|\w\.)"
 _CITATION = regex.compile(
     rf"""(?<=\pL{{3}}|\d{{3}}|[%.,)"]){_RAISED}+ | (?<=\d)¹{_RAISED}* | (?<=[\w%.,] ?)\[\^?\d{{1,2}}\^?\]
@@ -35,17 +37,8 @@ _PIECE = regex.compile(
     regex.VERBOSE,
 )
 _ADDRESS = regex.compile(r"(?:https?://|www\.)\S+|(?<!\S)\S*?\w(?:@\w|\.\pL{2,}\b)\S*")
-_CURRENCIES = {
-    "$": r"dollars?|usd|US\ dollars?",
-    "€": "euros?|eur",
-    "£": "pounds?|gbp",
-    "¥": "yen|jpy",
-    "₹": "rupees?|inr",
-}
-_UNIT_BEFORE = regex.compile(r"(?<=(?P<unit>(?:\bUS)?\p{Sc}|\b(?:USD|EUR|GBP|JPY|INR))(?P<gap> ?))")
-_UNIT_AFTER = regex.compile(
-    rf"[ -]?(%|\p{{Sc}}(?! ?\d)|(?:per ?cent|{'|'.join(_CURRENCIES.values())})\b)", regex.IGNORECASE
-)
+_SIGN_BEFORE = regex.compile(r"(?<=(?P<sign>\p{Sc}) ?)")
+_SIGN_AFTER = regex.compile(r"[ -]?(?P<sign>\p{Sc})(?! ?\d)")
 _NO_NUMBER = regex.compile(
     r"(?<=\b(?:no|any|every|some|which|this|that|the|each) )one\b(?![ -](?:hundred|thousand|million))|one another",
     regex.IGNORECASE,
@@ -98,21 +91,23 @@ def _numbers(text: str) -> Iterator[Token]:
             continue
         if regex.match(r"[\w\pN]", text[end : end + 1]) and not regex.match(r"\pL{2,}\b", text[end : end + 12]):
             continue
-        token = Token("number", f"{number.value.normalize():f}", text[start:end], number.span, number)
-        if before := _UNIT_BEFORE.match(text, start):
-            token = replace(token, unit=_unit(before["unit"]), span=(before.start("unit"), end))
-        elif after := _UNIT_AFTER.match(text, end):
-            token = replace(token, unit=_unit(after[1]), span=(start, after.end()))
-        elif regex.fullmatch(r"\d+\.\d*[1-9]0+", token.text):  # Python 3.10 is not 3.1
-            token = replace(token, key=token.text)
-        yield token
+        unit, span = _unit(text, start, end)
+        token = Token("number", f"{number.value.normalize():f}", text[start:end], span, number, unit)
+        is_version = not unit and regex.fullmatch(r"\d+\.\d*[1-9]0+", token.text)  # Python 3.10 is not 3.1
+        yield replace(token, key=token.text) if is_version else token
 
 
-def _unit(text: str) -> str:
-    if text.casefold().startswith("per"):
-        return "%"
-    signs = (sign for sign, names in _CURRENCIES.items() if regex.fullmatch(names, text, regex.IGNORECASE))
-    return next(signs, text[-1])
+def _unit(text: str, start: int, end: int) -> tuple[str, Span]:
+    """A currency or "%", and the span of the number with it. Other units are words."""
+    before, first = currency_before(text, start)
+    if before:
+        return before[0][0], (first, end)
+    if sign := _SIGN_BEFORE.match(text, start):
+        return sign["sign"], (sign.start("sign"), end)
+    after, last = unit_after(text, end)
+    if after and after[0][1] == 1 and (is_currency(after[0][0]) or after[0][0] == "percent"):
+        return after[0][0].replace("percent", "%"), (start, last)
+    return (sign["sign"], (start, sign.end())) if (sign := _SIGN_AFTER.match(text, end)) else ("", (start, end))
 
 
 def _words(text: str, start: int, end: int) -> Iterator[Token]:
