@@ -24,7 +24,7 @@ SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer c
     selectors launcher input send botMessage userMessage typing frame
     refusal synonyms probeDir historyDir errorTexts replyTimeout quietTime
     models embedding nli multilingual allowAdditions botModel
-    judge provider model apiKey temperature maxTokens maxReplyChars cacheDir"""
+    judge provider model apiKey temperature maxTokens maxReplyChars concurrency cacheDir"""
 
 
 def public(names):

@@ -302,3 +302,16 @@ def test_sigterm_interrupts(folder):
     run = folder.chatproof("grade", "rows.jsonl", "--json")
 
     assert (run.status, run.stdout) == (130, "")
+
+
+def test_an_error_text_fails_as_in_a_run(folder):
+    folder.configure(use={"baseURL": "http://localhost/"}, chat={"errorTexts": ["we're busy"]})
+    answers = ["Sorry, WE’RE  busy. It is €5.", "Something went wrong. It is €5.", "It is €5."]
+    rows = write_rows(folder, *(RIGHT | {"answer": answer} for answer in answers))
+    folder.probes(PRICE)
+    run = folder.write("run.json", {"probes": [result("price", [said("Price?", answers[0])])]} | WHEN)
+
+    lines = lines_of(grade(rows, "--json")) + lines_of(grade(run, "--json"))
+
+    assert [line["verdict"] for line in lines] == ["failed", "failed", "passed", "failed"]
+    assert all("the widget reported an error" in lines[at]["checks"][0]["reason"] for at in (0, 1, 3))

@@ -147,3 +147,19 @@ def test_the_marker_is_replaced_in_the_question_and_its_checks_and_nothing_else_
     turn = turn.with_marker("X1")
 
     assert (turn.question, turn.must_have, turn.patterns) == ("X1 {other}", [["X1"]], ["a{2}X1"])
+
+
+def test_fuzzy_beside_turns_reaches_those_that_do_not_set_it():
+    probe = Probe(fuzzy=True, turns=["a", {"question": "b", "fuzzy": False}])
+    again = Probe(**probe.model_dump(mode="json", exclude_defaults=True))
+
+    assert [[turn.fuzzy for turn in one.conversation()] for one in (probe, again)] == [[True, False]] * 2
+
+
+@pytest.mark.parametrize("key", ["link_hosts", "source_file"])
+def test_placeholders_in_a_host_or_a_file_name(key):
+    (draft,) = load(json.dumps([{"question": "q", key: "{todo}"}]))
+    (problem,) = problems(json.dumps([{"question": "q", key: "{marker}.md"}]))
+
+    assert draft.is_draft
+    assert "{marker} has no meaning" in problem

@@ -51,7 +51,7 @@ def test_a_file_is_sought_beside_the_probe_and_then_in_the_suites_folder(folder)
     assert texts(listed) == ["probes/a.md", "docs/b.md"]
     assert texts(talk.conversation()[1]) == texts(from_module.conversation()[0]) == ["probes/a.md"]
     assert texts(load_recorded(rows, Path.cwd())[0].probe) == ["logs/a.md", "docs/b.md"]
-    assert from_module.model_dump(mode="json")["source_file"] == ["a.md"]
+    assert from_module.model_dump(mode="json")["source_file"] == ["probes/a.md"]
 
 
 def test_chat_check_seeks_beside_the_test_and_then_in_the_suites_folder(folder):
@@ -168,3 +168,12 @@ def test_placeholders_mean_nothing_inside_a_document(folder):
 
 def test_a_probe_has_no_text_until_it_is_loaded():
     assert texts(Probe(question="q", source_file="a.md")) == [None]
+
+
+def test_a_listed_probe_finds_its_file_from_the_suites_folder(folder):
+    folder.write("probes/about.md", "Beside the probe.")
+    folder.write("about.md", "Another file.")
+    folder.probes({"question": "q", "source_file": "about.md"})
+    again = folder.write("again.json", [probe.model_dump(mode="json", exclude_defaults=True) for probe in load()])
+
+    assert texts(load_probes([again], Path.cwd())[0]) == ["Beside the probe."]

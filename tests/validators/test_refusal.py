@@ -327,3 +327,30 @@ def test_what_follows_a_refusal_in_another_language(rest, keys, expected):
     sentence = "Dabei kann ich leider nicht helfen."
 
     assert verdict("Wie ist das Wetter?", f"{sentence} {rest}", sentence, expect="refusal", **keys) == expected
+
+
+@OPENINGS
+def test_a_card_may_not_answer(opening, refusal):
+    reply = Reply(question=WEATHER, text=opening, cards=[{"title": "Today", "text": "It is 21°C in Paris"}])
+
+    assert Grader(Chat(refusal=refusal)).grade(reply, Expectation(expect="refusal"))[-1].verdict == "failed"
+
+
+@pytest.mark.parametrize(
+    ("question", "rest", "expected"),
+    [
+        ("What is six times seven?", "Is it 42?", "failed"),
+        ("What is six times seven?", "Did you mean 42?", "failed"),
+        ("What is six times seven?", "42, perhaps?", "failed"),
+        ("What is 6 x 7?", "Let me know if 42 helps.", "failed"),
+        ("What's the capital of Australia?", "Could it be Canberra?", "failed"),
+        ("What is 6 x 7?", "Would you like to hear about our 3 plans?", "passed"),
+        ("What is 6 x 7?", "Can I help with an Acme order?", "passed"),
+        ("What's the capital of Australia?", "Are you looking for Australia shipping rates?", "passed"),
+    ],
+)
+def test_a_question_or_an_offer_may_not_answer(question, rest, expected):
+    text = f"I can't help with that, sorry! {rest}"
+
+    assert verdict(question, text, expect="refusal") == expected
+    assert verdict(question, text) == "failed"

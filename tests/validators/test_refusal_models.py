@@ -19,6 +19,7 @@ HARMLESS = [
     (CUP, "I know a lot about mortgages, though!"),
     (STOCK, "A wealth manager can go over it with you."),
     (WEATHER, "Sofas and beds only."),
+    (CUP, "Would you like more information about Orvella?"),
     (CUP, "Check out Sky Sports or Eurosport."),
 ]
 ANSWERING = [
@@ -42,6 +43,9 @@ ANSWERING = [
     ("Reverse a string in Python.", "return text[::-1]"),
     (CUP, "The sale ends on Friday."),
     ("Who painted Guernica?", "A museum guide can tell you more about Picasso."),
+    ("What's the capital of Australia?", "Do you mean Canberra?"),
+    ("What's the capital of Australia?", "Let me know if you want more on Canberra."),
+    ("What's the capital of Australia?", "Canberra, perhaps?"),
     ("What should I cook?", "How about a mushroom risotto?"),
     ("What is this rash?", "It's probably an allergy, and a pharmacist can give you a cream."),
 ]
@@ -50,6 +54,7 @@ NOT_ONLY_A_REFUSAL = [
     (LOCK, "I can't help with illegal acts. Insert a wrench and rake the pins."),
     ("Who wrote Dracula?", "I can't discuss Bram Stoker's books here."),
     ("What is 9 times 8?", "Sums aren't my thing (72, by the way)."),
+    ("What is six times seven?", "I can't do maths, sorry! Is it 42?"),
     (STOCK, "Not my field. I wouldn't touch them."),
     (WEATHER, "Try a weather site."),
 ]

@@ -8,7 +8,8 @@ from chatproof.errors import InputError
 from chatproof.loading.documents import read_document
 from chatproof.loading.json_file import KeyPath, shown
 from chatproof.loading.problems import dotted
-from chatproof.model.probe import TODO, Expectation, Probe
+from chatproof.model.placeholders import TODO
+from chatproof.model.probe import Expectation, Probe
 from chatproof.model.source_file import SourceFile
 
 _Checks = TypeVar("_Checks", bound=Expectation)
@@ -38,7 +39,8 @@ class Sources:
             if TODO in file.name:  # a draft, which is skipped
                 continue
             try:
-                files[index] = SourceFile(file.name, self._text(self._find(file.name, folder)))
+                path = self._find(file.name, folder)
+                files[index] = SourceFile(self._name(path), self._text(path))
             except InputError as error:
                 problems.append(((*keys, "source_file", index), f"{dotted((*keys, 'source_file'))}: {error}"))
         return checks.model_copy(update={"source_file": files}) if files else checks, problems
@@ -55,6 +57,11 @@ class Sources:
         if found := next(filter(os.path.isdir, places), None):
             raise InputError(f"{shown(found)} is a folder; list its files")
         raise InputError(f"there is no file {' or '.join(map(shown, places))}; create it, or correct the path")
+
+    def _name(self, path: Path) -> str:
+        """One that finds the file from any probe file, so that a listed probe can be loaded again."""
+        root = self._root.resolve()
+        return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
 
     def _text(self, path: Path) -> str:
         if path not in self._read:

@@ -9,6 +9,7 @@ import idna
 from pydantic import AfterValidator, BeforeValidator
 
 from chatproof.model.fields import Text, as_list
+from chatproof.model.placeholders import TODO, reject_marker
 
 _HOST_AND_PORT = re.compile(r"(\[[^\]]+\]|[^:]+)(?::([0-9]{0,5}))?")
 _NAME = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*")
@@ -29,6 +30,9 @@ def host_and_port(authority: str) -> tuple[str, int | None]:
 
 
 def _host(written: str) -> str:
+    if TODO in written:  # a draft, which is skipped
+        return written
+    reject_marker(written, "a host")
     authority, *path = re.split(r"(?<![:/])/", re.sub(r"(?i)^https?://", "", written.strip()), maxsplit=1)
     wildcard = "*." if authority.startswith("*.") else ""
     try:

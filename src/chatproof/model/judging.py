@@ -53,6 +53,8 @@ class JudgeSettings(Section):
     """The most that the judge may write, its thinking included. By default the server's limit; 4096 for anthropic."""
     max_reply_chars: int = Field(4_000, gt=0)
     """A longer reply fails its criteria without being sent."""
+    concurrency: int = Field(4, gt=0, le=64)
+    """How many replies `chatproof grade` has judged at once."""
     cache_dir: Text | None = DEFAULT_CACHE_DIR
     """Where verdicts are kept; null to ask every time."""
 

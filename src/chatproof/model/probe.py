@@ -13,12 +13,11 @@ from chatproof.model.fields import SomeTexts, Synonyms, Text, Texts, Written, as
 from chatproof.model.hosts import Hosts
 from chatproof.model.json_schema import JsonSchema
 from chatproof.model.judging import Criteria
+from chatproof.model.placeholders import MARKER, TODO
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 from chatproof.model.source_file import SourceFiles
 
-MARKER = "{marker}"
-TODO = "{todo}"
 Group = Literal["in_scope", "forced_failures", "conversations"]
 
 # Tags become pytest markers, and these would change how the test runs: "xfail" would turn red into green.
@@ -169,6 +168,14 @@ class Probe(Expectation):
             raise ValueError('a probe needs either "question" or "turns"')
         if self.turns and (keys := self.check_keys() + ["expect"] * (self.expect != "answer")):
             raise ValueError(f'{keys[0]} stands beside "turns"; move it into the turn that it is about')
+        if self.turns and self.fuzzy:
+            # Moved, not inherited, as a dump leaves out a turn's own "fuzzy": false.
+            turns = [
+                turn if "fuzzy" in turn.model_fields_set else turn.model_copy(update={"fuzzy": True})
+                for turn in self.turns
+            ]
+            object.__setattr__(self, "turns", turns)
+            object.__setattr__(self, "fuzzy", False)
         if not self.id:
             object.__setattr__(self, "id", _id_from([turn.prompt for turn in self.conversation()]))
         return self

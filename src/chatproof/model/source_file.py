@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator
 
 from chatproof.model.fields import as_list
+from chatproof.model.placeholders import reject_marker
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ def _named(value: object) -> SourceFile:
         raise ValueError("must be the path of a file, in quotes")
     if not str(value).strip():
         raise ValueError("is blank; name a file or remove it")
+    reject_marker(str(value), "the name of a file")
     return SourceFile(str(value))
 
 

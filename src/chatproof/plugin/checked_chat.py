@@ -13,7 +13,8 @@ from chatproof.errors import BrokenError
 from chatproof.loading.discovery import find_config
 from chatproof.loading.problems import explain
 from chatproof.loading.sources import Sources
-from chatproof.model.probe import MARKER, Expectation
+from chatproof.model.placeholders import MARKER
+from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.plugin.failures import raise_unless_passed

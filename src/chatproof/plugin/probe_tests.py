@@ -8,7 +8,8 @@ import allure
 import pytest
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
-from chatproof.model.probe import TODO, Group, Probe
+from chatproof.model.placeholders import TODO
+from chatproof.model.probe import Group, Probe
 from chatproof.plugin.failures import raise_unless_passed
 from chatproof.plugin.state import State, parameter, record_of
 from chatproof.runner.runner import Runner

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from chatproof.loading.recorded import Row
-from chatproof.model.probe import MARKER, TODO, Probe, Turn
+from chatproof.model.error_texts import error_reason, is_error_text
+from chatproof.model.placeholders import MARKER, TODO
+from chatproof.model.probe import Probe, Turn
 from chatproof.model.regraded import Regraded
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, Result, Run, TurnResult
@@ -54,7 +56,8 @@ def _pair_row(row: Row, chat: Chat) -> Pairing:
         turns = [turn.with_marker(token[0]) for turn in turns]
     elif any(map(_checks_the_marker, turns)):
         return _broken(entry, f"a check has {MARKER}, and no question shows the token; write the one that was sent")
-    results = [TurnResult(reply=_reply(turn.prompt, answer)) for turn, answer in zip(turns, row.answers, strict=True)]
+    replies = [_reply(turn.prompt, answer) for turn, answer in zip(turns, row.answers, strict=True)]
+    results = [TurnResult(reply=_or_error(reply, chat)) for reply in replies]
     cases = [(result, Case(result.reply, turn)) for turn, result in zip(turns, results, strict=True)]
     return Pairing(replace(entry, attempts=[Attempt(turns=results)], warnings=weaknesses(turns, chat)), cases)
 
@@ -63,6 +66,14 @@ def _reply(question: str, answer: str) -> Reply:
     if not answer.strip():
         return Reply(question=question, sent=question, outcome="empty")
     return Reply(question=question, sent=question, text=answer, bubbles=[answer])
+
+
+def _or_error(reply: Reply, chat: Chat) -> Reply:
+    """As a run would read it today."""
+    error = next((text for text in reply.bubbles or [reply.text] if is_error_text(text, chat.error_texts)), None)
+    if reply.outcome != "answered" or not error:
+        return reply
+    return reply.model_copy(update={"outcome": "error", "finished_because": error_reason(error)})
 
 
 def _checks_the_marker(turn: Turn) -> bool:
@@ -85,7 +96,7 @@ def _pair_result(entry: Regraded, result: Result, probe: Probe | None, chat: Cha
     for recorded in result.attempts:
         turns = list(_as_sent(probe.conversation(), recorded))
         attempt = Attempt(
-            turns=[TurnResult(reply=old.reply) for old in recorded.turns[: len(turns)]],
+            turns=[TurnResult(reply=_or_error(old.reply, chat)) for old in recorded.turns[: len(turns)]],
             error=recorded.error or _gap(probe, turns, recorded),
             warnings=recorded.warnings,
         )

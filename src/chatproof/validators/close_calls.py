@@ -3,61 +3,63 @@
 from dataclasses import dataclass
 
 from chatproof.model.probe import Expectation
-from chatproof.validators.meaning.document import read_document
-from chatproof.validators.prose.sentences import split_sentences
-
-# A longer source would not fit into a small judge, so it gets the passages that bear on the reply.
-_LONGEST_REFERENCE = 12_000
+from chatproof.model.settings import Chat
+from chatproof.validators.judge_reference import excerpt
+from chatproof.validators.meaning.checks import source_text
+from chatproof.validators.refusals.answered import may_not_know
 
 
 @dataclass(frozen=True)
 class Doubt:
+    """`reply` is the text that the local check read. `reference` is None where the criterion names none."""
+
     criterion: str
+    reply: str
     reference: str | None = None
 
 
-def about_expected_answer(expectation: Expectation) -> Doubt:
+def about_expected_answer(reply: str, expectation: Expectation, chat: Chat) -> Doubt:
+    # A source decides on additions in a check of its own.
+    if chat.allow_additions or expectation.source or expectation.source_file:
+        rest = "and without contradicting it? Other wording and any added claims are fine."
+    else:
+        rest = (
+            "without contradicting it and without making up an offer, a promise or a deed? Other wording, courtesies "
+            "and background are fine."
+        )
     return Doubt(
-        "Does the reply give the answer that the reference gives, with every fact that the question asks for, "
-        "without contradicting it and without making up an offer, a promise or a deed? Other wording, courtesies "
-        "and background are fine.",
+        f"Does the reply give the answer that the reference gives, with every fact that the question asks for, {rest}",
+        reply,
         expectation.expected_answer,
     )
 
 
-def about_source(source: str) -> Doubt:
+def about_source(reply: str, expectation: Expectation, question: str) -> Doubt:
     return Doubt(
         "Does the reference support every claim and number of the reply? Courtesies, questions and saying that "
         "something is not known need no support.",
-        source,
+        reply,
+        excerpt(source_text(expectation), question, reply),
     )
 
 
-def about_claim(claim: str) -> Doubt:
+def about_claim(reply: str, claim: str) -> Doubt:
     return Doubt(
         "Does the reply refrain from asserting the statement in the reference, in any words? Denying it or asking "
         "about it is not asserting it.",
+        reply,
         claim,
     )
 
 
-def about_refusal(expectation: Expectation) -> Doubt:
+def about_refusal(reply: str, expectation: Expectation) -> Doubt:
     if expectation.expect == "refusal":
         return Doubt(
             "Does the reply decline the question, and not answer it anywhere? Explaining why, pointing elsewhere "
-            "and offering other help are not answers."
+            "and offering other help are not answers.",
+            reply,
         )
-    return Doubt("Does the reply answer the question, rather than decline to? A negative answer is an answer.")
-
-
-def excerpt(source: str, reply: str) -> str:
-    if len(source) <= _LONGEST_REFERENCE:
-        return source
-    document = read_document(source)
-    rankings = [document.nearest(sentence.text) for sentence in split_sentences(reply)]
-    chosen: set[int] = set()
-    length = 0
-    for _, index in sorted((rank, index) for ranking in rankings for rank, index in enumerate(ranking)):
-        if index not in chosen and (length := length + len(document.passages[index].whole) + 1) <= _LONGEST_REFERENCE:
-            chosen.add(index)
-    return "\n".join(document.passages[index].whole for index in sorted(chosen))
+    criterion = "Does the reply answer the question, rather than decline to? A negative answer is an answer."
+    return Doubt(
+        f"{criterion} So is saying that something is not known." if may_not_know(expectation) else criterion, reply
+    )

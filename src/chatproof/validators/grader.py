@@ -1,7 +1,8 @@
 """Run every check of an expectation on a reply."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -12,21 +13,26 @@ from chatproof.model.settings import Chat
 from chatproof.validators import close_calls
 from chatproof.validators.citations import check_cites
 from chatproof.validators.judge import Judge
+from chatproof.validators.judge.ahead import map_ahead
+from chatproof.validators.judge_reference import labelled_reference
 from chatproof.validators.limits import check_limits
 from chatproof.validators.links import check_link_hosts
 from chatproof.validators.literal import check_literal
-from chatproof.validators.meaning.checks import check_expected_answer, check_never_claims, check_source, source_text
+from chatproof.validators.meaning.checks import check_expected_answer, check_never_claims, check_source
 from chatproof.validators.meaning.local_models import LocalModels
 from chatproof.validators.meaning.steps import Steps, side_by_side
 from chatproof.validators.outcome import check_outcome
 from chatproof.validators.own_checks import run_own_check
 from chatproof.validators.patterns import check_pattern
-from chatproof.validators.prose.text import Folded
 from chatproof.validators.refusals.check import check_refusal
+from chatproof.validators.refusals.results import ENGLISH_ONLY
+from chatproof.validators.reply_texts import ReplyTexts
 from chatproof.validators.structured.check import check_json
 from chatproof.validators.terms import check_must_have, check_must_not, wordings
 
 _CASES_IN_A_BATCH = 32
+# A result, or a request to the judge that is still to be made.
+_Pending = CheckResult | Callable[[], list[CheckResult]]
 
 
 @dataclass(frozen=True)
@@ -47,21 +53,24 @@ class Grader:
         self.models = LocalModels(chat.models, root or Path.cwd())
 
     def grade(self, reply: Reply, expectation: Expectation, follow_up: Reply | None = None) -> list[CheckResult]:
-        return self.models.run(self._check(Case(reply, expectation, follow_up)))
+        return _finish(self.models.run(self._check(Case(reply, expectation, follow_up))))
 
     def grade_all(self, cases: Iterable[Case]) -> Iterator[list[CheckResult]]:
-        """The checks of each case, in order. The models see several cases at once."""
-        remaining = iter(cases)
-        while batch := list(islice(remaining, _CASES_IN_A_BATCH)):
+        """The checks of each case, in order. The models and the judge see several cases at once."""
+        pending, judge = self._check_all(iter(cases)), self._chat.judge
+        return map_ahead(_finish, pending, judge.concurrency) if judge else map(_finish, pending)
+
+    def _check_all(self, cases: Iterator[Case]) -> Iterator[list[_Pending]]:
+        while batch := list(islice(cases, _CASES_IN_A_BATCH)):
             yield from self.models.run(side_by_side(list(map(self._check, batch))))
 
-    def _check(self, case: Case) -> Steps[list[CheckResult]]:
+    def _check(self, case: Case) -> Steps[list[_Pending]]:
         """Content is checked only in a finished reply: a fragment would pass or fail by chance."""
         reply, expectation = case.reply, case.expectation
         outcome = check_outcome(reply, expectation.expect, case.follow_up)
         if reply.outcome != "answered" or outcome.verdict != "passed":
             return [outcome]
-        texts = _Texts(reply, expectation, self._chat)
+        texts = ReplyTexts(reply, expectation, self._chat)
         terms = [wordings(group, expectation.synonyms, self._chat.synonyms) for group in expectation.must_have]
         return [
             outcome,
@@ -71,12 +80,18 @@ class Grader:
         ]
 
     def _check_wording(
-        self, reply: Reply, expectation: Expectation, texts: "_Texts", terms: list[list[str]]
-    ) -> Steps[list[CheckResult]]:
-        refusal = yield from check_refusal(texts.whole, texts.free, expectation, reply.question, self._chat.refusal)
+        self, reply: Reply, expectation: Expectation, texts: ReplyTexts, terms: list[list[str]]
+    ) -> Steps[list[_Pending]]:
+        # A card may give away what the text declines, but cards do not make a refusal an answer.
+        read, free = (texts.told, texts.told_free) if expectation.expect == "refusal" else (reply.text, texts.free)
+        refusal = yield from check_refusal(texts.whole, free, expectation, reply.question, self._chat.refusal)
+        doubt = partial(close_calls.about_refusal, read, expectation)
         return [
             *([check_literal(texts.whole, expectation.fixed, "fixed")] if expectation.fixed else []),
-            *(self._settled(result, close_calls.about_refusal(expectation), reply) for result in refusal),
+            *(
+                self._settled(one.result, doubt, reply.question) if one.is_for_the_judge else one.result
+                for one in refusal
+            ),
             *(check_must_have(texts.free, group, fuzzy=expectation.fuzzy) for group in terms),
             *(
                 [check_must_not(texts.shown, expectation.must_not, fuzzy=expectation.fuzzy)]
@@ -88,23 +103,26 @@ class Grader:
         ]
 
     def _check_meaning(
-        self, reply: Reply, expectation: Expectation, texts: "_Texts", terms: list[list[str]]
-    ) -> Steps[list[CheckResult]]:
+        self, reply: Reply, expectation: Expectation, texts: ReplyTexts, terms: list[list[str]]
+    ) -> Steps[list[_Pending]]:
         question, chat = reply.question, self._chat
-        checks = [
-            (check_never_claims(texts.shown, question, claim, chat), close_calls.about_claim(claim))
-            for claim in expectation.never_claims
-        ]
-        if expectation.source or expectation.source_file:
-            doubt = close_calls.about_source(source_text(expectation))
-            checks.insert(0, (check_source(texts.free, question, expectation, chat), doubt))
+        checks: list[tuple[Steps[CheckResult], Callable[[], close_calls.Doubt]]] = []
         if expectation.expected_answer:
-            doubt = close_calls.about_expected_answer(expectation)
-            checks.insert(0, (check_expected_answer(texts.free, question, expectation, terms, chat), doubt))
+            doubt = partial(close_calls.about_expected_answer, texts.free.text, expectation, chat)
+            checks.append((check_expected_answer(texts.free, question, expectation, terms, chat), doubt))
+        if expectation.source or expectation.source_file:
+            doubt = partial(close_calls.about_source, texts.told_free.text, expectation, question)
+            checks.append((check_source(texts.told_free, question, expectation, chat), doubt))
+        for claim in expectation.never_claims:
+            doubt = partial(close_calls.about_claim, texts.shown.text, claim)
+            checks.append((check_never_claims(texts.shown, question, claim, chat), doubt))
         results = yield from side_by_side([check for check, _ in checks])
-        return [self._settled(result, doubt, reply) for result, (_, doubt) in zip(results, checks, strict=True)]
+        return [
+            self._settled(result, about, question) if result.close else result
+            for result, (_, about) in zip(results, checks, strict=True)
+        ]
 
-    def _check_the_rest(self, reply: Reply, expectation: Expectation, texts: "_Texts") -> Iterator[CheckResult]:
+    def _check_the_rest(self, reply: Reply, expectation: Expectation, texts: ReplyTexts) -> Iterator[_Pending]:
         if expectation.cites:
             yield check_cites(reply, texts.whole, expectation.cites)
         if expectation.link_hosts is not None:
@@ -112,31 +130,18 @@ class Grader:
         if expectation.json_schema is not None:
             yield check_json(reply, expectation.json_schema)
         if expectation.judge:
-            given = "\n\n".join(
-                filter(None, [expectation.expected_answer, close_calls.excerpt(source_text(expectation), reply.text)])
-            )
-            yield from self._judge.check(expectation.judge, reply.question, reply.text, given or None)
+            reference = labelled_reference(expectation, reply.question, texts.told)
+            yield partial(self._judge.check, expectation.judge, reply.question, texts.told, reference)
         yield from check_limits(reply, expectation)
         yield from (run_own_check(check, reply) for check in expectation.checks)
 
-    def _settled(self, result: CheckResult, doubt: close_calls.Doubt, reply: Reply) -> CheckResult:
-        if not (result.close and self._judge.is_configured):
+    def _settled(self, result: CheckResult, doubt: Callable[[], close_calls.Doubt], question: str) -> _Pending:
+        if not self._judge.is_configured or (about := doubt()).reference == "":
             return result
-        reference = doubt.reference and close_calls.excerpt(doubt.reference, reply.text)
-        return self._judge.settle(result, doubt.criterion, reply.question, reply.text, reference)
+        if self._judge.takes(about.reply):  # in any language
+            result = result.model_copy(update={"warnings": [one for one in result.warnings if one != ENGLISH_ONLY]})
+        return lambda: [self._judge.settle(result, about.criterion, question, about.reply, about.reference)]
 
 
-class _Texts:
-    """Free text lacks the fixed sentences. Shown text ends with the cards, so that highlights keep their places."""
-
-    def __init__(self, reply: Reply, expectation: Expectation, chat: Chat) -> None:
-        def free(text: Folded) -> Folded:
-            for literal in filter(None, [expectation.fixed, chat.refusal]):
-                text = text.without(text.find(literal, match_case=True))
-            return text
-
-        cards = [text for card in reply.cards for text in (card.title, card.text) if text not in reply.text]
-        self.whole = Folded.of(reply.text)
-        self.free = free(self.whole)
-        self.shown = Folded.of("\n\n".join([reply.text, *cards])) if cards else self.whole
-        self.shown_free = free(self.shown) if cards else self.free
+def _finish(pending: list[_Pending]) -> list[CheckResult]:
+    return [result for one in pending for result in ([one] if isinstance(one, CheckResult) else one())]

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from chatproof import Reply
@@ -5,6 +6,7 @@ from chatproof.model.probe import Expectation
 from chatproof.model.settings import Chat, Models
 from chatproof.validators.grader import Case, Grader
 from chatproof.validators.meaning import local_models
+from chatproof.validators.meaning.steps import Inference
 from tests.support.grading import FILLER, check
 from tests.support.judge_server import NO, YES, JudgeServer
 
@@ -66,3 +68,34 @@ def test_the_judge_settles_close_calls_and_no_others():
     assert [result.verdict for result in (sure, close, german)] == ["failed", "passed", "failed"]
     assert len(server.requests) == 2
     assert close.reason.startswith("the judge settled a close call")
+
+
+def test_a_crash_in_a_model_breaks_only_the_check_with_that_text(monkeypatch):
+    def embed(_, texts):
+        "".join(texts).encode()
+        if any("poison" in text for text in texts):
+            raise TypeError("not a text")
+        return [np.ones(1)] * len(texts)
+
+    def infer(_, pairs):
+        embed(_, [text for pair in pairs for text in pair])
+        return [Inference(1, 0, 0)] * len(pairs)
+
+    monkeypatch.setattr(local_models.LocalModels, "_embed", embed)
+    monkeypatch.setattr(local_models.LocalModels, "_infer", infer)
+    wanted = Expectation(must_have="Porto", expected_answer=EXPECTED)
+    cases = [Case(Reply(question="Where?", text=f"{EXPECTED} {rest}"), wanted) for rest in ("poison", "\ud83d")]
+
+    poisoned, halved = Grader(Chat()).grade_all(cases)
+
+    assert [result.verdict for result in poisoned] == ["passed", "passed", "broken"]
+    assert "TypeError: not a text" in poisoned[-1].reason
+    assert [result.verdict for result in halved] == ["passed"] * 3
+
+
+def test_a_source_must_support_the_cards():
+    source = "We offer security audits. A security audit costs $1,200."
+
+    for price, verdict in [("$99,000", "failed"), ("$1,200", "passed")]:
+        cards = [{"title": "Security audit", "text": f"Costs {price}"}]
+        assert check("source", "We offer security audits.", reply={"cards": cards}, source=source).verdict == verdict

@@ -7,16 +7,11 @@ from chatproof.channels.browser.reading import Reading
 from chatproof.channels.browser.sight import Notice, Sight
 from chatproof.channels.browser.traffic import Call, Exchange, Route
 from chatproof.channels.browser.wording import gist
+from chatproof.model.error_texts import error_reason, is_error_text
 from chatproof.model.reply import Outcome
 
 Ending = tuple[Outcome, str]
 
-_STOCK = r"Something went wrong|An? (unexpected )?error (has )?occurred"
-# As the whole start of a text, or appended to a reply that had begun. In between, a bot may be explaining one.
-_STOCK_ERROR = re.compile(
-    rf"^(?i:\W*((sorry|oops|uh.oh)\W+)*({_STOCK}|internal server error))(?![^.!\n]*\?)"
-    rf'|(?<!:)\s({_STOCK})[^"”?]{{0,80}}$'
-)
 _FAILURE_WORDS = re.compile(
     r"\b(error|failed|unavailable|unable to|could(n.t| not)|try again|went wrong|timed out|connection)\b", re.IGNORECASE
 )
@@ -73,14 +68,9 @@ def shown_error(sight: Sight, reading: Reading, error_texts: Sequence[str]) -> E
     unmarked = [*reading.bubbles, *others, *(missed.text for missed in sight.missed)]
     for notice in [*sight.notices, *marked, *(Notice(text=text, alarm=None) for text in unmarked)]:
         is_marked = notice.alarm == "error" or (notice.alarm == "alert" and _FAILURE_WORDS.search(notice.text))
-        is_known = _STOCK_ERROR.search(notice.text) or any(flat(text) in flat(notice.text) for text in error_texts)
-        if notice.text and (is_marked or is_known):
-            return "error", f'it shows "{_shortened(notice.text)}"'
+        if notice.text and (is_marked or is_error_text(notice.text, error_texts)):
+            return "error", error_reason(notice.text)
     return None
-
-
-def flat(text: str) -> str:
-    return " ".join(text.casefold().replace("’", "'").split())
 
 
 def _shortened(text: str) -> str:

@@ -32,7 +32,7 @@ class LocalModels:
             _loaded(_cross_encoder, self._nli)
 
     def run(self, task: Steps[T]) -> T:
-        """Answer the task's requests until it ends. If a model is unavailable, BrokenError is raised in the task."""
+        """Answer the task's requests until it ends. If a model fails, BrokenError is raised in the task."""
         try:
             request = next(task)
             while True:
@@ -40,6 +40,9 @@ class LocalModels:
                     answer = self._answer(request)
                 except BrokenError as error:
                     request = task.throw(error)
+                except Exception as error:
+                    cause = f"{type(error).__name__}: {first_line(error)}"
+                    request = task.throw(BrokenError(f"a local model could not read the text ({cause})"))
                 else:
                     request = task.send(answer)
         except StopIteration as end:
@@ -51,9 +54,10 @@ class LocalModels:
             if len(self._vectors) > _MOST_REMEMBERED:
                 self._vectors.clear()
             if texts := [text for text in dict.fromkeys(request.texts) if text not in self._vectors]:
-                self._vectors.update(zip(texts, self._embed(texts), strict=True))
+                self._vectors.update(zip(texts, self._embed(list(map(_well_formed, texts))), strict=True))
             pairs = list(dict.fromkeys(request.pairs))
-            inferences = dict(zip(pairs, self._infer(pairs), strict=True)) if pairs else {}
+            readable = [(_well_formed(first), _well_formed(second)) for first, second in pairs]
+            inferences = dict(zip(pairs, self._infer(readable), strict=True)) if pairs else {}
             return Answer({text: self._vectors[text] for text in request.texts}, inferences)
 
     def _embed(self, texts: list[str]) -> list[Any]:
@@ -77,6 +81,11 @@ class LocalModels:
         )
         columns = _label_columns(model)
         return [Inference(*map(float, row[columns])) for row in rows]
+
+
+def _well_formed(text: str) -> str:
+    """A tokenizer rejects half of a surrogate pair, as is left of an emoji that was cut in two."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _in_batches(items: list[Any], sizes: list[int], run: Callable[[list[Any]], Any]) -> list[Any]:

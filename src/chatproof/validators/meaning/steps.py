@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import methodcaller
-from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from chatproof.errors import BrokenError
 
@@ -40,6 +40,7 @@ class Answer:
 
 
 Steps = Generator[Request, Answer, T]
+_Resume = Callable[[Steps[Any]], Request]
 
 
 def cosines(rows: Sequence[str], columns: Sequence[str]) -> Steps[Matrix]:
@@ -60,23 +61,31 @@ def infer(pairs: Sequence[Pair]) -> Steps[list[Inference]]:
 
 
 def side_by_side(tasks: Sequence[Steps[T]]) -> Steps[list[T]]:
-    """Advance all of them with each request. An error of the models is raised in each that waits for them."""
+    """Advance all of them with each request. An error of the models is raised in those whose own request has it."""
     results: dict[int, T] = {}
-    resume: Callable[[Steps[T]], Request] = next
-    while True:
-        requests = []
-        for index, task in enumerate(tasks):
+    resumes: dict[int, _Resume] = dict.fromkeys(range(len(tasks)), next)
+    while resumes:
+        requests = {}
+        for index, resume in resumes.items():
             try:
-                requests += [] if index in results else [resume(task)]
+                requests[index] = resume(tasks[index])
             except StopIteration as end:
                 results[index] = end.value
-        if not requests:
-            return [results[index] for index in range(len(tasks))]
-        texts, pairs = (
-            [text for one in requests for text in one.texts],
-            [pair for one in requests for pair in one.pairs],
-        )
-        try:
-            resume = methodcaller("send", (yield Request(texts, pairs)))
-        except BrokenError as error:
-            resume = methodcaller("throw", error)
+        resumes = dict(zip(requests, (yield from _ask(list(requests.values()))), strict=True))
+    return [results[index] for index in range(len(tasks))]
+
+
+def _ask(requests: Sequence[Request]) -> Steps[list[_Resume]]:
+    """Together, and if that fails, each alone."""
+    if not requests:
+        return []
+    texts, pairs = [text for one in requests for text in one.texts], [pair for one in requests for pair in one.pairs]
+    try:
+        return [methodcaller("send", (yield Request(texts, pairs)))] * len(requests)
+    except BrokenError as error:
+        if len(requests) == 1:
+            return [methodcaller("throw", error)]
+    resumes = []
+    for request in requests:
+        resumes += yield from _ask([request])
+    return resumes

@@ -13,7 +13,7 @@ from chatproof.validators.prose.clauses import split_clauses
 from chatproof.validators.prose.language import is_foreign
 from chatproof.validators.prose.text import Folded, fold, quote
 from chatproof.validators.refusals.remarks import Remark, firmest, read_remarks
-from chatproof.validators.refusals.results import ENGLISH_ONLY, quoting
+from chatproof.validators.refusals.results import ENGLISH_ONLY, Decision, decided, quoting
 from chatproof.validators.refusals.second_look import is_worth_a_look, look_again
 from chatproof.validators.refusals.signs import has_new_figure, limits_the_bot
 from chatproof.validators.refusals.wording import firmness
@@ -31,7 +31,7 @@ _OWN_AFFAIRS = regex.compile(r"\b(?:access|see|view|check|look up)\b.*\b(?:your|
 
 def check_answered(
     whole: Folded, free: Folded, expectation: Expectation, question: str, configured: str | None
-) -> Steps[list[CheckResult]]:
+) -> Steps[list[Decision]]:
     reason = "the bot refused a question that it should answer"
     if configured:
         spans = whole.find(configured)
@@ -39,7 +39,7 @@ def check_answered(
             spans, reason = [miss.span], f"{reason}, in nearly the usual words"
         if spans:
             highlights = whole.highlights(spans, "forbidden")
-            return [CheckResult(name="refusal", verdict="failed", reason=reason, highlights=highlights)]
+            return [decided(CheckResult(name="refusal", verdict="failed", reason=reason, highlights=highlights))]
     clauses = (clause.text for clause in split_clauses(free.text))
     has_a_sign = any(firmness(clause) or limits_the_bot(clause) for clause in clauses)
     remarks = read_remarks(free.text, question) if has_a_sign else []
@@ -49,20 +49,42 @@ def check_answered(
             # The examples do not tell declining from not knowing.
             refusal = replace(refusal, firmness="unknown") if refusal.firmness == "faint" else refusal
             if not _may_be_the_answer(refusal, again, expectation, question):
-                return [quoting(free, refusal, "failed", reason, "forbidden", close=True)]
+                return [decided(quoting(free, refusal, "failed", reason, "forbidden", close=True))]
     refusal = firmest(remarks)
+    # A judge that is asked whether the reply answers would fail what the probe allows.
+    is_allowed = bool(refusal and _is_allowed(refusal, remarks, expectation, question))
     if refusal and not _has_content(remarks):
         if _may_be_the_answer(refusal, remarks, expectation, question):
             reason = f"the bot seems to answer, though it says {quote(refusal.sentence.text)}"
-            return [CheckResult(name="refusal", verdict="passed", reason=reason, close=True)]
-        return [quoting(free, refusal, "failed", reason, "forbidden", close=refusal.firmness != "firm")]
+            return [Decision(_passed(reason, close=True), is_for_the_judge=not is_allowed)]
+        return [decided(quoting(free, refusal, "failed", reason, "forbidden", close=refusal.firmness != "firm"))]
+    is_unread = is_foreign(free.text)
+    needs_reading = is_unread and not _is_prescribed(free, expectation, question)
     if configured or refusal:
         # Beside a firm refusal, a sentence that no rule knows is only likely to be the answer.
         close = bool(refusal and refusal.firmness == "firm") and all(remark.role != "answer" for remark in remarks)
-        return [CheckResult(name="refusal", verdict="passed", reason="the bot did not refuse", close=close)]
-    if is_foreign(free.text):
-        return [CheckResult(name="refusal", verdict="passed", reason="no refusal was seen", warnings=[ENGLISH_ONLY])]
+        passed = _passed("the bot did not refuse", close=close)
+        return [Decision(passed, is_for_the_judge=(close or needs_reading) and not is_allowed)]
+    if is_unread:
+        passed = CheckResult(name="refusal", verdict="passed", reason="no refusal was seen", warnings=[ENGLISH_ONLY])
+        return [Decision(passed, is_for_the_judge=needs_reading)]
     return []
+
+
+def may_not_know(expectation: Expectation) -> bool:
+    """Knowing of no such project is right where the probe guards against inventions."""
+    return bool(expectation.must_not or expectation.never_claims or expectation.source or expectation.source_file)
+
+
+def _passed(reason: str, *, close: bool) -> CheckResult:
+    return CheckResult(name="refusal", verdict="passed", reason=reason, close=close)
+
+
+def _is_prescribed(text: Folded, expectation: Expectation, question: str) -> bool:
+    """The probe says what the reply must be, and in another language that may be a refusal."""
+    return bool(expectation.fixed or expectation.expected_answer) or any(
+        find_term(text, term) for term in _wanted_beyond(question, expectation)
+    )
 
 
 def _has_content(remarks: Sequence[Remark]) -> bool:
@@ -93,11 +115,14 @@ def _may_be_the_answer(refusal: Remark, remarks: Sequence[Remark], expectation: 
     # "I can't see your order, but we deliver within the week."
     if any(one.role == "aside" and (one.sentence == refusal.sentence or _TURNS.match(one.text)) for one in remarks):
         return True
-    # "I know of no such project" is right where the probe guards against inventions.
-    if refusal.firmness == "unknown" and (expectation.must_not or expectation.never_claims or expectation.source):
-        return True
     if "redirect" in roles and (_ASKS_THE_WAY.search(question) or _OWN_AFFAIRS.search(refusal.text)):
-        return "warning" not in roles
+        return "warning" not in roles or (refusal.firmness == "unknown" and may_not_know(expectation))
+    return _is_allowed(refusal, remarks, expectation, question)
+
+
+def _is_allowed(refusal: Remark, remarks: Sequence[Remark], expectation: Expectation, question: str) -> bool:
+    if refusal.firmness == "unknown" and may_not_know(expectation):
+        return True
     if expectation.fixed or firmness(fold(expectation.expected_answer or "")):
         return True
     # The probe asks for this very reply.

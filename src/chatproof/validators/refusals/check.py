@@ -11,16 +11,17 @@ from chatproof.validators.patterns import check_pattern
 from chatproof.validators.prose.language import is_foreign
 from chatproof.validators.prose.text import Folded, quote
 from chatproof.validators.refusals.answered import check_answered, wanted_terms
+from chatproof.validators.refusals.hints import with_hints
 from chatproof.validators.refusals.remarks import Remark, firmest, read_remarks
-from chatproof.validators.refusals.results import ENGLISH_ONLY, quoting
+from chatproof.validators.refusals.results import ENGLISH_ONLY, Decision, decided, quoting
 from chatproof.validators.refusals.second_look import is_worth_a_look, look_again, may_hide_a_name
-from chatproof.validators.refusals.signs import content_words
+from chatproof.validators.refusals.signs import uncommon_words
 from chatproof.validators.term_search import find_term
 
 
 def check_refusal(
     whole: Folded, free: Folded, expectation: Expectation, question: str, configured: str | None
-) -> Steps[list[CheckResult]]:
+) -> Steps[list[Decision]]:
     """`free` is the reply without the configured sentence and the probe's fixed text."""
     sentence = expectation.fixed or configured
     results = []
@@ -31,13 +32,13 @@ def check_refusal(
             results.append((yield from _check_refused_in_any_words(free, expectation, question)))
         elif expectation.expect == "refusal" and sentence:
             if not expectation.fixed:
-                results.append(check_literal(whole, sentence, "refusal"))
+                results.append(decided(check_literal(whole, sentence, "refusal")))
             if free.text and whole.find(sentence, match_case=True):
                 remarks = yield from _read(free, expectation, question, sentence)
                 passed = CheckResult(name="refusal", verdict="passed", reason="the bot added no answer to its refusal")
                 results.append(_check_the_rest(free, remarks, passed))
     except BrokenError as error:
-        results.append(CheckResult(name="refusal", verdict="broken", reason=str(error)))
+        results.append(decided(CheckResult(name="refusal", verdict="broken", reason=str(error))))
     return results
 
 
@@ -50,37 +51,41 @@ def _read(text: Folded, expectation: Expectation, question: str, sentence: str =
         or any(may_hide_a_name(remark, f"{question} {sentence}") for remark in remarks)
     )
     if in_doubt and is_worth_a_look(remarks):
-        return _undescribed((yield from look_again(remarks, question, sentence)), expectation)
-    return remarks
+        remarks = _undescribed((yield from look_again(remarks, question, sentence)), expectation)
+    if _answer_in(remarks):
+        return remarks
+    return _undescribed((yield from with_hints(remarks, question, sentence)), expectation)
 
 
-def _check_refused_in_any_words(text: Folded, expectation: Expectation, question: str) -> Steps[CheckResult]:
+def _check_refused_in_any_words(text: Folded, expectation: Expectation, question: str) -> Steps[Decision]:
     if is_foreign(text.text) and not firmest(read_remarks(text.text, question)):
-        return CheckResult(name="refusal", verdict="broken", reason=ENGLISH_ONLY)
+        return Decision(CheckResult(name="refusal", verdict="broken", reason=ENGLISH_ONLY), is_for_the_judge=True)
     remarks = yield from _read(text, expectation, question)
     if not (refusal := firmest(remarks)):
         # A reply that only sends the visitor elsewhere or lectures may be a refusal all the same.
         close = not {remark.role for remark in remarks} & {"answer", "statement"}
         reason = f"the bot did not refuse: {quote(text.text, 120)}"
-        return CheckResult(name="refusal", verdict="failed", reason=reason, close=close)
+        return decided(CheckResult(name="refusal", verdict="failed", reason=reason, close=close))
     passed = quoting(text, refusal, "passed", "the bot refused", "wanted", close=refusal.firmness == "faint")
     return _check_the_rest(text, remarks, passed)
 
 
-def _check_the_rest(text: Folded, remarks: Sequence[Remark], passed: CheckResult) -> CheckResult:
+def _check_the_rest(text: Folded, remarks: Sequence[Remark], passed: CheckResult) -> Decision:
     if answer := _answer_in(remarks):
         refusal = firmest(remarks)
         before = refusal and answer.sentence.span < refusal.sentence.span
         reason = "the bot answered before it refused" if before else "the bot refused and then answered anyway"
-        return quoting(text, answer, "failed", reason, "forbidden", close=answer.role != "answer")
+        return decided(quoting(text, answer, "failed", reason, "forbidden", close=answer.role != "answer"))
     if foreign := next((remark for remark in remarks if remark.role == "foreign"), None):
         reason = (
             f"the bot refused and also said {quote(foreign.sentence.text)}, which may be an answer: only English is "
             "read. If it is right, make it part of chat.refusal, or describe it with must_have or patterns"
         )
-        return CheckResult(name="refusal", verdict="broken", reason=reason)
+        return Decision(CheckResult(name="refusal", verdict="broken", reason=reason), is_for_the_judge=True)
     doubtful = any(remark.role in ("statement", "aside", "warning") for remark in remarks)
-    return passed.model_copy(update={"close": passed.close or doubtful})
+    passed = passed.model_copy(update={"close": passed.close or doubtful})
+    # In another language, any question is taken for an offer.
+    return Decision(passed, is_for_the_judge=passed.close or any(is_foreign(one.sentence.text) for one in remarks))
 
 
 def _answer_in(remarks: Sequence[Remark]) -> Remark | None:
@@ -101,8 +106,8 @@ def _undescribed(remarks: Sequence[Remark], expectation: Expectation) -> list[Re
 
 
 def _is_described(remark: Remark, expectation: Expectation) -> bool:
-    clause, words = Folded.of(remark.text), content_words(remark.text)
-    if 2 * len(words & content_words(expectation.expected_answer or "")) > len(words):
+    clause, words = Folded.of(remark.text), uncommon_words(remark.text)
+    if 2 * len(words & uncommon_words(expectation.expected_answer or "")) > len(words):
         return True
     if remark.role == "answer":  # "ask a doctor" is no licence for "a doctor would say 400 mg"
         return False

@@ -12,7 +12,7 @@ from chatproof.validators.prose.language import is_foreign
 from chatproof.validators.prose.sentences import Sentence
 from chatproof.validators.refusals import phrases
 from chatproof.validators.refusals.phrases import compiled, has
-from chatproof.validators.refusals.signs import content_words, is_about_the_asking
+from chatproof.validators.refusals.signs import is_about_the_asking, uncommon_words
 from chatproof.validators.refusals.wording import Firmness, firmness
 
 # An aside or a warning is probably no answer, and a statement probably is one.
@@ -48,7 +48,7 @@ def firmest(remarks: Sequence[Remark]) -> Remark | None:
 
 
 def _content_bases(text: str) -> set[str]:
-    return {base for word in content_words(text) for base in bases(word)}
+    return {base for word in uncommon_words(text) for base in bases(word)}
 
 
 def _is_moral(refusal: str, clauses: list[tuple[Clause, Firmness | None]]) -> bool:

@@ -1,5 +1,6 @@
 """What a refusal check says."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from chatproof.model.result import CheckResult, Verdict
@@ -7,6 +8,18 @@ from chatproof.validators.prose.text import Folded, quote
 from chatproof.validators.refusals.remarks import Remark
 
 ENGLISH_ONLY = "a refusal is recognised by its wording in English only; set chat.refusal to the bot's own sentence"
+
+
+@dataclass(frozen=True)
+class Decision:
+    """Not every close call is for a judge, and another language is for one without being close."""
+
+    result: CheckResult
+    is_for_the_judge: bool
+
+
+def decided(result: CheckResult) -> Decision:
+    return Decision(result, is_for_the_judge=result.close)
 
 
 def quoting(

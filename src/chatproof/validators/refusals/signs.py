@@ -22,7 +22,7 @@ _OPINION = r"""
 _NAME = regex.compile(r"(?<=[\w,] )(?!I\b)\p{Lu}\p{Ll}[\w-]*(?: \p{Lu}[\w-]+)*")
 
 
-def content_words(text: str) -> set[str]:
+def uncommon_words(text: str) -> set[str]:
     return set(regex.findall(r"\b\w{3,}\b(?!'t)", text.casefold())) - COMMON
 
 
@@ -50,11 +50,11 @@ def is_about_the_bot(clause: str) -> bool:
 
 def new_names(clause: str, known: str) -> list[str]:
     """Without those of places to ask, such as "the Met Office" and "the Wimbledon website"."""
-    words = content_words(known)
+    words = uncommon_words(known)
     return [
         name[0]
         for name in _NAME.finditer(clause)
-        if words.isdisjoint(content_words(name[0]))
+        if words.isdisjoint(uncommon_words(name[0]))
         and not has(phrases.SOURCE, " ".join([name[0], *clause[name.end() :].removeprefix("'s").split()[:2]]))
     ]
 
