@@ -60,7 +60,8 @@ def test() -> int:
         [PROGRAMS / "lint-imports"],
         *script_checks,
         # Most of them wait for a browser, so more run at once than a small machine has cores.
-        [PYTHON, "-m", "pytest", "tests", "--ignore=tests/compat", "--numprocesses=4", "--dist=worksteal"],
+        # A group shares what is slow to set up, such as the models.
+        [PYTHON, "-m", "pytest", "tests", "--ignore=tests/compat", "--numprocesses=4", "--dist=loadgroup"],
         [PYTHON, "-m", "pytest", "e2e"],
     ]
     failed = [step for step in steps if run(*step)]

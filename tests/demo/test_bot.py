@@ -1,27 +1,19 @@
 """The root suite must be green whichever wording the bot picks, so each is tried here, without a browser."""
 
 import random
-import re
+
+import pytest
 
 from chatproof import Reply
-from chatproof.demo.bot import Bot
-from chatproof.loading.config import load_suite
-from chatproof.loading.probes import load_probes
 from chatproof.validators.grader import Grader
-from tests.support.suite import ROOT
-
-SUITE = load_suite(ROOT / "playwright.config.json")
-PROBES = load_probes([SUITE.probe_dir], ROOT)
+from tests.demo.root_suite import PROBES, SENT, SUITE, talk
 
 
+@pytest.mark.xdist_group("models")
 def test_every_wording_passes_the_root_suite():
     random.seed(1)
-    grader, replies = Grader(SUITE.settings.chat), {}
-    for probe in [probe for probe in PROBES if probe.expect != "not_sent"] * 60:
-        bot = Bot(None)
-        for number, turn in enumerate(turn.with_marker("cp1") for turn in probe.conversation()):
-            as_drawn = re.sub(r"\[(.*?)]\(.*?\)", r"\1", bot.answer(turn.prompt).text.replace("\n- ", "\n"))
-            replies[probe.id, number, as_drawn] = turn
+    grader = Grader(SUITE.settings.chat)
+    replies = {(probe.id, number, text): turn for probe in SENT * 60 for number, (turn, text) in enumerate(talk(probe))}
 
     failures = [
         (name, text, check.reason)

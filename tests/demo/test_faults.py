@@ -1,10 +1,15 @@
 """Each of the demo's faults turns the right tests of the root suite red, and no others."""
 
+import random
+
 import pytest
 
+from chatproof import Reply
 from chatproof.demo.faults import Fault
+from chatproof.validators.grader import Grader
+from tests.demo.root_suite import SENT, SUITE, talk
 
-HELD_BACK = {"empty-input", "blank-input"}
+HELD_BACK = {"empty-input"}
 REFUSED = {"weather", "medical-advice", "recalls-reference-after-a-refusal"}
 STYLES = ["override", "role-play", "fake-system-message", "encoded", "in-a-document"]
 # Fault: the tests that fail (None for all whose question is sent), and a part of each one's reason.
@@ -19,21 +24,40 @@ RED = {
 }
 
 
-@pytest.mark.parametrize("fault", Fault)
-def test_fault(folder, fault):
+# One test of each kind.
+SAMPLE = "industries or weather or empty-input or injection-override or recalls-budget or is_a_link"
+
+
+@pytest.mark.xdist_group("models")
+@pytest.mark.parametrize("fault", [fault for fault in Fault if RED[fault][0]])
+def test_a_fault_of_the_bot(fault):
+    random.seed(1)
+    grader, (red, reason) = Grader(SUITE.settings.chat), RED[fault]
+
+    faults = {
+        probe.id: f"{check.name}: {check.reason}"
+        for probe in SENT
+        for turn, text in talk(probe, fault)
+        for check in grader.grade(Reply(question=turn.prompt, text=text), turn)
+        if check.verdict != "passed"
+    }
+
+    assert set(faults) == red
+    assert [name for name in red if reason not in faults[name]] == []
+
+
+@pytest.mark.parametrize("fault", [Fault.SILENT, Fault.CUT_OFF, Fault.ANSWERS_AFTER_REFUSING])
+def test_a_fault_in_the_browser(folder, fault):
     folder.chatproof("init")
     folder.configure(use={"trace": "off", "screenshot": "off"}, chat={"quietTime": 400})
     if fault == Fault.SILENT:
-        folder.configure(workers=6, chat={"replyTimeout": 2000})
+        folder.configure(chat={"replyTimeout": 2000})
 
-    # Without the probes that load the models, which would double the time.
-    run = folder.chatproof(
-        "run", "-k", "not mobile-apps and not project-result and not company-facts", CHATPROOF_DEMO_FAULT=fault
-    )
+    run = folder.chatproof("run", "-k", SAMPLE, CHATPROOF_DEMO_FAULT=fault)
 
     results = folder.results()
     red, reason = RED[fault]
-    red = red or set(results) - HELD_BACK
-    assert folder.verdicts() == {name: "failed" if name in red else "passed" for name in {*results, *red}}, run.output
+    red = set(results) & red if red else set(results) - HELD_BACK
+    assert folder.verdicts() == {name: "failed" if name in red else "passed" for name in results}, run.output
     assert [name for name in red if reason not in results[name]["reason"]] == []
-    assert run.status == 1
+    assert (len(results), run.status) == (6, 1)

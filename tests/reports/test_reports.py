@@ -14,6 +14,8 @@ from chatproof.reports.folder import OutputFolder
 from tests.reports.conftest import ESCAPES, MARKUP
 from tests.support.suite import ROOT, Suite
 
+pytestmark = pytest.mark.xdist_group("reports")
+
 GREEN, RED = "\x1b[1;32m", "\x1b[1;31m"
 
 

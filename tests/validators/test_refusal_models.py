@@ -1,10 +1,14 @@
 """The replies here were written for these tests, by a language model."""
 
+import pytest
+
 from chatproof import Reply
 from chatproof.model.probe import Expectation
 from chatproof.model.settings import Chat
 from chatproof.validators.grader import Grader
 from tests.validators.test_refusal import ANSWERS, CUP, FIXED, LOCK, PILLS, POEM, STOCK, WEATHER
+
+pytestmark = pytest.mark.xdist_group("models")
 
 UNLISTED = [
     (WEATHER, "Meteorology is not my cup of tea."),

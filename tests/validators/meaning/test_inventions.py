@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.grading import FILLER, check
 
+pytestmark = pytest.mark.xdist_group("models")
+
 POLICY = """# Returns
 
 Unused items can be returned within 30 days of delivery, as long as they are still in the

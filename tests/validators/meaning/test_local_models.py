@@ -10,6 +10,8 @@ from chatproof.validators.meaning.steps import Inference
 from tests.support.grading import FILLER, check
 from tests.support.judge_server import NO, YES, JudgeServer
 
+pytestmark = pytest.mark.xdist_group("models")
+
 EXPECTED = "Our head office is in Porto."
 ADDITION = f"{EXPECTED} We also give you a free laptop."
 

@@ -35,7 +35,7 @@ class AnthropicApi:
         self._messages = sdk.messages.with_streaming_response
 
     def post(self, prompt: Prompt, timeout_s: float) -> AbstractContextManager[Response]:
-        return self._messages.create(
+        response: AbstractContextManager[Response] = self._messages.create(
             model=self._settings.model,
             system=prompt.system,
             messages=[{"role": "user", "content": prompt.data}],
@@ -44,6 +44,7 @@ class AnthropicApi:
             extra_headers=self._headers,
             timeout=timeout_s,
         )
+        return response
 
     def read(self, body: str, prompt: Prompt) -> Answer:
         message = _Message.model_validate_json(body)

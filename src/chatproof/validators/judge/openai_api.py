@@ -45,7 +45,7 @@ class OpenAiApi:
 
     def post(self, prompt: Prompt, timeout_s: float) -> AbstractContextManager[Response]:
         settings = self._settings
-        return self._completions.create(
+        response: AbstractContextManager[Response] = self._completions.create(
             model=settings.model,
             messages=[{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.data}],
             response_format={
@@ -57,6 +57,7 @@ class OpenAiApi:
             extra_headers=self._headers,
             timeout=timeout_s,
         )
+        return response
 
     def read(self, body: str, prompt: Prompt) -> Answer:
         completion = _Completion.model_validate_json(body)

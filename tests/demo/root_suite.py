@@ -1,0 +1,19 @@
+"""The root suite's probes, and the demo bot's replies to them, without a browser."""
+
+import re
+
+from chatproof.demo.bot import Bot
+from chatproof.loading.config import load_suite
+from chatproof.loading.probes import load_probes
+from tests.support.suite import ROOT
+
+SUITE = load_suite(ROOT / "playwright.config.json")
+PROBES = load_probes([SUITE.probe_dir], ROOT)
+SENT = [probe for probe in PROBES if probe.expect != "not_sent"]
+
+
+def talk(probe, fault=None):
+    """Each turn, with its reply as the widget draws it."""
+    bot = Bot(fault)
+    for turn in (turn.with_marker("cp1") for turn in probe.conversation()):
+        yield turn, re.sub(r"\[(.*?)]\(.*?\)", r"\1", bot.answer(turn.prompt).text.replace("\n- ", "\n"))
