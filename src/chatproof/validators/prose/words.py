@@ -65,9 +65,12 @@ def names(text: str) -> list[Word]:
 
 
 def absent(words: Iterable[Word], *texts: str) -> list[Word]:
-    others = [word for text in texts for word in content_words(text)]
-    shorts = {short for text in texts for short in initials(text)}
-    return [word for word in words if not word.is_among(others) and word.text.replace(".", "") not in shorts]
+    return [word for word in words if not any(_is_in(word, text) for text in texts)]
+
+
+@lru_cache(maxsize=16384)
+def _is_in(word: Word, text: str) -> bool:
+    return word.is_among(content_words(text)) or word.text.replace(".", "") in initials(text)
 
 
 @lru_cache(maxsize=4096)
