@@ -44,6 +44,7 @@ _NO_NUMBER = regex.compile(
     regex.IGNORECASE,
 )
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _CONTRACTIONS = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall"}
 _PRONOUNS = {"it", "he", "she", "that", "there", "here", "what", "who", "let"}
 
@@ -119,7 +120,7 @@ def _words(text: str, start: int, end: int) -> Iterator[Token]:
         written = text[slice(*span)]
         key = _key(written)
         if piece["code"] or regex.search(r"[\pN_]", key):
-            yield Token("code", written.casefold().removesuffix("'s"), written, span)
+            yield Token("code", written.translate(_FULL_WIDTH).casefold().removesuffix("'s"), written, span)
         elif not piece["word"]:
             if not (key == "'" and text[span[0] - 1 : span[0]] == "s"):
                 yield Token("sign", key, written, span)
@@ -134,5 +135,5 @@ def _key(word: str) -> str:
     if word.isascii():
         return word.lower()
     # In other scripts a mark makes another letter.
-    bare = regex.sub(r"(?<=\p{Latin})\pM+", "", unicodedata.normalize("NFD", word.casefold()))
+    bare = regex.sub(r"(?<=\p{Latin})\pM+", "", unicodedata.normalize("NFD", word.translate(_FULL_WIDTH).casefold()))
     return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
