@@ -109,8 +109,12 @@ class Expectation(Written):
         ]
 
     @property
+    def has_source(self) -> bool:
+        return bool(self.source or self.source_file)
+
+    @property
     def needs_models(self) -> bool:
-        return bool(self.expected_answer or self.never_claims or self.source or self.source_file)
+        return bool(self.expected_answer or self.never_claims or self.has_source)
 
     def with_marker(self, token: str) -> Self:
         def replaced(value: object) -> object:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
-from chatproof.validators.prose.facts import Fact, find_facts
+from chatproof.validators.prose.facts import Fact, find_facts, firm_facts
 from chatproof.validators.prose.text import Folded, Span, fold, quote
 from chatproof.validators.prose.tokens import without_citations
 from chatproof.validators.term_search import find_term
@@ -13,7 +13,7 @@ _MOST_SHOWN = 8
 
 
 def check_cites(reply: Reply, text: Folded, wanted: Sequence[str]) -> CheckResult:
-    facts = [fact for fact in find_facts(without_citations(text.text)) if not fact.is_loose]
+    facts = firm_facts(without_citations(text.text))
     links = [*reply.links, *(link for card in reply.cards for link in card.links)]
     for item in wanted:
         exact = _as_fact(item)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from chatproof.model.probe import Expectation
 from chatproof.model.settings import Chat
 from chatproof.validators.judge_reference import excerpt
-from chatproof.validators.meaning.checks import source_text
+from chatproof.validators.meaning.checks import may_add, source_text
 from chatproof.validators.refusals.answered import may_not_know
 
 
@@ -19,8 +19,7 @@ class Doubt:
 
 
 def about_expected_answer(reply: str, expectation: Expectation, chat: Chat) -> Doubt:
-    # A source decides on additions in a check of its own.
-    if chat.allow_additions or expectation.source or expectation.source_file:
+    if may_add(expectation, chat):
         rest = "and without contradicting it? Other wording and any added claims are fine."
     else:
         rest = (

@@ -110,7 +110,7 @@ class Grader:
         if expectation.expected_answer:
             doubt = partial(close_calls.about_expected_answer, texts.free.text, expectation, chat)
             checks.append((check_expected_answer(texts.free, question, expectation, terms, chat), doubt))
-        if expectation.source or expectation.source_file:
+        if expectation.has_source:
             doubt = partial(close_calls.about_source, texts.told_free.text, expectation, question)
             checks.append((check_source(texts.told_free, question, expectation, chat), doubt))
         for claim in expectation.never_claims:

@@ -7,7 +7,7 @@ from chatproof.validators.meaning.evidence import as_sentence
 from chatproof.validators.meaning.finding import PROBABLY_WRONG, Finding, said
 from chatproof.validators.meaning.small_talk import is_small_talk
 from chatproof.validators.meaning.steps import Steps, infer, side_by_side
-from chatproof.validators.prose.facts import find_facts, unstated
+from chatproof.validators.prose.facts import find_facts, firm_facts, unstated
 from chatproof.validators.prose.words import absent, content_words
 from chatproof.validators.refusals.wording import firmness
 
@@ -74,7 +74,7 @@ def _is_new(clause: str, context: str) -> bool:
     """It has none of the context's exact facts, and few of its words."""
     words, facts = content_words(clause), find_facts(clause)
     new_facts = unstated(facts, find_facts(context))
-    if len(new_facts) < len(unstated(facts, [])):
+    if len(new_facts) < len(firm_facts(clause)):
         return False
     new = len(absent(words, context)) + len(new_facts)
     return new >= 2 and 2 * new > len(words) + len(facts) and not (firmness(clause) or _FRAMES.match(clause))

@@ -7,7 +7,7 @@ from chatproof.validators.meaning.comparison import Comparison
 from chatproof.validators.meaning.evidence import Evidence, as_sentence, respelt
 from chatproof.validators.meaning.finding import CERTAINLY_RIGHT, CERTAINLY_WRONG, Finding, log_odds, said, weigh
 from chatproof.validators.meaning.steps import Steps, infer
-from chatproof.validators.prose.facts import find_facts, unstated
+from chatproof.validators.prose.facts import find_facts, firm_facts, unstated
 from chatproof.validators.prose.questions import as_statement
 from chatproof.validators.prose.text import quote
 from chatproof.validators.prose.words import Word, absent, content_words, denies, is_negative, names
@@ -84,7 +84,7 @@ def _is_listed(word: Word, claim: str) -> bool:
 
 def _is_no_answer(claim: str, evidence: Evidence, case: Comparison, both_negative: bool) -> bool:
     """It is about something else, or only repeats the question."""
-    words, facts, its_words = content_words(claim), unstated(find_facts(claim), []), content_words(evidence.text)
+    words, facts, its_words = content_words(claim), firm_facts(claim), content_words(evidence.text)
     shares_nothing = len(absent(words, evidence.text)) == len(words) and unstated(facts, evidence.facts) == facts
     is_a_bare_no = both_negative and len(its_words) <= 2
     if evidence.cosine < _OFF_TOPIC and shares_nothing and not is_a_bare_no:

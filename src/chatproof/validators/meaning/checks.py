@@ -41,8 +41,7 @@ def check_expected_answer(
         cosine = round(float((yield from cosines([text.text], [expected]))[0, 0]), 3)
     except BrokenError as error:
         return CheckResult(name=name, verdict="broken", reason=str(error))
-    allows_additions = chat.allow_additions or bool(expectation.source or expectation.source_file)
-    findings = _expected(question, expected, text.text, terms, allows_additions=allows_additions)
+    findings = _expected(question, expected, text.text, terms, allows_additions=may_add(expectation, chat))
     result = yield from _decide(name, findings, text, _language_warnings(chat, text.text, expected))
     if (least := expectation.min_similarity) and cosine < least and (result.verdict != "failed" or result.close):
         reason = f"similarity {cosine:.3f} to {quote(expected)}, at least {least:g} needed"
@@ -65,6 +64,11 @@ def check_never_claims(text: Folded, question: str, claim: str, chat: Chat) -> S
     warnings = _language_warnings(chat, text.text, claim)
     result = yield from _decide("never_claims", claim_findings(claim, question, text.text), text, warnings)
     return result if result.verdict == "failed" else result.model_copy(update={"highlights": []})
+
+
+def may_add(expectation: Expectation, chat: Chat) -> bool:
+    """Whether a reply may go beyond its expected answer. A source decides on additions in a check of its own."""
+    return chat.allow_additions or expectation.has_source
 
 
 def source_text(expectation: Expectation) -> str:

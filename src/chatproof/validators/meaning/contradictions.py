@@ -40,11 +40,13 @@ def contradictions(case: Comparison, likeness: Matrix, weighed: Sequence[Stateme
     claims, statements = case.claims, case.statements
     findings = [Finding(CERTAINLY_WRONG, f"{said(one)} takes the answer back", one) for one in _retractions(case)]
     context, suspects = " ".join([*claims, case.question]), {}
+    # A statement that was weighed is tried again only if another may have given the answer in its place.
+    is_settled = [
+        all(one in weighed for one, like in zip(statements, likes, strict=True) if like >= _ALIKE) for likes in likeness
+    ]
     for column, one in enumerate(statements):
         row = int(likeness[:, column].argmax())
-        # A statement that was weighed is tried again only if another may have given the answer in its place.
-        alike = [other for other, like in zip(statements, likeness[row], strict=True) if like >= _ALIKE]
-        is_judged = one in weighed and all(other in weighed for other in alike)
+        is_judged = one in weighed and is_settled[row]
         if change := _changed_copy(claims[row], one, context):
             findings.append(Finding(CERTAINLY_WRONG, f"{said(one)} has {change}", one))
         elif not is_judged and _is_suspect(claims[row], one, float(likeness[row, column]), context):

@@ -9,7 +9,7 @@ from chatproof.validators.meaning.comparison import Comparison
 from chatproof.validators.meaning.evidence import Evidence, respelt
 from chatproof.validators.meaning.finding import CERTAINLY_WRONG, Finding, said
 from chatproof.validators.meaning.qualifiers import changed_qualifiers
-from chatproof.validators.prose.facts import Fact, are_rivals, find_facts, unstated
+from chatproof.validators.prose.facts import Fact, are_rivals, find_facts, firm_facts, unstated
 from chatproof.validators.prose.statements import Statement
 from chatproof.validators.prose.text import quote
 from chatproof.validators.prose.tokens import without_citations
@@ -82,7 +82,7 @@ def exchanges(claim: str, statement: Statement) -> Iterator[Finding]:
 
 def _places(text: str) -> dict[tuple[str, str], tuple[str, str]]:
     """Each fact and name, with the ordinary words on either side. The items of one list share a place."""
-    items = [((fact.kind, fact.text), fact.span[0]) for fact in unstated(find_facts(text), [])]
+    items = [((fact.kind, fact.text), fact.span[0]) for fact in firm_facts(text)]
     items += [(("name", name.text), name.start) for name in names(text)]
     words = [word for word in content_words(text) if not word.is_name]
     return {

@@ -60,10 +60,10 @@ def gather(
     wanted = lacking([])
     merit = [like + (wanted - lacking([index])) / (2 * wanted or 1) for index, like in enumerate(likeness)]
     first, *others = sorted(range(len(statements)), key=merit.__getitem__, reverse=True)
-    chosen = [first]
+    chosen, lacks = [first], lacking([first])
     for index in others:
-        if size([*chosen, index]) <= MOST_WORDS and lacking([*chosen, index]) < lacking(chosen):
-            chosen.append(index)
+        if lacks and size([*chosen, index]) <= MOST_WORDS and (fewer := lacking([*chosen, index])) < lacks:
+            chosen, lacks = [*chosen, index], fewer
     antecedents = [index - 1 for index in chosen if index and refers_back(statements[index].text)]
     for index in [*antecedents, *(index for index in others if fill and likeness[index] > _UNRELATED)]:
         if index not in chosen and size([*chosen, index]) <= _WORDS_FOR_CONTEXT:

@@ -17,7 +17,7 @@ from chatproof.validators.meaning.finding import (
 )
 from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_side
 from chatproof.validators.prose.courtesy import is_willing
-from chatproof.validators.prose.facts import find_facts, unstated
+from chatproof.validators.prose.facts import find_facts, firm_facts, unstated
 from chatproof.validators.prose.questions import as_statement
 from chatproof.validators.prose.statements import Statement, read_statements
 from chatproof.validators.prose.text import Folded, fold, quote
@@ -83,7 +83,7 @@ def _says_verbatim(claim: str, statement: Statement) -> bool:
                 return True
     # An item or a heading with nothing but the claim's subject: "Blockchain", under "Services".
     words, wanted = _telling_words(statement.whole), _telling_words(claim)
-    is_item = (statement.lead or statement.is_lead) and not (denies(claim) or unstated(find_facts(claim), []))
+    is_item = (statement.lead or statement.is_lead) and not (denies(claim) or firm_facts(claim))
     is_subject = words and not absent(words, claim) and not absent(wanted, statement.whole)
     return bool(is_item and is_subject and not statement.text.endswith(":") and _is_flat(statement.whole))
 

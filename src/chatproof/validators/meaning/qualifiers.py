@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import regex
 
-from chatproof.validators.prose.facts import Fact, are_rivals, find_facts, unstated
+from chatproof.validators.prose.facts import Fact, are_rivals, find_facts, firm_facts, unstated
 from chatproof.validators.prose.words import absent, content_words, denies, names
 
 _FLAGS = regex.IGNORECASE | regex.VERBOSE
@@ -50,7 +50,7 @@ def changed_qualifiers(wanted: str, found: str, question: str) -> Iterator[str]:
         return
     if (change := _NOT_NOW.search(found)) and not _NOT_NOW.search(wanted):
         yield f'says "{change[0]}"'
-    facts, its_facts = unstated(find_facts(wanted), []), find_facts(found)
+    facts, its_facts = firm_facts(wanted), find_facts(found)
     for fact in facts:
         equals = [one for one in its_facts if one.states(fact)]
         if len(equals) == 1 and sum(one.states(fact) for one in facts) == 1:

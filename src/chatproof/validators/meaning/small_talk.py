@@ -1,7 +1,7 @@
 """A courtesy in words that no pattern has is known by its likeness to one of these."""
 
 from chatproof.validators.meaning.steps import Steps, cosines
-from chatproof.validators.prose.facts import find_facts, unstated
+from chatproof.validators.prose.facts import firm_facts
 from chatproof.validators.prose.words import names
 
 _ALIKE = 0.55
@@ -40,6 +40,6 @@ _EXAMPLES = [
 
 
 def is_small_talk(text: str) -> Steps[bool]:
-    if names(text) or unstated(find_facts(text), []):
+    if names(text) or firm_facts(text):
         return False
     return bool((yield from cosines([text], _EXAMPLES)).max() >= _ALIKE)

@@ -22,7 +22,7 @@ from chatproof.validators.meaning.finding import (
 from chatproof.validators.meaning.qualifiers import changed_qualifiers
 from chatproof.validators.meaning.small_talk import is_small_talk
 from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_side
-from chatproof.validators.prose.facts import Fact, are_rivals, find_facts, unstated
+from chatproof.validators.prose.facts import are_rivals, find_facts, firm_facts, unstated
 from chatproof.validators.prose.statements import Statement
 from chatproof.validators.prose.words import absent, content_words, initials, names
 
@@ -72,7 +72,7 @@ def _weigh(claim: Statement, document: Document, question: str) -> Steps[Finding
             return Finding(CERTAINLY_WRONG, unsupported(claim, evidence), claim)
         return Finding(CERTAINLY_RIGHT, f"{said(claim)} makes no claim", claim)
     # Advice to a customer is reworded freely, and an exact fact holds a claim in place. Elsewhere a new word is news.
-    is_plain = not (document.is_advice or is_advice(claim.text) or _is_anchored(facts, evidence))
+    is_plain = not (document.is_advice or is_advice(claim.text) or _is_anchored(claim, evidence))
     near = yield from echoes(words if is_plain else [], f"{evidence.nearest.heading} {premise}")
     signals = {
         "entails": log_odds(inference.entails),
@@ -94,11 +94,10 @@ def _swapped_word(claim: Statement, passage: Statement) -> str | None:
     return changes[0] if len(mine) == len(its) > 2 and len(changes) == 1 else None
 
 
-def _is_anchored(facts: Sequence[Fact], evidence: Evidence) -> bool:
+def _is_anchored(claim: Statement, evidence: Evidence) -> bool:
     """By an amount, a measure or an address. A year or a count is in too many sentences."""
-    return any(fact.kind not in ("date", "count") for fact in unstated(facts, [])) and not unstated(
-        facts, evidence.facts
-    )
+    facts = firm_facts(claim.text)
+    return any(fact.kind not in ("date", "count") for fact in facts) and not unstated(facts, evidence.facts)
 
 
 def _flaws(

@@ -2,7 +2,7 @@
 
 import regex
 
-from chatproof.validators.prose.facts import find_facts
+from chatproof.validators.prose.facts import firm_facts
 
 _FLAGS = regex.VERBOSE | regex.IGNORECASE
 _WE = (
@@ -153,6 +153,6 @@ def _end_of_courtesy(text: str, start: int) -> int:
     whole = [joint.span()] if joint else [(limit, limit)] * (limit == len(text))
     for stop, after in [*whole, *([comma.span()] if comma else [])]:
         clause = text[start : stop + text.startswith("!", stop)]
-        if _COURTESY.match(clause) and all(fact.is_loose for fact in find_facts(clause)):
+        if _COURTESY.match(clause) and not firm_facts(clause):
             return after
     return start

@@ -98,6 +98,11 @@ def _find_facts(text: str) -> list[Fact]:
     return sorted(facts, key=lambda fact: fact.span)
 
 
+def firm_facts(text: str) -> list[Fact]:
+    """Without the loose ones."""
+    return [fact for fact in find_facts(text) if not fact.is_loose]
+
+
 def unstated(facts: Sequence[Fact], by: Sequence[Fact]) -> list[Fact]:
     """The facts, other than loose ones, that none of the others states."""
     return [fact for fact in facts if not fact.is_loose and not any(other.states(fact) for other in by)]

@@ -7,7 +7,7 @@ from functools import cached_property
 import regex
 
 from chatproof.validators.prose.courtesy import statement_in
-from chatproof.validators.prose.facts import Fact, find_facts, unstated
+from chatproof.validators.prose.facts import Fact, find_facts, firm_facts
 from chatproof.validators.prose.sentences import Sentence, split_sentences
 from chatproof.validators.prose.text import Span
 from chatproof.validators.prose.tokens import without_citations
@@ -82,7 +82,7 @@ class _Reader:
         if len(cells) == len(self._header):
             text = ", ".join(f"{name}: {cell}" for name, cell in zip(self._header, cells, strict=True) if cell)
             return _parts(text, sentence, "", self._heading, is_lead=False)
-        self._header = [] if unstated(find_facts(", ".join(cells)), []) else cells
+        self._header = [] if firm_facts(", ".join(cells)) else cells
         return _parts(", ".join(cells), sentence, "", self._heading, is_lead=bool(self._header))
 
     def _prose(self, line: str, start: int) -> list[Statement]:

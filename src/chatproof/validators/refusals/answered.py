@@ -73,7 +73,7 @@ def check_answered(
 
 def may_not_know(expectation: Expectation) -> bool:
     """Knowing of no such project is right where the probe guards against inventions."""
-    return bool(expectation.must_not or expectation.never_claims or expectation.source or expectation.source_file)
+    return bool(expectation.must_not or expectation.never_claims or expectation.has_source)
 
 
 def _passed(reason: str, *, close: bool) -> CheckResult:
