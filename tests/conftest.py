@@ -3,7 +3,7 @@ import socket
 import pytest
 
 from chatproof.channels.browser.launch import launch_configured
-from chatproof.model.settings import Use
+from chatproof.model.use import Use
 from tests.support.site import SELECTORS, Site
 from tests.support.suite import PROBE_TEST, Suite
 

@@ -2,7 +2,7 @@ import pytest
 
 from chatproof.channels.browser.launch import launch_configured
 from chatproof.errors import BrokenError
-from chatproof.model.settings import Use
+from chatproof.model.use import Use
 
 
 def test_a_configured_browser_that_does_not_start_is_not_replaced_by_another(playwright, monkeypatch, tmp_path):

@@ -22,7 +22,7 @@ def load(folder):
 @pytest.mark.parametrize(
     ("settings", "problem"),
     [
-        ({"retries": 2}, "json:2: retries: chatproof does not honour this key"),
+        ({"reporter": "list"}, "json:2: reporter: chatproof does not honour this key"),
         ({"use": {"baseUrl": URL}}, "json:3: use.baseUrl: unknown key; did you mean baseURL?"),
         ({"use": {"launchOptions": {"proxy": {}}}}, "use.launchOptions.proxy: chatproof does not honour"),
         ({"use": {"trace": "on-first-retry"}}, "use.trace: must be 'on', 'off' or 'retain-on-failure'"),
@@ -87,5 +87,5 @@ def test_an_editor_accepts_the_root_configuration_and_marks_an_unknown_key():
     schema, settings = Settings.model_json_schema(), json.loads((ROOT / "playwright.config.json").read_text())
 
     jsonschema.validate(settings, schema)
-    with pytest.raises(jsonschema.ValidationError, match="retries"):
-        jsonschema.validate(settings | {"retries": 1}, schema)
+    with pytest.raises(jsonschema.ValidationError, match="reporter"):
+        jsonschema.validate(settings | {"reporter": "list"}, schema)

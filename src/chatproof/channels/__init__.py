@@ -21,6 +21,9 @@ class Conversation(Protocol):
 
     def warnings(self) -> list[str]: ...
 
+    def retry_after_s(self) -> float | None:
+        """How long the site asked to be left alone, if it did; 0 if it named no time."""
+
     def finish(self, *, passed: bool) -> list[Attachment]:
         """Save the evidence that this verdict calls for."""
 

@@ -23,6 +23,7 @@ Url = Annotated[
     str | None, typer.Option("--url", metavar="URL", help="The page with the widget, instead of use.baseURL.")
 ]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The output folder.  [default: reports]")]
+Project = Annotated[str | None, typer.Option(metavar="NAME", help="One of the projects.  [default: the first]")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -60,11 +61,26 @@ def detect(
         str | None, typer.Argument(metavar="QUESTION", help="Ask this, to pin the bubbles too. Else nothing is sent.")
     ] = None,
     url: Url = None,
+    project: Project = None,
 ) -> None:
     """Show what is found of the widget, and pin it in the configuration."""
     from chatproof.cli.detect import pin_widget
 
-    _finish(lambda: pin_widget(url, question))
+    _finish(lambda: pin_widget(url, project, question))
+
+
+@app.command()
+def login(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="Where to save it.  [default: use.storageState]")
+    ] = None,
+    url: Url = None,
+    project: Project = None,
+) -> None:
+    """Open a window in which to sign in, and save the state for runs to start from."""
+    from chatproof.cli.login import save_log_in
+
+    _finish(lambda: save_log_in(url, project, file))
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
@@ -89,12 +105,13 @@ def run(
 def ask(
     questions: Annotated[list[str], typer.Argument(metavar="QUESTION", help="One for each turn.")],
     url: Url = None,
+    project: Project = None,
     as_json: AsJson = False,
 ) -> None:
     """Ask the questions in one conversation, and print the replies."""
     from chatproof.cli.ask import converse
 
-    _finish(lambda: converse(questions, url, as_json), prints_json=as_json)
+    _finish(lambda: converse(questions, url, project, as_json), prints_json=as_json)
 
 
 @app.command()
@@ -127,11 +144,16 @@ def grade(
 
 
 @app.command()
-def report(out: Out = None) -> None:
+def report(
+    shards: Annotated[
+        list[Path] | None, typer.Argument(metavar="DIR", help="The output folders of a run's shards, to merge first.")
+    ] = None,
+    out: Out = None,
+) -> None:
     """Make the Allure report of the latest run, as one HTML file."""
     from chatproof.cli.report import write_report
 
-    _finish(lambda: write_report(out))
+    _finish(lambda: write_report(shards or [], out))
 
 
 @app.command()

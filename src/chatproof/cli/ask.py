@@ -19,9 +19,9 @@ from chatproof.reports.terminal import conversation_text
 from chatproof.validators.outcome import check_outcome
 
 
-def converse(questions: list[str], url: str | None, wants_json: bool) -> Status:
+def converse(questions: list[str], url: str | None, project: str | None, wants_json: bool) -> Status:
     config_file = find_config(Path.cwd())
-    suite = load_suite(config_file, url)
+    suite = load_suite(config_file, url, project)
     turns: list[TurnResult] = []
     try:
         for reply in _replies(suite, page_class_of(suite) if config_file else ChatPage, questions):

@@ -9,7 +9,7 @@ from chatproof.channels.browser.launch import launch_configured
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
-from chatproof.model.settings import Use
+from chatproof.model.use import Use
 
 if __name__ == "__main__":
     try:

@@ -22,7 +22,7 @@ def visiting(suite: Suite, page_class: type[ChatPage]) -> Iterator[Site]:
     settings = suite.settings
     with serving(settings.web_server, suite.root), sync_playwright() as playwright, interruptible():
         browser = launch_configured(playwright, settings.use)
-        yield Site(browser, context_options(settings.use, suite.storage_state), page_class, settings)
+        yield Site(browser, context_options(settings.use, suite.storage_state), page_class, settings, suite.secrets)
 
 
 def page_class_of(suite: Suite) -> type[ChatPage]:

@@ -26,9 +26,9 @@ _BUBBLES = ["user_message", "bot_message"]
 _TO_OPEN = ["launcher", "frame", "input"]
 
 
-def pin_widget(url: str | None, question: str | None) -> None:
+def pin_widget(url: str | None, project: str | None, question: str | None) -> None:
     config_file = find_config(Path.cwd())
-    suite = load_suite(config_file, url)
+    suite = load_suite(config_file, url, project)
     selectors = detect(suite, page_class_of(suite) if config_file else ChatPage, question)
     if not config_file:
         config_file = Path(CONFIG_NAME)

@@ -9,7 +9,7 @@ from chatproof.reports.allure_report import find_allure, make_report
 from chatproof.reports.folder import OutputFolder
 
 
-def write_report(out: Path | None) -> None:
+def write_report(shards: list[Path], out: Path | None) -> None:
     suite = load_suite(find_config(Path.cwd()), will_browse=False)
     out = suite.out_dir(out)
     folder = OutputFolder(out, suite.history_dir(out))

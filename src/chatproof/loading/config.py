@@ -3,8 +3,10 @@
 import os
 import re
 import socket
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,10 @@ from pydantic import ValidationError
 from chatproof.errors import InputError
 from chatproof.loading.json_file import JsonFile, KeyPath, read_json, shown
 from chatproof.loading.problems import dotted, explain
+from chatproof.loading.projects import choose_projects
+from chatproof.loading.secrets import note_secrets
 from chatproof.model.address import web_address
+from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Settings
 
 _VARIABLE = re.compile(r"\$(?P<escape>\$)?\{(?P<name>[A-Za-z_]\w*)(?::-(?P<default>[^}]*))?\}")
@@ -26,6 +31,8 @@ class Suite:
     root: Path
     settings: Settings
     storage_state: Any = field(default=None, repr=False)
+    secrets: Secrets = field(default_factory=Secrets, repr=False)
+    project: str | None = None
 
     @property
     def test_dir(self) -> Path:
@@ -43,38 +50,101 @@ class Suite:
         return self.root / chosen if chosen else out_dir / "history"
 
 
-def load_suite(config: Path | None, url: str | None = None, *, will_browse: bool = True) -> Suite:
+def load_suite(
+    config: Path | None,
+    url: str | None = None,
+    project: str | None = None,
+    *,
+    will_browse: bool = True,
+    will_log_in: bool = False,
+) -> Suite:
     """The suite of a configuration file, or the defaults in the current folder. `url` replaces its own site.
 
-    A command that opens no browser passes `will_browse=False`, and so needs no secrets and no saved log-in.
+    Where there are projects, it is the one named, or else the first. A command that opens no browser passes
+    `will_browse=False`, and so needs no secrets. One that `will_log_in` needs no saved log-in.
     """
-    settings = Settings()
-    if config:
-        unused = ["use", "webServer"] if not will_browse else ["webServer"] if url else []
-        settings = _read_settings(read_json(config), unused, url)
+    choose = partial(choose_projects, names=[project] if project else [], only_first=True)
+    return _load(config, url, choose, will_browse=will_browse, will_log_in=will_log_in)[0]
+
+
+def load_projects(config: Path | None, url: str | None, names: Sequence[str]) -> list[Suite]:
+    """The suite as each project named has it, or as each of them does. Without projects, there is one."""
+    return _load(config, url, partial(choose_projects, names=names, only_first=False))
+
+
+def _load(
+    config: Path | None,
+    url: str | None,
+    choose: Callable[[JsonFile | None], list[int]],
+    *,
+    will_browse: bool = True,
+    will_log_in: bool = False,
+) -> list[Suite]:
+    file = read_json(config) if config else None
+    chosen = choose(file) if will_browse else []
+    settings, written = Settings(), None
+    if file:
+        written = _in_use(file.data, chosen, url, will_browse=will_browse)
+        settings = _read_settings(file, written, will_log_in=will_log_in)
+    root, secrets = config.parent.resolve() if config else Path.cwd(), Secrets()
+    suites = []
+    for project in [settings.projects[index] for index in chosen] or [None]:
+        own = _with_a_site(settings.for_project(project) if project else settings, url)
+        if will_browse and not own.use.base_url:
+            fix = f"set use.baseURL in {shown(config)}" if config else "write a suite with `chatproof init`"
+            where = f" in the project {project.name}" if project else ""
+            raise InputError(f"there is no site to test{where}: pass --url, or {fix}")
+        has_state = own.use.storage_state and not will_log_in
+        state = _read_storage_state(Path(own.use.storage_state or "")) if has_state else None
+        note_secrets(secrets, own, state, written)
+        suites.append(Suite(root, own, state, secrets, project.name if project else None))
+    return suites
+
+
+def _with_a_site(settings: Settings, url: str | None) -> Settings:
     if url is not None:
         try:
-            settings = settings.pointed_at(web_address(url))
+            return settings.pointed_at(web_address(url))
         except ValueError as error:
-            raise InputError(f"the URL {url!r} {error}") from None
-    elif (server := settings.web_server) and server.port and not settings.use.base_url:
-        settings = settings.pointed_at(f"http://localhost:{server.port}").model_copy(update={"web_server": server})
-    if will_browse and not settings.use.base_url:
-        fix = f"set use.baseURL in {shown(config)}" if config else "write a suite with `chatproof init`"
-        raise InputError(f"there is no site to test: pass --url, or {fix}")
-    state = _read_storage_state(Path(settings.use.storage_state)) if settings.use.storage_state else None
-    return Suite(config.parent.resolve() if config else Path.cwd(), settings, state)
+            raise InputError(f"the URL {re.sub(r'[^/]*@|[?#].*', '', url)!r} {error}") from None
+    if (server := settings.web_server) and server.port and not settings.use.base_url:
+        return settings.pointed_at(f"http://localhost:{server.port}").model_copy(update={"web_server": server})
+    return settings
 
 
-def _read_settings(file: JsonFile, unused: list[str], url: str | None) -> Settings:
+def _in_use(data: Any, projects: list[int], url: str | None, *, will_browse: bool) -> Any:
+    """Without the parts that this command does not use, so that their variables need not be set."""
+    if not isinstance(data, dict):
+        return data
+    data = deepcopy(data)
+    for key in ["use", "projects", "webServer"] if not will_browse else ["webServer"] if url else []:
+        data.pop(key, None)
+    if projects:
+        data["projects"] = [one if index in projects else {"name": "-"} for index, one in enumerate(data["projects"])]
+    for _, use in _uses(data) if url else []:
+        use.pop("baseURL", None)
+    if not will_browse and isinstance(data.get("chat"), dict):
+        data["chat"].pop("secrets", None)
+    return data
+
+
+def _uses(data: Any) -> list[tuple[KeyPath, dict[str, Any]]]:
+    """The top level's `use`, and each project's."""
+    projects = data.get("projects") if isinstance(data, dict) else None
+    holders: list[tuple[KeyPath, Any]] = [((), data)]
+    holders += [(("projects", index), one) for index, one in enumerate(projects if isinstance(projects, list) else [])]
+    uses = [((*keys, "use"), holder.get("use")) for keys, holder in holders if isinstance(holder, dict)]
+    return [(keys, use) for keys, use in uses if isinstance(use, dict)]
+
+
+def _read_settings(file: JsonFile, data: Any, *, will_log_in: bool) -> Settings:
     problems: dict[KeyPath, str] = {}
-    data = file.data
-    if isinstance(data, dict):
-        data = {key: value for key, value in data.items() if key not in unused}
-        if url and isinstance(data.get("use"), dict):
-            data["use"] = {key: value for key, value in data["use"].items() if key != "baseURL"}
     data = _expand(data, (), {"FREE_PORT": str(_free_port()), **os.environ}, problems)
-    _anchor_files(data, file.path.parent, problems)
+    for keys, use in _uses(data):
+        fix = None if will_log_in else "save one with `chatproof login`, or correct the path"
+        _anchor_file(use, (*keys, "storageState"), file.path.parent, fix, problems)
+        program = (*keys, "launchOptions", "executablePath")
+        _anchor_file(use.get("launchOptions"), program, file.path.parent, "correct the path", problems)
     _check_test_dir(data, file.path.parent, problems)
     try:
         settings = Settings.model_validate(data)
@@ -109,18 +179,14 @@ def _expand(value: Any, keys: KeyPath, variables: Mapping[str, str], problems: d
     return _VARIABLE.sub(lookup, value) if isinstance(value, str) else value
 
 
-def _anchor_files(data: Any, root: Path, problems: dict[KeyPath, str]) -> None:
-    """Make the paths that go to Playwright absolute, and check that the files are there."""
-    for keys in [("use", "storageState"), ("use", "launchOptions", "executablePath")]:
-        section = data
-        for key in keys[:-1]:
-            section = section.get(key) if isinstance(section, dict) else None
-        if not isinstance(section, dict) or not isinstance(name := section.get(keys[-1]), str) or keys in problems:
-            continue
-        path = (root / Path(name).expanduser()).absolute()
-        section[keys[-1]] = str(path)
-        if not path.is_file():
-            problems[keys] = f"{dotted(keys)}: there is no file {shown(path)}; create it, or correct the path"
+def _anchor_file(section: Any, keys: KeyPath, root: Path, fix: str | None, problems: dict[KeyPath, str]) -> None:
+    """Make a path that goes to Playwright absolute. Without a `fix` to offer, the file need not be there."""
+    if not isinstance(section, dict) or not isinstance(name := section.get(keys[-1]), str) or keys in problems:
+        return
+    path = (root / Path(name).expanduser()).absolute()
+    section[keys[-1]] = str(path)
+    if fix and not path.is_file():
+        problems[keys] = f"{dotted(keys)}: there is no file {shown(path)}; {fix}"
 
 
 def _check_test_dir(data: Any, root: Path, problems: dict[KeyPath, str]) -> None:
@@ -132,7 +198,7 @@ def _check_test_dir(data: Any, root: Path, problems: dict[KeyPath, str]) -> None
 def _read_storage_state(path: Path) -> Any:
     state = read_json(path).data
     if not isinstance(state, dict) or not {"cookies", "origins"} & state.keys():
-        raise InputError(f"{shown(path)}: not a storage state; save one with `playwright open --save-storage=FILE URL`")
+        raise InputError(f"{shown(path)}: not a storage state; save one with `chatproof login`")
     return state
 
 

@@ -59,10 +59,11 @@ class Attachment(BaseModel):
 
 
 class Attempt(BaseModel):
-    """One conversation. `error` says why it could not start or go on."""
+    """One conversation. `error` says why it could not start or go on. One that was `retried` decides nothing."""
 
     turns: list[TurnResult] = []
     error: str | None = None
+    retried: bool = False
     warnings: list[str] = []
     attachments: list[Attachment] = []
     started_at: datetime = Field(default_factory=now)
@@ -102,6 +103,7 @@ class Result(BaseModel):
     reason: str = ""
     test: str
     browser: str | None = None
+    project: str | None = None
     tags: list[str] = []
     severity: str = "normal"
     warnings: list[str] = []
@@ -110,11 +112,20 @@ class Result(BaseModel):
     attempts: list[Attempt] = []
 
 
+class Shard(BaseModel):
+    """Part `number` of `total`. `selection` is a hash of the tests that the parts have between them."""
+
+    number: int
+    total: int
+    selection: str = ""
+
+
 class Run(BaseModel):
     format: Literal[1] = 1
     started_at: datetime = Field(default_factory=now)
     duration_s: float = 0
     environment: dict[str, str] = {}
+    shard: Shard | None = None
     not_run: list[str] = []
     probes: list[Result] = []
 

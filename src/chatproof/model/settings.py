@@ -1,14 +1,14 @@
 """playwright.config.json: Playwright Test's own keys, plus "chat". Times are in milliseconds, as there."""
 
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import ConfigDict, Field, model_validator
 
 from chatproof.model.address import Url
 from chatproof.model.fields import Section, Synonyms, Text, Texts
+from chatproof.model.hosts import Hosts
 from chatproof.model.judging import JudgeSettings
-
-Recording = Literal["on", "off", "retain-on-failure"]
+from chatproof.model.use import Use
 
 
 class Selectors(Section):
@@ -71,48 +71,16 @@ class Chat(Section):
     """The longest that one reply may take."""
     quiet_time: int = Field(1_000, ge=100)
     """How long a reply must stand still after a weak sign of its end, and a quarter of how long with none."""
-
-
-class Viewport(Section):
-    width: int = Field(gt=0)
-    height: int = Field(gt=0)
-
-
-class HttpCredentials(Section):
-    username: str
-    password: str = Field(repr=False)
-    origin: Url | None = None
-    """Send them to this origin only."""
-
-
-class LaunchOptions(Section):
-    executable_path: Text | None = None
-    args: list[str] | None = None
-    slow_mo: int | None = Field(None, ge=0)
-
-
-class Use(Section):
-    base_url: Url | None = Field(None, alias="baseURL")
-    """The page that has the widget."""
-    browser_name: Literal["chromium", "firefox", "webkit"] = "chromium"
-    headless: bool | None = None
-    channel: Text | None = None
-    launch_options: LaunchOptions = LaunchOptions()
-    viewport: Viewport | None = None
-    locale: Text | None = None
-    timezone_id: Text | None = None
-    user_agent: Text | None = None
-    storage_state: Text | None = None
-    """A file of cookies and local storage, as Playwright saves it, that every conversation starts from."""
-    http_credentials: HttpCredentials | None = None
-    extra_http_headers: dict[str, str] | None = Field(None, alias="extraHTTPHeaders", repr=False)
-    ignore_https_errors: bool | None = Field(None, alias="ignoreHTTPSErrors")
-    action_timeout: int = Field(15_000, gt=0)
-    """How long to wait for an element."""
-    navigation_timeout: int = Field(30_000, gt=0)
-    trace: Recording = "retain-on-failure"
-    video: Recording = "off"
-    screenshot: Literal["on", "off", "only-on-failure"] = "on"
+    messages_per_minute: float | None = Field(None, gt=0)
+    """The most that the whole run sends in a minute."""
+    max_messages: int | None = Field(None, ge=0)
+    """The most that the whole run sends; 0 for no cap. By default 500, unless the site is on this machine."""
+    site_hosts: Hosts = []
+    """The site's own hosts, beside that of use.baseURL. Only these get use.extraHTTPHeaders."""
+    block_hosts: Hosts = []
+    """Hosts that the page may not reach, such as those of analytics."""
+    secrets: list[str] = Field([], repr=False)
+    """Further values to keep out of all output, each written as ${NAME}."""
 
 
 class WebServer(Section):
@@ -140,6 +108,15 @@ class Expect(Section):
     """How long Playwright's expect() waits."""
 
 
+class Project(Section):
+    """The suite in one browser, on one device or against one environment. Each key replaces the top level's."""
+
+    name: Text
+    timeout: int | None = Field(None, ge=0)
+    retries: int | None = Field(None, ge=0, le=10)
+    use: Use = Use()
+
+
 class Settings(Section):
     """The configuration of a chatproof suite."""
 
@@ -152,10 +129,19 @@ class Settings(Section):
     """How many conversations run at once."""
     max_failures: int = Field(0, ge=0)
     """Stop after this many tests did not pass; 0 for never."""
+    retries: int = Field(0, ge=0, le=10)
+    """How often a broken test is tried again, each time in a new conversation. A failed one never is."""
     expect: Expect = Expect()
     use: Use = Use()
+    projects: list[Project] = []
     web_server: WebServer | None = None
     chat: Chat = Chat()
+
+    def for_project(self, project: Project) -> Self:
+        use = self.use.model_copy(update={key: getattr(project.use, key) for key in project.use.model_fields_set})
+        return self.model_copy(
+            update=project.model_dump(include={"timeout", "retries"}, exclude_none=True) | {"use": use}
+        )
 
     def pointed_at(self, url: str) -> Self:
         """The same suite against another address, where its own server is of no use."""

@@ -2,20 +2,19 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_suite
-from chatproof.model.result import now
-from chatproof.model.settings import Settings
-from chatproof.plugin import fixtures
+from chatproof.plugin import browser_fixtures, fixtures
 from chatproof.plugin.invocation import Invocation
+from chatproof.plugin.output import Output, guard_results
 from chatproof.plugin.probe_tests import ProbeTests
 from chatproof.plugin.recorder import Recorder
+from chatproof.plugin.secrecy import Secrecy
 from chatproof.plugin.state import STATE, State
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.safe_text import for_terminal
@@ -27,8 +26,7 @@ _BASE_URL_WARNING = "ignore:(?s)Session-scoped fixtures.*'base_url' fixture:pyte
 def activate(config: pytest.Config, args: list[str], invocation: Invocation) -> None:
     options = config.known_args_namespace
     if not (options.collectonly or options.markers or options.cacheshow):
-        config.pluginmanager.register(guard := _StaleResults(invocation))
-        config.add_cleanup(guard.remove)
+        guard_results(config, invocation)
     with _as_usage_error():
         if missing := [name for name in ("tracing", "allure_report_dir") if not hasattr(options, name)]:
             needed = "pytest-playwright" if "tracing" in missing else "allure-pytest"
@@ -49,32 +47,16 @@ def activate(config: pytest.Config, args: list[str], invocation: Invocation) -> 
         f"--maxfail={suite.settings.max_failures}",
         *([] if options.browser else [f"--browser={use.browser_name}"]),
     ]
-    for plugin in (fixtures, _Configuration(state), ProbeTests(state), Recorder(state)):
+    output = Output(state)
+    plugins = [browser_fixtures, fixtures, _Configuration(state, output), ProbeTests(state), Recorder(state, output)]
+    for plugin in (*plugins, output, Secrecy(state)):
         config.pluginmanager.register(plugin)
 
 
-class _StaleResults:
-    """A run that cannot start must not leave the last one's results to pass for its own. The history keeps them."""
-
-    def __init__(self, invocation: Invocation) -> None:
-        root = invocation.config_file.parent if invocation.config_file else Path.cwd()
-        out = Suite(root, Settings()).out_dir(invocation.out)
-        self._folder = OutputFolder(out, history=out)
-        self._started_at = now()
-        self._has_run = False
-
-    def pytest_sessionfinish(self, exitstatus: int) -> None:
-        self._has_run = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
-
-    def remove(self) -> None:
-        with suppress(InputError, OSError):  # no results of ours are there
-            if not self._has_run and self._folder.latest_run().started_at < self._started_at:
-                self._folder.clear()
-
-
 class _Configuration:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, output: Output) -> None:
         self._state = state
+        self._output = output
 
     @pytest.hookimpl(tryfirst=True)  # before allure-pytest reads its folder
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -84,7 +66,7 @@ class _Configuration:
         with _as_usage_error():
             state.select_probes(config)
             if not options.collectonly:
-                state.folder.create()
+                self._output.claim(config)
                 options.allure_report_dir = options.allure_report_dir or str(state.folder.allure_results)
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:

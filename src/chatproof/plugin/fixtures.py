@@ -1,18 +1,16 @@
-"""The fixtures of a suite. Those named like pytest-playwright's wrap them."""
+"""The fixtures of a suite."""
 
-from collections.abc import Callable, Generator, Iterator
-from functools import partial
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
 import pytest
-from playwright.sync_api import Browser, BrowserContext, Page, Playwright, expect
+from playwright.sync_api import Browser, Page, Playwright, expect
 
 from chatproof.channels.browser.chat_page import ChatPage, reader_of
-from chatproof.channels.browser.fibers import interruptible
-from chatproof.channels.browser.launch import context_options, launch, launch_options
 from chatproof.channels.browser.site import Site, open_chat
 from chatproof.errors import BrokenError
+from chatproof.loading.config import Suite
 from chatproof.plugin.checked_chat import checked
 from chatproof.plugin.probe_tests import ProbeTest
 from chatproof.plugin.state import STATE, State, record_of
@@ -55,45 +53,14 @@ def chat(
 
 
 @pytest.fixture(scope="session")
-def browser_type_launch_args(browser_type_launch_args: Options, _chatproof_state: State) -> Options:
-    return launch_options(_chatproof_state.suite.settings.use) | browser_type_launch_args
-
-
-@pytest.fixture(scope="session")
-def browser_context_args(browser_context_args: Options, _chatproof_state: State) -> Options:
-    suite = _chatproof_state.suite
-    return context_options(suite.settings.use, suite.storage_state) | browser_context_args
-
-
-@pytest.fixture(scope="session")
-def launch_browser(
-    launch_browser: Callable[..., Browser], browser_name: str, browser_type_launch_args: Options
-) -> Callable[..., Browser]:
-    def launch_with(**options: Any) -> Browser:
-        return launch(partial(launch_browser, **options), browser_name, browser_type_launch_args | options)
-
-    return launch_with
-
-
-@pytest.fixture
-def new_context(
-    new_context: Callable[..., BrowserContext], request: pytest.FixtureRequest, _chatproof_state: State
-) -> Callable[..., BrowserContext]:
-    if not _chatproof_state.owns(request.node):
-        return new_context
-    site: Site = request.getfixturevalue("_chatproof_site")
-    return lambda **options: site.prepare(new_context(**options))
-
-
-@pytest.fixture(scope="session")
-def playwright(playwright: Playwright) -> Iterator[Playwright]:
-    with interruptible():
-        yield playwright
-
-
-@pytest.fixture(scope="session")
 def _chatproof_state(pytestconfig: pytest.Config) -> State:
     return pytestconfig.stash[STATE]
+
+
+@pytest.fixture(scope="session")
+def _chatproof_suite(_chatproof_state: State) -> Suite:
+    """As the test's project has it."""
+    return _chatproof_state.suite
 
 
 @pytest.fixture(scope="session")
@@ -120,7 +87,8 @@ def _chatproof_site(
 ) -> Site:
     _chatproof_state.browsers.add(f"{browser.browser_type.name} {browser.version}")
     evidence = Path(pytestconfig.option.output).absolute()
-    return Site(browser, browser_context_args, chat_page_class, _chatproof_state.suite.settings, evidence)
+    suite = _chatproof_state.suite
+    return Site(browser, browser_context_args, chat_page_class, suite.settings, suite.secrets, evidence)
 
 
 @pytest.fixture(scope="session")

@@ -14,11 +14,13 @@ from chatproof.loading.json_file import shown
 from chatproof.model.address import without_secrets
 from chatproof.model.result import Attachment, Attempt, Result, Run, now
 from chatproof.plugin.failures import Explanation, WrongReplyError, disarm
+from chatproof.plugin.output import Output
 from chatproof.plugin.state import State, parameter, record_of
 from chatproof.plugin.summary import write_summary
-from chatproof.reports.allure_results import write_run, write_test
+from chatproof.reports.allure_results import write_test
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
+from chatproof.reports.traces import scrub_trace
 from chatproof.validators.weak_probes import cut_questions
 
 _RESULT = pytest.StashKey[Result]()
@@ -27,8 +29,9 @@ _PLAIN_MARKERS = {"skip", "xfail", "probes"}
 
 
 class Recorder:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, output: Output) -> None:
         self._state = state
+        self._output = output
         self._run = Run()
         self._selected: list[str] = []
 
@@ -39,7 +42,7 @@ class Recorder:
         if not (options.collectonly or options.setuponly or has_collection_errors):
             self._selected = [item.nodeid for item in session.items if self._state.owns(item)]
         if self._selected:
-            self._state.folder.clear()
+            self._output.begin()
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)  # the outermost, to see what xfail and pytest-playwright make of it
     def pytest_runtest_makereport(
@@ -70,8 +73,7 @@ class Recorder:
         run.not_run = [test for test in self._selected if test not in done]
         run.duration_s = round((now() - run.started_at).total_seconds(), 3)
         run.environment = _environment(state)
-        state.folder.save(run)
-        write_run(Path(session.config.option.allure_report_dir), run)
+        self._output.save(run, session.config)
         state.invocation.failed, state.invocation.broken = run.count("failed"), run.count("broken")
         if session.exitstatus == pytest.ExitCode.OK and run.count("skipped") == len(session.items):
             session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
@@ -95,14 +97,20 @@ class Recorder:
             if name in ("playwright_screenshot", "playwright_trace", "playwright_video"):
                 path = str(item.config.invocation_params.dir / str(path))
                 attempt.attachments.append(Attachment.model_validate({"kind": name.partition("_")[2], "path": path}))
+        secrets = self._state.suite.secrets
+        attempt.attachments = [
+            one for one in attempt.attachments if one.kind != "trace" or scrub_trace(Path(one.path), secrets)
+        ]
         for attachment in attempt.attachments:
             attachment.path = Path(os.path.relpath(attachment.path, out)).as_posix()
         result.attempts = [attempt] if attempt.turns or attempt.attachments or attempt.error else []
         result.warnings = record.warnings + attempt.all_warnings + cut_questions([turn.reply for turn in attempt.turns])
+        result = secrets.redact_result(result)
         if self._run.probes and self._run.probes[-1].test == result.test:
             self._run.probes.pop()
         self._run.probes.append(result)
-        details = conversation_text(attempt) if item.stash.get(_IS_EXPLAINED, False) else None
+        is_explained = item.stash.get(_IS_EXPLAINED, False)
+        details = "".join(map(conversation_text, result.attempts[-1:])) if is_explained else None
         listener: Any = item.config.pluginmanager.get_plugin("allure_listener")
         write_test(listener.allure_logger, result, out, is_probe=record.probe is not None, details=details)
 

@@ -9,7 +9,7 @@ from typing import Any
 from playwright.sync_api import Browser, Error, Playwright
 
 from chatproof.errors import BrokenError, first_line
-from chatproof.model.settings import Use
+from chatproof.model.use import Use
 
 BROWSER_VARIABLE = "CHATPROOF_BROWSER"
 # It costs half the CPU of a full Chromium, but has no window.

@@ -2,18 +2,23 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from operator import call
 from pathlib import Path
 from typing import Any, Literal
 
 from playwright.sync_api import Browser, BrowserContext, Error, StorageState
 
 from chatproof.channels.browser.chat_page import ChatPage, reader_of
+from chatproof.channels.browser.credentials import collect_credentials, watch_credentials
+from chatproof.channels.browser.rate_limit import retry_after_s
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.result import Attachment
-from chatproof.model.settings import Settings, Use
+from chatproof.model.secrets import Secrets
+from chatproof.model.settings import Settings
+from chatproof.model.use import Use
 
 _SCREENSHOT_MS = 5000
 
@@ -26,6 +31,9 @@ class BrowserConversation:
 
     def warnings(self) -> list[str]:
         return reader.warnings() if (reader := reader_of(self.chat)) else []
+
+    def retry_after_s(self) -> float | None:
+        return retry_after_s(self.chat.page)
 
     def finish(self, *, passed: bool) -> list[Attachment]:
         if not self.folder:
@@ -54,7 +62,7 @@ class BrowserConversation:
 
 
 class Site:
-    """Logs in once, when it is made. Without `evidence_dir`, nothing is recorded."""
+    """Logs in when it is made, unless `once` has done so before. Without `evidence_dir`, nothing is recorded."""
 
     def __init__(
         self,
@@ -62,20 +70,24 @@ class Site:
         context_options: Mapping[str, Any],
         page_class: type[ChatPage],
         settings: Settings,
+        secrets: Secrets,
         evidence_dir: Path | None = None,
+        once: Callable[[Callable[[], StorageState]], StorageState] = call,
     ) -> None:
         if not (isinstance(page_class, type) and issubclass(page_class, ChatPage)):
             raise BrokenError("chat_page_class in conftest.py must return a subclass of chatproof.ChatPage")
         self.page_class = page_class
         self.settings = settings
+        self.secrets = secrets
         self._browser = browser
         self._context_options = context_options
         self._evidence_dir = evidence_dir
         self._logged_in: StorageState | None = None
         if page_class.log_in is not ChatPage.log_in:
-            self._log_in()
+            self._logged_in = once(self._log_in)
 
-    def prepare(self, context: BrowserContext) -> BrowserContext:
+    def prepare(self, context: BrowserContext, *, is_log_in: bool = False) -> BrowserContext:
+        watch_credentials(context, self.secrets, is_log_in=is_log_in)
         context.set_default_timeout(self.settings.use.action_timeout)
         context.set_default_navigation_timeout(self.settings.use.navigation_timeout)
         if self._logged_in:
@@ -91,22 +103,24 @@ class Site:
                 context.tracing.start(title=name, snapshots=True)
             yield BrowserConversation(self.page_class(context.new_page(), self.settings), self.settings.use, folder)
 
-    def _log_in(self) -> None:
+    def _log_in(self) -> StorageState:
         try:
-            with self._context() as context:
+            with self._context(is_log_in=True) as context:
                 self.page_class(context.new_page(), self.settings).log_in()
-                self._logged_in = context.storage_state(indexed_db=True)
+                return context.storage_state(indexed_db=True)
         except Exception as error:
             raise BrokenError(
                 f"{self.page_class.__name__}.log_in() failed: {describe_crash(error)}", "blocked"
             ) from None
 
     @contextmanager
-    def _context(self) -> Iterator[BrowserContext]:
+    def _context(self, *, is_log_in: bool = False) -> Iterator[BrowserContext]:
         context = self._browser.new_context(**self._context_options)
         try:
-            yield self.prepare(context)
+            yield self.prepare(context, is_log_in=is_log_in)
         finally:
+            with suppress(Error):
+                collect_credentials(context, self.secrets)
             with suppress(Error):
                 context.close()
 
