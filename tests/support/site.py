@@ -23,6 +23,12 @@ def encoded(text):
     return {"hex": text.encode().hex(), "signature": "0" * 200}
 
 
+def answer(status, text="", kind="text/html", **headers):
+    """For Site.answers. An underscore in a header's name stands for a dash."""
+    headers = {name.replace("_", "-"): value for name, value in headers.items()}
+    return lambda _: web.Response(status=status, text=text, content_type=kind, headers=headers)
+
+
 _NOTES = """<script nonce="own">
   const note = (text) => navigator.sendBeacon("/note", text);
   addEventListener("input", ({ target }) => target.closest?.("form") && note("typed into a form"));
@@ -37,6 +43,7 @@ class Site:
         self.scripts = {}
         self.around = ""  # HTML for the widget's page
         self.pages = {}  # by name, further pages
+        self.answers = {}  # by path, a function from the request to the response that takes the usual one's place
         self.events = []  # what pages tell with note(), such as a click or a key in the wrong field
         self.questions = []
         self.requests = []
@@ -61,7 +68,7 @@ class Site:
         asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()
 
     async def _start(self, listener):
-        app = web.Application()
+        app = web.Application(middlewares=[self._answer_instead])
         app.add_routes([web.get("/", self._page), web.get("/framed", self._framed)])
         app.add_routes([web.post("/chat", self._chat), web.get("/socket", self._socket)])
         app.add_routes([web.post("/ask", self._ask), web.get("/events", self._events)])
@@ -70,6 +77,10 @@ class Site:
         self._runner = web.AppRunner(app, shutdown_timeout=0.1, handler_cancellation=True)
         await self._runner.setup()
         await web.SockSite(self._runner, listener).start()
+
+    @web.middleware
+    async def _answer_instead(self, request, handler):
+        return self.answers[request.path](request) if request.path in self.answers else await handler(request)
 
     async def _page(self, request):
         self.requests.append(request.headers)

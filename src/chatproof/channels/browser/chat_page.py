@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 
 from playwright.sync_api import Error, Page
 
+from chatproof.channels.browser.denials import DENYING
 from chatproof.channels.browser.evidence import PATIENCE
 from chatproof.channels.browser.fibers import TimeLimit
 from chatproof.channels.browser.pins import Pins, Selector
 from chatproof.channels.browser.reader import Reader
 from chatproof.channels.browser.traffic import Traffic
+from chatproof.channels.browser.walls import fix_for_status
 from chatproof.channels.browser.widget import Widget
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.address import without_secrets
@@ -46,6 +48,18 @@ class ChatPage:
 
     def open(self) -> None:
         """Load the page, open the widget and let it finish its greeting."""
+        denials = self._traffic.denials
+        denials.forget()
+        try:
+            self._open()
+        except (BrokenError, Error) as error:
+            is_blocked = isinstance(error, BrokenError) and error.outcome == "blocked"
+            denials.blamed = denials.of_the_chat() if is_blocked else denials.of_a_missing_widget()
+            if is_blocked or not denials.blamed:
+                raise
+            raise BrokenError(f"{denials.blamed}. Without it: {first_line(error)}", "blocked") from None
+
+    def _open(self) -> None:
         self._load()
         self.before_chat()
         selectors = {part: getattr(self, part) for part in Selectors.model_fields}
@@ -67,6 +81,16 @@ class ChatPage:
         return self._turn(label, Reader.choose)
 
     def _turn(self, text: str, action: Callable[[Reader, str], Reply]) -> Reply:
+        reply, denials = self._read(text, action), self._traffic.denials
+        if reply.outcome == "answered":
+            denials.forget()
+        elif reply.outcome == "blocked":
+            denials.blame(is_blocked=True)
+        elif reply.outcome != "unfinished" and (denial := denials.blame(is_blocked=False)):
+            return reply.model_copy(update={"outcome": "blocked", "finished_because": str(denial)})
+        return reply
+
+    def _read(self, text: str, action: Callable[[Reader, str], Reply]) -> Reply:
         if self._reader is None:
             raise RuntimeError("call open() before the first question")
         try:
@@ -86,8 +110,8 @@ class ChatPage:
         except Error as error:
             cause = re.sub(r"^Page\.goto: | at \w+://.*", "", first_line(error))
             raise BrokenError(f"{name} did not load ({cause}); check the address, and that the site is up") from None
-        if response and response.status in (401, 403, 429):
-            fix = "wait, or lower workers" if response.status == 429 else "set use.httpCredentials or use.storageState"
+        if response and response.status in DENYING:
+            fix = fix_for_status(response.status)
             raise BrokenError(f"{name} turned the browser away with HTTP {response.status}; {fix}", "blocked")
         if response and response.status >= 500:
             raise BrokenError(f"{name} answered with HTTP {response.status}; check that the site is up")

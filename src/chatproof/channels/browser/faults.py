@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from chatproof.channels.browser.denials import DENYING, is_tracker
 from chatproof.channels.browser.reading import Reading
 from chatproof.channels.browser.sight import Notice, Sight
-from chatproof.channels.browser.traffic import Call, Exchange, Route
+from chatproof.channels.browser.traffic import Call, Exchange, Route, latest
+from chatproof.channels.browser.walls import fix_for_status
 from chatproof.channels.browser.wording import gist
 from chatproof.model.error_texts import error_reason, is_error_text
 from chatproof.model.reply import Outcome
@@ -22,15 +24,15 @@ def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
     # Analytics may carry the question too, and often cannot be reached.
     has_other_route = bool(exchange.sockets) or any(call.is_healthy for call in calls)
     came_whole = route is not None and (not isinstance(route, Call) or (route.is_healthy and route.carries_question))
+    if not came_whole and (denied := _denied(exchange, reading)):
+        return denied
     for call in dict.fromkeys([*exchange.own_calls, *([route] if isinstance(route, Call) else [])]):
         if call.failure and call.status and call.status < 400:
             return "unfinished", f"the response from {call.path} broke off ({call.failure})"
-        if call.is_healthy or came_whole:
+        if call.is_healthy or came_whole or call.status in DENYING:
             continue
         if call.status == 413:
             return "not_sent", f"the server refused the question as too long (HTTP 413 from {call.path})"
-        if call.status in (401, 403, 429):
-            return "blocked", f"the site turned the chat request away with HTTP {call.status} ({call.path})"
         if call.status and (call.status >= 500 or not has_other_route):
             return "error", f"the chat request to {call.path} got HTTP {call.status}"
         if not has_other_route:
@@ -41,6 +43,23 @@ def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
         return "unfinished", "the chat's WebSocket closed during the reply"
     reported = (_reported(one, reading) for one in exchange.own_routes)
     return next(filter(None, reported), None)
+
+
+def _denied(exchange: Exchange, reading: Reading) -> Ending | None:
+    others = [*exchange.sockets, *(call for call in exchange.own_calls if call.is_healthy)]
+    if not reading.kept and any(not route.ended_at for route in others):
+        return None  # the reply may yet come that way
+    suspects = [*exchange.own_calls, *([reading.route] if isinstance(reading.route, Call) else [])]
+    if not reading.match and all(route.ended_at and not route.payload().is_opaque for route in others):
+        # The widget may ask for a session before it sends the question, or fetch the reply after.
+        suspects += [call for call in latest(exchange.later_calls) if not is_tracker(call.url)]
+    has_better_route = any(not is_tracker(route.url) for route in exchange.own_routes)
+    for call in suspects:
+        is_beside_the_chat = has_better_route and is_tracker(call.url) and call is not reading.route
+        if call.status and call.status in DENYING and not is_beside_the_chat:
+            reason = f"the site turned the chat request away with HTTP {call.status} ({call.path})"
+            return "blocked", f"{reason}; {fix_for_status(call.status)}"
+    return None
 
 
 def _reported(route: Route, reading: Reading) -> Ending | None:

@@ -12,6 +12,7 @@ from urllib.parse import unquote_plus, urlsplit
 
 from playwright.sync_api import Error, Page, Request, Response, WebSocket
 
+from chatproof.channels.browser.denials import DENYING, Denial, Denials
 from chatproof.channels.browser.payloads import Payload, decode
 from chatproof.channels.browser.scripts import init_script
 
@@ -21,6 +22,8 @@ _DISTINCT_LENGTH = 12
 _LARGEST_BODY = 2_000_000
 _STREAM = re.compile("event-stream|ndjson|jsonl")
 _NOT_TEXT = re.compile("image/|font/|audio/|video/|javascript|css|wasm")
+_KINDS = {"document": "frame", "script": "script", "fetch": "request", "xhr": "request", "eventsource": "request"}
+_HANDSHAKE_STATUS = re.compile(r": (401|403|429)$")
 _BLANK_FIELD = re.compile(rb'"(\w*(message|question|prompt|input)|query|content|text|q)":\s*"\s*"', re.IGNORECASE)
 
 
@@ -116,7 +119,7 @@ class Exchange:
     @property
     def calls(self) -> list[Call]:
         """Those with the question. A blank one is in many a harmless request, so it counts only where it is refused."""
-        asking = _latest([call for call in self._requests if call.carries_question])
+        asking = latest([call for call in self._requests if call.carries_question])
         return [call for call in asking if not self.is_blank or (call.status or 0) >= 400]
 
     @property
@@ -126,7 +129,7 @@ class Exchange:
     @property
     def streams(self) -> list[Call]:
         """Those opened after the question, over which its reply may come."""
-        return _latest([call for call in self.later_calls if call.is_stream]) if self.calls else []
+        return latest([call for call in self.later_calls if call.is_stream]) if self.calls else []
 
     @property
     def sockets(self) -> list[Socket]:
@@ -154,7 +157,7 @@ class Exchange:
         return [route for route in self.routes if isinstance(route, Call)]
 
 
-def _latest(calls: list[Call]) -> list[Call]:
+def latest(calls: list[Call]) -> list[Call]:
     """The last call to each address, as a widget may retry."""
     return list({call.path: call for call in calls}.values())
 
@@ -167,7 +170,12 @@ class Traffic:
             vars(page)["_chatproof_traffic"] = cls(page)
         return cast(Traffic, vars(page)["_chatproof_traffic"])
 
+    @staticmethod
+    def known_on(page: Page) -> "Traffic | None":
+        return cast("Traffic | None", vars(page).get("_chatproof_traffic"))
+
     def __init__(self, page: Page) -> None:
+        self.denials = Denials()
         self._question = ""
         self._exchange: Exchange | None = None
         self._open: dict[Request | WebSocket, Route] = {}
@@ -216,6 +224,18 @@ class Traffic:
     def _on_response(self, response: Response) -> None:
         if isinstance(call := self._open.get(response.request), Call):
             call.response = response
+        if response.status in DENYING:
+            self._note_denial(response, call)
+        elif response.ok:
+            self.denials.lift(response.url)
+
+    def _note_denial(self, response: Response, route: Route | None) -> None:
+        if kind := _KINDS.get(response.request.resource_type):
+            kind = "page" if kind == "frame" and not response.frame.parent_frame else kind
+            is_of_the_turn = isinstance(route, Call) and (
+                route.carries_question or (route.is_new and not route.is_routine)
+            )
+            self.denials.note(Denial(response.url, response.status, kind, response.headers, is_of_the_turn))
 
     def _on_end(self, request: Request) -> None:
         if isinstance(call := self._open.pop(request, None), Call):
@@ -228,6 +248,7 @@ class Traffic:
         socket.carries_question = self._carries(urlsplit(source.url).query)
 
         def on_sent(payload: str | bytes) -> None:
+            self.denials.lift(source.url)
             socket.carries_question |= self._carries(payload)
             if self._exchange and len(payload) >= max(len(self._question), _DISTINCT_LENGTH):
                 self._exchange.has_sent_anything = True
@@ -240,6 +261,11 @@ class Traffic:
             socket.ended_at = time.monotonic()
             self._open.pop(source, None)
 
+        def on_error(message: str) -> None:
+            if status := _HANDSHAKE_STATUS.search(message):
+                self.denials.note(Denial(source.url, int(status[1]), "socket", is_of_the_turn=socket.is_new))
+
+        source.on("socketerror", on_error)
         source.on("framesent", on_sent)
         source.on("framereceived", on_received)
         source.on("close", on_close)

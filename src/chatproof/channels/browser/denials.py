@@ -1,0 +1,90 @@
+"""The requests that the site turned away, and which of them explains that a conversation went wrong."""
+
+import re
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from chatproof.channels.browser.walls import fix_for_status
+
+DENYING = (401, 403, 429)
+
+# These only order the suspects once something has gone wrong; a good reply is never doubted for them.
+_CHAT = re.compile(r"chat|convers|assistant|messeng|widget|copilot|negotiate|(?<![a-z])bots?(?![a-z])")
+_SESSION = re.compile("session|token|thread")
+_TRACKER = re.compile(
+    r"analytic|telemetry|metrics|beacon|pixel|advert|tagmanager|(?<![a-z])(ads?|collect|track(ing|er)?|stats|rum)(?![a-z])"
+)
+
+
+def is_tracker(url: str) -> bool:
+    return bool(_TRACKER.search(_place(url).lower()))
+
+
+def _place(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.hostname or ''}{parts.path}"
+
+
+@dataclass(frozen=True)
+class Denial:
+    url: str
+    status: int
+    kind: str
+    """A "page", "frame", "script", "request" or "socket"."""
+    headers: dict[str, str] = field(default_factory=dict)
+    is_of_the_turn: bool = False
+    """It carried the question, or the question started it."""
+
+    @property
+    def is_the_chats(self) -> bool:
+        """Many a page asks for a session, and gets 401 for every anonymous visitor."""
+        parts = urlsplit(self.url)
+        place = (parts.path if self.kind == "request" and self.status != 429 else _place(self.url)).lower()
+        is_named = _CHAT.search(place) or (self.status == 429 and (self.kind == "socket" or _SESSION.search(place)))
+        return self.kind == "page" or self.is_of_the_turn or bool(is_named)
+
+    def __str__(self) -> str:
+        what = "the page" if self.kind == "page" else f"the {self.kind} {_place(self.url)}"
+        return f"the site turned {what} away with HTTP {self.status}; {fix_for_status(self.status)}"
+
+
+class Denials:
+    def __init__(self) -> None:
+        self.blamed: Denial | None = None
+        """The one for which the conversation was blocked."""
+        self._standing: dict[str, Denial] = {}
+
+    def note(self, denial: Denial) -> None:
+        self._standing[_place(denial.url)] = denial
+
+    def lift(self, url: str) -> None:
+        """A widget may try again, and get through."""
+        if self._standing:
+            self._standing.pop(_place(url), None)
+
+    def forget(self) -> None:
+        """After a reply, which shows that the chat needed none of them."""
+        self._standing.clear()
+
+    def of_the_chat(self) -> Denial | None:
+        return self._likeliest([one for one in self._suspects() if one.is_the_chats])
+
+    def of_a_missing_widget(self) -> Denial | None:
+        """With no widget on the page, any script or frame may have been its own."""
+        others = [one for one in self._suspects() if one.kind in ("script", "frame") or one.status == 429]
+        return self.of_the_chat() or self._likeliest(others)
+
+    def blame(self, *, is_blocked: bool) -> Denial | None:
+        """For a turn without a reply. If it is known to be blocked, an address like a tracker's may be the chat's."""
+        asked = [one for one in self._standing.values() if one.is_of_the_turn and is_blocked]
+        denial = self.of_the_chat() or self._likeliest(asked)
+        self.blamed = denial or self.blamed
+        return denial
+
+    def _suspects(self) -> list[Denial]:
+        return [one for one in self._standing.values() if one.kind == "page" or not is_tracker(one.url)]
+
+    @staticmethod
+    def _likeliest(denials: list[Denial]) -> Denial | None:
+        """A session that was refused with 429 makes the question get 401."""
+        return max(reversed(denials), key=lambda one: (one.status == 429, one.is_of_the_turn), default=None)
