@@ -1,7 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that --help is quick."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -91,14 +91,27 @@ def run(
     url: Url = None,
     workers: Annotated[int | None, typer.Option(min=1, max=64, metavar="N", help="Conversations at once.")] = None,
     out: Out = None,
+    project: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only this project; may be repeated.")
+    ] = None,
+    probe: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this probe; may be repeated.")] = None,
+    shard: Annotated[str | None, typer.Option(metavar="K/N", help="Only part K of N.")] = None,
+    retries: Annotated[int | None, typer.Option(min=0, max=10, metavar="N", help="For each broken test.")] = None,
 ) -> None:
     """Run the suite, or just the probe files or tests named.
 
-    Other options go to pytest: -k, -m, -x, --lf, --headed and so on.
+    Other options go to pytest: -k, -m, -x, -n, --lf, --headed and so on.
     """
     from chatproof.cli.run import run_suite
 
-    _finish(lambda: run_suite(arguments or [], url, workers, out))
+    chosen: dict[str, Sequence[object]] = {
+        "project": project or [],
+        "probe": probe or [],
+        "shard": [shard],
+        "retries": [retries],
+    }
+    flags = [f"--{name}={value}" for name, values in chosen.items() for value in values if value is not None]
+    _finish(lambda: run_suite([*(arguments or []), *flags], url, workers, out))
 
 
 @app.command()

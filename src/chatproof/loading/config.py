@@ -139,7 +139,7 @@ def _uses(data: Any) -> list[tuple[KeyPath, dict[str, Any]]]:
 
 def _read_settings(file: JsonFile, data: Any, *, will_log_in: bool) -> Settings:
     problems: dict[KeyPath, str] = {}
-    data = _expand(data, (), {"FREE_PORT": str(_free_port()), **os.environ}, problems)
+    data = _expand(data, (), {"FREE_PORT": str(free_port()), **os.environ}, problems)
     for keys, use in _uses(data):
         fix = None if will_log_in else "save one with `chatproof login`, or correct the path"
         _anchor_file(use, (*keys, "storageState"), file.path.parent, fix, problems)
@@ -202,6 +202,6 @@ def _read_storage_state(path: Path) -> Any:
     return state
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])

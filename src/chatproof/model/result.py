@@ -109,6 +109,7 @@ class Result(BaseModel):
     warnings: list[str] = []
     started_at: datetime
     duration_s: float
+    rerun: str = ""
     attempts: list[Attempt] = []
 
 

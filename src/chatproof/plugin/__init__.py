@@ -10,13 +10,15 @@ from chatproof.plugin.invocation import Invocation
 
 # Before conftest.py is read, so that its fixtures override ours, as ours do pytest-playwright's.
 @pytest.hookimpl(tryfirst=True)
-def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
+def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str], parser: pytest.Parser) -> None:
     options = early_config.known_args_namespace
     given = (plugin for plugin in early_config.invocation_params.plugins or () if isinstance(plugin, Invocation))
-    if not (options.help or options.version) and (invocation := next(given, None) or _suite_in_scope(early_config)):
+    if options.help or options.version:
+        return
+    if invocation := next(given, None) or Invocation.of_this_worker() or _suite_in_scope(early_config):
         from chatproof.plugin.activation import activate
 
-        activate(early_config, args, invocation)
+        activate(early_config, args, parser, invocation)
 
 
 def _suite_in_scope(config: pytest.Config) -> Invocation | None:

@@ -1,83 +1,120 @@
 """Set pytest up for a suite: the configuration gives pytest-playwright and allure-pytest their defaults."""
 
 import os
+from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 import pytest
 
+from chatproof.channels.browser.fibers import interruptible
 from chatproof.errors import InputError
-from chatproof.loading.config import Suite, load_suite
-from chatproof.plugin import browser_fixtures, fixtures
+from chatproof.loading.config import Suite, load_projects
+from chatproof.plugin import browser_fixtures, fixtures, options
+from chatproof.plugin.distribution import Controller, Worker, prepare_workers
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.output import Output, guard_results
 from chatproof.plugin.probe_tests import ProbeTests
+from chatproof.plugin.projects import Projects
 from chatproof.plugin.recorder import Recorder
+from chatproof.plugin.rerunning import Rerunning
 from chatproof.plugin.secrecy import Secrecy
+from chatproof.plugin.sharding import Sharding
 from chatproof.plugin.state import STATE, State
+from chatproof.plugin.tally import Tally
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.safe_text import for_terminal
+from chatproof.runner.ledger import Ledger
 
 # About pytest-playwright's own base_url fixture; nothing that a suite could mend.
 _BASE_URL_WARNING = "ignore:(?s)Session-scoped fixtures.*'base_url' fixture:pytest.PytestRemovedIn10Warning"
+_RECORDING_FLAGS = {"trace": "--tracing", "video": "--video", "screenshot": "--screenshot"}
 
 
-def activate(config: pytest.Config, args: list[str], invocation: Invocation) -> None:
-    options = config.known_args_namespace
-    if not (options.collectonly or options.markers or options.cacheshow):
+def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invocation: Invocation) -> None:
+    signals = ExitStack()
+    signals.enter_context(interruptible())
+    config.add_cleanup(signals.close)
+    known = config.known_args_namespace
+    if not (known.collectonly or known.markers or known.cacheshow or invocation.is_worker):
         guard_results(config, invocation)
+    config.pluginmanager.register(options)
     with _as_usage_error():
-        if missing := [name for name in ("tracing", "allure_report_dir") if not hasattr(options, name)]:
+        if missing := [name for name in ("tracing", "allure_report_dir") if not hasattr(known, name)]:
             needed = "pytest-playwright" if "tracing" in missing else "allure-pytest"
             raise InputError(f"a chatproof suite needs the {needed} plugin; do not switch it off")
-        if getattr(options, "numprocesses", None) or getattr(options, "tx", None):
-            raise InputError("chatproof plays probes side by side itself; instead of -n, set workers or use --workers")
+        has_workers = getattr(known, "numprocesses", None) or getattr(known, "tx", None)
+        if has_workers and not (invocation.is_worker or known.collectonly):
+            prepare_workers(config, invocation)
         url = invocation.url if invocation.url is not None else _base_url(args)
-        suite = load_suite(invocation.config_file, url)
-    out = suite.out_dir(invocation.out)
-    state = config.stash[STATE] = State(invocation, suite, OutputFolder(out, suite.history_dir(out)))
-    use = suite.settings.use
+        given = parser.parse_known_args(args)
+        suites = [
+            _with_flags(one, args, given, invocation)
+            for one in load_projects(invocation.config_file, url, given.project)
+        ]
+    settings, out = suites[0].settings, suites[0].out_dir(invocation.out)
+    folder = OutputFolder(out, suites[0].history_dir(out))
+    state = config.stash[STATE] = State(invocation, suites, folder, Ledger(invocation.shared), given.shard)
+    browsers = [] if known.browser else dict.fromkeys(suite.settings.use.browser_name for suite in suites)
     # In front, so that a flag which the user passed wins.
     args[:0] = [
-        f"--tracing={use.trace}",
-        f"--video={use.video}",
-        f"--screenshot={use.screenshot}",
+        *(f"{flag}={getattr(settings.use, key)}" for key, flag in _RECORDING_FLAGS.items()),
         f"--output={state.folder.evidence}",
-        f"--maxfail={suite.settings.max_failures}",
-        *([] if options.browser else [f"--browser={use.browser_name}"]),
+        f"--maxfail={settings.max_failures}",
+        *(f"--browser={name}" for name in browsers),
+        *([f"--maxprocesses={settings.workers}"] if has_workers else []),
     ]
-    output = Output(state)
-    plugins = [browser_fixtures, fixtures, _Configuration(state, output), ProbeTests(state), Recorder(state, output)]
-    for plugin in (*plugins, output, Secrecy(state)):
+    output, recorder = Output(state), Recorder(state)
+    configuration = _Configuration(state, output, browsers_are_chosen=not browsers)
+    tests = [ProbeTests(state), Sharding(state), Rerunning(state)]
+    for plugin in (
+        browser_fixtures,
+        fixtures,
+        configuration,
+        *tests,
+        recorder,
+        Tally(state, output, recorder),
+        output,
+        Secrecy(state),
+    ):
         config.pluginmanager.register(plugin)
+    if invocation.shared:
+        config.pluginmanager.register(Worker(state) if invocation.is_worker else Controller(state))
 
 
 class _Configuration:
-    def __init__(self, state: State, output: Output) -> None:
+    def __init__(self, state: State, output: Output, *, browsers_are_chosen: bool) -> None:
         self._state = state
         self._output = output
+        self._browsers_are_chosen = browsers_are_chosen
 
     @pytest.hookimpl(tryfirst=True)  # before allure-pytest reads its folder
     def pytest_configure(self, config: pytest.Config) -> None:
-        state, options = self._state, config.option
-        state.suite = _with_flags(state.suite, config, state.invocation.workers)
-        options.base_url = state.suite.settings.use.base_url
+        state, chosen = self._state, config.option
+        chosen.base_url = state.suite.settings.use.base_url
+        if state.suite.project:
+            config.pluginmanager.register(Projects(state, browsers_are_chosen=self._browsers_are_chosen))
         with _as_usage_error():
             state.select_probes(config)
-            if not options.collectonly:
-                self._output.claim(config)
-                options.allure_report_dir = options.allure_report_dir or str(state.folder.allure_results)
+            if not chosen.collectonly:
+                if not state.invocation.is_worker:
+                    self._output.claim(config)
+                chosen.allure_report_dir = chosen.allure_report_dir or str(state.folder.allure_results)
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         # As a marker, the filter also holds under -W error.
         item.add_marker(pytest.mark.filterwarnings(_BASE_URL_WARNING))
 
 
-def _with_flags(suite: Suite, config: pytest.Config, workers: int | None) -> Suite:
-    options, settings = config.option, suite.settings
-    recording = {"trace": options.tracing, "video": options.video, "screenshot": options.screenshot}
-    changes = {"use": settings.use.model_copy(update=recording), "workers": workers or settings.workers}
+def _with_flags(suite: Suite, args: list[str], given: Namespace, invocation: Invocation) -> Suite:
+    settings, names = suite.settings, {argument.partition("=")[0] for argument in args}
+    recording = {key: getattr(given, flag[2:]) for key, flag in _RECORDING_FLAGS.items() if flag in names}
+    changes = {
+        "use": settings.use.model_copy(update=recording),
+        "workers": invocation.workers or settings.workers,
+        "retries": settings.retries if given.retries is None else given.retries,
+    }
     return replace(suite, settings=settings.model_copy(update=changes))
 
 

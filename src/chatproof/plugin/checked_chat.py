@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,8 @@ from chatproof.model.result import Attempt, TurnResult
 from chatproof.plugin.failures import raise_unless_passed
 from chatproof.plugin.state import Record
 from chatproof.runner.conventions import FOLLOW_UP, needs_follow_up, new_marker
-from chatproof.runner.dialogue import Player, record
+from chatproof.runner.dialogue import Player
+from chatproof.runner.visit import Visit
 
 
 class _LentReply(Reply):
@@ -34,10 +35,13 @@ class _LentReply(Reply):
         return super().__getattribute__(name)
 
 
-def checked(page_class: type[ChatPage], player: Player, test: Record) -> type[ChatPage]:
+def checked(page_class: type[ChatPage], player: Player, visit: Visit, test: Record) -> type[ChatPage]:
     attempt = test.attempt = Attempt()
     marker = new_marker()
     lent: list[tuple[_LentReply, TurnResult]] = []
+
+    def off_the_clock() -> AbstractContextManager[None]:
+        return test.time_limit.paused() if test.time_limit else nullcontext()
 
     def fail_unless_answered(turn: TurnResult) -> None:
         __tracebackhide__ = True
@@ -46,7 +50,7 @@ def checked(page_class: type[ChatPage], player: Player, test: Record) -> type[Ch
 
     def take_turn(action: Callable[[str], Reply], text: str) -> Reply:
         __tracebackhide__ = True
-        attempt.turns.append(turn := record(action, text.replace(MARKER, marker)))
+        attempt.turns.append(turn := visit.turn(action, text.replace(MARKER, marker), off_the_clock()))
         if turn.reply.outcome in ("blocked", "unreadable"):  # no assertion on it would mean anything
             fail_unless_answered(turn)
         lent.append((_LentReply(**dict(turn.reply)), turn))
@@ -77,7 +81,7 @@ def checked(page_class: type[ChatPage], player: Player, test: Record) -> type[Ch
             caller = Path(sys._getframe(1).f_code.co_filename).absolute()
             expectation = _expectation(probe_keys, caller.parent).with_marker(marker)
             follow_up = self.ask(FOLLOW_UP) if needs_follow_up(reply, expectation) else None
-            with test.time_limit.paused() if test.time_limit else nullcontext():
+            with off_the_clock():
                 checks = player.grade(reply, expectation, follow_up)
             if not (turn := next((turn for one, turn in lent if one is reply), None)):
                 attempt.turns.append(turn := TurnResult(reply=reply))

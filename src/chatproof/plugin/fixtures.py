@@ -1,13 +1,16 @@
 """The fixtures of a suite."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pytest
-from playwright.sync_api import Browser, Page, Playwright, expect
+from playwright.sync_api import Browser, Page, Playwright, StorageState, expect
 
 from chatproof.channels.browser.chat_page import ChatPage, reader_of
+from chatproof.channels.browser.fibers import sleep
+from chatproof.channels.browser.rate_limit import retry_after_s
 from chatproof.channels.browser.site import Site, open_chat
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
@@ -15,6 +18,7 @@ from chatproof.plugin.checked_chat import checked
 from chatproof.plugin.probe_tests import ProbeTest
 from chatproof.plugin.state import STATE, State, record_of
 from chatproof.runner.dialogue import Player, time_limit
+from chatproof.runner.pacing import Allowance, Pacer
 from chatproof.runner.runner import Runner
 from chatproof.runner.web_server import serving
 from chatproof.validators.grader import Grader
@@ -42,11 +46,18 @@ def chat(
     record = record_of(request.node)
     if record.probe:
         raise BrokenError("a probe has a conversation of its own; take `probe` or `chat` in a test, not both")
-    if reason := _chatproof_runner.gave_up_because:
+    player, record.runner = _chatproof_runner.player, _chatproof_runner
+    if reason := _chatproof_runner.pulse.gave_up_because:
         raise BrokenError(reason)
-    opened = checked(_chatproof_site.page_class, _chatproof_runner.player, record)(page, _chatproof_site.settings)
-    open_chat(opened)
-    yield opened
+    player.pacer.await_calm()
+    visit = player.visit(partial(retry_after_s, page))
+    try:
+        with visit:
+            opened = checked(_chatproof_site.page_class, player, visit, record)(page, _chatproof_site.settings)
+            open_chat(opened)
+            yield opened
+    finally:
+        record.was_turned_away = visit.was_turned_away
     if record.attempt and (reader := reader_of(opened)):
         record.attempt.warnings = reader.warnings()
         reader.outline()
@@ -58,47 +69,80 @@ def _chatproof_state(pytestconfig: pytest.Config) -> State:
 
 
 @pytest.fixture(scope="session")
-def _chatproof_suite(_chatproof_state: State) -> Suite:
+def _chatproof_project(request: pytest.FixtureRequest) -> str | None:
+    return getattr(request, "param", None)
+
+
+@pytest.fixture(scope="session")
+def _chatproof_suite(_chatproof_state: State, _chatproof_project: str | None, pytestconfig: pytest.Config) -> Suite:
     """As the test's project has it."""
-    return _chatproof_state.suite
+    suite, options = _chatproof_state.suite_named(_chatproof_project), pytestconfig.option
+    use = suite.settings.use
+    options.tracing, options.video, options.screenshot = use.trace, use.video, use.screenshot  # for pytest-playwright
+    return suite
 
 
 @pytest.fixture(scope="session")
 def _chatproof_server(_chatproof_state: State) -> Iterator[None]:
-    with serving(_chatproof_state.suite.settings.web_server, _chatproof_state.suite.root):
+    suite = _chatproof_state.suite
+    if _chatproof_state.invocation.is_worker:  # the controller has started it, or failed to
+        _chatproof_state.ledger.once("webServer", lambda: None)
+    with serving(None if _chatproof_state.invocation.is_worker else suite.settings.web_server, suite.root):
         yield
 
 
 @pytest.fixture(autouse=True)
-def _chatproof_test(request: pytest.FixtureRequest, _chatproof_state: State) -> None:
+def _chatproof_test(request: pytest.FixtureRequest, _chatproof_state: State, _chatproof_suite: Suite) -> None:
     if _chatproof_state.owns(request.node):
         request.getfixturevalue("_chatproof_server")
-        expect.set_options(timeout=_chatproof_state.suite.settings.expect.timeout)
+        expect.set_options(timeout=_chatproof_suite.settings.expect.timeout)
 
 
 @pytest.fixture(scope="session")
 def _chatproof_site(
     _chatproof_server: None,
     _chatproof_state: State,
+    _chatproof_suite: Suite,
     browser: Browser,
     browser_context_args: Options,
     chat_page_class: type[ChatPage],
     pytestconfig: pytest.Config,
 ) -> Site:
+    suite, use = _chatproof_suite, _chatproof_suite.settings.use
     _chatproof_state.browsers.add(f"{browser.browser_type.name} {browser.version}")
+
+    def once(log_in: Callable[[], StorageState]) -> StorageState:
+        """Projects that differ only in their browser or device share a log-in."""
+        account = [
+            chat_page_class.__qualname__,
+            use.base_url,
+            use.storage_state,
+            use.http_credentials,
+            use.extra_http_headers,
+        ]
+        logged_in = _chatproof_state.ledger.once(repr(account), log_in)
+        return logged_in
+
     evidence = Path(pytestconfig.option.output).absolute()
-    suite = _chatproof_state.suite
-    return Site(browser, browser_context_args, chat_page_class, suite.settings, suite.secrets, evidence)
+    return Site(browser, browser_context_args, chat_page_class, suite.settings, suite.secrets, evidence, once)
 
 
 @pytest.fixture(scope="session")
 def _chatproof_runner(
     playwright: Playwright, _chatproof_site: Site, _chatproof_state: State, pytestconfig: pytest.Config
 ) -> Iterator[Runner]:
-    settings = _chatproof_site.settings
-    player = Player(playwright, _chatproof_site, Grader(settings.chat, _chatproof_state.suite.root), settings.timeout)
-    runner = Runner(player, settings.workers, pytestconfig.option.maxfail or 0)
+    state, settings = _chatproof_state, _chatproof_site.settings
+    allowance = Allowance.of(settings.chat, [suite.settings.use.base_url or "" for suite in state.suites], state.shard)
+    pacer = Pacer(allowance, state.ledger, partial(sleep, playwright))
+    runner = Runner(
+        Player(playwright, _chatproof_site, Grader(settings.chat, state.suite.root), pacer, settings.timeout),
+        state.ledger,
+        workers=state.at_once or settings.workers,
+        retries=settings.retries,
+        max_failures=pytestconfig.option.maxfail or 0,
+    )
     yield runner
+    state.unclaimed |= runner.unclaimed()
     runner.stop()
 
 
@@ -111,7 +155,7 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
         return (yield)
     record = record_of(pyfuncitem)
     try:
-        with time_limit(state.suite.settings.timeout) as record.time_limit:
+        with time_limit(state.suite_of(pyfuncitem).settings.timeout) as record.time_limit:
             return (yield)
     finally:
         record.time_limit = None

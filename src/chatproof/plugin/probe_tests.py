@@ -11,7 +11,7 @@ from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 from chatproof.model.placeholders import TODO
 from chatproof.model.probe import Group, Probe
 from chatproof.plugin.failures import raise_unless_passed
-from chatproof.plugin.state import State, parameter, record_of
+from chatproof.plugin.state import PROJECT, STATE, State, parameter, record_of
 from chatproof.runner.runner import Runner
 from chatproof.validators.weak_probes import weaknesses
 
@@ -32,7 +32,7 @@ class ProbeTest:
         if record.attempt is None:
             if not self._runner.has(self._item.nodeid):
                 self._runner.queue(_playable_from(self._item))
-            record.attempt = self._runner.result(self._item.nodeid)
+            *record.earlier, record.attempt = self._runner.result(self._item.nodeid)
         raise_unless_passed(record.attempt)
 
 
@@ -116,13 +116,17 @@ def _as_parameter(probe: Probe) -> object:
 
 def _playable_from(first: pytest.Item) -> dict[str, Probe]:
     """The probes up to the next test written by hand, which has the site to itself."""
-    items, browser = first.session.items, parameter(first, "browser_name")
-    row = takewhile(
-        lambda item: record_of(item).probe and parameter(item, "browser_name") == browser, items[items.index(first) :]
-    )
+    own, setting = first.config.stash[STATE].own_tests, _setting(first)
+    items = first.session.items if own is None else own
+    following = items[items.index(first) :] if first in items else [first]
+    row = takewhile(lambda item: record_of(item).probe and _setting(item) == setting, following)
     return {
         item.nodeid: probe for item in row if (probe := record_of(item).probe) and (item is first or _will_run(item))
     }
+
+
+def _setting(item: pytest.Item) -> tuple[str | None, str | None]:
+    return parameter(item, "browser_name"), parameter(item, PROJECT)
 
 
 def _will_run(item: pytest.Item) -> bool:

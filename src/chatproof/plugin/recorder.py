@@ -1,57 +1,46 @@
-"""Turn what pytest reports into Results, and hand them to the reports."""
+"""Turn what pytest reports of a test into its Result."""
 
 import os
-import platform
 from collections.abc import Generator
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import pytest
+from playwright.sync_api import Error as PlaywrightError
 
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.loading.json_file import shown
-from chatproof.model.address import without_secrets
-from chatproof.model.result import Attachment, Attempt, Result, Run, now
+from chatproof.model.result import Attachment, Attempt, Result, now
+from chatproof.plugin.allure_tests import allure_reporter, allure_test_of
 from chatproof.plugin.failures import Explanation, WrongReplyError, disarm
-from chatproof.plugin.output import Output
-from chatproof.plugin.state import State, parameter, record_of
-from chatproof.plugin.summary import write_summary
+from chatproof.plugin.rerun import rerun_command
+from chatproof.plugin.state import PROJECT, State, parameter, record_of
 from chatproof.reports.allure_results import write_test
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
 from chatproof.reports.traces import scrub_trace
+from chatproof.runner.retrying import retry_warnings
 from chatproof.validators.weak_probes import cut_questions
 
 _RESULT = pytest.StashKey[Result]()
 _IS_EXPLAINED = pytest.StashKey[bool]()
+_MAY_RETRY = pytest.StashKey[bool]()
+_BOT_FAULTS = ("empty", "no_reply", "unfinished", "error")
 _PLAIN_MARKERS = {"skip", "xfail", "probes"}
 
 
 class Recorder:
-    def __init__(self, state: State, output: Output) -> None:
+    def __init__(self, state: State) -> None:
         self._state = state
-        self._output = output
-        self._run = Run()
-        self._selected: list[str] = []
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtestloop(self, session: pytest.Session) -> None:
-        options = session.config.option
-        has_collection_errors = session.testsfailed and not options.continue_on_collection_errors
-        if not (options.collectonly or options.setuponly or has_collection_errors):
-            self._selected = [item.nodeid for item in session.items if self._state.owns(item)]
-        if self._selected:
-            self._output.begin()
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)  # the outermost, to see what xfail and pytest-playwright make of it
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        if self._selected and self._state.owns(item):
+        if self._state.owns(item) and not item.config.option.setuponly:
             if call.when == "setup":
-                item.stash[_RESULT] = _new_result(item)
+                item.stash[_RESULT], item.stash[_MAY_RETRY] = _new_result(item), True
             _note_outcome(item, call, report)
             if call.when == "teardown":
                 self._finish(item, report)
@@ -61,58 +50,73 @@ class Recorder:
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, Any] | None:
         return ("broken", "B", ("BROKEN", {"yellow": True})) if getattr(report, "is_broken", False) else None
 
-    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
-        self._state.invocation.was_interrupted = excinfo.type is KeyboardInterrupt
-
-    @pytest.hookimpl(trylast=True)  # after the fixtures of an interrupted test are torn down
-    def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if not self._selected:
-            return
-        run, state = self._run, self._state
-        done = {result.test for result in run.probes}
-        run.not_run = [test for test in self._selected if test not in done]
-        run.duration_s = round((now() - run.started_at).total_seconds(), 3)
-        run.environment = _environment(state)
-        self._output.save(run, session.config)
-        state.invocation.failed, state.invocation.broken = run.count("failed"), run.count("broken")
-        if session.exitstatus == pytest.ExitCode.OK and run.count("skipped") == len(session.items):
-            session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
-
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter, exitstatus: int) -> None:
-        if self._selected:
-            write_summary(terminalreporter, self._run, self._state)
-        elif exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
-            terminalreporter.line("No probe or test was selected; `chatproof probes` lists the ids and tags.", red=True)
+    def record_unclaimed(self, session: pytest.Session) -> None:
+        """The probes that were played ahead of their tests, when the run was interrupted."""
+        for item in session.items if self._state.unclaimed else []:
+            if (attempts := self._state.unclaimed.get(item.nodeid)) and not item.get_closest_marker("xfail"):
+                result = item.stash[_RESULT] = _new_result(item)
+                result.verdict, result.reason, item.stash[_IS_EXPLAINED] = (
+                    attempts[-1].verdict,
+                    attempts[-1].reason,
+                    True,
+                )
+                with allure_test_of(item):
+                    self._record(item, attempts)
 
     def _finish(self, item: pytest.Item, report: pytest.TestReport) -> None:
-        result, record, out = item.stash[_RESULT], record_of(item), self._state.folder.path
-        attempt = record.attempt or Attempt()
-        record.attempt = None  # a plugin may run the test again
-        if record.probe and attempt.duration_s:
-            result.started_at = attempt.started_at
-        else:
+        result, record = item.stash[_RESULT], record_of(item)
+        attempt = record.attempt or Attempt(started_at=result.started_at)
+        record.attempt = record.verify_chat = record.pause_before_retry_s = None  # the test may run again
+        if not (record.probe and attempt.duration_s):
+            attempt.started_at = result.started_at
             attempt.duration_s = round((now() - result.started_at).total_seconds(), 3)
-        result.duration_s = attempt.duration_s
         for name, path in report.user_properties:
             if name in ("playwright_screenshot", "playwright_trace", "playwright_video"):
                 path = str(item.config.invocation_params.dir / str(path))
                 attempt.attachments.append(Attachment.model_validate({"kind": name.partition("_")[2], "path": path}))
-        secrets = self._state.suite.secrets
-        attempt.attachments = [
-            one for one in attempt.attachments if one.kind != "trace" or scrub_trace(Path(one.path), secrets)
-        ]
-        for attachment in attempt.attachments:
-            attachment.path = Path(os.path.relpath(attachment.path, out)).as_posix()
-        result.attempts = [attempt] if attempt.turns or attempt.attachments or attempt.error else []
-        result.warnings = record.warnings + attempt.all_warnings + cut_questions([turn.reply for turn in attempt.turns])
+        if not record.probe and _is_retried(item, attempt):
+            return
+        attempts, record.earlier = [*record.earlier, attempt], []
+        self._record(item, attempts)
+
+    def _record(self, item: pytest.Item, attempts: list[Attempt]) -> None:
+        result, record, out = item.stash[_RESULT], record_of(item), self._state.folder.path
+        secrets, last = self._state.suite.secrets, attempts[-1]
+        result.started_at = attempts[0].started_at
+        result.duration_s = round((last.started_at - result.started_at).total_seconds() + last.duration_s, 3)
+        for attempt in attempts:
+            files = attempt.attachments
+            attempt.attachments = [one for one in files if one.kind != "trace" or scrub_trace(Path(one.path), secrets)]
+            for attachment in attempt.attachments:
+                attachment.path = Path(os.path.relpath(attachment.path, out)).as_posix()
+        result.attempts = attempts if len(attempts) > 1 or last.turns or last.attachments or last.error else []
+        replies = [turn.reply for turn in last.turns]
+        result.warnings = record.warnings + retry_warnings(attempts) + last.all_warnings + cut_questions(replies)
+        if result.verdict in ("failed", "broken"):
+            result.rerun = rerun_command(item, self._state)
         result = secrets.redact_result(result)
-        if self._run.probes and self._run.probes[-1].test == result.test:
-            self._run.probes.pop()
-        self._run.probes.append(result)
+        self._state.results.add(result)
         is_explained = item.stash.get(_IS_EXPLAINED, False)
         details = "".join(map(conversation_text, result.attempts[-1:])) if is_explained else None
-        listener: Any = item.config.pluginmanager.get_plugin("allure_listener")
-        write_test(listener.allure_logger, result, out, is_probe=record.probe is not None, details=details)
+        write_test(allure_reporter(item), result, out, is_probe=record.probe is not None, details=details)
+
+
+def _is_retried(item: pytest.Item, attempt: Attempt) -> bool:
+    """For a test written by hand. If it is, the attempt is put by."""
+    result, record = item.stash[_RESULT], record_of(item)
+    is_broken = result.verdict == "broken"
+    seen = attempt.model_copy(update={"error": result.reason}) if is_broken else attempt
+    has_wrong_turn = any(turn.verdict == "failed" or turn.reply.outcome in _BOT_FAULTS for turn in attempt.turns)
+    may_retry = is_broken and item.stash[_MAY_RETRY] and not has_wrong_turn
+    if may_retry and record.retries and not (record.runner and record.runner.is_over):
+        record.pause_before_retry_s = record.retries.pause_before_next(was_turned_away=record.was_turned_away)
+    record.was_turned_away = False
+    if record.pause_before_retry_s is not None:
+        seen.retried, seen.error = True, None if attempt.verdict == "broken" else seen.error
+        record.earlier.append(seen)
+    elif record.runner:
+        record.runner.pulse.note([*record.earlier, seen])
+    return seen.retried
 
 
 def _new_result(item: pytest.Item) -> Result:
@@ -125,6 +129,7 @@ def _new_result(item: pytest.Item) -> Result:
         verdict="passed",
         test=item.nodeid,
         browser=parameter(item, "browser_name"),
+        project=parameter(item, PROJECT),
         tags=list(dict.fromkeys(tags)),
         severity=probe.severity if probe else next((getattr(one, "value", one) for one in severities), "normal"),
         started_at=now(),
@@ -140,6 +145,8 @@ def _note_outcome(item: pytest.Item, call: pytest.CallInfo[None], report: pytest
     if not report.failed:
         return
     is_wrong = _is_assertion(error) if error else call.when == "call"  # a strict xfail fails with no exception
+    # An IndexError, say, may be what a wrong reply led to.
+    item.stash[_MAY_RETRY] &= isinstance(error, BrokenError | PlaywrightError)
     is_explained = isinstance(error, WrongReplyError | BrokenError)
     reason = str(error or report.longrepr) if is_wrong or is_explained or not error else describe_crash(error)
     if result.verdict in ("passed", "skipped"):
@@ -171,16 +178,3 @@ def _explanation(item: pytest.Item, report: pytest.TestReport, reason: str) -> E
         if not record.probe and report.when == "call":
             lines.append(f"{shown(Path(crash.path))}:{crash.lineno}")
     return Explanation(attempt, lines, crash)
-
-
-def _environment(state: State) -> dict[str, str]:
-    settings = state.suite.settings
-    return {
-        "URL": without_secrets(settings.use.base_url or ""),
-        "Browser": ", ".join(sorted(state.browsers)) or "not started",
-        "Workers": str(settings.workers),
-        "chatproof": version("chatproof"),
-        "Playwright": version("playwright"),
-        "Python": platform.python_version(),
-        "System": f"{platform.system()} {platform.machine()}",
-    }

@@ -7,28 +7,56 @@ from pathlib import Path
 import pytest
 
 from chatproof.channels.browser.fibers import TimeLimit
+from chatproof.errors import InputError
 from chatproof.loading.config import Suite
 from chatproof.loading.discovery import bundled_suite
 from chatproof.loading.probes import load_probes, no_probes_in
 from chatproof.model.probe import Probe
-from chatproof.model.result import Attempt
+from chatproof.model.result import Attempt, Shard
 from chatproof.plugin.invocation import Invocation
+from chatproof.plugin.results import Results
 from chatproof.reports.folder import OutputFolder
+from chatproof.runner.ledger import Ledger
+from chatproof.runner.retrying import Retries
+from chatproof.runner.runner import Runner
 
 
 @dataclass
 class State:
     invocation: Invocation
-    suite: Suite
+    suites: list[Suite]
+    """One for each project."""
     folder: OutputFolder
+    ledger: Ledger
+    shard: Shard | None = None
+    results: Results = field(default_factory=Results)
     probes: dict[str, Probe] = field(default_factory=dict)
     names_probes: bool = False
     plays_only_probes: bool = False
     plays_bundled_probes: bool = False
     browsers: set[str] = field(default_factory=set)
+    unclaimed: dict[str, list[Attempt]] = field(default_factory=dict)
+    """What a stopped runner had played ahead."""
+    # A worker of pytest-xdist has its share of the tests, and of the conversations at once.
+    own_tests: list[pytest.Item] | None = None
+    at_once: int | None = None
+    _is_owned: dict[Path, bool] = field(default_factory=dict)
+
+    @property
+    def suite(self) -> Suite:
+        """For what all projects have in common."""
+        return self.suites[0]
+
+    def suite_named(self, project: str | None) -> Suite:
+        return next((suite for suite in self.suites if suite.project == project), self.suite)
+
+    def suite_of(self, item: pytest.Item) -> Suite:
+        return self.suite_named(parameter(item, PROJECT))
 
     def owns(self, item: pytest.Item) -> bool:
-        return item.path.resolve().is_relative_to(self.invocation.tests)
+        if item.path not in self._is_owned:
+            self._is_owned[item.path] = item.path.resolve().is_relative_to(self.invocation.tests)
+        return self._is_owned[item.path]
 
     def select_probes(self, config: pytest.Config) -> None:
         """Load the probe files that the command names, or else the suite's."""
@@ -48,6 +76,11 @@ class State:
         if not probes:
             raise no_probes_in(named or [self.suite.probe_dir])
         self.probes = {probe.id: probe for probe in probes}
+        if chosen := config.option.probe:
+            if unknown := [name for name in chosen if name not in self.probes]:
+                raise InputError(f'--probe: no probe has the id "{unknown[0]}"; `chatproof probes` lists them')
+            self.probes = {name: probe for name, probe in self.probes.items() if name in chosen}
+            self.names_probes = self.plays_only_probes = True
 
     def _is_test(self, argument: str) -> bool:
         path, tests = Path(argument.partition("::")[0]).resolve(), self.suite.test_dir
@@ -61,11 +94,19 @@ class Record:
 
     probe: Probe | None = None
     attempt: Attempt | None = None
+    earlier: list[Attempt] = field(default_factory=list)
+    """The attempts that broke and were retried."""
     warnings: list[str] = field(default_factory=list)
     time_limit: TimeLimit | None = None
     verify_chat: Callable[[], None] | None = None
+    # For a test written by hand.
+    runner: Runner | None = None
+    retries: Retries | None = None
+    was_turned_away: bool = False
+    pause_before_retry_s: float | None = None
 
 
+PROJECT = "_chatproof_project"
 STATE = pytest.StashKey[State]()
 _RECORD = pytest.StashKey[Record]()
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from playwright.sync_api import Playwright
@@ -12,8 +12,10 @@ from chatproof.channels.browser.fibers import TimeLimit, in_thread
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.probe import Expectation, Probe, Turn
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, TurnResult, now
+from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.runner.conventions import FOLLOW_UP, follow_up_in, needs_follow_up, new_marker
+from chatproof.runner.pacing import Pacer
+from chatproof.runner.visit import Visit
 from chatproof.validators.grader import Grader
 
 
@@ -22,28 +24,26 @@ def time_limit(timeout_ms: int) -> TimeLimit:
     return TimeLimit(timeout_ms / 1000, reason)
 
 
-def record(action: Callable[[str], Reply], text: str) -> TurnResult:
-    started_at = now()
-    return TurnResult(reply=action(text), started_at=started_at)
-
-
 @dataclass(frozen=True)
 class Player:
     playwright: Playwright
     channel: Channel
     grader: Grader
+    pacer: Pacer
     timeout_ms: int
+    _visits: set[Visit] = field(default_factory=set)
 
-    def play(self, probe: Probe, name: str) -> Attempt:
-        """Never raises: whatever goes wrong makes the attempt broken."""
-        attempt, started = Attempt(), time.monotonic()
+    def play(self, probe: Probe, name: str) -> tuple[Attempt, bool]:
+        """Also whether the site turned it away with a 429. Never raises: whatever goes wrong makes it broken."""
+        attempt, started, visit = Attempt(), time.monotonic(), None
         marker = new_marker()
         turns = [turn.with_marker(marker) for turn in probe.conversation()]
         try:
+            self.pacer.await_calm()
             with self.channel.conversation(name) as conversation:
                 try:
-                    with time_limit(self.timeout_ms):
-                        _talk(conversation.chat, turns, attempt.turns)
+                    with self.visit(conversation.retry_after_s) as visit, time_limit(self.timeout_ms) as limit:
+                        _talk(conversation.chat, visit, limit, turns, attempt.turns)
                 except Exception as error:
                     attempt.error = _reason(error)
                 attempt.duration_s = round(time.monotonic() - started, 3)
@@ -53,21 +53,25 @@ class Player:
                 attempt.attachments = conversation.finish(passed=attempt.verdict == "passed")
         except Exception as error:
             attempt.error = _reason(error)
-        return attempt
+            attempt.duration_s = attempt.duration_s or round(time.monotonic() - started, 3)
+        return attempt, visit is not None and visit.was_turned_away
+
+    def visit(self, retry_after_s: Callable[[], float | None]) -> Visit:
+        return Visit(self.pacer, self._visits, retry_after_s)
 
     def grade(self, reply: Reply, expectation: Expectation, follow_up: Reply | None) -> list[CheckResult]:
         return in_thread(self.playwright, partial(self.grader.grade, reply, expectation, follow_up))
 
 
-def _talk(chat: Chat, turns: Sequence[Turn], results: list[TurnResult]) -> None:
+def _talk(chat: Chat, visit: Visit, limit: TimeLimit, turns: Sequence[Turn], results: list[TurnResult]) -> None:
     """Stops at a turn without a finished reply, as its late text would be taken for the next one's."""
     chat.open()
     for turn in turns:
-        results.append(record(chat.choose if turn.choose else chat.ask, turn.prompt))
+        results.append(visit.turn(chat.choose if turn.choose else chat.ask, turn.prompt, limit.paused()))
         if results[-1].reply.outcome != "answered" and not needs_follow_up(results[-1].reply, turn):
             return
     if results[-1].reply.outcome == "not_sent":
-        results.append(record(chat.ask, FOLLOW_UP))
+        results.append(visit.turn(chat.ask, FOLLOW_UP, limit.paused()))
 
 
 def _reason(error: Exception) -> str:

@@ -19,6 +19,8 @@ from playwright.sync_api import Playwright
 from chatproof.errors import BrokenError
 
 T = TypeVar("T")
+# One interruption often comes as several signals, and the later ones must not cut the cleaning up short.
+_CLEANING_UP_S = 5
 
 
 class Cancelled(BaseException):
@@ -60,6 +62,13 @@ def wait(playwright: Playwright, future: "asyncio.Future[T]") -> T:
     return result
 
 
+def sleep(playwright: Playwright, seconds: float) -> None:
+    loop = asyncio.get_running_loop()
+    done: asyncio.Future[None] = loop.create_future()
+    loop.call_later(seconds, done.set_result, None)
+    wait(playwright, done)
+
+
 def in_thread(playwright: Playwright, function: Callable[[], T]) -> T:
     """Run slow code that does not touch the browser, without holding up the fibers."""
     loop = asyncio.get_running_loop()
@@ -90,14 +99,20 @@ class _Outcome(Generic[T]):
 @contextmanager
 def interruptible() -> Iterator[None]:
     """Raise Ctrl-C and SIGTERM in this greenlet. Raised inside the loop, they would leave nothing to clean up with."""
-    main, loop = getcurrent(), asyncio.get_running_loop()
+    main, deaf_until = getcurrent(), 0.0
 
     def interrupt(*_: object) -> None:
-        if getcurrent() is main or not loop.is_running():
+        nonlocal deaf_until
+        if time.monotonic() < deaf_until:
+            return
+        deaf_until = time.monotonic() + _CLEANING_UP_S
+        if getcurrent() is main or not (loop := asyncio._get_running_loop()):
             raise KeyboardInterrupt
         loop.call_soon_threadsafe(main.throw, KeyboardInterrupt())
 
     numbers = [signal.SIGINT, signal.SIGTERM] if threading.current_thread() is threading.main_thread() else []
+    if numbers and hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # not under nohup
+        numbers.append(signal.SIGHUP)
     previous = {number: signal.signal(number, interrupt) for number in numbers}
     try:
         yield

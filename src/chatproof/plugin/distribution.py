@@ -1,0 +1,124 @@
+"""pytest-xdist. The controller starts the server and writes the results; each worker plays a fixed share."""
+
+import os
+import shutil
+import signal
+import tempfile
+from collections.abc import Generator, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from chatproof.errors import BrokenError, InputError
+from chatproof.loading.config import free_port
+from chatproof.plugin.invocation import FOR_WORKERS, Invocation
+from chatproof.plugin.state import State
+from chatproof.runner.web_server import serving
+
+
+def prepare_workers(config: pytest.Config, invocation: Invocation) -> None:
+    """Hand the invocation to the workers to come, with one port and a folder that only this user can read."""
+    options = config.known_args_namespace
+    if any(spec.rpartition("*")[2] != "popen" for spec in options.tx):
+        raise InputError("--tx: all workers must be on this machine; use -n, and --shard for other machines")
+    if options.dist == "each":
+        raise InputError("--dist each would send every question once for each worker; leave it out")
+    invocation.shared = Path(tempfile.mkdtemp(prefix="chatproof-"))
+    config.add_cleanup(lambda folder=invocation.shared: shutil.rmtree(folder, ignore_errors=True))  # type: ignore[misc]
+    environment = pytest.MonkeyPatch()
+    config.add_cleanup(environment.undo)
+    environment.setenv("FREE_PORT", os.environ.get("FREE_PORT") or str(free_port()))
+    environment.setenv(FOR_WORKERS, invocation.for_workers())
+
+
+def share_of(tests: Sequence[Any], worker: int, processes: int, at_once: int) -> list[Any]:
+    """Dealt by conversation slot, so that a worker with more of the slots gets more of the tests."""
+    return [test for index, test in enumerate(tests) if index % at_once % processes == worker]
+
+
+class Controller:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._process_ids: dict[str, int] = {}
+
+    def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput["chatproof_has_shares"] = _has_shares(node.config)
+        self._process_ids[node.gateway.id] = node.gateway._rinfo().pid
+
+    def pytest_testnodedown(self, node: Any) -> None:
+        self._process_ids.pop(node.gateway.id, None)
+
+    def pytest_xdist_make_scheduler(self, config: pytest.Config, log: Any) -> Any:
+        return _scheduler(config, log, self._state.suite.settings.workers) if _has_shares(config) else None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
+        suite, servers = self._state.suite, ExitStack()
+        session.config.add_cleanup(servers.close)
+        with suppress(BrokenError):  # the workers' tests report it
+            self._state.ledger.once(
+                "webServer", lambda: servers.enter_context(serving(suite.settings.web_server, suite.root))
+            )
+        return (yield)
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        """A signal may have reached this process alone."""
+        for process_id in self._process_ids.values() if excinfo.type is KeyboardInterrupt else []:
+            with suppress(OSError):
+                os.kill(process_id, signal.SIGTERM)
+
+
+class Worker:
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        given, at_once = session.config.workerinput, self._state.suite.settings.workers  # type: ignore[attr-defined]
+        number, processes = int(given["workerid"].removeprefix("gw")), given["workercount"]
+        # One that replaces a crashed worker has no share, and plays each probe when its test comes.
+        is_dealt = given["chatproof_has_shares"] and number < processes
+        self._state.own_tests = share_of(session.items, number, processes, at_once) if is_dealt else []
+        self._state.at_once = max(len(share_of(range(at_once), number, processes, at_once)), 1)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._failures += report.failed
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        """A worker has all its tests from the start, so the controller cannot hold any back at --maxfail."""
+        self._failures = 0
+        result = yield
+        with self._state.ledger.open() as entries:
+            entries.failed_tests += bool(self._failures)
+            if 0 < (item.config.option.maxfail or 0) <= entries.failed_tests:
+                item.session.shouldfail = f"stopping after {entries.failed_tests} failures"
+        return result
+
+
+def _has_shares(config: pytest.Config) -> bool:
+    """The other modes keep tests together at the user's wish."""
+    return config.option.dist in ("load", "worksteal")
+
+
+def _scheduler(config: pytest.Config, log: Any, at_once: int) -> Any:
+    from xdist.scheduler import LoadScheduling
+
+    class InShares(LoadScheduling):  # type: ignore[misc]
+        """A worker can play ahead only if it knows which tests it will get."""
+
+        def schedule(self) -> None:
+            if self.collection is not None:  # type: ignore[has-type]
+                return super().schedule()
+            if not self._check_nodes_have_same_collection():
+                return None
+            self.collection = next(iter(self.node2collection.values()))
+            self.maxschedchunk = len(self.collection)
+            for worker, node in enumerate(sorted(self.nodes, key=lambda one: int(one.gateway.id.removeprefix("gw")))):
+                self.pending[:] = share_of(range(len(self.collection)), worker, len(self.nodes), at_once)
+                self._send_tests(node, len(self.pending))
+                node.shutdown()
+            return None
+
+    return InShares(config, log)

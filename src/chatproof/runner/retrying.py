@@ -1,0 +1,32 @@
+"""Which attempts are made again. A failed one never is: a second try would hide a wrong reply."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from chatproof.model.result import Attempt
+from chatproof.runner.pacing import MOST_PAUSES_IN_A_ROW
+
+# For a server that is restarting.
+_PAUSE_S = 1
+
+
+@dataclass
+class Retries:
+    """Those of one test. Being turned away with a 429 does not use one up."""
+
+    allowed: int
+    _used: int = 0
+    _turned_away: int = 0
+
+    def pause_before_next(self, *, was_turned_away: bool) -> float | None:
+        """For an attempt that broke; None if it was the last."""
+        if was_turned_away:
+            self._turned_away += 1
+            return 0 if self._turned_away <= MOST_PAUSES_IN_A_ROW else None
+        self._used += 1
+        return self._used * _PAUSE_S if self._used <= self.allowed else None
+
+
+def retry_warnings(attempts: Sequence[Attempt]) -> list[str]:
+    reasons = [attempt.reason for attempt in attempts if attempt.retried and attempt.reason != attempts[-1].reason]
+    return [f"tried again after an attempt broke: {reason}" for reason in dict.fromkeys(reasons)]
