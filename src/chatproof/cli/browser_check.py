@@ -16,6 +16,8 @@ if __name__ == "__main__":
         use = load_suite(find_config(Path.cwd())).settings.use
     except InputError:  # the run will report it
         use = Use()
+    if use.connect_options:  # this machine needs none
+        sys.exit()
     try:
         with sync_playwright() as playwright:
             launch_configured(playwright, use.model_copy(update={"headless": True})).close()

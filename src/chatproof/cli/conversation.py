@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from playwright.sync_api import sync_playwright
 
 from chatproof.channels.browser.chat_page import ChatPage
+from chatproof.channels.browser.context_setup import configured_context
 from chatproof.channels.browser.fibers import interruptible
-from chatproof.channels.browser.launch import context_options, launch_configured
+from chatproof.channels.browser.launch import launch_configured
 from chatproof.channels.browser.site import Site
 from chatproof.errors import InputError, describe_crash
 from chatproof.loading.config import Suite
@@ -21,8 +22,9 @@ from chatproof.runner.web_server import serving
 def visiting(suite: Suite, page_class: type[ChatPage]) -> Iterator[Site]:
     settings = suite.settings
     with serving(settings.web_server, suite.root), sync_playwright() as playwright, interruptible():
-        browser = launch_configured(playwright, settings.use)
-        yield Site(browser, context_options(settings.use, suite.storage_state), page_class, settings, suite.secrets)
+        options = configured_context(playwright, settings, suite.storage_state)
+        with launch_configured(playwright, settings.use) as browser:
+            yield Site(browser, options, page_class, settings, suite.secrets)
 
 
 def page_class_of(suite: Suite) -> type[ChatPage]:

@@ -1,4 +1,4 @@
-"""The hosts to which a reply may link."""
+"""Hosts, as they are written in a probe or in the configuration."""
 
 import re
 from ipaddress import IPv6Address
@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator
 from chatproof.model.fields import Text, as_list
 from chatproof.model.placeholders import TODO, reject_marker
 
+EVERY_HOST = "*"
 _HOST_AND_PORT = re.compile(r"(\[[^\]]+\]|[^:]+)(?::([0-9]{0,5}))?")
 _NAME = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*")
 
@@ -45,4 +46,9 @@ def _host(written: str) -> str:
     return normal
 
 
+def _site_host(written: str) -> str:
+    return EVERY_HOST if written.strip() == EVERY_HOST else _host(written)
+
+
+SiteHosts = Annotated[list[Annotated[Text, AfterValidator(_site_host)]], BeforeValidator(as_list)]
 Hosts = Annotated[list[Annotated[Text, AfterValidator(_host)]], BeforeValidator(as_list)]

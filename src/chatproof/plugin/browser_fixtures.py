@@ -1,14 +1,17 @@
 """Wrap pytest-playwright's fixtures, so that they follow the configuration."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from contextlib import suppress
 from typing import Any
 
 import pytest
-from playwright.sync_api import Browser, BrowserContext, Playwright
+from playwright.sync_api import Browser, BrowserContext, BrowserType, Error, Playwright
 
+from chatproof.channels.browser import launch
+from chatproof.channels.browser.context_setup import configured_context
+from chatproof.channels.browser.credentials import collect_credentials
 from chatproof.channels.browser.fibers import interruptible
-from chatproof.channels.browser.launch import context_options, launch, launch_options
+from chatproof.channels.browser.restarting import is_gone
 from chatproof.channels.browser.site import Site
 from chatproof.loading.config import Suite
 from chatproof.plugin.state import State
@@ -18,21 +21,29 @@ Options = dict[str, Any]
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args: Options, _chatproof_suite: Suite) -> Options:
-    return launch_options(_chatproof_suite.settings.use) | browser_type_launch_args
+    return launch.launch_options(_chatproof_suite.settings.use) | browser_type_launch_args
 
 
 @pytest.fixture(scope="session")
-def browser_context_args(browser_context_args: Options, _chatproof_suite: Suite) -> Options:
+def connect_options(connect_options: Options | None, _chatproof_suite: Suite) -> Options | None:
+    return connect_options or launch.connect_options(_chatproof_suite.settings.use)
+
+
+@pytest.fixture(scope="session")
+def browser_context_args(browser_context_args: Options, playwright: Playwright, _chatproof_suite: Suite) -> Options:
     suite = _chatproof_suite
-    return context_options(suite.settings.use, suite.storage_state) | browser_context_args
+    return configured_context(playwright, suite.settings, suite.storage_state) | browser_context_args
 
 
 @pytest.fixture(scope="session")
 def launch_browser(
-    launch_browser: Callable[..., Browser], browser_name: str, browser_type_launch_args: Options
+    playwright: Playwright,
+    browser_type: BrowserType,
+    browser_type_launch_args: Options,
+    connect_options: Options | None,
 ) -> Callable[..., Browser]:
     def launch_with(**options: Any) -> Browser:
-        return launch(partial(launch_browser, **options), browser_name, browser_type_launch_args | options)
+        return launch.launch(playwright, browser_type, browser_type_launch_args | options, connect_options)
 
     return launch_with
 
@@ -44,7 +55,24 @@ def new_context(
     if not _chatproof_state.owns(request.node):
         return new_context
     site: Site = request.getfixturevalue("_chatproof_site")
-    return lambda **options: site.prepare(new_context(**options))
+    return lambda **options: site.prepare(_closing_with_care(new_context(**options), site))
+
+
+def _closing_with_care(context: BrowserContext, site: Site) -> BrowserContext:
+    """pytest-playwright stops the trace as it closes a context, which fails once the browser has gone."""
+    close = context.close
+
+    def close_with_care(**options: Any) -> None:
+        with suppress(Error):
+            collect_credentials(context, site.secrets)
+        try:
+            close(**options)
+        except Error as error:
+            if not is_gone(error):
+                raise
+
+    vars(context)["close"] = close_with_care
+    return context
 
 
 @pytest.fixture(scope="session")

@@ -9,18 +9,22 @@ from operator import call
 from pathlib import Path
 from typing import Any, Literal
 
-from playwright.sync_api import Browser, BrowserContext, Error, StorageState
+from playwright.sync_api import Browser, BrowserContext, Error, Page, StorageState
 
 from chatproof.channels.browser.chat_page import ChatPage, reader_of
 from chatproof.channels.browser.credentials import collect_credentials, watch_credentials
+from chatproof.channels.browser.interception import Interception
 from chatproof.channels.browser.rate_limit import retry_after_s
-from chatproof.errors import BrokenError, describe_crash
+from chatproof.channels.browser.restarting import is_gone, on_each_start
+from chatproof.channels.browser.user_agent import marked
+from chatproof.errors import BrokenError, describe_crash, first_line
 from chatproof.model.result import Attachment
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Settings
 from chatproof.model.use import Use
 
 _SCREENSHOT_MS = 5000
+_RECORDING_OPTIONS = ("record_video_", "record_har_")
 
 
 @dataclass(frozen=True)
@@ -28,9 +32,11 @@ class BrowserConversation:
     chat: ChatPage
     use: Use
     folder: Path | None
+    network_warnings: list[str]
 
     def warnings(self) -> list[str]:
-        return reader.warnings() if (reader := reader_of(self.chat)) else []
+        of_reader = reader.warnings() if (reader := reader_of(self.chat)) else []
+        return [*of_reader, *self.network_warnings]
 
     def retry_after_s(self) -> float | None:
         return retry_after_s(self.chat.page)
@@ -82,12 +88,15 @@ class Site:
         self._browser = browser
         self._context_options = context_options
         self._evidence_dir = evidence_dir
+        self._interception = Interception(settings)
+        on_each_start(browser, self._interception.start)
         self._logged_in: StorageState | None = None
         if page_class.log_in is not ChatPage.log_in:
             self._logged_in = once(self._log_in)
 
     def prepare(self, context: BrowserContext, *, is_log_in: bool = False) -> BrowserContext:
         watch_credentials(context, self.secrets, is_log_in=is_log_in)
+        self._interception.cover(context)
         context.set_default_timeout(self.settings.use.action_timeout)
         context.set_default_navigation_timeout(self.settings.use.navigation_timeout)
         if self._logged_in:
@@ -98,16 +107,26 @@ class Site:
     def conversation(self, name: str) -> Iterator[BrowserConversation]:
         folder = self._evidence_dir / _folder_name(name) if self._evidence_dir else None
         with self._context() as context:
-            if folder and self.settings.use.trace != "off":
-                # Snapshots show every step; a film strip as well would cost more CPU than the test.
-                context.tracing.start(title=name, snapshots=True)
-            yield BrowserConversation(self.page_class(context.new_page(), self.settings), self.settings.use, folder)
+            with _opening():
+                if folder and self.settings.use.trace != "off":
+                    # Snapshots show every step; a film strip as well would cost more CPU than the test.
+                    context.tracing.start(title=name, snapshots=True)
+                chat = self.page_class(context.new_page(), self.settings)
+            yield BrowserConversation(chat, self.settings.use, folder, self._interception.warnings_of(chat.page))
+
+    @contextmanager
+    def log_in_page(self) -> Iterator[Page]:
+        """A blank page of which nothing is recorded."""
+        with self._context(is_log_in=True) as context:
+            with _opening():
+                page = context.new_page()
+            yield page
 
     def _log_in(self) -> StorageState:
         try:
-            with self._context(is_log_in=True) as context:
-                self.page_class(context.new_page(), self.settings).log_in()
-                return context.storage_state(indexed_db=True)
+            with self.log_in_page() as page:
+                self.page_class(page, self.settings).log_in()
+                return page.context.storage_state(indexed_db=True)
         except Exception as error:
             raise BrokenError(
                 f"{self.page_class.__name__}.log_in() failed: {describe_crash(error)}", "blocked"
@@ -115,9 +134,17 @@ class Site:
 
     @contextmanager
     def _context(self, *, is_log_in: bool = False) -> Iterator[BrowserContext]:
-        context = self._browser.new_context(**self._context_options)
+        options = {
+            key: value
+            for key, value in self._context_options.items()
+            if not (is_log_in and key.startswith(_RECORDING_OPTIONS))
+        }
+        with _opening():
+            context = self._browser.new_context(**marked(self._browser, options))
         try:
-            yield self.prepare(context, is_log_in=is_log_in)
+            with _opening():
+                self.prepare(context, is_log_in=is_log_in)
+            yield context
         finally:
             with suppress(Error):
                 collect_credentials(context, self.secrets)
@@ -133,6 +160,19 @@ def open_chat(chat: ChatPage) -> None:
         raise
     except Exception as error:
         raise BrokenError(describe_crash(error)) from None
+
+
+@contextmanager
+def _opening() -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        if is_gone(error):
+            raise BrokenError("the browser crashed or was closed while the conversation was being opened") from None
+        cause = re.sub(r"^\w+\.\w+: ", "", first_line(error))
+        if "ffmpeg" in error.message:
+            raise BrokenError("video needs ffmpeg; run `playwright install ffmpeg`, or turn use.video off") from None
+        raise BrokenError(f"the browser could not open a page ({cause}); check `use` in the configuration") from None
 
 
 def _folder_name(name: str) -> str:
