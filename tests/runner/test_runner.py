@@ -4,6 +4,9 @@ import os
 import signal
 import sys
 import time
+import uuid
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -97,14 +100,27 @@ def test_exit_first_stops_the_sending(suite, site):
     assert len(suite.run_file()["not_run"]) == 5
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")
-@pytest.mark.parametrize("how", ["ctrl-c", "terminate", "terminate-all"])
-def test_an_interruption_stops_the_sending_and_keeps_the_results(suite, site, how):
-    site.scripts = {f"question {n}": [HANG] for n in range(1, 6)}
+def processes_with(mark):
+    """Those that have this in their environment."""
+    found = []
+    for path in Path("/proc").glob("[0-9]*/environ"):
+        with suppress(OSError):
+            found += [path.with_name("cmdline").read_text()[:200]] * (mark.encode() in path.read_bytes())
+    return found
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="signals a process group, and reads /proc")
+@pytest.mark.parametrize(("how", "flags"), [("ctrl-c", []), ("terminate-all", []), ("terminate", ["-n", "2"])])
+def test_an_interruption_stops_the_sending_keeps_the_results_and_leaves_no_process(suite, site, how, flags):
+    site.scripts = {f"question {n}": [HANG] for n in (1, 3, 4, 5)}
     suite.probes(*numbered(6))
-    process = suite.start(sys.executable, "-m", "chatproof", "run", "--workers", "2")
-    while len(site.questions) < 3 and process.poll() is None:
+    command = f'"{sys.executable}" -m http.server --bind 127.0.0.1 ${{FREE_PORT}}'
+    suite.configure(webServer={"command": command, "url": "http://127.0.0.1:${FREE_PORT}/"})
+    mark = uuid.uuid4().hex
+    process = suite.start(sys.executable, "-m", "chatproof", "run", "--workers", "2", *flags, MARK=mark)
+    while len(site.questions) < 4 and process.poll() is None:
         time.sleep(0.05)
+    assert len(processes_with(mark)) > 3
 
     if how == "terminate":
         process.terminate()
@@ -112,6 +128,8 @@ def test_an_interruption_stops_the_sending_and_keeps_the_results(suite, site, ho
         os.killpg(process.pid, signal.SIGINT if how == "ctrl-c" else signal.SIGTERM)
     run = finish(process)
 
-    assert (run.status, len(site.questions)) == (130, 3), run.output
-    assert suite.verdicts() == {"p0": "passed"}
+    assert (run.status, len(site.questions)) == (130, 4), run.output
+    assert suite.verdicts() == {"p0": "passed", "p2": "passed"}  # p2 was played ahead of its test
+    assert len(suite.run_file()["not_run"]) == 4
     assert "Traceback" not in run.output
+    assert processes_with(mark) == []
