@@ -231,6 +231,7 @@ def test_a_form_inside_the_widget_is_filled_in_before_the_chat(site_for, site):
             self.page.get_by_label("Name").fill("QA")
             self.page.get_by_label("E-mail").fill("qa@example.com")
             self.page.get_by_role("button", name="Start chat").click()
+            self.page.get_by_placeholder("Your question").wait_for()
 
     with site_for(settings_for(f"{site.url}?launcher", selectors={}), WithForm).conversation("test") as conversation:
         conversation.chat.open()

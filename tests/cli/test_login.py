@@ -43,7 +43,9 @@ def test_a_log_in_through_a_pop_up_is_saved_and_configured(suite, site):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
 
     login = subprocess.Popen([sys.executable, "-m", "chatproof", "login"], cwd=suite.folder, text=True, **pipes)
-    while not site.events:
+    for _ in range(1200):
+        if site.events:
+            break
         with pytest.raises(subprocess.TimeoutExpired):
             login.wait(0.1)
     login.stdin.write("\n")

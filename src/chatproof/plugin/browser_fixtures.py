@@ -1,7 +1,6 @@
 """Wrap pytest-playwright's fixtures, so that they follow the configuration."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import Any
 
 import pytest
@@ -9,10 +8,10 @@ from playwright.sync_api import Browser, BrowserContext, BrowserType, Error, Pla
 
 from chatproof.channels.browser import launch
 from chatproof.channels.browser.context_setup import configured_context
-from chatproof.channels.browser.credentials import collect_credentials
 from chatproof.channels.browser.fibers import interruptible
 from chatproof.channels.browser.restarting import is_gone
 from chatproof.channels.browser.site import Site
+from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import Suite
 from chatproof.plugin.state import State
 
@@ -32,7 +31,10 @@ def connect_options(connect_options: Options | None, _chatproof_suite: Suite) ->
 @pytest.fixture(scope="session")
 def browser_context_args(browser_context_args: Options, playwright: Playwright, _chatproof_suite: Suite) -> Options:
     suite = _chatproof_suite
-    return configured_context(playwright, suite.settings, suite.storage_state) | browser_context_args
+    try:
+        return configured_context(playwright, suite.settings, suite.storage_state) | browser_context_args
+    except InputError as error:  # too late for a usage error: the tests have begun
+        raise BrokenError(str(error)) from None
 
 
 @pytest.fixture(scope="session")
@@ -55,16 +57,14 @@ def new_context(
     if not _chatproof_state.owns(request.node):
         return new_context
     site: Site = request.getfixturevalue("_chatproof_site")
-    return lambda **options: site.prepare(_closing_with_care(new_context(**options), site))
+    return lambda **options: site.prepare(_closing_with_care(new_context(**options)))
 
 
-def _closing_with_care(context: BrowserContext, site: Site) -> BrowserContext:
+def _closing_with_care(context: BrowserContext) -> BrowserContext:
     """pytest-playwright stops the trace as it closes a context, which fails once the browser has gone."""
     close = context.close
 
     def close_with_care(**options: Any) -> None:
-        with suppress(Error):
-            collect_credentials(context, site.secrets)
         try:
             close(**options)
         except Error as error:

@@ -1,22 +1,28 @@
-"""The options of a conversation's browser context that depend on the device and on the site's hosts."""
+"""The options of a conversation's browser context."""
 
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import Playwright
-from rapidfuzz import process, utils
+from rapidfuzz import fuzz, process, utils
 
-from chatproof.channels.browser.launch import context_options
 from chatproof.errors import InputError
 from chatproof.model.host_rules import HostRules
 from chatproof.model.settings import Settings
 from chatproof.model.use import HttpCredentials, Proxy
 
+_AS_THEY_ARE = {"base_url", "locale", "timezone_id", "ignore_https_errors"}
+_AS_THEY_ARE |= {"viewport", "device_scale_factor", "is_mobile", "has_touch", "user_agent"}
+
 
 def configured_context(playwright: Playwright, settings: Settings, storage_state: Any) -> dict[str, Any]:
     use, rules = settings.use, HostRules.of(settings)
+    if host := rules.blocker_of(use.base_url or ""):
+        raise InputError(f"chat.blockHosts: {host} blocks the site itself; remove it, or name only a subdomain")
     options = _device(playwright, use.device) if use.device else {}
-    options |= context_options(use, storage_state)
+    options |= use.model_dump(include=_AS_THEY_ARE, exclude_none=True)
+    if storage_state:
+        options["storage_state"] = storage_state
     if use.proxy:
         options["proxy"] = _proxy(use.proxy)
     if use.http_credentials:
@@ -29,7 +35,8 @@ def configured_context(playwright: Playwright, settings: Settings, storage_state
 def _device(playwright: Playwright, name: str) -> dict[str, Any]:
     devices = playwright.devices
     if not (known := next((one for one in devices if one.casefold() == name.strip().casefold()), None)):
-        nearest = [f'"{one}"' for one, *_ in process.extract(name, list(devices), processor=utils.default_process)]
+        alike = process.extract(name, list(devices), scorer=fuzz.ratio, processor=utils.default_process)
+        nearest = [f'"{one}"' for one, *_ in alike]
         raise InputError(f'use.device: Playwright knows no device "{name}"; the nearest are {", ".join(nearest)}')
     return {key: value for key, value in devices[known].items() if key != "default_browser_type"}
 

@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 from playwright.sync_api import Browser, BrowserContext, CDPSession, Error, Page, WebSocket
 
 from chatproof.channels.browser.user_agent import marked_headers
-from chatproof.errors import InputError
+from chatproof.errors import BrokenError
 from chatproof.model.host_rules import HostRules
 from chatproof.model.settings import Settings
 
@@ -30,8 +30,6 @@ class Interception:
         # For every host, the context sends them itself.
         self._headers = {} if rules.is_every_host_own else marked_headers(settings.use.extra_http_headers or {})
         self._is_chromium = True
-        if host := rules.blocker_of(settings.use.base_url or ""):
-            raise InputError(f"chat.blockHosts: {host} blocks the site itself; remove it, or name only a subdomain")
 
     def start(self, browser: Browser) -> None:
         """Call before the browser has a page of the site."""
@@ -39,7 +37,7 @@ class Interception:
             earlier.detach()
         self._is_chromium = browser.browser_type.name == "chromium"
         if self._headers and not self._is_chromium:
-            raise InputError(
+            raise BrokenError(
                 f"use.extraHTTPHeaders: {browser.browser_type.name} cannot keep them to the site's own hosts; "
                 'use chromium, or set chat.siteHosts to "*" to send them to every host'
             )

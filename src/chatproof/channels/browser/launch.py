@@ -37,13 +37,6 @@ def connect_options(use: Use) -> dict[str, Any] | None:
     return {"endpoint": remote.ws_endpoint} | remote.model_dump(exclude={"ws_endpoint"}, exclude_none=True)
 
 
-def context_options(use: Use, storage_state: Any) -> dict[str, Any]:
-    """The keys that go to Playwright as they are. configured_context() adds the others."""
-    keys = {"base_url", "viewport", "device_scale_factor", "is_mobile", "has_touch"}
-    keys |= {"locale", "timezone_id", "user_agent", "ignore_https_errors"}
-    return use.model_dump(include=keys, exclude_none=True) | ({"storage_state": storage_state} if storage_state else {})
-
-
 def launch_configured(playwright: Playwright, use: Use) -> Browser:
     return launch(playwright, getattr(playwright, use.browser_name), launch_options(use), connect_options(use))
 
