@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
-import regex
 from jsonschema import FormatChecker, ValidationError
 from jsonschema.protocols import Validator
 from jsonschema.validators import extend
@@ -14,24 +13,27 @@ from referencing import Registry
 from chatproof.model.schema_faults import KEYWORDS_OF_TYPE, Schema, draft_of
 from chatproof.model.schema_formats import FORMATS
 from chatproof.validators.structured.misfit import misfit, shown
+from chatproof.validators.structured.timed_patterns import searching_with, timed_search
 
 Keyword = Callable[[Any, Any, Any, Any], Iterable[ValidationError] | None]
-
-_END_ANCHOR = regex.compile(r"(?:\\.|\[(?:\\.|[^\]\\])*\])(*SKIP)(*FAIL)|\$")
 
 
 def schema_misfits(schema: Schema, time_limit_s: float) -> Callable[[Any], Iterator[str]]:
     """A function from a value to its misfits. It raises TimeoutError once the time is used up."""
-    validator = _validator(schema, time.monotonic() + time_limit_s)
-    return lambda value: (line for error in validator.iter_errors(value) for line in _explained(error))
+    deadline = time.monotonic() + time_limit_s
 
-
-def _validator(schema: Schema, deadline: float) -> Validator:
     def time_left() -> float:
         if (left := deadline - time.monotonic()) <= 0:
             raise TimeoutError
         return left
 
+    validator, search = _validator(schema, time_left), timed_search(time_left)
+    return lambda value: (
+        line for error in searching_with(search, validator.iter_errors(value)) for line in _explained(error)
+    )
+
+
+def _validator(schema: Schema, time_left: Callable[[], float]) -> Validator:
     def timed(keyword: Keyword) -> Keyword:
         def run(*arguments: Any) -> Iterable[ValidationError] | None:
             time_left()
@@ -39,14 +41,8 @@ def _validator(schema: Schema, deadline: float) -> Validator:
 
         return run
 
-    def pattern(_: object, wanted: str, value: object, __: object) -> Iterator[ValidationError]:
-        # As in JavaScript, whose patterns these are: \d is 0 to 9, and $ does not allow a line break after it.
-        strict = _END_ANCHOR.sub(r"\\Z", wanted)
-        if isinstance(value, str) and not regex.search(strict, value, regex.ASCII, timeout=time_left()):
-            yield ValidationError("does not match")
-
     draft = draft_of(schema)
-    keywords = {**draft.VALIDATORS, "pattern": pattern, "multipleOf": _multiple_of, "uniqueItems": _unique_items}
+    keywords = {**draft.VALIDATORS, "multipleOf": _multiple_of, "uniqueItems": _unique_items}
     formats = FormatChecker(())
     for name, fits in FORMATS.items():
         formats.checks(name)(fits)
