@@ -176,11 +176,6 @@ def test_blocked_analytics_are_no_failure_where_the_chat_request_hides_the_quest
     assert (reply.outcome, reply.text, hosts.seen) == ("answered", "Reply to V2hhdCBkbyB5b3Ugb2ZmZXI/", {})
 
 
-def test_the_site_itself_cannot_be_blocked(site_for):
-    with pytest.raises(InputError, match=r"chat.blockHosts: shop.localhost blocks the site itself"):
-        site_for(settings_for("http://www.shop.localhost/", blockHosts="shop.localhost"))
-
-
 def test_a_device_with_keys_that_override_it_and_no_interception(site_for, hosts, monkeypatch):
     settings = settings_for(hosts.url("shop"), {"device": "pixel 7", "deviceScaleFactor": 1})
     site_for(settings)

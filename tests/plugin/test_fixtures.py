@@ -1,6 +1,7 @@
 """Tests written by hand, and what the configuration and the hooks do for them and for probes."""
 
 from base64 import b64encode
+from importlib.metadata import version
 
 from tests.support.site import HANG
 
@@ -136,9 +137,10 @@ def test_probes_and_the_page_fixture_get_in_the_same_way(suite, site):
     run = suite.chatproof("run", SITE_PASSWORD="hunter22")
 
     assert run.status == 0, run.output
+    marked = f"tester chatproof/{version('chatproof')}"
     admitted = [headers for headers in site.requests if "Authorization" in headers]
     assert [headers["Cookie"] for headers in admitted] == ["saved=1", "saved=1; session=1", "saved=1; session=1"]
-    assert {(headers["X-Test"], headers["User-Agent"]) for headers in admitted} == {("yes", "tester")}
+    assert {(headers["X-Test"], headers["User-Agent"]) for headers in admitted} == {("yes", marked)}
     assert (suite.folder / "log-ins.txt").read_text() == "logged in\n"
     assert not [path for path in suite.folder.glob("reports/**/*.*") if b"hunter22" in path.read_bytes()]
 

@@ -18,6 +18,7 @@ from chatproof.loading.problems import dotted, explain
 from chatproof.loading.projects import choose_projects
 from chatproof.loading.secrets import note_secrets
 from chatproof.model.address import web_address
+from chatproof.model.host_rules import HostRules
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Settings
 
@@ -94,6 +95,8 @@ def _load(
             fix = f"set use.baseURL in {shown(config)}" if config else "write a suite with `chatproof init`"
             where = f" in the project {project.name}" if project else ""
             raise InputError(f"there is no site to test{where}: pass --url, or {fix}")
+        if host := HostRules.of(own).blocker_of(own.use.base_url or ""):
+            raise InputError(f"chat.blockHosts: {host} blocks the site itself; remove it, or name only a subdomain")
         has_state = own.use.storage_state and not will_log_in
         state = _read_storage_state(Path(own.use.storage_state or "")) if has_state else None
         note_secrets(secrets, own, state, written)
@@ -140,11 +143,13 @@ def _uses(data: Any) -> list[tuple[KeyPath, dict[str, Any]]]:
 def _read_settings(file: JsonFile, data: Any, *, will_log_in: bool) -> Settings:
     problems: dict[KeyPath, str] = {}
     data = _expand(data, (), {"FREE_PORT": str(free_port()), **os.environ}, problems)
+    is_remote = any(keys == ("use",) and use.get("connectOptions") for keys, use in _uses(data))
     for keys, use in _uses(data):
         fix = None if will_log_in else "save one with `chatproof login`, or correct the path"
         _anchor_file(use, (*keys, "storageState"), file.path.parent, fix, problems)
         program = (*keys, "launchOptions", "executablePath")
-        _anchor_file(use.get("launchOptions"), program, file.path.parent, "correct the path", problems)
+        if not (use.get("connectOptions") or is_remote):  # or else the path is one on the server
+            _anchor_file(use.get("launchOptions"), program, file.path.parent, "correct the path", problems)
     _check_test_dir(data, file.path.parent, problems)
     try:
         settings = Settings.model_validate(data)

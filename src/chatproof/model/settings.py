@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from chatproof.model.address import Url
 from chatproof.model.fields import Section, Synonyms, Text, Texts
-from chatproof.model.hosts import Hosts
+from chatproof.model.hosts import Hosts, SiteHosts
 from chatproof.model.judging import JudgeSettings
 from chatproof.model.use import Use
 
@@ -75,7 +75,7 @@ class Chat(Section):
     """The most that the whole run sends in a minute."""
     max_messages: int | None = Field(None, ge=0)
     """The most that the whole run sends; 0 for no cap. By default 500, unless the site is on this machine."""
-    site_hosts: Hosts = []
+    site_hosts: SiteHosts = []
     """The site's own hosts, beside that of use.baseURL. Only these get use.extraHTTPHeaders."""
     block_hosts: Hosts = []
     """Hosts that the page may not reach, such as those of analytics."""

@@ -1,6 +1,6 @@
 """Wrap pytest-playwright's fixtures, so that they follow the configuration."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import pytest
@@ -8,7 +8,6 @@ from playwright.sync_api import Browser, BrowserContext, BrowserType, Error, Pla
 
 from chatproof.channels.browser import launch
 from chatproof.channels.browser.context_setup import configured_context
-from chatproof.channels.browser.fibers import interruptible
 from chatproof.channels.browser.restarting import is_gone
 from chatproof.channels.browser.site import Site
 from chatproof.errors import BrokenError, InputError
@@ -73,9 +72,3 @@ def _closing_with_care(context: BrowserContext) -> BrowserContext:
 
     vars(context)["close"] = close_with_care
     return context
-
-
-@pytest.fixture(scope="session")
-def playwright(playwright: Playwright) -> Iterator[Playwright]:
-    with interruptible():
-        yield playwright

@@ -14,6 +14,7 @@ from chatproof.channels.browser.rate_limit import retry_after_s
 from chatproof.channels.browser.site import Site, open_chat
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
+from chatproof.loading.secrets import note_storage_state
 from chatproof.plugin.checked_chat import checked
 from chatproof.plugin.probe_tests import ProbeTest
 from chatproof.plugin.state import STATE, State, record_of
@@ -121,6 +122,7 @@ def _chatproof_site(
             use.extra_http_headers,
         ]
         logged_in = _chatproof_state.ledger.once(repr(account), log_in)
+        note_storage_state(suite.secrets, logged_in)
         return logged_in
 
     evidence = Path(pytestconfig.option.output).absolute()

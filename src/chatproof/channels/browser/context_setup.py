@@ -17,8 +17,6 @@ _AS_THEY_ARE |= {"viewport", "device_scale_factor", "is_mobile", "has_touch", "u
 
 def configured_context(playwright: Playwright, settings: Settings, storage_state: Any) -> dict[str, Any]:
     use, rules = settings.use, HostRules.of(settings)
-    if host := rules.blocker_of(use.base_url or ""):
-        raise InputError(f"chat.blockHosts: {host} blocks the site itself; remove it, or name only a subdomain")
     options = _device(playwright, use.device) if use.device else {}
     options |= use.model_dump(include=_AS_THEY_ARE, exclude_none=True)
     if storage_state:
