@@ -1,19 +1,26 @@
 """`chatproof ask`: one conversation, with no grading."""
 
+import os
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from pathlib import Path
+from typing import TextIO
 
 from chatproof.channels.browser.chat_page import ChatPage
+from chatproof.channels.browser.credentials import collect_open_contexts
 from chatproof.channels.browser.site import open_chat
 from chatproof.cli.conversation import page_class_of, visiting
 from chatproof.cli.status import Status
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import find_config
+from chatproof.loading.secrets import note_environment
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult, worst
+from chatproof.model.secrets import Secrets
+from chatproof.reports.guarded_streams import guard_streams
 from chatproof.reports.safe_text import as_json, for_terminal
 from chatproof.reports.terminal import conversation_text
 from chatproof.validators.outcome import check_outcome
@@ -23,29 +30,37 @@ def converse(questions: list[str], url: str | None, project: str | None, wants_j
     config_file = find_config(Path.cwd())
     suite = load_suite(config_file, url, project)
     turns: list[TurnResult] = []
+    stdout, secrets = sys.stdout, suite.secrets
+    guard_streams(secrets, sys.stderr)
     try:
-        for reply in _replies(suite, page_class_of(suite) if config_file else ChatPage, questions):
-            turns.append(_show(reply, wants_json))
+        # What a page object prints goes where it is redacted, and not among the replies.
+        with redirect_stdout(sys.stderr):
+            for reply in _replies(suite, page_class_of(suite) if config_file else ChatPage, questions):
+                turns.append(_show(reply, secrets, stdout, wants_json))
     except BrokenError as error:
         for question in questions[len(turns) :] if wants_json else []:
-            _show(Reply(question=question, outcome=error.outcome, finished_because=str(error)), wants_json)
+            unasked = Reply(question=question, outcome=error.outcome, finished_because=str(error))
+            _show(unasked, secrets, stdout, wants_json)
         raise
     return Status[worst(turn.verdict for turn in turns).upper()]
 
 
 def _replies(suite: Suite, page_class: type[ChatPage], questions: list[str]) -> Iterator[Reply]:
+    note_environment(suite.secrets, os.environ)
     with visiting(suite, page_class) as site, site.conversation("ask") as conversation:
         open_chat(conversation.chat)
-        yield from map(conversation.chat.ask, questions)
+        for reply in map(conversation.chat.ask, questions):
+            collect_open_contexts(suite.secrets)
+            yield reply
         for warning in conversation.warnings():
             print(for_terminal(f"Warning: {warning}"), file=sys.stderr)
 
 
-def _show(reply: Reply, wants_json: bool) -> TurnResult:
+def _show(reply: Reply, secrets: Secrets, stdout: TextIO, wants_json: bool) -> TurnResult:
     outcome = check_outcome(reply, "answer", None)
-    turn = TurnResult(reply=reply, checks=[] if outcome.verdict == "passed" else [outcome])
+    turn = secrets.redact_model(TurnResult(reply=reply, checks=[] if outcome.verdict == "passed" else [outcome]))
     if wants_json:
-        print(as_json(reply.model_dump(mode="json") | {"read_at": round(time.time(), 3)}), flush=True)
+        print(as_json(turn.reply.model_dump(mode="json") | {"read_at": round(time.time(), 3)}), file=stdout, flush=True)
     else:
-        print(conversation_text(Attempt(turns=[turn])), end="\n\n", flush=True)
+        print(conversation_text(Attempt(turns=[turn])), end="\n\n", file=stdout, flush=True)
     return turn

@@ -1,13 +1,17 @@
 """`chatproof detect`: show what was found of the widget, and pin it in the configuration."""
 
 import json
+import os
+import re
+import sys
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from pydantic.alias_generators import to_camel
 
 from chatproof.channels.browser.chat_page import ChatPage, reader_of
+from chatproof.channels.browser.credentials import collect_open_contexts
 from chatproof.channels.browser.detection import Detection, detect_bubbles, detect_composer
 from chatproof.channels.browser.site import Site, open_chat
 from chatproof.cli.conversation import page_class_of, visiting
@@ -16,8 +20,12 @@ from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import CONFIG_NAME, find_config
 from chatproof.loading.json_edit import set_values
 from chatproof.loading.json_file import read_json, shown
+from chatproof.loading.secrets import note_environment, secrets_in_address
+from chatproof.model.credentials import parameters
 from chatproof.model.result import Attempt, TurnResult
+from chatproof.model.secrets import EVERYWHERE
 from chatproof.model.settings import Selectors
+from chatproof.reports.guarded_streams import guard_streams
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
 
@@ -29,6 +37,7 @@ _TO_OPEN = ["launcher", "frame", "input"]
 def pin_widget(url: str | None, project: str | None, question: str | None) -> None:
     config_file = find_config(Path.cwd())
     suite = load_suite(config_file, url, project)
+    guard_streams(suite.secrets, sys.stdout, sys.stderr)
     selectors = detect(suite, page_class_of(suite) if config_file else ChatPage, question)
     if not config_file:
         config_file = Path(CONFIG_NAME)
@@ -36,14 +45,31 @@ def pin_widget(url: str | None, project: str | None, question: str | None) -> No
             config_file.write_text(json.dumps(config_for(str(url)), indent=2) + "\n", encoding="utf-8")
         except OSError as error:
             raise InputError(f"{config_file}: cannot be written: {error.strerror}; use another folder") from None
+        tell_variables(config_for(str(url)))
     write_selectors(config_file, selectors)
 
 
 def config_for(url: str) -> dict[str, Any]:
-    """A password in the address is left to a variable, as the file will be committed."""
-    parts = urlsplit(url)
-    host = f"{parts.username}:${{SITE_PASSWORD}}@{parts.netloc.rpartition('@')[2]}" if parts.password else parts.netloc
-    return {"use": {"baseURL": url.replace("${", "$${").replace(parts.netloc, host, 1)}}
+    """A password or a token in the address is left to a variable, as the file will be committed."""
+    parts, written = urlsplit(url), url.replace("${", "$${")
+    user, _, host = parts.netloc.rpartition("@")
+    if user:
+        name = (
+            "${SITE_USER}"
+            if unquote(parts.username or "") in secrets_in_address(f"http://{user}@host")
+            else parts.username
+        )
+        written = written.replace(parts.netloc, f"{name}{':${SITE_PASSWORD}' if parts.password else ''}@{host}", 1)
+    for key, value in parameters(url):
+        if any(secrets_in_address(f"http://host?{key}={value}")):
+            variable = re.sub(r"[^A-Z0-9]+", "_", key.upper()).strip("_")
+            written = written.replace(f"{key}={value}".replace("${", "$${"), f"{key}=${{SITE_{variable}}}")
+    return {"use": {"baseURL": written}}
+
+
+def tell_variables(config: dict[str, Any]) -> None:
+    if names := re.findall(r"(?<!\$)\$\{(\w+)\}", config["use"]["baseURL"]):
+        print(f"The secrets in the address are not written down; set {', '.join(dict.fromkeys(names))} for each run.")
 
 
 def write_selectors(config_file: Path, selectors: dict[str, Any]) -> None:
@@ -59,6 +85,7 @@ def detect(suite: Suite, page_class: type[ChatPage], question: str | None) -> di
     configured = suite.settings.chat.selectors.model_dump(exclude_unset=True)
     current = {part: configured.get(part, getattr(page_class, part, None)) for part in Selectors.model_fields}
     dropped = ["send", *_BUBBLES] if question is not None else []
+    note_environment(suite.secrets, os.environ)
     with visiting(suite, page_class) as site:
         try:
             found, stale = _look(site, configured | dict.fromkeys(dropped), question)
@@ -68,6 +95,10 @@ def detect(suite: Suite, page_class: type[ChatPage], question: str | None) -> di
             print(for_terminal(f"With the selectors that are set, {error}\nLooking without them.\n"))
             dropped += _TO_OPEN
             found, stale = _look(site, configured | dict.fromkeys(dropped), question)
+    for part, selector in list(found.selectors.items()):
+        if suite.secrets.find(str(selector), EVERYWHERE):
+            del found.selectors[part]
+            found.notes[part] = "not pinned, as its selector holds a secret"
     kept = {part: selector for part, selector in current.items() if selector and part not in [*dropped, *stale]}
     _show(found, kept, is_asked=question is not None)
     removed = {part: None for part in [*dropped, *stale] if current[part]}
@@ -93,7 +124,8 @@ def _look(site: Site, selectors: dict[str, Any], question: str | None) -> tuple[
         is_send_stale = "send" in widget.pins and not widget.pins.locator("send", widget.composer.frame).count()
         if question is not None:
             reply = chat.ask(question)
-            print(conversation_text(Attempt(turns=[TurnResult(reply=reply)])), end="\n\n")
+            collect_open_contexts(site.secrets)
+            print(conversation_text(Attempt(turns=[TurnResult(reply=site.secrets.redact_model(reply))])), end="\n\n")
             if reply.outcome != "answered":
                 raise BrokenError(f"no reply was read, so nothing is pinned: {reply.finished_because}")
             detect_bubbles(reader, found)

@@ -3,7 +3,8 @@
 import signal
 import sys
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager, redirect_stdout
+from contextlib import closing, contextmanager, redirect_stdout, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from rich.console import Console
@@ -11,29 +12,36 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from chatproof.cli.status import Status
 from chatproof.errors import InputError
-from chatproof.loading.config import Suite, load_suite
+from chatproof.loading.config import Suite, load_projects, load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.json_file import shown
 from chatproof.loading.probes import load_probes
 from chatproof.loading.recorded import load_recorded
 from chatproof.model.regraded import Regraded
 from chatproof.model.result import Run, worst
+from chatproof.model.secrets import REDACTED, Secrets
+from chatproof.reports.guarded_streams import guard_streams
 from chatproof.reports.regraded import json_line, notes, report
 from chatproof.runner.pairing import Pairing, pair_rows, pair_run
 from chatproof.runner.regrade import regrade
 from chatproof.validators.grader import Grader
+
+_PARTLY_UNSEEN = f"a recorded reply holds {REDACTED}, so the checks did not see all that the bot said"
 
 
 def grade_file(path: Path, wants_json: bool) -> Status:
     stdout, results = sys.stdout, []
     # What a team's own checks or a library print must not get among the JSON lines.
     with redirect_stdout(sys.stderr), _terminable():
-        suite = load_suite(find_config(Path.cwd()) or find_config(path.resolve()), will_browse=False)
+        config_file = find_config(Path.cwd()) or find_config(path.resolve())
+        suite = load_suite(config_file, will_browse=False)
+        secrets = _secrets(config_file, suite)
+        guard_streams(secrets, sys.stderr)
         with closing(_graded(_pair(path, suite), suite)) as graded:
             for result in list(graded) if stdout.isatty() else graded:  # lines and the bar cannot share a screen
-                results.append(result)
+                results.append(_redacted(_doubted(result), secrets))
                 if wants_json:
-                    print(json_line(result), file=stdout, flush=True)
+                    print(json_line(results[-1]), file=stdout, flush=True)
     if wants_json:
         print(notes(results), file=sys.stderr)
     else:
@@ -42,6 +50,28 @@ def grade_file(path: Path, wants_json: bool) -> Status:
         print(report(results, colour=colour, width=console.width if stdout.isatty() else None))
     verdicts = [verdict for result in results if (verdict := result.verdict) != "skipped"]
     return Status[worst(verdicts).upper()] if verdicts else Status.BAD_INPUT
+
+
+def _secrets(config_file: Path | None, suite: Suite) -> Secrets:
+    """Grading needs none of the site's variables, but where they are set, their values are kept out."""
+    with suppress(InputError):
+        return load_projects(config_file, None, [])[0].secrets
+    return suite.secrets
+
+
+def _doubted(result: Regraded) -> Regraded:
+    """A reply that failed for giving a secret away must not pass because the record no longer has it."""
+    if not any(REDACTED in turn.reply.model_dump_json() for one in result.attempts for turn in one.turns):
+        return result
+    if result.verdict == "passed" and result.was in ("failed", "broken"):
+        result.attempts[-1].error = f"{_PARTLY_UNSEEN}; run the probe again"
+        return result
+    return replace(result, warnings=[*result.warnings, _PARTLY_UNSEEN])
+
+
+def _redacted(result: Regraded, secrets: Secrets) -> Regraded:
+    attempts = list(map(secrets.redact_model, result.attempts))
+    return replace(result, attempts=attempts, warnings=list(map(secrets.redact, result.warnings)))
 
 
 def _pair(path: Path, suite: Suite) -> list[Pairing]:

@@ -1,17 +1,19 @@
 """`chatproof init`: write a suite, from the one that ships with the package."""
 
 import json
+import sys
 from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from chatproof.channels.browser.chat_page import ChatPage
-from chatproof.cli.detect import config_for, detect, write_selectors
+from chatproof.cli.detect import config_for, detect, tell_variables, write_selectors
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import CONFIG_NAME, bundled_suite
 from chatproof.loading.json_file import shown
+from chatproof.reports.guarded_streams import guard_streams
 
 _FOR_ANY_SITE = [
     *("playwright.config.schema.json", "pages/__init__.py", "probes/forced_failures.py", "reports/README.md"),
@@ -44,6 +46,7 @@ def write_suite(folder: Path, url: str | None) -> None:
         print(f"\nNext{where}: `chatproof run` tests the demo site, and `chatproof report` makes the report.")
         return
     suite = load_suite(None, url)
+    guard_streams(suite.secrets, sys.stdout, sys.stderr)
     config = {"$schema": "./playwright.config.schema.json", "timeout": 180_000, **config_for(url)}
     templates = files(__package__) / "new_site"
     own = {Path(name): (templates / f"{Path(name).name}.txt").read_bytes() for name in _FOR_A_NEW_SITE}
@@ -51,6 +54,7 @@ def write_suite(folder: Path, url: str | None) -> None:
         print(f"\nNext{where}: `chatproof detect --url URL` pins the widget in the configuration that was kept.")
         return
     print()
+    tell_variables(config)
     try:
         write_selectors(folder / CONFIG_NAME, detect(suite, ChatPage, None))
     except BrokenError as error:

@@ -1,14 +1,150 @@
 """The values that no output may show."""
 
-from chatproof.model.result import Result
+import re
+import time
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+from weakref import WeakSet
+
+from pydantic import BaseModel
+
+from chatproof.model.plain_view import Span
+from chatproof.model.result import Attempt, Highlight, Result, TurnResult
+from chatproof.model.secret_search import LongSecrets, ShortSecrets, is_short
+
+REDACTED = "[redacted]"
+EVERYWHERE = re.compile(r".+", re.DOTALL)
+# Of conversations that have been reported: about 600 session cookies, in case the bot gives away another visitor's.
+_CHARACTERS_REMEMBERED = 20_000
+# The engine's own words, and the names by which it finds things again.
+_NOT_FREE_TEXT = {"id", "test", "verdict", "outcome", "kind", "path", "name", "browser", "project", "tags", "severity"}
+_IN_USE: "WeakSet[Secrets]" = WeakSet()
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class Secrets:
-    def add(self, value: str) -> None:
-        raise NotImplementedError
+    def __init__(self) -> None:
+        self.header_names: set[str] = set()  # of the configured headers, in lower case
+        self._long, self._short = LongSecrets(), ShortSecrets()
+        self._lasting: set[str] = set()
+        self._last_seen: OrderedDict[str, float] = OrderedDict()
+        self._characters_seen = 0
+        _IN_USE.add(self)
 
-    def redact(self, text: str) -> str:
-        return text
+    def add(self, *values: str) -> None:
+        """Secrets for the whole run, however short."""
+        for value in map(str.strip, values):
+            if not value or value in self._lasting:
+                continue
+            self._lasting.add(value)
+            if self._last_seen.pop(value, None) is not None:
+                self._characters_seen -= len(value)
+            else:
+                self._index_for(value).add(value)
+
+    def add_seen(self, values: Iterable[str]) -> None:
+        """Secrets of one conversation, which may be forgotten some time after it has been reported."""
+        for value in map(str.strip, values):
+            if value in ("", REDACTED) or value in self._lasting:
+                continue
+            if self._last_seen.pop(value, None) is None:
+                self._characters_seen += len(value)
+                self._index_for(value).add(value)
+            self._last_seen[value] = time.time()
+
+    @contextmanager
+    def also(self, values: list[str]) -> Iterator[None]:
+        """Secrets of one file only."""
+        values = [value for value in values if value.strip()]
+        for value in values:
+            self._index_for(value).add(value)
+        try:
+            yield
+        finally:
+            for value in values:
+                self._index_for(value).remove(value)
+
+    def find(self, text: str, sparing: re.Pattern[str] | None = None) -> list[Span]:
+        """In order, and apart. Where `sparing` matches, a short secret is taken for a chance likeness."""
+        short = [span for span in self._short.find(text) if not text.startswith(REDACTED, max(span[0] - 1, 0))]
+        if short and sparing:
+            spared = [match.span() for match in sparing.finditer(text)]
+            short = [span for span in short if not any(start <= span[0] and span[1] <= end for start, end in spared)]
+        merged: list[Span] = []
+        for start, end in sorted([*short, *self._long.find(text)]):
+            if merged and start <= merged[-1][1]:
+                merged[-1] = merged[-1][0], max(end, merged[-1][1])
+            else:
+                merged.append((start, end))
+        return merged
+
+    def redact(self, text: str, sparing: re.Pattern[str] | None = None) -> str:
+        return blanked(text, self.find(text, sparing))
+
+    def redact_model(self, model: Model) -> Model:
+        """A copy of a reply, a turn, an attempt or a result, with the same verdicts."""
+        changes = {name: self._redact_field(value) for name, value in model if name not in _NOT_FREE_TEXT}
+        copy = model.model_copy(update=changes)
+        if isinstance(model, TurnResult) and isinstance(copy, TurnResult) and copy.reply.text != model.reply.text:
+            spans = self.find(model.reply.text)
+            for check in copy.checks:
+                check.highlights = [_moved(highlight, spans) for highlight in check.highlights]
+        return copy
 
     def redact_result(self, result: Result) -> Result:
-        return result
+        """Results come in the order in which their conversations began, so this also tells what can be forgotten."""
+        redacted = self.redact_model(result)
+        if any(attempt.turns for attempt in result.attempts):
+            self._forget_before(result.attempts)
+        return redacted
+
+    def _index_for(self, value: str) -> ShortSecrets | LongSecrets:
+        return self._short if is_short(value) else self._long
+
+    def _redact_field(self, value: Any) -> Any:
+        if isinstance(value, str):
+            return self.redact(value)
+        if isinstance(value, list):
+            return list(map(self._redact_field, value))
+        if isinstance(value, dict):
+            return {key: self._redact_field(item) for key, item in value.items()}
+        return self.redact_model(value) if isinstance(value, BaseModel) else value
+
+    def _forget_before(self, attempts: list[Attempt]) -> None:
+        began = min(attempt.started_at for attempt in attempts).timestamp()
+        while self._characters_seen > _CHARACTERS_REMEMBERED and next(iter(self._last_seen.values())) < began:
+            value, _ = self._last_seen.popitem(last=False)
+            self._characters_seen -= len(value)
+            self._index_for(value).remove(value)
+
+
+def redact_known(text: str) -> str:
+    """For a part that is handed no Secrets: without those of any suite that this process has loaded."""
+    for secrets in list(_IN_USE):
+        text = secrets.redact(text)
+    return text
+
+
+def blanked(text: str, spans: list[Span]) -> str:
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    return REDACTED.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _moved(highlight: Highlight, spans: list[Span]) -> Highlight:
+    """One that reaches into a secret covers all of its mark."""
+
+    def moved(position: int, *, is_end: bool) -> int:
+        shift = 0
+        for start, end in spans:
+            if position <= start:
+                break
+            if position < end:
+                return start + shift + len(REDACTED) * is_end
+            shift += len(REDACTED) - (end - start)
+        return position + shift
+
+    edges = {"start": moved(highlight.start, is_end=False), "end": moved(highlight.end, is_end=True)}
+    return highlight.model_copy(update=edges)

@@ -1,8 +1,103 @@
 """Keep secrets out of what pytest and Allure write."""
 
+import os
+import sys
+import warnings
+from collections.abc import Generator
+from pathlib import Path
+
+import allure_commons
+import pytest
+
+from chatproof.channels.browser.credentials import collect_open_contexts, follow_open_contexts
+from chatproof.loading.secrets import note_environment
+from chatproof.model.secrets import EVERYWHERE
+from chatproof.plugin.failures import redacted_failure
 from chatproof.plugin.state import State
+from chatproof.reports.allure_secrecy import AllureSecrecy
+from chatproof.reports.guarded_streams import guard_streams
+from chatproof.reports.traces import is_scrubbed, scrub_trace
 
 
 class Secrecy:
+    """A plugin of every process. A report is clean before anything reads it, so also before it leaves a worker."""
+
     def __init__(self, state: State) -> None:
-        self._state = state
+        self._secrets = state.suite.secrets
+        self._allure: AllureSecrecy | None = None
+        self._has_run = False
+        guard_streams(self._secrets, sys.__stdout__, sys.__stderr__)
+
+    @pytest.hookimpl(trylast=True)  # after the folder for Allure is chosen
+    def pytest_configure(self, config: pytest.Config) -> None:
+        note_environment(self._secrets, os.environ)
+        guard_streams(self._secrets, sys.stdout, sys.stderr)
+        if folder := config.option.allure_report_dir:
+            plugin = self._allure = AllureSecrecy(Path(folder).absolute(), self._secrets)
+            allure_commons.plugin_manager.register(plugin)
+            config.add_cleanup(lambda: allure_commons.plugin_manager.unregister(plugin))
+
+    def pytest_make_parametrize_id(self, val: object) -> str | None:
+        is_secret = isinstance(val, str) and self._secrets.find(val, EVERYWHERE)
+        return "redacted" if is_secret else None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        note_environment(self._secrets, os.environ)
+        self._redact(report)
+
+    def pytest_runtest_logstart(self) -> None:
+        self._has_run = True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+        if "new_context" in getattr(item, "fixturenames", ()) and call.when != "teardown":
+            note_environment(self._secrets, os.environ)
+            collect_open_contexts(self._secrets)
+            if call.when == "setup":
+                follow_open_contexts(self._secrets)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> Generator[None, None, None]:
+        self._redact(report)
+        report.user_properties = [(name, self._property(name, value)) for name, value in report.user_properties]
+        if reason := getattr(report, "wasxfail", None):
+            report.wasxfail = self._secrets.redact(reason)
+        return (yield)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_warning_recorded(self, warning_message: warnings.WarningMessage) -> None:
+        if self._secrets.find(text := str(warning_message.message)):
+            warning_message.message = self._secrets.redact(text)
+
+    @pytest.hookimpl(wrapper=True)  # ends after the fixtures of an interrupted test are torn down
+    def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
+        try:
+            return (yield)
+        finally:
+            if self._has_run and not hasattr(session.config, "workerinput"):
+                self._scrub_unreported_traces(session.config)
+            if self._allure:
+                self._allure.scrub_attachments()
+
+    def _redact(self, report: pytest.TestReport | pytest.CollectReport) -> None:
+        report.longrepr = redacted_failure(report.longrepr, self._secrets)
+        report.sections = [(title, self._secrets.redact(text)) for title, text in report.sections]
+
+    def _property(self, name: str, value: object) -> object:
+        sparing = EVERYWHERE if str(name).startswith("playwright_") else None
+        return self._secrets.redact(str(value), sparing) if self._secrets.find(str(value), sparing) else value
+
+    def _scrub_unreported_traces(self, config: pytest.Config) -> None:
+        """Those of an interrupted test, and of probes that were played ahead."""
+        # By now, --output names a folder that is this run's alone.
+        new = [path for path in Path(config.option.output).glob("*/trace*.zip") if not path.is_symlink()]
+        try:
+            # The controller of pytest-xdist does not know the cookies of its workers.
+            for path in [] if config.pluginmanager.has_plugin("dsession") else new:
+                if not is_scrubbed(path):
+                    scrub_trace(path, self._secrets)
+        finally:  # also after a second Ctrl-C
+            for path in new:
+                if not is_scrubbed(path):
+                    path.unlink(missing_ok=True)

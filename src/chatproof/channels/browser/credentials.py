@@ -1,13 +1,109 @@
 """Learn the secrets that a browser context is given and gets."""
 
-from playwright.sync_api import BrowserContext
+from contextlib import suppress
+from importlib.resources import files
+from typing import Any
 
+from playwright.sync_api import BrowserContext, Error, Page, Request, Response, WebSocket
+
+from chatproof.model import credentials
 from chatproof.model.secrets import Secrets
+
+_OPEN: dict[BrowserContext, "_Watch"] = {}
 
 
 def watch_credentials(context: BrowserContext, secrets: Secrets, *, is_log_in: bool = False) -> None:
     """Call before the context has a page."""
+    watch = _OPEN[context] = _Watch(secrets, is_log_in)
+    # These events come with their headers, and the reader asks for them anyway: nothing here costs a round trip.
+    context.on("request", watch.on_request)
+    context.on("page", watch.on_page)
+    context.on("close", _forget)
+    if is_log_in:
+        context.expose_function("__chatproofPasswordTyped", watch.on_password)
+        context.add_init_script((files(__package__) / "password_fields.js").read_text(encoding="utf-8"))
+    close = context.close
+
+    def collect_and_close(**options: Any) -> None:
+        """A test, or the saving of a video, may close the context before its owner has collected."""
+        if context in _OPEN:
+            with suppress(Error):
+                collect_credentials(context, secrets)
+        close(**options)
+
+    context.close = collect_and_close  # type: ignore[method-assign]
 
 
 def collect_credentials(context: BrowserContext, secrets: Secrets) -> None:
     """Call before the context is closed."""
+    if (watch := _OPEN.pop(context, None)) and watch.is_log_in:
+        secrets.add(*watch.passwords)
+        secrets.add(*credentials.in_storage_state(context.storage_state(indexed_db=True)))
+    else:
+        _note_cookies(context, secrets)
+
+
+def collect_open_contexts(secrets: Secrets) -> None:
+    """Before something is shown of a conversation that goes on. No request shows a cookie that was only just set."""
+    for context, watch in list(_OPEN.items()):
+        if watch.secrets is secrets:
+            with suppress(Error):
+                _note_cookies(context, secrets)
+
+
+def follow_open_contexts(secrets: Secrets) -> None:
+    """For a test written by hand, which may print a reply at once. This does cost a round trip for each response."""
+    for context, watch in _OPEN.items():
+        if watch.secrets is secrets:
+            context.on("response", watch.on_response)
+
+
+def _forget(context: BrowserContext) -> None:
+    _OPEN.pop(context, None)
+
+
+def _note_cookies(context: BrowserContext, secrets: Secrets) -> None:
+    secrets.add_seen(credentials.in_storage_state({"cookies": context.cookies()}))
+
+
+class _Watch:
+    def __init__(self, secrets: Secrets, is_log_in: bool) -> None:
+        self.secrets = secrets
+        self.is_log_in = is_log_in
+        self._entries_by_field: dict[str, list[str]] = {}
+        self._headers: set[tuple[str, str]] = set()
+
+    @property
+    def passwords(self) -> list[str]:
+        return [entry for entries in self._entries_by_field.values() for entry in entries]
+
+    def on_password(self, field: str, value: str) -> None:
+        """Typed key by key, each value replaces the one that it begins with."""
+        entries = self._entries_by_field.setdefault(field, [])
+        if entries and value.startswith(entries[-1]):
+            entries.pop()
+        entries.append(value)
+
+    def on_page(self, page: Page) -> None:
+        page.on("websocket", self._on_socket)
+
+    def on_request(self, request: Request) -> None:
+        new = request.headers.items() - self._headers
+        self._headers |= new
+        self._note([value for name, text in new for value in credentials.in_header(name, text)], request.url)
+
+    def on_response(self, response: Response) -> None:
+        if response.request.resource_type in ("document", "fetch", "xhr", "eventsource"):
+            with suppress(Error):
+                self.secrets.add_seen(credentials.in_header("set-cookie", response.header_value("set-cookie") or ""))
+
+    def _on_socket(self, socket: WebSocket) -> None:
+        self._note([], socket.url)
+
+    def _note(self, values: list[str], url: str) -> None:
+        if url.startswith(("http", "ws")):
+            values += credentials.in_address(url)
+        if self.is_log_in:
+            self.secrets.add(*values)
+        else:
+            self.secrets.add_seen(values)

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from chatproof.model.credentials import random_runs
 from chatproof.model.judging import DEFAULT_CACHE_DIR
+from chatproof.model.secrets import REDACTED, redact_known
 from chatproof.validators.judge.ruling import Ruling
 
 
@@ -31,11 +33,20 @@ class Cache:
     def put(self, key: str, ruling: Ruling) -> None:
         if not self._folder:
             return
+        ruling = ruling.model_copy(update={"reason": _without_secrets(ruling.reason)})
         with suppress(OSError, ValueError):
             self._folder.mkdir(parents=True, exist_ok=True)
             if self._hides_from_git and not (self._folder / ".gitignore").exists():
                 _write_whole(self._folder / ".gitignore", "*\n")
             _write_whole(self._folder / f"{key}.json", _Entry(key=key, ruling=ruling).model_dump_json() + "\n")
+
+
+def _without_secrets(reason: str) -> str:
+    """A reason may quote the reply. A cookie that came with that reply is not known yet, so all like it go too."""
+    reason = redact_known(reason)
+    for run in random_runs(reason):
+        reason = reason.replace(run, REDACTED)
+    return reason
 
 
 def _write_whole(path: Path, text: str) -> None:

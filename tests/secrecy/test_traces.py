@@ -1,0 +1,76 @@
+import gzip
+import json
+import zipfile
+
+import pytest
+
+from chatproof.model.secrets import Secrets
+from chatproof.reports.scrubbed_content import scrub_content
+from chatproof.reports.traces import scrub_trace
+from tests.secrecy.leaky_site import planted
+from tests.secrecy.test_redaction import TOKEN, knowing
+
+PIECES = [TOKEN[at : at + 4] for at in range(0, len(TOKEN), 4)]
+
+
+def write_trace(path, members):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, events in members.items():
+            archive.writestr(name, events if isinstance(events, str) else "\n".join(map(json.dumps, events)))
+    return path
+
+
+def pairs(**values):
+    return [{"name": name, "value": value} for name, value in values.items()]
+
+
+def test_credentials_go_by_their_place_and_the_structure_stays(tmp_path):
+    secrets = knowing(TOKEN, "before")
+    secrets.header_names.add("gate")
+    options = {"httpCredentials": {"password": "v1"}, "extraHTTPHeaders": pairs(a="v2")}
+    state = {"storageState": {"origins": [{"localStorage": pairs(b="v3")}]}}
+    request = {"cookies": pairs(c="v4"), "headers": pairs(Cookie="c=v4", Authorization="v5", Gate="v6", Accept="kept")}
+    page = [
+        "DIV",
+        {},
+        *(["SPAN", {}, piece] for piece in PIECES),
+        [[1, 2]],
+        ["INPUT", {"type": "password", "value": "v7"}],
+    ]
+    events = [{"options": options}, {"type": "before", "params": state}, {"snapshot": {"html": page}}]
+    frames = [{"type": "receive", "opcode": 1, "data": json.dumps({"text": piece})} for piece in PIECES]
+    members = {"trace.trace": events, "trace.network": [{"request": request}], "resources/a.jsonl": frames}
+    members["resources/b.json"] = json.dumps({"refresh_token": planted("unused")})
+    path = write_trace(tmp_path / "trace.zip", members)
+
+    assert scrub_trace(path, secrets)
+
+    with zipfile.ZipFile(path) as archive:
+        text = "".join(archive.read(name).decode() for name in archive.namelist())
+    assert [
+        value for value in [*(f"v{n}" for n in range(1, 8)), *PIECES[:-1], planted("unused")] if value in text
+    ] == []
+    assert all(kept in text for kept in ('"type":"before"', '"kept"', "[[1,2]]"))
+    assert secrets.redact("v7") == "v7"
+
+
+@pytest.mark.parametrize(
+    "line", ['data: {{"choices":[{{"delta":{{"content":"{}"}}}}]}}\n\n', '0:"{}"\n', "data: {}\n\n"]
+)
+def test_a_secret_that_was_streamed_in_pieces_goes(line):
+    body = "".join(map(line.format, ["It is", *PIECES, "so"]))
+
+    scrubbed = gzip.decompress(scrub_content(gzip.compress(body.encode()), knowing(TOKEN))).decode()
+
+    assert scrubbed == "".join(map(line.format, ["It is", *["[redacted]"] * len(PIECES), "so"]))
+
+
+@pytest.mark.parametrize("members", [{"trace.trace": '{"cut": '}, {"other.txt": "a"}, None])
+def test_a_trace_that_cannot_be_scrubbed_is_removed(tmp_path, members):
+    path = write_trace(tmp_path / "trace.zip", members or {"trace.trace": []})
+    if not members:
+        path.write_bytes(path.read_bytes()[:-30])
+
+    assert not scrub_trace(path, Secrets())
+    assert list(tmp_path.iterdir()) == []
