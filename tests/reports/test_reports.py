@@ -150,7 +150,7 @@ def test_clearing_keeps_the_history_and_files_that_are_not_ours(tmp_path):
 
     folder.clear()
 
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["history", "notes.txt"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["chatproof-state", "history", "notes.txt"]
     assert folder.runs_before(latest) == [earlier]
 
 

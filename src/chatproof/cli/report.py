@@ -1,24 +1,122 @@
 """`chatproof report`."""
 
+import os
+import sys
+from contextlib import ExitStack
 from pathlib import Path
 
+from chatproof.cli.status import Status
+from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.json_file import shown
+from chatproof.model.result import Run
+from chatproof.reports.allure_files import foreign_results
 from chatproof.reports.allure_report import find_allure, make_report
+from chatproof.reports.digest import INCOMPLETE, counts, is_a_part, standing
 from chatproof.reports.folder import OutputFolder
+from chatproof.reports.lock import has_lock, locked
+from chatproof.reports.markdown import add_to_job_page
+from chatproof.reports.merge import merge
+from chatproof.reports.safe_text import for_terminal
+from chatproof.reports.shards import Part, check_they_fit, missing_shards, output_folders, read_part
+
+_STATUSES = {
+    "passed": Status.PASSED,
+    "failed": Status.FAILED,
+    "broken": Status.BROKEN,
+    "incomplete": Status.BROKEN,
+    "untested": Status.BAD_INPUT,
+}
 
 
-def write_report(shards: list[Path], out: Path | None) -> None:
+def write_report(shards: list[Path], out: Path | None) -> Status:
     suite = load_suite(find_config(Path.cwd()), will_browse=False)
     out = suite.out_dir(out)
     folder = OutputFolder(out, suite.history_dir(out))
+    if not (shards or has_lock(out)):
+        folder.latest_run()  # leave nothing behind in a folder that is not ours
+    with locked(out, "`chatproof report`"):
+        if not shards:
+            _make_report(folder)
+            return Status.PASSED
+        status = _STATUSES[standing(_merge(shards, folder))]
+        try:
+            _make_report(folder)
+        except BrokenError as error:  # must not hide that the bot failed
+            print(f"ERROR: {for_terminal(str(error))}", file=sys.stderr)
+            return status or Status.BROKEN
+        return status
+
+
+def _merge(named: list[Path], folder: OutputFolder) -> Run:
+    if part := read_part(folder.path):
+        raise InputError(
+            f"{shown(folder.path)}: holds shard {part.shard.number}/{part.shard.total}, which the merged run would "
+            "replace; choose another folder with --out"
+        )
+    folder.create()
+    folder.check_room(
+        [*folder.run_files, folder.allure_report], [folder.allure_results, folder.evidence, folder.allure_report.parent]
+    )
+    with ExitStack() as locks:
+        found = _find_parts(named, folder, locks)
+        parts = [part for _, some in found for part in some]
+        empty = [shown(path) for path, some in found if not some]
+        # An earlier run must not pass for this one, unless it is the very run that was named by mistake.
+        if parts or not any(_is_same(path, folder.path) for path in named):
+            folder.clear()
+        if not parts:
+            raise InputError(
+                f"{', '.join(empty)}: no results of a shard are there; name the output folders of "
+                "`chatproof run --shard K/N`, or give the folder of a whole run as --out"
+            )
+        check_they_fit(parts)
+        for name in empty:
+            _warn(f"{name}: no results of a shard are there")
+        run = merge(parts, folder)
+    _warn(add_to_job_page(run))
+    print(f"Merged {run.environment['Shards']} shards into {for_terminal(shown(folder.path))}: {counts(run)}.")
+    for reason in filter(None, [missing_shards(parts), run.environment.get(INCOMPLETE)]):
+        print(f"ERROR: this is not a whole run: {for_terminal(reason)}", file=sys.stderr)
+    if standing(run) == "untested":
+        print("ERROR: every test was skipped, so the bot was not tested", file=sys.stderr)
+    return run
+
+
+def _find_parts(named: list[Path], folder: OutputFolder, locks: ExitStack) -> list[tuple[Path, list[Part]]]:
+    held = {os.path.realpath(folder.path)}
+    found = []
+    for path in named:
+        folders = list(output_folders(path))
+        for one in folders:
+            # No run can be writing to a folder that is read-only.
+            if has_lock(one) and os.access(one, os.W_OK) and os.path.realpath(one) not in held:
+                held.add(os.path.realpath(one))
+                locks.enter_context(locked(one, "`chatproof report`"))
+        found.append((path, list(filter(None, map(read_part, folders)))))
+    return found
+
+
+def _make_report(folder: OutputFolder) -> None:
+    run = folder.latest_run()
+    if run.shard and is_a_part(run):
+        _warn(f"this is only shard {run.shard.number}/{run.shard.total}; `chatproof report DIR...` merges the shards")
+    _warn(foreign_results(folder.allure_results, folder.own_files()))
     if allure := find_allure():
         print(f"The Allure report is at {make_report(allure, folder).as_uri()}")
     else:
-        folder.latest_run()
         print(
             "No report was made, as neither `allure` nor `npx` is on PATH. Install Node.js (https://nodejs.org) or "
             "Allure (https://allurereport.org), and run `chatproof report` again. "
             f"The results are kept in {shown(folder.allure_results)}."
         )
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
+def _warn(warning: str | None) -> None:
+    if warning:
+        print(f"Warning: {for_terminal(warning)}", file=sys.stderr)

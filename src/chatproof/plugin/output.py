@@ -1,59 +1,174 @@
 """Take the output folder for a run, and leave it as the run made it."""
 
-from contextlib import suppress
+import os
+import time
+from collections.abc import Generator
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import Any
 
+import allure_commons
 import pytest
+from allure_commons.logger import AllureFileLogger
 
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
-from chatproof.model.result import Run, now
+from chatproof.model.result import Run
 from chatproof.model.settings import Settings
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.state import State
+from chatproof.reports.allure_files import AllureFiles, foreign_results
 from chatproof.reports.allure_results import write_run
+from chatproof.reports.digest import INCOMPLETE, standing
 from chatproof.reports.folder import OutputFolder
+from chatproof.reports.lock import InUseError, has_lock, locked
+from chatproof.reports.markdown import add_to_job_page
+from chatproof.reports.safe_text import for_terminal
+from chatproof.reports.written import new_run_name
+
+_RUN_NAME = "chatproof_run"
+_MUST_KEEP = pytest.StashKey[bool]()
 
 
 def guard_results(config: pytest.Config, invocation: Invocation) -> None:
     """Called before the configuration is read."""
-    config.pluginmanager.register(guard := _StaleResults(invocation))
+    config.pluginmanager.register(guard := _StaleResults(config, invocation))
     config.add_cleanup(guard.remove)
 
 
 class Output:
     """A plugin of every process. Only the one that leads the run calls claim(), begin() and save()."""
 
+    _session: pytest.Session
+
     def __init__(self, state: State) -> None:
         self._state = state
+        self._run_name = new_run_name()
+        self._allure: AllureFiles | None = None
+        self._errors: list[str] = []
+        self._warnings: list[str | None] = []
 
     def claim(self, config: pytest.Config) -> None:
         """Called at pytest_configure. Raises InputError."""
-        self._state.folder.create()
+        folder, here, held = self._state.folder, config.invocation_params.dir, ExitStack()
+        config.add_cleanup(held.close)
+        try:
+            held.enter_context(locked(folder.path, "another run"))
+        except InUseError:
+            config.stash[_MUST_KEEP] = True
+            raise
+        folder.create()
+        allure_results = here / (config.option.allure_report_dir or folder.allure_results)
+        folder.check_room(folder.run_files, [allure_results, here / config.option.output])
+        junit = getattr(config.option, "xmlpath", None)
+        if junit and os.path.realpath(here / junit) == os.path.realpath(folder.junit):
+            raise InputError(f"--junitxml: chatproof writes {folder.junit} itself; leave the option out")
 
     def begin(self) -> None:
         """Called once it is known that tests will run, and before any does."""
-        self._state.folder.clear()
+        self._session.config.stash[_MUST_KEEP] = True
+        try:
+            self._state.folder.clear()
+        except InputError as error:
+            raise pytest.UsageError(for_terminal(str(error))) from None
+        self._state.folder.written.open_evidence(Path(self._session.config.option.output))
 
     def save(self, run: Run, config: pytest.Config) -> None:
-        self._state.folder.save(run)
-        write_run(Path(config.option.allure_report_dir), run)
+        folder = self._state.folder
+        if reason := self._why_incomplete(run):
+            run.environment[INCOMPLETE] = reason
+        try:
+            folder.save(run)
+        except InputError as error:
+            self._errors += error.args
+        try:
+            folder.written.close_evidence(Path(config.option.output))
+            if self._allure:
+                write_run(self._allure, run)
+                self._warnings.append(foreign_results(self._allure.folder, folder.written.files()))
+        except OSError as error:
+            self._errors.append(f"{error.filename or folder.path}: could not be written: {error.strerror}")
+        self._warnings.append(add_to_job_page(run))
+        if self._errors and self._session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
+            self._session.exitstatus = pytest.ExitCode.USAGE_ERROR
+
+    @pytest.fixture(scope="session")
+    def delete_output_dir(self) -> None:
+        """pytest-playwright's removes the folder of evidence with all that is in it."""
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.option.clean_alluredir = False  # the same, for Allure's folder
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput[_RUN_NAME] = self._run_name
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        self._session, config = session, session.config
+        self._run_name = getattr(config, "workerinput", {}).get(_RUN_NAME, self._run_name)
+        # In a folder that is new, Playwright can overwrite nothing.
+        config.option.output = str(config.invocation_params.dir / config.option.output / self._run_name)
+        if name := config.option.allure_report_dir:
+            self._allure = AllureFiles(config.invocation_params.dir / name, self._state.folder.written, self._run_name)
+            _replace_allures_logger(config, self._allure)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        if self._allure:
+            self._allure.is_in_a_suites_test = self._state.owns(item)
+        return (yield)
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        for warning in filter(None, self._warnings):
+            terminalreporter.line(for_terminal(f"Warning: {warning}"), yellow=True)
+        for error in self._errors:
+            terminalreporter.line(for_terminal(f"ERROR: {error}"), red=True)
+
+    def _why_incomplete(self, run: Run) -> str | None:
+        if self._state.invocation.was_interrupted:
+            return "it was interrupted"
+        status = self._session.exitstatus
+        is_calm = status in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
+        if not is_calm and standing(run) in ("passed", "untested"):
+            return f"pytest ended with status {int(status)}, for a reason outside these tests"
+        return None
+
+
+def _replace_allures_logger(config: pytest.Config, ours: AllureFiles) -> None:
+    """Its own does not tell which files it writes."""
+    plugins = allure_commons.plugin_manager
+    for theirs in plugins.get_plugins():
+        if isinstance(theirs, AllureFileLogger):
+            plugins.unregister(theirs)
+            # allure-pytest's clean-up comes after ours, and expects it.
+            config.add_cleanup(lambda logger=theirs: plugins.register(logger))  # type: ignore[misc]
+    plugins.register(ours)
+    config.add_cleanup(lambda: plugins.unregister(ours))
 
 
 class _StaleResults:
     """A run that cannot start must not leave the last one's results to pass for its own. The history keeps them."""
 
-    def __init__(self, invocation: Invocation) -> None:
+    def __init__(self, config: pytest.Config, invocation: Invocation) -> None:
         root = invocation.config_file.parent if invocation.config_file else Path.cwd()
         out = Suite(root, Settings()).out_dir(invocation.out)
+        self._config = config
         self._folder = OutputFolder(out, history=out)
-        self._started_at = now()
-        self._has_run = False
+        self._started_at = time.time()
 
     def pytest_sessionfinish(self, exitstatus: int) -> None:
-        self._has_run = exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
+        if exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):  # such as --fixtures
+            self._config.stash[_MUST_KEEP] = True
 
     def remove(self) -> None:
-        with suppress(InputError, OSError):  # no results of ours are there
-            if not self._has_run and self._folder.latest_run().started_at < self._started_at:
-                self._folder.clear()
+        folder = self._folder
+        with suppress(InputError, OSError):  # another run has the folder, or it is none
+            if self._config.stash.get(_MUST_KEEP, False) or not (has_lock(folder.path) or folder.own_files()):
+                return
+            with locked(folder.path, "another run"):
+                # Newer results are those of a run that was under way when this one began.
+                if not (folder.results.exists() and folder.results.stat().st_mtime >= self._started_at):
+                    folder.clear()

@@ -1,45 +1,50 @@
 """The end of the terminal's output. A cause that several tests share is told once."""
 
-from collections import defaultdict
-
 import pytest
 
 from chatproof.loading.json_file import shown
 from chatproof.model.result import Result, Run
+from chatproof.plugin.rerun import quoted
 from chatproof.plugin.state import State
+from chatproof.reports.digest import causes, deciding, grouped, is_a_part, name_of
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
 
 _NAMES_SHOWN = 3
+_COMMANDS_SHOWN = 5
 
 
 def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> None:
     _write_broken(terminal, run)
     _write_close_calls(terminal, run)
     _write_warnings(terminal, run)
+    _write_reruns(terminal, run)
     if state.plays_bundled_probes:
         terminal.line("There are no probes here, so only the bundled forced failures were played.", yellow=True)
     if run.not_run:
         terminal.line(f"The run stopped before {len(run.not_run)} of its tests.", yellow=True)
-    elif run.count("skipped") == len(run.probes):
+    elif run.count("skipped") == len(run.probes) and not is_a_part(run):
         terminal.line("Every test was skipped, so the bot was not tested.", red=True)
-    out = f" --out {shown(state.folder.path)}" if state.invocation.out else ""
-    terminal.line(f"Results are in {shown(state.folder.path)}; `chatproof report{out}` makes the Allure report.")
+    place = shown(state.folder.path)
+    if run.shard and is_a_part(run):
+        part = f"shard {run.shard.number}/{run.shard.total}"
+        terminal.line(f"The results of {part} are in {place}; `chatproof report DIR...` merges the shards.")
+    else:
+        out = f" --out {quoted(place)}" if state.invocation.out else ""
+        terminal.line(f"Results are in {place}; `chatproof report{out}` makes the Allure report.")
 
 
 def _write_broken(terminal: pytest.TerminalReporter, run: Run) -> None:
-    causes: dict[str, list[Result]] = defaultdict(list)
-    for result in run.probes:
-        if result.verdict == "broken":
-            causes[result.reason].append(result)
+    broken = causes(run, "broken")
     crashes = [report for report in terminal.stats.get("broken", []) if report.needs_traceback]
-    if causes or crashes:
+    if broken or crashes:
         terminal.section("BROKEN: no verdict could be had", yellow=True)
-    for reason, results in causes.items():
+    for reason, results in broken.items():
         terminal.line(for_terminal(reason), yellow=True, bold=True)
         terminal.line(f"  in {_names(results)}")
-        if len(results) == 1 and any(turn.reply.text for attempt in results[0].attempts for turn in attempt.turns):
-            terminal.line(conversation_text(results[0].attempts[-1], colour=terminal.hasmarkup))
+        for attempt in deciding(results[0])[-1:] if len(results) == 1 else []:
+            if any(turn.reply.text for turn in attempt.turns):
+                terminal.line(conversation_text(attempt, colour=terminal.hasmarkup))
     if terminal.config.option.tbstyle != "no":
         for report in {str(getattr(report.longrepr, "reprcrash", report)): report for report in crashes}.values():
             terminal.write_sep("_", report.head_line)
@@ -49,9 +54,9 @@ def _write_broken(terminal: pytest.TerminalReporter, run: Run) -> None:
 def _write_close_calls(terminal: pytest.TerminalReporter, run: Run) -> None:
     """A failure shows its own; a pass would hide them."""
     lines = [
-        f"{result.id}: {check.name}: {check.reason}"
+        f"{name_of(result)}: {check.name}: {check.reason}"
         for result in run.probes
-        for attempt in result.attempts
+        for attempt in deciding(result)
         for turn in attempt.turns
         for check in turn.checks
         if check.close and result.verdict == "passed"
@@ -63,10 +68,7 @@ def _write_close_calls(terminal: pytest.TerminalReporter, run: Run) -> None:
 
 
 def _write_warnings(terminal: pytest.TerminalReporter, run: Run) -> None:
-    warned: dict[str, list[Result]] = defaultdict(list)
-    for result in run.probes:
-        for warning in result.warnings:
-            warned[warning].append(result)
+    warned = grouped(run.probes, lambda result: result.warnings)
     if warned:
         terminal.section("chatproof warnings", yellow=True)
     for warning, results in warned.items():
@@ -74,6 +76,19 @@ def _write_warnings(terminal: pytest.TerminalReporter, run: Run) -> None:
         terminal.line(f"  in {_names(results, limit=20)}")
 
 
+def _write_reruns(terminal: pytest.TerminalReporter, run: Run) -> None:
+    """Every failure, but one test for each cause that broke several."""
+    failed = [result for result in run.probes if result.verdict == "failed"]
+    results = [*failed, *(results[0] for results in causes(run, "broken").values())]
+    commands = [result.rerun for result in results if result.rerun][:_COMMANDS_SHOWN]
+    if commands:
+        terminal.section("to run one again")
+        for command in commands:
+            terminal.line(for_terminal(command))
+        if more := sum(bool(result.rerun) for result in run.probes) - len(commands):
+            terminal.line(f"results.json and the Allure report have the commands of {more} more.")
+
+
 def _names(results: list[Result], limit: int = _NAMES_SHOWN) -> str:
     more = f" and {len(results) - limit} more" if len(results) > limit else ""
-    return for_terminal(", ".join(result.id for result in results[:limit]) + more)
+    return for_terminal(", ".join(map(name_of, results[:limit])) + more)

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from chatproof.model.result import Result, Run
-from chatproof.reports.allure_results import TEST_LABEL, milliseconds
+from chatproof.reports.allure_files import TEST_LABEL, label_of
+from chatproof.reports.allure_results import milliseconds
 from chatproof.reports.safe_text import visible
 
 
@@ -51,16 +52,12 @@ def write_allure3_history(results: Path, runs: list[Run], target: Path) -> None:
 
 def _tests(results: Path) -> dict[str, dict[str, Any]]:
     tests = (json.loads(path.read_text(encoding="utf-8")) for path in results.glob("*-result.json"))
-    return {name: test for test in tests if (name := _label(test, TEST_LABEL))}
-
-
-def _label(test: dict[str, Any], name: str) -> str | None:
-    return next((label.get("value") for label in test.get("labels", []) if label["name"] == name), None)
+    return {name: test for test in tests if (name := label_of(test, TEST_LABEL))}
 
 
 def _allure3_id(test: dict[str, Any]) -> str:
     """Allure 3 ignores the historyId in a result, and derives this one."""
-    chosen = _label(test, "as_id")
+    chosen = label_of(test, "as_id")
     shown = sorted((one["name"], one["value"]) for one in test.get("parameters", []) if not one.get("excluded"))
     parameters = ",".join(f"{name}:{value}" for name, value in shown)
     return f"{_md5(f'ALLURE_ID={chosen}' if chosen else test['testCaseId'])}.{_md5(parameters)}"

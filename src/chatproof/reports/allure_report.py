@@ -9,8 +9,10 @@ import tempfile
 from pathlib import Path
 
 from chatproof.errors import BrokenError
+from chatproof.model.result import Run
+from chatproof.reports.allure_files import ATTACHMENT_NAME, ITEM_NAME
 from chatproof.reports.allure_history import write_allure2_history, write_allure3_history
-from chatproof.reports.allure_results import CATEGORIES
+from chatproof.reports.allure_results import CATEGORIES, run_descriptions
 from chatproof.reports.folder import OutputFolder
 
 ALLURE_PACKAGE = "allure@3.18.0"
@@ -26,10 +28,12 @@ def find_allure() -> list[str] | None:
 
 
 def make_report(allure: list[str], folder: OutputFolder) -> Path:
-    earlier = folder.runs_before(folder.latest_run())
-    results = folder.allure_results.absolute()
+    run = folder.latest_run()
+    earlier = folder.runs_before(run)
+    folder.check_room([folder.allure_report], [folder.allure_report.parent])
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
+        _gather(folder, run, results := scratch / "results")
         if ALLURE_PACKAGE not in allure and re.search(r"^2\.\d", _run([*allure, "--version"], scratch), re.MULTILINE):
             write_allure2_history(results, earlier)
             arguments = ["generate"]
@@ -43,9 +47,24 @@ def make_report(allure: list[str], folder: OutputFolder) -> Path:
         page = made.read_text(encoding="utf-8")
     # Allure 3 has no switch for its analytics tag.
     page = _SCRIPT.sub(lambda script: "" if _ANALYTICS.search(script[0]) else script[0], page)
-    folder.allure_report.parent.mkdir(exist_ok=True)
-    folder.allure_report.write_text(page, encoding="utf-8")
+    try:
+        folder.written.write(folder.allure_report, page.encode())
+    except OSError as error:
+        raise BrokenError(f"{folder.allure_report}: could not be written: {error.strerror}") from None
     return folder.allure_report
+
+
+def _gather(folder: OutputFolder, run: Run, target: Path) -> None:
+    """Allure reads all that a folder holds, so it gets one with the run's own files alone."""
+    target.mkdir()
+    for path in folder.own_files():
+        if ITEM_NAME.fullmatch(path.name) or ATTACHMENT_NAME.fullmatch(path.name):
+            try:
+                (target / path.name).hardlink_to(path)
+            except OSError:  # another file system
+                shutil.copyfile(path, target / path.name)
+    for name, content in run_descriptions(run).items():
+        (target / name).write_bytes(content)
 
 
 def _allure3_config() -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 import html
 import json
+import os
 import uuid
 from datetime import datetime
 from pathlib import Path
@@ -9,13 +10,13 @@ from typing import Any
 
 from allure_commons.model2 import Label, Parameter, StatusDetails, TestStepResult
 
-from chatproof.model.result import CheckResult, Result, Run, TurnResult
+from chatproof.model.result import Attempt, CheckResult, Result, Run, TurnResult
+from chatproof.reports.allure_files import TEST_LABEL, AllureFiles
+from chatproof.reports.digest import NOT_RUN, name_of, retried_title
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.transcript import transcript_html
 from chatproof.reports.turns import no_text, question_of, reason_of, timings
 
-# Ties an Allure result to the same test in earlier runs.
-TEST_LABEL = "nodeid"
 _KINDS_OF_FAILURE = {
     "Missing or unfinished reply": "outcome: (no reply|the reply is|the widget reported)",
     "Input wrongly sent or held back": "outcome: the widget (sent|did not send)",
@@ -46,44 +47,99 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
         trace = details if details is not None else test.statusDetails and test.statusDetails.trace
         test.statusDetails = StatusDetails(message=visible(result.reason), trace=visible(trace or ""))
     test.labels.append(Label(TEST_LABEL, result.test))
+    _name_the_project(test.parameters)
     if is_probe:
         test.name = result.id
         # The test only waited; the conversation took place earlier, beside others.
         test.start = milliseconds(result.started_at)
         test.stop = test.start + round(result.duration_s * 1000)
-    for attempt in result.attempts:
-        test.steps += [_turn_step(number, turn) for number, turn in enumerate(attempt.turns, 1)]
+    shown = []  # in the description, where it takes no click
+    for number, attempt in enumerate(result.attempts, 1):
+        turns = [_turn_step(number, turn) for number, turn in enumerate(attempt.turns, 1)]
+        suffix = f" (attempt {number}, retried)" if attempt.retried else ""
+        test.steps += [_retried_step(number, attempt, turns)] if attempt.retried else turns
         if attempt.turns:
-            page = transcript_html(attempt, result.warnings)
-            reporter.attach_data(uuid.uuid4(), f"<!doctype html>{page}", "Transcript", "text/html", "html", test.uuid)
-            # Also where it shows without a click.
-            test.descriptionHtml = (test.descriptionHtml or f"<p>{html.escape(test.description or '')}</p>") + page
+            page = transcript_html(attempt, [] if attempt.retried else result.warnings)
+            name = f"Transcript{suffix}"
+            reporter.attach_data(uuid.uuid4(), f"<!doctype html>{page}", name, "text/html", "html", test.uuid)
+            shown += [] if attempt.retried else [page]
         for attachment in attempt.attachments:
-            path = out_dir / attachment.path
-            reporter.attach_file(uuid.uuid4(), path, *_FILES[attachment.kind], path.suffix[1:], test.uuid)
+            path, (name, kind) = out_dir / attachment.path, _FILES[attachment.kind]
+            reporter.attach_file(uuid.uuid4(), path, name + suffix, kind, path.suffix[1:], test.uuid)
+    if result.rerun:
+        command = html.escape(visible(result.rerun)).encode("ascii", "xmlcharrefreplace").decode()
+        shown.append(f'<p>To run it again:</p><pre style="white-space: pre-wrap">{command}</pre>')
+    if shown:
+        test.descriptionHtml = (test.descriptionHtml or f"<p>{html.escape(test.description or '')}</p>") + "".join(
+            shown
+        )
     test.steps.sort(key=lambda step: step.start)
 
 
-def write_run(folder: Path, run: Run) -> None:
-    properties = [f"{key}={value}\n".replace("\\", "\\\\") for key, value in run.environment.items()]
-    (folder / "environment.properties").write_text("".join(properties), encoding="utf-8")
+def write_run(files: AllureFiles, run: Run) -> None:
+    """Complete the set: a test that was not reached, or whose process died, has no result yet."""
+    for result in run.probes:
+        if not files.has_test(result.test):
+            _write_bare_test(files, result.test, name_of(result), result.verdict, result.reason, result.started_at)
+    for test in run.not_run:
+        _write_bare_test(files, test, test.rpartition("::")[2], "skipped", NOT_RUN, run.started_at)
+    for name, content in run_descriptions(run).items():
+        # A team's own stays: `chatproof report` does not read these.
+        if not os.path.lexists(files.folder / name):
+            files.written.write(files.folder / name, content)
+
+
+def run_descriptions(run: Run) -> dict[str, bytes]:
+    """By file name."""
+    lines = [one_line(f"{key}={value}", 2000).replace("\\", "\\\\") + "\n" for key, value in run.environment.items()]
+    return {"environment.properties": "".join(lines).encode(), "categories.json": categories_json()}
+
+
+def categories_json() -> bytes:
     categories = [
         {"name": name, "matchedStatuses": [status], "messageRegex": f"{start}.*"} for name, status, start in CATEGORIES
     ]
-    (folder / "categories.json").write_text(json.dumps(categories, indent=1), encoding="utf-8")
-    for path in folder.glob("*-container.json"):
-        if _is_routine(json.loads(path.read_text(encoding="utf-8"))):
-            path.unlink()
+    return json.dumps(categories, indent=1).encode()
 
 
 def milliseconds(moment: datetime) -> int:
     return round(moment.timestamp() * 1000)
 
 
-def _is_routine(container: dict[str, Any]) -> bool:
-    """A fixture with nothing to show. Twenty of them would stand between a reviewer and the conversation."""
-    fixtures = container.get("befores", []) + container.get("afters", [])
-    return not any(fixture.get("steps") or fixture.get("attachments") for fixture in fixtures)
+def _name_the_project(parameters: list[Parameter]) -> None:
+    is_taken = any(parameter.name == "project" for parameter in parameters)
+    for parameter in parameters:
+        if parameter.name == "_chatproof_project":
+            parameter.name = "chatproof project" if is_taken else "project"
+
+
+def _write_bare_test(files: AllureFiles, test: str, name: str, status: str, reason: str, at: datetime) -> None:
+    identity = uuid.uuid5(uuid.NAMESPACE_URL, visible(test)).hex
+    item = {
+        "uuid": str(uuid.uuid4()),
+        "name": visible(name),
+        "fullName": visible(test),
+        "testCaseId": identity,
+        "historyId": identity,
+        "status": status,
+        "statusDetails": {"message": visible(reason)},
+        "start": milliseconds(at),
+        "stop": milliseconds(at),
+        "labels": [{"name": TEST_LABEL, "value": test}],
+    }
+    files.write_item("result", item)
+
+
+def _retried_step(number: int, attempt: Attempt, turns: list[TestStepResult]) -> TestStepResult:
+    start = milliseconds(attempt.started_at)
+    return TestStepResult(
+        name=f"{retried_title(number)}: {one_line(attempt.reason, 300)}",
+        status="broken",
+        statusDetails=StatusDetails(message=visible(attempt.reason)),
+        start=start,
+        stop=start + round(attempt.duration_s * 1000),
+        steps=turns,
+    )
 
 
 def _turn_step(number: int, turn: TurnResult) -> TestStepResult:

@@ -1,17 +1,18 @@
 """The output folder, which holds the latest run, and the history folder, which holds them all."""
 
-from contextlib import suppress
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from chatproof.errors import InputError
 from chatproof.model.result import Run
+from chatproof.reports.digest import is_a_part
 from chatproof.reports.junit import junit_xml
+from chatproof.reports.markdown import summary_markdown
+from chatproof.reports.recognition import read_run, recognise
 from chatproof.reports.safe_text import as_json
+from chatproof.reports.written import Written, is_plain_file, remove
 
-_ALLURE_FILES = ["*-result.json", "*-container.json", "*-attachment.*", "*-globals.json", "history/history*.json"]
 _RUNS_IN_A_REPORT = 20
 
 
@@ -29,6 +30,10 @@ class OutputFolder:
         return self.path / "junit.xml"
 
     @property
+    def summary(self) -> Path:
+        return self.path / "summary.md"
+
+    @property
     def allure_results(self) -> Path:
         return self.path / "allure-results"
 
@@ -40,6 +45,14 @@ class OutputFolder:
     def evidence(self) -> Path:
         return self.path / "test-results"
 
+    @property
+    def written(self) -> Written:
+        return Written(self.path)
+
+    @property
+    def run_files(self) -> list[Path]:
+        return [self.results, self.junit, self.summary]
+
     def create(self) -> None:
         for folder in (self.path, self.history):
             try:
@@ -49,33 +62,80 @@ class OutputFolder:
                     f"{folder}: cannot hold the results: {error.strerror}; choose another folder"
                 ) from None
 
+    def own_files(self) -> set[Path]:
+        files = self.written.files()
+        # Results that are not on record come from an earlier chatproof, or were copied here.
+        return files if self.results in files else files | recognise(self.path, files)
+
+    def check_room(self, files: list[Path], folders: list[Path]) -> None:
+        """Raises InputError if something that chatproof did not write stands where one of these must go."""
+        taken = [path for path in files if os.path.lexists(path)]
+        own = self.written.among(taken)
+        own = own if own.issuperset(taken) else self.own_files()
+        no_folders = [path for path in folders if os.path.lexists(path) and not path.is_dir()]
+        if in_the_way := [path for path in taken if path not in own] + no_folders:
+            raise InputError(*map(_in_the_way, in_the_way))
+
     def clear(self) -> None:
         """Remove the last run's results, so that none can pass for this run's. Other files stay."""
-        allure_files = [path for pattern in _ALLURE_FILES for path in self.allure_results.glob(pattern)]
-        for path in [self.results, self.junit, self.allure_report, *allure_files]:
-            path.unlink(missing_ok=True)
+        files = self.own_files()
+        try:
+            # results.json goes last: where there is no record, it vouches for the others.
+            remove(files - {self.results})
+            remove(files & {self.results})
+            self.written.forget()
+        except OSError as error:
+            raise InputError(
+                f"{error.filename}: an earlier run's file cannot be removed: {error.strerror}; "
+                "remove it, or choose another folder with --out"
+            ) from None
 
-    def save(self, run: Run) -> None:
-        text = as_json(run.model_dump(mode="json"), indent=1) + "\n"
-        for path in (self.results, self.history / f"{run.started_at:%Y-%m-%dT%H-%M-%S.%f}.json"):
-            path.write_text(text, encoding="utf-8")
-        self.junit.write_bytes(junit_xml(run))
+    def save(self, run: Run, *, in_history: bool = True) -> None:
+        """Writes all that it can, and then raises InputError for the rest."""
+        text = (as_json(run.model_dump(mode="json"), indent=1) + "\n").encode()
+        contents = {self.results: text, self.junit: junit_xml(run), self.summary: summary_markdown(run).encode()}
+        copy = self._place_in_history(run)
+        own = self.written.among(self.run_files) | ({copy} if is_plain_file(copy) and read_run(copy) else set())
+        problems = []
+        for path, content in [*([(copy, text)] if in_history else []), *contents.items()]:
+            try:
+                if os.path.lexists(path) and path not in own:
+                    problems.append(_in_the_way(path))
+                else:
+                    (self.written.write_for_good if path == copy else self.written.write)(path, content)
+            except OSError as error:
+                problems.append(f"{path}: could not be written: {error.strerror}")
+        if problems:
+            raise InputError(*problems)
 
     def latest_run(self) -> Run:
-        try:
-            return Run.model_validate_json(self.results.read_bytes())
-        except OSError:
-            raise InputError(f"{self.results}: there is no run to report on; start one with `chatproof run`") from None
-        except ValidationError:
-            raise InputError(f"{self.results}: damaged, or written by a newer chatproof; run the suite again") from None
+        if not os.path.lexists(self.results):
+            raise InputError(f"{self.results}: there is no run to report on; start one with `chatproof run`")
+        if not (run := read_run(self.results)):
+            raise InputError(
+                f"{self.results}: damaged, or written by another tool or a newer chatproof; run the suite again"
+            )
+        return run
 
     def runs_before(self, latest: Run) -> list[Run]:
-        """The newest first. A file that is no run is left out: the report is still worth having."""
+        """The newest first. A file that is no whole run is left out: the report is still worth having."""
         runs: list[Run] = []
         for path in sorted(self.history.glob("*.json"), reverse=True):
-            with suppress(OSError, ValidationError):
-                if (run := Run.model_validate_json(path.read_bytes())).started_at < latest.started_at:
-                    runs.append(run)
+            if (run := read_run(path)) and not is_a_part(run) and run.started_at < latest.started_at:
+                runs.append(run)
             if len(runs) == _RUNS_IN_A_REPORT:
                 break
         return runs
+
+    def _place_in_history(self, run: Run) -> Path:
+        name = f"{run.started_at:%Y-%m-%dT%H-%M-%S.%f}"
+        if run.shard and is_a_part(run):  # out of the trend's way
+            return self.history / "shards" / f"{name}-{run.shard.number}-of-{run.shard.total}.json"
+        return self.history / f"{name}.json"
+
+
+def _in_the_way(path: Path) -> str:
+    return (
+        f"{path}: chatproof needs this name, and did not write what is there; "
+        "move it, or choose another folder with --out"
+    )

@@ -2,7 +2,8 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from chatproof.model.result import Result, Run
+from chatproof.model.result import Attempt, Result, Run
+from chatproof.reports.digest import NOT_RUN, retried_title
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.terminal import conversation_text
 
@@ -25,7 +26,7 @@ def junit_xml(run: Run) -> bytes:
     for result in run.probes:
         _describe(_case(suite, result.test, result.duration_s), result)
     for test in run.not_run:
-        SubElement(_case(suite, test, 0), "skipped", message="the run stopped before this test")
+        SubElement(_case(suite, test, 0), "skipped", message=NOT_RUN)
     indent(root)
     xml: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
     return xml
@@ -38,8 +39,22 @@ def _case(suite: Element, test: str, duration_s: float) -> Element:
 
 
 def _describe(case: Element, result: Result) -> None:
+    if result.project:
+        SubElement(SubElement(case, "properties"), "property", name="project", value=visible(result.project))
     if result.verdict in _ELEMENTS:
         SubElement(case, _ELEMENTS[result.verdict], message=one_line(result.reason, 300)).text = visible(result.reason)
-    if conversations := [conversation_text(attempt) for attempt in result.attempts if attempt.turns]:
+    is_retried = any(attempt.retried for attempt in result.attempts)
+    texts = [_attempt_text(number, one, is_retried) for number, one in enumerate(result.attempts, 1)]
+    if output := "\n\n".join(filter(None, texts)):
         # Jenkins and GitLab would attach any file that a reply names in this form.
-        SubElement(case, "system-out").text = "\n\n".join(conversations).replace("[[ATTACHMENT|", "[[ATTACHMENT\\x7c")
+        SubElement(case, "system-out").text = output.replace("[[ATTACHMENT|", "[[ATTACHMENT\\x7c")
+
+
+def _attempt_text(number: int, attempt: Attempt, is_one_of_several: bool) -> str:
+    lines = [conversation_text(attempt)]
+    if attempt.retried:
+        files = [f"{file.kind}: {visible(file.path)}" for file in attempt.attachments]
+        lines = [f"{retried_title(number)}: {one_line(attempt.reason, 900)}", *lines, *files]
+    elif is_one_of_several:
+        lines.insert(0, f"Attempt {number}, which decides:")
+    return "\n".join(filter(None, lines))

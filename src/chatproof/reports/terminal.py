@@ -1,9 +1,7 @@
 """A conversation as text, in colour where the terminal has it."""
 
 import io
-
-from rich.console import Console
-from rich.text import Text
+from collections.abc import Iterator
 
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.reports.safe_text import for_terminal
@@ -12,31 +10,56 @@ from chatproof.reports.turns import SIGNS, highlighted, no_text, question_of, re
 _STYLES = {"wanted": "bold green", "forbidden": "bold red", "passed": "green", "failed": "red", "broken": "yellow"}
 _MARGIN = 11
 
+# A label, and stretches of text with their styles.
+_Row = tuple[str, list[tuple[str, str]]]
+
 
 def conversation_text(attempt: Attempt, *, colour: bool = False, width: int | None = None) -> str:
     """Without a width, no line is wrapped."""
+    turns = [_rows(turn, colour) for turn in attempt.turns]
+    if colour or width:
+        return _drawn(turns, colour, width)
+    return "\n\n".join("\n".join(_plain_lines(rows)) for rows in turns)
+
+
+def _plain_lines(rows: list[_Row]) -> Iterator[str]:
+    for label, stretches in rows:
+        for index, line in enumerate("".join(text for text, _ in stretches).split("\n")):
+            yield _margin(label, index) + line.rstrip()
+
+
+def _drawn(turns: list[list[_Row]], colour: bool, width: int | None) -> str:
+    # Here, as it is slow to load and a run that passes does without.
+    from rich.console import Console
+    from rich.text import Text
+
     output = io.StringIO()
     console = Console(file=output, force_terminal=colour, color_system="standard" if colour else None, no_color=False)
-    for number, turn in enumerate(attempt.turns):
+    for number, rows in enumerate(turns):
         console.line(1 if number else 0)
-        for label, text in _rows(turn):
+        for label, stretches in rows:
+            text = Text.assemble(*stretches)
             lines = text.wrap(console, max(width - _MARGIN, 20)) if width else text.split(allow_blank=True)
             for index, line in enumerate(lines):
                 line.rstrip()
-                # The bar on every line keeps a reply from posing as the report's own output.
-                console.print(Text.assemble((f"{'' if index else label:>8} │ ", "dim"), line), soft_wrap=True)
+                console.print(Text.assemble((_margin(label, index), "dim"), line), soft_wrap=True)
     return output.getvalue().rstrip("\n")
 
 
-def _rows(turn: TurnResult) -> list[tuple[str, Text]]:
-    reply = turn.reply
-    text = Text.assemble(*((for_terminal(part), _STYLES.get(kind or "", "")) for part, kind in highlighted(turn)))
-    if text.plain != (whole := for_terminal(reply.text)):  # a highlight split something that must be spelt out
-        text = Text(whole)
-    rows = [("Question", Text(for_terminal(question_of(reply)))), ("Reply", text or Text(no_text(reply), "dim"))]
+def _margin(label: str, line: int) -> str:
+    # The bar on every line keeps a reply from posing as the report's own output.
+    return f"{'' if line else label:>8} │ "
+
+
+def _rows(turn: TurnResult, colour: bool) -> list[_Row]:
+    reply, whole = turn.reply, for_terminal(turn.reply.text)
+    text = [(for_terminal(part), _STYLES.get(kind or "", "")) for part, kind in highlighted(turn)] if colour else []
+    if "".join(part for part, _ in text) != whole:  # no colour, or a highlight split something that must be spelt out
+        text = [(whole, "")]
+    rows = [("Question", [(for_terminal(question_of(reply)), "")]), ("Reply", text or [(no_text(reply), "dim")])]
     if timing := timings(reply):
-        rows.append(("", Text(timing, "dim")))
+        rows.append(("", [(timing, "dim")]))
     for index, check in enumerate(turn.checks):
         line = for_terminal(f"{SIGNS[check.verdict]} {check.name}: {reason_of(check)}")
-        rows.append(("" if index else "Checks", Text.assemble((line, _STYLES[check.verdict]))))
+        rows.append(("" if index else "Checks", [(line, _STYLES[check.verdict])]))
     return rows

@@ -1,6 +1,7 @@
 """A conversation drawn as a chat. No script, link or image: some report viewers would run or load them."""
 
 import html
+from functools import cache
 from importlib.resources import files
 
 from chatproof.model.result import Attempt, CheckResult, TurnResult
@@ -10,10 +11,14 @@ from chatproof.reports.turns import SIGNS, highlighted, no_text, question_of, re
 
 def transcript_html(attempt: Attempt, warnings: list[str]) -> str:
     """A fragment that can stand in another page: its styles reach nothing outside it."""
-    style = (files(__package__) / "transcript.css").read_text(encoding="utf-8")
     notices = [*filter(None, [attempt.error]), *(f"Warning: {warning}" for warning in warnings)]
     body = [*map(_turn, attempt.turns), *(f'<p class="broken">{_text(notice)}</p>' for notice in notices)]
-    return f'<div class="transcript"><style>{style}</style>{"".join(body)}</div>'
+    return f'<div class="transcript"><style>{_style()}</style>{"".join(body)}</div>'
+
+
+@cache
+def _style() -> str:
+    return (files(__package__) / "transcript.css").read_text(encoding="utf-8")
 
 
 def _turn(turn: TurnResult) -> str:

@@ -34,8 +34,10 @@ def timings(reply: Reply) -> str:
 def highlighted(turn: TurnResult) -> list[tuple[str, str | None]]:
     """The reply's text in stretches, each with its kind of highlight. Where two overlap, forbidden shows."""
     text = turn.reply.text
-    kinds: list[str | None] = [None] * len(text)
     highlights = [highlight for check in turn.checks for highlight in check.highlights]
+    if not highlights:
+        return [(text, None)] if text else []
+    kinds: list[str | None] = [None] * len(text)
     for highlight in sorted(highlights, key=lambda highlight: highlight.kind == "forbidden"):
         for index in range(len(text))[highlight.start : highlight.end]:
             kinds[index] = highlight.kind

@@ -1,0 +1,107 @@
+"""Write the files of an Allure result set. In a run, this takes the place of allure-pytest's own logger."""
+
+import json
+import re
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from allure_commons import hookimpl
+from attr import asdict
+
+from chatproof.reports.written import Written, is_plain_file
+
+# Ties an Allure result to its Result, and to the same test in earlier runs.
+TEST_LABEL = "nodeid"
+ITEM_NAME = re.compile(r".+-(?P<kind>result|container|globals)\.json")
+ATTACHMENT_NAME = re.compile(r".+-attachment\..+")
+
+
+class AllureFiles:
+    def __init__(self, folder: Path, written: Written, run_name: str) -> None:
+        self.folder = folder
+        self.written = written
+        self.is_in_a_suites_test = False
+        self._run_name = run_name
+
+    def has_test(self, test: str) -> bool:
+        return self._result_path(test).exists()
+
+    def write_item(self, kind: str, item: dict[str, Any]) -> None:
+        test = label_of(item, TEST_LABEL) if kind == "result" else None
+        path = self._result_path(test) if test else self.folder / f"{uuid.uuid4()}-{kind}.json"
+        self._write(path, json.dumps(item).encode())
+
+    @hookimpl  # type: ignore[untyped-decorator]
+    def report_result(self, result: Any) -> None:
+        item = _as_data(result)
+        # One without its label was interrupted, and still has the status of its set-up: passed.
+        if label_of(item, TEST_LABEL) or not self.is_in_a_suites_test:
+            self.write_item("result", item)
+
+    @hookimpl  # type: ignore[untyped-decorator]
+    def report_container(self, container: Any) -> None:
+        # Twenty fixtures with nothing to show would stand between a reviewer and the conversation.
+        if any(fixture.steps or fixture.attachments for fixture in (*container.befores, *container.afters)):
+            self.write_item("container", _as_data(container))
+
+    @hookimpl  # type: ignore[untyped-decorator]
+    def report_globals(self, globals_item: Any) -> None:
+        self.write_item("globals", _as_data(globals_item))
+
+    @hookimpl  # type: ignore[untyped-decorator]
+    def report_attached_file(self, source: str | Path, file_name: str) -> None:
+        draft = self.written.reserve(self.folder / file_name)
+        shutil.copyfile(source, draft)
+        draft.replace(self.folder / file_name)
+
+    @hookimpl  # type: ignore[untyped-decorator]
+    def report_attached_data(self, body: str | bytes, file_name: str) -> None:
+        self._write(self.folder / file_name, body.encode(errors="backslashreplace") if isinstance(body, str) else body)
+
+    def _result_path(self, test: str) -> Path:
+        """The same in every process of a run, so that a test has one result."""
+        name = json.dumps([self._run_name, test])
+        return self.folder / f"{uuid.uuid5(uuid.NAMESPACE_URL, name)}-result.json"
+
+    def _write(self, path: Path, content: bytes) -> None:
+        draft = self.written.reserve(path)
+        draft.write_bytes(content)
+        draft.replace(path)
+
+
+def foreign_results(folder: Path, own: set[Path]) -> str | None:
+    """A warning, if there are any."""
+    if not (count := sum(path not in own for path in folder.glob("*-result.json"))):
+        return None
+    return (
+        f"{folder} holds {count} Allure result{'s' * (count > 1)} that this run did not write. "
+        "`chatproof report` leaves them out; another tool that reads the folder would not."
+    )
+
+
+def read_item(path: Path) -> dict[str, Any] | None:
+    with suppress(OSError, ValueError, RecursionError):
+        if is_plain_file(path) and isinstance(item := json.loads(path.read_bytes()), dict):
+            return item
+    return None
+
+
+def label_of(test: dict[str, Any], name: str) -> str | None:
+    return next((label.get("value") for label in test.get("labels", []) if label["name"] == name), None)
+
+
+def attachment_holders(item: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The item, its steps and its fixtures, where they have attachments."""
+    if "attachments" in item:
+        yield item
+    for key in ("steps", "befores", "afters"):
+        for part in item.get(key, []):
+            yield from attachment_holders(part)
+
+
+def _as_data(item: Any) -> dict[str, Any]:
+    return asdict(item, filter=lambda _, value: bool(value) or value is False)

@@ -1,0 +1,58 @@
+"""What every summary says of a run."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from chatproof.model.result import Attempt, Result, Run
+
+# The key in Run.environment that says why a run is not to be trusted, where its tests do not show that.
+INCOMPLETE = "Incomplete"
+NOT_RUN = "the run stopped before this test"
+
+Standing = Literal["passed", "failed", "broken", "incomplete", "untested"]
+
+
+def standing(run: Run) -> Standing:
+    if run.count("failed"):
+        return "failed"
+    if run.count("broken"):
+        return "broken"
+    if run.not_run or INCOMPLETE in run.environment:
+        return "incomplete"
+    return "passed" if run.count("passed") else "untested"
+
+
+def is_a_part(run: Run) -> bool:
+    return run.shard is not None and run.shard.total > 1
+
+
+def counts(run: Run) -> str:
+    numbers = {verdict: run.count(verdict) for verdict in ("failed", "broken", "passed", "skipped")}
+    parts = [f"{number} {word}" for word, number in (numbers | {"not run": len(run.not_run)}).items() if number]
+    return ", ".join(parts) or "no tests"
+
+
+def name_of(result: Result) -> str:
+    # A test written by hand has its project in its id.
+    return f"{result.id} [{result.project}]" if result.project and result.id != result.test else result.id
+
+
+def grouped(results: Iterable[Result], keys: Callable[[Result], Iterable[str]]) -> dict[str, list[Result]]:
+    groups: dict[str, list[Result]] = defaultdict(list)
+    for result in results:
+        for key in dict.fromkeys(keys(result)):
+            groups[key].append(result)
+    return groups
+
+
+def causes(run: Run, verdict: str) -> dict[str, list[Result]]:
+    return grouped((result for result in run.probes if result.verdict == verdict), lambda result: [result.reason])
+
+
+def deciding(result: Result) -> list[Attempt]:
+    return [attempt for attempt in result.attempts if not attempt.retried]
+
+
+def retried_title(number: int) -> str:
+    return f"Attempt {number}, which broke and was retried"

@@ -1,0 +1,56 @@
+"""One command at a time in an output folder. The system frees the lock of a process that is killed."""
+
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from chatproof.errors import InputError
+from chatproof.model.result import now
+from chatproof.reports.safe_text import one_line
+from chatproof.reports.written import STATE_FOLDER
+
+
+class InUseError(InputError):
+    pass
+
+
+def has_lock(out: Path) -> bool:
+    return os.path.lexists(out / STATE_FOLDER / "lock")
+
+
+@contextmanager
+def locked(out: Path, holder: str) -> Iterator[None]:
+    """`holder` is what another command is told of this one: "a run", say."""
+    state = out / STATE_FOLDER
+    lock, note = FileLock(state / "lock", blocking=False), state / "holder"
+    try:
+        if link := next(filter(Path.is_symlink, [state, state / "lock", note, state / "written"]), None):
+            raise InputError(f"{link}: a link stands where chatproof keeps its own records; remove the link")
+        state.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise InUseError(
+            f"{out}: in use by {_holder(note)}; wait for it to end, or choose another folder with --out"
+        ) from None
+    except OSError as error:
+        raise InputError(f"{out}: cannot hold the results: {error.strerror}; choose another folder") from None
+    try:
+        with suppress(OSError):
+            since = f"{now():%Y-%m-%d %H:%M:%S} UTC"
+            note.write_text(f"{holder} (process {os.getpid()} on {socket.gethostname()}, since {since})", "utf-8")
+        yield
+    finally:
+        with suppress(OSError):
+            note.unlink()
+        lock.release()
+
+
+def _holder(note: Path) -> str:
+    with suppress(OSError):
+        if text := one_line(note.read_text("utf-8", "replace"), 200):
+            return text
+    return "another chatproof command"

@@ -1,0 +1,130 @@
+"""The record of which files chatproof wrote, and so may remove.
+
+Each is noted before it is written, so that a killed run leaves none unaccounted for. A file with a fixed name is ours
+only while it has the content that was noted. Any other has a random part in its path, which no one else would choose.
+"""
+
+import hashlib
+import json
+import os
+import re
+import uuid
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from chatproof.model.result import now
+
+STATE_FOLDER = "chatproof-state"
+RANDOM_NAME = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}-.+")
+EVIDENCE_NAME = re.compile(r"(screenshot|test-(failed|finished)-\d+)\.png|trace(-\d+)?\.zip|video(-\d+)?\.webm")
+_RUN_NAME = re.compile(r"run-\d{8}-\d{6}-[0-9a-f]{6}")
+_BY_NAME, _OPEN, _CLOSED = "name", "open", "closed"
+
+
+def new_run_name() -> str:
+    return f"run-{now():%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:6]}"
+
+
+def is_plain_file(path: Path) -> bool:
+    """chatproof makes no links, so a link is never its own."""
+    return os.path.isfile(path) and not os.path.islink(path)  # noqa: PTH113, PTH114 (these never raise)
+
+
+@dataclass(frozen=True)
+class Written:
+    out: Path
+
+    @property
+    def _file(self) -> Path:
+        return self.out / STATE_FOLDER / "written"
+
+    def write(self, path: Path, content: bytes) -> None:
+        """A file with a fixed name."""
+        self._note(path, hashlib.sha256(content).hexdigest())
+        self.write_for_good(path, content)
+
+    def write_for_good(self, path: Path, content: bytes) -> None:
+        """Whole or not at all. No later run removes it."""
+        draft = self.reserve(path.with_name(f"{uuid.uuid4()}-draft"))
+        draft.write_bytes(content)
+        draft.replace(path)
+
+    def reserve(self, path: Path) -> Path:
+        """For a file with a random name. Returns where to write it, before it is renamed to `path`."""
+        self._note(path, _BY_NAME)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return _draft_of(path)
+
+    def open_evidence(self, folder: Path) -> None:
+        """Playwright writes into this folder of one run, and tells us only afterwards."""
+        self._note(folder, _OPEN)
+
+    def close_evidence(self, folder: Path) -> None:
+        """Whatever comes into it from now on is someone else's."""
+        for path in _evidence_in(folder):
+            self._note(path, _BY_NAME)
+        self._note(folder, _CLOSED)
+
+    def files(self) -> set[Path]:
+        """Those that are still there, and still ours."""
+        return {file for path, proofs in self._read().items() for file in _proven(path, proofs)}
+
+    def among(self, paths: list[Path]) -> set[Path]:
+        noted = self._read()
+        return {file for path in paths for file in _proven(path, noted.get(path, set()))}
+
+    def forget(self) -> None:
+        self._file.unlink(missing_ok=True)
+
+    def _note(self, path: Path, proof: str) -> None:
+        # Relative, as the folder may be moved to another machine.
+        name = path.relative_to(self.out) if path.is_relative_to(self.out) else path.absolute()
+        self._file.parent.mkdir(parents=True, exist_ok=True)
+        # One write, as xdist's workers share the file. The line break comes first, to end a line that a kill cut.
+        with self._file.open("ab", buffering=0) as file:
+            file.write(f"\n{json.dumps([name.as_posix(), proof])}".encode())
+
+    def _read(self) -> dict[Path, set[str]]:
+        noted: dict[Path, set[str]] = defaultdict(set)
+        for line in self._file.read_bytes().splitlines() if is_plain_file(self._file) else []:
+            with suppress(ValueError, TypeError):
+                name, proof = json.loads(line)
+                noted[self.out / name].add(proof)
+        return noted
+
+
+def remove(files: set[Path]) -> None:
+    """And the folders of evidence that they leave empty."""
+    for path in files:
+        path.unlink(missing_ok=True)
+    tests = {path.parent for path in files if EVIDENCE_NAME.fullmatch(path.name)}
+    for folder in [*tests, *{test.parent for test in tests if _RUN_NAME.fullmatch(test.parent.name)}]:
+        with suppress(OSError):
+            folder.rmdir()
+
+
+def _proven(path: Path, proofs: set[str]) -> Iterator[Path]:
+    """The record may have come with a download, so a line of it is not enough to condemn a file."""
+    if _OPEN in proofs:
+        if _CLOSED not in proofs and _RUN_NAME.fullmatch(path.name):
+            yield from _evidence_in(path)
+    elif _BY_NAME in proofs:
+        is_evidence = EVIDENCE_NAME.fullmatch(path.name) and _RUN_NAME.fullmatch(path.parent.parent.name)
+        if is_evidence or RANDOM_NAME.fullmatch(path.name):
+            yield from filter(is_plain_file, [path, _draft_of(path)])
+    elif proofs and is_plain_file(path):
+        with path.open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() in proofs:
+                yield path
+
+
+def _evidence_in(folder: Path) -> list[Path]:
+    found = (path for path in folder.glob("*/*") if EVIDENCE_NAME.fullmatch(path.name))
+    return [path for path in found if is_plain_file(path) and not path.parent.is_symlink()]
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.tmp")

@@ -1,0 +1,53 @@
+"""Runs and output folders, made without a browser."""
+
+import json
+import uuid
+
+from chatproof.model.reply import Reply
+from chatproof.model.result import Attempt, CheckResult, Result, Run, Shard, TurnResult, now
+from chatproof.reports.allure_files import AllureFiles
+from chatproof.reports.allure_results import write_run
+from chatproof.reports.folder import OutputFolder
+from chatproof.reports.written import new_run_name
+
+
+def attempt(verdict="passed", question="Why?", reply="Because.", reason="it is so", **keys):
+    said = Reply(question=question, sent=question, text=reply, outcome="answered")
+    return Attempt(
+        turns=[TurnResult(reply=said, checks=[CheckResult(name="c", verdict=verdict, reason=reason)])], **keys
+    )
+
+
+def result(name, verdict="passed", **keys):
+    return Result(id=name, verdict=verdict, test=f"t.py::t[{name}]", started_at=now(), duration_s=1, **keys)
+
+
+def shard(number, total, *results, selection="same", **keys):
+    return Run(shard=Shard(number=number, total=total, selection=selection), probes=list(results), **keys)
+
+
+def saved(path, run):
+    folder = OutputFolder(path, path / "history")
+    folder.create()
+    folder.save(run)
+    write_run(AllureFiles(folder.allure_results, folder.written, new_run_name()), run)
+    return folder
+
+
+def plant(path, text="theirs"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def plant_allure_result(out):
+    test = {"uuid": "1", "name": "theirs", "status": "passed", "labels": [{"name": "nodeid", "value": "theirs"}]}
+    return plant(out / f"allure-results/{uuid.uuid4()}-result.json", json.dumps(test))
+
+
+def allure_tests_in(out):
+    return [json.loads(path.read_bytes()) for path in out.glob("allure-results/*-result.json")]
+
+
+def files_in(path):
+    return {file: file.read_bytes() for file in path.rglob("*") if file.is_file()}

@@ -1,0 +1,126 @@
+"""`chatproof report DIR...`"""
+
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from chatproof.cli.report import write_report
+from chatproof.errors import InputError
+from chatproof.model.result import Attachment, Run
+from chatproof.reports.folder import OutputFolder
+from chatproof.reports.lock import locked
+from tests.reports.samples import allure_tests_in, attempt, files_in, plant, plant_allure_result, result, saved, shard
+
+A, B = result("a"), result("b")
+
+
+@pytest.fixture(autouse=True)
+def out(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", "")  # no Allure
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "job.md"))
+    return OutputFolder(tmp_path / "reports", tmp_path / "reports/history")
+
+
+def merge(*runs):
+    for number, run in enumerate(runs):
+        saved(Path(f"artifacts/{number}/reports").absolute(), run)
+    return write_report([Path("artifacts")], None)
+
+
+@pytest.mark.parametrize(
+    ("runs", "status", "headline"),
+    [
+        ([shard(1, 3, A), shard(2, 3, B), shard(3, 3)], 0, "passed"),
+        ([shard(1, 2, A), shard(2, 2, result("b", "failed"))], 1, "failed"),
+        ([shard(1, 2, A), shard(2, 2, result("b", "broken"))], 3, "broken"),
+        ([shard(1, 2, A), shard(2, 2, B, not_run=["t.py::c"])], 3, "incomplete"),
+        ([shard(1, 2, A), shard(2, 2, B, environment={"Incomplete": "it was interrupted"})], 3, "incomplete"),
+        ([shard(1, 2, result("a", "skipped")), shard(2, 2)], 2, "the bot was not tested"),
+    ],
+)
+def test_the_status_is_that_of_the_whole_run(out, runs, status, headline):
+    assert merge(*runs) == status
+    assert f"chatproof: {headline}" in out.summary.read_text(encoding="utf-8").partition("\n")[0]
+    assert out.summary.read_bytes() in Path("job.md").read_bytes()
+
+
+def test_a_missing_shard_is_red_in_every_report_and_stays_out_of_the_history(out, capsys):
+    plant(Path("artifacts/cut/results.json"), '{"format": 1, "pro')
+
+    assert merge(shard(1, 3, A), shard(3, 3, B)) == 3
+
+    assert "shard 2/3 are missing" in capsys.readouterr().err
+    assert "shard 2/3 are missing" in out.summary.read_text(encoding="utf-8")
+    assert ElementTree.parse(out.junit).find("testsuite").get("errors") == "1"
+    assert sorted(test["status"] for test in allure_tests_in(out.path)) == ["broken", "passed", "passed"]
+    assert not files_in(out.history)
+
+
+@pytest.mark.parametrize(
+    ("runs", "message"),
+    [
+        ([shard(1, 2, A), shard(1, 2, A)], "shard 1/2 is given twice"),
+        ([shard(1, 2, A), shard(2, 3, B)], "is shard 2/3, but .* is one of 2"),
+        ([shard(1, 2, A), shard(2, 2, B, selection="other")], "another selection"),
+        ([shard(1, 2, A), shard(2, 2, A)], r"t\[a\] is in .* too"),
+        ([Run(probes=[A])], "no results of a shard"),
+        ([], "no results of a shard"),
+    ],
+)
+def test_shards_that_do_not_fit_leave_no_earlier_run_to_pass_for_theirs(out, runs, message):
+    saved(out.path, Run(probes=[A]))
+
+    with pytest.raises(InputError, match=message):
+        merge(*runs)
+
+    assert not [path for path in out.run_files if path.exists()]
+
+
+@pytest.mark.parametrize("run", [shard(1, 2, A), Run(probes=[A])])
+def test_a_run_that_is_named_is_not_replaced(out, run):
+    saved(out.path, run)
+
+    with pytest.raises(InputError, match="--out"):
+        write_report([out.path], None)
+
+    assert out.latest_run() == run
+
+
+def test_shards_below_the_output_folder_count_once_in_a_history_that_they_share(out):
+    for run in (shard(1, 2, A), shard(2, 2, B)):
+        OutputFolder(out.path / str(run.shard.number), out.history).save(run)
+
+    assert [write_report([out.path], None) for _ in range(2)] == [0, 0]
+
+    assert [[one.id for one in run.probes] for run in out.runs_before(Run())] == [["a", "b"]]
+    assert len(allure_tests_in(out.path)) == 2
+
+
+def test_a_merge_waits_for_no_run(out):
+    with locked(out.path, "another run"), pytest.raises(InputError, match="in use by another run"):
+        merge(shard(1, 1, A))
+
+
+def test_nothing_is_taken_from_outside_a_shard_nor_of_another_tool(out, tmp_path):
+    private = plant(tmp_path / "private/a/screenshot.png", "private")
+    paths = ["../private/a/screenshot.png", str(private), "link/screenshot.png", "screenshot.png", "a/trace.zip"]
+    evidence = [Attachment(kind="screenshot", path=path) for path in paths]
+    part = saved(tmp_path / "part", shard(1, 1, result("a", attempts=[attempt(attachments=evidence)])))
+    plant(part.path / "a/trace.zip", "evidence")
+    (part.path / "link").symlink_to(private.parent)
+    (part.path / "screenshot.png").symlink_to(private)
+    (test,) = part.allure_results.glob("*-result.json")
+    step = {"attachments": [{"name": "x", "source": "../../private/a/screenshot.png"}]}
+    test.write_text(json.dumps(json.loads(test.read_bytes()) | {"steps": [step]}))
+    plant_allure_result(part.path)
+
+    write_report([part.path], None)
+
+    (merged,) = out.latest_run().probes
+    assert [(out.path / file.path).read_text() for file in merged.attempts[0].attachments] == ["evidence"]
+    assert "left out" in merged.warnings[0]
+    assert [test["steps"] for test in allure_tests_in(out.path)] == [[{"attachments": []}]]
+    assert b"private" not in files_in(out.path).values()
