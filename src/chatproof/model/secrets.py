@@ -2,6 +2,7 @@
 
 import re
 import time
+from bisect import bisect_left
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -33,6 +34,11 @@ class Secrets:
         self._last_seen: OrderedDict[str, float] = OrderedDict()
         self._characters_seen = 0
         _IN_USE.add(self)
+
+    @property
+    def lasting(self) -> list[str]:
+        """For another process of the run, which did not see what was typed at the log-in."""
+        return list(self._lasting)
 
     def add(self, *values: str) -> None:
         """Secrets for the whole run, however short."""
@@ -71,8 +77,8 @@ class Secrets:
         """In order, and apart. Where `sparing` matches, a short secret is taken for a chance likeness."""
         short = [span for span in self._short.find(text) if not text.startswith(REDACTED, max(span[0] - 1, 0))]
         if short and sparing:
-            spared = [match.span() for match in sparing.finditer(text)]
-            short = [span for span in short if not any(start <= span[0] and span[1] <= end for start, end in spared)]
+            spared = [(0, 0), *(match.span() for match in sparing.finditer(text))]
+            short = [(start, end) for start, end in short if end > spared[bisect_left(spared, (start + 1, 0)) - 1][1]]
         merged: list[Span] = []
         for start, end in sorted([*short, *self._long.find(text)]):
             if merged and start <= merged[-1][1]:
