@@ -13,6 +13,7 @@ import shutil
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -35,10 +36,12 @@ def main(arguments: list[str]) -> int:
         print(__doc__)
         return 0 if arguments[:1] in (["-h"], ["--help"]) else 2
     install_packages()
+    if arguments[0] == "test":
+        return test()
     install_browser()
-    if arguments[0] == "compat":
-        return run(PYTHON, "-m", "pytest", "tests/compat", *arguments[1:])
-    return demo(arguments[1:]) if arguments[0] == "demo" else test()
+    return (
+        demo(arguments[1:]) if arguments[0] == "demo" else run(PYTHON, "-m", "pytest", "tests/compat", *arguments[1:])
+    )
 
 
 def demo(arguments: list[str]) -> int:
@@ -53,18 +56,24 @@ def test() -> int:
     if not npx:
         print("Node.js is not installed, so the JavaScript and the Allure report are not checked.")
     script_checks: list[list[str | Path]] = [[npx, "--yes", *check] for check in SCRIPT_CHECKS] if npx else []
-    steps: list[list[str | Path]] = [
+    checks: list[list[str | Path]] = [
         [PYTHON, "-m", "ruff", "check", "."],
         [PYTHON, "-m", "ruff", "format", "--check", "."],
         [PYTHON, "-m", "mypy"],
         [PROGRAMS / "lint-imports"],
         *script_checks,
+    ]
+    tests: list[list[str | Path]] = [
         # Most of them wait for a browser, so more run at once than a small machine has cores.
         # A group shares what is slow to set up, such as the models.
         [PYTHON, "-m", "pytest", "tests", "--ignore=tests/compat", "--numprocesses=4", "--dist=loadgroup"],
         [PYTHON, "-m", "pytest", "e2e"],
     ]
-    failed = [step for step in steps if run(*step)]
+    with ThreadPoolExecutor() as pool:  # a download leaves the CPU free
+        browser = pool.submit(install_browser)
+        failed = [step for step in checks if run(*step)]
+        browser.result()
+    failed += [step for step in tests if run(*step)]
     for step in failed:
         print(f"FAILED: {shown(*step)}")
     return 1 if failed else 0
@@ -80,7 +89,8 @@ def install_packages() -> None:
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     except (subprocess.CalledProcessError, SystemExit):
         sys.exit("Python could not make a virtual environment; on Debian or Ubuntu, install python3-venv")
-    pip: list[str | Path] = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    # Most modules of torch and transformers are never imported; the others are compiled when they first are.
+    pip: list[str | Path] = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
     # Only on Linux is PyPI's torch a CUDA build, of several gigabytes.
     if sys.platform == "linux":
         torch = re.findall(r"^torch==[\d.]+", PINS.read_text(encoding="utf-8"), re.MULTILINE)[0] + "+cpu"
@@ -125,6 +135,7 @@ def run(*command: str | Path, quietly: bool = False) -> int:
         print(f"\n$ {shown(*command)}", flush=True)
     output = subprocess.DEVNULL if quietly else None
     environment = os.environ | {"PATH": os.pathsep.join([str(PROGRAMS), os.environ.get("PATH", "")])}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start Python a hundred times
     with subprocess.Popen(command, cwd=ROOT, env=environment, stdout=output, stderr=output) as process:
         try:
             return process.wait()

@@ -15,7 +15,7 @@ from chatproof.channels.browser.context_setup import configured_context
 from chatproof.channels.browser.fibers import interruptible
 from chatproof.channels.browser.launch import NoScreenError, is_headless_shell, launch_configured
 from chatproof.channels.browser.site import Site
-from chatproof.cli.detect import config_for
+from chatproof.cli.detect import config_for, tell_variables
 from chatproof.cli.sign_in import Keyboard, sign_in
 from chatproof.cli.state_file import AUTH_FOLDER, StateFile
 from chatproof.errors import BrokenError, InputError
@@ -24,12 +24,14 @@ from chatproof.loading.discovery import CONFIG_NAME, find_config
 from chatproof.loading.json_edit import set_values
 from chatproof.loading.json_file import shown
 from chatproof.model.use import Use
+from chatproof.reports.guarded_streams import guard_streams
 from chatproof.runner.web_server import serving
 
 
 def save_log_in(url: str | None, project: str | None, file: Path | None) -> None:
     config_file = find_config(Path.cwd())
     suite = load_suite(config_file, url, project, will_log_in=True)
+    guard_streams(suite.secrets, sys.stdout, sys.stderr)
     use = suite.settings.use
     configured = Path(use.storage_state) if use.storage_state else None
     target = StateFile((file or configured or _default_path(suite)).absolute())
@@ -87,7 +89,9 @@ def _point_at(path: Path, suite: Suite, config_file: Path | None) -> str:
     if not (suite.project or suite.settings.use.storage_state):
         with suppress(InputError, OSError):
             if not config_file:
-                target.write_text(json.dumps(config_for(suite.settings.use.base_url or ""), indent=2) + "\n", "utf-8")
+                config = config_for(suite.settings.use.base_url or "")
+                target.write_text(json.dumps(config, indent=2) + "\n", "utf-8")
+                tell_variables(config)
             set_values(target, ["use"], {"storageState": value.replace("${", "$${")})
             return f"Set use.storageState in {shown(target)}."
     place = f'the "use" of the project {suite.project}' if suite.project else '"use"'

@@ -1,6 +1,7 @@
 """`chatproof run` is pytest, with defaults and exit statuses of its own."""
 
 import os
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,8 @@ def run_suite(arguments: list[str], url: str | None, workers: int | None, out: P
         defaults = [f"--rootdir={config_file.parent if config_file else Path.cwd()}", "-c", os.devnull, "--noconftest"]
     if not {"-q", "-qq", "--quiet"} & set(arguments):
         defaults += ["-o", "verbosity_test_cases=1", "--no-header"]
+    # Before pytest would rewrite the asserts in all of it, which is slow where it cannot keep the result.
+    import_module("chatproof.plugin.activation")
     invocation = Invocation(config_file, tests, url, workers, out, names_probe_files=True)
     return _status(pytest.main([str(tests), *defaults, *arguments], plugins=[invocation]), invocation)
 

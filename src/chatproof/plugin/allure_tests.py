@@ -8,7 +8,6 @@ from typing import Any
 import pytest
 from allure_commons.model2 import Label, Parameter, TestResult
 from allure_commons.utils import md5, now, represent
-from allure_pytest.utils import allure_full_name, allure_labels, allure_suite_labels, allure_title_path, get_history_id
 
 
 def allure_reporter(item: pytest.Item) -> Any:
@@ -19,7 +18,9 @@ def allure_reporter(item: pytest.Item) -> Any:
 @contextmanager
 def allure_test_of(item: Any) -> Iterator[None]:
     """Open one for a test that pytest never started, as allure-pytest would have."""
-    reporter, name, given = allure_reporter(item), allure_full_name(item), item.callspec.params
+    from allure_pytest import utils  # not before pytest has loaded its plugins, or it warns
+
+    reporter, name, given = allure_reporter(item), utils.allure_full_name(item), item.callspec.params
     parameters = [Parameter(key, represent(value)) for key, value in given.items()]
     test = TestResult(
         name=item.name,
@@ -27,11 +28,11 @@ def allure_test_of(item: Any) -> Iterator[None]:
         start=now(),
         stop=now(),
         fullName=name,
-        titlePath=[*allure_title_path(item)],
+        titlePath=[*utils.allure_title_path(item)],
         testCaseId=md5(name),
-        historyId=get_history_id(name, parameters, original_values=given),
+        historyId=utils.get_history_id(name, parameters, original_values=given),
         parameters=parameters,
-        labels=[Label(*label) for label in (*allure_labels(item), *allure_suite_labels(item))],
+        labels=[Label(*label) for label in (*utils.allure_labels(item), *utils.allure_suite_labels(item))],
     )
     reporter.schedule_test(test.uuid, test)
     yield

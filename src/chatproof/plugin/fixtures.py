@@ -14,11 +14,12 @@ from chatproof.channels.browser.rate_limit import retry_after_s
 from chatproof.channels.browser.site import Site, open_chat
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
-from chatproof.loading.secrets import note_storage_state
+from chatproof.model.secrets import Secrets
 from chatproof.plugin.checked_chat import checked
 from chatproof.plugin.probe_tests import ProbeTest
 from chatproof.plugin.state import STATE, State, record_of
 from chatproof.runner.dialogue import Player, time_limit
+from chatproof.runner.ledger import Ledger
 from chatproof.runner.pacing import Allowance, Pacer
 from chatproof.runner.runner import Runner
 from chatproof.runner.web_server import serving
@@ -121,12 +122,24 @@ def _chatproof_site(
             use.http_credentials,
             use.extra_http_headers,
         ]
-        logged_in = _chatproof_state.ledger.once(repr(account), log_in)
-        note_storage_state(suite.secrets, logged_in)
-        return logged_in
+        return _shared_log_in(log_in, repr(account), _chatproof_state.ledger, suite.secrets)
 
     evidence = Path(pytestconfig.option.output).absolute()
     return Site(browser, browser_context_args, chat_page_class, suite.settings, suite.secrets, evidence, once)
+
+
+def _shared_log_in(log_in: Callable[[], StorageState], account: str, ledger: Ledger, secrets: Secrets) -> StorageState:
+    """The other workers of pytest-xdist did not see what was typed, so they are told."""
+
+    def with_its_secrets() -> tuple[StorageState, list[str]]:
+        try:
+            return log_in(), secrets.lasting
+        except BrokenError as error:
+            raise BrokenError(secrets.redact(str(error)), error.outcome) from None
+
+    logged_in, learned = ledger.once(account, with_its_secrets)
+    secrets.add(*learned)
+    return logged_in
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,6 @@ from chatproof.model.probe import Group, Probe
 from chatproof.plugin.failures import raise_unless_passed
 from chatproof.plugin.state import PROJECT, STATE, State, parameter, record_of
 from chatproof.runner.runner import Runner
-from chatproof.validators.weak_probes import weaknesses
 
 _GROUPS = get_args(Group)
 
@@ -63,8 +62,7 @@ class ProbeTests:
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
         for item in items:
             if self._state.owns(item) and (name := parameter(item, "probe")):
-                probe = record_of(item).probe = self._state.probes[name]
-                record_of(item).warnings = weaknesses(probe.conversation(), self._state.suite.settings.chat)
+                record_of(item).probe = self._state.probes[name]
                 item.extra_keyword_matches.add(name)  # pytest escapes other scripts in a test's name
         items[:] = [item for item in items if self._is_wanted(item)]
         if self._must_play_all(session):

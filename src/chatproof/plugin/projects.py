@@ -14,7 +14,8 @@ class Projects:
         self._browsers_are_chosen = browsers_are_chosen
 
     @pytest.fixture(scope="session")
-    def base_url(self, _chatproof_suite: Suite) -> str | None:
+    @staticmethod
+    def base_url(_chatproof_suite: Suite) -> str | None:
         return _chatproof_suite.settings.use.base_url
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:

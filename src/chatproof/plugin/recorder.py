@@ -20,7 +20,7 @@ from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
 from chatproof.reports.traces import scrub_trace
 from chatproof.runner.retrying import retry_warnings
-from chatproof.validators.weak_probes import cut_questions
+from chatproof.validators.weak_probes import cut_questions, weaknesses
 
 _RESULT = pytest.StashKey[Result]()
 _IS_EXPLAINED = pytest.StashKey[bool]()
@@ -91,7 +91,8 @@ class Recorder:
                 attachment.path = Path(os.path.relpath(attachment.path, out)).as_posix()
         result.attempts = attempts if len(attempts) > 1 or last.turns or last.attachments or last.error else []
         replies = [turn.reply for turn in last.turns]
-        result.warnings = record.warnings + retry_warnings(attempts) + last.all_warnings + cut_questions(replies)
+        weak = weaknesses(record.probe.conversation(), self._state.suite.settings.chat) if record.probe else []
+        result.warnings = weak + retry_warnings(attempts) + last.all_warnings + cut_questions(replies)
         if result.verdict in ("failed", "broken"):
             result.rerun = rerun_command(item, self._state)
         result = secrets.redact_result(result)

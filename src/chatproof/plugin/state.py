@@ -96,7 +96,6 @@ class Record:
     attempt: Attempt | None = None
     earlier: list[Attempt] = field(default_factory=list)
     """The attempts that broke and were retried."""
-    warnings: list[str] = field(default_factory=list)
     time_limit: TimeLimit | None = None
     verify_chat: Callable[[], None] | None = None
     # For a test written by hand.

@@ -111,6 +111,7 @@ def _loaded(load: Callable[..., Any], name: str) -> Any:
     """The model, or why there is none."""
     # Threads that spin while they wait make torch several times slower beside a browser. This is read on import.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # or the hub is called even for a model that is here
     try:
         from transformers.utils import logging
 
