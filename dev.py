@@ -39,9 +39,9 @@ def main(arguments: list[str]) -> int:
     if arguments[0] == "test":
         return test()
     install_browser()
-    return (
-        demo(arguments[1:]) if arguments[0] == "demo" else run(PYTHON, "-m", "pytest", "tests/compat", *arguments[1:])
-    )
+    if arguments[0] == "compat":
+        return run(PYTHON, "-m", "pytest", "tests/compat", *arguments[1:])
+    return demo(arguments[1:])
 
 
 def demo(arguments: list[str]) -> int:

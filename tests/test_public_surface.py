@@ -1,6 +1,7 @@
 """What has shipped is kept for good: add to these lists, and never take from them."""
 
 import inspect
+from types import SimpleNamespace
 from typing import get_args
 
 import pytest
@@ -12,7 +13,7 @@ from chatproof.cli.status import Status
 from chatproof.model.probe import Turn
 from chatproof.model.reply import Outcome
 from chatproof.model.settings import Settings
-from chatproof.plugin import fixtures
+from chatproof.plugin import fixtures, options
 from tests.support.suite import ROOT
 
 CHECKS = """expect fixed must_have synonyms must_not patterns bad_patterns expected_answer min_similarity checks
@@ -24,7 +25,9 @@ SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer c
     selectors launcher input send botMessage userMessage typing frame
     refusal synonyms probeDir historyDir errorTexts replyTimeout quietTime
     models embedding nli multilingual allowAdditions botModel
-    judge provider model apiKey temperature maxTokens maxReplyChars concurrency cacheDir"""
+    judge provider model apiKey temperature maxTokens maxReplyChars concurrency cacheDir
+    retries projects name messagesPerMinute maxMessages siteHosts blockHosts secrets device deviceScaleFactor isMobile
+    hasTouch proxy server bypass connectOptions wsEndpoint headers exposeNetwork"""
 
 
 def public(names):
@@ -41,6 +44,13 @@ def commands_and_flags():
     commands = {"chatproof": root} | root.commands
     flags = {f"{name}{flag}" for name, one in commands.items() for it in one.params for flag in it.opts if "--" in flag}
     return {*root.commands, *flags}
+
+
+def pytest_options():
+    names = []
+    group = SimpleNamespace(addoption=lambda name, **_: names.append(name))
+    options.pytest_addoption(SimpleNamespace(getgroup=lambda _: group))
+    return names
 
 
 def own_fixtures():
@@ -69,8 +79,10 @@ SURFACE = {
         commands_and_flags(),
         """init init--url detect detect--url
         run run--url run--workers run--out ask ask--url ask--json probes probes--json report report--out
-        grade grade--json demo demo--port demo--fault chatproof--version""",
+        grade grade--json demo demo--port demo--fault chatproof--version login login--url login--project
+        ask--project detect--project run--project run--probe run--shard run--retries""",
     ),
+    "pytest options": (pytest_options(), "--project --probe --shard --retries"),
 }
 
 

@@ -42,7 +42,7 @@ class Suite:
         self.write("probes/probes.json", probes)
 
     def start(self, *command, **variables):
-        ignored = ("PYTEST_", "CHATPROOF_DEMO", "SITE_", "FORCE_COLOR", "NO_COLOR", "PY_COLORS")
+        ignored = ("PYTEST_", "CHATPROOF_DEMO", "SITE_", "FORCE_COLOR", "NO_COLOR", "PY_COLORS", "GITHUB_")
         environment = {name: value for name, value in os.environ.items() if not name.startswith(ignored)}
         return subprocess.Popen(
             command,

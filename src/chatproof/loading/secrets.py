@@ -43,11 +43,7 @@ def note_secrets(secrets: Secrets, settings: Settings, storage_state: Any, writt
     secrets.add(*_of_variables_in(written))
     note_environment(secrets, server.env if server else {})
     note_environment(secrets, os.environ)
-    note_storage_state(secrets, storage_state)
-
-
-def note_storage_state(secrets: Secrets, state: Any) -> None:
-    secrets.add(*credentials.in_storage_state(state))
+    secrets.add(*credentials.in_storage_state(storage_state))
 
 
 def note_environment(secrets: Secrets, variables: Mapping[str, str]) -> None:
