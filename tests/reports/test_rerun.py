@@ -55,6 +55,7 @@ def test_a_shard_of_a_suite_with_projects_is_merged_and_its_failures_are_run_aga
     assert printed(run) == [probe["rerun"], written["rerun"]]
     assert probe["rerun"] in job_page.read_text(encoding="utf-8")
     assert "hunter22" not in run.output
+    assert "delete_output_dir" not in run.output
     assert (merged / probe["attempts"][0]["attachments"][0]["path"]).read_bytes().startswith(b"\x89PNG")
     assert ElementTree.parse(merged / "junit.xml").find(".//property").get("value") == "the other"
     (test,) = [test for test in allure_tests_in(merged) if test["name"] == ODD]

@@ -93,7 +93,8 @@ class Output:
             self._session.exitstatus = pytest.ExitCode.USAGE_ERROR
 
     @pytest.fixture(scope="session")
-    def delete_output_dir(self) -> None:
+    @staticmethod
+    def delete_output_dir() -> None:
         """pytest-playwright's removes the folder of evidence with all that is in it."""
 
     @pytest.hookimpl(tryfirst=True)

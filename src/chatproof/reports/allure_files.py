@@ -35,30 +35,30 @@ class AllureFiles:
         path = self._result_path(test) if test else self.folder / f"{uuid.uuid4()}-{kind}.json"
         self._write(path, json.dumps(item).encode())
 
-    @hookimpl  # type: ignore[untyped-decorator]
+    @hookimpl
     def report_result(self, result: Any) -> None:
         item = _as_data(result)
         # One without its label was interrupted, and still has the status of its set-up: passed.
         if label_of(item, TEST_LABEL) or not self.is_in_a_suites_test:
             self.write_item("result", item)
 
-    @hookimpl  # type: ignore[untyped-decorator]
+    @hookimpl
     def report_container(self, container: Any) -> None:
         # Twenty fixtures with nothing to show would stand between a reviewer and the conversation.
         if any(fixture.steps or fixture.attachments for fixture in (*container.befores, *container.afters)):
             self.write_item("container", _as_data(container))
 
-    @hookimpl  # type: ignore[untyped-decorator]
+    @hookimpl
     def report_globals(self, globals_item: Any) -> None:
         self.write_item("globals", _as_data(globals_item))
 
-    @hookimpl  # type: ignore[untyped-decorator]
+    @hookimpl
     def report_attached_file(self, source: str | Path, file_name: str) -> None:
         draft = self.written.reserve(self.folder / file_name)
         shutil.copyfile(source, draft)
         draft.replace(self.folder / file_name)
 
-    @hookimpl  # type: ignore[untyped-decorator]
+    @hookimpl
     def report_attached_data(self, body: str | bytes, file_name: str) -> None:
         self._write(self.folder / file_name, body.encode(errors="backslashreplace") if isinstance(body, str) else body)
 
