@@ -20,7 +20,7 @@ from chatproof.loading.secrets import note_secrets
 from chatproof.model.address import web_address
 from chatproof.model.host_rules import HostRules
 from chatproof.model.secrets import Secrets
-from chatproof.model.settings import Settings
+from chatproof.model.settings import Project, Settings
 
 _VARIABLE = re.compile(r"\$(?P<escape>\$)?\{(?P<name>[A-Za-z_]\w*)(?::-(?P<default>[^}]*))?\}")
 
@@ -89,7 +89,8 @@ def _load(
         settings = _read_settings(file, written, will_log_in=will_log_in)
     root, secrets = config.parent.resolve() if config else Path.cwd(), Secrets()
     suites = []
-    for project in [settings.projects[index] for index in chosen] or [None]:
+    projects: list[Project | None] = [settings.projects[index] for index in chosen]
+    for project in projects or [None]:
         own = _with_a_site(settings.for_project(project) if project else settings, url)
         if will_browse and not own.use.base_url:
             fix = f"set use.baseURL in {shown(config)}" if config else "write a suite with `chatproof init`"

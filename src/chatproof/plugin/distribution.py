@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from _pytest._code.code import ReprExceptionInfo, ReprTracebackNative
 
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import free_port
+from chatproof.plugin.failures import Explanation
 from chatproof.plugin.invocation import FOR_WORKERS, Invocation
 from chatproof.plugin.state import State
 from chatproof.runner.web_server import serving
@@ -76,13 +78,16 @@ class Worker:
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         given, at_once = session.config.workerinput, self._state.suite.settings.workers  # type: ignore[attr-defined]
-        number, processes = int(given["workerid"].removeprefix("gw")), given["workercount"]
+        number, processes = _number_of(given["workerid"]), given["workercount"]
         # One that replaces a crashed worker has no share, and plays each probe when its test comes.
         is_dealt = given["chatproof_has_shares"] and number < processes
         self._state.own_tests = share_of(session.items, number, processes, at_once) if is_dealt else []
         self._state.at_once = max(len(share_of(range(at_once), number, processes, at_once)), 1)
 
+    @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if isinstance(shown := report.longrepr, Explanation):  # only pytest's own kinds travel with their summary line
+            report.longrepr = ReprExceptionInfo(ReprTracebackNative([f"{shown}\n"]), shown.reprcrash)
         self._failures += report.failed
 
     @pytest.hookimpl(wrapper=True)
@@ -108,17 +113,22 @@ def _scheduler(config: pytest.Config, log: Any, at_once: int) -> Any:
     class InShares(LoadScheduling):  # type: ignore[misc]
         """A worker can play ahead only if it knows which tests it will get."""
 
+        collection: list[str] | None
+
         def schedule(self) -> None:
-            if self.collection is not None:  # type: ignore[has-type]
-                return super().schedule()
-            if not self._check_nodes_have_same_collection():
-                return None
-            self.collection = next(iter(self.node2collection.values()))
-            self.maxschedchunk = len(self.collection)
-            for worker, node in enumerate(sorted(self.nodes, key=lambda one: int(one.gateway.id.removeprefix("gw")))):
-                self.pending[:] = share_of(range(len(self.collection)), worker, len(self.nodes), at_once)
-                self._send_tests(node, len(self.pending))
-                node.shutdown()
-            return None
+            if self.collection is not None:  # a worker was replaced
+                super().schedule()
+            elif self._check_nodes_have_same_collection():
+                self.collection = tests = list(next(iter(self.node2collection.values())))
+                self.maxschedchunk = len(tests)
+                nodes = sorted(self.nodes, key=lambda node: _number_of(node.gateway.id))
+                for worker, node in enumerate(nodes):
+                    self.pending[:] = share_of(range(len(tests)), worker, len(nodes), at_once)
+                    self._send_tests(node, len(self.pending))
+                    node.shutdown()
 
     return InShares(config, log)
+
+
+def _number_of(worker_id: str) -> int:
+    return int(worker_id.removeprefix("gw"))
