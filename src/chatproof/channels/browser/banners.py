@@ -5,6 +5,8 @@ from contextlib import suppress
 from playwright.sync_api import ElementHandle, Error, Frame, Page
 
 from chatproof.channels.browser.frames import Candidate, Survey, is_covered, survey
+from chatproof.channels.browser.lookout import wall_over
+from chatproof.errors import BrokenError
 
 _CLICK_MS = 1500
 _FADING_MS = 250
@@ -27,8 +29,13 @@ class Banners:
 
     def uncover(self, frame: Frame, element: ElementHandle) -> None:
         for _ in range(_MOST_STEPS):
-            if not is_covered(frame, element) or not self.dismiss(survey(self._page)):
+            if not is_covered(frame, element):
                 return
+            if not self.dismiss(survey(self._page)):
+                break
+        # Keys would reach the field behind it.
+        if reason := wall_over(frame, element):
+            raise BrokenError(reason, "blocked")
 
     def _click(self, ways: list[Candidate]) -> bool:
         for way in (way for way in ways if self._tried.count(way) < 1 + way.has("decline")):

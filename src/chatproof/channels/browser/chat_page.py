@@ -5,9 +5,12 @@ from collections.abc import Callable, Sequence
 
 from playwright.sync_api import Error, Page
 
+from chatproof.channels.browser.crashes import crash_of
 from chatproof.channels.browser.denials import DENYING
 from chatproof.channels.browser.evidence import PATIENCE
 from chatproof.channels.browser.fibers import TimeLimit
+from chatproof.channels.browser.gate import Gate
+from chatproof.channels.browser.lookout import wall_on
 from chatproof.channels.browser.pins import Pins, Selector
 from chatproof.channels.browser.reader import Reader
 from chatproof.channels.browser.traffic import Traffic
@@ -17,6 +20,8 @@ from chatproof.errors import BrokenError, first_line
 from chatproof.model.address import without_secrets
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Selectors, Settings
+
+_NAMING_S = 10
 
 
 class ChatPage:
@@ -53,6 +58,8 @@ class ChatPage:
         try:
             self._open()
         except (BrokenError, Error) as error:
+            if crash := self._crash(str(error)):
+                raise BrokenError(crash) from None
             is_blocked = isinstance(error, BrokenError) and error.outcome == "blocked"
             denials.blamed = denials.of_the_chat() if is_blocked else denials.of_a_missing_widget()
             if is_blocked or not denials.blamed:
@@ -60,15 +67,17 @@ class ChatPage:
             raise BrokenError(f"{denials.blamed}. Without it: {first_line(error)}", "blocked") from None
 
     def _open(self) -> None:
-        self._load()
+        asked_for = self._load()
+        loaded = self.page.url
         self.before_chat()
+        gate = Gate(self.page, self._traffic.denials, asked_for if self.page.url == loaded else self.page.url)
         selectors = {part: getattr(self, part) for part in Selectors.model_fields}
         selectors |= self._settings.chat.selectors.model_dump(exclude_unset=True)
         frames = selectors.pop("frame") or []
         pinned = {part: selector for part, selector in selectors.items() if selector}
         with self._freeze_guard():
             pins = Pins(self.page, pinned, [frames] if isinstance(frames, str) else frames)
-            widget = Widget(self.page, pins, self._settings.use.action_timeout)
+            widget = Widget(self.page, pins, gate, self._settings.use.action_timeout)
             self._reader = Reader(widget, self._traffic, self._settings.chat)
             self._reader.await_greeting()
 
@@ -84,6 +93,8 @@ class ChatPage:
         reply, denials = self._read(text, action), self._traffic.denials
         if reply.outcome == "answered":
             denials.forget()
+        elif crash := self._crash(reply.finished_because):
+            return reply.model_copy(update={"outcome": "unreadable", "finished_because": crash})
         elif reply.outcome == "blocked":
             denials.blame(is_blocked=True)
         elif reply.outcome != "unfinished" and (denial := denials.blame(is_blocked=False)):
@@ -101,7 +112,11 @@ class ChatPage:
         except Error as error:
             return Reply(question=text, outcome="unreadable", finished_because=first_line(error))
 
-    def _load(self) -> None:
+    def _crash(self, message: str) -> str | None:
+        return crash_of(self.page, has_crashed=self._traffic.has_page_crashed, message=message)
+
+    def _load(self) -> str:
+        """Returns the address that was asked for, from which the site may have led elsewhere."""
         url = self._settings.use.base_url or ""
         name = without_secrets(url) or "the context's base URL"
         try:
@@ -110,6 +125,11 @@ class ChatPage:
         except Error as error:
             cause = re.sub(r"^Page\.goto: | at \w+://.*", "", first_line(error))
             raise BrokenError(f"{name} did not load ({cause}); check the address, and that the site is up") from None
+        if response and response.status in (403, 503):
+            with TimeLimit(_NAMING_S, f"{name} answered with HTTP {response.status}, and stopped responding"):
+                wall = wall_on(self.page)
+            if wall and (response.status == 403 or wall.kind in ("captcha", "challenge")):
+                raise wall.error(self.page, f" (HTTP {response.status})")
         if response and response.status in DENYING:
             fix = fix_for_status(response.status)
             raise BrokenError(f"{name} turned the browser away with HTTP {response.status}; {fix}", "blocked")
@@ -117,6 +137,10 @@ class ChatPage:
             raise BrokenError(f"{name} answered with HTTP {response.status}; check that the site is up")
         if response and response.status >= 400:
             raise BrokenError(f"{name} answered with HTTP {response.status}; check the address")
+        request = response.request if response else None
+        while request and request.redirected_from:
+            request = request.redirected_from
+        return request.url if request else url
 
     def _freeze_guard(self) -> TimeLimit:
         """Playwright waits for ever on a page whose script is stuck."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from chatproof.channels.browser.walls import fix_for_status
+from chatproof.channels.browser.walls import fix_for_status, wall_reason
 
 DENYING = (401, 403, 429)
 
@@ -29,6 +29,7 @@ def _place(url: str) -> str:
 class Denial:
     url: str
     status: int
+    """One of DENYING, or that of a redirect to a sign-in page."""
     kind: str
     """A "page", "frame", "script", "request" or "socket"."""
     headers: dict[str, str] = field(default_factory=dict)
@@ -45,6 +46,8 @@ class Denial:
 
     def __str__(self) -> str:
         what = "the page" if self.kind == "page" else f"the {self.kind} {_place(self.url)}"
+        if self.status not in DENYING:
+            return wall_reason("form", f"the site sent {what} on to a sign-in page")
         return f"the site turned {what} away with HTTP {self.status}; {fix_for_status(self.status)}"
 
 
@@ -73,6 +76,11 @@ class Denials:
         """With no widget on the page, any script or frame may have been its own."""
         others = [one for one in self._suspects() if one.kind in ("script", "frame") or one.status == 429]
         return self.of_the_chat() or self._likeliest(others)
+
+    def of_the_widgets_own(self) -> Denial | None:
+        """A script or frame by whose address it is plain that the widget will not come."""
+        parts = [one for one in self._suspects() if one.kind in ("script", "frame")]
+        return self._likeliest([one for one in parts if one.is_the_chats and "widget" not in one.url.lower()])
 
     def blame(self, *, is_blocked: bool) -> Denial | None:
         """For a turn without a reply. If it is known to be blocked, an address like a tracker's may be the chat's."""

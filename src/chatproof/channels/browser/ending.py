@@ -1,5 +1,6 @@
 """Decide whether a turn is over, and how it ended."""
 
+import time
 from dataclasses import dataclass, field
 
 from chatproof.channels.browser.evidence import PATIENCE, Activity, Evidence
@@ -15,6 +16,9 @@ from chatproof.model.settings import Chat
 
 _FLOW_S = 0.1
 _FLICKER_S = 0.3
+# After a weighing that took this long, the other conversations get the thread for so many times as long.
+_COSTLY_S = 0.05
+_REST = 8
 _PIN_IT = "set botMessage in chat.selectors"
 
 
@@ -31,6 +35,7 @@ class Turn:
     reading: Reading = field(default_factory=Reading)
     _read_from: object = None
     _weighed_s: float = 0
+    _rests_until: float = 0
 
     @property
     def _quiet_s(self) -> float:
@@ -54,7 +59,12 @@ class Turn:
         is_overdue = sight.elapsed_s >= self.chat.reply_timeout / 1000
         if self._is_in_full_flow(sight) and not is_overdue:
             return None
+        if self._is_resting(sight) and not is_overdue:
+            return None
+        started = time.thread_time()
         evidence = Evidence(sight, self._read(sight), self.exchange, self.habits, self._quiet_s)
+        if (cost_s := time.thread_time() - started) > _COSTLY_S:
+            self._rests_until = time.monotonic() + _REST * cost_s
         fault = self._fault(evidence)
         if fault and (evidence.still_s >= self._quiet_s or is_overdue):  # not at once: the widget may retry
             return fault
@@ -80,6 +90,13 @@ class Turn:
             return True
         self._weighed_s = sight.elapsed_s
         return False
+
+    def _is_resting(self, sight: Sight) -> bool:
+        """A long reply takes long to weigh, and would be weighed anew at every change."""
+        if time.monotonic() >= self._rests_until:
+            return False
+        is_coming = any(not route.ended_at for route in self.exchange.own_routes)
+        return is_coming and self._read_from != (sight.lines, sight.echo, self.exchange.version)
 
     def _read(self, sight: Sight) -> Reading:
         if self._read_from != (source := (sight.lines, sight.echo, self.exchange.version)):
@@ -172,6 +189,8 @@ class Turn:
         if (reading.kept or sight.is_taken_for_visitor or sight.unpinned_echo) and (doubt := self._doubt(sight)):
             return "unreadable", doubt
         if says_something(reading.text) and activity:
+            if not activity.is_certain and evidence.still_s < self._quiet_s:
+                activity = Activity("the text was still changing")
             if not activity.is_certain:
                 return (
                     "unreadable",

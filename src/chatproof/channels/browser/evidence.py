@@ -193,9 +193,10 @@ class Evidence:
         for sign in self.signs:
             (habits.signs_that_stay if sign.is_on else habits.signs_that_go).add((sign.kind, sign.name))
         habits.signs_that_stay -= habits.signs_that_go | {(kind, sign.name) for sign in self.signs for kind in _STAYS}
-        kept = [text for _, text in self.reading.kept]
+        kept = {text for _, text in self.reading.kept}
         runs = [run for line in self.sight.lines for run in line.runs if run.mark not in ("control", "ornament")]
-        habits.labels |= {run.text for run in runs if not any(run.text in text or text in run.text for text in kept)}
+        others = [run.text for run in runs if run.text not in kept and run.text not in self.reading.text]
+        habits.labels |= {other for other in others if not any(text in other for text in kept)}
         habits.announces_in_vain = self._is_more_announced
         match = self.reading.match
         habits.reply_field = match.strand.path if match and match.strand.is_exact else None

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from chatproof.channels.browser.denials import DENYING, is_tracker
+from chatproof.channels.browser.blocking import blocked_on_the_wire
+from chatproof.channels.browser.denials import DENYING
 from chatproof.channels.browser.reading import Reading
 from chatproof.channels.browser.sight import Notice, Sight
-from chatproof.channels.browser.traffic import Call, Exchange, Route, latest
-from chatproof.channels.browser.walls import fix_for_status
+from chatproof.channels.browser.traffic import Call, Exchange, Route
+from chatproof.channels.browser.walls import wall_hinted, wall_reason
 from chatproof.channels.browser.wording import gist
 from chatproof.model.error_texts import error_reason, is_error_text
 from chatproof.model.reply import Outcome
@@ -24,8 +25,8 @@ def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
     # Analytics may carry the question too, and often cannot be reached.
     has_other_route = bool(exchange.sockets) or any(call.is_healthy for call in calls)
     came_whole = route is not None and (not isinstance(route, Call) or (route.is_healthy and route.carries_question))
-    if not came_whole and (denied := _denied(exchange, reading)):
-        return denied
+    if reason := blocked_on_the_wire(exchange, reading, came_whole=came_whole):
+        return "blocked", reason
     for call in dict.fromkeys([*exchange.own_calls, *([route] if isinstance(route, Call) else [])]):
         if call.failure and call.status and call.status < 400:
             return "unfinished", f"the response from {call.path} broke off ({call.failure})"
@@ -45,23 +46,6 @@ def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
     return next(filter(None, reported), None)
 
 
-def _denied(exchange: Exchange, reading: Reading) -> Ending | None:
-    others = [*exchange.sockets, *(call for call in exchange.own_calls if call.is_healthy)]
-    if not reading.kept and any(not route.ended_at for route in others):
-        return None  # the reply may yet come that way
-    suspects = [*exchange.own_calls, *([reading.route] if isinstance(reading.route, Call) else [])]
-    if not reading.match and all(route.ended_at and not route.payload().is_opaque for route in others):
-        # The widget may ask for a session before it sends the question, or fetch the reply after.
-        suspects += [call for call in latest(exchange.later_calls) if not is_tracker(call.url)]
-    has_better_route = any(not is_tracker(route.url) for route in exchange.own_routes)
-    for call in suspects:
-        is_beside_the_chat = has_better_route and is_tracker(call.url) and call is not reading.route
-        if call.status and call.status in DENYING and not is_beside_the_chat:
-            reason = f"the site turned the chat request away with HTTP {call.status} ({call.path})"
-            return "blocked", f"{reason}; {fix_for_status(call.status)}"
-    return None
-
-
 def _reported(route: Route, reading: Reading) -> Ending | None:
     """What the server itself says went wrong."""
     payload = route.payload()
@@ -69,7 +53,8 @@ def _reported(route: Route, reading: Reading) -> Ending | None:
     is_beside_the_reply = is_one_answer and gist(payload.error or "") not in gist(reading.text)
     is_the_reply = reading.text.startswith("{")  # a bot that answers in JSON
     if payload.error and not (is_beside_the_reply or is_the_reply):
-        return "error", f'the server reported an error over {route.path}: "{_shortened(payload.error)}"'
+        reason = f'the server reported an error over {route.path}: "{_shortened(payload.error)}"'
+        return ("blocked", wall_reason(kind, reason)) if (kind := wall_hinted(payload.error)) else ("error", reason)
     reason = payload.finish_reason or ""
     if re.fullmatch(r"length|max\w*tokens", reason):
         return "unfinished", "the server reported that the model reached its limit of tokens"

@@ -9,8 +9,10 @@ from playwright.sync_api import ElementHandle, Error, Frame, Page
 from chatproof.channels.browser import ranking
 from chatproof.channels.browser.banners import Banners
 from chatproof.channels.browser.frames import Candidate, Survey, expose_closed_roots, shown_frames, survey
+from chatproof.channels.browser.gate import Gate
 from chatproof.channels.browser.pins import Pins
 from chatproof.channels.browser.scripts import in_page
+from chatproof.channels.browser.walls import wall_reason
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.address import without_secrets
 
@@ -41,7 +43,8 @@ class Click:
 
 
 class Finder:
-    def __init__(self, page: Page, pins: Pins, timeout_s: float) -> None:
+    def __init__(self, page: Page, pins: Pins, gate: Gate, timeout_s: float) -> None:
+        self._gate = gate
         self._page = page
         self._pins = pins
         self._timeout_s = timeout_s
@@ -57,12 +60,16 @@ class Finder:
             seen = survey(self._page)
             if self.banners.decline(seen):
                 continue
-            if composer := self._composer(seen):
+            is_astray = self._gate.is_sent_to_sign_in()
+            if not is_astray and (composer := self._composer(seen)):
                 return composer
             if self._waited_s() > self._timeout_s + min(len(self.clicks), 2) * _PANEL_LOADING_S / 2:
                 raise self._not_found(seen)
-            with suppress(Error):  # the page moved on under our hands; look again
-                self._advance(seen)
+            if is_astray or not self._has_more_to_try(seen):
+                self._gate.raise_if_certain(has_clicked=bool(self.clicks))
+            if not is_astray:
+                with suppress(Error):  # the page moved on under our hands; look again
+                    self._advance(seen)
             self._page.wait_for_timeout(_LOOK_EVERY_MS)
 
     def _waited_s(self) -> float:
@@ -87,13 +94,14 @@ class Finder:
         fields, opened = self._fields(seen), self._opened(seen)
         found = ranking.sure_composers(fields, opened)
         if not found and self._idle_s() >= (_SETTLING_S if self.clicks else _LAST_RESORT_S):
-            has_more_to_try = any(
-                ranking.launcher_weight(one) >= ranking.STRONG_LAUNCHER for one in self._untried(seen)
-            )
+            has_more_to_try = self._has_more_to_try(seen)
             found = [one for one in ranking.likely_composers(fields, opened) if one in opened or not has_more_to_try]
         with suppress(Error):
             return Composer(found[0].frame, found[0].element()) if len(found) == 1 else None
         return None
+
+    def _has_more_to_try(self, seen: Survey) -> bool:
+        return any(ranking.launcher_weight(one) >= ranking.STRONG_LAUNCHER for one in self._untried(seen))
 
     def _pinned_composer(self) -> Composer | None:
         if not (found := self._pins.find("input", self._pins.widget_frames())):
@@ -102,7 +110,7 @@ class Finder:
         if not (field := element.evaluate_handle(_TAKES_TEXT).as_element()):
             raise BrokenError(f"the input selector {self._pins.names['input']} matches no text field; correct it")
         # Playwright takes a panel that has faded out, or slid off the screen, for visible.
-        return Composer(frame, field) if field.evaluate(in_page("isReachable(it)")) else None
+        return Composer(frame, field) if field.evaluate(in_page("isReachable(it) && !isWallField(it)")) else None
 
     def _advance(self, seen: Survey) -> None:
         if time.monotonic() - self._exposed_at > (1 if self._waited_s() < _LAST_RESORT_S else 3):
@@ -170,9 +178,10 @@ class Finder:
 
     def _not_found(self, seen: Survey) -> BrokenError:
         pins = self._pins
+        if wall := self._gate.wall():
+            return wall
         if any(field.veto == "it is of type password" for field in seen.fields):
-            fix = "set use.storageState, or write the page object's log_in()"
-            return BrokenError(f"the page asks for a password instead of showing the widget; {fix}", "blocked")
+            return BrokenError(wall_reason("password", "the page asks for a password, and shows no widget"), "blocked")
         if "launcher" in pins and not self.clicks:
             likely = [one for one in self._untried(seen) if ranking.launcher_weight(one) >= 2.5]
             return pins.not_found("launcher", shown_frames(self._page), likely)

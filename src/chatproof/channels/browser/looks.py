@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 
 import regex
 
@@ -19,7 +20,7 @@ _TINY = 0.86
 _FAINTER = 0.72
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Passage:
     """A line without its buttons, avatar and cursor."""
 
@@ -72,10 +73,12 @@ def asides(found: list[Passage], sight: Sight, habits: Habits) -> dict[int, str]
     plain = [one.line for one in rest if one.gist and not (one.line.is_bold or one.line.is_prose)]
     usual_size = min(max((line.size for line in plain), default=0), sight.echo_size or 100)
     usual_contrast = max((line.contrast for line in plain if line.size >= usual_size), default=0)
-    for one in rest:
-        line, alike = one.line, [other.line for other in rest if other.line.slot == one.line.slot]
-        size, contrast = max(other.size for other in alike), max(other.contrast for other in alike)
-        following = next((other.line for other in rest if other.index > one.index), None)
+    boldest: dict[str, tuple[float, float]] = {}
+    for line in (one.line for one in rest):
+        size, contrast = boldest.get(line.slot, (0, 0))
+        boldest[line.slot] = max(size, line.size), max(contrast, line.contrast)
+    for one, following in zip_longest(rest, (other.line for other in rest[1:])):
+        line, (size, contrast) = one.line, boldest[one.line.slot]
         if line.slot in habits.message_slots or (line.is_prose and size >= _TINY * usual_size):
             continue
         if size < _SMALLER * usual_size and not line.is_prose:

@@ -1,5 +1,6 @@
 """Find which field of which response holds the text on the screen."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -72,17 +73,18 @@ def placed(strand: Strand, passages: Sequence[Passage], asides: Sequence[Passage
     """Each takes its own stretch, in order, so that a name is not found again in "Hello, I am Ava"."""
     attempts = []
     for whole in dict.fromkeys([strand.rendered_gist, strand.gist]):
-        spans: dict[int, tuple[int, int]] = {}
+        spans: list[tuple[int, int, int]] = []  # in the order of the passages: each one's index, start and end
         texts: dict[int, str] = {}
         longest_first = sorted(passages, key=lambda one: (len(one.gist), one.index), reverse=True)
         for one in [*longest_first, *asides]:
-            low = max((end for index, (_, end) in spans.items() if index < one.index), default=0)
-            high = min((start for index, (start, _) in spans.items() if index > one.index), default=len(whole))
+            place = bisect(spans, (one.index,))
+            low, high = spans[place - 1][2] if place else 0, spans[place][1] if place < len(spans) else len(whole)
             low, high = (low, high) if strand.is_exact else (0, len(whole))
             if not one.gist and one.text in strand.text:
                 texts[one.index] = one.text
             elif found := _find(one, whole[low:high], is_loose=strand.is_exact and one not in asides):
-                texts[one.index], spans[one.index] = found[0], (low + found[1], low + found[2])
+                texts[one.index] = found[0]
+                spans.insert(place, (one.index, low + found[1], low + found[2]))
         attempts.append(texts)
     return max(attempts, key=lambda texts: sum(len(texts.get(one.index, "")) for one in passages))
 

@@ -5,13 +5,19 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from playwright.sync_api import Error
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
+from chatproof.channels.browser.blocking import blocked_on_the_screen, is_certain, screen_reason
 from chatproof.channels.browser.ending import Turn
+from chatproof.channels.browser.evidence import PATIENCE
+from chatproof.channels.browser.excess import excess_heard, excess_seen
 from chatproof.channels.browser.faults import Ending
 from chatproof.channels.browser.fibers import TimeLimit
 from chatproof.channels.browser.habits import Habits
-from chatproof.channels.browser.sight import Sight
-from chatproof.channels.browser.traffic import Traffic
+from chatproof.channels.browser.limits import MOST_CHARACTERS, OPENING, OVER
+from chatproof.channels.browser.lookout import wall_at, wall_on, wall_over
+from chatproof.channels.browser.sight import Findings, Sight
+from chatproof.channels.browser.traffic import Exchange, Traffic
 from chatproof.channels.browser.watcher import Watcher
 from chatproof.channels.browser.widget import Widget
 from chatproof.channels.browser.wording import gist
@@ -28,6 +34,17 @@ _INSTANT_S = 0.3
 _QUICK_REPLY_S = 3
 _OUTLINING_S = 3
 _LONGEST_NAME = 15
+_LOADING_MS = 3000
+_BUSY_S = 2.0
+_DRAWING_MS = 500
+_SEPARATE_THEM = (
+    "give each conversation an account of its own, or set workers to 1 and clear the chat in the page object's "
+    "before_chat()"
+)
+_HISTORY = (
+    "a fresh conversation had earlier messages in it, as when a shared account's history is restored, and they can "
+    f"sway the bot; {_SEPARATE_THEM}"
+)
 
 
 class Reader:
@@ -39,13 +56,16 @@ class Reader:
         self._habits = Habits()
         self._has_seen_typing = False
         self._has_waited = False
+        self._has_sent = False
+        self._has_history = False
         self._left_out: list[str] = []
 
     def warnings(self) -> list[str]:
         names = self.widget.pins.names
         is_stale = "typing" in names and self._has_waited and not self._has_seen_typing
         stale = [f"the typing selector {names['typing']} never matched; correct or remove it"] if is_stale else []
-        return stale + [f'"{text[:120]}" is left out, as it was not in the response' for text in self._left_out]
+        left_out = [f'"{text[:120]}" is left out, as it was not in the response' for text in self._left_out]
+        return stale + [_HISTORY] * self._has_history + left_out
 
     def outline(self) -> None:
         """Mark the last reply's bubbles, for a screenshot."""
@@ -103,17 +123,82 @@ class Reader:
         with self._traffic.of(typed) as exchange:
             self._habits.texts_shown.add(gist(watcher.begin(typed) + typed))
             turn = Turn(typed, exchange, self._chat, self._habits, self.widget.pins.names, is_quick_reply)
-            send(False)
+            try:
+                send(False)
+            except PlaywrightTimeoutError:
+                if not exchange.has_question:  # else the click worked, and its reply keeps the page busy
+                    raise
             may_try_again = True
+            wall_due_s = patience_s = PATIENCE * self._chat.quiet_time / 1000
+            deadline, busy_s = time.monotonic() + self._chat.reply_timeout / 1000, _BUSY_S
             while True:
-                sight = _look(watcher)
+                if not (sight := self._look(watcher, busy_s)):
+                    if reason := self._flood(exchange, is_overdue=time.monotonic() > deadline):
+                        watcher.is_abandoned = True
+                        return self._cut_off(question, typed, reason, "")
+                    # A page that is only slow must get its turn.
+                    left_s = deadline - time.monotonic()
+                    busy_s = min(2 * busy_s, left_s + 0.1) if left_s > 0 else 2 * max(busy_s, _BUSY_S)
+                    continue
                 self._has_seen_typing |= any(sign.kind == "pinned" for sign in sight.signs)
+                if excess := excess_seen(sight, turn.exchange):
+                    return self._cut_off(question, typed, OVER[excess.limit], excess.opening)
                 if may_try_again and self._came_to_nothing(turn, sight):
                     may_try_again = False
                     send(True)
                     watcher.restart_clock()
                 elif ending := turn.ending(sight):
                     return self._reply(watcher, question, turn, sight, ending)
+                elif sight.elapsed_s > wall_due_s and _is_stalled(turn):
+                    wall_due_s = sight.elapsed_s + patience_s
+                    wall = watcher.wall()
+                    if reason := (wall and is_certain(wall) and screen_reason(wall.kind)) or self._wall_over():
+                        return Reply(question=question, sent=typed, outcome="blocked", finished_because=reason)
+
+    def _flood(self, exchange: Exchange, *, is_overdue: bool) -> str | None:
+        """Why to give up on a page that does not answer. One that is merely stuck is left to the freeze guard."""
+        if excess := excess_heard(exchange):
+            return OVER[excess.limit]
+        if is_overdue and any(route.size > MOST_CHARACTERS and not route.ended_at for route in exchange.own_routes):
+            return (
+                f"the reply was still flooding the page after {self._chat.reply_timeout / 1000:g} s (chat.replyTimeout)"
+            )
+        return None
+
+    def _look(self, watcher: Watcher, limit_s: float) -> Sight | None:
+        """None if the page is too busy to answer."""
+        try:
+            with TimeLimit(limit_s, "the page is busy"):
+                return watcher.look(_LOOK_EVERY_S)
+        except BrokenError:
+            return None
+        except Error as error:
+            if "context was destroyed" not in error.message and "was detached" not in error.message:
+                raise
+        page = self.widget.page
+        with suppress(Error):
+            page.wait_for_load_state("domcontentloaded", timeout=_LOADING_MS)
+            page.wait_for_timeout(_DRAWING_MS)
+        if wall := wall_on(page):
+            raise wall.error(page, " (the question led there)")
+        raise BrokenError("the page or the widget's frame was reloaded during the reply")
+
+    def _wall_over(self) -> str | None:
+        with suppress(Error):  # the widget has gone
+            return wall_over(self.widget.composer.frame, self.widget.composer.field)
+        return None
+
+    def _cut_off(self, question: str, typed: str, reason: str, opening: str) -> Reply:
+        self._has_sent, self.last_watcher = True, None
+        bubbles = [opening] if opening else []
+        return Reply(
+            question=question,
+            sent=typed,
+            outcome="unfinished",
+            finished_because=reason,
+            text=opening,
+            bubbles=bubbles,
+        )
 
     def _came_to_nothing(self, turn: Turn, sight: Sight) -> bool:
         """Only then may the button be tried after Enter: a question must never go twice."""
@@ -124,8 +209,16 @@ class Reader:
         return has_new_line or (bool(turn.typed.strip()) and is_ignored)
 
     def _reply(self, watcher: Watcher, question: str, turn: Turn, sight: Sight, ending: Ending) -> Reply:
-        (outcome, reason), reading, typed = ending, turn.reading, turn.typed
-        findings = watcher.findings([passage.index for passage, _ in reading.kept], reading.in_cards)
+        reading, typed = turn.reading, turn.typed
+        kept = [passage.index for passage, _ in reading.kept]
+        findings = watcher.findings(kept, reading.in_cards, is_first=not self._has_sent)
+        if excess := excess_seen(sight, turn.exchange):  # the size of a body may show only once it is read
+            return self._cut_off(question, typed, OVER[excess.limit], excess.opening)
+        if not findings.content:
+            return self._cut_off(question, typed, OVER["markup"], reading.text[:OPENING])
+        outcome, reason = self._overruled(ending, findings, turn, sight) or ending
+        self._has_sent |= outcome != "not_sent"
+        self._has_history |= findings.history is not None
         self.last_watcher = watcher
         self._has_waited |= (reading.last_text_s or 0) > _INSTANT_S
         slots = {passage.line.slot for passage, _ in reading.kept}
@@ -143,14 +236,25 @@ class Reader:
             bubbles=reading.bubbles,
             first_text_s=None if reading.first_text_s is None else round(reading.first_text_s, 3),
             total_s=round(end_s, 3) if outcome == "answered" else None,
-            **dict(findings),
+            **dict(findings.content),
         )
 
+    def _overruled(self, ending: Ending, findings: Findings, turn: Turn, sight: Sight) -> Ending | None:
+        """What was read may be no reply of the bot's."""
+        outcome, composer = ending[0], self.widget.composer
+        if outcome == "blocked":
+            return None
+        wall = blocked_on_the_screen(findings.wall, outcome, sight, turn.reading)
+        if not wall and outcome == "not_sent" and turn.typed.strip():
+            wall = wall_at(composer.frame, composer.field)
+        if not wall and outcome in ("empty", "no_reply", "unreadable"):
+            wall = self._wall_over()
+        if wall:
+            return "blocked", wall
+        if findings.history == "below":
+            return "unreadable", f"earlier messages were loaded after the question, among its reply; {_SEPARATE_THEM}"
+        return None
 
-def _look(watcher: Watcher) -> Sight:
-    try:
-        return watcher.look(_LOOK_EVERY_S)
-    except Error as error:
-        if "context was destroyed" in error.message or "was detached" in error.message:
-            raise BrokenError("the page or the widget's frame was reloaded during the reply") from None
-        raise
+
+def _is_stalled(turn: Turn) -> bool:
+    return not turn.reading.match and all(call.ended_at for call in turn.exchange.own_calls)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import groupby
 
 from chatproof.channels.browser.habits import Habits
@@ -37,7 +38,7 @@ class Reading:
     unsure_of: str | None = None
     bubbles: list[str] = field(default_factory=list)
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "\n\n".join(self.bubbles)
 
@@ -58,7 +59,7 @@ class Reading:
     def first_text_s(self) -> float | None:
         return min((passage.line.began_s for passage, _ in self.kept), default=None)
 
-    @property
+    @cached_property
     def last_text_s(self) -> float | None:
         runs = [run for passage, text in self.kept for run in passage.runs if run.text[:20].rstrip("▍▌█● ") in text]
         return max((run.changed_s for run in runs), default=self.first_text_s)
@@ -68,7 +69,7 @@ def read(sight: Sight, exchange: Exchange, habits: Habits, *, is_pinned: bool) -
     found = passages(sight)
     reasons = asides(found, sight, habits)
     plain = [one for one in found if one.index not in reasons and not one.line.is_in_card]
-    doubtful = [one for one in found if one not in plain and _may_be_all_the_reply(one, sight, habits)]
+    doubtful = [one for one in _without(found, plain) if _may_be_all_the_reply(one, sight, habits)]
     match = _trusted_match(exchange, plain, doubtful)
     texts = _by_the_wire(match, found, plain, exchange) if match else _by_looks(found, plain, reasons, sight)
     if not match and habits.reply_field is not None:  # a footer may come with every reply, even an empty one
@@ -90,9 +91,15 @@ def read(sight: Sight, exchange: Exchange, habits: Habits, *, is_pinned: bool) -
     return _compared(reading, match, sight, exchange, habits) if match else reading
 
 
+def _without(found: list[Passage], others: list[Passage]) -> list[Passage]:
+    taken = set(others)
+    return [one for one in found if one not in taken]
+
+
 def _compared(reading: Reading, match: Match, sight: Sight, exchange: Exchange, habits: Habits) -> Reading:
     """A first bubble may come with the receipt and the rest by another way, which then tells of the end."""
-    later = [one for one, _ in reading.kept if one.index > max(match.texts)]
+    last = max(match.texts)
+    later = [one for one, _ in reading.kept if one.index > last]
     sequel = best_match(exchange.routes, later)
     match = sequel if sequel and sequel.route is not match.route else match
     others = [run.text for line in sight.lines for run in line.runs if run.text[:20] not in reading.text]
@@ -132,7 +139,7 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
     first = [one for one in found if one.index in match.texts]
     texts = match.texts
     if match.strand.is_exact:
-        texts = placed(match.strand, first, [one for one in found if one not in first and not _is_a_field(one, match)])
+        texts = placed(match.strand, first, [one for one in _without(found, first) if not _is_a_field(one, match)])
     held = [one for one in found if one.index in texts]
     slots, words = {one.line.slot for one in held}, set(words_of(match.strand.text))
     is_own_request = match.route.carries_question and match.route.ended_at is not None

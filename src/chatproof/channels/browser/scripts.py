@@ -1,11 +1,14 @@
 """The scripts in in_page/. They go in as an init script, which no content security policy holds back."""
 
+import json
 import re
 from functools import cache
 from importlib.resources import files
 
-_EXPORTS = """Watcher, candidates, isCovered, isDisabled, isReachable, selectorFor, successorOf, surroundingsOf, survey,
-    surveyedElement"""
+from chatproof.channels.browser.limits import FOR_THE_PAGE
+
+_EXPORTS = """Watcher, candidates, isCovered, isDisabled, isReachable, isWallField, selectorFor, successorOf,
+    surroundingsOf, survey, surveyedElement, wallBeside, wallOnPage, wallOver"""
 _API = 'globalThis[Symbol.for("chatproof")]'
 
 
@@ -20,7 +23,8 @@ def init_script() -> str:
     }
     hooks, rest = sources.pop("hooks.js"), "\n".join(source for _, source in sorted(sources.items()))
     return (
-        f"if (!{_API}) {{ let api; {_API} = () => (api ??= (() => {{\n{rest}\nreturn {{ {_EXPORTS} }}; }})());\n"
+        f"if (!{_API}) {{ const LIMITS = {json.dumps(FOR_THE_PAGE)};\n"
+        f"let api; {_API} = () => (api ??= (() => {{\n{rest}\nreturn {{ {_EXPORTS} }}; }})());\n"
         f"(() => {{\n{hooks}\ninstallHooks(); }})(); }}"
     )
 

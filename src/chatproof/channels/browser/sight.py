@@ -3,8 +3,9 @@
 import time
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, Json
 
+from chatproof.channels.browser.walls import WallKind
 from chatproof.model.reply import Card, Link
 
 Alarm = Literal["error", "alert"] | None
@@ -63,9 +64,17 @@ class Notice(BaseModel):
     alarm: Alarm
 
 
+class Excess(BaseModel):
+    """The reply is over one of limits.py, and is not reported line by line."""
+
+    limit: str
+    opening: str
+
+
 class Sight(BaseModel):
     seen_at: float = Field(default_factory=time.monotonic)
     elapsed_s: float
+    excess: Excess | None = None
     input_text: str
     was_key_taken: bool
     echo: str | None
@@ -93,8 +102,25 @@ class Glance(BaseModel):
     is_typing: bool
 
 
-class Findings(BaseModel):
+class NewWall(BaseModel):
+    """A captcha or a way to sign in that came up after the question."""
+
+    kind: WallKind
+    is_in_widget: bool
+    is_locked: bool
+    """The input has gone, or is disabled."""
+
+
+class Content(BaseModel):
     raw: str = ""
     links: list[Link] = []
     buttons: list[str] = []
     cards: list[Card] = []
+
+
+class Findings(BaseModel):
+    content: Json[Content] | None
+    """None if the markup is over its limit."""
+    wall: NewWall | None
+    history: Literal["above", "below"] | None
+    """Where the visitor has messages besides the first question."""

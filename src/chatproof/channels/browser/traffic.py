@@ -8,13 +8,15 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import cast
-from urllib.parse import unquote_plus, urlsplit
+from urllib.parse import unquote_plus, urljoin, urlsplit
 
 from playwright.sync_api import Error, Page, Request, Response, WebSocket
 
 from chatproof.channels.browser.denials import DENYING, Denial, Denials
+from chatproof.channels.browser.limits import MOST_RESPONSE
 from chatproof.channels.browser.payloads import Payload, decode
 from chatproof.channels.browser.scripts import init_script
+from chatproof.channels.browser.walls import is_sign_in_address
 
 # What a page's own cancelling is called in Chromium, Firefox and WebKit. Many widgets cancel after the last event.
 _CANCELLED = ("net::ERR_ABORTED", "NS_BINDING_ABORTED", "cancelled")
@@ -22,6 +24,7 @@ _DISTINCT_LENGTH = 12
 _LARGEST_BODY = 2_000_000
 _STREAM = re.compile("event-stream|ndjson|jsonl")
 _NOT_TEXT = re.compile("image/|font/|audio/|video/|javascript|css|wasm")
+_FROM_WINDOWS_1252 = {ord(one): code for code in range(128, 160) for one in bytes([code]).decode("cp1252", "ignore")}
 _KINDS = {"document": "frame", "script": "script", "fetch": "request", "xhr": "request", "eventsource": "request"}
 _HANDSHAKE_STATUS = re.compile(r": (401|403|429)$")
 _BLANK_FIELD = re.compile(rb'"(\w*(message|question|prompt|input)|query|content|text|q)":\s*"\s*"', re.IGNORECASE)
@@ -37,6 +40,7 @@ class Route:
     is_new: bool = False
     ended_at: float | None = None
     heard: list[str | bytes] = field(default_factory=list)
+    size: int = 0
     _decoded: tuple[object, Payload] | None = None
 
     @property
@@ -45,15 +49,29 @@ class Route:
 
     def payload(self) -> Payload:
         if not self._decoded or self._decoded[0] != self.version:
-            self._decoded = self.version, decode(self._chunks(), self.question)
+            version, chunks = self.version, self._chunks()
+            payload = decode([] if self.is_too_large else chunks, self.question)
+            payload.is_opaque |= self.is_too_large
+            self._decoded = version, payload
         return self._decoded[1]
 
     @property
     def version(self) -> object:
-        return len(self.heard), self.ended_at
+        return len(self.heard), self.is_too_large, self.ended_at
+
+    @property
+    def is_too_large(self) -> bool:
+        return self.size > MOST_RESPONSE
+
+    def hear(self, chunk: str | bytes) -> None:
+        self.size += len(chunk)
+        if self.is_too_large:
+            self.heard.clear()
+        else:
+            self.heard.append(chunk)
 
     def start_turn(self, question: str) -> None:
-        self.question = question
+        self.question, self.size = question, 0
         self.carries_question, self.is_new, self.heard, self._decoded = False, False, [], None
 
     def _chunks(self) -> list[str | bytes]:
@@ -71,6 +89,7 @@ class Call(Route):
     failure: str | None = None
     was_cancelled: bool = False
     is_routine: bool = False
+    was_redirected: bool = False
     tap: str | None = None
     is_heard_whole: bool = False
 
@@ -87,6 +106,14 @@ class Call(Route):
         is_typed = self.response and _STREAM.search(self.response.headers.get("content-type", ""))
         return bool(is_typed) or len(self.heard) > 2
 
+    @property
+    def is_html(self) -> bool:
+        return self.response is not None and "html" in self.response.headers.get("content-type", "")
+
+    @property
+    def text(self) -> str:
+        return self.payload().strands[-1].text
+
     def _chunks(self) -> list[str | bytes]:
         heard = "".join(map(str, self.heard))
         is_complete = self.ended_at and not (self.was_cancelled or self.failure or self.is_heard_whole)
@@ -98,13 +125,19 @@ class Call(Route):
         size = headers.get("content-length", "")
         if not self.response or _NOT_TEXT.search(headers.get("content-type", "")):
             return ""
-        body = ""
-        with suppress(Error):  # the browser no longer has it
-            body = (
-                "" if size.isdecimal() and int(size) > _LARGEST_BODY else self.response.body().decode(errors="replace")
-            )
+        largest = MOST_RESPONSE if self.carries_question else _LARGEST_BODY
+        if self.is_too_large or (size.isdecimal() and int(size) > largest):
+            return ""
+        try:
+            content = self.response.body()
+        except Error:  # the browser no longer has it, or it was too large to keep
+            with suppress(Error):
+                self.size = max(self.size, self.response.request.sizes()["responseBodySize"])
+            return ""
+        self.size = max(self.size, len(content))
+        body = "" if len(content) > largest else content.decode(errors="replace")
         with suppress(UnicodeError):  # Chromium reads a stream that names no charset as Windows-1252
-            return bytes(ord(one) if ord(one) < 256 else one.encode("cp1252")[0] for one in body).decode()
+            return body.translate(_FROM_WINDOWS_1252).encode("latin-1").decode()
         return body
 
 
@@ -162,6 +195,13 @@ def latest(calls: list[Call]) -> list[Call]:
     return list({call.path: call for call in calls}.values())
 
 
+def _leads_to_sign_in(redirect: Response) -> bool:
+    with suppress(ValueError):
+        target = urljoin(redirect.url, redirect.headers.get("location", ""))
+        return is_sign_in_address(target) and not is_sign_in_address(redirect.url)
+    return False
+
+
 class Traffic:
     @classmethod
     def on(cls, page: Page) -> "Traffic":
@@ -176,12 +216,14 @@ class Traffic:
 
     def __init__(self, page: Page) -> None:
         self.denials = Denials()
+        self.has_page_crashed = False
         self._question = ""
         self._exchange: Exchange | None = None
         self._open: dict[Request | WebSocket, Route] = {}
         self._routine_paths: set[str] = set()
         page.expose_function("__chatproofTap", self._on_tap)
         page.add_init_script(init_script())
+        page.on("crash", lambda _: setattr(self, "has_page_crashed", True))
         page.on("websocket", self._on_socket)
         page.on("request", self._on_request)
         page.on("response", self._on_response)
@@ -218,13 +260,16 @@ class Traffic:
         is_blank_question = self._exchange.is_blank and _BLANK_FIELD.search(body)
         is_in_it = self._carries(body) or self._carries(urlsplit(request.url).query)
         call.carries_question = bool(is_redirect or is_blank_question or is_in_it)
+        call.was_redirected = origin is not None
         call.is_routine = call.path in self._routine_paths
         self._exchange.has_sent_anything |= not call.is_routine
 
     def _on_response(self, response: Response) -> None:
         if isinstance(call := self._open.get(response.request), Call):
             call.response = response
-        if response.status in DENYING:
+            if call.carries_question and (size := response.headers.get("content-length", "")).isdecimal():
+                call.size = int(size) if int(size) > MOST_RESPONSE else 0
+        if response.status in DENYING or (300 <= response.status < 400 and _leads_to_sign_in(response)):
             self._note_denial(response, call)
         elif response.ok:
             self.denials.lift(response.url)
@@ -232,6 +277,8 @@ class Traffic:
     def _note_denial(self, response: Response, route: Route | None) -> None:
         if kind := _KINDS.get(response.request.resource_type):
             kind = "page" if kind == "frame" and not response.frame.parent_frame else kind
+            if kind == "page" and response.status not in DENYING:
+                return  # single sign-on passes through such a page and comes back
             is_of_the_turn = isinstance(route, Call) and (
                 route.carries_question or (route.is_new and not route.is_routine)
             )
@@ -255,7 +302,7 @@ class Traffic:
 
         def on_received(payload: str | bytes) -> None:
             if self._exchange:
-                socket.heard.append(payload)
+                socket.hear(payload)
 
         def on_close(_: WebSocket) -> None:
             socket.ended_at = time.monotonic()
@@ -279,7 +326,7 @@ class Traffic:
         own = [call for call in calls if call.tap == event.get("id")] or [call for call in calls if not call.tap]
         if own:
             own[0].tap, own[0].is_heard_whole = event["id"], event["kind"] == "end"
-            own[0].heard.append(event["text"])
+            own[0].hear(event["text"])
 
     def _carries(self, payload: str | bytes) -> bool:
         if not (question := self._question):

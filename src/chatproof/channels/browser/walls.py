@@ -1,12 +1,99 @@
 """What keeps a test from the chat on purpose, and the way past it that a team has."""
 
-LOG_IN = "run `chatproof login`, or write the page object's log_in()"
-ALLOW_LIST = "have the test traffic allow-listed by a header in use.extraHTTPHeaders"
+import re
+from typing import Literal
+from urllib.parse import urlsplit
+
+WallKind = Literal["captcha", "challenge", "password", "form", "providers", "button"]
+
+_LOG_IN = "run `chatproof login`, or write the page object's log_in()"
+_ALLOW_LIST = "have the test traffic allow-listed by a header in use.extraHTTPHeaders"
+_SIGN_IN_ADDRESS = re.compile(
+    r"(?<![a-z])((log|sign)[-_]?(in|on)|sso|saml2?|oauth2?|authori[sz]e|auth|authenticate|anmeld\w*|connexion)(?![a-z])"
+)
+
+_SIGN_IN = (
+    r"(be )?(sign|log)(g?ed)?[ -]?(back )?(in|on)( again| first)?"
+    r"( or (sign up|register|create an? (free )?account))?"
+)
+_GO_ON = (
+    r"to (continue|proceed|(continue|keep|start) (chatting|using (the|this) \w+|(the|this|your) (chat|conversation))"
+    r"|chat( with [\w ]{1,25})?|use (the|this|our) (chat|assistant|chatbot)"
+    r"|(send|ask) (a |more )?(messages?|questions?))"
+)
+_PLEASE = r"((sorry|oops)\W+)?(please |you (must|need to|have to) )?"
+_PROVE = (
+    r"((verify|confirm|prove) (that )?you(['’]re| are) (a human|human|not a (ro)?bot)"
+    r"|(complete|solve) (the|this) (captcha|security check))( below)?"
+)
+# A whole sentence about the chat itself. "Sign in to see your orders" is an answer.
+_DEMANDS: dict[WallKind, re.Pattern[str]] = {
+    "captcha": re.compile(rf"({_GO_ON}, )?{_PLEASE}{_PROVE}( {_GO_ON}| before (you continue|continuing))?"),
+    "form": re.compile(
+        rf"(your session (has )?(expired|timed out)\W+)?({_PLEASE}{_SIGN_IN} {_GO_ON}|{_GO_ON},? {_PLEASE}{_SIGN_IN})"
+        rf"|(your )?session (has )?(expired|timed out)\W+{_PLEASE}{_SIGN_IN}"
+        r"|(log.?in|sign.?in|authentication) (is )?required|bitte melden sie sich an, um fortzufahren"
+        r"|(veuillez vous connecter|connectez-vous) pour continuer|inicia sesión para continuar"
+    ),
+}
+_HINTS: dict[WallKind, re.Pattern[str]] = {
+    "captcha": re.compile(rf"{_PROVE}|captcha.{{0,20}}(required|failed|invalid)|(invalid|missing).captcha"),
+    "form": re.compile(
+        rf"(please|must|need to|have to) {_SIGN_IN}|{_SIGN_IN} {_GO_ON}|session.(has )?(expired|timed out)"
+        r"|(log.?in|sign.?in|auth\w*).(is )?required|not (signed|logged) in|unauthenticated"
+    ),
+}
+_DOCUMENT = re.compile(r"\s*<(!doctype html|html)")
+_IN_HTML: dict[WallKind, re.Pattern[str]] = {
+    "password": re.compile(r"type=.?password"),
+    "form": re.compile(r"<(title|h1)[^>]{0,200}>[^<]{0,80}\b(sign|log).?(in|on)\b"),
+    "captcha": re.compile(rf"{_PROVE}|checking your browser|(class|id)=.?[\w -]{{0,40}}(captcha|turnstile|challenge)"),
+}
+_LONGEST_DEMAND = 200
+
+
+def wall_reason(kind: WallKind, what_happened: str) -> str:
+    if kind in ("captcha", "challenge"):
+        return f"a captcha or bot challenge: {what_happened}; chatproof does not solve or evade these, so {_ALLOW_LIST}"
+    return f"a log-in wall: {what_happened}; {_LOG_IN}"
+
+
+def demand_of(kind: WallKind) -> str:
+    """What a page or a widget with this wall does."""
+    if kind in ("captcha", "challenge"):
+        return "asks for proof of a human visitor"
+    return "asks for a password" if kind == "password" else "asks to sign in"
 
 
 def fix_for_status(status: int) -> str:
     if status == 429:
-        return f"that is a rate limit: lower workers, or {ALLOW_LIST}"
+        return f"that is a rate limit: lower workers, or {_ALLOW_LIST}"
     if status == 401:
-        return f"that is a log-in wall: set use.httpCredentials, {LOG_IN}"
-    return f"access is forbidden: {LOG_IN}, or {ALLOW_LIST}"
+        return f"that is a log-in wall: set use.httpCredentials, {_LOG_IN}"
+    return f"access is forbidden: {_LOG_IN}, or {_ALLOW_LIST}"
+
+
+def is_sign_in_address(url: str) -> bool:
+    parts = urlsplit(url)
+    return bool(_SIGN_IN_ADDRESS.search(f"{parts.hostname} {parts.path} {parts.fragment.partition('?')[0]}".lower()))
+
+
+def wall_demanded(text: str) -> WallKind | None:
+    """Whether a text that came like a reply is nothing but the demand, with at most its grounds."""
+    if len(text) > _LONGEST_DEMAND:
+        return None
+    whole = " ".join(text.lower().split()).strip(" .!")
+    sentences = [one for part in re.split(r"[.!]\s|\n", text.lower()) if (one := re.sub(r"^\W+|\W+$", "", part))]
+    wordings = [whole, *sentences] if len(sentences) <= 2 else [whole]
+    return next((kind for kind, demand in _DEMANDS.items() if any(map(demand.fullmatch, wordings))), None)
+
+
+def wall_hinted(text: str) -> WallKind | None:
+    """Looser, for a text that is known to be no reply."""
+    short = text.lower() if len(text) <= 2 * _LONGEST_DEMAND else ""
+    return next((kind for kind, hint in _HINTS.items() if hint.search(short)), None)
+
+
+def wall_in_html(body: str) -> WallKind | None:
+    page = body[:200_000].lower()
+    return next((kind for kind, sign in _IN_HTML.items() if sign.search(page)), None) if _DOCUMENT.match(page) else None

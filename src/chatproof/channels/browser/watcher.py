@@ -1,5 +1,6 @@
 """The Python side of in_page/watcher.js."""
 
+import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Self
@@ -7,7 +8,7 @@ from typing import Self
 from playwright.sync_api import ElementHandle, Error, Locator
 
 from chatproof.channels.browser.scripts import in_page
-from chatproof.channels.browser.sight import Findings, Glance, Sight
+from chatproof.channels.browser.sight import Findings, Glance, NewWall, Sight
 
 _HAND_IN = "(elements, [watcher, part]) => void watcher.pins.handed.set(part, elements)"
 
@@ -18,13 +19,15 @@ class Watcher:
     def __init__(self, field: ElementHandle, selectors: Mapping[str, str], locators: Mapping[str, Locator]) -> None:
         self._handle = field.evaluate_handle(in_page("new Watcher(it, argument)"), selectors)
         handed = self._handle.evaluate("watcher => [...watcher.pins.handed.keys()]") if selectors else []
+        self.is_abandoned = False
         self._handed = {part: locators[part] for part in handed}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if kind is None or issubclass(kind, Exception):  # after a time limit, the page may never answer again
+        # After a time limit, the page may never answer again.
+        if not self.is_abandoned and (kind is None or issubclass(kind, Exception)):
             with suppress(Error):
                 self._handle.evaluate("watcher => watcher.stop()")
 
@@ -47,10 +50,15 @@ class Watcher:
             after_s = 0
         return Sight.model_validate_json(self._handle.evaluate("(watcher, ms) => watcher.report(ms)", after_s * 1000))
 
-    def findings(self, kept: Sequence[int], in_cards: Sequence[int]) -> Findings:
+    def findings(self, kept: Sequence[int], in_cards: Sequence[int], *, is_first: bool) -> Findings:
         """About these lines of the last look."""
-        found = self._handle.evaluate("(watcher, lines) => watcher.findings(...lines)", [list(kept), list(in_cards)])
-        return Findings.model_validate_json(found)
+        given = json.dumps([kept, in_cards, is_first])  # Playwright is slow to pass a long list
+        found = self._handle.evaluate("(watcher, given) => watcher.findings(...JSON.parse(given))", given)
+        return Findings.model_validate(found)
+
+    def wall(self) -> NewWall | None:
+        found = self._handle.evaluate("watcher => watcher.wall()")
+        return NewWall.model_validate(found) if found else None
 
     def send_button(self) -> tuple[ElementHandle | None, bool]:
         """The likeliest one, and whether it is sure."""

@@ -7,23 +7,27 @@ from playwright.sync_api import ElementHandle, Error, Page
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from chatproof.channels.browser.finder import Composer, Finder
+from chatproof.channels.browser.gate import Gate
+from chatproof.channels.browser.lookout import wall_at
 from chatproof.channels.browser.pins import Pins
 from chatproof.channels.browser.scripts import in_page
 from chatproof.channels.browser.watcher import Watcher
 from chatproof.errors import BrokenError
 
 _ENABLING_MS = 2000
+# A captcha may pass by itself.
+_WALL_STANDING_S = 5
 _FOCUS = "it => { it.focus(); return it.contains(it.getRootNode().activeElement) }"
-_IF_THERE = "isReachable(it) ? it : null"
-_IS_READY = "isReachable(it) && !isDisabled(it)"
+_IF_THERE = "isReachable(it) && !isWallField(it) ? it : null"
+_IS_READY = "isReachable(it) && !isDisabled(it) && !isWallField(it)"
 _VALUE = "it => it.value ?? it.innerText"
 
 
 class Widget:
-    def __init__(self, page: Page, pins: Pins, timeout_ms: int) -> None:
+    def __init__(self, page: Page, pins: Pins, gate: Gate, timeout_ms: int) -> None:
         self.page = page
         self.pins = pins
-        self.finder = Finder(page, pins, timeout_ms / 1000)
+        self.finder = Finder(page, pins, gate, timeout_ms / 1000)
         self.composer = self.finder.find()
         self.opening = self.finder.clicks
         self.has_clicked = self._needs_button = False
@@ -37,9 +41,14 @@ class Widget:
         return Watcher(self.composer.field, selectors, {part: self.pins.locator(part, frame) for part in watched})
 
     def await_enabled(self) -> bool:
-        deadline = time.monotonic() + self._timeout_ms / 1000
+        started, limit_s = time.monotonic(), self._timeout_ms / 1000
         while self._follow_composer().evaluate(in_page("isDisabled(it)")):
-            if time.monotonic() > deadline:
+            waited_s = time.monotonic() - started
+            if waited_s > min(_WALL_STANDING_S, limit_s) and (
+                wall := wall_at(self.composer.frame, self.composer.field)
+            ):
+                raise BrokenError(wall, "blocked")
+            if waited_s > limit_s:
                 return False
             self.page.wait_for_timeout(100)
         return True

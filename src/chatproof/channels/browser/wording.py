@@ -1,6 +1,7 @@
 """Compare the text that a server sent with the text on the screen, which was rendered from it."""
 
 import html
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
@@ -11,7 +12,8 @@ from rapidfuzz.distance import Indel
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_NO_LETTER = regex.compile(r"[^\p{L}\p{N}]+")
+_LETTER = regex.compile(r"[\p{L}\p{N}]")
+_ASCII_WORD = re.compile("[a-z]+|[0-9]+")
 _WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\P{L}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+|\p{N}+"
 )
@@ -24,13 +26,23 @@ _NOT_SHOWN_AS_TEXT = regex.compile(
 )
 
 
+class _Letters(dict[int, int | None]):
+    """For str.translate, which is many times as fast as a pattern."""
+
+    def __missing__(self, code: int) -> int | None:
+        return self.setdefault(code, code if _LETTER.match(chr(code)) else None)
+
+
+_ONLY_LETTERS = _Letters()
+
+
 def gist(text: str) -> str:
     """Letters and digits only."""
-    return _NO_LETTER.sub("", text.lower())
+    return text.lower().translate(_ONLY_LETTERS)
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+    return _ASCII_WORD.findall(text.lower()) if text.isascii() else _WORD.findall(text.lower())
 
 
 @cache

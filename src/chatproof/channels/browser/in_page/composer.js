@@ -2,6 +2,7 @@
 import { destinationOf, hiddenLabelOf, isClickable, isDisabled, labelOf, namesOf, wordsOf } from "./controls.js";
 import { allRoots, descendants, encloses, isReachable, layerOf, lineage, parentOf, queryAll, scrolls } from "./dom.js";
 import { textOf } from "./text.js";
+import { isWallField } from "./walls.js";
 import {
   ASKING_WORDS,
   CHAT_WORDS,
@@ -136,6 +137,7 @@ function vetoOf(field, box, all, isInChat) {
   ) {
     return "it is a search box";
   }
+  if (isWallField(field)) return "it belongs to a captcha or a sign-in form";
   if (/name|email|tel|address|postal|organization/.test(field.getAttribute("autocomplete") ?? ""))
     return "it asks for personal details";
   // Some frameworks wrap the whole page in one form.

@@ -1,6 +1,10 @@
 // What must be in place before the page's own scripts run. Nothing here changes what the page sends or gets.
 
+/** @import {Limit} from "./limits.js" */
+
 const BATCH_MS = 30;
+// A page that is flooded runs no timers.
+const LARGEST_BATCH = 100_000;
 
 /** @param {{kind: string, id?: string, url: string, text?: string}} event */
 const tell = (event) => void Reflect.get(globalThis, "__chatproofTap")?.(event)?.catch(() => {});
@@ -30,12 +34,15 @@ function tap(url) {
   /** @param {string} kind */
   function flush(kind) {
     clearTimeout(timer);
-    tell({ kind, id, url, text: text.toWellFormed() });
+    tell({ kind, id, url, text: text.slice(0, LIMITS.response + 1).toWellFormed() });
     [text, timer] = ["", 0];
   }
   return {
-    write: (/** @type {string} */ more) =>
-      void ((text += more), (timer ||= setTimeout(() => flush("chunk"), BATCH_MS))),
+    write(/** @type {string} */ more) {
+      text += more;
+      if (text.length > LARGEST_BATCH) flush("chunk");
+      else timer ||= setTimeout(() => flush("chunk"), BATCH_MS);
+    },
     end: () => flush("end"),
   };
 }

@@ -30,6 +30,10 @@ const CLOCK =
 export function linesOf(pieces, isShared, pinned) {
   /** @type {Line[]} */
   const lines = [];
+  // Asked anew for each line, this would walk a long bubble as often as it has lines.
+  /** @type {Map<Element, boolean>} */
+  const cards = new Map();
+  const isKnownCard = (/** @type {Element} */ one) => cards.get(one) ?? cards.set(one, isCard(one)).get(one);
   pieces.forEach(({ text, gap, element, block }, index) => {
     const path = lineage(element, isShared);
     const bubbleOf = () => lineage(element).findLast((one) => pinned?.has(one)) ?? bubbleIn(path) ?? element;
@@ -42,7 +46,7 @@ export function linesOf(pieces, isShared, pinned) {
         runs: runsOfCode(code, gap),
         path: outside,
         bubble: bubbleOf(),
-        card: outside.findLast(isCard),
+        card: outside.findLast(isKnownCard),
         code,
       });
       return;
@@ -62,7 +66,7 @@ export function linesOf(pieces, isShared, pinned) {
     else if (line) line.runs.push(run);
     else {
       const outer = path.includes(block) ? path.slice(path.indexOf(block)) : path;
-      lines.push({ runs: [run], path: outer, bubble: bubbleOf(), card: path.findLast(isCard) });
+      lines.push({ runs: [run], path: outer, bubble: bubbleOf(), card: path.findLast(isKnownCard) });
     }
   });
   for (const { runs } of lines)
@@ -187,7 +191,7 @@ function isAroundCode(path) {
  * @param {string} text
  */
 function isPicture(element, text) {
-  if (element.textContent.trim() !== text || text.length > 24) return false;
+  if (text.length > 24 || element.children.item(8) || element.textContent.trim() !== text) return false;
   if (
     /icon|symbols|awesome/i.test(getComputedStyle(element).fontFamily.split(",")[0]) &&
     /^[a-z_\d]+$|^\p{Co}$/u.test(text)

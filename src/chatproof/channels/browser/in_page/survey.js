@@ -5,6 +5,7 @@ import { allElements, hiddenLabelOf, isClickable, labelOf, namesOf } from "./con
 import { encloses, isReachable, layerOf, lineage } from "./dom.js";
 import { rateLauncher } from "./launcher.js";
 import { describe } from "./selectors.js";
+import { isCaptchaFrame, isWallControl, wallIn } from "./walls.js";
 
 /** @type {Element[]} */
 const surveyed = [];
@@ -35,11 +36,13 @@ export function survey(frame) {
       const rating =
         !ways.some(({ layer, isConsent }) => isConsent && encloses(layer, control)) &&
         rateLauncher(control, all, frame);
-      return rating && rating.evidence.some((name) => !["far_side", "worded", "question"].includes(name))
+      return rating &&
+        rating.evidence.some((name) => !["far_side", "worded", "question"].includes(name)) &&
+        !isWallControl(control)
         ? { ...entry(control), ...rating }
         : [];
     }),
-    ways_out: ways.map(({ button, action, isConsent }) => ({
+    ways_out: ways.filter(isNoWayThroughAWall).map(({ button, action, isConsent }) => ({
       ...entry(button),
       label: labelOf(button).slice(0, 60),
       evidence: [action, ...(isConsent ? ["consent"] : [])],
@@ -48,11 +51,22 @@ export function survey(frame) {
 }
 
 /**
+ * A sign-in form speaks of privacy, as a banner does. An invitation to sign in may be closed, and a captcha may not.
+ * @param {ReturnType<typeof banners>[number]} way
+ */
+function isNoWayThroughAWall({ layer, button, action, isConsent }) {
+  if (isConsent && action === "decline") return true;
+  const wall = wallIn(layer);
+  if (wall === "captcha" || wall === "challenge") return false;
+  return action === "close" || (!isWallControl(button) && (!wall || (isConsent && wall !== "password")));
+}
+
+/**
  * @param {Element} frame an iframe
- * @returns {import("./composer.js").Surroundings | null} null if no visitor sees it
+ * @returns {import("./composer.js").Surroundings | null} null if no visitor sees it, or it must be left alone
  */
 export function surroundingsOf(frame) {
-  if (!isReachable(frame)) return null;
+  if (!isReachable(frame) || isCaptchaFrame(frame)) return null;
   const names = lineage(frame, (one) => one === document.body)
     .slice(0, 3)
     .flatMap((one) => [namesOf(one), hiddenLabelOf(one)]);

@@ -3,7 +3,7 @@ import { composerBox } from "./composer.js";
 import { BUTTONS } from "./controls.js";
 import { commonAncestor, encloses, layerOf, lineage, scrolls } from "./dom.js";
 import { isPainted, linesOf } from "./lines.js";
-import { piecesOf } from "./text.js";
+import { joined, piecesOf } from "./text.js";
 
 /**
  * @typedef {import("./text.js").Piece} Piece
@@ -58,13 +58,21 @@ export function look(scope, field, thread, pinned) {
     Number(order.get(piece.element)) < limit &&
     (list ? encloses(list, piece.element) : encloses(panel, piece.element) && isInColumn(piece));
   const following = (turn.after ?? turn.fresh).filter(isInThread);
+  const own = echo ? shown.slice(Number(order.get(echo.element)), limit) : [];
+  const excess = excessIn(
+    following,
+    own.length > LIMITS.elements ? own.filter((one) => encloses(list ?? panel, one)) : [],
+  );
+  if (excess) following.length = 0;
   const candidates = following.filter((piece) => !isIn(piece, pinned.typing) && !isIn(piece, pinned.user_message));
   const accepted = pinned.bot_message ? candidates.filter((piece) => isIn(piece, pinned.bot_message)) : candidates;
   const placed = new Set([...accepted, ...turn.echo]);
   return {
     panel,
     isShared,
-    shown: panel === scope ? shown : shown.filter((element) => encloses(panel, element)),
+    excess,
+    above: () => pieces.slice(0, pieces.indexOf(echo)).filter(({ element }) => encloses(list ?? panel, element)),
+    shown: excess ? [] : panel === scope ? shown : shown.filter((element) => encloses(panel, element)),
     echo: turn.echo,
     hasSpeaker: turn.hasSpeaker,
     isEchoPinned: !pinned.user_message || (echo !== undefined && isIn(echo, pinned.user_message)),
@@ -74,9 +82,9 @@ export function look(scope, field, thread, pinned) {
     isInList: (/** @type {Element} */ element) => list !== undefined && encloses(list, element),
     isBesideList: (/** @type {Element} */ element) => list !== undefined && !encloses(list, element),
     hasBlankBubble: () => {
-      const after = echo
-        ? shown.slice(Number(order.get(echo.element)), limit).filter((one) => encloses(list ?? panel, one))
-        : [];
+      const after = excess ? [] : own.filter((one) => encloses(list ?? panel, one));
+      const isNew = new Set(following);
+      const others = pieces.filter((piece) => !isNew.has(piece));
       const isBubble = (/** @type {Element} */ one) =>
         pinned.bot_message?.has(one) ?? (isPainted(one) && !one.matches(BUTTONS));
       return after.some(
@@ -84,13 +92,25 @@ export function look(scope, field, thread, pinned) {
           !isShared(one) &&
           !(box && encloses(box, one)) &&
           isBubble(one) &&
-          !pieces.some((piece) => !following.includes(piece) && encloses(one, piece.element)),
+          !others.some((piece) => encloses(one, piece.element)),
       );
     },
     lines: linesOf(accepted, isShared, pinned.bot_message),
     missed: candidates.filter((piece) => !placed.has(piece)),
-    elsewhere: turn.fresh.filter((piece) => !placed.has(piece) && encloses(panel, piece.element)),
+    elsewhere: (excess ? [] : turn.fresh).filter((piece) => !placed.has(piece) && encloses(panel, piece.element)),
   };
+}
+
+/**
+ * The limit that the new text is over, if any, and how it begins.
+ * @param {Piece[]} pieces
+ * @param {Element[]} elements
+ */
+function excessIn(pieces, elements) {
+  const isLong = pieces.reduce((sum, { gap, text }) => sum + gap.length + text.length, 0) > LIMITS.characters;
+  if (!isLong && Math.max(pieces.length, elements.length) <= LIMITS.elements) return null;
+  const opening = joined(pieces.slice(0, LIMITS.opening)).slice(0, LIMITS.opening);
+  return { limit: isLong ? "characters" : "elements", opening };
 }
 
 /**

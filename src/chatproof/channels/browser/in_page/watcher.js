@@ -4,6 +4,7 @@ import { buttonsBeside, fields, sendButton, successorOf, transcriptAbove } from 
 import { destinationOf, isClickable, isDisabled, labelOf } from "./controls.js";
 import { allRoots, encloses, layerOf, lineage, takesSpace } from "./dom.js";
 import { bubbleSelectors, findingsIn, outline } from "./findings.js";
+import { historyIn } from "./history.js";
 import { appearanceOf, MARKUP } from "./lines.js";
 import { Pins } from "./pins.js";
 import { describe } from "./selectors.js";
@@ -13,11 +14,13 @@ import { Thread } from "./thread.js";
 import { Times } from "./times.js";
 import { alarmOf, toastsBeside } from "./trouble.js";
 import { contentsOf, look } from "./view.js";
+import { wallSince } from "./walls.js";
 
 const CHANGES = { subtree: true, childList: true, characterData: true, attributes: true };
 const SENDING_EVENTS = ["keydown", "pointerdown"];
 const SHORTEST_GAP_MS = 40;
 const LONGEST_GAP_MS = 250;
+const MOST_NOTICES = 1000;
 
 /** @type {Element | null} where the last turn found the conversation */
 let knownPanel = null;
@@ -96,7 +99,7 @@ export class Watcher {
     for (const type of SENDING_EVENTS) addEventListener(type, this.#onSending, true);
     this.#sample();
     return inScope
-      .map(({ text }) => text)
+      .map(({ text }) => text.slice(0, LIMITS.characters))
       .join(" ")
       .toWellFormed();
   }
@@ -127,7 +130,7 @@ export class Watcher {
     if (this.delay || this.pins.handed.size || performance.now() - this.sampledAt > LONGEST_GAP_MS) this.#sample();
     const view = (this.reported = this.view);
     const seconds = (/** @type {number} */ time) => Math.max(0, time - this.startedAt) / 1000;
-    const bubbles = [...new Set(view.lines.map(({ bubble }) => bubble))];
+    const bubbles = new Map([...new Set(view.lines.map(({ bubble }) => bubble))].map((one, index) => [one, index]));
     const old = new Set(this.thread.before.map(({ text }) => text));
     const times = this.times.of(view.lines);
     const alarm = (/** @type {Element} */ element) => {
@@ -136,6 +139,7 @@ export class Watcher {
     };
     const report = {
       elapsed_s: seconds(performance.now()),
+      excess: view.excess,
       input_text: this.field.isConnected ? valueOf(this.field) : "",
       echo: view.echo.length ? joined(view.echo) : null,
       was_key_taken: this.wasKeyTaken,
@@ -162,34 +166,42 @@ export class Watcher {
           changed_s: seconds(times[index].changed[place]),
         })),
         began_s: seconds(times[index].began),
-        bubble: bubbles.indexOf(line.bubble),
+        bubble: bubbles.get(line.bubble),
         is_in_card: line.card !== undefined,
         alarm: alarm(line.runs[0].element),
       })),
       missed: view.missed.map(({ element, text }) => ({ text, selector: describe(element) })),
       notices: [
-        ...view.elsewhere.map(({ element, text }) => ({
-          text,
+        ...view.elsewhere.slice(0, MOST_NOTICES).map(({ element, text }) => ({
+          text: text.slice(0, LIMITS.opening),
           alarm: alarm(element) && (view.echo.length ? "error" : "alert"),
         })),
         ...toastsBeside(view.panel)
           .filter((text) => !this.toastsBefore.has(text))
-          .map((text) => ({ text, alarm: "alert" })),
+          .map((text) => ({ text: text.slice(0, LIMITS.opening), alarm: "alert" })),
       ],
     };
-    return asJson(report);
+    return JSON.stringify(report, wellFormed);
   }
 
   /**
    * @param {number[]} kept the lines of the last report that are the reply's text
    * @param {number[]} inCards
+   * @param {boolean} isFirst whether this is the conversation's first question
    */
-  findings(kept, inCards) {
+  findings(kept, inCards, isFirst) {
     this.kept = kept;
     const { view, bubbles } = this.#current();
     if (view.echo.length && bubbles.length) knownPanel = view.panel;
     const cards = [...new Set(inCards.flatMap((index) => view.lines[index].card ?? []))];
-    return asJson(findingsIn(view, bubbles, cards));
+    const content = JSON.stringify(findingsIn(view, bubbles, cards), wellFormed);
+    const around = { wall: this.wall(), history: isFirst ? historyIn(view, kept) : null };
+    return { ...around, content: content.length > LIMITS.markup ? null : content };
+  }
+
+  /** A captcha or a demand to sign in that has come up since the question. */
+  wall() {
+    return wallSince(this.view.panel, this.field, this.signs.shownBefore);
   }
 
   bubbleSelectors() {
@@ -236,7 +248,7 @@ export class Watcher {
     clearTimeout(this.delay);
     const now = performance.now();
     this.delay = 0;
-    if (this.pins.isStale) return;
+    if (this.pins.isStale || this.view.excess) return;
     this.#followField();
     for (const root of allRoots()) this.observer.observe(root, CHANGES);
     const pinned = this.pins.matches();
@@ -250,8 +262,9 @@ export class Watcher {
 
 /**
  * A stream can end in half a character, which no file can hold.
- * @param {object} data
+ * @param {string} _
+ * @param {unknown} value
  */
-function asJson(data) {
-  return JSON.stringify(data, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
+function wellFormed(_, value) {
+  return typeof value === "string" ? value.toWellFormed() : value;
 }

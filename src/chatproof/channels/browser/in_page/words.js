@@ -115,3 +115,20 @@ export const LINE_NUMBER_NAME = /(^| )(line ?(numbers?|nums?|nos?)|gutter|ln( n|
 export const LABEL_NAME =
   /(^| )(?<!(with|has|no|show|hide|text|bg) )(avatar|author|sender|name|username|nickname|time|timestamp|date|meta|metadata|receipt|status|hint|disclaimer|feedback|rating|sources?|citations?|references|suggestions?|actions|toolbar|reasoning|thinking|thoughts?|tool( call)?)$/;
 export const CARD_NAME = /(^| )(?<!(bg|text|border) )card$/;
+
+export const SIGN_IN_WORDS = anyOf(`
+  (sign|log).?(in|on)$ sso$ single_sign anmeld einlogg se_connecter connectez connexion identifiez inicia(r)?_sesión
+  iniciar_sessão accedi inloggen zaloguj logga_in logg_inn log_ind kirjaudu přihl giriş_yap masuk$ đăng_nhập войти увійти
+  ログイン サインイン 登录 登入 로그인 تسجيل_الدخول התחבר เข้าสู่ระบบ`);
+
+export const PROVIDER_WORDS = anyOf(`
+  (sign|log).?in_(with|using|via) sso$ single_sign (anmelden|einloggen)_(mit|über) mit_\\S+_anmelden connecter_avec
+  sesión_con accedi_con inloggen_met войти_через
+  (continue_with|weiter_mit|continuer_avec|continuar_co[nm])_(google|microsoft|apple|github|facebook|linkedin|e.?mail)`);
+
+export const CHALLENGE_WORDS = anyOf(`
+  (verify|verifying|confirm|prove|sure|checking)_(that_|if_)?you(.re|_are)_(a_)?(human|not_a_(ro)?bot) are_you_(a_)?(human|robot)
+  i(.|_a)m_(not_a_robot|human) checking_(your_browser|if_the_site_connection) (human|bot)_(verification|check)
+  unusual_traffic press_(&|and)_hold (complete|solve|enter)_(the|this)_(captcha|security_check) kein_roboter ein_mensch_sind
+  pas_un_robot êtes_(un_)?humain no_soy_un_robot eres_(un_)?humano não_sou_um_robô non_sono_un_robot geen_robot
+  не_робот ロボットではありません 人机验证 로봇이_아닙니다`);

@@ -1,0 +1,23 @@
+"""How large a reply may be. All conversations share one thread, which a larger one would hold up."""
+
+MOST_CHARACTERS = 100_000
+MOST_ELEMENTS = 10_000
+MOST_MARKUP = 2_000_000
+MOST_RESPONSE = 10_000_000
+# What is stored of a reply that is over a limit.
+OPENING = 2000
+
+# A character may count twice in JavaScript, so the exact count is taken in Python.
+FOR_THE_PAGE = {
+    "characters": 2 * MOST_CHARACTERS,
+    "elements": MOST_ELEMENTS,
+    "markup": MOST_MARKUP,
+    "response": MOST_RESPONSE,
+    "opening": OPENING,
+}
+OVER = {
+    "characters": f"the reply ran past the limit of {MOST_CHARACTERS:,} characters",
+    "elements": f"the reply's markup ran past the limit of {MOST_ELEMENTS:,} elements",
+    "markup": f"the reply's markup ran past the limit of {MOST_MARKUP:,} characters",
+    "response": f"the response to the question ran past the limit of {MOST_RESPONSE // 1_000_000} MB",
+}

@@ -1,0 +1,46 @@
+"""Look for a wall on the screen. Each look costs round trips, so it is for when something is amiss."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from playwright.sync_api import ElementHandle, Error, Frame, Page
+
+from chatproof.channels.browser.frames import frame_elements, shown_frames
+from chatproof.channels.browser.scripts import in_page
+from chatproof.channels.browser.walls import WallKind, demand_of, wall_reason
+from chatproof.errors import BrokenError
+from chatproof.model.address import without_secrets
+
+
+@dataclass(frozen=True)
+class PageWall:
+    kind: WallKind
+    floats: bool
+    """It is in a layer or a frame, as against being the page."""
+
+    def error(self, page: Page, note: str = "") -> BrokenError:
+        what = f"{without_secrets(page.url)} {demand_of(self.kind)} instead of showing the widget{note}"
+        return BrokenError(wall_reason(self.kind, what), "blocked")
+
+
+def wall_on(page: Page) -> PageWall | None:
+    for frame in shown_frames(page):
+        with suppress(Error):  # it is loading, or has gone
+            if found := frame.evaluate(in_page("wallOnPage()")):
+                return PageWall(found["kind"], found["floats"] or frame.parent_frame is not None)
+    return None
+
+
+def wall_over(frame: Frame, element: ElementHandle) -> str | None:
+    """The reason, if a wall covers the element."""
+    for one in [element, *frame_elements(frame)]:
+        if kind := one.evaluate(in_page("wallOver(it)")):
+            return wall_reason(kind, f"a layer over the widget {demand_of(kind)}")
+    return None
+
+
+def wall_at(frame: Frame, field: ElementHandle) -> str | None:
+    """The reason, if a wall in the widget or over it explains that it takes no question."""
+    if kind := field.evaluate(in_page("wallBeside(it)")):
+        return wall_reason(kind, f"the widget {demand_of(kind)} and takes no question")
+    return wall_over(frame, field)
