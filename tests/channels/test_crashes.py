@@ -25,7 +25,10 @@ def test_a_crash_during_a_reply_and_during_the_search(playwright, site, victim, 
     site.scripts, site.pages["empty"] = {"the question": ["It began", HANG]}, ""
 
     def chat_at(path):
-        settings = {"use": {"baseURL": site.url + path} | PATIENT, "chat": {"quietTime": 100, "replyTimeout": 3_600_000}}
+        settings = {
+            "use": {"baseURL": site.url + path} | PATIENT,
+            "chat": {"quietTime": 100, "replyTimeout": 3_600_000},
+        }
         return ChatPage(browser.new_page(), Settings.model_validate(settings))
 
     def kill_soon():

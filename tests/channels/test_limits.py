@@ -48,7 +48,10 @@ def test_a_flood_is_stopped_though_the_page_no_longer_answers(open_chat, site, m
 
     reply = open_chat("?socket", quietTime=100).ask("the question")
 
-    assert (reply.outcome, reply.finished_because) == ("unfinished", "the reply ran past the limit of 100,000 characters")
+    assert (reply.outcome, reply.finished_because) == (
+        "unfinished",
+        "the reply ran past the limit of 100,000 characters",
+    )
 
 
 def test_a_fast_stream_without_end_stops_at_the_time_out(open_unaided, site):

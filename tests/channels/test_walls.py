@@ -115,7 +115,10 @@ def test_a_wall_in_place_of_the_reply(open_chat, site, script, reason):
 
 @pytest.mark.parametrize(
     ("action", "reason"),
-    [(f"document.body.insertAdjacentHTML('beforeend', `{OVER_ALL.format(PUZZLE)}`)", CAPTCHA), ("location = '/pages/x'", LOG_IN)],
+    [
+        (f"document.body.insertAdjacentHTML('beforeend', `{OVER_ALL.format(PUZZLE)}`)", CAPTCHA),
+        ("location = '/pages/x'", LOG_IN),
+    ],
 )
 def test_a_wall_that_comes_up_while_the_reply_is_awaited(open_chat, site, action, reason):
     site.scripts, site.pages["x"] = {"the question": [HANG]}, EMAIL
@@ -132,7 +135,11 @@ def test_a_wall_that_comes_up_while_the_reply_is_awaited(open_chat, site, action
 def test_a_session_that_expires_in_mid_conversation(open_chat, site, target):
     chat = open_chat(quietTime=200)
     assert chat.ask("the first question").outcome == "answered"
-    site.answers = {"/chat": answer(302, Location=target), "/sso/start": answer(200), "/gate": answer(200, f"<html>{PASSWORD}")}
+    site.answers = {
+        "/chat": answer(302, Location=target),
+        "/sso/start": answer(200),
+        "/gate": answer(200, f"<html>{PASSWORD}"),
+    }
 
     reply = chat.ask("the second question")
 

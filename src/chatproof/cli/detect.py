@@ -13,6 +13,7 @@ from pydantic.alias_generators import to_camel
 from chatproof.channels.browser.chat_page import ChatPage, reader_of
 from chatproof.channels.browser.credentials import collect_open_contexts
 from chatproof.channels.browser.detection import Detection, detect_bubbles, detect_composer
+from chatproof.channels.browser.recall import Recall
 from chatproof.channels.browser.site import Site, open_chat
 from chatproof.cli.conversation import page_class_of, visiting
 from chatproof.errors import BrokenError, InputError
@@ -112,6 +113,7 @@ class _NotOpenedError(BrokenError):
 def _look(site: Site, selectors: dict[str, Any], question: str | None) -> tuple[Detection, list[str]]:
     chat_settings = site.settings.chat.model_copy(update={"selectors": Selectors.model_validate(selectors)})
     site.settings = site.settings.model_copy(update={"chat": chat_settings})
+    site.recall = Recall()
     with site.conversation("detect") as conversation:
         chat = conversation.chat
         try:
@@ -121,7 +123,7 @@ def _look(site: Site, selectors: dict[str, Any], question: str | None) -> tuple[
         if not (reader := reader_of(chat)):
             raise BrokenError(f"{type(chat).__name__}.open() must call super().open()")
         found, widget = detect_composer(reader), reader.widget
-        is_send_stale = "send" in widget.pins and not widget.pins.locator("send", widget.composer.frame).count()
+        is_send_stale = "send" in widget.pins and not widget.pins.locator("send", widget.field.frame).count()
         if question is not None:
             reply = chat.ask(question)
             collect_open_contexts(site.secrets)

@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 from playwright.sync_api import Browser, Page, Playwright, StorageState, expect
 
-from chatproof.channels.browser.chat_page import ChatPage, reader_of
+from chatproof.channels.browser.chat_page import ChatPage, reader_of, share_recall
 from chatproof.channels.browser.fibers import sleep
 from chatproof.channels.browser.rate_limit import retry_after_s
 from chatproof.channels.browser.site import Site, open_chat
@@ -56,6 +56,7 @@ def chat(
     try:
         with visit:
             opened = checked(_chatproof_site.page_class, player, visit, record)(page, _chatproof_site.settings)
+            share_recall(opened, _chatproof_site.recall)
             open_chat(opened)
             yield opened
     finally:

@@ -33,7 +33,7 @@ class Player:
     timeout_ms: int
     _visits: set[Visit] = field(default_factory=set)
 
-    def play(self, probe: Probe, name: str) -> tuple[Attempt, bool]:
+    def play(self, probe: Probe, name: str, when_said: Callable[[], None]) -> tuple[Attempt, bool]:
         """Also whether the site turned it away with a 429. Never raises: whatever goes wrong makes it broken."""
         attempt, started, visit = Attempt(), time.monotonic(), None
         marker = new_marker()
@@ -47,6 +47,7 @@ class Player:
                 except Exception as error:
                     attempt.error = _reason(error)
                 attempt.duration_s = round(time.monotonic() - started, 3)
+                when_said()
                 for index, (turn, result) in enumerate(zip(turns, attempt.turns, strict=False)):
                     result.checks = self.grade(result.reply, turn, follow_up_in(attempt.turns[index + 1 :]))
                 attempt.warnings = conversation.warnings()

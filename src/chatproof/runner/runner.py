@@ -12,6 +12,7 @@ from chatproof.runner.dialogue import Player
 from chatproof.runner.giving_up import NOT_TRIED, Pulse
 from chatproof.runner.ledger import Ledger
 from chatproof.runner.retrying import Retries
+from chatproof.runner.slots import Slots
 
 
 class Runner:
@@ -19,7 +20,10 @@ class Runner:
         self.player = player
         self.pulse = Pulse()
         self._ledger = ledger
-        self._workers = workers
+        self._slots = Slots(player.playwright, workers)
+        # The next conversation begins while the last is graded and its evidence saved, unless its verdict may stop
+        # the run, or the site is to see one page at a time.
+        self._most_fibers = workers if max_failures or workers == 1 else 2 * workers
         self._retries = retries
         self._max_failures = max_failures
         self._queue: OrderedDict[str, Probe] = OrderedDict()
@@ -43,7 +47,7 @@ class Runner:
         """The last one decides."""
         self._wanted = name
         self._fibers = [fiber for fiber in self._fibers if not fiber.done.done()]
-        self._fibers += [Fiber(self._work) for _ in range(min(self._workers - len(self._fibers), len(self._queue)))]
+        self._fibers += [Fiber(self._work) for _ in range(min(self._most_fibers - len(self._fibers), len(self._queue)))]
         attempts = wait(self.player.playwright, self._attempts[name])
         del self._attempts[name]
         return attempts
@@ -69,22 +73,32 @@ class Runner:
             self._attempts[name].set_result(attempts)
 
     def _play(self, probe: Probe, name: str) -> list[Attempt]:
-        if reason := self.player.pacer.stopped_because:
-            return [Attempt(error=reason)]
-        if reason := self.pulse.gave_up_because:
-            return [Attempt(error=reason, warnings=[NOT_TRIED])]
         attempts: list[Attempt] = []
         retries = Retries(self._retries)
-        while True:
-            attempt, was_turned_away = self.player.play(probe, f"{name} retry {len(attempts)}" if attempts else name)
+        while played := self._attempt(probe, f"{name} retry {len(attempts)}" if attempts else name):
+            attempt, was_turned_away = played
+            if attempts:
+                attempts[-1].retried = True
             attempts.append(attempt)
-            may_go_on = attempt.verdict == "broken" and not self.is_over
-            if not may_go_on or (pause_s := retries.pause_before_next(was_turned_away=was_turned_away)) is None:
+            pause_s = (
+                retries.pause_before_next(was_turned_away=was_turned_away) if attempt.verdict == "broken" else None
+            )
+            if pause_s is None:
+                self.pulse.note(attempts)
                 break
-            attempt.retried = True
             sleep(self.player.playwright, pause_s)
-        self.pulse.note(attempts)
-        return attempts
+        if attempts:
+            return attempts
+        if reason := self.player.pacer.stopped_because:
+            return [Attempt(error=reason)]
+        return [Attempt(error=self.pulse.gave_up_because, warnings=[NOT_TRIED])]
+
+    def _attempt(self, probe: Probe, name: str) -> tuple[Attempt, bool] | None:
+        """None once nothing more is sent."""
+        if self.is_over:
+            return None
+        with self._slots.taken() as free:
+            return None if self.is_over else self.player.play(probe, name, free)
 
     @property
     def is_over(self) -> bool:

@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 
-from playwright.sync_api import ElementHandle, Error, Frame, Page
+from playwright.sync_api import Error, Page
 
+from chatproof.channels.browser.element import Element
 from chatproof.channels.browser.frames import Candidate, Survey, is_covered, survey
 from chatproof.channels.browser.lookout import wall_over
+from chatproof.channels.browser.untraced import pause
 from chatproof.errors import BrokenError
 
 _CLICK_MS = 1500
@@ -27,22 +29,22 @@ class Banners:
         """For a banner that is in the way. Accepting is the last resort."""
         return self._click(sorted(seen.ways_out, key=lambda way: not way.has("decline")))
 
-    def uncover(self, frame: Frame, element: ElementHandle) -> None:
+    def uncover(self, element: Element) -> None:
         for _ in range(_MOST_STEPS):
-            if not is_covered(frame, element):
+            if not is_covered(element):
                 return
             if not self.dismiss(survey(self._page)):
                 break
         # Keys would reach the field behind it.
-        if reason := wall_over(frame, element):
+        if reason := wall_over(element):
             raise BrokenError(reason, "blocked")
 
     def _click(self, ways: list[Candidate]) -> bool:
         for way in (way for way in ways if self._tried.count(way) < 1 + way.has("decline")):
             self._tried.append(way)
             with suppress(Error):  # it has gone, or lies under another banner
-                way.element().click(timeout=_CLICK_MS)
+                way.element().click(_CLICK_MS)
                 self.clicked += [way] * (way not in self.clicked)
-                self._page.wait_for_timeout(_FADING_MS)
+                pause(self._page, _FADING_MS)
                 return True
         return False

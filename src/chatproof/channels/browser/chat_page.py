@@ -13,6 +13,7 @@ from chatproof.channels.browser.gate import Gate
 from chatproof.channels.browser.lookout import wall_on
 from chatproof.channels.browser.pins import Pins, Selector
 from chatproof.channels.browser.reader import Reader
+from chatproof.channels.browser.recall import Recall
 from chatproof.channels.browser.traffic import Traffic
 from chatproof.channels.browser.walls import fix_for_status
 from chatproof.channels.browser.widget import Widget
@@ -44,6 +45,7 @@ class ChatPage:
         self._settings = settings or Settings()
         self._traffic = Traffic.on(page)
         self._reader: Reader | None = None
+        self._recall = Recall()
 
     def log_in(self) -> None:
         """Hook: sign in on `self.page`, which starts blank. Runs once a run; every conversation gets its cookies."""
@@ -77,7 +79,9 @@ class ChatPage:
         pinned = {part: selector for part, selector in selectors.items() if selector}
         with self._freeze_guard():
             pins = Pins(self.page, pinned, [frames] if isinstance(frames, str) else frames)
-            widget = Widget(self.page, pins, gate, self._settings.use.action_timeout)
+            if not self._recall.has_opened:
+                pins.check_syntax()
+            widget = Widget(self.page, pins, gate, self._recall, self._settings.use.action_timeout)
             self._reader = Reader(widget, self._traffic, self._settings.chat)
             self._reader.await_greeting()
 
@@ -124,7 +128,9 @@ class ChatPage:
             response = self.page.goto(url, wait_until="domcontentloaded", timeout=self._settings.use.navigation_timeout)
         except Error as error:
             cause = re.sub(r"^Page\.goto: | at \w+://.*", "", first_line(error))
-            raise BrokenError(f"{name} did not load ({cause}); check the address, and that the site is up") from None
+            is_proxy = re.search("ERR_(PROXY|TUNNEL|SOCKS)", cause)
+            fix = "check use.proxy" if is_proxy else "check the address, and that the site is up"
+            raise BrokenError(f"{name} did not load ({cause}); {fix}") from None
         if response and response.status in (403, 503):
             with TimeLimit(_NAMING_S, f"{name} answered with HTTP {response.status}, and stopped responding"):
                 wall = wall_on(self.page)
@@ -152,3 +158,8 @@ class ChatPage:
 def reader_of(chat: ChatPage) -> Reader | None:
     """For the engine's own use: it is no part of the page object's public surface."""
     return chat._reader
+
+
+def share_recall(chat: ChatPage, recall: Recall) -> None:
+    """Likewise. Not an argument of the constructor, which a subclass may have replaced."""
+    chat._recall = recall

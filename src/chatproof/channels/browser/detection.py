@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from playwright.sync_api import ElementHandle, Frame
-
+from chatproof.channels.browser.element import Element
 from chatproof.channels.browser.frames import frame_elements, shown_frames
 from chatproof.channels.browser.reader import Reader
-from chatproof.channels.browser.scripts import in_page
 
 
 @dataclass
@@ -22,7 +20,7 @@ _UNSTABLE = "no selector for it is likely to last, so it is found anew each time
 def detect_composer(reader: Reader) -> Detection:
     """Call before any question. It sends nothing."""
     widget, found = reader.widget, Detection()
-    frame = widget.composer.frame
+    frame = widget.follow_field().frame
     if dismissed := widget.finder.banners.clicked:
         found.notes["banner"] = f"dismissed with {', then '.join(map(str, dismissed))}"
     launchers = [click for click in widget.opening if not click.is_entrance]
@@ -31,36 +29,35 @@ def detect_composer(reader: Reader) -> Detection:
         later = [click.name for click in widget.opening if click.is_entrance and click.at > launchers[-1].at]
         found.notes["launcher"] = ", then ".join([launchers[-1].name, *later])
         _pin(found, "launcher", launchers[-1].lasting_selector)
-    if frames := [_selector(element.owner_frame() or frame, element) for element in frame_elements(frame)]:
+    if frames := [_selector(element) for element in frame_elements(frame)]:
         path = [selector for selector in frames if selector]
         _pin(found, "frame", None if len(path) < len(frames) else path[0] if len(path) == 1 else path)
-    selector = _selector(frame, widget.composer.field)
+    selector = _selector(widget.field)
     others = [one for one in shown_frames(widget.page) if one is not frame and "frame" not in found.selectors]
     is_elsewhere = selector and any(one.locator(selector).count() for one in others)
     _pin(found, "input", None if is_elsewhere else selector)
-    with widget.watch() as watcher:
-        button, is_sure = watcher.send_button()
+    button, is_sure = widget.watch().send_button()
     found.notes["send"] = "none is certain: Enter is tried first"
     if button and is_sure:
         del found.notes["send"]
         # A class that only this button has so far may come with every message.
-        _pin(found, "send", _selector(frame, button, "(selector) => /send|submit|#[^ ]*$/i.test(selector)"))
+        _pin(found, "send", _selector(button, "(selector) => /send|submit|#[^ ]*$/i.test(selector)"))
     return found
 
 
 def detect_bubbles(reader: Reader, found: Detection) -> None:
     """Call after a question that was answered."""
     selectors = reader.last_watcher.bubble_selectors() if reader.last_watcher else {}
-    frame = reader.widget.composer.frame
+    frame = reader.widget.field.frame
     for part in ("user_message", "bot_message"):
         selector = selectors.get(part)
         _pin(found, part, selector if selector and frame.locator(selector).count() else None)
 
 
-def _selector(frame: Frame, element: ElementHandle, is_allowed: str = "undefined") -> str | None:
+def _selector(element: Element, is_allowed: str = "undefined") -> str | None:
     """Playwright must agree: it cannot see into a closed shadow root that is written in HTML."""
-    selector = element.evaluate(in_page(f"selectorFor([it], undefined, {is_allowed})"))
-    return selector if selector and frame.locator(selector).filter(visible=True).count() == 1 else None
+    selector = element.evaluate(f"selectorFor([it], undefined, {is_allowed})")
+    return selector if selector and element.frame.locator(selector).filter(visible=True).count() == 1 else None
 
 
 def _pin(found: Detection, part: str, selector: str | list[str] | None) -> None:

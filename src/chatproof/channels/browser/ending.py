@@ -33,6 +33,8 @@ class Turn:
     selectors: dict[str, str]
     is_quick_reply: bool = False
     reading: Reading = field(default_factory=Reading)
+    is_under_way: bool = False
+    """At the last look, it was sent and only more of the reply could end it."""
     _read_from: object = None
     _weighed_s: float = 0
     _rests_until: float = 0
@@ -53,11 +55,13 @@ class Turn:
 
     def ending(self, sight: Sight) -> Ending | None:
         """None while it is too early to tell."""
+        self.is_under_way = False
         if not self.was_sent(sight):
             patience_s = PATIENCE * self._quiet_s
             return ("not_sent", f"nothing was sent within {patience_s:g} s") if sight.elapsed_s >= patience_s else None
         is_overdue = sight.elapsed_s >= self.chat.reply_timeout / 1000
         if self._is_in_full_flow(sight) and not is_overdue:
+            self.is_under_way = True
             return None
         if self._is_resting(sight) and not is_overdue:
             return None
@@ -69,6 +73,7 @@ class Turn:
         if fault and (evidence.still_s >= self._quiet_s or is_overdue):  # not at once: the widget may retry
             return fault
         activity = evidence.activity()
+        self.is_under_way = not fault and (activity is not None or not self.reading.kept)
         if activity or fault:
             return self._overdue(evidence, activity) if is_overdue else None
         if not says_something(self.reading.text):

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, Generic, TypeVar
 
 from greenlet import getcurrent, greenlet
-from playwright.sync_api import Playwright
+from playwright.sync_api import Page, Playwright
 
 from chatproof.errors import BrokenError
 
@@ -56,13 +56,13 @@ class Fiber:
             self.done.set_result(None)
 
 
-def wait(playwright: Playwright, future: "asyncio.Future[T]") -> T:
+def wait(playwright: Playwright | Page, future: "asyncio.Future[T]") -> T:
     """Wait while the fibers go on."""
     result: T = playwright._sync(asyncio.shield(future))
     return result
 
 
-def sleep(playwright: Playwright, seconds: float) -> None:
+def sleep(playwright: Playwright | Page, seconds: float) -> None:
     loop = asyncio.get_running_loop()
     done: asyncio.Future[None] = loop.create_future()
     loop.call_later(seconds, done.set_result, None)

@@ -4,32 +4,29 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
-from playwright.sync_api import ElementHandle, Error, Frame, Page
+from playwright.sync_api import Error, Page
 
 from chatproof.channels.browser import ranking
 from chatproof.channels.browser.banners import Banners
+from chatproof.channels.browser.element import Element
 from chatproof.channels.browser.frames import Candidate, Survey, expose_closed_roots, shown_frames, survey
 from chatproof.channels.browser.gate import Gate
 from chatproof.channels.browser.pins import Pins
-from chatproof.channels.browser.scripts import in_page
+from chatproof.channels.browser.recall import Recall
+from chatproof.channels.browser.untraced import pause
 from chatproof.channels.browser.walls import wall_reason
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.address import without_secrets
 
 _LOOK_EVERY_MS = 150
+_DRAWING_MS = 20
 _CLICK_MS = 2000
 _MOST_CLICKS = 6
 # A widget often loads after its page, so weaker evidence is acted on only after these times.
 _SETTLING_S = 1.5
 _LAST_RESORT_S = 3.0
 _PANEL_LOADING_S = 6.0
-_TAKES_TEXT = "it => it.isContentEditable || it.matches('textarea, input, [contenteditable]') ? it : it.control"
-
-
-@dataclass(frozen=True)
-class Composer:
-    frame: Frame
-    field: ElementHandle
+_TAKES_TEXT = "it.isContentEditable || it.matches('textarea, input, [contenteditable]') ? it : it.control"
 
 
 @dataclass(frozen=True)
@@ -43,8 +40,9 @@ class Click:
 
 
 class Finder:
-    def __init__(self, page: Page, pins: Pins, gate: Gate, timeout_s: float) -> None:
+    def __init__(self, page: Page, pins: Pins, gate: Gate, recall: Recall, timeout_s: float) -> None:
         self._gate = gate
+        self._recall = recall
         self._page = page
         self._pins = pins
         self._timeout_s = timeout_s
@@ -53,7 +51,7 @@ class Finder:
         self.banners = Banners(page)
         self.clicks: list[Click] = []
 
-    def find(self) -> Composer:
+    def find(self) -> Element:
         self._started_at = self._exposed_at = time.monotonic()
         self.clicks = []
         while True:
@@ -67,10 +65,11 @@ class Finder:
                 raise self._not_found(seen)
             if is_astray or not self._has_more_to_try(seen):
                 self._gate.raise_if_certain(has_clicked=bool(self.clicks))
+            clicks = len(self.clicks)
             if not is_astray:
                 with suppress(Error):  # the page moved on under our hands; look again
                     self._advance(seen)
-            self._page.wait_for_timeout(_LOOK_EVERY_MS)
+            pause(self._page, _DRAWING_MS if len(self.clicks) > clicks else _LOOK_EVERY_MS)
 
     def _waited_s(self) -> float:
         return time.monotonic() - self._started_at
@@ -88,29 +87,43 @@ class Finder:
         frames = self._pins.widget_frames() if self._pins.frames else None
         return [field for field in seen.fields if frames is None or field.frame in frames]
 
-    def _composer(self, seen: Survey) -> Composer | None:
+    def _composer(self, seen: Survey) -> Element | None:
         if "input" in self._pins:
             return self._pinned_composer()
         fields, opened = self._fields(seen), self._opened(seen)
         found = ranking.sure_composers(fields, opened)
-        if not found and self._idle_s() >= (_SETTLING_S if self.clicks else _LAST_RESORT_S):
+        is_known = any(self._recall.is_composer(one, len(self.clicks)) for one in fields)
+        has_waited = self._idle_s() >= (_SETTLING_S if self.clicks else _LAST_RESORT_S)
+        if not found and (has_waited or is_known):
             has_more_to_try = self._has_more_to_try(seen)
             found = [one for one in ranking.likely_composers(fields, opened) if one in opened or not has_more_to_try]
-        with suppress(Error):
-            return Composer(found[0].frame, found[0].element()) if len(found) == 1 else None
-        return None
+            if len(found) == 1 and not (has_waited or self._recall.is_composer(found[0], len(self.clicks))):
+                return None
+        if len(found) != 1:
+            return None
+        self._remember(found[0])
+        return found[0].element()
+
+    def _remember(self, composer: Candidate | None) -> None:
+        """Only the first opening: later, a widget that was found anew is open already."""
+        if not self._recall.has_opened:
+            last_launcher = max((index for index, one in enumerate(self.clicks) if not one.is_entrance), default=0)
+            self._recall.clicks = [click.name for click in self.clicks[last_launcher:]]
+            self._recall.composer, self._recall.has_opened = composer and str(composer), True
 
     def _has_more_to_try(self, seen: Survey) -> bool:
         return any(ranking.launcher_weight(one) >= ranking.STRONG_LAUNCHER for one in self._untried(seen))
 
-    def _pinned_composer(self) -> Composer | None:
-        if not (found := self._pins.find("input", self._pins.widget_frames())):
+    def _pinned_composer(self) -> Element | None:
+        if not (element := self._pins.find("input", self._pins.widget_frames())):
             return None
-        frame, element = found
-        if not (field := element.evaluate_handle(_TAKES_TEXT).as_element()):
+        if not (field := element.find(_TAKES_TEXT)):
             raise BrokenError(f"the input selector {self._pins.names['input']} matches no text field; correct it")
         # Playwright takes a panel that has faded out, or slid off the screen, for visible.
-        return Composer(frame, field) if field.evaluate(in_page("isReachable(it) && !isWallField(it)")) else None
+        if not field.evaluate("isReachable(it) && !isWallField(it)"):
+            return None
+        self._remember(None)
+        return field
 
     def _advance(self, seen: Survey) -> None:
         if time.monotonic() - self._exposed_at > (1 if self._waited_s() < _LAST_RESORT_S else 3):
@@ -120,9 +133,9 @@ class Finder:
             self._page.mouse.move(2, 2 + int(self._waited_s()))
         if "launcher" in self._pins and not self.clicks:
             if found := self._pins.find("launcher", shown_frames(self._page)):
-                self._click(*found, seen, None)
+                self._click(found, seen, None)
         elif len(self.clicks) < _MOST_CLICKS and (launcher := self._next_launcher(seen)):
-            self._click(launcher.frame, launcher.element(), seen, launcher)
+            self._click(launcher.element(), seen, launcher)
         elif self._idle_s() > _LAST_RESORT_S:  # some sites load the widget only once the banner is answered
             self.banners.dismiss(Survey(ways_out=[way for way in seen.ways_out if way.has("consent")]))
 
@@ -136,9 +149,14 @@ class Finder:
 
     def _next_launcher(self, seen: Survey) -> Candidate | None:
         opened, idle_s = self._opened(seen), self._idle_s()
+        tried = self._tried()
+        known = [
+            one for one in seen.launchers if self._recall.is_next_click(one, len(self.clicks)) and one not in tried
+        ]
+        if len(known) == 1:
+            return known[0]
         if self.clicks and idle_s < _SETTLING_S:
             return None
-        tried = self._tried()
         if entrance := next((one for one in ranking.entrances(seen.launchers, opened) if one not in tried), None):
             return entrance
         has_opened = bool(self.clicks) and seen.floating_area > self.clicks[-1].before.floating_area
@@ -154,15 +172,16 @@ class Finder:
         # A click that changed nothing may have come before the widget listened.
         first = self.clicks[0].candidate if self.clicks else None
         is_unheard = tried.count(first) == 1 and not has_opened and not opened and idle_s > _LAST_RESORT_S + 1
+        self._recall.is_patient |= is_unheard and self._recall.has_opened
         return first if is_unheard and first in seen.launchers else None
 
-    def _click(self, frame: Frame, element: ElementHandle, seen: Survey, candidate: Candidate | None) -> None:
-        self.banners.uncover(frame, element)
-        selector = element.evaluate(in_page("selectorFor([it])"))
+    def _click(self, element: Element, seen: Survey, candidate: Candidate | None) -> None:
+        self.banners.uncover(element)
+        selector = element.evaluate("selectorFor([it])") if not self._recall.has_opened else None
         try:
             # One that pulses or bounces for attention never stands still, as Playwright would have it.
-            is_restless = element.evaluate("it => it.getAnimations().length + it.parentNode.getAnimations?.().length")
-            element.click(timeout=_CLICK_MS, force=bool(is_restless))
+            is_restless = element.evaluate("it.getAnimations().length + it.parentNode.getAnimations?.().length")
+            element.click(_CLICK_MS, force=bool(is_restless))
         except Error as error:
             if candidate:
                 self._unclickable += [candidate] * (self._waited_s() > _PANEL_LOADING_S)

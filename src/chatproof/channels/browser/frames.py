@@ -5,10 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from playwright.sync_api import CDPSession, ElementHandle, Error, Frame, Page
+from playwright.sync_api import CDPSession, Error, Frame, Page
 
-from chatproof.channels.browser.scripts import in_page
+from chatproof.channels.browser.element import Element
+from chatproof.channels.browser.scripts import evaluate
+from chatproof.channels.browser.untraced import untraced
 
+_OWN_ELEMENT = "_chatproof_element"
 _EXPOSE = "function () { Object.defineProperty(this.host, 'shadowRoot', {value: this, configurable: true}) }"
 
 
@@ -26,10 +29,8 @@ class Candidate:
     def has(self, *evidence: str) -> bool:
         return all(one in self.evidence for one in evidence)
 
-    def element(self) -> ElementHandle:
-        if element := self.frame.evaluate_handle(in_page("surveyedElement(it)"), self.number).as_element():
-            return element
-        raise Error("the frame was reloaded")
+    def element(self) -> Element:
+        return Element(self.frame, self.number)
 
     def __str__(self) -> str:
         return self.selector + (f' ("{self.label}")' if self.label else "")
@@ -47,7 +48,7 @@ def survey(page: Page) -> Survey:
     found = Survey()
     for frame, surroundings in _with_surroundings(page):
         with suppress(Error):  # it is loading, or has gone
-            seen = frame.evaluate(in_page("survey(it)"), surroundings)
+            seen = evaluate(frame, "survey(argument)", surroundings)
             found.floating_area += seen.pop("floating_area")
             for kind, entries in seen.items():
                 getattr(found, kind).extend(Candidate(frame, **entry) for entry in entries)
@@ -65,19 +66,27 @@ def _with_surroundings(page: Page) -> Iterator[tuple[Frame, dict[str, Any]]]:
         # A frame that loads lazily has no address yet, and a call into it would wait for ever.
         for child in (child for child in frame.child_frames if child.url and not child.is_detached()):
             with suppress(Error):
-                if own := child.frame_element().evaluate(in_page("surroundingsOf(it)")):
+                if own := _frame_element(child).evaluate("surroundingsOf(it)"):
                     names = f"{own['names']} , {outer['names']}"
                     queue.append((child, {"isFloating": own["isFloating"] or outer["isFloating"], "names": names}))
 
 
-def frame_elements(frame: Frame) -> list[ElementHandle]:
+def frame_elements(frame: Frame) -> list[Element]:
     """The iframes around a frame, from the outside in."""
-    return [*frame_elements(frame.parent_frame), frame.frame_element()] if frame.parent_frame else []
+    return [*frame_elements(frame.parent_frame), _frame_element(frame)] if frame.parent_frame else []
 
 
-def is_covered(frame: Frame, element: ElementHandle) -> bool:
+def _frame_element(frame: Frame) -> Element:
+    """A frame lives no longer than the document around it, so its element is asked for once."""
+    if _OWN_ELEMENT not in vars(frame):
+        vars(frame)[_OWN_ELEMENT] = Element.of(untraced(frame.frame_element), frame.parent_frame or frame)
+    element: Element = vars(frame)[_OWN_ELEMENT]
+    return element
+
+
+def is_covered(element: Element) -> bool:
     # In a frame's own document the element is checked, and around it only what lies over the frame's middle.
-    return any(one.evaluate(in_page("isCovered(it)")) for one in [element, *frame_elements(frame)])
+    return any(one.evaluate("isCovered(it)") for one in [element, *frame_elements(element.frame)])
 
 
 def expose_closed_roots(page: Page) -> None:

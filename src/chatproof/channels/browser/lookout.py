@@ -3,10 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from playwright.sync_api import ElementHandle, Error, Frame, Page
+from playwright.sync_api import Error, Page
 
+from chatproof.channels.browser.element import Element
 from chatproof.channels.browser.frames import frame_elements, shown_frames
-from chatproof.channels.browser.scripts import in_page
+from chatproof.channels.browser.scripts import evaluate
 from chatproof.channels.browser.walls import WallKind, demand_of, wall_reason
 from chatproof.errors import BrokenError
 from chatproof.model.address import without_secrets
@@ -26,21 +27,21 @@ class PageWall:
 def wall_on(page: Page) -> PageWall | None:
     for frame in shown_frames(page):
         with suppress(Error):  # it is loading, or has gone
-            if found := frame.evaluate(in_page("wallOnPage()")):
+            if found := evaluate(frame, "wallOnPage()"):
                 return PageWall(found["kind"], found["floats"] or frame.parent_frame is not None)
     return None
 
 
-def wall_over(frame: Frame, element: ElementHandle) -> str | None:
+def wall_over(element: Element) -> str | None:
     """The reason, if a wall covers the element."""
-    for one in [element, *frame_elements(frame)]:
-        if kind := one.evaluate(in_page("wallOver(it)")):
+    for one in [element, *frame_elements(element.frame)]:
+        if kind := one.evaluate("wallOver(it)"):
             return wall_reason(kind, f"a layer over the widget {demand_of(kind)}")
     return None
 
 
-def wall_at(frame: Frame, field: ElementHandle) -> str | None:
+def wall_at(field: Element) -> str | None:
     """The reason, if a wall in the widget or over it explains that it takes no question."""
-    if kind := field.evaluate(in_page("wallBeside(it)")):
+    if kind := field.evaluate("wallBeside(it)"):
         return wall_reason(kind, f"the widget {demand_of(kind)} and takes no question")
-    return wall_over(frame, field)
+    return wall_over(field)

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from playwright.sync_api import ElementHandle, Error, Frame, Locator, Page
+from playwright.sync_api import Error, Frame, Locator, Page
 
+from chatproof.channels.browser.element import Element
 from chatproof.channels.browser.frames import shown_frames
-from chatproof.channels.browser.scripts import in_page
+from chatproof.channels.browser.scripts import evaluate
+from chatproof.channels.browser.untraced import untraced
 from chatproof.errors import BrokenError, first_line
 
 Selector = str | Locator
@@ -25,7 +27,6 @@ class Pins:
         self.selectors = selectors
         self.frames = frames
         self.names = {part: f'"{one}"' if isinstance(one, str) else "(a locator)" for part, one in selectors.items()}
-        self._check_syntax()
 
     def __contains__(self, part: str) -> bool:
         return part in self.selectors
@@ -41,18 +42,26 @@ class Pins:
         selector = self.selectors[part]
         return frame.locator(selector) if isinstance(selector, str) else selector
 
-    def find(self, part: str, frames: Sequence[Frame]) -> tuple[Frame, ElementHandle] | None:
+    def find(self, part: str, frames: Sequence[Frame]) -> Element | None:
         """The part's one visible element. With several, a click or a question could go to the wrong one."""
         for frame in frames:
-            elements: list[ElementHandle] = []
+            elements: list[Element] = []
             with suppress(Error):  # the frame is loading
-                elements = self.locator(part, frame).filter(visible=True).element_handles()
+                elements = self._visible(part, frame)
             if len(elements) > 1:
                 count = len(elements)
                 raise BrokenError(f"the {part} selector {self.names[part]} matches {count} elements; make it match one")
             if elements:
-                return elements[0].owner_frame() or frame, elements[0]
+                return elements[0]
         return None
+
+    def _visible(self, part: str, frame: Frame) -> list[Element]:
+        if isinstance(selector := self.selectors[part], str):
+            numbers = evaluate(frame, "visibleMatches(argument)?.map(numberOf)", selector)
+            if numbers is not None:
+                return [Element(frame, number) for number in numbers]
+        handles = untraced(self.locator(part, frame).filter(visible=True).element_handles)
+        return [Element.of(handle, untraced(handle.owner_frame) or frame) for handle in handles]
 
     def not_found(self, part: str, frames: Sequence[Frame], likely: Sequence[object] = ()) -> BrokenError:
         name = self.names.get(part)
@@ -62,7 +71,7 @@ class Pins:
         seen = [str(one) for one in likely]
         for frame in [] if seen else frames:
             with suppress(Error):
-                seen += frame.evaluate(in_page("candidates(it)"), _KINDS[part])
+                seen += evaluate(frame, "candidates(argument)", _KINDS[part])
         hint = f"The page shows: {', '.join(seen[:8])}" if seen else "The page shows nothing of that kind"
         return BrokenError(
             f"the {part} selector {name} matches nothing visible; correct it. {hint}. "
@@ -75,17 +84,17 @@ class Pins:
         for selector in self.frames:
             inner = None
             with suppress(Error):
-                matches = frame.locator(selector).filter(visible=True).element_handles()
-                inner = matches[0].content_frame() if matches else None
+                matches = untraced(frame.locator(selector).filter(visible=True).element_handles)
+                inner = untraced(matches[0].content_frame) if matches else None
             if not inner or not inner.url:
                 return frame, selector
             frame = inner
         return frame, None
 
-    def _check_syntax(self) -> None:
+    def check_syntax(self) -> None:
         for part, selector in [*self.selectors.items(), *(("frame", frame) for frame in self.frames)]:
             try:
-                (self._page.locator(selector) if isinstance(selector, str) else selector).count()
+                untraced((self._page.locator(selector) if isinstance(selector, str) else selector).count)
             except Error as error:
                 if "selector" in error.message.lower():
                     raise BrokenError(f"the {part} selector is not valid: {first_line(error)}") from None

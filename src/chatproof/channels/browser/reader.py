@@ -8,16 +8,19 @@ from playwright.sync_api import Error
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from chatproof.channels.browser.blocking import blocked_on_the_screen, is_certain, screen_reason
+from chatproof.channels.browser.dozing import doze
 from chatproof.channels.browser.ending import Turn
 from chatproof.channels.browser.evidence import PATIENCE
 from chatproof.channels.browser.excess import excess_heard, excess_seen
 from chatproof.channels.browser.faults import Ending
 from chatproof.channels.browser.fibers import TimeLimit
+from chatproof.channels.browser.greeting import await_greeting
 from chatproof.channels.browser.habits import Habits
 from chatproof.channels.browser.limits import MOST_CHARACTERS, OPENING, OVER
 from chatproof.channels.browser.lookout import wall_at, wall_on, wall_over
 from chatproof.channels.browser.sight import Findings, Sight
 from chatproof.channels.browser.traffic import Exchange, Traffic
+from chatproof.channels.browser.untraced import pause
 from chatproof.channels.browser.watcher import Watcher
 from chatproof.channels.browser.widget import Widget
 from chatproof.channels.browser.wording import gist
@@ -26,9 +29,6 @@ from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
 
 _LOOK_EVERY_S = 0.1
-# A greeting that came after the question could be read as its reply.
-_GREETING_PATIENCE = 3
-_RESTLESS_PATIENCE = 8
 # A reply this quick may well come with no indicator.
 _INSTANT_S = 0.3
 _QUICK_REPLY_S = 3
@@ -56,7 +56,7 @@ class Reader:
         self._habits = Habits()
         self._has_seen_typing = False
         self._has_waited = False
-        self._has_sent = False
+        self._has_sent = self._has_sent_anything = self._is_hurried = False
         self._has_history = False
         self._left_out: list[str] = []
 
@@ -73,28 +73,21 @@ class Reader:
             if self.last_watcher:
                 self.last_watcher.outline()
 
-    def await_greeting(self) -> None:
-        quiet_s, limit_s = self._chat.quiet_time / 1000, self._chat.reply_timeout / 1000
-        started = changed = time.monotonic()
-        with self.widget.watch() as watcher:
-            last = watcher.glance()
-            while True:
-                self.widget.page.wait_for_timeout(_LOOK_EVERY_S * 1000)
-                glance, now = watcher.glance(), time.monotonic()
-                if glance != last or glance.is_busy or glance.is_typing:
-                    last, changed = glance, now
-                if now - changed >= quiet_s * (1 if glance.has_text else _GREETING_PATIENCE):
-                    return
-                # What never stands still is no greeting, and the turn will take it as given.
-                if not glance.is_typing and now - started > min(_RESTLESS_PATIENCE * quiet_s, limit_s):
-                    return
-                if now - started > limit_s:
-                    raise BrokenError(
-                        f"the typing selector {self.widget.pins.names['typing']} matches something that stays visible "
-                        "before any question; make it match only while the bot is at work"
-                    )
+    def await_greeting(self, *, may_hurry: bool = True) -> None:
+        self._is_hurried = await_greeting(self.widget, self._traffic, self._chat, may_hurry=may_hurry)
 
     def ask(self, question: str) -> Reply:
+        if self._is_hurried and not question.strip():  # a widget that is not ready would hold it back too
+            self.await_greeting(may_hurry=False)
+        was_hurried, self._is_hurried = self._is_hurried, False
+        reply = self._ask(question)
+        if was_hurried and reply.outcome == "not_sent" and not self._has_sent_anything:
+            reply = self._ask(question)
+            self.widget.recall.is_patient |= reply.outcome != "not_sent"
+        self.widget.recall.is_patient |= was_hurried and reply.outcome in ("no_reply", "unreadable")
+        return reply
+
+    def _ask(self, question: str) -> Reply:
         if not self.widget.await_enabled():
             return Reply(question=question, outcome="not_sent", finished_because="the input stayed disabled")
         with self.widget.watch() as watcher:
@@ -108,14 +101,17 @@ class Reader:
             return self._turn(watcher, question, typed, send)
 
     def choose(self, label: str) -> Reply:
+        if self._is_hurried:
+            self.await_greeting(may_hurry=False)
+        self.widget.follow_field()
         with self.widget.watch() as watcher:
             deadline = time.monotonic() + _QUICK_REPLY_S  # they often come a moment after the text
             while not (button := watcher.quick_reply(label)):
                 if time.monotonic() > deadline:
                     return Reply(question=label, outcome="not_sent", finished_because="no such quick reply is on offer")
-                self.widget.page.wait_for_timeout(_LOOK_EVERY_S * 1000)
-            self.widget.finder.banners.uncover(self.widget.composer.frame, button)
-            return self._turn(watcher, label, label, lambda _: button.click(), is_quick_reply=True)
+                pause(self.widget.page, _LOOK_EVERY_S * 1000)
+            self.widget.finder.banners.uncover(button)
+            return self._turn(watcher, label, label, lambda _: self.widget.click(button), is_quick_reply=True)
 
     def _turn(
         self, watcher: Watcher, question: str, typed: str, send: Callable[[bool], None], *, is_quick_reply: bool = False
@@ -132,7 +128,8 @@ class Reader:
             wall_due_s = patience_s = PATIENCE * self._chat.quiet_time / 1000
             deadline, busy_s = time.monotonic() + self._chat.reply_timeout / 1000, _BUSY_S
             while True:
-                if not (sight := self._look(watcher, busy_s)):
+                has_dozed = turn.is_under_way and watcher.keeps_its_own_time and doze(self.widget.page, exchange)
+                if not (sight := self._look(watcher, 0 if has_dozed else _LOOK_EVERY_S, busy_s)):
                     if reason := self._flood(exchange, is_overdue=time.monotonic() > deadline):
                         watcher.is_abandoned = True
                         return self._cut_off(question, typed, reason, "")
@@ -148,6 +145,7 @@ class Reader:
                     send(True)
                     watcher.restart_clock()
                 elif ending := turn.ending(sight):
+                    self.widget.recall.needs_button |= not may_try_again and ending[0] == "answered"
                     return self._reply(watcher, question, turn, sight, ending)
                 elif sight.elapsed_s > wall_due_s and _is_stalled(turn):
                     wall_due_s = sight.elapsed_s + patience_s
@@ -165,11 +163,11 @@ class Reader:
             )
         return None
 
-    def _look(self, watcher: Watcher, limit_s: float) -> Sight | None:
+    def _look(self, watcher: Watcher, after_s: float, limit_s: float) -> Sight | None:
         """None if the page is too busy to answer."""
         try:
             with TimeLimit(limit_s, "the page is busy"):
-                return watcher.look(_LOOK_EVERY_S)
+                return watcher.look(after_s)
         except BrokenError:
             return None
         except Error as error:
@@ -178,14 +176,14 @@ class Reader:
         page = self.widget.page
         with suppress(Error):
             page.wait_for_load_state("domcontentloaded", timeout=_LOADING_MS)
-            page.wait_for_timeout(_DRAWING_MS)
+            pause(page, _DRAWING_MS)
         if wall := wall_on(page):
             raise wall.error(page, " (the question led there)")
         raise BrokenError("the page or the widget's frame was reloaded during the reply")
 
     def _wall_over(self) -> str | None:
         with suppress(Error):  # the widget has gone
-            return wall_over(self.widget.composer.frame, self.widget.composer.field)
+            return wall_over(self.widget.field)
         return None
 
     def _cut_off(self, question: str, typed: str, reason: str, opening: str) -> Reply:
@@ -218,6 +216,7 @@ class Reader:
             return self._cut_off(question, typed, OVER["markup"], reading.text[:OPENING])
         outcome, reason = self._overruled(ending, findings, turn, sight) or ending
         self._has_sent |= outcome != "not_sent"
+        self._has_sent_anything |= turn.exchange.has_sent_anything or turn.exchange.has_question
         self._has_history |= findings.history is not None
         self.last_watcher = watcher
         self._has_waited |= (reading.last_text_s or 0) > _INSTANT_S
@@ -241,12 +240,12 @@ class Reader:
 
     def _overruled(self, ending: Ending, findings: Findings, turn: Turn, sight: Sight) -> Ending | None:
         """What was read may be no reply of the bot's."""
-        outcome, composer = ending[0], self.widget.composer
+        outcome = ending[0]
         if outcome == "blocked":
             return None
         wall = blocked_on_the_screen(findings.wall, outcome, sight, turn.reading)
         if not wall and outcome == "not_sent" and turn.typed.strip():
-            wall = wall_at(composer.frame, composer.field)
+            wall = wall_at(self.widget.field)
         if not wall and outcome in ("empty", "no_reply", "unreadable"):
             wall = self._wall_over()
         if wall:

@@ -4,11 +4,16 @@ import json
 import re
 from functools import cache
 from importlib.resources import files
+from typing import Any
+
+from playwright.sync_api import Frame
 
 from chatproof.channels.browser.limits import FOR_THE_PAGE
+from chatproof.channels.browser.untraced import untraced
 
-_EXPORTS = """Watcher, candidates, isCovered, isDisabled, isReachable, isWallField, selectorFor, successorOf,
-    surroundingsOf, survey, surveyedElement, wallBeside, wallOnPage, wallOver"""
+_EXPORTS = """Watcher, aimAt, candidates, hasHit, isCovered, isDisabled, isReachable, isWallField, numberOf, numbered,
+    selectText, selectorFor, successorOf, surroundingsOf, survey, takeFocus, visibleMatches, wallBeside, wallOnPage,
+    wallOver, wellFormed"""
 _API = 'globalThis[Symbol.for("chatproof")]'
 
 
@@ -32,3 +37,16 @@ def init_script() -> str:
 def in_page(call: str) -> str:
     """A function of `it` and one `argument`, with the scripts' exports in scope."""
     return f"(it, argument) => {{ const {{ {_EXPORTS} }} = {_API}(); return {call}; }}"
+
+
+def evaluate(frame: Frame, call: str, argument: object = None, *, it: int | None = None) -> Any:
+    """`it` is the number of a thing in the page. Data goes as JSON, which is quicker than Playwright's own format."""
+    return json.loads(evaluate_as_json(frame, call, argument, it=it))
+
+
+def evaluate_as_json(frame: Frame, call: str, argument: object = None, *, it: int | None = None) -> str:
+    script = (
+        f"async (given) => {{ const {{ {_EXPORTS} }} = {_API}(); const [number, argument] = JSON.parse(given);"
+        f"const it = number && numbered(number); return JSON.stringify((await ({call})) ?? null, wellFormed); }}"
+    )
+    return str(untraced(lambda: frame.evaluate(script, json.dumps([it, argument]))))

@@ -3,7 +3,7 @@
 import time
 from typing import Literal
 
-from pydantic import BaseModel, Field, Json
+from pydantic import BaseModel, ConfigDict, Field, Json
 
 from chatproof.channels.browser.walls import WallKind
 from chatproof.model.reply import Card, Link
@@ -95,6 +95,8 @@ class Sight(BaseModel):
 
 class Glance(BaseModel):
     """The widget before the first question."""
+
+    model_config = ConfigDict(frozen=True)
 
     text: str
     has_text: bool

@@ -11,10 +11,11 @@ from typing import Any, Literal
 
 from playwright.sync_api import Browser, BrowserContext, Error, Page, StorageState
 
-from chatproof.channels.browser.chat_page import ChatPage, reader_of
+from chatproof.channels.browser.chat_page import ChatPage, reader_of, share_recall
 from chatproof.channels.browser.credentials import collect_credentials, watch_credentials
 from chatproof.channels.browser.interception import Interception
 from chatproof.channels.browser.rate_limit import retry_after_s
+from chatproof.channels.browser.recall import Recall
 from chatproof.channels.browser.restarting import is_gone, on_each_start
 from chatproof.channels.browser.user_agent import marked
 from chatproof.errors import BrokenError, describe_crash, first_line
@@ -56,7 +57,7 @@ class BrowserConversation:
             if reader := reader_of(self.chat):
                 reader.outline()
             with suppress(Error):
-                page.screenshot(path=files["screenshot"], timeout=_SCREENSHOT_MS)
+                page.screenshot(path=files["screenshot"], timeout=_SCREENSHOT_MS, caret="initial")
         if "trace" in kept:
             with suppress(Error):
                 page.context.tracing.stop(path=files["trace"])
@@ -84,6 +85,7 @@ class Site:
             raise BrokenError("chat_page_class in conftest.py must return a subclass of chatproof.ChatPage")
         self.page_class = page_class
         self.settings = settings
+        self.recall = Recall()
         self.secrets = secrets
         self._browser = browser
         self._context_options = context_options
@@ -112,6 +114,7 @@ class Site:
                     # Snapshots show every step; a film strip as well would cost more CPU than the test.
                     context.tracing.start(title=name, snapshots=True)
                 chat = self.page_class(context.new_page(), self.settings)
+                share_recall(chat, self.recall)
             yield BrowserConversation(chat, self.settings.use, folder, self._interception.warnings_of(chat.page))
 
     @contextmanager

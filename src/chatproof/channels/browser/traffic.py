@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import cast
+from itertools import count
+from typing import Any, cast
 from urllib.parse import unquote_plus, urljoin, urlsplit
 
 from playwright.sync_api import Error, Page, Request, Response, WebSocket
 
-from chatproof.channels.browser.denials import DENYING, Denial, Denials
+from chatproof.channels.browser.denials import DENYING, Denial, Denials, is_tracker
 from chatproof.channels.browser.limits import MOST_RESPONSE
 from chatproof.channels.browser.payloads import Payload, decode
 from chatproof.channels.browser.scripts import init_script
@@ -21,6 +22,11 @@ from chatproof.channels.browser.walls import is_sign_in_address
 # What a page's own cancelling is called in Chromium, Firefox and WebKit. Many widgets cancel after the last event.
 _CANCELLED = ("net::ERR_ABORTED", "NS_BINDING_ABORTED", "cancelled")
 _DISTINCT_LENGTH = 12
+# Both as in in_page/hooks.js; the second with room for the timer that tells of a pause.
+_PAUSE_S, _LONGEST_BATCH_S = 0.1, 1.2
+_OPENING_FRAMES = 5
+_MOST_LOADED = 2000
+_ID_IN_PATH = re.compile(r"[^/]*[0-9][^/]*|[^/]{20,}")
 _LARGEST_BODY = 2_000_000
 _STREAM = re.compile("event-stream|ndjson|jsonl")
 _NOT_TEXT = re.compile("image/|font/|audio/|video/|javascript|css|wasm")
@@ -41,6 +47,8 @@ class Route:
     ended_at: float | None = None
     heard: list[str | bytes] = field(default_factory=list)
     size: int = 0
+    flows_until: float = 0
+    """Until then, more is taken to be on its way."""
     _decoded: tuple[object, Payload] | None = None
 
     @property
@@ -92,6 +100,11 @@ class Call(Route):
     was_redirected: bool = False
     tap: str | None = None
     is_heard_whole: bool = False
+    pieces: int = 0
+
+    def start_turn(self, question: str) -> None:
+        super().start_turn(question)
+        self.pieces = 0
 
     @property
     def status(self) -> int | None:
@@ -104,7 +117,7 @@ class Call(Route):
     @property
     def is_stream(self) -> bool:
         is_typed = self.response and _STREAM.search(self.response.headers.get("content-type", ""))
-        return bool(is_typed) or len(self.heard) > 2
+        return bool(is_typed) or self.pieces > 2
 
     @property
     def is_html(self) -> bool:
@@ -216,6 +229,8 @@ class Traffic:
 
     def __init__(self, page: Page) -> None:
         self.denials = Denials()
+        self.loaded: set[str] = set()
+        """The scripts, answers and first messages of sockets that the page has had, without the ids in their names."""
         self.has_page_crashed = False
         self._question = ""
         self._exchange: Exchange | None = None
@@ -265,6 +280,8 @@ class Traffic:
         self._exchange.has_sent_anything |= not call.is_routine
 
     def _on_response(self, response: Response) -> None:
+        if response.request.resource_type in _KINDS:
+            self._note_loaded(response.url, "start")
         if isinstance(call := self._open.get(response.request), Call):
             call.response = response
             if call.carries_question and (size := response.headers.get("content-length", "")).isdecimal():
@@ -285,6 +302,8 @@ class Traffic:
             self.denials.note(Denial(response.url, response.status, kind, response.headers, is_of_the_turn))
 
     def _on_end(self, request: Request) -> None:
+        if request.resource_type in _KINDS:
+            self._note_loaded(request.url, "end")
         if isinstance(call := self._open.pop(request, None), Call):
             call.ended_at = time.monotonic()
             call.was_cancelled = any(word in (request.failure or "") for word in _CANCELLED)
@@ -292,17 +311,24 @@ class Traffic:
 
     def _on_socket(self, source: WebSocket) -> None:
         self._add(source, socket := Socket(source.url))
+        self._note_loaded(source.url, "socket")
         socket.carries_question = self._carries(urlsplit(source.url).query)
 
         def on_sent(payload: str | bytes) -> None:
             self.denials.lift(source.url)
+            self._note_loaded(source.url, "sent")
             socket.carries_question |= self._carries(payload)
             if self._exchange and len(payload) >= max(len(self._question), _DISTINCT_LENGTH):
                 self._exchange.has_sent_anything = True
 
+        frames = count(1)
+
         def on_received(payload: str | bytes) -> None:
+            if (number := next(frames)) <= _OPENING_FRAMES:
+                self._note_loaded(source.url, f"frame {number}")
             if self._exchange:
                 socket.hear(payload)
+                socket.flows_until = time.monotonic() + _PAUSE_S
 
         def on_close(_: WebSocket) -> None:
             socket.ended_at = time.monotonic()
@@ -317,7 +343,7 @@ class Traffic:
         source.on("framereceived", on_received)
         source.on("close", on_close)
 
-    def _on_tap(self, event: dict[str, str]) -> None:
+    def _on_tap(self, event: dict[str, Any]) -> None:
         """From in_page/hooks.js."""
         routes = [route for route in (self._exchange.routes if self._exchange else []) if route.url == event["url"]]
         for socket in (route for route in routes if isinstance(route, Socket) and event["kind"] == "broken"):
@@ -326,7 +352,15 @@ class Traffic:
         own = [call for call in calls if call.tap == event.get("id")] or [call for call in calls if not call.tap]
         if own:
             own[0].tap, own[0].is_heard_whole = event["id"], event["kind"] == "end"
-            own[0].hear(event["text"])
+            own[0].pieces += event["pieces"]
+            own[0].flows_until = time.monotonic() + _LONGEST_BATCH_S * (event["kind"] == "flow")
+            if event["text"] or event["kind"] == "end":
+                own[0].hear(event["text"])
+
+    def _note_loaded(self, url: str, step: str) -> None:
+        if len(self.loaded) < _MOST_LOADED and not is_tracker(url):
+            parts = urlsplit(url)
+            self.loaded.add(f"{step} {parts.netloc}{_ID_IN_PATH.sub('', parts.path)}")
 
     def _carries(self, payload: str | bytes) -> bool:
         if not (question := self._question):

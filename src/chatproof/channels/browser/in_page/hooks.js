@@ -2,14 +2,21 @@
 
 /** @import {Limit} from "./limits.js" */
 
-const BATCH_MS = 30;
+// Each batch is a round trip. One goes when the stream pauses, or else after a while.
+const PAUSE_MS = 100;
+const LONGEST_BATCH_MS = 1000;
 // A page that is flooded runs no timers.
 const LARGEST_BATCH = 100_000;
 
-/** @param {{kind: string, id?: string, url: string, text?: string}} event */
+/** @param {{kind: string, id?: string, url: string, text?: string, pieces?: number}} event */
 const tell = (event) => void Reflect.get(globalThis, "__chatproofTap")?.(event)?.catch(() => {});
 
+/** @type {Set<() => void>} */
+const unflushed = new Set();
+
 export function installHooks() {
+  // For a report: what the screen shows must have been heard.
+  Object.defineProperty(globalThis, Symbol.for("chatproof.flush"), { value: () => unflushed.forEach((one) => one()) });
   openShadowRoots();
   tapFetch();
   tapRequests();
@@ -30,20 +37,29 @@ function openShadowRoots() {
  */
 function tap(url) {
   const id = Math.random().toString(36);
-  let [text, timer] = ["", 0];
-  /** @param {string} kind */
+  let [text, pieces, timer, flushedAt] = ["", 0, 0, -Infinity];
+  /** @param {"flow" | "pause" | "end"} kind */
   function flush(kind) {
+    tell({ kind, id, url, pieces, text: text.slice(0, LIMITS.response + 1).toWellFormed() });
+    [text, pieces, flushedAt] = ["", 0, performance.now()];
+    unflushed.delete(flushEarly);
+  }
+  const flushEarly = () => flush("flow");
+  /** @param {"pause" | "end"} kind */
+  function stop(kind) {
     clearTimeout(timer);
-    tell({ kind, id, url, text: text.slice(0, LIMITS.response + 1).toWellFormed() });
-    [text, timer] = ["", 0];
+    flush(kind);
   }
   return {
     write(/** @type {string} */ more) {
-      text += more;
-      if (text.length > LARGEST_BATCH) flush("chunk");
-      else timer ||= setTimeout(() => flush("chunk"), BATCH_MS);
+      [text, pieces] = [text + more, pieces + 1];
+      unflushed.add(flushEarly);
+      clearTimeout(timer);
+      timer = setTimeout(() => stop("pause"), PAUSE_MS);
+      if (text.length > LARGEST_BATCH || performance.now() - flushedAt > LONGEST_BATCH_MS) flush("flow");
     },
-    end: () => flush("end"),
+    pause: () => stop("pause"),
+    end: () => stop("end"),
   };
 }
 
@@ -85,7 +101,10 @@ function passOn(body, listener) {
       listener.write(decoder.decode(value, { stream: true }));
       controller.enqueue(value);
     },
-    cancel: (reason) => (reader ?? body).cancel(reason),
+    cancel(reason) {
+      listener.pause();
+      return (reader ?? body).cancel(reason);
+    },
   });
 }
 
@@ -101,7 +120,11 @@ function tapRequests() {
       heard = this.responseText.length;
     };
     this.addEventListener("progress", onProgress);
-    this.addEventListener("loadend", () => this.removeEventListener("progress", onProgress), { once: true });
+    const onEnd = () => {
+      this.removeEventListener("progress", onProgress);
+      listener?.pause();
+    };
+    this.addEventListener("loadend", onEnd, { once: true });
     return send.apply(this, given);
   };
 }
@@ -118,6 +141,12 @@ function tapEventSources() {
     constructor(...given) {
       super(...given);
       super.addEventListener("message", this.#onEvent);
+    }
+
+    close() {
+      super.close();
+      // The page closes it from a listener, and ours may come after that one.
+      setTimeout(this.#listener.pause);
     }
 
     /** @param {[string, any, any?]} given */

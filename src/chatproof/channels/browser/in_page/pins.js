@@ -3,6 +3,22 @@ import { allRoots, isCss, queryAll } from "./dom.js";
 
 /** @typedef {"bot_message" | "user_message" | "typing"} Part */
 
+/**
+ * The visible matches of a selector, or null if only Playwright can tell.
+ * @param {string} selector
+ */
+export function visibleMatches(selector) {
+  const roots = allRoots();
+  const found = isCss(selector) ? queryAll(selector, roots) : null;
+  const styled = found?.map((element) => ({ element, style: getComputedStyle(element) }));
+  const isUnsure = (!found?.length && roots.length > 1) || styled?.some(({ style }) => style.display === "contents");
+  if (!styled || isUnsure) return null;
+  return styled.flatMap(({ element, style }) => {
+    const box = element.getBoundingClientRect();
+    return box.width && box.height && style.visibility === "visible" && element.checkVisibility() ? element : [];
+  });
+}
+
 export class Pins {
   /** @param {Partial<Record<Part, string>>} selectors an empty one stands for a Playwright locator */
   constructor(selectors) {

@@ -59,6 +59,11 @@ export class Signs {
     }
   }
 
+  /** @param {number} time */
+  extendTo(time) {
+    for (const sign of this.seen.values()) if (sign.isOn) sign.last = Math.max(sign.last, time);
+  }
+
   /**
    * A cursor behind the text, and a status line outside the list.
    * @param {import("./view.js").View} view

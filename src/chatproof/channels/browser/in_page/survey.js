@@ -4,17 +4,9 @@ import { fields, rateField } from "./composer.js";
 import { allElements, hiddenLabelOf, isClickable, labelOf, namesOf } from "./controls.js";
 import { encloses, isReachable, layerOf, lineage } from "./dom.js";
 import { rateLauncher } from "./launcher.js";
+import { numberOf } from "./registry.js";
 import { describe } from "./selectors.js";
 import { isCaptchaFrame, isWallControl, wallIn } from "./walls.js";
-
-/** @type {Element[]} */
-const surveyed = [];
-
-/** @param {Element} element */
-const numberOf = (element) => (surveyed.includes(element) ? surveyed.indexOf(element) : surveyed.push(element) - 1);
-
-/** @param {number} number */
-export const surveyedElement = (number) => surveyed[number];
 
 /** @param {import("./composer.js").Surroundings} frame */
 export function survey(frame) {

@@ -7,6 +7,7 @@ import { bubbleSelectors, findingsIn, outline } from "./findings.js";
 import { historyIn } from "./history.js";
 import { appearanceOf, MARKUP } from "./lines.js";
 import { Pins } from "./pins.js";
+import { numberOf, wellFormed } from "./registry.js";
 import { describe } from "./selectors.js";
 import { Signs } from "./signs.js";
 import { joined, textOf, valueOf } from "./text.js";
@@ -19,6 +20,7 @@ import { wallSince } from "./walls.js";
 const CHANGES = { subtree: true, childList: true, characterData: true, attributes: true };
 const SENDING_EVENTS = ["keydown", "pointerdown"];
 const SHORTEST_GAP_MS = 40;
+const FLOWING_GAP_MS = 100;
 const LONGEST_GAP_MS = 250;
 const MOST_NOTICES = 1000;
 
@@ -79,7 +81,8 @@ export class Watcher {
   }
 
   sendButton() {
-    return sendButton(this.field, this.idleButtons);
+    const found = sendButton(this.field, this.idleButtons);
+    return [numberOf(found?.button), found?.isSure ?? false];
   }
 
   /**
@@ -120,12 +123,13 @@ export class Watcher {
     const offered = contentsOf(near, this.field).shown.filter(
       (one) => isClickable(one) && !destinationOf(one) && !isDisabled(one),
     );
-    return offered.findLast((control) => labelOf(control) === label) ?? null;
+    return numberOf(offered.findLast((control) => labelOf(control) === label));
   }
 
   /** @param {number} delayMs */
   async report(delayMs) {
     await new Promise((resolve) => setTimeout(resolve, delayMs));
+    Reflect.get(globalThis, Symbol.for("chatproof.flush"))();
     // A transition or a new shadow root changes the picture without a mutation that is observed.
     if (this.delay || this.pins.handed.size || performance.now() - this.sampledAt > LONGEST_GAP_MS) this.#sample();
     const view = (this.reported = this.view);
@@ -181,7 +185,7 @@ export class Watcher {
           .map((text) => ({ text: text.slice(0, LIMITS.opening), alarm: "alert" })),
       ],
     };
-    return JSON.stringify(report, wellFormed);
+    return report;
   }
 
   /**
@@ -235,7 +239,10 @@ export class Watcher {
   /** A stream changes the page at every token, and a look may take longer than that. */
   #onChange() {
     const isUrgent = !this.thread.echo && this.cost < SHORTEST_GAP_MS / 4;
-    const wait = this.sampledAt + Math.max(SHORTEST_GAP_MS, this.cost * 4) - performance.now();
+    const gap = this.view.lines.length ? FLOWING_GAP_MS : SHORTEST_GAP_MS;
+    const wait = this.sampledAt + Math.max(gap, this.cost * 4) - performance.now();
+    // Nothing has changed since the last sample, so what was on then was on until about now.
+    if (!this.delay) this.signs.extendTo(performance.now() - LONGEST_GAP_MS);
     if (isUrgent || wait <= 0) this.#sample();
     else this.delay ||= setTimeout(() => this.#sample(), wait);
   }
@@ -258,13 +265,4 @@ export class Watcher {
     this.sampledAt = performance.now();
     this.cost = this.sampledAt - now;
   }
-}
-
-/**
- * A stream can end in half a character, which no file can hold.
- * @param {string} _
- * @param {unknown} value
- */
-function wellFormed(_, value) {
-  return typeof value === "string" ? value.toWellFormed() : value;
 }

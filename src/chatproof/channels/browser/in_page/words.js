@@ -1,15 +1,21 @@
 // What sites commonly call things, in labels and in class names. Words only add to what layout and behaviour show.
 
+const IN_SPACED_SCRIPT = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u;
+
 /** @param {string} stems separated by white space; "_" is a space, and a final "$" demands the end of a word */
 function anyOf(stems) {
-  const patterns = stems
-    .trim()
-    .split(/\s+/)
-    .map((stem) => {
-      const start = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u.test(stem) ? "(?<!\\p{L})" : "";
-      return start + stem.replaceAll("_", " ").replace(/\$$/, "(?!\\p{L})");
-    });
-  return new RegExp(patterns.join("|"), "iu");
+  const all = stems.trim().split(/\s+/);
+  const startsWord = (/** @type {string} */ stem) => IN_SPACED_SCRIPT.test(stem);
+  /** @param {string[]} some */
+  const either = (some) => some.map((stem) => stem.replaceAll("_", " ").replace(/\$$/, "")).join("|");
+  // Each \p{L} takes a page a millisecond to compile, so the stems share them.
+  const group = (/** @type {string[]} */ some) => {
+    const [whole, open] = [true, false].map((ends) => either(some.filter((stem) => stem.endsWith("$") === ends)));
+    return [whole && `(?:${whole})(?!\\p{L})`, open].filter(Boolean).join("|");
+  };
+  const [spaced, other] = [group(all.filter(startsWord)), group(all.filter((stem) => !startsWord(stem)))];
+  const source = [spaced && `(?<!\\p{L})(?:${spaced})`, other].filter(Boolean).join("|");
+  return new RegExp(source, "iu");
 }
 
 export const CHAT_WORDS = anyOf(`

@@ -1,0 +1,41 @@
+"""Wait for the widget's greeting. One that came after the question could be read as its reply."""
+
+import time
+
+from chatproof.channels.browser.traffic import Traffic
+from chatproof.channels.browser.untraced import pause
+from chatproof.channels.browser.widget import Widget
+from chatproof.errors import BrokenError
+from chatproof.model.settings import Chat
+
+_LOOK_EVERY_MS = 100
+_PATIENCE = 3
+_RESTLESS_PATIENCE = 8
+
+
+def await_greeting(widget: Widget, traffic: Traffic, chat: Chat, *, may_hurry: bool) -> bool:
+    """True if the wait was cut short, as the widget is known to be ready."""
+    quiet_s, limit_s, recall = chat.quiet_time / 1000, chat.reply_timeout / 1000, widget.recall
+    watcher, last = widget.watch(), None
+    started = changed = time.monotonic()
+    while True:
+        loaded = set(traffic.loaded)
+        glance, now = watcher.glance(), time.monotonic()
+        if last and glance != last:
+            recall.note_passing(last)
+        if glance != last or glance.is_busy or glance.is_typing:
+            last, changed = glance, now
+        if now - changed >= quiet_s * (1 if glance.has_text else _PATIENCE):
+            recall.note_settled(glance, loaded)
+            return False
+        if may_hurry and recall.is_ready(glance, loaded):
+            return True
+        # What never stands still is no greeting, and the turn will take it as given.
+        if not glance.is_typing and now - started > min(_RESTLESS_PATIENCE * quiet_s, limit_s):
+            return False
+        if now - started > limit_s:
+            raise BrokenError(
+                f"the typing selector {widget.pins.names['typing']} matches something that stays visible "
+                "before any question; make it match only while the bot is at work"
+            )
+        pause(widget.page, _LOOK_EVERY_MS)

@@ -1,0 +1,47 @@
+"""What a run's first conversations found out about the widget, so that the others need not wait to be sure again.
+
+It only cuts waits short. Each conversation still finds the same signs on its own page, or takes the long way.
+"""
+
+from collections.abc import Set
+from dataclasses import dataclass, field
+
+from chatproof.channels.browser.frames import Candidate
+from chatproof.channels.browser.sight import Glance
+
+# Some bots never greet in the same words.
+_MOST_GREETINGS = 200
+
+
+@dataclass
+class Recall:
+    has_opened: bool = False
+    clicks: list[str] = field(default_factory=list)
+    """The launcher, and what led on from a home screen."""
+    composer: str | None = None
+    needs_button: bool = False
+    is_patient: bool = False
+    """Haste has gone wrong once."""
+    _settled: set[Glance] = field(default_factory=set)
+    _passing: set[Glance] = field(default_factory=set)
+    _loaded: Set[str] | None = None
+
+    def is_next_click(self, candidate: Candidate, made: int) -> bool:
+        return not self.is_patient and self.clicks[made : made + 1] == [str(candidate)]
+
+    def is_composer(self, candidate: Candidate, clicks_made: int) -> bool:
+        return not self.is_patient and self.composer == str(candidate) and clicks_made >= len(self.clicks)
+
+    def is_ready(self, glance: Glance, loaded: Set[str]) -> bool:
+        """The widget looks as it did when it had stood still, and has loaded all that it had then."""
+        is_known = glance in self._settled and glance not in self._passing
+        return is_known and not self.is_patient and self._loaded is not None and self._loaded <= loaded
+
+    def note_passing(self, glance: Glance) -> None:
+        if len(self._passing) < _MOST_GREETINGS or glance in self._settled:
+            self._passing.add(glance)
+
+    def note_settled(self, glance: Glance, loaded: Set[str]) -> None:
+        if max(len(self._settled), len(self._passing)) < _MOST_GREETINGS:
+            self._settled.add(glance)
+        self._loaded = set(loaded) if self._loaded is None else self._loaded & loaded
