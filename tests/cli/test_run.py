@@ -47,9 +47,9 @@ def test_a_malformed_probe_file(suite, site):
 
 
 def test_a_key_that_is_not_honoured(suite):
-    suite.configure(retries=2)
+    suite.configure(globalSetup="setup.ts")
 
-    assert_one_message(suite.chatproof("run"), 2, "retries: chatproof does not honour this key")
+    assert_one_message(suite.chatproof("run"), 2, "globalSetup: chatproof does not honour this key")
 
 
 @pytest.mark.parametrize(

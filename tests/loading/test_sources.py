@@ -60,7 +60,7 @@ def test_chat_check_seeks_beside_the_test_and_then_in_the_suites_folder(folder):
         folder.write(name, name)
     graded = []
     player = SimpleNamespace(grade=lambda reply, expectation, follow_up: graded.append(expectation) or [])
-    names = {"chat": checked(object, player, Record())(), "reply": Reply(question="q", text="a")}
+    names = {"chat": checked(object, player, None, Record())(), "reply": Reply(question="q", text="a")}
 
     def check(files):
         exec(compile(f"chat.check(reply, source_file={files})", Path("e2e/test_it.py").absolute(), "exec"), names)

@@ -149,8 +149,8 @@ def test_does_nothing_outside_the_test_folder(suite):
     assert not (suite.folder / "reports").exists()
 
 
-def test_xdist_is_refused_with_the_way_to_go(suite):
-    run = suite.chatproof("run", "-n", "2")
+def test_each_test_on_every_worker_of_xdist_is_refused(suite, site):
+    run = suite.chatproof("run", "-n", "2", "--dist", "each")
 
-    assert run.status == 2
-    assert "--workers" in run.output
+    assert (run.status, site.questions) == (2, [])
+    assert "--dist each" in run.output

@@ -109,7 +109,7 @@ class Finder:
         if not self._recall.has_opened:
             last_launcher = max((index for index, one in enumerate(self.clicks) if not one.is_entrance), default=0)
             self._recall.clicks = [click.name for click in self.clicks[last_launcher:]]
-            self._recall.composer, self._recall.has_opened = composer and str(composer), True
+            self._recall.composer, self._recall.has_opened = str(composer) if composer else None, True
 
     def _has_more_to_try(self, seen: Survey) -> bool:
         return any(ranking.launcher_weight(one) >= ranking.STRONG_LAUNCHER for one in self._untried(seen))
