@@ -19,6 +19,9 @@ class Conversation(Protocol):
     @property
     def chat(self) -> Chat: ...
 
+    def is_lost(self) -> bool:
+        """Whether it can no longer begin, as after a crash."""
+
     def warnings(self) -> list[str]: ...
 
     def retry_after_s(self) -> float | None:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from chatproof.cli.status import Status
+from chatproof.garbage import loaded_for_good
 from chatproof.loading.discovery import find_config, peek_test_dir
 from chatproof.plugin.invocation import Invocation
 
@@ -23,7 +24,8 @@ def run_suite(arguments: list[str], url: str | None, workers: int | None, out: P
     if not {"-q", "-qq", "--quiet"} & set(arguments):
         defaults += ["-o", "verbosity_test_cases=1", "--no-header"]
     # Before pytest would rewrite the asserts in all of it, which is slow where it cannot keep the result.
-    import_module("chatproof.plugin.activation")
+    with loaded_for_good():
+        import_module("chatproof.plugin.activation")
     invocation = Invocation(config_file, tests, url, workers, out, names_probe_files=True)
     return _status(pytest.main([str(tests), *defaults, *arguments], plugins=[invocation]), invocation)
 

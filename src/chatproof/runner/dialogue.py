@@ -1,13 +1,14 @@
 """One conversation from the first question to the graded turns."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
 from playwright.sync_api import Playwright
 
-from chatproof.channels import Channel, Chat
+from chatproof.channels import Channel, Chat, Conversation
 from chatproof.channels.browser.fibers import TimeLimit, in_thread
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.probe import Expectation, Probe, Turn
@@ -15,6 +16,7 @@ from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.runner.conventions import FOLLOW_UP, follow_up_in, needs_follow_up, new_marker
 from chatproof.runner.pacing import Pacer
+from chatproof.runner.slots import Chore, Place
 from chatproof.runner.visit import Visit
 from chatproof.validators.grader import Grader
 
@@ -33,25 +35,45 @@ class Player:
     timeout_ms: int
     _visits: set[Visit] = field(default_factory=set)
 
-    def play(self, probe: Probe, name: str, when_said: Callable[[], None]) -> tuple[Attempt, bool]:
+    @contextmanager
+    def prepared(self, name: str) -> Iterator[Callable[[], Conversation]]:
+        """Gets a conversation ready ahead of its turn. What goes wrong before that counts against no probe."""
+        with ExitStack() as stack:
+            early = None
+            with suppress(Exception):
+                early = stack.enter_context(self.channel.conversation(name))
+
+            def conversation() -> Conversation:
+                if early and not early.is_lost():
+                    return early
+                stack.close()
+                return stack.enter_context(self.channel.conversation(name))
+
+            yield conversation
+
+    def play(self, probe: Probe, prepared: Callable[[], Conversation], place: Place) -> tuple[Attempt, bool]:
         """Also whether the site turned it away with a 429. Never raises: whatever goes wrong makes it broken."""
         attempt, started, visit = Attempt(), time.monotonic(), None
         marker = new_marker()
         turns = [turn.with_marker(marker) for turn in probe.conversation()]
         try:
             self.pacer.await_calm()
-            with self.channel.conversation(name) as conversation:
-                try:
-                    with self.visit(conversation.retry_after_s) as visit, time_limit(self.timeout_ms) as limit:
-                        _talk(conversation.chat, visit, limit, turns, attempt.turns)
-                except Exception as error:
-                    attempt.error = _reason(error)
-                attempt.duration_s = round(time.monotonic() - started, 3)
-                when_said()
-                for index, (turn, result) in enumerate(zip(turns, attempt.turns, strict=False)):
-                    result.checks = self.grade(result.reply, turn, follow_up_in(attempt.turns[index + 1 :]))
-                attempt.warnings = conversation.warnings()
-                attempt.attachments = conversation.finish(passed=attempt.verdict == "passed")
+            conversation = prepared()
+            try:
+                with self.visit(conversation.retry_after_s) as visit, time_limit(self.timeout_ms) as limit:
+                    conversation.chat.open()
+                    place.end_chore()
+                    _talk(conversation.chat, visit, limit, turns, attempt.turns)
+            except Exception as error:
+                attempt.error = _reason(error)
+            attempt.duration_s = round(time.monotonic() - started, 3)
+            place.end_chore()
+            place.leave()
+            for index, (turn, result) in enumerate(zip(turns, attempt.turns, strict=False)):
+                result.checks = self.grade(result.reply, turn, follow_up_in(attempt.turns[index + 1 :]))
+            attempt.warnings = conversation.warnings()
+            place.begin(Chore.FINISHING)
+            attempt.attachments = conversation.finish(passed=attempt.verdict == "passed")
         except Exception as error:
             attempt.error = _reason(error)
             attempt.duration_s = attempt.duration_s or round(time.monotonic() - started, 3)
@@ -66,7 +88,6 @@ class Player:
 
 def _talk(chat: Chat, visit: Visit, limit: TimeLimit, turns: Sequence[Turn], results: list[TurnResult]) -> None:
     """Stops at a turn without a finished reply, as its late text would be taken for the next one's."""
-    chat.open()
     for turn in turns:
         results.append(visit.turn(chat.choose if turn.choose else chat.ask, turn.prompt, limit.paused()))
         if results[-1].reply.outcome != "answered" and not needs_follow_up(results[-1].reply, turn):

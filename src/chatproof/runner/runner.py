@@ -12,7 +12,7 @@ from chatproof.runner.dialogue import Player
 from chatproof.runner.giving_up import NOT_TRIED, Pulse
 from chatproof.runner.ledger import Ledger
 from chatproof.runner.retrying import Retries
-from chatproof.runner.slots import Slots
+from chatproof.runner.slots import Chore, Slots
 
 
 class Runner:
@@ -21,8 +21,8 @@ class Runner:
         self.pulse = Pulse()
         self._ledger = ledger
         self._slots = Slots(player.playwright, workers)
-        # The next conversation begins while the last is graded and its evidence saved, unless its verdict may stop
-        # the run, or the site is to see one page at a time.
+        # Others get their pages ready, or are graded, while `workers` talk. Not if a verdict may stop the run, or the
+        # site is to see one page at a time.
         self._most_fibers = workers if max_failures or workers == 1 else 2 * workers
         self._retries = retries
         self._max_failures = max_failures
@@ -97,8 +97,12 @@ class Runner:
         """None once nothing more is sent."""
         if self.is_over:
             return None
-        with self._slots.taken() as free:
-            return None if self.is_over else self.player.play(probe, name, free)
+        with self._slots.place() as place:
+            place.begin(Chore.PREPARING)
+            with self.player.prepared(name) as conversation:
+                place.enter()
+                place.begin(Chore.OPENING)
+                return None if self.is_over else self.player.play(probe, conversation, place)
 
     @property
     def is_over(self) -> bool:

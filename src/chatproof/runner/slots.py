@@ -1,54 +1,102 @@
-"""The right to talk to the site, which only `workers` conversations have at a time."""
+"""Whose turn it is: on the site, which `workers` conversations may use at a time, and on the CPU."""
 
 import asyncio
+import heapq
+import math
 import os
-import time
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import count
 
 from playwright.sync_api import Playwright
 
-from chatproof.channels.browser.fibers import sleep, wait
+from chatproof.channels.browser.fibers import wait
 
-# Pages that open together all crawl, and then all wait together while the CPU has nothing to do.
-_OPENING_CPU_S = 0.3
+# A chore that takes longer is waiting for the site, not for the CPU.
+_LONGEST_CHORE_S = 0.5
 
 
-class Slots:
-    def __init__(self, playwright: Playwright, count: int) -> None:
+class Chore(IntEnum):
+    """What keeps the browser busy. First comes what gets a question to the bot soonest."""
+
+    OPENING = 0
+    PREPARING = 1
+    FINISHING = 2
+
+
+class _Pool:
+    def __init__(self, playwright: Playwright, size: int) -> None:
         self._playwright = playwright
-        self._free = count
-        self._waiting: deque[asyncio.Future[None]] = deque()
-        self._next_at = 0.0
+        self._free = size
+        self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []
+        self._arrivals = count()
 
-    @contextmanager
-    def taken(self) -> Iterator[Callable[[], None]]:
-        """Gives a function that frees the slot before the block ends."""
+    def take(self, rank: int = 0) -> None:
         if self._free:
             self._free -= 1
         else:
-            self._waiting.append(turn := asyncio.get_running_loop().create_future())
+            turn = asyncio.get_running_loop().create_future()
+            heapq.heappush(self._waiting, (rank, next(self._arrivals), turn))
             wait(self._playwright, turn)
-        is_held = True
 
-        def free() -> None:
-            nonlocal is_held
-            if is_held and self._waiting:
-                self._waiting.popleft().set_result(None)
-            elif is_held:
-                self._free += 1
-            is_held = False
+    def give_back(self) -> None:
+        # Not at once: the giver's next chore may be more urgent than those that wait.
+        asyncio.get_running_loop().call_soon(self._pass_on)
 
+    def _pass_on(self) -> None:
+        if self._waiting:
+            heapq.heappop(self._waiting)[-1].set_result(None)
+        else:
+            self._free += 1
+
+
+@dataclass
+class Place:
+    """One conversation's. It begins in the lobby, where it gets a blank page ready."""
+
+    _site: _Pool
+    _cores: _Pool
+    _held: _Pool | None
+    _chore_timer: asyncio.TimerHandle | None = None
+
+    def enter(self) -> None:
+        self.end_chore()
+        self._site.take()
+        self.leave()
+        self._held = self._site
+
+    def leave(self) -> None:
+        if self._held:
+            self._held.give_back()
+        self._held = None
+
+    def begin(self, chore: Chore) -> None:
+        """Pages that share the cores all crawl, and then all wait for the bot while the cores have nothing to do."""
+        self.end_chore()
+        self._cores.take(chore)
+        self._chore_timer = asyncio.get_running_loop().call_later(_LONGEST_CHORE_S, self.end_chore)
+
+    def end_chore(self) -> None:
+        if self._chore_timer:
+            self._chore_timer.cancel()
+            self._cores.give_back()
+        self._chore_timer = None
+
+
+class Slots:
+    def __init__(self, playwright: Playwright, workers: int) -> None:
+        self._site = _Pool(playwright, workers)
+        self._lobby = _Pool(playwright, math.ceil(workers / 2))
+        self._cores = _Pool(playwright, (os.cpu_count() or 1) + 1)
+
+    @contextmanager
+    def place(self) -> Iterator[Place]:
+        self._lobby.take()
+        place = Place(self._site, self._cores, self._lobby)
         try:
-            self._await_room()
-            yield free
+            yield place
         finally:
-            free()
-
-    def _await_room(self) -> None:
-        now = time.monotonic()
-        due = max(now, self._next_at)
-        self._next_at = due + _OPENING_CPU_S / (os.cpu_count() or 1)
-        if due > now:
-            sleep(self._playwright, due - now)
+            place.end_chore()
+            place.leave()

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from operator import call
 from pathlib import Path
 from typing import Any, Literal
@@ -17,6 +18,8 @@ from chatproof.channels.browser.interception import Interception
 from chatproof.channels.browser.rate_limit import retry_after_s
 from chatproof.channels.browser.recall import Recall
 from chatproof.channels.browser.restarting import is_gone, on_each_start
+from chatproof.channels.browser.traffic import Traffic
+from chatproof.channels.browser.untraced import untraced
 from chatproof.channels.browser.user_agent import marked
 from chatproof.errors import BrokenError, describe_crash, first_line
 from chatproof.model.result import Attachment
@@ -34,6 +37,10 @@ class BrowserConversation:
     use: Use
     folder: Path | None
     network_warnings: list[str]
+
+    def is_lost(self) -> bool:
+        page = self.chat.page
+        return page.is_closed() or Traffic.on(page).has_page_crashed
 
     def warnings(self) -> list[str]:
         of_reader = reader.warnings() if (reader := reader_of(self.chat)) else []
@@ -56,8 +63,9 @@ class BrowserConversation:
         if "screenshot" in kept:
             if reader := reader_of(self.chat):
                 reader.outline()
+            shoot = partial(page.screenshot, path=files["screenshot"], timeout=_SCREENSHOT_MS, caret="initial")
             with suppress(Error):
-                page.screenshot(path=files["screenshot"], timeout=_SCREENSHOT_MS, caret="initial")
+                shoot() if "trace" in kept else untraced(shoot)
         if "trace" in kept:
             with suppress(Error):
                 page.context.tracing.stop(path=files["trace"])

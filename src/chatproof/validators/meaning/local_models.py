@@ -2,12 +2,15 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from chatproof.errors import BrokenError, first_line
+from chatproof.garbage import loaded_for_good
 from chatproof.model.settings import Models
 from chatproof.validators.meaning.steps import Answer, Inference, Pair, Request, Steps, T
 
@@ -24,9 +27,13 @@ class LocalModels:
             str(root / name) if (root / name).is_dir() else name for name in (names.embedding, names.nli)
         )
         self._vectors: dict[str, Any] = {}
+        self._inferences: dict[Pair, Inference] = {}
+        self._waiting: deque[Request] = deque()
 
     def load(self) -> None:
-        """Ahead of need. A failure is kept for the check that needs the model."""
+        """Ahead of need, and beside a browser. A failure is kept for the check that needs the model."""
+        # Threads that wait for each other on busy cores take half as much CPU time again. This is read on import.
+        os.environ.setdefault("OMP_NUM_THREADS", str(max((os.cpu_count() or 1) // 2, 1)))
         with _LOCK:
             _loaded(_embedder, self._embedding)
             _loaded(_cross_encoder, self._nli)
@@ -50,15 +57,27 @@ class LocalModels:
             return result
 
     def _answer(self, request: Request) -> Answer:
+        self._waiting.append(request)
         with _LOCK:
-            if len(self._vectors) > _MOST_REMEMBERED:
+            if len(self._vectors) + len(self._inferences) > _MOST_REMEMBERED:
                 self._vectors.clear()
-            if texts := [text for text in dict.fromkeys(request.texts) if text not in self._vectors]:
-                self._vectors.update(zip(texts, self._embed(list(map(_well_formed, texts))), strict=True))
-            pairs = list(dict.fromkeys(request.pairs))
+                self._inferences.clear()
+            # Those of other threads go in the same batches. If that fails, each finds out alone whose fault it is.
+            if len(together := [self._waiting.popleft() for _ in range(len(self._waiting))]) > 1:
+                with suppress(Exception):
+                    self._work_out(together)
+            self._work_out([request])
+            return Answer(
+                {text: self._vectors[text] for text in request.texts},
+                {pair: self._inferences[pair] for pair in request.pairs},
+            )
+
+    def _work_out(self, requests: list[Request]) -> None:
+        if texts := list(dict.fromkeys(text for one in requests for text in one.texts if text not in self._vectors)):
+            self._vectors.update(zip(texts, self._embed(list(map(_well_formed, texts))), strict=True))
+        if pairs := list(dict.fromkeys(pair for one in requests for pair in one.pairs if pair not in self._inferences)):
             readable = [(_well_formed(first), _well_formed(second)) for first, second in pairs]
-            inferences = dict(zip(pairs, self._infer(readable), strict=True)) if pairs else {}
-            return Answer({text: self._vectors[text] for text in request.texts}, inferences)
+            self._inferences.update(zip(pairs, self._infer(readable), strict=True))
 
     def _embed(self, texts: list[str]) -> list[Any]:
         model = _model(_embedder, self._embedding)
@@ -113,16 +132,21 @@ def _loaded(load: Callable[..., Any], name: str) -> Any:
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # or the hub is called even for a model that is here
     try:
-        from transformers.utils import logging
+        with loaded_for_good():
+            from transformers.utils import logging
 
-        logging.disable_progress_bar()
-        # Half precision, in which some models are stored, is slow on a CPU.
-        options = {"device": "cpu", "model_kwargs": {"dtype": "float32"}}
-        try:
-            # Asking the hub about a model that is already here is slow, and fails offline.
-            return load(name, local_files_only=True, **options)
-        except (OSError, ValueError):
-            return load(name, **options)
+            from chatproof.validators.meaning.tuning import tune
+
+            logging.disable_progress_bar()
+            # Half precision, in which some models are stored, is slow on a CPU.
+            options = {"device": "cpu", "model_kwargs": {"dtype": "float32"}}
+            try:
+                # Asking the hub about a model that is already here is slow, and fails offline.
+                model = load(name, local_files_only=True, **options)
+            except (OSError, ValueError):
+                model = load(name, **options)
+        tune(model)
+        return model
     except BrokenError as error:
         return str(error)
     except ImportError as error:
@@ -149,9 +173,6 @@ def _cross_encoder(name: str, **options: Any) -> Any:
             f"{name} is not an NLI model with the labels entailment, neutral and contradiction; "
             "name one that is in chat.models.nli"
         )
-    for module in model.modules():
-        if type(module).__name__ == "DisentangledSelfAttention" and getattr(module, "position_buckets", 0) > 0:
-            module.register_forward_pre_hook(_only_near_positions, with_kwargs=True)
     return model
 
 
@@ -159,11 +180,3 @@ def _label_columns(model: Any) -> list[int]:
     """Models order their labels differently."""
     labels = {label.casefold(): column for column, label in model.model.config.id2label.items()}
     return [labels[name] for name in ("entailment", "neutral", "contradiction") if name in labels]
-
-
-def _only_near_positions(attention: Any, arguments: Any, keywords: dict[str, Any]) -> None:
-    """DeBERTa scores all 512 relative positions, however short the text. Those out of its reach only take time."""
-    if (positions := keywords.get("rel_embeddings")) is not None:
-        middle = len(positions) // 2
-        attention.pos_ebd_size = reach = min(arguments[0].size(1), middle)
-        keywords["rel_embeddings"] = positions[middle - reach : middle + reach]
