@@ -3,15 +3,16 @@
 import argparse
 import json
 import shutil
-import statistics
 import sys
 import sysconfig
 import tempfile
-from dataclasses import astuple
+import time
+from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
 
 import slow_site
-from measuring import Cost, measure
+from measuring import Cost, cost_of, peak_mb
 
 PROBES = 48
 CHATPROOF = shutil.which("chatproof", path=sysconfig.get_path("scripts")) or "chatproof"
@@ -25,29 +26,43 @@ class Benchmark:
         self._rounds = rounds
         self._url = slow_site.start()
 
-    def rules(self) -> None:
-        self._beside_bare("rule checks", with_meaning=False)
+    def speed(self) -> None:
+        for workers in (8, 16):
+            bare, *others = self._take_turns(list(self._rivals(workers).values()), self._rounds)
+            for name, costs in zip(self._rivals(workers), [bare, *others], strict=True):
+                ratios = [own.wall_s / its.wall_s for own, its in zip(costs, bare, strict=True)]
+                cpu_s = median(one.cpu_s for one in costs)
+                print(
+                    f"{workers} workers, {name}: {_wall_s(costs):.1f} s, {cpu_s:.0f} CPU s,",
+                    f"{median(ratios):.2f} times ({min(ratios):.2f} to {max(ratios):.2f})",
+                )
 
-    def meaning(self) -> None:
-        self._beside_bare("expected_answer", with_meaning=True)
+    def memory(self) -> None:
+        for workers in (8, 16):
+            for name, command in self._rivals(workers).items():
+                print(f"{workers} workers, {name}: {peak_mb(command, self._folder):.0f} MB")
 
     def scale(self) -> None:
-        few, many = self._medians([self._run(PROBES, 8), self._run(10 * PROBES, 8)], rounds=1)
-        print(f"{PROBES} probes: {few}; {10 * PROBES} probes: {many}; {many.wall_s / few.wall_s:.1f} times")
+        for count in (PROBES, 10 * PROBES):
+            started = time.perf_counter()
+            memory = peak_mb(self._run(count, 8), self._folder)
+            print(f"{count} probes: {time.perf_counter() - started:.0f} s, {memory:.0f} MB")
 
     def start(self) -> None:
-        (collection,) = self._medians([[*self._run(10_000, 8), "--collect-only"]], self._rounds)
-        print(f"collecting 10,000 probes: {collection.wall_s:.1f} s")
+        (collection,) = self._take_turns([[*self._run(10_000, 8), "--collect-only"]], self._rounds)
+        print(f"collecting 10,000 probes: {_wall_s(collection):.1f} s")
         (self._folder / "test_unrelated.py").write_text("def test_sum():\n    assert 1 + 1 == 2\n", encoding="utf-8")
-        usage, loaded, left_out = self._medians([[CHATPROOF, "--help"], PYTEST, [*PYTEST, "-p", "no:chatproof"]], 15)
-        print(f"chatproof --help: {usage.wall_s:.2f} s")
-        print(f"an unrelated pytest run: {loaded.wall_s:.2f} s, and {left_out.wall_s:.2f} s without the plugin")
+        commands = [[CHATPROOF, "--help"], PYTEST, [*PYTEST, "-p", "no:chatproof"]]
+        usage, loaded, left_out = map(_wall_s, self._take_turns(commands, 15))
+        print(f"chatproof --help: {usage:.2f} s")
+        print(f"an unrelated pytest run: {loaded:.2f} s, and {left_out:.2f} s without the plugin")
 
-    def _beside_bare(self, name: str, *, with_meaning: bool) -> None:
-        for workers in (8, 16):
-            commands = [[*BARE, self._url, str(PROBES), str(workers)], self._run(PROBES, workers, with_meaning)]
-            bare, own = self._medians(commands, self._rounds)
-            print(f"{name}, {workers} workers: bare {bare}; chatproof {own}; {own.wall_s / bare.wall_s:.2f} times")
+    def _rivals(self, workers: int) -> dict[str, list[str]]:
+        return {
+            "bare script": [*BARE, self._url, str(PROBES), str(workers)],
+            "rule checks": self._run(PROBES, workers),
+            "expected_answer": self._run(PROBES, workers, with_meaning=True),
+        }
 
     def _run(self, count: int, workers: int, with_meaning: bool = False) -> list[str]:
         probes = [
@@ -56,20 +71,27 @@ class Benchmark:
             | ({"expected_answer": slow_site.in_other_words(number)} if with_meaning else {})
             for number in range(count)
         ]
-        (file := self._folder / f"{count}.json").write_text(json.dumps(probes), encoding="utf-8")
+        (file := self._folder / f"{count}{'-meaning' * with_meaning}.json").write_text(
+            json.dumps(probes), encoding="utf-8"
+        )
         return [CHATPROOF, "run", file.name, "--url", self._url, "--workers", str(workers)]
 
-    def _medians(self, commands: list[list[str]], rounds: int) -> list[Cost]:
-        """The commands take turns, so that a slow spell of the machine hits them alike."""
-        costs = [[astuple(measure(command, self._folder)) for command in commands] for _ in range(rounds)]
-        return [Cost(*map(statistics.median, zip(*own, strict=True))) for own in zip(*costs, strict=True)]
+    def _take_turns(self, commands: list[list[str]], rounds: int) -> list[Sequence[Cost]]:
+        """Each command's costs. A slow spell of the machine hits them alike."""
+        return list(
+            zip(*([cost_of(command, self._folder) for command in commands] for _ in range(rounds)), strict=True)
+        )
+
+
+def _wall_s(costs: Sequence[Cost]) -> float:
+    return median(cost.wall_s for cost in costs)
 
 
 if __name__ == "__main__":
-    parts = ["rules", "meaning", "scale", "start"]
+    parts = ["speed", "memory", "scale", "start"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}; by default all")
-    parser.add_argument("--rounds", type=int, default=3, metavar="N", help="the median of this many is given")
+    parser.add_argument("--rounds", type=int, default=5, metavar="N", help="the median of this many is given")
     given = parser.parse_args()
     if unknown := set(given.parts) - set(parts):
         parser.error(f"there is no part named {unknown.pop()}")

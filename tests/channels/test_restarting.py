@@ -77,6 +77,17 @@ def test_a_run_goes_on_when_its_browser_is_killed_in_mid_reply(suite, site):
     assert not list(filter(is_running, (suite.folder / "processes.txt").read_text().split()))
 
 
+def test_a_page_that_was_waiting_for_its_turn_is_opened_again(suite, site):
+    site.scripts = {"kill": ["Reply so far", HANG], "hang": [HANG]}
+    suite.write("conftest.py", KILLING)
+    later = [{"id": name, "question": name, "must_have": f"Reply to {name}"} for name in ("one", "two")]
+    suite.probes({"id": "killed", "question": "kill"}, {"id": "beside", "question": "hang"}, *later)
+
+    run = suite.chatproof("run", "--workers", "2", URL=site.url)
+
+    assert suite.verdicts() == {"killed": "broken", "beside": "broken", "one": "passed", "two": "passed"}, run.output
+
+
 def test_one_new_browser_serves_all_that_wait_for_it(playwright):
     started, contexts, problems = [], [], []
 

@@ -150,8 +150,9 @@ def _chatproof_runner(
     state, settings = _chatproof_state, _chatproof_site.settings
     allowance = Allowance.of(settings.chat, [suite.settings.use.base_url or "" for suite in state.suites], state.shard)
     pacer = Pacer(allowance, state.ledger, partial(sleep, playwright))
+    grader = Grader(settings.chat, state.suite.root, beside_a_browser=True)
     runner = Runner(
-        Player(playwright, _chatproof_site, Grader(settings.chat, state.suite.root), pacer, settings.timeout),
+        Player(playwright, _chatproof_site, grader, pacer, settings.timeout),
         state.ledger,
         workers=state.at_once or settings.workers,
         retries=settings.retries,

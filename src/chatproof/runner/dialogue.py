@@ -38,18 +38,21 @@ class Player:
     @contextmanager
     def prepared(self, name: str) -> Iterator[Callable[[], Conversation]]:
         """Gets a conversation ready ahead of its turn. What goes wrong before that counts against no probe."""
-        with ExitStack() as stack:
-            early = None
+        stack, early = ExitStack(), None
+
+        def conversation() -> Conversation:
+            if early and not early.is_lost():
+                return early
+            stack.close()
+            return stack.enter_context(self.channel.conversation(name))
+
+        try:
             with suppress(Exception):
-                early = stack.enter_context(self.channel.conversation(name))
-
-            def conversation() -> Conversation:
-                if early and not early.is_lost():
-                    return early
-                stack.close()
-                return stack.enter_context(self.channel.conversation(name))
-
+                early = None if self.channel.is_watched else stack.enter_context(self.channel.conversation(name))
             yield conversation
+        finally:
+            with suppress(Exception):
+                stack.close()
 
     def play(self, probe: Probe, prepared: Callable[[], Conversation], place: Place) -> tuple[Attempt, bool]:
         """Also whether the site turned it away with a 429. Never raises: whatever goes wrong makes it broken."""
@@ -67,7 +70,6 @@ class Player:
             except Exception as error:
                 attempt.error = _reason(error)
             attempt.duration_s = round(time.monotonic() - started, 3)
-            place.end_chore()
             place.leave()
             for index, (turn, result) in enumerate(zip(turns, attempt.turns, strict=False)):
                 result.checks = self.grade(result.reply, turn, follow_up_in(attempt.turns[index + 1 :]))

@@ -2,7 +2,6 @@
 
 import asyncio
 import heapq
-import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,23 +53,23 @@ class _Pool:
 
 @dataclass
 class Place:
-    """One conversation's. It begins in the lobby, where it gets a blank page ready."""
+    """One conversation's. It gets a blank page ready before it enters the site, and its evidence after it has left."""
 
     _site: _Pool
     _cores: _Pool
-    _held: _Pool | None
+    _has_entered: bool = False
     _chore_timer: asyncio.TimerHandle | None = None
 
     def enter(self) -> None:
         self.end_chore()
         self._site.take()
-        self.leave()
-        self._held = self._site
+        self._has_entered = True
 
     def leave(self) -> None:
-        if self._held:
-            self._held.give_back()
-        self._held = None
+        self.end_chore()
+        if self._has_entered:
+            self._site.give_back()
+        self._has_entered = False
 
     def begin(self, chore: Chore) -> None:
         """Pages that share the cores all crawl, and then all wait for the bot while the cores have nothing to do."""
@@ -88,15 +87,12 @@ class Place:
 class Slots:
     def __init__(self, playwright: Playwright, workers: int) -> None:
         self._site = _Pool(playwright, workers)
-        self._lobby = _Pool(playwright, math.ceil(workers / 2))
         self._cores = _Pool(playwright, (os.cpu_count() or 1) + 1)
 
     @contextmanager
     def place(self) -> Iterator[Place]:
-        self._lobby.take()
-        place = Place(self._site, self._cores, self._lobby)
+        place = Place(self._site, self._cores)
         try:
             yield place
         finally:
-            place.end_chore()
             place.leave()

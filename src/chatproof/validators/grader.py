@@ -47,10 +47,10 @@ class Case:
 class Grader:
     """`root` is the suite's folder."""
 
-    def __init__(self, chat: Chat, root: Path | None = None) -> None:
+    def __init__(self, chat: Chat, root: Path | None = None, *, beside_a_browser: bool = False) -> None:
         self._chat = chat
         self._judge = Judge(chat.judge, chat.bot_model, root or Path.cwd())
-        self.models = LocalModels(chat.models, root or Path.cwd())
+        self.models = LocalModels(chat.models, root or Path.cwd(), beside_a_browser=beside_a_browser)
 
     def grade(self, reply: Reply, expectation: Expectation, follow_up: Reply | None = None) -> list[CheckResult]:
         return _finish(self.models.run(self._check(Case(reply, expectation, follow_up))))

@@ -1,3 +1,5 @@
+import platform
+
 import numpy as np
 import pytest
 
@@ -5,7 +7,7 @@ from chatproof import Reply
 from chatproof.model.probe import Expectation
 from chatproof.model.settings import Chat, Models
 from chatproof.validators.grader import Case, Grader
-from chatproof.validators.meaning import local_models
+from chatproof.validators.meaning import inference, local_models
 from chatproof.validators.meaning.steps import Inference
 from tests.support.grading import FILLER, check
 from tests.support.judge_server import NO, YES, JudgeServer
@@ -29,7 +31,7 @@ def test_a_batch_gets_the_verdicts_of_its_single_replies():
 @pytest.mark.parametrize("repeats", [1, 4, 10])
 def test_leaving_out_far_positions_changes_no_score(repeats):
     """The shortcut leans on how transformers builds DeBERTa. The longer texts reach its logarithmic positions."""
-    model, pair = local_models._model(local_models._cross_encoder, Models().nli), [(FILLER * repeats, EXPECTED)]
+    model, pair = inference._model(inference._cross_encoder, Models().nli), [(FILLER * repeats, EXPECTED)]
     layers = [module for module in model.modules() if module._forward_pre_hooks]
     fast, hooks = model.predict(pair), [layer._forward_pre_hooks for layer in layers]
     assert min(layer.pos_ebd_size for layer in layers) < 256 or repeats == 10
@@ -41,6 +43,14 @@ def test_leaving_out_far_positions_changes_no_score(repeats):
     finally:
         for layer, its_hooks in zip(layers, hooks, strict=True):
             layer._forward_pre_hooks = its_hooks
+
+
+def test_the_quicker_kernels_change_no_score():
+    name, pairs = Models().nli, [(ADDITION, EXPECTED), (FILLER, EXPECTED)]
+    tuned, plain = inference._model(inference._cross_encoder, name), inference._cross_encoder(name, device="cpu")
+
+    assert tuned.predict(pairs) == pytest.approx(plain.predict(pairs), abs=1e-4)
+    assert any("forward" in vars(module) for module in tuned.modules()) or platform.machine() != "x86_64"
 
 
 def test_an_unusable_model_breaks_only_the_checks_that_need_it(tmp_path):

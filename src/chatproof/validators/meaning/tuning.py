@@ -1,25 +1,34 @@
 """Make a loaded model quicker on a CPU. Its results stay the same, but for rounding."""
 
 import platform
-from functools import partial
+from contextlib import suppress
 from typing import Any
 
 import torch
 
+_USUAL_ROWS = 256
+
 
 def tune(model: torch.nn.Module) -> None:
-    # torch's usual kernels run at half speed on AMD's processors.
-    has_onednn = platform.machine().lower() in ("x86_64", "amd64") and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
     for module in model.modules():
         if type(module).__name__ == "DisentangledSelfAttention" and getattr(module, "position_buckets", 0) > 0:
             module.register_forward_pre_hook(_only_near_positions, with_kwargs=True)
-        elif has_onednn and type(module) is torch.nn.Linear and module.bias is not None:
-            weight, bias = (one.detach().to_mkldnn() for one in (module.weight, module.bias))
-            module.forward = partial(_linear, weight, bias)  # type: ignore[method-assign]
+        elif is_x86 and type(module) is torch.nn.Linear:
+            with suppress(AttributeError, RuntimeError):  # a build without oneDNN
+                _use_onednn(module)
 
 
-def _linear(weight: torch.Tensor, bias: torch.Tensor, given: torch.Tensor) -> torch.Tensor:
-    return torch.nn.functional.linear(given.to_mkldnn(), weight, bias).to_dense()
+def _use_onednn(layer: torch.nn.Linear) -> None:
+    """As torch.compile would. The usual kernels run at less than half this speed on AMD's processors."""
+    weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), _USUAL_ROWS)
+    bias = None if layer.bias is None else layer.bias.detach()
+
+    def forward(given: torch.Tensor) -> Any:
+        return torch.ops.mkldnn._linear_pointwise(given, weight, bias, "none", [], "")
+
+    forward(torch.zeros(1, layer.in_features))
+    layer.forward = forward  # type: ignore[method-assign, assignment]
 
 
 def _only_near_positions(attention: Any, arguments: Any, keywords: dict[str, Any]) -> None:
