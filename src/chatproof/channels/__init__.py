@@ -32,9 +32,5 @@ class Conversation(Protocol):
 
 
 class Channel(Protocol):
-    @property
-    def is_watched(self) -> bool:
-        """In a video or a window, where a conversation that waits for its turn would show as a blank."""
-
     def conversation(self, name: str) -> AbstractContextManager[Conversation]:
         """A conversation that shares nothing with any other."""

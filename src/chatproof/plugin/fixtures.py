@@ -151,8 +151,9 @@ def _chatproof_runner(
     allowance = Allowance.of(settings.chat, [suite.settings.use.base_url or "" for suite in state.suites], state.shard)
     pacer = Pacer(allowance, state.ledger, partial(sleep, playwright))
     grader = Grader(settings.chat, state.suite.root, beside_a_browser=True)
+    is_watched = pytestconfig.option.headed or settings.use.headless is False or settings.use.video != "off"
     runner = Runner(
-        Player(playwright, _chatproof_site, grader, pacer, settings.timeout),
+        Player(playwright, _chatproof_site, grader, pacer, settings.timeout, is_watched),
         state.ledger,
         workers=state.at_once or settings.workers,
         retries=settings.retries,

@@ -33,6 +33,8 @@ class Player:
     grader: Grader
     pacer: Pacer
     timeout_ms: int
+    is_watched: bool = False
+    """In a video or a window, where a page that waits for its turn would show as a blank."""
     _visits: set[Visit] = field(default_factory=set)
 
     @contextmanager
@@ -48,7 +50,7 @@ class Player:
 
         try:
             with suppress(Exception):
-                early = None if self.channel.is_watched else stack.enter_context(self.channel.conversation(name))
+                early = None if self.is_watched else stack.enter_context(self.channel.conversation(name))
             yield conversation
         finally:
             with suppress(Exception):

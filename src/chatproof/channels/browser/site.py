@@ -104,10 +104,6 @@ class Site:
         if page_class.log_in is not ChatPage.log_in:
             self._logged_in = once(self._log_in)
 
-    @property
-    def is_watched(self) -> bool:
-        return "record_video_dir" in self._context_options or self.settings.use.headless is False
-
     def prepare(self, context: BrowserContext, *, is_log_in: bool = False) -> BrowserContext:
         watch_credentials(context, self.secrets, is_log_in=is_log_in)
         self._interception.cover(context)
