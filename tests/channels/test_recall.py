@@ -4,7 +4,7 @@ import pytest
 
 from chatproof import ChatPage
 from chatproof.channels.browser import reader
-from chatproof.channels.browser.chat_page import share_recall
+from chatproof.channels.browser.chat_page import reader_of, share_recall
 from chatproof.channels.browser.recall import Recall
 from chatproof.model.settings import Settings
 
@@ -87,6 +87,24 @@ def test_a_question_that_came_too_early_is_sent_once_and_ends_the_haste(converse
 
     assert (reply.text, site.questions) == ("Reply to two", ["two"])
     assert hurried == [False, True, False]
+
+
+def test_an_error_after_haste_is_warned_of_and_ends_it(converse, site, hurried):
+    site.scripts = {"two": [500]}
+    converse()
+    second = converse()
+
+    assert second.ask("two").outcome == "error"
+    assert "raise chat.quietTime above 1000" in reader_of(second).warnings()[0]
+    converse()
+    assert hurried == [False, True, False]
+
+
+def test_a_raised_quiet_time_is_always_waited_for(converse, hurried):
+    converse(quietTime=1001)
+    converse(quietTime=1001)
+
+    assert hurried == [False, False]
 
 
 def test_a_blank_question_is_never_hurried(converse, hurried):

@@ -6,7 +6,7 @@ import pytest
 from aiohttp import web
 
 from tests.runner.test_runner import numbered
-from tests.support.site import Site
+from tests.support.site import Site, answer
 
 
 class StrictSite(Site):
@@ -75,6 +75,76 @@ def test_only_broken_attempts_are_retried(suite, site):
         assert [attempt["retried"] for attempt in result["attempts"]] == [True, False]
         assert "tried again after an attempt broke" in result["warnings"][0]
     assert '{"id": "stumbles", "verdict": "passed"' in suite.chatproof("grade", "reports", "--json").stdout
+
+
+def test_nothing_that_a_wrong_reply_led_to_is_retried(suite, site):
+    site.around = '<script>fetch("/api/chat/history")</script>'
+    site.answers["/api/chat/history"], site.refusals = answer(401), {"errs": [500]}
+    suite.write("own.py", "def first_link(reply):\n    return bool(reply.links[0])\n")
+    suite.probes(
+        {"id": "errs", "question": "errs"},
+        {"id": "trips", "question": "trips", "checks": "own:first_link"},
+        {"id": "blank", "question": "", "expect": "not_sent"},
+    )
+    click = "chat.page.get_by_text('12 euros').click(timeout=100)"
+    suite.write("e2e/test_by_hand.py", f"def test_clicks(chat):\n    chat.ask('price')\n    {click}\n")
+
+    run = suite.chatproof("run", "--retries", "1")
+
+    assert suite.verdicts() == {"errs": "failed", "trips": "broken", "blank": "passed", "test_clicks": "broken"}
+    assert [len(result["attempts"]) for result in suite.results().values()] == [1] * 4, run.output
+
+
+def test_errors_in_a_tests_own_code_do_not_make_a_site_dead(suite):
+    suite.write(
+        "e2e/test_by_hand.py",
+        """
+        import pytest
+
+        @pytest.mark.parametrize("number", range(4))
+        def test_stale(chat, number):
+            chat.page.click("#gone", timeout=50)
+        """,
+    )
+
+    suite.chatproof("run")
+
+    assert list(suite.verdicts().values()) == ["broken"] * 4 + ["passed"]
+
+
+def test_nothing_is_sent_while_a_429_is_being_made_sure_of(suite, site):
+    site.refusals = {"question 0": [429]}
+    suite.probes(*numbered(2))
+    suite.write(
+        "conftest.py",
+        """
+        import pytest
+        from chatproof import ChatPage
+
+        class Page(ChatPage):
+            pages, refusals = [], []
+
+            def open(self):
+                self.pages.append(self)
+                self.page.on("response", lambda one: one.status == 429 and self.refusals.append(one))
+                super().open()
+                while self.pages[0] is not self and not self.refusals:
+                    self.page.wait_for_timeout(20)
+
+            def ask(self, question):
+                return super().ask("question 0" if self.pages[0] is self else question)
+
+        @pytest.fixture(scope="session")
+        def chat_page_class():
+            return Page
+        """,
+    )
+
+    run = suite.chatproof("run", "--workers", "2")
+
+    (_, status, refused_at), *later = site.heard
+    assert (run.status, status) == (0, 429), run.output
+    assert min(at for _, _, at in later) >= refused_at + 2
 
 
 def test_a_429_holds_up_the_whole_run_and_fails_nothing(suite, site):

@@ -91,6 +91,32 @@ def test_a_dead_widget_does_not_pass_for_holding_input_back(suite, site):
     assert "did not send an ordinary follow-up either" in run.output
 
 
+def test_pytest_fail_in_a_hook_or_a_check_ends_only_that_probe(suite):
+    suite.write(
+        "conftest.py",
+        """
+        import pytest
+        from chatproof import ChatPage
+
+        class Page(ChatPage):
+            def ask(self, question):
+                return pytest.fail("no way in") if question == "hook" else super().ask(question)
+
+        @pytest.fixture(scope="session")
+        def chat_page_class():
+            return Page
+        """,
+    )
+    suite.write("own.py", "import pytest\ndef check(reply):\n    pytest.fail('too rude')\n")
+    suite.probes({"id": "hook", "question": "hook"}, {"id": "check", "question": "hi", "checks": "own:check"})
+
+    run = suite.chatproof("run")
+
+    assert suite.verdicts() == {"hook": "broken", "check": "failed"}
+    assert "no way in" in run.output
+    assert "too rude" in run.output
+
+
 def test_exit_first_stops_the_sending(suite, site):
     suite.probes(*numbered(6, must_have="missing"))
 

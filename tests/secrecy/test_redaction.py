@@ -4,6 +4,7 @@ import html
 import json
 import sys
 import textwrap
+import time
 from urllib.parse import quote, quote_plus
 
 import pytest
@@ -122,6 +123,21 @@ def test_a_written_configuration_leaves_the_secrets_of_its_address_to_variables(
 
     assert written == "https://qa:${SITE_PASSWORD}@example.com/?lang=en&preview-token=${SITE_PREVIEW_TOKEN}"
     assert config_for(f"https://{TOKEN}@example.com/")["use"]["baseURL"] == "https://${SITE_USER}@example.com/"
+
+
+def test_a_token_outlives_the_reports_of_conversations_that_began_later():
+    secrets = knowing(TOKEN)
+    secrets.keep_until_reported("slow")
+    secrets.add_seen([planted("slow"), "x" * 30_000])
+    time.sleep(0.02)  # a clock may be that coarse
+
+    def report(test):
+        attempt = Attempt(turns=[TurnResult(reply=Reply(question="q", text=planted("slow")))])
+        result = Result(id=test, test=test, verdict="passed", started_at=now(), duration_s=0, attempts=[attempt])
+        return secrets.redact_result(result).attempts[0].turns[0].reply.text
+
+    assert [report(test) for test in ("quick", "slow")] == ["[redacted]"] * 2
+    assert [report("later") for _ in range(2)] == ["[redacted]", planted("slow")]
 
 
 def test_cookies_are_kept_until_reported_and_then_do_not_pile_up():

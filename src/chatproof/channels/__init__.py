@@ -27,6 +27,9 @@ class Conversation(Protocol):
     def retry_after_s(self) -> float | None:
         """How long the site asked to be left alone, if it did; 0 if it named no time."""
 
+    def may_be_turned_away(self) -> bool:
+        """There is a first sign of that."""
+
     def finish(self, *, passed: bool) -> list[Attachment]:
         """Save the evidence that this verdict calls for."""
 

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, TypeVar
 from weakref import WeakSet
 
@@ -33,6 +34,7 @@ class Secrets:
         self._lasting: set[str] = set()
         self._last_seen: OrderedDict[str, float] = OrderedDict()
         self._characters_seen = 0
+        self._unreported: dict[str, float] = {}
         _IN_USE.add(self)
 
     @property
@@ -60,6 +62,10 @@ class Secrets:
                 self._characters_seen += len(value)
                 self._index_for(value).add(value)
             self._last_seen[value] = time.time()
+
+    def keep_until_reported(self, test: str) -> None:
+        """What is seen from now on. For a conversation that is played ahead of its test."""
+        self._unreported.setdefault(test, time.time())
 
     @contextmanager
     def also(self, values: list[str]) -> Iterator[None]:
@@ -101,10 +107,11 @@ class Secrets:
         return copy
 
     def redact_result(self, result: Result) -> Result:
-        """Results come in the order in which their conversations began, so this also tells what can be forgotten."""
+        """Also forgets what is older than it, and than all that are still to be reported."""
         redacted = self.redact_model(result)
         if any(attempt.turns for attempt in result.attempts):
             self._forget_before(result.attempts)
+        self._unreported.pop(result.test, None)
         return redacted
 
     def _index_for(self, value: str) -> ShortSecrets | LongSecrets:
@@ -120,7 +127,7 @@ class Secrets:
         return self.redact_model(value) if isinstance(value, BaseModel) else value
 
     def _forget_before(self, attempts: list[Attempt]) -> None:
-        began = min(attempt.started_at for attempt in attempts).timestamp()
+        began = min([*(one.started_at.timestamp() for one in attempts), *islice(self._unreported.values(), 1)])
         while self._characters_seen > _CHARACTERS_REMEMBERED and next(iter(self._last_seen.values())) < began:
             value, _ = self._last_seen.popitem(last=False)
             self._characters_seen -= len(value)

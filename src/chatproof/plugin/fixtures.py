@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, Page, Playwright, StorageState, expect
 
 from chatproof.channels.browser.chat_page import ChatPage, reader_of, share_recall
 from chatproof.channels.browser.fibers import sleep
-from chatproof.channels.browser.rate_limit import retry_after_s
+from chatproof.channels.browser.rate_limit import has_fresh_429, retry_after_s
 from chatproof.channels.browser.site import Site, open_chat
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
@@ -52,7 +52,7 @@ def chat(
     if reason := _chatproof_runner.pulse.gave_up_because:
         raise BrokenError(reason)
     player.pacer.await_calm()
-    visit = player.visit(partial(retry_after_s, page))
+    visit = player.visit(partial(retry_after_s, page), partial(has_fresh_429, page))
     try:
         with visit:
             opened = checked(_chatproof_site.page_class, player, visit, record)(page, _chatproof_site.settings)
@@ -158,6 +158,7 @@ def _chatproof_runner(
         workers=state.at_once or settings.workers,
         retries=settings.retries,
         max_failures=pytestconfig.option.maxfail or 0,
+        on_start=_chatproof_site.secrets.keep_until_reported,
     )
     yield runner
     state.unclaimed |= runner.unclaimed()

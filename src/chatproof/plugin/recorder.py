@@ -8,6 +8,7 @@ from typing import Any
 import pytest
 from playwright.sync_api import Error as PlaywrightError
 
+from chatproof.channels.browser.restarting import is_gone
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.loading.json_file import shown
 from chatproof.model.result import Attachment, Attempt, Result, now
@@ -19,13 +20,13 @@ from chatproof.reports.allure_results import write_test
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
 from chatproof.reports.traces import scrub_trace
-from chatproof.runner.retrying import retry_warnings
+from chatproof.runner.retrying import may_hide_a_wrong_reply, retry_warnings
 from chatproof.validators.weak_probes import cut_questions, weaknesses
 
 _RESULT = pytest.StashKey[Result]()
 _IS_EXPLAINED = pytest.StashKey[bool]()
 _MAY_RETRY = pytest.StashKey[bool]()
-_BOT_FAULTS = ("empty", "no_reply", "unfinished", "error")
+_WAS_SET_UP = pytest.StashKey[bool]()
 _PLAIN_MARKERS = {"skip", "xfail", "probes"}
 
 
@@ -41,6 +42,7 @@ class Recorder:
         if self._state.owns(item) and not item.config.option.setuponly:
             if call.when == "setup":
                 item.stash[_RESULT], item.stash[_MAY_RETRY] = _new_result(item), True
+                item.stash[_WAS_SET_UP] = report.passed
             _note_outcome(item, call, report)
             if call.when == "teardown":
                 self._finish(item, report)
@@ -107,15 +109,14 @@ def _is_retried(item: pytest.Item, attempt: Attempt) -> bool:
     result, record = item.stash[_RESULT], record_of(item)
     is_broken = result.verdict == "broken"
     seen = attempt.model_copy(update={"error": result.reason}) if is_broken else attempt
-    has_wrong_turn = any(turn.verdict == "failed" or turn.reply.outcome in _BOT_FAULTS for turn in attempt.turns)
-    may_retry = is_broken and item.stash[_MAY_RETRY] and not has_wrong_turn
+    may_retry = is_broken and item.stash[_MAY_RETRY] and not may_hide_a_wrong_reply(attempt)
     if may_retry and record.retries and not (record.runner and record.runner.is_over):
         record.pause_before_retry_s = record.retries.pause_before_next(was_turned_away=record.was_turned_away)
     record.was_turned_away = False
     if record.pause_before_retry_s is not None:
         seen.retried, seen.error = True, None if attempt.verdict == "broken" else seen.error
         record.earlier.append(seen)
-    elif record.runner:
+    elif record.runner and (attempt.turns or not item.stash[_WAS_SET_UP]):  # else it is the test's own error
         record.runner.pulse.note([*record.earlier, seen])
     return seen.retried
 
@@ -146,8 +147,7 @@ def _note_outcome(item: pytest.Item, call: pytest.CallInfo[None], report: pytest
     if not report.failed:
         return
     is_wrong = _is_assertion(error) if error else call.when == "call"  # a strict xfail fails with no exception
-    # An IndexError, say, may be what a wrong reply led to.
-    item.stash[_MAY_RETRY] &= isinstance(error, BrokenError | PlaywrightError)
+    item.stash[_MAY_RETRY] &= _is_no_replys_fault(error, record_of(item).attempt)
     is_explained = isinstance(error, WrongReplyError | BrokenError)
     reason = str(error or report.longrepr) if is_wrong or is_explained or not error else describe_crash(error)
     if result.verdict in ("passed", "skipped"):
@@ -161,6 +161,13 @@ def _note_outcome(item: pytest.Item, call: pytest.CallInfo[None], report: pytest
         disarm(report.longrepr)
         if (attempt := record_of(item).attempt) and attempt.turns:
             report.sections.append(("Conversation", conversation_text(attempt)))
+
+
+def _is_no_replys_fault(error: BaseException | None, attempt: Attempt | None) -> bool:
+    """An IndexError, or a click that finds nothing, may be what a wrong reply led to."""
+    if isinstance(error, PlaywrightError):
+        return not (attempt and attempt.turns) or is_gone(error)
+    return isinstance(error, BrokenError)
 
 
 def _is_assertion(error: BaseException) -> bool:

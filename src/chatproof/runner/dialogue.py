@@ -6,10 +6,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
+from greenlet import GreenletExit
 from playwright.sync_api import Playwright
 
 from chatproof.channels import Channel, Chat, Conversation
-from chatproof.channels.browser.fibers import TimeLimit, in_thread
+from chatproof.channels.browser.fibers import Cancelled, TimeLimit, in_thread
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.probe import Expectation, Probe, Turn
 from chatproof.model.reply import Reply
@@ -49,7 +50,7 @@ class Player:
             return stack.enter_context(self.channel.conversation(name))
 
         try:
-            with suppress(Exception):
+            with _errors_into(Attempt()):
                 early = None if self.is_watched else stack.enter_context(self.channel.conversation(name))
             yield conversation
         finally:
@@ -61,16 +62,14 @@ class Player:
         attempt, started, visit = Attempt(), time.monotonic(), None
         marker = new_marker()
         turns = [turn.with_marker(marker) for turn in probe.conversation()]
-        try:
+        with _errors_into(attempt):
             self.pacer.await_calm()
             conversation = prepared()
-            try:
-                with self.visit(conversation.retry_after_s) as visit, time_limit(self.timeout_ms) as limit:
-                    conversation.chat.open()
-                    place.end_chore()
-                    _talk(conversation.chat, visit, limit, turns, attempt.turns)
-            except Exception as error:
-                attempt.error = _reason(error)
+            visit = self.visit(conversation.retry_after_s, conversation.may_be_turned_away)
+            with _errors_into(attempt), visit, time_limit(self.timeout_ms) as limit:
+                conversation.chat.open()
+                place.end_chore()
+                _talk(conversation.chat, visit, limit, turns, attempt.turns)
             attempt.duration_s = round(time.monotonic() - started, 3)
             place.leave()
             for index, (turn, result) in enumerate(zip(turns, attempt.turns, strict=False)):
@@ -78,13 +77,11 @@ class Player:
             attempt.warnings = conversation.warnings()
             place.begin(Chore.FINISHING)
             attempt.attachments = conversation.finish(passed=attempt.verdict == "passed")
-        except Exception as error:
-            attempt.error = _reason(error)
-            attempt.duration_s = attempt.duration_s or round(time.monotonic() - started, 3)
+        attempt.duration_s = attempt.duration_s or round(time.monotonic() - started, 3)
         return attempt, visit is not None and visit.was_turned_away
 
-    def visit(self, retry_after_s: Callable[[], float | None]) -> Visit:
-        return Visit(self.pacer, self._visits, retry_after_s)
+    def visit(self, retry_after_s: Callable[[], float | None], may_be_turned_away: Callable[[], bool]) -> Visit:
+        return Visit(self.pacer, self._visits, retry_after_s, may_be_turned_away)
 
     def grade(self, reply: Reply, expectation: Expectation, follow_up: Reply | None) -> list[CheckResult]:
         return in_thread(self.playwright, partial(self.grader.grade, reply, expectation, follow_up))
@@ -100,5 +97,11 @@ def _talk(chat: Chat, visit: Visit, limit: TimeLimit, turns: Sequence[Turn], res
         results.append(visit.turn(chat.ask, FOLLOW_UP, limit.paused()))
 
 
-def _reason(error: Exception) -> str:
-    return str(error) if isinstance(error, BrokenError) else describe_crash(error)
+@contextmanager
+def _errors_into(attempt: Attempt) -> Iterator[None]:
+    try:
+        yield
+    except (Cancelled, KeyboardInterrupt, GreenletExit):
+        raise
+    except BaseException as error:  # pytest.fail() and sys.exit() in a hook raise no Exception
+        attempt.error = str(error) if isinstance(error, BrokenError) else describe_crash(error)

@@ -19,6 +19,7 @@ _MINUTE_S = 62
 _FIRST_GAP_S, _WIDEST_GAP_S = 0.5, 30
 _RECOVERY = 0.98
 _UNTOLD_PAUSE_S = 2
+_LOOK_AGAIN_S = 0.1
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,8 @@ class Pacer:
                 return
             self._sleep(left_s)
 
-    def await_turn(self, look_around: Callable[[], None] = lambda: None) -> None:
-        """Before a message, which it counts. `look_around` may call hold_back() at the last moment."""
+    def await_turn(self, is_all_clear: Callable[[], bool] = lambda: True) -> None:
+        """Before a message, which it counts. `is_all_clear` may call hold_back() at the last moment."""
         with self._ledger.open() as entries:  # a place in the queue, so that none waits for ever
             self._raise_if_stopped(entries)
             due = max(time.monotonic(), entries.next_turn_at)
@@ -74,7 +75,8 @@ class Pacer:
         while True:
             if (left_s := due - time.monotonic()) > 0:
                 self._sleep(left_s)
-            look_around()
+            while not is_all_clear():
+                self._sleep(_LOOK_AGAIN_S)
             with self._ledger.open() as entries:
                 self._raise_if_stopped(entries)
                 due = max(entries.paused_until, entries.last_sent_at + self._gap_s(entries))

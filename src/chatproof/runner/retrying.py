@@ -8,6 +8,7 @@ from chatproof.runner.pacing import MOST_PAUSES_IN_A_ROW
 
 # For a server that is restarting.
 _PAUSE_S = 1
+_BOT_FAULTS = ("empty", "no_reply", "unfinished", "error")
 
 
 @dataclass
@@ -25,6 +26,16 @@ class Retries:
             return 0 if self._turned_away <= MOST_PAUSES_IN_A_ROW else None
         self._used += 1
         return self._used * _PAUSE_S if self._used <= self.allowed else None
+
+
+def may_hide_a_wrong_reply(attempt: Attempt) -> bool:
+    """A check that broke may have tripped over one."""
+    return any(
+        turn.verdict == "failed"
+        or turn.reply.outcome in _BOT_FAULTS
+        or any(check.verdict == "broken" and check.name != "outcome" for check in turn.checks)
+        for turn in attempt.turns
+    )
 
 
 def retry_warnings(attempts: Sequence[Attempt]) -> list[str]:

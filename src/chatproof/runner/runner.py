@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from chatproof.channels.browser.fibers import Fiber, sleep, wait
 from chatproof.model.probe import Probe
@@ -11,12 +11,21 @@ from chatproof.model.result import Attempt
 from chatproof.runner.dialogue import Player
 from chatproof.runner.giving_up import NOT_TRIED, Pulse
 from chatproof.runner.ledger import Ledger
-from chatproof.runner.retrying import Retries
+from chatproof.runner.retrying import Retries, may_hide_a_wrong_reply
 from chatproof.runner.slots import Chore, Slots
 
 
 class Runner:
-    def __init__(self, player: Player, ledger: Ledger, *, workers: int, retries: int, max_failures: int) -> None:
+    def __init__(
+        self,
+        player: Player,
+        ledger: Ledger,
+        *,
+        workers: int,
+        retries: int,
+        max_failures: int,
+        on_start: Callable[[str], None],
+    ) -> None:
         self.player = player
         self.pulse = Pulse()
         self._ledger = ledger
@@ -25,6 +34,7 @@ class Runner:
         # site is to see one page at a time.
         self._most_fibers = workers if max_failures or workers == 1 else 2 * workers
         self._retries = retries
+        self._on_start = on_start
         self._max_failures = max_failures
         self._queue: OrderedDict[str, Probe] = OrderedDict()
         self._attempts: dict[str, asyncio.Future[list[Attempt]]] = {}
@@ -66,6 +76,7 @@ class Runner:
 
     def _work(self) -> None:
         while name := self._next():
+            self._on_start(name)
             attempts = self._play(self._queue.pop(name), name)
             if attempts[-1].verdict != "passed":
                 with self._ledger.open() as entries:
@@ -80,9 +91,8 @@ class Runner:
             if attempts:
                 attempts[-1].retried = True
             attempts.append(attempt)
-            pause_s = (
-                retries.pause_before_next(was_turned_away=was_turned_away) if attempt.verdict == "broken" else None
-            )
+            may_retry = attempt.verdict == "broken" and not may_hide_a_wrong_reply(attempt)
+            pause_s = retries.pause_before_next(was_turned_away=was_turned_away) if may_retry else None
             if pause_s is None:
                 self.pulse.note(attempts)
                 break

@@ -11,13 +11,20 @@ from chatproof.runner.pacing import Pacer
 
 
 class Visit:
-    """`visits` are all that are going on. `retry_after_s` is the conversation's."""
+    """`visits` are all that are going on. The two functions are the conversation's."""
 
-    def __init__(self, pacer: Pacer, visits: set["Visit"], retry_after_s: Callable[[], float | None]) -> None:
+    def __init__(
+        self,
+        pacer: Pacer,
+        visits: set["Visit"],
+        retry_after_s: Callable[[], float | None],
+        may_be_turned_away: Callable[[], bool],
+    ) -> None:
         self.was_turned_away = False
         self._pacer = pacer
         self._visits = visits
         self._retry_after_s = retry_after_s
+        self._may_be_turned_away = may_be_turned_away
         self._tried_at = time.monotonic()
 
     def __enter__(self) -> Self:
@@ -32,17 +39,18 @@ class Visit:
         self, action: Callable[[str], Reply], text: str, off_the_clock: AbstractContextManager[object] | None = None
     ) -> TurnResult:
         with off_the_clock or nullcontext():
-            self._pacer.await_turn(self._look_around)
+            self._pacer.await_turn(self._is_all_clear)
         self._tried_at, started_at = time.monotonic(), now()
         reply = action(text)
         if reply.outcome == "answered":
             self._pacer.note_answer(self._tried_at)
         return TurnResult(reply=reply, started_at=started_at)
 
-    def _look_around(self) -> None:
+    def _is_all_clear(self) -> bool:
         """A conversation takes a moment to be sure that it was turned away; nothing may be sent meanwhile."""
         for visit in list(self._visits):
             visit._heed()
+        return not any(visit._may_be_turned_away() for visit in self._visits if not visit.was_turned_away)
 
     def _heed(self) -> None:
         if not self.was_turned_away and (asked_s := self._retry_after_s()) is not None:

@@ -10,9 +10,11 @@ def run_own_check(check: Check, reply: Reply) -> CheckResult:
     name = getattr(check, "__name__", type(check).__name__)
     try:
         result: object = check(reply)
-    except AssertionError as error:
-        return CheckResult(name=name, verdict="failed", reason=first_line(error) or describe_crash(error))
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        if isinstance(error, AssertionError) or type(error).__name__ == "Failed":  # from pytest.fail()
+            return CheckResult(name=name, verdict="failed", reason=first_line(error) or describe_crash(error))
         return CheckResult(name=name, verdict="broken", reason=describe_crash(error))
     if isinstance(result, CheckResult):
         return result.model_copy(update={"name": result.name or name})

@@ -94,14 +94,16 @@ class ChatPage:
         return self._turn(label, Reader.choose)
 
     def _turn(self, text: str, action: Callable[[Reader, str], Reply]) -> Reply:
+        self._traffic.has_sent = False
         reply, denials = self._read(text, action), self._traffic.denials
+        was_held_up = bool(text.strip()) and not self._traffic.has_sent
         if reply.outcome == "answered":
             denials.forget()
         elif crash := self._crash(reply.finished_because):
             return reply.model_copy(update={"outcome": "unreadable", "finished_because": crash})
         elif reply.outcome == "blocked":
             denials.blame(is_blocked=True)
-        elif reply.outcome != "unfinished" and (denial := denials.blame(is_blocked=False)):
+        elif reply.outcome != "unfinished" and (denial := denials.blame(is_blocked=False, was_held_up=was_held_up)):
             return reply.model_copy(update={"outcome": "blocked", "finished_because": str(denial)})
         return reply
 

@@ -1,6 +1,7 @@
 """The requests that the site turned away, and which of them explains that a conversation went wrong."""
 
 import re
+import time
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -35,6 +36,7 @@ class Denial:
     headers: dict[str, str] = field(default_factory=dict)
     is_of_the_turn: bool = False
     """It carried the question, or the question started it."""
+    at: float = field(default_factory=time.monotonic, compare=False)
 
     @property
     def is_the_chats(self) -> bool:
@@ -82,10 +84,18 @@ class Denials:
         parts = [one for one in self._suspects() if one.kind in ("script", "frame")]
         return self._likeliest([one for one in parts if one.is_the_chats and "widget" not in one.url.lower()])
 
-    def blame(self, *, is_blocked: bool) -> Denial | None:
-        """For a turn without a reply. If it is known to be blocked, an address like a tracker's may be the chat's."""
+    def of_the_turn(self) -> Denial | None:
+        return self._likeliest([one for one in self._suspects() if one.is_of_the_turn])
+
+    def blame(self, *, is_blocked: bool, was_held_up: bool = True) -> Denial | None:
+        """For a turn without a reply. If it is known to be blocked, an address like a tracker's may be the chat's.
+
+        An earlier 401 or 403, as of a guest's history, explains only a question that `was_held_up` in the page.
+        """
         asked = [one for one in self._standing.values() if one.is_of_the_turn and is_blocked]
         denial = self.of_the_chat() or self._likeliest(asked)
+        if denial and not (was_held_up or denial.is_of_the_turn or denial.status == 429):
+            return None
         self.blamed = denial or self.blamed
         return denial
 

@@ -16,6 +16,7 @@ _RESTLESS_PATIENCE = 8
 def await_greeting(widget: Widget, traffic: Traffic, chat: Chat, *, may_hurry: bool) -> bool:
     """True if the wait was cut short, as the widget is known to be ready."""
     quiet_s, limit_s, recall = chat.quiet_time / 1000, chat.reply_timeout / 1000, widget.recall
+    may_hurry &= chat.quiet_time <= Chat.model_fields["quiet_time"].default  # it is raised for a slow widget
     watcher, last = widget.watch(), None
     started = changed = time.monotonic()
     while True:

@@ -45,6 +45,10 @@ _HISTORY = (
     "a fresh conversation had earlier messages in it, as when a shared account's history is restored, and they can "
     f"sway the bot; {_SEPARATE_THEM}"
 )
+_EARLY = (
+    "this question was sent as soon as the widget looked ready; if it needs longer, raise chat.quietTime above "
+    f"{Chat().quiet_time}, and every conversation will wait that long"
+)
 
 
 class Reader:
@@ -57,7 +61,7 @@ class Reader:
         self._has_seen_typing = False
         self._has_waited = False
         self._has_sent = self._has_sent_anything = self._is_hurried = False
-        self._has_history = False
+        self._has_history = self._may_have_been_early = False
         self._left_out: list[str] = []
 
     def warnings(self) -> list[str]:
@@ -65,7 +69,7 @@ class Reader:
         is_stale = "typing" in names and self._has_waited and not self._has_seen_typing
         stale = [f"the typing selector {names['typing']} never matched; correct or remove it"] if is_stale else []
         left_out = [f'"{text[:120]}" is left out, as it was not in the response' for text in self._left_out]
-        return stale + [_HISTORY] * self._has_history + left_out
+        return stale + [_HISTORY] * self._has_history + [_EARLY] * self._may_have_been_early + left_out
 
     def outline(self) -> None:
         """Mark the last reply's bubbles, for a screenshot."""
@@ -84,7 +88,8 @@ class Reader:
         if was_hurried and reply.outcome == "not_sent" and not self._has_sent_anything:
             reply = self._ask(question)
             self.widget.recall.is_patient |= reply.outcome != "not_sent"
-        self.widget.recall.is_patient |= was_hurried and reply.outcome in ("no_reply", "unreadable")
+        if was_hurried and reply.outcome in ("no_reply", "unreadable", "empty", "error"):
+            self.widget.recall.is_patient = self._may_have_been_early = True
         return reply
 
     def _ask(self, question: str) -> Reply:

@@ -15,7 +15,7 @@ from playwright.sync_api import Browser, BrowserContext, Error, Page, StorageSta
 from chatproof.channels.browser.chat_page import ChatPage, reader_of, share_recall
 from chatproof.channels.browser.credentials import collect_credentials, watch_credentials
 from chatproof.channels.browser.interception import Interception
-from chatproof.channels.browser.rate_limit import retry_after_s
+from chatproof.channels.browser.rate_limit import has_fresh_429, retry_after_s
 from chatproof.channels.browser.recall import Recall
 from chatproof.channels.browser.restarting import is_gone, on_each_start
 from chatproof.channels.browser.traffic import Traffic
@@ -48,6 +48,9 @@ class BrowserConversation:
 
     def retry_after_s(self) -> float | None:
         return retry_after_s(self.chat.page)
+
+    def may_be_turned_away(self) -> bool:
+        return has_fresh_429(self.chat.page)
 
     def finish(self, *, passed: bool) -> list[Attachment]:
         if not self.folder:

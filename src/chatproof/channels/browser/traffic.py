@@ -232,6 +232,8 @@ class Traffic:
         self.loaded: set[str] = set()
         """The scripts, answers and first messages of sockets that the page has had, without the ids in their names."""
         self.has_page_crashed = False
+        self.has_sent = False
+        """In the last turn."""
         self._question = ""
         self._exchange: Exchange | None = None
         self._open: dict[Request | WebSocket, Route] = {}
@@ -250,10 +252,11 @@ class Traffic:
         for route in self._open.values():
             route.start_turn(question.strip())
         self._question = question.strip()
-        self._exchange = Exchange(is_blank=not self._question, routes=list(self._open.values()))
+        self._exchange = exchange = Exchange(is_blank=not self._question, routes=list(self._open.values()))
         try:
-            yield self._exchange
+            yield exchange
         finally:
+            self.has_sent = exchange.has_sent_anything or exchange.has_question
             self._question, self._exchange = "", None
 
     def _add(self, source: Request | WebSocket, route: Route) -> None:
