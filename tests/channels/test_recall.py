@@ -7,6 +7,7 @@ from chatproof.channels.browser import reader
 from chatproof.channels.browser.chat_page import reader_of, share_recall
 from chatproof.channels.browser.recall import Recall
 from chatproof.model.settings import Settings
+from tests.support.site import answer
 
 DEAF_AT_FIRST = """<script>
   const deaf = (event) => event.stopImmediatePropagation();
@@ -44,6 +45,15 @@ def converse(new_context, site):
     return opened
 
 
+@pytest.fixture
+def learn(converse, site):
+    def from_a_first_conversation(path="", **chat):
+        assert converse(path, **chat).ask("first").text == "Reply to first"
+        site.questions.clear()
+
+    return from_a_first_conversation
+
+
 def test_only_the_first_waits_for_the_widget_to_stand_still(converse, hurried):
     texts = [converse("?launcher").ask(question).text for question in ("one", "two")]
 
@@ -51,26 +61,26 @@ def test_only_the_first_waits_for_the_widget_to_stand_still(converse, hurried):
     assert hurried == [False, True]
 
 
-def test_a_late_greeting_is_still_awaited(converse):
-    converse("?late-greeting&socket", quietTime=1000)
+def test_a_late_greeting_is_still_awaited(learn, converse):
+    learn("?late-greeting", quietTime=1000)
 
-    second = converse("?late-greeting&socket", quietTime=1000)
+    second = converse("?late-greeting", quietTime=1000)
 
     assert second.page.get_by_text("Welcome!").is_visible()
     assert second.ask("two").text == "Reply to two"
 
 
-def test_a_widget_that_looks_different_is_not_hurried(converse, hurried):
-    converse()
+def test_a_widget_that_looks_different_is_not_hurried(learn, converse, hurried):
+    learn()
     converse("?footer")
 
     assert hurried == [False, False]
 
 
-def test_a_widget_is_not_hurried_until_it_has_loaded_what_the_first_had(converse, site, hurried):
+def test_a_widget_is_not_hurried_until_it_has_loaded_what_the_first_had(learn, converse, site, hurried):
     site.around = "<script>fetch('/pages/session')</script>"
     site.pages["session"] = "ready"
-    converse()
+    learn()
     site.around = ""
 
     converse()
@@ -78,8 +88,8 @@ def test_a_widget_is_not_hurried_until_it_has_loaded_what_the_first_had(converse
     assert hurried == [False, False]
 
 
-def test_a_question_that_came_too_early_is_sent_once_and_ends_the_haste(converse, site, hurried):
-    converse()
+def test_a_question_that_came_too_early_is_sent_once_and_ends_the_haste(learn, converse, site, hurried):
+    learn()
     site.around = DEAF_AT_FIRST
 
     reply = converse().ask("two")
@@ -89,9 +99,9 @@ def test_a_question_that_came_too_early_is_sent_once_and_ends_the_haste(converse
     assert hurried == [False, True, False]
 
 
-def test_an_error_after_haste_is_warned_of_and_ends_it(converse, site, hurried):
+def test_an_error_after_haste_is_warned_of_and_ends_it(learn, converse, site, hurried):
     site.scripts = {"two": [500]}
-    converse()
+    learn()
     second = converse()
 
     assert second.ask("two").outcome == "error"
@@ -100,15 +110,46 @@ def test_an_error_after_haste_is_warned_of_and_ends_it(converse, site, hurried):
     assert hurried == [False, True, False]
 
 
-def test_a_raised_quiet_time_is_always_waited_for(converse, hurried):
-    converse(quietTime=1001)
+def test_a_raised_quiet_time_is_always_waited_for(learn, converse, hurried):
+    learn(quietTime=1001)
     converse(quietTime=1001)
 
     assert hurried == [False, False]
 
 
-def test_a_blank_question_is_never_hurried(converse, hurried):
-    converse()
+def test_a_blank_question_is_never_hurried(learn, converse, hurried):
+    learn()
 
     assert converse().ask("").outcome == "not_sent"
     assert hurried == [False, True, False]
+
+
+def test_a_widget_that_replies_over_a_socket_is_never_hurried(learn, converse, hurried):
+    learn("?socket")
+    converse("?socket")
+
+    assert hurried == [False, False]
+
+
+def test_a_greeting_that_only_some_visitors_get_is_not_taken_for_the_reply(learn, converse, site):
+    learn()
+    site.scripts = {"two": [1.0]}
+    site.answers["/pages/tip"] = answer(200, '{"text": "Ask me about our refunds."}', "application/json")
+    site.around = """<script>
+      go.addEventListener("click", async () => add("bot", (await (await fetch("/pages/tip")).json()).text));
+    </script>"""
+
+    assert converse().ask("two").outcome == "unreadable"
+
+
+def test_a_question_that_is_shown_but_not_sent_is_typed_again(learn, converse, site):
+    learn()
+    site.around = """<script>
+      const ready = go.onclick;
+      go.onclick = () => {
+        [add("user", field.value), add("error", "Something went wrong")];
+        [field.value, go.onclick] = ["", ready];
+      };
+    </script>"""
+
+    assert (converse().ask("two").text, site.questions) == ("Reply to two", ["two"])

@@ -1,5 +1,6 @@
 """Ways to talk to a bot: send a question, get a Reply. What a right reply is, is not known here."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Protocol
 
@@ -21,6 +22,9 @@ class Conversation(Protocol):
 
     def is_lost(self) -> bool:
         """Whether it can no longer begin, as after a crash."""
+
+    def when_idle(self, listener: Callable[[], None]) -> None:
+        """Calls it once `open()` has nothing left to do but wait."""
 
     def warnings(self) -> list[str]: ...
 

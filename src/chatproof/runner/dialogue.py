@@ -67,6 +67,7 @@ class Player:
             conversation = prepared()
             visit = self.visit(conversation.retry_after_s, conversation.may_be_turned_away)
             with _errors_into(attempt), visit, time_limit(self.timeout_ms) as limit:
+                conversation.when_idle(place.end_chore)
                 conversation.chat.open()
                 place.end_chore()
                 _talk(conversation.chat, visit, limit, turns, attempt.turns)

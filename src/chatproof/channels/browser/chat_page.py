@@ -46,6 +46,7 @@ class ChatPage:
         self._traffic = Traffic.on(page)
         self._reader: Reader | None = None
         self._recall = Recall()
+        self._when_found: Callable[[], None] = lambda: None
 
     def log_in(self) -> None:
         """Hook: sign in on `self.page`, which starts blank. Runs once a run; every conversation gets its cookies."""
@@ -83,6 +84,7 @@ class ChatPage:
                 pins.check_syntax()
             widget = Widget(self.page, pins, gate, self._recall, self._settings.use.action_timeout)
             self._reader = Reader(widget, self._traffic, self._settings.chat)
+            self._when_found()
             self._reader.await_greeting()
 
     def ask(self, question: str) -> Reply:
@@ -165,3 +167,7 @@ def reader_of(chat: ChatPage) -> Reader | None:
 def share_recall(chat: ChatPage, recall: Recall) -> None:
     """Likewise. Not an argument of the constructor, which a subclass may have replaced."""
     chat._recall = recall
+
+
+def tell_when_found(chat: ChatPage, listener: Callable[[], None]) -> None:
+    chat._when_found = listener

@@ -46,7 +46,7 @@ _HISTORY = (
     f"sway the bot; {_SEPARATE_THEM}"
 )
 _EARLY = (
-    "this question was sent as soon as the widget looked ready; if it needs longer, raise chat.quietTime above "
+    "this question was typed as soon as the widget looked ready; if it needs longer, raise chat.quietTime above "
     f"{Chat().quiet_time}, and every conversation will wait that long"
 )
 
@@ -60,7 +60,7 @@ class Reader:
         self._habits = Habits()
         self._has_seen_typing = False
         self._has_waited = False
-        self._has_sent = self._has_sent_anything = self._is_hurried = False
+        self._has_sent = self._is_hurried = False
         self._has_history = self._may_have_been_early = False
         self._left_out: list[str] = []
 
@@ -83,12 +83,13 @@ class Reader:
     def ask(self, question: str) -> Reply:
         if self._is_hurried and not question.strip():  # a widget that is not ready would hold it back too
             self.await_greeting(may_hurry=False)
-        was_hurried, self._is_hurried = self._is_hurried, False
         reply = self._ask(question)
-        if was_hurried and reply.outcome == "not_sent" and not self._has_sent_anything:
+        was_hurried, self._is_hurried = self._is_hurried, False
+        if not was_hurried or reply.outcome in ("answered", "blocked", "unfinished"):
+            return reply
+        if not self._traffic.has_sent:
             reply = self._ask(question)
-            self.widget.recall.is_patient |= reply.outcome != "not_sent"
-        if was_hurried and reply.outcome in ("no_reply", "unreadable", "empty", "error"):
+        if reply.outcome != "not_sent":
             self.widget.recall.is_patient = self._may_have_been_early = True
         return reply
 
@@ -221,7 +222,7 @@ class Reader:
             return self._cut_off(question, typed, OVER["markup"], reading.text[:OPENING])
         outcome, reason = self._overruled(ending, findings, turn, sight) or ending
         self._has_sent |= outcome != "not_sent"
-        self._has_sent_anything |= turn.exchange.has_sent_anything or turn.exchange.has_question
+        self.widget.recall.replies_in_the_response |= outcome == "answered" and _is_in_the_response(turn)
         self._has_history |= findings.history is not None
         self.last_watcher = watcher
         self._has_waited |= (reading.last_text_s or 0) > _INSTANT_S
@@ -257,7 +258,13 @@ class Reader:
             return "blocked", wall
         if findings.history == "below":
             return "unreadable", f"earlier messages were loaded after the question, among its reply; {_SEPARATE_THEM}"
+        if self._is_hurried and outcome == "answered" and turn.reading.match and not _is_in_the_response(turn):
+            return "unreadable", "the text did not come in the response to the question, so it may be a late greeting"
         return None
+
+
+def _is_in_the_response(turn: Turn) -> bool:
+    return turn.reading.match is not None and turn.reading.match.route in turn.exchange.calls
 
 
 def _is_stalled(turn: Turn) -> bool:

@@ -20,6 +20,8 @@ class Recall:
     """The launcher, and what led on from a home screen."""
     composer: str | None = None
     needs_button: bool = False
+    replies_in_the_response: bool = False
+    """To the question's own request. Only there can a reply be told from a greeting that comes after the question."""
     is_patient: bool = False
     """Haste has gone wrong once."""
     _settled: set[Glance] = field(default_factory=set)
@@ -35,7 +37,8 @@ class Recall:
     def is_ready(self, glance: Glance, loaded: Set[str]) -> bool:
         """The widget looks as it did when it had stood still, and has loaded all that it had then."""
         is_known = glance in self._settled and glance not in self._passing
-        return is_known and not self.is_patient and self._loaded is not None and self._loaded <= loaded
+        may_hurry = self.replies_in_the_response and not self.is_patient
+        return is_known and may_hurry and self._loaded is not None and self._loaded <= loaded
 
     def note_passing(self, glance: Glance) -> None:
         if len(self._passing) < _MOST_GREETINGS or glance in self._settled:

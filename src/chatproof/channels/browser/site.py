@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from playwright.sync_api import Browser, BrowserContext, Error, Page, StorageState
 
-from chatproof.channels.browser.chat_page import ChatPage, reader_of, share_recall
+from chatproof.channels.browser.chat_page import ChatPage, reader_of, share_recall, tell_when_found
 from chatproof.channels.browser.credentials import collect_credentials, watch_credentials
 from chatproof.channels.browser.interception import Interception
 from chatproof.channels.browser.rate_limit import has_fresh_429, retry_after_s
@@ -41,6 +41,9 @@ class BrowserConversation:
     def is_lost(self) -> bool:
         page = self.chat.page
         return page.is_closed() or Traffic.on(page).has_page_crashed
+
+    def when_idle(self, listener: Callable[[], None]) -> None:
+        tell_when_found(self.chat, listener)
 
     def warnings(self) -> list[str]:
         of_reader = reader.warnings() if (reader := reader_of(self.chat)) else []
@@ -184,6 +187,9 @@ def _opening() -> Iterator[None]:
         if is_gone(error):
             raise BrokenError("the browser crashed or was closed while the conversation was being opened") from None
         cause = re.sub(r"^\w+\.\w+: ", "", first_line(error))
+        if "storage state" in cause:
+            detail = " ".join(error.message.partition("storage state:")[2].split())[:200]
+            raise BrokenError(f"the browser refused use.storageState ({detail}); run `chatproof login` again") from None
         if "ffmpeg" in error.message:
             raise BrokenError("video needs ffmpeg; run `playwright install ffmpeg`, or turn use.video off") from None
         raise BrokenError(f"the browser could not open a page ({cause}); check `use` in the configuration") from None
