@@ -145,6 +145,16 @@ def test_probes_and_the_page_fixture_get_in_the_same_way(suite, site):
     assert not [path for path in suite.folder.glob("reports/**/*.*") if b"hunter22" in path.read_bytes()]
 
 
+def test_a_storage_state_that_the_browser_refuses_is_named(suite):
+    suite.write("state.json", {"cookies": [{"name": "saved", "value": "for-no-site"}]})
+    suite.configure(use={"storageState": "state.json"})
+
+    run = suite.chatproof("run")
+
+    assert run.status == 3
+    assert "refused use.storageState (Cookie should have a url" in run.output
+
+
 def test_headed_reaches_the_launch_options(suite):
     suite.configure(use={"headless": True, "launchOptions": {"slowMo": 5}})
     suite.write(

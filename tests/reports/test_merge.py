@@ -59,6 +59,15 @@ def test_a_missing_shard_is_red_in_every_report_and_stays_out_of_the_history(out
     assert not files_in(out.history)
 
 
+@pytest.mark.parametrize("duration", [float("nan"), float("inf"), 1e300, "n/a"])
+def test_a_damaged_shard_is_named(capsys, duration):
+    stored = shard(2, 2, B).model_dump(mode="json") | {"duration_s": duration}
+    plant(Path("artifacts/odd/results.json"), json.dumps(stored))
+
+    assert merge(shard(1, 2, A)) == 3
+    assert "odd/results.json: is damaged" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("runs", "message"),
     [

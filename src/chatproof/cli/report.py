@@ -18,6 +18,7 @@ from chatproof.reports.folder import OutputFolder
 from chatproof.reports.lock import has_lock, locked
 from chatproof.reports.markdown import add_to_job_page
 from chatproof.reports.merge import merge
+from chatproof.reports.recognition import read_run
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.shards import Part, check_they_fit, missing_shards, output_folders, read_part
 
@@ -94,7 +95,11 @@ def _find_parts(named: list[Path], folder: OutputFolder, locks: ExitStack) -> li
             if has_lock(one) and os.access(one, os.W_OK) and os.path.realpath(one) not in held:
                 held.add(os.path.realpath(one))
                 locks.enter_context(locked(one, "`chatproof report`"))
-        found.append((path, list(filter(None, map(read_part, folders)))))
+        parts = {one: read_part(one) for one in folders}
+        for file in (one / "results.json" for one, part in parts.items() if not part):
+            if file.is_file() and not read_run(file):
+                _warn(f"{shown(file)}: is damaged, or not chatproof's, and is left out")
+        found.append((path, list(filter(None, parts.values()))))
     return found
 
 

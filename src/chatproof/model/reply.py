@@ -1,11 +1,13 @@
 """What a bot said in one turn, and how the turn ended."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import regex
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 Outcome = Literal["answered", "not_sent", "empty", "no_reply", "unfinished", "error", "blocked", "unreadable"]
+# Bounded, so that a stored one can be added to a date. A clock that is set back may make it negative.
+Seconds = Annotated[float, Field(gt=-1e9, lt=1e9)]
 
 _CONTENT = regex.compile(r"[[\p{L}\p{N}\p{Extended_Pictographic}]--\p{Default_Ignorable_Code_Point}]", regex.V1)
 _PLACEHOLDER = regex.compile(
@@ -52,5 +54,5 @@ class Reply(BaseModel):
     buttons: list[str] = []
     cards: list[Card] = []
     finished_because: str = ""
-    first_text_s: float | None = None
-    total_s: float | None = None
+    first_text_s: Seconds | None = None
+    total_s: Seconds | None = None

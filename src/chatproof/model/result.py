@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from chatproof.model.reply import Reply
+from chatproof.model.reply import Reply, Seconds
 
 Verdict = Literal["passed", "failed", "broken"]
 
@@ -67,7 +67,7 @@ class Attempt(BaseModel):
     warnings: list[str] = []
     attachments: list[Attachment] = []
     started_at: datetime = Field(default_factory=now)
-    duration_s: float = 0
+    duration_s: Seconds = 0
 
     @property
     def verdict(self) -> Verdict:
@@ -108,7 +108,7 @@ class Result(BaseModel):
     severity: str = "normal"
     warnings: list[str] = []
     started_at: datetime
-    duration_s: float
+    duration_s: Seconds
     rerun: str = ""
     attempts: list[Attempt] = []
 
@@ -124,7 +124,7 @@ class Shard(BaseModel):
 class Run(BaseModel):
     format: Literal[1] = 1
     started_at: datetime = Field(default_factory=now)
-    duration_s: float = 0
+    duration_s: Seconds = 0
     environment: dict[str, str] = {}
     shard: Shard | None = None
     not_run: list[str] = []
