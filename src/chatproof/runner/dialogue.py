@@ -69,7 +69,7 @@ class Player:
             with _errors_into(attempt), visit, time_limit(self.timeout_ms) as limit:
                 conversation.when_idle(place.end_chore)
                 conversation.chat.open()
-                place.end_chore()
+                place.begin(Chore.TYPING)
                 _talk(conversation.chat, visit, limit, turns, attempt.turns)
             attempt.duration_s = round(time.monotonic() - started, 3)
             place.leave()

@@ -3,6 +3,7 @@
 import asyncio
 import heapq
 import os
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,83 +16,116 @@ from chatproof.channels.browser.fibers import wait
 
 # A chore that takes longer is waiting for the site, not for the CPU.
 _LONGEST_CHORE_S = 0.5
+_TYPING_S = 0.15
 
 
 class Chore(IntEnum):
     """What keeps the browser busy. First comes what gets a question to the bot soonest."""
 
-    OPENING = 0
-    PREPARING = 1
-    FINISHING = 2
+    TYPING = 0
+    OPENING = 1
+    PREPARING = 2
+    FINISHING = 3
 
 
-class _Pool:
+class _Door:
     def __init__(self, playwright: Playwright, size: int) -> None:
         self._playwright = playwright
         self._free = size
-        self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []
-        self._arrivals = count()
+        self.waiting: deque[asyncio.Future[None]] = deque()
 
-    def take(self, rank: int = 0) -> None:
+    def enter(self) -> None:
         if self._free:
             self._free -= 1
         else:
-            turn = asyncio.get_running_loop().create_future()
-            heapq.heappush(self._waiting, (rank, next(self._arrivals), turn))
+            self.waiting.append(turn := asyncio.get_running_loop().create_future())
             wait(self._playwright, turn)
 
-    def give_back(self) -> None:
+    def leave(self) -> None:
+        if self.waiting:
+            self.waiting.popleft().set_result(None)
+        else:
+            self._free += 1
+
+
+class _Cores:
+    """Pages that share the cores all crawl, and then all wait for the bot while the cores have nothing to do."""
+
+    def __init__(self, playwright: Playwright, size: int, door: _Door) -> None:
+        self._playwright = playwright
+        self._size = size
+        self._door = door
+        self._running: list[Chore] = []
+        self._waiting: list[tuple[Chore, int, asyncio.Future[None]]] = []
+        self._arrivals = count()
+
+    def take(self, chore: Chore) -> None:
+        turn = asyncio.get_running_loop().create_future()
+        heapq.heappush(self._waiting, (chore, next(self._arrivals), turn))
+        self._pass_on()
+        if not turn.done():
+            wait(self._playwright, turn)
+
+    def give_back(self, chore: Chore) -> None:
+        self._running.remove(chore)
         # Not at once: the giver's next chore may be more urgent than those that wait.
         asyncio.get_running_loop().call_soon(self._pass_on)
 
     def _pass_on(self) -> None:
-        if self._waiting:
-            heapq.heappop(self._waiting)[-1].set_result(None)
-        else:
-            self._free += 1
+        while self._waiting and self._may_start(self._waiting[0][0]):
+            chore, _, turn = heapq.heappop(self._waiting)
+            self._running.append(chore)
+            turn.set_result(None)
+
+    def _may_start(self, chore: Chore) -> bool:
+        can_wait = chore > Chore.OPENING and bool(self._door.waiting)  # there are blank pages to spare
+        if can_wait and any(other <= Chore.OPENING for other in self._running):
+            return False
+        return chore is Chore.TYPING or len(self._running) < self._size
 
 
 @dataclass
 class Place:
     """One conversation's. It gets a blank page ready before it enters the site, and its evidence after it has left."""
 
-    _site: _Pool
-    _cores: _Pool
+    _door: _Door
+    _cores: _Cores
     _has_entered: bool = False
-    _chore_timer: asyncio.TimerHandle | None = None
+    _chore: tuple[Chore, asyncio.TimerHandle] | None = None
 
     def enter(self) -> None:
         self.end_chore()
-        self._site.take()
+        self._door.enter()
         self._has_entered = True
 
     def leave(self) -> None:
         self.end_chore()
         if self._has_entered:
-            self._site.give_back()
+            self._door.leave()
         self._has_entered = False
 
     def begin(self, chore: Chore) -> None:
-        """Pages that share the cores all crawl, and then all wait for the bot while the cores have nothing to do."""
         self.end_chore()
         self._cores.take(chore)
-        self._chore_timer = asyncio.get_running_loop().call_later(_LONGEST_CHORE_S, self.end_chore)
+        seconds = _TYPING_S if chore is Chore.TYPING else _LONGEST_CHORE_S
+        self._chore = chore, asyncio.get_running_loop().call_later(seconds, self.end_chore)
 
     def end_chore(self) -> None:
-        if self._chore_timer:
-            self._chore_timer.cancel()
-            self._cores.give_back()
-        self._chore_timer = None
+        if self._chore:
+            chore, timer = self._chore
+            timer.cancel()
+            self._cores.give_back(chore)
+        self._chore = None
 
 
 class Slots:
     def __init__(self, playwright: Playwright, workers: int) -> None:
-        self._site = _Pool(playwright, workers)
-        self._cores = _Pool(playwright, (os.cpu_count() or 1) + 1)
+        self._door = _Door(playwright, workers)
+        self._cores = _Cores(playwright, os.cpu_count() or 1, self._door)
 
     @contextmanager
     def place(self) -> Iterator[Place]:
-        place = Place(self._site, self._cores)
+        place = Place(self._door, self._cores)
         try:
             yield place
         finally:

@@ -1,0 +1,41 @@
+"""The order in which conversations get the site and the cores."""
+
+import pytest
+
+from chatproof.channels.browser.fibers import Fiber, sleep, wait
+from chatproof.runner import slots
+from chatproof.runner.slots import Chore, Slots
+
+
+@pytest.fixture
+def one_at_a_time(playwright, monkeypatch):
+    monkeypatch.setattr(slots.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(slots, "_LONGEST_CHORE_S", 600)
+    return Slots(playwright, workers=1)
+
+
+@pytest.mark.parametrize(
+    ("has_a_spare_page", "order"), [(True, ["opened", "screenshot"]), (False, ["screenshot", "opened"])]
+)
+def test_a_screenshot_gives_way_only_while_a_blank_page_is_ready(playwright, one_at_a_time, has_a_spare_page, order):
+    events = []
+
+    def spare():
+        with one_at_a_time.place() as place:
+            place.enter()
+
+    def finishing():
+        with one_at_a_time.place() as place:
+            place.begin(Chore.FINISHING)
+            events.append("screenshot")
+
+    with one_at_a_time.place() as place:
+        place.enter()
+        place.begin(Chore.OPENING)
+        others = [*([Fiber(spare)] if has_a_spare_page else []), Fiber(finishing)]
+        sleep(playwright, 0.05)
+        events.append("opened")
+    for fiber in others:
+        wait(playwright, fiber.done)
+
+    assert events == order
