@@ -2,6 +2,7 @@
 
 import pytest
 
+from chatproof.channels.browser.traffic import Traffic
 from tests.support.site import DROP, HANG, NEW_BUBBLE
 
 
@@ -61,6 +62,24 @@ def test_a_right_reply_is_no_error(open_chat, site, habits, script):
     reply = open_chat(f"?{habits}", quietTime=600).ask("the question")
 
     assert reply.outcome == "answered", reply.finished_because
+
+
+@pytest.mark.parametrize(
+    ("script", "outcome"), [([500, "A polite apology."], "error"), ([403], "blocked"), (["The answer."], "answered")]
+)
+def test_a_status_counts_though_it_is_told_after_the_end_of_its_request(open_chat, site, monkeypatch, script, outcome):
+    on_response, on_end, held = Traffic._on_response, Traffic._on_end, {}
+
+    def end_first(traffic, request):
+        on_end(traffic, request)
+        if request in held:
+            on_response(traffic, held.pop(request))
+
+    monkeypatch.setattr(Traffic, "_on_response", lambda _, response: held.update({response.request: response}))
+    monkeypatch.setattr(Traffic, "_on_end", end_first)
+    site.scripts = {"the question": script}
+
+    assert open_chat(replyTimeout=6000).ask("the question").outcome == outcome
 
 
 def test_blank_input_that_fails_out_of_sight_was_sent(open_chat, site):

@@ -127,9 +127,15 @@ class Call(Route):
     def text(self) -> str:
         return self.payload().strands[-1].text
 
+    @property
+    def version(self) -> object:
+        return super().version, self.status
+
     def _chunks(self) -> list[str | bytes]:
         heard = "".join(map(str, self.heard))
-        is_complete = self.ended_at and not (self.was_cancelled or self.failure or self.is_heard_whole)
+        is_complete = (
+            self.ended_at and self.response and not (self.was_cancelled or self.failure or self.is_heard_whole)
+        )
         return [(self._body or heard) if is_complete and (self.is_new or not heard) else heard]
 
     @cached_property
@@ -237,6 +243,8 @@ class Traffic:
         self._question = ""
         self._exchange: Exchange | None = None
         self._open: dict[Request | WebSocket, Route] = {}
+        self._without_response: dict[Request, Call] = {}
+        """Apart from the open ones, as Playwright may tell of a request's end before its response."""
         self._routine_paths: set[str] = set()
         page.expose_function("__chatproofTap", self._on_tap)
         page.add_init_script(init_script())
@@ -269,6 +277,7 @@ class Traffic:
         if request.resource_type not in ("fetch", "xhr", "eventsource"):
             return
         self._add(request, call := Call(request.url))
+        self._without_response[request] = call
         if not self._exchange:
             self._routine_paths.add(call.path)
             return
@@ -285,7 +294,7 @@ class Traffic:
     def _on_response(self, response: Response) -> None:
         if response.request.resource_type in _KINDS:
             self._note_loaded(response.url, "start")
-        if isinstance(call := self._open.get(response.request), Call):
+        if call := self._without_response.pop(response.request, None):
             call.response = response
             if call.carries_question and (size := response.headers.get("content-length", "")).isdecimal():
                 call.size = int(size) if int(size) > MOST_RESPONSE else 0
