@@ -155,6 +155,25 @@ def test_a_storage_state_that_the_browser_refuses_is_named(suite):
     assert "refused use.storageState (Cookie should have a url" in run.output
 
 
+def test_only_the_driver_gets_a_lean_heap_and_the_users_options_win(suite):
+    suite.write(
+        "e2e/test_written.py",
+        """
+        import os
+        import psutil
+
+        def test_options(playwright):
+            (driver,) = [one for one in psutil.Process().children() if "run-driver" in one.cmdline()]
+            assert driver.environ()["NODE_OPTIONS"].endswith("--max-semi-space-size=4 --max-old-space-size=999")
+            assert os.environ["NODE_OPTIONS"] == "--max-old-space-size=999"
+        """,
+    )
+
+    run = suite.chatproof("run", "-k", "options", NODE_OPTIONS="--max-old-space-size=999")
+
+    assert run.status == 0, run.output
+
+
 def test_headed_reaches_the_launch_options(suite):
     suite.configure(use={"headless": True, "launchOptions": {"slowMo": 5}})
     suite.write(

@@ -1,5 +1,6 @@
 """Wrap pytest-playwright's fixtures, so that they follow the configuration."""
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +16,15 @@ from chatproof.loading.config import Suite
 from chatproof.plugin.state import State
 
 Options = dict[str, Any]
+# Where its heap may pass 2 GB, Node.js lets garbage grow to three times what is in use, and a long run swells.
+_LEAN_DRIVER = "--max-old-space-size=2000 --max-semi-space-size=4"
+
+
+@pytest.fixture(scope="session")
+def playwright(request: pytest.FixtureRequest) -> Any:
+    with pytest.MonkeyPatch.context() as patch:  # only for Playwright's driver, not for a webServer
+        patch.setenv("NODE_OPTIONS", f"{_LEAN_DRIVER} {os.environ.get('NODE_OPTIONS', '')}")
+        return request.getfixturevalue("playwright")
 
 
 @pytest.fixture(scope="session")
