@@ -72,7 +72,8 @@ class Player:
                 place.begin(Chore.TYPING)
                 _talk(conversation.chat, visit, limit, turns, attempt.turns)
             attempt.duration_s = round(time.monotonic() - started, 3)
-            place.leave()
+            if any(turn.reply.outcome == "answered" for turn in attempt.turns):
+                place.leave()  # else not before its verdict, which may be that the site is dead
             for index, (turn, result) in enumerate(zip(turns, attempt.turns, strict=False)):
                 result.checks = self.grade(result.reply, turn, follow_up_in(attempt.turns[index + 1 :]))
             attempt.warnings = conversation.warnings()
