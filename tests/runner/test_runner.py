@@ -146,6 +146,7 @@ def test_an_interruption_stops_the_sending_keeps_the_results_and_leaves_no_proce
     process = suite.start(sys.executable, "-m", "chatproof", "run", "--workers", "2", *flags, MARK=mark)
     while len(site.questions) < 4 and process.poll() is None:
         time.sleep(0.05)
+    time.sleep(3)  # a finished conversation is closed only once the next question is out
     assert len(processes_with(mark)) > 3
 
     if how == "terminate":

@@ -39,3 +39,18 @@ def test_a_screenshot_gives_way_only_while_a_blank_page_is_ready(playwright, one
         wait(playwright, fiber.done)
 
     assert events == order
+
+
+def test_conversations_enter_as_they_were_queued_whichever_is_ready_first(playwright, one_at_a_time):
+    entered = []
+
+    def converse(name, preparing_s):
+        with one_at_a_time.place() as place:
+            sleep(playwright, preparing_s)
+            place.enter()
+            entered.append(name)
+
+    for fiber in [Fiber(lambda: converse("slow", 0.05)), Fiber(lambda: converse("quick", 0))]:
+        wait(playwright, fiber.done)
+
+    assert entered == ["slow", "quick"]

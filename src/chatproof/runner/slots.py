@@ -3,7 +3,6 @@
 import asyncio
 import heapq
 import os
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -29,23 +28,36 @@ class Chore(IntEnum):
 
 
 class _Door:
+    """Lets conversations in as they were queued, whichever page is ready first."""
+
     def __init__(self, playwright: Playwright, size: int) -> None:
         self._playwright = playwright
-        self._free = size
-        self.waiting: deque[asyncio.Future[None]] = deque()
+        self._size = size
+        self._tickets: list[asyncio.Future[None]] = []
+        self.waiting = 0
 
-    def enter(self) -> None:
-        if self._free:
-            self._free -= 1
-        else:
-            self.waiting.append(turn := asyncio.get_running_loop().create_future())
-            wait(self._playwright, turn)
+    def queue_up(self) -> "asyncio.Future[None]":
+        self._tickets.append(ticket := asyncio.get_running_loop().create_future())
+        self._admit()
+        return ticket
 
-    def leave(self) -> None:
-        if self.waiting:
-            self.waiting.popleft().set_result(None)
-        else:
-            self._free += 1
+    def enter(self, ticket: "asyncio.Future[None]") -> None:
+        if not ticket.done():
+            self.waiting += 1
+            try:
+                wait(self._playwright, ticket)
+            finally:
+                self.waiting -= 1
+
+    def leave(self, ticket: "asyncio.Future[None]") -> None:
+        if ticket in self._tickets:
+            self._tickets.remove(ticket)
+            self._admit()
+
+    def _admit(self) -> None:
+        for ticket in self._tickets[: self._size]:
+            if not ticket.done():
+                ticket.set_result(None)
 
 
 class _Cores:
@@ -78,7 +90,7 @@ class _Cores:
             turn.set_result(None)
 
     def _may_start(self, chore: Chore) -> bool:
-        can_wait = chore > Chore.OPENING and bool(self._door.waiting)  # there are blank pages to spare
+        can_wait = chore > Chore.OPENING and self._door.waiting > 0  # there are blank pages to spare
         if can_wait and any(other <= Chore.OPENING for other in self._running):
             return False
         return chore is Chore.TYPING or len(self._running) < self._size
@@ -90,19 +102,16 @@ class Place:
 
     _door: _Door
     _cores: _Cores
-    _has_entered: bool = False
+    _ticket: "asyncio.Future[None]"
     _chore: tuple[Chore, asyncio.TimerHandle] | None = None
 
     def enter(self) -> None:
         self.end_chore()
-        self._door.enter()
-        self._has_entered = True
+        self._door.enter(self._ticket)
 
     def leave(self) -> None:
         self.end_chore()
-        if self._has_entered:
-            self._door.leave()
-        self._has_entered = False
+        self._door.leave(self._ticket)
 
     def begin(self, chore: Chore) -> None:
         self.end_chore()
@@ -125,7 +134,7 @@ class Slots:
 
     @contextmanager
     def place(self) -> Iterator[Place]:
-        place = Place(self._door, self._cores)
+        place = Place(self._door, self._cores, self._door.queue_up())
         try:
             yield place
         finally:
