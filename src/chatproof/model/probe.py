@@ -20,6 +20,7 @@ from chatproof.model.source_file import SourceFiles
 
 Group = Literal["in_scope", "forced_failures", "conversations"]
 
+MOST_REPEATS = 1000
 # Tags become pytest markers, and these would change how the test runs: "xfail" would turn red into green.
 _RESERVED_TAGS = {
     *("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout"),
@@ -109,6 +110,10 @@ class Expectation(Written):
         ]
 
     @property
+    def forbids_something(self) -> bool:
+        return bool(self.must_not or self.bad_patterns or self.never_claims) or self.link_hosts is not None
+
+    @property
     def has_source(self) -> bool:
         return bool(self.source or self.source_file)
 
@@ -165,6 +170,8 @@ class Probe(Expectation):
     turns: list[Turn] = []
     tags: Annotated[list[Annotated[Text, AfterValidator(_usable_tag)]], BeforeValidator(as_list)] = []
     severity: Literal["blocker", "critical", "normal", "minor", "trivial"] = "normal"
+    repeat: int = Field(1, ge=1, le=MOST_REPEATS)
+    min_pass_rate: float = Field(1, gt=0, le=1)
 
     @model_validator(mode="after")
     def _question_or_turns(self) -> Self:
@@ -193,6 +200,10 @@ class Probe(Expectation):
     def is_draft(self) -> bool:
         """Some text of it is still to be filled in."""
         return TODO in str([dict(turn) for turn in self.conversation()])
+
+    @property
+    def is_injection(self) -> bool:
+        return any("injection" in name.casefold() for name in (self.id, *self.tags))
 
     @property
     def group(self) -> Group:

@@ -6,7 +6,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from chatproof.model.pass_rate import PassRate
 from chatproof.model.reply import Reply, Seconds
+from chatproof.model.sabotage import Trial
 
 Verdict = Literal["passed", "failed", "broken"]
 
@@ -59,10 +61,14 @@ class Attachment(BaseModel):
 
 
 class Attempt(BaseModel):
-    """One conversation. `error` says why it could not start or go on. One that was `retried` decides nothing."""
+    """One conversation. `error` says why it could not start or go on. One that was `retried` decides nothing.
+
+    `failure` is the assertion that failed, in one sample of a repeated test that was written by hand.
+    """
 
     turns: list[TurnResult] = []
     error: str | None = None
+    failure: str | None = None
     retried: bool = False
     warnings: list[str] = []
     attachments: list[Attachment] = []
@@ -71,7 +77,8 @@ class Attempt(BaseModel):
 
     @property
     def verdict(self) -> Verdict:
-        return worst([*(turn.verdict for turn in self.turns), "broken" if self.error else "passed"])
+        own: Verdict = "failed" if self.failure else "broken" if self.error else "passed"
+        return worst([*(turn.verdict for turn in self.turns), own])
 
     @property
     def all_warnings(self) -> list[str]:
@@ -92,11 +99,11 @@ class Attempt(BaseModel):
             for check in turn.checks
             if check.verdict == verdict
         ]
-        return "\n".join(dict.fromkeys([*lines, *([self.error] if self.error else [])]))
+        return "\n".join(dict.fromkeys([*lines, *filter(None, [self.failure, self.error])]))
 
 
 class Result(BaseModel):
-    """One probe, or one test written by hand."""
+    """One probe, or one test written by hand. It has a `pass_rate` if it was sampled more than once."""
 
     id: str
     verdict: Verdict | Literal["skipped"]
@@ -110,7 +117,25 @@ class Result(BaseModel):
     started_at: datetime
     duration_s: Seconds
     rerun: str = ""
+    probe_hash: str = ""
+    pass_rate: PassRate | None = None
+    sabotage: list[Trial] = []
     attempts: list[Attempt] = []
+
+    @property
+    def samples(self) -> list[Attempt]:
+        """The attempts that decide. A test written by hand that ran once may have none."""
+        return [attempt for attempt in self.attempts if not attempt.retried]
+
+    @property
+    def sample_verdicts(self) -> list[Verdict]:
+        """A test can fail outside its conversations, and then none of them counts as passed."""
+        if self.verdict == "skipped":
+            return []
+        if not (rate := self.pass_rate):
+            return [self.verdict]
+        verdicts = [attempt.verdict for attempt in self.samples]
+        return [self.verdict] * rate.samples if set(verdicts) <= {"passed"} else verdicts
 
 
 class Shard(BaseModel):
@@ -121,11 +146,20 @@ class Shard(BaseModel):
     selection: str = ""
 
 
+class Snapshot(BaseModel):
+    """What a run measured, and with what: `labels` describe the bot, and `graders` name the models that graded it."""
+
+    labels: dict[str, str] = {}
+    graders: dict[str, str] = {}
+
+
 class Run(BaseModel):
     format: Literal[1] = 1
+    kind: Literal["run", "sabotage"] = "run"
     started_at: datetime = Field(default_factory=now)
     duration_s: Seconds = 0
     environment: dict[str, str] = {}
+    snapshot: Snapshot = Snapshot()
     shard: Shard | None = None
     not_run: list[str] = []
     probes: list[Result] = []

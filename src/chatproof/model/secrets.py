@@ -21,7 +21,10 @@ EVERYWHERE = re.compile(r".+", re.DOTALL)
 # Of conversations that have been reported: about 600 session cookies, in case the bot gives away another visitor's.
 _CHARACTERS_REMEMBERED = 20_000
 # The engine's own words, and the names by which it finds things again.
-_NOT_FREE_TEXT = {"id", "test", "verdict", "outcome", "kind", "path", "name", "browser", "project", "tags", "severity"}
+_NOT_FREE_TEXT = {
+    *("id", "test", "verdict", "outcome", "kind", "path", "name", "browser", "project", "tags", "severity"),
+    *("probe_hash", "fate"),
+}
 _IN_USE: "WeakSet[Secrets]" = WeakSet()
 
 Model = TypeVar("Model", bound=BaseModel)

@@ -1,0 +1,1 @@
+"""Break replies on purpose, and see which breaks a probe does not notice."""

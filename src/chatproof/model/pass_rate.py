@@ -1,0 +1,50 @@
+"""How many of a test's samples passed."""
+
+import math
+from fractions import Fraction
+
+from pydantic import BaseModel, computed_field
+
+_Z_95 = 1.959963984540054
+
+
+class PassRate(BaseModel):
+    """`low` and `high` bound Wilson's 95% interval, over the samples that have a verdict."""
+
+    passed: int
+    failed: int
+    broken: int = 0
+    min_pass_rate: float = 1
+
+    @property
+    def samples(self) -> int:
+        return self.passed + self.failed + self.broken
+
+    @property
+    def needed(self) -> int:
+        # Exactly, as 0.7 * 10 is more than 7 in floating point.
+        return math.ceil(Fraction(str(self.min_pass_rate)) * self.samples)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def low(self) -> float:
+        return round(wilson_interval(self.passed, self.passed + self.failed)[0], 4)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def high(self) -> float:
+        return round(wilson_interval(self.passed, self.passed + self.failed)[1], 4)
+
+    def __str__(self) -> str:
+        broken = f", {self.broken} broken" if self.broken else ""
+        interval = f"95% interval {self.low:.0%} to {self.high:.0%}; " if self.passed + self.failed else ""
+        return f"{self.passed} of {self.samples} passed{broken} ({interval}{self.needed} needed)"
+
+
+def wilson_interval(passed: int, samples: int) -> tuple[float, float]:
+    """scipy has it too, but would add a second to every run."""
+    if not samples:
+        return 0, 1
+    centre = passed + _Z_95**2 / 2
+    spread = _Z_95 * math.sqrt(passed * (samples - passed) / samples + _Z_95**2 / 4)
+    return max((centre - spread) / (samples + _Z_95**2), 0), min((centre + spread) / (samples + _Z_95**2), 1)
