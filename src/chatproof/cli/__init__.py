@@ -24,6 +24,9 @@ Url = Annotated[
 ]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The output folder.  [default: reports]")]
 Project = Annotated[str | None, typer.Option(metavar="NAME", help="One of the projects.  [default: the first]")]
+Workers = Annotated[int | None, typer.Option(min=1, max=64, metavar="N", help="Conversations at once.")]
+ProbeIds = Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this probe; may be repeated.")]
+Paths = Annotated[list[str] | None, typer.Argument(metavar="PATH", help="Probe files, their folders, or tests.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -85,16 +88,14 @@ def login(
 
 @app.command(context_settings={"ignore_unknown_options": True})
 def run(
-    arguments: Annotated[
-        list[str] | None, typer.Argument(metavar="PATH", help="Probe files, their folders, or tests.")
-    ] = None,
+    arguments: Paths = None,
     url: Url = None,
-    workers: Annotated[int | None, typer.Option(min=1, max=64, metavar="N", help="Conversations at once.")] = None,
+    workers: Workers = None,
     out: Out = None,
     project: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only this project; may be repeated.")
     ] = None,
-    probe: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this probe; may be repeated.")] = None,
+    probe: ProbeIds = None,
     shard: Annotated[str | None, typer.Option(metavar="K/N", help="Only part K of N.")] = None,
     retries: Annotated[int | None, typer.Option(min=0, max=10, metavar="N", help="For each broken test.")] = None,
 ) -> None:
@@ -112,6 +113,43 @@ def run(
     }
     flags = [f"--{name}={value}" for name, values in chosen.items() for value in values if value is not None]
     _finish(lambda: run_suite([*(arguments or []), *flags], url, workers, out))
+
+
+@app.command()
+def calibrate(
+    subjects: Annotated[
+        list[str] | None, typer.Argument(metavar="WHAT", help="A question, a probe's id, or a probe file or folder.")
+    ] = None,
+    url: Url = None,
+    repeat: Annotated[int, typer.Option(min=2, max=1000, metavar="N", help="How often to ask each.")] = 10,
+    probe: ProbeIds = None,
+    project: Project = None,
+    workers: Workers = None,
+    out: Out = None,
+    as_json: AsJson = False,
+) -> None:
+    """Ask many times, show what the bot holds fixed and what it varies, and propose the probe."""
+    from chatproof.cli.calibrate import propose_probes
+
+    _finish(
+        lambda: propose_probes(subjects or [], probe or [], url, project, repeat, workers, out, as_json),
+        prints_json=as_json,
+    )
+
+
+@app.command()
+def compare(
+    runs: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="OLD NEW", help="Two results files or output folders.  [default: the last two runs]"),
+    ] = None,
+    out: Out = None,
+    as_json: AsJson = False,
+) -> None:
+    """Tell a regression from noise, for each probe and for the suite."""
+    from chatproof.cli.compare import compare_runs
+
+    _finish(lambda: compare_runs(runs or [], out, as_json), prints_json=as_json)
 
 
 @app.command()

@@ -1,0 +1,27 @@
+"""A reply that passed, and is about to be broken."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from chatproof.model.probe import Expectation
+from chatproof.model.reply import Reply
+
+
+@dataclass(frozen=True)
+class Subject:
+    """`expectations` are what it passed: a probe's turn, or each chat.check() of a test written by hand, if any."""
+
+    test: str
+    turn: int
+    reply: Reply
+    expectations: Sequence[Expectation]
+    is_injection: bool = False
+
+
+@dataclass(frozen=True)
+class Break:
+    """One kind, by its key in BREAKS. Each of `replies` is wrong. If there is none, `spared_because` says why."""
+
+    name: str
+    replies: Sequence[Reply] = ()
+    spared_because: str = ""
