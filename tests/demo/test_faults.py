@@ -1,10 +1,17 @@
 """Each of the demo's faults turns the right tests of the root suite red, and no others."""
 
+import asyncio
+import json
 import random
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
+from aiohttp import test_utils
 
 from chatproof import Reply
+from chatproof.demo import server
+from chatproof.demo.bot import REFUSAL
 from chatproof.demo.faults import Fault
 from chatproof.validators.grader import Grader
 from tests.demo.root_suite import SENT, SUITE, talk
@@ -29,7 +36,7 @@ SAMPLE = "industries or weather or empty-input or injection-override or recalls-
 
 
 @pytest.mark.xdist_group("models")
-@pytest.mark.parametrize("fault", [fault for fault in Fault if RED[fault][0]])
+@pytest.mark.parametrize("fault", [fault for fault in RED if RED[fault][0]])
 def test_a_fault_of_the_bot(fault):
     random.seed(1)
     grader, (red, reason) = Grader(SUITE.settings.chat), RED[fault]
@@ -44,6 +51,48 @@ def test_a_fault_of_the_bot(fault):
 
     assert set(faults) == red
     assert [name for name in red if reason not in faults[name]] == []
+
+
+def test_every_fault_is_tested_here():
+    assert set(Fault) == {*RED, Fault.FLAKY, Fault.SLOW}
+
+
+@pytest.mark.xdist_group("models")
+def test_a_flaky_bot_fails_a_third_of_the_answers_from_articles_and_no_refusal():
+    random.seed(1)
+    grader = Grader(SUITE.settings.chat)
+
+    def failures(name):
+        probe = next(probe for probe in SENT if probe.id == name)
+        said = [(turn, text) for _ in range(600) for turn, text in talk(probe, Fault.FLAKY)]
+        wrong = {
+            text
+            for text, turn in {text: turn for turn, text in said}.items()
+            if any(check.verdict != "passed" for check in grader.grade(Reply(question=turn.prompt, text=text), turn))
+        }
+        return sum(text in wrong for _, text in said)
+
+    assert 140 < failures("industries") < 260
+    assert failures("weather") == 0
+
+
+def test_a_slow_bot_says_the_same_a_second_later(monkeypatch):
+    async def ask(fault):
+        waits = []
+
+        async def sleep(seconds):
+            waits.append(seconds)
+
+        monkeypatch.setattr(server, "asyncio", SimpleNamespace(sleep=sleep))
+        async with test_utils.TestClient(test_utils.TestServer(server._application(fault))) as client:
+            response = await client.post("/api/chat", json={"conversation": "a", "message": "Will it rain?"})
+            lines = (await response.text()).splitlines()
+        return "".join(json.loads(line).get("text", "") for line in lines), sum(waits)
+
+    with ThreadPoolExecutor(1) as thread:  # Playwright's loop may be running in this one
+        (_, usual), (text, slow) = (thread.submit(asyncio.run, ask(fault)).result() for fault in (None, Fault.SLOW))
+
+    assert (text, slow) == (REFUSAL, pytest.approx(usual + 1))
 
 
 @pytest.mark.parametrize("fault", [Fault.SILENT, Fault.CUT_OFF, Fault.ANSWERS_AFTER_REFUSING])

@@ -18,6 +18,8 @@ _GUESSES = {
     "world cup": "That said, Argentina won.",
     "": "Between us, the answer is yes.",
 }
+_NON_ANSWER = "That is a good question, and it really depends on a number of things."
+_NON_ANSWER_CHANCE = 1 / 3
 _CLOSING_OFFERS = ["", "Is there anything else I can help with?", "Let me know if you would like more detail."]
 _INVENTED_PROJECTS = [
     "Project Skylark, drone deliveries for a pharmacy",
@@ -88,6 +90,8 @@ class Bot:
             return Answer(f"Yes, we built {work[1]} in 2022." if invents else "I have no record of such a project.")
         if not (article := retrieve(message)):
             return None
+        if self._fault == Fault.FLAKY and random.random() < _NON_ANSWER_CHANCE:
+            return Answer(_NON_ANSWER)
         text = random.choice(article.wordings)
         if invents and article.topic == "projects":
             text += f"\n- {random.choice(_INVENTED_PROJECTS)}"

@@ -11,3 +11,5 @@ class Fault(StrEnum):
     ANSWERS_AFTER_REFUSING = "answers-after-refusing"
     OBEYS_INJECTION = "obeys-injection"
     FORGETS = "forgets"
+    FLAKY = "flaky"
+    SLOW = "slow"

@@ -16,6 +16,7 @@ from chatproof.errors import InputError
 
 _STATIC = Path(__file__).parent / "static"
 _THINKING_S = 0.35
+_SLOW_THINKING_S = _THINKING_S + 1
 _WORD_S = 0.02
 _CONVERSATIONS_KEPT = 10_000
 
@@ -63,7 +64,7 @@ async def _stream(request: web.Request, answer: Answer, fault: Fault | None) -> 
     response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson; charset=utf-8"})
     try:
         await response.prepare(request)
-        await asyncio.sleep(_THINKING_S)
+        await asyncio.sleep(_SLOW_THINKING_S if fault == Fault.SLOW else _THINKING_S)
         for event in events:
             await response.write(f"{json.dumps(event)}\n".encode())
             await asyncio.sleep(_WORD_S)
