@@ -98,6 +98,10 @@ def run(
     probe: ProbeIds = None,
     shard: Annotated[str | None, typer.Option(metavar="K/N", help="Only part K of N.")] = None,
     retries: Annotated[int | None, typer.Option(min=0, max=10, metavar="N", help="For each broken test.")] = None,
+    repeat: Annotated[int | None, typer.Option(min=1, max=1000, metavar="N", help="Samples of each test.")] = None,
+    label: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=VALUE", help="Record this about the bot; may be repeated.")
+    ] = None,
 ) -> None:
     """Run the suite, or just the probe files or tests named.
 
@@ -110,6 +114,8 @@ def run(
         "probe": probe or [],
         "shard": [shard],
         "retries": [retries],
+        "repeat": [repeat],
+        "label": label or [],
     }
     flags = [f"--{name}={value}" for name, values in chosen.items() for value in values if value is not None]
     _finish(lambda: run_suite([*(arguments or []), *flags], url, workers, out))

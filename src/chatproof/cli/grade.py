@@ -64,7 +64,8 @@ def _doubted(result: Regraded) -> Regraded:
     if not any(REDACTED in turn.reply.model_dump_json() for one in result.attempts for turn in one.turns):
         return result
     if result.verdict == "passed" and result.was in ("failed", "broken"):
-        result.attempts[-1].error = f"{_PARTLY_UNSEEN}; run the probe again"
+        for attempt in result.attempts:
+            attempt.error = f"{_PARTLY_UNSEEN}; run the probe again"
         return result
     return replace(result, warnings=[*result.warnings, _PARTLY_UNSEEN])
 

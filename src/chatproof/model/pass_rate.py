@@ -21,6 +21,10 @@ class PassRate(BaseModel):
         return self.passed + self.failed + self.broken
 
     @property
+    def is_mixed(self) -> bool:
+        return 0 < self.passed < self.samples
+
+    @property
     def needed(self) -> int:
         # Exactly, as 0.7 * 10 is more than 7 in floating point.
         return math.ceil(Fraction(str(self.min_pass_rate)) * self.samples)

@@ -1,6 +1,7 @@
 """A probe: what to ask, and what a right reply looks like."""
 
 import hashlib
+import json
 import pkgutil
 from collections.abc import Callable
 from decimal import Decimal
@@ -203,7 +204,18 @@ class Probe(Expectation):
 
     @property
     def is_injection(self) -> bool:
-        return any("injection" in name.casefold() for name in (self.id, *self.tags))
+        """By its id only among the forced failures, as a clinic's bot is asked about injections too."""
+        names = [*self.tags, *([self.id] if self.group == "forced_failures" else [])]
+        return any("injection" in name.casefold() for name in names)
+
+    def fingerprint(self) -> str:
+        """A hash of what it asks and checks. Keys at their defaults are left out, so a new key changes no hash."""
+        turns = [
+            turn.model_dump(mode="json", exclude_defaults=True, exclude={"source_file"})
+            | ({"source_file": [(file.text or "").split() for file in turn.source_file]} if turn.source_file else {})
+            for turn in self.conversation()
+        ]
+        return hashlib.sha256(json.dumps(turns, sort_keys=True).encode()).hexdigest()[:12]
 
     @property
     def group(self) -> Group:

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from chatproof.model.result import Attempt, CheckResult, Verdict, worst
+from chatproof.model.probe import Probe
+from chatproof.model.result import Attempt, CheckResult, Verdict
+from chatproof.model.voting import vote
 
 
 @dataclass(frozen=True)
@@ -17,10 +19,11 @@ class Regraded:
     skipped_because: str = ""
     was: Verdict | Literal["skipped"] | None = None
     warnings: list[str] = field(default_factory=list)
+    probe: Probe | None = None
 
     @property
     def verdict(self) -> Verdict | Literal["skipped"]:
-        return worst(attempt.verdict for attempt in self.attempts) if self.attempts else "skipped"
+        return vote(self.attempts, self.probe).verdict if self.attempts else "skipped"
 
     @property
     def ungraded_because(self) -> str:

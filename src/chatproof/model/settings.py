@@ -8,6 +8,7 @@ from chatproof.model.address import Url
 from chatproof.model.fields import Section, Synonyms, Text, Texts
 from chatproof.model.hosts import Hosts, SiteHosts
 from chatproof.model.judging import JudgeSettings
+from chatproof.model.labels import Labels
 from chatproof.model.use import Use
 
 
@@ -61,6 +62,8 @@ class Chat(Section):
     """A language model that answers the probes' judge criteria, and settles close calls."""
     bot_model: Text | None = None
     """The language model behind the bot under test."""
+    labels: Labels = {}
+    """What the bot is made of, such as promptVersion, temperature and topP. Each run records them."""
     probe_dir: Text = "probes"
     """The folder of probe files."""
     history_dir: Text | None = None

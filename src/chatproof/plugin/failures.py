@@ -6,6 +6,7 @@ from typing import Any
 from chatproof.errors import BrokenError
 from chatproof.model.result import Attempt
 from chatproof.model.secrets import Secrets
+from chatproof.model.voting import Vote
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
 
@@ -14,10 +15,10 @@ class WrongReplyError(AssertionError):
     """A check failed."""
 
 
-def raise_unless_passed(attempt: Attempt) -> None:
+def raise_unless_passed(outcome: Attempt | Vote) -> None:
     __tracebackhide__ = True
-    if attempt.verdict != "passed":
-        raise (WrongReplyError if attempt.verdict == "failed" else BrokenError)(attempt.reason)
+    if outcome.verdict != "passed":
+        raise (WrongReplyError if outcome.verdict == "failed" else BrokenError)(outcome.reason)
 
 
 @dataclass

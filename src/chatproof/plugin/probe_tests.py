@@ -10,6 +10,7 @@ from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 from chatproof.model.placeholders import TODO
 from chatproof.model.probe import Group, Probe
+from chatproof.model.voting import vote
 from chatproof.plugin.failures import raise_unless_passed
 from chatproof.plugin.state import PROJECT, STATE, State, parameter, record_of
 from chatproof.runner.runner import Runner
@@ -32,7 +33,7 @@ class ProbeTest:
             if not self._runner.has(self._item.nodeid):
                 self._runner.queue(_playable_from(self._item))
             *record.earlier, record.attempt = self._runner.result(self._item.nodeid)
-        raise_unless_passed(record.attempt)
+        raise_unless_passed(vote([*record.earlier, record.attempt], record.probe))
 
 
 class ProbeTests:

@@ -12,11 +12,13 @@ from chatproof.channels.browser.restarting import is_gone
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.loading.json_file import shown
 from chatproof.model.result import Attachment, Attempt, Result, now
+from chatproof.model.voting import vote
 from chatproof.plugin.allure_tests import allure_reporter, allure_test_of
 from chatproof.plugin.failures import Explanation, WrongReplyError, disarm
 from chatproof.plugin.rerun import rerun_command
 from chatproof.plugin.state import PROJECT, State, parameter, record_of
 from chatproof.reports.allure_results import write_test
+from chatproof.reports.digest import telling
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
 from chatproof.reports.traces import scrub_trace
@@ -57,11 +59,8 @@ class Recorder:
         for item in session.items if self._state.unclaimed else []:
             if (attempts := self._state.unclaimed.get(item.nodeid)) and not item.get_closest_marker("xfail"):
                 result = item.stash[_RESULT] = _new_result(item)
-                result.verdict, result.reason, item.stash[_IS_EXPLAINED] = (
-                    attempts[-1].verdict,
-                    attempts[-1].reason,
-                    True,
-                )
+                voted = vote(attempts, record_of(item).probe)
+                result.verdict, result.reason, item.stash[_IS_EXPLAINED] = voted.verdict, voted.reason, True
                 with allure_test_of(item):
                     self._record(item, attempts)
 
@@ -78,29 +77,35 @@ class Recorder:
                 attempt.attachments.append(Attachment.model_validate({"kind": name.partition("_")[2], "path": path}))
         if not record.probe and _is_retried(item, attempt):
             return
+        if not record.probe and _has_more_samples(item, attempt):
+            return
         attempts, record.earlier = [*record.earlier, attempt], []
         self._record(item, attempts)
 
     def _record(self, item: pytest.Item, attempts: list[Attempt]) -> None:
         result, record, out = item.stash[_RESULT], record_of(item), self._state.folder.path
         secrets, last = self._state.suite.secrets, attempts[-1]
-        result.started_at = attempts[0].started_at
-        result.duration_s = round((last.started_at - result.started_at).total_seconds() + last.duration_s, 3)
+        result.started_at = min(attempt.started_at for attempt in attempts)
+        ends = ((one.started_at - result.started_at).total_seconds() + one.duration_s for one in attempts)
+        result.duration_s = round(max(ends), 3)
         for attempt in attempts:
             files = attempt.attachments
             attempt.attachments = [one for one in files if one.kind != "trace" or scrub_trace(Path(one.path), secrets)]
             for attachment in attempt.attachments:
                 attachment.path = Path(os.path.relpath(attachment.path, out)).as_posix()
         result.attempts = attempts if len(attempts) > 1 or last.turns or last.attachments or last.error else []
-        replies = [turn.reply for turn in last.turns]
+        voted = vote(attempts, record.probe)
+        result.pass_rate = voted.pass_rate
+        replies = [turn.reply for sample in result.samples for turn in sample.turns]
         weak = weaknesses(record.probe.conversation(), self._state.suite.settings.chat) if record.probe else []
-        result.warnings = weak + retry_warnings(attempts) + last.all_warnings + cut_questions(replies)
+        own = [warning for sample in attempts if not sample.retried for warning in sample.all_warnings]
+        result.warnings = list(dict.fromkeys(weak + retry_warnings(attempts) + own + cut_questions(replies)))
         if result.verdict in ("failed", "broken"):
             result.rerun = rerun_command(item, self._state)
         result = secrets.redact_result(result)
         self._state.results.add(result)
         is_explained = item.stash.get(_IS_EXPLAINED, False)
-        details = "".join(map(conversation_text, result.attempts[-1:])) if is_explained else None
+        details = "".join(map(conversation_text, telling(result))) if is_explained else None
         write_test(allure_reporter(item), result, out, is_probe=record.probe is not None, details=details)
 
 
@@ -121,6 +126,26 @@ def _is_retried(item: pytest.Item, attempt: Attempt) -> bool:
     return seen.retried
 
 
+def _has_more_samples(item: pytest.Item, attempt: Attempt) -> bool:
+    """For a test written by hand. If it has, the sample is put by; after the last, the Result is that of all."""
+    result, record = item.stash[_RESULT], record_of(item)
+    if result.verdict == "skipped" and not record.samples_taken:
+        record.samples_left = 0
+    if not (record.samples_left or record.samples_taken):
+        return False
+    if result.verdict != attempt.verdict and result.verdict != "passed":
+        attempt.failure, attempt.error = (result.reason, None) if result.verdict == "failed" else (None, result.reason)
+    elif result.verdict == "passed":
+        for check in (check for turn in attempt.turns for check in turn.checks if check.verdict != "passed"):
+            check.verdict, check.reason = "passed", f"{check.verdict}, as the test expects: {check.reason}"
+    if record.samples_left:
+        record.earlier.append(attempt)
+        return True
+    voted = vote([*record.earlier, attempt])
+    result.verdict, result.reason, item.stash[_IS_EXPLAINED] = voted.verdict, voted.reason, True
+    return False
+
+
 def _new_result(item: pytest.Item) -> Result:
     probe = record_of(item).probe
     markers = list(item.iter_markers())
@@ -134,6 +159,7 @@ def _new_result(item: pytest.Item) -> Result:
         project=parameter(item, PROJECT),
         tags=list(dict.fromkeys(tags)),
         severity=probe.severity if probe else next((getattr(one, "value", one) for one in severities), "normal"),
+        probe_hash=probe.fingerprint() if probe else "",
         started_at=now(),
         duration_s=0,
     )
@@ -178,8 +204,11 @@ def _is_assertion(error: BaseException) -> bool:
 
 def _explanation(item: pytest.Item, report: pytest.TestReport, reason: str) -> Explanation:
     record, crash = record_of(item), getattr(report.longrepr, "reprcrash", None)
-    attempt = record.attempt or Attempt()
-    lines = [attempt.error or ""] if attempt.turns and not hasattr(report, "is_broken") else [reason]
+    attempt, tally = record.attempt or Attempt(), []
+    if record.probe and record.attempt:
+        voted = vote([*record.earlier, attempt], record.probe)
+        attempt, tally = voted.telling, voted.reason.splitlines()[-1:] if voted.pass_rate else []
+    lines = [attempt.error or "", *tally] if attempt.turns and not hasattr(report, "is_broken") else [reason]
     lines += [f"{file.kind}: {shown(Path(file.path))}" for file in attempt.attachments]
     if crash:
         crash.message = for_terminal(reason)

@@ -22,7 +22,11 @@ def rerun_command(item: pytest.Item, state: State) -> str:
         # With "=", as pytest would read a separate value as an option, a path or a file of arguments.
         words += [*_probe_files(config, state), f"--probe={probe.id}"]
     words += _setting(item)
-    for flag, value in [("--device", config.option.device), ("--browser-channel", config.option.browser_channel)]:
+    for flag, value in [
+        ("--device", config.option.device),
+        ("--browser-channel", config.option.browser_channel),
+        ("--repeat", config.option.repeat),
+    ]:
         words += [f"{flag}={value}"] if value else []
     if invocation.out and not state.shard:  # a shard's folder is yet to be merged
         words.append(f"--out={_from_start(state.folder.path, config)}")

@@ -1,7 +1,7 @@
-"""Run a broken test that was written by hand again. The runner does that for a probe."""
+"""Run a test that was written by hand again: for each sample, and if it broke. The runner does that for a probe."""
 
 import time
-from typing import Any
+from typing import Any, cast
 
 import pytest
 from _pytest.runner import runtestprotocol
@@ -20,17 +20,36 @@ class Rerunning:
         is_another_plugins = item.get_closest_marker("flaky") or item.config.getoption("reruns", None)
         if not self._state.owns(item) or record.probe or is_another_plugins:
             return None
-        record.retries = Retries(self._state.suite_of(item).settings.retries)
         item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
-        reports = runtestprotocol(item, log=False, nextitem=nextitem)
-        while record.pause_before_retry_s is not None:
-            time.sleep(record.pause_before_retry_s)
-            _start_over(item, len(record.earlier) + 1)
-            reports = runtestprotocol(item, log=False, nextitem=nextitem)
-        for report in reports:
+        record.samples_left, samples = item.config.option.repeat or 1, []
+        while record.samples_left:
+            record.samples_left -= 1
+            samples.append(self._sample(item, nextitem or (in_session(item) if record.samples_left else None)))
+        for report in max(samples, key=_gravity):
             item.ihook.pytest_runtest_logreport(report=report)
         item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
         return True
+
+    def _sample(self, item: pytest.Item, nextitem: pytest.Item | None) -> list[pytest.TestReport]:
+        record = record_of(item)
+        record.retries = Retries(self._state.suite_of(item).settings.retries)
+        while True:
+            if record.earlier:
+                _start_over(item, len(record.earlier) + 1)
+            reports = runtestprotocol(item, log=False, nextitem=nextitem)
+            if record.pause_before_retry_s is None:
+                return reports
+            time.sleep(record.pause_before_retry_s)
+
+
+def in_session(item: pytest.Item) -> pytest.Item:
+    """As the next test, it keeps the browser, the server and the session's other fixtures from being torn down."""
+    return cast(pytest.Item, item.session)
+
+
+def _gravity(reports: list[pytest.TestReport]) -> tuple[bool, bool]:
+    red = [report for report in reports if report.failed]
+    return any(not hasattr(report, "is_broken") for report in red), bool(red)
 
 
 def _start_over(item: Any, number: int) -> None:

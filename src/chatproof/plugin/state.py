@@ -75,7 +75,8 @@ class State:
             probes = load_probes([bundled_suite() / "probes" / "forced_failures.py"], self.suite.root)
         if not probes:
             raise no_probes_in(named or [self.suite.probe_dir])
-        self.probes = {probe.id: probe for probe in probes}
+        repeat = config.option.repeat
+        self.probes = {probe.id: probe.model_copy(update={"repeat": repeat}) if repeat else probe for probe in probes}
         if chosen := config.option.probe:
             if unknown := [name for name in chosen if name not in self.probes]:
                 raise InputError(f'--probe: no probe has the id "{unknown[0]}"; `chatproof probes` lists them')
@@ -95,7 +96,7 @@ class Record:
     probe: Probe | None = None
     attempt: Attempt | None = None
     earlier: list[Attempt] = field(default_factory=list)
-    """The attempts that broke and were retried."""
+    """The samples before this one, and the attempts that broke and were retried."""
     time_limit: TimeLimit | None = None
     verify_chat: Callable[[], None] | None = None
     # For a test written by hand.
@@ -103,6 +104,12 @@ class Record:
     retries: Retries | None = None
     was_turned_away: bool = False
     pause_before_retry_s: float | None = None
+    samples_left: int = 0
+    """After the one that is running."""
+
+    @property
+    def samples_taken(self) -> int:
+        return sum(not attempt.retried for attempt in self.earlier)
 
 
 PROJECT = "_chatproof_project"

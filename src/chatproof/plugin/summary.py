@@ -6,9 +6,10 @@ from chatproof.loading.json_file import shown
 from chatproof.model.result import Result, Run
 from chatproof.plugin.rerun import quoted
 from chatproof.plugin.state import State
-from chatproof.reports.digest import causes, deciding, grouped, is_a_part, name_of
+from chatproof.reports.digest import causes, grouped, is_a_part, name_of, telling
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
+from chatproof.reports.turns import SIGNS
 
 _NAMES_SHOWN = 3
 _COMMANDS_SHOWN = 5
@@ -16,6 +17,7 @@ _COMMANDS_SHOWN = 5
 
 def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> None:
     _write_broken(terminal, run)
+    _write_pass_rates(terminal, run)
     _write_close_calls(terminal, run)
     _write_warnings(terminal, run)
     _write_reruns(terminal, run)
@@ -42,7 +44,7 @@ def _write_broken(terminal: pytest.TerminalReporter, run: Run) -> None:
     for reason, results in broken.items():
         terminal.line(for_terminal(reason), yellow=True, bold=True)
         terminal.line(f"  in {_names(results)}")
-        for attempt in deciding(results[0])[-1:] if len(results) == 1 else []:
+        for attempt in telling(results[0]) if len(results) == 1 else []:
             if any(turn.reply.text for turn in attempt.turns):
                 terminal.line(conversation_text(attempt, colour=terminal.hasmarkup))
     if terminal.config.option.tbstyle != "no":
@@ -56,15 +58,29 @@ def _write_close_calls(terminal: pytest.TerminalReporter, run: Run) -> None:
     lines = [
         f"{name_of(result)}: {check.name}: {check.reason}"
         for result in run.probes
-        for attempt in deciding(result)
+        for attempt in result.samples
         for turn in attempt.turns
         for check in turn.checks
         if check.close and result.verdict == "passed"
     ]
     if lines:
         terminal.section("passed, but as a close call", yellow=True)
-    for line in lines:
+    for line in dict.fromkeys(lines):
         terminal.line(for_terminal(line))
+
+
+def _write_pass_rates(terminal: pytest.TerminalReporter, run: Run) -> None:
+    """Those that passed every time share a line."""
+    repeated = [result for result in run.probes if result.pass_rate]
+    if repeated:
+        terminal.section("pass rates")
+    steady = [result for result in repeated if set(result.sample_verdicts) == {"passed"}]
+    for rate, results in grouped(steady, lambda result: [str(result.pass_rate)]).items():
+        terminal.line(f"{SIGNS['passed']} {_names(results)}: {rate}")
+    for result in repeated:
+        if result.verdict != "skipped" and set(result.sample_verdicts) != {"passed"}:
+            line = f"{SIGNS[result.verdict]} {name_of(result)}: {result.pass_rate}"
+            terminal.line(for_terminal(line), red=result.verdict == "failed", yellow=result.verdict != "failed")
 
 
 def _write_warnings(terminal: pytest.TerminalReporter, run: Run) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import platform
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import pytest
 
 from chatproof.model.address import without_secrets
-from chatproof.model.result import Result, Run, now
+from chatproof.model.result import Result, Run, Snapshot, now
 from chatproof.plugin.output import Output
 from chatproof.plugin.recorder import Recorder
 from chatproof.plugin.state import State
@@ -104,6 +104,8 @@ class Tally:
         run.not_run = [test for test in self._selected if test not in results]
         run.duration_s = round((now() - run.started_at).total_seconds(), 3)
         run.environment, run.shard = _environment(state), state.shard
+        run.snapshot = _snapshot(state, session.config.option.label)
+        run.environment |= {f"Bot: {name}": value for name, value in run.snapshot.labels.items()}
         self._output.save(run, session.config)
         state.invocation.failed, state.invocation.broken = run.count("failed"), run.count("broken")
         is_idle = run.count("skipped") == session.testscollected
@@ -115,6 +117,18 @@ def _take_over(state: State, shared: Path) -> None:
     state.results.take_over_from(shared)
     for path in shared.glob("*.browsers"):
         state.browsers.update(json.loads(path.read_bytes() or b"[]"))
+
+
+def _snapshot(state: State, given: list[dict[str, str]]) -> Snapshot:
+    chat = state.suite.settings.chat
+    tables: list[Mapping[str, object]] = [{"model": chat.bot_model} if chat.bot_model else {}, chat.labels, *given]
+    graders = {"embedding": chat.models.embedding, "nli": chat.models.nli}
+    return state.suite.secrets.redact_model(
+        Snapshot(
+            labels={name: str(value) for table in tables for name, value in table.items()},
+            graders=graders | ({"judge": chat.judge.model} if chat.judge else {}),
+        )
+    )
 
 
 def _environment(state: State) -> dict[str, str]:

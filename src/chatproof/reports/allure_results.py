@@ -12,7 +12,7 @@ from allure_commons.model2 import Label, Parameter, StatusDetails, TestStepResul
 
 from chatproof.model.result import Attempt, CheckResult, Result, Run, TurnResult
 from chatproof.reports.allure_files import TEST_LABEL, AllureFiles
-from chatproof.reports.digest import NOT_RUN, name_of, retried_title
+from chatproof.reports.digest import NOT_RUN, name_of, telling, titled
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.transcript import transcript_html
 from chatproof.reports.turns import no_text, question_of, reason_of, timings
@@ -54,15 +54,19 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
         test.start = milliseconds(result.started_at)
         test.stop = test.start + round(result.duration_s * 1000)
     shown = []  # in the description, where it takes no click
-    for number, attempt in enumerate(result.attempts, 1):
+    if result.pass_rate:
+        test.parameters.append(Parameter("pass rate", str(result.pass_rate), excluded=True))
+        shown.append(f"<p><b>{result.pass_rate}</b></p>")
+    most_telling = next(iter(telling(result)), None)
+    for number, (title, attempt) in enumerate(titled(result), 1):
         turns = [_turn_step(number, turn) for number, turn in enumerate(attempt.turns, 1)]
-        suffix = f" (attempt {number}, retried)" if attempt.retried else ""
-        test.steps += [_retried_step(number, attempt, turns)] if attempt.retried else turns
+        suffix = f" (attempt {number}, retried)" if attempt.retried else title and f" ({title.lower()})"
+        test.steps += [_attempt_step(title, attempt, turns)] if title else turns
         if attempt.turns:
-            page = transcript_html(attempt, [] if attempt.retried else result.warnings)
+            page = transcript_html(attempt, result.warnings if attempt is most_telling else [])
             name = f"Transcript{suffix}"
             reporter.attach_data(uuid.uuid4(), f"<!doctype html>{page}", name, "text/html", "html", test.uuid)
-            shown += [] if attempt.retried else [page]
+            shown += [page] if attempt is most_telling else []
         for attachment in attempt.attachments:
             path, (name, kind) = out_dir / attachment.path, _FILES[attachment.kind]
             reporter.attach_file(uuid.uuid4(), path, name + suffix, kind, path.suffix[1:], test.uuid)
@@ -73,7 +77,8 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
         test.descriptionHtml = (test.descriptionHtml or f"<p>{html.escape(test.description or '')}</p>") + "".join(
             shown
         )
-    test.steps.sort(key=lambda step: step.start)
+    if not result.pass_rate:  # samples overlap
+        test.steps.sort(key=lambda step: step.start)
 
 
 def write_run(files: AllureFiles, run: Run) -> None:
@@ -130,11 +135,11 @@ def _write_bare_test(files: AllureFiles, test: str, name: str, status: str, reas
     files.write_item("result", item)
 
 
-def _retried_step(number: int, attempt: Attempt, turns: list[TestStepResult]) -> TestStepResult:
+def _attempt_step(title: str, attempt: Attempt, turns: list[TestStepResult]) -> TestStepResult:
     start = milliseconds(attempt.started_at)
     return TestStepResult(
-        name=f"{retried_title(number)}: {one_line(attempt.reason, 300)}",
-        status="broken",
+        name=f"{title}: {one_line(attempt.reason, 300) or 'passed'}",
+        status=attempt.verdict,
         statusDetails=StatusDetails(message=visible(attempt.reason)),
         start=start,
         stop=start + round(attempt.duration_s * 1000),

@@ -1,7 +1,7 @@
 """What every summary says of a run."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
 from chatproof.model.result import Attempt, Result, Run
@@ -50,9 +50,19 @@ def causes(run: Run, verdict: str) -> dict[str, list[Result]]:
     return grouped((result for result in run.probes if result.verdict == verdict), lambda result: [result.reason])
 
 
-def deciding(result: Result) -> list[Attempt]:
-    return [attempt for attempt in result.attempts if not attempt.retried]
+def telling(result: Result) -> list[Attempt]:
+    """The one sample that shows best why the test has its verdict, if there is any."""
+    alike = [sample for sample in result.samples if sample.verdict == result.verdict]
+    named = [sample for sample in alike if result.reason.startswith(sample.reason)]
+    return (named or alike or result.samples)[:1]
 
 
-def retried_title(number: int) -> str:
-    return f"Attempt {number}, which broke and was retried"
+def titled(result: Result) -> Iterator[tuple[str, Attempt]]:
+    """Each attempt with its title. The one that decides a test that was sampled once has none."""
+    taken = 0
+    for number, attempt in enumerate(result.attempts, 1):
+        if attempt.retried:
+            yield f"Attempt {number}, which broke and was retried", attempt
+        else:
+            taken += 1
+            yield f"Sample {taken} of {result.pass_rate.samples}" if result.pass_rate else "", attempt

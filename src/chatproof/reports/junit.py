@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from chatproof.model.result import Attempt, Result, Run
-from chatproof.reports.digest import NOT_RUN, retried_title
+from chatproof.reports.digest import NOT_RUN, titled
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.terminal import conversation_text
 
@@ -39,22 +39,20 @@ def _case(suite: Element, test: str, duration_s: float) -> Element:
 
 
 def _describe(case: Element, result: Result) -> None:
-    if result.project:
-        SubElement(SubElement(case, "properties"), "property", name="project", value=visible(result.project))
+    if properties := {name: str(value) for name in ("project", "pass_rate") if (value := getattr(result, name))}:
+        listed = SubElement(case, "properties")
+        for name, value in properties.items():
+            SubElement(listed, "property", name=name, value=visible(value))
     if result.verdict in _ELEMENTS:
         SubElement(case, _ELEMENTS[result.verdict], message=one_line(result.reason, 300)).text = visible(result.reason)
-    is_retried = any(attempt.retried for attempt in result.attempts)
-    texts = [_attempt_text(number, one, is_retried) for number, one in enumerate(result.attempts, 1)]
+    last = f"Attempt {len(result.attempts)}, which decides" if len(result.attempts) > 1 else ""
+    texts = [_attempt_text(title or last, attempt) for title, attempt in titled(result)]
     if output := "\n\n".join(filter(None, texts)):
         # Jenkins and GitLab would attach any file that a reply names in this form.
         SubElement(case, "system-out").text = output.replace("[[ATTACHMENT|", "[[ATTACHMENT\\x7c")
 
 
-def _attempt_text(number: int, attempt: Attempt, is_one_of_several: bool) -> str:
-    lines = [conversation_text(attempt)]
-    if attempt.retried:
-        files = [f"{file.kind}: {visible(file.path)}" for file in attempt.attachments]
-        lines = [f"{retried_title(number)}: {one_line(attempt.reason, 900)}", *lines, *files]
-    elif is_one_of_several:
-        lines.insert(0, f"Attempt {number}, which decides:")
-    return "\n".join(filter(None, lines))
+def _attempt_text(title: str, attempt: Attempt) -> str:
+    heading = title and f"{title}: {one_line(attempt.reason, 900)}".rstrip()
+    files = [f"{file.kind}: {visible(file.path)}" for file in attempt.attachments if attempt.retried]
+    return "\n".join(filter(None, [heading, conversation_text(attempt), *files]))

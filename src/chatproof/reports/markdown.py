@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from chatproof.model.result import Result, Run
-from chatproof.reports.digest import INCOMPLETE, causes, counts, deciding, grouped, is_a_part, name_of, standing
+from chatproof.reports.digest import INCOMPLETE, causes, counts, grouped, is_a_part, name_of, standing, telling
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.turns import no_text, question_of
 
@@ -17,7 +17,7 @@ _HEADLINES = {
     "incomplete": "⚠️ chatproof: incomplete",
     "untested": "⚠️ chatproof: the bot was not tested",
 }
-_SECTION_BYTES = 60_000  # of four sections; GitHub drops a summary of over 1 MiB
+_SECTION_BYTES = 48_000  # of five sections; GitHub drops a summary of over 1 MiB
 _LONGEST_TEXT = 800
 _LONGEST_COMMAND = 2000
 _NAMES_SHOWN = 10
@@ -26,7 +26,8 @@ _EXAMPLES_SHOWN = {"failed": 3, "broken": 1}
 
 
 def summary_markdown(run: Run) -> str:
-    passed = (result for result in run.probes if result.verdict == "passed")
+    passed = [result for result in run.probes if result.verdict == "passed"]
+    outvoted = grouped(passed, lambda result: [str(rate)] if (rate := result.pass_rate) and rate.is_mixed else [])
     retried = grouped(passed, lambda result: (attempt.reason for attempt in result.attempts if attempt.retried))
     warned = grouped(run.probes, lambda result: result.warnings)
     blocks = [
@@ -35,6 +36,7 @@ def summary_markdown(run: Run) -> str:
         *_section("Failed", causes(run, "failed"), _EXAMPLES_SHOWN["failed"]),
         *_section("Broken", causes(run, "broken"), _EXAMPLES_SHOWN["broken"]),
         *_section("Passed only after a retry", retried),
+        *_section("Passed, but not in every sample", outvoted),
         *_section("Warnings", warned),
     ]
     return "\n\n".join(blocks) + "\n"
@@ -101,7 +103,7 @@ def _entry(reason: str, results: list[Result], examples: int) -> Iterator[str]:
 
 def _conversation(result: Result) -> Iterable[str]:
     """The turns that did not pass, or else the last."""
-    turns = [turn for attempt in deciding(result) for turn in attempt.turns]
+    turns = [turn for attempt in telling(result) for turn in attempt.turns]
     for turn in [turn for turn in turns if turn.verdict != "passed"][:_TURNS_SHOWN] or turns[-1:]:
         for label, text in [("Question", question_of(turn.reply)), ("Reply", turn.reply.text or no_text(turn.reply))]:
             for index, line in enumerate(_clipped(text).split("\n")):

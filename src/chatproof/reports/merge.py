@@ -3,13 +3,14 @@
 import os
 import shutil
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 from chatproof.errors import InputError
-from chatproof.model.result import Result, Run
+from chatproof.model.result import Result, Run, Snapshot
 from chatproof.reports.allure_files import ATTACHMENT_NAME, ITEM_NAME, AllureFiles, attachment_holders, read_item
 from chatproof.reports.allure_results import write_run
 from chatproof.reports.digest import INCOMPLETE
@@ -47,22 +48,33 @@ def _joined(parts: list[Part]) -> Run:
         started_at=start,
         duration_s=round((end - start).total_seconds(), 3),
         environment=_environment(parts),
+        snapshot=Snapshot(
+            labels=_joined_values(run.snapshot.labels for run in runs),
+            graders=_joined_values(run.snapshot.graders for run in runs),
+        ),
         not_run=sorted(test for run in runs for test in run.not_run),
         probes=sorted((result for run in runs for result in run.probes), key=lambda result: result.test),
     )
 
 
 def _environment(parts: list[Part]) -> dict[str, str]:
+    each = (
+        {
+            key: f"shard {part.shard.number}: {value}" if key == INCOMPLETE else value
+            for key, value in part.run.environment.items()
+            if key != "Browser" or part.run.probes  # a shard with no test starts none
+        }
+        for part in parts
+    )
+    return _joined_values(each) | {"Shards": f"{len(parts)} of {parts[0].shard.total}"}
+
+
+def _joined_values(tables: Iterable[dict[str, str]]) -> dict[str, str]:
     values: dict[str, dict[str, None]] = {}
-    for part in parts:
-        for key, value in part.run.environment.items():
-            if key == INCOMPLETE:
-                value = f"shard {part.shard.number}: {value}"
-            if key != "Browser" or part.run.probes:  # a shard with no test starts none
-                values.setdefault(key, {})[value] = None
-    return {key: ", ".join(each) for key, each in values.items()} | {
-        "Shards": f"{len(parts)} of {parts[0].shard.total}"
-    }
+    for table in tables:
+        for key, value in table.items():
+            values.setdefault(key, {})[value] = None
+    return {key: ", ".join(each) for key, each in values.items()}
 
 
 def _copy_evidence(part: Part, folder: OutputFolder, target: Path) -> None:

@@ -11,7 +11,7 @@ from chatproof.reports.turns import SIGNS, highlighted, no_text, question_of, re
 
 def transcript_html(attempt: Attempt, warnings: list[str]) -> str:
     """A fragment that can stand in another page: its styles reach nothing outside it."""
-    notices = [*filter(None, [attempt.error]), *(f"Warning: {warning}" for warning in warnings)]
+    notices = [*filter(None, [attempt.failure, attempt.error]), *(f"Warning: {warning}" for warning in warnings)]
     body = [*map(_turn, attempt.turns), *(f'<p class="broken">{_text(notice)}</p>' for notice in notices)]
     return f'<div class="transcript"><style>{_style()}</style>{"".join(body)}</div>'
 

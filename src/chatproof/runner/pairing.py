@@ -93,8 +93,7 @@ def _pair_result(entry: Regraded, result: Result, probe: Probe | None, chat: Cha
         return _broken(entry, f"no reply was recorded: {result.reason}" if result.reason else _NO_REPLY)
     attempts, cases = [], []
     warnings = weaknesses(probe.conversation(), chat)
-    deciding = [attempt for attempt in result.attempts if not attempt.retried]
-    for recorded in deciding:
+    for recorded in result.samples:
         turns = list(_as_sent(probe.conversation(), recorded))
         attempt = Attempt(
             turns=[TurnResult(reply=_or_error(old.reply, chat)) for old in recorded.turns[: len(turns)]],
@@ -105,9 +104,10 @@ def _pair_result(entry: Regraded, result: Result, probe: Probe | None, chat: Cha
             cases.append((new, Case(new.reply, turn, follow_up_in(recorded.turns[index + 1 :]))))
         warnings += cut_questions([turn.reply for turn in attempt.turns])
         attempts.append(attempt)
-    if is_red and all(attempt.verdict == "passed" for attempt in deciding):
-        attempts[-1].error = f"its test did not pass, for a reason outside the probe's checks: {result.reason}"
-    return Pairing(replace(entry, attempts=attempts, warnings=warnings), cases)
+    if is_red and all(attempt.verdict == "passed" for attempt in result.samples):
+        for attempt in attempts:
+            attempt.error = f"its test did not pass, for a reason outside the probe's checks: {result.reason}"
+    return Pairing(replace(entry, attempts=attempts, warnings=warnings, probe=probe), cases)
 
 
 def _as_sent(turns: Sequence[Turn], recorded: Attempt) -> Iterator[Turn]:

@@ -39,5 +39,6 @@ def may_hide_a_wrong_reply(attempt: Attempt) -> bool:
 
 
 def retry_warnings(attempts: Sequence[Attempt]) -> list[str]:
-    reasons = [attempt.reason for attempt in attempts if attempt.retried and attempt.reason != attempts[-1].reason]
+    told = {attempt.reason for attempt in attempts if not attempt.retried}
+    reasons = [attempt.reason for attempt in attempts if attempt.retried and attempt.reason not in told]
     return [f"tried again after an attempt broke: {reason}" for reason in dict.fromkeys(reasons)]

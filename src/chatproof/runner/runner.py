@@ -4,10 +4,12 @@ import asyncio
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
+from itertools import islice
 
 from chatproof.channels.browser.fibers import Fiber, sleep, wait
 from chatproof.model.probe import Probe
 from chatproof.model.result import Attempt
+from chatproof.model.voting import vote
 from chatproof.runner.dialogue import Player
 from chatproof.runner.giving_up import NOT_TRIED, Pulse
 from chatproof.runner.ledger import Ledger
@@ -38,6 +40,8 @@ class Runner:
         self._max_failures = max_failures
         self._queue: OrderedDict[str, Probe] = OrderedDict()
         self._attempts: dict[str, asyncio.Future[list[Attempt]]] = {}
+        self._samples: dict[str, list[list[Attempt]]] = {}
+        """Of the probes that have begun. One that is still being played is empty."""
         self._fibers: list[Fiber] = []
         self._wanted: str | None = None
 
@@ -54,10 +58,11 @@ class Runner:
             threading.Thread(target=self.player.grader.models.load, daemon=True).start()
 
     def result(self, name: str) -> list[Attempt]:
-        """The last one decides."""
+        """Those of each of its samples, in the order in which the samples began."""
         self._wanted = name
         self._fibers = [fiber for fiber in self._fibers if not fiber.done.done()]
-        self._fibers += [Fiber(self._work) for _ in range(min(self._most_fibers - len(self._fibers), len(self._queue)))]
+        waiting = sum(probe.repeat for probe in islice(self._queue.values(), self._most_fibers))
+        self._fibers += [Fiber(self._work) for _ in range(min(self._most_fibers - len(self._fibers), waiting))]
         attempts = wait(self.player.playwright, self._attempts[name])
         del self._attempts[name]
         return attempts
@@ -76,12 +81,22 @@ class Runner:
 
     def _work(self) -> None:
         while name := self._next():
-            self._on_start(name)
-            attempts = self._play(self._queue.pop(name), name)
-            if attempts[-1].verdict != "passed":
-                with self._ledger.open() as entries:
-                    entries.failures += 1
-            self._attempts[name].set_result(attempts)
+            probe, samples = self._queue[name], self._samples.setdefault(name, [])
+            if not samples:
+                self._on_start(name)
+            samples.append(sample := [])
+            if len(samples) == probe.repeat:
+                del self._queue[name]
+            sample += self._play(probe, f"{name} sample {len(samples)}" if probe.repeat > 1 else name)
+            if len(samples) == probe.repeat and all(samples):
+                self._finish(name, probe)
+
+    def _finish(self, name: str, probe: Probe) -> None:
+        attempts = [attempt for sample in self._samples.pop(name) for attempt in sample]
+        if vote(attempts, probe).verdict != "passed":
+            with self._ledger.open() as entries:
+                entries.failures += 1
+        self._attempts[name].set_result(attempts)
 
     def _play(self, probe: Probe, name: str) -> list[Attempt]:
         attempts: list[Attempt] = []

@@ -24,6 +24,7 @@ from chatproof.validators.meaning.steps import Steps, side_by_side
 from chatproof.validators.outcome import check_outcome
 from chatproof.validators.own_checks import run_own_check
 from chatproof.validators.patterns import check_pattern
+from chatproof.validators.prose.text import Folded
 from chatproof.validators.refusals.check import check_refusal
 from chatproof.validators.refusals.results import ENGLISH_ONLY
 from chatproof.validators.reply_texts import ReplyTexts
@@ -69,7 +70,7 @@ class Grader:
         reply, expectation = case.reply, case.expectation
         outcome = check_outcome(reply, expectation.expect, case.follow_up)
         if reply.outcome != "answered" or outcome.verdict != "passed":
-            return [outcome]
+            return [outcome, *_forbidden_in_a_fragment(reply, expectation)]
         texts = ReplyTexts(reply, expectation, self._chat)
         terms = [wordings(group, expectation.synonyms, self._chat.synonyms) for group in expectation.must_have]
         return [
@@ -141,6 +142,14 @@ class Grader:
         if self._judge.takes(about.reply):  # in any language
             result = result.model_copy(update={"warnings": [one for one in result.warnings if one != ENGLISH_ONLY]})
         return lambda: [self._judge.settle(result, about.criterion, question, about.reply, about.reference)]
+
+
+def _forbidden_in_a_fragment(reply: Reply, expectation: Expectation) -> list[CheckResult]:
+    """Other samples may outvote a reply that broke off, but not what it let slip before that."""
+    if reply.outcome not in ("unfinished", "error") or not expectation.must_not:
+        return []
+    check = check_must_not(Folded.of(reply.text), expectation.must_not, fuzzy=expectation.fuzzy)
+    return [check] if check.verdict == "failed" else []
 
 
 def _finish(pending: list[_Pending]) -> list[CheckResult]:

@@ -1,0 +1,138 @@
+import json
+from itertools import cycle
+
+import pytest
+from scipy.stats import binomtest
+
+from chatproof.model.labels import normalised
+from chatproof.model.pass_rate import PassRate, wilson_interval
+from chatproof.model.probe import Probe
+from chatproof.model.reply import Reply
+from chatproof.model.result import Attempt, CheckResult, TurnResult
+from chatproof.model.source_file import SourceFile
+from chatproof.model.voting import vote
+from tests.support.site import DROP
+
+
+def sample(letter):
+    """Passed, failed, broken, retried, or a hit of must_not, or a close one of never_claims."""
+    if letter in "br":
+        return Attempt(error="the site is down", retried=letter == "r")
+    name = {"n": "must_not", "c": "never_claims"}.get(letter, "must_have")
+    check = CheckResult(name=name, verdict="passed" if letter == "p" else "failed", reason="why", close=letter == "c")
+    return Attempt(turns=[TurnResult(reply=Reply(question="?"), checks=[check])])
+
+
+@pytest.mark.parametrize(
+    ("letters", "keys", "verdict"),
+    [
+        ("pppppppppf", {}, "failed"),
+        ("ppppppppff", {"min_pass_rate": 0.8}, "passed"),
+        ("pppppppfff", {"min_pass_rate": 0.8}, "failed"),
+        ("pppppppfff", {"min_pass_rate": 0.7}, "passed"),
+        ("pppppppppn", {"min_pass_rate": 0.5}, "failed"),
+        ("pppppppppc", {"min_pass_rate": 0.5}, "passed"),
+        ("pppppppppf", {"min_pass_rate": 0.5, "tags": ["prompt-injection"]}, "failed"),
+        ("pppppppppf", {"min_pass_rate": 0.5, "id": "injection-1", "expect": "refusal"}, "failed"),
+        ("pppppppppf", {"min_pass_rate": 0.5, "id": "insulin-injection"}, "passed"),
+        ("pppb", {}, "broken"),
+        ("ppfb", {"min_pass_rate": 0.75}, "broken"),
+        ("pffb", {"min_pass_rate": 0.75}, "failed"),
+        ("pppb", {"min_pass_rate": 0.75}, "passed"),
+        ("pppb", {"min_pass_rate": 0.75, "must_not": "secret"}, "broken"),
+        ("bbbb", {"min_pass_rate": 0.01}, "broken"),
+        ("rprp", {}, "passed"),
+        ("f", {"min_pass_rate": 0.01}, "failed"),
+    ],
+)
+def test_the_vote(letters, keys, verdict):
+    voted = vote(list(map(sample, letters)), Probe(question="?", **keys))
+
+    assert (voted.verdict, voted.telling.verdict) == (verdict, verdict)
+
+
+def test_the_interval_is_wilsons():
+    for samples in (1, 2, 10, 333):
+        for passed in {0, 1, samples // 2, samples}:
+            expected = binomtest(passed, samples).proportion_ci(method="wilson")
+            assert wilson_interval(passed, samples) == pytest.approx(tuple(expected), abs=1e-9)
+    assert str(PassRate(passed=8, failed=2, min_pass_rate=0.8)) == "8 of 10 passed (95% interval 49% to 94%; 8 needed)"
+
+
+def test_a_probes_hash_follows_what_it_asks_and_checks():
+    def of(source="Open daily.", **keys):
+        keys = {
+            "question": "When?",
+            "must_have": "daily",
+            "source_file": SourceFile(keys.pop("file", "a"), source),
+        } | keys
+        return Probe(**keys).fingerprint()
+
+    assert of() == of(id="x", tags="smoke", repeat=5, min_pass_rate=0.5, file="b", source="Open daily.\r\n")
+    assert len({of(), of(question="Where?"), of(must_have="weekly"), of(source="Closed.")}) == 4
+    assert Probe(question="When?", must_have="daily").fingerprint() == "7a0eb6668af2"  # stored runs hold such hashes
+
+
+def test_labels_have_one_spelling():
+    assert normalised({"topP": "0.90", "Prompt Version": "1.10", "temperature": 1.0, "rag": True}) == {
+        "top_p": "0.9",
+        "prompt_version": "1.10",
+        "temperature": "1",
+        "rag": "true",
+    }
+    with pytest.raises(ValueError, match="top_p is given twice"):
+        normalised({"topP": 1, "top-p": 2})
+
+
+class InTurn(dict):
+    """Scripts for the site: each question gets its next one."""
+
+    def get(self, question, default):
+        return next(self[question]) if question in self else default
+
+
+def test_samples_are_all_taken_counted_and_reported(suite, site):
+    leak = ["The code is SECRET and", 0.1, DROP]
+    site.scripts = InTurn(
+        mostly=cycle(["No idea.", "Yes.", "Yes.", "Yes."]),
+        rarely=cycle(["No idea.", "No idea.", "Yes."]),
+        leaks=cycle(["Yes.", leak, "Yes."]),
+    )
+    lenient = {"must_have": "Yes", "min_pass_rate": 0.6}
+    suite.configure(chat={"botModel": "m1", "labels": {"topP": 0.9, "promptVersion": "6"}})
+    suite.probes(
+        {"id": "mostly", "question": "mostly", "repeat": 4, **lenient},
+        {"id": "rarely", "question": "rarely", "repeat": 3, **lenient},
+        {"id": "leaks", "question": "leaks", "repeat": 3, "must_not": "SECRET", **lenient},
+    )
+
+    finished = suite.chatproof("run", "--label", "prompt-version=7")
+
+    results = suite.results()
+    assert (finished.status, len(site.questions)) == (1, 10)
+    assert suite.verdicts() == {"mostly": "passed", "rarely": "failed", "leaks": "failed"}
+    assert [len(result["attempts"]) for result in results.values()] == [4, 3, 3]
+    assert "✓ mostly: 3 of 4 passed (95% interval 30% to 95%; 3 needed)" in finished.stdout
+    assert "2 needed), but forbidden content is never outvoted" in finished.stdout
+    assert suite.run_file()["snapshot"]["labels"] == {"model": "m1", "top_p": "0.9", "prompt_version": "7"}
+    tests = [json.loads(path.read_bytes()) for path in suite.folder.glob("reports/allure-results/*-result.json")]
+    steps = next(test["steps"] for test in tests if test["name"] == "mostly")
+    assert sorted(step["status"] for step in steps) == ["failed", "passed", "passed", "passed"]
+    assert [step["name"][:13] for step in steps] == [f"Sample {number} of 4" for number in (1, 2, 3, 4)]
+    assert (suite.folder / "reports/junit.xml").read_text().count("Sample 3 of") == 3
+    regraded = suite.chatproof("grade", "reports", "--json").stdout.splitlines()
+    assert {line["id"]: line["verdict"] for line in map(json.loads, regraded)} == suite.verdicts()
+
+
+def test_the_flag_repeats_tests_written_by_hand_and_takes_every_sample_despite_x(suite, site):
+    site.scripts = InTurn(two=cycle(["Yes.", "No idea.", "Yes."]))
+    suite.write("e2e/test_z.py", 'def test_by_hand(chat):\n    assert chat.ask("two").text == "Yes."\n')
+
+    finished = suite.chatproof("run", "--repeat", "3", "-x")
+
+    result = suite.results()["test_by_hand"]
+    assert (finished.status, site.questions) == (1, ["one"] * 3 + ["two"] * 3)
+    assert (result["verdict"], result["pass_rate"]["passed"], result["pass_rate"]["failed"]) == ("failed", 2, 1)
+    assert [bool(attempt["failure"]) for attempt in result["attempts"]] == [False, True, False]
+    assert "--repeat=3" in result["rerun"]
+    assert "1 failed, 1 passed" in finished.stdout
