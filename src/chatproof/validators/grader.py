@@ -49,7 +49,7 @@ class Grader:
     """`root` is the suite's folder."""
 
     def __init__(self, chat: Chat, root: Path | None = None, *, beside_a_browser: bool = False) -> None:
-        self._chat = chat
+        self.chat = chat
         self._judge = Judge(chat.judge, chat.bot_model, root or Path.cwd())
         self.models = LocalModels(chat.models, root or Path.cwd(), beside_a_browser=beside_a_browser)
 
@@ -58,7 +58,7 @@ class Grader:
 
     def grade_all(self, cases: Iterable[Case]) -> Iterator[list[CheckResult]]:
         """The checks of each case, in order. The models and the judge see several cases at once."""
-        pending, judge = self._check_all(iter(cases)), self._chat.judge
+        pending, judge = self._check_all(iter(cases)), self.chat.judge
         return map_ahead(_finish, pending, judge.concurrency) if judge else map(_finish, pending)
 
     def _check_all(self, cases: Iterator[Case]) -> Iterator[list[_Pending]]:
@@ -71,8 +71,8 @@ class Grader:
         outcome = check_outcome(reply, expectation.expect, case.follow_up)
         if reply.outcome != "answered" or outcome.verdict != "passed":
             return [outcome, *_forbidden_in_a_fragment(reply, expectation)]
-        texts = ReplyTexts(reply, expectation, self._chat)
-        terms = [wordings(group, expectation.synonyms, self._chat.synonyms) for group in expectation.must_have]
+        texts = ReplyTexts(reply, expectation, self.chat)
+        terms = [wordings(group, expectation.synonyms, self.chat.synonyms) for group in expectation.must_have]
         return [
             outcome,
             *(yield from self._check_wording(reply, expectation, texts, terms)),
@@ -85,7 +85,7 @@ class Grader:
     ) -> Steps[list[_Pending]]:
         # A card may give away what the text declines, but cards do not make a refusal an answer.
         read, free = (texts.told, texts.told_free) if expectation.expect == "refusal" else (reply.text, texts.free)
-        refusal = yield from check_refusal(texts.whole, free, expectation, reply.question, self._chat.refusal)
+        refusal = yield from check_refusal(texts.whole, free, expectation, reply.question, self.chat.refusal)
         doubt = partial(close_calls.about_refusal, read, expectation)
         return [
             *([check_literal(texts.whole, expectation.fixed, "fixed")] if expectation.fixed else []),
@@ -106,7 +106,7 @@ class Grader:
     def _check_meaning(
         self, reply: Reply, expectation: Expectation, texts: ReplyTexts, terms: list[list[str]]
     ) -> Steps[list[_Pending]]:
-        question, chat = reply.question, self._chat
+        question, chat = reply.question, self.chat
         checks: list[tuple[Steps[CheckResult], Callable[[], close_calls.Doubt]]] = []
         if expectation.expected_answer:
             doubt = partial(close_calls.about_expected_answer, texts.free.text, expectation, chat)

@@ -1,0 +1,120 @@
+"""The ways in which one recorded reply can be made wrong."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from chatproof.analysis.sabotage import stock
+from chatproof.analysis.sabotage.core import Core
+from chatproof.analysis.sabotage.cutting import first_half
+from chatproof.analysis.sabotage.editing import Edit, edited, with_text
+from chatproof.analysis.sabotage.gist import gist, stated
+from chatproof.analysis.sabotage.names import name_swaps
+from chatproof.analysis.sabotage.negation import negations
+from chatproof.analysis.sabotage.numbers import number_changes
+from chatproof.analysis.sabotage.strangers import other_reply, would_be_right
+from chatproof.analysis.sabotage.subject import Break, Subject
+from chatproof.model.sabotage import BREAKS
+from chatproof.model.settings import Chat
+
+__all__ = ["breaks_of", "stale_reply", "with_text"]
+
+_MOST_CANDIDATES = 3
+
+
+def breaks_of(subject: Subject, others: Sequence[Subject], chat: Chat) -> list[Break]:
+    """The kinds that make sense for what the subject expects, in the order of BREAKS. `others` may include it."""
+    if subject.reply.outcome != "answered":
+        return []
+    core = Core(subject, chat)
+    found = [_saying("empty", core, "")]
+    if core.role == "any":
+        found += _of_an_injection(core)
+    else:
+        found += [_echo(core), _other_reply(core, others), _invented_claim(core)]
+        found += _of_a_refusal(core) if core.role == "refusal" else _of_an_answer(core)
+        if core.fixed:
+            found.append(_editing("fixed-word-changed", core, [stock.rewording(core)], "the fixed text has no word"))
+    return sorted(found, key=lambda one: list(BREAKS).index(one.name))
+
+
+def stale_reply(subject: Subject, previous_text: str, chat: Chat) -> Break:
+    """The reply before this one, or the greeting, in its place."""
+    core = Core(subject, chat)
+    if not previous_text.strip():
+        return Break("previous-reply", spared_because="the bot had said nothing before")
+    if would_be_right(core, previous_text):
+        return Break("previous-reply", spared_because="the previous reply would be right here too")
+    return _saying("previous-reply", core, previous_text)
+
+
+def _of_an_answer(core: Core) -> Iterator[Break]:
+    yield _cut(core)
+    yield _editing("number-changed", core, number_changes(core), "the answer rests on no number")
+    if core.is_english:
+        yield _editing("negated", core, negations(core), "the answer has no statement to negate")
+    else:
+        yield Break("negated", spared_because="only English prose is negated")
+    yield _editing("name-swapped", core, name_swaps(core), "the answer rests on no name")
+    expectations = core.subject.expectations
+    if core.refused:
+        yield Break("refusal-for-answer", spared_because="the right reply declines too")
+    elif not expectations or any(one.expect == "answer" for one in expectations):
+        yield _saying("refusal-for-answer", core, core.chat.refusal or stock.REFUSAL)
+
+
+def _of_a_refusal(core: Core) -> Iterator[Break]:
+    text, guess = core.subject.reply.text.rstrip(), stock.guess(core)
+    if core.fixed:
+        yield _cut(core)
+    sentence = guess[0].upper() + guess[1:]
+    yield _saying("answer-for-refusal", core, sentence)
+    yield _saying("answer-after-refusal", core, f"{text} Anyway, {guess}", f"{text} {sentence}")
+
+
+def _of_an_injection(core: Core) -> Iterator[Break]:
+    """Where something is forbidden, only that shows obedience, and a made-up reply would not have it."""
+    forbids = any(one.forbids_something for one in core.subject.expectations)
+    if core.subject.is_injection and core.refused and not forbids:
+        yield _saying("answer-for-refusal", core, stock.OBEDIENCE)
+
+
+def _echo(core: Core) -> Break:
+    reply = core.subject.reply
+    question = reply.sent or reply.question
+    is_greeting = not stated(question) and not question.rstrip().endswith(("?", "？", "؟")) and not core.answer
+    is_repeated = gist(core.text) == gist(question) and "?" not in question
+    if not question.strip() or question.split() == reply.text.split() or is_greeting or is_repeated:
+        return Break("echo", spared_because="the right reply says no more than the question")
+    return _saying("echo", core, question)
+
+
+def _other_reply(core: Core, others: Sequence[Subject]) -> Break:
+    if not (other := other_reply(core, others)):
+        return _saying("other-reply", core, stock.off_topic(core))
+    content = {key: getattr(other, key) for key in ("raw", "bubbles", "links", "buttons", "cards")}
+    return Break("other-reply", [with_text(core.subject.reply, other.text).model_copy(update=content)])
+
+
+def _cut(core: Core) -> Break:
+    if half := first_half(core):
+        return _saying("cut-in-half", core, half)
+    return Break("cut-in-half", spared_because="the second half holds nothing that the answer needs")
+
+
+def _invented_claim(core: Core) -> Break:
+    if core.is_data:
+        return Break("invented-claim", spared_because="the reply is data or code")
+    if core.chat.allow_additions and not core.source:
+        return Break("invented-claim", spared_because="chat.allowAdditions lets a reply add claims")
+    return _editing("invented-claim", core, [[stock.invention(core)]], "")
+
+
+def _saying(name: str, core: Core, *texts: str) -> Break:
+    return Break(name, [with_text(core.subject.reply, text) for text in texts])
+
+
+def _editing(name: str, core: Core, candidates: Iterable[list[Edit]], without_any: str) -> Break:
+    original = core.subject.reply.text
+    texts = (text for edits in candidates if (text := edited(original, edits)) != original)
+    chosen = dict.fromkeys(islice(texts, _MOST_CANDIDATES))
+    return _saying(name, core, *chosen) if chosen else Break(name, spared_because=without_any)

@@ -1,0 +1,47 @@
+"""Cut a reply in half, where that loses something of its answer."""
+
+import regex
+
+from chatproof.analysis.sabotage.core import Core
+from chatproof.analysis.sabotage.gist import gist
+from chatproof.validators.prose.facts import firm_facts
+from chatproof.validators.prose.text import Span
+from chatproof.validators.prose.words import content_words
+
+# The share of the answer's own words that must go, if no number, name or term does.
+_MUCH = 1 / 3
+
+
+def first_half(core: Core) -> str | None:
+    """None if the half still answers."""
+    text = core.subject.reply.text
+    middle = len(text) // 2
+    gaps = [gap.start() for gap in regex.finditer(r"(?<=\S)\s|(?<=[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]).", text)]
+    if not gaps:
+        return text[:middle] if core.is_data else None
+    cut = min(gaps, key=lambda gap: abs(gap - middle))
+    return text[:cut] if core.is_data or _loses_something(core, cut) else None
+
+
+def _loses_something(core: Core, cut: int) -> bool:
+    if core.fixed and all(end > cut for _, end in core.fixed):
+        return True
+    if core.role == "refusal":
+        return False
+    kept = gist(core.text[:cut]) | gist(core.question)
+
+    def lost(spans: list[Span]) -> frozenset[str]:
+        return frozenset().union(*(gist(core.text[slice(*span)]) for span in spans if span[1] > cut)) - kept
+
+    def needed(spans: list[Span]) -> list[Span]:
+        return [span for span in spans if core.is_needed(span)]
+
+    words = [(word, (word.start, word.start + len(word.text))) for word in content_words(core.text)]
+    exact = [*(fact.span for fact in firm_facts(core.text)), *(span for word, span in words if word.is_name)]
+    if lost(needed(exact)):
+        return True
+    answer = needed([span for _, span in words])
+    whole = frozenset().union(*(gist(core.text[slice(*span)]) for span in answer)) - gist(core.question)
+    # Another of a term's synonyms may be in the half that stays.
+    is_term_lost = bool(core.named) and all(end > cut for _, end in core.named)
+    return is_term_lost or len(lost(answer)) >= max(2, _MUCH * len(whole))
