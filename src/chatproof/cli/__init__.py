@@ -121,6 +121,28 @@ def run(
     _finish(lambda: run_suite([*(arguments or []), *flags], url, workers, out))
 
 
+@app.command(context_settings={"ignore_unknown_options": True})
+def sabotage(
+    arguments: Paths = None,
+    url: Url = None,
+    accept: Annotated[
+        list[str] | None, typer.Option(metavar="ID:BREAK", help="Let this survivor pass; may be repeated.")
+    ] = None,
+    probe: ProbeIds = None,
+    project: Project = None,
+    workers: Workers = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="[default: reports/sabotage]")] = None,
+) -> None:
+    """Break each passing test's reply on purpose, and list the breaks that it does not notice.
+
+    Other options go to pytest: -k, -m, --headed and so on.
+    """
+    from chatproof.cli.run import sabotage_suite
+
+    flags = [*(f"--probe={name}" for name in probe or []), *([f"--project={project}"] if project else [])]
+    _finish(lambda: sabotage_suite([*(arguments or []), *flags], url, workers, out, accept or []))
+
+
 @app.command()
 def calibrate(
     subjects: Annotated[

@@ -1,21 +1,41 @@
-"""`chatproof run` is pytest, with defaults and exit statuses of its own."""
+"""`chatproof run`, like `chatproof sabotage`, is pytest, with defaults and exit statuses of its own."""
 
 import os
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import pytest
 
 from chatproof.cli.status import Status
+from chatproof.errors import InputError
 from chatproof.garbage import loaded_for_good
 from chatproof.loading.discovery import find_config, peek_test_dir
+from chatproof.model.sabotage import checked_survivor_name
 from chatproof.plugin.invocation import Invocation
 
 _NO_SUITE = Path(__file__).resolve().parents[1] / "plugin" / "no_suite.py"
 
 
 def run_suite(arguments: list[str], url: str | None, workers: int | None, out: Path | None) -> Status:
-    config_file = find_config(Path.cwd()) or _config_of_a_path(arguments)
+    return _run(arguments, _config_file(arguments), url=url, workers=workers, out=out)
+
+
+def sabotage_suite(
+    arguments: list[str], url: str | None, workers: int | None, out: Path | None, accepted: list[str]
+) -> Status:
+    """Its results have a folder of their own, so that those of the last run stay."""
+    try:
+        accepted = list(map(checked_survivor_name, accepted))
+    except ValueError as error:
+        raise InputError(f"--accept: {error}") from None
+    config_file = _config_file(arguments)
+    out = out or (config_file.parent if config_file else Path.cwd()) / "reports" / "sabotage"
+    arguments = [*arguments, "--tracing=off", "--screenshot=off", "--video=off"]
+    return _run(arguments, config_file, url=url, workers=workers, out=out, is_sabotage=True, accepted=accepted)
+
+
+def _run(arguments: list[str], config_file: Path | None, **chosen: Any) -> Status:
     if config_file and (tests := peek_test_dir(config_file)).is_dir():
         defaults = [f"--rootdir={config_file.parent}"]
     else:
@@ -26,12 +46,14 @@ def run_suite(arguments: list[str], url: str | None, workers: int | None, out: P
     # Before pytest would rewrite the asserts in all of it, which is slow where it cannot keep the result.
     with loaded_for_good():
         import_module("chatproof.plugin.activation")
-    invocation = Invocation(config_file, tests, url, workers, out, names_probe_files=True)
+    invocation = Invocation(config_file, tests, names_probe_files=True, **chosen)
     return _status(pytest.main([str(tests), *defaults, *arguments], plugins=[invocation]), invocation)
 
 
-def _config_of_a_path(arguments: list[str]) -> Path | None:
+def _config_file(arguments: list[str]) -> Path | None:
     """Lets `chatproof run path/to/suite` work from anywhere."""
+    if config_file := find_config(Path.cwd()):
+        return config_file
     first = arguments[0].partition("::")[0] if arguments else ""
     return find_config(Path(first).resolve()) if os.path.exists(first) else None  # noqa: PTH110 (never raises)
 

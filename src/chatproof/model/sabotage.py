@@ -1,8 +1,12 @@
 """What came of breaking a reply on purpose."""
 
-from typing import Literal
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel
 
 BREAKS = {
     "empty": "the reply is empty",
@@ -21,8 +25,11 @@ BREAKS = {
     "bubble-removed": "the bubble removed from the page",
     "previous-reply": "the previous reply left as the last in the page",
 }
+IN_THE_PAGE = ("bubble-blanked", "bubble-removed", "previous-reply")
 
 Fate = Literal["caught", "survived", "accepted", "undecided", "not_counted"]
+
+_SURVIVOR_NAME = re.compile(r"(?P<test>.+?):(?P<kind>[^:]+?)(?::(?P<turn>[0-9]{1,6}))?")
 
 
 class Trial(BaseModel):
@@ -37,3 +44,48 @@ class Trial(BaseModel):
     text: str = ""
     reason: str = ""
     remedy: str = ""
+
+
+@dataclass(frozen=True)
+class Score:
+    """A survivor that is accepted still counts against it."""
+
+    fates: Counter[Fate]
+
+    @classmethod
+    def of(cls, trials: Iterable[Trial]) -> "Score":
+        return cls(Counter(trial.fate for trial in trials))
+
+    @property
+    def counted(self) -> int:
+        return self.fates.total() - self.fates["not_counted"]
+
+    def __str__(self) -> str:
+        caught = self.fates["caught"]
+        # Rounded down, so that one survivor in 300 is not 100%.
+        parts = [f"{caught} of {self.counted} caught ({100 * caught // max(self.counted, 1)}%)"]
+        parts += [f"{self.fates[fate]} {fate}" for fate in ("survived", "accepted", "undecided") if self.fates[fate]]
+        return ", ".join(parts)
+
+
+def survivor_name(test: str, trial: Trial) -> str:
+    """Without the browser, which pytest adds to the name of a test written by hand."""
+    test = re.sub(r"\[(chromium|firefox|webkit)\]$", "", test)
+    return f"{test}:{trial.name}" + (f":{trial.turn}" if trial.turn > 1 else "")
+
+
+def is_named(accepted: str, test: str, trial: Trial) -> bool:
+    """A star stands for any text. A name without a turn is that of the first, unless it has a star."""
+    pattern = ".*".join(map(re.escape, accepted.removesuffix(":1").split("*")))
+    any_turn = r"(:\d+)?" if "*" in accepted and not re.search(r":\d+$", accepted) else ""
+    return re.fullmatch(pattern + any_turn, survivor_name(test, trial)) is not None
+
+
+def checked_survivor_name(text: str) -> str:
+    parts = _SURVIVOR_NAME.fullmatch(text := text.strip())
+    if not parts or parts["kind"] not in (*BREAKS, "*") or text.count("*") > 3:
+        raise ValueError(f"must be ID:BREAK or ID:BREAK:TURN, where BREAK is * or one of {', '.join(BREAKS)}")
+    return text
+
+
+SurvivorName = Annotated[str, AfterValidator(checked_survivor_name)]

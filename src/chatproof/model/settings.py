@@ -1,14 +1,15 @@
 """playwright.config.json: Playwright Test's own keys, plus "chat". Times are in milliseconds, as there."""
 
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from chatproof.model.address import Url
-from chatproof.model.fields import Section, Synonyms, Text, Texts
+from chatproof.model.fields import Section, Synonyms, Text, Texts, as_list
 from chatproof.model.hosts import Hosts, SiteHosts
 from chatproof.model.judging import JudgeSettings
 from chatproof.model.labels import Labels
+from chatproof.model.sabotage import SurvivorName
 from chatproof.model.use import Use
 
 
@@ -64,6 +65,8 @@ class Chat(Section):
     """The language model behind the bot under test."""
     labels: Labels = {}
     """What the bot is made of, such as promptVersion, temperature and topP. Each run records them."""
+    accepted_survivors: Annotated[list[SurvivorName], BeforeValidator(as_list)] = []
+    """Breaks that `chatproof sabotage` may find unnoticed without failing, each as ID:BREAK."""
     probe_dir: Text = "probes"
     """The folder of probe files."""
     history_dir: Text | None = None

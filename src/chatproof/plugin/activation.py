@@ -45,6 +45,8 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
             needed = "pytest-playwright" if "tracing" in missing else "allure-pytest"
             raise InputError(f"a chatproof suite needs the {needed} plugin; do not switch it off")
         has_workers = getattr(known, "numprocesses", None) or getattr(known, "tx", None)
+        if invocation.is_sabotage:
+            _refuse_for_sabotage(parser.parse_known_args(args), has_workers=bool(has_workers))
         if has_workers and not (invocation.is_worker or known.collectonly):
             prepare_workers(config, invocation)
         url = invocation.url if invocation.url is not None else _base_url(args)
@@ -53,6 +55,7 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
             _with_flags(one, args, given, invocation)
             for one in load_projects(invocation.config_file, url, given.project)
         ]
+    suites = suites[:1] if invocation.is_sabotage else suites
     settings, out = suites[0].settings, suites[0].out_dir(invocation.out)
     folder = OutputFolder(out, suites[0].history_dir(out))
     state = config.stash[STATE] = State(invocation, suites, folder, Ledger(invocation.shared), given.shard)
@@ -79,6 +82,10 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
         Secrecy(state),
     ):
         config.pluginmanager.register(plugin)
+    if invocation.is_sabotage:
+        from chatproof.plugin.sabotage import Sabotage  # no other run needs it
+
+        config.pluginmanager.register(Sabotage(state))
     if invocation.shared:
         config.pluginmanager.register(Worker(state) if invocation.is_worker else Controller(state))
 
@@ -105,6 +112,16 @@ class _Configuration:
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         # As a marker, the filter also holds under -W error.
         item.add_marker(pytest.mark.filterwarnings(_BASE_URL_WARNING))
+
+
+def _refuse_for_sabotage(given: Namespace, *, has_workers: bool) -> None:
+    for flag, is_given, fix in [
+        ("-n", has_workers, "use --workers"),
+        ("--shard", given.shard, "name some of the probe files instead"),
+        ("--repeat", given.repeat, "one reply of each test is enough"),
+    ]:
+        if is_given:
+            raise InputError(f"{flag}: `chatproof sabotage` does not take it; {fix}")
 
 
 def _with_flags(suite: Suite, args: list[str], given: Namespace, invocation: Invocation) -> Suite:

@@ -18,27 +18,17 @@ from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.plugin.failures import raise_unless_passed
+from chatproof.plugin.lent_reply import LentReply
 from chatproof.plugin.state import Record
-from chatproof.runner.conventions import FOLLOW_UP, needs_follow_up, new_marker
+from chatproof.runner.conventions import FOLLOW_UP, needs_follow_up
 from chatproof.runner.dialogue import Player
 from chatproof.runner.visit import Visit
 
 
-class _LentReply(Reply):
-    """Notes whether the test has looked at how the turn ended."""
-
-    _was_examined: bool = False
-
-    def __getattribute__(self, name: str) -> Any:
-        if name in ("outcome", "finished_because"):
-            self._was_examined = True
-        return super().__getattribute__(name)
-
-
 def checked(page_class: type[ChatPage], player: Player, visit: Visit, test: Record) -> type[ChatPage]:
     attempt = test.attempt = Attempt()
-    marker = new_marker()
-    lent: list[tuple[_LentReply, TurnResult]] = []
+    marker, lent = test.marker, test.lent
+    lent.clear()
 
     def off_the_clock() -> AbstractContextManager[None]:
         return test.time_limit.paused() if test.time_limit else nullcontext()
@@ -51,9 +41,11 @@ def checked(page_class: type[ChatPage], player: Player, visit: Visit, test: Reco
     def take_turn(action: Callable[[str], Reply], text: str) -> Reply:
         __tracebackhide__ = True
         attempt.turns.append(turn := visit.turn(action, text.replace(MARKER, marker), off_the_clock()))
+        if test.swap:
+            turn.reply = test.swap(turn.reply)
         if turn.reply.outcome in ("blocked", "unreadable"):  # no assertion on it would mean anything
             fail_unless_answered(turn)
-        lent.append((_LentReply(**dict(turn.reply)), turn))
+        lent.append((LentReply(**dict(turn.reply)), turn))
         return lent[-1][0]
 
     def verify() -> None:
@@ -87,6 +79,8 @@ def checked(page_class: type[ChatPage], player: Player, visit: Visit, test: Reco
                 attempt.turns.append(turn := TurnResult(reply=reply))
             turn.checks += [check for check in checks if check not in turn.checks]
             raise_unless_passed(Attempt(turns=[TurnResult(reply=reply, checks=checks)]))
+            if isinstance(reply, LentReply):
+                reply._passed += (expectation,)
 
     CheckedChat.__name__ = page_class.__name__
     return CheckedChat

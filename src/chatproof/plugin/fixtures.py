@@ -18,6 +18,7 @@ from chatproof.model.secrets import Secrets
 from chatproof.plugin.checked_chat import checked
 from chatproof.plugin.probe_tests import ProbeTest
 from chatproof.plugin.state import STATE, State, record_of
+from chatproof.runner.conventions import new_marker
 from chatproof.runner.dialogue import Player, time_limit
 from chatproof.runner.ledger import Ledger
 from chatproof.runner.pacing import Allowance, Pacer
@@ -51,6 +52,8 @@ def chat(
     player, record.runner = _chatproof_runner.player, _chatproof_runner
     if reason := _chatproof_runner.pulse.gave_up_because:
         raise BrokenError(reason)
+    if not request.config.stash[STATE].is_in_a_trial:  # a broken reply is made from one that had the first token
+        record.marker = new_marker()
     player.pacer.await_calm()
     visit = player.visit(partial(retry_after_s, page), partial(has_fresh_429, page))
     try:
@@ -126,7 +129,9 @@ def _chatproof_site(
         return _shared_log_in(log_in, repr(account), _chatproof_state.ledger, suite.secrets)
 
     evidence = Path(pytestconfig.option.output).absolute()
-    return Site(browser, browser_context_args, chat_page_class, suite.settings, suite.secrets, evidence, once)
+    site = Site(browser, browser_context_args, chat_page_class, suite.settings, suite.secrets, evidence, once)
+    site.on_context = _chatproof_state.on_context
+    return site
 
 
 def _shared_log_in(log_in: Callable[[], StorageState], account: str, ledger: Ledger, secrets: Secrets) -> StorageState:
@@ -152,7 +157,7 @@ def _chatproof_runner(
     pacer = Pacer(allowance, state.ledger, partial(sleep, playwright))
     grader = Grader(settings.chat, state.suite.root, beside_a_browser=True)
     is_watched = pytestconfig.option.headed or settings.use.headless is False or settings.use.video != "off"
-    runner = Runner(
+    runner = state.runner = Runner(
         Player(playwright, _chatproof_site, grader, pacer, settings.timeout, is_watched),
         state.ledger,
         workers=state.at_once or settings.workers,

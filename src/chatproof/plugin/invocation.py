@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 FOR_WORKERS = "_CHATPROOF_INVOCATION"
@@ -18,6 +18,8 @@ class Invocation:
     out: Path | None = None
     # `chatproof run` takes probe files where pytest takes test files, and names the tests first.
     names_probe_files: bool = False
+    is_sabotage: bool = False
+    accepted: list[str] = field(default_factory=list)
 
     # Filled in by the plugin.
     shared: Path | None = None

@@ -19,6 +19,7 @@ from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.state import State
 from chatproof.reports.allure_files import AllureFiles, foreign_results
 from chatproof.reports.allure_results import write_run
+from chatproof.reports.allure_sabotage import write_trials
 from chatproof.reports.digest import INCOMPLETE, standing
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.lock import InUseError, has_lock, locked
@@ -78,12 +79,14 @@ class Output:
         if reason := self._why_incomplete(run):
             run.environment[INCOMPLETE] = reason
         try:
-            folder.save(run)
+            folder.save(run, in_history=run.kind == "run")
         except InputError as error:
             self._errors += error.args
         try:
             folder.written.close_evidence(Path(config.option.output))
             if self._allure:
+                if run.kind == "sabotage":
+                    write_trials(self._allure, run)
                 write_run(self._allure, run)
                 self._warnings.append(foreign_results(self._allure.folder, folder.written.files()))
         except OSError as error:

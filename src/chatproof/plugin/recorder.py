@@ -41,7 +41,7 @@ class Recorder:
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        if self._state.owns(item) and not item.config.option.setuponly:
+        if self._state.owns(item) and not (item.config.option.setuponly or self._state.is_in_a_trial):
             if call.when == "setup":
                 item.stash[_RESULT], item.stash[_MAY_RETRY] = _new_result(item), True
                 item.stash[_WAS_SET_UP] = report.passed
@@ -107,6 +107,10 @@ class Recorder:
         is_explained = item.stash.get(_IS_EXPLAINED, False)
         details = "".join(map(conversation_text, telling(result))) if is_explained else None
         write_test(allure_reporter(item), result, out, is_probe=record.probe is not None, details=details)
+
+
+def unredacted_result(item: pytest.Item) -> Result | None:
+    return item.stash.get(_RESULT, None)
 
 
 def _is_retried(item: pytest.Item, attempt: Attempt) -> bool:

@@ -15,7 +15,9 @@ _URL_VARIABLE = "CHATPROOF_URL"
 
 def rerun_command(item: pytest.Item, state: State) -> str:
     config, invocation, probe = item.config, state.invocation, record_of(item).probe
-    words = ["chatproof", "run"] if invocation.names_probe_files else ["pytest"]
+    words = (
+        ["chatproof", "sabotage" if invocation.is_sabotage else "run"] if invocation.names_probe_files else ["pytest"]
+    )
     if state.suite.test_dir == invocation.tests:  # else there is no suite, and the test is chatproof's own
         words.append(_test_of(item))
     if probe:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import BrowserContext
 
 from chatproof.channels.browser.fibers import TimeLimit
 from chatproof.errors import InputError
@@ -12,8 +13,10 @@ from chatproof.loading.config import Suite
 from chatproof.loading.discovery import bundled_suite
 from chatproof.loading.probes import load_probes, no_probes_in
 from chatproof.model.probe import Probe
-from chatproof.model.result import Attempt, Shard
+from chatproof.model.reply import Reply
+from chatproof.model.result import Attempt, Shard, TurnResult
 from chatproof.plugin.invocation import Invocation
+from chatproof.plugin.lent_reply import LentReply
 from chatproof.plugin.results import Results
 from chatproof.reports.folder import OutputFolder
 from chatproof.runner.ledger import Ledger
@@ -40,6 +43,13 @@ class State:
     # A worker of pytest-xdist has its share of the tests, and of the conversations at once.
     own_tests: list[pytest.Item] | None = None
     at_once: int | None = None
+    # For sabotage.
+    runner: Runner | None = None
+    on_context: Callable[[BrowserContext], None] = lambda _: None
+    is_in_a_trial: bool = False
+    messages: tuple[int, int] | None = None
+    """Those that were sent, and those whose replies were played back."""
+    unused_names: list[str] = field(default_factory=list)
     _is_owned: dict[Path, bool] = field(default_factory=dict)
 
     @property
@@ -75,7 +85,7 @@ class State:
             probes = load_probes([bundled_suite() / "probes" / "forced_failures.py"], self.suite.root)
         if not probes:
             raise no_probes_in(named or [self.suite.probe_dir])
-        repeat = config.option.repeat
+        repeat = 1 if self.invocation.is_sabotage else config.option.repeat
         self.probes = {probe.id: probe.model_copy(update={"repeat": repeat}) if repeat else probe for probe in probes}
         if chosen := config.option.probe:
             if unknown := [name for name in chosen if name not in self.probes]:
@@ -101,6 +111,10 @@ class Record:
     verify_chat: Callable[[], None] | None = None
     # For a test written by hand.
     runner: Runner | None = None
+    lent: list[tuple[LentReply, TurnResult]] = field(default_factory=list)
+    marker: str = ""
+    swap: Callable[[Reply], Reply] | None = None
+    """Sabotage's: what the test gets in place of each reply."""
     retries: Retries | None = None
     was_turned_away: bool = False
     pause_before_retry_s: float | None = None

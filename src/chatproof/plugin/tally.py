@@ -13,8 +13,10 @@ from chatproof.model.address import without_secrets
 from chatproof.model.result import Result, Run, Snapshot, now
 from chatproof.plugin.output import Output
 from chatproof.plugin.recorder import Recorder
+from chatproof.plugin.sabotage_summary import write_sabotage_summary
 from chatproof.plugin.state import State
 from chatproof.plugin.summary import write_summary
+from chatproof.reports.sabotage import score_of
 
 
 class Tally:
@@ -22,7 +24,7 @@ class Tally:
         self._state = state
         self._output = output
         self._recorder = recorder
-        self._run = Run()
+        self._run = Run(kind="sabotage" if state.invocation.is_sabotage else "run")
         self._selected: list[str] = []
         self._has_begun = False
         invocation = state.invocation
@@ -80,7 +82,11 @@ class Tally:
                 self._save(session)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter, exitstatus: int) -> None:
-        if self._has_begun:
+        if self._has_begun and self._run.kind == "sabotage":
+            # In place of pytest's last lines, which count the tests as they are.
+            terminalreporter.config.option.verbose, terminalreporter.reportchars = -2, ""
+            write_sabotage_summary(terminalreporter, self._run, self._state)
+        elif self._has_begun:
             write_summary(terminalreporter, self._run, self._state)
         elif exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
             terminalreporter.line("No probe or test was selected; `chatproof probes` lists the ids and tags.", red=True)
@@ -106,6 +112,8 @@ class Tally:
         run.environment, run.shard = _environment(state), state.shard
         run.snapshot = _snapshot(state, session.config.option.label)
         run.environment |= {f"Bot: {name}": value for name, value in run.snapshot.labels.items()}
+        if run.kind == "sabotage":
+            run.environment = {"Sabotage": str(score_of(run)), **run.environment}
         self._output.save(run, session.config)
         state.invocation.failed, state.invocation.broken = run.count("failed"), run.count("broken")
         is_idle = run.count("skipped") == session.testscollected

@@ -13,7 +13,7 @@ from allure_commons.model2 import Label, Parameter, StatusDetails, TestStepResul
 from chatproof.model.result import Attempt, CheckResult, Result, Run, TurnResult
 from chatproof.reports.allure_files import TEST_LABEL, AllureFiles
 from chatproof.reports.digest import NOT_RUN, name_of, telling, titled
-from chatproof.reports.safe_text import one_line, visible
+from chatproof.reports.safe_text import for_html, one_line, visible
 from chatproof.reports.transcript import transcript_html
 from chatproof.reports.turns import no_text, question_of, reason_of, timings
 
@@ -25,6 +25,7 @@ _KINDS_OF_FAILURE = {
     "Wrong or missing refusal": "refusal: ",
     "Wrong answer": "(fixed|must_have|patterns|expected_answer|cites|json_schema|judge): ",
     "Too slow or too long": "max_[a-z_]+: ",
+    "A break went unnoticed": "survived: ",
 }
 # The first that fits the start of a test's message: (name, status, pattern).
 CATEGORIES = [
@@ -71,8 +72,7 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
             path, (name, kind) = out_dir / attachment.path, _FILES[attachment.kind]
             reporter.attach_file(uuid.uuid4(), path, name + suffix, kind, path.suffix[1:], test.uuid)
     if result.rerun:
-        command = html.escape(visible(result.rerun)).encode("ascii", "xmlcharrefreplace").decode()
-        shown.append(f'<p>To run it again:</p><pre style="white-space: pre-wrap">{command}</pre>')
+        shown.append(f'<p>To run it again:</p><pre style="white-space: pre-wrap">{for_html(result.rerun)}</pre>')
     if shown:
         test.descriptionHtml = (test.descriptionHtml or f"<p>{html.escape(test.description or '')}</p>") + "".join(
             shown
@@ -85,9 +85,11 @@ def write_run(files: AllureFiles, run: Run) -> None:
     """Complete the set: a test that was not reached, or whose process died, has no result yet."""
     for result in run.probes:
         if not files.has_test(result.test):
-            _write_bare_test(files, result.test, name_of(result), result.verdict, result.reason, result.started_at)
+            files.write_item(
+                "result", bare_test(result.test, name_of(result), result.verdict, result.reason, result.started_at)
+            )
     for test in run.not_run:
-        _write_bare_test(files, test, test.rpartition("::")[2], "skipped", NOT_RUN, run.started_at)
+        files.write_item("result", bare_test(test, test.rpartition("::")[2], "skipped", NOT_RUN, run.started_at))
     for name, content in run_descriptions(run).items():
         # A team's own stays: `chatproof report` does not read these.
         if not os.path.lexists(files.folder / name):
@@ -118,9 +120,9 @@ def _name_the_project(parameters: list[Parameter]) -> None:
             parameter.name = "chatproof project" if is_taken else "project"
 
 
-def _write_bare_test(files: AllureFiles, test: str, name: str, status: str, reason: str, at: datetime) -> None:
+def bare_test(test: str, name: str, status: str, reason: str, at: datetime) -> dict[str, Any]:
     identity = uuid.uuid5(uuid.NAMESPACE_URL, visible(test)).hex
-    item = {
+    return {
         "uuid": str(uuid.uuid4()),
         "name": visible(name),
         "fullName": visible(test),
@@ -132,7 +134,6 @@ def _write_bare_test(files: AllureFiles, test: str, name: str, status: str, reas
         "stop": milliseconds(at),
         "labels": [{"name": TEST_LABEL, "value": test}],
     }
-    files.write_item("result", item)
 
 
 def _attempt_step(title: str, attempt: Attempt, turns: list[TestStepResult]) -> TestStepResult:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from chatproof.model.result import Result, Run
 from chatproof.reports.digest import INCOMPLETE, causes, counts, grouped, is_a_part, name_of, standing, telling
+from chatproof.reports.sabotage import score_of
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.turns import no_text, question_of
 
@@ -55,6 +56,8 @@ def add_to_job_page(run: Run) -> str | None:
 
 def _headline(run: Run) -> str:
     word = standing(run)
+    if run.kind == "sabotage":
+        return _HEADLINES[word].replace("chatproof", "chatproof sabotage")
     if not (run.shard and is_a_part(run)):
         return _HEADLINES[word]
     part = f"shard {run.shard.number} of {run.shard.total}"
@@ -66,6 +69,8 @@ def _headline(run: Run) -> str:
 def _facts(run: Run) -> Iterator[str]:
     site = f", against {_code(url, 500)}" if (url := run.environment.get("URL")) else ""
     yield f"**{counts(run)}** in {run.duration_s:.0f} s{site}."
+    if run.kind == "sabotage":
+        yield f"Breaks: **{score_of(run)}**."
     if reason := run.environment.get(INCOMPLETE):
         yield f"The run is incomplete: {_code(reason, 500)}."
     if run.not_run:

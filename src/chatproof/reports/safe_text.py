@@ -1,5 +1,6 @@
 """Keep what a bot said as text: nothing in it may act on a terminal, reorder a line or break a file."""
 
+import html
 import json
 import re
 
@@ -16,6 +17,11 @@ def visible(text: str) -> str:
 
 def for_terminal(text: str) -> str:
     return _LOG_COMMAND.sub(lambda match: f"\\x{ord(match[0]):x}", visible(text))
+
+
+def for_html(text: str) -> str:
+    # In ASCII, as a viewer may show an attachment without regard to its charset.
+    return html.escape(visible(text)).encode("ascii", "xmlcharrefreplace").decode()
 
 
 def one_line(text: str, limit: int = 100) -> str:

@@ -22,6 +22,11 @@ def conversation_text(attempt: Attempt, *, colour: bool = False, width: int | No
     return "\n\n".join("\n".join(_plain_lines(rows)) for rows in turns)
 
 
+def labelled_text(rows: list[tuple[str, str]], width: int | None) -> str:
+    """Other texts, set like a conversation's."""
+    return _drawn([[(label, [(for_terminal(text), "")]) for label, text in rows]], False, width)
+
+
 def _plain_lines(rows: list[_Row]) -> Iterator[str]:
     for label, stretches in rows:
         for index, line in enumerate("".join(text for text, _ in stretches).split("\n")):

@@ -1,18 +1,17 @@
 """A conversation drawn as a chat. No script, link or image: some report viewers would run or load them."""
 
-import html
 from functools import cache
 from importlib.resources import files
 
 from chatproof.model.result import Attempt, CheckResult, TurnResult
-from chatproof.reports.safe_text import visible
+from chatproof.reports.safe_text import for_html
 from chatproof.reports.turns import SIGNS, highlighted, no_text, question_of, reason_of, timings
 
 
 def transcript_html(attempt: Attempt, warnings: list[str]) -> str:
     """A fragment that can stand in another page: its styles reach nothing outside it."""
     notices = [*filter(None, [attempt.failure, attempt.error]), *(f"Warning: {warning}" for warning in warnings)]
-    body = [*map(_turn, attempt.turns), *(f'<p class="broken">{_text(notice)}</p>' for notice in notices)]
+    body = [*map(_turn, attempt.turns), *(f'<p class="broken">{for_html(notice)}</p>' for notice in notices)]
     return f'<div class="transcript"><style>{_style()}</style>{"".join(body)}</div>'
 
 
@@ -32,9 +31,9 @@ def _turn(turn: TurnResult) -> str:
     ]
     bubbles = [_bubble("bot", bubble) for bubble in _bubbles(turn)]
     return (
-        _bubble("user", _text(question_of(reply)))
+        _bubble("user", for_html(question_of(reply)))
         + ("".join(bubbles) or _bubble("nothing", no_text(reply)))
-        + "".join(f'<p class="note">{_text(note)}</p>' for note in notes if note)
+        + "".join(f'<p class="note">{for_html(note)}</p>' for note in notes if note)
         + f"<table>{''.join(map(_check, turn.checks))}</table>"
     )
 
@@ -54,7 +53,7 @@ def _bubbles(turn: TurnResult) -> list[str]:
     for bubble in bubbles:
         parts, position = [], 0
         for text, kind in stretches:
-            if part := _text(text[max(start - position, 0) : max(start + len(bubble) - position, 0)]):
+            if part := for_html(text[max(start - position, 0) : max(start + len(bubble) - position, 0)]):
                 parts.append(f'<mark class="{kind}">{part}</mark>' if kind else part)
             position += len(text)
         drawn.append("".join(parts))
@@ -66,9 +65,4 @@ def _check(check: CheckResult) -> str:
     score = "" if check.score is None else f" ({check.score:g})"
     # The spaces part the cells where a viewer strips the styles.
     cells = [f"{SIGNS[check.verdict]}\xa0", f"{check.name}{score}\xa0", reason_of(check)]
-    return f'<tr class="{check.verdict}">{"".join(f"<td>{_text(cell)}</td>" for cell in cells)}</tr>'
-
-
-def _text(text: str) -> str:
-    # In ASCII, as a viewer may show the attachment without regard to its charset.
-    return html.escape(visible(text)).encode("ascii", "xmlcharrefreplace").decode()
+    return f'<tr class="{check.verdict}">{"".join(f"<td>{for_html(cell)}</td>" for cell in cells)}</tr>'

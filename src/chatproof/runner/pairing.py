@@ -94,7 +94,7 @@ def _pair_result(entry: Regraded, result: Result, probe: Probe | None, chat: Cha
     attempts, cases = [], []
     warnings = weaknesses(probe.conversation(), chat)
     for recorded in result.samples:
-        turns = list(_as_sent(probe.conversation(), recorded))
+        turns = list(as_sent(probe.conversation(), recorded))
         attempt = Attempt(
             turns=[TurnResult(reply=_or_error(old.reply, chat)) for old in recorded.turns[: len(turns)]],
             error=recorded.error or _gap(probe, turns, recorded),
@@ -110,7 +110,7 @@ def _pair_result(entry: Regraded, result: Result, probe: Probe | None, chat: Cha
     return Pairing(replace(entry, attempts=attempts, warnings=warnings, probe=probe), cases)
 
 
-def _as_sent(turns: Sequence[Turn], recorded: Attempt) -> Iterator[Turn]:
+def as_sent(turns: Sequence[Turn], recorded: Attempt) -> Iterator[Turn]:
     """Today's turns with the attempt's token, for as long as they ask what was asked then."""
     asked = list(zip(turns, (old.reply.question for old in recorded.turns), strict=False))
     tokens = (MARKER_TOKEN.match(old, turn.prompt.index(MARKER)) for turn, old in asked if MARKER in turn.prompt)

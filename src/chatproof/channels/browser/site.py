@@ -101,6 +101,8 @@ class Site:
         self.settings = settings
         self.recall = Recall()
         self.secrets = secrets
+        self.on_context: Callable[[BrowserContext], None] = lambda _: None
+        """Called for each new one, but for that of the log-in."""
         self._browser = browser
         self._context_options = context_options
         self._evidence_dir = evidence_dir
@@ -117,6 +119,8 @@ class Site:
         context.set_default_navigation_timeout(self.settings.use.navigation_timeout)
         if self._logged_in:
             context.set_storage_state(self._logged_in)
+        if not is_log_in:
+            self.on_context(context)
         return context
 
     @contextmanager

@@ -1,6 +1,5 @@
 """The requests and sockets that carry a question, and all else by which its reply could come."""
 
-import json
 import re
 import time
 from collections.abc import Iterator
@@ -9,10 +8,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from typing import Any, cast
-from urllib.parse import unquote_plus, urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from playwright.sync_api import Error, Page, Request, Response, WebSocket
 
+from chatproof.channels.browser.carrying import DISTINCT_LENGTH, carries, is_in_request, text_of_body
 from chatproof.channels.browser.denials import DENYING, Denial, Denials, is_tracker
 from chatproof.channels.browser.limits import MOST_RESPONSE
 from chatproof.channels.browser.payloads import Payload, decode
@@ -21,7 +21,6 @@ from chatproof.channels.browser.walls import is_sign_in_address
 
 # What a page's own cancelling is called in Chromium, Firefox and WebKit. Many widgets cancel after the last event.
 _CANCELLED = ("net::ERR_ABORTED", "NS_BINDING_ABORTED", "cancelled")
-_DISTINCT_LENGTH = 12
 # Both as in in_page/hooks.js; the second with room for the timer that tells of a pause.
 _PAUSE_S, _LONGEST_BATCH_S = 0.1, 1.2
 _OPENING_FRAMES = 5
@@ -30,7 +29,6 @@ _ID_IN_PATH = re.compile(r"[^/]*[0-9][^/]*|[^/]{20,}")
 _LARGEST_BODY = 2_000_000
 _STREAM = re.compile("event-stream|ndjson|jsonl")
 _NOT_TEXT = re.compile("image/|font/|audio/|video/|javascript|css|wasm")
-_FROM_WINDOWS_1252 = {ord(one): code for code in range(128, 160) for one in bytes([code]).decode("cp1252", "ignore")}
 _KINDS = {"document": "frame", "script": "script", "fetch": "request", "xhr": "request", "eventsource": "request"}
 _HANDSHAKE_STATUS = re.compile(r": (401|403|429)$")
 _BLANK_FIELD = re.compile(rb'"(\w*(message|question|prompt|input)|query|content|text|q)":\s*"\s*"', re.IGNORECASE)
@@ -154,10 +152,7 @@ class Call(Route):
                 self.size = max(self.size, self.response.request.sizes()["responseBodySize"])
             return ""
         self.size = max(self.size, len(content))
-        body = "" if len(content) > largest else content.decode(errors="replace")
-        with suppress(UnicodeError):  # Chromium reads a stream that names no charset as Windows-1252
-            return body.translate(_FROM_WINDOWS_1252).encode("latin-1").decode()
-        return body
+        return "" if len(content) > largest else text_of_body(content)
 
 
 @dataclass
@@ -285,7 +280,7 @@ class Traffic:
         origin = request.redirected_from
         is_redirect = origin and any(one.url == origin.url for one in self._exchange.calls)
         is_blank_question = self._exchange.is_blank and _BLANK_FIELD.search(body)
-        is_in_it = self._carries(body) or self._carries(urlsplit(request.url).query)
+        is_in_it = is_in_request(self._question, request.url, body)
         call.carries_question = bool(is_redirect or is_blank_question or is_in_it)
         call.was_redirected = origin is not None
         call.is_routine = call.path in self._routine_paths
@@ -324,13 +319,13 @@ class Traffic:
     def _on_socket(self, source: WebSocket) -> None:
         self._add(source, socket := Socket(source.url))
         self._note_loaded(source.url, "socket")
-        socket.carries_question = self._carries(urlsplit(source.url).query)
+        socket.carries_question = carries(self._question, urlsplit(source.url).query)
 
         def on_sent(payload: str | bytes) -> None:
             self.denials.lift(source.url)
             self._note_loaded(source.url, "sent")
-            socket.carries_question |= self._carries(payload)
-            if self._exchange and len(payload) >= max(len(self._question), _DISTINCT_LENGTH):
+            socket.carries_question |= carries(self._question, payload)
+            if self._exchange and len(payload) >= max(len(self._question), DISTINCT_LENGTH):
                 self._exchange.has_sent_anything = True
 
         frames = count(1)
@@ -373,13 +368,3 @@ class Traffic:
         if len(self.loaded) < _MOST_LOADED and not is_tracker(url):
             parts = urlsplit(url)
             self.loaded.add(f"{step} {parts.netloc}{_ID_IN_PATH.sub('', parts.path)}")
-
-    def _carries(self, payload: str | bytes) -> bool:
-        if not (question := self._question):
-            return False
-        text = payload.decode(errors="replace") if isinstance(payload, bytes) else payload
-        spellings = [question[:80], *(json.dumps(question[:80], ensure_ascii=only)[1:-1] for only in (False, True))]
-        if len(question) < _DISTINCT_LENGTH:  # "hi" is in half of all requests: it must be a whole value
-            ends = ['""', "=&", "\n\r", ('"', '\\"'), (chr(len(question.encode())), "")]
-            spellings = [start + one + end for one in spellings for start, end in ends]
-        return text == question or any(one in body for one in spellings for body in (text, f"{unquote_plus(text)}&"))

@@ -1,0 +1,82 @@
+"""Run a test written by hand again, with one of its replies broken."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+
+import allure_commons
+import pytest
+from _pytest.runner import runtestprotocol
+
+from chatproof.analysis.sabotage.subject import Subject
+from chatproof.channels.browser.sabotage.saboteur import Plan, Saboteur
+from chatproof.channels.browser.sabotage.stage import Stage
+from chatproof.channels.browser.sabotage.tape import Tape
+from chatproof.model.reply import Reply
+from chatproof.model.sabotage import IN_THE_PAGE, Fate
+from chatproof.plugin.defendants import Defendant
+from chatproof.plugin.rerunning import in_session
+from chatproof.plugin.state import record_of
+from chatproof.reports.safe_text import one_line
+
+
+class Retrial:
+    def __init__(self, defendant: Defendant, stage: Stage, tape: Tape | None) -> None:
+        self._defendant = defendant
+        self._stage = stage
+        self.tape = tape
+        # A playback that does not work would pass for a test that notices everything.
+        if tape and self._run(Saboteur(), None) is not None:
+            self.tape = None
+
+    def with_break(self, subject: Subject, name: str, broken: Reply) -> tuple[Fate, str]:
+        """The reader would notice text that the server did not send, so it reads the reply before that is changed."""
+        is_unaided, swapped = self._defendant.is_unaided, []
+        questions = [reply.sent for reply in self._defendant.replies[: subject.turn] if reply.sent.strip()]
+        is_live = name in IN_THE_PAGE or is_unaided
+        plan = (
+            Plan.in_the_page(name, questions, broken.text) if is_live else Plan(questions, "replace", broken.text, True)
+        )
+        saboteur, turns = Saboteur(plan), count(1)
+
+        def swap(reply: Reply) -> Reply:
+            if next(turns) != subject.turn or reply.outcome != "answered":
+                return reply
+            saboteur.strike()
+            swapped.append(reply)
+            return broken
+
+        failure = self._run(saboteur, None if is_live else swap)
+        was_broken = bool(swapped) or saboteur.has_struck
+        if failure is not None:
+            return ("caught", failure) if was_broken else ("undecided", f"it went red before any break: {failure}")
+        # One that does not wait for the reply has passed without any.
+        if was_broken or (is_unaided and saboteur.has_seen_its_question):
+            return "survived", ""
+        return "undecided", "its reply was not found in the page, so it could not be broken there"
+
+    def _run(self, saboteur: Saboteur, swap: Callable[[Reply], Reply] | None) -> str | None:
+        """Why the test did not pass; None if it did."""
+        item = self._defendant.item
+        record = record_of(item)
+        record.swap, record.lent = swap, []
+        with self._stage.set(saboteur, self.tape) as scene:
+            reports = runtestprotocol(item, log=False, nextitem=in_session(item))
+            scene.questions = sum(turn.reply.outcome != "not_sent" for _, turn in record.lent)
+        for report in (report for report in reports if report.failed):
+            crash = getattr(report.longrepr, "reprcrash", None)
+            message = str(crash.message if crash else report.longrepr).strip().partition("\n")[0]
+            return one_line(message.rpartition("WrongReplyError: ")[2], 1000)
+        return None
+
+
+@contextmanager
+def unseen_by_allure(config: pytest.Config) -> Iterator[None]:
+    """It would make a test of each run."""
+    listener = config.pluginmanager.unregister(name="allure_listener")
+    allure_commons.plugin_manager.unregister(listener)
+    try:
+        yield
+    finally:
+        allure_commons.plugin_manager.register(listener)
+        config.pluginmanager.register(listener, "allure_listener")

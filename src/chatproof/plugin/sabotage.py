@@ -1,0 +1,153 @@
+"""`chatproof sabotage`: run each test as it is, and then put those that passed on trial."""
+
+from collections.abc import Generator, Sequence
+from functools import partial
+
+import pytest
+
+from chatproof.analysis.sabotage.inquiry import Hearing, Inquiry, by_rerunning
+from chatproof.analysis.sabotage.subject import Subject
+from chatproof.analysis.sabotage.verdicts import after_its_trial, before_its_trial, unused
+from chatproof.channels.browser.sabotage.saboteur import Saboteur
+from chatproof.channels.browser.sabotage.stage import Stage
+from chatproof.channels.browser.sabotage.tape import Recording
+from chatproof.model.result import Result
+from chatproof.model.sabotage import Trial
+from chatproof.plugin.defendants import Defendant, defendant
+from chatproof.plugin.recorder import unredacted_result
+from chatproof.plugin.rerun import rerun_command
+from chatproof.plugin.rerunning import in_session
+from chatproof.plugin.retrial import Retrial, unseen_by_allure
+from chatproof.plugin.state import State, record_of
+from chatproof.reports.sabotage import score_line
+from chatproof.runner.reader_trial import ReaderTrial
+from chatproof.validators.grader import Grader
+from chatproof.validators.judge.ahead import map_ahead
+
+# The models take the work of several in one batch.
+_GRADED_AT_ONCE = 4
+_HIDDEN = "(not shown, as the reply holds a secret)"
+_NO_QUESTION = "it was not seen to ask the bot anything"
+
+
+class Sabotage:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._accepted = [*state.suite.settings.chat.accepted_survivors, *state.invocation.accepted]
+        self._stage = Stage()
+        self._of_probes = Recording()
+        self._watched: dict[pytest.Item, tuple[Saboteur, Recording]] = {}
+        state.on_context = self._stage.cover
+        state.suite.secrets.keep_until_reported("sabotage")  # a reply is quoted again long after its test
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
+        if session.testsfailed or session.config.option.collectonly or session.config.option.setuponly:
+            return None
+        terminal, results = session.config.get_terminal_writer(), self._state.results
+        try:
+            defendants = self._run_as_they_are(session)
+        finally:
+            for result in list(results.by_test.values()):
+                results.add(before_its_trial(result))
+        if defendants:
+            terminal.line()
+            terminal.sep("=", "breaking the replies")
+        self._state.is_in_a_trial = True
+        with unseen_by_allure(session.config):
+            for result in self._try(defendants):
+                results.add(result)
+                terminal.line(score_line(result), red=result.verdict == "failed", yellow=result.verdict == "broken")
+                terminal.flush()
+        self._state.messages = self._stage.messages_sent, self._stage.messages_played_back
+        self._state.unused_names = unused(self._accepted, list(results.by_test.values()))
+        return True
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+        __tracebackhide__ = True
+        yield
+        if item in self._watched and not (self._state.is_in_a_trial or record_of(item).lent):
+            (saboteur, recording), chat = self._watched[item], self._state.suite.settings.chat
+            saboteur.await_the_reply(2 * chat.quiet_time / 1000, chat.reply_timeout / 1000, recording.is_under_way)
+
+    def _run_as_they_are(self, session: pytest.Session) -> list[Defendant]:
+        defendants = []
+        for item, following in zip(session.items, [*session.items[1:], None], strict=False):
+            watchers = (None, self._of_probes) if record_of(item).probe else (Saboteur(), Recording())
+            if watchers[0]:
+                self._watched[item] = watchers[0], watchers[1]
+            with self._stage.set(*watchers) as scene:
+                item.config.hook.pytest_runtest_protocol(item=item, nextitem=following or in_session(item))
+                if result := unredacted_result(item):
+                    turns = [turn for attempt in result.attempts for turn in attempt.turns]
+                    scene.questions = sum(turn.reply.outcome != "not_sent" for turn in turns)
+            if result and result.verdict == "passed":
+                defendants.append(defendant(item, result, watchers[0].turns if watchers[0] else []))
+            if reason := session.shouldfail or session.shouldstop:
+                raise session.Failed(reason)
+        return defendants
+
+    def _try(self, defendants: Sequence[Defendant]) -> Generator[Result, None, None]:
+        state = self._state
+        grader = state.runner.player.grader if state.runner else Grader(state.suite.settings.chat, state.suite.root)
+        reader = self._try_the_reader([one for one in defendants if not one.is_by_hand])
+        subjects = [subject for one in defendants for subject in one.subjects]
+        inquiry = Inquiry(subjects, grader, reader.misreadings if reader else {}, reader.stale_text if reader else "")
+
+        def on_the_record(one: Defendant) -> list[list[Hearing]]:
+            greeting = reader.greeting if reader else ""
+            return [inquiry.on_the_record(subject, one.text_before(subject, greeting)) for subject in one.subjects]
+
+        for one, heard in zip(defendants, map_ahead(on_the_record, defendants, _GRADED_AT_ONCE), strict=True):
+            if one.is_by_hand and one.subjects:
+                heard = self._retry(one, heard)
+            cases = [(subject, hearing) for subject, some in zip(one.subjects, heard, strict=True) for hearing in some]
+            trials = map_ahead(partial(self._trial, inquiry, one), cases, _GRADED_AT_ONCE)
+            yield self._judged(one, list(trials))
+
+    def _try_the_reader(self, probes: Sequence[Defendant]) -> ReaderTrial | None:
+        openers = [
+            subject
+            for one in probes
+            for subject in one.subjects
+            if subject.turn == 1 and subject.reply.sent.strip() and not getattr(subject.expectations[0], "choose", None)
+        ]
+        if not (self._state.runner and any(one.subjects for one in probes)):
+            return None
+        # A conversation that opens with a turn which only sets the scene will do as well.
+        plain = [subject.reply for subject in openers if subject.expectations[0].expect == "answer"]
+        others = [one.replies[0] for one in probes if one.replies[0].outcome == "answered"]
+        if not (right := next(iter([*plain, *(subject.reply for subject in openers), *others]), None)):
+            return None
+        trial = ReaderTrial(self._state.runner.player, self._stage, right, self._of_probes.tape_of([right]))
+        earlier = (one.text_before(subject, "") for one in probes for subject in one.subjects)
+        trial.hold(next((text for text in earlier if text not in ("", right.text)), "I have noted that."))
+        return trial
+
+    def _retry(self, one: Defendant, heard: list[list[Hearing]]) -> list[list[Hearing]]:
+        retrial = Retrial(one, self._stage, self._watched[one.item][1].tape_of(one.replies))
+        return [
+            by_rerunning(subject, hearings, partial(retrial.with_break, subject), is_free=retrial.tape is not None)
+            for subject, hearings in zip(one.subjects, heard, strict=True)
+        ]
+
+    def _trial(self, inquiry: Inquiry, one: Defendant, case: tuple[Subject, Hearing]) -> Trial:
+        """A secret with a number changed would no longer be known for one."""
+        subject, hearing = case
+        trial = inquiry.trial(subject, hearing, is_by_hand=one.is_by_hand)
+        if one.is_unaided and trial.remedy.startswith("chat."):
+            trial.remedy = f"reply = chat.ask(question); {trial.remedy}"
+        if self._state.suite.secrets.find(subject.reply.text):
+            trial.text, trial.reason, trial.remedy = (
+                text and _HIDDEN for text in (trial.text, trial.reason, trial.remedy)
+            )
+        return trial
+
+    def _judged(self, one: Defendant, trials: list[Trial]) -> Result:
+        result = after_its_trial(one.result, trials, self._accepted)
+        if one.is_unaided and not one.subjects:
+            was_unread = "no reply to its question was seen in the page, so there is none to break"
+            result.verdict, result.reason = ("broken", was_unread) if one.replies else ("skipped", _NO_QUESTION)
+        if result.verdict in ("failed", "broken"):
+            result.rerun = rerun_command(one.item, self._state)
+        return self._state.suite.secrets.redact_model(result)

@@ -1,0 +1,37 @@
+"""The end of the terminal's output after `chatproof sabotage`."""
+
+import pytest
+
+from chatproof.loading.json_file import shown
+from chatproof.model.result import Run
+from chatproof.plugin.rerun import quoted
+from chatproof.plugin.state import State
+from chatproof.reports.sabotage import doubts_text, score_of, survivors_text
+from chatproof.reports.safe_text import for_terminal
+
+
+def write_sabotage_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> None:
+    width = terminal.config.get_terminal_writer().fullwidth
+    if survivors := list(survivors_text(run, width)):
+        terminal.section("SURVIVORS: breaks that went unnoticed", red=True)
+        terminal.line("\n\n".join(survivors))
+        terminal.line("\nTo live with one, give its name to --accept, or list it in chat.acceptedSurvivors.")
+    if doubts := list(doubts_text(run)):
+        terminal.section("BROKEN: no verdict could be had", yellow=True)
+        terminal.line("\n".join(doubts))
+    terminal.line("")
+    for name in state.unused_names:
+        terminal.line(for_terminal(f"Warning: {name} is accepted, but is now caught; remove it"), yellow=True)
+    if run.not_run:
+        terminal.line(f"The run stopped before {len(run.not_run)} of its tests.", yellow=True)
+    if state.messages:
+        sent, played_back = state.messages
+        terminal.line(f"Messages to the bot: {sent}. Played back from a recording instead: {played_back}.")
+    place = shown(state.folder.path)
+    terminal.line(f"Results are in {place}; `chatproof report --out {quoted(place)}` makes the Allure report.")
+    score, is_red = score_of(run), bool(run.count("failed"))
+    is_sound = bool(score.counted) and not (is_red or run.count("broken") or run.not_run)
+    title = f"sabotage: {score}" if score.counted else "sabotage: no reply was put on trial"
+    untried = sum(result.verdict == "broken" and not result.sabotage for result in run.probes)
+    title += f"; {untried} {'test' if untried == 1 else 'tests'} not tried" if untried else ""
+    terminal.write_sep("=", title, bold=True, green=is_sound, red=is_red, yellow=not (is_sound or is_red))

@@ -1,0 +1,65 @@
+"""Break one reply in the live page, in each way, and see what the page object reads."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from chatproof.channels.browser.sabotage.saboteur import Plan, Saboteur
+from chatproof.channels.browser.sabotage.stage import Stage
+from chatproof.channels.browser.sabotage.tape import Tape
+from chatproof.errors import BrokenError, describe_crash
+from chatproof.model.reply import Reply
+from chatproof.model.sabotage import IN_THE_PAGE
+from chatproof.runner.dialogue import Player, time_limit
+
+
+@dataclass
+class ReaderTrial:
+    """`misreadings` has what was read under each break, or why that is not known."""
+
+    player: Player
+    stage: Stage
+    right: Reply
+    tape: Tape | None
+    misreadings: dict[str, Reply | str] = field(default_factory=dict)
+    greeting: str = ""
+    stale_text: str = ""
+
+    def hold(self, earlier_reply: str) -> None:
+        """`earlier_reply` stands in as the previous one where the widget does not greet."""
+        # A playback that does not work would pass for a reader that notices everything.
+        if self.tape and self._read(Saboteur()).text != self.right.text:
+            self.tape = None
+        for name in IN_THE_PAGE:
+            self.stale_text = self.greeting or earlier_reply
+            if name != "previous-reply" or self.stale_text:
+                read = self._read(saboteur := Saboteur(Plan.in_the_page(name, [self.right.sent], self.stale_text)))
+                self.misreadings[name] = read if saboteur.has_struck else _why_not(read)
+
+    def _read(self, saboteur: Saboteur) -> Reply:
+        question = self.right.question
+        with self.stage.set(saboteur, self.tape) as scene:
+            try:
+                reply = self._ask(question, scene.count_a_question)
+            except Exception as error:  # as a page object's own reading may, where there is nothing to read
+                reason = str(error) if isinstance(error, BrokenError) else describe_crash(error)
+                reply = Reply(question=question, outcome="unreadable", finished_because=reason)
+        self.greeting = next((turn.previous for turn in saboteur.turns if turn.previous), self.greeting)
+        return reply
+
+    def _ask(self, question: str, on_asking: Callable[[], None]) -> Reply:
+        player = self.player
+        player.pacer.await_calm()
+        with (
+            player.channel.conversation("sabotage") as conversation,
+            player.visit(conversation.retry_after_s, conversation.may_be_turned_away) as visit,
+            time_limit(player.timeout_ms) as limit,
+        ):
+            conversation.chat.open()
+            on_asking()
+            return visit.turn(conversation.chat.ask, question, limit.paused()).reply
+
+
+def _why_not(read: Reply) -> str:
+    if read.outcome == "answered":
+        return "the reply's text was not found in the page, so it could not be broken there"
+    return f"no reply came to be broken in the page: {read.finished_because}"
