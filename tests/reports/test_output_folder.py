@@ -169,5 +169,5 @@ def test_a_write_that_fails_leaves_the_old_file_whole_and_no_draft_for_good(tmp_
 
     assert [path.read_bytes() for path in folder.run_files] == [before[path] for path in folder.run_files]
     folder.clear()
-    assert len(list(folder.history.iterdir())) == 1
+    assert sorted(path.suffix for path in folder.history.iterdir()) == [".json", ".jsonl"]
     assert not list(tmp_path.rglob("*.tmp"))

@@ -14,11 +14,15 @@ from chatproof.reports.allure_files import ATTACHMENT_NAME, ITEM_NAME
 from chatproof.reports.allure_history import write_allure2_history, write_allure3_history
 from chatproof.reports.allure_results import CATEGORIES, run_descriptions
 from chatproof.reports.folder import OutputFolder
+from chatproof.reports.trend import Trend
+from chatproof.reports.trend_allure import add_trend
 
 ALLURE_PACKAGE = "allure@3.18.0"
 _TIME_LIMIT_S = 600
 _SCRIPT = re.compile(r"<script\b[^>]*>[^<]{0,2000}</script>")
 _ANALYTICS = re.compile(r"googletagmanager\.com|\bgtag\(")
+# Allure 3 shows an HTML attachment through a slit of 150 pixels.
+_TALL_FRAMES = '<style>[data-testid="html-attachment-preview"] iframe { min-height: 70vh; }</style>'
 
 
 def find_allure() -> list[str] | None:
@@ -36,17 +40,21 @@ def make_report(allure: list[str], folder: OutputFolder) -> Path:
         _gather(folder, run, results := scratch / "results")
         if ALLURE_PACKAGE not in allure and re.search(r"^2\.\d", _run([*allure, "--version"], scratch), re.MULTILINE):
             write_allure2_history(results, earlier)
-            arguments = ["generate"]
+            arguments, attachments_tab = ["generate"], "Run"
         else:
             write_allure3_history(results, earlier, scratch / "history.jsonl")
             (scratch / "allurerc.json").write_text(json.dumps(_allure3_config()), encoding="utf-8")
             arguments = ["awesome", "--config", "allurerc.json", "--history-path", "history.jsonl"]
+            attachments_tab = "Global Attachments"
+        if (history := folder.history_up_to(run)).runs:
+            add_trend(results, Trend.of(history), attachments_tab)
         output = _run([*allure, *arguments, str(results), "--single-file", "-o", "report"], scratch)
         if not (made := next((scratch / "report").rglob("index.html"), None)):
             raise BrokenError(f"Allure wrote no report. It printed:\n{output}")
         page = made.read_text(encoding="utf-8")
     # Allure 3 has no switch for its analytics tag.
     page = _SCRIPT.sub(lambda script: "" if _ANALYTICS.search(script[0]) else script[0], page)
+    page = page.replace("</head>", f"{_TALL_FRAMES}</head>", 1)
     try:
         folder.written.write(folder.allure_report, page.encode())
     except OSError as error:

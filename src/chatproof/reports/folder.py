@@ -1,12 +1,16 @@
 """The output folder, which holds the latest run, and the history folder, which holds them all."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from chatproof.errors import InputError
+from chatproof.model.history import History, Record
 from chatproof.model.result import Run
-from chatproof.reports.digest import is_a_part
+from chatproof.reports import history_log
+from chatproof.reports.digest import is_a_part, standing
 from chatproof.reports.junit import junit_xml
 from chatproof.reports.markdown import summary_markdown
 from chatproof.reports.recognition import read_run, recognise
@@ -14,6 +18,8 @@ from chatproof.reports.safe_text import as_json
 from chatproof.reports.written import Written, is_plain_file, remove
 
 _RUNS_IN_A_REPORT = 20
+_RUNS_IN_A_TREND = 30
+_COPY_NAME = "%Y-%m-%dT%H-%M-%S.%f"
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,10 @@ class OutputFolder:
     @property
     def evidence(self) -> Path:
         return self.path / "test-results"
+
+    @property
+    def log(self) -> Path:
+        return self.history / "log.jsonl"
 
     @property
     def written(self) -> Written:
@@ -105,6 +115,11 @@ class OutputFolder:
                     (self.written.write_for_good if path == copy else self.written.write)(path, content)
             except OSError as error:
                 problems.append(f"{path}: could not be written: {error.strerror}")
+        if in_history and _is_a_whole_run(run):
+            try:
+                history_log.append(self.log, Record.of(run, standing(run)))
+            except InputError as error:
+                problems += error.args
         if problems:
             raise InputError(*problems)
 
@@ -119,19 +134,49 @@ class OutputFolder:
 
     def runs_before(self, latest: Run) -> list[Run]:
         """The newest first. A file that is no whole run is left out: the report is still worth having."""
+        if latest.kind == "sabotage":
+            return []
         runs: list[Run] = []
         for path in sorted(self.history.glob("*.json"), reverse=True):
-            if (run := read_run(path)) and not is_a_part(run) and run.started_at < latest.started_at:
+            if (run := read_run(path)) and _is_a_whole_run(run) and run.started_at < latest.started_at:
                 runs.append(run)
             if len(runs) == _RUNS_IN_A_REPORT:
                 break
         return runs
 
+    def history_up_to(self, latest: Run) -> History:
+        """Ends with `latest`. A run that is older than the log, or whose record is torn, is read from its copy."""
+        if latest.kind == "sabotage":
+            return History()
+        wanted = _RUNS_IN_A_TREND - 1
+        logged, notices = history_log.read(self.log, latest.started_at, wanted)
+        records, copies = {record.started_at: record for record in logged}, self._copies()
+        found = 0
+        for start in sorted({*records, *(start for start in copies if start < latest.started_at)}, reverse=True):
+            if start not in records and (run := read_run(copies[start])) and _is_a_whole_run(run):
+                records.setdefault(run.started_at, Record.of(run, standing(run)))
+            if (found := found + (start in records)) == wanted:
+                break
+        earlier = [records[start] for start in sorted(records) if start < latest.started_at][-wanted:]
+        return History([*earlier, Record.of(latest, standing(latest))], notices)
+
+    def _copies(self) -> dict[datetime, Path]:
+        """By the start that their names tell, so that only those that are wanted need be opened."""
+        copies = {}
+        for path in self.history.glob("*.json"):
+            with suppress(ValueError):
+                copies[datetime.strptime(path.stem, _COPY_NAME).replace(tzinfo=UTC)] = path
+        return copies
+
     def _place_in_history(self, run: Run) -> Path:
-        name = f"{run.started_at:%Y-%m-%dT%H-%M-%S.%f}"
+        name = run.started_at.strftime(_COPY_NAME)
         if run.shard and is_a_part(run):  # out of the trend's way
             return self.history / "shards" / f"{name}-{run.shard.number}-of-{run.shard.total}.json"
         return self.history / f"{name}.json"
+
+
+def _is_a_whole_run(run: Run) -> bool:
+    return run.kind == "run" and not is_a_part(run)
 
 
 def _in_the_way(path: Path) -> str:

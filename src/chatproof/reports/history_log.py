@@ -1,0 +1,170 @@
+"""The history's log: a line of JSON for each run. It only grows, and a damaged record costs no other."""
+
+import codecs
+import json
+import os
+import re
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from itertools import pairwise
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from filelock import lock_descriptor, unlock_descriptor
+
+from chatproof.errors import InputError
+from chatproof.model.history import Record
+from chatproof.reports.written import is_plain_file
+
+FORMAT = 1
+_PATIENCE_S = 30
+_LINES_NAMED = 5
+# No text inside a record can look like this, as JSON escapes its quotes.
+_HEAD = re.compile(rb'\{"format":(?P<format>\d{1,9}),"log":"chatproof"(?:,"started_at":"(?P<time>[^"]{1,40})")?')
+_FIRST_HEAD = b'{"format":%d,"log":"chatproof"' % FORMAT
+# A power cut can leave zeros where a write was under way.
+_PADDING = b" \t\r\n\0" + codecs.BOM_UTF8
+_NOT_THROUGH_A_LINK = getattr(os, "O_NOFOLLOW", 0)
+
+
+class _Piece(NamedTuple):
+    """What should be one record. `format` and `started_at` are None where they cannot be told."""
+
+    line: int
+    offset: int
+    text: bytes
+    format: int | None
+    started_at: datetime | None
+
+
+def append(path: Path, record: Record) -> None:
+    """Does nothing if the log has this very record as its last word on the run. Raises InputError."""
+    # In ASCII, which an editor keeps whatever it takes the encoding for.
+    line = json.dumps(record.model_dump(mode="json"), separators=(",", ":")).encode()
+    not_ours = InputError(
+        f"{path}: this run was not added, as what is there is a link, or not chatproof's log in UTF-8; "
+        "move it, or choose another chat.historyDir"
+    )
+    if os.path.lexists(path) and not is_plain_file(path):
+        raise not_ours
+    try:
+        with open(path, "a+b", opener=_open_no_link) as file, _turn(file) as has_turn:
+            if not has_turn:
+                raise InputError(f"{path}: this run was not added, as another process has held the log for too long")
+            is_ours, has_other_text, last_word = False, False, None
+            for piece in _pieces(file):
+                is_ours |= piece.format is not None
+                has_other_text |= not _FIRST_HEAD.startswith(piece.text)
+                last_word = piece.text if piece.started_at == record.started_at else last_word
+            if has_other_text and not is_ours:
+                raise not_ours
+            if last_word != line:
+                file.write((b"" if _ends_a_line(file) else b"\n") + line + b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+    except OSError as error:
+        raise InputError(f"{path}: could not be written: {error.strerror}") from None
+
+
+def read(path: Path, before: datetime, limit: int) -> tuple[list[Record], list[str]]:
+    """The last `limit` runs that started before that time, the newest first, and notices of what was skipped."""
+    if not os.path.lexists(path):
+        return [], []
+    if not is_plain_file(path):
+        return [], [f"{path.name}: is a link, or no file, and was not read"]
+    try:
+        with path.open("rb") as file, _turn(file):
+            records, damaged, newer = _read(file, before, limit)
+    except OSError as error:
+        return [], [f"{path.name}: could not be read: {error.strerror}"]
+    notices = [
+        (damaged, "damaged, and skipped; delete what you do not want to repair"),
+        (newer, "written by a newer chatproof, and skipped; upgrade to see those runs"),
+    ]
+    return records, [f"{path.name}, {_named(lines)}: {text}" for lines, text in notices if lines]
+
+
+def _read(file: BinaryIO, before: datetime, limit: int) -> tuple[list[Record], set[int], set[int]]:
+    """A long log is only indexed. Its lines may be in any order, and only those that are wanted are parsed."""
+    records: list[Record] = []
+    damaged, newer = set[int](), set[int]()
+    places: dict[datetime, list[tuple[int, int, int]]] = defaultdict(list)
+    for piece in _pieces(file):
+        if piece.format and piece.format > FORMAT:
+            newer.add(piece.line)
+        elif not piece.started_at:
+            damaged.add(piece.line)
+        elif piece.started_at <= before:
+            places[piece.started_at].append((piece.line, piece.offset, len(piece.text)))
+    for started_at in sorted(places, reverse=True):
+        if len(records) == limit:
+            break
+        # Shards that are merged anew, after one was run again, supersede their earlier record.
+        for line, offset, length in reversed(places[started_at]):
+            file.seek(offset)
+            try:
+                record = Record.model_validate(json.loads(file.read(length)))
+            except (ValueError, RecursionError):
+                damaged.add(line)
+            else:
+                records += [record] if started_at < before else []
+                break
+    return records, damaged, newer
+
+
+def _pieces(file: BinaryIO) -> Iterator[_Piece]:
+    """Usually one a line. Joining two logs, of which the first has no last line break, puts two on one."""
+    offset = file.seek(0)
+    for number, line in enumerate(file, 1):
+        starts = [head.start() for head in _HEAD.finditer(line)]
+        for start, end in pairwise([0, *starts, len(line)]):
+            padded = line[start:end].rstrip(_PADDING)
+            if text := padded.lstrip(_PADDING):
+                yield _Piece(number, offset + start + len(padded) - len(text), text, *_identify(text))
+        offset += len(line)
+
+
+def _identify(text: bytes) -> tuple[int | None, datetime | None]:
+    version = started_at = None
+    with suppress(ValueError, TypeError, KeyError, RecursionError):
+        if head := _HEAD.match(text):
+            version = int(head["format"])
+            started_at = datetime.fromisoformat((head["time"] or b"").decode())
+        elif (data := json.loads(text))["log"] == "chatproof":  # a tool has spaced or sorted the keys
+            version = int(str(data["format"]))
+            started_at = datetime.fromisoformat(data["started_at"])
+    return version, started_at if started_at and started_at.tzinfo else None
+
+
+@contextmanager
+def _turn(file: BinaryIO) -> Iterator[bool]:
+    """False if the wait was in vain. The system frees the lock of a process that is killed."""
+    deadline = time.monotonic() + _PATIENCE_S
+    try:
+        while not (is_held := lock_descriptor(file.fileno(), blocking=False)) and time.monotonic() < deadline:
+            time.sleep(0.02)
+        may_go_on = is_held
+    except OSError:  # this file system has no locks; one write at the end is the next best thing
+        is_held, may_go_on = False, True
+    try:
+        yield may_go_on
+    finally:
+        if is_held:
+            unlock_descriptor(file.fileno())
+
+
+def _open_no_link(path: str, flags: int) -> int:
+    return os.open(path, flags | _NOT_THROUGH_A_LINK, 0o666)
+
+
+def _ends_a_line(file: BinaryIO) -> bool:
+    file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+    return file.read() in (b"", b"\n")
+
+
+def _named(lines: set[int]) -> str:
+    more = f" and {len(lines) - _LINES_NAMED:,} more" if len(lines) > _LINES_NAMED else ""
+    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, sorted(lines)[:_LINES_NAMED]))}{more}"
