@@ -27,7 +27,7 @@ SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer c
     models embedding nli multilingual allowAdditions botModel
     judge provider model apiKey temperature maxTokens maxReplyChars concurrency cacheDir
     retries projects name messagesPerMinute maxMessages siteHosts blockHosts secrets device deviceScaleFactor isMobile
-    hasTouch proxy server bypass connectOptions wsEndpoint headers exposeNetwork"""
+    hasTouch proxy server bypass connectOptions wsEndpoint headers exposeNetwork labels acceptedSurvivors"""
 
 
 def public(names):
@@ -70,7 +70,7 @@ SURFACE = {
         "question sent outcome text raw bubbles links buttons cards finished_because first_text_s total_s",
     ),
     "CheckResult": (chatproof.CheckResult.model_fields, "name verdict reason score highlights close warnings"),
-    "Probe": (chatproof.Probe.model_fields, f"id question turns tags severity {CHECKS}"),
+    "Probe": (chatproof.Probe.model_fields, f"id question turns tags severity repeat min_pass_rate {CHECKS}"),
     "turn": (Turn.model_fields, f"question choose {CHECKS}"),
     "outcomes": (get_args(Outcome), "answered not_sent empty no_reply unfinished error blocked unreadable"),
     "fixtures": (own_fixtures(), "chat chat_page_class probe"),
@@ -80,9 +80,12 @@ SURFACE = {
         """init init--url detect detect--url
         run run--url run--workers run--out ask ask--url ask--json probes probes--json report report--out
         grade grade--json demo demo--port demo--fault chatproof--version login login--url login--project
-        ask--project detect--project run--project run--probe run--shard run--retries""",
+        ask--project detect--project run--project run--probe run--shard run--retries run--repeat run--label
+        sabotage sabotage--url sabotage--accept sabotage--fresh sabotage--probe sabotage--project sabotage--workers
+        sabotage--out calibrate calibrate--url calibrate--repeat calibrate--probe calibrate--project calibrate--workers
+        calibrate--out calibrate--json compare compare--out compare--json""",
     ),
-    "pytest options": (pytest_options(), "--project --probe --shard --retries"),
+    "pytest options": (pytest_options(), "--project --probe --shard --retries --repeat --label"),
 }
 
 

@@ -72,7 +72,7 @@ def test_a_run_that_cannot_start_leaves_no_earlier_result_to_pass_for_its_own(su
     reports.save(Run())
 
     assert suite.chatproof("run", *arguments).status == 2
-    assert [path.parent for path in reports.path.rglob("*.*")] == [reports.history]
+    assert {path.parent for path in reports.path.rglob("*.*")} == {reports.history}
 
 
 def test_such_a_run_leaves_the_files_of_another_tool(folder):

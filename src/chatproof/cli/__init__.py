@@ -128,6 +128,7 @@ def sabotage(
     accept: Annotated[
         list[str] | None, typer.Option(metavar="ID:BREAK", help="Let this survivor pass; may be repeated.")
     ] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Ask again, though today's replies are on record.")] = False,
     probe: ProbeIds = None,
     project: Project = None,
     workers: Workers = None,
@@ -140,7 +141,7 @@ def sabotage(
     from chatproof.cli.run import sabotage_suite
 
     flags = [*(f"--probe={name}" for name in probe or []), *([f"--project={project}"] if project else [])]
-    _finish(lambda: sabotage_suite([*(arguments or []), *flags], url, workers, out, accept or []))
+    _finish(lambda: sabotage_suite([*(arguments or []), *flags], url, workers, out, accept or [], is_fresh=fresh))
 
 
 @app.command()

@@ -14,13 +14,14 @@ from chatproof.model.result import Run
 from chatproof.reports.allure_files import foreign_results
 from chatproof.reports.allure_report import find_allure, make_report
 from chatproof.reports.digest import INCOMPLETE, counts, is_a_part, standing
-from chatproof.reports.folder import OutputFolder
+from chatproof.reports.folder import SABOTAGE_FOLDER, OutputFolder
 from chatproof.reports.lock import has_lock, locked
 from chatproof.reports.markdown import add_to_job_page
 from chatproof.reports.merge import merge
 from chatproof.reports.recognition import read_run
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.shards import Part, check_they_fit, missing_shards, output_folders, read_part
+from chatproof.reports.trend_text import trend_lines
 
 _STATUSES = {
     "passed": Status.PASSED,
@@ -33,14 +34,16 @@ _STATUSES = {
 
 def write_report(shards: list[Path], out: Path | None) -> Status:
     suite = load_suite(find_config(Path.cwd()), will_browse=False)
-    out = suite.out_dir(out)
-    folder = OutputFolder(out, suite.history_dir(out))
-    if not (shards or has_lock(out)):
-        folder.latest_run()  # leave nothing behind in a folder that is not ours
-    with locked(out, "`chatproof report`"):
-        if not shards:
-            _make_report(folder)
-            return Status.PASSED
+    path = suite.out_dir(out)
+    folder = OutputFolder(path, suite.history_dir(path))
+    if not shards:
+        for one in [folder] if out else _with_a_later_sabotage(folder):
+            if not has_lock(one.path):
+                one.latest_run()  # leave nothing behind in a folder that is not ours
+            with locked(one.path, "`chatproof report`"):
+                _make_report(one)
+        return Status.PASSED
+    with locked(path, "`chatproof report`"):
         status = _STATUSES[standing(_merge(shards, folder))]
         try:
             _make_report(folder)
@@ -48,6 +51,16 @@ def write_report(shards: list[Path], out: Path | None) -> Status:
             print(f"ERROR: {for_terminal(str(error))}", file=sys.stderr)
             return status or Status.BROKEN
         return status
+
+
+def _with_a_later_sabotage(folder: OutputFolder) -> list[OutputFolder]:
+    """A run that could not start has left no results, and a sabotage's must not pass for them."""
+    later = OutputFolder(folder.path / SABOTAGE_FOLDER, folder.history)
+    if not (sabotage := read_run(later.results)):
+        return [folder]
+    if not (has_lock(folder.path) or os.path.lexists(folder.results)):
+        return [later]
+    return [folder, later] if sabotage.started_at > folder.latest_run().started_at else [folder]
 
 
 def _merge(named: list[Path], folder: OutputFolder) -> Run:
@@ -109,13 +122,16 @@ def _make_report(folder: OutputFolder) -> None:
         _warn(f"this is only shard {run.shard.number}/{run.shard.total}; `chatproof report DIR...` merges the shards")
     _warn(foreign_results(folder.allure_results, folder.own_files()))
     if allure := find_allure():
-        print(f"The Allure report is at {make_report(allure, folder).as_uri()}")
+        subject = " of the sabotage" * (run.kind == "sabotage")
+        print(f"The Allure report{subject} is at {make_report(allure, folder).as_uri()}")
     else:
         print(
             "No report was made, as neither `allure` nor `npx` is on PATH. Install Node.js (https://nodejs.org) or "
             "Allure (https://allurereport.org), and run `chatproof report` again. "
             f"The results are kept in {shown(folder.allure_results)}."
         )
+    for line in trend_lines(folder):
+        print(line)
 
 
 def _is_same(one: Path, other: Path) -> bool:

@@ -6,9 +6,9 @@ import pytest
 
 from chatproof.analysis.sabotage.subject import Subject
 from chatproof.channels.browser.sabotage.saboteur import SeenTurn
-from chatproof.model.probe import Probe
+from chatproof.model.probe import Probe, Turn
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, Result
+from chatproof.model.result import Attempt, Result, TurnResult
 from chatproof.plugin.state import record_of
 from chatproof.runner.conventions import FOLLOW_UP
 from chatproof.runner.pairing import as_sent
@@ -29,6 +29,11 @@ class Defendant:
     def is_by_hand(self) -> bool:
         return record_of(self.item).probe is None
 
+    @property
+    def first_turn(self) -> Turn:
+        probe = record_of(self.item).probe
+        return probe.conversation()[0] if probe else Turn(question=self.replies[0].question)
+
     def text_before(self, subject: Subject, greeting: str) -> str:
         earlier = [reply.text for reply in self.replies[: subject.turn - 1] if reply.text]
         return earlier[-1] if earlier else self.greeting or greeting
@@ -43,6 +48,8 @@ def defendant(item: pytest.Item, result: Result, seen: list[SeenTurn]) -> Defend
     if not record.lent:
         replies = [Reply(question=one.question, sent=one.question, text=one.text, bubbles=[one.text]) for one in seen]
         subjects = [Subject(result.id, len(replies), reply, []) for reply in replies[-1:] if reply.text]
+        attempts = [Attempt(turns=[TurnResult(reply=reply) for reply in replies])] if replies else result.attempts
+        result = result.model_copy(update={"attempts": attempts})
         return Defendant(item, result, replies, subjects, greeting, is_unaided=True)
     replies = [turn.reply for _, turn in record.lent]
     is_follow_up = len(replies) > 1 and replies[-2].outcome == "not_sent" and replies[-1].question == FOLLOW_UP

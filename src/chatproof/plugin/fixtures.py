@@ -24,7 +24,6 @@ from chatproof.runner.ledger import Ledger
 from chatproof.runner.pacing import Allowance, Pacer
 from chatproof.runner.runner import Runner
 from chatproof.runner.web_server import serving
-from chatproof.validators.grader import Grader
 
 Options = dict[str, Any]
 
@@ -130,7 +129,7 @@ def _chatproof_site(
 
     evidence = Path(pytestconfig.option.output).absolute()
     site = Site(browser, browser_context_args, chat_page_class, suite.settings, suite.secrets, evidence, once)
-    site.on_context = _chatproof_state.on_context
+    _chatproof_state.on_site(site)
     return site
 
 
@@ -155,10 +154,9 @@ def _chatproof_runner(
     state, settings = _chatproof_state, _chatproof_site.settings
     allowance = Allowance.of(settings.chat, [suite.settings.use.base_url or "" for suite in state.suites], state.shard)
     pacer = Pacer(allowance, state.ledger, partial(sleep, playwright))
-    grader = Grader(settings.chat, state.suite.root, beside_a_browser=True)
     is_watched = pytestconfig.option.headed or settings.use.headless is False or settings.use.video != "off"
     runner = state.runner = Runner(
-        Player(playwright, _chatproof_site, grader, pacer, settings.timeout, is_watched),
+        Player(playwright, _chatproof_site, state.grader, pacer, settings.timeout, is_watched),
         state.ledger,
         workers=state.at_once or settings.workers,
         retries=settings.retries,

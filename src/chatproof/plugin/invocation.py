@@ -19,6 +19,7 @@ class Invocation:
     # `chatproof run` takes probe files where pytest takes test files, and names the tests first.
     names_probe_files: bool = False
     is_sabotage: bool = False
+    may_reuse: bool = False
     accepted: list[str] = field(default_factory=list)
 
     # Filled in by the plugin.

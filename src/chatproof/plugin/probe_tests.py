@@ -119,9 +119,8 @@ def _playable_from(first: pytest.Item) -> dict[str, Probe]:
     items = first.session.items if own is None else own
     following = items[items.index(first) :] if first in items else [first]
     row = takewhile(lambda item: record_of(item).probe and _setting(item) == setting, following)
-    return {
-        item.nodeid: probe for item in row if (probe := record_of(item).probe) and (item is first or _will_run(item))
-    }
+    unplayed = (item for item in row if item is first or (_will_run(item) and not record_of(item).attempt))
+    return {item.nodeid: probe for item in unplayed if (probe := record_of(item).probe)}
 
 
 def _setting(item: pytest.Item) -> tuple[str | None, str | None]:

@@ -1,5 +1,6 @@
 """Run a test written by hand again, with one of its replies broken."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -46,7 +47,8 @@ class Retrial:
             swapped.append(reply)
             return broken
 
-        failure = self._run(saboteur, None if is_live else swap)
+        with self._stage.hurried(name, self.tape, self._defendant.replies):
+            failure = self._run(saboteur, None if is_live else swap)
         was_broken = bool(swapped) or saboteur.has_struck
         if failure is not None:
             return ("caught", failure) if was_broken else ("undecided", f"it went red before any break: {failure}")
@@ -66,7 +68,7 @@ class Retrial:
         for report in (report for report in reports if report.failed):
             crash = getattr(report.longrepr, "reprcrash", None)
             message = str(crash.message if crash else report.longrepr).strip().partition("\n")[0]
-            return one_line(message.rpartition("WrongReplyError: ")[2], 1000)
+            return one_line(re.sub(r"^chatproof\.[\w.]+: ", "", message), 1000)
         return None
 
 

@@ -1,17 +1,17 @@
 """`chatproof sabotage`: run each test as it is, and then put those that passed on trial."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from functools import partial
 
 import pytest
 
 from chatproof.analysis.sabotage.inquiry import Hearing, Inquiry, by_rerunning
 from chatproof.analysis.sabotage.subject import Subject
-from chatproof.analysis.sabotage.verdicts import after_its_trial, before_its_trial, unused
+from chatproof.analysis.sabotage.verdicts import NO_REPLY, after_its_trial, before_its_trial, unused
 from chatproof.channels.browser.sabotage.saboteur import Saboteur
 from chatproof.channels.browser.sabotage.stage import Stage
 from chatproof.channels.browser.sabotage.tape import Recording
-from chatproof.model.result import Result
+from chatproof.model.result import Attempt, Result
 from chatproof.model.sabotage import Trial
 from chatproof.plugin.defendants import Defendant, defendant
 from chatproof.plugin.recorder import unredacted_result
@@ -19,9 +19,10 @@ from chatproof.plugin.rerun import rerun_command
 from chatproof.plugin.rerunning import in_session
 from chatproof.plugin.retrial import Retrial, unseen_by_allure
 from chatproof.plugin.state import State, record_of
+from chatproof.reports.recognition import read_run
 from chatproof.reports.sabotage import score_line
 from chatproof.runner.reader_trial import ReaderTrial
-from chatproof.validators.grader import Grader
+from chatproof.runner.reuse import reusable
 from chatproof.validators.judge.ahead import map_ahead
 
 # The models take the work of several in one batch.
@@ -37,13 +38,18 @@ class Sabotage:
         self._stage = Stage()
         self._of_probes = Recording()
         self._watched: dict[pytest.Item, tuple[Saboteur, Recording]] = {}
-        state.on_context = self._stage.cover
+        # Now, as the output folder is about to be cleared.
+        folders = [state.suite.out_dir(None), state.folder.path] if state.invocation.may_reuse else []
+        self._earlier_runs = [run for folder in folders if (run := read_run(folder / "results.json"))]
+        self._reused: dict[str, Attempt] = {}
+        state.on_site = self._stage.take
         state.suite.secrets.keep_until_reported("sabotage")  # a reply is quoted again long after its test
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
         if session.testsfailed or session.config.option.collectonly or session.config.option.setuponly:
             return None
         terminal, results = session.config.get_terminal_writer(), self._state.results
+        self._spare_the_bot(session.items)
         try:
             defendants = self._run_as_they_are(session)
         finally:
@@ -58,8 +64,7 @@ class Sabotage:
                 results.add(result)
                 terminal.line(score_line(result), red=result.verdict == "failed", yellow=result.verdict == "broken")
                 terminal.flush()
-        self._state.messages = self._stage.messages_sent, self._stage.messages_played_back
-        self._state.unused_names = unused(self._accepted, list(results.by_test.values()))
+        self._state.closing_lines = list(self._closing_lines())
         return True
 
     @pytest.hookimpl(wrapper=True)
@@ -70,6 +75,26 @@ class Sabotage:
             (saboteur, recording), chat = self._watched[item], self._state.suite.settings.chat
             saboteur.await_the_reply(2 * chat.quiet_time / 1000, chat.reply_timeout / 1000, recording.is_under_way)
 
+    def _spare_the_bot(self, items: Sequence[pytest.Item]) -> None:
+        probes = {item: probe for item in items if (probe := record_of(item).probe)}
+        for item, probe in list(probes.items()):
+            if all(turn.expect == "not_sent" for turn in probe.conversation()):
+                item.add_marker(pytest.mark.skip(reason=NO_REPLY))
+                del probes[item]
+        self._reused = reusable(self._earlier_runs, list(probes.values()), self._state.suite, self._state.grader)
+        for item, probe in probes.items():
+            record_of(item).attempt = self._reused.get(probe.id)
+
+    def _closing_lines(self) -> Iterator[str]:
+        for name in unused(self._accepted, list(self._state.results.by_test.values())):
+            yield f"Warning: {name} is accepted, but is now caught; remove it"
+        if self._reused:
+            since = min(attempt.started_at for attempt in self._reused.values())
+            when = f"{since:%Y-%m-%d %H:%M} UTC"
+            yield f"Probes whose replies were on record: {len(self._reused)}, from {when} on. --fresh asks again."
+        sent, played_back = self._stage.messages_sent, self._stage.messages_played_back
+        yield f"Messages to the bot: {sent}. Played back instead: {played_back}."
+
     def _run_as_they_are(self, session: pytest.Session) -> list[Defendant]:
         defendants = []
         for item, following in zip(session.items, [*session.items[1:], None], strict=False):
@@ -78,7 +103,7 @@ class Sabotage:
                 self._watched[item] = watchers[0], watchers[1]
             with self._stage.set(*watchers) as scene:
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=following or in_session(item))
-                if result := unredacted_result(item):
+                if (result := unredacted_result(item)) and result.id not in self._reused:
                     turns = [turn for attempt in result.attempts for turn in attempt.turns]
                     scene.questions = sum(turn.reply.outcome != "not_sent" for turn in turns)
             if result and result.verdict == "passed":
@@ -87,9 +112,8 @@ class Sabotage:
                 raise session.Failed(reason)
         return defendants
 
-    def _try(self, defendants: Sequence[Defendant]) -> Generator[Result, None, None]:
-        state = self._state
-        grader = state.runner.player.grader if state.runner else Grader(state.suite.settings.chat, state.suite.root)
+    def _try(self, defendants: Sequence[Defendant]) -> Iterator[Result]:
+        grader = self._state.grader
         reader = self._try_the_reader([one for one in defendants if not one.is_by_hand])
         subjects = [subject for one in defendants for subject in one.subjects]
         inquiry = Inquiry(subjects, grader, reader.misreadings if reader else {}, reader.stale_text if reader else "")
@@ -106,22 +130,18 @@ class Sabotage:
             yield self._judged(one, list(trials))
 
     def _try_the_reader(self, probes: Sequence[Defendant]) -> ReaderTrial | None:
-        openers = [
-            subject
-            for one in probes
-            for subject in one.subjects
-            if subject.turn == 1 and subject.reply.sent.strip() and not getattr(subject.expectations[0], "choose", None)
-        ]
-        if not (self._state.runner and any(one.subjects for one in probes)):
+        """On an ordinary question, if there is one."""
+        openers = [one for one in probes if one.replies[0].outcome == "answered" and one.replies[0].sent.strip()]
+        openers.sort(key=lambda one: (bool(one.first_turn.choose), one.first_turn.expect != "answer"))
+        if not (self._state.runner and openers):
             return None
-        # A conversation that opens with a turn which only sets the scene will do as well.
-        plain = [subject.reply for subject in openers if subject.expectations[0].expect == "answer"]
-        others = [one.replies[0] for one in probes if one.replies[0].outcome == "answered"]
-        if not (right := next(iter([*plain, *(subject.reply for subject in openers), *others]), None)):
-            return None
-        trial = ReaderTrial(self._state.runner.player, self._stage, right, self._of_probes.tape_of([right]))
+        right, was_reused = openers[0].replies[0], openers[0].result.id in self._reused
+        trial = ReaderTrial(self._state.runner.player, self._stage, right, bool(openers[0].first_turn.choose))
         earlier = (one.text_before(subject, "") for one in probes for subject in one.subjects)
-        trial.hold(next((text for text in earlier if text not in ("", right.text)), "I have noted that."))
+        trial.hold(
+            trial.ask_for_real() if was_reused else self._of_probes,
+            next((text for text in earlier if text not in ("", right.text)), ""),
+        )
         return trial
 
     def _retry(self, one: Defendant, heard: list[list[Hearing]]) -> list[list[Hearing]]:

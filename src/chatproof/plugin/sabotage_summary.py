@@ -20,13 +20,10 @@ def write_sabotage_summary(terminal: pytest.TerminalReporter, run: Run, state: S
         terminal.section("BROKEN: no verdict could be had", yellow=True)
         terminal.line("\n".join(doubts))
     terminal.line("")
-    for name in state.unused_names:
-        terminal.line(for_terminal(f"Warning: {name} is accepted, but is now caught; remove it"), yellow=True)
+    for line in state.closing_lines:
+        terminal.line(for_terminal(line))
     if run.not_run:
         terminal.line(f"The run stopped before {len(run.not_run)} of its tests.", yellow=True)
-    if state.messages:
-        sent, played_back = state.messages
-        terminal.line(f"Messages to the bot: {sent}. Played back from a recording instead: {played_back}.")
     place = shown(state.folder.path)
     terminal.line(f"Results are in {place}; `chatproof report --out {quoted(place)}` makes the Allure report.")
     score, is_red = score_of(run), bool(run.count("failed"))

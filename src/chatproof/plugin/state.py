@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import BrowserContext
 
 from chatproof.channels.browser.fibers import TimeLimit
+from chatproof.channels.browser.site import Site
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
 from chatproof.loading.discovery import bundled_suite
@@ -22,6 +23,7 @@ from chatproof.reports.folder import OutputFolder
 from chatproof.runner.ledger import Ledger
 from chatproof.runner.retrying import Retries
 from chatproof.runner.runner import Runner
+from chatproof.validators.grader import Grader
 
 
 @dataclass
@@ -45,17 +47,19 @@ class State:
     at_once: int | None = None
     # For sabotage.
     runner: Runner | None = None
-    on_context: Callable[[BrowserContext], None] = lambda _: None
+    on_site: Callable[[Site], None] = lambda _: None
     is_in_a_trial: bool = False
-    messages: tuple[int, int] | None = None
-    """Those that were sent, and those whose replies were played back."""
-    unused_names: list[str] = field(default_factory=list)
+    closing_lines: list[str] = field(default_factory=list)
     _is_owned: dict[Path, bool] = field(default_factory=dict)
 
     @property
     def suite(self) -> Suite:
         """For what all projects have in common."""
         return self.suites[0]
+
+    @cached_property
+    def grader(self) -> Grader:
+        return Grader(self.suite.settings.chat, self.suite.root, beside_a_browser=True)
 
     def suite_named(self, project: str | None) -> Suite:
         return next((suite for suite in self.suites if suite.project == project), self.suite)

@@ -17,6 +17,7 @@ from chatproof.reports.recognition import read_run, recognise
 from chatproof.reports.safe_text import as_json
 from chatproof.reports.written import Written, is_plain_file, remove
 
+SABOTAGE_FOLDER = "sabotage"
 _RUNS_IN_A_REPORT = 20
 _RUNS_IN_A_TREND = 30
 _COPY_NAME = "%Y-%m-%dT%H-%M-%S.%f"

@@ -1,11 +1,10 @@
 """Break one reply in the live page, in each way, and see what the page object reads."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from chatproof.channels.browser.sabotage.saboteur import Plan, Saboteur
-from chatproof.channels.browser.sabotage.stage import Stage
-from chatproof.channels.browser.sabotage.tape import Tape
+from chatproof.channels.browser.sabotage.stage import Scene, Stage
+from chatproof.channels.browser.sabotage.tape import Recording, Tape
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.reply import Reply
 from chatproof.model.sabotage import IN_THE_PAGE
@@ -19,34 +18,44 @@ class ReaderTrial:
     player: Player
     stage: Stage
     right: Reply
-    tape: Tape | None
+    is_a_quick_reply: bool
     misreadings: dict[str, Reply | str] = field(default_factory=dict)
     greeting: str = ""
     stale_text: str = ""
 
-    def hold(self, earlier_reply: str) -> None:
+    def ask_for_real(self) -> Recording:
+        """For where `right` is from an earlier run, whose traffic is gone."""
+        self.right = self._read(Saboteur(), recording := Recording())
+        return recording
+
+    def hold(self, recording: Recording, earlier_reply: str) -> None:
         """`earlier_reply` stands in as the previous one where the widget does not greet."""
+        if self.right.outcome != "answered":
+            self.misreadings = dict.fromkeys(IN_THE_PAGE, _why_not(self.right))
+            return
+        tape = recording.tape_of([self.right])
         # A playback that does not work would pass for a reader that notices everything.
-        if self.tape and self._read(Saboteur()).text != self.right.text:
-            self.tape = None
+        if tape and self._read(Saboteur(), tape).text != self.right.text:
+            tape = None
         for name in IN_THE_PAGE:
             self.stale_text = self.greeting or earlier_reply
             if name != "previous-reply" or self.stale_text:
-                read = self._read(saboteur := Saboteur(Plan.in_the_page(name, [self.right.sent], self.stale_text)))
+                saboteur = Saboteur(Plan.in_the_page(name, [self.right.sent], self.stale_text))
+                with self.stage.hurried(name, tape, [self.right]):
+                    read = self._read(saboteur, tape)
                 self.misreadings[name] = read if saboteur.has_struck else _why_not(read)
 
-    def _read(self, saboteur: Saboteur) -> Reply:
-        question = self.right.question
-        with self.stage.set(saboteur, self.tape) as scene:
+    def _read(self, saboteur: Saboteur, traffic: Recording | Tape | None) -> Reply:
+        with self.stage.set(saboteur, traffic) as scene:
             try:
-                reply = self._ask(question, scene.count_a_question)
+                reply = self._ask(scene)
             except Exception as error:  # as a page object's own reading may, where there is nothing to read
                 reason = str(error) if isinstance(error, BrokenError) else describe_crash(error)
-                reply = Reply(question=question, outcome="unreadable", finished_because=reason)
+                reply = Reply(question=self.right.question, outcome="unreadable", finished_because=reason)
         self.greeting = next((turn.previous for turn in saboteur.turns if turn.previous), self.greeting)
         return reply
 
-    def _ask(self, question: str, on_asking: Callable[[], None]) -> Reply:
+    def _ask(self, scene: Scene) -> Reply:
         player = self.player
         player.pacer.await_calm()
         with (
@@ -54,9 +63,13 @@ class ReaderTrial:
             player.visit(conversation.retry_after_s, conversation.may_be_turned_away) as visit,
             time_limit(player.timeout_ms) as limit,
         ):
-            conversation.chat.open()
-            on_asking()
-            return visit.turn(conversation.chat.ask, question, limit.paused()).reply
+            chat = conversation.chat
+            chat.open()
+            reply = visit.turn(
+                chat.choose if self.is_a_quick_reply else chat.ask, self.right.question, limit.paused()
+            ).reply
+            scene.questions = int(reply.outcome != "not_sent")
+            return reply
 
 
 def _why_not(read: Reply) -> str:

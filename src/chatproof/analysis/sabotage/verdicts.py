@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from chatproof.model.result import Result
 from chatproof.model.sabotage import BREAKS, Score, Trial, is_named, survivor_name
 
+NO_REPLY = "there is no reply to break"
 STOPPED = "not put on trial, as the run was stopped"
 
 
@@ -32,7 +33,7 @@ def after_its_trial(result: Result, trials: Sequence[Trial], accepted: Sequence[
     elif Score.of(trials).counted:
         verdict, lines = "passed", []
     else:
-        verdict, lines = "skipped", ["there is no reply to break"]
+        verdict, lines = "skipped", [NO_REPLY]
     return result.model_copy(update={"verdict": verdict, "reason": "\n".join(dict.fromkeys(lines)), "sabotage": trials})
 
 

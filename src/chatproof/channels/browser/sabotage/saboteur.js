@@ -100,6 +100,9 @@ function rewrite(nodes, wanted) {
   let [head, tail] = [0, 0];
   while (head < most && whole[ours[head]] === wanted[theirs[head]]) head++;
   while (head + tail < most && whole[ours[ours.length - 1 - tail]] === wanted[theirs[theirs.length - 1 - tail]]) tail++;
+  // Back to whole words, as two texts may end in the same letter by chance.
+  while (head && wanted[theirs[head - 1] + 1]?.trim()) head--;
+  while (tail && wanted[theirs[theirs.length - tail] - 1]?.trim()) tail--;
   const stretch = (/** @type {number[]} */ places) => [
     head && places[head - 1] + 1,
     places[places.length - tail] ?? Infinity,

@@ -1,0 +1,97 @@
+import pytest
+from playwright.sync_api import expect
+
+from chatproof.channels.browser.sabotage.saboteur import Plan, Saboteur
+from chatproof.channels.browser.sabotage.tape import Recording
+from chatproof.model.reply import Reply
+
+RIGHT = "A ticket costs 12 € at the café."
+
+
+@pytest.fixture
+def visit(browser, site):
+    contexts = []
+    site.scripts = {"How much?": ["A ticket costs ", 0.05, "12 € at the café."]}
+
+    def visit(habits, *parts):
+        contexts.append(context := browser.new_context())
+        for part in parts:
+            part.cover(context)
+        page = context.new_page()
+        page.goto(f"{site.url}?{habits}")
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+
+
+def ask(page, question="How much?"):
+    page.locator("#field").fill(question)
+    page.locator("#go").click()
+    expect(page.locator("#dots")).to_be_hidden()
+    expect(page.locator(".streaming")).to_have_count(0)
+
+
+@pytest.mark.parametrize("habits", ["footer", "footer&rerender&shadow", "footer&editor&socket"])
+@pytest.mark.parametrize(
+    ("action", "left"), [("blank", [""]), ("remove", []), ("replace", ["A ticket costs 99 € at the café."])]
+)
+def test_breaks_only_the_reply_and_leaves_the_footer(visit, habits, action, left):
+    saboteur = Saboteur(Plan(["Hi there", "How much?"], action, "A ticket costs 99 € at the café."))
+    page = visit(habits, saboteur)
+
+    ask(page, "Hi there")
+    assert not saboteur.has_struck
+    ask(page)
+
+    expect(page.locator(".bot")).to_have_text(["Welcome!", "Reply to Hi there", *left, "Answers may be wrong."])
+    expect(page.locator(".user")).to_have_text(["Hi there", "How much?"])
+    assert saboteur.has_struck
+
+
+def test_the_same_question_and_reply_twice_are_told_apart(visit):
+    page = visit("rerender", Saboteur(Plan(["How much?", "How much?"], "blank")))
+
+    ask(page)
+    ask(page)
+
+    expect(page.locator(".bot")).to_have_text(["Welcome!", RIGHT, ""])
+
+
+def test_a_held_break_waits_and_keeps_the_markup_around_it(visit, site):
+    site.scripts = {"How much?": 'See <a href="/x">our prices</a>: 12 € each.'}
+    saboteur = Saboteur(Plan(["How much?"], "replace", "See our prices: <b>99</b> € each.", is_held=True))
+    page = visit("html", saboteur)
+
+    ask(page)
+    assert page.locator(".bot").last.inner_text() == "See our prices: 12 € each."
+    saboteur.strike()
+
+    assert page.locator(".bot").last.inner_html() == 'See <a href="/x">our prices</a>: &lt;b&gt;99&lt;/b&gt; € each.'
+
+
+def test_without_a_plan_it_tells_what_was_said(visit):
+    saboteur, recording = Saboteur(), Recording()
+    page = visit("footer", saboteur, recording)
+
+    page.locator("#field").fill("How much?")
+    page.keyboard.press("Enter")
+    saboteur.await_the_reply(0.2, 30, recording.is_under_way)
+
+    assert [(turn.question, turn.text, turn.previous) for turn in saboteur.turns] == [("How much?", RIGHT, "Welcome!")]
+
+
+@pytest.mark.parametrize(("habits", "can_be_played"), [("", True), ("socket", False), ("two-step", False)])
+def test_only_a_reply_in_the_response_to_its_question_is_played_back(visit, site, habits, can_be_played):
+    saboteur, recording = Saboteur(), Recording()
+    ask(visit(habits, saboteur, recording))
+    saboteur.await_the_reply(0.1, 30, recording.is_under_way)
+
+    tape = recording.tape_of([Reply(question="How much?", sent="How much?", text=RIGHT)])
+
+    assert bool(tape) == can_be_played
+    if tape:
+        ask(page := visit(habits, tape))
+        expect(page.locator(".bot").last).to_have_text(RIGHT)
+        assert (site.questions, tape.played) == (["How much?"], 1)
