@@ -1,0 +1,1 @@
+"""Two runs -> what regressed, and what is only noise."""

@@ -1,0 +1,124 @@
+"""Which two runs `chatproof compare` is about. An older run must never pass for the latest."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
+
+from chatproof.analysis.compare.stored import Stored, read_stored
+from chatproof.errors import InputError
+from chatproof.loading.config import load_suite
+from chatproof.loading.discovery import find_config
+from chatproof.loading.json_file import shown
+from chatproof.model.result import Run
+from chatproof.reports.digest import INCOMPLETE, is_a_part
+from chatproof.reports.folder import OutputFolder
+from chatproof.reports.recognition import read_run
+
+_NAME_THEM = "name two runs: chatproof compare OLD NEW"
+
+
+def choose_runs(named: list[Path], out: Path | None) -> tuple[Stored, Stored, list[str]]:
+    """The old run, the new one, and warnings. A single name is the old run's."""
+    if len(named) > 2:
+        raise InputError(f"{len(named)} runs are named, and compare takes two; {_NAME_THEM}")
+    warnings: list[str] = []
+    runs = list(map(read_stored, named))
+    if len(runs) < 2:
+        suite = load_suite(find_config(Path.cwd()), will_browse=False)
+        folder = OutputFolder(suite.out_dir(out), suite.history_dir(suite.out_dir(out)))
+        latest = _latest(folder, warnings)
+        _check_no_shard_is_later(latest, folder)
+        runs = [runs[0] if runs else _before(latest, folder, warnings), latest]
+    old, new = runs
+    _check(old, new)
+    return old, new, list(dict.fromkeys([*warnings, *_doubts(old, new)]))
+
+
+def _latest(folder: OutputFolder, warnings: list[str]) -> Stored:
+    if not folder.results.exists():
+        kept = f" (earlier runs are in {shown(folder.history)})" if _copies(folder.history) else ""
+        raise InputError(
+            f"{shown(folder.results)}: is not there, so the latest run did not start or has not finished{kept}; "
+            f"run `chatproof run`, give its folder as --out, or {_NAME_THEM}"
+        )
+    own = read_stored(folder.results)
+    if is_a_part(own.run):
+        raise _unmerged(own)
+    # Runs with other output folders may share the history.
+    newest = next(_history(folder, warnings), None)
+    if newest and (own.run.kind != "run" or newest.run.started_at > own.run.started_at):
+        held = "a sabotage run" if own.run.kind != "run" else "an older run"
+        warnings.append(f"{own.name} holds {held}, so NEW is the last run in the history")
+        return newest
+    return own
+
+
+def _check_no_shard_is_later(latest: Stored, folder: OutputFolder) -> None:
+    shards = _copies(folder.history / "shards")
+    shard = read_run(shards[0]) if shards else None
+    # A merged run spans its own shards.
+    if shard and shard.started_at > latest.run.started_at + timedelta(seconds=latest.run.duration_s):
+        raise _unmerged(Stored(shards[0], shard))
+
+
+def _unmerged(shard: Stored) -> InputError:
+    return InputError(
+        f"{shard.name}: the latest run is only a shard; merge the shards with `chatproof report DIR...`, "
+        f"or {_NAME_THEM}"
+    )
+
+
+def _before(latest: Stored, folder: OutputFolder, warnings: list[str]) -> Stored:
+    for stored in _history(folder, warnings):
+        if stored.run.started_at < latest.run.started_at:
+            if _is_finished(stored.run):
+                return stored
+            warnings.append(f"{stored.name}: this run did not finish, and is passed over")
+    raise InputError(
+        *dict.fromkeys(warnings),
+        f"{shown(folder.history)}: has no whole run before the latest; run the suite again, or {_NAME_THEM}",
+    )
+
+
+def _history(folder: OutputFolder, warnings: list[str]) -> Iterator[Stored]:
+    for path in _copies(folder.history):
+        try:
+            stored = read_stored(path)
+        except InputError:
+            warnings.append(f"{shown(path)}: is damaged, or from a newer chatproof, and is passed over")
+            continue
+        if stored.run.kind == "run" and not is_a_part(stored.run):
+            yield stored
+
+
+def _copies(history: Path) -> list[Path]:
+    """The newest first: each is named for the time of its run."""
+    return sorted(history.glob("[0-9]*.json"), reverse=True)
+
+
+def _check(old: Stored, new: Stored) -> None:
+    for stored in (old, new):
+        if stored.run.kind != "run":
+            raise InputError(
+                f"{stored.name}: is from `chatproof sabotage`, whose verdicts are about the probes and not the bot; "
+                "name the results of `chatproof run`"
+            )
+    if old.run == new.run:
+        raise InputError(
+            f"{old.name} and {new.name}: are the same run, which cannot differ from itself; run the suite again, "
+            "or name an earlier run as OLD"
+        )
+
+
+def _doubts(old: Stored, new: Stored) -> Iterator[str]:
+    if old.run.started_at > new.run.started_at:
+        yield f"OLD ({old.name}) is newer than NEW ({new.name}); if that is a slip, a regression shows as improved"
+    if not _is_finished(old.run):
+        yield f"{old.name}: this run did not finish, so what it did not reach counts as new"
+    for stored in (old, new):
+        if (shard := stored.run.shard) and is_a_part(stored.run):
+            yield f"{stored.name}: is only shard {shard.number}/{shard.total}; `chatproof report DIR...` merges them"
+
+
+def _is_finished(run: Run) -> bool:
+    return not run.not_run and INCOMPLETE not in run.environment
