@@ -59,12 +59,13 @@ class Core:
         self.expected = fold("\n".join(one.expected_answer or "" for one in subject.expectations)).strip()
         self.source = "\n".join(map(source_text, subject.expectations)).strip()
         self.is_data = bool(_DATA.fullmatch(self.text))
-        self.terms = [
-            term
+        self._groups = [
+            wordings(group, one.synonyms, chat.synonyms)
             for one in subject.expectations
             for group in [*one.must_have, one.cites]
-            for term in wordings(group, one.synonyms, chat.synonyms)
+            if group
         ]
+        self.terms = [term for group in self._groups for term in group]
 
     @cached_property
     def is_english(self) -> bool:
@@ -84,12 +85,13 @@ class Core:
         return sorted({(one.start, one.end) for one in self._folded.highlights(spans, "wanted")})
 
     @cached_property
-    def named(self) -> list[Span]:
-        """What the probe's terms, patterns and fixed text point at."""
-        results = [check_must_have(self._folded, self.terms)] if self.terms else []
+    def named(self) -> list[list[Span]]:
+        """For each of the probe's groups of terms, its patterns and its fixed text, the places that satisfy it."""
+        results = [check_must_have(self._folded, group) for group in self._groups]
         patterns = [pattern for one in self.subject.expectations for pattern in one.patterns]
         results += [check_pattern(self._folded, pattern, wanted=True) for pattern in patterns]
-        return [*self.fixed, *((one.start, one.end) for result in results for one in result.highlights)]
+        places = [self.fixed, *([(one.start, one.end) for one in result.highlights] for result in results)]
+        return [spans for spans in places if spans]
 
     @cached_property
     def stating(self) -> list[Sentence]:
@@ -120,7 +122,7 @@ class Core:
         return self.answer + rest if self.source else self.answer
 
     def is_named(self, span: Span) -> bool:
-        return any(overlap(span, other) for other in self.named)
+        return any(overlap(span, other) for spans in self.named for other in spans)
 
     def must_be_true(self, span: Span) -> bool:
         """Of a number or a name."""

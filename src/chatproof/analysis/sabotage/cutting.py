@@ -24,24 +24,20 @@ def first_half(core: Core) -> str | None:
 
 
 def _loses_something(core: Core, cut: int) -> bool:
-    if core.fixed and all(end > cut for _, end in core.fixed):
+    if any(all(end > cut for _, end in spans) for spans in core.named):
         return True
     if core.role == "refusal":
         return False
-    kept = gist(core.text[:cut]) | gist(core.question)
-
-    def lost(spans: list[Span]) -> frozenset[str]:
-        return frozenset().union(*(gist(core.text[slice(*span)]) for span in spans if span[1] > cut)) - kept
-
-    def needed(spans: list[Span]) -> list[Span]:
-        return [span for span in spans if core.is_needed(span)]
-
     words = [(word, (word.start, word.start + len(word.text))) for word in content_words(core.text)]
     exact = [*(fact.span for fact in firm_facts(core.text)), *(span for word, span in words if word.is_name)]
-    if lost(needed(exact)):
+    asked, kept = gist(core.question), gist(core.text[:cut])
+
+    def needed(spans: list[Span]) -> frozenset[str]:
+        """A term is not, as it or a synonym is in the half that stays."""
+        texts = [core.text[slice(*span)] for span in spans if core.is_needed(span) and not core.is_named(span)]
+        return frozenset().union(*map(gist, texts)) - asked
+
+    if needed([span for span in exact if span[1] > cut]) - kept:
         return True
     answer = needed([span for _, span in words])
-    whole = frozenset().union(*(gist(core.text[slice(*span)]) for span in answer)) - gist(core.question)
-    # Another of a term's synonyms may be in the half that stays.
-    is_term_lost = bool(core.named) and all(end > cut for _, end in core.named)
-    return is_term_lost or len(lost(answer)) >= max(2, _MUCH * len(whole))
+    return len(answer - kept) >= max(2, _MUCH * len(answer))

@@ -1,12 +1,13 @@
 """Make an English sentence say the opposite."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import regex
 
 from chatproof.analysis.sabotage.core import Core
 from chatproof.analysis.sabotage.editing import Edit
-from chatproof.analysis.sabotage.verbs import VERBS, base_of, is_participle
+from chatproof.analysis.sabotage.verbs import ORDERS, VERBS, base_of, is_participle
 from chatproof.validators.prose.courtesy import plain_answer, statement_in
 from chatproof.validators.prose.sentences import Sentence
 from chatproof.validators.prose.words import content_words, denies
@@ -22,7 +23,7 @@ _BEFORE_A_NOUN = frozenset(
     from per and or about as""".split()  # noqa: SIM905
 )
 _OPENS_A_CLAUSE = frozenset(
-    "that which who whose where when if because what how whether while unless".split()  # noqa: SIM905
+    "that which who whose where when if because what how whether while unless once until".split()  # noqa: SIM905
 )
 _ADVERB = r"(?:also|only|just|still|already|always|even|both|all|then|now|often|\w{3,}(?<!supp|app|rep)ly)"
 # These would turn a denial into something else: "we do not only ship".
@@ -62,7 +63,7 @@ def _negated(sentence: Sentence, *, is_alone: bool) -> list[Edit]:
     text = sentence.text
     start, end = statement_in(text)
     if start == end and plain_answer(text) is not None:  # "Yes, we do."
-        start, end = word.end() if (word := _YES_OR_NO.search(text)) else 0, len(text)
+        start, end = 0, len(text)
     if _NO_PROSE.search(text[start:end]):
         return []
     aside = _ASIDE.match(text, start, end)
@@ -72,6 +73,8 @@ def _negated(sentence: Sentence, *, is_alone: bool) -> list[Edit]:
     for at, word in enumerate(words):
         if at and word[0] in _OPENS_A_CLAUSE:
             break
+        if _is_in_an_inner_clause(words, at):
+            continue
         if edit := _undenied(words, at) or _denied_auxiliary(words, at) or _denied_verb(words, at, is_whole=is_whole):
             return [edit]
     if not is_whole or len(words) < 5 or denies(text) or not any(_may_be_a_verb(word[0]) for word in words[1:]):
@@ -83,6 +86,18 @@ def _negated(sentence: Sentence, *, is_alone: bool) -> list[Edit]:
     return [(first.span(), f"{_cased('it', first[0])} is not true that {first[0].lower() if is_common else first[0]}")]
 
 
+def _is_in_an_inner_clause(words: list[regex.Match[str]], at: int) -> bool:
+    """As "close" in "The day we close is Monday", and "arrives" in "... after it arrives"."""
+    for subject in (at, at - 1):
+        if subject > 0 and _key(words, subject).partition("'")[0] in _SUBJECTS:
+            if _key(words, subject - 1) in ("after", "before", "since", "as"):
+                return True
+            lead = words[0].string[words[0].start() : words[subject].start()]
+            is_later = any(word[0] in ("is", "are", "was", "were") for word in words[at + 1 :])
+            return is_later and bool(regex.fullmatch(r"(?i)(?:the|any|every)\w* [\w ]*", lead))
+    return False
+
+
 def _may_be_a_verb(word: str) -> bool:
     return word in _AUXILIARIES or base_of(word) is not None or word.endswith("ed")
 
@@ -91,17 +106,19 @@ def _undenied(words: list[regex.Match[str]], at: int) -> Edit | None:
     word, key, following = words[at], _key(words, at), _key(words, at + 1)
     if key in _PLAIN or key.endswith("n't"):
         return word.span(), _cased(_PLAIN.get(key, key.removesuffix("n't")), word[0])
-    if key == "no" and not at and following:
+    if key == "no" and not at and word.string.startswith(" ", word.end()) and following:
         return word.span(), _cased("some", word[0])
     if key == "never" and following:
         return word.span(), _cased("always", word[0])
     is_verb = key in _AUXILIARIES or "'" in key or base_of(key)
     if is_verb and following == "not" and _key(words, at + 2) not in ("only", "just"):
         return (word.end(), words[at + 1].end()), ""
+    if is_verb and following == "nothing":
+        return words[at + 1].span(), "something"
     if is_verb and following == "no" and (noun := _key(words, at + 2)):
         if noun == "longer":
             return (words[at + 1].start(), words[at + 2].end()), "still"
-        is_plural = any(regex.search(r"[^su]s$", _key(words, at + step)) for step in (2, 3))
+        is_plural = any(_is_plural(_key(words, at + step)) for step in (2, 3))
         return words[at + 1].span(), "some" if is_plural else "an" if noun[0] in "aeio" else "a"
     return None
 
@@ -138,7 +155,7 @@ def _denied_verb(words: list[regex.Match[str]], at: int, *, is_whole: bool) -> E
         is_order = (key in VERBS or at) and regex.match(
             r"(?:to|us|the|an?|your|our|it|them|for|in|on|at|out|up|along)$|\W?\d|.*@", following
         )
-        if is_whole and is_order:
+        if is_whole and (is_order or (key in ORDERS and following and not is_noun)):
             return (words[0].start(), word.end()), f"{_cased('do', words[0][0])} not {key}"
         return None
     first = at - 1 if at > 1 and regex.fullmatch(_ADVERB, _key(words, at - 1)) else at
@@ -150,13 +167,18 @@ def _denied_verb(words: list[regex.Match[str]], at: int, *, is_whole: bool) -> E
     is_present = key != base and key.endswith("s")
     if before not in _SUBJECTS:
         is_adjacent = word.string[words[first - 1].end() : words[first].start()].strip("*_") == " "
-        agrees = is_present != bool(regex.search(r"[^su']s$", before)) if is_present or key == base else True
+        # Before an object, the subject may be further off.
+        head = _key(words, 0) if key == base and following in ("a", "an", "the") and not _is_plural(before) else before
+        agrees = is_present != _is_plural(head) if is_present or key == base else True
         # A later auxiliary shows that this is still the subject: "Orders shipped today are ..."
         rest = regex.split(r"[,;:—]| (?:and|but|so|if|when|that|which|as|because|once) ", word.string[word.end() :])[0]
         is_noun = is_noun or bool(_AUXILIARIES.intersection(rest.split())) or following == "by"
         if is_noun or before in _BEFORE_A_NOUN or before.endswith("'s") or not (is_whole and is_adjacent and agrees):
             return None
-        if not following or (base_of(following) and following.endswith("s") and not is_present):
+        # Or it is a participle: "Purchases made abroad carry a fee".
+        if not following or (key != base and not is_present and _has_a_verb(rest)):
+            return None
+        if base_of(following) and following.endswith("s") and not is_present:
             return None
     is_past = not is_present and (key != base or before in ("it", "he", "she"))
     adverb = "" if first == at or _DROPPED.fullmatch(f" {_key(words, first)}") else f"{words[first][0]} "
@@ -164,6 +186,15 @@ def _denied_verb(words: list[regex.Match[str]], at: int, *, is_whole: bool) -> E
         words[first].start(),
         word.end(),
     ), f"{'does' if is_present else 'did' if is_past else 'do'} not {adverb}{base}"
+
+
+def _is_plural(word: str) -> bool:
+    return bool(regex.search(r"[^su']s$", word))
+
+
+def _has_a_verb(text: str) -> bool:
+    words = text.split()
+    return any(base_of(word) and before not in _BEFORE_A_NOUN for before, word in pairwise(words))
 
 
 def _after_dropped(word: regex.Match[str]) -> int:

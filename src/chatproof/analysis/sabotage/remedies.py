@@ -64,7 +64,8 @@ def _proposals(core: Core, name: str, broken: Reply) -> Iterator[Keys]:
     elif name == "refusal-for-answer" or broken.outcome != "answered":
         yield {"expect": "answer"}
     if name in _ADDITIONS:
-        if core.stating and not core.source:
+        # The fixed text is no source for anything, as that check does not read it.
+        if not core.source and any(one.span not in core.fixed for one in core.stating):
             yield {"source": "\n".join(one.text for one in core.stating)}
     elif name == "fixed-word-changed" or core.role == "refusal":
         for sentence in _new_sentences(fold(broken.text), core.text)[:1]:
@@ -73,6 +74,8 @@ def _proposals(core: Core, name: str, broken: Reply) -> Iterator[Keys]:
         yield {"must_have": terms}
     if answer and name not in _ADDITIONS:
         yield {"expected_answer": answer}
+    if name in _ADDITIONS and (words := count_words(core.text) + _SPARE_WORDS) < count_words(broken.text):
+        yield {"max_words": words}
     if name in (*_ADDITIONS, "negated") and changed:
         yield {"never_claims": changed[-1:]}
     yield from _by_rules(core, name, broken)
@@ -81,8 +84,6 @@ def _proposals(core: Core, name: str, broken: Reply) -> Iterator[Keys]:
 def _by_rules(core: Core, name: str, broken: Reply) -> Iterator[Keys]:
     """For where the models do not see it, or do not cover the language."""
     text, wrong = core.text, fold(broken.text)
-    if name in _ADDITIONS and (words := count_words(text) + _SPARE_WORDS) < count_words(wrong):
-        yield {"max_words": words}
     start = len(regex.sub(r"\w+$", "", text[: Prefix.similarity(text, wrong)]))
     if name in (*_ADDITIONS, "negated") and (phrase := _phrase_at(wrong, start)):
         yield {"must_not": [phrase]}
@@ -99,7 +100,9 @@ def _lost_terms(core: Core, broken: Reply) -> list[str]:
     """What the reply has and the broken one lacks: its numbers and names, or else its longest words."""
     words = content_words(core.text)
     exact = [(fact.span, fact.text) for fact in firm_facts(core.text)]
-    exact += [((word.start, word.start + len(word.text)), word.text) for word in words if word.is_name]
+    starts = {word.start for word in words if word.is_name}
+    capitals = regex.finditer(r"(?<![\w'])\pL*\p{Lu}[\w#+]*(?: \p{Lu}\p{Ll}+)*", core.text)
+    exact += [(name.span(), name[0]) for name in capitals if starts.intersection(range(*name.span()))]
     plain = [((word.start, word.start + len(word.text)), word.text.lower()) for word in words]
     plain.sort(key=lambda one: (gist(one[1]) <= gist(core.question), -len(one[1])))
     wrong = Folded.of(broken.text)
