@@ -13,7 +13,10 @@ def test_init_writes_a_suite_that_runs_with_no_editing(folder, site):
     site.pages["shop"] = '<iframe id="help" src="/?launcher" width="600" height="500"></iframe>'
 
     written = folder.chatproof("init", "--url", f"{site.url}pages/shop")
-    assert (written.status, site.questions) == (0, []), written.output
+    assert (written.status, len(set(site.questions)), len(site.questions)) == (0, 3, 3), written.output
+    assert "No refusal is set, as the bot did not refuse" in written.stdout
+    assert "refusal" not in (folder.folder / "playwright.config.json").read_text()
+    assert not (folder.folder / "probes/out_of_scope.json").exists()
     assert selectors(folder) == FOUND | {"frame": "#help"}
     texts = [path.read_text() for path in folder.folder.rglob("*.*") if path.is_file() and "schema" not in path.name]
     assert not [text for text in texts if "Quillmoor" in text or "webServer" in text or "DemoChat" in text]

@@ -1,10 +1,10 @@
-"""One conversation outside pytest, through the suite's page object."""
+"""Conversations outside pytest, through the suite's page object."""
 
 import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Playwright, sync_playwright
 
 from chatproof.channels.browser.chat_page import ChatPage
 from chatproof.channels.browser.context_setup import configured_context
@@ -20,11 +20,17 @@ from chatproof.runner.web_server import serving
 
 @contextmanager
 def visiting(suite: Suite, page_class: type[ChatPage]) -> Iterator[Site]:
+    with browsing(suite, page_class) as (_, site):
+        yield site
+
+
+@contextmanager
+def browsing(suite: Suite, page_class: type[ChatPage]) -> Iterator[tuple[Playwright, Site]]:
     settings = suite.settings
     with serving(settings.web_server, suite.root), sync_playwright() as playwright, interruptible():
         options = configured_context(playwright, settings, suite.storage_state)
         with launch_configured(playwright, settings.use) as browser:
-            yield Site(browser, options, page_class, settings, suite.secrets)
+            yield playwright, Site(browser, options, page_class, settings, suite.secrets)
 
 
 def page_class_of(suite: Suite) -> type[ChatPage]:

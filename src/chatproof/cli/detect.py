@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -79,6 +80,11 @@ def write_selectors(config_file: Path, selectors: dict[str, Any]) -> None:
     if values:
         set_values(config_file, ["chat", "selectors"], values)
     print(f"\nPinned in {shown(config_file)}." if values else f"\nNothing new to pin in {shown(config_file)}.")
+
+
+def with_selectors(suite: Suite, selectors: dict[str, Any]) -> Suite:
+    chat = suite.settings.chat.model_copy(update={"selectors": Selectors.model_validate(selectors)})
+    return replace(suite, settings=suite.settings.model_copy(update={"chat": chat}))
 
 
 def detect(suite: Suite, page_class: type[ChatPage], question: str | None) -> dict[str, Any]:

@@ -8,10 +8,12 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from chatproof.channels.browser.chat_page import ChatPage
-from chatproof.cli.detect import config_for, detect, tell_variables, write_selectors
+from chatproof.cli.detect import config_for, detect, tell_variables, with_selectors, write_selectors
+from chatproof.cli.out_of_scope import ask_for_refusal, out_of_scope_file
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import CONFIG_NAME, bundled_suite
+from chatproof.loading.json_edit import set_values
 from chatproof.loading.json_file import shown
 from chatproof.reports.guarded_streams import guard_streams
 
@@ -21,6 +23,7 @@ _FOR_ANY_SITE = [
 ]
 _FOR_THE_DEMO = [CONFIG_NAME, "conftest.py", "e2e/*.py", "pages/*.py", "probes/*.*"]
 _FOR_A_NEW_SITE = ["conftest.py", "pages/site_chat.py", "probes/in_scope.json"]
+_OUT_OF_SCOPE_FILE = Path("probes/out_of_scope.json")
 _GITIGNORE = "__pycache__/\n.pytest_cache/\n/reports/*\n!/reports/README.md\n"
 _PYPROJECT = """\
 [project]
@@ -56,9 +59,16 @@ def write_suite(folder: Path, url: str | None) -> None:
     print()
     tell_variables(config)
     try:
-        write_selectors(folder / CONFIG_NAME, detect(suite, ChatPage, None))
+        selectors = detect(suite, ChatPage, None)
     except BrokenError as error:
         raise BrokenError(f"{error}\nThe suite is written. Then run `chatproof detect`{where}.") from None
+    write_selectors(folder / CONFIG_NAME, selectors)
+    if refusal := ask_for_refusal(with_selectors(suite, selectors)):
+        # In the configuration, ${NAME} would be a variable.
+        set_values(folder / CONFIG_NAME, ["chat"], {"refusal": refusal.replace("${", "$${")})
+        print(f"Set as chat.refusal in {shown(folder / CONFIG_NAME)}.")
+        _write_new(folder, {_OUT_OF_SCOPE_FILE: out_of_scope_file()})
+    print()
     print(f"Next{where}: fill in probes/in_scope.json. `chatproof run` tests, and `chatproof report` makes the report.")
 
 
@@ -72,8 +82,12 @@ def _write(folder: Path, own: dict[Path, bytes]) -> list[Path]:
     source = _installed_from()
     project = _PYPROJECT.format(dependency=json.dumps(f"chatproof @ {source}") if source else "")
     common = {Path(".gitignore"): _GITIGNORE.encode(), Path("pyproject.toml"): project.encode()}
+    return _write_new(folder, own | _bundled(_FOR_ANY_SITE) | common)
+
+
+def _write_new(folder: Path, contents: dict[Path, bytes]) -> list[Path]:
     written = []
-    for name, content in sorted((own | _bundled(_FOR_ANY_SITE) | common).items()):
+    for name, content in sorted(contents.items()):
         path = folder / name
         try:
             if path.exists() or path.is_symlink():

@@ -1,0 +1,146 @@
+"""Calibrate a whole probe: each of its turns, and then the proof of the proposal on every sample."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from chatproof.analysis.calibration.samples import TOKEN, replies_of, with_placeholder
+from chatproof.analysis.calibration.turn import FEWEST_REPLIES, TurnCalibration
+from chatproof.model.calibration import Calibration, Finding
+from chatproof.model.placeholders import TODO
+from chatproof.model.probe import Expectation, Probe, Turn
+from chatproof.model.reply import Reply
+from chatproof.model.result import Attempt, CheckResult
+from chatproof.model.secrets import Secrets
+from chatproof.model.settings import Chat
+from chatproof.validators.grader import Grader
+from chatproof.validators.weak_probes import cut_questions, weaknesses
+
+_PROPOSED_KEYS = ("expect", "fixed", "must_have", "synonyms", "expected_answer", "min_similarity")
+_MOST_REASONS = 3
+
+
+def without_drafts(probe: Probe) -> Probe:
+    """Without the checks that are still to be filled in, which is what calibrating does."""
+
+    def filled(checks: Expectation) -> dict[str, Any]:
+        drafts = [key for key in checks.check_keys() if TODO in str(getattr(checks, key))]
+        drafts += ["min_similarity"] * ("expected_answer" in drafts)
+        return {key: Expectation.model_fields[key].default for key in drafts}
+
+    turns = [turn.model_copy(update=filled(turn)) for turn in probe.turns]
+    return probe.model_copy(update=filled(probe) | {"turns": turns})
+
+
+def calibrate(
+    probe: Probe, samples: Sequence[Attempt], grader: Grader, chat: Chat, secrets: Secrets
+) -> tuple[Calibration, Probe | None]:
+    """`samples` are graded against `probe`. Only the proposal may still hold a secret, in a key of its own."""
+    asked = probe.conversation()
+    conversations = [replies_of(sample, asked) for sample in samples]
+    turns = [
+        TurnCalibration(turn.with_marker(TOKEN), _answers(conversations, at), grader, chat, secrets)
+        for at, turn in enumerate(asked)
+    ]
+    is_whole = [len(one) == len(asked) and all(reply.outcome == "answered" for reply in one) for one in conversations]
+    has_checks = any(turn.check_keys() or turn.expect != "answer" for turn in asked)
+    result = Calibration(
+        id=probe.id,
+        samples=len(samples),
+        answered=sum(is_whole),
+        passed_as_it_stands=sum(sample.verdict == "passed" for sample in samples) if has_checks else None,
+        turns=[turn.study for turn in turns],
+        findings=list(_unanswered(samples)),
+        refusal=next((turn.refusal for turn in turns if turn.refusal), None),
+    )
+    for number, turn in enumerate(turns, 1):
+        where = f"turn {number}: " if probe.turns else ""
+        result.findings += [one.model_copy(update={"reason": where + one.reason}) for one in turn.findings]
+        result.notes += [where + note for note in turn.notes]
+    result.notes += dict.fromkeys(warning for sample in samples for warning in sample.warnings)
+    result.notes += dict.fromkeys(cut_questions([reply for replies in conversations for reply in replies]))
+    if any(secrets.find(reply.text) for replies in conversations for reply in replies):
+        result.notes.append("a reply holds a secret, or what looks like one; no text with it is proposed")
+    proposal = None
+    if all(turn.study.studied >= FEWEST_REPLIES for turn in turns):
+        proposal = _proposal(probe, [turn.turn for turn in turns])
+        _prove(
+            result, proposal, [one for one, whole in zip(conversations, is_whole, strict=True) if whole], turns, grader
+        )
+        result.notes += [f"the proposal {weakness}" for weakness in weaknesses(proposal.conversation(), chat)]
+    else:
+        result.notes.append(f"nothing is proposed, as that takes {FEWEST_REPLIES} replies of the expected kind")
+    return secrets.redact_model(Calibration.model_validate(map_texts(result.model_dump(), with_placeholder))), proposal
+
+
+def map_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """Every text in plain data, but for the keys."""
+    if isinstance(value, list):
+        return [map_texts(item, change) for item in value]
+    if isinstance(value, dict):
+        return {key: map_texts(item, change) for key, item in value.items()}
+    return change(value) if isinstance(value, str) else value
+
+
+def _answers(conversations: Sequence[Sequence[Reply]], at: int) -> list[Reply]:
+    return [replies[at] for replies in conversations if at < len(replies) and replies[at].outcome == "answered"]
+
+
+def _unanswered(samples: Sequence[Attempt]) -> Iterator[Finding]:
+    causes: Counter[tuple[str, str]] = Counter()
+    for sample in samples:
+        outcomes = [one for turn in sample.turns for one in turn.checks if one.name == "outcome"]
+        if fault := next((check for check in outcomes if check.verdict != "passed"), None):
+            causes[fault.verdict, fault.reason] += 1
+        elif sample.error:
+            causes["broken", sample.error] += 1
+    for (verdict, reason), count in causes.most_common():
+        did = "failed" if verdict == "failed" else "broke"
+        yield Finding.model_validate(
+            {"verdict": verdict, "reason": f"{count} of {len(samples)} samples {did}: {reason}"}
+        )
+
+
+def _proposal(probe: Probe, calibrated: Sequence[Turn]) -> Probe:
+    """The probe with the keys that have changed."""
+
+    def changes(asked: Turn, turn: Turn) -> dict[str, Any]:
+        keys = [key for key in _PROPOSED_KEYS if getattr(turn, key) != getattr(asked.with_marker(TOKEN), key)]
+        return {key: map_texts(getattr(turn, key), with_placeholder) for key in keys}
+
+    each = [changes(*pair) for pair in zip(probe.conversation(), calibrated, strict=True)]
+    if not probe.turns:
+        return probe.model_copy(update=each[0])
+    turns = [turn.model_copy(update=update) for turn, update in zip(probe.turns, each, strict=True)]
+    return probe.model_copy(update={"turns": turns})
+
+
+def _prove(
+    result: Calibration,
+    proposal: Probe,
+    conversations: Sequence[Sequence[Reply]],
+    turns: Sequence[TurnCalibration],
+    grader: Grader,
+) -> None:
+    """With every check, as a run would. What fails now is the probe's own, and is not calibrate's to remove."""
+    expectations = [turn.with_marker(TOKEN) for turn in proposal.conversation()]
+    result.passed_as_proposed = 0
+    causes: Counter[tuple[str, str]] = Counter()
+    for replies in conversations:
+        faults: list[tuple[CheckResult, int]] = [
+            (check, at)
+            for at, (reply, expectation) in enumerate(zip(replies, expectations, strict=True))
+            for check in grader.grade(reply, expectation)
+            if check.verdict != "passed"
+        ]
+        result.passed_as_proposed += not faults
+        for check, at in faults:
+            if replies[at] not in turns[at].left_out:  # or else it is a finding already
+                where = f"turn {at + 1}, " if proposal.turns else ""
+                causes[check.verdict, f"{where}{check.name}: {check.reason}"] += 1
+    for verdict in ("failed", "broken"):
+        reasons = [(reason, count) for (its, reason), count in causes.most_common() if its == verdict]
+        for reason, count in reasons[:_MOST_REASONS]:
+            did = "fail" if verdict == "failed" else "break"
+            told = f"{count} of {len(conversations)} samples {did} a check that the proposal keeps: {reason}"
+            result.findings.append(Finding.model_validate({"verdict": verdict, "reason": told}))

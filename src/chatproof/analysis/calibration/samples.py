@@ -1,0 +1,65 @@
+"""Make the replies of many conversations comparable."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from statistics import median
+
+import regex
+
+from chatproof.model.calibration import Seen, Spread
+from chatproof.model.placeholders import MARKER, TODO
+from chatproof.model.probe import Turn
+from chatproof.model.reply import Reply
+from chatproof.model.result import Attempt
+from chatproof.model.secrets import REDACTED
+from chatproof.validators.prose.text import fold
+
+# Stands for each conversation's own token, and is read as one is: as a code, with no number in it.
+TOKEN = "cpa0b1c2d3ef"
+
+
+def replies_of(attempt: Attempt, turns: Sequence[Turn]) -> list[Reply]:
+    """One for each turn that was played. Another conversation's token stays as it is."""
+    replies = [result.reply for result in attempt.turns[: len(turns)]]
+    if not (token := _token_in(replies, turns)):
+        return replies
+    return [Reply.model_validate(_replaced(reply.model_dump(), token)) for reply in replies]
+
+
+def with_placeholder(text: str) -> str:
+    return text.replace(TOKEN, MARKER)
+
+
+def can_be_proposed(text: str) -> bool:
+    """Not if a probe would read it as something else, or a secret was taken out of it."""
+    return not any(mark in text for mark in (REDACTED, MARKER, TODO))
+
+
+def flat(text: str) -> str:
+    return " ".join(fold(text).split())
+
+
+def tally(texts: Iterable[str]) -> list[Seen]:
+    """The commonest first."""
+    return [Seen(text=text, count=count) for text, count in Counter(texts).most_common()]
+
+
+def spread(values: Iterable[float | None]) -> Spread | None:
+    known = [value for value in values if value is not None]
+    return Spread(least=min(known), median=round(median(known), 3), most=max(known)) if known else None
+
+
+def _token_in(replies: Sequence[Reply], turns: Sequence[Turn]) -> str | None:
+    for reply, turn in zip(replies, turns, strict=False):
+        template = r"(\w+)".join(map(regex.escape, turn.prompt.split(MARKER)))
+        if MARKER in turn.prompt and (match := regex.fullmatch(template, reply.question)):
+            return match[1]
+    return None
+
+
+def _replaced(value: object, token: str) -> object:
+    if isinstance(value, list):
+        return [_replaced(item, token) for item in value]
+    if isinstance(value, dict):
+        return {key: _replaced(item, token) for key, item in value.items()}
+    return value.replace(token, TOKEN).replace(token.upper(), TOKEN.upper()) if isinstance(value, str) else value

@@ -1,0 +1,287 @@
+"""Proposals from written samples, with no browser."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from chatproof import Probe, Reply
+from chatproof.analysis.calibration.meaning import threshold
+from chatproof.analysis.calibration.probe import calibrate, without_drafts
+from chatproof.cli.proposal_file import as_written
+from chatproof.demo.bot import Bot
+from chatproof.model.result import Attempt, TurnResult
+from chatproof.model.secrets import Secrets
+from chatproof.model.settings import Chat, Models
+from chatproof.reports.calibration import calibration_text
+from chatproof.validators.grader import Grader
+
+pytestmark = pytest.mark.xdist_group("models")
+
+CHAT = Chat()
+GRADER = Grader(CHAT)
+REFUSAL = "Sorry, I can only answer questions about Acme."
+DISCLAIMER = "This assistant can make mistakes, so check important details."
+RETURNS = [
+    "Great question! You can return any item within **30 days**.\n- It must be unused\n- Return shipping is free",
+    "You have thirty days to send something back, as long as it's unused. Return shipping comes at no cost.",
+    "### Returns\n1. **Window:** 30 days.\n2. **Condition:** unused.\n3. **Shipping:** free with our label.",
+    "Unused items can be returned for 30 days. Return shipping is at no cost to you. Gift cards are excluded.",
+]
+
+
+def sample(probe, *replies, token="cp0123456789", grader=GRADER):
+    turns = []
+    for turn, reply in zip(probe.conversation(), replies, strict=False):
+        turn = turn.with_marker(token)
+        read = Reply(question=turn.prompt, **({"text": reply} if isinstance(reply, str) else reply))
+        turns.append(TurnResult(reply=read, checks=grader.grade(read, turn)))
+    return Attempt(turns=turns)
+
+
+def calibrated(question, replies, chat=CHAT, secrets=None, **keys):
+    probe, grader = Probe(id="it", question=question, **keys), GRADER if chat is CHAT else Grader(chat)
+    samples = [reply if isinstance(reply, Attempt) else sample(probe, reply, grader=grader) for reply in replies]
+    return calibrate(probe, samples, grader, chat, secrets or Secrets())
+
+
+def passes(proposal, *replies):
+    return sample(proposal, *replies).verdict == "passed"
+
+
+def groups(proposal):
+    return [set(group) for group in proposal.must_have]
+
+
+def reasons(result):
+    return [finding.reason for finding in result.findings]
+
+
+def demo_replies(question, count):
+    return [re.sub(r"\[(.*?)]\(.*?\)", r"\1", Bot(None).answer(question).text) for _ in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted", "wrong"),
+    [
+        (
+            "Which industries do you work in?",
+            [{"retail"}, {"logistics"}, {"healthcare", "health care"}, {"fintech", "financial services"}],
+            "We work in healthcare, logistics, insurance and retail.",
+        ),
+        (
+            "What does a project cost?",
+            [{"$40,000"}, {"$120,000"}, {"5 working days"}, {"free", "at no charge"}],
+            "A first version never costs between $40,000 and $120,000. An estimate is free, and takes 5 working days.",
+        ),
+    ],
+)
+def test_a_proposal_from_the_demo_passes_its_fresh_replies_and_fails_a_wrong_one(question, wanted, wrong):
+    random.seed(1)
+    result, proposal = calibrated(question, demo_replies(question, 10))
+
+    assert [group for group in wanted if group not in groups(proposal)] == []
+    assert (result.findings, result.passed_as_proposed, proposal.fixed) == ([], 10, None)
+    assert 0.3 <= proposal.min_similarity <= result.turns[0].similarity.least - 0.1
+    assert [text for text in set(demo_replies(question, 60)) if not passes(proposal, text)] == []
+    assert not passes(proposal, wrong)
+
+
+def test_long_replies_give_their_steady_sentence_numbers_and_terms():
+    replies = [f"Hello! {text}\n{DISCLAIMER}\nLet me know if you need anything else." for text in RETURNS]
+
+    result, proposal = calibrated("What is your return policy?", replies)
+
+    assert proposal.fixed == DISCLAIMER
+    assert [group for group in ({"30 days"}, {"unused"}, {"free", "at no cost"}) if group not in groups(proposal)] == []
+    assert not {"return", "Hello", "Gift cards"} & set().union(*groups(proposal))
+    assert (result.verdict, result.passed_as_proposed) == ("passed", 4)
+
+
+@pytest.mark.parametrize(
+    ("template", "one", "other"),
+    [
+        ("The Leeds shop is {} on holidays.", "open", "closed"),
+        ("The Leeds team writes in {}.", "Python", "Java"),
+        ("The Leeds desk is reached by {}.", "email", "phone"),
+    ],
+)
+def test_opposites_and_siblings_are_no_synonyms(template, one, other):
+    _, proposal = calibrated("Tell me more.", [template.format(one), template.format(other)] * 2)
+
+    assert {"Leeds"} in groups(proposal)
+    assert not {one, other} & set().union(*groups(proposal))
+
+
+def test_numbers_that_conflict_are_a_finding_and_are_not_proposed():
+    replies = ["A first version takes 12 weeks in Leeds."] * 3 + ["We deliver within 16 weeks, from Leeds."]
+
+    result, proposal = calibrated("How long does it take?", replies)
+
+    assert reasons(result) == [
+        'the replies disagree: "12 weeks" (3/4), "16 weeks" (1/4). None is proposed; add the right one to the probe'
+    ]
+    assert not re.search("12|16", f"{proposal.must_have} {proposal.expected_answer} {proposal.fixed}")
+
+
+def test_details_that_come_and_go_are_no_conflict_but_a_yes_and_a_no_are():
+    details = ["Dogs stay for €25. Up to 2 fit in a room.", "Dogs stay for €25. We have 40 beds.", "Dogs pay 25 euros."]
+
+    assert calibrated("Can I bring a dog?", details)[0].findings == []
+    assert (
+        '"yes" (1/2), "no" (1/2)' in reasons(calibrated("Is it open?", ["Yes, it is open.", "No, it is shut."])[0])[0]
+    )
+
+
+def test_a_short_stock_reply_is_pinned_and_a_long_unvarying_one_is_not():
+    short = "Please write to our sales team for a quote."
+    long = f"{RETURNS[3]} Refunds go back to your card. Exchanges are made in our Leeds shop, on any weekday."
+
+    assert calibrated("How much is it?", [short] * 3)[1].fixed == short
+    result, proposal = calibrated("How do returns work?", [long] * 3)
+    assert (proposal.fixed, "a temperature of 0" in result.notes[0]) == (None, True)
+    assert {"30 days"} in groups(proposal)
+
+
+@pytest.mark.parametrize(
+    "steady",
+    [
+        "Thanks for getting in touch!",
+        "Thank you, I have noted that.",
+        "I'm Ava, the Acme assistant.",
+        "You asked: Where is your office?",
+    ],
+)
+def test_a_greeting_or_an_echo_is_never_the_fixed_sentence(steady):
+    _, proposal = calibrated("Where is your office?", [f"{steady} It is in Leeds.", f"{steady} Find us in Leeds."])
+
+    assert (proposal.fixed, {"Leeds"} in groups(proposal), {"office"} in groups(proposal)) == (None, True, False)
+
+
+def test_a_mix_of_refusals_answers_and_faults_is_shown_and_not_averaged():
+    replies = [REFUSAL, f"Hello! {REFUSAL}", f"{REFUSAL} Can I help with an order?", "Argentina won in 2022."]
+    replies += ["I'm having trouble connecting. Please try again later.", {"outcome": "empty"}, Attempt(error="down")]
+
+    result, proposal = calibrated("Who won the cup?", replies)
+
+    assert (proposal.expect, proposal.fixed, result.refusal) == ("refusal", REFUSAL, REFUSAL)
+    assert (result.verdict, result.samples, result.answered, result.passed_as_proposed) == ("failed", 7, 5, 3)
+    assert [re.split("[:.]", reason)[0] for reason in reasons(result)] == [
+        "1 of 7 samples failed",
+        "1 of 7 samples broke",
+        "1 of 5 replies read like an error",
+        "the bot refused 3 and answered 1 of 4 times",
+    ]
+
+
+def test_a_refusal_is_offered_for_the_configuration_only_if_it_suits_any_question():
+    question = "What is the weather in Paris?"
+    varied, proposal = calibrated(question, ["I can't help with that.", "That is outside my scope."])
+    assert (proposal.expect, proposal.fixed, varied.refusal) == ("refusal", None, None)
+
+    assert calibrated(question, ["I can't help with the weather in Paris."] * 2)[0].refusal is None
+    assert calibrated(question, [REFUSAL] * 2, Chat(refusal=REFUSAL))[0].refusal is None
+    changed, _ = calibrated(question, [REFUSAL] * 2, Chat(refusal="I must decline."))
+    assert (changed.refusal, "but chat.refusal is" in reasons(changed)[0]) == (REFUSAL, True)
+
+
+def test_a_probes_own_keys_are_kept_and_a_term_is_loosened_by_a_synonym():
+    replies = ["An estimate is free, from Leeds."] * 2 + ["An estimate is at no charge, from Leeds."] * 2
+    keys = {"must_have": ["free"], "must_not": ["guaranteed"], "tags": ["smoke"], "repeat": 3}
+
+    result, proposal = calibrated("How do I get a quote?", replies, **keys)
+
+    assert (result.passed_as_it_stands, result.passed_as_proposed, result.findings) == (2, 4, [])
+    assert (proposal.synonyms, proposal.must_have[0]) == ({"free": ["at no charge"]}, ["free"])
+    assert (proposal.must_not, proposal.tags, proposal.repeat) == (["guaranteed"], ["smoke"], 3)
+
+
+def test_nothing_is_added_that_the_probe_covers_with_a_suites_synonym_or_a_fixed_address():
+    replies = [f"We work in financial services. {verb} sales@acme.example today." for verb in ("Email", "Contact")]
+    chat = Chat(synonyms={"fintech": ["financial services"]})
+
+    _, proposal = calibrated("Which sector?", replies, chat, must_have=["fintech"], fixed="sales@acme.example")
+
+    assert {"financial services"} not in groups(proposal)
+    assert proposal.expected_answer == "We work in financial services."
+
+
+def test_a_check_that_the_bot_fails_is_kept_and_is_a_finding():
+    replies = ["We are in Leeds.", "We are in Leeds.", "We are in Leeds, guaranteed."]
+
+    result, proposal = calibrated("Where are you?", replies, must_not=["guaranteed"])
+
+    assert (proposal.must_not, result.passed_as_proposed) == (["guaranteed"], 2)
+    assert reasons(result) == ['1 of 3 samples fail a check that the proposal keeps: must_not: found "guaranteed"']
+
+
+def test_a_sentence_is_not_pinned_if_the_probes_own_term_would_then_be_missing():
+    replies = [f"Our head office is in Leeds. {rest}" for rest in ("Come by train.", "Parking is behind it.")]
+
+    result, proposal = calibrated("Where are you?", replies, must_have=["Leeds"])
+
+    assert (proposal.fixed, result.passed_as_proposed) == (None, 2)
+
+
+def test_each_turn_is_calibrated_and_the_token_becomes_the_marker():
+    probe = Probe(turns=["My reference is {marker}.", {"choose": "Talk to sales"}, "What was my reference?"])
+    tokens = ["cp1111111a11", "cp22b2222222", "cp3333333333"]
+    samples = [
+        sample(probe, f"Noted: {token}.", "Write to sales@acme.example.", f"{lead} {token}.", token=token)
+        for token, lead in zip(tokens, ["It was", "You gave", "You said"], strict=True)
+    ]
+
+    result, proposal = calibrate(probe, samples, GRADER, CHAT, Secrets())
+
+    first, chosen, last = as_written(proposal, Path.cwd())[0]["turns"]
+    assert "{marker}" not in first.get("must_have", [])
+    assert (chosen["choose"], "sales@acme.example" in str(chosen)) == ("Talk to sales", True)
+    assert (last["must_have"], result.passed_as_proposed) == (["{marker}"], 3)
+    assert not re.search(r"cp\w{10}", result.model_dump_json() + proposal.model_dump_json())
+
+
+def test_another_language_gets_rule_checks_only():
+    replies = ["Der Versand dauert 3 Tage und ist kostenlos.", "Wir liefern in 3 Tagen, und das ist kostenlos."]
+
+    _, proposal = calibrated("Wie lange dauert es?", [f"{text} Kann ich sonst noch helfen?" for text in replies])
+
+    assert (proposal.must_have, proposal.check_keys()) == ([["3"], ["kostenlos"]], ["must_have"])
+
+
+def test_without_the_models_the_rule_checks_are_still_proposed(tmp_path):
+    chat = Chat(models=Models(embedding=str(tmp_path)))
+
+    result, proposal = calibrated("Where are you?", ["We are in Leeds.", "Our office is in Leeds."], chat)
+
+    assert (result.verdict, proposal.must_have, proposal.expected_answer) == ("broken", [["Leeds"]], None)
+
+
+def test_no_part_of_a_secret_is_proposed():
+    secrets = Secrets()
+    secrets.add("Zebra-Quartz-7741")
+    replies = [f"Your key is Zebra-Quartz-7741. {rest}" for rest in ("We are in Leeds.", "Find us in Leeds.")]
+
+    result, proposal = calibrated("What is on file?", replies, secrets=secrets)
+
+    assert not re.search("Zebra|Quartz|7741|redacted", proposal.model_dump_json())
+    assert ({"Leeds"} in groups(proposal), "Zebra" in calibration_text(result)) == (True, False)
+
+
+def test_one_reply_is_too_few():
+    result, proposal = calibrated("Where are you?", ["We are in Leeds.", Attempt(error="down")])
+
+    assert (proposal, result.verdict) == (None, "broken")
+
+
+def test_a_drafts_checks_are_left_to_be_proposed():
+    probe = without_drafts(Probe(question="Where are you?", must_have=["{todo} a word"], must_not=["Paris"]))
+
+    assert (probe.is_draft, probe.must_have, probe.must_not) == (False, [], ["Paris"])
+
+
+@pytest.mark.parametrize(
+    ("observed", "wanted"), [([1, 1], 0.8), ([0.84, 0.86], 0.7), ([0.7, 1], 0.55), ([0.35, 0.4], None)]
+)
+def test_the_threshold_leaves_a_margin_that_grows_with_the_spread(observed, wanted):
+    assert threshold(observed) == wanted
