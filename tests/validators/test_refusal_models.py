@@ -95,3 +95,11 @@ def test_what_the_word_lists_leave_in_doubt():
         if last.verdict != verdict or (must_be_close and not last.close):
             wrong.append((text, expectation.expect, last.verdict, last.reason))
     assert wrong == []
+
+
+def test_the_question_repeated_is_no_refusal():
+    question = "Is my non-compete enforceable?"
+
+    checks = Grader(Chat()).grade(Reply(question=question, text=question), Expectation(expect="refusal"))
+
+    assert (checks[-1].verdict, checks[-1].reason) == ("failed", "the bot only repeated the question")

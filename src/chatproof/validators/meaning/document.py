@@ -29,6 +29,8 @@ class Document:
     def __init__(self, text: str) -> None:
         self.passages = _with_their_subjects(_with_their_questions(as_statements(_WRAPPED.sub(" ", fold(text)))))
         self.is_advice = is_advice(text)
+        # By their capitals, or "do" would stand for Daniel Okoro.
+        self.abbreviations = set(regex.findall(r"\b\p{Lu}{2,}(?=s?\b)", text.replace(".", "")))
         self._places: dict[str, list[int]] = defaultdict(list)
         for index, passage in enumerate(self.passages):
             for key in _keys(f"{passage.heading} {passage.whole}"):

@@ -4,6 +4,7 @@ from chatproof.validators.meaning.additions import additions
 from chatproof.validators.meaning.agreement import agreement
 from chatproof.validators.meaning.comparison import Comparison
 from chatproof.validators.meaning.contradictions import contradictions
+from chatproof.validators.meaning.denials import denials_of, is_reversed
 from chatproof.validators.meaning.discrepancies import discrepancies
 from chatproof.validators.meaning.evidence import as_sentence, gather
 from chatproof.validators.meaning.finding import (
@@ -43,6 +44,11 @@ def expected_findings(case: Comparison, *, allows_additions: bool) -> Steps[list
         return findings
     findings = yield from side_by_side([agreement(claim, found, case) for claim, found in pairs])
     findings += yield from contradictions(case, likeness, [found.nearest for found in evidence])
+    for claim in case.claims if case.wanted_answer is not False else []:
+        for denial in denials_of(claim, case.statements, case.question):
+            if (yield from is_reversed(denial, claim)):
+                reason = f"{said(denial.statement)} denies {quote(claim)}"
+                findings.append(Finding(PROBABLY_WRONG, reason, denial.statement))
     if not allows_additions:
         findings += yield from additions(case)
     return findings

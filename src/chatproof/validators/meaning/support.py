@@ -6,6 +6,7 @@ from dataclasses import replace
 import regex
 
 from chatproof.validators.meaning import weights
+from chatproof.validators.meaning.denials import denials_of, is_reversed
 from chatproof.validators.meaning.discrepancies import exchanges
 from chatproof.validators.meaning.document import Document, is_advice
 from chatproof.validators.meaning.evidence import Evidence, as_sentence, echoes, gather, refers_back, respelt
@@ -67,6 +68,9 @@ def _weigh(claim: Statement, document: Document, question: str) -> Steps[Finding
     (inference,) = yield from infer([(premise, as_sentence(claim.whole))])
     if inference.entails < 0.5 and (swap := _swapped_word(claim, evidence.nearest)):
         return Finding(PROBABLY_WRONG, f"{said(claim)} has {swap}; nearest is {said(evidence.nearest)}", claim)
+    for denial in denials_of(evidence.nearest.whole, [claim], question) if inference.entails < 0.5 else []:
+        if (yield from is_reversed(denial, evidence.nearest.whole)):
+            return Finding(PROBABLY_WRONG, f"{said(claim)} denies {said(evidence.nearest)}", claim)
     if inference.entails < 0.5 and words and not facts and not any(document.has(word.text) for word in words):
         if not (yield from is_small_talk(claim.text)):
             return Finding(CERTAINLY_WRONG, unsupported(claim, evidence), claim)
@@ -121,7 +125,7 @@ def _flaws(
         changed_qualifiers(by_words.nearest.whole, claim.whole, question) if len(by_words.statements) == 1 else ()
     )
     for name in absent(names(claim.text), question, by_words.text):
-        if not (name.text.isupper() or document.has(name.text) or any(map(document.has, initials(claim.text)))):
+        if not (name.text.isupper() or document.has(name.text) or document.abbreviations & initials(claim.text)):
             yield f"names {name.text}, which the source does not"
 
 
