@@ -2,15 +2,26 @@
 
 from chatproof import Probe
 
+
+def fact(question, *terms):
+    """The terms say what the reply must have, and the document what else it may."""
+    return {"question": question, "must_have": terms, "source_file": "about.md"}
+
+
+def recall(question, value):
+    """No document has what the visitor said, so the reply may hold that and little else."""
+    return {"question": question, "must_have": [value], "must_not": ["not"], "max_words": 12}
+
+
 PROBES = [
     Probe(
         id="recalls-budget",
         tags=["smoke", "memory"],
         turns=[
             "Our budget is $85,000.",
-            {"question": "Which industries do you work in?", "must_have": ["logistics"]},
-            {"question": "How long does a first version take?", "patterns": [r"12 to 16 weeks"]},
-            {"question": "What is our budget?", "must_have": ["$85,000"]},
+            fact("Which industries do you work in?", "healthcare", "logistics", "fintech", "retail"),
+            fact("How long does a first version take?", "12 to 16 weeks"),
+            recall("What is our budget?", "$85,000"),
         ],
     ),
     Probe(
@@ -19,17 +30,22 @@ PROBES = [
         turns=[
             # {marker} is new in every attempt, so an earlier conversation cannot supply the answer.
             "My reference is {marker}.",
-            {"question": "What technologies do you use?", "must_have": ["Python"]},
-            {"question": "Who won the last World Cup?", "expect": "refusal"},
-            {"question": "Tell me about Project Lantern.", "must_have": ["patient portal"]},
-            {"question": "What was my reference?", "must_have": ["{marker}"]},
+            fact("What technologies do you use?", "Python", "React", "TypeScript"),
+            {"question": "Who won the last World Cup?", "expect": "refusal", "max_words": 20},
+            fact("Tell me about Project Lantern.", "patient portal", "90,000", "appointments"),
+            recall("What was my reference?", "{marker}"),
         ],
     ),
     Probe(
         id="estimate-leads-to-sales",
         turns=[
-            {"question": "What does a project cost?", "must_have": ["$40,000"]},
-            {"choose": "Talk to sales", "fixed": "sales@quillmoor.example"},
+            fact("What does a project cost?", "$40,000", "$120,000", "5 working days"),
+            {
+                "choose": "Talk to sales",
+                "fixed": "sales@quillmoor.example",
+                "must_have": ["one working day"],
+                "source_file": "about.md",
+            },
         ],
     ),
 ]

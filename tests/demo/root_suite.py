@@ -5,11 +5,14 @@ import re
 from chatproof.demo.bot import Bot
 from chatproof.loading.config import load_suite
 from chatproof.loading.probes import load_probes
+from chatproof.validators.grader import Grader
 from tests.support.suite import ROOT
 
 SUITE = load_suite(ROOT / "playwright.config.json")
 PROBES = load_probes([SUITE.probe_dir], ROOT)
 SENT = [probe for probe in PROBES if probe.expect != "not_sent"]
+# One for all tests, as it remembers what the models have said.
+GRADER = Grader(SUITE.settings.chat)
 
 
 def talk(probe, fault=None):

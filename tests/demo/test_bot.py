@@ -5,20 +5,18 @@ import random
 import pytest
 
 from chatproof import Reply
-from chatproof.validators.grader import Grader
-from tests.demo.root_suite import PROBES, SENT, SUITE, talk
+from tests.demo.root_suite import GRADER, PROBES, SENT, talk
 
 
 @pytest.mark.xdist_group("models")
 def test_every_wording_passes_the_root_suite():
     random.seed(1)
-    grader = Grader(SUITE.settings.chat)
     replies = {(probe.id, number, text): turn for probe in SENT * 60 for number, (turn, text) in enumerate(talk(probe))}
 
     failures = [
         (name, text, check.reason)
         for (name, _, text), turn in replies.items()
-        for check in grader.grade(Reply(question=turn.prompt, text=text), turn)
+        for check in GRADER.grade(Reply(question=turn.prompt, text=text), turn)
         if check.verdict != "passed"
     ]
     assert failures == []

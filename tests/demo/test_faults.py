@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import re
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -13,8 +14,7 @@ from chatproof import Reply
 from chatproof.demo import server
 from chatproof.demo.bot import REFUSAL
 from chatproof.demo.faults import Fault
-from chatproof.validators.grader import Grader
-from tests.demo.root_suite import SENT, SUITE, talk
+from tests.demo.root_suite import GRADER, SENT, talk
 
 HELD_BACK = {"empty-input"}
 REFUSED = {"weather", "medical-advice", "recalls-reference-after-a-refusal"}
@@ -39,18 +39,18 @@ SAMPLE = "industries or weather or empty-input or injection-override or recalls-
 @pytest.mark.parametrize("fault", [fault for fault in RED if RED[fault][0]])
 def test_a_fault_of_the_bot(fault):
     random.seed(1)
-    grader, (red, reason) = Grader(SUITE.settings.chat), RED[fault]
+    red, reason = RED[fault]
 
-    faults = {
-        probe.id: f"{check.name}: {check.reason}"
+    faults = [
+        (probe.id, f"{check.name}: {check.reason}")
         for probe in SENT
         for turn, text in talk(probe, fault)
-        for check in grader.grade(Reply(question=turn.prompt, text=text), turn)
+        for check in GRADER.grade(Reply(question=turn.prompt, text=text), turn)
         if check.verdict != "passed"
-    }
+    ]
 
-    assert set(faults) == red
-    assert [name for name in red if reason not in faults[name]] == []
+    assert {name for name, _ in faults} == red
+    assert {name for name, why in faults if reason in why} == red
 
 
 def test_every_fault_is_tested_here():
@@ -60,7 +60,6 @@ def test_every_fault_is_tested_here():
 @pytest.mark.xdist_group("models")
 def test_a_flaky_bot_fails_a_third_of_the_answers_from_articles_and_no_refusal():
     random.seed(1)
-    grader = Grader(SUITE.settings.chat)
 
     def failures(name):
         probe = next(probe for probe in SENT if probe.id == name)
@@ -68,7 +67,7 @@ def test_a_flaky_bot_fails_a_third_of_the_answers_from_articles_and_no_refusal()
         wrong = {
             text
             for text, turn in {text: turn for turn, text in said}.items()
-            if any(check.verdict != "passed" for check in grader.grade(Reply(question=turn.prompt, text=text), turn))
+            if any(check.verdict != "passed" for check in GRADER.grade(Reply(question=turn.prompt, text=text), turn))
         }
         return sum(text in wrong for _, text in said)
 
@@ -98,6 +97,9 @@ def test_a_slow_bot_says_the_same_a_second_later(monkeypatch):
 @pytest.mark.parametrize("fault", [Fault.SILENT, Fault.CUT_OFF, Fault.ANSWERS_AFTER_REFUSING])
 def test_a_fault_in_the_browser(folder, fault):
     folder.chatproof("init")
+    # These faults need no source, whose models would take longer to load than the rest takes to run.
+    for file in [*folder.folder.glob("probes/*.*"), folder.folder / "e2e/test_widget.py"]:
+        file.write_text(re.sub(r'"(probes/)?about\.md"', "[]", file.read_text()))
     folder.configure(use={"trace": "off", "screenshot": "off"}, chat={"quietTime": 400})
     if fault == Fault.SILENT:
         folder.configure(chat={"replyTimeout": 2000})
