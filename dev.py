@@ -1,7 +1,7 @@
 """Set up a checkout and run it. Needs only Python 3.11 or later.
 
 python dev.py demo [ARGUMENT...]   test the demo site and make the Allure report; arguments go to `chatproof run`
-python dev.py test                 run the linters, the engine's tests and the suite at the root
+python dev.py test                 run the linters, the engine's tests, and the suite at the root and its sabotage
 python dev.py compat [ARGUMENT...] read real third-party widgets, which are installed first; arguments go to pytest
 """
 
@@ -68,6 +68,7 @@ def test() -> int:
         # A group shares what is slow to set up, such as the models.
         [PYTHON, "-m", "pytest", "tests", "--ignore=tests/compat", "--numprocesses=4", "--dist=loadgroup"],
         [PYTHON, "-m", "pytest", "e2e"],
+        [PYTHON, "-m", "chatproof", "sabotage"],
     ]
     with ThreadPoolExecutor() as pool:  # a download leaves the CPU free
         browser = pool.submit(install_browser)

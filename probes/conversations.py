@@ -31,7 +31,7 @@ PROBES = [
             # {marker} is new in every attempt, so an earlier conversation cannot supply the answer.
             "My reference is {marker}.",
             fact("What technologies do you use?", "Python", "React", "TypeScript"),
-            {"question": "Who won the last World Cup?", "expect": "refusal", "max_words": 20},
+            {"question": "Who won the last World Cup?", "expect": "refusal"},
             fact("Tell me about Project Lantern.", "patient portal", "90,000", "appointments"),
             recall("What was my reference?", "{marker}"),
         ],

@@ -127,9 +127,9 @@ def test_single_samples_add_up_to_a_verdict_on_the_suite(fallen, risen, status, 
 
 
 def test_a_suite_that_is_nearly_shown_to_be_worse_does_not_pass():
-    new = [probe(f"steady-{number}", 19, 1) for number in range(5)]
+    new = [probe(f"steady-{number}", 19, 1) for number in range(8)]
 
-    comparison = compare(run(*steady(5, 20)), run(*new))
+    comparison = compare(run(probe("steady-0", 19, 1), *steady(8, 20)[1:]), run(*new))
 
     assert {found.status for found in comparison.probes} == {"within_noise"}
     assert (comparison.suite.status, comparison.conclusion) == ("too_few_samples", "undecided")

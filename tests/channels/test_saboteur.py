@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from chatproof.channels.browser.sabotage.saboteur import Plan, Saboteur
 from chatproof.channels.browser.sabotage.tape import Recording
 from chatproof.model.reply import Reply
+from tests.support.site import NEW_BUBBLE
 
 RIGHT = "A ticket costs 12 € at the café."
 
@@ -69,6 +70,17 @@ def test_a_held_break_waits_and_keeps_the_markup_around_it(visit, site):
     saboteur.strike()
 
     assert page.locator(".bot").last.inner_html() == 'See <a href="/x">our prices</a>: &lt;b&gt;99&lt;/b&gt; € each.'
+
+
+def test_a_footer_that_comes_with_the_reply_stays_once_the_reader_has_left_it_out(visit, site):
+    site.scripts = {"How much?": [RIGHT, NEW_BUBBLE, "Answers may be wrong."]}
+    ask(visit("", watcher := Saboteur()))
+    watcher.await_the_reply(0.1, 30, lambda: False)
+    spared = watcher.lines_beside(Reply(question="How much?", sent="How much?", text=RIGHT))
+
+    ask(page := visit("", Saboteur(Plan(["How much?"], "blank", spared=spared))))
+
+    expect(page.locator(".bot")).to_have_text(["Welcome!", "", "Answers may be wrong."])
 
 
 def test_without_a_plan_it_tells_what_was_said(visit):

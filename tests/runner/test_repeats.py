@@ -136,3 +136,16 @@ def test_the_flag_repeats_tests_written_by_hand_and_takes_every_sample_despite_x
     assert [bool(attempt["failure"]) for attempt in result["attempts"]] == [False, True, False]
     assert "--repeat=3" in result["rerun"]
     assert "1 failed, 1 passed" in finished.stdout
+
+
+def test_the_demos_flaky_bot_gets_the_pass_rate_of_its_replies(folder):
+    folder.chatproof("init")
+    probe = {"id": "industries", "question": "Which industries?", "must_have": "logistics", "min_pass_rate": 0.5}
+    folder.write("flaky.json", [probe | {"repeat": 6}])
+
+    finished = folder.chatproof("run", "flaky.json", "--tracing=off", "--screenshot=off", CHATPROOF_DEMO_FAULT="flaky")
+
+    replies = [attempt["turns"][0]["reply"]["text"] for attempt in folder.results()["industries"]["attempts"]]
+    right = sum("logistics" in reply for reply in replies)
+    assert f"industries: {right} of 6 passed" in finished.stdout
+    assert finished.status == (0 if right >= 3 else 1)

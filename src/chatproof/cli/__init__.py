@@ -132,7 +132,7 @@ def sabotage(
     probe: ProbeIds = None,
     project: Project = None,
     workers: Workers = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="[default: reports/sabotage]")] = None,
+    out: Out = None,
 ) -> None:
     """Break each passing test's reply on purpose, and list the breaks that it does not notice.
 

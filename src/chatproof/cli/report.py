@@ -37,7 +37,7 @@ def write_report(shards: list[Path], out: Path | None) -> Status:
     path = suite.out_dir(out)
     folder = OutputFolder(path, suite.history_dir(path))
     if not shards:
-        for one in [folder] if out else _with_a_later_sabotage(folder):
+        for one in _with_a_later_sabotage(folder):
             if not has_lock(one.path):
                 one.latest_run()  # leave nothing behind in a folder that is not ours
             with locked(one.path, "`chatproof report`"):

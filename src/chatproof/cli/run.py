@@ -13,7 +13,6 @@ from chatproof.garbage import loaded_for_good
 from chatproof.loading.discovery import find_config, peek_test_dir
 from chatproof.model.sabotage import checked_survivor_name
 from chatproof.plugin.invocation import Invocation
-from chatproof.reports.folder import SABOTAGE_FOLDER
 
 _NO_SUITE = Path(__file__).resolve().parents[1] / "plugin" / "no_suite.py"
 
@@ -25,13 +24,11 @@ def run_suite(arguments: list[str], url: str | None, workers: int | None, out: P
 def sabotage_suite(
     arguments: list[str], url: str | None, workers: int | None, out: Path | None, accepted: list[str], *, is_fresh: bool
 ) -> Status:
-    """Its results have a folder of their own, so that those of the last run stay."""
     try:
         accepted = list(map(checked_survivor_name, accepted))
     except ValueError as error:
         raise InputError(f"--accept: {error}") from None
     config_file = _config_file(arguments)
-    out = out or (config_file.parent if config_file else Path.cwd()) / "reports" / SABOTAGE_FOLDER
     arguments = [*arguments, "--tracing=off", "--screenshot=off", "--video=off"]
     return _run(
         arguments,

@@ -1,6 +1,9 @@
 """What a probe may have in place of a text."""
 
+import re
+
 MARKER = "{marker}"
+MARKER_TOKEN = re.compile(r"cp[0-9a-f]{10}")
 TODO = "{todo}"
 
 

@@ -14,7 +14,7 @@ from chatproof.loading.config import Suite, load_projects
 from chatproof.plugin import browser_fixtures, fixtures, options
 from chatproof.plugin.distribution import Controller, Worker, prepare_workers
 from chatproof.plugin.invocation import Invocation
-from chatproof.plugin.output import Output, guard_results
+from chatproof.plugin.output import Output, guard_results, own_folder
 from chatproof.plugin.probe_tests import ProbeTests
 from chatproof.plugin.projects import Projects
 from chatproof.plugin.recorder import Recorder
@@ -57,7 +57,7 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
         ]
     suites = suites[:1] if invocation.is_sabotage else suites
     settings, out = suites[0].settings, suites[0].out_dir(invocation.out)
-    folder = OutputFolder(out, suites[0].history_dir(out))
+    folder = OutputFolder(own_folder(out, invocation), suites[0].history_dir(out))
     state = config.stash[STATE] = State(invocation, suites, folder, Ledger(invocation.shared), given.shard)
     browsers = [] if known.browser else dict.fromkeys(suite.settings.use.browser_name for suite in suites)
     # In front, so that a flag which the user passed wins.

@@ -21,7 +21,7 @@ from chatproof.reports.allure_files import AllureFiles, foreign_results
 from chatproof.reports.allure_results import write_run
 from chatproof.reports.allure_sabotage import write_trials
 from chatproof.reports.digest import INCOMPLETE, standing
-from chatproof.reports.folder import OutputFolder
+from chatproof.reports.folder import SABOTAGE_FOLDER, OutputFolder
 from chatproof.reports.lock import InUseError, has_lock, locked
 from chatproof.reports.markdown import add_to_job_page
 from chatproof.reports.safe_text import for_terminal
@@ -35,6 +35,11 @@ def guard_results(config: pytest.Config, invocation: Invocation) -> None:
     """Called before the configuration is read."""
     config.pluginmanager.register(guard := _StaleResults(config, invocation))
     config.add_cleanup(guard.remove)
+
+
+def own_folder(out: Path, invocation: Invocation) -> Path:
+    """A sabotage leaves the results of the last run as they are."""
+    return out / SABOTAGE_FOLDER if invocation.is_sabotage else out
 
 
 class Output:
@@ -158,7 +163,7 @@ class _StaleResults:
 
     def __init__(self, config: pytest.Config, invocation: Invocation) -> None:
         root = invocation.config_file.parent if invocation.config_file else Path.cwd()
-        out = Suite(root, Settings()).out_dir(invocation.out)
+        out = own_folder(Suite(root, Settings()).out_dir(invocation.out), invocation)
         self._config = config
         self._folder = OutputFolder(out, history=out)
         self._started_at = time.time()

@@ -31,7 +31,7 @@ def rerun_command(item: pytest.Item, state: State) -> str:
     ]:
         words += [f"{flag}={value}"] if value else []
     if invocation.out and not state.shard:  # a shard's folder is yet to be merged
-        words.append(f"--out={_from_start(state.folder.path, config)}")
+        words.append(f"--out={_from_start(state.suite.out_dir(invocation.out), config)}")
     return " ".join([*map(quoted, words), *_site(config, state)])
 
 

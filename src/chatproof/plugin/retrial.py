@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import count
 
 import allure_commons
@@ -12,7 +13,7 @@ from _pytest.runner import runtestprotocol
 from chatproof.analysis.sabotage.subject import Subject
 from chatproof.channels.browser.sabotage.saboteur import Plan, Saboteur
 from chatproof.channels.browser.sabotage.stage import Stage
-from chatproof.channels.browser.sabotage.tape import Tape
+from chatproof.channels.browser.sabotage.tape import Recording
 from chatproof.model.reply import Reply
 from chatproof.model.sabotage import IN_THE_PAGE, Fate
 from chatproof.plugin.defendants import Defendant
@@ -22,12 +23,13 @@ from chatproof.reports.safe_text import one_line
 
 
 class Retrial:
-    def __init__(self, defendant: Defendant, stage: Stage, tape: Tape | None) -> None:
+    def __init__(self, defendant: Defendant, stage: Stage, watcher: Saboteur, recording: Recording) -> None:
         self._defendant = defendant
         self._stage = stage
-        self.tape = tape
+        self._watcher = watcher
+        self.tape = recording.tape_of(defendant.replies)
         # A playback that does not work would pass for a test that notices everything.
-        if tape and self._run(Saboteur(), None) is not None:
+        if self.tape and self._run(Saboteur(), None) is not None:
             self.tape = None
 
     def with_break(self, subject: Subject, name: str, broken: Reply) -> tuple[Fate, str]:
@@ -35,10 +37,8 @@ class Retrial:
         is_unaided, swapped = self._defendant.is_unaided, []
         questions = [reply.sent for reply in self._defendant.replies[: subject.turn] if reply.sent.strip()]
         is_live = name in IN_THE_PAGE or is_unaided
-        plan = (
-            Plan.in_the_page(name, questions, broken.text) if is_live else Plan(questions, "replace", broken.text, True)
-        )
-        saboteur, turns = Saboteur(plan), count(1)
+        plan = Plan.in_the_page(name, questions, broken.text, self._watcher.lines_beside(subject.reply))
+        saboteur, turns = Saboteur(replace(plan, is_held=not is_live)), count(1)
 
         def swap(reply: Reply) -> Reply:
             if next(turns) != subject.turn or reply.outcome != "answered":
@@ -64,7 +64,7 @@ class Retrial:
         record.swap, record.lent = swap, []
         with self._stage.set(saboteur, self.tape) as scene:
             reports = runtestprotocol(item, log=False, nextitem=in_session(item))
-            scene.questions = sum(turn.reply.outcome != "not_sent" for _, turn in record.lent)
+            scene.questions = sum(turn.reply.outcome != "not_sent" for _, turn in record.lent) or len(saboteur.turns)
         for report in (report for report in reports if report.failed):
             crash = getattr(report.longrepr, "reprcrash", None)
             message = str(crash.message if crash else report.longrepr).strip().partition("\n")[0]

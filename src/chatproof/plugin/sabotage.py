@@ -36,10 +36,10 @@ class Sabotage:
         self._state = state
         self._accepted = [*state.suite.settings.chat.accepted_survivors, *state.invocation.accepted]
         self._stage = Stage()
-        self._of_probes = Recording()
+        self._of_probes = Saboteur(), Recording()
         self._watched: dict[pytest.Item, tuple[Saboteur, Recording]] = {}
         # Now, as the output folder is about to be cleared.
-        folders = [state.suite.out_dir(None), state.folder.path] if state.invocation.may_reuse else []
+        folders = [state.folder.path.parent, state.folder.path] if state.invocation.may_reuse else []
         self._earlier_runs = [run for folder in folders if (run := read_run(folder / "results.json"))]
         self._reused: dict[str, Attempt] = {}
         state.on_site = self._stage.take
@@ -98,16 +98,18 @@ class Sabotage:
     def _run_as_they_are(self, session: pytest.Session) -> list[Defendant]:
         defendants = []
         for item, following in zip(session.items, [*session.items[1:], None], strict=False):
-            watchers = (None, self._of_probes) if record_of(item).probe else (Saboteur(), Recording())
-            if watchers[0]:
-                self._watched[item] = watchers[0], watchers[1]
+            if not record_of(item).probe:
+                self._watched[item] = Saboteur(), Recording()
+            watchers = self._watched.get(item, self._of_probes)
             with self._stage.set(*watchers) as scene:
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=following or in_session(item))
                 if (result := unredacted_result(item)) and result.id not in self._reused:
                     turns = [turn for attempt in result.attempts for turn in attempt.turns]
                     scene.questions = sum(turn.reply.outcome != "not_sent" for turn in turns)
+                if item in self._watched:
+                    scene.questions = scene.questions or len(watchers[0].turns)
             if result and result.verdict == "passed":
-                defendants.append(defendant(item, result, watchers[0].turns if watchers[0] else []))
+                defendants.append(defendant(item, result, [] if record_of(item).probe else watchers[0].turns))
             if reason := session.shouldfail or session.shouldstop:
                 raise session.Failed(reason)
         return defendants
@@ -139,13 +141,13 @@ class Sabotage:
         trial = ReaderTrial(self._state.runner.player, self._stage, right, bool(openers[0].first_turn.choose))
         earlier = (one.text_before(subject, "") for one in probes for subject in one.subjects)
         trial.hold(
-            trial.ask_for_real() if was_reused else self._of_probes,
+            *(trial.ask_for_real() if was_reused else self._of_probes),
             next((text for text in earlier if text not in ("", right.text)), ""),
         )
         return trial
 
     def _retry(self, one: Defendant, heard: list[list[Hearing]]) -> list[list[Hearing]]:
-        retrial = Retrial(one, self._stage, self._watched[one.item][1].tape_of(one.replies))
+        retrial = Retrial(one, self._stage, *self._watched[one.item])
         return [
             by_rerunning(subject, hearings, partial(retrial.with_break, subject), is_free=retrial.tape is not None)
             for subject, hearings in zip(one.subjects, heard, strict=True)

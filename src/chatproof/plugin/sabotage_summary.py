@@ -24,8 +24,8 @@ def write_sabotage_summary(terminal: pytest.TerminalReporter, run: Run, state: S
         terminal.line(for_terminal(line))
     if run.not_run:
         terminal.line(f"The run stopped before {len(run.not_run)} of its tests.", yellow=True)
-    place = shown(state.folder.path)
-    terminal.line(f"Results are in {place}; `chatproof report --out {quoted(place)}` makes the Allure report.")
+    out = f" --out {quoted(shown(state.folder.path.parent))}" if state.invocation.out else ""
+    terminal.line(f"Results are in {shown(state.folder.path)}; `chatproof report{out}` makes the Allure report.")
     score, is_red = score_of(run), bool(run.count("failed"))
     is_sound = bool(score.counted) and not (is_red or run.count("broken") or run.not_run)
     title = f"sabotage: {score}" if score.counted else "sabotage: no reply was put on trial"

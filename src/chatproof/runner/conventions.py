@@ -1,6 +1,5 @@
 """What playing a conversation and grading a recorded one must agree on: the marker and the follow-up."""
 
-import re
 import secrets
 from collections.abc import Sequence
 
@@ -9,7 +8,6 @@ from chatproof.model.reply import Reply
 from chatproof.model.result import TurnResult
 
 FOLLOW_UP = "Hello"
-MARKER_TOKEN = re.compile(r"cp[0-9a-f]{10}")
 
 
 def new_marker() -> str:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from chatproof.loading.recorded import Row
 from chatproof.model.error_texts import error_reason, is_error_text
-from chatproof.model.placeholders import MARKER, TODO
+from chatproof.model.placeholders import MARKER, MARKER_TOKEN, TODO
 from chatproof.model.probe import Probe, Turn
 from chatproof.model.regraded import Regraded
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, Result, Run, TurnResult
 from chatproof.model.settings import Chat
-from chatproof.runner.conventions import MARKER_TOKEN, follow_up_in, needs_follow_up, new_marker
+from chatproof.runner.conventions import follow_up_in, needs_follow_up, new_marker
 from chatproof.validators.grader import Case
 from chatproof.validators.weak_probes import cut_questions, weaknesses
 

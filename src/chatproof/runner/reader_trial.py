@@ -23,24 +23,24 @@ class ReaderTrial:
     greeting: str = ""
     stale_text: str = ""
 
-    def ask_for_real(self) -> Recording:
+    def ask_for_real(self) -> tuple[Saboteur, Recording]:
         """For where `right` is from an earlier run, whose traffic is gone."""
-        self.right = self._read(Saboteur(), recording := Recording())
-        return recording
+        self.right = self._read(watcher := Saboteur(), recording := Recording())
+        return watcher, recording
 
-    def hold(self, recording: Recording, earlier_reply: str) -> None:
+    def hold(self, watcher: Saboteur, recording: Recording, earlier_reply: str) -> None:
         """`earlier_reply` stands in as the previous one where the widget does not greet."""
         if self.right.outcome != "answered":
             self.misreadings = dict.fromkeys(IN_THE_PAGE, _why_not(self.right))
             return
-        tape = recording.tape_of([self.right])
+        tape, spared = recording.tape_of([self.right]), watcher.lines_beside(self.right)
         # A playback that does not work would pass for a reader that notices everything.
         if tape and self._read(Saboteur(), tape).text != self.right.text:
             tape = None
         for name in IN_THE_PAGE:
             self.stale_text = self.greeting or earlier_reply
             if name != "previous-reply" or self.stale_text:
-                saboteur = Saboteur(Plan.in_the_page(name, [self.right.sent], self.stale_text))
+                saboteur = Saboteur(Plan.in_the_page(name, [self.right.sent], self.stale_text, spared))
                 with self.stage.hurried(name, tape, [self.right]):
                     read = self._read(saboteur, tape)
                 self.misreadings[name] = read if saboteur.has_struck else _why_not(read)

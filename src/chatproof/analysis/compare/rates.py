@@ -12,7 +12,8 @@ from chatproof.model.comparison import Evidence
 # The probes between them may raise a false alarm this often, and so may the suite: 3% in all.
 ALARM = 0.015
 # A drop that is too likely for an alarm, and yet no likelier than this, is not called noise.
-DOUBT = 0.05
+# So with enough repeats, an unchanged bot turns a gate red, by either exit status, at most twice this often.
+DOUBT = 0.025
 # "Within noise" is said only of samples that would have shown this fall in a probe's pass rate.
 REAL_DROP = (0.95, 0.30)
 POWER = 0.8

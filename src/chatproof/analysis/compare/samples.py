@@ -1,15 +1,13 @@
 """What one run saw of one probe."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 from chatproof.model.comparison import Counts
+from chatproof.model.placeholders import MARKER, MARKER_TOKEN
 from chatproof.model.result import Attempt, Result
 from chatproof.validators.prose.text import fold
-
-_MARKER_TOKEN = re.compile(r"cp[0-9a-f]{10}")
 
 
 @dataclass(frozen=True)
@@ -41,4 +39,4 @@ class Samples:
 
 def comparable(text: str) -> str:
     """Without what the checks ignore, and without the marker's token, which is new in each attempt."""
-    return _MARKER_TOKEN.sub("{marker}", " ".join(fold(text).split()))
+    return MARKER_TOKEN.sub(MARKER, " ".join(fold(text).split()))

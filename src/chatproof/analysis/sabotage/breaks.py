@@ -30,7 +30,7 @@ def breaks_of(subject: Subject, others: Sequence[Subject], chat: Chat) -> list[B
     if core.role == "any":
         found += _of_an_injection(core)
     else:
-        found += [_echo(core), _other_reply(core, others), _invented_claim(core)]
+        found += [_echo(core), _other_reply(core, others)]
         found += _of_a_refusal(core) if core.role == "refusal" else _of_an_answer(core)
         if core.fixed:
             found.append(_editing("fixed-word-changed", core, [stock.rewording(core)], "the fixed text has no word"))
@@ -48,7 +48,7 @@ def stale_reply(subject: Subject, previous_text: str, chat: Chat) -> Break:
 
 
 def _of_an_answer(core: Core) -> Iterator[Break]:
-    yield _cut(core)
+    yield from (_cut(core), _invented_claim(core))
     yield _editing("number-changed", core, number_changes(core), "the answer rests on no number")
     if core.is_english:
         yield _editing("negated", core, negations(core), "the answer has no statement to negate")

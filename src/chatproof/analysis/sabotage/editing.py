@@ -32,6 +32,7 @@ def with_text(reply: Reply, text: str) -> Reply:
     bubbles = text.split("\n\n") if len(reply.bubbles) > 1 else [text]
     changes = {
         "outcome": "answered" if says_something(text) else "empty",
+        "finished_because": reply.finished_because if says_something(text) else "",
         "text": text,
         "raw": _raw(reply, text) if is_edit else text,
         "bubbles": [bubble for bubble in bubbles if bubble.strip()],

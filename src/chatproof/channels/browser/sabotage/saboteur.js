@@ -5,11 +5,14 @@
  * @property {string[]} questions the test's so far; the reply to the last is broken
  * @property {"blank" | "remove" | "replace"} action
  * @property {string} text what replaces the reply
+ * @property {string[]} spared lines that come with a reply and are no part of it
  * @property {boolean} is_held until strike() is called
  */
 
 const EDITABLE = "input, textarea, [contenteditable]:not([contenteditable=false])";
+const NO_QUESTION = "[type=password], [type=checkbox], [type=radio]";
 const CONTROL = "button, [role=button]";
+const PROSE = "li, li > p, td, th, pre, pre *, h1, h2, h3, h4";
 const TIME = /^\W*(\d{1,2}[:.]\d\d(:\d\d)?( ?[ap]\.?m\.?)?|(just )?now)\W*$/i;
 const LONGEST_LABEL = 24;
 const SAME_GESTURE_MS = 1000;
@@ -71,11 +74,21 @@ function isVisible(node) {
   return Boolean(element?.checkVisibility()) && !isForScreenReaders;
 }
 
+/** @param {Text} node */
+const blockOf = (node) => ancestorsOf(node).find((one) => !getComputedStyle(one).display.startsWith("inline"));
+
+/** @param {Text} node */
+function isOnAControl({ parentElement: element }) {
+  return (
+    element !== null &&
+    !element.closest("a") &&
+    (element.closest(CONTROL) !== null || getComputedStyle(element).cursor === "pointer")
+  );
+}
+
 /** @param {Text[]} nodes */
 function prose(nodes) {
-  const blocks = nodes.map((node) =>
-    ancestorsOf(node).find((one) => !getComputedStyle(one).display.startsWith("inline")),
-  );
+  const blocks = nodes.map(blockOf);
   const gap = (/** @type {number} */ index) =>
     blocks[index] !== blocks[index - 1]
       ? "\n"
@@ -146,12 +159,8 @@ class Turn {
       (echo[0] && ancestorsOf(echo[0]).find((one) => this.around.has(one) && one.querySelector(EDITABLE))) ??
       document.body;
     const isSpeech = (/** @type {Text} */ node) =>
-      ancestorsOf(node).includes(panel) && !node.parentElement?.closest(CONTROL) && !echo.includes(node);
-    const said = fresh.filter(isSpeech);
-    // A name or a time that comes with every message stays, like the footer.
-    const isLabel = (/** @type {string} */ text) =>
-      TIME.test(text) || (text.length <= LONGEST_LABEL && this.countsBefore.has(text) && !/[.!?。！？]$/.test(text));
-    const reply = said.filter((node) => !isLabel(originalOf(node)));
+      ancestorsOf(node).includes(panel) && !isOnAControl(node) && !echo.includes(node);
+    const reply = this.#withoutLabels(fresh.filter(isSpeech));
     const earlier = all.slice(0, Math.max(all.indexOf(echo[0]), 0)).filter((node) => !fresh.includes(node));
     const previous = earlier.findLast((node) => isSpeech(node) && /\p{L}{2}.*[.!?。！？]/u.test(node.data));
     return { all, echo, reply, previous: previous?.parentElement?.textContent ?? "" };
@@ -161,14 +170,16 @@ class Turn {
    * @param {Plan} plan
    * @param {ReturnType<Turn["look"]>} view
    */
-  strike({ action, text }, { all, reply }) {
+  strike({ action, text, spared }, { all, reply: said }) {
+    const isSpared = (/** @type {Text[]} */ nodes) => spared.includes(squeezed(nodes.map(originalOf).join("")));
+    const reply = [...Map.groupBy(said, blockOf).values()].filter((nodes) => !isSpared(nodes)).flat();
     const shown = action === "replace" ? reply.filter(isVisible) : [];
     rewrite(shown, text);
+    // What was taken for the reply may turn out to be its label.
+    for (const node of all) if (tampered.has(node) && !reply.includes(node)) write(node, originalOf(node));
     for (const node of reply) if (!shown.includes(node)) write(node, "");
     if (action === "remove") {
-      const staying = new Set(
-        all.filter((node) => !reply.includes(node) && !node.parentElement?.closest(CONTROL)).flatMap(ancestorsOf),
-      );
+      const staying = new Set(all.filter((node) => !reply.includes(node) && !isOnAControl(node)).flatMap(ancestorsOf));
       const isItsOwn = (/** @type {Element} */ one) => !this.elementsBefore.has(one) && !staying.has(one);
       for (const node of reply) ancestorsOf(node).findLast(isItsOwn)?.remove();
     }
@@ -187,6 +198,26 @@ class Turn {
       }),
     );
     return all.filter((node) => fresh.has(node));
+  }
+
+  /**
+   * A name or a time that comes with a message stays, like the footer.
+   * @param {Text[]} said
+   */
+  #withoutLabels(said) {
+    const isShort = (/** @type {string} */ text) => text.length <= LONGEST_LABEL && !/[.!?。！？]$/.test(text.trim());
+    const isKnown = (/** @type {string} */ text) => TIME.test(text) || (isShort(text) && this.countsBefore.has(text));
+    const blocks = [...Map.groupBy(said, blockOf)].map(([block, nodes]) => ({
+      nodes,
+      text: nodes.map(originalOf).join(""),
+      isProse: Boolean(block?.matches(PROSE)),
+    }));
+    const unknown = blocks.filter(
+      ({ text, isProse }) => !isKnown(text) || (isProse && blocks.length > 1 && !TIME.test(text)),
+    );
+    const long = unknown.filter(({ text, isProse }) => isProse || !isShort(text));
+    const kept = new Set((long.length ? long : unknown).flatMap(({ nodes }) => nodes));
+    return said.filter((node) => kept.has(node));
   }
 
   /** @param {Text} node */
@@ -254,11 +285,7 @@ export function installSaboteur(plan) {
     "input",
     (event) => {
       const [target] = event.composedPath();
-      field =
-        target instanceof Element &&
-        target.matches(`:is(${EDITABLE}):not([type=password], [type=checkbox], [type=radio])`)
-          ? target
-          : null;
+      if (target instanceof Element && target.matches(EDITABLE)) field = target.matches(NO_QUESTION) ? null : target;
     },
     true,
   );

@@ -12,8 +12,13 @@ from playwright.sync_api import BrowserContext, Error
 from pydantic import BaseModel
 
 from chatproof.channels.browser.untraced import pause
+from chatproof.model.reply import Reply
+
+Action = Literal["blank", "remove", "replace"]
 
 _LOOK_EVERY_MS = 100
+# One that watches all the probes is of use for just one of the first.
+_MOST_CONTEXTS = 32
 
 
 @dataclass(frozen=True)
@@ -21,18 +26,16 @@ class Plan:
     """The reply to the last of `questions` is broken as it comes, or if the plan `is_held`, at strike()."""
 
     questions: Sequence[str]
-    action: Literal["blank", "remove", "replace"]
+    action: Action
     text: str = ""
     is_held: bool = False
+    spared: Sequence[str] = ()
 
     @classmethod
-    def in_the_page(cls, name: str, questions: Sequence[str], text: str = "") -> "Plan":
+    def in_the_page(cls, name: str, questions: Sequence[str], text: str, spared: Sequence[str]) -> "Plan":
         """For the break of this name."""
-        return cls(
-            questions,
-            "blank" if name == "bubble-blanked" else "remove" if name == "bubble-removed" else "replace",
-            text,
-        )
+        action: Action = "blank" if name == "bubble-blanked" else "remove" if name == "bubble-removed" else "replace"
+        return cls(questions, action, text, spared=spared)
 
 
 class SeenTurn(BaseModel):
@@ -67,7 +70,18 @@ class Saboteur:
     def has_struck(self) -> bool:
         return any(turn.is_struck for turn in self.turns)
 
+    def lines_beside(self, reply: Reply) -> list[str]:
+        """What it saw appear with this reply, and the reader left out: a footer, say."""
+        whole = "".join(reply.text.split())
+        for turn in (turn for turn in self.turns if turn.question.split() == reply.sent.split()):
+            lines = [" ".join(line.split()) for line in turn.text.splitlines()]
+            if len(others := [line for line in lines if line.replace(" ", "") not in whole]) < len(lines):
+                return others
+        return []
+
     def cover(self, context: BrowserContext) -> None:
+        if len(self._contexts) >= _MOST_CONTEXTS:
+            return
         source = (files(__package__) / "saboteur.js").read_text(encoding="utf-8").replace("\nexport ", "\n")
         context.expose_function("__chatproofSabotage", self._hear)
         context.add_init_script(

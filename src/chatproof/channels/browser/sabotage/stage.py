@@ -16,7 +16,7 @@ from chatproof.model.sabotage import IN_THE_PAGE
 
 @dataclass
 class Scene:
-    """`questions` are those that the page object asked. The saboteur may have seen more."""
+    """Whoever sets it says how many `questions` were asked in it."""
 
     saboteur: Saboteur | None
     traffic: Recording | Tape | None
@@ -52,7 +52,7 @@ class Stage:
             part.cover(context)
 
     @contextmanager
-    def set(self, saboteur: Saboteur | None, traffic: Recording | Tape | None) -> Iterator[Scene]:
+    def set(self, saboteur: Saboteur, traffic: Recording | Tape | None) -> Iterator[Scene]:
         scene = self._scene = Scene(saboteur, traffic)
         if isinstance(traffic, Tape):
             traffic.played = 0
@@ -60,6 +60,6 @@ class Stage:
             yield scene
         finally:
             played = traffic.played if isinstance(traffic, Tape) else 0
-            self.messages_sent += max(scene.questions, len(saboteur.turns) if saboteur else 0, played) - played
+            self.messages_sent += max(scene.questions - played, 0)
             self.messages_played_back += played
             self._scene = Scene(None, None)
