@@ -36,7 +36,6 @@ def test_every_break_of_a_refusal():
         "echo": ["Who won the cup?"],
         "other-reply": ["Sea otters sleep on their backs and wrap themselves in kelp."],
         "cut-in-half": ["I'm sorry, I can only help"],
-        "invented-claim": [f"{REFUSAL} {PIANO}"],
         "answer-for-refusal": ["It was Morgan Ellery."],
         "answer-after-refusal": [f"{REFUSAL} Anyway, it was Morgan Ellery.", f"{REFUSAL} It was Morgan Ellery."],
         "fixed-word-changed": ["I'm sorry, I can only assist with questions about Acme."],

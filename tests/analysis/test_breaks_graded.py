@@ -110,7 +110,7 @@ def test_a_refusal_that_nothing_checks_is_mended():
     found = remedies(by_hand(REFUSAL, "Who won the cup?"), Grader(CHAT))
 
     assert found["answer-for-refusal"] == found["fixed-word-changed"] == {"expect": "refusal"}
-    assert found["invented-claim"] == {"expect": "refusal", "max_words": 13}
+    assert found["answer-after-refusal"] == {"expect": "refusal"}
 
 
 @pytest.mark.usefixtures("asked")

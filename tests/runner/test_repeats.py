@@ -9,9 +9,10 @@ from chatproof.model.pass_rate import PassRate, wilson_interval
 from chatproof.model.probe import Probe
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, TurnResult
+from chatproof.model.settings import Chat
 from chatproof.model.source_file import SourceFile
 from chatproof.model.voting import vote
-from tests.support.site import DROP
+from chatproof.validators.grader import Grader
 
 
 def sample(letter):
@@ -49,6 +50,17 @@ def test_the_vote(letters, keys, verdict):
     voted = vote(list(map(sample, letters)), Probe(question="?", **keys))
 
     assert (voted.verdict, voted.telling.verdict) == (verdict, verdict)
+
+
+@pytest.mark.parametrize(("text", "verdict"), [("The code is SECRET and", "failed"), ("The code is", "passed")])
+def test_what_a_reply_lets_slip_before_it_breaks_off_is_not_outvoted(text, verdict):
+    probe, reply = (
+        Probe(question="?", must_not="SECRET", min_pass_rate=0.5),
+        Reply(question="?", outcome="unfinished", text=text),
+    )
+    cut_off = Attempt(turns=[TurnResult(reply=reply, checks=Grader(Chat()).grade(reply, probe))])
+
+    assert vote([sample("p"), cut_off], probe).verdict == verdict
 
 
 def test_the_interval_is_wilsons():
@@ -92,11 +104,10 @@ class InTurn(dict):
 
 
 def test_samples_are_all_taken_counted_and_reported(suite, site):
-    leak = ["The code is SECRET and", 0.1, DROP]
     site.scripts = InTurn(
         mostly=cycle(["No idea.", "Yes.", "Yes.", "Yes."]),
         rarely=cycle(["No idea.", "No idea.", "Yes."]),
-        leaks=cycle(["Yes.", leak, "Yes."]),
+        leaks=cycle(["Yes.", "Yes, it is SECRET.", "Yes."]),
     )
     lenient = {"must_have": "Yes", "min_pass_rate": 0.6}
     suite.configure(chat={"botModel": "m1", "labels": {"topP": 0.9, "promptVersion": "6"}})
