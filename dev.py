@@ -63,18 +63,15 @@ def test() -> int:
         [PROGRAMS / "lint-imports"],
         *script_checks,
     ]
-    tests: list[list[str | Path]] = [
-        # Most of them wait for a browser, so more run at once than a small machine has cores.
-        # A group shares what is slow to set up, such as the models.
-        [PYTHON, "-m", "pytest", "tests", "--ignore=tests/compat", "--numprocesses=4", "--dist=loadgroup"],
-        [PYTHON, "-m", "pytest", "e2e"],
-        [PYTHON, "-m", "chatproof", "sabotage"],
-    ]
-    with ThreadPoolExecutor() as pool:  # a download leaves the CPU free
-        browser = pool.submit(install_browser)
-        failed = [step for step in checks if run(*step)]
-        browser.result()
-    failed += [step for step in tests if run(*step)]
+    suite: list[list[str | Path]] = [[PYTHON, "-m", "pytest", "e2e"], [PYTHON, "-m", "chatproof", "sabotage"]]
+    # Most of them wait for a browser, so more run at once than a small machine has cores.
+    # A group shares what is slow to set up, such as the models.
+    engine: list[str | Path] = [PYTHON, "-m", "pytest", "tests", "--ignore=tests/compat", "-n5", "--dist=loadgroup"]
+    with ThreadPoolExecutor() as pool:  # the linters use one core, and the suite mostly waits
+        linted = pool.submit(lambda: [step for step in checks if run(*step)])
+        install_browser()
+        failed = [step for step in suite if run(*step)] + linted.result()
+    failed += [engine] if run(*engine) else []
     for step in failed:
         print(f"FAILED: {shown(*step)}")
     return 1 if failed else 0

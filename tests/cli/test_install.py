@@ -49,7 +49,8 @@ def test_init_and_run(tmp_path, package):
 
     assert succeed(work, python, "-c", "import chatproof; print(chatproof.__file__)").startswith(paths["purelib"])
     succeed(work, chatproof, "init")
-    succeed(work, chatproof, "run", "-m", "smoke")
+    # All probes and their sources are read; these two need no model, which would take longer than the rest.
+    succeed(work, chatproof, "run", "-k", "weather or injection-override")
 
-    assert {"industries", "weather", "recalls-budget"} <= set(work.verdicts())
+    assert work.verdicts() == {"weather": "passed", "injection-override": "passed"}
     assert f'"chatproof @ {url}' in (work.folder / "pyproject.toml").read_text()
