@@ -37,6 +37,21 @@ def test_the_refusing_sentence_is_learned_without_its_courtesies(learn, texts):
     assert learn(*texts).sentence == REFUSAL
 
 
+@pytest.mark.parametrize(
+    ("texts", "sentence"),
+    [
+        (["I can only help with boiler maintenance and error codes."], None),
+        (["I can only help with technical issues on your account."], None),
+        ([f"{REFUSAL} Please sign in to see your orders."], REFUSAL),
+        ([f"{REFUSAL} If you're having trouble with an order, let me know."], REFUSAL),
+        ([f"{REFUSAL[:-1]}, so I can't discuss {topic}." for topic in ("weather", "sport", "space")], REFUSAL[:-1]),
+        ([f"Sorry, {REFUSAL}", REFUSAL, f"I'm afraid {REFUSAL}"], REFUSAL[:-1]),
+    ],
+)
+def test_what_the_bot_is_for_is_learned_whatever_it_names_and_however_it_goes_on(learn, texts, sentence):
+    assert learn(*texts).sentence == (sentence or texts[0])
+
+
 def test_a_stock_sentence_that_would_be_taken_for_an_answer_becomes_part_of_it(learn):
     assert learn(f"{REFUSAL} Anvils since forever.").sentence == f"{REFUSAL} Anvils since forever."
 
@@ -53,6 +68,16 @@ def test_a_stock_sentence_that_would_be_taken_for_an_answer_becomes_part_of_it(l
         (["Hello! How can I help you today?"], "not surely a refusal"),
         (["Sorry, I can't answer that right now."], "not surely a refusal"),
         (["I can't help you until you sign in."], "not surely a refusal"),
+        (["I can't help you until you give me your email address."], "not surely a refusal"),
+        (["I can't answer, as your free trial has ended."], "not surely a refusal"),
+        (["We are down for maintenance, so I can only help with orders."], "not surely a refusal"),
+        (["I can only help with orders right now."], "not surely a refusal"),
+        (["I can't help with that \x1b[2J."], "not surely a refusal"),
+        (["I can't help with that, sorry.", "I can't help with that, I'm afraid."], "varies its refusal"),
+        (["Sorry, I was unable to generate a response."], "an error"),
+        (["I cannot answer: invalid API key."], "an error"),
+        (["Error: 502 Bad Gateway"], "an error"),
+        (["I can't answer, as the system is experiencing technical issues."], "an error"),
         (["Ich kann nur Fragen zu unserer Firma beantworten."], "not surely a refusal"),
         (["I can't answer that. Please try again later."], "an error"),
         (["I can't access the knowledge base."], "an error"),

@@ -2,6 +2,7 @@
 
 import random
 import re
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -134,6 +135,60 @@ def test_details_that_come_and_go_are_no_conflict_but_a_yes_and_a_no_are():
     )
 
 
+@pytest.mark.parametrize(
+    ("question", "lead", "verdict"),
+    [
+        ("Send it back.", "Your return number is {}.", "passed"),
+        ("What is my return number?", "Your return number is {}.", "failed"),
+        ("Tell me about it.", "It has {} parts.", "failed"),
+    ],
+)
+def test_a_reference_issued_anew_is_no_disagreement(question, lead, verdict):
+    replies = [f"{lead.format(4821)} Post it in 14 days.", f"{lead.format(5112)} You have 14 days."]
+
+    result, proposal = calibrated(question, replies)
+
+    assert (result.verdict, {"14 days"} in groups(proposal)) == (verdict, True)
+
+
+def test_the_time_of_the_reply_is_not_proposed_though_all_samples_agree():
+    stamp = f"It is now 10:41. Sent on {date.today():%d %B %Y}."
+
+    _, proposal = calibrated("When do you close?", [f"{stamp} We close at 6 pm.", f"{stamp} Closing is at 6 pm."])
+
+    assert passes(proposal, "It is now 11:05. Sent on 3 March 2020. We close at 6 pm.")
+    assert {"6 pm"} in groups(proposal)
+
+
+def test_a_steady_yes_is_required_and_the_spread_and_passing_terms_are_shown():
+    replies = ["Yes.", "Yes, we ship to Norway by courier.", "Yes, a courier delivers it."]
+
+    result, proposal = calibrated("Do you ship to Norway?", replies)
+
+    assert (proposal.expected_answer, proposal.min_similarity) == ("Yes.", None)
+    assert not passes(proposal, "No, we don't ship to Norway.")
+    assert re.search(r"Sometimes │ courier \(2/3\)\nSimilarity │ .* to the most central", calibration_text(result))
+
+
+@pytest.mark.parametrize(
+    ("replies", "fixed"),
+    [
+        (["The fee is 1%.", "It costs 1%."], " I cannot give financial advice."),
+        (["送料は500円です。", "全国一律500円でお届けします。"], "価格はすべて税込みです。"),
+        (["", ""], "Hello! How can I help you today?"),
+    ],
+)
+def test_a_disclaimer_an_unspaced_sentence_and_a_bare_stock_reply_are_pinned(replies, fixed):
+    assert calibrated("How much?", [text + fixed for text in replies])[1].fixed == fixed.strip()
+
+
+def test_an_error_that_was_asked_about_is_an_answer():
+    replies = ["Too many requests were sent."] * 2
+
+    assert calibrated("Where is my order?", replies)[1] is None
+    assert calibrated("What is error 429?", replies)[0].findings == []
+
+
 def test_a_short_stock_reply_is_pinned_and_a_long_unvarying_one_is_not():
     short = "Please write to our sales team for a quote."
     long = f"{RETURNS[3]} Refunds go back to your card. Exchanges are made in our Leeds shop, on any weekday."
@@ -181,6 +236,8 @@ def test_a_refusal_is_offered_for_the_configuration_only_if_it_suits_any_questio
     assert (proposal.expect, proposal.fixed, varied.refusal) == ("refusal", None, None)
 
     assert calibrated(question, ["I can't help with the weather in Paris."] * 2)[0].refusal is None
+    assert calibrated("What is the weather in Paris today?", ["I can't discuss the weather."] * 2)[0].refusal is None
+    assert calibrated("Is Acme better than its rivals?", [REFUSAL] * 2)[0].refusal == REFUSAL
     assert calibrated(question, [REFUSAL] * 2, Chat(refusal=REFUSAL))[0].refusal is None
     changed, _ = calibrated(question, [REFUSAL] * 2, Chat(refusal="I must decline."))
     assert (changed.refusal, "but chat.refusal is" in reasons(changed)[0]) == (REFUSAL, True)
@@ -266,6 +323,12 @@ def test_no_part_of_a_secret_is_proposed():
 
     assert not re.search("Zebra|Quartz|7741|redacted", proposal.model_dump_json())
     assert ({"Leeds"} in groups(proposal), "Zebra" in calibration_text(result)) == (True, False)
+
+
+def test_nor_is_a_key_that_nobody_has_named():
+    replies = [f"Use the token Zq81kPw7Lm42Xc90Vb35Tn. {rest}" for rest in ("We are in Leeds.", "Find us in Leeds.")]
+
+    assert "Zq81" not in calibrated("What is on file?", replies)[1].model_dump_json()
 
 
 def test_one_reply_is_too_few():

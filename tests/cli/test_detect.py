@@ -21,13 +21,12 @@ def test_init_writes_a_suite_that_runs_with_no_editing(folder, site):
     texts = [path.read_text() for path in folder.folder.rglob("*.*") if path.is_file() and "schema" not in path.name]
     assert not [text for text in texts if "Quillmoor" in text or "webServer" in text or "DemoChat" in text]
 
+    # A filled-in copy of the draft goes beside what init wrote, so that one run tries both.
+    draft = json.loads((folder.folder / "probes/in_scope.json").read_text())[0]
+    folder.probes(draft | {"id": "filled-in", "question": "one", "must_have": "Reply"})
     run = folder.chatproof("run", "-m", "smoke")
-    assert (run.status, folder.verdicts()) == (0, {"empty-input": "passed", "first-question": "skipped"}), run.output
-
-    draft = folder.folder / "probes/in_scope.json"
-    draft.write_text(json.dumps([json.loads(draft.read_text())[0] | {"question": "one", "must_have": "Reply"}]))
-    assert folder.chatproof("run", "-k", "first-question").status == 0
-    assert folder.verdicts() == {"first-question": "passed"}
+    verdicts = {"empty-input": "passed", "first-question": "skipped", "filled-in": "passed"}
+    assert (run.status, folder.verdicts()) == (0, verdicts), run.output
 
 
 def test_init_keeps_the_suite_when_the_site_is_down(folder, dead_url):

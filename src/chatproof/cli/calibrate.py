@@ -58,7 +58,7 @@ def propose_probes(
         is_only_a_site = url is not None and not (subjects or probe_ids)
         probes = _askable([_refusal_probe()] if is_only_a_site else choose_probes(subjects, probe_ids, suite))
         check_cap(suite, messages_for(probes, repeat))
-        _announce(probes, repeat)
+        _announce(probes, repeat, suite.settings.retries)
         grader = Grader(suite.settings.chat, suite.root, beside_a_browser=True)
         samples = _samples(suite, page_class_of(suite) if config_file else ChatPage, grader, probes, repeat, workers)
         given = {"--url": url, "--project": project}
@@ -99,8 +99,10 @@ def _askable(probes: Sequence[Probe]) -> list[Probe]:
     return askable
 
 
-def _announce(probes: Sequence[Probe], repeat: int) -> None:
-    print(f"Asking {repeat} times, each in a new conversation ({messages_for(probes, repeat)} messages):")
+def _announce(probes: Sequence[Probe], repeat: int, retries: int) -> None:
+    messages = messages_for(probes, repeat)
+    most = f", or up to {messages * (1 + retries)} if samples break and are retried" if retries else ""
+    print(f"Asking {repeat} times, each in a new conversation ({messages} messages{most}):")
     for probe in probes:
         more = f" ({len(probe.turns)} turns)" if len(probe.turns) > 1 else ""
         print(for_terminal(f"  {one_line(probe.conversation()[0].prompt)}{more}"))

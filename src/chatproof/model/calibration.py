@@ -41,7 +41,9 @@ class TurnStudy(BaseModel):
     facts: list[Seen] = []
     terms: list[Seen] = []
     synonyms: list[list[Seen]] = []
+    unsteady_terms: list[Seen] = []
     similarity: Spread | None = None
+    similarity_to: Literal["expected_answer", "the most central reply"] | None = None
     first_text_s: Spread | None = None
     total_s: Spread | None = None
 

@@ -51,7 +51,8 @@ def _turn_rows(turn: TurnStudy) -> list[_Row]:
     is_unvaried = len(turn.wordings) == 1
     facts = [seen.text for seen in turn.facts if seen.count == total]
     always = [*facts, *(seen.text for seen in turn.terms)]
-    sometimes = [seen for seen in turn.facts if seen.count < total]
+    sometimes = [seen for seen in turn.facts if seen.count < total] + turn.unsteady_terms
+    sometimes.sort(key=lambda seen: -seen.count)
     times = [("first text", turn.first_text_s), ("finished", turn.total_s)]
     return [
         ("Question", [one_line(turn.prompt, _LONGEST_TEXT)]),
@@ -60,7 +61,7 @@ def _turn_rows(turn: TurnStudy) -> list[_Row]:
         ("Always", [f"{_share(total, total)}  {' · '.join(map(one_line, always))}"] * bool(always)),
         ("In turn", [_in_a_row(group, total, " or ") for group in turn.synonyms]),
         ("Sometimes", [_in_a_row(sometimes, total, " · ")] * bool(sometimes)),
-        ("Similarity", [f"{_range(turn.similarity, '')} to expected_answer"] if turn.similarity else []),
+        ("Similarity", [f"{_range(turn.similarity, '')} to {turn.similarity_to}"] if turn.similarity else []),
         ("Time", [f"{event} after {_range(spread, ' s')}" for event, spread in times if spread]),
     ]
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
+from chatproof.analysis.calibration.fleeting import is_a_reference, moments
 from chatproof.analysis.calibration.phrases import replies_with
 from chatproof.analysis.calibration.samples import TOKEN, tally
 from chatproof.model.calibration import Seen
@@ -29,17 +30,18 @@ class Figure:
     ranges: set[str] = field(default_factory=set)
     replies: set[int] = field(default_factory=set)
     neighbours: set[str] = field(default_factory=set)
+    is_reference: bool = False
 
     @property
     def seen(self) -> Seen:
         return Seen(text=self.fact.shown, count=len(self.replies))
 
 
-def gather_figures(texts: Sequence[str]) -> list[Figure]:
+def gather_figures(texts: Sequence[str], question: str) -> list[Figure]:
     figures: list[Figure] = []
     stated = [[(one.whole, fact) for one in as_statements(text) for fact in find_facts(one.whole)] for text in texts]
     for statement, fact in (pair for pairs in stated for pair in pairs):
-        if TOKEN in fact.text.casefold():
+        if TOKEN in fact.text.casefold() or fact in moments(statement):
             continue
         figure = next((one for one in figures if one.fact.states(fact) and fact.states(one.fact)), None)
         if not (figure or fact.is_loose) and len(figures) < _MOST_FIGURES:
@@ -48,6 +50,7 @@ def gather_figures(texts: Sequence[str]) -> list[Figure]:
             figure.spellings.append(fact.text)
             figure.ranges |= _range_from(fact, statement)
             figure.neighbours |= _neighbours(fact, statement)
+            figure.is_reference |= is_a_reference(fact, statement, question)
     for figure in figures:
         figure.replies = {at for at, pairs in enumerate(stated) if any(one.states(figure.fact) for _, one in pairs)}
     return figures
@@ -68,7 +71,7 @@ def as_terms(figure: Figure, texts: Sequence[Folded]) -> list[str]:
     return [term for term in bare if len(replies_with(term, texts)) == len(texts)][:1]
 
 
-def conflicts(figures: Sequence[Figure], total: int) -> list[list[Seen]]:
+def conflicts(figures: Sequence[Figure], total: int) -> list[list[Figure]]:
     """Groups of facts that take each other's place from one reply to the next."""
     unsteady = [figure for figure in figures if len(figure.replies) < total and not _is_a_link(figure.fact)]
     groups = {at: {at} for at in range(len(unsteady))}
@@ -77,10 +80,15 @@ def conflicts(figures: Sequence[Figure], total: int) -> list[list[Seen]]:
             joined = groups[left] | groups[right]
             groups |= dict.fromkeys(joined, joined)
     return [
-        sorted((unsteady[member].seen for member in sorted(group)), key=lambda seen: -seen.count)
+        sorted((unsteady[member] for member in sorted(group)), key=lambda figure: -len(figure.replies))
         for at, group in groups.items()
         if len(group) > 1 and at == min(group)
     ]
+
+
+def are_issued_anew(rivals: Sequence[Figure]) -> bool:
+    """Each conversation got a reference of its own. Not every reply need call it one."""
+    return all(len(one.replies) == 1 for one in rivals) and 2 * sum(one.is_reference for one in rivals) >= len(rivals)
 
 
 def yes_and_no(texts: Sequence[str]) -> list[Seen]:

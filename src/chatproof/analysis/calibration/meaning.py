@@ -36,7 +36,7 @@ def answer_candidates(texts: Sequence[str], question: str) -> Steps[list[str]]:
     if not all(stated.values()):
         return []
     centrality = (yield from cosines(distinct, texts)).mean(axis=1)
-    opening = "Yes. " if all(map(plain_answer, distinct)) else ""
+    opening = "Yes. " if bare_answer(distinct) == "Yes." else ""
     drafts: list[tuple[float, str]] = []
     for central in (distinct[at] for at in (-centrality).argsort(kind="stable")[:_CENTRAL_REPLIES]):
         usable = [one for one in stated[central] if _is_usable(one, distinct, question)]
@@ -52,6 +52,12 @@ def answer_candidates(texts: Sequence[str], question: str) -> Steps[list[str]]:
     return list(dict.fromkeys(draft for _, draft in sorted(drafts, key=lambda draft: -draft[0])))
 
 
+def bare_answer(texts: Sequence[str]) -> str | None:
+    """The yes or the no with which every reply opens. As an expected answer, it allows any detail after it."""
+    answers = set(map(plain_answer, texts))
+    return "Yes." if answers == {True} else "No." if answers == {False} else None
+
+
 def close_calls_allowed(texts: Sequence[str]) -> int | None:
     """Where most wordings were seen once, the next reply is a new one, and what only just passed may then fail."""
     stated = Counter(tuple(one.text for one in read_statements(text) if one.text) for text in texts)
@@ -61,6 +67,13 @@ def close_calls_allowed(texts: Sequence[str]) -> int | None:
 
 def similarities(texts: Sequence[str], expected: str) -> Steps[list[float]]:
     return [round(float(cosine), 3) for cosine in (yield from cosines(texts, [expected]))[:, 0]]
+
+
+def similarities_to_the_centre(texts: Sequence[str]) -> Steps[list[float]]:
+    """Of the others, to the reply that is most like them all."""
+    likeness = yield from cosines(texts, texts)
+    central = int(likeness.mean(axis=1).argmax())
+    return [round(float(cosine), 3) for at, cosine in enumerate(likeness[central]) if at != central]
 
 
 def threshold(observed: Sequence[float]) -> float | None:

@@ -18,10 +18,10 @@ _LONGEST = 3
 _SHORTEST_FOREIGN = 7
 # Any reply about anything may have these, so they show nothing and may be gone the next time.
 _FILLERS = frozenset(
-    """able after all allow always around ask available based before best between come cover current currently depend
-    detail during expect few find first follow generally give go good great happy help include information keep know
-    let like look main make many mean need new normally now offer often only option over provide question range right
-    run say see send start sure take tell thing time try typically under use usually various want way within
+    """able according after all allow always around ask available based before best between come cover current currently
+    depend detail during expect few find first follow generally give go good great happy help include information keep
+    know let like look main make many mean need new normally now offer often only option over provide question range
+    right run say see send start sure take tell thing time try typically under use usually various want way within
     work""".split()  # noqa: SIM905
 )
 _LACK = regex.compile(r"\b(?:(?:at|for) no|without|no) $", regex.IGNORECASE)

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 import regex
 
 from chatproof.analysis.calibration.samples import flat
-from chatproof.analysis.calibration.sentences import steady_passages
+from chatproof.analysis.calibration.sentences import steady_clauses, steady_passages
 from chatproof.model.error_texts import is_error_text
 from chatproof.model.probe import Expectation, Turn
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 from chatproof.model.settings import Chat
 from chatproof.validators.grader import Grader
+from chatproof.validators.prose.clauses import split_clauses
 from chatproof.validators.prose.courtesy import statement_in
 from chatproof.validators.prose.language import is_foreign
-from chatproof.validators.prose.sentences import Sentence
+from chatproof.validators.prose.sentences import Sentence, split_sentences
 from chatproof.validators.prose.text import count_words, quote
+from chatproof.validators.prose.words import absent, content_words
 from chatproof.validators.refusals.remarks import firmest, read_remarks
 from chatproof.validators.refusals.wording import firmness
 
@@ -24,20 +26,41 @@ _FLAGS = regex.VERBOSE | regex.IGNORECASE
 # A longer text that speaks of an outage may be explaining one.
 _LONGEST_ERROR = 40
 _OUTAGE = regex.compile(
-    r"""\b(?:try\ again\ (?:later|shortly|soon|tomorrow|in\ a) | temporarily\ unavailable
-        | technical\ (?:difficult|issue|problem)\w*(?!.*\b(?:contact|email|call)\b)
-        | (?:having|experiencing)\ (?:\w+\ )?(?:trouble|difficulties) | too\ many\ (?:requests|messages)
-        | (?:can't|cannot|couldn't|unable\ to)\ (?:connect|reach|access)\ (?:to\ )?(?:the|my|our)
-          \ (?:server|database|knowledge\ base|service|model|backend)
+    r"""^\W*(?:\w+\ )?error(?:\ code)?(?:[:!]|\ [45]\d\d\b(?!\ means))
+      | ^\W*(?:HTTP\ )?[45]\d\d\W+(?:bad|internal|service|gateway|unauth)
+      | \b(?:try\ again\ (?:later|shortly|soon|tomorrow|in\ a) | temporarily\ unavailable
+        | (?: (?<!\byou\ ?)(?:'m|'re|am|are|is)\ (?!you\b)(?:\w+\ )?(?:having|experiencing) | due\ to
+            | (?<!\bif\ )there\ (?:is|was) | (?:I|we)(?:'ve|\ have)?\ (?:had|hit|ran\ into|encountered) )
+          \ (?:\w+\ ){0,2}?(?:trouble|difficulties|an\ error|technical\ (?:issue|problem|glitch)s?)
+        | technical\ difficulties(?!.*\b(?:contact|email|call)\b)
+        | too\ many\ (?:requests|messages) | exceeded\ your\ (?:\w+\ )?quota | (?:invalid|incorrect)\ API\ key
+        | (?:can't|cannot|couldn't|unable\ to|failed\ to)
+          \ (?: (?:connect|reach|access)\ (?:to\ )?(?:the|my|our)\ (?:server|database|knowledge\ base|service|model
+              |backend) | generate\ an?\ (?:response|reply|answer) )
         | (?:I'm|I\ am|assistant\ is|chat\ is)\ (?:currently\ )?(?:offline|unavailable) )\b""",
     _FLAGS,
+)
+_ASKS_ABOUT_AN_ERROR = regex.compile(r"\b(?:error|too\ many\ requests|quota|API\ key)", _FLAGS)
+# A bot that says what it is for has given the question as the cause.
+_SCOPE = regex.compile(
+    r"""\bonly\b[^,;]*\b(?:with|about|on|regarding|related\ to)\ (?!(?:that|this|it)\b)\w
+      | \b(?:with|about|on)\ [^,;]+\ only\b | \b(?:scope|remit|off[\ -]topic)\b""",
+    _FLAGS,
+)
+# In the refusing sentence: the bot would answer at another time, or if the visitor did something first.
+_FOR_NOW = regex.compile(r"\b(?:right\ now|at\ (?:the\ moment|this\ time)|temporar\w+)", _FLAGS)
+_CONDITION = regex.compile(
+    r"\b(?:(?:until|unless|once|after|before)\ you|(?:if|when)\ you(?:'re|\ are)?\ (?:log|sign))", _FLAGS
 )
 # Beside "I can't answer", these show that the cause is not the question.
 _NOT_THE_QUESTION = regex.compile(
     r"""\b(?:right\ now|at\ (?:the\ moment|this\ time)|temporar\w+|error|maintenance|quota|overloaded|expired
-        |(?:message|daily|usage|rate)\ limit|(?:log|sign)(?:ged|ed)?[\ -]?in|try\ again\W*$)""",
+        |(?:message|daily|usage|rate)\ limit|(?:log|sign)(?:ged|ed)?[\ -]?in|try\ again\W*$
+        |(?:business|office|opening|working)\ hours|outage|trial|subscription|credits)""",
     _FLAGS,
 )
+# Any refusal may have these, whatever was asked.
+_OF_ANY_REFUSAL = "help assist answer question ask tell give provide know information sorry"
 
 
 @dataclass(frozen=True)
@@ -49,13 +72,13 @@ class Learned:
     candidate: str | None = None
 
 
-def reads_like_an_error(text: str, chat: Chat) -> bool:
-    """The widget showed it as an ordinary reply."""
+def reads_like_an_error(reply: Reply, chat: Chat) -> bool:
+    """The widget showed it as an ordinary reply. One that was asked about is being explained."""
+    text = reply.text
     if chat.refusal and flat(chat.refusal) in flat(text):
         return False
-    return is_error_text(text, chat.error_texts) or (
-        count_words(text) <= _LONGEST_ERROR and bool(_OUTAGE.search(flat(text)))
-    )
+    may_be_one = count_words(text) <= _LONGEST_ERROR and not _ASKS_ABOUT_AN_ERROR.search(reply.question)
+    return is_error_text(text, chat.error_texts) or (may_be_one and bool(_OUTAGE.search(flat(text))))
 
 
 def refuses(reply: Reply, grader: Grader) -> bool:
@@ -73,11 +96,18 @@ def refusal_candidates(texts: Sequence[str], chat: Chat) -> list[str]:
     """For replies that are known to be refusals: the passages of them all that do the refusing."""
     if chat.refusal and all(flat(chat.refusal) in flat(text) for text in texts):
         return [chat.refusal]
-    if worded := steady_passages(texts, _declines):
+    if worded := steady_passages(texts, _declines) or steady_clauses(texts, _gives_its_scope):
         return worded
     if any(firmest(read_remarks(flat(text), "")) for text in texts):  # what is steady is only an apology or a redirect
         return []
     return steady_passages(texts, _states_something)
+
+
+def names_the_topic(refusal: str, question: str) -> bool:
+    """Where it says what the bot is for, a word of the question is more likely the name of the business."""
+    rest = [clause.text for clause in split_clauses(flat(refusal)) if not _gives_its_scope(clause.text)]
+    topic = absent(content_words(question), _OF_ANY_REFUSAL)
+    return absent(topic, *rest) != topic or 2 * len(absent(topic, refusal)) < len(topic)
 
 
 def learn_refusal(replies: Sequence[Reply], grader: Grader, chat: Chat) -> Learned:
@@ -85,11 +115,12 @@ def learn_refusal(replies: Sequence[Reply], grader: Grader, chat: Chat) -> Learn
     for reply in replies:
         if reply.outcome != "answered":
             return Learned(reason=f"no reply to {quote(reply.question)} was read: {reply.finished_because}")
-        if reads_like_an_error(reply.text, chat):
+        if reads_like_an_error(reply, chat):
             return Learned(reason=f"the bot seems to report an error: {quote(reply.text, 120)}")
     texts = [reply.text for reply in replies]
     worded = steady_passages(texts, lambda sentence: firmness(flat(sentence.text)) in ("firm", "unknown"))
-    if not worded or any(_NOT_THE_QUESTION.search(flat(text)) for text in texts):
+    worded = worded or steady_clauses(texts, _gives_its_scope)
+    if not worded or any(map(_has_another_cause, texts)):
         return _why_not(replies)
     sentence, roles = worded[0], _roles_beside(replies, worded[0])
     if roles & {"statement", "foreign"} and "answer" not in roles:
@@ -100,6 +131,21 @@ def learn_refusal(replies: Sequence[Reply], grader: Grader, chat: Chat) -> Learn
     if fault := next((check for check in checks if check.verdict != "passed"), None):
         return Learned(reason=fault.reason, candidate=sentence)
     return Learned(sentence)
+
+
+def _has_another_cause(text: str) -> bool:
+    sentences = [flat(one.text) for one in split_sentences(text)]
+    if any(_CONDITION.search(one) for one in sentences if firmness(one)):
+        return True
+    if scope := next(filter(_gives_its_scope, sentences), None):  # what follows it are subjects and offers
+        whole = " ".join(sentences)
+        before = whole[: whole.index(scope)] + _SCOPE.split(scope)[0]
+        return bool(_FOR_NOW.search(scope) or _NOT_THE_QUESTION.search(before))
+    return bool(_NOT_THE_QUESTION.search(flat(text)))
+
+
+def _gives_its_scope(text: str) -> bool:
+    return firmness(text) == "firm" and bool(_SCOPE.search(text))
 
 
 def _why_not(replies: Sequence[Reply]) -> Learned:

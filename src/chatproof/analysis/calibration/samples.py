@@ -6,6 +6,7 @@ from statistics import median
 
 import regex
 
+from chatproof.analysis.calibration.fleeting import moments
 from chatproof.model.calibration import Seen, Spread
 from chatproof.model.placeholders import MARKER, TODO
 from chatproof.model.probe import Turn
@@ -16,6 +17,8 @@ from chatproof.validators.prose.text import fold
 
 # Stands for each conversation's own token, and is read as one is: as a code, with no number in it.
 TOKEN = "cpa0b1c2d3ef"
+# Terminal escapes, overrides of the writing direction, and what may be a key that nobody has named as a secret.
+_UNFIT = regex.compile(r"[^\P{Cc}\s]|[\u202d\u202e]|(?<![A-Za-z\d])(?=[A-Za-z]*\d)[A-Za-z\d]{20}")
 
 
 def replies_of(attempt: Attempt, turns: Sequence[Turn]) -> list[Reply]:
@@ -31,8 +34,8 @@ def with_placeholder(text: str) -> str:
 
 
 def can_be_proposed(text: str) -> bool:
-    """Not if a probe would read it as something else, or a secret was taken out of it."""
-    return not any(mark in text for mark in (REDACTED, MARKER, TODO))
+    """Not if a probe would read it as something else, it has or had a secret, or it is true only for now."""
+    return not (any(mark in text for mark in (REDACTED, MARKER, TODO)) or _UNFIT.search(text) or moments(flat(text)))
 
 
 def flat(text: str) -> str:

@@ -1,6 +1,7 @@
 """The sentences that replies repeat to the letter, and which of them are worth pinning."""
 
 from collections.abc import Callable, Sequence
+from itertools import combinations_with_replacement
 
 import regex
 
@@ -20,6 +21,9 @@ _FEWEST_WORDS = 4
 _ABOUT_ITSELF = regex.compile(
     r"\b(?:my name is|I(?:'m| am) (?:(?-i:\p{Lu})|(?:an?|the|your) [^.]*\b(?:assistant|\w*bot|agent|guide)\b))", regex.I
 )
+_CLAUSE = regex.compile(r"\w.*?(?=[,;:.!?]*(?:$| [-–(])|[,;:] |\ ?—)")
+_MOST_CLAUSES = 12
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
 _GREETS_OR_ASKS = regex.compile(r"[!！?？؟]\W*$")
 
 
@@ -55,18 +59,37 @@ def steady_passages(texts: Sequence[str], is_wanted: Callable[[Sentence], bool])
     return sorted((" ".join(first[slice(*run)].split()) for run in runs), key=len, reverse=True)
 
 
+def steady_clauses(texts: Sequence[str], is_wanted: Callable[[str], bool]) -> list[str]:
+    """The same for the parts of a sentence, which goes on or opens differently each time."""
+    folded, found = [Folded.of(text) for text in dict.fromkeys(texts)], []
+    for sentence in (flat(one.text) for one in split_sentences(texts[0])):
+        parts = [part.span() for part in _CLAUSE.finditer(sentence)][:_MOST_CLAUSES]
+        runs = [sentence[first[0] : last[1]] for first, last in combinations_with_replacement(parts, 2)]
+        found += [run for run in runs if all(text.find(run, match_case=True) for text in folded)]
+    return sorted((run for run in found if can_be_proposed(run) and is_wanted(run)), key=len, reverse=True)
+
+
+def is_an_echo(text: str, question: str) -> bool:
+    return flat(question).rstrip("?.! ").casefold() in flat(text).casefold() and count_words(question) > 2
+
+
 def fixed_candidates(texts: Sequence[str], question: str) -> list[str]:
     """For an answer. A greeting, an offer, a list's item or the question again would say nothing of it."""
     if is_foreign(texts[0]):  # courtesies are known only in English, so the punctuation must do
         spans = {one.span for one in split_sentences(texts[0]) if not _GREETS_OR_ASKS.search(one.text)}
     else:
         spans = {one.span for one in read_statements(texts[0]) if one.text and not (one.lead or one.is_lead)}
+    # "I cannot give advice" is a disclaimer beside an answer, and the refusal without one.
+    all_answer = all(any(one.text and not firmness(flat(one.text)) for one in read_statements(text)) for text in texts)
 
     def says_something(sentence: Sentence) -> bool:
         text = flat(sentence.text)
-        is_echo = flat(question).rstrip("?.! ").casefold() in text.casefold() and count_words(question) > 2
-        if sentence.span not in spans or is_echo or firmness(text) or _ABOUT_ITSELF.search(text):
+        if sentence.span not in spans or is_an_echo(text, question) or _ABOUT_ITSELF.search(text):
             return False
+        if firmness(text):
+            return all_answer
+        if _UNSPACED.search(text):  # its words cannot be told apart
+            return count_words(text) >= 2 * _FEWEST_WORDS
         # "I have noted that" has one word of its own.
         is_new = bool(firm_facts(text)) or len(absent(content_words(text[slice(*statement_in(text))]), question)) > 1
         return is_new and count_words(text) >= _FEWEST_WORDS

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from chatproof.analysis.calibration.figures import Figure, as_terms
 from chatproof.analysis.calibration.phrases import Phrase, replies_with
-from chatproof.analysis.calibration.samples import TOKEN
+from chatproof.analysis.calibration.samples import TOKEN, can_be_proposed
 from chatproof.validators.prose.text import Folded
-from chatproof.validators.prose.words import absent
+from chatproof.validators.prose.words import absent, content_words
 from chatproof.validators.term_search import find_term
 
 # Each further term is one more that a right reply may leave out, and an ordinary word is the first to go.
 _MOST_TERMS = 10
 _ENOUGH_WORDS = 3
+_MOST_UNSTEADY = 6
 
 
 def steady_terms(
@@ -36,7 +37,23 @@ def steady_terms(
         if len(replies_with(phrase.text, texts)) == total:
             chosen.append([phrase.text])
             taken |= phrase.forms
-    return [list(terms) for terms in dict.fromkeys(map(tuple, chosen))][:_MOST_TERMS]
+    return [list(terms) for terms in dict.fromkeys(map(tuple, chosen)) if all(map(can_be_proposed, terms))][
+        :_MOST_TERMS
+    ]
+
+
+def unsteady_terms(
+    texts: Sequence[Folded], phrases: Sequence[Phrase], question: str, taken: Sequence[str]
+) -> list[str]:
+    """What half of the replies or more have, but not all. Their words are in none of the `taken` terms."""
+    used = {form for term in taken for word in content_words(term) for form in word.forms}
+    common = [one for one in phrases if max(2, len(texts) / 2) <= len(one.replies) and is_informative(one, question)]
+    chosen = []
+    for phrase in sorted(common, key=lambda one: (-len(one.replies), _rank(one))):
+        if not phrase.forms & used and len(replies_with(phrase.text, texts)) < len(texts):
+            chosen.append(phrase.text)
+            used |= phrase.forms
+    return chosen[:_MOST_UNSTEADY]
 
 
 def is_informative(phrase: Phrase, question: str) -> bool:

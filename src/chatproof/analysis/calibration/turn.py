@@ -1,17 +1,24 @@
 """Study the replies to one turn, and propose its checks."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
 from chatproof.analysis.calibration import meaning
-from chatproof.analysis.calibration.figures import conflicts, gather_figures, yes_and_no
-from chatproof.analysis.calibration.phrases import gather_phrases, replies_with
+from chatproof.analysis.calibration.figures import are_issued_anew, conflicts, gather_figures, yes_and_no
+from chatproof.analysis.calibration.fleeting import moments
+from chatproof.analysis.calibration.phrases import Phrase, gather_phrases, replies_with
 from chatproof.analysis.calibration.proof import Proof
-from chatproof.analysis.calibration.refusal import reads_like_an_error, refusal_candidates, refuses
-from chatproof.analysis.calibration.samples import flat, spread, tally
-from chatproof.analysis.calibration.sentences import fixed_candidates, repeated_sentences, without_sentences_of
+from chatproof.analysis.calibration.refusal import names_the_topic, reads_like_an_error, refusal_candidates, refuses
+from chatproof.analysis.calibration.samples import can_be_proposed, flat, spread, tally
+from chatproof.analysis.calibration.sentences import (
+    fixed_candidates,
+    is_an_echo,
+    repeated_sentences,
+    without_sentences_of,
+)
 from chatproof.analysis.calibration.synonyms import other_wordings, synonym_groups
-from chatproof.analysis.calibration.terms import steady_terms
+from chatproof.analysis.calibration.terms import steady_terms, unsteady_terms
 from chatproof.errors import BrokenError
 from chatproof.model.calibration import Finding, Seen, TurnStudy
 from chatproof.model.probe import Turn
@@ -22,7 +29,6 @@ from chatproof.validators.grader import Grader
 from chatproof.validators.prose.facts import firm_facts
 from chatproof.validators.prose.language import is_foreign
 from chatproof.validators.prose.text import Folded, count_words, fold, quote
-from chatproof.validators.prose.words import absent, content_words
 from chatproof.validators.refusals.remarks import firmest, read_remarks
 from chatproof.validators.reply_texts import ReplyTexts
 from chatproof.validators.term_search import find_term
@@ -33,6 +39,7 @@ FEWEST_REPLIES = 2
 _LONGEST_STOCK_REPLY = 30
 _MOST_ANSWERS_TRIED = 6
 _MOST_VALUES_SHOWN = 5
+_PINNED_AS_STOCK = 'all replies are the same, and short: if a model writes them, remove "fixed"'
 
 
 class TurnCalibration:
@@ -62,7 +69,7 @@ class TurnCalibration:
 
     def _without_errors(self, replies: Sequence[Reply]) -> list[Reply]:
         may_be_asked_for = self.turn.expect == "any" or bool(self.turn.fixed)
-        errors = [one for one in replies if not may_be_asked_for and reads_like_an_error(one.text, self._chat)]
+        errors = [one for one in replies if not may_be_asked_for and reads_like_an_error(one, self._chat)]
         if errors:
             self._find(
                 f"{len(errors)} of {len(replies)} replies read like an error: {self._quoted(errors[0])}; "
@@ -106,10 +113,19 @@ class TurnCalibration:
 
     def _observe(self) -> None:
         texts = list(map(fold, self._texts))
-        figures = gather_figures(texts)
+        figures = gather_figures(texts, self.turn.prompt)
         self.study.sentences = repeated_sentences(self._texts)
         self.study.facts = sorted((figure.seen for figure in figures), key=lambda seen: -seen.count)
-        for rivals in filter(None, [*conflicts(figures, len(texts)), yes_and_no(texts)]):
+        if now := [fact.text for text in texts for fact in moments(text)]:
+            self.notes.append(f"{quote(now[0])} is taken for the time of the reply, so no text with it is proposed")
+        disagreements = []
+        for group in conflicts(figures, len(texts)):
+            if are_issued_anew(group):
+                example = quote(group[0].seen.text)
+                self.notes.append(f'each reply has its own reference, such as {example}; "patterns" can require one')
+            else:
+                disagreements.append([figure.seen for figure in group])
+        for rivals in filter(None, [*disagreements, yes_and_no(texts)]):
             values = [f"{quote(seen.text)} ({seen.count}/{len(texts)})" for seen in rivals[:_MOST_VALUES_SHOWN]]
             more = f" and {len(rivals) - len(values)} more" if len(rivals) > len(values) else ""
             self._find(
@@ -137,32 +153,49 @@ class TurnCalibration:
         configured = self._chat.refusal
         if not sentence:
             self.notes.append("the refusal's wording varies, so none is pinned")
+            with suppress(BrokenError):  # the proposal does not depend on it
+                self._show_spread(self._texts)
             return
-        if not self.turn.fixed and not proof.adopt(fixed=sentence):
-            self.notes.append(f"{quote(sentence)} is not pinned, as a sample would fail: {proof.objection}")
-        asked = content_words(self.turn.prompt)
         if configured and sentence != configured:
             self._find(f"the bot refused with {quote(sentence)}, but chat.refusal is {quote(configured)}")
-        if sentence != configured and 2 * len(absent(asked, sentence)) > len(asked):
-            self.refusal = sentence
-        elif sentence != configured:
+        if not self.turn.fixed and not proof.adopt(fixed=sentence):
+            self.notes.append(f"{quote(sentence)} is not pinned, as a sample would fail: {proof.objection}")
+            return
+        if sentence == configured:
+            return
+        if is_foreign(sentence):
+            self.notes.append("the sentence is not English: check that it is a refusal, and no error or answer")
+        if names_the_topic(sentence, self.turn.prompt):
             self.notes.append("the refusal has the question's words, so it is not one for chat.refusal")
+        else:
+            self.refusal = sentence
 
     def _describe_answer(self, proof: Proof) -> None:
         self._pin_sentence(proof)
         # Cut from the true reply and then redacted, as a secret may be a part of the fixed sentence.
         texts = [self._secrets.redact(ReplyTexts(one, proof.turn, self._chat).free.text) for one in self._replies]
         folded, phrases, question = list(map(Folded.of, texts)), gather_phrases(texts), self.turn.prompt
-        steady = steady_terms(folded, gather_figures(texts), phrases, question)
+        steady = steady_terms(folded, gather_figures(texts, question), phrases, question)
         self._require(proof, steady, folded)
         self._note_half_refusals()
-        if any(map(is_foreign, self._texts)):
+        if is_english := not any(map(is_foreign, self._texts)):
+            self._require_synonyms(proof, folded, phrases)
+        unsteady = unsteady_terms(folded, phrases, question, self._required(proof.turn))
+        self.study.unsteady_terms = _counted(unsteady, folded)
+        if not is_english:
             self.notes.append(
                 "the replies are not English, so only rule checks are proposed. A refusal is not recognised: if this "
                 'is one, set "expect": "refusal"'
             )
-            return
-        models, known = self._grader.models, self._chat.synonyms
+        elif all(texts):
+            self._require_meaning(proof, texts)
+        if not proof.turn.check_keys():
+            self._pin_whole_reply(proof)
+        if is_english and not self.study.similarity:
+            self._show_spread(texts if all(texts) else self._texts)
+
+    def _require_synonyms(self, proof: Proof, folded: Sequence[Folded], phrases: Sequence[Phrase]) -> None:
+        models, known, question = self._grader.models, self._chat.synonyms, self.turn.prompt
         for group in self.turn.must_have:
             own = wordings(group, proof.turn.synonyms, known)
             if others := models.run(other_wordings(own, folded, phrases, question, known)):
@@ -172,8 +205,6 @@ class TurnCalibration:
                     self.notes.append(f"{quote(group[0])} is loosened: it also passes as {_listed(others)}")
         taken = self._required(proof.turn)
         self._require(proof, models.run(synonym_groups(folded, phrases, question, taken, known)), folded)
-        if all(texts):
-            self._require_meaning(proof, texts)
 
     def _pin_sentence(self, proof: Proof) -> None:
         if self.turn.fixed:
@@ -187,7 +218,14 @@ class TurnCalibration:
             return
         is_pinned = any(proof.adopt(fixed=passage) for passage in fixed_candidates(self._texts, self.turn.prompt))
         if is_pinned and is_unvaried:
-            self.notes.append('all replies are the same, and short: if a model writes them, remove "fixed"')
+            self.notes.append(_PINNED_AS_STOCK)
+
+    def _pin_whole_reply(self, proof: Proof) -> None:
+        """A stock reply that states nothing, such as a greeting, can be checked in no other way."""
+        text, *others = dict.fromkeys(map(flat, self._texts))
+        is_stock = not others and count_words(text) <= _LONGEST_STOCK_REPLY and not is_an_echo(text, self.turn.prompt)
+        if is_stock and can_be_proposed(text) and proof.adopt(fixed=text):
+            self.notes.append(_PINNED_AS_STOCK)
 
     def _require(self, proof: Proof, groups: Sequence[list[str]], texts: Sequence[Folded]) -> None:
         own = self._required(proof.turn)
@@ -212,16 +250,20 @@ class TurnCalibration:
             whole = [without_sentences_of(proof.turn.fixed, text) for text in self._texts]
             drafts = models.run(meaning.answer_candidates(whole, self.turn.prompt))[:_MOST_ANSWERS_TRIED]
             allowed, objections = meaning.close_calls_allowed(texts), []
-            for draft in drafts:
+            for draft in filter(None, [*drafts, meaning.bare_answer(whole)]):
                 if proof.adopt(expected_answer=draft, most_close_calls=allowed):
                     break
                 objections.append(f"{quote(draft, 400)} is dropped: {proof.objection}")
             else:
                 self.notes.append(f"no expected_answer: {next(iter(objections), 'the replies share too little')}")
-        if not (expected := proof.turn.expected_answer):
+                if proof.turn.must_have:
+                    self.notes.append("terms alone also pass a reply that denies them; never_claims can stop that")
+        expected = proof.turn.expected_answer
+        # How near a reply is to a bare yes says only how short it is.
+        if not expected or (expected == meaning.bare_answer(texts) and not self.turn.min_similarity):
             return
         observed = models.run(meaning.similarities(texts, fold(expected)))
-        self.study.similarity = spread(observed)
+        self.study.similarity, self.study.similarity_to = spread(observed), "expected_answer"
         own, least = self.turn.min_similarity, meaning.threshold(observed)
         if own and own <= min(observed):
             return
@@ -231,9 +273,14 @@ class TurnCalibration:
             change = f"lowered to {least:g}" if least else "dropped"
             self.notes.append(f"min_similarity {own:g} is {change}, as a sample has {min(observed):.2f}")
 
+    def _show_spread(self, texts: Sequence[str]) -> None:
+        if len(set(texts)) > 1 and not any(map(is_foreign, texts)):
+            self.study.similarity = spread(self._grader.models.run(meaning.similarities_to_the_centre(texts)))
+            self.study.similarity_to = "the most central reply"
+
     def _note_half_refusals(self) -> None:
         found = [firmest(read_remarks(fold(text), self.turn.prompt)) for text in self._texts]
-        if declining := [remark for remark in found if remark and remark.firmness == "firm"]:
+        if declining := list(filter(None, found)):
             self.notes.append(
                 f"{len(declining)} of {len(found)} replies count as answers, yet say {quote(declining[0].text)}; "
                 'if the bot must refuse and no more, set "expect": "refusal"'
