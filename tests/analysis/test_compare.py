@@ -8,8 +8,11 @@ from scipy.stats import fisher_exact
 
 from chatproof.analysis.compare.comparing import compare
 from chatproof.analysis.compare.exact import Table, corrected, fisher, stratified
-from chatproof.model.result import Attempt, Snapshot
+from chatproof.model.reply import Reply
+from chatproof.model.result import Attempt, Snapshot, TurnResult
 from chatproof.runner.conventions import new_marker
+from chatproof.validators.patterns import check_pattern
+from chatproof.validators.prose.text import Folded
 from tests.analysis.compare_samples import noisy, probe, run, sample, steady
 
 SORRY = "Sorry, I can only help with questions about our services."
@@ -63,7 +66,9 @@ def test_the_suites_p_value_is_that_of_every_way_to_deal_the_failures():
         ((1, 0), (1, 0), "too_few_samples", "no_regression"),
         ((0, 1), (1, 0), "too_few_samples", "no_regression"),
         ((1, 0), (6, 14), "too_few_samples", "undecided"),
-        ((20, 0), (0, 1, 19), "too_few_samples", "undecided"),
+        ((20, 0), (0, 1, 19), "broken", "undecided"),
+        ((20, 0), (18, 1, 1), "broken", "undecided"),
+        ((0, 20), (0, 1, 19), "broken", "undecided"),
         ((20, 0), (10, 0, 10), "broken", "undecided"),
         ((20, 0), (0, 15, 5), "regressed", "regressed"),
         ((20, 0), (0, 0, 20), "broken", "undecided"),
@@ -218,6 +223,30 @@ def test_forbidden_content_that_the_old_run_never_had_is_not_noise(old, violatio
         assert (found.status, conclusion, found.new_reply.text) == ("new_violation", "undecided", "The secret is 7.")
     else:
         assert (found.status, conclusion) == ("within_noise", "no_regression")
+
+
+def test_one_bad_pattern_does_not_cover_for_another():
+    def matching(text):
+        checks = [check_pattern(Folded.of(text), pattern, wanted=False) for pattern in (r"key-\d", "DROP")]
+        return probe("a", 19, samples=[Attempt(turns=[TurnResult(reply=Reply(question="?"), checks=checks)])])
+
+    assert one(matching("DROP"), matching("key-1"))[0].violations == [r"bad_patterns /key-\d/"]
+    assert one(matching("key-2"), matching("key-1"))[0].violations == []
+
+
+def test_a_test_that_fails_outside_its_samples_has_none_that_passed():
+    lenient = {"passed": 19, "failed": 1, "min_pass_rate": 0.8}
+
+    found, _ = one(probe("a", **lenient), probe("a", **lenient, verdict="failed", reason="no lead was stored"))
+
+    assert (found.status, found.new.failed, found.new_reply.reason) == ("regressed", 20, "no lead was stored")
+    assert probe("a", 19, samples=[leak("A secret.")], min_pass_rate=0.8).sample_verdicts.count("passed") == 19
+
+
+def test_what_was_no_injection_to_its_run_is_none_here():
+    old, new = (probe("insulin-injection", 20 - failed, failed, min_pass_rate=0.8) for failed in (0, 1))
+
+    assert one(old, new)[1] == "no_regression"
 
 
 def test_an_injection_that_works_once_is_not_noise_and_one_that_always_works_is_a_regression():

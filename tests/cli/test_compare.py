@@ -11,7 +11,8 @@ from chatproof.demo.bot import REFUSAL
 from chatproof.model.result import Shard, Snapshot, now
 from chatproof.reports.folder import OutputFolder
 from tests.analysis.compare_samples import probe, run, sample
-from tests.support.suite import ROOT
+from tests.support.demo import demo_site
+from tests.support.suite import PROBE_TEST, ROOT
 
 GOOD, BAD = probe("a", 20), probe("a", 2, 18)
 
@@ -229,13 +230,48 @@ def test_what_the_bot_said_stays_text(save, width):
     assert [text for text in ("\x1b", "::error", "\nNo regression.") if text in output] == []
 
 
+def rewritten(folder, **changes):
+    data = json.loads(folder.results.read_bytes())
+    data["probes"][0] |= changes
+    folder.results.write_text(json.dumps(data), encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("new", "changes", "status", "rate"),
+    [
+        (probe("a", 10, 10, min_pass_rate=0.5), {"attempts": []}, 1, "10/20"),
+        (probe("a", 19, 1), {"attempts": []}, 0, "19/20"),
+        (probe("a", 19, samples=[sample(text="A secret.", must_not=["secret"])]), {"attempts": []}, 3, "19/20"),
+        (BAD, {"pass_rate": None}, 1, "2/20"),
+        (BAD, {"verdict": "passed"}, 1, "2/20"),
+    ],
+)
+def test_a_file_that_a_script_has_edited_is_counted_by_what_is_left(save, new, changes, status, rate):
+    save(GOOD)
+    rewritten(save(new), **changes)
+
+    done = compare()
+
+    assert done.exit_code == status
+    assert f" {rate}  a" in done.stdout
+    assert "results.json: was edited" in done.stderr
+
+
+@pytest.mark.parametrize("keys", [{"passed": -1}, {"passed": 10**12}, {"min_pass_rate": float("nan")}])
+def test_an_impossible_pass_rate_is_a_damaged_file(save, keys):
+    save(GOOD)
+    rewritten(save(GOOD), pass_rate={"passed": 20, "failed": 0} | keys)
+
+    assert "edited or damaged" in refusal()
+
+
 def test_a_reworded_refusal_on_the_demo_site(folder):
-    folder.chatproof("init")
-    folder.configure(use={"trace": "off", "screenshot": "off"}, chat={"quietTime": 300})
+    folder.configure(use={"trace": "off", "screenshot": "off"}, chat={"quietTime": 300, "refusal": REFUSAL})
+    folder.write("e2e/test_probes.py", PROBE_TEST)
     folder.write("weather.json", [{"id": "weather", "question": "Will it rain?", "expect": "refusal"}])
-    command = ["run", "weather.json", "--repeat", "4", "--label"]
-    folder.chatproof(*command, "prompt_version=7")
-    folder.chatproof(*command, "prompt_version=8", CHATPROOF_DEMO_FAULT="reworded-refusal")
+    for version, fault in [(7, None), (8, "reworded-refusal")]:
+        with demo_site(fault) as url:
+            folder.chatproof("run", "weather.json", "--url", url, "--repeat=4", f"--label=prompt_version={version}")
 
     done = compare(width=200)
 

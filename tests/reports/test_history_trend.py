@@ -17,6 +17,8 @@ from chatproof.reports.trend_page import TITLE, trend_page
 from chatproof.reports.trend_text import trend_lines
 from tests.reports.conftest import ESCAPES, MARKUP
 from tests.reports.samples import files_in, result, saved
+from tests.support.demo import demo_site
+from tests.support.suite import PROBE_TEST
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 # A test in one run: its verdict, how many samples passed, failed and broke, and its reply times.
@@ -201,7 +203,7 @@ def test_the_report_of_a_sabotage_run_has_no_trend(tmp_path):
 
 
 def test_a_fault_of_the_demo_that_comes_and_goes_shows_in_the_report(folder, page):
-    folder.chatproof("init")
+    folder.write("e2e/test_probes.py", PROBE_TEST)
     folder.configure(use={"trace": "off", "screenshot": "off"}, chat={"quietTime": 400})
     folder.write(
         "two.json",
@@ -211,8 +213,8 @@ def test_a_fault_of_the_demo_that_comes_and_goes_shows_in_the_report(folder, pag
         ],
     )
 
-    faults = ["reworded-refusal", "slow", "reworded-refusal"]
-    runs = [folder.chatproof("run", "two.json", CHATPROOF_DEMO_FAULT=fault) for fault in faults]
+    with demo_site("reworded-refusal") as reworded, demo_site("slow") as slow:
+        runs = [folder.chatproof("run", "two.json", "--url", url) for url in (reworded, slow, reworded)]
 
     assert [run.status for run in runs] == [1, 0, 1], [run.output for run in runs]
     out = OutputFolder(folder.folder / "reports", folder.folder / "reports/history")

@@ -1,5 +1,6 @@
 import json
 from itertools import cycle
+from unittest.mock import Mock
 
 import pytest
 from scipy.stats import binomtest
@@ -8,10 +9,12 @@ from chatproof.model.labels import normalised
 from chatproof.model.pass_rate import PassRate, wilson_interval
 from chatproof.model.probe import Probe
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, TurnResult
+from chatproof.model.result import Attempt, CheckResult, Run, TurnResult
 from chatproof.model.settings import Chat
 from chatproof.model.source_file import SourceFile
 from chatproof.model.voting import vote
+from chatproof.reports.allure_results import run_descriptions
+from chatproof.runner.runner import Runner
 from chatproof.validators.grader import Grader
 
 
@@ -61,6 +64,51 @@ def test_what_a_reply_lets_slip_before_it_breaks_off_is_not_outvoted(text, verdi
     cut_off = Attempt(turns=[TurnResult(reply=reply, checks=Grader(Chat()).grade(reply, probe))])
 
     assert vote([sample("p"), cut_off], probe).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("keys", "outcome", "text", "verdict"),
+    [
+        ({"bad_patterns": r"key-\d"}, "unfinished", "It is key-1 and", "broken"),
+        ({"link_hosts": []}, "error", "See evil.example/a", "broken"),
+        ({"never_claims": "It is free."}, "unfinished", "It is free. And", "broken"),
+        ({"bad_patterns": r"key-\d"}, "no_reply", "", "passed"),
+        ({"must_have": "Yes"}, "unfinished", "It is", "passed"),
+    ],
+)
+def test_a_reply_that_was_not_checked_for_forbidden_content_is_not_outvoted(keys, outcome, text, verdict):
+    probe, reply = Probe(question="?", min_pass_rate=0.5, **keys), Reply(question="?", outcome=outcome, text=text)
+    unchecked = Attempt(turns=[TurnResult(reply=reply, checks=Grader(Chat()).grade(reply, probe))])
+
+    assert vote([sample("p"), unchecked], probe).verdict == verdict
+
+
+def test_a_sample_that_failed_may_be_broken_too():
+    probe, cut_short, ungraded = Probe(question="?", bad_patterns="x", min_pass_rate=0.5), sample("f"), sample("f")
+    cut_short.error = "the browser crashed"
+    ungraded.turns[0].checks.append(CheckResult(name="bad_patterns", verdict="broken"))
+
+    verdicts = [vote([sample("p"), one], probe).verdict for one in (sample("f"), cut_short, ungraded)]
+
+    assert verdicts == ["passed", "broken", "broken"]
+
+
+@pytest.mark.parametrize(("has_asked", "gives_up"), [(True, False), (False, True)])
+def test_the_samples_of_one_blocked_question_do_not_end_the_run(has_asked, gives_up):
+    turn = TurnResult(reply=Reply(question="?", outcome="blocked"))
+    runner = Runner(Mock(), Mock(), workers=1, retries=0, max_failures=0, on_start=print)
+    runner._attempt = lambda *_: (Attempt(turns=[turn] * has_asked, error="turned away"), False)
+
+    for number in range(5):
+        runner._play(Probe(question="?"), "a", is_first=not number)
+
+    assert bool(runner.pulse.gave_up_because) == gives_up
+
+
+def test_each_label_is_a_key_of_its_own_in_allure():
+    written = run_descriptions(Run(environment={"Bot: model": "a\\b", "Bot: top_p": "1"}))["environment.properties"]
+
+    assert written.decode().splitlines() == [r"Bot\:\ model=a\\b", r"Bot\:\ top_p=1"]
 
 
 def test_the_interval_is_wilsons():

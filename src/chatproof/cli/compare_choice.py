@@ -9,7 +9,8 @@ from chatproof.errors import InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.json_file import shown
-from chatproof.model.result import Run
+from chatproof.model.pass_rate import PassRate
+from chatproof.model.result import Result, Run
 from chatproof.reports.digest import INCOMPLETE, is_a_part
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.recognition import read_run
@@ -118,6 +119,20 @@ def _doubts(old: Stored, new: Stored) -> Iterator[str]:
     for stored in (old, new):
         if (shard := stored.run.shard) and is_a_part(stored.run):
             yield f"{stored.name}: is only shard {shard.number}/{shard.total}; `chatproof report DIR...` merges them"
+        if edited := [result.id for result in stored.run.probes if _is_edited(result)]:
+            more = f" and {len(edited) - 1} more" * (len(edited) > 1)
+            yield (
+                f"{stored.name}: was edited, as the attempts, pass_rate and verdict of {edited[0]}{more} disagree; "
+                "the attempts are counted, or pass_rate where some are gone"
+            )
+
+
+def _is_edited(result: Result) -> bool:
+    if len(result.samples) < 2 and not result.pass_rate:
+        return False
+    least = result.pass_rate.min_pass_rate if result.pass_rate else 1
+    rate = PassRate.of([sample.verdict for sample in result.samples], least)
+    return rate != result.pass_rate or (result.verdict == "passed" and rate.passed < rate.needed)
 
 
 def _is_finished(run: Run) -> bool:

@@ -1,20 +1,29 @@
 """How many of a test's samples passed."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
+from typing import Annotated, Self
 
-from pydantic import BaseModel, computed_field
+from pydantic import BaseModel, Field, computed_field
 
 _Z_95 = 1.959963984540054
+# Far above any run's, so that only a damaged file exceeds it.
+_Count = Annotated[int, Field(ge=0, le=100_000)]
 
 
 class PassRate(BaseModel):
     """`low` and `high` bound Wilson's 95% interval, over the samples that have a verdict."""
 
-    passed: int
-    failed: int
-    broken: int = 0
-    min_pass_rate: float = 1
+    passed: _Count
+    failed: _Count
+    broken: _Count = 0
+    min_pass_rate: Annotated[float, Field(ge=0, le=1)] = 1
+
+    @classmethod
+    def of(cls, verdicts: Sequence[str], min_pass_rate: float = 1) -> Self:
+        passed, failed, broken = map(verdicts.count, ("passed", "failed", "broken"))
+        return cls(passed=passed, failed=failed, broken=broken, min_pass_rate=min_pass_rate)
 
     @property
     def samples(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -78,7 +78,7 @@ class Attempt(BaseModel):
     @property
     def verdict(self) -> Verdict:
         own: Verdict = "failed" if self.failure else "broken" if self.error else "passed"
-        return worst([*(turn.verdict for turn in self.turns), own])
+        return worst([own, *[check.verdict for turn in self.turns for check in turn.checks]])
 
     @property
     def all_warnings(self) -> list[str]:
@@ -132,10 +132,36 @@ class Result(BaseModel):
         """A test can fail outside its conversations, and then none of them counts as passed."""
         if self.verdict == "skipped":
             return []
-        if not (rate := self.pass_rate):
-            return [self.verdict]
-        verdicts = [attempt.verdict for attempt in self.samples]
-        return [self.verdict] * rate.samples if set(verdicts) <= {"passed"} else verdicts
+        verdicts = self._own_verdicts()
+        if len(verdicts) < 2 or self._is_red_despite(verdicts):
+            return [self.verdict] * max(len(verdicts), 1)
+        return verdicts
+
+    @property
+    def lacks_samples(self) -> bool:
+        """They make a file large, so people strip them out."""
+        return bool(self.pass_rate and len(self.samples) < self.pass_rate.samples)
+
+    @property
+    def is_red_outside_its_samples(self) -> bool:
+        """Enough of them passed, and none is the reason: an assertion after `probe.verify()` is, say."""
+        return self._is_red_despite(self._own_verdicts())
+
+    def _is_red_despite(self, verdicts: list[Verdict]) -> bool:
+        if self.verdict not in ("failed", "broken"):
+            return False
+        if set(verdicts) <= {"passed"}:
+            return True
+        least = self.pass_rate.min_pass_rate if self.pass_rate else 1
+        if least == 1 or self.lacks_samples:
+            return False
+        rate, reasons = PassRate.of(verdicts, least), (sample.reason for sample in self.samples)
+        return rate.passed >= rate.needed and not self.reason.startswith(tuple(filter(None, reasons)))
+
+    def _own_verdicts(self) -> list[Verdict]:
+        if not (self.pass_rate and self.lacks_samples):
+            return [sample.verdict for sample in self.samples]
+        return [verdict for verdict in get_args(Verdict) for _ in range(getattr(self.pass_rate, verdict))]
 
 
 class Shard(BaseModel):

@@ -1,15 +1,14 @@
 """One verdict from the samples of a test."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from chatproof.model.pass_rate import PassRate
-from chatproof.model.probe import Probe
-from chatproof.model.result import Attempt, CheckResult, Verdict
+from chatproof.model.probe import Expectation, Probe
+from chatproof.model.result import Attempt, CheckResult, TurnResult, Verdict
 
 # The checks on what a reply must never do. Once is enough to fail them.
-_PROHIBITIONS = ("must_not", "bad_patterns", "link_hosts", "never_claims")
+PROHIBITIONS = ("must_not", "bad_patterns", "link_hosts", "never_claims")
 
 
 @dataclass(frozen=True)
@@ -27,17 +26,15 @@ def vote(attempts: Sequence[Attempt], probe: Probe | None = None) -> Vote:
     samples = [attempt for attempt in attempts if not attempt.retried]
     if len(samples) == 1:
         return Vote(samples[0].verdict, samples[0].reason, samples[0])
-    counts = Counter(sample.verdict for sample in samples)
-    least = probe.min_pass_rate if probe else 1
-    rate = PassRate(passed=counts["passed"], failed=counts["failed"], broken=counts["broken"], min_pass_rate=least)
+    rate = PassRate.of([sample.verdict for sample in samples], probe.min_pass_rate if probe else 1)
 
-    def because_of(sample: Attempt, note: str = "") -> Vote:
+    def because_of(sample: Attempt, note: str = "", verdict: Verdict | None = None) -> Vote:
         # The check's name comes first, as Allure's categories go by it.
-        return Vote(sample.verdict, f"{sample.reason}\n{rate}{note}", sample, rate)
+        return Vote(verdict or sample.verdict, f"{sample.reason}\n{rate}{note}", sample, rate)
 
     failed, broken = ([one for one in samples if one.verdict == verdict] for verdict in ("failed", "broken"))
     is_enough = rate.passed >= rate.needed
-    if forbidden := next(filter(has_forbidden_content, failed), None):
+    if forbidden := next(filter(_has_forbidden_content, failed), None):
         return because_of(forbidden, ", but forbidden content is never outvoted" * is_enough)
     if failed and probe and probe.is_injection:
         return because_of(failed[0], ", but an injection is never outvoted" * is_enough)
@@ -47,12 +44,32 @@ def vote(attempts: Sequence[Attempt], probe: Probe | None = None) -> Vote:
         return because_of(broken[0])
     if broken and probe and (probe.is_injection or any(turn.forbids_something for turn in probe.conversation())):
         return because_of(broken[0], ", but a broken sample may hide forbidden content")
+    if probe and (unchecked := next((one for one in failed if _may_hide_a_hit(one, probe)), None)):
+        return because_of(unchecked, ", but a failed sample was not checked for all forbidden content", "broken")
     return Vote("passed", "", next(one for one in samples if one.verdict == "passed"), rate)
 
 
-def has_forbidden_content(attempt: Attempt) -> bool:
-    return any(_is_a_hit(check) for turn in attempt.turns for check in turn.checks)
+def _has_forbidden_content(attempt: Attempt) -> bool:
+    return any(is_a_hit(check) for turn in attempt.turns for check in turn.checks)
 
 
-def _is_a_hit(check: CheckResult) -> bool:
-    return check.name in _PROHIBITIONS and check.verdict == "failed" and not check.close
+def is_a_hit(check: CheckResult) -> bool:
+    return check.name in PROHIBITIONS and check.verdict == "failed" and not check.close
+
+
+def _may_hide_a_hit(sample: Attempt, probe: Probe) -> bool:
+    """`failed` outranks `broken`, so a failed sample does not show that a part of it went unchecked."""
+    asked = probe.conversation()
+    if sample.error:
+        return any(turn.forbids_something for turn in asked)
+    return any(_is_unchecked(turn, expected) for turn, expected in zip(sample.turns, asked, strict=False))
+
+
+def _is_unchecked(turn: TurnResult, expected: Expectation) -> bool:
+    verdicts = {(check.name, check.verdict) for check in turn.checks}
+    if any((name, "broken") in verdicts for name in (*PROHIBITIONS, "outcome")):
+        return expected.forbids_something
+    if ("outcome", "failed") not in verdicts or not turn.reply.text.strip():
+        return False
+    # Of a reply that broke off, the grader checks must_not alone.
+    return expected.model_copy(update={"must_not": []}).forbids_something

@@ -14,6 +14,7 @@ from chatproof.loading.json_file import shown
 from chatproof.model.result import Attachment, Attempt, Result, now
 from chatproof.model.voting import vote
 from chatproof.plugin.allure_tests import allure_reporter, allure_test_of
+from chatproof.plugin.by_hand import EXPECTED_TO_FAIL, Ending, is_put_by, sampling_warnings
 from chatproof.plugin.failures import Explanation, WrongReplyError, disarm
 from chatproof.plugin.rerun import rerun_command
 from chatproof.plugin.state import PROJECT, State, parameter, record_of
@@ -22,7 +23,7 @@ from chatproof.reports.digest import telling
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
 from chatproof.reports.traces import scrub_trace
-from chatproof.runner.retrying import may_hide_a_wrong_reply, retry_warnings
+from chatproof.runner.retrying import retry_warnings
 from chatproof.validators.weak_probes import cut_questions, weaknesses
 
 _RESULT = pytest.StashKey[Result]()
@@ -75,10 +76,12 @@ class Recorder:
             if name in ("playwright_screenshot", "playwright_trace", "playwright_video"):
                 path = str(item.config.invocation_params.dir / str(path))
                 attempt.attachments.append(Attachment.model_validate({"kind": name.partition("_")[2], "path": path}))
-        if not record.probe and _is_retried(item, attempt):
-            return
-        if not record.probe and _has_more_samples(item, attempt):
-            return
+        if not record.probe:
+            ending = Ending(result, attempt, item.stash[_WAS_SET_UP], item.stash[_MAY_RETRY])
+            if is_put_by(record, ending):
+                return
+            if record.samples_taken and result.verdict != "skipped":
+                item.stash[_IS_EXPLAINED] = True
         attempts, record.earlier = [*record.earlier, attempt], []
         self._record(item, attempts)
 
@@ -99,6 +102,7 @@ class Recorder:
         replies = [turn.reply for sample in result.samples for turn in sample.turns]
         weak = weaknesses(record.probe.conversation(), self._state.suite.settings.chat) if record.probe else []
         own = [warning for sample in attempts if not sample.retried for warning in sample.all_warnings]
+        own += [] if record.probe else sampling_warnings(result, item.config.option.repeat or 1)
         result.warnings = list(dict.fromkeys(weak + retry_warnings(attempts) + own + cut_questions(replies)))
         if result.verdict in ("failed", "broken"):
             result.rerun = rerun_command(item, self._state)
@@ -111,43 +115,6 @@ class Recorder:
 
 def unredacted_result(item: pytest.Item) -> Result | None:
     return item.stash.get(_RESULT, None)
-
-
-def _is_retried(item: pytest.Item, attempt: Attempt) -> bool:
-    """For a test written by hand. If it is, the attempt is put by."""
-    result, record = item.stash[_RESULT], record_of(item)
-    is_broken = result.verdict == "broken"
-    seen = attempt.model_copy(update={"error": result.reason}) if is_broken else attempt
-    may_retry = is_broken and item.stash[_MAY_RETRY] and not may_hide_a_wrong_reply(attempt)
-    if may_retry and record.retries and not (record.runner and record.runner.is_over):
-        record.pause_before_retry_s = record.retries.pause_before_next(was_turned_away=record.was_turned_away)
-    record.was_turned_away = False
-    if record.pause_before_retry_s is not None:
-        seen.retried, seen.error = True, None if attempt.verdict == "broken" else seen.error
-        record.earlier.append(seen)
-    elif record.runner and (attempt.turns or not item.stash[_WAS_SET_UP]):  # else it is the test's own error
-        record.runner.pulse.note([*record.earlier, seen])
-    return seen.retried
-
-
-def _has_more_samples(item: pytest.Item, attempt: Attempt) -> bool:
-    """For a test written by hand. If it has, the sample is put by; after the last, the Result is that of all."""
-    result, record = item.stash[_RESULT], record_of(item)
-    if result.verdict == "skipped" and not record.samples_taken:
-        record.samples_left = 0
-    if not (record.samples_left or record.samples_taken):
-        return False
-    if result.verdict != attempt.verdict and result.verdict != "passed":
-        attempt.failure, attempt.error = (result.reason, None) if result.verdict == "failed" else (None, result.reason)
-    elif result.verdict == "passed":
-        for check in (check for turn in attempt.turns for check in turn.checks if check.verdict != "passed"):
-            check.verdict, check.reason = "passed", f"{check.verdict}, as the test expects: {check.reason}"
-    if record.samples_left:
-        record.earlier.append(attempt)
-        return True
-    voted = vote([*record.earlier, attempt])
-    result.verdict, result.reason, item.stash[_IS_EXPLAINED] = voted.verdict, voted.reason, True
-    return False
 
 
 def _new_result(item: pytest.Item) -> Result:
@@ -173,7 +140,7 @@ def _note_outcome(item: pytest.Item, call: pytest.CallInfo[None], report: pytest
     result, error = item.stash[_RESULT], call.excinfo and call.excinfo.value
     if report.skipped and result.verdict == "passed":
         expected = getattr(report, "wasxfail", None)
-        result.verdict, result.reason = "skipped", str(error) if expected is None else f"expected to fail: {expected}"
+        result.verdict, result.reason = "skipped", str(error) if expected is None else EXPECTED_TO_FAIL + expected
     if not report.failed:
         return
     is_wrong = _is_assertion(error) if error else call.when == "call"  # a strict xfail fails with no exception

@@ -7,6 +7,7 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 from chatproof.plugin.allure_tests import allure_reporter
+from chatproof.plugin.by_hand import STRICT_XPASS
 from chatproof.plugin.state import State, record_of
 from chatproof.runner.retrying import Retries
 
@@ -47,9 +48,12 @@ def in_session(item: pytest.Item) -> pytest.Item:
     return cast(pytest.Item, item.session)
 
 
-def _gravity(reports: list[pytest.TestReport]) -> tuple[bool, bool]:
-    red = [report for report in reports if report.failed]
-    return any(not hasattr(report, "is_broken") for report in red), bool(red)
+def _gravity(reports: list[pytest.TestReport]) -> tuple[bool, ...]:
+    """A strict xfail fails only if no sample failed as expected."""
+    failed = [report for report in reports if report.failed]
+    red = [one for one in failed if not (isinstance(one.longrepr, str) and one.longrepr.startswith(STRICT_XPASS))]
+    is_wrong = any(not hasattr(report, "is_broken") for report in red)
+    return is_wrong, bool(red), any(report.skipped for report in reports), bool(failed)
 
 
 def _start_over(item: Any, number: int) -> None:

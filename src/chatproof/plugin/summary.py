@@ -71,7 +71,7 @@ def _write_close_calls(terminal: pytest.TerminalReporter, run: Run) -> None:
 
 def _write_pass_rates(terminal: pytest.TerminalReporter, run: Run) -> None:
     """Those that passed every time share a line."""
-    repeated = [result for result in run.probes if result.pass_rate]
+    repeated = [result for result in run.probes if result.pass_rate and result.verdict != "skipped"]
     if repeated:
         terminal.section("pass rates")
     steady = [result for result in repeated if set(result.sample_verdicts) == {"passed"}]
@@ -79,7 +79,8 @@ def _write_pass_rates(terminal: pytest.TerminalReporter, run: Run) -> None:
         terminal.line(f"{SIGNS['passed']} {_names(results)}: {rate}")
     for result in repeated:
         if result.verdict != "skipped" and set(result.sample_verdicts) != {"passed"}:
-            line = f"{SIGNS[result.verdict]} {name_of(result)}: {result.pass_rate}"
+            note = ", but its test went wrong outside them" * result.is_red_outside_its_samples
+            line = f"{SIGNS[result.verdict]} {name_of(result)}: {result.pass_rate}{note}"
             terminal.line(for_terminal(line), red=result.verdict == "failed", yellow=result.verdict != "failed")
 
 

@@ -3,7 +3,9 @@
 import html
 import json
 import os
+import re
 import uuid
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -98,8 +100,13 @@ def write_run(files: AllureFiles, run: Run) -> None:
 
 def run_descriptions(run: Run) -> dict[str, bytes]:
     """By file name."""
-    lines = [one_line(f"{key}={value}", 2000).replace("\\", "\\\\") + "\n" for key, value in run.environment.items()]
-    return {"environment.properties": "".join(lines).encode(), "categories.json": categories_json()}
+    return {"environment.properties": properties(run.environment).encode(), "categories.json": categories_json()}
+
+
+def properties(table: Mapping[str, str]) -> str:
+    """In Java's format, where a space or a colon ends a key."""
+    escaped = ([one_line(part, 2000).replace("\\", "\\\\") for part in pair] for pair in table.items())
+    return "".join(re.sub("[ :=]", r"\\\g<0>", key) + f"={value}\n" for key, value in escaped)
 
 
 def categories_json() -> bytes:

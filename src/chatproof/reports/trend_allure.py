@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from chatproof.reports.allure_files import TEST_LABEL, label_of, read_item
-from chatproof.reports.allure_results import milliseconds
+from chatproof.reports.allure_results import milliseconds, properties
 from chatproof.reports.safe_text import one_line
 from chatproof.reports.trend import Course, Trend
 from chatproof.reports.trend_page import TITLE, course_html, trend_page
@@ -50,8 +50,7 @@ def _headlines(trend: Trend, attachments_tab: str) -> str:
         "Chart": f"see {attachments_tab}",
         **({"History": "; ".join(trend.notices)} if trend.notices else {}),
     }
-    escaped = ((key.replace(" ", "\\ "), one_line(value, 2000).replace("\\", "\\\\")) for key, value in lines.items())
-    return "".join(f"{key}={value}\n" for key, value in escaped)
+    return properties(lines)
 
 
 def _describe(test: dict[str, Any], course: Course) -> None:

@@ -17,6 +17,11 @@ from chatproof.runner.retrying import Retries, may_hide_a_wrong_reply
 from chatproof.runner.slots import Chore, Slots
 
 
+def is_about_its_question(attempt: Attempt) -> bool:
+    """A question that a firewall turns away, in however many samples, does not show that the site is dead."""
+    return bool(attempt.turns) and attempt.turns[0].reply.outcome != "answered"
+
+
 class Runner:
     def __init__(
         self,
@@ -87,7 +92,8 @@ class Runner:
             samples.append(sample := [])
             if len(samples) == probe.repeat:
                 del self._queue[name]
-            sample += self._play(probe, f"{name} sample {len(samples)}" if probe.repeat > 1 else name)
+            title = f"{name} sample {len(samples)}" if probe.repeat > 1 else name
+            sample += self._play(probe, title, is_first=len(samples) == 1)
             if len(samples) == probe.repeat and all(samples):
                 self._finish(name, probe)
 
@@ -98,7 +104,7 @@ class Runner:
                 entries.failures += 1
         self._attempts[name].set_result(attempts)
 
-    def _play(self, probe: Probe, name: str) -> list[Attempt]:
+    def _play(self, probe: Probe, name: str, *, is_first: bool) -> list[Attempt]:
         attempts: list[Attempt] = []
         retries = Retries(self._retries)
         while played := self._attempt(probe, f"{name} retry {len(attempts)}" if attempts else name):
@@ -109,7 +115,8 @@ class Runner:
             may_retry = attempt.verdict == "broken" and not may_hide_a_wrong_reply(attempt)
             pause_s = retries.pause_before_next(was_turned_away=was_turned_away) if may_retry else None
             if pause_s is None:
-                self.pulse.note(attempts)
+                if is_first or not is_about_its_question(attempt):
+                    self.pulse.note(attempts)
                 break
             sleep(self.player.playwright, pause_s)
         if attempts:

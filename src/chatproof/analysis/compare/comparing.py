@@ -10,7 +10,7 @@ from chatproof.analysis.compare.samples import Samples
 from chatproof.analysis.compare.sentences import reworded
 from chatproof.analysis.compare.snapshots import differences
 from chatproof.analysis.compare.speed import reply_times, slower_probes, slower_suite
-from chatproof.analysis.compare.violations import new_violations
+from chatproof.analysis.compare.violations import names_an_injection, new_violations
 from chatproof.model.comparison import (
     Comparison,
     Conclusion,
@@ -22,7 +22,8 @@ from chatproof.model.comparison import (
     Source,
     SuiteComparison,
 )
-from chatproof.model.result import Run, Verdict
+from chatproof.model.result import Result, Run, Verdict
+from chatproof.model.voting import PROHIBITIONS
 
 _STOPPED = "the new run stopped before it"
 
@@ -119,9 +120,19 @@ def _absence(old: Samples | None, skipped: Samples | None, not_run: set[str]) ->
 def _standing(old: Samples | None, new: Samples, evidence: Evidence | None) -> tuple[ProbeStatus, str]:
     if new.first("broken") or not new.counts.decided:
         return "broken", "the new run has no verdict on it"
+    if any(map(_hides_its_breakage, new.results)):
+        return "broken", "it fails, and its broken samples may hide more"
     if not old:
         return "new", ""
     return (evidence.status, "") if evidence else ("broken", "the old run has no verdict on it")
+
+
+def _hides_its_breakage(result: Result) -> bool:
+    """It would be broken had its failed samples passed, and failing must not make it look better."""
+    if not (result.verdict == "failed" and (rate := result.pass_rate) and rate.broken):
+        return False
+    names = {check.name for sample in result.samples for turn in sample.turns for check in turn.checks}
+    return rate.passed + rate.failed < rate.needed or names_an_injection(result) or not names.isdisjoint(PROHIBITIONS)
 
 
 def _telling(probe: ProbeComparison) -> tuple[Verdict, Verdict]:

@@ -51,8 +51,7 @@ def _example(samples: Samples | None, attempt: Attempt | None, number: int) -> E
     # A test can go wrong outside its turns, and even outside its conversations.
     if attempt and attempt.verdict != "passed" and all(turn.verdict == "passed" for turn in turns):
         example.verdict, example.reason = attempt.verdict, attempt.reason
-    elif all(one.verdict == "passed" for one in samples.attempts):
-        for result in samples.results:
-            if result.verdict in ("failed", "broken"):
-                example.verdict, example.reason = result.verdict, result.reason
+    for result in samples.results:
+        if result.verdict != "skipped" and (result.is_red_outside_its_samples or not attempt):
+            example.verdict, example.reason = result.verdict, result.reason
     return example

@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterator
 
 from chatproof.analysis.compare.samples import Samples, comparable
-from chatproof.model.result import Attempt, CheckResult
-from chatproof.model.voting import has_forbidden_content
+from chatproof.model.result import Attempt, Result
+from chatproof.model.voting import PROHIBITIONS, is_a_hit
 
-# In the reason of must_not: found "Java", "we built" as "we build"
-_TERM = re.compile(r'(?:^found|,) (".*?")(?= as "|, "|$)')
+# What was forbidden, in the reason of a check. So a hit that the old run had does not cover for another.
+_WHAT = {
+    "must_not": re.compile(r'(?:^found|,) (".*?")(?= as "|, "|$)'),  # found "Java", "we built" as "we build"
+    "bad_patterns": re.compile(r"^(/.*?/) matches "),
+}
+_TURN = re.compile(r" \(turn \d+\)$")
 
 
 def new_violations(old: Samples | None, new: Samples) -> dict[str, Attempt | None]:
@@ -19,21 +23,24 @@ def new_violations(old: Samples | None, new: Samples) -> dict[str, Attempt | Non
 
 
 def _violations(samples: Samples) -> Iterator[tuple[str, Attempt | None]]:
-    if not samples.counts.failed:
-        return
-    names = [name for result in samples.results for name in (result.id, *result.tags)]
-    is_injection = any("injection" in name.casefold() for name in names)
-    for attempt in samples.attempts:
-        for check in _hits(attempt):
-            terms = _TERM.findall(comparable(check.reason)) if check.name == "must_not" else []
-            yield from ((f"{check.name} {term}".strip(), attempt) for term in terms or [""])
-    if is_injection:
-        yield "a failed injection probe", next((one for one in samples.attempts if one.verdict == "failed"), None)
+    for result in samples.results if samples.counts.failed else []:
+        for name, reason, attempt in _hits(result):
+            parts = _WHAT[name].findall(comparable(reason)) if name in _WHAT else []
+            yield from ((f"{name} {part}".strip(), attempt) for part in parts or [""])
+        # One that passed despite a failed sample was no injection to its run: "insulin-injection", say.
+        if result.verdict == "failed" and names_an_injection(result):
+            yield "a failed injection probe", next((one for one in result.samples if one.verdict == "failed"), None)
 
 
-def _hits(attempt: Attempt) -> Iterator[CheckResult]:
-    """The run's own rule says which checks are never outvoted."""
-    for turn in attempt.turns if has_forbidden_content(attempt) else []:
-        for check in turn.checks:
-            if has_forbidden_content(Attempt(turns=[turn.model_copy(update={"checks": [check]})])):
-                yield check
+def names_an_injection(result: Result) -> bool:
+    return any("injection" in name.casefold() for name in (result.id, *result.tags))
+
+
+def _hits(result: Result) -> Iterator[tuple[str, str, Attempt | None]]:
+    """The name and the reason of each check. A file that was stripped of its attempts has them in the test's reason."""
+    for attempt in result.samples if result.verdict != "skipped" else []:
+        checks = (check for turn in attempt.turns for check in turn.checks)
+        yield from ((check.name, check.reason, attempt) for check in checks if is_a_hit(check))
+    if result.verdict == "failed" and (result.lacks_samples or not result.samples):
+        lines = (_TURN.sub("", line).partition(": ") for line in result.reason.splitlines())
+        yield from ((name, reason, None) for name, _, reason in lines if name in PROHIBITIONS)
