@@ -194,6 +194,7 @@ def test_what_cannot_be_compared_is_refused(save):
         (lambda text: text.replace('"format": 1', '"format": 2'), "old.json:2: format 2 needs a newer chatproof"),
         (lambda text: text.replace('"verdict": "passed"', '"verdict": "ok"', 1), "probes[0].verdict: must be"),
         (lambda text: text.replace('Z"', '"', 1), "has lost its time zone"),
+        (lambda text: text.replace('"started_at": "2', '"started_at": "0', 1), "must be in the years from 1970"),
     ],
 )
 def test_a_damaged_file_is_refused(save, tmp_path, damage, message):

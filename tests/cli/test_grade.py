@@ -249,6 +249,14 @@ def test_what_cannot_be_graded_again_is_named_and_does_not_pass(folder):
     assert "Skipped: the suite no longer has a probe with this id\n  in gone\n" in grade("reports").stdout
 
 
+def test_a_test_that_failed_outside_its_mixed_samples_does_not_pass(folder):
+    folder.probes(PRICE | {"min_pass_rate": 0.5})
+    rate = {"passed": 1, "failed": 1, "min_pass_rate": 0.5}
+    write_run(folder, result("price", [FIVE], [failed(FIVE)], verdict="failed", reason="assert 0", pass_rate=rate))
+
+    assert verdicts(grade("reports", "--json")) == [("price", "broken")]
+
+
 def test_a_run_needs_probes(folder):
     run = grade(write_run(folder, result("price", [FIVE])))
 

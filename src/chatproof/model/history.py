@@ -3,12 +3,12 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, FiniteFloat, NonNegativeInt
+from pydantic import AfterValidator, AwareDatetime, BaseModel, FiniteFloat, NonNegativeInt
 
 from chatproof.model.reply import Seconds
-from chatproof.model.result import Result, Run, Snapshot, Verdict
+from chatproof.model.result import Result, Run, Snapshot, Verdict, within_reach
 
 
 class Entry(BaseModel):
@@ -56,7 +56,7 @@ class Record(BaseModel):
 
     format: Literal[1] = 1
     log: Literal["chatproof"] = "chatproof"
-    started_at: AwareDatetime
+    started_at: Annotated[AwareDatetime, AfterValidator(within_reach)]
     standing: str
     snapshot: Snapshot = Snapshot()
     tests: list[Entry]

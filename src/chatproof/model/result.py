@@ -2,15 +2,25 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from chatproof.model.pass_rate import PassRate
 from chatproof.model.reply import Reply, Seconds
 from chatproof.model.sabotage import Trial
 
 Verdict = Literal["passed", "failed", "broken"]
+
+
+def within_reach(moment: datetime) -> datetime:
+    """At the calendar's ends, a change of time zone overflows."""
+    if not 1970 <= moment.year < 9000:
+        raise ValueError("must be in the years from 1970 to 8999")
+    return moment
+
+
+Moment = Annotated[datetime, AfterValidator(within_reach)]
 
 
 def now() -> datetime:
@@ -48,7 +58,7 @@ class CheckResult(BaseModel):
 class TurnResult(BaseModel):
     reply: Reply
     checks: list[CheckResult] = []
-    started_at: datetime = Field(default_factory=now)
+    started_at: Moment = Field(default_factory=now)
 
     @property
     def verdict(self) -> Verdict:
@@ -72,7 +82,7 @@ class Attempt(BaseModel):
     retried: bool = False
     warnings: list[str] = []
     attachments: list[Attachment] = []
-    started_at: datetime = Field(default_factory=now)
+    started_at: Moment = Field(default_factory=now)
     duration_s: Seconds = 0
 
     @property
@@ -114,7 +124,7 @@ class Result(BaseModel):
     tags: list[str] = []
     severity: str = "normal"
     warnings: list[str] = []
-    started_at: datetime
+    started_at: Moment
     duration_s: Seconds
     rerun: str = ""
     probe_hash: str = ""
@@ -182,7 +192,7 @@ class Snapshot(BaseModel):
 class Run(BaseModel):
     format: Literal[1] = 1
     kind: Literal["run", "sabotage"] = "run"
-    started_at: datetime = Field(default_factory=now)
+    started_at: Moment = Field(default_factory=now)
     duration_s: Seconds = 0
     environment: dict[str, str] = {}
     snapshot: Snapshot = Snapshot()

@@ -104,7 +104,7 @@ def _pair_result(entry: Regraded, result: Result, probe: Probe | None, chat: Cha
             cases.append((new, Case(new.reply, turn, follow_up_in(recorded.turns[index + 1 :]))))
         warnings += cut_questions([turn.reply for turn in attempt.turns])
         attempts.append(attempt)
-    if is_red and all(attempt.verdict == "passed" for attempt in result.samples):
+    if result.is_red_outside_its_samples:
         for attempt in attempts:
             attempt.error = f"its test did not pass, for a reason outside the probe's checks: {result.reason}"
     return Pairing(replace(entry, attempts=attempts, warnings=warnings, probe=probe), cases)
