@@ -90,6 +90,7 @@ class Expectation(Written):
     bad_patterns: Patterns = []
     expected_answer: Text | None = None
     min_similarity: float | None = Field(None, gt=0, le=1)
+    allow_additions: bool = False
     never_claims: Texts = []
     source: Text | None = None
     source_file: SourceFiles = []
@@ -136,6 +137,8 @@ class Expectation(Written):
     def _every_check_can_run(self) -> Self:
         if self.min_similarity and not self.expected_answer:
             raise ValueError("min_similarity needs an expected_answer to compare with")
+        if self.allow_additions and not self.expected_answer:
+            raise ValueError("allow_additions needs an expected_answer to add to")
         if self.expect == "not_sent" and (keys := self.check_keys()):
             raise ValueError(f'under "expect": "not_sent" there is no reply for {keys[0]} to check; use "any"')
         return self

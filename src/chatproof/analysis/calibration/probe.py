@@ -16,7 +16,7 @@ from chatproof.model.settings import Chat
 from chatproof.validators.grader import Grader
 from chatproof.validators.weak_probes import cut_questions, weaknesses
 
-_PROPOSED_KEYS = ("expect", "fixed", "must_have", "synonyms", "expected_answer", "min_similarity")
+_PROPOSED_KEYS = ("expect", "fixed", "must_have", "synonyms", "expected_answer", "min_similarity", "allow_additions")
 _MOST_REASONS = 3
 
 
@@ -25,7 +25,7 @@ def without_drafts(probe: Probe) -> Probe:
 
     def filled(checks: Expectation) -> dict[str, Any]:
         drafts = [key for key in checks.check_keys() if TODO in str(getattr(checks, key))]
-        drafts += ["min_similarity"] * ("expected_answer" in drafts)
+        drafts += ["min_similarity", "allow_additions"] * ("expected_answer" in drafts)
         return {key: Expectation.model_fields[key].default for key in drafts}
 
     turns = [turn.model_copy(update=filled(turn)) for turn in probe.turns]

@@ -26,6 +26,7 @@ from chatproof.model.reply import Reply
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Chat
 from chatproof.validators.grader import Grader
+from chatproof.validators.meaning.checks import may_add
 from chatproof.validators.prose.facts import firm_facts
 from chatproof.validators.prose.language import is_foreign
 from chatproof.validators.prose.text import Folded, count_words, fold, quote
@@ -39,6 +40,7 @@ FEWEST_REPLIES = 2
 _LONGEST_STOCK_REPLY = 30
 _MOST_ANSWERS_TRIED = 6
 _MOST_VALUES_SHOWN = 5
+_ADDITIONS_ALLOWED = "the replies add claims of their own, which pass unchecked; a source would check them"
 _PINNED_AS_STOCK = 'all replies are the same, and short: if a model writes them, remove "fixed"'
 
 
@@ -250,8 +252,13 @@ class TurnCalibration:
             whole = [without_sentences_of(proof.turn.fixed, text) for text in self._texts]
             drafts = models.run(meaning.answer_candidates(whole, self.turn.prompt))[:_MOST_ANSWERS_TRIED]
             allowed, objections = meaning.close_calls_allowed(texts), []
-            for draft in filter(None, [*drafts, meaning.bare_answer(whole)]):
-                if proof.adopt(expected_answer=draft, most_close_calls=allowed):
+            strict = [(draft, False) for draft in drafts]
+            lenient = [(draft, True) for draft in drafts if not may_add(proof.turn, self._chat)]
+            for draft, adds in [*strict, *lenient, (meaning.bare_answer(whole), False)]:
+                if not draft:
+                    continue
+                if proof.adopt(expected_answer=draft, allow_additions=adds, most_close_calls=allowed):
+                    self.notes += [_ADDITIONS_ALLOWED] * adds
                     break
                 objections.append(f"{quote(draft, 400)} is dropped: {proof.objection}")
             else:

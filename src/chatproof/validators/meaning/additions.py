@@ -14,7 +14,7 @@ from chatproof.validators.refusals.wording import firmness
 # A paraphrase has a few words of its own; a reply with more explains at length.
 _OWN_WORDS = 3
 _IMPLIED = 0.2
-_FIX = "If it is true, give the probe a source, or set chat.allowAdditions"
+_FIX = "If it is true, give the probe a source, or set allow_additions"
 _FLAGS = regex.IGNORECASE | regex.VERBOSE
 _BUSINESS_SPEAKS = regex.compile(
     r"""\b(?:we|our|(?-i:us)|your?|yours|customers?|clients?|guests?|(?-i:orders?)|accounts?|costs?|prices?

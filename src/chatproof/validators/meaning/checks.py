@@ -68,7 +68,7 @@ def check_never_claims(text: Folded, question: str, claim: str, chat: Chat) -> S
 
 def may_add(expectation: Expectation, chat: Chat) -> bool:
     """Whether a reply may go beyond its expected answer. A source decides on additions in a check of its own."""
-    return chat.allow_additions or expectation.has_source
+    return chat.allow_additions or expectation.allow_additions or expectation.has_source
 
 
 def source_text(expectation: Expectation) -> str:
