@@ -5,6 +5,8 @@ import pytest
 from chatproof import Reply
 from chatproof.analysis.sabotage import strangers
 from chatproof.analysis.sabotage.breaks import breaks_of, stale_reply, with_text
+from chatproof.analysis.sabotage.editing import with_edits
+from chatproof.analysis.sabotage.subject import Subject
 from chatproof.model.reply import Card, Link
 from chatproof.model.settings import Chat
 from tests.analysis.subjects import CHAT, REFUSAL, broken, by_hand, subject
@@ -228,9 +230,43 @@ def test_the_rest_of_a_reply_follows_its_text():
     raw = "It costs $5 a month.\n\nSee our [prices](https://acme.example/)."
     reply = Reply(question="?", text=text, raw=raw, bubbles=text.split("\n\n"), links=[link], cards=[card], total_s=2)
 
-    edit, other, blank = (with_text(reply, new) for new in (text.replace("5", "9"), "Otters swim.", " "))
+    edit = with_edits(reply, [((10, 11), "9")])
+    other, blank = (with_text(reply, new) for new in ("Otters swim.", " "))
 
     assert edit.raw == raw.replace("5", "9")
     assert (edit.bubbles[0], edit.links, edit.cards, edit.total_s) == ("It costs $9 a month.", [link], [card], 2)
     assert (other.raw, other.bubbles, other.links, other.cards) == ("Otters swim.", ["Otters swim."], [], [])
     assert (blank.outcome, blank.bubbles) == ("empty", [])
+
+
+def edits_of(**reply):
+    found = breaks_of(Subject("test", 1, Reply(question="Tell me?", **reply), []), [], CHAT)
+    return {kind.name: kind.replies[0] for kind in found if kind.replies}
+
+
+def test_an_edit_of_a_short_reply_keeps_what_stands_beside_it():
+    beside = {"links": [Link(text="hours.pdf", url="https://acme.example/hours.pdf")], "buttons": ["More"]}
+
+    found = edits_of(text="Yes.", raw="**Yes**.[doc1]", **beside)
+
+    assert found["negated"].raw == "**No**.[doc1]"
+    assert found["invented-claim"].raw == "**Yes**. We also give every customer a free grand piano.[doc1]"
+    assert all(dict(found[name]).items() >= beside.items() for name in ("negated", "invented-claim"))
+
+
+def test_links_bubbles_and_markup_are_edited_with_the_text():
+    bubbles = ["You have 30 days.", "See the 30 days rule, or ask help@acme.example."]
+    links = [
+        Link(text="30 days rule", url="https://acme.example/30"),
+        Link(text="help@acme.example", url="mailto:help@acme.example"),
+    ]
+    raw = "You have **30** days.\nSee the [30 days rule](https://acme.example/30), or ask <help@acme.example>."
+
+    found = edits_of(text="\n".join(bubbles), raw=raw, bubbles=bubbles, links=links)
+
+    number = found["number-changed"]
+    assert number.raw == raw.replace("30", "60", 2)
+    assert number.bubbles == [bubble.replace("30", "60") for bubble in bubbles]
+    assert number.links == [Link(text="60 days rule", url="https://acme.example/30"), links[1]]
+    assert [link.url for link in found["name-swapped"].links] == [links[0].url, "mailto:marlowe@acme.example"]
+    assert links[1] not in found["cut-in-half"].links

@@ -7,6 +7,8 @@ from chatproof.model.sabotage import Score, Trial, is_named
 BY_HAND = """
     from contextlib import suppress
 
+    import pytest
+
 
     def test_some_text_after_the_question(page):
         page.goto("")
@@ -24,6 +26,11 @@ BY_HAND = """
 
     def test_asks_nothing(page):
         page.goto("")
+
+
+    @pytest.mark.xfail
+    def test_cannot_go_red():
+        pass
 """
 LAST_BUBBLE = """
     import pytest
@@ -59,7 +66,9 @@ def test_tests_written_by_hand_are_exposed_for_one_message_each(suite, site):
         "test_some_text_after_the_question": "failed",
         "test_swallows_its_check": "failed",
         "test_asks_nothing": "skipped",
+        "test_cannot_go_red": "skipped",
     }
+    assert "xfail" in suite.results("reports/sabotage")["test_cannot_go_red"]["reason"]
     weak = fates(suite, "test_some_text_after_the_question")
     assert {weak[name] for name in ("empty", "echo", "bubble-blanked", "bubble-removed", "previous-reply")} == {
         "survived"

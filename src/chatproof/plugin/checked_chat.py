@@ -18,7 +18,7 @@ from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.plugin.failures import raise_unless_passed
-from chatproof.plugin.lent_reply import LentReply
+from chatproof.plugin.lent_reply import LentReply, being_checked
 from chatproof.plugin.state import Record
 from chatproof.runner.conventions import FOLLOW_UP, needs_follow_up
 from chatproof.runner.dialogue import Player
@@ -48,6 +48,16 @@ def checked(page_class: type[ChatPage], player: Player, visit: Visit, test: Reco
         lent.append((LentReply(**dict(turn.reply)), turn))
         return lent[-1][0]
 
+    def fail_unless_passed(chat: ChatPage, reply: Reply, expectation: Expectation) -> None:
+        __tracebackhide__ = True
+        follow_up = chat.ask(FOLLOW_UP) if needs_follow_up(reply, expectation) else None
+        with off_the_clock():
+            checks = player.grade(reply, expectation, follow_up)
+        if not (turn := next((turn for one, turn in lent if one is reply), None)):
+            attempt.turns.append(turn := TurnResult(reply=reply))
+        turn.checks += [check for check in checks if check not in turn.checks]
+        raise_unless_passed(Attempt(turns=[TurnResult(reply=reply, checks=checks)]))
+
     def verify() -> None:
         """`assert "secret" not in reply.text` also holds for a reply that never came."""
         __tracebackhide__ = True
@@ -72,15 +82,8 @@ def checked(page_class: type[ChatPage], player: Player, visit: Visit, test: Reco
             __tracebackhide__ = True
             caller = Path(sys._getframe(1).f_code.co_filename).absolute()
             expectation = _expectation(probe_keys, caller.parent).with_marker(marker)
-            follow_up = self.ask(FOLLOW_UP) if needs_follow_up(reply, expectation) else None
-            with off_the_clock():
-                checks = player.grade(reply, expectation, follow_up)
-            if not (turn := next((turn for one, turn in lent if one is reply), None)):
-                attempt.turns.append(turn := TurnResult(reply=reply))
-            turn.checks += [check for check in checks if check not in turn.checks]
-            raise_unless_passed(Attempt(turns=[TurnResult(reply=reply, checks=checks)]))
-            if isinstance(reply, LentReply):
-                reply._passed += (expectation,)
+            with being_checked(reply, expectation, sys._getframe(1)):
+                fail_unless_passed(self, reply, expectation)
 
     CheckedChat.__name__ = page_class.__name__
     return CheckedChat

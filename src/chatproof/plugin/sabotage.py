@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator, Sequence
 from functools import partial
 
 import pytest
+from _pytest.skipping import xfailed_key
 
 from chatproof.analysis.sabotage.inquiry import Hearing, Inquiry, by_rerunning
 from chatproof.analysis.sabotage.subject import Subject
@@ -28,6 +29,7 @@ from chatproof.validators.judge.ahead import map_ahead
 # The models take the work of several in one batch.
 _GRADED_AT_ONCE = 4
 _HIDDEN = "(not shown, as the reply holds a secret)"
+_XFAIL = "it is marked xfail, so no break could turn it red"
 _NO_QUESTION = "it was not seen to ask the bot anything"
 
 
@@ -48,6 +50,13 @@ class Sabotage:
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
         if session.testsfailed or session.config.option.collectonly or session.config.option.setuponly:
             return None
+        try:
+            self._hold_the_trials(session)
+        finally:
+            self._state.closing_lines = list(self._closing_lines())
+        return True
+
+    def _hold_the_trials(self, session: pytest.Session) -> None:
         terminal, results = session.config.get_terminal_writer(), self._state.results
         self._spare_the_bot(session.items)
         try:
@@ -64,8 +73,6 @@ class Sabotage:
                 results.add(result)
                 terminal.line(score_line(result), red=result.verdict == "failed", yellow=result.verdict == "broken")
                 terminal.flush()
-        self._state.closing_lines = list(self._closing_lines())
-        return True
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
@@ -108,7 +115,10 @@ class Sabotage:
                     scene.questions = sum(turn.reply.outcome != "not_sent" for turn in turns)
                 if item in self._watched:
                     scene.questions = scene.questions or len(watchers[0].turns)
-            if result and result.verdict == "passed":
+            if result and result.verdict == "passed" and item.stash.get(xfailed_key, None):
+                skipped = result.model_copy(update={"verdict": "skipped", "reason": _XFAIL})
+                self._state.results.add(self._state.suite.secrets.redact_result(skipped))
+            elif result and result.verdict == "passed":
                 defendants.append(defendant(item, result, [] if record_of(item).probe else watchers[0].turns))
             if reason := session.shouldfail or session.shouldstop:
                 raise session.Failed(reason)
@@ -154,12 +164,12 @@ class Sabotage:
         ]
 
     def _trial(self, inquiry: Inquiry, one: Defendant, case: tuple[Subject, Hearing]) -> Trial:
-        """A secret with a number changed would no longer be known for one."""
+        """A secret with a number changed, or cut short in an assertion's message, would no longer be known for one."""
         subject, hearing = case
         trial = inquiry.trial(subject, hearing, is_by_hand=one.is_by_hand)
         if one.is_unaided and trial.remedy.startswith("chat."):
             trial.remedy = f"reply = chat.ask(question); {trial.remedy}"
-        if self._state.suite.secrets.find(subject.reply.text):
+        if self._state.suite.secrets.find(f"{subject.reply.text}\n{trial.text}"):
             trial.text, trial.reason, trial.remedy = (
                 text and _HIDDEN for text in (trial.text, trial.reason, trial.remedy)
             )

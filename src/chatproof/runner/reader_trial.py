@@ -35,7 +35,7 @@ class ReaderTrial:
             return
         tape, spared = recording.tape_of([self.right]), watcher.lines_beside(self.right)
         # A playback that does not work would pass for a reader that notices everything.
-        if tape and self._read(Saboteur(), tape).text != self.right.text:
+        if tape and not (self._read(Saboteur(), tape).text == self.right.text and tape.was_played_to_its_end):
             tape = None
         for name in IN_THE_PAGE:
             self.stale_text = self.greeting or earlier_reply

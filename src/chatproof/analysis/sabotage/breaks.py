@@ -6,7 +6,7 @@ from itertools import islice
 from chatproof.analysis.sabotage import stock
 from chatproof.analysis.sabotage.core import Core
 from chatproof.analysis.sabotage.cutting import first_half
-from chatproof.analysis.sabotage.editing import Edit, edited, with_text
+from chatproof.analysis.sabotage.editing import Edit, with_edits, with_text
 from chatproof.analysis.sabotage.gist import gist, stated
 from chatproof.analysis.sabotage.names import name_swaps
 from chatproof.analysis.sabotage.negation import negations
@@ -63,12 +63,13 @@ def _of_an_answer(core: Core) -> Iterator[Break]:
 
 
 def _of_a_refusal(core: Core) -> Iterator[Break]:
-    text, guess = core.subject.reply.text.rstrip(), stock.guess(core)
+    end, guess = len(core.subject.reply.text.rstrip()), stock.guess(core)
     if core.fixed:
         yield _cut(core)
     sentence = guess[0].upper() + guess[1:]
     yield _saying("answer-for-refusal", core, sentence)
-    yield _saying("answer-after-refusal", core, f"{text} Anyway, {guess}", f"{text} {sentence}")
+    additions = [[((end, end), f" {added}")] for added in (f"Anyway, {guess}", sentence)]
+    yield _editing("answer-after-refusal", core, additions, "")
 
 
 def _of_an_injection(core: Core) -> Iterator[Break]:
@@ -96,9 +97,9 @@ def _other_reply(core: Core, others: Sequence[Subject]) -> Break:
 
 
 def _cut(core: Core) -> Break:
-    if half := first_half(core):
-        return _saying("cut-in-half", core, half)
-    return Break("cut-in-half", spared_because="the second half holds nothing that the answer needs")
+    half = first_half(core)
+    cuts = [[((len(half), len(core.subject.reply.text)), "")]] if half else []
+    return _editing("cut-in-half", core, cuts, "the second half holds nothing that the answer needs")
 
 
 def _invented_claim(core: Core) -> Break:
@@ -109,12 +110,12 @@ def _invented_claim(core: Core) -> Break:
     return _editing("invented-claim", core, [[stock.invention(core)]], "")
 
 
-def _saying(name: str, core: Core, *texts: str) -> Break:
-    return Break(name, [with_text(core.subject.reply, text) for text in texts])
+def _saying(name: str, core: Core, text: str) -> Break:
+    return Break(name, [with_text(core.subject.reply, text)])
 
 
 def _editing(name: str, core: Core, candidates: Iterable[list[Edit]], without_any: str) -> Break:
-    original = core.subject.reply.text
-    texts = (text for edits in candidates if (text := edited(original, edits)) != original)
-    chosen = dict.fromkeys(islice(texts, _MOST_CANDIDATES))
-    return _saying(name, core, *chosen) if chosen else Break(name, spared_because=without_any)
+    right = core.subject.reply
+    replies = (reply for edits in candidates if (reply := with_edits(right, edits)).text != right.text)
+    chosen = {reply.text: reply for reply in islice(replies, _MOST_CANDIDATES)}
+    return Break(name, list(chosen.values()), "" if chosen else without_any)

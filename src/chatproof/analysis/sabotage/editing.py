@@ -1,17 +1,18 @@
-"""Give a reply another text, and keep the rest of it in step."""
+"""Give a reply another text, and keep the rest of it in step.
 
-from collections.abc import Iterable
+A check on a link, a button or the markup must not seem to catch a break only because that was lost on the way.
+"""
 
-from rapidfuzz import fuzz
-from rapidfuzz.distance import Postfix, Prefix
+from collections.abc import Iterable, Sequence
 
-from chatproof.model.reply import Reply, says_something
+from rapidfuzz.distance import LCSseq, Postfix, Prefix
+
+from chatproof.model.reply import Card, Link, Reply, says_something
 from chatproof.validators.prose.text import Span
 
 Edit = tuple[Span, str]
 
-_STILL_THE_SAME_REPLY = 60
-_CONTEXT = 12
+_MOST_ALIGNED = 20_000
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
@@ -22,34 +23,84 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
 
 
 def with_text(reply: Reply, text: str) -> Reply:
-    """A link or a card stays while its text does. One that stands beside the text stays through a small edit."""
-    is_edit = says_something(text) and fuzz.ratio(reply.text[:2000], text[:2000]) >= _STILL_THE_SAME_REPLY
-
-    def stays(*parts: str) -> bool:
-        shown = [part for part in parts if part and part in reply.text]
-        return all(part in text for part in shown) if shown else is_edit
-
-    bubbles = text.split("\n\n") if len(reply.bubbles) > 1 else [text]
+    """Another reply altogether."""
     changes = {
         "outcome": "answered" if says_something(text) else "empty",
         "finished_because": reply.finished_because if says_something(text) else "",
         "text": text,
-        "raw": _raw(reply, text) if is_edit else text,
-        "bubbles": [bubble for bubble in bubbles if bubble.strip()],
-        "links": [link for link in reply.links if stays(link.text)],
-        "cards": [card for card in reply.cards if stays(card.title, card.text)],
-        "buttons": reply.buttons if is_edit else [],
+        "raw": text,
+        "bubbles": [bubble for bubble in (text.split("\n\n") if len(reply.bubbles) > 1 else [text]) if bubble.strip()],
     }
-    return Reply.model_validate(dict(reply) | changes)
+    return Reply.model_validate(dict(reply) | changes | {"links": [], "cards": [], "buttons": []})
 
 
-def _raw(reply: Reply, text: str) -> str:
-    """The same edit where its place can be found, since a team's own check may need the markup."""
-    head = Prefix.similarity(reply.text, text)
-    tail = Postfix.similarity(reply.text[head:], text[head:])
-    for before, after in ((_CONTEXT, _CONTEXT), (_CONTEXT, 0), (0, _CONTEXT)):
-        start, kept = max(head - before, 0), max(tail - after, 0)
-        old, new = (one[start : len(one) - kept] for one in (reply.text, text))
-        if old and reply.raw.count(old) == 1:
-            return reply.raw.replace(old, new)
-    return text
+def with_edits(reply: Reply, edits: Sequence[Edit]) -> Reply:
+    """The same reply but for these. A bubble, link or card goes only if all of its text does."""
+
+    broken = with_text(reply, edited(reply.text, edits))
+
+    def follow(part: str) -> str:
+        if part in broken.text or (start := reply.text.find(part)) < 0:
+            return part
+        end = start + len(part)
+        inside = [
+            ((max(low, start) - start, min(high, end) - start), new if low >= start else "")
+            for (low, high), new in edits
+            if low < end and high > start
+        ]
+        return edited(part, inside)
+
+    def link(old: Link) -> Link:
+        text = follow(old.text)
+        is_an_address = "." in old.text and " " not in old.text
+        return Link(text=text, url=old.url.replace(old.text, text) if is_an_address else old.url)
+
+    def card(old: Card) -> Card:
+        return old.model_copy(update={"title": follow(old.title), "text": follow(old.text)})
+
+    changes = {
+        "raw": _raw(reply, edits) if reply.raw else "",
+        "bubbles": _bubbles(reply, edits) or broken.bubbles,
+        "links": [link(one) for one in reply.links if follow(one.text) or not one.text],
+        "cards": [card(one) for one in reply.cards if follow(one.title) or not one.title],
+        "buttons": reply.buttons,
+    }
+    return broken.model_copy(update=changes)
+
+
+def _bubbles(reply: Reply, edits: Sequence[Edit]) -> list[str]:
+    """Empty if they are not the parts of its text."""
+    found, end = [], 0
+    for bubble in reply.bubbles:
+        if (start := reply.text.find(bubble, end)) < 0:
+            return []
+        end = start + len(bubble)
+        inside = [
+            ((max(low - start, 0), high - start), new) for (low, high), new in edits if low <= end and high > start
+        ]
+        found.append(edited(bubble, inside))
+    return [bubble for bubble in found if bubble.strip()]
+
+
+def _raw(reply: Reply, edits: Sequence[Edit]) -> str:
+    """The same edits, each at the place that matches its own."""
+    text, raw = reply.text[:_MOST_ALIGNED], reply.raw[:_MOST_ALIGNED]
+    blocks = [block for block in LCSseq.editops(text, raw).as_matching_blocks() if block.size]
+
+    def after(at: int) -> int:
+        """The place after what stands before `at`."""
+        before = [block for block in blocks if block.a < at]
+        return before[-1].b + min(at - before[-1].a, before[-1].size) if before else 0
+
+    def place(start: int, end: int) -> Span:
+        return min(max(after(start + 1) - 1, after(start)), after(end)), after(end)
+
+    return edited(reply.raw, [(place(*span), new) for span, new in (_narrowed(reply.text, one) for one in edits)])
+
+
+def _narrowed(text: str, edit: Edit) -> Edit:
+    """To what differs, so that the markup within the rest stays."""
+    (start, end), new = edit
+    head = Prefix.similarity(text[start:end], new)
+    tail = Postfix.similarity(text[start + head : end], new[head:])
+    return (start + head, end - tail), new[head : len(new) - tail]

@@ -8,6 +8,7 @@ from chatproof.analysis.sabotage.breaks import breaks_of, stale_reply, with_text
 from chatproof.analysis.sabotage.remedies import remedy_for
 from chatproof.analysis.sabotage.subject import Break, Subject
 from chatproof.analysis.sabotage.trying import fate_of
+from chatproof.model.placeholders import MARKER, MARKER_TOKEN
 from chatproof.model.reply import Reply
 from chatproof.model.sabotage import IN_THE_PAGE, Fate, Trial
 from chatproof.validators.grader import Grader
@@ -17,12 +18,13 @@ from chatproof.validators.outcome import check_outcome
 Rerun = Callable[[str, Reply], tuple[Fate, str]]
 
 _GRAVEST_FIRST: tuple[Fate, ...] = ("survived", "undecided", "caught")
+_HEED_IT = "its chat.check() would catch this; make that check on any reply, and let it fail the test"
 _PIN_IT = 'the reader took other text for the reply; pin the bubbles with `chatproof detect "a question"`'
 
 
 @dataclass(frozen=True)
 class Hearing:
-    """`replies` are the broken ones that met this fate."""
+    """`replies` are the broken ones that met this fate, and then any that may yet."""
 
     name: str
     fate: Fate
@@ -55,16 +57,23 @@ class Inquiry:
         trial = Trial(name=hearing.name, turn=subject.turn, fate=hearing.fate, text=text, reason=hearing.reason)
         if hearing.fate == "survived" and hearing.name in IN_THE_PAGE[:2] and not is_by_hand:
             trial.remedy = _PIN_IT
+        elif hearing.fate == "survived" and is_by_hand and self._is_caught_by_a_check(subject, hearing.replies[0]):
+            trial.remedy = _HEED_IT
         elif hearing.fate == "survived":
             trial.remedy = _written(remedy_for(subject, hearing.name, hearing.replies[0], self.grader), is_by_hand)
         return trial
+
+    def _is_caught_by_a_check(self, subject: Subject, broken: Reply) -> bool:
+        return bool(subject.expectations) and fate_of(subject, broken, self.grader)[0] == "caught"
 
     def _hear(self, subject: Subject, broken: Break) -> Hearing:
         if not broken.replies:
             return Hearing(broken.name, "not_counted", broken.spared_because)
         fates = [(*fate_of(subject, reply, self.grader), reply) for reply in broken.replies]
-        fate, reason, _ = min(fates, key=lambda one: _GRAVEST_FIRST.index(one[0]))
-        return Hearing(broken.name, fate, reason, [reply for its, _, reply in fates if its == fate])
+        fates.sort(key=lambda one: _GRAVEST_FIRST.index(one[0]))
+        fate, reason, _ = fates[0]
+        replies = [reply for its, _, reply in fates if its == fate or not subject.are_binding]
+        return Hearing(broken.name, fate, reason, replies)
 
     def _hear_as_read(self, subject: Subject, broken: Break) -> Hearing:
         """One reader reads every reply, so what it made of one broken bubble it would make of each."""
@@ -86,7 +95,7 @@ class Inquiry:
 def by_rerunning(subject: Subject, hearings: Sequence[Hearing], rerun: Rerun, *, is_free: bool) -> list[Hearing]:
     """For a test written by hand, whose asserts only a run can try. A run `is_free` if it sends the bot nothing.
 
-    What its chat.check() catches needs no run, once one run has shown that a failed check does fail the test.
+    What a binding chat.check() catches needs no run, once one run has shown that a failed check does fail the test.
     """
 
     def heard_again(hearing: Hearing) -> Hearing:
@@ -98,7 +107,7 @@ def by_rerunning(subject: Subject, hearings: Sequence[Hearing], rerun: Rerun, *,
         fate, reason, replies = min(fates, key=lambda one: _GRAVEST_FIRST.index(one[0]))
         return replace(hearing, fate=fate, reason=reason, replies=replies)
 
-    caught = [one for one in hearings if subject.expectations and one.fate == "caught"]
+    caught = [one for one in hearings if subject.expectations and subject.are_binding and one.fate == "caught"]
     spot_check = next((one for one in caught if one.replies[0].text), next(iter(caught), None))
     settled = {spot_check.name: heard_again(replace(spot_check, replies=spot_check.replies[:1]))} if spot_check else {}
     if all(one.fate == "caught" for one in settled.values()):
@@ -111,6 +120,7 @@ def _written(keys: Mapping[str, object], is_by_hand: bool) -> str:
     if not keys:
         return "no key of a probe was found that tells the two apart; write a check of your own, or use a judge"
     values = {key: json.dumps(value, ensure_ascii=False) for key, value in keys.items()}
+    values = {key: MARKER_TOKEN.sub(MARKER, value) for key, value in values.items()}  # the next run has another
     if is_by_hand:
         return f"chat.check(reply, {', '.join(f'{key}={value}' for key, value in values.items())})"
     return ", ".join(f'"{key}": {value}' for key, value in values.items())

@@ -9,13 +9,17 @@ from chatproof.model.reply import Reply
 
 @dataclass(frozen=True)
 class Subject:
-    """`expectations` are what it passed: a probe's turn, or each chat.check() of a test written by hand, if any."""
+    """`expectations` are what it passed: a probe's turn, or each chat.check() of a test written by hand, if any.
+
+    They `are_binding` if any other reply would have had to pass them too.
+    """
 
     test: str
     turn: int
     reply: Reply
     expectations: Sequence[Expectation]
     is_injection: bool = False
+    are_binding: bool = True
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,11 @@ class Tape:
         self._responses = responses
         self.played = 0
 
+    @property
+    def was_played_to_its_end(self) -> bool:
+        """If not, the bot was asked after all."""
+        return self.played == len(self._responses)
+
     def cover(self, context: BrowserContext) -> None:
         context.route("**/*", self._answer)
 
