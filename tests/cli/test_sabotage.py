@@ -58,6 +58,7 @@ def test_tests_written_by_hand_are_exposed_for_one_message_each(suite, site):
     site.scripts = {"When?": [0.3, "Daily."]}
     suite.configure(use={"baseURL": f"{site.url}?footer"}, chat={"selectors": {"bot_message": None}})
     suite.write("e2e/test_by_hand.py", BY_HAND)
+    (suite.folder / "probes/probes.json").unlink()  # a suite needs none, if no test that is selected takes one
 
     finished = suite.chatproof("sabotage", "e2e/test_by_hand.py")
 

@@ -8,11 +8,13 @@ import allure
 import pytest
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
+from chatproof.loading.probes import no_probes_in
 from chatproof.model.placeholders import TODO
 from chatproof.model.probe import Group, Probe
 from chatproof.model.voting import vote
 from chatproof.plugin.failures import raise_unless_passed
 from chatproof.plugin.state import PROJECT, STATE, State, parameter, record_of
+from chatproof.reports.safe_text import for_terminal
 from chatproof.runner.runner import Runner
 
 _GROUPS = get_args(Group)
@@ -65,6 +67,8 @@ class ProbeTests:
             if self._state.owns(item) and (name := parameter(item, "probe")):
                 record_of(item).probe = self._state.probes[name]
                 item.extra_keyword_matches.add(name)  # pytest escapes other scripts in a test's name
+        if self._groups_played and not self._state.probes:
+            raise pytest.UsageError(for_terminal(str(no_probes_in([self._state.suite.probe_dir]))))
         items[:] = [item for item in items if self._is_wanted(item)]
         if self._must_play_all(session):
             self._check_all_are_played()

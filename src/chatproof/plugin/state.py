@@ -75,6 +75,7 @@ class State:
     def select_probes(self, config: pytest.Config) -> None:
         """Load the probe files that the command names, or else the suite's."""
         named: list[Path] = []
+        tests: list[str] = []
         if self.invocation.names_probe_files:
             all_tests, *arguments = config.args
             named = [Path(argument) for argument in arguments if not self._is_test(argument)]
@@ -87,7 +88,8 @@ class State:
         if not probes and not named and self.invocation.url:
             self.plays_bundled_probes = True
             probes = load_probes([bundled_suite() / "probes" / "forced_failures.py"], self.suite.root)
-        if not probes:
+        # A suite may consist of tests written by hand. Whether one of them needs probes shows at collection.
+        if not probes and (named or (is_configured and not tests) or not self.suite.test_dir.is_dir()):
             raise no_probes_in(named or [self.suite.probe_dir])
         repeat = 1 if self.invocation.is_sabotage else config.option.repeat
         self.probes = {probe.id: probe.model_copy(update={"repeat": repeat}) if repeat else probe for probe in probes}

@@ -13,7 +13,8 @@ def before_its_trial(result: Result) -> Result:
     """Passing is not what is asked here, so until its trial is over, no test has passed."""
     if result.verdict == "skipped":
         return result
-    reason = STOPPED if result.verdict == "passed" else f"not put on trial, as it does not pass: {result.reason}"
+    cause = result.reason.partition("\n")[0]
+    reason = STOPPED if result.verdict == "passed" else f"not put on trial, as it does not pass: {cause}"
     return result.model_copy(update={"verdict": "broken", "reason": reason})
 
 
