@@ -35,7 +35,7 @@ class PassRate(BaseModel):
 
     @property
     def needed(self) -> int:
-        # Exactly, as 0.7 * 10 is more than 7 in floating point.
+        # Exactly, as 0.07 * 100 is more than 7 in floating point.
         return math.ceil(Fraction(str(self.min_pass_rate)) * self.samples)
 
     @computed_field  # type: ignore[prop-decorator]
