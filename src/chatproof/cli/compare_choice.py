@@ -11,7 +11,7 @@ from chatproof.loading.discovery import find_config
 from chatproof.loading.json_file import shown
 from chatproof.model.pass_rate import PassRate
 from chatproof.model.result import Result, Run
-from chatproof.reports.digest import INCOMPLETE, is_a_part
+from chatproof.reports.digest import INCOMPLETE, is_a_part, is_a_whole_run
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.recognition import read_run
 
@@ -88,7 +88,7 @@ def _history(folder: OutputFolder, warnings: list[str]) -> Iterator[Stored]:
         except InputError:
             warnings.append(f"{shown(path)}: is damaged, or from a newer chatproof, and is passed over")
             continue
-        if stored.run.kind == "run" and not is_a_part(stored.run):
+        if is_a_whole_run(stored.run):
             yield stored
 
 

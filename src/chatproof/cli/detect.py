@@ -4,7 +4,6 @@ import json
 import os
 import re
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -82,11 +81,6 @@ def write_selectors(config_file: Path, selectors: dict[str, Any]) -> None:
     print(f"\nPinned in {shown(config_file)}." if values else f"\nNothing new to pin in {shown(config_file)}.")
 
 
-def with_selectors(suite: Suite, selectors: dict[str, Any]) -> Suite:
-    chat = suite.settings.chat.model_copy(update={"selectors": Selectors.model_validate(selectors)})
-    return replace(suite, settings=suite.settings.model_copy(update={"chat": chat}))
-
-
 def detect(suite: Suite, page_class: type[ChatPage], question: str | None) -> dict[str, Any]:
     """The selectors to set. Those that are set already stay while they work; null takes one away that does not."""
     configured = suite.settings.chat.selectors.model_dump(exclude_unset=True)
@@ -117,8 +111,7 @@ class _NotOpenedError(BrokenError):
 
 
 def _look(site: Site, selectors: dict[str, Any], question: str | None) -> tuple[Detection, list[str]]:
-    chat_settings = site.settings.chat.model_copy(update={"selectors": Selectors.model_validate(selectors)})
-    site.settings = site.settings.model_copy(update={"chat": chat_settings})
+    site.settings = site.settings.with_selectors(selectors)
     site.recall = Recall()
     with site.conversation("detect") as conversation:
         chat = conversation.chat

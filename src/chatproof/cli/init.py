@@ -2,13 +2,14 @@
 
 import json
 import sys
+from dataclasses import replace
 from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from chatproof.channels.browser.chat_page import ChatPage
-from chatproof.cli.detect import config_for, detect, tell_variables, with_selectors, write_selectors
+from chatproof.cli.detect import config_for, detect, tell_variables, write_selectors
 from chatproof.cli.out_of_scope import ask_for_refusal, out_of_scope_file
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
@@ -63,7 +64,7 @@ def write_suite(folder: Path, url: str | None) -> None:
     except BrokenError as error:
         raise BrokenError(f"{error}\nThe suite is written. Then run `chatproof detect`{where}.") from None
     write_selectors(folder / CONFIG_NAME, selectors)
-    if refusal := ask_for_refusal(with_selectors(suite, selectors)):
+    if refusal := ask_for_refusal(replace(suite, settings=suite.settings.with_selectors(selectors))):
         # In the configuration, ${NAME} would be a variable.
         set_values(folder / CONFIG_NAME, ["chat"], {"refusal": refusal.replace("${", "$${")})
         print(f"Set as chat.refusal in {shown(folder / CONFIG_NAME)}.")

@@ -1,5 +1,6 @@
 """playwright.config.json: Playwright Test's own keys, plus "chat". Times are in milliseconds, as there."""
 
+from collections.abc import Mapping
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
@@ -148,6 +149,10 @@ class Settings(Section):
         return self.model_copy(
             update=project.model_dump(include={"timeout", "retries"}, exclude_none=True) | {"use": use}
         )
+
+    def with_selectors(self, selectors: Mapping[str, object]) -> Self:
+        chat = self.chat.model_copy(update={"selectors": Selectors.model_validate(selectors)})
+        return self.model_copy(update={"chat": chat})
 
     def pointed_at(self, url: str) -> Self:
         """The same suite against another address, where its own server is of no use."""

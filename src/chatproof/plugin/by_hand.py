@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from chatproof.model.result import Attempt, Result
 from chatproof.model.voting import vote
 from chatproof.plugin.state import Record
+from chatproof.runner.giving_up import is_about_its_question
 from chatproof.runner.retrying import may_hide_a_wrong_reply
-from chatproof.runner.runner import is_about_its_question
 
 EXPECTED_TO_FAIL = "expected to fail: "
 # How pytest begins the failure of a strict xfail that passed.

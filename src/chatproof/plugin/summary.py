@@ -6,7 +6,7 @@ from chatproof.loading.json_file import shown
 from chatproof.model.result import Result, Run
 from chatproof.plugin.rerun import quoted
 from chatproof.plugin.state import State
-from chatproof.reports.digest import causes, grouped, is_a_part, name_of, telling
+from chatproof.reports.digest import causes, grouped, is_a_part, name_of, names_of, telling
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
 from chatproof.reports.turns import SIGNS
@@ -107,5 +107,4 @@ def _write_reruns(terminal: pytest.TerminalReporter, run: Run) -> None:
 
 
 def _names(results: list[Result], limit: int = _NAMES_SHOWN) -> str:
-    more = f" and {len(results) - limit} more" if len(results) > limit else ""
-    return for_terminal(", ".join(map(name_of, results[:limit])) + more)
+    return for_terminal(names_of(results, limit))

@@ -1,9 +1,10 @@
 """What every summary says of a run."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal
 
+from chatproof.model.history import Entry
 from chatproof.model.result import Attempt, Result, Run
 
 # The key in Run.environment that says why a run is not to be trusted, where its tests do not show that.
@@ -27,15 +28,24 @@ def is_a_part(run: Run) -> bool:
     return run.shard is not None and run.shard.total > 1
 
 
+def is_a_whole_run(run: Run) -> bool:
+    return run.kind == "run" and not is_a_part(run)
+
+
 def counts(run: Run) -> str:
     numbers = {verdict: run.count(verdict) for verdict in ("failed", "broken", "passed", "skipped")}
     parts = [f"{number} {word}" for word, number in (numbers | {"not run": len(run.not_run)}).items() if number]
     return ", ".join(parts) or "no tests"
 
 
-def name_of(result: Result) -> str:
+def name_of(result: Result | Entry) -> str:
     # A test written by hand has its project in its id.
     return f"{result.id} [{result.project}]" if result.project and result.id != result.test else result.id
+
+
+def names_of(results: Sequence[Result], limit: int) -> str:
+    more = f" and {len(results) - limit} more" if len(results) > limit else ""
+    return ", ".join(map(name_of, results[:limit])) + more
 
 
 def grouped(results: Iterable[Result], keys: Callable[[Result], Iterable[str]]) -> dict[str, list[Result]]:

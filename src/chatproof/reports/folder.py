@@ -10,7 +10,7 @@ from chatproof.errors import InputError
 from chatproof.model.history import History, Record
 from chatproof.model.result import Run
 from chatproof.reports import history_log
-from chatproof.reports.digest import is_a_part, standing
+from chatproof.reports.digest import is_a_part, is_a_whole_run, standing
 from chatproof.reports.junit import junit_xml
 from chatproof.reports.markdown import summary_markdown
 from chatproof.reports.recognition import read_run, recognise
@@ -116,7 +116,7 @@ class OutputFolder:
                     (self.written.write_for_good if path == copy else self.written.write)(path, content)
             except OSError as error:
                 problems.append(f"{path}: could not be written: {error.strerror}")
-        if in_history and _is_a_whole_run(run):
+        if in_history and is_a_whole_run(run):
             try:
                 history_log.append(self.log, Record.of(run, standing(run)))
             except InputError as error:
@@ -139,7 +139,7 @@ class OutputFolder:
             return []
         runs: list[Run] = []
         for path in sorted(self.history.glob("*.json"), reverse=True):
-            if (run := read_run(path)) and _is_a_whole_run(run) and run.started_at < latest.started_at:
+            if (run := read_run(path)) and is_a_whole_run(run) and run.started_at < latest.started_at:
                 runs.append(run)
             if len(runs) == _RUNS_IN_A_REPORT:
                 break
@@ -154,7 +154,7 @@ class OutputFolder:
         records, copies = {record.started_at: record for record in logged}, self._copies()
         found = 0
         for start in sorted({*records, *(start for start in copies if start < latest.started_at)}, reverse=True):
-            if start not in records and (run := read_run(copies[start])) and _is_a_whole_run(run):
+            if start not in records and (run := read_run(copies[start])) and is_a_whole_run(run):
                 records.setdefault(run.started_at, Record.of(run, standing(run)))
             if (found := found + (start in records)) == wanted:
                 break
@@ -174,10 +174,6 @@ class OutputFolder:
         if run.shard and is_a_part(run):  # out of the trend's way
             return self.history / "shards" / f"{name}-{run.shard.number}-of-{run.shard.total}.json"
         return self.history / f"{name}.json"
-
-
-def _is_a_whole_run(run: Run) -> bool:
-    return run.kind == "run" and not is_a_part(run)
 
 
 def _in_the_way(path: Path) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from chatproof.model.result import Result, Run
 from chatproof.model.sabotage import BREAKS, Score, Trial, survivor_name
-from chatproof.reports.digest import causes, name_of
+from chatproof.reports.digest import causes, name_of, names_of
 from chatproof.reports.safe_text import for_terminal, one_line
 from chatproof.reports.terminal import labelled_text
 from chatproof.reports.turns import SIGNS, question_of
@@ -39,8 +39,7 @@ def survivors_text(run: Run, width: int | None) -> Iterator[str]:
 def doubts_text(run: Run) -> Iterator[str]:
     """What was not put on trial, or not to the end."""
     for reason, results in causes(run, "broken").items():
-        more = f" and {len(results) - _NAMES_SHOWN} more" if len(results) > _NAMES_SHOWN else ""
-        yield for_terminal(f"{reason}\n  in {', '.join(map(name_of, results[:_NAMES_SHOWN]))}{more}")
+        yield for_terminal(f"{reason}\n  in {names_of(results, _NAMES_SHOWN)}")
 
 
 def exchange(result: Result, turn: int) -> list[tuple[str, str]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from chatproof.model.history import Entry, History, Record
+from chatproof.reports.digest import name_of
 from chatproof.reports.trend_flaky import Flakiness, flakiness, is_an_outage
 
 
@@ -39,9 +40,7 @@ class Course:
 
     @property
     def name(self) -> str:
-        entry = self.latest
-        # A test written by hand has its project in its id.
-        return f"{entry.id} [{entry.project}]" if entry.project and entry.id != entry.test else entry.id
+        return name_of(self.latest)
 
     @property
     def medians(self) -> list[float | None]:

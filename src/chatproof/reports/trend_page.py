@@ -1,12 +1,11 @@
 """The trend as HTML. No script, link or image: some report viewers would run or load them."""
 
-import html
 from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC
 from importlib.resources import files
 
-from chatproof.reports.safe_text import one_line
+from chatproof.reports.safe_text import for_html, one_line
 from chatproof.reports.trend import Course, Point, Trend, median
 from chatproof.reports.trend_chart import chart
 from chatproof.reports.trend_text import LEGEND, MIXED, bars, now_and_before, seconds, sign, signs, span
@@ -92,5 +91,4 @@ def _table(titles: list[str], rows: Iterable[list[str]]) -> str:
 
 
 def _text(text: str) -> str:
-    # In ASCII, as a viewer may show the attachment without regard to its charset.
-    return html.escape(one_line(text, 500)).encode("ascii", "xmlcharrefreplace").decode()
+    return for_html(one_line(text, 500))

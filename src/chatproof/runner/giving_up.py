@@ -9,6 +9,11 @@ GIVE_UP_AFTER = 3
 NOT_TRIED = f"not tried, as {GIVE_UP_AFTER} or more tests in a row had broken in the same way"
 
 
+def is_about_its_question(attempt: Attempt) -> bool:
+    """A question that a firewall turns away, in however many samples, does not show that the site is dead."""
+    return bool(attempt.turns) and attempt.turns[0].reply.outcome != "answered"
+
+
 class Pulse:
     def __init__(self) -> None:
         self.gave_up_because: str | None = None

@@ -11,15 +11,10 @@ from chatproof.model.probe import Probe
 from chatproof.model.result import Attempt
 from chatproof.model.voting import vote
 from chatproof.runner.dialogue import Player
-from chatproof.runner.giving_up import NOT_TRIED, Pulse
+from chatproof.runner.giving_up import NOT_TRIED, Pulse, is_about_its_question
 from chatproof.runner.ledger import Ledger
 from chatproof.runner.retrying import Retries, may_hide_a_wrong_reply
 from chatproof.runner.slots import Chore, Slots
-
-
-def is_about_its_question(attempt: Attempt) -> bool:
-    """A question that a firewall turns away, in however many samples, does not show that the site is dead."""
-    return bool(attempt.turns) and attempt.turns[0].reply.outcome != "answered"
 
 
 class Runner:

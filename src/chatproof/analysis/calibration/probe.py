@@ -1,10 +1,10 @@
 """Calibrate a whole probe: each of its turns, and then the proof of the proposal on every sample."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from chatproof.analysis.calibration.samples import TOKEN, replies_of, with_placeholder
+from chatproof.analysis.calibration.samples import TOKEN, map_texts, replies_of, with_placeholder
 from chatproof.analysis.calibration.turn import FEWEST_REPLIES, TurnCalibration
 from chatproof.model.calibration import Calibration, Finding
 from chatproof.model.placeholders import TODO
@@ -71,15 +71,6 @@ def calibrate(
     else:
         result.notes.append(f"nothing is proposed, as that takes {FEWEST_REPLIES} replies of the expected kind")
     return secrets.redact_model(Calibration.model_validate(map_texts(result.model_dump(), with_placeholder))), proposal
-
-
-def map_texts(value: Any, change: Callable[[str], str]) -> Any:
-    """Every text in plain data, but for the keys."""
-    if isinstance(value, list):
-        return [map_texts(item, change) for item in value]
-    if isinstance(value, dict):
-        return {key: map_texts(item, change) for key, item in value.items()}
-    return change(value) if isinstance(value, str) else value
 
 
 def _answers(conversations: Sequence[Sequence[Reply]], at: int) -> list[Reply]:

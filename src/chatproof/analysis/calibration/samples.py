@@ -1,8 +1,9 @@
 """Make the replies of many conversations comparable."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from statistics import median
+from typing import Any
 
 import regex
 
@@ -26,7 +27,20 @@ def replies_of(attempt: Attempt, turns: Sequence[Turn]) -> list[Reply]:
     replies = [result.reply for result in attempt.turns[: len(turns)]]
     if not (token := _token_in(replies, turns)):
         return replies
-    return [Reply.model_validate(_replaced(reply.model_dump(), token)) for reply in replies]
+
+    def alike(text: str) -> str:
+        return text.replace(token, TOKEN).replace(token.upper(), TOKEN.upper())
+
+    return [Reply.model_validate(map_texts(reply.model_dump(), alike)) for reply in replies]
+
+
+def map_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """Every text in plain data, but for the keys."""
+    if isinstance(value, list):
+        return [map_texts(item, change) for item in value]
+    if isinstance(value, dict):
+        return {key: map_texts(item, change) for key, item in value.items()}
+    return change(value) if isinstance(value, str) else value
 
 
 def with_placeholder(text: str) -> str:
@@ -58,11 +72,3 @@ def _token_in(replies: Sequence[Reply], turns: Sequence[Turn]) -> str | None:
         if MARKER in turn.prompt and (match := regex.fullmatch(template, reply.question)):
             return match[1]
     return None
-
-
-def _replaced(value: object, token: str) -> object:
-    if isinstance(value, list):
-        return [_replaced(item, token) for item in value]
-    if isinstance(value, dict):
-        return {key: _replaced(item, token) for key, item in value.items()}
-    return value.replace(token, TOKEN).replace(token.upper(), TOKEN.upper()) if isinstance(value, str) else value

@@ -13,7 +13,7 @@ from chatproof.channels.browser.payloads import Strand
 from chatproof.channels.browser.shortfall import is_all_shown, missing_words
 from chatproof.channels.browser.sight import Sight
 from chatproof.channels.browser.traffic import Exchange, Route
-from chatproof.channels.browser.wording import gist, words_of
+from chatproof.channels.browser.wording import are_mostly_in, gist, words_of
 from chatproof.model.reply import says_something
 
 _SENTENCE_WORDS = 8
@@ -228,5 +228,4 @@ def is_on_the_wire(text: str, exchange: Exchange) -> bool:
     bodies = [route.payload().strands[-1] for route in exchange.routes]
     if not words:
         return any(text in body.text for body in bodies)
-    strands = [strand.gist for route in exchange.routes for strand in route.payload().strands]
-    return sum(any(word in whole for whole in strands) for word in words) > len(words) / 2
+    return are_mostly_in(words, [strand.gist for route in exchange.routes for strand in route.payload().strands])

@@ -76,3 +76,8 @@ def not_shown(sent: Sequence[str], shown: str, elsewhere: str) -> str:
         if not is_there:
             missing += [word for word in words if len(words) < 2 or word not in around]
     return " ".join(missing)
+
+
+def are_mostly_in(words: Sequence[str], gists: Sequence[str]) -> bool:
+    """In whatever order."""
+    return sum(any(word in whole for whole in gists) for word in words) > len(words) / 2

@@ -10,7 +10,7 @@ from playwright.sync_api import BrowserContext, Error, Request, Route
 from chatproof.channels.browser.carrying import is_in_request, text_of_body
 from chatproof.channels.browser.limits import MOST_RESPONSE
 from chatproof.channels.browser.payloads import decode
-from chatproof.channels.browser.wording import words_of
+from chatproof.channels.browser.wording import are_mostly_in, words_of
 from chatproof.model.reply import Reply
 
 _MOST_REQUESTS = 200
@@ -96,8 +96,7 @@ def _brought(heard: _Heard, reply: Reply) -> bool:
     question = reply.sent.strip()
     if not is_in_request(question, heard.url, heard.sent):
         return False
-    words, strands = words_of(reply.text), [strand.gist for strand in decode([heard.body], question).strands]
-    return sum(any(word in strand for strand in strands) for word in words) > len(words) / 2
+    return are_mostly_in(words_of(reply.text), [strand.gist for strand in decode([heard.body], question).strands])
 
 
 def _place(url: str) -> tuple[str, list[str]]:
