@@ -11,7 +11,7 @@ import pytest
 from aiohttp import test_utils
 
 from chatproof import Reply
-from chatproof.demo import server
+from chatproof.demo import delivery, server
 from chatproof.demo.bot import REFUSAL
 from chatproof.demo.faults import Fault
 from tests.demo.root_suite import GRADER, SENT, talk
@@ -82,7 +82,7 @@ def test_a_slow_bot_says_the_same_a_second_later(monkeypatch):
         async def sleep(seconds):
             waits.append(seconds)
 
-        monkeypatch.setattr(server, "asyncio", SimpleNamespace(sleep=sleep))
+        monkeypatch.setattr(delivery, "asyncio", SimpleNamespace(sleep=sleep))
         async with test_utils.TestClient(test_utils.TestServer(server._application(fault))) as client:
             response = await client.post("/api/chat", json={"conversation": "a", "message": "Will it rain?"})
             lines = (await response.text()).splitlines()

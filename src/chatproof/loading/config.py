@@ -8,7 +8,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import ValidationError
 
@@ -18,6 +18,7 @@ from chatproof.loading.problems import dotted, explain
 from chatproof.loading.projects import choose_projects
 from chatproof.loading.secrets import note_secrets
 from chatproof.model.address import web_address
+from chatproof.model.backends import BackendName, ChannelName, over_http
 from chatproof.model.host_rules import HostRules
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Project, Settings
@@ -34,6 +35,12 @@ class Suite:
     storage_state: Any = field(default=None, repr=False)
     secrets: Secrets = field(default_factory=Secrets, repr=False)
     project: str | None = None
+    channel: ChannelName = "browser"
+
+    @property
+    def address(self) -> str:
+        """Where the questions go: the page, or the backend's endpoint. It may hold a secret."""
+        return (self.settings.use.base_url if self.channel == "browser" else self.settings.endpoint(self.channel)) or ""
 
     @property
     def test_dir(self) -> Path:
@@ -56,27 +63,31 @@ def load_suite(
     url: str | None = None,
     project: str | None = None,
     *,
+    channel: ChannelName = "browser",
     will_browse: bool = True,
     will_log_in: bool = False,
 ) -> Suite:
     """The suite of a configuration file, or the defaults in the current folder. `url` replaces its own site.
 
-    Where there are projects, it is the one named, or else the first. A command that opens no browser passes
+    Where there are projects, it is the one named, or else the first. A command that asks no bot passes
     `will_browse=False`, and so needs no secrets. One that `will_log_in` needs no saved log-in.
     """
     choose = partial(choose_projects, names=[project] if project else [], only_first=True)
-    return _load(config, url, choose, will_browse=will_browse, will_log_in=will_log_in)[0]
+    return _load(config, url, choose, channel, will_browse=will_browse, will_log_in=will_log_in)[0]
 
 
-def load_projects(config: Path | None, url: str | None, names: Sequence[str]) -> list[Suite]:
+def load_projects(
+    config: Path | None, url: str | None, names: Sequence[str], channel: ChannelName = "browser"
+) -> list[Suite]:
     """The suite as each project named has it, or as each of them does. Without projects, there is one."""
-    return _load(config, url, partial(choose_projects, names=names, only_first=False))
+    return _load(config, url, partial(choose_projects, names=names, only_first=False), channel)
 
 
 def _load(
     config: Path | None,
     url: str | None,
     choose: Callable[[JsonFile | None], list[int]],
+    channel: ChannelName,
     *,
     will_browse: bool = True,
     will_log_in: bool = False,
@@ -85,29 +96,41 @@ def _load(
     chosen = choose(file) if will_browse else []
     settings, written = Settings(), None
     if file:
-        written = _in_use(file.data, chosen, url, will_browse=will_browse)
+        written = _in_use(file.data, chosen, url, channel, will_browse=will_browse)
         settings = _read_settings(file, written, will_log_in=will_log_in)
     root, secrets = config.parent.resolve() if config else Path.cwd(), Secrets()
     suites = []
     projects: list[Project | None] = [settings.projects[index] for index in chosen]
     for project in projects or [None]:
-        own = _with_a_site(settings.for_project(project) if project else settings, url)
-        if will_browse and not own.use.base_url:
-            fix = f"set use.baseURL in {shown(config)}" if config else "write a suite with `chatproof init`"
-            where = f" in the project {project.name}" if project else ""
-            raise InputError(f"there is no site to test{where}: pass --url, or {fix}")
+        own = _with_a_site(settings.for_project(project) if project else settings, url, channel)
+        if will_browse:
+            _check_address(own, channel, config, project)
         if host := HostRules.of(own).blocker_of(own.use.base_url or ""):
             raise InputError(f"chat.blockHosts: {host} blocks the site itself; remove it, or name only a subdomain")
         has_state = own.use.storage_state and not will_log_in
         state = _read_storage_state(Path(own.use.storage_state or "")) if has_state else None
         note_secrets(secrets, own, state, written)
-        suites.append(Suite(root, own, state, secrets, project.name if project else None))
+        suites.append(Suite(root, own, state, secrets, project.name if project else None, channel))
     return suites
 
 
-def _with_a_site(settings: Settings, url: str | None) -> Settings:
+def _check_address(settings: Settings, channel: ChannelName, config: Path | None, project: Project | None) -> None:
+    where = f" in the project {project.name}" if project else ""
+    if channel == "browser" and not settings.use.base_url:
+        fix = f"set use.baseURL in {shown(config)}" if config else "write a suite with `chatproof init`"
+        raise InputError(f"there is no site to test{where}: pass --url, or {fix}")
+    if channel != "browser" and not settings.endpoint(channel):
+        what = "hub" if channel == "signalr" else "HTTP endpoint"
+        key = "use.baseURL" if getattr(settings.chat, channel).url else f"chat.{channel}.url"
+        fix = f", or set {key} in {shown(config)}" if config else ""
+        raise InputError(f"there is no {what} to test{where}: pass its http:// or https:// address as --url{fix}")
+
+
+def _with_a_site(settings: Settings, url: str | None, channel: ChannelName) -> Settings:
     if url is not None:
         try:
+            if channel != "browser":
+                return settings.backend_at(channel, web_address(over_http(url)))
             return settings.pointed_at(web_address(url))
         except ValueError as error:
             raise InputError(f"the URL {re.sub(r'[^/]*@|[?#].*', '', url)!r} {error}") from None
@@ -116,7 +139,7 @@ def _with_a_site(settings: Settings, url: str | None) -> Settings:
     return settings
 
 
-def _in_use(data: Any, projects: list[int], url: str | None, *, will_browse: bool) -> Any:
+def _in_use(data: Any, projects: list[int], url: str | None, channel: ChannelName, *, will_browse: bool) -> Any:
     """Without the parts that this command does not use, so that their variables need not be set."""
     if not isinstance(data, dict):
         return data
@@ -129,7 +152,17 @@ def _in_use(data: Any, projects: list[int], url: str | None, *, will_browse: boo
         use.pop("baseURL", None)
     if not will_browse and isinstance(data.get("chat"), dict):
         data["chat"].pop("secrets", None)
+    for name in get_args(BackendName) if isinstance(data.get("chat"), dict) else []:
+        # Of another channel, scripted replies still need what there is.
+        if isinstance(section := data["chat"].get(name), dict) and not (will_browse and name == channel):
+            data["chat"][name] = {key: value for key, value in section.items() if not _lacks_a_variable(value)}
     return data
+
+
+def _lacks_a_variable(value: Any) -> bool:
+    problems: dict[KeyPath, str] = {}
+    _expand(value, (), {"FREE_PORT": "0", **os.environ}, problems)
+    return bool(problems)
 
 
 def _uses(data: Any) -> list[tuple[KeyPath, dict[str, Any]]]:
@@ -174,7 +207,7 @@ def _expand(value: Any, keys: KeyPath, variables: Mapping[str, str], problems: d
             )
         return variables.get(name) or default or ""
 
-    if len(keys) > 8:  # deeper than any valid key
+    if len(keys) > 32:  # deeper than any key, or the body of a request
         return value
     if isinstance(value, dict):
         return {key: _expand(item, (*keys, key), variables, problems) for key, item in value.items()}

@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from chatproof.model import credentials
+from chatproof.model.backends import PLACEHOLDER
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Settings
 
@@ -26,16 +27,20 @@ def note_secrets(secrets: Secrets, settings: Settings, storage_state: Any, writt
     remote, proxy = use.connect_options, use.proxy
     for login in filter(None, [use.http_credentials, proxy]):
         secrets.add(*_of_a_login(login.username or "", login.password or ""))
-    for url in filter(
-        None, [use.base_url, remote and remote.ws_endpoint, proxy and proxy.server, server and server.url]
-    ):
-        secrets.add(*secrets_in_address(str(url)))
+    hub, api = settings.chat.signalr, settings.chat.http
+    urls = [use.base_url, remote and remote.ws_endpoint, proxy and proxy.server, server and server.url]
+    for url in filter(None, [*urls, hub.url, api.url, *(call.url for call in api.start)]):
+        secrets.add(*secrets_in_address(PLACEHOLDER.sub("", str(url))))
     if remote:  # the path of a browser server is its only lock
         secrets.add(*credentials.random_runs(remote.ws_endpoint.partition("//")[2].partition("/")[2]))
-    for name, value in [*(use.extra_http_headers or {}).items(), *((remote and remote.headers) or {}).items()]:
+    tables = [use.extra_http_headers, remote.headers if remote else None, hub.headers, api.headers]
+    for name, value in (header for table in tables for header in (table or {}).items()):
         if not _DESCRIPTIVE_HEADER.fullmatch(name):
             secrets.header_names.add(name.lower())
-            secrets.add(*_of_a_header(name, value))
+            secrets.add(*([] if PLACEHOLDER.search(value) else _of_a_header(name, value)))
+    secrets.add(*credentials.with_its_token(hub.access_token) if hub.access_token else [])
+    for body in [api.body, hub.arguments, *(call.body for call in api.start), *(call.arguments for call in hub.start)]:
+        secrets.add(*(value for value in credentials.in_value("", body) if not PLACEHOLDER.search(value)))
     if judge and judge.api_key and len(key := judge.api_key.get_secret_value()) >= 8:  # else a local server's dummy
         secrets.add(key)
     for value in settings.chat.secrets:

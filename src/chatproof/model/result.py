@@ -6,6 +6,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from chatproof.model.backends import ChannelName
 from chatproof.model.pass_rate import PassRate
 from chatproof.model.reply import Reply, Seconds
 from chatproof.model.sabotage import Trial
@@ -119,6 +120,7 @@ class Result(BaseModel):
     verdict: Verdict | Literal["skipped"]
     reason: str = ""
     test: str
+    channel: ChannelName = "browser"
     browser: str | None = None
     project: str | None = None
     tags: list[str] = []

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from typing import Annotated, Self
+from urllib.parse import urljoin
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from chatproof.model.address import Url
+from chatproof.model.backends import BackendName, Http, SignalR
 from chatproof.model.fields import Section, Synonyms, Text, Texts, as_list
 from chatproof.model.hosts import Hosts, SiteHosts
 from chatproof.model.judging import JudgeSettings
@@ -53,6 +55,8 @@ class Models(Section):
 
 class Chat(Section):
     selectors: Selectors = Selectors()
+    signalr: SignalR = SignalR()
+    http: Http = Http()
     refusal: Text | None = None
     """The sentence with which the bot turns down a question. Compared literally."""
     synonyms: Synonyms = {}
@@ -157,3 +161,13 @@ class Settings(Section):
     def pointed_at(self, url: str) -> Self:
         """The same suite against another address, where its own server is of no use."""
         return self.model_copy(update={"use": self.use.model_copy(update={"base_url": url}), "web_server": None})
+
+    def backend_at(self, name: BackendName, url: str) -> Self:
+        chat = self.chat.model_copy(update={name: getattr(self.chat, name).pointed_at(url)})
+        return self.pointed_at(url).model_copy(update={"chat": chat})
+
+    def endpoint(self, name: BackendName) -> str | None:
+        """The whole address of the hub or of the HTTP endpoint, if it is known. It may hold placeholders."""
+        url = getattr(self.chat, name).url
+        whole: str = urljoin(self.use.base_url or "", url or "")
+        return whole if url and whole.lower().startswith("http") else None

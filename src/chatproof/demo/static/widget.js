@@ -1,12 +1,13 @@
 // The demo's chat widget.
 
+import { askTheBot, connect } from "./backend.js";
+
 const GREETING = "Hello! I am the Quillmoor assistant. Ask me about our services, past projects or prices.";
 
 const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 const [launcher, panel, log, typing, form] = ["#chat-launcher", "#chat", "#chat-log", ".typing", "#chat-form"].map(find);
 const input = /** @type {HTMLTextAreaElement} */ (find("#chat-input"));
 const send = /** @type {HTMLButtonElement} */ (find("#chat-send"));
-const conversation = Math.random().toString(36).slice(2);
 let isBusy = false;
 
 /**
@@ -43,40 +44,28 @@ function draw(bubble, markdown) {
   }
 }
 
-/** @param {Response} response */
-async function* eventsOf(response) {
-  if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const lines = (rest + chunk.value).split("\n");
-    rest = lines.pop() ?? "";
-    yield* lines.map((line) => JSON.parse(line));
-  }
-}
-
 /** @param {string} message */
 async function ask(message) {
   if (isBusy) return;
   for (const button of log.querySelectorAll("button")) button.remove();
   addToLog("message user", message);
   setBusy(true);
-  /** @type {{element: HTMLElement, text: string}[]} */
+  /** @type {HTMLElement[]} */
   const bubbles = [];
+  let reply = "";
   try {
-    const response = await fetch("/api/chat", { method: "POST", body: JSON.stringify({ conversation, message }) });
-    for await (const event of eventsOf(response)) {
+    await askTheBot(message, ({ text, quickReplies = [] }) => {
       typing.hidden = true;
-      if (event.text) {
-        const bubble = (bubbles[event.bubble] ??= { element: addToLog("message bot"), text: "" });
-        draw(bubble.element, (bubble.text += event.text));
+      // Each paragraph is a bubble, and only the last one so far can have grown.
+      const [paragraphs, first] = [(reply += text ?? "").split("\n\n").filter(Boolean), bubbles.length - 1];
+      for (const [index, paragraph] of paragraphs.entries()) {
+        if (text && index >= first) draw((bubbles[index] ??= addToLog("message bot")), paragraph);
       }
-      for (const label of event.quickReplies ?? []) {
-        const button = create("button", { className: "plain", textContent: label, onclick: () => ask(label) });
-        bubbles.at(-1)?.element.append(button);
+      for (const label of quickReplies) {
+        bubbles.at(-1)?.append(create("button", { className: "plain", textContent: label, onclick: () => ask(label) }));
       }
       log.scrollTop = log.scrollHeight;
-    }
+    });
   } catch {
     // Like many widgets, this one leaves a broken-off reply standing as if it were whole.
     if (!bubbles.length) addToLog("error", "Something went wrong. Please try again.");
@@ -99,6 +88,7 @@ function updateSend() {
 function setOpen(isOpen) {
   [panel.hidden, launcher.hidden] = [!isOpen, isOpen];
   if (!log.querySelector(".message")) addToLog("message bot", GREETING);
+  if (isOpen) connect();
   (isOpen ? input : launcher).focus();
 }
 

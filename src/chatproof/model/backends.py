@@ -1,0 +1,141 @@
+"""The configuration's `chat.signalr` and `chat.http`: how the widget's backend is asked, and how it answers."""
+
+import json
+import re
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit, urlunsplit
+
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
+
+from chatproof.model.address import web_address
+from chatproof.model.fields import Section, Text, as_list
+from chatproof.model.json_path import JsonPath
+from chatproof.model.use import Headers
+
+BackendName = Literal["signalr", "http"]
+ChannelName = Literal["browser", "signalr", "http"]
+TextFormat = Literal["markdown", "html", "text"]
+
+PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)}")
+_BUILT_IN = ("question", "conversation", "messages", "history")
+
+
+def over_http(url: str) -> str:
+    """A hub is often named by the address of its socket."""
+    return re.sub(r"(?i)^ws(s?)://", lambda scheme: f"http{scheme[1].lower()}://", url.strip())
+
+
+def _endpoint(written: str) -> str:
+    url = over_http(written)
+    try:
+        if url.startswith("/") and not url.startswith("//"):
+            return url
+        if urlsplit(web_address(url)).scheme != "file":
+            return url
+    except ValueError:
+        pass
+    raise ValueError("must be a path on the site, such as /api/chat, or a whole address")
+
+
+def _as_condition(value: object) -> object:
+    if not isinstance(value, str | dict):
+        raise ValueError('must be a path, such as "done", or paths with their values, such as {"type": "end"}')
+    return {value: None} if isinstance(value, str) else value
+
+
+Endpoint = Annotated[Text, AfterValidator(_endpoint)]
+Condition = Annotated[dict[JsonPath, JsonValue], Field(min_length=1), BeforeValidator(_as_condition)]
+"""Holds for an event in which each path has its value, or one of a list. null stands for any that is set."""
+
+
+class Wire(Section):
+    """What the two have in common. Each key that is left out is told from the events themselves."""
+
+    url: Endpoint | None = None
+    """A path on the site of use.baseURL, or a whole address."""
+    headers: Headers = Field({}, repr=False)
+    """Sent with every request."""
+    text: JsonPath | None = None
+    """Where an event has its piece of the reply."""
+    when: Condition | None = None
+    """Only the events that fit this have a piece of the reply."""
+    done: Condition | None = None
+    """The event that ends a reply. Without one, the reply is unfinished."""
+    error: Condition | None = None
+    """The event that reports a failure."""
+    buttons: JsonPath | None = None
+    """Where an event has the quick replies. Without it, a probe that chooses one is skipped."""
+    pieces: Literal["auto", "append", "replace"] = "auto"
+    """Whether each piece adds to the text so far, or is all of it."""
+    format: TextFormat = "markdown"
+    """How the widget draws the text. Markdown may hold HTML."""
+    keep: dict[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")], JsonPath] = {}
+    """Values of the events, such as a session's id, that later requests use as {NAME}."""
+
+    def pointed_at(self, url: str) -> Self:
+        """`url` is the endpoint. If it names only a site, the configured path is taken there."""
+        given, own = urlsplit(url), urlsplit(self.url or "")
+        if given.path in ("", "/") and self.url:
+            url = urlunsplit(given._replace(path=own.path, query="&".join(filter(None, [own.query, given.query]))))
+        return self.model_copy(update={"url": url})
+
+    def _check_template(self, asking: dict[str, object], others: dict[str, object]) -> None:
+        known = [*_BUILT_IN, *self.keep]
+        if taken := next((name for name in self.keep if name in _BUILT_IN), None):
+            raise ValueError(f"keep: {{{taken}}} is chatproof's own; choose another name")
+        for key, template in (asking | others).items():
+            if unknown := [name for name in PLACEHOLDER.findall(json.dumps(template)) if name not in known]:
+                listed = ", ".join(f"{{{name}}}" for name in known)
+                raise ValueError(f"{key}: {{{unknown[0]}}} stands for nothing; use {listed}, or add it to keep")
+        if not {"question", "messages"} & set(PLACEHOLDER.findall(json.dumps(asking))):
+            raise ValueError(f'{next(iter(asking))}: the question has no place; write "{{question}}" where it goes')
+
+
+class HubCall(Section):
+    method: Text
+    arguments: Annotated[list[JsonValue], BeforeValidator(as_list)] = []
+
+
+class SignalR(Wire):
+    """The bot's ASP.NET Core SignalR hub."""
+
+    access_token: Text | None = Field(None, repr=False)
+    """A bearer token, written as ${NAME}."""
+    skip_negotiation: bool = False
+    start: Annotated[list[HubCall], BeforeValidator(as_list)] = []
+    """Hub methods to call before the first question."""
+    method: Text = "SendMessage"
+    """The hub method that takes a question."""
+    arguments: Annotated[list[JsonValue], BeforeValidator(as_list)] = ["{question}"]
+    event: Text = "ReceiveMessage"
+    """The client method that the hub calls with the reply."""
+    stream: bool = False
+    """The method returns a stream, whose items are the reply."""
+
+    @model_validator(mode="after")
+    def _has_a_place_for_the_question(self) -> Self:
+        calls = [call.arguments for call in self.start]
+        self._check_template({"arguments": self.arguments}, {"url": self.url, "headers": self.headers, "start": calls})
+        return self
+
+
+class HttpCall(Section):
+    url: Endpoint
+    method: Literal["get", "post", "put"] = "post"
+    body: JsonValue = {}
+
+
+class Http(Wire):
+    """The bot's HTTP endpoint, which answers in JSON, in server-sent events or in lines of JSON."""
+
+    start: Annotated[list[HttpCall], BeforeValidator(as_list)] = []
+    """Requests to make before the first question."""
+    method: Literal["get", "post", "put"] = "post"
+    body: JsonValue = {"message": "{question}", "conversation": "{conversation}"}
+    """Sent as JSON, unless the method is GET."""
+
+    @model_validator(mode="after")
+    def _has_a_place_for_the_question(self) -> Self:
+        asking: dict[str, object] = {"url": self.url} if self.method == "get" else {"body": self.body, "url": self.url}
+        self._check_template(asking, {"headers": self.headers, "start": [[one.url, one.body] for one in self.start]})
+        return self

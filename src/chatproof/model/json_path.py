@@ -1,0 +1,42 @@
+"""The way to a value in a backend's event, such as choices[0].delta.content."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import AfterValidator
+
+from chatproof.model.fields import Text
+
+WHOLE = "$"
+EVENT_NAME = "$event"
+"""Not in the data: the name of a server-sent event, or the client method that a hub calls."""
+_STEP = re.compile(r"\[(?P<index>-?[0-9]{1,9})]|\[\"(?P<quoted>[^\"]+)\"]|\['(?P<single>[^']+)']|\.(?P<key>[^.\[\]*]+)")
+
+
+def steps_of(path: str) -> list[str | int]:
+    rest = re.sub(r"^\$(?=$|[.\[])", "", path.strip())
+    rest = rest if rest[:1] in ("", ".", "[") else f".{rest}"
+    found = list(_STEP.finditer(rest))
+    if "".join(step[0] for step in found) != rest:
+        raise ValueError('is no path; write one such as "text", "choices[0].delta.content", or "$" for the whole')
+    return [int(step["index"]) if step["index"] else step["quoted"] or step["single"] or step["key"] for step in found]
+
+
+def value_at(data: Any, steps: list[str | int]) -> Any:
+    """None where the way ends early."""
+    for step in steps:
+        if isinstance(data, dict):
+            data = data.get(str(step))
+        elif isinstance(data, list) and re.fullmatch("-?[0-9]{1,9}", str(step)) and -len(data) <= int(step) < len(data):
+            data = data[int(step)]
+        else:
+            return None
+    return data
+
+
+def _checked(path: str) -> str:
+    steps_of(path)
+    return path.strip()
+
+
+JsonPath = Annotated[Text, AfterValidator(_checked)]
