@@ -4,21 +4,15 @@ import re
 from collections import Counter
 from html.parser import HTMLParser
 
-_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
-_BLOCKS = _HEADINGS | {
-    *("address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details", "dialog", "div", "dl"),
-    *("dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "nav", "ol"),
-    *("option", "p", "pre", "section", "summary", "table", "tr", "ul"),
-}
-_CELLS = {"td", "th"}
+from chatproof.model.html_elements import BLOCKS, CELLS, HEADINGS, UNSEEN, VOID
+
 _BOXES = {"button", "img", "input", "label", "select", "textarea"}
-_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
 # A price that is struck out must not support a reply that quotes it.
-_UNSEEN = {"script", "style", "template", "noscript", "title", "iframe", "desc", "datalist", "del", "s", "strike"}
+_UNSEEN = UNSEEN | {"del", "s", "strike"}
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE)
 # The elements whose end tag may be left out, and the start tags that then end them.
 _ENDED_BY = {
-    "p": (_BLOCKS | _CELLS) - {"br"},
+    "p": (BLOCKS | CELLS) - {"br"},
     "li": {"li"},
     "dt": {"dt", "dd"},
     "dd": {"dt", "dd"},
@@ -55,9 +49,9 @@ class _Reader(HTMLParser):
         is_hidden = "hidden" in values and values["hidden"] != "until-found"
         is_unseen = self._is_unseen or tag in _UNSEEN or is_hidden or _UNSEEN_STYLE.search(values.get("style") or "")
         if not is_unseen:
-            self.parts.append(_CELL_BORDER if tag in _CELLS else self._gap(tag))
+            self.parts.append(_CELL_BORDER if tag in CELLS else self._gap(tag))
         self._is_after_sup = tag == "sup" or self._is_after_sup
-        if tag not in _VOID:
+        if tag not in VOID:
             self._open.append((tag, bool(is_unseen)))
             self._depth[tag] += 1
 
@@ -88,8 +82,8 @@ class _Reader(HTMLParser):
             self.parts.append(self._gap(tag))
 
     def _gap(self, tag: str) -> str:
-        if tag not in _BLOCKS:
+        if tag not in BLOCKS:
             return " " if tag in _BOXES else ""
         # Word puts a paragraph into every cell. A heading shows that the table only lays out the page.
-        is_in_a_row = any(self._depth[cell] for cell in _CELLS) and tag not in {"table", "tr", *_HEADINGS}
+        is_in_a_row = any(self._depth[cell] for cell in CELLS) and tag not in {"table", "tr", *HEADINGS}
         return " " if is_in_a_row else "\n"

@@ -1,0 +1,95 @@
+"""Join pieces of text with the white space that the browser channel puts between them."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Spacing = Literal["collapse", "keep breaks", "keep"]
+
+_COLLAPSED = {"collapse": re.compile(r"[ \t\r\n]+"), "keep breaks": re.compile(r"[ \t]+")}
+_LETTER = re.compile(r"[^\W\d_]")
+_WORD = re.compile(r"[^\W\d_]{2}")
+
+
+@dataclass(frozen=True)
+class _Piece:
+    gap: str
+    text: str
+    is_button: bool
+    starts_code: bool
+
+
+class Lines:
+    def __init__(self) -> None:
+        self._pieces: list[_Piece] = []
+        self._gap = ""
+        self._gap_before_code: str | None = None
+        self._is_held = False
+
+    def __len__(self) -> int:
+        return len(self._pieces)
+
+    def write(self, data: str, spacing: Spacing, *, is_button: bool) -> None:
+        shown = data if spacing == "keep" else _COLLAPSED[spacing].sub(" ", data)
+        rest = shown.lstrip()
+        self._space(shown[: len(shown) - len(rest)], spacing)
+        if not (text := rest.rstrip()):
+            return
+        if self._gap_before_code is not None:  # blank lines above the code go, and its indentation stays
+            self._gap = self._gap_before_code + self._gap.rpartition("\n")[2]
+        self._pieces.append(_Piece(self._gap, text, is_button, self._gap_before_code is not None))
+        self._gap, self._gap_before_code, self._is_held = "", None, False
+        self._space(rest[len(text) :], spacing)
+
+    def separate(self, separator: str) -> None:
+        """A line break outranks a space."""
+        if separator and "\n" not in self._gap and not self._is_held:
+            self._gap = separator
+
+    def break_line(self) -> None:
+        self._gap = self._gap.replace(" ", "") + "\n"
+
+    def hold_line(self) -> None:
+        """The next text stays in this line, even if it starts a paragraph."""
+        self._is_held = True
+
+    def start_code(self) -> None:
+        self._gap_before_code = "\n" * max(self._gap.count("\n"), 1)
+        self._gap = ""
+
+    def end_code(self) -> None:
+        self._gap, self._gap_before_code = "\n", None
+
+    def since(self, start: int) -> str:
+        return "".join(piece.gap + piece.text for piece in self._pieces[start:]).strip()
+
+    def text(self) -> str:
+        lines: list[list[_Piece]] = []
+        for piece in self._pieces:
+            if not lines or "\n" in piece.gap:
+                lines.append([])
+            lines[-1].append(piece)
+        text = "".join(map(_without_buttons, lines))
+        return text.lstrip("\n" if lines and lines[0][0].starts_code else None)
+
+    def _space(self, white: str, spacing: Spacing) -> None:
+        if white == " " and spacing != "keep":
+            self.separate(" ")
+        else:
+            self._gap += white
+
+
+def _without_buttons(line: list[_Piece]) -> str:
+    """A button between the words of a sentence is a part of it."""
+    if not any(piece.is_button for piece in line):
+        return "".join(piece.gap + piece.text for piece in line)
+    words = [index for index, piece in enumerate(line) if not piece.is_button and _LETTER.search(piece.text)]
+    kept: list[str] = []
+    gap = ""
+    for index, piece in enumerate(line):
+        if piece.is_button and not (words and words[0] < index < words[-1] and _WORD.search(piece.text)):
+            gap = gap or piece.gap
+        else:
+            kept.append(((piece.gap or gap * piece.text[0].isalnum()) if kept else line[0].gap) + piece.text)
+            gap = ""
+    return "".join(kept)
