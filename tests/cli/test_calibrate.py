@@ -66,7 +66,7 @@ def test_it_keeps_to_the_suite_and_shows_faults_without_secrets_or_escapes(suite
     result = json.loads(run.stdout)
     assert (run.status, len(site.requests), site.most_at_once) == (1, 3, 1), run.output
     assert (result["answered"], result["passed_as_it_stands"], result["passed_as_proposed"]) == (2, 2, 2)
-    assert result["findings"][0]["reason"].startswith("1 of 3 samples failed: the widget reported an error")
+    assert result["findings"][0]["reason"].startswith("1 of 3 samples failed: the chat reported an error")
     after = files_in(suite)
     proposal = after.pop(suite.folder / result["file"]).decode()
     assert (after, json.loads(proposal)) == (before, [result["proposal"]])

@@ -322,4 +322,4 @@ def test_an_error_text_fails_as_in_a_run(folder):
     lines = lines_of(grade(rows, "--json")) + lines_of(grade(run, "--json"))
 
     assert [line["verdict"] for line in lines] == ["failed", "failed", "passed", "failed"]
-    assert all("the widget reported an error" in lines[at]["checks"][0]["reason"] for at in (0, 1, 3))
+    assert all("the chat reported an error" in lines[at]["checks"][0]["reason"] for at in (0, 1, 3))

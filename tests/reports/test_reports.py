@@ -128,7 +128,7 @@ def test_a_report_needs_a_run(tmp_path):
     ("message", "category"),
     [
         ("outcome: no reply came: nothing", "Missing or unfinished reply"),
-        ("outcome: the widget did not send the question", "Input wrongly sent or held back"),
+        ("outcome: the question was not sent", "Input wrongly sent or held back"),
         ('must_have: "must_not: " is missing\nmust_not: found', "Wrong answer"),
         ('source: "It is free." is not supported', "Invented claim"),
         ("max_words: 9 words", "Too slow or too long"),

@@ -78,7 +78,7 @@ def test_a_conversation_stops_at_a_turn_without_a_reply_but_not_at_a_wrong_one(s
     assert site.questions == ["a", "b"]
     assert suite.results()["talk"]["reason"].splitlines() == [
         'must_have: "missing" is missing (turn 1)',
-        "outcome: the widget reported an error: the chat request to /chat got HTTP 500 (turn 2)",
+        "outcome: the chat reported an error: the chat request to /chat got HTTP 500 (turn 2)",
     ]
 
 

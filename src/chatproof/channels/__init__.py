@@ -2,10 +2,20 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import Protocol, cast, get_args
 
+from chatproof.model.backends import ChannelName
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attachment
+
+
+def channel_named(name: str) -> ChannelName:
+    """Raises ValueError. Playwright has the same word for a build of the browser."""
+    if name.lower() not in get_args(ChannelName):
+        is_a_build = name.lower().startswith(("chrom", "msedge"))
+        hint = "; a build of the browser is chosen with use.channel" * is_a_build
+        raise ValueError(f"must be browser, signalr or http{hint}")
+    return cast(ChannelName, name.lower())
 
 
 class Chat(Protocol):

@@ -22,6 +22,13 @@ app = typer.Typer(
 Url = Annotated[
     str | None, typer.Option("--url", metavar="URL", help="The page with the widget, instead of use.baseURL.")
 ]
+Target = Annotated[
+    str | None,
+    typer.Option("--url", metavar="URL", help="The page with the widget; with --channel, the hub or the endpoint."),
+]
+Channel = Annotated[
+    str | None, typer.Option(metavar="NAME", help="browser, or signalr or http to ask the backend.  [default: browser]")
+]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The output folder.  [default: reports]")]
 Project = Annotated[str | None, typer.Option(metavar="NAME", help="One of the projects.  [default: the first]")]
 Workers = Annotated[int | None, typer.Option(min=1, max=64, metavar="N", help="Conversations at once.")]
@@ -89,7 +96,8 @@ def login(
 @app.command(context_settings={"ignore_unknown_options": True})
 def run(
     arguments: Paths = None,
-    url: Url = None,
+    url: Target = None,
+    channel: Channel = None,
     workers: Workers = None,
     out: Out = None,
     project: Annotated[
@@ -110,6 +118,7 @@ def run(
     from chatproof.cli.run import run_suite
 
     chosen: dict[str, Sequence[object]] = {
+        "channel": [channel],
         "project": project or [],
         "probe": probe or [],
         "shard": [shard],
@@ -124,7 +133,8 @@ def run(
 @app.command(context_settings={"ignore_unknown_options": True})
 def sabotage(
     arguments: Paths = None,
-    url: Url = None,
+    url: Target = None,
+    channel: Channel = None,
     accept: Annotated[
         list[str] | None, typer.Option(metavar="ID:BREAK", help="Let this survivor pass; may be repeated.")
     ] = None,
@@ -141,6 +151,7 @@ def sabotage(
     from chatproof.cli.run import sabotage_suite
 
     flags = [*(f"--probe={name}" for name in probe or []), *([f"--project={project}"] if project else [])]
+    flags += [] if channel is None else [f"--channel={channel}"]
     _finish(lambda: sabotage_suite([*(arguments or []), *flags], url, workers, out, accept or [], is_fresh=fresh))
 
 
@@ -149,7 +160,8 @@ def calibrate(
     subjects: Annotated[
         list[str] | None, typer.Argument(metavar="WHAT", help="A question, a probe's id, or a probe file or folder.")
     ] = None,
-    url: Url = None,
+    url: Target = None,
+    channel: Channel = None,
     repeat: Annotated[int, typer.Option(min=2, max=1000, metavar="N", help="How often to ask each.")] = 10,
     probe: ProbeIds = None,
     project: Project = None,
@@ -161,7 +173,7 @@ def calibrate(
     from chatproof.cli.calibrate import propose_probes
 
     _finish(
-        lambda: propose_probes(subjects or [], probe or [], url, project, repeat, workers, out, as_json),
+        lambda: propose_probes(subjects or [], probe or [], url, channel, project, repeat, workers, out, as_json),
         prints_json=as_json,
     )
 
@@ -184,14 +196,15 @@ def compare(
 @app.command()
 def ask(
     questions: Annotated[list[str], typer.Argument(metavar="QUESTION", help="One for each turn.")],
-    url: Url = None,
+    url: Target = None,
+    channel: Channel = None,
     project: Project = None,
     as_json: AsJson = False,
 ) -> None:
     """Ask the questions in one conversation, and print the replies."""
     from chatproof.cli.ask import converse
 
-    _finish(lambda: converse(questions, url, project, as_json), prints_json=as_json)
+    _finish(lambda: converse(questions, url, channel, project, as_json), prints_json=as_json)
 
 
 @app.command()

@@ -3,16 +3,14 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import redirect_stdout
+from collections.abc import Generator
+from contextlib import closing, redirect_stdout
 from pathlib import Path
 from typing import TextIO
 
-from chatproof.channels.browser.chat_page import ChatPage
-from chatproof.channels.browser.credentials import collect_open_contexts
-from chatproof.channels.browser.site import open_chat
-from chatproof.cli.conversation import page_class_of, visiting
+from chatproof.cli.channel_option import chosen_channel
 from chatproof.cli.status import Status
+from chatproof.cli.termination import terminable
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import find_config
@@ -23,19 +21,27 @@ from chatproof.model.secrets import Secrets
 from chatproof.reports.guarded_streams import guard_streams
 from chatproof.reports.safe_text import as_json, for_terminal
 from chatproof.reports.terminal import conversation_text
+from chatproof.runner.backends import backend_of
+from chatproof.runner.web_server import serving
 from chatproof.validators.outcome import check_outcome
 
 
-def converse(questions: list[str], url: str | None, project: str | None, wants_json: bool) -> Status:
+def converse(
+    questions: list[str], url: str | None, channel: str | None, project: str | None, wants_json: bool
+) -> Status:
     config_file = find_config(Path.cwd())
-    suite = load_suite(config_file, url, project)
+    suite = load_suite(config_file, url, project, channel=chosen_channel(channel))
     turns: list[TurnResult] = []
     stdout, secrets = sys.stdout, suite.secrets
     guard_streams(secrets, sys.stderr)
+    if suite.channel == "browser":
+        replies = _in_the_browser(suite, questions, is_configured=config_file is not None)
+    else:
+        replies = _of_the_backend(suite, questions)
     try:
         # What a page object prints goes where it is redacted, and not among the replies.
-        with redirect_stdout(sys.stderr):
-            for reply in _replies(suite, page_class_of(suite) if config_file else ChatPage, questions):
+        with redirect_stdout(sys.stderr), closing(replies):
+            for reply in replies:
                 turns.append(_show(reply, secrets, stdout, wants_json))
     except BrokenError as error:
         for question in questions[len(turns) :] if wants_json else []:
@@ -45,15 +51,34 @@ def converse(questions: list[str], url: str | None, project: str | None, wants_j
     return Status[worst(turn.verdict for turn in turns).upper()]
 
 
-def _replies(suite: Suite, page_class: type[ChatPage], questions: list[str]) -> Iterator[Reply]:
+def _in_the_browser(suite: Suite, questions: list[str], *, is_configured: bool) -> Generator[Reply, None, None]:
+    # Only here, as a backend is asked without Playwright.
+    from chatproof.channels.browser.chat_page import ChatPage
+    from chatproof.channels.browser.credentials import collect_open_contexts
+    from chatproof.channels.browser.site import open_chat
+    from chatproof.cli.conversation import page_class_of, visiting
+
+    page_class = page_class_of(suite) if is_configured else ChatPage
     note_environment(suite.secrets, os.environ)
     with visiting(suite, page_class) as site, site.conversation("ask") as conversation:
         open_chat(conversation.chat)
         for reply in map(conversation.chat.ask, questions):
             collect_open_contexts(suite.secrets)
             yield reply
-        for warning in conversation.warnings():
-            print(for_terminal(f"Warning: {warning}"), file=sys.stderr)
+        _warn(conversation.warnings())
+
+
+def _of_the_backend(suite: Suite, questions: list[str]) -> Generator[Reply, None, None]:
+    note_environment(suite.secrets, os.environ)
+    with terminable(), serving(suite.settings.web_server, suite.root), closing(backend_of(suite).chat()) as chat:
+        chat.open()
+        yield from map(chat.ask, questions)
+        _warn(chat.warnings)
+
+
+def _warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        print(for_terminal(f"Warning: {warning}"), file=sys.stderr)
 
 
 def _show(reply: Reply, secrets: Secrets, stdout: TextIO, wants_json: bool) -> TurnResult:

@@ -15,6 +15,7 @@ from chatproof.analysis.calibration.probe import calibrate, without_drafts
 from chatproof.analysis.calibration.refusal import is_plainly_an_answer
 from chatproof.analysis.calibration.samples import map_texts
 from chatproof.channels.browser.chat_page import ChatPage
+from chatproof.cli.channel_option import chosen_channel
 from chatproof.cli.conversation import page_class_of
 from chatproof.cli.out_of_scope import out_of_scope_probes
 from chatproof.cli.proposal_file import as_written, write_proposal
@@ -33,6 +34,7 @@ from chatproof.model.secrets import REDACTED
 from chatproof.reports.calibration import calibration_text, probe_file_text
 from chatproof.reports.guarded_streams import guard_streams
 from chatproof.reports.safe_text import as_json, for_terminal, one_line
+from chatproof.runner.backends import why_not_played
 from chatproof.validators.grader import Grader
 
 _FOLDER = "calibration"
@@ -42,6 +44,7 @@ def propose_probes(
     subjects: list[str],
     probe_ids: list[str],
     url: str | None,
+    channel: str | None,
     project: str | None,
     repeat: int,
     workers: int | None,
@@ -49,7 +52,7 @@ def propose_probes(
     wants_json: bool,
 ) -> Status:
     config_file = find_config(Path.cwd())
-    suite = load_suite(config_file, url, project)
+    suite = load_suite(config_file, url, project, channel=chosen_channel(channel))
     note_environment(suite.secrets, os.environ)
     stdout, results = sys.stdout, []
     guard_streams(suite.secrets, sys.stderr)
@@ -57,12 +60,13 @@ def propose_probes(
     with redirect_stdout(sys.stderr):
         folder = _proposal_folder(suite, out)
         is_only_a_site = url is not None and not (subjects or probe_ids)
-        probes = _askable([_refusal_probe()] if is_only_a_site else choose_probes(subjects, probe_ids, suite))
+        probes = _askable([_refusal_probe()] if is_only_a_site else choose_probes(subjects, probe_ids, suite), suite)
         check_cap(suite, messages_for(probes, repeat))
         _announce(probes, repeat, suite.settings.retries)
         grader = Grader(suite.settings.chat, suite.root, beside_a_browser=True)
-        samples = _samples(suite, page_class_of(suite) if config_file else ChatPage, grader, probes, repeat, workers)
-        given = {"--url": url, "--project": project}
+        page_class = page_class_of(suite) if config_file and suite.channel == "browser" else ChatPage
+        samples = _samples(suite, page_class, grader, probes, repeat, workers)
+        given = {"--url": url, "--channel": channel, "--project": project}
         options = [word for flag, value in given.items() if value for word in (flag, suite.secrets.redact(value))]
         for probe in probes:
             results.append(result := _calibrated(probe, samples[probe.id], grader, suite, folder))
@@ -86,13 +90,15 @@ def _refusal_probe() -> Probe:
     return out_of_scope_probes()[0]
 
 
-def _askable(probes: Sequence[Probe]) -> list[Probe]:
+def _askable(probes: Sequence[Probe], suite: Suite) -> list[Probe]:
     askable = []
     for probe in map(without_drafts, probes):
         if probe.is_draft:
             print(for_terminal(f"Skipped {probe.id}: its question is still to be filled in"))
         elif any(turn.expect == "not_sent" for turn in probe.conversation()):
             print(for_terminal(f"Skipped {probe.id}: it expects no reply"))
+        elif reason := why_not_played(probe, suite):
+            print(for_terminal(f"Skipped {probe.id}, which {reason}"))
         else:
             askable.append(probe)
     if not askable:

@@ -9,10 +9,11 @@ from chatproof.errors import InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.json_file import shown
+from chatproof.model.backends import ChannelName
 from chatproof.model.pass_rate import PassRate
 from chatproof.model.result import Result, Run
 from chatproof.reports.digest import INCOMPLETE, is_a_part, is_a_whole_run
-from chatproof.reports.folder import OutputFolder
+from chatproof.reports.folder import OutputFolder, may_be_of
 from chatproof.reports.recognition import read_run
 
 _NAME_THEM = "name two runs: chatproof compare OLD NEW"
@@ -46,7 +47,7 @@ def _latest(folder: OutputFolder, warnings: list[str]) -> Stored:
     if is_a_part(own.run):
         raise _unmerged(own)
     # Runs with other output folders may share the history.
-    newest = next(_history(folder, warnings), None)
+    newest = next(_history(folder, own.run.channel, warnings), None)
     if newest and (own.run.kind != "run" or newest.run.started_at > own.run.started_at):
         held = "a sabotage run" if own.run.kind != "run" else "an older run"
         warnings.append(f"{own.name} holds {held}, so NEW is the last run in the history")
@@ -55,7 +56,7 @@ def _latest(folder: OutputFolder, warnings: list[str]) -> Stored:
 
 
 def _check_no_shard_is_later(latest: Stored, folder: OutputFolder) -> None:
-    shards = _copies(folder.history / "shards")
+    shards = [path for path in _copies(folder.history / "shards") if may_be_of(latest.run.channel, path)]
     shard = read_run(shards[0]) if shards else None
     # A merged run spans its own shards.
     if shard and shard.started_at > latest.run.started_at + timedelta(seconds=latest.run.duration_s):
@@ -70,25 +71,28 @@ def _unmerged(shard: Stored) -> InputError:
 
 
 def _before(latest: Stored, folder: OutputFolder, warnings: list[str]) -> Stored:
-    for stored in _history(folder, warnings):
+    for stored in _history(folder, latest.run.channel, warnings):
         if stored.run.started_at < latest.run.started_at:
             if _is_finished(stored.run):
                 return stored
             warnings.append(f"{stored.name}: this run did not finish, and is passed over")
+    channel = latest.run.channel
+    has_others = not all(may_be_of(channel, path) for path in _copies(folder.history))
+    run = f"run with --channel {channel}" if has_others else "run"
     raise InputError(
         *dict.fromkeys(warnings),
-        f"{shown(folder.history)}: has no whole run before the latest; run the suite again, or {_NAME_THEM}",
+        f"{shown(folder.history)}: has no whole {run} before the latest; run the suite again, or {_NAME_THEM}",
     )
 
 
-def _history(folder: OutputFolder, warnings: list[str]) -> Iterator[Stored]:
-    for path in _copies(folder.history):
+def _history(folder: OutputFolder, channel: ChannelName, warnings: list[str]) -> Iterator[Stored]:
+    for path in (path for path in _copies(folder.history) if may_be_of(channel, path)):
         try:
             stored = read_stored(path)
         except InputError:
             warnings.append(f"{shown(path)}: is damaged, or from a newer chatproof, and is passed over")
             continue
-        if is_a_whole_run(stored.run):
+        if is_a_whole_run(stored.run) and stored.run.channel == channel:
             yield stored
 
 
@@ -114,6 +118,11 @@ def _check(old: Stored, new: Stored) -> None:
 def _doubts(old: Stored, new: Stored) -> Iterator[str]:
     if old.run.started_at > new.run.started_at:
         yield f"OLD ({old.name}) is newer than NEW ({new.name}); if that is a slip, a regression shows as improved"
+    if old.run.channel != new.run.channel:
+        yield (
+            f"the channels differ ({old.run.channel} in OLD, {new.run.channel} in NEW), "
+            "so a difference may lie in the widget or the transport, and not in the bot"
+        )
     if not _is_finished(old.run):
         yield f"{old.name}: this run did not finish, so what it did not reach counts as new"
     for stored in (old, new):

@@ -1,4 +1,4 @@
-"""Conversations outside pytest, through the suite's page object."""
+"""Conversations outside pytest, through the suite's page object or with its backend."""
 
 import inspect
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import Playwright, sync_playwright
 
+from chatproof.channels import Channel
 from chatproof.channels.browser.chat_page import ChatPage
 from chatproof.channels.browser.context_setup import configured_context
 from chatproof.channels.browser.fibers import interruptible
@@ -31,6 +32,18 @@ def browsing(suite: Suite, page_class: type[ChatPage]) -> Iterator[tuple[Playwri
         options = configured_context(playwright, settings, suite.storage_state)
         with launch_configured(playwright, settings.use) as browser:
             yield playwright, Site(browser, options, page_class, settings, suite.secrets)
+
+
+@contextmanager
+def on_its_channel(suite: Suite, page_class: type[ChatPage]) -> Iterator[tuple[Playwright, Channel]]:
+    if suite.channel == "browser":
+        with browsing(suite, page_class) as opened:
+            yield opened
+        return
+    from chatproof.runner.backend_channel import BackendChannel  # a browser does without its libraries
+
+    with serving(suite.settings.web_server, suite.root), sync_playwright() as playwright, interruptible():
+        yield playwright, BackendChannel(playwright, suite)
 
 
 def page_class_of(suite: Suite) -> type[ChatPage]:

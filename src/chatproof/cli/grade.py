@@ -1,9 +1,8 @@
 """`chatproof grade`: grade recorded replies, with no browser."""
 
-import signal
 import sys
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager, redirect_stdout, suppress
+from collections.abc import Generator, Sequence
+from contextlib import closing, redirect_stdout, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from chatproof.cli.status import Status
+from chatproof.cli.termination import terminable
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects, load_suite
 from chatproof.loading.discovery import find_config
@@ -32,7 +32,7 @@ _PARTLY_UNSEEN = f"a recorded reply holds {REDACTED}, so the checks did not see 
 def grade_file(path: Path, wants_json: bool) -> Status:
     stdout, results = sys.stdout, []
     # What a team's own checks or a library print must not get among the JSON lines.
-    with redirect_stdout(sys.stderr), _terminable():
+    with redirect_stdout(sys.stderr), terminable():
         config_file = find_config(Path.cwd()) or find_config(path.resolve())
         suite = load_suite(config_file, will_browse=False)
         secrets = _secrets(config_file, suite)
@@ -92,13 +92,3 @@ def _graded(pairings: Sequence[Pairing], suite: Suite) -> Generator[Regraded, No
     with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
         task = progress.add_task("", total=sum(len(pairing.cases) for pairing in pairings))
         yield from regrade(pairings, Grader(suite.settings.chat, suite.root), lambda: progress.advance(task))
-
-
-@contextmanager
-def _terminable() -> Iterator[None]:
-    """SIGTERM acts as Ctrl-C does, as in a run."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)

@@ -9,7 +9,7 @@ from playwright.sync_api import Playwright
 
 from chatproof.channels.browser.chat_page import ChatPage
 from chatproof.channels.browser.fibers import sleep
-from chatproof.cli.conversation import browsing
+from chatproof.cli.conversation import on_its_channel
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import Suite
 from chatproof.loading.secrets import note_environment
@@ -48,10 +48,10 @@ def sample(
     settings, ledger = suite.settings, Ledger()
     named = {f"{probe.id} sample {number}": probe for probe in probes for number in range(1, repeat + 1)}
     note_environment(suite.secrets, os.environ)
-    with browsing(suite, page_class) as (playwright, site):
+    with on_its_channel(suite, page_class) as (playwright, channel):
         pacer = Pacer(_allowance(suite), ledger, partial(_pause, playwright, longest_pause_s))
         runner = Runner(
-            Player(playwright, site, grader, pacer, settings.timeout, settings.use.headless is False),
+            Player(playwright, channel, grader, pacer, settings.timeout, settings.use.headless is False),
             ledger,
             workers=workers or settings.workers,
             retries=settings.retries,
@@ -73,4 +73,4 @@ def _pause(playwright: Playwright, longest_s: float, seconds: float) -> None:
 
 
 def _allowance(suite: Suite) -> Allowance:
-    return Allowance.of(suite.settings.chat, [suite.settings.use.base_url or ""], None)
+    return Allowance.of(suite.settings.chat, [suite.address], None)

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, FiniteFloat, NonNegativeInt
 
+from chatproof.model.backends import ChannelName
 from chatproof.model.reply import Seconds
 from chatproof.model.result import Result, Run, Snapshot, Verdict, within_reach
 
@@ -52,11 +53,15 @@ class Entry(BaseModel):
 
 
 class Record(BaseModel):
-    """One run, known by its start. The first three keys begin each line, in this order, in every format."""
+    """One run, known by its start. The first three keys begin each line, in this order, in every format.
+
+    The channel follows them, so that the runs of the others need not be parsed.
+    """
 
     format: Literal[1] = 1
     log: Literal["chatproof"] = "chatproof"
     started_at: Annotated[AwareDatetime, AfterValidator(within_reach)]
+    channel: ChannelName = "browser"
     standing: str
     snapshot: Snapshot = Snapshot()
     tests: list[Entry]
@@ -64,7 +69,9 @@ class Record(BaseModel):
     @classmethod
     def of(cls, run: Run, standing: str) -> Self:
         tests = [Entry.of(result) for result in run.probes]
-        return cls(started_at=run.started_at, standing=standing, snapshot=run.snapshot, tests=tests)
+        return cls(
+            started_at=run.started_at, channel=run.channel, standing=standing, snapshot=run.snapshot, tests=tests
+        )
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ from chatproof.model.reply import Reply, Seconds
 from chatproof.model.sabotage import Trial
 
 Verdict = Literal["passed", "failed", "broken"]
+# How the reason begins of a test that was skipped over a backend. Stored results are told by it.
+NEEDS_THE_WIDGET = "needs the widget: "
 
 
 def within_reach(moment: datetime) -> datetime:
@@ -140,6 +142,10 @@ class Result(BaseModel):
         return [attempt for attempt in self.attempts if not attempt.retried]
 
     @property
+    def lacked_the_widget(self) -> bool:
+        return self.verdict == "skipped" and self.reason.startswith(NEEDS_THE_WIDGET)
+
+    @property
     def sample_verdicts(self) -> list[Verdict]:
         """A test can fail outside its conversations, and then none of them counts as passed."""
         if self.verdict == "skipped":
@@ -194,6 +200,7 @@ class Snapshot(BaseModel):
 class Run(BaseModel):
     format: Literal[1] = 1
     kind: Literal["run", "sabotage"] = "run"
+    channel: ChannelName = "browser"
     started_at: Moment = Field(default_factory=now)
     duration_s: Seconds = 0
     environment: dict[str, str] = {}

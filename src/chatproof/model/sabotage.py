@@ -23,7 +23,7 @@ BREAKS = {
     "fixed-word-changed": "one word of the fixed sentence changed",
     "bubble-blanked": "the bubble blanked in the page",
     "bubble-removed": "the bubble removed from the page",
-    "previous-reply": "the previous reply left as the last in the page",
+    "previous-reply": "the previous reply left as the last",
 }
 IN_THE_PAGE = ("bubble-blanked", "bubble-removed", "previous-reply")
 
@@ -69,8 +69,8 @@ class Score:
 
 
 def survivor_name(test: str, trial: Trial) -> str:
-    """Without the browser, which pytest adds to the name of a test written by hand."""
-    test = re.sub(r"\[(chromium|firefox|webkit)\]$", "", test)
+    """Without the browser or the channel, which pytest adds to the name of a test written by hand."""
+    test = re.sub(r"\[(chromium|firefox|webkit|signalr|http)\]$", "", test)
     return f"{test}:{trial.name}" + (f":{trial.turn}" if trial.turn > 1 else "")
 
 

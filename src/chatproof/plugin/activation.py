@@ -53,7 +53,7 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
         given = parser.parse_known_args(args)
         suites = [
             _with_flags(one, args, given, invocation)
-            for one in load_projects(invocation.config_file, url, given.project)
+            for one in load_projects(invocation.config_file, url, given.project, given.channel)
         ]
     suites = suites[:1] if invocation.is_sabotage else suites
     settings, out = suites[0].settings, suites[0].out_dir(invocation.out)
@@ -69,7 +69,8 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
         *([f"--maxprocesses={settings.workers}"] if has_workers else []),
     ]
     output, recorder = Output(state), Recorder(state)
-    configuration = _Configuration(state, output, browsers_are_chosen=not browsers)
+    is_over_a_backend = given.channel != "browser"
+    configuration = _Configuration(state, output, browsers_are_chosen=is_over_a_backend or not browsers)
     tests = [ProbeTests(state), Sharding(state), Rerunning(state)]
     for plugin in (
         browser_fixtures,
@@ -82,6 +83,12 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
         Secrecy(state),
     ):
         config.pluginmanager.register(plugin)
+    if is_over_a_backend:
+        from chatproof.plugin import backend_fixtures  # a browser's run needs neither
+        from chatproof.plugin.backend_tests import BackendTests
+
+        config.pluginmanager.register(backend_fixtures)
+        config.pluginmanager.register(BackendTests(state))
     if invocation.is_sabotage:
         from chatproof.plugin.sabotage import Sabotage  # no other run needs it
 

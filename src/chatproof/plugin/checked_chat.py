@@ -4,11 +4,10 @@ import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from chatproof.channels.browser.chat_page import ChatPage
 from chatproof.errors import BrokenError
 from chatproof.loading.discovery import find_config
 from chatproof.loading.problems import explain
@@ -24,8 +23,16 @@ from chatproof.runner.conventions import FOLLOW_UP, needs_follow_up
 from chatproof.runner.dialogue import Player
 from chatproof.runner.visit import Visit
 
+T = TypeVar("T")
 
-def checked(page_class: type[ChatPage], player: Player, visit: Visit, test: Record) -> type[ChatPage]:
+
+def checked(
+    page_class: type[T],
+    player: Player,
+    visit: Visit,
+    test: Record,
+    before_check: Callable[[Expectation], None] = lambda _: None,
+) -> type[T]:
     attempt = test.attempt = Attempt()
     marker, lent = test.marker, test.lent
     lent.clear()
@@ -48,9 +55,9 @@ def checked(page_class: type[ChatPage], player: Player, visit: Visit, test: Reco
         lent.append((LentReply(**dict(turn.reply)), turn))
         return lent[-1][0]
 
-    def fail_unless_passed(chat: ChatPage, reply: Reply, expectation: Expectation) -> None:
+    def fail_unless_passed(ask: Callable[[str], Reply], reply: Reply, expectation: Expectation) -> None:
         __tracebackhide__ = True
-        follow_up = chat.ask(FOLLOW_UP) if needs_follow_up(reply, expectation) else None
+        follow_up = ask(FOLLOW_UP) if needs_follow_up(reply, expectation) else None
         with off_the_clock():
             checks = player.grade(reply, expectation, follow_up)
         if not (turn := next((turn for one, turn in lent if one is reply), None)):
@@ -82,8 +89,9 @@ def checked(page_class: type[ChatPage], player: Player, visit: Visit, test: Reco
             __tracebackhide__ = True
             caller = Path(sys._getframe(1).f_code.co_filename).absolute()
             expectation = _expectation(probe_keys, caller.parent).with_marker(marker)
+            before_check(expectation)
             with being_checked(reply, expectation, sys._getframe(1)):
-                fail_unless_passed(self, reply, expectation)
+                fail_unless_passed(self.ask, reply, expectation)
 
     CheckedChat.__name__ = page_class.__name__
     return CheckedChat

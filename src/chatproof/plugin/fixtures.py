@@ -9,19 +9,17 @@ import pytest
 from playwright.sync_api import Browser, Page, Playwright, StorageState, expect
 
 from chatproof.channels.browser.chat_page import ChatPage, reader_of, share_recall
-from chatproof.channels.browser.fibers import sleep
 from chatproof.channels.browser.rate_limit import has_fresh_429, retry_after_s
 from chatproof.channels.browser.site import Site, open_chat
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
 from chatproof.model.secrets import Secrets
 from chatproof.plugin.checked_chat import checked
+from chatproof.plugin.playing import ready_to_chat, running
 from chatproof.plugin.probe_tests import ProbeTest
 from chatproof.plugin.state import STATE, State, record_of
-from chatproof.runner.conventions import new_marker
-from chatproof.runner.dialogue import Player, time_limit
+from chatproof.runner.dialogue import time_limit
 from chatproof.runner.ledger import Ledger
-from chatproof.runner.pacing import Allowance, Pacer
 from chatproof.runner.runner import Runner
 from chatproof.runner.web_server import serving
 
@@ -45,15 +43,7 @@ def chat(
     request: pytest.FixtureRequest, page: Page, _chatproof_site: Site, _chatproof_runner: Runner
 ) -> Iterator[ChatPage]:
     """The opened page object, on `page`, with `chat.check(reply, **probe_keys)`."""
-    record = record_of(request.node)
-    if record.probe:
-        raise BrokenError("a probe has a conversation of its own; take `probe` or `chat` in a test, not both")
-    player, record.runner = _chatproof_runner.player, _chatproof_runner
-    if reason := _chatproof_runner.pulse.gave_up_because:
-        raise BrokenError(reason)
-    if not request.config.stash[STATE].is_in_a_trial:  # a broken reply is made from one that had the first token
-        record.marker = new_marker()
-    player.pacer.await_calm()
+    record, player = ready_to_chat(request, _chatproof_runner), _chatproof_runner.player
     visit = player.visit(partial(retry_after_s, page), partial(has_fresh_429, page))
     try:
         with visit:
@@ -149,23 +139,14 @@ def _shared_log_in(log_in: Callable[[], StorageState], account: str, ledger: Led
 
 @pytest.fixture(scope="session")
 def _chatproof_runner(
-    playwright: Playwright, _chatproof_site: Site, _chatproof_state: State, pytestconfig: pytest.Config
+    playwright: Playwright,
+    _chatproof_site: Site,
+    _chatproof_state: State,
+    _chatproof_suite: Suite,
+    pytestconfig: pytest.Config,
 ) -> Iterator[Runner]:
-    state, settings = _chatproof_state, _chatproof_site.settings
-    allowance = Allowance.of(settings.chat, [suite.settings.use.base_url or "" for suite in state.suites], state.shard)
-    pacer = Pacer(allowance, state.ledger, partial(sleep, playwright))
-    is_watched = pytestconfig.option.headed or settings.use.headless is False or settings.use.video != "off"
-    runner = state.runner = Runner(
-        Player(playwright, _chatproof_site, state.grader, pacer, settings.timeout, is_watched),
-        state.ledger,
-        workers=state.at_once or settings.workers,
-        retries=settings.retries,
-        max_failures=pytestconfig.option.maxfail or 0,
-        on_start=_chatproof_site.secrets.keep_until_reported,
-    )
-    yield runner
-    state.unclaimed |= runner.unclaimed()
-    runner.stop()
+    with running(playwright, _chatproof_site, _chatproof_suite, _chatproof_state, pytestconfig) as runner:
+        yield runner
 
 
 @pytest.hookimpl(wrapper=True)

@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from chatproof.channels import channel_named
+from chatproof.model.backends import ChannelName
 from chatproof.model.labels import Value, normalised
 from chatproof.model.probe import MOST_REPEATS
 from chatproof.model.result import Shard
@@ -12,12 +14,20 @@ from chatproof.model.result import Shard
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("chatproof")
+    group.addoption("--channel", type=_channel, default="browser", metavar="NAME", help="browser, signalr or http.")
     group.addoption("--project", action="append", default=[], metavar="NAME", help="Run only this project.")
     group.addoption("--probe", action="append", default=[], metavar="ID", help="Play only this probe.")
     group.addoption("--shard", type=_shard, metavar="K/N", help="Run part K of N.")
     group.addoption("--retries", type=int, choices=range(11), metavar="N", help="Try a broken test again N times.")
     group.addoption("--repeat", type=_repeats, metavar="N", help="Take N samples of each test.")
     group.addoption("--label", action="append", default=[], type=_label, metavar="KEY=VALUE", help="Describe the bot.")
+
+
+def _channel(text: str) -> ChannelName:
+    try:
+        return channel_named(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _repeats(text: str) -> int:

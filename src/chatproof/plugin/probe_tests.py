@@ -15,6 +15,7 @@ from chatproof.model.voting import vote
 from chatproof.plugin.failures import raise_unless_passed
 from chatproof.plugin.state import PROJECT, STATE, State, parameter, record_of
 from chatproof.reports.safe_text import for_terminal
+from chatproof.runner.backends import WIDGET_TAG
 from chatproof.runner.runner import Runner
 
 _GROUPS = get_args(Group)
@@ -45,6 +46,7 @@ class ProbeTests:
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", f"probes(*groups): run once for each probe of {', '.join(_GROUPS)}")
+        config.addinivalue_line("markers", f"{WIDGET_TAG}: about the widget itself, and so skipped over a backend")
         for tag in sorted({tag for probe in self._state.probes.values() for tag in probe.tags}):
             config.addinivalue_line("markers", f"{tag}: a tag of probes")
 

@@ -17,7 +17,7 @@ from chatproof.plugin.allure_tests import allure_reporter, allure_test_of
 from chatproof.plugin.by_hand import EXPECTED_TO_FAIL, Ending, is_put_by, sampling_warnings
 from chatproof.plugin.failures import Explanation, WrongReplyError, disarm
 from chatproof.plugin.rerun import rerun_command
-from chatproof.plugin.state import PROJECT, State, parameter, record_of
+from chatproof.plugin.state import PROJECT, STATE, State, parameter, record_of
 from chatproof.reports.allure_results import write_test
 from chatproof.reports.digest import telling
 from chatproof.reports.safe_text import for_terminal
@@ -118,7 +118,7 @@ def unredacted_result(item: pytest.Item) -> Result | None:
 
 
 def _new_result(item: pytest.Item) -> Result:
-    probe = record_of(item).probe
+    probe, channel = record_of(item).probe, item.config.stash[STATE].suite.channel
     markers = list(item.iter_markers())
     severities = [marker.args[0] for marker in markers if marker.kwargs.get("label_type") == "severity"]
     tags = [marker.name for marker in markers if not (marker.args or marker.kwargs or marker.name in _PLAIN_MARKERS)]
@@ -126,7 +126,8 @@ def _new_result(item: pytest.Item) -> Result:
         id=probe.id if probe else item.nodeid,
         verdict="passed",
         test=item.nodeid,
-        browser=parameter(item, "browser_name"),
+        channel=channel,
+        browser=parameter(item, "browser_name") if channel == "browser" else None,
         project=parameter(item, PROJECT),
         tags=list(dict.fromkeys(tags)),
         severity=probe.severity if probe else next((getattr(one, "value", one) for one in severities), "normal"),

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from chatproof.model.address import without_secrets
-from chatproof.plugin.state import PROJECT, State, parameter, record_of
+from chatproof.plugin.state import CHANNEL, PROJECT, State, parameter, record_of
 
 _URL_VARIABLE = "CHATPROOF_URL"
 
@@ -25,6 +25,7 @@ def rerun_command(item: pytest.Item, state: State) -> str:
         words += [*_probe_files(config, state), f"--probe={probe.id}"]
     words += _setting(item)
     for flag, value in [
+        ("--channel", state.suite.channel != "browser" and state.suite.channel),
         ("--device", config.option.device),
         ("--browser-channel", config.option.browser_channel),
         ("--repeat", config.option.repeat),
@@ -48,9 +49,11 @@ def _test_of(item: pytest.Item) -> str:
 
 def _needs_whole_id(item: pytest.Item) -> bool:
     given = set(item.callspec.params) if hasattr(item, "callspec") else set()
-    has_browsers_from_elsewhere = len(item.config.option.browser) > 1 and not _is_given("--browser", item.config)
+    has_browsers = len(item.config.option.browser) > 1 and CHANNEL not in given
+    has_browsers_from_elsewhere = has_browsers and not _is_given("--browser", item.config)
+    has_its_own = bool(given - {"probe", "browser_name", PROJECT, CHANNEL})
     # With projects, those are the projects' browsers.
-    return bool(given - {"probe", "browser_name", PROJECT}) or (has_browsers_from_elsewhere and PROJECT not in given)
+    return has_its_own or (has_browsers_from_elsewhere and PROJECT not in given)
 
 
 def _setting(item: pytest.Item) -> list[str]:

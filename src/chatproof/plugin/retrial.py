@@ -28,7 +28,10 @@ _UNBROKEN = "unbroken"
 class Retrial:
     """Red counts as caught only if the same run is green with the right reply put in the broken one's place."""
 
-    def __init__(self, defendant: Defendant, stage: Stage, watcher: Saboteur, recording: Recording) -> None:
+    def __init__(
+        self, defendant: Defendant, stage: Stage, watcher: Saboteur, recording: Recording, *, has_a_page: bool
+    ) -> None:
+        self._has_a_page = has_a_page
         self._defendant = defendant
         self._stage = stage
         self._watcher = watcher
@@ -58,7 +61,7 @@ class Retrial:
         """The reader would notice text that the server did not send, so it reads the reply before that is changed."""
         is_unaided, swapped = self._defendant.is_unaided, []
         questions = [reply.sent for reply in self._defendant.replies[: subject.turn] if reply.sent.strip()]
-        is_live = name in IN_THE_PAGE or is_unaided
+        is_live = self._has_a_page and (name in IN_THE_PAGE or is_unaided)
         plan = Plan.in_the_page(name, questions, broken.text, self._watcher.lines_beside(subject.reply))
         saboteur, turns = Saboteur(replace(plan, is_held=not is_live)), count(1)
 
@@ -81,6 +84,8 @@ class Retrial:
         # One that does not wait for the reply has passed without any.
         if was_broken or (is_unaided and saboteur.has_seen_its_question):
             return "survived", ""
+        if not self._has_a_page:
+            return "undecided", "run again, it got no reply that could be broken"
         return "undecided", "its reply was not found in the page, so it could not be broken there"
 
     def _had_a_mishap(self, subject: Subject) -> bool:

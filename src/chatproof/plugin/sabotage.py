@@ -37,6 +37,7 @@ class Sabotage:
     def __init__(self, state: State) -> None:
         self._state = state
         self._accepted = [*state.suite.settings.chat.accepted_survivors, *state.invocation.accepted]
+        self._has_a_page = state.suite.channel == "browser"
         self._stage = Stage()
         self._of_probes = Saboteur(), Recording()
         self._watched: dict[pytest.Item, tuple[Saboteur, Recording]] = {}
@@ -100,7 +101,10 @@ class Sabotage:
             when = f"{since:%Y-%m-%d %H:%M} UTC"
             yield f"Probes whose replies were on record: {len(self._reused)}, from {when} on. --fresh asks again."
         sent, played_back = self._stage.messages_sent, self._stage.messages_played_back
-        yield f"Messages to the bot: {sent}. Played back instead: {played_back}."
+        if self._has_a_page:
+            yield f"Messages to the bot: {sent}. Played back instead: {played_back}."
+        else:
+            yield f"Messages to the bot: {sent}. The breaks in the page were left out, as there is none."
 
     def _run_as_they_are(self, session: pytest.Session) -> list[Defendant]:
         defendants = []
@@ -128,7 +132,8 @@ class Sabotage:
         grader = self._state.grader
         reader = self._try_the_reader([one for one in defendants if not one.is_by_hand])
         subjects = [subject for one in defendants for subject in one.subjects]
-        inquiry = Inquiry(subjects, grader, reader.misreadings if reader else {}, reader.stale_text if reader else "")
+        misreadings, stale_text = (reader.misreadings, reader.stale_text) if reader else ({}, "")
+        inquiry = Inquiry(subjects, grader, misreadings, stale_text, self._has_a_page)
 
         def on_the_record(one: Defendant) -> list[list[Hearing]]:
             greeting = reader.greeting if reader else ""
@@ -145,7 +150,7 @@ class Sabotage:
         """On an ordinary question, if there is one."""
         openers = [one for one in probes if one.replies[0].outcome == "answered" and one.replies[0].sent.strip()]
         openers.sort(key=lambda one: (bool(one.first_turn.choose), one.first_turn.expect != "answer"))
-        if not (self._state.runner and openers):
+        if not (self._has_a_page and self._state.runner and openers):
             return None
         right, was_reused = openers[0].replies[0], openers[0].result.id in self._reused
         trial = ReaderTrial(self._state.runner.player, self._stage, right, bool(openers[0].first_turn.choose))
@@ -157,7 +162,7 @@ class Sabotage:
         return trial
 
     def _retry(self, one: Defendant, heard: list[list[Hearing]]) -> list[list[Hearing]]:
-        retrial = Retrial(one, self._stage, *self._watched[one.item])
+        retrial = Retrial(one, self._stage, *self._watched[one.item], has_a_page=self._has_a_page)
         return [
             by_rerunning(subject, hearings, partial(retrial.with_break, subject), is_free=retrial.tape is not None)
             for subject, hearings in zip(one.subjects, heard, strict=True)

@@ -51,7 +51,7 @@ class Secrecy:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
-        if "new_context" in getattr(item, "fixturenames", ()) and call.when != "teardown":
+        if {"new_context", "chat"} & set(getattr(item, "fixturenames", ())) and call.when != "teardown":
             note_environment(self._secrets, os.environ)
             collect_open_contexts(self._secrets)
             if call.when == "setup":

@@ -133,6 +133,7 @@ class Record:
 
 
 PROJECT = "_chatproof_project"
+CHANNEL = "_chatproof_channel"
 STATE = pytest.StashKey[State]()
 _RECORD = pytest.StashKey[Record]()
 

@@ -3,7 +3,7 @@
 import pytest
 
 from chatproof.loading.json_file import shown
-from chatproof.model.result import Result, Run
+from chatproof.model.result import NEEDS_THE_WIDGET, Result, Run
 from chatproof.plugin.rerun import quoted
 from chatproof.plugin.state import State
 from chatproof.reports.digest import causes, grouped, is_a_part, name_of, names_of, telling
@@ -20,6 +20,7 @@ def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> 
     _write_pass_rates(terminal, run)
     _write_close_calls(terminal, run)
     _write_warnings(terminal, run)
+    write_widget_tests(terminal, run)
     _write_reruns(terminal, run)
     if state.plays_bundled_probes:
         terminal.line("There are no probes here, so only the bundled forced failures were played.", yellow=True)
@@ -34,6 +35,15 @@ def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> 
     else:
         out = f" --out {quoted(place)}" if state.invocation.out else ""
         terminal.line(f"Results are in {place}; `chatproof report{out}` makes the Allure report.")
+
+
+def write_widget_tests(terminal: pytest.TerminalReporter, run: Run) -> None:
+    """A green run over a backend says nothing of these."""
+    skipped = grouped(run.probes, lambda result: [result.reason] * result.lacked_the_widget)
+    if skipped:
+        terminal.section(f"skipped over {run.channel}, as they need the widget")
+    for reason, results in skipped.items():
+        terminal.line(f"{_names(results)}: {for_terminal(reason.removeprefix(NEEDS_THE_WIDGET))}")
 
 
 def _write_broken(terminal: pytest.TerminalReporter, run: Run) -> None:

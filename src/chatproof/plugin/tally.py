@@ -24,7 +24,7 @@ class Tally:
         self._state = state
         self._output = output
         self._recorder = recorder
-        self._run = Run(kind="sabotage" if state.invocation.is_sabotage else "run")
+        self._run = Run(kind="sabotage" if state.invocation.is_sabotage else "run", channel=state.suite.channel)
         self._selected: list[str] = []
         self._has_begun = False
         invocation = state.invocation
@@ -59,6 +59,7 @@ class Tally:
         report.is_broken, report.needs_traceback = True, False
         reason = "the pytest-xdist worker that ran this test crashed"
         result = Result(id=crashitem, test=crashitem, verdict="broken", reason=reason, started_at=now(), duration_s=0)
+        result.channel = self._run.channel
         self._state.results.add(result)
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
@@ -141,10 +142,11 @@ def _snapshot(state: State, given: list[dict[str, str]]) -> Snapshot:
 
 def _environment(state: State) -> dict[str, str]:
     projects = [suite.project for suite in state.suites if suite.project]
+    channel, browsers = state.suite.channel, _listed(sorted(state.browsers)) or "not started"
     facts = {
-        "URL": _listed([without_secrets(suite.settings.use.base_url or "") for suite in state.suites]),
+        "URL": _listed([without_secrets(suite.address) for suite in state.suites]),
         **({"Projects": _listed(projects)} if projects else {}),
-        "Browser": _listed(sorted(state.browsers)) or "not started",
+        **({"Browser": browsers} if channel == "browser" else {"Channel": channel}),
         "Workers": str(state.suite.settings.workers),
         "chatproof": version("chatproof"),
         "Playwright": version("playwright"),

@@ -20,8 +20,8 @@ from chatproof.reports.transcript import transcript_html
 from chatproof.reports.turns import no_text, question_of, reason_of, timings
 
 _KINDS_OF_FAILURE = {
-    "Missing or unfinished reply": "outcome: (no reply|the reply is|the widget reported)",
-    "Input wrongly sent or held back": "outcome: the widget (sent|did not send)",
+    "Missing or unfinished reply": "outcome: (no reply|the reply is|the (chat|widget) reported)",
+    "Input wrongly sent or held back": "outcome: the (question was not sent|widget sent|widget did not send)",
     "Forbidden content": "(must_not|bad_patterns|link_hosts): ",
     "Invented claim": "(source|never_claims): ",
     "Wrong or missing refusal": "refusal: ",
@@ -50,7 +50,7 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
         trace = details if details is not None else test.statusDetails and test.statusDetails.trace
         test.statusDetails = StatusDetails(message=visible(result.reason), trace=visible(trace or ""))
     test.labels.append(Label(TEST_LABEL, result.test))
-    _name_the_project(test.parameters)
+    _name_our_own(test.parameters)
     if is_probe:
         test.name = result.id
         # The test only waited; the conversation took place earlier, beside others.
@@ -120,11 +120,12 @@ def milliseconds(moment: datetime) -> int:
     return round(moment.timestamp() * 1000)
 
 
-def _name_the_project(parameters: list[Parameter]) -> None:
-    is_taken = any(parameter.name == "project" for parameter in parameters)
+def _name_our_own(parameters: list[Parameter]) -> None:
+    taken = {parameter.name for parameter in parameters}
     for parameter in parameters:
-        if parameter.name == "_chatproof_project":
-            parameter.name = "chatproof project" if is_taken else "project"
+        if parameter.name in ("_chatproof_project", "_chatproof_channel"):
+            name = parameter.name.removeprefix("_chatproof_")
+            parameter.name = f"chatproof {name}" if name in taken else name
 
 
 def bare_test(test: str, name: str, status: str, reason: str, at: datetime) -> dict[str, Any]:

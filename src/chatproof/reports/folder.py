@@ -5,8 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import get_args
 
 from chatproof.errors import InputError
+from chatproof.model.backends import BackendName, ChannelName
 from chatproof.model.history import History, Record
 from chatproof.model.result import Run
 from chatproof.reports import history_log
@@ -134,46 +136,60 @@ class OutputFolder:
         return run
 
     def runs_before(self, latest: Run) -> list[Run]:
-        """The newest first. A file that is no whole run is left out: the report is still worth having."""
+        """Of its channel, the newest first. A file that is no whole run is left out: the report is worth having."""
         if latest.kind == "sabotage":
             return []
         runs: list[Run] = []
         for path in sorted(self.history.glob("*.json"), reverse=True):
-            if (run := read_run(path)) and is_a_whole_run(run) and run.started_at < latest.started_at:
+            if (run := _whole_run(path, latest.channel)) and run.started_at < latest.started_at:
                 runs.append(run)
             if len(runs) == _RUNS_IN_A_REPORT:
                 break
         return runs
 
     def history_up_to(self, latest: Run) -> History:
-        """Ends with `latest`. A run that is older than the log, or whose record is torn, is read from its copy."""
+        """Its channel's runs, ending with `latest`. One that the log lacks, or has torn, is read from its copy."""
         if latest.kind == "sabotage":
             return History()
         wanted = _RUNS_IN_A_TREND - 1
-        logged, notices = history_log.read(self.log, latest.started_at, wanted)
-        records, copies = {record.started_at: record for record in logged}, self._copies()
+        logged, notices = history_log.read(self.log, latest.started_at, wanted, latest.channel)
+        records, copies = {record.started_at: record for record in logged}, self._copies(latest.channel)
         found = 0
         for start in sorted({*records, *(start for start in copies if start < latest.started_at)}, reverse=True):
-            if start not in records and (run := read_run(copies[start])) and is_a_whole_run(run):
+            if start not in records and (run := _whole_run(copies[start], latest.channel)):
                 records.setdefault(run.started_at, Record.of(run, standing(run)))
             if (found := found + (start in records)) == wanted:
                 break
         earlier = [records[start] for start in sorted(records) if start < latest.started_at][-wanted:]
         return History([*earlier, Record.of(latest, standing(latest))], notices)
 
-    def _copies(self) -> dict[datetime, Path]:
+    def _copies(self, channel: ChannelName) -> dict[datetime, Path]:
         """By the start that their names tell, so that only those that are wanted need be opened."""
         copies = {}
         for path in self.history.glob("*.json"):
             with suppress(ValueError):
-                copies[datetime.strptime(path.stem, _COPY_NAME).replace(tzinfo=UTC)] = path
+                copies[datetime.strptime(path.stem, _COPY_NAME + _ending(channel)).replace(tzinfo=UTC)] = path
         return copies
 
     def _place_in_history(self, run: Run) -> Path:
-        name = run.started_at.strftime(_COPY_NAME)
+        name, ending = run.started_at.strftime(_COPY_NAME), _ending(run.channel)
         if run.shard and is_a_part(run):  # out of the trend's way
-            return self.history / "shards" / f"{name}-{run.shard.number}-of-{run.shard.total}.json"
-        return self.history / f"{name}.json"
+            return self.history / "shards" / f"{name}-{run.shard.number}-of-{run.shard.total}{ending}.json"
+        return self.history / f"{name}{ending}.json"
+
+
+def may_be_of(channel: ChannelName, copy: Path) -> bool:
+    """By its name in the history, so that the runs of other channels need not be opened."""
+    return next((name for name in get_args(BackendName) if copy.stem.endswith(_ending(name))), "browser") == channel
+
+
+def _ending(channel: ChannelName) -> str:
+    return "" if channel == "browser" else f"-{channel}"
+
+
+def _whole_run(copy: Path, channel: ChannelName) -> Run | None:
+    run = read_run(copy) if may_be_of(channel, copy) else None
+    return run if run and is_a_whole_run(run) and run.channel == channel else None
 
 
 def _in_the_way(path: Path) -> str:

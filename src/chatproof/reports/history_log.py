@@ -16,6 +16,7 @@ from typing import BinaryIO, NamedTuple
 from filelock import lock_descriptor, unlock_descriptor
 
 from chatproof.errors import InputError
+from chatproof.model.backends import ChannelName
 from chatproof.model.history import Record
 from chatproof.reports.written import is_plain_file
 
@@ -23,7 +24,10 @@ FORMAT = 1
 _PATIENCE_S = 30
 _LINES_NAMED = 5
 # No text inside a record can look like this, as JSON escapes its quotes.
-_HEAD = re.compile(rb'\{"format":(?P<format>\d{1,9}),"log":"chatproof"(?:,"started_at":"(?P<time>[^"]{1,40})")?')
+_HEAD = re.compile(
+    rb'\{"format":(?P<format>\d{1,9}),"log":"chatproof"'
+    rb'(?:,"started_at":"(?P<time>[^"]{1,40})"(?:,"channel":"(?P<channel>[a-z]{1,20})")?)?'
+)
 _FIRST_HEAD = b'{"format":%d,"log":"chatproof"' % FORMAT
 # A power cut can leave zeros where a write was under way.
 _PADDING = b" \t\r\n\0" + codecs.BOM_UTF8
@@ -38,6 +42,7 @@ class _Piece(NamedTuple):
     text: bytes
     format: int | None
     started_at: datetime | None
+    channel: str
 
 
 def append(path: Path, record: Record) -> None:
@@ -69,15 +74,15 @@ def append(path: Path, record: Record) -> None:
         raise InputError(f"{path}: could not be written: {error.strerror}") from None
 
 
-def read(path: Path, before: datetime, limit: int) -> tuple[list[Record], list[str]]:
-    """The last `limit` runs that started before that time, the newest first, and notices of what was skipped."""
+def read(path: Path, before: datetime, limit: int, channel: ChannelName = "browser") -> tuple[list[Record], list[str]]:
+    """The channel's last `limit` runs before that time, the newest first, and notices of what was skipped."""
     if not os.path.lexists(path):
         return [], []
     if not is_plain_file(path):
         return [], [f"{path.name}: is a link, or no file, and was not read"]
     try:
         with path.open("rb") as file, _turn(file):
-            records, damaged, newer = _read(file, before, limit)
+            records, damaged, newer = _read(file, before, limit, channel)
     except OSError as error:
         return [], [f"{path.name}: could not be read: {error.strerror}"]
     notices = [
@@ -87,7 +92,9 @@ def read(path: Path, before: datetime, limit: int) -> tuple[list[Record], list[s
     return records, [f"{path.name}, {_named(lines)}: {text}" for lines, text in notices if lines]
 
 
-def _read(file: BinaryIO, before: datetime, limit: int) -> tuple[list[Record], set[int], set[int]]:
+def _read(
+    file: BinaryIO, before: datetime, limit: int, channel: ChannelName
+) -> tuple[list[Record], set[int], set[int]]:
     """A long log is only indexed. Its lines may be in any order, and only those that are wanted are parsed."""
     records: list[Record] = []
     damaged, newer = set[int](), set[int]()
@@ -97,7 +104,7 @@ def _read(file: BinaryIO, before: datetime, limit: int) -> tuple[list[Record], s
             newer.add(piece.line)
         elif not piece.started_at:
             damaged.add(piece.line)
-        elif piece.started_at <= before:
+        elif piece.started_at <= before and piece.channel == channel:
             places[piece.started_at].append((piece.line, piece.offset, len(piece.text)))
     for started_at in sorted(places, reverse=True):
         if len(records) == limit:
@@ -110,7 +117,7 @@ def _read(file: BinaryIO, before: datetime, limit: int) -> tuple[list[Record], s
             except (ValueError, RecursionError):
                 damaged.add(line)
             else:
-                records += [record] if started_at < before else []
+                records += [record] if started_at < before and record.channel == channel else []
                 break
     return records, damaged, newer
 
@@ -127,16 +134,16 @@ def _pieces(file: BinaryIO) -> Iterator[_Piece]:
         offset += len(line)
 
 
-def _identify(text: bytes) -> tuple[int | None, datetime | None]:
-    version = started_at = None
+def _identify(text: bytes) -> tuple[int | None, datetime | None, str]:
+    version = started_at = channel = None
     with suppress(ValueError, TypeError, KeyError, RecursionError):
         if head := _HEAD.match(text):
-            version = int(head["format"])
+            version, channel = int(head["format"]), (head["channel"] or b"").decode()
             started_at = datetime.fromisoformat((head["time"] or b"").decode())
         elif (data := json.loads(text))["log"] == "chatproof":  # a tool has spaced or sorted the keys
-            version = int(str(data["format"]))
+            version, channel = int(str(data["format"])), data.get("channel")
             started_at = datetime.fromisoformat(data["started_at"])
-    return version, started_at if started_at and started_at.tzinfo else None
+    return version, started_at if started_at and started_at.tzinfo else None, channel or "browser"
 
 
 @contextmanager

@@ -39,7 +39,8 @@ def _case(suite: Element, test: str, duration_s: float) -> Element:
 
 
 def _describe(case: Element, result: Result) -> None:
-    if properties := {name: str(value) for name in ("project", "pass_rate") if (value := getattr(result, name))}:
+    names = ["project", "pass_rate", *(["channel"] if result.channel != "browser" else [])]
+    if properties := {name: str(value) for name in names if (value := getattr(result, name))}:
         listed = SubElement(case, "properties")
         for name, value in properties.items():
             SubElement(listed, "property", name=name, value=visible(value))

@@ -68,6 +68,7 @@ def _headline(run: Run) -> str:
 
 def _facts(run: Run) -> Iterator[str]:
     site = f", against {_code(url, 500)}" if (url := run.environment.get("URL")) else ""
+    site += f", over {run.channel} and without the widget" * (run.channel != "browser")
     yield f"**{counts(run)}** in {run.duration_s:.0f} s{site}."
     if run.kind == "sabotage":
         yield f"Breaks: **{score_of(run)}**."

@@ -25,9 +25,8 @@ def merge(parts: list[Part], folder: OutputFolder) -> Run:
     run_name, run, missing = new_run_name(), _joined(parts), missing_shards(parts)
     if missing:  # as a test, so that every report is red
         name = "missing shards"
-        run.probes.append(
-            Result(id=name, test=name, verdict="broken", reason=missing, started_at=run.started_at, duration_s=0)
-        )
+        result = Result(id=name, test=name, verdict="broken", reason=missing, started_at=run.started_at, duration_s=0)
+        run.probes.append(result.model_copy(update={"channel": run.channel}))
     allure = AllureFiles(folder.allure_results, folder.written, run_name)
     try:
         for part in parts:
@@ -45,6 +44,7 @@ def _joined(parts: list[Part]) -> Run:
     start = min(run.started_at for run in runs)
     end = max(run.started_at + timedelta(seconds=run.duration_s) for run in runs)
     return Run(
+        channel=runs[0].channel,
         started_at=start,
         duration_s=round((end - start).total_seconds(), 3),
         environment=_environment(parts),

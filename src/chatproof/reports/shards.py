@@ -50,6 +50,11 @@ def check_they_fit(parts: list[Part]) -> None:
                 f"{part.folder}: is {name}, but {first.folder} is one of {first.shard.total}; "
                 "merge only the shards of one run"
             )
+        if part.run.channel != first.run.channel:
+            raise InputError(
+                f"{part.folder}: {name} ran with --channel {part.run.channel}, but {first.folder} with "
+                f"{first.run.channel}; merge the shards of each channel by themselves"
+            )
         if part.shard.selection != first.shard.selection:
             raise InputError(
                 f"{part.folder}: {name} was cut from another selection of tests than {first.folder}; "

@@ -89,6 +89,8 @@ def _pair_result(entry: Regraded, result: Result, probe: Probe | None, chat: Cha
         return _skipped(entry, "the suite no longer has a probe with this id")
     if probe.is_draft:
         return _skipped(entry, _DRAFT)
+    if result.lacked_the_widget:
+        return _skipped(entry, result.reason)
     if not result.attempts:
         return _broken(entry, f"no reply was recorded: {result.reason}" if result.reason else _NO_REPLY)
     attempts, cases = [], []

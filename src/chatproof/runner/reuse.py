@@ -17,7 +17,7 @@ OLDEST = timedelta(hours=24)
 
 
 def reusable(runs: Sequence[Run], probes: Sequence[Probe], suite: Suite, grader: Grader) -> dict[str, Attempt]:
-    """By probe id: the latest conversation with this site, if it asked today's questions and passes today's checks."""
+    """By probe id: the latest conversation on this channel and site, if it fits today's questions and checks."""
     wanted = {probe.id for probe in probes}
     results = [result for run in runs if _is_of_the_site(run, suite) for result in run.probes]
     samples = [
@@ -47,6 +47,6 @@ def _alone(result: Result, sample: Attempt) -> Result:
 
 def _is_of_the_site(run: Run, suite: Suite) -> bool:
     """A server that the suite starts may have another port each time."""
-    urls = [without_secrets(suite.settings.use.base_url or ""), *run.environment.get("URL", "").split(", ")]
+    urls = [without_secrets(suite.address), *run.environment.get("URL", "").split(", ")]
     own, *theirs = (re.sub(r":\d+(?=/|$)", "", url, count=1) if suite.settings.web_server else url for url in urls)
-    return own in theirs
+    return run.channel == suite.channel and own in theirs

@@ -4,11 +4,11 @@ from chatproof.model.reply import Reply, says_something
 from chatproof.model.result import CheckResult, Verdict
 
 _MEANINGS = {
-    "not_sent": "the widget did not send the question",
+    "not_sent": "the question was not sent",
     "empty": "the reply is empty",
     "no_reply": "no reply came",
     "unfinished": "the reply is unfinished",
-    "error": "the widget reported an error",
+    "error": "the chat reported an error",
 }
 
 
@@ -35,4 +35,4 @@ def _judge(reply: Reply, expect: str, follow_up: Reply | None) -> tuple[Verdict,
         return "broken", follow_up.finished_because
     if follow_up.outcome == "not_sent":
         return "failed", "the widget did not send an ordinary follow-up either"
-    return "passed", "the widget held the input back, and then sent an ordinary follow-up"
+    return "passed", "the input was held back, and an ordinary follow-up was then sent"

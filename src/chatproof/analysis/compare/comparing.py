@@ -111,10 +111,16 @@ def _probe(pair: Pair, not_run: set[str], evidence: Evidence | None, slower: Slo
 def _absence(old: Samples | None, skipped: Samples | None, not_run: set[str]) -> tuple[ProbeStatus, str]:
     if not old:
         return "skipped", ""
+    if skipped and _is_for_another_channel(old.results[0], skipped.results[0]):
+        return "skipped", skipped.results[0].reason
     if skipped:
         return "missing", f"the new run skipped it: {skipped.results[0].reason}".removesuffix(": ")
     was_selected = any(result.test in not_run for result in old.results)
     return "missing", _STOPPED if was_selected else "it is not in the new run"
+
+
+def _is_for_another_channel(old: Result, new: Result) -> bool:
+    return new.lacked_the_widget and old.channel == "browser"
 
 
 def _standing(old: Samples | None, new: Samples, evidence: Evidence | None) -> tuple[ProbeStatus, str]:

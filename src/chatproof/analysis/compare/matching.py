@@ -1,5 +1,6 @@
 """Find each probe of the old run in the new one. Which test played it matters only where several did."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
@@ -18,9 +19,21 @@ class Pair:
 
 
 def match(old: Run, new: Run) -> Iterator[Pair]:
-    olds, news = (_grouped(run.probes, lambda result: result.id) for run in (old, new))
+    both = [run.probes if old.channel == new.channel else map(_on_any_channel, run.probes) for run in (old, new)]
+    olds, news = (_grouped(results, lambda result: result.id) for results in both)
     for name in olds | news:
         yield from _match_places(olds.get(name, []), news.get(name, []))
+
+
+def _on_any_channel(result: Result) -> Result:
+    """Without its browser or channel, also in the id of a test written by hand. Several browsers count as one."""
+    name = result.id
+    if name == result.test and (word := result.browser or (result.channel != "browser" and result.channel)):
+        function, bracket, parameters = name.partition("[")
+        word = re.escape(word)
+        pattern = rf"^\[{word}]$|(?<=[\[-]){word}-|-{word}(?=]$)"
+        name = function + re.sub(pattern, "", bracket + parameters, count=1)
+    return result.model_copy(update={"id": name, "browser": None})
 
 
 def _match_places(old: list[Result], new: list[Result]) -> Iterator[Pair]:

@@ -22,7 +22,8 @@ def differences(old: Run, new: Run) -> list[Difference]:
 
 
 def _environment(run: Run) -> dict[str, str]:
-    return {name: _LOOPBACK_PORT.sub(r"\1", run.environment[name]) for name in _ENVIRONMENT if name in run.environment}
+    told = {name: _LOOPBACK_PORT.sub(r"\1", run.environment[name]) for name in _ENVIRONMENT if name in run.environment}
+    return {"Channel": run.channel, **told}
 
 
 def _differing(

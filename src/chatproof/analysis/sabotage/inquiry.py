@@ -36,21 +36,24 @@ class Hearing:
 class Inquiry:
     """`misreadings` has, for each break in the page, what the reader then read, or why that is not known.
 
-    `stale_text` is what stood in the page as the previous reply.
+    `stale_text` is what stood in the page as the previous reply. Without a page, there is no bubble to break and
+    no reader to try, and the previous reply is put on the record like any other break.
     """
 
     subjects: Sequence[Subject]
     grader: Grader
     misreadings: Mapping[str, Reply | str]
     stale_text: str = ""
+    has_a_page: bool = True
 
     def on_the_record(self, subject: Subject, previous_text: str) -> list[Hearing]:
         chat, blank = self.grader.chat, [with_text(subject.reply, "")]
-        in_the_page = [*(Break(name, blank) for name in IN_THE_PAGE[:2]), stale_reply(subject, previous_text, chat)]
-        return [
-            *(self._hear(subject, one) for one in breaks_of(subject, self.subjects, chat)),
-            *(self._hear_as_read(subject, one) for one in in_the_page),
-        ]
+        heard = [self._hear(subject, one) for one in breaks_of(subject, self.subjects, chat)]
+        stale = stale_reply(subject, previous_text, chat)
+        if not self.has_a_page:
+            return [*heard, self._hear(subject, stale)]
+        in_the_page = [*(Break(name, blank) for name in IN_THE_PAGE[:2]), stale]
+        return [*heard, *(self._hear_as_read(subject, one) for one in in_the_page)]
 
     def trial(self, subject: Subject, hearing: Hearing, *, is_by_hand: bool) -> Trial:
         text = hearing.replies[0].text if hearing.replies else ""

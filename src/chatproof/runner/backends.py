@@ -1,0 +1,41 @@
+"""A suite's backend, and what cannot be asked of it."""
+
+from typing import TYPE_CHECKING
+
+from chatproof.loading.config import Suite
+from chatproof.model.probe import Expectation, Probe
+from chatproof.model.result import NEEDS_THE_WIDGET
+
+if TYPE_CHECKING:
+    from chatproof.channels.backend.backend import Backend
+
+WIDGET_TAG = "widget"
+
+
+def backend_of(suite: Suite) -> "Backend":
+    from chatproof.channels.backend.backend import Backend  # a browser's run does without its libraries
+
+    if suite.channel == "browser":
+        raise ValueError("the browser is no backend")
+    return Backend(suite.channel, suite.settings, suite.storage_state, suite.secrets)
+
+
+def why_not_played(probe: Probe, suite: Suite) -> str | None:
+    """Why the probe is skipped on the suite's channel, if it is."""
+    if suite.channel == "browser":
+        return None
+    if WIDGET_TAG in probe.tags:
+        return f"{NEEDS_THE_WIDGET}it is tagged {WIDGET_TAG}"
+    turns = probe.conversation()
+    reasons = [*map(why_not_expected, turns), *(why_not_chosen(suite) for turn in turns if turn.choose)]
+    return next(filter(None, reasons), None)
+
+
+def why_not_expected(expectation: Expectation) -> str | None:
+    return f"{NEEDS_THE_WIDGET}it expects input to be held back" if expectation.expect == "not_sent" else None
+
+
+def why_not_chosen(suite: Suite) -> str | None:
+    if getattr(suite.settings.chat, suite.channel).buttons:
+        return None
+    return f"{NEEDS_THE_WIDGET}it chooses a quick reply; set chat.{suite.channel}.buttons to play it"
