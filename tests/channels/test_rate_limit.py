@@ -2,7 +2,8 @@
 
 import pytest
 
-from chatproof.channels.browser.rate_limit import retry_after_s, seconds_asked_for
+from chatproof.channels.browser.rate_limit import retry_after_s
+from chatproof.channels.retry_after import seconds_asked_for
 from chatproof.errors import BrokenError
 from tests.support.site import answer
 

@@ -107,8 +107,8 @@ class SignalR(Wire):
     method: Text = "SendMessage"
     """The hub method that takes a question."""
     arguments: Annotated[list[JsonValue], BeforeValidator(as_list)] = ["{question}"]
-    event: Text = "ReceiveMessage"
-    """The client method that the hub calls with the reply."""
+    event: Text | None = "ReceiveMessage"
+    """The client method that the hub calls with the reply; null if the hub's method returns the reply."""
     stream: bool = False
     """The method returns a stream, whose items are the reply."""
 

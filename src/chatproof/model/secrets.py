@@ -1,6 +1,7 @@
 """The values that no output may show."""
 
 import re
+import threading
 import time
 from bisect import bisect_left
 from collections import OrderedDict
@@ -26,6 +27,8 @@ _NOT_FREE_TEXT = {
     *("probe_hash", "fate"),
 }
 _IN_USE: "WeakSet[Secrets]" = WeakSet()
+# A conversation with a backend adds to them from a thread.
+_LOCK = threading.RLock()
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -61,10 +64,11 @@ class Secrets:
         for value in map(str.strip, values):
             if value in ("", REDACTED) or value in self._lasting:
                 continue
-            if self._last_seen.pop(value, None) is None:
-                self._characters_seen += len(value)
-                self._index_for(value).add(value)
-            self._last_seen[value] = time.time()
+            with _LOCK:
+                if self._last_seen.pop(value, None) is None:
+                    self._characters_seen += len(value)
+                    self._index_for(value).add(value)
+                self._last_seen[value] = time.time()
 
     def keep_until_reported(self, test: str) -> None:
         """What is seen from now on. For a conversation that is played ahead of its test."""
@@ -84,12 +88,14 @@ class Secrets:
 
     def find(self, text: str, sparing: re.Pattern[str] | None = None) -> list[Span]:
         """In order, and apart. Where `sparing` matches, a short secret is taken for a chance likeness."""
-        short = [span for span in self._short.find(text) if not text.startswith(REDACTED, max(span[0] - 1, 0))]
+        with _LOCK:
+            short, long = list(self._short.find(text)), list(self._long.find(text))
+        short = [span for span in short if not text.startswith(REDACTED, max(span[0] - 1, 0))]
         if short and sparing:
             spared = [(0, 0), *(match.span() for match in sparing.finditer(text))]
             short = [(start, end) for start, end in short if end > spared[bisect_left(spared, (start + 1, 0)) - 1][1]]
         merged: list[Span] = []
-        for start, end in sorted([*short, *self._long.find(text)]):
+        for start, end in sorted([*short, *long]):
             if merged and start <= merged[-1][1]:
                 merged[-1] = merged[-1][0], max(end, merged[-1][1])
             else:
@@ -113,7 +119,8 @@ class Secrets:
         """Also forgets what is older than it, and than all that are still to be reported."""
         redacted = self.redact_model(result)
         if any(attempt.turns for attempt in result.attempts):
-            self._forget_before(result.attempts)
+            with _LOCK:
+                self._forget_before(result.attempts)
         self._unreported.pop(result.test, None)
         return redacted
 

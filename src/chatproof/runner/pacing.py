@@ -3,10 +3,9 @@
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from ipaddress import ip_address
-from urllib.parse import urlsplit
 
 from chatproof.errors import BrokenError
+from chatproof.model.address import is_loopback
 from chatproof.model.result import Shard
 from chatproof.model.settings import Chat
 from chatproof.runner.ledger import Entries, Ledger
@@ -36,7 +35,7 @@ class Allowance:
         rate = chat.messages_per_minute
         # In whole messages where there are enough, as the shards' minutes do not begin together.
         own_rate = rate and (_share(int(rate), number, total) if rate >= total else rate / total)
-        whole = REMOTE_CAP * any(map(_is_remote, urls)) if chat.max_messages is None else chat.max_messages
+        whole = REMOTE_CAP * (not all(map(is_loopback, urls))) if chat.max_messages is None else chat.max_messages
         cap = _share(whole, number, total) if whole else None
         spent = f"this shard has sent its {cap} of the run's {whole}" if total > 1 else f"the run has sent its {whole}"
         reason = f"{spent} messages; raise chat.maxMessages, or set it to 0 for no cap"
@@ -123,11 +122,3 @@ class Pacer:
 
 def _share(whole: int, number: int, total: int) -> int:
     return whole // total + (number <= whole % total)
-
-
-def _is_remote(url: str) -> bool:
-    host = (urlsplit(url).hostname or "localhost").removesuffix(".")
-    try:
-        return not ip_address(host).is_loopback
-    except ValueError:
-        return host != "localhost" and not host.endswith(".localhost")

@@ -1,12 +1,12 @@
-"""Mark the traffic as a test's, so that a site can tell it from its visitors'."""
+"""The browser's own User-Agent, with the mark of a test."""
 
 from collections.abc import Mapping
-from functools import cache
-from importlib.metadata import version
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from playwright.sync_api import Browser
+
+from chatproof.channels.marking import marked_user_agent
 
 _defaults: WeakKeyDictionary[Browser, str] = WeakKeyDictionary()
 
@@ -14,21 +14,14 @@ _defaults: WeakKeyDictionary[Browser, str] = WeakKeyDictionary()
 def marked(browser: Browser, context_options: Mapping[str, Any]) -> dict[str, Any]:
     headers = marked_headers(context_options.get("extra_http_headers") or {})
     in_headers = next((value for name, value in headers.items() if name.lower() == "user-agent"), None)
-    user_agent = _with_mark(in_headers or context_options.get("user_agent") or _default_of(browser))
+    user_agent = marked_user_agent(in_headers or context_options.get("user_agent") or _default_of(browser))
     return {**context_options, "user_agent": user_agent} | ({"extra_http_headers": headers} if headers else {})
 
 
 def marked_headers(headers: Mapping[str, str]) -> dict[str, str]:
-    return {name: _with_mark(value) if name.lower() == "user-agent" else value for name, value in headers.items()}
-
-
-def _with_mark(user_agent: str) -> str:
-    return user_agent.removesuffix(_mark()) + _mark()
-
-
-@cache
-def _mark() -> str:
-    return f" chatproof/{version('chatproof')}"
+    return {
+        name: marked_user_agent(value) if name.lower() == "user-agent" else value for name, value in headers.items()
+    }
 
 
 def _default_of(browser: Browser) -> str:

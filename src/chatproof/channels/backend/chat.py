@@ -1,0 +1,194 @@
+"""What a conversation with a backend is on either protocol: turns, their history, and the Reply of each."""
+
+import time
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from chatproof.channels.backend.client import Client
+from chatproof.channels.backend.draft import Draft, Habits
+from chatproof.channels.backend.feed import Feed, StoppedError
+from chatproof.channels.backend.strands import Strand
+from chatproof.channels.backend.trouble import LOG_IN, TroubleError, quoted
+from chatproof.channels.backend.visible import visible
+from chatproof.channels.browser.limits import MOST_CHARACTERS, MOST_MARKUP, OPENING, OVER
+from chatproof.channels.browser.walls import wall_demanded
+from chatproof.errors import BrokenError
+from chatproof.model import credentials
+from chatproof.model.address import without_secrets
+from chatproof.model.backends import Wire
+from chatproof.model.error_texts import is_error_text
+from chatproof.model.reply import Reply, says_something
+from chatproof.model.secrets import Secrets
+from chatproof.model.settings import Settings
+
+T = TypeVar("T")
+W = TypeVar("W", bound=Wire)
+_CLOSED = "the conversation was closed"
+
+
+@dataclass(frozen=True)
+class Target:
+    """What a run's conversations share. `section` is the channel's name in the configuration."""
+
+    url: str
+    section: str
+    settings: Settings
+    secrets: Secrets
+    habits: Habits
+
+
+class BackendChat(ABC, Generic[W]):
+    def __init__(self, target: Target, wire: W, client: Client) -> None:
+        self.retry_after_s: float | None = None
+        """Set once a 429 has turned it away; 0 if that named no time."""
+        self.warnings: list[str] = []
+        self._target = target
+        self._wire = wire
+        self._client = client
+        self._timeout_s = target.settings.chat.reply_timeout / 1000
+        self._quiet_s = target.settings.chat.quiet_time / 1000
+        self._values: dict[str, Any] = {"conversation": str(uuid.uuid4()), "history": []}
+        self._buttons: list[str] = []
+        self._feed: Feed[Any] | None = None
+        self._is_closed = False
+
+    def open(self) -> None:
+        """Raises BrokenError."""
+        try:
+            self._open()
+        except TroubleError as trouble:
+            self.retry_after_s = trouble.retry_after_s
+            raise BrokenError(str(trouble), "blocked" if trouble.outcome == "blocked" else "unreadable") from None
+        except StoppedError:
+            raise BrokenError(_CLOSED) from None
+
+    def ask(self, question: str) -> Reply:
+        messages = [*self._values["history"], {"role": "user", "content": question}]
+        self._values |= {"question": question, "messages": messages}
+        draft, trouble, signs = self._new_draft(question), None, ""
+        try:
+            signs = self._converse(draft)
+            draft.check()
+        except TroubleError as error:
+            trouble, self.retry_after_s = error, error.retry_after_s
+        except BrokenError as error:
+            trouble = TroubleError(error.outcome, str(error))
+        except StoppedError:
+            trouble = TroubleError("unreadable", _CLOSED)
+        except RecursionError:
+            trouble = TroubleError("unreadable", "the backend's JSON is nested too deeply to be read")
+        reply = self._reply(draft, trouble, signs)
+        self._keep(draft)
+        if reply.outcome == "answered":
+            self._values["history"] = [*messages, {"role": "assistant", "content": reply.raw}]
+        self._buttons = reply.buttons
+        return reply
+
+    def choose(self, label: str) -> Reply:
+        """Sends the label, as most widgets do."""
+        wanted = label.casefold().split()
+        if not (offered := next((one for one in self._buttons if one.casefold().split() == wanted), None)):
+            return Reply(question=label, outcome="not_sent", finished_because="no such quick reply is on offer")
+        return self.ask(offered).model_copy(update={"question": label})
+
+    def close(self) -> None:
+        """From any thread."""
+        self._is_closed = True
+        if feed := self._feed:
+            feed.stop()
+
+    @abstractmethod
+    def _open(self) -> None: ...
+
+    @abstractmethod
+    def _converse(self, draft: Draft) -> str:
+        """Sends the question and reads to the reply's end. Returns the signs of that, or raises TroubleError."""
+
+    def _new_draft(self, question: str = "") -> Draft:
+        return Draft(question, self._wire, self._target.section, self._target.habits)
+
+    def _follow(self, source: Callable[[Feed[T]], Generator[T, None, None]]) -> Feed[T]:
+        """In place of the one before it."""
+        if self._feed:
+            self._feed.stop()
+        if self._is_closed:
+            raise StoppedError
+        feed = self._feed = Feed(source)
+        if self._is_closed:  # in the meantime
+            feed.stop()
+        return feed
+
+    def _keep(self, draft: Draft) -> None:
+        self._values |= draft.kept
+        for name, value in draft.kept.items():
+            if credentials.names_a_credential(name) or credentials.names_a_credential(self._wire.keep[name]):
+                self._target.secrets.add_seen(credentials.in_value("token", value))
+
+    def _warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def _out_of_time(self, draft: Draft) -> TroubleError:
+        waited = f"after {self._timeout_s:g} s (chat.replyTimeout)"
+        if draft.has_text:
+            return TroubleError("unfinished", f"its end had not come {waited}")
+        draft.check_that_it_was_understood()
+        return TroubleError("no_reply", f"no text had come {waited}")
+
+    def _reply(self, draft: Draft, trouble: TroubleError | None, signs: str) -> Reply:
+        strand = None
+        try:
+            strand = draft.strand()
+        except TroubleError as doubt:
+            trouble = trouble or doubt
+        fields: dict[str, Any] = {}
+        try:
+            self._fill_in(fields, draft, strand)
+            if not trouble:
+                self._check_text(fields, strand)
+        except TroubleError as error:
+            trouble = trouble or error
+        if trouble:
+            sent = "" if trouble.outcome == "not_sent" else draft.question
+            return Reply(
+                question=draft.question, sent=sent, outcome=trouble.outcome, finished_because=str(trouble), **fields
+            )
+        total_s = round((draft.ended_at or time.monotonic()) - draft.sent_at, 3)
+        return Reply(question=draft.question, sent=draft.question, finished_because=signs, total_s=total_s, **fields)
+
+    def _fill_in(self, fields: dict[str, Any], draft: Draft, strand: Strand | None) -> None:
+        if strand is None:
+            return
+        wire, sources = self._wire, strand.texts(self._wire.pieces)
+        if len(sources) > 1 and sources[0].split() == draft.question.split():  # a hub may echo it to all its clients
+            sources = sources[1:]
+        if wire.pieces == "auto" and strand.is_taken_to_repeat():
+            fix = f'set {self._target.section}.pieces to "replace" if the widget takes it so, or else to "append"'
+            self._warn(f"a piece of the reply repeats those before it, and is taken to replace them; {fix}")
+        if strand.first_text_at is not None:
+            fields["first_text_s"] = round(strand.first_text_at - draft.sent_at, 3)
+        raw = "\n\n".join(sources)
+        fields |= {"text": raw[:OPENING], "raw": raw[:OPENING]}
+        if len(raw) > MOST_MARKUP:
+            raise TroubleError("unfinished", OVER["markup"])
+        page = without_secrets(self._target.settings.use.base_url or self._target.url)
+        shown = [visible(source, wire.format, page) for source in sources]
+        bubbles = [one.text for one in shown if one.text]
+        if len(text := "\n\n".join(bubbles)) > MOST_CHARACTERS:
+            raise TroubleError("unfinished", OVER["characters"])
+        links = [link for one in shown for link in one.links]
+        fields |= {"text": text, "raw": raw, "bubbles": bubbles, "links": links, "buttons": draft.buttons}
+
+    def _check_text(self, fields: dict[str, Any], strand: Strand | None) -> None:
+        if strand is None:
+            raise TroubleError("no_reply", "the backend ended its response without any text")
+        if not says_something(fields["text"]):
+            raise TroubleError("empty", "the backend ended its reply with nothing in it to read")
+        for bubble in fields["bubbles"]:
+            if is_error_text(bubble, self._target.settings.chat.error_texts):
+                raise TroubleError("error", f"it says {quoted(bubble)}")
+        if wall_demanded(fields["text"]):
+            raise TroubleError("blocked", f"the backend says {quoted(fields['text'])}; {LOG_IN}")

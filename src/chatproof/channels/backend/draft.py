@@ -1,0 +1,154 @@
+"""A reply while its events come in."""
+
+import json
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from chatproof.channels.backend import conventions
+from chatproof.channels.backend.events import Event
+from chatproof.channels.backend.strands import Strand, the_reply
+from chatproof.channels.backend.trouble import TroubleError, quoted, reported
+from chatproof.model.backends import Wire
+from chatproof.model.json_path import WHOLE, steps_of
+
+_LABEL_KEYS = ("label", "title", "text", "name")
+_MOST_STRANDS = 50
+
+
+@dataclass
+class Habits:
+    """What a run has learned of its backend."""
+
+    marks_its_ends: bool = False
+    greets: bool | None = None
+
+
+class Draft:
+    """`section` is the name of `wire` in the configuration."""
+
+    def __init__(self, question: str, wire: Wire, section: str, habits: Habits) -> None:
+        self.question = question
+        self.sent_at = time.monotonic()
+        self.ended_at: float | None = None
+        """Of the mark that ends it, unless more has come since."""
+        self.kept: dict[str, Any] = {}
+        self.buttons: list[str] = []
+        self.events = 0
+        self.is_whole = False
+        """All of it came as one value, which can have lost no part."""
+        self._wire = wire
+        self._section = section
+        self._habits = habits
+        self._strands: dict[tuple[str, str], Strand] = {}
+        self._is_mark_promised = False
+        self._cut_short_by: str | None = None
+        self._unread: Event | None = None
+
+    @property
+    def has_text(self) -> bool:
+        return any(strand.first_text_at is not None for strand in self._strands.values())
+
+    @property
+    def needs_a_mark(self) -> bool:
+        has_promise = self._is_mark_promised or (self._habits.marks_its_ends and not self.is_whole)
+        return self._wire.done is not None or has_promise
+
+    def add(self, event: Event, at: float) -> None:
+        """Raises TroubleError for one that reports an error."""
+        wire = self._wire
+        self.events, self.is_whole = self.events + 1, event.is_whole
+        self.keep_from(event)
+        if wire.buttons and isinstance(offered := event.at(wire.buttons), list) and offered:
+            self.buttons = list(dict.fromkeys([*self.buttons, *filter(None, map(_label, offered))]))
+        if event.fits(wire.error) if wire.error else conventions.is_error(event):
+            raise reported(conventions.message_of(event))
+        self._cut_short_by = self._cut_short_by or conventions.cut_short_by(event)
+        mark = ("end" if event.fits(wire.done) else None) if wire.done else conventions.mark_of(event)
+        for one in self._messages_in(event):
+            self._add_text(one, at, is_closing=mark == "end")
+            if one is not event:
+                self._close_messages()
+        if mark == "end":
+            self.ended_at = self.ended_at or at
+            self._habits.marks_its_ends |= not event.is_whole
+            self._close_messages()
+        elif mark == "more":
+            self._is_mark_promised, self.ended_at = True, None
+
+    def keep_from(self, event: Event) -> None:
+        found = ((name, event.at(path)) for name, path in self._wire.keep.items())
+        self.kept |= {name: value for name, value in found if value not in (None, "")}
+
+    def strand(self) -> Strand | None:
+        strands = list(self._strands.values())
+        return the_reply(strands, self.question, self._wire.pieces, self._section) if strands else None
+
+    def check(self) -> None:
+        """For one that has ended: raises TroubleError if it is no whole reply all the same."""
+        if self._cut_short_by:
+            raise TroubleError(
+                "unfinished", f'the server reported that the model stopped early ("{self._cut_short_by}")'
+            )
+        self.check_that_it_was_understood()
+
+    def check_that_it_was_understood(self) -> None:
+        # Beside JSON, a text that is none may be a piece that was damaged.
+        if (event := self._unread) and (not self._strands or isinstance(event.data, str)):
+            key = "event" if event.is_on_the_side else "text"
+            sent = f"{event.name} with " if event.is_on_the_side else ""
+            shown = quoted(event.data if isinstance(event.data, str) else json.dumps(event.data, ensure_ascii=False))
+            raise TroubleError("unreadable", f"no reply was found in {sent}{shown}; set {self._section}.{key}")
+
+    def _messages_in(self, event: Event) -> list[Event]:
+        """A response that is a list of objects has a message in each."""
+        path = self._wire.text
+        is_a_list = not event.name and isinstance(event.data, list) and all(isinstance(x, dict) for x in event.data)
+        is_indexed = path is not None and not any(isinstance(step, str) for step in steps_of(path)[:1])
+        return [Event(one) for one in event.data] if is_a_list and not is_indexed else [event]
+
+    def _add_text(self, event: Event, at: float, *, is_closing: bool) -> None:
+        wire = self._wire
+        if not event.fits(wire.when) if wire.when else conventions.is_aside(event):
+            return
+        texts = self._texts_of(event)
+        if not texts or (event.is_on_the_side and not wire.when):
+            is_telling = any(map(str.strip, texts.values())) if event.is_on_the_side else _has_words(event.data)
+            if is_telling and not is_closing and (self._unread is None or not event.is_on_the_side):
+                self._unread = self._unread if self._unread and isinstance(self._unread.data, str) else event
+            return
+        for path, text in texts.items():
+            kind = "" if wire.when else conventions.kind_of(event)
+            # The last piece may come in an event of another kind.
+            alike = next((key for key, one in self._strands.items() if key[1] == path and one.is_open), None)
+            key = alike if alike and is_closing else (kind, path)
+            if key not in self._strands and len(self._strands) >= _MOST_STRANDS:
+                raise TroubleError("unreadable", f"texts come in too many kinds of event; set {self._section}.when")
+            self._strands.setdefault(key, Strand(kind, path, is_closing)).add(text, at)
+            if text.strip():
+                self.ended_at = None
+
+    def _texts_of(self, event: Event) -> dict[str, str]:
+        if not (path := self._wire.text):
+            return conventions.texts_of(event)
+        value = event.at(path)
+        if value is None or (path == WHOLE and value == "[DONE]"):
+            return {}
+        if isinstance(value, list) and all(isinstance(one, str) for one in value):
+            value = "\n\n".join(value)
+        return {path: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}
+
+    def _close_messages(self) -> None:
+        for strand in self._strands.values():
+            strand.is_open = False
+
+
+def _has_words(data: Any) -> bool:
+    if isinstance(data, dict | list):
+        return any(map(_has_words, data.values() if isinstance(data, dict) else data))
+    return isinstance(data, str) and data.strip().lower() not in ("", "[done]", "ping", "keepalive", "keep-alive")
+
+
+def _label(button: Any) -> str | None:
+    values = [button.get(key) for key in _LABEL_KEYS] if isinstance(button, dict) else [button]
+    return next((value.strip() for value in values if isinstance(value, str)), None)

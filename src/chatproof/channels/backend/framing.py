@@ -1,0 +1,120 @@
+"""Cut an HTTP response into events: server-sent ones, lines of JSON, one JSON value, or plain text."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from chatproof.channels.backend.events import Event
+from chatproof.channels.backend.trouble import TroubleError, is_a_page, page_instead, quoted
+
+_NO_JSON = object()
+_LINE_END = re.compile(r"\r\n|\r|\n")  # not splitlines(), which also cuts at characters that JSON may hold
+_LIKE_EVENTS = re.compile(r"\s*((data|event|id|retry):|:.*\n)")
+_LIKE_JSON = re.compile(r'\s*(\{\s*"|\[\s*\{)')
+_ENOUGH_TO_TELL = 16
+_BROKE_OFF = "the response ends in the middle of an event"
+
+
+def events_in(chunks: Iterable[bytes], content_type: str, url: str) -> Iterator[Event]:
+    texts, kind, start = _decoded(chunks, content_type), content_type.partition(";")[0].strip().lower(), ""
+    if kind == "text/event-stream":
+        yield from _server_sent(texts)
+        return
+    for text in texts:
+        if len((start := start + text).lstrip()) >= _ENOUGH_TO_TELL:
+            break
+    texts = chain([start], texts)
+    if is_a_page(start):
+        raise page_instead(url, "".join(texts))
+    if _LIKE_EVENTS.match(start):
+        yield from _server_sent(texts)
+    elif "json" in kind or _LIKE_JSON.match(start):
+        yield from _json(texts, is_a_stream=bool(re.search("ndjson|jsonl|json-seq|stream", kind)))
+    elif kind.startswith("text/") or not kind:
+        yield from (Event(text) for text in texts if text)
+    elif start:
+        raise TroubleError("unreadable", f"the response is {quoted(kind)}, not JSON, server-sent events or text")
+
+
+def parsed(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return _NO_JSON
+
+
+def _decoded(chunks: Iterable[bytes], content_type: str) -> Iterator[str]:
+    named = re.search(r"charset=\"?([\w-]+)", content_type, re.IGNORECASE)
+    charset = named[1] if named and "event-stream" not in content_type else "utf-8"
+    try:
+        b"a".decode(charset, "replace")
+    except (LookupError, ValueError):
+        charset = "utf-8"
+    decoder = codecs.getincrementaldecoder("utf-8-sig" if codecs.lookup(charset).name == "utf-8" else charset)(
+        "replace"
+    )
+    yield from map(decoder.decode, chunks)
+    yield decoder.decode(b"", final=True)
+
+
+def _lines(texts: Iterable[str]) -> Iterator[tuple[str, bool]]:
+    """Each with whether its end came."""
+    parts: list[str] = []
+    follows_a_return = False
+    for text in filter(None, texts):
+        *whole, rest = _LINE_END.split(text.removeprefix("\n") if follows_a_return else text)
+        follows_a_return = text.endswith("\r")
+        for line in whole:
+            yield "".join([*parts, line]), True
+            parts = []
+        parts.append(rest)
+    if last := "".join(parts):
+        yield last, False
+
+
+def _server_sent(texts: Iterable[str]) -> Iterator[Event]:
+    name, is_ended = "", True
+    data: list[str] = []
+    for line, is_ended in _lines(texts):  # noqa: B007 (read after the loop)
+        field, _, value = line.partition(":")
+        if field == "data":
+            data.append(value.removeprefix(" "))
+        elif field == "event":
+            name = value.strip()
+        elif not line:
+            if data or name:
+                yield Event(_data_of("\n".join(data)), name or "message")
+            name, data = "", []
+    # Many servers leave out the last blank line.
+    last = _data_of("\n".join(data))
+    if data and (not isinstance(last, str) or last.strip() == "[DONE]"):
+        yield Event(last, name or "message")
+    elif data or name or not is_ended:
+        raise TroubleError("unfinished", _BROKE_OFF)
+
+
+def _data_of(text: str) -> Any:
+    """A bare word of a reply may be JSON by chance, as 42 and [1] are."""
+    value = parsed(text)
+    is_json = isinstance(value, dict | str) or (isinstance(value, list) and _LIKE_JSON.match(text))
+    return value if is_json else text
+
+
+def _json(texts: Iterable[str], *, is_a_stream: bool) -> Iterator[Event]:
+    """Lines of JSON are often labelled as plain JSON, and one value may be spread over many lines."""
+    lines, has_begun = _lines(texts), False
+    for line, is_ended in lines:
+        if not (line := line.strip(" \t\x1e")):
+            continue
+        value = line if line == "[DONE]" else parsed(line)
+        if value is _NO_JSON and not (has_begun or is_a_stream):
+            value, is_ended = parsed("\n".join([line, *(more for more, _ in lines)])), False
+        if value is _NO_JSON:
+            if is_ended:
+                raise TroubleError("unreadable", f"a line of the response is not JSON: {quoted(line)}")
+            raise TroubleError("unfinished", "the response ends in the middle of its JSON")
+        yield Event(value, is_whole=not (is_a_stream or has_begun or is_ended))
+        has_begun = True

@@ -1,0 +1,94 @@
+"""A conversation over HTTP: a request for each question, whose response is the reply."""
+
+import re
+import time
+from collections.abc import Generator
+from functools import partial
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+from chatproof.channels.backend.chat import BackendChat
+from chatproof.channels.backend.client import NO_BODY, chunks_of
+from chatproof.channels.backend.draft import Draft
+from chatproof.channels.backend.events import Event
+from chatproof.channels.backend.feed import EndedError, Feed, SilenceError
+from chatproof.channels.backend.framing import events_in
+from chatproof.channels.backend.templates import filled, filled_address, filled_headers
+from chatproof.channels.backend.trouble import LostError, TroubleError
+from chatproof.model.backends import Http, HttpCall
+
+
+class HttpChat(BackendChat[Http]):
+    _has_a_sure_end = False
+    """Whether HTTP itself tells the last response's end from a connection that was lost."""
+    _is_one_value = False
+
+    def _open(self) -> None:
+        for call in self._wire.start:
+            self._start_with(call)
+
+    def _start_with(self, call: HttpCall) -> None:
+        url, deadline = urljoin(self._target.url, call.url), time.monotonic() + self._timeout_s
+        feed, kept = self._follow(partial(self._events, call.method, url, call.body)), self._new_draft()
+        try:
+            while time.monotonic() < deadline:
+                kept.keep_from(feed.take(deadline))
+        except EndedError:
+            return self._keep(kept)
+        except SilenceError:
+            pass
+        raise TroubleError("unreadable", f"{urlsplit(url).path} had not answered after {self._timeout_s:g} s")
+
+    def _converse(self, draft: Draft) -> str:
+        feed = self._follow(partial(self._events, self._wire.method, self._target.url, self._wire.body))
+        try:
+            return self._read(feed, draft)
+        finally:
+            feed.stop()
+
+    def _read(self, feed: Feed[Event], draft: Draft) -> str:
+        deadline = draft.sent_at + self._timeout_s
+        while feed.heard_at < deadline:
+            try:
+                # A server may hold the stream open, or follow the mark with an error or a second message.
+                event = feed.take(min(draft.ended_at + self._quiet_s, deadline) if draft.ended_at else deadline)
+            except SilenceError:
+                break
+            except EndedError:
+                return self._at_the_end(draft, feed.heard_at)
+            except LostError:
+                if not draft.ended_at:
+                    raise
+                break
+            draft.add(event, feed.heard_at)
+        if draft.ended_at:
+            return "the server marked its end"
+        raise self._out_of_time(draft)
+
+    def _at_the_end(self, draft: Draft, at: float) -> str:
+        if draft.ended_at:
+            return "the server marked its end, and the response ended"
+        draft.ended_at, fix = at, f"name the event that ends a reply in {self._target.section}.done"
+        draft.is_whole |= draft.events == 1 and self._is_one_value
+        if not draft.has_text:
+            return "the response ended"
+        if draft.needs_a_mark:
+            raise TroubleError("unfinished", "the response ended without the event that marks a reply's end")
+        if not (draft.is_whole or self._has_a_sure_end):
+            raise TroubleError("unfinished", f"the connection closed, and nothing says that the reply was whole; {fix}")
+        if not draft.is_whole:
+            self._warn(f"nothing marks a reply's end, so one that the server stops early would pass as whole; {fix}")
+        return "the response ended"
+
+    def _events(self, method: str, url: str, body: Any, feed: Feed[Event]) -> Generator[Event, None, None]:
+        values = dict(self._values)
+        headers = {"Accept": "*/*"} | filled_headers(self._wire.headers, values)
+        sent = NO_BODY if method == "get" else filled(body, values)
+        with self._client.request(method, filled_address(url, values), headers, sent) as response:
+            feed.on_stop(response.shutdown)
+            if response.status == 202 and url == self._target.url:
+                raise TroubleError("unreadable", "the question got HTTP 202, so its reply comes some other way")
+            kind, is_sized = response.headers.get("content-type", ""), "content-length" in response.headers
+            self._has_a_sure_end = is_sized or response.chunked
+            self._is_one_value = not re.search("ndjson|jsonl|seq|stream", kind) and ("json" in kind or is_sized)
+            yield from events_in(chunks_of(response), kind, url)

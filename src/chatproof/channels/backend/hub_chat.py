@@ -1,0 +1,213 @@
+"""A conversation over SignalR: one connection, and an invocation for each question."""
+
+import re
+import time
+from itertools import count
+from typing import Any
+
+from chatproof.channels.backend.chat import BackendChat, Target
+from chatproof.channels.backend.client import Client
+from chatproof.channels.backend.draft import Draft
+from chatproof.channels.backend.events import Event
+from chatproof.channels.backend.feed import EndedError, Feed, SilenceError
+from chatproof.channels.backend.hub import CLOSE, COMPLETION, INVOCATION, STREAM_INVOCATION, STREAM_ITEM, Hub, Record
+from chatproof.channels.backend.templates import filled, filled_address, filled_headers
+from chatproof.channels.backend.trouble import LOG_IN, LostError, TroubleError, quoted, reported
+from chatproof.model.address import without_secrets
+from chatproof.model.backends import SignalR
+
+# How many quiet times it takes to give up on what is probably not coming.
+_PATIENCE = 4
+
+
+class HubChat(BackendChat[SignalR]):
+    def __init__(self, target: Target, wire: SignalR, client: Client) -> None:
+        super().__init__(target, wire, client)
+        self._line: tuple[Hub, Feed[Record]] | None = None
+        self._ids = map(str, count(1))
+
+    def _open(self) -> None:
+        self._connect()
+
+    def _connect(self) -> tuple[Hub, Feed[Record]]:
+        target, wire, values = self._target, self._wire, self._values
+        url, headers = filled_address(target.url, values), filled_headers(wire.headers, values)
+        hub = Hub(url, wire, headers, self._client, target.secrets, self._timeout_s)
+        feed, deadline = self._follow(hub.records), time.monotonic() + self._timeout_s
+        greeting = self._new_draft()
+        try:
+            if error := feed.take(deadline).get("error"):
+                raise TroubleError("unreadable", f"the hub refused the handshake: {quoted(str(error))}")
+            for call in wire.start:
+                self._await_completion(feed, self._invoke(hub, call.method, call.arguments), greeting, deadline)
+            self._await_greeting(feed, greeting, deadline)
+        except SilenceError:
+            raise TroubleError(
+                "unreadable",
+                f"{without_secrets(target.url)} was not ready after {self._timeout_s:g} s (chat.replyTimeout)",
+            ) from None
+        except EndedError:
+            raise TroubleError("unreadable", "the hub closed the connection before any question") from None
+        self._keep(greeting)
+        self._line = hub, feed
+        return self._line
+
+    def _await_completion(self, feed: Feed[Record], call: str, greeting: Draft, deadline: float) -> None:
+        while feed.heard_at < deadline:
+            record = feed.take(deadline)
+            self._hear(record, call, greeting, feed.heard_at)
+            if _completes(record, call):
+                greeting.keep_from(Event(record.get("result")))
+                return self._keep(greeting)
+        raise SilenceError
+
+    def _await_greeting(self, feed: Feed[Record], greeting: Draft, deadline: float) -> None:
+        """It comes by the same event as a reply. Once a hub is known not to greet, nobody waits for it."""
+        habits, began = self._target.habits, time.monotonic()
+        first_s = {None: 1, True: _PATIENCE, False: 0}[habits.greets] * self._quiet_s
+        until = began + (0 if self._wire.stream or not self._wire.event else first_s)
+        while time.monotonic() < deadline:
+            try:
+                self._hear(feed.take(min(until, deadline)), None, greeting, feed.heard_at)
+            except SilenceError:
+                break
+            if greeting.has_text:
+                is_going_on = greeting.needs_a_mark and not greeting.ended_at
+                until = time.monotonic() + self._quiet_s * (_PATIENCE if is_going_on else 1)
+        habits.greets = habits.greets or greeting.has_text
+
+    def _converse(self, draft: Draft) -> str:
+        hub, feed = self._ready_line()
+        self._line = None  # unless the invocation is seen to end: its late text would be taken for the next reply
+        hub.size_heard, draft.sent_at = 0, time.monotonic()
+        call = self._invoke(hub, self._wire.method, self._wire.arguments, is_streamed=self._wire.stream)
+        try:
+            signs = self._read(feed, call, draft)
+        except _InvocationError:
+            self._line = hub, feed
+            raise
+        except TroubleError:
+            feed.stop()
+            raise
+        self._line = hub, feed
+        return signs
+
+    def _ready_line(self) -> tuple[Hub, Feed[Record]]:
+        if self._line and self._is_alive(self._line[1]):
+            return self._line
+        self._warn("the connection to the hub had to be made anew, so the bot may have lost the conversation")
+        return self._connect()
+
+    def _is_alive(self, feed: Feed[Record]) -> bool:
+        """Also takes away what came between two turns."""
+        late, deadline = self._new_draft(), time.monotonic() + self._timeout_s
+        try:
+            while time.monotonic() < deadline:
+                is_going_on = late.has_text and not late.ended_at
+                self._hear(feed.take(time.monotonic() + is_going_on * self._quiet_s), None, late, feed.heard_at)
+        except SilenceError:
+            self._keep(late)
+            return True
+        except (EndedError, TroubleError):
+            pass
+        finally:
+            if late.has_text:
+                self._warn(
+                    "the hub sent text between two turns, which is in no reply; if it is one's, raise chat.quietTime"
+                )
+        return False
+
+    def _invoke(self, hub: Hub, method: str, arguments: Any, *, is_streamed: bool = False) -> str:
+        """Always with an id, as the hub tells of no error without one."""
+        kind, call = STREAM_INVOCATION if is_streamed else INVOCATION, next(self._ids)
+        hub.send({"type": kind, "invocationId": call, "target": method, "arguments": filled(arguments, self._values)})
+        return call
+
+    def _read(self, feed: Feed[Record], call: str, draft: Draft) -> str:
+        deadline = draft.sent_at + self._timeout_s
+        has_returned = False
+        while feed.heard_at < deadline:
+            # Until the method has returned, it may still fail or send a second message.
+            wait_s = self._quiet_s * (1 if has_returned else _PATIENCE)
+            try:
+                record = feed.take(min(draft.ended_at + wait_s, deadline) if draft.ended_at else deadline)
+                self._hear(record, call, draft, feed.heard_at)
+            except SilenceError:
+                break
+            except (EndedError, LostError) as error:
+                if draft.ended_at:
+                    break
+                raise _lost(draft, error) from None
+            if _completes(record, call):
+                has_returned = True
+                if signs := self._on_return(record, draft, feed.heard_at):
+                    return signs
+        if draft.ended_at:
+            return "the hub marked its end"
+        if has_returned and draft.has_text:
+            fix = "" if draft.needs_a_mark else f"; name the event that ends a reply in {self._target.section}.done"
+            raise TroubleError("unfinished", f"the hub's method returned, and nothing marked the reply's end{fix}")
+        raise self._out_of_time(draft)
+
+    def _on_return(self, record: Record, draft: Draft, at: float) -> str | None:
+        """None if the reply may yet come, from a worker of the hub's."""
+        wire = self._wire
+        if not (wire.stream or wire.event) and record.get("result") is not None:
+            draft.add(Event(record["result"], is_whole=True), at)
+        if draft.ended_at:
+            return "the hub marked its end, and its method returned"
+        if wire.stream or not wire.event:
+            if draft.has_text and draft.needs_a_mark:
+                raise _InvocationError("unfinished", "the hub's method ended without the mark of a reply's end")
+        elif draft.needs_a_mark or not draft.has_text:
+            return None
+        else:
+            fix = f"name the event that ends a reply in {self._target.section}.done"
+            self._warn(f"nothing marks a reply's end, so one that the hub stops early would pass as whole; {fix}")
+        draft.ended_at = at
+        return "the hub's stream was completed" if wire.stream else "the hub's method returned"
+
+    def _hear(self, record: Record, call: str | None, draft: Draft, at: float) -> None:
+        kind, wire = record.get("type"), self._wire
+        if kind == CLOSE:
+            error = record.get("error")
+            raise LostError("error", "the hub closed the connection" + (f": {quoted(str(error))}" if error else ""))
+        if _completes(record, call) and record.get("error"):
+            raise _failure(str(record["error"]), self._target.section)
+        if kind == STREAM_ITEM and record.get("invocationId") == call:
+            draft.add(Event(record.get("item"), "message"), at)
+        elif kind == INVOCATION and isinstance(arguments := record.get("arguments"), list):
+            name = str(record.get("target"))
+            is_the_replys = not wire.stream and name.lower() == (wire.event or "").lower()
+            draft.add(
+                Event(arguments[0] if len(arguments) == 1 else arguments, name, is_on_the_side=not is_the_replys), at
+            )
+
+
+class _InvocationError(TroubleError):
+    """The method has ended, and the connection is still good."""
+
+
+def _completes(record: Record, call: str | None) -> bool:
+    return record.get("type") == COMPLETION and record.get("invocationId") == call
+
+
+def _lost(draft: Draft, error: Exception) -> TroubleError:
+    reason = str(error) or "the hub's WebSocket closed"
+    if draft.has_text:
+        return TroubleError("unfinished", f"{reason} during the reply" if isinstance(error, EndedError) else reason)
+    return TroubleError("error", f"{reason} before any reply" if isinstance(error, EndedError) else reason)
+
+
+def _failure(message: str, section: str) -> TroubleError:
+    """By ASP.NET Core's own wordings."""
+    said = f"the hub answered {quoted(message)}"
+    if re.search("Method does not exist|Unknown hub method", message):
+        return _InvocationError("unreadable", f"{said}; correct {section}.method")
+    if re.search("attempted to invoke the (non-)?streaming", message):
+        return _InvocationError("unreadable", f"{said}; correct {section}.stream")
+    if "because user is unauthorized" in message:
+        return _InvocationError("blocked", f"{said}; {LOG_IN}")
+    hint = f"; if every question gets this, check {section}.arguments" if message.startswith("Failed to invoke") else ""
+    trouble = reported(message)
+    return _InvocationError(trouble.outcome, f"{trouble}{hint}")

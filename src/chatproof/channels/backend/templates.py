@@ -1,0 +1,44 @@
+"""Fill a request's placeholders. It is done on parsed values, so no question can break the JSON around it."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote
+
+from chatproof.model.backends import PLACEHOLDER
+
+
+def filled(template: Any, values: Mapping[str, Any]) -> Any:
+    """A text that is only a placeholder takes the type of its value. A key whose value is yet to come is left out."""
+    if isinstance(template, dict):
+        return {key: filled(item, values) for key, item in template.items() if not _is_yet_to_come(item, values)}
+    if isinstance(template, list):
+        return [filled(item, values) for item in template]
+    if not isinstance(template, str):
+        return template
+    if alone := PLACEHOLDER.fullmatch(template):
+        return values.get(alone[1])
+    return PLACEHOLDER.sub(lambda name: _as_text(values.get(name[1])), template)
+
+
+def filled_address(url: str, values: Mapping[str, Any]) -> str:
+    return PLACEHOLDER.sub(lambda name: quote(_as_text(values.get(name[1])), safe="", errors="replace"), url)
+
+
+def filled_headers(headers: Mapping[str, str], values: Mapping[str, Any]) -> dict[str, str]:
+    def one_line(value: Any) -> str:
+        return quote(_as_text(value), safe=bytes(range(32, 127)), errors="replace")
+
+    return {
+        name: PLACEHOLDER.sub(lambda key: one_line(values[key[1]]), value)
+        for name, value in headers.items()
+        if all(key in values for key in PLACEHOLDER.findall(value))
+    }
+
+
+def _is_yet_to_come(item: Any, values: Mapping[str, Any]) -> bool:
+    return isinstance(item, str) and (alone := PLACEHOLDER.fullmatch(item)) is not None and alone[1] not in values
+
+
+def _as_text(value: Any) -> str:
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value)

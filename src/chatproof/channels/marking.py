@@ -1,0 +1,13 @@
+"""Mark the traffic as a test's, so that a site can tell it from its visitors'."""
+
+from functools import cache
+from importlib.metadata import version
+
+
+def marked_user_agent(user_agent: str) -> str:
+    return user_agent.removesuffix(_mark()) + _mark()
+
+
+@cache
+def _mark() -> str:
+    return f" chatproof/{version('chatproof')}"
