@@ -62,7 +62,8 @@ class _Connection:
 
     async def serve(self) -> None:
         records = self._records()
-        if (await anext(records, {})).get("protocol") != "json":
+        handshake = await anext(records, None)
+        if not handshake or handshake.get("protocol") != "json":
             return await self._send(error="The protocol is not supported; use 'json'.")
         await self._send()
         pinging = asyncio.create_task(self._ping())

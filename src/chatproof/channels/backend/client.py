@@ -1,7 +1,6 @@
 """One conversation's HTTP requests. These calls block, so they are made inside a Feed."""
 
 import json
-import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -22,9 +21,6 @@ NO_BODY = object()
 _MOST_REDIRECTS = 5
 _CHUNK = 65536
 _START_OF_AN_ERROR = 20_000
-
-# The configuration asked for it, and it would be printed for every host.
-warnings.filterwarnings("ignore", category=exceptions.InsecureRequestWarning)
 
 
 class Client:

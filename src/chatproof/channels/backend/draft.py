@@ -44,6 +44,7 @@ class Draft:
         self._is_mark_promised = False
         self._cut_short_by: str | None = None
         self._unread: Event | None = None
+        self._damaged: Event | None = None
 
     @property
     def has_text(self) -> bool:
@@ -59,14 +60,14 @@ class Draft:
         wire = self._wire
         self.events, self.is_whole = self.events + 1, event.is_whole
         self.keep_from(event)
-        if wire.buttons and isinstance(offered := event.at(wire.buttons), list) and offered:
-            self.buttons = list(dict.fromkeys([*self.buttons, *filter(None, map(_label, offered))]))
         if event.fits(wire.error) if wire.error else conventions.is_error(event):
             raise reported(conventions.message_of(event))
         self._cut_short_by = self._cut_short_by or conventions.cut_short_by(event)
         mark = ("end" if event.fits(wire.done) else None) if wire.done else conventions.mark_of(event)
         for one in self._messages_in(event):
             self._add_text(one, at, is_closing=mark == "end")
+            if wire.buttons and isinstance(offered := one.at(wire.buttons), list):
+                self.buttons = list(dict.fromkeys([*self.buttons, *filter(None, map(_label, offered))]))
             if one is not event:
                 self._close_messages()
         if mark == "end":
@@ -93,8 +94,7 @@ class Draft:
         self.check_that_it_was_understood()
 
     def check_that_it_was_understood(self) -> None:
-        # Beside JSON, a text that is none may be a piece that was damaged.
-        if (event := self._unread) and (not self._strands or isinstance(event.data, str)):
+        if event := self._damaged or (None if self._strands else self._unread):
             key = "event" if event.is_on_the_side else "text"
             sent = f"{event.name} with " if event.is_on_the_side else ""
             shown = quoted(event.data if isinstance(event.data, str) else json.dumps(event.data, ensure_ascii=False))
@@ -113,9 +113,8 @@ class Draft:
             return
         texts = self._texts_of(event)
         if not texts or (event.is_on_the_side and not wire.when):
-            is_telling = any(map(str.strip, texts.values())) if event.is_on_the_side else _has_words(event.data)
-            if is_telling and not is_closing and (self._unread is None or not event.is_on_the_side):
-                self._unread = self._unread if self._unread and isinstance(self._unread.data, str) else event
+            if not is_closing:
+                self._note_unread(event, texts)
             return
         for path, text in texts.items():
             kind = "" if wire.when else conventions.kind_of(event)
@@ -127,6 +126,14 @@ class Draft:
             self._strands.setdefault(key, Strand(kind, path, is_closing)).add(text, at)
             if text.strip():
                 self.ended_at = None
+
+    def _note_unread(self, event: Event, texts: dict[str, str]) -> None:
+        if event.is_on_the_side:
+            self._unread = self._unread or (event if _has_words(texts) else None)
+        elif _has_words(event.data):
+            self._unread = event
+            if isinstance(event.data, str):  # where JSON was expected, it may have been a piece
+                self._damaged = event
 
     def _texts_of(self, event: Event) -> dict[str, str]:
         if not (path := self._wire.text):

@@ -5,17 +5,29 @@ from base64 import b64encode
 from collections.abc import Callable, Mapping
 from fnmatch import fnmatch
 from functools import cached_property
+from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import certifi
 import urllib3
+from urllib3.connection import HTTPSConnection
 
 from chatproof.channels.marking import marked_user_agent
 from chatproof.errors import BrokenError
 from chatproof.model.address import is_loopback
 from chatproof.model.host_rules import HostRules
 from chatproof.model.settings import Settings
+
+
+class _QuietConnection(HTTPSConnection):
+    def connect(self) -> None:
+        super().connect()
+        self.is_verified = True  # or urllib3 warns of use.ignoreHTTPSErrors with every request
+
+
+class _QuietPool(urllib3.HTTPSConnectionPool):
+    ConnectionCls = _QuietConnection
 
 
 class Network:
@@ -44,12 +56,12 @@ class Network:
             raise BrokenError(f"the backend leads to {parts.hostname}, which has not been confirmed")
 
     def headers_for(self, url: str, own: Mapping[str, str]) -> urllib3.HTTPHeaderDict:
-        use, parts = self._use, urlsplit(url)
+        use = self._use
         headers = urllib3.HTTPHeaderDict({"Accept-Language": use.locale} if use.locale else {})
         if (login := use.http_credentials) and self._is_for(url, login.origin):
             headers["Authorization"] = _basic(login.username, login.password)
-        if parts.username:
-            headers["Authorization"] = _basic(unquote(parts.username), unquote(parts.password or ""))
+        if in_address := _login_in(url):
+            headers["Authorization"] = in_address
         headers.update((self._rules.is_own(url) and use.extra_http_headers) or {})
         headers.update(own)
         headers["User-Agent"] = marked_user_agent(headers.get("User-Agent") or use.user_agent or "").strip()
@@ -76,13 +88,15 @@ class Network:
     def pool_for(self, url: str) -> urllib3.PoolManager:
         """A new one for each request: a server may close a kept connection just as a question goes out on it."""
         is_secure = urlsplit(url).scheme == "https"
-        tls = {"ssl_context": self.tls, "cert_reqs": self.tls.verify_mode} if is_secure else {}
-        if not (proxy := self.proxy_for(url)):
-            return urllib3.PoolManager(**tls)  # type: ignore[arg-type]
-        parts = urlsplit(proxy)
-        login = _basic(unquote(parts.username), unquote(parts.password or "")) if parts.username else None
-        headers = {"Proxy-Authorization": login} if login else {}
-        return urllib3.ProxyManager(without_login(proxy), proxy_headers=headers, **tls)  # type: ignore[arg-type]
+        tls: dict[str, Any] = {"ssl_context": self.tls, "cert_reqs": self.tls.verify_mode} if is_secure else {}
+        if proxy := self.proxy_for(url):
+            login = _login_in(proxy)
+            headers = {"Proxy-Authorization": login} if login else {}
+            pool: urllib3.PoolManager = urllib3.ProxyManager(without_login(proxy), proxy_headers=headers, **tls)
+        else:
+            pool = urllib3.PoolManager(**tls)
+        pool.pool_classes_by_scheme = {"http": urllib3.HTTPConnectionPool, "https": _QuietPool}
+        return pool
 
     def _is_for(self, url: str, origin: str | None) -> bool:
         if origin:
@@ -103,6 +117,11 @@ def without_login(url: str) -> str:
 
 def _listed(hosts: str | None) -> list[str]:
     return (hosts or "").lower().replace(",", " ").split()
+
+
+def _login_in(url: str) -> str | None:
+    parts = urlsplit(url)
+    return _basic(unquote(parts.username), unquote(parts.password or "")) if parts.username else None
 
 
 def _basic(username: str, password: str) -> str:
