@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from chatproof.channels.browser.sabotage.saboteur import Plan, Saboteur
+from chatproof.channels.browser.sabotage.socket_frames import readdressed, shape_of
 from chatproof.channels.browser.sabotage.tape import Recording
 from chatproof.model.reply import Reply
 from tests.support.site import NEW_BUBBLE
@@ -94,8 +95,8 @@ def test_without_a_plan_it_tells_what_was_said(visit):
     assert [(turn.question, turn.text, turn.previous) for turn in saboteur.turns] == [("How much?", RIGHT, "Welcome!")]
 
 
-@pytest.mark.parametrize(("habits", "can_be_played"), [("", True), ("socket", False), ("two-step", False)])
-def test_only_a_reply_in_the_response_to_its_question_is_played_back(visit, site, habits, can_be_played):
+@pytest.mark.parametrize(("habits", "can_be_played"), [("", True), ("socket", True), ("two-step", False)])
+def test_only_a_reply_that_came_the_way_its_question_went_is_played_back(visit, site, habits, can_be_played):
     saboteur, recording = Saboteur(), Recording()
     ask(visit(habits, saboteur, recording))
     saboteur.await_the_reply(0.1, 30, recording.is_under_way)
@@ -107,3 +108,43 @@ def test_only_a_reply_in_the_response_to_its_question_is_played_back(visit, site
         ask(page := visit(habits, tape))
         expect(page.locator(".bot").last).to_have_text(RIGHT)
         assert (site.questions, tape.played) == (["How much?"], 1)
+
+
+def test_a_socket_plays_back_one_turn_of_several(visit, site):
+    saboteur, recording = Saboteur(), Recording()
+    ask(page := visit("socket", saboteur, recording))
+    ask(page, "Hi there")
+    saboteur.await_the_reply(0.1, 30, recording.is_under_way)
+
+    ask(page := visit("socket", recording.tape_of([Reply(question="How much?", sent="How much?", text=RIGHT)])))
+    ask(page, "And you?")
+
+    expect(page.locator(".bot")).to_have_text(["Welcome!", RIGHT, "Reply to And you?"])
+    assert site.questions == ["How much?", "Hi there", "And you?"]
+
+
+@pytest.mark.parametrize(
+    ("sent", "answer", "old", "new"),
+    [
+        (
+            '{"type":1,"invocationId":"ID","arguments":["Hi"]}\x1e',
+            '{"text":"1"}\x1e{"invocationId":"ID"}\x1e',
+            "1",
+            "2",
+        ),
+        ('{"id": ID, "text": "Hi"}', '{"type":7,"replyTo":ID}', "7", "12"),
+        ('42["ask",{"turn":"ID","text":"Hi"}]', '42["ID/token","Hello"]', "5b1e-77aa-90c3", "0f2d-41bc-e6a8"),
+    ],
+)
+def test_frames_that_are_played_back_get_the_new_ids(sent, answer, old, new):
+    then, now = sent.replace("ID", old), sent.replace("ID", new)
+
+    assert readdressed([answer.replace("ID", old), b"1"], then, now) == [answer.replace("ID", new), b"1"]
+    assert shape_of(then) == shape_of(now) != shape_of('{"type":6}')
+
+
+def test_a_call_to_another_method_is_no_question():
+    call = '{{"type":1,"target":"{}","arguments":["{}"]}}\x1e'.format
+
+    assert shape_of(call("Send", "Hi")) == shape_of(call("Send", "Why?")) != shape_of(call("Typing", "Hi"))
+    assert shape_of("Hi") == shape_of("Why?") != shape_of("ping")

@@ -130,7 +130,7 @@ def test_a_page_object_that_takes_the_last_text_is_exposed_over_a_socket(suite, 
 
     finished = suite.chatproof("sabotage", "--accept=one:bubble-removed", "--accept=two:empty")
 
-    assert (finished.status, len(site.questions)) == (1, 2 + 3), finished.output
+    assert (finished.status, len(site.questions)) == (1, 2), finished.output
     assert suite.verdicts("reports/sabotage") == {"one": "passed", "two": "failed"}
     assert fates(suite, "two") == {
         "empty": "caught",

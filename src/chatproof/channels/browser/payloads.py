@@ -90,7 +90,7 @@ def decode(chunks: Sequence[str | bytes], question: str) -> Payload:
     texts = [chunk.decode(errors="replace") if isinstance(chunk, bytes) else chunk for chunk in chunks]
     payload = Payload(is_opaque=any(re.search(r"[\0-\x08\ufffd]|[\w+/=]{120}", text) for text in texts))
     fields: dict[str, list[tuple[int, str]]] = defaultdict(list)
-    for label, record in (record for text in texts for record in _records(text)):
+    for label, record in (record for text in texts for record in records_in(text)):
         if isinstance(record, str) and _SENTINEL.fullmatch(record):
             payload.marks += ["turn"] * bool(mark_of(record, None))
             continue
@@ -114,7 +114,7 @@ def decode(chunks: Sequence[str | bytes], question: str) -> Payload:
     return payload
 
 
-def _records(text: str) -> Iterator[tuple[str, Any]]:
+def records_in(text: str) -> Iterator[tuple[str, Any]]:
     """Each event's name, if it has one, and its data."""
     lines = [line for line in re.split(r"\r?\n|\x1e", text) if line.strip()]
     events = [match for line in lines if (match := _SSE_FIELD.fullmatch(line))]

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
 from typing import Any, cast
 from urllib.parse import urljoin, urlsplit
 
@@ -42,6 +41,8 @@ class Route:
     question: str = ""
     carries_question: bool = False
     is_new: bool = False
+    is_scripted: bool = False
+    """A test answers in the server's place, and the browser knows nothing of it."""
     ended_at: float | None = None
     heard: list[str | bytes] = field(default_factory=list)
     size: int = 0
@@ -87,11 +88,18 @@ class Route:
 @dataclass(eq=False)
 class Socket(Route):
     is_broken: bool = False
+    frames: int = 0
+
+
+@dataclass(frozen=True)
+class ScriptedResponse:
+    status: int
+    headers: dict[str, str]
 
 
 @dataclass(eq=False)
 class Call(Route):
-    response: Response | None = None
+    response: Response | ScriptedResponse | None = None
     failure: str | None = None
     was_cancelled: bool = False
     is_routine: bool = False
@@ -140,7 +148,7 @@ class Call(Route):
     def _body(self) -> str:
         headers = self.response.headers if self.response else {}
         size = headers.get("content-length", "")
-        if not self.response or _NOT_TEXT.search(headers.get("content-type", "")):
+        if not isinstance(self.response, Response) or _NOT_TEXT.search(headers.get("content-type", "")):
             return ""
         largest = MOST_RESPONSE if self.carries_question else _LARGEST_BODY
         if self.is_too_large or (size.isdecimal() and int(size) > largest):
@@ -235,9 +243,14 @@ class Traffic:
         self.has_page_crashed = False
         self.has_sent = False
         """In the last turn."""
+        self.is_scripted = False
+        """A test stands in for the bot's backend."""
+        self.asked_past_the_script: list[str] = []
+        """Where the questions went that it did not get."""
         self._question = ""
         self._exchange: Exchange | None = None
-        self._open: dict[Request | WebSocket, Route] = {}
+        self._open: dict[object, Route] = {}
+        """By Playwright's request, or else by the route itself."""
         self._without_response: dict[Request, Call] = {}
         """Apart from the open ones, as Playwright may tell of a request's end before its response."""
         self._routine_paths: set[str] = set()
@@ -261,8 +274,49 @@ class Traffic:
         finally:
             self.has_sent = exchange.has_sent_anything or exchange.has_question
             self._question, self._exchange = "", None
+            asked = [*exchange.calls, *exchange.sockets]
+            if self.is_scripted and not any(route.is_scripted for route in asked):
+                self.asked_past_the_script += [route.url for route in asked if not is_tracker(route.url)]
 
-    def _add(self, source: Request | WebSocket, route: Route) -> None:
+    # Playwright does not tell of what is answered in the server's place, so whoever answers does.
+
+    def add_scripted_call(self, url: str) -> Call:
+        """It has a question."""
+        call = Call(url, carries_question=True, is_scripted=True, is_heard_whole=True)
+        self._add(call, call)
+        return call
+
+    def add_socket(self, url: str, *, is_scripted: bool = False) -> Socket:
+        socket = Socket(url, carries_question=carries(self._question, urlsplit(url).query), is_scripted=is_scripted)
+        self._add(socket, socket)
+        self._note_loaded(url, "socket")
+        return socket
+
+    def socket_at(self, url: str) -> Socket | None:
+        """The newest that is open."""
+        return next((one for one in reversed(self._open.values()) if isinstance(one, Socket) and one.url == url), None)
+
+    def note_sent(self, socket: Socket, payload: str | bytes) -> None:
+        self.denials.lift(socket.url)
+        self._note_loaded(socket.url, "sent")
+        socket.carries_question |= carries(self._question, payload)
+        if self._exchange and len(payload) >= max(len(self._question), DISTINCT_LENGTH):
+            self._exchange.has_sent_anything = True
+
+    def note_received(self, route: Route, payload: str | bytes) -> None:
+        if isinstance(route, Socket):
+            route.frames += 1
+            if route.frames <= _OPENING_FRAMES:
+                self._note_loaded(route.url, f"frame {route.frames}")
+        if self._exchange:
+            route.hear(payload)
+            route.flows_until = time.monotonic() + _PAUSE_S
+
+    def note_end(self, route: Route) -> None:
+        route.ended_at = time.monotonic()
+        self._open.pop(route, None)
+
+    def _add(self, source: object, route: Route) -> None:
         self._open[source] = route
         if self._exchange:
             route.is_new, route.question = True, self._question
@@ -317,45 +371,23 @@ class Traffic:
             call.failure = None if call.was_cancelled else request.failure
 
     def _on_socket(self, source: WebSocket) -> None:
-        self._add(source, socket := Socket(source.url))
-        self._note_loaded(source.url, "socket")
-        socket.carries_question = carries(self._question, urlsplit(source.url).query)
-
-        def on_sent(payload: str | bytes) -> None:
-            self.denials.lift(source.url)
-            self._note_loaded(source.url, "sent")
-            socket.carries_question |= carries(self._question, payload)
-            if self._exchange and len(payload) >= max(len(self._question), DISTINCT_LENGTH):
-                self._exchange.has_sent_anything = True
-
-        frames = count(1)
-
-        def on_received(payload: str | bytes) -> None:
-            if (number := next(frames)) <= _OPENING_FRAMES:
-                self._note_loaded(source.url, f"frame {number}")
-            if self._exchange:
-                socket.hear(payload)
-                socket.flows_until = time.monotonic() + _PAUSE_S
-
-        def on_close(_: WebSocket) -> None:
-            socket.ended_at = time.monotonic()
-            self._open.pop(source, None)
+        socket = self.add_socket(source.url)
 
         def on_error(message: str) -> None:
             if status := _HANDSHAKE_STATUS.search(message):
                 self.denials.note(Denial(source.url, int(status[1]), "socket", is_of_the_turn=socket.is_new))
 
         source.on("socketerror", on_error)
-        source.on("framesent", on_sent)
-        source.on("framereceived", on_received)
-        source.on("close", on_close)
+        source.on("framesent", lambda payload: self.note_sent(socket, payload))
+        source.on("framereceived", lambda payload: self.note_received(socket, payload))
+        source.on("close", lambda _: self.note_end(socket))
 
     def _on_tap(self, event: dict[str, Any]) -> None:
         """From in_page/hooks.js."""
         routes = [route for route in (self._exchange.routes if self._exchange else []) if route.url == event["url"]]
         for socket in (route for route in routes if isinstance(route, Socket) and event["kind"] == "broken"):
             socket.is_broken = True
-        calls = [route for route in reversed(routes) if isinstance(route, Call)]
+        calls = [route for route in reversed(routes) if isinstance(route, Call) and not route.is_scripted]
         own = [call for call in calls if call.tap == event.get("id")] or [call for call in calls if not call.tap]
         if own:
             own[0].tap, own[0].is_heard_whole = event["id"], event["kind"] == "end"

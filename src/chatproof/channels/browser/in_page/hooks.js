@@ -159,6 +159,7 @@ function tapEventSources() {
 
 /** Playwright tells that a socket closed, but not whether it broke. */
 function tapSockets() {
+  if (!globalThis.WebSocket) return; // a test has taken it away, to see the widget do without
   const send = WebSocket.prototype.send;
   /** @this {WebSocket} @param {CloseEvent} event */
   function onClose(event) {
