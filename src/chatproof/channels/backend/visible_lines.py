@@ -23,7 +23,7 @@ class Lines:
     def __init__(self) -> None:
         self._pieces: list[_Piece] = []
         self._gap = ""
-        self._gap_before_code: str | None = None
+        self._starts_code = False
         self._is_held = False
 
     def __len__(self) -> int:
@@ -35,10 +35,10 @@ class Lines:
         self._space(shown[: len(shown) - len(rest)], spacing)
         if not (text := rest.rstrip()):
             return
-        if self._gap_before_code is not None:  # blank lines above the code go, and its indentation stays
-            self._gap = self._gap_before_code + self._gap.rpartition("\n")[2]
-        self._pieces.append(_Piece(self._gap, text, is_button, self._gap_before_code is not None))
-        self._gap, self._gap_before_code, self._is_held = "", None, False
+        if self._starts_code:
+            self._gap = self._breaks() + self._gap.rpartition("\n")[2]
+        self._pieces.append(_Piece(self._gap, text, is_button, self._starts_code))
+        self._gap, self._starts_code, self._is_held = "", False, False
         self._space(rest[len(text) :], spacing)
 
     def separate(self, separator: str) -> None:
@@ -54,11 +54,10 @@ class Lines:
         self._is_held = True
 
     def start_code(self) -> None:
-        self._gap_before_code = "\n" * max(self._gap.count("\n"), 1)
-        self._gap = ""
+        self._starts_code = True
 
     def end_code(self) -> None:
-        self._gap, self._gap_before_code = "\n", None
+        self._gap, self._starts_code = self._breaks(), False
 
     def since(self, start: int) -> str:
         return "".join(piece.gap + piece.text for piece in self._pieces[start:]).strip()
@@ -71,6 +70,9 @@ class Lines:
             lines[-1].append(piece)
         text = "".join(map(_without_buttons, lines))
         return text.lstrip("\n" if lines and lines[0][0].starts_code else None)
+
+    def _breaks(self) -> str:
+        return "\n" * max(self._gap.count("\n"), 1)
 
     def _space(self, white: str, spacing: Spacing) -> None:
         if white == " " and spacing != "keep":

@@ -23,6 +23,7 @@ _ELEMENTS = (BLOCKS | CELLS | VOID | NOT_READ) | {
 }
 _USUALLY_TAGS = CELLS | {"b", "br", "dd", "dt", "em", "hr", "i", "li", "p", "strong", "tbody", "thead", "tr", "wbr"}
 _HIDING = NOT_READ | {"button", "details", "dialog", "summary", "svg"}
+_ENDS = {"<!--": "-->", "script": "</script", "style": "</style", "textarea": "</textarea"}
 _NAME = re.compile(r"</?([a-zA-Z][\w-]*+)")
 _END_TAG = re.compile(r"</([a-zA-Z]++)\s*+>")
 _TAG_OR_BRACKET = re.compile(rf"{open_tag}|{close_tag}|<!--|<")
@@ -36,8 +37,9 @@ class _TooTangledError(Exception):
 
 def as_html(markdown: str) -> str | None:
     """None if it is nested so deeply that the parser would drop text, or would grow out of all proportion."""
+    lower = markdown.lower()
     try:
-        blocks = _PARSER.parse(markdown)
+        blocks = _PARSER.parse(markdown, {"last ends": {name: lower.rfind(end) for name, end in _ENDS.items()}})
     except _TooTangledError:
         return None
     tokens = list(_flat(blocks))
@@ -107,10 +109,11 @@ def _line(state: StateBlock, number: int) -> str:
 
 
 def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Markdown goes on within a tag such as <answer>."""
+    """Markdown goes on within a tag such as <answer>, and after a <script> or a comment that never ends."""
     line = _line(state, start)
     named = _NAME.match(line)
-    is_html = named[1].lower() in _ELEMENTS if named else line.startswith("<!--")
+    name = named[1].lower() if named else line[:4]
+    is_html = state.env["last ends"][name] > state.bMarks[start] if name in _ENDS else name in _ELEMENTS
     return is_html and html_block(state, start, end, silent)
 
 

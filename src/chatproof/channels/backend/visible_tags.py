@@ -40,6 +40,8 @@ def parts_of(html: str) -> Iterator[str | Tag]:
         if match["end"]:
             name, written = match["name"].lower(), match["attributes"]
             yield Tag(name, _attributes(written) if written else {}, bool(match["slash"]), written.endswith("/"))
+            if not match["slash"] and name == "pre" and html.startswith("\n", at):
+                at += 1
             if not match["slash"] and name in _ENDS_OF_RAW_TEXT:
                 at = next(_ENDS_OF_RAW_TEXT[name].finditer(html, at)).start()
     yield _decoded(html[at:])
