@@ -34,6 +34,9 @@ Project = Annotated[str | None, typer.Option(metavar="NAME", help="One of the pr
 Workers = Annotated[int | None, typer.Option(min=1, max=64, metavar="N", help="Conversations at once.")]
 ProbeIds = Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this probe; may be repeated.")]
 Paths = Annotated[list[str] | None, typer.Argument(metavar="PATH", help="Probe files, their folders, or tests.")]
+ProbeFiles = Annotated[
+    list[Path] | None, typer.Argument(metavar="PATH", help="Probe files or folders; by default, the suite's.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -194,6 +197,60 @@ def compare(
 
 
 @app.command()
+def load(
+    paths: ProbeFiles = None,
+    url: Annotated[str | None, typer.Option("--url", metavar="URL", help="The hub or the endpoint.")] = None,
+    channel: Annotated[
+        str | None, typer.Option(metavar="NAME", help="signalr or http.  [default: the one configured]")
+    ] = None,
+    users: Annotated[int | None, typer.Option(metavar="N", help="Conversations at once.  [default: 10]")] = None,
+    duration: Annotated[str | None, typer.Option(metavar="TIME", help="Such as 90 or 5m.  [default: 60]")] = None,
+    ramp_up: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Until all users are there.  [default: a tenth of the duration]")
+    ] = None,
+    think: Annotated[str | None, typer.Option(metavar="TIME", help="Between messages.  [default: 1]")] = None,
+    threshold: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="Such as max-reply-p95=8; may be repeated.")
+    ] = None,
+    confirm_host: Annotated[
+        list[str] | None, typer.Option(metavar="HOST", help="A host that you may put under load; may be repeated.")
+    ] = None,
+    expect_workers: Annotated[int | None, typer.Option(metavar="N", help="Be the master of N workers.")] = None,
+    listen: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="Where the master waits.  [default: 127.0.0.1:5557]")
+    ] = None,
+    join: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Be a worker of this master.")] = None,
+    probe: ProbeIds = None,
+    project: Project = None,
+    out: Out = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play the probes as many conversations with the backend at once, and measure how it holds up."""
+    from chatproof.cli.load import put_under_load
+    from chatproof.cli.load_options import LoadOptions
+
+    options = LoadOptions(
+        paths=paths or [],
+        probe_ids=probe or [],
+        url=url,
+        channel=channel,
+        project=project,
+        users=users,
+        duration=duration,
+        ramp_up=ramp_up,
+        think=think,
+        thresholds=threshold or [],
+        confirmed_hosts=confirm_host or [],
+        expect_workers=expect_workers,
+        listen=listen,
+        join=join,
+        out=out,
+        wants_json=as_json,
+    )
+    _finish(lambda: put_under_load(options), prints_json=as_json)
+
+
+@app.command()
 def ask(
     questions: Annotated[list[str], typer.Argument(metavar="QUESTION", help="One for each turn.")],
     url: Target = None,
@@ -208,12 +265,7 @@ def ask(
 
 
 @app.command()
-def probes(
-    paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="PATH", help="Files or folders; by default, the suite's.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
+def probes(paths: ProbeFiles = None, as_json: AsJson = False) -> None:
     """Validate and list probes."""
     from chatproof.cli.probes import list_probes
 

@@ -31,16 +31,16 @@ def choose_probes(subjects: Sequence[str], ids: Sequence[str], suite: Suite) -> 
     in_files = {probe.id: probe for probe in load_probes(paths, suite.root)}
     if paths and not in_files:
         raise no_probes_in(paths)
-    chosen = [_by_id(name, in_files or of_the_suite()) for name in ids] or list(in_files.values())
+    chosen = [probe_by_id(name, in_files or of_the_suite()) for name in ids] or list(in_files.values())
     for subject in (one for one in subjects if Path(one) not in paths or not one):
         if _NAME.fullmatch(subject):
-            chosen.append(_by_id(subject, in_files | of_the_suite(), may_be_more=True))
+            chosen.append(probe_by_id(subject, in_files | of_the_suite(), may_be_more=True))
             continue
         known: dict[str, Probe] = {}
         with suppress(InputError):  # a question needs no probes, so a faulty file need not stop it
             known = of_the_suite()
         is_an_id = get_close_matches(subject, known, 1, _NEARLY_AN_ID) and not subject.endswith("?")
-        chosen.append(_by_id(subject, known, may_be_more=True) if is_an_id else _question(subject, suite))
+        chosen.append(probe_by_id(subject, known, may_be_more=True) if is_an_id else _question(subject, suite))
     if not chosen:
         listed = ", ".join(list(of_the_suite())[:_MOST_IDS_SHOWN])
         raise InputError(
@@ -50,7 +50,7 @@ def choose_probes(subjects: Sequence[str], ids: Sequence[str], suite: Suite) -> 
     return list({probe.id: probe for probe in chosen}.values())
 
 
-def _by_id(name: str, probes: dict[str, Probe], *, may_be_more: bool = False) -> Probe:
+def probe_by_id(name: str, probes: dict[str, Probe], *, may_be_more: bool = False) -> Probe:
     if name in probes:
         return probes[name]
     near = get_close_matches(name, probes, 1)

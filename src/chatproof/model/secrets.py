@@ -14,7 +14,7 @@ from weakref import WeakSet
 from pydantic import BaseModel
 
 from chatproof.model.plain_view import Span
-from chatproof.model.result import Attempt, Highlight, Result, TurnResult
+from chatproof.model.result import Highlight, Result, TurnResult
 from chatproof.model.secret_search import LongSecrets, ShortSecrets, is_short
 
 REDACTED = "[redacted]"
@@ -119,10 +119,18 @@ class Secrets:
         """Also forgets what is older than it, and than all that are still to be reported."""
         redacted = self.redact_model(result)
         if any(attempt.turns for attempt in result.attempts):
-            with _LOCK:
-                self._forget_before(result.attempts)
+            starts = [attempt.started_at.timestamp() for attempt in result.attempts]
+            self.forget_before(min([*starts, *islice(self._unreported.values(), 1)]))
         self._unreported.pop(result.test, None)
         return redacted
+
+    def forget_before(self, began: float) -> None:
+        """Most of what was last seen before this Unix time."""
+        with _LOCK:
+            while self._characters_seen > _CHARACTERS_REMEMBERED and next(iter(self._last_seen.values())) < began:
+                value, _ = self._last_seen.popitem(last=False)
+                self._characters_seen -= len(value)
+                self._index_for(value).remove(value)
 
     def _index_for(self, value: str) -> ShortSecrets | LongSecrets:
         return self._short if is_short(value) else self._long
@@ -135,13 +143,6 @@ class Secrets:
         if isinstance(value, dict):
             return {key: self._redact_field(item) for key, item in value.items()}
         return self.redact_model(value) if isinstance(value, BaseModel) else value
-
-    def _forget_before(self, attempts: list[Attempt]) -> None:
-        began = min([*(one.started_at.timestamp() for one in attempts), *islice(self._unreported.values(), 1)])
-        while self._characters_seen > _CHARACTERS_REMEMBERED and next(iter(self._last_seen.values())) < began:
-            value, _ = self._last_seen.popitem(last=False)
-            self._characters_seen -= len(value)
-            self._index_for(value).remove(value)
 
 
 def redact_known(text: str) -> str:

@@ -1,0 +1,180 @@
+"""Count a load test's exchanges, and give the verdict."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+
+from chatproof.analysis.load.grading import Grading
+from chatproof.analysis.load.leaks import LeakSearch
+from chatproof.analysis.load.thresholds import hold_against
+from chatproof.analysis.load.times import Timing, most_at_once, timeline, times_of
+from chatproof.model.load_plan import Exchange, Notice, Pulse
+from chatproof.model.load_report import Cause, Counts, LoadReport, LoadSettings, ProbeFigures
+from chatproof.model.probe import Probe
+from chatproof.model.result import Verdict, worst
+from chatproof.model.secrets import Secrets
+from chatproof.validators.rule_grader import RuleGrader
+
+_MOST_CAUSES = 20
+_MOST_NOTICES = 20
+_LONGEST_REASON = 500
+_SATURATED = 0.9
+_NOTICEABLE_LAG_S = 0.1
+
+
+class Tally:
+    def __init__(self, probes: Sequence[Probe], grader: RuleGrader, secrets: Secrets) -> None:
+        self._probes, self._secrets = probes, secrets
+        self._grading = Grading(probes, grader, secrets.redact)
+        self._leaks = LeakSearch(secrets.redact)
+        self._timings: list[Timing] = []
+        self._awaited: list[tuple[float, float]] = []
+        self._causes: Counter[tuple[str, str]] = Counter()
+        self._recorded: Counter[int] = Counter()
+        self._users: set[int] = set()
+        self._conversations = self._abandoned = self._held_back = 0
+
+    def add(self, exchange: Exchange, *, will_grade: bool = True) -> None:
+        self._secrets.add_seen(exchange.secrets)
+        self._leaks.add(exchange)
+        self._recorded[exchange.worker] += 1
+        self._users.add(exchange.user)
+        self._conversations += not exchange.turn
+        if exchange.turn is not None:
+            self._awaited.append((exchange.at_s, exchange.at_s + exchange.waited_s))
+        if exchange.is_abandoned:
+            self._abandoned += 1
+            return
+        if exchange.reply.outcome == "not_sent" and self._grading.turn_of(exchange).expect == "any":
+            self._held_back += 1
+            return
+        self._timings.append(timing := Timing.of(exchange))
+        if not timing.is_finished:
+            reason = self._secrets.redact(exchange.reply.finished_because)[:_LONGEST_REASON]
+            self._causes[_kind_of_error(exchange), reason] += 1
+        elif will_grade:
+            self._grading.add(exchange)
+        else:
+            self._grading.pass_over()
+
+    def report(
+        self,
+        settings: LoadSettings,
+        started_at: datetime,
+        pulses: Sequence[Pulse],
+        notices: Sequence[Notice],
+        limits: Mapping[str, float],
+        *,
+        interrupted: bool = False,
+    ) -> LoadReport:
+        timings, counts = self._timings, self._counts(pulses)
+        elapsed_s = max([0, *(pulse.at_s for pulse in pulses), *(timing.ended_s for timing in timings)])
+        errors: Counter[str] = Counter()
+        for (kind, _), count in self._causes.items():
+            errors[kind] += count
+        report = LoadReport(
+            interrupted=interrupted,
+            started_at=started_at,
+            elapsed_s=round(elapsed_s, 3),
+            settings=settings,
+            counts=counts,
+            replies_per_s=round(counts.finished / elapsed_s, 3) if elapsed_s else 0,
+            first_text_s=times_of(timing.first_text_s for timing in timings),
+            reply_s=times_of(timing.reply_s for timing in timings),
+            errors=dict(errors.most_common()),
+            causes=[Cause(kind=key[0], reason=key[1], count=n) for key, n in self._causes.most_common(_MOST_CAUSES)],
+            checks=self._grading.checks(),
+            misses=self._grading.misses(),
+            markers=self._leaks.markers(),
+            probes=list(self._by_probe()),
+            timeline=timeline(timings, pulses, elapsed_s),
+        )
+        report.thresholds = hold_against(report, limits)
+        report.doubts = [*self._told(notices, "doubt"), *_doubts(report, pulses)]
+        report.warnings = [*self._warnings(report), *_strain(pulses), *self._told(notices, "warning")]
+        own: Verdict = "failed" if report.markers.leaks else "broken" if report.doubts else "passed"
+        report.verdict = worst([own, *(threshold.verdict for threshold in report.thresholds)])
+        return report
+
+    def _counts(self, pulses: Sequence[Pulse]) -> Counts:
+        begun = {pulse.worker: pulse.begun for pulse in pulses}
+        lost = sum(max(count - self._recorded[worker], 0) for worker, count in begun.items())
+        finished = [timing for timing in self._timings if timing.is_finished]
+        return Counts(
+            attempts=self._recorded.total() + lost,
+            finished=len(finished),
+            errors=self._causes.total(),
+            held_back=self._held_back,
+            abandoned=self._abandoned,
+            lost=lost,
+            conversations=self._conversations,
+            users=len(self._users),
+            most_awaited=most_at_once(self._awaited),
+            most_streaming=most_at_once(
+                (one.sent_s + (one.first_text_s or 0), one.sent_s + (one.reply_s or 0)) for one in finished
+            ),
+        )
+
+    def _by_probe(self) -> Iterator[ProbeFigures]:
+        timings = defaultdict(list)
+        for timing in self._timings:
+            timings[timing.probe].append(timing)
+        for probe in self._probes:
+            own = timings[probe.id]
+            yield ProbeFigures(
+                id=probe.id,
+                finished=sum(timing.is_finished for timing in own),
+                errors=sum(not timing.is_finished for timing in own),
+                passed=self._grading.passed_by_probe[probe.id],
+                first_text_s=times_of(timing.first_text_s for timing in own),
+                reply_s=times_of(timing.reply_s for timing in own),
+            )
+
+    def _told(self, notices: Sequence[Notice], kind: str) -> list[str]:
+        texts = dict.fromkeys(self._secrets.redact(notice.text) for notice in notices if notice.kind == kind)
+        return list(texts)[:_MOST_NOTICES]
+
+    def _warnings(self, report: LoadReport) -> Iterator[str]:
+        if not report.counts.finished:
+            return
+        if report.markers.leaks is None:
+            cause = "the bot repeated no marker" if report.markers.sent else "no question held a {marker}"
+            yield f"mixed-up conversations could not be seen, as {cause}; add a probe that has the bot repeat one"
+        if strange := self._leaks.of_unknown_origin:
+            yield f"replies with a marker that this test did not send, perhaps an earlier run's: {strange:,}"
+        if unplayed := [probe.id for probe in report.probes if not probe.finished + probe.errors]:
+            yield f"the time ran out before these probes were played: {', '.join(unplayed)}"
+
+
+def _kind_of_error(exchange: Exchange) -> str:
+    if exchange.is_rate_limited:
+        return "rate_limited"
+    return "connection" if exchange.turn is None and exchange.reply.outcome != "blocked" else exchange.reply.outcome
+
+
+def _doubts(report: LoadReport, pulses: Sequence[Pulse]) -> Iterator[str]:
+    """Why the test may not be the one that was asked for."""
+    counts, settings = report.counts, report.settings
+    if report.interrupted:
+        yield "the test was interrupted"
+    if not counts.finished:
+        yield "no reply was finished"
+    if (ended := len({pulse.worker for pulse in pulses if pulse.is_last})) < settings.workers:
+        yield f"{settings.workers - ended} of {settings.workers} load processes did not report to the end"
+    if counts.users < settings.users:
+        yield f"only {counts.users:,} of {settings.users:,} users got to ask"
+    if counts.lost:
+        yield f"what became of {counts.lost:,} of the attempts is not known"
+    if counts.abandoned:
+        yield f"{counts.abandoned:,} of the attempts were under way when the test was stopped"
+
+
+def _strain(pulses: Sequence[Pulse]) -> Iterator[str]:
+    cpu, lag_s = max((one.cpu for one in pulses), default=0), max((one.lag_s for one in pulses), default=0)
+    if cpu >= _SATURATED or lag_s >= _NOTICEABLE_LAG_S:
+        strained = sum(one.cpu >= _SATURATED or one.lag_s >= _NOTICEABLE_LAG_S for one in pulses)
+        yield (
+            f"the load generator was short of CPU in {strained} of {len(pulses)} seconds: it used up to {cpu:.0%} of a "
+            f"core and ran up to {lag_s:.2f} s late. The bot may be faster than it seems, and the load was lighter; "
+            "spread the users over workers, or use a quieter machine"
+        )

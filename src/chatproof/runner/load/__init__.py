@@ -1,0 +1,1 @@
+"""Play probes as many conversations at once, on Locust. Only the process of `swarm` imports that."""
