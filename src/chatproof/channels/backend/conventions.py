@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from chatproof.channels.backend.events import Event
+from chatproof.channels.backend.stop_reasons import hands_over, is_cut_short, reasons_in
 from chatproof.channels.browser.end_marks import name_words
 from chatproof.model.json_path import WHOLE
 
@@ -24,9 +25,13 @@ _OF_THE_REPLY = r"((receive|on|message|stream|response|reply|answer|chat|run|tur
 _END = re.compile(rf"{_OF_THE_REPLY}(done|end|ended|finish|finished|complete|completed|final|stop|close)")
 _START = re.compile(rf"{_OF_THE_REPLY}(start|started|begin|created)")
 _END_TEXT = re.compile(r"\s*\[(DONE|END)]\s*")
-_FAILURE = re.compile(r"\b(error|failed|failure|exception|abort|aborted|cancell?ed)\b")
-_REASON_KEY = re.compile(r"(finish|stop|done).?reason", re.IGNORECASE)
-_CUT_SHORT = re.compile(r"length|max.*tokens?|error|incomplete", re.IGNORECASE)
+_FAREWELL = re.compile(rf"{_END.pattern}d?|end of (the )?stream|bye|ok|eof|true|null")
+_UNDER_WAY = re.compile("streaming|generating|in progress")
+_FAILURE = re.compile(r"\b(error|failed|failure|exception|abort|aborted|cancell?ed|timeout|timed out)\b")
+_ERROR_KEY = re.compile("((is|has) )?errors?( (message|text))?|exception")
+_SUCCESS_KEY = re.compile("(is )?success|ok")
+_ERROR_TEXT = re.compile(r"\s*\[ERROR[]:]")
+_OUTCOME_HOLDERS = ("data", "response")
 
 _words = lru_cache(1000)(name_words)
 
@@ -40,6 +45,16 @@ def kind_of(event: Event) -> str:
 def is_aside(event: Event) -> bool:
     """A model's reasoning, a tool's result or the echo of the question is not the reply."""
     return any(_ASIDE.search(_words(name)) for name in [event.name, *_values(event, _KIND_KEYS + _SPEAKER_KEYS)])
+
+
+def is_start(kind: str) -> bool:
+    return _START.fullmatch(kind) is not None
+
+
+def is_farewell(event: Event, text: str) -> bool:
+    """What an event that ends a stream says of that, as in `event: close` with `data: bye`."""
+    is_remark = len(text) < 30 and _END.fullmatch(kind_of(event)) and _FAREWELL.fullmatch(name_words(text))
+    return bool(is_remark or _END_TEXT.fullmatch(text))
 
 
 def texts_of(event: Event) -> dict[str, str]:
@@ -71,29 +86,33 @@ def mark_of(event: Event) -> Literal["end", "more"] | None:
     flags = [one for one in data if isinstance(one, bool)] if isinstance(data, list) else []
     if isinstance(data, dict):
         flags = [one for key, one in data.items() if isinstance(one, bool) and _END_FLAG.fullmatch(_words(key))]
-    flags += [bool(reason) and not re.search("tool|function", str(reason)) for reason in _reasons(event)]
-    return "end" if any(flags) else "more" if flags or _START.fullmatch(kind) else None
+    flags += [bool(reason) and not hands_over(reason) for reason in reasons_in(event)]
+    for status in map(_words, [] if kind else _values(event, ("status",))):  # or else it may be that of a step
+        flags += [True] if _END.fullmatch(status) else [False] if _UNDER_WAY.fullmatch(status) else []
+    return "end" if any(flags) else "more" if flags or is_start(kind) else None
 
 
-def cut_short_by(event: Event) -> str | None:
-    """The reason for which the model stopped before its end, if the event gives one."""
-    named = [*_reasons(event), *(["incomplete"] if kind_of(event).endswith("incomplete") else [])]
-    return next((reason for reason in named if isinstance(reason, str) and _CUT_SHORT.fullmatch(reason)), None)
+def stop_reason_of(event: Event) -> str | None:
+    """Why the model stopped, if the event tells."""
+    if event.at("truncated") is True and not is_aside(event):
+        return "truncated"
+    if kind_of(event).endswith("incomplete"):
+        return "incomplete"
+    statuses = [status for one in _outcomes(event) for status in _values(one, ("status",)) if is_cut_short(status)]
+    reasons = [*([] if is_aside(event) else statuses), *reasons_in(event)]
+    return next((reason for reason in reasons if reason and isinstance(reason, str)), None)
 
 
-def is_error(event: Event) -> bool:
-    data = event.data if isinstance(event.data, dict) else {}
-    kinds = [_words(name) for name in [event.name, *_values(event, (*_KIND_KEYS, "status"))]]
-    if any(re.search(r"\b(tool|function)", kind) for kind in kinds):  # the bot's to deal with
-        return False
-    is_set = any(data.get(key) and data[key] not in ("none", "null", "false") for key in ("error", "errors", "isError"))
-    return is_set or data.get("success") is False or data.get("ok") is False or any(map(_FAILURE.search, kinds))
+def error_in(event: Event) -> Event | None:
+    """The event, or the part of it, that reports a failure."""
+    return next(filter(_is_error, _outcomes(event)), None)
 
 
 def message_of(event: Event) -> str:
     """Of an error."""
-    paths = ["error.message", "error", "errorText", "message", "detail", "text", "data", WHOLE]
-    text = next((value for path in paths if isinstance(value := event.at(path), str) and value.strip()), None)
+    paths = ["error.message", "message", "detail", "text", "data", WHOLE]
+    values = [*_errors_in(event), *map(event.at, paths)]
+    text = next((value for value in values if isinstance(value, str) and value.strip()), None)
     return text or (json.dumps(event.data, ensure_ascii=False) if event.data else event.name)
 
 
@@ -110,8 +129,32 @@ def _values(event: Event, keys: tuple[str, ...]) -> list[str]:
     return [value for key in keys if isinstance(value := data.get(key), str) and len(value) < 60]
 
 
-def _reasons(event: Event) -> list[Any]:
-    holders = [event.data, event.at("choices[0]"), event.at("delta")]
-    return [
-        one for data in holders if isinstance(data, dict) for key, one in data.items() if _REASON_KEY.fullmatch(key)
-    ]
+def _outcomes(event: Event) -> list[Event]:
+    """The event that ends a stream may hold an account of how it went. That of a single step does not count."""
+    holders = _OUTCOME_HOLDERS if _END.fullmatch(kind_of(event)) else ()
+    return [event, *(Event(data) for key in holders if isinstance(data := event.at(key), dict))]
+
+
+def _is_error(event: Event) -> bool:
+    kinds = [_words(name) for name in [event.name, *_values(event, (*_KIND_KEYS, "status"))]]
+    if any(re.search(r"\b(tool|function)", kind) for kind in kinds):  # the bot's to deal with
+        return False
+    if isinstance(event.data, str) and _ERROR_TEXT.match(event.data):
+        return True
+    is_no_success = any(value is False for value in _under(event, _SUCCESS_KEY))
+    return is_no_success or bool(_errors_in(event)) or any(map(_FAILURE.search, kinds))
+
+
+def _errors_in(event: Event) -> list[Any]:
+    return list(filter(_is_set, _under(event, _ERROR_KEY)))
+
+
+def _is_set(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(map(_is_set, value.values()))
+    return bool(value) and value not in ("none", "null", "false", "0")
+
+
+def _under(event: Event, name: re.Pattern[str]) -> list[Any]:
+    data = event.data if isinstance(event.data, dict) else {}
+    return [value for key, value in data.items() if name.fullmatch(_words(key))]

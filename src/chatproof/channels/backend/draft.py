@@ -2,11 +2,12 @@
 
 import json
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from chatproof.channels.backend import conventions
 from chatproof.channels.backend.events import Event
+from chatproof.channels.backend.stop_reasons import check_reason, hands_over, is_cut_short
 from chatproof.channels.backend.strands import Strand, the_reply
 from chatproof.channels.backend.trouble import TroubleError, quoted, reported
 from chatproof.model.backends import Wire
@@ -42,7 +43,7 @@ class Draft:
         self._habits = habits
         self._strands: dict[tuple[str, str], Strand] = {}
         self._is_mark_promised = False
-        self._cut_short_by: str | None = None
+        self._stop_reason = ""
         self._unread: Event | None = None
         self._damaged: Event | None = None
 
@@ -55,21 +56,44 @@ class Draft:
         has_promise = self._is_mark_promised or (self._habits.marks_its_ends and not self.is_whole)
         return self._wire.done is not None or has_promise
 
+    @property
+    def awaits_a_tool(self) -> bool:
+        """Then a mark ends only the model's message, unless the configuration names it."""
+        return not self._wire.done and hands_over(self._stop_reason)
+
+    @property
+    def is_only_the_echo(self) -> bool:
+        """A hub may pass the question on to all its clients, as one message, before the bot gets to it."""
+        pieces = [piece for strand in self._strands.values() for message in strand.messages for piece in message]
+        return len(pieces) == 1 and pieces[0].split() == self.question.split()
+
+    def wait_until(self, deadline: float, quiet_s: float) -> float:
+        """After a mark that came with no reply yet, the reply may take as long as any."""
+        if self.ended_at and self.has_text and not self.awaits_a_tool:
+            return min(self.ended_at + quiet_s, deadline)
+        return deadline
+
     def add(self, event: Event, at: float) -> None:
         """Raises TroubleError for one that reports an error."""
+        for one in self._pieces_in(event):
+            self._add(one, at)
+
+    def _add(self, event: Event, at: float) -> None:
         wire = self._wire
         self.events, self.is_whole = self.events + 1, event.is_whole
         self.keep_from(event)
-        if event.fits(wire.error) if wire.error else conventions.is_error(event):
-            raise reported(conventions.message_of(event))
-        self._cut_short_by = self._cut_short_by or conventions.cut_short_by(event)
+        self._check_for_an_error(event)
         mark = ("end" if event.fits(wire.done) else None) if wire.done else conventions.mark_of(event)
         for one in self._messages_in(event):
+            if one is not event:
+                self._check_for_an_error(one)
             self._add_text(one, at, is_closing=mark == "end")
             if wire.buttons and isinstance(offered := one.at(wire.buttons), list):
                 self.buttons = list(dict.fromkeys([*self.buttons, *filter(None, map(_label, offered))]))
             if one is not event:
                 self._close_messages()
+        if not is_cut_short(self._stop_reason):
+            self._stop_reason = conventions.stop_reason_of(event) or self._stop_reason
         if mark == "end":
             self.ended_at = self.ended_at or at
             self._habits.marks_its_ends |= not event.is_whole
@@ -87,10 +111,12 @@ class Draft:
 
     def check(self) -> None:
         """For one that has ended: raises TroubleError if it is no whole reply all the same."""
-        if self._cut_short_by:
-            raise TroubleError(
-                "unfinished", f'the server reported that the model stopped early ("{self._cut_short_by}")'
-            )
+        if self._stop_reason:
+            strand = self.strand()
+            check_reason(self._stop_reason, "".join(strand.texts(self._wire.pieces)) if strand else "")
+        if self.awaits_a_tool:
+            fix = f"if a reply may end so, name the event that ends it in {self._section}.done"
+            raise TroubleError("unreadable", f"the model stopped to call a tool, and no text followed; {fix}")
         self.check_that_it_was_understood()
 
     def check_that_it_was_understood(self) -> None:
@@ -100,12 +126,28 @@ class Draft:
             shown = quoted(event.data if isinstance(event.data, str) else json.dumps(event.data, ensure_ascii=False))
             raise TroubleError("unreadable", f"no reply was found in {sent}{shown}; set {self._section}.{key}")
 
+    def _check_for_an_error(self, event: Event) -> None:
+        condition = self._wire.error
+        if failed := (event if event.fits(condition) else None) if condition else conventions.error_in(event):
+            raise reported(conventions.message_of(failed))
+
+    def _pieces_in(self, event: Event) -> list[Event]:
+        """A stream may come as one JSON list, as an IAsyncEnumerable does."""
+        if event.name or not isinstance(event.data, list) or self._is_indexed():
+            return [event]
+        pieces = [replace(event, data=one) for one in event.data]
+        is_a_stream = self._wire.pieces != "auto" or "more" in map(conventions.mark_of, pieces)
+        return pieces if is_a_stream else [event]
+
+    def _is_indexed(self) -> bool:
+        return any(isinstance(step, int) for step in steps_of(self._wire.text or WHOLE)[:1])
+
     def _messages_in(self, event: Event) -> list[Event]:
         """A response that is a list of objects has a message in each."""
         path = self._wire.text
         is_a_list = not event.name and isinstance(event.data, list) and all(isinstance(x, dict) for x in event.data)
-        is_indexed = path is not None and not any(isinstance(step, str) for step in steps_of(path)[:1])
-        return [Event(one) for one in event.data] if is_a_list and not is_indexed else [event]
+        is_taken_whole = self._is_indexed() or (path is not None and not steps_of(path))
+        return [Event(one) for one in event.data] if is_a_list and not is_taken_whole else [event]
 
     def _add_text(self, event: Event, at: float, *, is_closing: bool) -> None:
         wire = self._wire
@@ -117,6 +159,8 @@ class Draft:
                 self._note_unread(event, texts)
             return
         for path, text in texts.items():
+            if is_closing and conventions.is_farewell(event, text):
+                continue
             kind = "" if wire.when else conventions.kind_of(event)
             # The last piece may come in an event of another kind.
             alike = next((key for key, one in self._strands.items() if key[1] == path and one.is_open), None)
@@ -126,6 +170,7 @@ class Draft:
             self._strands.setdefault(key, Strand(kind, path, is_closing)).add(text, at)
             if text.strip():
                 self.ended_at = None
+                self._stop_reason = "" if hands_over(self._stop_reason) else self._stop_reason
 
     def _note_unread(self, event: Event, texts: dict[str, str]) -> None:
         if event.is_on_the_side:

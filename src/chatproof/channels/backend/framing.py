@@ -14,22 +14,26 @@ _NO_JSON = object()
 _LINE_END = re.compile(r"\r\n|\r|\n")  # not splitlines(), which also cuts at characters that JSON may hold
 _LIKE_EVENTS = re.compile(r"\s*((data|event|id|retry):|:.*\n)")
 _LIKE_JSON = re.compile(r'\s*(\{\s*"|\[\s*\{)')
+_LIKE_A_FIELD = re.compile(r"\s*([\w-]*:|[\w-]*\Z|[{<])")
+# The data stream of Vercel's AI SDK, which is labelled as plain text.
+_LIKE_PARTS = re.compile(r'0:"|3:"|[28]:\[[{"]|[f9b]:\{"')
 _ENOUGH_TO_TELL = 16
 _BROKE_OFF = "the response ends in the middle of an event"
 
 
 def events_in(chunks: Iterable[bytes], content_type: str, url: str) -> Iterator[Event]:
     texts, kind, start = _decoded(chunks, content_type), content_type.partition(";")[0].strip().lower(), ""
-    if kind == "text/event-stream":
-        yield from _server_sent(texts)
-        return
+    is_labelled_so = kind == "text/event-stream"  # which servers also write on a stream of plain text
     for text in texts:
-        if len((start := start + text).lstrip()) >= _ENOUGH_TO_TELL:
+        start += text
+        if len(start.lstrip()) >= _ENOUGH_TO_TELL or _LIKE_EVENTS.match(start):
             break
     texts = chain([start], texts)
     if is_a_page(start):
         raise page_instead(url, "".join(texts))
-    if _LIKE_EVENTS.match(start):
+    if _LIKE_PARTS.match(start):
+        yield from _parts(texts)
+    elif _LIKE_EVENTS.match(start) or (is_labelled_so and _LIKE_A_FIELD.match(start)):
         yield from _server_sent(texts)
     elif "json" in kind or _LIKE_JSON.match(start):
         yield from _json(texts, is_a_stream=bool(re.search("ndjson|jsonl|json-seq|stream", kind)))
@@ -76,9 +80,9 @@ def _lines(texts: Iterable[str]) -> Iterator[tuple[str, bool]]:
 
 
 def _server_sent(texts: Iterable[str]) -> Iterator[Event]:
-    name, is_ended = "", True
+    name, stray, is_ended, has_begun = "", "", True, False
     data: list[str] = []
-    for line, is_ended in _lines(texts):  # noqa: B007 (read after the loop)
+    for line, is_ended in _lines(texts):
         field, _, value = line.partition(":")
         if field == "data":
             data.append(value.removeprefix(" "))
@@ -87,13 +91,41 @@ def _server_sent(texts: Iterable[str]) -> Iterator[Event]:
         elif not line:
             if data or name:
                 yield Event(_data_of("\n".join(data)), name or "message")
+                has_begun = True
             name, data = "", []
+        elif line.startswith("{") and isinstance(bare := parsed(line), dict):  # such as a proxy's error
+            yield Event(bare, "message")
+            is_ended = has_begun = True
+        elif is_ended and field not in ("", "id", "retry", "message"):
+            stray = stray or line
     # Many servers leave out the last blank line.
     last = _data_of("\n".join(data))
     if data and (not isinstance(last, str) or last.strip() == "[DONE]"):
         yield Event(last, name or "message")
     elif data or name or not is_ended:
         raise TroubleError("unfinished", _BROKE_OFF)
+    elif stray and not has_begun:
+        raise TroubleError("unreadable", f"the response is labelled as server-sent events, and has {quoted(stray)}")
+
+
+def _parts(texts: Iterable[str]) -> Iterator[Event]:
+    """A line is a code and a JSON value. The codes left out are for tools, reasoning and the like."""
+    for line, is_ended in _lines(texts):
+        code, _, written = line.partition(":")
+        if (value := parsed(written)) is _NO_JSON and line.strip():
+            raise _no_json(line, is_ended=is_ended)
+        if code == "0":
+            yield Event({"text": value})
+        elif code == "3":
+            yield Event(value, "error")
+        elif code in ("f", "d"):
+            yield Event(value, "start" if code == "f" else "finish")
+
+
+def _no_json(line: str, *, is_ended: bool) -> TroubleError:
+    if is_ended:
+        return TroubleError("unreadable", f"a line of the response is not JSON: {quoted(line)}")
+    return TroubleError("unfinished", "the response ends in the middle of its JSON")
 
 
 def _data_of(text: str) -> Any:
@@ -113,8 +145,6 @@ def _json(texts: Iterable[str], *, is_a_stream: bool) -> Iterator[Event]:
         if value is _NO_JSON and not (has_begun or is_a_stream):
             value, is_ended = parsed("\n".join([line, *(more for more, _ in lines)])), False
         if value is _NO_JSON:
-            if is_ended:
-                raise TroubleError("unreadable", f"a line of the response is not JSON: {quoted(line)}")
-            raise TroubleError("unfinished", "the response ends in the middle of its JSON")
+            raise _no_json(line, is_ended=is_ended)
         yield Event(value, is_whole=not (is_a_stream or has_begun or is_ended))
         has_begun = True

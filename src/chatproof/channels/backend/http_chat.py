@@ -51,7 +51,7 @@ class HttpChat(BackendChat[Http]):
         while feed.heard_at < deadline:
             try:
                 # A server may hold the stream open, or follow the mark with an error or a second message.
-                event = feed.take(min(draft.ended_at + self._quiet_s, deadline) if draft.ended_at else deadline)
+                event = feed.take(draft.wait_until(deadline, self._quiet_s))
             except SilenceError:
                 break
             except EndedError:

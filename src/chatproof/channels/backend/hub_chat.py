@@ -130,24 +130,31 @@ class HubChat(BackendChat[SignalR]):
             # Until the method has returned, it may still fail or send a second message.
             wait_s = self._quiet_s * (1 if has_returned else _PATIENCE)
             try:
-                record = feed.take(min(draft.ended_at + wait_s, deadline) if draft.ended_at else deadline)
+                record = feed.take(deadline if self._awaits_the_bot(draft) else draft.wait_until(deadline, wait_s))
                 self._hear(record, call, draft, feed.heard_at)
             except SilenceError:
                 break
             except (EndedError, LostError) as error:
-                if draft.ended_at:
+                if draft.ended_at and not self._awaits_the_bot(draft):
                     break
                 raise _lost(draft, error) from None
             if _completes(record, call):
                 has_returned = True
-                if signs := self._on_return(record, draft, feed.heard_at):
+                if not self._awaits_the_bot(draft) and (signs := self._on_return(record, draft, feed.heard_at)):
                     return signs
+        if self._awaits_the_bot(draft):
+            fix = f"if that is the bot's reply, say which events are the bot's in {self._target.section}.when"
+            raise TroubleError("no_reply", f"only the question itself had come back after {self._timeout_s:g} s; {fix}")
         if draft.ended_at:
             return "the hub marked its end"
         if has_returned and draft.has_text:
             fix = "" if draft.needs_a_mark else f"; name the event that ends a reply in {self._target.section}.done"
             raise TroubleError("unfinished", f"the hub's method returned, and nothing marked the reply's end{fix}")
         raise self._out_of_time(draft)
+
+    def _awaits_the_bot(self, draft: Draft) -> bool:
+        wire = self._wire
+        return bool(wire.event and not wire.stream and not wire.when) and draft.is_only_the_echo
 
     def _on_return(self, record: Record, draft: Draft, at: float) -> str | None:
         """None if the reply may yet come, from a worker of the hub's."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from chatproof.channels.backend.conventions import VAGUE_PATHS
+from chatproof.channels.backend.conventions import VAGUE_PATHS, is_start
 from chatproof.channels.backend.trouble import TroubleError, quoted
 
 # A second piece that starts with a shorter first one may do so by chance, as "10" does after "1".
@@ -46,6 +46,9 @@ def the_reply(strands: list[Strand], question: str, pieces: str, section: str) -
     rivals = [one for one in strands if said[id(one)]] or strands[:1]
     rivals = [one for one in rivals if said[id(one)] != " ".join(question.split())] or rivals
     rivals = [one for one in rivals if not (one.is_closing and one.path in VAGUE_PATHS)] or rivals
+    # The event that starts a stream may bring its first piece ahead.
+    later = [said[id(one)] for one in rivals if not is_start(one.kind)]
+    rivals = [one for one in rivals if not (is_start(one.kind) and any(x.startswith(said[id(one)]) for x in later))]
     if other := next((one for one in rivals if said[id(one)] != said[id(rivals[0])]), None):
         first = rivals[0]
         names = [f"{one.path}{f' of {quoted(one.kind)}' if one.kind else ''}" for one in (first, other)]
