@@ -11,7 +11,7 @@ import pytest
 from chatproof.channels.browser.fibers import interruptible
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects
-from chatproof.plugin import browser_fixtures, fixtures, options
+from chatproof.plugin import browser_fixtures, fixtures, options, scripted
 from chatproof.plugin.distribution import Controller, Worker, prepare_workers
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.output import Output, guard_results, own_folder
@@ -75,6 +75,7 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
     for plugin in (
         browser_fixtures,
         fixtures,
+        scripted,
         configuration,
         *tests,
         recorder,

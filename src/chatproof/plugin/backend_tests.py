@@ -8,7 +8,7 @@ from chatproof.model.result import NEEDS_THE_WIDGET
 from chatproof.plugin.state import CHANNEL, State, record_of
 from chatproof.runner.backends import WIDGET_TAG, why_not_played
 
-_BROWSER_FIXTURES = ("page", "context", "new_context", "browser", "browser_type")
+_BROWSER_FIXTURES = ("scripted_bot", "page", "context", "new_context", "browser", "browser_type")
 
 
 class BackendTests:

@@ -47,13 +47,20 @@ def checked(
 
     def take_turn(action: Callable[[str], Reply], text: str) -> Reply:
         __tracebackhide__ = True
-        attempt.turns.append(turn := visit.turn(action, text.replace(MARKER, marker), off_the_clock()))
+        text, scripted = text.replace(MARKER, marker), test.scripted
+        turn = scripted.turn(action, text) if scripted else visit.turn(action, text, off_the_clock())
+        attempt.turns.append(turn)
         if test.swap:
             turn.reply = test.swap(turn.reply)
+        reply = LentReply(**dict(turn.reply))
+        if scripted:
+            turn.reply = scripted.for_the_record(turn.reply)
+            if fault := scripted.fault():
+                raise fault
         if turn.reply.outcome in ("blocked", "unreadable"):  # no assertion on it would mean anything
             fail_unless_answered(turn)
-        lent.append((LentReply(**dict(turn.reply)), turn))
-        return lent[-1][0]
+        lent.append((reply, turn))
+        return reply
 
     def fail_unless_passed(ask: Callable[[str], Reply], reply: Reply, expectation: Expectation) -> None:
         __tracebackhide__ = True

@@ -17,6 +17,7 @@ from chatproof.model.secrets import Secrets
 from chatproof.plugin.checked_chat import checked
 from chatproof.plugin.playing import ready_to_chat, running
 from chatproof.plugin.probe_tests import ProbeTest
+from chatproof.plugin.scripted import STAND_IN, is_scripted
 from chatproof.plugin.state import STATE, State, record_of
 from chatproof.runner.dialogue import time_limit
 from chatproof.runner.ledger import Ledger
@@ -44,6 +45,8 @@ def chat(
 ) -> Iterator[ChatPage]:
     """The opened page object, on `page`, with `chat.check(reply, **probe_keys)`."""
     record, player = ready_to_chat(request, _chatproof_runner), _chatproof_runner.player
+    if is_scripted(request.node):  # before the page is loaded, whichever the test names first
+        request.getfixturevalue(STAND_IN)
     visit = player.visit(partial(retry_after_s, page), partial(has_fresh_429, page))
     try:
         with visit:

@@ -78,7 +78,8 @@ class Recorder:
                 attempt.attachments.append(Attachment.model_validate({"kind": name.partition("_")[2], "path": path}))
         if not record.probe:
             ending = Ending(result, attempt, item.stash[_WAS_SET_UP], item.stash[_MAY_RETRY])
-            if is_put_by(record, ending):
+            runs_again, record.scripted = is_put_by(record, ending), None
+            if runs_again:
                 return
             if record.samples_taken and result.verdict != "skipped":
                 item.stash[_IS_EXPLAINED] = True

@@ -19,6 +19,7 @@ from chatproof.plugin.recorder import unredacted_result
 from chatproof.plugin.rerun import rerun_command
 from chatproof.plugin.rerunning import in_session
 from chatproof.plugin.retrial import Retrial, unseen_by_allure
+from chatproof.plugin.scripted import is_scripted
 from chatproof.plugin.state import State, record_of
 from chatproof.reports.recognition import read_run
 from chatproof.reports.sabotage import score_line
@@ -30,6 +31,7 @@ from chatproof.validators.judge.ahead import map_ahead
 _GRADED_AT_ONCE = 4
 _HIDDEN = "(not shown, as the reply holds a secret)"
 _XFAIL = "it is marked xfail, so no break could turn it red"
+_SCRIPTED = "its replies are scripted, so none is the bot's"
 _NO_QUESTION = "it was not seen to ask the bot anything"
 
 
@@ -84,6 +86,8 @@ class Sabotage:
             saboteur.await_the_reply(2 * chat.quiet_time / 1000, chat.reply_timeout / 1000, recording.is_under_way)
 
     def _spare_the_bot(self, items: Sequence[pytest.Item]) -> None:
+        for item in filter(is_scripted, items):
+            item.add_marker(pytest.mark.skip(reason=_SCRIPTED))
         probes = {item: probe for item in items if (probe := record_of(item).probe)}
         for item, probe in list(probes.items()):
             if all(turn.expect == "not_sent" for turn in probe.conversation()):

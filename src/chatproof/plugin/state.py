@@ -19,6 +19,7 @@ from chatproof.model.result import Attempt, Shard, TurnResult
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.lent_reply import LentReply
 from chatproof.plugin.results import Results
+from chatproof.plugin.scripted_turns import ScriptedTurns
 from chatproof.reports.folder import OutputFolder
 from chatproof.runner.ledger import Ledger
 from chatproof.runner.retrying import Retries
@@ -121,6 +122,7 @@ class Record:
     marker: str = ""
     swap: Callable[[Reply], Reply] | None = None
     """Sabotage's: what the test gets in place of each reply."""
+    scripted: ScriptedTurns | None = None
     retries: Retries | None = None
     was_turned_away: bool = False
     pause_before_retry_s: float | None = None

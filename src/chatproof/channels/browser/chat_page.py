@@ -12,9 +12,9 @@ from chatproof.channels.browser.fibers import TimeLimit
 from chatproof.channels.browser.gate import Gate
 from chatproof.channels.browser.lookout import wall_on
 from chatproof.channels.browser.pins import Pins, Selector
-from chatproof.channels.browser.reader import Reader
+from chatproof.channels.browser.reader import RELOADED, Reader
 from chatproof.channels.browser.recall import Recall
-from chatproof.channels.browser.traffic import Traffic
+from chatproof.channels.browser.traffic import Exchange, Traffic
 from chatproof.channels.browser.walls import fix_for_status
 from chatproof.channels.browser.widget import Widget
 from chatproof.errors import BrokenError, first_line
@@ -82,7 +82,8 @@ class ChatPage:
             pins = Pins(self.page, pinned, [frames] if isinstance(frames, str) else frames)
             if not self._recall.has_opened:
                 pins.check_syntax()
-            widget = Widget(self.page, pins, gate, self._recall, self._settings.use.action_timeout)
+            recall = self._recall.for_a_stand_in() if self._traffic.is_scripted else self._recall
+            widget = Widget(self.page, pins, gate, recall, self._settings.use.action_timeout)
             self._reader = Reader(widget, self._traffic, self._settings.chat)
             self._when_found()
             self._reader.await_greeting()
@@ -96,13 +97,15 @@ class ChatPage:
         return self._turn(label, Reader.choose)
 
     def _turn(self, text: str, action: Callable[[Reader, str], Reply]) -> Reply:
-        self._traffic.has_sent = False
+        self._traffic.has_sent, self._traffic.last_exchange = False, Exchange()
         reply, denials = self._read(text, action), self._traffic.denials
         was_held_up = bool(text.strip()) and not self._traffic.has_sent
         if reply.outcome == "answered":
             denials.forget()
         elif crash := self._crash(reply.finished_because):
             return reply.model_copy(update={"outcome": "unreadable", "finished_because": crash})
+        elif self._traffic.last_exchange.is_scripted:
+            return _without_a_wall(reply, self._traffic.last_exchange.scripted_failure)
         elif reply.outcome == "blocked":
             denials.blame(is_blocked=True)
         elif reply.outcome != "unfinished" and (denial := denials.blame(is_blocked=False, was_held_up=was_held_up)):
@@ -157,6 +160,14 @@ class ChatPage:
         chat, use = self._settings.chat, self._settings.use
         allowed_ms = chat.reply_timeout + PATIENCE * chat.quiet_time + 4 * use.action_timeout + 15_000
         return TimeLimit(allowed_ms / 1000, "the page stopped responding")
+
+
+def _without_a_wall(reply: Reply, scripted_failure: str | None) -> Reply:
+    """A sign-in page or a demand to wait is what the test has brought about, and is there to look at."""
+    if reply.outcome == "blocked" or (scripted_failure and reply.finished_because == RELOADED):
+        reason = scripted_failure or reply.finished_because.partition("; ")[0]
+        return reply.model_copy(update={"outcome": "error", "finished_because": reason})
+    return reply
 
 
 def reader_of(chat: ChatPage) -> Reader | None:

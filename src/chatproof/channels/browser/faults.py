@@ -21,6 +21,8 @@ _FAILURE_WORDS = re.compile(
 
 
 def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
+    if exchange.scripted_failure:
+        return "error", exchange.scripted_failure
     calls, route = exchange.calls, reading.route
     # Analytics may carry the question too, and often cannot be reached.
     has_other_route = bool(exchange.sockets) or any(call.is_healthy for call in calls)

@@ -37,6 +37,7 @@ _LONGEST_NAME = 15
 _LOADING_MS = 3000
 _BUSY_S = 2.0
 _DRAWING_MS = 500
+RELOADED = "the page or the widget's frame was reloaded during the reply"
 _SEPARATE_THEM = (
     "give each conversation an account of its own, or set workers to 1 and clear the chat in the page object's "
     "before_chat()"
@@ -185,7 +186,7 @@ class Reader:
             pause(page, _DRAWING_MS)
         if wall := wall_on(page):
             raise wall.error(page, " (the question led there)")
-        raise BrokenError("the page or the widget's frame was reloaded during the reply")
+        raise BrokenError(RELOADED)
 
     def _wall_over(self) -> str | None:
         with suppress(Error):  # the widget has gone

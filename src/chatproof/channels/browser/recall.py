@@ -4,7 +4,8 @@ It only cuts waits short. Each conversation still finds the same signs on its ow
 """
 
 from collections.abc import Set
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 
 from chatproof.channels.browser.frames import Candidate
 from chatproof.channels.browser.sight import Glance
@@ -27,6 +28,10 @@ class Recall:
     _settled: set[Glance] = field(default_factory=set)
     _passing: set[Glance] = field(default_factory=set)
     _loaded: Set[str] | None = None
+
+    def for_a_stand_in(self) -> "Recall":
+        """What happens there says nothing of the other conversations, and a scripted fault is no sign of haste."""
+        return replace(deepcopy(self), replies_in_the_response=False)
 
     def is_next_click(self, candidate: Candidate, made: int) -> bool:
         return not self.is_patient and self.clicks[made : made + 1] == [str(candidate)]

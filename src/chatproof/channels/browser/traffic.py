@@ -42,7 +42,7 @@ class Route:
     carries_question: bool = False
     is_new: bool = False
     is_scripted: bool = False
-    """A test answers in the server's place, and the browser knows nothing of it."""
+    """A test has answered on it in the server's place, and the browser knows nothing of that."""
     ended_at: float | None = None
     heard: list[str | bytes] = field(default_factory=list)
     size: int = 0
@@ -138,7 +138,7 @@ class Call(Route):
         return super().version, self.status
 
     def _chunks(self) -> list[str | bytes]:
-        heard = "".join(map(str, self.heard))
+        heard = _joined(self.heard)
         is_complete = (
             self.ended_at and self.response and not (self.was_cancelled or self.failure or self.is_heard_whole)
         )
@@ -170,6 +170,8 @@ class Exchange:
     is_blank: bool = False
     routes: list[Route] = field(default_factory=list)
     has_sent_anything: bool = False
+    scripted_failure: str | None = None
+    """The test had the latest question fail, like this."""
 
     @property
     def calls(self) -> list[Call]:
@@ -204,6 +206,10 @@ class Exchange:
         return bool(self.calls or self.sockets)
 
     @property
+    def is_scripted(self) -> bool:
+        return any(route.is_scripted and route.carries_question for route in self.routes)
+
+    @property
     def version(self) -> object:
         return [route.version for route in self.routes]
 
@@ -215,6 +221,14 @@ class Exchange:
 def latest(calls: list[Call]) -> list[Call]:
     """The last call to each address, as a widget may retry."""
     return list({call.path: call for call in calls}.values())
+
+
+def _joined(chunks: list[str | bytes]) -> str:
+    """A character may lie across two chunks of bytes."""
+    if all(isinstance(chunk, str) for chunk in chunks):
+        return "".join(map(str, chunks))
+    parts = (chunk.encode(errors="replace") if isinstance(chunk, str) else chunk for chunk in chunks)
+    return b"".join(parts).decode(errors="replace")
 
 
 def _leads_to_sign_in(redirect: Response) -> bool:
@@ -246,7 +260,9 @@ class Traffic:
         self.is_scripted = False
         """A test stands in for the bot's backend."""
         self.asked_past_the_script: list[str] = []
-        """Where the questions went that it did not get."""
+        """The paths of the real sockets that got a question all the same."""
+        self.last_question = ""
+        self.last_exchange = Exchange()
         self._question = ""
         self._exchange: Exchange | None = None
         self._open: dict[object, Route] = {}
@@ -267,27 +283,30 @@ class Traffic:
     def of(self, question: str) -> Iterator[Exchange]:
         for route in self._open.values():
             route.start_turn(question.strip())
-        self._question = question.strip()
-        self._exchange = exchange = Exchange(is_blank=not self._question, routes=list(self._open.values()))
+        self._question = self.last_question = question.strip()
+        exchange = Exchange(is_blank=not self._question, routes=list(self._open.values()))
+        self._exchange = self.last_exchange = exchange
         try:
             yield exchange
         finally:
             self.has_sent = exchange.has_sent_anything or exchange.has_question
             self._question, self._exchange = "", None
-            asked = [*exchange.calls, *exchange.sockets]
-            if self.is_scripted and not any(route.is_scripted for route in asked):
-                self.asked_past_the_script += [route.url for route in asked if not is_tracker(route.url)]
 
     # Playwright does not tell of what is answered in the server's place, so whoever answers does.
 
     def add_scripted_call(self, url: str) -> Call:
-        """It has a question."""
-        call = Call(url, carries_question=True, is_scripted=True, is_heard_whole=True)
+        call = Call(url, is_heard_whole=True)
         self._add(call, call)
         return call
 
-    def add_socket(self, url: str, *, is_scripted: bool = False) -> Socket:
-        socket = Socket(url, carries_question=carries(self._question, urlsplit(url).query), is_scripted=is_scripted)
+    def note_scripted(self, route: Route, failure: str | None) -> None:
+        """A question came by this route, and a test answers it."""
+        route.is_scripted = route.carries_question = True
+        if self._exchange:
+            self._exchange.has_sent_anything, self._exchange.scripted_failure = True, failure
+
+    def add_socket(self, url: str) -> Socket:
+        socket = Socket(url, carries_question=carries(self._question, urlsplit(url).query))
         self._add(socket, socket)
         self._note_loaded(url, "socket")
         return socket
@@ -377,8 +396,13 @@ class Traffic:
             if status := _HANDSHAKE_STATUS.search(message):
                 self.denials.note(Denial(source.url, int(status[1]), "socket", is_of_the_turn=socket.is_new))
 
+        def on_sent(payload: str | bytes) -> None:
+            self.note_sent(socket, payload)
+            if self.is_scripted and carries(self.last_question, payload) and not is_tracker(socket.url):
+                self.asked_past_the_script.append(socket.path)
+
         source.on("socketerror", on_error)
-        source.on("framesent", lambda payload: self.note_sent(socket, payload))
+        source.on("framesent", on_sent)
         source.on("framereceived", lambda payload: self.note_received(socket, payload))
         source.on("close", lambda _: self.note_end(socket))
 

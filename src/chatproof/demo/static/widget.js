@@ -67,8 +67,7 @@ async function ask(message) {
       log.scrollTop = log.scrollHeight;
     });
   } catch {
-    // Like many widgets, this one leaves a broken-off reply standing as if it were whole.
-    if (!bubbles.length) addToLog("error", "Something went wrong. Please try again.");
+    addToLog("error", "Something went wrong. Please try again.");
   }
   setBusy(false);
 }

@@ -1,0 +1,74 @@
+// The way to stand_in.py, which decides everything. A line is a request or a socket that it serves.
+
+/** @typedef {"whole" | "failed" | "dropped"} Close */
+/** @typedef {{text?: string, bytes?: string, precedesADrop?: boolean, close?: Close}} Step */
+/** @typedef {{line: number, status: number, contentType: string}} Head */
+/** @typedef {{take: (chunk: string | Uint8Array<ArrayBuffer>) => void, close: (how: Close) => void}} Receiver */
+
+const BETWEEN_CHUNKS_MS = 5;
+// A stream that fails discards what the page has not read yet.
+const BEFORE_A_DROP_MS = 200;
+
+/** @param {{kind: "request" | "connect" | "frame" | "next" | "hang up", [key: string]: unknown}} message */
+export const ask = async (message) =>
+  JSON.parse(await Reflect.get(globalThis, "__chatproofStandIn")(JSON.stringify(message)));
+
+/** @param {number} line */
+export const hangUp = (line) => void ask({ kind: "hang up", line });
+
+/** @param {ArrayBuffer} buffer */
+export const toBase64 = (buffer) =>
+  btoa(Array.from(new Uint8Array(buffer), (one) => String.fromCharCode(one)).join(""));
+
+/** @param {string | Uint8Array<ArrayBuffer>} chunk */
+export const asBytes = (chunk) => (typeof chunk === "string" ? new TextEncoder().encode(chunk) : chunk);
+
+/**
+ * Null for a request that is no question.
+ * @param {{method: string, url: string, accept: string | null}} request
+ * @param {Request | Response} body
+ * @returns {Promise<Head | null>}
+ */
+export async function headOf({ method, url, accept }, body) {
+  return ask({ kind: "request", method, url, accept: accept ?? "", bytes: toBase64(await body.arrayBuffer()) });
+}
+
+/**
+ * Hand over all that is due.
+ * @param {number} line
+ * @param {Receiver} receiver
+ */
+export async function play(line, receiver) {
+  for (/** @type {Step | null} */ let step; (step = await ask({ kind: "next", line }));) {
+    if (step.close) return receiver.close(step.close);
+    receiver.take(step.text ?? Uint8Array.from(atob(step.bytes ?? ""), (one) => one.charCodeAt(0)));
+    const pauseMs = step.precedesADrop ? BEFORE_A_DROP_MS : BETWEEN_CHUNKS_MS;
+    await new Promise((done) => setTimeout(done, pauseMs));
+  }
+}
+
+/**
+ * Give a class of ours the constants and the on… properties of the browser's own.
+ * @param {{prototype: EventTarget}} own
+ * @param {string[]} states
+ * @param {string[]} events
+ */
+export function dress(own, states, events) {
+  for (const [value, state] of states.entries()) {
+    for (const holder of [own, own.prototype]) Object.defineProperty(holder, state, { value });
+  }
+  for (const type of events) {
+    const handlers = new WeakMap();
+    Object.defineProperty(own.prototype, `on${type}`, {
+      configurable: true,
+      get() {
+        return handlers.get(this) ?? null;
+      },
+      set(handler) {
+        if (!handlers.has(this))
+          this.addEventListener(type, (/** @type {Event} */ event) => handlers.get(this)?.call(this, event));
+        handlers.set(this, handler);
+      },
+    });
+  }
+}

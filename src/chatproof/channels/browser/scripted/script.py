@@ -1,0 +1,94 @@
+"""What a test tells the stand-in to answer."""
+
+import json
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from chatproof.errors import BrokenError
+
+Chunk = str | bytes
+Data = Chunk | dict[str, Any] | list[Any]
+Given = Data | Callable[[Chunk], Data]
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    content_type: str | None
+    is_dropped: bool
+
+
+@dataclass(frozen=True)
+class Failure:
+    status: int
+    body: Data
+
+
+@dataclass(frozen=True)
+class Raw:
+    chunks: tuple[Given, ...]
+    content_type: str | None
+    is_dropped: bool
+
+    def answering(self, sent: Chunk) -> list[Data]:
+        return [_checked("raw", one(sent)) if callable(one) else one for one in self.chunks]
+
+
+Answer = Text | Failure | Raw
+
+
+class ScriptedBot:
+    """Each call adds the answer to one question, in order."""
+
+    def __init__(self, script: deque[Answer]) -> None:
+        self._script = script
+
+    def reply(self, text: str, *, content_type: str | None = None) -> None:
+        """Send this text, in pieces where the backend streams."""
+        __tracebackhide__ = True
+        self._script.append(Text(_text("reply", text), content_type, is_dropped=False))
+
+    def drop(self, text: str = "", *, content_type: str | None = None) -> None:
+        """Send this beginning of a reply, and then break the connection."""
+        __tracebackhide__ = True
+        self._script.append(Text(_text("drop", text), content_type, is_dropped=True))
+
+    def fail(self, status: int = 500, *, body: Data = "") -> None:
+        """Answer with this HTTP status. A socket has none, and fails in its own way."""
+        __tracebackhide__ = True
+        if not isinstance(status, int) or not 400 <= status <= 599:
+            raise BrokenError(f"scripted_bot.fail(): {status!r} is no error status; give a number from 400 to 599")
+        self._script.append(Failure(status, _checked("fail", body)))
+
+    def raw(self, *chunks: Given, content_type: str | None = None, drop: bool = False) -> None:
+        """Send these frames, or pieces of a body. A dict or a list is an event; a function gets what the page sent."""
+        __tracebackhide__ = True
+        for chunk in chunks:
+            if not callable(chunk):
+                _checked("raw", chunk)
+        self._script.append(Raw(chunks, content_type, drop))
+
+
+def as_json(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+def _text(method: str, text: object) -> str:
+    __tracebackhide__ = True
+    if not isinstance(text, str):
+        raise BrokenError(f"scripted_bot.{method}(): the text must be a str; give events or bytes to raw()")
+    return text
+
+
+def _checked(method: str, data: Data) -> Data:
+    __tracebackhide__ = True
+    try:
+        if isinstance(data, str | bytes) or (isinstance(data, dict | list) and as_json(data)):
+            return data
+    except (TypeError, ValueError):
+        pass
+    raise BrokenError(
+        f"scripted_bot.{method}(): {data!r:.80} cannot be sent; give a str, bytes, or a dict or list that fits JSON"
+    )

@@ -1,0 +1,69 @@
+"""The turns of a test with `scripted_bot`, which must not pass unless they went by its script."""
+
+from collections.abc import Callable
+
+from chatproof.channels.browser.scripted.stand_in import StandIn
+from chatproof.errors import BrokenError
+from chatproof.model.reply import Reply
+from chatproof.model.result import TurnResult, now
+from chatproof.plugin.failures import WrongReplyError
+
+
+class ScriptedTurns:
+    def __init__(self, stand_in: StandIn) -> None:
+        self._stand_in = stand_in
+        self._missed: list[Reply] = []
+
+    def turn(self, action: Callable[[str], Reply], text: str) -> TurnResult:
+        """The pacer has no part in it, as the bot gets no message."""
+        asked_before, started_at = self._stand_in.questions, now()
+        reply = action(text)
+        if self._stand_in.questions > asked_before:
+            reply = reply.model_copy(update={"finished_because": f"{reply.finished_because} (scripted)"})
+        elif reply.outcome not in ("not_sent", "blocked", "unreadable"):
+            self._missed.append(reply)
+        return TurnResult(reply=reply, started_at=started_at)
+
+    @staticmethod
+    def for_the_record(reply: Reply) -> Reply:
+        """The history and `compare` would take its times for the bot's."""
+        return reply.model_copy(update={"first_text_s": None, "total_s": None})
+
+    def fault(self) -> Exception | None:
+        stand_in = self._stand_in
+        if stand_in.mishaps:
+            return BrokenError(f"scripted_bot: {stand_in.mishaps[0]}")
+        if stand_in.leaks:
+            return BrokenError(
+                f"scripted_bot: a question went past the script, to the real socket at {stand_in.leaks[0]}; "
+                "one that a worker opens cannot be scripted"
+            )
+        if self._missed:
+            return BrokenError(f'scripted_bot: "{self._missed[0].question[:80]}" {self._where_it_went()}')
+        if stand_in.unanswered:
+            scripted = stand_in.questions - len(stand_in.unanswered)
+            return WrongReplyError(
+                f"scripted_bot: the script ran out: the widget sent {stand_in.questions} question(s), and {scripted} "
+                f"had an answer. Script one before each question. If what went to {stand_in.unanswered[0]} was none, "
+                "set chat.http.url or chat.signalr.method"
+            )
+        return None
+
+    def verify(self) -> None:
+        __tracebackhide__ = True
+        if fault := self.fault():
+            raise fault
+        if unused := len(self._stand_in.script):
+            raise WrongReplyError(
+                f"scripted_bot: {unused} scripted answer(s) were never used, as the stand-in got "
+                f"{self._stand_in.questions} question(s). Ask one for each; for one that is not asked through `chat`, "
+                "set chat.http.url or chat.signalr.method"
+            )
+
+    def _where_it_went(self) -> str:
+        if held_back := self._stand_in.held_back:
+            return f"was held back on its way to {held_back[-1]}; if that is the bot's address, set it as chat.http.url"
+        return (
+            "did not reach the stand-in, and may have gone past the script to the real backend; if the widget encodes "
+            "its questions, set chat.http.url and chat.http.body, or chat.signalr.method"
+        )
