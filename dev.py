@@ -2,7 +2,7 @@
 
 python dev.py demo [ARGUMENT...]   test the demo site and make the Allure report; arguments go to `chatproof run`
 python dev.py test                 run the linters, the engine's tests, and the suite at the root and its sabotage
-python dev.py compat [ARGUMENT...] read real third-party widgets, which are installed first; arguments go to pytest
+python dev.py compat [ARGUMENT...] try real widgets and a real SignalR hub, installed first; arguments go to pytest
 """
 
 from __future__ import annotations

@@ -8,12 +8,13 @@ import pytest
 import typer
 
 import chatproof
+from chatproof.channels.browser.scripted.script import ScriptedBot
 from chatproof.cli import app
 from chatproof.cli.status import Status
 from chatproof.model.probe import Turn
 from chatproof.model.reply import Outcome
 from chatproof.model.settings import Settings
-from chatproof.plugin import fixtures, options
+from chatproof.plugin import fixtures, options, scripted
 from tests.support.suite import ROOT
 
 CHECKS = """expect fixed must_have synonyms must_not patterns bad_patterns expected_answer min_similarity checks
@@ -28,7 +29,9 @@ SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer c
     models embedding nli multilingual allowAdditions botModel
     judge provider model apiKey temperature maxTokens maxReplyChars concurrency cacheDir
     retries projects name messagesPerMinute maxMessages siteHosts blockHosts secrets device deviceScaleFactor isMobile
-    hasTouch proxy server bypass connectOptions wsEndpoint headers exposeNetwork labels acceptedSurvivors"""
+    hasTouch proxy server bypass connectOptions wsEndpoint headers exposeNetwork labels acceptedSurvivors
+    signalr http method arguments event stream start accessToken skipNegotiation body
+    text when done error buttons pieces format keep"""
 
 
 def public(names):
@@ -56,7 +59,7 @@ def pytest_options():
 
 def own_fixtures():
     """Those that take a fixture of their own name wrap pytest-playwright's."""
-    defined = {name: one for name, one in vars(fixtures).items() if type(one) is type(fixtures.chat)}
+    defined = {name: one for name, one in (vars(fixtures) | vars(scripted)).items() if type(one) is type(fixtures.chat)}
     return public(name for name, one in defined.items() if name not in inspect.signature(one).parameters)
 
 
@@ -74,7 +77,8 @@ SURFACE = {
     "Probe": (chatproof.Probe.model_fields, f"id question turns tags severity repeat min_pass_rate {CHECKS}"),
     "turn": (Turn.model_fields, f"question choose {CHECKS}"),
     "outcomes": (get_args(Outcome), "answered not_sent empty no_reply unfinished error blocked unreadable"),
-    "fixtures": (own_fixtures(), "chat chat_page_class probe"),
+    "fixtures": (own_fixtures(), "chat chat_page_class probe scripted_bot"),
+    "scripted_bot": (public(vars(ScriptedBot)), "reply drop fail raw"),
     "settings": (setting_keys(), SETTINGS),
     "commands": (
         commands_and_flags(),
@@ -84,9 +88,13 @@ SURFACE = {
         ask--project detect--project run--project run--probe run--shard run--retries run--repeat run--label
         sabotage sabotage--url sabotage--accept sabotage--fresh sabotage--probe sabotage--project sabotage--workers
         sabotage--out calibrate calibrate--url calibrate--repeat calibrate--probe calibrate--project calibrate--workers
-        calibrate--out calibrate--json compare compare--out compare--json""",
+        calibrate--out calibrate--json compare compare--out compare--json
+        run--channel ask--channel sabotage--channel calibrate--channel
+        load load--url load--channel load--users load--duration load--ramp-up load--think load--threshold
+        load--confirm-host load--expect-workers load--listen load--join load--probe load--project load--out
+        load--json""",
     ),
-    "pytest options": (pytest_options(), "--project --probe --shard --retries --repeat --label"),
+    "pytest options": (pytest_options(), "--project --probe --shard --retries --repeat --label --channel"),
 }
 
 
@@ -99,7 +107,8 @@ def test_is_pinned(part):
 
 @pytest.mark.parametrize("part", SURFACE)
 def test_is_documented(part):
-    pages = {"Probe": ["probes"], "turn": ["probes"], "settings": ["configuration", "page-objects", "judge"]}
+    of_settings = ["configuration", "page-objects", "judge", "signalr", "http", "backend-replies"]
+    pages = {"Probe": ["probes"], "turn": ["probes"], "settings": of_settings}
     text = "".join((ROOT / f"docs/{page}.md").read_text(encoding="utf-8") for page in pages.get(part, ["reference"]))
     in_code = "\n".join(text.replace("```", "`").split("`")[1::2])
     lines = in_code.splitlines() + [line for line in text.splitlines() if line.startswith("## ")]
@@ -113,4 +122,12 @@ def test_arguments_and_exit_statuses_are_pinned():
     methods = [getattr(chatproof.ChatPage, name) for name in ("open", "ask", "choose")]
 
     assert [list(inspect.signature(method).parameters)[1:] for method in methods] == [[], ["question"], ["label"]]
+    assert {
+        name: list(inspect.signature(one).parameters)[1:] for name, one in vars(ScriptedBot).items() if name[0] != "_"
+    } == {
+        "reply": ["text", "content_type"],
+        "drop": ["text", "content_type"],
+        "fail": ["status", "body"],
+        "raw": ["chunks", "content_type", "drop"],
+    }
     assert list(Status) == [0, 1, 2, 3, 130]

@@ -132,7 +132,7 @@ def test_the_page_draws_the_times_to_scale_and_keeps_markup_as_text(page):
 
     page.set_content(trend_page(trend_of(*runs, labels=[MARKUP] * 4, notices=[MARKUP])))
 
-    one, two, four = (float(dot.get_attribute("cy")) for dot in page.locator(".median circle").all())
+    one, two, four = (float(dot.get_attribute("cy")) for dot in page.locator(".main circle").all())
     assert one > two
     assert two - four == pytest.approx(2 * (one - two), abs=0.3)
     assert page.get_by_text(MARKUP).count() == 7
@@ -232,5 +232,5 @@ def test_a_fault_of_the_demo_that_comes_and_goes_shows_in_the_report(folder, pag
     page.get_by_text(TITLE).click()
     drawn = page.frame_locator("iframe").first
     drawn.get_by_text("Flaky tests: 1").wait_for()
-    assert drawn.locator(".median circle").count() == 3
+    assert drawn.locator(".main circle").count() == 3
     assert page.locator("iframe").first.bounding_box()["height"] > 400
