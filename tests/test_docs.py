@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from chatproof.channels.backend.visible import visible
 from chatproof.loading.config import load_suite
 from chatproof.loading.probes import load_probes
 from chatproof.validators.prose.text import Folded
@@ -21,11 +22,13 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("language", "code"), EXAMPLES)
 def test_an_example_loads(folder, monkeypatch, language, code):
-    monkeypatch.setenv("SITE_PASSWORD", "any")
+    for name in ("SITE_PASSWORD", "CHAT_TOKEN"):
+        monkeypatch.setenv(name, "any")
     path = folder.write("example.json" if language == "json" else "example.py", code)
 
     if code.lstrip().startswith("{"):
-        assert load_suite(path).settings.use.base_url
+        channel = next((name for name in ("signalr", "http") if f'"{name}": {{' in code), "browser")
+        assert load_suite(path, channel=channel).address
     else:
         assert load_probes([path], folder.folder)
 
@@ -41,6 +44,16 @@ def test_the_table_of_terms_is_true():
     assert rows
     assert [(term, text) for term, yes, _ in rows for text in yes.split("; ") if not has(text, term)] == []
     assert [(term, text) for term, _, no in rows for text in no.split("; ") if has(text, term)] == []
+
+
+def test_the_table_of_visible_text_is_true():
+    table = PAGES[ROOT / "docs/visible-text.md"].partition("##")[0]
+    rows = re.findall(r"^\| `(.+)` \| `(.+)` \|(?: `(.+)`)? \|$", table, re.MULTILINE)
+
+    seen = [(source, visible(source, "markdown", "https://example.com/")) for source, _, _ in rows]
+
+    assert rows
+    assert [(source, one.text, "".join(link.url for link in one.links)) for source, one in seen] == rows
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
