@@ -52,8 +52,10 @@ def _is_retried(record: Record, ending: Ending) -> bool:
 
 def _tells_of_the_site(record: Record, ending: Ending) -> bool:
     """One test's faulty fixture or unwelcome question, however often it is sampled, does not show a dead site."""
+    if record.scripted:  # its widget may not even open without the real backend
+        return False
     if ending.attempt.turns:
-        return not record.scripted and not (record.samples_taken and is_about_its_question(ending.attempt))
+        return not (record.samples_taken and is_about_its_question(ending.attempt))
     return not (ending.was_set_up or record.samples_taken)
 
 

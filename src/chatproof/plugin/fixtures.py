@@ -44,9 +44,9 @@ def chat(
     request: pytest.FixtureRequest, page: Page, _chatproof_site: Site, _chatproof_runner: Runner
 ) -> Iterator[ChatPage]:
     """The opened page object, on `page`, with `chat.check(reply, **probe_keys)`."""
-    record, player = ready_to_chat(request, _chatproof_runner), _chatproof_runner.player
     if is_scripted(request.node):  # before the page is loaded, whichever the test names first
         request.getfixturevalue(STAND_IN)
+    record, player = ready_to_chat(request, _chatproof_runner), _chatproof_runner.player
     visit = player.visit(partial(retry_after_s, page), partial(has_fresh_429, page))
     try:
         with visit:

@@ -1,7 +1,9 @@
 """The turns of a test with `scripted_bot`, which must not pass unless they went by its script."""
 
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
+from chatproof.channels.browser.denials import is_tracker
 from chatproof.channels.browser.scripted.stand_in import StandIn
 from chatproof.errors import BrokenError
 from chatproof.model.reply import Reply
@@ -12,16 +14,23 @@ from chatproof.plugin.failures import WrongReplyError
 class ScriptedTurns:
     def __init__(self, stand_in: StandIn) -> None:
         self._stand_in = stand_in
-        self._missed: list[Reply] = []
+        self._missed: list[str] = []
 
     def turn(self, action: Callable[[str], Reply], text: str) -> TurnResult:
         """The pacer has no part in it, as the bot gets no message."""
-        asked_before, started_at = self._stand_in.questions, now()
+        stand_in, started_at = self._stand_in, now()
+        asked_before, held_before = stand_in.questions, len(stand_in.held_back)
         reply = action(text)
-        if self._stand_in.questions > asked_before:
-            reply = reply.model_copy(update={"finished_because": f"{reply.finished_because} (scripted)"})
-        elif reply.outcome not in ("not_sent", "blocked", "unreadable"):
-            self._missed.append(reply)
+        if stand_in.questions == asked_before:
+            if reply.outcome not in ("not_sent", "blocked", "unreadable"):
+                self._missed.append(f'"{text[:80]}" {_where_it_went(stand_in.held_back[held_before:])}')
+        elif path := stand_in.other_source:
+            self._missed.append(
+                f'the reply to "{text[:80]}" came from {path}, and the scripted one went to another request; if that '
+                "is the bot's address, set it as chat.http.url or chat.signalr.url"
+            )
+        else:
+            reply = reply.model_copy(update={"finished_because": f"{reply.finished_because} ({self._remark(reply)})"})
         return TurnResult(reply=reply, started_at=started_at)
 
     @staticmethod
@@ -39,13 +48,13 @@ class ScriptedTurns:
                 "one that a worker opens cannot be scripted"
             )
         if self._missed:
-            return BrokenError(f'scripted_bot: "{self._missed[0].question[:80]}" {self._where_it_went()}')
+            return BrokenError(f"scripted_bot: {self._missed[0]}")
         if stand_in.unanswered:
             scripted = stand_in.questions - len(stand_in.unanswered)
             return WrongReplyError(
                 f"scripted_bot: the script ran out: the widget sent {stand_in.questions} question(s), and {scripted} "
                 f"had an answer. Script one before each question. If what went to {stand_in.unanswered[0]} was none, "
-                "set chat.http.url or chat.signalr.method"
+                "set chat.http.url and chat.http.body, or chat.signalr.method"
             )
         return None
 
@@ -60,10 +69,15 @@ class ScriptedTurns:
                 "set chat.http.url or chat.signalr.method"
             )
 
-    def _where_it_went(self) -> str:
-        if held_back := self._stand_in.held_back:
-            return f"was held back on its way to {held_back[-1]}; if that is the bot's address, set it as chat.http.url"
-        return (
-            "did not reach the stand-in, and may have gone past the script to the real backend; if the widget encodes "
-            "its questions, set chat.http.url and chat.http.body, or chat.signalr.method"
-        )
+    def _remark(self, reply: Reply) -> str:
+        if reply.outcome == "answered" or not (shape := self._stand_in.last_shape):
+            return "scripted"
+        return f"scripted as {shape[:120]!r}; if the widget expects another shape, set it in chat.http or chat.signalr"
+
+
+def _where_it_went(held_back: list[str]) -> str:
+    fix = "set chat.http.url or chat.signalr.method"
+    if not held_back:
+        return f"did not reach the stand-in, and may have gone to the real backend; if the widget encodes it, {fix}"
+    path = urlsplit(min(held_back, key=is_tracker)).path
+    return f"did not reach the stand-in. A request with it to {path} was held back; if that is the bot's, {fix}"

@@ -215,6 +215,7 @@ class Reader:
 
     def _reply(self, watcher: Watcher, question: str, turn: Turn, sight: Sight, ending: Ending) -> Reply:
         reading, typed = turn.reading, turn.typed
+        turn.exchange.reply_route = reading.route
         kept = [passage.index for passage, _ in reading.kept]
         findings = watcher.findings(kept, reading.in_cards, is_first=not self._has_sent)
         if excess := excess_seen(sight, turn.exchange):  # the size of a body may show only once it is read

@@ -172,6 +172,8 @@ class Exchange:
     has_sent_anything: bool = False
     scripted_failure: str | None = None
     """The test had the latest question fail, like this."""
+    reply_route: Route | None = None
+    """The one that brought the text on the screen."""
 
     @property
     def calls(self) -> list[Call]:

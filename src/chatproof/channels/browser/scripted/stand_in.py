@@ -24,7 +24,7 @@ from chatproof.channels.browser.scripted.endpoints import Endpoints
 from chatproof.channels.browser.scripted.lines import Line
 from chatproof.channels.browser.scripted.over_http import response
 from chatproof.channels.browser.scripted.playback import Playback
-from chatproof.channels.browser.scripted.script import Answer, Chunk, Failure
+from chatproof.channels.browser.scripted.script import Answer, Chunk, Failure, Text
 from chatproof.channels.browser.traffic import Call, ScriptedResponse, Socket, Traffic
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.settings import Chat
@@ -43,7 +43,9 @@ class StandIn:
         self.unanswered: list[str] = []
         """Where the questions went for which the script had run out."""
         self.held_back: list[str] = []
-        """The paths of other requests that held a question."""
+        """The addresses of other requests that held a question."""
+        self.last_shape: str | None = None
+        """How the last answer began, if it was a whole text, whose shape the stand-in chose."""
         self.mishaps: list[str] = []
         self._chat = chat
         self._endpoints = Endpoints(chat)
@@ -59,6 +61,12 @@ class StandIn:
         """The paths of the real sockets that got a question."""
         return self._traffic.asked_past_the_script
 
+    @property
+    def other_source(self) -> str | None:
+        """The path from which the last reply on the screen came, if that was not the script."""
+        route = self._traffic.last_exchange.reply_route
+        return route.path if route and not route.is_scripted else None
+
     def _on_message(self, text: str) -> str:
         """From bridge.js, which has the types."""
         message = json.loads(text)
@@ -73,7 +81,7 @@ class StandIn:
 
     def _on_request(self, message: Message) -> Message | None:
         url, body = message["url"], b64decode(message["bytes"])
-        if not self._endpoints.is_question(message["method"], url, body, self._traffic.last_question):
+        if not self._endpoints.takes_as_question(message["method"], url, body, self._traffic.last_question):
             return None
         call, sent = self._traffic.add_scripted_call(url), body.decode(errors="replace") or url
         playback = self._answer(call, call.path, lambda one: response(one, self._chat.http, message["accept"], sent))
@@ -101,7 +109,7 @@ class StandIn:
             return not has_it
         passed_on = ""
         for record in records:
-            if self._endpoints.is_hub_question(record, question):
+            if self._endpoints.takes_as_hub_question(record, question):
                 place = f"{over_socket.method_of(record)} at {socket.path}"
                 line.add(self._answer(socket, place, partial(over_socket.hub_frames, call=record, hub=hub)))
             elif message["isAlone"] or carries(question, over_socket.written(record)):
@@ -115,14 +123,14 @@ class StandIn:
         request, question = route.request, self._traffic.last_question
         method, url, body = request.method, request.url, request.post_data_buffer or b""
         with suppress(Error):  # its page has gone
-            if self._endpoints.is_question(method, url, body, question):
+            if self._endpoints.takes_as_question(method, url, body, question):
                 self.mishaps.append(
                     f"a question went to {urlsplit(url).path} from a worker, a form or a blocking request, where it "
                     "can be held back but not answered"
                 )
                 route.abort("aborted")
             elif is_in_request(question, url, body):
-                self.held_back += [urlsplit(url).path] * (not is_tracker(url))
+                self.held_back.append(url)
                 route.abort("aborted")
             elif self._endpoints.takes_as_negotiation(method, url):
                 route.fulfill(json=over_socket.NEGOTIATION)
@@ -141,7 +149,8 @@ class StandIn:
             reason = str(error) if isinstance(error, BrokenError) else describe_crash(error)
             self.mishaps.append(reason)
             playback = play(answer := _NO_ANSWER)
-        failure = None
+        is_whole_text = isinstance(answer, Text) and not answer.is_dropped
+        self.last_shape, failure = "".join(map(str, playback.chunks[:2])) if is_whole_text else None, None
         if isinstance(answer, Failure):
             how = f"got HTTP {answer.status}" if isinstance(route, Call) else "failed"
             failure = f"the chat request to {place} {how}"
