@@ -58,8 +58,8 @@ def test_the_table_of_visible_text_is_true():
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_to_a_file_and_a_heading(path):
-    dead = []
-    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", PAGES[path]):
+    dead, prose = [], re.sub(r"`[^`\n]+`", "", PAGES[path])
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
         target = (path.parent / name).resolve() if name else path
         headings = re.findall(r"^#+ (.*)", PAGES.get(target, ""), re.MULTILINE)
         anchors = {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}

@@ -1,6 +1,7 @@
 """The way to a value in a backend's event, such as choices[0].delta.content."""
 
 import re
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import AfterValidator
@@ -13,7 +14,9 @@ EVENT_NAME = "$event"
 _STEP = re.compile(r"\[(?P<index>-?[0-9]{1,9})]|\[\"(?P<quoted>[^\"]+)\"]|\['(?P<single>[^']+)']|\.(?P<key>[^.\[\]*]+)")
 
 
+@lru_cache(1000)  # each event of a stream is looked into many times
 def steps_of(path: str) -> list[str | int]:
+    """The list is shared between callers."""
     rest = re.sub(r"^\$(?=$|[.\[])", "", path.strip())
     rest = rest if rest[:1] in ("", ".", "[") else f".{rest}"
     found = list(_STEP.finditer(rest))

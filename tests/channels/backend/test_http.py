@@ -36,6 +36,14 @@ def openai(reason):
     return [*pieces, *([{"choices": [{"delta": {}, "finish_reason": reason}]}, "[DONE]"] if reason else [])]
 
 
+def stopped(text, reason):
+    return sse({"choices": [{"delta": {"content": text}, "finish_reason": reason}]}, "[DONE]")
+
+
+def plain(*parts):
+    return Response(list(parts), "text/plain")
+
+
 def reply_to(response, **options):
     with http_backend(response) as server, chat_with("http", server.url, **options) as chat:
         return chat.ask("What is it?")
@@ -92,6 +100,33 @@ READ = {
         sse(("a", {"v": "Looking"}), *(("b", {"v": word}) for word in WORDS), ("c", {"state": 2})),
         {"text": "v", "when": {"$event": "b"}, "done": {"state": [2, 3]}},
     ),
+    "a stream as one list": (whole([*({**one, "done": False} for one in PIECES), {"done": True}]), {}),
+    "a list with a reason at its end": (whole([*PIECES, {"finishReason": "STOP"}]), {}),
+    "a list of texts to append": (whole(WORDS), {"pieces": "append"}),
+    "a list with the earlier turns": (
+        whole([{"role": "bot", "text": "Old"}, {"role": "user", "text": "?"}, {"role": "bot", "text": TEXT}]),
+        {},
+    ),
+    "coded parts": (plain('f:{"id":"a"}\ng:"Hm"\n', *(f'0:"{word}"\n' for word in WORDS), "d:{}\n"), {}),
+    "plain text labelled as events": (Response(WORDS, SSE), {}),
+    "plain text that is joined to its mark": (plain(TEXT + "[DONE]", DROP), {}),
+    "with a farewell": (sse(*WORDS, ("close", "bye")), {}),
+    "with a mark of its own": (sse(*WORDS, "<EOS>"), {"done": {"$": "<EOS>"}}),
+    "with its first piece ahead": (sse(("start", PIECES[0]), *PIECES, "[DONE]"), {}),
+    "ended by a status": (sse(*({**one, "status": "streaming"} for one in PIECES), {"status": "done"}, DROP), {}),
+    "ended inside a holder": (sse({"data": {"text": TEXT, "done": True}}, DROP), {}),
+    "keys with capitals": (
+        lines({"Type": "status", "Text": "Hm"}, {"Data": {"Text": TEXT}}, {"Type": "End"}, DROP),
+        {},
+    ),
+    "after a tool": (sse({"finish_reason": "tool_calls"}, "[DONE]", *PIECES, "[DONE]"), {}),
+    "ended by a tool, as configured": (stopped(TEXT, "tool_calls"), {"done": {"$": "[DONE]"}}),
+    "a whole sentence after a filter": (stopped(TEXT, "content_filter"), {}),
+    "a whole sentence and an unknown reason": (stopped(TEXT, "other"), {}),
+    "after a step that failed": (sse({"event": "node_finished", "data": {"status": "failed"}}, *PIECES, "[DONE]"), {}),
+    "with an empty error": (whole({"text": TEXT, "error": {"code": 0, "message": ""}, "code": 200}), {}),
+    "beside an order's own state": (whole({"text": TEXT, "data": {"status": "cancelled"}, "reason": "limit"}), {}),
+    "a status that is no error, as configured": (whole({"text": TEXT, "status": "cancelled"}), {"error": "fault"}),
 }
 NO_ANSWER = {
     "dropped": (sse(*PIECES, DROP), {}, "unfinished", "broke off"),
@@ -136,6 +171,40 @@ NO_ANSWER = {
     "two kinds": (sse(("a", PIECES[0]), ("b", PIECES[1]), "[DONE]"), {}, "unreadable", "chat.http.when"),
     "a damaged event": (sse(PIECES[0], '{"text": "not', PIECES[1], "[DONE]"), {"text": "text"}, "unreadable", "not"),
     "a damaged line": (lines(PIECES[0], "oops\n", {"done": True}), {}, "unreadable", "not JSON"),
+    "a list without its end": (whole([{"text": "It", "done": False}]), {}, "unfinished", "marks"),
+    "coded parts without their end": (plain('f:{"id":"a"}\n0:"It"\n'), {}, "unfinished", "marks"),
+    "coded parts, cut": (plain('0:"It"\n0:"i'), {}, "unfinished", "middle"),
+    "coded parts with an error": (plain('0:"It"\n3:"Lost"\n'), {}, "error", "Lost"),
+    "still streaming": (sse({"text": TEXT, "status": "streaming"}), {}, "unfinished", "marks"),
+    "only queued": (whole({"message": "We are on it.", "status": "pending"}), {}, "unfinished", "marks"),
+    "only partial": (lines({"text": TEXT, "partial": True}), {}, "unfinished", "marks"),
+    "promised inside a holder": (sse({"data": {"text": TEXT, "done": False}}), {}, "unfinished", "marks"),
+    "dropped after a step's end": (sse(*PIECES, {"type": "step", "done": True}, DROP), {}, "unfinished", "broke off"),
+    "dropped within a second message": (lines(*PIECES, {"done": True}, '{"te', DROP), {}, "unfinished", "broke off"),
+    "flagged as truncated": (sse(*PIECES, {"done": True, "isTruncated": True}), {}, "unfinished", "truncated"),
+    "an end that is incomplete": (sse(*PIECES, ("done", {"data": {"status": "stopped"}})), {}, "unfinished", "stopped"),
+    "an end with its reason": (sse(*PIECES, ("end", {"reason": "token_limit"})), {}, "unfinished", "token_limit"),
+    "a candidate at its limit": (
+        sse(*PIECES, {"candidates": [{"finishReason": "MAX_TOKENS"}]}),
+        {},
+        "unfinished",
+        "MAX",
+    ),
+    "cancelled": (stopped(TEXT, "cancelled"), {}, "unfinished", "cancelled"),
+    "filtered in mid-sentence": (stopped("It is 4", "content_filter"), {}, "unfinished", "content_filter"),
+    "in mid-sentence, for an unknown reason": (stopped("It is", "other"), {}, "unreadable", "chat.http.done"),
+    "in mid-sentence, with no reason": (stopped("It is", None), {}, "unreadable", "chat.http.done"),
+    "stopped for a tool": (stopped("Let me look.", "tool_calls"), {}, "unreadable", "call a tool"),
+    "an end that failed": (sse(*PIECES, ("done", {"data": {"Error": {"Message": "Lost"}}})), {}, "error", '"Lost"'),
+    "an error in a list": (whole([PIECES[0], {"errorMessage": "Lost"}]), {}, "error", "Lost"),
+    "a code of failure": (whole({"message": "Lost", "statusCode": 502}), {}, "error", "Lost"),
+    "an error among bare words": (sse(*WORDS, "[ERROR] Lost", "[DONE]"), {}, "error", "Lost"),
+    "an error joined to plain text": (plain(f"{TEXT}\n[ERROR] Lost"), {}, "error", "Lost"),
+    "a bare error among events": (Response(['data: It\n\n{"error": "Lost"}'], SSE), {}, "error", "Lost"),
+    "labelled as events, and has none": (Response(["Note: it is 42.\n"], SSE), {}, "unreadable", "labelled"),
+    "a piece or a remark at the end": (sse(*WORDS, ("end", "msg_88")), {}, "unreadable", "chat.http.when"),
+    "only the question": (whole({"message": "What is it?"}), {}, "unreadable", "only the question"),
+    "all of it set aside": (whole({"answer": TEXT, "type": "with_sources"}), {}, "unreadable", "chat.http.when"),
     "nested without end": (Response(["[" * 100_000 + "]" * 100_000]), {}, "unfinished", "JSON"),
 }
 
@@ -172,6 +241,22 @@ def test_is_no_answer(case):
 )
 def test_joins_pieces(pieces, joining, text):
     assert reply_to(lines(*({"text": one} for one in pieces), {"done": True}), pieces=joining).raw == text
+
+
+def test_among_bare_words_json_is_a_word():
+    assert reply_to(sse("Say ", '"yes"', " to ", "{}", "[DONE]")).raw == 'Say "yes" to {}'
+
+
+@pytest.mark.parametrize(
+    ("reason", "options"),
+    [
+        ("end_turn", {}),
+        ("other", {"done": {"choices[0].finish_reason": ["stop", "other"]}}),
+        (None, {"done": {"$": "[DONE]"}}),
+    ],
+)
+def test_a_whole_reply_needs_no_full_stop(reason, options):
+    assert reply_to(stopped("It is 42", reason), **options).outcome == "answered"
 
 
 def test_a_list_has_a_bubble_in_each_object_and_marks_are_taken_away():

@@ -33,14 +33,15 @@ READ = {
     "all in one frame": (["".join([*BEGUN, record(type=6), END, completion()])], {}),
     "a record over many frames": ([*"".join([*BEGUN, END]), completion()], {}),
     "the method returns first": ([completion(result="message-7"), *BEGUN, END], {}),
-    "the method never returns": ([*BEGUN, END], {}),
     "closed after the end": ([*BEGUN, END, DROP], {}),
     "after an echo": ([piece("What is it?", is_complete=True), *BEGUN, END, completion()], {}),
+    "from a worker, after an echo": ([piece("What is it?", is_complete=True), completion(), *BEGUN, END], {}),
+    "an object as second argument": ([completion(), event("c1", {"Text": TEXT, "IsComplete": True})], {}),
     "beside other events": ([event("Searching", target="Note"), *BEGUN, END, completion()], {}),
     "bare words": ([event("It is "), event("42."), completion()], {}),
     "a flag as second argument": ([completion(), event("It is ", False), event("42.", True)], {}),
     "other names": (
-        [event("me", "Hi", target="say"), event("bot", TEXT, target="say"), event(target="Over")],
+        [event("me", "Hi", target="say"), event("bot", TEXT, target="say"), event(target="Over"), completion()],
         {"event": "Say", "text": "[1]", "when": {"[0]": "bot"}, "done": {"$event": "over"}},
     ),
     "a native stream": (
@@ -53,6 +54,11 @@ NO_ANSWER = {
     "dropped": ([*BEGUN, DROP], {}, "unfinished", "closed during the reply"),
     "dropped at once": ([DROP], {}, "error", "before any reply"),
     "closed by the hub": ([*BEGUN, record(type=7, error="Going down")], {}, "unfinished", "Going down"),
+    "a crash after a first message": ([*BEGUN, END, record(type=7, error="Crash")], {}, "unfinished", "Crash"),
+    "a returned failure": ([*BEGUN, END, completion(result={"error": "It failed"})], {}, "error", "It failed"),
+    "interrupted": ([event(TEXT), event(target="StreamInterrupted"), completion()], {}, "unfinished", "interrupted"),
+    "only the echo": ([piece("What is it?", is_complete=True), completion()], SOON, "no_reply", "chat.signalr.when"),
+    "dropped after the echo": ([piece("What is it?", is_complete=True), DROP], {}, "unfinished", "closed"),
     "an exception": ([*BEGUN, completion(error="It failed")], {}, "error", "It failed"),
     "an exception after the end": (
         [*BEGUN, END, completion(error="It failed")],
@@ -115,6 +121,23 @@ def test_each_complete_message_is_a_bubble_and_the_greeting_is_none():
     (reply,), _, _ = talk([two], on_connect=["{}\x1e" + piece("Welcome!", is_complete=True)], chat={"quietTime": 400})
 
     assert reply.bubbles == ["One moment.", TEXT]
+
+
+@pytest.mark.parametrize(("rest", "options", "reason"), [([DROP], {}, "closed"), ([], SOON, "had not returned")])
+def test_a_first_message_is_no_reply_where_the_method_is_known_to_return(rest, options, reason):
+    first = [piece("One moment.", is_complete=True), *rest]
+
+    (whole, part), _, _ = talk([*BEGUN, END, completion()], first, **options)
+
+    assert (whole.outcome, part.outcome) == ("answered", "unfinished")
+    assert reason in part.finished_because
+
+
+def test_a_method_that_never_returns_is_warned_of():
+    (reply,), chat, _ = talk([*BEGUN, END])
+
+    assert (reply.outcome, reply.text) == ("answered", TEXT)
+    assert "did not return" in chat.warnings[0]
 
 
 def test_turns_share_a_connection_until_one_breaks():

@@ -2,12 +2,10 @@
 
 import json
 import re
-from functools import lru_cache
 from typing import Any, Literal
 
-from chatproof.channels.backend.events import Event
-from chatproof.channels.backend.stop_reasons import hands_over, is_cut_short, reasons_in
-from chatproof.channels.browser.end_marks import name_words
+from chatproof.channels.backend.events import Event, words_of
+from chatproof.channels.backend.stop_reasons import hands_over, is_broken_off, is_cut_short, reasons_in
 from chatproof.model.json_path import WHOLE
 
 _PLAIN_KEYS = ("text", "delta", "token", "chunk", "content", "answer", "reply", "output", "completion", "response")
@@ -16,35 +14,42 @@ VAGUE_PATHS = ("message", "data", "result")
 _HOLDERS = ("delta", "message", "data", "result", "reply", "response", "answer", "output", "token")
 _KIND_KEYS = ("type", "event", "kind")
 _SPEAKER_KEYS = ("role", "sender", "author", "from")
+_VISITOR = re.compile(r"\b(user|human|visitor)\b")
 _ASIDE = re.compile(
     r"\b(reason\w*|think\w*|thoughts?|tools?|function|status|progress|typing|sources?|citations?|suggest\w*|ping|"
-    r"heartbeat|keep ?alive|log|debug|meta\w*|usage|title|user|human|visitor|system)\b"
+    r"heartbeat|keep ?alive|connected|log|debug|meta\w*|usage|title|user|human|visitor|system)\b"
 )
 _END_FLAG = re.compile(r"(is ?)?(complete|completed|done|finished|final|last|end)")
+_PART_FLAG = re.compile(r"(is ?)?partial")
+_IS = re.compile("^(is|was) ")
+_STEP = re.compile(r"\b(step|node)\b")
 _OF_THE_REPLY = r"((receive|on|message|stream|response|reply|answer|chat|run|turn|workflow) )*"
 _END = re.compile(rf"{_OF_THE_REPLY}(done|end|ended|finish|finished|complete|completed|final|stop|close)")
 _START = re.compile(rf"{_OF_THE_REPLY}(start|started|begin|created)")
 _END_TEXT = re.compile(r"\s*\[(DONE|END)]\s*")
-_FAREWELL = re.compile(rf"{_END.pattern}d?|end of (the )?stream|bye|ok|eof|true|null")
-_UNDER_WAY = re.compile("streaming|generating|in progress")
+_FAREWELL = re.compile(rf"{_END.pattern}d?( successfully)?|end of (the )?stream|bye|ok|eof|true|null")
+_UNDER_WAY = re.compile("streaming|generating|in progress|partial|pending|queued|processing|running")
 _FAILURE = re.compile(r"\b(error|failed|failure|exception|abort|aborted|cancell?ed|timeout|timed out)\b")
-_ERROR_KEY = re.compile("((is|has) )?errors?( (message|text))?|exception")
+_ERROR_KEY = re.compile("((is|has) )?errors?( (message|text))?|exception|(is )?(cancell?ed|aborted)")
 _SUCCESS_KEY = re.compile("(is )?success|ok")
+_CODE_KEY = re.compile("status|(status )?code")
 _ERROR_TEXT = re.compile(r"\s*\[ERROR[]:]")
-_OUTCOME_HOLDERS = ("data", "response")
-
-_words = lru_cache(1000)(name_words)
+_OUTCOME_HOLDERS = ("data", "response", "result", "payload", "metadata", "meta")
 
 
 def kind_of(event: Event) -> str:
     """In lower-case words."""
     named = [event.name if event.is_on_the_side or event.name != "message" else "", *_values(event, _KIND_KEYS)]
-    return _words(next((name for name in reversed(named) if name), ""))
+    return words_of(next((name for name in reversed(named) if name), ""))
 
 
 def is_aside(event: Event) -> bool:
     """A model's reasoning, a tool's result or the echo of the question is not the reply."""
-    return any(_ASIDE.search(_words(name)) for name in [event.name, *_values(event, _KIND_KEYS + _SPEAKER_KEYS)])
+    return any(_ASIDE.search(words_of(name)) for name in [event.name, *_values(event, _KIND_KEYS + _SPEAKER_KEYS)])
+
+
+def is_the_visitors(event: Event) -> bool:
+    return any(_VISITOR.search(words_of(name)) for name in _values(event, _KIND_KEYS + _SPEAKER_KEYS))
 
 
 def is_start(kind: str) -> bool:
@@ -53,7 +58,7 @@ def is_start(kind: str) -> bool:
 
 def is_farewell(event: Event, text: str) -> bool:
     """What an event that ends a stream says of that, as in `event: close` with `data: bye`."""
-    is_remark = len(text) < 30 and _END.fullmatch(kind_of(event)) and _FAREWELL.fullmatch(name_words(text))
+    is_remark = len(text) < 40 and _END.fullmatch(kind_of(event)) and _FAREWELL.fullmatch(words_of(text))
     return bool(is_remark or _END_TEXT.fullmatch(text))
 
 
@@ -68,12 +73,12 @@ def texts_of(event: Event) -> dict[str, str]:
         return {f"[{index}].{path}": text for index, texts in nested for path, text in texts.items()} or found
     if not isinstance(data, dict):
         return {}
-    if isinstance(choice := event.at("choices[0]"), dict):
+    if isinstance(choice := "choices" in data and event.at("choices[0]"), dict):
         return {f"choices[0].{path}": text for path, text in texts_of(Event(choice)).items()}
     found = _texts_in(data)
-    for holder in (key for key in _HOLDERS if isinstance(data.get(key), dict)):
+    for holder in (key for key, one in data.items() if isinstance(one, dict) and key.lower() in _HOLDERS):
         found |= {f"{holder}.{path}": text for path, text in _texts_in(data[holder]).items()}
-    return found or {key: data[key] for key in VAGUE_PATHS if isinstance(data.get(key), str)}
+    return found or {key: one for key, one in data.items() if isinstance(one, str) and key.lower() in VAGUE_PATHS}
 
 
 def mark_of(event: Event) -> Literal["end", "more"] | None:
@@ -81,37 +86,40 @@ def mark_of(event: Event) -> Literal["end", "more"] | None:
     data, kind = event.data, kind_of(event)
     if _END.fullmatch(kind) or (isinstance(data, str) and _END_TEXT.fullmatch(data)):
         return "end"
-    if event.is_on_the_side or is_aside(event):
+    if event.is_on_the_side or is_aside(event) or _STEP.search(kind):
         return None
     flags = [one for one in data if isinstance(one, bool)] if isinstance(data, list) else []
-    if isinstance(data, dict):
-        flags = [one for key, one in data.items() if isinstance(one, bool) and _END_FLAG.fullmatch(_words(key))]
-    flags += [bool(reason) and not hands_over(reason) for reason in reasons_in(event)]
-    for status in map(_words, [] if kind else _values(event, ("status",))):  # or else it may be that of a step
-        flags += [True] if _END.fullmatch(status) else [False] if _UNDER_WAY.fullmatch(status) else []
+    for part in _parts(event):
+        flags += [bool(reason) and not hands_over(reason) for reason in reasons_in(part)]
+        flags += [one for one in _under(part, _END_FLAG) if isinstance(one, bool)]
+        flags += [not one for one in _under(part, _PART_FLAG) if isinstance(one, bool)]
+        for status in map(words_of, [] if kind else _values(part, ("status",))):  # or else it may be that of a step
+            flags += [True] if _END.fullmatch(status) else [False] if _UNDER_WAY.fullmatch(status) else []
     return "end" if any(flags) else "more" if flags or is_start(kind) else None
 
 
 def stop_reason_of(event: Event) -> str | None:
     """Why the model stopped, if the event tells."""
-    if event.at("truncated") is True and not is_aside(event):
-        return "truncated"
-    if kind_of(event).endswith("incomplete"):
-        return "incomplete"
-    statuses = [status for one in _outcomes(event) for status in _values(one, ("status",)) if is_cut_short(status)]
-    reasons = [*([] if is_aside(event) else statuses), *reasons_in(event)]
+    kind, parts = kind_of(event), _parts(event)
+    reasons = [reason for part in parts for reason in reasons_in(part)]
+    if not (is_aside(event) or _STEP.search(kind)):
+        flags = [_IS.sub("", key) for part in parts for key, value in part.fields.items() if value is True]
+        # A status of failure is for error_in(), which the configuration can overrule.
+        told = [one for part in parts for one in _values(part, ("status",)) if not _FAILURE.search(words_of(one))]
+        told += [one for part in parts for one in _values(part, ("reason",)) if mark_of(event) == "end"]
+        reasons = [*filter(is_broken_off, [kind.rpartition(" ")[2], *flags]), *filter(is_cut_short, told), *reasons]
     return next((reason for reason in reasons if reason and isinstance(reason, str)), None)
 
 
 def error_in(event: Event) -> Event | None:
     """The event, or the part of it, that reports a failure."""
-    return next(filter(_is_error, _outcomes(event)), None)
+    return next(filter(_is_error, _parts(event)), None)
 
 
 def message_of(event: Event) -> str:
     """Of an error."""
-    paths = ["error.message", "message", "detail", "text", "data", WHOLE]
-    values = [*_errors_in(event), *map(event.at, paths)]
+    errors = [Event(one).fields.get("message", one) for one in _errors_in(event)]
+    values = [*errors, *map(event.fields.get, ("message", "detail", "text", "data")), event.data]
     text = next((value for value in values if isinstance(value, str) and value.strip()), None)
     return text or (json.dumps(event.data, ensure_ascii=False) if event.data else event.name)
 
@@ -125,23 +133,32 @@ def _texts_in(data: dict[str, Any]) -> dict[str, str]:
 
 
 def _values(event: Event, keys: tuple[str, ...]) -> list[str]:
-    data = event.data if isinstance(event.data, dict) else {}
-    return [value for key in keys if isinstance(value := data.get(key), str) and len(value) < 60]
+    return [value for key in keys if isinstance(value := event.fields.get(key), str) and len(value) < 60]
 
 
-def _outcomes(event: Event) -> list[Event]:
-    """The event that ends a stream may hold an account of how it went. That of a single step does not count."""
-    holders = _OUTCOME_HOLDERS if _END.fullmatch(kind_of(event)) else ()
-    return [event, *(Event(data) for key in holders if isinstance(data := event.at(key), dict))]
+def _parts(event: Event) -> list[Event]:
+    """The event, and the objects in it that speak of the reply. Others may speak of a step, or of the user's order."""
+    if isinstance(event.data, list):  # a hub's arguments
+        return [event, *(Event(one) for one in event.data if event.name and isinstance(one, dict))]
+    if not (inner := {key: data for key, data in event.fields.items() if isinstance(data, dict)}):
+        return [event]
+    kind = kind_of(event)
+    is_a_wrapper = _END.fullmatch(kind) if kind else not texts_of(event)
+    holders = (key for key in inner if key in _HOLDERS and _texts_in(inner[key]))
+    return [
+        event,
+        *(Event(inner[key]) for key in [*holders, *(_OUTCOME_HOLDERS if is_a_wrapper else ())] if key in inner),
+    ]
 
 
 def _is_error(event: Event) -> bool:
-    kinds = [_words(name) for name in [event.name, *_values(event, (*_KIND_KEYS, "status"))]]
+    kinds = [words_of(name) for name in [event.name, *_values(event, (*_KIND_KEYS, "status"))]]
     if any(re.search(r"\b(tool|function)", kind) for kind in kinds):  # the bot's to deal with
         return False
     if isinstance(event.data, str) and _ERROR_TEXT.match(event.data):
         return True
     is_no_success = any(value is False for value in _under(event, _SUCCESS_KEY))
+    is_no_success |= any(isinstance(value, int) and 400 <= value < 600 for value in _under(event, _CODE_KEY))
     return is_no_success or bool(_errors_in(event)) or any(map(_FAILURE.search, kinds))
 
 
@@ -156,5 +173,4 @@ def _is_set(value: Any) -> bool:
 
 
 def _under(event: Event, name: re.Pattern[str]) -> list[Any]:
-    data = event.data if isinstance(event.data, dict) else {}
-    return [value for key, value in data.items() if name.fullmatch(_words(key))]
+    return [value for key, value in event.fields.items() if name.fullmatch(key)]

@@ -7,7 +7,13 @@ from typing import Any
 
 from chatproof.channels.backend import conventions
 from chatproof.channels.backend.events import Event
-from chatproof.channels.backend.stop_reasons import check_reason, hands_over, is_cut_short
+from chatproof.channels.backend.stop_reasons import (
+    check_reason,
+    ends_in_mid_sentence,
+    hands_over,
+    is_cut_short,
+    reasons_in,
+)
 from chatproof.channels.backend.strands import Strand, the_reply
 from chatproof.channels.backend.trouble import TroubleError, quoted, reported
 from chatproof.model.backends import Wire
@@ -23,6 +29,8 @@ class Habits:
 
     marks_its_ends: bool = False
     greets: bool | None = None
+    returns: bool | None = None
+    """Whether the hub's method does, once it has replied."""
 
 
 class Draft:
@@ -44,8 +52,10 @@ class Draft:
         self._strands: dict[tuple[str, str], Strand] = {}
         self._is_mark_promised = False
         self._stop_reason = ""
+        self._is_reason_promised = False
         self._unread: Event | None = None
         self._damaged: Event | None = None
+        self._set_aside: Event | None = None
 
     @property
     def has_text(self) -> bool:
@@ -82,16 +92,17 @@ class Draft:
         wire = self._wire
         self.events, self.is_whole = self.events + 1, event.is_whole
         self.keep_from(event)
-        self._check_for_an_error(event)
+        self.check_for_an_error(event)
         mark = ("end" if event.fits(wire.done) else None) if wire.done else conventions.mark_of(event)
         for one in self._messages_in(event):
             if one is not event:
-                self._check_for_an_error(one)
+                self.check_for_an_error(one)
             self._add_text(one, at, is_closing=mark == "end")
             if wire.buttons and isinstance(offered := one.at(wire.buttons), list):
                 self.buttons = list(dict.fromkeys([*self.buttons, *filter(None, map(_label, offered))]))
             if one is not event:
                 self._close_messages()
+        self._is_reason_promised = self._is_reason_promised or None in reasons_in(event)
         if not is_cut_short(self._stop_reason):
             self._stop_reason = conventions.stop_reason_of(event) or self._stop_reason
         if mark == "end":
@@ -111,22 +122,32 @@ class Draft:
 
     def check(self) -> None:
         """For one that has ended: raises TroubleError if it is no whole reply all the same."""
+        wire, strand = self._wire, self.strand()
+        text = "".join(strand.texts(wire.pieces)) if strand else ""
         if self._stop_reason:
-            strand = self.strand()
-            check_reason(self._stop_reason, "".join(strand.texts(self._wire.pieces)) if strand else "")
+            check_reason(self._stop_reason, text, wire.done or {}, self._section)
+        elif self._is_reason_promised and not wire.done and ends_in_mid_sentence(text):
+            # A server may write its mark in a `finally`, also when the model has failed.
+            fix = f"if a whole reply may end so, name the event that ends it in {self._section}.done"
+            raise TroubleError("unreadable", f"the reply stops in mid-sentence, and the model never said why; {fix}")
         if self.awaits_a_tool:
             fix = f"if a reply may end so, name the event that ends it in {self._section}.done"
             raise TroubleError("unreadable", f"the model stopped to call a tool, and no text followed; {fix}")
         self.check_that_it_was_understood()
+        if strand and not wire.text and strand.path.lower() in conventions.VAGUE_PATHS and self.is_only_the_echo:
+            fix = f"if that is the bot's reply, set {self._section}.text"
+            raise TroubleError("unreadable", f"only the question itself came back, in {strand.path}; {fix}")
+        if self._set_aside and self.events == 1 and not strand:
+            shown, fix = _shown(self._set_aside), f"if it is, set {self._section}.when"
+            raise TroubleError("unreadable", f"{shown} does not seem to be the bot's reply; {fix}")
 
     def check_that_it_was_understood(self) -> None:
         if event := self._damaged or (None if self._strands else self._unread):
             key = "event" if event.is_on_the_side else "text"
             sent = f"{event.name} with " if event.is_on_the_side else ""
-            shown = quoted(event.data if isinstance(event.data, str) else json.dumps(event.data, ensure_ascii=False))
-            raise TroubleError("unreadable", f"no reply was found in {sent}{shown}; set {self._section}.{key}")
+            raise TroubleError("unreadable", f"no reply was found in {sent}{_shown(event)}; set {self._section}.{key}")
 
-    def _check_for_an_error(self, event: Event) -> None:
+    def check_for_an_error(self, event: Event) -> None:
         condition = self._wire.error
         if failed := (event if event.fits(condition) else None) if condition else conventions.error_in(event):
             raise reported(conventions.message_of(failed))
@@ -137,21 +158,28 @@ class Draft:
             return [event]
         pieces = [replace(event, data=one) for one in event.data]
         is_a_stream = self._wire.pieces != "auto" or "more" in map(conventions.mark_of, pieces)
+        is_a_stream |= any(map(reasons_in, pieces))
         return pieces if is_a_stream else [event]
 
     def _is_indexed(self) -> bool:
         return any(isinstance(step, int) for step in steps_of(self._wire.text or WHOLE)[:1])
 
     def _messages_in(self, event: Event) -> list[Event]:
-        """A response that is a list of objects has a message in each."""
+        """A response that is a list of objects has a message in each. It may tell the whole conversation."""
         path = self._wire.text
         is_a_list = not event.name and isinstance(event.data, list) and all(isinstance(x, dict) for x in event.data)
         is_taken_whole = self._is_indexed() or (path is not None and not steps_of(path))
-        return [Event(one) for one in event.data] if is_a_list and not is_taken_whole else [event]
+        if is_taken_whole or not is_a_list:
+            return [event]
+        messages = [Event(one) for one in event.data]
+        asked = [number for number, one in enumerate(messages, 1) if conventions.is_the_visitors(one)]
+        return messages[max(asked, default=0) :]
 
     def _add_text(self, event: Event, at: float, *, is_closing: bool) -> None:
         wire = self._wire
         if not event.fits(wire.when) if wire.when else conventions.is_aside(event):
+            if not (wire.when or event.name) and self._texts_of(event):
+                self._set_aside = event
             return
         texts = self._texts_of(event)
         if not texts or (event.is_on_the_side and not wire.when):
@@ -159,12 +187,12 @@ class Draft:
                 self._note_unread(event, texts)
             return
         for path, text in texts.items():
-            if is_closing and conventions.is_farewell(event, text):
+            if is_closing and (conventions.is_farewell(event, text) or (wire.done or {}).get(path) is not None):
                 continue
             kind = "" if wire.when else conventions.kind_of(event)
-            # The last piece may come in an event of another kind.
+            # The last piece may come in an event of another kind. A bare text there may as well be a remark.
             alike = next((key for key, one in self._strands.items() if key[1] == path and one.is_open), None)
-            key = alike if alike and is_closing else (kind, path)
+            key = alike if alike and is_closing and path != WHOLE else (kind, path)
             if key not in self._strands and len(self._strands) >= _MOST_STRANDS:
                 raise TroubleError("unreadable", f"texts come in too many kinds of event; set {self._section}.when")
             self._strands.setdefault(key, Strand(kind, path, is_closing)).add(text, at)
@@ -193,6 +221,10 @@ class Draft:
     def _close_messages(self) -> None:
         for strand in self._strands.values():
             strand.is_open = False
+
+
+def _shown(event: Event) -> str:
+    return quoted(event.data if isinstance(event.data, str) else json.dumps(event.data, ensure_ascii=False))
 
 
 def _has_words(data: Any) -> bool:

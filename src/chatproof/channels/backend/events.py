@@ -1,9 +1,13 @@
 """What a backend sends, whichever way it came."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
+from chatproof.channels.browser.end_marks import name_words
 from chatproof.model.json_path import EVENT_NAME, steps_of, value_at
+
+words_of = lru_cache(1000)(name_words)
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,11 @@ class Event:
     """It is a message by itself, and no piece of a stream."""
     is_on_the_side: bool = False
     """It came by another client method than the reply's."""
+
+    @cached_property
+    def fields(self) -> dict[str, Any]:
+        """By their names in lower-case words, so that is_last, isLast and IsLast are one."""
+        return {words_of(key): value for key, value in self.data.items()} if isinstance(self.data, dict) else {}
 
     def at(self, path: str) -> Any:
         return self.name if path == EVENT_NAME else value_at(self.data, steps_of(path))

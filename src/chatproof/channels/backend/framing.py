@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from chatproof.channels.backend.events import Event
-from chatproof.channels.backend.trouble import TroubleError, is_a_page, page_instead, quoted
+from chatproof.channels.backend.trouble import LostError, TroubleError, is_a_page, page_instead, quoted
 
 _NO_JSON = object()
 _LINE_END = re.compile(r"\r\n|\r|\n")  # not splitlines(), which also cuts at characters that JSON may hold
@@ -17,6 +17,8 @@ _LIKE_JSON = re.compile(r'\s*(\{\s*"|\[\s*\{)')
 _LIKE_A_FIELD = re.compile(r"\s*([\w-]*:|[\w-]*\Z|[{<])")
 # The data stream of Vercel's AI SDK, which is labelled as plain text.
 _LIKE_PARTS = re.compile(r'0:"|3:"|[28]:\[[{"]|[f9b]:\{"')
+# What a server adds to a stream of plain text. The network may join it to the text before it.
+_LAST_WORD = re.compile(r"\[DONE]\s*\Z|^\[ERROR[]:].*\s*\Z", re.MULTILINE)
 _ENOUGH_TO_TELL = 16
 _BROKE_OFF = "the response ends in the middle of an event"
 
@@ -38,7 +40,7 @@ def events_in(chunks: Iterable[bytes], content_type: str, url: str) -> Iterator[
     elif "json" in kind or _LIKE_JSON.match(start):
         yield from _json(texts, is_a_stream=bool(re.search("ndjson|jsonl|json-seq|stream", kind)))
     elif kind.startswith("text/") or not kind:
-        yield from (Event(text) for text in texts if text)
+        yield from _plain(texts)
     elif start:
         raise TroubleError("unreadable", f"the response is {quoted(kind)}, not JSON, server-sent events or text")
 
@@ -68,20 +70,32 @@ def _lines(texts: Iterable[str]) -> Iterator[tuple[str, bool]]:
     """Each with whether its end came."""
     parts: list[str] = []
     follows_a_return = False
-    for text in filter(None, texts):
-        *whole, rest = _LINE_END.split(text.removeprefix("\n") if follows_a_return else text)
-        follows_a_return = text.endswith("\r")
-        for line in whole:
-            yield "".join([*parts, line]), True
-            parts = []
-        parts.append(rest)
+    try:
+        for text in filter(None, texts):
+            *whole, rest = _LINE_END.split(text.removeprefix("\n") if follows_a_return else text)
+            follows_a_return = text.endswith("\r")
+            for line in whole:
+                yield "".join([*parts, line]), True
+                parts = []
+            parts.append(rest)
+    except LostError as error:
+        if "".join(parts).strip():  # then more was on its way, even after a mark of the end
+            raise TroubleError("unfinished", str(error)) from None
+        raise
     if last := "".join(parts):
         yield last, False
+
+
+def _plain(texts: Iterable[str]) -> Iterator[Event]:
+    for text in filter(None, texts):
+        at = last.start() if (last := _LAST_WORD.search(text)) else len(text)
+        yield from (Event(one) for one in (text[:at], text[at:]) if one)
 
 
 def _server_sent(texts: Iterable[str]) -> Iterator[Event]:
     name, stray, is_ended, has_begun = "", "", True, False
     data: list[str] = []
+    bare: set[str] = set()
     for line, is_ended in _lines(texts):
         field, _, value = line.partition(":")
         if field == "data":
@@ -90,7 +104,12 @@ def _server_sent(texts: Iterable[str]) -> Iterator[Event]:
             name = value.strip()
         elif not line:
             if data or name:
-                yield Event(_data_of("\n".join(data)), name or "message")
+                value = _data_of(written := "\n".join(data))
+                if value is written and written.strip() not in ("", "ping"):
+                    bare.add(name)
+                # Among bare words, "yes" keeps its quotes and {} is a word.
+                is_a_word = name in bare and (isinstance(value, str) or not value)
+                yield Event(written if is_a_word else value, name or "message")
                 has_begun = True
             name, data = "", []
         elif line.startswith("{") and isinstance(bare := parsed(line), dict):  # such as a proxy's error

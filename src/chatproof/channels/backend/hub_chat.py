@@ -18,6 +18,7 @@ from chatproof.model.backends import SignalR
 
 # How many quiet times it takes to give up on what is probably not coming.
 _PATIENCE = 4
+_PATIENCE_AT_FIRST = 12
 
 
 class HubChat(BackendChat[SignalR]):
@@ -127,30 +128,44 @@ class HubChat(BackendChat[SignalR]):
         deadline = draft.sent_at + self._timeout_s
         has_returned = False
         while feed.heard_at < deadline:
-            # Until the method has returned, it may still fail or send a second message.
-            wait_s = self._quiet_s * (1 if has_returned else _PATIENCE)
+            wait_s = self._quiet_s if has_returned else self._patience_for_the_return()
             try:
                 record = feed.take(deadline if self._awaits_the_bot(draft) else draft.wait_until(deadline, wait_s))
                 self._hear(record, call, draft, feed.heard_at)
             except SilenceError:
                 break
             except (EndedError, LostError) as error:
-                if draft.ended_at and not self._awaits_the_bot(draft):
+                is_harmless = has_returned or not (self._target.habits.returns or isinstance(error, _CrashError))
+                if draft.ended_at and is_harmless and not self._awaits_the_bot(draft):
                     break
                 raise _lost(draft, error) from None
             if _completes(record, call):
-                has_returned = True
+                has_returned = self._target.habits.returns = True
                 if not self._awaits_the_bot(draft) and (signs := self._on_return(record, draft, feed.heard_at)):
                     return signs
         if self._awaits_the_bot(draft):
             fix = f"if that is the bot's reply, say which events are the bot's in {self._target.section}.when"
             raise TroubleError("no_reply", f"only the question itself had come back after {self._timeout_s:g} s; {fix}")
         if draft.ended_at:
-            return "the hub marked its end"
+            return "the hub marked its end" if has_returned else self._without_a_return()
         if has_returned and draft.has_text:
             fix = "" if draft.needs_a_mark else f"; name the event that ends a reply in {self._target.section}.done"
             raise TroubleError("unfinished", f"the hub's method returned, and nothing marked the reply's end{fix}")
         raise self._out_of_time(draft)
+
+    def _patience_for_the_return(self) -> float:
+        """Until the method has returned, it may still fail or send a second message."""
+        at_first, later = self._quiet_s * _PATIENCE_AT_FIRST, self._quiet_s * _PATIENCE
+        return {None: at_first, True: self._timeout_s, False: later}[self._target.habits.returns]
+
+    def _without_a_return(self) -> str:
+        habits = self._target.habits
+        if habits.returns:
+            waited = f"after {self._timeout_s:g} s (chat.replyTimeout)"
+            raise TroubleError("unfinished", f"a message had ended, but the hub's method had not returned {waited}")
+        habits.returns = False
+        self._warn("the hub's method did not return, so a message that it had yet to send would be missed")
+        return "the hub marked its end"
 
     def _awaits_the_bot(self, draft: Draft) -> bool:
         wire = self._wire
@@ -177,10 +192,13 @@ class HubChat(BackendChat[SignalR]):
     def _hear(self, record: Record, call: str | None, draft: Draft, at: float) -> None:
         kind, wire = record.get("type"), self._wire
         if kind == CLOSE:
-            error = record.get("error")
-            raise LostError("error", "the hub closed the connection" + (f": {quoted(str(error))}" if error else ""))
+            if error := record.get("error"):
+                raise _CrashError("error", f"the hub closed the connection: {quoted(str(error))}")
+            raise LostError("error", "the hub closed the connection")
         if _completes(record, call) and record.get("error"):
             raise _failure(str(record["error"]), self._target.section)
+        if _completes(record, call) and isinstance(record.get("result"), dict):
+            draft.check_for_an_error(Event(record["result"]))
         if kind == STREAM_ITEM and record.get("invocationId") == call:
             draft.add(Event(record.get("item"), "message"), at)
         elif kind == INVOCATION and isinstance(arguments := record.get("arguments"), list):
@@ -193,6 +211,10 @@ class HubChat(BackendChat[SignalR]):
 
 class _InvocationError(TroubleError):
     """The method has ended, and the connection is still good."""
+
+
+class _CrashError(LostError):
+    """The hub itself says that it closes because of an error."""
 
 
 def _completes(record: Record, call: str | None) -> bool:

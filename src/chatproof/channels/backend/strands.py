@@ -45,7 +45,7 @@ def the_reply(strands: list[Strand], question: str, pieces: str, section: str) -
     said = {id(one): " ".join("".join(one.texts(pieces)).split()) for one in strands}
     rivals = [one for one in strands if said[id(one)]] or strands[:1]
     rivals = [one for one in rivals if said[id(one)] != " ".join(question.split())] or rivals
-    rivals = [one for one in rivals if not (one.is_closing and one.path in VAGUE_PATHS)] or rivals
+    rivals = [one for one in rivals if not (one.is_closing and one.path.lower() in VAGUE_PATHS)] or rivals
     # The event that starts a stream may bring its first piece ahead.
     later = [said[id(one)] for one in rivals if not is_start(one.kind)]
     rivals = [one for one in rivals if not (is_start(one.kind) and any(x.startswith(said[id(one)]) for x in later))]
