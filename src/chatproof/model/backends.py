@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit, urlunsplit
 
@@ -9,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_va
 
 from chatproof.model.address import web_address
 from chatproof.model.fields import Section, Text, as_list
-from chatproof.model.json_path import JsonPath
+from chatproof.model.json_path import JsonPath, steps_of
 from chatproof.model.use import Headers
 
 BackendName = Literal["signalr", "http"]
@@ -18,6 +19,7 @@ TextFormat = Literal["markdown", "html", "text"]
 
 PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)}")
 _BUILT_IN = ("question", "conversation", "messages", "history")
+_OF_A_TURN = {"question", "messages"}
 
 
 def over_http(url: str) -> str:
@@ -38,12 +40,46 @@ def _endpoint(written: str) -> str:
 
 
 def _as_condition(value: object) -> object:
-    if not isinstance(value, str | dict):
-        raise ValueError('must be a path, such as "done", or paths with their values, such as {"type": "end"}')
-    return {value: None} if isinstance(value, str) else value
+    if isinstance(value, dict):
+        if path := next((path for path, wanted in value.items() if wanted == []), None):
+            raise ValueError(f"no event can fit the empty list of {path}; list its values")
+        return value
+    if isinstance(value, str):
+        with suppress(ValueError):
+            steps_of(value)
+            return {value: None}
+    raise ValueError(
+        'must be a path, such as "done", or paths with their values, such as {"type": "end"} or {"$": "[DONE]"}'
+    )
+
+
+def _token(written: str) -> str:
+    if not re.fullmatch("[ -~]+", written.strip()):
+        raise ValueError("has a line break or a character that no token has; give the token alone")
+    return written
+
+
+def _name(name: str) -> str:
+    if not PLACEHOLDER.fullmatch(f"{{{name}}}"):
+        raise ValueError("cannot be a placeholder; use letters, digits and _, as in session_id")
+    return name
+
+
+def _sendable(headers: dict[str, str]) -> dict[str, str]:
+    if name := next((name for name, value in headers.items() if max(value, default="") > "\xff"), None):
+        raise ValueError(f"the value of {name} has a character that no header can hold; percent-encode it")
+    return headers
+
+
+def _body(body: JsonValue) -> JsonValue:
+    """Either would go out as one JSON text, in quotes."""
+    if isinstance(body, str) and re.match(r'\s*[{\[]\s*["{]|\w+=', body):
+        raise ValueError('is JSON in quotes, or a form; write it as an object, such as {"message": "{question}"}')
+    return body
 
 
 Endpoint = Annotated[Text, AfterValidator(_endpoint)]
+Body = Annotated[JsonValue, AfterValidator(_body)]
 Condition = Annotated[dict[JsonPath, JsonValue], Field(min_length=1), BeforeValidator(_as_condition)]
 """Holds for an event in which each path has its value, or one of a list. null stands for any that is set."""
 
@@ -53,7 +89,7 @@ class Wire(Section):
 
     url: Endpoint | None = None
     """A path on the site of use.baseURL, or a whole address."""
-    headers: Headers = Field({}, repr=False)
+    headers: Annotated[Headers, AfterValidator(_sendable)] = Field({}, repr=False)
     """Sent with every request."""
     text: JsonPath | None = None
     """Where an event has its piece of the reply."""
@@ -69,7 +105,7 @@ class Wire(Section):
     """Whether each piece adds to the text so far, or is all of it."""
     format: TextFormat = "markdown"
     """How the widget draws the text. Markdown may hold HTML."""
-    keep: dict[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")], JsonPath] = {}
+    keep: dict[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$"), BeforeValidator(_name)], JsonPath] = {}
     """Values of the events, such as a session's id, that later requests use as {NAME}."""
 
     def pointed_at(self, url: str) -> Self:
@@ -83,11 +119,15 @@ class Wire(Section):
         known = [*_BUILT_IN, *self.keep]
         if taken := next((name for name in self.keep if name in _BUILT_IN), None):
             raise ValueError(f"keep: {{{taken}}} is chatproof's own; choose another name")
+        if early := _OF_A_TURN & set(PLACEHOLDER.findall(json.dumps(others["start"]))):
+            raise ValueError(f"start: there is no {{{min(early)}}} yet, as this comes before the first turn; remove it")
         for key, template in (asking | others).items():
+            if doubled := re.search(r"\{(\{\w+})}", json.dumps(template)):
+                raise ValueError(f"{key}: {doubled[0]} would be sent within braces; write {doubled[1]}")
             if unknown := [name for name in PLACEHOLDER.findall(json.dumps(template)) if name not in known]:
                 listed = ", ".join(f"{{{name}}}" for name in known)
                 raise ValueError(f"{key}: {{{unknown[0]}}} stands for nothing; use {listed}, or add it to keep")
-        if not {"question", "messages"} & set(PLACEHOLDER.findall(json.dumps(asking))):
+        if not _OF_A_TURN & set(PLACEHOLDER.findall(json.dumps(asking))):
             raise ValueError(f'{next(iter(asking))}: the question has no place; write "{{question}}" where it goes')
 
 
@@ -99,7 +139,7 @@ class HubCall(Section):
 class SignalR(Wire):
     """The bot's ASP.NET Core SignalR hub."""
 
-    access_token: Text | None = Field(None, repr=False)
+    access_token: Annotated[Text, AfterValidator(_token)] | None = Field(None, repr=False)
     """A bearer token, written as ${NAME}."""
     skip_negotiation: bool = False
     start: Annotated[list[HubCall], BeforeValidator(as_list)] = []
@@ -122,7 +162,7 @@ class SignalR(Wire):
 class HttpCall(Section):
     url: Endpoint
     method: Literal["get", "post", "put"] = "post"
-    body: JsonValue = {}
+    body: Body = {}
 
 
 class Http(Wire):
@@ -131,7 +171,7 @@ class Http(Wire):
     start: Annotated[list[HttpCall], BeforeValidator(as_list)] = []
     """Requests to make before the first question."""
     method: Literal["get", "post", "put"] = "post"
-    body: JsonValue = {"message": "{question}", "conversation": "{conversation}"}
+    body: Body = {"message": "{question}", "conversation": "{conversation}"}
     """Sent as JSON, unless the method is GET."""
 
     @model_validator(mode="after")

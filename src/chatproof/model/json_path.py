@@ -11,7 +11,10 @@ from chatproof.model.fields import Text
 WHOLE = "$"
 EVENT_NAME = "$event"
 """Not in the data: the name of a server-sent event, or the client method that a hub calls."""
-_STEP = re.compile(r"\[(?P<index>-?[0-9]{1,9})]|\[\"(?P<quoted>[^\"]+)\"]|\['(?P<single>[^']+)']|\.(?P<key>[^.\[\]*]+)")
+# A bare key has no sign of another notation, as in type=end or /a/b, which would only never be found.
+_STEP = re.compile(
+    r"\[(?P<index>-?[0-9]{1,9})]|\[\"(?P<quoted>[^\"]+)\"]|\['(?P<single>[^']+)']|\.(?P<key>[^.\[\]*=/\s]+)"
+)
 
 
 @lru_cache(1000)  # each event of a stream is looked into many times

@@ -42,6 +42,15 @@ def test_the_address(folder, configured, url, address):
         ({"method": "GET", "url": "/chat"}, "url: the question has no place"),
         ({"body": {"q": "{question}", "s": "{session}"}}, r"body: \{session} stands for nothing"),
         ({"text": "a[*].b"}, "chat.http.text: is no path"),
+        ({"text": "/a/b"}, "chat.http.text: is no path"),
+        ({"error": "type == 'error'"}, "chat.http.error: must be a path"),
+        ({"error": {"type": []}}, "chat.http.error: no event can fit the empty list of type"),
+        ({"body": '{"q": "{question}"}'}, "chat.http.body: is JSON in quotes, or a form"),
+        ({"body": "q={question}"}, "chat.http.body: is JSON in quotes, or a form"),
+        ({"body": {"q": "{{question}}"}}, "body: {{question}} would be sent within braces"),
+        ({"start": {"url": "/new", "body": ["{question}"]}}, "start: there is no {question} yet"),
+        ({"keep": {"session-id": "id"}}, "keep.session-id: cannot be a placeholder"),
+        ({"headers": {"X-Name": "☕"}}, "the value of X-Name has a character that no header can hold"),
         ({"done": True}, "chat.http.done: must be a path"),
         ({"headers": {"X-Key": "${NOT_SET_ANYWHERE}"}}, "NOT_SET_ANYWHERE is not set"),
     ],
@@ -49,6 +58,13 @@ def test_the_address(folder, configured, url, address):
 def test_a_faulty_section_is_explained(folder, http, problem):
     with pytest.raises(InputError, match=problem):
         load(folder, "http", **SITE, chat={"http": http})
+
+
+def test_a_token_of_two_lines_is_refused_and_not_shown(folder):
+    with pytest.raises(InputError, match="accessToken: has a line break") as raised:
+        load(folder, "signalr", **SITE, chat={"signalr": {"url": "/hub", "accessToken": "plum\n4711"}})
+
+    assert "plum" not in str(raised.value)
 
 
 def test_secrets_are_needed_and_hidden_only_on_their_channel(folder, monkeypatch):
