@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from chatproof.demo import delivery
 from chatproof.demo.faults import Fault
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.runner.backends import backend_of, why_not_played
@@ -44,7 +45,9 @@ def test_only_the_probes_about_the_widget_are_skipped(channel):
 
 @pytest.mark.xdist_group("models")
 @pytest.mark.parametrize("fault", [None, *RED])
-def test_the_verdicts_are_the_browsers(fault):
+def test_the_verdicts_are_the_browsers(fault, monkeypatch):
+    monkeypatch.setattr(delivery, "_THINKING_S", 0)
+    monkeypatch.setattr(delivery, "_WORD_S", 0)
     red, reason = RED.get(fault, (set(), ""))
     if fault == Fault.SILENT:  # the bot ends a reply that has no text, for which the widget draws no bubble
         reason = "outcome: the reply is empty"

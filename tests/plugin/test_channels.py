@@ -134,8 +134,10 @@ def test_ctrl_c_does_not_wait_for_the_reply(suite, site):
 
 
 def test_sabotage_breaks_the_record_and_no_bubble(suite, site):
-    site.scripts |= {"Hello?": "Welcome to our shop.", "Price?": "It costs 40 euros."}
-    suite.probes({"id": "weak", "turns": ["Hello?", "Price?"]})
+    site.scripts = {"Hello?": "Welcome to our shop.", "Price?": "It costs 40 euros."}
+    # Weak only in taking either reply, as the remedies for other breaks would load the models.
+    either = {"patterns": [f"^({'|'.join(site.scripts.values())})$"], "expect": "any"}
+    suite.probes({"id": "weak", "turns": [{"question": question, **either} for question in site.scripts]})
     suite.write(
         "e2e/test_by_hand.py",
         """
