@@ -1,7 +1,7 @@
 """The events that bring a text, from a backend of the shape that the configuration describes."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
@@ -48,7 +48,7 @@ def opening(wire: Wire) -> Any:
 
 def is_in_choices(path: str | None) -> bool:
     """The style of chat completions."""
-    return steps_of(path or "$")[:2] == ["choices", 0]
+    return list(steps_of(path or "$")[:2]) == ["choices", 0]
 
 
 def _usual_end(path: str, flag: str) -> dict[str, Any]:
@@ -82,7 +82,7 @@ def _event(values: Mapping[str, Any]) -> Event:
     return Event(data, name if isinstance(name, str) else None)
 
 
-def _put(holder: Any, steps: list[str | int], value: Any) -> Any:
+def _put(holder: Any, steps: Sequence[str | int], value: Any) -> Any:
     if not steps:
         return value
     step, *rest = steps
