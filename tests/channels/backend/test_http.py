@@ -180,6 +180,12 @@ NO_ANSWER = {
     "only partial": (lines({"text": TEXT, "partial": True}), {}, "unfinished", "marks"),
     "promised inside a holder": (sse({"data": {"text": TEXT, "done": False}}), {}, "unfinished", "marks"),
     "dropped after a step's end": (sse(*PIECES, {"type": "step", "done": True}, DROP), {}, "unfinished", "broke off"),
+    "dropped after a tool's end": (
+        sse(*PIECES, {"data": {"type": "tool", "done": True}}, DROP),
+        {},
+        "unfinished",
+        "off",
+    ),
     "dropped within a second message": (lines(*PIECES, {"done": True}, '{"te', DROP), {}, "unfinished", "broke off"),
     "flagged as truncated": (sse(*PIECES, {"done": True, "isTruncated": True}), {}, "unfinished", "truncated"),
     "an end that is incomplete": (sse(*PIECES, ("done", {"data": {"status": "stopped"}})), {}, "unfinished", "stopped"),

@@ -86,7 +86,7 @@ def mark_of(event: Event) -> Literal["end", "more"] | None:
     data, kind = event.data, kind_of(event)
     if _END.fullmatch(kind) or (isinstance(data, str) and _END_TEXT.fullmatch(data)):
         return "end"
-    if event.is_on_the_side or is_aside(event) or _STEP.search(kind):
+    if event.is_on_the_side or not _speaks_of_the_reply(event):
         return None
     flags = [one for one in data if isinstance(one, bool)] if isinstance(data, list) else []
     for part in _parts(event):
@@ -102,7 +102,7 @@ def stop_reason_of(event: Event) -> str | None:
     """Why the model stopped, if the event tells."""
     kind, parts = kind_of(event), _parts(event)
     reasons = [reason for part in parts for reason in reasons_in(part)]
-    if not (is_aside(event) or _STEP.search(kind)):
+    if _speaks_of_the_reply(event):
         flags = [_IS.sub("", key) for part in parts for key, value in part.fields.items() if value is True]
         # A status of failure is for error_in(), which the configuration can overrule.
         told = [one for part in parts for one in _values(part, ("status",)) if not _FAILURE.search(words_of(one))]
@@ -144,11 +144,16 @@ def _parts(event: Event) -> list[Event]:
         return [event]
     kind = kind_of(event)
     is_a_wrapper = _END.fullmatch(kind) if kind else not texts_of(event)
-    holders = (key for key in inner if key in _HOLDERS and _texts_in(inner[key]))
-    return [
-        event,
-        *(Event(inner[key]) for key in [*holders, *(_OUTCOME_HOLDERS if is_a_wrapper else ())] if key in inner),
-    ]
+    parts = (
+        Event(data)
+        for key, data in inner.items()
+        if (is_a_wrapper and key in _OUTCOME_HOLDERS) or (key in _HOLDERS and _texts_in(data))
+    )
+    return [event, *filter(_speaks_of_the_reply, parts)]
+
+
+def _speaks_of_the_reply(event: Event) -> bool:
+    return not (is_aside(event) or _STEP.search(kind_of(event)))
 
 
 def _is_error(event: Event) -> bool:

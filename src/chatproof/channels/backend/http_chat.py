@@ -73,7 +73,8 @@ class HttpChat(BackendChat[Http]):
         if not draft.has_text:
             return "the response ended"
         if draft.needs_a_mark:
-            raise TroubleError("unfinished", "the response ended without the event that marks a reply's end")
+            hint = "" if self._wire.done else f"; if the reply is whole, {fix}"
+            raise TroubleError("unfinished", f"the response ended without the event that marks a reply's end{hint}")
         if not (draft.is_whole or self._has_a_sure_end):
             raise TroubleError("unfinished", f"the connection closed, and nothing says that the reply was whole; {fix}")
         if not draft.is_whole:
