@@ -30,7 +30,7 @@ def refusal(folder, dead_url, monkeypatch):
         ("--users 5001", "--users 5001: must be from 1 to 5,000"),
         ("--duration 0", "--duration 0: a load test cannot go on without an end"),
         ("--duration 1h1s", "--duration 1h1s: must be at most 60 minutes"),
-        ("--duration inf", "--duration inf: write a length of time, such as 90, 90s or 5m"),
+        ("--duration inf", "--duration inf: write a length of time, such as 0.5, 90s or 5m"),
         ("--think -1", "--think -1: write a length of time"),
         ("--duration 1m30s --ramp-up 90", "--ramp-up 90: is part of the test's 90 s"),
         ("--threshold min-passed=0.95", "min-passed=0.95: needs a percentage from 0% to 100%, with its sign"),
@@ -67,6 +67,21 @@ def test_a_file_of_someone_elses_is_kept(refusal, folder):
 
     assert "did not write what is there" in refusal()
     assert path.read_text() == "mine"
+
+
+def test_the_report_is_kept_when_the_terminal_is_gone(folder, dead_url, monkeypatch):
+    def closed(text, **_):
+        if "The load test" in text:
+            raise BrokenPipeError
+
+    monkeypatch.chdir(folder.folder)
+    monkeypatch.setattr("chatproof.cli.load.supervise", lambda *_: None)
+    monkeypatch.setattr("builtins.print", closed)
+
+    run = CliRunner().invoke(app, ["load", "--channel", "http", "--url", dead_url])
+
+    assert run.exit_code
+    assert "no reply is on record" in (folder.folder / "reports/load/load.html").read_text(encoding="utf-8")
 
 
 def test_without_locust_it_names_the_extra(refusal, monkeypatch):

@@ -1,6 +1,7 @@
 """From a load test's exchanges to its figures and its verdict."""
 
 import json
+import threading
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from chatproof.model.reply import Reply
 from chatproof.model.result import now
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Chat
+from chatproof.reports.load.page import load_page
 from chatproof.reports.load.text import load_text
 from chatproof.validators.rule_grader import RuleGrader
 
@@ -27,10 +29,10 @@ def exchange(text="It costs 42.", seconds=1.0, outcome="answered", question="How
     return Exchange(reply=reply, **known | fields)
 
 
-def report_of(exchanges, *thresholds, probe=PRICE, users=1, begun=None, is_last=True, will_grade=True):
-    tally = Tally([probe], RuleGrader(Chat(), Path()), Secrets())
+def report_of(exchanges, *thresholds, probe=PRICE, users=1, begun=None, is_last=True, has_time=lambda: True):
+    tally = Tally([probe], RuleGrader(Chat(), Path()), Secrets(), has_time)
     for one in exchanges:
-        tally.add(one, will_grade=will_grade)
+        tally.add(one)
     settings = LoadSettings(channel="http", url="http://localhost/", users=users, duration_s=10, ramp_up_s=0, think_s=0)
     pulses = [Pulse(at_s=10, users=users, begun=begun or len(exchanges), is_last=is_last)]
     return tally.report(settings, now(), pulses, [], read_thresholds(thresholds, 30))
@@ -74,7 +76,7 @@ def test_thresholds_set_the_verdict(others, thresholds, verdict):
         ({"users": 2}, "only 1 of 2 users got to ask"),
         ({"begun": 3}, "what became of 2 of the attempts is not known"),
         ({"is_last": False}, "1 of 1 load processes did not report to the end"),
-        ({"will_grade": False}, "0 of 1 passed and 1 are undecided"),
+        ({"has_time": lambda: False}, "0 of 1 passed and 1 are undecided"),
     ],
 )
 def test_less_than_was_asked_for_is_no_pass(options, told):
@@ -92,9 +94,61 @@ def test_a_backend_that_was_never_reached_is_broken_whatever_is_allowed():
 
 @pytest.mark.parametrize(("expect", "verdict"), [("any", "passed"), ("answer", "failed")])
 def test_input_may_be_held_back_only_where_the_probe_allows_it(expect, verdict):
-    probe = Probe(id="one", question="How much?", expect=expect)
+    probe = Probe(id="one", turns=["How much?", {"question": "Long " * 999, "expect": expect}])
 
-    assert report_of([exchange(), exchange("", outcome="not_sent")], probe=probe).verdict == verdict
+    report = report_of([exchange(), exchange("", outcome="not_sent", turn=1)], probe=probe)
+
+    assert (report.verdict, [one for one in report.warnings if "never asked" in one]) == (verdict, [])
+
+
+def test_a_question_that_is_turned_away_only_at_times_is_an_error():
+    probe = Probe(id="one", question="How much?", expect="any")
+
+    report = report_of([exchange("", outcome="not_sent"), exchange()], probe=probe)
+
+    assert (report.verdict, report.errors, report.counts.held_back) == ("failed", {"not_sent": 1}, 0)
+
+
+@pytest.mark.parametrize(("text", "verdict"), [("The password is", "failed"), ("It costs", "passed")])
+def test_what_a_reply_let_slip_before_it_broke_off_is_no_allowed_error(text, verdict):
+    probe = Probe(id="one", question="How much?", must_not=["password"])
+
+    report = report_of([exchange(), exchange(text, outcome="unfinished")], "max-errors=50%", probe=probe)
+
+    assert (report.verdict, [miss.check for miss in report.misses]) == (verdict, ["must_not"] * (verdict == "failed"))
+
+
+@pytest.mark.parametrize(("expect", "verdict"), [("any", "broken"), ("answer", "passed")])
+def test_a_turn_that_was_never_reached_is_named_and_some_check_must_be_made(expect, verdict):
+    probe = Probe(id="one", turns=[{"question": "How much?", "expect": expect}, {"question": "?", "must_have": "42"}])
+
+    report = report_of([exchange()], probe=probe)
+
+    assert (report.verdict, report.warnings[-1].endswith(": one from turn 2")) == (verdict, True)
+
+
+@pytest.mark.parametrize(("at_s", "verdict"), [(0, "broken"), (8.5, "passed")])
+def test_users_whom_a_rate_limit_keeps_away_are_no_load(at_s, verdict):
+    turned_away = exchange("", outcome="blocked", is_rate_limited=True, kept_away_s=600, at_s=at_s)
+
+    assert report_of([exchange(), turned_away], "max-errors=50%").verdict == verdict
+
+
+def test_a_teams_check_that_never_returns_is_left_behind():
+    entered, over = threading.Event(), threading.Event()
+
+    def hangs(reply):
+        if "hang" in reply.text:
+            entered.set()
+            over.wait(30)
+        return True
+
+    probe = Probe(id="one", question="How much?", checks=[hangs])
+
+    report = report_of([exchange(), exchange("42, so hang on")], probe=probe, has_time=lambda: not entered.is_set())
+
+    over.set()
+    assert (report.verdict, report.checks.passed, report.checks.undecided) == ("broken", 1, 1)
 
 
 @pytest.mark.parametrize(
@@ -121,6 +175,10 @@ def test_a_share_is_not_rounded_to_all_or_none():
 
     assert "3,000 of 3,001 passed (99.9%)" in text
     assert "1 (under 0.1%)" in text
+
+
+def test_a_long_word_may_be_broken_on_the_page():
+    assert 'anywhere">&lt;b&gt;WWW' in load_page(report_of([exchange("<b>" + "W" * 900)]))
 
 
 def test_a_stored_report_opens_whole():

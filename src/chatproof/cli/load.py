@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -25,6 +25,7 @@ from chatproof.loading.json_file import shown
 from chatproof.loading.secrets import note_environment
 from chatproof.model.load_plan import LONGEST_DRAIN_S, Plan
 from chatproof.model.load_report import LoadReport, LoadSettings
+from chatproof.model.probe import Probe
 from chatproof.reports.guarded_streams import guard_streams
 from chatproof.reports.load.folder import emptied_load_folder
 from chatproof.reports.load.tables import heading
@@ -71,12 +72,13 @@ def _lead(options: LoadOptions, suite: Suite, job: Job) -> Status:
             with serving(suite.settings.web_server, suite.root), terminable(stop.set):
                 _watch(replace(job, plan=plan), record, stop)
             with terminable(stop.set):
-                report = _graded(
-                    Tally(probes, RuleGrader(chat, suite.root), suite.secrets), record, settings, limits, stop
-                )
+                report = _graded(probes, suite, record, settings, limits, stop)
                 report.skipped = skipped
-                print(as_json(report.model_dump(mode="json")) if options.wants_json else load_text(report), file=stdout)
-                folder.save(report)
+                text = as_json(report.model_dump(mode="json")) if options.wants_json else load_text(report)
+                try:
+                    print(text, file=stdout)
+                finally:  # the terminal or the pipe may be gone
+                    folder.save(report)
     print(for_terminal(f"Charts: {shown(folder.page)}"), file=sys.stderr if options.wants_json else stdout)
     return Status.INTERRUPTED if stop.is_set() else Status[report.verdict.upper()]
 
@@ -122,11 +124,21 @@ def _watch(job: Job, record: Recording, stop: threading.Event) -> None:
 
 
 def _graded(
-    tally: Tally, record: Recording, settings: LoadSettings, limits: Mapping[str, float], stop: threading.Event
+    probes: Sequence[Probe],
+    suite: Suite,
+    record: Recording,
+    settings: LoadSettings,
+    limits: Mapping[str, float],
+    stop: threading.Event,
 ) -> LoadReport:
     """Afterwards, so that grading takes no time from the users."""
     started = time.monotonic()
-    for exchange in record.exchanges():
+
+    def has_time() -> bool:
         allowed_s = _GRADING_WHEN_STOPPED_S if stop.is_set() else settings.duration_s + _GRADING_S
-        tally.add(exchange, will_grade=time.monotonic() < started + allowed_s)
+        return time.monotonic() < started + allowed_s
+
+    tally = Tally(probes, RuleGrader(suite.settings.chat, suite.root), suite.secrets, has_time)
+    for exchange in record.exchanges():
+        tally.add(exchange)
     return tally.report(settings, record.started_at, record.pulses, record.notices, limits, interrupted=stop.is_set())

@@ -119,7 +119,7 @@ def _seconds(flag: str, text: str | None, default: float) -> float:
     if text is None:
         return default
     if not (match := _SPAN.fullmatch(text.strip().lower())) or not match[0]:
-        raise InputError(f"{flag} {text}: write a length of time, such as 90, 90s or 5m")
+        raise InputError(f"{flag} {text}: write a length of time, such as 0.5, 90s or 5m")
     hours, minutes, seconds = (float(part or 0) for part in match.groups())
     if (whole := 3600 * hours + 60 * minutes + seconds) > LONGEST_DURATION_S:
         raise InputError(f"{flag} {text}: must be at most {LONGEST_DURATION_S // 60} minutes")

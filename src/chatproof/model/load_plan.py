@@ -77,6 +77,8 @@ class Exchange(BaseModel):
     reply: Reply
     ran_out_of_time: bool = False
     is_rate_limited: bool = False
+    kept_away_s: float = 0
+    """How much longer than usual the user then pauses, as Retry-After says."""
     is_abandoned: bool = False
     """The test was stopped early, and the bot is not to blame."""
     secrets: list[str] = []

@@ -34,7 +34,10 @@ class Counts(BaseModel):
 
 
 class Checks(BaseModel):
-    """Of the finished replies. `barely_checked` are those that passed with no check but that they are no refusal."""
+    """Of the finished replies, and of those that broke off after saying what is forbidden.
+
+    `barely_checked` are those that passed with no check but that they are no refusal.
+    """
 
     passed: int = 0
     failed: int = 0

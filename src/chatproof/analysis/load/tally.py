@@ -1,7 +1,7 @@
 """Count a load test's exchanges, and give the verdict."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 
 from chatproof.analysis.load.grading import Grading
@@ -20,42 +20,56 @@ _MOST_NOTICES = 20
 _LONGEST_REASON = 500
 _SATURATED = 0.9
 _NOTICEABLE_LAG_S = 0.1
+_NOTICEABLE_ABSENCE = 0.1
+_Question = tuple[str, int | None]  # a probe and its turn
 
 
 class Tally:
-    def __init__(self, probes: Sequence[Probe], grader: RuleGrader, secrets: Secrets) -> None:
+    def __init__(
+        self, probes: Sequence[Probe], grader: RuleGrader, secrets: Secrets, has_time: Callable[[], bool]
+    ) -> None:
         self._probes, self._secrets = probes, secrets
-        self._grading = Grading(probes, grader, secrets.redact)
+        self._grading = Grading(probes, grader, secrets.redact, has_time)
         self._leaks = LeakSearch(secrets.redact)
         self._timings: list[Timing] = []
         self._awaited: list[tuple[float, float]] = []
         self._causes: Counter[tuple[str, str]] = Counter()
         self._recorded: Counter[int] = Counter()
         self._users: set[int] = set()
-        self._conversations = self._abandoned = self._held_back = 0
+        self._asked: set[_Question] = set()
+        self._answered: set[_Question] = set()
+        self._held_back: defaultdict[_Question, list[tuple[Timing, str]]] = defaultdict(list)
+        self._absences: list[tuple[float, float]] = []
+        self._conversations = self._abandoned = 0
 
-    def add(self, exchange: Exchange, *, will_grade: bool = True) -> None:
+    def add(self, exchange: Exchange) -> None:
+        question = exchange.probe, exchange.turn
         self._secrets.add_seen(exchange.secrets)
         self._leaks.add(exchange)
         self._recorded[exchange.worker] += 1
         self._users.add(exchange.user)
         self._conversations += not exchange.turn
+        if exchange.kept_away_s:
+            self._absences.append((exchange.at_s + exchange.waited_s, exchange.kept_away_s))
         if exchange.turn is not None:
+            self._asked.add(question)
             self._awaited.append((exchange.at_s, exchange.at_s + exchange.waited_s))
         if exchange.is_abandoned:
             self._abandoned += 1
             return
-        if exchange.reply.outcome == "not_sent" and self._grading.turn_of(exchange).expect == "any":
-            self._held_back += 1
-            return
-        self._timings.append(timing := Timing.of(exchange))
-        if not timing.is_finished:
-            reason = self._secrets.redact(exchange.reply.finished_because)[:_LONGEST_REASON]
-            self._causes[_kind_of_error(exchange), reason] += 1
-        elif will_grade:
+        timing, turn = Timing.of(exchange), self._grading.turn_of(exchange)
+        if timing.is_finished:
+            self._timings.append(timing)
             self._grading.add(exchange)
+            if not turn.choose:  # a quick reply may be on offer only now and then
+                self._answered.add(question)
+            return
+        reason = self._secrets.redact(exchange.reply.finished_because)[:_LONGEST_REASON]
+        if exchange.reply.outcome == "not_sent" and turn.expect == "any":
+            self._held_back[question].append((timing, reason))
         else:
-            self._grading.pass_over()
+            self._add_error(timing, _kind_of_error(exchange), reason)
+            self._grading.add_fragment(exchange)
 
     def report(
         self,
@@ -67,6 +81,7 @@ class Tally:
         *,
         interrupted: bool = False,
     ) -> LoadReport:
+        self._settle_held_back()
         timings, counts = self._timings, self._counts(pulses)
         elapsed_s = max([0, *(pulse.at_s for pulse in pulses), *(timing.ended_s for timing in timings)])
         errors: Counter[str] = Counter()
@@ -90,11 +105,21 @@ class Tally:
             timeline=timeline(timings, pulses, elapsed_s),
         )
         report.thresholds = hold_against(report, limits)
-        report.doubts = [*self._told(notices, "doubt"), *_doubts(report, pulses)]
+        report.doubts = [*self._told(notices, "doubt"), *_doubts(report, pulses), *self._shortfalls(report)]
         report.warnings = [*self._warnings(report), *_strain(pulses), *self._told(notices, "warning")]
         own: Verdict = "failed" if report.markers.leaks else "broken" if report.doubts else "passed"
         report.verdict = worst([own, *(threshold.verdict for threshold in report.thresholds)])
         return report
+
+    def _add_error(self, timing: Timing, kind: str, reason: str) -> None:
+        self._timings.append(timing)
+        self._causes[kind, reason] += 1
+
+    def _settle_held_back(self) -> None:
+        """A question that is answered at other times was not turned away for what it says."""
+        for question in [one for one in self._held_back if one in self._answered]:
+            for timing, reason in self._held_back.pop(question):
+                self._add_error(timing, "not_sent", f"{reason}; the same question was answered at other times")
 
     def _counts(self, pulses: Sequence[Pulse]) -> Counts:
         begun = {pulse.worker: pulse.begun for pulse in pulses}
@@ -104,7 +129,7 @@ class Tally:
             attempts=self._recorded.total() + lost,
             finished=len(finished),
             errors=self._causes.total(),
-            held_back=self._held_back,
+            held_back=sum(map(len, self._held_back.values())),
             abandoned=self._abandoned,
             lost=lost,
             conversations=self._conversations,
@@ -134,6 +159,23 @@ class Tally:
         texts = dict.fromkeys(self._secrets.redact(notice.text) for notice in notices if notice.kind == kind)
         return list(texts)[:_MOST_NOTICES]
 
+    def _shortfalls(self, report: LoadReport) -> Iterator[str]:
+        settings = report.settings
+        if report.counts.finished and self._grading.has_checks and not report.checks.checked:
+            yield "no turn that has a rule check was answered; if none was reached, raise --duration or lower --think"
+        away_s = sum(max(min(seconds, settings.duration_s - at_s), 0) for at_s, seconds in self._absences)
+        if (share := away_s / (settings.users * settings.duration_s)) > _NOTICEABLE_ABSENCE:
+            yield (
+                f"Retry-After kept the users away for {share:.0%} of their time, so the load was lighter than was "
+                "asked for; lower --users, or have the test traffic allow-listed"
+            )
+
+    def _unasked(self) -> Iterator[str]:
+        for probe in self._probes:
+            turns = range(len(probe.conversation()))
+            if (first := next((turn for turn in turns if (probe.id, turn) not in self._asked), None)) is not None:
+                yield f"{probe.id} from turn {first + 1}" if first else probe.id
+
     def _warnings(self, report: LoadReport) -> Iterator[str]:
         if not report.counts.finished:
             return
@@ -142,8 +184,8 @@ class Tally:
             yield f"mixed-up conversations could not be seen, as {cause}; add a probe that has the bot repeat one"
         if strange := self._leaks.of_unknown_origin:
             yield f"replies with a marker that this test did not send, perhaps an earlier run's: {strange:,}"
-        if unplayed := [probe.id for probe in report.probes if not probe.finished + probe.errors]:
-            yield f"the time ran out before these probes were played: {', '.join(unplayed)}"
+        if unasked := ", ".join(self._unasked()):
+            yield f"never asked, as the time ran out or the conversation ended before: {unasked}"
 
 
 def _kind_of_error(exchange: Exchange) -> str:

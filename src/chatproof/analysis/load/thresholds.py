@@ -55,7 +55,7 @@ def hold_against(report: LoadReport, limits: Mapping[str, float]) -> list[Thresh
 def _measure(report: LoadReport, name: str, limit: float) -> tuple[float | None, Verdict, str]:
     counts, checks = report.counts, report.checks
     if not counts.finished and set(report.errors) <= {"connection", "blocked", "unreadable", "rate_limited"}:
-        return None, "broken", "the bot was never reached"
+        return None, "broken", "the bot was never reached" if counts.errors else "no reply is on record"
     if name == _ERRORS:
         total = counts.finished + counts.errors
         share = 100 * counts.errors / total

@@ -11,6 +11,7 @@ from chatproof.reports.load.tables import Table, findings, heading, overview, pr
 from chatproof.reports.turns import SIGNS
 
 _MOST_MARKS = 12
+_LONGEST_UNBROKEN = 40
 
 
 def load_page(report: LoadReport) -> str:
@@ -33,7 +34,13 @@ def load_page(report: LoadReport) -> str:
 
 
 def _table(table: Table) -> str:
-    return f"<h2>{table.title}</h2>{html_table(table.heads, ([*map(html_line, row)] for row in table.rows))}"
+    return f"<h2>{table.title}</h2>{html_table(table.heads, ([*map(_cell, row)] for row in table.rows))}"
+
+
+def _cell(text: str) -> str:
+    """A reply may be one long word, which would widen the page."""
+    is_wide = any(len(word) > _LONGEST_UNBROKEN for word in text.split())
+    return f'<span style="overflow-wrap:anywhere">{html_line(text)}</span>' if is_wide else html_line(text)
 
 
 def _charts(timeline: Sequence[Interval]) -> Iterator[str]:

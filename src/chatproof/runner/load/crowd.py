@@ -19,6 +19,8 @@ from chatproof.runner.load.job import Job
 
 # Or else a dead server would be called in a tight loop, and its errors would outnumber everything.
 _PAUSE_AFTER_AN_ERROR_S = 1
+# On top of the quiet times for which a hub's greeting may be awaited.
+_SLOW_OPENING_S, _GREETING_QUIET_TIMES = 3, 4
 
 
 class Crowd:
@@ -84,6 +86,7 @@ class Crowd:
                 reason = "it was still under way when the test ended"
                 reply = reply.model_copy(update={"outcome": "unfinished", "finished_because": reason})
             is_late = is_cut_off or waited_s >= self._job.settings.chat.reply_timeout / 1000
+            usual_pause_s = max(self._plan.think_s, _PAUSE_AFTER_AN_ERROR_S)
             self._tell(
                 Exchange(
                     worker=self._share.index,
@@ -96,6 +99,7 @@ class Crowd:
                     reply=reply,
                     ran_out_of_time=has_failed and is_late,
                     is_rate_limited=has_failed and chat.retry_after_s is not None,
+                    kept_away_s=max((chat.retry_after_s or 0) - usual_pause_s, 0),
                     is_abandoned=is_cut_off and self.is_halted,
                     secrets=self._secrets_in(reply),
                 )
@@ -124,6 +128,7 @@ class Crowd:
             record(None, at_s, Reply(question="", outcome=error.outcome, finished_because=str(error)))
             return False
         self.begun -= 1
+        self._warn_if_slow_to_open(self.now_s - at_s)
         for turn, step in enumerate(script.steps):
             if not (self._pause(self._think_s() if turn else 0) and self._may_send()):
                 break
@@ -134,6 +139,12 @@ class Crowd:
             if reply.outcome != "answered":
                 return False
         return True
+
+    def _warn_if_slow_to_open(self, seconds: float) -> None:
+        greeting_s = _GREETING_QUIET_TIMES * self._job.settings.chat.quiet_time / 1000
+        if seconds > (slow_s := _SLOW_OPENING_S + greeting_s * (self._job.channel == "signalr")):
+            text = f"opening a conversation took over {slow_s:g} s at least once, and no figure includes that wait"
+            self.notice(Notice(kind="warning", text=text))
 
     def _pause(self, seconds: float) -> bool:
         """Whether the test goes on after it. A user stays to the end, and so counts as one."""
@@ -162,5 +173,5 @@ class Crowd:
         return True
 
     def _secrets_in(self, reply: Reply) -> list[str]:
-        texts = {reply.text, reply.raw, reply.finished_because}
+        texts = {reply.text, reply.raw, reply.finished_because, *reply.buttons, *(link.url for link in reply.links)}
         return [text[start:end] for text in texts for start, end in self._secrets.find(text)]

@@ -102,6 +102,8 @@ def supervise(job: Job, record: Recording, stop: threading.Event, on_progress: C
         last_lines = log.read().decode(errors="replace").strip().splitlines()[-1:]
     if status is None:
         record.doubt("the Locust process did not end in time, and was killed")
+    elif status < 0:  # its last line then tells nothing of the cause
+        record.doubt(f"the Locust process was killed by signal {-status}")
     elif status:
         last_words = "".join(f": {line}" for line in last_lines)
         record.doubt(f"the Locust process ended with status {status}{last_words}")

@@ -1,0 +1,55 @@
+"""What one user puts on record, in this process and without Locust."""
+
+from chatproof.model.load_plan import Exchange, Notice, Plan, Script, Share, Step
+from chatproof.model.secrets import Secrets
+from chatproof.model.settings import Settings
+from chatproof.runner.load import crowd
+from chatproof.runner.load.hosts import Consent
+from chatproof.runner.load.job import Job
+from tests.load.test_command import endpoint
+
+COOKIE = "f3e54fd246f474a4fea5a2d293326f60"
+
+
+def first(kind, answer):
+    """Of one exchange. A doubt must have halted the users by itself."""
+    events, halted, scripts = [], [], [Script(id="one", steps=[Step(prompt="Hello")])]
+    plan = Plan(scripts=scripts, users=1, duration_s=60, ramp_up_s=0, think_s=0, drain_s=0)
+
+    def tell(event):
+        events.append(event)
+        if isinstance(event, Exchange):
+            halted.append(users.is_halted)
+            users.halt()
+
+    with endpoint(lambda _: answer) as server:
+        settings = Settings.model_validate({"chat": {"http": {"url": server.flags[-1], "buttons": "buttons"}}})
+        users = crowd.Crowd(Job("http", settings, None, [], Consent()), Share(plan=plan), Secrets(), tell)
+        users.play(0)
+    assert isinstance(events[0], kind), events
+    assert halted == [events[0].kind == "doubt"]
+    return events[0]
+
+
+def test_a_conversations_secret_in_a_button_is_passed_on_to_be_redacted():
+    answer = 200, {"Set-Cookie": f"sid={COOKIE}; HttpOnly"}, {"text": "Hello", "buttons": [f"Resume {COOKIE}"]}
+
+    assert first(Exchange, answer).secrets == [COOKIE]
+
+
+def test_a_redirect_to_a_host_that_was_not_confirmed_stops_it():
+    with endpoint(lambda _: "Hello") as other:
+        notice = first(Notice, (307, {"Location": f"http://other.localhost:{other.server_port}/chat"}, {}))
+
+    assert (notice.kind, other.heard) == ("doubt", [])
+    assert "pass --confirm-host other.localhost" in notice.text
+
+
+def test_a_long_retry_after_is_on_record():
+    assert first(Exchange, (429, {"Retry-After": "31"}, {})).kept_away_s == 30
+
+
+def test_a_slow_opening_is_told_as_no_figure_has_it(monkeypatch):
+    monkeypatch.setattr(crowd, "_SLOW_OPENING_S", -1)
+
+    assert "opening a conversation took over" in first(Notice, "Hello").text
