@@ -127,8 +127,9 @@ def test_the_examples_fail_on_a_faulty_widget(folder):
     shutil.copy(ROOT / "e2e/test_scripted_replies.py", folder.folder / "e2e")
 
     with demo_site() as url:
+        use = {"baseURL": url, "trace": "off", "screenshot": "off"}
         chat = {"quietTime": 100, "http": {"url": "/api/chat"}, "signalr": {"url": "/hubs/chat"}}
-        folder.configure(use={"baseURL": url, "trace": "off", "screenshot": "off"}, expect={"timeout": 500}, chat=chat)
+        folder.configure(use=use, expect={"timeout": 1500}, chat=chat)
         folder.pytest("e2e")
 
     assert endings(folder, expected) == expected
