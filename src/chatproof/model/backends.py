@@ -80,7 +80,11 @@ def _body(body: JsonValue) -> JsonValue:
 
 Endpoint = Annotated[Text, AfterValidator(_endpoint)]
 Body = Annotated[JsonValue, AfterValidator(_body)]
-Condition = Annotated[dict[JsonPath, JsonValue], Field(min_length=1), BeforeValidator(_as_condition)]
+Condition = Annotated[
+    dict[JsonPath, JsonValue],
+    Field(min_length=1),
+    BeforeValidator(_as_condition, json_schema_input_type=str | dict[str, JsonValue]),
+]
 """Holds for an event in which each path has its value, or one of a list. null stands for any that is set."""
 
 
