@@ -7,11 +7,17 @@ from chatproof.runner.load import crowd
 from chatproof.runner.load.hosts import Consent
 from chatproof.runner.load.job import Job
 from tests.load.test_command import endpoint
+from tests.support.backend import completion, hub_backend, piece
 
 COOKIE = "f3e54fd246f474a4fea5a2d293326f60"
 
 
 def first(kind, answer):
+    with endpoint(lambda _: answer) as server:
+        return first_over("http", {"url": server.flags[-1], "buttons": "buttons"}, kind)
+
+
+def first_over(channel, wire, kind):
     """Of one exchange. A doubt must have halted the users by itself."""
     events, halted, scripts = [], [], [Script(id="one", steps=[Step(prompt="Hello")])]
     plan = Plan(scripts=scripts, users=1, duration_s=60, ramp_up_s=0, think_s=0, drain_s=0)
@@ -22,10 +28,9 @@ def first(kind, answer):
             halted.append(users.is_halted)
             users.halt()
 
-    with endpoint(lambda _: answer) as server:
-        settings = Settings.model_validate({"chat": {"http": {"url": server.flags[-1], "buttons": "buttons"}}})
-        users = crowd.Crowd(Job("http", settings, None, [], Consent()), Share(plan=plan), Secrets(), tell)
-        users.play(0)
+    settings = Settings.model_validate({"chat": {channel: wire}})
+    users = crowd.Crowd(Job(channel, settings, None, [], Consent()), Share(plan=plan), Secrets(), tell)
+    users.play(0)
     assert isinstance(events[0], kind), events
     assert halted == [events[0].kind == "doubt"]
     return events[0]
@@ -43,6 +48,16 @@ def test_a_redirect_to_a_host_that_was_not_confirmed_stops_it():
 
     assert (notice.kind, other.heard) == ("doubt", [])
     assert "pass --confirm-host other.localhost" in notice.text
+
+
+def test_a_greeting_is_on_record_as_it_may_hold_anothers_marker(monkeypatch):
+    monkeypatch.setattr(crowd, "_SLOW_OPENING_S", 600)
+    greeting = ["{}\x1e" + piece("Welcome back, cpabc") + piece("defabcd.", is_complete=True)]
+
+    with hub_backend([piece("Hi.", is_complete=True), completion()], on_connect=greeting) as hub:
+        exchange = first_over("signalr", {"url": hub.url}, Exchange)
+
+    assert (exchange.unasked, exchange.reply.text) == (["Welcome back, cpabcdefabcd."], "Hi.")
 
 
 def test_a_long_retry_after_is_on_record():

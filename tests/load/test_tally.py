@@ -159,6 +159,7 @@ def test_a_teams_check_that_never_returns_is_left_behind():
         (exchange("42", raw=f"42<!-- {THEIRS} -->"), 1),
         (exchange(f"42, and {THEIRS}", outcome="unfinished"), 1),
         (exchange("42"), None),
+        (exchange(unasked=[f"Welcome back, {THEIRS}."]), 1),
     ],
 )
 def test_a_marker_of_another_conversation_fails_the_test(reply, leaks):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit, urlunsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, WithJsonSchema, model_validator
 
 from chatproof.model.address import web_address
 from chatproof.model.fields import Section, Text, as_list
@@ -79,6 +79,9 @@ def _body(body: JsonValue) -> JsonValue:
 
 
 Endpoint = Annotated[Text, AfterValidator(_endpoint)]
+Method = Annotated[
+    Literal["get", "post", "put"], WithJsonSchema({"enum": ["GET", "POST", "PUT", "get", "post", "put"]})
+]
 Body = Annotated[JsonValue, AfterValidator(_body)]
 Condition = Annotated[
     dict[JsonPath, JsonValue],
@@ -165,7 +168,7 @@ class SignalR(Wire):
 
 class HttpCall(Section):
     url: Endpoint
-    method: Literal["get", "post", "put"] = "post"
+    method: Method = "post"
     body: Body = {}
 
 
@@ -174,7 +177,7 @@ class Http(Wire):
 
     start: Annotated[list[HttpCall], BeforeValidator(as_list)] = []
     """Requests to make before the first question."""
-    method: Literal["get", "post", "put"] = "post"
+    method: Method = "post"
     body: Body = {"message": "{question}", "conversation": "{conversation}"}
     """Sent as JSON, unless the method is GET."""
 

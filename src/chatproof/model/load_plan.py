@@ -75,6 +75,8 @@ class Exchange(BaseModel):
     at_s: float
     waited_s: float
     reply: Reply
+    unasked: list[str] = []
+    """What the backend sent ahead of the question."""
     ran_out_of_time: bool = False
     is_rate_limited: bool = False
     kept_away_s: float = 0

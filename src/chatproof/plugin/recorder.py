@@ -186,5 +186,12 @@ def _explanation(item: pytest.Item, report: pytest.TestReport, reason: str) -> E
     if crash:
         crash.message = for_terminal(reason)
         if not record.probe and report.when == "call":
-            lines.append(f"{shown(Path(crash.path))}:{crash.lineno}")
+            lines.append(_place(item, Path(crash.path), crash.lineno))
     return Explanation(attempt, lines, crash)
+
+
+def _place(item: pytest.Item, path: Path, line: int) -> str:
+    """What is found after a test's body has returned has no frame of the test, and pytest names its own."""
+    if path.parent.name in ("pluggy", "_pytest"):
+        path, line = item.path, (item.location[1] or 0) + 1
+    return f"{shown(path)}:{line}"

@@ -27,7 +27,9 @@ class LeakSearch:
         if exchange.marker in reply.question:
             self._owners[exchange.marker] = exchange.probe, exchange.user
         texts = [reply.text, reply.raw, *reply.buttons, *(link.url for link in reply.links), reply.finished_because]
-        found = {token.lower(): text for text in reversed(texts) for token in _TOKEN.findall(text)}
+        found = {
+            token.lower(): text for text in [*exchange.unasked, *reversed(texts)] for token in _TOKEN.findall(text)
+        }
         self._repeated += found.pop(exchange.marker, None) is not None and reply.outcome == "answered"
         if strange := [self._leak(exchange, token, text) for token, text in found.items()]:
             self._suspects.append(strange)

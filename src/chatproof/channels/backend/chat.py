@@ -45,6 +45,8 @@ class BackendChat(ABC, Generic[W]):
         self.retry_after_s: float | None = None
         """Set once a 429 has turned it away; 0 if that named no time."""
         self.warnings: list[str] = []
+        self.unasked: list[str] = []
+        """Text that is in no reply: a greeting, or what came between two turns."""
         self._target = target
         self._wire = wire
         self._client = client

@@ -62,6 +62,10 @@ class Draft:
         return any(strand.first_text_at is not None for strand in self._strands.values())
 
     @property
+    def all_texts(self) -> list[str]:
+        return [text for strand in self._strands.values() for text in strand.texts(self._wire.pieces)]
+
+    @property
     def needs_a_mark(self) -> bool:
         has_promise = self._is_mark_promised or (self._habits.marks_its_ends and not self.is_whole)
         return self._wire.done is not None or has_promise

@@ -50,6 +50,7 @@ class HubChat(BackendChat[SignalR]):
         except EndedError:
             raise TroubleError("unreadable", "the hub closed the connection before any question") from None
         self._keep(greeting)
+        self.unasked += greeting.all_texts
         self._line = hub, feed
         return self._line
 
@@ -112,6 +113,7 @@ class HubChat(BackendChat[SignalR]):
         except (EndedError, TroubleError):
             pass
         finally:
+            self.unasked += late.all_texts
             if late.has_text:
                 self._warn(
                     "the hub sent text between two turns, which is in no reply; if it is one's, raise chat.quietTime"

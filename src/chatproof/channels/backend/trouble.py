@@ -32,7 +32,7 @@ def refusal(url: str, status: int, headers: Mapping[str, str], body: str, happen
     said = f"{urlsplit(url).path or '/'} {happened or f'answered with HTTP {status}'}"
     if status == 429:
         asked_s = seconds_asked_for({name.lower(): value for name, value in headers.items()})
-        fix = f"lower workers or chat.messagesPerMinute, or {_ALLOW_LIST}"
+        fix = f"lower workers or chat.messagesPerMinute (in a load test, --users), or {_ALLOW_LIST}"
         return TroubleError("blocked", f"{said}; that is a rate limit: {fix}", asked_s)
     if status == 407:
         return TroubleError("unreadable", "the proxy answered with HTTP 407; check the log-in in use.proxy")

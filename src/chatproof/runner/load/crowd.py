@@ -87,6 +87,7 @@ class Crowd:
                 reply = reply.model_copy(update={"outcome": "unfinished", "finished_because": reason})
             is_late = is_cut_off or waited_s >= self._job.settings.chat.reply_timeout / 1000
             usual_pause_s = max(self._plan.think_s, _PAUSE_AFTER_AN_ERROR_S)
+            unasked, chat.unasked = chat.unasked, []
             self._tell(
                 Exchange(
                     worker=self._share.index,
@@ -97,11 +98,12 @@ class Crowd:
                     at_s=at_s,
                     waited_s=waited_s,
                     reply=reply,
+                    unasked=unasked,
                     ran_out_of_time=has_failed and is_late,
                     is_rate_limited=has_failed and chat.retry_after_s is not None,
                     kept_away_s=max((chat.retry_after_s or 0) - usual_pause_s, 0),
                     is_abandoned=is_cut_off and self.is_halted,
-                    secrets=self._secrets_in(reply),
+                    secrets=self._secrets_in(reply, unasked),
                 )
             )
 
@@ -172,6 +174,6 @@ class Crowd:
             return False
         return True
 
-    def _secrets_in(self, reply: Reply) -> list[str]:
+    def _secrets_in(self, reply: Reply, unasked: list[str]) -> list[str]:
         texts = {reply.text, reply.raw, reply.finished_because, *reply.buttons, *(link.url for link in reply.links)}
-        return [text[start:end] for text in texts for start, end in self._secrets.find(text)]
+        return [text[start:end] for text in {*texts, *unasked} for start, end in self._secrets.find(text)]
