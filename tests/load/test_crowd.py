@@ -55,7 +55,7 @@ def test_a_greeting_is_on_record_as_it_may_hold_anothers_marker(monkeypatch):
     greeting = ["{}\x1e" + piece("Welcome back, cpabc") + piece("defabcd.", is_complete=True)]
 
     with hub_backend([piece("Hi.", is_complete=True), completion()], on_connect=greeting) as hub:
-        exchange = first_over("signalr", {"url": hub.url}, Exchange)
+        exchange = first_over("signalr", {"url": hub.url, "skipNegotiation": True}, Exchange)
 
     assert (exchange.unasked, exchange.reply.text) == (["Welcome back, cpabcdefabcd."], "Hi.")
 
