@@ -67,7 +67,8 @@ def test_red_proves_nothing_if_the_right_reply_is_red_too(monkeypatch, passes_ag
         return ("survived", "") if passes_again and reply is RIGHT else ("caught", "assert 2 == 1")
 
     monkeypatch.setattr(Retrial, "_with", run)
-    retrial = Retrial(SimpleNamespace(replies=[RIGHT]), None, None, SimpleNamespace(tape_of=lambda _: None))
+    recording = SimpleNamespace(tape_of=lambda _: None)
+    retrial = Retrial(SimpleNamespace(replies=[RIGHT]), None, None, recording, has_a_page=True)
 
     assert [retrial.with_break(one, name, WRONG)[0] for name in ("echo", "negated")] == [fate] * 2
     assert len(planted) == runs

@@ -35,7 +35,8 @@ globalThis.XMLHttpRequest = class extends XMLHttpRequest {
     headOf(request, new Response(body)).then((head) => {
       const isWanted = request === this.#request && request.isSent;
       request.isSent = false;
-      if (isWanted) head ? this.#respond(head) : super.send(body);
+      if (isWanted && head) this.#respond(head);
+      else if (isWanted) super.send(body);
       else if (head) hangUp(head.line);
     });
   }
