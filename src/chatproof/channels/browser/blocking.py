@@ -1,9 +1,9 @@
 """Tell that a turn met a wall: from its traffic, and from what came up on the screen."""
 
 from chatproof.channels.browser.denials import DENYING, is_tracker
+from chatproof.channels.browser.exchange import Call, Exchange, latest
 from chatproof.channels.browser.reading import Reading
 from chatproof.channels.browser.sight import NewWall, Sight
-from chatproof.channels.browser.traffic import Call, Exchange, latest
 from chatproof.channels.browser.walls import (
     WallKind,
     demand_of,

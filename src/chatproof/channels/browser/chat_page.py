@@ -8,13 +8,14 @@ from playwright.sync_api import Error, Page
 from chatproof.channels.browser.crashes import crash_of
 from chatproof.channels.browser.denials import DENYING
 from chatproof.channels.browser.evidence import PATIENCE
+from chatproof.channels.browser.exchange import Exchange
 from chatproof.channels.browser.fibers import TimeLimit
 from chatproof.channels.browser.gate import Gate
 from chatproof.channels.browser.lookout import wall_on
 from chatproof.channels.browser.pins import Pins, Selector
 from chatproof.channels.browser.reader import RELOADED, Reader
 from chatproof.channels.browser.recall import Recall
-from chatproof.channels.browser.traffic import Exchange, Traffic
+from chatproof.channels.browser.traffic import Traffic
 from chatproof.channels.browser.walls import fix_for_status
 from chatproof.channels.browser.widget import Widget
 from chatproof.errors import BrokenError, first_line

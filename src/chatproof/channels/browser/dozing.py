@@ -4,8 +4,8 @@ import time
 
 from playwright.sync_api import Page
 
+from chatproof.channels.browser.exchange import Exchange
 from chatproof.channels.browser.fibers import sleep
-from chatproof.channels.browser.traffic import Exchange
 
 _CHECK_EVERY_S = 0.05
 _LONGEST_S = 1.0

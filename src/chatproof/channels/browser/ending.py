@@ -4,12 +4,12 @@ import time
 from dataclasses import dataclass, field
 
 from chatproof.channels.browser.evidence import PATIENCE, Activity, Evidence
+from chatproof.channels.browser.exchange import Call, Exchange
 from chatproof.channels.browser.faults import Ending, network_fault, shown_error
 from chatproof.channels.browser.habits import Habits
 from chatproof.channels.browser.reading import Reading, is_on_the_wire, read
 from chatproof.channels.browser.shortfall import unshown_sentences
 from chatproof.channels.browser.sight import Sight
-from chatproof.channels.browser.traffic import Call, Exchange
 from chatproof.channels.browser.wording import gist
 from chatproof.model.reply import says_something
 from chatproof.model.settings import Chat

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 
+from chatproof.channels.browser.exchange import Call, Exchange, Route
 from chatproof.channels.browser.habits import Habits
 from chatproof.channels.browser.payloads import Closing
 from chatproof.channels.browser.reading import Reading
 from chatproof.channels.browser.sight import Sight, Sign
-from chatproof.channels.browser.traffic import Call, Exchange, Route
 
 # Where nothing marks the end, stillness is the only sign, and it must outlast a pause for a tool call.
 PATIENCE = 4

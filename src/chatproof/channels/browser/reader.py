@@ -12,6 +12,7 @@ from chatproof.channels.browser.dozing import doze
 from chatproof.channels.browser.ending import Turn
 from chatproof.channels.browser.evidence import PATIENCE
 from chatproof.channels.browser.excess import excess_heard, excess_seen
+from chatproof.channels.browser.exchange import Exchange
 from chatproof.channels.browser.faults import Ending
 from chatproof.channels.browser.fibers import TimeLimit
 from chatproof.channels.browser.greeting import await_greeting
@@ -19,7 +20,7 @@ from chatproof.channels.browser.habits import Habits
 from chatproof.channels.browser.limits import MOST_CHARACTERS, OPENING, OVER
 from chatproof.channels.browser.lookout import wall_at, wall_on, wall_over
 from chatproof.channels.browser.sight import Findings, Sight
-from chatproof.channels.browser.traffic import Exchange, Traffic
+from chatproof.channels.browser.traffic import Traffic
 from chatproof.channels.browser.untraced import pause
 from chatproof.channels.browser.watcher import Watcher
 from chatproof.channels.browser.widget import Widget

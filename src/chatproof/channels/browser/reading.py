@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
+from chatproof.channels.browser.exchange import Exchange, Route
 from chatproof.channels.browser.habits import Habits
 from chatproof.channels.browser.looks import Passage, asides, passages, without_edge_labels
 from chatproof.channels.browser.matching import Match, best_match, placed
 from chatproof.channels.browser.payloads import Strand
 from chatproof.channels.browser.shortfall import is_all_shown, missing_words
 from chatproof.channels.browser.sight import Sight
-from chatproof.channels.browser.traffic import Exchange, Route
 from chatproof.channels.browser.wording import are_mostly_in, gist, words_of
 from chatproof.model.reply import says_something
 

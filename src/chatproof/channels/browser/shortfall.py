@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import regex
 
+from chatproof.channels.browser.exchange import Exchange
 from chatproof.channels.browser.habits import Habits
 from chatproof.channels.browser.matching import Match
-from chatproof.channels.browser.traffic import Exchange
 from chatproof.channels.browser.wording import gist, not_shown, without_markup
 from chatproof.model.reply import says_something
 

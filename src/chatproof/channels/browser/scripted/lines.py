@@ -4,8 +4,9 @@ from base64 import b64encode
 from collections import deque
 from typing import Any
 
+from chatproof.channels.browser.exchange import Call, Route, Socket
 from chatproof.channels.browser.scripted.playback import Close, Playback
-from chatproof.channels.browser.traffic import Call, Route, Socket, Traffic
+from chatproof.channels.browser.traffic import Traffic
 
 
 class Line:

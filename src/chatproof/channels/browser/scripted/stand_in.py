@@ -19,13 +19,14 @@ from playwright.sync_api import Error, Page, Route
 
 from chatproof.channels.browser.carrying import carries, is_in_request
 from chatproof.channels.browser.denials import is_tracker
+from chatproof.channels.browser.exchange import Call, ScriptedResponse, Socket
 from chatproof.channels.browser.scripted import over_socket, shapes
 from chatproof.channels.browser.scripted.endpoints import Endpoints
 from chatproof.channels.browser.scripted.lines import Line
 from chatproof.channels.browser.scripted.over_http import response
 from chatproof.channels.browser.scripted.playback import Playback
 from chatproof.channels.browser.scripted.script import Answer, Chunk, Failure, Text
-from chatproof.channels.browser.traffic import Call, ScriptedResponse, Socket, Traffic
+from chatproof.channels.browser.traffic import Traffic
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.settings import Chat
 
