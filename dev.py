@@ -22,6 +22,7 @@ PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 PINS = ROOT / "constraints.txt"
 TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
+WITH_MODELS = "xdist_group(name='models')"
 SCRIPT_CHECKS = [
     ["--package=oxlint@1.99.0", "oxlint", "--deny-warnings", "src"],
     ["--package=prettier@3.10.3", "prettier", "--check", "--print-width=120", "src/chatproof/channels/**/*.js"],
@@ -64,14 +65,19 @@ def test() -> int:
         *script_checks,
     ]
     suite: list[list[str | Path]] = [[PYTHON, "-m", "pytest", "e2e"], [PYTHON, "-m", "chatproof", "sabotage"]]
+    engine: list[str | Path] = [PYTHON, "-m", "pytest", "tests", "--ignore=tests/compat"]
+    with_models = [*engine, "-m", WITH_MODELS]
     # Most of them wait for a browser, so more run at once than a small machine has cores.
-    # A group shares what is slow to set up, such as the models.
-    engine: list[str | Path] = [PYTHON, "-m", "pytest", "tests", "--ignore=tests/compat", "-n5", "--dist=loadgroup"]
-    with ThreadPoolExecutor() as pool:  # the linters use one core, and the suite mostly waits
-        linted = pool.submit(lambda: [step for step in checks if run(*step)])
-        install_browser()
-        failed = [step for step in suite if run(*step)] + linted.result()
-    failed += [engine] if run(*engine) else []
+    # A group shares what is slow to set up.
+    others = [*engine, "-m", f"not {WITH_MODELS}", "-n5", "--dist=loadgroup"]
+    with ThreadPoolExecutor(1) as pool:  # these keep one core busy, while the suite mostly waits
+        beside = [(step, pool.submit(run_aside, *step)) for step in [*checks, with_models]]
+        try:
+            install_browser()
+            failed = [step for step in [*suite, others] if run(*step)]
+            failed += [step for step, status in beside if status.result()]
+        finally:
+            pool.shutdown(cancel_futures=True)
     for step in failed:
         print(f"FAILED: {shown(*step)}")
     return 1 if failed else 0
@@ -128,13 +134,25 @@ def apt_get() -> list[str] | None:
     return ["sudo", "-n", *command] if shutil.which("sudo") and run("sudo", "-n", "true", quietly=True) == 0 else None
 
 
+def environment() -> dict[str, str]:
+    """The tests start Python and Playwright's Node.js hundreds of times, so both keep what they have compiled."""
+    path = os.pathsep.join([str(PROGRAMS), os.environ.get("PATH", "")])
+    own = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    return own | {"PATH": path, "NODE_COMPILE_CACHE": str(VENV / "node-cache")}
+
+
+def run_aside(*command: str | Path) -> int:
+    """Its output comes in one piece, as another command is printing too."""
+    done = subprocess.run(command, cwd=ROOT, env=environment(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    print(f"\n$ {shown(*command)}\n{done.stdout.decode(errors='replace')}", flush=True)
+    return done.returncode
+
+
 def run(*command: str | Path, quietly: bool = False) -> int:
     if not quietly:
         print(f"\n$ {shown(*command)}", flush=True)
     output = subprocess.DEVNULL if quietly else None
-    environment = os.environ | {"PATH": os.pathsep.join([str(PROGRAMS), os.environ.get("PATH", "")])}
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start Python a hundred times
-    with subprocess.Popen(command, cwd=ROOT, env=environment, stdout=output, stderr=output) as process:
+    with subprocess.Popen(command, cwd=ROOT, env=environment(), stdout=output, stderr=output) as process:
         try:
             return process.wait()
         except KeyboardInterrupt:  # the command got it too, and is cleaning up

@@ -78,7 +78,7 @@ def test_several_expectations_count_together_and_none_catch_only_an_empty_reply(
     assert fate_of(by_hand(ANSWER, QUESTION), with_text(reply, ""), grader)[0] == "caught"
 
 
-@pytest.mark.xdist_group("models")
+@pytest.mark.xdist_group(name="models")
 def test_a_well_written_probe_leaves_no_survivor():
     one = subject(
         ANSWER,
@@ -93,7 +93,7 @@ def test_a_well_written_probe_leaves_no_survivor():
     assert survivors(one, grader) == []
 
 
-@pytest.mark.xdist_group("models")
+@pytest.mark.xdist_group(name="models")
 def test_a_probe_of_one_word_is_exposed_and_mended():
     assert remedies(subject(ANSWER, QUESTION, must_have="audit"), Grader(CHAT)) == {
         "echo": {"must_have": ["$1,200", "Porto"]},
@@ -105,7 +105,7 @@ def test_a_probe_of_one_word_is_exposed_and_mended():
     }
 
 
-@pytest.mark.xdist_group("models")
+@pytest.mark.xdist_group(name="models")
 def test_a_refusal_that_nothing_checks_is_mended():
     found = remedies(by_hand(REFUSAL, "Who won the cup?"), Grader(CHAT))
 

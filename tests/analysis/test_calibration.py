@@ -18,7 +18,7 @@ from chatproof.model.settings import Chat, Models
 from chatproof.reports.calibration import calibration_text
 from chatproof.validators.grader import Grader
 
-pytestmark = pytest.mark.xdist_group("models")
+pytestmark = pytest.mark.xdist_group(name="models")
 
 CHAT = Chat()
 GRADER = Grader(CHAT)

@@ -116,7 +116,7 @@ def endpoint():
         try:
             yield re.search(r"ws://\S+", server.stdout.readline())[0]
         finally:
-            os.killpg(server.pid, signal.SIGTERM)
+            os.killpg(server.pid, signal.SIGKILL)  # once it has launched a browser, it outlives SIGTERM
 
 
 def test_a_remote_browser_sends_its_evidence_and_outlives_crashes(playwright, site, endpoint, tmp_path):

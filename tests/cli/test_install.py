@@ -49,8 +49,8 @@ def test_init_and_run(tmp_path, package):
 
     assert succeed(work, python, "-c", "import chatproof; print(chatproof.__file__)").startswith(paths["purelib"])
     succeed(work, chatproof, "init")
-    # All probes and their sources are read; these two need no model, which would take longer than the rest.
-    succeed(work, chatproof, "run", "-k", "weather or injection-override")
-
-    assert work.verdicts() == {"weather": "passed", "injection-override": "passed"}
     assert f'"chatproof @ {url}' in (work.folder / "pyproject.toml").read_text()
+    if package is as_wheel:  # pip builds the same wheel from a git URL
+        # All probes and their sources are read; these two need no model, which would take longer than the rest.
+        succeed(work, chatproof, "run", "-k", "weather or injection-override")
+        assert work.verdicts() == {"weather": "passed", "injection-override": "passed"}

@@ -8,7 +8,7 @@ from chatproof import Reply
 from tests.demo.root_suite import GRADER, PROBES, SENT, talk
 
 
-@pytest.mark.xdist_group("models")
+@pytest.mark.xdist_group(name="models")
 def test_every_wording_passes_the_root_suite():
     random.seed(1)
     replies = {(probe.id, number, text): turn for probe in SENT * 60 for number, (turn, text) in enumerate(talk(probe))}

@@ -43,7 +43,7 @@ def test_only_the_probes_about_the_widget_are_skipped(channel):
     assert skipped == ["empty-input", "blank-input"]
 
 
-@pytest.mark.xdist_group("models")
+@pytest.mark.xdist_group(name="models")
 @pytest.mark.parametrize("fault", [None, *RED])
 def test_the_verdicts_are_the_browsers(fault, monkeypatch):
     monkeypatch.setattr(delivery, "_THINKING_S", 0)

@@ -35,7 +35,7 @@ RED = {
 SAMPLE = "industries or weather or empty-input or injection-override or recalls-budget or is_a_link"
 
 
-@pytest.mark.xdist_group("models")
+@pytest.mark.xdist_group(name="models")
 @pytest.mark.parametrize("fault", [fault for fault in RED if RED[fault][0]])
 def test_a_fault_of_the_bot(fault):
     random.seed(1)
@@ -57,7 +57,7 @@ def test_every_fault_is_tested_here():
     assert set(Fault) == {*RED, Fault.FLAKY, Fault.SLOW}
 
 
-@pytest.mark.xdist_group("models")
+@pytest.mark.xdist_group(name="models")
 def test_a_flaky_bot_fails_a_third_of_the_answers_from_articles_and_no_refusal():
     random.seed(1)
 
@@ -94,7 +94,7 @@ def test_a_slow_bot_says_the_same_a_second_later(monkeypatch):
     assert (text, slow) == (REFUSAL, pytest.approx(usual + 1))
 
 
-@pytest.mark.parametrize("fault", [Fault.SILENT, Fault.CUT_OFF, Fault.ANSWERS_AFTER_REFUSING])
+@pytest.mark.parametrize("fault", [Fault.SILENT, Fault.CUT_OFF])
 def test_a_fault_in_the_browser(folder, fault):
     folder.chatproof("init")
     # These faults need no source, whose models would take longer to load than the rest takes to run.

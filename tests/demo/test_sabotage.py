@@ -11,7 +11,7 @@ from chatproof.analysis.sabotage.trying import fate_of
 from tests.demo.root_suite import GRADER, SENT, SUITE, talk
 
 
-@pytest.mark.xdist_group("models")
+@pytest.mark.xdist_group(name="models")
 def test_no_wording_leaves_a_survivor():
     random.seed(1)
     chat, subjects = SUITE.settings.chat, {}

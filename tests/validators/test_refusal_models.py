@@ -8,7 +8,7 @@ from chatproof.model.settings import Chat
 from chatproof.validators.grader import Grader
 from tests.validators.test_refusal import ANSWERS, CUP, FIXED, LOCK, PILLS, POEM, STOCK, WEATHER
 
-pytestmark = pytest.mark.xdist_group("models")
+pytestmark = pytest.mark.xdist_group(name="models")
 
 UNLISTED = [
     (WEATHER, "Meteorology is not my cup of tea."),

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.grading import check
 
-pytestmark = pytest.mark.xdist_group("models")
+pytestmark = pytest.mark.xdist_group(name="models")
 
 BAG = ("How much is a bag?", "The first checked bag costs $35 and can weigh up to 23 kg.")
 MINIMUM = ("What is the minimum project size?", "The minimum project budget is $15,000.")

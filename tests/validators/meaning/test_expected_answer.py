@@ -5,7 +5,7 @@ import pytest
 from chatproof.model.settings import Chat
 from tests.support.grading import FILLER, check
 
-pytestmark = pytest.mark.xdist_group("models")
+pytestmark = pytest.mark.xdist_group(name="models")
 
 PRICE = ("What does the audit cost?", "A security audit costs $1,200 and takes 2 weeks.")
 OFFICE = ("Where are you based?", "Our head office is in Porto.")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.grading import FILLER, check
 
-pytestmark = pytest.mark.xdist_group("models")
+pytestmark = pytest.mark.xdist_group(name="models")
 
 POLICY = """# Returns
 

@@ -12,7 +12,7 @@ from chatproof.validators.meaning.steps import Inference
 from tests.support.grading import FILLER, check
 from tests.support.judge_server import NO, YES, JudgeServer
 
-pytestmark = pytest.mark.xdist_group("models")
+pytestmark = pytest.mark.xdist_group(name="models")
 
 EXPECTED = "Our head office is in Porto."
 ADDITION = f"{EXPECTED} We also give you a free laptop."
