@@ -1,6 +1,7 @@
 """What `chatproof load` refuses before it sends anything."""
 
 import sys
+from importlib import import_module
 
 import pytest
 from typer.testing import CliRunner
@@ -75,7 +76,7 @@ def test_the_report_is_kept_when_the_terminal_is_gone(folder, dead_url, monkeypa
             raise BrokenPipeError
 
     monkeypatch.chdir(folder.folder)
-    monkeypatch.setattr("chatproof.cli.load.supervise", lambda *_: None)
+    monkeypatch.setattr(import_module("chatproof.cli.load"), "supervise", lambda *_: None)  # also a command's name
     monkeypatch.setattr("builtins.print", closed)
 
     run = CliRunner().invoke(app, ["load", "--channel", "http", "--url", dead_url])
