@@ -253,6 +253,15 @@ def test_among_bare_words_json_is_a_word():
     assert reply_to(sse("Say ", '"yes"', " to ", "{}", "[DONE]")).raw == 'Say "yes" to {}'
 
 
+@pytest.mark.parametrize("stray", ['{"alive": 1}', "{no JSON"])
+def test_a_stray_line_between_events_changes_nothing(stray):
+    body = f'data: Say \n\n{stray}\ndata: "yes"\n\ndata:  now.\n\ndata: [DONE]\n\n'
+
+    reply = reply_to(Response([body], SSE))
+
+    assert (reply.outcome, reply.raw) == ("answered", 'Say "yes" now.')
+
+
 @pytest.mark.parametrize(
     ("reason", "options"),
     [

@@ -95,7 +95,7 @@ def _plain(texts: Iterable[str]) -> Iterator[Event]:
 def _server_sent(texts: Iterable[str]) -> Iterator[Event]:
     name, stray, is_ended, has_begun = "", "", True, False
     data: list[str] = []
-    bare: set[str] = set()
+    names_with_bare_words: set[str] = set()
     for line, is_ended in _lines(texts):
         field, _, value = line.partition(":")
         if field == "data":
@@ -106,9 +106,9 @@ def _server_sent(texts: Iterable[str]) -> Iterator[Event]:
             if data or name:
                 value = _data_of(written := "\n".join(data))
                 if value is written and written.strip() not in ("", "ping"):
-                    bare.add(name)
+                    names_with_bare_words.add(name)
                 # Among bare words, "yes" keeps its quotes and {} is a word.
-                is_a_word = name in bare and (isinstance(value, str) or not value)
+                is_a_word = name in names_with_bare_words and (isinstance(value, str) or not value)
                 yield Event(written if is_a_word else value, name or "message")
                 has_begun = True
             name, data = "", []
