@@ -19,12 +19,14 @@ from chatproof.channels.backend.framing import parsed
 from chatproof.channels.backend.network import origin_of, without_login
 from chatproof.channels.backend.trouble import TroubleError, is_a_page, page_instead, quoted, refusal, unreachable
 from chatproof.channels.browser.limits import MOST_RESPONSE, OVER
+from chatproof.channels.hub_protocol import (
+    END_OF_RECORD,
+    PING,
+    Record,
+)
 from chatproof.model.backends import SignalR, over_http
 from chatproof.model.secrets import Secrets
 
-Record = dict[str, Any]
-INVOCATION, STREAM_ITEM, COMPLETION, STREAM_INVOCATION, PING, CLOSE = 1, 2, 3, 4, 6, 7
-_END_OF_RECORD = "\x1e"
 _PING_EVERY_S = 15
 _MOST_NEGOTIATIONS = 5
 _TOO_BIG = 1009
@@ -59,7 +61,7 @@ class Hub:
         """If the socket has closed, records() tells."""
         with suppress(ConnectionClosed):
             if self._socket:
-                self._socket.send(json.dumps(record) + _END_OF_RECORD)
+                self._socket.send(json.dumps(record) + END_OF_RECORD)
 
     def records(self, feed: Feed[Record]) -> Generator[Record, None, None]:
         query = {} if self._skips_negotiation else {"id": self._negotiate()}
@@ -144,7 +146,7 @@ class Hub:
             self.size_heard += len(frame)
             if self.size_heard > MOST_RESPONSE:
                 raise TroubleError("unfinished", OVER["response"])
-            *whole, rest = frame.split(_END_OF_RECORD)
+            *whole, rest = frame.split(END_OF_RECORD)
             for text in whole:
                 yield "".join([*parts, text])
                 parts = []

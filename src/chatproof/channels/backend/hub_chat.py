@@ -10,9 +10,17 @@ from chatproof.channels.backend.client import Client
 from chatproof.channels.backend.draft import Draft
 from chatproof.channels.backend.events import Event
 from chatproof.channels.backend.feed import EndedError, Feed, SilenceError
-from chatproof.channels.backend.hub import CLOSE, COMPLETION, INVOCATION, STREAM_INVOCATION, STREAM_ITEM, Hub, Record
+from chatproof.channels.backend.hub import Hub
 from chatproof.channels.backend.templates import filled, filled_address, filled_headers
 from chatproof.channels.backend.trouble import LOG_IN, LostError, TroubleError, quoted, reported
+from chatproof.channels.hub_protocol import (
+    CLOSE,
+    COMPLETION,
+    INVOCATION,
+    STREAM_INVOCATION,
+    STREAM_ITEM,
+    Record,
+)
 from chatproof.model.address import without_secrets
 from chatproof.model.backends import SignalR
 

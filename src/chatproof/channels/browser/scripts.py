@@ -4,6 +4,7 @@ import json
 import re
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
 from playwright.sync_api import Frame
@@ -17,15 +18,16 @@ _EXPORTS = """Watcher, aimAt, candidates, hasHit, isCovered, isDisabled, isReach
 _API = 'globalThis[Symbol.for("chatproof")]'
 
 
+def as_plain_script(module: Traversable) -> str:
+    """Without its imports and exports, to share one scope with the modules that it imports."""
+    return re.sub(r"^import [^;]*;|^export ", "", module.read_text(encoding="utf-8"), flags=re.MULTILINE)
+
+
 @cache
 def init_script() -> str:
     """All modules in one scope. Most frames are adverts, so all but the hooks runs only when it is first called."""
     folder = files(__package__) / "in_page"
-    sources = {
-        file.name: re.sub(r"^import [^;]*;|^export ", "", file.read_text(encoding="utf-8"), flags=re.MULTILINE)
-        for file in folder.iterdir()
-        if file.name.endswith(".js")
-    }
+    sources = {file.name: as_plain_script(file) for file in folder.iterdir() if file.name.endswith(".js")}
     hooks, rest = sources.pop("hooks.js"), "\n".join(source for _, source in sorted(sources.items()))
     return (
         f"if (!{_API}) {{ const LIMITS = {json.dumps(FOR_THE_PAGE)};\n"

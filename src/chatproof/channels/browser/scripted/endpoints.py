@@ -9,7 +9,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 from chatproof.channels.browser.carrying import carries, is_in_request
 from chatproof.channels.browser.denials import is_tracker
-from chatproof.channels.browser.scripted.over_socket import Record, method_of, written
+from chatproof.channels.browser.scripted.over_socket import method_of, written
+from chatproof.channels.hub_protocol import (
+    Record,
+)
 from chatproof.model.backends import PLACEHOLDER, Http
 from chatproof.model.settings import Chat
 

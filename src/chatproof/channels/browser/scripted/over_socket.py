@@ -8,14 +8,20 @@ from chatproof.channels.browser.scripted import shapes
 from chatproof.channels.browser.scripted.playback import Playback
 from chatproof.channels.browser.scripted.script import Answer, Chunk, Failure, Raw, Text, as_json
 from chatproof.channels.browser.scripted.shapes import Event
+from chatproof.channels.hub_protocol import (
+    CLOSE,
+    COMPLETION,
+    END_OF_RECORD,
+    INVOCATION,
+    PING,
+    STREAM_INVOCATION,
+    STREAM_ITEM,
+    Record,
+)
 from chatproof.errors import BrokenError
 from chatproof.model.backends import SignalR
 from chatproof.model.json_path import WHOLE
 
-Record = dict[str, Any]
-
-_END_OF_RECORD = "\x1e"
-_INVOCATION, _STREAM_ITEM, _COMPLETION, _STREAM_INVOCATION, _PING, _CLOSE = 1, 2, 3, 4, 6, 7
 NEGOTIATION = {
     "negotiateVersion": 1,
     "connectionId": "scripted",
@@ -25,35 +31,35 @@ NEGOTIATION = {
 
 
 def hub_records(frame: Chunk) -> list[Record]:
-    """None if it is no frame of SignalR's JSON protocol."""
-    if isinstance(frame, str) and frame.endswith(_END_OF_RECORD):
+    """Empty if it is no frame of SignalR's JSON protocol."""
+    if isinstance(frame, str) and frame.endswith(END_OF_RECORD):
         with suppress(ValueError):
-            records = [json.loads(part) for part in frame.split(_END_OF_RECORD)[:-1]]
+            records = [json.loads(part) for part in frame.split(END_OF_RECORD)[:-1]]
             return records if all(isinstance(record, dict) for record in records) else []
     return []
 
 
 def method_of(record: Record) -> str | None:
-    return str(record.get("target")) if record.get("type") in (_INVOCATION, _STREAM_INVOCATION) else None
+    return str(record.get("target")) if record.get("type") in (INVOCATION, STREAM_INVOCATION) else None
 
 
 def written(record: Record) -> str:
-    return as_json(record) + _END_OF_RECORD
+    return as_json(record) + END_OF_RECORD
 
 
 def hub_routine(record: Record, hub: SignalR) -> Playback:
     """For all but a question. A client gives up on a hub that is silent for long, so the least it gets is a ping."""
     if "protocol" in record:
         return Playback([written({})])
-    is_start = method_of(record) in [call.method for call in hub.start] and record["type"] == _INVOCATION
+    is_start = method_of(record) in [call.method for call in hub.start] and record["type"] == INVOCATION
     result = {"result": shapes.opening(hub)} if is_start and hub.keep else {}
-    return Playback((_completion(record, **result) if method_of(record) else []) or [written({"type": _PING})])
+    return Playback((_completion(record, **result) if method_of(record) else []) or [written({"type": PING})])
 
 
 def hub_frames(answer: Answer, call: Record, hub: SignalR) -> Playback:
     if isinstance(answer, Failure):
         return _hub_failure(answer, call, hub)
-    is_stream = call["type"] == _STREAM_INVOCATION
+    is_stream = call["type"] == STREAM_INVOCATION
     is_returned = not (is_stream or hub.event)
     if isinstance(answer, Raw):
         events = [one if isinstance(one, str | bytes) else Event(one) for one in answer.answering(written(call))]
@@ -83,24 +89,24 @@ def _hub_failure(answer: Failure, call: Record, hub: SignalR) -> Playback:
     body = _as_chunk(answer.body)
     message = body.decode(errors="replace") if isinstance(body, bytes) else body
     message = message or f"An unexpected error occurred invoking '{method_of(call)}' on the server."
-    if (event := shapes.failure(message, hub)) and (event.name or hub.event or call["type"] == _STREAM_INVOCATION):
+    if (event := shapes.failure(message, hub)) and (event.name or hub.event or call["type"] == STREAM_INVOCATION):
         return Playback([_frame(event, call, hub), *_completion(call)])
     if completion := _completion(call, error=message):
         return Playback(completion)
-    return Playback([written({"type": _CLOSE, "error": message})], "whole")  # the client awaits no completion
+    return Playback([written({"type": CLOSE, "error": message})], "whole")  # the client awaits no completion
 
 
 def _frame(event: Event, call: Record, hub: SignalR) -> str:
-    if call["type"] == _STREAM_INVOCATION and not event.name:
-        return written({"type": _STREAM_ITEM, "invocationId": call.get("invocationId"), "item": event.data})
+    if call["type"] == STREAM_INVOCATION and not event.name:
+        return written({"type": STREAM_ITEM, "invocationId": call.get("invocationId"), "item": event.data})
     arguments = event.data if isinstance(event.data, list) else [] if event.data is None else [event.data]
-    return written({"type": _INVOCATION, "target": event.name or hub.event, "arguments": arguments})
+    return written({"type": INVOCATION, "target": event.name or hub.event, "arguments": arguments})
 
 
 def _completion(call: Record, **outcome: Any) -> list[Chunk]:
     if "invocationId" not in call:
         return []
-    return [written({"type": _COMPLETION, "invocationId": call["invocationId"], **outcome})]
+    return [written({"type": COMPLETION, "invocationId": call["invocationId"], **outcome})]
 
 
 def _as_chunk(data: object) -> Chunk:

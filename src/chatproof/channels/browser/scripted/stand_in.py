@@ -5,7 +5,6 @@ fetch, XMLHttpRequest, EventSource and WebSocket, and ask here what to do.
 """
 
 import json
-import re
 from base64 import b64decode
 from collections import deque
 from collections.abc import Callable
@@ -26,6 +25,7 @@ from chatproof.channels.browser.scripted.lines import Line
 from chatproof.channels.browser.scripted.over_http import response
 from chatproof.channels.browser.scripted.playback import Playback
 from chatproof.channels.browser.scripted.script import Answer, Chunk, Failure, Text
+from chatproof.channels.browser.scripts import as_plain_script
 from chatproof.channels.browser.traffic import Traffic
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.settings import Chat
@@ -167,5 +167,4 @@ class StandIn:
 @cache
 def _init_script() -> str:
     sources = (files(__package__) / f"{name}.js" for name in ("bridge", "fetch", "xhr", "event_source", "socket"))
-    joined = "\n".join(source.read_text(encoding="utf-8") for source in sources)
-    return f"(() => {{\n{re.sub(r'(?m)^import [^;]*;|^export ', '', joined)}\n}})();"
+    return "\n".join(["(() => {", *map(as_plain_script, sources), "})();"])
