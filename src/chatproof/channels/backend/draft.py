@@ -3,6 +3,7 @@
 import json
 import time
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 from chatproof.channels.backend import conventions
@@ -78,7 +79,8 @@ class Draft:
     @property
     def is_only_the_echo(self) -> bool:
         """A hub may pass the question on to all its clients, as one message, before the bot gets to it."""
-        pieces = [piece for strand in self._strands.values() for message in strand.messages for piece in message]
+        every = (piece for strand in self._strands.values() for message in strand.messages for piece in message)
+        pieces = list(islice(every, 2))  # this is asked at every record of a stream
         return len(pieces) == 1 and pieces[0].split() == self.question.split()
 
     def wait_until(self, deadline: float, quiet_s: float) -> float:
