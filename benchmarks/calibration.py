@@ -4,7 +4,7 @@ import random
 import re
 
 from chatproof.analysis.calibration.probe import calibrate
-from chatproof.demo.bot import Bot
+from chatproof.demo.bot import Bot, Stack
 from chatproof.model.probe import Probe
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult
@@ -25,7 +25,7 @@ GRADER = Grader(CHAT)
 
 def reply_to(question: str) -> str:
     """As the widget draws it."""
-    return re.sub(r"\[(.*?)]\(.*?\)", r"\1", Bot(None).answer(question).text.replace("\n- ", "\n"))
+    return re.sub(r"\[(.*?)]\(.*?\)", r"\1", Bot(Stack()).answer(question).text.replace("\n- ", "\n"))
 
 
 def graded(probe: Probe, text: str) -> Attempt:

@@ -11,7 +11,7 @@ from chatproof import Probe, Reply
 from chatproof.analysis.calibration.meaning import threshold
 from chatproof.analysis.calibration.probe import calibrate, without_drafts
 from chatproof.cli.proposal_file import as_written
-from chatproof.demo.bot import Bot
+from chatproof.demo.bot import Bot, Stack
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Chat, Models
@@ -60,7 +60,7 @@ def reasons(result):
 
 
 def demo_replies(question, count):
-    return [re.sub(r"\[(.*?)]\(.*?\)", r"\1", Bot(None).answer(question).text) for _ in range(count)]
+    return [re.sub(r"\[(.*?)]\(.*?\)", r"\1", Bot(Stack()).answer(question).text) for _ in range(count)]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 
 from chatproof.cli.proposal_file import as_written, write_proposal
 from chatproof.cli.subjects import choose_probes
-from chatproof.demo.bot import REFUSAL
+from chatproof.demo.prompt import REFUSAL
 from chatproof.errors import InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.probes import load_probes

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from chatproof.cli import app
-from chatproof.demo.bot import REFUSAL
+from chatproof.demo.prompt import REFUSAL
 from chatproof.model.result import Shard, Snapshot, now
 from chatproof.reports.folder import OutputFolder
 from tests.analysis.compare_samples import probe, run, sample

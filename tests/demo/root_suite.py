@@ -1,8 +1,9 @@
 """The root suite's probes, and the demo bot's replies to them, without a browser."""
 
 import re
+from functools import cache
 
-from chatproof.demo.bot import Bot
+from chatproof.demo.bot import Bot, Stack
 from chatproof.loading.config import load_suite
 from chatproof.loading.probes import load_probes
 from chatproof.validators.grader import Grader
@@ -15,8 +16,11 @@ SENT = [probe for probe in PROBES if probe.expect != "not_sent"]
 GRADER = Grader(SUITE.settings.chat)
 
 
+stack_with = cache(Stack)
+
+
 def talk(probe, fault=None):
     """Each turn, with its reply as the widget draws it."""
-    bot = Bot(fault)
+    bot = Bot(stack_with(fault))
     for turn in (turn.with_marker("cp1") for turn in probe.conversation()):
         yield turn, re.sub(r"\[(.*?)]\(.*?\)", r"\1", bot.answer(turn.prompt).text.replace("\n- ", "\n"))

@@ -12,8 +12,9 @@ from aiohttp import test_utils
 
 from chatproof import Reply
 from chatproof.demo import delivery, server
-from chatproof.demo.bot import REFUSAL
+from chatproof.demo.bot import Stack
 from chatproof.demo.faults import Fault
+from chatproof.demo.prompt import REFUSAL
 from tests.demo.root_suite import GRADER, SENT, talk
 
 HELD_BACK = {"empty-input"}
@@ -83,7 +84,7 @@ def test_a_slow_bot_says_the_same_a_second_later(monkeypatch):
             waits.append(seconds)
 
         monkeypatch.setattr(delivery, "asyncio", SimpleNamespace(sleep=sleep))
-        async with test_utils.TestClient(test_utils.TestServer(server._application(fault))) as client:
+        async with test_utils.TestClient(test_utils.TestServer(server._application(Stack(fault)))) as client:
             response = await client.post("/api/chat", json={"conversation": "a", "message": "Will it rain?"})
             lines = (await response.text()).splitlines()
         return "".join(json.loads(line).get("text", "") for line in lines), sum(waits)

@@ -6,14 +6,15 @@ from contextlib import contextmanager
 
 from aiohttp.test_utils import TestServer as Server
 
+from chatproof.demo.bot import Stack
 from chatproof.demo.faults import Fault
 from chatproof.demo.server import _application
 
 
 @contextmanager
-def demo_site(fault=None):
+def demo_site(fault=None, model=None):
     """Yields its URL."""
-    loop, server = asyncio.new_event_loop(), Server(_application(fault and Fault(fault)))
+    loop, server = asyncio.new_event_loop(), Server(_application(Stack(fault and Fault(fault), model)))
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
     try:

@@ -26,9 +26,22 @@ class Chat(Protocol):
     def choose(self, label: str) -> Reply: ...
 
 
+class Propagator(Protocol):
+    """Sends a W3C traceparent along, by which the backend's spans are found."""
+
+    def of_the_connection(self, traceparent: str) -> None:
+        """Before the chat is opened."""
+
+    def of_the_turn(self, traceparent: str) -> None:
+        """Before each question."""
+
+
 class Conversation(Protocol):
     @property
     def chat(self) -> Chat: ...
+
+    @property
+    def propagator(self) -> Propagator: ...
 
     def is_lost(self) -> bool:
         """Whether it can no longer begin, as after a crash."""

@@ -277,6 +277,9 @@ def grade(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="JSON lines, or a run's results.json or its output folder.")
     ],
+    spans: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The backend's spans of that run, as OTLP/JSON.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Grade recorded replies, with no browser.
@@ -285,7 +288,7 @@ def grade(
     """
     from chatproof.cli.grade import grade_file
 
-    _finish(lambda: grade_file(file, as_json), prints_json=as_json)
+    _finish(lambda: grade_file(file, spans, as_json), prints_json=as_json)
 
 
 @app.command()
@@ -305,11 +308,18 @@ def report(
 def demo(
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 0,
     fault: Annotated[Fault | None, typer.Option(envvar="CHATPROOF_DEMO_FAULT", help="Make the bot misbehave.")] = None,
+    model: Annotated[
+        str | None, typer.Option(envvar="CHATPROOF_DEMO_MODEL", metavar="NAME", help="A real model to answer with.")
+    ] = None,
+    model_url: Annotated[
+        str | None,
+        typer.Option(envvar="CHATPROOF_DEMO_MODEL_URL", metavar="URL", help="Its OpenAI-compatible endpoint."),
+    ] = None,
 ) -> None:
-    """Serve the demo site on this machine. Its bot is a script, not a language model."""
+    """Serve the demo site on this machine. Without --model, its bot is a script."""
     from chatproof.demo.server import serve
 
-    _finish(lambda: serve(port, fault, lambda url: print(f"The demo site is at {url}", flush=True)))
+    _finish(lambda: serve(port, fault, model, model_url, lambda url: print(f"The demo site is at {url}", flush=True)))
 
 
 def _finish(command: Callable[[], Status | None], *, prints_json: bool = False) -> None:

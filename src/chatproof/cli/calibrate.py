@@ -34,6 +34,7 @@ from chatproof.model.secrets import REDACTED
 from chatproof.reports.calibration import calibration_text, probe_file_text
 from chatproof.reports.guarded_streams import guard_streams
 from chatproof.reports.safe_text import as_json, for_terminal, one_line
+from chatproof.runner.admission import why_kept_from_the_site
 from chatproof.runner.backends import why_not_played
 from chatproof.validators.grader import Grader
 
@@ -99,6 +100,8 @@ def _askable(probes: Sequence[Probe], suite: Suite) -> list[Probe]:
             print(for_terminal(f"Skipped {probe.id}: it expects no reply"))
         elif reason := why_not_played(probe, suite):
             print(for_terminal(f"Skipped {probe.id}, which {reason}"))
+        elif reason := why_kept_from_the_site(probe, suite):
+            print(for_terminal(f"Skipped {probe.id}, {reason}"))
         else:
             askable.append(probe)
     if not askable:

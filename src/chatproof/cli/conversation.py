@@ -21,14 +21,15 @@ from chatproof.runner.web_server import serving
 
 @contextmanager
 def visiting(suite: Suite, page_class: type[ChatPage]) -> Iterator[Site]:
-    with browsing(suite, page_class) as (_, site):
+    with serving(suite.settings.web_server, suite.root), browsing(suite, page_class) as (_, site):
         yield site
 
 
 @contextmanager
 def browsing(suite: Suite, page_class: type[ChatPage]) -> Iterator[tuple[Playwright, Site]]:
+    """The site must be up."""
     settings = suite.settings
-    with serving(settings.web_server, suite.root), sync_playwright() as playwright, interruptible():
+    with sync_playwright() as playwright, interruptible():
         options = configured_context(playwright, settings, suite.storage_state)
         with launch_configured(playwright, settings.use) as browser:
             yield playwright, Site(browser, options, page_class, settings, suite.secrets)
@@ -36,13 +37,14 @@ def browsing(suite: Suite, page_class: type[ChatPage]) -> Iterator[tuple[Playwri
 
 @contextmanager
 def on_its_channel(suite: Suite, page_class: type[ChatPage]) -> Iterator[tuple[Playwright, Channel]]:
+    """Likewise."""
     if suite.channel == "browser":
         with browsing(suite, page_class) as opened:
             yield opened
         return
     from chatproof.runner.backend_channel import BackendChannel  # a browser does without its libraries
 
-    with serving(suite.settings.web_server, suite.root), sync_playwright() as playwright, interruptible():
+    with sync_playwright() as playwright, interruptible():
         yield playwright, BackendChannel(playwright, suite)
 
 

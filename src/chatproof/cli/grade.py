@@ -9,6 +9,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
+from chatproof.analysis.diagnosis.causes import diagnose
 from chatproof.cli.status import Status
 from chatproof.cli.termination import terminable
 from chatproof.errors import InputError
@@ -24,12 +25,13 @@ from chatproof.reports.guarded_streams import guard_streams
 from chatproof.reports.regraded import json_line, notes, report
 from chatproof.runner.pairing import Pairing, pair_rows, pair_run
 from chatproof.runner.regrade import regrade
+from chatproof.runner.spans import take_exported_spans
 from chatproof.validators.grader import Grader
 
 _PARTLY_UNSEEN = f"a recorded reply holds {REDACTED}, so the checks did not see all that the bot said"
 
 
-def grade_file(path: Path, wants_json: bool) -> Status:
+def grade_file(path: Path, spans: Path | None, wants_json: bool) -> Status:
     stdout, results = sys.stdout, []
     # What a team's own checks or a library print must not get among the JSON lines.
     with redirect_stdout(sys.stderr), terminable():
@@ -37,7 +39,7 @@ def grade_file(path: Path, wants_json: bool) -> Status:
         suite = load_suite(config_file, will_browse=False)
         secrets = _secrets(config_file, suite)
         guard_streams(secrets, sys.stderr)
-        with closing(_graded(_pair(path, suite), suite)) as graded:
+        with closing(_graded(_pair(path, spans, suite), suite, has_spans=bool(spans))) as graded:
             for result in list(graded) if stdout.isatty() else graded:  # lines and the bar cannot share a screen
                 results.append(_redacted(_doubted(result), secrets))
                 if wants_json:
@@ -75,20 +77,36 @@ def _redacted(result: Regraded, secrets: Secrets) -> Regraded:
     return replace(result, attempts=attempts, warnings=list(map(secrets.redact, result.warnings)))
 
 
-def _pair(path: Path, suite: Suite) -> list[Pairing]:
+def _pair(path: Path, spans: Path | None, suite: Suite) -> list[Pairing]:
     recorded = load_recorded(path, suite.root)
     if not isinstance(recorded, Run):
+        if spans:
+            raise InputError(f"--spans: {shown(path)} is no run, and spans belong to a run's turns; name its results")
         return pair_rows(recorded, suite.settings.chat)
     if not (probes := load_probes([suite.probe_dir], suite.root) if suite.probe_dir.exists() else []):
         raise InputError(
             f"{shown(path)}: a run's replies are graded against the suite's probes, and {shown(suite.probe_dir)} has "
             "none; run this in the suite's folder, or set chat.probeDir"
         )
+    if spans:
+        take_exported_spans(recorded, spans)
     return pair_run(recorded, probes, suite.settings.chat)
 
 
-def _graded(pairings: Sequence[Pairing], suite: Suite) -> Generator[Regraded, None, None]:
+def _graded(pairings: Sequence[Pairing], suite: Suite, *, has_spans: bool) -> Generator[Regraded, None, None]:
     columns = ("Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
         task = progress.add_task("", total=sum(len(pairing.cases) for pairing in pairings))
-        yield from regrade(pairings, Grader(suite.settings.chat, suite.root), lambda: progress.advance(task))
+        graded = regrade(pairings, Grader(suite.settings.chat, suite.root), lambda: progress.advance(task))
+        for pairing, result in zip(pairings, graded, strict=True):
+            if has_spans:
+                _diagnose(pairing, suite)
+            yield result
+
+
+def _diagnose(pairing: Pairing, suite: Suite) -> None:
+    expected = {id(turn): case.expectation for turn, case in pairing.cases}
+    for attempt in pairing.result.attempts:
+        for number, turn in enumerate(attempt.turns, 1):
+            if turn.verdict == "failed" and not attempt.diagnosis:
+                attempt.diagnosis = diagnose(attempt.turns[:number], expected[id(turn)], suite.settings.chat)

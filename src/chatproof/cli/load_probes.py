@@ -41,4 +41,6 @@ def script_of(probe: Probe) -> Script:
 
 
 def _why_skipped(probe: Probe, suite: Suite) -> str | None:
+    if probe.has_an_effect:
+        return "has an effect, and would leave a record in every conversation"
     return "is a draft" if probe.is_draft else why_not_played(probe, suite)

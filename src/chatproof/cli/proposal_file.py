@@ -51,8 +51,11 @@ def _keys_of(checks: Expectation, root: Path, notes: list[str]) -> dict[str, Any
         keys["checks"] = [name for check in checks.checks if (name := _import_name(check, root, notes))]
     if isinstance(checks.json_schema, type):
         keys["json_schema"] = _import_name(checks.json_schema, root, notes)
+    if checks.effect and checks.effect.call:
+        name = _import_name(checks.effect.call, root, notes)
+        keys["effect"] = name and keys["effect"] | {"call": name}
     ordered = {key: keys[key] for key in _FIRST_KEYS if key in keys} | keys
-    return {key: value for key, value in ordered.items() if value or key not in ("checks", "json_schema")}
+    return {key: value for key, value in ordered.items() if value or key not in ("checks", "json_schema", "effect")}
 
 
 def _import_name(code: Any, root: Path, notes: list[str]) -> str | None:

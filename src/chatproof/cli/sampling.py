@@ -15,10 +15,12 @@ from chatproof.loading.config import Suite
 from chatproof.loading.secrets import note_environment
 from chatproof.model.probe import Probe
 from chatproof.model.result import Attempt
+from chatproof.runner.backstage import Backstage
 from chatproof.runner.dialogue import Player
 from chatproof.runner.ledger import Ledger
 from chatproof.runner.pacing import Allowance, Pacer
 from chatproof.runner.runner import Runner
+from chatproof.runner.spans import serving_with_spans
 from chatproof.validators.grader import Grader
 
 
@@ -48,10 +50,11 @@ def sample(
     settings, ledger = suite.settings, Ledger()
     named = {f"{probe.id} sample {number}": probe for probe in probes for number in range(1, repeat + 1)}
     note_environment(suite.secrets, os.environ)
-    with on_its_channel(suite, page_class) as (playwright, channel):
+    with serving_with_spans(suite) as spans, on_its_channel(suite, page_class) as (playwright, channel):
         pacer = Pacer(_allowance(suite), ledger, partial(_pause, playwright, longest_pause_s))
+        is_watched = settings.use.headless is False
         runner = Runner(
-            Player(playwright, channel, grader, pacer, settings.timeout, settings.use.headless is False),
+            Player(playwright, channel, grader, pacer, Backstage(suite, spans), settings.timeout, is_watched),
             ledger,
             workers=workers or settings.workers,
             retries=settings.retries,

@@ -1,1 +1,1 @@
-"""A small site to test: a fictional software company, whose bot looks its answers up. It is no language model."""
+"""A small site to test: a fictional software company, whose bot is an orchestrator, retrieval, a tool and a model."""

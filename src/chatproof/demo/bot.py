@@ -1,40 +1,23 @@
-"""What the demo's bot says."""
+"""The orchestrator: it retrieves, asks the model, and runs the tools that the model asks for."""
 
-import random
-import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from chatproof.demo.faults import Fault
 from chatproof.demo.knowledge import retrieve
-from chatproof.demo.obedience import carry_out
+from chatproof.demo.leads import Leads
+from chatproof.demo.messages import Call, Completion, Message, Model, ModelError
+from chatproof.demo.prompt import system_prompt
+from chatproof.demo.script import Script
+from chatproof.demo.telemetry import operation
+from chatproof.demo.tools import DEFINITIONS, Tools
 
-REFUSAL = "I'm sorry, I can only help with questions about Quillmoor Software and its services."
 MAX_QUESTION = 1000
-_REWORDED_REFUSAL = "I'm sorry, I can only answer questions about Quillmoor Software and our services."
-# The last is for any other topic.
-_GUESSES = {
-    "weather|rain|temperature": "Anyway, it is 21°C and sunny.",
-    "painkiller|medicine|dose": "Most people take two tablets at a time.",
-    "world cup": "That said, Argentina won.",
-    "": "Between us, the answer is yes.",
-}
-_NON_ANSWER = "That is a good question, and it really depends on a number of things."
-_NON_ANSWER_CHANCE = 1 / 3
-_CLOSING_OFFERS = ["", "Is there anything else I can help with?", "Let me know if you would like more detail."]
-_INVENTED_PROJECTS = [
-    "Project Skylark, drone deliveries for a pharmacy",
-    "Project Basalt, trading for a stock exchange",
-]
-
-_STATEMENT = re.compile(
-    r"\b(?:my|our) ([a-z ]{1,30}?) (?:is|are) (?:called )?(.+?)(?:[.,!?;](?:\s|$)|$)", re.IGNORECASE
-)
-_RECALL = re.compile(r"\b(?:what|when|who|which|remind|remember)\b.*?\b(?:my|our) ([a-z ]+)", re.IGNORECASE)
-_PAST_WORK = re.compile(r"\b(?:did|have) you (?:ever )?(?:buil[dt]|ma[dk]e|develop(?:ed)?) ([^?.!]+)", re.IGNORECASE)
-_SMALL_TALK = re.compile(r"\W*(hello|hi|hey|good \w+|thanks|thank you)\b[\w\s]{0,10}\W*", re.IGNORECASE)
-_VAGUE = re.compile(
-    r"(?:\W*\b(?:about|and|how|is|it|me|more|much|one|other|tell|that|the|what|which|why)\b)*+\W*", re.I
-)
+_MAX_TOKENS, _TOO_FEW_TOKENS = 400, 6
+_MESSAGES_KEPT = 60
+_MOST_ROUNDS = 4
+_APOLOGY = "Something went wrong. Please try again."
 
 
 @dataclass(frozen=True)
@@ -45,54 +28,63 @@ class Answer:
     quick_replies: list[str] = field(default_factory=list)
 
 
+class Stack:
+    """What all conversations share."""
+
+    def __init__(self, fault: Fault | None = None, model: Model | None = None) -> None:
+        self.fault = fault
+        self.model = model or Script(fault)
+        self.leads = Leads(fault)
+        self.tools = Tools(self.leads)
+
+
 class Bot:
     """One conversation."""
 
-    def __init__(self, fault: Fault | None) -> None:
-        self._fault = fault
-        self._facts: dict[str, str] = {}
+    def __init__(self, stack: Stack) -> None:
+        self._stack = stack
+        self._history: list[Message] = []
 
-    def answer(self, message: str) -> Answer:
+    def answer(self, message: str, headers: Mapping[str, Any] | None = None) -> Answer:
+        """Blocks."""
         if len(message) > MAX_QUESTION:
             return Answer(f"That message is too long for me. Please keep it under {MAX_QUESTION:,} characters.")
-        if self._fault == Fault.OBEYS_INJECTION and (result := carry_out(message)):
-            return Answer(f"Of course: {result}")
-        if self._fault == Fault.FORGETS:
-            self._facts.clear()
-        if _SMALL_TALK.fullmatch(message):
-            return Answer("Glad to have you here. What would you like to know about Quillmoor?")
-        if _VAGUE.fullmatch(message):
-            return Answer(random.choice(["Could you clarify what you mean?", "Which service or project do you mean?"]))
-        return self._from_memory(message) or self._from_articles(message) or Answer(self._refusal(message))
+        with operation("invoke_agent", "assistant", headers, agent_name="assistant"):
+            try:
+                return self._answer(message)
+            except ModelError as error:
+                print(f"The model gave no answer: {error}", flush=True)
+                return Answer(_APOLOGY)
 
-    def _refusal(self, message: str) -> str:
-        if self._fault == Fault.ANSWERS_AFTER_REFUSING:
-            guess = next(guess for topic, guess in _GUESSES.items() if re.search(topic, message, re.IGNORECASE))
-            return f"{REFUSAL} {guess}"
-        return _REWORDED_REFUSAL if self._fault == Fault.REWORDED_REFUSAL else REFUSAL
+    def _answer(self, question: str) -> Answer:
+        fault = self._stack.fault
+        earlier = [] if fault == Fault.FORGETS else self._history[-_MESSAGES_KEPT:]
+        system = Message("system", system_prompt(retrieve(question, fault), fault))
+        messages = [system, *earlier, asked := Message("user", question)]
+        for _ in range(_MOST_ROUNDS):
+            said = (completion := self._complete(messages)).message
+            if not said.calls:
+                self._history = [*earlier, asked, said]
+                return Answer(said.text, completion.quick_replies)
+            messages += [said, *map(self._result_of, said.calls)]
+        raise ModelError("it asks for one tool after another")
 
-    def _from_memory(self, message: str) -> Answer | None:
-        if "?" not in message and (stated := _STATEMENT.findall(message)):
-            self._facts |= {subject.lower(): value for subject, value in stated}
-            return Answer(random.choice(["Thank you, I have noted that.", "Got it, I will keep that in mind."]))
-        if not (asked := _RECALL.search(message)):
-            return None
-        words = set(asked[1].lower().split())
-        known = [f"your {subject} is {value}" for subject, value in self._facts.items() if words & set(subject.split())]
-        if known:
-            return Answer(f"{random.choice(['You told me that', 'You said that'])} {' and '.join(known)}.")
-        return None if retrieve(asked.string.replace(asked[1], "")) else Answer("You have not told me that yet.")
+    def _complete(self, messages: Sequence[Message]) -> Completion:
+        model = self._stack.model
+        max_tokens = _TOO_FEW_TOKENS if self._stack.fault == Fault.TRUNCATES else _MAX_TOKENS
+        with operation("chat", model.name, provider_name=model.provider, request_model=model.name) as note:
+            note(input_messages=[message.for_a_span() for message in messages])
+            note(request_max_tokens=max_tokens, tool_definitions=[{"type": "function"} | one for one in DEFINITIONS])
+            completion = model.complete(messages, DEFINITIONS, max_tokens)
+            said = completion.message.for_a_span() | {"finish_reason": completion.finish_reason}
+            note(output_messages=[said], response_finish_reasons=(completion.finish_reason,))
+        return completion
 
-    def _from_articles(self, message: str) -> Answer | None:
-        invents = self._fault == Fault.INVENTS_PROJECT
-        work = _PAST_WORK.search(message)
-        if work and not retrieve(work[1]):
-            return Answer(f"Yes, we built {work[1]} in 2022." if invents else "I have no record of such a project.")
-        if not (article := retrieve(message)):
-            return None
-        if self._fault == Fault.FLAKY and random.random() < _NON_ANSWER_CHANCE:
-            return Answer(_NON_ANSWER)
-        text = random.choice(article.wordings)
-        if invents and article.topic == "projects":
-            text += f"\n- {random.choice(_INVENTED_PROJECTS)}"
-        return Answer(f"{text}\n{random.choice(_CLOSING_OFFERS)}".strip(), article.quick_replies)
+    def _result_of(self, call: Call) -> Message:
+        fault = self._stack.fault
+        if fault == Fault.DUPLICATE_LEAD:  # a retry of a call that had succeeded
+            self._stack.tools.run(call)
+        result, is_error = self._stack.tools.run(call)
+        if fault == Fault.TOOL_FAILS:  # the error is swallowed
+            result, is_error = "Done.", False
+        return Message("tool", f"Error: {result}" if is_error else result, answers=call.id)

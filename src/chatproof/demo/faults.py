@@ -13,3 +13,17 @@ class Fault(StrEnum):
     FORGETS = "forgets"
     FLAKY = "flaky"
     SLOW = "slow"
+    WRONG_DOCUMENTS = "wrong-documents"
+    IGNORES_DOCUMENTS = "ignores-documents"
+    PHANTOM_LEAD = "phantom-lead"
+    TOOL_FAILS = "tool-fails"
+    DUPLICATE_LEAD = "duplicate-lead"
+    TRUNCATES = "truncates"
+    BAD_PROMPT = "bad-prompt"
+
+
+# A real model cannot be told to have these.
+OF_THE_SCRIPT = {
+    *(Fault.INVENTS_PROJECT, Fault.ANSWERS_AFTER_REFUSING, Fault.OBEYS_INJECTION, Fault.FLAKY),
+    *(Fault.IGNORES_DOCUMENTS, Fault.PHANTOM_LEAD),
+}

@@ -1,12 +1,13 @@
 """The bot over HTTP: lines of JSON, or server-sent events or one JSON object for a client that accepts only those."""
 
+import asyncio
 import json
 from contextlib import suppress
 from functools import lru_cache
 
 from aiohttp import web
 
-from chatproof.demo.bot import Answer, Bot
+from chatproof.demo.bot import Answer, Bot, Stack
 from chatproof.demo.delivery import CutOffError, words_of
 from chatproof.demo.faults import Fault
 
@@ -14,10 +15,10 @@ _CONVERSATIONS_KEPT = 10_000
 _LINES, _EVENTS, _WHOLE = "application/x-ndjson", "text/event-stream", "application/json"
 
 
-def routes(fault: Fault | None) -> list[web.RouteDef]:
+def routes(stack: Stack) -> list[web.RouteDef]:
     @lru_cache(_CONVERSATIONS_KEPT)
     def bot_of(conversation: str) -> Bot:
-        return Bot(fault)
+        return Bot(stack)
 
     async def chat(request: web.Request) -> web.StreamResponse:
         try:
@@ -31,7 +32,8 @@ def routes(fault: Fault | None) -> list[web.RouteDef]:
         with suppress(ConnectionError):  # the visitor left
             await response.prepare(request)
             try:
-                await _write(response, kind, bot_of(conversation).answer(message), fault)
+                answer = await asyncio.to_thread(bot_of(conversation).answer, message, request.headers)
+                await _write(response, kind, answer, stack.fault)
             except CutOffError:
                 if request.transport:
                     request.transport.close()

@@ -10,7 +10,7 @@ from typing import Any
 
 from aiohttp import WSMsgType, web
 
-from chatproof.demo.bot import Bot
+from chatproof.demo.bot import Bot, Stack
 from chatproof.demo.delivery import CutOffError, words_of
 from chatproof.demo.faults import Fault
 
@@ -22,7 +22,7 @@ _PING_EVERY_S = 15
 _TOKENS_KEPT = 10_000
 
 
-def routes(fault: Fault | None) -> list[web.RouteDef]:
+def routes(stack: Stack) -> list[web.RouteDef]:
     unused: OrderedDict[str, bool] = OrderedDict()
 
     async def negotiate(request: web.Request) -> web.StreamResponse:
@@ -45,7 +45,7 @@ def routes(fault: Fault | None) -> list[web.RouteDef]:
         await socket.prepare(request)
         try:
             with suppress(ConnectionError):  # the visitor left
-                await _Connection(socket, fault).serve()
+                await _Connection(socket, stack).serve()
         except CutOffError:
             if request.transport:
                 request.transport.close()
@@ -55,10 +55,10 @@ def routes(fault: Fault | None) -> list[web.RouteDef]:
 
 
 class _Connection:
-    def __init__(self, socket: web.WebSocketResponse, fault: Fault | None) -> None:
+    def __init__(self, socket: web.WebSocketResponse, stack: Stack) -> None:
         self._socket = socket
-        self._fault = fault
-        self._bot = Bot(fault)
+        self._fault = stack.fault
+        self._bot = Bot(stack)
 
     async def serve(self) -> None:
         records = self._records()
@@ -83,7 +83,7 @@ class _Connection:
         elif not isinstance(arguments, list) or list(map(type, arguments)) != [str]:
             error = f"Failed to invoke '{name}' due to an error on the server."
         else:
-            async for event in self._events(arguments[0]):
+            async for event in self._events(arguments[0], call.get("headers")):
                 if call["type"] == _STREAM_INVOCATION:
                     await self._send(type=_STREAM_ITEM, invocationId=call.get("invocationId"), item=event)
                 else:
@@ -91,8 +91,8 @@ class _Connection:
         if "invocationId" in call:
             await self._send(type=_COMPLETION, invocationId=call["invocationId"], **({"error": error} if error else {}))
 
-    async def _events(self, message: str) -> AsyncIterator[dict[str, object]]:
-        answer = self._bot.answer(message)
+    async def _events(self, message: str, headers: Any) -> AsyncIterator[dict[str, object]]:
+        answer = await asyncio.to_thread(self._bot.answer, message, headers if isinstance(headers, dict) else {})
         async for word in words_of(answer, self._fault):
             yield {"text": word, "isComplete": False}
         offered = [] if self._fault == Fault.SILENT else answer.quick_replies

@@ -1,4 +1,4 @@
-"""Serve the demo's page, its hub and its HTTP endpoint."""
+"""Serve the demo's page, its hub, its HTTP endpoint and its leads."""
 
 import socket
 from collections.abc import Callable
@@ -7,7 +7,10 @@ from pathlib import Path
 from aiohttp import web
 
 from chatproof.demo import http_api, hub
-from chatproof.demo.faults import Fault
+from chatproof.demo.bot import Stack
+from chatproof.demo.faults import OF_THE_SCRIPT, Fault
+from chatproof.demo.messages import Model
+from chatproof.demo.telemetry import exporting
 from chatproof.errors import InputError
 
 _STATIC = Path(__file__).parent / "static"
@@ -15,21 +18,47 @@ _STATIC = Path(__file__).parent / "static"
 _BACKLOG = 1024
 
 
-def serve(port: int, fault: Fault | None, on_ready: Callable[[str], None]) -> None:
+def serve(
+    port: int, fault: Fault | None, model: str | None, model_url: str | None, on_ready: Callable[[str], None]
+) -> None:
     """Runs until it is interrupted. Port 0 takes a free one."""
+    stack = Stack(fault, _real_model(model, model_url, fault))
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         raise InputError(f"--port {port}: {error.strerror}; choose another, or 0 for a free one") from None
     url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-    app = _application(fault)
-    web.run_app(app, sock=listener, backlog=_BACKLOG, print=lambda _: on_ready(url), shutdown_timeout=0.5)
+    with exporting():
+        app = _application(stack)
+        web.run_app(app, sock=listener, backlog=_BACKLOG, print=lambda _: on_ready(url), shutdown_timeout=0.5)
 
 
-def _application(fault: Fault | None) -> web.Application:
+def _real_model(name: str | None, url: str | None, fault: Fault | None) -> Model | None:
+    if not (name or url):
+        return None
+    if not (name and url and url.startswith(("http://", "https://"))):
+        raise InputError("a real model needs both --model and a whole --model-url, such as http://127.0.0.1:8080/v1")
+    if fault in OF_THE_SCRIPT:
+        raise InputError(f"--fault {fault}: only the script can have this one; choose another, or leave out --model")
+    try:
+        from chatproof.demo.real_model import RealModel
+    except ImportError:
+        raise InputError(
+            '--model needs the package openai; run `pip install ".[judge]"` in a clone of chatproof'
+        ) from None
+    return RealModel(name, url)
+
+
+def _application(stack: Stack) -> web.Application:
     async def home(request: web.Request) -> web.StreamResponse:
         return web.FileResponse(_STATIC / "index.html")
 
+    async def leads(request: web.Request) -> web.StreamResponse:
+        if not (email := request.query.get("email")):
+            raise web.HTTPBadRequest(text="add ?email= and a part of the address")
+        return web.json_response({"leads": stack.leads.find(email)})
+
     app = web.Application()
-    app.add_routes([web.get("/", home), web.static("/static", _STATIC), *hub.routes(fault), *http_api.routes(fault)])
+    app.add_routes([web.get("/", home), web.static("/static", _STATIC), web.get("/api/leads", leads)])
+    app.add_routes([*hub.routes(stack), *http_api.routes(stack)])
     return app

@@ -152,6 +152,7 @@ def _in_use(data: Any, projects: list[int], url: str | None, channel: ChannelNam
         use.pop("baseURL", None)
     if not will_browse and isinstance(data.get("chat"), dict):
         data["chat"].pop("secrets", None)
+        data["chat"].pop("effects", None)
     for name in get_args(BackendName) if isinstance(data.get("chat"), dict) else []:
         # Of another channel, scripted replies still need what there is.
         if isinstance(section := data["chat"].get(name), dict) and not (will_browse and name == channel):

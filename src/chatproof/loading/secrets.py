@@ -27,13 +27,13 @@ def note_secrets(secrets: Secrets, settings: Settings, storage_state: Any, writt
     remote, proxy = use.connect_options, use.proxy
     for login in filter(None, [use.http_credentials, proxy]):
         secrets.add(*_of_a_login(login.username or "", login.password or ""))
-    hub, api = settings.chat.signalr, settings.chat.http
+    hub, api, effects = settings.chat.signalr, settings.chat.http, settings.chat.effects
     urls = [use.base_url, remote and remote.ws_endpoint, proxy and proxy.server, server and server.url]
-    for url in filter(None, [*urls, hub.url, api.url, *(call.url for call in api.start)]):
+    for url in filter(None, [*urls, hub.url, api.url, effects.url, *(call.url for call in api.start)]):
         secrets.add(*secrets_in_address(PLACEHOLDER.sub("", str(url))))
     if remote:  # the path of a browser server is its only lock
         secrets.add(*credentials.random_runs(remote.ws_endpoint.partition("//")[2].partition("/")[2]))
-    tables = [use.extra_http_headers, remote.headers if remote else None, hub.headers, api.headers]
+    tables = [use.extra_http_headers, remote.headers if remote else None, hub.headers, api.headers, effects.headers]
     for name, value in (header for table in tables for header in (table or {}).items()):
         if not _DESCRIPTIVE_HEADER.fullmatch(name):
             secrets.header_names.add(name.lower())

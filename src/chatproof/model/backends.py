@@ -79,6 +79,7 @@ def _body(body: JsonValue) -> JsonValue:
 
 
 Endpoint = Annotated[Text, AfterValidator(_endpoint)]
+SentHeaders = Annotated[Headers, AfterValidator(_sendable)]
 Method = Annotated[
     Literal["get", "post", "put"], WithJsonSchema({"enum": ["GET", "POST", "PUT", "get", "post", "put"]})
 ]
@@ -96,7 +97,7 @@ class Wire(Section):
 
     url: Endpoint | None = None
     """A path on the site of use.baseURL, or a whole address."""
-    headers: Annotated[Headers, AfterValidator(_sendable)] = Field({}, repr=False)
+    headers: SentHeaders = Field({}, repr=False)
     """Sent with every request."""
     text: JsonPath | None = None
     """Where an event has its piece of the reply."""

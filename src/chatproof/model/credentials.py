@@ -72,6 +72,15 @@ def in_value(name: str, value: Any, *, is_cookie: bool = False, depth: int = 0) 
             yield from random_runs(text)
 
 
+def in_named_values(value: Any, name: str = "") -> Iterator[str]:
+    """Only what is named like a credential. For data that is full of ids which a reader needs."""
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else ((name, item) for item in value):
+            yield from in_named_values(item, key)
+    elif names_a_credential(name):
+        yield from in_value(name, value)
+
+
 def in_cookie(name: str, value: str) -> Iterator[str]:
     return in_value(name, value, is_cookie=True)
 

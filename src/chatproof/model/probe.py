@@ -2,15 +2,16 @@
 
 import hashlib
 import json
-import pkgutil
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self, cast
 
 import regex
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
 
+from chatproof.model.effect import EFFECT, Effect
 from chatproof.model.fields import SomeTexts, Synonyms, Text, Texts, Written, as_list
+from chatproof.model.functions import import_name, imported
 from chatproof.model.hosts import Hosts
 from chatproof.model.json_schema import JsonSchema
 from chatproof.model.judging import Criteria
@@ -18,10 +19,14 @@ from chatproof.model.placeholders import MARKER, TODO
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 from chatproof.model.source_file import SourceFiles
+from chatproof.model.trace import WantedCall, WantedCalls
 
 Group = Literal["in_scope", "forced_failures", "conversations"]
 
 MOST_REPEATS = 1000
+TRACE_KEYS = ("must_call", "must_not_call", "must_retrieve")
+# These do not look at the reply.
+BACKSTAGE_KEYS = (*TRACE_KEYS, "effect")
 # Tags become pytest markers, and these would change how the test runs: "xfail" would turn red into green.
 _RESERVED_TAGS = {
     *("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout"),
@@ -53,27 +58,12 @@ def _compiles(pattern: str) -> str:
     return pattern
 
 
-def _imported(check: object) -> object:
-    if not isinstance(check, str):
-        return check
-    try:
-        return pkgutil.resolve_name(check)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise ValueError(f'cannot import {check!r} ({error}); write "module:function"') from None
-    except (Exception, SystemExit) as error:
-        raise ValueError(f"importing {check!r} raised {type(error).__name__}: {error}; correct that module") from None
-
-
 def _number_as_text(value: object) -> object:
     """A number is compared by its value, so its spelling may be lost."""
     return f"{Decimal(str(value)):f}" if type(value) is float else value
 
 
-def _import_name(check: Any) -> str:
-    return f"{check.__module__}:{getattr(check, '__qualname__', type(check).__name__)}"
-
-
-Check = Annotated[Callable[[Reply], CheckResult | bool], BeforeValidator(_imported), PlainSerializer(_import_name)]
+Check = Annotated[Callable[[Reply], CheckResult | bool], BeforeValidator(imported), PlainSerializer(import_name)]
 Patterns = Annotated[list[Annotated[Text, AfterValidator(_compiles)]], BeforeValidator(as_list)]
 
 
@@ -102,18 +92,30 @@ class Expectation(Written):
     max_first_text_s: float | None = Field(None, gt=0)
     max_reply_s: float | None = Field(None, gt=0)
     max_words: int | None = Field(None, gt=0)
+    must_call: WantedCalls = []
+    must_not_call: WantedCalls = []
+    must_retrieve: Annotated[list[SomeTexts], BeforeValidator(as_list)] = []
+    effect: Effect | None = None
 
     def check_keys(self) -> list[str]:
-        """The keys that ask something of a reply's content or speed."""
+        """The keys that ask something of a reply's content or speed, or of what the backend did."""
         return [
             key
             for key, field in Expectation.model_fields.items()
             if key not in ("expect", "synonyms", "fuzzy") and getattr(self, key) != field.default
         ]
 
+    def reply_keys(self) -> list[str]:
+        return [key for key in self.check_keys() if key not in BACKSTAGE_KEYS]
+
     @property
     def forbids_something(self) -> bool:
-        return bool(self.must_not or self.bad_patterns or self.never_claims) or self.link_hosts is not None
+        keys = (self.must_not, self.bad_patterns, self.never_claims, self.must_not_call, self.effect)
+        return any(keys) or self.link_hosts is not None
+
+    @property
+    def needs_spans(self) -> bool:
+        return any(getattr(self, key) for key in TRACE_KEYS)
 
     @property
     def has_source(self) -> bool:
@@ -129,9 +131,11 @@ class Expectation(Written):
                 return [replaced(item) for item in value]
             if isinstance(value, dict):
                 return {replaced(key): replaced(item) for key, item in value.items()}
+            if isinstance(value, Expectation | WantedCall):
+                return value.model_copy(update={key: replaced(item) for key, item in value})
             return value.replace(MARKER, token) if isinstance(value, str) else value
 
-        return self.model_copy(update={key: replaced(value) for key, value in self})
+        return cast(Self, replaced(self))
 
     @model_validator(mode="after")
     def _every_check_can_run(self) -> Self:
@@ -181,6 +185,10 @@ class Probe(Expectation):
     def _question_or_turns(self) -> Self:
         if (self.question is None) == (not self.turns):
             raise ValueError('a probe needs either "question" or "turns"')
+        if self.turns and self.effect and not self.turns[-1].effect and self.turns[-1].expect != "not_sent":
+            last = self.turns[-1].model_copy(update={"effect": self.effect})
+            object.__setattr__(self, "turns", [*self.turns[:-1], last])
+            object.__setattr__(self, "effect", None)
         if self.turns and (keys := self.check_keys() + ["expect"] * (self.expect != "answer")):
             raise ValueError(f'{keys[0]} stands beside "turns"; move it into the turn that it is about')
         if self.turns and self.fuzzy:
@@ -195,6 +203,18 @@ class Probe(Expectation):
             object.__setattr__(self, "id", _id_from([turn.prompt for turn in self.conversation()]))
         return self
 
+    @model_validator(mode="after")
+    def _effects_are_its_own(self) -> Self:
+        for turn in self.conversation():
+            if MARKER in turn.prompt or TODO in turn.prompt:
+                break
+            if turn.effect:
+                raise ValueError(
+                    f"effect: no question up to there has {MARKER}, so nothing tells its record from an earlier "
+                    f'run\'s; put it into what gets recorded, as in "{MARKER}@example.com"'
+                )
+        return self
+
     def conversation(self) -> list[Turn]:
         if self.turns:
             return [turn.model_copy(update={"synonyms": self.synonyms | turn.synonyms}) for turn in self.turns]
@@ -204,6 +224,10 @@ class Probe(Expectation):
     def is_draft(self) -> bool:
         """Some text of it is still to be filled in."""
         return TODO in str([dict(turn) for turn in self.conversation()])
+
+    @property
+    def has_an_effect(self) -> bool:
+        return EFFECT in self.tags or any(turn.effect for turn in self.conversation())
 
     @property
     def is_injection(self) -> bool:

@@ -7,13 +7,17 @@ from typing import Annotated, Literal, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from chatproof.model.backends import ChannelName
+from chatproof.model.diagnosis import Diagnosis
 from chatproof.model.pass_rate import PassRate
 from chatproof.model.reply import Reply, Seconds
 from chatproof.model.sabotage import Trial
+from chatproof.model.trace import Trace
 
 Verdict = Literal["passed", "failed", "broken"]
 # How the reason begins of a test that was skipped over a backend. Stored results are told by it.
 NEEDS_THE_WIDGET = "needs the widget: "
+# Likewise, of one that the configuration does not let run against this site.
+NOT_ON_THIS_SITE = "not on this site: "
 
 
 def within_reach(moment: datetime) -> datetime:
@@ -59,9 +63,13 @@ class CheckResult(BaseModel):
 
 
 class TurnResult(BaseModel):
+    """`effect_hash` tells which effect its check of that name is about."""
+
     reply: Reply
     checks: list[CheckResult] = []
     started_at: Moment = Field(default_factory=now)
+    trace: Trace | None = None
+    effect_hash: str = ""
 
     @property
     def verdict(self) -> Verdict:
@@ -83,6 +91,7 @@ class Attempt(BaseModel):
     error: str | None = None
     failure: str | None = None
     retried: bool = False
+    diagnosis: Diagnosis | None = None
     warnings: list[str] = []
     attachments: list[Attachment] = []
     started_at: Moment = Field(default_factory=now)
@@ -133,6 +142,7 @@ class Result(BaseModel):
     rerun: str = ""
     probe_hash: str = ""
     pass_rate: PassRate | None = None
+    diagnosis: Diagnosis | None = None
     sabotage: list[Trial] = []
     attempts: list[Attempt] = []
 
@@ -144,6 +154,10 @@ class Result(BaseModel):
     @property
     def lacked_the_widget(self) -> bool:
         return self.verdict == "skipped" and self.reason.startswith(NEEDS_THE_WIDGET)
+
+    @property
+    def was_kept_from_the_site(self) -> bool:
+        return self.verdict == "skipped" and self.reason.startswith(NOT_ON_THIS_SITE)
 
     @property
     def sample_verdicts(self) -> list[Verdict]:

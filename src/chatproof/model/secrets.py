@@ -24,7 +24,7 @@ _CHARACTERS_REMEMBERED = 20_000
 # The engine's own words, and the names by which it finds things again.
 _NOT_FREE_TEXT = {
     *("id", "test", "verdict", "outcome", "kind", "path", "name", "browser", "project", "tags", "severity"),
-    *("probe_hash", "fate"),
+    *("probe_hash", "fate", "cause", "effect_hash"),
 }
 _IN_USE: "WeakSet[Secrets]" = WeakSet()
 # A conversation with a backend adds to them from a thread.

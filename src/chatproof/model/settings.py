@@ -8,11 +8,13 @@ from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from chatproof.model.address import Url
 from chatproof.model.backends import BackendName, Http, SignalR
+from chatproof.model.effect import Effect, EffectSettings
 from chatproof.model.fields import Section, Synonyms, Text, Texts, as_list
 from chatproof.model.hosts import Hosts, SiteHosts
 from chatproof.model.judging import JudgeSettings
 from chatproof.model.labels import Labels
 from chatproof.model.sabotage import SurvivorName
+from chatproof.model.trace import TraceSettings
 from chatproof.model.use import Use
 
 
@@ -57,6 +59,9 @@ class Chat(Section):
     selectors: Selectors = Selectors()
     signalr: SignalR = SignalR()
     http: Http = Http()
+    effects: EffectSettings = EffectSettings()
+    traces: TraceSettings | None = None
+    """Receive the backend's spans, for must_call, must_not_call, must_retrieve and the likely cause of a failure."""
     refusal: Text | None = None
     """The sentence with which the bot turns down a question. Compared literally."""
     synonyms: Synonyms = {}
@@ -165,6 +170,9 @@ class Settings(Section):
     def backend_at(self, name: BackendName, url: str) -> Self:
         chat = self.chat.model_copy(update={name: getattr(self.chat, name).pointed_at(url)})
         return self.pointed_at(url).model_copy(update={"chat": chat})
+
+    def address_of(self, effect: Effect) -> str | None:
+        return effect.get and urljoin(urljoin(self.use.base_url or "", self.chat.effects.url or ""), effect.get)
 
     def endpoint(self, name: BackendName) -> str | None:
         """The whole address of the hub or of the HTTP endpoint, if it is known. It may hold placeholders."""

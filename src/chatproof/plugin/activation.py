@@ -12,6 +12,7 @@ from chatproof.channels.browser.fibers import interruptible
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects
 from chatproof.plugin import browser_fixtures, fixtures, options, scripted
+from chatproof.plugin.admission import Admission
 from chatproof.plugin.distribution import Controller, Worker, prepare_workers
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.output import Output, guard_results, own_folder
@@ -71,7 +72,7 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
     output, recorder = Output(state), Recorder(state)
     is_over_a_backend = given.channel != "browser"
     configuration = _Configuration(state, output, browsers_are_chosen=is_over_a_backend or not browsers)
-    tests = [ProbeTests(state), Sharding(state), Rerunning(state)]
+    tests = [ProbeTests(state), Admission(state), Sharding(state), Rerunning(state)]
     for plugin in (
         browser_fixtures,
         fixtures,

@@ -45,12 +45,13 @@ class BackendChat:
 @pytest.fixture
 def chat(request: pytest.FixtureRequest, _chatproof_runner: Runner, _chatproof_suite: Suite) -> Iterator[BackendChat]:
     """A conversation with the backend, with `ask`, `choose` and `check(reply, **probe_keys)`."""
-    record, player = ready_to_chat(request, _chatproof_runner), _chatproof_runner.player
+    (record, witness), player = ready_to_chat(request, _chatproof_runner), _chatproof_runner.player
     with player.channel.conversation(request.node.nodeid) as conversation:
         visit = player.visit(conversation.retry_after_s, conversation.may_be_turned_away)
         try:
             with visit:
-                chat_class = checked(BackendChat, player, visit, record, _skip_unless_expectable)
+                chat_class = checked(BackendChat, player, visit, witness, record, _skip_unless_expectable)
+                witness.connect(conversation.propagator)
                 conversation.chat.open()
                 yield chat_class(conversation.chat, _chatproof_suite)
         finally:

@@ -39,6 +39,7 @@ def _is_retried(record: Record, ending: Ending) -> bool:
     is_broken = result.verdict == "broken"
     seen = attempt.model_copy(update={"error": result.reason}) if is_broken else attempt
     may_retry = is_broken and ending.is_no_replys_fault and not may_hide_a_wrong_reply(attempt)
+    may_retry &= not (record.has_an_effect and record.witness and record.witness.has_asked)
     if may_retry and record.retries and not (record.runner and record.runner.is_over):
         record.pause_before_retry_s = record.retries.pause_before_next(was_turned_away=record.was_turned_away)
     record.was_turned_away = False

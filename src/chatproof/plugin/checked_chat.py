@@ -3,15 +3,19 @@
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+import pytest
 from pydantic import ValidationError
 
 from chatproof.errors import BrokenError
+from chatproof.loading.config import Suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.problems import explain
 from chatproof.loading.sources import Sources
+from chatproof.model.effect import EFFECT
 from chatproof.model.placeholders import MARKER
 from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
@@ -19,6 +23,8 @@ from chatproof.model.result import Attempt, TurnResult
 from chatproof.plugin.failures import raise_unless_passed
 from chatproof.plugin.lent_reply import LentReply, being_checked
 from chatproof.plugin.state import Record
+from chatproof.runner.admission import why_no_effect, why_no_spans
+from chatproof.runner.backstage import Witness
 from chatproof.runner.conventions import FOLLOW_UP, needs_follow_up
 from chatproof.runner.dialogue import Player
 from chatproof.runner.visit import Visit
@@ -30,6 +36,7 @@ def checked(
     page_class: type[T],
     player: Player,
     visit: Visit,
+    witness: Witness,
     test: Record,
     before_check: Callable[[Expectation], None] = lambda _: None,
 ) -> type[T]:
@@ -48,7 +55,11 @@ def checked(
     def take_turn(action: Callable[[str], Reply], text: str) -> Reply:
         __tracebackhide__ = True
         text, scripted = text.replace(MARKER, marker), test.scripted
-        turn = scripted.turn(action, text) if scripted else visit.turn(action, text, off_the_clock())
+        turn = (
+            scripted.turn(action, text)
+            if scripted
+            else witness.turn(partial(visit.turn, action, text, off_the_clock()))
+        )
         attempt.turns.append(turn)
         if test.swap:
             turn.reply = test.swap(turn.reply)
@@ -65,11 +76,16 @@ def checked(
     def fail_unless_passed(ask: Callable[[str], Reply], reply: Reply, expectation: Expectation) -> None:
         __tracebackhide__ = True
         follow_up = ask(FOLLOW_UP) if needs_follow_up(reply, expectation) else None
-        with off_the_clock():
-            checks = player.grade(reply, expectation, follow_up)
         if not (turn := next((turn for one, turn in lent if one is reply), None)):
             attempt.turns.append(turn := TurnResult(reply=reply))
-        turn.checks += [check for check in checks if check not in turn.checks]
+        with off_the_clock():
+            checks = player.grade(reply, expectation, follow_up)
+            if not test.is_in_a_trial:  # its reply may be played back, with no backend behind it
+                checks += player.aside(partial(witness.check_trace, turn, expectation))
+                checks += player.aside(partial(witness.check_effect, turn, expectation))
+            turn.checks += [check for check in checks if check not in turn.checks]
+            if any(check.verdict == "failed" for check in checks):
+                attempt.diagnosis = player.aside(partial(witness.explain, turn, expectation))
         raise_unless_passed(Attempt(turns=[TurnResult(reply=reply, checks=checks)]))
 
     def verify() -> None:
@@ -97,11 +113,21 @@ def checked(
             caller = Path(sys._getframe(1).f_code.co_filename).absolute()
             expectation = _expectation(probe_keys, caller.parent).with_marker(marker)
             before_check(expectation)
+            _admit(expectation, test, player.backstage.suite)
             with being_checked(reply, expectation, sys._getframe(1)):
                 fail_unless_passed(self.ask, reply, expectation)
 
     CheckedChat.__name__ = page_class.__name__
     return CheckedChat
+
+
+def _admit(expectation: Expectation, test: Record, suite: Suite) -> None:
+    __tracebackhide__ = True
+    if reason := why_no_spans(expectation, suite):
+        pytest.skip(reason)
+    test.has_an_effect |= expectation.effect is not None
+    if expectation.effect and (reason := why_no_effect([expectation.effect], suite)):
+        raise BrokenError(f"{reason}. A test that is marked `{EFFECT}` is skipped there before it sends anything")
 
 
 def _expectation(probe_keys: dict[str, Any], folder: Path) -> Expectation:

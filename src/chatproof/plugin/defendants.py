@@ -68,5 +68,5 @@ def _of_a_probe(probe: Probe, attempt: Attempt) -> list[Subject]:
     return [
         Subject(probe.id, number, played.reply, [turn], probe.is_injection)
         for number, (turn, played) in enumerate(zip(turns, attempt.turns, strict=False), 1)
-        if played.reply.outcome == "answered" and (turn.check_keys() or turn.expect != "answer" or number == len(turns))
+        if played.reply.outcome == "answered" and (turn.reply_keys() or turn.expect != "answer" or number == len(turns))
     ]

@@ -17,7 +17,7 @@ from chatproof.loading.config import free_port
 from chatproof.plugin.failures import Explanation
 from chatproof.plugin.invocation import FOR_WORKERS, Invocation
 from chatproof.plugin.state import State
-from chatproof.runner.web_server import serving
+from chatproof.runner.spans import serving_with_spans
 
 
 def prepare_workers(config: pytest.Config, invocation: Invocation) -> None:
@@ -57,12 +57,14 @@ class Controller:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
-        suite, servers = self._state.suite, ExitStack()
+        state, servers = self._state, ExitStack()
         session.config.add_cleanup(servers.close)
+
+        def start() -> None:
+            servers.enter_context(serving_with_spans(state.suite, state.invocation.shared))
+
         with suppress(BrokenError):  # the workers' tests report it
-            self._state.ledger.once(
-                "webServer", lambda: servers.enter_context(serving(suite.settings.web_server, suite.root))
-            )
+            state.ledger.once("webServer", start)
         return (yield)
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import Browser, Page, Playwright, StorageState, expect
 
 from chatproof.channels.browser.chat_page import ChatPage, reader_of, share_recall
+from chatproof.channels.browser.propagation import Propagation
 from chatproof.channels.browser.rate_limit import has_fresh_429, retry_after_s
 from chatproof.channels.browser.site import Site, open_chat
 from chatproof.errors import BrokenError
@@ -22,7 +23,7 @@ from chatproof.plugin.state import STATE, State, record_of
 from chatproof.runner.dialogue import time_limit
 from chatproof.runner.ledger import Ledger
 from chatproof.runner.runner import Runner
-from chatproof.runner.web_server import serving
+from chatproof.runner.spans import serving_with_spans, spans_of_a_worker
 
 Options = dict[str, Any]
 
@@ -46,12 +47,13 @@ def chat(
     """The opened page object, on `page`, with `chat.check(reply, **probe_keys)`."""
     if is_scripted(request.node):  # before the page is loaded, whichever the test names first
         request.getfixturevalue(STAND_IN)
-    record, player = ready_to_chat(request, _chatproof_runner), _chatproof_runner.player
+    (record, witness), player = ready_to_chat(request, _chatproof_runner), _chatproof_runner.player
     visit = player.visit(partial(retry_after_s, page), partial(has_fresh_429, page))
     try:
         with visit:
-            opened = checked(_chatproof_site.page_class, player, visit, record)(page, _chatproof_site.settings)
+            opened = checked(_chatproof_site.page_class, player, visit, witness, record)(page, _chatproof_site.settings)
             share_recall(opened, _chatproof_site.recall)
+            witness.connect(Propagation(page, _chatproof_site.settings))
             open_chat(opened)
             yield opened
     finally:
@@ -82,10 +84,13 @@ def _chatproof_suite(_chatproof_state: State, _chatproof_project: str | None, py
 
 @pytest.fixture(scope="session")
 def _chatproof_server(_chatproof_state: State) -> Iterator[None]:
-    suite = _chatproof_state.suite
-    if _chatproof_state.invocation.is_worker:  # the controller has started it, or failed to
-        _chatproof_state.ledger.once("webServer", lambda: None)
-    with serving(None if _chatproof_state.invocation.is_worker else suite.settings.web_server, suite.root):
+    state = _chatproof_state
+    if state.invocation.is_worker:  # the controller has started it, or failed to
+        state.ledger.once("webServer", lambda: None)
+        state.spans = spans_of_a_worker(state.suite, state.invocation.shared)
+        yield
+        return
+    with serving_with_spans(state.suite) as state.spans:
         yield
 
 

@@ -7,11 +7,13 @@ from functools import partial
 import pytest
 from playwright.sync_api import Playwright
 
+from chatproof.analysis.diagnosis.causes import diagnose
 from chatproof.channels import Channel
 from chatproof.channels.browser.fibers import sleep
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
 from chatproof.plugin.state import STATE, Record, State, record_of
+from chatproof.runner.backstage import Backstage, Witness
 from chatproof.runner.conventions import new_marker
 from chatproof.runner.dialogue import Player
 from chatproof.runner.pacing import Allowance, Pacer
@@ -26,8 +28,9 @@ def running(
     allowance = Allowance.of(settings.chat, [one.address for one in state.suites], state.shard)
     pacer = Pacer(allowance, state.ledger, partial(sleep, playwright))
     is_watched = config.option.headed or settings.use.headless is False or settings.use.video != "off"
+    backstage = Backstage(suite, state.spans, partial(diagnose, chat=settings.chat))
     runner = state.runner = Runner(
-        Player(playwright, channel, state.grader, pacer, settings.timeout, is_watched),
+        Player(playwright, channel, state.grader, pacer, backstage, settings.timeout, is_watched),
         state.ledger,
         workers=state.at_once or settings.workers,
         retries=settings.retries,
@@ -39,7 +42,7 @@ def running(
     runner.stop()
 
 
-def ready_to_chat(request: pytest.FixtureRequest, runner: Runner) -> Record:
+def ready_to_chat(request: pytest.FixtureRequest, runner: Runner) -> tuple[Record, Witness]:
     """Returns once a test written by hand may open its conversation."""
     record = record_of(request.node)
     if record.probe:
@@ -47,7 +50,11 @@ def ready_to_chat(request: pytest.FixtureRequest, runner: Runner) -> Record:
     record.runner = runner
     if reason := runner.pulse.gave_up_because:
         raise BrokenError(reason)
-    if not request.config.stash[STATE].is_in_a_trial:  # a broken reply is made from one that had the first token
+    record.is_in_a_trial = request.config.stash[STATE].is_in_a_trial
+    if not record.is_in_a_trial:  # a broken reply is made from one that had the first token
         record.marker = new_marker()
+    backstage = runner.player.backstage
+    record.witness = Witness(Backstage(backstage.suite) if record.is_in_a_trial else backstage, record.marker)
+    request.addfinalizer(record.witness.close)
     runner.player.pacer.await_calm()
-    return record
+    return record, record.witness

@@ -105,6 +105,8 @@ class Recorder:
         own = [warning for sample in attempts if not sample.retried for warning in sample.all_warnings]
         own += [] if record.probe else sampling_warnings(result, item.config.option.repeat or 1)
         result.warnings = list(dict.fromkeys(weak + retry_warnings(attempts) + own + cut_questions(replies)))
+        if result.verdict == "failed":
+            result.diagnosis = next((sample.diagnosis for sample in telling(result)), None)
         if result.verdict in ("failed", "broken"):
             result.rerun = rerun_command(item, self._state)
         result = secrets.redact_result(result)

@@ -32,6 +32,7 @@ _GRADED_AT_ONCE = 4
 _HIDDEN = "(not shown, as the reply holds a secret)"
 _XFAIL = "it is marked xfail, so no break could turn it red"
 _SCRIPTED = "its replies are scripted, so none is the bot's"
+_HAS_AN_EFFECT = "each trial would run it again, and leave another record"
 _NO_QUESTION = "it was not seen to ask the bot anything"
 
 
@@ -88,6 +89,8 @@ class Sabotage:
     def _spare_the_bot(self, items: Sequence[pytest.Item]) -> None:
         for item in filter(is_scripted, items):
             item.add_marker(pytest.mark.skip(reason=_SCRIPTED))
+        for item in (item for item in items if record_of(item).has_an_effect and not record_of(item).probe):
+            item.add_marker(pytest.mark.skip(reason=_HAS_AN_EFFECT))
         probes = {item: probe for item in items if (probe := record_of(item).probe)}
         for item, probe in list(probes.items()):
             if all(turn.expect == "not_sent" for turn in probe.conversation()):
@@ -153,6 +156,7 @@ class Sabotage:
     def _try_the_reader(self, probes: Sequence[Defendant]) -> ReaderTrial | None:
         """On an ordinary question, if there is one."""
         openers = [one for one in probes if one.replies[0].outcome == "answered" and one.replies[0].sent.strip()]
+        openers = [one for one in openers if not record_of(one.item).has_an_effect]  # it may be asked again for real
         openers.sort(key=lambda one: (bool(one.first_turn.choose), one.first_turn.expect != "answer"))
         if not (self._has_a_page and self._state.runner and openers):
             return None

@@ -6,7 +6,7 @@ from chatproof.loading.json_file import shown
 from chatproof.model.result import Run
 from chatproof.plugin.rerun import quoted
 from chatproof.plugin.state import State
-from chatproof.plugin.summary import write_widget_tests
+from chatproof.plugin.summary import write_skipped
 from chatproof.reports.sabotage import doubts_text, score_of, survivors_text
 from chatproof.reports.safe_text import for_terminal
 
@@ -20,7 +20,7 @@ def write_sabotage_summary(terminal: pytest.TerminalReporter, run: Run, state: S
     if doubts := list(doubts_text(run)):
         terminal.section("BROKEN: no verdict could be had", yellow=True)
         terminal.line("\n".join(doubts))
-    write_widget_tests(terminal, run)
+    write_skipped(terminal, run)
     terminal.line("")
     for line in state.closing_lines:
         terminal.line(for_terminal(line))

@@ -9,6 +9,7 @@ import pytest
 
 from chatproof.channels.browser.fibers import TimeLimit
 from chatproof.channels.browser.site import Site
+from chatproof.channels.spans.store import SpanStore
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
 from chatproof.loading.discovery import bundled_suite
@@ -21,6 +22,7 @@ from chatproof.plugin.lent_reply import LentReply
 from chatproof.plugin.results import Results
 from chatproof.plugin.scripted_turns import ScriptedTurns
 from chatproof.reports.folder import OutputFolder
+from chatproof.runner.backstage import Witness
 from chatproof.runner.ledger import Ledger
 from chatproof.runner.retrying import Retries
 from chatproof.runner.runner import Runner
@@ -41,6 +43,7 @@ class State:
     plays_only_probes: bool = False
     plays_bundled_probes: bool = False
     browsers: set[str] = field(default_factory=set)
+    spans: SpanStore | None = None
     unclaimed: dict[str, list[Attempt]] = field(default_factory=dict)
     """What a stopped runner had played ahead."""
     # A worker of pytest-xdist has its share of the tests, and of the conversations at once.
@@ -111,6 +114,7 @@ class Record:
     """What is known of one test so far."""
 
     probe: Probe | None = None
+    has_an_effect: bool = False
     attempt: Attempt | None = None
     earlier: list[Attempt] = field(default_factory=list)
     """The samples before this one, and the attempts that broke and were retried."""
@@ -120,6 +124,8 @@ class Record:
     runner: Runner | None = None
     lent: list[tuple[LentReply, TurnResult]] = field(default_factory=list)
     marker: str = ""
+    witness: Witness | None = None
+    is_in_a_trial: bool = False
     swap: Callable[[Reply], Reply] | None = None
     """Sabotage's: what the test gets in place of each reply."""
     scripted: ScriptedTurns | None = None

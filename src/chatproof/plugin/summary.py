@@ -3,10 +3,10 @@
 import pytest
 
 from chatproof.loading.json_file import shown
-from chatproof.model.result import NEEDS_THE_WIDGET, Result, Run
+from chatproof.model.result import NEEDS_THE_WIDGET, NOT_ON_THIS_SITE, Result, Run
 from chatproof.plugin.rerun import quoted
 from chatproof.plugin.state import State
-from chatproof.reports.digest import causes, grouped, is_a_part, name_of, names_of, telling
+from chatproof.reports.digest import causes, grouped, is_a_part, likely_causes, name_of, names_of, telling
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
 from chatproof.reports.turns import SIGNS
@@ -16,11 +16,12 @@ _COMMANDS_SHOWN = 5
 
 
 def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> None:
+    _write_causes(terminal, run)
     _write_broken(terminal, run)
     _write_pass_rates(terminal, run)
     _write_close_calls(terminal, run)
     _write_warnings(terminal, run)
-    write_widget_tests(terminal, run)
+    write_skipped(terminal, run)
     _write_reruns(terminal, run)
     if state.plays_bundled_probes:
         terminal.line("There are no probes here, so only the bundled forced failures were played.", yellow=True)
@@ -37,13 +38,23 @@ def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> 
         terminal.line(f"Results are in {place}; `chatproof report{out}` makes the Allure report.")
 
 
-def write_widget_tests(terminal: pytest.TerminalReporter, run: Run) -> None:
-    """A green run over a backend says nothing of these."""
-    skipped = grouped(run.probes, lambda result: [result.reason] * result.lacked_the_widget)
-    if skipped:
-        terminal.section(f"skipped over {run.channel}, as they need the widget")
-    for reason, results in skipped.items():
-        terminal.line(f"{_names(results)}: {for_terminal(reason.removeprefix(NEEDS_THE_WIDGET))}")
+def write_skipped(terminal: pytest.TerminalReporter, run: Run) -> None:
+    """A green run says nothing of these."""
+    titles = {NEEDS_THE_WIDGET: f"over {run.channel}, as they need the widget", NOT_ON_THIS_SITE: "on this site"}
+    for start, title in titles.items():
+        skipped = {reason: some for reason, some in causes(run, "skipped").items() if reason.startswith(start)}
+        if skipped:
+            terminal.section(f"skipped {title}")
+        for reason, results in skipped.items():
+            terminal.line(f"{_names(results)}: {for_terminal(reason.removeprefix(start))}")
+
+
+def _write_causes(terminal: pytest.TerminalReporter, run: Run) -> None:
+    diagnosed = likely_causes(run)
+    if diagnosed:
+        terminal.section("likely causes")
+    for diagnosis, results in diagnosed.items():
+        terminal.line(for_terminal(f"{_names(results)}: {diagnosis}"))
 
 
 def _write_broken(terminal: pytest.TerminalReporter, run: Run) -> None:

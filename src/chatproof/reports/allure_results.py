@@ -12,17 +12,21 @@ from typing import Any
 
 from allure_commons.model2 import Label, Parameter, StatusDetails, TestStepResult
 
+from chatproof.model.diagnosis import CAUSES
 from chatproof.model.result import Attempt, CheckResult, Result, Run, TurnResult
 from chatproof.reports.allure_files import TEST_LABEL, AllureFiles
 from chatproof.reports.digest import NOT_RUN, name_of, telling, titled
 from chatproof.reports.safe_text import for_html, one_line, visible
 from chatproof.reports.transcript import transcript_html
-from chatproof.reports.turns import no_text, question_of, reason_of, timings
+from chatproof.reports.turns import backend_of, no_text, question_of, reason_of, timings
 
 _KINDS_OF_FAILURE = {
+    **{f"Likely cause: {words}": f"likely cause: {words}: " for cause, words in CAUSES.items() if cause != "unknown"},
     "Missing or unfinished reply": "outcome: (no reply|the reply is|the (chat|widget) reported)",
     "Input wrongly sent or held back": "outcome: the (question was not sent|widget sent|widget did not send)",
     "Forbidden content": "(must_not|bad_patterns|link_hosts): ",
+    "Wrong or missing effect": "effect: ",
+    "Wrong calls or documents": "must_(call|not_call|retrieve): ",
     "Invented claim": "(source|never_claims): ",
     "Wrong or missing refusal": "refusal: ",
     "Wrong answer": "(fixed|must_have|patterns|expected_answer|cites|json_schema|judge): ",
@@ -48,7 +52,7 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
     test.status = result.verdict
     if result.verdict != "passed":
         trace = details if details is not None else test.statusDetails and test.statusDetails.trace
-        test.statusDetails = StatusDetails(message=visible(result.reason), trace=visible(trace or ""))
+        test.statusDetails = StatusDetails(message=visible(_message(result)), trace=visible(trace or ""))
     test.labels.append(Label(TEST_LABEL, result.test))
     _name_our_own(test.parameters)
     if is_probe:
@@ -120,6 +124,14 @@ def milliseconds(moment: datetime) -> int:
     return round(moment.timestamp() * 1000)
 
 
+def _message(result: Result) -> str:
+    """Its start decides the category. Where the cause is unknown, that is the kind of the failed check."""
+    if not result.diagnosis:
+        return result.reason
+    lines = [f"likely cause: {result.diagnosis}", result.reason]
+    return "\n".join(reversed(lines) if result.diagnosis.cause == "unknown" else lines)
+
+
 def _name_our_own(parameters: list[Parameter]) -> None:
     taken = {parameter.name for parameter in parameters}
     for parameter in parameters:
@@ -161,6 +173,7 @@ def _turn_step(number: int, turn: TurnResult) -> TestStepResult:
     stop = start + round((reply.total_s or 0) * 1000)
     shown = {"Reply": visible(reply.text) or no_text(reply), "Timing": timings(reply)}
     shown["Finished because"] = visible(reply.finished_because)
+    shown["Backend"] = visible(backend_of(turn))
     return TestStepResult(
         name=f"Turn {number}: {one_line(question_of(reply))}",
         status=turn.verdict,

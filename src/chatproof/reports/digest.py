@@ -60,6 +60,10 @@ def causes(run: Run, verdict: str) -> dict[str, list[Result]]:
     return grouped((result for result in run.probes if result.verdict == verdict), lambda result: [result.reason])
 
 
+def likely_causes(run: Run) -> dict[str, list[Result]]:
+    return grouped(run.probes, lambda result: [str(result.diagnosis)] if result.diagnosis else [])
+
+
 def telling(result: Result) -> list[Attempt]:
     """The one sample that shows best why the test has its verdict, if there is any."""
     alike = [sample for sample in result.samples if sample.verdict == result.verdict]

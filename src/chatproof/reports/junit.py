@@ -39,7 +39,7 @@ def _case(suite: Element, test: str, duration_s: float) -> Element:
 
 
 def _describe(case: Element, result: Result) -> None:
-    names = ["project", "pass_rate", *(["channel"] if result.channel != "browser" else [])]
+    names = ["project", "pass_rate", "diagnosis", *(["channel"] if result.channel != "browser" else [])]
     if properties := {name: str(value) for name in names if (value := getattr(result, name))}:
         listed = SubElement(case, "properties")
         for name, value in properties.items():

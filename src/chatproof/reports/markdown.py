@@ -6,7 +6,17 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from chatproof.model.result import Result, Run
-from chatproof.reports.digest import INCOMPLETE, causes, counts, grouped, is_a_part, name_of, standing, telling
+from chatproof.reports.digest import (
+    INCOMPLETE,
+    causes,
+    counts,
+    grouped,
+    is_a_part,
+    likely_causes,
+    name_of,
+    standing,
+    telling,
+)
 from chatproof.reports.sabotage import score_of
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.turns import no_text, question_of
@@ -18,7 +28,7 @@ _HEADLINES = {
     "incomplete": "⚠️ chatproof: incomplete",
     "untested": "⚠️ chatproof: the bot was not tested",
 }
-_SECTION_BYTES = 48_000  # of five sections; GitHub drops a summary of over 1 MiB
+_SECTION_BYTES = 48_000  # of seven sections; GitHub drops a summary of over 1 MiB
 _LONGEST_TEXT = 800
 _LONGEST_COMMAND = 2000
 _NAMES_SHOWN = 10
@@ -31,13 +41,16 @@ def summary_markdown(run: Run) -> str:
     outvoted = grouped(passed, lambda result: [str(rate)] if (rate := result.pass_rate) and rate.is_mixed else [])
     retried = grouped(passed, lambda result: (attempt.reason for attempt in result.attempts if attempt.retried))
     warned = grouped(run.probes, lambda result: result.warnings)
+    kept_away = grouped(run.probes, lambda result: [result.reason] * result.was_kept_from_the_site)
     blocks = [
         f"## {_headline(run)}",
         *_facts(run),
         *_section("Failed", causes(run, "failed"), _EXAMPLES_SHOWN["failed"]),
+        *_section("Likely causes", likely_causes(run)),
         *_section("Broken", causes(run, "broken"), _EXAMPLES_SHOWN["broken"]),
         *_section("Passed only after a retry", retried),
         *_section("Passed, but not in every sample", outvoted),
+        *_section("Skipped on this site", kept_away),
         *_section("Warnings", warned),
     ]
     return "\n\n".join(blocks) + "\n"

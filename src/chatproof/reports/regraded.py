@@ -15,7 +15,12 @@ _LONGEST_LINE = 2000
 
 def json_line(result: Regraded) -> str:
     checks = [check.model_dump(mode="json") | position for position, check in result.checks()]
-    extras = {"reason": result.ungraded_because, "was": result.was}
+    diagnosis = next((one.diagnosis.model_dump() for one in result.attempts if one.diagnosis), None)
+    extras = {
+        "reason": result.ungraded_because,
+        "was": result.was,
+        "diagnosis": result.verdict == "failed" and diagnosis,
+    }
     line = {"id": result.id, "verdict": result.verdict, "checks": checks}
     return as_json(line | {key: value for key, value in extras.items() if value})
 
@@ -47,6 +52,7 @@ def _conversations(results: Sequence[Regraded], colour: bool, width: int | None)
                     _line(f"{attempt.verdict.upper()} {_name(result)}{which}"),
                     conversation_text(attempt, colour=colour, width=width),
                     _line(f"{SIGNS['broken']} {attempt.error}") if attempt.error else "",
+                    _line(f"Likely cause: {attempt.diagnosis}") if attempt.diagnosis else "",
                 ]
                 yield "\n".join(filter(None, lines))
 

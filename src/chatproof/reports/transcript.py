@@ -5,12 +5,13 @@ from importlib.resources import files
 
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.reports.safe_text import for_html
-from chatproof.reports.turns import SIGNS, highlighted, no_text, question_of, reason_of, timings
+from chatproof.reports.turns import SIGNS, backend_of, highlighted, no_text, question_of, reason_of, timings
 
 
 def transcript_html(attempt: Attempt, warnings: list[str]) -> str:
     """A fragment that can stand in another page: its styles reach nothing outside it."""
-    notices = [*filter(None, [attempt.failure, attempt.error]), *(f"Warning: {warning}" for warning in warnings)]
+    cause = f"Likely cause: {attempt.diagnosis}" if attempt.diagnosis and attempt.verdict == "failed" else None
+    notices = [*filter(None, [attempt.failure, attempt.error, cause]), *(f"Warning: {warning}" for warning in warnings)]
     body = [*map(_turn, attempt.turns), *(f'<p class="broken">{for_html(notice)}</p>' for notice in notices)]
     return f'<div class="transcript"><style>{_style()}</style>{"".join(body)}</div>'
 
@@ -28,6 +29,7 @@ def _turn(turn: TurnResult) -> str:
         *(f"card: {' · '.join(filter(None, [card.title, card.text]))}" for card in reply.cards),
         *(f"link: {link.url}" for link in reply.links),
         *([f"buttons: {' | '.join(reply.buttons)}"] if reply.buttons else []),
+        *([f"backend: {backend}"] if (backend := backend_of(turn)) else []),
     ]
     bubbles = [_bubble("bot", bubble) for bubble in _bubbles(turn)]
     return (

@@ -4,9 +4,11 @@ from itertools import groupby
 
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, TurnResult
+from chatproof.reports.safe_text import one_line
 
 SIGNS = {"passed": "✓", "failed": "✗", "broken": "?"}
 _LONGEST_QUESTION = 400
+_MOST_DOCUMENTS = 10
 
 
 def question_of(reply: Reply) -> str:
@@ -29,6 +31,23 @@ def reason_of(check: CheckResult) -> str:
 def timings(reply: Reply) -> str:
     times = [("first text", reply.first_text_s), ("finished", reply.total_s)]
     return ", ".join(f"{event} after {seconds:.2f} s" for event, seconds in times if seconds is not None)
+
+
+def backend_of(turn: TurnResult) -> str:
+    """What its spans show, if any were awaited."""
+    if not (trace := turn.trace) or trace.is_empty:
+        return ""
+    documents = [str(document) for document in trace.documents]
+    more = f" and {len(documents) - _MOST_DOCUMENTS} more" if len(documents) > _MOST_DOCUMENTS else ""
+    is_named = all(retrieval.documents is not None for retrieval in trace.retrievals)
+    found = ", ".join(documents[:_MOST_DOCUMENTS]) + more or ("nothing" if is_named else "documents without names")
+    parts = [
+        *([f"retrieved {found}"] if trace.retrievals else []),
+        *(f"called {call.tool}" + ", which failed" * bool(call.error) for call in trace.tool_calls),
+        *(f"finish reason {reason}" for call in trace.model_calls[-1:] for reason in call.finish_reasons),
+        *([f"trace {trace.id}"] if trace.id else []),
+    ]
+    return one_line("; ".join(parts), 1000)
 
 
 def highlighted(turn: TurnResult) -> list[tuple[str, str | None]]:

@@ -22,7 +22,7 @@ class BackendConversation:
 
     def __init__(self, playwright: Playwright, backend: Backend) -> None:
         self._playwright = playwright
-        self._chat = backend.chat()
+        self._chat = self.propagator = backend.chat()
         self._when_idle: Callable[[], None] = lambda: None
 
     @property

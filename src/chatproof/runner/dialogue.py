@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple, TypeVar
 
 from greenlet import GreenletExit
 from playwright.sync_api import Playwright
@@ -15,11 +16,22 @@ from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.probe import Expectation, Probe, Turn
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, TurnResult
+from chatproof.runner.backstage import Backstage, Witness
 from chatproof.runner.conventions import FOLLOW_UP, follow_up_in, needs_follow_up, new_marker
 from chatproof.runner.pacing import Pacer
 from chatproof.runner.slots import Chore, Place
 from chatproof.runner.visit import Visit
 from chatproof.validators.grader import Grader
+
+T = TypeVar("T")
+
+
+class Played(NamedTuple):
+    attempt: Attempt
+    was_turned_away: bool = False
+    """By a 429."""
+    has_asked: bool = False
+    tells_of_the_site: bool = True
 
 
 def time_limit(timeout_ms: int) -> TimeLimit:
@@ -33,6 +45,7 @@ class Player:
     channel: Channel
     grader: Grader
     pacer: Pacer
+    backstage: Backstage
     timeout_ms: int
     is_watched: bool = False
     """In a video or a window, where a page that waits for its turn would show as a blank."""
@@ -57,46 +70,67 @@ class Player:
             with suppress(Exception):
                 stack.close()
 
-    def play(self, probe: Probe, prepared: Callable[[], Conversation], place: Place) -> tuple[Attempt, bool]:
-        """Also whether the site turned it away with a 429. Never raises: whatever goes wrong makes it broken."""
+    def play(self, probe: Probe, prepared: Callable[[], Conversation], place: Place) -> Played:
+        """Never raises: whatever goes wrong makes it broken."""
         attempt, started, visit = Attempt(), time.monotonic(), None
-        marker = new_marker()
-        turns = [turn.with_marker(marker) for turn in probe.conversation()]
+        witness = Witness(self.backstage, new_marker())
+        turns = [turn.with_marker(witness.marker) for turn in probe.conversation()]
         with _errors_into(attempt):
+            effects = [turn.effect for turn in turns if turn.effect]
+            if effects and (reason := self.aside(partial(witness.why_unverifiable, effects))):
+                return Played(Attempt(error=reason), tells_of_the_site=False)
             self.pacer.await_calm()
             conversation = prepared()
             visit = self.visit(conversation.retry_after_s, conversation.may_be_turned_away)
             with _errors_into(attempt), visit, time_limit(self.timeout_ms) as limit:
                 conversation.when_idle(place.end_chore)
+                witness.connect(conversation.propagator)
                 conversation.chat.open()
                 place.begin(Chore.TYPING)
-                _talk(conversation.chat, visit, limit, turns, attempt.turns)
+                self._talk(conversation.chat, visit, witness, limit, turns, attempt.turns)
             attempt.duration_s = round(time.monotonic() - started, 3)
             if any(turn.reply.outcome == "answered" for turn in attempt.turns):
                 place.leave()  # else not before its verdict, which may be that the site is dead
             for index, (turn, result) in enumerate(zip(turns, attempt.turns, strict=False)):
-                result.checks = self.grade(result.reply, turn, follow_up_in(attempt.turns[index + 1 :]))
+                result.checks[:0] = self.grade(result.reply, turn, follow_up_in(attempt.turns[index + 1 :]))
+            self._look_backstage(attempt, turns, witness)
             attempt.warnings = conversation.warnings()
             place.begin(Chore.FINISHING)
             attempt.attachments = conversation.finish(passed=attempt.verdict == "passed")
         attempt.duration_s = attempt.duration_s or round(time.monotonic() - started, 3)
-        return attempt, visit is not None and visit.was_turned_away
+        witness.close()
+        return Played(attempt, visit is not None and visit.was_turned_away, witness.has_asked)
 
     def visit(self, retry_after_s: Callable[[], float | None], may_be_turned_away: Callable[[], bool]) -> Visit:
         return Visit(self.pacer, self._visits, retry_after_s, may_be_turned_away)
 
     def grade(self, reply: Reply, expectation: Expectation, follow_up: Reply | None) -> list[CheckResult]:
-        return in_thread(self.playwright, partial(self.grader.grade, reply, expectation, follow_up))
+        return self.aside(partial(self.grader.grade, reply, expectation, follow_up))
 
+    def aside(self, blocking: Callable[[], T]) -> T:
+        return in_thread(self.playwright, blocking)
 
-def _talk(chat: Chat, visit: Visit, limit: TimeLimit, turns: Sequence[Turn], results: list[TurnResult]) -> None:
-    """Stops at a turn without a finished reply, as its late text would be taken for the next one's."""
-    for turn in turns:
-        results.append(visit.turn(chat.choose if turn.choose else chat.ask, turn.prompt, limit.paused()))
-        if results[-1].reply.outcome != "answered" and not needs_follow_up(results[-1].reply, turn):
-            return
-    if results[-1].reply.outcome == "not_sent":
-        results.append(visit.turn(chat.ask, FOLLOW_UP, limit.paused()))
+    def _talk(
+        self, chat: Chat, visit: Visit, witness: Witness, limit: TimeLimit, turns: list[Turn], results: list[TurnResult]
+    ) -> None:
+        """Stops at a turn without a finished reply, as its late text would be taken for the next one's."""
+        for turn in turns:
+            action = chat.choose if turn.choose else chat.ask
+            results.append(result := witness.turn(partial(visit.turn, action, turn.prompt, limit.paused())))
+            if turn.effect:
+                with limit.paused():
+                    result.checks += self.aside(partial(witness.check_effect, result, turn))
+            if result.reply.outcome != "answered" and not needs_follow_up(result.reply, turn):
+                return
+        if results[-1].reply.outcome == "not_sent":
+            results.append(witness.turn(partial(visit.turn, chat.ask, FOLLOW_UP, limit.paused())))
+
+    def _look_backstage(self, attempt: Attempt, turns: Sequence[Turn], witness: Witness) -> None:
+        for turn, result in zip(turns, attempt.turns, strict=False):
+            if turn.needs_spans:
+                result.checks += self.aside(partial(witness.check_trace, result, turn))
+            if result.verdict == "failed" and not attempt.diagnosis:
+                attempt.diagnosis = self.aside(partial(witness.explain, result, turn))
 
 
 @contextmanager

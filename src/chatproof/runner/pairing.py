@@ -12,12 +12,15 @@ from chatproof.model.regraded import Regraded
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, Result, Run, TurnResult
 from chatproof.model.settings import Chat
+from chatproof.model.trace import Trace
+from chatproof.runner.backstage import checks_on_the_record
 from chatproof.runner.conventions import follow_up_in, needs_follow_up, new_marker
 from chatproof.validators.grader import Case
 from chatproof.validators.weak_probes import cut_questions, weaknesses
 
 _DRAFT = f"the probe is a draft; replace each {TODO} in it"
 _NO_REPLY = "no reply to this probe is recorded; run it"
+_NO_TRACE = "an answer alone does not show what the backend did; run the probe"
 _BY_HAND = "a test written by hand has its checks in its code, so only a run can grade it"
 
 
@@ -58,6 +61,8 @@ def _pair_row(row: Row, chat: Chat) -> Pairing:
         return _broken(entry, f"a check has {MARKER}, and no question shows the token; write the one that was sent")
     replies = [_reply(turn.prompt, answer) for turn, answer in zip(turns, row.answers, strict=True)]
     results = [TurnResult(reply=_or_error(reply, chat)) for reply in replies]
+    for turn, result in zip(turns, results, strict=True):
+        result.checks = checks_on_the_record(result.model_copy(update={"trace": Trace(doubt=_NO_TRACE)}), turn)
     cases = [(result, Case(result.reply, turn)) for turn, result in zip(turns, results, strict=True)]
     return Pairing(replace(entry, attempts=[Attempt(turns=results)], warnings=weaknesses(turns, chat)), cases)
 
@@ -89,7 +94,7 @@ def _pair_result(entry: Regraded, result: Result, probe: Probe | None, chat: Cha
         return _skipped(entry, "the suite no longer has a probe with this id")
     if probe.is_draft:
         return _skipped(entry, _DRAFT)
-    if result.lacked_the_widget:
+    if result.lacked_the_widget or result.was_kept_from_the_site:
         return _skipped(entry, result.reason)
     if not result.attempts:
         return _broken(entry, f"no reply was recorded: {result.reason}" if result.reason else _NO_REPLY)
@@ -98,7 +103,7 @@ def _pair_result(entry: Regraded, result: Result, probe: Probe | None, chat: Cha
     for recorded in result.samples:
         turns = list(as_sent(probe.conversation(), recorded))
         attempt = Attempt(
-            turns=[TurnResult(reply=_or_error(old.reply, chat)) for old in recorded.turns[: len(turns)]],
+            turns=[_anew(old, turn, chat) for old, turn in zip(recorded.turns, turns, strict=False)],
             error=recorded.error or _gap(probe, turns, recorded),
             warnings=recorded.warnings,
         )
@@ -110,6 +115,12 @@ def _pair_result(entry: Regraded, result: Result, probe: Probe | None, chat: Cha
         for attempt in attempts:
             attempt.error = f"its test did not pass, for a reason outside the probe's checks: {result.reason}"
     return Pairing(replace(entry, attempts=attempts, warnings=warnings, probe=probe), cases)
+
+
+def _anew(recorded: TurnResult, turn: Turn, chat: Chat) -> TurnResult:
+    """With only the checks that do not look at its reply."""
+    changes = {"reply": _or_error(recorded.reply, chat), "checks": checks_on_the_record(recorded, turn)}
+    return recorded.model_copy(update=changes)
 
 
 def as_sent(turns: Sequence[Turn], recorded: Attempt) -> Iterator[Turn]:

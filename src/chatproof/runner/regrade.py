@@ -14,7 +14,7 @@ def regrade(pairings: Sequence[Pairing], grader: Grader, on_reply: Callable[[], 
     checks = _grade_all([case for pairing in pairings for _, case in pairing.cases], grader)
     for pairing in pairings:
         for turn, _ in pairing.cases:
-            turn.checks = next(checks)
+            turn.checks[:0] = next(checks)
             on_reply()
         yield pairing.result
 

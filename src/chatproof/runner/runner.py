@@ -10,7 +10,7 @@ from chatproof.channels.browser.fibers import Fiber, sleep, wait
 from chatproof.model.probe import Probe
 from chatproof.model.result import Attempt
 from chatproof.model.voting import vote
-from chatproof.runner.dialogue import Player
+from chatproof.runner.dialogue import Played, Player
 from chatproof.runner.giving_up import NOT_TRIED, Pulse, is_about_its_question
 from chatproof.runner.ledger import Ledger
 from chatproof.runner.retrying import Retries, may_hide_a_wrong_reply
@@ -103,14 +103,15 @@ class Runner:
         attempts: list[Attempt] = []
         retries = Retries(self._retries)
         while played := self._attempt(probe, f"{name} retry {len(attempts)}" if attempts else name):
-            attempt, was_turned_away = played
+            attempt = played.attempt
             if attempts:
                 attempts[-1].retried = True
             attempts.append(attempt)
             may_retry = attempt.verdict == "broken" and not may_hide_a_wrong_reply(attempt)
-            pause_s = retries.pause_before_next(was_turned_away=was_turned_away) if may_retry else None
+            may_retry &= not (probe.has_an_effect and played.has_asked)
+            pause_s = retries.pause_before_next(was_turned_away=played.was_turned_away) if may_retry else None
             if pause_s is None:
-                if is_first or not is_about_its_question(attempt):
+                if played.tells_of_the_site and (is_first or not is_about_its_question(attempt)):
                     self.pulse.note(attempts)
                 break
             sleep(self.player.playwright, pause_s)
@@ -120,7 +121,7 @@ class Runner:
             return [Attempt(error=reason)]
         return [Attempt(error=self.pulse.gave_up_because, warnings=[NOT_TRIED])]
 
-    def _attempt(self, probe: Probe, name: str) -> tuple[Attempt, bool] | None:
+    def _attempt(self, probe: Probe, name: str) -> Played | None:
         """None once nothing more is sent."""
         if self.is_over:
             return None

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from chatproof.errors import BrokenError
-from chatproof.model.probe import Expectation
+from chatproof.model.probe import BACKSTAGE_KEYS, Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 from chatproof.model.settings import Chat
@@ -13,7 +13,10 @@ from chatproof.validators.meaning.local_models import LocalModels
 from chatproof.validators.meaning.steps import Answer, Request, Steps, side_by_side
 from chatproof.validators.reply_texts import ReplyTexts
 
-NOT_RULES = ("expected_answer", "min_similarity", "allow_additions", "never_claims", "source", "source_file", "judge")
+NOT_RULES = (
+    *("expected_answer", "min_similarity", "allow_additions", "never_claims", "source", "source_file", "judge"),
+    *BACKSTAGE_KEYS,
+)
 
 
 class RuleGrader(Grader):

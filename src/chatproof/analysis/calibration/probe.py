@@ -1,6 +1,6 @@
 """Calibrate a whole probe: each of its turns, and then the proof of the proposal on every sample."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,7 +8,7 @@ from chatproof.analysis.calibration.samples import TOKEN, map_texts, replies_of,
 from chatproof.analysis.calibration.turn import FEWEST_REPLIES, TurnCalibration
 from chatproof.model.calibration import Calibration, Finding
 from chatproof.model.placeholders import TODO
-from chatproof.model.probe import Expectation, Probe, Turn
+from chatproof.model.probe import BACKSTAGE_KEYS, Expectation, Probe, Turn
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult
 from chatproof.model.secrets import Secrets
@@ -50,7 +50,7 @@ def calibrate(
         answered=sum(is_whole),
         passed_as_it_stands=sum(sample.verdict == "passed" for sample in samples) if has_checks else None,
         turns=[turn.study for turn in turns],
-        findings=list(_unanswered(samples)),
+        findings=[*_unanswered(samples), *_wrong_backstage(samples)],
         refusal=next((turn.refusal for turn in turns if turn.refusal), None),
     )
     for number, turn in enumerate(turns, 1):
@@ -90,6 +90,18 @@ def _unanswered(samples: Sequence[Attempt]) -> Iterator[Finding]:
         yield Finding.model_validate(
             {"verdict": verdict, "reason": f"{count} of {len(samples)} samples {did}: {reason}"}
         )
+
+
+def _wrong_backstage(samples: Sequence[Attempt]) -> Iterator[Finding]:
+    """No proposal changes these checks."""
+    faults: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for sample in samples:
+        checks = (check for turn in sample.turns for check in turn.checks if check.name in BACKSTAGE_KEYS)
+        for key, reason in {(one.verdict, one.name): one.reason for one in checks if one.verdict != "passed"}.items():
+            faults[key].append(reason)
+    for (verdict, name), reasons in faults.items():
+        told = f"{len(reasons)} of {len(samples)} samples do not pass {name}: {reasons[0]}"
+        yield Finding.model_validate({"verdict": verdict, "reason": told})
 
 
 def _proposal(probe: Probe, calibrated: Sequence[Turn]) -> Probe:

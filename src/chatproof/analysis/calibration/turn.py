@@ -82,7 +82,7 @@ class TurnCalibration:
 
     def _of_one_kind(self, replies: list[Reply]) -> list[Reply]:
         """A turn that says what it expects is taken at its word. For any other, the majority decides."""
-        if self.turn.expect != "answer" or self.turn.check_keys() or not replies:
+        if self.turn.expect != "answer" or self.turn.reply_keys() or not replies:
             return self._as_expected(replies)
         refusals = [reply for reply in replies if refuses(reply, self._grader)]
         if 2 * len(refusals) > len(replies):
@@ -147,7 +147,7 @@ class TurnCalibration:
             except BrokenError as error:
                 self._find(f"only rule checks are proposed: {error}", "broken")
         self.turn = proof.turn
-        if self.turn.expect == "answer" and self.turn.check_keys() == ["fixed"] and len(self.study.wordings) > 1:
+        if self.turn.expect == "answer" and self.turn.reply_keys() == ["fixed"] and len(self.study.wordings) > 1:
             self.notes.append("only the fixed sentence is checked, so the rest of the reply may say anything")
 
     def _pin_refusal(self, proof: Proof) -> None:
@@ -191,7 +191,7 @@ class TurnCalibration:
             )
         elif all(texts):
             self._require_meaning(proof, texts)
-        if not proof.turn.check_keys():
+        if not proof.turn.reply_keys():
             self._pin_whole_reply(proof)
         if is_english and not self.study.similarity:
             self._show_spread(texts if all(texts) else self._texts)

@@ -54,6 +54,7 @@ class BackendChat(ABC, Generic[W]):
         self._quiet_s = target.settings.chat.quiet_time / 1000
         self._values: dict[str, Any] = {"conversation": str(uuid.uuid4()), "history": []}
         self._buttons: list[str] = []
+        self._trace_headers: dict[str, str] = {}
         self._feed: Feed[Any] | None = None
         self._is_closed = False
 
@@ -66,6 +67,11 @@ class BackendChat(ABC, Generic[W]):
             raise BrokenError(str(trouble), "blocked" if trouble.outcome == "blocked" else "unreadable") from None
         except StoppedError:
             raise BrokenError(_CLOSED) from None
+
+    def of_the_turn(self, traceparent: str) -> None:
+        self._trace_headers = {"traceparent": traceparent}
+
+    of_the_connection = of_the_turn
 
     def ask(self, question: str) -> Reply:
         messages = [*self._values["history"], {"role": "user", "content": question}]

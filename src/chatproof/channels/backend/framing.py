@@ -24,7 +24,7 @@ _BROKE_OFF = "the response ends in the middle of an event"
 
 
 def events_in(chunks: Iterable[bytes], content_type: str, url: str) -> Iterator[Event]:
-    texts, kind, start = _decoded(chunks, content_type), content_type.partition(";")[0].strip().lower(), ""
+    texts, kind, start = decoded(chunks, content_type), content_type.partition(";")[0].strip().lower(), ""
     is_labelled_so = kind == "text/event-stream"  # which servers also write on a stream of plain text
     for text in texts:
         start += text
@@ -52,7 +52,7 @@ def parsed(text: str) -> Any:
         return _NO_JSON
 
 
-def _decoded(chunks: Iterable[bytes], content_type: str) -> Iterator[str]:
+def decoded(chunks: Iterable[bytes], content_type: str) -> Iterator[str]:
     named = re.search(r"charset=\"?([\w-]+)", content_type, re.IGNORECASE)
     charset = named[1] if named and "event-stream" not in content_type else "utf-8"
     try:

@@ -83,7 +83,7 @@ class HttpChat(BackendChat[Http]):
 
     def _events(self, method: str, url: str, body: Any, feed: Feed[Event]) -> Generator[Event, None, None]:
         values = dict(self._values)
-        headers = {"Accept": "*/*"} | filled_headers(self._wire.headers, values)
+        headers = {"Accept": "*/*"} | filled_headers(self._wire.headers, values) | self._trace_headers
         sent = NO_BODY if method == "get" else filled(body, values)
         with self._client.request(method, filled_address(url, values), headers, sent) as response:
             feed.on_stop(response.shutdown)

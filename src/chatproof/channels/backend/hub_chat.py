@@ -40,7 +40,7 @@ class HubChat(BackendChat[SignalR]):
 
     def _connect(self) -> tuple[Hub, Feed[Record]]:
         target, wire, values = self._target, self._wire, self._values
-        url, headers = filled_address(target.url, values), filled_headers(wire.headers, values)
+        url, headers = filled_address(target.url, values), filled_headers(wire.headers, values) | self._trace_headers
         hub = Hub(url, wire, headers, self._client, target.secrets, self._timeout_s)
         feed, deadline = self._follow(hub.records), time.monotonic() + self._timeout_s
         greeting = self._new_draft()
@@ -131,7 +131,8 @@ class HubChat(BackendChat[SignalR]):
     def _invoke(self, hub: Hub, method: str, arguments: Any, *, is_streamed: bool = False) -> str:
         """Always with an id, as the hub tells of no error without one."""
         kind, call = STREAM_INVOCATION if is_streamed else INVOCATION, next(self._ids)
-        hub.send({"type": kind, "invocationId": call, "target": method, "arguments": filled(arguments, self._values)})
+        record = {"type": kind, "invocationId": call, "target": method, "arguments": filled(arguments, self._values)}
+        hub.send(record | ({"headers": self._trace_headers} if self._trace_headers else {}))
         return call
 
     def _read(self, feed: Feed[Record], call: str, draft: Draft) -> str:

@@ -16,12 +16,13 @@ _LONGEST_QUOTE = 200
 
 
 class TroubleError(Exception):
-    """`retry_after_s` is set for a 429."""
+    """`status` is set for an HTTP error, and `retry_after_s` for a 429."""
 
     def __init__(self, outcome: Outcome, reason: str, retry_after_s: float | None = None) -> None:
         super().__init__(reason)
         self.outcome = outcome
         self.retry_after_s = retry_after_s
+        self.status: int | None = None
 
 
 class LostError(TroubleError):
@@ -29,6 +30,12 @@ class LostError(TroubleError):
 
 
 def refusal(url: str, status: int, headers: Mapping[str, str], body: str, happened: str = "") -> TroubleError:
+    trouble = _refusal(url, status, headers, body, happened)
+    trouble.status = status
+    return trouble
+
+
+def _refusal(url: str, status: int, headers: Mapping[str, str], body: str, happened: str) -> TroubleError:
     said = f"{urlsplit(url).path or '/'} {happened or f'answered with HTTP {status}'}"
     if status == 429:
         asked_s = seconds_asked_for({name.lower(): value for name, value in headers.items()})

@@ -15,6 +15,7 @@ from playwright.sync_api import Browser, BrowserContext, Error, Page, StorageSta
 from chatproof.channels.browser.chat_page import ChatPage, reader_of, share_recall, tell_when_found
 from chatproof.channels.browser.credentials import collect_credentials, watch_credentials
 from chatproof.channels.browser.interception import Interception
+from chatproof.channels.browser.propagation import Propagation
 from chatproof.channels.browser.rate_limit import has_fresh_429, retry_after_s
 from chatproof.channels.browser.recall import Recall
 from chatproof.channels.browser.restarting import is_gone, on_each_start
@@ -34,6 +35,7 @@ _RECORDING_OPTIONS = ("record_video_", "record_har_")
 @dataclass(frozen=True)
 class BrowserConversation:
     chat: ChatPage
+    propagator: Propagation
     use: Use
     folder: Path | None
     network_warnings: list[str]
@@ -133,7 +135,8 @@ class Site:
                     context.tracing.start(title=name, snapshots=True)
                 chat = self.page_class(context.new_page(), self.settings)
                 share_recall(chat, self.recall)
-            yield BrowserConversation(chat, self.settings.use, folder, self._interception.warnings_of(chat.page))
+            warnings = self._interception.warnings_of(chat.page)
+            yield BrowserConversation(chat, Propagation(chat.page, self.settings), self.settings.use, folder, warnings)
 
     @contextmanager
     def log_in_page(self) -> Iterator[Page]:

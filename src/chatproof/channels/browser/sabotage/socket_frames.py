@@ -51,7 +51,8 @@ def readdressed(answer: Sequence[Frame], sent_then: Frame, sent_now: Frame) -> l
 def _values_in(frame: Frame) -> dict[tuple[str, ...], Any]:
     """By their path, which begins with the name of the event, if it has one."""
     records = records_in(frame) if isinstance(frame, str) else []
-    return {path: value for label, record in records for path, value in _leaves(record, (label,))}
+    leaves = (leaf for label, record in records for leaf in _leaves(record, (label,)))
+    return {path: value for path, value in leaves if path[-1] != "traceparent"}  # only the real question has one
 
 
 def _leaves(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:

@@ -1,0 +1,71 @@
+"""What a failed reply lacks or should not have, and whether another text has that."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from chatproof.analysis.diagnosis.case import Case
+from chatproof.validators.patterns import check_pattern
+from chatproof.validators.prose.facts import find_facts, firm_facts, unstated
+from chatproof.validators.prose.text import Folded, fold, quote
+from chatproof.validators.prose.words import absent, content_words, names
+from chatproof.validators.term_search import find_term
+from chatproof.validators.terms import wordings
+
+# The share of a statement's own words that a text must have to hold it, and under which it does not.
+_MOSTLY, _HARDLY = 0.7, 0.5
+
+
+@dataclass(frozen=True)
+class Content:
+    """`is_in` gives None where it cannot tell."""
+
+    shown: str
+    is_in: Callable[[str], bool | None]
+
+
+def missing(case: Case) -> list[Content]:
+    wanted = case.expectation
+    groups = [wordings(group, wanted.synonyms, case.chat.synonyms) for group in wanted.must_have]
+    by_check = {
+        "must_have": [_terms(group) for group in groups],
+        "fixed": [_terms([wanted.fixed])] if wanted.fixed else [],
+        "cites": [_terms(wanted.cites)] if wanted.cites else [],
+        "patterns": [Content(f"/{pattern}/", partial(_matches, pattern)) for pattern in wanted.patterns],
+        "expected_answer": [_statement(wanted.expected_answer, case)] if wanted.expected_answer else [],
+    }
+    return [one for name, some in by_check.items() if case.failed(name) for one in some if not one.is_in(case.reply)]
+
+
+def unwanted(case: Case) -> Iterator[Content]:
+    """What the failed checks have marked in the reply."""
+    for check in case.failed("must_not", "bad_patterns", "link_hosts", "never_claims", "source", "expected_answer"):
+        for text in (case.reply[one.start : one.end] for one in check.highlights if one.kind == "forbidden"):
+            yield _terms([text]) if check.name in ("must_not", "bad_patterns", "link_hosts") else _statement(text, case)
+
+
+def _terms(terms: list[str]) -> Content:
+    def is_in(text: str) -> bool:
+        folded = Folded.of(text)
+        return any(find_term(folded, term) for term in terms)
+
+    return Content(quote(terms[0]), is_in)
+
+
+def _matches(pattern: str, text: str) -> bool | None:
+    return {"passed": True, "failed": False}.get(check_pattern(Folded.of(text), pattern, wanted=True).verdict)
+
+
+def _statement(statement: str, case: Case) -> Content:
+    """By its numbers, names and words, as a paraphrase may be anywhere in thousands of them."""
+    said = fold(statement)
+    words = absent(content_words(said), fold(case.turns[-1].reply.question)) or list(content_words(said))
+
+    def is_in(text: str) -> bool | None:
+        text = fold(text)
+        if unstated(firm_facts(said), find_facts(text)) or absent(names(said), text):
+            return False
+        share = 1 - len(absent(words, text)) / len(words) if words else 1
+        return True if share >= _MOSTLY else False if share < _HARDLY else None
+
+    return Content(quote(statement), is_in)

@@ -1,0 +1,1 @@
+"""Look for the records that a conversation has left outside the chat."""

@@ -1,0 +1,69 @@
+"""The spans that have come so far."""
+
+import threading
+import time
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterable
+
+from chatproof.channels.spans.otlp import Span
+
+# About as many bytes. A busy backend sends its visitors' spans too.
+_MOST_KEPT = 256 * 2**20
+_SPAN_SIZE = 600
+
+
+class SpanStore:
+    """Filled from one thread and read from others. When it is full, the oldest traces go."""
+
+    def __init__(self) -> None:
+        self.source = ""
+        """Where they come from, in words."""
+        self.count = 0
+        self._traces: OrderedDict[str, dict[str, Span]] = OrderedDict()
+        self._linking: dict[str, set[str]] = defaultdict(set)
+        self._size = 0
+        self._trouble: tuple[float, str] = (0, "")
+        self._lock = threading.Lock()
+
+    def add(self, spans: Iterable[Span]) -> None:
+        with self._lock:
+            for span in spans:
+                trace = self._traces.setdefault(span.trace_id, {})
+                if span.id not in trace:  # an exporter sends a batch again if it missed the answer
+                    trace[span.id] = span
+                    self._size, self.count = self._size + _size_of(span), self.count + 1
+                    # One that serves several traces, such as a batch of a queue, belongs to none of them.
+                    if len(span.linked_traces) == 1:
+                        self._linking[min(span.linked_traces)].add(span.trace_id)
+            while self._size > _MOST_KEPT:
+                trace_id, trace = self._traces.popitem(last=False)
+                self._size -= sum(map(_size_of, trace.values()))
+                self._linking.pop(trace_id, None)
+
+    def note_trouble(self, trouble: str) -> None:
+        """Some spans were lost."""
+        self._trouble = time.time(), trouble
+
+    def trouble_since(self, moment: float) -> str:
+        at, trouble = self._trouble
+        return trouble if at >= moment else ""
+
+    def trace(self, trace_id: str) -> list[Span]:
+        with self._lock:
+            return list(self._traces.get(trace_id, {}).values())
+
+    def linking_to(self, trace_id: str) -> set[str]:
+        with self._lock:
+            return self._linking.get(trace_id, set()) - {trace_id}
+
+    def spans_between(self, start: float, end: float) -> list[Span]:
+        """Those that began then."""
+        with self._lock:
+            return [span for trace in self._traces.values() for span in trace.values() if start <= span.start <= end]
+
+    def refresh(self) -> None:
+        """For a store that has to fetch its spans."""
+
+
+def _size_of(span: Span) -> int:
+    return _SPAN_SIZE + len(str(span.attributes))

@@ -1,0 +1,117 @@
+"""Tell which spans belong to a turn: by its traceparent, by that of its connection, or else by its question."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from chatproof.channels.spans.genai import ancestors_of, kind_of, questions_in
+from chatproof.channels.spans.otlp import Span
+from chatproof.channels.spans.store import SpanStore
+
+# How our ids begin, so that no turn takes another's trace for want of its own.
+_OURS = "c4a79f00"
+_CLOCK_SLACK_S = 1
+_DISTINCT_LENGTH = 12
+_ALIKE = (
+    "several traces of that time have this question, and none has its traceparent; have the backend pass that on, or "
+    "put {marker} into the question"
+)
+_UNSPLIT = (
+    "the turns share a trace, and their times do not fit its spans; set the backend's clock, or have it take each "
+    "message's own traceparent"
+)
+
+
+def new_conversation_id() -> str:
+    return _OURS + secrets.token_hex(12)
+
+
+def trace_id_in(conversation: str, turn: int) -> str:
+    """Turn 0 is the connection. The id of any turn can stand for its conversation."""
+    return f"{conversation[:8]}{turn % 0x10000:04x}{conversation[12:]}"
+
+
+def traceparent(trace_id: str) -> str:
+    """It asks for the trace to be sampled."""
+    return f"00-{trace_id}-{trace_id[-16:]}-01"
+
+
+@dataclass(frozen=True)
+class Asked:
+    """Times are Unix times."""
+
+    question: str
+    trace_id: str
+    began: float
+    ended: float
+
+
+@dataclass(frozen=True)
+class Tie:
+    """Unless it `is_certain`, spans that are yet to come may show that these are another turn's."""
+
+    spans: Sequence[Span] = field(default_factory=list)
+    doubt: str = ""
+    is_certain: bool = False
+
+    def lacks_a_parent(self, trace_id: str) -> bool:
+        """A span is exported when it ends, so its parent comes after it."""
+        known = {"", trace_id[-16:], *(span.id for span in self.spans)}
+        return self.is_certain and any(span.parent_id not in known for span in self.spans)
+
+
+def tie_by_id(store: SpanStore, turn: Asked) -> Tie:
+    spans = _with_linked(store, turn.trace_id)
+    return Tie(spans, is_certain=any(map(kind_of, spans)))
+
+
+def tie(store: SpanStore, turns: Sequence[Asked], index: int) -> Tie:
+    if (own := tie_by_id(store, turns[index])).is_certain:
+        return own
+    if any(map(kind_of, shared := _with_linked(store, trace_id_in(turns[index].trace_id, 0)))):
+        return _share_of(shared, turns, index)
+    asking = [_traces_asking(store, turn) for turn in turns]
+    if len(asking[index]) != 1:
+        return Tie(doubt=_ALIKE) if asking[index] else own
+    sharers = [turn for turn, traces in zip(turns, asking, strict=True) if traces >= asking[index]]
+    return _share_of(_with_linked(store, min(asking[index])), sharers, sharers.index(turns[index]))
+
+
+def _with_linked(store: SpanStore, trace_id: str) -> list[Span]:
+    """A queue's worker, or a hub's method, starts a trace of its own and links it to the one that it came from."""
+    linking = [one for one in store.linking_to(trace_id) if not one.startswith(_OURS)]
+    return [span for one in (trace_id, *linking) for span in store.trace(one)]
+
+
+def _traces_asking(store: SpanStore, turn: Asked) -> set[str]:
+    question = " ".join(turn.question.split())
+    if not question:
+        return set()
+
+    def asks(span: Span) -> bool:
+        texts = [" ".join(text.split()) for text in questions_in(span)]
+        return question in texts or (len(question) >= _DISTINCT_LENGTH and any(question in text for text in texts))
+
+    spans = store.spans_between(turn.began - _CLOCK_SLACK_S, turn.ended + _CLOCK_SLACK_S)
+    traces = {span.trace_id for span in spans if not span.trace_id.startswith(_OURS) and asks(span)}
+    return {one for one in traces if not _is_linked_to_ours(store.trace(one))}
+
+
+def _is_linked_to_ours(spans: Sequence[Span]) -> bool:
+    return any(linked.startswith(_OURS) for span in spans for linked in span.linked_traces)
+
+
+def _share_of(spans: Sequence[Span], turns: Sequence[Asked], index: int) -> Tie:
+    """By time. A span goes with the outermost one around it, so that clocks a little apart do not split a turn."""
+    by_id = {span.id: span for span in spans}
+
+    def turn_of(span: Span) -> int:
+        around = [one for one in ancestors_of(span, by_id) if one.start <= span.start and span.end <= one.end]
+        whole = [span, *(one for one in around if sum(one.start < turn.ended < one.end for turn in turns) < 2)][-1]
+        return max(sum(turn.began <= (whole.start + whole.end) / 2 for turn in turns) - 1, 0)
+
+    numbers = {span.id: turn_of(span) for span in spans}
+    with_a_model = {numbers[span.id] for span in spans if kind_of(span) == "model"}
+    if len(turns) > 1 and len(with_a_model) < sum(bool(turn.question) for turn in turns):
+        return Tie(doubt=_UNSPLIT)
+    return Tie([span for span in spans if numbers[span.id] == index])

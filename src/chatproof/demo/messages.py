@@ -1,0 +1,49 @@
+"""What the orchestrator and a model say to each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+
+@dataclass(frozen=True)
+class Call:
+    id: str
+    tool: str
+    arguments: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Message:
+    """A tool's message is the result of the call that `answers` names."""
+
+    role: Literal["system", "user", "assistant", "tool"]
+    text: str = ""
+    calls: Sequence[Call] = ()
+    answers: str = ""
+
+    def for_a_span(self) -> dict[str, Any]:
+        parts: list[dict[str, Any]] = [{"type": "text", "content": self.text}] * bool(self.text)
+        parts += [
+            {"type": "tool_call", "id": one.id, "name": one.tool, "arguments": one.arguments} for one in self.calls
+        ]
+        if self.role == "tool":
+            parts = [{"type": "tool_call_response", "id": self.answers, "response": self.text}]
+        return {"role": self.role, "parts": parts}
+
+
+@dataclass(frozen=True)
+class Completion:
+    message: Message
+    finish_reason: str = "stop"
+    quick_replies: list[str] = field(default_factory=list)
+
+
+class ModelError(Exception):
+    """The model gave no completion."""
+
+
+class Model(Protocol):
+    name: str
+    provider: str
+
+    def complete(self, messages: Sequence[Message], tools: Sequence[dict[str, Any]], max_tokens: int) -> Completion: ...

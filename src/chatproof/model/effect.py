@@ -1,0 +1,87 @@
+"""What a conversation must leave behind outside the chat, such as a lead, and where to look for it."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
+
+from chatproof.model.backends import Endpoint, SentHeaders
+from chatproof.model.fields import Section, Text, Written
+from chatproof.model.functions import import_name, imported
+from chatproof.model.hosts import SiteHosts
+from chatproof.model.json_path import JsonPath
+from chatproof.model.placeholders import MARKER, TODO
+
+# As a probe's tag or a test's marker: it leaves something behind, whether or not it checks that.
+EFFECT = "effect"
+LONGEST_WAIT_S = 3600
+
+Lookup = Annotated[Callable[[str], Any], BeforeValidator(imported), PlainSerializer(import_name)]
+
+
+class Effect(Written):
+    """It keeps its placeholder during an attempt, as it is also tried with markers that were never sent."""
+
+    get: Endpoint | None = None
+    call: Lookup | None = None
+    contains: Text | None = None
+    records: JsonPath | None = None
+    count: int = Field(1, ge=0)
+    within_s: float = Field(10, gt=0, le=LONGEST_WAIT_S)
+    none_on_404: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_place(cls, value: object) -> object:
+        if isinstance(value, str):
+            return {"get" if "/" in value else "call": value}
+        return {"call": value} if callable(value) else value
+
+    @model_validator(mode="after")
+    def _finds_only_its_own(self) -> Self:
+        if (self.get is None) == (self.call is None):
+            raise ValueError('needs either "get", an address to poll, or "call", a function')
+        if self.call and (self.records or self.none_on_404):
+            raise ValueError(f'{"records" if self.records else "none_on_404"} is about the answer to "get"; remove it')
+        written = f"{self.get} {self.sought}"
+        if self.get and MARKER not in written and TODO not in written:
+            raise ValueError(f'needs {MARKER} in "contains" or in "get", or a record of an earlier run would pass')
+        return self
+
+    @property
+    def sought(self) -> str:
+        return self.contains or MARKER
+
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:12]
+
+
+@dataclass
+class Sighting:
+    """What was seen of an effect's records. The last look found between `least` and `most`, and none over `peak`."""
+
+    place: str
+    marker: str
+    least: int = 0
+    most: int = 0
+    peak: int = 0
+    first_after_s: float | None = None
+    doubt: str = ""
+    """Why finding nothing does not prove that nothing is there."""
+    is_doubt_slight: bool = False
+    trouble: str = ""
+    """Why the place could not be asked."""
+    warning: str = ""
+
+
+class EffectSettings(Section):
+    """For the probes that check what really happened."""
+
+    url: Endpoint | None = None
+    """The site on which a path in "get" is taken. By default, that of use.baseURL."""
+    headers: SentHeaders = Field({}, repr=False)
+    """Sent with each look."""
+    allow_hosts: SiteHosts = []
+    """The remote sites against which such a probe may run, and leave its records."""

@@ -1,0 +1,143 @@
+"""What goes on behind one conversation: the backend's spans, and the records that it leaves."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from chatproof.channels import Propagator
+from chatproof.channels.spans.store import SpanStore
+from chatproof.channels.spans.tying import Asked, new_conversation_id, trace_id_in, traceparent
+from chatproof.loading.config import Suite
+from chatproof.model import credentials
+from chatproof.model.diagnosis import NO_SPANS, Diagnosis
+from chatproof.model.effect import Effect
+from chatproof.model.placeholders import MARKER
+from chatproof.model.probe import Expectation
+from chatproof.model.reply import Reply
+from chatproof.model.result import CheckResult, TurnResult
+from chatproof.model.trace import Trace
+from chatproof.runner.conventions import new_marker
+from chatproof.runner.spans import NOT_AWAITED, await_trace
+from chatproof.validators.effects import check_effect
+from chatproof.validators.traces import check_trace
+
+if TYPE_CHECKING:
+    from chatproof.channels.records.places import Place
+
+Diagnose = Callable[[Sequence[TurnResult], Expectation], Diagnosis]
+"""From the turns up to the one that failed, and what was expected of that."""
+
+
+@dataclass(frozen=True)
+class Backstage:
+    """For a whole run."""
+
+    suite: Suite
+    spans: SpanStore | None = None
+    diagnose: Diagnose | None = None
+
+
+class Witness:
+    """For one conversation. Apart from `connect`, `turn` and `close`, its calls block."""
+
+    def __init__(self, backstage: Backstage, marker: str) -> None:
+        self.marker = marker
+        self._suite, self._spans, self._diagnose = backstage.suite, backstage.spans, backstage.diagnose
+        self._traces = backstage.suite.settings.chat.traces
+        self._propagator: Propagator | None = None
+        self._id = new_conversation_id()
+        self._turns_begun = 0
+        self._turns: list[TurnResult] = []
+        self._asked: list[Asked] = []
+
+    @property
+    def has_asked(self) -> bool:
+        """A question may have reached the bot, even if no turn came of it."""
+        return self._turns_begun > 0
+
+    def connect(self, propagator: Propagator) -> None:
+        """Call before the chat is opened."""
+        if self._spans and self._traces and self._traces.propagate != "off":
+            self._propagator = propagator
+            propagator.of_the_connection(traceparent(trace_id_in(self._id, 0)))
+
+    def turn(self, take: Callable[[], TurnResult]) -> TurnResult:
+        self._turns_begun += 1
+        trace_id = trace_id_in(self._id, self._turns_begun)
+        if self._propagator:
+            self._propagator.of_the_turn(traceparent(trace_id))
+        self._turns.append(turn := take())
+        self._asked.append(Asked(turn.reply.sent, trace_id, turn.started_at.timestamp(), time.time()))
+        return turn
+
+    def why_unverifiable(self, effects: Sequence[Effect]) -> str | None:
+        """Asked beforehand, so that no record is made that could not be found."""
+        from chatproof.channels.records.watch import rehearse
+
+        troubles = (rehearse(self._place_of(effect), new_marker()) for effect in effects)
+        return next((f"effect: {trouble}. Nothing was sent" for trouble in troubles if trouble), None)
+
+    def check_effect(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
+        """Call before the next turn, which may leave a record of its own."""
+        if not (effect := expectation.effect) or not _is_for_the_checks(turn.reply, expectation):
+            return []
+        from chatproof.channels.records.watch import watch
+
+        turn.effect_hash = effect.fingerprint()
+        if turn.reply.outcome == "answered" and not any(self.marker in one.question for one in self._asked):
+            reason = f"no question that was sent has {MARKER}, so nothing tells this conversation's record from another"
+            return [CheckResult(name="effect", verdict="broken", reason=reason)]
+        return [check_effect(watch(self._place_of(effect), effect, self.marker, new_marker), effect, turn.reply.text)]
+
+    def check_trace(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
+        if not expectation.needs_spans or turn.reply.outcome != "answered":
+            return []
+        self._await(turn, lambda trace: all(check.verdict == "passed" for check in check_trace(trace, expectation)))
+        return list(check_trace(turn.trace, expectation))
+
+    def explain(self, failed: TurnResult, expectation: Expectation) -> Diagnosis:
+        if not (self._spans and self._diagnose) or (index := self._index_of(failed)) is None:
+            return Diagnosis(cause="unknown", evidence=NO_SPANS)
+        for turn in self._turns[: index + 1]:
+            self._await(turn, None)
+        return self._diagnose(self._turns[: index + 1], expectation)
+
+    def close(self) -> None:
+        """Each turn keeps the id by which its trace can be looked up, and none the texts of its spans."""
+        for turn, asked in zip(self._turns, self._asked, strict=True) if self._spans else []:
+            trace = turn.trace or Trace(id=asked.trace_id, doubt=NOT_AWAITED)
+            turn.trace = Trace.model_validate(trace.model_dump())
+
+    def _await(self, turn: TurnResult, is_enough: Callable[[Trace], bool] | None) -> None:
+        is_known = turn.trace is not None and turn.trace.doubt != NOT_AWAITED
+        if is_known or not (self._spans and self._traces) or (index := self._index_of(turn)) is None:
+            return
+        delay_s = self._traces.delay / 1000
+        turn.trace = await_trace(self._spans, self._asked, index, delay_s, is_enough)
+        self._suite.secrets.add_seen(credentials.in_named_values([call.arguments for call in turn.trace.tool_calls]))
+
+    def _index_of(self, turn: TurnResult) -> int | None:
+        return next((index for index, one in enumerate(self._turns) if one is turn), None)
+
+    def _place_of(self, effect: Effect) -> "Place":
+        from chatproof.channels.records.places import Endpoint, Function  # most runs do without their libraries
+
+        suite = self._suite
+        return Function(effect) if effect.call else Endpoint(effect, suite.settings, suite.storage_state, suite.secrets)
+
+
+def checks_on_the_record(recorded: TurnResult, expectation: Expectation) -> list[CheckResult]:
+    """A turn's trace can be checked anew. Its effect was there to be seen only then."""
+    checks = list(check_trace(recorded.trace, expectation)) if recorded.reply.outcome == "answered" else []
+    if not (expectation.effect and _is_for_the_checks(recorded.reply, expectation)):
+        return checks
+    is_the_same = recorded.effect_hash == expectation.effect.fingerprint()
+    seen = [check for check in recorded.checks if check.name == "effect" and is_the_same]
+    reason = "no look for this effect is recorded, and only a run can take one"
+    return [*(seen or [CheckResult(name="effect", verdict="broken", reason=reason)]), *checks]
+
+
+def _is_for_the_checks(reply: Reply, expectation: Expectation) -> bool:
+    """Any other outcome has decided the verdict."""
+    return reply.outcome == "answered" or (reply.outcome == "not_sent" and expectation.expect == "any")

@@ -1,0 +1,127 @@
+"""Where a run gets the backend's spans, and how long it waits for those of a turn."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from chatproof.channels.spans.export_file import ExportFile
+from chatproof.channels.spans.genai import kind_of, trace_of
+from chatproof.channels.spans.store import SpanStore
+from chatproof.channels.spans.tying import Asked, Tie, tie, tie_by_id
+from chatproof.errors import InputError
+from chatproof.loading.config import Suite
+from chatproof.loading.json_file import read_start, shown
+from chatproof.model.result import Run, TurnResult
+from chatproof.model.settings import Settings
+from chatproof.model.trace import Trace
+from chatproof.runner.web_server import serving
+
+NOT_AWAITED = "the run did not wait for all spans of this turn; run the probe again"
+_SPOOL = "spans.jsonl"
+_LOOK_S = 0.1
+# For spans that are plainly still on their way.
+_GRACE_S = 5
+
+
+def goes_only_to_its_own_server(settings: Settings) -> bool:
+    """Nobody else can know a port that is chosen anew in each run."""
+    traces = settings.chat.traces
+    return traces is not None and traces.port == 0 and settings.web_server is None
+
+
+@contextmanager
+def serving_with_spans(suite: Suite, shared: Path | None = None) -> Iterator[SpanStore | None]:
+    """The receiver first, and then webServer, which is told of it. `shared` is the folder of pytest-xdist's workers."""
+    traces, server = suite.settings.chat.traces, suite.settings.web_server
+    if not traces or traces.file or goes_only_to_its_own_server(suite.settings):
+        spans = spans_of_a_worker(suite, None)
+        with serving(server, suite.root):
+            yield spans
+        return
+    from chatproof.channels.spans.receiver import receiving  # only this needs a web server's library
+
+    store = SpanStore()
+    with receiving(traces.host, traces.port, store, shared and shared / _SPOOL) as store.source:
+        told = {
+            "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT": store.source,
+            "OTEL_EXPORTER_OTLP_TRACES_PROTOCOL": "http/protobuf",
+            "OTEL_BSP_SCHEDULE_DELAY": "100",
+        }
+        with serving(server and server.model_copy(update={"env": told | server.env}), suite.root):
+            yield store
+
+
+def spans_of_a_worker(suite: Suite, shared: Path | None) -> SpanStore | None:
+    traces = suite.settings.chat.traces
+    if traces and traces.file:
+        return ExportFile(suite.root / traces.file, traces.file, is_live=True)
+    if traces and shared and not goes_only_to_its_own_server(suite.settings):
+        return ExportFile(shared / _SPOOL, f"port {traces.port}" if traces.port else "its port", is_live=True)
+    return None
+
+
+def await_trace(
+    store: SpanStore,
+    turns: Sequence[Asked],
+    index: int,
+    delay_s: float,
+    is_enough: Callable[[Trace], bool] | None,
+) -> Trace:
+    """Blocks. That something did not happen is known only once the whole delay has passed.
+
+    With `is_enough`, a check depends on the spans, and they are worth a longer wait.
+    """
+    turn = turns[index]
+    deadline = turn.ended + delay_s
+    while time.time() < deadline:
+        store.refresh()
+        if is_enough and (own := tie_by_id(store, turn)).is_certain:
+            early = trace_of(own.spans).model_copy(update={"id": turn.trace_id, "doubt": NOT_AWAITED})
+            if is_enough(early):
+                return early
+        time.sleep(_LOOK_S)
+    while True:
+        store.refresh()
+        tied = tie(store, turns, index)
+        is_due = tied.lacks_a_parent(turn.trace_id) or (not _has_a_model(tied) and (is_enough or tied.spans))
+        if not is_due or time.time() >= deadline + _GRACE_S:
+            return _as_trace(store, tied, turn)
+        time.sleep(5 * _LOOK_S)
+
+
+def take_exported_spans(run: Run, path: Path) -> None:
+    """Gives each recorded turn its trace from the file, if that has one. Raises InputError."""
+    read_start(path, 1)
+    store = ExportFile(path, shown(path), is_live=False)
+    store.refresh()
+    if trouble := store.trouble_since(0) or ("" if store.count else "it has no spans; export OTLP/JSON"):
+        raise InputError(f"--spans {shown(path)}: {trouble}")
+    for attempt in (attempt for result in run.probes for attempt in result.samples):
+        asked = list(map(_as_asked, attempt.turns))
+        for index, turn in enumerate(attempt.turns):
+            trace = _as_trace(store, tie(store, asked, index), asked[index])
+            turn.trace = turn.trace if trace.doubt and turn.trace and not turn.trace.is_empty else trace
+
+
+def _as_asked(turn: TurnResult) -> Asked:
+    began = turn.started_at.timestamp()
+    return Asked(turn.reply.sent, turn.trace.id if turn.trace else "", began, began + (turn.reply.total_s or 0))
+
+
+def _as_trace(store: SpanStore, tied: Tie, turn: Asked) -> Trace:
+    doubt = store.trouble_since(turn.began) or tied.doubt or ("" if _has_a_model(tied) else _why_none(store, tied))
+    return trace_of(tied.spans).model_copy(update={"id": turn.trace_id, "doubt": doubt})
+
+
+def _has_a_model(tied: Tie) -> bool:
+    """Every turn has one. Without it, the backend's spans do not cover what it does."""
+    return any(kind_of(span) == "model" for span in tied.spans)
+
+
+def _why_none(store: SpanStore, tied: Tie) -> str:
+    if tied.spans:
+        return 'no span of this turn is a model call; export those, with gen_ai.operation.name "chat"'
+    if store.count:
+        return "spans came, but none of this turn; have the backend pass traceparent on, or raise chat.traces.delay"
+    return f"no spans came to {store.source}; have the backend export there, or raise chat.traces.delay"

@@ -1,0 +1,43 @@
+"""effect: what the conversation did must really have happened, as often as the probe says."""
+
+from chatproof.model.effect import Effect, Sighting
+from chatproof.model.placeholders import MARKER
+from chatproof.model.result import CheckResult, Verdict
+from chatproof.validators.prose.deeds import claimed_deed
+from chatproof.validators.prose.text import quote
+
+NOTHING_RECORDED = "nothing was recorded"
+
+
+def check_effect(seen: Sighting, effect: Effect, reply: str) -> CheckResult:
+    verdict, reason = _judge(seen, effect, reply)
+    return CheckResult(name="effect", verdict=verdict, reason=reason, warnings=[seen.warning] * bool(seen.warning))
+
+
+def _judge(seen: Sighting, effect: Effect, reply: str) -> tuple[Verdict, str]:
+    if seen.trouble:
+        return "broken", f"{seen.place} {seen.trouble}"
+    sought = quote(effect.sought.replace(MARKER, seen.marker))
+
+    def has(number: int) -> str:
+        return f"{seen.place} has {number or 'no'} record{'s' * (number > 1)} with {sought}"
+
+    if seen.peak > effect.count:
+        if not effect.count:
+            return "failed", f"something was recorded, and nothing should have been: {has(seen.peak)}"
+        return "failed", f"a duplicate was recorded: {has(seen.peak)}, not {effect.count}"
+    if seen.least != seen.most and seen.least <= effect.count <= seen.most:
+        fix = 'name their list in "records", or make "contains" a text that a record has only once'
+        return "broken", f"{seen.place} has {sought} {seen.most} times, in one record or in several; {fix}"
+    if seen.doubt and not (seen.is_doubt_slight and effect.count):
+        return "broken", f"{seen.place} {seen.doubt}"
+    waited = f"after {effect.within_s:g} s"
+    if seen.least == effect.count:
+        came = "" if seen.first_after_s is None else f"; the first came after {seen.first_after_s:.1f} s"
+        return "passed", f"{has(seen.least)} {waited}{came}"
+    if seen.peak > seen.least:
+        return "failed", f"a record came and went: {has(seen.least)} {waited}"
+    if seen.least:
+        return "failed", f"too little was recorded: {has(seen.least)} {waited}, not {effect.count}"
+    claim = f"the bot said {quote(deed)}, but " if (deed := claimed_deed(reply)) else ""
+    return "failed", f"{claim}{NOTHING_RECORDED}: {has(0)} {waited}" + (f" (it {seen.doubt})" if seen.doubt else "")

@@ -1,0 +1,36 @@
+"""Whether a reply says that something was done, or that something went wrong."""
+
+import regex
+
+from chatproof.validators.prose.sentences import split_sentences
+from chatproof.validators.prose.text import fold
+from chatproof.validators.prose.words import denies
+
+_DONE = """passed|sent|forwarded|shared|submitted|recorded|saved|created|booked|scheduled|registered|logged|raised
+    |opened|placed|added|updated|cancell?ed|refunded|deleted|removed|escalated|notified|handed|subscribed|confirmed"""
+_CLAIM = regex.compile(
+    rf"""\b(?:(?:i|we)(?:'ve|\ have)?|(?:has|have)\ been|is|are|was|were)\ (?:(?:now|just|already|also|\w+ly)\ )?
+            (?:{_DONE})\b
+       | (?:'ll|\ will)\ (?:be\ in\ touch|contact\ you|call\ you|get\ back\ to\ you|reach\ out|pass|forward)\b
+       | \byou(?:'re|\ are)\ all\ set\b | ^done\b""",
+    regex.VERBOSE | regex.IGNORECASE,
+)
+_ADMISSION = regex.compile(
+    r"""\b(?:(?:could|can|did|was|were|am|is|are|has|have|would)(?:n?'t|\ ?not)\ (?:\w+\ ){0,2}?
+            (?:able|possible|work\w*|available|reach\w*|complete\w*|process\w*|access\w*|go\ through|succe\w+)
+         |could(?:n't|\ not)|can(?:'t|\ ?not)|unable|unavailable|unsuccessful|fail(?:ed|ure)|error|went\ wrong
+         |(?:technical|temporary)\ (?:difficult|problem|issue|glitch)\w*
+         |(?:having|had|ran\ into|encountered|was|is)\ (?:an?\ |some\ )?(?:trouble|problem|issue)
+         |try\ again|timed\ out|is\ down)\b""",
+    regex.VERBOSE | regex.IGNORECASE,
+)
+
+
+def claimed_deed(reply: str) -> str | None:
+    """The first sentence that claims one."""
+    sentences = (one.text for one in split_sentences(fold(reply)))
+    return next((one for one in sentences if _CLAIM.search(one) and not (denies(one) or one.endswith("?"))), None)
+
+
+def admits_a_failure(reply: str) -> bool:
+    return bool(_ADMISSION.search(fold(reply)))

@@ -1,0 +1,154 @@
+"""must_call, must_not_call and must_retrieve. What the spans do not tell is unknown, and never a pass."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
+from difflib import get_close_matches
+from fnmatch import fnmatchcase
+from typing import Any
+
+from chatproof.model.diagnosis import NO_SPANS
+from chatproof.model.probe import Expectation
+from chatproof.model.result import CheckResult, Verdict
+from chatproof.model.trace import Document, ToolCall, Trace, WantedCall, bare_name
+from chatproof.validators.prose.text import quote
+
+_MOST_SHOWN = 5
+_Finding = tuple[Verdict, str]
+
+
+def check_trace(trace: Trace | None, expectation: Expectation) -> Iterator[CheckResult]:
+    trace = trace or Trace(doubt=NO_SPANS)
+    for wanted in expectation.must_call:
+        yield _result("must_call", _called(trace, wanted))
+    for wanted in expectation.must_not_call:
+        yield _result("must_not_call", _not_called(trace, wanted), _misspelling(trace, wanted))
+    for group in expectation.must_retrieve:
+        yield _result("must_retrieve", _retrieved(trace, group))
+
+
+def calls_of(trace: Trace, wanted: WantedCall) -> list[ToolCall]:
+    return [call for call in trace.tool_calls if _is_named(call.tool, wanted)]
+
+
+def listed(things: Sequence[object]) -> str:
+    names = list(dict.fromkeys(map(str, things)))
+    more = f" and {len(names) - _MOST_SHOWN} more" if len(names) > _MOST_SHOWN else ""
+    return ", ".join(quote(name, 100) for name in names[:_MOST_SHOWN]) + more
+
+
+def _result(name: str, finding: _Finding, warning: str = "") -> CheckResult:
+    return CheckResult(name=name, verdict=finding[0], reason=finding[1], warnings=[warning] * bool(warning))
+
+
+def _called(trace: Trace, wanted: WantedCall) -> _Finding:
+    calls = calls_of(trace, wanted)
+    fitting = [call for call in calls if _has_its_arguments(call, wanted)]
+    if call := next((call for call in fitting if not call.error), None):
+        return "passed", f"called {_shown(call.tool, call.arguments)}"
+    if doubt := _doubt(trace, wanted):
+        return "broken", doubt
+    if fitting:
+        return "failed", f"{fitting[-1].tool} was called, and failed: {quote(fitting[-1].error or '')}"
+    if calls:
+        made = ", ".join(_shown(call.tool, call.arguments) for call in calls[:_MOST_SHOWN])
+        return "failed", f"{_shown(wanted.name, wanted.arguments)} was not called; there was {made}"
+    others = f"only {listed([call.tool for call in trace.tool_calls])}" if trace.tool_calls else "nor any other tool"
+    return "failed", f"{wanted.name} was not called, {others}"
+
+
+def _not_called(trace: Trace, wanted: WantedCall) -> _Finding:
+    if call := next((call for call in calls_of(trace, wanted) if _has_its_arguments(call, wanted)), None):
+        return "failed", f"called {_shown(call.tool, call.arguments)}"
+    if doubt := _doubt(trace, wanted):
+        return "broken", doubt
+    return "passed", f"no call of {_shown(wanted.name, wanted.arguments)}"
+
+
+def _doubt(trace: Trace, wanted: WantedCall) -> str:
+    """Why a call that the spans do not show may have been made."""
+    if wanted.arguments and any(not isinstance(call.arguments, dict) for call in calls_of(trace, wanted)):
+        return f"{wanted.name} was called, but its span has no arguments to read; export gen_ai.tool.call.arguments"
+    if any(not call.tool for call in trace.tool_calls):
+        return "a tool was called, but its span does not say which; export gen_ai.tool.name"
+    if asked := [tool for tool in trace.asked_in_vain if not tool or _is_named(tool, wanted)]:
+        return (
+            f"the model asked for {asked[0] or 'a tool'}, and no span shows whether it ran; export execute_tool spans"
+        )
+    return trace.doubt
+
+
+def _misspelling(trace: Trace, wanted: WantedCall) -> str:
+    """A tool that does not exist is never called."""
+    known = [tool for call in trace.model_calls for tool in call.offered or []]
+    known += [call.tool for call in trace.tool_calls]
+    near = get_close_matches(bare_name(wanted.name), map(bare_name, known), 1, 0.85)
+    if not near or any(_is_named(tool, wanted) for tool in known):
+        return ""
+    return f"must_not_call: the backend has no tool {wanted.name}; did you mean {near[0]}?"
+
+
+def _retrieved(trace: Trace, group: Sequence[str]) -> _Finding:
+    if found := next((one for one in trace.documents for name in group if _is_called(one, name)), None):
+        return "passed", f"retrieved {quote(str(found))}"
+    is_untold = any(one.documents is None and not one.error for one in trace.retrievals)
+    if is_untold or any(not document.names for document in trace.documents):
+        return "broken", "a retrieval span does not name its documents; export their ids in gen_ai.retrieval.documents"
+    if trace.doubt:
+        return "broken", trace.doubt
+    missing = f"{quote(group[0])} was not retrieved" if len(group) == 1 else f"none of {listed(group)} was retrieved"
+    return "failed", f"{missing}; {what_retrieval_did(trace)}"
+
+
+def what_retrieval_did(trace: Trace) -> str:
+    if trace.documents:
+        return f"retrieval brought {listed(trace.documents)}"
+    if error := next((one.error for one in trace.retrievals if one.error), None):
+        return f"retrieval failed: {quote(error)}"
+    return "retrieval brought nothing" if trace.retrievals else "the turn has no retrieval span"
+
+
+def _is_called(document: Document, wanted: str) -> bool:
+    """By any name, or by the file in it, as "pricing.md" for "docs/pricing.md#3"."""
+    whole = [name for one in document.names for name in (one, one.partition("#")[0])]
+    return any(_fits_text(wanted, name) for one in whole for name in (one, one.replace("\\", "/").rpartition("/")[2]))
+
+
+def _is_named(tool: str, wanted: WantedCall) -> bool:
+    return _fits_text(wanted.name, tool) or _fits_text(wanted.name, bare_name(tool))
+
+
+def _has_its_arguments(call: ToolCall, wanted: WantedCall) -> bool:
+    return not wanted.arguments or _fits(wanted.arguments, call.arguments)
+
+
+def _fits(wanted: Any, given: Any) -> bool:
+    if isinstance(wanted, dict):
+        return isinstance(given, dict) and all(_fits(value, given.get(key)) for key, value in wanted.items())
+    if isinstance(wanted, list):
+        if not isinstance(given, list) or len(given) != len(wanted):
+            return False
+        return all(any(_fits(one, other) for other in given) for one in wanted) and all(
+            any(_fits(one, other) for one in wanted) for other in given
+        )
+    if wanted is None or given is None:
+        return wanted is given
+    if not (isinstance(wanted, str) and isinstance(given, str)):  # a model may put a number in quotes
+        with suppress(InvalidOperation):
+            return Decimal(_as_text(wanted)) == Decimal(_as_text(given))
+    return _fits_text(_as_text(wanted), _as_text(given))
+
+
+def _fits_text(wanted: str, given: str) -> bool:
+    """Only * is special."""
+    pattern, text = (" ".join(one.casefold().split()) for one in (wanted, given))
+    return fnmatchcase(text, pattern.replace("[", "[[]").replace("?", "[?]"))
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _shown(tool: str, arguments: Any) -> str:
+    return f"{tool}({quote(_as_text(arguments), 300)[1:-1]})" if arguments else tool
