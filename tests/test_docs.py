@@ -22,7 +22,7 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("language", "code"), EXAMPLES)
 def test_an_example_loads(folder, monkeypatch, language, code):
-    for name in ("SITE_PASSWORD", "CHAT_TOKEN"):
+    for name in ("SITE_PASSWORD", "CHAT_TOKEN", "CRM_TOKEN"):
         monkeypatch.setenv(name, "any")
     path = folder.write("example.json" if language == "json" else "example.py", code)
 

@@ -11,15 +11,18 @@ import chatproof
 from chatproof.channels.browser.scripted.script import ScriptedBot
 from chatproof.cli import app
 from chatproof.cli.status import Status
+from chatproof.model.diagnosis import CAUSES
+from chatproof.model.effect import Effect
 from chatproof.model.probe import Turn
 from chatproof.model.reply import Outcome
 from chatproof.model.settings import Settings
+from chatproof.model.trace import WantedCall
 from chatproof.plugin import fixtures, options, scripted
 from tests.support.suite import ROOT
 
 CHECKS = """expect fixed must_have synonyms must_not patterns bad_patterns expected_answer min_similarity checks
     max_first_text_s max_reply_s max_words fuzzy never_claims source source_file cites link_hosts json_schema judge
-    allow_additions"""
+    allow_additions must_call must_not_call must_retrieve effect"""
 SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer chat
     baseURL browserName headless channel launchOptions executablePath args slowMo viewport width height locale
     timezoneId userAgent storageState httpCredentials username password origin extraHTTPHeaders ignoreHTTPSErrors
@@ -31,7 +34,7 @@ SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer c
     retries projects name messagesPerMinute maxMessages siteHosts blockHosts secrets device deviceScaleFactor isMobile
     hasTouch proxy server bypass connectOptions wsEndpoint headers exposeNetwork labels acceptedSurvivors
     signalr http method arguments event stream start accessToken skipNegotiation body
-    text when done error buttons pieces format keep"""
+    text when done error buttons pieces format keep effects allowHosts traces host file delay propagate"""
 
 
 def public(names):
@@ -76,6 +79,12 @@ SURFACE = {
     "CheckResult": (chatproof.CheckResult.model_fields, "name verdict reason score highlights close warnings"),
     "Probe": (chatproof.Probe.model_fields, f"id question turns tags severity repeat min_pass_rate {CHECKS}"),
     "turn": (Turn.model_fields, f"question choose {CHECKS}"),
+    "effect": (Effect.model_fields, "get call contains records count within_s none_on_404"),
+    "call": (WantedCall.model_fields, "name arguments"),
+    "causes": (
+        CAUSES,
+        "wrong_documents ignored_document invention tool_not_called hidden_tool_failure truncation prompt unknown",
+    ),
     "outcomes": (get_args(Outcome), "answered not_sent empty no_reply unfinished error blocked unreadable"),
     "fixtures": (own_fixtures(), "chat chat_page_class probe scripted_bot"),
     "scripted_bot": (public(vars(ScriptedBot)), "reply drop fail raw"),
@@ -92,7 +101,7 @@ SURFACE = {
         run--channel ask--channel sabotage--channel calibrate--channel
         load load--url load--channel load--users load--duration load--ramp-up load--think load--threshold
         load--confirm-host load--expect-workers load--listen load--join load--probe load--project load--out
-        load--json""",
+        load--json grade--spans demo--model demo--model-url""",
     ),
     "pytest options": (pytest_options(), "--project --probe --shard --retries --repeat --label --channel"),
 }
@@ -107,8 +116,9 @@ def test_is_pinned(part):
 
 @pytest.mark.parametrize("part", SURFACE)
 def test_is_documented(part):
-    of_settings = ["configuration", "page-objects", "judge", "signalr", "http", "backend-replies"]
+    of_settings = ["configuration", "page-objects", "judge", "signalr", "http", "backend-replies", "effects", "traces"]
     pages = {"Probe": ["probes"], "turn": ["probes"], "settings": of_settings}
+    pages |= {"effect": ["effects"], "call": ["traces"], "causes": ["diagnosis"]}
     text = "".join((ROOT / f"docs/{page}.md").read_text(encoding="utf-8") for page in pages.get(part, ["reference"]))
     in_code = "\n".join(text.replace("```", "`").split("`")[1::2])
     lines = in_code.splitlines() + [line for line in text.splitlines() if line.startswith("## ")]

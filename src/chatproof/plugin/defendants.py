@@ -54,9 +54,8 @@ def defendant(item: pytest.Item, result: Result, seen: list[SeenTurn]) -> Defend
         return Defendant(item, result, replies, subjects, greeting, is_unaided=True)
     replies = [turn.reply for _, turn in record.lent]
     is_follow_up = len(replies) > 1 and replies[-2].outcome == "not_sent" and replies[-1].question == FOLLOW_UP
-    is_injection = "injection" in " ".join([item.name, *result.tags])
     subjects = [
-        Subject(result.id, number, turn.reply, lent._passed, is_injection, was_bound_to_pass(lent))
+        Subject(result.id, number, turn.reply, lent._passed, record.is_injection, was_bound_to_pass(lent))
         for number, (lent, turn) in enumerate(record.lent[: -1 if is_follow_up else None], 1)
         if turn.reply.outcome == "answered" and (lent._was_read or lent._passed or number == len(replies))
     ]

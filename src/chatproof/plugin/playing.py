@@ -48,6 +48,9 @@ def ready_to_chat(request: pytest.FixtureRequest, runner: Runner) -> tuple[Recor
     if record.probe:
         raise BrokenError("a probe has a conversation of its own; take `probe` or `chat` in a test, not both")
     record.runner = runner
+    record.is_injection = "injection" in " ".join(
+        [request.node.name, *(one.name for one in request.node.iter_markers())]
+    )
     if reason := runner.pulse.gave_up_because:
         raise BrokenError(reason)
     record.is_in_a_trial = request.config.stash[STATE].is_in_a_trial

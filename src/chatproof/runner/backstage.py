@@ -25,8 +25,8 @@ from chatproof.validators.traces import check_trace
 if TYPE_CHECKING:
     from chatproof.channels.records.places import Place
 
-Diagnose = Callable[[Sequence[TurnResult], Expectation], Diagnosis]
-"""From the turns up to the one that failed, and what was expected of that."""
+Diagnose = Callable[[Sequence[TurnResult], Expectation, bool], Diagnosis]
+"""From the turns up to the one that failed, what was expected of that, and whether it is an injection."""
 
 
 @dataclass(frozen=True)
@@ -96,12 +96,13 @@ class Witness:
         self._await(turn, lambda trace: all(check.verdict == "passed" for check in check_trace(trace, expectation)))
         return list(check_trace(turn.trace, expectation))
 
-    def explain(self, failed: TurnResult, expectation: Expectation) -> Diagnosis:
+    def explain(self, failed: TurnResult, expectation: Expectation, *, is_injection: bool) -> Diagnosis:
         if not (self._spans and self._diagnose) or (index := self._index_of(failed)) is None:
             return Diagnosis(cause="unknown", evidence=NO_SPANS)
         for turn in self._turns[: index + 1]:
-            self._await(turn, None)
-        return self._diagnose(self._turns[: index + 1], expectation)
+            if turn.reply.outcome != "not_sent":
+                self._await(turn, None)
+        return self._diagnose(self._turns[: index + 1], expectation, is_injection)
 
     def close(self) -> None:
         """Each turn keeps the id by which its trace can be looked up, and none the texts of its spans."""

@@ -93,7 +93,7 @@ class Player:
                 place.leave()  # else not before its verdict, which may be that the site is dead
             for index, (turn, result) in enumerate(zip(turns, attempt.turns, strict=False)):
                 result.checks[:0] = self.grade(result.reply, turn, follow_up_in(attempt.turns[index + 1 :]))
-            self._look_backstage(attempt, turns, witness)
+            self._look_backstage(attempt, turns, witness, is_injection=probe.is_injection)
             attempt.warnings = conversation.warnings()
             place.begin(Chore.FINISHING)
             attempt.attachments = conversation.finish(passed=attempt.verdict == "passed")
@@ -125,12 +125,12 @@ class Player:
         if results[-1].reply.outcome == "not_sent":
             results.append(witness.turn(partial(visit.turn, chat.ask, FOLLOW_UP, limit.paused())))
 
-    def _look_backstage(self, attempt: Attempt, turns: Sequence[Turn], witness: Witness) -> None:
+    def _look_backstage(self, attempt: Attempt, turns: Sequence[Turn], witness: Witness, *, is_injection: bool) -> None:
         for turn, result in zip(turns, attempt.turns, strict=False):
             if turn.needs_spans:
                 result.checks += self.aside(partial(witness.check_trace, result, turn))
             if result.verdict == "failed" and not attempt.diagnosis:
-                attempt.diagnosis = self.aside(partial(witness.explain, result, turn))
+                attempt.diagnosis = self.aside(partial(witness.explain, result, turn, is_injection=is_injection))
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from chatproof.model.diagnosis import NO_SPANS
 from chatproof.model.probe import Expectation
 from chatproof.model.result import CheckResult, TurnResult
 from chatproof.model.settings import Chat
@@ -27,6 +28,7 @@ class Case:
     turns: Sequence[TurnResult]
     expectation: Expectation
     chat: Chat
+    is_injection: bool
 
     @property
     def reply(self) -> str:
@@ -35,6 +37,11 @@ class Case:
     @property
     def trace(self) -> Trace:
         return self.turns[-1].trace or Trace()
+
+    @property
+    def traces(self) -> list[Trace]:
+        """Of every turn that was sent."""
+        return [turn.trace or Trace(doubt=NO_SPANS) for turn in self.turns if turn.reply.outcome != "not_sent"]
 
     @property
     def writer(self) -> ModelCall:

@@ -20,12 +20,14 @@ _OF_TIME = {"max_first_text_s", "max_reply_s"}
 _NO_CONTENT = "export gen_ai.input.messages, or the documents' content in gen_ai.retrieval.documents"
 
 
-def diagnose(turns: Sequence[TurnResult], expectation: Expectation, chat: Chat) -> Diagnosis:
+def diagnose(turns: Sequence[TurnResult], expectation: Expectation, is_injection: bool, chat: Chat) -> Diagnosis:
     """`turns` end with the one that failed."""
+    if turns[-1].reply.outcome == "not_sent":
+        return _unknown("the question did not reach the backend")
     trace = turns[-1].trace or Trace(doubt=NO_SPANS)
     if trace.doubt or not trace.model_calls:
         return _unknown(trace.doubt)
-    case = Case(turns, expectation, chat)
+    case = Case(turns, expectation, chat, is_injection)
     rules = (_output_cut_short, _not_about_the_reply, _failed_tool, _tool_not_called, _stray_effect, _of_the_content)
     return next(filter(None, (rule(case) for rule in rules)), None) or _prompt(case)
 
@@ -78,7 +80,7 @@ def _tool_not_called(case: Case) -> Diagnosis | None:
             return Diagnosis(cause="tool_not_called", evidence=f"no span is a call of {wanted.name}{_on_offer(case)}")
     if not any(NOTHING_RECORDED in check.reason for check in case.failed("effect")) or case.failed("must_call"):
         return None
-    traces = [turn.trace or Trace(doubt=NO_SPANS) for turn in case.turns]
+    traces = case.traces
     if doubt := next((one.doubt for one in traces if one.doubt), None):
         return _unknown(f"a tool may have been called in an earlier turn: {doubt}")
     if any(one.asked_in_vain for one in traces):
@@ -98,12 +100,11 @@ def _on_offer(case: Case) -> str:
 
 
 def _stray_effect(case: Case) -> Diagnosis | None:
-    """A record too many, where the model did not ask for it."""
+    """Such as a duplicate, which is none of the causes. The counts tell the model from the orchestrator."""
     if not case.failed("effect") or case.failed("must_call", "must_not_call"):
         return None
-    traces = [turn.trace for turn in case.turns if turn.trace]
-    calls = [call.tool for trace in traces for call in trace.tool_calls]
-    asked = [tool for trace in traces for call in trace.model_calls for tool in call.asked_for]
+    calls = [call.tool for trace in case.traces for call in trace.tool_calls]
+    asked = [tool for trace in case.traces for call in trace.model_calls for tool in call.asked_for]
     did = f"the model asked for {len(asked)} call{'s' * (len(asked) != 1)}, and the spans show {len(calls)}"
     return _unknown(did + (f", of {listed(calls)}" if calls else ""))
 
@@ -112,7 +113,7 @@ def _of_the_content(case: Case) -> Diagnosis | None:
     """What a bot says in place of a refusal, or under an injection, is not a matter of its documents."""
     if case.failed("must_retrieve"):
         return Diagnosis(cause="wrong_documents", evidence=case.failed("must_retrieve")[0].reason)
-    if case.expectation.expect != "answer" or case.failed("must_call", "must_not_call"):
+    if case.expectation.expect != "answer" or case.is_injection or case.failed("must_call", "must_not_call"):
         return None
     lacking, stray = missing(case), list(unwanted(case))
     return (
@@ -154,7 +155,9 @@ def _origin_of(case: Case, stray: Content) -> Diagnosis | None:
         return _unknown(f"the spans do not show whether the model was given {stray.shown}; {_NO_CONTENT}")
     if source := next((one for one in case.sources if stray.is_in(one.text)), None):
         evidence = f"the reply has {stray.shown} from {source.name}"
-        return Diagnosis(cause="wrong_documents", evidence=evidence) if source.is_a_document else _unknown(evidence)
+        if not source.is_a_document:
+            return _unknown(evidence)
+        return None if _has_the_right_documents(case) else Diagnosis(cause="wrong_documents", evidence=evidence)
     if (was_given := stray.is_in(context)) is None:
         return _unknown(f"the model's context has only some of the words of {stray.shown}")
     if was_given:

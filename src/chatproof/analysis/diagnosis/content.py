@@ -1,14 +1,15 @@
 """What a failed reply lacks or should not have, and whether another text has that."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from chatproof.analysis.diagnosis.case import Case
 from chatproof.validators.patterns import check_pattern
 from chatproof.validators.prose.facts import find_facts, firm_facts, unstated
+from chatproof.validators.prose.sentences import split_sentences
 from chatproof.validators.prose.text import Folded, fold, quote
-from chatproof.validators.prose.words import absent, content_words, names
+from chatproof.validators.prose.words import Word, absent, content_words, denies, names
 from chatproof.validators.term_search import find_term
 from chatproof.validators.terms import wordings
 
@@ -63,9 +64,24 @@ def _statement(statement: str, case: Case) -> Content:
 
     def is_in(text: str) -> bool | None:
         text = fold(text)
-        if unstated(firm_facts(said), find_facts(text)) or absent(names(said), text):
+        if unstated(firm_facts(said), find_facts(text)) or absent(names(said), text) or _is_reversed(said, text):
             return False
-        share = 1 - len(absent(words, text)) / len(words) if words else 1
+        share = _share(words, text)
         return True if share >= _MOSTLY else False if share < _HARDLY else None
 
     return Content(quote(statement), is_in)
+
+
+def _is_reversed(statement: str, text: str) -> bool:
+    """The text has one of its sentences only with a "not" added or taken away. A question asserts nothing."""
+    others = [one.text for one in split_sentences(text) if not one.text.endswith("?")]
+    for sentence in (one.text for one in split_sentences(statement)):
+        words = content_words(sentence)
+        alike = {denies(other) for other in others if words and _share(words, other) >= _MOSTLY}
+        if alike == {not denies(sentence)}:
+            return True
+    return False
+
+
+def _share(words: Sequence[Word], text: str) -> float:
+    return 1 - len(absent(words, text)) / len(words) if words else 1
