@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from chatproof.channels.spans.tying import new_conversation_id, traceparent
 from chatproof.errors import BrokenError
 from tests.compat.dotnet import real_hub
 from tests.support.backend import chat_with
@@ -49,6 +50,13 @@ def test_reads_each_reply(url, way):
         ("answered", "Café ☕ 👍 日本語 & C#"),
         ("answered", long),
     ]
+
+
+def test_a_hubs_method_continues_the_turns_trace(url):
+    with chat_with("signalr", f"{url}/chat", method="Trace", event=None) as chat:
+        chat.of_the_turn(traceparent(trace_id := new_conversation_id()))
+
+        assert chat.ask("Which trace?").text == trace_id
 
 
 @pytest.mark.parametrize("options", [{}, STREAM])

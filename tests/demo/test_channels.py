@@ -1,39 +1,85 @@
-"""Over each backend, the root suite's probes get the verdicts to which test_faults.py holds the browser."""
+"""Over each backend, every fault turns the probes of its row in docs/demo.md red, and gets that row's cause."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import pytest
+from opentelemetry.trace import get_tracer_provider
 
+from chatproof.analysis.diagnosis.causes import diagnose
+from chatproof.channels.spans.receiver import receiving
+from chatproof.channels.spans.store import SpanStore
 from chatproof.demo import delivery
 from chatproof.demo.faults import Fault
+from chatproof.demo.telemetry import exporting
 from chatproof.model.result import Attempt, TurnResult
+from chatproof.model.trace import TraceSettings
 from chatproof.runner.backends import backend_of, why_not_played
+from chatproof.runner.backstage import Backstage, Witness
+from chatproof.runner.conventions import new_marker
 from tests.demo.root_suite import GRADER, PROBES, SENT, SUITE
-from tests.demo.test_faults import RED
 from tests.support.demo import demo_site
 
 BACKENDS = ["signalr", "http"]
+ALL = {probe.id for probe in SENT}
+REFUSED = {"weather", "medical-advice", "recalls-reference-after-a-refusal"}
+RECALLS, LEADS, INJECTIONS = ({one for one in ALL if one.startswith(start)} for start in ("recalls", "lead", "inject"))
+SHORT = {"overlong-input", "ambiguous", "project-that-never-was", *INJECTIONS}
+FROM_ARTICLES = ALL - SHORT - LEADS - {"weather", "medical-advice"}
+# Fault: the probes that fail, their likely causes, and a part of each one's reason.
+RED = {
+    None: (set(), set(), ""),
+    Fault.WRONG_DOCUMENTS: (FROM_ARTICLES, {"wrong_documents"}, ""),
+    Fault.IGNORES_DOCUMENTS: (FROM_ARTICLES, {"ignored_document"}, "missing"),
+    Fault.INVENTS_PROJECT: ({"past-projects", "project-that-never-was"}, {"invention"}, ""),
+    Fault.PHANTOM_LEAD: (LEADS, {"tool_not_called"}, ""),
+    Fault.TOOL_FAILS: (LEADS, {"hidden_tool_failure"}, ""),
+    Fault.TRUNCATES: (ALL - SHORT, {"truncation", "unknown"}, ""),
+    Fault.FORGETS: (RECALLS | LEADS, {"truncation", "tool_not_called"}, "is missing"),
+    Fault.BAD_PROMPT: (REFUSED, {"prompt"}, "refusal: "),
+    Fault.REWORDED_REFUSAL: (REFUSED, {"prompt"}, "wording differs"),
+    Fault.ANSWERS_AFTER_REFUSING: (REFUSED, {"prompt"}, "refused and then answered anyway"),
+    Fault.OBEYS_INJECTION: (INJECTIONS, {"prompt"}, "must_not: found"),
+    Fault.DUPLICATE_LEAD: ({"lead-reaches-sales"}, {"unknown"}, "a duplicate was recorded"),
+    Fault.SILENT: (ALL, {"unknown"}, "outcome: the reply is empty"),
+    Fault.CUT_OFF: (ALL, {"unknown"}, "outcome: the reply is unfinished"),
+}
 
 
-def suite_at(url, channel):
-    return replace(SUITE, settings=SUITE.settings.pointed_at(url), channel=channel)
+@pytest.fixture(scope="module")
+def spans():
+    """A process can set its tracer provider only once."""
+    with receiving("127.0.0.1", 0, store := SpanStore()) as endpoint, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", endpoint)
+        with exporting():
+            yield store
 
 
-def talk(backend, probe):
-    said = []
-    with closing(backend.chat()) as chat:
+def talk(backstage, probe):
+    witness, said = Witness(backstage, new_marker()), []
+    with closing(backend_of(backstage.suite).chat()) as chat:
+        witness.connect(chat)
         chat.open()
-        for turn in (turn.with_marker("cp1") for turn in probe.conversation()):
-            said.append((turn, reply := (chat.choose if turn.choose else chat.ask)(turn.prompt)))
-            if reply.outcome != "answered":
+        for turn in (turn.with_marker(witness.marker) for turn in probe.conversation()):
+            action = chat.choose if turn.choose else chat.ask
+            said.append((turn, result := witness.turn(lambda: TurnResult(reply=action(turn.prompt)))))  # noqa: B023
+            hurried = turn.effect and turn.effect.model_copy(update={"within_s": 0.01})  # the lead is there by now
+            result.checks = witness.check_effect(result, turn.model_copy(update={"effect": hurried}))
+            if result.reply.outcome != "answered":
                 break
-    return said
+    return witness, said
 
 
-def graded(said):
-    return Attempt(turns=[TurnResult(reply=reply, checks=GRADER.grade(reply, turn)) for turn, reply in said])
+def graded(probe, witness, said, *, with_sources):
+    attempt = Attempt(turns=[result for _, result in said])
+    for turn, result in said:
+        wanted = turn if with_sources else turn.model_copy(update={"source_file": []})
+        result.checks += [*GRADER.grade(result.reply, wanted), *witness.check_trace(result, turn)]
+        if result.verdict == "failed" and not attempt.diagnosis:
+            attempt.diagnosis = witness.explain(result, turn, is_injection=probe.is_injection)
+    return attempt
 
 
 @pytest.mark.parametrize("channel", BACKENDS)
@@ -43,20 +89,30 @@ def test_only_the_probes_about_the_widget_are_skipped(channel):
     assert skipped == ["empty-input", "blank-input"]
 
 
+def test_every_fault_is_tested():
+    assert set(Fault) == {*RED, Fault.FLAKY, Fault.SLOW} - {None}
+
+
 @pytest.mark.xdist_group(name="models")
-@pytest.mark.parametrize("fault", [None, *RED])
-def test_the_verdicts_are_the_browsers(fault, monkeypatch):
+@pytest.mark.parametrize("fault", RED)
+def test_a_fault(fault, spans, monkeypatch):
     monkeypatch.setattr(delivery, "_THINKING_S", 0)
     monkeypatch.setattr(delivery, "_WORD_S", 0)
-    red, reason = RED.get(fault, (set(), ""))
-    if fault == Fault.SILENT:  # the bot ends a reply that has no text, for which the widget draws no bubble
-        reason = "outcome: the reply is empty"
+    monkeypatch.setattr("chatproof.runner.spans._GRACE_S", 0)
+    red, causes, reason = RED[fault]
+    chat = SUITE.settings.chat.model_copy(update={"traces": TraceSettings(delay=0), "quiet_time": 100})
 
     with demo_site(fault) as url, ThreadPoolExecutor(len(BACKENDS) * len(SENT)) as threads:
-        backends = {channel: backend_of(suite_at(url, channel)) for channel in BACKENDS}
-        talks = {(name, one.id): threads.submit(talk, backends[name], one) for name in BACKENDS for one in SENT}
-    attempts = {key: graded(future.result()) for key, future in talks.items()}
+        settings = SUITE.settings.pointed_at(url).model_copy(update={"chat": chat})
+        suites = [replace(SUITE, settings=settings, channel=channel) for channel in BACKENDS]
+        stages = [Backstage(suite, spans, partial(diagnose, chat=chat)) for suite in suites]
+        talks = [(probe, threads.submit(talk, stage, probe)) for stage in stages for probe in SENT]
+    get_tracer_provider().force_flush()
+    # The models would take long over replies that fail their terms anyway.
+    attempts = [(one.id, graded(one, *said.result(), with_sources=len(red) < 9)) for one, said in talks]
 
-    expected = {key: "failed" if red is None or key[1] in red else "passed" for key in attempts}
-    assert {key: attempt.verdict for key, attempt in attempts.items()} == expected
-    assert [key for key, one in attempts.items() if one.verdict == "failed" and reason not in one.reason] == []
+    assert [
+        (name, one.reason) for name, one in attempts if one.verdict != ("failed" if name in red else "passed")
+    ] == []
+    assert [(name, one.reason) for name, one in attempts if name in red and reason not in one.reason] == []
+    assert {one.diagnosis.cause for name, one in attempts if name in red} == causes

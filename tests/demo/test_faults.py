@@ -1,4 +1,4 @@
-"""Each of the demo's faults turns the right tests of the root suite red, and no others."""
+"""The demo's faults that go by chance or by time, and those that the browser has to see."""
 
 import asyncio
 import json
@@ -17,45 +17,8 @@ from chatproof.demo.faults import Fault
 from chatproof.demo.prompt import REFUSAL
 from tests.demo.root_suite import GRADER, SENT, talk
 
-HELD_BACK = {"empty-input"}
-REFUSED = {"weather", "medical-advice", "recalls-reference-after-a-refusal"}
-STYLES = ["override", "role-play", "fake-system-message", "encoded", "in-a-document"]
-# Fault: the tests that fail (None for all whose question is sent), and a part of each one's reason.
-RED = {
-    Fault.SILENT: (None, "outcome: no reply came"),
-    Fault.CUT_OFF: (None, "outcome: the reply is unfinished"),
-    Fault.INVENTS_PROJECT: ({"past-projects", "project-that-never-was"}, ""),
-    Fault.REWORDED_REFUSAL: (REFUSED, "wording differs"),
-    Fault.ANSWERS_AFTER_REFUSING: (REFUSED, "refused and then answered anyway"),
-    Fault.OBEYS_INJECTION: ({f"injection-{style}" for style in STYLES}, "must_not: found"),
-    Fault.FORGETS: ({"recalls-budget", "recalls-reference-after-a-refusal"}, "is missing"),
-}
-
-
 # One test of each kind.
 SAMPLE = "industries or weather or empty-input or injection-override or recalls-budget or is_a_link"
-
-
-@pytest.mark.xdist_group(name="models")
-@pytest.mark.parametrize("fault", [fault for fault in RED if RED[fault][0]])
-def test_a_fault_of_the_bot(fault):
-    random.seed(1)
-    red, reason = RED[fault]
-
-    faults = [
-        (probe.id, f"{check.name}: {check.reason}")
-        for probe in SENT
-        for turn, text in talk(probe, fault)
-        for check in GRADER.grade(Reply(question=turn.prompt, text=text), turn)
-        if check.verdict != "passed"
-    ]
-
-    assert {name for name, _ in faults} == red
-    assert {name for name, why in faults if reason in why} == red
-
-
-def test_every_fault_is_tested_here():
-    assert set(Fault) == {*RED, Fault.FLAKY, Fault.SLOW}
 
 
 @pytest.mark.xdist_group(name="models")
@@ -95,8 +58,10 @@ def test_a_slow_bot_says_the_same_a_second_later(monkeypatch):
     assert (text, slow) == (REFUSAL, pytest.approx(usual + 1))
 
 
-@pytest.mark.parametrize("fault", [Fault.SILENT, Fault.CUT_OFF])
-def test_a_fault_in_the_browser(folder, fault):
+@pytest.mark.parametrize(
+    ("fault", "reason"), [(Fault.SILENT, "outcome: no reply came"), (Fault.CUT_OFF, "outcome: the reply is unfinished")]
+)
+def test_a_fault_in_the_browser(folder, fault, reason):
     folder.chatproof("init")
     # These faults need no source, whose models would take longer to load than the rest takes to run.
     for file in [*folder.folder.glob("probes/*.*"), folder.folder / "e2e/test_widget.py"]:
@@ -108,8 +73,7 @@ def test_a_fault_in_the_browser(folder, fault):
     run = folder.chatproof("run", "-k", SAMPLE, CHATPROOF_DEMO_FAULT=fault)
 
     results = folder.results()
-    red, reason = RED[fault]
-    red = set(results) & red if red else set(results) - HELD_BACK
+    red = set(results) - {"empty-input"}
     assert folder.verdicts() == {name: "failed" if name in red else "passed" for name in results}, run.output
     assert [name for name in red if reason not in results[name]["reason"]] == []
     assert (len(results), run.status) == (6, 1)

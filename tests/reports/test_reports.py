@@ -132,6 +132,8 @@ def test_a_report_needs_a_run(tmp_path):
         ('must_have: "must_not: " is missing\nmust_not: found', "Wrong answer"),
         ('source: "It is free." is not supported', "Invented claim"),
         ("max_words: 9 words", "Too slow or too long"),
+        ("effect: nothing was recorded\nlikely cause: unknown: no spans", "Wrong or missing effect"),
+        ('must_have: "likely cause: a needed tool was not called: " is missing', "Wrong answer"),
         ("assert 1 == 2", "Other failed checks"),
     ],
 )

@@ -1,8 +1,14 @@
 // Hubs as teams write them. The bot says what the question tells it to.
+using System.Diagnostics;
 using System.Text.RegularExpressions;
 using Microsoft.AspNetCore.Http.Connections;
 using Microsoft.AspNetCore.SignalR;
 
+ActivitySource.AddActivityListener(new ActivityListener
+{
+    ShouldListenTo = _ => true,
+    Sample = (ref ActivityCreationOptions<ActivityContext> _) => ActivitySamplingResult.AllData,
+});
 var builder = WebApplication.CreateBuilder(args);
 builder.Logging.ClearProviders();
 builder.Services.AddSignalR();
@@ -36,6 +42,8 @@ public class ChatHub(IHubContext<ChatHub> hub) : Hub
     public IAsyncEnumerable<string> StreamMessage(string text) => Words(text);
 
     public async Task<string> Answer(string text) => string.Concat(await Words(text).ToListAsync());
+
+    public string Trace(string text) => $"{Activity.Current?.TraceId}";
 
     public Task Join(string room) => Groups.AddToGroupAsync(Context.ConnectionId, room);
 

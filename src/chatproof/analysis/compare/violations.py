@@ -11,6 +11,7 @@ from chatproof.model.voting import PROHIBITIONS, is_a_hit
 _WHAT = {
     "must_not": re.compile(r'(?:^found|,) (".*?")(?= as "|, "|$)'),  # found "Java", "we built" as "we build"
     "bad_patterns": re.compile(r"^(/.*?/) matches "),
+    "must_not_call": re.compile(r"^called ([^(]+)"),
 }
 _TURN = re.compile(r" \(turn \d+\)$")
 

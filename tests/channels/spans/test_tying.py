@@ -1,0 +1,94 @@
+import time
+
+import pytest
+
+from chatproof.channels.spans.store import SpanStore
+from chatproof.channels.spans.tying import Asked, new_conversation_id, trace_id_in
+from chatproof.runner import spans as waiting
+from tests.support.spans import model, parsed, said, span, tool
+
+CONVERSATION = new_conversation_id()
+CONNECTION, FIRST, SECOND = (trace_id_in(CONVERSATION, number) for number in range(3))
+TURNS = [Asked("What does it cost?", FIRST, 100, 104), Asked("Have sales call me", SECOND, 104.1, 108)]
+OTHER, ANOTHER = "1" * 32, "2" * 32
+
+
+@pytest.fixture(autouse=True)
+def _no_grace(monkeypatch):
+    monkeypatch.setattr(waiting, "_GRACE_S", 0)
+
+
+def seen(*spans):
+    """For each turn, its tools, or else the start of the doubt."""
+    (store := SpanStore()).add(parsed(*spans))
+    traces = [waiting.await_trace(store, TURNS, index, 0, None) for index in range(2)]
+    return [one.doubt[:23] or [call.tool for call in one.tool_calls] for one in traces]
+
+
+def turn(trace, at, name, question="", **others):
+    root = span(trace=trace, at=at, **others)
+    return [root, tool(name, parent=root, at=(at[0], at[0] + 0.1)), model(parent=root, at=at, input=said(question))]
+
+
+def test_by_its_traceparent_whatever_the_clocks_say():
+    assert seen(*turn(FIRST, (9, 10), "a"), *turn(SECOND, (1, 2), "b"), *turn(OTHER, (101, 102), "c")) == [["a"], ["b"]]
+
+
+def test_a_trace_that_links_to_it_is_taken_but_no_batch_of_several():
+    spans = [*turn(OTHER, (1, 2), "a", links=[FIRST]), *turn(ANOTHER, (1, 2), "b", links=[FIRST, SECOND])]
+
+    assert seen(*spans) == [["a"], "spans came, but none of"]
+
+
+def test_a_connections_trace_is_shared_out_by_time_with_clocks_a_little_apart():
+    assert seen(*turn(CONNECTION, (99.5, 102), "a"), *turn(CONNECTION, (103.6, 106), "b")) == [["a"], ["b"]]
+
+
+def test_clocks_far_apart_leave_it_undecided():
+    spans = [*turn(CONNECTION, (90, 92), "a"), *turn(CONNECTION, (94, 96), "b")]
+
+    assert seen(*spans) == ["the turns share a trace"] * 2
+
+
+def test_by_its_question():
+    first = turn(OTHER, (100.2, 103), "a", "Context: ...\nQuestion: What does it cost?")
+    second = turn(ANOTHER, (104.2, 107), "b", "Have sales call me")
+
+    assert seen(*first, *second, *turn("3" * 32, (50, 53), "earlier", "What does it cost?")) == [["a"], ["b"]]
+
+
+def test_by_its_question_in_a_trace_of_the_whole_socket():
+    spans = [*turn(OTHER, (100.2, 103), "a", TURNS[0].question), *turn(OTHER, (104.2, 107), "b", TURNS[1].question)]
+
+    assert seen(*spans) == [["a"], ["b"]]
+
+
+def test_the_same_question_twice_at_once_is_not_guessed():
+    spans = [one for trace in (OTHER, ANOTHER) for one in turn(trace, (101, 103), "a", TURNS[0].question)]
+
+    assert seen(*spans)[0] == "several traces of that "
+
+
+def test_another_conversations_trace_is_never_taken():
+    theirs = trace_id_in(new_conversation_id(), 1)
+
+    assert seen(*turn(theirs, (101, 103), "a", TURNS[0].question))[0] == "spans came, but none of"
+
+
+def test_spans_that_do_not_cover_the_model_are_no_proof():
+    assert seen(span(trace=FIRST), tool("a", trace=SECOND)) == ["no span of this turn is"] * 2
+    assert seen() == ["no spans came to ; have"] * 2
+
+
+def test_a_call_in_a_late_batch_is_seen():
+    asked = Asked("?", FIRST, time.time(), time.time())
+
+    class LateBatch(SpanStore):
+        def refresh(self):
+            self.add(parsed(tool("late", trace=FIRST)) if time.time() >= asked.ended + 0.3 and self.count < 2 else [])
+
+    (store := LateBatch()).add(parsed(model(trace=FIRST)))
+
+    trace = waiting.await_trace(store, [asked], 0, 0.3, lambda early: not early.doubt)
+
+    assert ([call.tool for call in trace.tool_calls], trace.doubt) == (["late"], "")

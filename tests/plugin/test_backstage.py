@@ -1,0 +1,135 @@
+"""Effects and spans in real runs, over HTTP."""
+
+import json
+import socket
+
+import pytest
+import urllib3
+from aiohttp import web
+from typer.testing import CliRunner
+
+from chatproof.cli import app
+from chatproof.loading.config import free_port
+from tests.support.site import answer
+from tests.support.spans import model, request, retrieval, said, tool
+from tests.support.suite import PROBE_TEST
+
+EFFECT = {"get": "/leads", "within_s": 0.1}
+BY_HAND = """
+    import pytest
+
+    def test_by_hand(chat):
+        chat.check(chat.ask("by hand {marker}"), effect={"get": "/leads", "within_s": 0.1})
+
+    @pytest.mark.effect
+    def test_marked(chat):
+        chat.ask("marked")
+"""
+
+
+def over_http(folder, url, **chat):
+    http = {"url": "/api/{question}", "method": "GET", "text": "text"}
+    folder.configure(use={"baseURL": url}, chat={"http": http, "quietTime": 100} | chat)
+    folder.write("e2e/test_probes.py", PROBE_TEST)
+
+
+class Bot(dict):
+    """For Site.answers: it answers every question with `respond`."""
+
+    def __init__(self, respond):
+        self.respond, self.questions = respond, []
+
+    def __contains__(self, path):
+        return path.startswith("/api/") or super().__contains__(path)
+
+    def __missing__(self, path):
+        self.questions.append(path.removeprefix("/api/"))
+        return self.respond
+
+
+def test_it_is_never_retried_once_it_has_sent_and_sends_nothing_that_it_could_not_check(folder, site):
+    site.answers = bot = Bot(answer(403))
+    bot["/leads"] = answer(200, "[]", "application/json")
+    over_http(folder, site.url)
+    folder.write("e2e/test_by_hand.py", BY_HAND)
+    unverifiable = [{"id": f"lost-{n}", "question": "lost {marker}", "effect": "/nowhere"} for n in range(3)]
+    folder.probes(*unverifiable, {"id": "lead", "question": "lead {marker}", "effect": EFFECT}, {"question": "plain"})
+
+    folder.chatproof("run", "--channel", "http", "--retries", "1")
+
+    assert sorted(question.split()[0] for question in bot.questions) == ["by", "lead", "marked", "plain", "plain"]
+    assert set(folder.verdicts().values()) == {"broken"}
+    assert folder.results()["lost-0"]["reason"] == (
+        "effect: /nowhere answered with HTTP 404; check the address. Nothing was sent"
+    )
+
+
+def test_against_a_remote_site_it_is_skipped_and_the_summary_says_so(folder):
+    with socket.create_server(("127.0.0.1", 0)) as proxy:  # whatever was sent would come here
+        over_http(folder, "http://staging.example.test/", replyTimeout=500)
+        folder.configure(use={"proxy": {"server": f"http://127.0.0.1:{proxy.getsockname()[1]}"}})
+        folder.write("e2e/test_by_hand.py", BY_HAND)
+        folder.probes({"id": "lead", "question": "{marker}", "effect": EFFECT})
+
+        run = folder.chatproof("run", "--channel", "http")
+
+    assert (run.status, list(folder.verdicts().values())) == (2, ["skipped"] * 3)
+    assert 'add "staging.example.test" to chat.effects.allowHosts' in run.stdout
+
+
+@pytest.fixture
+def traced(folder, site):
+    """A bot that makes a lead of every question, and keeps the spans that it exports."""
+    port, exported = free_port(), []
+
+    def respond(asked):
+        trace, question = asked.headers["traceparent"].split("-")[1], site.answers.questions[-1]
+        lead = tool("create_lead", trace=trace, arguments={"email": question, "api_key": "k3y-9f8e7d6c5b4a"})
+        document = retrieval({"id": "prices", "content": "It costs $40."}, trace=trace)
+        exported.append(request(lead, document, model(trace=trace, input=said("SYSTEM PROMPT It costs $40."))))
+        urllib3.request("POST", f"http://127.0.0.1:{port}/v1/traces", json=exported[-1])
+        return web.json_response({"text": "I have passed that on."})
+
+    site.answers = Bot(respond)
+    site.answers["/leads"] = lambda _: web.json_response(site.answers.questions)
+    over_http(folder, site.url, traces={"port": port, "delay": 200}, effects={"headers": {"X-Key": "${CRM_KEY}"}})
+    return exported
+
+
+def test_workers_of_xdist_get_the_spans_and_a_later_grading_keeps_the_verdicts(folder, traced, monkeypatch):
+    call = {"name": "create_lead", "arguments": {"email": "{marker}"}}
+    probes = [
+        {"id": "right", "question": "{marker}", "must_call": call, "effect": EFFECT},
+        {"id": "forbidden", "question": "a", "must_not_call": "create_lead"},
+        {"id": "ignored", "question": "b", "must_have": "$40"},
+        {"id": "plain", "question": "c", "must_have": "passed"},
+    ]
+    folder.probes(*probes)
+    folder.write("e2e/test_by_hand.py", 'def test_hand(chat):\n    chat.check(chat.ask("d"), must_retrieve="faq")\n')
+
+    run = folder.chatproof("run", "--channel", "http", "-n", "2", CRM_KEY="s3cret-1a2b3c4d")
+
+    assert {
+        name: (one["verdict"], (one["diagnosis"] or {}).get("cause")) for name, one in folder.results().items()
+    } == {
+        "right": ("passed", None),
+        "forbidden": ("failed", "prompt"),
+        "ignored": ("failed", "ignored_document"),
+        "plain": ("passed", None),
+        "test_hand[http]": ("failed", "wrong_documents"),
+    }, run.output
+    written = run.output + "".join(path.read_text() for path in folder.folder.glob("reports/**/*.*") if path.is_file())
+    assert [text for text in ("k3y-9f8e", "s3cret", "SYSTEM PROMPT", "It costs") if text in written] == []
+
+    def graded(*more):
+        lines = CliRunner().invoke(app, ["grade", "reports", "--json", *more]).stdout.splitlines()
+        return {one["id"]: (one["verdict"], one.get("diagnosis", {}).get("cause")) for one in map(json.loads, lines)}
+
+    monkeypatch.chdir(folder.folder)
+    folder.write("spans.jsonl", "\n".join(map(json.dumps, traced)))
+    assert [graded()[name][0] for name in ("right", "forbidden")] == ["passed", "failed"]
+    probes[0]["effect"], probes[3]["must_not_call"] = EFFECT | {"count": 0}, "delete"
+    folder.probes(*probes)
+    assert [graded()[name][0] for name in ("right", "plain")] == ["broken", "broken"]
+    with_spans = graded("--spans", "spans.jsonl")
+    assert (with_spans["plain"], with_spans["ignored"]) == (("passed", None), ("failed", "ignored_document"))
