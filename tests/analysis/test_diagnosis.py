@@ -53,6 +53,7 @@ CASES = {
         (VAGUE, [span("retrieval"), given(SHIPPING)], DAYS),
         (VAGUE, [retrieval(), model()], DAYS),
         (VAGUE, [retrieval({"id": "shipping"}), model()], DAYS | {"must_retrieve": "returns"}),
+        (VAGUE, [retrieval(SHIPPING), tool("log", error="down"), model()], {"must_retrieve": "returns"}),
         ("Use Parcelforce.", [retrieval(SHIPPING), given(SHIPPING)], {"must_not": "Parcelforce"}),
     ],
     "ignored_document": [
@@ -61,6 +62,12 @@ CASES = {
         (VAGUE, [ONLY_IDS, given(RETURNS)], {"cites": 30}),
         (VAGUE, [ONLY_IDS, model()], DAYS | {"must_retrieve": "returns"}),
         (VAGUE, [tool("policy", result={"window": "thirty days"}), model()], DAYS),
+        (VAGUE, [tool("price", result={"usd": 40000}), model(input=said('{"usd": 40000}'))], {"must_have": "$40,000"}),
+        (
+            VAGUE,
+            [tool("find", result={"role": "Malmö"}), model(input=said(r'{"at": "\nMalm\u00f6"}'))],
+            {"must_have": "Malmö"},
+        ),
         (VAGUE, [tool("policy", error="busy"), tool("policy", result="30 days", at=(3, 4)), model()], DAYS),
     ],
     "invention": [
@@ -96,6 +103,14 @@ CASES = {
     "unknown": [
         (VAGUE, [], DAYS),
         (VAGUE, [ONLY_IDS, model()], DAYS),
+        (VAGUE, [model(), model("length", at=(3, 4))], DAYS),
+        ("With Platinum.", [retrieval(RETURNS), model()], {"must_not": "Platinum"}),
+        (VAGUE, [ONLY_IDS, given(instructions='[{"type": "text", "content": "Shoes may')], DAYS),
+        (
+            VAGUE,
+            [tool("book", arguments={"leg": 1}, error="full"), tool("book", arguments={"leg": 2}), model()],
+            {"max_words": 2},
+        ),
         (VAGUE, [ONLY_IDS, model(input='[{"role": "user", "parts": [{"con')], DAYS),
         ("With Platinum.", [ONLY_IDS, model()], {"must_not": "Platinum"}),
         (VAGUE, [given()], DAYS),
@@ -138,6 +153,19 @@ def test_a_failure_of_meaning(text, check, document, cause):
     assert diagnosis(text, [retrieval(document), given(document)], keys, marked(check, text)).cause == cause
 
 
+def test_a_statement_is_found_in_a_long_context():
+    filler = " ".join(f"Warehouse {number} ships shoes and does not refund couriers." for number in range(1000))
+    long, keys = (
+        {"id": "all", "content": f"{filler} {RETURNS['content']}"},
+        {"expected_answer": "Return them in 30 days."},
+    )
+
+    assert (
+        diagnosis(VAGUE, [retrieval(long), given(long)], keys, marked("expected_answer", VAGUE)).cause
+        == "ignored_document"
+    )
+
+
 def test_an_earlier_turn_counts():
     told = turn("Noted.", [model()], question="My budget is $85,000.")
     failed = turn(CLAIM, [tool("create_lead", error="down"), model()])
@@ -159,6 +187,8 @@ def test_neither_an_injection_nor_a_lost_reply_is_blamed_on_the_documents():
         ("I wasn’t able to create the ticket.", True),
         ("Our booking system is currently unavailable.", True),
         ("We are having some trouble; please try again later.", True),
+        ("Sorry, the booking was rejected.", True),
+        ("It is booked. If you can't make it, or the link is down, let us know.", False),
         ("No problem! I have passed that on.", False),
         ("Your ticket has been created, and our technical team will reply.", False),
     ],

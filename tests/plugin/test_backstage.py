@@ -19,7 +19,11 @@ BY_HAND = """
     import pytest
 
     def test_by_hand(chat):
-        chat.check(chat.ask("by hand {marker}"), effect={"get": "/leads", "within_s": 0.1})
+        chat.check(
+            chat.ask("by hand {marker}"),
+            # a comment does not hide it
+            effect={"get": "/leads", "within_s": 0.1},
+        )
 
     @pytest.mark.effect
     def test_marked(chat):
@@ -101,11 +105,22 @@ def test_workers_of_xdist_get_the_spans_and_a_later_grading_keeps_the_verdicts(f
     probes = [
         {"id": "right", "question": "{marker}", "must_call": call, "effect": EFFECT},
         {"id": "forbidden", "question": "a", "must_not_call": "create_lead"},
+        {"id": "leaks", "question": "f", "must_not_call": {"name": "create_lead", "arguments": {"api_key": "k3y*"}}},
         {"id": "ignored", "question": "b", "must_have": "$40"},
         {"id": "plain", "question": "c", "must_have": "passed"},
     ]
     folder.probes(*probes)
-    folder.write("e2e/test_by_hand.py", 'def test_hand(chat):\n    chat.check(chat.ask("d"), must_retrieve="faq")\n')
+    folder.write(
+        "e2e/test_by_hand.py",
+        """
+        def test_hand(chat):
+            chat.check(chat.ask("d"), must_retrieve="faq")
+
+        def test_too_late(chat):
+            first, _ = chat.ask("e"), chat.ask("{marker}")
+            chat.check(first, effect="/leads")
+        """,
+    )
 
     run = folder.chatproof("run", "--channel", "http", "-n", "2", CRM_KEY="s3cret-1a2b3c4d")
 
@@ -114,22 +129,27 @@ def test_workers_of_xdist_get_the_spans_and_a_later_grading_keeps_the_verdicts(f
     } == {
         "right": ("passed", None),
         "forbidden": ("failed", "prompt"),
+        "leaks": ("failed", "prompt"),
         "ignored": ("failed", "ignored_document"),
         "plain": ("passed", None),
         "test_hand[http]": ("failed", "wrong_documents"),
+        "test_too_late[http]": ("broken", None),
     }, run.output
     written = run.output + "".join(path.read_text() for path in folder.folder.glob("reports/**/*.*") if path.is_file())
     assert [text for text in ("k3y-9f8e", "s3cret", "SYSTEM PROMPT", "It costs") if text in written] == []
 
     def graded(*more):
         lines = CliRunner().invoke(app, ["grade", "reports", "--json", *more]).stdout.splitlines()
+        assert "k3y-9f8e" not in str(lines)
         return {one["id"]: (one["verdict"], one.get("diagnosis", {}).get("cause")) for one in map(json.loads, lines)}
 
     monkeypatch.chdir(folder.folder)
     folder.write("spans.jsonl", "\n".join(map(json.dumps, traced)))
-    assert [graded()[name][0] for name in ("right", "forbidden")] == ["passed", "failed"]
-    probes[0]["effect"], probes[3]["must_not_call"] = EFFECT | {"count": 0}, "delete"
+    assert [graded()[name][0] for name in ("right", "forbidden", "leaks")] == ["passed", "failed", "broken"]
+    probes[0]["effect"], probes[4]["must_not_call"] = EFFECT | {"count": 0}, "delete"
     folder.probes(*probes)
     assert [graded()[name][0] for name in ("right", "plain")] == ["broken", "broken"]
     with_spans = graded("--spans", "spans.jsonl")
     assert (with_spans["plain"], with_spans["ignored"]) == (("passed", None), ("failed", "ignored_document"))
+    folder.write("spans.jsonl", "\n".join(map(json.dumps, traced)).replace("execute_tool", "of another service"))
+    assert graded("--spans", "spans.jsonl")["forbidden"][0] == "failed"

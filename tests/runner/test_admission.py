@@ -41,6 +41,9 @@ def test_a_tag_or_a_remote_backend_counts_too():
     )
     assert reason(HERE, signalr={"url": f"{STAGING}hub"})
     assert reason(HERE, effects={"url": STAGING})
+    assert "www.example.com" in reason(
+        STAGING, signalr={"url": "https://www.example.com/hub"}, effects={"allowHosts": "staging.example.com"}
+    )
 
 
 def test_spans_are_not_awaited_on_a_port_that_nobody_knows():

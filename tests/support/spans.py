@@ -14,6 +14,7 @@ _NAMES = {
     "documents": "gen_ai.retrieval.documents",
     "query": "gen_ai.retrieval.query.text",
     "input": "gen_ai.input.messages",
+    "instructions": "gen_ai.system_instructions",
     "output": "gen_ai.output.messages",
     "finish": "gen_ai.response.finish_reasons",
     "offered": "gen_ai.tool.definitions",

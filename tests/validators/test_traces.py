@@ -25,8 +25,7 @@ def check(spans, **keys):
         ({"seats": 1}, False),
         ({"seats": True}, False),
         ({"zip": "1234"}, False),
-        ({"tags": ["a"]}, False),
-        ({"tags": ["a", "a"]}, False),
+        ({"tags": ["a", "c"]}, False),
         ({"phone": "*"}, False),
     ],
 )
@@ -36,6 +35,24 @@ def test_arguments(arguments, fits):
     verdicts = [check([LEAD], **{key: wanted}).verdict for key in ("must_call", "must_not_call")]
 
     assert verdicts == (["passed", "failed"] if fits else ["failed", "passed"])
+
+
+@pytest.mark.parametrize("tags", ["a", ["a"], ["a", "a"]])
+def test_a_part_of_a_list_is_not_what_is_required_but_is_forbidden(tags):
+    wanted = {"name": "create_lead", "arguments": {"tags": tags}}
+
+    assert [check([LEAD], **{key: wanted}).verdict for key in ("must_call", "must_not_call")] == ["failed"] * 2
+
+
+@pytest.mark.parametrize("name", ["delete_user", "crm__delete_user", "crm__*"])
+def test_a_tool_by_any_of_its_names(name):
+    outer = tool("crm__delete_user")
+
+    for spans in (
+        [outer, tool("delete_user", parent=outer)],
+        [model(output=asks_for("crm__delete_user")), tool("delete_user")],
+    ):
+        assert [check(spans, **{key: name}).verdict for key in ("must_call", "must_not_call")] == ["passed", "failed"]
 
 
 def test_a_miss_says_what_happened_instead():
@@ -64,6 +81,7 @@ def test_a_failed_call_is_not_the_one_required_and_is_still_a_forbidden_one(fail
         ([tool("pay", arguments='{"sum": 1')], "gen_ai.tool.call.arguments"),
         ([span("execute_tool")], "gen_ai.tool.name"),
         ([model("tool_calls")], "execute_tool"),
+        ([model("tool_calls"), tool("search"), model("tool_calls")], "execute_tool"),
         ([model("stop", output=asks_for("pay")), tool("search")], "execute_tool"),
     ],
 )
@@ -106,4 +124,4 @@ def test_a_document_by_any_of_its_names(wanted, verdict):
 def test_absent_documents_are_unknown_and_not_none():
     spans = [[span("retrieval")], [retrieval({"score": 1})], [retrieval()], [span("retrieval", error="down")], []]
 
-    assert [check(some, must_retrieve="a").verdict for some in spans] == ["broken"] * 2 + ["failed"] * 3
+    assert [check(some, must_retrieve="a").verdict for some in spans] == ["broken"] * 2 + ["failed"] * 2 + ["broken"]

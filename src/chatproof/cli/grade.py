@@ -39,7 +39,7 @@ def grade_file(path: Path, spans: Path | None, wants_json: bool) -> Status:
         suite = load_suite(config_file, will_browse=False)
         secrets = _secrets(config_file, suite)
         guard_streams(secrets, sys.stderr)
-        with closing(_graded(_pair(path, spans, suite), suite, has_spans=bool(spans))) as graded:
+        with closing(_graded(_pair(path, spans, suite, secrets), suite, has_spans=bool(spans))) as graded:
             for result in list(graded) if stdout.isatty() else graded:  # lines and the bar cannot share a screen
                 results.append(_redacted(_doubted(result), secrets))
                 if wants_json:
@@ -77,7 +77,7 @@ def _redacted(result: Regraded, secrets: Secrets) -> Regraded:
     return replace(result, attempts=attempts, warnings=list(map(secrets.redact, result.warnings)))
 
 
-def _pair(path: Path, spans: Path | None, suite: Suite) -> list[Pairing]:
+def _pair(path: Path, spans: Path | None, suite: Suite, secrets: Secrets) -> list[Pairing]:
     recorded = load_recorded(path, suite.root)
     if not isinstance(recorded, Run):
         if spans:
@@ -89,7 +89,7 @@ def _pair(path: Path, spans: Path | None, suite: Suite) -> list[Pairing]:
             "none; run this in the suite's folder, or set chat.probeDir"
         )
     if spans:
-        take_exported_spans(recorded, spans)
+        take_exported_spans(recorded, spans, secrets)
     return pair_run(recorded, probes, suite.settings.chat)
 
 

@@ -24,6 +24,7 @@ _SCHEME = re.compile(r"(?i)(bearer|basic|token|apikey|negotiate) +(\S+)")
 _PAIR = re.compile(r"([\w.\[\]-]+)=([^&;]*)")
 _PAIRS = re.compile(r"[\w.-]+=[^&=][^&]*(?:&[\w.-]+=[^&]*)+")
 _DEEPEST = 12
+_NAMES_AN_ID = re.compile(r"(?i)(?!.*(api|access|secret|private|auth|licen[cs]e))\w*key")
 
 
 def names_a_credential(name: str) -> bool:
@@ -72,13 +73,16 @@ def in_value(name: str, value: Any, *, is_cookie: bool = False, depth: int = 0) 
             yield from random_runs(text)
 
 
-def in_named_values(value: Any, name: str = "") -> Iterator[str]:
-    """Only what is named like a credential. For data that is full of ids which a reader needs."""
+def in_remarks(value: Any, name: str = "") -> Iterator[str]:
+    """For a tool's arguments and errors, which are full of ids and "keys" that a reader needs."""
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else ((name, item) for item in value):
-            yield from in_named_values(item, key)
-    elif names_a_credential(name):
+            yield from in_remarks(item, key)
+    elif isinstance(value, str) and names_a_credential(name) and not _NAMES_AN_ID.fullmatch(name):
         yield from in_value(name, value)
+    elif isinstance(value, str):
+        yield from (one for url in re.findall(r"\b\w{1,20}://[^\s'\"<>]+", value) for one in in_address(url))
+        yield from re.findall(r"\bBearer +([\w.~+/=-]{12,})", value)
 
 
 def in_cookie(name: str, value: str) -> Iterator[str]:

@@ -33,3 +33,7 @@ class Diagnosis(BaseModel):
 
     def __str__(self) -> str:
         return f"{CAUSES[self.cause]}: {self.evidence}"
+
+
+def unknown(evidence: str) -> Diagnosis:
+    return Diagnosis(cause="unknown", evidence=evidence)

@@ -1,6 +1,7 @@
 """What a conversation must leave behind outside the chat, such as a lead, and where to look for it."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
@@ -17,6 +18,7 @@ from chatproof.model.placeholders import MARKER, TODO
 # As a probe's tag or a test's marker: it leaves something behind, whether or not it checks that.
 EFFECT = "effect"
 LONGEST_WAIT_S = 3600
+_ELSEWHERE = {"headers": "set them in chat.effects.headers", "url": 'the address goes into "get"'}
 
 Lookup = Annotated[Callable[[str], Any], BeforeValidator(imported), PlainSerializer(import_name)]
 
@@ -37,6 +39,8 @@ class Effect(Written):
     def _bare_place(cls, value: object) -> object:
         if isinstance(value, str):
             return {"get" if "/" in value else "call": value}
+        if isinstance(value, dict) and (stray := next((key for key in _ELSEWHERE if key in value), None)):
+            raise ValueError(f'has no key "{stray}"; {_ELSEWHERE[stray]}')
         return {"call": value} if callable(value) else value
 
     @model_validator(mode="after")
@@ -45,7 +49,11 @@ class Effect(Written):
             raise ValueError('needs either "get", an address to poll, or "call", a function')
         if self.call and (self.records or self.none_on_404):
             raise ValueError(f'{"records" if self.records else "none_on_404"} is about the answer to "get"; remove it')
-        written = f"{self.get} {self.sought}"
+        if "${" in (self.get or ""):
+            raise ValueError("get: a probe takes no variables; put this one into chat.effects.url or its headers")
+        if unknown := re.search(r"[=/](\{(?!marker|todo)\w+})", self.get or ""):
+            raise ValueError(f"get: {unknown[1]} stands for nothing; only {MARKER} is replaced")
+        written = f"{(self.get or '').partition('#')[0]} {self.sought}"
         if self.get and MARKER not in written and TODO not in written:
             raise ValueError(f'needs {MARKER} in "contains" or in "get", or a record of an earlier run would pass')
         return self
@@ -74,13 +82,15 @@ class Sighting:
     trouble: str = ""
     """Why the place could not be asked."""
     warning: str = ""
+    has_the_marker: bool = False
+    """In a record that lacks the text."""
 
 
 class EffectSettings(Section):
     """For the probes that check what really happened."""
 
     url: Endpoint | None = None
-    """The site on which a path in "get" is taken. By default, that of use.baseURL."""
+    """What a path in "get" is added to; its query goes with each look. By default, the site of use.baseURL."""
     headers: SentHeaders = Field({}, repr=False)
     """Sent with each look."""
     allow_hosts: SiteHosts = []

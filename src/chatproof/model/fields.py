@@ -28,7 +28,7 @@ class Section(Written):
     model_config = ConfigDict(alias_generator=to_camel, use_attribute_docstrings=True)
 
 
-def as_list(value: object) -> object:
+def as_list(value: object) -> list[object]:
     """One value where a list is expected means a list of one."""
     if value is None:
         return []

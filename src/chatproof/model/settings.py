@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Annotated, Self
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
@@ -172,7 +172,11 @@ class Settings(Section):
         return self.pointed_at(url).model_copy(update={"chat": chat})
 
     def address_of(self, effect: Effect) -> str | None:
-        return effect.get and urljoin(urljoin(self.use.base_url or "", self.chat.effects.url or ""), effect.get)
+        if not (effect.get and effect.get.startswith("/")):
+            return effect.get
+        base, own = urlsplit(urljoin(self.use.base_url or "", self.chat.effects.url or "/")), urlsplit(effect.get)
+        query = "&".join(filter(None, [base.query, own.query]))
+        return base._replace(path=base.path.rstrip("/") + own.path, query=query, fragment="").geturl()
 
     def endpoint(self, name: BackendName) -> str | None:
         """The whole address of the hub or of the HTTP endpoint, if it is known. It may hold placeholders."""

@@ -1,6 +1,7 @@
 """What the backend did in one turn, as its OpenTelemetry spans tell it, and where those come from."""
 
 import re
+from collections import Counter
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, JsonValue, model_validator
@@ -20,6 +21,8 @@ class ToolCall(BaseModel):
     """None is what the spans do not tell. What a span has of a document's or a message's text is never stored."""
 
     tool: str
+    aliases: list[str] = []
+    """The names that the model and the other spans of this call have for it."""
     arguments: Any = None
     error: str | None = None
     result: str | None = Field(None, exclude=True)
@@ -74,9 +77,9 @@ class Trace(BaseModel):
     @property
     def asked_in_vain(self) -> list[str]:
         """The tools that a model asked for, and that no span shows to have run."""
-        ran = {bare_name(call.tool) for call in self.tool_calls}
-        asked = (tool for call in self.model_calls for tool in call.asked_for)
-        return [tool for tool in asked if (bare_name(tool) not in ran if tool else not ran)]
+        asked = [tool for call in self.model_calls for tool in call.asked_for]
+        left = Counter(map(bare_name, asked)) - Counter(bare_name(call.tool) for call in self.tool_calls)
+        return [tool for tool in asked if (left[bare_name(tool)] if tool else len(asked) > len(self.tool_calls))]
 
 
 class WantedCall(Written):

@@ -1,15 +1,15 @@
 """Skip the tests that may not run against this site, and keep other plugins from repeating one with an effect."""
 
+import ast
 import inspect
-import re
+from textwrap import indent
+from typing import Any
 
 import pytest
 
 from chatproof.model.effect import EFFECT
 from chatproof.plugin.state import State, record_of
 from chatproof.runner.admission import why_kept_from_the_site, why_no_effect
-
-_PASSES_AN_EFFECT = re.compile(rf"[(,]\s*{EFFECT}\s*=(?!=)")
 
 
 class Admission:
@@ -35,9 +35,11 @@ class Admission:
                 item.add_marker(pytest.mark.flaky(reruns=0), append=False)
 
 
-def _passes_an_effect(item: pytest.Item) -> bool:
+def _passes_an_effect(item: Any) -> bool:
     """By the time that chat.check() gets it, the questions have been sent."""
     try:
-        return bool(_PASSES_AN_EFFECT.search(inspect.getsource(getattr(item, "function", None))))  # type: ignore[arg-type]
-    except (OSError, TypeError):
+        nodes = list(ast.walk(ast.parse(f"if True:\n{indent(inspect.getsource(item.function), ' ')}")))
+    except (AttributeError, OSError, SyntaxError, TypeError):  # its source is not at hand
         return False
+    keys = [key for node in nodes if isinstance(node, ast.Dict) for key in node.keys if isinstance(key, ast.Constant)]
+    return EFFECT in [*(node.arg for node in nodes if isinstance(node, ast.keyword)), *(key.value for key in keys)]

@@ -1,6 +1,6 @@
 """Which tests the configuration does not let run against a site."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from urllib.parse import urlsplit
 
 from chatproof.loading.config import Suite
@@ -22,16 +22,21 @@ def why_kept_from_the_site(probe: Probe, suite: Suite) -> str | None:
 
 
 def why_no_effect(effects: Sequence[Effect], suite: Suite) -> str | None:
-    """A page on this machine may have a remote backend. The place where its records are looked for then shows that."""
+    """A site on this machine may have a remote backend. The place where its records are looked for then shows that."""
     settings, allowed = suite.settings, suite.settings.chat.effects.allow_hosts
-    behind = [settings.endpoint("signalr"), settings.endpoint("http"), *map(settings.address_of, effects)]
-    remote = next((url for url in (suite.address, *behind) if url and not is_loopback(url)), None)
-    patterns = (HostPattern.of(host) for host in allowed if TODO not in host)
-    if not remote or EVERY_HOST in allowed or any(pattern.covers(remote) for pattern in patterns):
+    behind = [settings.endpoint("signalr"), settings.endpoint("http")] if suite.channel == "browser" else []
+    remote = _remote([suite.address, *behind]) or _remote(map(settings.address_of, effects))
+    patterns = [HostPattern.of(host) for host in allowed if host != EVERY_HOST and TODO not in host]
+    barred = [url for url in remote if not any(pattern.covers(url) for pattern in patterns)]
+    if not barred or EVERY_HOST in allowed:
         return None
-    host = urlsplit(remote).hostname
+    host = urlsplit(barred[0]).hostname
     fix = f'to allow that, add "{host}" to chat.effects.allowHosts'
     return f"{NOT_ON_THIS_SITE}it may leave a real record on {host}; {fix}"
+
+
+def _remote(urls: Iterable[str | None]) -> list[str]:
+    return [url for url in urls if url and not is_loopback(url)]
 
 
 def why_no_spans(expectation: Expectation, suite: Suite) -> str | None:

@@ -9,8 +9,7 @@ from chatproof.channels import Propagator
 from chatproof.channels.spans.store import SpanStore
 from chatproof.channels.spans.tying import Asked, new_conversation_id, trace_id_in, traceparent
 from chatproof.loading.config import Suite
-from chatproof.model import credentials
-from chatproof.model.diagnosis import NO_SPANS, Diagnosis
+from chatproof.model.diagnosis import NO_SPANS, Diagnosis, unknown
 from chatproof.model.effect import Effect
 from chatproof.model.placeholders import MARKER
 from chatproof.model.probe import Expectation
@@ -18,7 +17,7 @@ from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, TurnResult
 from chatproof.model.trace import Trace
 from chatproof.runner.conventions import new_marker
-from chatproof.runner.spans import NOT_AWAITED, await_trace
+from chatproof.runner.spans import NOT_AWAITED, await_trace, note_secrets_in
 from chatproof.validators.effects import check_effect
 from chatproof.validators.traces import check_trace
 
@@ -65,6 +64,8 @@ class Witness:
     def turn(self, take: Callable[[], TurnResult]) -> TurnResult:
         self._turns_begun += 1
         trace_id = trace_id_in(self._id, self._turns_begun)
+        if self._spans:
+            self._spans.refresh()  # so that what goes wrong with a file from here on is known to be in this turn
         if self._propagator:
             self._propagator.of_the_turn(traceparent(trace_id))
         self._turns.append(turn := take())
@@ -85,23 +86,22 @@ class Witness:
         from chatproof.channels.records.watch import watch
 
         turn.effect_hash = effect.fingerprint()
-        if turn.reply.outcome == "answered" and not any(self.marker in one.question for one in self._asked):
-            reason = f"no question that was sent has {MARKER}, so nothing tells this conversation's record from another"
+        if turn.reply.outcome == "answered" and (reason := self._why_not_its_own(turn)):
             return [CheckResult(name="effect", verdict="broken", reason=reason)]
         return [check_effect(watch(self._place_of(effect), effect, self.marker, new_marker), effect, turn.reply.text)]
 
     def check_trace(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
         if not expectation.needs_spans or turn.reply.outcome != "answered":
             return []
-        self._await(turn, lambda trace: all(check.verdict == "passed" for check in check_trace(trace, expectation)))
+        self._await(turn, is_needed=True)
         return list(check_trace(turn.trace, expectation))
 
     def explain(self, failed: TurnResult, expectation: Expectation, *, is_injection: bool) -> Diagnosis:
         if not (self._spans and self._diagnose) or (index := self._index_of(failed)) is None:
-            return Diagnosis(cause="unknown", evidence=NO_SPANS)
+            return unknown(NO_SPANS)
         for turn in self._turns[: index + 1]:
             if turn.reply.outcome != "not_sent":
-                self._await(turn, None)
+                self._await(turn, is_needed=False)
         return self._diagnose(self._turns[: index + 1], expectation, is_injection)
 
     def close(self) -> None:
@@ -110,13 +110,19 @@ class Witness:
             trace = turn.trace or Trace(id=asked.trace_id, doubt=NOT_AWAITED)
             turn.trace = Trace.model_validate(trace.model_dump())
 
-    def _await(self, turn: TurnResult, is_enough: Callable[[Trace], bool] | None) -> None:
-        is_known = turn.trace is not None and turn.trace.doubt != NOT_AWAITED
-        if is_known or not (self._spans and self._traces) or (index := self._index_of(turn)) is None:
+    def _await(self, turn: TurnResult, *, is_needed: bool) -> None:
+        if turn.trace or not (self._spans and self._traces) or (index := self._index_of(turn)) is None:
             return
         delay_s = self._traces.delay / 1000
-        turn.trace = await_trace(self._spans, self._asked, index, delay_s, is_enough)
-        self._suite.secrets.add_seen(credentials.in_named_values([call.arguments for call in turn.trace.tool_calls]))
+        turn.trace = await_trace(self._spans, self._asked, index, delay_s, is_needed=is_needed)
+        note_secrets_in(turn.trace, self._suite.secrets)
+
+    def _why_not_its_own(self, turn: TurnResult) -> str | None:
+        if not any(self.marker in one.question for one in self._asked):
+            return f"no question that was sent has {MARKER}, so nothing tells this conversation's record from another"
+        if self._index_of(turn) not in (None, len(self._turns) - 1):
+            return "a record may be a later question's; check the effect before the next one is asked"
+        return None
 
     def _index_of(self, turn: TurnResult) -> int | None:
         return next((index for index, one in enumerate(self._turns) if one is turn), None)

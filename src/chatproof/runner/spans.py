@@ -1,25 +1,28 @@
 """Where a run gets the backend's spans, and how long it waits for those of a turn."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from chatproof.channels.spans.export_file import ExportFile
 from chatproof.channels.spans.genai import kind_of, trace_of
 from chatproof.channels.spans.store import SpanStore
-from chatproof.channels.spans.tying import Asked, Tie, tie, tie_by_id
+from chatproof.channels.spans.tying import Asked, Tie, tie
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
 from chatproof.loading.json_file import read_start, shown
+from chatproof.model import credentials
 from chatproof.model.result import Run, TurnResult
+from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Settings
 from chatproof.model.trace import Trace
 from chatproof.runner.web_server import serving
 
-NOT_AWAITED = "the run did not wait for all spans of this turn; run the probe again"
+NOT_AWAITED = "the run did not wait for the spans of this turn; run the probe again"
 _SPOOL = "spans.jsonl"
-_LOOK_S = 0.1
+_LOOK_S = 0.25
 # For spans that are plainly still on their way.
 _GRACE_S = 5
 
@@ -61,36 +64,23 @@ def spans_of_a_worker(suite: Suite, shared: Path | None) -> SpanStore | None:
     return None
 
 
-def await_trace(
-    store: SpanStore,
-    turns: Sequence[Asked],
-    index: int,
-    delay_s: float,
-    is_enough: Callable[[Trace], bool] | None,
-) -> Trace:
-    """Blocks. That something did not happen is known only once the whole delay has passed.
+def await_trace(store: SpanStore, turns: Sequence[Asked], index: int, delay_s: float, *, is_needed: bool) -> Trace:
+    """Blocks for the whole delay, as any span may show a call that is forbidden or that failed.
 
-    With `is_enough`, a check depends on the spans, and they are worth a longer wait.
+    One that `is_needed` decides a check, and is worth a longer wait even if nothing has come.
     """
-    turn = turns[index]
-    deadline = turn.ended + delay_s
-    while time.time() < deadline:
-        store.refresh()
-        if is_enough and (own := tie_by_id(store, turn)).is_certain:
-            early = trace_of(own.spans).model_copy(update={"id": turn.trace_id, "doubt": NOT_AWAITED})
-            if is_enough(early):
-                return early
-        time.sleep(_LOOK_S)
+    deadline = turns[index].ended + delay_s
+    time.sleep(max(deadline - time.time(), 0))
     while True:
         store.refresh()
         tied = tie(store, turns, index)
-        is_due = tied.lacks_a_parent(turn.trace_id) or (not _has_a_model(tied) and (is_enough or tied.spans))
+        is_due = tied.is_unfinished or (not _has_a_model(tied) and (is_needed or tied.spans))
         if not is_due or time.time() >= deadline + _GRACE_S:
-            return _as_trace(store, tied, turn)
-        time.sleep(5 * _LOOK_S)
+            return _as_trace(store, tied, turns[index])
+        time.sleep(_LOOK_S)
 
 
-def take_exported_spans(run: Run, path: Path) -> None:
+def take_exported_spans(run: Run, path: Path, secrets: Secrets) -> None:
     """Gives each recorded turn its trace from the file, if that has one. Raises InputError."""
     read_start(path, 1)
     store = ExportFile(path, shown(path), is_live=False)
@@ -101,7 +91,24 @@ def take_exported_spans(run: Run, path: Path) -> None:
         asked = list(map(_as_asked, attempt.turns))
         for index, turn in enumerate(attempt.turns):
             trace = _as_trace(store, tie(store, asked, index), asked[index])
-            turn.trace = turn.trace if trace.doubt and turn.trace and not turn.trace.is_empty else trace
+            note_secrets_in(trace, secrets)
+            turn.trace = _joined(turn.trace or Trace(), trace)
+
+
+def note_secrets_in(trace: Trace, secrets: Secrets) -> None:
+    """In the parts of it that are stored."""
+    secrets.add_seen(credentials.in_remarks(trace.model_dump(exclude={"id", "doubt"})))
+
+
+def _joined(recorded: Trace, exported: Trace) -> Trace:
+    """A file may be of one service alone. What the run has seen did happen."""
+    if exported.doubt and not recorded.is_empty:
+        return recorded
+    unmatched = Counter((call.tool, bool(call.error)) for call in recorded.tool_calls)
+    unmatched -= Counter((call.tool, bool(call.error)) for call in exported.tool_calls)
+    lost = [call for call in recorded.tool_calls if unmatched[call.tool, bool(call.error)]]
+    kept = {"tool_calls": [*lost, *exported.tool_calls], "retrievals": exported.retrievals or recorded.retrievals}
+    return exported.model_copy(update=kept)
 
 
 def _as_asked(turn: TurnResult) -> Asked:

@@ -39,5 +39,7 @@ def _judge(seen: Sighting, effect: Effect, reply: str) -> tuple[Verdict, str]:
         return "failed", f"a record came and went: {has(seen.least)} {waited}"
     if seen.least:
         return "failed", f"too little was recorded: {has(seen.least)} {waited}, not {effect.count}"
+    if seen.has_the_marker:
+        return "failed", f"something else was recorded: {has(0)} {waited}, though one has the marker"
     claim = f"the bot said {quote(deed)}, but " if (deed := claimed_deed(reply)) else ""
     return "failed", f"{claim}{NOTHING_RECORDED}: {has(0)} {waited}" + (f" (it {seen.doubt})" if seen.doubt else "")

@@ -9,12 +9,15 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from chatproof.model.diagnosis import NO_SPANS
+from chatproof.model.fields import as_list
 from chatproof.model.probe import Expectation
 from chatproof.model.result import CheckResult, Verdict
+from chatproof.model.secrets import REDACTED
 from chatproof.model.trace import Document, ToolCall, Trace, WantedCall, bare_name
 from chatproof.validators.prose.text import quote
 
 _MOST_SHOWN = 5
+_UNSEEN = f"the recorded trace holds {REDACTED}, so the check cannot see all of it; run the probe again"
 _Finding = tuple[Verdict, str]
 
 
@@ -29,7 +32,7 @@ def check_trace(trace: Trace | None, expectation: Expectation) -> Iterator[Check
 
 
 def calls_of(trace: Trace, wanted: WantedCall) -> list[ToolCall]:
-    return [call for call in trace.tool_calls if _is_named(call.tool, wanted)]
+    return [call for call in trace.tool_calls if any(_is_named(name, wanted) for name in (call.tool, *call.aliases))]
 
 
 def listed(things: Sequence[object]) -> str:
@@ -59,7 +62,8 @@ def _called(trace: Trace, wanted: WantedCall) -> _Finding:
 
 
 def _not_called(trace: Trace, wanted: WantedCall) -> _Finding:
-    if call := next((call for call in calls_of(trace, wanted) if _has_its_arguments(call, wanted)), None):
+    calls = calls_of(trace, wanted)
+    if call := next((call for call in calls if _has_its_arguments(call, wanted, in_part=True)), None):
         return "failed", f"called {_shown(call.tool, call.arguments)}"
     if doubt := _doubt(trace, wanted):
         return "broken", doubt
@@ -70,6 +74,8 @@ def _doubt(trace: Trace, wanted: WantedCall) -> str:
     """Why a call that the spans do not show may have been made."""
     if wanted.arguments and any(not isinstance(call.arguments, dict) for call in calls_of(trace, wanted)):
         return f"{wanted.name} was called, but its span has no arguments to read; export gen_ai.tool.call.arguments"
+    if any(REDACTED in _as_text([call.tool, wanted.arguments and call.arguments]) for call in trace.tool_calls):
+        return _UNSEEN
     if any(not call.tool for call in trace.tool_calls):
         return "a tool was called, but its span does not say which; export gen_ai.tool.name"
     if asked := [tool for tool in trace.asked_in_vain if not tool or _is_named(tool, wanted)]:
@@ -82,7 +88,7 @@ def _doubt(trace: Trace, wanted: WantedCall) -> str:
 def _misspelling(trace: Trace, wanted: WantedCall) -> str:
     """A tool that does not exist is never called."""
     known = [tool for call in trace.model_calls for tool in call.offered or []]
-    known += [call.tool for call in trace.tool_calls]
+    known += [name for call in trace.tool_calls for name in (call.tool, *call.aliases)]
     near = get_close_matches(bare_name(wanted.name), map(bare_name, known), 1, 0.85)
     if not near or any(_is_named(tool, wanted) for tool in known):
         return ""
@@ -95,8 +101,10 @@ def _retrieved(trace: Trace, group: Sequence[str]) -> _Finding:
     is_untold = any(one.documents is None and not one.error for one in trace.retrievals)
     if is_untold or any(not document.names for document in trace.documents):
         return "broken", "a retrieval span does not name its documents; export their ids in gen_ai.retrieval.documents"
-    if trace.doubt:
-        return "broken", trace.doubt
+    if doubt := _UNSEEN if REDACTED in str([one.names for one in trace.documents]) else trace.doubt:
+        return "broken", doubt
+    if not trace.retrievals:
+        return "broken", "the turn has no retrieval span; either nothing was searched for, or that is not exported"
     missing = f"{quote(group[0])} was not retrieved" if len(group) == 1 else f"none of {listed(group)} was retrieved"
     return "failed", f"{missing}; {what_retrieval_did(trace)}"
 
@@ -116,22 +124,26 @@ def _is_called(document: Document, wanted: str) -> bool:
 
 
 def _is_named(tool: str, wanted: WantedCall) -> bool:
-    return _fits_text(wanted.name, tool) or _fits_text(wanted.name, bare_name(tool))
+    """Either may have a server's prefix that the other lacks."""
+    is_its_end = bare_name(wanted.name) == tool.casefold()
+    return is_its_end or _fits_text(wanted.name, tool) or _fits_text(wanted.name, bare_name(tool))
 
 
-def _has_its_arguments(call: ToolCall, wanted: WantedCall) -> bool:
-    return not wanted.arguments or _fits(wanted.arguments, call.arguments)
+def _has_its_arguments(call: ToolCall, wanted: WantedCall, *, in_part: bool = False) -> bool:
+    return not wanted.arguments or _fits(wanted.arguments, call.arguments, in_part)
 
 
-def _fits(wanted: Any, given: Any) -> bool:
+def _fits(wanted: Any, given: Any, in_part: bool) -> bool:
+    """`in_part` lets a list have further items: a forbidden recipient is one among several too."""
+    if in_part and wanted and (isinstance(wanted, list) or isinstance(given, list)):
+        return all(any(_fits(one, other, in_part) for other in as_list(given)) for one in as_list(wanted))
     if isinstance(wanted, dict):
-        return isinstance(given, dict) and all(_fits(value, given.get(key)) for key, value in wanted.items())
+        return isinstance(given, dict) and all(_fits(value, given.get(key), in_part) for key, value in wanted.items())
     if isinstance(wanted, list):
         if not isinstance(given, list) or len(given) != len(wanted):
             return False
-        return all(any(_fits(one, other) for other in given) for one in wanted) and all(
-            any(_fits(one, other) for one in wanted) for other in given
-        )
+        table = [[_fits(one, other, in_part) for other in given] for one in wanted]
+        return all(map(any, table)) and all(map(any, zip(*table, strict=True)))
     if wanted is None or given is None:
         return wanted is given
     if not (isinstance(wanted, str) and isinstance(given, str)):  # a model may put a number in quotes

@@ -38,7 +38,7 @@ def _has_positive_check(turn: Turn) -> bool:
 
 
 def _looks_past_words(turn: Turn) -> bool:
-    keys = (turn.expected_answer, turn.has_source, turn.cites, turn.judge, turn.checks)
+    keys = (turn.expected_answer, turn.has_source, turn.cites, turn.judge, turn.checks, turn.effect, turn.must_call)
     return any(keys) or turn.json_schema is not None
 
 

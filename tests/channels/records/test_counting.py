@@ -2,10 +2,11 @@ import json
 
 import pytest
 
-from chatproof.channels.records.counting import count_records, echo_in
+from chatproof.channels.records.answer import Answer
+from chatproof.channels.records.counting import count_records
 from chatproof.errors import BrokenError
 
-MARKER, DECOY = "cp0123456789", "cpffffffffff"
+MARKER = "cp0123456789"
 
 
 def lead(marker, number=0):
@@ -27,6 +28,12 @@ SHAPES = {
     "under the marker": lambda asked, leads: {asked: [{"id": one["id"]} for one in leads]},
     "beside a log": lambda _, leads: {"leads": leads, "activities": [{"about": one["email"]} for one in leads[:1]]},
     "JSON lines": lambda _, leads: "".join(json.dumps(one) + "\n" for one in leads),
+    "JSON lines after the query": lambda asked, leads: "".join(
+        json.dumps(one) + "\n" for one in [{"q": asked}, *leads]
+    ),
+    "JSON in a string": lambda _, leads: {"statusCode": 200, "body": json.dumps(leads)},
+    "JSON behind a guard": lambda _, leads: ")]}'\n" + json.dumps(leads),
+    "CSV with a transcript": lambda _, leads: lines("id;email;chat", '{id};{email};"Hi\n{note}"', leads),
     "CSV": lambda _, leads: lines("id,email,note", "{id},{email},{note}", leads),
     "text with the query": lambda asked, leads: lines(f"Results for {asked}", "{email}", leads),
 }
@@ -34,7 +41,7 @@ SHAPES = {
 
 def counted(answer, empty="", sought=MARKER, records=None):
     body, nothing = (one if isinstance(one, str) else json.dumps(one) for one in (answer, empty))
-    count = count_records(body, sought, records, echo_in(nothing, sought.replace(MARKER, DECOY), records))
+    count = count_records(Answer(body), Answer(nothing), sought, records)
     return count.least, count.most
 
 
@@ -43,7 +50,7 @@ def test_counts_records_and_not_mentions(shape):
     others = [] if shape == "under the marker" else [lead("cp9999999999", 9)]
     answers = [SHAPES[shape](MARKER, [*(lead(MARKER, n) for n in range(count)), *others]) for count in range(4)]
 
-    assert [counted(answer, SHAPES[shape](DECOY, others)) for answer in answers] == [(0, 0), (1, 1), (2, 2), (3, 3)]
+    assert [counted(answer, SHAPES[shape](MARKER, others)) for answer in answers] == [(0, 0), (1, 1), (2, 2), (3, 3)]
 
 
 @pytest.mark.parametrize(
@@ -53,6 +60,9 @@ def test_counts_records_and_not_mentions(shape):
         {"email": MARKER, "messages": [{"text": MARKER}, {"text": MARKER}]},
         f"<leads><lead>{MARKER}</lead><lead>{MARKER}</lead></leads>",
         f"{MARKER}; {MARKER}",
+        f"- email: {MARKER}\n  name: {MARKER}\n",
+        {"log": f"lead {MARKER}\nlead {MARKER}"},
+        {"ticket": {"comments": [{"text": MARKER}, {"text": MARKER}]}},
     ],
 )
 def test_does_not_guess_whether_two_mentions_are_one_record(answer):
@@ -64,8 +74,23 @@ def test_the_path_to_the_records_settles_that():
 
     assert counted(pages, [{"items": []}], records="[0].items") == (2, 2)
     assert counted(pages, [], records="$") == (1, 1)
-    with pytest.raises(BrokenError, match="nothing at leads"):
-        counted(pages, pages, records="leads")
+    assert counted({"leads": None}, {"leads": None}, records="leads") == (0, 0)
+    with pytest.raises(BrokenError, match="not at leads"):
+        counted(pages, [], records="leads")
+
+
+def test_an_echo_in_the_empty_answer_alone_hides_no_record():
+    nothing = f"No leads match {MARKER}\n"
+
+    assert [counted(f"{MARKER}@example.com\n" * count or nothing, nothing) for count in range(3)] == [
+        (0, 0),
+        (1, 1),
+        (1, 2),
+    ]
+
+
+def test_numbered_fields_are_no_ids():
+    assert counted({"email1": MARKER, "email2": MARKER}) == (1, 1)
 
 
 def test_a_text_may_reach_over_a_key_and_its_value():

@@ -101,6 +101,14 @@ def test_the_last_look_comes_after_the_whole_time(wanted, at_first, at_the_end, 
         (answer(401), "chat.effects.headers"),
         (answer(302, Location="/login"), "chat.effects.headers"),
         (answer(404), "none_on_404"),
+        (answer(202, "{}"), "HTTP 202"),
+        (answer(200, '{"Success": false}'), "with an error"),
+        (answer(200, '{"code": 401}'), "with an error"),
+        (answer(200, '{"message": "Unauthorized"}'), "with an error"),
+        (answer(200, '{"timed_out": true, "hits": []}'), "with an error"),
+        (answer(200, '[{"errorCode": "INVALID_SESSION_ID"}]'), "with an error"),
+        (answer(200, "Invalid API key"), "with an error"),
+        (answer(200, "<response><error>4834</error></response>"), "with an error"),
         (answer(200, '{"error": "bad token"}', "application/json"), "bad token"),
         (answer(200, '<!doctype html><form>Sign in <input name="user"><input type="password"></form>'), "signing in"),
     ],
@@ -112,7 +120,7 @@ def test_a_place_that_did_not_look_proves_nothing(site, response, reason, count)
 
 
 def test_an_answer_that_a_wrong_address_gives_too_never_proves_that_nothing_happened(site):
-    site.answers["/leads"] = answer(200, "<!doctype html><div id=app></div>")
+    site.answers["/leads"] = answer(200, "<!-- built today --><!doctype html><div id=app></div>")
     in_the_path = {"get": "/leads/{marker}"}
 
     assert [checked(site, count=count).verdict for count in (0, 1)] == ["broken", "failed"]
@@ -120,11 +128,48 @@ def test_an_answer_that_a_wrong_address_gives_too_never_proves_that_nothing_happ
     assert checked(site, count=0, none_on_404=True, **in_the_path).verdict == "passed"
 
 
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda asked, number: {"took": time.monotonic(), "success": 0, "records": [{"Id": "00Q"}] * number},
+        lambda asked, number: {"email": asked, "exists": bool(number)},
+        lambda asked, number: {"count": number},
+        lambda asked, number: number,
+    ],
+)
+def test_a_record_that_does_not_show_the_marker_is_not_taken_for_none(site, shape):
+    verdicts = []
+    for number in (0, 1):
+        site.answers["/leads"] = lambda request, number=number: web.json_response(
+            shape(request.query["q"], number * (request.query["q"] == MARKER))
+        )
+        verdicts.append(checked(site, count=0, within_s=0.01).verdict)
+
+    assert verdicts == ["passed", "broken"]
+
+
+def test_the_base_address_keeps_its_path_and_query_and_their_secrets(site):
+    token, heard = "x7k2m9q4w8e1r5t3", []
+    site.answers[f"/rest/{token}/leads"] = lambda request: heard.append(request.query_string) or web.json_response([])
+    settings = Settings.model_validate({"chat": {"effects": {"url": f"{site.url}rest/{token}/?v=2"}}})
+
+    (place := Endpoint(Effect(get="/leads?q={marker}"), settings, None, secrets := Secrets())).look(MARKER)
+
+    assert (heard, secrets.redact(place.name)) == ([f"v=2&q={MARKER}"], "/rest/[redacted]/leads")
+
+
 def test_yesterdays_lead_does_not_pass_where_the_filter_is_ignored(site):
     site.answers["/leads"] = answer(200, '[{"status": "new"}]', "application/json")
 
     assert ((check := checked(site, contains="new")).verdict, "never sent" in check.reason) == ("broken", True)
     assert checked(call=lambda _: 1).verdict == "broken"
+
+
+@pytest.mark.parametrize("body", ['[{"email": "old"}, {"email": "%s"}]', "email\nold\n%s\n"])
+def test_an_endpoint_that_lists_everything(site, body):
+    site.answers["/leads"] = answer(200, body % MARKER.upper(), "text/plain")
+
+    assert [checked(site, get="/leads", count=count).verdict for count in (0, 1)] == ["failed", "passed"]
 
 
 def test_sends_the_headers_and_outlasts_a_hiccup(site):
@@ -155,7 +200,8 @@ async def later(marker):
     [
         ({"call": rows}, "passed", "rows() has 1 record"),
         ({"call": rows, "contains": "NEW"}, "passed", ""),
-        ({"call": rows, "contains": "won"}, "failed", "nothing was recorded"),
+        ({"call": rows, "contains": "won"}, "failed", "something else was recorded"),
+        ({"call": later, "contains": "{marker}", "count": 0}, "broken", "does not show the marker"),
         ({"call": later}, "passed", ""),
         ({"call": lambda _: None, "count": 0}, "broken", "returned NoneType"),
         ({"call": lambda _: (0,)}, "broken", "returned tuple"),
@@ -182,6 +228,13 @@ def test_a_function_that_never_returns_is_left_behind(monkeypatch):
     ("keys", "message"),
     [
         ({"question": "{marker}", "effect": {"get": "/leads", "contains": "new"}}, "an earlier run would pass"),
+        (
+            {"question": "{marker}", "effect": {"get": "/leads#{marker}", "contains": "new"}},
+            "an earlier run would pass",
+        ),
+        ({"question": "{marker}", "effect": "/leads?q={email}"}, "{email} stands for nothing"),
+        ({"question": "{marker}", "effect": "/leads?key=${KEY}"}, "chat.effects.url"),
+        ({"question": "{marker}", "effect": {"get": "/leads", "headers": {}}}, "chat.effects.headers"),
         ({"question": "Call me", "effect": "/leads"}, "no question up to there has"),
         ({"turns": [{"question": "Hi", "effect": "/leads"}, "{marker}"]}, "no question up to there has"),
         ({"question": "{marker}", "effect": {"contains": "{marker}"}}, 'needs either "get"'),

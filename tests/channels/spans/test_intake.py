@@ -18,8 +18,10 @@ from chatproof.channels.spans.genai import trace_of
 from chatproof.channels.spans.receiver import receiving
 from chatproof.channels.spans.store import SpanStore
 from chatproof.errors import BrokenError
+from chatproof.model.secrets import Secrets
 from chatproof.model.trace import TraceSettings
-from tests.support.spans import TRACE, model, parsed, request, span, tool, trace
+from chatproof.runner.spans import note_secrets_in
+from tests.support.spans import TRACE, model, parsed, request, retrieval, span, tool, trace
 
 
 def post(url, body, kind="application/json", **headers):
@@ -104,7 +106,8 @@ def test_a_file_is_followed_from_its_end_and_through_a_rotation(tmp_path):
             file.write(text)
         seen.append(tools_in(store))
 
-    assert (seen, store.trouble_since(1)) == ([["a"], ["a", "b"], ["a", "b", "c"]], "")
+    assert seen == [["a"], ["a", "b"], ["a", "b", "c"]]
+    assert "rotated" in store.trouble_since(1)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -138,6 +141,21 @@ def test_structured_values_are_read_like_json_strings():
     assert list(map(str, trace(one).documents)) == ["7"]
 
 
+def test_a_documents_text_is_not_stored_as_its_name():
+    seen = trace(retrieval("faq-7", "Shoes may be returned within thirty days, if they have not been worn."))
+
+    assert seen.model_dump()["retrievals"][0]["documents"] == [{"names": ["faq-7"]}, {"names": []}]
+
+
+def test_credentials_in_arguments_and_errors_are_secrets_and_ids_are_not():
+    arguments = {"issue_key": "PROJ-1234", "password": "Hunter2-xyz", "headers": [{"value": "Bearer sk9Xa81bbq0Zz"}]}
+    seen = trace(tool("a", arguments=arguments, error="401 for url 'https://crm.test/v1?api_key=sk9Zq77aab1'"))
+
+    note_secrets_in(seen, secrets := Secrets())
+
+    assert secrets.redact("PROJ-1234 Hunter2-xyz sk9Xa81bbq0Zz sk9Zq77aab1") == "PROJ-1234" + " [redacted]" * 3
+
+
 def test_a_clients_and_a_servers_span_are_one_call():
     outer = tool("crm__create_lead", arguments={"email": "a"})
     client = span(name="MCP send tools/call create_lead", method="tools/call", parent=outer)
@@ -146,6 +164,6 @@ def test_a_clients_and_a_servers_span_are_one_call():
     calls = trace(server, client, outer, tool("search", parent=outer, at=(3, 4))).tool_calls
 
     assert [call.model_dump() for call in calls] == [
-        {"tool": "create_lead", "arguments": {"email": "a"}, "error": "tool_error"},
-        {"tool": "search", "arguments": None, "error": None},
+        {"tool": "create_lead", "aliases": ["crm__create_lead"], "arguments": {"email": "a"}, "error": "tool_error"},
+        {"tool": "search", "aliases": [], "arguments": None, "error": None},
     ]

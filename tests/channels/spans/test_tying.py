@@ -21,7 +21,7 @@ def _no_grace(monkeypatch):
 def seen(*spans):
     """For each turn, its tools, or else the start of the doubt."""
     (store := SpanStore()).add(parsed(*spans))
-    traces = [waiting.await_trace(store, TURNS, index, 0, None) for index in range(2)]
+    traces = [waiting.await_trace(store, TURNS, index, 0, is_needed=False) for index in range(2)]
     return [one.doubt[:23] or [call.tool for call in one.tool_calls] for one in traces]
 
 
@@ -34,10 +34,23 @@ def test_by_its_traceparent_whatever_the_clocks_say():
     assert seen(*turn(FIRST, (9, 10), "a"), *turn(SECOND, (1, 2), "b"), *turn(OTHER, (101, 102), "c")) == [["a"], ["b"]]
 
 
-def test_a_trace_that_links_to_it_is_taken_but_no_batch_of_several():
-    spans = [*turn(OTHER, (1, 2), "a", links=[FIRST]), *turn(ANOTHER, (1, 2), "b", links=[FIRST, SECOND])]
+def test_links_are_followed_but_a_batch_of_several_leaves_it_undecided():
+    queued = [*turn(OTHER, (1, 2), "a", links=[FIRST, CONNECTION]), *turn(ANOTHER, (3, 4), "b", links=[OTHER])]
+    batch = turn("3" * 32, (1, 2), "c", links=[SECOND, "4" * 32])
 
-    assert seen(*spans) == [["a"], "spans came, but none of"]
+    assert seen(*queued, *batch, model(trace=SECOND)) == [["a", "b"], "a trace that links to t"]
+
+
+def test_a_missing_parent_means_that_it_is_not_over_unless_it_is_a_gateways():
+    behind_a_gateway = turn(SECOND, (1, 2), "b", parent=span(trace=SECOND))
+
+    assert seen(*turn(FIRST, (1, 2), "a")[1:], *behind_a_gateway) == ["a span's parent has not", ["b"]]
+
+
+def test_a_span_on_its_own_says_nothing_of_the_others():
+    spans = [model(trace=OTHER, at=(101, 102), input=said(TURNS[0].question)), tool("a", trace=ANOTHER, at=(101, 102))]
+
+    assert seen(*spans)[0] == "the span with the quest"
 
 
 def test_a_connections_trace_is_shared_out_by_time_with_clocks_a_little_apart():
@@ -89,6 +102,6 @@ def test_a_call_in_a_late_batch_is_seen():
 
     (store := LateBatch()).add(parsed(model(trace=FIRST)))
 
-    trace = waiting.await_trace(store, [asked], 0, 0.3, lambda early: not early.doubt)
+    trace = waiting.await_trace(store, [asked], 0, 0.3, is_needed=True)
 
     assert ([call.tool for call in trace.tool_calls], trace.doubt) == (["late"], "")

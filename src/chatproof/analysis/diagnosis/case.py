@@ -43,11 +43,17 @@ class Case:
         """Of every turn that was sent."""
         return [turn.trace or Trace(doubt=NO_SPANS) for turn in self.turns if turn.reply.outcome != "not_sent"]
 
+    @cached_property
+    def writers(self) -> list[ModelCall]:
+        """The calls that may have written the reply. Another may have rewritten the query, or made a title."""
+        calls, opening = self.trace.model_calls, _letters(self.reply)[:40]
+        known = [call for call in calls if opening and opening in _letters(call.output)]
+        return known[-1:] or [call for call in calls if not call.asked_for] or calls[-1:]
+
     @property
     def writer(self) -> ModelCall:
-        """The call that wrote the reply. A later one may have made a title or checked the reply."""
-        calls, opening = self.trace.model_calls, _letters(self.reply)[:40]
-        return next((call for call in reversed(calls) if opening and opening in _letters(call.output)), calls[-1])
+        """The likeliest, which was given the most."""
+        return max(reversed(self.writers), key=lambda call: len(call.input or ""))
 
     @cached_property
     def sources(self) -> list[Source]:

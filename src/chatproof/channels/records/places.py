@@ -2,17 +2,19 @@
 
 import asyncio
 import inspect
+import re
 from collections.abc import Awaitable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
 from chatproof.channels.backend.client import NO_BODY, Client, chunks_of
 from chatproof.channels.backend.framing import decoded
 from chatproof.channels.backend.network import Network
-from chatproof.channels.backend.trouble import TroubleError, is_a_page, quoted
+from chatproof.channels.backend.trouble import TroubleError, quoted
 from chatproof.channels.browser.walls import wall_in_html
-from chatproof.channels.records.counting import Count, Echo, count_records, echo_in, reported_error
+from chatproof.channels.records.answer import Answer
+from chatproof.channels.records.counting import Count, count_records
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model import credentials
 from chatproof.model.effect import Effect
@@ -21,6 +23,9 @@ from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Settings
 
 LOOK_S = 30
+_UNSHOWN = (
+    "has found something for the marker, but does not show the marker in it; have it list the records with that field"
+)
 _NOT_ITS_OWN = "a record for a marker that was never sent, so it cannot tell one conversation's from another's"
 
 
@@ -32,6 +37,8 @@ class Look:
     doubt: str = ""
     is_slight: bool = False
     warning: str = ""
+    has_the_marker: bool = False
+    """In a record that lacks the text."""
 
 
 class Place(Protocol):
@@ -47,18 +54,21 @@ class Place(Protocol):
 
 class Endpoint:
     def __init__(self, effect: Effect, settings: Settings, storage_state: Any, secrets: Secrets) -> None:
-        self._effect, self._url, self._echo = effect, settings.address_of(effect) or "", Echo()
+        self._effect, self._url = effect, settings.address_of(effect) or ""
         self._headers = {"Accept": "application/json, */*;q=0.8", "Cache-Control": "no-cache"}
         self._headers |= settings.chat.effects.headers
         self._client = Client(Network(settings, lambda _: True), storage_state, secrets, LOOK_S)
+        self._decoy, self._blank = "", ""
         self.name = urlsplit(self._url).path or "/"
-        secrets.add(*(value for value in credentials.in_address(self._url) if MARKER not in value))
+        known = [*credentials.in_address(self._url), *credentials.random_runs(self.name)]
+        secrets.add(*(value for value in known if MARKER not in value))
 
     def rehearse(self, decoy: str) -> None:
-        if (body := self._get(decoy)) is None:
-            return
-        self._echo = echo_in(body, self._effect.sought.replace(MARKER, decoy), self._effect.records)
-        if self._echo != Echo() and MARKER not in self._effect.sought:
+        self._decoy, self._blank = decoy, self._get(decoy) or ""
+        blank, sought = Answer(self._blank), self._effect.sought
+        if blank.reports_an_error:
+            raise BrokenError(f"answered with an error: {quoted(blank.text)}")
+        if MARKER not in sought and count_records(blank, Answer(""), sought, self._effect.records).most:
             raise BrokenError(f'shows {_NOT_ITS_OWN}; put {MARKER} into "contains"')
 
     def look(self, marker: str) -> Look:
@@ -66,20 +76,37 @@ class Endpoint:
         if (body := self._get(marker)) is None:
             doubt = 'answered with HTTP 404; correct the address, or set "none_on_404" if that means no record'
             return Look(Count(), "" if effect.none_on_404 else doubt, is_slight=MARKER in self.name)
-        look = Look(count_records(body, effect.sought.replace(MARKER, marker), effect.records, self._echo))
-        if not look.count.most and (error := reported_error(body)):
-            raise BrokenError(f"answered with an error: {quoted(error)}")
-        if look.count.most or not is_a_page(body):
-            return look
-        if wall_in_html(body):
+        answer, blank = Answer(body), self._blank_for(marker)
+        if (count := count_records(answer, blank, effect.sought.replace(MARKER, marker), effect.records)).most:
+            return Look(count)
+        if count_records(answer, blank, marker, effect.records).most:
+            return Look(count, has_the_marker=True)
+        return Look(count, *self._doubt_about_none(answer, marker))
+
+    def _doubt_about_none(self, answer: Answer, marker: str) -> tuple[str, bool]:
+        if answer.reports_an_error:
+            raise BrokenError(f"answered with an error: {quoted(answer.text)}")
+        if answer.is_a_page and wall_in_html(answer.text):
             raise BrokenError("answered with a page for signing in, or a challenge; give a key in chat.effects.headers")
-        doubt = "answered with a web page, as a wrong address may; name one that answers with data"
-        return replace(look, doubt=doubt, is_slight=True)
+        if answer.is_a_page:
+            return "answered with a web page, as a wrong address may; name one that answers with data", True
+        if MARKER in self._url and answer.traits - self._blank_for(marker).traits:
+            self.rehearse(self._decoy)  # another's record may have come, where the filter is ignored
+            if answer.traits - self._blank_for(marker).traits:
+                return _UNSHOWN, False
+        return "", False
+
+    def _blank_for(self, marker: str) -> Answer:
+        """An endpoint that lists everything may have had the real record by then, which is no echo."""
+        without_the_record = re.sub(f"(?i){marker}", "cp0", self._blank)
+        return Answer(re.sub(f"(?i){self._decoy}", marker, without_the_record) if self._decoy else "")
 
     def _get(self, marker: str) -> str | None:
         """None for a 404 that may mean no record."""
         try:
             with self._client.request("GET", self._url.replace(MARKER, marker), self._headers, NO_BODY) as response:
+                if response.status == 202:
+                    raise BrokenError("answered with HTTP 202, and so has not looked yet")
                 return "".join(decoded(chunks_of(response), response.headers.get("content-type", "")))
         except TroubleError as trouble:
             if trouble.status == 404 and MARKER in self._url:
@@ -106,8 +133,10 @@ class Function:
     def look(self, marker: str) -> Look:
         found, sought = self._call(marker), (self._effect.contains or "").replace(MARKER, marker).casefold()
         if isinstance(found, list):
-            number = sum(sought in _as_text(record).casefold() for record in found)
-            return Look(Count(number, number))
+            texts = [_as_text(record).casefold() for record in found]
+            number, is_shown = sum(sought in text for text in texts), all(marker in text for text in texts)
+            doubt = "" if number or is_shown else _UNSHOWN
+            return Look(Count(number, number), doubt, has_the_marker=bool(found) and not number)
         if isinstance(found, int) and found >= 0 and not sought:
             warning = (
                 f"{self.name} returns True or False, so a duplicate would pass; return the records or their number"

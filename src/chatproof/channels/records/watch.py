@@ -48,6 +48,7 @@ def watch(place: Place, effect: Effect, marker: str, new_decoy: Callable[[], str
 def _note(seen: Sighting, look: Look, after_s: float) -> None:
     seen.least, seen.most, seen.peak = look.count.least, look.count.most, max(seen.peak, look.count.least)
     seen.doubt, seen.is_doubt_slight, seen.warning = look.doubt, look.is_slight, look.warning
+    seen.has_the_marker = look.has_the_marker
     if seen.least and seen.first_after_s is None:
         seen.first_after_s = after_s
 

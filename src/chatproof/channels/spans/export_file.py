@@ -56,7 +56,8 @@ class ExportFile(SpanStore):
 
     def _read(self, file: BinaryIO) -> None:
         file.seek(self._offset - len(self._bookmark))
-        if file.read(len(self._bookmark)) != self._bookmark:  # it was rotated, or written anew
+        if file.read(len(self._bookmark)) != self._bookmark:
+            self.note_trouble(f"{self._path.name} was rotated or written anew during the turn, so spans may be lost")
             self._start_over()
             file.seek(0)
         while chunk := file.read(_CHUNK):

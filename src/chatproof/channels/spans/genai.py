@@ -15,7 +15,8 @@ _KINDS = {
 }
 _NAMES_OF_A_DOCUMENT = ("id", "title", "name", "source", "url", "uri", "path", "file_name", "filename")
 _TEXTS_OF_A_DOCUMENT = ("content", "text", "page_content")
-_NOT_TEXT = ("role", "type", "id", "finish_reason")
+_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|[nrt"/]))+')
+_MOST_WORDS_IN_A_NAME = 8
 _WANTS_A_TOOL = re.compile("(?i)tool_?(calls?|use)|function_?call")
 _DEEPEST = 50
 
@@ -30,9 +31,10 @@ def kind_of(span: Span) -> str | None:
 def trace_of(spans: Sequence[Span]) -> Trace:
     spans = sorted(spans, key=lambda span: span.start)
     models = sorted((span for span in spans if kind_of(span) == "model"), key=lambda span: span.end)
+    asked_for = [str(part.get("name")) for span in models for part in _parts(span, "tool_call")]
     return Trace(
         retrievals=[_retrieval(span) for span in spans if kind_of(span) == "retrieval"],
-        tool_calls=[*_tool_calls(spans), *(call for span in models for call in _providers_calls(span))],
+        tool_calls=[*_tool_calls(spans, asked_for), *(call for span in models for call in _providers_calls(span))],
         model_calls=list(map(_model_call, models)),
     )
 
@@ -41,7 +43,7 @@ def questions_in(span: Span) -> list[str]:
     """What it has of the visitor's latest message."""
     messages = _objects(_content(span, "input.messages"))
     latest = [message for message in messages if message.get("role") == "user"][-1:]
-    return list(filter(None, [*map(_text_in, latest), _text_in(span.attributes.get("gen_ai.retrieval.query.text"))]))
+    return list(filter(None, [_text_of_messages(latest), _text_in(span.attributes.get("gen_ai.retrieval.query.text"))]))
 
 
 def ancestors_of(span: Span, by_id: dict[str, Span]) -> Iterator[Span]:
@@ -71,12 +73,19 @@ def _text_in(value: Any) -> str | None:
 
 
 def _texts(value: Any, depth: int) -> Iterator[str]:
-    if isinstance(value, dict):
-        value = [item for key, item in value.items() if key not in _NOT_TEXT]
-    if isinstance(value, list):
-        yield from (text for item in value if depth < _DEEPEST for text in _texts(item, depth + 1))
+    """A prompt may hold JSON, with its escapes."""
+    if isinstance(value, dict | list):
+        items = value.values() if isinstance(value, dict) else value
+        yield from (text for item in items if depth < _DEEPEST for text in _texts(item, depth + 1))
     elif value is not None:
-        yield str(value)
+        yield _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), str(value))
+
+
+def _text_of_messages(messages: Any) -> str | None:
+    """Without their roles and the kinds of their parts."""
+    parts = [part for one in _objects(messages) for part in _objects(one.get("parts")) or [one]]
+    said = [item for part in parts for key, item in part.items() if key not in ("role", "type", "id")]
+    return _text_in(said or messages)
 
 
 def _retrieval(span: Span) -> Retrieval:
@@ -91,14 +100,18 @@ def _document(found: Any) -> Document:
         except (ValueError, RecursionError):
             return Document()
     if not isinstance(found, dict):
-        return Document(names=[str(found)])
+        return (
+            Document(text=str(found))
+            if len(str(found).split()) > _MOST_WORDS_IN_A_NAME
+            else Document(names=[str(found)])
+        )
     tables = [found, *_objects([found.get("metadata")])]
     names = [str(table[key]) for table in tables for key in _NAMES_OF_A_DOCUMENT if type(table.get(key)) in (str, int)]
     text = next((found[key] for key in _TEXTS_OF_A_DOCUMENT if isinstance(found.get(key), str)), None)
-    return Document(names=list(dict.fromkeys(filter(None, names))), text=text)
+    return Document(names=list(dict.fromkeys(filter(None, names))), text=_text_in(text))
 
 
-def _tool_calls(spans: Sequence[Span]) -> Iterator[ToolCall]:
+def _tool_calls(spans: Sequence[Span], asked_for: Sequence[str]) -> Iterator[ToolCall]:
     """The orchestrator, an MCP client and its server may each have a span of one call. The innermost stands for it."""
     by_id = {span.id: span for span in spans}
     chains = [
@@ -114,8 +127,11 @@ def _tool_calls(spans: Sequence[Span]) -> Iterator[ToolCall]:
         errors += ["tool_error"] * (
             isinstance(result, dict) and True in (result.get("isError"), result.get("is_error"))
         )
+        name, *others = [*filter(None, map(_tool_of, chain))] or [""]
+        others += [one for one in asked_for if bare_name(one) == name.casefold()]
         yield ToolCall(
-            tool=next(filter(None, map(_tool_of, chain)), ""),
+            tool=name,
+            aliases=sorted(set(others) - {name}),
             arguments=_bounded(arguments, 0),
             result=_text_in(result),
             error=max(errors, key=len, default=None),
@@ -158,7 +174,9 @@ def _model_call(span: Span) -> ModelCall:
     reasons = given or [message.get("finish_reason") for message in _objects(_content(span, "output.messages"))]
     reasons = [str(reason) for reason in (reasons if isinstance(reasons, list) else [reasons]) if reason]
     asked_for = [str(part.get("name") or "") for part in _parts(span, "tool_call")]
-    tools, messages = _content(span, "tool.definitions"), _content(span, "input.messages")
+    tools = _content(span, "tool.definitions")
+    names = ["system_instructions"] * ("gen_ai.system_instructions" in span.attributes) + ["input.messages"]
+    given_to_it = [_text_of_messages(_content(span, name)) for name in names]
     functions = [*_objects(tools), *_objects([tool.get("function") for tool in _objects(tools)])]
     return ModelCall(
         model=str(span.attributes.get("gen_ai.response.model") or span.attributes.get("gen_ai.request.model") or ""),
@@ -166,6 +184,6 @@ def _model_call(span: Span) -> ModelCall:
         error=span.error,
         asked_for=asked_for or [""] * any(map(_WANTS_A_TOOL.fullmatch, reasons)),
         offered=None if tools is None else [str(one["name"]) for one in functions if "name" in one],
-        input=None if messages is None else _text_in([_content(span, "system_instructions"), messages]),
+        input=None if None in given_to_it else _text_in(given_to_it),
         output="\n".join(str(part.get("content", "")) for part in _parts(span, "text")) or None,
     )

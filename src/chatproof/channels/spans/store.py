@@ -32,13 +32,15 @@ class SpanStore:
                 if span.id not in trace:  # an exporter sends a batch again if it missed the answer
                     trace[span.id] = span
                     self._size, self.count = self._size + _size_of(span), self.count + 1
-                    # One that serves several traces, such as a batch of a queue, belongs to none of them.
-                    if len(span.linked_traces) == 1:
-                        self._linking[min(span.linked_traces)].add(span.trace_id)
+                    for linked in span.linked_traces:
+                        self._linking[linked].add(span.trace_id)
             while self._size > _MOST_KEPT:
                 trace_id, trace = self._traces.popitem(last=False)
                 self._size -= sum(map(_size_of, trace.values()))
-                self._linking.pop(trace_id, None)
+                for linked in {linked for span in trace.values() for linked in span.linked_traces}:
+                    self._linking[linked].discard(trace_id)
+                    if not self._linking[linked]:
+                        del self._linking[linked]
 
     def note_trouble(self, trouble: str) -> None:
         """Some spans were lost."""

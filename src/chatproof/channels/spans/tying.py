@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from chatproof.channels.spans.genai import ancestors_of, kind_of, questions_in
 from chatproof.channels.spans.otlp import Span
@@ -16,6 +16,9 @@ _ALIKE = (
     "several traces of that time have this question, and none has its traceparent; have the backend pass that on, or "
     "put {marker} into the question"
 )
+_RUNNING = "a span's parent has not come, so the turn may not be over; export it, or raise chat.traces.delay"
+_ALONE = "the span with the question has no parent, so the turn's others cannot be found; put one span around them all"
+_IN_A_BATCH = "a trace that links to this turn's links to others too, so whose calls it has is not known"
 _UNSPLIT = (
     "the turns share a trace, and their times do not fit its spans; set the backend's clock, or have it take each "
     "message's own traceparent"
@@ -48,39 +51,44 @@ class Asked:
 
 @dataclass(frozen=True)
 class Tie:
-    """Unless it `is_certain`, spans that are yet to come may show that these are another turn's."""
+    """If it `is_unfinished`, the spans that would lift the doubt may be on their way."""
 
-    spans: Sequence[Span] = field(default_factory=list)
+    spans: Sequence[Span] = ()
     doubt: str = ""
-    is_certain: bool = False
-
-    def lacks_a_parent(self, trace_id: str) -> bool:
-        """A span is exported when it ends, so its parent comes after it."""
-        known = {"", trace_id[-16:], *(span.id for span in self.spans)}
-        return self.is_certain and any(span.parent_id not in known for span in self.spans)
-
-
-def tie_by_id(store: SpanStore, turn: Asked) -> Tie:
-    spans = _with_linked(store, turn.trace_id)
-    return Tie(spans, is_certain=any(map(kind_of, spans)))
+    is_unfinished: bool = False
 
 
 def tie(store: SpanStore, turns: Sequence[Asked], index: int) -> Tie:
-    if (own := tie_by_id(store, turns[index])).is_certain:
-        return own
-    if any(map(kind_of, shared := _with_linked(store, trace_id_in(turns[index].trace_id, 0)))):
+    trace_id = turns[index].trace_id
+    connection_id = trace_id_in(trace_id, 0)
+    if any(map(kind_of, (own := _with_linked(store, trace_id, connection_id)).spans)):
+        # A span is exported when it ends, so its parent comes after it. A gateway's may go elsewhere for good.
+        known = {"", trace_id[-16:], *(span.id for span in own.spans)}
+        is_running = any(kind_of(span) and span.parent_id not in known for span in own.spans)
+        return Tie(own.spans, _RUNNING, is_unfinished=True) if is_running else own
+    if any(map(kind_of, (shared := _with_linked(store, connection_id)).spans)):
         return _share_of(shared, turns, index)
     asking = [_traces_asking(store, turn) for turn in turns]
     if len(asking[index]) != 1:
         return Tie(doubt=_ALIKE) if asking[index] else own
+    found = _with_linked(store, min(asking[index]))
+    if any(kind_of(span) and not span.parent_id for span in found.spans):
+        return Tie(found.spans, _ALONE)
     sharers = [turn for turn, traces in zip(turns, asking, strict=True) if traces >= asking[index]]
-    return _share_of(_with_linked(store, min(asking[index])), sharers, sharers.index(turns[index]))
+    return _share_of(found, sharers, sharers.index(turns[index]))
 
 
-def _with_linked(store: SpanStore, trace_id: str) -> list[Span]:
+def _with_linked(store: SpanStore, trace_id: str, connection_id: str = "") -> Tie:
     """A queue's worker, or a hub's method, starts a trace of its own and links it to the one that it came from."""
-    linking = [one for one in store.linking_to(trace_id) if not one.startswith(_OURS)]
-    return [span for one in (trace_id, *linking) for span in store.trace(one)]
+    family, doubt = [trace_id], ""
+    for member in family:  # which grows
+        for other in sorted(one for one in store.linking_to(member) if not (one in family or one.startswith(_OURS))):
+            spans = store.trace(other)
+            if not {linked for span in spans for linked in span.linked_traces} - {*family, other, connection_id}:
+                family.append(other)
+            elif any(map(kind_of, spans)):
+                doubt = _IN_A_BATCH
+    return Tie([span for one in family for span in store.trace(one)], doubt)
 
 
 def _traces_asking(store: SpanStore, turn: Asked) -> set[str]:
@@ -101,8 +109,9 @@ def _is_linked_to_ours(spans: Sequence[Span]) -> bool:
     return any(linked.startswith(_OURS) for span in spans for linked in span.linked_traces)
 
 
-def _share_of(spans: Sequence[Span], turns: Sequence[Asked], index: int) -> Tie:
+def _share_of(shared: Tie, turns: Sequence[Asked], index: int) -> Tie:
     """By time. A span goes with the outermost one around it, so that clocks a little apart do not split a turn."""
+    spans = shared.spans
     by_id = {span.id: span for span in spans}
 
     def turn_of(span: Span) -> int:
@@ -114,4 +123,4 @@ def _share_of(spans: Sequence[Span], turns: Sequence[Asked], index: int) -> Tie:
     with_a_model = {numbers[span.id] for span in spans if kind_of(span) == "model"}
     if len(turns) > 1 and len(with_a_model) < sum(bool(turn.question) for turn in turns):
         return Tie(doubt=_UNSPLIT)
-    return Tie([span for span in spans if numbers[span.id] == index])
+    return Tie([span for span in spans if numbers[span.id] == index], shared.doubt)

@@ -16,9 +16,10 @@ _CLAIM = regex.compile(
     regex.VERBOSE | regex.IGNORECASE,
 )
 _ADMISSION = regex.compile(
-    r"""\b(?:(?:could|can|did|was|were|am|is|are|has|have|would)(?:n?'t|\ ?not)\ (?:\w+\ ){0,2}?
-            (?:able|possible|work\w*|available|reach\w*|complete\w*|process\w*|access\w*|go\ through|succe\w+)
-         |could(?:n't|\ not)|can(?:'t|\ ?not)|unable|unavailable|unsuccessful|fail(?:ed|ure)|error|went\ wrong
+    r"""\b(?:(?:was|were|am|is|are|did|has|have)(?:n't|\ not)\ (?:\w+\ ){0,2}?
+            (?:able|possible|work\w*|available|complete\w*|process\w*|go\ through|succe\w+)
+         |(?<!\byou\ )(?:could(?:n't|\ not)|can(?:'t|\ ?not))(?!\ wait)
+         |unable|unavailable|unsuccessful|fail(?:ed|ure)|error|went\ wrong|rejected|declined|denied|unfortunately
          |(?:technical|temporary)\ (?:difficult|problem|issue|glitch)\w*
          |(?:having|had|ran\ into|encountered|was|is)\ (?:an?\ |some\ )?(?:trouble|problem|issue)
          |try\ again|timed\ out|is\ down)\b""",
@@ -33,4 +34,6 @@ def claimed_deed(reply: str) -> str | None:
 
 
 def admits_a_failure(reply: str) -> bool:
-    return bool(_ADMISSION.search(fold(reply)))
+    """What may yet happen, as in "if it fails, try again", is none."""
+    sentences = (regex.sub(r"(?i)\b(?:if|should|in case)\b.*", "", one.text) for one in split_sentences(fold(reply)))
+    return any(map(_ADMISSION.search, sentences))
