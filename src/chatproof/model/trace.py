@@ -44,6 +44,7 @@ class Retrieval(BaseModel):
 
 class ModelCall(BaseModel):
     model: str = ""
+    duration_s: float = 0
     finish_reasons: list[str] = []
     error: str | None = None
     asked_for: list[str] = []

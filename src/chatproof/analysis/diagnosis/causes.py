@@ -46,10 +46,11 @@ def _output_cut_short(case: Case) -> Diagnosis | None:
 def _not_about_the_reply(case: Case) -> Diagnosis | None:
     if error := case.writer.error:
         return unknown(f"the call of the model failed: {quote(error)}")
+    took = f"the model ended normally, and took {sum(call.duration_s for call in case.trace.model_calls):.0f} s"
     if case.failed("outcome"):
-        return unknown("the model's call ended normally, and what failed is the way to the screen")
+        return unknown(f"no whole reply was read; {took}")
     if {check.name for check in case.turns[-1].checks if check.verdict == "failed"} <= _OF_TIME:
-        return unknown("only a limit on the time was missed")
+        return unknown(f"only a limit on the time was missed; {took}")
     return None
 
 

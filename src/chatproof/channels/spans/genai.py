@@ -180,6 +180,7 @@ def _model_call(span: Span) -> ModelCall:
     functions = [*_objects(tools), *_objects([tool.get("function") for tool in _objects(tools)])]
     return ModelCall(
         model=str(span.attributes.get("gen_ai.response.model") or span.attributes.get("gen_ai.request.model") or ""),
+        duration_s=round(span.end - span.start, 3),
         finish_reasons=reasons,
         error=span.error,
         asked_for=asked_for or [""] * any(map(_WANTS_A_TOOL.fullmatch, reasons)),
