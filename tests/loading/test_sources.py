@@ -1,5 +1,5 @@
 from pathlib import Path
-from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -59,8 +59,8 @@ def test_chat_check_seeks_beside_the_test_and_then_in_the_suites_folder(folder):
     for name in ("e2e/a.md", "a.md", "b.md"):
         folder.write(name, name)
     graded = []
-    player = SimpleNamespace(grade=lambda reply, expectation, follow_up: graded.append(expectation) or [])
-    names = {"chat": checked(object, player, None, Record())(), "reply": Reply(question="q", text="a")}
+    player = Mock(grade=lambda reply, expectation, follow_up: graded.append(expectation) or [], aside=lambda _: [])
+    names = {"chat": checked(object, player, None, Mock(), Record())(), "reply": Reply(question="q", text="a")}
 
     def check(files):
         exec(compile(f"chat.check(reply, source_file={files})", Path("e2e/test_it.py").absolute(), "exec"), names)

@@ -14,6 +14,7 @@ from chatproof.model.settings import Chat
 from chatproof.model.source_file import SourceFile
 from chatproof.model.voting import vote
 from chatproof.reports.allure_results import run_descriptions
+from chatproof.runner.dialogue import Played
 from chatproof.runner.runner import Runner
 from chatproof.validators.grader import Grader
 
@@ -97,7 +98,7 @@ def test_a_sample_that_failed_may_be_broken_too():
 def test_the_samples_of_one_blocked_question_do_not_end_the_run(has_asked, gives_up):
     turn = TurnResult(reply=Reply(question="?", outcome="blocked"))
     runner = Runner(Mock(), Mock(), workers=1, retries=0, max_failures=0, on_start=print)
-    runner._attempt = lambda *_: (Attempt(turns=[turn] * has_asked, error="turned away"), False)
+    runner._attempt = lambda *_: Played(Attempt(turns=[turn] * has_asked, error="turned away"))
 
     for number in range(5):
         runner._play(Probe(question="?"), "a", is_first=not number)
