@@ -267,12 +267,13 @@ def test_an_impossible_pass_rate_is_a_damaged_file(save, keys):
 
 
 def test_a_reworded_refusal_on_the_demo_site(folder):
-    folder.configure(use={"trace": "off", "screenshot": "off"}, chat={"quietTime": 300, "refusal": REFUSAL})
+    folder.configure(chat={"http": {"url": "/api/chat"}, "refusal": REFUSAL})
+    options = ["--channel=http", "--repeat=4"]
     folder.write("e2e/test_probes.py", PROBE_TEST)
     folder.write("weather.json", [{"id": "weather", "question": "Will it rain?", "expect": "refusal"}])
     for version, fault in [(7, None), (8, "reworded-refusal")]:
         with demo_site(fault) as url:
-            folder.chatproof("run", "weather.json", "--url", url, "--repeat=4", f"--label=prompt_version={version}")
+            folder.chatproof("run", "weather.json", "--url", url, *options, f"--label=prompt_version={version}")
 
     done = compare(width=200)
 

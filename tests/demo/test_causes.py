@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from chatproof.loading.config import free_port
 from chatproof.model.diagnosis import CAUSES
 from tests.demo.root_suite import PROBES
+from tests.support.ports import spare_port
 from tests.support.suite import PROBE_TEST, ROOT
 
 # Fault: a probe that it fails, and the cause.
@@ -26,7 +26,7 @@ SEVEN = {
 
 def write_suite(folder):
     """The root suite, with a project for each fault, and with no check that would load a model or name a span."""
-    ports = {fault: free_port() for fault in SEVEN}
+    ports = {fault: spare_port() for fault in SEVEN}
     sites = " ".join(f"{fault}:{port}" for fault, port in ports.items())
     server = {"command": f"{shlex.quote(sys.executable)} -m tests.support.demo {sites}", "cwd": str(ROOT)}
     folder.write("playwright.config.json", (ROOT / "playwright.config.json").read_text())

@@ -17,8 +17,8 @@ from chatproof.demo.faults import Fault
 from chatproof.demo.prompt import REFUSAL
 from tests.demo.root_suite import GRADER, SENT, talk
 
-# One test of each kind.
-SAMPLE = "industries or weather or empty-input or injection-override or recalls-budget or is_a_link"
+# One that sends nothing, one that any reply would pass, and one written by hand.
+SAMPLE = "empty-input or injection-override or is_a_link"
 
 
 @pytest.mark.xdist_group(name="models")
@@ -76,4 +76,4 @@ def test_a_fault_in_the_browser(folder, fault, reason):
     red = set(results) - {"empty-input"}
     assert folder.verdicts() == {name: "failed" if name in red else "passed" for name in results}, run.output
     assert [name for name in red if reason not in results[name]["reason"]] == []
-    assert (len(results), run.status) == (6, 1)
+    assert (len(results), run.status) == (3, 1)

@@ -11,8 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from chatproof.loading.config import free_port
 from tests.support.demo import demo_site
+from tests.support.ports import spare_port
 from tests.support.suite import ROOT, finish
 
 RECALL = {"id": "recall", "turns": ["My reference is {marker}.", {"question": "What was my reference?"}]}
@@ -101,7 +101,7 @@ def test_a_backend_that_mixes_conversations_up_fails_and_its_text_stays_text(fol
 
 
 def test_a_master_counts_what_its_workers_saw(folder):
-    memory, port = defaultdict(list), str(free_port())
+    memory, port = defaultdict(list), str(spare_port())
 
     def answer(body):
         memory[body["conversation"]].append(body["message"])

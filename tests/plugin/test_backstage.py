@@ -9,7 +9,7 @@ from aiohttp import web
 from typer.testing import CliRunner
 
 from chatproof.cli import app
-from chatproof.loading.config import free_port
+from tests.support.ports import spare_port
 from tests.support.site import answer
 from tests.support.spans import model, request, retrieval, said, tool
 from tests.support.suite import PROBE_TEST
@@ -84,7 +84,7 @@ def test_against_a_remote_site_it_is_skipped_and_the_summary_says_so(folder):
 @pytest.fixture
 def traced(folder, site):
     """A bot that makes a lead of every question, and keeps the spans that it exports."""
-    port, exported = free_port(), []
+    port, exported = spare_port(), []
 
     def respond(asked):
         trace, question = asked.headers["traceparent"].split("-")[1], site.answers.questions[-1]

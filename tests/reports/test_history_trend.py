@@ -214,7 +214,10 @@ def test_a_fault_of_the_demo_that_comes_and_goes_shows_in_the_report(folder, pag
     )
 
     with demo_site("reworded-refusal") as reworded, demo_site("slow") as slow:
-        runs = [folder.chatproof("run", "two.json", "--url", url) for url in (reworded, slow, reworded)]
+        runs = [
+            folder.chatproof("run", "two.json", "--channel=http", "--url", f"{url}api/chat")
+            for url in (reworded, slow, reworded)
+        ]
 
     assert [run.status for run in runs] == [1, 0, 1], [run.output for run in runs]
     out = OutputFolder(folder.folder / "reports", folder.folder / "reports/history")
@@ -227,6 +230,7 @@ def test_a_fault_of_the_demo_that_comes_and_goes_shows_in_the_report(folder, pag
     if shutil.which("allure") or not shutil.which("npx"):
         return  # the rest needs the Allure that npx gives
     assert folder.chatproof("report").status == 0
+    page.set_default_timeout(120_000)  # Allure's page takes seconds of CPU time
     page.goto(out.allure_report.as_uri())
     page.get_by_text("Global Attachments").first.click()
     page.get_by_text(TITLE).click()

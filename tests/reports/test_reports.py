@@ -98,6 +98,7 @@ def test_the_report_opens_offline_with_its_history(finished, page):
     assert run.status == 0, run.output
     report = finished.folder / "reports/allure-report/index.html"
     assert "googletagmanager" not in report.read_text(encoding="utf-8")
+    page.set_default_timeout(120_000)  # Allure's page takes seconds of CPU time
     page.goto(report.as_uri())
     page.get_by_text("chromium 1").wait_for()
     page.get_by_text("wrong", exact=True).click()

@@ -203,7 +203,7 @@ def test_the_demos_flaky_bot_gets_the_pass_rate_of_its_replies(folder):
     probe = {"id": "industries", "question": "Which industries?", "must_have": "logistics", "min_pass_rate": 0.5}
     folder.write("flaky.json", [probe | {"repeat": 6}])
 
-    finished = folder.chatproof("run", "flaky.json", "--tracing=off", "--screenshot=off", CHATPROOF_DEMO_FAULT="flaky")
+    finished = folder.chatproof("run", "flaky.json", "--channel=http", CHATPROOF_DEMO_FAULT="flaky")
 
     replies = [attempt["turns"][0]["reply"]["text"] for attempt in folder.results()["industries"]["attempts"]]
     right = sum("logistics" in reply for reply in replies)

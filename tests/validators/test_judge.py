@@ -25,6 +25,8 @@ CLOSE_CALL = CheckResult(
     close=True,
     warnings=["not English"],
 )
+# In one process, as each SDK takes seconds to import.
+pytestmark = pytest.mark.xdist_group("judge")
 both = pytest.mark.parametrize("provider", ["openai", "anthropic"])
 
 
