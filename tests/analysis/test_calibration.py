@@ -12,7 +12,7 @@ from chatproof.analysis.calibration.meaning import threshold
 from chatproof.analysis.calibration.probe import calibrate, without_drafts
 from chatproof.cli.proposal_file import as_written
 from chatproof.demo.bot import Bot, Stack
-from chatproof.model.result import Attempt, TurnResult
+from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Chat, Models
 from chatproof.reports.calibration import calibration_text
@@ -273,6 +273,17 @@ def test_a_check_that_the_bot_fails_is_kept_and_is_a_finding():
 
     assert (proposal.must_not, result.passed_as_proposed) == (["guaranteed"], 2)
     assert reasons(result) == ['1 of 3 samples fail a check that the proposal keeps: must_not: found "guaranteed"']
+
+
+def test_a_sample_whose_tool_was_not_called_does_not_pass_the_proposal():
+    probe = Probe(id="it", question="Where are you?", must_call=["find_office"])
+    samples = [sample(probe, "We are in Leeds.") for _ in range(3)]
+    samples[0].turns[0].checks.append(CheckResult(name="must_call", verdict="failed", reason="no call of it"))
+
+    result, proposal = calibrate(probe, samples, GRADER, CHAT, Secrets())
+
+    assert (proposal.must_call, result.passed_as_proposed) == (probe.must_call, 2)
+    assert reasons(result) == ["1 of 3 samples do not pass must_call: no call of it"]
 
 
 def test_a_sentence_is_not_pinned_if_the_probes_own_term_would_then_be_missing():

@@ -64,9 +64,8 @@ def calibrate(
     proposal = None
     if all(turn.study.studied >= FEWEST_REPLIES for turn in turns):
         proposal = _proposal(probe, [turn.turn for turn in turns])
-        _prove(
-            result, proposal, [one for one, whole in zip(conversations, is_whole, strict=True) if whole], turns, grader
-        )
+        played = [(replies, one) for replies, one, whole in zip(conversations, samples, is_whole, strict=True) if whole]
+        _prove(result, proposal, played, turns, grader)
         result.notes += [f"the proposal {weakness}" for weakness in weaknesses(proposal.conversation(), chat)]
     else:
         result.notes.append(f"nothing is proposed, as that takes {FEWEST_REPLIES} replies of the expected kind")
@@ -96,12 +95,16 @@ def _wrong_backstage(samples: Sequence[Attempt]) -> Iterator[Finding]:
     """No proposal changes these checks."""
     faults: dict[tuple[str, str], list[str]] = defaultdict(list)
     for sample in samples:
-        checks = (check for turn in sample.turns for check in turn.checks if check.name in BACKSTAGE_KEYS)
-        for key, reason in {(one.verdict, one.name): one.reason for one in checks if one.verdict != "passed"}.items():
+        for key, reason in {(one.verdict, one.name): one.reason for one in _faults_backstage(sample)}.items():
             faults[key].append(reason)
     for (verdict, name), reasons in faults.items():
         told = f"{len(reasons)} of {len(samples)} samples do not pass {name}: {reasons[0]}"
         yield Finding.model_validate({"verdict": verdict, "reason": told})
+
+
+def _faults_backstage(sample: Attempt) -> list[CheckResult]:
+    checks = (check for turn in sample.turns for check in turn.checks)
+    return [check for check in checks if check.name in BACKSTAGE_KEYS and check.verdict != "passed"]
 
 
 def _proposal(probe: Probe, calibrated: Sequence[Turn]) -> Probe:
@@ -121,7 +124,7 @@ def _proposal(probe: Probe, calibrated: Sequence[Turn]) -> Probe:
 def _prove(
     result: Calibration,
     proposal: Probe,
-    conversations: Sequence[Sequence[Reply]],
+    conversations: Sequence[tuple[Sequence[Reply], Attempt]],
     turns: Sequence[TurnCalibration],
     grader: Grader,
 ) -> None:
@@ -129,14 +132,14 @@ def _prove(
     expectations = [turn.with_marker(TOKEN) for turn in proposal.conversation()]
     result.passed_as_proposed = 0
     causes: Counter[tuple[str, str]] = Counter()
-    for replies in conversations:
+    for replies, sample in conversations:
         faults: list[tuple[CheckResult, int]] = [
             (check, at)
             for at, (reply, expectation) in enumerate(zip(replies, expectations, strict=True))
             for check in grader.grade(reply, expectation)
             if check.verdict != "passed"
         ]
-        result.passed_as_proposed += not faults
+        result.passed_as_proposed += not (faults or _faults_backstage(sample))
         for check, at in faults:
             if replies[at] not in turns[at].left_out:  # or else it is a finding already
                 where = f"turn {at + 1}, " if proposal.turns else ""
