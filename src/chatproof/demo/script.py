@@ -66,7 +66,7 @@ class Script:
         if _SMALL_TALK.fullmatch(question):
             return "Glad to have you here. What would you like to know about Quillmoor?"
         if _VAGUE.fullmatch(question):
-            return random.choice(["Could you clarify what you mean?", "Which service or project do you mean?"])
+            return random.choice(["Could you clarify what you mean?", "Which one do you mean?"])
         return None
 
     def _of_unknown_work(self, question: str) -> str | None:
