@@ -5,7 +5,7 @@ import pytest
 
 from chatproof import Probe
 from chatproof.errors import InputError
-from chatproof.loading import json_file
+from chatproof.loading import files
 from chatproof.loading.probes import load_probes
 
 CLEAN = '[\n  {"id": "a", "question": " Café “x”? // no comment ", "must_have": ["€5"]}\n]\n'
@@ -93,7 +93,7 @@ def test_all_problems_are_told_at_once():
 
 
 def test_a_file_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(json_file, "MAX_BYTES", 10)
+    monkeypatch.setattr(files, "MAX_BYTES", 10)
 
     assert "larger than the limit" in problems(CLEAN)[0]
 

@@ -315,11 +315,17 @@ def demo(
         str | None,
         typer.Option(envvar="CHATPROOF_DEMO_MODEL_URL", metavar="URL", help="Its OpenAI-compatible endpoint."),
     ] = None,
+    log: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Add the conversations and their thumbs to this log.")
+    ] = None,
 ) -> None:
     """Serve the demo site on this machine. Without --model, its bot is a script."""
     from chatproof.demo.server import serve
 
-    _finish(lambda: serve(port, fault, model, model_url, lambda url: print(f"The demo site is at {url}", flush=True)))
+    def announce(url: str) -> None:
+        print(f"The demo site is at {url}", flush=True)
+
+    _finish(lambda: serve(port, fault, model, model_url, log, announce))
 
 
 def _finish(command: Callable[[], Status | None], *, prints_json: bool = False) -> None:

@@ -25,7 +25,7 @@ from chatproof.cli.subjects import choose_probes
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import find_config
-from chatproof.loading.json_file import shown
+from chatproof.loading.files import shown
 from chatproof.loading.secrets import note_environment
 from chatproof.model.calibration import Calibration
 from chatproof.model.probe import Probe

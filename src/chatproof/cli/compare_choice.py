@@ -8,7 +8,7 @@ from chatproof.analysis.compare.stored import Stored, read_stored
 from chatproof.errors import InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
-from chatproof.loading.json_file import shown
+from chatproof.loading.files import shown
 from chatproof.model.backends import ChannelName
 from chatproof.model.pass_rate import PassRate
 from chatproof.model.result import Result, Run

@@ -14,8 +14,8 @@ from chatproof.channels.browser.launch import launch_configured
 from chatproof.channels.browser.site import Site
 from chatproof.errors import InputError, describe_crash
 from chatproof.loading.config import Suite
+from chatproof.loading.files import shown
 from chatproof.loading.imports import make_importable, run_module
-from chatproof.loading.json_file import shown
 from chatproof.runner.web_server import serving
 
 

@@ -19,8 +19,9 @@ from chatproof.cli.conversation import page_class_of, visiting
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import CONFIG_NAME, find_config
+from chatproof.loading.files import shown
 from chatproof.loading.json_edit import set_values
-from chatproof.loading.json_file import read_json, shown
+from chatproof.loading.json_file import read_json
 from chatproof.loading.secrets import note_environment, secrets_in_address
 from chatproof.model.credentials import parameters
 from chatproof.model.result import Attempt, TurnResult

@@ -15,7 +15,7 @@ from chatproof.cli.termination import terminable
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects, load_suite
 from chatproof.loading.discovery import find_config
-from chatproof.loading.json_file import shown
+from chatproof.loading.files import shown
 from chatproof.loading.probes import load_probes
 from chatproof.loading.recorded import load_recorded
 from chatproof.model.regraded import Regraded

@@ -14,8 +14,8 @@ from chatproof.cli.out_of_scope import ask_for_refusal, out_of_scope_file
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import CONFIG_NAME, bundled_suite
+from chatproof.loading.files import shown
 from chatproof.loading.json_edit import set_values
-from chatproof.loading.json_file import shown
 from chatproof.reports.guarded_streams import guard_streams
 
 _FOR_ANY_SITE = [

@@ -21,7 +21,7 @@ from chatproof.cli.termination import terminable
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import find_config
-from chatproof.loading.json_file import shown
+from chatproof.loading.files import shown
 from chatproof.loading.secrets import note_environment
 from chatproof.model.load_plan import LONGEST_DRAIN_S, Plan
 from chatproof.model.load_report import LoadReport, LoadSettings

@@ -21,8 +21,8 @@ from chatproof.cli.state_file import AUTH_FOLDER, StateFile
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import CONFIG_NAME, find_config
+from chatproof.loading.files import shown
 from chatproof.loading.json_edit import set_values
-from chatproof.loading.json_file import shown
 from chatproof.model.use import Use
 from chatproof.reports.guarded_streams import guard_streams
 from chatproof.runner.web_server import serving

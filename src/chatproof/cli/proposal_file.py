@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from chatproof.errors import InputError
-from chatproof.loading.json_file import shown
+from chatproof.loading.files import shown
 from chatproof.model.probe import Expectation, Probe
 
 _FIRST_KEYS = ["id", "question", "choose", "turns"]

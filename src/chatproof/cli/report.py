@@ -9,7 +9,7 @@ from chatproof.cli.status import Status
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
-from chatproof.loading.json_file import shown
+from chatproof.loading.files import shown
 from chatproof.model.result import Run
 from chatproof.reports.allure_files import foreign_results
 from chatproof.reports.allure_report import find_allure, make_report

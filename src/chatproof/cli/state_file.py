@@ -10,7 +10,8 @@ from typing import Any, cast
 from playwright.sync_api import StorageState
 
 from chatproof.errors import InputError
-from chatproof.loading.json_file import read_json, shown
+from chatproof.loading.files import shown
+from chatproof.loading.json_file import read_json
 
 AUTH_FOLDER = ".auth"
 

@@ -19,7 +19,12 @@ _BACKLOG = 1024
 
 
 def serve(
-    port: int, fault: Fault | None, model: str | None, model_url: str | None, on_ready: Callable[[str], None]
+    port: int,
+    fault: Fault | None,
+    model: str | None,
+    model_url: str | None,
+    log: Path | None,
+    on_ready: Callable[[str], None],
 ) -> None:
     """Runs until it is interrupted. Port 0 takes a free one."""
     stack = Stack(fault, _real_model(model, model_url, fault))

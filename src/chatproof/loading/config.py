@@ -13,7 +13,8 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from chatproof.errors import InputError
-from chatproof.loading.json_file import JsonFile, KeyPath, read_json, shown
+from chatproof.loading.files import shown
+from chatproof.loading.json_file import JsonFile, KeyPath, read_json
 from chatproof.loading.problems import dotted, explain
 from chatproof.loading.projects import choose_projects
 from chatproof.loading.secrets import note_secrets

@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from chatproof.errors import InputError
+from chatproof.loading.files import decode, read_start, shown
 from chatproof.loading.html_text import visible_text
-from chatproof.loading.json_file import decode, read_start, shown
 
 MAX_BYTES = 5 * 2**20
 _FROM_OFFICE = "save it as plain text or CSV, or convert it with `pandoc -t plain FILE -o FILE.txt`"
@@ -22,8 +22,6 @@ _HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
 _HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype\s+html|html)\b", re.IGNORECASE)
 _CHARSET = re.compile(rb"<(?:meta\b[^<>]*?charset|\?xml\b[^<>]*?encoding)\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
 _BINARY = re.compile(r"[\x00-\x06\x0e-\x19]")
-# Russian or Japanese in its old code page also decodes as Windows-1252, into words that have no plain letter.
-_OTHER_CODE_PAGE = re.compile(r"[À-ÿ]{4}|(?:[‚ƒ][^\s‚ƒ]){3}")
 
 
 def read_document(path: Path) -> str:
@@ -57,12 +55,9 @@ def _as_declared(content: bytes) -> bytes:
 
 
 def _decode(path: Path, content: bytes) -> str:
-    is_unicode = _is_unicode(content)
-    text = decode(path, content) if is_unicode or b"\0" not in content else "\0"
+    text = decode(path, content) if _is_unicode(content) or b"\0" not in content else "\0"
     if _BINARY.search(text):
         raise InputError(f"{shown(path)} is not a text file; save its text as plain text, Markdown or HTML")
-    if not is_unicode and _OTHER_CODE_PAGE.search(text):
-        raise InputError(f"{shown(path)} is in an encoding that cannot be told for sure; save it as UTF-8")
     return text
 
 

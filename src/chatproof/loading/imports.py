@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from chatproof.errors import InputError, first_line
-from chatproof.loading.json_file import shown
+from chatproof.loading.files import shown
 from chatproof.loading.problems import explain
 from chatproof.model.probe import Probe
 

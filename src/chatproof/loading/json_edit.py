@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from chatproof.errors import InputError
-from chatproof.loading.json_file import TOKEN, bare, read_text, shown
+from chatproof.loading.files import read_text, shown
+from chatproof.loading.json_file import TOKEN, bare
 
 
 def set_values(path: Path, section: Sequence[str], values: Mapping[str, Any]) -> None:

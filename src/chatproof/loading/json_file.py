@@ -1,7 +1,6 @@
 """Read JSON as people save it: any common encoding, with comments and trailing commas."""
 
 import json
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,19 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from chatproof.errors import InputError
+from chatproof.loading.files import read_text, shown
 
-MAX_BYTES = 32 * 2**20
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
 TOKEN = re.compile(rf"{_STRING}|[\[\]{{}},:]|[^\s\[\]{{}},:]+")
 
 KeyPath = tuple[str | int, ...]
-
-
-def shown(path: Path) -> str:
-    """The path as the user would type it from here."""
-    return os.path.relpath(path) if path.absolute().is_relative_to(Path.cwd()) else str(path)
 
 
 @dataclass(frozen=True)
@@ -70,34 +64,6 @@ def parse_json(path: Path, text: str, first_line: int | None = None) -> JsonFile
     except ValueError as error:
         raise InputError(f"{place}: not valid JSON: {error}") from None
     return JsonFile(path, text, data, above + 1)
-
-
-def read_text(path: Path, max_bytes: int | None = None) -> str:
-    max_bytes = max_bytes or MAX_BYTES
-    if len(content := read_start(path, max_bytes + 1)) > max_bytes:
-        raise InputError(f"{shown(path)}: larger than the limit of {max_bytes // 2**20} MB; split it")
-    return decode(path, content)
-
-
-def read_start(path: Path, size: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(size)
-    except OSError as error:
-        raise InputError(f"{shown(path)}: cannot be read: {error.strerror}") from None
-
-
-def decode(path: Path, content: bytes) -> str:
-    encodings: list[str] = [json.detect_encoding(content)]
-    # In a file that has UTF-8 characters too, a stray byte is damage, not Windows-1252.
-    if encodings == ["utf-8"] and content.decode(errors="ignore").isascii():
-        encodings.append("cp1252")
-    for encoding in encodings:
-        try:
-            return re.sub(r"\r\n?", "\n", content.decode(encoding).lstrip("\ufeff"))
-        except UnicodeDecodeError as error:
-            line = content.count(b"\n", 0, error.start) + 1
-    raise InputError(f"{shown(path)}:{line}: not readable as text; save the file as UTF-8")
 
 
 def bare(text: str) -> str:

@@ -7,8 +7,9 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from chatproof.errors import InputError
+from chatproof.loading.files import shown
 from chatproof.loading.imports import make_importable, run_module
-from chatproof.loading.json_file import KeyPath, read_json, shown
+from chatproof.loading.json_file import KeyPath, read_json
 from chatproof.loading.problems import explain, raise_any
 from chatproof.loading.sources import Sources
 from chatproof.model.probe import Probe

@@ -8,8 +8,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from chatproof.errors import InputError
+from chatproof.loading.files import read_text, shown
 from chatproof.loading.imports import make_importable
-from chatproof.loading.json_file import JsonFile, KeyPath, read_text, shown
+from chatproof.loading.json_file import JsonFile, KeyPath
 from chatproof.loading.json_lines import parse_values
 from chatproof.loading.probes import validate_probe
 from chatproof.loading.problems import dotted, explain, raise_any

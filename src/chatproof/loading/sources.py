@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from chatproof.errors import InputError
 from chatproof.loading.documents import read_document
-from chatproof.loading.json_file import KeyPath, shown
+from chatproof.loading.files import shown
+from chatproof.loading.json_file import KeyPath
 from chatproof.loading.problems import dotted
 from chatproof.model.placeholders import TODO
 from chatproof.model.probe import Expectation, Probe

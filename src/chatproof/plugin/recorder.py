@@ -10,7 +10,7 @@ from playwright.sync_api import Error as PlaywrightError
 
 from chatproof.channels.browser.restarting import is_gone
 from chatproof.errors import BrokenError, describe_crash
-from chatproof.loading.json_file import shown
+from chatproof.loading.files import shown
 from chatproof.model.result import Attachment, Attempt, Result, now
 from chatproof.model.voting import vote
 from chatproof.plugin.allure_tests import allure_reporter, allure_test_of

@@ -2,7 +2,7 @@
 
 import pytest
 
-from chatproof.loading.json_file import shown
+from chatproof.loading.files import shown
 from chatproof.model.result import Run
 from chatproof.plugin.rerun import quoted
 from chatproof.plugin.state import State

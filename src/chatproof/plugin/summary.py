@@ -2,7 +2,7 @@
 
 import pytest
 
-from chatproof.loading.json_file import shown
+from chatproof.loading.files import shown
 from chatproof.model.result import NEEDS_THE_WIDGET, NOT_ON_THIS_SITE, Result, Run
 from chatproof.plugin.rerun import quoted
 from chatproof.plugin.state import State

@@ -8,6 +8,8 @@ import re
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # A CI server obeys these in its log: "##vso[" and "##teamcity[" anywhere in a line, "::error" at its start.
 _LOG_COMMAND = re.compile(r"(?<=#)#(?=\w*\[)|(?<=^:):(?=\w)", re.MULTILINE)
+# A spreadsheet may trim a cell before it looks, and takes the full-width signs too.
+_FORMULA = re.compile(r"[\t\n]|[\s\u200b-\u200f\u2060\ufeff]*[=+\-@＝＋－＠]")
 
 
 def visible(text: str) -> str:
@@ -22,6 +24,11 @@ def for_terminal(text: str) -> str:
 def for_html(text: str) -> str:
     # In ASCII, as a viewer may show an attachment without regard to its charset.
     return html.escape(visible(text)).encode("ascii", "xmlcharrefreplace").decode()
+
+
+def for_spreadsheet(text: str) -> str:
+    """A cell that would start a formula gets an apostrophe in front."""
+    return f"'{cell}" if _FORMULA.match(cell := visible(text)) else cell
 
 
 def one_line(text: str, limit: int = 100) -> str:

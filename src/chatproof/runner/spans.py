@@ -12,7 +12,7 @@ from chatproof.channels.spans.store import SpanStore
 from chatproof.channels.spans.tying import Asked, Tie, tie
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
-from chatproof.loading.json_file import read_start, shown
+from chatproof.loading.files import read_start, shown
 from chatproof.model import credentials
 from chatproof.model.result import Run, TurnResult
 from chatproof.model.secrets import Secrets

@@ -7,7 +7,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from chatproof.errors import InputError
-from chatproof.loading.json_file import JsonFile, bare, parse_json, read_text, shown
+from chatproof.loading.files import read_text, shown
+from chatproof.loading.json_file import JsonFile, bare, parse_json
 from chatproof.loading.problems import explain
 from chatproof.model.result import Run
 

@@ -1,0 +1,70 @@
+"""Read the rows of a CSV or TSV file, whatever its delimiter, and find the header among them."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from chatproof.errors import InputError
+from chatproof.loading.files import MAX_BYTES, shown
+
+# A header is sought among this many rows.
+FIRST_ROWS = 50
+_DELIMITERS = ",;\t|"
+# A table of one column has no delimiter, and its commas are text. No file holds this non-character.
+_NO_DELIMITER = "\ufdd0"
+_EXCEL_HINT = re.compile(r'"?sep=(.)')
+
+IsHeading = Callable[[str], bool]
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str = ","
+    is_spaced: bool = False
+    """A space follows each delimiter, as in a file that was typed."""
+
+
+def find_dialect(start: str, is_heading: IsHeading) -> Dialect:
+    """The one in which a row near the start has the most known headings."""
+    hint = _EXCEL_HINT.match(start)
+    headers = {one: _header(start, one, is_heading) for one in (hint[1] if hint else _DELIMITERS)}
+    delimiter = max(headers, key=lambda one: (sum(map(is_heading, headers[one])), len(headers[one])))
+    if len(header := headers[delimiter]) == 1:
+        return Dialect(_NO_DELIMITER)
+    later = [cell for cell in header[1:] if cell]
+    return Dialect(delimiter, is_spaced=bool(later) and all(cell.startswith(" ") for cell in later))
+
+
+def find_header(rows: Sequence[Sequence[str]], is_heading: IsHeading) -> int | None:
+    """The position of the first row that has the most known headings. Any above it are a title."""
+    counts = [len({cell for cell in row if is_heading(cell)}) for row in rows[:FIRST_ROWS]]
+    return counts.index(max(counts)) if any(counts) else None
+
+
+def read_rows(path: Path, lines: Iterable[str], dialect: Dialect) -> Iterator[tuple[int, list[str]]]:
+    """Each row with the line on which it starts."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
+    reader = csv.reader(lines, delimiter=dialect.delimiter, skipinitialspace=dialect.is_spaced, strict=True)
+    line = 1
+    try:
+        for row in reader:
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f'{shown(path)}:{line}: a cell starts with a quote (") and does not end with one; put the whole cell in '
+            'quotes and double each quote inside it, as in """Hi"" she said"'
+        ) from None
+
+
+def _header(start: str, delimiter: str, is_heading: IsHeading) -> list[str]:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # which `read_rows` reports
+        rows.extend(islice(csv.reader(io.StringIO(start), delimiter=delimiter), FIRST_ROWS))
+    position = find_header(rows, is_heading)
+    return [] if position is None else rows[position]
