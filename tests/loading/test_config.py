@@ -23,7 +23,7 @@ def load(folder):
     ("settings", "problem"),
     [
         ({"reporter": "list"}, "json:2: reporter: chatproof does not honour this key"),
-        ({"use": {"baseUrl": URL}}, "json:3: use.baseUrl: unknown key; did you mean baseURL?"),
+        ({"use": {"baseURI": URL}}, "json:3: use.baseURI: unknown key; did you mean baseURL?"),
         ({"use": {"launchOptions": {"proxy": {}}}}, "use.launchOptions.proxy: chatproof does not honour"),
         ({"use": {"trace": "on-first-retry"}}, "use.trace: must be 'on', 'off' or 'retain-on-failure'"),
         ({"use": {"baseURL": "www.example.com"}}, "use.baseURL: must be a whole address"),
@@ -40,7 +40,7 @@ def load(folder):
             "chat.blockHosts: shop.localhost blocks the site itself",
         ),
         ({"projects": [{"name": "a"}, {"name": "A"}]}, 'json:7: two projects are named "A"'),
-        ({"projects": [{"name": "a", "use": {"baseUrl": URL}}]}, "projects[0].use.baseUrl: unknown key; did you mean"),
+        ({"projects": [{"name": "a", "use": {"baseURI": URL}}]}, "projects[0].use.baseURI: unknown key; did you mean"),
         ({"projects": [{"name": "a"}]}, "there is no site to test in the project a"),
         ({"projects": ["a"]}, "projects[0]: must be an object"),
         ([], "must be an object"),

@@ -57,7 +57,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
         ('[{"id": "a", "question": "q",\n"must_hav": []}]', 'p.json:2: probe "a": must_hav: unknown key; did you mean'),
         ('[{"question": "q", "temperature": 0}]', "does not honour this key"),
         ('[{"id": "a"}]', 'needs either "question" or "turns"'),
-        ('[{"question": 5}]', "question: must be text"),
+        ('[{"question": true}]', "question: must be text"),
         ('[{"question": "q", "max_reply_s": true}]', "max_reply_s: must be a number"),
         ('[{"question": "q", "must_have": [""]}]', "is blank"),
         ('[{"question": "q", "must_have": [[]]}]', "is empty"),
@@ -136,8 +136,8 @@ def test_no_file_in_a_folder_is_passed_over_in_silence():
         Path("probes", name).write_text(content, encoding="utf-8")
     assert [probe.id for probe in load_probes([Path("probes")], Path.cwd())] == ["a"]
 
-    Path("probes/more.yaml").write_text("- question: q")
-    with pytest.raises(InputError, match=r"more\.yaml: probe files are \.json or \.py"):
+    Path("probes/more.toml").write_text('question = "q"')
+    with pytest.raises(InputError, match=r"more\.toml: probe files are \.json, \.jsonl"):
         load_probes([Path("probes")], Path.cwd())
 
 

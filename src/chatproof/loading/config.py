@@ -5,7 +5,7 @@ import re
 import socket
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
@@ -13,11 +13,13 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from chatproof.errors import InputError
+from chatproof.loading.as_meant import Problems, as_meant
 from chatproof.loading.files import shown
-from chatproof.loading.json_file import JsonFile, KeyPath, read_json
-from chatproof.loading.problems import dotted, explain
+from chatproof.loading.json_file import read_json
+from chatproof.loading.problems import explain
 from chatproof.loading.projects import choose_projects
 from chatproof.loading.secrets import note_secrets
+from chatproof.loading.tree import KeyPath, Tree, dotted
 from chatproof.model.address import web_address
 from chatproof.model.backends import BackendName, ChannelName, over_http
 from chatproof.model.host_rules import HostRules
@@ -87,18 +89,19 @@ def load_projects(
 def _load(
     config: Path | None,
     url: str | None,
-    choose: Callable[[JsonFile | None], list[int]],
+    choose: Callable[[Tree | None], list[int]],
     channel: ChannelName,
     *,
     will_browse: bool = True,
     will_log_in: bool = False,
 ) -> list[Suite]:
-    file = read_json(config) if config else None
+    misspelt: Problems = []
+    file = _read_config(config, misspelt) if config else None
     chosen = choose(file) if will_browse else []
     settings, written = Settings(), None
     if file:
         written = _in_use(file.data, chosen, url, channel, will_browse=will_browse)
-        settings = _read_settings(file, written, will_log_in=will_log_in)
+        settings = _read_settings(file, written, dict(misspelt), will_log_in=will_log_in)
     root, secrets = config.parent.resolve() if config else Path.cwd(), Secrets()
     suites = []
     projects: list[Project | None] = [settings.projects[index] for index in chosen]
@@ -113,6 +116,12 @@ def _load(
         note_secrets(secrets, own, state, written)
         suites.append(Suite(root, own, state, secrets, project.name if project else None, channel))
     return suites
+
+
+def _read_config(path: Path, problems: Problems) -> Tree:
+    file = read_json(path)
+    file.check_limits()
+    return replace(file, data=as_meant(file.data, Settings, problems))
 
 
 def _check_address(settings: Settings, channel: ChannelName, config: Path | None, project: Project | None) -> None:
@@ -176,8 +185,7 @@ def _uses(data: Any) -> list[tuple[KeyPath, dict[str, Any]]]:
     return [(keys, use) for keys, use in uses if isinstance(use, dict)]
 
 
-def _read_settings(file: JsonFile, data: Any, *, will_log_in: bool) -> Settings:
-    problems: dict[KeyPath, str] = {}
+def _read_settings(file: Tree, data: Any, problems: dict[KeyPath, str], *, will_log_in: bool) -> Settings:
     data = _expand(data, (), {"FREE_PORT": str(free_port()), **os.environ}, problems)
     is_remote = any(keys == ("use",) and use.get("connectOptions") for keys, use in _uses(data))
     for keys, use in _uses(data):
@@ -209,8 +217,6 @@ def _expand(value: Any, keys: KeyPath, variables: Mapping[str, str], problems: d
             )
         return variables.get(name) or default or ""
 
-    if len(keys) > 32:  # deeper than any key, or the body of a request
-        return value
     if isinstance(value, dict):
         return {key: _expand(item, (*keys, key), variables, problems) for key, item in value.items()}
     if isinstance(value, list):

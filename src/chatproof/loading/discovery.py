@@ -4,6 +4,7 @@ from pathlib import Path
 
 from chatproof.errors import InputError
 from chatproof.loading.json_file import read_json
+from chatproof.loading.spelling import folded
 
 CONFIG_NAME = "playwright.config.json"
 
@@ -19,7 +20,8 @@ def peek_test_dir(config: Path) -> Path:
         data = read_json(config).data
     except InputError:
         data = {}
-    name = data.get("testDir", "e2e") if isinstance(data, dict) else "e2e"
+    name = {folded(key): value for key, value in data.items()}.get("testdir") if isinstance(data, dict) else None
+    name = "e2e" if name is None else name
     # When the name is the faulty part, any folder may be meant.
     folder = config.parent / name if isinstance(name, str) else config.parent
     return (folder if folder.is_dir() or name == "e2e" else config.parent).resolve()

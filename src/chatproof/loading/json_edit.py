@@ -11,6 +11,7 @@ from typing import Any
 from chatproof.errors import InputError
 from chatproof.loading.files import read_text, shown
 from chatproof.loading.json_file import TOKEN, bare
+from chatproof.loading.spelling import folded
 
 
 def set_values(path: Path, section: Sequence[str], values: Mapping[str, Any]) -> None:
@@ -34,11 +35,15 @@ def _with_value(text: str, keys: list[str], value: Any) -> str:
     start, end = plain.index("{"), plain.rindex("}") + 1
     for depth, key in enumerate(keys):
         members = _members(plain, start)
-        if key not in members:
+        span = members.get(folded(key))
+        if not span or plain[span[0]] != "{":
             for outer in reversed(keys[depth + 1 :]):
                 value = {outer: value}
-            return _with_member(text, plain, (start, end), members, key, value)
-        start, end = members[key]
+            if not span:
+                return _with_member(text, plain, (start, end), members, key, value)
+        start, end = span
+        if plain[start] != "{":  # the value itself, or a section that is null
+            break
     return text[:start] + json.dumps(value, ensure_ascii=False) + text[end:]
 
 
@@ -51,7 +56,7 @@ def _members(plain: str, start: int) -> dict[str, tuple[int, int]]:
             continue
         begin = len(plain) - len(plain[plain.index(":", token.end()) + 1 :].lstrip())
         _, end = json.JSONDecoder().raw_decode(plain, begin)
-        members[json.loads(token[0])], start = (begin, end), end - 1
+        members[folded(json.loads(token[0]))], start = (begin, end), end - 1
     return members
 
 

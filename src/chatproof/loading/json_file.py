@@ -2,52 +2,46 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from chatproof.errors import InputError
 from chatproof.loading.files import read_text, shown
+from chatproof.loading.tree import TOO_DEEP, Fraction, KeyPath, Tree
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
 TOKEN = re.compile(rf"{_STRING}|[\[\]{{}},:]|[^\s\[\]{{}},:]+")
 
-KeyPath = tuple[str | int, ...]
+JsonFile = Tree
 
 
-@dataclass(frozen=True)
-class JsonFile:
-    path: Path
-    text: str
-    data: Any
-    first_line: int = 1
-
-    def place(self, keys: Sequence[str | int]) -> str:
-        """The file and line of a value, or of the nearest one around it."""
-        known = (self._lines.get(tuple(keys[:length])) for length in range(len(keys), 0, -1))
-        return f"{shown(self.path)}:{self.first_line - 1 + next(filter(None, known), 1)}"
-
-    @cached_property
-    def _lines(self) -> dict[KeyPath, int]:
-        return dict(_key_lines(self.text))
-
-
-def read_json(path: Path) -> JsonFile:
+def read_json(path: Path) -> Tree:
     return parse_json(path, bare(read_text(path)))
 
 
-def parse_json(path: Path, text: str, first_line: int | None = None) -> JsonFile:
+def parse_value(text: str) -> Any:
+    """JSON that is only a part of its file. Raises ValueError with the cause."""
+    try:
+        return _parse(bare(text))
+    except json.JSONDecodeError as error:
+        raise ValueError(f"not valid JSON: {_explain(error, 'cell')}") from None
+    except KeyError:
+        raise ValueError(f'"{_first_repeat(bare(text))[0][-1]}" is given twice; keep one, or merge them') from None
+    except RecursionError:
+        raise ValueError(TOO_DEEP) from None
+
+
+def parse_json(path: Path, text: str, first_line: int | None = None) -> Tree:
     """`text` is the whole file, or with `first_line` one of its values."""
     above, place = (first_line - 1, f"{shown(path)}:{first_line}") if first_line else (0, shown(path))
     if not text.strip():
         raise InputError(f"{shown(path)}: the file is empty; write JSON into it or remove it")
     try:
-        data = json.loads(text, object_pairs_hook=_without_repeats)
-        json.dumps(data, ensure_ascii=False).encode()
+        data = _parse(text)
     except json.JSONDecodeError as error:
         cause = _explain(error, "line" if first_line and "\n" not in text else "object" if first_line else "file")
         raise InputError(f"{shown(path)}:{above + error.lineno}:{error.colno}: not valid JSON: {cause}") from None
@@ -57,18 +51,24 @@ def parse_json(path: Path, text: str, first_line: int | None = None) -> JsonFile
             f'{shown(path)}:{above + line}: "{keys[-1]}" is given twice; keep one, or merge them'
         ) from None
     except RecursionError:
-        raise InputError(f"{place}: lists or objects are nested too deeply to read") from None
+        raise InputError(f"{place}: {TOO_DEEP}") from None
     except UnicodeEncodeError as error:
         half = ascii(error.object[error.start])
         raise InputError(f"{place}: {half} is half of a character; complete or remove it") from None
     except ValueError as error:
         raise InputError(f"{place}: not valid JSON: {error}") from None
-    return JsonFile(path, text, data, above + 1)
+    return Tree(path, data, partial(_key_lines, text), above + 1)
 
 
 def bare(text: str) -> str:
     """Without comments and trailing commas, and with all else in its place."""
     return _blank_out(_TRAILING_COMMA, _blank_out(_COMMENT, text))
+
+
+def _parse(text: str) -> Any:
+    data = json.loads(text, object_pairs_hook=_without_repeats, parse_float=Fraction)
+    json.dumps(data, ensure_ascii=False).encode()
+    return data
 
 
 def _blank_out(pattern: re.Pattern[str], text: str) -> str:

@@ -7,14 +7,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from chatproof.errors import InputError
-from chatproof.loading.json_file import JsonFile, bare, parse_json
+from chatproof.loading.json_file import bare, parse_json
+from chatproof.loading.tree import Tree
 
 # Joining files with `cat` leaves byte-order marks between the lines, and taking an array apart leaves commas.
 _VALUE_START = re.compile(r"[^\s,\ufeff]")
 _OBJECT_ON_A_NEW_LINE = re.compile(r"^\ufeff?([ \t]*)\{", re.MULTILINE)
 
 
-def parse_values(path: Path, text: str, problems: list[str]) -> Iterator[JsonFile]:
+def parse_values(path: Path, text: str, problems: list[str]) -> Iterator[Tree]:
     """A faulty value is added to `problems`, and reading goes on at the next."""
     text = bare(text)
     if text.lstrip().startswith("[") or not text.strip():

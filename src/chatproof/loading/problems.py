@@ -1,14 +1,14 @@
 """Turn Pydantic's errors into sentences for the person who wrote the file."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
-from rapidfuzz import fuzz, process, utils
 
 from chatproof.errors import InputError
-from chatproof.loading.json_file import KeyPath
+from chatproof.loading.as_meant import keys_of
+from chatproof.loading.spelling import folded, nearest
+from chatproof.loading.tree import KeyPath, dotted
 
 MAX_PROBLEMS_SHOWN = 50
 _PLAINER = {
@@ -17,6 +17,10 @@ _PLAINER = {
     "dict_type": "must be an object, in { }",
     "list_type": "must be a list, in [ ]",
     "string_type": "must be text, in quotes",
+    "int_parsing": "must be a whole number",
+    "int_from_float": "must be a whole number",
+    "float_parsing": "must be a number",
+    "bool_parsing": "must be true or false",
     "too_short": "is empty; fill it in or remove it",
     "callable_type": 'must be a function, or "module:function"',
 }
@@ -40,30 +44,18 @@ def explain(error: ValidationError, model: type[BaseModel]) -> Iterator[tuple[Ke
             yield keys, f"{dotted(keys)}: {cause}" if keys else cause
 
 
-def dotted(keys: KeyPath) -> str:
-    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).removeprefix(".")
-
-
 def _cause(details: ErrorDetails, keys: KeyPath, model: type[BaseModel]) -> str:
     if details["type"] == "extra_forbidden":
-        known = list(_fields(_model_at(model, keys[:-1])))
-        nearest = process.extractOne(
-            str(keys[-1]), known, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=75
-        )
-        if nearest:
-            return f"unknown key; did you mean {nearest[0]}?"
+        known = [key.name for key in keys_of(_model_at(model, keys[:-1])).values()]
+        if meant := nearest(str(keys[-1]), known):
+            return f"unknown key; did you mean {meant}?"
         return f"chatproof does not honour this key; remove it. The keys here are: {', '.join(known)}"
     message = details["msg"].removeprefix("Value error, ").replace("Input should", "must")
     return _PLAINER.get(details["type"], message)
 
 
-def _fields(model: type[BaseModel]) -> dict[str, Any]:
-    return {field.alias or name: field.annotation for name, field in model.model_fields.items()}
-
-
 def _model_at(model: type[BaseModel], keys: Sequence[str | int]) -> type[BaseModel]:
-    for key in keys:
-        annotation = _fields(model).get(str(key))
-        kinds = (annotation, *get_args(annotation))
-        model = next((kind for kind in kinds if isinstance(kind, type) and issubclass(kind, BaseModel)), model)
+    for name in keys:
+        key = keys_of(model).get(folded(str(name)))
+        model = (key and key.model) or model
     return model

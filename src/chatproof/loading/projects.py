@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from chatproof.errors import InputError
-from chatproof.loading.json_file import JsonFile
+from chatproof.loading.tree import Tree
 
 
-def choose_projects(file: JsonFile | None, names: Sequence[str], *, only_first: bool) -> list[int]:
+def choose_projects(file: Tree | None, names: Sequence[str], *, only_first: bool) -> list[int]:
     """The positions of those named, in any case; without names, of all."""
     projects = file.data.get("projects") if file and isinstance(file.data, dict) else None
     listed = projects if isinstance(projects, list) else []

@@ -8,21 +8,20 @@ from typing import Any
 from pydantic import ValidationError
 
 from chatproof.errors import InputError
+from chatproof.loading.as_meant import Problems
 from chatproof.loading.files import read_text, shown
 from chatproof.loading.imports import make_importable
-from chatproof.loading.json_file import JsonFile, KeyPath
 from chatproof.loading.json_lines import parse_values
 from chatproof.loading.probes import validate_probe
-from chatproof.loading.problems import dotted, explain, raise_any
+from chatproof.loading.problems import explain, raise_any
 from chatproof.loading.sources import Sources
+from chatproof.loading.tree import KeyPath, Tree, dotted
 from chatproof.model.probe import Probe
 from chatproof.model.result import Run
 
 MAX_BYTES = 64 * 2**20
 MAX_ANSWER_LENGTH = 200_000
 _EXAMPLE = '{"question": "...", "must_have": ["..."], "answer": "..."}'
-
-_Problems = list[tuple[KeyPath, str]]
 
 
 @dataclass(frozen=True)
@@ -44,12 +43,13 @@ def load_recorded(path: Path, root: Path) -> Run | list[Row]:
     make_importable(root)
     make_importable(path.resolve().parent)
     sources = Sources(root)
-    runs: list[JsonFile] = []
+    runs: list[Tree] = []
     rows: list[Row] = []
     for file in values:
         if _is_a_run(file.data):
             runs.append(file)
             continue
+        file.check_limits()
         for keys, value in _entries(file.data):
             probe, answers, faults = _read_row(value, len(rows) + 1, sources, path.parent)
             problems += [f"{file.place((*keys, *inner))}: {text}" for inner, text in faults]
@@ -70,7 +70,7 @@ def _is_a_run(data: Any) -> bool:
     return "format" in data or {"probes", "started_at"} <= data.keys()
 
 
-def _read_run(file: JsonFile) -> Run:
+def _read_run(file: Tree) -> Run:
     if (number := file.data.get("format", 1)) != 1:
         is_newer = isinstance(number, int) and number > 1
         fix = f"is {number}, from a newer chatproof; upgrade this one" if is_newer else "must be 1, without quotes"
@@ -97,10 +97,10 @@ def _entries(data: Any) -> Iterator[tuple[KeyPath, Any]]:
         yield keys, data
 
 
-def _read_row(value: Any, number: int, sources: Sources, folder: Path) -> tuple[Probe | None, list[str], _Problems]:
+def _read_row(value: Any, number: int, sources: Sources, folder: Path) -> tuple[Probe | None, list[str], Problems]:
     if not isinstance(value, dict):
         return None, [], [((), f"expected a probe with its answer, such as {_EXAMPLE}")]
-    problems: _Problems = []
+    problems: Problems = []
     answers: list[str] = []
     # Not the id that a probe gets from its question, as many rows may share that.
     keys = value | {"id": f"row-{number}"} if value.get("id") in (None, "") else dict(value)
@@ -117,7 +117,7 @@ def _read_row(value: Any, number: int, sources: Sources, folder: Path) -> tuple[
     return probe, answers, problems + faults
 
 
-def _take_answer(turn: dict[str, Any], keys: KeyPath, problems: _Problems) -> str:
+def _take_answer(turn: dict[str, Any], keys: KeyPath, problems: Problems) -> str:
     """Leaves the keys of a probe or a turn."""
     keys = (*keys, "answer")
     if turn.get("question") is None and "choose" not in turn:

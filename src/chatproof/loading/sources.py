@@ -7,8 +7,7 @@ from typing import TypeVar
 from chatproof.errors import InputError
 from chatproof.loading.documents import read_document
 from chatproof.loading.files import shown
-from chatproof.loading.json_file import KeyPath
-from chatproof.loading.problems import dotted
+from chatproof.loading.tree import KeyPath, dotted
 from chatproof.model.placeholders import TODO
 from chatproof.model.probe import Expectation, Probe
 from chatproof.model.source_file import SourceFile

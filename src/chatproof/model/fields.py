@@ -1,5 +1,6 @@
 """Field types that probes and the configuration share."""
 
+import re
 from typing import Annotated, Literal, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
@@ -16,7 +17,8 @@ class Written(BaseModel):
     def _as_meant(cls, value: object, info: ValidationInfo) -> object:
         kind = cls.model_fields[info.field_name or ""].annotation
         if isinstance(value, str) and get_origin(kind) is Literal:
-            return value.strip().lower()
+            word = value.strip().lower()
+            return word if word in get_args(kind) else re.sub("[ -]", "_", word)
         if isinstance(value, bool) and any(one in (int, float) for one in (kind, *get_args(kind))):
             raise ValueError("must be a number")
         return value

@@ -18,6 +18,8 @@ def _by_name(value: object) -> object:
     criteria = as_list(value)
     if not isinstance(criteria, list) or not all(isinstance(one, str) and one.strip() for one in criteria):
         raise ValueError('must be a yes/no question, a list of them, or {"name": "question"}')
+    if any(str(one).strip().casefold() in ("yes", "no", "true", "false", "x") for one in criteria):
+        raise ValueError("is no switch; write the yes/no question that the judge must answer about the reply")
     return {criterion: criterion for criterion in criteria}
 
 

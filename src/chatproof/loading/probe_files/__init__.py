@@ -1,0 +1,126 @@
+"""Find the probe files in a folder, and read each kind into entries."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from chatproof.errors import InputError
+from chatproof.loading.files import read_start, read_text, shown
+from chatproof.loading.imports import run_module
+from chatproof.loading.json_file import read_json
+from chatproof.loading.json_lines import parse_values
+from chatproof.loading.probe_files import table, trees
+from chatproof.loading.probe_files.columns import is_heading, key_under
+from chatproof.loading.probe_files.entry import MAX_PROBES, Entry
+from chatproof.loading.probe_files.sheet import Sheet, read_delimited
+from chatproof.loading.tree import KeyPath
+
+_NOTE_SUFFIXES = {".md", ".markdown", ".txt", ".rst", ".html", ".htm", ".bak", ".orig"}
+_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "readme"}
+_OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
+_OBJECT_ON_EACH_LINE = re.compile(r"\s*\{.*\},?[ \t]*\n\s*\{")
+
+
+def files_in(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+        return
+    for child in sorted(path.iterdir()):
+        is_helper = child.name.startswith(("_", ".", "~")) or child.name.endswith("~")
+        is_note = child.suffix.lower() in _NOTE_SUFFIXES and not _is_unicode_text(child)
+        if not (is_helper or is_note or child.name.lower() in _SYSTEM_FILES):
+            yield from files_in(child)
+
+
+def read_entries(path: Path, problems: list[str]) -> list[Entry]:
+    """Raises InputError if the file cannot be read on, and adds every lesser problem to `problems`."""
+    if not path.exists():
+        raise InputError(f"{shown(path)}: no such file or folder")
+    if path.suffix.lower() in _OTHER_SPREADSHEETS:
+        raise InputError(f"{shown(path)}: this kind of spreadsheet is not read; save it as .xlsx or as CSV")
+    if not (read := _READERS.get(path.suffix.lower())):
+        raise InputError(
+            f"{shown(path)}: probe files are .json, .jsonl, .yaml, .csv, .tsv, .xlsx or .py; "
+            "if this is not one, start its name with _"
+        )
+    if len(entries := list(islice(read(path, problems), MAX_PROBES + 1))) > MAX_PROBES:
+        problems.clear()
+        raise InputError(f"{shown(path)}: has more than the limit of {MAX_PROBES:,} probes; split it")
+    return entries
+
+
+def _from_json(path: Path, problems: list[str]) -> Iterator[Entry]:
+    if _OBJECT_ON_EACH_LINE.match(read_text(path)):
+        return _from_json_lines(path, problems)
+    return trees.entries_in(read_json(path), problems)
+
+
+def _from_json_lines(path: Path, problems: list[str]) -> Iterator[Entry]:
+    for tree in parse_values(path, read_text(path), problems):
+        yield from trees.entries_in(tree, problems)
+
+
+def _from_yaml(path: Path, problems: list[str]) -> Iterator[Entry]:
+    from chatproof.loading.yaml_file import read_yaml
+
+    if not (documents := list(read_yaml(path, problems))):
+        raise InputError(
+            f'{shown(path)}: the file is empty; write a probe into it, as in "- question: ...", or remove it'
+        )
+    for tree in documents:
+        yield from trees.entries_in(tree, problems)
+
+
+def _from_delimited(path: Path, problems: list[str]) -> Iterator[Entry]:
+    if read_start(path, 4) == b"PK\x03\x04":
+        raise InputError(f"{shown(path)}: is a workbook under another name; name it .xlsx")
+    return table.entries_in(read_delimited(path, is_heading), problems)
+
+
+def _from_workbook(path: Path, problems: list[str]) -> Iterator[Entry]:
+    from chatproof.loading.probe_files.workbook import read_workbook
+
+    sheets = [sheet for sheet in read_workbook(path) if table.has_a_header(sheet) or _has_questions(sheet)]
+    if not sheets:
+        raise InputError(f"{shown(path)}: no sheet has a row that names the columns, such as: id, question, must_have")
+    for sheet in sheets:
+        try:
+            yield from table.entries_in(sheet, problems)
+        except InputError as error:
+            problems += (f"{text}. If the sheet holds no probes, start its name with _" for text in error.args)
+
+
+def _from_module(path: Path, problems: list[str]) -> Iterator[Entry]:
+    def place(index: int, keys: KeyPath) -> str:
+        return f"{shown(path)}: PROBES[{index}]"
+
+    probes = run_module(path).get("PROBES")
+    if not isinstance(probes, list | tuple):
+        raise InputError(f"{shown(path)}: has no list named PROBES; if it is a helper module, start its name with _")
+    return (Entry(probe, partial(place, index)) for index, probe in enumerate(probes))
+
+
+def _has_questions(sheet: Sheet) -> bool:
+    return any(cell.rstrip().endswith(("?", "？")) for row in sheet.rows for cell in row.cells)
+
+
+def _is_unicode_text(path: Path) -> bool:
+    """What Excel saves under that name, or as "Text (Tab delimited)": a table in a .txt file."""
+    if path.suffix.lower() == ".txt":
+        with suppress(InputError):
+            lines = read_start(path, 4096).replace(b"\0", b"").decode("ascii", "ignore").splitlines()
+            return any("\t" in line and "question" in map(key_under, line.split("\t")) for line in lines)
+    return False
+
+
+_READERS: dict[str, Callable[[Path, list[str]], Iterator[Entry]]] = {
+    **dict.fromkeys((".json", ".jsonc"), _from_json),
+    **dict.fromkeys((".jsonl", ".ndjson"), _from_json_lines),
+    **dict.fromkeys((".yaml", ".yml"), _from_yaml),
+    **dict.fromkeys((".csv", ".tsv", ".txt"), _from_delimited),
+    **dict.fromkeys((".xlsx", ".xlsm"), _from_workbook),
+    ".py": _from_module,
+}

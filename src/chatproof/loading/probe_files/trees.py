@@ -1,0 +1,67 @@
+"""Find the probes in what a JSON or YAML file holds: a list of them, a single one, or a list under a key."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from chatproof.loading.probe_files.entry import Entry
+from chatproof.loading.spelling import folded, is_note, nearest
+from chatproof.loading.tree import KeyPath, Tree
+from chatproof.model.probe import Probe
+
+_ASKING = {"question", "turns"}
+_EXAMPLE = '[{"question": "...", "must_have": ["..."]}]'
+
+
+def entries_in(tree: Tree, problems: list[str]) -> Iterator[Entry]:
+    tree.check_limits()
+    for keys, value in _probes(tree, tree.data, (), problems):
+        yield Entry(value, partial(_place, tree, keys))
+
+
+def _probes(tree: Tree, data: Any, keys: KeyPath, problems: list[str]) -> Iterator[tuple[KeyPath, Any]]:
+    if isinstance(data, list):
+        yield from (((*keys, index), item) for index, item in enumerate(data))
+    elif isinstance(data, dict) and not _is_a_probe(data) and (holders := _holders(data)):
+        # A wrapper may tell of the file, as with a version, but hold nothing that its author takes for a check.
+        for name, part in data.items():
+            if name in holders:
+                yield from _probes(tree, part, (*keys, name), problems)
+            elif not is_note(name) and (keys or name not in tree.reused) and _holds_a_check({name: part}):
+                fix = "move it into each probe that it is about, or start its name with _"
+                problems.append(f"{tree.place((*keys, name))}: {name} stands beside the list of probes; {fix}")
+    elif isinstance(data, dict) and any(map(_is_a_check, data)):
+        yield keys, data
+    else:
+        problems.append(f"{tree.place(keys)}: expected a list of probes, such as {_EXAMPLE}")
+
+
+def _holders(wrapper: dict[str, Any]) -> list[str]:
+    parts = {name: part for name, part in wrapper.items() if not is_note(name) and not _is_a_check(name)}
+    lists = [name for name, part in parts.items() if isinstance(part, list)]
+    holders = [name for name, part in parts.items() if _holds_probes(part)]
+    return holders or (lists if len(lists) == 1 else [])
+
+
+def _is_a_probe(value: object) -> bool:
+    return isinstance(value, dict) and any(folded(name) in _ASKING for name in value)
+
+
+def _holds_probes(value: object) -> bool:
+    if isinstance(value, dict):
+        return not _is_a_probe(value) and any(map(_holds_probes, value.values()))
+    return isinstance(value, list) and any(map(_is_a_probe, value))
+
+
+def _is_a_check(name: str) -> bool:
+    return folded(name) not in ("id", "questions", "schema") and nearest(name, Probe.model_fields) is not None
+
+
+def _holds_a_check(value: object) -> bool:
+    if isinstance(value, dict):
+        return any(_is_a_check(name) or _holds_a_check(part) for name, part in value.items())
+    return isinstance(value, list) and any(map(_holds_a_check, value))
+
+
+def _place(tree: Tree, outer: KeyPath, keys: KeyPath) -> str:
+    return tree.place((*outer, *keys))

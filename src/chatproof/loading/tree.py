@@ -1,0 +1,83 @@
+"""What a JSON or YAML file holds: lists and objects, with the line of each part and the spelling of each number."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from chatproof.errors import InputError
+from chatproof.loading.files import shown
+from chatproof.loading.spelling import folded
+
+MAX_DEPTH = 64
+MAX_VALUES = 2_000_000
+TOO_DEEP = f"lists or objects are nested too deeply, past the limit of {MAX_DEPTH} levels; flatten them"
+TOO_MANY = f"holds more than the limit of {MAX_VALUES:,} values; split it"
+
+KeyPath = tuple[str | int, ...]
+
+_WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
+_WHOLE = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99})")
+_FRACTION = re.compile(r"[-+]?(?:[0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))(?:[eE][-+]?[0-9]+)?")
+
+
+class Fraction(float):
+    """A number in JSON that remembers its spelling, as 1.10 may stand where text is meant."""
+
+    spelling: str
+
+    def __new__(cls, spelling: str) -> Self:
+        number = super().__new__(cls, spelling)
+        number.spelling = str(spelling)
+        return number
+
+
+class Unquoted(str):
+    """A value in YAML, which only its key shows to be text or not."""
+
+    def as_data(self) -> object:
+        """By YAML 1.2, in which `no` is a word."""
+        if self.lower() in _WORDS:
+            return _WORDS[self.lower()]
+        return int(self) if _WHOLE.fullmatch(self) else float(self) if _FRACTION.fullmatch(self) else str(self)
+
+
+@dataclass(frozen=True)
+class Tree:
+    path: Path
+    data: Any
+    find_lines: Callable[[], Iterable[tuple[KeyPath, int]]]
+    first_line: int = 1
+    reused: frozenset[str] = frozenset()
+    """The keys at the top that hold what an alias uses elsewhere."""
+
+    def place(self, keys: Sequence[str | int]) -> str:
+        """The file and line of a value, or of the nearest one around it."""
+        path = _in_one_spelling(keys)
+        known = (self._lines.get(path[:length]) for length in range(len(path), 0, -1))
+        return f"{shown(self.path)}:{self.first_line - 1 + next(filter(None, known), 1)}"
+
+    def check_limits(self) -> None:
+        level, count = [self.data], 0
+        for _ in range(MAX_DEPTH + 1):
+            parts = [one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list)]
+            if not parts:
+                return
+            if (count := count + sum(map(len, parts))) > MAX_VALUES:
+                raise InputError(f"{shown(self.path)}: {TOO_MANY}")
+            level = [inner for part in parts for inner in part]
+        raise InputError(f"{self.place(())}: {TOO_DEEP}")
+
+    @cached_property
+    def _lines(self) -> dict[KeyPath, int]:
+        return {_in_one_spelling(keys): line for keys, line in self.find_lines()}
+
+
+def dotted(keys: KeyPath) -> str:
+    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).removeprefix(".")
+
+
+def _in_one_spelling(keys: Sequence[str | int]) -> KeyPath:
+    return tuple(folded(key) if isinstance(key, str) else key for key in keys)

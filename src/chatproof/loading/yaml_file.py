@@ -1,0 +1,184 @@
+"""Read YAML from the parser's events: a loader would turn `no` into false and 1.10 into 1.1, and follow any alias."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from chatproof.errors import InputError
+from chatproof.loading.files import read_text, shown
+from chatproof.loading.tree import MAX_DEPTH, MAX_VALUES, TOO_DEEP, KeyPath, Tree, Unquoted
+from chatproof.model.placeholders import MARKER, TODO
+
+MAX_CHARACTERS = 100_000_000
+_PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_STANDARD_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")}
+_HASH_IN_TEXT = re.compile(r"[ \t]+#[^\s#]")
+_THOUSANDS = re.compile(r",[0-9]{3}(?![0-9])")
+_QUOTE_IT = "put the whole text in single quotes"
+_CAUSES = {
+    "mapping values": f'a ": " inside a text, or a key that is indented too far; {_QUOTE_IT}, or align the key',
+    "escape": "a backslash inside double quotes; use single quotes, in which it is only a backslash",
+    "end of stream": "the file ends too early; close every quote",
+    "cannot start any token": f"a tab, or a text that starts with @, % or `; indent with spaces, or {_QUOTE_IT}",
+    "tab character": "a tab; indent with spaces",
+}
+
+
+@dataclass
+class _Node:
+    """`values` and `characters` count it as if each alias in it were written out."""
+
+    data: Any
+    line: int
+    parts: dict[Any, "_Node"] = field(default_factory=dict)
+    lines: dict[Any, int] = field(default_factory=dict)
+    values: int = 1
+    characters: int = 0
+    depth: int = 0
+    is_reused: bool = False
+
+
+def read_yaml(path: Path, problems: list[str]) -> Iterator[Tree]:
+    """Each document of the file."""
+    text = read_text(path)
+    try:
+        roots = list(_Reader(path, text, problems).documents())
+    except yaml.MarkedYAMLError as error:
+        raise InputError(_explain(path, error)) from None
+    except yaml.reader.ReaderError:
+        line = text.count("\n", 0, min(found.start() for found in yaml.reader.Reader.NON_PRINTABLE.finditer(text))) + 1
+        fix = r'write it as an escape in double quotes, such as "\x1b"'
+        raise InputError(f"{shown(path)}:{line}: not valid YAML: a control character; {fix}") from None
+    for root in roots:
+        reused = frozenset(key for key, part in root.parts.items() if _holds_reused(part))
+        yield Tree(path, root.data, partial(_key_lines, root), root.line, reused)
+
+
+class _Reader:
+    def __init__(self, path: Path, text: str, problems: list[str]) -> None:
+        self._path, self._text, self._problems = path, text, problems
+        self._events: Iterator[Any] = yaml.parse(text, _PARSER)
+        self._anchors: dict[str, _Node] = {}
+        self._values = self._characters = 0
+
+    def documents(self) -> Iterator[_Node]:
+        for event in self._events:
+            if isinstance(event, yaml.NodeEvent) and (root := self._node(event, 0, is_in_brackets=False)).data != "":
+                yield root
+
+    def _node(self, event: Any, depth: int, *, is_in_brackets: bool) -> _Node:
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event, depth)
+        if event.tag and event.tag not in _STANDARD_TAGS:
+            self._note(
+                event, f"{event.tag.replace('tag:yaml.org,2002:', '!!')} is a YAML tag; remove it, or {_QUOTE_IT}"
+            )
+        if isinstance(event, yaml.ScalarEvent):
+            node = self._scalar(event, is_in_brackets=is_in_brackets)
+            self._count(event, node.values, node.characters)
+        else:
+            node = self._collection(event, depth + 1)
+        if event.anchor:
+            self._anchors[event.anchor] = node
+        return node
+
+    def _alias(self, event: Any, depth: int) -> _Node:
+        if not (node := self._anchors.get(event.anchor)):
+            raise InputError(f"{self._place(event)}: no &{event.anchor} ends before this; if it is text, {_QUOTE_IT}")
+        if depth + node.depth > MAX_DEPTH:
+            raise InputError(f"{self._place(event)}: {TOO_DEEP}")
+        self._count(event, node.values, node.characters)
+        node.is_reused = True
+        return node
+
+    def _scalar(self, event: Any, *, is_in_brackets: bool) -> _Node:
+        is_unquoted = not event.style and not (event.tag or "").endswith(":str")
+        after = event.end_mark.index
+        if is_unquoted and _HASH_IN_TEXT.match(self._text, after):
+            self._note(event, f"YAML would cut the text at #; {_QUOTE_IT}, or for a comment write a space after the #")
+        if is_unquoted and is_in_brackets and event.value[-1:].isdigit() and _THOUSANDS.match(self._text, after):
+            self._note(event, "YAML would split this number at its comma; put it in quotes, or a space after the comma")
+        data = Unquoted(event.value) if is_unquoted else event.value
+        return _Node(data, event.start_mark.line + 1, characters=len(data))
+
+    def _collection(self, start: Any, depth: int) -> _Node:
+        if depth > MAX_DEPTH:
+            raise InputError(f"{self._place(start)}: {TOO_DEEP}")
+        before = self._values, self._characters
+        self._count(start, 1, 0)
+        node = _Node(None, start.start_mark.line + 1)
+        members = []
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            members.append((event, self._node(event, depth, is_in_brackets=bool(start.flow_style))))
+        if isinstance(start, yaml.SequenceStartEvent):
+            node.parts = {index: part for index, (_, part) in enumerate(members)}
+            node.lines = {index: event.start_mark.line + 1 for index, (event, _) in enumerate(members)}
+            node.data = [part.data for _, part in members]
+        else:
+            self._fill_mapping(node, members)
+        node.values, node.characters = self._values - before[0], self._characters - before[1]
+        node.depth = 1 + max((part.depth for _, part in members), default=0)
+        return node
+
+    def _fill_mapping(self, node: _Node, members: list[tuple[Any, _Node]]) -> None:
+        inherited: dict[str, _Node] = {}
+        for (event, key), (_, value) in zip(members[::2], members[1::2], strict=True):
+            if not isinstance(key.data, str):
+                self._note(event, f"a list or an object cannot be a key; {_QUOTE_IT}")
+            elif key.data == "<<" and isinstance(key.data, Unquoted):
+                bases = list(value.parts.values()) if isinstance(value.data, list) else [value]
+                if not all(isinstance(base.data, dict) for base in bases):
+                    self._note(event, "<< takes the alias of an object, as in `<<: *name`")
+                    continue
+                for base in bases:
+                    inherited = base.parts | inherited
+            elif key.data in node.parts:
+                self._note(event, f'"{key.data}" is given twice; keep one, or start the next probe with "- "')
+            else:
+                node.parts[str(key.data)], node.lines[str(key.data)] = value, event.start_mark.line + 1
+        node.parts = inherited | node.parts
+        node.data = {key: part.data for key, part in node.parts.items()}
+        if node.data in ({MARKER[1:-1]: ""}, {TODO[1:-1]: ""}):  # to YAML, a bare {marker} is an object
+            node.data, node.parts = f"{{{next(iter(node.data))}}}", {}
+
+    def _count(self, event: Any, values: int, characters: int) -> None:
+        self._values += values
+        self._characters += characters
+        if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS:
+            raise InputError(
+                f"{self._place(event)}: with each alias written out, the file passes the limit of {MAX_VALUES:,} "
+                f"values or {MAX_CHARACTERS:,} characters; split it, or use fewer aliases"
+            )
+
+    def _note(self, event: Any, problem: str) -> None:
+        self._problems.append(f"{self._place(event)}: {problem}")
+
+    def _place(self, event: Any) -> str:
+        return f"{shown(self._path)}:{event.start_mark.line + 1}"
+
+
+def _key_lines(root: _Node) -> Iterator[tuple[KeyPath, int]]:
+    """Counted from the document's first line."""
+    waiting: list[tuple[KeyPath, _Node]] = [((), root)]
+    for keys, node in waiting:
+        for key, part in node.parts.items():
+            yield (*keys, key), node.lines.get(key, part.line) - root.line + 1
+            waiting.append(((*keys, key), part))
+
+
+def _holds_reused(node: _Node) -> bool:
+    return node.is_reused or (bool(node.parts) and all(part.is_reused for part in node.parts.values()))
+
+
+def _explain(path: Path, error: yaml.MarkedYAMLError) -> str:
+    problem = error.problem or ""
+    is_unclosed = "end of stream" in problem or "simple key" in (error.context or "")
+    mark = error.context_mark if is_unclosed else error.problem_mark
+    fix = f"align it with the lines around it; if a text starts with a quote or one of {{[*&!|>, {_QUOTE_IT}"
+    cause = next((cause for sign, cause in _CAUSES.items() if sign in problem), f"{problem}; {fix}")
+    return f"{shown(path)}:{f'{mark.line + 1}:{mark.column + 1}' if mark else 1}: not valid YAML: {cause}"
