@@ -3,7 +3,7 @@
 import pytest
 
 from chatproof.channels.browser import reader
-from chatproof.channels.browser.limits import MOST_CHARACTERS, MOST_ELEMENTS, MOST_MARKUP, MOST_RESPONSE, OPENING
+from chatproof.channels.limits import MOST_CHARACTERS, MOST_ELEMENTS, MOST_MARKUP, MOST_RESPONSE, OPENING
 from tests.support.site import HANG
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from chatproof.channels.browser import gate
 from chatproof.channels.browser.fibers import TimeLimit
-from chatproof.channels.browser.walls import wall_demanded
+from chatproof.channels.walls import wall_demanded
 from chatproof.errors import BrokenError
 from tests.support.site import HANG, answer
 

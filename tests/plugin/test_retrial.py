@@ -12,7 +12,7 @@ from chatproof.analysis.sabotage.subject import Subject
 from chatproof.model.probe import Expectation
 from chatproof.model.result import CheckResult, TurnResult
 from chatproof.plugin.lent_reply import LentReply, being_checked, was_bound_to_pass
-from chatproof.plugin.retrial import Retrial, is_a_mishap
+from chatproof.plugin.sabotage.retrial import Retrial, is_a_mishap
 from chatproof.validators.grader import Grader
 from tests.analysis.subjects import CHAT, by_hand, subject
 

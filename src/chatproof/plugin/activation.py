@@ -92,7 +92,7 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
         config.pluginmanager.register(backend_fixtures)
         config.pluginmanager.register(BackendTests(state))
     if invocation.is_sabotage:
-        from chatproof.plugin.sabotage import Sabotage  # no other run needs it
+        from chatproof.plugin.sabotage.loop import Sabotage  # no other run needs it
 
         config.pluginmanager.register(Sabotage(state))
     if invocation.shared:

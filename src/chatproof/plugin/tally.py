@@ -13,7 +13,7 @@ from chatproof.model.address import without_secrets
 from chatproof.model.result import Result, Run, Snapshot, now
 from chatproof.plugin.output import Output
 from chatproof.plugin.recorder import Recorder
-from chatproof.plugin.sabotage_summary import write_sabotage_summary
+from chatproof.plugin.sabotage.summary import write_sabotage_summary
 from chatproof.plugin.state import State
 from chatproof.plugin.summary import write_summary
 from chatproof.reports.sabotage import score_of

@@ -10,11 +10,10 @@ from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 from chatproof.model.settings import Chat
-from chatproof.validators import close_calls
+from chatproof.validators.background import map_ahead
 from chatproof.validators.citations import check_cites
-from chatproof.validators.judge import Judge
-from chatproof.validators.judge.ahead import map_ahead
-from chatproof.validators.judge_reference import labelled_reference
+from chatproof.validators.judge import Judge, close_calls
+from chatproof.validators.judge.reference import labelled_reference
 from chatproof.validators.limits import check_limits
 from chatproof.validators.links import check_link_hosts
 from chatproof.validators.literal import check_literal

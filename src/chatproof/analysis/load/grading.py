@@ -1,15 +1,15 @@
 """Grade the finished replies of a load test, once it is over."""
 
-import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from functools import partial
 
 from chatproof.model.load_plan import Exchange
 from chatproof.model.load_report import Checks, Miss
 from chatproof.model.probe import Probe, Turn
 from chatproof.model.result import CheckResult, worst
+from chatproof.validators.background import in_background
 from chatproof.validators.rule_grader import NOT_RULES, RuleGrader
 
 _MOST_REMEMBERED = 10_000
@@ -90,16 +90,8 @@ class Grading:
         return self._remembered[key]
 
     def _in_time(self, grade: Callable[[], list[CheckResult]]) -> list[CheckResult] | None:
-        """In a thread that can be left behind, as a team's own check may never return."""
-        future: Future[list[CheckResult]] = Future()
-
-        def work() -> None:
-            try:
-                future.set_result(grade())
-            except BaseException as error:
-                future.set_exception(error)
-
-        threading.Thread(target=work, daemon=True).start()
+        """A team's own check may never return."""
+        future = in_background(grade)
         while not wait([future], _LOOK_S).done:
             if not self._has_time():
                 return None

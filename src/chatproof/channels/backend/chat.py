@@ -13,8 +13,8 @@ from chatproof.channels.backend.feed import Feed, StoppedError
 from chatproof.channels.backend.strands import Strand
 from chatproof.channels.backend.trouble import LOG_IN, TroubleError, quoted
 from chatproof.channels.backend.visible import visible
-from chatproof.channels.browser.limits import MOST_CHARACTERS, MOST_MARKUP, OPENING, OVER
-from chatproof.channels.browser.walls import wall_demanded
+from chatproof.channels.limits import MOST_CHARACTERS, MOST_MARKUP, OPENING, OVER
+from chatproof.channels.walls import wall_demanded
 from chatproof.errors import BrokenError
 from chatproof.model import credentials
 from chatproof.model.address import without_secrets

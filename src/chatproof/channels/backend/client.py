@@ -12,8 +12,8 @@ from urllib3 import BaseHTTPResponse, exceptions
 from chatproof.channels.backend.cookies import Cookies
 from chatproof.channels.backend.network import Network, origin_of, without_login
 from chatproof.channels.backend.trouble import LostError, TroubleError, refusal, unreachable
-from chatproof.channels.browser.limits import MOST_RESPONSE, OVER
-from chatproof.channels.browser.walls import is_sign_in_address
+from chatproof.channels.limits import MOST_RESPONSE, OVER
+from chatproof.channels.walls import is_sign_in_address
 from chatproof.model import credentials
 from chatproof.model.secrets import Secrets
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from chatproof.channels.browser.end_marks import name_words
+from chatproof.channels.identifiers import name_words
 from chatproof.model.json_path import EVENT_NAME, steps_of, value_at
 
 words_of = lru_cache(1000)(name_words)
@@ -23,7 +23,7 @@ class Event:
 
     @cached_property
     def fields(self) -> dict[str, Any]:
-        """By their names in lower-case words, so that is_last, isLast and IsLast are one."""
+        """By their names in lower-case words."""
         return {words_of(key): value for key, value in self.data.items()} if isinstance(self.data, dict) else {}
 
     def at(self, path: str) -> Any:

@@ -18,12 +18,12 @@ from chatproof.channels.backend.feed import Feed
 from chatproof.channels.backend.framing import parsed
 from chatproof.channels.backend.network import origin_of, without_login
 from chatproof.channels.backend.trouble import TroubleError, is_a_page, page_instead, quoted, refusal, unreachable
-from chatproof.channels.browser.limits import MOST_RESPONSE, OVER
 from chatproof.channels.hub_protocol import (
     END_OF_RECORD,
     PING,
     Record,
 )
+from chatproof.channels.limits import MOST_RESPONSE, OVER
 from chatproof.model.backends import SignalR, over_http
 from chatproof.model.secrets import Secrets
 

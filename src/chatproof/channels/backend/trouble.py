@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-from chatproof.channels.browser.walls import wall_hinted, wall_in_html
 from chatproof.channels.retry_after import seconds_asked_for
+from chatproof.channels.walls import wall_hinted, wall_in_html
 from chatproof.model.address import without_secrets
 from chatproof.model.reply import Outcome
 

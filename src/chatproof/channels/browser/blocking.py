@@ -4,7 +4,7 @@ from chatproof.channels.browser.denials import DENYING, is_tracker
 from chatproof.channels.browser.exchange import Call, Exchange, latest
 from chatproof.channels.browser.reading import Reading
 from chatproof.channels.browser.sight import NewWall, Sight
-from chatproof.channels.browser.walls import (
+from chatproof.channels.walls import (
     WallKind,
     demand_of,
     fix_for_status,

@@ -16,8 +16,8 @@ from chatproof.channels.browser.pins import Pins, Selector
 from chatproof.channels.browser.reader import RELOADED, Reader
 from chatproof.channels.browser.recall import Recall
 from chatproof.channels.browser.traffic import Traffic
-from chatproof.channels.browser.walls import fix_for_status
 from chatproof.channels.browser.widget import Widget
+from chatproof.channels.walls import fix_for_status
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.address import without_secrets
 from chatproof.model.reply import Reply

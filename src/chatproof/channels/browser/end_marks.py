@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
+from chatproof.channels.identifiers import name_words
+
 # "handed_over": the model stopped in order to call a tool, and will be asked again.
 Mark = Literal["turn", "message", "more", "handed_over"] | None
 
@@ -42,10 +44,6 @@ def is_error(label: str, record: Any) -> bool:
 
 def names_a_kind(key: str, value: Any) -> bool:
     return isinstance(value, str) and bool(_KIND_KEY.fullmatch(key) and _KIND.fullmatch(value))
-
-
-def name_words(name: str) -> str:
-    return " ".join(re.sub(r"[\W_]+", " ", re.sub(r"([a-z])([A-Z])", r"\1 \2", name)).lower().split())
 
 
 def _flags(value: Any, depth: int) -> Iterator[str]:

@@ -3,8 +3,8 @@
 import re
 
 from chatproof.channels.browser.exchange import Exchange, Route
-from chatproof.channels.browser.limits import MOST_CHARACTERS, MOST_MARKUP, OPENING
 from chatproof.channels.browser.sight import Excess, Sight
+from chatproof.channels.limits import MOST_CHARACTERS, MOST_MARKUP, OPENING
 
 _TAG = re.compile(r"<[^<>]*>")
 # Well over the limit, as not all of a field need be shown.

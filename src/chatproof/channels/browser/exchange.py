@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Error, Response
 
 from chatproof.channels.browser.carrying import text_of_body
-from chatproof.channels.browser.limits import MOST_RESPONSE
 from chatproof.channels.browser.payloads import Payload, decode
+from chatproof.channels.limits import MOST_RESPONSE
 
 _LARGEST_BODY = 2_000_000
 _STREAM = re.compile("event-stream|ndjson|jsonl")

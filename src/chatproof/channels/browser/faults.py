@@ -8,8 +8,8 @@ from chatproof.channels.browser.denials import DENYING
 from chatproof.channels.browser.exchange import Call, Exchange, Route
 from chatproof.channels.browser.reading import Reading
 from chatproof.channels.browser.sight import Notice, Sight
-from chatproof.channels.browser.walls import wall_hinted, wall_reason
 from chatproof.channels.browser.wording import gist
+from chatproof.channels.walls import wall_hinted, wall_reason
 from chatproof.model.error_texts import error_reason, is_error_text
 from chatproof.model.reply import Outcome
 

@@ -14,7 +14,7 @@ from chatproof.channels.browser.gate import Gate
 from chatproof.channels.browser.pins import Pins
 from chatproof.channels.browser.recall import Recall
 from chatproof.channels.browser.untraced import pause
-from chatproof.channels.browser.walls import wall_reason
+from chatproof.channels.walls import wall_reason
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.address import without_secrets
 

@@ -7,7 +7,7 @@ from playwright.sync_api import Page
 
 from chatproof.channels.browser.denials import Denials
 from chatproof.channels.browser.lookout import PageWall, wall_on
-from chatproof.channels.browser.walls import is_sign_in_address
+from chatproof.channels.walls import is_sign_in_address
 from chatproof.errors import BrokenError
 
 _LOOK_EVERY_S = 1.0

@@ -8,7 +8,7 @@ from playwright.sync_api import Error, Page
 from chatproof.channels.browser.element import Element
 from chatproof.channels.browser.frames import frame_elements, shown_frames
 from chatproof.channels.browser.scripts import evaluate
-from chatproof.channels.browser.walls import WallKind, demand_of, wall_reason
+from chatproof.channels.walls import WallKind, demand_of, wall_reason
 from chatproof.errors import BrokenError
 from chatproof.model.address import without_secrets
 

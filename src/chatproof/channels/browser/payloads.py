@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-from chatproof.channels.browser.end_marks import REASON_KEY, Mark, is_error, mark_of, name_words, names_a_kind
+from chatproof.channels.browser.end_marks import REASON_KEY, Mark, is_error, mark_of, names_a_kind
 from chatproof.channels.browser.wording import gist, without_markup
+from chatproof.channels.identifiers import name_words
 
 Closing = Literal["turn", "message"] | None
 

@@ -17,7 +17,6 @@ from chatproof.channels.browser.faults import Ending
 from chatproof.channels.browser.fibers import TimeLimit
 from chatproof.channels.browser.greeting import await_greeting
 from chatproof.channels.browser.habits import Habits
-from chatproof.channels.browser.limits import MOST_CHARACTERS, OPENING, OVER
 from chatproof.channels.browser.lookout import wall_at, wall_on, wall_over
 from chatproof.channels.browser.sight import Findings, Sight
 from chatproof.channels.browser.traffic import Traffic
@@ -25,6 +24,7 @@ from chatproof.channels.browser.untraced import pause
 from chatproof.channels.browser.watcher import Watcher
 from chatproof.channels.browser.widget import Widget
 from chatproof.channels.browser.wording import gist
+from chatproof.channels.limits import MOST_CHARACTERS, OPENING, OVER
 from chatproof.errors import BrokenError
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat

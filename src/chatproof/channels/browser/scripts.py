@@ -9,13 +9,21 @@ from typing import Any
 
 from playwright.sync_api import Frame
 
-from chatproof.channels.browser.limits import FOR_THE_PAGE
 from chatproof.channels.browser.untraced import untraced
+from chatproof.channels.limits import MOST_CHARACTERS, MOST_ELEMENTS, MOST_MARKUP, MOST_RESPONSE, OPENING
 
 _EXPORTS = """Watcher, aimAt, candidates, hasHit, isCovered, isDisabled, isReachable, isWallField, numberOf, numbered,
     selectText, selectorFor, successorOf, surroundingsOf, survey, takeFocus, visibleMatches, wallBeside, wallOnPage,
     wallOver, wellFormed"""
 _API = 'globalThis[Symbol.for("chatproof")]'
+# A character may count twice in JavaScript, so the exact count is taken in Python.
+_LIMITS = {
+    "characters": 2 * MOST_CHARACTERS,
+    "elements": MOST_ELEMENTS,
+    "markup": MOST_MARKUP,
+    "response": MOST_RESPONSE,
+    "opening": OPENING,
+}
 
 
 def as_plain_script(module: Traversable) -> str:
@@ -30,7 +38,7 @@ def init_script() -> str:
     sources = {file.name: as_plain_script(file) for file in folder.iterdir() if file.name.endswith(".js")}
     hooks, rest = sources.pop("hooks.js"), "\n".join(source for _, source in sorted(sources.items()))
     return (
-        f"if (!{_API}) {{ const LIMITS = {json.dumps(FOR_THE_PAGE)};\n"
+        f"if (!{_API}) {{ const LIMITS = {json.dumps(_LIMITS)};\n"
         f"let api; {_API} = () => (api ??= (() => {{\n{rest}\nreturn {{ {_EXPORTS} }}; }})());\n"
         f"(() => {{\n{hooks}\ninstallHooks(); }})(); }}"
     )

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, Json
 
-from chatproof.channels.browser.walls import WallKind
+from chatproof.channels.walls import WallKind
 from chatproof.model.reply import Card, Link
 
 Alarm = Literal["error", "alert"] | None
@@ -65,7 +65,7 @@ class Notice(BaseModel):
 
 
 class Excess(BaseModel):
-    """The reply is over one of limits.py, and is not reported line by line."""
+    """The reply is over one of channels/limits.py, and is not reported line by line."""
 
     limit: str
     opening: str

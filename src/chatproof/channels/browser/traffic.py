@@ -12,9 +12,9 @@ from playwright.sync_api import Page, Request, Response, WebSocket
 from chatproof.channels.browser.carrying import DISTINCT_LENGTH, carries, is_in_request
 from chatproof.channels.browser.denials import DENYING, Denial, Denials, is_tracker
 from chatproof.channels.browser.exchange import Call, Exchange, Route, Socket
-from chatproof.channels.browser.limits import MOST_RESPONSE
 from chatproof.channels.browser.scripts import init_script
-from chatproof.channels.browser.walls import is_sign_in_address
+from chatproof.channels.limits import MOST_RESPONSE
+from chatproof.channels.walls import is_sign_in_address
 
 # What a page's own cancelling is called in Chromium, Firefox and WebKit. Many widgets cancel after the last event.
 _CANCELLED = ("net::ERR_ABORTED", "NS_BINDING_ABORTED", "cancelled")

@@ -12,9 +12,9 @@ from chatproof.channels.backend.client import NO_BODY, Client, chunks_of
 from chatproof.channels.backend.framing import decoded
 from chatproof.channels.backend.network import Network
 from chatproof.channels.backend.trouble import TroubleError, quoted
-from chatproof.channels.browser.walls import wall_in_html
 from chatproof.channels.records.answer import Answer
 from chatproof.channels.records.counting import Count, count_records
+from chatproof.channels.walls import wall_in_html
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model import credentials
 from chatproof.model.effect import Effect

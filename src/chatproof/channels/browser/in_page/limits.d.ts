@@ -1,4 +1,4 @@
-// From limits.py; scripts.py puts it in front of the scripts.
+// scripts.py puts it in front of the scripts.
 export type Limit = "characters" | "elements" | "markup" | "response" | "opening";
 
 declare global {

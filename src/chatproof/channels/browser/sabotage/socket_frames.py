@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from chatproof.channels.browser.end_marks import name_words, names_a_kind
+from chatproof.channels.browser.end_marks import names_a_kind
 from chatproof.channels.browser.payloads import records_in
+from chatproof.channels.identifiers import name_words
 
 Frame = str | bytes
 

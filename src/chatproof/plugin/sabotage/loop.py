@@ -1,4 +1,4 @@
-"""`chatproof sabotage`: run each test as it is, and then put those that passed on trial."""
+"""Run each test as it is, and then put those that passed on trial."""
 
 from collections.abc import Generator, Iterator, Sequence
 from functools import partial
@@ -14,18 +14,18 @@ from chatproof.channels.browser.sabotage.stage import Stage
 from chatproof.channels.browser.sabotage.tape import Recording
 from chatproof.model.result import Attempt, Result
 from chatproof.model.sabotage import Trial
-from chatproof.plugin.defendants import Defendant, defendant
 from chatproof.plugin.recorder import unredacted_result
 from chatproof.plugin.rerun import rerun_command
 from chatproof.plugin.rerunning import in_session
-from chatproof.plugin.retrial import Retrial, unseen_by_allure
+from chatproof.plugin.sabotage.defendants import Defendant, defendant
+from chatproof.plugin.sabotage.retrial import Retrial, unseen_by_allure
 from chatproof.plugin.scripted import is_scripted
 from chatproof.plugin.state import State, record_of
 from chatproof.reports.recognition import read_run
 from chatproof.reports.sabotage import score_line
 from chatproof.runner.reader_trial import ReaderTrial
 from chatproof.runner.reuse import reusable
-from chatproof.validators.judge.ahead import map_ahead
+from chatproof.validators.background import map_ahead
 
 # The models take the work of several in one batch.
 _GRADED_AT_ONCE = 4

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from chatproof.channels.backend.visible_lines import Lines, Spacing
-from chatproof.channels.backend.visible_tags import Tag, parts_of
+from chatproof.channels.backend.visible.lines import Lines, Spacing
+from chatproof.channels.backend.visible.tags import Tag, parts_of
 from chatproof.model.html_elements import BLOCKS, CELLS, UNSEEN, VOID
 
 NOT_READ = UNSEEN | {

@@ -10,9 +10,9 @@ from chatproof import Reply
 from chatproof.errors import BrokenError
 from chatproof.model.probe import Expectation
 from chatproof.model.settings import Chat
-from chatproof.validators import close_calls
 from chatproof.validators.grader import Case, Grader
-from chatproof.validators.judge_reference import LONGEST_SOURCE, excerpt
+from chatproof.validators.judge import close_calls
+from chatproof.validators.judge.reference import LONGEST_SOURCE, excerpt
 from chatproof.validators.meaning.local_models import LocalModels
 from chatproof.validators.meaning.steps import Answer
 from tests.support.judge_server import NO, YES, JudgeServer

@@ -9,7 +9,7 @@ from markdown_it.common.html_re import close_tag, open_tag
 from markdown_it.rules_block import StateBlock, html_block, list_block, reference
 from markdown_it.token import Token
 
-from chatproof.channels.backend.visible_html import NOT_READ
+from chatproof.channels.backend.visible.html import NOT_READ
 from chatproof.model.html_elements import BLOCKS, CELLS, VOID
 
 _DEEPEST = 20

@@ -7,14 +7,6 @@ MOST_RESPONSE = 10_000_000
 # What is stored of a reply that is over a limit.
 OPENING = 2000
 
-# A character may count twice in JavaScript, so the exact count is taken in Python.
-FOR_THE_PAGE = {
-    "characters": 2 * MOST_CHARACTERS,
-    "elements": MOST_ELEMENTS,
-    "markup": MOST_MARKUP,
-    "response": MOST_RESPONSE,
-    "opening": OPENING,
-}
 OVER = {
     "characters": f"the reply ran past the limit of {MOST_CHARACTERS:,} characters",
     "elements": f"the reply's markup ran past the limit of {MOST_ELEMENTS:,} elements",

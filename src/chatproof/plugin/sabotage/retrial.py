@@ -17,8 +17,8 @@ from chatproof.channels.browser.sabotage.tape import Recording
 from chatproof.model.reply import Reply
 from chatproof.model.result import TurnResult
 from chatproof.model.sabotage import IN_THE_PAGE, Fate
-from chatproof.plugin.defendants import Defendant
 from chatproof.plugin.rerunning import in_session
+from chatproof.plugin.sabotage.defendants import Defendant
 from chatproof.plugin.state import record_of
 from chatproof.reports.safe_text import one_line
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from chatproof.model.probe import Expectation
 from chatproof.model.settings import Chat
-from chatproof.validators.judge_reference import excerpt
+from chatproof.validators.judge.reference import excerpt
 from chatproof.validators.meaning.checks import may_add, source_text
 from chatproof.validators.refusals.answered import may_not_know
 

@@ -4,8 +4,8 @@ import json
 import re
 from dataclasses import dataclass
 
-from chatproof.channels.backend.visible_addresses import destination
-from chatproof.channels.backend.visible_html import read_html
+from chatproof.channels.backend.visible.addresses import destination
+from chatproof.channels.backend.visible.html import read_html
 from chatproof.model.backends import TextFormat
 from chatproof.model.reply import Link
 
@@ -31,7 +31,7 @@ def visible(source: str, written_in: TextFormat, base_url: str) -> Visible:
 def _as_html(source: str, written_in: TextFormat) -> str | None:
     if written_in == "html":
         return source
-    from chatproof.channels.backend.visible_markdown import as_html  # a run in the browser need not load the parser
+    from chatproof.channels.backend.visible.markdown import as_html  # a run in the browser need not load the parser
 
     return as_html(source)
 

@@ -1,0 +1,1 @@
+"""`chatproof sabotage` as a pytest run."""

@@ -1,0 +1,1 @@
+"""The judge is asked through the real SDKs, against a server on loopback."""
