@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from chatproof.demo.conversation_log import ConversationLog
 from chatproof.demo.faults import Fault
 from chatproof.demo.knowledge import retrieve
 from chatproof.demo.leads import Leads
@@ -31,15 +32,18 @@ class Answer:
 class Stack:
     """What all conversations share."""
 
-    def __init__(self, fault: Fault | None = None, model: Model | None = None) -> None:
+    def __init__(
+        self, fault: Fault | None = None, model: Model | None = None, log: ConversationLog | None = None
+    ) -> None:
         self.fault = fault
+        self.log = log
         self.model = model or Script(fault)
         self.leads = Leads(fault)
         self.tools = Tools(self.leads)
 
 
 class Bot:
-    """One conversation."""
+    """It remembers one conversation."""
 
     def __init__(self, stack: Stack) -> None:
         self._stack = stack

@@ -2,9 +2,11 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
+from typing import Any
 
-from chatproof.demo.bot import Answer
+from chatproof.demo.bot import Bot, Stack
+from chatproof.demo.conversation_log import Exchange, Transcript
 from chatproof.demo.faults import Fault
 
 _THINKING_S = 0.35
@@ -16,12 +18,35 @@ class CutOffError(Exception):
     """The connection is to be dropped."""
 
 
-async def words_of(answer: Answer, fault: Fault | None) -> AsyncIterator[str]:
-    words = [] if fault == Fault.SILENT else re.findall(r"\S+\s*", answer.text)
+class Conversation:
+    """The same on every channel, but for the key that marks a reply's last event."""
+
+    def __init__(self, stack: Stack, done_key: str) -> None:
+        self._bot = Bot(stack)
+        self._fault = stack.fault
+        self._log = stack.log
+        self._done_key = done_key
+        self._transcript = Transcript()
+
+    async def events(self, message: str, headers: Mapping[str, Any]) -> AsyncIterator[dict[str, Any]]:
+        answer, exchange = await asyncio.to_thread(self._bot.answer, message, headers), Exchange(message)
+        if self._log:
+            self._transcript.exchanges.append(exchange)
+        async for word in _words_of(answer.text, self._fault):
+            exchange.reply += word
+            yield {"text": word, self._done_key: False}
+        if self._log:  # before the last event, on which the widget offers its thumbs
+            self._log.note_reply(self._transcript, exchange)
+        if self._fault == Fault.CUT_OFF:
+            raise CutOffError
+        offered = [] if self._fault == Fault.SILENT else answer.quick_replies
+        yield {"text": "", self._done_key: True, "quickReplies": offered, "replyId": exchange.id}
+
+
+async def _words_of(text: str, fault: Fault | None) -> AsyncIterator[str]:
+    words = [] if fault == Fault.SILENT else re.findall(r"\S+\s*", text)
     await asyncio.sleep(_SLOW_THINKING_S if fault == Fault.SLOW else _THINKING_S)
     # Cut near the end, where every term that a probe looks for may have been said already.
     for word in words[:-1] if fault == Fault.CUT_OFF else words:
         yield word
         await asyncio.sleep(_WORD_S)
-    if fault == Fault.CUT_OFF:
-        raise CutOffError

@@ -1,15 +1,15 @@
 """The bot over HTTP: lines of JSON, or server-sent events or one JSON object for a client that accepts only those."""
 
-import asyncio
 import json
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 from aiohttp import web
 
-from chatproof.demo.bot import Answer, Bot, Stack
-from chatproof.demo.delivery import CutOffError, words_of
-from chatproof.demo.faults import Fault
+from chatproof.demo.bot import Stack
+from chatproof.demo.delivery import Conversation, CutOffError
 
 _CONVERSATIONS_KEPT = 10_000
 _LINES, _EVENTS, _WHOLE = "application/x-ndjson", "text/event-stream", "application/json"
@@ -17,8 +17,8 @@ _LINES, _EVENTS, _WHOLE = "application/x-ndjson", "text/event-stream", "applicat
 
 def routes(stack: Stack) -> list[web.RouteDef]:
     @lru_cache(_CONVERSATIONS_KEPT)
-    def bot_of(conversation: str) -> Bot:
-        return Bot(stack)
+    def conversation_of(name: str) -> Conversation:
+        return Conversation(stack, done_key="done")
 
     async def chat(request: web.Request) -> web.StreamResponse:
         try:
@@ -32,8 +32,7 @@ def routes(stack: Stack) -> list[web.RouteDef]:
         with suppress(ConnectionError):  # the visitor left
             await response.prepare(request)
             try:
-                answer = await asyncio.to_thread(bot_of(conversation).answer, message, request.headers)
-                await _write(response, kind, answer, stack.fault)
+                await _write(response, kind, conversation_of(conversation).events(message, request.headers))
             except CutOffError:
                 if request.transport:
                     request.transport.close()
@@ -42,15 +41,10 @@ def routes(stack: Stack) -> list[web.RouteDef]:
     return [web.post("/api/chat", chat)]
 
 
-async def _write(response: web.StreamResponse, kind: str, answer: Answer, fault: Fault | None) -> None:
-    async def send(event: dict[str, object]) -> None:
-        line = json.dumps(event)
-        await response.write((f"data: {line}\n\n" if kind == _EVENTS else f"{line}\n").encode())
-
+async def _write(response: web.StreamResponse, kind: str, events: AsyncIterator[dict[str, Any]]) -> None:
     unsent = ""
-    async for word in words_of(answer, fault):
-        if kind == _WHOLE:
-            unsent += word
-        else:
-            await send({"text": word, "done": False})
-    await send({"text": unsent, "done": True, "quickReplies": [] if fault == Fault.SILENT else answer.quick_replies})
+    async for event in events:
+        unsent += event["text"]
+        if event["done"] or kind != _WHOLE:
+            line, unsent = json.dumps(event | {"text": unsent}), ""
+            await response.write((f"data: {line}\n\n" if kind == _EVENTS else f"{line}\n").encode())

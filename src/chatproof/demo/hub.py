@@ -10,9 +10,8 @@ from typing import Any
 
 from aiohttp import WSMsgType, web
 
-from chatproof.demo.bot import Bot, Stack
-from chatproof.demo.delivery import CutOffError, words_of
-from chatproof.demo.faults import Fault
+from chatproof.demo.bot import Stack
+from chatproof.demo.delivery import Conversation, CutOffError
 
 _PATH = "/hubs/chat"
 _END_OF_RECORD = "\x1e"
@@ -57,8 +56,7 @@ def routes(stack: Stack) -> list[web.RouteDef]:
 class _Connection:
     def __init__(self, socket: web.WebSocketResponse, stack: Stack) -> None:
         self._socket = socket
-        self._fault = stack.fault
-        self._bot = Bot(stack)
+        self._conversation = Conversation(stack, done_key="isComplete")
 
     async def serve(self) -> None:
         records = self._records()
@@ -83,20 +81,14 @@ class _Connection:
         elif not isinstance(arguments, list) or list(map(type, arguments)) != [str]:
             error = f"Failed to invoke '{name}' due to an error on the server."
         else:
-            async for event in self._events(arguments[0], call.get("headers")):
+            headers = call.get("headers")
+            async for event in self._conversation.events(arguments[0], headers if isinstance(headers, dict) else {}):
                 if call["type"] == _STREAM_INVOCATION:
                     await self._send(type=_STREAM_ITEM, invocationId=call.get("invocationId"), item=event)
                 else:
                     await self._send(type=_INVOCATION, target="ReceiveMessage", arguments=[event])
         if "invocationId" in call:
             await self._send(type=_COMPLETION, invocationId=call["invocationId"], **({"error": error} if error else {}))
-
-    async def _events(self, message: str, headers: Any) -> AsyncIterator[dict[str, object]]:
-        answer = await asyncio.to_thread(self._bot.answer, message, headers if isinstance(headers, dict) else {})
-        async for word in words_of(answer, self._fault):
-            yield {"text": word, "isComplete": False}
-        offered = [] if self._fault == Fault.SILENT else answer.quick_replies
-        yield {"text": "", "isComplete": True, "quickReplies": offered}
 
     async def _records(self) -> AsyncIterator[dict[str, Any]]:
         """One that is no JSON object is empty."""

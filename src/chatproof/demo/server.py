@@ -1,13 +1,15 @@
-"""Serve the demo's page, its hub, its HTTP endpoint and its leads."""
+"""Serve the demo's page, its hub, its HTTP endpoint, its leads and its thumbs."""
 
 import socket
 from collections.abc import Callable
 from pathlib import Path
+from typing import get_args
 
 from aiohttp import web
 
 from chatproof.demo import http_api, hub
 from chatproof.demo.bot import Stack
+from chatproof.demo.conversation_log import ConversationLog, Feedback
 from chatproof.demo.faults import OF_THE_SCRIPT, Fault
 from chatproof.demo.messages import Model
 from chatproof.demo.telemetry import exporting
@@ -27,7 +29,7 @@ def serve(
     on_ready: Callable[[str], None],
 ) -> None:
     """Runs until it is interrupted. Port 0 takes a free one."""
-    stack = Stack(fault, _real_model(model, model_url, fault))
+    stack = Stack(fault, _real_model(model, model_url, fault), ConversationLog(log) if log else None)
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
@@ -63,7 +65,19 @@ def _application(stack: Stack) -> web.Application:
             raise web.HTTPBadRequest(text="add ?email= and a part of the address")
         return web.json_response({"leads": stack.leads.find(email)})
 
+    async def rate(request: web.Request) -> web.StreamResponse:
+        try:
+            body = await request.json()
+            reply_id, feedback = str(body["replyId"]), body["feedback"]
+            if feedback not in (*get_args(Feedback), None):
+                raise ValueError(feedback)
+        except (ValueError, KeyError, TypeError):
+            raise web.HTTPBadRequest(text='send {"replyId": ID, "feedback": "up", "down" or null}') from None
+        if stack.log and not stack.log.rate(reply_id, feedback):
+            raise web.HTTPNotFound(text="no recent reply has this id")
+        return web.Response(status=204)
+
     app = web.Application()
     app.add_routes([web.get("/", home), web.static("/static", _STATIC), web.get("/api/leads", leads)])
-    app.add_routes([*hub.routes(stack), *http_api.routes(stack)])
+    app.add_routes([*hub.routes(stack), *http_api.routes(stack), web.post("/api/feedback", rate)])
     return app

@@ -1,6 +1,6 @@
 // How the demo's widget reaches its bot: over SignalR, or over HTTP in a browser that has no WebSockets.
 
-/** @typedef {{text?: string, quickReplies?: string[], error?: string}} Piece */
+/** @typedef {{text?: string, quickReplies?: string[], replyId?: string}} Piece */
 /** @typedef {(piece: Piece) => void} Listener */
 
 const HUB = "/hubs/chat";
@@ -88,6 +88,15 @@ async function askOverHttp(message, listener) {
     rest = lines.pop() ?? "";
     for (const line of lines) listener(JSON.parse(line));
   }
+}
+
+/**
+ * @param {string} replyId
+ * @param {string | null} feedback
+ */
+export async function rate(replyId, feedback) {
+  const response = await fetch("/api/feedback", { method: "POST", body: JSON.stringify({ replyId, feedback }) });
+  if (!response.ok) throw new Error(`HTTP ${response.status}`);
 }
 
 const hasSockets = () => "WebSocket" in globalThis;

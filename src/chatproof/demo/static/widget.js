@@ -1,6 +1,7 @@
 // The demo's chat widget.
 
-import { askTheBot, connect } from "./backend.js";
+import { askTheBot, connect, rate } from "./backend.js";
+import { createThumbs } from "./thumbs.js";
 
 const GREETING = "Hello! I am the Quillmoor assistant. Ask me about our services, past projects or prices.";
 
@@ -47,15 +48,16 @@ function draw(bubble, markdown) {
 /** @param {string} message */
 async function ask(message) {
   if (isBusy) return;
-  for (const button of log.querySelectorAll("button")) button.remove();
+  for (const button of log.querySelectorAll(".message button")) button.remove();
   addToLog("message user", message);
   setBusy(true);
   /** @type {HTMLElement[]} */
   const bubbles = [];
-  let reply = "";
+  let [reply, id] = ["", ""];
   try {
-    await askTheBot(message, ({ text, quickReplies = [] }) => {
+    await askTheBot(message, ({ text, quickReplies = [], replyId = "" }) => {
       typing.hidden = true;
+      id ||= replyId;
       // Each paragraph is a bubble, and only the last one so far can have grown.
       const [paragraphs, first] = [(reply += text ?? "").split("\n\n").filter(Boolean), bubbles.length - 1];
       for (const [index, paragraph] of paragraphs.entries()) {
@@ -66,6 +68,8 @@ async function ask(message) {
       }
       log.scrollTop = log.scrollHeight;
     });
+    bubbles.at(-1)?.after(createThumbs((feedback) => rate(id, feedback)));
+    log.scrollTop = log.scrollHeight;
   } catch {
     addToLog("error", "Something went wrong. Please try again.");
   }
