@@ -1,5 +1,7 @@
 """Runs and output folders, made without a browser."""
 
+import csv
+import io
 import json
 import uuid
 
@@ -47,6 +49,10 @@ def plant_allure_result(out):
 
 def allure_tests_in(out):
     return [json.loads(path.read_bytes()) for path in out.glob("allure-results/*-result.json")]
+
+
+def rows_in(content):
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
 
 
 def files_in(path):

@@ -11,7 +11,17 @@ from chatproof.errors import InputError
 from chatproof.model.result import Attachment, Run
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.lock import locked
-from tests.reports.samples import allure_tests_in, attempt, files_in, plant, plant_allure_result, result, saved, shard
+from tests.reports.samples import (
+    allure_tests_in,
+    attempt,
+    files_in,
+    plant,
+    plant_allure_result,
+    result,
+    rows_in,
+    saved,
+    shard,
+)
 
 A, B = result("a"), result("b")
 
@@ -44,6 +54,7 @@ def merge(*runs):
 def test_the_status_is_that_of_the_whole_run(out, runs, status, headline):
     assert merge(*runs) == status
     assert f"chatproof: {headline}" in out.summary.read_text(encoding="utf-8").partition("\n")[0]
+    assert ({row["verdict"] for row in rows_in(out.spreadsheet.read_bytes())} == {"passed"}) == (status == 0)
     assert out.summary.read_bytes() in Path("job.md").read_bytes()
 
 

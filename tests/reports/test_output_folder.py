@@ -16,7 +16,7 @@ from chatproof.model.result import Attachment, Run
 from chatproof.reports import allure_report
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.written import new_run_name
-from tests.reports.samples import allure_tests_in, attempt, files_in, plant, plant_allure_result, result, saved
+from tests.reports.samples import allure_tests_in, attempt, files_in, plant, plant_allure_result, result, rows_in, saved
 from tests.support.site import HANG
 from tests.support.suite import finish
 
@@ -73,6 +73,8 @@ def test_a_run_keeps_others_out_and_the_next_clears_up_after_its_kill(suite, sit
     assert all("theirs" in path.read_text() for path in theirs)
     assert "holds 1 Allure result that this run did not write" in run.stdout
     assert (out / "summary.md").read_text(encoding="utf-8").startswith("## ⚠️ chatproof: incomplete")
+    verdicts = [row["verdict"] for row in rows_in((out / "results.csv").read_bytes())]
+    assert verdicts == ["broken", "passed", "skipped"]
     # In place of Allure, a program that tells which results it was given.
     tell = (
         "import json, pathlib, sys; p = pathlib.Path; p('report').mkdir(); "
@@ -86,15 +88,18 @@ def test_a_run_keeps_others_out_and_the_next_clears_up_after_its_kill(suite, sit
 
 def test_a_name_that_is_taken_stops_the_run_before_a_message_is_sent(suite, site):
     out = suite.folder / "reports"
-    theirs = [plant(out / "results.json", "{}"), plant(out / "junit.xml"), plant(out / "test-results")]
+    theirs = [
+        plant(out / "results.json", "{}"),
+        *(plant(out / name) for name in ("results.csv", "junit.xml", "test-results")),
+    ]
     (out / "summary.md").symlink_to("nowhere")
 
     run = suite.chatproof("run")
 
     assert run.status == 2
-    for name in ("results.json", "junit.xml", "summary.md", "test-results"):
+    for name in ("results.json", "results.csv", "junit.xml", "summary.md", "test-results"):
         assert f"{name}: chatproof needs this name" in run.stderr
-    assert [path.read_text() for path in theirs] == ["{}", "theirs", "theirs"]
+    assert [path.read_text() for path in theirs] == ["{}", "theirs", "theirs", "theirs"]
     assert not site.requests
 
 

@@ -12,6 +12,7 @@ from chatproof.model.result import Run
 from chatproof.reports.allure_results import CATEGORIES
 from chatproof.reports.folder import OutputFolder
 from tests.reports.conftest import ESCAPES, MARKUP
+from tests.reports.samples import rows_in
 from tests.support.suite import ROOT, Suite
 
 pytestmark = pytest.mark.xdist_group("reports")
@@ -58,6 +59,14 @@ def test_junit_xml_holds_the_reply_as_text(finished):
     assert MARKUP in wrong.findtext("system-out")
     assert "[[ATTACHMENT|" not in wrong.findtext("system-out")
     assert wrong.find("failure").get("message") == 'must_not: found "hacked"'
+
+
+def test_results_csv_has_a_row_for_each_test_of_the_latest_run(finished):
+    right, wrong = rows_in((finished.folder / "reports/results.csv").read_bytes())
+
+    assert list(right.values())[:5] == ["right", "two", "Reply to two", "passed", ""]
+    assert (wrong["verdict"], wrong["reason"], wrong["tags"]) == ("failed", 'must_not: found "hacked"', "smoke")
+    assert rf"{MARKUP} \x1b]0;title" in wrong["reply"]
 
 
 def test_allure_has_a_step_for_each_turn_and_check_and_only_the_latest_run(finished):

@@ -143,6 +143,7 @@ def test_nothing_written_or_printed_holds_a_secret(played, site):
     assert run.status == 1, run.output
     assert len(list(suite.folder.glob(TRACES))) == 2
     assert list(reports.glob("judge-cache/*.json"))
+    assert b"Yours: [redacted]" in (reports / "results.csv").read_bytes()
     assert leaks(PLANTED | site.cookies | {"pin": "only-in-the-trace-77"}, reports, terminal=run.output) == []
 
 

@@ -17,6 +17,7 @@ from chatproof.reports.junit import junit_xml
 from chatproof.reports.markdown import summary_markdown
 from chatproof.reports.recognition import read_run, recognise
 from chatproof.reports.safe_text import as_json
+from chatproof.reports.spreadsheet import results_csv
 from chatproof.reports.written import Written, is_plain_file, remove
 
 SABOTAGE_FOLDER = "sabotage"
@@ -33,6 +34,10 @@ class OutputFolder:
     @property
     def results(self) -> Path:
         return self.path / "results.json"
+
+    @property
+    def spreadsheet(self) -> Path:
+        return self.path / "results.csv"
 
     @property
     def junit(self) -> Path:
@@ -64,7 +69,7 @@ class OutputFolder:
 
     @property
     def run_files(self) -> list[Path]:
-        return [self.results, self.junit, self.summary]
+        return [self.results, self.spreadsheet, self.junit, self.summary]
 
     def create(self) -> None:
         for folder in (self.path, self.history):
@@ -106,7 +111,12 @@ class OutputFolder:
     def save(self, run: Run, *, in_history: bool = True) -> None:
         """Writes all that it can, and then raises InputError for the rest."""
         text = (as_json(run.model_dump(mode="json"), indent=1) + "\n").encode()
-        contents = {self.results: text, self.junit: junit_xml(run), self.summary: summary_markdown(run).encode()}
+        contents = {
+            self.results: text,
+            self.spreadsheet: results_csv(run),
+            self.junit: junit_xml(run),
+            self.summary: summary_markdown(run).encode(),
+        }
         copy = self._place_in_history(run)
         own = self.written.among(self.run_files) | ({copy} if is_plain_file(copy) and read_run(copy) else set())
         problems = []

@@ -14,6 +14,7 @@ from chatproof.model.result import Run
 from chatproof.reports.allure_files import TEST_LABEL, attachment_holders, label_of, read_item
 from chatproof.reports.allure_results import categories_json, milliseconds
 from chatproof.reports.markdown import summary_markdown
+from chatproof.reports.spreadsheet import results_csv
 from chatproof.reports.written import EVIDENCE_NAME, RANDOM_NAME, is_plain_file
 
 _JUNIT = re.compile(rb"<\?xml[^>]*>\s*<testsuites>\s*<testsuite name=\"chatproof\" tests=")
@@ -45,6 +46,8 @@ def recognise(out: Path, known: set[Path]) -> set[Path]:
     if run:
         found |= {out / "results.json", *_evidence(out, run)}
         if _content(path := out / "summary.md") == summary_markdown(run).encode():
+            found.add(path)
+        if _content(path := out / "results.csv") == results_csv(run):
             found.add(path)
         if _is_our_report(_content(path := out / "allure-report/index.html")):
             found.add(path)

@@ -9,7 +9,11 @@ _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud8
 # A CI server obeys these in its log: "##vso[" and "##teamcity[" anywhere in a line, "::error" at its start.
 _LOG_COMMAND = re.compile(r"(?<=#)#(?=\w*\[)|(?<=^:):(?=\w)", re.MULTILINE)
 # A spreadsheet may trim a cell before it looks, and takes the full-width signs too.
-_FORMULA = re.compile(r"[\t\n]|[\s\u200b-\u200f\u2060\ufeff]*[=+\-@＝＋－＠]")
+_BLANK, _SIGN = r"\s\u200b-\u200f\u2060\ufeff", r"[=+\-@＝＋－＠]"
+_FORMULA = re.compile(rf"[\t\n]|[{_BLANK}]*{_SIGN}")
+# One that splits at semicolons or tabs misses a cell's quotes, and starts another cell after these. The sign is
+# optional, so that a long run of blanks is passed over once.
+_INNER_CELL = re.compile(rf'([;\t\n][{_BLANK}"]*)({_SIGN})?')
 
 
 def visible(text: str) -> str:
@@ -27,8 +31,10 @@ def for_html(text: str) -> str:
 
 
 def for_spreadsheet(text: str) -> str:
-    """A cell that would start a formula gets an apostrophe in front."""
-    return f"'{cell}" if _FORMULA.match(cell := visible(text)) else cell
+    """Wherever a formula could start, it gets an apostrophe in front."""
+    cell = visible(text)
+    guarded = _INNER_CELL.sub(lambda match: f"{match[1]}'{match[2]}" if match[2] else match[0], cell)
+    return f"'{guarded}" if _FORMULA.match(cell) else guarded
 
 
 def one_line(text: str, limit: int = 100) -> str:

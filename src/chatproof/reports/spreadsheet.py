@@ -1,0 +1,77 @@
+"""results.csv. A row is a test, never a turn or a sample, so that counting verdicts gives the run's own figures."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+from chatproof.model.result import Result, Run, TurnResult
+from chatproof.reports.digest import INCOMPLETE, NOT_RUN, standing, telling
+from chatproof.reports.safe_text import for_spreadsheet
+from chatproof.reports.turns import no_text
+
+_COLUMNS = [
+    *("id", "question", "reply", "verdict", "reason", "likely_cause", "warnings", "turn", "outcome", "samples"),
+    *("retries", "project", "channel", "severity", "tags", "conversation", "test"),
+]
+# Excel's, in UTF-16 code units.
+_LONGEST_CELL = 32_767
+_CUT = "... (cut; results.json has all of it)"
+
+
+def results_csv(run: Run) -> bytes:
+    output = io.StringIO()
+    writer = csv.DictWriter(output, _COLUMNS, quoting=csv.QUOTE_ALL)
+    writer.writeheader()
+    writer.writerows({column: _cell(text) for column, text in row.items()} for row in _rows(run))
+    return output.getvalue().encode("utf-8-sig")
+
+
+def _rows(run: Run) -> Iterator[dict[str, str]]:
+    if standing(run) == "incomplete":  # no test's row is red
+        reason = run.environment.get(INCOMPLETE, f"it stopped before {len(run.not_run)} of its tests")
+        yield {"id": "incomplete run", "verdict": "broken", "reason": reason}
+    for result in run.probes:
+        yield _test_cells(result) | _conversation_cells(result)
+    for test in run.not_run:
+        yield {"id": test, "verdict": "skipped", "reason": NOT_RUN, "channel": run.channel, "test": test}
+
+
+def _test_cells(result: Result) -> dict[str, str]:
+    return {
+        "id": result.id,
+        "verdict": result.verdict,
+        "reason": result.reason,
+        "likely_cause": str(result.diagnosis or ""),
+        "warnings": "\n".join(result.warnings),
+        "samples": str(result.pass_rate or ""),
+        "retries": str(len(result.attempts) - len(result.samples) or ""),
+        "project": result.project or "",
+        "channel": result.channel,
+        "severity": result.severity,
+        "tags": ", ".join(result.tags),
+        "test": result.test,
+    }
+
+
+def _conversation_cells(result: Result) -> dict[str, str]:
+    """Of the sample that shows best why the test has its verdict."""
+    if not (turns := [turn for sample in telling(result) for turn in sample.turns]):
+        return {}
+    red = (number for number, turn in enumerate(turns, 1) if turn.verdict == result.verdict != "passed")
+    number = next(red, len(turns))
+    reply = turns[number - 1].reply
+    cells = {"question": reply.question, "reply": reply.text, "outcome": reply.outcome}
+    if len(turns) > 1:  # "1/2" would become a date
+        cells |= {"turn": f"{number} of {len(turns)}", "conversation": "\n\n".join(map(_turn_text, turns))}
+    return cells
+
+
+def _turn_text(turn: TurnResult) -> str:
+    return f"Question: {turn.reply.question}\nReply: {turn.reply.text or no_text(turn.reply)}"
+
+
+def _cell(text: str) -> str:
+    units = (cell := for_spreadsheet(text)).encode("utf-16-le")
+    if len(units) <= 2 * _LONGEST_CELL:
+        return cell
+    return units[: 2 * (_LONGEST_CELL - len(_CUT))].decode("utf-16-le", errors="ignore") + _CUT
