@@ -4,8 +4,8 @@ import pytest
 
 from chatproof import Reply
 from chatproof.analysis.sabotage import strangers
-from chatproof.analysis.sabotage.breaks import breaks_of, stale_reply, with_text
-from chatproof.analysis.sabotage.editing import with_edits
+from chatproof.analysis.sabotage.breaks import breaks_of, stale_reply
+from chatproof.analysis.sabotage.editing import with_edits, with_text
 from chatproof.analysis.sabotage.subject import Subject
 from chatproof.model.reply import Card, Link
 from chatproof.model.settings import Chat

@@ -2,7 +2,8 @@
 
 import pytest
 
-from chatproof.analysis.sabotage.breaks import breaks_of, with_text
+from chatproof.analysis.sabotage.breaks import breaks_of
+from chatproof.analysis.sabotage.editing import with_text
 from chatproof.analysis.sabotage.remedies import remedy_for, with_keys
 from chatproof.analysis.sabotage.subject import Subject
 from chatproof.analysis.sabotage.trying import fate_of

@@ -7,7 +7,7 @@ import pytest
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, Result, TurnResult, now
 from chatproof.plugin.by_hand import EXPECTED_TO_FAIL, STRICT_XPASS, Ending, is_put_by, sampling_warnings
-from chatproof.plugin.rerunning import _gravity
+from chatproof.plugin.rerunning import gravity
 from chatproof.plugin.state import Record
 from chatproof.runner.giving_up import Pulse
 
@@ -52,7 +52,7 @@ def test_the_results_and_pytest_agree_on_the_verdict(letters, taken, verdict):
             break
 
     assert (len(reports), record.samples_left) == (taken, 0)
-    assert (last.verdict, max(reports, key=_gravity)[0].verdict) == (verdict, verdict)
+    assert (last.verdict, max(reports, key=gravity)[0].verdict) == (verdict, verdict)
 
 
 @pytest.mark.parametrize("is_blocked", [False, True])

@@ -18,6 +18,10 @@ def channel_named(name: str) -> ChannelName:
     return cast(ChannelName, name.lower())
 
 
+def not_on_offer(label: str) -> Reply:
+    return Reply(question=label, outcome="not_sent", finished_because="no such quick reply is on offer")
+
+
 class Chat(Protocol):
     def open(self) -> None: ...
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 WallKind = Literal["captcha", "challenge", "password", "form", "providers", "button"]
 
 _LOG_IN = "run `chatproof login`, or write the page object's log_in()"
-_ALLOW_LIST = "have the test traffic allow-listed by a header in use.extraHTTPHeaders"
+ALLOW_LIST = "have the test traffic allow-listed by a header in use.extraHTTPHeaders"
 _SIGN_IN_ADDRESS = re.compile(
     r"(?<![a-z])((log|sign)[-_]?(in|on)|sso|saml2?|oauth2?|authori[sz]e|auth|authenticate|anmeld\w*|connexion)(?![a-z])"
 )
@@ -54,7 +54,7 @@ _LONGEST_DEMAND = 200
 
 def wall_reason(kind: WallKind, what_happened: str) -> str:
     if kind in ("captcha", "challenge"):
-        return f"a captcha or bot challenge: {what_happened}; chatproof does not solve or evade these, so {_ALLOW_LIST}"
+        return f"a captcha or bot challenge: {what_happened}; chatproof does not solve or evade these, so {ALLOW_LIST}"
     return f"a log-in wall: {what_happened}; {_LOG_IN}"
 
 
@@ -67,15 +67,19 @@ def demand_of(kind: WallKind) -> str:
 
 def fix_for_status(status: int) -> str:
     if status == 429:
-        return f"that is a rate limit: lower workers, or {_ALLOW_LIST}"
+        return f"that is a rate limit: lower workers, or {ALLOW_LIST}"
     if status == 401:
         return f"that is a log-in wall: set use.httpCredentials, {_LOG_IN}"
-    return f"access is forbidden: {_LOG_IN}, or {_ALLOW_LIST}"
+    return f"access is forbidden: {_LOG_IN}, or {ALLOW_LIST}"
 
 
 def is_sign_in_address(url: str) -> bool:
     parts = urlsplit(url)
     return bool(_SIGN_IN_ADDRESS.search(f"{parts.hostname} {parts.path} {parts.fragment.partition('?')[0]}".lower()))
+
+
+def leads_to_sign_in(asked: str, reached: str) -> bool:
+    return is_sign_in_address(reached) and not is_sign_in_address(asked)
 
 
 def wall_demanded(text: str) -> WallKind | None:

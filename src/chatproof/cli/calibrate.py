@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from contextlib import closing, redirect_stdout
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress
+from rich.progress import BarColumn, MofNCompleteColumn
 
 from chatproof.analysis.calibration.probe import calibrate, without_drafts
 from chatproof.analysis.calibration.refusal import is_plainly_an_answer
@@ -22,6 +21,7 @@ from chatproof.cli.proposal_file import as_written, write_proposal
 from chatproof.cli.sampling import check_cap, messages_for, sample
 from chatproof.cli.status import Status
 from chatproof.cli.subjects import choose_probes
+from chatproof.cli.terminal import progress_bar
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import find_config
@@ -124,8 +124,7 @@ def _samples(
     samples: dict[str, list[Attempt]] = defaultdict(list)
     # Once they are sure to be needed, the models load while the bot is awaited.
     loading = threading.Thread(target=grader.models.load, daemon=True)
-    columns = ("Asking", BarColumn(), MofNCompleteColumn())
-    progress = Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    progress = progress_bar("Asking", BarColumn(), MofNCompleteColumn())
     with progress, closing(sample(suite, page_class, grader, probes, repeat, workers)) as played:
         for probe, attempt in progress.track(played, total=len(probes) * repeat):
             samples[probe.id].append(attempt)

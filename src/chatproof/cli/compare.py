@@ -7,6 +7,7 @@ from rich.console import Console
 
 from chatproof.cli.compare_choice import choose_runs
 from chatproof.cli.status import Status
+from chatproof.cli.terminal import has_colour
 from chatproof.garbage import loaded_for_good
 from chatproof.reports import safe_text
 from chatproof.reports.comparison import report
@@ -27,7 +28,7 @@ def compare_runs(runs: list[Path], out: Path | None, as_json: bool) -> Status:
         print(safe_text.as_json(comparison.model_dump(mode="json"), indent=1))
     else:
         console = Console()
-        print(report(comparison, colour=console.color_system is not None and not console.no_color, width=console.width))
+        print(report(comparison, colour=has_colour(console), width=console.width))
     sys.stdout.flush()
     for warning in warnings:
         print(f"Warning: {safe_text.for_terminal(warning)}", file=sys.stderr)

@@ -21,12 +21,12 @@ from chatproof.runner.web_server import serving
 
 @contextmanager
 def visiting(suite: Suite, page_class: type[ChatPage]) -> Iterator[Site]:
-    with serving(suite.settings.web_server, suite.root), browsing(suite, page_class) as (_, site):
+    with serving(suite.settings.web_server, suite.root), _browsing(suite, page_class) as (_, site):
         yield site
 
 
 @contextmanager
-def browsing(suite: Suite, page_class: type[ChatPage]) -> Iterator[tuple[Playwright, Site]]:
+def _browsing(suite: Suite, page_class: type[ChatPage]) -> Iterator[tuple[Playwright, Site]]:
     """The site must be up."""
     settings = suite.settings
     with sync_playwright() as playwright, interruptible():
@@ -39,7 +39,7 @@ def browsing(suite: Suite, page_class: type[ChatPage]) -> Iterator[tuple[Playwri
 def on_its_channel(suite: Suite, page_class: type[ChatPage]) -> Iterator[tuple[Playwright, Channel]]:
     """Likewise."""
     if suite.channel == "browser":
-        with browsing(suite, page_class) as opened:
+        with _browsing(suite, page_class) as opened:
             yield opened
         return
     from chatproof.runner.backend_channel import BackendChannel  # a browser does without its libraries

@@ -41,14 +41,18 @@ def pin_widget(url: str | None, project: str | None, question: str | None) -> No
     suite = load_suite(config_file, url, project)
     guard_streams(suite.secrets, sys.stdout, sys.stderr)
     selectors = detect(suite, page_class_of(suite) if config_file else ChatPage, question)
-    if not config_file:
-        config_file = Path(CONFIG_NAME)
-        try:
-            config_file.write_text(json.dumps(config_for(str(url)), indent=2) + "\n", encoding="utf-8")
-        except OSError as error:
-            raise InputError(f"{config_file}: cannot be written: {error.strerror}; use another folder") from None
-        tell_variables(config_for(str(url)))
-    write_selectors(config_file, selectors)
+    write_selectors(config_file or write_config(str(url)), selectors)
+
+
+def write_config(url: str) -> Path:
+    """A new one, in this folder."""
+    path, config = Path(CONFIG_NAME), config_for(url)
+    try:
+        path.write_text(json.dumps(config, indent=2) + "\n", encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}; use another folder") from None
+    tell_variables(config)
+    return path
 
 
 def config_for(url: str) -> dict[str, Any]:

@@ -7,10 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
 
 from chatproof.analysis.diagnosis.causes import diagnose
 from chatproof.cli.status import Status
+from chatproof.cli.terminal import has_colour, progress_bar
 from chatproof.cli.termination import terminable
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects, load_suite
@@ -48,8 +49,7 @@ def grade_file(path: Path, spans: Path | None, wants_json: bool) -> Status:
         print(notes(results), file=sys.stderr)
     else:
         console = Console()
-        colour = console.color_system is not None and not console.no_color
-        print(report(results, colour=colour, width=console.width if stdout.isatty() else None))
+        print(report(results, colour=has_colour(console), width=console.width if stdout.isatty() else None))
     verdicts = [verdict for result in results if (verdict := result.verdict) != "skipped"]
     return Status[worst(verdicts).upper()] if verdicts else Status.BAD_INPUT
 
@@ -94,8 +94,7 @@ def _pair(path: Path, spans: Path | None, suite: Suite, secrets: Secrets) -> lis
 
 
 def _graded(pairings: Sequence[Pairing], suite: Suite, *, has_spans: bool) -> Generator[Regraded, None, None]:
-    columns = ("Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+    with progress_bar("Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()) as progress:
         task = progress.add_task("", total=sum(len(pairing.cases) for pairing in pairings))
         graded = regrade(pairings, Grader(suite.settings.chat, suite.root), lambda: progress.advance(task))
         for pairing, result in zip(pairings, graded, strict=True):

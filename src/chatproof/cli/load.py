@@ -9,14 +9,14 @@ from contextlib import redirect_stdout
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
 
 from chatproof.analysis.load.tally import Tally
 from chatproof.analysis.load.thresholds import read_thresholds
 from chatproof.cli.load_options import LoadOptions, backend_named, consent_for, master_of, master_to_join, pace_of
 from chatproof.cli.load_probes import probes_to_play, script_of
 from chatproof.cli.status import Status
+from chatproof.cli.terminal import progress_bar
 from chatproof.cli.termination import terminable
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite, load_suite
@@ -110,8 +110,7 @@ def _announce(job: Job, settings: LoadSettings, probes: int, skipped: Mapping[st
 
 def _watch(job: Job, record: Recording, stop: threading.Event) -> None:
     columns = (BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}"))
-    is_shown = job.plan is not None and sys.stderr.isatty()
-    with Progress(*columns, console=Console(stderr=True), transient=True, disable=not is_shown) as progress:
+    with progress_bar(*columns, is_wanted=job.plan is not None) as progress:
         task = progress.add_task("", total=job.plan.duration_s if job.plan else None, start=False)
 
         def show() -> None:

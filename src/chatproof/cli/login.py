@@ -15,7 +15,7 @@ from chatproof.channels.browser.context_setup import configured_context
 from chatproof.channels.browser.fibers import interruptible
 from chatproof.channels.browser.launch import NoScreenError, is_headless_shell, launch_configured
 from chatproof.channels.browser.site import Site
-from chatproof.cli.detect import config_for, tell_variables
+from chatproof.cli.detect import write_config
 from chatproof.cli.sign_in import Keyboard, sign_in
 from chatproof.cli.state_file import AUTH_FOLDER, StateFile
 from chatproof.errors import BrokenError, InputError
@@ -89,9 +89,7 @@ def _point_at(path: Path, suite: Suite, config_file: Path | None) -> str:
     if not (suite.project or suite.settings.use.storage_state):
         with suppress(InputError, OSError):
             if not config_file:
-                config = config_for(suite.settings.use.base_url or "")
-                target.write_text(json.dumps(config, indent=2) + "\n", "utf-8")
-                tell_variables(config)
+                write_config(suite.settings.use.base_url or "")
             set_values(target, ["use"], {"storageState": value.replace("${", "$${")})
             return f"Set use.storageState in {shown(target)}."
     place = f'the "use" of the project {suite.project}' if suite.project else '"use"'

@@ -8,8 +8,9 @@ from queue import SimpleQueue
 
 from playwright.sync_api import BrowserContext, Error, Page, StorageState
 
+from chatproof.channels.browser.navigation import not_loaded
 from chatproof.cli.state_file import names_in
-from chatproof.errors import BrokenError, first_line
+from chatproof.errors import BrokenError
 from chatproof.model.address import without_secrets
 
 _LOOK_EVERY_MS = 100
@@ -66,10 +67,7 @@ def _load(page: Page, url: str) -> None:
             raise BrokenError("the window was closed before the site had loaded, so nothing was saved") from None
         # A script may send the page on to the sign-in at once, and the browser may ask for a password.
         if not re.search("interrupted by another navigation|ERR_INVALID_AUTH|ERR_ABORTED", error.message):
-            cause = re.sub(r"^Page\.goto: | at \w+://.*", "", first_line(error))
-            raise BrokenError(
-                f"{without_secrets(url)} did not load ({cause}); check the address, and that the site is up"
-            ) from None
+            raise not_loaded(without_secrets(url), error) from None
 
 
 def _await_end(context: BrowserContext, keyboard: Keyboard, *, has_window: bool) -> bool:

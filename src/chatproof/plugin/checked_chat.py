@@ -21,7 +21,7 @@ from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.plugin.failures import raise_unless_passed
-from chatproof.plugin.lent_reply import LentReply, being_checked
+from chatproof.plugin.lent_reply import LentReply, being_checked, was_examined
 from chatproof.plugin.state import Record
 from chatproof.runner.admission import why_no_effect, why_no_spans
 from chatproof.runner.backstage import Witness
@@ -95,7 +95,7 @@ def checked(
         __tracebackhide__ = True
         for reply, turn in lent:
             is_expected = turn.reply.outcome == "not_sent" and not turn.reply.question.strip()
-            if turn.reply.outcome != "answered" and not (turn.checks or reply._was_examined or is_expected):
+            if turn.reply.outcome != "answered" and not (turn.checks or was_examined(reply) or is_expected):
                 fail_unless_answered(turn)
 
     test.verify_chat = verify

@@ -35,7 +35,7 @@ def prepare_workers(config: pytest.Config, invocation: Invocation) -> None:
     environment.setenv(FOR_WORKERS, invocation.for_workers())
 
 
-def share_of(tests: Sequence[Any], worker: int, processes: int, at_once: int) -> list[Any]:
+def _share_of(tests: Sequence[Any], worker: int, processes: int, at_once: int) -> list[Any]:
     """Dealt by conversation slot, so that a worker with more of the slots gets more of the tests."""
     return [test for index, test in enumerate(tests) if index % at_once % processes == worker]
 
@@ -83,8 +83,8 @@ class Worker:
         number, processes = _number_of(given["workerid"]), given["workercount"]
         # One that replaces a crashed worker has no share, and plays each probe when its test comes.
         is_dealt = given["chatproof_has_shares"] and number < processes
-        self._state.own_tests = share_of(session.items, number, processes, at_once) if is_dealt else []
-        self._state.at_once = max(len(share_of(range(at_once), number, processes, at_once)), 1)
+        self._state.own_tests = _share_of(session.items, number, processes, at_once) if is_dealt else []
+        self._state.at_once = max(len(_share_of(range(at_once), number, processes, at_once)), 1)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -125,7 +125,7 @@ def _scheduler(config: pytest.Config, log: Any, at_once: int) -> Any:
                 self.maxschedchunk = len(tests)
                 nodes = sorted(self.nodes, key=lambda node: _number_of(node.gateway.id))
                 for worker, node in enumerate(nodes):
-                    self.pending[:] = share_of(range(len(tests)), worker, len(nodes), at_once)
+                    self.pending[:] = _share_of(range(len(tests)), worker, len(nodes), at_once)
                     self._send_tests(node, len(self.pending))
                     node.shutdown()
 

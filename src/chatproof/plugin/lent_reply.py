@@ -37,13 +37,25 @@ class LentReply(Reply):
 def being_checked(reply: Reply, expectation: Expectation, caller: FrameType) -> Iterator[None]:
     """Around a chat.check(), which raises unless the reply passes."""
     __tracebackhide__ = True
-    was_read = isinstance(reply, LentReply) and reply._was_read
+    had_been_read = isinstance(reply, LentReply) and reply._was_read
     yield
     if isinstance(reply, LentReply):
-        reply._was_read = was_read  # the checks have read it, and not the test
-        reply._was_read_before_a_check |= was_read
+        reply._was_read = had_been_read  # the checks have read it, and not the test
+        reply._was_read_before_a_check |= had_been_read
         reply._passed += (expectation,)
         reply._checked_in += tuple(_up_to_the_test(caller))
+
+
+def was_examined(reply: LentReply) -> bool:
+    return reply._was_examined
+
+
+def was_read(reply: LentReply) -> bool:
+    return reply._was_read
+
+
+def checks_passed(reply: LentReply) -> tuple[Expectation, ...]:
+    return reply._passed
 
 
 def was_bound_to_pass(reply: LentReply) -> bool:

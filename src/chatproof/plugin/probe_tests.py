@@ -9,13 +9,13 @@ import pytest
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 from chatproof.loading.probes import no_probes_in
-from chatproof.model.placeholders import TODO
 from chatproof.model.probe import Group, Probe
 from chatproof.model.voting import vote
 from chatproof.plugin.failures import raise_unless_passed
 from chatproof.plugin.state import PROJECT, STATE, State, parameter, record_of
 from chatproof.reports.safe_text import for_terminal
 from chatproof.runner.backends import WIDGET_TAG
+from chatproof.runner.conventions import IS_A_DRAFT
 from chatproof.runner.runner import Runner
 
 _GROUPS = get_args(Group)
@@ -114,7 +114,7 @@ def _as_parameter(probe: Probe) -> object:
     unchecked = pytest.MarkGenerator(_ispytest=True)
     marks = [*(getattr(unchecked, tag) for tag in probe.tags), allure.severity(probe.severity)]
     if probe.is_draft:
-        marks.append(pytest.mark.skip(reason=f"the probe is a draft; replace each {TODO} in it"))
+        marks.append(pytest.mark.skip(reason=IS_A_DRAFT))
     # The id and not the probe, as Allure's history follows a test by its parameters.
     return pytest.param(probe.id, id=probe.id, marks=marks)
 

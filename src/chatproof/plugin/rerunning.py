@@ -26,7 +26,7 @@ class Rerunning:
         while record.samples_left:
             record.samples_left -= 1
             samples.append(self._sample(item, nextitem or (in_session(item) if record.samples_left else None)))
-        for report in max(samples, key=_gravity):
+        for report in max(samples, key=gravity):
             item.ihook.pytest_runtest_logreport(report=report)
         item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
         return True
@@ -48,7 +48,7 @@ def in_session(item: pytest.Item) -> pytest.Item:
     return cast(pytest.Item, item.session)
 
 
-def _gravity(reports: list[pytest.TestReport]) -> tuple[bool, ...]:
+def gravity(reports: list[pytest.TestReport]) -> tuple[bool, ...]:
     """A strict xfail fails only if no sample failed as expected."""
     failed = [report for report in reports if report.failed]
     red = [one for one in failed if not (isinstance(one.longrepr, str) and one.longrepr.startswith(STRICT_XPASS))]

@@ -1,13 +1,15 @@
-"""What playing a conversation and grading a recorded one must agree on: the marker and the follow-up."""
+"""What playing a conversation and grading a recorded one must agree on: markers, follow-ups and drafts."""
 
 import secrets
 from collections.abc import Sequence
 
+from chatproof.model.placeholders import TODO
 from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import TurnResult
 
 FOLLOW_UP = "Hello"
+IS_A_DRAFT = f"the probe is a draft; replace each {TODO} in it"
 
 
 def new_marker() -> str:

@@ -10,8 +10,8 @@ from chatproof.model.result import Shard
 from chatproof.model.settings import Chat
 from chatproof.runner.ledger import Entries, Ledger
 
-REMOTE_CAP = 500
-LONGEST_PAUSE_S = 300
+_REMOTE_CAP = 500
+_LONGEST_PAUSE_S = 300
 MOST_PAUSES_IN_A_ROW = 4
 # Typing and sending take a varying moment, which must not squeeze one more message into the site's minute.
 _MINUTE_S = 62
@@ -35,7 +35,7 @@ class Allowance:
         rate = chat.messages_per_minute
         # In whole messages where there are enough, as the shards' minutes do not begin together.
         own_rate = rate and (_share(int(rate), number, total) if rate >= total else rate / total)
-        whole = REMOTE_CAP * (not all(map(is_loopback, urls))) if chat.max_messages is None else chat.max_messages
+        whole = _REMOTE_CAP * (not all(map(is_loopback, urls))) if chat.max_messages is None else chat.max_messages
         cap = _share(whole, number, total) if whole else None
         spent = f"this shard has sent its {cap} of the run's {whole}" if total > 1 else f"the run has sent its {whole}"
         reason = f"{spent} messages; raise chat.maxMessages, or set it to 0 for no cap"
@@ -93,8 +93,8 @@ class Pacer:
             pause_s = asked_s or _UNTOLD_PAUSE_S**entries.pauses_in_a_row
             entries.paused_until = max(entries.paused_until, now + pause_s)
             fix = "run again later, with a lower chat.messagesPerMinute"
-            if pause_s > LONGEST_PAUSE_S:
-                cause = f"asks for a pause of {pause_s:.0f} s, and the longest that is waited is {LONGEST_PAUSE_S} s"
+            if pause_s > _LONGEST_PAUSE_S:
+                cause = f"asks for a pause of {pause_s:.0f} s, and the longest that is waited is {_LONGEST_PAUSE_S} s"
                 entries.stopped_because = (
                     entries.stopped_because or f"the site answers with HTTP 429 and {cause}; {fix}"
                 )

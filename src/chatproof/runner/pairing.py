@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from chatproof.loading.recorded import Row
 from chatproof.model.error_texts import error_reason, is_error_text
-from chatproof.model.placeholders import MARKER, MARKER_TOKEN, TODO
+from chatproof.model.placeholders import MARKER, MARKER_TOKEN
 from chatproof.model.probe import Probe, Turn
 from chatproof.model.regraded import Regraded
 from chatproof.model.reply import Reply
@@ -14,11 +14,10 @@ from chatproof.model.result import Attempt, Result, Run, TurnResult
 from chatproof.model.settings import Chat
 from chatproof.model.trace import Trace
 from chatproof.runner.backstage import checks_on_the_record
-from chatproof.runner.conventions import follow_up_in, needs_follow_up, new_marker
+from chatproof.runner.conventions import IS_A_DRAFT, follow_up_in, needs_follow_up, new_marker
 from chatproof.validators.grader import Case
 from chatproof.validators.weak_probes import cut_questions, weaknesses
 
-_DRAFT = f"the probe is a draft; replace each {TODO} in it"
 _NO_REPLY = "no reply to this probe is recorded; run it"
 _NO_TRACE = "an answer alone does not show what the backend did; run the probe"
 _BY_HAND = "a test written by hand has its checks in its code, so only a run can grade it"
@@ -47,14 +46,14 @@ def pair_run(run: Run, probes: Sequence[Probe], chat: Chat) -> list[Pairing]:
     for probe in probes:
         if probe.id not in times:
             entry = Regraded(probe.id)
-            pairings.append(_skipped(entry, _DRAFT) if probe.is_draft else _broken(entry, _NO_REPLY))
+            pairings.append(_skipped(entry, IS_A_DRAFT) if probe.is_draft else _broken(entry, _NO_REPLY))
     return pairings
 
 
 def _pair_row(row: Row, chat: Chat) -> Pairing:
     entry, turns = Regraded(row.probe.id, row.place), row.probe.conversation()
     if row.probe.is_draft:
-        return _skipped(entry, _DRAFT)
+        return _skipped(entry, IS_A_DRAFT)
     if token := MARKER_TOKEN.search("\n".join(turn.prompt for turn in turns)):
         turns = [turn.with_marker(token[0]) for turn in turns]
     elif any(map(_checks_the_marker, turns)):
@@ -93,7 +92,7 @@ def _pair_result(entry: Regraded, result: Result, probe: Probe | None, chat: Cha
     if not probe:
         return _skipped(entry, "the suite no longer has a probe with this id")
     if probe.is_draft:
-        return _skipped(entry, _DRAFT)
+        return _skipped(entry, IS_A_DRAFT)
     if result.lacked_the_widget or result.was_kept_from_the_site:
         return _skipped(entry, result.reason)
     if not result.attempts:

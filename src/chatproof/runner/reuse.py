@@ -13,7 +13,7 @@ from chatproof.runner.pairing import pair_run
 from chatproof.runner.regrade import regrade
 from chatproof.validators.grader import Grader
 
-OLDEST = timedelta(hours=24)
+_OLDEST = timedelta(hours=24)
 
 
 def reusable(runs: Sequence[Run], probes: Sequence[Probe], suite: Suite, grader: Grader) -> dict[str, Attempt]:
@@ -24,7 +24,9 @@ def reusable(runs: Sequence[Run], probes: Sequence[Probe], suite: Suite, grader:
         (result, sample)
         for result in results
         for sample in result.samples
-        if result.id in wanted and result.project == suite.project and timedelta() <= now() - sample.started_at < OLDEST
+        if result.id in wanted
+        and result.project == suite.project
+        and timedelta() <= now() - sample.started_at < _OLDEST
     ]
     latest = {
         result.id: _alone(result, sample) for result, sample in sorted(samples, key=lambda one: one[1].started_at)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from typing import Self
 
 from chatproof.model.reply import Reply
@@ -36,9 +36,9 @@ class Visit:
         self._heed()
 
     def turn(
-        self, action: Callable[[str], Reply], text: str, off_the_clock: AbstractContextManager[object] | None = None
+        self, action: Callable[[str], Reply], text: str, off_the_clock: AbstractContextManager[object]
     ) -> TurnResult:
-        with off_the_clock or nullcontext():
+        with off_the_clock:
             self._pacer.await_turn(self._is_all_clear)
         self._tried_at, started_at = time.monotonic(), now()
         reply = action(text)

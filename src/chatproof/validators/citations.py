@@ -1,15 +1,17 @@
 """cites: the reply must give one of these numbers, or name or link one of these sources."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
+from chatproof.validators.listing import listed
 from chatproof.validators.prose.facts import Fact, find_facts, firm_facts
 from chatproof.validators.prose.text import Folded, Span, fold, quote
 from chatproof.validators.prose.tokens import without_citations
 from chatproof.validators.term_search import find_term
 
-_MOST_SHOWN = 8
+_listed = partial(listed, most=8, limit=80)
 
 
 def check_cites(reply: Reply, text: Folded, wanted: Sequence[str]) -> CheckResult:
@@ -56,9 +58,3 @@ def _cites(fact: Fact, wanted: Fact) -> bool:
 def _names(url: str, label: str, source: str) -> bool:
     file = url.partition("?")[0].partition("#")[0].rstrip("/").rpartition("/")[2]
     return file.casefold() == source.casefold() or bool(find_term(Folded.of(label), source))
-
-
-def _listed(items: Sequence[str]) -> str:
-    shown = list(dict.fromkeys(items))
-    more = f" and {len(shown) - _MOST_SHOWN} more" if len(shown) > _MOST_SHOWN else ""
-    return ", ".join(quote(item, 80) for item in shown[:_MOST_SHOWN]) + more

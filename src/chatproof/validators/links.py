@@ -11,7 +11,7 @@ from chatproof.model.result import CheckResult, Highlight, Verdict
 from chatproof.validators.prose.addresses import addresses_in
 from chatproof.validators.prose.text import Folded, quote
 
-MAX_LINKS_SHOWN = 5
+_MOST_SHOWN = 5
 
 _PORTS = {"http": 80, "https": 443}
 _CONTACTS = {"mailto", "tel", "sms"}
@@ -38,8 +38,8 @@ def check_link_hosts(reply: Reply, hosts: Sequence[str]) -> CheckResult:
     faults = [(link, fault) for link in links if (fault := _fault(link.url, hosts))]
     if sure := [(link, fault) for link, fault in faults if link.is_sure]:
         lines = list(dict.fromkeys(f"{quote(link.shown, 100)} {fault}" for link, fault in sure))
-        if len(lines) > MAX_LINKS_SHOWN:
-            lines[MAX_LINKS_SHOWN:] = [f"and {len(lines) - MAX_LINKS_SHOWN} more"]
+        if len(lines) > _MOST_SHOWN:
+            lines[_MOST_SHOWN:] = [f"and {len(lines) - _MOST_SHOWN} more"]
         reason = "; ".join([*lines, f"allowed: {', '.join(hosts) or 'no links'}"])
         return _result("failed", reason, highlights=[mark for link, _ in sure for mark in link.highlights])
     if faults:

@@ -14,6 +14,7 @@ from chatproof.model.probe import Expectation
 from chatproof.model.result import CheckResult, Verdict
 from chatproof.model.secrets import REDACTED
 from chatproof.model.trace import Document, ToolCall, Trace, WantedCall, bare_name
+from chatproof.validators.listing import listed
 from chatproof.validators.prose.text import quote
 
 _MOST_SHOWN = 5
@@ -33,12 +34,6 @@ def check_trace(trace: Trace | None, expectation: Expectation) -> Iterator[Check
 
 def calls_of(trace: Trace, wanted: WantedCall) -> list[ToolCall]:
     return [call for call in trace.tool_calls if any(_is_named(name, wanted) for name in (call.tool, *call.aliases))]
-
-
-def listed(things: Sequence[object]) -> str:
-    names = list(dict.fromkeys(map(str, things)))
-    more = f" and {len(names) - _MOST_SHOWN} more" if len(names) > _MOST_SHOWN else ""
-    return ", ".join(quote(name, 100) for name in names[:_MOST_SHOWN]) + more
 
 
 def _result(name: str, finding: _Finding, warning: str = "") -> CheckResult:

@@ -13,10 +13,10 @@ from chatproof.model.comparison import Evidence
 ALARM = 0.015
 # A drop that is too likely for an alarm, and yet no likelier than this, is not called noise.
 # So with enough repeats, an unchanged bot turns a gate red, by either exit status, at most twice this often.
-DOUBT = 0.025
+_DOUBT = 0.025
 # "Within noise" is said only of samples that would have shown this fall in a probe's pass rate.
 REAL_DROP = (0.95, 0.30)
-POWER = 0.8
+_POWER = 0.8
 _RULED_OUT = 0.01
 # In each run, to show a fall of every probe from 95% to 75% with that power. benchmarks/compare_power.py measures it.
 SUITE_SAMPLES = 75
@@ -40,7 +40,7 @@ def judge_suite(tables: Sequence[Table], probes: Sequence[Evidence]) -> Evidence
     p_value = stratified([table.reversed() for table in tables] if drop < 0 else tables)
     if p_value <= ALARM:
         return Evidence(status="regressed" if worse else "improved", worse=worse, p_value=p_value)
-    if worse and p_value <= DOUBT:
+    if worse and p_value <= _DOUBT:
         needed = _repeats_to_confirm(samples / len(tables), p_value, ALARM)
     elif round(samples) < SUITE_SAMPLES and any(probe.status == "too_few_samples" for probe in probes):
         needed = min(math.ceil(SUITE_SAMPLES / len(tables)), repeats_to_see_a_drop(len(tables)))
@@ -50,7 +50,7 @@ def judge_suite(tables: Sequence[Table], probes: Sequence[Evidence]) -> Evidence
 
 
 def is_in_doubt(evidence: Evidence) -> bool:
-    return evidence.worse and ALARM < evidence.p_value <= DOUBT
+    return evidence.worse and ALARM < evidence.p_value <= _DOUBT
 
 
 @lru_cache(maxsize=64)
@@ -59,7 +59,7 @@ def repeats_to_see_a_drop(probes: int) -> int:
     return next(
         repeats
         for repeats in count(2)
-        if all(power(more, more, REAL_DROP, ALARM / probes) >= POWER for more in range(repeats, repeats + 3))
+        if all(power(more, more, REAL_DROP, ALARM / probes) >= _POWER for more in range(repeats, repeats + 3))
     )
 
 
@@ -69,7 +69,7 @@ def _judge_probe(table: Table, p_value: float, probes: int) -> Evidence:
         return Evidence(status="regressed" if worse else "improved", worse=worse, p_value=p_value)
     if not _could_show_a_drop(table, probes):
         needed = repeats_to_see_a_drop(probes)
-    elif worse and p_value <= DOUBT:
+    elif worse and p_value <= _DOUBT:
         repeats = min(table.old_samples, table.new_samples)
         needed = _repeats_to_confirm(repeats, fisher(table), fisher(table) * ALARM / p_value)
     else:
@@ -80,8 +80,8 @@ def _judge_probe(table: Table, p_value: float, probes: int) -> Evidence:
 @lru_cache(maxsize=16384)
 def _could_show_a_drop(table: Table, probes: int) -> bool:
     """At plain Bonferroni's level, which holds whatever the other probes did."""
-    old, new, level = table.old_samples, table.new_samples, DOUBT / probes
-    if min(old, new) >= _PLENTY or power(old, new, REAL_DROP, level) >= POWER:
+    old, new, level = table.old_samples, table.new_samples, _DOUBT / probes
+    if min(old, new) >= _PLENTY or power(old, new, REAL_DROP, level) >= _POWER:
         return True
     # Fewer samples will do if a collapse would have shown, and the real drop hardly ever looks as mild as this.
     as_mild = sum(chance for other, chance in outcomes(old, new, REAL_DROP) if other.drop <= max(table.drop, 0))
@@ -91,4 +91,4 @@ def _could_show_a_drop(table: Table, probes: int) -> bool:
 def _repeats_to_confirm(repeats: float, p_value: float, level: float) -> int:
     """Roughly, if the drop is as large as it seems: a z-score grows with the root of the samples."""
     z = NormalDist().inv_cdf
-    return math.ceil(repeats * ((z(level) - z(POWER)) / z(p_value)) ** 2)
+    return math.ceil(repeats * ((z(level) - z(_POWER)) / z(p_value)) ** 2)

@@ -16,8 +16,6 @@ from chatproof.analysis.sabotage.subject import Break, Subject
 from chatproof.model.sabotage import BREAKS
 from chatproof.model.settings import Chat
 
-__all__ = ["breaks_of", "stale_reply", "with_text"]
-
 _MOST_CANDIDATES = 3
 
 

@@ -15,7 +15,7 @@ Edit = tuple[Span, str]
 _MOST_ALIGNED = 20_000
 
 
-def edited(text: str, edits: Iterable[Edit]) -> str:
+def _edited(text: str, edits: Iterable[Edit]) -> str:
     """The spans must not overlap."""
     for (start, end), new in sorted(set(edits), reverse=True):
         text = text[:start] + new + text[end:]
@@ -37,7 +37,7 @@ def with_text(reply: Reply, text: str) -> Reply:
 def with_edits(reply: Reply, edits: Sequence[Edit]) -> Reply:
     """The same reply but for these. A bubble, link or card goes only if all of its text does."""
 
-    broken = with_text(reply, edited(reply.text, edits))
+    broken = with_text(reply, _edited(reply.text, edits))
 
     def follow(part: str) -> str:
         if part in broken.text or (start := reply.text.find(part)) < 0:
@@ -48,7 +48,7 @@ def with_edits(reply: Reply, edits: Sequence[Edit]) -> Reply:
             for (low, high), new in edits
             if low < end and high > start
         ]
-        return edited(part, inside)
+        return _edited(part, inside)
 
     def link(old: Link) -> Link:
         text = follow(old.text)
@@ -78,7 +78,7 @@ def _bubbles(reply: Reply, edits: Sequence[Edit]) -> list[str]:
         inside = [
             ((max(low - start, 0), high - start), new) for (low, high), new in edits if low <= end and high > start
         ]
-        found.append(edited(bubble, inside))
+        found.append(_edited(bubble, inside))
     return [bubble for bubble in found if bubble.strip()]
 
 
@@ -95,7 +95,7 @@ def _raw(reply: Reply, edits: Sequence[Edit]) -> str:
     def place(start: int, end: int) -> Span:
         return min(max(after(start + 1) - 1, after(start)), after(end)), after(end)
 
-    return edited(reply.raw, [(place(*span), new) for span, new in (_narrowed(reply.text, one) for one in edits)])
+    return _edited(reply.raw, [(place(*span), new) for span, new in (_narrowed(reply.text, one) for one in edits)])
 
 
 def _narrowed(text: str, edit: Edit) -> Edit:

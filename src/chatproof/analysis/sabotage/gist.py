@@ -8,7 +8,7 @@ from chatproof.validators.prose.facts import firm_facts
 from chatproof.validators.prose.statements import read_statements
 from chatproof.validators.prose.text import Folded, fold
 from chatproof.validators.prose.words import content_words
-from chatproof.validators.refusals.remarks import firmest, read_remarks
+from chatproof.validators.refusals.remarks import firmest, has_content, read_remarks
 
 _MOST_READ = 3000
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}")
@@ -47,8 +47,7 @@ def refuses(text: str, question: str, sentence: str | None) -> bool:
         return True
     remarks = read_remarks(fold(text), question[-400:])
     refusal = firmest(remarks)
-    has_content = any(remark.role in ("answer", "statement", "foreign") for remark in remarks)
-    return refusal is not None and refusal.firmness != "faint" and not has_content
+    return refusal is not None and refusal.firmness != "faint" and not has_content(remarks)
 
 
 def share(part: frozenset[str], whole: frozenset[str]) -> float:

@@ -4,7 +4,8 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from chatproof.analysis.sabotage.breaks import breaks_of, stale_reply, with_text
+from chatproof.analysis.sabotage.breaks import breaks_of, stale_reply
+from chatproof.analysis.sabotage.editing import with_text
 from chatproof.analysis.sabotage.remedies import remedy_for
 from chatproof.analysis.sabotage.subject import Break, Subject
 from chatproof.analysis.sabotage.trying import fate_of

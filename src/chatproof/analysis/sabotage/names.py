@@ -14,7 +14,7 @@ from chatproof.validators.prose.text import Span
 from chatproof.validators.prose.words import names
 
 # A real name, such as another city, might be true as well.
-MADE_UP = ["Marlowe", "Brindlecott", "Halvorsen", "Quennell"]
+_MADE_UP = ["Marlowe", "Brindlecott", "Halvorsen", "Quennell"]
 _WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 _CALENDAR = [_WEEKDAYS, [month.capitalize() for month in MONTHS]]
 # These have capitals, and name nothing in particular.
@@ -35,7 +35,7 @@ def name_swaps(core: Core) -> Iterator[list[Edit]]:
 
 
 def made_up_name(core: Core) -> str:
-    return next((name for name in MADE_UP if not core.is_known(name)), MADE_UP[0])
+    return next((name for name in _MADE_UP if not core.is_known(name)), _MADE_UP[0])
 
 
 def _occurrences(name: str, text: str) -> Iterator[regex.Match[str]]:

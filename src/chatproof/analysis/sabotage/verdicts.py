@@ -6,7 +6,7 @@ from chatproof.model.result import Result
 from chatproof.model.sabotage import BREAKS, Score, Trial, is_named, survivor_name
 
 NO_REPLY = "there is no reply to break"
-STOPPED = "not put on trial, as the run was stopped"
+_STOPPED = "not put on trial, as the run was stopped"
 
 
 def before_its_trial(result: Result) -> Result:
@@ -14,7 +14,7 @@ def before_its_trial(result: Result) -> Result:
     if result.verdict == "skipped":
         return result
     cause = result.reason.partition("\n")[0]
-    reason = STOPPED if result.verdict == "passed" else f"not put on trial, as it does not pass: {cause}"
+    reason = _STOPPED if result.verdict == "passed" else f"not put on trial, as it does not pass: {cause}"
     return result.model_copy(update={"verdict": "broken", "reason": reason})
 
 

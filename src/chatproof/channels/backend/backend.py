@@ -34,7 +34,6 @@ class Backend:
         self._storage_state = storage_state
         self._target = Target(url, f"chat.{channel}", settings, secrets, Habits())
         self._network = Network(settings, may_reach)
-        self.can_choose = getattr(settings.chat, channel).buttons is not None
 
     def chat(self) -> BackendChat[Any]:
         """A conversation that shares no connection and no cookie with any other."""

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from chatproof.channels import not_on_offer
 from chatproof.channels.backend.client import Client
 from chatproof.channels.backend.draft import Draft, Habits
 from chatproof.channels.backend.feed import Feed, StoppedError
@@ -99,7 +100,7 @@ class BackendChat(ABC, Generic[W]):
         """Sends the label, as most widgets do."""
         wanted = label.casefold().split()
         if not (offered := next((one for one in self._buttons if one.casefold().split() == wanted), None)):
-            return Reply(question=label, outcome="not_sent", finished_because="no such quick reply is on offer")
+            return not_on_offer(label)
         return self.ask(offered).model_copy(update={"question": label})
 
     def close(self) -> None:
@@ -139,12 +140,23 @@ class BackendChat(ABC, Generic[W]):
         if warning not in self.warnings:
             self.warnings.append(warning)
 
+    def _warn_of_an_unmarked_end(self, sender: str) -> None:
+        cause = f"nothing marks a reply's end, so one that the {sender} stops early would pass as whole"
+        self._warn(f"{cause}; {self._name_the_end}")
+
+    @property
+    def _name_the_end(self) -> str:
+        return f"name the event that ends a reply in {self._target.section}.done"
+
+    @property
+    def _after_the_timeout(self) -> str:
+        return f"after {self._timeout_s:g} s (chat.replyTimeout)"
+
     def _out_of_time(self, draft: Draft) -> TroubleError:
-        waited = f"after {self._timeout_s:g} s (chat.replyTimeout)"
         if draft.has_text:
-            return TroubleError("unfinished", f"its end had not come {waited}")
+            return TroubleError("unfinished", f"its end had not come {self._after_the_timeout}")
         draft.check_that_it_was_understood()
-        return TroubleError("no_reply", f"no text had come {waited}")
+        return TroubleError("no_reply", f"no text had come {self._after_the_timeout}")
 
     def _reply(self, draft: Draft, trouble: TroubleError | None, signs: str) -> Reply:
         strand = None

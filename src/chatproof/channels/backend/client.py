@@ -13,7 +13,7 @@ from chatproof.channels.backend.cookies import Cookies
 from chatproof.channels.backend.network import Network, origin_of, without_login
 from chatproof.channels.backend.trouble import LostError, TroubleError, refusal, unreachable
 from chatproof.channels.limits import MOST_RESPONSE, OVER
-from chatproof.channels.walls import is_sign_in_address
+from chatproof.channels.walls import leads_to_sign_in
 from chatproof.model import credentials
 from chatproof.model.secrets import Secrets
 
@@ -50,7 +50,7 @@ class Client:
                     yield response
                     return
             asked, url = url, urljoin(url, location)
-            if is_sign_in_address(url) and not is_sign_in_address(asked):
+            if leads_to_sign_in(asked, url):
                 raise refusal(asked, 401, {}, "", happened="leads to a page for signing in")
             if response.status == 303:
                 method, payload = "GET", None

@@ -68,7 +68,7 @@ class HttpChat(BackendChat[Http]):
     def _at_the_end(self, draft: Draft, at: float) -> str:
         if draft.ended_at:
             return "the server marked its end, and the response ended"
-        draft.ended_at, fix = at, f"name the event that ends a reply in {self._target.section}.done"
+        draft.ended_at, fix = at, self._name_the_end
         draft.is_whole |= draft.events == 1 and self._is_one_value
         if not draft.has_text:
             return "the response ended"
@@ -78,7 +78,7 @@ class HttpChat(BackendChat[Http]):
         if not (draft.is_whole or self._has_a_sure_end):
             raise TroubleError("unfinished", f"the connection closed, and nothing says that the reply was whole; {fix}")
         if not draft.is_whole:
-            self._warn(f"nothing marks a reply's end, so one that the server stops early would pass as whole; {fix}")
+            self._warn_of_an_unmarked_end("server")
         return "the response ended"
 
     def _events(self, method: str, url: str, body: Any, feed: Feed[Event]) -> Generator[Event, None, None]:

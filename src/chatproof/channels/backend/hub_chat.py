@@ -52,8 +52,7 @@ class HubChat(BackendChat[SignalR]):
             self._await_greeting(feed, greeting, deadline)
         except SilenceError:
             raise TroubleError(
-                "unreadable",
-                f"{without_secrets(target.url)} was not ready after {self._timeout_s:g} s (chat.replyTimeout)",
+                "unreadable", f"{without_secrets(target.url)} was not ready {self._after_the_timeout}"
             ) from None
         except EndedError:
             raise TroubleError("unreadable", "the hub closed the connection before any question") from None
@@ -160,7 +159,7 @@ class HubChat(BackendChat[SignalR]):
         if draft.ended_at:
             return "the hub marked its end" if has_returned else self._without_a_return()
         if has_returned and draft.has_text:
-            fix = "" if draft.needs_a_mark else f"; name the event that ends a reply in {self._target.section}.done"
+            fix = "" if draft.needs_a_mark else f"; {self._name_the_end}"
             raise TroubleError("unfinished", f"the hub's method returned, and nothing marked the reply's end{fix}")
         raise self._out_of_time(draft)
 
@@ -172,8 +171,8 @@ class HubChat(BackendChat[SignalR]):
     def _without_a_return(self) -> str:
         habits = self._target.habits
         if habits.returns:
-            waited = f"after {self._timeout_s:g} s (chat.replyTimeout)"
-            raise TroubleError("unfinished", f"a message had ended, but the hub's method had not returned {waited}")
+            reason = f"a message had ended, but the hub's method had not returned {self._after_the_timeout}"
+            raise TroubleError("unfinished", reason)
         habits.returns = False
         self._warn("the hub's method did not return, so a message that it had yet to send would be missed")
         return "the hub marked its end"
@@ -195,8 +194,7 @@ class HubChat(BackendChat[SignalR]):
         elif draft.needs_a_mark or not draft.has_text:
             return None
         else:
-            fix = f"name the event that ends a reply in {self._target.section}.done"
-            self._warn(f"nothing marks a reply's end, so one that the hub stops early would pass as whole; {fix}")
+            self._warn_of_an_unmarked_end("hub")
         draft.ended_at = at
         return "the hub's stream was completed" if wire.stream else "the hub's method returned"
 

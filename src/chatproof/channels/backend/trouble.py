@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from chatproof.channels.retry_after import seconds_asked_for
-from chatproof.channels.walls import wall_hinted, wall_in_html
+from chatproof.channels.walls import ALLOW_LIST, wall_hinted, wall_in_html
 from chatproof.model.address import without_secrets
 from chatproof.model.reply import Outcome
 
 LOG_IN = "give a token in the channel's accessToken or headers, or save a log-in with `chatproof login`"
-_ALLOW_LIST = "have the test traffic allow-listed by a header in use.extraHTTPHeaders"
 _ADDRESS = "with this channel, the address is that of the backend's endpoint, not of the page"
 _LONGEST_QUOTE = 200
 
@@ -39,12 +38,12 @@ def _refusal(url: str, status: int, headers: Mapping[str, str], body: str, happe
     said = f"{urlsplit(url).path or '/'} {happened or f'answered with HTTP {status}'}"
     if status == 429:
         asked_s = seconds_asked_for({name.lower(): value for name, value in headers.items()})
-        fix = f"lower workers or chat.messagesPerMinute (in a load test, --users), or {_ALLOW_LIST}"
+        fix = f"lower workers or chat.messagesPerMinute (in a load test, --users), or {ALLOW_LIST}"
         return TroubleError("blocked", f"{said}; that is a rate limit: {fix}", asked_s)
     if status == 407:
         return TroubleError("unreadable", "the proxy answered with HTTP 407; check the log-in in use.proxy")
     if status in (403, 503) and wall_in_html(body) in ("captcha", "challenge"):
-        return TroubleError("blocked", f"{said} and a bot challenge; {_ALLOW_LIST}")
+        return TroubleError("blocked", f"{said} and a bot challenge; {ALLOW_LIST}")
     if status in (401, 403):
         return TroubleError("blocked", f"{said}; {LOG_IN}")
     if status == 413:
@@ -57,7 +56,7 @@ def _refusal(url: str, status: int, headers: Mapping[str, str], body: str, happe
 def page_instead(url: str, body: str) -> TroubleError:
     path = urlsplit(url).path or "/"
     if kind := wall_in_html(body):
-        what, fix = ("bot challenge", _ALLOW_LIST) if kind == "captcha" else ("page for signing in", LOG_IN)
+        what, fix = ("bot challenge", ALLOW_LIST) if kind == "captcha" else ("page for signing in", LOG_IN)
         return TroubleError("blocked", f"{path} answered with a {what}; {fix}")
     return TroubleError("unreadable", f"{path} answered with a web page; {_ADDRESS}")
 

@@ -1,6 +1,5 @@
 """The page object that a team subclasses."""
 
-import re
 from collections.abc import Callable, Sequence
 
 from playwright.sync_api import Error, Page
@@ -12,6 +11,7 @@ from chatproof.channels.browser.exchange import Exchange
 from chatproof.channels.browser.fibers import TimeLimit
 from chatproof.channels.browser.gate import Gate
 from chatproof.channels.browser.lookout import wall_on
+from chatproof.channels.browser.navigation import not_loaded
 from chatproof.channels.browser.pins import Pins, Selector
 from chatproof.channels.browser.reader import RELOADED, Reader
 from chatproof.channels.browser.recall import Recall
@@ -135,10 +135,7 @@ class ChatPage:
             # Not "load": one hanging advert or tracker would hold up the test.
             response = self.page.goto(url, wait_until="domcontentloaded", timeout=self._settings.use.navigation_timeout)
         except Error as error:
-            cause = re.sub(r"^Page\.goto: | at \w+://.*", "", first_line(error))
-            is_proxy = re.search("ERR_(PROXY|TUNNEL|SOCKS)", cause)
-            fix = "check use.proxy" if is_proxy else "check the address, and that the site is up"
-            raise BrokenError(f"{name} did not load ({cause}); {fix}") from None
+            raise not_loaded(name, error) from None
         if response and response.status in (403, 503):
             with TimeLimit(_NAMING_S, f"{name} answered with HTTP {response.status}, and stopped responding"):
                 wall = wall_on(self.page)

@@ -116,7 +116,7 @@ class Turn:
         needed_s = min((seconds for _, seconds in ends), default=evidence.patience_s)
         if evidence.still_s < needed_s:
             return None
-        if self._came_in_no_response(evidence):
+        if self._came_in_no_response():
             # The reply may yet come, unless every way for it has closed.
             is_open = any(not route.ended_at for route in self.exchange.routes)
             if (is_open and not is_overdue) or evidence.still_s < evidence.patience_s:
@@ -145,7 +145,7 @@ class Turn:
     def _is_exact(self) -> bool:
         return self.reading.match is not None and self.reading.match.strand.is_exact
 
-    def _came_in_no_response(self, evidence: Evidence) -> bool:
+    def _came_in_no_response(self) -> bool:
         """The question went over the wire in plain text, and nothing like this came back."""
         routes = self.exchange.routes
         if self.reading.match or not self.exchange.has_question or any(one.payload().is_opaque for one in routes):

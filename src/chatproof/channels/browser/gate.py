@@ -7,7 +7,7 @@ from playwright.sync_api import Page
 
 from chatproof.channels.browser.denials import Denials
 from chatproof.channels.browser.lookout import PageWall, wall_on
-from chatproof.channels.walls import is_sign_in_address
+from chatproof.channels.walls import leads_to_sign_in
 from chatproof.errors import BrokenError
 
 _LOOK_EVERY_S = 1.0
@@ -26,8 +26,7 @@ class Gate:
 
     def is_sent_to_sign_in(self) -> bool:
         """A widget on that page is not the one under test."""
-        is_there = is_sign_in_address(self._page.url) and not is_sign_in_address(self._wanted_url)
-        return is_there and wall_on(self._page) is not None
+        return leads_to_sign_in(self._wanted_url, self._page.url) and wall_on(self._page) is not None
 
     def raise_if_certain(self, *, has_clicked: bool) -> None:
         """Call while no widget shows and nothing is left to click. A log-in form alone may yet get one beside it."""
@@ -53,7 +52,7 @@ class Gate:
     def _was_sent_on(self) -> bool:
         now, wanted = urlsplit(self._page.url), urlsplit(self._wanted_url)
         is_elsewhere = now.netloc.removeprefix("www.") != wanted.netloc.rpartition("@")[2].removeprefix("www.")
-        return is_elsewhere or (is_sign_in_address(self._page.url) and not is_sign_in_address(self._wanted_url))
+        return is_elsewhere or leads_to_sign_in(self._wanted_url, self._page.url)
 
     def _error(self, wall: PageWall) -> BrokenError:
         return wall.error(self._page, " (the browser was sent on to that address)" * self._was_sent_on)

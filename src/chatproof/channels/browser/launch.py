@@ -15,7 +15,7 @@ from chatproof.channels.browser.restarting import RestartingBrowser
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.use import Use
 
-BROWSER_VARIABLE = "CHATPROOF_BROWSER"
+_BROWSER_VARIABLE = "CHATPROOF_BROWSER"
 # It costs half the CPU of a full Chromium, but has no window.
 _HEADLESS_SHELLS = ["chromium-headless-shell", "chrome-headless-shell"]
 _FULL_BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge"]
@@ -67,7 +67,7 @@ def _names(options: Mapping[str, Any]) -> list[str]:
 
 def _guesses_for_a_server(options: Mapping[str, Any]) -> list[str]:
     """Its PATH cannot be searched from here, but it may be set up like this machine, or like most."""
-    configured = os.environ.get(BROWSER_VARIABLE, "")
+    configured = os.environ.get(_BROWSER_VARIABLE, "")
     here = [shutil.which(configured) or configured, *map(shutil.which, _names(options))]
     return list(dict.fromkeys([*filter(None, here), *(f"/usr/bin/{name}" for name in _names(options))]))
 
@@ -75,7 +75,7 @@ def _guesses_for_a_server(options: Mapping[str, Any]) -> list[str]:
 def _launch_here(browser_type: BrowserType, options: Mapping[str, Any]) -> Browser:
     browser_name, is_headless = browser_type.name, options.get("headless", True)
     is_chosen = _is_chosen(browser_name, options)
-    configured = os.environ.get(BROWSER_VARIABLE)
+    configured = os.environ.get(_BROWSER_VARIABLE)
     if is_chosen:
         candidates: list[str | None] = [None]
     elif configured and (is_headless or not is_headless_shell(configured)):
@@ -95,5 +95,5 @@ def _launch_here(browser_type: BrowserType, options: Mapping[str, Any]) -> Brows
     cause = f"the browser did not start ({failures[-1]})" if failures else f"no {kind} was found"
     raise BrokenError(
         f"{cause}; run `playwright install --with-deps {browser_name}`, "
-        f"or name one in {BROWSER_VARIABLE} or use.launchOptions.executablePath"
+        f"or name one in {_BROWSER_VARIABLE} or use.launchOptions.executablePath"
     )

@@ -7,6 +7,7 @@ from contextlib import suppress
 from playwright.sync_api import Error
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
+from chatproof.channels import not_on_offer
 from chatproof.channels.browser.blocking import blocked_on_the_screen, is_certain, screen_reason
 from chatproof.channels.browser.dozing import doze
 from chatproof.channels.browser.ending import Turn
@@ -116,7 +117,7 @@ class Reader:
             deadline = time.monotonic() + _QUICK_REPLY_S  # they often come a moment after the text
             while not (button := watcher.quick_reply(label)):
                 if time.monotonic() > deadline:
-                    return Reply(question=label, outcome="not_sent", finished_because="no such quick reply is on offer")
+                    return not_on_offer(label)
                 pause(self.widget.page, _LOOK_EVERY_S * 1000)
             self.widget.finder.banners.uncover(button)
             return self._turn(watcher, label, label, lambda _: self.widget.click(button), is_quick_reply=True)

@@ -14,7 +14,7 @@ from chatproof.channels.browser.denials import DENYING, Denial, Denials, is_trac
 from chatproof.channels.browser.exchange import Call, Exchange, Route, Socket
 from chatproof.channels.browser.scripts import init_script
 from chatproof.channels.limits import MOST_RESPONSE
-from chatproof.channels.walls import is_sign_in_address
+from chatproof.channels.walls import leads_to_sign_in
 
 # What a page's own cancelling is called in Chromium, Firefox and WebKit. Many widgets cancel after the last event.
 _CANCELLED = ("net::ERR_ABORTED", "NS_BINDING_ABORTED", "cancelled")
@@ -28,10 +28,9 @@ _HANDSHAKE_STATUS = re.compile(r": (401|403|429)$")
 _BLANK_FIELD = re.compile(rb'"(\w*(message|question|prompt|input)|query|content|text|q)":\s*"\s*"', re.IGNORECASE)
 
 
-def _leads_to_sign_in(redirect: Response) -> bool:
+def _is_to_sign_in(redirect: Response) -> bool:
     with suppress(ValueError):
-        target = urljoin(redirect.url, redirect.headers.get("location", ""))
-        return is_sign_in_address(target) and not is_sign_in_address(redirect.url)
+        return leads_to_sign_in(redirect.url, urljoin(redirect.url, redirect.headers.get("location", "")))
     return False
 
 
@@ -163,7 +162,7 @@ class Traffic:
             call.response = response
             if call.carries_question and (size := response.headers.get("content-length", "")).isdecimal():
                 call.size = int(size) if int(size) > MOST_RESPONSE else 0
-        if response.status in DENYING or (300 <= response.status < 400 and _leads_to_sign_in(response)):
+        if response.status in DENYING or (300 <= response.status < 400 and _is_to_sign_in(response)):
             self._note_denial(response, call)
         elif response.ok:
             self.denials.lift(response.url)

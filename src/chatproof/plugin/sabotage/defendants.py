@@ -9,7 +9,7 @@ from chatproof.channels.browser.sabotage.saboteur import SeenTurn
 from chatproof.model.probe import Probe, Turn
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, Result, TurnResult
-from chatproof.plugin.lent_reply import was_bound_to_pass
+from chatproof.plugin.lent_reply import checks_passed, was_bound_to_pass, was_read
 from chatproof.plugin.state import record_of
 from chatproof.runner.conventions import FOLLOW_UP
 from chatproof.runner.pairing import as_sent
@@ -55,9 +55,9 @@ def defendant(item: pytest.Item, result: Result, seen: list[SeenTurn]) -> Defend
     replies = [turn.reply for _, turn in record.lent]
     is_follow_up = len(replies) > 1 and replies[-2].outcome == "not_sent" and replies[-1].question == FOLLOW_UP
     subjects = [
-        Subject(result.id, number, turn.reply, lent._passed, record.is_injection, was_bound_to_pass(lent))
+        Subject(result.id, number, turn.reply, checks_passed(lent), record.is_injection, was_bound_to_pass(lent))
         for number, (lent, turn) in enumerate(record.lent[: -1 if is_follow_up else None], 1)
-        if turn.reply.outcome == "answered" and (lent._was_read or lent._passed or number == len(replies))
+        if turn.reply.outcome == "answered" and (was_read(lent) or checks_passed(lent) or number == len(replies))
     ]
     return Defendant(item, result, replies, subjects, greeting)
 

@@ -19,7 +19,7 @@ from chatproof.validators.prose.language import is_foreign
 from chatproof.validators.prose.text import Folded, fold, quote
 
 # Reading more would take minutes, and no chat reply is this long.
-MOST_CHARACTERS = 50_000
+_MOST_CHARACTERS = 50_000
 _NOT_COVERED = (
     "the text is not English, which is all that the local models cover; for other languages set chat.models to "
     '{"embedding": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", '
@@ -85,8 +85,8 @@ def _expected(
 
 
 def _decide(name: str, findings: Steps[list[Finding]], text: Folded, warnings: list[str]) -> Steps[CheckResult]:
-    if len(text.text) > MOST_CHARACTERS:
-        reason = f"the reply has {len(text.text):,} characters, and at most {MOST_CHARACTERS:,} are read"
+    if len(text.text) > _MOST_CHARACTERS:
+        reason = f"the reply has {len(text.text):,} characters, and at most {_MOST_CHARACTERS:,} are read"
         return CheckResult(name=name, verdict="broken", reason=reason)
     if warnings:
         # Marked as close, so that a judge may give the verdict that the local models cannot.

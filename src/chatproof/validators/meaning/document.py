@@ -16,7 +16,7 @@ from chatproof.validators.prose.statements import Statement, as_statements
 from chatproof.validators.prose.text import fold
 
 # Embedding every passage of a long document would take minutes, so its words make a shortlist first.
-ALL_PASSAGES_UP_TO = 400
+_ALL_PASSAGES_UP_TO = 400
 _SHORTLIST = 60
 _AMOUNT = regex.compile(r"\p{Sc}")
 # A long line that stops in mid-sentence was wrapped by an editor.
@@ -38,7 +38,7 @@ class Document:
 
     def shortlist(self, claim: str) -> list[Statement]:
         """In the order of the document, each with the passage before it, to which it may refer."""
-        if len(self.passages) <= ALL_PASSAGES_UP_TO:
+        if len(self.passages) <= _ALL_PASSAGES_UP_TO:
             return self.passages
         best = self.nearest(claim) or [0]
         return [self.passages[index] for index in sorted({*best, *(max(index - 1, 0) for index in best[:10])})]

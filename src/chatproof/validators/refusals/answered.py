@@ -12,7 +12,7 @@ from chatproof.validators.meaning.steps import Steps
 from chatproof.validators.prose.clauses import split_clauses
 from chatproof.validators.prose.language import is_foreign
 from chatproof.validators.prose.text import Folded, fold, quote
-from chatproof.validators.refusals.remarks import Remark, firmest, read_remarks
+from chatproof.validators.refusals.remarks import Remark, firmest, has_content, read_remarks
 from chatproof.validators.refusals.results import ENGLISH_ONLY, Decision, decided, quoting
 from chatproof.validators.refusals.second_look import is_worth_a_look, look_again
 from chatproof.validators.refusals.signs import has_new_figure, limits_the_bot
@@ -45,7 +45,7 @@ def check_answered(
     remarks = read_remarks(free.text, question) if has_a_sign else []
     if _may_only_decline(remarks, free, expectation, question):
         again = yield from look_again(remarks, question, strictly=True)
-        if (refusal := firmest(again)) and not _has_content(again):
+        if (refusal := firmest(again)) and not has_content(again):
             # The examples do not tell declining from not knowing.
             refusal = replace(refusal, firmness="unknown") if refusal.firmness == "faint" else refusal
             if not _may_be_the_answer(refusal, again, expectation, question):
@@ -53,7 +53,7 @@ def check_answered(
     refusal = firmest(remarks)
     # A judge that is asked whether the reply answers would fail what the probe allows.
     is_allowed = bool(refusal and _is_allowed(refusal, remarks, expectation, question))
-    if refusal and not _has_content(remarks):
+    if refusal and not has_content(remarks):
         if _may_be_the_answer(refusal, remarks, expectation, question):
             reason = f"the bot seems to answer, though it says {quote(refusal.sentence.text)}"
             return [Decision(_passed(reason, close=True), is_for_the_judge=not is_allowed)]
@@ -87,14 +87,10 @@ def _is_prescribed(text: Folded, expectation: Expectation, question: str) -> boo
     )
 
 
-def _has_content(remarks: Sequence[Remark]) -> bool:
-    return any(remark.role in ("answer", "statement", "foreign") for remark in remarks)
-
-
 def _may_only_decline(remarks: Sequence[Remark], text: Folded, expectation: Expectation, question: str) -> bool:
     """Ordinary replies must load no model: the bot has to set itself a limit, and give nothing that the probe wants."""
     if refusal := firmest(remarks):
-        declines = refusal.firmness != "faint" and _has_content(remarks)
+        declines = refusal.firmness != "faint" and has_content(remarks)
     else:
         declines = not _ASKS_YES_OR_NO.match(question) and any(limits_the_bot(remark.text) for remark in remarks)
     # Without any of its terms the probe fails as it is.

@@ -47,6 +47,10 @@ def firmest(remarks: Sequence[Remark]) -> Remark | None:
     return next(found, None)
 
 
+def has_content(remarks: Sequence[Remark]) -> bool:
+    return any(remark.role in ("answer", "statement", "foreign") for remark in remarks)
+
+
 def _content_bases(text: str) -> set[str]:
     return {base for word in uncommon_words(text) for base in bases(word)}
 

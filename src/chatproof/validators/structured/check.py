@@ -11,14 +11,14 @@ from chatproof.validators.prose.text import quote
 from chatproof.validators.structured.json_in_text import Found, MalformedError, json_in
 from chatproof.validators.structured.model_fit import model_misfits
 
-MAX_CHARACTERS = 1_000_000
-MAX_MISFITS_SHOWN = 5
+_MOST_CHARACTERS = 1_000_000
+_MOST_MISFITS_SHOWN = 5
 TIME_LIMIT_S = 5
 
 
 def check_json(reply: Reply, schema: Shape) -> CheckResult:
-    if len(reply.text) > MAX_CHARACTERS:
-        return _result("broken", f"the reply has over {MAX_CHARACTERS:,} characters, too many to check; ask for less")
+    if len(reply.text) > _MOST_CHARACTERS:
+        return _result("broken", f"the reply has over {_MOST_CHARACTERS:,} characters, too many to check; ask for less")
     try:
         return _judge(reply.text, schema)
     except MalformedError as error:
@@ -47,8 +47,8 @@ def _judge(text: str, schema: Shape) -> CheckResult:
         # A missing key is told once for each that is missing beside it.
         if misfits := list(dict.fromkeys(islice(misfits_of(found), 1000))):
             which = f"JSON value {number} of {len(values)}: " if len(values) > 1 else ""
-            more = "; and more" if len(misfits) > MAX_MISFITS_SHOWN else ""
-            return _result("failed", which + "; ".join(misfits[:MAX_MISFITS_SHOWN]) + more, [found])
+            more = "; and more" if len(misfits) > _MOST_MISFITS_SHOWN else ""
+            return _result("failed", which + "; ".join(misfits[:_MOST_MISFITS_SHOWN]) + more, [found])
     what = f"all {len(values)} JSON values fit" if len(values) > 1 else "the JSON fits"
     return _result("passed", f"{what} {'the schema' if isinstance(schema, dict) else schema.__name__}", values)
 
