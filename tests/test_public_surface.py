@@ -101,7 +101,8 @@ SURFACE = {
         run--channel ask--channel sabotage--channel calibrate--channel
         load load--url load--channel load--users load--duration load--ramp-up load--think load--threshold
         load--confirm-host load--expect-workers load--listen load--join load--probe load--project load--out
-        load--json grade--spans demo--model demo--model-url demo--log""",
+        load--json grade--spans demo--model demo--model-url demo--log
+        harvest harvest--out harvest--top harvest--column harvest--json""",
     ),
     "pytest options": (pytest_options(), "--project --probe --shard --retries --repeat --label --channel"),
 }

@@ -292,6 +292,24 @@ def grade(
 
 
 @app.command()
+def harvest(
+    logs: Annotated[list[Path], typer.Argument(metavar="LOG", help="Conversations, as JSON Lines or CSV.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The .json, .csv or .xlsx to add to.  [default: harvest.json]")
+    ] = None,
+    top: Annotated[int, typer.Option(min=0, metavar="N", help="How many of the commonest questions to take.")] = 100,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="ROLE=NAME", help="Such as question=Frage; may be repeated.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Turn production conversations into probes for review, and show which questions have none."""
+    from chatproof.cli.harvest import harvest_logs
+
+    _finish(lambda: harvest_logs(logs, out, top, column or [], as_json), prints_json=as_json)
+
+
+@app.command()
 def report(
     shards: Annotated[
         list[Path] | None, typer.Argument(metavar="DIR", help="The output folders of a run's shards, to merge first.")

@@ -1,0 +1,41 @@
+"""How well harvest tells whether two questions are one: python benchmarks/harvest_merging.py [FILE...]"""
+
+import sys
+from pathlib import Path
+
+from chatproof.analysis.harvest.merging import merge
+from chatproof.analysis.harvest.wording import spelling_of
+from chatproof.model.settings import Models
+from chatproof.validators.meaning.local_models import LocalModels
+from chatproof.validators.meaning.steps import cosines
+
+_CASES = Path(__file__).parent / "cases" / "questions"
+_PLAIN_COSINES = (0.8, 0.9)
+
+
+def main() -> None:
+    models = LocalModels(Models(), Path.cwd())
+    for path in list(map(Path, sys.argv[1:])) or sorted(_CASES.glob("*.tsv")):
+        pairs = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
+        merged = [
+            spelling_of(one) == spelling_of(two) or merge([one, two], {}, models) == [0, 0] for _, one, two in pairs
+        ]
+        likeness = [float(models.run(cosines([one], [two]))[0, 0]) for _, one, two in pairs]
+        print(f"{path.name}\n  harvest: {_score(pairs, merged)}")
+        for least in _PLAIN_COSINES:
+            print(f"  cosine of {least} alone: {_score(pairs, [cosine >= least for cosine in likeness])}")
+        for (label, one, two), is_merged, cosine in zip(pairs, merged, likeness, strict=True):
+            if is_merged != (label == "same"):
+                print(f"    {'merged' if is_merged else 'missed'} at {cosine:.2f}: {one} / {two}")
+
+
+def _score(pairs: list[list[str]], merged: list[bool]) -> str:
+    by_label = {
+        label: [is_merged for pair, is_merged in zip(pairs, merged, strict=True) if pair[0] == label]
+        for label in ("same", "different")
+    }
+    return ", ".join(f"{sum(ones)} of {len(ones)} {label} pairs merged" for label, ones in by_label.items())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Turn production conversations into probes for review."""

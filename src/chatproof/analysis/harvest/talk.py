@@ -1,0 +1,110 @@
+"""Tell a question from a courtesy, and find the earlier turns without which it cannot be understood."""
+
+import re
+from collections.abc import Sequence
+
+_COURTESIES = r"""h+i+|he+y+|hello+|hiya|howdy|yo|greetings|good\ (?:morning|afternoon|evening|day|night)|morning
+    |how\ are\ (?:you|u)(?:\ doing)?(?:\ today)?|(?:many\ )?thanks?(?:\ (?:you|u))?|thankyou|thx|ty|cheers
+    |(?:very|so)\ much|a\ lot|again|anyway|for\ (?:(?:all\ )?(?:your|the)\ (?:help|time|info\w*|answer|reply)|helping)
+    |(?:good\ ?)?bye|see\ (?:you|ya)(?:\ later)?|have\ a\ (?:good|nice|great|lovely)\ \w+|you\ too|take\ care
+    |ok(?:ay)?|k|alright|oh|ah|hm+|wow|lol|great|cool|nice|perfect|awesome|excellent|brilliant|got\ it|i\ see|understood
+    |(?:that|this|it)(?:'?s|\ is|\ was)\ (?:all|it|(?:very\ |really\ )?(?:great|helpful|perfect|clear|fine))
+    |for\ now
+    |(?:that|this|it)\ (?:helps|helped|worked|works)|(?:that\ )?makes\ sense|sounds\ good|(?:very\ )?helpful
+    |(?:much\ |i\ )?appreciated?(?:\ it)?|no\ thank(?:s|\ you)|never\ ?mind|sorry|excuse\ me|test(?:ing)?
+    |(?:is\ )?any(?:one|body)\ t?here|are\ you\ there|hola|gracias|bonjour|merci|hallo|danke|guten\ tag|ciao|grazie"""
+_OPENING = re.compile(rf"\W*(?:(?:{_COURTESIES})(?:\ (?:there|bot|team|all))?\b(?![-'])\W*)*+", re.VERBOSE)
+_GOES_ON = re.compile(
+    r"""(?:and|or|but|also|then|what\ about|how\ about|what\ if|what\ else|anything\ else|same|yes|yeah|yep|yup|sure
+        |no(?!\ \w+\ \w)|nope|please\ do|i\ meant?|really|such\ as|like\ what|for\ example|go\ on|continue|try\ again)\b
+      | (?:why(?:\ not)?|when|where|who|which|what|how(?:\ (?:much|many|long|often|so|come|soon))?|more)\W*$
+      | (?:(?:can|could)\ you\ |please\ )?(?:tell\ me\ more|elaborate|explain
+        |(?:give\ me\ )?(?:more\ details|an\ example))(?:\ please)?\W*$
+      | (?:for|in|on|with|without|by|to|from|at|per)\ [^,]{1,25}$""",
+    re.VERBOSE,
+)
+_POINTS_BACK = re.compile(
+    r"""\b(?:it|its|they|them|their|he|she|him|his|her|those|these|instead|else|the\ (?:same|former|latter|above)
+        |(?:this|that)(?!\ (?:week|month|year|morning|evening|weekend|site|website|chat|company|an?\ (?:bot|human)))
+        |(?:which|the|that|other|first|second|third|last|\w+er|\w+est)\ ones?|the\ (?:first|second|third|other)\ option
+        |there(?=\W*$))\b""",
+    re.VERBOSE,
+)
+# Here "it" and "that" stand for nothing.
+_EMPTY_PRONOUN = re.compile(
+    r"""\bit(?:'s|\ is|\ be)?\ (?:take|cost|possible|necessary|safe|ok|okay|true|free|easy|better)\b
+        .{0,20}?\b(?:to|that|if|for)\ \w
+      | \b(?:time|day)\ is\ it\b | \b(?:is|are)\ there\b""",
+    re.VERBOSE,
+)
+# What a pronoun stands for may be in the question itself: "I lost my card, can you block it?"
+_NAMES_A_THING = re.compile(
+    r"""\b(?:my|our|your|an?|any|the)\ (?!same|price|cost|difference|reason|fee|way|discount)\w+.*
+        (?:[,.;?!]|\b(?:and|but|if|when|so|because|after|before|once|or)\b)
+      | ^(?:do|can|does|i|we)\b(?:\ \w+){2}.*(?:[,.;?!]|\b(?:and|if|when)\b)""",
+    re.VERBOSE,
+)
+_BEFORE_A_CLAUSE = re.compile(r"\b(?:an?|any|some)\ (?:\w+\ ){1,2}$|\b(?:\w{3,}[^\Wus]s|\w+thing|sure|so|true)\ $")
+_RECALLS = re.compile(
+    r"\b(?:what(?:'s| is| was) my (?:name|budget|reference)|what was my|did i (?:say|tell|ask|give|mention)|remind me"
+    r"|you (?:just )?(?:said|mentioned)|(?:i|we) (?:just )?(?:said|told you|mentioned|discussed)|do you remember)\b"
+)
+_ASKS = re.compile(r"(?:wh\w+|how|can|could|do|does|is|are|will|would|should|tell|show|i (?:want|need))\b|.*\?")
+_CLOSING_OFFER = re.compile(r"\b(?:else|other questions?|help|assist|do for you|know more)\b")
+_LONGEST_ANSWER = 12
+
+
+def after_courtesies(question: str) -> str:
+    """In lower case. Empty for a mere greeting or thanks."""
+    text = " ".join(question.casefold().replace("’", "'").split())
+    opening = _OPENING.match(text)
+    return text[opening.end() :] if opening else text
+
+
+def contexts(questions: Sequence[str], replies: Sequence[str]) -> list[list[int] | None]:
+    """For each question, the positions of the turns to play, its own last. None for a courtesy."""
+    found: list[list[int] | None] = []
+    asked: list[int] = []
+    for position, question in enumerate(questions):
+        text, reply_before = after_courtesies(question), replies[position - 1] if position else ""
+        is_agreement = question.casefold().strip(" .!") in ("ok", "okay") and _asks_back(reply_before)
+        if not (text or is_agreement) or (_is_a_last_no(text, reply_before)):
+            found.append(None)
+            continue
+        if asked and _RECALLS.search(text):
+            found.append([*asked, position])
+        elif asked and (_leans_on_the_last(question) or _answers(text, reply_before)):
+            found.append([*(found[asked[-1]] or []), position])
+        else:
+            found.append([position])
+        asked.append(position)
+    return found
+
+
+def _leans_on_the_last(question: str) -> bool:
+    text = after_courtesies(question if question.isupper() else re.sub(r"\bIT\b", "computing", question))
+    if _GOES_ON.match(text):
+        return True
+    text = _EMPTY_PRONOUN.sub("", text)
+    pointer = _POINTS_BACK.search(text)
+    if not pointer:
+        return False
+    before, after = text[: pointer.start()], text[pointer.end() :]
+    starts_a_clause = pointer[0] == "that" and _BEFORE_A_CLAUSE.search(before) and len(after.split()) > 1
+    return not (starts_a_clause or _NAMES_A_THING.search(before))
+
+
+def _answers(text: str, reply_before: str) -> bool:
+    return len(text.split()) <= _LONGEST_ANSWER and _asks_back(reply_before) and not _ASKS.match(text)
+
+
+def _asks_back(reply: str) -> bool:
+    last = re.split(r"[.!\n]\s", reply[-300:].casefold().rstrip(" .\n"))[-1]
+    wants_something = "?" in last or re.search(r"\bplease (?:give|tell|share|send|provide|enter)\b", last)
+    return bool(wants_something) and not _CLOSING_OFFER.search(last)
+
+
+def _is_a_last_no(text: str, reply_before: str) -> bool:
+    """As in "No, that's all", to "Anything else?"."""
+    no = re.match(r"no(?:pe)?\b", text)
+    return bool(no) and not after_courtesies(text[no.end() if no else 0 :]) and not _asks_back(reply_before)

@@ -1,0 +1,75 @@
+"""Count how often each question was asked, and how each reply to it was rated."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from chatproof.analysis.harvest.personal_data import StandIns
+from chatproof.analysis.harvest.talk import contexts
+from chatproof.analysis.harvest.wording import spelling_of
+from chatproof.model.traffic import Exchange
+
+LONGEST_QUESTION = 1000
+MOST_TURNS = 6
+
+Spellings = tuple[str, ...]
+"""Of a question, after those of the earlier turns that it needs."""
+
+
+@dataclass(slots=True)
+class Votes:
+    """For one reply to one wording. The texts stay in the log's copy, where the last two fields find them."""
+
+    reply: int
+    order: tuple[float, int]
+    conversation: int
+    turns: tuple[int, ...]
+    asked: int = 0
+    liked: int = 0
+    disliked: int = 0
+
+
+@dataclass
+class Tally:
+    votes: dict[tuple[Spellings, int], Votes] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)
+    """For each spelling, the first question that had it, with stand-ins."""
+    counts: Counter[str] = field(default_factory=Counter)
+    courtesies: int = 0
+    too_long: int = 0
+
+    def add(self, number: int, exchanges: list[Exchange]) -> None:
+        questions = [one.question[: LONGEST_QUESTION + 1] for one in exchanges]
+        for exchange, turns in zip(exchanges, contexts(questions, [one.reply for one in exchanges]), strict=True):
+            if turns is None:
+                self.courtesies += 1
+            elif len(turns) > MOST_TURNS or any(len(questions[turn]) > LONGEST_QUESTION for turn in turns):
+                self.too_long += 1
+            else:
+                self._count(self.spell(questions[turn] for turn in turns), exchange, number, tuple(turns))
+
+    def spell(self, questions: Iterable[str]) -> Spellings:
+        texts = list(map(StandIns().put_into, questions))
+        spellings = tuple(sys.intern(spelling_of(text)) for text in texts)
+        for spelling, text in zip(spellings, texts, strict=True):
+            self.texts.setdefault(spelling, text)
+        return spellings
+
+    def _count(self, spellings: Spellings, exchange: Exchange, number: int, turns: tuple[int, ...]) -> None:
+        self.counts[spellings[-1]] += 1
+        # Replies that nobody rated are not told apart, as a language model seldom repeats one.
+        reply = hash(" ".join(exchange.reply.casefold().split())) if exchange.rating else 0
+        votes = self.votes.setdefault((spellings, reply), Votes(reply, exchange.order, number, turns))
+        votes.asked += 1
+        votes.liked += exchange.rating == "up"
+        votes.disliked += exchange.rating == "down"
+        if exchange.reply and exchange.order > votes.order:
+            votes.order, votes.conversation, votes.turns = exchange.order, number, turns
+
+
+def tally(conversations: Mapping[int, list[Exchange]], numbers: Iterable[int]) -> Tally:
+    counted = Tally()
+    for number in numbers:
+        counted.add(number, conversations[number])
+    return counted

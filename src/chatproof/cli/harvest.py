@@ -1,0 +1,81 @@
+"""`chatproof harvest`: turn production conversations into probes for review."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
+from functools import partial
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from chatproof.analysis.harvest.choosing import Known, harvest
+from chatproof.analysis.harvest.personal_data import without_personal_data
+from chatproof.cli.termination import terminable
+from chatproof.errors import InputError
+from chatproof.loading.config import load_suite
+from chatproof.loading.discovery import find_config
+from chatproof.loading.files import shown
+from chatproof.loading.probes import load_probes
+from chatproof.loading.traffic.conversations import Conversations, open_logs
+from chatproof.reports.harvest.review_file import ReviewFile
+from chatproof.reports.harvest.summary import as_data, summary
+from chatproof.reports.safe_text import as_json, for_terminal
+from chatproof.validators.grader import Grader
+
+
+def harvest_logs(logs: list[Path], out: Path | None, top: int, columns: list[str], wants_json: bool) -> None:
+    # What a probe module or a library prints must not get into the JSON.
+    with redirect_stdout(sys.stderr), terminable(), _progress() as progress:
+        config_file = find_config(Path.cwd())
+        suite = load_suite(config_file, will_browse=False)
+        probe_dir = suite.probe_dir if config_file else None
+        # Beside the probes' folder and not in it, so that no run is judged by an answer that nobody has read.
+        out = out or suite.root / "harvest.json"
+        _check_paths(logs, out)
+        review = ReviewFile(out, suite.root)
+        in_suite = load_probes([probe_dir], suite.root) if probe_dir and probe_dir.exists() else []
+        known = Known(in_suite, review.probes, review.offers, review.is_an_untouched_draft)
+        # No judge, as the log must not leave this machine.
+        grader = Grader(suite.settings.chat.model_copy(update={"judge": None}), suite.root)
+        reading = progress.add_task("Reading the log", total=sum(log.stat().st_size for log in logs) or None)
+        with open_logs(logs, columns, partial(progress.advance, reading)) as conversations:
+            progress.remove_task(reading)
+            found = harvest(conversations, known, top, grader, partial(_tracked, progress))
+        review.save(found)
+    warnings = list(map(without_personal_data, _warnings(conversations)))
+    print(
+        as_json(as_data(found, out, conversations.damage.count, warnings))
+        if wants_json
+        else summary(found, out, probe_dir)
+    )
+    for warning in warnings:
+        print(for_terminal(f"Warning: {warning}"), file=sys.stderr)
+
+
+def _check_paths(logs: list[Path], out: Path) -> None:
+    for log in logs:
+        if not log.exists() or log.is_dir():
+            cause = "is a folder; name the logs in it" if log.is_dir() else "no such file; correct the name"
+            raise InputError(f"{shown(log)}: {cause}")
+        if out.exists() and out.samefile(log):
+            raise InputError(f"{shown(out)} is both a log and the file to write; choose another --out")
+
+
+def _warnings(conversations: Conversations) -> Iterator[str]:
+    yield from conversations.doubts()
+    damage = conversations.damage
+    yield from (f"skipped {line}" for line in damage.first)
+    if damage.count > len(damage.first):
+        yield f"skipped {damage.count:,} damaged lines in all"
+
+
+def _progress() -> Progress:
+    columns = (TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
+    return Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+
+
+def _tracked(progress: Progress, items: Sequence[int], title: str) -> Iterator[int]:
+    task = progress.add_task(title, total=len(items))
+    yield from progress.track(items, task_id=task)
+    progress.remove_task(task)

@@ -1,0 +1,60 @@
+"""A table as CSV or TSV, in the delimiter, encoding and line ends that it was last saved with."""
+
+import codecs
+import csv
+import io
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from chatproof.loading.delimited import find_dialect, read_rows
+from chatproof.loading.files import decode
+from chatproof.loading.probe_files.columns import is_heading
+from chatproof.reports.harvest.table_draft import HEADINGS, TableDraft
+from chatproof.reports.safe_text import for_spreadsheet
+
+# Without the mark, Excel does not read UTF-8.
+_FOR_EXCEL = "utf-8-sig"
+
+
+class CsvDraft(TableDraft):
+    def __init__(self, path: Path, content: bytes | None) -> None:
+        if content is None:
+            content = (("\t" if path.suffix.lower() == ".tsv" else ",").join(HEADINGS) + "\r\n").encode(_FOR_EXCEL)
+        text = decode(path, content)
+        self._dialect = find_dialect(text, is_heading)
+        self._encoding = _encoding_of(content)
+        self._newline = "\r\n" if b"\r" in content else "\n"
+        lines = list(io.StringIO(text))
+        starts, rows = zip(*read_rows(path, lines, self._dialect), strict=True)
+        ends = [*starts[1:], len(lines) + 1]
+        self._untouched = {row: "".join(lines[start - 1 : ends[row] - 1]) for row, start in enumerate(starts)}
+        super().__init__(list(rows))
+        self._was_one_column = len(rows[self._header]) == 1
+
+    def content(self) -> bytes:
+        text = "".join(self._line(row) + self._newline for row in range(len(self._rows)))
+        with suppress(UnicodeEncodeError):
+            return text.encode(self._encoding)
+        return text.encode(_FOR_EXCEL)
+
+    def _store(self, row: int, column: int, text: str) -> str:
+        self._untouched.pop(row, None)
+        return for_spreadsheet(text)
+
+    def _line(self, row: int) -> str:
+        if row in self._untouched and not self._was_one_column:
+            return self._untouched[row].removesuffix("\n")
+        delimiter = "," if self._was_one_column else self._dialect.delimiter
+        # All in quotes, as a spreadsheet may also split at a delimiter that is not the file's, and so start a formula.
+        csv.writer(line := io.StringIO(), delimiter=delimiter, quoting=csv.QUOTE_ALL).writerow(self._rows[row])
+        return line.getvalue().removesuffix("\r\n")
+
+
+def _encoding_of(content: bytes) -> str:
+    encoding = json.detect_encoding(content)
+    try:
+        codecs.decode(content, encoding)
+    except UnicodeDecodeError:
+        return "cp1252"
+    return encoding

@@ -1,0 +1,66 @@
+"""Add probes to a JSON file, and leave its comments and layout as they are."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from textwrap import indent
+
+from chatproof.errors import InputError
+from chatproof.loading.files import decode, shown
+from chatproof.loading.json_file import TOKEN, bare
+from chatproof.model.harvest import Written
+from chatproof.reports.safe_text import as_json
+
+
+class JsonDraft:
+    def __init__(self, path: Path, content: bytes | None) -> None:
+        self._path = path
+        self._text = "[\n]\n" if content is None else decode(path, content)
+        self._newline = "\r\n" if content and b"\r" in content else "\n"
+        self._list()
+
+    def entries(self) -> dict[str, object]:
+        """By id, all that stands in each probe, comments included."""
+        return {name: "".join(self._text[start:end].split()) for name, start, end in self._list()[0]}
+
+    def change(self, replaced: Sequence[Written], added: Sequence[Written]) -> None:
+        items, close = self._list()
+        text, by_id = self._text, {probe["id"]: probe for probe in replaced}
+        margin = _margin_at(text, items[-1][1]) if items else "  "
+        if added:
+            last = items[-1][2] if items else len(text[:close].rstrip())
+            between = text[last:close].rstrip()  # comments, and perhaps a trailing comma
+            comma = "," * (bool(items) and "," not in bare(between + "\n0"))
+            new = ",\n".join(indent(as_json(probe, indent=2), margin) for probe in added)
+            text = f"{text[:last]}{comma}{between}\n{new}\n{_margin_at(text, close)}{text[close:]}"
+        for name, start, end in reversed(items):
+            if name in by_id:
+                text = text[:start] + indent(as_json(by_id[name], indent=2), margin).lstrip() + text[end:]
+        self._text = text
+
+    def content(self) -> bytes:
+        return self._text.replace("\n", self._newline).encode()
+
+    def _list(self) -> tuple[list[tuple[str, int, int]], int]:
+        """The id, start and end of each probe, and where their list closes. It may be inside an object."""
+        plain, position = bare(self._text), 0
+        while token := TOKEN.search(plain, position):
+            position = token.end()
+            if token[0] == "[":
+                values, position = json.JSONDecoder().raw_decode(plain, token.start())
+                if all(isinstance(value, dict) for value in values):
+                    return list(_items(plain, token.end())), position - 1
+        raise InputError(f"{shown(self._path)}: has no list to add probes to; put its probe in [ ]")
+
+
+def _items(plain: str, position: int) -> Iterator[tuple[str, int, int]]:
+    while (token := TOKEN.search(plain, position)) and token[0] != "]":
+        position = token.end()
+        if token[0] == "{":
+            value, position = json.JSONDecoder().raw_decode(plain, token.start())
+            yield str(value.get("id")), token.start(), position
+
+
+def _margin_at(text: str, position: int) -> str:
+    return str(re.findall(r"^[ \t]*", text[text.rfind("\n", 0, position) + 1 : position])[0])

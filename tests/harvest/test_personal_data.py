@@ -1,0 +1,64 @@
+import pytest
+
+from chatproof.analysis.harvest.personal_data import StandIns, replaced
+
+E, P, C = "<e-mail address>", "<phone number>", "<card number>"
+REPLACED = {
+    "Mail o'neil+x@sub.corp.co.uk.": f"Mail {E}.",
+    "(josé@exämple.de), ann [at] corp [dot] com": f"({E}), {E}",
+    "メールはtaro@corp.jpです": f"メールは{E}です",
+    "https://x.example/?to=ann%40corp.com": f"https://x.example/?to={E}",
+    "+44 (0)20 7946 0958 or +4915123456789": f"{P} or {P}",
+    "(415) 555-2671, 415.555.2671, 1-800-555-0199 and 4155552671": f"{P}, {P}, {P} and {P}",
+    "I'm on 07911 123456 (or 020 7946 0958)": f"I'm on {P} (or {P})",
+    "06 12 34 56 78, 06.12.34.56.78, 030/12345678, 0044 20 7946 0958": f"{P}, {P}, {P}, {P}",
+    "98765 43210": P,
+    "Call me on 555-0123": f"Call me on {P}",
+    "my number is 5551234567": f"my number is {P}",
+    "Tel:612 345 678": f"Tel:{P}",
+    "555-123-4567 24 hours a day": f"{P} 24 hours a day",
+    "+1 415 555 2671 9am to 5pm": f"{P} 9am to 5pm",
+    "415-555-2671 415-555-2672": f"{P} {P}",
+    "415-555-2671/415-555-2672": f"{P}/{P}",
+    "415\u2011555\u20112671 x12": f"{P} x12",
+    "Order 88213, phone 415 555 2671": f"Order 88213, phone {P}",
+    "card 4539 1488 0343 6467 12/27 123": f"card {C} 12/27 123",
+    "4539-1488-0343-6467, 4539148803436467, 3782 822463 10005": f"{C}, {C}, {C}",
+    "my card's account number is 5425233430109903": f"my card's account number is {C}",
+}
+KEPT = [
+    "$1,200,000.50, €1 200 000, 1.200.000 EUR, 15000000 and 2500000.75",
+    "on 2026-01-05, 05.01.2026, 01/05/2026 10:30, 2026-01-05 14:30:00 or 2019-2024",
+    "Call us 09.00-17.30 or call on 05.01.2026",
+    "order 4155552671, order number: 415-555-2671, #4155552671, ORD-4155552671, invoice no. 0123456789",
+    "order 112-3456789-1234567 and order 4539148803436467",
+    "4539 1488 0343 6468 fails the check",
+    "tracking 1Z999AA10123456784, ISBN 978-3-16-148410-0",
+    "192.168.100.200, version 10.0.19045.3803, ZIP 94103-1234",
+    "sizes 36 38 40 42 44, between 10000-20000",
+    "logo@2x.png, @support, 5@3.50",
+]
+
+
+def marked(text):
+    return replaced(text, lambda found: f"<{found.kind}>")
+
+
+@pytest.mark.parametrize("text", REPLACED)
+def test_is_replaced(text):
+    assert marked(text) == REPLACED[text]
+
+
+@pytest.mark.parametrize("text", KEPT)
+def test_is_kept(text):
+    assert marked(text) == text
+
+
+def test_a_value_keeps_its_stand_in_within_a_conversation():
+    stand_ins = StandIns()
+    texts = ["From a@x.org to b@x.org, 07911 123456", "B@x.org, +44 7911 123456, 4539148803436467"]
+
+    assert list(map(stand_ins.put_into, texts)) == [
+        "From visitor@example.com to visitor2@example.com, (202) 555-0100",
+        "visitor2@example.com, (202) 555-0100, 4111 1111 1111 1111",
+    ]
