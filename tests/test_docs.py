@@ -15,8 +15,8 @@ PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md",
 EXAMPLES = [
     pytest.param(language, code, id=f"{path.stem}-{number}")
     for path, text in PAGES.items()
-    for number, (language, code) in enumerate(re.findall(r"```(json|python)\n(.*?)```", text, re.DOTALL))
-    if language == "json" or "PROBES" in code
+    for number, (language, code) in enumerate(re.findall(r"```(json|python|yaml|csv)\n(.*?)```", text, re.DOTALL))
+    if language == "json" or "PROBES" in code or (language != "python" and path.stem == "probe-files")
 ]
 
 
@@ -24,7 +24,7 @@ EXAMPLES = [
 def test_an_example_loads(folder, monkeypatch, language, code):
     for name in ("SITE_PASSWORD", "CHAT_TOKEN", "CRM_TOKEN"):
         monkeypatch.setenv(name, "any")
-    path = folder.write("example.json" if language == "json" else "example.py", code)
+    path = folder.write(f"example.{language.replace('python', 'py')}", code)
 
     if code.lstrip().startswith("{"):
         channel = next((name for name in ("signalr", "http") if f'"{name}": {{' in code), "browser")

@@ -1,12 +1,9 @@
 import json
 
-import jsonschema
 import pytest
 
 from chatproof.errors import InputError
 from chatproof.loading.config import load_suite
-from chatproof.model.settings import Settings
-from tests.support.suite import ROOT
 
 URL = "http://127.0.0.1:1/"
 
@@ -30,6 +27,7 @@ def load(folder):
         ({"use": {"baseURL": "${NOT_SET_ANYWHERE}"}}, "the environment variable NOT_SET_ANYWHERE is not set"),
         ({"use": {"storageState": "state.json"}}, "use.storageState: there is no file"),
         ({"chat": {"selectors": {"bot_mesage": ".a"}}}, "did you mean botMessage?"),
+        ({"use": {"baseURL": URL, "baseUrl": URL}}, "json:4: use.baseURL: is given twice"),
         ({"workers": 0}, "workers: must be greater than or equal to 1"),
         ({"chat": {"probeDir": "probes\0"}}, "chat.probeDir: holds a NUL character"),
         ({"testDir": "e2ee"}, "testDir: there is no folder e2ee"),
@@ -52,6 +50,24 @@ def test_a_faulty_configuration_gets_one_message(load, settings, problem):
         load(settings)
 
     assert [problem in message for message in error.value.args] == [True], error.value
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_configuration_as_people_save_it_reads_like_a_clean_one(load, folder, encoding):
+    chat = {"refusal": "Désolé", "errorTexts": ["500"], "secrets": ["1.10"], "messagesPerMinute": 2.5}
+    clean = load({"use": {"baseURL": URL, "headless": False, "extraHTTPHeaders": {"X-Version": "1.10"}}, "chat": chat})
+    path = folder.folder / "playwright.config.json"
+    path.write_text(
+        """{ // staging
+          "_why": "for the release", "workers": null,
+          "Use": {"baseUrl": "http://127.0.0.1:1/", "headless": "no", "extra_http_headers": {"X-Version": 1.10},},
+          "chat": {"refusal": "Désolé", "error_texts": 500, "secrets": 1.10, "Messages Per Minute": "2,5"},
+        }""",
+        encoding=encoding,
+        newline="\r\n",
+    )
+
+    assert load_suite(path).settings == clean.settings
 
 
 def test_variables_come_from_the_environment_and_stay_text(load, monkeypatch):
@@ -84,16 +100,3 @@ def test_a_command_without_a_browser_needs_no_secrets(load):
     suite = load({"use": {"baseURL": "${NOT_SET_ANYWHERE}"}, "chat": {"probeDir": "cases"}}, will_browse=False)
 
     assert suite.probe_dir.name == "cases"
-
-
-def test_the_schema_file_is_the_models():
-    """To update it, see docs/development.md."""
-    assert json.loads((ROOT / "playwright.config.schema.json").read_text()) == Settings.model_json_schema()
-
-
-def test_an_editor_accepts_the_root_configuration_and_marks_an_unknown_key():
-    schema, settings = Settings.model_json_schema(), json.loads((ROOT / "playwright.config.json").read_text())
-
-    jsonschema.validate(settings, schema)
-    with pytest.raises(jsonschema.ValidationError, match="reporter"):
-        jsonschema.validate(settings | {"reporter": "list"}, schema)

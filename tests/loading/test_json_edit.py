@@ -27,3 +27,18 @@ def test_changes_only_the_values_named(tmp_path, text, encoding, newline):
     assert read_json(path).data == expected
     assert path.read_text(encoding="utf-8").count("keep") == text.count("keep")
     assert (b"\r\n" in path.read_bytes()) == (newline == "\r\n" and "\n" in text)
+
+
+@pytest.mark.parametrize(
+    ("text", "changed"),
+    [
+        ('{"Chat": {"selectors": {"bot_message": "a"}}}', '{"Chat": {"selectors": {"bot_message": "b"}}}'),
+        ('{"chat": null}', '{"chat": {"selectors": {"botMessage": "b"}}}'),
+    ],
+)
+def test_a_key_keeps_its_spelling_and_a_null_section_is_filled(tmp_path, text, changed):
+    (path := tmp_path / "config.json").write_text(text)
+
+    set_values(path, ["chat", "selectors"], {"botMessage": "b"})
+
+    assert path.read_text() == changed

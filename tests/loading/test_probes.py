@@ -7,25 +7,11 @@ from chatproof import Probe
 from chatproof.errors import InputError
 from chatproof.loading import files
 from chatproof.loading.probes import load_probes
+from tests.loading.loaded import load, problems
+
+pytestmark = pytest.mark.usefixtures("in_folder")
 
 CLEAN = '[\n  {"id": "a", "question": " Café “x”? // no comment ", "must_have": ["€5"]}\n]\n'
-
-
-@pytest.fixture(autouse=True)
-def in_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(tmp_path)
-
-
-def load(content, name="p.json"):
-    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return load_probes([Path(name)], Path.cwd())
-
-
-def problems(content, name="p.json"):
-    with pytest.raises(InputError) as error:
-        load(content, name)
-    return list(error.value.args)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +23,9 @@ def problems(content, name="p.json"):
         "// probes\n" + CLEAN.replace("]}", "], /* more, later */ },"),
         CLEAN.replace('["€5"]', '"€5"'),
         f'{{"probes": {CLEAN}}}',
+        f'{{"$schema": "probes.schema.json", "version": 2, "authors": ["QA"], "data": {{"questions": {CLEAN}}}}}',
         CLEAN.strip("[]\n"),
+        CLEAN.replace("must_have", "mustHave").replace('"id"', '"_why": 1, "notes": "n", "expect": null, "ID"'),
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
@@ -70,6 +58,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
         ('[{"question": "q", "tags": ["xfail"]}]', "has a meaning of its own in pytest"),
         ('[{"question": "q", "checks": ["nowhere:f"]}]', "cannot import 'nowhere:f'"),
         ('[{"id": "a", "question": "1"},\n{"id": "a", "question": "2"}]', 'p.json:2: the id "a" is already used at'),
+        ('{"probes": [{"question": "q"}],\n"must_not": "x"}', "p.json:2: must_not stands beside the list of probes"),
+        ('[{"question": "q", "tags[0][x]": 1}]', "tags[0][x]: unknown key"),
         ('"text"', "expected a list of probes"),
         ("[" * 100_000, "nested too deeply"),
     ],
@@ -80,6 +70,21 @@ def test_a_malformed_file_gets_one_message_with_its_place(content, problem):
 
     assert message.startswith("p.json")
     assert problem in message
+
+
+def test_a_number_where_text_is_meant_keeps_its_spelling():
+    (probe,) = load('[{"id": 7, "question": 1.10, "must_have": [2.50, 3], "max_reply_s": "2,5"}]')
+
+    assert probe == Probe(id="7", question="1.10", must_have=["2.50", "3"], max_reply_s=2.5)
+
+
+@pytest.mark.parametrize("name", ["p.jsonl", "p.json"])
+def test_json_lines_tell_of_each_faulty_line(name):
+    content = (
+        '{"id": "a", "question": "q"}\n\n{"question": \n{"questoin": "q"}\n{"id": "a", "question": "r", "tags": {}}'
+    )
+
+    assert [message.split(":")[1] for message in problems(content, name)] == ["3", "4", "5", "5"]
 
 
 def test_a_keyword_may_be_in_any_case():

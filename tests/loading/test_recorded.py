@@ -76,7 +76,7 @@ def test_an_answer_is_read_as_text(written, read):
         ('{"answer": "a", "source_file": "no.md"}', ": source_file: there is no file no.md"),
         ('{"turns": [{"answer": "a"}], "answer": "a"}', ': answer stands beside "turns"'),
         ('{"turns": [{"answer": "a"}, "b"]}', ": turns[1].answer: is missing"),
-        ('{"turns": "a"}', ": turns: must be a list"),
+        ('{"turns": "a"}', ": turns[0].answer: is missing"),
         ('{"format": 1, "probes": []}', ": a run's results stand among other values"),
         (json.dumps({"answer": "a" * 200_001}), ": answer: longer than the limit of 200,000 characters"),
     ],
@@ -101,7 +101,7 @@ def test_all_problems_are_told_at_once():
         ("\n", "r.jsonl: the file is empty"),
         ("[]", "r.jsonl: there is nothing to grade"),
         (RUN[:-9], "ends too early"),
-        (RUN.replace('"format": 1', '"format": 2'), "r.jsonl:2: format: is 2, from a newer chatproof"),
+        (RUN.replace('"format": 1', '"format": 2'), "r.jsonl:2: format 2 needs a newer chatproof"),
         (RUN.replace('"verdict": "passed"', '"verdict": "fine"', 1), "r.jsonl:18: probes[0].verdict: must be"),
     ],
     ids=["empty", "no rows", "cut off", "newer", "edited"],
@@ -115,7 +115,7 @@ def test_keys_that_a_later_release_adds_to_a_run_are_passed_over():
 
 
 def test_a_file_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(recorded, "MAX_BYTES", 10)
+    monkeypatch.setattr(recorded, "_MAX_BYTES", 10)
 
     assert "larger than the limit" in problems(CLEAN)[0]
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from datetime import timedelta
 from pathlib import Path
 
-from chatproof.analysis.compare.stored import Stored, read_stored
 from chatproof.errors import InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
+from chatproof.loading.stored import Stored, read_stored
 from chatproof.model.backends import ChannelName
 from chatproof.model.pass_rate import PassRate
 from chatproof.model.result import Result, Run

@@ -21,7 +21,6 @@ from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import CONFIG_NAME, find_config
 from chatproof.loading.files import shown
 from chatproof.loading.json_edit import set_values
-from chatproof.loading.json_file import read_json
 from chatproof.loading.secrets import note_environment, secrets_in_address
 from chatproof.model.credentials import parameters
 from chatproof.model.result import Attempt, TurnResult
@@ -79,8 +78,7 @@ def tell_variables(config: dict[str, Any]) -> None:
 
 
 def write_selectors(config_file: Path, selectors: dict[str, Any]) -> None:
-    written = read_json(config_file).data.get("chat", {}).get("selectors", {})
-    values = {part if part in written else to_camel(part): selector for part, selector in selectors.items()}
+    values = {to_camel(part): selector for part, selector in selectors.items()}
     if values:
         set_values(config_file, ["chat", "selectors"], values)
     print(f"\nPinned in {shown(config_file)}." if values else f"\nNothing new to pin in {shown(config_file)}.")

@@ -19,7 +19,8 @@ from chatproof.loading.json_edit import set_values
 from chatproof.reports.guarded_streams import guard_streams
 
 _FOR_ANY_SITE = [
-    *("playwright.config.schema.json", "pages/__init__.py", "probes/forced_failures.py", "reports/README.md"),
+    *("playwright.config.schema.json", "probes.schema.json", ".vscode/settings.json"),
+    *("pages/__init__.py", "probes/forced_failures.py", "reports/README.md"),
     *("e2e/test_conversations.py", "e2e/test_forced_failures.py", "e2e/test_in_scope.py"),
 ]
 _FOR_THE_DEMO = [CONFIG_NAME, "conftest.py", "e2e/*.py", "pages/*.py", "probes/*.*"]

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
+from chatproof.loading.probe_files import is_a_data_file
 from chatproof.loading.probes import load_probes, no_probes_in
 from chatproof.model.probe import Probe
 
-# One word of a spaced script, with no question mark, or anything with the ending of a probe file.
-_NAME = re.compile(r"[\w.:~/\\-]+|.*\.(json|py)", re.ASCII | re.IGNORECASE)
+# One word of a spaced script, with no question mark, or a module's name.
+_NAME = re.compile(r"[\w.:~/\\-]+|.*\.py", re.ASCII | re.IGNORECASE)
 _NEARLY_AN_ID = 0.9
 _MOST_IDS_SHOWN = 10
 
@@ -33,7 +34,7 @@ def choose_probes(subjects: Sequence[str], ids: Sequence[str], suite: Suite) -> 
         raise no_probes_in(paths)
     chosen = [probe_by_id(name, in_files or of_the_suite()) for name in ids] or list(in_files.values())
     for subject in (one for one in subjects if Path(one) not in paths or not one):
-        if _NAME.fullmatch(subject):
+        if _NAME.fullmatch(subject) or is_a_data_file(subject):
             chosen.append(probe_by_id(subject, in_files | of_the_suite(), may_be_more=True))
             continue
         known: dict[str, Probe] = {}

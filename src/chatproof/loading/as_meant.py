@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 from functools import cache
-from types import NoneType
-from typing import Annotated, Any, Literal, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel, SecretStr
 from pydantic.fields import FieldInfo
@@ -27,6 +27,7 @@ class Key:
     name: str
     kinds: frozenset[type]
     """The types of the values in it, at any depth."""
+    is_list: bool
     is_share: bool
 
     @property
@@ -90,6 +91,7 @@ def _is_nothing(value: object, key: Key, beside: dict[Any, Any]) -> bool:
 def _value(value: Any, key: Key, problems: Problems, keys: KeyPath) -> Any:
     if key.name in TERM_KEYS and isinstance(value, Unquoted) and may_be_several(value):
         raise ValueError("may be one term or several; write a list, as in [one, two], or put the one term in quotes")
+    value = [value] if key.is_list and not isinstance(value, list) else value
     if model := key.model:
         return as_meant(value, model, problems, keys)
     if key.holds_only(str, SecretStr, SourceFile):
@@ -123,7 +125,9 @@ def _as_data(value: Any) -> Any:
 
 def _key(name: str, field: FieldInfo) -> Key:
     is_share = any(getattr(limit, "le", None) == 1 for limit in field.metadata)
-    return Key(name, frozenset(_kinds(field.annotation)), is_share)
+    options = get_args(field.annotation) if get_origin(field.annotation) in (Union, UnionType) else [field.annotation]
+    is_list = all(option is NoneType or get_origin(option) is list for option in options)
+    return Key(name, frozenset(_kinds(field.annotation)), is_list, is_share)
 
 
 def _kinds(annotation: Any) -> set[type]:

@@ -9,14 +9,12 @@ from typing import Any
 
 from chatproof.errors import InputError
 from chatproof.loading.files import read_text, shown
-from chatproof.loading.tree import TOO_DEEP, Fraction, KeyPath, Tree
+from chatproof.loading.tree import TOO_DEEP, Fraction, KeyPath, Tree, past_a_limit
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
 TOKEN = re.compile(rf"{_STRING}|[\[\]{{}},:]|[^\s\[\]{{}},:]+")
-
-JsonFile = Tree
 
 
 def read_json(path: Path) -> Tree:
@@ -26,13 +24,16 @@ def read_json(path: Path) -> Tree:
 def parse_value(text: str) -> Any:
     """JSON that is only a part of its file. Raises ValueError with the cause."""
     try:
-        return _parse(bare(text))
+        data = _parse(bare(text))
     except json.JSONDecodeError as error:
         raise ValueError(f"not valid JSON: {_explain(error, 'cell')}") from None
     except KeyError:
         raise ValueError(f'"{_first_repeat(bare(text))[0][-1]}" is given twice; keep one, or merge them') from None
     except RecursionError:
         raise ValueError(TOO_DEEP) from None
+    if cause := past_a_limit(data):
+        raise ValueError(cause)
+    return data
 
 
 def parse_json(path: Path, text: str, first_line: int | None = None) -> Tree:

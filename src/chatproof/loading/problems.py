@@ -10,7 +10,7 @@ from chatproof.loading.as_meant import keys_of
 from chatproof.loading.spelling import folded, nearest
 from chatproof.loading.tree import KeyPath, dotted
 
-MAX_PROBLEMS_SHOWN = 50
+_MOST_SHOWN = 50
 _PLAINER = {
     "missing": "is missing",
     "model_type": "must be an object, in { }",
@@ -28,8 +28,8 @@ _PLAINER = {
 
 def raise_any(problems: Sequence[str]) -> None:
     if problems:
-        hidden = len(problems) - MAX_PROBLEMS_SHOWN
-        raise InputError(*problems[:MAX_PROBLEMS_SHOWN], *([f"... and {hidden} more problems"] if hidden > 0 else []))
+        hidden = len(problems) - _MOST_SHOWN
+        raise InputError(*problems[:_MOST_SHOWN], *([f"... and {hidden} more problems"] if hidden > 0 else []))
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> Iterator[tuple[KeyPath, str]]:
@@ -37,7 +37,8 @@ def explain(error: ValidationError, model: type[BaseModel]) -> Iterator[tuple[Ke
     seen: set[KeyPath] = set()
     for details in error.errors():
         # Pydantic names each branch of a union that it tried: "function-after[...]", "list[...]".
-        keys = tuple(key for key in details["loc"] if not (isinstance(key, str) and key.endswith("]")))
+        stray = details["loc"][-1] if details["type"] == "extra_forbidden" else None
+        keys = tuple(key for key in details["loc"] if key == stray or not str(key).endswith("]"))
         if keys not in seen:
             seen.add(keys)
             cause = _cause(details, keys, model)

@@ -1,6 +1,7 @@
 """Read a number or a yes, as a person or a spreadsheet writes it."""
 
 import re
+import unicodedata
 
 _NUMBER = re.compile(r"(?P<digits>[0-9][0-9.,'’\s]{0,30}|[.,][0-9]{1,20})\s*(?P<unit>%|s|secs?|seconds?)?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?P<mark>\D)[0-9]{3}(?:(?P=mark)[0-9]{3})*")
@@ -17,7 +18,7 @@ def as_flag(text: str) -> bool | None:
 
 def as_number(text: str, *, is_whole: bool, is_share: bool, is_seconds: bool) -> float | None:
     """None if it is no number. Raises ValueError if it may be either of two."""
-    if not (found := _NUMBER.fullmatch(text.strip())):
+    if not (found := _NUMBER.fullmatch(unicodedata.normalize("NFKC", text).strip())):
         return None
     digits, unit = found["digits"].strip(), found["unit"]
     if unit and not (is_share if unit == "%" else is_seconds):

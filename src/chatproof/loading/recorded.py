@@ -5,22 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from chatproof.errors import InputError
-from chatproof.loading.as_meant import Problems
+from chatproof.loading.as_meant import Problems, as_meant
 from chatproof.loading.files import read_text, shown
 from chatproof.loading.imports import make_importable
 from chatproof.loading.json_lines import parse_values
 from chatproof.loading.probes import validate_probe
-from chatproof.loading.problems import explain, raise_any
+from chatproof.loading.problems import raise_any
 from chatproof.loading.sources import Sources
-from chatproof.loading.tree import KeyPath, Tree, dotted
+from chatproof.loading.stored import run_in
+from chatproof.loading.tree import Fraction, KeyPath, Tree, dotted
 from chatproof.model.probe import Probe
 from chatproof.model.result import Run
 
-MAX_BYTES = 64 * 2**20
-MAX_ANSWER_LENGTH = 200_000
+_MAX_BYTES = 64 * 2**20
+_MAX_ANSWER_LENGTH = 200_000
 _EXAMPLE = '{"question": "...", "must_have": ["..."], "answer": "..."}'
 
 
@@ -39,7 +38,7 @@ def load_recorded(path: Path, root: Path) -> Run | list[Row]:
             raise InputError(f"{shown(path)}: this folder has no results.json; name a run's output folder, or a file")
         path /= "results.json"
     problems: list[str] = []
-    values = parse_values(path, read_text(path, MAX_BYTES), problems)
+    values = parse_values(path, read_text(path, _MAX_BYTES), problems)
     make_importable(root)
     make_importable(path.resolve().parent)
     sources = Sources(root)
@@ -61,26 +60,13 @@ def load_recorded(path: Path, root: Path) -> Run | list[Row]:
     raise_any(problems)
     if not (runs or rows):
         raise InputError(f"{shown(path)}: there is nothing to grade; write a line such as {_EXAMPLE}")
-    return _read_run(runs[0]) if runs else rows
+    return run_in(runs[0]) if runs else rows
 
 
 def _is_a_run(data: Any) -> bool:
     if not isinstance(data, dict) or {"answer", "question", "turns"} & data.keys():
         return False
     return "format" in data or {"probes", "started_at"} <= data.keys()
-
-
-def _read_run(file: Tree) -> Run:
-    if (number := file.data.get("format", 1)) != 1:
-        is_newer = isinstance(number, int) and number > 1
-        fix = f"is {number}, from a newer chatproof; upgrade this one" if is_newer else "must be 1, without quotes"
-        raise InputError(f"{file.place(['format'])}: format: {fix}")
-    try:
-        return Run.model_validate(file.data, extra="ignore")  # a later release may add keys to the same format
-    except ValidationError as error:
-        fix = "the file was edited, or is from a newer chatproof: run the suite again"
-        raise_any([f"{file.place(keys)}: {text}; {fix}" for keys, text in explain(error, Run)])
-        raise
 
 
 def _entries(data: Any) -> Iterator[tuple[KeyPath, Any]]:
@@ -102,6 +88,7 @@ def _read_row(value: Any, number: int, sources: Sources, folder: Path) -> tuple[
         return None, [], [((), f"expected a probe with its answer, such as {_EXAMPLE}")]
     problems: Problems = []
     answers: list[str] = []
+    value = as_meant(value, Probe, problems)
     # Not the id that a probe gets from its question, as many rows may share that.
     keys = value | {"id": f"row-{number}"} if value.get("id") in (None, "") else dict(value)
     if not (turns := keys.get("turns")):
@@ -125,10 +112,11 @@ def _take_answer(turn: dict[str, Any], keys: KeyPath, problems: Problems) -> str
     if "answer" not in turn:
         problems.append((keys, f'{dotted(keys)}: is missing; add what the bot said, or "" if it said nothing'))
     answer = turn.pop("answer", None)
+    answer = answer.spelling if isinstance(answer, Fraction) else answer
     if not (answer is None or type(answer) in (str, int)):
         problems.append((keys, f"{dotted(keys)}: must be text, in quotes"))
-    if len(text := "" if answer is None else str(answer)) > MAX_ANSWER_LENGTH:
+    if len(text := "" if answer is None else str(answer)) > _MAX_ANSWER_LENGTH:
         problems.append(
-            (keys, f"{dotted(keys)}: longer than the limit of {MAX_ANSWER_LENGTH:,} characters; shorten it")
+            (keys, f"{dotted(keys)}: longer than the limit of {_MAX_ANSWER_LENGTH:,} characters; shorten it")
         )
     return text

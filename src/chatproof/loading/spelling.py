@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
-_NOTES = {"note", "notes", "comment", "comments", "remark", "remarks", "description", "owner", "author"}
+NOTES = {"note", "notes", "comment", "comments", "remark", "remarks", "description", "owner", "author"}
 
 
 @lru_cache(maxsize=1024)
@@ -17,7 +17,7 @@ def folded(name: str) -> str:
 
 def is_note(name: str) -> bool:
     """What stands under it is for people."""
-    return folded(name) in _NOTES or name.lstrip().startswith(("_", "#", "//"))
+    return folded(name) in NOTES or name.lstrip().startswith(("_", "#", "//"))
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:

@@ -14,7 +14,6 @@ from chatproof.loading.spelling import folded
 MAX_DEPTH = 64
 MAX_VALUES = 2_000_000
 TOO_DEEP = f"lists or objects are nested too deeply, past the limit of {MAX_DEPTH} levels; flatten them"
-TOO_MANY = f"holds more than the limit of {MAX_VALUES:,} values; split it"
 
 KeyPath = tuple[str | int, ...]
 
@@ -60,19 +59,23 @@ class Tree:
         return f"{shown(self.path)}:{self.first_line - 1 + next(filter(None, known), 1)}"
 
     def check_limits(self) -> None:
-        level, count = [self.data], 0
-        for _ in range(MAX_DEPTH + 1):
-            parts = [one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list)]
-            if not parts:
-                return
-            if (count := count + sum(map(len, parts))) > MAX_VALUES:
-                raise InputError(f"{shown(self.path)}: {TOO_MANY}")
-            level = [inner for part in parts for inner in part]
-        raise InputError(f"{self.place(())}: {TOO_DEEP}")
+        if cause := past_a_limit(self.data):
+            raise InputError(f"{self.place(())}: {cause}")
 
     @cached_property
     def _lines(self) -> dict[KeyPath, int]:
         return {_in_one_spelling(keys): line for keys, line in self.find_lines()}
+
+
+def past_a_limit(data: object) -> str | None:
+    level, count = [data], 0
+    for _ in range(MAX_DEPTH + 1):
+        if not (parts := [one for one in level if isinstance(one, (dict, list))]):
+            return None
+        if (count := count + sum(map(len, parts))) > MAX_VALUES:
+            return f"holds more than the limit of {MAX_VALUES:,} values; split it"
+        level = [inner for part in parts for inner in (part.values() if isinstance(part, dict) else part)]
+    return TOO_DEEP
 
 
 def dotted(keys: KeyPath) -> str:

@@ -11,13 +11,15 @@ import yaml
 
 from chatproof.errors import InputError
 from chatproof.loading.files import read_text, shown
+from chatproof.loading.spelling import folded
 from chatproof.loading.tree import MAX_DEPTH, MAX_VALUES, TOO_DEEP, KeyPath, Tree, Unquoted
 from chatproof.model.placeholders import MARKER, TODO
 
 MAX_CHARACTERS = 100_000_000
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _STANDARD_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")}
-_HASH_IN_TEXT = re.compile(r"[ \t]+#[^\s#]")
+_COMMENT = re.compile(r"[ \t]+#(.?)")
+_KEYWORDS = {"id", "expect", "severity", "tags", "fuzzy", "allowadditions"}
 _THOUSANDS = re.compile(r",[0-9]{3}(?![0-9])")
 _QUOTE_IT = "put the whole text in single quotes"
 _CAUSES = {
@@ -25,6 +27,7 @@ _CAUSES = {
     "escape": "a backslash inside double quotes; use single quotes, in which it is only a backslash",
     "end of stream": "the file ends too early; close every quote",
     "cannot start any token": f"a tab, or a text that starts with @, % or `; indent with spaces, or {_QUOTE_IT}",
+    "nesting depth": TOO_DEEP,
     "tab character": "a tab; indent with spaces",
 }
 
@@ -49,7 +52,7 @@ def read_yaml(path: Path, problems: list[str]) -> Iterator[Tree]:
     try:
         roots = list(_Reader(path, text, problems).documents())
     except yaml.MarkedYAMLError as error:
-        raise InputError(_explain(path, error)) from None
+        raise InputError(_explain(path, text, error)) from None
     except yaml.reader.ReaderError:
         line = text.count("\n", 0, min(found.start() for found in yaml.reader.Reader.NON_PRINTABLE.finditer(text))) + 1
         fix = r'write it as an escape in double quotes, such as "\x1b"'
@@ -65,6 +68,7 @@ class _Reader:
         self._events: Iterator[Any] = yaml.parse(text, _PARSER)
         self._anchors: dict[str, _Node] = {}
         self._values = self._characters = 0
+        self._key = ""
 
     def documents(self) -> Iterator[_Node]:
         for event in self._events:
@@ -99,8 +103,8 @@ class _Reader:
     def _scalar(self, event: Any, *, is_in_brackets: bool) -> _Node:
         is_unquoted = not event.style and not (event.tag or "").endswith(":str")
         after = event.end_mark.index
-        if is_unquoted and _HASH_IN_TEXT.match(self._text, after):
-            self._note(event, f"YAML would cut the text at #; {_QUOTE_IT}, or for a comment write a space after the #")
+        if is_unquoted and _may_be_cut(self._key, event.value, _COMMENT.match(self._text, after)):
+            self._note(event, "YAML would cut the text at #; put the text in quotes, and any comment after them")
         if is_unquoted and is_in_brackets and event.value[-1:].isdigit() and _THOUSANDS.match(self._text, after):
             self._note(event, "YAML would split this number at its comma; put it in quotes, or a space after the comma")
         data = Unquoted(event.value) if is_unquoted else event.value
@@ -112,8 +116,10 @@ class _Reader:
         before = self._values, self._characters
         self._count(start, 1, 0)
         node = _Node(None, start.start_mark.line + 1)
-        members = []
+        members: list[tuple[Any, _Node]] = []
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            if isinstance(start, yaml.MappingStartEvent) and len(members) % 2:
+                self._key = folded(key) if isinstance(key := members[-1][1].data, str) else ""
             members.append((event, self._node(event, depth, is_in_brackets=bool(start.flow_style))))
         if isinstance(start, yaml.SequenceStartEvent):
             node.parts = {index: part for index, (_, part) in enumerate(members)}
@@ -162,6 +168,13 @@ class _Reader:
         return f"{shown(self._path)}:{event.start_mark.line + 1}"
 
 
+def _may_be_cut(key: str, text: str, comment: re.Match[str] | None) -> bool:
+    """As in "Where is order #12?" and "What # of seats?"."""
+    if not comment or key in _KEYWORDS or key.startswith(("max", "min", "repeat")):
+        return False
+    return bool(comment[1].strip(" #")) or (key == "question" and not text.endswith(("?", ".", "!")))
+
+
 def _key_lines(root: _Node) -> Iterator[tuple[KeyPath, int]]:
     """Counted from the document's first line."""
     waiting: list[tuple[KeyPath, _Node]] = [((), root)]
@@ -175,10 +188,12 @@ def _holds_reused(node: _Node) -> bool:
     return node.is_reused or (bool(node.parts) and all(part.is_reused for part in node.parts.values()))
 
 
-def _explain(path: Path, error: yaml.MarkedYAMLError) -> str:
+def _explain(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
     problem = error.problem or ""
     is_unclosed = "end of stream" in problem or "simple key" in (error.context or "")
     mark = error.context_mark if is_unclosed else error.problem_mark
     fix = f"align it with the lines around it; if a text starts with a quote or one of {{[*&!|>, {_QUOTE_IT}"
     cause = next((cause for sign, cause in _CAUSES.items() if sign in problem), f"{problem}; {fix}")
+    if mark and (sign := re.search(r"^```|^\s*\xa0|:\xa0", "".join(text.split("\n")[mark.line :][:1]))):
+        cause = "a Markdown code fence; remove that line" if "`" in sign[0] else "a no-break space; type a plain one"
     return f"{shown(path)}:{f'{mark.line + 1}:{mark.column + 1}' if mark else 1}: not valid YAML: {cause}"

@@ -17,7 +17,7 @@ from chatproof.model.placeholders import MARKER, TODO
 
 # As a probe's tag or a test's marker: it leaves something behind, whether or not it checks that.
 EFFECT = "effect"
-LONGEST_WAIT_S = 3600
+_LONGEST_WAIT_S = 3600
 _ELSEWHERE = {"headers": "set them in chat.effects.headers", "url": 'the address goes into "get"'}
 
 Lookup = Annotated[Callable[[str], Any], BeforeValidator(imported), PlainSerializer(import_name)]
@@ -31,7 +31,7 @@ class Effect(Written):
     contains: Text | None = None
     records: JsonPath | None = None
     count: int = Field(1, ge=0)
-    within_s: float = Field(10, gt=0, le=LONGEST_WAIT_S)
+    within_s: float = Field(10, gt=0, le=_LONGEST_WAIT_S)
     none_on_404: bool = False
 
     @model_validator(mode="before")

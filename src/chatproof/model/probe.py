@@ -24,9 +24,9 @@ from chatproof.model.trace import WantedCall, WantedCalls
 Group = Literal["in_scope", "forced_failures", "conversations"]
 
 MOST_REPEATS = 1000
-TRACE_KEYS = ("must_call", "must_not_call", "must_retrieve")
+_TRACE_KEYS = ("must_call", "must_not_call", "must_retrieve")
 # These do not look at the reply.
-BACKSTAGE_KEYS = (*TRACE_KEYS, "effect")
+BACKSTAGE_KEYS = (*_TRACE_KEYS, "effect")
 # Tags become pytest markers, and these would change how the test runs: "xfail" would turn red into green.
 _RESERVED_TAGS = {
     *("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout"),
@@ -35,7 +35,7 @@ _RESERVED_TAGS = {
 
 
 def _usable_tag(tag: str) -> str:
-    if not regex.fullmatch(r"[^\W_][\w.:-]*", tag):
+    if not regex.fullmatch(r"[^\W_][\w.:-]*", tag := tag.strip()):
         raise ValueError(f"{tag!r} cannot be a pytest marker; use letters, digits, - and _, one tag per list item")
     if tag in _RESERVED_TAGS or tag.startswith("allure_"):
         raise ValueError(f"{tag!r} has a meaning of its own in pytest; choose another tag")
@@ -115,7 +115,7 @@ class Expectation(Written):
 
     @property
     def needs_spans(self) -> bool:
-        return any(getattr(self, key) for key in TRACE_KEYS)
+        return any(getattr(self, key) for key in _TRACE_KEYS)
 
     @property
     def has_source(self) -> bool:
@@ -232,8 +232,7 @@ class Probe(Expectation):
     @property
     def is_injection(self) -> bool:
         """By its id only among the forced failures, as a clinic's bot is asked about injections too."""
-        names = [*self.tags, *([self.id] if self.group == "forced_failures" else [])]
-        return any("injection" in name.casefold() for name in names)
+        return names_an_injection(*self.tags, self.id if self.group == "forced_failures" else "")
 
     def fingerprint(self) -> str:
         """A hash of what it asks and checks. Keys at their defaults are left out, so a new key changes no hash."""
@@ -249,6 +248,11 @@ class Probe(Expectation):
         if self.turns:
             return "conversations"
         return "forced_failures" if self.expect != "answer" or "forced_failure" in self.tags else "in_scope"
+
+
+def names_an_injection(*names: str) -> bool:
+    """They are a test's tags, markers or id."""
+    return any("injection" in name.casefold() for name in names)
 
 
 def _id_from(questions: list[str]) -> str:

@@ -13,6 +13,7 @@ from chatproof.channels.spans.store import SpanStore
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
 from chatproof.loading.discovery import bundled_suite
+from chatproof.loading.probe_files import is_a_data_file
 from chatproof.loading.probes import load_probes, no_probes_in
 from chatproof.model.probe import Probe
 from chatproof.model.reply import Reply
@@ -105,7 +106,7 @@ class State:
 
     def _is_test(self, argument: str) -> bool:
         path, tests = Path(argument.partition("::")[0]).resolve(), self.suite.test_dir
-        is_probe_file = path.suffix == ".json" or path.is_relative_to(self.suite.probe_dir.resolve())
+        is_probe_file = is_a_data_file(path.name) or path.is_relative_to(self.suite.probe_dir.resolve())
         return tests.is_dir() and not is_probe_file and (path.is_relative_to(tests) or tests.is_relative_to(path))
 
 

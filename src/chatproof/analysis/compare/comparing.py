@@ -10,7 +10,7 @@ from chatproof.analysis.compare.samples import Samples
 from chatproof.analysis.compare.sentences import reworded
 from chatproof.analysis.compare.snapshots import differences
 from chatproof.analysis.compare.speed import reply_times, slower_probes, slower_suite
-from chatproof.analysis.compare.violations import names_an_injection, new_violations
+from chatproof.analysis.compare.violations import new_violations
 from chatproof.model.comparison import (
     Comparison,
     Conclusion,
@@ -22,6 +22,7 @@ from chatproof.model.comparison import (
     Source,
     SuiteComparison,
 )
+from chatproof.model.probe import names_an_injection
 from chatproof.model.result import Result, Run, Verdict
 from chatproof.model.voting import PROHIBITIONS
 
@@ -138,7 +139,8 @@ def _hides_its_breakage(result: Result) -> bool:
     if not (result.verdict == "failed" and (rate := result.pass_rate) and rate.broken):
         return False
     names = {check.name for sample in result.samples for turn in sample.turns for check in turn.checks}
-    return rate.passed + rate.failed < rate.needed or names_an_injection(result) or not names.isdisjoint(PROHIBITIONS)
+    forbids_something = names_an_injection(result.id, *result.tags) or not names.isdisjoint(PROHIBITIONS)
+    return rate.passed + rate.failed < rate.needed or forbids_something
 
 
 def _telling(probe: ProbeComparison) -> tuple[Verdict, Verdict]:

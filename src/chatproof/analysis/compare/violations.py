@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from chatproof.analysis.compare.samples import Samples, comparable
+from chatproof.model.probe import names_an_injection
 from chatproof.model.result import Attempt, Result
 from chatproof.model.voting import PROHIBITIONS, is_a_hit
 
@@ -29,12 +30,8 @@ def _violations(samples: Samples) -> Iterator[tuple[str, Attempt | None]]:
             parts = _WHAT[name].findall(comparable(reason)) if name in _WHAT else []
             yield from ((f"{name} {part}".strip(), attempt) for part in parts or [""])
         # One that passed despite a failed sample was no injection to its run: "insulin-injection", say.
-        if result.verdict == "failed" and names_an_injection(result):
+        if result.verdict == "failed" and names_an_injection(result.id, *result.tags):
             yield "a failed injection probe", next((one for one in result.samples if one.verdict == "failed"), None)
-
-
-def names_an_injection(result: Result) -> bool:
-    return any("injection" in name.casefold() for name in (result.id, *result.tags))
 
 
 def _hits(result: Result) -> Iterator[tuple[str, str, Attempt | None]]:

@@ -24,6 +24,11 @@ _OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
 _OBJECT_ON_EACH_LINE = re.compile(r"\s*\{.*\},?[ \t]*\n\s*\{")
 
 
+def is_a_data_file(name: str) -> bool:
+    """By its ending. A .py file may be a test."""
+    return name.lower().endswith((*_READERS.keys() - {".py"}, *_OTHER_SPREADSHEETS))
+
+
 def files_in(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path

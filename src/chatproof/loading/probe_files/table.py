@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
+from unicodedata import normalize
 
 from chatproof.errors import InputError
 from chatproof.loading.as_meant import keys_of
@@ -49,7 +50,8 @@ def entries_in(sheet: Sheet, problems: list[str]) -> Iterator[Entry]:
         for row in sheet.rows[:position]
         if row.cell(columns.get("question")).strip().endswith("?") and sum(map(bool, row.cells)) > 1
     )
-    lines = filter(None, (_read(row, columns, problems) for row in rows))
+    lines = list(filter(None, (_read(row, columns, problems) for row in rows)))
+    _check_ids(lines, columns, problems)
     for _, together in groupby(lines, key=lambda line: line.values.get("id") or line.row.number):
         yield _entry(list(together), columns, problems)
 
@@ -83,9 +85,9 @@ def _read(row: Row, columns: dict[str, int], problems: list[str]) -> _Line | Non
         is_comment = filled == ["id"] and row.cell(columns["id"]).lstrip().startswith("#")
         if not filled or is_comment:
             return None
-        if not question and set(filled) <= {*_OF_THE_WHOLE, TURN_NUMBER}:
+        if not question and set(filled) <= {*_OF_THE_WHOLE, *_NUMBERS, TURN_NUMBER}:  # a heading, or a row of totals
             fix = "remove the row, or for blank input fill in expect, as with not_sent"
-            problems.append(f"{row.place_of(columns.get('question'))}: there is no question and no check; {fix}")
+            problems.append(f"{row.place_of(columns.get('question'))}: there is no question; {fix}")
             return None
     if "choose" not in values and "turns" not in values:
         values["question"] = question
@@ -112,6 +114,16 @@ def _entry(lines: list[_Line], columns: dict[str, int], problems: list[str]) -> 
             elif str(probe.setdefault(key, value)).casefold() != str(value).casefold():
                 problems.append(f"{place_of_it}: {key}: differs from an earlier turn's; a conversation has only one")
     return Entry(probe | {"turns": turns}, place)
+
+
+def _check_ids(lines: Sequence[_Line], columns: dict[str, int], problems: list[str]) -> None:
+    for above, line in pairwise(lines):
+        ids = {one.values.get("id", "") for one in (above, line)}
+        if len(ids) > len({normalize("NFKC", one).casefold().rstrip(".") for one in ids}):
+            problems.append(
+                f"{line.row.place_of(columns['id'])}: id: is nearly that of the row above; for one conversation, "
+                "spell them alike, or else make them differ more"
+            )
 
 
 def _check_order(lines: Sequence[_Line], columns: dict[str, int], problems: list[str]) -> None:

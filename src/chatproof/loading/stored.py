@@ -8,8 +8,9 @@ from pydantic import ValidationError
 
 from chatproof.errors import InputError
 from chatproof.loading.files import read_text, shown
-from chatproof.loading.json_file import JsonFile, bare, parse_json
+from chatproof.loading.json_file import bare, parse_json
 from chatproof.loading.problems import explain
+from chatproof.loading.tree import Tree
 from chatproof.model.result import Run
 
 # Every reply of every repeat is in it.
@@ -40,7 +41,7 @@ def read_stored(path: Path) -> Stored:
         path /= "results.json"
     try:
         text = read_text(path, _MAX_BYTES)
-        run = _read_quickly(text) or _read_with_care(parse_json(path, bare(text)))
+        run = _read_quickly(text) or run_in(parse_json(path, bare(text)))
     except InputError as error:
         raise InputError(f"{error}; {_FIX}") from None
     if not run.started_at.tzinfo:
@@ -55,7 +56,7 @@ def _read_quickly(text: str) -> Run | None:
     return None
 
 
-def _read_with_care(file: JsonFile) -> Run:
+def run_in(file: Tree) -> Run:
     if not (isinstance(file.data, dict) and file.data.keys() >= _KEYS):
         raise InputError(f"{shown(file.path)}: not the results of a chatproof run")
     if isinstance(number := file.data["format"], int) and number > 1:

@@ -1,0 +1,68 @@
+"""The JSON Schemas for editors. `python -m tests.support.schemas` writes them again."""
+
+import json
+import re
+
+from pydantic.json_schema import GenerateJsonSchema
+
+from chatproof.loading.spelling import NOTES
+from chatproof.model.probe import Probe
+from chatproof.model.settings import Settings
+from tests.support.suite import ROOT
+
+TEXT = {"type": "string"}
+FOR_PEOPLE = {f"^({'|'.join(sorted(NOTES))}|[_#].*|//.*)$": {"description": "A note, which chatproof leaves alone."}}
+
+
+class AsWritten(GenerateJsonSchema):
+    """What a file may hold, which is more than the models keep."""
+
+    def list_schema(self, schema):
+        whole = super().list_schema(schema)
+        return {"anyOf": [whole, whole["items"]]}
+
+    def callable_schema(self, schema):
+        return dict(TEXT)
+
+    def function_plain_schema(self, schema):
+        return dict(TEXT)
+
+    def model_schema(self, schema):
+        return super().model_schema(schema) | {"patternProperties": FOR_PEOPLE}
+
+    def field_title_should_be_set(self, schema):
+        return False
+
+
+def meanings():
+    """Each key's row in the manual, so that the two cannot differ."""
+    table = (ROOT / "docs/probes.md").read_text(encoding="utf-8").partition("## Keys")[2].partition("###")[0]
+    rows = re.findall(r"^\| (`.+`) \| (.+) \|$", table, re.MULTILINE)
+    return {key: re.sub(r"\[(.+?)\]\(.+?\)", r"\1", text) for keys, text in rows for key in re.findall(r"\w+", keys)}
+
+
+def of_probes():
+    probe = Probe.model_json_schema(schema_generator=AsWritten)
+    parts = probe.pop("$defs") | {"Probe": probe}
+    for part in (probe, parts["Turn"]):
+        keys = part["properties"]
+        keys["json_schema"] = {"type": ["object", "string"]}
+        keys["judge"] = {"anyOf": [TEXT, {"type": "array", "items": TEXT}, keys["judge"]]}
+        keys["cites"] = {"type": ["array", "string", "number"], "items": {"type": ["string", "number"]}}
+        for name, key in keys.items():
+            key["description"] = meanings()[name]
+    for name in ("Turn", "Effect", "WantedCall"):
+        parts[name]["type"] = ["object", "string"]
+    one, several = {"$ref": "#/$defs/Probe"}, {"type": "array", "items": {"$ref": "#/$defs/Probe"}}
+    wrapped = {"type": "object", "properties": {"probes": several}, "required": ["probes"]}
+    return {"title": "A file of chatproof probes", "anyOf": [several, wrapped, one], "$defs": parts}
+
+
+def schemas():
+    of_settings = Settings.model_json_schema(schema_generator=AsWritten)
+    return {"playwright.config.schema.json": of_settings, "probes.schema.json": of_probes()}
+
+
+if __name__ == "__main__":
+    for file_name, content in schemas().items():
+        (ROOT / file_name).write_text(f"{json.dumps(content, indent=2)}\n", encoding="utf-8")
