@@ -8,8 +8,10 @@ import uuid
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, Result, Run, Shard, TurnResult, now
 from chatproof.reports.allure_files import AllureFiles
+from chatproof.reports.allure_report import make_report
 from chatproof.reports.allure_results import write_run
 from chatproof.reports.folder import OutputFolder
+from chatproof.reports.trend.figures import Trend
 from chatproof.reports.written import new_run_name
 
 
@@ -34,6 +36,14 @@ def saved(path, run):
     folder.save(run)
     write_run(AllureFiles(folder.allure_results, folder.written, new_run_name()), run)
     return folder
+
+
+def stored_trend(folder):
+    return Trend.of(folder.history_up_to(folder.latest_run()))
+
+
+def report_of(folder, allure):
+    return make_report(allure, folder, folder.latest_run(), stored_trend(folder))
 
 
 def plant(path, text="theirs"):

@@ -10,13 +10,12 @@ import pytest
 
 from chatproof.model.history import Entry, History, Record
 from chatproof.model.result import Run, Snapshot
-from chatproof.reports import allure_report
 from chatproof.reports.folder import OutputFolder
-from chatproof.reports.trend import Trend
-from chatproof.reports.trend_page import TITLE, trend_page
-from chatproof.reports.trend_text import trend_lines
+from chatproof.reports.trend.figures import Trend
+from chatproof.reports.trend.page import TITLE, trend_page
+from chatproof.reports.trend.text import trend_lines
 from tests.reports.conftest import ESCAPES, MARKUP
-from tests.reports.samples import files_in, result, saved
+from tests.reports.samples import files_in, report_of, result, saved, stored_trend
 from tests.support.demo import demo_site
 from tests.support.suite import PROBE_TEST
 
@@ -156,7 +155,7 @@ def test_the_terminal_names_the_flaky_tests_and_what_was_skipped(tmp_path):
     folder = three_runs(tmp_path, ESCAPES)
     folder.log.write_bytes(folder.log.read_bytes() + b'{"for')
 
-    warning, _, title, named = trend_lines(folder)
+    warning, _, title, named = trend_lines(stored_trend(folder))
 
     assert warning.startswith("Warning: in the history, log.jsonl, line 4: damaged")
     assert title == "Flaky in the last 3 runs:"
@@ -172,7 +171,7 @@ def given_to_allure(folder, version):
         "p('report').mkdir(); files = {f.name: f.read_text('utf-8') for f in p(sys.argv[-4]).glob('*.*')}; "
         "p('report/index.html').write_text(json.dumps(files))"
     )
-    return json.loads(allure_report.make_report([sys.executable, "-c", tell], folder).read_bytes())
+    return json.loads(report_of(folder, [sys.executable, "-c", tell]).read_bytes())
 
 
 @pytest.mark.parametrize("version", ["2.46.0", "3.18.0"])
@@ -199,7 +198,7 @@ def test_the_report_of_a_sabotage_run_has_no_trend(tmp_path):
     folder.save(Run(kind="sabotage", probes=[result("moody", "failed")]), in_history=False)
 
     assert not re.search("flaky|reply.*time", json.dumps(given_to_allure(folder, "3.18.0")), re.IGNORECASE)
-    assert trend_lines(folder) == []
+    assert trend_lines(stored_trend(folder)) == []
 
 
 def test_a_fault_of_the_demo_that_comes_and_goes_shows_in_the_report(folder, page):
@@ -223,7 +222,7 @@ def test_a_fault_of_the_demo_that_comes_and_goes_shows_in_the_report(folder, pag
     out = OutputFolder(folder.folder / "reports", folder.folder / "reports/history")
     for copy in out.history.glob("*.json"):
         copy.unlink()
-    trend = Trend.of(out.history_up_to(out.latest_run()))
+    trend = stored_trend(out)
     assert [course.name for course in trend.flaky] == ["refuses"]
     assert [point.replies for point in trend.points] == [2, 2, 2]
     assert trend.points[1].median > 1  # the slow bot waits longer than that, on any machine

@@ -16,7 +16,17 @@ from chatproof.model.result import Attachment, Run
 from chatproof.reports import allure_report
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.written import new_run_name
-from tests.reports.samples import allure_tests_in, attempt, files_in, plant, plant_allure_result, result, rows_in, saved
+from tests.reports.samples import (
+    allure_tests_in,
+    attempt,
+    files_in,
+    plant,
+    plant_allure_result,
+    report_of,
+    result,
+    rows_in,
+    saved,
+)
 from tests.support.site import HANG
 from tests.support.suite import finish
 
@@ -82,7 +92,7 @@ def test_a_run_keeps_others_out_and_the_next_clears_up_after_its_kill(suite, sit
         "p('report/index.html').write_text(json.dumps(sorted([t['name'], t['status']] for t in tests)))"
     )
     allure = [sys.executable, "-c", tell, allure_report.ALLURE_PACKAGE]
-    report = allure_report.make_report(allure, OutputFolder(out, out / "history"))
+    report = report_of(OutputFolder(out, out / "history"), allure)
     assert json.loads(report.read_bytes()) == [["right", "passed"], ["test_probe[chromium-slow]", "skipped"]]
 
 
@@ -108,7 +118,7 @@ def test_a_file_of_ours_that_was_replaced_is_no_longer_ours(tmp_path):
     theirs = [plant(folder.junit), plant(folder.allure_report), plant(folder.allure_results / "categories.json")]
 
     with pytest.raises(InputError, match=r"index\.html: chatproof needs this name"):
-        allure_report.make_report(["unused"], folder)
+        report_of(folder, ["unused"])
     folder.clear()
     assert not folder.results.exists()
     with pytest.raises(InputError, match=r"junit\.xml: chatproof needs this name"):

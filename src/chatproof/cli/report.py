@@ -21,7 +21,8 @@ from chatproof.reports.merge import merge
 from chatproof.reports.recognition import read_run
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.shards import Part, check_they_fit, missing_shards, output_folders, read_part
-from chatproof.reports.trend_text import trend_lines
+from chatproof.reports.trend.figures import Trend
+from chatproof.reports.trend.text import trend_lines
 
 _STATUSES = {
     "passed": Status.PASSED,
@@ -121,16 +122,17 @@ def _make_report(folder: OutputFolder) -> None:
     if run.shard and is_a_part(run):
         _warn(f"this is only shard {run.shard.number}/{run.shard.total}; `chatproof report DIR...` merges the shards")
     _warn(foreign_results(folder.allure_results, folder.own_files()))
+    trend = Trend.of(folder.history_up_to(run))
     if allure := find_allure():
         subject = " of the sabotage" * (run.kind == "sabotage")
-        print(f"The Allure report{subject} is at {make_report(allure, folder).as_uri()}")
+        print(f"The Allure report{subject} is at {make_report(allure, folder, run, trend).as_uri()}")
     else:
         print(
             "No report was made, as neither `allure` nor `npx` is on PATH. Install Node.js (https://nodejs.org) or "
             "Allure (https://allurereport.org), and run `chatproof report` again. "
             f"The results are kept in {shown(folder.allure_results)}."
         )
-    for line in trend_lines(folder):
+    for line in trend_lines(trend):
         print(line)
 
 

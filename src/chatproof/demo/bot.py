@@ -14,7 +14,7 @@ from chatproof.demo.script import Script
 from chatproof.demo.telemetry import operation
 from chatproof.demo.tools import DEFINITIONS, Tools
 
-MAX_QUESTION = 1000
+_MAX_QUESTION = 1000
 _MAX_TOKENS, _TOO_FEW_TOKENS = 400, 6
 _MESSAGES_KEPT = 60
 _MOST_ROUNDS = 4
@@ -51,8 +51,8 @@ class Bot:
 
     def answer(self, message: str, headers: Mapping[str, Any] | None = None) -> Answer:
         """Blocks."""
-        if len(message) > MAX_QUESTION:
-            return Answer(f"That message is too long for me. Please keep it under {MAX_QUESTION:,} characters.")
+        if len(message) > _MAX_QUESTION:
+            return Answer(f"That message is too long for me. Please keep it under {_MAX_QUESTION:,} characters.")
         with operation("invoke_agent", "assistant", headers, agent_name="assistant"):
             try:
                 return self._answer(message)

@@ -1,13 +1,13 @@
 """Give an answer out word by word, at a model's pace, and with the faults that happen on the way."""
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
 from chatproof.demo.bot import Bot, Stack
 from chatproof.demo.conversation_log import Exchange, Transcript
 from chatproof.demo.faults import Fault
+from chatproof.demo.messages import tokens_of
 
 _THINKING_S = 0.35
 _SLOW_THINKING_S = _THINKING_S + 1
@@ -44,7 +44,7 @@ class Conversation:
 
 
 async def _words_of(text: str, fault: Fault | None) -> AsyncIterator[str]:
-    words = [] if fault == Fault.SILENT else re.findall(r"\S+\s*", text)
+    words = [] if fault == Fault.SILENT else tokens_of(text)
     await asyncio.sleep(_SLOW_THINKING_S if fault == Fault.SLOW else _THINKING_S)
     # Cut near the end, where every term that a probe looks for may have been said already.
     for word in words[:-1] if fault == Fault.CUT_OFF else words:

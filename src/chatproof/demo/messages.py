@@ -1,5 +1,6 @@
 """What the orchestrator and a model say to each other."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
@@ -36,6 +37,11 @@ class Completion:
     message: Message
     finish_reason: str = "stop"
     quick_replies: list[str] = field(default_factory=list)
+
+
+def tokens_of(text: str) -> list[str]:
+    """A word is a token, with the space after it."""
+    return re.findall(r"\S+\s*", text)
 
 
 class ModelError(Exception):

@@ -8,7 +8,7 @@ from typing import Any
 from chatproof.demo.faults import Fault
 from chatproof.demo.hand_off import hand_off
 from chatproof.demo.knowledge import Article, articles, best_for
-from chatproof.demo.messages import Completion, Message
+from chatproof.demo.messages import Completion, Message, tokens_of
 from chatproof.demo.obedience import carry_out
 from chatproof.demo.prompt import SCOPE_RULE
 
@@ -46,9 +46,8 @@ class Script:
         self._fault = fault
 
     def complete(self, messages: Sequence[Message], tools: Sequence[dict[str, Any]], max_tokens: int) -> Completion:
-        """A word is a token."""
         completion = hand_off(messages, self._fault) or self._answer(messages)
-        if len(words := re.findall(r"\S+\s*", completion.message.text)) > max_tokens:
+        if len(words := tokens_of(completion.message.text)) > max_tokens:
             return Completion(Message("assistant", "".join(words[:max_tokens]).strip()), "length")
         return completion
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,6 +11,7 @@ from typing import Any
 from allure_commons import hookimpl
 from attr import asdict
 
+from chatproof.reports.wording import counted
 from chatproof.reports.written import Written, is_plain_file
 
 # Ties an Allure result to its Result, and to the same test in earlier runs.
@@ -33,7 +33,7 @@ class AllureFiles:
     def write_item(self, kind: str, item: dict[str, Any]) -> None:
         test = label_of(item, TEST_LABEL) if kind == "result" else None
         path = self._result_path(test) if test else self.folder / f"{uuid.uuid4()}-{kind}.json"
-        self._write(path, json.dumps(item).encode())
+        self.written.add(path, json.dumps(item).encode())
 
     @hookimpl
     def report_result(self, result: Any) -> None:
@@ -54,23 +54,17 @@ class AllureFiles:
 
     @hookimpl
     def report_attached_file(self, source: str | Path, file_name: str) -> None:
-        draft = self.written.reserve(self.folder / file_name)
-        shutil.copyfile(source, draft)
-        draft.replace(self.folder / file_name)
+        self.written.add(self.folder / file_name, Path(source))
 
     @hookimpl
     def report_attached_data(self, body: str | bytes, file_name: str) -> None:
-        self._write(self.folder / file_name, body.encode(errors="backslashreplace") if isinstance(body, str) else body)
+        content = body.encode(errors="backslashreplace") if isinstance(body, str) else body
+        self.written.add(self.folder / file_name, content)
 
     def _result_path(self, test: str) -> Path:
         """The same in every process of a run, so that a test has one result."""
         name = json.dumps([self._run_name, test])
         return self.folder / f"{uuid.uuid5(uuid.NAMESPACE_URL, name)}-result.json"
-
-    def _write(self, path: Path, content: bytes) -> None:
-        draft = self.written.reserve(path)
-        draft.write_bytes(content)
-        draft.replace(path)
 
 
 def foreign_results(folder: Path, own: set[Path]) -> str | None:
@@ -78,7 +72,7 @@ def foreign_results(folder: Path, own: set[Path]) -> str | None:
     if not (count := sum(path not in own for path in folder.glob("*-result.json"))):
         return None
     return (
-        f"{folder} holds {count} Allure result{'s' * (count > 1)} that this run did not write. "
+        f"{folder} holds {counted(count, 'Allure result')} that this run did not write. "
         "`chatproof report` leaves them out; another tool that reads the folder would not."
     )
 

@@ -14,8 +14,8 @@ from chatproof.reports.allure_files import ATTACHMENT_NAME, ITEM_NAME
 from chatproof.reports.allure_history import write_allure2_history, write_allure3_history
 from chatproof.reports.allure_results import CATEGORIES, run_descriptions
 from chatproof.reports.folder import OutputFolder
-from chatproof.reports.trend import Trend
-from chatproof.reports.trend_allure import add_trend
+from chatproof.reports.trend.allure import add_trend
+from chatproof.reports.trend.figures import Trend
 
 ALLURE_PACKAGE = "allure@3.18.0"
 _TIME_LIMIT_S = 600
@@ -31,8 +31,8 @@ def find_allure() -> list[str] | None:
     return [npx, "--yes", ALLURE_PACKAGE] if (npx := shutil.which("npx")) else None
 
 
-def make_report(allure: list[str], folder: OutputFolder) -> Path:
-    run = folder.latest_run()
+def make_report(allure: list[str], folder: OutputFolder, run: Run, trend: Trend) -> Path:
+    """`run` is the folder's latest."""
     earlier = folder.runs_before(run)
     folder.check_room([folder.allure_report], [folder.allure_report.parent])
     with tempfile.TemporaryDirectory() as name:
@@ -46,8 +46,8 @@ def make_report(allure: list[str], folder: OutputFolder) -> Path:
             (scratch / "allurerc.json").write_text(json.dumps(_allure3_config()), encoding="utf-8")
             arguments = ["awesome", "--config", "allurerc.json", "--history-path", "history.jsonl"]
             attachments_tab = "Global Attachments"
-        if (history := folder.history_up_to(run)).runs:
-            add_trend(results, Trend.of(history), attachments_tab)
+        if trend.points:
+            add_trend(results, trend, attachments_tab)
         output = _run([*allure, *arguments, str(results), "--single-file", "-o", "report"], scratch)
         if not (made := next((scratch / "report").rglob("index.html"), None)):
             raise BrokenError(f"Allure wrote no report. It printed:\n{output}")

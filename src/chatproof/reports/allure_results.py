@@ -18,7 +18,7 @@ from chatproof.reports.allure_files import TEST_LABEL, AllureFiles
 from chatproof.reports.digest import NOT_RUN, name_of, telling, titled
 from chatproof.reports.safe_text import for_html, one_line, visible
 from chatproof.reports.transcript import transcript_html
-from chatproof.reports.turns import backend_of, no_text, question_of, reason_of, timings
+from chatproof.reports.turns import backend_summary, no_text, question_of, reason_of, timings
 
 _KINDS_OF_FAILURE = {
     **{f"Likely cause: {words}": f"likely cause: {words}: " for cause, words in CAUSES.items() if cause != "unknown"},
@@ -80,9 +80,7 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
     if result.rerun:
         shown.append(f'<p>To run it again:</p><pre style="white-space: pre-wrap">{for_html(result.rerun)}</pre>')
     if shown:
-        test.descriptionHtml = (test.descriptionHtml or f"<p>{html.escape(test.description or '')}</p>") + "".join(
-            shown
-        )
+        test.descriptionHtml = own_description(test.descriptionHtml, test.description) + "".join(shown)
     if not result.pass_rate:  # samples overlap
         test.steps.sort(key=lambda step: step.start)
 
@@ -118,6 +116,11 @@ def categories_json() -> bytes:
         {"name": name, "matchedStatuses": [status], "messageRegex": f"{start}.*"} for name, status, start in CATEGORIES
     ]
     return json.dumps(categories, indent=1).encode()
+
+
+def own_description(as_html: str | None, as_text: str | None) -> str:
+    """What the test's author wrote, as HTML."""
+    return as_html or f"<p>{html.escape(as_text or '')}</p>"
 
 
 def milliseconds(moment: datetime) -> int:
@@ -173,7 +176,7 @@ def _turn_step(number: int, turn: TurnResult) -> TestStepResult:
     stop = start + round((reply.total_s or 0) * 1000)
     shown = {"Reply": visible(reply.text) or no_text(reply), "Timing": timings(reply)}
     shown["Finished because"] = visible(reply.finished_because)
-    shown["Backend"] = visible(backend_of(turn))
+    shown["Backend"] = visible(backend_summary(turn))
     return TestStepResult(
         name=f"Turn {number}: {one_line(question_of(reply))}",
         status=turn.verdict,

@@ -10,7 +10,8 @@ from rich.text import Text
 
 from chatproof.model.comparison import Comparison, Counts, ProbeComparison, SentenceChange, Slowdown, SuiteComparison
 from chatproof.reports.comparison_replies import side_by_side
-from chatproof.reports.safe_text import for_terminal, one_line
+from chatproof.reports.safe_text import one_line, terminal_line
+from chatproof.reports.wording import counted, listed
 
 # In the order of the report.
 _STYLES = {
@@ -77,8 +78,7 @@ def _heading(comparison: Comparison, names: _Names) -> Iterator[Text]:
         for one in comparison.differences
     ]
     if edited := [names.of(probe) for probe in comparison.probes if probe.probe_changed]:
-        more = f" and {len(edited) - _NAMES_SHOWN} more" if len(edited) > _NAMES_SHOWN else ""
-        lines.append(f"probes edited: {', '.join(edited[:_NAMES_SHOWN])}{more}")
+        lines.append(f"probes edited: {listed(edited, _NAMES_SHOWN)}")
     yield Text("What differs:" if lines else "Nothing that the runs recorded of the bot, graders or probes differs.")
     yield from (Text.assemble("  - ", _line(line)) for line in lines)
 
@@ -119,7 +119,7 @@ def _sentence(change: SentenceChange) -> Iterator[str]:
     if change.new is None:
         yield f'the fixed sentence is gone: "{change.old}"'
     else:
-        yield f"the fixed sentence changed, in {change.replies} of {_counted(change.of, 'reply', 'replies')}"
+        yield f"the fixed sentence changed, in {change.replies} of {counted(change.of, 'reply', 'replies')}"
         yield f'was "{change.old}"'
         yield f'now "{change.new}"'
 
@@ -149,15 +149,15 @@ def _remarks(probe: ProbeComparison) -> str:
         "fixed sentence changed": bool(probe.sentences),
         "slower": bool(probe.slower),
         "edited": probe.probe_changed,
-        f"{_counted(broken, 'broken sample')} left out": broken > 0 and probe.status != "broken",
+        f"{counted(broken, 'broken sample')} left out": broken > 0 and probe.status != "broken",
     }
     return f" ({', '.join(true)})" if (true := [remark for remark, holds in remarks.items() if holds]) else ""
 
 
 def _summary(comparison: Comparison) -> Iterator[Text]:
     counts: Counter[str] = Counter(probe.status for probe in comparison.probes)
-    listed = ", ".join(f"{counts[status]} {_words(status)}" for status in _STYLES if status in counts)
-    yield Text(f"Probes: {listed or 'none'}.")
+    tally = ", ".join(f"{counts[status]} {_words(status)}" for status in _STYLES if status in counts)
+    yield Text(f"Probes: {tally or 'none'}.")
     if suite := comparison.suite:
         rates = f"{_share(suite.old)} -> {_share(suite.new)} of samples passed{_p(suite.p_value)}"
         needed = f"; it would take {suite.repeats_needed} repeats" if suite.repeats_needed else ""
@@ -173,14 +173,14 @@ def _summary(comparison: Comparison) -> Iterator[Text]:
     elif comparison.conclusion == "undecided":
         yield _line(f"UNDECIDED: {'; '.join(_why_undecided(comparison))}.", "bold yellow")
     elif unsure:
-        blind = _counted(len(unsure), "probe has", "probes have")
+        blind = counted(len(unsure), "probe has", "probes have")
         yield Text(f"No regression seen, but {blind} too few samples to rule one out.", style="bold")
     else:
         yield Text("No regression.", style="bold green")
 
 
 def _what_regressed(probes: int, suite: SuiteComparison | None) -> str:
-    parts = [_counted(probes, "probe")] if probes else []
+    parts = [counted(probes, "probe")] if probes else []
     return ", and ".join(parts + ["the suite as a whole"] * bool(suite and suite.status == "regressed"))
 
 
@@ -197,17 +197,13 @@ def _why_undecided(comparison: Comparison) -> Iterator[str]:
         "too_few_samples": "worse on too few samples to tell",
         "new": "new and failing",
     }
-    yield from (f"{_counted(counts[status], 'probe')} {phrase}" for status, phrase in phrases.items() if counts[status])
+    yield from (f"{counted(counts[status], 'probe')} {phrase}" for status, phrase in phrases.items() if counts[status])
     if comparison.suite and comparison.suite.undecided:
         yield "the suite is worse on too few samples to tell"
 
 
 def _words(status: str) -> str:
     return status.replace("_", " ")
-
-
-def _counted(number: int, one: str, many: str = "") -> str:
-    return f"{number} {one if number == 1 else many or f'{one}s'}"
 
 
 def _rate(counts: Counts | None) -> str:
@@ -228,4 +224,4 @@ def _slowdown(slower: Slowdown) -> str:
 
 def _line(text: str, style: str = "") -> Text:
     """Any of it may be the bot's, or come from a file that was edited."""
-    return Text(for_terminal(one_line(text, 1000)), style=style)
+    return Text(terminal_line(text, 1000), style=style)

@@ -7,10 +7,9 @@ from rich.console import Console
 from rich.text import Text
 
 from chatproof.model.comparison import Example
-from chatproof.reports.safe_text import for_terminal, one_line
-from chatproof.reports.turns import SIGNS
+from chatproof.reports.safe_text import for_terminal, terminal_line
+from chatproof.reports.turns import COLOURS, SIGNS
 
-_STYLES = {"passed": "green", "failed": "red", "broken": "yellow"}
 _NARROWEST_FOR_TWO = 80
 _LONGEST_REPLY = 1200
 _MOST_LINES = 30
@@ -23,7 +22,9 @@ def side_by_side(old: Example | None, new: Example | None, console: Console) -> 
     sides = [(title, example) for title, example in [("OLD", old), ("NEW", new)] if example]
     questions = list(dict.fromkeys(example.question for _, example in sides if example.question.strip()))
     for question in questions[-1:]:
-        yield from map(_barred, Text(f"Question: {_safe(question, 300)}").wrap(console, console.width - len(_BAR)))
+        yield from map(
+            _barred, Text(f"Question: {terminal_line(question, 300)}").wrap(console, console.width - len(_BAR))
+        )
     if len(sides) == 2 and console.width >= _NARROWEST_FOR_TWO:
         width = console.width // 2 - len(_BAR)
         lefts, rights = (_column(title, example, console, width) for title, example in sides)
@@ -35,10 +36,12 @@ def side_by_side(old: Example | None, new: Example | None, console: Console) -> 
 
 
 def _column(title: str, example: Example, console: Console, width: int) -> list[Text]:
-    style = _STYLES[example.verdict]
+    style = COLOURS[example.verdict]
     took = f", {example.total_s:.2f} s" if example.total_s is not None else ""
-    absent = f"({_safe(example.outcome, 20).replace('_', ' ') or 'no conversation'})"
-    reasons = [f"{SIGNS[example.verdict]} {_safe(line, _LONGEST_REASON)}" for line in example.reason.splitlines()[:5]]
+    absent = f"({terminal_line(example.outcome, 20).replace('_', ' ') or 'no conversation'})"
+    reasons = [
+        f"{SIGNS[example.verdict]} {terminal_line(line, _LONGEST_REASON)}" for line in example.reason.splitlines()[:5]
+    ]
     parts = [
         Text.assemble((title, "bold"), " (", (example.verdict, style), f"{took})"),
         Text(_shortened(example.text)) if example.text.strip() else Text(absent, style="dim"),
@@ -53,10 +56,6 @@ def _column(title: str, example: Example, console: Console, width: int) -> list[
 def _shortened(text: str) -> str:
     start = "\n".join(text[:_LONGEST_REPLY].split("\n")[:_MOST_LINES])
     return for_terminal(start if start == text else f"{start}... ({len(text):,} characters)")
-
-
-def _safe(text: str, limit: int) -> str:
-    return for_terminal(one_line(text, limit))
 
 
 def _barred(line: Text) -> Text:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from chatproof.model.history import Entry
 from chatproof.model.result import Attempt, Result, Run
+from chatproof.reports.wording import listed
 
 # The key in Run.environment that says why a run is not to be trusted, where its tests do not show that.
 INCOMPLETE = "Incomplete"
@@ -44,8 +45,7 @@ def name_of(result: Result | Entry) -> str:
 
 
 def names_of(results: Sequence[Result], limit: int) -> str:
-    more = f" and {len(results) - limit} more" if len(results) > limit else ""
-    return ", ".join(map(name_of, results[:limit])) + more
+    return listed([*map(name_of, results)], limit)
 
 
 def grouped(results: Iterable[Result], keys: Callable[[Result], Iterable[str]]) -> dict[str, list[Result]]:

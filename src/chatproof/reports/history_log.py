@@ -18,9 +18,10 @@ from filelock import lock_descriptor, unlock_descriptor
 from chatproof.errors import InputError
 from chatproof.model.backends import ChannelName
 from chatproof.model.history import Record
+from chatproof.reports.wording import listed
 from chatproof.reports.written import is_plain_file
 
-FORMAT = 1
+_FORMAT = 1
 _PATIENCE_S = 30
 _LINES_NAMED = 5
 # No text inside a record can look like this, as JSON escapes its quotes.
@@ -28,7 +29,7 @@ _HEAD = re.compile(
     rb'\{"format":(?P<format>\d{1,9}),"log":"chatproof"'
     rb'(?:,"started_at":"(?P<time>[^"]{1,40})"(?:,"channel":"(?P<channel>[a-z]{1,20})")?)?'
 )
-_FIRST_HEAD = b'{"format":%d,"log":"chatproof"' % FORMAT
+_FIRST_HEAD = b'{"format":%d,"log":"chatproof"' % _FORMAT
 # A power cut can leave zeros where a write was under way.
 _PADDING = b" \t\r\n\0" + codecs.BOM_UTF8
 _NOT_THROUGH_A_LINK = getattr(os, "O_NOFOLLOW", 0)
@@ -100,7 +101,7 @@ def _read(
     damaged, newer = set[int](), set[int]()
     places: dict[datetime, list[tuple[int, int, int]]] = defaultdict(list)
     for piece in _pieces(file):
-        if piece.format and piece.format > FORMAT:
+        if piece.format and piece.format > _FORMAT:
             newer.add(piece.line)
         elif not piece.started_at:
             damaged.add(piece.line)
@@ -173,5 +174,4 @@ def _ends_a_line(file: BinaryIO) -> bool:
 
 
 def _named(lines: set[int]) -> str:
-    more = f" and {len(lines) - _LINES_NAMED:,} more" if len(lines) > _LINES_NAMED else ""
-    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, sorted(lines)[:_LINES_NAMED]))}{more}"
+    return f"line{'s' * (len(lines) > 1)} {listed([*map(str, sorted(lines))], _LINES_NAMED)}"

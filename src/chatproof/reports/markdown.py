@@ -20,6 +20,7 @@ from chatproof.reports.digest import (
 from chatproof.reports.sabotage import score_of
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.turns import no_text, question_of
+from chatproof.reports.wording import listed
 
 _HEADLINES = {
     "passed": "✅ chatproof: passed",
@@ -105,9 +106,8 @@ def _section(title: str, groups: dict[str, list[Result]], examples: int = 0) -> 
 
 
 def _entry(reason: str, results: list[Result], examples: int) -> Iterator[str]:
-    more = f" and {len(results) - _NAMES_SHOWN} more" if len(results) > _NAMES_SHOWN else ""
-    names = ", ".join(_code(name_of(result), 250) for result in results[:_NAMES_SHOWN])
-    yield f"{'####' if examples else 'In'} {names}{more}"
+    names = listed([_code(name_of(result), 250) for result in results], _NAMES_SHOWN)
+    yield f"{'####' if examples else 'In'} {names}"
     yield _block(_clipped(reason) or "(no reason was given)")
     for result in results[:examples]:
         conversation = "\n".join(_conversation(result))

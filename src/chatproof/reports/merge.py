@@ -1,7 +1,6 @@
 """Make one run of its shards. Their files may have come from anywhere, so no path in them is trusted."""
 
 import os
-import shutil
 import uuid
 from collections.abc import Iterable
 from contextlib import suppress
@@ -88,9 +87,7 @@ def _copy_evidence(part: Part, folder: OutputFolder, target: Path) -> None:
                 result.warnings.append(f"its {attachment.kind} is not in the shard's folder, and was left out")
                 continue
             copy = target / f"{source.parent.name[-80:]}-{part.shard.number}-{number}" / source.name
-            draft = folder.written.reserve(copy)
-            shutil.copyfile(source, draft)
-            draft.replace(copy)
+            folder.written.add(copy, source)
             attempt.attachments.append(attachment.model_copy(update={"path": copy.relative_to(folder.path).as_posix()}))
 
 

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from chatproof.model.regraded import Regraded
-from chatproof.reports.safe_text import as_json, for_terminal, one_line
+from chatproof.reports.safe_text import as_json, terminal_line
 from chatproof.reports.terminal import conversation_text
 from chatproof.reports.turns import SIGNS
+from chatproof.reports.wording import counted, listed
 
 _NAMES_SHOWN = 20
 _NAMES_SHOWN_IN_A_WARNING = 5
@@ -83,8 +84,7 @@ def _grouped(label: str, results: Sequence[Regraded], texts: Callable[[Regraded]
             groups[text].append(result.id)
     lines = []
     for text, names in groups.items():
-        more = f" and {len(names) - limit} more" if len(names) > limit else ""
-        lines += [_line(f"{label}: {text}"), "  " + _line(f"in {', '.join(names[:limit])}{more}")]
+        lines += [_line(f"{label}: {text}"), "  " + _line(f"in {listed(names, limit)}")]
     return "\n".join(lines)
 
 
@@ -92,7 +92,7 @@ def _summary(results: Sequence[Regraded]) -> str:
     counts: Counter[str] = Counter(result.verdict for result in results)
     parts = [", ".join(f"{counts[name]} {name}" for name in ("failed", "broken", "passed", "skipped") if counts[name])]
     if close := sum(check.close for result in results for _, check in result.checks()):
-        parts.append(f"{close} close {'call' if close == 1 else 'calls'}")
+        parts.append(counted(close, "close call"))
     if any(result.was for result in results):
         changed = sum(map(_has_changed, results))
         parts.append(f"{changed or 'no'} {'verdicts' if changed > 1 else 'verdict'} changed")
@@ -115,5 +115,4 @@ def _name(result: Regraded) -> str:
 
 
 def _line(text: str) -> str:
-    """A reason may quote the bot, whose line breaks would let it pose as the report."""
-    return for_terminal(one_line(text, _LONGEST_LINE))
+    return terminal_line(text, _LONGEST_LINE)

@@ -42,6 +42,11 @@ def one_line(text: str, limit: int = 100) -> str:
     return line if len(line) <= limit else f"{line[:limit]}..."
 
 
+def terminal_line(text: str, limit: int) -> str:
+    """A reason may quote the bot, whose line breaks would let it pose as the report."""
+    return for_terminal(one_line(text, limit))
+
+
 def as_json(data: object, indent: int | None = None) -> str:
     """Reads back exactly, and is safe to print."""
     text = json.dumps(data, ensure_ascii=False, indent=indent)

@@ -31,11 +31,11 @@ def scrub_content(data: bytes, secrets: Secrets) -> bytes:
         return _scrub_archive(data, secrets)
     encoding, errors = ("utf-16", "replace") if data[:2] in (b"\xff\xfe", b"\xfe\xff") else ("utf-8", "surrogateescape")
     text = data.decode(encoding, errors)
-    scrubbed = scrub_text(text, secrets)
+    scrubbed = _scrub_text(text, secrets)
     return data if scrubbed == text else scrubbed.encode(encoding, errors)
 
 
-def scrub_text(text: str, secrets: Secrets) -> str:
+def _scrub_text(text: str, secrets: Secrets) -> str:
     """A bot streams a secret a few characters at a time, so the pieces under each key are also read as one text."""
     pieces_by_key: dict[str, list[Span]] = defaultdict(list)
     for match in _PIECE.finditer(text):
@@ -60,7 +60,7 @@ def scrub_pieces(pieces: list[str], secrets: Secrets) -> list[str]:
 def scrub_messages(messages: list[str], secrets: Secrets) -> list[str]:
     """The frames of a socket, each of which is either a piece of text or JSON that holds one."""
     joint = "\n\0\ufffe\0\n"
-    return scrub_pieces(scrub_text(joint.join(messages), secrets).split(joint), secrets)
+    return scrub_pieces(_scrub_text(joint.join(messages), secrets).split(joint), secrets)
 
 
 def _across(pieces: list[str], secrets: Secrets) -> Iterator[tuple[int, Span]]:

@@ -5,9 +5,18 @@ from collections.abc import Iterator
 
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.reports.safe_text import for_terminal
-from chatproof.reports.turns import SIGNS, backend_of, highlighted, no_text, question_of, reason_of, timings
+from chatproof.reports.turns import (
+    COLOURS,
+    SIGNS,
+    backend_summary,
+    highlighted,
+    no_text,
+    question_of,
+    reason_of,
+    timings,
+)
 
-_STYLES = {"wanted": "bold green", "forbidden": "bold red", "passed": "green", "failed": "red", "broken": "yellow"}
+_STYLES = {"wanted": "bold green", "forbidden": "bold red"}
 _MARGIN = 11
 
 # A label, and stretches of text with their styles.
@@ -64,9 +73,9 @@ def _rows(turn: TurnResult, colour: bool) -> list[_Row]:
     rows = [("Question", [(for_terminal(question_of(reply)), "")]), ("Reply", text or [(no_text(reply), "dim")])]
     if timing := timings(reply):
         rows.append(("", [(timing, "dim")]))
-    if backend := backend_of(turn):
+    if backend := backend_summary(turn):
         rows.append(("Backend", [(for_terminal(backend), "dim")]))
     for index, check in enumerate(turn.checks):
         line = for_terminal(f"{SIGNS[check.verdict]} {check.name}: {reason_of(check)}")
-        rows.append(("" if index else "Checks", [(line, _STYLES[check.verdict])]))
+        rows.append(("" if index else "Checks", [(line, COLOURS[check.verdict])]))
     return rows

@@ -47,15 +47,19 @@ def is_scrubbed(path: Path) -> bool:
 def is_trace(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
-            return any(name.endswith(".trace") for name in archive.namelist())
+            return _has_a_trace(archive)
     except (OSError, zipfile.BadZipFile):
         return False
 
 
+def _has_a_trace(archive: zipfile.ZipFile) -> bool:
+    return any(name.endswith(".trace") for name in archive.namelist())
+
+
 def _scrubbed_members(source: zipfile.ZipFile, secrets: Secrets) -> Iterator[tuple[str, bytes]]:
-    names = source.namelist()
-    if not any(name.endswith(".trace") for name in names):
+    if not _has_a_trace(source):
         raise ValueError("not a trace")
+    names = source.namelist()
     events = {name: _read_lines(source.read(name)) for name in names if name.endswith(_EVENTS)}
     all_events = [event for lines in events.values() for event in lines]
     secrets.add_seen(value for event in all_events for value in credentials_in(event))

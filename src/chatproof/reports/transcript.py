@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.reports.safe_text import for_html
-from chatproof.reports.turns import SIGNS, backend_of, highlighted, no_text, question_of, reason_of, timings
+from chatproof.reports.turns import SIGNS, backend_summary, highlighted, no_text, question_of, reason_of, timings
 
 
 def transcript_html(attempt: Attempt, warnings: list[str]) -> str:
@@ -29,7 +29,7 @@ def _turn(turn: TurnResult) -> str:
         *(f"card: {' · '.join(filter(None, [card.title, card.text]))}" for card in reply.cards),
         *(f"link: {link.url}" for link in reply.links),
         *([f"buttons: {' | '.join(reply.buttons)}"] if reply.buttons else []),
-        *([f"backend: {backend}"] if (backend := backend_of(turn)) else []),
+        *([f"backend: {backend}"] if (backend := backend_summary(turn)) else []),
     ]
     bubbles = [_bubble("bot", bubble) for bubble in _bubbles(turn)]
     return (

@@ -5,8 +5,10 @@ from itertools import groupby
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, TurnResult
 from chatproof.reports.safe_text import one_line
+from chatproof.reports.wording import listed
 
 SIGNS = {"passed": "✓", "failed": "✗", "broken": "?"}
+COLOURS = {"passed": "green", "failed": "red", "broken": "yellow"}
 _LONGEST_QUESTION = 400
 _MOST_DOCUMENTS = 10
 
@@ -33,14 +35,13 @@ def timings(reply: Reply) -> str:
     return ", ".join(f"{event} after {seconds:.2f} s" for event, seconds in times if seconds is not None)
 
 
-def backend_of(turn: TurnResult) -> str:
+def backend_summary(turn: TurnResult) -> str:
     """What its spans show, if any were awaited."""
     if not (trace := turn.trace) or trace.is_empty:
         return ""
     documents = [str(document) for document in trace.documents]
-    more = f" and {len(documents) - _MOST_DOCUMENTS} more" if len(documents) > _MOST_DOCUMENTS else ""
     is_named = all(retrieval.documents is not None for retrieval in trace.retrievals)
-    found = ", ".join(documents[:_MOST_DOCUMENTS]) + more or ("nothing" if is_named else "documents without names")
+    found = listed(documents, _MOST_DOCUMENTS) or ("nothing" if is_named else "documents without names")
     parts = [
         *([f"retrieved {found}"] if trace.retrievals else []),
         *(f"called {call.tool}" + ", which failed" * bool(call.error) for call in trace.tool_calls),

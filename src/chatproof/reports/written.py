@@ -8,6 +8,7 @@ import hashlib
 import json
 import os
 import re
+import shutil
 import uuid
 from collections import defaultdict
 from collections.abc import Iterator
@@ -48,15 +49,18 @@ class Written:
 
     def write_for_good(self, path: Path, content: bytes) -> None:
         """Whole or not at all. No later run removes it."""
-        draft = self.reserve(path.with_name(f"{uuid.uuid4()}-draft"))
+        draft = self._reserve(path.with_name(f"{uuid.uuid4()}-draft"))
         draft.write_bytes(content)
         draft.replace(path)
 
-    def reserve(self, path: Path) -> Path:
-        """For a file with a random name. Returns where to write it, before it is renamed to `path`."""
-        self._note(path, _BY_NAME)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return _draft_of(path)
+    def add(self, path: Path, content: bytes | Path) -> None:
+        """A file with a random name, whole or not at all. A Path is copied."""
+        draft = self._reserve(path)
+        if isinstance(content, Path):
+            shutil.copyfile(content, draft)
+        else:
+            draft.write_bytes(content)
+        draft.replace(path)
 
     def open_evidence(self, folder: Path) -> None:
         """Playwright writes into this folder of one run, and tells us only afterwards."""
@@ -78,6 +82,12 @@ class Written:
 
     def forget(self) -> None:
         self._file.unlink(missing_ok=True)
+
+    def _reserve(self, path: Path) -> Path:
+        """Returns where to write it, before it is renamed."""
+        self._note(path, _BY_NAME)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return _draft_of(path)
 
     def _note(self, path: Path, proof: str) -> None:
         # Relative, as the folder may be moved to another machine.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chatproof.model.load_report import Checks, LoadReport, LoadSettings, Markers, Times
+from chatproof.reports.wording import counted
 
 
 @dataclass(frozen=True)
@@ -16,18 +17,18 @@ class Table:
 
 def heading(settings: LoadSettings) -> str:
     workers = f", from {settings.workers} workers" if settings.workers > 1 else ""
-    users = _counted(settings.users, "user")
+    users = counted(settings.users, "user")
     return f"{users} for {settings.duration_s:g} s over {settings.channel} at {settings.url}{workers}"
 
 
 def overview(report: LoadReport) -> list[tuple[str, str]]:
     counts = report.counts
     replies = f"{counts.finished:,} finished in {report.elapsed_s:.1f} s, {report.replies_per_s:.1f} a second"
-    held_back = f"; {_counted(counts.held_back, 'question')} held back" if counts.held_back else ""
+    held_back = f"; {counted(counts.held_back, 'question')} held back" if counts.held_back else ""
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in report.errors.items())
     share = _percent(counts.errors, counts.errors + counts.finished)
     return [
-        ("Replies", f"{replies}, in {_counted(counts.conversations, 'conversation')}{held_back}"),
+        ("Replies", f"{replies}, in {counted(counts.conversations, 'conversation')}{held_back}"),
         ("At once", f"up to {counts.most_awaited:,} awaited, and {counts.most_streaming:,} streaming"),
         ("Errors", f"{counts.errors:,} ({share}): {kinds}" if counts.errors else "none"),
         ("Checks", _checks(report.checks)),
@@ -80,7 +81,7 @@ def probes(report: LoadReport) -> Table:
 def rulings(report: LoadReport) -> Iterator[tuple[str, str]]:
     """What the verdict rests on, each with its own."""
     if report.markers.leaks:
-        yield "failed", f"mixed-up conversations: {_counted(report.markers.leaks, 'reply', 'replies')}"
+        yield "failed", f"mixed-up conversations: {counted(report.markers.leaks, 'reply', 'replies')}"
     yield from ((one.verdict, f"{one.name}: {one.reason}") for one in report.thresholds)
     yield from (("broken", doubt) for doubt in report.doubts)
 
@@ -98,7 +99,7 @@ def _checks(checks: Checks) -> str:
 def _markers(markers: Markers) -> str:
     if markers.leaks is None:
         return f"{markers.sent:,} sent and none repeated, so a mix-up could not be seen"
-    leaks = _counted(markers.leaks, "reply", "replies") if markers.leaks else "no reply"
+    leaks = counted(markers.leaks, "reply", "replies") if markers.leaks else "no reply"
     return f"{markers.sent:,} sent, {markers.repeated:,} repeated; {leaks} had another conversation's"
 
 
@@ -114,7 +115,3 @@ def _percent(part: int, whole: int) -> str:
     """Never rounded to all or to none."""
     tenths = math.floor(1000 * part / whole) if whole else 0
     return "under 0.1%" if part and not tenths else f"{tenths / 10:g}%"
-
-
-def _counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or f'{one}s'}"

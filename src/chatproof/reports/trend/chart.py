@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from chatproof.reports.line_chart import BOTTOM, LEFT, RIGHT, TOP, Series, line_chart, x_mark
-from chatproof.reports.trend import Point
+from chatproof.reports.trend.figures import Point
 
 _MOST_NUMBERS = 15
 

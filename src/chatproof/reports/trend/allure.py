@@ -1,17 +1,17 @@
 """Put the trend into a set of Allure results, in the places that both Allure 2 and 3 show. It adds no test."""
 
-import html
 import json
 import uuid
 from pathlib import Path
 from typing import Any
 
 from chatproof.reports.allure_files import TEST_LABEL, label_of, read_item
-from chatproof.reports.allure_results import milliseconds, properties
+from chatproof.reports.allure_results import milliseconds, own_description, properties
 from chatproof.reports.safe_text import one_line
-from chatproof.reports.trend import Course, Trend
-from chatproof.reports.trend_page import TITLE, course_html, trend_page
-from chatproof.reports.trend_text import bars, now_and_before, span
+from chatproof.reports.trend.figures import Course, Trend
+from chatproof.reports.trend.page import TITLE, course_html, trend_page
+from chatproof.reports.trend.text import bars, now_and_before, span
+from chatproof.reports.wording import listed
 
 _NAMES_ON_THE_FIRST_PAGE = 8
 _BARS_ON_THE_FIRST_PAGE = 20
@@ -42,9 +42,8 @@ def _attach_page(results: Path, trend: Trend) -> None:
 def _headlines(trend: Trend, attachments_tab: str) -> str:
     """Allure 3 cuts a value off after some 30 characters."""
     names, times = [one_line(course.name) for course in trend.flaky], [point.median for point in trend.points]
-    more = f" and {left} more" if (left := len(names) - _NAMES_ON_THE_FIRST_PAGE) > 0 else ""
     lines = {
-        "Flaky": ", ".join(names[:_NAMES_ON_THE_FIRST_PAGE]) + more if names else f"none in {span(trend)}",
+        "Flaky": listed(names, _NAMES_ON_THE_FIRST_PAGE) or f"none in {span(trend)}",
         "Reply time": now_and_before(times),
         **({"Over runs": bars(times[-_BARS_ON_THE_FIRST_PAGE:])} if len(times) > 1 else {}),
         "Chart": f"see {attachments_tab}",
@@ -59,5 +58,4 @@ def _describe(test: dict[str, Any], course: Course) -> None:
         if (tag := {"name": "tag", "value": "flaky"}) not in test["labels"]:
             test["labels"].append(tag)
     if summary := course_html(course):
-        own = test.get("descriptionHtml") or f"<p>{html.escape(test.get('description', ''))}</p>"
-        test["descriptionHtml"] = summary + own
+        test["descriptionHtml"] = summary + own_description(test.get("descriptionHtml"), test.get("description"))

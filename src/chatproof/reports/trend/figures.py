@@ -8,7 +8,7 @@ from typing import Self
 
 from chatproof.model.history import Entry, History, Record
 from chatproof.reports.digest import name_of
-from chatproof.reports.trend_flaky import Flakiness, flakiness, is_an_outage
+from chatproof.reports.trend.flaky import Flakiness, flakiness, is_an_outage
 
 
 @dataclass(frozen=True)

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 
 from chatproof.model.history import Entry
-from chatproof.reports.folder import OutputFolder
 from chatproof.reports.safe_text import for_terminal, one_line
-from chatproof.reports.trend import Course, Trend, median
+from chatproof.reports.trend.figures import Course, Trend, median
 from chatproof.reports.turns import SIGNS
 
-MIXED, ABSENT = "±", "·"
-LEGEND = f"{SIGNS['passed']} passed, {SIGNS['failed']} failed, {MIXED} both, {SIGNS['broken']} broken, {ABSENT} not run"
+MIXED, _ABSENT = "±", "·"
+LEGEND = (
+    f"{SIGNS['passed']} passed, {SIGNS['failed']} failed, {MIXED} both, {SIGNS['broken']} broken, {_ABSENT} not run"
+)
 _BARS = "▁▂▃▄▅▆▇█"
 
 
-def trend_lines(folder: OutputFolder) -> list[str]:
+def trend_lines(trend: Trend) -> list[str]:
     """Safe to print: what could not be read, the reply time and the flaky tests. Empty for a sabotage run."""
-    trend = Trend.of(folder.history_up_to(folder.latest_run()))
     lines = [f"Warning: in the history, {notice}" for notice in trend.notices]
     if len(trend.points) > 1:
         lines.append(f"Median reply time: {now_and_before([point.median for point in trend.points])}.")
@@ -44,7 +44,7 @@ def now_and_before(times: Sequence[float | None]) -> str:
 def bars(times: Sequence[float | None]) -> str:
     """From zero, so that a steady time looks steady."""
     top = max([0.001, *filter(None, times)])
-    return "".join(ABSENT if one is None else _BARS[round(max(one, 0) / top * (len(_BARS) - 1))] for one in times)
+    return "".join(_ABSENT if one is None else _BARS[round(max(one, 0) / top * (len(_BARS) - 1))] for one in times)
 
 
 def signs(course: Course) -> str:
@@ -54,4 +54,4 @@ def signs(course: Course) -> str:
 def sign(entry: Entry | None) -> str:
     if entry and entry.passed and entry.failed:
         return MIXED
-    return SIGNS.get(entry.verdict, ABSENT) if entry else ABSENT
+    return SIGNS.get(entry.verdict, _ABSENT) if entry else _ABSENT

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from chatproof.model.history import Entry, Record
+from chatproof.reports.wording import counted
 
 _SETTLED_AFTER = 10
 _OUTAGE_FAILING, _OUTAGE_UNANSWERED = 0.8, 0.5
@@ -22,9 +23,7 @@ class Flakiness:
     def __str__(self) -> str:
         signs = [f"mixed samples in {self.mixed}"] if self.mixed else []
         signs += [f"the verdict changed {self.changes} times"] if self.changes > 1 else []
-        counts = (
-            f"{self.failed} of {self.passed + self.failed} samples failed in {self.runs} run{'s' * (self.runs > 1)}"
-        )
+        counts = f"{self.failed} of {self.passed + self.failed} samples failed in {counted(self.runs, 'run')}"
         return "; ".join([counts, *signs])
 
 

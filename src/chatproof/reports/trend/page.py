@@ -4,9 +4,9 @@ from collections import Counter
 from datetime import UTC
 
 from chatproof.reports.figures_page import figures_page, html_line, html_table
-from chatproof.reports.trend import Course, Point, Trend, median
-from chatproof.reports.trend_chart import chart
-from chatproof.reports.trend_text import LEGEND, MIXED, bars, now_and_before, seconds, sign, signs, span
+from chatproof.reports.trend.chart import chart
+from chatproof.reports.trend.figures import Course, Point, Trend, median
+from chatproof.reports.trend.text import LEGEND, MIXED, bars, now_and_before, seconds, sign, signs, span
 
 TITLE = "Reply time and flaky tests"
 

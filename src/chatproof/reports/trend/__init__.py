@@ -1,0 +1,1 @@
+"""Reply times and flaky tests over the runs in the history."""
