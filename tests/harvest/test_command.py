@@ -143,8 +143,14 @@ def test_personal_data_is_nowhere_and_a_repeated_value_has_the_same_stand_in():
             "Send your order number to {email}. A refund takes 5 working days.",
             "Refunds take 9 working days. Email {email}.",
         ),
+        (
+            "How do I reach sales?",
+            "Write to {email}, and our sales team will answer within one working day. Let me know if you want more.",
+            "Write to {email}, and our sales team will answer within one working day. Anything else?",
+            "Write to {email}, and our sales team will answer within six weeks.",
+        ),
     ],
-    ids=["described", "cut off", "sentence dropped"],
+    ids=["phone", "hours", "refunds", "closing offer"],
 )
 def test_the_businesss_own_address_fails_no_right_reply(question, liked, reworded, wrong):
     replies = [one.format(phone="+44 20 7946 0958", email="billing@acme.com") for one in (liked, reworded, wrong)]
@@ -173,6 +179,12 @@ def test_text_from_the_log_stays_text(name):
         ("Is it free?", "No."),
     ]
     assert "\x1b" not in run.output
+
+
+def test_a_log_without_any_question_is_an_error():
+    log(("", "Yes.", "up"))
+
+    assert "log.jsonl: no visitor's message has any text" in harvest(status=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,7 @@ def in_a_cell(value):
 
 SHAPES = {
     "messages": as_lines(FIRST, SECOND),
+    "typed": "```\n" + as_lines(FIRST, SECOND).replace("}]", "},]") + "```\n",
     "array": json.dumps([FIRST, SECOND]),
     "wrapped array": json.dumps({"count": 2, "conversations": [FIRST, SECOND]}, indent=2),
     "bare messages": as_lines(FIRST["messages"], SECOND["messages"]),
@@ -116,6 +117,13 @@ def test_an_exchange_of_a_growing_conversation_counts_once(lines, wanted):
     (exchanges,), _ = read(as_lines(*({"conversation_id": "c", "messages": messages(*line)} for line in lines)))
 
     assert ", ".join(" ".join(map(str, exchange)) for exchange in exchanges) == wanted
+
+
+def test_messages_without_a_conversation_id_get_a_warning():
+    found, (doubt,) = read("visit,role,content,vote\n1,user,A,\n1,bot,a,up\n")
+
+    assert found == [[("A", "a", "up")]]
+    assert doubt.endswith("add --column conversation=NAME")
 
 
 def test_the_latest_rating_is_told_by_time():

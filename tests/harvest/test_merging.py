@@ -2,16 +2,15 @@ from pathlib import Path
 
 import pytest
 
-from chatproof.analysis.harvest.merging import merge
+from chatproof.analysis.harvest.merging import embedder, merge
 from chatproof.model.settings import Models
-from chatproof.validators.meaning.local_models import LocalModels
 from tests.support.suite import ROOT
 
 pytestmark = pytest.mark.xdist_group(name="models")
 
 
 def firsts(*questions, synonyms=None):
-    return merge(questions, synonyms or {}, LocalModels(Models(), Path.cwd()))
+    return merge(questions, synonyms or {}, embedder(Models(), Path.cwd()))
 
 
 def test_no_pair_of_different_questions_is_merged():

@@ -24,6 +24,11 @@ def test_the_turn_before_is_kept_only_where_it_is_needed(question, wanted):
     assert contexts(["Do you do audits?", question], ["We do. Anything else?", ""]) == [[0], wanted]
 
 
+def test_a_follow_up_without_its_context_cannot_be_played():
+    assert contexts(["And how much is that?", "Why?", "How much does it cost?"], [""] * 3) == [[], [], []]
+    assert contexts(["How much does it cost?", *["Why?"] * 6], [""] * 7)[-2:] == [[0, 1, 2, 3, 4, 5], []]
+
+
 def test_the_context_reaches_back_to_a_question_that_stands_alone():
     turns = {
         "My budget is $5,000": "Noted.",

@@ -1,5 +1,6 @@
 """`chatproof harvest`: turn production conversations into probes for review."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
@@ -21,10 +22,12 @@ from chatproof.loading.traffic.conversations import Conversations, open_logs
 from chatproof.reports.harvest.review_file import ReviewFile
 from chatproof.reports.harvest.summary import as_data, summary
 from chatproof.reports.safe_text import as_json, for_terminal
-from chatproof.validators.grader import Grader
 
 
 def harvest_logs(logs: list[Path], out: Path | None, top: int, columns: list[str], wants_json: bool) -> None:
+    # torch keeps a kernel for each size of batch, 130 MB in all, and here few sizes come twice.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "16")
     # What a probe module or a library prints must not get into the JSON.
     with redirect_stdout(sys.stderr), terminable(), _progress() as progress:
         config_file = find_config(Path.cwd())
@@ -36,12 +39,13 @@ def harvest_logs(logs: list[Path], out: Path | None, top: int, columns: list[str
         review = ReviewFile(out, suite.root)
         in_suite = load_probes([probe_dir], suite.root) if probe_dir and probe_dir.exists() else []
         known = Known(in_suite, review.probes, review.offers, review.is_an_untouched_draft)
-        # No judge, as the log must not leave this machine.
-        grader = Grader(suite.settings.chat.model_copy(update={"judge": None}), suite.root)
         reading = progress.add_task("Reading the log", total=sum(log.stat().st_size for log in logs) or None)
         with open_logs(logs, columns, partial(progress.advance, reading)) as conversations:
             progress.remove_task(reading)
-            found = harvest(conversations, known, top, grader, partial(_tracked, progress))
+            found = harvest(conversations, known, top, suite.settings.chat, suite.root, partial(_tracked, progress))
+        if not (found.questions or found.courtesies or found.unplayable):
+            fix = "if the questions are under another name, add --column question=NAME"
+            raise InputError(f"{', '.join(map(shown, logs))}: no visitor's message has any text; {fix}")
         review.save(found)
     warnings = list(map(without_personal_data, _warnings(conversations)))
     print(

@@ -37,7 +37,7 @@ class Harvest:
     conversations: int
     questions: int
     courtesies: int
-    too_long: int
+    unplayable: int
     topics: list[Topic]
     """The commonest first."""
     added: list[Written] = field(default_factory=list)

@@ -3,15 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 
 from chatproof.analysis.harvest.drafting import Drafter, as_text
-from chatproof.analysis.harvest.merging import Track, merge, untracked
+from chatproof.analysis.harvest.merging import Track, embedder, merge
 from chatproof.analysis.harvest.personal_data import without_personal_data
 from chatproof.analysis.harvest.talk import contexts
 from chatproof.analysis.harvest.tally import LONGEST_QUESTION, Spellings, Tally, Votes, tally
 from chatproof.analysis.harvest.wording import WordingReader
 from chatproof.model.harvest import Harvest, Offer, Standing, Topic, Written, digest
 from chatproof.model.probe import Probe
+from chatproof.model.settings import Chat
 from chatproof.model.traffic import Exchange
 from chatproof.validators.grader import Grader
 
@@ -44,25 +47,29 @@ class _Group:
 
 
 def harvest(
-    conversations: Mapping[int, list[Exchange]], known: Known, top: int, grader: Grader, track: Track = untracked
+    conversations: Mapping[int, list[Exchange]], known: Known, top: int, chat: Chat, root: Path, track: Track
 ) -> Harvest:
     counted = tally(conversations, track(range(len(conversations)), "Counting questions"))
-    groups = _groups(counted, known, grader, track)
-    found = Harvest(len(conversations), sum(counted.counts.values()), counted.courtesies, counted.too_long, [])
-    chooser = _Chooser(counted, known, Drafter(conversations, grader), WordingReader(grader.chat.synonyms), found, top)
-    for at in track(range(len(groups)), "Writing probes"):
-        found.topics.append(chooser.topic(groups[at]))
+    merged = partial(merge, synonyms=chat.synonyms, embed=embedder(chat.models, root), track=track)
+    groups = _groups(counted, known, merged)
+    found = Harvest(len(conversations), sum(counted.counts.values()), counted.courtesies, counted.unplayable, [])
+    # No judge, as the log must not leave this machine.
+    drafter = Drafter(conversations, Grader(chat.model_copy(update={"judge": None}), root))
+    chooser = _Chooser(counted, known, drafter, WordingReader(chat.synonyms), found, top)
+    # The rest take next to no time.
+    found.topics += [chooser.topic(groups[at]) for at in track(range(min(top, len(groups))), "Writing probes")]
+    found.topics += map(chooser.topic, groups[top:])
     return found
 
 
-def _groups(counted: Tally, known: Known, grader: Grader, track: Track) -> list[_Group]:
+def _groups(counted: Tally, known: Known, merged: Callable[[list[str]], list[int]]) -> list[_Group]:
     """The commonest first. A follow-up joins another only if each of their earlier turns does."""
     logged = sorted(counted.texts, key=lambda spelling: -counted.counts[spelling])
     probes = sorted([*known.in_suite, *known.in_review], key=lambda probe: probe.is_draft)
     tested = [(counted.spell(questions), probe) for probe in probes for questions in _tested_by(probe)]
     # The probes come first, so that each question is compared with them and not with a wording of them.
     spellings = list(dict.fromkeys([*(one for turns, _ in tested for one in turns), *logged]))
-    firsts = merge([counted.texts[one] for one in spellings], grader.chat.synonyms, grader.models, track)
+    firsts = merged([counted.texts[one] for one in spellings])
     first_of = dict(zip(spellings, firsts, strict=True))
     groups: dict[tuple[int, ...], _Group] = {}
     for (turns, _), votes in counted.votes.items():

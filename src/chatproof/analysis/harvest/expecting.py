@@ -9,6 +9,7 @@ from chatproof.model.harvest import Written
 from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.validators.grader import Grader
+from chatproof.validators.prose.courtesy import statement_in
 from chatproof.validators.prose.facts import firm_facts
 from chatproof.validators.prose.sentences import split_sentences
 
@@ -46,8 +47,10 @@ def _candidates(reply: str, stand_ins: StandIns) -> Iterator[Written]:
     if not kinds:
         return
     shorter = re.sub(rf",? (?:at|on|via) {_DESCRIBED}|[,:]? \({_DESCRIBED}\)", "", whole)
-    sentences = [sentence.text for sentence in split_sentences(whole)]
-    rest = "\n".join(sentence for sentence in sentences if not re.search(_DESCRIBED, sentence))
+    shorter = re.sub(rf"(?i)\b(write to|e-?mail|mail|call|ring|contact) {_DESCRIBED}", r"\1 us", shorter)
+    # A closing offer alone would become what the reply must say.
+    statements = [one.text for one in split_sentences(whole) if statement_in(one.text) != (0, 0)]
+    rest = "\n".join(sentence for sentence in statements if not re.search(_DESCRIBED, sentence))
     for text in dict.fromkeys([shorter, rest]):
         if text and text != whole:
             yield {"expected_answer": text, "allow_additions": True, **patterns}

@@ -6,11 +6,13 @@ must also have the same words, but for one. That makes the candidates a look-up,
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chatproof.analysis.harvest.wording import Wording, WordingReader
+from chatproof.model.settings import Models
 from chatproof.validators.meaning.local_models import LocalModels
 from chatproof.validators.meaning.steps import Matrix, Request, Steps
 
@@ -27,6 +29,7 @@ _SHORTEST_TYPO = 5
 _BATCH = 512
 _OPPOSING = ("un", "non", "dis", "de", "in", "im", "ir", "il", "re", "anti", "pre", "post", "ex", "up", "down", "out")
 
+Embed = Callable[[Sequence[str]], Matrix]
 Track = Callable[[Sequence[int], str], Iterable[int]]
 """Passes the items on, and shows the progress under a title."""
 
@@ -35,8 +38,13 @@ def untracked(items: Sequence[int], title: str) -> Iterable[int]:
     return items
 
 
+def embedder(names: Models, root: Path) -> Embed:
+    """It remembers no vector, as no text comes twice."""
+    return lambda texts: LocalModels(names, root).run(_vectors(texts))
+
+
 def merge(
-    questions: Sequence[str], synonyms: Mapping[str, Sequence[str]], models: LocalModels, track: Track = untracked
+    questions: Sequence[str], synonyms: Mapping[str, Sequence[str]], embed: Embed, track: Track = untracked
 ) -> list[int]:
     """For each question, the position of the first that is the same, which may be its own.
 
@@ -44,7 +52,7 @@ def merge(
     """
     reader = WordingReader(synonyms)
     wordings = [reader.read(questions[at]) for at in track(range(len(questions)), "Reading words")]
-    alike = _alike_words(wordings, reader.spelt, models, track)
+    alike = _alike_words(wordings, reader.spelt, embed, track)
     having = Counter(key for wording in wordings for key in _own_keys(wording))
     sought = {key for wording in wordings for key, _ in _other_keys(wording, alike) if key in having}
     with_a_rival = [
@@ -54,7 +62,7 @@ def merge(
         or not sought.isdisjoint(_own_keys(wording))
         or any(key in having for key, _ in _other_keys(wording, alike))
     ]
-    vectors = _embedded([questions[at] for at in with_a_rival], models, track, "Embedding questions")
+    vectors = _embedded([questions[at] for at in with_a_rival], embed, track, "Embedding questions")
     firsts = list(range(len(questions)))
     rows_with: dict[int, list[int]] = {}
     for row, at in enumerate(with_a_rival):
@@ -99,13 +107,13 @@ def _may_be_one(first: Wording, second: Wording) -> bool:
 
 
 def _alike_words(
-    wordings: Sequence[Wording], spelt: Mapping[str, str], models: LocalModels, track: Track
+    wordings: Sequence[Wording], spelt: Mapping[str, str], embed: Embed, track: Track
 ) -> dict[str, set[str]]:
     """Synonyms and typos."""
     counts = Counter(word for wording in wordings for word in wording.words)
     pairs = [(word, typo) for word in counts for typo in _typos(word) if typo in counts]
     if len(common := [word for word, _ in counts.most_common(_MOST_WORDS)]) > 1:
-        vectors = _embedded([spelt[word] for word in common], models, track, "Embedding words").astype(np.float32)
+        vectors = _embedded([spelt[word] for word in common], embed, track, "Embedding words").astype(np.float32)
         for start in range(0, len(common), _BATCH):
             near = np.argwhere(vectors[start : start + _BATCH] @ vectors.T >= SYNONYMS)
             pairs += [(common[start + row], common[column]) for row, column in near if start + row < column]
@@ -129,11 +137,11 @@ def _root(word: str) -> set[str]:
     return {word, *(word.removeprefix(prefix) for prefix in _OPPOSING)}
 
 
-def _embedded(texts: Sequence[str], models: LocalModels, track: Track, title: str) -> NDArray[np.float16]:
+def _embedded(texts: Sequence[str], embed: Embed, track: Track, title: str) -> NDArray[np.float16]:
     """In half precision, as there may be a few hundred thousand."""
     vectors = np.empty((0, 0), np.float16)
     for start in track(range(0, len(texts), _BATCH), title):
-        batch = models.run(_vectors(texts[start : start + _BATCH]))
+        batch = embed(texts[start : start + _BATCH])
         vectors = vectors if start else np.empty((len(texts), batch.shape[1]), np.float16)
         vectors[start : start + _BATCH] = batch
     return vectors

@@ -51,7 +51,9 @@ _RECALLS = re.compile(
 )
 _ASKS = re.compile(r"(?:wh\w+|how|can|could|do|does|is|are|will|would|should|tell|show|i (?:want|need))\b|.*\?")
 _CLOSING_OFFER = re.compile(r"\b(?:else|other questions?|help|assist|do for you|know more)\b")
+_NEVER_FIRST = re.compile(r"(?:and|or|but)\b.*\b(?:it|that|those|them)\W*$|and (?:in|to|for|with)\b|(?:yes|no)\W*$")
 _LONGEST_ANSWER = 12
+_MOST_TURNS = 6
 
 
 def after_courtesies(question: str) -> str:
@@ -62,21 +64,25 @@ def after_courtesies(question: str) -> str:
 
 
 def contexts(questions: Sequence[str], replies: Sequence[str]) -> list[list[int] | None]:
-    """For each question, the positions of the turns to play, its own last. None for a courtesy."""
+    """For each question, the positions of the turns to play, its own last.
+
+    None for a courtesy. Empty if the turns are too many, or if one that is needed is missing from the log.
+    """
     found: list[list[int] | None] = []
     asked: list[int] = []
     for position, question in enumerate(questions):
         text, reply_before = after_courtesies(question), replies[position - 1] if position else ""
         is_agreement = question.casefold().strip(" .!") in ("ok", "okay") and _asks_back(reply_before)
-        if not (text or is_agreement) or (_is_a_last_no(text, reply_before)):
+        if not (text or is_agreement) or _is_a_last_no(text, reply_before):
             found.append(None)
             continue
         if asked and _RECALLS.search(text):
-            found.append([*asked, position])
+            turns = [*asked[-_MOST_TURNS:], position]
         elif asked and (_leans_on_the_last(question) or _answers(text, reply_before)):
-            found.append([*(found[asked[-1]] or []), position])
+            turns = [*earlier, position] if (earlier := found[asked[-1]]) else []
         else:
-            found.append([position])
+            turns = [] if _NEVER_FIRST.match(text) else [position]
+        found.append(turns if len(turns) <= _MOST_TURNS else [])
         asked.append(position)
     return found
 

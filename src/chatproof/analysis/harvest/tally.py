@@ -11,7 +11,6 @@ from chatproof.analysis.harvest.wording import spelling_of
 from chatproof.model.traffic import Exchange
 
 LONGEST_QUESTION = 1000
-MOST_TURNS = 6
 
 Spellings = tuple[str, ...]
 """Of a question, after those of the earlier turns that it needs."""
@@ -37,15 +36,15 @@ class Tally:
     """For each spelling, the first question that had it, with stand-ins."""
     counts: Counter[str] = field(default_factory=Counter)
     courtesies: int = 0
-    too_long: int = 0
+    unplayable: int = 0
 
     def add(self, number: int, exchanges: list[Exchange]) -> None:
         questions = [one.question[: LONGEST_QUESTION + 1] for one in exchanges]
         for exchange, turns in zip(exchanges, contexts(questions, [one.reply for one in exchanges]), strict=True):
             if turns is None:
                 self.courtesies += 1
-            elif len(turns) > MOST_TURNS or any(len(questions[turn]) > LONGEST_QUESTION for turn in turns):
-                self.too_long += 1
+            elif not turns or any(len(questions[turn]) > LONGEST_QUESTION for turn in turns):
+                self.unplayable += 1
             else:
                 self._count(self.spell(questions[turn] for turn in turns), exchange, number, tuple(turns))
 

@@ -31,7 +31,7 @@ class Conversations(Mapping[int, list[Exchange]]):
         self._numbers: dict[str, int] = {}
         self._count = 0
         self._thumbs = Thumbs()
-        self._empty: list[Path] = []
+        self._doubts: list[str] = []
         self.damage = Damage()
 
     def read(self, path: Path, advance: Callable[[int], None]) -> None:
@@ -51,11 +51,15 @@ class Conversations(Mapping[int, list[Exchange]]):
             self._database.execute("INSERT INTO entries VALUES (?, ?, ?, ?)", row)
         if damage.count and not has_entries:
             raise InputError(damage.first[0], f"{log}: no line of it is a conversation")
-        self._empty += [] if has_entries else [path]
+        if not has_entries:
+            self._doubts.append(f"{log}: holds no conversation")
+        if log in self._numbers:
+            fix = "if they have an id, add --column conversation=NAME"
+            self._doubts.append(f"{log}: messages without a conversation id are read as one conversation; {fix}")
         self.damage.include(damage)
 
     def doubts(self) -> list[str]:
-        return [*(f"{shown(path)}: holds no conversation" for path in self._empty), *self._thumbs.doubts()]
+        return [*self._doubts, *self._thumbs.doubts()]
 
     def __getitem__(self, number: int) -> list[Exchange]:
         rows = self._database.execute(_OF_ONE, (number,))

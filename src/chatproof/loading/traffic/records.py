@@ -1,6 +1,7 @@
 """Stream the records of a log: the objects of JSON Lines, or the rows of a table."""
 
 import json
+import re
 from collections import deque
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -10,12 +11,15 @@ from typing import Any
 from chatproof.errors import InputError
 from chatproof.loading.delimited import FIRST_ROWS, Dialect, find_dialect, find_header, read_rows
 from chatproof.loading.files import MAX_BYTES, shown
+from chatproof.loading.json_file import bare
 from chatproof.loading.json_lines import parse_values
 from chatproof.loading.spelling import folded
 from chatproof.loading.traffic.columns import Columns, no_question_among
 from chatproof.loading.traffic.lines import MAX_LINE, NOT_TEXT, TOO_LONG, Damage, Line, is_garbled
 
 _ONE_TO_A_LINE = "write one conversation to a line, as `jq -c '.[]'` does"
+# The first line may be cut, as by `tail -c`.
+_OPENS_AS_JSON = re.compile(r'\s*[{[]|.*\n\{"')
 _START_SIZE = 2**16
 
 Record = tuple[int, dict[str, Any]]
@@ -31,7 +35,7 @@ def read_records(path: Path, lines: Iterator[Line], columns: Columns, damage: Da
             break
     text, lines = "".join(line for _, line in start), chain(start, lines)
     suffixes = {suffix.lower() for suffix in path.suffixes}
-    is_json = text.lstrip().startswith(("{", "[")) or suffixes & {".json", ".jsonl", ".ndjson"}
+    is_json = _OPENS_AS_JSON.match(text) or suffixes & {".json", ".jsonl", ".ndjson"}
     if not start:
         return
     if suffixes & {".csv", ".tsv"} or not is_json:
@@ -52,11 +56,18 @@ def _json_lines(path: Path, lines: Iterator[Line], damage: Damage) -> Iterator[t
             damage.add(path, number, f"{TOO_LONG}; {_ONE_TO_A_LINE}")
         elif is_garbled(line):
             damage.add(path, number, NOT_TEXT)
-        elif (text := line.strip().removesuffix(",")) and not text.startswith(("//", "#")):
+        elif (text := line.strip().removesuffix(",")) and not text.startswith(("//", "#", "```")):
             try:
-                yield number, json.loads(text, strict=False)
+                yield number, _parsed(text)
             except (ValueError, RecursionError):
                 damage.add(path, number, "not valid JSON; complete the line or remove it")
+
+
+def _parsed(line: str) -> Any:
+    try:
+        return json.loads(line, strict=False)
+    except ValueError:  # only now, as looking for comments and trailing commas is slow
+        return json.loads(bare(line), strict=False)
 
 
 def _document(path: Path, lines: Iterator[Line]) -> Iterator[tuple[int, Any]]:

@@ -19,6 +19,7 @@ _SPEAKERS: dict[str, Speaker] = {
 }
 _TEXT_PARTS = (None, "text", "input_text", "output_text", "refusal", "message")
 _TEXT_KEYS = ("choices", "message", "content", "parts", "text", "refusal", "output", "answer", "value", "body")
+_NO_ID = ("", "null", "none", "nan", "undefined", "unknown", "anonymous", "-")
 _LATEST_SECOND = 1e11
 
 
@@ -50,7 +51,7 @@ class Shapes:
         """`conversation` is empty for a record that stands alone."""
         fields, place = self._columns.fields(record), f"{log}:{line}"
         ids = (str(one).strip() for one in self._columns.values(fields, "conversation") if isinstance(one, str | int))
-        conversation = next((one for one in ids if one and not one.startswith("[")), "")
+        conversation = next((one for one in ids if one.casefold() not in _NO_ID and not one.startswith("[")), "")
         if (listed := self._listed(fields)) is not None:
             messages = [message for item in listed for message in self._listed_item(item, place)]
             messages += self._after_the_history(fields, messages)

@@ -30,7 +30,7 @@ def as_data(found: Harvest, out: Path, damaged_lines: int, warnings: list[str]) 
         "distinct": len(found.topics),
         "covered": found.asked("covered"),
         "courtesies": found.courtesies,
-        "too_long": found.too_long,
+        "unplayable": found.unplayable,
         "damaged_lines": damaged_lines,
         "added": [probe["id"] for probe in found.added],
         "warnings": warnings,
@@ -42,7 +42,7 @@ def _traffic(found: Harvest, *, has_a_suite: bool) -> Iterator[str]:
     asked = f"{_many(found.conversations, 'conversation')}, {_many(found.questions, 'question')}"
     yield f"{asked}, {len(found.topics):,} distinct."
     aside = [f"{found.courtesies:,} with only a greeting or thanks"] * bool(found.courtesies)
-    aside += [f"{found.too_long:,} too long or too deep in a conversation"] * bool(found.too_long)
+    aside += [f"{found.unplayable:,} too long, or with too many or missing earlier turns"] * bool(found.unplayable)
     if aside:
         yield f"Messages set aside: {', '.join(aside)}."
     if has_a_suite and found.questions:
