@@ -39,6 +39,16 @@ def has(text, term, **keys):
         ("e-commerce", "e\u2011commerce"),
         ("sales@example.com", "Write to sales@example.com."),
         ("secret", "sec\u200bret"),
+        ("secret", "sec\u200cr\u200det"),
+        ("5 days", "\u20685\u2069 days"),
+        ("\u2764\ufe0f", "We \u2764 it"),
+        ("\u202e", "a \u202e b"),
+        ("کتاب", "کتاب\u200cها"),
+        ("Toure", "Touréです"),
+        ("ﬁx.py", "Run ﬁx.py/all"),
+        (".NET developer", "Our .NET developers"),
+        ("15", "1\U000116df"),  # a digit that is newer than Python's tables
+        (": 5", ":\x1e5"),
     ],
 )
 def test_a_term_is_found(term, text):
@@ -60,6 +70,9 @@ def test_a_term_is_found(term, text):
         ("8%", "18%"),
         ("мир", "мировой"),
         ("a.c", "abc"),
+        ("Java", "Java\u200cScript"),
+        (".NET profit", "It ended. Net profits rose."),
+        ("@user", "@users"),
         ("sales@example.com", "pre-sales@example.com"),
         ("sales@example.com", "sales@example.com.au"),
     ],
@@ -160,7 +173,7 @@ def test_a_typo_passes_only_with_fuzzy(term, text):
     pairs("""
         15,000 | 15,001; 120000 | 12000; sixty days | sixth day; 12 weeks | 13 weeks; million | billion
         ORDER12345 | ORDER12346; sales@example.com | salse@example.com; example.com | exampel.com; free | fee
-        Java | Lava; typical | atypical; Austria | Australia; include | exclude; Tuesday | Thursday
+        Java | Lava; typical | atypical; Austria | Australia; include | exclude; Tuesday | Thursday; n't | nothing
     """),
 )
 def test_fuzzy_changes_no_number_code_or_short_word(term, text):

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from chatproof.model.result import CheckResult
 from chatproof.validators.prose.text import Folded, Span, fold, quote
 
-WORTH_SHOWING = 0.6
+_WORTH_SHOWING = 0.6
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ def check_literal(text: Folded, wanted: str, name: str) -> CheckResult:
         reason = f"found {quote(wanted)}"
         return CheckResult(name=name, verdict="passed", reason=reason, highlights=text.highlights(spans, "wanted"))
     miss = nearest(text, wanted)
-    if miss.likeness < WORTH_SHOWING:
+    if miss.likeness < _WORTH_SHOWING:
         return CheckResult(name=name, verdict="failed", reason=f"{quote(wanted)} is missing")
     return CheckResult(
         name=name,

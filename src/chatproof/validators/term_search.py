@@ -1,6 +1,7 @@
 """Find a term in a text: as it is written, in another form, or with its numbers spelt otherwise."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import regex
 from rapidfuzz import fuzz, process
@@ -11,8 +12,8 @@ from chatproof.validators.prose.inflections import bases, singulars
 from chatproof.validators.prose.text import Folded, Span, fold
 from chatproof.validators.prose.tokens import Token, tokenize, without_citations
 
-WORTH_SHOWING = 70
-SHORTEST_TYPO = 5
+_WORTH_SHOWING = 70
+_SHORTEST_TYPO = 5
 # With an s these are someone else.
 _FIRST_NAMES = frozenset(
     """adam andrew daniel david edward evan jacob john matthew michael owen peter phillip richard robert roger simon
@@ -28,17 +29,20 @@ _UNIT_SIGN = regex.compile(r"[°‰‱′″×℃℉\u3300-\u33ff]")
 
 
 def find_term(text: Folded, term: str, *, fuzzy: bool = False) -> list[Span]:
-    wanted, unmarked = tokenize(fold(term).strip()), without_citations(text.text)
+    return text.search_as_seen(term, partial(_find_term, fuzzy=fuzzy))
+
+
+def _find_term(text: Folded, term: str, *, fuzzy: bool) -> list[Span]:
+    wanted, unmarked = tokenize(term), without_citations(text.text)
     tokens = tokenize(unmarked)
     written = text.find(term)
     if unmarked != text.text:
         written += Folded(unmarked, text.origins).find(term)
     inner = _inside_other_numbers(wanted, tokens) if written else set()
     spans = {span for span in written if inner.isdisjoint(span)}
-    if wanted and wanted[0].kind != "sign":  # .NET
-        starts = range(len(tokens) - len(wanted) + 1)
-        places = [start for start in starts if _stands_at(wanted, tokens, start, fuzzy=fuzzy)]
-        spans |= {(tokens[start].span[0], tokens[start + len(wanted) - 1].span[1]) for start in places}
+    starts = [start for start in range(len(tokens) - len(wanted) + 1) if wanted and _may_begin(wanted, tokens, start)]
+    places = [start for start in starts if _stands_at(wanted, tokens, start, fuzzy=fuzzy)]
+    spans |= {(tokens[start].span[0], tokens[start + len(wanted) - 1].span[1]) for start in places}
     apart: list[Span] = []
     for span in sorted(spans, key=lambda span: (span[0], -span[1])):
         if not apart or span[0] >= apart[-1][1]:
@@ -58,7 +62,7 @@ def nearest_wording(text: Folded, terms: Sequence[str]) -> Span | None:
             cutoff, windows = 0 if wanted[0].unit else 50, [[one] for one in tokens if _is_comparable(wanted[0], one)]
         elif len(key) > 3:
             sizes = {max(1, size - 1), size, size + 1}
-            cutoff, windows = WORTH_SHOWING, [tokens[at : at + n] for n in sizes for at in range(len(tokens) - n + 1)]
+            cutoff, windows = _WORTH_SHOWING, [tokens[at : at + n] for n in sizes for at in range(len(tokens) - n + 1)]
         else:
             continue
         if best := process.extractOne(key, [_joined(one) for one in windows], scorer=fuzz.ratio, score_cutoff=cutoff):
@@ -83,6 +87,16 @@ def _inside_other_numbers(wanted: Sequence[Token], tokens: Sequence[Token]) -> s
     others = [token for token in tokens if token.number and token.key not in values]
     spelt = [token.span for token in others if any(map(str.isalpha, token.text))]
     return {place for start, end in spelt for place in range(start + 1, end)}
+
+
+def _may_begin(wanted: Sequence[Token], tokens: Sequence[Token], start: int) -> bool:
+    """A word after a sign is a name, such as .NET or @sales: it keeps to its sign, and has no other form."""
+    if wanted[0].kind != "sign":
+        return True
+    if len(wanted) == 1 or wanted[1].kind != "word":
+        return False
+    sign, name = tokens[start : start + 2]
+    return name.key == wanted[1].key and (sign.span[1] == name.span[0]) == (wanted[0].span[1] == wanted[1].span[0])
 
 
 def _stands_at(wanted: Sequence[Token], tokens: Sequence[Token], start: int, *, fuzzy: bool) -> bool:
@@ -127,7 +141,7 @@ def _is_a_form(one: Token, found: Token, *, alone: bool, opens: bool) -> bool:
     """`alone`: the term has no other word. `opens`: the found word begins a sentence, so its capital says nothing."""
     if "'" in one.text + found.text and one.text[0].isupper() and _bare(one) == _bare(found):  # McDonald's, McDonalds
         return True
-    if _is_acronym(one.text) or (_is_acronym(found.text) and len(found.text) < SHORTEST_TYPO):
+    if _is_acronym(one.text) or (_is_acronym(found.text) and len(found.text) < _SHORTEST_TYPO):
         short, long = sorted((one.text, found.text), key=len)
         return long.endswith("s") and long[:-1].casefold() == short.casefold() and _is_acronym(long)
     if not one.text[0].isupper():
@@ -151,10 +165,10 @@ def _is_acronym(word: str) -> bool:
 
 def _is_a_typo(one: Token, found: Token) -> bool:
     """One slip, not in the first letter: that would turn "million" into "billion" and "typical" into "atypical"."""
-    if one.key[0] != found.key[0] or min(len(one.key), len(found.key)) < SHORTEST_TYPO:
+    if one.key[0] != found.key[0] or min(len(one.key), len(found.key)) < _SHORTEST_TYPO:
         return False
     wanted, seen = (
-        [regex.sub(r"(.)\1", r"\1", base) for base in bases(token.key) if len(base) >= SHORTEST_TYPO]
+        [regex.sub(r"(.)\1", r"\1", base) for base in bases(token.key) if len(base) >= _SHORTEST_TYPO]
         for token in (one, found)
     )
     return any(OSA.distance(left, right) <= 1 for left in wanted for right in seen)

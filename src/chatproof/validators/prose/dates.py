@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from chatproof.validators.prose.numbers import find_numbers
-from chatproof.validators.prose.text import Span
+from chatproof.validators.prose.text import Span, with_known_digits
 
 Parts = set[tuple[str, int]]
 
@@ -49,7 +49,7 @@ _TIME = regex.compile(
 
 def find_dates(text: str) -> Iterator[tuple[Span, Parts]]:
     """A year on its own is left to the numbers. 3/4/2025 has the parts of both of its readings."""
-    for match in _DATE.finditer(text):
+    for match in _DATE.finditer(with_known_digits(text)):
         parts: Parts = {("year", int(match["year"]))} if match["year"] else set()
         if match["either"]:
             first, second = map(int, match.captures("either"))
@@ -73,7 +73,7 @@ def find_weekdays(text: str) -> Iterator[tuple[Span, str]]:
 
 def find_times(text: str) -> Iterator[tuple[Span, Parts, int | None]]:
     """Also the hour on a twelve-hour clock if it is a full one, as "9 to 5" says no more than that."""
-    for match in _TIME.finditer(text):
+    for match in _TIME.finditer(with_known_digits(text)):
         word, half, minute = (
             (match["word"] or "").casefold(),
             (match["half"] or "").casefold(),

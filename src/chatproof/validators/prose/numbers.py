@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import regex
 
-from chatproof.validators.prose.text import Span
+from chatproof.validators.prose.text import Span, with_known_digits
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen""".split()  # noqa: SIM905
@@ -77,7 +77,7 @@ def find_numbers(text: str) -> list[Number]:
         return []
     return [
         Number(_value(match), match.span(), bool(match["ordinal"] or match["suffix"]))
-        for match in _NUMBER.finditer(text)
+        for match in _NUMBER.finditer(with_known_digits(text))
         if len(match["digits"] or "") <= _LONGEST and not _UNIT_OF_TIME.match(text, match.start())
     ]
 

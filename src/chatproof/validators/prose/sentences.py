@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import regex
 
-from chatproof.validators.prose.text import Span
+from chatproof.validators.prose.text import Span, with_known_digits
 
 # After these a full stop ends nothing, even before a capital.
 _LEADS_ON = r"""Mr|Mrs|Ms|Dr|Prof|St|Mt|Ft|Gen|Sen|Gov|Rev|Capt|Lt|Sgt|Col|[Vv]s|[Cc]f|[Ee]\.g|[Ii]\.e|[Aa]pprox|[Cc]a
@@ -52,7 +52,7 @@ def _ends(text: str) -> set[int]:
     ends = {match.end() for match in _END.finditer(text)}
     items: list[regex.Match[str]] = []
     for match in _ITEM_NUMBER.finditer(text):
-        if int(match[1]) == len(items) + 1:
+        if int(with_known_digits(match[1])) == len(items) + 1:
             items.append(match)
     if len(items) > 1:
         ends = (ends | {item.start() for item in items}) - {item.end() for item in items}

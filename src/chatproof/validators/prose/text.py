@@ -1,8 +1,9 @@
 """Compare text while ignoring only what a reader cannot see: white space, composition and the style of quotes."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from string import digits
 from typing import Literal, Self
 
 import regex
@@ -17,16 +18,25 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u00a0\u2007\u2009\u202f", " ")
     | dict.fromkeys("\u00ad\u200b\u2060\ufeff\u200e\u200f", "")
 )
+# fold() leaves these, as a pattern may look for them. Tags tell flags apart, and in Persian a non-joiner ends a stem.
+_UNSEEN = regex.compile(r"(?![\U000e0020-\U000e007f]|(?<=\p{Arabic})\u200c)\p{Default_Ignorable_Code_Point}")
+_SPACE = r"[\s\x1c\x1d\x1e\x1f]+"  # as for str.split()
+_RARE_DIGIT = regex.compile(r"[\U00010000-\U0010ffff](?<=\d)")
 _HYPHEN = "[-\u2010\u2011]"
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\p{Hangul}"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\p{Hangul}"
 # A letter or digit of a script that ends its words with a space. Korean attaches particles, so it is not one.
-_WORD_CHARACTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]"
+_WORD_CHARACTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"
 _IS_WORD_CHARACTER = regex.compile(_WORD_CHARACTER, regex.V1).match
-_WORD = regex.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]*{_WORD_CHARACTER}[^\s{_UNSPACED}]*", regex.V1)
+_WORD = regex.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]*{_WORD_CHARACTER}[^\s{UNSPACED}]*", regex.V1)
 
 
 def fold(text: str) -> str:
     return unicodedata.normalize("NFC", text).translate(_PLAIN)
+
+
+def with_known_digits(text: str) -> str:
+    """Of the same length. The regex module has a newer Unicode than Python, and so finds digits that int() refuses."""
+    return _RARE_DIGIT.sub(lambda digit: next(n for n in digits if regex.match(rf"\p{{nv={n}}}", digit[0])), text)
 
 
 def count_words(text: str) -> int:
@@ -61,14 +71,28 @@ class Folded:
 
     def find(self, phrase: str, *, match_case: bool = False) -> list[Span]:
         """Where the phrase stands as whole words."""
+        return self.search_as_seen(phrase, lambda text, seen: text._find(seen, match_case=match_case))
+
+    def search_as_seen(self, phrase: str, search: Callable[[Self, str], list[Span]]) -> list[Span]:
+        """`search` gets the text and the folded phrase without joiners, marks of direction and the like."""
         phrase = fold(phrase).strip()
+        if not (seen := _UNSEEN.sub("", phrase).strip()):  # those are what is sought
+            return search(self, phrase)
+        if not (unseen := {match.start() for match in _UNSEEN.finditer(self.text)}):
+            return search(self, seen)
+        kept = [place for place in range(len(self.text)) if place not in unseen]
+        text = type(self)("".join(self.text[place] for place in kept), [self.origins[place] for place in kept])
+        return [(kept[start], kept[end - 1] + 1) for start, end in search(text, seen)]
+
+    def _find(self, phrase: str, *, match_case: bool) -> list[Span]:
         if not phrase:
             return []
-        body = r"\s+".join(map(regex.escape, phrase.split()))
+        body = _SPACE.join(map(regex.escape, phrase.split()))
         if not match_case:  # language models are fond of the non-breaking hyphen
             body = regex.sub(rf"\\?{_HYPHEN}", _HYPHEN, body)
-            # Only here, as folding the case of the boundaries' large classes takes milliseconds.
-            body = f"(?i:{body})"
+            # Only here, as folding the case of the boundaries' large classes takes milliseconds. Also as it
+            # is, since ignoring case the regex module misses a phrase that begins with the like of "ﬁ" or "ß".
+            body = f"(?:{body}|(?i:{body}))"
         if not regex.search(body, self.text, regex.V1):
             return []
         return [match.span() for match in regex.finditer(_before(phrase) + body + _after(phrase), self.text, regex.V1)]

@@ -10,7 +10,7 @@ import regex
 
 from chatproof.validators.prose.dates import MONTHS
 from chatproof.validators.prose.numbers import Number, find_numbers
-from chatproof.validators.prose.text import Span
+from chatproof.validators.prose.text import UNSPACED, Span
 from chatproof.validators.prose.units import currency_before, is_currency, unit_after
 
 _RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
@@ -29,10 +29,10 @@ _CITATION = regex.compile(
     regex.VERBOSE | regex.MULTILINE,
 )
 _PIECE = regex.compile(
-    r"""(?P<code> (?:https?://|www\.)\S*[\w/] | (?<![\w.+-])[\w.+-]++@[\w.-]*\w
+    rf"""(?P<code> (?:https?://|www\.)\S*[\w/] | (?<![\w.+-])[\w.+-]++@[\w.-]*\w
         | \w++(?:\.\w++)++(?:/\S*\w)? | \w++[+\#]++(?!\w) )
-      | (?P<word> [\w\pN]+(?:'\w+)* )
-      | (?P<hyphen> (?<=[\w%])[-\u2010\u2011](?=[\w\p{Sc}]) | (?<=\d)\ ?[-–]\ ?(?=[\d\p{Sc}]) )
+      | (?P<word> [{UNSPACED}]+ | (?:(?![{UNSPACED}])[\w\pN])+(?:'\w+)* )
+      | (?P<hyphen> (?<=[\w%])[-\u2010\u2011](?=[\w\p{{Sc}}]) | (?<=\d)\ ?[-–]\ ?(?=[\d\p{{Sc}}]) )
       | \S""",
     regex.VERBOSE,
 )
@@ -124,7 +124,7 @@ def _words(text: str, start: int, end: int) -> Iterator[Token]:
         elif not piece["word"]:
             if not (key == "'" and text[span[0] - 1 : span[0]] == "s"):
                 yield Token("sign", key, written, span)
-        elif key in _CONTRACTIONS or key.endswith("n't"):
+        elif key in _CONTRACTIONS or key[1:].endswith("n't"):
             yield Token("word", _CONTRACTIONS.get(key, key[:-3]), written, span)
             yield Token("word", "not", written, span)
         else:
