@@ -28,6 +28,7 @@ def load(folder):
         ({"use": {"storageState": "state.json"}}, "use.storageState: there is no file"),
         ({"chat": {"selectors": {"bot_mesage": ".a"}}}, "did you mean botMessage?"),
         ({"use": {"baseURL": URL, "baseUrl": URL}}, "json:4: use.baseURL: is given twice"),
+        ({"timeout": "120.000"}, "timeout: 120.000 may be 120000 or 120"),
         ({"workers": 0}, "workers: must be greater than or equal to 1"),
         ({"chat": {"probeDir": "probes\0"}}, "chat.probeDir: holds a NUL character"),
         ({"testDir": "e2ee"}, "testDir: there is no folder e2ee"),

@@ -30,8 +30,10 @@ TOO_MUCH = {
     "laughs.yaml": (lambda: laughs("x", 30), "with each alias written out"),
     "long laughs.yaml": (lambda: laughs("x" * 200_000, 3), "with each alias written out"),
     "values.json": (lambda: json.dumps([{"question": "q", "must_not": [0] * 2_000_001}]), "2,000,000 values"),
-    "probes.json": (lambda: json.dumps([{}] * (MAX_PROBES + 1)), "100,000 probes"),
-    "rows.csv": (lambda: "question\n" + "q\n" * (MAX_PROBES + 1), "100,000 rows"),
+    "probes.json": (lambda: json.dumps([{}] * (MAX_PROBES + 1)), "100,000 questions"),
+    "rows.csv": (lambda: "question\n" + "q\n" * (MAX_PROBES + 1), "100,000 questions"),
+    "many.yaml": (lambda: "- question: q\n" * (MAX_PROBES + 1), "100,000 questions"),
+    "unclosed.json": (lambda: '[{"question": "// ' + '<a href=\\"x\\">' * 50_000 + "\n,]", "a line break"),
     "columns.csv": (lambda: "id,question" + "," * 20_000, "16,384 columns"),
     "bomb.xlsx": (bomb, "unpacks to more than the limit of 100 MB"),
     "cells.csv": (lambda: "id,question\n" + ("," * 16_000 + "\n") * 1300, "20,000,000 cells"),
@@ -46,6 +48,10 @@ def test_a_file_past_a_limit_is_refused(name):
 
     assert message.startswith(name)
     assert limit in message
+
+
+def test_a_file_of_faulty_lines_is_not_read_to_its_end():
+    assert problems("{x\n" * 100_000, "p.jsonl")[-1] == "... and 952 more problems"
 
 
 def test_ten_thousand_probes_may_share_their_checks_through_an_alias():

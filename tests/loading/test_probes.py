@@ -24,8 +24,8 @@ CLEAN = '[\n  {"id": "a", "question": " Café “x”? // no comment ", "must_ha
         CLEAN.replace('["€5"]', '"€5"'),
         f'{{"probes": {CLEAN}}}',
         f'{{"$schema": "probes.schema.json", "version": 2, "authors": ["QA"], "data": {{"questions": {CLEAN}}}}}',
-        CLEAN.strip("[]\n"),
-        CLEAN.replace("must_have", "mustHave").replace('"id"', '"_why": 1, "notes": "n", "expect": null, "ID"'),
+        CLEAN.strip("[]\n").replace('"id"', '"$schema": "probes.schema.json", "id"'),
+        CLEAN.replace("must_have", "mustHave").replace('"id"', '"//": 0, "//": 1, "notes": "n", "expect": null, "ID"'),
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
@@ -60,6 +60,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
         ('[{"id": "a", "question": "1"},\n{"id": "a", "question": "2"}]', 'p.json:2: the id "a" is already used at'),
         ('{"probes": [{"question": "q"}],\n"must_not": "x"}', "p.json:2: must_not stands beside the list of probes"),
         ('[{"question": "q", "tags[0][x]": 1}]', "tags[0][x]: unknown key"),
+        ('[{"question": "q", "must_not": "PHP, Ruby"}]', "must_not: may be one term or several"),
         ('"text"', "expected a list of probes"),
         ("[" * 100_000, "nested too deeply"),
     ],

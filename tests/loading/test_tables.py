@@ -36,11 +36,15 @@ SHAPES = {
     "headings": [[" ID", "Question", "EXPECT", "Must Have*", "Expected Answer", "min-similarity", "Tags "], *ROWS],
     "title": [["Chatbot tests, version 2"], ["Source:", "the sales team"], [], HEADER, *ROWS],
     "empty rows": [[""] * 7, HEADER, ROWS[0], [], [" "] * 7, *ROWS[1:4], [], ROWS[4], [""] * 9],
-    "notes": [["#", *HEADER, "Notes", "_jira"], *(["1", *row, "ask; why?", "QA-1"] for row in ROWS), [""] * 8 + ["x"]],
+    "notes": [
+        ["#", *HEADER, "Notes (internal)", "_jira"],
+        *(["1", *row, "ask; why?", "QA-1"] for row in ROWS),
+        [""] * 8 + ["x"],
+    ],
     "pandas": [["", *HEADER], *([str(number), *row] for number, row in enumerate(ROWS))],
     "margins": [["", *row, "", ""] for row in [HEADER, *ROWS]],
     "unused column": [[*HEADER, "Result"], *ROWS],
-    "joined": [HEADER, *ROWS[:2], HEADER, ["# The rest"], *ROWS[2:]],
+    "joined": [HEADER, *ROWS[:2], ["\ufeffID", *HEADER[1:]], ["# The rest"], *ROWS[2:]],
     "numbered turns": [["turn", *HEADER], *([turn, *row] for turn, row in zip("11112", ROWS, strict=True))],
 }
 
@@ -80,6 +84,9 @@ def cell(key, text):
     ("key", "text", "value"),
     [
         ("must_have", "a\n b | c ;", [["a"], ["b", "c"]]),
+        ("must_not", "1. PHP\n2) Ruby", ["PHP", "Ruby"]),
+        ("must_not", "[PHP; Ruby]", ["PHP", "Ruby"]),
+        ("must_not", "'PHP'；can't; '90s", ["PHP", "can't", "'90s"]),
         ("must_have", "- a\n- b", [["a"], ["b"]]),
         ("must_have", '"Paris, France" | “a; b”; "say ""hi"""', [["Paris, France", "a; b"], ['say "hi"']]),
         ("must_have", '["a", ["b", 1.10]]', [["a"], ["b", "1.10"]]),
@@ -116,7 +123,20 @@ def test_how_a_cell_is_spelt(key, text, value):
         ("a,What?\nb,Why?", "p.csv: no row names the columns"),
         ("id,must_have\na,b", 'p.csv:1, row 1: no column is headed "question"'),
         ("question,must_hav\nq,a\nr,b", "p.csv:1, cell B1: must_hav: did you mean must_have?"),
-        ("question,Forbidden\nq,a", "cell B1: Forbidden: unknown column"),
+        ("question,Priority\nq,a", "cell B1: Priority: unknown column"),
+        ("question,Answer\nq,a", "did you mean expected_answer?"),
+        ("question,must_not\nq,a\nquestion,must_have\nr,b", "row 3: a second header, with other columns"),
+        ("id,question,notes\na,Hello, what do you cost?", "row 2: a cell seems to run into the next"),
+        ("question;must_not;notes\nq;PHP;Ruby;\nr;;", "row 2: a cell seems to run into the next"),
+        ("id,question,must_not\na,q,PHP\n,,Ruby", "cell B3: there is no question"),
+        ("id,question,must_not\na,q,PHP\na,,Ruby", "cell B3: there is no question"),
+        ("question;must_not\nq;2023,2024", "may be one term or several"),
+        ("question;must_not\nq;PHP，Ruby", "may be one term or several"),
+        (delimited([["question", "must_not"], ["q", '"PHP" or "Ruby"']]), "may be one term or several"),
+        ("id,question\na,#NAME?", "cell B2: question: shows #NAME?"),
+        ("question,min_pass_rate\nq,80", "write 0.8 or 80%"),
+        ("question\nGröße für?".encode("mac_roman"), "save it as UTF-8"),
+        ("question\nŁódź?".encode("cp1250"), "save it as UTF-8"),
         ("question,must_not,Must Not\nq,a,b", "cell C1: Must Not: there are two such columns"),
         ("id,question\na,One, or two?", "p.csv:2, cell C2: its column has no heading"),
         ('question,must_not\n"two\nlines",a\nq,"PHP, Ruby"', 'p.csv:4, cell B3: must_not: "PHP, Ruby" may be one term'),
@@ -155,6 +175,15 @@ def test_all_problems_are_told_at_once():
     assert [message.split(":")[1] for message in problems(content, "p.csv")] == [
         *("1, cell C1", "2, cell D2", "2, cell E2", "4, cell A4")
     ]
+
+
+@pytest.mark.parametrize("question", ["Ist es „groß“?", "Un «\xa0café\xa0»?", "¿Qué?"])
+def test_windows_1252_that_is_in_part_utf_8_by_chance(question):
+    assert load(f"Source:,FAQ\nquestion,notes\n{question},".encode("cp1252"), "p.csv")[0].question == question
+
+
+def test_a_row_with_its_own_id_and_a_check_is_blank_input():
+    assert load("id,question,must_have\nblank,,help", "p.csv") == [Probe(id="blank", question="", must_have="help")]
 
 
 def test_in_a_single_column_a_comma_is_text():

@@ -3,6 +3,7 @@ import zipfile
 from datetime import date, datetime, time
 
 import pytest
+from openpyxl.styles.numbers import BUILTIN_FORMATS
 
 from chatproof import Probe
 from tests.loading.loaded import load, problems, workbook
@@ -41,6 +42,7 @@ def rewritten(content, old, new):
         (15000, '"$"#,##0_);[Red]("$"#,##0)', "$15,000"),
         (9.5, "#,##0.00\\ [$€-407]", "9.50 €"),
         (-5, '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\)', "-$5.00"),
+        (5, BUILTIN_FORMATS[44], "$5.00"),
         (120000, "0.00E+00", "120000"),
         (True, None, "TRUE"),
         (date(2026, 3, 1), None, "2026-03-01"),
@@ -70,6 +72,9 @@ def test_a_limit_is_the_cells_value_whatever_its_format():
     ("value", "number_format", "problem"),
     [
         (datetime(2026, 3, 5), "d-mmm", "has made this a date"),
+        (datetime(2026, 3, 5), "d\\-mmm", "has made this a date"),
+        (datetime(2026, 3, 5), "[$-407]d. mmmm yyyy", "in another language"),
+        (1500000, '0.0,,"M"', "in thousands or millions"),
         (0.5, "# ?/?", "has made this a fraction"),
         (4111111111111111, None, "keeps only 15 digits"),
         (5551234567, "(000) 000-0000", "adds signs between the digits"),
@@ -91,6 +96,22 @@ def test_a_formula_is_its_last_value(value, terms):
     )
 
     assert load(content, "p.xlsx")[0].must_not == terms
+
+
+def test_the_0_that_stands_for_a_formula_never_calculated_is_no_value():
+    content = rewritten(with_cell("must_not", "=X1"), b"<v />", b"<v>0</v>")
+
+    assert "a formula whose value is not in the file" in problems(content, "p.xlsx")[0]
+
+
+def test_a_merged_title_is_no_question_and_a_merged_question_is_an_error():
+    rows = [["question", "must_not"], ["Prices"], ["q", "PHP"], ["", "Ruby"]]
+
+    assert len(load(workbook(rows[:3], lambda sheet: sheet.merge_cells("A2:B2")), "p.xlsx")) == 1
+    assert (
+        "cell A4: the question spans rows"
+        in problems(workbook(rows, lambda one: one.merge_cells("A3:A4")), "p.xlsx")[0]
+    )
 
 
 def test_a_sheet_is_read_past_the_size_that_it_states():
@@ -129,13 +150,13 @@ def test_every_sheet_of_probes_is_read_and_no_other():
         Lists=[["severity"], ["minor"]],
         Empty=[],
         _old=[["question"], ["q"]],
-        More=[["Question", "ID"], ["r", "b"]],
+        Help=[["Question", "ID"], ["r", "b"]],
     )
 
     assert [probe.id for probe in load(content, "p.xlsx")] == ["a", "b"]
 
 
-@pytest.mark.parametrize("rows", [[["b", "Is it free?"]], [["id", "Prompt", "must_not"], ["b", "Hello", "PHP"]]])
+@pytest.mark.parametrize("rows", [[["b", "Is it free?"]], [["Prompt", "must_not"], ["Hello", "PHP"]]])
 def test_a_sheet_that_may_hold_probes_is_not_passed_over(rows):
     assert "If the sheet holds no probes, start its name with _" in problems(with_sheets(More=rows), "p.xlsx")[-1]
 

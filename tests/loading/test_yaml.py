@@ -17,14 +17,22 @@ PROBE = Probe(
         *(CLEAN.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
         CLEAN.replace("\n", "\r\n"),
         f"---\n# probes\nversion: 2\nprobes:\n{CLEAN}---\n",
-        CLEAN.replace("- id", "  id"),
-        CLEAN.replace("must_have", "Must Have").replace("on\n", "on #for now\n  notes: why\n  must_not:\n  tags: ~\n"),
+        CLEAN.replace("- id", "  id").replace("no\n", "no # a word\n"),
+        CLEAN.replace("must_have", "Must Have").replace(
+            "on\n", "on #for now\n  notes: see #12\n  must_not:\n  tags: ~\n"
+        ),
         "shared: &shared {fuzzy: true, id: other}\nprobes:\n" + CLEAN.replace("fuzzy: on", "<<: *shared"),
     ],
     ids=range(9),
 )
 def test_a_value_is_what_was_typed(content):
     assert load(content, "p.yaml") == [PROBE]
+
+
+def test_an_alias_may_stand_for_some_of_the_terms():
+    (probe,) = load("shared: &shared [a, b]\ncomments:\n- {question: q, must_not: [*shared, c]}", "p.yaml")
+
+    assert probe.must_not == ["a", "b", "c"]
 
 
 def test_each_document_is_read():
@@ -56,7 +64,20 @@ def test_a_schema_and_a_tools_arguments_keep_their_types():
         ("- question: What # of seats?", "YAML would cut the text at #"),
         ("- question: # of seats?", "YAML would cut the text at #"),
         ("- question: q\n  must_not: #1", "p.yaml:2: YAML would cut the text at #"),
-        ("- question: é\n  must_not: [$15,000]", "p.yaml:2: YAML would split this number"),
+        ("- question: é\n  must_not: [$15,000]", "p.yaml:2: YAML would split this at its comma"),
+        ("- question: q\n  must_not: [9,99 €]", "would split this at its comma"),
+        ("- question: q\n  must_not: [March 1, 2026]", "would split this at its comma"),
+        ("- question: q\n  must_not: [PHP; Ruby]", "may be one term or several"),
+        ("- question: q\n  must_not: [“PHP”]", "typographic quotes"),
+        ("- question: q\n  must_not:\n    PHP\n    Ruby", "p.yaml:3: YAML would join these lines"),
+        ("- question: q\n  must_not:\n  - PHP\n    - Ruby", "p.yaml:3: YAML would join these lines"),
+        ("- question: q\n  must_not: |\n    PHP\n    Ruby", "may be one term or several"),
+        ("- question: q\n  must_not: &nbsp", "p.yaml:2: YAML would drop &nbsp"),
+        ("- question: q\n  bad_patterns: [0-9]", "put the pattern in single quotes"),
+        ("- turns:\n  - What # of seats?", "p.yaml:2: YAML would cut the text at #"),
+        ("- question: q\n  expected_answer: Press # to go on", "would cut the text at #"),
+        ("sales:\n- question: q\nsupport: ['What is it?']", "support stands beside the list of probes"),
+        ("sales:\n- question: q\nsupport: [{prompt: r}]", "support stands beside the list of probes"),
         ("- question: q\n  must_not: PHP, Ruby", "p.yaml:2: probe 1: must_not: may be one term or several"),
         ("- question: q\n  must_not: null", 'write "null" for that text, or [] for none'),
         ("- question: null", 'write "null" for that text, or "" for none'),

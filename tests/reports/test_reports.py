@@ -62,6 +62,7 @@ def test_junit_xml_holds_the_reply_as_text(finished):
 
 
 def test_results_csv_has_a_row_for_each_test_of_the_latest_run(finished):
+    assert [one["question"] for one in finished.run_file()["probes"]] == ["one", "<i>Sectors?</i>"]
     right, wrong = rows_in((finished.folder / "reports/results.csv").read_bytes())
 
     assert list(right.values())[:5] == ["right", "two", "Reply to two", "passed", ""]

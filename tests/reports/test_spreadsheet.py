@@ -31,6 +31,12 @@ def test_the_file_is_as_excel_wants_it():
     assert content.endswith(b'"\r\n')
 
 
+def test_a_probe_that_was_never_asked_has_its_question():
+    run = Run(probes=[result("draft", "skipped", question="Open today?", attempts=[])])
+
+    assert table(run, "question", "reply", "verdict") == [("Open today?", "", "skipped")]
+
+
 def test_a_conversation_is_one_row_with_the_turn_that_decided():
     run = Run(
         probes=[

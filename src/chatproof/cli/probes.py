@@ -1,11 +1,10 @@
 """`chatproof probes`: validate and list."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+from rich.cells import cell_len, set_cell_size
 
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
@@ -13,9 +12,6 @@ from chatproof.loading.probes import load_probes, no_probes_in
 from chatproof.model.probe import Probe
 from chatproof.reports.safe_text import as_json, for_terminal, one_line
 from chatproof.validators.weak_probes import weaknesses
-
-# A row to a line, whatever the terminal's width, so that the list can be searched.
-_WIDEST_ROW = 1000
 
 
 def list_probes(paths: list[Path], wants_json: bool) -> None:
@@ -26,17 +22,19 @@ def list_probes(paths: list[Path], wants_json: bool) -> None:
     if wants_json:
         print(as_json([probe.model_dump(mode="json", exclude_defaults=True) for probe in probes], indent=2))
     else:
-        Console(width=_WIDEST_ROW).print(_table(probes))
+        print("\n".join(_table(probes)))
         print(f"{len(probes)} {'probe' if len(probes) == 1 else 'probes'}")
     for probe in probes:
         for warning in weaknesses(probe.conversation(), suite.settings.chat):
             print(for_terminal(f"Warning: {probe.id}: {warning}"), file=sys.stderr)
 
 
-def _table(probes: list[Probe]) -> Table:
-    table = Table("id", "group", "tags", "question", box=None, pad_edge=False)
+def _table(probes: list[Probe]) -> Iterator[str]:
+    """A row to a line, whatever the terminal's width, so that the list can be searched."""
+    rows = [["id", "group", "tags", "question"]]
     for probe in probes:
         turns = probe.conversation()
         question = f'"{one_line(turns[0].prompt, 40)}"' + (f" ({len(turns)} turns)" if len(turns) > 1 else "")
-        table.add_row(*(Text(for_terminal(cell)) for cell in (probe.id, probe.group, " ".join(probe.tags), question)))
-    return table
+        rows.append([for_terminal(cell) for cell in (probe.id, probe.group, " ".join(probe.tags), question)])
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return ("  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows)

@@ -18,7 +18,10 @@ Problems = list[tuple[KeyPath, str]]
 
 # As one term, "PHP, Ruby" would be in no reply, and must_not would never fail.
 TERM_KEYS = ("must_have", "must_not", "cites", "must_call", "must_not_call", "must_retrieve")
-_MAY_BE_SEVERAL = re.compile(r"(?<![0-9]),|,(?![0-9])|\s/\s|[;|]")
+_MAY_BE_SEVERAL = re.compile(
+    r"""(?<![0-9]),|,(?![0-9])|,[0-9]{4}|[0-9]{4},[0-9]{3}|\s/\s|[;|；，、]|\S\s*\n\s*\S|^["“'].+["”'].+["“']"""
+)
+_FLAT_KEYS = ("must_not", "never_claims", "tags")
 _DATE = re.compile(r"(?:\w+, )?[^\W\d]{3,9}\.? [0-9]{1,2}, [0-9]{4}")
 
 
@@ -89,18 +92,23 @@ def _is_nothing(value: object, key: Key, beside: dict[Any, Any]) -> bool:
 
 
 def _value(value: Any, key: Key, problems: Problems, keys: KeyPath) -> Any:
-    if key.name in TERM_KEYS and isinstance(value, Unquoted) and may_be_several(value):
-        raise ValueError("may be one term or several; write a list, as in [one, two], or put the one term in quotes")
+    is_bare = isinstance(value, Unquoted) or (isinstance(value, str) and key.name == "must_not")
+    if key.name in TERM_KEYS and is_bare and may_be_several(value):
+        raise ValueError('may be one term or several; write a list, as in ["one", "two"] or ["one, and more"]')
     value = [value] if key.is_list and not isinstance(value, list) else value
+    if key.name in _FLAT_KEYS:  # as where an alias stands for some of the items
+        value = [one for item in value for one in (item if isinstance(item, list) and item else [item])]
     if model := key.model:
         return as_meant(value, model, problems, keys)
     if key.holds_only(str, SecretStr, SourceFile):
         return _as_text(value)
     if isinstance(value, str) and key.holds_only(bool):
         return value if (flag := as_flag(value)) is None else flag
-    if isinstance(value, str) and key.holds_only(int, float):
+    if isinstance(value, str | Fraction | int) and key.holds_only(int, float):
         is_whole, is_seconds = int in key.kinds, key.name.endswith("_s")
-        number = as_number(value, is_whole=is_whole, is_share=key.is_share, is_seconds=is_seconds)
+        number = as_number(
+            getattr(value, "spelling", str(value)), is_whole=is_whole, is_share=key.is_share, is_seconds=is_seconds
+        )
         return value if number is None else number
     return _as_data(value)
 

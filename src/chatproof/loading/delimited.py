@@ -19,7 +19,8 @@ _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\ufdd0"
 _EXCEL_HINT = re.compile(r'"?sep=(.)')
 
-IsHeading = Callable[[str], bool]
+IsHeading = Callable[[str], int]
+"""How surely a cell is a heading: 0 for not at all."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def find_dialect(start: str, is_heading: IsHeading) -> Dialect:
 
 def find_header(rows: Sequence[Sequence[str]], is_heading: IsHeading) -> int | None:
     """The position of the first row that has the most known headings. Any above it are a title."""
-    counts = [len({cell for cell in row if is_heading(cell)}) for row in rows[:FIRST_ROWS]]
+    counts = [sum(map(is_heading, set(row))) for row in rows[:FIRST_ROWS]]
     return counts.index(max(counts)) if any(counts) else None
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from chatproof.errors import InputError
 
 MAX_BYTES = 32 * 2**20
-# Russian or Japanese in its old code page also decodes as Windows-1252, into words that have no plain letter.
-_OTHER_CODE_PAGE = re.compile(r"[À-ÿ]{4}|(?:[‚ƒ][^\s‚ƒ]){3}")
+# Another old code page also decodes as Windows-1252: into words with no plain letter, or with a sign inside them.
+_OTHER_CODE_PAGE = re.compile(r"[À-ÿ]{4}|(?:[‚ƒ][^\s‚ƒ]){3}|[a-z][ŸŽ]|[^\W\d_][§¹³¿£‡][a-zà-ÿ]")
+_COMMON_IN_UTF_8 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
 
 
 def shown(path: Path) -> str:
@@ -39,8 +40,7 @@ def read_start(path: Path, size: int) -> bytes:
 def decode(path: Path, content: bytes) -> str:
     """Without a byte-order mark, and with each line ending in a line feed."""
     encodings: list[str] = [json.detect_encoding(content)]
-    # In a file that has UTF-8 characters too, a stray byte is damage, not Windows-1252.
-    if encodings == ["utf-8"] and content.decode(errors="ignore").isascii():
+    if encodings == ["utf-8"] and not _is_mostly_utf_8(content):
         encodings.append("cp1252")
     for encoding in encodings:
         try:
@@ -52,3 +52,11 @@ def decode(path: Path, content: bytes) -> str:
             raise InputError(f"{shown(path)} is in an encoding that cannot be told for sure; save it as UTF-8")
         return re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
     raise InputError(f"{shown(path)}:{line}: not readable as text; save the file as UTF-8")
+
+
+def _is_mostly_utf_8(content: bytes) -> bool:
+    """Then a stray byte is damage. In Windows-1252, „groß“ ends in a UTF-8 character by chance."""
+    if content.isascii() or _COMMON_IN_UTF_8.search(content):
+        return True
+    text = content.decode(errors="replace")
+    return len(text) - len(text.encode("ascii", "ignore")) > 2 * text.count("\ufffd")

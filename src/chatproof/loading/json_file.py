@@ -11,7 +11,8 @@ from chatproof.errors import InputError
 from chatproof.loading.files import read_text, shown
 from chatproof.loading.tree import TOO_DEEP, Fraction, KeyPath, Tree, past_a_limit
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+# One that is not closed ends with its line, or each quote in it would start another search.
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
 TOKEN = re.compile(rf"{_STRING}|[\[\]{{}},:]|[^\s\[\]{{}},:]+")
@@ -63,7 +64,8 @@ def parse_json(path: Path, text: str, first_line: int | None = None) -> Tree:
 
 def bare(text: str) -> str:
     """Without comments and trailing commas, and with all else in its place."""
-    return _blank_out(_TRAILING_COMMA, _blank_out(_COMMENT, text))
+    text = _blank_out(_COMMENT, text) if "//" in text or "/*" in text else text
+    return _blank_out(_TRAILING_COMMA, text) if re.search(r",\s*[\]}]", text) else text
 
 
 def _parse(text: str) -> Any:
@@ -79,14 +81,20 @@ def _blank_out(pattern: re.Pattern[str], text: str) -> str:
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(mapping := dict(pairs)) < len(pairs):
-        raise KeyError
+        names = [name for name, _ in pairs if not _is_a_comment(name)]
+        if len(set(names)) < len(names):
+            raise KeyError
     return mapping
+
+
+def _is_a_comment(name: str) -> bool:
+    return name.startswith(("//", "_"))
 
 
 def _first_repeat(text: str) -> tuple[KeyPath, int]:
     seen: set[KeyPath] = set()
     for keys, line in _key_lines(text):
-        if keys in seen:
+        if keys in seen and not _is_a_comment(str(keys[-1])):
             return keys, line
         seen.add(keys)
     raise AssertionError("no key is repeated")

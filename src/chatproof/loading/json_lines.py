@@ -7,12 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from chatproof.errors import InputError
+from chatproof.loading.files import shown
 from chatproof.loading.json_file import bare, parse_json
 from chatproof.loading.tree import Tree
 
 # Joining files with `cat` leaves byte-order marks between the lines, and taking an array apart leaves commas.
 _VALUE_START = re.compile(r"[^\s,\ufeff]")
 _OBJECT_ON_A_NEW_LINE = re.compile(r"^\ufeff?([ \t]*)\{", re.MULTILINE)
+_MOST_FAULTS = 1000
 
 
 def parse_values(path: Path, text: str, problems: list[str]) -> Iterator[Tree]:
@@ -31,6 +33,8 @@ def parse_values(path: Path, text: str, problems: list[str]) -> Iterator[Tree]:
             yield parse_json(path, text[start:end].rstrip(), line)
         except InputError as error:
             problems += error.args
+            if len(problems) > _MOST_FAULTS:
+                raise InputError(f"{shown(path)}:{line}: too many faulty lines to read on; is it JSON Lines?") from None
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:

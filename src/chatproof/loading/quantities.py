@@ -23,6 +23,8 @@ def as_number(text: str, *, is_whole: bool, is_share: bool, is_seconds: bool) ->
     digits, unit = found["digits"].strip(), found["unit"]
     if unit and not (is_share if unit == "%" else is_seconds):
         return None
+    if is_share and not unit and digits.isdigit() and 1 < int(digits) <= 100:
+        raise ValueError(f"is a share; write {int(digits) / 100:g} or {digits}%")
     if (grouped := _GROUPED.fullmatch(digits)) and not is_share:
         thousands = int(re.sub(r"\D", "", digits))
         if not _PLAIN.fullmatch(digits) or (is_whole and thousands % 1000):
@@ -31,4 +33,4 @@ def as_number(text: str, *, is_whole: bool, is_share: bool, is_seconds: bool) ->
             raise ValueError(f"{digits} may be {thousands} or {thousands / 1000:g}; write the one that you mean")
     if not _PLAIN.fullmatch(digits):
         return None
-    return float(digits.replace(",", ".") + "e-2" * (unit == "%"))
+    return int(digits) if digits.isdigit() and not unit else float(digits.replace(",", ".") + "e-2" * (unit == "%"))

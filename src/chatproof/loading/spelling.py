@@ -7,6 +7,12 @@ from functools import lru_cache
 from rapidfuzz import fuzz, process
 
 NOTES = {"note", "notes", "comment", "comments", "remark", "remarks", "description", "owner", "author"}
+_OTHER_NAMES = {
+    **dict.fromkeys(("prompt", "input", "query", "userinput", "utterance"), "question"),
+    **dict.fromkeys(("answer", "response", "expectedoutput", "expectedresult", "groundtruth"), "expected_answer"),
+    **dict.fromkeys(("keywords", "contains", "mustcontain", "mustinclude"), "must_have"),
+    **dict.fromkeys(("forbidden", "mustnotcontain", "mustnothave", "mustnotinclude"), "must_not"),
+}
 
 
 @lru_cache(maxsize=1024)
@@ -15,11 +21,17 @@ def folded(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
+@lru_cache(maxsize=1024)
 def is_note(name: str) -> bool:
     """What stands under it is for people."""
-    return folded(name) in NOTES or name.lstrip().startswith(("_", "#", "//"))
+    words = re.findall(r"[^\W\d_]+", name.casefold())
+    if len(words) == 2 and words[0] not in ("expected", "answer") and words[1] in NOTES:  # "Reviewer notes"
+        return True
+    return name.lstrip().startswith(("_", "#", "//")) or not NOTES.isdisjoint(words[:1])
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
-    match = process.extractOne(name, list(known), scorer=fuzz.ratio, processor=folded, score_cutoff=75)
+    if (meant := _OTHER_NAMES.get(folded(name))) in (known := list(known)):
+        return meant
+    match = process.extractOne(name, known, scorer=fuzz.ratio, processor=folded, score_cutoff=75)
     return match[0] if match else None

@@ -10,17 +10,15 @@ from typing import Any
 import yaml
 
 from chatproof.errors import InputError
-from chatproof.loading.files import read_text, shown
-from chatproof.loading.spelling import folded
+from chatproof.loading.files import shown
+from chatproof.loading.spelling import folded, is_note
 from chatproof.loading.tree import MAX_DEPTH, MAX_VALUES, TOO_DEEP, KeyPath, Tree, Unquoted
+from chatproof.loading.yaml_slips import slip_in
 from chatproof.model.placeholders import MARKER, TODO
 
 MAX_CHARACTERS = 100_000_000
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _STANDARD_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")}
-_COMMENT = re.compile(r"[ \t]+#(.?)")
-_KEYWORDS = {"id", "expect", "severity", "tags", "fuzzy", "allowadditions"}
-_THOUSANDS = re.compile(r",[0-9]{3}(?![0-9])")
 _QUOTE_IT = "put the whole text in single quotes"
 _CAUSES = {
     "mapping values": f'a ": " inside a text, or a key that is indented too far; {_QUOTE_IT}, or align the key',
@@ -46,9 +44,8 @@ class _Node:
     is_reused: bool = False
 
 
-def read_yaml(path: Path, problems: list[str]) -> Iterator[Tree]:
+def parse_yaml(path: Path, text: str, problems: list[str]) -> Iterator[Tree]:
     """Each document of the file."""
-    text = read_text(path)
     try:
         roots = list(_Reader(path, text, problems).documents())
     except yaml.MarkedYAMLError as error:
@@ -74,6 +71,9 @@ class _Reader:
         for event in self._events:
             if isinstance(event, yaml.NodeEvent) and (root := self._node(event, 0, is_in_brackets=False)).data != "":
                 yield root
+        for name, node in self._anchors.items():
+            if isinstance(node.data, Unquoted) and not node.is_reused:
+                self._problems.append(f"{shown(self._path)}:{node.line}: YAML would drop &{name}; {_QUOTE_IT}")
 
     def _node(self, event: Any, depth: int, *, is_in_brackets: bool) -> _Node:
         if isinstance(event, yaml.AliasEvent):
@@ -102,11 +102,10 @@ class _Reader:
 
     def _scalar(self, event: Any, *, is_in_brackets: bool) -> _Node:
         is_unquoted = not event.style and not (event.tag or "").endswith(":str")
-        after = event.end_mark.index
-        if is_unquoted and _may_be_cut(self._key, event.value, _COMMENT.match(self._text, after)):
-            self._note(event, "YAML would cut the text at #; put the text in quotes, and any comment after them")
-        if is_unquoted and is_in_brackets and event.value[-1:].isdigit() and _THOUSANDS.match(self._text, after):
-            self._note(event, "YAML would split this number at its comma; put it in quotes, or a space after the comma")
+        if is_unquoted and not is_note(self._key):
+            span = event.start_mark.index, event.end_mark.index
+            if slip := slip_in(event.value, folded(self._key), self._text, span, is_in_brackets=is_in_brackets):
+                self._note(event, slip)
         data = Unquoted(event.value) if is_unquoted else event.value
         return _Node(data, event.start_mark.line + 1, characters=len(data))
 
@@ -119,7 +118,7 @@ class _Reader:
         members: list[tuple[Any, _Node]] = []
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             if isinstance(start, yaml.MappingStartEvent) and len(members) % 2:
-                self._key = folded(key) if isinstance(key := members[-1][1].data, str) else ""
+                self._key = key if isinstance(key := members[-1][1].data, str) else ""
             members.append((event, self._node(event, depth, is_in_brackets=bool(start.flow_style))))
         if isinstance(start, yaml.SequenceStartEvent):
             node.parts = {index: part for index, (_, part) in enumerate(members)}
@@ -158,7 +157,7 @@ class _Reader:
         if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS:
             raise InputError(
                 f"{self._place(event)}: with each alias written out, the file passes the limit of {MAX_VALUES:,} "
-                f"values or {MAX_CHARACTERS:,} characters; split it, or use fewer aliases"
+                f"values or {MAX_CHARACTERS:,} characters; split it, or repeat less"
             )
 
     def _note(self, event: Any, problem: str) -> None:
@@ -166,13 +165,6 @@ class _Reader:
 
     def _place(self, event: Any) -> str:
         return f"{shown(self._path)}:{event.start_mark.line + 1}"
-
-
-def _may_be_cut(key: str, text: str, comment: re.Match[str] | None) -> bool:
-    """As in "Where is order #12?" and "What # of seats?"."""
-    if not comment or key in _KEYWORDS or key.startswith(("max", "min", "repeat")):
-        return False
-    return bool(comment[1].strip(" #")) or (key == "question" and not text.endswith(("?", ".", "!")))
 
 
 def _key_lines(root: _Node) -> Iterator[tuple[KeyPath, int]]:

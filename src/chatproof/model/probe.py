@@ -50,7 +50,9 @@ def _usable_id(text: str) -> str:
 
 def _compiles(pattern: str) -> str:
     if "\b" in pattern:
-        raise ValueError(r"holds a backspace character; for a word boundary write \\b in JSON, or r'\b' in Python")
+        raise ValueError(
+            r"holds a backspace character; for a word boundary write \\b in double quotes, or r'\b' in Python"
+        )
     try:
         regex.compile(pattern)
     except regex.error as error:

@@ -140,6 +140,8 @@ class Result(BaseModel):
     started_at: Moment
     duration_s: Seconds
     rerun: str = ""
+    question: str = ""
+    """A probe's first, as written, and so there even if it was never asked."""
     probe_hash: str = ""
     pass_rate: PassRate | None = None
     diagnosis: Diagnosis | None = None

@@ -134,6 +134,7 @@ def _new_result(item: pytest.Item) -> Result:
         project=parameter(item, PROJECT),
         tags=list(dict.fromkeys(tags)),
         severity=probe.severity if probe else next((getattr(one, "value", one) for one in severities), "normal"),
+        question=probe.conversation()[0].prompt if probe else "",
         probe_hash=probe.fingerprint() if probe else "",
         started_at=now(),
         duration_s=0,

@@ -56,7 +56,7 @@ def _test_cells(result: Result) -> dict[str, str]:
 def _conversation_cells(result: Result) -> dict[str, str]:
     """Of the sample that shows best why the test has its verdict."""
     if not (turns := [turn for sample in telling(result) for turn in sample.turns]):
-        return {}
+        return {"question": result.question}
     red = (number for number, turn in enumerate(turns, 1) if turn.verdict == result.verdict != "passed")
     number = next(red, len(turns))
     reply = turns[number - 1].reply

@@ -7,7 +7,8 @@ from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
 from chatproof.validators.patterns import check_pattern
 from chatproof.validators.prose.text import Folded
-from chatproof.validators.terms import check_must_have, wordings
+from chatproof.validators.term_search import find_term
+from chatproof.validators.terms import wordings
 
 # A longer question is about its length, and meant to be cut.
 _OVERLONG = 2000
@@ -46,9 +47,6 @@ def _echo_passes(turn: Turn, chat: Chat) -> bool:
     echo = Folded.of(turn.prompt)
     if _looks_past_words(turn) or (turn.fixed and not echo.find(turn.fixed)):
         return False
-    results = [
-        check_must_have(echo, wordings(group, turn.synonyms, chat.synonyms), fuzzy=turn.fuzzy)
-        for group in turn.must_have
-    ]
-    results += [check_pattern(echo, pattern, wanted=True) for pattern in turn.patterns]
-    return all(result.verdict == "passed" for result in results)
+    groups = (wordings(group, turn.synonyms, chat.synonyms) for group in turn.must_have)
+    has_the_terms = all(any(find_term(echo, term, fuzzy=turn.fuzzy) for term in terms) for terms in groups)
+    return has_the_terms and all(check_pattern(echo, one, wanted=True).verdict == "passed" for one in turn.patterns)

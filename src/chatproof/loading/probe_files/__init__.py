@@ -10,17 +10,20 @@ from pathlib import Path
 from chatproof.errors import InputError
 from chatproof.loading.files import read_start, read_text, shown
 from chatproof.loading.imports import run_module
-from chatproof.loading.json_file import read_json
+from chatproof.loading.json_file import bare, parse_json
 from chatproof.loading.json_lines import parse_values
 from chatproof.loading.probe_files import table, trees
 from chatproof.loading.probe_files.columns import is_heading, key_under
-from chatproof.loading.probe_files.entry import MAX_PROBES, Entry
-from chatproof.loading.probe_files.sheet import Sheet, read_delimited
+from chatproof.loading.probe_files.entry import MAX_PROBES, TOO_MANY, Entry
+from chatproof.loading.probe_files.sheet import read_delimited
+from chatproof.loading.spelling import folded, is_note
 from chatproof.loading.tree import KeyPath
 
 _NOTE_SUFFIXES = {".md", ".markdown", ".txt", ".rst", ".html", ".htm", ".bak", ".orig"}
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "readme"}
 _OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
+_FOR_PEOPLE = {"readme", "instructions", "help", "legend", "about", "cover"}
+_QUESTION_KEY = re.compile(r'question"? ?:')
 _OBJECT_ON_EACH_LINE = re.compile(r"\s*\{.*\},?[ \t]*\n\s*\{")
 
 
@@ -35,8 +38,8 @@ def files_in(path: Path) -> Iterator[Path]:
         return
     for child in sorted(path.iterdir()):
         is_helper = child.name.startswith(("_", ".", "~")) or child.name.endswith("~")
-        is_note = child.suffix.lower() in _NOTE_SUFFIXES and not _is_unicode_text(child)
-        if not (is_helper or is_note or child.name.lower() in _SYSTEM_FILES):
+        is_prose = child.suffix.lower() in _NOTE_SUFFIXES and not _is_unicode_text(child)
+        if not (is_helper or is_prose or child.name.lower() in _SYSTEM_FILES):
             yield from files_in(child)
 
 
@@ -53,25 +56,25 @@ def read_entries(path: Path, problems: list[str]) -> list[Entry]:
         )
     if len(entries := list(islice(read(path, problems), MAX_PROBES + 1))) > MAX_PROBES:
         problems.clear()
-        raise InputError(f"{shown(path)}: has more than the limit of {MAX_PROBES:,} probes; split it")
+        raise InputError(f"{shown(path)}: {TOO_MANY}")
     return entries
 
 
 def _from_json(path: Path, problems: list[str]) -> Iterator[Entry]:
-    if _OBJECT_ON_EACH_LINE.match(read_text(path)):
+    if _OBJECT_ON_EACH_LINE.match(text := _text_within_limits(path)):
         return _from_json_lines(path, problems)
-    return trees.entries_in(read_json(path), problems)
+    return trees.entries_in(parse_json(path, bare(text)), problems)
 
 
 def _from_json_lines(path: Path, problems: list[str]) -> Iterator[Entry]:
-    for tree in parse_values(path, read_text(path), problems):
+    for tree in parse_values(path, _text_within_limits(path), problems):
         yield from trees.entries_in(tree, problems)
 
 
 def _from_yaml(path: Path, problems: list[str]) -> Iterator[Entry]:
-    from chatproof.loading.yaml_file import read_yaml
+    from chatproof.loading.yaml_file import parse_yaml
 
-    if not (documents := list(read_yaml(path, problems))):
+    if not (documents := list(parse_yaml(path, _text_within_limits(path), problems))):
         raise InputError(
             f'{shown(path)}: the file is empty; write a probe into it, as in "- question: ...", or remove it'
         )
@@ -88,7 +91,11 @@ def _from_delimited(path: Path, problems: list[str]) -> Iterator[Entry]:
 def _from_workbook(path: Path, problems: list[str]) -> Iterator[Entry]:
     from chatproof.loading.probe_files.workbook import read_workbook
 
-    sheets = [sheet for sheet in read_workbook(path) if table.has_a_header(sheet) or _has_questions(sheet)]
+    sheets = [
+        sheet
+        for name, sheet in read_workbook(path).items()
+        if (table.holds_probes if is_note(name) or folded(name) in _FOR_PEOPLE else table.may_hold_probes)(sheet)
+    ]
     if not sheets:
         raise InputError(f"{shown(path)}: no sheet has a row that names the columns, such as: id, question, must_have")
     for sheet in sheets:
@@ -108,8 +115,11 @@ def _from_module(path: Path, problems: list[str]) -> Iterator[Entry]:
     return (Entry(probe, partial(place, index)) for index, probe in enumerate(probes))
 
 
-def _has_questions(sheet: Sheet) -> bool:
-    return any(cell.rstrip().endswith(("?", "？")) for row in sheet.rows for cell in row.cells)
+def _text_within_limits(path: Path) -> str:
+    """Counting is far quicker than parsing."""
+    if len(_QUESTION_KEY.findall(text := read_text(path))) > MAX_PROBES:
+        raise InputError(f"{shown(path)}: {TOO_MANY}")
+    return text
 
 
 def _is_unicode_text(path: Path) -> bool:

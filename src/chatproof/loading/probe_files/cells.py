@@ -17,13 +17,18 @@ _LISTS = {*TERM_KEYS, *_PATTERNS, *_WORDS, "synonyms", "never_claims", "source_f
 _ONLY_JSON = {"turns", "json_schema", "effect", "synonyms", "judge", "must_call", "must_not_call"}
 _JSON_OBJECT = re.compile(r"\{\s*[\"'“}]")
 _JSON_LIST = re.compile(r"\[\s*(?:[\"'\[{]|\]$|[0-9.]+\s*,)")
-_QUOTED = r'"((?:[^"\n]|"")*+)"|[“„]([^“”\n]*+)[”“]'
+_QUOTED = r'"((?:[^"\n]|"")*+)"|[“„]([^“”\n]*+)[”“]' r"|['‘]([^'‘’\n]*+)['’]"
 _BULLET = re.compile(r"^[ \t]*[-*•][ \t]+", re.MULTILINE)
+_NUMBERING = re.compile(r"^[ \t]*[0-9]{1,2}[.)][ \t]+", re.MULTILINE)
+_BRACKETS = re.compile(r"\[([^\[\];|]*[;|][^\[\]]*)\]")
+_ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#ERROR!"}
 _NOT_APPLICABLE = {"-", "–", "—", "--", "n/a", "n.a."}
 
 
 def value_of(key: str, cell: str) -> Any:
     """Of a cell that is not blank. Raises ValueError if it can be read in two ways."""
+    if cell in _ERRORS:
+        raise ValueError(f"shows {cell}; correct the formula, or for text, format the cell as Text and retype it")
     if key == "question":
         return cell
     cell = cell.strip()
@@ -43,21 +48,28 @@ def value_of(key: str, cell: str) -> Any:
 
 
 def _groups(key: str, cell: str) -> list[list[str]]:
-    between_items, between_synonyms = ";\n" + "," * (key in _WORDS), "" if key in _PATTERNS else "|"
+    between_items, between_synonyms = ";；\n" + "," * (key in _WORDS), "" if key in _PATTERNS else "|"
     ends = between_items + between_synonyms
     item = re.compile(rf"[^\S\n]*+(?:(?:{_QUOTED})[^\S\n]*+|([^{ends}]*+))([{ends}]|\Z)")
     groups: list[list[str]] = [[]]
-    for straight, curly, bare, end in item.findall(cell if key in _PATTERNS else _BULLET.sub("", cell)):
+    for straight, curly, single, bare, end in item.findall(cell if key in _PATTERNS else _without_list_marks(cell)):
         if key in TERM_KEYS and may_be_several(bare.strip()):
             raise ValueError(
                 f'"{bare.strip()[:80]}" may be one term or several; put ; between terms and | between synonyms, '
                 "or the one term in double quotes"
             )
-        groups[-1] += filter(None, [straight.replace('""', '"') or curly or bare.strip()])
+        groups[-1] += filter(None, [straight.replace('""', '"') or curly or single or bare.strip()])
         groups += [[]] * (end in between_items)
     if not any(groups):
         raise ValueError("holds only separators; empty the cell, or put them in double quotes")
     return [group for group in groups if group]
+
+
+def _without_list_marks(cell: str) -> str:
+    if inside := _BRACKETS.fullmatch(cell):
+        return inside[1]
+    is_numbered = cell.startswith(("1.", "1)")) and "\n" in cell
+    return (_NUMBERING if is_numbered else _BULLET).sub("", cell)
 
 
 def _synonyms(groups: list[list[str]]) -> dict[str, list[str]]:

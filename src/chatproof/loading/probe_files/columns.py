@@ -15,8 +15,10 @@ _KEYS |= {f"effect{name}": f"effect.{key.name}" for name, key in keys_of(Effect)
 _KEYS |= {TURN_NUMBER: TURN_NUMBER}
 
 
-def is_heading(cell: str) -> bool:
-    return folded(cell) in _KEYS or (is_note(cell) and cell.strip()[:1].isalpha())
+def is_heading(cell: str) -> int:
+    """A title such as "Source: FAQ" has a key too, but not the one for the question."""
+    key = key_under(cell)
+    return 100 if key == "question" else 2 if key else int(is_note(cell) and cell.strip()[:1].isalpha())
 
 
 def key_under(heading: str) -> str | None:

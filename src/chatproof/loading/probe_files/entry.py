@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from chatproof.loading.tree import KeyPath
 
 MAX_PROBES = 100_000
+TOO_MANY = f"has more than the limit of {MAX_PROBES:,} questions; split it"
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,9 @@ _PART = re.compile(
     re.IGNORECASE,
 )
 # These stand for the reader's own way to write a date, which the file does not tell.
-_BY_LOCALE = re.compile(r"mm-dd-yy$|m/d/yy h:mm$|\[\$-(?:F800|x-sysdate)\]", re.IGNORECASE)
+_BY_LOCALE = re.compile(r"(?:mm-dd-yy|mm/dd/yy|m/d/yy h:mm)$|\[\$-(?:F800|x-sysdate)\]", re.IGNORECASE)
+# The code of each English locale ends in 09.
+_FOREIGN_NAMES = re.compile(r"\[\$-(?![0-9A-F]*09\]|en|F800|x-sys)[^\]]+\].*(?:mmm|ddd)", re.IGNORECASE)
 _MONTHS = "January February March April May June July August September October November December"
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 _MOST_DIGITS = 15
@@ -23,9 +25,11 @@ def number_as_shown(number: float, number_format: str) -> str:
         raise ValueError(f"a spreadsheet keeps only {_MOST_DIGITS} digits of a number; {_RETYPE}")
     if re.search(r"[#?]/[?0-9]", number_format):
         raise ValueError(f"the spreadsheet has made this a fraction; {_RETYPE}")
-    parts = _parts(number_format)
+    parts = _parts(number_format.partition("_)_(")[0])  # openpyxl's Accounting format has lost its semicolons
     value = Decimal(f"{abs(number):.{_MOST_DIGITS}g}") * (100 if ("%", False) in parts else 1)
     codes = [text for text, is_code in parts if is_code]
+    if any(code.endswith(",") for code in codes):
+        raise ValueError(f"its format shows it in thousands or millions; {_RETYPE}")
     sign = "-" * (number < 0)
     if len(codes) != 1:
         if len(codes) > 1 and "e" not in number_format.lower():  # as for a telephone number
@@ -38,8 +42,10 @@ def moment_as_shown(moment: date | time | timedelta, number_format: str) -> str:
     """Raises ValueError if what was typed is lost."""
     if isinstance(moment, timedelta):
         raise ValueError(f"the spreadsheet has made this a duration; {_RETYPE}")
-    if number_format.lower() in ("d-mmm", "mmm-yy"):  # what becomes of 3-5, 1/2 or 24/7
+    if number_format.lower().replace("\\", "") in ("d-mmm", "dd-mmm", "mmm-yy"):  # what becomes of 3-5, 1/2 or 24/7
         raise ValueError(f"the spreadsheet has made this a date; {_RETYPE}")
+    if _FOREIGN_NAMES.match(number_format):
+        raise ValueError(f"its format names the month or the day in another language than English; {_RETYPE}")
     if isinstance(moment, time):
         moment = datetime.combine(date(1900, 1, 1), moment)
     elif not isinstance(moment, datetime):

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from chatproof.errors import InputError
-from chatproof.loading.delimited import IsHeading, find_dialect, read_rows
+from chatproof.loading.delimited import FIRST_ROWS, IsHeading, find_dialect, read_rows
 from chatproof.loading.files import read_text, shown
-from chatproof.loading.probe_files.entry import MAX_PROBES
+from chatproof.loading.probe_files.entry import MAX_PROBES, TOO_MANY
 from chatproof.loading.tree import MAX_VALUES
 
 # Those of a spreadsheet, which may write out all of its empty rows and columns.
@@ -25,6 +25,10 @@ class Row:
     """The values of the cells that are numbers, whatever their format."""
     faults: dict[int, str] = field(default_factory=dict)
     """Why a cell's text cannot be trusted."""
+    widths: dict[int, int] = field(default_factory=dict)
+    """How many columns a merged cell spans."""
+    continued: set[int] = field(default_factory=set)
+    """The cells that are merged with the one above."""
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -56,8 +60,8 @@ class Sheet:
             )
         if "".join(row.cells).strip():
             self.rows.append(row)
-        if len(self.rows) > MAX_PROBES + 1:
-            raise InputError(f"{self.place}: has more than the limit of {MAX_PROBES:,} rows; split it")
+        if len(self.rows) > MAX_PROBES + FIRST_ROWS:
+            raise InputError(f"{self.place}: {TOO_MANY}")
 
 
 def read_delimited(path: Path, is_heading: IsHeading) -> Sheet:

@@ -13,8 +13,9 @@ from chatproof.loading.delimited import FIRST_ROWS, find_header
 from chatproof.loading.probe_files.cells import value_of
 from chatproof.loading.probe_files.columns import ASKING, TURN_NUMBER, find_columns, is_heading, key_under
 from chatproof.loading.probe_files.entry import Entry
+from chatproof.loading.probe_files.rows import is_a_title, slips, without_headers
 from chatproof.loading.probe_files.sheet import Row, Sheet
-from chatproof.loading.spelling import folded
+from chatproof.loading.spelling import folded, nearest
 from chatproof.loading.tree import KeyPath
 from chatproof.model.probe import Probe, Turn
 
@@ -29,10 +30,18 @@ class _Line:
     values: dict[str, Any]
 
 
-def has_a_header(sheet: Sheet) -> bool:
-    position = _header_position(sheet)
-    keys = set() if position is None else set(filter(None, map(key_under, sheet.rows[position].cells)))
-    return len(keys) > 1 or bool(keys & set(ASKING))
+def holds_probes(sheet: Sheet) -> bool:
+    keys = set(filter(None, map(key_under, _headings(sheet))))
+    return len(keys) > 1 and not keys.isdisjoint(ASKING)
+
+
+def may_hold_probes(sheet: Sheet) -> bool:
+    headings = _headings(sheet)
+    keys = set(filter(None, map(key_under, headings)))
+    has_a_check = len(headings) > 1 and not keys.isdisjoint(set(Turn.model_fields) - {"expect", "source"})
+    asks = any(cell.rstrip().endswith(("?", "？")) for row in sheet.rows for cell in row.cells)
+    names_questions = any(nearest(cell, ["question"]) for row in sheet.rows[:1] for cell in row.cells)
+    return has_a_check or asks or names_questions or not keys.isdisjoint(ASKING)
 
 
 def entries_in(sheet: Sheet, problems: list[str]) -> Iterator[Entry]:
@@ -40,17 +49,13 @@ def entries_in(sheet: Sheet, problems: list[str]) -> Iterator[Entry]:
         cause = "no row names the columns" if sheet.rows else "the file is empty"
         raise InputError(f"{sheet.place}: {cause}; start with a row such as: id, question, must_have")
     header = sheet.rows[position]
-    # Tables that were joined repeat their header.
-    rows = [row for row in sheet.rows[position + 1 :] if _names(row) != _names(header)]
+    rows = list(without_headers(header, sheet.rows[position + 1 :], problems))
     columns = find_columns(header, rows, problems)
     if not any(key in columns for key in ASKING):
         raise InputError(f'{header.place_of(None)}: no column is headed "question"; rename the one that holds them')
-    problems += (
-        f"{row.place_of(None)}: this question stands above the header; move it below"
-        for row in sheet.rows[:position]
-        if row.cell(columns.get("question")).strip().endswith("?") and sum(map(bool, row.cells)) > 1
-    )
-    lines = list(filter(None, (_read(row, columns, problems) for row in rows)))
+    rows = [row for row in rows if not is_a_title(row, columns)]
+    problems += slips(header, sheet.rows[:position], rows, columns)
+    lines = list(filter(None, (_read(row, before, columns, problems) for before, row in pairwise([header, *rows]))))
     _check_ids(lines, columns, problems)
     for _, together in groupby(lines, key=lambda line: line.values.get("id") or line.row.number):
         yield _entry(list(together), columns, problems)
@@ -60,13 +65,12 @@ def _header_position(sheet: Sheet) -> int | None:
     return find_header([row.cells for row in sheet.rows[:FIRST_ROWS]], is_heading)
 
 
-def _names(row: Row) -> list[str]:
-    """A table of one column has no second header, as its question may be "Question?"."""
-    names = [cell.strip().casefold() for cell in row.cells if cell.strip()]
-    return names if len(names) > 1 else [str(row.number)]
+def _headings(sheet: Sheet) -> list[str]:
+    position = _header_position(sheet)
+    return [] if position is None else [cell for cell in sheet.rows[position].cells if cell.strip()]
 
 
-def _read(row: Row, columns: dict[str, int], problems: list[str]) -> _Line | None:
+def _read(row: Row, above: Row, columns: dict[str, int], problems: list[str]) -> _Line | None:
     values: dict[str, Any] = {}
     filled = [key for key, column in columns.items() if row.cell(column).strip()]
     for key in filled:
@@ -81,12 +85,13 @@ def _read(row: Row, columns: dict[str, int], problems: list[str]) -> _Line | Non
         except ValueError as error:
             problems.append(f"{row.place_of(column)}: {key}: {error}")
     question = row.cell(columns.get("question"))
-    if not any(key in filled for key in ASKING):
-        is_comment = filled == ["id"] and row.cell(columns["id"]).lstrip().startswith("#")
-        if not filled or is_comment:
-            return None
-        if not question and set(filled) <= {*_OF_THE_WHOLE, *_NUMBERS, TURN_NUMBER}:  # a heading, or a row of totals
-            fix = "remove the row, or for blank input fill in expect, as with not_sent"
+    if not filled:
+        return None
+    if not question and not any(key in filled for key in (*ASKING, "expect")):
+        # A heading, a row of totals, or more terms for the row above.
+        has_its_own_id = row.cell(columns.get("id")).strip() not in ("", above.cell(columns.get("id")).strip())
+        if not has_its_own_id or set(filled) <= {*_OF_THE_WHOLE, *_NUMBERS, TURN_NUMBER}:
+            fix = "keep a question's checks in its own row, or for blank input fill in expect, as with not_sent"
             problems.append(f"{row.place_of(columns.get('question'))}: there is no question; {fix}")
             return None
     if "choose" not in values and "turns" not in values:

@@ -28,17 +28,17 @@ def _probes(tree: Tree, data: Any, keys: KeyPath, problems: list[str]) -> Iterat
             if name in holders:
                 yield from _probes(tree, part, (*keys, name), problems)
             elif not is_note(name) and (keys or name not in tree.reused) and _holds_a_check({name: part}):
-                fix = "move it into each probe that it is about, or start its name with _"
+                fix = "move it into the probes, or if it is a note, start its name with _"
                 problems.append(f"{tree.place((*keys, name))}: {name} stands beside the list of probes; {fix}")
     elif isinstance(data, dict) and any(map(_is_a_check, data)):
-        yield keys, data
+        yield keys, {name: part for name, part in data.items() if name != "$schema"}
     else:
         problems.append(f"{tree.place(keys)}: expected a list of probes, such as {_EXAMPLE}")
 
 
 def _holders(wrapper: dict[str, Any]) -> list[str]:
-    parts = {name: part for name, part in wrapper.items() if not is_note(name) and not _is_a_check(name)}
-    lists = [name for name, part in parts.items() if isinstance(part, list)]
+    parts = {name: part for name, part in wrapper.items() if not name.startswith("_") and not _is_a_check(name)}
+    lists = [name for name, part in parts.items() if isinstance(part, list) and not is_note(name)]
     holders = [name for name, part in parts.items() if _holds_probes(part)]
     return holders or (lists if len(lists) == 1 else [])
 
@@ -54,13 +54,20 @@ def _holds_probes(value: object) -> bool:
 
 
 def _is_a_check(name: str) -> bool:
-    return folded(name) not in ("id", "questions", "schema") and nearest(name, Probe.model_fields) is not None
+    if folded(name).startswith(("must", "expect", "never")):
+        return True
+    return (
+        folded(name) not in ("id", "questions", "schema", "input", "response")
+        and nearest(name, Probe.model_fields) is not None
+    )
 
 
 def _holds_a_check(value: object) -> bool:
     if isinstance(value, dict):
         return any(_is_a_check(name) or _holds_a_check(part) for name, part in value.items())
-    return isinstance(value, list) and any(map(_holds_a_check, value))
+    if isinstance(value, list):
+        return any(_holds_a_check(item) or (isinstance(item, str) and item.endswith("?")) for item in value)
+    return False
 
 
 def _place(tree: Tree, outer: KeyPath, keys: KeyPath) -> str:
