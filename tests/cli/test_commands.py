@@ -2,6 +2,9 @@ import json
 import tomllib
 from importlib.metadata import version
 
+from typer.testing import CliRunner
+
+from chatproof.cli import app
 from tests.support.suite import ROOT
 
 
@@ -69,6 +72,16 @@ def test_json_is_utf8_on_a_console_that_is_not(folder):
 
     assert json.loads(as_json.stdout)[0]["question"] == "Größe 東京"
     assert r"Gr\xf6\xdfe" in listed.stdout
+
+
+def test_probes_marks_a_draft_and_no_command_summary_is_cut_short(folder, monkeypatch):
+    folder.write("a.csv", "id,question\na,{todo}\nb,Hello")
+    monkeypatch.chdir(folder.folder)
+
+    listed, summary = (CliRunner().invoke(app, arguments).stdout for arguments in (["probes", "a.csv"], ["--help"]))
+
+    assert [line.endswith("(draft)") for line in listed.splitlines()[1:3]] == [True, False]
+    assert "..." not in summary.partition("Commands:")[2]
 
 
 def test_probes_fails_on_a_malformed_file(folder):

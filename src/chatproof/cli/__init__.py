@@ -76,7 +76,7 @@ def detect(
     url: Url = None,
     project: Project = None,
 ) -> None:
-    """Show what is found of the widget, and pin it in the configuration."""
+    """Find the widget, and pin its selectors in the configuration."""
     from chatproof.cli.detect import pin_widget
 
     _finish(lambda: pin_widget(url, project, question))
@@ -90,7 +90,7 @@ def login(
     url: Url = None,
     project: Project = None,
 ) -> None:
-    """Open a window in which to sign in, and save the state for runs to start from."""
+    """Sign in by hand in a window. The state is saved for runs to start from."""
     from chatproof.cli.login import save_log_in
 
     _finish(lambda: save_log_in(url, project, file))
@@ -147,7 +147,7 @@ def sabotage(
     workers: Workers = None,
     out: Out = None,
 ) -> None:
-    """Break each passing test's reply on purpose, and list the breaks that it does not notice.
+    """Break each passing test's reply on purpose. The breaks that it does not notice are listed.
 
     Other options go to pytest: -k, -m, --headed and so on.
     """
@@ -172,7 +172,7 @@ def calibrate(
     out: Out = None,
     as_json: AsJson = False,
 ) -> None:
-    """Ask many times, show what the bot holds fixed and what it varies, and propose the probe."""
+    """Ask many times, and propose a probe. It shows what the bot holds fixed and what it varies."""
     from chatproof.cli.calibrate import propose_probes
 
     _finish(
@@ -225,7 +225,7 @@ def load(
     out: Out = None,
     as_json: AsJson = False,
 ) -> None:
-    """Play the probes as many conversations with the backend at once, and measure how it holds up."""
+    """Measure the backend under many conversations at once. They are those of the probes."""
     from chatproof.cli.load import put_under_load
     from chatproof.cli.load_options import LoadOptions
 
@@ -303,7 +303,7 @@ def harvest(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Turn production conversations into probes for review, and show which questions have none."""
+    """Turn production conversations into probes for review. It also shows which questions have none."""
     from chatproof.cli.harvest import harvest_logs
 
     _finish(lambda: harvest_logs(logs, out, top, column or [], as_json), prints_json=as_json)

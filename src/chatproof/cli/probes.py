@@ -35,6 +35,7 @@ def _table(probes: list[Probe]) -> Iterator[str]:
     for probe in probes:
         turns = probe.conversation()
         question = f'"{one_line(turns[0].prompt, 40)}"' + (f" ({len(turns)} turns)" if len(turns) > 1 else "")
+        question += " (draft)" * probe.is_draft
         rows.append([for_terminal(cell) for cell in (probe.id, probe.group, " ".join(probe.tags), question)])
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     return ("  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows)
