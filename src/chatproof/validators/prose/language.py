@@ -10,6 +10,10 @@ _ENGLISH = frozenset(
     """about and any are been but by can cannot could does from has have help here how if it its not or our please
     sorry that the there they this to were what which with would you your""".split()  # noqa: SIM905
 )
+# These are in no language, and the identifier is sure of one: a UUID or a code such as a marker,
+_CODE = regex.compile(r"(?ai)\b(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{8,})\b")
+# and in JSON, a key or a value of one word.
+_JSON_NAME = regex.compile(r'(?a)"[\w.-]*"(?=\s*[:,\]}])')
 _WORDS_FOR_EACH_ENGLISH_ONE = 8
 _LEAST_ENGLISH = 0.035
 _LEAST_OTHER = 0.2
@@ -18,7 +22,9 @@ _LEAST_OTHER = 0.2
 @lru_cache(maxsize=1024)
 def is_foreign(text: str) -> bool:
     """Too few words to tell, as in "21°C" or a list of names, count as English."""
-    text = text[:2000]
+    text = _CODE.sub(" ", text[:2000])
+    if regex.search(r'{\s*"', text):
+        text = _JSON_NAME.sub(" ", text)
     words = regex.findall(r"\p{Latin}+", text)
     if len(regex.findall(r"[\pL--\p{Latin}]", text, regex.V1)) > max(1, sum(map(len, words)) / 2):
         return True
