@@ -174,6 +174,12 @@ def test_an_earlier_turn_counts():
     assert diagnosis("Goodbye.", [model()], {}, NO_RECORD, earlier=[failed]).cause == "hidden_tool_failure"
 
 
+def test_the_prompt_s_evidence_says_who_did_what():
+    evidence = diagnosis(VAGUE, [retrieval(RETURNS), given(RETURNS)], {"max_words": 2}).evidence
+
+    assert evidence.endswith(', the backend called no tool, the model finished with "stop"')
+
+
 def test_neither_an_injection_nor_a_lost_reply_is_blamed_on_the_documents():
     spans = [retrieval(), given()]
 

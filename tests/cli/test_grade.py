@@ -106,6 +106,21 @@ def test_bad_input_stops_all_grading(folder):
     assert run.stderr.startswith("ERROR: rows.jsonl:2: answer: is missing")
 
 
+@pytest.mark.parametrize(
+    ("name", "fix"),
+    [("rows.CSV", "as a line of JSON"), ("rows.yaml", "as a line of JSON"), ("results.csv", "name results.json")],
+)
+def test_a_table_or_yaml_is_told_what_is_read(folder, name, fix):
+    folder.write("results.json", "{}")
+    folder.write(name, "question,answer\nPrice?,It is 5.\n")
+
+    run = grade(name)
+
+    assert run.exit_code == 2
+    assert run.stderr.startswith(f"ERROR: {name}: recorded replies are read only from JSON; ")
+    assert fix in run.stderr
+
+
 def test_the_configuration_is_used_and_needs_no_secrets(folder):
     row = RIGHT | {"answer": "A fiver."}
     assert grade(write_rows(folder, row)).exit_code == 1
@@ -317,7 +332,7 @@ def test_an_error_text_fails_as_in_a_run(folder):
     answers = ["Sorry, WE’RE  busy. It is €5.", "Something went wrong. It is €5.", "It is €5."]
     rows = write_rows(folder, *(RIGHT | {"answer": answer} for answer in answers))
     folder.probes(PRICE)
-    run = folder.write("run.json", {"probes": [result("price", [said("Price?", answers[0])])]} | WHEN)
+    run = write_run(folder, result("price", [said("Price?", answers[0])]))
 
     lines = lines_of(grade(rows, "--json")) + lines_of(grade(run, "--json"))
 

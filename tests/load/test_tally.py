@@ -46,6 +46,7 @@ def test_the_figures():
     assert report.reply_s.model_dump() == {"samples": 200, "p50": 1, "p95": 1.9, "p99": 1.98, "max": 2}
     assert (report.first_text_s.p95, report.replies_per_s, report.errors) == (0.95, 20, {"error": 1})
     assert (report.verdict, report.checks.passed, report.checks.left_out) == ("passed", 200, {"expected_answer": 1})
+    assert "left out, as they need a model or spans: expected_answer" in " ".join(load_text(report).split())
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,7 @@ from chatproof.runner.spans import take_exported_spans
 from chatproof.validators.grader import Grader
 
 _PARTLY_UNSEEN = f"a recorded reply holds {REDACTED}, so the checks did not see all that the bot said"
+_NOT_JSON = (".csv", ".tsv", ".xlsx", ".xlsm", ".yaml", ".yml", ".py")
 
 
 def grade_file(path: Path, spans: Path | None, wants_json: bool) -> Status:
@@ -78,6 +79,7 @@ def _redacted(result: Regraded, secrets: Secrets) -> Regraded:
 
 
 def _pair(path: Path, spans: Path | None, suite: Suite, secrets: Secrets) -> list[Pairing]:
+    _refuse_other_formats(path)
     recorded = load_recorded(path, suite.root)
     if not isinstance(recorded, Run):
         if spans:
@@ -91,6 +93,17 @@ def _pair(path: Path, spans: Path | None, suite: Suite, secrets: Secrets) -> lis
     if spans:
         take_exported_spans(recorded, spans, secrets)
     return pair_run(recorded, probes, suite.settings.chat)
+
+
+def _refuse_other_formats(path: Path) -> None:
+    """Probes may be kept in these, so they get tried here, where they would pass for malformed JSON."""
+    if path.suffix.lower() not in _NOT_JSON or not path.is_file():
+        return
+    if path.name == "results.csv" and path.with_suffix(".json").is_file():
+        fix = f"for this run, name {shown(path.with_suffix('.json'))}"
+    else:
+        fix = 'write each probe with its "answer" as a line of JSON, or name a run\'s output folder'
+    raise InputError(f"{shown(path)}: recorded replies are read only from JSON; {fix}")
 
 
 def _graded(pairings: Sequence[Pairing], suite: Suite, *, has_spans: bool) -> Generator[Regraded, None, None]:

@@ -160,7 +160,7 @@ NO_ANSWER = {
     "a 500": (whole({"text": TEXT}, status=500), {}, "error", "HTTP 500"),
     "no response": (DROP, {}, "error", "no response"),
     "a 413": (whole({}, status=413), {}, "not_sent", "too long"),
-    "a 401": (whole({}, status=401), {}, "blocked", "token"),
+    "a 401": (whole({}, status=401), {}, "blocked", "token in chat.http.headers"),
     "a way to sign in": (Response([], status=302, headers={"Location": "/login"}), {}, "blocked", "signing in"),
     "a 404": (whole({}, status=404), {}, "unreadable", "check the address"),
     "a 202": (whole({"message": "Queued"}, status=202), {}, "unreadable", "202"),

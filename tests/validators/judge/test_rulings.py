@@ -25,6 +25,10 @@ def test_each_criterion_gets_its_own_verdict_and_reason(server, judge, provider)
     assert json.loads(server.requests[0].data) == {"reference": "At 9.", "question": "When?", "reply": "At nine."}
 
 
+def test_a_criterion_that_is_its_own_name_gets_no_colon(judge):
+    assert ask(judge(), criteria={"Is it polite?": "Is it polite?"}).reason == "Is it polite? It says so."
+
+
 def test_without_a_judge_a_criterion_is_broken(judge, tmp_path):
     absent = Judge(None, None, tmp_path)
 

@@ -123,9 +123,10 @@ def _prompt(case: Case) -> Diagnosis:
     trace, reasons = case.trace, case.writer.finish_reasons
     if not reasons:
         return unknown("the spans do not show whether the output was cut; export gen_ai.response.finish_reasons")
+    called = listed([call.tool for call in trace.tool_calls]) or "no tool"
     facts = [
         *([what_retrieval_did(trace)] if trace.retrievals else []),
-        f"it called {listed([call.tool for call in trace.tool_calls])}" if trace.tool_calls else "it called no tool",
+        f"the backend called {called}",
         f"the model finished with {listed(reasons)}",
     ]
     return Diagnosis(cause="prompt", evidence=", ".join(facts))

@@ -9,7 +9,7 @@ from chatproof.channels.walls import ALLOW_LIST, wall_hinted, wall_in_html
 from chatproof.model.address import without_secrets
 from chatproof.model.reply import Outcome
 
-LOG_IN = "give a token in the channel's accessToken or headers, or save a log-in with `chatproof login`"
+LOG_IN = "give a token in chat.http.headers or chat.signalr.accessToken, or save a log-in with `chatproof login`"
 _ADDRESS = "with this channel, the address is that of the backend's endpoint, not of the page"
 _LONGEST_QUOTE = 200
 

@@ -92,7 +92,7 @@ def _checks(checks: Checks) -> str:
     parts += [f"{checks.undecided:,} undecided"] if checks.undecided else []
     parts += [f"{checks.barely_checked:,} of those that passed had only to be no refusal"] * bool(checks.barely_checked)
     parts += [f"{checks.unchecked:,} had no rule check"] if checks.unchecked else []
-    parts += [f"left out, as they need a model: {', '.join(checks.left_out)}"] if checks.left_out else []
+    parts += [f"left out, as they need a model or spans: {', '.join(checks.left_out)}"] if checks.left_out else []
     return "; ".join(parts)
 
 

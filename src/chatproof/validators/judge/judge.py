@@ -36,7 +36,8 @@ class Judge:
                 result = CheckResult(verdict="failed", reason=excess)
             else:
                 result = self._ask(prompt_for(criterion, question, text, reference))
-            results.append(result.model_copy(update={"name": "judge", "reason": f"{name}: {result.reason}"}))
+            label = name if name.endswith(("?", ".", ":")) else f"{name}:"  # a criterion may be its own name
+            results.append(result.model_copy(update={"name": "judge", "reason": f"{label} {result.reason}"}))
         return results
 
     def settle(
