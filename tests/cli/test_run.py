@@ -2,6 +2,7 @@
 
 import pytest
 
+from chatproof.cli.run import run_suite
 from chatproof.model.result import Run
 from chatproof.reports.folder import OutputFolder
 from tests.support.site import SELECTORS
@@ -56,7 +57,7 @@ def test_a_key_that_is_not_honoured(suite):
     ("arguments", "message"),
     [
         (["missing.json"], "missing.json: no such file"),
-        (["--no-such-flag"], "unrecognized arguments: --no-such-flag"),
+        (["--no-such-flag"], "ERROR: unrecognized arguments: --no-such-flag\n\n"),
         (["--url", "example"], "must be a whole address"),
         (["--out", "pyproject.toml"], "cannot hold the results"),
     ],
@@ -73,6 +74,22 @@ def test_a_run_that_cannot_start_leaves_no_earlier_result_to_pass_for_its_own(su
 
     assert suite.chatproof("run", *arguments).status == 2
     assert {path.parent for path in reports.path.rglob("*.*")} == {reports.history}
+
+
+@pytest.mark.parametrize(("addopts", "is_named"), [("-q", True), ("-c theirs.ini", False)])
+def test_a_probe_file_from_elsewhere_does_not_hide_the_suites_pytest_settings(folder, monkeypatch, addopts, is_named):
+    config = folder.write("suite/playwright.config.json", {})
+    settings = folder.write("suite/pytest.ini", "[pytest]\n")
+    folder.write("suite/e2e/test_it.py", "")
+    given = []
+    monkeypatch.chdir(config.parent)
+    monkeypatch.setenv("PYTEST_ADDOPTS", addopts)
+    monkeypatch.setattr("gc.freeze", lambda: None)  # this process has other tests to run
+    monkeypatch.setattr("pytest.main", lambda arguments, **_: given.extend(arguments) or 0)
+
+    run_suite([str(folder.write("probes.csv", "question\nWhy?\n"))], None, None, None)
+
+    assert (f"--config-file={settings.resolve()}" in given) == is_named
 
 
 def test_such_a_run_leaves_the_files_of_another_tool(folder):

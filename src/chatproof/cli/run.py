@@ -1,11 +1,13 @@
 """`chatproof run`, like `chatproof sabotage`, is pytest, with defaults and exit statuses of its own."""
 
 import os
+from collections.abc import Generator
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import pytest
+from _pytest.config.findpaths import locate_config
 
 from chatproof.cli.status import Status
 from chatproof.errors import InputError
@@ -15,6 +17,20 @@ from chatproof.model.sabotage import checked_survivor_name
 from chatproof.plugin.invocation import Invocation
 
 _NO_SUITE = Path(__file__).resolve().parents[1] / "plugin" / "no_suite.py"
+
+
+class _PlainUsageErrors:
+    """pytest would put the usage of "pytest.main()" before the cause, and its own paths after it."""
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_cmdline_parse(self) -> Generator[None, pytest.Config, pytest.Config]:
+        try:
+            return (yield)
+        except pytest.UsageError as error:
+            if not str(error).startswith("usage: "):
+                raise
+            cause = str(error).partition(": error: ")[2].partition("\n  inifile: ")[0]
+            raise pytest.UsageError(cause.removeprefix("argument ")) from None
 
 
 def run_suite(arguments: list[str], url: str | None, workers: int | None, out: Path | None) -> Status:
@@ -44,7 +60,7 @@ def sabotage_suite(
 
 def _run(arguments: list[str], config_file: Path | None, **chosen: Any) -> Status:
     if config_file and (tests := peek_test_dir(config_file)).is_dir():
-        defaults = [f"--rootdir={config_file.parent}"]
+        defaults = [f"--rootdir={config_file.parent}", *_pytest_settings(tests)]
     else:
         tests = _NO_SUITE
         defaults = [f"--rootdir={config_file.parent if config_file else Path.cwd()}", "-c", os.devnull, "--noconftest"]
@@ -54,7 +70,19 @@ def _run(arguments: list[str], config_file: Path | None, **chosen: Any) -> Statu
     with loaded_for_good():
         import_module("chatproof.plugin.activation")
     invocation = Invocation(config_file, tests, names_probe_files=True, **chosen)
-    return _status(pytest.main([str(tests), *defaults, *arguments], plugins=[invocation]), invocation)
+    code = pytest.main([str(tests), *defaults, *arguments], plugins=[invocation, _PlainUsageErrors()])
+    return _status(code, invocation)
+
+
+def _pytest_settings(tests: Path) -> list[str]:
+    """pytest looks only above all the paths named, so a probe file from elsewhere would hide the suite's settings."""
+    if any(word.startswith(("-c", "--config-file")) for word in os.environ.get("PYTEST_ADDOPTS", "").split()):
+        return []
+    try:
+        settings = locate_config(Path.cwd(), [tests])[1]
+    except pytest.UsageError as error:
+        raise InputError(str(error)) from None
+    return [f"--config-file={settings}"] if settings else []
 
 
 def _config_file(arguments: list[str]) -> Path | None:
