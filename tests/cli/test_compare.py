@@ -182,6 +182,8 @@ def test_what_cannot_be_compared_is_refused(save):
     assert "are the same run" in refusal(copy, "reports")
     assert "is from `chatproof sabotage`" in refusal("reports", "sabotaged")
     assert "compare takes two" in refusal("a", "b", "c")
+    for name in ("results.csv", "junit.xml", "summary.md"):
+        assert "only its results.json has" in refusal(f"reports/{name}")
     assert "gone.json: cannot be read" in refusal("gone.json", "reports")
     assert "history: this folder has no results.json" in refusal("reports/history", "reports")
 

@@ -109,6 +109,18 @@ def test_a_run_that_is_named_is_not_replaced(out, run):
     assert out.latest_run() == run
 
 
+@pytest.mark.parametrize("name", ["allure-results", "results.json", "results.csv", "history", "sabotage"])
+def test_naming_a_part_of_the_latest_run_removes_nothing(out, name):
+    saved(out.path, Run(probes=[A]))
+    saved(out.path / "sabotage", Run(kind="sabotage", probes=[A]))
+    before = files_in(out.path)
+
+    with pytest.raises(InputError, match="name nothing"):
+        write_report([Path("reports", name)], None)
+
+    assert files_in(out.path).keys() >= before.keys()
+
+
 def test_shards_below_the_output_folder_count_once_in_a_history_that_they_share(out):
     for run in (shard(1, 2, A), shard(2, 2, B)):
         OutputFolder(out.path / str(run.shard.number), out.history).save(run)

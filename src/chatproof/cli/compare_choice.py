@@ -17,12 +17,19 @@ from chatproof.reports.folder import OutputFolder, may_be_of
 from chatproof.reports.recognition import read_run
 
 _NAME_THEM = "name two runs: chatproof compare OLD NEW"
+# What a run writes beside results.json.
+_FOR_OTHER_READERS = (".csv", ".xml", ".md", ".html")
 
 
 def choose_runs(named: list[Path], out: Path | None) -> tuple[Stored, Stored, list[str]]:
     """The old run, the new one, and warnings. A single name is the old run's."""
     if len(named) > 2:
         raise InputError(f"{len(named)} runs are named, and compare takes two; {_NAME_THEM}")
+    if other := next((path for path in named if path.suffix.lower() in _FOR_OTHER_READERS and path.is_file()), None):
+        raise InputError(
+            f"{shown(other)}: compare needs every sample of a run, which only its results.json has; "
+            "name that file, or the output folder"
+        )
     warnings: list[str] = []
     runs = list(map(read_stored, named))
     if len(runs) < 2:

@@ -65,6 +65,8 @@ def _with_a_later_sabotage(folder: OutputFolder) -> list[OutputFolder]:
 
 
 def _merge(named: list[Path], folder: OutputFolder) -> Run:
+    for path in named:
+        _check_is_no_result(path, folder)
     if part := read_part(folder.path):
         raise InputError(
             f"{shown(folder.path)}: holds shard {part.shard.number}/{part.shard.total}, which the merged run would "
@@ -97,6 +99,17 @@ def _merge(named: list[Path], folder: OutputFolder) -> Run:
     if standing(run) == "untested":
         print("ERROR: every test was skipped, so the bot was not tested", file=sys.stderr)
     return run
+
+
+def _check_is_no_result(named: Path, folder: OutputFolder) -> None:
+    """A merge clears the output folder, which a slip such as `chatproof report reports/allure-results` must not."""
+    own = [folder.allure_results, folder.allure_report.parent, folder.evidence, folder.path / SABOTAGE_FOLDER]
+    is_own = any(_is_same(named, path) for path in [*own, folder.history])
+    if named.exists() and (named.is_file() or (is_own and not any(map(read_part, output_folders(named))))):
+        raise InputError(
+            f"{shown(named)}: is not the output folder of a shard; for the latest run's report, name nothing: "
+            "`chatproof report`, with --out if the run had it"
+        )
 
 
 def _find_parts(named: list[Path], folder: OutputFolder, locks: ExitStack) -> list[tuple[Path, list[Part]]]:
