@@ -8,7 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from chatproof.model.pass_rate import PassRate
-from chatproof.model.result import Attempt, Run
+from chatproof.model.reply import Reply
+from chatproof.model.result import Attempt, Run, TurnResult
 from chatproof.reports.safe_text import for_spreadsheet
 from chatproof.reports.spreadsheet import results_csv
 from tests.reports.samples import attempt, result, rows_in
@@ -52,6 +53,16 @@ def test_a_conversation_is_one_row_with_the_turn_that_decided():
         ("by-hand", "Q2", "A2", "failed", "2 of 2"),
     ]
     assert table(run, "conversation")[0] == ("Question: Q1\nReply: A1\n\nQuestion: Q2\nReply: A2",)
+
+
+def test_input_that_was_held_back_is_the_question_and_not_the_greeting_after_it():
+    held = attempt(question="Far too long", reply="").turns[0]
+    held.reply = held.reply.model_copy(update={"outcome": "not_sent"})
+    greeting = TurnResult(reply=Reply(question="Hello", sent="Hello", text="Hi.", outcome="answered"))
+
+    run = Run(probes=[result("a", attempts=[Attempt(turns=[held, greeting])])])
+
+    assert table(run, "question", "reply", "outcome", "turn") == [("Far too long", "", "not_sent", "1 of 2")]
 
 
 @pytest.mark.parametrize(("verdict", "least", "reply"), [("failed", 1, "Wrong."), ("passed", 0.5, "Right.")])

@@ -58,12 +58,17 @@ def _conversation_cells(result: Result) -> dict[str, str]:
     if not (turns := [turn for sample in telling(result) for turn in sample.turns]):
         return {"question": result.question}
     red = (number for number, turn in enumerate(turns, 1) if turn.verdict == result.verdict != "passed")
-    number = next(red, len(turns))
+    number = next(red, len(turns) - _ends_with_a_follow_up(turns))
     reply = turns[number - 1].reply
     cells = {"question": reply.question, "reply": reply.text, "outcome": reply.outcome}
     if len(turns) > 1:  # "1/2" would become a date
         cells |= {"turn": f"{number} of {len(turns)}", "conversation": "\n\n".join(map(_turn_text, turns))}
     return cells
+
+
+def _ends_with_a_follow_up(turns: list[TurnResult]) -> bool:
+    """After input that was held back, chatproof adds a greeting of its own, unchecked, to see the widget send."""
+    return len(turns) > 1 and turns[-2].reply.outcome == "not_sent" and bool(turns[-2].checks) and not turns[-1].checks
 
 
 def _turn_text(turn: TurnResult) -> str:
