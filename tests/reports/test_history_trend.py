@@ -114,7 +114,9 @@ def test_projects_are_told_apart():
     (course,) = trend_of(*map(run, "PFPM")).flaky
 
     assert course.name == "a [phone]"
-    assert str(course.flakiness) == "2 of 8 samples failed in 4 runs; mixed samples in 1; the verdict changed 2 times"
+    assert str(course.flakiness) == (
+        "2 of 8 samples failed in 4 runs; it both passed and failed within 1 run; the verdict changed 2 times"
+    )
 
 
 def test_the_times_of_a_run_are_those_of_all_its_finished_replies():

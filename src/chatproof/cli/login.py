@@ -91,6 +91,6 @@ def _point_at(path: Path, suite: Suite, config_file: Path | None) -> str:
             if not config_file:
                 write_config(suite.settings.use.base_url or "")
             set_values(target, ["use"], {"storageState": value.replace("${", "$${")})
-            return f"Set use.storageState in {shown(target)}."
+            return f"Runs start from it: use.storageState in {shown(target)} now names it."
     place = f'the "use" of the project {suite.project}' if suite.project else '"use"'
     return f'To start from it, set "storageState": {json.dumps(value)} in {place} in {shown(target)}.'

@@ -10,6 +10,7 @@ from chatproof.reports.digest import causes, grouped, is_a_part, likely_causes, 
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
 from chatproof.reports.turns import SIGNS
+from chatproof.reports.wording import counted
 
 _NAMES_SHOWN = 3
 _COMMANDS_SHOWN = 5
@@ -124,7 +125,7 @@ def _write_reruns(terminal: pytest.TerminalReporter, run: Run) -> None:
         for command in commands:
             terminal.line(for_terminal(command))
         if more := sum(bool(result.rerun) for result in run.probes) - len(commands):
-            terminal.line(f"results.json and the Allure report have the commands of {more} more.")
+            terminal.line(f"For {counted(more, 'more test')}, the command is in results.json and the Allure report.")
 
 
 def _names(results: list[Result], limit: int = _NAMES_SHOWN) -> str:

@@ -24,7 +24,7 @@ def detect_composer(reader: Reader) -> Detection:
     if dismissed := widget.finder.banners.clicked:
         found.notes["banner"] = f"dismissed with {', then '.join(map(str, dismissed))}"
     launchers = [click for click in widget.opening if not click.is_entrance]
-    found.notes["launcher"] = "none: the widget is open from the start"
+    found.notes["launcher"] = "none is needed: the input is visible already"
     if launchers:
         later = [click.name for click in widget.opening if click.is_entrance and click.at > launchers[-1].at]
         found.notes["launcher"] = ", then ".join([launchers[-1].name, *later])

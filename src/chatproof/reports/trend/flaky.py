@@ -21,7 +21,7 @@ class Flakiness:
     failed: int
 
     def __str__(self) -> str:
-        signs = [f"mixed samples in {self.mixed}"] if self.mixed else []
+        signs = [f"it both passed and failed within {counted(self.mixed, 'run')}"] if self.mixed else []
         signs += [f"the verdict changed {self.changes} times"] if self.changes > 1 else []
         counts = f"{self.failed} of {self.passed + self.failed} samples failed in {counted(self.runs, 'run')}"
         return "; ".join([counts, *signs])
