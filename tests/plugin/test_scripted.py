@@ -100,6 +100,7 @@ def test_only_a_test_that_goes_by_its_script_passes_and_the_run_is_none_the_wors
 
     assert endings(suite, ENDINGS) == ENDINGS
     assert f"\ne2e/test_scripted.py:{TESTS.splitlines().index('def test_unused(scripted_bot):') + 1}\n" in run.output
+    assert "\nscripted_bot: the script ran out" in run.output
     past_the_script = [b"encoded question".hex(), b"logged question".hex(), "workersocket question"]
     assert site.questions == [*past_the_script, "lines question"]
     scripted = suite.results()["test_goes_by_its_script"]["attempts"][0]["turns"][0]["reply"]

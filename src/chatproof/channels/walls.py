@@ -67,7 +67,7 @@ def demand_of(kind: WallKind) -> str:
 
 def fix_for_status(status: int) -> str:
     if status == 429:
-        return f"that is a rate limit: lower workers, or {ALLOW_LIST}"
+        return f"that is a rate limit: lower workers or chat.messagesPerMinute, or {ALLOW_LIST}"
     if status == 401:
         return f"that is a log-in wall: set use.httpCredentials, {_LOG_IN}"
     return f"access is forbidden: {_LOG_IN}, or {ALLOW_LIST}"

@@ -8,10 +8,10 @@ from rich.console import Console
 from chatproof.cli.compare_choice import choose_runs
 from chatproof.cli.status import Status
 from chatproof.cli.terminal import has_colour
-from chatproof.garbage import loaded_for_good
 from chatproof.reports import safe_text
 from chatproof.reports.comparison import report
 from chatproof.reports.digest import INCOMPLETE
+from chatproof.system.garbage import loaded_for_good
 
 _STATUSES = {"regressed": Status.FAILED, "undecided": Status.BROKEN, "no_regression": Status.PASSED}
 

@@ -11,10 +11,10 @@ from _pytest.config.findpaths import locate_config
 
 from chatproof.cli.status import Status
 from chatproof.errors import InputError
-from chatproof.garbage import loaded_for_good
 from chatproof.loading.discovery import find_config, peek_test_dir
 from chatproof.model.sabotage import checked_survivor_name
 from chatproof.plugin.invocation import Invocation
+from chatproof.system.garbage import loaded_for_good
 
 _NO_SUITE = Path(__file__).resolve().parents[1] / "plugin" / "no_suite.py"
 

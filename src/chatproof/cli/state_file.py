@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import tempfile
 from pathlib import Path
 from typing import Any, cast
 
@@ -12,6 +11,7 @@ from playwright.sync_api import StorageState
 from chatproof.errors import InputError
 from chatproof.loading.files import shown
 from chatproof.loading.json_file import read_json
+from chatproof.system.replacing import replacing
 
 AUTH_FOLDER = ".auth"
 
@@ -27,20 +27,16 @@ class StateFile:
 
     def save(self, state: StorageState) -> None:
         self._read()
-        target, draft = self.path.resolve(), None
+        target = self.path.resolve()
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             if target.parent.name == AUTH_FOLDER and not (ignore := target.with_name(".gitignore")).exists():
                 ignore.write_text("*\n", encoding="utf-8")
-            descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")  # with mode 0600
-            with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-                json.dump(state, file, indent=2)
-            Path(draft).replace(target)
+            with replacing(target) as draft:
+                draft.touch(0o600)
+                draft.write_text(json.dumps(state, indent=2), encoding="utf-8")
         except OSError as error:
             raise InputError(f"{shown(self.path)}: cannot be written: {error.strerror}; name another file") from None
-        finally:
-            if draft:
-                Path(draft).unlink(missing_ok=True)
 
     def is_open_to_git(self) -> bool:
         """Whether it is in a repository that does not ignore it."""

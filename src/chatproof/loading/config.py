@@ -132,7 +132,7 @@ def _check_address(settings: Settings, channel: ChannelName, config: Path | None
     if channel != "browser" and not settings.endpoint(channel):
         what = "hub" if channel == "signalr" else "HTTP endpoint"
         key = "use.baseURL" if getattr(settings.chat, channel).url else f"chat.{channel}.url"
-        fix = f", or set {key} in {shown(config)}" if config else ""
+        fix = f", or set {key} in {shown(config) if config else 'a configuration'}"
         raise InputError(f"there is no {what} to test{where}: pass its http:// or https:// address as --url{fix}")
 
 
@@ -212,9 +212,8 @@ def _expand(value: Any, keys: KeyPath, variables: Mapping[str, str], problems: d
         if match["escape"]:
             return match[0][1:]
         if name not in variables and default is None:
-            problems[keys] = (
-                f"{dotted(keys)}: the environment variable {name} is not set; set it, or write ${{{name}:-default}}"
-            )
+            fix = f"set it, or for what is no secret, write ${{{name}:-default}}"
+            problems[keys] = f"{dotted(keys)}: the environment variable {name} is not set; {fix}"
         return variables.get(name) or default or ""
 
     if isinstance(value, dict):

@@ -1,7 +1,6 @@
 """Change values in a JSON file, and leave its comments and layout as they are."""
 
 import json
-import os
 import re
 import shutil
 from collections.abc import Mapping, Sequence
@@ -12,6 +11,7 @@ from chatproof.errors import InputError
 from chatproof.loading.files import read_text, shown
 from chatproof.loading.json_file import TOKEN, bare
 from chatproof.loading.spelling import folded
+from chatproof.system.replacing import replacing
 
 
 def set_values(path: Path, section: Sequence[str], values: Mapping[str, Any]) -> None:
@@ -20,13 +20,11 @@ def set_values(path: Path, section: Sequence[str], values: Mapping[str, Any]) ->
     for key, value in values.items():
         text = _with_value(text, [*section, key], value)
     target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
     try:
-        draft.write_text(text, encoding="utf-8", newline="\r\n" if b"\r" in target.read_bytes() else "\n")
-        shutil.copymode(target, draft)
-        draft.replace(target)
+        with replacing(target) as draft:
+            draft.write_text(text, encoding="utf-8", newline="\r\n" if b"\r" in target.read_bytes() else "\n")
+            shutil.copymode(target, draft)
     except OSError as error:
-        draft.unlink(missing_ok=True)
         raise InputError(f"{shown(path)}: cannot be written: {error.strerror}; copy the selectors in by hand") from None
 
 

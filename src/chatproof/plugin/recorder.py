@@ -184,7 +184,8 @@ def _explanation(item: pytest.Item, report: pytest.TestReport, reason: str) -> E
     if record.probe and record.attempt:
         voted = vote([*record.earlier, attempt], record.probe)
         attempt, tally = voted.telling, voted.reason.splitlines()[-1:] if voted.pass_rate else []
-    lines = [attempt.error or "", *tally] if attempt.turns and not hasattr(report, "is_broken") else [reason]
+    shows_why = attempt.turns and attempt.verdict != "passed" and not hasattr(report, "is_broken")
+    lines = [attempt.error or "", *tally] if shows_why else [reason]
     lines += [f"{file.kind}: {shown(Path(file.path))}" for file in attempt.attachments]
     if crash:
         crash.message = for_terminal(reason)

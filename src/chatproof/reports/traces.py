@@ -11,6 +11,7 @@ from chatproof.model.credentials import random_runs
 from chatproof.model.secrets import EVERYWHERE, Secrets
 from chatproof.reports.scrubbed_content import scrub_content, scrub_messages
 from chatproof.reports.trace_events import credentials_in, passwords_in, scrub_event
+from chatproof.system.replacing import replacing
 
 _SCRUBBED = b"scrubbed by chatproof"
 _EVENTS = (".trace", ".network")
@@ -19,19 +20,21 @@ _TOKEN_IN_JSON = re.compile(rb'(?i)(?:token|secret|key|password)": ?"([^"\\]{16,
 
 def scrub_trace(path: Path, secrets: Secrets) -> bool:
     """In place. One that cannot be scrubbed is removed, and the answer is False."""
-    draft, is_done = path.with_name(f"{path.name}.scrubbing"), False
+    is_done = False
     try:
-        with zipfile.ZipFile(path) as source, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as to:
+        with (
+            replacing(path) as draft,
+            zipfile.ZipFile(path) as source,
+            zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as to,
+        ):
             for name, content in _scrubbed_members(source, secrets):
                 to.writestr(name, content)
             to.comment = _SCRUBBED
-        draft.replace(path)
         is_done = True
     except Exception:  # cut short, or in a format that is not known here
         pass
     finally:
         if not is_done:
-            draft.unlink(missing_ok=True)
             path.unlink(missing_ok=True)
     return is_done
 

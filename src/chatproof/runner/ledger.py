@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from chatproof.errors import BrokenError
+from chatproof.system.replacing import replacing
 
 T = TypeVar("T")
 
@@ -77,6 +78,5 @@ class Ledger:
 
 def _write(path: Path, data: object) -> None:
     """In one step, as a process may be interrupted at any point."""
-    draft = path.with_suffix(".new")
-    draft.write_text(json.dumps(data), encoding="utf-8")
-    draft.replace(path)
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(data), encoding="utf-8")

@@ -10,7 +10,7 @@ from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 from chatproof.model.settings import Chat
-from chatproof.validators.background import map_ahead
+from chatproof.system.background import map_ahead
 from chatproof.validators.citations import check_cites
 from chatproof.validators.judge import Judge, close_calls
 from chatproof.validators.judge.reference import labelled_reference

@@ -9,7 +9,7 @@ from chatproof.model.load_plan import Exchange
 from chatproof.model.load_report import Checks, Miss
 from chatproof.model.probe import Probe, Turn
 from chatproof.model.result import CheckResult, worst
-from chatproof.validators.background import in_background
+from chatproof.system.background import in_background
 from chatproof.validators.rule_grader import NOT_RULES, RuleGrader
 
 _MOST_REMEMBERED = 10_000

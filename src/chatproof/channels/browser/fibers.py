@@ -6,7 +6,6 @@ test_fibers.py fails if an upgrade changes it.
 """
 
 import asyncio
-import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -17,6 +16,7 @@ from greenlet import getcurrent, greenlet
 from playwright.sync_api import Page, Playwright
 
 from chatproof.errors import BrokenError
+from chatproof.system.signals import on_termination
 
 T = TypeVar("T")
 # One interruption often comes as several signals, and the later ones must not cut the cleaning up short.
@@ -110,15 +110,8 @@ def interruptible() -> Iterator[None]:
             raise KeyboardInterrupt
         loop.call_soon_threadsafe(main.throw, KeyboardInterrupt())
 
-    numbers = [signal.SIGINT, signal.SIGTERM] if threading.current_thread() is threading.main_thread() else []
-    if numbers and hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # not under nohup
-        numbers.append(signal.SIGHUP)
-    previous = {number: signal.signal(number, interrupt) for number in numbers}
-    try:
+    with on_termination(interrupt, and_ctrl_c=True):
         yield
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
 
 
 class TimeLimit:

@@ -1,9 +1,7 @@
 """Poll a place for the whole time in which a record may come. These calls block."""
 
-import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar
@@ -11,6 +9,7 @@ from typing import TypeVar
 from chatproof.channels.records.places import LOOK_S, Look, Place
 from chatproof.errors import BrokenError
 from chatproof.model.effect import Effect, Sighting
+from chatproof.system.background import in_background
 
 T = TypeVar("T")
 _SHORTEST_PAUSE_S, _LONGEST_PAUSE_S, _LOOKS = 0.25, 5, 20
@@ -70,18 +69,9 @@ class _SilenceError(BrokenError):
 
 def _in_time(call: Callable[[], T]) -> T:
     """In a thread that can be left behind, as a team's function may never return."""
-    outcome: Future[T] = Future()
-
-    def work() -> None:
-        try:
-            outcome.set_result(call())
-        except RecursionError:
-            outcome.set_exception(BrokenError("answered with JSON that is nested too deeply to be read"))
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()
     try:
-        return outcome.result(LOOK_S)
+        return in_background(call).result(LOOK_S)
+    except RecursionError:
+        raise BrokenError("answered with JSON that is nested too deeply to be read") from None
     except TimeoutError:
         raise _SilenceError(f"had not answered after {LOOK_S} s") from None

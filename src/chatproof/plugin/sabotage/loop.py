@@ -25,7 +25,7 @@ from chatproof.reports.recognition import read_run
 from chatproof.reports.sabotage import score_line
 from chatproof.runner.reader_trial import ReaderTrial
 from chatproof.runner.reuse import reusable
-from chatproof.validators.background import map_ahead
+from chatproof.system.background import map_ahead
 
 # The models take the work of several in one batch.
 _GRADED_AT_ONCE = 4

@@ -1,6 +1,5 @@
 """Rulings on disk, a file each. Whatever goes wrong here costs only another request."""
 
-import uuid
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from pydantic import BaseModel
 from chatproof.model.credentials import random_runs
 from chatproof.model.judging import DEFAULT_CACHE_DIR
 from chatproof.model.secrets import REDACTED, redact_known
+from chatproof.system.replacing import replacing
 from chatproof.validators.judge.ruling import Ruling
 
 
@@ -51,9 +51,5 @@ def _without_secrets(reason: str) -> str:
 
 def _write_whole(path: Path, text: str) -> None:
     """Another thread or process sees all of the file, or none."""
-    draft = path.with_name(f"{uuid.uuid4().hex}.tmp")
-    try:
+    with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from chatproof.errors import BrokenError, first_line
-from chatproof.garbage import loaded_for_good
+from chatproof.system.garbage import loaded_for_good
 from chatproof.validators.meaning.steps import Inference, Pair
 
 # More makes a CPU no faster, and takes memory.

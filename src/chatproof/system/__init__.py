@@ -1,0 +1,1 @@
+"""What every layer may need of the operating system and the interpreter."""
