@@ -182,6 +182,25 @@ def test_windows_1252_that_is_in_part_utf_8_by_chance(question):
     assert load(f"Source:,FAQ\nquestion,notes\n{question},".encode("cp1252"), "p.csv")[0].question == question
 
 
+def test_ids_that_differ_only_in_how_an_accent_is_stored_are_one():
+    assert load("id,question\ncaf\xe9,a\ncafe\u0301,b", "p.csv") == [Probe(id="café", turns=["a", "b"])]
+
+
+def test_a_row_that_only_mentions_keys_is_no_header():
+    (probe,) = load("id,question,expect,must_have\na,Question?,any,source", "p.csv")
+
+    assert (probe.question, probe.must_have) == ("Question?", [["source"]])
+
+
+def test_a_list_of_keys_in_a_cell_does_not_change_the_delimiter():
+    assert load("question,must_not\nq,a; question; source; id", "p.csv")[0].must_not == [
+        "a",
+        "question",
+        "source",
+        "id",
+    ]
+
+
 def test_a_row_with_its_own_id_and_a_check_is_blank_input():
     assert load("id,question,must_have\nblank,,help", "p.csv") == [Probe(id="blank", question="", must_have="help")]
 

@@ -31,11 +31,17 @@ class Dialect:
 
 
 def find_dialect(start: str, is_heading: IsHeading) -> Dialect:
-    """The one in which a row near the start has the most known headings."""
+    """The one in which a row near the start is most like a header."""
+
+    def likeness(delimiter: str) -> tuple[int, ...]:
+        # Further down, a list in a cell may look like a header with another delimiter.
+        position, header = headers[delimiter]
+        weights = [weight for cell in header if (weight := is_heading(cell))]
+        return max(weights, default=0), len(weights) > 1, -position, sum(weights), len(header)
+
     hint = _EXCEL_HINT.match(start)
     headers = {one: _header(start, one, is_heading) for one in (hint[1] if hint else _DELIMITERS)}
-    delimiter = max(headers, key=lambda one: (sum(map(is_heading, headers[one])), len(headers[one])))
-    if len(header := headers[delimiter]) == 1:
+    if len(header := headers[delimiter := max(headers, key=likeness)][1]) == 1:
         return Dialect(_NO_DELIMITER)
     later = [cell for cell in header[1:] if cell]
     return Dialect(delimiter, is_spaced=bool(later) and all(cell.startswith(" ") for cell in later))
@@ -63,9 +69,9 @@ def read_rows(path: Path, lines: Iterable[str], dialect: Dialect) -> Iterator[tu
         ) from None
 
 
-def _header(start: str, delimiter: str, is_heading: IsHeading) -> list[str]:
+def _header(start: str, delimiter: str, is_heading: IsHeading) -> tuple[int, list[str]]:
     rows: list[list[str]] = []
     with suppress(csv.Error):  # which `read_rows` reports
         rows.extend(islice(csv.reader(io.StringIO(start), delimiter=delimiter), FIRST_ROWS))
     position = find_header(rows, is_heading)
-    return [] if position is None else rows[position]
+    return (0, []) if position is None else (position, rows[position])

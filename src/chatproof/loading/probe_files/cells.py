@@ -6,6 +6,7 @@ import re
 import warnings
 from contextlib import suppress
 from typing import Any
+from unicodedata import normalize
 
 from chatproof.loading.as_meant import TERM_KEYS, may_be_several
 from chatproof.loading.json_file import parse_value
@@ -40,7 +41,7 @@ def value_of(key: str, cell: str) -> Any:
         with suppress(*[ValueError] * (key in _PATTERNS)):  # ["'] is a pattern
             return _data(cell)
     if key not in _LISTS:
-        return cell
+        return normalize("NFC", cell) if key == "id" else cell
     groups = _groups(key, cell)
     if key == "synonyms":
         return _synonyms(groups)

@@ -12,12 +12,9 @@ _ASKS_TOO = ("judge", "patterns", "bad_patterns")
 def without_headers(header: Row, rows: Sequence[Row], problems: list[str]) -> Iterator[Row]:
     """Tables that were joined repeat theirs. One of a single column has none, as its question may be "Question?"."""
     for row in rows:
-        headings = [cell for cell in row.cells if cell.strip()]
-        if (
-            len(headings) < 2
-            or "question" not in map(key_under, headings)
-            or sum(map(bool, map(is_heading, headings))) < 2
-        ):
+        filled = [cell for cell in row.cells if cell.strip()]
+        headings = set(filter(is_heading, filled))
+        if 2 * len(headings) <= max(len(filled), 2) or "question" not in map(key_under, headings):
             yield row
         elif _keys(row) != _keys(header):
             problems.append(
