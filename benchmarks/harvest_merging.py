@@ -3,7 +3,8 @@
 import sys
 from pathlib import Path
 
-from chatproof.analysis.harvest.merging import embedder, merge
+from chatproof.analysis.harvest.meanings import Meanings
+from chatproof.analysis.harvest.merging import merge
 from chatproof.analysis.harvest.wording import spelling_of
 from chatproof.model.settings import Models
 
@@ -12,13 +13,13 @@ _PLAIN_COSINES = (0.8, 0.9)
 
 
 def main() -> None:
-    embed = embedder(Models(), Path.cwd())
+    meanings = Meanings(Models(), Path.cwd())
     for path in list(map(Path, sys.argv[1:])) or sorted(_CASES.glob("*.tsv")):
         pairs = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
         merged = [
-            spelling_of(one) == spelling_of(two) or merge([one, two], {}, embed) == [0, 0] for _, one, two in pairs
+            spelling_of(one) == spelling_of(two) or merge([one, two], {}, meanings) == [0, 0] for _, one, two in pairs
         ]
-        likeness = [float((embed([one]) @ embed([two]).T).item()) for _, one, two in pairs]
+        likeness = [float(meanings.vectors(pair[1:]).prod(axis=0).sum()) for pair in pairs]
         print(f"{path.name}\n  harvest: {_score(pairs, merged)}")
         for least in _PLAIN_COSINES:
             print(f"  cosine of {least} alone: {_score(pairs, [cosine >= least for cosine in likeness])}")

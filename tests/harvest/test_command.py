@@ -179,6 +179,17 @@ def test_text_from_the_log_stays_text(name):
         ("Is it free?", "No."),
     ]
     assert "\x1b" not in run.output
+    for told in (run.stderr_bytes, Path(name).read_bytes()):
+        assert (b"harvest into .xlsx or .json" in told) == bool(guard)
+
+
+def test_one_like_does_not_outweigh_dislikes_of_the_same_in_other_words():
+    question = "Do you ship to Canada?"
+    log((question, "We do not ship to Canada.", "up"), (question, "No, we do not ship to Canada.", "down"))
+
+    harvest()
+
+    assert probes_in()[question].is_draft
 
 
 def test_a_log_without_any_question_is_an_error():

@@ -76,6 +76,15 @@ SHAPES = {
         "thread\ttime\trole\ttext\tliked\na\t6\tbot\t€2.\t\na\t5\tuser\tAnd tea?\t\nb\t4\tBot\tAt 9.\tFALSE\n"
         "a\t3\tbot\tIt is €5, café.\tTRUE\nb\t2\tuser\tOpen?\t\na\t1\tUser\tPrice?\t\n"
     ),
+    "directions": "Conversation,Direction,Body,Reaction\n"
+    'a,inbound,Price?,\na,outbound,"It is €5, café.",1\nb,userMessage,Open?,\nb,apiMessage,At 9.,0\n'
+    "a,User,And tea?,\na,GPT-4o,€2.,\n",
+    "inputs and outputs": as_lines(
+        *(
+            {"session_id": chat, "inputs": {"question": question}, "outputs": {"answer": reply}, "feedback": rating}
+            for chat, (question, reply, rating) in [("a", PRICE), ("b", OPEN), ("a", MORE)]
+        )
+    ),
     "feedback on a line of its own": as_lines(
         {"conversationId": "a", "question": "Price?", "answer": PRICE[1]},
         {"conversationId": "b", "question": "Open?", "answer": "At 9.", "thumbs_up": False, "thumbs_down": True},
@@ -117,6 +126,18 @@ def test_an_exchange_of_a_growing_conversation_counts_once(lines, wanted):
     (exchanges,), _ = read(as_lines(*({"conversation_id": "c", "messages": messages(*line)} for line in lines)))
 
     assert ", ".join(" ".join(map(str, exchange)) for exchange in exchanges) == wanted
+
+
+def test_a_like_of_a_regenerated_reply_does_not_reach_the_disliked_one():
+    first, second = messages(("A", "wrong", "down")), messages(("A", "right", "up"))
+
+    assert read(as_lines({"messages": [*first, second[1]]}))[0] == [[("A", "wrong", "down"), ("A", "right", "up")]]
+
+
+def test_replies_under_an_unknown_name_get_a_warning():
+    _, (doubt,) = read("question,Antwort,vote\nA,a,up\n")
+
+    assert doubt.endswith("add --column answer=NAME")
 
 
 def test_messages_without_a_conversation_id_get_a_warning():

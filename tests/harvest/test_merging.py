@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from chatproof.analysis.harvest.merging import embedder, merge
+from chatproof.analysis.harvest.meanings import Meanings
+from chatproof.analysis.harvest.merging import merge
 from chatproof.model.settings import Models
 from tests.support.suite import ROOT
 
@@ -10,7 +11,7 @@ pytestmark = pytest.mark.xdist_group(name="models")
 
 
 def firsts(*questions, synonyms=None):
-    return merge(questions, synonyms or {}, embedder(Models(), Path.cwd()))
+    return merge(questions, synonyms or {}, Meanings(Models(), Path.cwd()))
 
 
 def test_no_pair_of_different_questions_is_merged():
@@ -29,6 +30,18 @@ def test_wordings_join_the_first():
     password = ["How do I reset my password?", "I forgot my password, how do I reset it?", "password reset"]
 
     assert firsts(*shipping, *password, "Do you sell sofas?", "Do you sell couches?") == [0, 0, 0, 3, 3, 3, 6, 6]
+
+
+def test_short_forms_and_typos_are_read_as_meant():
+    hours = ["What are your opening hours?", "When are you open?", "what r ur opening hrs"]
+
+    assert firsts(*hours, "Can I cancel my order?", "cancle my order") == [0, 0, 0, 3, 3]
+
+
+def test_other_words_join_the_first_if_each_entails_the_other():
+    questions = ["Is the watch waterproof?", "Is the watch water resistant?", "is this watch water-resistant"]
+
+    assert firsts(*questions) == [0, 0, 0]
 
 
 def test_the_embedding_parts_questions_that_have_the_same_words():

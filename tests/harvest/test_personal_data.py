@@ -1,5 +1,6 @@
 import pytest
 
+from chatproof.analysis.harvest.expecting import described
 from chatproof.analysis.harvest.personal_data import StandIns, replaced
 
 E, P, C = "<e-mail address>", "<phone number>", "<card number>"
@@ -24,6 +25,12 @@ REPLACED = {
     "Order 88213, phone 415 555 2671": f"Order 88213, phone {P}",
     "card 4539 1488 0343 6467 12/27 123": f"card {C} 12/27 123",
     "4539-1488-0343-6467, 4539148803436467, 3782 822463 10005": f"{C}, {C}, {C}",
+    "4539\n1488\n0343\n6467 or 4539, 1488, 0343, 6467": f"{C} or {C}",
+    "ann @ corp.com, ann\\_lee@corp.com, bob&#64;corp.com, ann at gmail.com, ann@gmail,com": ", ".join([E] * 5),
+    "(11) 98765-4321 or 612 34 56 78 or 138 0013 8000 or 067 123 45 67": " or ".join([P] * 4),
+    "０９０－１２３４－５６７８, 电话13800138000, wa.me/447911123456": f"{P}, 电话{P}, wa.me/{P}",
+    "The phone number on my account is 415-555-2671": f"The phone number on my account is {P}",
+    "+4915112345678": P,
     "my card's account number is 5425233430109903": f"my card's account number is {C}",
 }
 KEPT = [
@@ -36,6 +43,8 @@ KEPT = [
     "tracking 1Z999AA10123456784, ISBN 978-3-16-148410-0",
     "192.168.100.200, version 10.0.19045.3803, ZIP 94103-1234",
     "sizes 36 38 40 42 44, between 10000-20000",
+    "in 2019, 2020, 2021, 2022 or sizes 500 600 700",
+    "we are @ home, look at corp.com",
     "logo@2x.png, @support, 5@3.50",
 ]
 
@@ -62,3 +71,11 @@ def test_a_value_keeps_its_stand_in_within_a_conversation():
         "From visitor@example.com to visitor2@example.com, (202) 555-0100",
         "visitor2@example.com, (202) 555-0100, 4111 1111 1111 1111",
     ]
+
+
+def test_a_number_that_was_asked_for_is_a_phone_wherever_it_is_repeated():
+    stand_ins = StandIns()
+
+    assert stand_ins.put_into("61234567", "What is your phone number?") == "(202) 555-0100"
+    assert described("Noted: 6123 4567.", stand_ins) == "Noted: (202) 555-0100."
+    assert stand_ins.put_into("71234567", "What is your order number?") == "71234567"

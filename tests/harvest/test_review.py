@@ -77,13 +77,16 @@ def test_a_workbook_keeps_its_comments_and_other_sheets():
     workbook = load_workbook("out.xlsx")
     workbook.active["C2"], workbook.active["C2"].comment = "Only in May.", Comment("Sure?", "Ann")
     workbook.create_sheet("Notes", 0)["A1"] = "question"
+    workbook.active = 1
+    workbook.active.title = "Comments"
+    workbook.create_sheet("_old", 0).append(["id", "question"])
     workbook.save("out.xlsx")
     log(AUDIT, HIRING)
 
     harvest("--out", "out.xlsx")
 
     workbook = load_workbook("out.xlsx")
-    assert (workbook.sheetnames, workbook["Probes"]["C2"].comment.text) == (["Notes", "Probes"], "Sure?")
+    assert (workbook.sheetnames, workbook["Comments"]["C2"].comment.text) == (["_old", "Notes", "Comments"], "Sure?")
     assert [probe.expected_answer for probe in probes_in("out.xlsx").values()] == ["Only in May.", HIRING[1]]
 
 

@@ -47,7 +47,7 @@ def harvest_logs(logs: list[Path], out: Path | None, top: int, columns: list[str
             fix = "if the questions are under another name, add --column question=NAME"
             raise InputError(f"{', '.join(map(shown, logs))}: no visitor's message has any text; {fix}")
         review.save(found)
-    warnings = list(map(without_personal_data, _warnings(conversations)))
+    warnings = [*map(without_personal_data, _warnings(conversations)), *review.doubts(found)]
     print(
         as_json(as_data(found, out, conversations.damage.count, warnings))
         if wants_json

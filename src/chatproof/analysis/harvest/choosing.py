@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
-from chatproof.analysis.harvest.drafting import Drafter, as_text
-from chatproof.analysis.harvest.merging import Track, embedder, merge
+from chatproof.analysis.harvest.drafting import Drafter
+from chatproof.analysis.harvest.meanings import Meanings
+from chatproof.analysis.harvest.merging import Track, merge
 from chatproof.analysis.harvest.personal_data import without_personal_data
+from chatproof.analysis.harvest.plain_text import as_text
 from chatproof.analysis.harvest.talk import contexts
 from chatproof.analysis.harvest.tally import LONGEST_QUESTION, Spellings, Tally, Votes, tally
 from chatproof.analysis.harvest.wording import WordingReader
@@ -50,8 +51,8 @@ def harvest(
     conversations: Mapping[int, list[Exchange]], known: Known, top: int, chat: Chat, root: Path, track: Track
 ) -> Harvest:
     counted = tally(conversations, track(range(len(conversations)), "Counting questions"))
-    merged = partial(merge, synonyms=chat.synonyms, embed=embedder(chat.models, root), track=track)
-    groups = _groups(counted, known, merged)
+    meanings = Meanings(chat.models, root)
+    groups = _groups(counted, known, lambda questions, probes: merge(questions, chat.synonyms, meanings, track, probes))
     found = Harvest(len(conversations), sum(counted.counts.values()), counted.courtesies, counted.unplayable, [])
     # No judge, as the log must not leave this machine.
     drafter = Drafter(conversations, Grader(chat.model_copy(update={"judge": None}), root))
@@ -62,14 +63,15 @@ def harvest(
     return found
 
 
-def _groups(counted: Tally, known: Known, merged: Callable[[list[str]], list[int]]) -> list[_Group]:
+def _groups(counted: Tally, known: Known, merged: Callable[[list[str], int], list[int]]) -> list[_Group]:
     """The commonest first. A follow-up joins another only if each of their earlier turns does."""
     logged = sorted(counted.texts, key=lambda spelling: -counted.counts[spelling])
     probes = sorted([*known.in_suite, *known.in_review], key=lambda probe: probe.is_draft)
     tested = [(counted.spell(questions), probe) for probe in probes for questions in _tested_by(probe)]
     # The probes come first, so that each question is compared with them and not with a wording of them.
-    spellings = list(dict.fromkeys([*(one for turns, _ in tested for one in turns), *logged]))
-    firsts = merged([counted.texts[one] for one in spellings])
+    of_probes = dict.fromkeys(one for turns, _ in tested for one in turns)
+    spellings = list(of_probes | dict.fromkeys(logged))
+    firsts = merged([counted.texts[one] for one in spellings], len(of_probes))
     first_of = dict(zip(spellings, firsts, strict=True))
     groups: dict[tuple[int, ...], _Group] = {}
     for (turns, _), votes in counted.votes.items():
@@ -101,13 +103,8 @@ class _Chooser:
     def __init__(
         self, counted: Tally, known: Known, drafter: Drafter, reader: WordingReader, found: Harvest, top: int
     ) -> None:
-        self._texts, self._known, self._drafter, self._reader, self._found = (
-            counted.texts,
-            known,
-            drafter,
-            reader,
-            found,
-        )
+        self._texts, self._known, self._found = counted.texts, known, found
+        self._drafter, self._reader = drafter, reader
         self._places_left = top
         self._in_suite = {probe.id for probe in known.in_suite}
         self._in_review = {probe.id for probe in known.in_review}
@@ -168,7 +165,7 @@ class _Chooser:
     def _marks(self, wordings: list[Spellings]) -> set[str]:
         """By its words too, as a later log may have the question only in a new wording."""
         read = [self._reader.read(self._texts[spelling]) for spelling in wordings[0]]
-        by_words = digest([(one.decisive, one.words, sorted(one.links)) for one in read])
+        by_words = digest([(one.decisive, one.words, sorted(one.links), one.aim) for one in read])
         return {*map(_mark, wordings[:_MOST_REMEMBERED]), *[by_words] * all(one.words for one in read)}
 
 

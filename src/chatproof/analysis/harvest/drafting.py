@@ -1,17 +1,17 @@
 """Write the probe for one question, from the replies that it got."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from chatproof.analysis.harvest.expecting import checks_for, described, refuses
+from chatproof.analysis.harvest.expecting import checks_for, described, refuses, would_pass
 from chatproof.analysis.harvest.personal_data import StandIns, without_personal_data
-from chatproof.analysis.harvest.tally import Votes
+from chatproof.analysis.harvest.plain_text import as_text
+from chatproof.analysis.harvest.tally import Votes, with_stand_ins
 from chatproof.analysis.harvest.wording import spelling_of
 from chatproof.channels.backend.visible import visible
 from chatproof.model.harvest import Written
-from chatproof.model.placeholders import MARKER, TODO
+from chatproof.model.placeholders import TODO
 from chatproof.model.probe import Probe
 from chatproof.model.traffic import Exchange
 from chatproof.validators.grader import Grader
@@ -21,9 +21,6 @@ _LIKES_FOR_A_DISLIKE = 3
 _LONGEST_REPLY = 10_000
 _LONGEST_QUOTE = 600
 _MOST_TRIED = 3
-# Halves of characters, and controls that a workbook cannot hold.
-_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_TERMINAL_ESCAPE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
 @dataclass
@@ -43,7 +40,7 @@ class _Example:
 
     @property
     def quoted(self) -> str:
-        line = " ".join(described(self.replies[-1], self.stand_ins).split())
+        line = described(" ".join(self.replies[-1].split()), self.stand_ins)
         return f'"{line}"' if len(line) <= _LONGEST_QUOTE else f'"{line[:_LONGEST_QUOTE]}..."'
 
 
@@ -55,17 +52,21 @@ class Drafter:
         """`votes` start with those for the commonest wording. A liked reply keeps the question that it answered."""
         replies = _by_reply(votes)
         liked = sorted((one for one in replies if one.liked), key=_approval, reverse=True)
-        example, checks = self._accepted(liked) or (self._example(votes[0]), None)
+        disliked = sorted((one for one in replies if one.disliked > one.liked), key=_approval)
+        accepted = self._accepted(liked)
+        is_disputed = accepted is not None and self._is_disputed(*accepted, replies, disliked)
+        example, checks = accepted if accepted and not is_disputed else (self._example(votes[0]), None)
         notes = [_counts(votes)]
         if checks and checks.get("expected_answer") != example.replies[-1]:
             notes.append(f"Liked reply: {example.quoted}")
         if checks and "patterns" in checks:
             notes.append("Any e-mail address or phone number passes; put the right one in must_have.")
         if liked and not checks:
-            why = "also disliked" if not _is_accepted(liked[0]) else "but it would not pass as an answer or a refusal"
+            is_disliked = is_disputed or not _is_accepted(liked[0])
+            why = "also disliked" if is_disliked else "but it would not pass as an answer or a refusal"
             notes.append(f"Liked, {why}: {self._example(liked[0].example).quoted}")
-        if disliked := [one for one in replies if one.disliked > one.liked]:
-            notes.append(f"Disliked reply: {self._example(min(disliked, key=_approval).example).quoted}")
+        if disliked:
+            notes.append(f"Disliked reply: {self._example(disliked[0].example).quoted}")
         elif not liked and example.replies[-1]:
             notes.append(f"Unrated reply: {example.quoted}")
         wordings = (without_personal_data(as_text(one)) for one in other_wordings)
@@ -81,9 +82,16 @@ class Drafter:
                 return example, checks
         return None
 
+    def _is_disputed(self, liked: _Example, checks: Written, replies: list[_Rated], disliked: list[_Rated]) -> bool:
+        """A model seldom repeats itself, so one like may stand against many dislikes of the same in other words."""
+        if sum(one.liked for one in replies) >= _LIKES_FOR_A_DISLIKE * sum(one.disliked for one in replies):
+            return False
+        texts = (self._example(one.example).replies[-1][:_LONGEST_REPLY] for one in disliked[:_MOST_TRIED])
+        return any(would_pass(liked.questions[-1], text, checks, self._grader) for text in texts)
+
     def _example(self, votes: Votes) -> _Example:
         exchanges, stand_ins = self._conversations[votes.conversation], StandIns()
-        questions = [stand_ins.put_into(as_text(exchanges[turn].question)) for turn in votes.turns]
+        questions = with_stand_ins(exchanges, votes.turns, stand_ins)
         # A check sees what the widget shows, which is not the Markdown that the model wrote.
         shown = (visible(exchanges[turn].reply[: 4 * _LONGEST_REPLY], "markdown", "").text for turn in votes.turns)
         return _Example(questions, list(map(as_text, shown)), stand_ins)
@@ -96,14 +104,6 @@ class Drafter:
         ]
         keys = {"turns": [*earlier, last]} if earlier else last
         return {"id": Probe.model_validate(keys).id, **keys}
-
-
-def as_text(text: str) -> str:
-    """Nothing that a visitor typed may act as a placeholder, or on a terminal."""
-    text = _UNWRITABLE.sub("", _TERMINAL_ESCAPE.sub("", re.sub(r"\r\n?", "\n", text)))
-    for placeholder in (MARKER, TODO):
-        text = text.replace(placeholder, f"{{ {placeholder[1:-1]} }}")
-    return text.strip()
 
 
 def _by_reply(votes: Sequence[Votes]) -> list[_Rated]:

@@ -20,12 +20,17 @@ _NOTHING = re.compile(r"\W*(?:n\W?a)?\W*", re.IGNORECASE)
 
 def checks_for(question: str, reply: str, stand_ins: StandIns, grader: Grader) -> Written | None:
     """`stand_ins` are those of the visitor's own values, which the bot would repeat."""
-    logged, reply = reply, replaced(reply, stand_ins.known)
+    logged, reply = reply, replaced(reply, stand_ins.known, stand_ins.phones)
     if _NOTHING.fullmatch(reply):
         return None
     if refuses(question, reply, grader):
         return {"expect": "refusal"} if _passes(question, reply, {"expect": "refusal"}, grader) else None
     return next((checks for checks in _candidates(logged, stand_ins) if _passes(question, reply, checks, grader)), None)
+
+
+def would_pass(question: str, reply: str, checks: Written, grader: Grader) -> bool:
+    results = grader.grade(Reply(question=question, text=reply), Expectation(**checks))
+    return all(one.verdict == "passed" for one in results)
 
 
 def refuses(question: str, reply: str, grader: Grader) -> bool:
@@ -35,7 +40,7 @@ def refuses(question: str, reply: str, grader: Grader) -> bool:
 
 def described(text: str, stand_ins: StandIns) -> str:
     """The business's own address gets no stand-in, which a right reply would contradict."""
-    return replaced(text, lambda found: stand_ins.known(found) or f"({found.kind})")
+    return replaced(text, lambda found: stand_ins.known(found) or f"({found.kind})", stand_ins.phones)
 
 
 def _candidates(reply: str, stand_ins: StandIns) -> Iterator[Written]:

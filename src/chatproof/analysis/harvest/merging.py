@@ -1,35 +1,32 @@
 """Merge the wordings of a question.
 
-An embedding alone puts "ship to France" nearer to "ship to Spain" than to many a true paraphrase. So two questions
-must also have the same words, but for one. That makes the candidates a look-up, and spares most questions the model.
+An embedding alone puts "ship to France" nearer to "ship to Spain" than to many a true paraphrase. So two questions must
+also have the same words, which is a look-up, or each entail the other, which is slow and so kept for the commonest.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from chatproof.analysis.harvest.meanings import Meanings
+from chatproof.analysis.harvest.typos import corrected
+from chatproof.analysis.harvest.vocabulary import ENGLISH
 from chatproof.analysis.harvest.wording import Wording, WordingReader
-from chatproof.model.settings import Models
-from chatproof.validators.meaning.local_models import LocalModels
-from chatproof.validators.meaning.steps import Matrix, Request, Steps
 
-SAME_WORDS = 0.62
-"""The least cosine of two questions that have the same words."""
-ONE_OTHER_WORD = 0.8
-VERB_MORE = 0.88
-SYNONYMS = 0.83
-"""The least cosine of two words that may stand for each other. Norway and Sweden have 0.80."""
+# The least cosines of two questions.
+_SAME_WORDS_AND_AIM = 0.6
+_SAME_WORDS = 0.72
+_OTHER_WORDS = 0.8
+_LEAST_ENTAILMENT = 0.9
 
-_MOST_WORDS = 10_000
 _MOST_COMPARED = 50
-_SHORTEST_TYPO = 5
-_BATCH = 512
-_OPPOSING = ("un", "non", "dis", "de", "in", "im", "ir", "il", "re", "anti", "pre", "post", "ex", "up", "down", "out")
+_MOST_READ_CLOSELY = 1000
+_LONGEST_READ_CLOSELY = 200
+_NEAREST = 3
+_BATCH = 256
 
-Embed = Callable[[Sequence[str]], Matrix]
 Track = Callable[[Sequence[int], str], Iterable[int]]
 """Passes the items on, and shows the progress under a title."""
 
@@ -38,115 +35,90 @@ def untracked(items: Sequence[int], title: str) -> Iterable[int]:
     return items
 
 
-def embedder(names: Models, root: Path) -> Embed:
-    """It remembers no vector, as no text comes twice."""
-    return lambda texts: LocalModels(names, root).run(_vectors(texts))
-
-
 def merge(
-    questions: Sequence[str], synonyms: Mapping[str, Sequence[str]], embed: Embed, track: Track = untracked
+    questions: Sequence[str],
+    synonyms: Mapping[str, Sequence[str]],
+    meanings: Meanings,
+    track: Track = untracked,
+    probes: int = 0,
 ) -> list[int]:
     """For each question, the position of the first that is the same, which may be its own.
 
-    Each is compared with that first one only, so that no chain of small steps joins two different questions.
+    The first `probes` of them are the suite's, and then come the commonest. Each is compared with a first one only, so
+    that no chain of small steps joins two different questions.
     """
-    reader = WordingReader(synonyms)
-    wordings = [reader.read(questions[at]) for at in track(range(len(questions)), "Reading words")]
-    alike = _alike_words(wordings, reader.spelt, embed, track)
-    having = Counter(key for wording in wordings for key in _own_keys(wording))
-    sought = {key for wording in wordings for key, _ in _other_keys(wording, alike) if key in having}
-    with_a_rival = [
-        at
-        for at, wording in enumerate(wordings)
-        if having[_key(wording, wording.words)] > 1
-        or not sought.isdisjoint(_own_keys(wording))
-        or any(key in having for key, _ in _other_keys(wording, alike))
-    ]
-    vectors = _embedded([questions[at] for at in with_a_rival], embed, track, "Embedding questions")
-    firsts = list(range(len(questions)))
-    rows_with: dict[int, list[int]] = {}
-    for row, at in enumerate(with_a_rival):
-        wording = wordings[at]
-        matches = [
-            (cosine, -other)
-            for key, least in [(_key(wording, wording.words), SAME_WORDS), *_other_keys(wording, alike)]
-            for other in rows_with.get(key, [])[:_MOST_COMPARED]
-            if (cosine := float(vectors[row].astype(np.float32) @ vectors[other])) >= least
-            and _may_be_one(wording, wordings[with_a_rival[other]])
-        ]
-        if matches:
-            firsts[at] = with_a_rival[-max(matches)[1]]
-        for key in () if matches else _own_keys(wording):
-            rows_with.setdefault(key, []).append(row)
-    return firsts
+    merger = _Merger(questions, WordingReader(synonyms), meanings, track)
+    firsts = merger.by_words()
+    distinct = [at for at, first in enumerate(firsts) if at == first and _can_be_read_closely(questions[at])]
+    tested = sum(at < probes for at in distinct)
+    joined = merger.by_meaning(distinct[: tested + _MOST_READ_CLOSELY], tested)
+    return [joined.get(first, first) for first in firsts]
 
 
-def _key(wording: Wording, words: Iterable[str], *, lacks_a_verb: bool = False) -> int:
-    return hash((wording.decisive, frozenset(words), lacks_a_verb))
+class _Merger:
+    def __init__(self, questions: Sequence[str], reader: WordingReader, meanings: Meanings, track: Track) -> None:
+        self._questions, self._reader, self._meanings, self._track = questions, reader, meanings, track
+        self._wordings = [reader.read(questions[at]) for at in track(range(len(questions)), "Reading words")]
+
+    def by_words(self) -> list[int]:
+        having = Counter(map(_key, self._wordings))
+        rivals = [at for at, wording in enumerate(self._wordings) if having[_key(wording)] > 1]
+        # Those with the same words go together, so that their vectors can be dropped afterwards.
+        rivals.sort(key=lambda at: _key(self._wordings[at]))
+        firsts = list(range(len(self._questions)))
+        earlier: dict[int, NDArray[np.float32]] = {}
+        for at, vector in zip(rivals, self._vectors(rivals, self._reader.for_embedding), strict=True):
+            wording = self._wordings[at]
+            if earlier and _key(self._wordings[next(iter(earlier))]) != _key(wording):
+                earlier.clear()
+            matches = [
+                (cosine, -other)
+                for other, its_vector in earlier.items()
+                if wording.may_be(rival := self._wordings[other])
+                and (cosine := float(vector @ its_vector))
+                >= (_SAME_WORDS_AND_AIM if wording.aim == rival.aim else _SAME_WORDS)
+            ]
+            if matches:
+                firsts[at] = -max(matches)[1]
+            elif len(earlier) < _MOST_COMPARED:
+                earlier[at] = vector
+        return firsts
+
+    def by_meaning(self, distinct: list[int], tested: int) -> dict[int, int]:
+        """Which of them join an earlier one. The first `tested` do not."""
+        if len(distinct) <= max(tested, 1):
+            return {}
+        vectors = np.stack(list(self._vectors(distinct, corrected)))
+        pairs = []
+        for row, at in enumerate(distinct[tested:], tested):
+            cosines = vectors[:row] @ vectors[row]
+            near = sorted(np.flatnonzero(cosines >= _OTHER_WORDS), key=cosines.__getitem__, reverse=True)
+            others = [distinct[other] for other in near if self._wordings[at].may_be(self._wordings[distinct[other]])]
+            pairs += [(at, other) for other in others[:_NEAREST]]
+        joined: dict[int, int] = {}
+        for other, at in self._entailing([(other, at) for at, other in self._entailing(pairs)]):
+            if other not in joined:
+                joined.setdefault(at, other)
+        return joined
+
+    def _vectors(self, positions: list[int], as_read: Callable[[str], str]) -> Iterable[NDArray[np.float32]]:
+        for start in self._track(range(0, len(positions), _BATCH), "Embedding questions"):
+            yield from self._meanings.vectors(
+                [as_read(self._questions[at]) for at in positions[start : start + _BATCH]]
+            )
+
+    def _entailing(self, pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+        shares: list[float] = []
+        for start in self._track(range(0, len(pairs), _BATCH), "Comparing questions"):
+            texts = [(self._questions[one], self._questions[two]) for one, two in pairs[start : start + _BATCH]]
+            shares += self._meanings.entailments([(corrected(one), corrected(two)) for one, two in texts])
+        return [pair for pair, share in zip(pairs, shares, strict=True) if share >= _LEAST_ENTAILMENT]
 
 
-def _own_keys(wording: Wording) -> list[int]:
-    shorter = [_key(wording, set(wording.words) - {verb}, lacks_a_verb=True) for verb in wording.verbs]
-    return [_key(wording, wording.words), *shorter]
+def _can_be_read_closely(question: str) -> bool:
+    """To a model that knows only English, foreign questions that look alike entail each other."""
+    return len(question) <= _LONGEST_READ_CLOSELY and bool(ENGLISH.search(corrected(question)))
 
 
-def _other_keys(wording: Wording, alike: Mapping[str, set[str]]) -> Iterator[tuple[int, float]]:
-    """Those of the wordings that are one word away, each with the cosine that it needs."""
-    words = set(wording.words)
-    yield _key(wording, words, lacks_a_verb=True), VERB_MORE
-    for verb in wording.verbs:
-        yield _key(wording, words - {verb}), VERB_MORE
-    for word in words:
-        for other in alike.get(word, ()):
-            yield _key(wording, words - {word} | {other}), ONE_OTHER_WORD
-
-
-def _may_be_one(first: Wording, second: Wording) -> bool:
-    differing = set(first.words) ^ set(second.words)
-    return differing.isdisjoint([*first.names, *second.names]) and not first.is_reverse_of(second)
-
-
-def _alike_words(
-    wordings: Sequence[Wording], spelt: Mapping[str, str], embed: Embed, track: Track
-) -> dict[str, set[str]]:
-    """Synonyms and typos."""
-    counts = Counter(word for wording in wordings for word in wording.words)
-    pairs = [(word, typo) for word in counts for typo in _typos(word) if typo in counts]
-    if len(common := [word for word, _ in counts.most_common(_MOST_WORDS)]) > 1:
-        vectors = _embedded([spelt[word] for word in common], embed, track, "Embedding words").astype(np.float32)
-        for start in range(0, len(common), _BATCH):
-            near = np.argwhere(vectors[start : start + _BATCH] @ vectors.T >= SYNONYMS)
-            pairs += [(common[start + row], common[column]) for row, column in near if start + row < column]
-    alike: dict[str, set[str]] = {}
-    for first, second in pairs:
-        if first != second and _root(first).isdisjoint(_root(second)):
-            alike.setdefault(first, set()).add(second)
-            alike.setdefault(second, set()).add(first)
-    return alike
-
-
-def _typos(word: str) -> Iterator[str]:
-    """A letter is dropped, or two change places. A wrong letter would make Iceland a typo of Ireland."""
-    for at in range(1, len(word) - 1) if _SHORTEST_TYPO < len(word) < 20 else ():
-        yield word[:at] + word[at + 1 :]
-        yield word[:at] + word[at + 1] + word[at] + word[at + 2 :]
-
-
-def _root(word: str) -> set[str]:
-    """Shared by opposites: lock and unlock, import and export."""
-    return {word, *(word.removeprefix(prefix) for prefix in _OPPOSING)}
-
-
-def _embedded(texts: Sequence[str], embed: Embed, track: Track, title: str) -> NDArray[np.float16]:
-    """In half precision, as there may be a few hundred thousand."""
-    vectors = np.empty((0, 0), np.float16)
-    for start in track(range(0, len(texts), _BATCH), title):
-        batch = embed(texts[start : start + _BATCH])
-        vectors = vectors if start else np.empty((len(texts), batch.shape[1]), np.float16)
-        vectors[start : start + _BATCH] = batch
-    return vectors
-
-
-def _vectors(texts: Sequence[str]) -> Steps[Matrix]:
-    answer = yield Request(texts=texts)
-    return np.stack([answer.vectors[text] for text in texts])
+def _key(wording: Wording) -> tuple[str, tuple[str, ...]]:
+    return wording.decisive, wording.words

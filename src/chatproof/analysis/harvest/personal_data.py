@@ -1,7 +1,8 @@
 """Find e-mail addresses, phone numbers and card numbers, and put stand-ins in their place."""
 
 import re
-from collections.abc import Callable, Iterator
+import unicodedata
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,17 +10,20 @@ import phonenumbers
 
 Kind = Literal["e-mail address", "phone number", "card number"]
 
-_AT = r"[@＠]|%40|\ ?[\[(]at[\])]\ ?"
+_PROVIDERS = r"(?:gmail|googlemail|hotmail|outlook|yahoo|icloud|aol|gmx|protonmail)\b"
+_AT = rf"[@＠]|\ @\ |%40|&\#0?64;|\ ?[\[(]at[\])]\ ?|\ (?:at\ |@)(?={_PROVIDERS}\.\w)|@\ (?={_PROVIDERS})"
 _DOT = r"\.|\ ?[\[(]dot[\])]\ ?"
 _HAS_AT = re.compile(_AT, re.IGNORECASE)
 # Chinese and Japanese put no space around an address.
 _LETTER = r"[^\W\u2e80-\ud7ff]"
 _EMAIL = re.compile(
-    rf"""{_LETTER}(?:{_LETTER}|[.+%'’-]){{0,63}} (?:{_AT})
-         (?:(?:{_LETTER}|-){{1,63}}(?:{_DOT})){{1,8}} (?!png|jpe?g|svg|webp)(?:(?![\d_]){_LETTER}){{2,24}}""",
+    rf"""{_LETTER}(?:{_LETTER}|[.+%'’-]|\\_){{0,63}} (?:{_AT})
+         (?: (?:(?:{_LETTER}|-){{1,63}}(?:{_DOT})){{1,8}} (?!png|jpe?g|svg|webp)(?:(?![\d_]){_LETTER}){{2,24}}
+           | {_PROVIDERS}(?:[,.\ ]{{1,2}}com\b)? )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_BETWEEN = r"[ \u00a0\u202f\u2009./()\u2010-\u2015-]{1,3}"
+# Only the blocks of a card number may also be parted by commas or line breaks.
+_BETWEEN = r"(?:[ \u00a0\u202f\u2009\u3000./()（）\u2010-\u2015−－ー-]{1,3}|(?<=\d{4})[\s,_*]{1,3}(?=\d{4}))"
 _DIGITS = re.compile(rf"(?:\(?[+＋] ?\(?|\()?\d+(?:{_BETWEEN}\d+)*")
 _GROUP = re.compile(r"(?:\(?[+＋] ?\(?|\()?(\d+)")
 _FEWEST_DIGITS, _MOST_DIGITS = 7, 19
@@ -29,7 +33,8 @@ _AMERICAN = re.compile(r"(?:1[ .-]?)?(?:\(\d{3}\)[ .-]?\d{3}[ .-]?|\d{3}[ .-]\d{
 _DATE_OR_AMOUNT = re.compile(
     r"""\(?(?:(?:19|20)\d\d([./-])\d\d?\1\d\d? | \d\d?([./-])\d\d?\2(?:19|20)?\d\d(?![./-]\d\d[./-]\d\d$) )(?!\d).*
       | \(?(?:19|20)\d\d(?:\D+(?:19|20)\d\d)+ | [1-9]\d{0,2}(?:[ .]000)+ | \d+\.\d\d? | \d{1,3}(?:\.\d{1,3}){3}
-      | [0-2]?\d\.?[0-5][05]\ ?[–-]\ ?[0-2]\d\.?[0-5][05] | \d+00\ ?[–-]\ ?\d+00""",
+      | [0-2]?\d\.?[0-5][05]\ ?[–-]\ ?[0-2]\d\.?[0-5][05] | \d+00\ ?[–-]\ ?\d+00
+      | [1-9]\d*0(?:\ \d+0){2,} | \d{5}-\d{4}""",
     re.VERBOSE,
 )
 _OTHER_NUMBER = re.compile(
@@ -39,14 +44,18 @@ _OTHER_NUMBER = re.compile(
 )
 _SPEAKS_OF_A_PHONE = re.compile(
     r"""\b(?:\w*phone\w*|t[eé]l(?:[eé]fon\w*)?|call\w*|ring|dial|mobil\w*|cell|handy|whatsapp|fax|text|sms|hotline
-        |(?:reach|contact)\ (?:me|us)|(?:my|our|new)\ number)\b[^\d.!?]{0,25}\.?\s*$""",
+        |(?:reach|contact)\ (?:me|us)|(?:my|our|new)\ number|celular|cellulare|m[oó]vil|portable|rufnummer|телефон\w*)
+        \b[^\d.!?]{0,25}\.?\s*$ | (?:电话|電話|手机|携帯)\D{0,6}$""",
     re.VERBOSE | re.IGNORECASE,
 )
+_PHONE_ON_RECORD = re.compile(r"(?i)\b(?:\w*phone|mobile|cell|number) (?:on|for|in|of|\w+ (?:to|with)) \w+ \w+\D{0,6}$")
+_ASKS_FOR_A_PHONE = re.compile(r"(?i)\b(?:\w*phone|mobile|cell|your number|number (?:\w+ ){1,3}(?:call|reach))\b")
 _PART_OF_A_CODE = re.compile(r"(?:[A-Za-z][_-]?|[$€£¥₹] ?|\d[,:])$")
 _GOES_ON = re.compile(r"(?!x\d|ext)[A-Za-z]|[,:]\d\d?\b| ?(?:[$€£¥₹%]|(?:USD|EUR|GBP|euros?|dollars|pounds)\b)")
 # Numbers without a country code are tried as these countries' own.
 _WITH_A_LEADING_ZERO = ("GB", "DE", "FR", "AU", "IN", "NL", "JP")
 _WITHOUT = ("US", "IN")
+_IF_IN_GROUPS = ("ES", "IT", "PL", "PT", "BR", "MX", "CN")
 _TEST_CARDS = ("4111 1111 1111 1111", "5555 5555 5555 4444", "4242 4242 4242 4242")
 
 
@@ -65,8 +74,14 @@ class StandIns:
     def __init__(self) -> None:
         self._given: dict[Kind, dict[str, str]] = {}
 
-    def put_into(self, text: str) -> str:
-        return replaced(text, self._for)
+    @property
+    def phones(self) -> Container[str]:
+        """Once a number is known to be a phone's, it is one in any sentence."""
+        return self._given.get("phone number", {})
+
+    def put_into(self, text: str, reply_before: str = "") -> str:
+        label = "phone: " if _ASKS_FOR_A_PHONE.search(reply_before[-150:]) else ""
+        return replaced(label + text, self._for, self.phones).removeprefix(label)
 
     def known(self, found: Found) -> str | None:
         return self._given.get(found.kind, {}).get(found.value)
@@ -80,21 +95,22 @@ def without_personal_data(text: str) -> str:
     return StandIns().put_into(text)
 
 
-def replaced(text: str, replacement: Callable[[Found], str | None]) -> str:
+def replaced(text: str, replacement: Callable[[Found], str | None], phones: Container[str] = ()) -> str:
     """A value for which there is no replacement stays."""
     pieces, done = [], 0
-    for found in find_personal_data(text):
+    for found in find_personal_data(text, phones):
         pieces += [text[done : found.start], replacement(found) or text[found.start : found.end]]
         done = found.end
     return "".join([*pieces, text[done:]])
 
 
-def find_personal_data(text: str) -> Iterator[Found]:
+def find_personal_data(text: str, phones: Container[str] = ()) -> Iterator[Found]:
+    """`phones` are the values of phone numbers that were found before."""
     done = 0
     for match in _EMAIL.finditer(text) if _HAS_AT.search(text) else ():
-        yield from _numbers(text, done, match.start())
+        yield from _numbers(text, done, match.start(), phones)
         yield Found("e-mail address", match.start(), done := match.end(), match[0].casefold())
-    yield from _numbers(text, done, len(text))
+    yield from _numbers(text, done, len(text), phones)
 
 
 def _stand_in(kind: Kind, position: int) -> str:
@@ -104,7 +120,7 @@ def _stand_in(kind: Kind, position: int) -> str:
     return f"(202) 555-01{position % 100:02}" if kind == "phone number" else _TEST_CARDS[position % len(_TEST_CARDS)]
 
 
-def _numbers(text: str, start: int, end: int) -> Iterator[Found]:
+def _numbers(text: str, start: int, end: int, phones: Container[str]) -> Iterator[Found]:
     """A run of digits may hold more than one thing, as a card number and its expiry date."""
     for run in _DIGITS.finditer(text, start, end):
         groups = list(_GROUP.finditer(text, *run.span())) if len(run[0]) >= _FEWEST_DIGITS else []
@@ -113,12 +129,12 @@ def _numbers(text: str, start: int, end: int) -> Iterator[Found]:
             # In the middle of a date or of a code, no phone number starts.
             is_inside = first > 0 and done != group.start() - 1 and text[group.start() - 1] in "./-"
             following = groups[first : first + _MOST_DIGITS]
-            if group.start() >= done and (found := _number_from(text, following, is_inside=is_inside)):
+            if group.start() >= done and (found := _number_from(text, following, phones, is_inside=is_inside)):
                 done = found.end
                 yield found
 
 
-def _number_from(text: str, groups: list[re.Match[str]], *, is_inside: bool) -> Found | None:
+def _number_from(text: str, groups: list[re.Match[str]], known: Container[str], *, is_inside: bool) -> Found | None:
     start = groups[0].start()
     before = text[max(start - 60, 0) : start]
     digits, stretches = "", []
@@ -127,7 +143,8 @@ def _number_from(text: str, groups: list[re.Match[str]], *, is_inside: bool) -> 
         if _FEWEST_DIGITS <= len(digits) <= _MOST_DIGITS:
             stretches.append((group.end(), f"{int(digits):0{len(digits)}}"))
     for end, digits in reversed(stretches):
-        if _is_a_card(text[groups[0].start(1) : end], digits, before):
+        has_a_country_code = text[start] in "+＋" and len(digits) < 15
+        if not has_a_country_code and _is_a_card(text[groups[0].start(1) : end], digits, before):
             return Found("card number", groups[0].start(1), end, digits)
     if is_inside:
         return None
@@ -135,7 +152,7 @@ def _number_from(text: str, groups: list[re.Match[str]], *, is_inside: bool) -> 
         (certainty, end, digits)
         for end, digits in stretches
         if not (_GOES_ON.match(text, end) or re.match(r"[.-]\d", text[end : end + 2]))
-        and (certainty := _as_a_phone(text[start:end], digits, before))
+        and (certainty := 2 if digits[-9:] in known else _as_a_phone(text[start:end], digits, before))
     ]
     if not phones:
         return None
@@ -155,27 +172,40 @@ def _is_a_card(written: str, digits: str, before: str) -> bool:
 
 def _as_a_phone(written: str, digits: str, before: str) -> int:
     """2 if it has the form of one, 1 if only the words before it say so, and else 0."""
-    written = re.sub(r"[\u2010-\u2015]", "-", re.sub(r"\s", " ", written))
-    written = written if ")" in written else written.lstrip("(")
-    if len(digits) > 17:
+    if len(digits) > 17 or re.search(r"[\n,_*]", written):
         return 0
-    if written.lstrip("(")[0] in "+＋":
+    written = re.sub(r"[\u2010-\u2015−ー]", "-", re.sub(r"\s", " ", unicodedata.normalize("NFKC", written)))
+    written = written if ")" in written else written.lstrip("(")
+    if written.lstrip("(")[0] == "+":
         number = _parsed(written, None)
         if number and phonenumbers.is_valid_number(number):
             return 2
         return int(len(digits) > _FEWEST_DIGITS and not _DATE_OR_AMOUNT.fullmatch(written.lstrip("+ ")))
     is_announced = bool(_SPEAKS_OF_A_PHONE.search(before))
-    if _DATE_OR_AMOUNT.fullmatch(written) or _OTHER_NUMBER.search(before):
+    is_another = _OTHER_NUMBER.search(before) and not (_PHONE_ON_RECORD.search(before) or ")" in written)
+    if is_another or _DATE_OR_AMOUNT.fullmatch(written):
         return 0
     if _PART_OF_A_CODE.search(before) and not re.search(r"(?i)\b(?:tel|phone)$", before):
         return 0
     if before.endswith("#") and not is_announced:
         return 0
-    if _AMERICAN.fullmatch(written):
-        return 2
-    regions = _WITH_A_LEADING_ZERO if digits.startswith("0") else _WITHOUT if written.count(" ") < 3 else ()
-    numbers = (_parsed(written, region) for region in regions if 10 <= len(digits) <= 15)
-    return 2 if any(number and phonenumbers.is_valid_number(number) for number in numbers) else int(is_announced)
+    return 2 if _has_the_form_of_a_phone(written, digits) else int(is_announced)
+
+
+def _has_the_form_of_a_phone(written: str, digits: str) -> bool:
+    """Without a +. Digits that are not in groups are more often something else."""
+    is_grouped = 9 <= len(digits) <= 11 and not written.isdigit()
+    if _AMERICAN.fullmatch(written) or (is_grouped and re.match("0[1-9]", digits)):
+        return True
+    regions: list[str] = []
+    if 10 <= len(digits) <= 15:
+        regions += _WITH_A_LEADING_ZERO if digits.startswith("0") else _WITHOUT if written.count(" ") < 3 else ()
+    if is_grouped and not re.fullmatch(r"\d\d?(?:\D\d\d?)+", written):
+        regions += _IF_IN_GROUPS
+    numbers = [_parsed(written, region) for region in regions]
+    if 11 <= len(digits) <= 13 and written.isdigit():  # as in a WhatsApp link
+        numbers.append(_parsed(f"+{digits}", None))
+    return any(number and phonenumbers.is_valid_number(number) for number in numbers)
 
 
 def _parsed(written: str, region: str | None) -> phonenumbers.PhoneNumber | None:

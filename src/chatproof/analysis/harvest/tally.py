@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from chatproof.analysis.harvest.personal_data import StandIns
+from chatproof.analysis.harvest.plain_text import as_text
 from chatproof.analysis.harvest.talk import contexts
 from chatproof.analysis.harvest.wording import spelling_of
 from chatproof.model.traffic import Exchange
@@ -46,10 +47,13 @@ class Tally:
             elif not turns or any(len(questions[turn]) > LONGEST_QUESTION for turn in turns):
                 self.unplayable += 1
             else:
-                self._count(self.spell(questions[turn] for turn in turns), exchange, number, tuple(turns))
+                spellings = self._spell(with_stand_ins(exchanges, turns, StandIns()))
+                self._count(spellings, exchange, number, tuple(turns))
 
     def spell(self, questions: Iterable[str]) -> Spellings:
-        texts = list(map(StandIns().put_into, questions))
+        return self._spell(list(map(StandIns().put_into, questions)))
+
+    def _spell(self, texts: list[str]) -> Spellings:
         spellings = tuple(sys.intern(spelling_of(text)) for text in texts)
         for spelling, text in zip(spellings, texts, strict=True):
             self.texts.setdefault(spelling, text)
@@ -65,6 +69,14 @@ class Tally:
         votes.disliked += exchange.rating == "down"
         if exchange.reply and exchange.order > votes.order:
             votes.order, votes.conversation, votes.turns = exchange.order, number, turns
+
+
+def with_stand_ins(exchanges: list[Exchange], turns: Iterable[int], stand_ins: StandIns) -> list[str]:
+    """The questions of these turns, fit to be written."""
+    return [
+        stand_ins.put_into(as_text(exchanges[turn].question), exchanges[turn - 1].reply if turn else "")
+        for turn in turns
+    ]
 
 
 def tally(conversations: Mapping[int, list[Exchange]], numbers: Iterable[int]) -> Tally:

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from chatproof.analysis.harvest import vocabulary
 from chatproof.analysis.harvest.talk import after_courtesies
+from chatproof.analysis.harvest.typos import corrected
 from chatproof.validators.prose.inflections import bases
 from chatproof.validators.prose.numbers import find_numbers
 
@@ -17,6 +18,7 @@ _TOKEN = re.compile(
 )
 _DECORATION = {"So", "Sk", "Po", "Pd", "Pi", "Pf", "Ps", "Pe", "Cf", "Cs"}
 _SUBJECTS = ("i", "we", "you")
+_OPPOSING = ("un", "non", "dis", "de", "in", "im", "ir", "il", "re", "anti", "pre", "post", "ex", "up", "down", "out")
 _DIRECTIONS = ("to", "into", "than", "for", "with")
 
 
@@ -26,12 +28,24 @@ class Wording:
     """Numbers, negation and the like."""
     words: tuple[str, ...]
     """The other words that carry its content, as sorted stems."""
-    verbs: tuple[str, ...]
     names: tuple[str, ...]
     links: tuple[tuple[str, str], ...]
     """Which way round two things are, as in "PDF to Word"."""
+    aim: str
+    """One of `vocabulary.AIMS`, or empty if it fits any."""
 
-    def is_reverse_of(self, other: "Wording") -> bool:
+    def may_be(self, other: "Wording") -> bool:
+        """Whether nothing tells them apart that a model is known to overlook."""
+        own, others = set(self.words) - set(other.words), set(other.words) - set(self.words)
+        return (
+            self.decisive == other.decisive
+            and len({self.aim, other.aim} - {""}) < 2
+            and (own | others).isdisjoint([*self.names, *other.names])
+            and _roots(own).isdisjoint(_roots(others))
+            and not self._is_reverse_of(other)
+        )
+
+    def _is_reverse_of(self, other: "Wording") -> bool:
         return any(
             (second, first) in other.links and (first, second) not in other.links for first, second in self.links
         )
@@ -51,7 +65,8 @@ def stem(word: str) -> str:
 _FILLERS = {*vocabulary.FILLERS.split(), *map(stem, vocabulary.FILLERS.split())}
 _DECISIVE = set(map(stem, vocabulary.DECISIVE.split()))
 # Not by their stems, as "did" is not "do", nor "hours" an "hour".
-_WHOLE_WORDS = {"did": "past", "was": "past", "were": "past", "hours": "when", "based": "where", "founded": "founded"}
+_WHOLE_WORDS = {"did": "past", "was": "past", "were": "past", "hours": "when", "based": stem("where")}
+_WHOLE_WORDS |= dict.fromkeys(("founded", "established"), "founded")
 
 
 class WordingReader:
@@ -59,15 +74,14 @@ class WordingReader:
         """`synonyms` are the suite's own."""
         groups = [group.split("/") for group in vocabulary.SYNONYMS.split()]
         self._stands_for = {stem(word): stem(group[0]) for group in groups for word in group}
+        self._said_as = {word: group[0] for group in groups for word in group if stem(group[0]) not in _DECISIVE}
         self._own = [
             (re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, others))})(?!\w)", re.IGNORECASE), term.replace("\\", ""))
             for term, others in synonyms.items()
         ]
-        self.spelt: dict[str, str] = {}
-        """For each stem, the first word that had it."""
 
     def read(self, question: str) -> Wording:
-        tokens = _tokens(self._plain(question))
+        tokens = _tokens(text := self._plain(question))
         has_case = 2 * sum(token[0].isupper() for token in tokens[1:]) <= len(tokens)
         numbers, decisive, words, verbs, names, links = [], set(), set(), [], [], set()
         before = last = direction = ""
@@ -84,7 +98,6 @@ class WordingReader:
                 decisive.add(key)
             else:
                 words.add(key)
-                self.spelt.setdefault(key, word)
                 names += [key] * is_name
                 verbs += [key] * (before in _SUBJECTS and not is_name)
             if key:
@@ -94,12 +107,20 @@ class WordingReader:
         owners = {"my", "your"} & {token.casefold() for token in tokens}
         links |= {("my", "your") if "my" in owners else ("your", "my")} if len(owners) == 1 else set()
         firm = " ".join([*numbers, *sorted(decisive)])
-        return Wording(sys.intern(firm), tuple(sorted(words)), tuple(verbs), tuple(names), tuple(links))
+        aim = next((aim for aim, pattern in vocabulary.AIMS.items() if pattern.search(text)), "")
+        return Wording(sys.intern(firm), tuple(sorted(words)), tuple(names), tuple(links), aim)
+
+    def for_embedding(self, question: str) -> str:
+        """With one word for each of its synonyms, so that the model judges only what is not known already."""
+        return re.sub(r"\w+", lambda word: self._said_as.get(word[0].lower(), word[0]), self._plain(question))
 
     def _plain(self, question: str) -> str:
         text = " ".join(question.replace("’", "'").split())
         text = text[-len(rest) :] if (rest := after_courtesies(text)) else text
-        for pattern, words in [*self._own, *vocabulary.PHRASES]:
+        for pattern, words in self._own:
+            text = pattern.sub(words, text)
+        text = corrected(text)
+        for pattern, words in vocabulary.PHRASES:
             text = pattern.sub(words, text)
         for number in reversed(find_numbers(text)):
             if not re.fullmatch(r"[\d.]+", text[slice(*number.span)]):  # Python 3.10 is not 3.1
@@ -112,7 +133,12 @@ class WordingReader:
             return _WHOLE_WORDS.get(word, word)
         if word in _FILLERS or stem(word) in _FILLERS:
             return word if is_name else ""
-        return self._stands_for.get(stem(word), stem(word))
+        return sys.intern(self._stands_for.get(stem(word), stem(word)))
+
+
+def _roots(words: set[str]) -> set[str]:
+    """Shared by opposites: lock and unlock, import and export."""
+    return {word.removeprefix(prefix) for word in words for prefix in ("", *_OPPOSING)}
 
 
 def _links(last: str, direction: str, key: str) -> set[tuple[str, str]]:

@@ -10,15 +10,20 @@ from chatproof.loading.spelling import folded
 # In order of preference.
 _NAMES = {
     "question": """question user_question user_message user_input user_query user_text user_prompt customer_message
-        visitor_message query prompt input utterance request user human customer visitor q message text""",
+        visitor_message customer_question visitor_question customer_query human_message query prompt input utterance
+        inputs_question inputs_query inputs_input request user human customer visitor q message text""",
     "answer": """answer bot_answer bot_response bot_reply bot_message bot_text assistant_message assistant_response
-        assistant_reply ai_response model_response reply response output completion assistant bot ai a choices""",
+        assistant_reply assistant_answer ai_response ai_answer ai_reply ai_message model_response llm_response
+        chatbot_response chatbot_reply chatbot_answer agent_response agent_reply agent_message response_text answer_text
+        reply response output outputs completion assistant chatbot bot ai a choices""",
     "feedback": """thumbs thumb feedback user_feedback rating user_rating vote reaction liked helpful was_helpful
-        is_helpful thumbs_up thumbs_down feedback_value feedback_type feedback_rating feedback_score""",
+        is_helpful thumbs_up thumbs_down feedback_value feedback_type feedback_rating feedback_score
+        annotation_rating""",
     "conversation": """conversation_id conv_id session_id chat_id thread_id dialog_id dialogue_id conversation session
         thread chat""",
-    "messages": "messages conversation conversations transcript history chat_history dialogue turns chat input prompt",
-    "role": "role sender speaker author from message_type type",
+    "messages": """messages conversation conversations transcript history chat_history dialogue turns chat contents
+        inputs_messages input prompt""",
+    "role": "role sender speaker author from sender_type author_type direction message_type type",
     "content": "content message text message_text body value parts",
     "time": "time timestamp created_at created datetime date ts",
 }

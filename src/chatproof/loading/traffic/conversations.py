@@ -30,6 +30,7 @@ class Conversations(Mapping[int, list[Exchange]]):
         self._database, self._columns = database, columns
         self._numbers: dict[str, int] = {}
         self._count = 0
+        self._has_replies = False
         self._thumbs = Thumbs()
         self._doubts: list[str] = []
         self.damage = Damage()
@@ -47,6 +48,7 @@ class Conversations(Mapping[int, list[Exchange]]):
             self._count += number == self._count
             # An entry without a time stays behind the one above it.
             time, has_entries = entry.time or time, True
+            self._has_replies |= any(one.speaker == "bot" and one.text for one in entry.messages)
             row = (number, time, entry.is_whole, json.dumps(entry.messages))
             self._database.execute("INSERT INTO entries VALUES (?, ?, ?, ?)", row)
         if damage.count and not has_entries:
@@ -59,7 +61,8 @@ class Conversations(Mapping[int, list[Exchange]]):
         self.damage.include(damage)
 
     def doubts(self) -> list[str]:
-        return [*self._doubts, *self._thumbs.doubts()]
+        no_replies = "no replies were found, so every probe is a draft; if there are some, add --column answer=NAME"
+        return [*self._doubts, *(self._thumbs.doubts() if self._has_replies else [no_replies])]
 
     def __getitem__(self, number: int) -> list[Exchange]:
         rows = self._database.execute(_OF_ONE, (number,))

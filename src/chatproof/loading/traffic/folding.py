@@ -40,6 +40,9 @@ def _extend(
             exchanges.append(Exchange(text, order=order))
         elif speaker == "bot" and exchanges:
             last = exchanges[-1]
+            if last.rating == "down" and not last.reply.endswith(text):
+                # It was regenerated, and a like of the new reply must not reach the old one.
+                exchanges.append(last := Exchange(last.question, order=order))
             # Several bubbles are one reply, and a row that is logged again is no new bubble.
             reply = last.reply if last.reply.endswith(text) else f"{last.reply}\n\n{text}".lstrip()
             exchanges[-1] = replace(last, reply=reply, rating=ratings.get(mark, last.rating) if reply else None)

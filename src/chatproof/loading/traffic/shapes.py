@@ -1,6 +1,7 @@
 """Read a record of any shape as messages: a whole conversation, one exchange, or one message."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -15,8 +16,11 @@ Speaker = Literal["visitor", "bot", "other"]
 _SPEAKERS: dict[str, Speaker] = {
     **dict.fromkeys(("user", "human", "customer", "visitor", "client", "guest", "enduser"), "visitor"),
     **dict.fromkeys(("assistant", "bot", "chatbot", "ai", "agent", "model", "gpt", "chatgpt"), "bot"),
+    **dict.fromkeys(("usermessage", "humanmessage", "inbound", "incoming"), "visitor"),
+    **dict.fromkeys(("apimessage", "aimessage", "botmessage", "outbound", "outgoing"), "bot"),
     **dict.fromkeys(("system", "developer", "tool", "function", "event"), "other"),
 }
+_MODEL = re.compile(r"(?:chat)?gpt|(?:claude|gemini|llama)(?:\d|sonnet|opus|haiku|pro|flash)")
 _TEXT_PARTS = (None, "text", "input_text", "output_text", "refusal", "message")
 _TEXT_KEYS = ("choices", "message", "content", "parts", "text", "refusal", "output", "answer", "value", "body")
 _NO_ID = ("", "null", "none", "nan", "undefined", "unknown", "anonymous", "-")
@@ -104,7 +108,7 @@ class Shapes:
         has_question = columns.has(fields, "question")
         if not (has_question and (columns.has(fields, "answer") or columns.is_chosen("question"))):
             roles = [one.get("role") if isinstance(one, dict) else one for one in columns.values(fields, "role")]
-            if speaker := next(filter(None, (_SPEAKERS.get(folded(str(role))) for role in roles)), None):
+            if speaker := next(filter(None, map(_speaker, roles)), None):
                 return [Message(speaker, self._text(fields, "content") or _text_of(fields.get("refusal")))]
             if roles and columns.has(fields, "content"):
                 raise UnknownShapeError("the role is not known; write user, assistant, system or tool")
@@ -119,6 +123,12 @@ class Shapes:
     def _rating(self, fields: Fields, place: str) -> list[Message]:
         named = self._columns.found(fields, "feedback")
         return [Message("bot", "", mark)] if named and (mark := self._thumbs.mark(named, place)) else []
+
+
+def _speaker(role: object) -> Speaker | None:
+    """Some logs have the model's name."""
+    name = folded(str(role))
+    return _SPEAKERS.get(name, "bot" if _MODEL.match(name) else None)
 
 
 def _text_of(content: Any, depth: int = 0) -> str:

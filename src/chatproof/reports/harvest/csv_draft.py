@@ -4,17 +4,25 @@ import codecs
 import csv
 import io
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from chatproof.loading.delimited import find_dialect, read_rows
 from chatproof.loading.files import decode
 from chatproof.loading.probe_files.columns import is_heading
+from chatproof.model.harvest import Written
 from chatproof.reports.harvest.table_draft import HEADINGS, TableDraft
 from chatproof.reports.safe_text import for_spreadsheet
 
 # Without the mark, Excel does not read UTF-8.
 _FOR_EXCEL = "utf-8-sig"
+ALTERED = "has an apostrophe added, lest it be a formula; for the visitor's very words, harvest into .xlsx or .json"
+
+
+def is_altered(probe: Written) -> bool:
+    """Whether it would ask another question than the visitor did."""
+    return any(for_spreadsheet(turn["question"]) != turn["question"] for turn in probe.get("turns", [probe]))
 
 
 class CsvDraft(TableDraft):
@@ -31,6 +39,9 @@ class CsvDraft(TableDraft):
         self._untouched = {row: "".join(lines[start - 1 : ends[row] - 1]) for row, start in enumerate(starts)}
         super().__init__(list(rows))
         self._was_one_column = len(rows[self._header]) == 1
+
+    def change(self, replaced: Sequence[Written], added: Sequence[Written]) -> None:
+        super().change(list(map(_noted, replaced)), list(map(_noted, added)))
 
     def content(self) -> bytes:
         text = "".join(self._line(row) + self._newline for row in range(len(self._rows)))
@@ -49,6 +60,10 @@ class CsvDraft(TableDraft):
         # All in quotes, as a spreadsheet may also split at a delimiter that is not the file's, and so start a formula.
         csv.writer(line := io.StringIO(), delimiter=delimiter, quoting=csv.QUOTE_ALL).writerow(self._rows[row])
         return line.getvalue().removesuffix("\r\n")
+
+
+def _noted(probe: Written) -> Written:
+    return probe | {"notes": f"The question {ALTERED}.\n{probe['notes']}"} if is_altered(probe) else probe
 
 
 def _encoding_of(content: bytes) -> str:

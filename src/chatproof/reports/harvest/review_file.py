@@ -11,7 +11,7 @@ from chatproof.loading.files import read_bytes, shown
 from chatproof.loading.probes import load_probes
 from chatproof.model.harvest import Harvest, Written, digest
 from chatproof.model.placeholders import TODO
-from chatproof.reports.harvest.csv_draft import CsvDraft
+from chatproof.reports.harvest.csv_draft import ALTERED, CsvDraft, is_altered
 from chatproof.reports.harvest.json_draft import JsonDraft
 from chatproof.reports.harvest.offers import offers_content, offers_path, read_offers
 
@@ -69,6 +69,10 @@ class ReviewFile:
         if self.offers:
             _replace(offers_path(self.path), offers_content(self.offers), lambda _: None)
 
+    def doubts(self, found: Harvest) -> list[str]:
+        written = [*found.redrafted, *found.added] if isinstance(self._draft, CsvDraft) else []
+        return [f"{shown(self.path)}: the question of {one['id']} {ALTERED}" for one in written if is_altered(one)]
+
     def _on_disk(self) -> bytes | None:
         return read_bytes(self.path) if self.path.exists() else None
 
@@ -90,6 +94,7 @@ def is_draft(probe: Written) -> bool:
 
 
 def _replace(path: Path, content: bytes, check: Callable[[Path], None]) -> None:
+    """Not through `Written`, which is for the output folder: this file is the user's, with its mode and its links."""
     target = path.resolve()
     draft = target.with_name(f".{target.stem}.{os.getpid()}{path.suffix}")
     try:

@@ -13,6 +13,8 @@ from chatproof.errors import InputError
 from chatproof.loading.delimited import FIRST_ROWS
 from chatproof.loading.files import shown
 from chatproof.loading.probe_files.columns import key_under
+from chatproof.loading.probe_files.table import holds_probes
+from chatproof.loading.probe_files.workbook import read_workbook
 from chatproof.loading.spelling import is_note
 from chatproof.reports.harvest.table_draft import HEADINGS, TableDraft
 from chatproof.reports.safe_text import for_spreadsheet
@@ -25,7 +27,8 @@ class WorkbookDraft(TableDraft):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of extensions that openpyxl does not know
             self._workbook = _new() if content is None else load_workbook(io.BytesIO(content), rich_text=True)
-        sheets = [sheet for sheet in self._workbook.worksheets if not is_note(sheet.title) and _has_questions(sheet)]
+        names = self._workbook.sheetnames if content is None else _likeliest_first(path)
+        sheets = [self._workbook[name] for name in names if _has_questions(self._workbook[name])]
         if not sheets:
             raise InputError(f'{shown(path)}: no sheet has a column headed "question"; add one')
         self._sheet = sheets[0]
@@ -43,6 +46,12 @@ class WorkbookDraft(TableDraft):
             # Text, and still text after an edit, however it starts.
             cell.data_type, cell.quotePrefix = "s", for_spreadsheet(text) != text
         return text
+
+
+def _likeliest_first(path: Path) -> list[str]:
+    """The sheets that are read. Their columns count before their names, as they do when probes are loaded."""
+    sheets = read_workbook(path)
+    return sorted(sheets, key=lambda name: (not holds_probes(sheets[name]), is_note(name)))
 
 
 def _has_questions(sheet: Worksheet) -> bool:
