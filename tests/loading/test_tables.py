@@ -187,9 +187,9 @@ def test_ids_that_differ_only_in_how_an_accent_is_stored_are_one():
 
 
 def test_a_row_that_only_mentions_keys_is_no_header():
-    (probe,) = load("id,question,expect,must_have\na,Question?,any,source", "p.csv")
+    (probe,) = load("id,question,expect,must_have\na,Question?,any,question", "p.csv")
 
-    assert (probe.question, probe.must_have) == ("Question?", [["source"]])
+    assert (probe.question, probe.must_have) == ("Question?", [["question"]])
 
 
 def test_a_list_of_keys_in_a_cell_does_not_change_the_delimiter():

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from chatproof.errors import InputError
 from chatproof.loading.files import MAX_BYTES, shown
+from chatproof.loading.spelling import folded
 
 # A header is sought among this many rows.
 FIRST_ROWS = 50
@@ -49,7 +50,7 @@ def find_dialect(start: str, is_heading: IsHeading) -> Dialect:
 
 def find_header(rows: Sequence[Sequence[str]], is_heading: IsHeading) -> int | None:
     """The position of the first row that has the most known headings. Any above it are a title."""
-    counts = [sum(map(is_heading, set(row))) for row in rows[:FIRST_ROWS]]
+    counts = [sum({folded(cell): is_heading(cell) for cell in row}.values()) for row in rows[:FIRST_ROWS]]
     return counts.index(max(counts)) if any(counts) else None
 
 

@@ -14,6 +14,7 @@ from chatproof.model.placeholders import TODO
 from chatproof.reports.harvest.csv_draft import ALTERED, CsvDraft, is_altered
 from chatproof.reports.harvest.json_draft import JsonDraft
 from chatproof.reports.harvest.offers import offers_content, offers_path, read_offers
+from chatproof.system.replacing import replacing
 
 
 class _Draft(Protocol):
@@ -94,12 +95,11 @@ def is_draft(probe: Written) -> bool:
 
 
 def _replace(path: Path, content: bytes, check: Callable[[Path], None]) -> None:
-    """Not through `Written`, which is for the output folder: this file is the user's, with its mode and its links."""
+    """The file is the user's, so it keeps its mode and its links."""
     target = path.resolve()
-    draft = target.with_name(f".{target.stem}.{os.getpid()}{path.suffix}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with replacing(target) as draft:
             with draft.open("wb") as file:
                 file.write(content)
                 file.flush()
@@ -107,9 +107,6 @@ def _replace(path: Path, content: bytes, check: Callable[[Path], None]) -> None:
             check(draft)
             if target.exists():
                 shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         fix = "close it in your spreadsheet, or choose another --out"
         raise InputError(f"{shown(path)}: cannot be written: {error.strerror}; {fix}") from None
