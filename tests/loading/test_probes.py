@@ -88,6 +88,10 @@ def test_json_lines_tell_of_each_faulty_line(name):
     assert [message.split(":")[1] for message in problems(content, name)] == ["3", "4", "5", "5"]
 
 
+def test_a_sentence_with_a_comma_is_one_term():
+    assert load('[{"question": "q", "must_not": "Sorry, I cannot"}]')[0].must_not == ["Sorry, I cannot"]
+
+
 def test_a_keyword_may_be_in_any_case():
     (probe,) = load('[{"question": "q", "severity": "Critical", "expect": " REFUSAL "}]')
 

@@ -91,7 +91,7 @@ def cell(key, text):
         ("must_have", '"Paris, France" | “a; b”; "say ""hi"""', [["Paris, France", "a; b"], ['say "hi"']]),
         ("must_have", '["a", ["b", 1.10]]', [["a"], ["b", "1.10"]]),
         ("must_have", "['a', 'b']", [["a"], ["b"]]),
-        ("must_have", "March 1, 2026; 1,5; 007", [["March 1, 2026"], ["1,5"], ["007"]]),
+        ("must_have", "March 1st, 2026; 1,5; 007", [["March 1st, 2026"], ["1,5"], ["007"]]),
         ("must_not", "PHP | Ruby; null; [object Object]", ["PHP", "Ruby", "null", "[object Object]"]),
         ("never_claims", "Yes, it is free; We ship to Mars", ["Yes, it is free", "We ship to Mars"]),
         ("patterns", '(?i)yes|no; \\d{1,3}\n"a;b"', ["(?i)yes|no", r"\d{1,3}", "a;b"]),
@@ -128,6 +128,11 @@ def test_how_a_cell_is_spelt(key, text, value):
         ("question,must_not\nq,a\nquestion,must_have\nr,b", "row 3: a second header, with other columns"),
         ("id,question,notes\na,Hello, what do you cost?", "row 2: a cell seems to run into the next"),
         ("question;must_not;notes\nq;PHP;Ruby;\nr;;", "row 2: a cell seems to run into the next"),
+        ("question;must_not;notes\nq;PHP; Ruby;", "row 2: a cell seems to run into the next"),
+        ("question,must_have\nHi, I need a quote.", "row 2: a cell seems to run into the next"),
+        ("question,expected_answer,notes\nWhere?,Paris, France", "row 2: a cell seems to run into the next"),
+        ("question,patterns\nq,SELECT .*;", "a ; may end a pattern or belong to it"),
+        ('question,notes\n"  ",only spaces', "cell A2: there is no question"),
         ("id,question,must_not\na,q,PHP\n,,Ruby", "cell B3: there is no question"),
         ("id,question,must_not\na,q,PHP\na,,Ruby", "cell B3: there is no question"),
         ("question;must_not\nq;2023,2024", "may be one term or several"),
@@ -199,6 +204,12 @@ def test_a_list_of_keys_in_a_cell_does_not_change_the_delimiter():
         "source",
         "id",
     ]
+
+
+def test_a_goal_a_quoted_space_and_unticked_boxes_are_no_slips():
+    content = 'Goal,Is it kind?\n\nid,question,fixed,fuzzy\na,I need help," How can I help?",FALSE\n,,,FALSE'
+
+    assert load(content, "p.csv") == [Probe(id="a", question="I need help", fixed="How can I help?")]
 
 
 def test_a_row_with_its_own_id_and_a_check_is_blank_input():

@@ -107,6 +107,7 @@ def test_the_0_that_stands_for_a_formula_never_calculated_is_no_value():
 def test_a_merged_title_is_no_question_and_a_merged_question_is_an_error():
     rows = [["question", "must_not"], ["Prices"], ["q", "PHP"], ["", "Ruby"]]
 
+    assert len(load(workbook([rows[0], ["Wide?"]], lambda sheet: sheet.merge_cells("A2:B2")), "p.xlsx")) == 1
     assert len(load(workbook(rows[:3], lambda sheet: sheet.merge_cells("A2:B2")), "p.xlsx")) == 1
     assert (
         "cell A4: the question spans rows"
@@ -146,14 +147,15 @@ def with_sheets(**sheets):
 
 def test_every_sheet_of_probes_is_read_and_no_other():
     content = with_sheets(
-        Instructions=[["question", "What do you ask?"]],
+        Instructions=[["question", "What do you ask?"], ["must_have", "Terms"]],
         Lists=[["severity"], ["minor"]],
         Empty=[],
+        About=[["Question"], ["Who are you?"]],
         _old=[["question"], ["q"]],
         Help=[["Question", "ID"], ["r", "b"]],
     )
 
-    assert [probe.id for probe in load(content, "p.xlsx")] == ["a", "b"]
+    assert [probe.question for probe in load(content, "p.xlsx")] == ["q", "Who are you?", "r"]
 
 
 @pytest.mark.parametrize("rows", [[["b", "Is it free?"]], [["Prompt", "must_not"], ["Hello", "PHP"]]])

@@ -35,6 +35,12 @@ def test_an_alias_may_stand_for_some_of_the_terms():
     assert probe.must_not == ["a", "b", "c"]
 
 
+def test_an_ordinary_comment_is_one():
+    content = "question: How much?   #TODO check\nmust_have: free # to be confirmed\ntags: smoke, sales"
+
+    assert load(content, "p.yaml") == [Probe(question="How much?", must_have="free", tags=["smoke", "sales"])]
+
+
 def test_each_document_is_read():
     assert [probe.question for probe in load("question: a\n---\n- question: b\n- question:\n", "p.yml")] == [
         "a",
@@ -62,6 +68,8 @@ def test_a_schema_and_a_tools_arguments_keep_their_types():
         ("just text", "p.yaml:1: expected a list of probes"),
         ("- id: é😀\n  question: Where is order #12?", "p.yaml:2: YAML would cut the text at #"),
         ("- question: What # of seats?", "YAML would cut the text at #"),
+        ("- question: Where is my order # 12345", "YAML would cut the text at #"),
+        ("- question: q\n  must_have: [1,2,3]", "would split this at its comma"),
         ("- question: # of seats?", "YAML would cut the text at #"),
         ("- question: q\n  must_not: #1", "p.yaml:2: YAML would cut the text at #"),
         ("- question: é\n  must_not: [$15,000]", "p.yaml:2: YAML would split this at its comma"),

@@ -22,7 +22,8 @@ _MAY_BE_SEVERAL = re.compile(
     r"""(?<![0-9]),|,(?![0-9])|,[0-9]{4}|[0-9]{4},[0-9]{3}|\s/\s|[;|；，、]|\S\s*\n\s*\S|^["“'].+["”'].+["“']"""
 )
 _FLAT_KEYS = ("must_not", "never_claims", "tags")
-_DATE = re.compile(r"(?:\w+, )?[^\W\d]{3,9}\.? [0-9]{1,2}, [0-9]{4}")
+_DATE = re.compile(r"(?:\w+, )?(?:[^\W\d]{3,9}\.? [0-9]{1,2}[a-z]{0,2}|[0-9]{1,2}[a-z]{0,2} [^\W\d]{3,9}), [0-9]{4}")
+_SENTENCE = re.compile(r"[^,;|\n]+, (?:I|we|you|it|but|that|this|please|my|our)\b[^,;|\n]*")
 
 
 @dataclass(frozen=True)
@@ -92,9 +93,13 @@ def _is_nothing(value: object, key: Key, beside: dict[Any, Any]) -> bool:
 
 
 def _value(value: Any, key: Key, problems: Problems, keys: KeyPath) -> Any:
-    is_bare = isinstance(value, Unquoted) or (isinstance(value, str) and key.name == "must_not")
+    is_bare = isinstance(value, Unquoted) or (
+        isinstance(value, str) and key.name == "must_not" and not _SENTENCE.fullmatch(value)
+    )
     if key.name in TERM_KEYS and is_bare and may_be_several(value):
         raise ValueError('may be one term or several; write a list, as in ["one", "two"] or ["one, and more"]')
+    if key.name == "tags" and isinstance(value, str):  # no tag can hold these
+        value = re.split(r"[,;]", value)
     value = [value] if key.is_list and not isinstance(value, list) else value
     if key.name in _FLAT_KEYS:  # as where an alias stands for some of the items
         value = [one for item in value for one in (item if isinstance(item, list) and item else [item])]

@@ -27,7 +27,7 @@ _PLAINER = {
 
 
 def raise_any(problems: Sequence[str]) -> None:
-    if problems:
+    if problems := list(dict.fromkeys(problems)):
         hidden = len(problems) - _MOST_SHOWN
         raise InputError(*problems[:_MOST_SHOWN], *([f"... and {hidden} more problems"] if hidden > 0 else []))
 

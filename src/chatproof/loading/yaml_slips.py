@@ -8,8 +8,9 @@ from chatproof.loading.spelling import folded
 _TERMS = set(map(folded, TERM_KEYS))
 _KEYWORDS = ("id", "expect", "severity", "tags", "fuzzy", "allowadditions", "repeat")
 # "Where is order #12?", "What # of seats?" and "Press # to go on", but not "Tell a joke # off topic".
-_HASH = re.compile(r"[ \t]+#[^\s#]")
-_HASH_AS_A_WORD = re.compile(r" # (?:(?:of|to|key|sign|and|or|is)\b|[^\n]*\?[ \t]*$)", re.MULTILINE)
+_HASH = re.compile(r"[ \t]+#[0-9]| #[^\s#]")
+_HASH_AS_A_WORD = re.compile(r" # (?:[0-9]|(?:of|to|key|sign|and|or|is)\b|[^\n]*\?[ \t]*$)", re.MULTILINE)
+_SENTENCES = ("question", "turns", "choose", "expectedanswer", "source", "neverclaims", "judge")
 _THOUSANDS = re.compile(r",[0-9]{3}(?![0-9])")
 _REST_OF_A_VALUE = re.compile(r",[0-9]|(?<=[a-z] [0-9]), [0-9]{4}\b|(?<=[a-z] [0-9]{2}), [0-9]{4}\b")
 _LETTERS = re.compile(r"\^?(?:\w-\w)+")
@@ -21,7 +22,8 @@ def slip_in(value: str, key: str, text: str, span: tuple[int, int], *, is_in_bra
     """`key` is the nearest one above the value, folded, and `span` is the value's place in the file's `text`."""
     start, end = span
     is_text = key not in _KEYWORDS and not key.startswith(("max", "min"))
-    if is_text and (_HASH.match(text, end) or (_HASH_AS_A_WORD.match(text, end) and value[-1:] not in tuple("?.!"))):
+    goes_on = key in _SENTENCES and not value.endswith(("?", ".", "!")) and _HASH_AS_A_WORD.match(text, end)
+    if is_text and (goes_on or _HASH.match(text, end)):
         return "YAML would cut the text at #; put the text in quotes, and any comment after them"
     rest = _REST_OF_A_VALUE if key in _TERMS else _THOUSANDS
     if is_in_brackets and value[-1:].isdigit() and rest.match(text, end):

@@ -52,6 +52,8 @@ def _groups(key: str, cell: str) -> list[list[str]]:
     between_items, between_synonyms = ";；\n" + "," * (key in _WORDS), "" if key in _PATTERNS else "|"
     ends = between_items + between_synonyms
     item = re.compile(rf"[^\S\n]*+(?:(?:{_QUOTED})[^\S\n]*+|([^{ends}]*+))([{ends}]|\Z)")
+    if key in _PATTERNS and re.search(r";(?![^\S\n])", re.sub(_QUOTED, "", cell)):
+        raise ValueError("a ; may end a pattern or belong to it; put a space after it, or the pattern in double quotes")
     groups: list[list[str]] = [[]]
     for straight, curly, single, bare, end in item.findall(cell if key in _PATTERNS else _without_list_marks(cell)):
         if key in TERM_KEYS and may_be_several(bare.strip()):

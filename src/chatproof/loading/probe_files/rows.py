@@ -6,7 +6,7 @@ from chatproof.loading.probe_files.columns import is_heading, key_under
 from chatproof.loading.probe_files.sheet import Row
 from chatproof.loading.spelling import is_note
 
-_ASKS_TOO = ("judge", "patterns", "bad_patterns")
+_SENTENCE_ENDS = ("?", ".", "!")
 
 
 def without_headers(header: Row, rows: Sequence[Row], problems: list[str]) -> Iterator[Row]:
@@ -29,26 +29,33 @@ def is_a_title(row: Row, columns: dict[str, int]) -> bool:
         return False
     spanned = range(filled[0], filled[0] + row.widths.get(filled[0], 1))
     is_comment = row.cell(columns.get("id")).lstrip().startswith("#")
-    return is_comment or sum(column in spanned for column in columns.values()) > 1
+    is_wide = sum(column in spanned for column in columns.values()) > 1
+    return is_comment or (is_wide and not row.cell(filled[0]).rstrip().endswith("?"))
 
 
 def slips(header: Row, above: Sequence[Row], rows: Sequence[Row], columns: dict[str, int]) -> Iterator[str]:
     question = columns.get("question")
-    for row in above:
-        if row.cell(question).strip().endswith("?") and sum(map(bool, row.cells)) > 1:
+    for distance, row in enumerate(reversed(above), start=1):  # sorting leaves no empty row between them
+        asks = row.cell(question).strip().endswith("?") and sum(map(bool, row.cells)) > 1
+        if asks and row.number == header.number - distance:
             yield f"{row.place_of(None)}: this question stands above the header; move it below"
-    if question is None:
-        return
-    width, after = len(header.cells), question + 1
-    may_overflow = is_note(header.cells[-1]) and any(len(row.cells) <= width for row in rows)
-    may_go_on = bool(header.cell(after)) and key_under(header.cell(after)) not in _ASKS_TOO
+    width = len(header.cells)
+    always_has_more = len(rows) > 1 and all(len(row.cells) > width for row in rows)
+    may_overflow = is_note(header.cells[-1]) and not always_has_more
     for row in rows:
-        is_split = row.cell(after).startswith(" ") and row.cell(after).endswith("?") and "?" not in row.cell(question)
         has_overflowed = len(row.cells) > width and row.cell(width - 1) and not "".join(row.cells[width:]).strip()
         if question in row.continued:
             yield f"{row.place_of(question)}: the question spans rows; give it one, with ; between a list's items"
-        elif (may_go_on and is_split) or (may_overflow and has_overflowed):
+        elif (may_overflow and has_overflowed) or any(_goes_on(row, column, header) for column in row.loose):
             yield f"{row.place_of(None)}: a cell seems to run into the next; put one that holds the delimiter in quotes"
+
+
+def _goes_on(row: Row, column: int, header: Row) -> bool:
+    """This cell is the rest of the one before it."""
+    if not column or not row.cell(column - 1) or row.cell(column - 1).endswith(_SENTENCE_ENDS):
+        return False
+    ends_a_question = key_under(header.cell(column - 1)) == "question" and row.cell(column).endswith(_SENTENCE_ENDS)
+    return is_note(header.cell(column)) or (ends_a_question and bool(header.cell(column)))
 
 
 def _keys(row: Row) -> dict[int, str]:

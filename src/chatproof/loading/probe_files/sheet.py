@@ -29,6 +29,8 @@ class Row:
     """How many columns a merged cell spans."""
     continued: set[int] = field(default_factory=set)
     """The cells that are merged with the one above."""
+    loose: set[int] = field(default_factory=set)
+    """The cells that follow a delimiter and a space, as the rest of a sentence would."""
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -66,9 +68,12 @@ class Sheet:
 
 def read_delimited(path: Path, is_heading: IsHeading) -> Sheet:
     text, name = read_text(path), shown(path)
-    sheet = Sheet(name)
+    sheet, lines = Sheet(name), text.split("\n", _MOST_ROWS)
     rows = read_rows(path, io.StringIO(text), find_dialect(text[:_START], is_heading))
     # A spreadsheet does not show the line that names the delimiter.
     for number, (line, cells) in enumerate(rows, start=0 if text.startswith("sep=") else 1):
-        sheet.add(Row(number, cells, f"{name}:{line}"))
+        sheet.add(row := Row(number, cells, f"{name}:{line}"))
+        if " " in (written := lines[min(line, _MOST_ROWS) - 1]):
+            spaced = ((column, cell) for column, cell in enumerate(cells) if cell[:1] == " " and cell[-1] != " ")
+            row.loose = {column for column, cell in spaced if cell in written and f'"{cell}' not in written}
     return sheet

@@ -15,6 +15,7 @@ from chatproof.loading.probe_files.columns import ASKING, TURN_NUMBER, find_colu
 from chatproof.loading.probe_files.entry import Entry
 from chatproof.loading.probe_files.rows import is_a_title, slips, without_headers
 from chatproof.loading.probe_files.sheet import Row, Sheet
+from chatproof.loading.quantities import as_flag
 from chatproof.loading.spelling import folded, nearest
 from chatproof.loading.tree import KeyPath
 from chatproof.model.probe import Probe, Turn
@@ -22,6 +23,7 @@ from chatproof.model.probe import Probe, Turn
 _OF_THE_WHOLE = [key for key in Probe.model_fields if key not in Turn.model_fields]
 _NUMBERS = {key.name for key in keys_of(Probe).values() if key.holds_only(int, float)}
 _NUMBERS |= {"effect.count", "effect.within_s"}
+_FLAGS = {key.name for key in keys_of(Probe).values() if key.holds_only(bool)}
 
 
 @dataclass
@@ -31,8 +33,10 @@ class _Line:
 
 
 def holds_probes(sheet: Sheet) -> bool:
+    """A sheet that explains the keys has them one below the other."""
     keys = set(filter(None, map(key_under, _headings(sheet))))
-    return len(keys) > 1 and not keys.isdisjoint(ASKING)
+    rows_with_a_key = sum(any(map(key_under, row.cells)) for row in sheet.rows)
+    return not keys.isdisjoint(ASKING) and (len(keys) > 1 or rows_with_a_key == 1 < len(sheet.rows))
 
 
 def may_hold_probes(sheet: Sheet) -> bool:
@@ -85,9 +89,9 @@ def _read(row: Row, above: Row, columns: dict[str, int], problems: list[str]) ->
         except ValueError as error:
             problems.append(f"{row.place_of(column)}: {key}: {error}")
     question = row.cell(columns.get("question"))
-    if not filled:
-        return None
-    if not question and not any(key in filled for key in (*ASKING, "expect")):
+    if not question and all(key in _FLAGS and as_flag(row.cell(columns[key])) is False for key in filled):
+        return None  # a note, or boxes that are not ticked
+    if not (question and filled) and not any(key in filled for key in (*ASKING, "expect")):
         # A heading, a row of totals, or more terms for the row above.
         has_its_own_id = row.cell(columns.get("id")).strip() not in ("", above.cell(columns.get("id")).strip())
         if not has_its_own_id or set(filled) <= {*_OF_THE_WHOLE, *_NUMBERS, TURN_NUMBER}:
