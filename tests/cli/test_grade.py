@@ -332,7 +332,7 @@ def test_an_error_text_fails_as_in_a_run(folder):
     answers = ["Sorry, WE’RE  busy. It is €5.", "Something went wrong. It is €5.", "It is €5."]
     rows = write_rows(folder, *(RIGHT | {"answer": answer} for answer in answers))
     folder.probes(PRICE)
-    run = write_run(folder, result("price", [said("Price?", answers[0])]))
+    run = folder.write("run.json", {"probes": [result("price", [said("Price?", answers[0])])]} | WHEN)
 
     lines = lines_of(grade(rows, "--json")) + lines_of(grade(run, "--json"))
 

@@ -1,4 +1,4 @@
-"""Read a run to compare, as people keep it."""
+"""Read a stored run, as people keep it."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ def read_stored(path: Path) -> Stored:
         path /= "results.json"
     try:
         text = read_text(path, _MAX_BYTES)
-        run = _read_quickly(text) or run_in(parse_json(path, bare(text)))
+        run = _read_quickly(text) or _read_with_care(parse_json(path, bare(text)))
     except InputError as error:
         raise InputError(f"{error}; {_FIX}") from None
     if not run.started_at.tzinfo:
@@ -56,10 +56,14 @@ def _read_quickly(text: str) -> Run | None:
     return None
 
 
-def run_in(file: Tree) -> Run:
+def _read_with_care(file: Tree) -> Run:
     if not (isinstance(file.data, dict) and file.data.keys() >= _KEYS):
         raise InputError(f"{shown(file.path)}: not the results of a chatproof run")
-    if isinstance(number := file.data["format"], int) and number > 1:
+    return run_in(file)
+
+
+def run_in(file: Tree) -> Run:
+    if isinstance(number := file.data.get("format"), int) and number > 1:
         raise InputError(f"{file.place(['format'])}: format {number} needs a newer chatproof; upgrade this one")
     try:
         return Run.model_validate(file.data, extra="ignore")
