@@ -7,11 +7,11 @@ from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 
-from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from chatproof.analysis.harvest.choosing import Known, harvest
 from chatproof.analysis.harvest.personal_data import without_personal_data
+from chatproof.cli.terminal import progress_bar
 from chatproof.cli.termination import terminable
 from chatproof.errors import InputError
 from chatproof.loading.config import load_suite
@@ -28,8 +28,9 @@ def harvest_logs(logs: list[Path], out: Path | None, top: int, columns: list[str
     # torch keeps a kernel for each size of batch, 130 MB in all, and here few sizes come twice.
     for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(cache, "16")
+    progress = progress_bar(TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
     # What a probe module or a library prints must not get into the JSON.
-    with redirect_stdout(sys.stderr), terminable(), _progress() as progress:
+    with redirect_stdout(sys.stderr), terminable(), progress:
         config_file = find_config(Path.cwd())
         suite = load_suite(config_file, will_browse=False)
         probe_dir = suite.probe_dir if config_file else None
@@ -72,11 +73,6 @@ def _warnings(conversations: Conversations) -> Iterator[str]:
     yield from (f"skipped {line}" for line in damage.first)
     if damage.count > len(damage.first):
         yield f"skipped {damage.count:,} damaged lines in all"
-
-
-def _progress() -> Progress:
-    columns = (TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
-    return Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
 
 
 def _tracked(progress: Progress, items: Sequence[int], title: str) -> Iterator[int]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -34,7 +34,7 @@ class Key:
     is_list: bool
     is_share: bool
 
-    @property
+    @cached_property
     def model(self) -> type[BaseModel] | None:
         return next((kind for kind in self.kinds if issubclass(kind, BaseModel)), None)
 

@@ -1,12 +1,11 @@
 """Read a source document: plain text, Markdown or HTML."""
 
-import json
 import re
 from contextlib import suppress
 from pathlib import Path
 
 from chatproof.errors import InputError
-from chatproof.loading.files import decode, read_start, shown
+from chatproof.loading.files import decode, is_unicode, read_start, shown
 from chatproof.loading.html_text import visible_text
 
 MAX_BYTES = 5 * 2**20
@@ -45,7 +44,7 @@ def read_document(path: Path) -> str:
 
 def _as_declared(content: bytes) -> bytes:
     """In UTF-8, if the page is in the old code page that it names. An editor changes the one and not the other."""
-    if _is_unicode(content) or not (declared := _CHARSET.search(content[:4096])):
+    if is_unicode(content) or not (declared := _CHARSET.search(content[:4096])):
         return content
     name = declared[1].decode()
     with suppress(LookupError, UnicodeError):
@@ -55,15 +54,7 @@ def _as_declared(content: bytes) -> bytes:
 
 
 def _decode(path: Path, content: bytes) -> str:
-    text = decode(path, content) if _is_unicode(content) or b"\0" not in content else "\0"
+    text = decode(path, content) if is_unicode(content) or b"\0" not in content else "\0"
     if _BINARY.search(text):
         raise InputError(f"{shown(path)} is not a text file; save its text as plain text, Markdown or HTML")
     return text
-
-
-def _is_unicode(content: bytes) -> bool:
-    try:
-        content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        return False
-    return True

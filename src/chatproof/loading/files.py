@@ -54,6 +54,14 @@ def decode(path: Path, content: bytes) -> str:
     raise InputError(f"{shown(path)}:{line}: not readable as text; save the file as UTF-8")
 
 
+def is_unicode(content: bytes) -> bool:
+    try:
+        content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
 def _is_mostly_utf_8(content: bytes) -> bool:
     """Then a stray byte is damage. In Windows-1252, „groß“ ends in a UTF-8 character by chance."""
     if content.isascii() or _COMMON_IN_UTF_8.search(content):

@@ -28,20 +28,25 @@ def set_values(path: Path, section: Sequence[str], values: Mapping[str, Any]) ->
         raise InputError(f"{shown(path)}: cannot be written: {error.strerror}; copy the selectors in by hand") from None
 
 
+def margin_at(text: str, position: int) -> str:
+    """The indentation of that line."""
+    return str(re.findall(r"^[ \t]*", text[text.rfind("\n", 0, position) + 1 : position])[0])
+
+
 def _with_value(text: str, keys: list[str], value: Any) -> str:
     plain = bare(text)
     start, end = plain.index("{"), plain.rindex("}") + 1
     for depth, key in enumerate(keys):
         members = _members(plain, start)
         span = members.get(folded(key))
-        if not span or plain[span[0]] != "{":
+        if not span or plain[span[0]] != "{":  # the value itself, or a section that is missing or null
             for outer in reversed(keys[depth + 1 :]):
                 value = {outer: value}
             if not span:
                 return _with_member(text, plain, (start, end), members, key, value)
-        start, end = span
-        if plain[start] != "{":  # the value itself, or a section that is null
+            start, end = span
             break
+        start, end = span
     return text[:start] + json.dumps(value, ensure_ascii=False) + text[end:]
 
 
@@ -62,7 +67,7 @@ def _with_member(
     text: str, plain: str, span: tuple[int, int], members: dict[str, tuple[int, int]], key: str, value: Any
 ) -> str:
     start, end = span
-    margin = re.findall(r"^[ \t]*", plain[plain.rfind("\n", 0, start) + 1 :])[0]
+    margin = margin_at(plain, start)
     member = json.dumps({key: value}, ensure_ascii=False, indent=2)[1:-2].replace("\n", f"\n{margin}")
     last = max((stop for _, stop in members.values()), default=start + 1)
     between = text[last : end - 1].rstrip()  # comments, and perhaps a trailing comma

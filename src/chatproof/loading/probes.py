@@ -40,8 +40,12 @@ def no_probes_in(paths: Sequence[Path]) -> InputError:
 
 
 def validate_probe(value: object, sources: Sources, folder: Path) -> tuple[Probe | None, Problems]:
-    """The probe with its documents read, and its problems, each with the keys that lead to it."""
-    return _validate(*_as_meant(value), sources, folder)
+    """Of a value that has been through `as_meant`: the probe with its documents read, and its problems."""
+    try:
+        probe = Probe.model_validate(value)
+    except ValidationError as error:
+        return None, list(explain(error, Probe))
+    return sources.fill(probe, folder)
 
 
 def _load_file(path: Path, sources: Sources, first_with: dict[str, Entry], problems: list[str]) -> list[Probe]:
@@ -52,11 +56,12 @@ def _load_file(path: Path, sources: Sources, first_with: dict[str, Entry], probl
         return []
     probes = []
     for number, entry in enumerate(entries, start=1):
-        value, faults = _as_meant(entry.value)
+        misspelt: Problems = []
+        value = as_meant(entry.value, Probe, misspelt)
         given = value.get("id") if isinstance(value, dict) else getattr(value, "id", None)
-        probe, faults = _validate(value, faults, sources, path.parent)
+        probe, faults = validate_probe(value, sources, path.parent)
         name = f'probe "{given}"' if given and isinstance(given, str) else f"probe {number}"
-        problems += [f"{entry.place(keys)}: {name}: {text}" for keys, text in faults]
+        problems += [f"{entry.place(keys)}: {name}: {text}" for keys, text in misspelt + faults]
         taken = probe.id if probe else given
         if taken and isinstance(taken, str) and (first := first_with.setdefault(taken, entry)) is not entry:
             cause = f'the id "{taken}" is already used' if given else "the same question, also without an id, is"
@@ -67,17 +72,3 @@ def _load_file(path: Path, sources: Sources, first_with: dict[str, Entry], probl
 
 def _checks_something(probe: Probe) -> bool:
     return any(turn.check_keys() or turn.expect != "answer" for turn in probe.conversation())
-
-
-def _as_meant(value: object) -> tuple[object, Problems]:
-    problems: Problems = []
-    return as_meant(value, Probe, problems), problems
-
-
-def _validate(value: object, problems: Problems, sources: Sources, folder: Path) -> tuple[Probe | None, Problems]:
-    try:
-        probe = Probe.model_validate(value)
-    except ValidationError as error:
-        return None, [*problems, *explain(error, Probe)]
-    probe, unread = sources.fill(probe, folder)
-    return probe, [*problems, *unread]

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from rapidfuzz import fuzz, process
-
 NOTES = {"note", "notes", "comment", "comments", "remark", "remarks", "description", "owner", "author"}
 _OTHER_NAMES = {
     **dict.fromkeys(("prompt", "input", "query", "userinput", "utterance"), "question"),
@@ -31,6 +29,8 @@ def is_note(name: str) -> bool:
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
+    from rapidfuzz import fuzz, process  # here, as every pytest run on the machine loads this module
+
     if (meant := _OTHER_NAMES.get(folded(name))) in (known := list(known)):
         return meant
     match = process.extractOne(name, known, scorer=fuzz.ratio, processor=folded, score_cutoff=75)

@@ -22,6 +22,7 @@ from chatproof.loading.tree import KeyPath
 _NOTE_SUFFIXES = {".md", ".markdown", ".txt", ".rst", ".html", ".htm", ".bak", ".orig"}
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "readme"}
 _OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
+_JSON_LINES = (".jsonl", ".ndjson")
 _FOR_PEOPLE = {"readme", "instructions", "help", "legend", "about", "cover"}
 _QUESTION_KEY = re.compile(r'question"? ?:')
 _OBJECT_ON_EACH_LINE = re.compile(r"\s*\{.*\},?[ \t]*\n\s*\{")
@@ -61,13 +62,9 @@ def read_entries(path: Path, problems: list[str]) -> list[Entry]:
 
 
 def _from_json(path: Path, problems: list[str]) -> Iterator[Entry]:
-    if _OBJECT_ON_EACH_LINE.match(text := _text_within_limits(path)):
-        return _from_json_lines(path, problems)
-    return trees.entries_in(parse_json(path, bare(text)), problems)
-
-
-def _from_json_lines(path: Path, problems: list[str]) -> Iterator[Entry]:
-    for tree in parse_values(path, _text_within_limits(path), problems):
+    text = _text_within_limits(path)
+    is_lines = path.suffix.lower() in _JSON_LINES or _OBJECT_ON_EACH_LINE.match(text)
+    for tree in parse_values(path, text, problems) if is_lines else [parse_json(path, bare(text))]:
         yield from trees.entries_in(tree, problems)
 
 
@@ -132,8 +129,7 @@ def _is_unicode_text(path: Path) -> bool:
 
 
 _READERS: dict[str, Callable[[Path, list[str]], Iterator[Entry]]] = {
-    **dict.fromkeys((".json", ".jsonc"), _from_json),
-    **dict.fromkeys((".jsonl", ".ndjson"), _from_json_lines),
+    **dict.fromkeys((".json", ".jsonc", *_JSON_LINES), _from_json),
     **dict.fromkeys((".yaml", ".yml"), _from_yaml),
     **dict.fromkeys((".csv", ".tsv", ".txt"), _from_delimited),
     **dict.fromkeys((".xlsx", ".xlsm"), _from_workbook),

@@ -29,7 +29,7 @@ _NOT_APPLICABLE = {"-", "–", "—", "--", "n/a", "n.a."}
 def value_of(key: str, cell: str) -> Any:
     """Of a cell that is not blank. Raises ValueError if it can be read in two ways."""
     if cell in _ERRORS:
-        raise ValueError(f"shows {cell}; correct the formula, or for text, format the cell as Text and retype it")
+        raise shows_an_error(cell)
     if key == "question":
         return cell
     cell = cell.strip()
@@ -46,6 +46,10 @@ def value_of(key: str, cell: str) -> Any:
     if key == "synonyms":
         return _synonyms(groups)
     return groups if key in _GROUPED else [item for group in groups for item in group]
+
+
+def shows_an_error(error: str) -> ValueError:
+    return ValueError(f"shows {error}; correct the formula, or for text, format the cell as Text and retype it")
 
 
 def _groups(key: str, cell: str) -> list[list[str]]:

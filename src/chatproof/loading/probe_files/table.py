@@ -35,17 +35,19 @@ class _Line:
 def holds_probes(sheet: Sheet) -> bool:
     """A sheet that explains the keys has them one below the other."""
     keys = set(filter(None, map(key_under, _headings(sheet))))
-    rows_with_a_key = sum(any(map(key_under, row.cells)) for row in sheet.rows)
-    return not keys.isdisjoint(ASKING) and (len(keys) > 1 or rows_with_a_key == 1 < len(sheet.rows))
+    if keys.isdisjoint(ASKING):
+        return False
+    return len(keys) > 1 or sum(any(map(key_under, row.cells)) for row in sheet.rows) == 1 < len(sheet.rows)
 
 
 def may_hold_probes(sheet: Sheet) -> bool:
     headings = _headings(sheet)
     keys = set(filter(None, map(key_under, headings)))
     has_a_check = len(headings) > 1 and not keys.isdisjoint(set(Turn.model_fields) - {"expect", "source"})
-    asks = any(cell.rstrip().endswith(("?", "？")) for row in sheet.rows for cell in row.cells)
+    if has_a_check or not keys.isdisjoint(ASKING):
+        return True
     names_questions = any(nearest(cell, ["question"]) for row in sheet.rows[:1] for cell in row.cells)
-    return has_a_check or asks or names_questions or not keys.isdisjoint(ASKING)
+    return names_questions or any(cell.rstrip().endswith(("?", "？")) for row in sheet.rows for cell in row.cells)
 
 
 def entries_in(sheet: Sheet, problems: list[str]) -> Iterator[Entry]:

@@ -16,6 +16,7 @@ from openpyxl.utils import range_boundaries
 from chatproof.errors import InputError, first_line
 from chatproof.loading.delimited import FIRST_ROWS
 from chatproof.loading.files import read_bytes, shown
+from chatproof.loading.probe_files.cells import shows_an_error
 from chatproof.loading.probe_files.entry import MAX_PROBES, TOO_MANY
 from chatproof.loading.probe_files.number_formats import moment_as_shown, number_as_shown
 from chatproof.loading.probe_files.sheet import Row, Sheet
@@ -104,7 +105,7 @@ def _read_cell(cell: Any, row: Row, column: int) -> None:
     row.cells[column] = str(value)
     try:
         if cell.data_type == "e":
-            raise ValueError(f"shows {value}; correct the formula, or for text, format the cell as Text and retype it")
+            raise shows_an_error(value)
         if isinstance(value, str):
             text = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), value)
             row.cells[column] = re.sub(r"\r\n?", "\n", text)

@@ -1,6 +1,5 @@
 """A table as CSV or TSV, in the delimiter, encoding and line ends that it was last saved with."""
 
-import codecs
 import csv
 import io
 import json
@@ -9,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from chatproof.loading.delimited import find_dialect, read_rows
-from chatproof.loading.files import decode
+from chatproof.loading.files import decode, is_unicode
 from chatproof.loading.probe_files.columns import is_heading
 from chatproof.model.harvest import Written
 from chatproof.reports.harvest.table_draft import HEADINGS, TableDraft
@@ -31,7 +30,7 @@ class CsvDraft(TableDraft):
             content = (("\t" if path.suffix.lower() == ".tsv" else ",").join(HEADINGS) + "\r\n").encode(_FOR_EXCEL)
         text = decode(path, content)
         self._dialect = find_dialect(text, is_heading)
-        self._encoding = _encoding_of(content)
+        self._encoding = json.detect_encoding(content) if is_unicode(content) else "cp1252"
         self._newline = "\r\n" if b"\r" in content else "\n"
         lines = list(io.StringIO(text))
         starts, rows = zip(*read_rows(path, lines, self._dialect), strict=True)
@@ -64,12 +63,3 @@ class CsvDraft(TableDraft):
 
 def _noted(probe: Written) -> Written:
     return probe | {"notes": f"The question {ALTERED}.\n{probe['notes']}"} if is_altered(probe) else probe
-
-
-def _encoding_of(content: bytes) -> str:
-    encoding = json.detect_encoding(content)
-    try:
-        codecs.decode(content, encoding)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return encoding

@@ -1,13 +1,13 @@
 """Add probes to a JSON file, and leave its comments and layout as they are."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from textwrap import indent
 
 from chatproof.errors import InputError
 from chatproof.loading.files import decode, shown
+from chatproof.loading.json_edit import margin_at
 from chatproof.loading.json_file import TOKEN, bare
 from chatproof.model.harvest import Written
 from chatproof.reports.safe_text import as_json
@@ -27,13 +27,13 @@ class JsonDraft:
     def change(self, replaced: Sequence[Written], added: Sequence[Written]) -> None:
         items, close = self._list()
         text, by_id = self._text, {probe["id"]: probe for probe in replaced}
-        margin = _margin_at(text, items[-1][1]) if items else "  "
+        margin = margin_at(text, items[-1][1]) if items else "  "
         if added:
             last = items[-1][2] if items else len(text[:close].rstrip())
             between = text[last:close].rstrip()  # comments, and perhaps a trailing comma
             comma = "," * (bool(items) and "," not in bare(between + "\n0"))
             new = ",\n".join(indent(as_json(probe, indent=2), margin) for probe in added)
-            text = f"{text[:last]}{comma}{between}\n{new}\n{_margin_at(text, close)}{text[close:]}"
+            text = f"{text[:last]}{comma}{between}\n{new}\n{margin_at(text, close)}{text[close:]}"
         for name, start, end in reversed(items):
             if name in by_id:
                 text = text[:start] + indent(as_json(by_id[name], indent=2), margin).lstrip() + text[end:]
@@ -60,7 +60,3 @@ def _items(plain: str, position: int) -> Iterator[tuple[str, int, int]]:
         if token[0] == "{":
             value, position = json.JSONDecoder().raw_decode(plain, token.start())
             yield str(value.get("id")), token.start(), position
-
-
-def _margin_at(text: str, position: int) -> str:
-    return str(re.findall(r"^[ \t]*", text[text.rfind("\n", 0, position) + 1 : position])[0])

@@ -9,6 +9,7 @@ from chatproof.model.harvest import Harvest, Topic
 from chatproof.reports.harvest.offers import offers_path
 from chatproof.reports.harvest.review_file import is_draft
 from chatproof.reports.safe_text import for_terminal, one_line
+from chatproof.reports.wording import counted
 
 _MOST_LISTED = 15
 _STANDINGS = {"in_review": "in review", "left_out": "past --top"}
@@ -39,7 +40,7 @@ def as_data(found: Harvest, out: Path, damaged_lines: int, warnings: list[str]) 
 
 
 def _traffic(found: Harvest, *, has_a_suite: bool) -> Iterator[str]:
-    asked = f"{_many(found.conversations, 'conversation')}, {_many(found.questions, 'question')}"
+    asked = f"{counted(found.conversations, 'conversation')}, {counted(found.questions, 'question')}"
     yield f"{asked}, {len(found.topics):,} distinct."
     aside = [f"{found.courtesies:,} with only a greeting or thanks"] * bool(found.courtesies)
     aside += [f"{found.unplayable:,} too long, or with too many or missing earlier turns"] * bool(found.unplayable)
@@ -73,14 +74,14 @@ def _outcome(found: Harvest, out: Path, probe_dir: Path | None) -> Iterator[str]
     drafts, standings = sum(map(is_draft, found.added)), [topic.standing for topic in found.topics]
     answered = sum(not is_draft(probe) for probe in found.redrafted)
     if found.added:
-        kinds = f"{len(found.added) - drafts:,} from a liked reply, {_many(drafts, 'draft')}"
-        yield f"Added {_many(len(found.added), 'probe')} to {shown(out)}: {kinds}."
+        kinds = f"{len(found.added) - drafts:,} from a liked reply, {counted(drafts, 'draft')}"
+        yield f"Added {counted(len(found.added), 'probe')} to {shown(out)}: {kinds}."
     else:
         yield f"No probe was added to {shown(out)}."
     if answered:
-        yield f"{_many(answered, 'draft')} got a liked reply."
+        yield f"{counted(answered, 'draft')} got a liked reply."
     if left_out := standings.count("left_out"):
-        yield f"Left out: {_many(left_out, 'rarer question')}; raise --top for more."
+        yield f"Left out: {counted(left_out, 'rarer question')}; raise --top for more."
     if deleted := standings.count("deleted"):
         record = shown(offers_path(out))
         yield f"Not added again: {deleted:,} that a reviewer took out. To start afresh, remove {record}."
@@ -94,7 +95,3 @@ def _way_in(out: Path, probe_dir: Path | None) -> str:
     if out.resolve().is_relative_to(probe_dir.resolve()) and not out.name.startswith(("_", ".")):
         return "run the suite. The file is part of it already, reviewed or not."
     return f"try them with `chatproof run {shown(out)}`, and move the file into {shown(probe_dir)}."
-
-
-def _many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
