@@ -49,12 +49,15 @@ class Highlight(BaseModel):
 
 
 class CheckResult(BaseModel):
-    """One check's verdict on one reply, with the reason that a reviewer reads."""
+    """One check's verdict on one reply. `reason` is for people. Programs read `code`, a word for what was found, and
+    `subject`, the term, pattern, tool or claim that it is about."""
 
     model_config = ConfigDict(extra="forbid")
 
     name: str = ""
     verdict: Verdict
+    code: str = ""
+    subject: str = ""
     reason: str = ""
     score: float | None = None
     highlights: list[Highlight] = []
