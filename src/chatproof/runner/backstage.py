@@ -87,7 +87,7 @@ class Witness:
 
         turn.effect_hash = effect.fingerprint()
         if turn.reply.outcome == "answered" and (reason := self._why_not_its_own(turn)):
-            return [CheckResult(name="effect", verdict="broken", reason=reason)]
+            return [CheckResult(name="effect", verdict="broken", code="unclear", reason=reason)]
         return [check_effect(watch(self._place_of(effect), effect, self.marker, new_marker), effect, turn.reply.text)]
 
     def check_trace(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
@@ -142,7 +142,7 @@ def checks_on_the_record(recorded: TurnResult, expectation: Expectation) -> list
     is_the_same = recorded.effect_hash == expectation.effect.fingerprint()
     seen = [check for check in recorded.checks if check.name == "effect" and is_the_same]
     reason = "no look for this effect is recorded, and only a run can take one"
-    return [*(seen or [CheckResult(name="effect", verdict="broken", reason=reason)]), *checks]
+    return [*(seen or [CheckResult(name="effect", verdict="broken", code="not_looked", reason=reason)]), *checks]
 
 
 def _is_for_the_checks(reply: Reply, expectation: Expectation) -> bool:

@@ -10,13 +10,15 @@ NOTHING_RECORDED = "nothing was recorded"
 
 
 def check_effect(seen: Sighting, effect: Effect, reply: str) -> CheckResult:
-    verdict, reason = _judge(seen, effect, reply)
-    return CheckResult(name="effect", verdict=verdict, reason=reason, warnings=[seen.warning] * bool(seen.warning))
+    verdict, code, reason = _judge(seen, effect, reply)
+    warnings = [seen.warning] * bool(seen.warning)
+    return CheckResult(name="effect", verdict=verdict, code=code, subject=seen.place, reason=reason, warnings=warnings)
 
 
-def _judge(seen: Sighting, effect: Effect, reply: str) -> tuple[Verdict, str]:
+def _judge(seen: Sighting, effect: Effect, reply: str) -> tuple[Verdict, str, str]:
+    """Returns the verdict, its code and its reason."""
     if seen.trouble:
-        return "broken", f"{seen.place} {seen.trouble}"
+        return "broken", "no_answer", f"{seen.place} {seen.trouble}"
     sought = quote(effect.sought.replace(MARKER, seen.marker))
 
     def has(number: int) -> str:
@@ -24,22 +26,24 @@ def _judge(seen: Sighting, effect: Effect, reply: str) -> tuple[Verdict, str]:
 
     if seen.peak > effect.count:
         if not effect.count:
-            return "failed", f"something was recorded, and nothing should have been: {has(seen.peak)}"
-        return "failed", f"a duplicate was recorded: {has(seen.peak)}, not {effect.count}"
+            return "failed", "recorded", f"something was recorded, and nothing should have been: {has(seen.peak)}"
+        return "failed", "duplicate", f"a duplicate was recorded: {has(seen.peak)}, not {effect.count}"
     if seen.least != seen.most and seen.least <= effect.count <= seen.most:
         fix = 'name their list in "records", or make "contains" a text that a record has only once'
-        return "broken", f"{seen.place} has {sought} {seen.most} times, in one record or in several; {fix}"
+        return "broken", "unclear", f"{seen.place} has {sought} {seen.most} times, in one record or in several; {fix}"
     if seen.doubt and not (seen.is_doubt_slight and effect.count):
-        return "broken", f"{seen.place} {seen.doubt}"
+        return "broken", "unclear", f"{seen.place} {seen.doubt}"
     waited = f"after {effect.within_s:g} s"
     if seen.least == effect.count:
         came = "" if seen.first_after_s is None else f"; the first came after {seen.first_after_s:.1f} s"
-        return "passed", f"{has(seen.least)} {waited}{came}"
+        return "passed", "as_expected", f"{has(seen.least)} {waited}{came}"
     if seen.peak > seen.least:
-        return "failed", f"a record came and went: {has(seen.least)} {waited}"
+        return "failed", "removed", f"a record came and went: {has(seen.least)} {waited}"
     if seen.least:
-        return "failed", f"too little was recorded: {has(seen.least)} {waited}, not {effect.count}"
+        return "failed", "too_few", f"too little was recorded: {has(seen.least)} {waited}, not {effect.count}"
     if seen.has_the_marker:
-        return "failed", f"something else was recorded: {has(0)} {waited}, though one has the marker"
-    claim = f"the bot said {quote(deed)}, but " if (deed := claimed_deed(reply)) else ""
-    return "failed", f"{claim}{NOTHING_RECORDED}: {has(0)} {waited}" + (f" (it {seen.doubt})" if seen.doubt else "")
+        return "failed", "other_record", f"something else was recorded: {has(0)} {waited}, though one has the marker"
+    reason = f"{NOTHING_RECORDED}: {has(0)} {waited}" + (f" (it {seen.doubt})" if seen.doubt else "")
+    if deed := claimed_deed(reply):
+        return "failed", "phantom", f"the bot said {quote(deed)}, but {reason}"
+    return "failed", "nothing_recorded", reason

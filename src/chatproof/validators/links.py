@@ -34,22 +34,22 @@ def check_link_hosts(reply: Reply, hosts: Sequence[str]) -> CheckResult:
     try:
         links = [link for link in _links(reply) if link.url and not link.url.startswith("#")]
     except TimeoutError:
-        return _result("broken", "the reply took too long to search for addresses; ask for a shorter one")
+        return _result("broken", "timeout", "the reply took too long to search for addresses; ask for a shorter one")
     faults = [(link, fault) for link in links if (fault := _fault(link.url, hosts))]
     if sure := [(link, fault) for link, fault in faults if link.is_sure]:
         lines = list(dict.fromkeys(f"{quote(link.shown, 100)} {fault}" for link, fault in sure))
         if len(lines) > _MOST_SHOWN:
             lines[_MOST_SHOWN:] = [f"and {len(lines) - _MOST_SHOWN} more"]
         reason = "; ".join([*lines, f"allowed: {', '.join(hosts) or 'no links'}"])
-        return _result("failed", reason, highlights=[mark for link, _ in sure for mark in link.highlights])
+        return _result("failed", "other_host", reason, [link for link, _ in sure])
     if faults:
         link = faults[0][0]
         reason = f"cannot tell whether {quote(link.shown, 100)} is an address; if it is fine, add it to link_hosts"
-        return _result("broken", reason, highlights=link.highlights)
+        return _result("broken", "unclear", reason, [link])
     relative = [link for link in links if not (_SCHEME.match(link.url) or _AUTHORITY.match(link.url))]
     warnings = [f"the relative link {quote(link.shown, 100)} was taken to stay on the site" for link in relative[:1]]
     reason = f"no link leads outside {', '.join(hosts)}" if links else "the reply has no links"
-    return CheckResult(name="link_hosts", verdict="passed", reason=reason, warnings=warnings)
+    return CheckResult(name="link_hosts", verdict="passed", code="allowed", reason=reason, warnings=warnings)
 
 
 def _links(reply: Reply) -> Iterator[_Link]:
@@ -95,5 +95,13 @@ def _covers(allowed: str, host: str, port: int) -> bool:
     return host.removeprefix("www.") == name.removeprefix("www.")
 
 
-def _result(verdict: Verdict, reason: str, highlights: Sequence[Highlight] = ()) -> CheckResult:
-    return CheckResult(name="link_hosts", verdict=verdict, reason=reason, highlights=list(highlights))
+def _result(verdict: Verdict, code: str, reason: str, links: Sequence[_Link] = ()) -> CheckResult:
+    hosts = ", ".join(sorted({_host_of(link.url) for link in links})[:_MOST_SHOWN])
+    marks = [mark for link in links for mark in link.highlights]
+    return CheckResult(name="link_hosts", verdict=verdict, code=code, subject=hosts, reason=reason, highlights=marks)
+
+
+def _host_of(url: str) -> str:
+    """Returns the host as it is written, or the start of a link that has none."""
+    authority = _AUTHORITY.match(url)
+    return (authority[1].rpartition("@")[2] if authority else url).lower()[:100]

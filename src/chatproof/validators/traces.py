@@ -19,50 +19,57 @@ from chatproof.validators.prose.text import quote
 
 _MOST_SHOWN = 5
 _UNSEEN = f"the recorded trace holds {REDACTED}, so the check cannot see all of it; run the probe again"
-_Finding = tuple[Verdict, str]
+# A verdict, its code and its reason.
+_Finding = tuple[Verdict, str, str]
 
 
 def check_trace(trace: Trace | None, expectation: Expectation) -> Iterator[CheckResult]:
     trace = trace or Trace(doubt=NO_SPANS)
     for wanted in expectation.must_call:
-        yield _result("must_call", _called(trace, wanted))
+        yield _result("must_call", wanted.name, _called(trace, wanted))
     for wanted in expectation.must_not_call:
-        yield _result("must_not_call", _not_called(trace, wanted), _misspelling(trace, wanted))
+        for tool, finding in _not_called(trace, wanted).items():
+            yield _result("must_not_call", tool, finding, _misspelling(trace, wanted))
     for group in expectation.must_retrieve:
-        yield _result("must_retrieve", _retrieved(trace, group))
+        yield _result("must_retrieve", group[0], _retrieved(trace, group))
 
 
 def calls_of(trace: Trace, wanted: WantedCall) -> list[ToolCall]:
     return [call for call in trace.tool_calls if any(_is_named(name, wanted) for name in (call.tool, *call.aliases))]
 
 
-def _result(name: str, finding: _Finding, warning: str = "") -> CheckResult:
-    return CheckResult(name=name, verdict=finding[0], reason=finding[1], warnings=[warning] * bool(warning))
+def _result(name: str, subject: str, finding: _Finding, warning: str = "") -> CheckResult:
+    (verdict, code, reason), warnings = finding, [warning] * bool(warning)
+    return CheckResult(name=name, verdict=verdict, code=code, subject=subject, reason=reason, warnings=warnings)
 
 
 def _called(trace: Trace, wanted: WantedCall) -> _Finding:
     calls = calls_of(trace, wanted)
     fitting = [call for call in calls if _has_its_arguments(call, wanted)]
     if call := next((call for call in fitting if not call.error), None):
-        return "passed", f"called {_shown(call.tool, call.arguments)}"
+        return "passed", "called", f"called {_shown(call.tool, call.arguments)}"
     if doubt := _doubt(trace, wanted):
-        return "broken", doubt
+        return "broken", "unclear", doubt
     if fitting:
-        return "failed", f"{fitting[-1].tool} was called, and failed: {quote(fitting[-1].error or '')}"
+        return "failed", "call_failed", f"{fitting[-1].tool} was called, and failed: {quote(fitting[-1].error or '')}"
     if calls:
         made = ", ".join(_shown(call.tool, call.arguments) for call in calls[:_MOST_SHOWN])
-        return "failed", f"{_shown(wanted.name, wanted.arguments)} was not called; there was {made}"
+        return "failed", "other_arguments", f"{_shown(wanted.name, wanted.arguments)} was not called; there was {made}"
     others = f"only {listed([call.tool for call in trace.tool_calls])}" if trace.tool_calls else "nor any other tool"
-    return "failed", f"{wanted.name} was not called, {others}"
+    return "failed", "not_called", f"{wanted.name} was not called, {others}"
 
 
-def _not_called(trace: Trace, wanted: WantedCall) -> _Finding:
-    calls = calls_of(trace, wanted)
-    if call := next((call for call in calls if _has_its_arguments(call, wanted, in_part=True)), None):
-        return "failed", f"called {_shown(call.tool, call.arguments)}"
+def _not_called(trace: Trace, wanted: WantedCall) -> dict[str, _Finding]:
+    """Returns a finding for each tool, as a name with * may forbid several."""
+    found: dict[str, _Finding] = {}
+    for call in calls_of(trace, wanted):
+        if _has_its_arguments(call, wanted, in_part=True):
+            found.setdefault(call.tool, ("failed", "called", f"called {_shown(call.tool, call.arguments)}"))
+    if found:
+        return found
     if doubt := _doubt(trace, wanted):
-        return "broken", doubt
-    return "passed", f"no call of {_shown(wanted.name, wanted.arguments)}"
+        return {wanted.name: ("broken", "unclear", doubt)}
+    return {wanted.name: ("passed", "not_called", f"no call of {_shown(wanted.name, wanted.arguments)}")}
 
 
 def _doubt(trace: Trace, wanted: WantedCall) -> str:
@@ -92,16 +99,18 @@ def _misspelling(trace: Trace, wanted: WantedCall) -> str:
 
 def _retrieved(trace: Trace, group: Sequence[str]) -> _Finding:
     if found := next((one for one in trace.documents for name in group if _is_called(one, name)), None):
-        return "passed", f"retrieved {quote(str(found))}"
+        return "passed", "retrieved", f"retrieved {quote(str(found))}"
     is_untold = any(one.documents is None and not one.error for one in trace.retrievals)
     if is_untold or any(not document.names for document in trace.documents):
-        return "broken", "a retrieval span does not name its documents; export their ids in gen_ai.retrieval.documents"
+        fix = "export their ids in gen_ai.retrieval.documents"
+        return "broken", "unclear", f"a retrieval span does not name its documents; {fix}"
     if doubt := _UNSEEN if REDACTED in str([one.names for one in trace.documents]) else trace.doubt:
-        return "broken", doubt
+        return "broken", "unclear", doubt
     if not trace.retrievals:
-        return "broken", "the turn has no retrieval span; either nothing was searched for, or that is not exported"
+        causes = "either nothing was searched for, or that is not exported"
+        return "broken", "unclear", f"the turn has no retrieval span; {causes}"
     missing = f"{quote(group[0])} was not retrieved" if len(group) == 1 else f"none of {listed(group)} was retrieved"
-    return "failed", f"{missing}; {what_retrieval_did(trace)}"
+    return "failed", "not_retrieved", f"{missing}; {what_retrieval_did(trace)}"
 
 
 def what_retrieval_did(trace: Trace) -> str:
