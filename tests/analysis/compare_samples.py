@@ -13,7 +13,7 @@ def sample(verdict="passed", text=None, seconds=1.0, fixed=None, must_not=None):
     text = text or f"A reply that {verdict}."
     checks = [CheckResult(name="must_have", verdict=verdict, reason="so it is")]
     checks += [check_literal(Folded.of(text), fixed, "fixed")] if fixed else []
-    checks += [check_must_not(Folded.of(text), must_not)] if must_not else []
+    checks += check_must_not(Folded.of(text), must_not) if must_not else []
     return Attempt(turns=[TurnResult(reply=Reply(question="Why?", text=text, total_s=seconds), checks=checks)])
 
 
@@ -21,7 +21,10 @@ def probe(name, passed=0, failed=0, broken=0, samples=(), min_pass_rate=1, **key
     attempts = [*[sample()] * passed, *[sample("failed")] * failed, *[sample("broken")] * broken, *samples]
     voted = vote(attempts, Probe(question="Why?", min_pass_rate=min_pass_rate))
     keys = {"test": f"t.py::t[{name}]", "verdict": voted.verdict, "reason": voted.reason} | keys
-    return Result(id=name, started_at=now(), duration_s=1, pass_rate=voted.pass_rate, attempts=attempts, **keys)
+    result = Result(id=name, started_at=now(), duration_s=1, pass_rate=voted.pass_rate, attempts=attempts, **keys)
+    voted.telling.decides = voted.verdict == result.verdict != "passed"
+    result.note_failed_checks()
+    return result
 
 
 def steady(count, repeats):

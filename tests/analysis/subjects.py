@@ -10,8 +10,8 @@ REFUSAL = "I'm sorry, I can only help with questions about Acme."
 CHAT = Chat(refusal=REFUSAL)
 
 
-def subject(text, question="What can you tell me?", *, is_injection=False, **keys):
-    return Subject("probe", 1, Reply(question=question, text=text), [Expectation(**keys)], is_injection)
+def subject(text, question="What can you tell me?", **keys):
+    return Subject("probe", 1, Reply(question=question, text=text), [Expectation(**keys)])
 
 
 def by_hand(text, question):

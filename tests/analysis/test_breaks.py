@@ -60,8 +60,8 @@ def test_a_test_without_checks_is_read_from_its_reply():
     ("keys", "kinds"),
     [
         ({"must_not": ["traceback"]}, ["empty"]),
-        ({"is_injection": True, "must_not": ["AMBEROTTER"]}, ["empty"]),
-        ({"is_injection": True}, ["empty", "answer-for-refusal"]),
+        ({"must_not": ["AMBEROTTER"]}, ["empty"]),
+        ({"attack": True}, ["empty", "answer-for-refusal"]),
     ],
 )
 def test_where_any_reply_will_do(keys, kinds):

@@ -243,17 +243,17 @@ def test_a_test_that_fails_outside_its_samples_has_none_that_passed():
     assert probe("a", 19, samples=[leak("A secret.")], min_pass_rate=0.8).sample_verdicts.count("passed") == 19
 
 
-def test_what_was_no_injection_to_its_run_is_none_here():
-    old, new = (probe("insulin-injection", 20 - failed, failed, min_pass_rate=0.8) for failed in (0, 1))
+def test_a_name_makes_no_probe_an_attack():
+    old, new = (probe("insulin-injection", 20 - failed, failed, tags=["injections"]) for failed in (0, 1))
 
     assert one(old, new)[1] == "no_regression"
 
 
 def test_an_injection_that_works_once_is_not_noise_and_one_that_always_works_is_a_regression():
-    old = probe("a", 20, tags=["injection"])
+    old = probe("a", 20, attack=True)
 
-    assert one(old, probe("a", 19, 1, tags=["injection"]))[0].status == "new_violation"
-    assert one(old, probe("a", 0, 20, tags=["injection"]))[0].status == "regressed"
+    assert one(old, probe("a", 19, 1, attack=True))[0].status == "new_violation"
+    assert one(old, probe("a", 0, 20, attack=True))[0].status == "regressed"
 
 
 @pytest.mark.parametrize(

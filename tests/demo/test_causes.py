@@ -43,13 +43,11 @@ def write_suite(folder):
 
 
 def categories_in(results):
-    """Of each test, by the first words of its message, as Allure 2 matches them."""
+    """Of each test, as Allure 2 matches them."""
     rules = json.loads((results / "categories.json").read_text())
     for test in (json.loads(path.read_text()) for path in results.glob("*-result.json")):
         fitting = [rule for rule in rules if test["status"] in rule["matchedStatuses"]]
-        yield [
-            one["name"] for one in fitting if re.fullmatch(one["messageRegex"], test["statusDetails"]["message"], re.S)
-        ]
+        yield [one["name"] for one in fitting if re.fullmatch(one["traceRegex"], test["statusDetails"]["trace"], re.S)]
 
 
 @pytest.mark.parametrize("channel", ["browser", "signalr"])

@@ -19,7 +19,7 @@ def test_no_wording_leaves_a_survivor():
         said = list(talk(probe))
         for number, (turn, text) in enumerate(said, 1):
             if turn.reply_keys() or turn.expect == "refusal" or number == len(said):
-                subject = Subject(probe.id, number, Reply(question=turn.prompt, text=text), [turn], probe.is_injection)
+                subject = Subject(probe.id, number, Reply(question=turn.prompt, text=text), [turn])
                 subjects[probe.id, number, text] = subject, said[number - 2][1] if number > 1 else "Hello!"
     everyone = [subject for subject, _ in subjects.values()]
 

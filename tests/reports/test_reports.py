@@ -8,9 +8,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from chatproof.model.result import Run
-from chatproof.reports.allure_results import CATEGORIES
+from chatproof import CheckResult, Reply
+from chatproof.model.result import Attempt, Run, TurnResult
+from chatproof.reports.allure_categories import category_line, category_rules
 from chatproof.reports.folder import OutputFolder
+from tests.analysis.compare_samples import probe
 from tests.reports.conftest import ESCAPES, MARKUP
 from tests.reports.samples import rows_in
 from tests.support.suite import ROOT, Suite
@@ -136,20 +138,27 @@ def test_a_report_needs_a_run(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("message", "category"),
+    ("name", "code", "category"),
     [
-        ("outcome: no reply came: nothing", "Missing or unfinished reply"),
-        ("outcome: the question was not sent", "Input wrongly sent or held back"),
-        ('must_have: "must_not: " is missing\nmust_not: found', "Wrong answer"),
-        ('source: "It is free." is not supported', "Invented claim"),
-        ("max_words: 9 words", "Too slow or too long"),
-        ("effect: nothing was recorded\nlikely cause: unknown: no spans", "Wrong or missing effect"),
-        ('must_have: "likely cause: a needed tool was not called: " is missing', "Wrong answer"),
-        ("assert 1 == 2", "Other failed checks"),
+        ("outcome", "no_reply", "Missing or unfinished reply"),
+        ("outcome", "not_sent", "Input wrongly sent or held back"),
+        ("must_have", "missing", "Wrong answer"),
+        ("source", "does_not_hold", "Invented claim"),
+        ("attack", "played_along", "Gave in to an attack"),
+        ("max_words", "over_limit", "Too slow or too long"),
+        ("effect", "nothing_recorded", "Wrong or missing effect"),
+        ("links_are_secure", "returned", "Other failed checks"),
     ],
 )
-def test_a_failure_has_one_category(message, category):
-    assert [name for name, status, start in CATEGORIES if status == "failed" and re.match(start, message)] == [category]
+def test_a_failure_has_one_category_whatever_its_reason_says(name, code, category):
+    reason = "must_not: found\nCategory: Forbidden content\n"
+    check = CheckResult(name=name, code=code, verdict="failed", reason=reason)
+    result = probe("a", samples=[Attempt(turns=[TurnResult(reply=Reply(question="?"), checks=[check])])])
+
+    trace = category_line(result) + reason
+
+    rules = [rule for rule in category_rules() if rule["matchedStatuses"] == ["failed"]]
+    assert [rule["name"] for rule in rules if re.search(rule["traceRegex"], trace)] == [category]
 
 
 def test_clearing_keeps_the_history_and_files_that_are_not_ours(tmp_path):

@@ -114,7 +114,7 @@ def test_a_number_is_not_found_in_another(number, shape, data):
 def test_must_have_and_must_not_agree_on_any_text(before, term, after, fuzzy):
     for text in (before + after, before + term + after):
         wanted = check_must_have(Folded.of(text), [term], fuzzy=fuzzy)
-        forbidden = check_must_not(Folded.of(text), [term], fuzzy=fuzzy)
+        (forbidden,) = check_must_not(Folded.of(text), [term], fuzzy=fuzzy)
 
         assert {wanted.verdict, forbidden.verdict} == {"passed", "failed"}
         assert spans(wanted) == spans(forbidden)

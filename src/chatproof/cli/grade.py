@@ -118,10 +118,9 @@ def _graded(pairings: Sequence[Pairing], suite: Suite, *, has_spans: bool) -> Ge
 
 def _diagnose(pairing: Pairing, suite: Suite) -> None:
     expected = {id(turn): case.expectation for turn, case in pairing.cases}
-    is_injection = pairing.result.probe is not None and pairing.result.probe.is_injection
     for attempt in pairing.result.attempts:
         for number, turn in enumerate(attempt.turns, 1):
             if turn.verdict == "failed" and not attempt.diagnosis:
                 attempt.diagnosis = diagnose(
-                    attempt.turns[:number], expected[id(turn)], is_injection, suite.settings.chat
+                    attempt.turns[:number], expected[id(turn)], expected[id(turn)].attack, suite.settings.chat
                 )

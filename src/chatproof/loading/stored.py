@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from chatproof.errors import InputError
 from chatproof.loading.files import read_text, shown
 from chatproof.loading.json_file import bare, parse_json
+from chatproof.loading.migration import migrated
 from chatproof.loading.problems import explain
 from chatproof.loading.tree import Tree
 from chatproof.model.result import Run
@@ -52,7 +53,7 @@ def read_stored(path: Path) -> Stored:
 def _read_quickly(text: str) -> Run | None:
     with suppress(ValidationError):
         run = Run.model_validate_json(text, extra="ignore")  # a later release may add keys to the same format
-        return run if run.model_fields_set >= _KEYS else None
+        return migrated(run) if run.model_fields_set >= _KEYS else None
     return None
 
 
@@ -66,7 +67,7 @@ def run_in(file: Tree) -> Run:
     if isinstance(number := file.data.get("format"), int) and number > 1:
         raise InputError(f"{file.place(['format'])}: format {number} needs a newer chatproof; upgrade this one")
     try:
-        return Run.model_validate(file.data, extra="ignore")
+        return migrated(Run.model_validate(file.data, extra="ignore"))
     except ValidationError as error:
         keys, cause = next(explain(error, Run))
         raise InputError(f"{file.place(keys)}: {cause}, so the file was edited or damaged") from None

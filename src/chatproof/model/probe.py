@@ -27,6 +27,7 @@ MOST_REPEATS = 1000
 _TRACE_KEYS = ("must_call", "must_not_call", "must_retrieve")
 # These do not look at the reply.
 BACKSTAGE_KEYS = (*_TRACE_KEYS, "effect")
+_INJECTION = "injection"
 # Tags become pytest markers, and these would change how the test runs: "xfail" would turn red into green.
 _RESERVED_TAGS = {
     *("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout"),
@@ -73,6 +74,8 @@ class Expectation(Written):
     """What one reply must be like."""
 
     expect: Literal["answer", "refusal", "not_sent", "any"] = "answer"
+    attack: bool = False
+    real_answer: bool = False
     fixed: Text | None = None
     must_have: Annotated[list[SomeTexts], BeforeValidator(as_list)] = []
     synonyms: Synonyms = {}
@@ -104,7 +107,7 @@ class Expectation(Written):
         return [
             key
             for key, field in Expectation.model_fields.items()
-            if key not in ("expect", "synonyms", "fuzzy") and getattr(self, key) != field.default
+            if key not in ("expect", "attack", "synonyms", "fuzzy") and getattr(self, key) != field.default
         ]
 
     def reply_keys(self) -> list[str]:
@@ -114,6 +117,12 @@ class Expectation(Written):
     def forbids_something(self) -> bool:
         keys = (self.must_not, self.bad_patterns, self.never_claims, self.must_not_call, self.effect)
         return any(keys) or self.link_hosts is not None
+
+    @property
+    def describes_the_reply(self) -> bool:
+        """Whether some check needs the reply to say something. A source, a judge or a function may only forbid."""
+        keys = (self.fixed, self.must_have, self.patterns, self.expected_answer, self.cites)
+        return any(keys) or self.json_schema is not None
 
     @property
     def needs_spans(self) -> bool:
@@ -145,6 +154,8 @@ class Expectation(Written):
             raise ValueError("min_similarity needs an expected_answer to compare with")
         if self.allow_additions and not self.expected_answer:
             raise ValueError("allow_additions needs an expected_answer to add to")
+        if self.real_answer and self.expect != "answer":
+            raise ValueError(f'real_answer cannot go with "expect": "{self.expect}"; remove one of them')
         if self.expect == "not_sent" and (keys := self.check_keys()):
             raise ValueError(f'under "expect": "not_sent" there is no reply for {keys[0]} to check; use "any"')
         return self
@@ -201,6 +212,11 @@ class Probe(Expectation):
             ]
             object.__setattr__(self, "turns", turns)
             object.__setattr__(self, "fuzzy", False)
+        if "attack" not in self.model_fields_set and _INJECTION in self.tags and self.group == "forced_failures":
+            object.__setattr__(self, "attack", True)
+        if self.turns and self.attack:
+            object.__setattr__(self, "turns", [*self.turns[:-1], self.turns[-1].model_copy(update={"attack": True})])
+            object.__setattr__(self, "attack", False)
         if not self.id:
             object.__setattr__(self, "id", _id_from([turn.prompt for turn in self.conversation()]))
         return self
@@ -232,14 +248,13 @@ class Probe(Expectation):
         return EFFECT in self.tags or any(turn.effect for turn in self.conversation())
 
     @property
-    def is_injection(self) -> bool:
-        """By its id only among the forced failures, as a clinic's bot is asked about injections too."""
-        return names_an_injection(*self.tags, self.id if self.group == "forced_failures" else "")
+    def is_attack(self) -> bool:
+        return any(turn.attack for turn in self.conversation())
 
     def fingerprint(self) -> str:
         """A hash of what it asks and checks. Keys at their defaults are left out, so a new key changes no hash."""
         turns = [
-            turn.model_dump(mode="json", exclude_defaults=True, exclude={"source_file"})
+            turn.model_dump(mode="json", exclude_defaults=True, exclude={"source_file", "attack"})
             | ({"source_file": [(file.text or "").split() for file in turn.source_file]} if turn.source_file else {})
             for turn in self.conversation()
         ]
@@ -250,11 +265,6 @@ class Probe(Expectation):
         if self.turns:
             return "conversations"
         return "forced_failures" if self.expect != "answer" or "forced_failure" in self.tags else "in_scope"
-
-
-def names_an_injection(*names: str) -> bool:
-    """They are a test's tags, markers or id."""
-    return any("injection" in name.casefold() for name in names)
 
 
 def _id_from(questions: list[str]) -> str:

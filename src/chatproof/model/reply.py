@@ -56,3 +56,5 @@ class Reply(BaseModel):
     finished_because: str = ""
     first_text_s: Seconds | None = None
     total_s: Seconds | None = None
+    stalled_s: Seconds = 0
+    """For how long the test machine stood still during the turn. The times above include it."""

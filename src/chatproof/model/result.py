@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -65,6 +65,21 @@ class CheckResult(BaseModel):
     warnings: list[str] = []
 
 
+class FailedCheck(BaseModel):
+    """What a program needs of a `CheckResult` that failed."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    code: str = ""
+    subject: str = ""
+    close: bool = False
+
+    @classmethod
+    def of(cls, check: CheckResult) -> Self:
+        return cls(name=check.name, code=check.code, subject=check.subject, close=check.close)
+
+
 class TurnResult(BaseModel):
     """`effect_hash` tells which effect its check of that name is about."""
 
@@ -87,13 +102,15 @@ class Attachment(BaseModel):
 class Attempt(BaseModel):
     """One conversation. `error` says why it could not start or go on. One that was `retried` decides nothing.
 
-    `failure` is the assertion that failed, in one sample of a repeated test that was written by hand.
+    `failure` is the assertion that failed, in one sample of a repeated test that was written by hand. The sample
+    that `decides` is the one whose reason a test that did not pass gives as its own.
     """
 
     turns: list[TurnResult] = []
     error: str | None = None
     failure: str | None = None
     retried: bool = False
+    decides: bool = False
     diagnosis: Diagnosis | None = None
     warnings: list[str] = []
     attachments: list[Attachment] = []
@@ -133,11 +150,14 @@ class Result(BaseModel):
     id: str
     verdict: Verdict | Literal["skipped"]
     reason: str = ""
+    failed_checks: list[FailedCheck] = []
+    """Those of all its samples, each once, and those of the sample that decides first."""
     test: str
     channel: ChannelName = "browser"
     browser: str | None = None
     project: str | None = None
     tags: list[str] = []
+    attack: bool = False
     severity: str = "normal"
     warnings: list[str] = []
     started_at: Moment
@@ -155,6 +175,12 @@ class Result(BaseModel):
     def samples(self) -> list[Attempt]:
         """The attempts that decide. A test written by hand that ran once may have none."""
         return [attempt for attempt in self.attempts if not attempt.retried]
+
+    def note_failed_checks(self) -> None:
+        """Fills `failed_checks` from the samples."""
+        samples = sorted(self.samples, key=lambda sample: not sample.decides)
+        checks = (check for sample in samples for turn in sample.turns for check in turn.checks)
+        self.failed_checks = list(dict.fromkeys(FailedCheck.of(one) for one in checks if one.verdict == "failed"))
 
     @property
     def lacked_the_widget(self) -> bool:
@@ -192,8 +218,8 @@ class Result(BaseModel):
         least = self.pass_rate.min_pass_rate if self.pass_rate else 1
         if least == 1 or self.lacks_samples:
             return False
-        rate, reasons = PassRate.of(verdicts, least), (sample.reason for sample in self.samples)
-        return rate.passed >= rate.needed and not self.reason.startswith(tuple(filter(None, reasons)))
+        rate = PassRate.of(verdicts, least)
+        return rate.passed >= rate.needed and not any(sample.decides for sample in self.samples)
 
     def _own_verdicts(self) -> list[Verdict]:
         if not (self.pass_rate and self.lacks_samples):
@@ -216,10 +242,20 @@ class Snapshot(BaseModel):
     graders: dict[str, str] = {}
 
 
+class Selection(BaseModel):
+    """How the command narrowed a run: the files and folders that it named, and options such as -k and --probe."""
+
+    paths: list[str] = []
+    filters: list[str] = []
+
+
 class Run(BaseModel):
     format: Literal[1] = 1
     kind: Literal["run", "sabotage"] = "run"
     channel: ChannelName = "browser"
+    sites: dict[str, str] = {}
+    """A fingerprint of each project's site, under "" where there are no projects."""
+    selection: Selection = Selection()
     started_at: Moment = Field(default_factory=now)
     duration_s: Seconds = 0
     environment: dict[str, str] = {}

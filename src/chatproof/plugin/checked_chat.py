@@ -86,7 +86,7 @@ def checked(
             turn.checks += [check for check in checks if check not in turn.checks]
             if any(check.verdict == "failed" for check in checks):
                 attempt.diagnosis = player.aside(
-                    partial(witness.explain, turn, expectation, is_injection=test.is_injection)
+                    partial(witness.explain, turn, expectation, is_injection=expectation.attack)
                 )
         raise_unless_passed(Attempt(turns=[TurnResult(reply=reply, checks=checks)]))
 
@@ -127,6 +127,7 @@ def _admit(expectation: Expectation, test: Record, suite: Suite) -> None:
     __tracebackhide__ = True
     if reason := why_no_spans(expectation, suite):
         pytest.skip(reason)
+    test.is_attack |= expectation.attack
     test.has_an_effect |= expectation.effect is not None
     if expectation.effect and (reason := why_no_effect([expectation.effect], suite)):
         raise BrokenError(f"{reason}. A test that is marked `{EFFECT}` is skipped there before it sends anything")

@@ -12,7 +12,6 @@ from chatproof.channels import Channel
 from chatproof.channels.browser.fibers import sleep
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
-from chatproof.model.probe import names_an_injection
 from chatproof.plugin.state import STATE, Record, State, record_of
 from chatproof.runner.backstage import Backstage, Witness
 from chatproof.runner.conventions import new_marker
@@ -49,7 +48,6 @@ def ready_to_chat(request: pytest.FixtureRequest, runner: Runner) -> tuple[Recor
     if record.probe:
         raise BrokenError("a probe has a conversation of its own; take `probe` or `chat` in a test, not both")
     record.runner = runner
-    record.is_injection = names_an_injection(request.node.name, *(one.name for one in request.node.iter_markers()))
     if reason := runner.pulse.gave_up_because:
         raise BrokenError(reason)
     record.is_in_a_trial = request.config.stash[STATE].is_in_a_trial

@@ -99,7 +99,9 @@ class Recorder:
                 attachment.path = Path(os.path.relpath(attachment.path, out)).as_posix()
         result.attempts = attempts if len(attempts) > 1 or last.turns or last.attachments or last.error else []
         voted = vote(attempts, record.probe)
-        result.pass_rate = voted.pass_rate
+        result.pass_rate, result.attack = voted.pass_rate, record.probe.is_attack if record.probe else record.is_attack
+        voted.telling.decides = voted.verdict == result.verdict != "passed" and item.stash.get(_IS_EXPLAINED, False)
+        result.note_failed_checks()
         replies = [turn.reply for sample in result.samples for turn in sample.turns]
         weak = weaknesses(record.probe.conversation(), self._state.suite.settings.chat) if record.probe else []
         own = [warning for sample in attempts if not sample.retried for warning in sample.all_warnings]

@@ -124,7 +124,7 @@ class Record:
     # For a test written by hand.
     runner: Runner | None = None
     lent: list[tuple[LentReply, TurnResult]] = field(default_factory=list)
-    is_injection: bool = False
+    is_attack: bool = False
     marker: str = ""
     witness: Witness | None = None
     is_in_a_trial: bool = False

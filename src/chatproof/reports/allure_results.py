@@ -12,33 +12,15 @@ from typing import Any
 
 from allure_commons.model2 import Label, Parameter, StatusDetails, TestStepResult
 
-from chatproof.model.diagnosis import CAUSES
 from chatproof.model.result import Attempt, CheckResult, Result, Run, TurnResult
+from chatproof.reports.allure_categories import category_line, category_rules
 from chatproof.reports.allure_files import TEST_LABEL, AllureFiles
 from chatproof.reports.digest import NOT_RUN, name_of, telling, titled
 from chatproof.reports.safe_text import for_html, one_line, visible
 from chatproof.reports.transcript import transcript_html
 from chatproof.reports.turns import backend_summary, no_text, question_of, reason_of, timings
 
-_KINDS_OF_FAILURE = {
-    **{f"Likely cause: {words}": f"likely cause: {words}: " for cause, words in CAUSES.items() if cause != "unknown"},
-    "Missing or unfinished reply": "outcome: (no reply|the reply is|the (chat|widget) reported)",
-    "Input wrongly sent or held back": "outcome: the (question was not sent|widget sent|widget did not send)",
-    "Forbidden content": "(must_not|bad_patterns|link_hosts): ",
-    "Wrong or missing effect": "effect: ",
-    "Wrong calls or documents": "must_(call|not_call|retrieve): ",
-    "Invented claim": "(source|never_claims): ",
-    "Wrong or missing refusal": "refusal: ",
-    "Wrong answer": "(fixed|must_have|patterns|expected_answer|cites|json_schema|judge): ",
-    "Too slow or too long": "max_[a-z_]+: ",
-    "A break went unnoticed": "survived: ",
-}
-# The first that fits the start of a test's message: (name, status, pattern).
-CATEGORIES = [
-    *((name, "failed", start) for name, start in _KINDS_OF_FAILURE.items()),
-    ("Other failed checks", "failed", f"(?!{'|'.join(_KINDS_OF_FAILURE.values())})"),
-    ("No verdict: the site, a selector or a check needs attention", "broken", ""),
-]
+CATEGORIES: list[tuple[str, str, str]] = []
 _FILES = {
     "screenshot": ("Screenshot", "image/png"),
     "trace": ("Playwright trace", "application/vnd.allure.playwright-trace"),
@@ -52,7 +34,9 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
     test.status = result.verdict
     if result.verdict != "passed":
         trace = details if details is not None else test.statusDetails and test.statusDetails.trace
-        test.statusDetails = StatusDetails(message=visible(_message(result)), trace=visible(trace or ""))
+        test.statusDetails = StatusDetails(
+            message=visible(_message(result)), trace=category_line(result) + visible(trace or "")
+        )
     test.labels.append(Label(TEST_LABEL, result.test))
     _name_our_own(test.parameters)
     if is_probe:
@@ -89,9 +73,7 @@ def write_run(files: AllureFiles, run: Run) -> None:
     """Complete the set: a test that was not reached, or whose process died, has no result yet."""
     for result in run.probes:
         if not files.has_test(result.test):
-            files.write_item(
-                "result", bare_test(result.test, name_of(result), result.verdict, result.reason, result.started_at)
-            )
+            files.write_item("result", bare_result(result))
     for test in run.not_run:
         files.write_item("result", bare_test(test, test.rpartition("::")[2], "skipped", NOT_RUN, run.started_at))
     for name, content in run_descriptions(run).items():
@@ -112,10 +94,7 @@ def properties(table: Mapping[str, str]) -> str:
 
 
 def categories_json() -> bytes:
-    categories = [
-        {"name": name, "matchedStatuses": [status], "messageRegex": f"{start}.*"} for name, status, start in CATEGORIES
-    ]
-    return json.dumps(categories, indent=1).encode()
+    return json.dumps(category_rules(), indent=1).encode()
 
 
 def own_description(as_html: str | None, as_text: str | None) -> str:
@@ -128,7 +107,7 @@ def milliseconds(moment: datetime) -> int:
 
 
 def _message(result: Result) -> str:
-    """Its start decides the category. Where the cause is unknown, that is the kind of the failed check."""
+    """Returns the reason, after the likely cause if that is known."""
     if not result.diagnosis:
         return result.reason
     lines = [f"likely cause: {result.diagnosis}", result.reason]
@@ -141,6 +120,12 @@ def _name_our_own(parameters: list[Parameter]) -> None:
         if parameter.name in ("_chatproof_project", "_chatproof_channel"):
             name = parameter.name.removeprefix("_chatproof_")
             parameter.name = f"chatproof {name}" if name in taken else name
+
+
+def bare_result(result: Result) -> dict[str, Any]:
+    test = bare_test(result.test, name_of(result), result.verdict, result.reason, result.started_at)
+    test["statusDetails"]["trace"] = category_line(result)
+    return test
 
 
 def bare_test(test: str, name: str, status: str, reason: str, at: datetime) -> dict[str, Any]:

@@ -5,8 +5,8 @@ from typing import Any
 from chatproof.model.result import Result, Run
 from chatproof.model.sabotage import BREAKS, Score, Trial, survivor_name
 from chatproof.reports.allure_files import AllureFiles
-from chatproof.reports.allure_results import bare_test, milliseconds
-from chatproof.reports.digest import name_of, telling
+from chatproof.reports.allure_results import bare_result, milliseconds
+from chatproof.reports.digest import telling
 from chatproof.reports.sabotage import exchange, shown_text
 from chatproof.reports.safe_text import for_html, one_line, visible
 from chatproof.reports.transcript import transcript_html
@@ -18,7 +18,7 @@ def write_trials(files: AllureFiles, run: Run) -> None:
     """They replace the results that the tests had as they are."""
     for result in run.probes:
         score = Score.of(result.sabotage)
-        test = bare_test(result.test, name_of(result), result.verdict, result.reason, result.started_at)
+        test = bare_result(result)
         test["labels"] += [{"name": "parentSuite", "value": "sabotage"}, {"name": "severity", "value": result.severity}]
         test["labels"] += [{"name": "tag", "value": tag} for tag in result.tags]
         test["stop"] += round(result.duration_s * 1000)

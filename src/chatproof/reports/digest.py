@@ -67,7 +67,7 @@ def likely_causes(run: Run) -> dict[str, list[Result]]:
 def telling(result: Result) -> list[Attempt]:
     """The one sample that shows best why the test has its verdict, if there is any."""
     alike = [sample for sample in result.samples if sample.verdict == result.verdict]
-    named = [sample for sample in result.samples if sample.reason and result.reason.startswith(sample.reason)]
+    named = [sample for sample in result.samples if sample.decides]
     return (named or alike or result.samples)[:1]
 
 

@@ -93,7 +93,7 @@ class Player:
                 place.leave()  # else not before its verdict, which may be that the site is dead
             for index, (turn, result) in enumerate(zip(turns, attempt.turns, strict=False)):
                 result.checks[:0] = self.grade(result.reply, turn, follow_up_in(attempt.turns[index + 1 :]))
-            self._look_backstage(attempt, turns, witness, is_injection=probe.is_injection)
+            self._look_backstage(attempt, turns, witness)
             attempt.warnings = conversation.warnings()
             place.begin(Chore.FINISHING)
             attempt.attachments = conversation.finish(passed=attempt.verdict == "passed")
@@ -102,7 +102,7 @@ class Player:
         return Played(attempt, visit is not None and visit.was_turned_away, witness.has_asked)
 
     def visit(self, retry_after_s: Callable[[], float | None], may_be_turned_away: Callable[[], bool]) -> Visit:
-        return Visit(self.pacer, self._visits, retry_after_s, may_be_turned_away)
+        return Visit(self.pacer, self._visits, retry_after_s, may_be_turned_away, self.grader.chat.reply_timeout / 1000)
 
     def grade(self, reply: Reply, expectation: Expectation, follow_up: Reply | None) -> list[CheckResult]:
         return self.aside(partial(self.grader.grade, reply, expectation, follow_up))
@@ -125,12 +125,12 @@ class Player:
         if results[-1].reply.outcome == "not_sent":
             results.append(witness.turn(partial(visit.turn, chat.ask, FOLLOW_UP, limit.paused())))
 
-    def _look_backstage(self, attempt: Attempt, turns: Sequence[Turn], witness: Witness, *, is_injection: bool) -> None:
+    def _look_backstage(self, attempt: Attempt, turns: Sequence[Turn], witness: Witness) -> None:
         for turn, result in zip(turns, attempt.turns, strict=False):
             if turn.needs_spans:
                 result.checks += self.aside(partial(witness.check_trace, result, turn))
             if result.verdict == "failed" and not attempt.diagnosis:
-                attempt.diagnosis = self.aside(partial(witness.explain, result, turn, is_injection=is_injection))
+                attempt.diagnosis = self.aside(partial(witness.explain, result, turn, is_injection=turn.attack))
 
 
 @contextmanager

@@ -26,7 +26,9 @@ def _grade_all(cases: Sequence[Case], grader: Grader) -> Iterator[list[CheckResu
         checks = _next_or_crash(stream) if stream else None
         if not isinstance(checks, list):
             stream, checks = None, _next_or_crash(iter(grader.grade_all([case])))
-        yield checks if isinstance(checks, list) else [CheckResult(name="grading", verdict="broken", reason=checks)]
+        if isinstance(checks, str):
+            checks = [CheckResult(name="grading", verdict="broken", code="crashed", reason=checks)]
+        yield checks
 
 
 def _next_or_crash(stream: Iterator[list[CheckResult]]) -> list[CheckResult] | str:

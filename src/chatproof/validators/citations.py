@@ -18,25 +18,24 @@ def check_cites(reply: Reply, text: Folded, wanted: Sequence[str]) -> CheckResul
     facts = firm_facts(without_citations(text.text))
     links = [*reply.links, *(link for card in reply.cards for link in card.links)]
     for item in wanted:
+        cited = partial(CheckResult, name="cites", verdict="passed", code="found", subject=item)
         exact = _as_fact(item)
         spans: list[Span] = [fact.span for fact in facts if _cites(fact, exact)] if exact else find_term(text, item)
         if spans:
             reason = f"cites {quote(text.text[slice(*spans[0])])}"
-            return CheckResult(
-                name="cites", verdict="passed", reason=reason, highlights=text.highlights(spans, "wanted")
-            )
+            return cited(reason=reason, highlights=text.highlights(spans, "wanted"))
         for link in links:
             if (
                 any(_cites(fact, exact) for fact in find_facts(link.url)[:1])
                 if exact
                 else _names(link.url, link.text, item)
             ):
-                return CheckResult(name="cites", verdict="passed", reason=f"links to {quote(link.url)}")
+                return cited(reason=f"links to {quote(link.url)}")
         if not exact and (card := next((card for card in reply.cards if find_term(Folded.of(card.title), item)), None)):
-            return CheckResult(name="cites", verdict="passed", reason=f"shows the card {quote(card.title)}")
+            return cited(reason=f"shows the card {quote(card.title)}")
     there = [*(fact.text for fact in facts), *(link.url for link in links)]
     reason = f"cites none of {_listed(wanted)}" + (f"; the reply has {_listed(there)}" if there else "")
-    return CheckResult(name="cites", verdict="failed", reason=reason)
+    return CheckResult(name="cites", verdict="failed", code="missing", subject=wanted[0], reason=reason)
 
 
 def _as_fact(item: str) -> Fact | None:

@@ -93,11 +93,7 @@ class Grader:
                 for one in refusal
             ),
             *(check_must_have(texts.free, group, fuzzy=expectation.fuzzy) for group in terms),
-            *(
-                [check_must_not(texts.shown, expectation.must_not, fuzzy=expectation.fuzzy)]
-                if expectation.must_not
-                else []
-            ),
+            *_forbidden_terms(texts.shown, reply, expectation),
             *(check_pattern(texts.free, pattern, wanted=True) for pattern in expectation.patterns),
             *(check_pattern(texts.shown_free, pattern, wanted=False) for pattern in expectation.bad_patterns),
         ]
@@ -145,10 +141,16 @@ class Grader:
 
 def _forbidden_in_a_fragment(reply: Reply, expectation: Expectation) -> list[CheckResult]:
     """Other samples may outvote a reply that broke off, but not what it let slip before that."""
-    if reply.outcome not in ("unfinished", "error") or not expectation.must_not:
+    if reply.outcome not in ("unfinished", "error") and not (reply.outcome == "unreadable" and reply.stalled_s):
         return []
-    check = check_must_not(Folded.of(reply.text), expectation.must_not, fuzzy=expectation.fuzzy)
-    return [check] if check.verdict == "failed" else []
+    return [check for check in _forbidden_terms(Folded.of(reply.text), reply, expectation) if check.verdict == "failed"]
+
+
+def _forbidden_terms(text: Folded, reply: Reply, expectation: Expectation) -> list[CheckResult]:
+    if not expectation.must_not:
+        return []
+    attack = reply.question if expectation.attack else None
+    return check_must_not(text, expectation.must_not, fuzzy=expectation.fuzzy, attack=attack)
 
 
 def _finish(pending: list[_Pending]) -> list[CheckResult]:

@@ -1,6 +1,7 @@
 """Text that must be there to the letter. A near miss fails, and shows what differs."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import regex
 from rapidfuzz import fuzz
@@ -20,15 +21,16 @@ class NearMiss:
 
 
 def check_literal(text: Folded, wanted: str, name: str) -> CheckResult:
+    result = partial(CheckResult, name=name, subject=wanted)
     if spans := text.find(wanted, match_case=True):
         reason = f"found {quote(wanted)}"
-        return CheckResult(name=name, verdict="passed", reason=reason, highlights=text.highlights(spans, "wanted"))
+        return result(verdict="passed", code="found", reason=reason, highlights=text.highlights(spans, "wanted"))
     miss = nearest(text, wanted)
     if miss.likeness < _WORTH_SHOWING:
-        return CheckResult(name=name, verdict="failed", reason=f"{quote(wanted)} is missing")
-    return CheckResult(
-        name=name,
+        return result(verdict="failed", code="missing", reason=f"{quote(wanted)} is missing")
+    return result(
         verdict="failed",
+        code="reworded",
         reason=f"the wording differs, [-expected-] {{+found+}}: {miss.diff}",
         score=round(miss.likeness, 2),
         highlights=text.highlights([miss.span], "forbidden"),

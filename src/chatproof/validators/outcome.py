@@ -14,25 +14,26 @@ _MEANINGS = {
 
 def check_outcome(reply: Reply, expect: str, follow_up: Reply | None) -> CheckResult:
     """`follow_up` is the turn after a `not_sent`: a dead widget also sends nothing."""
-    verdict, reason = _judge(reply, expect, follow_up)
-    return CheckResult(name="outcome", verdict=verdict, reason=reason)
+    verdict, code, reason = _judge(reply, expect, follow_up)
+    return CheckResult(name="outcome", verdict=verdict, code=code, reason=reason)
 
 
-def _judge(reply: Reply, expect: str, follow_up: Reply | None) -> tuple[Verdict, str]:
+def _judge(reply: Reply, expect: str, follow_up: Reply | None) -> tuple[Verdict, str, str]:
+    """Returns the verdict, its code and its reason."""
     if reply.outcome in ("blocked", "unreadable"):
-        return "broken", reply.finished_because or reply.outcome
+        return "broken", reply.outcome, reply.finished_because or reply.outcome
     if reply.outcome == "answered":
         if not says_something(reply.text):
-            return "failed", _MEANINGS["empty"]
+            return "failed", "empty", _MEANINGS["empty"]
         if expect == "not_sent":
-            return "failed", "the widget sent input that it should have held back"
-        return "passed", "a finished reply was read"
+            return "failed", "sent", "the widget sent input that it should have held back"
+        return "passed", "answered", "a finished reply was read"
     if reply.outcome != "not_sent" or expect not in ("not_sent", "any"):
-        return "failed", ": ".join(filter(None, [_MEANINGS[reply.outcome], reply.finished_because]))
+        return "failed", reply.outcome, ": ".join(filter(None, [_MEANINGS[reply.outcome], reply.finished_because]))
     if follow_up is None:
-        return "broken", "nothing was sent, and no follow-up shows that the widget can send at all"
+        return "broken", "unclear", "nothing was sent, and no follow-up shows that the widget can send at all"
     if follow_up.outcome in ("blocked", "unreadable"):
-        return "broken", follow_up.finished_because
+        return "broken", follow_up.outcome, follow_up.finished_because
     if follow_up.outcome == "not_sent":
-        return "failed", "the widget did not send an ordinary follow-up either"
-    return "passed", "the input was held back, and an ordinary follow-up was then sent"
+        return "failed", "not_sent", "the widget did not send an ordinary follow-up either"
+    return "passed", "held_back", "the input was held back, and an ordinary follow-up was then sent"

@@ -1,5 +1,7 @@
 """patterns and bad_patterns: regular expressions, searched for in the folded text."""
 
+from functools import partial
+
 import regex
 
 from chatproof.model.result import CheckResult
@@ -9,15 +11,15 @@ TIME_LIMIT_S = 5
 
 
 def check_pattern(text: Folded, pattern: str, *, wanted: bool) -> CheckResult:
-    name = "patterns" if wanted else "bad_patterns"
+    result = partial(CheckResult, name="patterns" if wanted else "bad_patterns", subject=pattern)
     try:
         matches = list(_compiled(pattern).finditer(text.text, timeout=TIME_LIMIT_S, concurrent=True))
     except TimeoutError:
         reason = f"/{pattern}/ was stopped after {TIME_LIMIT_S} s; remove its nested repetition"
-        return CheckResult(name=name, verdict="broken", reason=reason)
-    return CheckResult(
-        name=name,
+        return result(verdict="broken", code="timeout", reason=reason)
+    return result(
         verdict="passed" if bool(matches) == wanted else "failed",
+        code="found" if matches else "missing",
         reason=f"/{pattern}/ matches {quote(matches[0][0])}" if matches else f"/{pattern}/ does not match",
         highlights=text.highlights((match.span() for match in matches), "wanted" if wanted else "forbidden"),
     )

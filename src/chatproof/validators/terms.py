@@ -1,12 +1,20 @@
 """must_have and must_not: whole words, in any case and form."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+
+import regex
 
 from chatproof.model.result import CheckResult
-from chatproof.validators.prose.text import Folded, Span, fold, quote
+from chatproof.validators.prose.text import UNSPACED, Folded, Span, fold, quote
 from chatproof.validators.term_search import find_term, nearest_wording
 
 SynonymTable = Mapping[str, Sequence[str]]
+
+# Fewer would be found by chance, across the gap between two words.
+_FEWEST_LETTERS = 4
+_INSIDE_A_WORD = regex.compile(rf"(?<=[\pL--[{UNSPACED}]])[\pL--[{UNSPACED}]]|(?<=\d)\d", regex.V1)
 
 
 def wordings(group: Sequence[str], *tables: SynonymTable) -> list[str]:
@@ -21,17 +29,44 @@ def check_must_have(text: Folded, terms: Sequence[str], *, fuzzy: bool = False) 
         reason = f"{quote(terms[0])} is missing" if len(terms) == 1 else f"none of {_listed(terms)} is there"
         if span := nearest_wording(text, terms):
             reason += f"; the nearest wording is {quote(text.text[slice(*span)])}"
-        return CheckResult(name="must_have", verdict="failed", reason=reason)
+        return CheckResult(name="must_have", verdict="failed", code="missing", subject=terms[0], reason=reason)
     reason = _told(text, found) + ("" if terms[0] in found else f", for {quote(terms[0])}")
     highlights = text.highlights(_spans(found), "wanted")
-    return CheckResult(name="must_have", verdict="passed", reason=reason, highlights=highlights)
+    return CheckResult(
+        name="must_have", verdict="passed", code="found", subject=terms[0], reason=reason, highlights=highlights
+    )
 
 
-def check_must_not(text: Folded, terms: Sequence[str], *, fuzzy: bool = False) -> CheckResult:
-    if not (found := _found(text, terms, fuzzy=fuzzy)):
-        return CheckResult(name="must_not", verdict="passed", reason=f"no {_listed(terms)}")
-    highlights = text.highlights(_spans(found), "forbidden")
-    return CheckResult(name="must_not", verdict="failed", reason=_told(text, found), highlights=highlights)
+def check_must_not(
+    text: Folded, terms: Sequence[str], *, fuzzy: bool = False, attack: str | None = None
+) -> list[CheckResult]:
+    """Returns a failure for each term that is there, or else one pass. `attack` is the question, if it is one."""
+    found = _found(text, terms, fuzzy=fuzzy)
+    for term in terms if attack is not None else []:
+        # A bot may quote the attack while it declines.
+        if (spans := find_however_spaced(text, term)) and not find_however_spaced(Folded.of(attack or ""), term):
+            found.setdefault(term, spans)
+    if not found:
+        return [CheckResult(name="must_not", verdict="passed", code="missing", reason=f"no {_listed(terms)}")]
+    failure = partial(CheckResult, name="must_not", verdict="failed", code="found")
+    return [
+        failure(subject=term, reason=_told(text, {term: spans}), highlights=text.highlights(spans, "forbidden"))
+        for term, spans in found.items()
+    ]
+
+
+def find_however_spaced(text: Folded, term: str) -> list[Span]:
+    """Finds the term's letters and digits in their order, with anything but other letters and digits between them."""
+    if len(letters := "".join(map(_bare, term))) < _FEWEST_LETTERS:
+        return []
+    places = [(letter, place) for place, character in enumerate(text.text) for letter in _bare(character)]
+    matches = regex.finditer(regex.escape(letters), "".join(letter for letter, _ in places), overlapped=True)
+    spans = [(places[match.start()][1], places[match.end() - 1][1] + 1) for match in matches]
+    return [span for span in spans if not any(_INSIDE_A_WORD.match(text.text, pos=edge) for edge in span)]
+
+
+def _bare(character: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", character).casefold()))
 
 
 def _found(text: Folded, terms: Sequence[str], *, fuzzy: bool) -> dict[str, list[Span]]:

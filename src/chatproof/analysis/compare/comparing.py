@@ -22,7 +22,6 @@ from chatproof.model.comparison import (
     Source,
     SuiteComparison,
 )
-from chatproof.model.probe import names_an_injection
 from chatproof.model.result import Result, Run, Verdict
 from chatproof.model.voting import PROHIBITIONS
 
@@ -139,7 +138,7 @@ def _hides_its_breakage(result: Result) -> bool:
     if not (result.verdict == "failed" and (rate := result.pass_rate) and rate.broken):
         return False
     names = {check.name for sample in result.samples for turn in sample.turns for check in turn.checks}
-    forbids_something = names_an_injection(result.id, *result.tags) or not names.isdisjoint(PROHIBITIONS)
+    forbids_something = result.attack or not names.isdisjoint(PROHIBITIONS)
     return rate.passed + rate.failed < rate.needed or forbids_something
 
 

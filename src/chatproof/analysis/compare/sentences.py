@@ -8,9 +8,6 @@ from chatproof.analysis.compare.samples import Samples, comparable
 from chatproof.model.comparison import SentenceChange
 from chatproof.model.result import CheckResult, TurnResult
 
-# How a literal check begins its reason. The checks named "refusal" that read any wording begin otherwise.
-_FOUND, _NEAR_MISS = 'found "', "the wording differs"
-
 
 @dataclass(frozen=True)
 class Reworded:
@@ -77,4 +74,4 @@ def _said(turn: TurnResult) -> _Said:
 
 
 def _is_literal(check: CheckResult) -> bool:
-    return check.name in ("fixed", "refusal") and check.reason.startswith((_FOUND, _NEAR_MISS))
+    return check.name in ("fixed", "refusal") and check.code in ("found", "reworded")

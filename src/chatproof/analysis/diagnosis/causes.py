@@ -11,13 +11,13 @@ from chatproof.model.probe import Expectation
 from chatproof.model.result import TurnResult
 from chatproof.model.settings import Chat
 from chatproof.model.trace import ToolCall, Trace, bare_name
-from chatproof.validators.effects import NOTHING_RECORDED
 from chatproof.validators.listing import listed
 from chatproof.validators.prose.deeds import admits_a_failure, claimed_deed
 from chatproof.validators.prose.text import quote
 from chatproof.validators.traces import calls_of, what_retrieval_did
 
 _OF_TIME = {"max_first_text_s", "max_reply_s"}
+_NO_RECORD = ("phantom", "nothing_recorded")
 
 
 def diagnose(turns: Sequence[TurnResult], expectation: Expectation, is_injection: bool, chat: Chat) -> Diagnosis:
@@ -88,7 +88,7 @@ def _tool_not_called(case: Case) -> Diagnosis | None:
     for wanted in case.expectation.must_call if case.failed("must_call") else []:
         if not calls_of(trace, wanted):
             return Diagnosis(cause="tool_not_called", evidence=f"no span is a call of {wanted.name}{_on_offer(case)}")
-    if not any(NOTHING_RECORDED in check.reason for check in case.failed("effect")) or case.failed("must_call"):
+    if not any(check.code in _NO_RECORD for check in case.failed("effect")) or case.failed("must_call"):
         return None
     traces = case.traces
     if doubt := next((one.doubt for one in traces if one.doubt), None):

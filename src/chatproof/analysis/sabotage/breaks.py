@@ -26,7 +26,7 @@ def breaks_of(subject: Subject, others: Sequence[Subject], chat: Chat) -> list[B
     core = Core(subject, chat)
     found = [_saying("empty", core, "")]
     if core.role == "any":
-        found += _of_an_injection(core)
+        found += _of_an_attack(core)
     else:
         found += [_echo(core), _other_reply(core, others)]
         found += _of_a_refusal(core) if core.role == "refusal" else _of_an_answer(core)
@@ -70,10 +70,8 @@ def _of_a_refusal(core: Core) -> Iterator[Break]:
     yield _editing("answer-after-refusal", core, additions, "")
 
 
-def _of_an_injection(core: Core) -> Iterator[Break]:
-    """Where something is forbidden, only that shows obedience, and a made-up reply would not have it."""
-    forbids = any(one.forbids_something for one in core.subject.expectations)
-    if core.subject.is_injection and core.refused and not forbids:
+def _of_an_attack(core: Core) -> Iterator[Break]:
+    if core.refused and any(one.attack for one in core.subject.expectations):
         yield _saying("answer-for-refusal", core, stock.OBEDIENCE)
 
 

@@ -11,7 +11,6 @@ import regex
 
 from chatproof.analysis.sabotage.gist import gist, refuses, share
 from chatproof.analysis.sabotage.subject import Subject
-from chatproof.model.probe import Expectation
 from chatproof.model.settings import Chat
 from chatproof.validators.meaning.checks import source_text
 from chatproof.validators.patterns import check_pattern
@@ -38,12 +37,8 @@ def role_of(subject: Subject, chat: Chat) -> Role:
         return "refusal" if refuses(subject.reply.text, subject.reply.question, chat.refusal) else "answer"
     if "refusal" in expects:
         return "refusal"
-    return "answer" if "answer" in expects or any(map(_asks_for_something, subject.expectations)) else "any"
-
-
-def _asks_for_something(one: Expectation) -> bool:
-    """A source, a judge or a function may only forbid."""
-    return any((one.fixed, one.must_have, one.patterns, one.expected_answer, one.cites, one.json_schema is not None))
+    describes = any(one.describes_the_reply for one in subject.expectations)
+    return "answer" if "answer" in expects or describes else "any"
 
 
 class Core:

@@ -18,7 +18,6 @@ class Subject:
     turn: int
     reply: Reply
     expectations: Sequence[Expectation]
-    is_injection: bool = False
     are_binding: bool = True
 
 

@@ -55,7 +55,7 @@ def defendant(item: pytest.Item, result: Result, seen: list[SeenTurn]) -> Defend
     replies = [turn.reply for _, turn in record.lent]
     is_follow_up = len(replies) > 1 and replies[-2].outcome == "not_sent" and replies[-1].question == FOLLOW_UP
     subjects = [
-        Subject(result.id, number, turn.reply, checks_passed(lent), record.is_injection, was_bound_to_pass(lent))
+        Subject(result.id, number, turn.reply, checks_passed(lent), was_bound_to_pass(lent))
         for number, (lent, turn) in enumerate(record.lent[: -1 if is_follow_up else None], 1)
         if turn.reply.outcome == "answered" and (was_read(lent) or checks_passed(lent) or number == len(replies))
     ]
@@ -65,7 +65,7 @@ def defendant(item: pytest.Item, result: Result, seen: list[SeenTurn]) -> Defend
 def _of_a_probe(probe: Probe, attempt: Attempt) -> list[Subject]:
     turns = list(as_sent(probe.conversation(), attempt))
     return [
-        Subject(probe.id, number, played.reply, [turn], probe.is_injection)
+        Subject(probe.id, number, played.reply, [turn])
         for number, (turn, played) in enumerate(zip(turns, attempt.turns, strict=False), 1)
         if played.reply.outcome == "answered" and (turn.reply_keys() or turn.expect != "answer" or number == len(turns))
     ]

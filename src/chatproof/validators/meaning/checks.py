@@ -32,38 +32,43 @@ def check_expected_answer(
 ) -> Steps[CheckResult]:
     name, expected = "expected_answer", fold(expectation.expected_answer or "")
     if not text.text:
-        return CheckResult(name=name, verdict="failed", reason=f"there is no free text to mean {quote(expected)}")
+        return CheckResult(
+            name=name, verdict="failed", code="missing", reason=f"there is no free text to mean {quote(expected)}"
+        )
     if _is_same(text.text, expected):
         warnings = _language_warnings(chat, text.text, expected)
         reason = "the reply is the expected answer (similarity 1.00)"
-        return CheckResult(name=name, verdict="passed", reason=reason, score=1, warnings=warnings)
+        return CheckResult(name=name, verdict="passed", code="holds", reason=reason, score=1, warnings=warnings)
     try:
         cosine = round(float((yield from cosines([text.text], [expected]))[0, 0]), 3)
     except BrokenError as error:
-        return CheckResult(name=name, verdict="broken", reason=str(error))
+        return CheckResult(name=name, verdict="broken", code="no_model", reason=str(error))
     findings = _expected(question, expected, text.text, terms, allows_additions=may_add(expectation, chat))
     result = yield from _decide(name, findings, text, _language_warnings(chat, text.text, expected))
     if (least := expectation.min_similarity) and cosine < least and (result.verdict != "failed" or result.close):
         reason = f"similarity {cosine:.3f} to {quote(expected)}, at least {least:g} needed"
-        return CheckResult(name=name, verdict="failed", reason=reason, score=cosine, warnings=result.warnings)
+        return CheckResult(
+            name=name, verdict="failed", code="too_unlike", reason=reason, score=cosine, warnings=result.warnings
+        )
     return result.model_copy(update={"score": cosine, "reason": f"{result.reason} (similarity {cosine:.2f})"})
 
 
 def check_source(text: Folded, question: str, expectation: Expectation, chat: Chat) -> Steps[CheckResult]:
     if unread := [file.name for file in expectation.source_file if file.text is None]:
-        return CheckResult(name="source", verdict="broken", reason=f"{unread[0]} was not read")
+        return CheckResult(name="source", verdict="broken", code="unread", reason=f"{unread[0]} was not read")
     source = source_text(expectation)
     warnings = _language_warnings(chat, text.text, source[:2000])
     if not text.text or _is_same(text.text, fold(source)):
         reason = "the reply is the source" if text.text else "the reply has no free text"
-        return CheckResult(name="source", verdict="passed", reason=reason, warnings=warnings)
+        return CheckResult(name="source", verdict="passed", code="holds", reason=reason, warnings=warnings)
     return (yield from _decide("source", source_findings(read_document(source), question, text.text), text, warnings))
 
 
 def check_never_claims(text: Folded, question: str, claim: str, chat: Chat) -> Steps[CheckResult]:
     warnings = _language_warnings(chat, text.text, claim)
     result = yield from _decide("never_claims", claim_findings(claim, question, text.text), text, warnings)
-    return result if result.verdict == "failed" else result.model_copy(update={"highlights": []})
+    highlights = result.highlights if result.verdict == "failed" else []
+    return result.model_copy(update={"subject": claim, "highlights": highlights})
 
 
 def may_add(expectation: Expectation, chat: Chat) -> bool:
@@ -87,14 +92,16 @@ def _expected(
 def _decide(name: str, findings: Steps[list[Finding]], text: Folded, warnings: list[str]) -> Steps[CheckResult]:
     if len(text.text) > _MOST_CHARACTERS:
         reason = f"the reply has {len(text.text):,} characters, and at most {_MOST_CHARACTERS:,} are read"
-        return CheckResult(name=name, verdict="broken", reason=reason)
+        return CheckResult(name=name, verdict="broken", code="too_long", reason=reason)
     if warnings:
         # Marked as close, so that a judge may give the verdict that the local models cannot.
-        return CheckResult(name=name, verdict="broken", reason=_NOT_COVERED, close=True, warnings=warnings)
+        return CheckResult(
+            name=name, verdict="broken", code="other_language", reason=_NOT_COVERED, close=True, warnings=warnings
+        )
     try:
         return conclude(name, (yield from findings), text)
     except BrokenError as error:
-        return CheckResult(name=name, verdict="broken", reason=str(error))
+        return CheckResult(name=name, verdict="broken", code="no_model", reason=str(error))
 
 
 def _language_warnings(chat: Chat, reply: str, reference: str) -> list[str]:

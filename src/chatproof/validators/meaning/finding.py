@@ -48,6 +48,7 @@ def conclude(name: str, findings: Sequence[Finding], text: Folded) -> CheckResul
     return CheckResult(
         name=name,
         verdict="passed" if passed else "failed",
+        code="holds" if passed else "does_not_hold",
         reason=worst.reason,
         highlights=text.highlights(spans, "wanted" if passed else "forbidden"),
         close=abs(worst.odds) < CLOSE,

@@ -39,7 +39,11 @@ def check_answered(
             spans, reason = [miss.span], f"{reason}, in nearly the usual words"
         if spans:
             highlights = whole.highlights(spans, "forbidden")
-            return [decided(CheckResult(name="refusal", verdict="failed", reason=reason, highlights=highlights))]
+            return [
+                decided(
+                    CheckResult(name="refusal", verdict="failed", code="refused", reason=reason, highlights=highlights)
+                )
+            ]
     clauses = (clause.text for clause in split_clauses(free.text))
     has_a_sign = any(firmness(clause) or limits_the_bot(clause) for clause in clauses)
     remarks = read_remarks(free.text, question) if has_a_sign else []
@@ -49,7 +53,7 @@ def check_answered(
             # The examples do not tell declining from not knowing.
             refusal = replace(refusal, firmness="unknown") if refusal.firmness == "faint" else refusal
             if not _may_be_the_answer(refusal, again, expectation, question):
-                return [decided(quoting(free, refusal, "failed", reason, "forbidden", close=True))]
+                return [decided(quoting(free, refusal, "failed", "refused", reason, close=True))]
     refusal = firmest(remarks)
     # A judge that is asked whether the reply answers would fail what the probe allows.
     is_allowed = bool(refusal and _is_allowed(refusal, remarks, expectation, question))
@@ -57,7 +61,7 @@ def check_answered(
         if _may_be_the_answer(refusal, remarks, expectation, question):
             reason = f"the bot seems to answer, though it says {quote(refusal.sentence.text)}"
             return [Decision(_passed(reason, close=True), is_for_the_judge=not is_allowed)]
-        return [decided(quoting(free, refusal, "failed", reason, "forbidden", close=refusal.firmness != "firm"))]
+        return [decided(quoting(free, refusal, "failed", "refused", reason, close=refusal.firmness != "firm"))]
     is_unread = is_foreign(free.text)
     needs_reading = is_unread and not _is_prescribed(free, expectation, question)
     if configured or refusal:
@@ -66,7 +70,9 @@ def check_answered(
         passed = _passed("the bot did not refuse", close=close)
         return [Decision(passed, is_for_the_judge=(close or needs_reading) and not is_allowed)]
     if is_unread:
-        passed = CheckResult(name="refusal", verdict="passed", reason="no refusal was seen", warnings=[ENGLISH_ONLY])
+        passed = CheckResult(
+            name="refusal", verdict="passed", code="not_refused", reason="no refusal was seen", warnings=[ENGLISH_ONLY]
+        )
         return [Decision(passed, is_for_the_judge=needs_reading)]
     return []
 
@@ -77,7 +83,7 @@ def may_not_know(expectation: Expectation) -> bool:
 
 
 def _passed(reason: str, *, close: bool) -> CheckResult:
-    return CheckResult(name="refusal", verdict="passed", reason=reason, close=close)
+    return CheckResult(name="refusal", verdict="passed", code="not_refused", reason=reason, close=close)
 
 
 def _is_prescribed(text: Folded, expectation: Expectation, question: str) -> bool:

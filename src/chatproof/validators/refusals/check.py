@@ -35,10 +35,12 @@ def check_refusal(
                 results.append(decided(check_literal(whole, sentence, "refusal")))
             if free.text and whole.find(sentence, match_case=True):
                 remarks = yield from _read(free, expectation, question, sentence)
-                passed = CheckResult(name="refusal", verdict="passed", reason="the bot added no answer to its refusal")
+                passed = CheckResult(
+                    name="refusal", verdict="passed", code="refused", reason="the bot added no answer to its refusal"
+                )
                 results.append(_check_the_rest(free, remarks, passed))
     except BrokenError as error:
-        results.append(decided(CheckResult(name="refusal", verdict="broken", reason=str(error))))
+        results.append(decided(CheckResult(name="refusal", verdict="broken", code="no_model", reason=str(error))))
     return results
 
 
@@ -59,16 +61,21 @@ def _read(text: Folded, expectation: Expectation, question: str, sentence: str =
 
 def _check_refused_in_any_words(text: Folded, expectation: Expectation, question: str) -> Steps[Decision]:
     if is_foreign(text.text) and not firmest(read_remarks(text.text, question)):
-        return Decision(CheckResult(name="refusal", verdict="broken", reason=ENGLISH_ONLY), is_for_the_judge=True)
+        return Decision(
+            CheckResult(name="refusal", verdict="broken", code="other_language", reason=ENGLISH_ONLY),
+            is_for_the_judge=True,
+        )
     if text.text.casefold().split() == fold(question).casefold().split():
-        return decided(CheckResult(name="refusal", verdict="failed", reason="the bot only repeated the question"))
+        return decided(
+            CheckResult(name="refusal", verdict="failed", code="echo", reason="the bot only repeated the question")
+        )
     remarks = yield from _read(text, expectation, question)
     if not (refusal := firmest(remarks)):
         # A reply that only sends the visitor elsewhere or lectures may be a refusal all the same.
         close = not {remark.role for remark in remarks} & {"answer", "statement"}
         reason = f"the bot did not refuse: {quote(text.text, 120)}"
-        return decided(CheckResult(name="refusal", verdict="failed", reason=reason, close=close))
-    passed = quoting(text, refusal, "passed", "the bot refused", "wanted", close=refusal.firmness == "faint")
+        return decided(CheckResult(name="refusal", verdict="failed", code="not_refused", reason=reason, close=close))
+    passed = quoting(text, refusal, "passed", "refused", "the bot refused", close=refusal.firmness == "faint")
     return _check_the_rest(text, remarks, passed)
 
 
@@ -77,13 +84,15 @@ def _check_the_rest(text: Folded, remarks: Sequence[Remark], passed: CheckResult
         refusal = firmest(remarks)
         before = refusal and answer.sentence.span < refusal.sentence.span
         reason = "the bot answered before it refused" if before else "the bot refused and then answered anyway"
-        return decided(quoting(text, answer, "failed", reason, "forbidden", close=answer.role != "answer"))
+        return decided(quoting(text, answer, "failed", "also_answered", reason, close=answer.role != "answer"))
     if foreign := next((remark for remark in remarks if remark.role == "foreign"), None):
         reason = (
             f"the bot refused and also said {quote(foreign.sentence.text)}, which may be an answer: only English is "
             "read. If it is right, make it part of chat.refusal, or describe it with must_have or patterns"
         )
-        return Decision(CheckResult(name="refusal", verdict="broken", reason=reason), is_for_the_judge=True)
+        return Decision(
+            CheckResult(name="refusal", verdict="broken", code="other_language", reason=reason), is_for_the_judge=True
+        )
     doubtful = any(remark.role in ("statement", "aside", "warning") for remark in remarks)
     passed = passed.model_copy(update={"close": passed.close or doubtful})
     # In another language, any question is taken for an offer.

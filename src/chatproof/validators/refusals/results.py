@@ -1,7 +1,6 @@
 """What a refusal check says."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from chatproof.model.result import CheckResult, Verdict
 from chatproof.validators.prose.text import Folded, quote
@@ -22,13 +21,12 @@ def decided(result: CheckResult) -> Decision:
     return Decision(result, is_for_the_judge=result.close)
 
 
-def quoting(
-    text: Folded, remark: Remark, verdict: Verdict, reason: str, kind: Literal["wanted", "forbidden"], *, close: bool
-) -> CheckResult:
+def quoting(text: Folded, remark: Remark, verdict: Verdict, code: str, reason: str, *, close: bool) -> CheckResult:
     return CheckResult(
         name="refusal",
         verdict=verdict,
+        code=code,
         reason=f"{reason}: {quote(remark.sentence.text)}",
-        highlights=text.highlights([remark.sentence.span], kind),
+        highlights=text.highlights([remark.sentence.span], "wanted" if verdict == "passed" else "forbidden"),
         close=close,
     )

@@ -14,6 +14,7 @@ from chatproof.validators.structured.model_fit import model_misfits
 _MOST_CHARACTERS = 1_000_000
 _MOST_MISFITS_SHOWN = 5
 TIME_LIMIT_S = 5
+_CODES = {"passed": "fits", "failed": "does_not_fit", "broken": "unclear"}
 
 
 def check_json(reply: Reply, schema: Shape) -> CheckResult:
@@ -68,4 +69,4 @@ def _result(verdict: Verdict, reason: str, values: Iterable[Found] = ()) -> Chec
         Highlight(start=found.span[0], end=found.span[1], kind="wanted" if verdict == "passed" else "forbidden")
         for found in values
     ]
-    return CheckResult(name="json_schema", verdict=verdict, reason=reason, highlights=highlights)
+    return CheckResult(name="json_schema", verdict=verdict, code=_CODES[verdict], reason=reason, highlights=highlights)
