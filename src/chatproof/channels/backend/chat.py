@@ -69,6 +69,9 @@ class BackendChat(ABC, Generic[W]):
         except StoppedError:
             raise BrokenError(_CLOSED) from None
 
+    def keep_from(self, why_barred: Callable[[str], str | None], marker: str) -> None:
+        self._client.why_barred = why_barred
+
     def of_the_turn(self, traceparent: str) -> None:
         self._trace_headers = {"traceparent": traceparent}
 

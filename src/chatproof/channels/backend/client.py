@@ -1,7 +1,7 @@
 """One conversation's HTTP requests. These calls block, so they are made inside a Feed."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urljoin, urlsplit
@@ -14,6 +14,7 @@ from chatproof.channels.backend.network import Network, origin_of, without_login
 from chatproof.channels.backend.trouble import LostError, TroubleError, refusal, unreachable
 from chatproof.channels.limits import MOST_RESPONSE, OVER
 from chatproof.channels.walls import leads_to_sign_in
+from chatproof.errors import BrokenError
 from chatproof.model import credentials
 from chatproof.model.secrets import Secrets
 
@@ -26,12 +27,16 @@ _START_OF_AN_ERROR = 20_000
 class Client:
     def __init__(self, network: Network, storage_state: Any, secrets: Secrets, timeout_s: float) -> None:
         self.network = network
+        self.why_barred: Callable[[str], str | None] = lambda _: None
+        """It is asked before each request and socket, also after a redirect."""
         self._cookies = Cookies(storage_state)
         self._secrets = secrets
         self._timeout_s = timeout_s
 
     def headers_for(self, url: str, own: Mapping[str, str]) -> urllib3.HTTPHeaderDict:
         self.network.check(url)
+        if reason := self.why_barred(url):
+            raise BrokenError(reason)
         headers = self.network.headers_for(url, own)
         if cookies := self._cookies.header_for(url):
             headers["Cookie"] = "; ".join(filter(None, [headers.get("Cookie"), cookies]))
