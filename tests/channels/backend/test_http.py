@@ -149,7 +149,7 @@ NO_ANSWER = {
     "stalled": (sse(*PIECES, HANG), {"chat": {"replyTimeout": 1500}}, "unfinished", "chat.replyTimeout"),
     "too long": (whole({"text": "word " * 21_000}), {}, "unfinished", "100,000 characters"),
     "too large": (Response(["x" * 11_000_000], "text/plain"), {}, "unfinished", "10 MB"),
-    "silent": (sse(HANG), {"chat": {"replyTimeout": 200}}, "no_reply", "chat.replyTimeout"),
+    "silent": (sse(HANG), {"chat": {"replyTimeout": 1500}}, "no_reply", "chat.replyTimeout"),
     "no body": (Response([]), {}, "no_reply", "without any text"),
     "only an end": (sse("[DONE]"), {}, "no_reply", "without any text"),
     "blank": (whole({"text": "<p> </p>"}), {}, "empty", "nothing in it"),

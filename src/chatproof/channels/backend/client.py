@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
@@ -29,6 +30,8 @@ class Client:
         self.network = network
         self.why_barred: Callable[[str], str | None] = lambda _: None
         """It is asked before each request and socket, also after a redirect."""
+        self.has_connected = False
+        """Whether any request has got a connection since this was last cleared."""
         self._cookies = Cookies(storage_state)
         self._secrets = secrets
         self._timeout_s = timeout_s
@@ -66,7 +69,7 @@ class Client:
         headers = self.headers_for(url, own)
         if payload is not None:
             headers.setdefault("Content-Type", "application/json")
-        with self.network.pool_for(url) as pool:
+        with self.network.pool_for(url, partial(setattr, self, "has_connected", True)) as pool:
             try:
                 response = pool.urlopen(
                     method.upper(),

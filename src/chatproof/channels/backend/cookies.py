@@ -6,7 +6,8 @@ from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import Request
 
-from chatproof.model.address import is_loopback, without_secrets
+from chatproof.channels.backend.network import without_login
+from chatproof.model.address import is_loopback
 
 
 class Cookies:
@@ -35,7 +36,7 @@ class _Response:
 
 def _request(url: str) -> Request:
     """As in a browser, this machine counts as secure."""
-    parts = urlsplit(without_secrets(url))
+    parts = urlsplit(without_login(url))
     return Request(parts._replace(scheme="https" if is_loopback(url) else parts.scheme).geturl())
 
 

@@ -8,8 +8,11 @@ from dataclasses import dataclass
 from queue import Empty, Full, Queue
 from typing import Generic, TypeVar
 
+from chatproof.system.stalls import STALLS
+
 T = TypeVar("T")
 _MOST_UNREAD = 1000
+_CATCHING_UP_S = 1
 
 
 class SilenceError(Exception):
@@ -48,6 +51,8 @@ class Feed(Generic[T]):
         try:
             item = self._queue.get(timeout=max(until - time.monotonic(), 0))
         except Empty:
+            if STALLS.ended_within(_CATCHING_UP_S):  # what came meanwhile may not have been read yet
+                return self.take(time.monotonic() + _CATCHING_UP_S)
             raise SilenceError from None
         if isinstance(item, Exception):
             self._end, self.heard_at = item, time.monotonic()

@@ -14,7 +14,7 @@ from chatproof.channels.backend.events import Event
 from chatproof.channels.backend.feed import EndedError, Feed, SilenceError
 from chatproof.channels.backend.framing import events_in
 from chatproof.channels.backend.templates import filled, filled_address, filled_headers
-from chatproof.channels.backend.trouble import LostError, TroubleError
+from chatproof.channels.backend.trouble import LostError, TroubleError, unreachable
 from chatproof.model.backends import Http, HttpCall
 
 
@@ -40,6 +40,7 @@ class HttpChat(BackendChat[Http]):
         raise TroubleError("unreadable", f"{urlsplit(url).path} had not answered after {self._timeout_s:g} s")
 
     def _converse(self, draft: Draft) -> str:
+        self._client.has_connected = False
         feed = self._follow(partial(self._events, self._wire.method, self._target.url, self._wire.body))
         try:
             return self._read(feed, draft)
@@ -63,6 +64,8 @@ class HttpChat(BackendChat[Http]):
             draft.add(event, feed.heard_at)
         if draft.ended_at:
             return "the server marked its end"
+        if not self._client.has_connected:
+            raise unreachable(self._target.url, TimeoutError())
         raise self._out_of_time(draft)
 
     def _at_the_end(self, draft: Draft, at: float) -> str:

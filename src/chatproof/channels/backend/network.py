@@ -11,7 +11,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import certifi
 import urllib3
-from urllib3.connection import HTTPSConnection
+from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from chatproof.channels.marking import marked_user_agent
 from chatproof.errors import BrokenError
@@ -20,14 +20,24 @@ from chatproof.model.host_rules import HostRules
 from chatproof.model.settings import Settings
 
 
-class _QuietConnection(HTTPSConnection):
-    def connect(self) -> None:
-        super().connect()
-        self.is_verified = True  # or urllib3 warns of use.ignoreHTTPSErrors with every request
+def _pool_classes(on_connect: Callable[[], None]) -> dict[str, Any]:
+    class Plain(HTTPConnection):
+        def connect(self) -> None:
+            super().connect()
+            on_connect()
 
+    class Secure(Plain, HTTPSConnection):
+        def connect(self) -> None:
+            super().connect()
+            self.is_verified = True  # or urllib3 warns of use.ignoreHTTPSErrors with every request
 
-class _QuietPool(urllib3.HTTPSConnectionPool):
-    ConnectionCls = _QuietConnection
+    class PlainPool(urllib3.HTTPConnectionPool):
+        ConnectionCls = Plain
+
+    class SecurePool(urllib3.HTTPSConnectionPool):
+        ConnectionCls = Secure
+
+    return {"http": PlainPool, "https": SecurePool}
 
 
 class Network:
@@ -85,7 +95,7 @@ class Network:
             raise BrokenError("only the browser can use a SOCKS proxy; name an HTTP one in use.proxy")
         return server
 
-    def pool_for(self, url: str) -> urllib3.PoolManager:
+    def pool_for(self, url: str, on_connect: Callable[[], None]) -> urllib3.PoolManager:
         """A new one for each request: a server may close a kept connection just as a question goes out on it."""
         is_secure = urlsplit(url).scheme == "https"
         tls: dict[str, Any] = {"ssl_context": self.tls, "cert_reqs": self.tls.verify_mode} if is_secure else {}
@@ -95,7 +105,7 @@ class Network:
             pool: urllib3.PoolManager = urllib3.ProxyManager(without_login(proxy), proxy_headers=headers, **tls)
         else:
             pool = urllib3.PoolManager(**tls)
-        pool.pool_classes_by_scheme = {"http": urllib3.HTTPConnectionPool, "https": _QuietPool}
+        pool.pool_classes_by_scheme = _pool_classes(on_connect)
         return pool
 
     def _is_for(self, url: str, origin: str | None) -> bool:

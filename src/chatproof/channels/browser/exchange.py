@@ -15,6 +15,12 @@ from chatproof.channels.limits import MOST_RESPONSE
 _LARGEST_BODY = 2_000_000
 _STREAM = re.compile("event-stream|ndjson|jsonl")
 _NOT_TEXT = re.compile("image/|font/|audio/|video/|javascript|css|wasm")
+# As Chromium, Firefox and WebKit word it. A reset is not among them, as the request may have arrived before it.
+_NO_CONNECTION = re.compile(
+    r"CONNECTION_(REFUSED|TIMED_OUT|FAILED)|NAME_(NOT_RESOLVED|RESOLUTION)|ERR_(DNS|ADDRESS|CERT|PROXY|SOCKS)_"
+    r"|INTERNET_DISCONNECTED|SSL_(PROTOCOL|VERSION)|UNKNOWN_(PROXY_)?HOST|NS_ERROR_OFFLINE|SEC_ERROR_|SSL_ERROR_BAD_CERT"
+    r"|(?i:could(n.t| not) (connect|resolve)|connection refused|error resolving|hostname could not be found)"
+)
 
 
 @dataclass(eq=False)
@@ -28,6 +34,7 @@ class Route:
     is_scripted: bool = False
     """A test has answered on it in the server's place, and the browser knows nothing of that."""
     ended_at: float | None = None
+    failure: str | None = None
     heard: list[str | bytes] = field(default_factory=list)
     size: int = 0
     flows_until: float = 0
@@ -37,6 +44,11 @@ class Route:
     @property
     def path(self) -> str:
         return urlsplit(self.url).path
+
+    @property
+    def never_connected(self) -> bool:
+        """Whether it failed before the site could have got any of it."""
+        return _NO_CONNECTION.search(self.failure or "") is not None
 
     def payload(self) -> Payload:
         if not self._decoded or self._decoded[0] != self.version:
@@ -84,7 +96,6 @@ class ScriptedResponse:
 @dataclass(eq=False)
 class Call(Route):
     response: Response | ScriptedResponse | None = None
-    failure: str | None = None
     was_cancelled: bool = False
     is_routine: bool = False
     was_redirected: bool = False

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from urllib.parse import urlsplit
 
 from chatproof.channels.browser.blocking import blocked_on_the_wire
-from chatproof.channels.browser.denials import DENYING
+from chatproof.channels.browser.denials import DENYING, is_tracker
 from chatproof.channels.browser.exchange import Call, Exchange, Route
 from chatproof.channels.browser.reading import Reading
 from chatproof.channels.browser.sight import Notice, Sight
@@ -24,6 +25,8 @@ def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
     if exchange.scripted_failure:
         return "error", exchange.scripted_failure
     calls, route = exchange.calls, reading.route
+    if exchange.has_question and not route and (unreached := never_reached(exchange)):
+        return unreached
     # Analytics may carry the question too, and often cannot be reached.
     has_other_route = bool(exchange.sockets) or any(call.is_healthy for call in calls)
     came_whole = route is not None and (not isinstance(route, Call) or (route.is_healthy and route.carries_question))
@@ -46,6 +49,18 @@ def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
         return "unfinished", "the chat's WebSocket closed during the reply"
     reported = (_reported(one, reading) for one in exchange.own_routes)
     return next(filter(None, reported), None)
+
+
+def never_reached(exchange: Exchange) -> Ending | None:
+    """Tells, for a turn without a reply, that the question cannot have got to the bot for want of a connection."""
+    routes = [route for route in exchange.routes if not is_tracker(route.url)]
+    if any(route.carries_question and not route.never_connected for route in routes):
+        return None
+    failed = [one for one in routes if one.never_connected and not (isinstance(one, Call) and one.is_routine)]
+    if not (route := next((one for one in routes if one.carries_question), next(iter(failed), None))):
+        return None
+    host = urlsplit(route.url).netloc.rpartition("@")[2]
+    return "unreadable", f"the widget could not connect to {host} ({route.failure}); check that the site is up"
 
 
 def _reported(route: Route, reading: Reading) -> Ending | None:

@@ -66,6 +66,8 @@ class Traffic:
         self._without_response: dict[Request, Call] = {}
         """Apart from the open ones, as Playwright may tell of a request's end before its response."""
         self._routine_paths: set[str] = set()
+        self._failed_sockets: dict[str, Socket] = {}
+        """By their paths, those that never connected and have not been opened anew."""
         page.expose_function("__chatproofTap", self._on_tap)
         page.add_init_script(init_script())
         page.on("crash", lambda _: setattr(self, "has_page_crashed", True))
@@ -77,10 +79,10 @@ class Traffic:
 
     @contextmanager
     def of(self, question: str) -> Iterator[Exchange]:
-        for route in self._open.values():
+        for route in [*self._open.values(), *self._failed_sockets.values()]:
             route.start_turn(question.strip())
         self._question = self.last_question = question.strip()
-        exchange = Exchange(is_blank=not self._question, routes=list(self._open.values()))
+        exchange = Exchange(is_blank=not self._question, routes=[*self._open.values(), *self._failed_sockets.values()])
         self._exchange = self.last_exchange = exchange
         try:
             yield exchange
@@ -104,6 +106,7 @@ class Traffic:
     def add_socket(self, url: str) -> Socket:
         socket = Socket(url, carries_question=carries(self._question, urlsplit(url).query))
         self._add(socket, socket)
+        self._failed_sockets.pop(socket.path, None)
         self._note_loaded(url, "socket")
         return socket
 
@@ -189,6 +192,10 @@ class Traffic:
         socket = self.add_socket(source.url)
 
         def on_error(message: str) -> None:
+            socket.failure = message
+            if socket.never_connected:
+                self.note_end(socket)
+                self._failed_sockets[socket.path] = socket
             if status := _HANDSHAKE_STATUS.search(message):
                 self.denials.note(Denial(source.url, int(status[1]), "socket", is_of_the_turn=socket.is_new))
 
