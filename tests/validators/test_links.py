@@ -116,6 +116,8 @@ def test_an_address_is_found_within_punctuation(text):
         *("OTHER.COM", "other.co.uk", "other.de", "bit.ly/a", "other.sh/install", "www.other.test", "socket.io/docs"),
         *("example.com.other.test", "oth\u200ber.com", "пример.рф", "192.0.2.1:8080", "localhost:3000"),
         *("example.com@other.com/a", "[a](java&#115;cript:b)", "<javascript:alert(1)>", "other.com(our partner)"),
+        *("casino.bet", "Poker.casino", "LOANS.MONEY", "a.b.top", "kasyno.pl", "other.museum/visit", "888.win"),
+        *("my-shop.id", "to visit other.sh", "other.xn--p1ai", "other.co.za", "other.link,"),
     ],
 )
 def test_other_ways_to_write_an_address(text):
@@ -129,7 +131,9 @@ def test_other_ways_to_write_an_address(text):
         "Open README.md, main.py, run.sh, lib.rs, report.pdf, backup.zip, .env.dev and package.json/tsconfig.json.",
         "Version 1.2.3.4 costs $3.50/month, e.g. in the U.S./Canada, at 5 p.m. on 10.0.0.0/8.",
         "Read order.id and user.name, and call logger.info().",
-        "That is done.It works.",
+        "That is done.It works.Call us.Shop now, thanks.you are welcome. 1.click here",
+        "Edit setup.py, Main.java, id_rsa.pub and README.MD; use user.email, order.total and event.target.",
+        "Write items.map(f), logger.info('a'), self.store, order_item.tax or bag.game = 1, in com.example.app.",
         "Write to first.de@mail.other.com or call +1 555 0100.",
         "JavaScript: a language. Our data: none. See [1](#note-1).\n[1]: The handbook",
     ],
@@ -141,7 +145,7 @@ def test_words_and_file_names_are_no_links(text):
 
 
 def test_a_name_that_only_may_be_a_host_is_broken():
-    results = [check("See other.museum/visit.", hosts) for hosts in (["example.com"], ["other.museum"])]
+    results = [check("See other.corp/visit.", hosts) for hosts in (["example.com"], ["other.corp"])]
 
     assert [result.verdict for result in results] == ["broken", "passed"]
 

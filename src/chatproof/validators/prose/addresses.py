@@ -3,28 +3,26 @@
 import html
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
 
 import regex
 
 from chatproof.validators.prose.text import Span
 
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
+
 TIME_LIMIT_S = 5
 
-_COUNTRIES = """
-    ad ae af ag ai al ao aq ar at au aw ax az ba bb bd be bf bg bh bi bj bm bn bo br bs bt bw by bz ca cd cf cg ch ci ck
-    cl cm cn co cr cu cv cw cx cy cz de dj dk dm dz ec ee eg er es et eu fi fj fk fm fo fr ga ge gf gg gh gi gl gm gn gp
-    gq gr gs gt gu gw gy hk hm hn hr ht hu ie il im in io iq ir it je jm jo jp ke kg kh ki km kn kp kr kw ky kz la lb lc
-    li lk lr ls lt lu lv ly ma mc me mg mh mn mp mq mr ms mt mu mv mw mx my mz na nc ne nf ng ni nl no np nr nu nz om pa
-    pe pf pg ph pk pn pr pw qa ro ru rw sa sb sc sd se sg si sk sl sm sn sr ss su sx sy sz tc td tg th tj tk tl tm tn tr
-    tt tv tw tz ua ug uk us uy uz va vc ve vg vi vn vu wf ws ye yt za zm zw
+# These top-level domains more often end a file's name than a host's.
+_ALSO_FILES = "ac am as gd java md mk ml mm mo mov pm ps pub py rs sh so sv tf zip"
+# These more often name a field in code, or begin a sentence that lacks its space.
+_ALSO_WORDS = """
+    author build call data date do email got here host how id int is like map menu name new next now one open phone play
+    post properties read run save search select show style target today total you
 """
-_GENERIC = "com org net gov edu mil biz info xyz app dev tech shop store site online cloud blog club onion рф"
-_ENDINGS = {*_COUNTRIES.split(), *_GENERIC.split()}
-# These end the names of files and fields more often than those of hosts.
-_ENDINGS_BEFORE_A_PATH = {
-    *("ac", "am", "as", "cc", "do", "gd", "id", "is", "md", "mk", "ml", "mm", "mo", "pl", "pm", "ps", "pt", "py", "re"),
-    *("rs", "sh", "so", "st", "sv", "tf", "to", "zip", "mov", "top", "link", "click", "page", "live", "help", "news"),
-}
+_AMBIGUOUS = {*_ALSO_FILES.split(), *_ALSO_WORDS.split()}
 _FILE_TYPES = {"json", "yaml", "yml", "toml", "xml", "html", "css", "jsx", "tsx", "txt", "csv", "pdf", "docx", "xlsx"}
 _PRODUCTS = {"asp.net", "ado.net", "vb.net", "ml.net", "socket.io", "java.io", "java.net"}
 
@@ -96,15 +94,40 @@ def _bare(match: regex.Match[str]) -> Iterator[Address]:
         is_sure = has_path and name.islower()
     elif labels[0] == "www" or ending in ("com", "org") or {"com", "org", "co"} & set(labels[1:]):
         is_sure = True
-    elif ending in _ENDINGS:  # not Akka.NET, or "done.It" without its space
-        is_sure = has_path or name.endswith(ending)
     else:
-        is_sure = ending in _ENDINGS_BEFORE_A_PATH and match.string.startswith("/", match.end())
+        is_sure = _has_a_public_suffix(name) and _is_meant_as_a_host(match, has_path=has_path)
     may_be_host = has_path and len(ending) > 2 and ending.isalpha() and name.islower() and ending not in _FILE_TYPES
     if is_sure or (may_be_host and labels):
         path = _BARE_PATH.match(match.string, match.end())
         address = _trimmed("//", match.string, match.start(), (path or match).end())
         yield Address(address.url, address.span, is_sure)
+
+
+def _is_meant_as_a_host(match: regex.Match[str], *, has_path: bool) -> bool:
+    """Many top-level domains are also words, so the spelling and the neighbours of a name decide."""
+    name, before, after = match["name"], match.string[: match.start()][-20:], match.string[match.end() :][:3]
+    stem, _, ending = name.rpartition(".")
+    if not ending.islower() and ending.lower() != ending.upper():  # "done.It works" and Akka.NET
+        is_in_capitals = name.isupper() and ending != "NET" and ending.lower() not in _AMBIGUOUS
+        return is_in_capitals or (has_path and (len(ending) == 2 or not ending.istitle()))
+    if after.startswith("/") or (name.islower() and regex.search(r"(?i)\bvisit:? $", before)):
+        return True
+    if ending in _AMBIGUOUS:
+        return "-" in stem and ending not in _ALSO_FILES.split()  # no field has a hyphen
+    is_code = regex.match(r"[(\[]| ?= ?", after) or regex.match(r"(?:self|this|com|org)\.|.*_", name)
+    return not (is_code or regex.fullmatch(r"\d\d?", stem))  # "1.click the button"
+
+
+def _has_a_public_suffix(name: str) -> bool:
+    return bool(_suffixes()(name).suffix)
+
+
+@cache
+def _suffixes() -> "TLDExtract":
+    """It reads the list that comes with the library, and so needs no network and writes no cache."""
+    from tldextract import TLDExtract  # it imports requests, which most runs do without
+
+    return TLDExtract(cache_dir=None, suffix_list_urls=())
 
 
 def _trimmed(prefix: str, text: str, start: int, end: int) -> Address:
