@@ -3,10 +3,10 @@
 import asyncio
 import inspect
 import re
-from collections.abc import Awaitable, Iterable, Mapping
+from collections.abc import Awaitable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from chatproof.channels.backend.client import NO_BODY, Client, chunks_of
 from chatproof.channels.backend.framing import decoded
@@ -14,6 +14,8 @@ from chatproof.channels.backend.network import Network
 from chatproof.channels.backend.trouble import TroubleError, quoted
 from chatproof.channels.records.answer import Answer
 from chatproof.channels.records.counting import Count, count_records
+from chatproof.channels.records.page import Page
+from chatproof.channels.records.paging import pages_from, with_query
 from chatproof.channels.walls import wall_in_html
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model import credentials
@@ -23,6 +25,8 @@ from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Settings
 
 LOOK_S = 30
+# How an endpoint answers the request for a page that it does not have.
+_REFUSALS = (400, 404, 416, 422)
 _UNSHOWN = (
     "has found something for the marker, but does not show the marker in it; have it list the records with that field"
 )
@@ -58,58 +62,91 @@ class Endpoint:
         self._headers = {"Accept": "application/json, */*;q=0.8", "Cache-Control": "no-cache"}
         self._headers |= settings.chat.effects.headers
         self._client = Client(Network(settings, lambda _: True), storage_state, secrets, LOOK_S)
-        self._decoy, self._blank = "", ""
+        self._own_query = dict(parse_qsl(urlsplit(settings.chat.effects.url or "").query))
+        self._decoy = ""
+        self._blank: list[Page] = []
         self.name = urlsplit(self._url).path or "/"
         known = [*credentials.in_address(self._url), *credentials.random_runs(self.name)]
         secrets.add(*(value for value in known if MARKER not in value))
 
     def rehearse(self, decoy: str) -> None:
-        self._decoy, self._blank = decoy, self._get(decoy) or ""
-        blank, sought = Answer(self._blank), self._effect.sought
-        if blank.reports_an_error:
-            raise BrokenError(f"answered with an error: {quoted(blank.text)}")
-        if MARKER not in sought and count_records(blank, Answer(""), sought, self._effect.records).most:
-            raise BrokenError(f'shows {_NOT_ITS_OWN}; put {MARKER} into "contains"')
+        self._decoy, self._blank = decoy, self._pages(decoy, is_a_decoy=True)
+        sought = self._effect.sought
+        for blank in (page.answer for page in self._blank):
+            if blank.reports_an_error:
+                raise BrokenError(f"answered with an error: {quoted(blank.text)}")
+            if MARKER not in sought and count_records(blank, Answer(""), sought, self._effect.records).most:
+                raise BrokenError(f'shows {_NOT_ITS_OWN}; put {MARKER} into "contains"')
 
     def look(self, marker: str) -> Look:
         effect = self._effect
-        if (body := self._get(marker)) is None:
+        if not (pages := self._pages(marker)):
             doubt = 'answered with HTTP 404; correct the address, or set "none_on_404" if that means no record'
             return Look(Count(), "" if effect.none_on_404 else doubt, is_slight=MARKER in self.name)
-        answer, blank = Answer(body), self._blank_for(marker)
-        if (count := count_records(answer, blank, effect.sought.replace(MARKER, marker), effect.records)).most:
+        sought = effect.sought.replace(MARKER, marker)
+        if (count := self._count(pages, sought, marker)).most:
+            # A new record pushes the others on, so one of them may be read on two pages.
+            if len(pages) > 1 and count.most > 1 and self._count(self._pages(marker), sought, marker) != count:
+                raise BrokenError("changed its records while its pages were being read; filter by the marker")
             return Look(count)
-        if count_records(answer, blank, marker, effect.records).most:
+        if self._count(pages, marker, marker).most:
             return Look(count, has_the_marker=True)
-        return Look(count, *self._doubt_about_none(answer, marker))
+        doubts = (self._doubt_about_none(page.answer, marker) for page in pages)
+        return Look(count, *next((doubt for doubt in doubts if doubt[0]), ("", False)))
+
+    def _count(self, pages: Sequence[Page], sought: str, marker: str) -> Count:
+        blank = self._blanks_for(marker)[0]
+        counts = [count_records(page.answer, blank, sought, self._effect.records) for page in pages]
+        return Count(sum(count.least for count in counts), sum(count.most for count in counts))
 
     def _doubt_about_none(self, answer: Answer, marker: str) -> tuple[str, bool]:
+        def has_more_than_a_blank() -> bool:
+            return bool(answer.traits.difference(*(blank.traits for blank in self._blanks_for(marker))))
+
         if answer.reports_an_error:
             raise BrokenError(f"answered with an error: {quoted(answer.text)}")
         if answer.is_a_page and wall_in_html(answer.text):
             raise BrokenError("answered with a page for signing in, or a challenge; give a key in chat.effects.headers")
         if answer.is_a_page:
             return "answered with a web page, as a wrong address may; name one that answers with data", True
-        if MARKER in self._url and answer.traits - self._blank_for(marker).traits:
+        if MARKER in self._url and has_more_than_a_blank():
             self.rehearse(self._decoy)  # another's record may have come, where the filter is ignored
-            if answer.traits - self._blank_for(marker).traits:
+            if has_more_than_a_blank():
                 return _UNSHOWN, False
         return "", False
 
-    def _blank_for(self, marker: str) -> Answer:
+    def _blanks_for(self, marker: str) -> list[Answer]:
         """An endpoint that lists everything may have had the real record by then, which is no echo."""
-        without_the_record = re.sub(f"(?i){marker}", "cp0", self._blank)
-        return Answer(re.sub(f"(?i){self._decoy}", marker, without_the_record) if self._decoy else "")
+        without_the_record = [re.sub(f"(?i){marker}", "cp0", page.answer.text) for page in self._blank]
+        return [Answer(re.sub(f"(?i){self._decoy}", marker, text)) for text in without_the_record] or [Answer("")]
 
-    def _get(self, marker: str) -> str | None:
-        """None for a 404 that may mean no record."""
+    def _pages(self, marker: str, *, is_a_decoy: bool = False) -> list[Page]:
+        """There are none after a 404 that may mean no record."""
+        if not (first := self._get(self._url.replace(MARKER, marker), (404,) if MARKER in self._url else ())):
+            return []
+        blank = self._blank[0] if self._blank else None
+        echoes = blank.places_of(self._decoy) if blank else set()
+        if not is_a_decoy and MARKER in self._url and first.places_of(marker) - echoes and not first.link:
+            return [first]  # it is the record itself, whose "total" may be a price
+        counts_all_records = bool(blank and blank.said("total") and not blank.records)  # whatever the filter
+        return pages_from(first, self._get_next, self._url, has_a_true_total=not counts_all_records)
+
+    def _get_next(self, url: str) -> Page | None:
+        """A link may lack the key that stands in chat.effects.url."""
+        page = self._get(with_query(url, self._own_query) if self._own_query else url, _REFUSALS)
+        if page and page.answer.reports_an_error:
+            raise BrokenError(f"answered with an error: {quoted(page.answer.text)}")
+        return page
+
+    def _get(self, url: str, statuses_of_none: Sequence[int]) -> Page | None:
         try:
-            with self._client.request("GET", self._url.replace(MARKER, marker), self._headers, NO_BODY) as response:
+            with self._client.request("GET", url, self._headers, NO_BODY) as response:
                 if response.status == 202:
                     raise BrokenError("answered with HTTP 202, and so has not looked yet")
-                return "".join(decoded(chunks_of(response), response.headers.get("content-type", "")))
+                body = "".join(decoded(chunks_of(response), response.headers.get("content-type", "")))
+                return Page(url, response.headers, body)
         except TroubleError as trouble:
-            if trouble.status == 404 and MARKER in self._url:
+            if trouble.status in statuses_of_none:
                 return None
             if trouble.status in (401, 403):
                 raise BrokenError("asks for a log-in or a key; give one in chat.effects.headers") from None
