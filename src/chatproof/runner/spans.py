@@ -9,7 +9,7 @@ from pathlib import Path
 from chatproof.channels.spans.export_file import ExportFile
 from chatproof.channels.spans.genai import kind_of, trace_of
 from chatproof.channels.spans.store import SpanStore
-from chatproof.channels.spans.tying import Asked, Tie, tie
+from chatproof.channels.spans.tying import Asked, Tie, has_room_for_more, spans_around, tie
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
 from chatproof.loading.files import read_start, shown
@@ -23,7 +23,7 @@ from chatproof.runner.web_server import serving
 NOT_AWAITED = "the run did not wait for the spans of this turn; run the probe again"
 _SPOOL = "spans.jsonl"
 _LOOK_S = 0.25
-# For spans that are plainly still on their way.
+# For spans that may still be on their way.
 _GRACE_S = 5
 
 
@@ -64,20 +64,45 @@ def spans_of_a_worker(suite: Suite, shared: Path | None) -> SpanStore | None:
     return None
 
 
-def await_trace(store: SpanStore, turns: Sequence[Asked], index: int, delay_s: float, *, is_needed: bool) -> Trace:
+def await_trace(
+    store: SpanStore,
+    turns: Sequence[Asked],
+    index: int,
+    delay_s: float,
+    *,
+    is_needed: bool,
+    must_be_whole: bool = False,
+) -> Trace:
     """Blocks for the whole delay, as any span may show a call that is forbidden or that failed.
 
-    One that `is_needed` decides a check, and is worth a longer wait even if nothing has come.
+    One that `is_needed` decides a check, and is worth a longer wait even if nothing has come. One that `must_be_whole`
+    is to prove that a call was not made.
     """
     deadline = turns[index].ended + delay_s
     time.sleep(max(deadline - time.time(), 0))
     while True:
         store.refresh()
         tied = tie(store, turns, index)
+        trace = _as_trace(store, tied, turns[index])
         is_due = tied.is_unfinished or (not _has_a_model(tied) and (is_needed or tied.spans))
+        is_due = is_due or (is_needed and trace.asked_in_vain) or (must_be_whole and has_room_for_more(tied.spans))
         if not is_due or time.time() >= deadline + _GRACE_S:
-            return _as_trace(store, tied, turns[index])
+            break
         time.sleep(_LOOK_S)
+    store.note_judged(turns[index].trace_id)
+    if must_be_whole:
+        trace.doubt = trace.doubt or _why_not_whole(store, tied, trace)
+    return trace
+
+
+def _why_not_whole(store: SpanStore, tied: Tie, trace: Trace) -> str:
+    if store.has_had_a_late_call:
+        return (
+            "a tool's span of another turn came too late to be checked, and so may this turn's; raise chat.traces.delay"
+        )
+    if not (spans_around(tied.spans) or all(call.finish_reasons for call in trace.model_calls)):
+        return "nothing shows that all spans have come; export one around the turn, and gen_ai.response.finish_reasons"
+    return ""
 
 
 def take_exported_spans(run: Run, path: Path, secrets: Secrets) -> None:

@@ -105,3 +105,56 @@ def test_a_call_in_a_late_batch_is_seen():
     trace = waiting.await_trace(store, [asked], 0, 0.3, is_needed=True)
 
     assert ([call.tool for call in trace.tool_calls], trace.doubt) == (["late"], "")
+
+
+class SlowService(SpanStore):
+    """Its tool's span comes only with the third look."""
+
+    def __init__(self, *early):
+        super().__init__()
+        self.looks = 0
+        self.add(parsed(*early))
+
+    def refresh(self):
+        self.looks += 1
+        self.add(parsed(tool("late", trace=FIRST)) if self.looks == 3 else [])
+
+
+def whole(store, trace_id=FIRST):
+    return waiting.await_trace(store, [Asked("?", trace_id, 0, time.time())], 0, 0, is_needed=True, must_be_whole=True)
+
+
+ROOT = span(trace=FIRST, at=(1, 3))
+
+
+@pytest.mark.parametrize(
+    ("early", "tools"),
+    [
+        ([model(trace=FIRST)], ["late"]),
+        ([ROOT, model(parent=ROOT, at=(2, 3))], ["late"]),
+        ([ROOT, model(parent=ROOT, at=(1, 2))], ["late"]),
+        ([ROOT, model("tool_calls", parent=ROOT, at=(1, 3))], ["late"]),
+        ([ROOT, tool("a", parent=ROOT, at=(1, 2)), model(parent=ROOT, at=(2.01, 3))], ["a"]),
+    ],
+)
+def test_a_call_is_awaited_beyond_the_delay_unless_the_spans_explain_the_whole_turn(monkeypatch, early, tools):
+    monkeypatch.setattr(waiting, "_GRACE_S", 0.5)
+    monkeypatch.setattr(waiting, "_LOOK_S", 0)
+
+    trace = whole(SlowService(*early))
+
+    assert ([call.tool for call in trace.tool_calls], trace.doubt) == (tools, "")
+
+
+def test_without_a_sign_of_its_end_a_trace_proves_no_absence():
+    assert whole(SlowService(model(None, trace=FIRST))).doubt.startswith("nothing shows that all spans have come")
+    assert whole(SlowService(ROOT, model(None, parent=ROOT))).doubt == ""
+
+
+def test_a_call_that_came_too_late_puts_the_later_turns_in_doubt():
+    (store := SpanStore()).add(parsed(model(trace=FIRST), model(trace=SECOND)))
+    assert whole(store).doubt == ""
+
+    store.add(parsed(tool("late", trace=FIRST)))
+
+    assert whole(store, SECOND).doubt.endswith("raise chat.traces.delay")

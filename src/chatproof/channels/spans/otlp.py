@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-_KEPT = ("gen_ai.", "mcp.method.name", "error.type")
+_KEPT = (
+    *("gen_ai.", "mcp.method.name", "error.type"),
+    *("openinference.span.kind", "llm.", "tool.", "tool_call.", "retrieval.documents.", "input.value", "output.value"),
+)
 _ERROR = (2, "2", "STATUS_CODE_ERROR")
 
 

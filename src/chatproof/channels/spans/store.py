@@ -5,6 +5,7 @@ import time
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterable
 
+from chatproof.channels.spans.genai import kind_of
 from chatproof.channels.spans.otlp import Span
 
 # About as many bytes. A busy backend sends its visitors' spans too.
@@ -19,6 +20,9 @@ class SpanStore:
         self.source = ""
         """Where they come from, in words."""
         self.count = 0
+        self.has_had_a_late_call = False
+        """A tool's span came after its turn had been judged."""
+        self._judged: set[str] = set()
         self._traces: OrderedDict[str, dict[str, Span]] = OrderedDict()
         self._linking: dict[str, set[str]] = defaultdict(set)
         self._size = 0
@@ -31,6 +35,8 @@ class SpanStore:
                 trace = self._traces.setdefault(span.trace_id, {})
                 if span.id not in trace:  # an exporter sends a batch again if it missed the answer
                     trace[span.id] = span
+                    if not self._judged.isdisjoint([span.trace_id, *span.linked_traces]) and kind_of(span) == "tool":
+                        self.has_had_a_late_call = True
                     self._size, self.count = self._size + _size_of(span), self.count + 1
                     for linked in span.linked_traces:
                         self._linking[linked].add(span.trace_id)
@@ -41,6 +47,10 @@ class SpanStore:
                     self._linking[linked].discard(trace_id)
                     if not self._linking[linked]:
                         del self._linking[linked]
+
+    def note_judged(self, trace_id: str) -> None:
+        with self._lock:
+            self._judged.add(trace_id)
 
     def note_trouble(self, trouble: str) -> None:
         """Some spans were lost."""

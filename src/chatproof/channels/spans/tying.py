@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 
 from chatproof.channels.spans.genai import ancestors_of, kind_of, questions_in
 from chatproof.channels.spans.otlp import Span
@@ -12,6 +13,8 @@ from chatproof.channels.spans.store import SpanStore
 _OURS = "c4a79f00"
 _CLOCK_SLACK_S = 1
 _DISTINCT_LENGTH = 12
+# Of a turn's time, what its own code may take between its steps.
+_OVERHEAD_S = 0.1
 _ALIKE = (
     "several traces of that time have this question, and none has its traceparent; have the backend pass that on, or "
     "put {marker} into the question"
@@ -76,6 +79,26 @@ def tie(store: SpanStore, turns: Sequence[Asked], index: int) -> Tie:
         return Tie(found.spans, _ALONE)
     sharers = [turn for turn, traces in zip(turns, asking, strict=True) if traces >= asking[index]]
     return _share_of(found, sharers, sharers.index(turns[index]))
+
+
+def spans_around(spans: Sequence[Span]) -> list[Span]:
+    """Returns the outermost spans around the models' calls. Each is exported after the steps within it."""
+    by_id = {span.id: span for span in spans}
+    return [outer for span in spans if kind_of(span) == "model" for outer in [*ancestors_of(span, by_id)][-1:]]
+
+
+def has_room_for_more(spans: Sequence[Span]) -> bool:
+    """Time in a turn that no step explains may be a call whose span another service has yet to export."""
+    steps = sorted((span.start, span.end) for span in spans if kind_of(span))
+
+    def unexplained_s(outer: Span) -> float:
+        reached, gaps = outer.start, 0.0
+        for start, end in [*steps, (outer.end, outer.end)]:
+            gaps += max(min(start, outer.end) - reached, 0)
+            reached = max(reached, end)
+        return gaps
+
+    return max(map(unexplained_s, spans_around(spans)), default=inf) > _OVERHEAD_S
 
 
 def _with_linked(store: SpanStore, trace_id: str, connection_id: str = "") -> Tie:
