@@ -30,8 +30,21 @@ class Chat(Protocol):
     def choose(self, label: str) -> Reply: ...
 
 
+class Guard(Protocol):
+    """Stops what a page sends on its own to a barred host."""
+
+    def before_question(self) -> None:
+        """Raises BrokenError if the page itself is on such a host."""
+
+    def why_stopped(self, *, is_reply_missing: bool) -> str | None:
+        """Tells why the conversation proves nothing, if a part of it was stopped."""
+
+
 class Propagator(Protocol):
-    """Sends a W3C traceparent along, by which the backend's spans are found."""
+    """Acts on a conversation's requests: it sends a W3C traceparent along, and keeps them from barred hosts."""
+
+    def keep_from(self, why_barred: Callable[[str], str | None], marker: str) -> Guard | None:
+        """Call before the chat is opened. A backend needs no guard, as its own request fails with the reason."""
 
     def of_the_connection(self, traceparent: str) -> None:
         """Before the chat is opened."""

@@ -23,16 +23,26 @@ def why_kept_from_the_site(probe: Probe, suite: Suite) -> str | None:
 
 def why_no_effect(effects: Sequence[Effect], suite: Suite) -> str | None:
     """A site on this machine may have a remote backend. The place where its records are looked for then shows that."""
-    settings, allowed = suite.settings, suite.settings.chat.effects.allow_hosts
+    settings = suite.settings
     behind = [settings.endpoint("signalr"), settings.endpoint("http")] if suite.channel == "browser" else []
     remote = _remote([suite.address, *behind]) or _remote(map(settings.address_of, effects))
-    patterns = [HostPattern.of(host) for host in allowed if host != EVERY_HOST and TODO not in host]
-    barred = [url for url in remote if not any(pattern.covers(url) for pattern in patterns)]
-    if not barred or EVERY_HOST in allowed:
+    reasons = (_why_not_allowed(url, suite) for url in remote)
+    return next((f"{NOT_ON_THIS_SITE}it {reason}" for reason in reasons if reason), None)
+
+
+def why_barred(url: str, suite: Suite) -> str | None:
+    """Judges an address at which a conversation with an effect really arrives, as after a redirect."""
+    is_remote = url.lower().startswith(("http:", "https:", "ws:", "wss:")) and not is_loopback(url)
+    reason = _why_not_allowed(url, suite) if is_remote else None
+    return reason and f"the conversation was stopped, as the site leads elsewhere and it {reason}"
+
+
+def _why_not_allowed(url: str, suite: Suite) -> str | None:
+    allowed = [host for host in suite.settings.chat.effects.allow_hosts if TODO not in host]
+    if EVERY_HOST in allowed or any(HostPattern.of(host).covers(url) for host in allowed):
         return None
-    host = urlsplit(barred[0]).hostname
-    fix = f'to allow that, add "{host}" to chat.effects.allowHosts'
-    return f"{NOT_ON_THIS_SITE}it may leave a real record on {host}; {fix}"
+    host = urlsplit(url).hostname
+    return f'may leave a real record on {host}; to allow that, add "{host}" to chat.effects.allowHosts'
 
 
 def _remote(urls: Iterable[str | None]) -> list[str]:

@@ -3,9 +3,10 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
-from chatproof.channels import Propagator
+from chatproof.channels import Guard, Propagator
 from chatproof.channels.spans.store import SpanStore
 from chatproof.channels.spans.tying import Asked, new_conversation_id, trace_id_in, traceparent
 from chatproof.loading.config import Suite
@@ -16,6 +17,7 @@ from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, TurnResult
 from chatproof.model.trace import Trace
+from chatproof.runner.admission import why_barred
 from chatproof.runner.conventions import new_marker
 from chatproof.runner.spans import NOT_AWAITED, await_trace, note_secrets_in
 from chatproof.validators.effects import check_effect
@@ -40,8 +42,10 @@ class Backstage:
 class Witness:
     """For one conversation. Apart from `connect`, `turn` and `close`, its calls block."""
 
-    def __init__(self, backstage: Backstage, marker: str) -> None:
+    def __init__(self, backstage: Backstage, marker: str, *, has_an_effect: bool = False) -> None:
         self.marker = marker
+        self._has_an_effect = has_an_effect
+        self._guard: Guard | None = None
         self._suite, self._spans, self._diagnose = backstage.suite, backstage.spans, backstage.diagnose
         self._traces = backstage.suite.settings.chat.traces
         self._propagator: Propagator | None = None
@@ -57,11 +61,15 @@ class Witness:
 
     def connect(self, propagator: Propagator) -> None:
         """Call before the chat is opened."""
+        if self._has_an_effect:
+            self._guard = propagator.keep_from(partial(why_barred, suite=self._suite), self.marker)
         if self._spans and self._traces and self._traces.propagate != "off":
             self._propagator = propagator
             propagator.of_the_connection(traceparent(trace_id_in(self._id, 0)))
 
     def turn(self, take: Callable[[], TurnResult]) -> TurnResult:
+        if self._guard:
+            self._guard.before_question()
         self._turns_begun += 1
         trace_id = trace_id_in(self._id, self._turns_begun)
         if self._spans:
@@ -69,6 +77,8 @@ class Witness:
         if self._propagator:
             self._propagator.of_the_turn(traceparent(trace_id))
         self._turns.append(turn := take())
+        if reason := self._why_stopped(turn):
+            turn.reply = turn.reply.model_copy(update={"outcome": "unreadable", "finished_because": reason})
         self._asked.append(Asked(turn.reply.sent, trace_id, turn.started_at.timestamp(), time.time()))
         return turn
 
@@ -88,12 +98,15 @@ class Witness:
         turn.effect_hash = effect.fingerprint()
         if turn.reply.outcome == "answered" and (reason := self._why_not_its_own(turn)):
             return [CheckResult(name="effect", verdict="broken", code="unclear", reason=reason)]
-        return [check_effect(watch(self._place_of(effect), effect, self.marker, new_marker), effect, turn.reply.text)]
+        seen = watch(self._place_of(effect), effect, self.marker, new_marker)
+        if reason := self._why_stopped(turn):  # a page may send the record itself, after the reply
+            return [CheckResult(name="effect", verdict="broken", code="stopped", reason=reason)]
+        return [check_effect(seen, effect, turn.reply.text)]
 
     def check_trace(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
         if not expectation.needs_spans or turn.reply.outcome != "answered":
             return []
-        self._await(turn, is_needed=True)
+        self._await(turn, is_needed=True, must_be_whole=bool(expectation.must_not_call))
         return list(check_trace(turn.trace, expectation))
 
     def explain(self, failed: TurnResult, expectation: Expectation, *, is_injection: bool) -> Diagnosis:
@@ -110,12 +123,20 @@ class Witness:
             trace = turn.trace or Trace(id=asked.trace_id, doubt=NOT_AWAITED)
             turn.trace = Trace.model_validate(trace.model_dump())
 
-    def _await(self, turn: TurnResult, *, is_needed: bool) -> None:
-        if turn.trace or not (self._spans and self._traces) or (index := self._index_of(turn)) is None:
+    def _await(self, turn: TurnResult, *, is_needed: bool, must_be_whole: bool = False) -> None:
+        if not (self._spans and self._traces) or (index := self._index_of(turn)) is None:
+            return
+        if turn.trace and not must_be_whole:
             return
         delay_s = self._traces.delay / 1000
-        turn.trace = await_trace(self._spans, self._asked, index, delay_s, is_needed=is_needed)
+        turn.trace = await_trace(
+            self._spans, self._asked, index, delay_s, is_needed=is_needed, must_be_whole=must_be_whole
+        )
         note_secrets_in(turn.trace, self._suite.secrets)
+
+    def _why_stopped(self, turn: TurnResult) -> str | None:
+        is_reply_missing = turn.reply.outcome not in ("answered", "not_sent")
+        return self._guard.why_stopped(is_reply_missing=is_reply_missing) if self._guard else None
 
     def _why_not_its_own(self, turn: TurnResult) -> str | None:
         if not any(self.marker in one.question for one in self._asked):

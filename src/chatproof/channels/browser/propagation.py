@@ -4,6 +4,7 @@ A header that the page or its context sets needs the consent of a chat API on an
 routes would answer the preflight itself. Chromium's own interception adds it after that question is settled.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from importlib.resources import files
@@ -12,6 +13,7 @@ from typing import Any
 from playwright.sync_api import CDPSession, Error, Frame, Page
 
 from chatproof.channels.browser.carrying import is_in_request
+from chatproof.channels.browser.host_guard import PageGuard
 from chatproof.channels.browser.scripts import as_plain_script
 from chatproof.channels.browser.traffic import Traffic
 from chatproof.channels.browser.untraced import untraced
@@ -28,6 +30,10 @@ class Propagation:
         self._reaches_handshakes = settings.chat.traces is not None and settings.chat.traces.propagate == "handshake"
         self._traceparent = ""
         self._intercepted: set[Frame] = set()
+
+    def keep_from(self, why_barred: Callable[[str], str | None], marker: str) -> PageGuard:
+        """The hosts of chat.blockHosts get nothing as it is."""
+        return PageGuard(self._page, lambda url: None if self._rules.blocker_of(url) else why_barred(url), marker)
 
     def of_the_connection(self, traceparent: str) -> None:
         """Call before the page is loaded."""
