@@ -46,6 +46,8 @@ class Models(Section):
     """Picks the sentences to compare, and gives the cosine."""
     nli: Text = "cross-encoder/nli-deberta-v3-xsmall"
     """A cross-encoder that tells entailment from contradiction."""
+    roles: Text = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    """Tells an answer from a notice or a refusal, in any language. Only a copy of the default will do."""
     multilingual: bool | None = None
     """Whether the two cover other languages than English. By default, that is told from the name of the second."""
 
