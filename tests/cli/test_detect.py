@@ -53,3 +53,14 @@ def test_detect_replaces_what_no_longer_matches_and_keeps_the_rest(folder, site)
 
     assert "The page shows: #field" in detected.stdout
     assert selectors(folder) == old | {"input": "#field"}
+
+
+def test_a_question_replaces_only_the_selectors_that_do_not_work(folder, site):
+    mine = {"input": "css=#field", "send": "text=Send", "botMessage": "css=.bot", "userMessage": "css=.user"}
+    folder.configure(use={"baseURL": f"{site.url}?dressed"}, chat={"selectors": mine, "quietTime": 300})
+    assert (folder.chatproof("detect", "one").status, selectors(folder), site.questions) == (0, mine, ["one"])
+
+    folder.configure(chat={"selectors": {"botMessage": ".renamed"}, "replyTimeout": 4000})
+    detected = folder.chatproof("detect", "two")
+
+    assert (detected.status, selectors(folder)) == (0, mine | {"botMessage": "div.bot"}), detected.output

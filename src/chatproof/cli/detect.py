@@ -4,6 +4,8 @@ import json
 import os
 import re
 import sys
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -32,7 +34,8 @@ from chatproof.reports.terminal import conversation_text
 
 _PARTS = ["banner", "launcher", "frame", "input", "send", "user_message", "bot_message"]
 _BUBBLES = ["user_message", "bot_message"]
-_TO_OPEN = ["launcher", "frame", "input"]
+_TO_OPEN: tuple[str, ...] = ("launcher", "frame", "input")
+_TO_ASK: tuple[str, ...] = ("send", "bot_message", "user_message")
 
 
 def pin_widget(url: str | None, project: str | None, question: str | None) -> None:
@@ -88,29 +91,51 @@ def detect(suite: Suite, page_class: type[ChatPage], question: str | None) -> di
     """The selectors to set. Those that are set already stay while they work; null takes one away that does not."""
     configured = suite.settings.chat.selectors.model_dump(exclude_unset=True)
     current = {part: configured.get(part, getattr(page_class, part, None)) for part in Selectors.model_fields}
-    dropped = ["send", *_BUBBLES] if question is not None else []
     note_environment(suite.secrets, os.environ)
     with visiting(suite, page_class) as site:
-        try:
-            found, stale = _look(site, configured | dict.fromkeys(dropped), question)
-        except _NotOpenedError as error:
-            if not any(current[part] for part in _TO_OPEN):
-                raise
-            print(for_terminal(f"With the selectors that are set, {error}\nLooking without them.\n"))
-            dropped += _TO_OPEN
-            found, stale = _look(site, configured | dict.fromkeys(dropped), question)
+        found, stale = _look_with_most(site, configured, [part for part in current if current[part]], question)
     for part, selector in list(found.selectors.items()):
         if suite.secrets.find(str(selector), EVERYWHERE):
             del found.selectors[part]
             found.notes[part] = "not pinned, as its selector holds a secret"
-    kept = {part: selector for part, selector in current.items() if selector and part not in [*dropped, *stale]}
+    kept = {part: selector for part, selector in current.items() if selector and part not in stale}
     _show(found, kept, is_asked=question is not None)
-    removed = {part: None for part in [*dropped, *stale] if current[part]}
-    return removed | {part: selector for part, selector in found.selectors.items() if part not in kept}
+    return dict.fromkeys(stale) | {part: selector for part, selector in found.selectors.items() if part not in kept}
 
 
-class _NotOpenedError(BrokenError):
-    """No question has been sent, so it is safe to try again."""
+class _SuspectSelectorsError(BrokenError):
+    """A selector of one of these `parts` may be the cause."""
+
+    def __init__(self, reason: str, parts: Sequence[str]) -> None:
+        super().__init__(reason)
+        self.parts = parts
+
+
+def _look_with_most(
+    site: Site, configured: dict[str, Any], pinned: list[str], question: str | None
+) -> tuple[Detection, list[str]]:
+    """Leaves out as few of the `pinned` parts as it takes, and returns those with what was found."""
+    untried = {step: _subsets([part for part in step if part in pinned]) for step in (_TO_OPEN, _TO_ASK)}
+    left_out: dict[tuple[str, ...], tuple[str, ...]] = {}
+    while True:
+        dropped = [part for parts in left_out.values() for part in parts]
+        try:
+            found, stale = _look(site, configured | dict.fromkeys(dropped), question)
+        except _SuspectSelectorsError as error:
+            step = next(step for step in untried if error.parts[0] in step)
+            if set(error.parts).isdisjoint(set(pinned) - set(dropped)) or not (parts := next(untried[step], None)):
+                raise
+            if step not in left_out:
+                print(for_terminal(f"With the selectors that are set, {error}"))
+            print(f"Trying without {', '.join(map(to_camel, parts))}.\n")
+            left_out[step] = parts
+        else:
+            return found, [*dropped, *stale]
+
+
+def _subsets(parts: list[str]) -> Iterator[tuple[str, ...]]:
+    """The smallest come first."""
+    return (subset for size in range(1, len(parts) + 1) for subset in combinations(parts, size))
 
 
 def _look(site: Site, selectors: dict[str, Any], question: str | None) -> tuple[Detection, list[str]]:
@@ -121,20 +146,23 @@ def _look(site: Site, selectors: dict[str, Any], question: str | None) -> tuple[
         try:
             open_chat(chat)
         except BrokenError as error:
-            raise (_NotOpenedError(str(error)) if "selector" in str(error) else error) from None
+            raise (_SuspectSelectorsError(str(error), _TO_OPEN) if "selector" in str(error) else error) from None
         if not (reader := reader_of(chat)):
             raise BrokenError(f"{type(chat).__name__}.open() must call super().open()")
         found, widget = detect_composer(reader), reader.widget
-        is_send_stale = "send" in widget.pins and not widget.pins.locator("send", widget.field.frame).count()
-        if question is not None:
-            reply = chat.ask(question)
-            collect_open_contexts(site.secrets)
-            print(conversation_text(Attempt(turns=[TurnResult(reply=site.secrets.redact_model(reply))])), end="\n\n")
-            if reply.outcome != "answered":
-                raise BrokenError(f"no reply was read, so nothing is pinned: {reply.finished_because}")
-            detect_bubbles(reader, found)
-            found.notes["end"] = reply.finished_because
-        return found, ["send"] * (is_send_stale and "send" in found.selectors)
+        if question is None:
+            is_send_gone = "send" in widget.pins and not widget.pins.locator("send", widget.field.frame).count()
+            return found, ["send"] * (is_send_gone and "send" in found.selectors)
+        reply = chat.ask(question)
+        collect_open_contexts(site.secrets)
+        print(conversation_text(Attempt(turns=[TurnResult(reply=site.secrets.redact_model(reply))])), end="\n\n")
+        if reply.outcome != "answered":
+            # A click on the wrong button can have any outcome; a wrong bubble only leaves the reply unread.
+            suspects = _TO_ASK if reply.outcome == "unreadable" else ["send"]
+            raise _SuspectSelectorsError(f"no reply was read, so nothing is pinned: {reply.finished_because}", suspects)
+        detect_bubbles(reader, found)
+        found.notes["end"] = reply.finished_because
+        return found, []
 
 
 def _show(found: Detection, kept: dict[str, Any], *, is_asked: bool) -> None:
