@@ -40,15 +40,13 @@ def _case(suite: Element, test: str, duration_s: float) -> Element:
 
 def _describe(case: Element, result: Result) -> None:
     names = ["project", "pass_rate", "diagnosis", *(["channel"] if result.channel != "browser" else [])]
-    if properties := {name: str(value) for name in names if (value := getattr(result, name))}:
-        listed = SubElement(case, "properties")
-        for name, value in properties.items():
-            SubElement(listed, "property", name=name, value=visible(value))
+    # As text, since the schema of Jenkins's xUnit plugin allows no <properties> in a test.
+    facts = "\n".join(f"{name}: {one_line(str(value), 900)}" for name in names if (value := getattr(result, name)))
     if result.verdict in _ELEMENTS:
         SubElement(case, _ELEMENTS[result.verdict], message=one_line(result.reason, 300)).text = visible(result.reason)
     last = f"Attempt {len(result.attempts)}, which decides" if len(result.attempts) > 1 else ""
     texts = [_attempt_text(title or last, attempt) for title, attempt in titled(result)]
-    if output := "\n\n".join(filter(None, texts)):
+    if output := "\n\n".join(filter(None, [facts, *texts])):
         # Jenkins and GitLab would attach any file that a reply names in this form.
         SubElement(case, "system-out").text = output.replace("[[ATTACHMENT|", "[[ATTACHMENT\\x7c")
 
