@@ -66,14 +66,23 @@ def test_bad_usage(suite, arguments, message):
     assert_one_message(suite.chatproof("run", *arguments), 2, message)
 
 
-@pytest.mark.parametrize("arguments", [["missing.json"], ["--no-such-flag"], ["-k", "nothing"], ["--url", "example"]])
+@pytest.mark.parametrize(
+    "arguments", [["missing.json"], ["--no-such-flag"], ["-k", "nothing"], ["--url", "example"], ["--workers", "many"]]
+)
 def test_a_run_that_cannot_start_leaves_no_earlier_result_to_pass_for_its_own(suite, arguments):
     reports = OutputFolder(suite.folder / "reports", suite.folder / "reports/history")
     reports.create()
     reports.save(Run())
 
-    assert suite.chatproof("run", *arguments).status == 2
-    assert {path.parent for path in reports.path.rglob("*.*")} == {reports.history}
+    earlier = reports.results.read_bytes()
+
+    run = suite.chatproof("run", *arguments)
+
+    (kept,) = reports.path.glob("earlier-runs/*")
+    assert (run.status, f"is now in reports/earlier-runs/{kept.name}." in run.stderr) == (2, True), run.output
+    assert {path.parent for path in reports.path.rglob("*.*") if path.is_file()} == {reports.history, kept}
+    assert (kept / "results.json").read_bytes() == earlier
+    assert not list(reports.path.rglob("*.xml"))
 
 
 @pytest.mark.parametrize(("addopts", "is_named"), [("-q", True), ("-c theirs.ini", False)])

@@ -109,6 +109,7 @@ def test_a_record_has_the_figures_of_the_samples_and_no_text(out):
         "log": "chatproof",
         "started_at": "2026-01-01T00:00:00Z",
         "channel": "browser",
+        "sites": {},
         "standing": "failed",
         "snapshot": {"labels": {"model": "m"}, "graders": {}},
         "tests": [

@@ -164,9 +164,10 @@ def test_a_folder_without_a_record_is_known_by_its_content(tmp_path):
     theirs.add(plant(folder.allure_results / f"{uuid.uuid4()}-attachment.txt"))
 
     folder.check_room([*folder.run_files, folder.allure_report], [])
-    folder.clear()
+    kept = folder.clear()
 
-    assert set(files_in(tmp_path)) == theirs | set(files_in(folder.history))
+    assert set(files_in(tmp_path)) - set(files_in(kept)) == theirs | set(files_in(folder.history))
+    assert (kept / evidence.path).is_file()
 
 
 def test_a_write_that_fails_leaves_the_old_file_whole_and_no_draft_for_good(tmp_path, monkeypatch):

@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from chatproof.cli.status import Status
 from chatproof.demo.faults import Fault
@@ -96,7 +97,25 @@ def login(
     _finish(lambda: save_log_in(url, project, file))
 
 
-@app.command(context_settings={"ignore_unknown_options": True})
+class _RunCommand(TyperCommand):
+    """A command whose bad usage, such as `--workers many`, must not leave an old result in the new one's place."""
+
+    ignore_unknown_options = True
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given = list(args)
+        try:
+            return super().parse_args(ctx, args)
+        except typer.TyperException:
+            from chatproof.cli.run import did_not_start
+
+            chosen = self.make_context(self.name, given, resilient_parsing=True).params
+            out = chosen.get("out")
+            did_not_start(chosen.get("arguments") or [], out and Path(out), is_sabotage=self.name == "sabotage")
+            raise
+
+
+@app.command(cls=_RunCommand)
 def run(
     arguments: Paths = None,
     url: Target = None,
@@ -133,7 +152,7 @@ def run(
     _finish(lambda: run_suite([*(arguments or []), *flags], url, workers, out))
 
 
-@app.command(context_settings={"ignore_unknown_options": True})
+@app.command(cls=_RunCommand)
 def sabotage(
     arguments: Paths = None,
     url: Target = None,

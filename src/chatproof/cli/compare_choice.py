@@ -9,9 +9,9 @@ from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
 from chatproof.loading.stored import Stored, read_stored
-from chatproof.model.backends import ChannelName
 from chatproof.model.pass_rate import PassRate
-from chatproof.model.result import Result, Run
+from chatproof.model.result import Result, Run, Selection
+from chatproof.model.site_identity import SITE_LABEL, SiteIdentity
 from chatproof.reports.digest import INCOMPLETE, is_a_part, is_a_whole_run
 from chatproof.reports.folder import OutputFolder, may_be_of
 from chatproof.reports.recognition import read_run
@@ -54,7 +54,7 @@ def _latest(folder: OutputFolder, warnings: list[str]) -> Stored:
     if is_a_part(own.run):
         raise _unmerged(own)
     # Runs with other output folders may share the history.
-    newest = next(_history(folder, own.run.channel, warnings), None)
+    newest = next(_history(folder, own.run, warnings), None)
     if newest and (own.run.kind != "run" or newest.run.started_at > own.run.started_at):
         held = "a sabotage run" if own.run.kind != "run" else "an older run"
         warnings.append(f"{own.name} holds {held}, so NEW is the last run in the history")
@@ -64,10 +64,13 @@ def _latest(folder: OutputFolder, warnings: list[str]) -> Stored:
 
 def _check_no_shard_is_later(latest: Stored, folder: OutputFolder) -> None:
     shards = [path for path in _copies(folder.history / "shards") if may_be_of(latest.run.channel, path)]
-    shard = read_run(shards[0]) if shards else None
-    # A merged run spans its own shards.
-    if shard and shard.started_at > latest.run.started_at + timedelta(seconds=latest.run.duration_s):
-        raise _unmerged(Stored(shards[0], shard))
+    for path in shards:
+        shard = read_run(path)
+        # A merged run spans its own shards.
+        if not shard or shard.started_at <= latest.run.started_at + timedelta(seconds=latest.run.duration_s):
+            return
+        if _is_one_site(shard, latest.run):
+            raise _unmerged(Stored(path, shard))
 
 
 def _unmerged(shard: Stored) -> InputError:
@@ -78,28 +81,55 @@ def _unmerged(shard: Stored) -> InputError:
 
 
 def _before(latest: Stored, folder: OutputFolder, warnings: list[str]) -> Stored:
-    for stored in _history(folder, latest.run.channel, warnings):
-        if stored.run.started_at < latest.run.started_at:
-            if _is_finished(stored.run):
-                return stored
+    too_narrow = []
+    for stored in _history(folder, latest.run, warnings):
+        if stored.run.started_at >= latest.run.started_at:
+            continue
+        if not _is_finished(stored.run):
             warnings.append(f"{stored.name}: this run did not finish, and is passed over")
+        elif not _is_wide_enough(stored.run, latest.run):
+            too_narrow.append(f"{stored.name}: {_narrowed(stored.run)}, and is passed over")
+        else:
+            return stored
     channel = latest.run.channel
     has_others = not all(may_be_of(channel, path) for path in _copies(folder.history))
     run = f"run with --channel {channel}" if has_others else "run"
     raise InputError(
         *dict.fromkeys(warnings),
-        f"{shown(folder.history)}: has no whole {run} before the latest; run the suite again, or {_NAME_THEM}",
+        *too_narrow[:1],
+        f"{shown(folder.history)}: has no whole {run} before the latest, of the same site; run the suite again, "
+        f"give a site whose address changes a --label {SITE_LABEL}=NAME, or {_NAME_THEM}",
     )
 
 
-def _history(folder: OutputFolder, channel: ChannelName, warnings: list[str]) -> Iterator[Stored]:
-    for path in (path for path in _copies(folder.history) if may_be_of(channel, path)):
+def _is_wide_enough(old: Run, new: Run) -> bool:
+    """Against a narrower run, a probe that got worse or went missing would only be new, or not be seen."""
+    if old.selection == new.selection:
+        return True
+    if new.selection == Selection():
+        return False
+    before, after = ({(result.id, result.project, result.browser) for result in run.probes} for run in (old, new))
+    return not before.isdisjoint(after) if old.selection == Selection() else before >= after
+
+
+def _narrowed(run: Run) -> str:
+    words = " ".join([*run.selection.paths, *run.selection.filters])
+    return f"this run played only {words}" if words else "this run played other tests"
+
+
+def _is_one_site(one: Run, other: Run) -> bool:
+    return SiteIdentity.of(one).matches(SiteIdentity.of(other))
+
+
+def _history(folder: OutputFolder, like: Run, warnings: list[str]) -> Iterator[Stored]:
+    """Yields the runs of that channel and site, the newest first."""
+    for path in (path for path in _copies(folder.history) if may_be_of(like.channel, path)):
         try:
             stored = read_stored(path)
         except InputError:
             warnings.append(f"{shown(path)}: is damaged, or from a newer chatproof, and is passed over")
             continue
-        if is_a_whole_run(stored.run) and stored.run.channel == channel:
+        if is_a_whole_run(stored.run) and stored.run.channel == like.channel and _is_one_site(stored.run, like):
             yield stored
 
 
@@ -130,6 +160,10 @@ def _doubts(old: Stored, new: Stored) -> Iterator[str]:
             f"the channels differ ({old.run.channel} in OLD, {new.run.channel} in NEW), "
             "so a difference may lie in the widget or the transport, and not in the bot"
         )
+    if old.run.channel == new.run.channel and not _is_one_site(old.run, new.run):
+        yield "OLD and NEW tested different sites"
+    if new.run.selection.filters and new.run.selection != old.run.selection:
+        yield f"{new.name}: {_narrowed(new.run)}, so what it left out counts as missing"
     if not _is_finished(old.run):
         yield f"{old.name}: this run did not finish, so what it did not reach counts as new"
     for stored in (old, new):

@@ -14,6 +14,7 @@ from chatproof.model.result import Run
 from chatproof.reports.allure_files import foreign_results
 from chatproof.reports.allure_report import find_allure, make_report
 from chatproof.reports.digest import INCOMPLETE, counts, is_a_part, standing
+from chatproof.reports.earlier_runs import EARLIER_FOLDER, home_of
 from chatproof.reports.folder import SABOTAGE_FOLDER, OutputFolder
 from chatproof.reports.lock import has_lock, locked
 from chatproof.reports.markdown import add_to_job_page
@@ -36,7 +37,7 @@ _STATUSES = {
 def write_report(shards: list[Path], out: Path | None) -> Status:
     suite = load_suite(find_config(Path.cwd()), will_browse=False)
     path = suite.out_dir(out)
-    folder = OutputFolder(path, suite.history_dir(path))
+    folder = OutputFolder(path, suite.history_dir(home_of(path)))
     if not shards:
         for one in _with_a_later_sabotage(folder):
             if not has_lock(one.path):
@@ -105,10 +106,11 @@ def _check_is_no_result(named: Path, folder: OutputFolder) -> None:
     """A merge clears the output folder, which a slip such as `chatproof report reports/allure-results` must not."""
     own = [folder.allure_results, folder.allure_report.parent, folder.evidence, folder.path / SABOTAGE_FOLDER]
     is_own = any(_is_same(named, path) for path in [*own, folder.history])
+    is_own |= EARLIER_FOLDER in (named.name, named.parent.name)
     if named.exists() and (named.is_file() or (is_own and not any(map(read_part, output_folders(named))))):
         raise InputError(
             f"{shown(named)}: is not the output folder of a shard; for the latest run's report, name nothing: "
-            "`chatproof report`, with --out if the run had it"
+            "`chatproof report`, with --out if the run had it or is an earlier one"
         )
 
 

@@ -1,6 +1,7 @@
 """`chatproof run`, like `chatproof sabotage`, is pytest, with defaults and exit statuses of its own."""
 
 import os
+import time
 from collections.abc import Generator
 from importlib import import_module
 from pathlib import Path
@@ -43,6 +44,7 @@ def sabotage_suite(
     try:
         accepted = list(map(checked_survivor_name, accepted))
     except ValueError as error:
+        did_not_start(arguments, out, is_sabotage=True)
         raise InputError(f"--accept: {error}") from None
     config_file = _config_file(arguments)
     arguments = [*arguments, "--tracing=off", "--screenshot=off", "--video=off"]
@@ -58,9 +60,23 @@ def sabotage_suite(
     )
 
 
+def did_not_start(arguments: list[str], out: Path | None, *, is_sabotage: bool) -> None:
+    """Moves the last results away, where a command ends before the plugin is there to do it."""
+    from chatproof.plugin.output import move_stale_results
+
+    if not {"--co", "--collect-only"} & set(arguments):
+        move_stale_results(
+            Invocation(_config_file(arguments), _NO_SUITE, out=out, is_sabotage=is_sabotage), time.time()
+        )
+
+
 def _run(arguments: list[str], config_file: Path | None, **chosen: Any) -> Status:
     if config_file and (tests := peek_test_dir(config_file)).is_dir():
-        defaults = [f"--rootdir={config_file.parent}", *_pytest_settings(tests)]
+        try:
+            defaults = [f"--rootdir={config_file.parent}", *_pytest_settings(tests)]
+        except pytest.UsageError as error:
+            did_not_start(arguments, chosen["out"], is_sabotage=chosen.get("is_sabotage", False))
+            raise InputError(str(error)) from None
     else:
         tests = _NO_SUITE
         defaults = [f"--rootdir={config_file.parent if config_file else Path.cwd()}", "-c", os.devnull, "--noconftest"]
@@ -78,10 +94,7 @@ def _pytest_settings(tests: Path) -> list[str]:
     """pytest looks only above all the paths named, so a probe file from elsewhere would hide the suite's settings."""
     if any(word.startswith(("-c", "--config-file")) for word in os.environ.get("PYTEST_ADDOPTS", "").split()):
         return []
-    try:
-        settings = locate_config(Path.cwd(), [tests])[1]
-    except pytest.UsageError as error:
-        raise InputError(str(error)) from None
+    settings = locate_config(Path.cwd(), [tests])[1]
     return [f"--config-file={settings}"] if settings else []
 
 

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, FiniteFloat, NonN
 from chatproof.model.backends import ChannelName
 from chatproof.model.reply import Seconds
 from chatproof.model.result import Result, Run, Snapshot, Verdict, within_reach
+from chatproof.model.site_identity import SITE_LABEL, SiteIdentity
 
 
 class Entry(BaseModel):
@@ -62,6 +63,7 @@ class Record(BaseModel):
     log: Literal["chatproof"] = "chatproof"
     started_at: Annotated[AwareDatetime, AfterValidator(within_reach)]
     channel: ChannelName = "browser"
+    sites: dict[str, str] = {}
     standing: str
     snapshot: Snapshot = Snapshot()
     tests: list[Entry]
@@ -70,8 +72,17 @@ class Record(BaseModel):
     def of(cls, run: Run, standing: str) -> Self:
         tests = [Entry.of(result) for result in run.probes]
         return cls(
-            started_at=run.started_at, channel=run.channel, standing=standing, snapshot=run.snapshot, tests=tests
+            started_at=run.started_at,
+            channel=run.channel,
+            sites=run.sites,
+            standing=standing,
+            snapshot=run.snapshot,
+            tests=tests,
         )
+
+    @property
+    def site(self) -> SiteIdentity:
+        return SiteIdentity(self.snapshot.labels.get(SITE_LABEL), self.sites)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Take the output folder for a run, and leave it as the run made it."""
 
 import os
+import sys
 import time
 from collections.abc import Generator
 from contextlib import ExitStack, suppress
@@ -13,6 +14,7 @@ from allure_commons.logger import AllureFileLogger
 
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
+from chatproof.loading.files import shown
 from chatproof.model.result import Run
 from chatproof.model.settings import Settings
 from chatproof.plugin.invocation import Invocation
@@ -34,7 +36,7 @@ _MUST_KEEP = pytest.StashKey[bool]()
 def guard_results(config: pytest.Config, invocation: Invocation) -> None:
     """Called before the configuration is read."""
     config.pluginmanager.register(guard := _StaleResults(config, invocation))
-    config.add_cleanup(guard.remove)
+    config.add_cleanup(guard.move)
 
 
 def own_folder(out: Path, invocation: Invocation) -> Path:
@@ -51,6 +53,7 @@ class Output:
         self._state = state
         self._run_name = new_run_name()
         self._allure: AllureFiles | None = None
+        self._kept: Path | None = None
         self._errors: list[str] = []
         self._warnings: list[str | None] = []
 
@@ -74,7 +77,7 @@ class Output:
         """Called once it is known that tests will run, and before any does."""
         self._session.config.stash[_MUST_KEEP] = True
         try:
-            self._state.folder.clear()
+            self._kept = self._state.folder.clear()
         except InputError as error:
             raise pytest.UsageError(for_terminal(str(error))) from None
         self._state.folder.written.open_evidence(Path(self._session.config.option.output))
@@ -131,6 +134,8 @@ class Output:
 
     @pytest.hookimpl(trylast=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self._kept:
+            terminalreporter.line(_where_it_went(self._kept))
         for warning in filter(None, self._warnings):
             terminalreporter.line(for_terminal(f"Warning: {warning}"), yellow=True)
         for error in self._errors:
@@ -158,26 +163,35 @@ def _replace_allures_logger(config: pytest.Config, ours: AllureFiles) -> None:
     config.add_cleanup(lambda: plugins.unregister(ours))
 
 
-class _StaleResults:
-    """A run that cannot start must not leave the last one's results to pass for its own. The history keeps them."""
+def move_stale_results(invocation: Invocation, started_at: float) -> None:
+    """A run that cannot start must not leave the last one's results to pass for its own."""
+    root = invocation.config_file.parent if invocation.config_file else Path.cwd()
+    out = own_folder(Suite(root, Settings()).out_dir(invocation.out), invocation)
+    folder = OutputFolder(out, history=out)
+    with suppress(InputError, OSError):  # another run has the folder, or it is none
+        if not (has_lock(folder.path) or folder.own_files()):
+            return
+        with locked(folder.path, "another run"):
+            # Newer results are those of a run that was under way when this one began.
+            is_newer = folder.results.exists() and folder.results.stat().st_mtime >= started_at
+            if not is_newer and (kept := folder.clear()):
+                print(_where_it_went(kept), file=sys.stderr)
 
+
+def _where_it_went(kept: Path) -> str:
+    return for_terminal(f"The run before is now in {shown(kept)}.")
+
+
+class _StaleResults:
     def __init__(self, config: pytest.Config, invocation: Invocation) -> None:
-        root = invocation.config_file.parent if invocation.config_file else Path.cwd()
-        out = own_folder(Suite(root, Settings()).out_dir(invocation.out), invocation)
         self._config = config
-        self._folder = OutputFolder(out, history=out)
+        self._invocation = invocation
         self._started_at = time.time()
 
     def pytest_sessionfinish(self, exitstatus: int) -> None:
         if exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):  # such as --fixtures
             self._config.stash[_MUST_KEEP] = True
 
-    def remove(self) -> None:
-        folder = self._folder
-        with suppress(InputError, OSError):  # another run has the folder, or it is none
-            if self._config.stash.get(_MUST_KEEP, False) or not (has_lock(folder.path) or folder.own_files()):
-                return
-            with locked(folder.path, "another run"):
-                # Newer results are those of a run that was under way when this one began.
-                if not (folder.results.exists() and folder.results.stat().st_mtime >= self._started_at):
-                    folder.clear()
+    def move(self) -> None:
+        if not self._config.stash.get(_MUST_KEEP, False):
+            move_stale_results(self._invocation, self._started_at)

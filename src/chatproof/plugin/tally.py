@@ -14,6 +14,7 @@ from chatproof.model.result import Result, Run, Snapshot, now
 from chatproof.plugin.output import Output
 from chatproof.plugin.recorder import Recorder
 from chatproof.plugin.sabotage.summary import write_sabotage_summary
+from chatproof.plugin.selection import selection_of, sites_of
 from chatproof.plugin.state import State
 from chatproof.plugin.summary import write_summary
 from chatproof.reports.sabotage import score_of
@@ -111,6 +112,7 @@ class Tally:
         run.not_run = [test for test in self._selected if test not in results]
         run.duration_s = round((now() - run.started_at).total_seconds(), 3)
         run.environment, run.shard = _environment(state), state.shard
+        run.sites, run.selection = sites_of(state), selection_of(session.config, state)
         run.snapshot = _snapshot(state, session.config.option.label)
         run.environment |= {f"Bot: {name}": value for name, value in run.snapshot.labels.items()}
         if run.kind == "sabotage":

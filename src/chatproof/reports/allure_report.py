@@ -10,9 +10,10 @@ from pathlib import Path
 
 from chatproof.errors import BrokenError
 from chatproof.model.result import Run
+from chatproof.reports.allure_categories import category_rules
 from chatproof.reports.allure_files import ATTACHMENT_NAME, ITEM_NAME
 from chatproof.reports.allure_history import write_allure2_history, write_allure3_history
-from chatproof.reports.allure_results import CATEGORIES, run_descriptions
+from chatproof.reports.allure_results import run_descriptions
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.trend.allure import add_trend
 from chatproof.reports.trend.figures import Trend
@@ -43,7 +44,8 @@ def make_report(allure: list[str], folder: OutputFolder, run: Run, trend: Trend)
             arguments, attachments_tab = ["generate"], "Run"
         else:
             write_allure3_history(results, earlier, scratch / "history.jsonl")
-            (scratch / "allurerc.json").write_text(json.dumps(_allure3_config()), encoding="utf-8")
+            config = {"name": "chatproof", "categories": {"rules": category_rules()}}
+            (scratch / "allurerc.json").write_text(json.dumps(config), encoding="utf-8")
             arguments = ["awesome", "--config", "allurerc.json", "--history-path", "history.jsonl"]
             attachments_tab = "Global Attachments"
         if trend.points:
@@ -73,13 +75,6 @@ def _gather(folder: OutputFolder, run: Run, target: Path) -> None:
                 shutil.copyfile(path, target / path.name)
     for name, content in run_descriptions(run).items():
         (target / name).write_bytes(content)
-
-
-def _allure3_config() -> dict[str, object]:
-    rules = [
-        {"name": name, "matchers": {"statuses": [status], "message": f"^{start}"}} for name, status, start in CATEGORIES
-    ]
-    return {"name": "chatproof", "categories": {"rules": rules}}
 
 
 def _run(command: list[str], folder: Path) -> str:

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from typing import get_args
 
@@ -11,19 +12,20 @@ from chatproof.errors import InputError
 from chatproof.model.backends import BackendName, ChannelName
 from chatproof.model.history import History, Record
 from chatproof.model.result import Run
+from chatproof.model.site_identity import SiteIdentity
 from chatproof.reports import history_log
 from chatproof.reports.digest import is_a_part, is_a_whole_run, standing
+from chatproof.reports.earlier_runs import EARLIER_FOLDER, TIME_IN_A_NAME, Kind, keep, kept_runs, kind_of
 from chatproof.reports.junit import junit_xml
 from chatproof.reports.markdown import summary_markdown
 from chatproof.reports.recognition import read_run, recognise
 from chatproof.reports.safe_text import as_json
 from chatproof.reports.spreadsheet import results_csv
-from chatproof.reports.written import Written, is_plain_file, remove
+from chatproof.reports.written import Written, is_evidence, is_plain_file, remove
 
 SABOTAGE_FOLDER = "sabotage"
 _RUNS_IN_A_REPORT = 20
 _RUNS_IN_A_TREND = 30
-_COPY_NAME = "%Y-%m-%dT%H-%M-%S.%f"
 
 
 @dataclass(frozen=True)
@@ -90,23 +92,28 @@ class OutputFolder:
         taken = [path for path in files if os.path.lexists(path)]
         own = self.written.among(taken)
         own = own if own.issuperset(taken) else self.own_files()
-        no_folders = [path for path in folders if os.path.lexists(path) and not path.is_dir()]
+        no_folders = [
+            path for path in [*folders, self.path / EARLIER_FOLDER] if os.path.lexists(path) and not path.is_dir()
+        ]
         if in_the_way := [path for path in taken if path not in own] + no_folders:
             raise InputError(*map(_in_the_way, in_the_way))
 
-    def clear(self) -> None:
-        """Remove the last run's results, so that none can pass for this run's. Other files stay."""
+    def clear(self, kind: Kind | None = None) -> Path | None:
+        """Moves the last run away, so that it cannot pass for this one, and returns where to. Other files stay."""
         files = self.own_files()
+        run = read_run(self.results) if self.results in files else None
         try:
-            # results.json goes last: where there is no record, it vouches for the others.
-            remove(files - {self.results})
-            remove(files & {self.results})
+            kept = keep(files, self.path, run, kind_of(run) if kind is None else kind)
             self.written.forget()
         except OSError as error:
+            # No old verdict may stay, even so. The history has a copy of the results.
+            with suppress(OSError):
+                remove({path for path in files if not is_evidence(path)})
             raise InputError(
-                f"{error.filename}: an earlier run's file cannot be removed: {error.strerror}; "
-                "remove it, or choose another folder with --out"
+                f"{error.filename or self.path}: the last run could not be moved to {EARLIER_FOLDER}: "
+                f"{error.strerror}; make room for it, or choose another folder with --out"
             ) from None
+        return kept
 
     def save(self, run: Run, *, in_history: bool = True) -> None:
         """Writes all that it can, and then raises InputError for the rest."""
@@ -138,7 +145,10 @@ class OutputFolder:
 
     def latest_run(self) -> Run:
         if not os.path.lexists(self.results):
-            raise InputError(f"{self.results}: there is no run to report on; start one with `chatproof run`")
+            kept = [f", or give an earlier one as --out, such as {path}" for path in kept_runs(self.path)[:1]]
+            raise InputError(
+                f"{self.results}: there is no run to report on; start one with `chatproof run`{''.join(kept)}"
+            )
         if not (run := read_run(self.results)):
             raise InputError(
                 f"{self.results}: damaged, or written by another tool or a newer chatproof; run the suite again"
@@ -146,27 +156,29 @@ class OutputFolder:
         return run
 
     def runs_before(self, latest: Run) -> list[Run]:
-        """Of its channel, the newest first. A file that is no whole run is left out: the report is worth having."""
-        if latest.kind == "sabotage":
-            return []
-        runs: list[Run] = []
-        for path in sorted(self.history.glob("*.json"), reverse=True):
-            if (run := _whole_run(path, latest.channel)) and run.started_at < latest.started_at:
-                runs.append(run)
-            if len(runs) == _RUNS_IN_A_REPORT:
-                break
-        return runs
+        """Those of its history that still have their copy, the newest first."""
+        copies, earlier = self._copies(latest.channel), reversed(self.history_up_to(latest).runs[:-1])
+        runs = (_whole_run(copies[one.started_at], latest.channel) for one in earlier if one.started_at in copies)
+        return list(islice(filter(None, runs), _RUNS_IN_A_REPORT))
 
     def history_up_to(self, latest: Run) -> History:
-        """Its channel's runs, ending with `latest`. One that the log lacks, or has torn, is read from its copy."""
+        """The runs of its channel and site, ending with it. One that the log lacks is read from its copy."""
         if latest.kind == "sabotage":
             return History()
-        wanted = _RUNS_IN_A_TREND - 1
-        logged, notices = history_log.read(self.log, latest.started_at, wanted, latest.channel)
-        records, copies = {record.started_at: record for record in logged}, self._copies(latest.channel)
+        wanted, site, copies = _RUNS_IN_A_TREND - 1, SiteIdentity.of(latest), self._copies(latest.channel)
+
+        def is_of_the_site(record: Record) -> bool:
+            copy = copies.pop(record.started_at, None)
+            # A line without fingerprints has no address, but its copy has.
+            run = read_run(copy) if copy and not record.sites else None
+            return site.matches(SiteIdentity.of(run) if run else record.site)
+
+        logged, notices = history_log.read(self.log, latest.started_at, wanted, latest.channel, is_of_the_site)
+        records = {record.started_at: record for record in logged}
         found = 0
         for start in sorted({*records, *(start for start in copies if start < latest.started_at)}, reverse=True):
-            if start not in records and (run := _whole_run(copies[start], latest.channel)):
+            run = _whole_run(copies[start], latest.channel) if start in copies else None
+            if run and site.matches(SiteIdentity.of(run)):
                 records.setdefault(run.started_at, Record.of(run, standing(run)))
             if (found := found + (start in records)) == wanted:
                 break
@@ -178,11 +190,11 @@ class OutputFolder:
         copies = {}
         for path in self.history.glob("*.json"):
             with suppress(ValueError):
-                copies[datetime.strptime(path.stem, _COPY_NAME + _ending(channel)).replace(tzinfo=UTC)] = path
+                copies[datetime.strptime(path.stem, TIME_IN_A_NAME + _ending(channel)).replace(tzinfo=UTC)] = path
         return copies
 
     def _place_in_history(self, run: Run) -> Path:
-        name, ending = run.started_at.strftime(_COPY_NAME), _ending(run.channel)
+        name, ending = run.started_at.strftime(TIME_IN_A_NAME), _ending(run.channel)
         if run.shard and is_a_part(run):  # out of the trend's way
             return self.history / "shards" / f"{name}-{run.shard.number}-of-{run.shard.total}{ending}.json"
         return self.history / f"{name}{ending}.json"

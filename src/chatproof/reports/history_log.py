@@ -6,7 +6,7 @@ import os
 import re
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import pairwise
@@ -75,15 +75,21 @@ def append(path: Path, record: Record) -> None:
         raise InputError(f"{path}: could not be written: {error.strerror}") from None
 
 
-def read(path: Path, before: datetime, limit: int, channel: ChannelName = "browser") -> tuple[list[Record], list[str]]:
-    """The channel's last `limit` runs before that time, the newest first, and notices of what was skipped."""
+def read(
+    path: Path,
+    before: datetime,
+    limit: int,
+    channel: ChannelName = "browser",
+    is_wanted: Callable[[Record], bool] = lambda _: True,
+) -> tuple[list[Record], list[str]]:
+    """The channel's last `limit` wanted runs before that time, the newest first, and notices of what was skipped."""
     if not os.path.lexists(path):
         return [], []
     if not is_plain_file(path):
         return [], [f"{path.name}: is a link, or no file, and was not read"]
     try:
         with path.open("rb") as file, _turn(file):
-            records, damaged, newer = _read(file, before, limit, channel)
+            records, damaged, newer = _read(file, before, limit, channel, is_wanted)
     except OSError as error:
         return [], [f"{path.name}: could not be read: {error.strerror}"]
     notices = [
@@ -94,7 +100,7 @@ def read(path: Path, before: datetime, limit: int, channel: ChannelName = "brows
 
 
 def _read(
-    file: BinaryIO, before: datetime, limit: int, channel: ChannelName
+    file: BinaryIO, before: datetime, limit: int, channel: ChannelName, is_wanted: Callable[[Record], bool]
 ) -> tuple[list[Record], set[int], set[int]]:
     """A long log is only indexed. Its lines may be in any order, and only those that are wanted are parsed."""
     records: list[Record] = []
@@ -118,7 +124,7 @@ def _read(
             except (ValueError, RecursionError):
                 damaged.add(line)
             else:
-                records += [record] if started_at < before and record.channel == channel else []
+                records += [record] if started_at < before and record.channel == channel and is_wanted(record) else []
                 break
     return records, damaged, newer
 

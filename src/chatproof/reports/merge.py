@@ -44,6 +44,8 @@ def _joined(parts: list[Part]) -> Run:
     end = max(run.started_at + timedelta(seconds=run.duration_s) for run in runs)
     return Run(
         channel=runs[0].channel,
+        sites=runs[0].sites,
+        selection=runs[0].selection,
         started_at=start,
         duration_s=round((end - start).total_seconds(), 3),
         environment=_environment(parts),

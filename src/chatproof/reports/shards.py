@@ -7,6 +7,7 @@ from pathlib import Path
 
 from chatproof.errors import InputError
 from chatproof.model.result import Run, Shard
+from chatproof.reports.earlier_runs import EARLIER_FOLDER
 from chatproof.reports.lock import has_lock
 from chatproof.reports.recognition import read_run
 from chatproof.reports.written import is_plain_file
@@ -23,15 +24,16 @@ class Part:
 
 
 def output_folders(named: Path, depth: int = _DEEPEST) -> Iterator[Path]:
-    """This one, and those below it. Links are not followed."""
+    """This one, and those below it. Links are not followed, and a shard's earlier runs are no shards."""
     if is_plain_file(named / "results.json") or has_lock(named):
         yield named
     try:
         children = sorted(entry.path for entry in os.scandir(named) if depth and entry.is_dir(follow_symlinks=False))
     except OSError:
         return
-    for child in children:
-        yield from output_folders(Path(child), depth - 1)
+    for child in map(Path, children):
+        if child.name != EARLIER_FOLDER:
+            yield from output_folders(child, depth - 1)
 
 
 def read_part(folder: Path) -> Part | None:

@@ -34,6 +34,15 @@ def is_plain_file(path: Path) -> bool:
     return os.path.isfile(path) and not os.path.islink(path)  # noqa: PTH113, PTH114 (these never raise)
 
 
+def is_evidence(path: Path) -> bool:
+    return bool(EVIDENCE_NAME.fullmatch(path.name))
+
+
+def is_draft(path: Path) -> bool:
+    """Of the files on record, these are what a write that did not finish has left."""
+    return path.name.endswith(("-draft", ".tmp"))
+
+
 @dataclass(frozen=True)
 class Written:
     out: Path
@@ -50,17 +59,17 @@ class Written:
     def write_for_good(self, path: Path, content: bytes) -> None:
         """Whole or not at all. No later run removes it."""
         draft = self._reserve(path.with_name(f"{uuid.uuid4()}-draft"))
-        draft.write_bytes(content)
-        draft.replace(path)
+        _write_through(draft, content, path)
 
     def add(self, path: Path, content: bytes | Path) -> None:
         """A file with a random name, whole or not at all. A Path is copied."""
-        draft = self._reserve(path)
-        if isinstance(content, Path):
-            shutil.copyfile(content, draft)
-        else:
-            draft.write_bytes(content)
-        draft.replace(path)
+        _write_through(self._reserve(path), content, path)
+
+    def move_in(self, source: Path, path: Path) -> None:
+        """Takes over a file that another record has proven to be ours."""
+        self._note(path, _BY_NAME if _has_a_random_path(path) else _digest(source))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(source, path)
 
     def open_evidence(self, folder: Path) -> None:
         """Playwright writes into this folder of one run, and tells us only afterwards."""
@@ -110,10 +119,22 @@ def remove(files: set[Path]) -> None:
     """And the folders of evidence that they leave empty."""
     for path in files:
         path.unlink(missing_ok=True)
-    tests = {path.parent for path in files if EVIDENCE_NAME.fullmatch(path.name)}
+    tests = {path.parent for path in files if is_evidence(path)}
     for folder in [*tests, *{test.parent for test in tests if _RUN_NAME.fullmatch(test.parent.name)}]:
         with suppress(OSError):
             folder.rmdir()
+
+
+def _write_through(draft: Path, content: bytes | Path, path: Path) -> None:
+    try:
+        if isinstance(content, Path):
+            shutil.copyfile(content, draft)
+        else:
+            draft.write_bytes(content)
+        draft.replace(path)
+    except OSError:
+        draft.unlink(missing_ok=True)  # on a full disk, a smaller file may still fit
+        raise
 
 
 def _proven(path: Path, proofs: set[str]) -> Iterator[Path]:
@@ -122,17 +143,25 @@ def _proven(path: Path, proofs: set[str]) -> Iterator[Path]:
         if _CLOSED not in proofs and _RUN_NAME.fullmatch(path.name):
             yield from _evidence_in(path)
     elif _BY_NAME in proofs:
-        is_evidence = EVIDENCE_NAME.fullmatch(path.name) and _RUN_NAME.fullmatch(path.parent.parent.name)
-        if is_evidence or RANDOM_NAME.fullmatch(path.name):
+        if _has_a_random_path(path):
             yield from filter(is_plain_file, [path, _draft_of(path)])
-    elif proofs and is_plain_file(path):
-        with path.open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() in proofs:
-                yield path
+    elif proofs and is_plain_file(path) and _digest(path) in proofs:
+        yield path
+
+
+def _has_a_random_path(path: Path) -> bool:
+    return bool(
+        (is_evidence(path) and _RUN_NAME.fullmatch(path.parent.parent.name)) or RANDOM_NAME.fullmatch(path.name)
+    )
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _evidence_in(folder: Path) -> list[Path]:
-    found = (path for path in folder.glob("*/*") if EVIDENCE_NAME.fullmatch(path.name))
+    found = filter(is_evidence, folder.glob("*/*"))
     return [path for path in found if is_plain_file(path) and not path.parent.is_symlink()]
 
 

@@ -45,5 +45,5 @@ def emptied_load_folder(out: Path) -> Iterator[LoadFolder]:
     output = OutputFolder(folder.path, history=folder.path)
     with locked(folder.path, "a load test"):
         output.check_room([folder.figures, folder.page], [])
-        output.clear()
+        output.clear(kind="")
         yield folder
