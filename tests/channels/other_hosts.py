@@ -8,9 +8,10 @@ from urllib.parse import urlsplit
 
 from chatproof import ChatPage
 from chatproof.channels.browser.context_setup import configured_context
-from chatproof.channels.browser.site import Site
+from chatproof.channels.browser.site import Evidence, Site
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Settings
+from chatproof.reports.traces import scrubbed_trace
 from tests.support.site import SELECTORS
 
 BASIC = f"Basic {b64encode(b'qa:p@ssword').decode()}"
@@ -80,7 +81,7 @@ def settings_for(url, use=None, **chat):
 
 def site_in(playwright, browser, settings, page_class=ChatPage, evidence=None):
     options = configured_context(playwright, settings, None)
-    return Site(browser, options, page_class, settings, Secrets(), evidence)
+    return Site(browser, options, page_class, settings, Secrets(), evidence and Evidence(evidence, scrubbed_trace))
 
 
 def process_ids(browser, kind):

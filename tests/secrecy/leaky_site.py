@@ -12,6 +12,7 @@ def planted(name):
     return hashlib.sha256(name.encode()).hexdigest()[:26].replace("a", "Q").replace("c", "x")
 
 
+JWT = f"eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJxYSJ9.{planted('signature')}"
 KINDS = [
     *("basic", "header", "bearer", "url_token", "listed", "environment", "judge_key", "state_cookie", "state_storage"),
     *("typed", "login_cookie", "login_storage", "page_bearer", "page_parameter", "socket_parameter"),

@@ -1,3 +1,4 @@
+import base64
 import gzip
 import json
 import zipfile
@@ -7,7 +8,7 @@ import pytest
 from chatproof.model.secrets import Secrets
 from chatproof.reports.scrubbed_content import scrub_content
 from chatproof.reports.traces import scrub_trace
-from tests.secrecy.leaky_site import planted
+from tests.secrecy.leaky_site import JWT, planted
 from tests.secrecy.test_redaction import TOKEN, knowing
 
 PIECES = [TOKEN[at : at + 4] for at in range(0, len(TOKEN), 4)]
@@ -23,6 +24,38 @@ def write_trace(path, members):
 
 def pairs(**values):
     return [{"name": name, "value": value} for name, value in values.items()]
+
+
+def scrubbed_members(tmp_path, members, secrets):
+    path = write_trace(tmp_path / "trace.zip", {"trace.trace": [], **members})
+    assert scrub_trace(path, secrets)
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def test_a_token_that_was_never_used_goes_and_ids_stay(tmp_path):
+    order, asset, secrets = planted("order"), f"/static/{planted('asset')}.js", Secrets()
+
+    def members(bare, named, field):
+        hidden = ["INPUT", {"name": "authenticity_token", "type": "hidden", "value": field}]
+        return {
+            "resources/a.html": f'<script src="{asset}"></script><script>go("{bare}", {{apiKey: "{named}"}})</script>',
+            "resources/b.json": json.dumps({"order_id": order, "t": bare}),
+            "trace.trace": json.dumps({"snapshot": {"html": hidden}}, separators=(",", ":")) + "\n",
+        }
+
+    scrubbed = scrubbed_members(tmp_path, members(*map(planted, ("bare", "named", "field"))), secrets)
+
+    assert scrubbed == members(*["[redacted]"] * 3)
+    assert secrets.redact(f"{planted('named')} {planted('bare')}") == f"[redacted] {planted('bare')}"
+
+
+def test_a_token_in_a_binary_frame_goes(tmp_path):
+    frame = {"type": "receive", "opcode": 2, "data": base64.b64encode(b"\x92\xd9" + JWT.encode()).decode()}
+
+    scrubbed = scrubbed_members(tmp_path, {"resources/a.jsonl": [frame]}, Secrets())
+
+    assert json.loads(scrubbed["resources/a.jsonl"])["data"] == ""
 
 
 def test_credentials_go_by_their_place_and_the_structure_stays(tmp_path):

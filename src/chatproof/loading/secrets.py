@@ -12,6 +12,7 @@ from chatproof.model import credentials
 from chatproof.model.backends import PLACEHOLDER
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Settings
+from chatproof.model.tokens import tokens_in_path
 
 _VARIABLE = re.compile(r"(?<!\$)\$\{([A-Za-z_]\w*)")
 _NAMES_A_PASSWORD = re.compile(r"(?i)(password|passwd|passphrase|_pass|_pwd)(_?\d+)?$")
@@ -75,6 +76,7 @@ def _of_a_login(username: str, password: str) -> list[str]:
 def secrets_in_address(url: str) -> Iterator[str]:
     url = url if "://" in url else f"//{url}"
     yield from credentials.in_address(url)
+    yield from tokens_in_path(url)
     for name, value in credentials.parameters(url):
         yield from credentials.in_value(name, value)
         if _NAMES_A_PASSWORD.search(name):

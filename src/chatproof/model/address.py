@@ -1,10 +1,13 @@
 """Web addresses, as they are written in a configuration and as they may be shown."""
 
+import hashlib
 from ipaddress import ip_address
 from typing import Annotated
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator
+
+from chatproof.model.tokens import tokens_in_path
 
 
 def web_address(url: str) -> str:
@@ -19,9 +22,15 @@ def web_address(url: str) -> str:
 
 
 def without_secrets(url: str) -> str:
-    """The address as it may be shown: a password or a token can stand before its host or in its query."""
+    """The address as it may be shown: a password or a token can stand before its host, in its path or in its query.
+
+    A token in the path gives way to a short digest, by which a reader can tell two share links apart.
+    """
     parts = urlsplit(url)
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="", fragment="").geturl()
+    path = parts.path
+    for token in tokens_in_path(url):
+        path = path.replace(token, f"[redacted:{hashlib.sha256(token.encode()).hexdigest()[:4]}]")
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], path=path, query="", fragment="").geturl()
 
 
 def is_loopback(url: str) -> bool:

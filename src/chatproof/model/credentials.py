@@ -29,7 +29,11 @@ _NAMES_AN_ID = re.compile(r"(?i)(?!.*(api|access|secret|private|auth|licen[cs]e)
 
 def names_a_credential(name: str) -> bool:
     """As X-Api-Key, access_token and JSESSIONID do, and KEYBOARD and TOKENIZERS do not."""
-    return any(_CREDENTIAL_WORD.fullmatch(word.lower()) for word in _WORD_IN_A_NAME.findall(name))
+    return any(_CREDENTIAL_WORD.fullmatch(word) for word in words_in(name))
+
+
+def words_in(name: str) -> list[str]:
+    return [word.lower() for word in _WORD_IN_A_NAME.findall(name)]
 
 
 def is_credential_header(name: str) -> bool:

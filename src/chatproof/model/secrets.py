@@ -16,6 +16,7 @@ from pydantic import BaseModel
 from chatproof.model.plain_view import Span
 from chatproof.model.result import Highlight, Result, TurnResult
 from chatproof.model.secret_search import LongSecrets, ShortSecrets, is_short
+from chatproof.model.tokens import jwts_in
 
 REDACTED = "[redacted]"
 EVERYWHERE = re.compile(r".+", re.DOTALL)
@@ -90,6 +91,7 @@ class Secrets:
         """In order, and apart. Where `sparing` matches, a short secret is taken for a chance likeness."""
         with _LOCK:
             short, long = list(self._short.find(text)), list(self._long.find(text))
+        long += [jwt.span() for jwt in jwts_in(text)]  # one is known by its shape, whoever holds it
         short = [span for span in short if not text.startswith(REDACTED, max(span[0] - 1, 0))]
         if short and sparing:
             spared = [(0, 0), *(match.span() for match in sparing.finditer(text))]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -10,10 +11,12 @@ from playwright.sync_api import Browser, BrowserContext, BrowserType, Error, Pla
 from chatproof.channels.browser import launch
 from chatproof.channels.browser.context_setup import configured_context
 from chatproof.channels.browser.restarting import is_gone
+from chatproof.channels.browser.screenshots import mask_screenshots
 from chatproof.channels.browser.site import Site
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import Suite
 from chatproof.plugin.state import State
+from chatproof.reports.traces import scrub_trace
 
 Options = dict[str, Any]
 # Where its heap may pass 2 GB, Node.js lets garbage grow to three times what is in use, and a long run swells.
@@ -66,7 +69,34 @@ def new_context(
     if not _chatproof_state.owns(request.node):
         return new_context
     site: Site = request.getfixturevalue("_chatproof_site")
-    return lambda **options: site.prepare(_closing_with_care(new_context(**options)))
+
+    def prepared(**options: Any) -> BrowserContext:
+        context = site.prepare(_closing_with_care(new_context(**options)))
+        context.on("page", lambda page: mask_screenshots(page, site.secrets))
+        return context
+
+    return prepared
+
+
+@pytest.fixture
+def _artifacts_recorder(_artifacts_recorder: Any, _chatproof_state: State, pytestconfig: pytest.Config) -> Any:
+    """pytest-playwright keeps raw traces in a private folder until the test has ended. They are scrubbed there.
+
+    It has no public hook for that moment. If its private one moves, test_killed.py fails.
+    """
+    recorder, move_in, secrets = (
+        _artifacts_recorder,
+        _artifacts_recorder.did_finish_test,
+        _chatproof_state.suite.secrets,
+    )
+
+    def scrub_and_move_in(failed: bool) -> None:
+        if failed or pytestconfig.option.tracing == "on":
+            recorder._traces = [trace for trace in recorder._traces if scrub_trace(Path(trace), secrets)]
+        move_in(failed)
+
+    recorder.did_finish_test = scrub_and_move_in
+    return recorder
 
 
 def _closing_with_care(context: BrowserContext) -> BrowserContext:

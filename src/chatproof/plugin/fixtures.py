@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, Page, Playwright, StorageState, expect
 from chatproof.channels.browser.chat_page import ChatPage, reader_of, share_recall
 from chatproof.channels.browser.propagation import Propagation
 from chatproof.channels.browser.rate_limit import has_fresh_429, retry_after_s
-from chatproof.channels.browser.site import Site, open_chat
+from chatproof.channels.browser.site import Evidence, Site, open_chat
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
 from chatproof.model.secrets import Secrets
@@ -20,6 +20,7 @@ from chatproof.plugin.playing import ready_to_chat, running
 from chatproof.plugin.probe_tests import ProbeTest
 from chatproof.plugin.scripted import STAND_IN, is_scripted
 from chatproof.plugin.state import STATE, State, record_of
+from chatproof.reports.traces import scrubbed_trace
 from chatproof.runner.dialogue import time_limit
 from chatproof.runner.ledger import Ledger
 from chatproof.runner.runner import Runner
@@ -125,7 +126,7 @@ def _chatproof_site(
         ]
         return _shared_log_in(log_in, repr(account), _chatproof_state.ledger, suite.secrets)
 
-    evidence = Path(pytestconfig.option.output).absolute()
+    evidence = Evidence(Path(pytestconfig.option.output).absolute(), scrubbed_trace)
     site = Site(browser, browser_context_args, chat_page_class, suite.settings, suite.secrets, evidence, once)
     _chatproof_state.on_site(site)
     return site

@@ -16,16 +16,15 @@ from chatproof.plugin.failures import redacted_failure
 from chatproof.plugin.state import State
 from chatproof.reports.allure_secrecy import AllureSecrecy
 from chatproof.reports.guarded_streams import guard_streams
-from chatproof.reports.traces import is_scrubbed, scrub_trace
 
 
 class Secrecy:
     """A plugin of every process. A report is clean before anything reads it, so also before it leaves a worker."""
 
     def __init__(self, state: State) -> None:
+        self._state = state
         self._secrets = state.suite.secrets
         self._allure: AllureSecrecy | None = None
-        self._has_run = False
         guard_streams(self._secrets, sys.__stdout__, sys.__stderr__)
 
     @pytest.hookimpl(trylast=True)  # after the folder for Allure is chosen
@@ -33,7 +32,7 @@ class Secrecy:
         note_environment(self._secrets, os.environ)
         guard_streams(self._secrets, sys.stdout, sys.stderr)
         if folder := config.option.allure_report_dir:
-            plugin = self._allure = AllureSecrecy(Path(folder).absolute(), self._secrets)
+            plugin = self._allure = AllureSecrecy(Path(folder).absolute(), self._state.folder.written, self._secrets)
             allure_commons.plugin_manager.register(plugin)
             config.add_cleanup(lambda: allure_commons.plugin_manager.unregister(plugin))
 
@@ -45,9 +44,6 @@ class Secrecy:
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         note_environment(self._secrets, os.environ)
         self._redact(report)
-
-    def pytest_runtest_logstart(self) -> None:
-        self._has_run = True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
@@ -71,14 +67,12 @@ class Secrecy:
             warning_message.message = self._secrets.redact(text)
 
     @pytest.hookimpl(wrapper=True)  # ends after the fixtures of an interrupted test are torn down
-    def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
+    def pytest_sessionfinish(self) -> Generator[None, None, None]:
         try:
             return (yield)
         finally:
-            if self._has_run and not hasattr(session.config, "workerinput"):
-                self._scrub_unreported_traces(session.config)
             if self._allure:
-                self._allure.scrub_attachments()
+                self._allure.write_attachments()
 
     def _redact(self, report: pytest.TestReport | pytest.CollectReport) -> None:
         report.longrepr = redacted_failure(report.longrepr, self._secrets)
@@ -87,17 +81,3 @@ class Secrecy:
     def _property(self, name: str, value: object) -> object:
         sparing = EVERYWHERE if str(name).startswith("playwright_") else None
         return self._secrets.redact(str(value), sparing) if self._secrets.find(str(value), sparing) else value
-
-    def _scrub_unreported_traces(self, config: pytest.Config) -> None:
-        """Those of an interrupted test, and of probes that were played ahead."""
-        # By now, --output names a folder that is this run's alone.
-        new = [path for path in Path(config.option.output).glob("*/trace*.zip") if not path.is_symlink()]
-        try:
-            # The controller of pytest-xdist does not know the cookies of its workers.
-            for path in [] if config.pluginmanager.has_plugin("dsession") else new:
-                if not is_scrubbed(path):
-                    scrub_trace(path, self._secrets)
-        finally:  # also after a second Ctrl-C
-            for path in new:
-                if not is_scrubbed(path):
-                    path.unlink(missing_ok=True)

@@ -52,14 +52,9 @@ class AllureFiles:
     def report_globals(self, globals_item: Any) -> None:
         self.write_item("globals", _as_data(globals_item))
 
-    @hookimpl
-    def report_attached_file(self, source: str | Path, file_name: str) -> None:
-        self.written.add(self.folder / file_name, Path(source))
-
-    @hookimpl
-    def report_attached_data(self, body: str | bytes, file_name: str) -> None:
-        content = body.encode(errors="backslashreplace") if isinstance(body, str) else body
-        self.written.add(self.folder / file_name, content)
+    def report_attached_file(self, source: Path, file_name: str) -> None:
+        """Copies an attachment that is scrubbed already. Those of a running test are written by AllureSecrecy."""
+        self.written.add(self.folder / file_name, source)
 
     def _result_path(self, test: str) -> Path:
         """The same in every process of a run, so that a test has one result."""

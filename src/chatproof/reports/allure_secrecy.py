@@ -1,4 +1,7 @@
-"""A plugin for Allure's own plugin manager, which keeps secrets out of all that a test hands to Allure."""
+"""A plugin for Allure's own plugin manager, which keeps secrets out of all that a test hands to Allure.
+
+It writes the attachments itself, so that none lies in the folder before it is scrubbed.
+"""
 
 from pathlib import Path
 from typing import Any
@@ -7,24 +10,26 @@ from allure_commons import hookimpl
 
 from chatproof.model.secrets import EVERYWHERE, REDACTED, Secrets
 from chatproof.reports.scrubbed_content import MARKUP, scrub_content
-from chatproof.reports.traces import is_scrubbed, is_trace, scrub_trace
+from chatproof.reports.traces import is_trace, scrubbed_trace
+from chatproof.reports.written import Written
 
 _NOT_FREE_TEXT = {"uuid", "historyId", "testCaseId", "children", "status", "stage", "source", "type", "mode"}
 _NAMES = {"fullName", "titlePath", "labels"}
 
 
 class AllureSecrecy:
-    def __init__(self, folder: Path, secrets: Secrets) -> None:
+    def __init__(self, folder: Path, written: Written, secrets: Secrets) -> None:
         self._folder = folder
+        self._written = written
         self._secrets = secrets
-        self._attached: list[str] = []
+        self._attached: dict[str, bytes] = {}
 
     @hookimpl(tryfirst=True)
     def report_result(self, result: Any) -> None:
         name = self._secrets.redact(result.name or "", EVERYWHERE)
         self._redact(result)
         result.name = name
-        self.scrub_attachments()
+        self.write_attachments()
 
     @hookimpl(tryfirst=True)
     def report_container(self, container: Any) -> None:
@@ -36,32 +41,26 @@ class AllureSecrecy:
         self._redact(globals_item)
 
     @hookimpl
-    def report_attached_file(self, file_name: str) -> None:
-        self._attached.append(file_name)
+    def report_attached_file(self, source: str | Path, file_name: str) -> None:
+        self._attached[file_name] = Path(source).read_bytes()
 
     @hookimpl
-    def report_attached_data(self, file_name: str) -> None:
-        self._attached.append(file_name)
+    def report_attached_data(self, body: str | bytes, file_name: str) -> None:
+        self._attached[file_name] = body.encode(errors="backslashreplace") if isinstance(body, str) else body
 
-    def scrub_attachments(self) -> None:
-        """Left until the test has ended, when its cookies are known."""
+    def write_attachments(self) -> None:
+        """They wait in memory until the test has ended, when its cookies are known."""
         while self._attached:
-            if (path := self._folder / self._attached[-1]).is_file():
-                self._scrub(path)
-            self._attached.pop()
+            name, content = self._attached.popitem()
+            self._written.add(self._folder / name, self._scrubbed(content))
 
-    def _scrub(self, path: Path) -> None:
-        content = path.read_bytes()
-        if content.startswith(b"PK") and is_trace(path):
-            if not is_scrubbed(path):
-                scrub_trace(path, self._secrets)
-            return
+    def _scrubbed(self, content: bytes) -> bytes:
+        if content.startswith(b"PK") and is_trace(content):
+            return scrubbed_trace(content, self._secrets) or REDACTED.encode()
         try:
-            scrubbed = scrub_content(content, self._secrets)
+            return scrub_content(content, self._secrets)
         except Exception:  # an archive that cannot be searched
-            scrubbed = REDACTED.encode()
-        if scrubbed != content:
-            path.write_bytes(scrubbed)
+            return REDACTED.encode()
 
     def _redact(self, value: Any, field: str = "") -> Any:
         if isinstance(value, str):

@@ -14,7 +14,7 @@ from chatproof.model.secrets import Secrets, blanked
 
 # A password such as "user" or "body" must not take the shape out of a page or of JSON.
 MARKUP = re.compile(r'<style\b.*?</style>|\bclass="[^"]*"|</?\w+|"\w+"(?=:)', re.DOTALL)
-_PICTURE_OR_FONT = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"\x1a\x45\xdf\xa3", b"wOFF", b"wOF2")
+PICTURE_OR_FONT = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"\x1a\x45\xdf\xa3", b"wOFF", b"wOF2")
 # The pieces of a streamed reply, by their key: JSON members, lines such as 0:"text", and bare server-sent events.
 _PIECE = re.compile(
     r'(?:"(\w{1,40})": ?\[?|^(\w{1,4}): ?)"((?:[^"\\\n]|\\.)*+)"|^(data): ?+([^{\n][^\n]*)', re.MULTILINE
@@ -23,7 +23,7 @@ _PIECE = re.compile(
 
 def scrub_content(data: bytes, secrets: Secrets) -> bytes:
     """Raises if it is an archive that cannot be read."""
-    if data.startswith(_PICTURE_OR_FONT):
+    if data.startswith(PICTURE_OR_FONT):
         return data
     if data.startswith(b"\x1f\x8b"):
         return gzip.compress(scrub_content(gzip.decompress(data), secrets))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from chatproof.model import credentials
+from chatproof.model import credentials, page_tokens
 from chatproof.model.secrets import EVERYWHERE, REDACTED, Secrets
 from chatproof.reports.scrubbed_content import MARKUP, scrub_pieces
 
@@ -29,16 +29,21 @@ def credentials_in(event: Any) -> Iterator[str]:
             find = {"cookies": credentials.in_cookie, "localStorage": credentials.in_value}.get(key)
             for pair in filter(_is_pair, value if isinstance(value, list) else []):
                 yield from (find or credentials.in_header)(pair["name"], pair["value"])
+    yield from (token for attributes in _attributes_in(event) for token in page_tokens.in_attributes(attributes))
 
 
 def passwords_in(event: Any) -> Iterator[str]:
     """What a snapshot shows in password fields."""
+    for attributes in filter(_is_password_field, _attributes_in(event)):
+        yield from (attributes[key] for key in _FIELD_VALUE if attributes.get(key))
+
+
+def _attributes_in(event: Any) -> Iterator[dict[str, str]]:
     pending = [value for key, value in _members(event) if key == "html"]
     while pending:
         if _is_element(node := pending.pop()):
             pending += node[2:]
-            if len(node) > 1 and _is_password_field(node[1]):
-                yield from (node[1][key] for key in _FIELD_VALUE if node[1].get(key))
+            yield from node[1:2]
 
 
 def scrub_event(value: Any, secrets: Secrets, key: str = "", *, is_free_form: bool = False) -> Any:

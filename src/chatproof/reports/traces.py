@@ -1,57 +1,57 @@
 """Take the secrets out of a Playwright trace."""
 
+import base64
+import io
 import json
-import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from chatproof.model.credentials import random_runs
-from chatproof.model.secrets import EVERYWHERE, Secrets
-from chatproof.reports.scrubbed_content import scrub_content, scrub_messages
+from chatproof.model import page_tokens
+from chatproof.model.secrets import EVERYWHERE, Secrets, blanked
+from chatproof.reports.scrubbed_content import PICTURE_OR_FONT, scrub_content, scrub_messages
 from chatproof.reports.trace_events import credentials_in, passwords_in, scrub_event
-from chatproof.system.replacing import replacing
 
 _SCRUBBED = b"scrubbed by chatproof"
 _EVENTS = (".trace", ".network")
-_TOKEN_IN_JSON = re.compile(rb'(?i)(?:token|secret|key|password)": ?"([^"\\]{16,})')
+# Pictures of the screen cannot be searched. The viewer does without them, as it draws the page from its snapshots.
+_PICTURE_EVENTS = ("screencast-frame", "screenshot")
+_PICTURE_FOLDERS = ("screencast/", "screenshots/")
+_DRAWN_BY_THE_VIEWER = (".css", ".svg")
 
 
 def scrub_trace(path: Path, secrets: Secrets) -> bool:
-    """In place. One that cannot be scrubbed is removed, and the answer is False."""
-    is_done = False
+    """Scrubs the file in place. One that cannot be scrubbed is removed, and the answer is False."""
+    content = path.read_bytes()
+    if (scrubbed := scrubbed_trace(content, secrets)) is None:
+        path.unlink()
+    elif scrubbed is not content:
+        path.write_bytes(scrubbed)
+    return scrubbed is not None
+
+
+def scrubbed_trace(content: bytes, secrets: Secrets) -> bytes | None:
+    """Returns None for a trace that is cut short, or in a format that is not known here."""
+    output = io.BytesIO()
     try:
-        with (
-            replacing(path) as draft,
-            zipfile.ZipFile(path) as source,
-            zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as to,
-        ):
-            for name, content in _scrubbed_members(source, secrets):
-                to.writestr(name, content)
-            to.comment = _SCRUBBED
-        is_done = True
-    except Exception:  # cut short, or in a format that is not known here
-        pass
-    finally:
-        if not is_done:
-            path.unlink(missing_ok=True)
-    return is_done
+        with zipfile.ZipFile(io.BytesIO(content)) as source:
+            if source.comment == _SCRUBBED:
+                return content
+            with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target:
+                for name, member in _scrubbed_members(source, secrets):
+                    target.writestr(name, member)
+                target.comment = _SCRUBBED
+    except Exception:
+        return None
+    return output.getvalue()
 
 
-def is_scrubbed(path: Path) -> bool:
+def is_trace(content: bytes) -> bool:
     try:
-        with zipfile.ZipFile(path) as archive:
-            return archive.comment == _SCRUBBED
-    except (OSError, zipfile.BadZipFile):
-        return False
-
-
-def is_trace(path: Path) -> bool:
-    try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return _has_a_trace(archive)
-    except (OSError, zipfile.BadZipFile):
+    except zipfile.BadZipFile:
         return False
 
 
@@ -62,38 +62,63 @@ def _has_a_trace(archive: zipfile.ZipFile) -> bool:
 def _scrubbed_members(source: zipfile.ZipFile, secrets: Secrets) -> Iterator[tuple[str, bytes]]:
     if not _has_a_trace(source):
         raise ValueError("not a trace")
-    names = source.namelist()
-    events = {name: _read_lines(source.read(name)) for name in names if name.endswith(_EVENTS)}
+    members = {name: source.read(name) for name in source.namelist() if not name.startswith(_PICTURE_FOLDERS)}
+    events = {name: _read_lines(content) for name, content in members.items() if name.endswith(_EVENTS)}
     all_events = [event for lines in events.values() for event in lines]
     secrets.add_seen(value for event in all_events for value in credentials_in(event))
-    for name in names:
-        if name.endswith(".json"):  # a token that the site gave out, and the page had not used yet
-            tokens = (token.decode(errors="replace") for token in _TOKEN_IN_JSON.findall(source.read(name)))
-            secrets.add_seen(filter(random_runs, tokens))
+    for name, content in members.items():
+        if _is_traffic(name, content):  # it may hold a token that the site gave out, and the page has not used yet
+            secrets.add_seen(page_tokens.named_in(_text_of(name, content)))
     with secrets.also(_whole({password for event in all_events for password in passwords_in(event)})):
-        for name in names:
+        for name, content in members.items():
             if name in events:
-                yield name, _lines([scrub_event(event, secrets) for event in events[name]])
+                kept = [event for event in events[name] if event.get("type") not in _PICTURE_EVENTS]
+                yield name, _lines([scrub_event(event, secrets) for event in kept])
             else:
-                yield name, _scrub_resource(name, source.read(name), secrets)
+                yield name, _scrub_resource(name, content, secrets)
+
+
+def _is_traffic(name: str, content: bytes) -> bool:
+    is_drawn = name.endswith(_DRAWN_BY_THE_VIEWER) or content.startswith(PICTURE_OR_FONT)
+    return name.startswith("resources/") and not is_drawn
+
+
+def _text_of(name: str, content: bytes) -> str:
+    if frames := _socket_frames(name, content):
+        parts = (
+            one["data"].encode(errors="replace") if one["opcode"] == 1 else base64.b64decode(one["data"])
+            for one in frames
+        )
+        content = b"\n".join(parts)
+    return content.decode(errors="replace")
 
 
 def _scrub_resource(name: str, content: bytes, secrets: Secrets) -> bytes:
     if name.endswith((".stacks", ".css")):
         return secrets.redact(content.decode(errors="surrogateescape"), EVERYWHERE).encode(errors="surrogateescape")
-    if name.endswith(".jsonl") and (frames := _socket_frames(content)):
+    if frames := _socket_frames(name, content):
         for direction in {frame.get("type") for frame in frames}:
             own = [frame for frame in frames if frame.get("type") == direction]
             for frame, data in zip(own, scrub_messages([frame["data"] for frame in own], secrets), strict=True):
-                # A binary frame is in base64, which a mark in its middle would spoil.
-                frame["data"] = "" if frame["opcode"] != 1 and data != frame["data"] else data
+                if frame["opcode"] == 1:
+                    frame["data"] = _without_bare_tokens(data)
+                elif data != frame["data"]:  # it is in base64, which a mark in its middle would spoil
+                    frame["data"] = ""
         return _lines(frames)
-    return scrub_content(content, secrets)
+    content = scrub_content(content, secrets)
+    if _is_traffic(name, content):
+        return _without_bare_tokens(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+    return content
 
 
-def _socket_frames(content: bytes) -> list[dict[str, Any]]:
+def _without_bare_tokens(text: str) -> str:
+    """Nothing says that these are secret, so they go only here, where no reader misses them."""
+    return blanked(text, page_tokens.bare_spans(text))
+
+
+def _socket_frames(name: str, content: bytes) -> list[dict[str, Any]]:
     try:
-        frames = _read_lines(content)
+        frames = _read_lines(content) if name.endswith(".jsonl") else []
     except ValueError:
         return []
     return frames if all(isinstance(one, dict) and {"opcode", "data"} <= one.keys() for one in frames) else []

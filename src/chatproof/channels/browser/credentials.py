@@ -1,14 +1,20 @@
 """Learn the secrets that a browser context is given and gets."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib.resources import files
 from typing import Any
 
 from playwright.sync_api import BrowserContext, Error, Page, Request, Response, WebSocket
 
-from chatproof.model import credentials
+from chatproof.channels.browser.screen import Screen, read_screen
+from chatproof.channels.browser.untraced import untraced
+from chatproof.model import credentials, page_tokens
 from chatproof.model.secrets import Secrets
 
+_CALLS = ("document", "fetch", "xhr", "eventsource")
+# A longer message is an upload, and holds no token that a shorter one does not.
+_LONGEST_MESSAGE = 100_000
 _OPEN: dict[BrowserContext, "_Watch"] = {}
 
 
@@ -26,21 +32,32 @@ def watch_credentials(context: BrowserContext, secrets: Secrets, *, is_log_in: b
 
     def collect_and_close(**options: Any) -> None:
         """A test, or the saving of a video, may close the context before its owner has collected."""
-        if context in _OPEN:
-            with suppress(Error):
-                collect_credentials(context, secrets)
+        with suppress(Error):
+            collect_credentials(context, secrets)
         close(**options)
 
     context.close = collect_and_close  # type: ignore[method-assign]
 
 
-def collect_credentials(context: BrowserContext, secrets: Secrets) -> None:
-    """Call before the context is closed."""
-    if (watch := _OPEN.pop(context, None)) and watch.is_log_in:
+def collect_credentials(context: BrowserContext, secrets: Secrets) -> dict[Page, Screen]:
+    """Call before the context is closed. Only the first call does anything, and returns what the pages showed."""
+    if not (watch := _OPEN.pop(context, None)):
+        return {}
+    if watch.is_log_in:
         secrets.add(*watch.passwords)
         secrets.add(*credentials.in_storage_state(context.storage_state(indexed_db=True)))
-    else:
-        _note_cookies(context, secrets)
+        return {}
+    return look_into(context, secrets)
+
+
+def look_into(context: BrowserContext, secrets: Secrets) -> dict[Page, Screen]:
+    """Learns the cookies, and the tokens that the pages hold. The same call to each frame tells what it shows."""
+    secrets.add_seen(credentials.in_storage_state({"cookies": untraced(context.cookies)}))
+    screens = {page: read_screen(page) for page in context.pages}
+    for content in (content for screen in screens.values() for content in screen.values() if content):
+        secrets.add_seen(token for name, value in content.storage for token in page_tokens.in_storage(name, value))
+        secrets.add_seen(token for script in content.scripts for token in page_tokens.in_script(script))
+    return screens
 
 
 def collect_open_contexts(secrets: Secrets) -> None:
@@ -48,7 +65,7 @@ def collect_open_contexts(secrets: Secrets) -> None:
     for context, watch in list(_OPEN.items()):
         if watch.secrets is secrets:
             with suppress(Error):
-                _note_cookies(context, secrets)
+                look_into(context, secrets)
 
 
 def follow_open_contexts(secrets: Secrets) -> None:
@@ -60,10 +77,6 @@ def follow_open_contexts(secrets: Secrets) -> None:
 
 def _forget(context: BrowserContext) -> None:
     _OPEN.pop(context, None)
-
-
-def _note_cookies(context: BrowserContext, secrets: Secrets) -> None:
-    secrets.add_seen(credentials.in_storage_state({"cookies": context.cookies()}))
 
 
 class _Watch:
@@ -90,20 +103,29 @@ class _Watch:
     def on_request(self, request: Request) -> None:
         new = request.headers.items() - self._headers
         self._headers |= new
-        self._note([value for name, text in new for value in credentials.in_header(name, text)], request.url)
+        self._note(value for name, text in new for value in credentials.in_header(name, text))
+        if request.url.startswith("http"):
+            self._note(credentials.in_address(request.url))
+            if request.resource_type in _CALLS:
+                self._note(page_tokens.in_query(request.url))
+                self._note(page_tokens.named_in(_as_text(request.post_data_buffer or b"")))
 
     def on_response(self, response: Response) -> None:
-        if response.request.resource_type in ("document", "fetch", "xhr", "eventsource"):
+        if response.request.resource_type in _CALLS:
             with suppress(Error):
                 self.secrets.add_seen(credentials.in_header("set-cookie", response.header_value("set-cookie") or ""))
 
     def _on_socket(self, socket: WebSocket) -> None:
-        self._note([], socket.url)
+        self._note([*credentials.in_address(socket.url), *page_tokens.in_socket_address(socket.url)])
+        socket.on("framesent", lambda frame: self._note(page_tokens.in_frame(_as_text(frame))))
 
-    def _note(self, values: list[str], url: str) -> None:
-        if url.startswith(("http", "ws")):
-            values += credentials.in_address(url)
+    def _note(self, values: Iterable[str]) -> None:
         if self.is_log_in:
             self.secrets.add(*values)
         else:
             self.secrets.add_seen(values)
+
+
+def _as_text(message: str | bytes) -> str:
+    start = message[:_LONGEST_MESSAGE]
+    return start if isinstance(start, str) else start.decode(errors="replace")

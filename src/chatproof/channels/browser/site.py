@@ -4,10 +4,11 @@ import hashlib
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import call
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 from playwright.sync_api import Browser, BrowserContext, Error, Page, StorageState
@@ -19,6 +20,7 @@ from chatproof.channels.browser.propagation import Propagation
 from chatproof.channels.browser.rate_limit import has_fresh_429, retry_after_s
 from chatproof.channels.browser.recall import Recall
 from chatproof.channels.browser.restarting import is_gone, on_each_start
+from chatproof.channels.browser.screenshots import masked_screenshot
 from chatproof.channels.browser.traffic import Traffic
 from chatproof.channels.browser.untraced import untraced
 from chatproof.channels.browser.user_agent import marked
@@ -33,11 +35,20 @@ _RECORDING_OPTIONS = ("record_video_", "record_har_")
 
 
 @dataclass(frozen=True)
+class Evidence:
+    """Where screenshots, traces and videos are kept. `scrubbed` returns a trace without secrets, if it can."""
+
+    folder: Path
+    scrubbed: Callable[[bytes, Secrets], bytes | None]
+
+
+@dataclass(frozen=True)
 class BrowserConversation:
     chat: ChatPage
     propagator: Propagation
     use: Use
-    folder: Path | None
+    evidence: Evidence | None
+    secrets: Secrets
     network_warnings: list[str]
 
     def is_lost(self) -> bool:
@@ -58,25 +69,30 @@ class BrowserConversation:
         return has_fresh_429(self.chat.page)
 
     def finish(self, *, passed: bool) -> list[Attachment]:
-        if not self.folder:
+        if not self.evidence:
             return []
-        page = self.chat.page
+        page, folder = self.chat.page, self.evidence.folder
         files: dict[Literal["screenshot", "trace", "video"], Path] = {
-            "screenshot": self.folder / "screenshot.png",
-            "trace": self.folder / "trace.zip",
-            "video": self.folder / "video.webm",
+            "screenshot": folder / "screenshot.png",
+            "trace": folder / "trace.zip",
+            "video": folder / "video.webm",
         }
         kept = {kind for kind in files if (mode := getattr(self.use, kind)) == "on" or (mode != "off" and not passed)}
         # Each may fail on a crashed page, and the verdict stands without it.
-        if "screenshot" in kept:
-            if reader := reader_of(self.chat):
-                reader.outline()
-            shoot = partial(page.screenshot, path=files["screenshot"], timeout=_SCREENSHOT_MS, caret="initial")
-            with suppress(Error):
-                shoot() if "trace" in kept else untraced(shoot)
+        if "screenshot" in kept and (reader := reader_of(self.chat)):
+            reader.outline()
+        with suppress(Error):
+            screen = collect_credentials(page.context, self.secrets).get(page)
+            if "screenshot" in kept:
+                shoot = partial(page.screenshot, timeout=_SCREENSHOT_MS, caret="initial")
+                take = shoot if "trace" in kept else partial(untraced, shoot)
+                _write(files["screenshot"], masked_screenshot(page, take, self.secrets, screen, is_at_rest=passed))
         if "trace" in kept:
-            with suppress(Error):
-                page.context.tracing.stop(path=files["trace"])
+            # The raw trace stays out of the output folder, which CI uploads even after a kill.
+            with suppress(Error), TemporaryDirectory(prefix="chatproof-") as private:
+                page.context.tracing.stop(path=(raw := Path(private, "trace.zip")))
+                if raw.is_file() and (trace := self.evidence.scrubbed(raw.read_bytes(), self.secrets)):
+                    _write(files["trace"], trace)
         if "video" in kept and page.video:
             with suppress(Error):
                 page.context.close()
@@ -85,7 +101,7 @@ class BrowserConversation:
 
 
 class Site:
-    """Logs in when it is made, unless `once` has done so before. Without `evidence_dir`, nothing is recorded."""
+    """Logs in when it is made, unless `once` has done so before. Without `evidence`, nothing is recorded."""
 
     def __init__(
         self,
@@ -94,7 +110,7 @@ class Site:
         page_class: type[ChatPage],
         settings: Settings,
         secrets: Secrets,
-        evidence_dir: Path | None = None,
+        evidence: Evidence | None = None,
         once: Callable[[Callable[[], StorageState]], StorageState] = call,
     ) -> None:
         if not (isinstance(page_class, type) and issubclass(page_class, ChatPage)):
@@ -107,7 +123,7 @@ class Site:
         """Called for each new one, but for that of the log-in."""
         self._browser = browser
         self._context_options = context_options
-        self._evidence_dir = evidence_dir
+        self._evidence = evidence
         self._interception = Interception(settings)
         on_each_start(browser, self._interception.start)
         self._logged_in: StorageState | None = None
@@ -127,16 +143,17 @@ class Site:
 
     @contextmanager
     def conversation(self, name: str) -> Iterator[BrowserConversation]:
-        folder = self._evidence_dir / _folder_name(name) if self._evidence_dir else None
+        evidence = self._evidence and replace(self._evidence, folder=self._evidence.folder / _folder_name(name))
         with self._context() as context:
             with _opening():
-                if folder and self.settings.use.trace != "off":
+                if evidence and self.settings.use.trace != "off":
                     # Snapshots show every step; a film strip as well would cost more CPU than the test.
                     context.tracing.start(title=name, snapshots=True)
                 chat = self.page_class(context.new_page(), self.settings)
                 share_recall(chat, self.recall)
             warnings = self._interception.warnings_of(chat.page)
-            yield BrowserConversation(chat, Propagation(chat.page, self.settings), self.settings.use, folder, warnings)
+            propagation = Propagation(chat.page, self.settings)
+            yield BrowserConversation(chat, propagation, self.settings.use, evidence, self.secrets, warnings)
 
     @contextmanager
     def log_in_page(self) -> Iterator[Page]:
@@ -171,8 +188,6 @@ class Site:
             yield context
         finally:
             with suppress(Error):
-                collect_credentials(context, self.secrets)
-            with suppress(Error):
                 context.close()
 
 
@@ -200,6 +215,15 @@ def _opening() -> Iterator[None]:
         if "ffmpeg" in error.message:
             raise BrokenError("video needs ffmpeg; run `playwright install ffmpeg`, or turn use.video off") from None
         raise BrokenError(f"the browser could not open a page ({cause}); check `use` in the configuration") from None
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.write_bytes(content)
+    except OSError:  # a full disk leaves half a file
+        path.unlink(missing_ok=True)
+        raise
 
 
 def _folder_name(name: str) -> str:

@@ -1,0 +1,156 @@
+// Reads what a frame holds and shows, and hides secrets on it for a screenshot.
+
+/** @typedef {{text: string, write?: (text: string) => void, read?: () => string}} Piece */
+
+const MARK = "[redacted]";
+const UNDO = Symbol.for("chatproof.unmask");
+const UNSEEN = new Set(["script", "style", "noscript", "head"]);
+// A page that puts its text back each time must not keep the two of us busy for ever.
+const MOST_PASSES = 500;
+
+/**
+ * @param {any} holder
+ * @param {string} key
+ * @returns {Piece}
+ */
+const pieceOf = (holder, key) => ({
+  text: holder[key],
+  read: () => holder[key],
+  write: (text) => void (holder[key] = text),
+});
+
+/** All text in the order of the document. A piece that cannot be written is a break between blocks. */
+function shown() {
+  /** @type {Piece[]} */
+  const pieces = [];
+  /** @type {Node[]} */
+  const roots = [document];
+  const gap = { text: "\n" };
+  /** @type {(Node | Piece)[]} */
+  const pending = [document];
+  for (let next; (next = pending.pop());) {
+    if (!("nodeType" in next)) pieces.push(next);
+    else if (next.nodeType === Node.TEXT_NODE) pieces.push(pieceOf(next, "data"));
+    else if (!UNSEEN.has(next.nodeName.toLowerCase())) {
+      const element = next.nodeType === Node.ELEMENT_NODE ? /** @type {HTMLInputElement} */ (next) : null;
+      if (element && (element.localName === "br" || getComputedStyle(element).display !== "inline")) {
+        pieces.push(gap);
+        pending.push(gap);
+      }
+      for (const key of element ? drawnProperties(element) : []) pieces.push(gap, pieceOf(element, key), gap);
+      for (let child = next.lastChild; child; child = child.previousSibling) pending.push(child);
+      const inner = element && innerRootOf(element);
+      if (inner) {
+        roots.push(inner);
+        pending.push(inner);
+      }
+    }
+  }
+  return { pieces, roots };
+}
+
+/**
+ * A frame that a script has written has no address, so Playwright cannot tell it from one that is yet to load.
+ * @param {Element} element
+ */
+function innerRootOf(element) {
+  const isWritten = element.matches('iframe[src^="javascript:" i]');
+  return isWritten ? /** @type {HTMLIFrameElement} */ (element).contentDocument : element.shadowRoot;
+}
+
+/** @param {HTMLInputElement} element */
+function drawnProperties(element) {
+  if (element.localName === "img") return ["alt"];
+  if (!["input", "textarea"].includes(element.localName)) return [];
+  return ["password", "hidden", "file", "checkbox", "radio"].includes(element.type) ? [] : ["value", "placeholder"];
+}
+
+/** @param {"localStorage" | "sessionStorage"} name */
+function stored(name) {
+  try {
+    const storage = globalThis[name];
+    return Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "").map((key) => [
+      key,
+      storage.getItem(key),
+    ]);
+  } catch {
+    return []; // a sandboxed frame has none
+  }
+}
+
+export function read() {
+  return [
+    shown()
+      .pieces.map((piece) => piece.text)
+      .join(""),
+    [...stored("localStorage"), ...stored("sessionStorage")],
+    [...document.querySelectorAll("script:not([src])")].map((script) => script.textContent),
+  ];
+}
+
+/**
+ * Keeps the secrets hidden until unmask(), also where the page draws them anew.
+ * @param {[string, boolean][]} secrets Each as it is shown, and whether it counts only as a whole word.
+ */
+export function mask(secrets) {
+  const patterns = secrets.map(([text, isWord]) => {
+    const literal = text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+    return isWord ? `(?<![\\p{L}\\p{N}_])(?!redacted\\])${literal}(?![\\p{L}\\p{N}_])` : literal;
+  });
+  const pattern = new RegExp(patterns.join("|"), "gu");
+  /** @type {(() => void)[]} */
+  const undos = [];
+  let passes = 0;
+  const observer = new MutationObserver(hide);
+  function hide() {
+    if (++passes > MOST_PASSES) return;
+    const { pieces, roots } = shown();
+    const matches = [
+      ...pieces
+        .map((piece) => piece.text)
+        .join("")
+        .matchAll(pattern),
+    ];
+    const spans = matches.map((match) => [match.index, match.index + match[0].length]);
+    let start = 0;
+    for (const piece of pieces) {
+      const text = blanked(piece.text, start, spans);
+      start += piece.text.length;
+      if (text === piece.text || !piece.write) continue;
+      piece.write(text);
+      // The page may have added to it meanwhile.
+      undos.unshift(() => {
+        const now = piece.read?.() ?? "";
+        if (text ? now.startsWith(text) : !now) piece.write?.(piece.text + now.slice(text.length));
+      });
+    }
+    for (const root of roots) observer.observe(root, { subtree: true, childList: true, characterData: true });
+    observer.takeRecords();
+  }
+  Reflect.set(globalThis, UNDO, () => {
+    observer.disconnect();
+    for (const undo of undos) undo();
+  });
+  hide();
+}
+
+export function unmask() {
+  Reflect.get(globalThis, UNDO)?.();
+  Reflect.deleteProperty(globalThis, UNDO);
+}
+
+/**
+ * The mark goes into the piece where a secret begins.
+ * @param {string} text
+ * @param {number} offset Where the piece begins in the whole text.
+ * @param {number[][]} spans
+ */
+function blanked(text, offset, spans) {
+  return spans
+    .filter(([start, end]) => start < offset + text.length && end > offset)
+    .reduceRight(
+      (left, [start, end]) =>
+        left.slice(0, Math.max(start - offset, 0)) + (start < offset ? "" : MARK) + left.slice(end - offset),
+      text,
+    );
+}
