@@ -4,6 +4,7 @@ import pytest
 from aiohttp import web
 
 from chatproof.channels.browser.host_guard import PageGuard
+from tests.support.site import answer
 
 MARKER, BARRED = "cp0123456789", "it is barred"
 QUESTION = f"Please write to {MARKER}@example.com"
@@ -75,3 +76,55 @@ def test_an_allowed_host_is_talked_to_and_only_reading_goes_elsewhere(guard, ope
     assert send("crm", "unreadable") == [None, BARRED]
     assert send(f"crm?email={MARKER}") == [BARRED, BARRED]
     assert heard == ["/font"]
+
+
+@pytest.mark.parametrize("kind", ["worker", "service worker"])
+def test_a_workers_request_does_not_follow_a_redirect(guard, open_chat, page, site, kind):
+    heard = to_barred(site)
+    worker = """
+      onmessage = ({ data }) => fetch("/crm", { method: "POST", body: data }).finally(() => postMessage(0));
+      onactivate = (event) => event.waitUntil(clients.claim());
+      onfetch = (event) => event.respondWith(fetch(event.request));
+    """
+    site.answers["/worker.js"] = answer(200, worker, "text/javascript")
+    start, send = {
+        "worker": (
+            "() => void (worker = new Worker('/worker.js'))",
+            "(text) => new Promise((done) => [worker.onmessage = () => done(), worker.postMessage(text)])",
+        ),
+        "service worker": (
+            """() => new Promise((done) => {
+              navigator.serviceWorker.oncontrollerchange = () => done();
+              navigator.serviceWorker.register('/worker.js');
+            })""",
+            "(body) => fetch('/crm', {method: 'POST', body}).catch(() => {})",
+        ),
+    }[kind]
+    open_chat()
+    page.evaluate(start)
+    guard.before_question()
+
+    page.evaluate(send, QUESTION)
+
+    assert (heard, guard.why_stopped(is_reply_missing=False)) == ([], BARRED)
+
+
+def test_a_workers_socket_is_noticed(guard, open_chat, page, site):
+    worker = """onmessage = ({ data: [url, question] }) => {
+      const socket = new WebSocket(url);
+      socket.onopen = () => socket.send(JSON.stringify({ question }));
+      socket.onmessage = () => postMessage(0);
+    }"""
+    site.answers["/worker.js"] = answer(200, worker, "text/javascript")
+    open_chat()
+    guard.before_question()
+
+    with page.expect_websocket() as opened:
+        page.evaluate(
+            """(message) => new Promise((done) => {
+              Object.assign(new Worker("/worker.js"), { onmessage: () => done() }).postMessage(message);
+            })""",
+            [barred(site, "socket").replace("http", "ws"), QUESTION],
+        )
+
+    assert (opened.value.url.endswith("/socket"), guard.why_stopped(is_reply_missing=False)) == (True, BARRED)

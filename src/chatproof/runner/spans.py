@@ -84,8 +84,12 @@ def await_trace(
         store.refresh()
         tied = tie(store, turns, index)
         trace = _as_trace(store, tied, turns[index])
-        is_due = tied.is_unfinished or (not _has_a_model(tied) and (is_needed or tied.spans))
-        is_due = is_due or (is_needed and trace.asked_in_vain) or (must_be_whole and has_room_for_more(tied.spans))
+        is_due = (
+            tied.is_unfinished
+            or (not _has_a_model(tied) and (is_needed or tied.spans))
+            or (is_needed and trace.asked_in_vain)
+            or (must_be_whole and has_room_for_more(tied.spans))
+        )
         if not is_due or time.time() >= deadline + _GRACE_S:
             break
         time.sleep(_LOOK_S)

@@ -61,6 +61,8 @@ def test_counts_records_and_not_mentions(shape):
         f"<leads><lead>{MARKER}</lead><lead>{MARKER}</lead></leads>",
         f"{MARKER}; {MARKER}",
         f"- email: {MARKER}\n  name: {MARKER}\n",
+        {"buckets": [{"key": MARKER, "doc_count": 2}]},
+        {f"{MARKER}@example.com": 2},
         {"log": f"lead {MARKER}\nlead {MARKER}"},
         {"ticket": {"comments": [{"text": MARKER}, {"text": MARKER}]}},
     ],

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.sync_api import CDPSession, Error, Frame, Page, Request, Route, WebSocketRoute
+from playwright.sync_api import CDPSession, Error, Frame, Page, Request, Route, WebSocket, WebSocketRoute
 
 from chatproof.channels.browser.carrying import is_in_request
 from chatproof.channels.browser.denials import is_tracker
@@ -30,6 +30,7 @@ class PageGuard:
         self._of_the_conversation: str | None = None
         self._of_the_turn: str | None = None
         page.route_web_socket(self._is_barred, self._on_socket)
+        page.on("websocket", self._watch_socket)
 
     def before_question(self) -> None:
         if reason := self._why_barred(self._page.url):
@@ -45,6 +46,8 @@ class PageGuard:
                 session = self._page.context.new_cdp_session(frame)
                 session.on("Fetch.requestPaused", partial(self._on_hop, session))
                 session.send("Fetch.enable")
+                session.send("Network.enable")
+                session.send("Network.setBypassServiceWorker", {"bypass": True})  # its redirects would go unseen
 
     def why_stopped(self, *, is_reply_missing: bool) -> str | None:
         """Analytics are stopped too, so a request without our text counts only if the reply is missing."""
@@ -53,7 +56,7 @@ class PageGuard:
     def _is_barred(self, url: str) -> bool:
         return self._why_barred(url) is not None
 
-    def _stops(self, url: str, body: bytes, *, only_reads: bool) -> bool:
+    def _stops(self, url: str, body: str | bytes, *, only_reads: bool) -> bool:
         """Decides on one request or message, and notes why it is stopped."""
         if not (self._has_begun and (reason := self._why_barred(url))):
             return False
@@ -66,8 +69,8 @@ class PageGuard:
             self._of_the_turn = self._of_the_turn or reason
         return True
 
-    def _has_our_text(self, url: str, body: bytes) -> bool:
-        parts = urlsplit(url)
+    def _has_our_text(self, url: str, body: str | bytes) -> bool:
+        parts, body = urlsplit(url), body.encode(errors="replace") if isinstance(body, str) else body
         has_the_marker = self._marker.encode() in f"{parts.path}?{parts.query}".lower().encode() + body.lower()
         return has_the_marker or is_in_request(Traffic.on(self._page).last_question, url, body)
 
@@ -85,7 +88,7 @@ class PageGuard:
 
     def _on_hop(self, session: CDPSession, event: dict[str, Any]) -> None:
         request, paused = event["request"], {"requestId": event["requestId"]}
-        body, only_reads = request.get("postData", "").encode(errors="replace"), request["method"] in _READING
+        body, only_reads = request.get("postData", ""), request["method"] in _READING
         # A first hop is left to the routes, as one of the test's own may answer it.
         is_redirected = event.get("networkId") in self._requests
         self._requests.add(event.get("networkId", ""))
@@ -95,16 +98,23 @@ class PageGuard:
             else:
                 session.send("Fetch.continueRequest", paused)
 
+    def _watch_socket(self, socket: WebSocket) -> None:
+        """That of a worker cannot be stopped, but this ends the conversation."""
+
+        def on_sent(message: str | bytes) -> None:
+            self._stops(socket.url, message, only_reads=False)
+
+        socket.on("framesent", on_sent)
+
     def _on_socket(self, socket: WebSocketRoute) -> None:
         if self._stops(socket.url, b"", only_reads=True):
             return socket.close()
         server = socket.connect_to_server()
 
         def on_message(message: str | bytes) -> None:
-            body = message.encode(errors="replace") if isinstance(message, str) else message
-            if not self._stops(socket.url, body, only_reads=False):
+            if not self._stops(socket.url, message, only_reads=False):
                 server.send(message)
-            elif self._has_our_text(socket.url, body):  # or the widget would wait for a reply
+            elif self._has_our_text(socket.url, message):  # or the widget would wait for a reply
                 socket.close()
 
         return socket.on_message(on_message)

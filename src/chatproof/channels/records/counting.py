@@ -9,7 +9,7 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -21,6 +21,7 @@ from chatproof.model.json_path import steps_of, value_at
 # Stand for a value that has the text once, and more often.
 _ONCE, _OFTEN = 1, 2
 _AROUND_AN_ECHO = 12
+_GROUP_SIZE = re.compile(r"(?i)_?(doc_?|record_?)?count|occurrences")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,10 @@ def count_records(answer: Answer, blank: Answer, sought: str, records: str | Non
     echoes = {place for place, value in leaves(blank.data) if sought in f"{place} {value}".casefold()}
     if records is None:
         hits = _hits(answer.data, sought, (), echoes)
-        return _in_json(hits, answer.data, blank) if hits else _across_values(answer.data, blank, sought)
+        if not hits:
+            return _across_values(answer.data, blank, sought)
+        count = _in_json(hits, answer.data, blank)
+        return Count(count.least, max([count.most, *_sizes_of_groups(answer.data, sought)]))
     listed, place = (
         value_at(answer.data, steps_of(records)),
         tuple(one for one in steps_of(records) if type(one) is str),
@@ -49,6 +53,18 @@ def count_records(answer: Answer, blank: Answer, sought: str, records: str | Non
         return _across_values(listed, blank, sought)
     number = len(hits) if isinstance(hits, list) or _are_keyed(hits, listed) else 1
     return Count(number, number)
+
+
+def _sizes_of_groups(value: Any, sought: str) -> Iterator[int]:
+    """An item that has the text beside a count may stand for that many records, as may a number under the text."""
+    if isinstance(value, dict):
+        has_the_text = any(isinstance(item, str) and sought in item.casefold() for item in value.values())
+        has_the_text &= not any(isinstance(item, list | dict) for item in value.values())  # or it lists them itself
+        for key, item in value.items():
+            if type(item) is int and (sought in key.casefold() or (has_the_text and _GROUP_SIZE.fullmatch(key))):
+                yield item
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else []:
+        yield from _sizes_of_groups(item, sought)
 
 
 def _in_text(text: str, blank: str, sought: str) -> Count:
