@@ -3,6 +3,7 @@
 import base64
 import os
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -18,6 +19,7 @@ _VARIABLE = re.compile(r"(?<!\$)\$\{([A-Za-z_]\w*)")
 _NAMES_A_PASSWORD = re.compile(r"(?i)(password|passwd|passphrase|_pass|_pwd)(_?\d+)?$")
 _NAMES_A_SECRET = re.compile(r"(?i)(key|token|secret|password|passwd|credential|cookie)s?(?![a-z])")
 _NAMES_SOMETHING_ELSE = re.compile(r"(?i)_(file|path|dir|name|header|env|type|domain)$")
+_TYPED_ADDRESS = re.compile(r"(?:--[\w-]+=)?(\w+://\S+|[\w-]+(?:\.[\w-]+)*(?:\.[a-z]{2,}|:\d+)/\S*)")
 _SWITCH = re.compile(r"(?i)true|false|yes|no|on|off|none|null|(en|dis)abled|required|optional|[01]")
 _DESCRIPTIVE_HEADER = re.compile(r"(?i)accept(-.*)?|content-.*|user-agent|cache-control|pragma|origin|referer")
 
@@ -47,6 +49,7 @@ def note_secrets(secrets: Secrets, settings: Settings, storage_state: Any, writt
     for value in settings.chat.secrets:
         secrets.add(*(credentials.is_address(value) and list(secrets_in_address(value))) or [value])
     secrets.add(*_of_variables_in(written))
+    secrets.add(*secrets_in_arguments(sys.argv[1:]))
     note_environment(secrets, server.env if server else {})
     note_environment(secrets, os.environ)
     secrets.add(*credentials.in_storage_state(storage_state))
@@ -84,6 +87,13 @@ def secrets_in_address(url: str) -> Iterator[str]:
     with suppress(ValueError):
         parts = urlsplit(url)
         yield from _of_a_login(unquote(parts.username or ""), unquote(parts.password or ""))
+
+
+def secrets_in_arguments(arguments: list[str]) -> Iterator[str]:
+    """Yields those of each address, also of one that follows a mistyped flag or lacks its scheme."""
+    for argument in arguments:
+        if address := _TYPED_ADDRESS.fullmatch(argument):
+            yield from secrets_in_address(address[1])
 
 
 def _of_a_header(name: str, value: str) -> Iterator[str]:
