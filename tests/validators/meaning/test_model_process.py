@@ -36,6 +36,18 @@ def test_it_starts_again_after_a_crash_but_not_for_ever(process):
         process.call(abs, -1)
 
 
+def test_a_call_is_given_up_when_it_makes_no_progress_however_long_it_may_work():
+    process = ModelProcess(patience_s=3)
+    try:
+        process.call(exec, "import time\nend = time.monotonic() + 4\nwhile time.monotonic() < end: pass", {})
+        with pytest.raises(BrokenError, match="made no progress for 3 s"):
+            process.call(time.sleep, 600)
+
+        assert process.call(abs, -1) == 1
+    finally:
+        process.close()
+
+
 def test_it_ends_with_a_run_that_is_killed_while_it_is_at_work():
     script = f"""from {ModelProcess.__module__} import *; import time
 print(MODEL_PROCESS.call(os.getpid), flush=True); MODEL_PROCESS.call(time.sleep, 600)"""

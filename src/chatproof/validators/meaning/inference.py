@@ -79,12 +79,7 @@ def _loaded(loader: Callable[..., Any], name: str) -> Any:
 
             logging.disable_progress_bar()
             # Half precision, in which some models are stored, is slow on a CPU.
-            options = {"device": "cpu", "model_kwargs": {"dtype": "float32"}}
-            try:
-                # Asking the hub about a model that is already here is slow, and fails offline.
-                model = loader(name, local_files_only=True, **options)
-            except (OSError, ValueError):
-                model = loader(name, **options)
+            model = loader(name, device="cpu", model_kwargs={"dtype": "float32"})
         tune(model)
         return model
     except BrokenError as error:
@@ -92,22 +87,23 @@ def _loaded(loader: Callable[..., Any], name: str) -> Any:
     except ImportError as error:
         return f"{first_line(error)}; install it with `pip install sentence-transformers`"
     except Exception as error:
-        return (
-            f"the model {name} could not be loaded ({first_line(error)}); "
-            "check its name in chat.models. Its first use needs access to huggingface.co"
-        )
+        return f"the model {name} could not be loaded ({first_line(error)}); choose another in chat.models"
 
 
 def _embedder(name: str, **options: Any) -> Any:
     from sentence_transformers import SentenceTransformer
 
-    return SentenceTransformer(name, **options)
+    from chatproof.validators.meaning.model_files import load_whole
+
+    return load_whole(SentenceTransformer, name, **options)
 
 
 def _cross_encoder(name: str, **options: Any) -> Any:
     from sentence_transformers import CrossEncoder
 
-    model = CrossEncoder(name, **options)
+    from chatproof.validators.meaning.model_files import load_whole
+
+    model = load_whole(CrossEncoder, name, **options)
     if len(_label_columns(model)) < 3:
         raise BrokenError(
             f"{name} is not an NLI model with the labels entailment, neutral and contradiction; "

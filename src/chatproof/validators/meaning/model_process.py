@@ -7,37 +7,46 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
+from concurrent.futures import wait
 from contextlib import suppress
-from queue import SimpleQueue
 from typing import Any
 
 from chatproof.errors import BrokenError
+from chatproof.system.background import in_background
 from chatproof.validators.meaning.inference import as_broken
 
 _MOST_STARTS = 3
+_REPORT_EVERY_S = 0.5
+# Even a slow download takes this much CPU time within the patience. A process that only waits does not.
+_PROGRESS_S = 0.1
 
 
 class ModelProcess:
-    """It starts at the first call, and takes one call at a time."""
+    """It starts at the first call, and takes one call at a time, which may last for as long as it makes progress."""
 
-    def __init__(self) -> None:
+    def __init__(self, patience_s: float = 180) -> None:
+        self._patience_s = patience_s
         self._process: subprocess.Popen[bytes] | None = None
         self._starts = 0
+        self._cpu_s = 0.0
         atexit.register(self.close)
 
     def call(self, function: Callable[..., Any], *arguments: object) -> Any:
         if not self._process or (self._process.poll() is not None and self._starts < _MOST_STARTS):
             self._stop()
-            self._process = _start()
+            self._process, self._cpu_s = _start(), 0
             self._starts += 1
         process = self._process
-        assert process.stdin
-        assert process.stdout
         try:
-            process.stdin.write(pickle.dumps((function, arguments)))
-            process.stdin.flush()
-            failure, result = pickle.load(process.stdout)
+            failure, result = self._await(process, pickle.dumps((function, arguments)))
+        except TimeoutError:
+            self._stop()
+            raise BrokenError(
+                f"the process of the local models made no progress for {self._patience_s:g} s; run again, and if the "
+                "models are not downloaded yet, check the access to huggingface.co"
+            ) from None
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             self._stop()
             raise BrokenError(
@@ -47,6 +56,26 @@ class ModelProcess:
         if failure:
             raise BrokenError(failure)
         return result
+
+    def _await(self, process: subprocess.Popen[bytes], request: bytes) -> Any:
+        answer = in_background(lambda: self._exchange(process, request))
+        # Counted in waits and not by the clock, which also runs while the whole machine stands still.
+        cpu_s, idle_s = self._cpu_s, 0.0
+        while not wait([answer], _REPORT_EVERY_S).done:
+            if self._cpu_s >= cpu_s + _PROGRESS_S:
+                cpu_s, idle_s = self._cpu_s, 0
+            elif (idle_s := idle_s + _REPORT_EVERY_S) >= self._patience_s:
+                raise TimeoutError
+        return answer.result()
+
+    def _exchange(self, process: subprocess.Popen[bytes], request: bytes) -> Any:
+        assert process.stdin
+        assert process.stdout
+        process.stdin.write(request)
+        process.stdin.flush()
+        while isinstance(message := pickle.load(process.stdout), float):
+            self._cpu_s = message
+        return message
 
     def close(self) -> None:
         self._starts = _MOST_STARTS
@@ -73,24 +102,34 @@ def _start() -> subprocess.Popen[bytes]:
 
 
 def serve() -> None:
+    """Only this thread reads stdin: on Windows, importing numpy deadlocks while another thread waits for it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    answers = os.fdopen(os.dup(1), "wb")
+    answers, lock, is_at_work = os.fdopen(os.dup(1), "wb"), threading.Lock(), threading.Event()
     os.dup2(2, 1)  # a library may print
-    calls: SimpleQueue[tuple[Callable[..., Any], tuple[object, ...]]] = SimpleQueue()
 
-    def listen() -> None:
+    def send(message: bytes) -> None:
         try:
-            while True:
-                calls.put(pickle.load(sys.stdin.buffer))
-        finally:
+            with lock:
+                answers.write(message)
+                answers.flush()
+        except OSError:
             os._exit(0)  # the run has gone, though a download may be under way
 
-    threading.Thread(target=listen, daemon=True).start()
+    def report() -> None:
+        while is_at_work.wait():
+            send(pickle.dumps(time.process_time()))
+            time.sleep(_REPORT_EVERY_S)
+
+    threading.Thread(target=report, daemon=True).start()
     while True:
-        function, arguments = calls.get()
+        try:
+            function, arguments = pickle.load(sys.stdin.buffer)
+        except (EOFError, pickle.UnpicklingError):
+            os._exit(0)
+        is_at_work.set()
         try:
             answer = pickle.dumps((None, function(*arguments)))
         except Exception as error:
             answer = pickle.dumps((str(as_broken(error)), None))
-        answers.write(answer)
-        answers.flush()
+        is_at_work.clear()
+        send(answer)
