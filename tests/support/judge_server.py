@@ -10,7 +10,11 @@ from chatproof.model.judging import JudgeSettings
 
 # A step of a script is the model's text, a Says, a Raw, or one of these.
 HANG, TRICKLE, DROP, HALF = object(), object(), object(), object()
-_PATHS = {"/v1/chat/completions": "openai", "/v1/messages": "anthropic"}
+_PATHS = {
+    "/v1/chat/completions": "openai",
+    "/v1/messages": "anthropic",
+    "/openai/deployments/ours/chat/completions": "openai",
+}
 
 
 def ruling(verdict, reason="It says so."):
@@ -41,6 +45,7 @@ class Raw:
 class Request:
     headers: dict
     body: dict
+    path: str
 
     @property
     def system(self):
@@ -89,9 +94,9 @@ class _Server(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        judge, provider = self.server.judge, _PATHS.get(self.path)
+        judge, provider = self.server.judge, _PATHS.get(self.path.partition("?")[0])
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        request = Request({name.lower(): value for name, value in self.headers.items()}, body)
+        request = Request({name.lower(): value for name, value in self.headers.items()}, body, self.path)
         step = judge.next_step(request) if provider else Raw(404, "Not Found")
         with suppress(ConnectionError):
             if step is HANG:

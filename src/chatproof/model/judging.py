@@ -1,5 +1,6 @@
 """A language model as judge: its configuration, and the criteria that a probe gives it."""
 
+import re
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
@@ -30,9 +31,11 @@ def api_address(url: str) -> str:
         parts = None
     if not parts or parts.scheme == "file":
         raise ValueError("must be a whole address, such as http://localhost:8080/v1")
-    if "@" in parts.netloc or parts.query or parts.fragment:
-        raise ValueError("must hold no log-in, query or fragment; a key goes in chat.judge.apiKey")
-    return url.rstrip("/")
+    if "@" in parts.netloc or parts.fragment or not re.fullmatch(r"(api-version=[\w.-]+)?", parts.query):
+        raise ValueError("must hold no log-in, fragment or query but api-version; a key goes in chat.judge.apiKey")
+    # Azure's portal shows the whole address, to which the SDK would add this part again.
+    base, mark, query = url.partition("?")
+    return base.rstrip("/").removesuffix("/chat/completions") + mark * bool(query) + query
 
 
 Criteria = Annotated[dict[Text, Text], BeforeValidator(_by_name)]
@@ -48,7 +51,7 @@ class JudgeSettings(Section):
     api_key: SecretStr | None = Field(None, repr=False)
     """Write it as ${NAME}. Without baseURL, the default is OPENAI_API_KEY or ANTHROPIC_API_KEY."""
     timeout: int = Field(60_000, gt=0, le=3_600_000)
-    """How long to wait for one verdict, retries included."""
+    """How long to wait for one verdict, retries included. The waits for a rate limit come on top."""
     temperature: float | None = Field(None, ge=0, le=2)
     """Sent only when set, as reasoning models reject it. For openai only."""
     max_tokens: int | None = Field(None, gt=0)

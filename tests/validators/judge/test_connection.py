@@ -2,9 +2,11 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
+from chatproof.validators.judge import connection, rate_limit
 from tests.support.judge_server import DROP, HALF, HANG, NO, TRICKLE, YES, Raw, ruling
 from tests.validators.judge.asking import IN_ONE_PROCESS, KEY, ask, both
 
@@ -18,7 +20,8 @@ pytestmark = IN_ONE_PROCESS
         (Raw(400, '{"error": {"message": "Too long"}}'), 1, 'HTTP 400 "Too long"; check the settings'),
         (Raw(401), 1, "HTTP 401; it was sent no key, so set chat.judge.apiKey"),
         (Raw(404), 1, "HTTP 404; check chat.judge.model and baseURL"),
-        (Raw(429), 3, "HTTP 429; check the account's quota"),
+        (Raw(429), 8, "HTTP 429; check the account's quota"),
+        (Raw(429, '{"error": {"code": "insufficient_quota"}}', {}), 1, "HTTP 429"),
         (Raw(529), 3, "HTTP 529"),
         (Raw(500, headers={"x-should-retry": "false"}), 1, "HTTP 500"),
         (Raw(429, headers={"Retry-After": "3600"}), 1, "HTTP 429"),
@@ -39,6 +42,56 @@ def test_a_passing_failure_is_outlasted(server, judge, provider, step):
     server.script = [step, Raw(503), NO]
 
     assert ask(judge(provider)).reason == "polite: It does not."
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """It moves only when the judge sleeps."""
+    fake = SimpleNamespace(now=0.0, monotonic=lambda: fake.now)
+    fake.sleep = lambda seconds: setattr(fake, "now", fake.now + seconds)
+    for module in (connection, rate_limit):
+        monkeypatch.setattr(module, "time", fake)
+    return fake
+
+
+@pytest.mark.parametrize(
+    ("headers", "waited_s"), [({"Retry-After": "60"}, 120), ({"Retry-After": "45"}, 135), ({}, 123)]
+)
+def test_a_rate_limit_is_waited_out_beyond_the_time_out_again_and_again(server, judge, clock, headers, waited_s):
+    one = judge()
+    for number in range(4):
+        started = clock.now
+        server.script = [lambda _, until=started + 100: Raw(429, headers=headers) if clock.now < until else YES]
+
+        assert ask(one, f"reply {number}").verdict == "passed"
+        assert clock.now - started == waited_s
+
+
+def test_a_rate_limit_that_never_ends_is_waited_for_only_once(server, judge, clock):
+    server.script = [Raw(429, headers={"Retry-After": "60"})]
+    one = judge()
+
+    assert [ask(one, f"reply {number}").code for number in range(5)] == ["no_ruling"] * 5
+    assert clock.now == 180
+
+
+@pytest.mark.parametrize("ending", ["", "/", "/chat/completions"])
+def test_azures_address_keeps_its_version_and_gets_the_key_in_its_own_header(server, judge, ending):
+    address = f"{server.url}/openai/deployments/ours{ending}?api-version=2024-10-21"
+
+    assert ask(judge(baseURL=address, apiKey=KEY)).verdict == "passed"
+    [request] = server.requests
+    assert request.path == "/openai/deployments/ours/chat/completions?api-version=2024-10-21"
+    assert request.headers["api-key"] == KEY
+
+
+def test_a_model_that_rejects_max_tokens_gets_the_newer_name_from_then_on(server, judge):
+    rejection = Raw(400, """{"error": {"message": "Unsupported parameter: 'max_tokens'"}}""")
+    server.script = [lambda request: rejection if "max_tokens" in request.body else YES]
+    one = judge(maxTokens=50)
+
+    assert [ask(one, text).verdict for text in ("a", "b")] == ["passed", "passed"]
+    assert [request.body.get("max_completion_tokens") for request in server.requests] == [None, 50, 50]
 
 
 @both

@@ -19,8 +19,12 @@ def test_each_criterion_gets_its_own_verdict_and_reason(server, judge, provider)
     results = judge(provider).check(POLITE | {"priced": "Does it give a price?"}, "When?", "At nine.", "At 9.")
 
     assert results == [
-        CheckResult(name="judge", verdict="passed", reason="polite: It says so."),
-        CheckResult(name="judge", verdict="failed", reason="priced: It does not."),
+        CheckResult(
+            name="judge", verdict="passed", code="judged_right", subject="polite", reason="polite: It says so."
+        ),
+        CheckResult(
+            name="judge", verdict="failed", code="judged_wrong", subject="priced", reason="priced: It does not."
+        ),
     ]
     assert json.loads(server.requests[0].data) == {"reference": "At 9.", "question": "When?", "reply": "At nine."}
 
@@ -45,7 +49,7 @@ def test_the_requests_ask_for_a_reason_and_then_a_verdict(server, judge):
     plain, tuned, claude, long_claude = (request.body for request in server.requests)
 
     assert set(plain) == {"model", "messages", "response_format"}
-    assert (tuned["temperature"], tuned["max_completion_tokens"]) == (0, 50)
+    assert (tuned["temperature"], tuned["max_tokens"]) == (0, 50)
     assert set(claude) == {"model", "system", "messages", "output_config", "max_tokens"}
     assert (claude["max_tokens"], long_claude["max_tokens"]) == (4096, 50_000)
     schema = plain["response_format"]["json_schema"]["schema"]
@@ -104,7 +108,9 @@ def test_a_prompt_that_the_server_shortened_gives_no_verdict(server, judge):
 def test_harmless_variations_are_read(server, judge, answer, verdict, reason):
     server.script = [answer]
 
-    assert ask(judge()) == CheckResult(name="judge", verdict=verdict, reason=f"polite: {reason}")
+    result = ask(judge())
+
+    assert (result.verdict, result.reason) == (verdict, f"polite: {reason}")
 
 
 @both

@@ -9,6 +9,8 @@ from tests.validators.judge.asking import IN_ONE_PROCESS, ask
 CLOSE_CALL = CheckResult(
     name="expected_answer",
     verdict="passed",
+    code="agrees",
+    subject="At 9.",
     reason="similarity 0.71",
     score=0.71,
     highlights=[Highlight(start=0, end=2, kind="wanted")],
@@ -42,6 +44,8 @@ def test_the_judge_settles_a_close_call(server, judge):
     assert settle(judge()) == CheckResult(
         name="expected_answer",
         verdict="failed",
+        code="judged_wrong",
+        subject="At 9.",
         reason="the judge settled a close call: It does not. (local grader: similarity 0.71)",
         score=0.71,
         warnings=["not English"],
@@ -49,6 +53,8 @@ def test_the_judge_settles_a_close_call(server, judge):
     assert json.loads(server.requests[0].data)["reference"] == "At 9."
     agreed = settle(judge(), "At 9 am.")
     assert (agreed.verdict, agreed.close, agreed.highlights) == ("passed", False, CLOSE_CALL.highlights)
+    assert (agreed.code, agreed.subject) == ("agrees", "At 9.")
+    assert (ask(judge()).code, ask(judge()).subject) == ("judged_right", "polite")
 
 
 def test_a_close_call_without_a_verdict_is_broken(server, judge):

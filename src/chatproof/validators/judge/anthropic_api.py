@@ -31,7 +31,9 @@ class AnthropicApi:
     def __init__(self, settings: JudgeSettings, endpoint: Endpoint) -> None:
         self._settings = settings
         self._headers = endpoint.headers(anthropic.omit)
-        sdk = anthropic.Anthropic(base_url=endpoint.url, api_key=endpoint.sdk_key, max_retries=0)
+        sdk = anthropic.Anthropic(
+            base_url=endpoint.sdk_url, default_query=endpoint.query, api_key=endpoint.sdk_key, max_retries=0
+        )
         self._messages = sdk.messages.with_streaming_response
 
     def post(self, prompt: Prompt, timeout_s: float) -> AbstractContextManager[Response]:

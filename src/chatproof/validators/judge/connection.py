@@ -12,6 +12,7 @@ from chatproof.validators.judge import failures
 from chatproof.validators.judge.api import Api
 from chatproof.validators.judge.endpoint import Endpoint
 from chatproof.validators.judge.prompt import Prompt
+from chatproof.validators.judge.rate_limit import RateLimit
 from chatproof.validators.judge.ruling import Ruling, read_ruling
 
 _RETRY_PAUSES_S = (0.5, 2.0)
@@ -23,6 +24,7 @@ class Connection:
         self._sdk = sys.modules[settings.provider]
         self._endpoint = endpoint
         self._timeout_ms = settings.timeout
+        self._rate_limit = RateLimit()
 
     def ask(self, prompt: Prompt) -> Ruling:
         body = self._post_with_retries(prompt)
@@ -34,16 +36,26 @@ class Connection:
 
     def _post_with_retries(self, prompt: Prompt) -> str:
         # The SDKs' own retries would multiply the time-out, and Anthropic's sleeps for as long as a server asks.
-        deadline = time.monotonic() + self._timeout_ms / 1000
-        for usual_pause_s in _RETRY_PAUSES_S:
+        deadline, usual_pauses_s = time.monotonic() + self._timeout_ms / 1000, list(_RETRY_PAUSES_S)
+        while True:
+            deadline += self._rate_limit.wait()
+            sent_at = time.monotonic()
             try:
-                return self._post(prompt, deadline)
-            except failures.OutageError as outage:
-                pause_s = usual_pause_s if outage.wait_s is None else outage.wait_s
-                if not outage.may_pass or time.monotonic() + pause_s >= deadline:
+                body = self._post(prompt, deadline)
+            except failures.RateLimitError as refusal:
+                if not self._rate_limit.pause(refusal.wait_s, sent_at):
                     raise
-            time.sleep(pause_s)
-        return self._post(prompt, deadline)
+            except failures.OutageError as outage:
+                if not (outage.may_pass and usual_pauses_s):
+                    raise
+                usual_pause_s = usual_pauses_s.pop(0)
+                pause_s = usual_pause_s if outage.wait_s is None else outage.wait_s
+                if time.monotonic() + pause_s >= deadline:
+                    raise
+                time.sleep(pause_s)
+            else:
+                self._rate_limit.note_answer()
+                return body
 
     def _post(self, prompt: Prompt, deadline: float) -> str:
         import httpx2

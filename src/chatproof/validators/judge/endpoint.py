@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
+from urllib.parse import parse_qsl, urlsplit
 
 import regex
 
@@ -20,6 +21,19 @@ class Endpoint:
     url: str
     key: str | None = field(repr=False)
     withheld: list[str]
+
+    @property
+    def is_the_providers_own(self) -> bool:
+        return self.url in _OWN_URLS.values()
+
+    @property
+    def query(self) -> dict[str, str]:
+        """Only Azure's address has one, with its api-version."""
+        return dict(parse_qsl(urlsplit(self.url).query))
+
+    @property
+    def sdk_url(self) -> str:
+        return self.url.partition("?")[0]
 
     @property
     def sdk_key(self) -> str:

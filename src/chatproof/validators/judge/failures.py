@@ -11,7 +11,7 @@ from chatproof.validators.judge.endpoint import Endpoint
 from chatproof.validators.prose.text import quote
 
 _FIXES = {
-    404: "check chat.judge.model and baseURL, which for openai usually ends in /v1",
+    404: "check chat.judge.model and baseURL, which for openai usually ends in /v1, and on Azure in /openai/v1",
     429: "check the account's quota, or lower workers",
 }
 
@@ -23,6 +23,10 @@ class OutageError(BrokenError):
         super().__init__(reason)
         self.may_pass = may_pass
         self.wait_s = wait_s
+
+
+class RateLimitError(OutageError):
+    """The endpoint works, and takes no more requests for now."""
 
 
 def timed_out(endpoint: Endpoint, timeout_ms: int) -> OutageError:
@@ -44,7 +48,10 @@ def rejected(endpoint: Endpoint, status: int, headers: Mapping[str, str], body: 
     start += f" {_message_of(body, endpoint)}" if body.strip() else ""
     if status in (408, 409, 429) or status >= 500:
         reason = f"{start}; {_FIXES.get(status, 'run again once it has recovered')}"
-        return OutageError(reason, may_pass=headers.get("x-should-retry") != "false", wait_s=_wait_s(headers))
+        # OpenAI answers 429 for an account without credit too.
+        may_pass = headers.get("x-should-retry") != "false" and "insufficient_quota" not in body
+        kind = RateLimitError if status == 429 and may_pass else OutageError
+        return kind(reason, may_pass=may_pass, wait_s=_wait_s(headers))
     return BrokenError(f"{start}; {_FIXES.get(status, 'check the settings under chat.judge')}")
 
 

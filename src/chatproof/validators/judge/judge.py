@@ -33,11 +33,12 @@ class Judge:
         results = []
         for name, criterion in criteria.items():
             if excess := self._excess(text):
-                result = CheckResult(verdict="failed", reason=excess)
+                result = CheckResult(verdict="failed", code="too_long", reason=excess)
             else:
                 result = self._ask(prompt_for(criterion, question, text, reference))
             label = name if name.endswith(("?", ".", ":")) else f"{name}:"  # a criterion may be its own name
-            results.append(result.model_copy(update={"name": "judge", "reason": f"{label} {result.reason}"}))
+            named = {"name": "judge", "subject": name, "reason": f"{label} {result.reason}"}
+            results.append(result.model_copy(update=named))
         return results
 
     def settle(
@@ -52,12 +53,15 @@ class Judge:
             reason = f"a close call could not be settled: {result.reason}"
         else:
             reason = f"the judge settled a close call: {result.reason} (local grader: {close_call.reason})"
+        agrees = result.verdict == close_call.verdict
         return CheckResult(
             name=close_call.name,
             verdict=result.verdict,
+            code=close_call.code if agrees and result.verdict != "broken" else result.code,
+            subject=close_call.subject,
             reason=reason,
             score=close_call.score,
-            highlights=close_call.highlights if result.verdict == close_call.verdict else [],
+            highlights=close_call.highlights if agrees else [],
             warnings=[*close_call.warnings, *result.warnings],
         )
 
@@ -68,7 +72,7 @@ class Judge:
 
     def _ask(self, prompt: Prompt) -> CheckResult:
         if not self._client:
-            return CheckResult(verdict="broken", reason=_NOT_CONFIGURED)
+            return CheckResult(verdict="broken", code="no_ruling", reason=_NOT_CONFIGURED)
         model = self._client.settings.model
         try:
             key = self._client.fingerprint(prompt)
@@ -76,9 +80,14 @@ class Judge:
                 ruling = self._client.ask(prompt)
                 self._cache.put(key, ruling)
         except BrokenError as error:
-            return CheckResult(verdict="broken", reason=str(error), warnings=self._warnings(model))
-        verdict = "passed" if ruling.verdict == "yes" else "failed"
-        return CheckResult(verdict=verdict, reason=ruling.reason, warnings=self._warnings(model, ruling.model))
+            return CheckResult(verdict="broken", code="no_ruling", reason=str(error), warnings=self._warnings(model))
+        is_right = ruling.verdict == "yes"
+        return CheckResult(
+            verdict="passed" if is_right else "failed",
+            code="judged_right" if is_right else "judged_wrong",
+            reason=ruling.reason,
+            warnings=self._warnings(model, ruling.model),
+        )
 
     def _warnings(self, *judge_names: str) -> list[str]:
         if self._bot_model and any(is_same_model(name, self._bot_model) for name in judge_names):

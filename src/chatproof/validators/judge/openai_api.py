@@ -1,6 +1,7 @@
 """OpenAI's chat completions, which llama.cpp, Ollama and vLLM speak too."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 import openai
 from pydantic import BaseModel
@@ -14,6 +15,8 @@ from chatproof.validators.judge.ruling import CUT_OFF, REFUSED, SCHEMA, Answer
 
 # A smaller count is a gateway's placeholder, not the size of a context.
 _SMALLEST_CONTEXT = 250
+# Ollama ignores the new name in silence. OpenAI's reasoning models reject the old one, and say so.
+_OLD_LIMIT, _NEW_LIMIT = "max_tokens", "max_completion_tokens"
 
 
 class _Message(BaseModel):
@@ -40,10 +43,35 @@ class OpenAiApi:
     def __init__(self, settings: JudgeSettings, endpoint: Endpoint) -> None:
         self._settings = settings
         self._headers = endpoint.headers(openai.omit)
-        sdk = openai.OpenAI(base_url=endpoint.url, api_key=endpoint.sdk_key, max_retries=0)
+        http_client = None
+        if endpoint.query and endpoint.key:
+            # Azure's versioned API takes its key in a header of its own, which a redirect would carry to any host.
+            self._headers["api-key"] = endpoint.key
+            http_client = openai.DefaultHttpxClient(follow_redirects=False)
+        sdk = openai.OpenAI(
+            base_url=endpoint.sdk_url,
+            default_query=endpoint.query,
+            api_key=endpoint.sdk_key,
+            max_retries=0,
+            http_client=http_client,
+        )
         self._completions = sdk.chat.completions.with_streaming_response
+        self._limit_name = _NEW_LIMIT if endpoint.is_the_providers_own else _OLD_LIMIT
 
-    def post(self, prompt: Prompt, timeout_s: float) -> AbstractContextManager[Response]:
+    @contextmanager
+    def post(self, prompt: Prompt, timeout_s: float) -> Iterator[Response]:
+        with ExitStack() as stack:
+            limit_name = self._limit_name
+            try:
+                response = stack.enter_context(self._request(prompt, timeout_s, limit_name))
+            except openai.BadRequestError as error:
+                if limit_name == _NEW_LIMIT or _OLD_LIMIT not in error.response.text:
+                    raise
+                response = stack.enter_context(self._request(prompt, timeout_s, _NEW_LIMIT))
+                self._limit_name = _NEW_LIMIT
+            yield response
+
+    def _request(self, prompt: Prompt, timeout_s: float, limit_name: str) -> AbstractContextManager[Response]:
         settings = self._settings
         response: AbstractContextManager[Response] = self._completions.create(
             model=settings.model,
@@ -52,7 +80,7 @@ class OpenAiApi:
                 "type": "json_schema",
                 "json_schema": {"name": "ruling", "strict": True, "schema": SCHEMA},
             },
-            max_completion_tokens=settings.max_tokens or openai.omit,
+            extra_body={limit_name: settings.max_tokens} if settings.max_tokens else None,
             temperature=openai.omit if settings.temperature is None else settings.temperature,
             extra_headers=self._headers,
             timeout=timeout_s,
