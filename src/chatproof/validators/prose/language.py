@@ -1,9 +1,11 @@
 """Whether a text is in another language than English, which is all that the rules read."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import regex
+
+from chatproof.system.once import once
 
 # Without those that are common in another language too, such as "is" and "was".
 _ENGLISH = frozenset(
@@ -35,7 +37,7 @@ def is_foreign(text: str) -> bool:
     return bool(ranking["en"] < _LEAST_ENGLISH and max(ranking.values()) >= _LEAST_OTHER)
 
 
-@cache
+@once
 def _identifier() -> Any:
     """It takes a second to load, so plain English does not wait for it."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
