@@ -10,7 +10,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from chatproof.loading.config import free_port
+from chatproof.system.ports import free_port
 from tests.compat.builder import CACHE, digest, once
 from tests.compat.processes import process_group
 

@@ -1,19 +1,22 @@
 import socket
+import subprocess
 import sys
+import time
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from aiohttp import web
 
 from chatproof.errors import BrokenError
 from chatproof.model.settings import WebServer
 from chatproof.runner.web_server import serving
+from chatproof.system.ports import free_port
 
 PYTHON = f'"{sys.executable}"'
 
 
 def test_starts_the_server_in_its_folder_and_stops_it(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     (tmp_path / "index.html").write_text("hello")
     server = WebServer(command=f"{PYTHON} -m http.server -b 127.0.0.1 {port} && echo", url=f"http://127.0.0.1:{port}/")
 
@@ -46,3 +49,44 @@ def test_a_running_server_is_used_only_if_allowed(tmp_path, site):
         pass
     with serving(WebServer(**keys, reuseExistingServer=True), tmp_path):
         assert not (tmp_path / "started").exists()
+
+
+def test_a_free_port_goes_to_no_other_run_and_is_none_that_the_system_hands_out():
+    ours = {free_port() for _ in range(100)}
+    script = "from chatproof.system.ports import free_port; print(*(free_port() for _ in range(100)))"
+
+    theirs = set(map(int, subprocess.check_output([sys.executable, "-c", script]).split()))
+
+    assert len(ours | theirs) == 200
+    assert max(ours | theirs) < 32768
+
+
+@pytest.mark.parametrize("flags", [[], ["-n", "2"]])
+def test_a_run_is_broken_if_another_program_took_its_servers_port(folder, site, flags):
+    def chat(_):
+        folder.write("asked", "")
+        time.sleep(1)
+        return web.json_response({"text": "Reply"})
+
+    site.answers["/"] = lambda _: web.Response(status=200 if (folder.folder / "started").exists() else 503)
+    site.answers["/chat"] = chat
+    # It finds out that the port is taken only once the run is under way.
+    folder.write(
+        "server.py",
+        """
+        import pathlib, sys, time
+        pathlib.Path("started").touch()
+        while not pathlib.Path("asked").exists():
+            time.sleep(0.02)
+        sys.exit("address in use")
+        """,
+    )
+    server = {"command": f"{PYTHON} server.py", "url": site.url}
+    folder.configure(use={"baseURL": site.url}, chat={"http": {"url": "/chat"}}, webServer=server)
+    folder.probes(*({"id": name, "question": name, "must_have": "Reply"} for name in "ab"))
+
+    finished = folder.chatproof("run", "--channel=http", *flags)
+
+    assert (finished.status, folder.verdicts()) == (3, {"a": "broken", "b": "broken"}), finished.output
+    assert "is another program's, so the results are not about your server" in finished.output
+    assert "address in use" in finished.output

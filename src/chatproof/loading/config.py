@@ -2,7 +2,6 @@
 
 import os
 import re
-import socket
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -25,6 +24,7 @@ from chatproof.model.backends import BackendName, ChannelName, over_http
 from chatproof.model.host_rules import HostRules
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Project, Settings
+from chatproof.system.ports import free_port
 
 _VARIABLE = re.compile(r"\$(?P<escape>\$)?\{(?P<name>[A-Za-z_]\w*)(?::-(?P<default>[^}]*))?\}")
 
@@ -186,7 +186,8 @@ def _uses(data: Any) -> list[tuple[KeyPath, dict[str, Any]]]:
 
 
 def _read_settings(file: Tree, data: Any, problems: dict[KeyPath, str], *, will_log_in: bool) -> Settings:
-    data = _expand(data, (), {"FREE_PORT": str(free_port()), **os.environ}, problems)
+    needs_a_port = "${FREE_PORT" in str(data) and "FREE_PORT" not in os.environ
+    data = _expand(data, (), {"FREE_PORT": str(free_port() if needs_a_port else 0), **os.environ}, problems)
     is_remote = any(keys == ("use",) and use.get("connectOptions") for keys, use in _uses(data))
     for keys, use in _uses(data):
         fix = None if will_log_in else "save one with `chatproof login`, or correct the path"
@@ -246,8 +247,3 @@ def _read_storage_state(path: Path) -> Any:
     if not isinstance(state, dict) or not {"cookies", "origins"} & state.keys():
         raise InputError(f"{shown(path)}: not a storage state; save one with `chatproof login`")
     return state
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])

@@ -13,11 +13,11 @@ import pytest
 from _pytest._code.code import ReprExceptionInfo, ReprTracebackNative
 
 from chatproof.errors import BrokenError, InputError
-from chatproof.loading.config import free_port
 from chatproof.plugin.failures import Explanation
 from chatproof.plugin.invocation import FOR_WORKERS, Invocation
 from chatproof.plugin.state import State
 from chatproof.runner.spans import serving_with_spans
+from chatproof.system.ports import free_port
 
 
 def prepare_workers(config: pytest.Config, invocation: Invocation) -> None:
@@ -65,7 +65,13 @@ class Controller:
 
         with suppress(BrokenError):  # the workers' tests report it
             state.ledger.once("webServer", start)
-        return (yield)
+        result = yield
+        try:
+            servers.close()
+        except BrokenError as error:  # the workers have gone, so no test can report it
+            state.results.void(str(error))
+            session.testsfailed += 1
+        return result
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         """A signal may have reached this process alone."""

@@ -14,6 +14,7 @@ class Results:
     def __init__(self) -> None:
         self.by_test: dict[str, Result] = {}
         self._handed_to: Path | None = None
+        self._void_because: str | None = None
 
     def hand_over_in(self, folder: Path) -> None:
         self._handed_to = folder / f"{os.getpid()}.results"
@@ -25,6 +26,14 @@ class Results:
                 print(json.dumps(result.model_dump(mode="json")), file=file)
         else:
             self.by_test[result.test] = result
+            if self._void_because and result.verdict != "skipped":
+                result.verdict, result.reason = "broken", self._void_because
+
+    def void(self, reason: str) -> None:
+        """Makes every result broken, also those that are still to be added."""
+        self._void_because = reason
+        for result in list(self.by_test.values()):
+            self.add(result)
 
     def take_over_from(self, folder: Path) -> None:
         for path in folder.glob("*.results"):

@@ -13,6 +13,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 from urllib.parse import urlsplit
 
 from chatproof.errors import BrokenError
@@ -48,12 +49,21 @@ def serving(server: WebServer | None, root: Path) -> Iterator[None]:
         )
         try:
             if failure := _await(server, process):
-                log.seek(0)
-                output = "\n".join(log.read().decode(errors="replace").strip().splitlines()[-10:])
-                raise BrokenError(f"webServer.command {failure}" + (f". It printed:\n{output}" if output else ""))
+                raise _failed(failure, log)
             yield
         finally:
+            status = process.poll()
             _end(process)
+        # Another program can take the port first, and answer before the command finds that out.
+        if status and not server.reuse_existing_server and _is_up(server):
+            stranger = f"{_address(server)} is another program's, so the results are not about your server"
+            raise _failed(f"ended with status {status}, and {stranger}; stop that one, or use ${{FREE_PORT}}", log)
+
+
+def _failed(how: str, log: IO[bytes]) -> BrokenError:
+    log.seek(0)
+    output = "\n".join(log.read().decode(errors="replace").strip().splitlines()[-10:])
+    return BrokenError(f"webServer.command {how}" + (f". It printed:\n{output}" if output else ""))
 
 
 def _await(server: WebServer, process: subprocess.Popen[bytes]) -> str | None:
