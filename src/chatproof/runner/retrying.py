@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from chatproof.model.result import Attempt
 from chatproof.runner.pacing import MOST_PAUSES_IN_A_ROW
+from chatproof.validators.limits import STALLED
 
 # For a server that is restarting.
 _PAUSE_S = 1
@@ -33,7 +34,7 @@ def may_hide_a_wrong_reply(attempt: Attempt) -> bool:
     return any(
         turn.verdict == "failed"
         or turn.reply.outcome in _BOT_FAULTS
-        or any(check.verdict == "broken" and check.name != "outcome" for check in turn.checks)
+        or any(check.verdict == "broken" and check.name != "outcome" and check.code != STALLED for check in turn.checks)
         for turn in attempt.turns
     )
 

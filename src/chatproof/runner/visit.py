@@ -25,7 +25,7 @@ class Visit:
         visits: set["Visit"],
         retry_after_s: Callable[[], float | None],
         may_be_turned_away: Callable[[], bool],
-        reply_timeout_s: float = float("inf"),
+        reply_timeout_s: float,
     ) -> None:
         STALLS.watch()
         self.was_turned_away = False

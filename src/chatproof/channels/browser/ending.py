@@ -13,9 +13,11 @@ from chatproof.channels.browser.sight import Sight
 from chatproof.channels.browser.wording import gist
 from chatproof.model.reply import says_something
 from chatproof.model.settings import Chat
+from chatproof.system.stalls import STALLS
 
 _FLOW_S = 0.1
 _FLICKER_S = 0.3
+_CATCHING_UP_S = 1
 # After a weighing that took this long, the other conversations get the thread for so many times as long.
 _COSTLY_S = 0.05
 _REST = 8
@@ -56,6 +58,8 @@ class Turn:
     def ending(self, sight: Sight) -> Ending | None:
         """None while it is too early to tell."""
         self.is_under_way = False
+        if STALLS.ended_within(_CATCHING_UP_S):  # what came while the machine stood still may not show yet
+            return None
         if not self.was_sent(sight):
             patience_s = PATIENCE * self._quiet_s
             return ("not_sent", f"nothing was sent within {patience_s:g} s") if sight.elapsed_s >= patience_s else None

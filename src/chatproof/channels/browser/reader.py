@@ -14,12 +14,13 @@ from chatproof.channels.browser.ending import Turn
 from chatproof.channels.browser.evidence import PATIENCE
 from chatproof.channels.browser.excess import excess_heard, excess_seen
 from chatproof.channels.browser.exchange import Exchange
-from chatproof.channels.browser.faults import Ending
+from chatproof.channels.browser.faults import Ending, never_reached
 from chatproof.channels.browser.fibers import TimeLimit
 from chatproof.channels.browser.greeting import await_greeting
 from chatproof.channels.browser.habits import Habits
 from chatproof.channels.browser.lookout import wall_at, wall_on, wall_over
 from chatproof.channels.browser.sight import Findings, Sight
+from chatproof.channels.browser.stall_watch import watching_for_a_stall
 from chatproof.channels.browser.traffic import Traffic
 from chatproof.channels.browser.untraced import pause
 from chatproof.channels.browser.watcher import Watcher
@@ -129,7 +130,8 @@ class Reader:
             self._habits.texts_shown.add(gist(watcher.begin(typed) + typed))
             turn = Turn(typed, exchange, self._chat, self._habits, self.widget.pins.names, is_quick_reply)
             try:
-                send(False)
+                with watching_for_a_stall(self.widget.page, exchange):
+                    send(False)
             except PlaywrightTimeoutError:
                 if not exchange.has_question:  # else the click worked, and its reply keeps the page busy
                     raise
@@ -138,7 +140,9 @@ class Reader:
             deadline, busy_s = time.monotonic() + self._chat.reply_timeout / 1000, _BUSY_S
             while True:
                 has_dozed = turn.is_under_way and watcher.keeps_its_own_time and doze(self.widget.page, exchange)
-                if not (sight := self._look(watcher, 0 if has_dozed else _LOOK_EVERY_S, busy_s)):
+                with watching_for_a_stall(self.widget.page, exchange):
+                    sight = self._look(watcher, 0 if has_dozed else _LOOK_EVERY_S, busy_s)
+                if not sight:
                     if reason := self._flood(exchange, is_overdue=time.monotonic() > deadline):
                         watcher.is_abandoned = True
                         return self._cut_off(question, typed, reason, "")
@@ -260,6 +264,8 @@ class Reader:
             wall = self._wall_over()
         if wall:
             return "blocked", wall
+        if outcome in ("error", "empty", "no_reply") and (unreached := never_reached(turn.exchange)):
+            return unreached
         if findings.history == "below":
             return "unreadable", f"earlier messages were loaded after the question, among its reply; {_SEPARATE_THEM}"
         if self._is_hurried and outcome == "answered" and turn.reading.match and not _is_in_the_response(turn):
