@@ -6,6 +6,7 @@ import time
 _TICK_S = 0.05
 # A machine that is only busy wakes a thread sooner than this.
 _SHORTEST_S = 0.25
+_LONG_S = 1
 
 
 class Stalls:
@@ -38,7 +39,11 @@ class Stalls:
             return sum(end - max(start, moment) for start, end in self._periods if end > moment)
 
     def ended_within(self, seconds: float) -> bool:
-        return self.seconds_since(time.monotonic() - seconds) > 0
+        """Tells whether a long stall has just ended. Short ones do not count, as they may never stop coming."""
+        with self._lock:
+            self._tick()
+            since = time.monotonic() - seconds
+            return any(end > since and end - start >= _LONG_S for start, end in self._periods)
 
     def _keep_ticking(self) -> None:
         while True:
