@@ -91,8 +91,12 @@ def _chatproof_server(_chatproof_state: State) -> Iterator[None]:
         state.spans = spans_of_a_worker(state.suite, state.invocation.shared)
         yield
         return
-    with serving_with_spans(state.suite) as state.spans:
-        yield
+    try:
+        with serving_with_spans(state.suite) as state.spans:
+            yield
+    except BrokenError as error:  # only at the end may it turn out that the server was not the suite's
+        state.results.void(str(error))
+        raise
 
 
 @pytest.fixture(autouse=True)
