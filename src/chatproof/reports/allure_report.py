@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from chatproof.errors import BrokenError
@@ -19,6 +20,7 @@ from chatproof.reports.trend.allure import add_trend
 from chatproof.reports.trend.figures import Trend
 
 ALLURE_PACKAGE = "allure@3.18.0"
+NODE_NEEDED = "Node.js 20.19, or 22.12 or later"
 _TIME_LIMIT_S = 600
 _SCRIPT = re.compile(r"<script\b[^>]*>[^<]{0,2000}</script>")
 _ANALYTICS = re.compile(r"googletagmanager\.com|\bgtag\(")
@@ -95,5 +97,15 @@ def _run(command: list[str], folder: Path) -> str:
         raise BrokenError(f"`{name}` did not finish: {error}") from None
     output = "\n".join((process.stdout + process.stderr).strip().splitlines()[-10:])
     if process.returncode:
-        raise BrokenError(f"`{name}` ended with status {process.returncode}. It printed:\n{output}")
+        raise BrokenError(f"`{name}` ended with status {process.returncode}. It printed:\n{output}{_old_node()}")
     return output
+
+
+def _old_node() -> str:
+    """Returns a line of advice, or nothing. An older Node.js often does, so it is named only once Allure has failed."""
+    with suppress(OSError, subprocess.SubprocessError, ValueError):
+        version = subprocess.check_output(["node", "--version"], text=True, timeout=30).strip()
+        numbers = tuple(map(int, version.removeprefix("v").split(".")[:2]))
+        if numbers < (20, 19) or (21,) <= numbers < (22, 12):
+            return f"\nAllure 3 needs {NODE_NEEDED}, and this is {version}; upgrade it (https://nodejs.org)."
+    return ""
