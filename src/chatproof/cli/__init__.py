@@ -1,13 +1,15 @@
 """The command line. Each command imports what it needs when it runs, so that --help is quick."""
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 import typer
 from typer.core import TyperCommand
 
+from chatproof.cli.secrecy import guard_typed_addresses
 from chatproof.cli.status import Status
 from chatproof.demo.faults import Fault
 from chatproof.errors import BrokenError, InputError
@@ -55,7 +57,7 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    pass
+    guard_typed_addresses()
 
 
 @app.command()
@@ -375,9 +377,22 @@ def _finish(command: Callable[[], Status | None], *, prints_json: bool = False) 
             )
     try:
         status = command() or Status.PASSED
-    except (InputError, BrokenError) as error:
-        print(f"ERROR: {for_terminal(str(error))}", file=sys.stderr)
-        status = Status.BAD_INPUT if isinstance(error, InputError) else Status.BROKEN
+        sys.stdout.flush()  # it may go to a file
+    except Exception as error:
+        from chatproof.reports.full_disk import full_disk_behind
+
+        if not isinstance(told := full_disk_behind(error) or error, InputError | BrokenError):
+            raise
+        _write_or_drop(sys.stdout, "")
+        _write_or_drop(sys.stderr, f"ERROR: {for_terminal(str(told))}\n")
+        status = Status.BAD_INPUT if isinstance(told, InputError) else Status.BROKEN
     except KeyboardInterrupt:
         status = Status.INTERRUPTED
     raise typer.Exit(status)
+
+
+def _write_or_drop(stream: TextIO, text: str) -> None:
+    try:
+        print(text, end="", file=stream, flush=True)
+    except OSError:  # Python would try again as it exits, and then change the status
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -18,6 +18,7 @@ from chatproof.channels.browser.detection import Detection, detect_bubbles, dete
 from chatproof.channels.browser.recall import Recall
 from chatproof.channels.browser.site import Site, open_chat
 from chatproof.cli.conversation import page_class_of, visiting
+from chatproof.cli.new_file import write_new
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import CONFIG_NAME, find_config
@@ -28,6 +29,7 @@ from chatproof.model.credentials import parameters
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.model.secrets import EVERYWHERE
 from chatproof.model.settings import Selectors
+from chatproof.model.tokens import tokens_in_path
 from chatproof.reports.guarded_streams import guard_streams
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
@@ -50,7 +52,7 @@ def write_config(url: str) -> Path:
     """A new one, in this folder."""
     path, config = Path(CONFIG_NAME), config_for(url)
     try:
-        path.write_text(json.dumps(config, indent=2) + "\n", encoding="utf-8")
+        write_new(path, f"{json.dumps(config, indent=2)}\n".encode())
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}; use another folder") from None
     tell_variables(config)
@@ -72,6 +74,8 @@ def config_for(url: str) -> dict[str, Any]:
         if any(secrets_in_address(f"http://host?{key}={value}")):
             variable = re.sub(r"[^A-Z0-9]+", "_", key.upper()).strip("_")
             written = written.replace(f"{key}={value}".replace("${", "$${"), f"{key}=${{SITE_{variable}}}")
+    for number, token in enumerate(dict.fromkeys(tokens_in_path(url)), 1):
+        written = written.replace(token, f"${{SITE_LINK{number if number > 1 else ''}}}")
     return {"use": {"baseURL": written}}
 
 

@@ -12,10 +12,11 @@ from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
 from chatproof.model.result import Run
 from chatproof.reports.allure_files import foreign_results
-from chatproof.reports.allure_report import find_allure, make_report
+from chatproof.reports.allure_report import NODE_NEEDED, find_allure, make_report
 from chatproof.reports.digest import INCOMPLETE, counts, is_a_part, standing
 from chatproof.reports.earlier_runs import EARLIER_FOLDER, home_of
 from chatproof.reports.folder import SABOTAGE_FOLDER, OutputFolder
+from chatproof.reports.full_disk import full_disk_behind
 from chatproof.reports.lock import has_lock, locked
 from chatproof.reports.markdown import add_to_job_page
 from chatproof.reports.merge import merge
@@ -49,8 +50,8 @@ def write_report(shards: list[Path], out: Path | None) -> Status:
         status = _STATUSES[standing(_merge(shards, folder))]
         try:
             _make_report(folder)
-        except BrokenError as error:  # must not hide that the bot failed
-            print(f"ERROR: {for_terminal(str(error))}", file=sys.stderr)
+        except (BrokenError, OSError) as error:  # must not hide that the bot failed
+            print(f"ERROR: {for_terminal(str(full_disk_behind(error, path) or error))}", file=sys.stderr)
             return status or Status.BROKEN
         return status
 
@@ -143,8 +144,8 @@ def _make_report(folder: OutputFolder) -> None:
         print(f"The Allure report{subject} is at {make_report(allure, folder, run, trend).as_uri()}")
     else:
         print(
-            "No report was made, as neither `allure` nor `npx` is on PATH. Install Node.js (https://nodejs.org) or "
-            "Allure (https://allurereport.org), and run `chatproof report` again. "
+            f"No report was made, as neither `allure` nor `npx` is on PATH. Install {NODE_NEEDED} "
+            "(https://nodejs.org), or Allure (https://allurereport.org), and run `chatproof report` again. "
             f"The results are kept in {shown(folder.allure_results)}."
         )
     for line in trend_lines(trend):

@@ -15,6 +15,7 @@ from chatproof.errors import InputError
 from chatproof.loading.discovery import find_config, peek_test_dir
 from chatproof.model.sabotage import checked_survivor_name
 from chatproof.plugin.invocation import Invocation
+from chatproof.reports.full_disk import FullDiskError, check_for_room, full_disk_behind
 from chatproof.system.garbage import loaded_for_good
 
 _NO_SUITE = Path(__file__).resolve().parents[1] / "plugin" / "no_suite.py"
@@ -32,6 +33,14 @@ class _PlainUsageErrors:
                 raise
             cause = str(error).partition(": error: ")[2].partition("\n  inifile: ")[0]
             raise pytest.UsageError(cause.removeprefix("argument ")) from None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_cmdline_main(self) -> Generator[None, int, int]:
+        """A full disk is no bad usage."""
+        try:
+            return (yield)
+        except pytest.UsageError as error:
+            raise full_disk_behind(error) or error from None
 
 
 def run_suite(arguments: list[str], url: str | None, workers: int | None, out: Path | None) -> Status:
@@ -71,15 +80,15 @@ def did_not_start(arguments: list[str], out: Path | None, *, is_sabotage: bool) 
 
 
 def _run(arguments: list[str], config_file: Path | None, **chosen: Any) -> Status:
-    if config_file and (tests := peek_test_dir(config_file)).is_dir():
-        try:
-            defaults = [f"--rootdir={config_file.parent}", *_pytest_settings(tests)]
-        except pytest.UsageError as error:
-            did_not_start(arguments, chosen["out"], is_sabotage=chosen.get("is_sabotage", False))
-            raise InputError(str(error)) from None
-    else:
-        tests = _NO_SUITE
-        defaults = [f"--rootdir={config_file.parent if config_file else Path.cwd()}", "-c", os.devnull, "--noconftest"]
+    has_a_suite = config_file and peek_test_dir(config_file).is_dir()
+    tests = peek_test_dir(config_file) if config_file and has_a_suite else _NO_SUITE
+    defaults = [f"--rootdir={config_file.parent if config_file else Path.cwd()}"]
+    try:
+        check_for_room()  # pytest needs temporary files before it loads a plugin
+        defaults += _pytest_settings(tests) if has_a_suite else ["-c", os.devnull, "--noconftest"]
+    except (InputError, FullDiskError):
+        did_not_start(arguments, chosen["out"], is_sabotage=chosen.get("is_sabotage", False))
+        raise
     if not {"-q", "-qq", "--quiet"} & set(arguments):
         defaults += ["-o", "verbosity_test_cases=1", "--no-header"]
     # Before pytest would rewrite the asserts in all of it, which is slow where it cannot keep the result.
@@ -94,7 +103,10 @@ def _pytest_settings(tests: Path) -> list[str]:
     """pytest looks only above all the paths named, so a probe file from elsewhere would hide the suite's settings."""
     if any(word.startswith(("-c", "--config-file")) for word in os.environ.get("PYTEST_ADDOPTS", "").split()):
         return []
-    settings = locate_config(Path.cwd(), [tests])[1]
+    try:
+        settings = locate_config(Path.cwd(), [tests])[1]
+    except pytest.UsageError as error:
+        raise InputError(str(error)) from None
     return [f"--config-file={settings}"] if settings else []
 
 

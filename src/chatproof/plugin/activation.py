@@ -14,6 +14,7 @@ from chatproof.loading.config import Suite, load_projects
 from chatproof.plugin import browser_fixtures, fixtures, options, scripted
 from chatproof.plugin.admission import Admission
 from chatproof.plugin.distribution import Controller, Worker, prepare_workers
+from chatproof.plugin.full_disk import FullDisk
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.output import Output, guard_results, own_folder
 from chatproof.plugin.probe_tests import ProbeTests
@@ -69,7 +70,8 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
         *(f"--browser={name}" for name in browsers),
         *([f"--maxprocesses={settings.workers}"] if has_workers else []),
     ]
-    output, recorder = Output(state), Recorder(state)
+    full_disk = FullDisk(state)
+    output, recorder = Output(state, full_disk), Recorder(state)
     is_over_a_backend = given.channel != "browser"
     configuration = _Configuration(state, output, browsers_are_chosen=is_over_a_backend or not browsers)
     tests = [ProbeTests(state), Admission(state), Sharding(state), Rerunning(state)]
@@ -83,6 +85,7 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
         Tally(state, output, recorder),
         output,
         Secrecy(state),
+        full_disk,
     ):
         config.pluginmanager.register(plugin)
     if is_over_a_backend:

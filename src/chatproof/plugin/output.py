@@ -3,8 +3,8 @@
 import os
 import sys
 import time
-from collections.abc import Generator
-from contextlib import ExitStack, suppress
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from chatproof.loading.config import Suite
 from chatproof.loading.files import shown
 from chatproof.model.result import Run
 from chatproof.model.settings import Settings
+from chatproof.plugin.full_disk import FullDisk
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.state import State
 from chatproof.reports.allure_files import AllureFiles, foreign_results
@@ -24,12 +25,14 @@ from chatproof.reports.allure_results import write_run
 from chatproof.reports.allure_sabotage import write_trials
 from chatproof.reports.digest import INCOMPLETE, standing
 from chatproof.reports.folder import SABOTAGE_FOLDER, OutputFolder
+from chatproof.reports.full_disk import FullDiskError, check_for_room
 from chatproof.reports.lock import InUseError, has_lock, locked
 from chatproof.reports.markdown import add_to_job_page
 from chatproof.reports.safe_text import for_terminal
-from chatproof.reports.written import new_run_name
+from chatproof.reports.written import new_run_name, remove
 
 _RUN_NAME = "chatproof_run"
+_DISK_WAS_FULL = "the disk was full"
 _MUST_KEEP = pytest.StashKey[bool]()
 
 
@@ -49,8 +52,9 @@ class Output:
 
     _session: pytest.Session
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, full_disk: FullDisk) -> None:
         self._state = state
+        self._full_disk = full_disk
         self._run_name = new_run_name()
         self._allure: AllureFiles | None = None
         self._kept: Path | None = None
@@ -75,33 +79,48 @@ class Output:
 
     def begin(self) -> None:
         """Called once it is known that tests will run, and before any does."""
-        self._session.config.stash[_MUST_KEEP] = True
+        folder, config = self._state.folder, self._session.config
+        config.stash[_MUST_KEEP] = True
         try:
-            self._kept = self._state.folder.clear()
-        except InputError as error:
+            self._kept = folder.clear()
+            check_for_room(folder.path)
+        except (InputError, FullDiskError) as error:
             raise pytest.UsageError(for_terminal(str(error))) from None
-        self._state.folder.written.open_evidence(Path(self._session.config.option.output))
+        folder.written.open_evidence(Path(config.option.output))
 
     def save(self, run: Run, config: pytest.Config) -> None:
         folder = self._state.folder
         if reason := self._why_incomplete(run):
             run.environment[INCOMPLETE] = reason
-        try:
+        with self._noting_errors():
             folder.save(run, in_history=run.kind == "run")
-        except InputError as error:
-            self._errors += error.args
-        try:
+        with self._noting_errors():
             folder.written.close_evidence(Path(config.option.output))
             if self._allure:
                 if run.kind == "sabotage":
                     write_trials(self._allure, run)
                 write_run(self._allure, run)
                 self._warnings.append(foreign_results(self._allure.folder, folder.written.files()))
-        except OSError as error:
-            self._errors.append(f"{error.filename or folder.path}: could not be written: {error.strerror}")
+        if self._full_disk.line and INCOMPLETE not in run.environment:  # the files that did fit must not be green
+            run.environment[INCOMPLETE] = _DISK_WAS_FULL
+            with self._noting_errors():
+                remove(folder.written.among(folder.run_files))
+                folder.save(run, in_history=False)
         self._warnings.append(add_to_job_page(run))
         if self._errors and self._session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
             self._session.exitstatus = pytest.ExitCode.USAGE_ERROR
+
+    @contextmanager
+    def _noting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            if not self._full_disk.is_behind(error):
+                self._errors += error.args
+        except OSError as error:
+            if not self._full_disk.is_behind(error):
+                place = error.filename or self._state.folder.path
+                self._errors.append(f"{place}: could not be written: {error.strerror}")
 
     @pytest.fixture(scope="session")
     @staticmethod
@@ -144,6 +163,8 @@ class Output:
     def _why_incomplete(self, run: Run) -> str | None:
         if self._state.invocation.was_interrupted:
             return "it was interrupted"
+        if self._full_disk.line:
+            return _DISK_WAS_FULL
         status = self._session.exitstatus
         is_calm = status in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
         if not is_calm and standing(run) in ("passed", "untested"):

@@ -100,8 +100,8 @@ class Tally:
 
     def _begin(self, config: pytest.Config) -> None:
         if (self._selected or self._is_part_of_a_run) and not (config.option.collectonly or config.option.setuponly):
-            self._has_begun = True
             self._output.begin()
+            self._has_begun = True
 
     def _save(self, session: pytest.Session) -> None:
         run, state = self._run, self._state

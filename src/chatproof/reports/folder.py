@@ -126,7 +126,8 @@ class OutputFolder:
         }
         copy = self._place_in_history(run)
         own = self.written.among(self.run_files) | ({copy} if is_plain_file(copy) and read_run(copy) else set())
-        problems = []
+        problems: list[str] = []
+        cause: Exception | None = None
         for path, content in [*([(copy, text)] if in_history else []), *contents.items()]:
             try:
                 if os.path.lexists(path) and path not in own:
@@ -135,13 +136,15 @@ class OutputFolder:
                     (self.written.write_for_good if path == copy else self.written.write)(path, content)
             except OSError as error:
                 problems.append(f"{path}: could not be written: {error.strerror}")
+                cause = error
         if in_history and is_a_whole_run(run):
             try:
                 history_log.append(self.log, Record.of(run, standing(run)))
             except InputError as error:
                 problems += error.args
+                cause = cause or error
         if problems:
-            raise InputError(*problems)
+            raise InputError(*problems) from cause
 
     def latest_run(self) -> Run:
         if not os.path.lexists(self.results):

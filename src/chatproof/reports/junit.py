@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from chatproof.model.result import Attempt, Result, Run
-from chatproof.reports.digest import NOT_RUN, titled
+from chatproof.reports.digest import INCOMPLETE, NOT_RUN, standing, titled
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.terminal import conversation_text
 
@@ -11,14 +11,16 @@ _ELEMENTS = {"failed": "failure", "broken": "error", "skipped": "skipped"}
 
 
 def junit_xml(run: Run) -> bytes:
+    # A CI server that reads only this file must not take a run that was cut short for a green one.
+    is_incomplete = standing(run) == "incomplete"
     root = Element("testsuites")
     suite = SubElement(
         root,
         "testsuite",
         name="chatproof",
-        tests=str(len(run.probes) + len(run.not_run)),
+        tests=str(len(run.probes) + len(run.not_run) + is_incomplete),
         failures=str(run.count("failed")),
-        errors=str(run.count("broken")),
+        errors=str(run.count("broken") + is_incomplete),
         skipped=str(run.count("skipped") + len(run.not_run)),
         time=f"{run.duration_s:.3f}",
         timestamp=run.started_at.isoformat(timespec="seconds"),
@@ -27,6 +29,9 @@ def junit_xml(run: Run) -> bytes:
         _describe(_case(suite, result.test, result.duration_s), result)
     for test in run.not_run:
         SubElement(_case(suite, test, 0), "skipped", message=NOT_RUN)
+    if is_incomplete:
+        reason = run.environment.get(INCOMPLETE, "it stopped before some of its tests")
+        SubElement(_case(suite, "::incomplete run", 0), "error", message=one_line(reason, 300))
     indent(root)
     xml: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
     return xml

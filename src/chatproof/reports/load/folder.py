@@ -8,6 +8,7 @@ from pathlib import Path
 from chatproof.errors import InputError
 from chatproof.model.load_report import LoadReport
 from chatproof.reports.folder import OutputFolder
+from chatproof.reports.full_disk import check_for_room
 from chatproof.reports.load.page import load_page
 from chatproof.reports.lock import locked
 from chatproof.reports.safe_text import as_json
@@ -46,4 +47,5 @@ def emptied_load_folder(out: Path) -> Iterator[LoadFolder]:
     with locked(folder.path, "a load test"):
         output.check_room([folder.figures, folder.page], [])
         output.clear(kind="")
+        check_for_room(folder.path)
         yield folder
