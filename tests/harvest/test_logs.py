@@ -179,9 +179,8 @@ def test_a_rating_is_not_guessed(marks, ratings, doubt):
         (b"7", "not an object"),
         (b'{"level": "info"}', 'no "messages" or "question" among level'),
         (b'{"messages": [{"role": "Ann", "content": "Hi"}]}', "the role is not known"),
-        (b'{"question": "caf\xc3\xa9 \xff"}', "not readable as text"),
     ],
-    ids=["cut", "deep", "number", "other record", "role", "bytes"],
+    ids=["cut", "deep", "number", "other record", "role"],
 )
 def test_a_damaged_line_is_reported_and_the_rest_is_read(line, cause):
     found, (problem,) = read(as_lines(FIRST).encode() + line + b"\n" + as_lines(SECOND).encode())
@@ -201,6 +200,30 @@ def test_a_damaged_row_takes_no_other_with_it(row, cause):
 
     assert found == WANTED
     assert problem.startswith(f"log:2: {cause}")
+
+
+def exchanges(*questions):
+    return "".join(f'{{"question": "{one}", "answer": "Yes.", "liked": 1}}\n' for one in questions)
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize(
+    ("encoding", "last"),
+    [("utf-8", "Café?"), ("utf-16", "上海?"), ("cp1252", "It’s €5?"), ("cp1250", "Kolik stojí doručení?")],
+)
+def test_an_encoding_may_show_only_in_the_last_line_of_a_long_log(pack, encoding, last):
+    found, problems = read(pack(exchanges(*["Are you open? " * 50] * 400, last).encode(encoding)))
+
+    assert (found[-1][0][0], problems) == (last, [])
+
+
+def test_lines_that_break_off_inside_a_character_are_reported_and_the_rest_is_read():
+    log = exchanges(*["Сколько стоит доставка?"] * 500).encode()
+
+    found, problems = read(log[15:] + log[:15] + b"\n" + log)
+
+    assert [one[0][0] for one in found] == ["Сколько стоит доставка?"] * 999
+    assert [problem.split(";")[0] for problem in problems] == [f"log:{n}: not readable as text" for n in (1, 501)]
 
 
 def test_a_compressed_log_that_breaks_off_is_reported():

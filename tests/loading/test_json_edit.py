@@ -25,8 +25,8 @@ def test_changes_only_the_values_named(tmp_path, text, encoding, newline):
     set_values(path, ["chat", "selectors"], NEW)
 
     assert read_json(path).data == expected
-    assert path.read_text(encoding="utf-8").count("keep") == text.count("keep")
-    assert (b"\r\n" in path.read_bytes()) == (newline == "\r\n" and "\n" in text)
+    assert path.read_text(encoding=encoding).count("keep") == text.count("keep")
+    assert ("\r\n" in path.read_bytes().decode(encoding)) == (newline == "\r\n" and "\n" in text)
 
 
 @pytest.mark.parametrize(

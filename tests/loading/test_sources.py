@@ -92,6 +92,8 @@ def test_text_is_read_in_any_common_encoding(folder, encoding):
         ("page.aspx", b"<!DOCTYPE html><p>a<p>b", "a\nb"),
         ("a.html", '<meta charset="windows-1251"><p>Цена'.encode("cp1251"), "Цена"),
         ("a.html", '<meta charset="windows-1251"><p>Цена'.encode(), "Цена"),
+        ("a.txt", "Цена пять".encode("cp1251"), "Цена пять"),
+        ("a.html", f'<!-- {"x" * 200} --><meta charset="iso-8859-2"><p>ślad'.encode("iso8859-2"), "ślad"),
         ("a.html", '<meta charset="iso-8859-1"><p>€5'.encode("cp1252"), "€5"),
     ],
 )
@@ -120,7 +122,6 @@ def test_html_is_reduced_to_its_visible_text(html, text):
         ("a.docx", b"PK\x03\x04", "pandoc"),
         ("a.txt", b"{\\rtf1 a}", "is rich text"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0", "is not a text file"),
-        ("a.txt", "Цена пять".encode("cp1251"), "save it as UTF-8"),
         ("a.md", b"\xef\xbb\xbf \n", "is empty"),
         ("a.html", b"<script>draw()</script>", "has no visible text"),
         ("a.md", b"a" * (documents.MAX_BYTES + 1), "is larger than the limit of 5 MB"),

@@ -1,11 +1,10 @@
 """Read a source document: plain text, Markdown or HTML."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
 
 from chatproof.errors import InputError
-from chatproof.loading.files import decode, is_unicode, read_start, shown
+from chatproof.loading.files import HTML_SUFFIXES, decode, read_start, shown
 from chatproof.loading.html_text import visible_text
 
 MAX_BYTES = 5 * 2**20
@@ -17,9 +16,7 @@ _NOT_TEXT = {
     b"{\\rtf": "is rich text (RTF); save it as plain text",
 }
 _WEB_ARCHIVES = {".mht", ".mhtml", ".webarchive"}
-_HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
 _HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype\s+html|html)\b", re.IGNORECASE)
-_CHARSET = re.compile(rb"<(?:meta\b[^<>]*?charset|\?xml\b[^<>]*?encoding)\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
 _BINARY = re.compile(r"[\x00-\x06\x0e-\x19]")
 
 
@@ -33,28 +30,11 @@ def read_document(path: Path) -> str:
         raise InputError(
             f"{shown(path)} is larger than the limit of {MAX_BYTES // 2**20} MB; keep the part that matters"
         )
-    is_html = path.suffix.lower() in _HTML_SUFFIXES
-    text = _decode(path, _as_declared(content) if is_html else content)
+    is_html, text = path.suffix.lower() in HTML_SUFFIXES, decode(path, content)
+    if _BINARY.search(text):
+        raise InputError(f"{shown(path)} is not a text file; save its text as plain text, Markdown or HTML")
     if not text.strip():
         raise InputError(f"{shown(path)} is empty, so it would support no reply; write the text into it")
     if (is_html or _HTML_START.match(text)) and not (text := visible_text(text)):
         raise InputError(f"{shown(path)} has no visible text; if a script draws the page, copy its text into a file")
-    return text
-
-
-def _as_declared(content: bytes) -> bytes:
-    """In UTF-8, if the page is in the old code page that it names. An editor changes the one and not the other."""
-    if is_unicode(content) or not (declared := _CHARSET.search(content[:4096])):
-        return content
-    name = declared[1].decode()
-    with suppress(LookupError, UnicodeError):
-        if not re.match(r"(?i)utf|iso-?8859-1$|latin-?1$", name):  # browsers read Latin-1 as Windows-1252
-            return content.decode(name).encode()
-    return content
-
-
-def _decode(path: Path, content: bytes) -> str:
-    text = decode(path, content) if is_unicode(content) or b"\0" not in content else "\0"
-    if _BINARY.search(text):
-        raise InputError(f"{shown(path)} is not a text file; save its text as plain text, Markdown or HTML")
     return text

@@ -1,16 +1,19 @@
 """Read a file as text, in any common encoding, and name it in a message."""
 
-import json
+import io
 import os
 import re
+import zlib
+from contextlib import suppress
 from pathlib import Path
 
 from chatproof.errors import InputError
 
 MAX_BYTES = 32 * 2**20
-# Another old code page also decodes as Windows-1252: into words with no plain letter, or with a sign inside them.
-_OTHER_CODE_PAGE = re.compile(r"[À-ÿ]{4}|(?:[‚ƒ][^\s‚ƒ]){3}|[a-z][ŸŽ]|[^\W\d_][§¹³¿£‡][a-zà-ÿ]")
-_COMMON_IN_UTF_8 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
+HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
+_SAMPLE = 2**14
+# Shown all of an English file, chardet takes its one Czech row for Western. Steps of 16 leave UTF-16 aligned.
+_RUN_OF_ASCII = re.compile(rb"([\0-\x7f]{16})(?:[\0-\x7f]{16})+(?=[\0-\x7f]{4})")
 
 
 def shown(path: Path) -> str:
@@ -37,34 +40,42 @@ def read_start(path: Path, size: int) -> bytes:
         raise InputError(f"{shown(path)}: cannot be read: {error.strerror}") from None
 
 
+def encoding_of(path: Path, stream: io.BufferedIOBase) -> str:
+    """Returns the name of the codec that reads the stream. This is the only place that tells an encoding."""
+    import chardet  # here, as every pytest run on the machine loads this module
+
+    # The head of a web page may name any encoding. Other files come from today's editors and spreadsheets.
+    is_html = path.suffix.lower() in HTML_SUFFIXES
+    head, era = (4096, chardet.EncodingEra.ALL) if is_html else (64, chardet.EncodingEra.MODERN_WEB)
+    sample = b""
+    with suppress(EOFError, OSError, zlib.error):  # a stream that breaks off is reported when it is read
+        while len(sample) <= _SAMPLE and (block := stream.read1(_SAMPLE)):
+            sample += block
+            sample = sample[:head] + _RUN_OF_ASCII.sub(rb"\1", sample[head:])
+    found = chardet.detect(sample, encoding_era=era, max_bytes=_SAMPLE, prefer_superset=True, compat_names=False)
+    return found["encoding"] or "utf-8"  # chardet names none for a text with many control characters
+
+
 def decode(path: Path, content: bytes) -> str:
-    """Without a byte-order mark, and with each line ending in a line feed."""
-    encodings: list[str] = [json.detect_encoding(content)]
-    if encodings == ["utf-8"] and not _is_mostly_utf_8(content):
-        encodings.append("cp1252")
-    for encoding in encodings:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError as error:
-            line = content.count(b"\n", 0, error.start) + 1
-            continue
-        if encoding == "cp1252" and _OTHER_CODE_PAGE.search(text):
-            raise InputError(f"{shown(path)} is in an encoding that cannot be told for sure; save it as UTF-8")
-        return re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
-    raise InputError(f"{shown(path)}:{line}: not readable as text; save the file as UTF-8")
-
-
-def is_unicode(content: bytes) -> bool:
+    """Returns the text without a byte-order mark, and with each line ending in a line feed."""
+    encoding = encoding_of(path, io.BytesIO(content))
     try:
-        content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        return False
-    return True
+        return re.sub(r"\r\n?", "\n", content.decode(encoding).lstrip("\ufeff"))
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{shown(path)} is not a text file, or is damaged in line {line}; save it as UTF-8") from None
 
 
-def _is_mostly_utf_8(content: bytes) -> bool:
-    """Then a stray byte is damage. In Windows-1252, „groß“ ends in a UTF-8 character by chance."""
-    if content.isascii() or _COMMON_IN_UTF_8.search(content):
-        return True
-    text = content.decode(errors="replace")
-    return len(text) - len(text.encode("ascii", "ignore")) > 2 * text.count("\ufffd")
+def encode_like(path: Path, original: bytes, text: str, *, if_ascii: str = "utf-8", errors: str = "strict") -> bytes:
+    """Encodes a file's new text as the file was. Another encoding would turn a misread letter into a lost one."""
+    encoding = encoding_of(path, io.BytesIO(original))
+    if original.isascii() and not encoding.startswith("utf") and not text.isascii():
+        encoding = if_ascii
+    try:
+        content = text.encode(encoding, errors)
+        if content.decode(encoding) == content.decode(encoding_of(path, io.BytesIO(content)), "replace"):
+            return content
+        cause = "cannot be told for sure"
+    except UnicodeEncodeError as error:
+        cause = f'({encoding}) has no "{text[error.start]}"'
+    raise InputError(f"{shown(path)} is left as it is, as its encoding {cause}; save it as UTF-8, and try again")

@@ -1,5 +1,6 @@
 """Change values in a JSON file, and leave its comments and layout as they are."""
 
+import codecs
 import json
 import re
 import shutil
@@ -8,24 +9,39 @@ from pathlib import Path
 from typing import Any
 
 from chatproof.errors import InputError
-from chatproof.loading.files import read_text, shown
+from chatproof.loading.files import decode, encode_like, read_bytes, shown
 from chatproof.loading.json_file import TOKEN, bare
 from chatproof.loading.spelling import folded
 from chatproof.system.replacing import replacing
 
+_AS_ESCAPES = "json_escapes"
+
+
+def _as_escapes(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return json.dumps(error.object[error.start : error.end])[1:-1], error.end
+
+
+codecs.register_error(_AS_ESCAPES, _as_escapes)
+
 
 def set_values(path: Path, section: Sequence[str], values: Mapping[str, Any]) -> None:
-    """The file must be a valid one. It is saved as UTF-8."""
-    text = read_text(path)
+    """The file must be a valid one. It keeps its encoding."""
+    text = decode(path, original := read_bytes(path))
     for key, value in values.items():
         text = _with_value(text, [*section, key], value)
     target = path.resolve()
     try:
         with replacing(target) as draft:
-            draft.write_text(text, encoding="utf-8", newline="\r\n" if b"\r" in target.read_bytes() else "\n")
+            draft.write_bytes(encode_json(path, original, text))
             shutil.copymode(target, draft)
     except OSError as error:
         raise InputError(f"{shown(path)}: cannot be written: {error.strerror}; copy the selectors in by hand") from None
+
+
+def encode_json(path: Path, original: bytes, text: str) -> bytes:
+    """Encodes a file's new text with its old line ends and encoding. What that encoding lacks is written as escapes."""
+    return encode_like(path, original, text.replace("\n", "\r\n") if b"\r" in original else text, errors=_AS_ESCAPES)
 
 
 def margin_at(text: str, position: int) -> str:
@@ -71,5 +87,5 @@ def _with_member(
     member = json.dumps({key: value}, ensure_ascii=False, indent=2)[1:-2].replace("\n", f"\n{margin}")
     last = max((stop for _, stop in members.values()), default=start + 1)
     between = text[last : end - 1].rstrip()  # comments, and perhaps a trailing comma
-    comma = "," if members and not between.lstrip().startswith(",") else ""
+    comma = "," if members and "," not in bare(between + "\n0") else ""
     return f"{text[:last]}{comma}{between}{member}\n{margin}{text[end - 1 :]}"

@@ -9,7 +9,12 @@ from chatproof.errors import InputError
 from chatproof.loading.as_meant import keys_of
 from chatproof.loading.spelling import folded, nearest
 from chatproof.loading.tree import KeyPath, dotted
+from chatproof.model.probe import Probe
 
+OF_ANOTHER_TOOL = (
+    "belongs to another tool, such as promptfoo, and would not be checked; write the check as must_have, must_not, "
+    "patterns or expected_answer, or if it is a note, start its name with a single _"
+)
 _MOST_SHOWN = 50
 _PLAINER = {
     "missing": "is missing",
@@ -47,6 +52,8 @@ def explain(error: ValidationError, model: type[BaseModel]) -> Iterator[tuple[Ke
 
 def _cause(details: ErrorDetails, keys: KeyPath, model: type[BaseModel]) -> str:
     if details["type"] == "extra_forbidden":
+        if str(keys[-1]).startswith("__") and model is Probe:
+            return OF_ANOTHER_TOOL
         known = [key.name for key in keys_of(_model_at(model, keys[:-1])).values()]
         if meant := nearest(str(keys[-1]), known):
             return f"unknown key; did you mean {meant}?"

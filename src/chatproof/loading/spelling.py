@@ -5,12 +5,23 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 NOTES = {"note", "notes", "comment", "comments", "remark", "remarks", "description", "owner", "author"}
+# What other tools, and people, call the keys.
+_QUESTIONS = (
+    *("prompt", "input", "query", "userinput", "utterance", "usermessage", "usersays"),
+    *("frage", "pregunta", "pergunta", "domanda", "vraag", "otázka", "pytanie", "soru", "вопрос", "问题", "質問"),
+)
 _OTHER_NAMES = {
-    **dict.fromkeys(("prompt", "input", "query", "userinput", "utterance"), "question"),
+    **dict.fromkeys(_QUESTIONS, "question"),
     **dict.fromkeys(("answer", "response", "expectedoutput", "expectedresult", "groundtruth"), "expected_answer"),
     **dict.fromkeys(("keywords", "contains", "mustcontain", "mustinclude"), "must_have"),
     **dict.fromkeys(("forbidden", "mustnotcontain", "mustnothave", "mustnotinclude"), "must_not"),
 }
+_CHECK_WORDS = re.compile(
+    r"\b(?:must|should|never|expect|assert|forbid|banned|ideal|gold(?:en)?\b|ground ?truth|rubric|criteri|threshold"
+    r"|contains?\b|keywords?\b|reference (?:answer|output)|erwart|attendu|esperad|verwacht)"
+)
+# promptfoo's columns that check a reply or change the question.
+_RESERVED_ELSEWHERE = ("__config", "__prefix", "__suffix")
 
 
 @lru_cache(maxsize=1024)
@@ -22,10 +33,29 @@ def folded(name: str) -> str:
 @lru_cache(maxsize=1024)
 def is_note(name: str) -> bool:
     """What stands under it is for people."""
-    words = re.findall(r"[^\W\d_]+", name.casefold())
-    if len(words) == 2 and words[0] not in ("expected", "answer") and words[1] in NOTES:  # "Reviewer notes"
+    name, words = name.lstrip(), _words(name)
+    if name.startswith("__"):
+        return not (sounds_like_a_check(name) or name.casefold().startswith(_RESERVED_ELSEWHERE))
+    if name.startswith(("_", "#", "//")):
         return True
-    return name.lstrip().startswith(("_", "#", "//")) or not NOTES.isdisjoint(words[:1])
+    if sounds_like_a_check(name) and words[1:2] not in (["on"], ["about"]):  # "Forbidden comments"
+        return False
+    is_named_second = len(words) == 2 and words[0] != "answer" and words[1] in NOTES  # "Reviewer notes"
+    return is_named_second or not NOTES.isdisjoint(words[:1])
+
+
+def sounds_like_a_check(name: str) -> bool:
+    """Tells whether a key or a heading says what a reply must be like, in the words of any tool."""
+    return bool(_CHECK_WORDS.search(" ".join(_words(name))))
+
+
+def sounds_like_a_question(name: str) -> bool:
+    """Tells whether a key or a heading is that of what the bot is asked, in the words of any tool."""
+    return folded(name) in ("question", *_QUESTIONS)
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:

@@ -2,24 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from chatproof.errors import InputError
 from chatproof.loading.files import read_start, read_text, shown
-from chatproof.loading.imports import run_module
 from chatproof.loading.json_file import bare, parse_json
 from chatproof.loading.json_lines import parse_values
-from chatproof.loading.probe_files import table, trees
-from chatproof.loading.probe_files.columns import is_heading, key_under
+from chatproof.loading.probe_files import module, notes, table, trees
+from chatproof.loading.probe_files.columns import is_heading
 from chatproof.loading.probe_files.entry import MAX_PROBES, TOO_MANY, Entry
 from chatproof.loading.probe_files.sheet import read_delimited
 from chatproof.loading.spelling import folded, is_note
-from chatproof.loading.tree import KeyPath
 
-_NOTE_SUFFIXES = {".md", ".markdown", ".txt", ".rst", ".html", ".htm", ".bak", ".orig"}
+_BACKUPS = (".bak", ".orig", "~")
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "readme"}
 _OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
 _JSON_LINES = (".jsonl", ".ndjson")
@@ -38,9 +34,9 @@ def files_in(path: Path) -> Iterator[Path]:
         yield path
         return
     for child in sorted(path.iterdir()):
-        is_helper = child.name.startswith(("_", ".", "~")) or child.name.endswith("~")
-        is_prose = child.suffix.lower() in _NOTE_SUFFIXES and not _is_unicode_text(child)
-        if not (is_helper or is_prose or child.name.lower() in _SYSTEM_FILES):
+        is_helper = child.name.startswith(("_", ".", "~")) and child.name != "__tests__"
+        is_ignored = is_helper or child.name.lower().endswith(_BACKUPS) or child.name.lower() in _SYSTEM_FILES
+        if not (is_ignored or notes.is_only_a_note(child)):
             yield from files_in(child)
 
 
@@ -50,6 +46,8 @@ def read_entries(path: Path, problems: list[str]) -> list[Entry]:
         raise InputError(f"{shown(path)}: no such file or folder")
     if path.suffix.lower() in _OTHER_SPREADSHEETS:
         raise InputError(f"{shown(path)}: this kind of spreadsheet is not read; save it as .xlsx or as CSV")
+    if cause := notes.tests_in(path):
+        raise InputError(cause)
     if not (read := _READERS.get(path.suffix.lower())):
         raise InputError(
             f"{shown(path)}: probe files are .json, .jsonl, .yaml, .csv, .tsv, .xlsx or .py; "
@@ -102,16 +100,6 @@ def _from_workbook(path: Path, problems: list[str]) -> Iterator[Entry]:
             problems += (f"{text}. If the sheet holds no probes, start its name with _" for text in error.args)
 
 
-def _from_module(path: Path, problems: list[str]) -> Iterator[Entry]:
-    def place(index: int, keys: KeyPath) -> str:
-        return f"{shown(path)}: PROBES[{index}]"
-
-    probes = run_module(path).get("PROBES")
-    if not isinstance(probes, list | tuple):
-        raise InputError(f"{shown(path)}: has no list named PROBES; if it is a helper module, start its name with _")
-    return (Entry(probe, partial(place, index)) for index, probe in enumerate(probes))
-
-
 def _text_within_limits(path: Path) -> str:
     """Counting is far quicker than parsing."""
     if len(_QUESTION_KEY.findall(text := read_text(path))) > MAX_PROBES:
@@ -119,19 +107,10 @@ def _text_within_limits(path: Path) -> str:
     return text
 
 
-def _is_unicode_text(path: Path) -> bool:
-    """What Excel saves under that name, or as "Text (Tab delimited)": a table in a .txt file."""
-    if path.suffix.lower() == ".txt":
-        with suppress(InputError):
-            lines = read_start(path, 4096).replace(b"\0", b"").decode("ascii", "ignore").splitlines()
-            return any("\t" in line and "question" in map(key_under, line.split("\t")) for line in lines)
-    return False
-
-
 _READERS: dict[str, Callable[[Path, list[str]], Iterator[Entry]]] = {
     **dict.fromkeys((".json", ".jsonc", *_JSON_LINES), _from_json),
     **dict.fromkeys((".yaml", ".yml"), _from_yaml),
     **dict.fromkeys((".csv", ".tsv", ".txt"), _from_delimited),
     **dict.fromkeys((".xlsx", ".xlsm"), _from_workbook),
-    ".py": _from_module,
+    ".py": module.entries_in,
 }

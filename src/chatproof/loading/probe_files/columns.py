@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 from chatproof.loading.as_meant import keys_of
 from chatproof.loading.probe_files.sheet import Row
-from chatproof.loading.spelling import folded, is_note, nearest
+from chatproof.loading.problems import OF_ANOTHER_TOOL
+from chatproof.loading.spelling import folded, is_note, nearest, sounds_like_a_check, sounds_like_a_question
 from chatproof.model.effect import Effect
-from chatproof.model.probe import Probe, Turn
+from chatproof.model.probe import Expectation, Probe, Turn
 
 TURN_NUMBER = "turn"
 ASKING = ("question", "choose", "turns")
 _KEYS = {name: key.name for name, key in (keys_of(Probe) | keys_of(Turn)).items()}
 _KEYS |= {f"effect{name}": f"effect.{key.name}" for name, key in keys_of(Effect).items()}
 _KEYS |= {TURN_NUMBER: TURN_NUMBER}
+_CHECKS = set(Expectation.model_fields) - {"source", "synonyms", "attack"}
 
 
 def is_heading(cell: str) -> int:
@@ -23,6 +25,17 @@ def is_heading(cell: str) -> int:
 
 def key_under(heading: str) -> str | None:
     return None if is_note(heading) else _KEYS.get(folded(heading))
+
+
+def names_a_check(heading: str) -> bool:
+    """Tells whether it heads a check, as a key or in the words of another tool."""
+    is_short = len(heading.split()) <= 4 and not is_note(heading)
+    return key_under(heading) in _CHECKS or (is_short and sounds_like_a_check(heading))
+
+
+def heads_tests(cells: Sequence[str]) -> bool:
+    """Tells whether a row is the header of a table of tests, in whichever tool's format."""
+    return any(map(sounds_like_a_question, cells)) and any(map(names_a_check, cells))
 
 
 def find_columns(header: Row, rows: Sequence[Row], problems: list[str]) -> dict[str, int]:
@@ -36,6 +49,9 @@ def find_columns(header: Row, rows: Sequence[Row], problems: list[str]) -> dict[
                 problems.append(f"{place}: {heading}: there are two such columns; keep one, with ; between the items")
         elif is_note(heading):
             continue
+        elif heading.startswith("__"):
+            if column in first_filled:
+                problems.append(f"{place}: {heading}: {OF_ANOTHER_TOOL}")
         elif meant := nearest(heading, _KEYS.values()):
             problems.append(f"{place}: {heading}: did you mean {meant}? If it is for notes, start its name with _")
         elif column not in first_filled or _only_counts(heading, column, rows):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from chatproof.loading.probe_files.columns import is_heading, key_under
+from chatproof.loading.probe_files.columns import heads_tests, is_heading, key_under, names_a_check
 from chatproof.loading.probe_files.sheet import Row
 from chatproof.loading.spelling import is_note
 
+QUESTION_MARKS = ("?", "？", "؟")
 _SENTENCE_ENDS = ("?", ".", "!")
 
 
@@ -30,15 +31,15 @@ def is_a_title(row: Row, columns: dict[str, int]) -> bool:
     spanned = range(filled[0], filled[0] + row.widths.get(filled[0], 1))
     is_comment = row.cell(columns.get("id")).lstrip().startswith("#")
     is_wide = sum(column in spanned for column in columns.values()) > 1
-    return is_comment or (is_wide and not row.cell(filled[0]).rstrip().endswith("?"))
+    is_a_check = any(column == filled[0] and names_a_check(key) for key, column in columns.items()) and (
+        columns.get("question") not in spanned
+    )
+    return is_comment or (is_wide and not is_a_check and not row.cell(filled[0]).rstrip().endswith(QUESTION_MARKS))
 
 
 def slips(header: Row, above: Sequence[Row], rows: Sequence[Row], columns: dict[str, int]) -> Iterator[str]:
     question = columns.get("question")
-    for distance, row in enumerate(reversed(above), start=1):  # sorting leaves no empty row between them
-        asks = row.cell(question).strip().endswith("?") and sum(map(bool, row.cells)) > 1
-        if asks and row.number == header.number - distance:
-            yield f"{row.place_of(None)}: this question stands above the header; move it below"
+    yield from _tests_in_the_title(header, above, columns)
     width = len(header.cells)
     always_has_more = len(rows) > 1 and all(len(row.cells) > width for row in rows)
     may_overflow = is_note(header.cells[-1]) and not always_has_more
@@ -48,6 +49,27 @@ def slips(header: Row, above: Sequence[Row], rows: Sequence[Row], columns: dict[
             yield f"{row.place_of(question)}: the question spans rows; give it one, with ; between a list's items"
         elif (may_overflow and has_overflowed) or any(_goes_on(row, column, header) for column in row.loose):
             yield f"{row.place_of(None)}: a cell seems to run into the next; put one that holds the delimiter in quotes"
+
+
+def _tests_in_the_title(header: Row, above: Sequence[Row], columns: dict[str, int]) -> Iterator[str]:
+    checks = [column for key, column in columns.items() if names_a_check(key)]
+    for distance, row in enumerate(reversed(above), start=1):
+        filled, question = [cell for cell in row.cells if cell.strip()], row.cell(columns.get("question")).strip()
+        is_next_to_it = row.number == header.number - distance  # as sorting leaves it
+        has_a_check = any(row.cell(column).strip() for column in checks)
+        is_a_sentence = question.endswith((*QUESTION_MARKS, *_SENTENCE_ENDS))
+        # A title of several words may have a date or a version beside it.
+        has_words = len(question.split()) > 2 and any(
+            row.cell(column).strip() and not any(map(str.isdigit, row.cell(column))) for column in checks
+        )
+        if distance > 1 and (heads_tests(filled) or any(key_under(cell) == "question" for cell in filled)):
+            yield f"{row.place_of(None)}: a second header, with other columns; give that table its own file or sheet"
+        elif len(filled) > 1 and key_under(filled[0]) and names_a_check(filled[0]):
+            yield f"{row.place_of(None)}: this check stands above the header; give it a column, and fill in each row"
+        elif (has_a_check and is_a_sentence) or (
+            is_next_to_it and len(filled) > 1 and (question.endswith(QUESTION_MARKS) or has_words)
+        ):
+            yield f"{row.place_of(None)}: this question stands above the header; move it below"
 
 
 def _goes_on(row: Row, column: int, header: Row) -> bool:

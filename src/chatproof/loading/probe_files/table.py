@@ -11,12 +11,20 @@ from chatproof.errors import InputError
 from chatproof.loading.as_meant import keys_of
 from chatproof.loading.delimited import FIRST_ROWS, find_header
 from chatproof.loading.probe_files.cells import value_of
-from chatproof.loading.probe_files.columns import ASKING, TURN_NUMBER, find_columns, is_heading, key_under
+from chatproof.loading.probe_files.columns import (
+    ASKING,
+    TURN_NUMBER,
+    find_columns,
+    heads_tests,
+    is_heading,
+    key_under,
+    names_a_check,
+)
 from chatproof.loading.probe_files.entry import Entry
-from chatproof.loading.probe_files.rows import is_a_title, slips, without_headers
+from chatproof.loading.probe_files.rows import QUESTION_MARKS, is_a_title, slips, without_headers
 from chatproof.loading.probe_files.sheet import Row, Sheet
 from chatproof.loading.quantities import as_flag
-from chatproof.loading.spelling import folded, nearest
+from chatproof.loading.spelling import folded, nearest, sounds_like_a_question
 from chatproof.loading.tree import KeyPath
 from chatproof.model.probe import Probe, Turn
 
@@ -34,6 +42,8 @@ class _Line:
 
 def holds_probes(sheet: Sheet) -> bool:
     """A sheet that explains the keys has them one below the other."""
+    if any(heads_tests(row.cells) for row in sheet.rows[:-1]):
+        return True
     keys = set(filter(None, map(key_under, _headings(sheet))))
     if keys.isdisjoint(ASKING):
         return False
@@ -47,7 +57,13 @@ def may_hold_probes(sheet: Sheet) -> bool:
     if has_a_check or not keys.isdisjoint(ASKING):
         return True
     names_questions = any(nearest(cell, ["question"]) for row in sheet.rows[:1] for cell in row.cells)
-    return names_questions or any(cell.rstrip().endswith(("?", "？")) for row in sheet.rows for cell in row.cells)
+    # The header of another tool's table is the first row that has several cells.
+    first = next((row.cells for row in sheet.rows[:-1] if sum(map(bool, row.cells)) > 1), [])
+    is_a_test = any(map(sounds_like_a_question, first)) or (
+        any(map(names_a_check, first)) and any(len(cell.split()) > 2 for cell in sheet.rows[-1].cells)
+    )
+    asks = any(cell.rstrip().endswith(QUESTION_MARKS) for row in sheet.rows for cell in row.cells)
+    return names_questions or is_a_test or asks or holds_probes(sheet)
 
 
 def entries_in(sheet: Sheet, problems: list[str]) -> Iterator[Entry]:

@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 from chatproof.loading.probe_files.entry import Entry
-from chatproof.loading.spelling import folded, is_note, nearest
+from chatproof.loading.probe_files.rows import QUESTION_MARKS
+from chatproof.loading.spelling import folded, is_note, nearest, sounds_like_a_check, sounds_like_a_question
 from chatproof.loading.tree import KeyPath, Tree
 from chatproof.model.probe import Probe
 
@@ -22,7 +23,7 @@ def entries_in(tree: Tree, problems: list[str]) -> Iterator[Entry]:
 def _probes(tree: Tree, data: Any, keys: KeyPath, problems: list[str]) -> Iterator[tuple[KeyPath, Any]]:
     if isinstance(data, list):
         yield from (((*keys, index), item) for index, item in enumerate(data))
-    elif isinstance(data, dict) and not _is_a_probe(data) and (holders := _holders(data)):
+    elif isinstance(data, dict) and not is_a_probe(data) and (holders := _holders(data)):
         # A wrapper may tell of the file, as with a version, but hold nothing that its author takes for a check.
         for name, part in data.items():
             if name in holders:
@@ -43,18 +44,18 @@ def _holders(wrapper: dict[str, Any]) -> list[str]:
     return holders or (lists if len(lists) == 1 else [])
 
 
-def _is_a_probe(value: object) -> bool:
+def is_a_probe(value: object) -> bool:
     return isinstance(value, dict) and any(folded(name) in _ASKING for name in value)
 
 
 def _holds_probes(value: object) -> bool:
     if isinstance(value, dict):
-        return not _is_a_probe(value) and any(map(_holds_probes, value.values()))
-    return isinstance(value, list) and any(map(_is_a_probe, value))
+        return not is_a_probe(value) and any(map(_holds_probes, value.values()))
+    return isinstance(value, list) and any(map(is_a_probe, value))
 
 
 def _is_a_check(name: str) -> bool:
-    if folded(name).startswith(("must", "expect", "never")):
+    if sounds_like_a_check(name) and folded(name) != "keywords":
         return True
     return (
         folded(name) not in ("id", "questions", "schema", "input", "response")
@@ -66,8 +67,14 @@ def _holds_a_check(value: object) -> bool:
     if isinstance(value, dict):
         return any(_is_a_check(name) or _holds_a_check(part) for name, part in value.items())
     if isinstance(value, list):
-        return any(_holds_a_check(item) or (isinstance(item, str) and item.endswith("?")) for item in value)
+        return any(_holds_a_check(item) or _asks(item) for item in value)
     return False
+
+
+def _asks(item: object) -> bool:
+    if isinstance(item, dict):
+        return any(sounds_like_a_question(name) or _asks(part) for name, part in item.items())
+    return isinstance(item, str) and item.endswith(QUESTION_MARKS)
 
 
 def _place(tree: Tree, outer: KeyPath, keys: KeyPath) -> str:

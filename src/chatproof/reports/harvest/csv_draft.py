@@ -2,13 +2,11 @@
 
 import csv
 import io
-import json
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from chatproof.loading.delimited import find_dialect, read_rows
-from chatproof.loading.files import decode, is_unicode
+from chatproof.loading.files import decode, encode_like, encoding_of
 from chatproof.loading.probe_files.columns import is_heading
 from chatproof.model.harvest import Written
 from chatproof.reports.harvest.table_draft import HEADINGS, TableDraft
@@ -30,12 +28,13 @@ class CsvDraft(TableDraft):
             content = (("\t" if path.suffix.lower() == ".tsv" else ",").join(HEADINGS) + "\r\n").encode(_FOR_EXCEL)
         text = decode(path, content)
         self._dialect = find_dialect(text, is_heading)
-        self._encoding = json.detect_encoding(content) if is_unicode(content) else "cp1252"
+        self._path, self._original = path, content
         self._newline = "\r\n" if b"\r" in content else "\n"
         lines = list(io.StringIO(text))
         starts, rows = zip(*read_rows(path, lines, self._dialect), strict=True)
         ends = [*starts[1:], len(lines) + 1]
-        self._untouched = {row: "".join(lines[start - 1 : ends[row] - 1]) for row, start in enumerate(starts)}
+        as_saved = list(io.StringIO(content.decode(encoding_of(path, io.BytesIO(content))), newline=""))
+        self._untouched = {row: "".join(as_saved[start - 1 : ends[row] - 1]) for row, start in enumerate(starts)}
         super().__init__(list(rows))
         self._was_one_column = len(rows[self._header]) == 1
 
@@ -43,10 +42,8 @@ class CsvDraft(TableDraft):
         super().change(list(map(_noted, replaced)), list(map(_noted, added)))
 
     def content(self) -> bytes:
-        text = "".join(self._line(row) + self._newline for row in range(len(self._rows)))
-        with suppress(UnicodeEncodeError):
-            return text.encode(self._encoding)
-        return text.encode(_FOR_EXCEL)
+        text = "".join(map(self._line, range(len(self._rows))))
+        return encode_like(self._path, self._original, text, if_ascii=_FOR_EXCEL)
 
     def _store(self, row: int, column: int, text: str) -> str:
         self._untouched.pop(row, None)
@@ -54,11 +51,11 @@ class CsvDraft(TableDraft):
 
     def _line(self, row: int) -> str:
         if row in self._untouched and not self._was_one_column:
-            return self._untouched[row].removesuffix("\n")
+            return self._untouched[row] + self._newline * (not self._untouched[row].endswith(("\r", "\n")))
         delimiter = "," if self._was_one_column else self._dialect.delimiter
         # All in quotes, as a spreadsheet may also split at a delimiter that is not the file's, and so start a formula.
         csv.writer(line := io.StringIO(), delimiter=delimiter, quoting=csv.QUOTE_ALL).writerow(self._rows[row])
-        return line.getvalue().removesuffix("\r\n")
+        return line.getvalue().removesuffix("\r\n") + self._newline
 
 
 def _noted(probe: Written) -> Written:

@@ -7,17 +7,17 @@ from textwrap import indent
 
 from chatproof.errors import InputError
 from chatproof.loading.files import decode, shown
-from chatproof.loading.json_edit import margin_at
+from chatproof.loading.json_edit import encode_json, margin_at
 from chatproof.loading.json_file import TOKEN, bare
+from chatproof.loading.probe_files.trees import is_a_probe
 from chatproof.model.harvest import Written
 from chatproof.reports.safe_text import as_json
 
 
 class JsonDraft:
     def __init__(self, path: Path, content: bytes | None) -> None:
-        self._path = path
-        self._text = "[\n]\n" if content is None else decode(path, content)
-        self._newline = "\r\n" if content and b"\r" in content else "\n"
+        self._path, self._original = path, content or b"[\n]\n"
+        self._text = decode(path, self._original)
         self._list()
 
     def entries(self) -> dict[str, object]:
@@ -40,17 +40,21 @@ class JsonDraft:
         self._text = text
 
     def content(self) -> bytes:
-        return self._text.replace("\n", self._newline).encode()
+        return encode_json(self._path, self._original, self._text)
 
     def _list(self) -> tuple[list[tuple[str, int, int]], int]:
         """The id, start and end of each probe, and where their list closes. It may be inside an object."""
         plain, position = bare(self._text), 0
+        empty = []
         while token := TOKEN.search(plain, position):
             position = token.end()
             if token[0] == "[":
                 values, position = json.JSONDecoder().raw_decode(plain, token.start())
-                if all(isinstance(value, dict) for value in values):
+                if any(map(is_a_probe, values)):
                     return list(_items(plain, token.end())), position - 1
+                empty += [] if values else [position - 1]
+        if empty:
+            return [], empty[0]
         raise InputError(f"{shown(self._path)}: has no list to add probes to; put its probe in [ ]")
 
 

@@ -1,0 +1,51 @@
+"""Find the probes in a Python file."""
+
+import ast
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from chatproof.errors import InputError
+from chatproof.loading.files import read_bytes, shown
+from chatproof.loading.imports import run_module
+from chatproof.loading.probe_files.entry import Entry
+from chatproof.loading.probe_files.trees import is_a_probe
+from chatproof.loading.tree import KeyPath
+from chatproof.model.probe import Probe
+
+
+def entries_in(path: Path, problems: list[str]) -> Iterator[Entry]:
+    def place(index: int, keys: KeyPath) -> str:
+        return f"{shown(path)}: PROBES[{index}]"
+
+    names = run_module(path)
+    if not isinstance(probes := names.get("PROBES"), list | tuple):
+        raise InputError(f"{shown(path)}: has no list named PROBES; if it is a helper module, start its name with _")
+    problems += _left_out(path, names)
+    return (Entry(probe, partial(place, index)) for index, probe in enumerate(probes))
+
+
+def _left_out(path: Path, names: dict[str, object]) -> Iterator[str]:
+    """Yields a problem for the probes that a module makes and never uses, and for tests that pytest never sees."""
+    module = ast.parse(read_bytes(path))
+    uses = [node for node in ast.walk(module) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)]
+    first = 0
+    for node in module.body:
+        place = f"{shown(path)}:{node.lineno}"
+        if isinstance(node, ast.FunctionDef) and node.name.startswith("test_"):
+            if not any(use.id == node.name for use in uses):
+                yield f"{place}: {node.name} would not run among the probes; move it into the folder of tests"
+            continue
+        if not isinstance(node, ast.Assign | ast.AnnAssign) or not node.value:
+            continue
+        if not isinstance(target := node.targets[0] if isinstance(node, ast.Assign) else node.target, ast.Name):
+            continue
+        lines = [use.lineno for use in uses if use.id == target.id]
+        value = names.get(target.id)
+        items = value if isinstance(value, list | tuple) else [value]
+        if target.id == "PROBES":
+            if first and not any(first < line <= (node.end_lineno or line) for line in lines):
+                yield f"{place}: this replaces the PROBES of line {first}; write PROBES += to add to them"
+            first = node.lineno
+        elif not lines and target.id[0] != "_" and any(isinstance(one, Probe) or is_a_probe(one) for one in items):
+            yield f"{place}: {target.id} would not be played; add it to PROBES, or start its name with _"
