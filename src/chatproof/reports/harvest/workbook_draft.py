@@ -2,12 +2,13 @@
 
 import io
 import warnings
+from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from openpyxl import Workbook, load_workbook
-from openpyxl.styles import Alignment, Font
+from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
-from openpyxl.worksheet.worksheet import Worksheet
 
 from chatproof.errors import InputError
 from chatproof.loading.delimited import FIRST_ROWS
@@ -17,34 +18,31 @@ from chatproof.loading.probe_files.table import holds_probes
 from chatproof.loading.probe_files.workbook import read_workbook
 from chatproof.loading.spelling import is_note
 from chatproof.reports.harvest.table_draft import HEADINGS, TableDraft
-from chatproof.reports.safe_text import for_spreadsheet
+from chatproof.reports.harvest.xlsx_edit import with_cells
 
 _WIDTHS = {"id": 24, "question": 45, "expected_answer": 60, "notes": 70}
 
 
 class WorkbookDraft(TableDraft):
     def __init__(self, path: Path, content: bytes | None) -> None:
+        self._original = content or _new()
+        self._cells: dict[int, dict[int, str]] = {}
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of extensions that openpyxl does not know
-            self._workbook = _new() if content is None else load_workbook(io.BytesIO(content), rich_text=True)
-        names = self._workbook.sheetnames if content is None else _likeliest_first(path)
-        sheets = [self._workbook[name] for name in names if _has_questions(self._workbook[name])]
-        if not sheets:
-            raise InputError(f'{shown(path)}: no sheet has a column headed "question"; add one')
-        self._sheet = sheets[0]
-        rows = self._sheet.iter_rows(values_only=True)
-        super().__init__([["" if value is None else str(value) for value in row] for row in rows])
+            with closing(load_workbook(io.BytesIO(self._original), read_only=True, keep_links=False)) as workbook:
+                sheets: list[Any] = [workbook[name] for name in (_likeliest_first(path) if content else ["Probes"])]
+                if not (sheet := next(filter(_has_questions, sheets), None)):
+                    raise InputError(f'{shown(path)}: no sheet has a column headed "question"; add one')
+                rows = sheet.iter_rows(values_only=True)
+                super().__init__([["" if value is None else str(value) for value in row] for row in rows])
+                with sheet._get_source() as part:
+                    self._part: str = part.name
 
     def content(self) -> bytes:
-        self._workbook.save(file := io.BytesIO())
-        return file.getvalue()
+        return with_cells(self._original, self._part, self._cells)
 
     def _store(self, row: int, column: int, text: str) -> str:
-        cell = self._sheet.cell(row + 1, column + 1)
-        cell.value, cell.alignment = text or None, Alignment(wrap_text=True, vertical="top")
-        if text:
-            # Text, and still text after an edit, however it starts.
-            cell.data_type, cell.quotePrefix = "s", for_spreadsheet(text) != text
+        self._cells.setdefault(row + 1, {})[column + 1] = text
         return text
 
 
@@ -54,16 +52,18 @@ def _likeliest_first(path: Path) -> list[str]:
     return sorted(sheets, key=lambda name: (not holds_probes(sheets[name]), is_note(name)))
 
 
-def _has_questions(sheet: Worksheet) -> bool:
-    rows = sheet.iter_rows(max_row=min(FIRST_ROWS, sheet.max_row), values_only=True)
+def _has_questions(sheet: Any) -> bool:
+    sheet.reset_dimensions()  # some programs state too small a size
+    rows = sheet.iter_rows(max_row=FIRST_ROWS, values_only=True)
     return any(key_under(str(value)) == "question" for row in rows for value in row)
 
 
-def _new() -> Workbook:
+def _new() -> bytes:
     workbook = Workbook()
     sheet = workbook.worksheets[0]
     sheet.title, sheet.freeze_panes = "Probes", "A2"
     for column, heading in enumerate(HEADINGS, 1):
         sheet.cell(1, column, heading).font = Font(bold=True)
         sheet.column_dimensions[get_column_letter(column)].width = _WIDTHS.get(heading, 12)
-    return workbook
+    workbook.save(file := io.BytesIO())
+    return file.getvalue()
