@@ -53,7 +53,7 @@ def test_edits_comments_and_deletions_in_json_are_kept():
 def test_a_table_keeps_its_dialect_and_columns():
     log(AUDIT, WORKSHOPS, SHIPPING)
     harvest("--out", "out.csv")
-    edited = "Review;;;\r\nQuestion;Expected Answer;ID;Owner\r\nDo you do audits?;Oui, déjà.;audit;Zoë\r\n"
+    edited = "Review;;;\r\nQuestion;Expected Answer;ID;Owner\r\nDo you do audits?;Oui, en été.;audit;Chloé\r\n"
     Path("out.csv").write_bytes(edited.encode("cp1252"))
     log(AUDIT, WORKSHOPS, ("Is there a café?", "Yes; two.", "up"))
 
@@ -62,13 +62,21 @@ def test_a_table_keeps_its_dialect_and_columns():
     with Path("out.csv").open(encoding="cp1252", newline="") as file:
         _, header, kept, added = csv.reader(file, delimiter=";")
     assert header == ["Question", "Expected Answer", "ID", "Owner", "tags", "notes"]
-    assert kept == ["Do you do audits?", "Oui, déjà.", "audit", "Zoë"]
+    assert kept == ["Do you do audits?", "Oui, en été.", "audit", "Chloé"]
     assert added[:2] == ["Is there a café?", "Yes; two."]
 
     log(HIRING)
+    before = Path("out.csv").read_bytes()
+    assert "is left as it is, as its encoding" in harvest("--out", "out.csv", status=2).stderr
+    assert Path("out.csv").read_bytes() == before
+    Path("out.csv").write_bytes(before.decode("cp1252").encode())
     harvest("--out", "out.csv")
 
-    assert [probe.expected_answer for probe in probes_in("out.csv").values()] == ["Oui, déjà.", "Yes; two.", HIRING[1]]
+    assert [probe.expected_answer for probe in probes_in("out.csv").values()] == [
+        "Oui, en été.",
+        "Yes; two.",
+        HIRING[1],
+    ]
 
 
 def test_a_workbook_keeps_its_comments_and_other_sheets():
@@ -154,3 +162,20 @@ def test_what_is_saved_during_a_harvest_is_not_overwritten(folder):
 
     assert written() == [{"question": "Mine"}]
     assert [path.name for path in Path().iterdir()] == ["harvest.json"]
+
+
+def test_no_password_or_bank_number_is_written_or_printed():
+    log(
+        [
+            ("My password is sunshine and I cannot log in", "Never share sunshine with anyone.", "up"),
+            ("Is sunshine a strong choice for a login?", "No, sunshine is weak.", "down"),
+        ],
+        [("Please unlock my account", "What is your password?"), ("Xy7#kq", "Xy7#kq was accepted.", "up")],
+        ("Refund order 4539148803436467 to DE89370400440532013000", "Sent to DE89 3704 0044 0532 0130 00.", "up"),
+    )
+
+    run = harvest("--json")
+
+    text = run.output + Path("harvest.json").read_text(encoding="utf-8")
+    assert [secret for secret in ("sunshine", "xy7", "4539", "3704") if secret in text.lower()] == []
+    assert "My password is Example-Secret-1 and I cannot log in" in probes_in()

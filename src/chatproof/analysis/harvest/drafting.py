@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from chatproof.analysis.harvest.expecting import checks_for, described, refuses, would_pass
 from chatproof.analysis.harvest.personal_data import StandIns, without_personal_data
 from chatproof.analysis.harvest.plain_text import as_text
-from chatproof.analysis.harvest.tally import Votes, with_stand_ins
+from chatproof.analysis.harvest.tally import Votes, passwords_in, with_stand_ins
 from chatproof.analysis.harvest.wording import spelling_of
 from chatproof.channels.backend.visible import visible
 from chatproof.model.harvest import Written
@@ -90,7 +90,8 @@ class Drafter:
         return any(would_pass(liked.questions[-1], text, checks, self._grader) for text in texts)
 
     def _example(self, votes: Votes) -> _Example:
-        exchanges, stand_ins = self._conversations[votes.conversation], StandIns()
+        exchanges = self._conversations[votes.conversation]
+        stand_ins = StandIns(passwords_in(exchanges))
         questions = with_stand_ins(exchanges, votes.turns, stand_ins)
         # A check sees what the widget shows, which is not the Markdown that the model wrote.
         shown = (visible(exchanges[turn].reply[: 4 * _LONGEST_REPLY], "markdown", "").text for turn in votes.turns)

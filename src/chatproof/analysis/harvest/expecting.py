@@ -20,7 +20,7 @@ _NOTHING = re.compile(r"\W*(?:n\W?a)?\W*", re.IGNORECASE)
 
 def checks_for(question: str, reply: str, stand_ins: StandIns, grader: Grader) -> Written | None:
     """`stand_ins` are those of the visitor's own values, which the bot would repeat."""
-    logged, reply = reply, replaced(reply, stand_ins.known, stand_ins.phones)
+    logged, reply = reply, replaced(reply, stand_ins.known, stand_ins.given)
     if _NOTHING.fullmatch(reply):
         return None
     if refuses(question, reply, grader):
@@ -40,7 +40,7 @@ def refuses(question: str, reply: str, grader: Grader) -> bool:
 
 def described(text: str, stand_ins: StandIns) -> str:
     """The business's own address gets no stand-in, which a right reply would contradict."""
-    return replaced(text, lambda found: stand_ins.known(found) or f"({found.kind})", stand_ins.phones)
+    return replaced(text, lambda found: stand_ins.known(found) or f"({found.kind})", stand_ins.given)
 
 
 def _candidates(reply: str, stand_ins: StandIns) -> Iterator[Written]:

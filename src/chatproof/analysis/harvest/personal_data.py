@@ -1,19 +1,33 @@
-"""Find e-mail addresses, phone numbers and card numbers, and put stand-ins in their place."""
+"""Find e-mail addresses, phone numbers, bank numbers and passwords, and put stand-ins in their place."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Container, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import phonenumbers
+from stdnum import iban
 
-Kind = Literal["e-mail address", "phone number", "card number"]
+from chatproof.analysis.harvest.bank_numbers import find_cards, find_ibans
+from chatproof.analysis.harvest.passwords import find_passwords
+
+Kind = Literal["e-mail address", "phone number", "card number", "IBAN", "password", "identity number"]
+Given = Mapping[Kind, Mapping[str, str]]
+"""The stand-in of each value that was found before."""
 
 _PROVIDERS = r"(?:gmail|googlemail|hotmail|outlook|yahoo|icloud|aol|gmx|protonmail)\b"
 _AT = rf"[@＠]|\ @\ |%40|&\#0?64;|\ ?[\[(]at[\])]\ ?|\ (?:at\ |@)(?={_PROVIDERS}\.\w)|@\ (?={_PROVIDERS})"
 _DOT = r"\.|\ ?[\[(]dot[\])]\ ?"
 _HAS_AT = re.compile(_AT, re.IGNORECASE)
+_SPELT_OUT = re.compile(
+    r"\b[\w.+-]{1,64}(?: dot \w{1,63}){0,3} at [\w-]{1,63}(?: dot [a-z]{2,63}){1,3}\b", re.IGNORECASE
+)
+_IDENTITY = re.compile(
+    r"""\b(?:ssn|social\ security|passport|national\ (?:insurance|id\w*)|tax\ id|driv\w+(?:['’]s)?\ licen[cs]e)
+        (?:\W{1,3}(?:number|no|nr|is)\b)*[\s:#.-]{1,4} ([A-Z]{0,5}\ ?\d(?:[ -]?\d|[A-Z]){5,})""",
+    re.VERBOSE | re.IGNORECASE,
+)
 # Chinese and Japanese put no space around an address.
 _LETTER = r"[^\W\u2e80-\ud7ff]"
 _EMAIL = re.compile(
@@ -22,13 +36,10 @@ _EMAIL = re.compile(
            | {_PROVIDERS}(?:[,.\ ]{{1,2}}com\b)? )""",
     re.VERBOSE | re.IGNORECASE,
 )
-# Only the blocks of a card number may also be parted by commas or line breaks.
-_BETWEEN = r"(?:[ \u00a0\u202f\u2009\u3000./()（）\u2010-\u2015−－ー-]{1,3}|(?<=\d{4})[\s,_*]{1,3}(?=\d{4}))"
+_BETWEEN = r"[ \u00a0\u202f\u2009\u3000./()（）\u2010-\u2015−－ー-]{1,3}"
 _DIGITS = re.compile(rf"(?:\(?[+＋] ?\(?|\()?\d+(?:{_BETWEEN}\d+)*")
 _GROUP = re.compile(r"(?:\(?[+＋] ?\(?|\()?(\d+)")
-_FEWEST_DIGITS, _MOST_DIGITS = 7, 19
-_CARD = re.compile(r"[4]\d{12}|3\d{13,14}|[2-6]\d{15}|[456]\d{16,18}")
-_CARD_GROUPS = re.compile(r"\d+|\d{4}(?:[^\d]{1,3}\d{3,8}){1,3}(?:\D\d{1,3})?")
+_FEWEST_DIGITS, _MOST_DIGITS = 7, 17
 _AMERICAN = re.compile(r"(?:1[ .-]?)?(?:\(\d{3}\)[ .-]?\d{3}[ .-]?|\d{3}[ .-]\d{3}[ .-])\d{4}")
 _DATE_OR_AMOUNT = re.compile(
     r"""\(?(?:(?:19|20)\d\d([./-])\d\d?\1\d\d? | \d\d?([./-])\d\d?\2(?:19|20)?\d\d(?![./-]\d\d[./-]\d\d$) )(?!\d).*
@@ -71,23 +82,20 @@ class Found:
 class StandIns:
     """Within one conversation, a value keeps its stand-in, so that a bot can repeat it."""
 
-    def __init__(self) -> None:
-        self._given: dict[Kind, dict[str, str]] = {}
-
-    @property
-    def phones(self) -> Container[str]:
-        """Once a number is known to be a phone's, it is one in any sentence."""
-        return self._given.get("phone number", {})
+    def __init__(self, passwords: Iterable[str] = ()) -> None:
+        self.given: dict[Kind, dict[str, str]] = {}
+        for password in passwords:
+            self._for(Found("password", 0, 0, password))
 
     def put_into(self, text: str, reply_before: str = "") -> str:
         label = "phone: " if _ASKS_FOR_A_PHONE.search(reply_before[-150:]) else ""
-        return replaced(label + text, self._for, self.phones).removeprefix(label)
+        return replaced(label + text, self._for, self.given).removeprefix(label)
 
     def known(self, found: Found) -> str | None:
-        return self._given.get(found.kind, {}).get(found.value)
+        return self.given.get(found.kind, {}).get(found.value)
 
     def _for(self, found: Found) -> str:
-        given = self._given.setdefault(found.kind, {})
+        given = self.given.setdefault(found.kind, {})
         return given.setdefault(found.value, _stand_in(found.kind, len(given)))
 
 
@@ -95,33 +103,66 @@ def without_personal_data(text: str) -> str:
     return StandIns().put_into(text)
 
 
-def replaced(text: str, replacement: Callable[[Found], str | None], phones: Container[str] = ()) -> str:
+def replaced(text: str, replacement: Callable[[Found], str | None], given: Given | None = None) -> str:
     """A value for which there is no replacement stays."""
     pieces, done = [], 0
-    for found in find_personal_data(text, phones):
+    for found in find_personal_data(text, given):
         pieces += [text[done : found.start], replacement(found) or text[found.start : found.end]]
         done = found.end
     return "".join([*pieces, text[done:]])
 
 
-def find_personal_data(text: str, phones: Container[str] = ()) -> Iterator[Found]:
-    """`phones` are the values of phone numbers that were found before."""
-    done = 0
-    for match in _EMAIL.finditer(text) if _HAS_AT.search(text) else ():
-        yield from _numbers(text, done, match.start(), phones)
-        yield Found("e-mail address", match.start(), done := match.end(), match[0].casefold())
-    yield from _numbers(text, done, len(text), phones)
+def find_personal_data(text: str, given: Given | None = None) -> Iterator[Found]:
+    """Once a value is known to be a phone number or a password, it is one in any sentence."""
+    given, done = given or {}, 0
+    for found in _joined(_all_but_phones(text, given)):
+        yield from _phones(text, done, found.start, given.get("phone number", {}))
+        yield found
+        done = found.end
+    yield from _phones(text, done, len(text), given.get("phone number", {}))
+
+
+def _all_but_phones(text: str, given: Given) -> Iterator[Found]:
+    for pattern in [_EMAIL] * bool(_HAS_AT.search(text)) + [_SPELT_OUT] * (" dot " in text.lower()):
+        yield from (Found("e-mail address", *match.span(), match[0].casefold()) for match in pattern.finditer(text))
+    yield from (Found("IBAN", *span) for span in find_ibans(text))
+    yield from (Found("card number", *span) for span in find_cards(text))
+    yield from (Found("identity number", *match.span(1), match[1]) for match in _IDENTITY.finditer(text))
+    yield from (Found("password", start, end, text[start:end]) for start, end in find_passwords(text))
+    for kind in ("password", "identity number"):
+        for value in list(given.get(kind, {})):
+            # The bot may repeat it without the ! that ended the visitor's sentence.
+            repeats = re.finditer(rf"(?<![A-Za-z\d]){re.escape(value.rstrip('!') or value)}!*(?![A-Za-z\d])", text)
+            yield from (Found(kind, *match.span(), value) for match in repeats)
+
+
+def _joined(values: Iterator[Found]) -> list[Found]:
+    """Values that overlap become one, so that no part of either is left."""
+    joined: list[Found] = []
+    for found in sorted(values, key=lambda one: one.start):
+        if joined and found.start < joined[-1].end:
+            joined[-1] = replace(joined[-1], end=max(joined[-1].end, found.end))
+        else:
+            joined.append(found)
+    return joined
 
 
 def _stand_in(kind: Kind, position: int) -> str:
     """Each is valid in a form, and reserved for examples. A + would start a formula in a spreadsheet."""
     if kind == "e-mail address":
         return f"visitor{position + 1 if position else ''}@example.com"
+    if kind == "IBAN":
+        account = f"TEST{position + 1:014}"
+        return str(iban.format(f"GB{iban.calc_check_digits(f'GB00{account}')}{account}"))
+    if kind == "password":
+        return f"Example-Secret-{position + 1}"
+    if kind == "identity number":
+        return f"000-00-{position + 1:04}"
     return f"(202) 555-01{position % 100:02}" if kind == "phone number" else _TEST_CARDS[position % len(_TEST_CARDS)]
 
 
-def _numbers(text: str, start: int, end: int, phones: Container[str]) -> Iterator[Found]:
-    """A run of digits may hold more than one thing, as a card number and its expiry date."""
+def _phones(text: str, start: int, end: int, phones: Container[str]) -> Iterator[Found]:
+    """A run of digits may hold more than one thing, as a phone number and its hours."""
     for run in _DIGITS.finditer(text, start, end):
         groups = list(_GROUP.finditer(text, *run.span())) if len(run[0]) >= _FEWEST_DIGITS else []
         done = 0
@@ -129,12 +170,12 @@ def _numbers(text: str, start: int, end: int, phones: Container[str]) -> Iterato
             # In the middle of a date or of a code, no phone number starts.
             is_inside = first > 0 and done != group.start() - 1 and text[group.start() - 1] in "./-"
             following = groups[first : first + _MOST_DIGITS]
-            if group.start() >= done and (found := _number_from(text, following, phones, is_inside=is_inside)):
+            if group.start() >= done and not is_inside and (found := _phone_from(text, following, phones)):
                 done = found.end
                 yield found
 
 
-def _number_from(text: str, groups: list[re.Match[str]], known: Container[str], *, is_inside: bool) -> Found | None:
+def _phone_from(text: str, groups: list[re.Match[str]], known: Container[str]) -> Found | None:
     start = groups[0].start()
     before = text[max(start - 60, 0) : start]
     digits, stretches = "", []
@@ -142,12 +183,6 @@ def _number_from(text: str, groups: list[re.Match[str]], known: Container[str], 
         digits += group[1]
         if _FEWEST_DIGITS <= len(digits) <= _MOST_DIGITS:
             stretches.append((group.end(), f"{int(digits):0{len(digits)}}"))
-    for end, digits in reversed(stretches):
-        has_a_country_code = text[start] in "+＋" and len(digits) < 15
-        if not has_a_country_code and _is_a_card(text[groups[0].start(1) : end], digits, before):
-            return Found("card number", groups[0].start(1), end, digits)
-    if is_inside:
-        return None
     phones = [
         (certainty, end, digits)
         for end, digits in stretches
@@ -161,19 +196,8 @@ def _number_from(text: str, groups: list[re.Match[str]], known: Container[str], 
     return Found("phone number", start + is_in_brackets, end, digits[-9:])
 
 
-def _is_a_card(written: str, digits: str, before: str) -> bool:
-    if not (_CARD.fullmatch(digits) and _CARD_GROUPS.fullmatch(written)):
-        return False
-    luhn = sum(sum(divmod(int(digit) * (1 + place % 2), 10)) for place, digit in enumerate(reversed(digits)))
-    # One order number in ten passes the check by chance.
-    is_an_order = written.isdigit() and _OTHER_NUMBER.search(before) and not re.search(r"(?i)card|visa|amex", before)
-    return luhn % 10 == 0 and not is_an_order
-
-
 def _as_a_phone(written: str, digits: str, before: str) -> int:
     """2 if it has the form of one, 1 if only the words before it say so, and else 0."""
-    if len(digits) > 17 or re.search(r"[\n,_*]", written):
-        return 0
     written = re.sub(r"[\u2010-\u2015−ー]", "-", re.sub(r"\s", " ", unicodedata.normalize("NFKC", written)))
     written = written if ")" in written else written.lstrip("(")
     if written.lstrip("(")[0] == "+":

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from chatproof.analysis.harvest.passwords import find_passwords, is_asked_for
 from chatproof.analysis.harvest.personal_data import StandIns
 from chatproof.analysis.harvest.plain_text import as_text
 from chatproof.analysis.harvest.talk import contexts
@@ -41,13 +42,14 @@ class Tally:
 
     def add(self, number: int, exchanges: list[Exchange]) -> None:
         questions = [one.question[: LONGEST_QUESTION + 1] for one in exchanges]
+        passwords = passwords_in(exchanges)
         for exchange, turns in zip(exchanges, contexts(questions, [one.reply for one in exchanges]), strict=True):
             if turns is None:
                 self.courtesies += 1
             elif not turns or any(len(questions[turn]) > LONGEST_QUESTION for turn in turns):
                 self.unplayable += 1
             else:
-                spellings = self._spell(with_stand_ins(exchanges, turns, StandIns()))
+                spellings = self._spell(with_stand_ins(exchanges, turns, StandIns(passwords)))
                 self._count(spellings, exchange, number, tuple(turns))
 
     def spell(self, questions: Iterable[str]) -> Spellings:
@@ -69,6 +71,17 @@ class Tally:
         votes.disliked += exchange.rating == "down"
         if exchange.reply and exchange.order > votes.order:
             votes.order, votes.conversation, votes.turns = exchange.order, number, turns
+
+
+def passwords_in(exchanges: list[Exchange]) -> list[str]:
+    """Returns the visitor's passwords, which may come up again in a turn that does not say what they are."""
+    found, before = [], ""
+    for exchange in exchanges:
+        question = as_text(exchange.question[: 10 * LONGEST_QUESTION])
+        found += [question[start:end] for start, end in find_passwords(question)]
+        found += [question] * is_asked_for(before, question)
+        before = exchange.reply
+    return found
 
 
 def with_stand_ins(exchanges: list[Exchange], turns: Iterable[int], stand_ins: StandIns) -> list[str]:
