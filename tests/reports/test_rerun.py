@@ -57,7 +57,7 @@ def test_a_shard_of_a_suite_with_projects_is_merged_and_its_failures_are_run_aga
     assert "hunter22" not in run.output
     assert "delete_output_dir" not in run.output
     assert (merged / probe["attempts"][0]["attachments"][0]["path"]).read_bytes().startswith(b"\x89PNG")
-    case = ElementTree.parse(merged / "junit.xml").find(".//testcase")
+    case = ElementTree.parse(merged / "junit.xml").find(".//testcase[failure]")
     assert [child.tag for child in case] == ["failure", "system-out"]  # xUnit's schema refuses <properties> here
     assert case.findtext("system-out").startswith("project: the other\n")
     (test,) = [test for test in allure_tests_in(merged) if test["name"] == ODD]

@@ -22,7 +22,8 @@ class FullDisk:
 
     def is_behind(self, error: BaseException) -> bool:
         found = full_disk_behind(error, self._state.folder.path)
-        self.line = self.line or (found and str(found))
+        if found and not self.line:
+            self.line = str(found)
         return found is not None
 
     @pytest.hookimpl(tryfirst=True)

@@ -44,7 +44,7 @@ def full_disk_behind(error: BaseException, *folders: Path) -> FullDiskError | No
         check_for_room(*folders)
     except FullDiskError as found:
         return found
-    return cause and _at(cause.filename2 or cause.filename or "a file", cause)
+    return _at(cause.filename2 or cause.filename or "the output", cause) if cause else None
 
 
 def _at(place: object, error: OSError) -> FullDiskError:
