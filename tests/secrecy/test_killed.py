@@ -86,7 +86,14 @@ def test_an_order_number_stays_in_the_report_and_in_the_traces(killed):
     places = leaks({"order": ORDER}, killed[0])
 
     assert any(place.endswith("-result.json") for place in places)
-    assert any(place.endswith("trace.zip!trace.trace") for place in places)
+    assert sum(place.endswith("trace.zip!trace.trace") and "test-results" in place for place in places) == 3
+
+
+def test_each_trace_ends_with_the_reply_on_the_page(killed):
+    for trace in killed[0].glob("test-results/*/*/trace.zip"):
+        with zipfile.ZipFile(trace) as archive:
+            snapshots = [line for line in archive.read("trace.trace").splitlines() if b'"frame-snapshot"' in line]
+        assert any(b"Yours: [redacted]" in snapshot for snapshot in snapshots)
 
 
 def test_no_picture_shows_a_token(killed):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from playwright.sync_api import Browser, BrowserContext, BrowserType, Error, Pla
 
 from chatproof.channels.browser import launch
 from chatproof.channels.browser.context_setup import configured_context
+from chatproof.channels.browser.fibers import TimeLimit
 from chatproof.channels.browser.restarting import is_gone
 from chatproof.channels.browser.screenshots import mask_screenshots
 from chatproof.channels.browser.site import Site
@@ -19,6 +21,7 @@ from chatproof.plugin.state import State
 from chatproof.reports.traces import scrub_trace
 
 Options = dict[str, Any]
+_SNAPSHOT_S = 5
 # Where its heap may pass 2 GB, Node.js lets garbage grow to three times what is in use, and a long run swells.
 _LEAN_DRIVER = "--max-old-space-size=2000 --max-semi-space-size=4"
 
@@ -71,7 +74,9 @@ def new_context(
     site: Site = request.getfixturevalue("_chatproof_site")
 
     def prepared(**options: Any) -> BrowserContext:
-        context = site.prepare(_closing_with_care(new_context(**options)))
+        context = site.prepare(
+            _closing_with_care(new_context(**options), is_traced=request.config.option.tracing != "off")
+        )
         context.on("page", lambda page: mask_screenshots(page, site.secrets))
         return context
 
@@ -99,11 +104,15 @@ def _artifacts_recorder(_artifacts_recorder: Any, _chatproof_state: State, pytes
     return recorder
 
 
-def _closing_with_care(context: BrowserContext) -> BrowserContext:
+def _closing_with_care(context: BrowserContext, *, is_traced: bool) -> BrowserContext:
     """pytest-playwright stops the trace as it closes a context, which fails once the browser has gone."""
     close = context.close
 
     def close_with_care(**options: Any) -> None:
+        # One more step gives the trace a snapshot with the last reply, as the reader's own calls are not traced.
+        with suppress(Error, BrokenError), TimeLimit(_SNAPSHOT_S, "the page stopped responding"):
+            for page in context.pages if is_traced else []:
+                page.wait_for_timeout(0)
         try:
             close(**options)
         except Error as error:
