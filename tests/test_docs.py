@@ -22,7 +22,7 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("language", "code"), EXAMPLES)
 def test_an_example_loads(folder, monkeypatch, language, code):
-    for name in ("SITE_PASSWORD", "CHAT_TOKEN", "CRM_TOKEN"):
+    for name in ("SITE_PASSWORD", "CHAT_TOKEN", "CRM_TOKEN", "AZURE_OPENAI_API_KEY"):
         monkeypatch.setenv(name, "any")
     path = folder.write(f"example.{language.replace('python', 'py')}", code)
 

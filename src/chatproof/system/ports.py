@@ -4,6 +4,7 @@ import atexit
 import random
 import socket
 from contextlib import suppress
+from itertools import chain
 
 # Linux, macOS and Windows hand out ports from 32768 upwards, to any program at any moment. Nobody gets one of these
 # without asking for it by number, and browsers block none of them.
@@ -14,7 +15,7 @@ def free_port() -> int:
     """No other run on this machine gets the same port while this process lives."""
     # The system's generator, as a test suite may seed Python's alike in every process.
     first = random.SystemRandom().randrange(len(_PORTS))
-    for port in (*_PORTS[first:], *_PORTS[:first]):
+    for port in chain(_PORTS[first:], _PORTS[:first]):
         # The port itself cannot be held, or the server could not have it. So the UDP port above it stands for it.
         claim = socket.socket(type=socket.SOCK_DGRAM)
         with suppress(OSError), socket.socket() as trial:
