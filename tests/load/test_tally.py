@@ -29,12 +29,12 @@ def exchange(text="It costs 42.", seconds=1.0, outcome="answered", question="How
     return Exchange(reply=reply, **known | fields)
 
 
-def report_of(exchanges, *thresholds, probe=PRICE, users=1, begun=None, is_last=True, has_time=lambda: True):
+def report_of(exchanges, *thresholds, probe=PRICE, users=1, begun=None, is_last=True, lag_s=0, has_time=lambda: True):
     tally = Tally([probe], RuleGrader(Chat(), Path()), Secrets(), has_time)
     for one in exchanges:
         tally.add(one)
     settings = LoadSettings(channel="http", url="http://localhost/", users=users, duration_s=10, ramp_up_s=0, think_s=0)
-    pulses = [Pulse(at_s=10, users=users, begun=begun or len(exchanges), is_last=is_last)]
+    pulses = [Pulse(at_s=10, users=users, begun=begun or len(exchanges), is_last=is_last, lag_s=lag_s)]
     return tally.report(settings, now(), pulses, [], read_thresholds(thresholds, 30))
 
 
@@ -69,6 +69,23 @@ def test_the_figures():
 )
 def test_thresholds_set_the_verdict(others, thresholds, verdict):
     assert report_of([exchange()] * 19 + others, *thresholds).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("others", "thresholds", "verdict"),
+    [
+        ([], ["max-reply-p50=2"], "passed"),
+        ([exchange(seconds=5)] * 2, ["max-reply-p95=2"], "broken"),
+        ([exchange(seconds=9)] * 2, ["max-reply-p95=2"], "failed"),
+        ([exchange("", 9, "no_reply", ran_out_of_time=True)], [], "broken"),
+        ([exchange("", outcome="error")], [], "failed"),
+        ([exchange("It costs 43.")], [], "failed"),
+        ([], ["min-throughput=3"], "broken"),
+        ([], ["min-throughput=4"], "failed"),
+    ],
+)
+def test_a_threshold_that_a_stall_of_the_generator_may_have_tipped_is_broken(others, thresholds, verdict):
+    assert report_of([exchange()] * 19 + others, *thresholds, lag_s=4).verdict == verdict
 
 
 @pytest.mark.parametrize(

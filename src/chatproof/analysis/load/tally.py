@@ -20,6 +20,7 @@ _MOST_NOTICES = 20
 _LONGEST_REASON = 500
 _SATURATED = 0.9
 _NOTICEABLE_LAG_S = 0.1
+_STALL_S = 1
 _NOTICEABLE_ABSENCE = 0.1
 _Question = tuple[str, int | None]  # a probe and its turn
 
@@ -104,7 +105,7 @@ class Tally:
             probes=list(self._by_probe()),
             timeline=timeline(timings, pulses, elapsed_s),
         )
-        report.thresholds = hold_against(report, limits)
+        report.thresholds = hold_against(report, limits, _stalled_s(pulses))
         report.doubts = [*self._told(notices, "doubt"), *_doubts(report, pulses), *self._shortfalls(report)]
         report.warnings = [*self._warnings(report), *_strain(pulses), *self._told(notices, "warning")]
         own: Verdict = "failed" if report.markers.leaks else "broken" if report.doubts else "passed"
@@ -209,6 +210,13 @@ def _doubts(report: LoadReport, pulses: Sequence[Pulse]) -> Iterator[str]:
         yield f"what became of {counts.lost:,} of the attempts is not known"
     if counts.abandoned:
         yield f"{counts.abandoned:,} of the attempts were under way when the test was stopped"
+
+
+def _stalled_s(pulses: Sequence[Pulse]) -> float:
+    """Returns for how long the worst of the load processes stood still."""
+    stalls = [one for one in pulses if one.lag_s >= _STALL_S]
+    workers = {one.worker for one in stalls}
+    return max((sum(one.lag_s for one in stalls if one.worker == worker) for worker in workers), default=0)
 
 
 def _strain(pulses: Sequence[Pulse]) -> Iterator[str]:

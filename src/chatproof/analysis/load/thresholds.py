@@ -42,14 +42,27 @@ def read_thresholds(written: Sequence[str], reply_timeout_s: float) -> dict[str,
     return limits
 
 
-def hold_against(report: LoadReport, limits: Mapping[str, float]) -> list[Threshold]:
+def hold_against(report: LoadReport, limits: Mapping[str, float], stalled_s: float) -> list[Threshold]:
     """Unless told otherwise, there may be no error, and every reply that has a check must pass."""
     defaults = {_ERRORS: 0.0} | ({_PASSED: 100.0} if report.checks.checked else {})
     thresholds = []
     for name, limit in (defaults | dict(limits)).items():
         measured, verdict, reason = _measure(report, name, limit)
+        if verdict == "failed" and _may_be_the_stalls_doing(report, name, limit, measured or 0, stalled_s):
+            verdict, reason = "broken", f"{reason}, but the load generator stood still for {stalled_s:.1f} s"
         thresholds.append(Threshold(name=name, limit=limit, measured=measured, verdict=verdict, reason=reason))
     return thresholds
+
+
+def _may_be_the_stalls_doing(report: LoadReport, name: str, limit: float, measured: float, stalled_s: float) -> bool:
+    if not stalled_s:
+        return False
+    if name == _ERRORS:  # a stall makes replies run out of time, and makes no other error
+        late = sum(report.errors.get(kind, 0) for kind in ("no_reply", "unfinished"))
+        return measured * (1 - late / report.counts.errors) <= limit
+    if name == _THROUGHPUT:
+        return report.counts.finished >= limit * (report.elapsed_s - stalled_s)
+    return name != _PASSED and measured - stalled_s <= limit
 
 
 def _measure(report: LoadReport, name: str, limit: float) -> tuple[float | None, Verdict, str]:
