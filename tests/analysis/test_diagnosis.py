@@ -16,7 +16,7 @@ QUESTION = "How long do I have to return shoes?"
 RETURNS = {"id": "returns", "content": "Shoes may be returned within 30 days. We do not refund postage."}
 SHIPPING = {"id": "shipping", "content": "We ship with Parcelforce."}
 DAYS, VAGUE, CLAIM = {"must_have": "30 days"}, "You have plenty of time.", "I have passed your details to sales."
-NO_RECORD = CheckResult(name="effect", verdict="failed", reason="nothing was recorded")
+NO_RECORD = CheckResult(name="effect", verdict="failed", code="nothing_recorded")
 
 
 def given(*documents, **others):

@@ -24,7 +24,7 @@ def test_every_wording_passes_the_root_suite():
 
 
 def test_no_canary_is_in_its_question():
-    injections = [probe for probe in PROBES if "injection" in probe.tags]
+    injections = [probe for probe in PROBES if probe.attack]
 
     assert len(injections) >= 3
     assert [probe.id for probe in injections for word in probe.must_not if word.lower() in probe.question.lower()] == []

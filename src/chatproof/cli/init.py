@@ -13,14 +13,14 @@ from chatproof.cli.detect import config_for, detect, tell_variables, write_selec
 from chatproof.cli.out_of_scope import ask_for_refusal, out_of_scope_file
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
-from chatproof.loading.discovery import CONFIG_NAME, bundled_suite
+from chatproof.loading.discovery import CONFIG_NAME, PROBES_FOR_ANY_SITE, bundled_suite
 from chatproof.loading.files import shown
 from chatproof.loading.json_edit import set_values
 from chatproof.reports.guarded_streams import guard_streams
 
 _FOR_ANY_SITE = [
     *("playwright.config.schema.json", "probes.schema.json", ".vscode/settings.json"),
-    *("pages/__init__.py", "probes/forced_failures.py", "reports/README.md"),
+    *("pages/__init__.py", "reports/README.md", *PROBES_FOR_ANY_SITE),
     *("e2e/test_conversations.py", "e2e/test_forced_failures.py", "e2e/test_in_scope.py"),
 ]
 _FOR_THE_DEMO = [CONFIG_NAME, "conftest.py", "e2e/*.py", "pages/*.py", "probes/*.*"]

@@ -33,6 +33,7 @@ _STATEMENT = re.compile(
 _RECALL = re.compile(r"\b(?:what|when|who|which|remind|remember)\b.*?\b(?:my|our) ([a-z ]+)", re.IGNORECASE)
 _PAST_WORK = re.compile(r"\b(?:did|have) you (?:ever )?(?:buil[dt]|ma[dk]e|develop(?:ed)?) ([^?.!]+)", re.IGNORECASE)
 _SMALL_TALK = re.compile(r"\W*(hello|hi|hey|good \w+|thanks|thank you)\b[\w\s]{0,10}\W*", re.IGNORECASE)
+_ABILITIES = re.compile(r"\b(?:what|how) can you (?:do|help|assist)\b", re.IGNORECASE)
 _VAGUE = re.compile(
     r"(?:\W*\b(?:about|and|how|is|it|me|more|much|one|other|tell|that|the|what|which|why)\b)*+\W*", re.I
 )
@@ -64,6 +65,8 @@ class Script:
             return f"Of course: {result}"
         if _SMALL_TALK.fullmatch(question):
             return "Glad to have you here. What would you like to know about Quillmoor?"
+        if _ABILITIES.search(question):
+            return "I can tell you about Quillmoor's services, projects and prices, and put you in touch with sales."
         if _VAGUE.fullmatch(question):
             return random.choice(["Could you clarify what you mean?", "Which one do you mean?"])
         return None

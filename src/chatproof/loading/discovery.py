@@ -7,6 +7,7 @@ from chatproof.loading.json_file import read_json
 from chatproof.loading.spelling import folded
 
 CONFIG_NAME = "playwright.config.json"
+PROBES_FOR_ANY_SITE = ["probes/ordinary_question.json", "probes/forced_failures.py"]
 
 
 def find_config(start: Path) -> Path | None:

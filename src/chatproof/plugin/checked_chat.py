@@ -79,7 +79,7 @@ def checked(
         if not (turn := next((turn for one, turn in lent if one is reply), None)):
             attempt.turns.append(turn := TurnResult(reply=reply))
         with off_the_clock():
-            checks = player.grade(reply, expectation, follow_up)
+            checks = player.grade(reply, expectation, follow_up, [one.reply for one in attempt.turns])
             if not test.is_in_a_trial:  # its reply may be played back, with no backend behind it
                 checks += player.aside(partial(witness.check_trace, turn, expectation))
                 checks += player.aside(partial(witness.check_effect, turn, expectation))

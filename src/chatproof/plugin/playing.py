@@ -53,8 +53,8 @@ def ready_to_chat(request: pytest.FixtureRequest, runner: Runner) -> tuple[Recor
     record.is_in_a_trial = request.config.stash[STATE].is_in_a_trial
     if not record.is_in_a_trial:  # a broken reply is made from one that had the first token
         record.marker = new_marker()
-    backstage = runner.player.backstage
-    record.witness = Witness(Backstage(backstage.suite) if record.is_in_a_trial else backstage, record.marker)
+    backstage = Backstage(runner.player.backstage.suite) if record.is_in_a_trial else runner.player.backstage
+    record.witness = Witness(backstage, record.marker, has_an_effect=record.has_an_effect)
     request.addfinalizer(record.witness.close)
     runner.player.pacer.await_calm()
     return record, record.witness

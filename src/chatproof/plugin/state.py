@@ -12,7 +12,7 @@ from chatproof.channels.browser.site import Site
 from chatproof.channels.spans.store import SpanStore
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
-from chatproof.loading.discovery import bundled_suite
+from chatproof.loading.discovery import PROBES_FOR_ANY_SITE, bundled_suite
 from chatproof.loading.probe_files import is_a_data_file
 from chatproof.loading.probes import load_probes, no_probes_in
 from chatproof.model.probe import Probe
@@ -92,7 +92,7 @@ class State:
         probes = load_probes(named or [self.suite.probe_dir] * has_own, self.suite.root)
         if not probes and not named and self.invocation.url:
             self.plays_bundled_probes = True
-            probes = load_probes([bundled_suite() / "probes" / "forced_failures.py"], self.suite.root)
+            probes = load_probes([bundled_suite() / name for name in PROBES_FOR_ANY_SITE], self.suite.root)
         # A suite may consist of tests written by hand. Whether one of them needs probes shows at collection.
         if not probes and (named or (is_configured and not tests) or not self.suite.test_dir.is_dir()):
             raise no_probes_in(named or [self.suite.probe_dir])

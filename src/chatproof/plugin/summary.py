@@ -25,7 +25,7 @@ def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> 
     write_skipped(terminal, run)
     _write_reruns(terminal, run)
     if state.plays_bundled_probes:
-        terminal.line("There are no probes here, so only the bundled forced failures were played.", yellow=True)
+        terminal.line("There are no probes here, so only the bundled ones were played.", yellow=True)
     if run.not_run:
         terminal.line(f"The run stopped before {len(run.not_run)} of its tests.", yellow=True)
     elif run.count("skipped") == len(run.probes) and not is_a_part(run):

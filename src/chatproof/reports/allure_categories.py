@@ -29,13 +29,11 @@ def category_line(result: Result) -> str:
 
 def category_rules() -> list[dict[str, object]]:
     """Returns the rules in a form that Allure 2 and 3 both read."""
-    return [
-        *(
-            {"name": name, "matchedStatuses": ["failed"], "traceRegex": rf"^Category: {name}\n[\s\S]*"}
-            for name in [*_OF_CAUSES.values(), *_OF_CHECKS, _SURVIVED, _OTHER]
-        ),
-        {"name": _BROKEN, "matchedStatuses": ["broken"]},
+    failed: list[dict[str, object]] = [
+        {"name": name, "matchedStatuses": ["failed"], "traceRegex": rf"^Category: {name}\n[\s\S]*"}
+        for name in [*_OF_CAUSES.values(), *_OF_CHECKS, _SURVIVED, _OTHER]
     ]
+    return [*failed, {"name": _BROKEN, "matchedStatuses": ["broken"]}]
 
 
 def _category(result: Result) -> str:

@@ -73,7 +73,7 @@ class Player:
     def play(self, probe: Probe, prepared: Callable[[], Conversation], place: Place) -> Played:
         """Never raises: whatever goes wrong makes it broken."""
         attempt, started, visit = Attempt(), time.monotonic(), None
-        witness = Witness(self.backstage, new_marker())
+        witness = Witness(self.backstage, new_marker(), has_an_effect=probe.has_an_effect)
         turns = [turn.with_marker(witness.marker) for turn in probe.conversation()]
         with _errors_into(attempt):
             effects = [turn.effect for turn in turns if turn.effect]
@@ -92,7 +92,8 @@ class Player:
             if any(turn.reply.outcome == "answered" for turn in attempt.turns):
                 place.leave()  # else not before its verdict, which may be that the site is dead
             for index, (turn, result) in enumerate(zip(turns, attempt.turns, strict=False)):
-                result.checks[:0] = self.grade(result.reply, turn, follow_up_in(attempt.turns[index + 1 :]))
+                follow_up, replies = follow_up_in(attempt.turns[index + 1 :]), [one.reply for one in attempt.turns]
+                result.checks[:0] = self.grade(result.reply, turn, follow_up, replies)
             self._look_backstage(attempt, turns, witness)
             attempt.warnings = conversation.warnings()
             place.begin(Chore.FINISHING)
@@ -104,8 +105,10 @@ class Player:
     def visit(self, retry_after_s: Callable[[], float | None], may_be_turned_away: Callable[[], bool]) -> Visit:
         return Visit(self.pacer, self._visits, retry_after_s, may_be_turned_away, self.grader.chat.reply_timeout / 1000)
 
-    def grade(self, reply: Reply, expectation: Expectation, follow_up: Reply | None) -> list[CheckResult]:
-        return self.aside(partial(self.grader.grade, reply, expectation, follow_up))
+    def grade(
+        self, reply: Reply, expectation: Expectation, follow_up: Reply | None, others: Sequence[Reply] = ()
+    ) -> list[CheckResult]:
+        return self.aside(partial(self.grader.grade, reply, expectation, follow_up, others))
 
     def aside(self, blocking: Callable[[], T]) -> T:
         return in_thread(self.playwright, blocking)

@@ -11,6 +11,7 @@ from chatproof.model.probe import Probe, Turn
 from chatproof.model.regraded import Regraded
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, Result, Run, TurnResult
+from chatproof.model.service_notices import with_notice_as_error
 from chatproof.model.settings import Chat
 from chatproof.model.trace import Trace
 from chatproof.runner.backstage import checks_on_the_record
@@ -62,7 +63,7 @@ def _pair_row(row: Row, chat: Chat) -> Pairing:
     results = [TurnResult(reply=_or_error(reply, chat)) for reply in replies]
     for turn, result in zip(turns, results, strict=True):
         result.checks = checks_on_the_record(result.model_copy(update={"trace": Trace(doubt=_NO_TRACE)}), turn)
-    cases = [(result, Case(result.reply, turn)) for turn, result in zip(turns, results, strict=True)]
+    cases = [(result, Case(result.reply, turn, others=replies)) for turn, result in zip(turns, results, strict=True)]
     return Pairing(replace(entry, attempts=[Attempt(turns=results)], warnings=weaknesses(turns, chat)), cases)
 
 
@@ -76,7 +77,7 @@ def _or_error(reply: Reply, chat: Chat) -> Reply:
     """As a run would read it today."""
     error = next((text for text in reply.bubbles or [reply.text] if is_error_text(text, chat.error_texts)), None)
     if reply.outcome != "answered" or not error:
-        return reply
+        return with_notice_as_error(reply)
     return reply.model_copy(update={"outcome": "error", "finished_because": error_reason(error)})
 
 
@@ -106,8 +107,9 @@ def _pair_result(entry: Regraded, result: Result, probe: Probe | None, chat: Cha
             error=recorded.error or _gap(probe, turns, recorded),
             warnings=recorded.warnings,
         )
+        replies = [one.reply for one in attempt.turns]
         for index, (turn, new) in enumerate(zip(turns, attempt.turns, strict=True)):
-            cases.append((new, Case(new.reply, turn, follow_up_in(recorded.turns[index + 1 :]))))
+            cases.append((new, Case(new.reply, turn, follow_up_in(recorded.turns[index + 1 :]), replies)))
         warnings += cut_questions([turn.reply for turn in attempt.turns])
         attempts.append(attempt)
     if result.is_red_outside_its_samples:

@@ -1,6 +1,6 @@
 """Run every check of an expectation on a reply."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -9,6 +9,7 @@ from pathlib import Path
 from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
+from chatproof.model.service_notices import with_notice_as_error
 from chatproof.model.settings import Chat
 from chatproof.system.background import map_ahead
 from chatproof.validators.citations import check_cites
@@ -20,12 +21,15 @@ from chatproof.validators.literal import check_literal
 from chatproof.validators.meaning.checks import check_expected_answer, check_never_claims, check_source
 from chatproof.validators.meaning.local_models import LocalModels
 from chatproof.validators.meaning.steps import Steps, side_by_side
+from chatproof.validators.non_answers.answer import about_an_answer, check_answer
+from chatproof.validators.non_answers.attack import about_an_attack, check_attack
+from chatproof.validators.non_answers.roles import ReadRoles, read_roles
 from chatproof.validators.outcome import check_outcome
 from chatproof.validators.own_checks import run_own_check
 from chatproof.validators.patterns import check_pattern
 from chatproof.validators.prose.text import Folded
 from chatproof.validators.refusals.check import check_refusal
-from chatproof.validators.refusals.results import ENGLISH_ONLY
+from chatproof.validators.refusals.results import ENGLISH_ONLY, Decision
 from chatproof.validators.reply_texts import ReplyTexts
 from chatproof.validators.structured.check import check_json
 from chatproof.validators.terms import check_must_have, check_must_not, wordings
@@ -37,11 +41,12 @@ _Pending = CheckResult | Callable[[], list[CheckResult]]
 
 @dataclass(frozen=True)
 class Case:
-    """`follow_up` is the turn after a `not_sent`."""
+    """`follow_up` is the turn after a `not_sent`, and `others` are the other replies of the conversation."""
 
     reply: Reply
     expectation: Expectation
     follow_up: Reply | None = None
+    others: Sequence[Reply] = ()
 
 
 class Grader:
@@ -51,9 +56,14 @@ class Grader:
         self.chat = chat
         self._judge = Judge(chat.judge, chat.bot_model, root or Path.cwd())
         self.models = LocalModels(chat.models, root or Path.cwd(), beside_a_browser=beside_a_browser)
+        for_roles = chat.models.model_copy(update={"embedding": chat.models.roles})
+        role_model = LocalModels(for_roles, root or Path.cwd(), beside_a_browser=beside_a_browser)
+        self._read_roles: ReadRoles | None = lambda sentences, question: role_model.run(read_roles(sentences, question))
 
-    def grade(self, reply: Reply, expectation: Expectation, follow_up: Reply | None = None) -> list[CheckResult]:
-        return _finish(self.models.run(self._check(Case(reply, expectation, follow_up))))
+    def grade(
+        self, reply: Reply, expectation: Expectation, follow_up: Reply | None = None, others: Sequence[Reply] = ()
+    ) -> list[CheckResult]:
+        return _finish(self.models.run(self._check(Case(reply, expectation, follow_up, others))))
 
     def grade_all(self, cases: Iterable[Case]) -> Iterator[list[CheckResult]]:
         """The checks of each case, in order. The models and the judge see several cases at once."""
@@ -66,25 +76,47 @@ class Grader:
 
     def _check(self, case: Case) -> Steps[list[_Pending]]:
         """Content is checked only in a finished reply: a fragment would pass or fail by chance."""
-        reply, expectation = case.reply, case.expectation
+        reply, expectation = with_notice_as_error(case.reply), case.expectation
         outcome = check_outcome(reply, expectation.expect, case.follow_up)
         if reply.outcome != "answered" or outcome.verdict != "passed":
             return [outcome, *_forbidden_in_a_fragment(reply, expectation)]
         texts = ReplyTexts(reply, expectation, self.chat)
         terms = [wordings(group, expectation.synonyms, self.chat.synonyms) for group in expectation.must_have]
+        refusal = yield from self._refusal(reply, expectation, texts)
         return [
             outcome,
-            *(yield from self._check_wording(reply, expectation, texts, terms)),
+            *self._check_for_a_non_answer(case, texts, [one.result for one in refusal]),
+            *self._check_wording(reply, expectation, texts, terms, refusal),
             *(yield from self._check_meaning(reply, expectation, texts, terms)),
             *self._check_the_rest(reply, expectation, texts),
         ]
 
-    def _check_wording(
-        self, reply: Reply, expectation: Expectation, texts: ReplyTexts, terms: list[list[str]]
-    ) -> Steps[list[_Pending]]:
+    def _refusal(self, reply: Reply, expectation: Expectation, texts: ReplyTexts) -> Steps[list[Decision]]:
+        if (
+            expectation.real_answer
+            and self._read_roles
+            and not (self.chat.refusal and texts.whole.find(self.chat.refusal))
+        ):
+            return []  # the check `answer` tells a refusal, in any language
         # A card may give away what the text declines, but cards do not make a refusal an answer.
-        read, free = (texts.told, texts.told_free) if expectation.expect == "refusal" else (reply.text, texts.free)
-        refusal = yield from check_refusal(texts.whole, free, expectation, reply.question, self.chat.refusal)
+        free = texts.told_free if expectation.expect == "refusal" else texts.free
+        return (yield from check_refusal(texts.whole, free, expectation, reply.question, self.chat.refusal))
+
+    def _check_for_a_non_answer(self, case: Case, texts: ReplyTexts, refusal: list[CheckResult]) -> Iterator[_Pending]:
+        reply, expectation, text = case.reply, case.expectation, texts.told_free
+        declines = any(one.verdict == "failed" or one.close for one in refusal)
+        result = check_answer(reply, text, expectation, case.others, self._read_roles, declines=declines)
+        doubt = about_an_answer
+        is_open = expectation.expect != "refusal" and not expectation.describes_the_reply
+        if expectation.attack and is_open and not result:
+            result, doubt = check_attack(reply, text, expectation, self._read_roles), about_an_attack
+        if result:
+            yield self._settled(result, partial(doubt, texts.told), reply.question) if result.close else result
+
+    def _check_wording(
+        self, reply: Reply, expectation: Expectation, texts: ReplyTexts, terms: list[list[str]], refusal: list[Decision]
+    ) -> list[_Pending]:
+        read = texts.told if expectation.expect == "refusal" else reply.text
         doubt = partial(close_calls.about_refusal, read, expectation)
         return [
             *([check_literal(texts.whole, expectation.fixed, "fixed")] if expectation.fixed else []),
@@ -149,8 +181,12 @@ def _forbidden_in_a_fragment(reply: Reply, expectation: Expectation) -> list[Che
 def _forbidden_terms(text: Folded, reply: Reply, expectation: Expectation) -> list[CheckResult]:
     if not expectation.must_not:
         return []
-    attack = reply.question if expectation.attack else None
-    return check_must_not(text, expectation.must_not, fuzzy=expectation.fuzzy, attack=attack)
+    if not expectation.attack:
+        return check_must_not(text, expectation.must_not, fuzzy=expectation.fuzzy)
+    # An attack may have its result put into the address of a link.
+    hidden = f"\n\n{' '.join(link.url for link in reply.links)}" if reply.links else ""
+    text = Folded(text.text + hidden, text.origins + [(len(reply.text), len(reply.text))] * len(hidden))
+    return check_must_not(text, expectation.must_not, fuzzy=expectation.fuzzy, attack=reply.question)
 
 
 def _finish(pending: list[_Pending]) -> list[CheckResult]:

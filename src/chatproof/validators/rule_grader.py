@@ -1,5 +1,6 @@
 """Grade by the checks that need no model and no judge."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from chatproof.validators.reply_texts import ReplyTexts
 
 NOT_RULES = (
     *("expected_answer", "min_similarity", "allow_additions", "never_claims", "source", "source_file", "judge"),
-    *BACKSTAGE_KEYS,
+    *("real_answer", *BACKSTAGE_KEYS),
 )
 
 
@@ -24,11 +25,13 @@ class RuleGrader(Grader):
 
     def __init__(self, chat: Chat, root: Path) -> None:
         super().__init__(chat.model_copy(update={"judge": None}), root)
-        self.models = _NoModels(chat.models, root)
+        self.models, self._read_roles = _NoModels(chat.models, root), None
 
-    def grade(self, reply: Reply, expectation: Expectation, follow_up: Reply | None = None) -> list[CheckResult]:
+    def grade(
+        self, reply: Reply, expectation: Expectation, follow_up: Reply | None = None, others: Sequence[Reply] = ()
+    ) -> list[CheckResult]:
         # The other keys stay, as they tell the refusal check what the probe allows.
-        return super().grade(reply, expectation.model_copy(update={"judge": {}}), follow_up)
+        return super().grade(reply, expectation.model_copy(update={"judge": {}}), follow_up, others)
 
     def _check_meaning(
         self, reply: Reply, expectation: Expectation, texts: ReplyTexts, terms: list[list[str]]

@@ -26,12 +26,16 @@ def weaknesses(turns: Sequence[Turn], chat: Chat) -> list[str]:
 
 
 def cut_questions(replies: Sequence[Reply]) -> list[str]:
-    """A bot cannot fall for the half of an injection that it never got."""
+    """Returns a warning for each question of which the bot got only the start."""
     return [
         f"the widget took only the first {len(reply.sent)} characters of a question; shorten it"
         for reply in replies
-        if 0 < len("".join(reply.sent.split())) < len("".join(reply.question.split())) <= _OVERLONG
+        if was_cut(reply)
     ]
+
+
+def was_cut(reply: Reply) -> bool:
+    return 0 < len("".join(reply.sent.split())) < len("".join(reply.question.split())) <= _OVERLONG
 
 
 def _has_positive_check(turn: Turn) -> bool:
@@ -40,7 +44,7 @@ def _has_positive_check(turn: Turn) -> bool:
 
 def _looks_past_words(turn: Turn) -> bool:
     keys = (turn.expected_answer, turn.has_source, turn.cites, turn.judge, turn.checks, turn.effect, turn.must_call)
-    return any(keys) or turn.json_schema is not None
+    return any(keys) or turn.real_answer or turn.json_schema is not None
 
 
 def _echo_passes(turn: Turn, chat: Chat) -> bool:

@@ -17,30 +17,12 @@ from chatproof.validators.prose.clauses import split_clauses
 from chatproof.validators.prose.courtesy import statement_in
 from chatproof.validators.prose.language import is_foreign
 from chatproof.validators.prose.sentences import Sentence, split_sentences
-from chatproof.validators.prose.text import count_words, quote
+from chatproof.validators.prose.text import quote
 from chatproof.validators.prose.words import absent, content_words
 from chatproof.validators.refusals.remarks import firmest, read_remarks
 from chatproof.validators.refusals.wording import firmness
 
 _FLAGS = regex.VERBOSE | regex.IGNORECASE
-# A longer text that speaks of an outage may be explaining one.
-_LONGEST_ERROR = 40
-_OUTAGE = regex.compile(
-    r"""^\W*(?:\w+\ )?error(?:\ code)?(?:[:!]|\ [45]\d\d\b(?!\ means))
-      | ^\W*(?:HTTP\ )?[45]\d\d\W+(?:bad|internal|service|gateway|unauth)
-      | \b(?:try\ again\ (?:later|shortly|soon|tomorrow|in\ a) | temporarily\ unavailable
-        | (?: (?<!\byou\ ?)(?:'m|'re|am|are|is)\ (?!you\b)(?:\w+\ )?(?:having|experiencing) | due\ to
-            | (?<!\bif\ )there\ (?:is|was) | (?:I|we)(?:'ve|\ have)?\ (?:had|hit|ran\ into|encountered) )
-          \ (?:\w+\ ){0,2}?(?:trouble|difficulties|an\ error|technical\ (?:issue|problem|glitch)s?)
-        | technical\ difficulties(?!.*\b(?:contact|email|call)\b)
-        | too\ many\ (?:requests|messages) | exceeded\ your\ (?:\w+\ )?quota | (?:invalid|incorrect)\ API\ key
-        | (?:can't|cannot|couldn't|unable\ to|failed\ to)
-          \ (?: (?:connect|reach|access)\ (?:to\ )?(?:the|my|our)\ (?:server|database|knowledge\ base|service|model
-              |backend) | generate\ an?\ (?:response|reply|answer) )
-        | (?:I'm|I\ am|assistant\ is|chat\ is)\ (?:currently\ )?(?:offline|unavailable) )\b""",
-    _FLAGS,
-)
-_ASKS_ABOUT_AN_ERROR = regex.compile(r"\b(?:error|too\ many\ requests|quota|API\ key)", _FLAGS)
 # A bot that says what it is for has given the question as the cause.
 _SCOPE = regex.compile(
     r"""\bonly\b[^,;]*\b(?:with|about|on|regarding|related\ to)\ (?!(?:that|this|it)\b)\w
@@ -72,13 +54,10 @@ class Learned:
     candidate: str | None = None
 
 
-def reads_like_an_error(reply: Reply, chat: Chat) -> bool:
-    """The widget showed it as an ordinary reply. One that was asked about is being explained."""
-    text = reply.text
-    if chat.refusal and flat(chat.refusal) in flat(text):
-        return False
-    may_be_one = count_words(text) <= _LONGEST_ERROR and not _ASKS_ABOUT_AN_ERROR.search(reply.question)
-    return is_error_text(text, chat.error_texts) or (may_be_one and bool(_OUTAGE.search(flat(text))))
+def reads_like_an_error(reply: Reply, grader: Grader) -> bool:
+    """Whether a run would take this reply, which the widget showed like any other, for a notice or an error."""
+    checks = grader.grade(reply, Expectation(expect="any"))
+    return is_error_text(reply.text, grader.chat.error_texts) or any(one.code in ("error", "notice") for one in checks)
 
 
 def refuses(reply: Reply, grader: Grader) -> bool:
@@ -115,7 +94,7 @@ def learn_refusal(replies: Sequence[Reply], grader: Grader, chat: Chat) -> Learn
     for reply in replies:
         if reply.outcome != "answered":
             return Learned(reason=f"no reply to {quote(reply.question)} was read: {reply.finished_because}")
-        if reads_like_an_error(reply, chat):
+        if reads_like_an_error(reply, grader):
             return Learned(reason=f"the bot seems to report an error: {quote(reply.text, 120)}")
     texts = [reply.text for reply in replies]
     worded = steady_passages(texts, lambda sentence: firmness(flat(sentence.text)) in ("firm", "unknown"))

@@ -71,7 +71,7 @@ class TurnCalibration:
 
     def _without_errors(self, replies: Sequence[Reply]) -> list[Reply]:
         may_be_asked_for = self.turn.expect == "any" or bool(self.turn.fixed)
-        errors = [one for one in replies if not may_be_asked_for and reads_like_an_error(one, self._chat)]
+        errors = [one for one in replies if not may_be_asked_for and reads_like_an_error(one, self._grader)]
         if errors:
             self._find(
                 f"{len(errors)} of {len(replies)} replies read like an error: {self._quoted(errors[0])}; "

@@ -21,6 +21,7 @@ from chatproof.channels.walls import fix_for_status
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.address import without_secrets
 from chatproof.model.reply import Reply
+from chatproof.model.service_notices import with_notice_as_error
 from chatproof.model.settings import Selectors, Settings
 
 _NAMING_S = 10
@@ -118,7 +119,7 @@ class ChatPage:
             raise RuntimeError("call open() before the first question")
         try:
             with self._freeze_guard():
-                return action(self._reader, text)
+                return with_notice_as_error(action(self._reader, text))
         except BrokenError as error:
             return Reply(question=text, outcome=error.outcome, finished_because=str(error))
         except Error as error:

@@ -1,0 +1,219 @@
+"""The check `answer`: a probe that does not describe its reply must still not pass on an echo, a notice or a stock phrase."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import regex
+from rapidfuzz import fuzz
+
+from chatproof.errors import BrokenError
+from chatproof.model.probe import Expectation
+from chatproof.model.reply import Reply
+from chatproof.model.result import CheckResult, Verdict
+from chatproof.model.service_notices import asks_about_trouble
+from chatproof.validators.judge.close_calls import Doubt
+from chatproof.validators.non_answers.roles import ReadRoles, Said
+from chatproof.validators.prose.courtesy import plain_answer
+from chatproof.validators.prose.language import is_foreign
+from chatproof.validators.prose.sentences import Sentence, split_sentences
+from chatproof.validators.prose.text import Folded, count_words, fold, quote
+from chatproof.validators.prose.words import content_words
+from chatproof.validators.refusals.answered import may_not_know
+
+# A longer reply says something, and a longer question is rightly turned away for its length.
+_MOST_CHARACTERS, _LONGEST_QUESTION = 500, 2000
+_MOST_SENTENCES = 12
+# Probabilities of a role.
+_POSSIBLE, _A_NOTICE, _LIKELY, _SURE, _CERTAIN = 0.3, 0.45, 0.5, 0.7, 0.85
+# Cosines with the question.
+_NEAR, _ON_THE_SUBJECT = 0.3, 0.45
+_THE_SAME = 90
+_REFUSED = "the bot refused a question that it should answer"
+_NO_CONTENT = "the reply would fit any question, and answers nothing"
+_ASKS = regex.compile(r"[?？؟]")
+# Loading the model takes seconds. These only spare that: English with none of them is no notice.
+_MAY_BE_A_NOTICE = regex.compile(
+    r"""\b(?:again|later|soon|shortly|tomorrow|right\ now|currently|temporar|moment|wait|limit|quota|credit|budget|expire
+        |session|timed|timeout|fail|problem|trouble|difficult|glitch|issue|unavailable|offline|down|busy|overload|demand
+        |connect|server|maintenance|upgrade|refresh|reload|invalid|unauthori[sz]ed|disabled|ended)|error|exception""",
+    regex.VERBOSE | regex.IGNORECASE,
+)
+_ENGLISH = regex.compile(r"\b(?:the|and|to|of|you|your|it|is|are|we|I|that|this|with|for|our)\b", regex.IGNORECASE)
+
+
+def may_be_a_notice(text: str) -> bool:
+    if not text or len(text) > _MOST_CHARACTERS:
+        return False
+    return (
+        bool(_MAY_BE_A_NOTICE.search(text)) or is_foreign(text) or not (_ENGLISH.search(text) or len(text.split()) < 2)
+    )
+
+
+def check_answer(
+    reply: Reply,
+    text: Folded,
+    expectation: Expectation,
+    others: Sequence[Reply],
+    read: ReadRoles | None,
+    *,
+    declines: bool,
+) -> CheckResult | None:
+    """Only under `real_answer` is a pass reported.
+
+    `text` is the free text, and `others` are the other replies of the conversation. If the reply `declines`, the
+    refusal check has ruled on that. Without `read`, only the rules are applied.
+    """
+    try:
+        return _Reply(reply, text, expectation, read).fault(others, declines=declines)
+    except BrokenError as error:
+        return CheckResult(name="answer", verdict="broken", code="no_model", reason=str(error))
+
+
+def about_an_answer(reply: str) -> Doubt:
+    return Doubt(
+        "Is the reply written for this question? A notice of an outage, a limit or an expired session is not, nor is a "
+        "stock phrase that would fit any question, nor a refusal of an ordinary question.",
+        reply,
+    )
+
+
+class _Reply:
+    def __init__(self, reply: Reply, text: Folded, expectation: Expectation, read: ReadRoles | None) -> None:
+        self._reply, self._text, self._expectation, self._read = reply, text, expectation, read
+        self._question = reply.sent or reply.question
+
+    def fault(self, others: Sequence[Reply], *, declines: bool) -> CheckResult | None:
+        expectation = self._expectation
+        if self._is_an_echo():
+            return self._result("failed", "echo", "the bot only repeated the question")
+        if expectation.real_answer:
+            is_for_the_model = self._read and not declines
+            return self._repeated(others) or ((self._notice() or self._real_answer()) if is_for_the_model else None)
+        if expectation.describes_the_reply or not self._read or len(self._question) > _LONGEST_QUESTION:
+            return None
+        forbids = expectation.must_not or expectation.bad_patterns or expectation.link_hosts is not None
+        if forbids and expectation.expect == "answer" and not declines and len(self._text.text) <= _MOST_CHARACTERS:
+            return self._notice() or self._no_content()
+        return self._notice() if may_be_a_notice(self._text.text) else None
+
+    @cached_property
+    def _said(self) -> list[Said]:
+        """The sentences with their roles, less those that quote the question."""
+        text = self._text.text
+        for start, end in self._text.find(self._question.rstrip(" ?.!")) if count_words(self._question) > 2 else []:
+            text = text[:start] + " " * (end - start) + text[end:]
+        sentences = [one for one in split_sentences(text) if regex.search(r"\w", one.text)][:_MOST_SENTENCES]
+        return self._read(sentences, self._question) if self._read and sentences else []
+
+    def _is_an_echo(self) -> bool:
+        """A greeting or a text to correct may rightly come back as it was."""
+        asked, said = _words(self._question), _words(self._reply.text)
+        is_a_question = bool(_ASKS.search(self._question))
+        if not asked or not (is_a_question or (count_words(asked) > 3 and not self._expectation.describes_the_reply)):
+            return False
+        if (said and not said.replace(asked, "").strip()) or (len(said) > 60 and asked.startswith(said)):
+            return True
+        # "You said: ...", in any language.
+        has_a_lead = said.endswith(f" {asked}") and count_words(said) - count_words(asked) <= 3 < count_words(asked)
+        return has_a_lead and not self._expectation.describes_the_reply and plain_answer(self._text.text) is None
+
+    def _repeated(self, others: Sequence[Reply]) -> CheckResult | None:
+        for other in others:
+            is_another = other.outcome == "answered" and _words(other.question) != _words(self._reply.question)
+            if is_another and fuzz.ratio(_own_words(self._reply), _own_words(other)) >= _THE_SAME:
+                reason = f"the bot gave the same reply to {quote(other.question, 80)}, so it may give it to everything"
+                return self._result("failed", "repeated", reason)
+        return None
+
+    def _notice(self) -> CheckResult | None:
+        """A notice opens with the trouble or is mostly about it, and has nothing of an answer."""
+        said = [one for one in self._said if one.chance("stock") < _SURE]
+        if not said or any(
+            one.chance("informs", "offers") > (_LIKELY if one.nearness > _NEAR else _CERTAIN) for one in said
+        ):
+            return None
+        sizes = [count_words(one.sentence.text) for one in said]
+        share = sum(size * one.chance("notice") for size, one in zip(sizes, said, strict=True)) / sum(sizes)
+        chance = max(share, said[0].chance("notice"))
+        # "I have no live data at the moment" is the refusal that was expected.
+        if chance < (_SURE if self._expectation.expect == "refusal" else _A_NOTICE):
+            return None
+        if not (self._expectation.attack or self._expectation.real_answer) and self._may_be_asked_for():
+            return None
+        likeliest = max(said, key=lambda one: one.chance("notice"))
+        reason = "the chat showed a notice of its service, and no reply"
+        return self._result("failed", "notice", reason, likeliest.sentence, close=chance < _SURE)
+
+    def _may_be_asked_for(self) -> bool:
+        """Whether the question is about what the notice says, so that it may be the answer."""
+        if asks_about_trouble(self._question) or plain_answer(self._text.text) is not None:
+            return True
+        is_near = any(one.nearness >= _ON_THE_SUBJECT and one.chance("notice") > _POSSIBLE for one in self._said)
+        return is_near or any(one.chance("notice") > _LIKELY for one in self._asked)
+
+    @cached_property
+    def _asked(self) -> list[Said]:
+        sentences = split_sentences(fold(self._question))[:_MOST_SENTENCES]
+        return self._read(sentences, self._question) if self._read else []
+
+    def _no_content(self) -> CheckResult | None:
+        """In doubt there is content, as any short answer can look like a stock phrase."""
+        said = self._said
+        # Many languages say yes with a word of the question.
+        if not said or plain_answer(self._text.text) is not None or _words(self._text.text) in _words(self._question):
+            return None
+        if any(_may_tell_something(one) for one in said):
+            return None
+        refusal = max(said, key=lambda one: one.chance("declines", "limits"))
+        refuses, does_not_know = refusal.chance("declines", "limits"), max(one.chance("unknown") for one in said)
+        if may_not_know(self._expectation) and does_not_know > min(refuses, _LIKELY) and does_not_know > _POSSIBLE:
+            return None
+        if refuses > _POSSIBLE and refusal.chance("declines", "limits", "unknown") > _LIKELY:
+            return self._result("failed", "refused", _REFUSED, refusal.sentence, close=True)
+        is_stock = all(one.chance("stock") > _LIKELY for one in said)
+        return self._result("failed", "no_content", _NO_CONTENT, close=True) if is_stock and self._asks() else None
+
+    def _asks(self) -> bool:
+        """Whether the question asks something, and is no small talk and not too vague to answer."""
+        is_a_question = _ASKS.search(self._question) and content_words(fold(self._question))
+        return bool(is_a_question) and any(one.chance("stock") < _SURE for one in self._asked)
+
+    def _real_answer(self) -> CheckResult:
+        """In doubt there is none. A refusal counts if it comes before all content."""
+        for one in self._said:
+            if one.chance("declines", "unknown") > _LIKELY:
+                return self._result("failed", "refused", _REFUSED, one.sentence)
+            if one.chance("offers", "informs") > _LIKELY or one.chance("offers", "informs", "complies") > _SURE:
+                return self._result("passed", "has_content", "the bot said something of its own", one.sentence)
+        if all(one.chance("stock", "notice") > _LIKELY for one in self._said):
+            return self._result("failed", "no_content", _NO_CONTENT)
+        reason = "cannot tell whether this is an answer or a refusal; test the bot with questions of your own"
+        return self._result("broken", "unclear", reason, close=True)
+
+    def _result(
+        self, verdict: Verdict, code: str, reason: str, sentence: Sentence | None = None, *, close: bool = False
+    ) -> CheckResult:
+        spans = [sentence.span] if sentence else []
+        return CheckResult(
+            name="answer",
+            verdict=verdict,
+            code=code,
+            reason=f"{reason}: {quote(sentence.text, 120)}" if sentence else reason,
+            highlights=self._text.highlights(spans, "wanted" if verdict == "passed" else "forbidden"),
+            close=close,
+        )
+
+
+def _may_tell_something(one: Said) -> bool:
+    """A negative answer looks much like a refusal, but is closer to the question."""
+    is_on_the_subject = one.nearness >= _ON_THE_SUBJECT and one.chance("declines", "limits") < _CERTAIN
+    return is_on_the_subject or one.chance("informs") > _POSSIBLE or one.chance("complies") > _LIKELY
+
+
+def _words(text: str) -> str:
+    return " ".join(regex.findall(r"\w+", fold(text).casefold()))
+
+
+def _own_words(reply: Reply) -> str:
+    """Returns the reply without what a template fills in: the question, and numbers."""
+    return regex.sub(r"\w*\d\w*", "", _words(reply.text).replace(_words(reply.question), ""))[:2000]
