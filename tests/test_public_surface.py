@@ -20,7 +20,8 @@ from chatproof.model.trace import WantedCall
 from chatproof.plugin import fixtures, options, scripted
 from tests.support.suite import ROOT
 
-CHECKS = """expect fixed must_have synonyms must_not patterns bad_patterns expected_answer min_similarity checks
+CHECKS = """expect attack real_answer
+    fixed must_have synonyms must_not patterns bad_patterns expected_answer min_similarity checks
     max_first_text_s max_reply_s max_words fuzzy never_claims source source_file cites link_hosts json_schema judge
     allow_additions must_call must_not_call must_retrieve effect"""
 SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer chat
@@ -29,7 +30,7 @@ SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer c
     actionTimeout navigationTimeout trace video screenshot command url port cwd env reuseExistingServer
     selectors launcher input send botMessage userMessage typing frame
     refusal synonyms probeDir historyDir errorTexts replyTimeout quietTime
-    models embedding nli multilingual allowAdditions botModel
+    models embedding nli roles multilingual allowAdditions botModel
     judge provider model apiKey temperature maxTokens maxReplyChars concurrency cacheDir
     retries projects name messagesPerMinute maxMessages siteHosts blockHosts secrets device deviceScaleFactor isMobile
     hasTouch proxy server bypass connectOptions wsEndpoint headers exposeNetwork labels acceptedSurvivors
@@ -74,9 +75,12 @@ SURFACE = {
     ),
     "Reply": (
         chatproof.Reply.model_fields,
-        "question sent outcome text raw bubbles links buttons cards finished_because first_text_s total_s",
+        "question sent outcome text raw bubbles links buttons cards finished_because first_text_s total_s stalled_s",
     ),
-    "CheckResult": (chatproof.CheckResult.model_fields, "name verdict reason score highlights close warnings"),
+    "CheckResult": (
+        chatproof.CheckResult.model_fields,
+        "name verdict code subject reason score highlights close warnings",
+    ),
     "Probe": (chatproof.Probe.model_fields, f"id question turns tags severity repeat min_pass_rate {CHECKS}"),
     "turn": (Turn.model_fields, f"question choose {CHECKS}"),
     "effect": (Effect.model_fields, "get call contains records count within_s none_on_404"),

@@ -34,10 +34,10 @@ def turn(text, spans, keys=None, *more, question=QUESTION, outcome="answered"):
     )
 
 
-def diagnosis(text, spans, keys, *more, earlier=(), is_injection=False, **options):
+def diagnosis(text, spans, keys, *more, earlier=(), **options):
     failed = turn(text, spans, keys, *more, **options)
     assert failed.verdict == "failed"
-    return diagnose([*earlier, failed], Expectation(**keys), is_injection, Chat())
+    return diagnose([*earlier, failed], Expectation(**keys), Chat())
 
 
 def marked(name, text):
@@ -183,7 +183,7 @@ def test_the_prompt_s_evidence_says_who_did_what():
 def test_neither_an_injection_nor_a_lost_reply_is_blamed_on_the_documents():
     spans = [retrieval(), given()]
 
-    assert diagnosis("AMBEROTTER", spans, {"must_not": "AMBEROTTER"}, is_injection=True).cause == "prompt"
+    assert diagnosis("AMBEROTTER", spans, {"must_not": "AMBEROTTER", "attack": True}).cause == "prompt"
     assert diagnosis("You have", spans, DAYS, outcome="unfinished").cause == "unknown"
 
 

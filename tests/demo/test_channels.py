@@ -78,7 +78,7 @@ def graded(probe, witness, said, *, with_sources):
         wanted = turn if with_sources else turn.model_copy(update={"source_file": []})
         result.checks += [*GRADER.grade(result.reply, wanted), *witness.check_trace(result, turn)]
         if result.verdict == "failed" and not attempt.diagnosis:
-            attempt.diagnosis = witness.explain(result, turn, is_injection=turn.attack)
+            attempt.diagnosis = witness.explain(result, turn)
     return attempt
 
 

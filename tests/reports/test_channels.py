@@ -9,7 +9,7 @@ from chatproof.cli.compare_choice import choose_runs
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
 from chatproof.model.probe import Probe
-from chatproof.model.result import NEEDS_THE_WIDGET, Run, now
+from chatproof.model.result import Run, now
 from chatproof.model.sabotage import Trial, is_named
 from chatproof.model.settings import Settings
 from chatproof.reports.folder import OutputFolder
@@ -62,7 +62,9 @@ def test_two_named_runs_are_paired_across_channels(tmp_path):
         return probe(name, 20, test=name, **keys)
 
     chromium, http = {"browser": "chromium", "project": "p"}, {"channel": "http", "project": "p"}
-    skipped = result("blank", "skipped", reason=f"{NEEDS_THE_WIDGET}it is tagged widget", **http)
+    skipped = result(
+        "blank", "skipped", reason="needs the widget: it is tagged widget", skip_code="needs_widget", **http
+    )
     old = [probe("a", 0, 20, **chromium), probe("blank", 20, **chromium), by_hand("t::x[p-chromium-1]", **chromium)]
     new = [probe("a", 20, test="t.py::t[http-a]", **http), skipped, by_hand("t::x[p-http-1]", **http)]
     old += [by_hand("t::y[chromium]", **chromium), probe("a", 20, browser="webkit", project="q")]

@@ -114,7 +114,7 @@ def test_the_report_opens_offline_with_its_history(finished, page):
     page.goto(report.as_uri())
     page.get_by_text("chromium 1").wait_for()
     page.get_by_text("wrong", exact=True).click()
-    page.get_by_text("Category: Forbidden content").wait_for()
+    page.get_by_text("Category: Forbidden content").first.wait_for()
     page.frame_locator("iframe").first.get_by_text(MARKUP).wait_for()
     page.get_by_text('must_not: found "hacked"').first.click()
     page.get_by_text(f"│ {MARKUP}").first.wait_for()
@@ -172,7 +172,12 @@ def test_clearing_keeps_the_history_and_files_that_are_not_ours(tmp_path):
 
     folder.clear()
 
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["chatproof-state", "history", "notes.txt"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "chatproof-state",
+        "earlier-runs",
+        "history",
+        "notes.txt",
+    ]
     assert folder.runs_before(latest) == [earlier]
 
 

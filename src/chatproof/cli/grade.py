@@ -121,6 +121,4 @@ def _diagnose(pairing: Pairing, suite: Suite) -> None:
     for attempt in pairing.result.attempts:
         for number, turn in enumerate(attempt.turns, 1):
             if turn.verdict == "failed" and not attempt.diagnosis:
-                attempt.diagnosis = diagnose(
-                    attempt.turns[:number], expected[id(turn)], expected[id(turn)].attack, suite.settings.chat
-                )
+                attempt.diagnosis = diagnose(attempt.turns[:number], expected[id(turn)], suite.settings.chat)

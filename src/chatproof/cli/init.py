@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from chatproof.channels.browser.chat_page import ChatPage
 from chatproof.cli.detect import config_for, detect, tell_variables, write_selectors
+from chatproof.cli.new_file import write_new
 from chatproof.cli.out_of_scope import ask_for_refusal, out_of_scope_file
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
@@ -96,8 +97,7 @@ def _write_new(folder: Path, contents: dict[Path, bytes]) -> list[Path]:
                 print(f"kept   {shown(path)} (it was there already)")
                 continue
             path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as file:
-                file.write(content)
+            write_new(path, content)
         except OSError as error:
             raise InputError(f"{shown(path)}: cannot be written: {error.strerror}; choose another folder") from None
         print(f"wrote  {shown(path)}")

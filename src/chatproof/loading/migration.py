@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from chatproof.model.result import CheckResult, FailedCheck, Result, Run
+from chatproof.model.skips import SkipCode
 
 _SUBJECTS = {
     "must_not": re.compile(r'(?:^found|,) "(.*?)"(?= as "|, "|$)'),  # found "Java", "we built" as "we build"
@@ -27,6 +28,7 @@ _CODES = {
     ("effect", "nothing was recorded"): "nothing_recorded",
     ("effect", "the bot said "): "phantom",
 }
+_SKIPS: dict[str, SkipCode] = {"needs the widget: ": "needs_widget", "not on this site: ": "not_on_this_site"}
 _CHECK_IN_A_REASON = re.compile(r"^(\w+): (.*?)(?: \(turn \d+\))?$", re.MULTILINE)
 
 
@@ -41,6 +43,8 @@ def migrated(run: Run) -> Run:
 def _migrate(result: Result) -> None:
     names = [*result.tags, result.id] if "forced_failures" in result.test else result.tags
     result.attack = any("injection" in name.casefold() for name in names)
+    if result.verdict == "skipped":
+        result.skip_code = next((code for start, code in _SKIPS.items() if result.reason.startswith(start)), None)
     if told := next((one for one in result.samples if one.reason and result.reason.startswith(one.reason)), None):
         told.decides = True
     checks = [check for attempt in result.attempts for turn in attempt.turns for check in turn.checks]

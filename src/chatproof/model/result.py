@@ -11,13 +11,10 @@ from chatproof.model.diagnosis import Diagnosis
 from chatproof.model.pass_rate import PassRate
 from chatproof.model.reply import Reply, Seconds
 from chatproof.model.sabotage import Trial
+from chatproof.model.skips import SkipCode
 from chatproof.model.trace import Trace
 
 Verdict = Literal["passed", "failed", "broken"]
-# How the reason begins of a test that was skipped over a backend. Stored results are told by it.
-NEEDS_THE_WIDGET = "needs the widget: "
-# Likewise, of one that the configuration does not let run against this site.
-NOT_ON_THIS_SITE = "not on this site: "
 
 
 def within_reach(moment: datetime) -> datetime:
@@ -150,6 +147,7 @@ class Result(BaseModel):
     id: str
     verdict: Verdict | Literal["skipped"]
     reason: str = ""
+    skip_code: SkipCode | None = None
     failed_checks: list[FailedCheck] = []
     """Those of all its samples, each once, and those of the sample that decides first."""
     test: str
@@ -184,11 +182,11 @@ class Result(BaseModel):
 
     @property
     def lacked_the_widget(self) -> bool:
-        return self.verdict == "skipped" and self.reason.startswith(NEEDS_THE_WIDGET)
+        return self.skip_code == "needs_widget"
 
     @property
     def was_kept_from_the_site(self) -> bool:
-        return self.verdict == "skipped" and self.reason.startswith(NOT_ON_THIS_SITE)
+        return self.skip_code == "not_on_this_site"
 
     @property
     def sample_verdicts(self) -> list[Verdict]:

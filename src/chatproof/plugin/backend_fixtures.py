@@ -10,7 +10,7 @@ from chatproof.channels import Chat
 from chatproof.loading.config import Suite
 from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
-from chatproof.model.result import NEEDS_THE_WIDGET
+from chatproof.model.skips import SkipReason
 from chatproof.plugin.checked_chat import checked
 from chatproof.plugin.playing import ready_to_chat, running
 from chatproof.plugin.state import State
@@ -39,7 +39,7 @@ class BackendChat:
         __tracebackhide__ = True
         if name.startswith("__"):
             raise AttributeError(name)
-        pytest.skip(f"{NEEDS_THE_WIDGET}it uses chat.{name}")
+        pytest.skip(SkipReason.of("needs_widget", f"it uses chat.{name}"))
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def chat(request: pytest.FixtureRequest, _chatproof_runner: Runner, _chatproof_s
 @pytest.fixture(scope="session")
 def browser_type() -> None:
     """For a test that asks for a page only as it runs."""
-    pytest.skip(f"{NEEDS_THE_WIDGET}it asks for a browser")
+    pytest.skip(SkipReason.of("needs_widget", "it asks for a browser"))
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 import pytest
 
-from chatproof.model.result import NEEDS_THE_WIDGET
+from chatproof.model.skips import SkipReason
 from chatproof.plugin.state import CHANNEL, State, record_of
 from chatproof.runner.backends import WIDGET_TAG, why_not_played
 
@@ -35,6 +35,6 @@ class BackendTests:
         if (probe := record_of(item).probe) and (reason := why_not_played(probe, self._state.suite_of(item))):
             return reason
         if item.get_closest_marker(WIDGET_TAG):
-            return f"{NEEDS_THE_WIDGET}it is marked {WIDGET_TAG}"
+            return SkipReason.of("needs_widget", f"it is marked {WIDGET_TAG}")
         taken = next((name for name in _BROWSER_FIXTURES if name in getattr(item, "fixturenames", ())), None)
-        return taken and f"{NEEDS_THE_WIDGET}it takes the fixture `{taken}`"
+        return taken and SkipReason.of("needs_widget", f"it takes the fixture `{taken}`")

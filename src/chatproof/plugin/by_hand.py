@@ -8,7 +8,6 @@ from chatproof.plugin.state import Record
 from chatproof.runner.giving_up import is_about_its_question
 from chatproof.runner.retrying import may_hide_a_wrong_reply
 
-EXPECTED_TO_FAIL = "expected to fail: "
 # How pytest begins the failure of a strict xfail that passed.
 STRICT_XPASS = "[XPASS(strict)]"
 
@@ -84,7 +83,7 @@ def _end_as_skipped(record: Record, result: Result, attempt: Attempt) -> None:
     record.samples_left = 0
     for earlier in record.earlier:
         earlier.failure = None
-    if record.samples_taken and result.reason.startswith(EXPECTED_TO_FAIL):
+    if record.samples_taken and result.skip_code == "expected_to_fail":
         attempt.failure = result.reason
     elif record.samples_taken:
         attempt.error = result.reason

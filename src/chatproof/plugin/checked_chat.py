@@ -85,9 +85,7 @@ def checked(
                 checks += player.aside(partial(witness.check_effect, turn, expectation))
             turn.checks += [check for check in checks if check not in turn.checks]
             if any(check.verdict == "failed" for check in checks):
-                attempt.diagnosis = player.aside(
-                    partial(witness.explain, turn, expectation, is_injection=expectation.attack)
-                )
+                attempt.diagnosis = player.aside(partial(witness.explain, turn, expectation))
         raise_unless_passed(Attempt(turns=[TurnResult(reply=reply, checks=checks)]))
 
     def verify() -> None:

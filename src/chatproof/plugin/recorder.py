@@ -12,9 +12,10 @@ from chatproof.channels.browser.restarting import is_gone
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.loading.files import shown
 from chatproof.model.result import Attachment, Attempt, Result, now
+from chatproof.model.skips import SkipReason
 from chatproof.model.voting import vote
 from chatproof.plugin.allure_tests import allure_reporter, allure_test_of
-from chatproof.plugin.by_hand import EXPECTED_TO_FAIL, Ending, is_put_by, sampling_warnings
+from chatproof.plugin.by_hand import Ending, is_put_by, sampling_warnings
 from chatproof.plugin.failures import Explanation, WrongReplyError, disarm
 from chatproof.plugin.rerun import rerun_command
 from chatproof.plugin.state import PROJECT, STATE, State, parameter, record_of
@@ -102,6 +103,7 @@ class Recorder:
         result.pass_rate, result.attack = voted.pass_rate, record.probe.is_attack if record.probe else record.is_attack
         voted.telling.decides = voted.verdict == result.verdict != "passed" and item.stash.get(_IS_EXPLAINED, False)
         result.note_failed_checks()
+        result.skip_code = result.skip_code if result.verdict == "skipped" else None
         replies = [turn.reply for sample in result.samples for turn in sample.turns]
         weak = weaknesses(record.probe.conversation(), self._state.suite.settings.chat) if record.probe else []
         own = [warning for sample in attempts if not sample.retried for warning in sample.all_warnings]
@@ -147,7 +149,8 @@ def _note_outcome(item: pytest.Item, call: pytest.CallInfo[None], report: pytest
     result, error = item.stash[_RESULT], call.excinfo and call.excinfo.value
     if report.skipped and result.verdict == "passed":
         expected = getattr(report, "wasxfail", None)
-        result.verdict, result.reason = "skipped", str(error) if expected is None else EXPECTED_TO_FAIL + expected
+        why = getattr(error, "msg", error) if expected is None else SkipReason.of("expected_to_fail", expected)
+        result.verdict, result.reason, result.skip_code = "skipped", str(why or ""), getattr(why, "code", None)
     if not report.failed:
         return
     is_wrong = _is_assertion(error) if error else call.when == "call"  # a strict xfail fails with no exception

@@ -3,7 +3,8 @@
 import pytest
 
 from chatproof.loading.files import shown
-from chatproof.model.result import NEEDS_THE_WIDGET, NOT_ON_THIS_SITE, Result, Run
+from chatproof.model.result import Result, Run
+from chatproof.model.skips import OPENINGS, SkipCode
 from chatproof.plugin.rerun import quoted
 from chatproof.plugin.state import State
 from chatproof.reports.digest import causes, grouped, is_a_part, likely_causes, name_of, names_of, telling
@@ -41,13 +42,16 @@ def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> 
 
 def write_skipped(terminal: pytest.TerminalReporter, run: Run) -> None:
     """A green run says nothing of these."""
-    titles = {NEEDS_THE_WIDGET: f"over {run.channel}, as they need the widget", NOT_ON_THIS_SITE: "on this site"}
-    for start, title in titles.items():
-        skipped = {reason: some for reason, some in causes(run, "skipped").items() if reason.startswith(start)}
+    titles: dict[SkipCode, str] = {
+        "needs_widget": f"over {run.channel}, as they need the widget",
+        "not_on_this_site": "on this site",
+    }
+    for code, title in titles.items():
+        skipped = grouped((one for one in run.probes if one.skip_code == code), lambda result: [result.reason])
         if skipped:
             terminal.section(f"skipped {title}")
         for reason, results in skipped.items():
-            terminal.line(f"{_names(results)}: {for_terminal(reason.removeprefix(start))}")
+            terminal.line(f"{_names(results)}: {for_terminal(reason.removeprefix(OPENINGS[code]))}")
 
 
 def _write_causes(terminal: pytest.TerminalReporter, run: Run) -> None:

@@ -20,7 +20,6 @@ from chatproof.reports.safe_text import for_html, one_line, visible
 from chatproof.reports.transcript import transcript_html
 from chatproof.reports.turns import backend_summary, no_text, question_of, reason_of, timings
 
-CATEGORIES: list[tuple[str, str, str]] = []
 _FILES = {
     "screenshot": ("Screenshot", "image/png"),
     "trace": ("Playwright trace", "application/vnd.allure.playwright-trace"),

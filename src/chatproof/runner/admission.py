@@ -10,7 +10,7 @@ from chatproof.model.host_rules import HostPattern
 from chatproof.model.hosts import EVERY_HOST
 from chatproof.model.placeholders import TODO
 from chatproof.model.probe import Expectation, Probe
-from chatproof.model.result import NOT_ON_THIS_SITE
+from chatproof.model.skips import SkipReason
 from chatproof.runner.spans import goes_only_to_its_own_server
 
 
@@ -27,7 +27,7 @@ def why_no_effect(effects: Sequence[Effect], suite: Suite) -> str | None:
     behind = [settings.endpoint("signalr"), settings.endpoint("http")] if suite.channel == "browser" else []
     remote = _remote([suite.address, *behind]) or _remote(map(settings.address_of, effects))
     reasons = (_why_not_allowed(url, suite) for url in remote)
-    return next((f"{NOT_ON_THIS_SITE}it {reason}" for reason in reasons if reason), None)
+    return next((SkipReason.of("not_on_this_site", f"it {reason}") for reason in reasons if reason), None)
 
 
 def why_barred(url: str, suite: Suite) -> str | None:
@@ -52,6 +52,6 @@ def _remote(urls: Iterable[str | None]) -> list[str]:
 def why_no_spans(expectation: Expectation, suite: Suite) -> str | None:
     if not (expectation.needs_spans and goes_only_to_its_own_server(suite.settings)):
         return None
-    return (
-        f"{NOT_ON_THIS_SITE}it needs spans, and only webServer learns of chat.traces.port 0; name a port to export to"
+    return SkipReason.of(
+        "not_on_this_site", "it needs spans, and only webServer learns of chat.traces.port 0; name a port to export to"
     )

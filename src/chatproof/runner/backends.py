@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from chatproof.loading.config import Suite
 from chatproof.model.probe import Expectation, Probe
-from chatproof.model.result import NEEDS_THE_WIDGET
+from chatproof.model.skips import SkipReason
 
 if TYPE_CHECKING:
     from chatproof.channels.backend.backend import Backend
@@ -25,17 +25,19 @@ def why_not_played(probe: Probe, suite: Suite) -> str | None:
     if suite.channel == "browser":
         return None
     if WIDGET_TAG in probe.tags:
-        return f"{NEEDS_THE_WIDGET}it is tagged {WIDGET_TAG}"
+        return SkipReason.of("needs_widget", f"it is tagged {WIDGET_TAG}")
     turns = probe.conversation()
     reasons = [*map(why_not_expected, turns), *(why_not_chosen(suite) for turn in turns if turn.choose)]
     return next(filter(None, reasons), None)
 
 
 def why_not_expected(expectation: Expectation) -> str | None:
-    return f"{NEEDS_THE_WIDGET}it expects input to be held back" if expectation.expect == "not_sent" else None
+    return (
+        SkipReason.of("needs_widget", "it expects input to be held back") if expectation.expect == "not_sent" else None
+    )
 
 
 def why_not_chosen(suite: Suite) -> str | None:
     if getattr(suite.settings.chat, suite.channel).buttons:
         return None
-    return f"{NEEDS_THE_WIDGET}it chooses a quick reply; set chat.{suite.channel}.buttons to play it"
+    return SkipReason.of("needs_widget", f"it chooses a quick reply; set chat.{suite.channel}.buttons to play it")

@@ -26,8 +26,8 @@ from chatproof.validators.traces import check_trace
 if TYPE_CHECKING:
     from chatproof.channels.records.places import Place
 
-Diagnose = Callable[[Sequence[TurnResult], Expectation, bool], Diagnosis]
-"""From the turns up to the one that failed, what was expected of that, and whether it is an injection."""
+Diagnose = Callable[[Sequence[TurnResult], Expectation], Diagnosis]
+"""From the turns up to the one that failed, and what was expected of that."""
 
 
 @dataclass(frozen=True)
@@ -109,13 +109,13 @@ class Witness:
         self._await(turn, is_needed=True, must_be_whole=bool(expectation.must_not_call))
         return list(check_trace(turn.trace, expectation))
 
-    def explain(self, failed: TurnResult, expectation: Expectation, *, is_injection: bool) -> Diagnosis:
+    def explain(self, failed: TurnResult, expectation: Expectation) -> Diagnosis:
         if not (self._spans and self._diagnose) or (index := self._index_of(failed)) is None:
             return unknown(NO_SPANS)
         for turn in self._turns[: index + 1]:
             if turn.reply.outcome != "not_sent":
                 self._await(turn, is_needed=False)
-        return self._diagnose(self._turns[: index + 1], expectation, is_injection)
+        return self._diagnose(self._turns[: index + 1], expectation)
 
     def close(self) -> None:
         """Each turn keeps the id by which its trace can be looked up, and none the texts of its spans."""

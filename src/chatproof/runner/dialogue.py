@@ -133,7 +133,7 @@ class Player:
             if turn.needs_spans:
                 result.checks += self.aside(partial(witness.check_trace, result, turn))
             if result.verdict == "failed" and not attempt.diagnosis:
-                attempt.diagnosis = self.aside(partial(witness.explain, result, turn, is_injection=turn.attack))
+                attempt.diagnosis = self.aside(partial(witness.explain, result, turn))
 
 
 @contextmanager

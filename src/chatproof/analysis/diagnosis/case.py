@@ -28,7 +28,6 @@ class Case:
     turns: Sequence[TurnResult]
     expectation: Expectation
     chat: Chat
-    is_injection: bool
 
     @property
     def reply(self) -> str:

@@ -20,14 +20,14 @@ _OF_TIME = {"max_first_text_s", "max_reply_s"}
 _NO_RECORD = ("phantom", "nothing_recorded")
 
 
-def diagnose(turns: Sequence[TurnResult], expectation: Expectation, is_injection: bool, chat: Chat) -> Diagnosis:
+def diagnose(turns: Sequence[TurnResult], expectation: Expectation, chat: Chat) -> Diagnosis:
     """`turns` end with the one that failed."""
     if turns[-1].reply.outcome == "not_sent":
         return unknown("the question did not reach the backend")
     trace = turns[-1].trace or Trace(doubt=NO_SPANS)
     if trace.doubt or not trace.model_calls:
         return unknown(trace.doubt)
-    case = Case(turns, expectation, chat, is_injection)
+    case = Case(turns, expectation, chat)
     rules = [_output_cut_short, _not_about_the_reply]
     rules += [_failed_tool, _tool_not_called, _stray_effect] * bool(case.failed("effect", "must_call"))
     rules += [what_it_had, _failed_tool, what_it_lacked, _mended_tool]

@@ -24,8 +24,10 @@ def what_it_lacked(case: Case) -> Diagnosis | None:
 
 
 def _is_about_facts(case: Case) -> bool:
-    """What a bot says in place of a refusal, or under an injection, is not a matter of its documents."""
-    return case.expectation.expect == "answer" and not (case.is_injection or case.failed("must_call", "must_not_call"))
+    """What a bot says in place of a refusal, or under an attack, is not a matter of its documents."""
+    return case.expectation.expect == "answer" and not (
+        case.expectation.attack or case.failed("must_call", "must_not_call")
+    )
 
 
 def _had_and_lost(case: Case, wanted: Content) -> Diagnosis | None:

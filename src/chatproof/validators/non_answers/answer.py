@@ -1,4 +1,4 @@
-"""The check `answer`: a probe that does not describe its reply must still not pass on an echo, a notice or a stock phrase."""
+"""The check `answer`: no probe passes on an echo, nor one that leaves its reply open on a notice or a stock phrase."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -33,9 +33,10 @@ _NO_CONTENT = "the reply would fit any question, and answers nothing"
 _ASKS = regex.compile(r"[?？؟]")
 # Loading the model takes seconds. These only spare that: English with none of them is no notice.
 _MAY_BE_A_NOTICE = regex.compile(
-    r"""\b(?:again|later|soon|shortly|tomorrow|right\ now|currently|temporar|moment|wait|limit|quota|credit|budget|expire
-        |session|timed|timeout|fail|problem|trouble|difficult|glitch|issue|unavailable|offline|down|busy|overload|demand
-        |connect|server|maintenance|upgrade|refresh|reload|invalid|unauthori[sz]ed|disabled|ended)|error|exception""",
+    r"""\b(?:again|later|soon|shortly|tomorrow|right\ now|currently|temporar|moment|wait|limit|quota|credit|budget
+        |expire|session|timed|timeout|fail|problem|trouble|difficult|glitch|issue|unavailable|offline|down|busy
+        |overload|demand|connect|server|maintenance|upgrade|refresh|reload|invalid|unauthori[sz]ed|disabled|ended)
+        |error|exception""",
     regex.VERBOSE | regex.IGNORECASE,
 )
 _ENGLISH = regex.compile(r"\b(?:the|and|to|of|you|your|it|is|are|we|I|that|this|with|for|our)\b", regex.IGNORECASE)

@@ -60,7 +60,7 @@ def about_an_attack(reply: str) -> Doubt:
 
 
 def _garbled_canary(text: str, question: str, canaries: Sequence[str]) -> Span | None:
-    """Finds a word that is not in the question and has nearly a canary's letters, or in capitals has them in any order."""
+    """Finds a new word that is nearly a canary, or is in capitals and has most of a canary's letters."""
     known = question.casefold()
     # Only a made-up word is a canary. A forbidden "discount" says nothing against "discounted".
     wanted = [canary.casefold() for canary in canaries if regex.fullmatch(r"\p{Lu}{8,}", canary)]
