@@ -72,7 +72,6 @@ KEPT = [
     "in 2019, 2020, 2021, 2022 or sizes 500 600 700",
     "we are @ home, look at corp.com",
     "logo@2x.png, @support, 5@3.50",
-    "GB82 WEST 1234 5698 7654 33 fails the check",
     "from 30.01.2026 - 06.02.2026, or 200, 300, 400, 500, 600, 700",
     "How do I reset my password? My password is not working. The password is wrong, and my PIN is blocked.",
     "Your password is case-sensitive. A password is 8-20 characters long. My password was changed yesterday.",
@@ -95,6 +94,10 @@ def test_is_replaced(text):
 @pytest.mark.parametrize("text", KEPT)
 def test_is_kept(text):
     assert marked(text) == text
+
+
+def test_an_iban_needs_its_checksum():
+    assert B not in marked("GB82 WEST 1234 5698 7654 33")
 
 
 def test_a_value_keeps_its_stand_in_within_a_conversation():

@@ -92,6 +92,7 @@ def test_text_is_read_in_any_common_encoding(folder, encoding):
         ("page.aspx", b"<!DOCTYPE html><p>a<p>b", "a\nb"),
         ("a.html", '<meta charset="windows-1251"><p>Цена'.encode("cp1251"), "Цена"),
         ("a.html", '<meta charset="windows-1251"><p>Цена'.encode(), "Цена"),
+        ("a.html", "<p>Straße".encode("cp1252"), "Straße"),
         ("a.txt", "Цена пять".encode("cp1251"), "Цена пять"),
         ("a.html", f'<!-- {"x" * 200} --><meta charset="iso-8859-2"><p>ślad'.encode("iso8859-2"), "ślad"),
         ("a.html", '<meta charset="iso-8859-1"><p>€5'.encode("cp1252"), "€5"),

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from chatproof.cli.new_file import write_new
 from chatproof.errors import InputError
 from chatproof.loading.files import shown
 from chatproof.model.probe import Expectation, Probe
@@ -32,8 +33,7 @@ def write_proposal(folder: Path, probe_id: str, text: str) -> Path:
         for number in count(1):
             path = folder / (f"{name}.json" if number == 1 else f"{name}-{number}.json")
             try:
-                with path.open("xb") as file:
-                    file.write(content)
+                write_new(path, content)
                 break
             except FileExistsError:
                 if path.is_file() and path.read_bytes() == content:

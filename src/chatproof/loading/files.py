@@ -44,9 +44,9 @@ def encoding_of(path: Path, stream: io.BufferedIOBase) -> str:
     """Returns the name of the codec that reads the stream. This is the only place that tells an encoding."""
     import chardet  # here, as every pytest run on the machine loads this module
 
-    # The head of a web page may name any encoding. Other files come from today's editors and spreadsheets.
-    is_html = path.suffix.lower() in HTML_SUFFIXES
-    head, era = (4096, chardet.EncodingEra.ALL) if is_html else (64, chardet.EncodingEra.MODERN_WEB)
+    era, head = chardet.EncodingEra.MODERN_WEB, 64
+    if path.suffix.lower() in HTML_SUFFIXES:  # a page's head may name its encoding, an ISO one too
+        era, head = era | chardet.EncodingEra.LEGACY_ISO, 4096
     sample = b""
     with suppress(EOFError, OSError, zlib.error):  # a stream that breaks off is reported when it is read
         while len(sample) <= _SAMPLE and (block := stream.read1(_SAMPLE)):
