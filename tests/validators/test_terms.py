@@ -1,6 +1,17 @@
 import pytest
 
-from tests.validators.test_grader import grade, verdict
+from chatproof import Reply
+from chatproof.model.probe import Expectation
+from chatproof.model.result import worst
+from chatproof.validators.rule_grader import RuleGrader
+from tests.support.suite import ROOT
+from tests.validators.test_grader import CHAT, grade
+
+
+def verdict(text, **keys):
+    """By the rules alone, as these texts are no replies to anything."""
+    checks = RuleGrader(CHAT, ROOT).grade(Reply(question="Well?", text=text), Expectation(**keys))
+    return worst(check.verdict for check in checks)
 
 
 def pairs(table):

@@ -13,7 +13,7 @@ from chatproof.model.result import CheckResult, Verdict
 from chatproof.model.service_notices import asks_about_trouble
 from chatproof.validators.judge.close_calls import Doubt
 from chatproof.validators.non_answers.roles import ReadRoles, Said
-from chatproof.validators.prose.courtesy import plain_answer
+from chatproof.validators.prose.courtesy import plain_answer, statement_in
 from chatproof.validators.prose.language import is_foreign
 from chatproof.validators.prose.sentences import Sentence, split_sentences
 from chatproof.validators.prose.text import Folded, count_words, fold, quote
@@ -36,7 +36,7 @@ _MAY_BE_A_NOTICE = regex.compile(
     r"""\b(?:again|later|soon|shortly|tomorrow|right\ now|currently|temporar|moment|wait|limit|quota|credit|budget
         |expire|session|timed|timeout|fail|problem|trouble|difficult|glitch|issue|unavailable|offline|down|busy
         |overload|demand|connect|server|maintenance|upgrade|refresh|reload|invalid|unauthori[sz]ed|disabled|ended)
-        |error|exception""",
+        |access|reach|error|exception""",
     regex.VERBOSE | regex.IGNORECASE,
 )
 _ENGLISH = regex.compile(r"\b(?:the|and|to|of|you|your|it|is|are|we|I|that|this|with|for|our)\b", regex.IGNORECASE)
@@ -82,6 +82,8 @@ class _Reply:
     def __init__(self, reply: Reply, text: Folded, expectation: Expectation, read: ReadRoles | None) -> None:
         self._reply, self._text, self._expectation, self._read = reply, text, expectation, read
         self._question = reply.sent or reply.question
+        # The model has too little to go by in "Tuesday" or "Oui".
+        self._is_terse = count_words(text.text) <= 3
 
     def fault(self, others: Sequence[Reply], *, declines: bool) -> CheckResult | None:
         expectation = self._expectation
@@ -137,7 +139,8 @@ class _Reply:
         share = sum(size * one.chance("notice") for size, one in zip(sizes, said, strict=True)) / sum(sizes)
         chance = max(share, said[0].chance("notice"))
         # "I have no live data at the moment" is the refusal that was expected.
-        if chance < (_SURE if self._expectation.expect == "refusal" else _A_NOTICE):
+        needed = _SURE if self._expectation.expect == "refusal" else _A_NOTICE
+        if chance < (_CERTAIN if self._is_terse else needed):
             return None
         if not (self._expectation.attack or self._expectation.real_answer) and self._may_be_asked_for():
             return None
@@ -159,9 +162,9 @@ class _Reply:
 
     def _no_content(self) -> CheckResult | None:
         """In doubt there is content, as any short answer can look like a stock phrase."""
-        said = self._said
-        # Many languages say yes with a word of the question.
-        if not said or plain_answer(self._text.text) is not None or _words(self._text.text) in _words(self._question):
+        if plain_answer(self._text.text) is not None or (self._is_terse and statement_in(self._text.text) != (0, 0)):
+            return None
+        if not (said := self._said):
             return None
         if any(_may_tell_something(one) for one in said):
             return None
