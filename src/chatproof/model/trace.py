@@ -9,7 +9,6 @@ from pydantic import BaseModel, BeforeValidator, Field, JsonValue, model_validat
 from chatproof.model.fields import Section, Text, Written, as_list
 
 _NAMESPACE = re.compile(r".*(?:[./:]|__)")
-_CUT_SHORT = {"length", "maxtokens", "maxoutputtokens", "modellength", "modelcontextwindowexceeded"}
 
 
 def bare_name(tool: str) -> str:
@@ -46,16 +45,14 @@ class ModelCall(BaseModel):
     model: str = ""
     duration_s: float = 0
     finish_reasons: list[str] = []
+    cut_short_by: str | None = Field(None, exclude=True)
+    """The finish reason that tells of a limit, if one does."""
     error: str | None = None
     asked_for: list[str] = []
     """The tools that it wanted called; "" for one that is not named."""
     offered: list[str] | None = None
     input: str | None = Field(None, exclude=True)
     output: str | None = Field(None, exclude=True)
-
-    @property
-    def cut_short_by(self) -> str | None:
-        return next((one for one in self.finish_reasons if re.sub("[_ -]", "", one.lower()) in _CUT_SHORT), None)
 
 
 class Trace(BaseModel):

@@ -11,8 +11,7 @@ from chatproof.channels import not_on_offer
 from chatproof.channels.backend.client import Client
 from chatproof.channels.backend.draft import Draft, Habits
 from chatproof.channels.backend.feed import Feed, StoppedError
-from chatproof.channels.backend.strands import Strand
-from chatproof.channels.backend.trouble import LOG_IN, TroubleError, quoted
+from chatproof.channels.backend.trouble import LOG_IN, TroubleError
 from chatproof.channels.backend.visible import visible
 from chatproof.channels.limits import MOST_CHARACTERS, MOST_MARKUP, OPENING, OVER
 from chatproof.channels.walls import wall_demanded
@@ -24,6 +23,8 @@ from chatproof.model.error_texts import is_error_text
 from chatproof.model.reply import Reply, says_something
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Settings
+from chatproof.wire.events import quoted
+from chatproof.wire.pieces import Field
 
 T = TypeVar("T")
 W = TypeVar("W", bound=Wire)
@@ -83,7 +84,8 @@ class BackendChat(ABC, Generic[W]):
         draft, trouble, signs = self._new_draft(question), None, ""
         try:
             signs = self._converse(draft)
-            draft.check()
+            if fault := draft.fault():
+                trouble = TroubleError(*fault)
         except TroubleError as error:
             trouble, self.retry_after_s = error, error.retry_after_s
         except BrokenError as error:
@@ -158,20 +160,17 @@ class BackendChat(ABC, Generic[W]):
     def _out_of_time(self, draft: Draft) -> TroubleError:
         if draft.has_text:
             return TroubleError("unfinished", f"its end had not come {self._after_the_timeout}")
-        draft.check_that_it_was_understood()
+        if fault := draft.misunderstanding():
+            return TroubleError(*fault)
         return TroubleError("no_reply", f"no text had come {self._after_the_timeout}")
 
     def _reply(self, draft: Draft, trouble: TroubleError | None, signs: str) -> Reply:
-        strand = None
-        try:
-            strand = draft.strand()
-        except TroubleError as doubt:
-            trouble = trouble or doubt
+        found = draft.reply()
         fields: dict[str, Any] = {}
         try:
-            self._fill_in(fields, draft, strand)
+            self._fill_in(fields, draft, found)
             if not trouble:
-                self._check_text(fields, strand)
+                self._check_text(fields, found)
         except TroubleError as error:
             trouble = trouble or error
         if trouble:
@@ -182,17 +181,17 @@ class BackendChat(ABC, Generic[W]):
         total_s = round((draft.ended_at or time.monotonic()) - draft.sent_at, 3)
         return Reply(question=draft.question, sent=draft.question, finished_because=signs, total_s=total_s, **fields)
 
-    def _fill_in(self, fields: dict[str, Any], draft: Draft, strand: Strand | None) -> None:
-        if strand is None:
+    def _fill_in(self, fields: dict[str, Any], draft: Draft, found: Field | None) -> None:
+        if found is None:
             return
-        wire, sources = self._wire, strand.texts(self._wire.pieces)
+        wire, sources = self._wire, found.texts(self._wire.pieces)
         if len(sources) > 1 and sources[0].split() == draft.question.split():  # a hub may echo it to all its clients
             sources = sources[1:]
-        if wire.pieces == "auto" and strand.is_taken_to_repeat():
+        if wire.pieces == "auto" and found.is_taken_to_repeat():
             fix = f'set {self._target.section}.pieces to "replace" if the widget takes it so, or else to "append"'
             self._warn(f"a piece of the reply repeats those before it, and is taken to replace them; {fix}")
-        if strand.first_text_at is not None:
-            fields["first_text_s"] = round(strand.first_text_at - draft.sent_at, 3)
+        if found.first_text_at is not None:
+            fields["first_text_s"] = round(found.first_text_at - draft.sent_at, 3)
         raw = "\n\n".join(sources)
         fields |= {"text": raw[:OPENING], "raw": raw[:OPENING]}
         if len(raw) > MOST_MARKUP:
@@ -205,8 +204,8 @@ class BackendChat(ABC, Generic[W]):
         links = [link for one in shown for link in one.links]
         fields |= {"text": text, "raw": raw, "bubbles": bubbles, "links": links, "buttons": draft.buttons}
 
-    def _check_text(self, fields: dict[str, Any], strand: Strand | None) -> None:
-        if strand is None:
+    def _check_text(self, fields: dict[str, Any], found: Field | None) -> None:
+        if found is None:
             raise TroubleError("no_reply", "the backend ended its response without any text")
         if not says_something(fields["text"]):
             raise TroubleError("empty", "the backend ended its reply with nothing in it to read")

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from functools import partial
 from typing import Any
 from urllib.parse import urljoin, urlsplit
@@ -10,12 +10,12 @@ from urllib.parse import urljoin, urlsplit
 from chatproof.channels.backend.chat import BackendChat
 from chatproof.channels.backend.client import NO_BODY, chunks_of
 from chatproof.channels.backend.draft import Draft
-from chatproof.channels.backend.events import Event
 from chatproof.channels.backend.feed import EndedError, Feed, SilenceError
-from chatproof.channels.backend.framing import events_in
 from chatproof.channels.backend.templates import filled, filled_address, filled_headers
-from chatproof.channels.backend.trouble import LostError, TroubleError, unreachable
+from chatproof.channels.backend.trouble import LostError, TroubleError, is_a_page, page_instead, unreachable
 from chatproof.model.backends import Http, HttpCall
+from chatproof.wire.events import Event
+from chatproof.wire.framing import decoded, events_in_stream, with_start
 
 
 class HttpChat(BackendChat[Http]):
@@ -61,7 +61,7 @@ class HttpChat(BackendChat[Http]):
                 if not draft.ended_at:
                     raise
                 break
-            draft.add(event, feed.heard_at)
+            draft.hear(event, feed.heard_at)
         if draft.ended_at:
             return "the server marked its end"
         if not self._client.has_connected:
@@ -71,7 +71,8 @@ class HttpChat(BackendChat[Http]):
     def _at_the_end(self, draft: Draft, at: float) -> str:
         if draft.ended_at:
             return "the server marked its end, and the response ended"
-        draft.ended_at, fix = at, self._name_the_end
+        draft.progress.note_end(at)
+        fix = self._name_the_end
         draft.is_whole |= draft.events == 1 and self._is_one_value
         if not draft.has_text:
             return "the response ended"
@@ -95,4 +96,24 @@ class HttpChat(BackendChat[Http]):
             kind, is_sized = response.headers.get("content-type", ""), "content-length" in response.headers
             self._has_a_sure_end = is_sized or response.chunked
             self._is_one_value = not re.search("ndjson|jsonl|seq|stream", kind) and ("json" in kind or is_sized)
-            yield from events_in(chunks_of(response), kind, url)
+            yield from _events_in(chunks_of(response), kind, url)
+
+
+def _events_in(chunks: Iterator[bytes], content_type: str, url: str) -> Iterator[Event]:
+    lost: list[LostError] = []
+
+    def until_lost() -> Iterator[bytes]:
+        try:
+            yield from chunks
+        except LostError as error:
+            lost.append(error)
+
+    start, texts = with_start(decoded(until_lost(), content_type))
+    if is_a_page(start):
+        raise page_instead(url, "".join(texts))
+    for event in events_in_stream(texts, content_type):
+        if event.damage:  # if the connection was lost, more was on its way, even after a mark of the end
+            raise TroubleError("unfinished", str(lost[0])) if lost else TroubleError(*event.damage)
+        yield event
+    if lost:
+        raise lost[0]

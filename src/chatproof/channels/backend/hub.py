@@ -15,9 +15,8 @@ from websockets.sync.client import ClientConnection, reconnect
 
 from chatproof.channels.backend.client import NO_BODY, Client, chunks_of
 from chatproof.channels.backend.feed import Feed
-from chatproof.channels.backend.framing import parsed
 from chatproof.channels.backend.network import origin_of, without_login
-from chatproof.channels.backend.trouble import TroubleError, is_a_page, page_instead, quoted, refusal, unreachable
+from chatproof.channels.backend.trouble import TroubleError, is_a_page, page_instead, refusal, unreachable
 from chatproof.channels.hub_protocol import (
     END_OF_RECORD,
     PING,
@@ -26,6 +25,8 @@ from chatproof.channels.hub_protocol import (
 from chatproof.channels.limits import MOST_RESPONSE, OVER
 from chatproof.model.backends import SignalR, over_http
 from chatproof.model.secrets import Secrets
+from chatproof.wire.events import quoted
+from chatproof.wire.framing import parsed
 
 _PING_EVERY_S = 15
 _MOST_NEGOTIATIONS = 5

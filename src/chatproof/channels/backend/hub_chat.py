@@ -8,11 +8,10 @@ from typing import Any
 from chatproof.channels.backend.chat import BackendChat, Target
 from chatproof.channels.backend.client import Client
 from chatproof.channels.backend.draft import Draft
-from chatproof.channels.backend.events import Event
 from chatproof.channels.backend.feed import EndedError, Feed, SilenceError
 from chatproof.channels.backend.hub import Hub
 from chatproof.channels.backend.templates import filled, filled_address, filled_headers
-from chatproof.channels.backend.trouble import LOG_IN, LostError, TroubleError, quoted, reported
+from chatproof.channels.backend.trouble import LOG_IN, LostError, TroubleError, reported
 from chatproof.channels.hub_protocol import (
     CLOSE,
     COMPLETION,
@@ -23,6 +22,7 @@ from chatproof.channels.hub_protocol import (
 )
 from chatproof.model.address import without_secrets
 from chatproof.model.backends import SignalR
+from chatproof.wire.events import Event, quoted
 
 # How many quiet times it takes to give up on what is probably not coming.
 _PATIENCE = 4
@@ -185,7 +185,7 @@ class HubChat(BackendChat[SignalR]):
         """None if the reply may yet come, from a worker of the hub's."""
         wire = self._wire
         if not (wire.stream or wire.event) and record.get("result") is not None:
-            draft.add(Event(record["result"], is_whole=True), at)
+            draft.hear(Event(record["result"], is_whole=True), at)
         if draft.ended_at:
             return "the hub marked its end, and its method returned"
         if wire.stream or not wire.event:
@@ -195,7 +195,7 @@ class HubChat(BackendChat[SignalR]):
             return None
         else:
             self._warn_of_an_unmarked_end("hub")
-        draft.ended_at = at
+        draft.progress.note_end(at)
         return "the hub's stream was completed" if wire.stream else "the hub's method returned"
 
     def _hear(self, record: Record, call: str | None, draft: Draft, at: float) -> None:
@@ -207,13 +207,14 @@ class HubChat(BackendChat[SignalR]):
         if _completes(record, call) and record.get("error"):
             raise _failure(str(record["error"]), self._target.section)
         if _completes(record, call) and isinstance(record.get("result"), dict):
-            draft.check_for_an_error(Event(record["result"]))
+            draft.note_error_in(Event(record["result"]))
+            draft.raise_any_error()
         if kind == STREAM_ITEM and record.get("invocationId") == call:
-            draft.add(Event(record.get("item"), "message"), at)
+            draft.hear(Event(record.get("item"), "message"), at)
         elif kind == INVOCATION and isinstance(arguments := record.get("arguments"), list):
             name = str(record.get("target"))
             is_the_replys = not wire.stream and name.lower() == (wire.event or "").lower()
-            draft.add(
+            draft.hear(
                 Event(arguments[0] if len(arguments) == 1 else arguments, name, is_on_the_side=not is_the_replys), at
             )
 

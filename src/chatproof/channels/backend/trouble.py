@@ -8,10 +8,10 @@ from chatproof.channels.retry_after import seconds_asked_for
 from chatproof.channels.walls import ALLOW_LIST, wall_hinted, wall_in_html
 from chatproof.model.address import without_secrets
 from chatproof.model.reply import Outcome
+from chatproof.wire.events import quoted
 
 LOG_IN = "give a token in chat.http.headers or chat.signalr.accessToken, or save a log-in with `chatproof login`"
 _ADDRESS = "with this channel, the address is that of the backend's endpoint, not of the page"
-_LONGEST_QUOTE = 200
 
 
 class TroubleError(Exception):
@@ -80,9 +80,3 @@ def unreachable(url: str, error: BaseException) -> TroubleError:
 
 def is_a_page(body: str) -> bool:
     return re.match(r"(?i)\W*<(!doctype html|html)\b", body[:200]) is not None
-
-
-def quoted(text: str) -> str:
-    """Cut between words, as half of a secret would not be known for one."""
-    line = " ".join(text[: 10 * _LONGEST_QUOTE].split())
-    return f'"{line}"' if len(line) <= _LONGEST_QUOTE else f'"{line[:_LONGEST_QUOTE].rpartition(" ")[0]}…"'

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from chatproof.channels.browser.evidence import PATIENCE, Activity, Evidence
 from chatproof.channels.browser.exchange import Call, Exchange
-from chatproof.channels.browser.faults import Ending, network_fault, shown_error
+from chatproof.channels.browser.faults import Ending, missing_end, network_fault, shown_error
 from chatproof.channels.browser.habits import Habits
 from chatproof.channels.browser.reading import Reading, is_on_the_wire, read
 from chatproof.channels.browser.shortfall import unshown_sentences
@@ -133,18 +133,12 @@ class Turn:
             return ("unreadable", doubt) if evidence.still_s >= evidence.patience_s else None
         if missing := self.reading.missing:
             return "unfinished", f'the widget shows only a part of what the server sent; it lacks "{missing[:120]}"'
-        if self._lacks_its_end_mark(evidence) and self.reading.stops_in_mid_sentence:
-            return "unfinished", "the stream stopped in mid-sentence, without the mark that ends a reply"
+        if fault := missing_end(self.exchange, self.reading, self.habits):
+            return fault
         evidence.learn()
         reasons = [reason for reason, _ in ends]
         reasons += ["the screen showed all that it brought"] * (evidence.has_route_ended and self.reading.is_all_shown)
         return "answered", ", ".join([*reasons, f"{'and ' * bool(reasons)}the text stood still for {needed_s:g} s"])
-
-    def _lacks_its_end_mark(self, evidence: Evidence) -> bool:
-        match = self.reading.match
-        if not match or len(match.strand.values) <= 3 or evidence.closing:
-            return False
-        return bool(self.habits.marks_end) or match.route.payload().awaits_finish_reason
 
     def _is_exact(self) -> bool:
         return self.reading.match is not None and self.reading.match.strand.is_exact
@@ -221,6 +215,8 @@ class Turn:
             if field_name == self.habits.reply_field and gist(text) not in " ".join(self.habits.texts_shown):
                 return "unfinished", f'the widget shows none of what the server sent: "{text[:80]}"'
             return "unreadable", f'the server sent "{text[:80]}", and no new text on the screen was found to hold it'
+        if reading.working:
+            return "unreadable", "the widget shows only what the server sent as reasoning or as a tool's output"
         if sight.has_blank_bubble or reading.status:
             return "empty", f"its bubble was still blank {when}"
         return "no_reply", f"nothing had appeared {when}"

@@ -7,9 +7,9 @@ from math import inf
 
 from chatproof.channels.browser.exchange import Call, Exchange, Route
 from chatproof.channels.browser.habits import Habits
-from chatproof.channels.browser.payloads import Closing
 from chatproof.channels.browser.reading import Reading
 from chatproof.channels.browser.sight import Sight, Sign
+from chatproof.channels.browser.text_fields import Closing
 
 # Where nothing marks the end, stillness is the only sign, and it must outlast a pause for a tool call.
 PATIENCE = 4
@@ -64,8 +64,9 @@ class Evidence:
     @cached_property
     def route(self) -> Route | None:
         """The one that brought the reply, or that brought the last if this one has no text."""
-        asked = self.exchange.own_routes
+        asked, is_only_working = self.exchange.own_routes, self.reading.working and not self.reading.kept
         usual = [route for route in asked if route.path == self.habits.reply_path and not self.reading.kept]
+        usual += [route for route in asked if is_only_working and route.payload().working_gists]
         return self.reading.route or next(iter(usual), None)
 
     @cached_property
@@ -132,6 +133,15 @@ class Evidence:
         payload = match.route.payload()
         return payload.has_handed_over(match.strand) or (not self.has_route_ended and payload.goes_on(match.strand))
 
+    @property
+    def _is_end_awaited(self) -> bool:
+        """Whether a stream in a known protocol is open, and has yet to send its end."""
+        match = self.reading.match
+        if not match or match.route.ended_at:
+            return False
+        payload = match.route.payload()
+        return payload.decoder.protocol is not None and payload.lacks_its_end(match.strand)
+
     def _spans_the_text(self, call: Call) -> bool:
         first_s, last_s = self.reading.first_text_s or inf, self.reading.last_text_s or 0
         ended_s = self.sight.on_page_clock(call.ended_at) if call.ended_at else -inf
@@ -179,6 +189,8 @@ class Evidence:
             is_in_tokens = len(self.reading.match.strand.values) > 3
             if self.habits.marks_end or (self.habits.marks_end is None and is_in_tokens):
                 yield Activity("the server had not marked the end", 3 * patience_s)
+        if self._is_end_awaited:
+            yield Activity("the server had not marked the end", patience_s if is_released else inf)
         if self._is_more_announced and not (is_released or self.habits.announces_in_vain):
             yield Activity("the server had announced more", 3 * patience_s)
         if self.reading.promises_more and not is_released:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Error, Response
 
 from chatproof.channels.browser.carrying import text_of_body
-from chatproof.channels.browser.payloads import Payload, decode
+from chatproof.channels.browser.text_fields import Payload, decode
 from chatproof.channels.limits import MOST_RESPONSE
 
 _LARGEST_BODY = 2_000_000
@@ -46,6 +46,10 @@ class Route:
         return urlsplit(self.url).path
 
     @property
+    def is_stream(self) -> bool:
+        return True
+
+    @property
     def never_connected(self) -> bool:
         """Whether it failed before the site could have got any of it."""
         return _NO_CONNECTION.search(self.failure or "") is not None
@@ -53,7 +57,7 @@ class Route:
     def payload(self) -> Payload:
         if not self._decoded or self._decoded[0] != self.version:
             version, chunks = self.version, self._chunks()
-            payload = decode([] if self.is_too_large else chunks, self.question)
+            payload = decode([] if self.is_too_large else chunks, self.question, is_stream=self.is_stream)
             payload.is_opaque |= self.is_too_large
             self._decoded = version, payload
         return self._decoded[1]

@@ -7,12 +7,14 @@ from urllib.parse import urlsplit
 from chatproof.channels.browser.blocking import blocked_on_the_wire
 from chatproof.channels.browser.denials import DENYING, is_tracker
 from chatproof.channels.browser.exchange import Call, Exchange, Route
+from chatproof.channels.browser.habits import Habits
 from chatproof.channels.browser.reading import Reading
 from chatproof.channels.browser.sight import Notice, Sight
 from chatproof.channels.browser.wording import gist
 from chatproof.channels.walls import wall_hinted, wall_reason
 from chatproof.model.error_texts import error_reason, is_error_text
 from chatproof.model.reply import Outcome
+from chatproof.wire.events import quoted
 
 Ending = tuple[Outcome, str]
 
@@ -47,7 +49,10 @@ def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
     lost = [one for one in exchange.sockets if one.ended_at and (one.is_broken or not one.is_new)]
     if any(socket.payload().closing(None) != "turn" for socket in lost):
         return "unfinished", "the chat's WebSocket closed during the reply"
-    reported = (_reported(one, reading) for one in exchange.own_routes)
+    # Where the reply came the same way as the question, what else carried the question is not the bot.
+    is_direct = route is not None and route in exchange.own_routes and route.carries_question
+    speakers = [one for one in exchange.own_routes if not is_direct or (route and one.path == route.path)]
+    reported = (_reported(one, reading) for one in dict.fromkeys([*speakers, *filter(None, [route])]))
     return next(filter(None, reported), None)
 
 
@@ -65,20 +70,33 @@ def never_reached(exchange: Exchange) -> Ending | None:
 
 def _reported(route: Route, reading: Reading) -> Ending | None:
     """What the server itself says went wrong."""
-    payload = route.payload()
-    is_one_answer = len(payload.marks) == 1 and reading.route is route
-    is_beside_the_reply = is_one_answer and gist(payload.error or "") not in gist(reading.text)
-    is_the_reply = reading.text.startswith("{")  # a bot that answers in JSON
-    if payload.error and not (is_beside_the_reply or is_the_reply):
-        reason = f'the server reported an error over {route.path}: "{_shortened(payload.error)}"'
-        return ("blocked", wall_reason(kind, reason)) if (kind := wall_hinted(payload.error)) else ("error", reason)
-    reason = payload.finish_reason or ""
-    if re.fullmatch(r"length|max\w*tokens", reason):
-        return "unfinished", "the server reported that the model reached its limit of tokens"
-    # After a filter, a whole sentence is the site's way of refusing.
-    if reason == "error" or (re.search("filter|safety", reason) and reading.stops_in_mid_sentence):
-        return "unfinished", f'the server reported that the model stopped early ("{reason}")'
-    return None
+    decoder, match = route.payload().decoder, reading.match
+    is_one_answer = decoder.events == 1 and reading.route is route
+    if reading.text.startswith("{") and not decoder.protocol:  # a bot that answers in JSON
+        return None
+    if decoder.error and not (is_one_answer and gist(decoder.error) not in gist(reading.text)):
+        reason = f"the server reported an error over {route.path}: {quoted(decoder.error)}"
+        return ("blocked", wall_reason(kind, reason)) if (kind := wall_hinted(decoder.error)) else ("error", reason)
+    return decoder.early_stop(reading.text, len(match.strand.values) if match else 0)
+
+
+def missing_end(exchange: Exchange, reading: Reading, habits: Habits) -> Ending | None:
+    """Tells, once nothing more is waited for, that the stream which brought the text has not finished the reply."""
+    if not reading.match:
+        return None
+    route, strand = reading.match.route, reading.match.strand
+    payload, is_in_mid_sentence = route.payload(), reading.stops_in_mid_sentence
+    decoder = payload.decoder
+    if payload.has_handed_over(strand):
+        return decoder.tool_fault()
+    # A page that cancels a stream has all that it wants of it, and a poll says nothing about the next one.
+    is_heard_out = not isinstance(route, Call) or (route in exchange.own_calls and not route.was_cancelled)
+    if is_heard_out and (payload.damage or (route.is_stream and payload.lacks_its_end(strand))):
+        return payload.damage or ("unfinished", "the stream stopped without the event that marks a reply's end")
+    is_end_usual = habits.marks_end or decoder.progress.is_end_likely or decoder.is_end_due
+    if is_end_usual and is_in_mid_sentence and len(strand.values) > 3 and not payload.closing(strand):
+        return "unfinished", "the stream stopped in mid-sentence, without the mark that ends a reply"
+    return decoder.doubtful_stop(is_in_mid_sentence=is_in_mid_sentence) if is_heard_out else None
 
 
 def shown_error(sight: Sight, reading: Reading, error_texts: Sequence[str]) -> Ending | None:
@@ -92,7 +110,3 @@ def shown_error(sight: Sight, reading: Reading, error_texts: Sequence[str]) -> E
         if notice.text and (is_marked or is_error_text(notice.text, error_texts)):
             return "error", error_reason(notice.text)
     return None
-
-
-def _shortened(text: str) -> str:
-    return " ".join(text.split())[:200]

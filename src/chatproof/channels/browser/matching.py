@@ -8,8 +8,8 @@ from rapidfuzz.fuzz import partial_ratio_alignment
 
 from chatproof.channels.browser.exchange import Route
 from chatproof.channels.browser.looks import SPEAKER, Passage, joined, without_edge_labels
-from chatproof.channels.browser.payloads import Strand
 from chatproof.channels.browser.sight import Run
+from chatproof.channels.browser.text_fields import Strand
 from chatproof.channels.browser.wording import gist, words_of
 
 _LONGEST_LABEL = 32

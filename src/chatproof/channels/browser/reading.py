@@ -10,13 +10,15 @@ from chatproof.channels.browser.exchange import Exchange, Route
 from chatproof.channels.browser.habits import Habits
 from chatproof.channels.browser.looks import Passage, asides, passages, without_edge_labels
 from chatproof.channels.browser.matching import Match, best_match, placed
-from chatproof.channels.browser.payloads import Strand
 from chatproof.channels.browser.shortfall import is_all_shown, missing_words
 from chatproof.channels.browser.sight import Sight
+from chatproof.channels.browser.text_fields import Strand
 from chatproof.channels.browser.wording import are_mostly_in, gist, words_of
 from chatproof.model.reply import says_something
+from chatproof.wire.reasoning import split_reasoning
 
 _SENTENCE_WORDS = 8
+_MOST_RUNS = 12
 _HOLDING_PHRASE = re.compile(
     r"((one|just a) (moment|second)|let me (check|look)|please wait|hold on|einen moment|un (instant|momento)"
     r"|少々お待ち|请稍等)[^.!?。\n]{0,50}[.!。…]*$",
@@ -29,6 +31,8 @@ class Reading:
     kept: Sequence[tuple[Passage, str]] = ()
     in_cards: Sequence[int] = ()
     left_out: Sequence[Passage] = ()
+    working: Sequence[Passage] = ()
+    """What the server sent as the model's reasoning or as a tool's data."""
     match: Match | None = None
     missing: str = ""
     """Words that the server sent and the screen does not show."""
@@ -45,7 +49,7 @@ class Reading:
     @property
     def stops_in_mid_sentence(self) -> bool:
         last = self.kept[-1][0] if self.kept else None
-        return last is not None and (self.text[-1].isalpha() or self.text[-1] == ",") and not last.line.is_prose
+        return last is not None and (self.text[-1:].isalpha() or self.text[-1:] == ",") and not last.line.is_prose
 
     @property
     def promises_more(self) -> bool:
@@ -68,6 +72,7 @@ class Reading:
 def read(sight: Sight, exchange: Exchange, habits: Habits, *, is_pinned: bool) -> Reading:
     found = passages(sight)
     reasons = asides(found, sight, habits)
+    found, working = _apart_from_working(found, exchange)
     plain = [one for one in found if one.index not in reasons and not one.line.is_in_card]
     doubtful = [one for one in _without(found, plain) if _may_be_all_the_reply(one, sight, habits)]
     match = _trusted_match(exchange, plain, doubtful)
@@ -80,15 +85,49 @@ def read(sight: Sight, exchange: Exchange, habits: Habits, *, is_pinned: bool) -
         texts = {one.index: one.text for one in in_cards}
     kept = [(one, texts[one.index]) for one in found if one.index in texts]
     last = kept[-1][0].index if kept else -1
+    bubbles = [_text_of(list(group)) for _, group in groupby(kept, key=lambda pair: pair[0].line.bubble)]
     reading = Reading(
         kept=kept,
         in_cards=[one.index for one in in_cards],
         left_out=[one for one in found if one.index not in texts and one not in in_cards],
+        working=working,
         status=next((one.text for one in found if one.index > last and reasons.get(one.index) == "status"), None),
         unsure_of=None if match or is_pinned else _odd_one(kept, habits) or _left_out_sentence(kept, found),
-        bubbles=[_text_of(list(group)) for _, group in groupby(kept, key=lambda pair: pair[0].line.bubble)],
+        bubbles=[text for bubble in bubbles if (text := _without_tagged_reasoning(bubble, exchange))],
     )
     return _compared(reading, match, sight, exchange, habits) if match else reading
+
+
+def _apart_from_working(found: list[Passage], exchange: Exchange) -> tuple[list[Passage], list[Passage]]:
+    """Returns the other passages, and those of the model's reasoning or a tool's data. A card is there to show that."""
+    payloads = [route.payload() for route in exchange.routes]
+    working = [one for payload in payloads for one in payload.working_gists]
+    if not working:
+        return found, []
+    spoken = [one for payload in payloads for one in payload.speech_gists]
+
+    def is_working(passage: Passage) -> bool:  # an answer may repeat a sentence of the reasoning
+        own = passage.gist
+        return bool(own) and any(own in one for one in working) and not any(own in one for one in spoken)
+
+    others, taken = [], []
+    for one in found:
+        # The answer may follow the reasoning within one line.
+        starts = [replace(one, runs=one.runs[:end]) for end in range(min(len(one.runs), _MOST_RUNS), 0, -1)]
+        start = next((it for it in [one, *starts] if (it is one or not it.is_short) and is_working(it)), None)
+        if one.line.is_in_card or not start:
+            others.append(one)
+            continue
+        taken.append(start)
+        others += [replace(one, runs=rest)] if (rest := one.runs[len(start.runs) :]) else []
+    return others, taken
+
+
+def _without_tagged_reasoning(bubble: str, exchange: Exchange) -> str:
+    """A widget may show the tags as text. In code, which has lost its backticks on the screen, they are no tags."""
+    answer, reasoning = split_reasoning(bubble)
+    working = (one for route in exchange.routes for one in route.payload().working_gists)
+    return answer if answer != bubble and any(gist(reasoning) in one for one in working) else bubble
 
 
 def _without(found: list[Passage], others: list[Passage]) -> list[Passage]:

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 import regex
 from rapidfuzz.distance import Indel
 
+from chatproof.wire.reasoning import without_reasoning
+
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
@@ -17,7 +19,7 @@ _ASCII_WORD = re.compile("[a-z]+|[0-9]+")
 _WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\P{L}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+|\p{N}+"
 )
-_REASONING = regex.compile(r"<(think|thinking|reasoning|details|script|style)\b.*?(</\1>|$)", regex.S | regex.I)
+_FOLDED = regex.compile(r"<(details|script|style)\b.*?(</\1>|$)", regex.S | regex.I)
 # What a widget may draw as something else, or not at all: citations, directives, formulae, emoji and data.
 _NOT_SHOWN_AS_TEXT = regex.compile(
     r"<<.*?>>|\[\[.*?\]\]|\[[^\]\n]*\]|【.*?】|\{(?:[^{}]++|(?R))*+\}|\$\$.*?\$\$|\$[^$\n]*\\[^$\n]*\$|\\\w+"
@@ -54,7 +56,7 @@ def _markdown() -> "MarkdownIt":
 
 @lru_cache(maxsize=64)
 def without_markup(text: str) -> str:
-    text = regex.sub(r"【[^】]*†[^】]*】", "", _REASONING.sub("", text))
+    text = regex.sub(r"【[^】]*†[^】]*】", "", _FOLDED.sub("", without_reasoning(text)))
     rendered = _markdown().render(text) if regex.search(r"[\[`]|\d[.)]", text) else text
     return html.unescape(regex.sub(r"(?<!<)</?[a-zA-Z][^<>]*>", " ", rendered))
 

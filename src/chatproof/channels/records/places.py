@@ -9,9 +9,8 @@ from typing import Any, Protocol
 from urllib.parse import parse_qsl, urlsplit
 
 from chatproof.channels.backend.client import NO_BODY, Client, chunks_of
-from chatproof.channels.backend.framing import decoded
 from chatproof.channels.backend.network import Network
-from chatproof.channels.backend.trouble import TroubleError, quoted
+from chatproof.channels.backend.trouble import TroubleError
 from chatproof.channels.records.answer import Answer
 from chatproof.channels.records.counting import Count, count_records
 from chatproof.channels.records.page import Page
@@ -23,6 +22,8 @@ from chatproof.model.effect import Effect
 from chatproof.model.placeholders import MARKER
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Settings
+from chatproof.wire.events import quoted
+from chatproof.wire.framing import decoded
 
 LOOK_S = 30
 # How an endpoint answers the request for a page that it does not have.

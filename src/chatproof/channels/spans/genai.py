@@ -7,6 +7,7 @@ from typing import Any
 
 from chatproof.channels.spans.otlp import Span
 from chatproof.model.trace import Document, ModelCall, Retrieval, ToolCall, Trace, bare_name
+from chatproof.wire.stop_reasons import first_with
 
 _KINDS = {
     **dict.fromkeys(("chat", "text_completion", "generate_content"), "model"),
@@ -17,7 +18,6 @@ _NAMES_OF_A_DOCUMENT = ("id", "title", "name", "source", "url", "uri", "path", "
 _TEXTS_OF_A_DOCUMENT = ("content", "text", "page_content")
 _ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|[nrt"/]))+')
 _MOST_WORDS_IN_A_NAME = 8
-_WANTS_A_TOOL = re.compile("(?i)tool_?(calls?|use)|function_?call")
 _DEEPEST = 50
 
 
@@ -170,9 +170,11 @@ def _providers_calls(span: Span) -> list[ToolCall]:
 
 
 def _model_call(span: Span) -> ModelCall:
-    given = _content(span, "response.finish_reasons")
+    given = _content(span, "response.finish_reasons") or _content(span, "response.finish_reason")
     reasons = given or [message.get("finish_reason") for message in _objects(_content(span, "output.messages"))]
-    reasons = [str(reason) for reason in (reasons if isinstance(reasons, list) else [reasons]) if reason]
+    # Semantic Kernel joins the reasons with commas, and for Python writes each as FinishReason.TOOL_CALLS.
+    reasons = reasons if isinstance(reasons, list) else str(reasons).split(",")
+    reasons = [str(reason).strip().removeprefix("FinishReason.") for reason in reasons if reason]
     asked_for = [str(part.get("name") or "") for part in _parts(span, "tool_call")]
     tools = _content(span, "tool.definitions")
     names = ["system_instructions"] * ("gen_ai.system_instructions" in span.attributes) + ["input.messages"]
@@ -182,8 +184,9 @@ def _model_call(span: Span) -> ModelCall:
         model=str(span.attributes.get("gen_ai.response.model") or span.attributes.get("gen_ai.request.model") or ""),
         duration_s=round(span.end - span.start, 3),
         finish_reasons=reasons,
+        cut_short_by=first_with(("limit",), reasons),
         error=span.error,
-        asked_for=asked_for or [""] * any(map(_WANTS_A_TOOL.fullmatch, reasons)),
+        asked_for=asked_for or [""] * bool(first_with(("tool",), set(reasons) - {"pause_turn"})),
         offered=None if tools is None else [str(one["name"]) for one in functions if "name" in one],
         input=None if None in given_to_it else _text_in(given_to_it),
         output="\n".join(str(part.get("content", "")) for part in _parts(span, "text")) or None,

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from chatproof.channels.browser.end_marks import names_a_kind
-from chatproof.channels.browser.payloads import records_in
-from chatproof.channels.identifiers import name_words
+from chatproof.wire.events import name_words
+from chatproof.wire.framing import events_in
+from chatproof.wire.hints import names_a_kind
 
 Frame = str | bytes
 
@@ -51,8 +51,8 @@ def readdressed(answer: Sequence[Frame], sent_then: Frame, sent_now: Frame) -> l
 
 def _values_in(frame: Frame) -> dict[tuple[str, ...], Any]:
     """By their path, which begins with the name of the event, if it has one."""
-    records = records_in(frame) if isinstance(frame, str) else []
-    leaves = (leaf for label, record in records for leaf in _leaves(record, (label,)))
+    events = events_in(frame) if isinstance(frame, str) else []
+    leaves = (leaf for event in events for leaf in _leaves(event.data, (event.name,)))
     return {path: value for path, value in leaves if path[-1] != "traceparent"}  # only the real question has one
 
 

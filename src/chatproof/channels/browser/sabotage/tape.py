@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from playwright.sync_api import BrowserContext, Error, Request, Route, WebSocket, WebSocketRoute
 
 from chatproof.channels.browser.carrying import carries, is_in_request, text_of_body
-from chatproof.channels.browser.payloads import decode
 from chatproof.channels.browser.sabotage.socket_frames import Frame, readdressed, shape_of
+from chatproof.channels.browser.text_fields import decode
 from chatproof.channels.browser.traffic import Traffic
 from chatproof.channels.browser.wording import are_mostly_in, words_of
 from chatproof.channels.limits import MOST_RESPONSE

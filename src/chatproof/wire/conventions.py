@@ -1,12 +1,13 @@
-"""What backends commonly mean by their events. It serves for each key that the configuration leaves out."""
+"""What home-made protocols commonly mean by their events. It serves where the table of protocols says nothing."""
 
 import json
 import re
 from typing import Any, Literal
 
-from chatproof.channels.backend.events import Event, words_of
-from chatproof.channels.backend.stop_reasons import hands_over, is_broken_off, is_cut_short, reasons_in
 from chatproof.model.json_path import WHOLE
+from chatproof.wire.content import VISITOR, is_working, parts_in, reasons_within
+from chatproof.wire.events import Event, name_words
+from chatproof.wire.stop_reasons import is_broken_off, meaning_of, reasons_in
 
 _PLAIN_KEYS = ("text", "delta", "token", "chunk", "content", "answer", "reply", "output", "completion", "response")
 VAGUE_PATHS = ("message", "data", "result")
@@ -14,7 +15,6 @@ VAGUE_PATHS = ("message", "data", "result")
 _HOLDERS = ("delta", "message", "data", "result", "reply", "response", "answer", "output", "token")
 _KIND_KEYS = ("type", "event", "kind")
 _SPEAKER_KEYS = ("role", "sender", "author", "from")
-_VISITOR = re.compile(r"\b(user|human|visitor)\b")
 _ASIDE = re.compile(
     r"\b(reason\w*|think\w*|thoughts?|tools?|function|status|progress|typing|sources?|citations?|suggest\w*|ping|"
     r"heartbeat|keep ?alive|connected|log|debug|meta\w*|usage|title|user|human|visitor|system)\b"
@@ -26,6 +26,9 @@ _STEP = re.compile(r"\b(step|node)\b")
 _OF_THE_REPLY = r"((receive|on|message|stream|response|reply|answer|chat|run|turn|workflow) )*"
 _END = re.compile(rf"{_OF_THE_REPLY}(done|end|ended|finish|finished|complete|completed|final|stop|close)")
 _START = re.compile(rf"{_OF_THE_REPLY}(start|started|begin|created)")
+_WITHDRAWAL = re.compile(
+    rf"{_OF_THE_REPLY}((text|content) )?(replace|retract|withdraw)(e?d|n|ment)?( (message|text|content|answer))?"
+)
 _END_TEXT = re.compile(r"\s*\[(DONE|END)]\s*")
 _FAREWELL = re.compile(rf"{_END.pattern}d?( successfully)?|end of (the )?stream|bye|ok|eof|true|null")
 _UNDER_WAY = re.compile("streaming|generating|in progress|partial|pending|queued|processing|running")
@@ -34,31 +37,43 @@ _ERROR_KEY = re.compile("((is|has) )?errors?( (message|text))?|exception|(is )?(
 _SUCCESS_KEY = re.compile("(is )?success|ok")
 _CODE_KEY = re.compile("status|(status )?code")
 _ERROR_TEXT = re.compile(r"\s*\[ERROR[]:]")
+# The bot deals with a failure of these, and goes on.
+_RECOVERABLE = re.compile(r"\b(tool|function|mcp|search|retriev|typing|suggest|source|citation|title|tts|warning|idle)")
+_REASON_HOLDERS = ("$", "choices[0]", "candidates[0]", "delta", "details")
 _OUTCOME_HOLDERS = ("data", "response", "result", "payload", "metadata", "meta")
 
 
 def kind_of(event: Event) -> str:
     """In lower-case words."""
     named = [event.name if event.is_on_the_side or event.name != "message" else "", *_values(event, _KIND_KEYS)]
-    return words_of(next((name for name in reversed(named) if name), ""))
+    return name_words(next((name for name in reversed(named) if name), ""))
 
 
 def is_aside(event: Event) -> bool:
     """A model's reasoning, a tool's result or the echo of the question is not the reply."""
-    return any(_ASIDE.search(words_of(name)) for name in [event.name, *_values(event, _KIND_KEYS + _SPEAKER_KEYS)])
+    return any(_ASIDE.search(name_words(name)) for name in [event.name, *_values(event, _KIND_KEYS + _SPEAKER_KEYS)])
 
 
 def is_the_visitors(event: Event) -> bool:
-    return any(_VISITOR.search(words_of(name)) for name in _values(event, _KIND_KEYS + _SPEAKER_KEYS))
+    return any(VISITOR.search(name_words(name)) for name in _values(event, _KIND_KEYS + _SPEAKER_KEYS))
 
 
 def is_start(kind: str) -> bool:
     return _START.fullmatch(kind) is not None
 
 
+def withdraws(event: Event) -> bool:
+    """Tells whether the event takes back the text so far, as moderation does. Its own text takes that one's place."""
+    return _WITHDRAWAL.fullmatch(kind_of(event)) is not None and not is_aside(event)
+
+
+def is_bare_end(event: Event) -> bool:
+    return isinstance(event.data, str) and _END_TEXT.fullmatch(event.data) is not None and not kind_of(event)
+
+
 def is_farewell(event: Event, text: str) -> bool:
     """What an event that ends a stream says of that, as in `event: close` with `data: bye`."""
-    is_remark = len(text) < 40 and _END.fullmatch(kind_of(event)) and _FAREWELL.fullmatch(words_of(text))
+    is_remark = len(text) < 40 and _END.fullmatch(kind_of(event)) and _FAREWELL.fullmatch(name_words(text))
     return bool(is_remark or _END_TEXT.fullmatch(text))
 
 
@@ -77,12 +92,13 @@ def texts_of(event: Event) -> dict[str, str]:
         return {f"choices[0].{path}": text for path, text in texts_of(Event(choice)).items()}
     found = _texts_in(data)
     for holder in (key for key, one in data.items() if isinstance(one, dict) and key.lower() in _HOLDERS):
-        found |= {f"{holder}.{path}": text for path, text in _texts_in(data[holder]).items()}
+        if not is_working(data[holder]):
+            found |= {f"{holder}.{path}": text for path, text in _texts_in(data[holder]).items()}
     return found or {key: one for key, one in data.items() if isinstance(one, str) and key.lower() in VAGUE_PATHS}
 
 
-def mark_of(event: Event) -> Literal["end", "more"] | None:
-    """ "more" is an event that promises a mark of the end."""
+def mark_of(event: Event) -> Literal["end", "more", "start"] | None:
+    """An event with "more" says that it is not the last. That and a "start" promise a mark of the end."""
     data, kind = event.data, kind_of(event)
     if _END.fullmatch(kind) or (isinstance(data, str) and _END_TEXT.fullmatch(data)):
         return "end"
@@ -90,25 +106,31 @@ def mark_of(event: Event) -> Literal["end", "more"] | None:
         return None
     flags = [one for one in data if isinstance(one, bool)] if isinstance(data, list) else []
     for part in _parts(event):
-        flags += [bool(reason) and not hands_over(reason) for reason in reasons_in(part)]
+        flags += [bool(reason and meaning_of(reason) != "tool") for reason in own_reasons(part)]
         flags += [one for one in _under(part, _END_FLAG) if isinstance(one, bool)]
         flags += [not one for one in _under(part, _PART_FLAG) if isinstance(one, bool)]
-        for status in map(words_of, [] if kind else _values(part, ("status",))):  # or else it may be that of a step
+        for status in map(name_words, [] if kind else _values(part, ("status",))):  # or else it may be that of a step
             flags += [True] if _END.fullmatch(status) else [False] if _UNDER_WAY.fullmatch(status) else []
-    return "end" if any(flags) else "more" if flags or is_start(kind) else None
+    return "end" if any(flags) else "more" if flags else "start" if is_start(kind) else None
 
 
 def stop_reason_of(event: Event) -> str | None:
     """Why the model stopped, if the event tells."""
     kind, parts = kind_of(event), _parts(event)
-    reasons = [reason for part in parts for reason in reasons_in(part)]
+    reasons = [reason for part in parts for reason in own_reasons(part)]
     if _speaks_of_the_reply(event):
+        reasons += reasons_within(event.data)
         flags = [_IS.sub("", key) for part in parts for key, value in part.fields.items() if value is True]
         # A status of failure is for error_in(), which the configuration can overrule.
-        told = [one for part in parts for one in _values(part, ("status",)) if not _FAILURE.search(words_of(one))]
+        told = [one for part in parts for one in _values(part, ("status",)) if not _FAILURE.search(name_words(one))]
         told += [one for part in parts for one in _values(part, ("reason",)) if mark_of(event) == "end"]
-        reasons = [*filter(is_broken_off, [kind.rpartition(" ")[2], *flags]), *filter(is_cut_short, told), *reasons]
-    return next((reason for reason in reasons if reason and isinstance(reason, str)), None)
+        told = [one for one in told if meaning_of(one) in ("limit", "broken_off")]
+        reasons = [*filter(is_broken_off, [kind.rpartition(" ")[2], *flags]), *told, *reasons]
+    return next(filter(None, reasons), None)
+
+
+def own_reasons(event: Event) -> list[str | None]:
+    return [reason for path in _REASON_HOLDERS for reason in reasons_in(event.at(path))]
 
 
 def error_in(event: Event) -> Event | None:
@@ -119,7 +141,7 @@ def error_in(event: Event) -> Event | None:
 def message_of(event: Event) -> str:
     """Of an error."""
     errors = [Event(one).fields.get("message", one) for one in _errors_in(event)]
-    values = [*errors, *map(event.fields.get, ("message", "detail", "text", "data")), event.data]
+    values = [*errors, *map(event.fields.get, ("message", "detail", "text", "content", "data")), event.data]
     text = next((value for value in values if isinstance(value, str) and value.strip()), None)
     return text or (json.dumps(event.data, ensure_ascii=False) if event.data else event.name)
 
@@ -127,7 +149,7 @@ def message_of(event: Event) -> str:
 def _texts_in(data: dict[str, Any]) -> dict[str, str]:
     found = {key: text for key, text in data.items() if key.lower() in _PLAIN_KEYS and isinstance(text, str)}
     blocks = data["content"] if isinstance(data.get("content"), list) else []
-    if texts := [one["text"] for one in blocks if isinstance(one, dict) and isinstance(one.get("text"), str)]:
+    if texts := [part.text for part in parts_in(blocks) if part.kind == "text"]:
         found["content"] = "".join(texts)
     return found
 
@@ -157,8 +179,8 @@ def _speaks_of_the_reply(event: Event) -> bool:
 
 
 def _is_error(event: Event) -> bool:
-    kinds = [words_of(name) for name in [event.name, *_values(event, (*_KIND_KEYS, "status"))]]
-    if any(re.search(r"\b(tool|function)", kind) for kind in kinds):  # the bot's to deal with
+    kinds = [name_words(name) for name in [event.name, *_values(event, (*_KIND_KEYS, "status"))]]
+    if any(map(_RECOVERABLE.search, kinds)):
         return False
     if isinstance(event.data, str) and _ERROR_TEXT.match(event.data):
         return True

@@ -1,15 +1,15 @@
-"""What a server's event says about the end of the reply, in the words that protocols commonly use."""
+"""Guess from an event of an unknown protocol whether more will come, for a reader that also has the screen to go by."""
 
 import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from chatproof.channels.identifiers import name_words
+from chatproof.wire.events import name_words
+from chatproof.wire.stop_reasons import meaning_of, reasons_in
 
 # "handed_over": the model stopped in order to call a tool, and will be asked again.
-Mark = Literal["turn", "message", "more", "handed_over"] | None
+Hint = Literal["turn", "message", "more", "handed_over"] | None
 
-REASON_KEY = re.compile(r"((finish|stop).?|incomplete.*)reason$", re.IGNORECASE)
 _KIND_KEY = re.compile(r"(type|event|kind|role|target|op|msg|action|channel)([_-]?(name|type))?|\w+(_t|T)ype", re.I)
 _KIND = re.compile(r"[\w.:-]{1,40}")
 _ENDS = re.compile(
@@ -20,10 +20,10 @@ _GOES_ON = re.compile(r"\b(tool|function|begin|start(ed|s)?|running|typing|think
 _HANDS_OVER = "hands over"
 
 
-def mark_of(label: str, record: Any) -> Mark:
+def hint_of(label: str, record: Any) -> Hint:
     if isinstance(record, list) and not label:  # a batch of events
-        marks = (mark_of("", one) for one in reversed(record[-20:]) if isinstance(one, dict))
-        return next(filter(None, marks), None)
+        hints = (hint_of("", one) for one in reversed(record[-20:]) if isinstance(one, dict))
+        return next(filter(None, hints), None)
     terms = [name_words(term) for term in [label, *_flags(record, 0)]]
     ends = [term for term in terms if _ENDS.search(term)]
     if _HANDS_OVER in terms:
@@ -34,25 +34,16 @@ def mark_of(label: str, record: Any) -> Mark:
     return None if not ends else "turn" if any(map(_OF_A_TURN.search, ends)) else "message"
 
 
-def is_error(label: str, record: Any) -> bool:
-    """At the top of the event. An error inside a tool's result is the bot's to deal with."""
-    fields = record if isinstance(record, dict) else {}
-    has_error = fields.get("error") and fields["error"] not in ("none", "null", "false", "0")
-    is_of_a_tool = any("tool" in str(one) for one in [*fields, fields.get("type")])
-    return "error" in (label, fields.get("type"), fields.get("event")) or bool(has_error and not is_of_a_tool)
-
-
 def names_a_kind(key: str, value: Any) -> bool:
     return isinstance(value, str) and bool(_KIND_KEY.fullmatch(key) and _KIND.fullmatch(value))
 
 
 def _flags(value: Any, depth: int) -> Iterator[str]:
     """The names of the switches that are on, and the values that say what kind of event this is."""
+    yield from (_HANDS_OVER if meaning_of(reason) == "tool" else "finished" for reason in reasons_in(value) if reason)
     for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else []:
         if item is True:
             yield str(key)
-        elif isinstance(item, str) and item and REASON_KEY.search(str(key)):
-            yield _HANDS_OVER if "tool" in item or "function" in item else "finished"
         elif names_a_kind("type" if key in ("status", "state") else str(key), item):
             yield item
         elif depth < 2:

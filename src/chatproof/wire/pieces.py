@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from chatproof.channels.backend.conventions import VAGUE_PATHS, is_start
-from chatproof.channels.backend.trouble import TroubleError, quoted
+from chatproof.wire.conventions import VAGUE_PATHS, is_start
+from chatproof.wire.reasoning import without_reasoning
 
 # A second piece that starts with a shorter first one may do so by chance, as "10" does after "1".
 _NO_CHANCE = 12
 
 
 @dataclass
-class Strand:
+class Field:
     """The texts at one path of one kind of event. `messages` has the pieces of each."""
 
     kind: str
@@ -31,8 +31,22 @@ class Strand:
         if self.first_text_at is None and piece.strip():
             self.first_text_at = at
 
+    def update(self, message: str, at: float) -> None:
+        """Takes a message so far, in place of the pieces or the earlier versions that it repeats."""
+        known = ["".join(pieces).strip() for pieces in self.messages]
+        if known and message.strip().startswith(known[-1]):
+            self.messages.pop()
+        elif message.strip() in known:
+            return
+        self.is_open = False
+        self.add(message, at)
+
+    def clear(self) -> None:
+        self.messages, self.is_open = [], False
+
     def texts(self, pieces: str) -> list[str]:
-        joined = (_joined(message, pieces) for message in self.messages)
+        """Returns the messages without their reasoning."""
+        joined = (without_reasoning(_joined(message, pieces)) for message in self.messages)
         # A server may cut between the two halves of an emoji.
         return [text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for text in joined if text.strip()]
 
@@ -40,21 +54,16 @@ class Strand:
         return any(map(_repeats, self.messages))
 
 
-def the_reply(strands: list[Strand], question: str, pieces: str, section: str) -> Strand:
-    """Raises TroubleError if two could be it."""
-    said = {id(one): " ".join("".join(one.texts(pieces)).split()) for one in strands}
-    rivals = [one for one in strands if said[id(one)]] or strands[:1]
+def candidates(fields: list[Field], question: str, pieces: str) -> list[Field]:
+    """Returns the field that holds the reply, followed by any whose other text could as well be it."""
+    said = {id(one): " ".join("".join(one.texts(pieces)).split()) for one in fields}
+    rivals = [one for one in fields if said[id(one)]] or fields[:1]
     rivals = [one for one in rivals if said[id(one)] != " ".join(question.split())] or rivals
     rivals = [one for one in rivals if not (one.is_closing and one.path.lower() in VAGUE_PATHS)] or rivals
     # The event that starts a stream may bring its first piece ahead.
     later = [said[id(one)] for one in rivals if not is_start(one.kind)]
     rivals = [one for one in rivals if not (is_start(one.kind) and any(x.startswith(said[id(one)]) for x in later))]
-    if other := next((one for one in rivals if said[id(one)] != said[id(rivals[0])]), None):
-        first = rivals[0]
-        names = [f"{one.path}{f' of {quoted(one.kind)}' if one.kind else ''}" for one in (first, other)]
-        key = "when" if first.path == other.path else "text"
-        raise TroubleError("unreadable", f"the reply may be at {names[0]} or at {names[1]}; set {section}.{key}")
-    return rivals[0]
+    return [*rivals[:1], *(one for one in rivals if said[id(one)] != said[id(rivals[0])])]
 
 
 def _joined(message: list[str], pieces: str) -> str:

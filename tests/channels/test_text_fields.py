@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from chatproof.channels.browser.payloads import decode
+from chatproof.channels.browser.text_fields import decode
 from chatproof.channels.browser.wording import not_shown
 
 TOKENS = ["Café", " opens", " at", " 9", "."]
@@ -51,7 +51,7 @@ def test_finds_the_text_and_the_end(name):
     ],
 )
 def test_finds_an_error_that_the_server_reports(record, error):
-    assert decode([json.dumps(record)], "When?").error == error
+    assert decode([json.dumps(record)], "When?").decoder.error == error
 
 
 @pytest.mark.parametrize("chunk", [b"\xff\x00\x01", "[" * 100_000, '{"a": "cut', "data:", ""])

@@ -1,0 +1,101 @@
+"""Read a model's message, or a block of it, in the shapes that the providers and the frameworks share."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from chatproof.wire.events import name_words
+from chatproof.wire.stop_reasons import reasons_in
+
+DEEPEST = 12
+VISITOR = re.compile(r"\b(user|human|visitor)\b")
+_REASONING = re.compile(r"\b(reasoning|think(ing)?|thoughts?)\b")
+_TOOL = re.compile(r"\btools?\b|\bfunction (calls?|response|result)\b")
+_KIND_KEYS = ("type", "$type", "event", "kind", "role")
+_TEXT_KEYS = ("content", "parts", "text", "value", "refusal")
+_CALL = re.compile("(invalid )?(custom )?(tool|function) (use|calls?)( chunks?)?|mcp approval request")
+_NOT_SPOKEN = re.compile(r"\b(system|developer|activity|document|file|image|citations?|compaction)\b")
+_OF_THE_BOT = re.compile(r"\b(assistant|model|ai|aimessage)\b")
+
+
+class Part(NamedTuple):
+    """ "message" starts one of the bot's messages. "question" is the visitor's, so all before it is history."""
+
+    kind: Literal["text", "reasoning", "tool_call", "tool_output", "reason", "message", "question"]
+    text: str = ""
+
+
+def parts_in(value: Any, depth: int = 0) -> Iterator[Part]:
+    """Yields the parts of a text, a message, a block, or a list of those."""
+    if isinstance(value, str):
+        yield Part("text", value)
+    elif isinstance(value, list) and depth < DEEPEST:
+        for item in value:
+            if isinstance(item, dict) and _OF_THE_BOT.search(_kind_of(item)):
+                yield Part("message")
+            yield from parts_in(item, depth + 1)
+    elif isinstance(value, dict) and depth < DEEPEST:
+        yield from _parts_of_object(value, depth)
+
+
+def is_working(value: dict[str, Any]) -> bool:
+    """Tells whether an object says that it holds reasoning or a tool's data."""
+    return value.get("thought") is True or names_working(_kind_of(value))
+
+
+def names_working(name: str) -> bool:
+    words = name_words(name)
+    return bool(_REASONING.search(words) or _TOOL.search(words))
+
+
+def reasons_within(value: Any, depth: int = 0) -> list[str | None]:
+    """Returns the stop reasons at any depth. Of a list only the last item counts, as the others may be history."""
+    if isinstance(value, dict) and depth < DEEPEST and not is_working(value):
+        inner = [item for key, item in value.items() if isinstance(item, dict | list) and not names_working(key)]
+        return [*reasons_in(value), *(reason for item in inner for reason in reasons_within(item, depth + 1))]
+    return reasons_within(value[-1], depth + 1) if isinstance(value, list) and value and depth < DEEPEST else []
+
+
+def all_text(value: Any, depth: int = 0) -> str:
+    """Joins the strings of a value, without those that say what kind of thing it is."""
+    if isinstance(value, dict):
+        value = [item for key, item in value.items() if key not in (*_KIND_KEYS, "id", "signature")]
+    if isinstance(value, list):
+        return "".join(all_text(item, depth + 1) for item in value) if depth < DEEPEST else ""
+    return value if isinstance(value, str) else ""
+
+
+def tool_output(value: Any) -> Part:
+    """A widget may show the output's strings, or its JSON."""
+    return Part("tool_output", f"{all_text(value)}\n{json.dumps(value, ensure_ascii=False)}")
+
+
+def _kind_of(value: dict[str, Any]) -> str:
+    # LangChain for JavaScript names a message's class at the end of its id.
+    own_class = value["id"][-1:] if "lc" in value and isinstance(value.get("id"), list) else []
+    names = [*own_class, *map(value.get, _KIND_KEYS)]
+    return " ".join(name_words(name) for name in names if isinstance(name, str) and len(name) < 60)
+
+
+def _parts_of_object(value: dict[str, Any], depth: int) -> Iterator[Part]:
+    kind = _kind_of(value)
+    value = value["kwargs"] if "lc" in value and isinstance(value.get("kwargs"), dict) else value
+    if VISITOR.search(kind):
+        # Some providers send a tool's result back as the user's message.
+        inner = [part for key in _TEXT_KEYS for part in parts_in(value.get(key), depth + 1)]
+        yield from [part for part in inner if part.kind == "tool_output"] or [Part("question")]
+    elif value.get("thought") is True or _REASONING.search(kind):
+        yield Part("reasoning", all_text(value))
+    elif _TOOL.search(kind):
+        yield Part("tool_call") if _CALL.fullmatch(kind) else tool_output(value)
+    elif not _NOT_SPOKEN.search(kind):
+        extras = value["additional_kwargs"] if isinstance(value.get("additional_kwargs"), dict) else {}
+        named = {name_words(key): item for key, item in (extras | value).items() if item}
+        # A provider may send the same reasoning under two names.
+        thoughts = (all_text(item) for key, item in named.items() if _REASONING.search(key) and "signature" not in key)
+        yield from [Part("reasoning", text) for text in thoughts if text][:1]
+        yield from (part for key in _TEXT_KEYS for part in parts_in(value.get(key), depth + 1))
+        for key in filter(_TOOL.search, named):
+            yield Part("tool_call") if _CALL.fullmatch(key) else tool_output(named[key])
+        yield from (Part("reason", reason) for reason in reasons_in(value.get("response_metadata")) if reason)

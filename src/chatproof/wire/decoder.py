@@ -1,0 +1,367 @@
+"""Put a reply together from its events: by the configuration, the table of protocols, or else the conventions."""
+
+import json
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from chatproof.model.backends import Wire
+from chatproof.model.json_path import WHOLE, steps_of
+from chatproof.wire import conventions
+from chatproof.wire.content import Part, all_text, parts_in, tool_output
+from chatproof.wire.events import Event, Fault, quoted
+from chatproof.wire.pieces import Field, candidates
+from chatproof.wire.progress import Progress
+from chatproof.wire.protocols import Known, Protocol, recognised
+from chatproof.wire.stop_reasons import ends_in_mid_sentence, is_set, may_bring_a_notice, meaning_of
+
+_LABEL_KEYS = ("label", "title", "text", "name")
+_MOST_FIELDS = 50
+
+
+class Decoder:
+    """One turn's events. `section` is the name of `wire` in the configuration, and empty where there is none."""
+
+    def __init__(self, question: str, wire: Wire, section: str = "") -> None:
+        self.question = question
+        self.protocol: Protocol | None = None
+        self.progress = Progress()
+        self.answer = Field("", "its protocol's own field", is_closing=False)
+        """The text of a known protocol."""
+        self.reasoning: list[str] = []
+        self.tool_outputs: list[str] = []
+        self.error: str | None = None
+        """The first failure that the server reported, unless it is one that the bot recovers from."""
+        self.kept: dict[str, Any] = {}
+        self.buttons: list[str] = []
+        self.events = 0
+        self.is_whole = False
+        """All of it came as one value, which can have lost no part."""
+        self._wire = wire
+        self._section = section
+        self._others: dict[tuple[str, str], Field] = {}
+        self._message_id: Any = None
+        self._has_known_text = self._has_too_many_fields = False
+        self._unread: Event | None = None
+        self._damaged: Event | None = None
+        self._set_aside: Event | None = None
+
+    @property
+    def has_text(self) -> bool:
+        return any(field.first_text_at is not None for field in self._fields)
+
+    @property
+    def all_texts(self) -> list[str]:
+        return [text for field in self._fields for text in field.texts(self._wire.pieces)]
+
+    @property
+    def awaits_a_tool(self) -> bool:
+        """Then a mark ends only the model's message, unless the configuration names it."""
+        return self.progress.awaits_a_tool and not self._wire.done
+
+    @property
+    def is_end_due(self) -> bool:
+        """Whether the configuration, the protocol or an event has said that a mark ends the reply."""
+        has_one = self.protocol is not None and self.protocol.marks_its_end and self._has_known_text
+        return self._wire.done is not None or (has_one and not self.is_whole) or self.progress.is_end_promised
+
+    @property
+    def is_only_the_echo(self) -> bool:
+        """A hub may pass the question on to all its clients, as one message, before the bot gets to it."""
+        every = (piece for field in self._fields for message in field.messages for piece in message)
+        pieces = list(islice(every, 2))  # this is asked at every record of a stream
+        return len(pieces) == 1 and pieces[0].split() == self.question.split()
+
+    @property
+    def _fields(self) -> list[Field]:
+        return [self.answer] * bool(self.answer.messages) + list(self._others.values())
+
+    def add(self, event: Event, at: float = 0) -> bool:
+        """Returns whether it is an event of a known protocol."""
+        are_known = [self._add(one, at) for one in self._pieces_in(event)]
+        return any(are_known)
+
+    def keep_from(self, event: Event) -> None:
+        found = ((name, event.at(path)) for name, path in self._wire.keep.items())
+        self.kept |= {name: value for name, value in found if value not in (None, "")}
+
+    def note_error_in(self, event: Event) -> None:
+        condition = self._wire.error
+        if failed := (event if event.fits(condition) else None) if condition else conventions.error_in(event):
+            self.error = self.error or conventions.message_of(failed)
+
+    def reply(self) -> Field | None:
+        """Returns None also where two texts could be the reply."""
+        found = candidates(self._fields, self.question, self._wire.pieces)
+        return found[0] if len(found) == 1 else None
+
+    def fault(self) -> Fault | None:
+        """Tells why a reply that has ended is no whole one all the same."""
+        found = candidates(self._fields, self.question, self._wire.pieces)
+        text = "".join(found[0].texts(self._wire.pieces)) if found else ""
+        return (
+            self.early_stop(text)
+            or self._doubt_between(found)
+            or self.doubtful_stop(is_in_mid_sentence=ends_in_mid_sentence(text))
+            or (self.tool_fault() if self.awaits_a_tool else None)
+            or self.misunderstanding()
+            or self._mere_remark(found)
+        )
+
+    def early_stop(self, text: str, pieces: int = 0) -> Fault | None:
+        """Tells that the model's reason for stopping is not known to be a normal end."""
+        reason = self.progress.odd_reason
+        if not reason:
+            return None
+        meaning = meaning_of(reason)
+        is_named = any(reason in (one if isinstance(one, list) else [one]) for one in (self._wire.done or {}).values())
+        is_in_one_piece = bool(text) and max(pieces, self.progress.pieces) <= 1
+        if may_bring_a_notice(reason) and is_in_one_piece and not ends_in_mid_sentence(text):
+            return None
+        if meaning == "unknown":
+            doubt = f"the model stopped for the reason {quoted(reason)}, which is not known to be a normal end"
+            return None if is_named else self._doubt(doubt, "if a whole reply may end so, name that reason in {}.done")
+        what = "reached its limit of tokens or steps" if meaning == "limit" else "stopped early"
+        return "unfinished", f"the server reported that the model {what} ({quoted(reason)})"
+
+    def doubtful_stop(self, *, is_in_mid_sentence: bool) -> Fault | None:
+        """A server may write its mark in a `finally`, also when the model has failed."""
+        if not (self.progress.lacks_its_reason and is_in_mid_sentence) or self._wire.done:
+            return None
+        fix = "if a whole reply may end so, name the event that ends it in {}.done"
+        return self._doubt("the reply stops in mid-sentence, and the model never said why", fix)
+
+    def tool_fault(self) -> Fault:
+        fix = "if a reply may end so, name the event that ends it in {}.done"
+        return self._doubt("the model stopped to call a tool, and no text followed", fix)
+
+    def misunderstanding(self) -> Fault | None:
+        if self._has_too_many_fields:
+            return self._doubt("texts come in too many kinds of event", "set {}.when")
+        if not (event := self._damaged or (None if self._fields else self._unread)):
+            return None
+        key, sent = ("event", f"{event.name} with ") if event.is_on_the_side else ("text", "")
+        return self._doubt(f"no reply was found in {sent}{_shown(event)}", f"set {{}}.{key}")
+
+    def _doubt(self, reason: str, fix: str) -> Fault:
+        return "unreadable", f"{reason}; {fix.format(self._section)}" if self._section else reason
+
+    def _doubt_between(self, found: list[Field]) -> Fault | None:
+        if len(found) < 2:
+            return None
+        first, other = (f"{one.path}{f' of {quoted(one.kind)}' if one.kind else ''}" for one in found[:2])
+        key = "when" if found[0].path == found[1].path else "text"
+        return self._doubt(f"the reply may be at {first} or at {other}", f"set {{}}.{key}")
+
+    def _mere_remark(self, found: list[Field]) -> Fault | None:
+        path = found[0].path if found else ""
+        if not self._wire.text and path.lower() in conventions.VAGUE_PATHS and self.is_only_the_echo:
+            fix = "if that is the bot's reply, set {}.text"
+            return self._doubt(f"only the question itself came back, in {path}", fix)
+        if self._set_aside and self.events == 1 and not found:
+            fix = "if it is, set {}.when"
+            return self._doubt(f"{_shown(self._set_aside)} does not seem to be the bot's reply", fix)
+        return None
+
+    def _add(self, event: Event, at: float) -> bool:
+        wire, progress = self._wire, self.progress
+        self.events, self.is_whole = self.events + 1, event.is_whole
+        self.keep_from(event)
+        known = None if event.is_on_the_side else recognised(event, self.protocol)
+        if wire.error or not known:
+            self.note_error_in(event)
+        mark = None if known or wire.done else conventions.mark_of(event)
+        is_end = event.fits(wire.done) if wire.done else mark == "end"
+        if conventions.withdraws(event) if not known else known.rule.holds == "replacement":
+            self._withdraw()
+        if known:
+            self.protocol = known.protocol
+        if (not known or wire.text or wire.when) and not self.error:
+            self._add_by_conventions(event, at, known, is_closing=is_end)
+        if known:
+            is_end |= self._add_by_rule(known, at) and not wire.done
+        else:
+            progress.note_reason(conventions.stop_reason_of(event))
+            is_end &= bool(wire.done) or not (progress.is_started and conventions.is_bare_end(event))
+            if mark in ("more", "start") and not self.protocol:
+                progress.note_promise(is_firm=mark == "more")
+        progress.is_reason_promised |= None in conventions.own_reasons(event)
+        self._add_buttons(event)
+        if is_end:
+            progress.note_end(at)
+            self.answer.is_open &= known is not None
+            self._close_messages()
+        return known is not None
+
+    def _add_by_rule(self, known: Known, at: float) -> bool:
+        """Returns whether the event ends the reply."""
+        rule, progress = known.rule, self.progress
+        failure = known.at(rule.error)
+        if (failure or rule.mark == "error") and not self._wire.error:
+            said = Event({"error": failure}) if failure else known.event
+            self.error = self.error or conventions.message_of(said)
+        if rule.mark == "start":
+            progress.note_start()
+        elif rule.mark == "custom":
+            self._unread = known.event
+        message_id = known.at(rule.message_id) or self._message_id
+        if rule.mark in ("start", "message") or message_id != self._message_id:
+            self.answer.is_open, self._message_id = False, message_id
+        parts = self._new_parts(known)
+        reasons = [part.text for part in parts if part.kind == "reason"]
+        is_configured = bool(self._wire.text or self._wire.when)
+        if rule.holds == "reply" and any(part.kind == "text" and part.text.strip() for part in parts):
+            self.answer.clear()
+        for part in parts:
+            if part.kind == "text" and not is_configured:
+                (self.answer.update if rule.holds == "message" else self.answer.add)(part.text, at)
+            self._note(part, is_new=rule.holds != "reply")
+        return rule.mark in ("end", "abort") or any(meaning_of(reason) != "tool" for reason in reasons)
+
+    def _new_parts(self, known: Known) -> list[Part]:
+        """Leaves out the earlier turns, and joins the blocks of one text."""
+        rule, parts = known.rule, list[Part]()
+        if rule.reasoning:
+            parts.append(Part("reasoning", all_text(known.at(rule.reasoning))))
+        for part in parts_in(known.at(rule.text)):
+            if part.kind == "question":
+                parts = []
+                if rule.holds != "reply":
+                    self.answer.clear()
+            elif part.kind == "text" and parts and parts[-1].kind == "text":
+                parts[-1] = Part("text", parts[-1].text + part.text)
+            else:
+                parts.append(part)
+        if rule.mark == "tool_call":
+            parts.append(Part("tool_call"))
+        if (output := known.at(rule.tool_output)) is not None:
+            parts.append(tool_output(output))
+        reason = "aborted" if rule.mark == "abort" else known.at(rule.reason)
+        return [*parts, Part("reason", reason)] if is_set(reason) else parts
+
+    def _note(self, part: Part, *, is_new: bool) -> None:
+        if part.kind == "text":
+            self._has_known_text |= bool(part.text)
+            self.progress.note_text(part.text, is_new=is_new)
+        elif part.kind == "reasoning":
+            self.reasoning.append(part.text)
+        elif part.kind == "reason":
+            self.progress.note_reason(part.text)
+        elif part.kind == "tool_call":
+            self.progress.note_tool_call()
+        elif part.kind == "tool_output":
+            self.tool_outputs.append(part.text)
+            self.progress.note_tool_output()
+        self.answer.is_open &= part.kind in ("text", "reasoning")
+
+    def _withdraw(self) -> None:
+        self.answer.clear()
+        self._others.clear()
+        self.progress.pieces = 0
+
+    def _pieces_in(self, event: Event) -> list[Event]:
+        """A stream may come as one JSON list, as an IAsyncEnumerable does."""
+        if event.name or not isinstance(event.data, list) or self._is_indexed():
+            return [event]
+        pieces = [replace(event, data=one) for one in event.data]
+        is_a_stream = self._wire.pieces != "auto" or any(recognised(one, self.protocol) for one in pieces[:1])
+        is_a_stream = is_a_stream or any(
+            conventions.mark_of(one) in ("more", "start") or conventions.own_reasons(one) for one in pieces
+        )
+        return [replace(one, is_whole=False) for one in pieces] if is_a_stream else [event]
+
+    def _is_indexed(self) -> bool:
+        return any(isinstance(step, int) for step in steps_of(self._wire.text or WHOLE)[:1])
+
+    def _messages_in(self, event: Event) -> list[Event]:
+        """A response that is a list of objects has a message in each. It may tell the whole conversation."""
+        path = self._wire.text
+        is_a_list = not event.name and isinstance(event.data, list) and all(isinstance(x, dict) for x in event.data)
+        is_taken_whole = self._is_indexed() or (path is not None and not steps_of(path))
+        if is_taken_whole or not is_a_list:
+            return [event]
+        messages = [Event(one) for one in event.data]
+        asked = [number for number, one in enumerate(messages, 1) if conventions.is_the_visitors(one)]
+        return messages[max(asked, default=0) :]
+
+    def _add_by_conventions(self, event: Event, at: float, known: Known | None, *, is_closing: bool) -> None:
+        if known and not self._wire.when and _is_only_working(known):
+            return
+        for one in self._messages_in(event):
+            if one is not event:
+                self.note_error_in(one)
+            self._add_text(one, at, is_closing=is_closing)
+            if one is not event:
+                self._close_messages()
+
+    def _add_buttons(self, event: Event) -> None:
+        for one in self._messages_in(event) if self._wire.buttons else []:
+            if isinstance(offered := one.at(self._wire.buttons or WHOLE), list):
+                self.buttons = list(dict.fromkeys([*self.buttons, *filter(None, map(_label, offered))]))
+
+    def _add_text(self, event: Event, at: float, *, is_closing: bool) -> None:
+        wire = self._wire
+        if not event.fits(wire.when) if wire.when else conventions.is_aside(event):
+            if not (wire.when or event.name) and self._texts_of(event):
+                self._set_aside = event
+            return
+        texts = self._texts_of(event)
+        if not texts or (event.is_on_the_side and not wire.when):
+            if not is_closing:
+                self._note_unread(event, texts)
+            return
+        for path, text in texts.items():
+            if is_closing and (conventions.is_farewell(event, text) or (wire.done or {}).get(path) is not None):
+                continue
+            kind = "" if wire.when else conventions.kind_of(event)
+            # The last piece may come in an event of another kind. A bare text there may as well be a remark.
+            alike = next((key for key, one in self._others.items() if key[1] == path and one.is_open), None)
+            key = alike if alike and is_closing and path != WHOLE else (kind, path)
+            if key not in self._others and len(self._others) >= _MOST_FIELDS:
+                self._has_too_many_fields = True
+                return
+            self._others.setdefault(key, Field(kind, path, is_closing)).add(text, at)
+            self.progress.note_text(text, is_new=not self.protocol)
+
+    def _note_unread(self, event: Event, texts: dict[str, str]) -> None:
+        if event.is_on_the_side:
+            self._unread = self._unread or (event if _has_words(texts) else None)
+        elif _has_words(event.data):
+            self._unread = event
+            if isinstance(event.data, str):  # where JSON was expected, it may have been a piece
+                self._damaged = event
+
+    def _texts_of(self, event: Event) -> dict[str, str]:
+        if not (path := self._wire.text):
+            return conventions.texts_of(event)
+        value = event.at(path)
+        if value is None or (path == WHOLE and value == "[DONE]"):
+            return {}
+        if isinstance(value, list) and all(isinstance(one, str) for one in value):
+            value = "\n\n".join(value)
+        return {path: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}
+
+    def _close_messages(self) -> None:
+        for field in self._others.values():
+            field.is_open = False
+
+
+def _is_only_working(known: Known) -> bool:
+    """Tells whether the event brings reasoning or a tool's output, and no text. A configured path may lead to both."""
+    kinds = {part.kind for part in parts_in(known.at(known.rule.text))}
+    return "text" not in kinds and bool(known.rule.reasoning or kinds & {"reasoning", "tool_output"})
+
+
+def _shown(event: Event) -> str:
+    return quoted(event.data if isinstance(event.data, str) else json.dumps(event.data, ensure_ascii=False))
+
+
+def _has_words(data: Any) -> bool:
+    if isinstance(data, dict | list):
+        return any(map(_has_words, data.values() if isinstance(data, dict) else data))
+    return isinstance(data, str) and data.strip().lower() not in ("", "[done]", "ping", "keepalive", "keep-alive")
+
+
+def _label(button: Any) -> str | None:
+    values = [button.get(key) for key in _LABEL_KEYS] if isinstance(button, dict) else [button]
+    return next((value.strip() for value in values if isinstance(value, str)), None)
