@@ -54,7 +54,7 @@ def _sign(kind: str, **meaning: Any) -> Rule:
 
 
 _CHOICE = {"reason": "choices[0].finish_reason choices[0].finishReason", "error": "choices[0].error error"}
-_RESPONSE = {
+_RESPONSE: dict[str, Any] = {
     "reason": "response.incomplete_details.reason response.status_details.reason response.status",
     "error": "response.error response.status_details.error",
 }

@@ -11,6 +11,8 @@ from chatproof.wire.stop_reasons import first_with
 
 _KINDS = {
     **dict.fromkeys(("chat", "text_completion", "generate_content"), "model"),
+    # These are Semantic Kernel's names.
+    **{f"{kind}.{way}completions": "model" for kind in ("chat", "text") for way in ("", "streaming_")},
     "execute_tool": "tool",
     "retrieval": "retrieval",
 }

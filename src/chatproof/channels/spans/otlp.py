@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from chatproof.channels.spans.openinference import with_genai_attributes
+
 _KEPT = (
     *("gen_ai.", "mcp.method.name", "error.type"),
     *("openinference.span.kind", "llm.", "tool.", "tool_call.", "retrieval.documents.", "input.value", "output.value"),
@@ -58,7 +60,7 @@ def _spans(request: dict[str, Any]) -> Iterator[Span]:
 
 def _span(span: dict[str, Any]) -> Span:
     kept = [one for one in span.get("attributes") or [] if one["key"].startswith(_KEPT)]
-    attributes, status = _table(kept), span.get("status") or {}
+    attributes, status = with_genai_attributes(_table(kept), str(span.get("name", ""))), span.get("status") or {}
     has_failed = status.get("code") in _ERROR or attributes.get("error.type")
     return Span(
         trace_id=_hex(_get(span, "traceId")),
