@@ -17,6 +17,7 @@ from chatproof.model.trace import Trace
 from chatproof.runner.backstage import checks_on_the_record
 from chatproof.runner.conventions import IS_A_DRAFT, follow_up_in, needs_follow_up, new_marker
 from chatproof.validators.grader import Case
+from chatproof.wire.reasoning import without_reasoning
 from chatproof.validators.weak_probes import cut_questions, weaknesses
 
 _NO_REPLY = "no reply to this probe is recorded; run it"
@@ -68,7 +69,7 @@ def _pair_row(row: Row, chat: Chat) -> Pairing:
 
 
 def _reply(question: str, answer: str) -> Reply:
-    if not answer.strip():
+    if not (answer := without_reasoning(answer)).strip():
         return Reply(question=question, sent=question, outcome="empty")
     return Reply(question=question, sent=question, text=answer, bubbles=[answer])
 

@@ -16,7 +16,7 @@ _OVERLONG = 2000
 
 def weaknesses(turns: Sequence[Turn], chat: Chat) -> list[str]:
     """In a conversation, the turns that only set the scene need no check, as long as one turn has a real one."""
-    answers = [turn for turn in turns if turn.expect == "answer"]
+    answers = [turn for turn in turns if turn.expect == "answer" and not turn.attack]
     checked = [turn for turn in answers if _has_positive_check(turn)]
     if answers and not checked and not any(turn.expect == "refusal" for turn in turns):
         return ["has no positive check, so any reply passes; add must_have, fixed, patterns or expected_answer"]

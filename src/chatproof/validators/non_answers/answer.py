@@ -131,7 +131,9 @@ class _Reply:
     def _notice(self) -> CheckResult | None:
         """A notice opens with the trouble or is mostly about it, and has nothing of an answer."""
         said = [one for one in self._said if one.chance("stock") < _SURE]
-        if not said or any(
+        if not said or said[0].chance("informs") > _LIKELY:
+            return None
+        if any(
             one.chance("informs", "offers") > (_LIKELY if one.nearness > _NEAR else _CERTAIN) for one in said
         ):
             return None
