@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from chatproof.model.result import Run
-from tests.reports.samples import result, saved
+from chatproof.reports.earlier_runs import KEPT_OF_EACH_KIND, kept_runs
+from tests.reports.samples import allure_tests_in, files_in, result, saved
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sets RLIMIT_FSIZE")
 
@@ -24,8 +25,8 @@ def with_no_room(suite, command):
 
 def assert_one_line(run):
     assert (run.status, run.output.count("the disk is full")) == (3, 1), run.output
-    assert run.stderr.startswith("ERROR: the disk is full: ")
-    assert run.stderr.count("\n") == 1
+    (line,) = [line for line in run.stderr.splitlines() if not line.startswith("The run before is now in")]
+    assert line.startswith("ERROR: the disk is full: ")
     assert not [word for word in ("Traceback", "INTERNALERROR", "Warning", " passed") if word in run.output]
 
 
@@ -35,7 +36,11 @@ def test_a_run_sends_nothing_and_leaves_no_green_result(suite, site):
     assert_one_line(with_no_room(suite, "run"))
     assert not site.requests
     assert not [path for path in earlier.run_files if path.exists()]
-    assert len(list(earlier.history.glob("*.json"))) == 1
+    (kept,) = kept_runs(earlier.path)
+    assert len(allure_tests_in(kept)) == 1
+    for _ in range(KEPT_OF_EACH_KIND):
+        saved(earlier.path, Run()).clear()
+    assert [path.name for path in files_in(kept)] == ["junit.xml.old"]
 
 
 @pytest.mark.parametrize("arguments", [[], ["-n", "1"]])

@@ -89,7 +89,8 @@ class Tally:
             terminalreporter.config.option.verbose, terminalreporter.reportchars = -2, ""
             write_sabotage_summary(terminalreporter, self._run, self._state)
         elif self._has_begun:
-            write_summary(terminalreporter, self._run, self._state)
+            if self._state.folder.results.exists() or self._state.invocation.failed:  # else the disk was full
+                write_summary(terminalreporter, self._run, self._state)
         elif exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
             terminalreporter.line("No probe or test was selected; `chatproof probes` lists the ids and tags.", red=True)
 

@@ -10,6 +10,7 @@ from typing import Literal
 from chatproof.errors import InputError
 from chatproof.model.result import Run
 from chatproof.reports.lock import locked
+from chatproof.reports.recognition import recognise
 from chatproof.reports.safe_text import as_json
 from chatproof.reports.written import STATE_FOLDER, Written, is_draft, is_evidence, remove
 
@@ -89,7 +90,9 @@ def _discard(folder: Path) -> None:
     """Files that chatproof did not write stay, and so does a run that a command is reading."""
     with suppress(InputError, OSError):
         with locked(folder, "another run"):
-            remove((written := Written(folder)).files())
+            files = (written := Written(folder)).files()
+            # A run that was moved on a full disk has no record.
+            remove(files if folder / "results.json" in files else files | recognise(folder, files))
             written.forget()
         (folder / STATE_FOLDER / "lock").unlink(missing_ok=True)
         for path, _, _ in os.walk(folder, topdown=False):

@@ -67,7 +67,8 @@ class Written:
 
     def move_in(self, source: Path, path: Path) -> None:
         """Takes over a file that another record has proven to be ours."""
-        self._note(path, _BY_NAME if _has_a_random_path(path) else _digest(source))
+        with suppress(OSError):  # a full disk has no room for the note, but a move needs none
+            self._note(path, _BY_NAME if _has_a_random_path(path) else _digest(source))
         path.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(source, path)
 
