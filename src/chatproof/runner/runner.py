@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from itertools import islice
 
 from chatproof.channels.browser.fibers import Fiber, sleep, wait
+from chatproof.errors import describe_crash
 from chatproof.model.probe import Probe
 from chatproof.model.result import Attempt
 from chatproof.model.voting import vote
@@ -80,6 +81,18 @@ class Runner:
             wait(self.player.playwright, fiber.done)
 
     def _work(self) -> None:
+        try:
+            self._play_the_queue()
+        except Exception as error:  # on a full disk, for example; the tests would wait for ever
+            self._queue.clear()
+            for name in self._attempts:
+                self._hand_over(name, [Attempt(error=describe_crash(error))])
+
+    def _hand_over(self, name: str, attempts: list[Attempt]) -> None:
+        if (future := self._attempts.get(name)) and not future.done():
+            future.set_result(attempts)
+
+    def _play_the_queue(self) -> None:
         while name := self._next():
             probe, samples = self._queue[name], self._samples.setdefault(name, [])
             if not samples:
@@ -97,7 +110,7 @@ class Runner:
         if vote(attempts, probe).verdict != "passed":
             with self._ledger.open() as entries:
                 entries.failures += 1
-        self._attempts[name].set_result(attempts)
+        self._hand_over(name, attempts)
 
     def _play(self, probe: Probe, name: str, *, is_first: bool) -> list[Attempt]:
         attempts: list[Attempt] = []

@@ -22,6 +22,7 @@ from chatproof.model.backends import Wire
 from chatproof.model.error_texts import is_error_text
 from chatproof.model.reply import Reply, says_something
 from chatproof.model.secrets import Secrets
+from chatproof.model.service_notices import with_notice_as_error
 from chatproof.model.settings import Settings
 from chatproof.wire.events import quoted
 from chatproof.wire.pieces import Field
@@ -94,7 +95,7 @@ class BackendChat(ABC, Generic[W]):
             trouble = TroubleError("unreadable", _CLOSED)
         except RecursionError:
             trouble = TroubleError("unreadable", "the backend's JSON is nested too deeply to be read")
-        reply = self._reply(draft, trouble, signs)
+        reply = with_notice_as_error(self._reply(draft, trouble, signs))
         self._keep(draft)
         if reply.outcome == "answered":
             self._values["history"] = [*messages, {"role": "assistant", "content": reply.raw}]

@@ -133,9 +133,7 @@ class _Reply:
         said = [one for one in self._said if one.chance("stock") < _SURE]
         if not said or said[0].chance("informs") > _LIKELY:
             return None
-        if any(
-            one.chance("informs", "offers") > (_LIKELY if one.nearness > _NEAR else _CERTAIN) for one in said
-        ):
+        if any(one.chance("informs", "offers") > (_LIKELY if one.nearness > _NEAR else _CERTAIN) for one in said):
             return None
         sizes = [count_words(one.sentence.text) for one in said]
         share = sum(size * one.chance("notice") for size, one in zip(sizes, said, strict=True)) / sum(sizes)
