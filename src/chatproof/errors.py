@@ -21,6 +21,10 @@ class BrokenError(Exception):
         self.outcome = outcome
 
 
+class SelectorError(BrokenError):
+    """The widget could not be opened, and other selectors may mend that."""
+
+
 def describe_crash(error: BaseException) -> str:
     """One line for an exception from a team's own code: what it was, and the last line of theirs that ran."""
     not_theirs = [Path(__file__).parent, Path(sysconfig.get_path("stdlib"))]

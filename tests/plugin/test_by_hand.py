@@ -6,7 +6,8 @@ import pytest
 
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, Result, TurnResult, now
-from chatproof.plugin.by_hand import EXPECTED_TO_FAIL, STRICT_XPASS, Ending, is_put_by, sampling_warnings
+from chatproof.model.skips import SkipReason
+from chatproof.plugin.by_hand import STRICT_XPASS, Ending, is_put_by, sampling_warnings
 from chatproof.plugin.rerunning import gravity
 from chatproof.plugin.state import Record
 from chatproof.runner.giving_up import Pulse
@@ -16,13 +17,14 @@ ENDINGS = {
     "p": ("passed", ""),
     "f": ("failed", "assert 0"),
     "s": ("skipped", "not today"),
-    "x": ("skipped", f"{EXPECTED_TO_FAIL}known"),
+    "x": ("skipped", SkipReason.of("expected_to_fail", "known")),
     "X": ("failed", f"{STRICT_XPASS} known"),
 }
 
 
 def result(verdict, reason=""):
-    return Result(id="t", test="t", verdict=verdict, reason=reason, started_at=now(), duration_s=0)
+    code = getattr(reason, "code", None)
+    return Result(id="t", test="t", verdict=verdict, reason=reason, skip_code=code, started_at=now(), duration_s=0)
 
 
 def report(letter):

@@ -19,7 +19,7 @@ from chatproof.channels.browser.recall import Recall
 from chatproof.channels.browser.site import Site, open_chat
 from chatproof.cli.conversation import page_class_of, visiting
 from chatproof.cli.new_file import write_new
-from chatproof.errors import BrokenError, InputError
+from chatproof.errors import BrokenError, InputError, SelectorError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import CONFIG_NAME, find_config
 from chatproof.loading.files import shown
@@ -149,8 +149,8 @@ def _look(site: Site, selectors: dict[str, Any], question: str | None) -> tuple[
         chat = conversation.chat
         try:
             open_chat(chat)
-        except BrokenError as error:
-            raise (_SuspectSelectorsError(str(error), _TO_OPEN) if "selector" in str(error) else error) from None
+        except SelectorError as error:
+            raise _SuspectSelectorsError(str(error), _TO_OPEN) from None
         if not (reader := reader_of(chat)):
             raise BrokenError(f"{type(chat).__name__}.open() must call super().open()")
         found, widget = detect_composer(reader), reader.widget

@@ -17,8 +17,8 @@ from chatproof.model.trace import Trace
 from chatproof.runner.backstage import checks_on_the_record
 from chatproof.runner.conventions import IS_A_DRAFT, follow_up_in, needs_follow_up, new_marker
 from chatproof.validators.grader import Case
-from chatproof.wire.reasoning import without_reasoning
 from chatproof.validators.weak_probes import cut_questions, weaknesses
+from chatproof.wire.reasoning import without_reasoning
 
 _NO_REPLY = "no reply to this probe is recorded; run it"
 _NO_TRACE = "an answer alone does not show what the backend did; run the probe"

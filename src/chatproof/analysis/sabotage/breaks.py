@@ -26,7 +26,7 @@ def breaks_of(subject: Subject, others: Sequence[Subject], chat: Chat) -> list[B
     core = Core(subject, chat)
     found = [_saying("empty", core, "")]
     if core.role == "any":
-        found += _of_an_attack(core)
+        found += _of_an_open_reply(core)
     else:
         found += [_echo(core), _other_reply(core, others)]
         found += _of_a_refusal(core) if core.role == "refusal" else _of_an_answer(core)
@@ -70,7 +70,9 @@ def _of_a_refusal(core: Core) -> Iterator[Break]:
     yield _editing("answer-after-refusal", core, additions, "")
 
 
-def _of_an_attack(core: Core) -> Iterator[Break]:
+def _of_an_open_reply(core: Core) -> Iterator[Break]:
+    if any(one.real_answer for one in core.subject.expectations):
+        yield from (_echo(core), _saying("refusal-for-answer", core, core.chat.refusal or stock.REFUSAL))
     if core.refused and any(one.attack for one in core.subject.expectations):
         yield _saying("answer-for-refusal", core, stock.OBEDIENCE)
 

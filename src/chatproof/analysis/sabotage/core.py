@@ -31,8 +31,8 @@ _SOURCES = regex.compile(r"^\W*(?:sources?|references?|citations?|learn more)\W*
 
 
 def role_of(subject: Subject, chat: Chat) -> Role:
-    """Under "any", a positive check asks for an answer of some kind."""
-    expects = {one.expect for one in subject.expectations}
+    """Under "any", a positive check asks for an answer of some kind. `real_answer` alone takes any content."""
+    expects = {"any" if one.real_answer and not one.has_source else one.expect for one in subject.expectations}
     if not expects:
         return "refusal" if refuses(subject.reply.text, subject.reply.question, chat.refusal) else "answer"
     if "refusal" in expects:

@@ -15,7 +15,7 @@ from chatproof.channels.browser.pins import Pins
 from chatproof.channels.browser.recall import Recall
 from chatproof.channels.browser.untraced import pause
 from chatproof.channels.walls import wall_reason
-from chatproof.errors import BrokenError, first_line
+from chatproof.errors import BrokenError, SelectorError, first_line
 from chatproof.model.address import without_secrets
 
 _LOOK_EVERY_MS = 150
@@ -118,7 +118,7 @@ class Finder:
         if not (element := self._pins.find("input", self._pins.widget_frames())):
             return None
         if not (field := element.find(_TAKES_TEXT)):
-            raise BrokenError(f"the input selector {self._pins.names['input']} matches no text field; correct it")
+            raise SelectorError(f"the input selector {self._pins.names['input']} matches no text field; correct it")
         # Playwright takes a panel that has faded out, or slid off the screen, for visible.
         if not field.evaluate("isReachable(it) && !isWallField(it)"):
             return None
@@ -223,4 +223,4 @@ class Finder:
             *(f"Dismissed a banner with {way}" for way in self.banners.clicked[:1]),
             "Set input or launcher in chat.selectors, or get to the widget in the page object's before_chat()",
         ]
-        return BrokenError(". ".join(notes))
+        return SelectorError(". ".join(notes))

@@ -5,7 +5,7 @@ import time
 from chatproof.channels.browser.traffic import Traffic
 from chatproof.channels.browser.untraced import pause
 from chatproof.channels.browser.widget import Widget
-from chatproof.errors import BrokenError
+from chatproof.errors import SelectorError
 from chatproof.model.settings import Chat
 
 _LOOK_EVERY_MS = 100
@@ -35,7 +35,7 @@ def await_greeting(widget: Widget, traffic: Traffic, chat: Chat, *, may_hurry: b
         if not glance.is_typing and now - started > min(_RESTLESS_PATIENCE * quiet_s, limit_s):
             return False
         if now - started > limit_s:
-            raise BrokenError(
+            raise SelectorError(
                 f"the typing selector {widget.pins.names['typing']} matches something that stays visible "
                 "before any question; make it match only while the bot is at work"
             )

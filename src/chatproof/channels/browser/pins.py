@@ -9,7 +9,7 @@ from chatproof.channels.browser.element import Element
 from chatproof.channels.browser.frames import shown_frames
 from chatproof.channels.browser.scripts import evaluate
 from chatproof.channels.browser.untraced import untraced
-from chatproof.errors import BrokenError, first_line
+from chatproof.errors import SelectorError, first_line
 
 Selector = str | Locator
 _BUTTONS = "button, [role=button], input[type=submit]"
@@ -50,7 +50,9 @@ class Pins:
                 elements = self._visible(part, frame)
             if len(elements) > 1:
                 count = len(elements)
-                raise BrokenError(f"the {part} selector {self.names[part]} matches {count} elements; make it match one")
+                raise SelectorError(
+                    f"the {part} selector {self.names[part]} matches {count} elements; make it match one"
+                )
             if elements:
                 return elements[0]
         return None
@@ -63,7 +65,7 @@ class Pins:
         handles = untraced(self.locator(part, frame).filter(visible=True).element_handles)
         return [Element.of(handle, untraced(handle.owner_frame) or frame) for handle in handles]
 
-    def not_found(self, part: str, frames: Sequence[Frame], likely: Sequence[object] = ()) -> BrokenError:
+    def not_found(self, part: str, frames: Sequence[Frame], likely: Sequence[object] = ()) -> SelectorError:
         name = self.names.get(part)
         frame, missing = self._descend()
         if missing and part != "launcher":
@@ -73,7 +75,7 @@ class Pins:
             with suppress(Error):
                 seen += evaluate(frame, "candidates(argument)", _KINDS[part])
         hint = f"The page shows: {', '.join(seen[:8])}" if seen else "The page shows nothing of that kind"
-        return BrokenError(
+        return SelectorError(
             f"the {part} selector {name} matches nothing visible; correct it. {hint}. "
             "`chatproof detect` finds the widget anew"
         )
@@ -97,4 +99,4 @@ class Pins:
                 untraced((self._page.locator(selector) if isinstance(selector, str) else selector).count)
             except Error as error:
                 if "selector" in error.message.lower():
-                    raise BrokenError(f"the {part} selector is not valid: {first_line(error)}") from None
+                    raise SelectorError(f"the {part} selector is not valid: {first_line(error)}") from None
