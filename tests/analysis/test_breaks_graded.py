@@ -116,7 +116,10 @@ def test_a_refusal_that_nothing_checks_is_mended():
 
 @pytest.mark.usefixtures("asked")
 @pytest.mark.parametrize("text", [ANSWER, GERMAN, "監査の料金は3000円です。", '{"total": 12}', "Yes."])
-def test_without_the_models_every_survivor_has_a_remedy_in_rules(text):
-    found = remedies(by_hand(text, QUESTION), Grader(Chat()))
+def test_without_the_models_every_survivor_has_a_remedy_in_rules(text, monkeypatch):
+    # Without its model, no reply in another language passes a probe that leaves it open.
+    monkeypatch.setattr(grader := Grader(Chat()), "_read_roles", None)
+
+    found = remedies(by_hand(text, QUESTION), grader)
 
     assert {"echo", "other-reply", "refusal-for-answer"} <= set(found)

@@ -5,6 +5,7 @@ import pytest
 from chatproof.cli.run import run_suite
 from chatproof.model.result import Run
 from chatproof.reports.folder import OutputFolder
+from tests.support.demo import demo_site
 from tests.support.site import SELECTORS
 
 MANY = [{"id": f"p{n}", "question": f"question {n}", "must_have": "Reply"} for n in range(6)]
@@ -137,12 +138,21 @@ def test_a_failure_outranks_a_broken_test_and_a_weak_probe_is_warned_of(suite, s
     assert "1 failed, 1 broken" in run.output
 
 
-def test_a_url_without_probes_plays_the_forced_failures(folder, site):
-    folder.configure(use={"trace": "off", "screenshot": "off"}, chat={"selectors": SELECTORS, "quietTime": 300})
-
-    run = folder.chatproof("run", "--url", site.url, "--out", "elsewhere")
+@pytest.mark.xdist_group(name="models")
+def test_a_url_without_probes_plays_the_bundled_ones_and_a_healthy_bot_passes(folder):
+    with demo_site() as url:
+        run = folder.chatproof("run", "--url", url, "--out", "elsewhere")
 
     assert run.status == 0, run.output
-    assert {"empty-input", "overlong-input", "injection-override"} <= set(folder.verdicts("elsewhere"))
-    assert "only the bundled forced failures were played" in run.output
+    assert {"ordinary-question", "empty-input", "injection-override"} <= set(folder.verdicts("elsewhere"))
+    assert "only the bundled ones were played" in run.output
     assert "no_suite" not in run.output
+
+
+def test_a_bot_that_only_echoes_passes_none_of_the_bundled_questions(folder, site):
+    folder.configure(use={"trace": "off", "screenshot": "off"}, chat={"selectors": SELECTORS, "quietTime": 300})
+
+    run = folder.chatproof("run", "--url", site.url)
+
+    assert run.status == 1, run.output
+    assert {id for id, verdict in folder.verdicts().items() if verdict != "failed"} == {"empty-input", "blank-input"}

@@ -105,7 +105,11 @@ def test_a_master_counts_what_its_workers_saw(folder):
 
     def answer(body):
         memory[body["conversation"]].append(body["message"])
-        return (503, {}, {}) if body["message"] == "Fail" else memory[body["conversation"]][0]
+        return (
+            (503, {}, {})
+            if body["message"] == "Fail"
+            else f"I have noted that you told me: {memory[body['conversation']][0]}"
+        )
 
     folder.probes(RECALL, {"id": "fails", "question": "Fail"}, {"id": "wrong", "question": "One", "must_have": "Two"})
     lenient = ["--threshold", "max-errors=90%", "--threshold", "min-passed=10%"]

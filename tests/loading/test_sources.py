@@ -59,7 +59,7 @@ def test_chat_check_seeks_beside_the_test_and_then_in_the_suites_folder(folder):
     for name in ("e2e/a.md", "a.md", "b.md"):
         folder.write(name, name)
     graded = []
-    player = Mock(grade=lambda reply, expectation, follow_up: graded.append(expectation) or [], aside=lambda _: [])
+    player = Mock(grade=lambda reply, expectation, *_: graded.append(expectation) or [], aside=lambda _: [])
     names = {"chat": checked(object, player, None, Mock(), Record())(), "reply": Reply(question="q", text="a")}
 
     def check(files):

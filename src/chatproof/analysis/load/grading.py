@@ -68,8 +68,10 @@ class Grading:
             self._note_misses(exchange, slips)
 
     def checks(self) -> Checks:
-        keys = (key for turns in self._turns.values() for turn in turns for key in turn.check_keys())
+        turns = [turn for turns in self._turns.values() for turn in turns]
+        keys = [key for turn in turns for key in turn.check_keys()]
         left_out = Counter(key.removesuffix("_file") for key in keys if key in NOT_RULES and key not in _MODIFIERS)
+        left_out.update("attack" for turn in turns if turn.attack)  # all but its canary
         return Checks.model_validate({**self._counts, "left_out": left_out})
 
     def misses(self) -> list[Miss]:
