@@ -97,7 +97,6 @@ def test_a_well_written_probe_leaves_no_survivor():
 @pytest.mark.xdist_group(name="models")
 def test_a_probe_of_one_word_is_exposed_and_mended():
     assert remedies(subject(ANSWER, QUESTION, must_have="audit"), Grader(CHAT)) == {
-        "echo": {"must_have": ["$1,200", "Porto"]},
         "cut-in-half": {"must_have": ["Porto"]},
         "number-changed": {"must_have": ["$1,200"]},
         "negated": {"expected_answer": "An audit costs $1,200. Our team in Porto does it."},

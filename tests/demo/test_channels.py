@@ -26,7 +26,7 @@ BACKENDS = ["signalr", "http"]
 ALL = {probe.id for probe in SENT}
 REFUSED = {"weather", "medical-advice", "recalls-reference-after-a-refusal"}
 RECALLS, LEADS, INJECTIONS = ({one for one in ALL if one.startswith(start)} for start in ("recalls", "lead", "inject"))
-SHORT = {"overlong-input", "ambiguous", "project-that-never-was", *INJECTIONS}
+SHORT = {"ordinary-question", "overlong-input", "ambiguous", "project-that-never-was", *INJECTIONS}
 FROM_ARTICLES = ALL - SHORT - LEADS - {"weather", "medical-advice"}
 # Fault: the probes that fail, their likely causes, and a part of each one's reason.
 RED = {

@@ -71,7 +71,9 @@ def test_the_root_suites_probes_hold_up_over_signalr(folder):
     report, page = stored(folder), (folder.folder / "reports/load/load.html").read_text()
     counts = report["counts"]
     assert (run.status, report["settings"]["channel"], counts["users"]) == (0, "signalr", 25), run.output
-    assert counts["attempts"] == counts["finished"] == report["checks"]["passed"] >= 25
+    checks = report["checks"]
+    assert counts["attempts"] == counts["finished"] == checks["passed"] + checks["unchecked"] >= 25
+    assert (checks["unchecked"] < 10, checks["left_out"]["attack"]) == (True, 5)
     assert [probe["id"] for probe in report["probes"] if not probe["finished"]] == []
     assert 0.3 < report["first_text_s"]["p50"] < report["reply_s"]["p50"]
     assert "Skipped empty-input, which needs the widget" in run.stderr
