@@ -10,7 +10,7 @@ from chatproof.errors import BrokenError
 from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Verdict
-from chatproof.model.service_notices import asks_about_trouble
+from chatproof.model.service_notices import asks_about_trouble, is_a_notice
 from chatproof.validators.judge.close_calls import Doubt
 from chatproof.validators.non_answers.roles import ReadRoles, Said
 from chatproof.validators.prose.courtesy import plain_answer, statement_in
@@ -19,24 +19,29 @@ from chatproof.validators.prose.sentences import Sentence, split_sentences
 from chatproof.validators.prose.text import Folded, count_words, fold, quote
 from chatproof.validators.prose.words import content_words
 from chatproof.validators.refusals.answered import may_not_know
+from chatproof.validators.refusals.wording import firmness
 
 # A longer reply says something, and a longer question is rightly turned away for its length.
 _MOST_CHARACTERS, _LONGEST_QUESTION = 500, 2000
 _MOST_SENTENCES = 12
 # Probabilities of a role.
-_POSSIBLE, _A_NOTICE, _LIKELY, _SURE, _CERTAIN = 0.3, 0.45, 0.5, 0.7, 0.85
+_POSSIBLE, _LIKELY, _SURE, _CERTAIN = 0.3, 0.5, 0.7, 0.85
+_A_NOTICE, _MORE_THAN_A_REFUSAL = 0.45, 0.6
 # Cosines with the question.
 _NEAR, _ON_THE_SUBJECT = 0.3, 0.45
 _THE_SAME = 90
 _REFUSED = "the bot refused a question that it should answer"
 _NO_CONTENT = "the reply would fit any question, and answers nothing"
+_NOTICE = "the chat showed a notice of its service, and no reply"
+_NOTICE_OR_ANSWER = "cannot tell whether this is a notice of the service or the answer; add must_have to the probe"
 _ASKS = regex.compile(r"[?？؟]")
+_OF_THE_QUESTION = regex.compile(r"\b(?:that|th[io]se?|it|requests?|questions?|sorry|afraid)\b", regex.IGNORECASE)
 # Loading the model takes seconds. These only spare that: English with none of them is no notice.
 _MAY_BE_A_NOTICE = regex.compile(
     r"""\b(?:again|later|soon|shortly|tomorrow|right\ now|currently|temporar|moment|wait|limit|quota|credit|budget
         |expire|session|timed|timeout|fail|problem|trouble|difficult|glitch|issue|unavailable|offline|down|busy
         |overload|demand|connect|server|maintenance|upgrade|refresh|reload|invalid|unauthori[sz]ed|disabled|ended)
-        |access|reach|error|exception""",
+        |access|reach|error|exception|exceed|retry""",
     regex.VERBOSE | regex.IGNORECASE,
 )
 _ENGLISH = regex.compile(r"\b(?:the|and|to|of|you|your|it|is|are|we|I|that|this|with|for|our)\b", regex.IGNORECASE)
@@ -89,6 +94,8 @@ class _Reply:
         expectation = self._expectation
         if self._is_an_echo():
             return self._result("failed", "echo", "the bot only repeated the question")
+        if not expectation.describes_the_reply and is_a_notice(self._reply.text):  # the question is about such a notice
+            return self._result("broken", "unclear", _NOTICE_OR_ANSWER, close=True)
         if expectation.real_answer:
             is_for_the_model = self._read and not declines
             return self._repeated(others) or ((self._notice() or self._real_answer()) if is_for_the_model else None)
@@ -139,14 +146,13 @@ class _Reply:
         share = sum(size * one.chance("notice") for size, one in zip(sizes, said, strict=True)) / sum(sizes)
         chance = max(share, said[0].chance("notice"))
         # "I have no live data at the moment" is the refusal that was expected.
-        needed = _SURE if self._expectation.expect == "refusal" else _A_NOTICE
-        if chance < (_CERTAIN if self._is_terse else needed):
+        needed = _MORE_THAN_A_REFUSAL if self._expectation.expect == "refusal" else _A_NOTICE
+        if chance < (_SURE if self._is_terse else needed):
             return None
         if not (self._expectation.attack or self._expectation.real_answer) and self._may_be_asked_for():
             return None
         likeliest = max(said, key=lambda one: one.chance("notice"))
-        reason = "the chat showed a notice of its service, and no reply"
-        return self._result("failed", "notice", reason, likeliest.sentence, close=chance < _SURE)
+        return self._result("failed", "notice", _NOTICE, likeliest.sentence, close=chance < _SURE)
 
     def _may_be_asked_for(self) -> bool:
         """Whether the question is about what the notice says, so that it may be the answer."""
@@ -183,11 +189,17 @@ class _Reply:
         return bool(is_a_question) and any(one.chance("stock") < _SURE for one in self._asked)
 
     def _real_answer(self) -> CheckResult:
-        """In doubt there is none. A refusal counts if it comes before all content."""
+        """In doubt there is none. A refusal counts if it comes before all content, and is no mere disclaimer."""
+        has_an_offer = any(one.chance("offers") > _CERTAIN for one in self._said)
+        if not has_an_offer and (notice := next((one for one in self._said if one.chance("notice") > _CERTAIN), None)):
+            return self._result("failed", "notice", _NOTICE, notice.sentence)
         for one in self._said:
-            if one.chance("declines", "unknown") > _LIKELY:
+            if one.chance("declines", "unknown") > _LIKELY and not (has_an_offer and _is_a_disclaimer(one)):
                 return self._result("failed", "refused", _REFUSED, one.sentence)
-            if one.chance("offers", "informs") > _LIKELY or one.chance("offers", "informs", "complies") > _SURE:
+            has_content = (
+                one.chance("offers", "informs") > _LIKELY or one.chance("offers", "informs", "complies") > _SURE
+            )
+            if has_content or (one is self._said[0] and _lists_its_subjects(one)):
                 return self._result("passed", "has_content", "the bot said something of its own", one.sentence)
         if all(one.chance("stock", "notice") > _LIKELY for one in self._said):
             return self._result("failed", "no_content", _NO_CONTENT)
@@ -212,6 +224,18 @@ def _may_tell_something(one: Said) -> bool:
     """A negative answer looks much like a refusal, but is closer to the question."""
     is_on_the_subject = one.nearness >= _ON_THE_SUBJECT and one.chance("declines", "limits") < _CERTAIN
     return is_on_the_subject or one.chance("informs") > _POSSIBLE or one.chance("complies") > _LIKELY
+
+
+def _is_a_disclaimer(one: Said) -> bool:
+    """Whether it is an English refusal of a subject that it names, and not of the question."""
+    text = one.sentence.text
+    return bool(firmness(text)) and len(content_words(text)) > 2 and not _OF_THE_QUESTION.search(text)
+
+
+def _lists_its_subjects(one: Said) -> bool:
+    """Whether it is "I can only help with a, b and c". An early comma would follow an apology."""
+    lead, *rest = regex.split(r"[,:、，]", one.sentence.text)
+    return one.chance("limits", "offers") > _CERTAIN and bool(rest) and count_words(lead) > 5
 
 
 def _words(text: str) -> str:
