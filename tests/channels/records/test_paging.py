@@ -74,10 +74,14 @@ def serve(site, style, own, key=None):
     site.answers["/leads"] = respond
 
 
-def counted(site, get="/leads", **effects):
+def looked(site, get="/leads", **effects):
     settings = Settings.model_validate({"use": {"baseURL": site.url}, "chat": {"effects": effects}})
     (place := Endpoint(Effect(get=get), settings, None, Secrets())).rehearse("cpffffffffff")
-    look = place.look(MARKER)
+    return place.look(MARKER)
+
+
+def counted(site, get="/leads", **effects):
+    look = looked(site, get, **effects)
     assert (look.doubt, look.count.least) == ("", look.count.most)
     return look.count.least
 
@@ -165,3 +169,76 @@ def test_a_whole_list_of_a_usual_length(site):
     site.answers["/leads"] = lambda _: web.json_response([*map(str, range(19)), MARKER])
 
     assert counted(site) == 1
+
+
+def serve_silently(site, key, size, number=150):
+    """A bare list, whatever size is asked for. Its last record has the marker."""
+    records = [{"id": n, "email": f"{MARKER if n == number else 'other'}@example.com"} for n in range(1, number + 1)]
+
+    def respond(request):
+        is_an_offset = key in ("offset", "skip")
+        start = int(request.query.get(key, 0)) if is_an_offset else max(int(request.query.get(key, 1)) - 1, 0) * size
+        return web.json_response(records[start : start + size])
+
+    site.answers["/leads"] = respond
+
+
+@pytest.mark.parametrize(
+    ("query", "key", "size"),
+    [
+        ("?limit=1000", "offset", 100),
+        ("?limit=1000", "offset", 40),
+        ("?per_page=500", "page", 100),
+        *(("", "page", size) for size in (5, 12, 40)),
+        ("?_page=1", "_page", 10),
+        ("?pageNumber=1", "pageNumber", 20),
+        ("?skip=0", "skip", 50),
+    ],
+)
+def test_pages_of_any_size_are_read_though_nothing_announces_them(site, query, key, size):
+    serve_silently(site, key, size)
+
+    assert counted(site, f"/leads{query}") == 1
+
+
+@pytest.mark.parametrize("query", ["", "?limit=1000", "?ignored={marker}"])
+@pytest.mark.parametrize(("key", "size"), [("_page", 10), ("p", 20), ("pageNumber", 12), ("skip", 50)])
+def test_a_list_that_may_be_a_first_page_does_not_show_that_there_is_no_record(site, query, key, size):
+    serve_silently(site, key, size)
+
+    assert looked(site, f"/leads{query}").doubt == (
+        f'lists {size} records, and does not show that these are all; filter by the marker in "get", have it send '
+        'their number as "total" or X-Total-Count, or look with a function in "call"'
+    )
+
+
+def test_a_name_that_is_taken_for_a_filter_does_not_show_the_end(site):
+    site.answers["/leads"] = lambda request: web.json_response([] if request.query else [*map(str, range(12))])
+
+    assert looked(site).doubt
+
+
+@pytest.mark.parametrize("number", [12, 20])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda records, _: web.json_response({"total": len(records), "leads": records}),
+        lambda records, _: web.json_response({"has_more": False, "leads": records}),
+        lambda records, _: with_headers(records, X_Total_Count=len(records)),
+        lambda records, query: web.json_response(records[int(query.get("offset", 0)) :]),
+        lambda records, query: web.json_response([one for one in records if query["q"] in one]),
+    ],
+)
+def test_an_endpoint_can_show_that_its_list_is_whole(site, shape, number):
+    site.answers["/leads"] = lambda request: shape([*map(str, range(number))], request.query)
+
+    assert counted(site, "/leads?q={marker}") == 0
+
+
+def test_a_short_list_is_whole_though_a_query_is_an_error_or_its_records_keep_changing(site):
+    site.answers["/leads"] = lambda request: web.json_response([*"abc"], status=403 if request.query else 200)
+    assert counted(site) == 0
+
+    ages = iter(range(1000))
+    site.answers["/leads"] = lambda _: web.json_response([{"age": next(ages)} for _ in range(3)])
+    assert counted(site) == 0

@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from chatproof.channels.backend.network import origin_of
@@ -11,19 +12,31 @@ from chatproof.channels.records.page import Page
 from chatproof.errors import BrokenError
 
 MOST_PAGES = 50
-# A list of just this length may have been cut by an endpoint that does not say so.
-_USUAL_SIZES = (10, 15, 20, 25, 30, 50, 100, 200, 250, 500, 1000)
+# A list of this length or more may have been cut by an endpoint that does not say so.
+_SMALLEST_PAGE = 10
 _FIX = 'filter by the marker in "get", or ask for all records in one page'
 
+Get = Callable[[str], Page | None]
+"""Returns None for an address that the endpoint refuses."""
 
-def pages_from(first: Page, get: Callable[[str], Page | None], origin: str, *, has_a_true_total: bool) -> list[Page]:
-    """`get` returns None for an address that the endpoint refuses. Links are followed only to `origin`."""
+
+class Listing(NamedTuple):
+    """`doubt` says why there may be further pages."""
+
+    pages: list[Page]
+    doubt: str = ""
+
+
+def pages_from(first: Page, get: Get, origin: str, *, has_a_true_total: bool, is_filtered: bool) -> Listing:
+    """Links are followed only to `origin`. An answer that `is_filtered` has only the records of one marker."""
     pages = [first]
-    while page := _page_after(pages, get, origin, has_a_true_total=has_a_true_total):
+    while isinstance(
+        page := _page_after(pages, get, origin, has_a_true_total=has_a_true_total, is_filtered=is_filtered), Page
+    ):
         if len(pages) == MOST_PAGES:
             raise BrokenError(f"has more than {MOST_PAGES} pages of records; {_FIX}")
         pages.append(page)
-    return pages
+    return Listing(pages, page or "")
 
 
 def with_query(url: str, more: Mapping[str, Any]) -> str:
@@ -33,8 +46,9 @@ def with_query(url: str, more: Mapping[str, Any]) -> str:
 
 
 def _page_after(
-    pages: Sequence[Page], get: Callable[[str], Page | None], origin: str, *, has_a_true_total: bool
-) -> Page | None:
+    pages: Sequence[Page], get: Get, origin: str, *, has_a_true_total: bool, is_filtered: bool
+) -> Page | str | None:
+    """Returns None at the end, and a doubt if neither a next page nor the end can be found."""
     last = pages[-1]
     if last.said("more") is False or last.said("last") is True:
         return None
@@ -47,20 +61,51 @@ def _page_after(
             raise BrokenError(f"has a link to its next page that leads to none; {_FIX}")
         return page
     has_more = _has_more(pages, has_a_true_total=has_a_true_total)
-    size = (last.signs.get("size") or last.asked.get("size") or ("", len(pages[0].records) * (len(pages) > 1)))[1]
+    # A server may cap the size that is asked for, and still repeat it. Only a page before the last shows the true one.
+    size = len(pages[0].records) if len(pages) > 1 else (last.signs.get("size") or last.asked.get("size") or ("", 0))[1]
     has_cursors = any("next" in page.signs for page in pages)
     may_have_more = last.cursor is not None if has_cursors else 0 < size <= len(last.records)
-    is_of_a_usual_size = len(last.records) in _USUAL_SIZES and not (size or has_cursors)
-    if has_more is False or not (has_more or may_have_more or is_of_a_usual_size):
+    if has_more is False:
         return None
+    if not (has_more or may_have_more):
+        is_at_the_end = has_cursors or len(pages) > 1 or (is_filtered and len(last.records) < _SMALLEST_PAGE)
+        return None if is_at_the_end or len(last.records) < 2 else _page_after_a_silent_one(last, get)
     has_seen_the_end = False
     for guess in _guesses(pages):
         if (page := get(with_query(last.url, guess))) and _is_another(page, pages):
             return page
         has_seen_the_end |= page is not None and not page.records
-    if has_more or (may_have_more and not has_seen_the_end):
+    if has_more or not has_seen_the_end:
         raise BrokenError(f"lists only a part of its records, and the way to the next page is not known; {_FIX}")
     return None
+
+
+def _page_after_a_silent_one(first: Page, get: Get) -> Page | str | None:
+    """Looks past a first page that has no sign of others. It is the last if a query that works leads to no more."""
+
+    def leads_back(guess: dict[str, Any]) -> bool:
+        """An endpoint may also refuse a name that it does not know, or take it for a filter that nothing matches."""
+        ((name, value),) = guess.items()
+        starts = (
+            get(with_query(first.url, {name: start})) for start in (0, 1) if isinstance(value, int) and start < value
+        )
+        return any(page and page.records and not _is_another(page, [first]) for page in starts)
+
+    has_seen_the_end = False
+    for guess in _guesses([first]):
+        with suppress(BrokenError):  # an endpoint without pages need not take these queries
+            page = get(with_query(first.url, guess))
+            if not (page and page.records):
+                has_seen_the_end = has_seen_the_end or leads_back(guess)
+            # Records that differ in each answer, as by their age, would pass for those of another page.
+            elif _is_another(page, [first]) and (again := get(first.url)) and not _is_another(again, [first]):
+                return page
+    if has_seen_the_end or len(first.records) < _SMALLEST_PAGE:
+        return None
+    return (
+        f"lists {len(first.records)} records, and does not show that these are all; filter by the marker in "
+        '"get", have it send their number as "total" or X-Total-Count, or look with a function in "call"'
+    )
 
 
 def _has_more(pages: Sequence[Page], *, has_a_true_total: bool) -> bool | None:

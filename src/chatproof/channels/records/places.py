@@ -14,7 +14,7 @@ from chatproof.channels.backend.trouble import TroubleError
 from chatproof.channels.records.answer import Answer
 from chatproof.channels.records.counting import Count, count_records
 from chatproof.channels.records.page import Page
-from chatproof.channels.records.paging import pages_from, with_query
+from chatproof.channels.records.paging import Listing, pages_from, with_query
 from chatproof.channels.walls import wall_in_html
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model import credentials
@@ -71,7 +71,7 @@ class Endpoint:
         secrets.add(*(value for value in known if MARKER not in value))
 
     def rehearse(self, decoy: str) -> None:
-        self._decoy, self._blank = decoy, self._pages(decoy, is_a_decoy=True)
+        self._decoy, self._blank = decoy, self._pages(decoy, is_a_decoy=True).pages
         sought = self._effect.sought
         for blank in (page.answer for page in self._blank):
             if blank.reports_an_error:
@@ -81,19 +81,20 @@ class Endpoint:
 
     def look(self, marker: str) -> Look:
         effect = self._effect
-        if not (pages := self._pages(marker)):
+        pages, doubt_about_more = self._pages(marker)
+        if not pages:
             doubt = 'answered with HTTP 404; correct the address, or set "none_on_404" if that means no record'
             return Look(Count(), "" if effect.none_on_404 else doubt, is_slight=MARKER in self.name)
         sought = effect.sought.replace(MARKER, marker)
         if (count := self._count(pages, sought, marker)).most:
             # A new record pushes the others on, so one of them may be read on two pages.
-            if len(pages) > 1 and count.most > 1 and self._count(self._pages(marker), sought, marker) != count:
+            if len(pages) > 1 and count.most > 1 and self._count(self._pages(marker).pages, sought, marker) != count:
                 raise BrokenError("changed its records while its pages were being read; filter by the marker")
             return Look(count)
         if self._count(pages, marker, marker).most:
-            return Look(count, has_the_marker=True)
+            return Look(count, doubt_about_more, is_slight=True, has_the_marker=True)
         doubts = (self._doubt_about_none(page.answer, marker) for page in pages)
-        return Look(count, *next((doubt for doubt in doubts if doubt[0]), ("", False)))
+        return Look(count, *next((doubt for doubt in doubts if doubt[0]), (doubt_about_more, True)))
 
     def _count(self, pages: Sequence[Page], sought: str, marker: str) -> Count:
         blank = self._blanks_for(marker)[0]
@@ -121,16 +122,19 @@ class Endpoint:
         without_the_record = [re.sub(f"(?i){marker}", "cp0", page.answer.text) for page in self._blank]
         return [Answer(re.sub(f"(?i){self._decoy}", marker, text)) for text in without_the_record] or [Answer("")]
 
-    def _pages(self, marker: str, *, is_a_decoy: bool = False) -> list[Page]:
+    def _pages(self, marker: str, *, is_a_decoy: bool = False) -> Listing:
         """There are none after a 404 that may mean no record."""
         if not (first := self._get(self._url.replace(MARKER, marker), (404,) if MARKER in self._url else ())):
-            return []
+            return Listing([])
         blank = self._blank[0] if self._blank else None
         echoes = blank.places_of(self._decoy) if blank else set()
         if not is_a_decoy and MARKER in self._url and first.places_of(marker) - echoes and not first.link:
-            return [first]  # it is the record itself, whose "total" may be a price
+            return Listing([first])  # it is the record itself, whose "total" may be a price
         counts_all_records = bool(blank and blank.said("total") and not blank.records)  # whatever the filter
-        return pages_from(first, self._get_next, self._url, has_a_true_total=not counts_all_records)
+        is_filtered = MARKER in self._url and not is_a_decoy and not (blank and blank.records)
+        return pages_from(
+            first, self._get_next, self._url, has_a_true_total=not counts_all_records, is_filtered=is_filtered
+        )
 
     def _get_next(self, url: str) -> Page | None:
         """A link may lack the key that stands in chat.effects.url."""
