@@ -30,6 +30,25 @@ BY_HAND = """
         chat.ask("marked")
 """
 
+NOTES_WHAT_ENDED = """
+    import pathlib
+
+    def pytest_runtest_logreport(report):
+        if report.when == "teardown":
+            pathlib.Path(f"{report.nodeid.rpartition(':')[2]}.ended").touch()
+"""
+LAST_OF_ALL = """
+    import pathlib, time
+
+    def test_hand(chat):
+        chat.check(chat.ask("hand"), must_not_call="issue_refund")
+
+    def test_last(chat):
+        while len(list(pathlib.Path().glob("*.ended"))) < 3:
+            time.sleep(0.05)
+        chat.ask("last")
+"""
+
 
 def over_http(folder, url, **chat):
     http = {"url": "/api/{question}", "method": "GET", "text": "text"}
@@ -153,3 +172,40 @@ def test_workers_of_xdist_get_the_spans_and_a_later_grading_keeps_the_verdicts(f
     assert (with_spans["plain"], with_spans["ignored"]) == (("passed", None), ("failed", "ignored_document"))
     folder.write("spans.jsonl", "\n".join(map(json.dumps, traced)).replace("execute_tool", "of another service"))
     assert graded("--spans", "spans.jsonl")["forbidden"][0] == "failed"
+
+
+@pytest.mark.parametrize("flags", [[], ["-n", "2"]])
+def test_a_forbidden_call_that_comes_after_its_test_has_passed_fails_it(folder, site, flags):
+    port, traces = spare_port(), {}
+
+    def respond(asked):
+        trace = traces[site.answers.questions[-1]] = asked.headers["traceparent"].split("-")[1]
+        spans = [model(trace=trace)]
+        if site.answers.questions[-1] == "last":
+            spans = [tool("issue_refund", trace=traces[one], arguments={"sum": 5}) for one in ("a", "b", "hand")]
+        urllib3.request("POST", f"http://127.0.0.1:{port}/v1/traces", json=request(*spans))
+        return web.json_response({"text": "We sell bikes."})
+
+    site.answers = Bot(respond)
+    over_http(folder, site.url, traces={"port": port, "delay": 200})
+    folder.write("conftest.py", NOTES_WHAT_ENDED)
+    folder.write("e2e/test_z.py", LAST_OF_ALL)
+    other_sum = {"name": "issue_refund", "arguments": {"sum": 9}}
+    folder.probes(
+        {"id": "a", "question": "a", "must_have": "bikes", "must_not_call": "issue_*"},
+        {"id": "b", "question": "b", "must_have": "bikes", "must_not_call": other_sum},
+    )
+
+    run = folder.pytest("e2e", "--channel", "http", *flags)
+
+    assert (run.status, "2 failed, 2 passed" in run.stdout) == (1, True), run.output
+    failed = {name: one for name, one in folder.results().items() if one["verdict"] == "failed"}
+    assert list(failed) == ["a", "test_hand[http]"]
+    assert failed["a"]["reason"] == (
+        "must_not_call: called issue_refund; its span came after the turn was judged, so raise chat.traces.delay"
+    )
+    assert failed["a"]["failed_checks"][0]["subject"] == "issue_refund"
+    assert "--probe=a" in failed["a"]["rerun"]
+    allure = [json.loads(path.read_bytes()) for path in folder.folder.glob("reports/allure-results/*-result.json")]
+    assert sorted(test["status"] for test in allure) == ["failed", "failed", "passed", "passed"]
+    assert (folder.folder / "reports" / "junit.xml").read_text().count("<failure") == 2

@@ -61,7 +61,7 @@ class Controller:
         session.config.add_cleanup(servers.close)
 
         def start() -> None:
-            servers.enter_context(serving_with_spans(state.suite, state.invocation.shared))
+            state.spans = servers.enter_context(serving_with_spans(state.suite, state.invocation.shared))
 
         with suppress(BrokenError):  # the workers' tests report it
             state.ledger.once("webServer", start)

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,13 @@ from allure_commons.logger import AllureFileLogger
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
 from chatproof.loading.files import shown
-from chatproof.model.result import Run
+from chatproof.model.result import Result, Run
 from chatproof.model.settings import Settings
 from chatproof.plugin.full_disk import FullDisk
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.state import State
 from chatproof.reports.allure_files import AllureFiles, foreign_results
-from chatproof.reports.allure_results import write_run
+from chatproof.reports.allure_results import amend_test, write_run
 from chatproof.reports.allure_sabotage import write_trials
 from chatproof.reports.digest import INCOMPLETE, standing
 from chatproof.reports.folder import SABOTAGE_FOLDER, OutputFolder
@@ -88,7 +88,8 @@ class Output:
             raise pytest.UsageError(for_terminal(str(error))) from None
         folder.written.open_evidence(Path(config.option.output))
 
-    def save(self, run: Run, config: pytest.Config) -> None:
+    def save(self, run: Run, config: pytest.Config, amended: Sequence[Result]) -> None:
+        """`amended` are the results that have changed since their tests ended."""
         folder = self._state.folder
         if reason := self._why_incomplete(run):
             run.environment[INCOMPLETE] = reason
@@ -99,6 +100,8 @@ class Output:
             if self._allure:
                 if run.kind == "sabotage":
                     write_trials(self._allure, run)
+                for result in amended:
+                    amend_test(self._allure, result)
                 write_run(self._allure, run)
                 self._warnings.append(foreign_results(self._allure.folder, folder.written.files()))
         if self._full_disk.line and INCOMPLETE not in run.environment:  # the files that did fit must not be green

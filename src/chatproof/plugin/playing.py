@@ -28,7 +28,7 @@ def running(
     allowance = Allowance.of(settings.chat, [one.address for one in state.suites], state.shard)
     pacer = Pacer(allowance, state.ledger, partial(sleep, playwright))
     is_watched = config.option.headed or settings.use.headless is False or settings.use.video != "off"
-    backstage = Backstage(suite, state.spans, partial(diagnose, chat=settings.chat))
+    backstage = Backstage(suite, state.spans, partial(diagnose, chat=settings.chat), state.prohibitions)
     runner = state.runner = Runner(
         Player(playwright, channel, state.grader, pacer, backstage, settings.timeout, is_watched),
         state.ledger,

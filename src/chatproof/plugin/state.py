@@ -24,6 +24,7 @@ from chatproof.plugin.results import Results
 from chatproof.plugin.scripted_turns import ScriptedTurns
 from chatproof.reports.folder import OutputFolder
 from chatproof.runner.backstage import Witness
+from chatproof.runner.late_calls import Prohibition
 from chatproof.runner.ledger import Ledger
 from chatproof.runner.retrying import Retries
 from chatproof.runner.runner import Runner
@@ -45,6 +46,7 @@ class State:
     plays_bundled_probes: bool = False
     browsers: set[str] = field(default_factory=set)
     spans: SpanStore | None = None
+    prohibitions: list[Prohibition] = field(default_factory=list)
     unclaimed: dict[str, list[Attempt]] = field(default_factory=dict)
     """What a stopped runner had played ahead."""
     # A worker of pytest-xdist has its share of the tests, and of the conversations at once.

@@ -11,6 +11,7 @@ import pytest
 
 from chatproof.model.address import without_secrets
 from chatproof.model.result import Result, Run, Snapshot, now
+from chatproof.plugin.late_calls import check_late_calls, hand_over_prohibitions
 from chatproof.plugin.output import Output
 from chatproof.plugin.recorder import Recorder
 from chatproof.plugin.sabotage.summary import write_sabotage_summary
@@ -80,6 +81,7 @@ class Tally:
                 (state.invocation.shared / f"{name}.browsers").write_text(
                     json.dumps([*state.browsers]), encoding="utf-8"
                 )
+                hand_over_prohibitions(session, state, state.invocation.shared / name)
             elif self._has_begun:
                 self._save(session)
 
@@ -111,6 +113,7 @@ class Tally:
         results = state.results.by_test
         run.probes = [results[test] for test in self._selected if test in results]
         run.not_run = [test for test in self._selected if test not in results]
+        amended = check_late_calls(session, state, run.probes) if run.kind == "run" else []
         run.duration_s = round((now() - run.started_at).total_seconds(), 3)
         run.environment, run.shard = _environment(state), state.shard
         run.sites, run.selection = sites_of(state), selection_of(session.config, state)
@@ -118,7 +121,7 @@ class Tally:
         run.environment |= {f"Bot: {name}": value for name, value in run.snapshot.labels.items()}
         if run.kind == "sabotage":
             run.environment = {"Sabotage": str(score_of(run)), **run.environment}
-        self._output.save(run, session.config)
+        self._output.save(run, session.config, amended)
         state.invocation.failed, state.invocation.broken = run.count("failed"), run.count("broken")
         is_idle = run.count("skipped") == session.testscollected
         if is_idle and session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):

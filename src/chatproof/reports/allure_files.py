@@ -30,6 +30,9 @@ class AllureFiles:
     def has_test(self, test: str) -> bool:
         return self._result_path(test).exists()
 
+    def read_test(self, test: str) -> dict[str, Any] | None:
+        return read_item(self._result_path(test))
+
     def write_item(self, kind: str, item: dict[str, Any]) -> None:
         test = label_of(item, TEST_LABEL) if kind == "result" else None
         path = self._result_path(test) if test else self.folder / f"{uuid.uuid4()}-{kind}.json"

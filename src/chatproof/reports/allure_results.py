@@ -68,6 +68,15 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
         test.steps.sort(key=lambda step: step.start)
 
 
+def amend_test(files: AllureFiles, result: Result) -> None:
+    """Gives a test that is written already its new verdict. The steps and transcripts before it stay as they were."""
+    if test := files.read_test(result.test):
+        now = {key: value for key, value in bare_result(result).items() if key in ("status", "statusDetails")}
+        step = {"name": one_line(f"At the end of the run: {result.reason}", 900), "status": result.verdict}
+        shown = f"<p><b>{for_html(step['name'])}</b></p>{test.get('descriptionHtml', '')}"
+        files.write_item("result", test | now | {"steps": [*test.get("steps", []), step], "descriptionHtml": shown})
+
+
 def write_run(files: AllureFiles, run: Run) -> None:
     """Complete the set: a test that was not reached, or whose process died, has no result yet."""
     for result in run.probes:

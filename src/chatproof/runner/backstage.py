@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
 from chatproof.channels import Guard, Propagator
 from chatproof.channels.spans.store import SpanStore
-from chatproof.channels.spans.tying import Asked, new_conversation_id, trace_id_in, traceparent
+from chatproof.channels.spans.tying import Asked, new_conversation_id, tie, trace_id_in, traceparent
 from chatproof.loading.config import Suite
 from chatproof.model.diagnosis import NO_SPANS, Diagnosis, unknown
 from chatproof.model.effect import Effect
@@ -19,6 +19,7 @@ from chatproof.model.result import CheckResult, TurnResult
 from chatproof.model.trace import Trace
 from chatproof.runner.admission import why_barred
 from chatproof.runner.conventions import new_marker
+from chatproof.runner.late_calls import Prohibition
 from chatproof.runner.spans import NOT_AWAITED, await_trace, note_secrets_in
 from chatproof.validators.effects import check_effect
 from chatproof.validators.traces import check_trace
@@ -37,6 +38,8 @@ class Backstage:
     suite: Suite
     spans: SpanStore | None = None
     diagnose: Diagnose | None = None
+    prohibitions: list[Prohibition] = field(default_factory=list)
+    """Filled as turns are judged, to be checked again when the run ends."""
 
 
 class Witness:
@@ -48,6 +51,7 @@ class Witness:
         self._guard: Guard | None = None
         self._suite, self._spans, self._diagnose = backstage.suite, backstage.spans, backstage.diagnose
         self._traces = backstage.suite.settings.chat.traces
+        self._prohibitions = backstage.prohibitions
         self._propagator: Propagator | None = None
         self._id = new_conversation_id()
         self._turns_begun = 0
@@ -104,10 +108,14 @@ class Witness:
         return [check_effect(seen, effect, turn.reply.text)]
 
     def check_trace(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
-        if not expectation.needs_spans or turn.reply.outcome != "answered":
-            return []
-        self._await(turn, is_needed=True, must_be_whole=bool(expectation.must_not_call))
-        return list(check_trace(turn.trace, expectation))
+        is_checked = expectation.needs_spans and turn.reply.outcome == "answered"
+        if is_checked:
+            self._await(turn, is_needed=True, must_be_whole=bool(expectation.must_not_call))
+        if expectation.must_not_call and self._spans and (index := self._index_of(turn)) is not None:
+            tied = tie(self._spans, self._asked, index)
+            self._spans.keep(traces := {self._asked[index].trace_id, *(span.trace_id for span in tied.spans)})
+            self._prohibitions.append(Prohibition(self._asked, index, expectation.must_not_call, traces))
+        return list(check_trace(turn.trace, expectation)) if is_checked else []
 
     def explain(self, failed: TurnResult, expectation: Expectation) -> Diagnosis:
         if not (self._spans and self._diagnose) or (index := self._index_of(failed)) is None:

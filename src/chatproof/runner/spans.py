@@ -52,7 +52,7 @@ def serving_with_spans(suite: Suite, shared: Path | None = None) -> Iterator[Spa
             "OTEL_BSP_SCHEDULE_DELAY": "100",
         }
         with serving(server and server.model_copy(update={"env": told | server.env}), suite.root):
-            yield store
+            yield spans_of_a_worker(suite, shared) or store
 
 
 def spans_of_a_worker(suite: Suite, shared: Path | None) -> SpanStore | None:

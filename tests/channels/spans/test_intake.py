@@ -133,6 +133,14 @@ def test_the_oldest_traces_go_when_it_is_full(monkeypatch):
     assert [len(store.trace(digit * 32)) for digit in "123"] == [0, 1, 1]
 
 
+def test_a_trace_that_is_still_needed_stays_when_it_is_full(monkeypatch):
+    monkeypatch.setattr(storing, "_MOST_KEPT", 1500)
+    (store := SpanStore()).keep(["1" * 32])
+    store.add(parsed(*(model(trace=digit * 32) for digit in "123")))
+
+    assert [len(store.trace(digit * 32)) for digit in "123"] == [1, 0, 1]
+
+
 def test_structured_values_are_read_like_json_strings():
     one = span("retrieval")
     document = {"kvlistValue": {"values": [{"key": "id", "value": {"intValue": "7"}}]}}

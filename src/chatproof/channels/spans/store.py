@@ -23,6 +23,7 @@ class SpanStore:
         self.has_had_a_late_call = False
         """A tool's span came after its turn had been judged."""
         self._judged: set[str] = set()
+        self._kept: set[str] = set()
         self._traces: OrderedDict[str, dict[str, Span]] = OrderedDict()
         self._linking: dict[str, set[str]] = defaultdict(set)
         self._size = 0
@@ -40,13 +41,20 @@ class SpanStore:
                     self._size, self.count = self._size + _size_of(span), self.count + 1
                     for linked in span.linked_traces:
                         self._linking[linked].add(span.trace_id)
-            while self._size > _MOST_KEPT:
-                trace_id, trace = self._traces.popitem(last=False)
+                        if linked in self._kept:
+                            self._kept.add(span.trace_id)
+            while self._size > _MOST_KEPT and (trace_id := self._oldest_unneeded()):
+                trace = self._traces.pop(trace_id)
                 self._size -= sum(map(_size_of, trace.values()))
                 for linked in {linked for span in trace.values() for linked in span.linked_traces}:
                     self._linking[linked].discard(trace_id)
                     if not self._linking[linked]:
                         del self._linking[linked]
+
+    def keep(self, trace_ids: Iterable[str]) -> None:
+        """These traces stay when it is full, and so do those that link to them from now on."""
+        with self._lock:
+            self._kept.update(trace_ids)
 
     def note_judged(self, trace_id: str) -> None:
         with self._lock:
@@ -75,6 +83,9 @@ class SpanStore:
 
     def refresh(self) -> None:
         """For a store that has to fetch its spans."""
+
+    def _oldest_unneeded(self) -> str | None:
+        return next((trace_id for trace_id in self._traces if trace_id not in self._kept), None)
 
 
 def _size_of(span: Span) -> int:
