@@ -121,3 +121,11 @@ def test_what_is_taken_from_an_address():
 
     assert list(page_tokens.in_query(f"https://example.com/events{query}")) == [TOKEN]
     assert list(page_tokens.in_socket_address(f"wss://example.com/{JWT}/chat{query}")) == [JWT, TOKEN, UUID]
+
+
+def test_a_token_of_a_path_goes_from_addresses_and_stays_in_a_sentence():
+    (secrets := Secrets()).add_seen_in_a_path([TOKEN])
+
+    assert secrets.redact(f"Order {TOKEN}: /v1/{TOKEN}/say, ?to=%2Fs%2F{TOKEN}") == (
+        f"Order {TOKEN}: /v1/[redacted]/say, ?to=%2Fs%2F[redacted]"
+    )

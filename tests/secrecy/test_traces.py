@@ -34,12 +34,12 @@ def scrubbed_members(tmp_path, members, secrets):
 
 
 def test_a_token_that_was_never_used_goes_and_ids_stay(tmp_path):
-    order, asset, secrets = planted("order"), f"/static/{planted('asset')}.js", Secrets()
+    order, secrets = planted("order"), Secrets()
 
     def members(bare, named, field):
         hidden = ["INPUT", {"name": "authenticity_token", "type": "hidden", "value": field}]
         return {
-            "resources/a.html": f'<script src="{asset}"></script><script>go("{bare}", {{apiKey: "{named}"}})</script>',
+            "resources/a.html": f'<link href="/{bare}.js"><script>go("{bare}", {{apiKey: "{named}"}})</script>',
             "resources/b.json": json.dumps({"order_id": order, "t": bare}),
             "trace.trace": json.dumps({"snapshot": {"html": hidden}}, separators=(",", ":")) + "\n",
         }
@@ -107,3 +107,31 @@ def test_a_trace_that_cannot_be_scrubbed_is_removed(tmp_path, members):
 
     assert not scrub_trace(path, Secrets())
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ('window.intercomSettings={user_id:"42",user_hash:"@"}', "5d41402abc4b2a76b9719d911017c592" * 2),
+        ('<div data-widget="@" data-name=@>', "Nc7vB2mXq9Zw4KpL6tRy3HdF"),
+        ("const u=`/x?t=@`", "Pl3oK8iJz2Xq7WvR5tNb9MdG"),
+        (r'{"text": "Keep\n@ or \u002F@"}', "Pl3oK8iJz2Xq7WvR5tNb9MdG"),
+        ('go("@")', "Pl3oK8iJz2/Xq7WvR5t+Nb9MdG=="),
+    ],
+)
+def test_a_random_string_goes_from_wherever_it_stands(tmp_path, text, value):
+    scrubbed = scrubbed_members(tmp_path, {"resources/a.html": text.replace("@", value)}, Secrets())
+
+    assert scrubbed["resources/a.html"] == text.replace("@", "[redacted]")
+
+
+def test_a_random_header_or_attribute_goes_and_what_the_viewer_needs_stays(tmp_path):
+    def members(value):
+        drawn = {"class": TOKEN, "src": f"data:image/png;base64,{TOKEN}", "href": f"#{TOKEN}"}
+        frame = ["IFRAME", {"src": "/snapshot/frame@5d41402abc4b2a76b9719d911017c592"}]
+        page = ["DIV", {"data-widget": value}, value, ["IMG", drawn], frame]
+        return [{"headers": pairs(**{"X-Visitor": value, "X-Request-Id": TOKEN})}, {"snapshot": {"html": page}}]
+
+    scrubbed = scrubbed_members(tmp_path, {"trace.trace": members("Vb6nM3kQz8Xp2LwT9rYd4GfC")}, Secrets())
+
+    assert list(map(json.loads, scrubbed["trace.trace"].splitlines())) == members("[redacted]")

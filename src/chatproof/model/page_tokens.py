@@ -21,10 +21,19 @@ _NAME_BEFORE = re.compile(r"""([\w-]++)[\s"'`\\\]]*+[:=,(]?[\s"'`\\\[]*+(?:Beare
 _VALUE_BEGINS = re.compile(r'(?:^|(?:^|":|",|\[|\d,) ?\\*")$')
 _BARE = re.compile(r"(?!.*\.[A-Za-z]\w{1,4}$|.*//)\w[\w.~+/=|:-]+", re.ASCII)
 _SHORT_PIECE = re.compile(r'"token\\*": ?\\*"[^"\\]{1,11}\\*"')
+# Only the group is a run. The rest is passed over: an embedded file, an escape, and Playwright's name for a frame.
+_RUN = re.compile(
+    r";base64,[\w+/=\\%]*+|\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)|%[0-9a-fA-F]{2}|@[0-9a-f]{32}\b"
+    r"|([\w-]{20,}+)|[\w-]++",
+    re.ASCII,
+)
+_LONG_PART = re.compile(r"[A-Za-z0-9]{20,}")
 # By the last word of a name. The first kind need not look random, and the second is no token even if it does.
 _SURELY_SECRET = {"token", "secret", "password", "jwt", "bearer", "authorization", "apikey"}
+_IDS = {"id", "ids", "uuid", "guid"}
 _NOT_SECRET = {
-    *("id", "ids", "uuid", "guid", "hash", "sha", "version", "v", "name", "slug", "number", "class"),
+    *_IDS,
+    *("sha", "version", "v", "name", "slug", "number", "class"),
     *("text", "message", "content", "delta", "question", "query", "q", "prompt", "input", "answer", "reply"),
 }
 
@@ -41,16 +50,37 @@ def named_in(text: str) -> Iterator[str]:
                 yield value
 
 
-def bare_spans(text: str) -> list[Span]:
-    """Finds the strings that are long and random as a whole, under a name that does not explain them."""
-    matches = (match for match in _QUOTED.finditer(text) if _is_bare_token(match[1], _SHORTEST_BARE))
-    return [match.span(1) for match in matches if not _is_explained(_name_before(text, match.start(1)))]
+def random_spans(text: str, *, is_an_address: bool = False) -> list[Span]:
+    """Finds each long random string that is no id, wherever it stands. The spans are in order, and apart.
+
+    A whole value may have signs such as / and + in it, as base64 does. An address is only read part by part.
+    """
+    if len(text) < _SHORTEST_BARE:
+        return []
+    spans = [] if is_an_address else _whole_values(text)
+    for run in (run for run in _RUN.finditer(text) if run[1]):
+        is_random = looks_random(run[1]) and not UUID.search(run[1])
+        parts = (part.span() for part in _LONG_PART.finditer(text, *run.span()) if looks_random(part[0]))
+        spans += [run.span()] if is_random else parts
+    apart: list[Span] = []
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if not (apart and start < apart[-1][1]) and not names_an_id(_name_before(text, start)):
+            apart.append((start, end))
+    return apart
+
+
+def names_an_id(name: str) -> bool:
+    return not _IDS.isdisjoint(words_in(name)[-1:])
 
 
 def in_frame(text: str) -> list[str]:
     """Of the bare tokens, it takes only those that are a whole value in JSON, and not quoted in a sentence."""
-    spans = (span for span in bare_spans(text) if _VALUE_BEGINS.search(text[max(span[0] - 12, 0) : span[0]]))
-    return [*named_in(text), *(text[start:end] for start, end in spans)]
+    bare = (
+        text[start:end]
+        for start, end in _whole_values(text)
+        if _VALUE_BEGINS.search(text[max(start - 12, 0) : start]) and not _is_explained(_name_before(text, start))
+    )
+    return [*named_in(text), *bare]
 
 
 def in_storage(name: str, value: str) -> list[str]:
@@ -83,6 +113,10 @@ def in_socket_address(url: str) -> Iterator[str]:
         # SignalR's connection token is called "id".
         if len(value) >= _SHORTEST_NAMED and looks_random(unquote(value)) and (name == "id" or not _is_explained(name)):
             yield unquote(value)
+
+
+def _whole_values(text: str) -> list[Span]:
+    return [match.span(1) for match in _QUOTED.finditer(text) if _is_bare_token(match[1], _SHORTEST_BARE)]
 
 
 def _may_be_a_token(value: str) -> bool:

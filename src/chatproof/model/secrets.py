@@ -22,6 +22,9 @@ REDACTED = "[redacted]"
 EVERYWHERE = re.compile(r".+", re.DOTALL)
 # Of conversations that have been reported: about 600 session cookies, in case the bot gives away another visitor's.
 _CHARACTERS_REMEMBERED = 20_000
+_PATH_TOKENS_REMEMBERED = 600
+_LONGEST_PATH = 300
+_END_OF_AN_ADDRESS = re.compile(r"""[\s"'`<>]""")
 # The engine's own words, and the names by which it finds things again.
 _NOT_FREE_TEXT = {
     *("id", "test", "verdict", "outcome", "kind", "path", "name", "browser", "project", "tags", "severity"),
@@ -41,6 +44,8 @@ class Secrets:
         self._lasting: set[str] = set()
         self._last_seen: OrderedDict[str, float] = OrderedDict()
         self._characters_seen = 0
+        self._in_paths = LongSecrets()
+        self._last_seen_in_a_path: OrderedDict[str, float] = OrderedDict()
         self._unreported: dict[str, float] = {}
         _IN_USE.add(self)
 
@@ -71,6 +76,14 @@ class Secrets:
                     self._index_for(value).add(value)
                 self._last_seen[value] = time.time()
 
+    def add_seen_in_a_path(self, tokens: Iterable[str]) -> None:
+        """Secrets only where they stand in an address. One may as well be an order's id, which a reply must keep."""
+        for token in tokens:
+            with _LOCK:
+                if self._last_seen_in_a_path.pop(token, None) is None:
+                    self._in_paths.add(token)
+                self._last_seen_in_a_path[token] = time.time()
+
     def keep_until_reported(self, test: str) -> None:
         """What is seen from now on. For a conversation that is played ahead of its test."""
         self._unreported.setdefault(test, time.time())
@@ -91,6 +104,7 @@ class Secrets:
         """In order, and apart. Where `sparing` matches, a short secret is taken for a chance likeness."""
         with _LOCK:
             short, long = list(self._short.find(text)), list(self._long.find(text))
+            long += [span for span in self._in_paths.find(text) if _is_in_an_address(text, span)]
         long += [jwt.span() for jwt in jwts_in(text)]  # one is known by its shape, whoever holds it
         short = [span for span in short if not text.startswith(REDACTED, max(span[0] - 1, 0))]
         if short and sparing:
@@ -133,6 +147,9 @@ class Secrets:
                 value, _ = self._last_seen.popitem(last=False)
                 self._characters_seen -= len(value)
                 self._index_for(value).remove(value)
+            in_paths = self._last_seen_in_a_path
+            while len(in_paths) > _PATH_TOKENS_REMEMBERED and next(iter(in_paths.values())) < began:
+                self._in_paths.remove(in_paths.popitem(last=False)[0])
 
     def _index_for(self, value: str) -> ShortSecrets | LongSecrets:
         return self._short if is_short(value) else self._long
@@ -157,6 +174,12 @@ def redact_known(text: str) -> str:
 def blanked(text: str, spans: list[Span]) -> str:
     edges = [0, *(edge for span in spans for edge in span), len(text)]
     return REDACTED.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _is_in_an_address(text: str, span: Span) -> bool:
+    start, end = span
+    before = _END_OF_AN_ADDRESS.split(text[max(start - _LONGEST_PATH, 0) : start])[-1]
+    return "/" in before or "%2f" in before.lower() or text.startswith("/", end)
 
 
 def _moved(highlight: Highlight, spans: list[Span]) -> Highlight:

@@ -1,6 +1,7 @@
 """Take the secrets out of the content of a file: a response in a trace, or an attachment."""
 
 import gzip
+import hashlib
 import io
 import re
 import zipfile
@@ -9,8 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 
+from chatproof.model.page_tokens import random_spans
 from chatproof.model.plain_view import Span
-from chatproof.model.secrets import Secrets, blanked
+from chatproof.model.secrets import EVERYWHERE, Secrets, blanked
 
 # A password such as "user" or "body" must not take the shape out of a page or of JSON.
 MARKUP = re.compile(r'<style\b.*?</style>|\bclass="[^"]*"|</?\w+|"\w+"(?=:)', re.DOTALL)
@@ -19,6 +21,25 @@ PICTURE_OR_FONT = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"\x1a\x45\xdf
 _PIECE = re.compile(
     r'(?:"(\w{1,40})": ?\[?|^(\w{1,4}): ?)"((?:[^"\\\n]|\\.)*+)"|^(data): ?+([^{\n][^\n]*)', re.MULTILINE
 )
+_ADDRESS_IN_CSS = re.compile(r"""(?i)url\((?!["']?#)[^)]*|@import\s*["'][^"']*""")
+
+
+def without_random_strings(text: str) -> str:
+    """Nothing says that these are secret, so they go only from a trace, where no reader misses them."""
+    return blanked(text, random_spans(text))
+
+
+def without_random_parts(address: str) -> str:
+    """Each gives way to a digest, as the viewer finds a style sheet or a picture by its address."""
+    for start, end in reversed(random_spans(address, is_an_address=True)):
+        digest = hashlib.sha256(address[start:end].encode()).hexdigest()[:6]
+        address = f"{address[:start]}[redacted-{digest}]{address[end:]}"
+    return address
+
+
+def scrub_css(text: str, secrets: Secrets) -> str:
+    """Random class names stay, as the viewer draws the page with them."""
+    return _ADDRESS_IN_CSS.sub(lambda address: without_random_parts(address[0]), secrets.redact(text, EVERYWHERE))
 
 
 def scrub_content(data: bytes, secrets: Secrets) -> bytes:

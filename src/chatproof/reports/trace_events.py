@@ -1,11 +1,18 @@
 """The JSON events of a Playwright trace: where credentials stand in them, and what the viewer needs unchanged."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from chatproof.model import credentials, page_tokens
 from chatproof.model.secrets import EVERYWHERE, REDACTED, Secrets
-from chatproof.reports.scrubbed_content import MARKUP, scrub_pieces
+from chatproof.reports.scrubbed_content import (
+    MARKUP,
+    scrub_css,
+    scrub_pieces,
+    without_random_parts,
+    without_random_strings,
+)
 
 # The viewer's own words and references. In an action's parameters and results, the same keys may hold anything.
 _STRUCTURE = {
@@ -17,7 +24,10 @@ _FREE_FORM = {"params", "result", "args"}
 _STORES = {"cookies", "localStorage", "extraHTTPHeaders"}
 _BLANKED = {"password", "passphrase", "indexedDB", "clientCertificates"}
 _FIELD_VALUE = ("__playwright_value_", "value")
-_STYLING = {"class", "style", "type", "id"}
+_STYLING = {"class", "type", "id", "d"}
+_ELEMENT_REFERENCE = re.compile(r"#[\w-]+|url\(#[\w-]+\)")
+_CSS = ("style", "__playwright_style_sheet_")
+_ADDRESSES = ("url", "href", "src", "srcset", "poster", "background", "src__")
 
 
 def credentials_in(event: Any) -> Iterator[str]:
@@ -50,7 +60,7 @@ def scrub_event(value: Any, secrets: Secrets, key: str = "", *, is_free_form: bo
     if isinstance(value, str):
         if key in _STRUCTURE and not is_free_form:
             return value
-        return secrets.redact(value)
+        return _without_random(key, secrets.redact(value))
     if key == "html" and not is_free_form:
         return _scrub_snapshot(value, secrets)
     if isinstance(value, list):
@@ -59,6 +69,11 @@ def scrub_event(value: Any, secrets: Secrets, key: str = "", *, is_free_form: bo
         return value
     if _is_pair(value) and (key in _STORES or (key == "headers" and _is_sensitive(value["name"], secrets))):
         value = value | {"value": REDACTED}
+    elif _is_pair(value) and len(value) == 2:  # a header or a parameter, whose own name tells if it is an id
+        return {
+            "name": secrets.redact(value["name"]),
+            "value": _without_random(value["name"], secrets.redact(value["value"])),
+        }
     return {
         secrets.redact(name, EVERYWHERE): (REDACTED if isinstance(item, str) else [])
         if name in _BLANKED
@@ -75,7 +90,7 @@ def _scrub_snapshot(root: Any, secrets: Secrets) -> Any:
         parent, index = pending.pop()
         if isinstance(node := parent[index], str):
             if parent[0] == "STYLE":
-                parent[index] = secrets.redact(node, EVERYWHERE)
+                parent[index] = scrub_css(node, secrets)
             else:
                 texts.append((parent, index))
         elif _is_element(node) and len(node) > 1:
@@ -84,18 +99,30 @@ def _scrub_snapshot(root: Any, secrets: Secrets) -> Any:
     # Each alone, where a word ends with its element; then together, as a widget may give each token an element.
     alone = [secrets.redact(parent[index]) for parent, index in texts]
     for (parent, index), text in zip(texts, scrub_pieces(alone, secrets), strict=True):
-        parent[index] = text
+        parent[index] = without_random_strings(text)
     return root
 
 
 def _scrub_attributes(attributes: dict[str, str], secrets: Secrets) -> dict[str, str]:
     hidden = _FIELD_VALUE if _is_password_field(attributes) else ()
     return {
-        name: REDACTED
-        if value and name in hidden
-        else secrets.redact(value, EVERYWHERE if name in _STYLING else MARKUP)
+        name: REDACTED if value and name in hidden else _scrub_attribute(name, value, secrets)
         for name, value in attributes.items()
     }
+
+
+def _scrub_attribute(name: str, value: str, secrets: Secrets) -> str:
+    if name.startswith(_CSS):
+        return scrub_css(value, secrets)
+    if name in _STYLING or _ELEMENT_REFERENCE.fullmatch(value):
+        return secrets.redact(value, EVERYWHERE)
+    return _without_random(name, secrets.redact(value, MARKUP))
+
+
+def _without_random(name: str, value: str) -> str:
+    if page_tokens.names_an_id(name):
+        return value
+    return without_random_parts(value) if name.lower().endswith(_ADDRESSES) else without_random_strings(value)
 
 
 def _members(value: Any) -> Iterator[tuple[str, Any]]:

@@ -9,8 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from chatproof.model import page_tokens
-from chatproof.model.secrets import EVERYWHERE, Secrets, blanked
-from chatproof.reports.scrubbed_content import PICTURE_OR_FONT, scrub_content, scrub_messages
+from chatproof.model.secrets import EVERYWHERE, Secrets
+from chatproof.reports.scrubbed_content import (
+    PICTURE_OR_FONT,
+    scrub_content,
+    scrub_css,
+    scrub_messages,
+    without_random_strings,
+)
 from chatproof.reports.trace_events import credentials_in, passwords_in, scrub_event
 
 _SCRUBBED = b"scrubbed by chatproof"
@@ -18,7 +24,7 @@ _EVENTS = (".trace", ".network")
 # Pictures of the screen cannot be searched. The viewer does without them, as it draws the page from its snapshots.
 _PICTURE_EVENTS = ("screencast-frame", "screenshot")
 _PICTURE_FOLDERS = ("screencast/", "screenshots/")
-_DRAWN_BY_THE_VIEWER = (".css", ".svg")
+_DRAWN_BY_THE_VIEWER = (".css", ".svg", ".avif", ".bmp", ".ico", ".otf", ".ttf")
 
 
 def scrub_trace(path: Path, secrets: Secrets) -> bool:
@@ -94,26 +100,23 @@ def _text_of(name: str, content: bytes) -> str:
 
 
 def _scrub_resource(name: str, content: bytes, secrets: Secrets) -> bytes:
-    if name.endswith((".stacks", ".css")):
+    if name.endswith(".css"):
+        return scrub_css(content.decode(errors="surrogateescape"), secrets).encode(errors="surrogateescape")
+    if name.endswith(".stacks"):
         return secrets.redact(content.decode(errors="surrogateescape"), EVERYWHERE).encode(errors="surrogateescape")
     if frames := _socket_frames(name, content):
         for direction in {frame.get("type") for frame in frames}:
             own = [frame for frame in frames if frame.get("type") == direction]
             for frame, data in zip(own, scrub_messages([frame["data"] for frame in own], secrets), strict=True):
                 if frame["opcode"] == 1:
-                    frame["data"] = _without_bare_tokens(data)
-                elif data != frame["data"]:  # it is in base64, which a mark in its middle would spoil
-                    frame["data"] = ""
+                    frame["data"] = without_random_strings(data)
+                elif data != frame["data"] or page_tokens.random_spans(base64.b64decode(data).decode("latin-1")):
+                    frame["data"] = ""  # it is in base64, which a mark in its middle would spoil
         return _lines(frames)
     content = scrub_content(content, secrets)
     if _is_traffic(name, content):
-        return _without_bare_tokens(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+        return without_random_strings(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
     return content
-
-
-def _without_bare_tokens(text: str) -> str:
-    """Nothing says that these are secret, so they go only here, where no reader misses them."""
-    return blanked(text, page_tokens.bare_spans(text))
 
 
 def _socket_frames(name: str, content: bytes) -> list[dict[str, Any]]:

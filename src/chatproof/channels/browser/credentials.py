@@ -11,6 +11,7 @@ from chatproof.channels.browser.screen import Screen, read_screen
 from chatproof.channels.browser.untraced import untraced
 from chatproof.model import credentials, page_tokens
 from chatproof.model.secrets import Secrets
+from chatproof.model.tokens import tokens_in_path
 
 _CALLS = ("document", "fetch", "xhr", "eventsource")
 # A longer message is an upload, and holds no token that a shorter one does not.
@@ -108,6 +109,7 @@ class _Watch:
             self._note(credentials.in_address(request.url))
             if request.resource_type in _CALLS:
                 self._note(page_tokens.in_query(request.url))
+                self.secrets.add_seen_in_a_path(tokens_in_path(request.url))
                 self._note(page_tokens.named_in(_as_text(request.post_data_buffer or b"")))
 
     def on_response(self, response: Response) -> None:
