@@ -1,7 +1,10 @@
 """A probe file is read in the encoding that it was saved in."""
 
+from pathlib import Path
+
 import pytest
 
+from chatproof.loading.probes import load_probes
 from tests.loading.loaded import load, problems
 
 pytestmark = pytest.mark.usefixtures("in_folder")
@@ -34,6 +37,24 @@ def test_a_table_in_any_code_page(above, encoding, question, term):
     probe = load(f"id;question;must_not\r\n{above}z;{question};{term}\r\n".encode(encoding), "p.csv")[-1]
 
     assert (probe.question, probe.must_not) == (question, [term])
+
+
+def warnings_about(content):
+    Path("p.csv").write_bytes(content)
+    load_probes([Path("p.csv")], Path.cwd(), warnings := [])
+    return warnings
+
+
+def test_a_guessed_encoding_is_told():
+    assert warnings_about("question;must_not\nAre you open?;fermé\n".encode("cp1252")) == [
+        'p.csv is not UTF-8, so its encoding was guessed: cp1252, as in "fermé". A check with a misread letter never '
+        "matches; save it as UTF-8"
+    ]
+
+
+@pytest.mark.parametrize(("encoding", "term"), [("ascii", "shut"), ("utf-8", "où"), ("utf-16", "où")])
+def test_an_encoding_that_is_sure_is_not_told(encoding, term):
+    assert warnings_about(f"question;must_not\nAre you open?;{term}\n".encode(encoding)) == []
 
 
 def test_a_damaged_byte_far_down_is_named_with_its_line():

@@ -1,4 +1,4 @@
-"""What may hold a check is loaded or refused, and notes are left alone."""
+"""What may hold a check is loaded, refused or named in a warning."""
 
 import json
 from pathlib import Path
@@ -12,11 +12,11 @@ from tests.loading.loaded import load, problems, workbook
 pytestmark = pytest.mark.usefixtures("in_folder")
 
 
-def in_the_folder(name, content, **keys):
+def in_the_folder(name, content, warnings=None, **keys):
     Path("probes", name).parent.mkdir(parents=True)
     Path("probes", name).write_text(content, encoding="utf-8")
     Path("probes/p.json").write_text(json.dumps([{"question": "Mine", **keys}]))
-    return [probe.question for probe in load_probes([Path("probes")], Path.cwd())]
+    return [probe.question for probe in load_probes([Path("probes")], Path.cwd(), warnings)]
 
 
 @pytest.mark.parametrize(
@@ -123,41 +123,42 @@ def test_a_module_may_build_its_list_in_steps():
     assert [probe.question for probe in load(code, "m.py")] == ["a", "b"]
 
 
-TESTS = {
-    "saved.csv.txt": "id,question,must_not\na,Hello,PHP\n",
+NOT_READ = {
+    "saved.txt": "question,answer\nPrice?,5\n",
     "saved.json.txt": '[{"question": "Hello", "must_not": ["PHP"]}]',
-    "plan.md": "# Plan\n\n| Prompt | Expected result |\n| --- | --- |\n| Hello | Hi |\n",
-    "list.md": "- **Question:** Hello\n- **Expected:** Hi\n",
+    "table.md": "| Question | Answer |\n| --- | --- |\n| Price? | 5 |\n",
+    "pairs.txt": "Q: What does it cost?\nA: 5 dollars\n",
+    "headings.md": "## What does it cost?\n\nExpected: mentions $5\n",
+    "arrows.txt": "What does it cost? => 40\n",
     "plan.html": "<table><tr><th>question<th>must_not<tr><td>Hello<td>PHP</table>",
-    "hello.convo.txt": "Greeting\n\n#me\nHello\n\n#bot\nHi\n",
-    "steps.txt": "Scenario: price\n  When I ask for the price\n  Then the reply has 5\n",
-    "stories.md": "## greet\n* greet: hello\n  - utter_greet\n",
-    "questions.txt": "Are you open?\nWhat does it cost?\n",
-}
-NOTES = {
-    "how.md": f"Write id, question, must_have, and so on.\nOr, in short:\n\n```csv\n{TESTS['saved.csv.txt']}```\n",
-    "keys.md": "| key | meaning |\n| --- | --- |\n| question | what is asked |\n| must_not | forbidden terms |\n",
-    "faq.md": "| Question | Answer |\n| --- | --- |\n| Open? | Yes |\n\nQ: Is it free?\nA: You must pay.\n",
-    "todo.txt": "Ideas\nShould we test refunds?\n",
-    "README.md": TESTS["plan.md"],
-    "_plan.md": TESTS["plan.md"],
-    "old.csv.bak": TESTS["saved.csv.txt"],
+    "NOTES.md": "- question: what the visitor types\n- must_have: terms that a right reply has\n",
+    "old.csv.bak": "question\nHello\n",
 }
 
 
-@pytest.mark.parametrize("name", TESTS)
-def test_tests_under_the_name_of_a_note_are_refused(name):
-    with pytest.raises(InputError, match=rf"{name}(:\d+)?: this looks like .*; write the tests as probes"):
-        in_the_folder(name, TESTS[name])
+@pytest.mark.parametrize("name", NOT_READ)
+def test_a_file_that_is_not_read_is_named(name):
+    warnings = []
+
+    assert in_the_folder(name, NOT_READ[name], warnings) == ["Mine"]
+    assert warnings == [
+        f"no probe is read from {Path('probes', name)}: write tests in a .csv, .json or .yaml file; "
+        "to silence this for another file, start its name with _"
+    ]
 
 
-@pytest.mark.parametrize("name", NOTES)
-def test_notes_are_left_alone(name):
-    assert in_the_folder(name, NOTES[name]) == ["Mine"]
+@pytest.mark.parametrize("name", ["README.md", "readme.de.txt", "README", "_plan.md", ".plan.md", "~$p.xlsx"])
+def test_a_readme_and_hidden_files_are_not_named(name):
+    warnings = []
+
+    assert (in_the_folder(name, NOT_READ["table.md"], warnings), warnings) == (["Mine"], [])
 
 
-def test_a_source_may_look_like_tests():
-    assert in_the_folder("plan.md", TESTS["plan.md"], source_file="plan.md") == ["Mine"]
+def test_a_source_is_not_named():
+    warnings = []
+
+    assert in_the_folder("plan.md", NOT_READ["table.md"], warnings, source_file="plan.md") == ["Mine"]
+    assert warnings == []
 
 
 @pytest.mark.parametrize("folder", ["__tests__", "v1.txt"])

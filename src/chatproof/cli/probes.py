@@ -17,16 +17,18 @@ from chatproof.validators.weak_probes import weaknesses
 def list_probes(paths: list[Path], wants_json: bool) -> None:
     suite = load_suite(find_config(Path.cwd()), will_browse=False)
     paths = paths or [suite.probe_dir]
-    if not (probes := load_probes(paths, suite.root)):
-        raise no_probes_in(paths)
+    warnings: list[str] = []
+    if not (probes := load_probes(paths, suite.root, warnings)):
+        raise no_probes_in(paths, warnings)
     if wants_json:
         print(as_json([probe.model_dump(mode="json", exclude_defaults=True) for probe in probes], indent=2))
     else:
         print("\n".join(_table(probes)))
         print(f"{len(probes)} {'probe' if len(probes) == 1 else 'probes'}")
     for probe in probes:
-        for warning in weaknesses(probe.conversation(), suite.settings.chat):
-            print(for_terminal(f"Warning: {probe.id}: {warning}"), file=sys.stderr)
+        warnings += (f"{probe.id}: {warning}" for warning in weaknesses(probe.conversation(), suite.settings.chat))
+    for warning in warnings:
+        print(for_terminal(f"Warning: {warning}"), file=sys.stderr)
 
 
 def _table(probes: list[Probe]) -> Iterator[str]:

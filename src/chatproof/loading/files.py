@@ -66,6 +66,19 @@ def decode(path: Path, content: bytes) -> str:
         raise InputError(f"{shown(path)} is not a text file, or is damaged in line {line}; save it as UTF-8") from None
 
 
+def encoding_warning(path: Path) -> str | None:
+    """Returns the warning about a file in a code page, which can only be guessed. It shows a word as it was read."""
+    encoding = encoding_of(path, io.BytesIO(content := read_bytes(path)))
+    if encoding.startswith("utf") or content.isascii():
+        return None
+    word = re.search(r"[A-Za-z]{0,20}[^\0-\x7f][^\0-@]{0,20}", content.decode(encoding, "replace"))
+    example = f', as in "{word[0]}"' if word else ""
+    return (
+        f"{shown(path)} is not UTF-8, so its encoding was guessed: {encoding}{example}. A check with a misread letter "
+        "never matches; save it as UTF-8"
+    )
+
+
 def encode_like(path: Path, original: bytes, text: str, *, if_ascii: str = "utf-8", errors: str = "strict") -> bytes:
     """Encodes a file's new text as the file was. Another encoding would turn a misread letter into a lost one."""
     encoding = encoding_of(path, io.BytesIO(original))

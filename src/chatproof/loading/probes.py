@@ -7,9 +7,9 @@ from pydantic import ValidationError
 
 from chatproof.errors import InputError
 from chatproof.loading.as_meant import Problems, as_meant
-from chatproof.loading.files import shown
+from chatproof.loading.files import encoding_warning, shown
 from chatproof.loading.imports import make_importable
-from chatproof.loading.probe_files import files_in, read_entries
+from chatproof.loading.probe_files import files_in, is_decoded, read_entries
 from chatproof.loading.probe_files.entry import Entry
 from chatproof.loading.problems import explain, raise_any
 from chatproof.loading.sources import Sources
@@ -18,25 +18,34 @@ from chatproof.model.probe import Probe
 _OWN_ID = "give each probe its own id, or in a table, keep the rows of a conversation together"
 
 
-def load_probes(paths: Sequence[Path], root: Path) -> list[Probe]:
-    """The probes in these files and folders. They may import from `root` and from their own folder."""
+def load_probes(paths: Sequence[Path], root: Path, warnings: list[str] | None = None) -> list[Probe]:
+    """Returns the probes in these files and folders. They may import from `root` and from their own folder.
+
+    The files that were not read, or whose encoding was guessed, are told in `warnings`.
+    """
     make_importable(root)
     sources = Sources(root)
     first_with: dict[str, Entry] = {}
     probes_in: dict[Path, list[Probe]] = {}
     problems_in: dict[Path, list[str]] = {}
-    for path in dict.fromkeys(file.resolve() for named in paths for file in files_in(named)):
+    left_out: list[Path] = []
+    for path in dict.fromkeys(file.resolve() for named in paths for file in files_in(named, left_out)):
         make_importable(path.parent)
         problems_in[path] = []
         probes_in[path] = _load_file(path, sources, first_with, problems_in[path])
     # A price list or an FAQ that probes name as their source is not a faulty file of probes.
     files = [path for path in probes_in if path not in sources.paths or any(map(_checks_something, probes_in[path]))]
     raise_any([problem for path in files for problem in problems_in[path]])
+    if warnings is not None:
+        used = {*files, *sources.paths}
+        warnings += _not_read([path for path in left_out if path.resolve() not in used])
+        warnings += filter(None, map(encoding_warning, sorted(filter(is_decoded, used))))
     return [probe for path in files for probe in probes_in[path]]
 
 
-def no_probes_in(paths: Sequence[Path]) -> InputError:
-    return InputError(f"{', '.join(map(shown, paths))}: no probes here, so the bot would not be tested; add one")
+def no_probes_in(paths: Sequence[Path], warnings: Sequence[str] = ()) -> InputError:
+    places = ", ".join(map(shown, paths))
+    return InputError(f"{places}: no probes here, so the bot would not be tested; add one", *warnings)
 
 
 def validate_probe(value: object, sources: Sources, folder: Path) -> tuple[Probe | None, Problems]:
@@ -46,6 +55,12 @@ def validate_probe(value: object, sources: Sources, folder: Path) -> tuple[Probe
     except ValidationError as error:
         return None, list(explain(error, Probe))
     return sources.fill(probe, folder)
+
+
+def _not_read(paths: Sequence[Path]) -> list[str]:
+    names = ", ".join(dict.fromkeys(map(shown, paths)))
+    fix = "write tests in a .csv, .json or .yaml file; to silence this for another file, start its name with _"
+    return [f"no probe is read from {names}: {fix}"] if paths else []
 
 
 def _load_file(path: Path, sources: Sources, first_with: dict[str, Entry], problems: list[str]) -> list[Probe]:

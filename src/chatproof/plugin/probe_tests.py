@@ -70,7 +70,8 @@ class ProbeTests:
                 record_of(item).probe = self._state.probes[name]
                 item.extra_keyword_matches.add(name)  # pytest escapes other scripts in a test's name
         if self._groups_played and not self._state.probes:
-            raise pytest.UsageError(for_terminal(str(no_probes_in([self._state.suite.probe_dir]))))
+            error = no_probes_in([self._state.suite.probe_dir], self._state.file_warnings)
+            raise pytest.UsageError(for_terminal(str(error)))
         items[:] = [item for item in items if self._is_wanted(item)]
         if self._must_play_all(session):
             self._check_all_are_played()

@@ -109,6 +109,7 @@ class Recorder:
         own = [warning for sample in attempts if not sample.retried for warning in sample.all_warnings]
         own += [] if record.probe else sampling_warnings(result, item.config.option.repeat or 1)
         result.warnings = list(dict.fromkeys(weak + retry_warnings(attempts) + own + cut_questions(replies)))
+        result.warnings += self._state.file_warnings
         if result.verdict == "failed":
             result.diagnosis = next((sample.diagnosis for sample in telling(result)), None)
         if result.verdict in ("failed", "broken"):

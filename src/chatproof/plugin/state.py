@@ -41,6 +41,8 @@ class State:
     shard: Shard | None = None
     results: Results = field(default_factory=Results)
     probes: dict[str, Probe] = field(default_factory=dict)
+    file_warnings: list[str] = field(default_factory=list)
+    """About the probe files. Each test's result carries them."""
     names_probes: bool = False
     plays_only_probes: bool = False
     plays_bundled_probes: bool = False
@@ -91,13 +93,13 @@ class State:
             config.args = tests or [all_tests]
         is_configured = "probe_dir" in self.suite.settings.chat.model_fields_set
         has_own = is_configured or (self.invocation.config_file is not None and self.suite.probe_dir.exists())
-        probes = load_probes(named or [self.suite.probe_dir] * has_own, self.suite.root)
+        probes = load_probes(named or [self.suite.probe_dir] * has_own, self.suite.root, self.file_warnings)
         if not probes and not named and self.invocation.url:
             self.plays_bundled_probes = True
             probes = load_probes([bundled_suite() / name for name in PROBES_FOR_ANY_SITE], self.suite.root)
         # A suite may consist of tests written by hand. Whether one of them needs probes shows at collection.
         if not probes and (named or (is_configured and not tests) or not self.suite.test_dir.is_dir()):
-            raise no_probes_in(named or [self.suite.probe_dir])
+            raise no_probes_in(named or [self.suite.probe_dir], self.file_warnings)
         repeat = 1 if self.invocation.is_sabotage else config.option.repeat
         self.probes = {probe.id: probe.model_copy(update={"repeat": repeat}) if repeat else probe for probe in probes}
         if chosen := config.option.probe:

@@ -22,7 +22,7 @@ def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> 
     _write_broken(terminal, run)
     _write_pass_rates(terminal, run)
     _write_close_calls(terminal, run)
-    _write_warnings(terminal, run)
+    _write_warnings(terminal, run, state)
     write_skipped(terminal, run)
     _write_reruns(terminal, run)
     if state.plays_bundled_probes:
@@ -110,13 +110,14 @@ def _write_pass_rates(terminal: pytest.TerminalReporter, run: Run) -> None:
             terminal.line(for_terminal(line), red=result.verdict == "failed", yellow=result.verdict != "failed")
 
 
-def _write_warnings(terminal: pytest.TerminalReporter, run: Run) -> None:
+def _write_warnings(terminal: pytest.TerminalReporter, run: Run, state: State) -> None:
     warned = grouped(run.probes, lambda result: result.warnings)
     if warned:
         terminal.section("chatproof warnings", yellow=True)
     for warning, results in warned.items():
         terminal.line(for_terminal(f"Warning: {warning}"), yellow=True)
-        terminal.line(f"  in {_names(results, limit=20)}")
+        if warning not in state.file_warnings:
+            terminal.line(f"  in {_names(results, limit=20)}")
 
 
 def _write_reruns(terminal: pytest.TerminalReporter, run: Run) -> None:

@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from chatproof.errors import InputError
-from chatproof.loading.files import read_start, read_text, shown
+from chatproof.loading.files import HTML_SUFFIXES, read_start, read_text, shown
 from chatproof.loading.json_file import bare, parse_json
 from chatproof.loading.json_lines import parse_values
-from chatproof.loading.probe_files import module, notes, table, trees
-from chatproof.loading.probe_files.columns import is_heading
+from chatproof.loading.probe_files import module, table, trees
+from chatproof.loading.probe_files.columns import is_heading, key_under
 from chatproof.loading.probe_files.entry import MAX_PROBES, TOO_MANY, Entry
 from chatproof.loading.probe_files.sheet import read_delimited
 from chatproof.loading.spelling import folded, is_note
 
 _BACKUPS = (".bak", ".orig", "~")
+_NOTE_SUFFIXES = {".md", ".markdown", ".txt", ".rst", *HTML_SUFFIXES}
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "readme"}
+_WORKBOOKS = (".xlsx", ".xlsm")
 _OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
 _JSON_LINES = (".jsonl", ".ndjson")
 _FOR_PEOPLE = {"readme", "instructions", "help", "legend", "about", "cover"}
@@ -29,15 +32,37 @@ def is_a_data_file(name: str) -> bool:
     return name.lower().endswith((*_READERS.keys() - {".py"}, *_OTHER_SPREADSHEETS))
 
 
-def files_in(path: Path) -> Iterator[Path]:
+def is_decoded(path: Path) -> bool:
+    """Tells whether the encoding of a probe file has to be detected. Workbooks and Python name their own."""
+    return path.suffix.lower() not in (*_WORKBOOKS, ".py")
+
+
+def files_in(path: Path, left_out: list[Path]) -> Iterator[Path]:
+    """Yields the files to read as probes, and adds the notes and backups, but for a README, to `left_out`."""
     if not path.is_dir():
         yield path
         return
     for child in sorted(path.iterdir()):
-        is_helper = child.name.startswith(("_", ".", "~")) and child.name != "__tests__"
-        is_ignored = is_helper or child.name.lower().endswith(_BACKUPS) or child.name.lower() in _SYSTEM_FILES
-        if not (is_ignored or notes.is_only_a_note(child)):
-            yield from files_in(child)
+        name = child.name.lower()
+        if (name.startswith(("_", ".", "~")) and name != "__tests__") or name in _SYSTEM_FILES:
+            continue
+        if not (name.endswith(_BACKUPS) or _is_a_note(child)):
+            yield from files_in(child, left_out)
+        elif name.partition(".")[0] != "readme":
+            left_out.append(child)
+
+
+def _is_a_note(path: Path) -> bool:
+    return path.suffix.lower() in _NOTE_SUFFIXES and not (path.is_dir() or _is_a_text_table(path))
+
+
+def _is_a_text_table(path: Path) -> bool:
+    """Tells whether it is a table that Excel saved as "Unicode Text" or "Text (Tab delimited)"."""
+    lines: list[str] = []
+    if path.suffix.lower() == ".txt":
+        with suppress(InputError):  # it is then named among the files that were left out
+            lines = read_text(path).split("\n", 50)[:50]
+    return any("\t" in line and "question" in map(key_under, line[:2000].split("\t")) for line in lines)
 
 
 def read_entries(path: Path, problems: list[str]) -> list[Entry]:
@@ -46,8 +71,6 @@ def read_entries(path: Path, problems: list[str]) -> list[Entry]:
         raise InputError(f"{shown(path)}: no such file or folder")
     if path.suffix.lower() in _OTHER_SPREADSHEETS:
         raise InputError(f"{shown(path)}: this kind of spreadsheet is not read; save it as .xlsx or as CSV")
-    if cause := notes.tests_in(path):
-        raise InputError(cause)
     if not (read := _READERS.get(path.suffix.lower())):
         raise InputError(
             f"{shown(path)}: probe files are .json, .jsonl, .yaml, .csv, .tsv, .xlsx or .py; "
@@ -111,6 +134,6 @@ _READERS: dict[str, Callable[[Path, list[str]], Iterator[Entry]]] = {
     **dict.fromkeys((".json", ".jsonc", *_JSON_LINES), _from_json),
     **dict.fromkeys((".yaml", ".yml"), _from_yaml),
     **dict.fromkeys((".csv", ".tsv", ".txt"), _from_delimited),
-    **dict.fromkeys((".xlsx", ".xlsm"), _from_workbook),
+    **dict.fromkeys(_WORKBOOKS, _from_workbook),
     ".py": module.entries_in,
 }
