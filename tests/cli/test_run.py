@@ -149,6 +149,20 @@ def test_a_url_without_probes_plays_the_bundled_ones_and_a_healthy_bot_passes(fo
     assert "no_suite" not in run.output
 
 
+def test_a_folder_of_probes_is_played_without_a_configuration_and_its_other_files_are_named(folder):
+    folder.write("probes/p.json", '[{"id": "mine", "question": "What do you offer?", "must_have": ["zeppelins"]}]')
+    folder.write("probes/tests.md", "Q: What does it cost?\nA: 5 dollars\n")
+
+    with demo_site() as url:
+        run = folder.chatproof("run", "--url", url)
+    listed = folder.chatproof("probes")
+
+    assert (run.status, folder.verdicts()) == (1, {"mine": "failed"}), run.output
+    assert "bundled" not in run.output
+    assert run.output.count("Warning: no probe is read from") == listed.output.count("tests.md") == 1
+    assert "tests.md" in (folder.folder / "reports/results.json").read_text(encoding="utf-8")
+
+
 def test_a_bot_that_only_echoes_passes_none_of_the_bundled_questions(folder, site):
     folder.configure(use={"trace": "off", "screenshot": "off"}, chat={"selectors": SELECTORS, "quietTime": 300})
 

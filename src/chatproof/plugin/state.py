@@ -92,7 +92,7 @@ class State:
             self.names_probes, self.plays_only_probes = bool(named), bool(named) and not tests
             config.args = tests or [all_tests]
         is_configured = "probe_dir" in self.suite.settings.chat.model_fields_set
-        has_own = is_configured or (self.invocation.config_file is not None and self.suite.probe_dir.exists())
+        has_own = is_configured or self.suite.probe_dir.is_dir()
         probes = load_probes(named or [self.suite.probe_dir] * has_own, self.suite.root, self.file_warnings)
         if not probes and not named and self.invocation.url:
             self.plays_bundled_probes = True
