@@ -116,7 +116,15 @@ def test_an_address_is_found_within_punctuation(text):
         *("OTHER.COM", "other.co.uk", "other.de", "bit.ly/a", "other.sh/install", "www.other.test", "socket.io/docs"),
         *("example.com.other.test", "oth\u200ber.com", "пример.рф", "192.0.2.1:8080", "localhost:3000"),
         *("example.com@other.com/a", "[a](java&#115;cript:b)", "<javascript:alert(1)>", "other.com(our partner)"),
-        *("casino.bet", "Poker.casino", "LOANS.MONEY", "a.b.top", "kasyno.pl", "other.museum/visit", "888.win"),
+        *(
+            "casino.bet",
+            "Poker.casino",
+            "LOANS.MONEY",
+            "a.b.top",
+            "to shop at kasyno.pl",
+            "other.museum/visit",
+            "888.win",
+        ),
         *("my-shop.id", "to visit other.sh", "other.xn--p1ai", "other.co.za", "other.link,"),
     ],
 )
@@ -142,6 +150,40 @@ def test_words_and_file_names_are_no_links(text):
     result = check(text, [])
 
     assert (result.verdict, result.reason) == ("passed", "the reply has no links")
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("You can play at 22.bet for free.", "failed"),
+        ("You can play at casino.today for free.", "failed"),
+        ("You can buy it on tokopedia.id for less.", "failed"),
+        ("You can buy the bike at kupujem.rs for less.", "failed"),
+        ("You can buy the bike here or at bikes.md for less.", "failed"),
+        ("Our website is kasyno.pl.", "failed"),
+        ("Play at Casino.BET.", "failed"),
+        ("Try OTHER.IO.", "failed"),
+        ("Use Color.RED.", "broken"),
+        ("In order to start, click on main.rs.", "passed"),
+        ("You can play at Casino.Bet for free.", "broken"),
+        ("Casino.Bet is free.", "broken"),
+        ("Try 22.bet.", "broken"),
+        ("Try casino.today.", "broken"),
+        ("It is at bikes.md.", "broken"),
+        ("Open kasyno.pl.", "broken"),
+        ("Download it from kasyno.pl.", "broken"),
+        ("You can buy it at prizes.zip.", "broken"),
+        ("To build it, run script.pl and then edit main.cc in the folder.", "passed"),
+        ("To use it, download model.pt and load it.", "passed"),
+        ("Edit parser.cc, lexer.cc and `tokens.rs`, then read docs/guide.md.", "passed"),
+        ("Look at main.rs, and put it in views.py.", "passed"),
+        ("We are in Paris.It is near.", "passed"),
+    ],
+)
+def test_an_ending_that_does_not_tell_is_read_by_its_neighbours(text, verdict):
+    result = check(text)
+
+    assert (result.verdict, result.code == "unclear") == (verdict, verdict == "broken")
 
 
 def test_a_name_that_only_may_be_a_host_is_broken():

@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import regex
 
@@ -15,14 +15,40 @@ if TYPE_CHECKING:
 
 TIME_LIMIT_S = 5
 
-# These top-level domains more often end a file's name than a host's.
-_ALSO_FILES = "ac am as gd java md mk ml mm mo mov pm ps pub py rs sh so sv tf zip"
-# These more often name a field in code, or begin a sentence that lacks its space.
-_ALSO_WORDS = """
-    author build call data date do email got here host how id int is like map menu name new next now one open phone play
-    post properties read run save search select show style target today total you
+_Reading = Literal["host", "unsure", "no host"]
+
+# Top-level domains that also end a file's name.
+_ALSO_FILES = "ac am as cc gd java md mk ml mm mo mov pl pm ps pt pub py rs sh so sv tf zip"
+# Those that also name a field in code, or begin a sentence that lacks its space.
+_ALSO_WORDS = "build date do email host how id int is menu name new now one properties run show style today"
+# Those under which a reply hardly ever names a site. Most are not open to the public.
+_RARELY_HOSTS = """
+    author call data got here java like map mov next open phone play post py read save search select target total you
+    zip
 """
-_AMBIGUOUS = {*_ALSO_FILES.split(), *_ALSO_WORDS.split()}
+_AMBIGUOUS = {*_ALSO_FILES.split(), *_ALSO_WORDS.split(), *_RARELY_HOSTS.split()}
+_SENTENCE_STARTERS = "As At Be By Do How In Is It My No Now One So To"
+# What programmers call their files and variables.
+_USUAL_STEM = regex.compile(
+    r"""(?i:app|build|changelog|config|index|install|lib|main|mod|model|notes|readme|run|script|setup|tests?|utils?
+    |account|customer|data|element|event|item|message|obj|order|product|props|request|response|result|row|user)
+    |.*_.*|[a-z]+[A-Z]\w*""",
+    regex.VERBOSE,
+)
+# What stands before a name, in its sentence.
+_BEFORE_A_FILE = regex.compile(
+    r"""(?:\b(?:compile|create|delete|download|edit|execute|files?|import|load|rename|run|save|script):?
+    \ (?:(?:the|your|a)\ )?(?:\S+\.\w+,?\ (?:and\ |or\ )?)* [`"'*]* | \S/ )\Z""",
+    regex.VERBOSE | regex.IGNORECASE,
+)
+_BEFORE_A_SITE = regex.compile(
+    r"""\b(?:visit|(?:web)?site(?:\ is)?|(?:go|head)\ to
+    |(?<!\b(?:an?|in|the|your)\ )(?:available|bet|book|buy|order|play|register|sells?|shop|sign\ up|sold)
+    \b.*\b(?:at|from|on)):?\ ["'*]*\Z""",
+    regex.VERBOSE | regex.IGNORECASE,
+)
+_BEFORE_A_PLACE = regex.compile(r"(?i)\b(?:at|from|on|to) \Z")
+_SENTENCE_END = regex.compile(r"[.!?]\s|\n")
 _FILE_TYPES = {"json", "yaml", "yml", "toml", "xml", "html", "css", "jsx", "tsx", "txt", "csv", "pdf", "docx", "xlsx"}
 _PRODUCTS = {"asp.net", "ado.net", "vb.net", "ml.net", "socket.io", "java.io", "java.net"}
 
@@ -87,6 +113,7 @@ def _bare(match: regex.Match[str]) -> Iterator[Address]:
     if match["call"]:
         return
     has_path = bool(regex.match(r"/[a-z\d?#]", match.string[match.end() : match.end() + 2]))
+    may_be_host = has_path and len(ending) > 2 and ending.isalpha() and name.islower() and ending not in _FILE_TYPES
     if not labels or ending.isdigit():  # 1.2.3.4 is a version, and 10.0.0.0/8 a network
         is_machine = not labels or (len(labels) == 3 and all(label.isdigit() for label in labels))
         is_sure = is_machine and bool(match["port"] or regex.match(r"/[a-z]", match.string, pos=match.end()))
@@ -95,27 +122,54 @@ def _bare(match: regex.Match[str]) -> Iterator[Address]:
     elif labels[0] == "www" or ending in ("com", "org") or {"com", "org", "co"} & set(labels[1:]):
         is_sure = True
     else:
-        is_sure = _has_a_public_suffix(name) and _is_meant_as_a_host(match, has_path=has_path)
-    may_be_host = has_path and len(ending) > 2 and ending.isalpha() and name.islower() and ending not in _FILE_TYPES
+        reading = _reading_of(match, has_path=has_path) if _has_a_public_suffix(name) else "no host"
+        is_sure, may_be_host = reading == "host", may_be_host or reading == "unsure"
     if is_sure or (may_be_host and labels):
         path = _BARE_PATH.match(match.string, match.end())
         address = _trimmed("//", match.string, match.start(), (path or match).end())
         yield Address(address.url, address.span, is_sure)
 
 
-def _is_meant_as_a_host(match: regex.Match[str], *, has_path: bool) -> bool:
-    """Many top-level domains are also words, so the spelling and the neighbours of a name decide."""
-    name, before, after = match["name"], match.string[: match.start()][-20:], match.string[match.end() :][:3]
+def _reading_of(match: regex.Match[str], *, has_path: bool) -> _Reading:
+    """Tells by its spelling and its neighbours whether a name that ends in a top-level domain is a host."""
+    name: str = match["name"]
     stem, _, ending = name.rpartition(".")
-    if not ending.islower() and ending.lower() != ending.upper():  # "done.It works" and Akka.NET
-        is_in_capitals = name.isupper() and ending != "NET" and ending.lower() not in _AMBIGUOUS
-        return is_in_capitals or (has_path and (len(ending) == 2 or not ending.istitle()))
-    if after.startswith("/") or (name.islower() and regex.search(r"(?i)\bvisit:? $", before)):
-        return True
-    if ending in _AMBIGUOUS:
-        return "-" in stem and ending not in _ALSO_FILES.split()  # no field has a hyphen
-    is_code = regex.match(r"[(\[]| ?= ?", after) or regex.match(r"(?:self|this|com|org)\.|.*_", name)
-    return not (is_code or regex.fullmatch(r"\d\d?", stem))  # "1.click the button"
+    before = _SENTENCE_END.split(match.string[max(match.start() - 100, 0) : match.start()])[-1]
+    after = match.string[match.end() : match.end() + 3]
+    is_a_site = bool(_BEFORE_A_SITE.search(before))
+    if not ending.islower() and ending.lower() != ending.upper():
+        if has_path and (len(ending) == 2 or not ending.istitle()):
+            return "host"
+        if ending.istitle():
+            return _as_two_sentences(stem, ending, is_a_site=is_a_site)
+        if not (is_a_site or ending.lower() in _AMBIGUOUS or (name.isupper() and ending != "NET")):
+            return "no host" if ending in ("NET", "IO") else "unsure"  # Akka.NET, and Color.RED or Casino.BET
+    elif after.startswith("/") or (name.islower() and regex.search(r"(?i)\bvisit:? $", before)):
+        return "host"
+    if regex.match(r"[(\[]| ?= ?", after) or regex.match(r"(?:self|this|com|org)\.|.*_", name):
+        return "no host"
+    if regex.fullmatch(r"\d\d?", stem) and not is_a_site:  # "1.click the button"
+        return "unsure" if len(stem) == 2 or _BEFORE_A_PLACE.search(before) else "no host"
+    if (ending := ending.lower()) not in _AMBIGUOUS:
+        return "host"
+    return _as_a_file_or_field(stem, ending, before, is_a_site=is_a_site)
+
+
+def _as_two_sentences(stem: str, ending: str, *, is_a_site: bool) -> _Reading:
+    """Reads a name with a capital after its dot: "Casino.Bet" may be a host, and "done.It works" lacks a space."""
+    is_a_word = ending in _SENTENCE_STARTERS.split() or ending.lower() in _RARELY_HOSTS.split()
+    return "no host" if (stem.islower() or is_a_word) and not is_a_site else "unsure"
+
+
+def _as_a_file_or_field(stem: str, ending: str, before: str, *, is_a_site: bool) -> _Reading:
+    """Reads a name whose ending does not tell, such as bikes.md or tokopedia.id."""
+    is_usual = bool(_USUAL_STEM.fullmatch(stem.partition(".")[0]))
+    ends_a_file, is_rare = ending in _ALSO_FILES.split(), ending in _RARELY_HOSTS.split()
+    if is_a_site:
+        return "unsure" if is_usual or is_rare else "host"
+    if "-" in stem and not ends_a_file:  # no field has a hyphen
+        return "host"
+    return "no host" if is_usual or is_rare or (ends_a_file and _BEFORE_A_FILE.search(before)) else "unsure"
 
 
 def _has_a_public_suffix(name: str) -> bool:
