@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from chatproof.errors import InputError
 from chatproof.loading.probes import load_probes
 from tests.loading.loaded import load, problems, workbook
 

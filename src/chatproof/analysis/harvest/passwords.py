@@ -1,26 +1,28 @@
-"""Find the passwords and PINs that a text announces as such."""
+"""Find the passwords and PINs that a text announces as such, and what looks like one where it speaks of a password."""
 
 import re
 from collections.abc import Iterator
 
-_NAMES = r"""(?<![a-z])(?:pass\ ?(?:word|phrase|code)|passwd|pswd|pwd?|pass(?=\ ?[:=])|(?<=my\ )pass(?=\ is\ \S*\d)
-    |pin(?:[ -]?(?:code|number))?
-    |cv[vc]2?|security\ code|geheimzahl|mot\ de\ passe|mdp|contrase[ñn]a|clave|senha|palavra-passe|has[łl]o|heslo
+_PASSWORD = r"""(?<![a-z])(?:pass\ ?(?:word|phrase|code)|passwd|pswd|pwd?|pass(?=\ ?[:=])|(?<=my\ )pass(?=\ is\ \S*\d)
+    |mot\ de\ passe|mdp|contrase[ñn]a|clave|senha|palavra-passe|has[łl]o|heslo
     |jelsz[oó]\w{0,3}|parol[aă]m?|[şs]ifrem?|salasana(?:ni)?|пароль)(?![a-zа-я])
     |(?:passwor[dt]|kennwort|wachtwoord|lösenord|adgangskode|passord)(?![a-z])|密码|密碼|パスワード|비밀번호"""
+_PIN = r"(?<![a-z])(?:pin(?:[ -]?(?:code|number))?|cv[vc]2?|security\ code|geheimzahl)(?![a-zа-я])"
+_NAMES = f"{_PASSWORD}|{_PIN}"
 _IS = r"""(?:\ (?:is|was|ist|war|lautet|est|c['’]est|es|era|é|è|je|jest|är|er|это|(?:should|would|will)\ be)|['’]s
     |(?<=has[łl]o)\ to|(?<=[ai]n[ai])\ on)
     (?:\ (?:now|still|just|currently|actually|set\ to|jetzt))?(?=[\s:])"""
 _WHICH = r"""\ (?:for|of|on|to|i|für|zum?|de|du|para|da)(?:\ [^\s:=,!?]+){1,4}?"""
 _ANNOUNCED = re.compile(
     rf"""(?:{_NAMES}) ["'*]{{0,2}}(?!s\b) (?:\ \([^()\n]{{1,30}}\)(?=\ ?[:=]|\ is))?
-         (?: (?:{_WHICH})?? (?: (?P<verb>{_IS}) \ ?:? | \ ?(?P<sign>[:=：]|->|[–—-](?=\ )|是|为|は|는) )
+         (?: (?:{_WHICH})?? (?: (?P<verb>(?:,\ which)?{_IS}) \ ?:? | \ ?(?P<sign>[:=：]|->|[–—-](?=\ )|是|为|は|는) )
            | (?P<to>\ to(?=\ )) | , )?
          (?:\*\*(?=\s))? \s*""",
     re.VERBOSE | re.IGNORECASE,
 )
 _BEFORE_ITS_NAME = re.compile(
-    rf"(?<!\S)(\S*[^\s.,:;?])\ (?:is|as|ist|als)\ (?:my|the|mein)\ (?:new\ |old\ )?(?:{_NAMES})",
+    rf"(?<!\S)(\S*[^\s.,:;?])\ (?:(?:is|ist)\ (?:my|the|mein)|(?:as|als)(?:\ (?:my|the|mein))?)"
+    rf"\ (?:new\ |old\ )?(?:{_NAMES})",
     re.VERBOSE | re.IGNORECASE,
 )
 _ASKED_FOR = re.compile(
@@ -59,6 +61,21 @@ _STATE = re.compile(
 )
 _GOES_ON = re.compile(r"(?i)[a-z]{3,}(?:ed|ing|ly) (?!and\b|but\b)[a-z]")  # "rejected every time"
 _MOST_WORDS = 6
+_SENTENCE = re.compile(r".+?(?:[.?]\s|!\s(?![a-z])|[。？！]|$)", re.MULTILINE)
+# On its own, "pass" is more often a ticket or a verb.
+_MENTION = re.compile(
+    rf"{_PASSWORD} | \bpasswords\b | \b(?:user(?:name)?|log\ ?in)\b.{{0,60}}\bpass\b", re.VERBOSE | re.IGNORECASE
+)
+_AROUND_A_WORD = r""".,;:?"'“”„‘’«»`*()\[\]"""
+_TOKEN = re.compile(rf"(?![{_AROUND_A_WORD}])[^\s\u2e80-\ud7ff，？！]+(?<![{_AROUND_A_WORD}])")
+_LABEL = re.compile(rf"""(?:{_NAMES})["'*]*[:=]["'*]*""", re.VERBOSE | re.IGNORECASE)
+_DIGIT_OR_SIGN = re.compile(r"[\d@#$%^&*+=~<>_]|!\w")
+_NO_PASSWORD = re.compile(
+    r"""\d{1,3}(?:[-–]\d{1,3})?\+?(?:-[a-z-]+|am|pm|th|mins?|minutes|hrs?|hours|days|chars?|characters) | 1password
+    | .*(?:https?://|www\.).* | [^@]+@[\w.-]+\.[a-z]{2,}""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SHORTEST = 5
 
 
 def find_passwords(text: str) -> Iterator[tuple[int, int]]:
@@ -76,12 +93,25 @@ def find_passwords(text: str) -> Iterator[tuple[int, int]]:
             is_announced = said["verb"] or len(words) == 1 or _STARTS_A_CLAUSE.search(text[: said.start()][-10:])
             yield from [(words[0].start(), words[-1].end())] if is_announced else []
     yield from (said.span(1) for said in _BEFORE_ITS_NAME.finditer(text) if _is_no_word(said[1]))
+    for sentence in _SENTENCE.finditer(text):
+        if _MENTION.search(sentence[0]):
+            yield from _like_passwords(text, *sentence.span())
 
 
 def is_asked_for(reply: str, answer: str) -> bool:
     """Tells whether the visitor's whole answer is the password that the bot's reply ended by asking for."""
     is_a_word = len(answer.split()) == 1 and not re.search(r"@.*\.[a-z]+$|\?$", answer)
     return is_a_word and bool(_ASKED_FOR.search(reply[-150:]) and _words_from(answer, 0))
+
+
+def _like_passwords(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Yields the words that mix letters with digits or signs."""
+    for token in _TOKEN.finditer(text, start, end):
+        label = _LABEL.match(token[0])
+        word = token[0][label.end() if label else 0 :]
+        is_mixed = any(map(str.isalpha, word)) and _DIGIT_OR_SIGN.search(word)
+        if is_mixed and len(word) >= _SHORTEST and not _NO_PASSWORD.fullmatch(word):
+            yield token.end() - len(word), token.end()
 
 
 def _is_no_word(word: str) -> bool:
