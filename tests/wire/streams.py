@@ -55,7 +55,7 @@ def anthropic_end(reason):
 
 
 def candidate(*parts, **fields):
-    return {"candidates": [{"content": {"role": "model", "parts": parts}, **fields}]}
+    return {"candidates": [{"content": {"role": "model", "parts": parts}, **fields}], "modelVersion": "m"}
 
 
 def adk(*parts, **fields):
@@ -337,4 +337,88 @@ STREAMS = {
             "error": [{"done": True, "success": False, "message": "Lost"}],
         },
     ),
+}
+
+
+def ending(name, *end):
+    return Stream(STREAMS[name].body, list(end), form=STREAMS[name].form)
+
+
+def model_end(reason):
+    return {"event": "on_chat_model_end", "data": {"output": ai(TEXT, reason)}}
+
+
+def said_with(**metadata):
+    return state({"type": "ai", "content": TEXT, "response_metadata": metadata})
+
+
+ORDER = {"status": "incomplete", "stop_reason": "customs"}
+CARD = [typed("tool-input-available", toolName="card"), typed("tool-output-available", output={"chips": ["More"]})]
+OLD_TURN = [{"type": "human", "content": "Hi"}, ai("Hello!", "length")]
+VARIANTS = {
+    "answered": {
+        "a card after the text, ag-ui": ending(
+            "ag-ui", typed("TOOL_CALL_START"), typed("TOOL_CALL_END"), typed("RUN_FINISHED")
+        ),
+        "a card after the text, ai sdk": ending("ai sdk", *CARD, typed("finish-step"), typed("finish"), "[DONE]"),
+        "a relay of bare choices": Stream([{"choices": [{"delta": {"content": one}}]} for one in WORDS], []),
+        "a relay of bare text deltas": Stream([typed("text-delta", text=one) for one in WORDS], []),
+        "a relay of bare blocks": Stream([block(type="text_delta", text=one) for one in WORDS], []),
+        "an order beside the reply": Stream([{"reply": TEXT, "order": ORDER}], []),
+        "a cancelled order beside the reply": Stream([{"reply": TEXT, "order": {"stop_reason": "cancelled"}}], []),
+        "an order in a custom event": ending("ai sdk", typed("data-order", data=ORDER), typed("finish")),
+        "an order as the state": ending("langgraph", ("values", state(ai(TEXT))[1] | ORDER | {"error": "No stock"})),
+        "an earlier step's call of a tool": Stream(
+            [typed("start-step"), *CARD, typed("finish-step", finishReason="tool-calls")],
+            [*(typed("text-delta", delta=one) for one in WORDS), typed("finish-step"), typed("finish")],
+        ),
+        "a step that is continued": Stream(
+            [("0", WORDS[0]), ("e", {"finishReason": "length", "isContinued": True})],
+            [*(("0", one) for one in WORDS[1:]), ("d", {"finishReason": "stop"})],
+            form="parts",
+        ),
+        "an earlier turn in a checkpoint": Stream(
+            [("metadata", {"run_id": "r"}), ("checkpoints", {"values": {"messages": OLD_TURN}})], [state(ai(TEXT))]
+        ),
+        "an earlier turn in a chain's output": ending(
+            "langchain's events",
+            model_end("stop"),
+            {"event": "on_chain_end", "data": {"output": {"chat_history": OLD_TURN}}},
+        ),
+        "a tool's own model cut off": ending(
+            "langchain's events", model_end("stop"), {"event": "on_tool_end", "data": {"output": ai(FOUND, "length")}}
+        ),
+        "a reason joined from two chunks": ending("langchain's events", model_end("STOPSTOP")),
+        "a normal end as a number": ending("gemini", candidate(finish_reason=1)),
+        "a token as the stop reason": ending(
+            "chat completions", {"choices": [{"delta": {}, "finish_reason": "stop", "stop_reason": 128009}]}
+        ),
+    },
+    "unfinished": {
+        "a limit at a model's end": ending("langchain's events", model_end("length")),
+        "a limit at a step's end": ending("ai sdk", typed("finish-step", finishReason="length"), typed("finish")),
+        "a limit in a state's message": ending(
+            "langgraph", said_with(status="incomplete", incomplete_details={"reason": "max_output_tokens"})
+        ),
+        "an incomplete message in a state": ending("langgraph", said_with(status="incomplete")),
+        "a limit as a number": ending("gemini", candidate(finish_reason=2), "[DONE]"),
+        "a limit in a workflow's node": ending(
+            "dify", dify("node_finished", data={"outputs": {"finish_reason": "length"}}), dify("message_end")
+        ),
+        "a flag beside a normal end": ending("chat completions", choice("stop") | {"truncated": True}),
+        "a limit under a key of the site's own": Stream([{"reply": TEXT, "bot": {"stop_reason": "max_tokens"}}], []),
+        "a relay that announces its start": Stream(
+            [typed("start"), *(typed("text-delta", text=one) for one in WORDS)], []
+        ),
+    },
+    "unreadable": {
+        "a last step that stopped for a tool": ending(
+            "ai sdk", *CARD, typed("finish-step", finishReason="tool-calls"), typed("finish")
+        ),
+        "an unknown number as the reason": ending("gemini", candidate(finish_reason=99)),
+    },
+    "error": {
+        "an error as a block": ending("microsoft.extensions.ai", dotnet("error", "stop", message="Lost")),
+        "an error beside the end": ending("ai sdk", typed("finish", error="Lost")),
+    },
 }

@@ -11,12 +11,30 @@ from chatproof.channels.browser.matching import Match
 from chatproof.channels.browser.reading import Reading
 from chatproof.channels.browser.wording import gist
 from tests.support.backend import Response, chat_with, completion, http_backend, hub_backend, item
-from tests.wire.streams import FOUND, SAID, STREAMS, TEXT, THOUGHT, WORDS, ai, candidate, choice, state, typed
+from tests.wire.streams import (
+    FOUND,
+    SAID,
+    STREAMS,
+    TEXT,
+    THOUGHT,
+    VARIANTS,
+    WORDS,
+    Stream,
+    ai,
+    candidate,
+    choice,
+    state,
+    typed,
+)
 
 ENDS = [
     pytest.param(stream, end, outcome, id=f"{name}, {outcome}" + ", cut off" * (not end))
     for name, stream in STREAMS.items()
     for outcome, end in [("answered", stream.end), ("unfinished", []), *stream.bad_ends.items()]
+] + [
+    pytest.param(stream, stream.end, outcome, id=name)
+    for outcome, streams in VARIANTS.items()
+    for name, stream in streams.items()
 ]
 
 
@@ -40,15 +58,55 @@ def test_over_http(stream, end, outcome):
     assert ("Lost" in reply.finished_because) == (outcome == "error")
 
 
-@pytest.mark.parametrize(("stream", "end", "outcome"), ENDS)
-def test_in_a_pages_traffic(stream, end, outcome):
-    call = heard(stream, end)
+def fault_in(call, habits):
     (strand, *_) = [one for one in call.payload().strands if one.may_be_speech and gist(TEXT) in one.rendered_gist]
     exchange, reading = Exchange(routes=[call]), Reading(match=Match(call, strand, {}), bubbles=[TEXT])
+    return network_fault(exchange, reading) or missing_end(exchange, reading, habits)
 
-    fault = network_fault(exchange, reading) or missing_end(exchange, reading, Habits())
+
+@pytest.mark.parametrize(("stream", "end", "outcome"), ENDS)
+def test_in_a_pages_traffic(stream, end, outcome):
+    fault = fault_in(heard(stream, end), Habits())
 
     assert (fault or ["answered"])[0] == outcome, fault
+
+
+def test_a_relay_owes_the_end_that_an_earlier_reply_had():
+    relay = VARIANTS["answered"]["a relay of bare choices"]
+    responses = [Response(relay.chunks(end), relay.content_type) for end in (["[DONE]"], [])]
+
+    with http_backend(*responses) as server, chat_with("http", server.url) as chat:
+        assert [chat.ask("When?").outcome for _ in responses] == ["answered", "unfinished"]
+    assert fault_in(heard(relay, []), Habits(marks_end=True))[0] == "unfinished"
+
+
+@pytest.mark.parametrize(
+    "piece",
+    [
+        lambda text, is_thinking: {"content": text, "is_thinking": is_thinking},
+        lambda text, is_thinking: {"text": text, "stage": "reasoning" if is_thinking else "answer"},
+        lambda text, is_thinking: typed(
+            "chat", data={"content": text, "phase": "thinking" if is_thinking else "answer"}
+        ),
+        lambda text, is_thinking: {"choices": [{"delta": {"content": text, "isReasoning": is_thinking}}]},
+    ],
+)
+def test_a_flag_or_a_phase_marks_reasoning(piece):
+    stream = Stream([piece(THOUGHT, is_thinking=True), *(piece(one, is_thinking=False) for one in WORDS)], ["[DONE]"])
+
+    reply = over_http(stream.chunks(stream.end), stream.content_type)
+    payload = heard(stream, stream.end).payload()
+
+    assert (reply.outcome, reply.raw) == ("answered", TEXT), reply.finished_because
+    assert gist(THOUGHT) in " ".join(payload.working_gists)
+    assert gist(THOUGHT) not in " ".join(payload.speech_gists)
+
+
+def test_a_configured_path_leaves_out_a_phase_of_reasoning():
+    pieces = [("thinking", THOUGHT), ("answer", TEXT)]
+    stream = Stream([{"data": {"phase": phase, "delta_content": text}} for phase, text in pieces], ["[DONE]"])
+
+    assert over_http(stream.chunks(stream.end), stream.content_type, text="data.delta_content").raw == TEXT
 
 
 @pytest.mark.parametrize("name", STREAMS)

@@ -5,7 +5,7 @@ import re
 from typing import Any, Literal
 
 from chatproof.model.json_path import WHOLE
-from chatproof.wire.content import VISITOR, is_working, parts_in, reasons_within
+from chatproof.wire.content import VISITOR, is_working, parts_in, reasons_within, working_phase
 from chatproof.wire.events import Event, name_words
 from chatproof.wire.stop_reasons import is_broken_off, meaning_of, reasons_in
 
@@ -51,7 +51,10 @@ def kind_of(event: Event) -> str:
 
 def is_aside(event: Event) -> bool:
     """A model's reasoning, a tool's result or the echo of the question is not the reply."""
-    return any(_ASIDE.search(name_words(name)) for name in [event.name, *_values(event, _KIND_KEYS + _SPEAKER_KEYS)])
+    names = [event.name, *_values(event, _KIND_KEYS + _SPEAKER_KEYS)]
+    holders = [] if _texts_in(event.fields) else [event.fields.get(key) for key in _HOLDERS]
+    phases = (working_phase(one) for one in (event.fields, *holders) if isinstance(one, dict))
+    return any(_ASIDE.search(name_words(name)) for name in names) or any(phases)
 
 
 def is_the_visitors(event: Event) -> bool:
@@ -115,7 +118,7 @@ def mark_of(event: Event) -> Literal["end", "more", "start"] | None:
 
 
 def stop_reason_of(event: Event) -> str | None:
-    """Why the model stopped, if the event tells."""
+    """Returns why the model stopped, if the event tells. A normal end does not hide another reason beside it."""
     kind, parts = kind_of(event), _parts(event)
     reasons = [reason for part in parts for reason in own_reasons(part)]
     if _speaks_of_the_reply(event):
@@ -126,7 +129,7 @@ def stop_reason_of(event: Event) -> str | None:
         told += [one for part in parts for one in _values(part, ("reason",)) if mark_of(event) == "end"]
         told = [one for one in told if meaning_of(one) in ("limit", "broken_off")]
         reasons = [*filter(is_broken_off, [kind.rpartition(" ")[2], *flags]), *told, *reasons]
-    return next(filter(None, reasons), None)
+    return min(filter(None, reasons), key=lambda reason: meaning_of(reason) == "normal", default=None)
 
 
 def own_reasons(event: Event) -> list[str | None]:
@@ -148,10 +151,14 @@ def message_of(event: Event) -> str:
 
 def _texts_in(data: dict[str, Any]) -> dict[str, str]:
     found = {key: text for key, text in data.items() if key.lower() in _PLAIN_KEYS and isinstance(text, str)}
-    blocks = data["content"] if isinstance(data.get("content"), list) else []
-    if texts := [part.text for part in parts_in(blocks) if part.kind == "text"]:
+    if texts := _blocks_in(data, "text"):
         found["content"] = "".join(texts)
     return found
+
+
+def _blocks_in(data: dict[str, Any], kind: str) -> list[str]:
+    blocks = data["content"] if isinstance(data.get("content"), list) else []
+    return [part.text for part in parts_in(blocks) if part.kind == kind]
 
 
 def _values(event: Event, keys: tuple[str, ...]) -> list[str]:
@@ -190,7 +197,7 @@ def _is_error(event: Event) -> bool:
 
 
 def _errors_in(event: Event) -> list[Any]:
-    return list(filter(_is_set, _under(event, _ERROR_KEY)))
+    return [*filter(_is_set, _under(event, _ERROR_KEY)), *_blocks_in(event.fields, "error")]
 
 
 def _is_set(value: Any) -> bool:

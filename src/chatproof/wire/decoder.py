@@ -8,12 +8,12 @@ from typing import Any
 from chatproof.model.backends import Wire
 from chatproof.model.json_path import WHOLE, steps_of
 from chatproof.wire import conventions
-from chatproof.wire.content import Part, all_text, parts_in, tool_output
+from chatproof.wire.content import Part, all_text, names_working, parts_in, reasons_within, tool_output
 from chatproof.wire.events import Event, Fault, quoted
 from chatproof.wire.pieces import Field, candidates
 from chatproof.wire.progress import Progress
 from chatproof.wire.protocols import Known, Protocol, recognised
-from chatproof.wire.stop_reasons import ends_in_mid_sentence, is_set, may_bring_a_notice, meaning_of
+from chatproof.wire.stop_reasons import as_reason, ends_in_mid_sentence, may_bring_a_notice, meaning_of
 
 _LABEL_KEYS = ("label", "title", "text", "name")
 _MOST_FIELDS = 50
@@ -61,9 +61,15 @@ class Decoder:
 
     @property
     def is_end_due(self) -> bool:
-        """Whether the configuration, the protocol or an event has said that a mark ends the reply."""
-        has_one = self.protocol is not None and self.protocol.marks_its_end and self._has_known_text
-        return self._wire.done is not None or (has_one and not self.is_whole) or self.progress.is_end_promised
+        """Whether the configuration or an event has said that a mark ends the reply."""
+        progress = self.progress
+        is_implied = progress.is_end_implied or progress.is_end_likely or progress.is_reason_promised
+        return self._wire.done is not None or progress.is_end_promised or (is_implied and self.is_a_known_stream)
+
+    @property
+    def is_a_known_stream(self) -> bool:
+        """Whether the text has come as a stream in a known protocol."""
+        return self._has_known_text and not self.is_whole
 
     @property
     def is_only_the_echo(self) -> bool:
@@ -180,12 +186,13 @@ class Decoder:
             self._add_by_conventions(event, at, known, is_closing=is_end)
         if known:
             is_end |= self._add_by_rule(known, at) and not wire.done
+            self._search_beyond_the_rule(known)
         else:
             progress.note_reason(conventions.stop_reason_of(event))
             is_end &= bool(wire.done) or not (progress.is_started and conventions.is_bare_end(event))
             if mark in ("more", "start") and not self.protocol:
                 progress.note_promise(is_firm=mark == "more")
-        progress.is_reason_promised |= None in conventions.own_reasons(event)
+        progress.is_reason_promised |= None in conventions.own_reasons(known.event if known else event)
         self._add_buttons(event)
         if is_end:
             progress.note_end(at)
@@ -200,6 +207,7 @@ class Decoder:
         if (failure or rule.mark == "error") and not self._wire.error:
             said = Event({"error": failure}) if failure else known.event
             self.error = self.error or conventions.message_of(said)
+        progress.is_end_implied |= known.at(rule.promise) is not None
         if rule.mark == "start":
             progress.note_start()
         elif rule.mark == "custom":
@@ -216,7 +224,28 @@ class Decoder:
             if part.kind == "text" and not is_configured:
                 (self.answer.update if rule.holds == "message" else self.answer.add)(part.text, at)
             self._note(part, is_new=rule.holds != "reply")
+        if rule.mark == "end" and known.protocol.ends_the_run:
+            progress.note_end_of_run()
         return rule.mark in ("end", "abort") or any(meaning_of(reason) != "tool" for reason in reasons)
+
+    def _search_beyond_the_rule(self, known: Known) -> None:
+        """Notes a stop reason or an error that a known protocol's event has in a place which its rule does not name."""
+        rule, event, progress = known.rule, known.event, self.progress
+        if rule.tool_output or rule.mark in ("tool_call", "continued") or names_working(event.name):
+            return
+        is_of_the_reply = not (rule.is_state or rule.mark == "custom")
+        is_text_or_end = bool(rule.text or rule.reason or rule.mark == "end")
+        if not (is_text_or_end or progress.pieces):  # before the reply, it tells of an earlier turn or of another step
+            return
+        reasons = reasons_within(event.data, is_of_the_reply=is_of_the_reply)
+        if is_of_the_reply and is_text_or_end:  # the bot may recover from any other event's failure
+            reasons.append(conventions.stop_reason_of(event))
+            if not progress.odd_reason:
+                self.note_error_in(event)
+        for reason in filter(None, reasons):
+            meaning = meaning_of(reason)
+            if meaning != "normal" and (meaning != "tool" or progress.awaits_a_tool):
+                progress.note_reason(reason)
 
     def _new_parts(self, known: Known) -> list[Part]:
         """Leaves out the earlier turns, and joins the blocks of one text."""
@@ -236,8 +265,8 @@ class Decoder:
             parts.append(Part("tool_call"))
         if (output := known.at(rule.tool_output)) is not None:
             parts.append(tool_output(output))
-        reason = "aborted" if rule.mark == "abort" else known.at(rule.reason)
-        return [*parts, Part("reason", reason)] if is_set(reason) else parts
+        reason = "aborted" if rule.mark == "abort" else as_reason(known.at(rule.reason))
+        return [*parts, Part("reason", reason)] if reason else parts
 
     def _note(self, part: Part, *, is_new: bool) -> None:
         if part.kind == "text":
@@ -247,6 +276,8 @@ class Decoder:
             self.reasoning.append(part.text)
         elif part.kind == "reason":
             self.progress.note_reason(part.text)
+        elif part.kind == "error" and not self._wire.error:
+            self.error = self.error or part.text
         elif part.kind == "tool_call":
             self.progress.note_tool_call()
         elif part.kind == "tool_output":

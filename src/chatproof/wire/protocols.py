@@ -31,9 +31,14 @@ class Rule:
     reason: str = ""
     """Why the model stopped. A reason also ends the reply, unless it is to call a tool."""
     error: str = ""
-    mark: Literal["start", "message", "tool_call", "end", "abort", "error", "custom"] | None = None
+    promise: str = ""
+    """What shows that an end is due. A relay may copy only a protocol's pieces of text, and send no end."""
+    is_state: bool = False
+    """The event has an application's state, where a status or an error need not be the reply's."""
+    mark: Literal["start", "message", "tool_call", "continued", "end", "abort", "error", "custom"] | None = None
     """After a "start", a bare [DONE] is no end: a server writes that also when the model has failed. A "custom" event
-    has an application's own data, which is the reply only if the configuration says so."""
+    has an application's own data, which is the reply only if the configuration says so. A "continued" step's
+    reason for stopping does not count, as the next step takes its text up."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,8 @@ class Protocol:
     kind: str
     """The paths to an event's kind."""
     rules: list[Rule]
-    marks_its_end: bool = True
+    ends_the_run: bool = False
+    """Its end is that of an agent's whole run with its tools, and not only that of a model's message."""
     marks_each_step: bool = False
     """Another step may follow a mark of the end, for as long as the stream is open."""
 
@@ -58,11 +64,15 @@ _RESPONSE: dict[str, Any] = {
     "reason": "response.incomplete_details.reason response.status_details.reason response.status",
     "error": "response.error response.status_details.error",
 }
-_CANDIDATE = {"reason": "candidates[0].finishReason candidates[0].finish_reason", "error": "error"}
+_CANDIDATE = {
+    "reason": "candidates[0].finishReason candidates[0].finish_reason",
+    "error": "error",
+    "promise": "usageMetadata usage_metadata modelVersion model_version",
+}
 _OLLAMA = {"model": str, "done": bool}
 _ADK = {"author": str, "invocationId": str}
 _MESSAGES = r"messages(\|.*)?"
-_CHUNK = {"text": "[0]", "message_id": "[0].id"}
+_CHUNK = {"text": "[0]", "message_id": "[0].id", "promise": "[1]"}
 
 PROTOCOLS = [
     Protocol(
@@ -81,7 +91,7 @@ PROTOCOLS = [
             _sign(r"response\.created", only={"response.output": list}, mark="start"),
             _sign(r"response\.((output_)?(text|audio_transcript)|refusal)\.delta", text="delta"),
             _sign(r"response\.reasoning\w*\.delta", reasoning="delta"),
-            _sign(r"response\.output_item\.added", only={"item.type": "message"}, mark="message"),
+            _sign(r"response\.output_item\.added", only={"item.type": "message"}, mark="message", promise="$"),
             _sign(r"response\.output_item\.added", only={"item.type": "function_call"}, mark="tool_call"),
             Rule(r"response\.output_item\.done", only={"item.output": None}, tool_output="item.output"),
             _sign(
@@ -102,7 +112,7 @@ PROTOCOLS = [
         "OpenAI Assistants",
         "$event",
         [
-            _sign(r"thread\.message\.delta", text="delta.content", message_id="id"),
+            _sign(r"thread\.message\.delta", text="delta.content", message_id="id", promise="id"),
             _sign(r"thread\.run\.created", mark="start"),
             Rule(
                 r"thread\.run\.(completed|incomplete|failed|cancelled|expired|requires_action)",
@@ -118,7 +128,7 @@ PROTOCOLS = [
         "type $event",
         [
             _sign("message_start", only={"message.content": list}, mark="start"),
-            _sign("content_block_start", text="content_block"),
+            _sign("content_block_start", text="content_block", promise="$"),
             _sign("content_block_delta", text="delta"),
             Rule("message_delta", only={"delta": dict}, reason="delta.stop_reason"),
             Rule("message_stop", mark="end"),
@@ -140,7 +150,7 @@ PROTOCOLS = [
         "",
         [
             _sign("", only=_ADK | {"errorCode": None}, error="errorMessage errorCode"),
-            _sign("", only=_ADK | {"partial": True}, text="content"),
+            _sign("", only=_ADK | {"partial": True}, text="content", promise="partial"),
             _sign("", only=_ADK, text="content", holds="message", reason="finishReason", mark="end"),
         ],
         marks_each_step=True,
@@ -182,6 +192,7 @@ PROTOCOLS = [
                 reasoning="thinking",
                 reason="done_reason",
                 error="error",
+                promise="done",
                 mark="end" if is_done else None,
             )
             for is_done in (False, True)
@@ -191,7 +202,7 @@ PROTOCOLS = [
         "Hugging Face text generation",
         "",
         [
-            _sign("", only={"token.special": False}, text="token.text", reason="details.finish_reason"),
+            _sign("", only={"token.special": False}, text="token.text", reason="details.finish_reason", promise="$"),
             _sign("", only={"token.special": True}, reason="details.finish_reason"),
         ],
     ),
@@ -200,6 +211,7 @@ PROTOCOLS = [
         "type",
         [
             _sign("start-step", mark="start"),
+            _sign("text-start", only={"id": str}, promise="$"),
             _sign("text-delta", text="delta textDelta text payload.text"),
             _sign("reasoning-delta", reasoning="delta text payload.text"),
             _sign("tool-input-(start|available)", mark="tool_call"),
@@ -211,6 +223,7 @@ PROTOCOLS = [
             _sign("data-.+", only={"data": [dict, list, str]}, mark="custom"),
             Rule("(text|reasoning|tool|source|step|data)-.+|file|finish-step|message-metadata"),
         ],
+        ends_the_run=True,
     ),
     Protocol(
         "Vercel AI SDK's data stream",
@@ -223,16 +236,18 @@ PROTOCOLS = [
             _sign("part a", tool_output="result"),
             _sign("part 3", error="$", mark="error"),
             _sign("part d", reason="finishReason", mark="end"),
+            _sign("part e", only={"isContinued": True}, mark="continued"),
             _sign("part [28]", mark="custom"),
             _sign("part ."),
         ],
-        marks_its_end=False,  # its first versions sent only the text
+        ends_the_run=True,
     ),
     Protocol(
         "AG-UI",
         "type",
         [
             _sign("RUN_STARTED", mark="start"),
+            _sign("TEXT_MESSAGE_START", promise="$"),
             _sign("TEXT_MESSAGE_(CONTENT|CHUNK)", text="delta", message_id="messageId"),
             _sign("(THINKING_TEXT|REASONING)_MESSAGE_(CONTENT|CHUNK)", reasoning="delta"),
             _sign("TOOL_CALL_(START|CHUNK)", mark="tool_call"),
@@ -243,45 +258,56 @@ PROTOCOLS = [
             Rule("RUN_ERROR", error="message error", mark="error"),
             Rule("(TEXT_MESSAGE|THINKING|REASONING|TOOL_CALL|STATE|STEP|ACTIVITY|SUBAGENT)_.+|RAW"),
         ],
+        ends_the_run=True,
     ),
     Protocol(
         "LangGraph, LangServe and LangChain's events",
         "event $event",
         [
-            _sign("metadata", only={"run_id": str}),
+            _sign("metadata", only={"run_id": str}, promise="$"),
             _sign(_MESSAGES, only={"[0].chunk_position": "last"}, mark="end", **_CHUNK),
             _sign(_MESSAGES, only={"[0].tool_call_chunks": list}, **_CHUNK),
             _sign(_MESSAGES, only={"[0].type": "ai"}, mark="end", **_CHUNK),
             _sign(_MESSAGES, only={"[0].type": str, "[1]": dict}, **_CHUNK),
-            _sign("messages/partial", text="$", holds="message"),
+            _sign("messages/partial", text="$", holds="message", promise="$"),
             _sign("messages/complete", text="$", holds="message", mark="end"),
-            _sign("values", text="messages", holds="reply", mark="end"),
-            _sign("updates", text="*.messages", holds="message", mark="end"),
+            _sign("values", text="messages", holds="reply", is_state=True, mark="end"),
+            _sign("updates", text="*.messages", holds="message", is_state=True, mark="end"),
             _sign("data", only={"type": "AIMessageChunk"}, text="$"),
             Rule("data", only={"$": str}, text="$"),
             _sign("on_(chat_model|llm)_stream", text="data.chunk", message_id="run_id"),
             Rule("on_(chat_model|llm)_end", mark="end"),
             _sign("on_tool_end", tool_output="data.output"),
             Rule(r"(custom|values|updates)(\|.*)?|on_custom_event|on_chain_(stream|end)", mark="custom"),
+            _sign("on_(chain|chat_model|llm)_start", promise="$"),
             _sign(r"on_(chain|chat_model|llm|tool|retriever|prompt|parser)_\w+"),
-            Rule(r"(messages/metadata|debug|tasks|checkpoints|feedback)(\|.*)?"),
+            Rule(r"(messages/metadata|debug|tasks|checkpoints|feedback)(\|.*)?", is_state=True),
         ],
         marks_each_step=True,
     ),
     Protocol(
         "Microsoft.Extensions.AI",
         "",
-        [_sign("", only={"contents[0].$type": str}, text="contents", message_id="messageId", reason="finishReason")],
+        [
+            _sign(
+                "",
+                only={"contents[0].$type": str},
+                text="contents",
+                message_id="messageId",
+                reason="finishReason",
+                promise="responseId modelId",
+            )
+        ],
     ),
     Protocol(
         "Dify",
         "event",
         [
-            _sign("(agent_)?message", only={"task_id": str}, text="answer"),
-            _sign("text_chunk", text="data.text"),
+            _sign("(agent_)?message", only={"task_id": str}, text="answer", promise="task_id"),
+            _sign("text_chunk", text="data.text", promise="task_id"),
             _sign("message_replace|text_replace", text="answer data.text", holds="replacement"),
             _sign("agent_thought", reasoning="thought", tool_output="observation"),
-            _sign("workflow_started", only={"task_id": str}),
+            _sign("workflow_started", only={"task_id": str}, promise="task_id"),
             Rule("workflow_finished", only={"data.status": "failed"}, error="data.error", mark="error"),
             Rule("workflow_(finished|paused)", reason="data.status", mark="end"),
             Rule("message_end", mark="end"),
@@ -305,14 +331,13 @@ PROTOCOLS = [
             _sign("agentFlow.+|nextAgent(Flow)?|agentReasoning|calledTools|sourceDocuments"),
             Rule("metadata|usageMetadata|artifacts|fileAnnotations|action|tts_.+"),
         ],
-        marks_its_end=False,  # many a home-made stream has only its tokens
     ),
     Protocol(
         "n8n",
         "type",
         [
             _sign("begin", only={"metadata": dict}, mark="start"),
-            _sign("item", only={"metadata": dict}, text="content"),
+            _sign("item", only={"metadata": dict}, text="content", promise="metadata"),
             Rule("end", mark="end"),
             Rule("error", error="content", mark="error"),
         ],

@@ -9,6 +9,9 @@ from chatproof.wire.events import name_words
 Stop = Literal["normal", "tool", "limit", "filter", "broken_off", "unknown"]
 
 _KEY = re.compile(r"(finish|stop|done).?reason", re.IGNORECASE)
+_FINISH_KEY = re.compile(r"finish.?reason", re.IGNORECASE)
+# Google's SDKs write their enum as a number.
+_BY_NUMBER = {1: "STOP", 2: "MAX_TOKENS", 3: "SAFETY", 4: "RECITATION", 5: "OTHER"}
 _NOT_SET = ("", "null", "none", "finish reason unspecified")
 # A reason is in lower-case words here. The first row that fits counts, and one that fits none is "unknown".
 _MEANINGS: dict[Stop, re.Pattern[str]] = {
@@ -24,6 +27,13 @@ _MEANINGS: dict[Stop, re.Pattern[str]] = {
         "|malformed .*"
     ),
 }
+# An order may be "cancelled" or over its "limit" too. Only a model stops for these.
+_OF_A_MODEL = re.compile(
+    "length|max ?.*tokens?|.*context (window|length).*|content filter(ed)?|guardrail intervened|recitation|end turn"
+    f"|{_MEANINGS['tool'].pattern}"
+)
+# LangChain joins the reasons of a message's chunks, as in "stopstop".
+_REPEATED = re.compile(r"\A(.{3,30}?)\1+\Z")
 _BROKEN_OFF = re.compile("incomplete|truncated|interrupted")
 # With these, a platform may send a notice of its own in place of the model's text.
 _MAY_BRING_A_NOTICE = re.compile("content filter(ed)?|guardrail intervened")
@@ -31,7 +41,7 @@ _IN_MID_SENTENCE = re.compile(r"[\w,;:(-]")
 
 
 def meaning_of(reason: str) -> Stop:
-    words = name_words(reason)
+    words = _REPEATED.sub(r"\1", name_words(reason))
     return next((meaning for meaning, pattern in _MEANINGS.items() if pattern.fullmatch(words)), "unknown")
 
 
@@ -40,14 +50,33 @@ def first_with(meanings: tuple[Stop, ...], reasons: Iterable[str]) -> str | None
     return next((reason for reason in reasons if meaning_of(reason) in meanings), None)
 
 
-def reasons_in(data: Any) -> list[str | None]:
-    """Returns the reasons among an object's own keys. None is one that is not set yet, and so promises to be."""
-    values = [value for key, value in data.items() if _KEY.fullmatch(key)] if isinstance(data, dict) else []
-    return [value if is_set(value) else None for value in values if value is None or isinstance(value, str)]
+def reasons_in(data: Any, *, is_of_the_reply: bool = True) -> list[str | None]:
+    """Returns the reasons among an object's own keys. None is one that is not set yet, and so promises to be.
+
+    In an object that may be about something else, such as an order, only what is plainly a model's reason counts.
+    """
+    if not isinstance(data, dict):
+        return []
+    reasons: list[str | None] = []
+    for key in filter(_KEY.fullmatch, data):
+        value, is_a_finish = data[key], _FINISH_KEY.fullmatch(key) is not None
+        reason = as_reason(value) if is_a_finish or isinstance(value, str) else None  # vLLM's stop_reason is a token
+        if reason is None:
+            reasons += [None] * (is_of_the_reply and isinstance(value, str | None))
+        elif is_of_the_reply or (
+            meaning_of(reason) != "unknown" if is_a_finish else _OF_A_MODEL.fullmatch(name_words(reason))
+        ):
+            reasons.append(reason)
+    if isinstance(details := data.get("incomplete_details"), dict) and (reason := as_reason(details.get("reason"))):
+        reasons.append(reason)
+    return reasons
 
 
-def is_set(reason: Any) -> bool:
-    return isinstance(reason, str) and name_words(reason) not in _NOT_SET
+def as_reason(value: Any) -> str | None:
+    """Returns the reason that a field's value stands for, or None if it is not set."""
+    if type(value) is int and value:
+        return _BY_NUMBER.get(value, str(value))
+    return value if isinstance(value, str) and name_words(value) not in _NOT_SET else None
 
 
 def is_broken_off(word: str) -> bool:

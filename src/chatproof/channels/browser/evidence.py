@@ -131,7 +131,9 @@ class Evidence:
         if not match:
             return False
         payload = match.route.payload()
-        return payload.has_handed_over(match.strand) or (not self.has_route_ended and payload.goes_on(match.strand))
+        # The page may run a tool itself once the run has ended, and then ask for the rest of the reply.
+        is_at_a_tool = payload.has_handed_over(match.strand) or payload.decoder.progress.is_tool_running
+        return is_at_a_tool or (not self.has_route_ended and payload.goes_on(match.strand))
 
     @property
     def _is_end_awaited(self) -> bool:
@@ -140,7 +142,8 @@ class Evidence:
         if not match or match.route.ended_at:
             return False
         payload = match.route.payload()
-        return payload.decoder.protocol is not None and payload.lacks_its_end(match.strand)
+        lacks_its_end = payload.lacks_its_end(match.strand, had_one_before=bool(self.habits.marks_end))
+        return payload.decoder.protocol is not None and lacks_its_end
 
     def _spans_the_text(self, call: Call) -> bool:
         first_s, last_s = self.reading.first_text_s or inf, self.reading.last_text_s or 0

@@ -91,7 +91,8 @@ def missing_end(exchange: Exchange, reading: Reading, habits: Habits) -> Ending 
         return decoder.tool_fault()
     # A page that cancels a stream has all that it wants of it, and a poll says nothing about the next one.
     is_heard_out = not isinstance(route, Call) or (route in exchange.own_calls and not route.was_cancelled)
-    if is_heard_out and (payload.damage or (route.is_stream and payload.lacks_its_end(strand))):
+    lacks_its_end = route.is_stream and payload.lacks_its_end(strand, had_one_before=bool(habits.marks_end))
+    if is_heard_out and (payload.damage or lacks_its_end):
         return payload.damage or ("unfinished", "the stream stopped without the event that marks a reply's end")
     is_end_usual = habits.marks_end or decoder.progress.is_end_likely or decoder.is_end_due
     if is_end_usual and is_in_mid_sentence and len(strand.values) > 3 and not payload.closing(strand):

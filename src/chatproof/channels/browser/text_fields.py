@@ -86,10 +86,11 @@ class Payload:
     def has_handed_over(self, strand: Strand | None) -> bool:
         return self.decoder.awaits_a_tool and "handed_over" in self.marks[strand.last_record if strand else 0 :]
 
-    def lacks_its_end(self, strand: Strand) -> bool:
+    def lacks_its_end(self, strand: Strand, *, had_one_before: bool) -> bool:
         """Whether a mark of the end is due and has not come. For a home-made protocol, any hint of one will do."""
         decoder = self.decoder
-        is_open = decoder.is_end_due and decoder.progress.ended_at is None
+        is_due = decoder.is_end_due or (had_one_before and decoder.is_a_known_stream)
+        is_open = is_due and decoder.progress.ended_at is None
         return is_open and (decoder.progress.is_started or not self.closing(strand))
 
     @cached_property
