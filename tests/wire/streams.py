@@ -405,6 +405,13 @@ VARIANTS = {
         "a limit in a workflow's node": ending(
             "dify", dify("node_finished", data={"outputs": {"finish_reason": "length"}}), dify("message_end")
         ),
+        "a provider's own limit beside a relay's normal end": ending(
+            "chat completions",
+            {"choices": [{"delta": {}, "finish_reason": "stop", "native_finish_reason": "MAX_TOKENS"}]},
+        ),
+        "a limit as the type of a stop": Stream(
+            [{"content": TEXT, "stop": False}, {"content": "", "stop": True, "stop_type": "limit"}], []
+        ),
         "a flag beside a normal end": ending("chat completions", choice("stop") | {"truncated": True}),
         "a limit under a key of the site's own": Stream([{"reply": TEXT, "bot": {"stop_reason": "max_tokens"}}], []),
         "a relay that announces its start": Stream(

@@ -10,6 +10,8 @@ Stop = Literal["normal", "tool", "limit", "filter", "broken_off", "unknown"]
 
 _KEY = re.compile(r"(finish|stop|done).?reason", re.IGNORECASE)
 _FINISH_KEY = re.compile(r"finish.?reason", re.IGNORECASE)
+# OpenRouter and llama.cpp tell of a limit here. Their other values are too many to know.
+_SECOND_KEY = re.compile(r"native.?finish.?reason|stop.?type", re.IGNORECASE)
 # Google's SDKs write their enum as a number.
 _BY_NUMBER = {1: "STOP", 2: "MAX_TOKENS", 3: "SAFETY", 4: "RECITATION", 5: "OTHER"}
 _NOT_SET = ("", "null", "none", "finish reason unspecified")
@@ -67,6 +69,8 @@ def reasons_in(data: Any, *, is_of_the_reply: bool = True) -> list[str | None]:
             meaning_of(reason) != "unknown" if is_a_finish else _OF_A_MODEL.fullmatch(name_words(reason))
         ):
             reasons.append(reason)
+    seconds = (as_reason(data[key]) for key in filter(_SECOND_KEY.fullmatch, data) if is_of_the_reply)
+    reasons += [reason for reason in seconds if reason and meaning_of(reason) == "limit"]
     if isinstance(details := data.get("incomplete_details"), dict) and (reason := as_reason(details.get("reason"))):
         reasons.append(reason)
     return reasons
