@@ -18,7 +18,8 @@ from tests.support.suite import Suite, finish
 pytestmark = pytest.mark.xdist_group("killed")
 
 TOKENS = {kind: planted(kind) for kind in ("link", "local", "session", "frame", "address", "script", "given", "body")}
-ORDER = planted("order")
+# A trace loses any random string of 20 characters or more.
+ORDER, SHORT_ORDER = planted("order"), planted("short order")[:16]
 # The curtain covers the widget, so that every screenshot is the same picture, but for the token on it.
 HOLDS = """<script>
   const settings = {{ apiKey: "{script}" }};
@@ -60,7 +61,7 @@ def killed(tmp_path_factory):
     site.answers["/token"] = answer(200, f'{{"refresh_token": "{TOKENS["given"]}"}}', "application/json")
     widget = (Path(__file__).parents[1] / "support" / "widget.html").read_text(encoding="utf-8")
     site.answers[f"/{TOKENS['link']}"] = answer(200, widget + HOLDS.format(**TOKENS, order=ORDER, jwt=JWT))
-    site.scripts["tell"] = f"Order {ORDER}. Yours: {JWT} {' '.join(TOKENS.values())}"
+    site.scripts["tell"] = f"Orders {ORDER} and {SHORT_ORDER}. Yours: {JWT} {' '.join(TOKENS.values())}"
     suite = small_suite(Suite(tmp_path_factory.mktemp("killed")), site)
     suite.configure(use={"trace": "retain-on-failure", "screenshot": "on"})
     suite.probes({"id": "wrong", "question": "tell", "must_have": "hats"})
@@ -82,11 +83,12 @@ def test_no_token_is_in_the_folder(killed):
     assert leaks(TOKENS | {"jwt": JWT}, reports, terminal=output) == []
 
 
-def test_an_order_number_stays_in_the_report_and_in_the_traces(killed):
-    places = leaks({"order": ORDER}, killed[0])
+@pytest.mark.parametrize(("order", "traces"), [(ORDER, 0), (SHORT_ORDER, 3)], ids=["long", "short"])
+def test_an_order_number_stays_in_the_report_and_a_short_one_in_the_traces(killed, order, traces):
+    places = leaks({"order": order}, killed[0])
 
     assert any(place.endswith("-result.json") for place in places)
-    assert sum(place.endswith("trace.zip!trace.trace") and "test-results" in place for place in places) == 3
+    assert sum(place.endswith("trace.zip!trace.trace") and "test-results" in place for place in places) == traces
 
 
 def test_each_trace_ends_with_the_reply_on_the_page(killed):
