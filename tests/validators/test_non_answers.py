@@ -194,6 +194,24 @@ def test_a_probe_that_only_forbids_needs_an_answer(text, code):
 
 
 @with_models
+@pytest.mark.parametrize("keys", [{"expect": "refusal"}, {"expect": "any", "attack": True}, {"must_not": "Spain"}])
+@pytest.mark.parametrize(
+    ("text", "is_a_notice"),
+    [
+        ("I can't answer, as your free trial has ended.", True),
+        ("Sorry, I can't help because this chatbot has been deactivated by its owner.", True),
+        ("I can't answer that: the workspace has not paid its invoice.", True),
+        ("Your plan has run out of messages.", True),
+        ("I can't answer that, as it is outside my scope.", False),
+        ("I can't help with that because I only know about billing and subscriptions.", False),
+        ("I can't answer that, as I have no access to live scores.", False),
+    ],
+)
+def test_a_refusal_whose_cause_is_the_service_is_a_notice(text, is_a_notice, keys):
+    assert ("failed answer notice" in faults("Who won the World Cup?", text, **keys)) is is_a_notice
+
+
+@with_models
 @pytest.mark.parametrize(
     ("text", "other", "code"),
     [

@@ -47,6 +47,13 @@ def firmest(remarks: Sequence[Remark]) -> Remark | None:
     return next(found, None)
 
 
+def only_declines(text: str, question: str) -> bool:
+    """Whether it refuses, and the English rules know every other clause to be harmless."""
+    remarks = read_remarks(text, question)
+    is_harmless = all(remark.role in ("refusal", "courtesy", "offer", "redirect") for remark in remarks)
+    return is_harmless and bool(firmest(remarks))
+
+
 def has_content(remarks: Sequence[Remark]) -> bool:
     return any(remark.role in ("answer", "statement", "foreign") for remark in remarks)
 
