@@ -102,6 +102,19 @@ def test_a_flag_or_a_phase_marks_reasoning(piece):
     assert gist(THOUGHT) not in " ".join(payload.speech_gists)
 
 
+@pytest.mark.parametrize("first", ["", FOUND[:9]])
+@pytest.mark.parametrize("goes_on", [[choice(role="assistant")], [choice("stop")], None])
+def test_a_tools_message_in_pieces_is_not_the_reply(first, goes_on):
+    tool = [choice(role="tool", content=first), choice(content=FOUND.removeprefix(first))]
+    answer = [*goes_on, *(choice(content=one) for one in WORDS)] if goes_on else []
+    stream = Stream([*tool, *answer], [choice("stop"), "[DONE]"])
+
+    reply = over_http(stream.chunks(stream.end), stream.content_type)
+
+    assert (reply.outcome == "answered", reply.raw) == ((True, TEXT) if goes_on else (False, ""))
+    assert "the safe" not in " ".join(heard(stream, stream.end).payload().decoder.all_texts)
+
+
 def test_a_configured_path_leaves_out_a_phase_of_reasoning():
     pieces = [("thinking", THOUGHT), ("answer", TEXT)]
     stream = Stream([{"data": {"phase": phase, "delta_content": text}} for phase, text in pieces], ["[DONE]"])

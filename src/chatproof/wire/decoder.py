@@ -41,6 +41,7 @@ class Decoder:
         self._section = section
         self._others: dict[tuple[str, str], Field] = {}
         self._message_id: Any = None
+        self._is_a_tools_message = False
         self._has_known_text = self._has_too_many_fields = False
         self._unread: Event | None = None
         self._damaged: Event | None = None
@@ -215,8 +216,11 @@ class Decoder:
         message_id = known.at(rule.message_id) or self._message_id
         if rule.mark in ("start", "message") or message_id != self._message_id:
             self.answer.is_open, self._message_id = False, message_id
+        if role := known.at(rule.role):
+            self._is_a_tools_message = names_working(str(role))
         parts = self._new_parts(known)
         reasons = [part.text for part in parts if part.kind == "reason"]
+        self._is_a_tools_message &= not reasons
         is_configured = bool(self._wire.text or self._wire.when)
         if rule.holds == "reply" and any(part.kind == "text" and part.text.strip() for part in parts):
             self.answer.clear()
@@ -257,6 +261,8 @@ class Decoder:
                 parts = []
                 if rule.holds != "reply":
                     self.answer.clear()
+            elif part.kind == "text" and self._is_a_tools_message:
+                parts.append(tool_output(part.text))
             elif part.kind == "text" and parts and parts[-1].kind == "text":
                 parts[-1] = Part("text", parts[-1].text + part.text)
             else:

@@ -31,6 +31,8 @@ class Rule:
     reason: str = ""
     """Why the model stopped. A reason also ends the reply, unless it is to call a tool."""
     error: str = ""
+    role: str = ""
+    """Whose message it is, in a protocol that says so only with the message's first piece."""
     promise: str = ""
     """What shows that an end is due. A relay may copy only a protocol's pieces of text, and send no end."""
     is_state: bool = False
@@ -79,7 +81,9 @@ PROTOCOLS = [
         "OpenAI chat completions",
         "",
         [
-            _sign("", only={"choices[0].delta": dict}, text="choices[0].delta", **_CHOICE),
+            _sign(
+                "", only={"choices[0].delta": dict}, text="choices[0].delta", role="choices[0].delta.role", **_CHOICE
+            ),
             _sign("", only={"choices[0].message": dict}, text="choices[0].message", **_CHOICE),
             _sign("", only={"object": "text_completion"}, text="choices[0].text", **_CHOICE),
         ],
