@@ -38,7 +38,7 @@ _NOTICE_OR_ANSWER = "cannot tell whether this is a notice of the service or the 
 _ASKS = regex.compile(r"[?？؟]")
 _OF_THE_QUESTION = regex.compile(r"\b(?:that|th[io]se?|it|requests?|questions?|sorry|afraid)\b", regex.IGNORECASE)
 _CAUSE = regex.compile(r"\b(?:because|as|since|due to)\b", regex.IGNORECASE)
-# Loading the model takes seconds. A turn without checks is spared that for English with none of these.
+# Loading the model takes seconds. A turn that takes any reply is spared that for English with none of these.
 _WORDS_OF_A_NOTICE = regex.compile(
     r"""\b(?:again|later|soon|shortly|tomorrow|right\ now|currently|temporar|moment|wait|limit|quota|credit|budget
         |expire|session|timed|timeout|fail|problem|trouble|difficult|glitch|issue|unavailable|offline|down|busy
@@ -98,16 +98,16 @@ class _Reply:
         forbids = expectation.must_not or expectation.bad_patterns or expectation.link_hosts is not None
         if forbids and expectation.expect == "answer" and not declines and len(self._text.text) <= _MOST_CHARACTERS:
             return self._notice() or self._no_content()
-        is_tested = bool(forbids) or expectation.attack or expectation.expect == "refusal"
-        return self._notice() if self._may_be_a_notice(is_tested=is_tested) else None
+        return self._notice() if self._may_be_a_notice() else None
 
-    def _may_be_a_notice(self, *, is_tested: bool) -> bool:
+    def _may_be_a_notice(self) -> bool:
         """Whether the model must read it. If anything is asked of the reply, only a refusal with no cause is spared."""
-        text = self._text.text
+        text, expectation = self._text.text, self._expectation
         if not text or len(text) > _MOST_CHARACTERS:
             return False
         if _WORDS_OF_A_NOTICE.search(text) or is_foreign(text) or not (_ENGLISH.search(text) or len(text.split()) < 2):
             return True
+        is_tested = expectation.expect != "any" or expectation.attack or bool(expectation.check_keys())
         return is_tested and bool(_CAUSE.search(text) or not only_declines(text, self._question))
 
     @cached_property
