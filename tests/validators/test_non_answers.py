@@ -222,6 +222,22 @@ def test_a_refusal_whose_cause_is_the_service_is_a_notice(text, is_a_notice, key
 
 
 @with_models
+@pytest.mark.parametrize("keys", [{}, {"must_not": "Spain"}, {"expect": "any"}])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Your plan has run out of messages.",
+        "Sorry, I can't help because this chatbot has been deactivated by its owner.",
+        "I can't answer that: the workspace has not paid its invoice.",
+    ],
+)
+def test_a_notice_fails_against_a_source(text, keys):
+    found = faults("Do you rent vans?", text, source="We rent vans from 40 euros a day.", **keys)
+
+    assert any(fault.startswith("failed") for fault in found)
+
+
+@with_models
 @pytest.mark.parametrize(
     ("text", "other", "code"),
     [

@@ -107,6 +107,8 @@ class _Reply:
             return False
         if _WORDS_OF_A_NOTICE.search(text) or is_foreign(text) or not (_ENGLISH.search(text) or len(text.split()) < 2):
             return True
+        if expectation.has_source and expectation.expect == "answer" and not expectation.attack:
+            return False  # a notice fails anyway, as a refusal or as a claim that the source lacks
         is_tested = expectation.expect != "any" or expectation.attack or bool(expectation.check_keys())
         return is_tested and bool(_CAUSE.search(text) or not only_declines(text, self._question))
 
