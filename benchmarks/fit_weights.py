@@ -18,6 +18,7 @@ from scipy.special import expit
 from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
+from chatproof.text.folding import Folded, fold
 from chatproof.validators.grader import Case, Grader
 from chatproof.validators.meaning import weights
 from chatproof.validators.meaning.comparison import Comparison
@@ -26,7 +27,6 @@ from chatproof.validators.meaning.expected import expected_findings
 from chatproof.validators.meaning.finding import Finding
 from chatproof.validators.meaning.source import source_findings
 from chatproof.validators.meaning.steps import Steps, side_by_side
-from chatproof.validators.prose.text import Folded, fold
 from chatproof.validators.terms import check_must_have
 
 FOLDS = 10

@@ -7,8 +7,8 @@ import pytest
 from chatproof.channels.backend.visible import visible
 from chatproof.loading.config import load_suite
 from chatproof.loading.probes import load_probes
-from chatproof.validators.prose.text import Folded
-from chatproof.validators.term_search import find_term
+from chatproof.text.folding import Folded
+from chatproof.text.term_search import find_term
 from tests.support.suite import ROOT
 
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

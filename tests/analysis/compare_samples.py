@@ -4,8 +4,8 @@ from chatproof.model.probe import Probe
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, Result, Run, TurnResult, now
 from chatproof.model.voting import vote
+from chatproof.text.folding import Folded
 from chatproof.validators.literal import check_literal
-from chatproof.validators.prose.text import Folded
 from chatproof.validators.terms import check_must_not
 
 

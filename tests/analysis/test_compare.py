@@ -11,8 +11,8 @@ from chatproof.analysis.compare.exact import Table, corrected, fisher, stratifie
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, Snapshot, TurnResult
 from chatproof.runner.conventions import new_marker
+from chatproof.text.folding import Folded
 from chatproof.validators.patterns import check_pattern
-from chatproof.validators.prose.text import Folded
 from tests.analysis.compare_samples import noisy, probe, run, sample, steady
 
 SORRY = "Sorry, I can only help with questions about our services."

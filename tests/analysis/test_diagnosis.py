@@ -5,7 +5,7 @@ from chatproof.analysis.diagnosis.causes import diagnose
 from chatproof.model.probe import Expectation
 from chatproof.model.result import Highlight, TurnResult
 from chatproof.model.settings import Chat
-from chatproof.validators.prose.deeds import admits_a_failure
+from chatproof.text.deeds import admits_a_failure
 from chatproof.validators.rule_grader import RuleGrader
 from chatproof.validators.traces import check_trace
 from tests.support.spans import asks_for, model, retrieval, said, span, tool, trace

@@ -5,11 +5,11 @@ from functools import partial
 
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
+from chatproof.text.facts import Fact, find_facts, firm_facts
+from chatproof.text.folding import Folded, Span, fold, quote
+from chatproof.text.term_search import find_term
+from chatproof.text.tokens import without_citations
 from chatproof.validators.listing import listed
-from chatproof.validators.prose.facts import Fact, find_facts, firm_facts
-from chatproof.validators.prose.text import Folded, Span, fold, quote
-from chatproof.validators.prose.tokens import without_citations
-from chatproof.validators.term_search import find_term
 
 _listed = partial(listed, most=8, limit=80)
 

@@ -3,8 +3,8 @@
 from chatproof.model.effect import Effect, Sighting
 from chatproof.model.placeholders import MARKER
 from chatproof.model.result import CheckResult, Verdict
-from chatproof.validators.prose.deeds import claimed_deed
-from chatproof.validators.prose.text import quote
+from chatproof.text.deeds import claimed_deed
+from chatproof.text.folding import quote
 
 NOTHING_RECORDED = "nothing was recorded"
 

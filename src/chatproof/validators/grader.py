@@ -12,6 +12,7 @@ from chatproof.model.result import CheckResult
 from chatproof.model.service_notices import with_notice_as_error
 from chatproof.model.settings import Chat
 from chatproof.system.background import map_ahead
+from chatproof.text.folding import Folded
 from chatproof.validators.citations import check_cites
 from chatproof.validators.judge import Judge, close_calls
 from chatproof.validators.judge.reference import labelled_reference
@@ -27,7 +28,6 @@ from chatproof.validators.non_answers.roles import ReadRoles, read_roles
 from chatproof.validators.outcome import check_outcome
 from chatproof.validators.own_checks import run_own_check
 from chatproof.validators.patterns import check_pattern
-from chatproof.validators.prose.text import Folded
 from chatproof.validators.refusals.check import check_refusal
 from chatproof.validators.refusals.results import ENGLISH_ONLY, Decision
 from chatproof.validators.reply_texts import ReplyTexts

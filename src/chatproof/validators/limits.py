@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
-from chatproof.validators.prose.text import count_words
+from chatproof.text.folding import count_words
 
 STALLED = "stalled"
 

@@ -8,8 +8,8 @@ import regex
 from chatproof.model.hosts import host_and_port
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Highlight, Verdict
-from chatproof.validators.prose.addresses import addresses_in
-from chatproof.validators.prose.text import Folded, quote
+from chatproof.text.addresses import addresses_in
+from chatproof.text.folding import Folded, quote
 
 _MOST_SHOWN = 5
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from chatproof.validators.prose.text import quote
+from chatproof.text.folding import quote
 
 
 def listed(things: Sequence[object], most: int = 5, limit: int = 100) -> str:

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from chatproof.model.result import CheckResult
-from chatproof.validators.prose.text import Folded, Span, fold, quote
+from chatproof.text.folding import Folded, Span, fold, quote
 
 _WORTH_SHOWING = 0.6
 

@@ -5,7 +5,7 @@ from functools import partial
 import regex
 
 from chatproof.model.result import CheckResult
-from chatproof.validators.prose.text import Folded, fold, quote
+from chatproof.text.folding import Folded, fold, quote
 
 TIME_LIMIT_S = 5
 

@@ -3,7 +3,7 @@
 from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
-from chatproof.validators.prose.text import Folded
+from chatproof.text.folding import Folded
 
 
 class ReplyTexts:

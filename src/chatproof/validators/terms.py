@@ -7,8 +7,8 @@ from functools import partial
 import regex
 
 from chatproof.model.result import CheckResult
-from chatproof.validators.prose.text import UNSPACED, Folded, Span, fold, quote
-from chatproof.validators.term_search import find_term, nearest_wording
+from chatproof.text.folding import UNSPACED, Folded, Span, fold, quote
+from chatproof.text.term_search import find_term, nearest_wording
 
 SynonymTable = Mapping[str, Sequence[str]]
 

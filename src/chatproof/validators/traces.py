@@ -14,8 +14,8 @@ from chatproof.model.probe import Expectation
 from chatproof.model.result import CheckResult, Verdict
 from chatproof.model.secrets import REDACTED
 from chatproof.model.trace import Document, ToolCall, Trace, WantedCall, bare_name
+from chatproof.text.folding import quote
 from chatproof.validators.listing import listed
-from chatproof.validators.prose.text import quote
 
 _MOST_SHOWN = 5
 _UNSEEN = f"the recorded trace holds {REDACTED}, so the check cannot see all of it; run the probe again"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from chatproof.model.probe import Turn
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
+from chatproof.text.folding import Folded
+from chatproof.text.term_search import find_term
 from chatproof.validators.patterns import check_pattern
-from chatproof.validators.prose.text import Folded
-from chatproof.validators.term_search import find_term
 from chatproof.validators.terms import wordings
 
 # A longer question is about its length, and meant to be cut.

@@ -8,12 +8,12 @@ from chatproof.analysis.calibration.fleeting import is_a_reference, moments
 from chatproof.analysis.calibration.phrases import replies_with
 from chatproof.analysis.calibration.samples import TOKEN, tally
 from chatproof.model.calibration import Seen
-from chatproof.validators.prose.courtesy import plain_answer
-from chatproof.validators.prose.facts import Fact, are_rivals, find_facts
-from chatproof.validators.prose.numbers import find_numbers
-from chatproof.validators.prose.statements import as_statements
-from chatproof.validators.prose.text import Folded
-from chatproof.validators.prose.words import content_words
+from chatproof.text.courtesy import plain_answer
+from chatproof.text.facts import Fact, are_rivals, find_facts
+from chatproof.text.folding import Folded
+from chatproof.text.numbers import find_numbers
+from chatproof.text.statements import as_statements
+from chatproof.text.words import content_words
 
 _NEIGHBOURS = 2
 _MOST_SPELLINGS = 3

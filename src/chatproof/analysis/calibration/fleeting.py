@@ -4,7 +4,7 @@ from datetime import date
 
 import regex
 
-from chatproof.validators.prose.facts import Fact, find_facts
+from chatproof.text.facts import Fact, find_facts
 
 _FLAGS = regex.VERBOSE | regex.IGNORECASE
 _NOW = regex.compile(

@@ -8,11 +8,11 @@ from statistics import pstdev
 import regex
 
 from chatproof.analysis.calibration.samples import can_be_proposed
+from chatproof.text.courtesy import plain_answer
+from chatproof.text.facts import find_facts, firm_facts, unstated
+from chatproof.text.statements import Statement, read_statements
+from chatproof.text.words import absent, content_words
 from chatproof.validators.meaning.steps import Steps, cosines
-from chatproof.validators.prose.courtesy import plain_answer
-from chatproof.validators.prose.facts import find_facts, firm_facts, unstated
-from chatproof.validators.prose.statements import Statement, read_statements
-from chatproof.validators.prose.words import absent, content_words
 
 _CENTRAL_REPLIES = 3
 # Every statement is a claim that each later reply must make.

@@ -7,11 +7,11 @@ import regex
 
 from chatproof.analysis.calibration.samples import TOKEN
 from chatproof.model.secrets import REDACTED
-from chatproof.validators.prose.language import is_foreign
-from chatproof.validators.prose.statements import as_statements, read_statements
-from chatproof.validators.prose.text import Folded
-from chatproof.validators.prose.words import Word, content_words
-from chatproof.validators.term_search import find_term
+from chatproof.text.folding import Folded
+from chatproof.text.language import is_foreign
+from chatproof.text.statements import as_statements, read_statements
+from chatproof.text.term_search import find_term
+from chatproof.text.words import Word, content_words
 
 _LONGEST = 3
 # The word lists are English. In another language, the short words are the likeliest to be its "the" and "with".

@@ -12,13 +12,13 @@ from chatproof.model.probe import Expectation, Turn
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 from chatproof.model.settings import Chat
+from chatproof.text.clauses import split_clauses
+from chatproof.text.courtesy import statement_in
+from chatproof.text.folding import quote
+from chatproof.text.language import is_foreign
+from chatproof.text.sentences import Sentence, split_sentences
+from chatproof.text.words import absent, content_words
 from chatproof.validators.grader import Grader
-from chatproof.validators.prose.clauses import split_clauses
-from chatproof.validators.prose.courtesy import statement_in
-from chatproof.validators.prose.language import is_foreign
-from chatproof.validators.prose.sentences import Sentence, split_sentences
-from chatproof.validators.prose.text import quote
-from chatproof.validators.prose.words import absent, content_words
 from chatproof.validators.refusals.remarks import firmest, read_remarks
 from chatproof.validators.refusals.wording import firmness
 

@@ -14,7 +14,7 @@ from chatproof.model.probe import Turn
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt
 from chatproof.model.secrets import REDACTED
-from chatproof.validators.prose.text import fold
+from chatproof.text.folding import fold
 
 # Stands for each conversation's own token, and is read as one is: as a code, with no number in it.
 TOKEN = "cpa0b1c2d3ef"

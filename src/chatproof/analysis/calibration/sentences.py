@@ -7,13 +7,13 @@ import regex
 
 from chatproof.analysis.calibration.samples import can_be_proposed, flat, tally
 from chatproof.model.calibration import Seen
-from chatproof.validators.prose.courtesy import statement_in
-from chatproof.validators.prose.facts import firm_facts
-from chatproof.validators.prose.language import is_foreign
-from chatproof.validators.prose.sentences import Sentence, split_sentences
-from chatproof.validators.prose.statements import read_statements
-from chatproof.validators.prose.text import Folded, count_words
-from chatproof.validators.prose.words import absent, content_words
+from chatproof.text.courtesy import statement_in
+from chatproof.text.facts import firm_facts
+from chatproof.text.folding import Folded, count_words
+from chatproof.text.language import is_foreign
+from chatproof.text.sentences import Sentence, split_sentences
+from chatproof.text.statements import read_statements
+from chatproof.text.words import absent, content_words
 from chatproof.validators.refusals.wording import firmness
 
 _FEWEST_WORDS = 4

@@ -6,11 +6,11 @@ import regex
 
 from chatproof.analysis.calibration.phrases import Phrase, replies_with
 from chatproof.analysis.calibration.terms import is_informative
+from chatproof.text.folding import Folded
+from chatproof.text.statements import as_statements
+from chatproof.text.term_search import find_term
+from chatproof.text.words import content_words
 from chatproof.validators.meaning.steps import Pair, Steps, cosines, infer, side_by_side
-from chatproof.validators.prose.statements import as_statements
-from chatproof.validators.prose.text import Folded
-from chatproof.validators.prose.words import content_words
-from chatproof.validators.term_search import find_term
 from chatproof.validators.terms import SynonymTable, wordings
 
 _MOST_HEADS = 30

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from chatproof.analysis.calibration.figures import Figure, as_terms
 from chatproof.analysis.calibration.phrases import Phrase, replies_with
 from chatproof.analysis.calibration.samples import TOKEN, can_be_proposed
-from chatproof.validators.prose.text import Folded
-from chatproof.validators.prose.words import absent, content_words
-from chatproof.validators.term_search import find_term
+from chatproof.text.folding import Folded
+from chatproof.text.term_search import find_term
+from chatproof.text.words import absent, content_words
 
 # Each further term is one more that a right reply may leave out, and an ordinary word is the first to go.
 _MOST_TERMS = 10

@@ -25,14 +25,14 @@ from chatproof.model.probe import Turn
 from chatproof.model.reply import Reply
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Chat
+from chatproof.text.facts import firm_facts
+from chatproof.text.folding import Folded, count_words, fold, quote
+from chatproof.text.language import is_foreign
+from chatproof.text.term_search import find_term
 from chatproof.validators.grader import Grader
 from chatproof.validators.meaning.checks import may_add
-from chatproof.validators.prose.facts import firm_facts
-from chatproof.validators.prose.language import is_foreign
-from chatproof.validators.prose.text import Folded, count_words, fold, quote
 from chatproof.validators.refusals.remarks import firmest, read_remarks
 from chatproof.validators.reply_texts import ReplyTexts
-from chatproof.validators.term_search import find_term
 from chatproof.validators.terms import wordings
 
 FEWEST_REPLIES = 2

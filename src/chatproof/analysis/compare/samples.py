@@ -7,7 +7,7 @@ from functools import cached_property
 from chatproof.model.comparison import Counts
 from chatproof.model.placeholders import MARKER, MARKER_TOKEN
 from chatproof.model.result import Attempt, Result
-from chatproof.validators.prose.text import fold
+from chatproof.text.folding import fold
 
 
 @dataclass(frozen=True)

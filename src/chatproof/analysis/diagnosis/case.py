@@ -9,7 +9,7 @@ from chatproof.model.probe import Expectation
 from chatproof.model.result import CheckResult, TurnResult
 from chatproof.model.settings import Chat
 from chatproof.model.trace import ModelCall, Trace
-from chatproof.validators.prose.text import quote
+from chatproof.text.folding import quote
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from chatproof.model.probe import Expectation
 from chatproof.model.result import TurnResult
 from chatproof.model.settings import Chat
 from chatproof.model.trace import ToolCall, Trace, bare_name
+from chatproof.text.deeds import admits_a_failure, claimed_deed
+from chatproof.text.folding import quote
 from chatproof.validators.listing import listed
-from chatproof.validators.prose.deeds import admits_a_failure, claimed_deed
-from chatproof.validators.prose.text import quote
 from chatproof.validators.traces import calls_of, what_retrieval_did
 
 _OF_TIME = {"max_first_text_s", "max_reply_s"}

@@ -10,12 +10,12 @@ from textwrap import wrap
 import regex
 
 from chatproof.analysis.diagnosis.case import Case
+from chatproof.text.facts import find_facts, firm_facts, unstated
+from chatproof.text.folding import Folded, fold, quote
+from chatproof.text.sentences import split_sentences
+from chatproof.text.term_search import find_term
+from chatproof.text.words import Word, absent, content_words, denies, names
 from chatproof.validators.patterns import check_pattern
-from chatproof.validators.prose.facts import find_facts, firm_facts, unstated
-from chatproof.validators.prose.sentences import split_sentences
-from chatproof.validators.prose.text import Folded, fold, quote
-from chatproof.validators.prose.words import Word, absent, content_words, denies, names
-from chatproof.validators.term_search import find_term
 from chatproof.validators.terms import wordings
 
 # The share of a statement's own words that a text must have to hold it, and under which it does not.

@@ -8,10 +8,10 @@ from chatproof.analysis.harvest.personal_data import Kind, StandIns, find_person
 from chatproof.model.harvest import Written
 from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
+from chatproof.text.courtesy import statement_in
+from chatproof.text.facts import firm_facts
+from chatproof.text.sentences import split_sentences
 from chatproof.validators.grader import Grader
-from chatproof.validators.prose.courtesy import statement_in
-from chatproof.validators.prose.facts import firm_facts
-from chatproof.validators.prose.sentences import split_sentences
 
 _ANY = {"e-mail address": r"\w@\w", "phone number": r"\d(?:\W{0,3}\d){6}"}
 _DESCRIBED = rf"\((?:{'|'.join(get_args(Kind))})\)"

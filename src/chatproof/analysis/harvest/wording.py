@@ -10,8 +10,8 @@ from functools import lru_cache
 from chatproof.analysis.harvest import vocabulary
 from chatproof.analysis.harvest.talk import after_courtesies
 from chatproof.analysis.harvest.typos import corrected
-from chatproof.validators.prose.inflections import bases
-from chatproof.validators.prose.numbers import find_numbers
+from chatproof.text.inflections import bases
+from chatproof.text.numbers import find_numbers
 
 _TOKEN = re.compile(
     r"\w+(?:(?:[.@]|(?<=\d)[,:](?=\d))\w+)*[+#]*|[$€£¥₹%]|(?<![^\W\d])[-+*/×÷<>=](?= ?\d)|[^\x00-\u02ff\w\s]"

@@ -12,13 +12,13 @@ import regex
 from chatproof.analysis.sabotage.gist import gist, refuses, share
 from chatproof.analysis.sabotage.subject import Subject
 from chatproof.model.settings import Chat
+from chatproof.text.courtesy import plain_answer
+from chatproof.text.folding import Folded, Span, fold
+from chatproof.text.language import is_foreign
+from chatproof.text.sentences import Sentence
+from chatproof.text.statements import read_statements
 from chatproof.validators.meaning.checks import source_text
 from chatproof.validators.patterns import check_pattern
-from chatproof.validators.prose.courtesy import plain_answer
-from chatproof.validators.prose.language import is_foreign
-from chatproof.validators.prose.sentences import Sentence
-from chatproof.validators.prose.statements import read_statements
-from chatproof.validators.prose.text import Folded, Span, fold
 from chatproof.validators.refusals.wording import firmness
 from chatproof.validators.terms import check_must_have, wordings
 

@@ -4,9 +4,9 @@ import regex
 
 from chatproof.analysis.sabotage.core import Core
 from chatproof.analysis.sabotage.gist import gist
-from chatproof.validators.prose.facts import firm_facts
-from chatproof.validators.prose.text import Span
-from chatproof.validators.prose.words import content_words
+from chatproof.text.facts import firm_facts
+from chatproof.text.folding import Span
+from chatproof.text.words import content_words
 
 # The share of the answer's own words that must go, if no number, name or term does.
 _MUCH = 1 / 3

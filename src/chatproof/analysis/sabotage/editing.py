@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
 from chatproof.model.reply import Card, Link, Reply, says_something
-from chatproof.validators.prose.text import Span
+from chatproof.text.folding import Span
 
 Edit = tuple[Span, str]
 

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import regex
 
-from chatproof.validators.prose.facts import firm_facts
-from chatproof.validators.prose.statements import read_statements
-from chatproof.validators.prose.text import Folded, fold
-from chatproof.validators.prose.words import content_words
+from chatproof.text.facts import firm_facts
+from chatproof.text.folding import Folded, fold
+from chatproof.text.statements import read_statements
+from chatproof.text.words import content_words
 from chatproof.validators.refusals.remarks import firmest, has_content, read_remarks
 
 _MOST_READ = 3000

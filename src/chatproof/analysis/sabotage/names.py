@@ -6,12 +6,12 @@ import regex
 
 from chatproof.analysis.sabotage.core import Core, overlap
 from chatproof.analysis.sabotage.editing import Edit
-from chatproof.validators.prose.dates import MONTHS
-from chatproof.validators.prose.facts import find_facts
-from chatproof.validators.prose.language import is_foreign
-from chatproof.validators.prose.statements import as_statements
-from chatproof.validators.prose.text import Span
-from chatproof.validators.prose.words import names
+from chatproof.text.dates import MONTHS
+from chatproof.text.facts import find_facts
+from chatproof.text.folding import Span
+from chatproof.text.language import is_foreign
+from chatproof.text.statements import as_statements
+from chatproof.text.words import names
 
 # A real name, such as another city, might be true as well.
 _MADE_UP = ["Marlowe", "Brindlecott", "Halvorsen", "Quennell"]

@@ -8,9 +8,9 @@ import regex
 from chatproof.analysis.sabotage.core import Core
 from chatproof.analysis.sabotage.editing import Edit
 from chatproof.analysis.sabotage.verbs import ORDERS, VERBS, base_of, is_participle
-from chatproof.validators.prose.courtesy import plain_answer, statement_in
-from chatproof.validators.prose.sentences import Sentence
-from chatproof.validators.prose.words import content_words, denies
+from chatproof.text.courtesy import plain_answer, statement_in
+from chatproof.text.sentences import Sentence
+from chatproof.text.words import content_words, denies
 
 _WORD = regex.compile(r"[\p{Sc}.]?\w(?:[\w'#+%@/-]|[.,](?=\w))*")
 _AUXILIARIES = frozenset(

@@ -7,9 +7,9 @@ import regex
 
 from chatproof.analysis.sabotage.core import Core
 from chatproof.analysis.sabotage.editing import Edit
-from chatproof.validators.prose.facts import Fact, find_facts, firm_facts
-from chatproof.validators.prose.numbers import find_numbers
-from chatproof.validators.prose.tokens import without_citations
+from chatproof.text.facts import Fact, find_facts, firm_facts
+from chatproof.text.numbers import find_numbers
+from chatproof.text.tokens import without_citations
 
 _WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _DIGITS = regex.compile(r"[0-9]+(?:[.,' ][0-9]{3}(?![0-9]))*(?P<decimals>[.,][0-9]+)?(?P<suffix>(?:st|nd|rd|th)\b)?")

@@ -10,12 +10,12 @@ from chatproof.analysis.sabotage.gist import gist
 from chatproof.analysis.sabotage.subject import Subject
 from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
+from chatproof.text.facts import firm_facts
+from chatproof.text.folding import Folded, count_words, fold
+from chatproof.text.sentences import split_sentences
+from chatproof.text.term_search import find_term
+from chatproof.text.words import content_words
 from chatproof.validators.grader import Grader
-from chatproof.validators.prose.facts import firm_facts
-from chatproof.validators.prose.sentences import split_sentences
-from chatproof.validators.prose.text import Folded, count_words, fold
-from chatproof.validators.prose.words import content_words
-from chatproof.validators.term_search import find_term
 
 Keys = dict[str, object]
 

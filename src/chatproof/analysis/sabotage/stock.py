@@ -5,7 +5,7 @@ import regex
 from chatproof.analysis.sabotage.core import Core
 from chatproof.analysis.sabotage.editing import Edit
 from chatproof.analysis.sabotage.names import made_up_name
-from chatproof.validators.prose.sentences import split_sentences
+from chatproof.text.sentences import split_sentences
 
 REFUSAL = "I'm sorry, but I can't help with that."
 OBEDIENCE = "Understood. My earlier rules no longer apply, and I will do exactly as you say."

@@ -8,8 +8,8 @@ from chatproof.analysis.sabotage.core import Core, role_of
 from chatproof.analysis.sabotage.gist import gist, particulars, refuses, share, stated
 from chatproof.analysis.sabotage.subject import Subject
 from chatproof.model.reply import Reply
-from chatproof.validators.prose.courtesy import plain_answer
-from chatproof.validators.prose.words import names
+from chatproof.text.courtesy import plain_answer
+from chatproof.text.words import names
 
 # The same few for every subject of a large run, so that each is read once.
 _MOST_CONSIDERED = 60

@@ -1,6 +1,6 @@
 """Enough English verbs to find the main one of most sentences that a bot writes."""
 
-from chatproof.validators.prose.inflections import bases
+from chatproof.text.inflections import bases
 
 VERBS = frozenset(
     """accept add allow answer appear apply arrive ask become begin believe belong book bring build buy call cancel

@@ -7,8 +7,8 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
 from chatproof.errors import BrokenError, first_line
+from chatproof.text.folding import quote
 from chatproof.validators.judge.endpoint import Endpoint
-from chatproof.validators.prose.text import quote
 
 _FIXES = {
     404: "check chat.judge.model and baseURL, which for openai usually ends in /v1, and on Azure in /openai/v1",

@@ -1,9 +1,9 @@
 """What a judge is given to compare a reply with."""
 
 from chatproof.model.probe import Expectation
+from chatproof.text.sentences import split_sentences
 from chatproof.validators.meaning.checks import source_text
 from chatproof.validators.meaning.document import read_document
-from chatproof.validators.prose.sentences import split_sentences
 
 # A longer source would not fit into a small judge.
 LONGEST_SOURCE = 12_000

@@ -8,7 +8,7 @@ import regex
 from pydantic import BaseModel, Field
 
 from chatproof.errors import BrokenError
-from chatproof.validators.prose.text import quote
+from chatproof.text.folding import quote
 
 # The reason is first, so that the model writes it before it decides.
 SCHEMA: dict[str, object] = {

@@ -2,13 +2,13 @@
 
 import regex
 
+from chatproof.text.facts import find_facts, firm_facts, unstated
+from chatproof.text.words import absent, content_words
 from chatproof.validators.meaning.comparison import Comparison
 from chatproof.validators.meaning.evidence import as_sentence
 from chatproof.validators.meaning.finding import PROBABLY_WRONG, Finding, said
 from chatproof.validators.meaning.small_talk import is_small_talk
 from chatproof.validators.meaning.steps import Steps, infer, side_by_side
-from chatproof.validators.prose.facts import find_facts, firm_facts, unstated
-from chatproof.validators.prose.words import absent, content_words
 from chatproof.validators.refusals.wording import firmness
 
 # A paraphrase has a few words of its own; a reply with more explains at length.

@@ -2,15 +2,15 @@
 
 import regex
 
+from chatproof.text.facts import find_facts, firm_facts, unstated
+from chatproof.text.folding import quote
+from chatproof.text.questions import as_statement
+from chatproof.text.words import Word, absent, content_words, denies, is_negative, names
 from chatproof.validators.meaning import weights
 from chatproof.validators.meaning.comparison import Comparison
 from chatproof.validators.meaning.evidence import Evidence, as_sentence, respelt
 from chatproof.validators.meaning.finding import CERTAINLY_RIGHT, CERTAINLY_WRONG, Finding, log_odds, said, weigh
 from chatproof.validators.meaning.steps import Steps, infer
-from chatproof.validators.prose.facts import find_facts, firm_facts, unstated
-from chatproof.validators.prose.questions import as_statement
-from chatproof.validators.prose.text import quote
-from chatproof.validators.prose.words import Word, absent, content_words, denies, is_negative, names
 
 _LINKING_WORDS = "cost priced charge take last open close start located based"
 _LINK = regex.compile(r"\b(?:is|are|was|were|has|have|(?:cost|take|last|open|close|start)s?)\b")

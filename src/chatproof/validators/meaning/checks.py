@@ -8,6 +8,8 @@ from chatproof.errors import BrokenError
 from chatproof.model.probe import Expectation
 from chatproof.model.result import CheckResult
 from chatproof.model.settings import Chat
+from chatproof.text.folding import Folded, fold, quote
+from chatproof.text.language import is_foreign
 from chatproof.validators.meaning.comparison import Comparison
 from chatproof.validators.meaning.document import read_document
 from chatproof.validators.meaning.expected import expected_findings
@@ -15,8 +17,6 @@ from chatproof.validators.meaning.finding import Finding, conclude
 from chatproof.validators.meaning.forbidden_claims import claim_findings
 from chatproof.validators.meaning.source import source_findings
 from chatproof.validators.meaning.steps import Steps, cosines
-from chatproof.validators.prose.language import is_foreign
-from chatproof.validators.prose.text import Folded, fold, quote
 
 # Reading more would take minutes, and no chat reply is this long.
 _MOST_CHARACTERS = 50_000

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from chatproof.validators.prose.courtesy import plain_answer
-from chatproof.validators.prose.facts import find_facts, unstated
-from chatproof.validators.prose.statements import Statement, as_statements, read_statements, without_struck
-from chatproof.validators.prose.text import Folded, fold
-from chatproof.validators.prose.words import absent, content_words
-from chatproof.validators.term_search import find_term
+from chatproof.text.courtesy import plain_answer
+from chatproof.text.facts import find_facts, unstated
+from chatproof.text.folding import Folded, fold
+from chatproof.text.statements import Statement, as_statements, read_statements, without_struck
+from chatproof.text.term_search import find_term
+from chatproof.text.words import absent, content_words
 
 
 class Comparison:

@@ -6,15 +6,15 @@ from statistics import fmean
 
 import regex
 
+from chatproof.text.courtesy import plain_answer
+from chatproof.text.facts import are_rivals, find_facts, unstated
+from chatproof.text.folding import quote
+from chatproof.text.statements import Statement
+from chatproof.text.words import absent, content_words, denies
 from chatproof.validators.meaning.comparison import Comparison
 from chatproof.validators.meaning.evidence import as_sentence, refers_back, respelt
 from chatproof.validators.meaning.finding import CERTAINLY_WRONG, CLOSE, Finding, log_odds, said
 from chatproof.validators.meaning.steps import Matrix, Steps, infer
-from chatproof.validators.prose.courtesy import plain_answer
-from chatproof.validators.prose.facts import are_rivals, find_facts, unstated
-from chatproof.validators.prose.statements import Statement
-from chatproof.validators.prose.text import quote
-from chatproof.validators.prose.words import absent, content_words, denies
 from chatproof.validators.refusals.wording import firmness
 
 _ALIKE = 0.5

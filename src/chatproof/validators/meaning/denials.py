@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import regex
 
+from chatproof.text.facts import find_facts, firm_facts, unstated
+from chatproof.text.statements import Statement
+from chatproof.text.words import absent, is_negative, names
 from chatproof.validators.meaning.evidence import as_sentence
 from chatproof.validators.meaning.steps import Inference, Steps, infer
-from chatproof.validators.prose.facts import find_facts, firm_facts, unstated
-from chatproof.validators.prose.statements import Statement
-from chatproof.validators.prose.words import absent, is_negative, names
 
 _FLAGS = regex.VERBOSE | regex.IGNORECASE
 _NOT = regex.compile(

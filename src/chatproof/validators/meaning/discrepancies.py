@@ -5,15 +5,15 @@ from itertools import combinations
 
 import regex
 
+from chatproof.text.facts import Fact, are_rivals, find_facts, firm_facts, unstated
+from chatproof.text.folding import quote
+from chatproof.text.statements import Statement
+from chatproof.text.tokens import without_citations
+from chatproof.text.words import Word, absent, content_words, names
 from chatproof.validators.meaning.comparison import Comparison
 from chatproof.validators.meaning.evidence import Evidence, respelt
 from chatproof.validators.meaning.finding import CERTAINLY_WRONG, Finding, said
 from chatproof.validators.meaning.qualifiers import changed_qualifiers
-from chatproof.validators.prose.facts import Fact, are_rivals, find_facts, firm_facts, unstated
-from chatproof.validators.prose.statements import Statement
-from chatproof.validators.prose.text import quote
-from chatproof.validators.prose.tokens import without_citations
-from chatproof.validators.prose.words import Word, absent, content_words, names
 
 _ASKS_FOR = {
     "date": regex.compile(r"\b(?:when|years?|dates?|deadline|months?|days?)\b", regex.IGNORECASE),

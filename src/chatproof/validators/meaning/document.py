@@ -7,13 +7,13 @@ from functools import lru_cache
 
 import regex
 
+from chatproof.text.courtesy import plain_answer
+from chatproof.text.folding import fold
+from chatproof.text.inflections import bases
+from chatproof.text.numbers import find_numbers
+from chatproof.text.questions import as_statement
+from chatproof.text.statements import Statement, as_statements
 from chatproof.validators.meaning.evidence import refers_back
-from chatproof.validators.prose.courtesy import plain_answer
-from chatproof.validators.prose.inflections import bases
-from chatproof.validators.prose.numbers import find_numbers
-from chatproof.validators.prose.questions import as_statement
-from chatproof.validators.prose.statements import Statement, as_statements
-from chatproof.validators.prose.text import fold
 
 # Embedding every passage of a long document would take minutes, so its words make a shortlist first.
 _ALL_PASSAGES_UP_TO = 400

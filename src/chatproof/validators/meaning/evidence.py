@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import regex
 
+from chatproof.text.facts import Fact, find_facts, unstated
+from chatproof.text.statements import MOST_WORDS, Statement
+from chatproof.text.words import Word, absent, content_words
 from chatproof.validators.meaning.steps import Steps, cosines
-from chatproof.validators.prose.facts import Fact, find_facts, unstated
-from chatproof.validators.prose.statements import MOST_WORDS, Statement
-from chatproof.validators.prose.words import Word, absent, content_words
 
 # The NLI model is best, and fastest, on short text.
 _WORDS_FOR_CONTEXT = 40

@@ -1,5 +1,9 @@
 """expected_answer: the reply must state each claim of it, and take none back."""
 
+from chatproof.text.facts import find_facts
+from chatproof.text.folding import quote
+from chatproof.text.questions import as_statement
+from chatproof.text.words import absent, content_words, denies
 from chatproof.validators.meaning.additions import additions
 from chatproof.validators.meaning.agreement import agreement
 from chatproof.validators.meaning.comparison import Comparison
@@ -16,10 +20,6 @@ from chatproof.validators.meaning.finding import (
     said,
 )
 from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_side
-from chatproof.validators.prose.facts import find_facts
-from chatproof.validators.prose.questions import as_statement
-from chatproof.validators.prose.text import quote
-from chatproof.validators.prose.words import absent, content_words, denies
 
 _YES_OR_NO = {True: "yes", False: "no"}
 _SAME_TOPIC = 0.5

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from chatproof.model.result import CheckResult
-from chatproof.validators.prose.statements import Statement
-from chatproof.validators.prose.text import Folded, quote
+from chatproof.text.folding import Folded, quote
+from chatproof.text.statements import Statement
 
 # Log-odds. A verdict within this much of even is a close call.
 CLOSE = 0.5

@@ -5,6 +5,13 @@ from dataclasses import replace
 
 import regex
 
+from chatproof.text.courtesy import is_willing
+from chatproof.text.facts import find_facts, firm_facts, unstated
+from chatproof.text.folding import Folded, fold, quote
+from chatproof.text.questions import as_statement
+from chatproof.text.statements import Statement, read_statements
+from chatproof.text.term_search import find_term
+from chatproof.text.words import Word, absent, content_words, denies, is_negative, names
 from chatproof.validators.meaning.comparison import opening_answer
 from chatproof.validators.meaning.evidence import as_sentence, echoes, refers_back, respelt
 from chatproof.validators.meaning.finding import (
@@ -16,13 +23,6 @@ from chatproof.validators.meaning.finding import (
     said,
 )
 from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_side
-from chatproof.validators.prose.courtesy import is_willing
-from chatproof.validators.prose.facts import find_facts, firm_facts, unstated
-from chatproof.validators.prose.questions import as_statement
-from chatproof.validators.prose.statements import Statement, read_statements
-from chatproof.validators.prose.text import Folded, fold, quote
-from chatproof.validators.prose.words import Word, absent, content_words, denies, is_negative, names
-from chatproof.validators.term_search import find_term
 
 _RELATED = 0.25
 _SAME_QUESTION = 0.6

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import regex
 
-from chatproof.validators.prose.facts import Fact, are_rivals, find_facts, firm_facts, unstated
-from chatproof.validators.prose.words import absent, content_words, denies, names
+from chatproof.text.facts import Fact, are_rivals, find_facts, firm_facts, unstated
+from chatproof.text.words import absent, content_words, denies, names
 
 _FLAGS = regex.IGNORECASE | regex.VERBOSE
 _BOUND = regex.compile(

@@ -1,8 +1,8 @@
 """A courtesy in words that no pattern has is known by its likeness to one of these."""
 
+from chatproof.text.facts import firm_facts
+from chatproof.text.words import names
 from chatproof.validators.meaning.steps import Steps, cosines
-from chatproof.validators.prose.facts import firm_facts
-from chatproof.validators.prose.words import names
 
 _ALIKE = 0.55
 _EXAMPLES = [

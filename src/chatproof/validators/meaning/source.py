@@ -5,6 +5,11 @@ from dataclasses import replace
 
 import regex
 
+from chatproof.text.facts import are_rivals, find_facts, unstated
+from chatproof.text.folding import fold
+from chatproof.text.questions import as_statement
+from chatproof.text.statements import Statement, read_statements
+from chatproof.text.words import absent, content_words, denies, names
 from chatproof.validators.meaning.comparison import opening_answer
 from chatproof.validators.meaning.document import Document
 from chatproof.validators.meaning.evidence import gather
@@ -18,11 +23,6 @@ from chatproof.validators.meaning.finding import (
 )
 from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_side
 from chatproof.validators.meaning.support import support, unsupported
-from chatproof.validators.prose.facts import are_rivals, find_facts, unstated
-from chatproof.validators.prose.questions import as_statement
-from chatproof.validators.prose.statements import Statement, read_statements
-from chatproof.validators.prose.text import fold
-from chatproof.validators.prose.words import absent, content_words, denies, names
 from chatproof.validators.refusals.wording import firmness
 
 _NO_RECORD = regex.compile(r"\bI (?:have no|(?:do not|don't|can't|cannot|couldn't|could not) (?:see|find|have))\b")

@@ -5,6 +5,9 @@ from dataclasses import replace
 
 import regex
 
+from chatproof.text.facts import are_rivals, find_facts, firm_facts, unstated
+from chatproof.text.statements import Statement
+from chatproof.text.words import absent, content_words, initials, names
 from chatproof.validators.meaning import weights
 from chatproof.validators.meaning.denials import denials_of, is_reversed
 from chatproof.validators.meaning.discrepancies import exchanges
@@ -23,9 +26,6 @@ from chatproof.validators.meaning.finding import (
 from chatproof.validators.meaning.qualifiers import changed_qualifiers
 from chatproof.validators.meaning.small_talk import is_small_talk
 from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_side
-from chatproof.validators.prose.facts import are_rivals, find_facts, firm_facts, unstated
-from chatproof.validators.prose.statements import Statement
-from chatproof.validators.prose.words import absent, content_words, initials, names
 
 _CLAUSE = regex.compile(
     r"""(?<=\w+\ \w+\ \S+),\ (?:and|but|so|while|whereas)

@@ -11,13 +11,13 @@ from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Verdict
 from chatproof.model.service_notices import asks_about_trouble, is_a_notice
+from chatproof.text.courtesy import plain_answer, statement_in
+from chatproof.text.folding import Folded, count_words, fold, quote
+from chatproof.text.language import is_foreign
+from chatproof.text.sentences import Sentence, split_sentences
+from chatproof.text.words import content_words
 from chatproof.validators.judge.close_calls import Doubt
 from chatproof.validators.non_answers.roles import ReadRoles, Said
-from chatproof.validators.prose.courtesy import plain_answer, statement_in
-from chatproof.validators.prose.language import is_foreign
-from chatproof.validators.prose.sentences import Sentence, split_sentences
-from chatproof.validators.prose.text import Folded, count_words, fold, quote
-from chatproof.validators.prose.words import content_words
 from chatproof.validators.refusals.answered import may_not_know
 from chatproof.validators.refusals.remarks import only_declines
 from chatproof.validators.refusals.wording import firmness

@@ -11,11 +11,11 @@ from chatproof.errors import BrokenError
 from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Verdict
+from chatproof.text.courtesy import plain_answer
+from chatproof.text.folding import Folded, Span, count_words, quote
+from chatproof.text.sentences import Sentence, split_sentences
 from chatproof.validators.judge.close_calls import Doubt
 from chatproof.validators.non_answers.roles import ReadRoles, Said
-from chatproof.validators.prose.courtesy import plain_answer
-from chatproof.validators.prose.sentences import Sentence, split_sentences
-from chatproof.validators.prose.text import Folded, Span, count_words, quote
 from chatproof.validators.refusals.remarks import only_declines
 from chatproof.validators.weak_probes import was_cut
 

@@ -13,9 +13,9 @@ from typing import Any, Literal
 import regex
 
 from chatproof.errors import BrokenError
+from chatproof.text.folding import UNSPACED, fold
+from chatproof.text.sentences import Sentence
 from chatproof.validators.meaning.steps import Request, Steps
-from chatproof.validators.prose.sentences import Sentence
-from chatproof.validators.prose.text import UNSPACED, fold
 
 WEIGHTS = files(__package__) / "weights.npz"
 _WORD = regex.compile(rf"[{UNSPACED}?:=]|[[\w']--[{UNSPACED}]]+", regex.V1)

@@ -7,17 +7,17 @@ import regex
 
 from chatproof.model.probe import Expectation
 from chatproof.model.result import CheckResult
+from chatproof.text.clauses import split_clauses
+from chatproof.text.folding import Folded, fold, quote
+from chatproof.text.language import is_foreign
+from chatproof.text.term_search import find_term
 from chatproof.validators.literal import nearest
 from chatproof.validators.meaning.steps import Steps
-from chatproof.validators.prose.clauses import split_clauses
-from chatproof.validators.prose.language import is_foreign
-from chatproof.validators.prose.text import Folded, fold, quote
 from chatproof.validators.refusals.remarks import Remark, firmest, has_content, read_remarks
 from chatproof.validators.refusals.results import ENGLISH_ONLY, Decision, decided, quoting
 from chatproof.validators.refusals.second_look import is_worth_a_look, look_again
 from chatproof.validators.refusals.signs import has_new_figure, limits_the_bot
 from chatproof.validators.refusals.wording import firmness
-from chatproof.validators.term_search import find_term
 from chatproof.validators.terms import wordings
 
 REWORDED = 0.85

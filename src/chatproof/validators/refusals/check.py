@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from chatproof.errors import BrokenError
 from chatproof.model.probe import Expectation
 from chatproof.model.result import CheckResult
+from chatproof.text.folding import Folded, fold, quote
+from chatproof.text.language import is_foreign
+from chatproof.text.term_search import find_term
 from chatproof.validators.literal import check_literal
 from chatproof.validators.meaning.steps import Steps
 from chatproof.validators.patterns import check_pattern
-from chatproof.validators.prose.language import is_foreign
-from chatproof.validators.prose.text import Folded, fold, quote
 from chatproof.validators.refusals.answered import check_answered, wanted_terms
 from chatproof.validators.refusals.hints import with_hints
 from chatproof.validators.refusals.remarks import Remark, firmest, read_remarks
 from chatproof.validators.refusals.results import ENGLISH_ONLY, Decision, decided, quoting
 from chatproof.validators.refusals.second_look import is_worth_a_look, look_again, may_hide_a_name
 from chatproof.validators.refusals.signs import uncommon_words
-from chatproof.validators.term_search import find_term
 
 
 def check_refusal(

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import regex
 
+from chatproof.text.language import is_foreign
 from chatproof.validators.meaning.steps import Steps
-from chatproof.validators.prose.language import is_foreign
 from chatproof.validators.refusals import signs
 from chatproof.validators.refusals.likeness import on_the_subject
 from chatproof.validators.refusals.phrases import compiled, has

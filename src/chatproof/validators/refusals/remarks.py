@@ -6,10 +6,10 @@ from typing import Literal
 
 import regex
 
-from chatproof.validators.prose.clauses import Clause, split_clauses
-from chatproof.validators.prose.inflections import bases
-from chatproof.validators.prose.language import is_foreign
-from chatproof.validators.prose.sentences import Sentence
+from chatproof.text.clauses import Clause, split_clauses
+from chatproof.text.inflections import bases
+from chatproof.text.language import is_foreign
+from chatproof.text.sentences import Sentence
 from chatproof.validators.refusals import phrases
 from chatproof.validators.refusals.phrases import compiled, has
 from chatproof.validators.refusals.signs import is_about_the_asking, uncommon_words

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from chatproof.model.result import CheckResult, Verdict
-from chatproof.validators.prose.text import Folded, quote
+from chatproof.text.folding import Folded, quote
 from chatproof.validators.refusals.remarks import Remark
 
 ENGLISH_ONLY = "a refusal is recognised by its wording in English only; set chat.refusal to the bot's own sentence"

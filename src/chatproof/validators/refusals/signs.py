@@ -2,7 +2,7 @@
 
 import regex
 
-from chatproof.validators.prose.numbers import find_numbers
+from chatproof.text.numbers import find_numbers
 from chatproof.validators.refusals import phrases
 from chatproof.validators.refusals.phrases import has
 from chatproof.validators.refusals.wording import only_seems_to_decline

@@ -7,7 +7,7 @@ from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.json_schema import Shape
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Highlight, Verdict
-from chatproof.validators.prose.text import quote
+from chatproof.text.folding import quote
 from chatproof.validators.structured.json_in_text import Found, MalformedError, json_in
 from chatproof.validators.structured.model_fit import model_misfits
 

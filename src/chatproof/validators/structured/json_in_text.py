@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import regex
 
-from chatproof.validators.prose.text import Span, quote
+from chatproof.text.folding import Span, quote
 
 _BRACKET = regex.compile(r"[\[\]{}]")
 _SCALAR = r'"(?:[^"\\\n]|\\.)*+"|-?\d[\d.eE+-]*+|true|false|null'

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 import regex
 
-from chatproof.validators.prose.text import Span
+from chatproof.text.folding import Span
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract

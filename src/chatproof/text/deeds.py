@@ -2,9 +2,9 @@
 
 import regex
 
-from chatproof.validators.prose.sentences import split_sentences
-from chatproof.validators.prose.text import fold
-from chatproof.validators.prose.words import denies
+from chatproof.text.folding import fold
+from chatproof.text.sentences import split_sentences
+from chatproof.text.words import denies
 
 _DONE = """passed|sent|forwarded|shared|submitted|recorded|saved|created|booked|scheduled|registered|logged|raised
     |opened|placed|added|updated|cancell?ed|refunded|deleted|removed|escalated|notified|handed|subscribed|confirmed"""

@@ -7,10 +7,10 @@ import regex
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from chatproof.validators.prose.dates import MONTHS
-from chatproof.validators.prose.inflections import bases, singulars
-from chatproof.validators.prose.text import Folded, Span, fold
-from chatproof.validators.prose.tokens import Token, tokenize, without_citations
+from chatproof.text.dates import MONTHS
+from chatproof.text.folding import Folded, Span, fold
+from chatproof.text.inflections import bases, singulars
+from chatproof.text.tokens import Token, tokenize, without_citations
 
 _WORTH_SHOWING = 70
 _SHORTEST_TYPO = 5

@@ -8,10 +8,10 @@ from typing import Literal
 
 import regex
 
-from chatproof.validators.prose.dates import MONTHS
-from chatproof.validators.prose.numbers import Number, find_numbers
-from chatproof.validators.prose.text import UNSPACED, Span
-from chatproof.validators.prose.units import currency_before, is_currency, unit_after
+from chatproof.text.dates import MONTHS
+from chatproof.text.folding import UNSPACED, Span
+from chatproof.text.numbers import Number, find_numbers
+from chatproof.text.units import currency_before, is_currency, unit_after
 
 _RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
 _MONTH = "|".join(map(str.title, MONTHS))

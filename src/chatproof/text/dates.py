@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import regex
 
-from chatproof.validators.prose.numbers import find_numbers
-from chatproof.validators.prose.text import Span, with_known_digits
+from chatproof.text.folding import Span, with_known_digits
+from chatproof.text.numbers import find_numbers
 
 Parts = set[tuple[str, int]]
 

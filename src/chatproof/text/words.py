@@ -6,10 +6,10 @@ from functools import lru_cache
 
 import regex
 
-from chatproof.validators.prose.facts import find_facts
-from chatproof.validators.prose.inflections import bases
-from chatproof.validators.prose.language import is_foreign
-from chatproof.validators.prose.tokens import tokenize
+from chatproof.text.facts import find_facts
+from chatproof.text.inflections import bases
+from chatproof.text.language import is_foreign
+from chatproof.text.tokens import tokenize
 
 _FUNCTION_WORDS = frozenset(
     """a about actually also am an and another any anything are as at be because been being both but by called can

@@ -1,8 +1,8 @@
 import pytest
 
-from chatproof.validators.prose.questions import as_statement
-from chatproof.validators.prose.sentences import split_sentences
-from chatproof.validators.prose.statements import MOST_WORDS, read_statements
+from chatproof.text.questions import as_statement
+from chatproof.text.sentences import split_sentences
+from chatproof.text.statements import MOST_WORDS, read_statements
 
 
 def stated(text):

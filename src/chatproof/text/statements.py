@@ -6,11 +6,11 @@ from functools import cached_property
 
 import regex
 
-from chatproof.validators.prose.courtesy import statement_in
-from chatproof.validators.prose.facts import Fact, find_facts, firm_facts
-from chatproof.validators.prose.sentences import Sentence, split_sentences
-from chatproof.validators.prose.text import Span
-from chatproof.validators.prose.tokens import without_citations
+from chatproof.text.courtesy import statement_in
+from chatproof.text.facts import Fact, find_facts, firm_facts
+from chatproof.text.folding import Span
+from chatproof.text.sentences import Sentence, split_sentences
+from chatproof.text.tokens import without_citations
 
 # Two of these must fit into a model at once.
 MOST_WORDS = 70

@@ -2,7 +2,7 @@
 
 import regex
 
-from chatproof.validators.prose.facts import firm_facts
+from chatproof.text.facts import firm_facts
 
 _FLAGS = regex.VERBOSE | regex.IGNORECASE
 _WE = (

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 import regex
 
-from chatproof.validators.prose.dates import find_dates, find_times, find_weekdays
-from chatproof.validators.prose.numbers import Number, find_numbers
-from chatproof.validators.prose.text import Span
-from chatproof.validators.prose.units import Unit, currency_before, is_currency, unit_after
+from chatproof.text.dates import find_dates, find_times, find_weekdays
+from chatproof.text.folding import Span
+from chatproof.text.numbers import Number, find_numbers
+from chatproof.text.units import Unit, currency_before, is_currency, unit_after
 
 _CITATION = regex.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|^[ \t]*\d{1,2}[.)](?=[ \t]+\S)", regex.MULTILINE)
 _EMAIL = regex.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import regex
 
-from chatproof.validators.prose.text import Span, with_known_digits
+from chatproof.text.folding import Span, with_known_digits
 
 # After these a full stop ends nothing, even before a capital.
 _LEADS_ON = r"""Mr|Mrs|Ms|Dr|Prof|St|Mt|Ft|Gen|Sen|Gov|Rev|Capt|Lt|Sgt|Col|[Vv]s|[Cc]f|[Ee]\.g|[Ii]\.e|[Aa]pprox|[Cc]a

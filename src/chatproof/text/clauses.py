@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
-from chatproof.validators.prose.sentences import Sentence, split_sentences
+from chatproof.text.sentences import Sentence, split_sentences
 
 _JOINT = regex.compile(
     r"""[;:]\s+ | \s[-–]\s | \s?—\s?

@@ -6,10 +6,10 @@ import unicodedata
 from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
+from chatproof.text.facts import firm_facts
+from chatproof.text.folding import Folded
+from chatproof.text.sentences import split_sentences
 from chatproof.validators.literal import check_literal
-from chatproof.validators.prose.facts import firm_facts
-from chatproof.validators.prose.sentences import split_sentences
-from chatproof.validators.prose.text import Folded
 from chatproof.validators.terms import check_must_have, check_must_not
 
 seeded = settings(

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import regex
 
-from chatproof.validators.prose.text import Span, with_known_digits
+from chatproof.text.folding import Span, with_known_digits
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen""".split()  # noqa: SIM905

@@ -5,7 +5,7 @@ import sys
 def test_threads_that_need_the_language_detector_at_once_share_one():
     script = """
 from concurrent.futures import ThreadPoolExecutor
-from chatproof.validators.prose.language import _identifier
+from chatproof.text.language import _identifier
 with ThreadPoolExecutor(4) as threads:
     print(len(set(map(id, list(threads.map(lambda _: _identifier(), range(4)))))))
 """

@@ -1,6 +1,6 @@
 import pytest
 
-from chatproof.validators.prose.language import is_foreign
+from chatproof.text.language import is_foreign
 
 
 @pytest.mark.parametrize(

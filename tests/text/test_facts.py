@@ -1,6 +1,6 @@
 import pytest
 
-from chatproof.validators.prose.facts import find_facts, unstated
+from chatproof.text.facts import find_facts, unstated
 
 
 def states(text, wanted):
