@@ -79,3 +79,15 @@ def test_an_endless_sentence_is_cut_and_nothing_lost(text):
 )
 def test_what_a_yes_and_a_no_state(question, yes, no):
     assert (as_statement(question, True), as_statement(question, False)) == (yes, no)
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Sie wurde am 7. November 1867 geboren.", "Im 19. Jahrhundert kostete das 2 Mio. Mark."],
+        ["7. November 1867 ist das Datum."],
+        ["It is free.【4:0†source】", "It is fast. \ue200cite\ue202turn0file3\ue201", "It is safe.[1, 2]", "Try it."],
+    ],
+)
+def test_ordinals_and_citation_marks_keep_to_their_sentence(sentences):
+    assert [one.text for one in split_sentences(" ".join(sentences))] == sentences

@@ -118,6 +118,11 @@ def test_synonyms_come_from_the_group_the_probe_and_the_suite():
         $15,000 | fifteen thousand dollars; $1,200 | 1200 USD; €5.50 | 5.5 euros; 1.5 million | 1,500,000
         18% | eighteen percent; 18 % | 18 per cent; 5th | fifth; May 5 | May 5th; 3-5 days | three to five days
         5 GB | 5GB; $10-$20 | $10 to $20; $5 fee | five-dollar fee
+        4453 | 4 453; 1250 | 1{,}250; $1,250 | \\$1{,}250; €2,400 | 2 400 €; 1500 Euro | 1.500 Euro; -5 °C | −5 °C
+        36000 Stühle | 36.000 Stühle; 1.5 million | 1,5 Millionen; FY22 | FY2022; -$5 | $-5
+        WiFi | Wi-Fi; WiFi | wi fi; e-mail | emails; take out | takeout; free wifi zone | free Wi-Fi zone
+        health care | healthcare; on-site | onsite; log in | login
+        EU | European Union; US | U.S.; U.S. | United States; USA | US; UK customers | United Kingdom customers
     """),
 )
 def test_two_forms_match_both_ways(one, other):
@@ -137,6 +142,9 @@ def test_two_forms_match_both_ways(one, other):
         2 hours | 12 hours; two hours | twenty-two hours; 2 hours | second hour; 2 hours | 2 days; 10 | 10²
         15,000 | 150,000; 15 | 15k; $15 | $15 million; fifteen | fifteen thousand; $15,000 | €15,000; 18% | $18
         Python 3.10 | Python 3.1; 1 | first; 2 | 30 second; 1 | no one; 5 | 5G; five | 5.5; 18% | 1.8%
+        5 °C | -5 °C; 5 | −5; $5 | -$5; 250 | 1 250 €; 1 | 1 250; 250 | 1{,}250; 3.141 | 3141; 1.5 Euro | 1.500 Euro
+        therapist | the rapist; nowhere | now here; notable | not able; Putin | put in; resign | re-sign
+        United States | us; United States | United Kingdom; EU | European; California | CA; 5 days | 5 working days
     """),
 )
 def test_two_different_things_match_neither_way(one, other):
@@ -152,6 +160,9 @@ def test_two_different_things_match_neither_way(one, other):
         project | two projects3.; Python3 | Use Python3.; 5 | the 5th largest; not | It doesn't; Acme's | Acme
         Refund | Refunds take a week; Ceramic | called ceramics; project | Our Projects; refund | NO REFUNDS
         $15,000 | from 15k per year; million | 15 million; 555 | +1 555-0142; api | two APIs
+        5 °C | at 3-5 °C; 5 °C | - 5 °C; 2022 | in FY2022; [1] | It is so [1].; 42 | 42. Anything else?
+        doc1 | It is so [doc1].; $40 a year | $40 [2] a year; 2 | {"ids": [1, 2]}; 4.299 | 4.299 €
+        1. Pay | 1. Pay 2. Go
     """),
 )
 def test_a_term_is_found_in_another_form(term, text):
@@ -165,6 +176,8 @@ def test_a_term_is_found_in_another_form(term, text):
         William | Williams won; $15,000 | 15k users; 18% | eighteen; 5th | 5; do | We don't; can | We cannot
         plan | example.com/plans; sale | sales@example.com; bank transfer | a bank. Transfers; five | example.com/5
         well known | as well - known; 5 days | 5% days; €5 | It is 5 ℃ outside.; $5 | 5°F; £5 | 5 ㎏; $5 | 5‰
+        -5 °C | at 3-5 °C; US | Contact us; United States | CONTACT US; 3 | a week [3].; 2 | a week [1, 2]
+        2 | Do this: 1. Pack it. 2. Send it.; source | a week【4:0†source】; 4 | a week【4:0†source】; 1 | a week[^1]
     """),
 )
 def test_a_term_is_not_found_in_a_lookalike(term, text):
@@ -200,8 +213,8 @@ def test_fuzzy_changes_no_number_code_or_short_word(term, text):
         (["2009"], "Since 2008, with 45 staff.", '"2009" is missing; the nearest wording is "2008"'),
         (
             ["x", "health care"],
-            "In healthcare.",
-            'none of "x", "health care" is there; the nearest wording is "healthcare"',
+            "In health cure.",
+            'none of "x", "health care" is there; the nearest wording is "health cure"',
         ),
         (["Python"], "We use Java.", '"Python" is missing'),
         (["policy"], "See our policies.", 'found "policy" as "policies"'),

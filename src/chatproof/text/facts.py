@@ -4,15 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
+from itertools import product
 
 import regex
 
 from chatproof.text.dates import find_dates, find_times, find_weekdays
-from chatproof.text.folding import Span
+from chatproof.text.folding import Span, blanked
+from chatproof.text.language import is_foreign
 from chatproof.text.numbers import Number, find_numbers
+from chatproof.text.tokens import without_citations
 from chatproof.text.units import Unit, currency_before, is_currency, unit_after
+from chatproof.text.word_lists import keyed
 
-_CITATION = regex.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|^[ \t]*\d{1,2}[.)](?=[ \t]+\S)", regex.MULTILINE)
 _EMAIL = regex.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _WEB = regex.compile(
     r"(?<![\w.-])(?:(?:https?://|www\.)[\w.:-]+|(?:[a-z0-9-]+\.)+(?:com|org|net|io|co|gov|edu|example)\b(?:\.[a-z]{2}\b)?)"
@@ -21,27 +24,48 @@ _WEB = regex.compile(
 _PHONE = regex.compile(r"(?<![\w.,$€£-])\+?\(?\d{1,4}\)?(?:[ .\-\u2010\u2011]?\(?\d{1,8}\)?){1,5}+(?!\w|[.,]\d)")
 _NOT_A_PHONE = regex.compile(
     r"\(?(?:\d+[-\u2010\u2011][1-9]\d*00|[12]\d{3}(?:\)?[- ]\(?[12]\d{3})+"
-    r"|\d+(?:[ .]\d{3})*|\d+\.\d+|[12]\d{3}\)?\.? \d\d?)\)?"
+    r"|\d+(?:[ .]\d{3})*|\d{1,3}([ .])\d{3}-\d{1,3}\1\d{3}|\d+\.\d+|[12]\d{3}\)?\.? \d\d?)\)?"
 )
-_CODE = regex.compile(r"\b\p{Lu}+-?\d[\p{Lu}\d]*(?:-[\p{Lu}\d]+)*\b(?![.,]\d)|\bv?\d+(?:\.\d+){2,}\b")
-_RANGE = regex.compile(r" ?[-–—\u2010\u2011] ?| (?:to|and|or) ")
-_ARTICLE = regex.compile(r"\b(?:(?P<half>half an?)|an?(?: single| full| whole)?|per|each|every)(?= )", regex.IGNORECASE)
+_CODE = regex.compile(
+    r"\b(?!FY\d)\p{Lu}+-?\d[\p{Lu}\d]*(?:-[\p{Lu}\d]+)*\b(?![.,]\d)"
+    r"|\b(?<!\d\.)(?!\d{1,3}(?:\.\d{3})++(?!\.?\d))v?\d+(?:\.\d+){2,}\b"
+)
+_RANGE = regex.compile(r" ?[-–—\u2010\u2011] ?| (?:to|and|or|bis|und|oder|[aàeyo]|et|ou|tot|en) ")
+# In "12 hours a day" nothing lasts a day.
+_ARTICLE = regex.compile(
+    r"\b(?<!hours |days )(?:(?P<half>half an?)|an?(?: single| full| whole)?|per|each|every)(?= )", regex.IGNORECASE
+)
 _DEFINITE = regex.compile(r"(?<=\b(?:the|these|those) )(?:two|three|four)\b", regex.IGNORECASE)
 _HOURS_AND_MINUTES = regex.compile(r"\w+ ?h(?:ou)?r?s?(?: and)? [\w-]+ ?m(?:in(?:ute)?s?)?", regex.IGNORECASE)
 _VERSION = regex.compile(r"(?<=\p{Lu}\w+ |version )\d+\.\d+")
-_MINUS = regex.compile(r"(?<=(?:^|[\s(])[-−])\p{Sc}")
+# These point into a text, or name the top of a scale.
+_REFERENCE = regex.compile(
+    r"(?<=\b(?:passage|step|document|doc|source|snippet|excerpt|chunk|context|reference|footnote)s? #?"
+    r"(?:\d\d?(?:,|,? and|,? or| &| to|-) ?)*)\d\d?\b|(?<=stars out of )5\b|(?<=out of )5 stars",
+    regex.IGNORECASE,
+)
+_ALWAYS = regex.compile(r"\b24 ?[/x×] ?7\b(?!/\d{4})(?:[/x]365)?|\ba?round[ -]the[ -]clock\b", regex.IGNORECASE)
+_SCALED = regex.compile(r"\d ?(?:(?:k|m|bn|thousand|mio|mrd)\b|[mb]il[lijh][ioaõã])", regex.IGNORECASE)
+_LAST_DAY = regex.compile(r"(?<=\d)[-–](?P<day>3[01]|[12]?[0-9])(?![\w%]|[.,:]\d)")
 _AND_A_HALF = regex.compile(r" and a half\b")
 _COUNT_WORDS = {"single": 1, "once": 1, "twice": 2, "both": 2, "couple": 2, "pair": 2}
 _COUNT_WORD = regex.compile(rf"\b(?:{'|'.join(_COUNT_WORDS)})\b", regex.IGNORECASE)
+_FOREIGN_NUMBERS = keyed("number_words")
+_FOREIGN_NUMBER = regex.compile(r"(?<![\w-])\L<words>(?![\w-])", regex.IGNORECASE, words=_FOREIGN_NUMBERS)
+_HOUR, _DAY = (unit_after(name, 0)[0] for name in ("hour", "day"))
 _YEARS = range(1000, 2200)
 _PHONE_DIGITS = range(7, 16)
 # A converted measure is rounded: 23 kg is sold as 50 lb.
 _ROUNDING = Decimal("0.02")
+_CONVERTED = ("length", "weight", "volume", "speed")
 
 
 @dataclass(frozen=True)
 class Fact:
-    """`parts` is what identifies a fact that is no number. A loose fact, as "one" is, may be only a way of speaking."""
+    """`parts` is what identifies a fact that is no number. A loose fact, as "one" is, may be only a way of speaking.
+
+    `other_number` is a second reading: 1.500 may be 1500, and 5 pm is 17.
+    """
 
     kind: str
     span: Span
@@ -51,10 +75,15 @@ class Fact:
     parts: frozenset[object] = frozenset()
     is_loose: bool = False
     borrowed_unit: str = ""
+    other_number: Decimal | None = None
 
     @property
     def shown(self) -> str:
         return self.text + self.borrowed_unit
+
+    @property
+    def numbers(self) -> set[Decimal]:
+        return {number for number in (self.number, self.other_number) if number is not None}
 
     def states(self, other: "Fact") -> bool:
         """Whether this says all that the other does: "8 May 2020" states "2020", but not the other way round."""
@@ -62,20 +91,27 @@ class Fact:
             shorter, longer = sorted((str(*self.parts), str(*other.parts)), key=len)
             return longer.endswith(shorter)
         if self.units and other.units:
-            return any(self._equals(unit, other, its) for unit in self.units for its in other.units)
+            # "5 days" may mean working days, but "5 working days" are more than "5 days".
+            meant = [other.units[0], *(its for its in other.units if not its[0].startswith("working"))]
+            readings = product(self.numbers, self.units, other.numbers, meant)
+            return any(_is_as_much(*reading) for reading in readings)
         if self.kind == other.kind == "clock":  # 11:00 may be 11 am
             return self.parts >= other.parts or self.parts <= other.parts
         if self.parts and other.parts:
             return self.kind == other.kind and self.parts >= other.parts
-        return self.number is not None and self.number == other.number
-
-    def _equals(self, unit: Unit, other: "Fact", its: Unit) -> bool:
-        if unit[0] != its[0] or self.number is None or other.number is None:
+        if "clock" in (self.kind, other.kind) and (self.units or other.units) not in ((), _HOUR):
             return False
-        mine, theirs = self.number * unit[1], other.number * its[1]
-        sizes = sorted((unit[1], its[1]))
-        is_converted = unit[0] != "time" and bool(sizes[1] % sizes[0])
-        return abs(mine - theirs) <= abs(theirs) * _ROUNDING * is_converted
+        return not self.numbers.isdisjoint(other.numbers)
+
+
+def _is_as_much(number: Decimal, unit: Unit, other: Decimal, its: Unit) -> bool:
+    if {unit[0], its[0]} == {"Celsius", "Fahrenheit"}:
+        celsius, fahrenheit = (number, other) if unit[0] == "Celsius" else (other, number)
+        return abs((fahrenheit - 32) * 5 / 9 - celsius) <= max(Decimal("0.6"), abs(celsius) * _ROUNDING)
+    if unit[0] != its[0]:
+        return False
+    is_converted = unit[0] in _CONVERTED and bool(max(unit[1], its[1]) % min(unit[1], its[1]))
+    return abs(number * unit[1] - other * its[1]) <= abs(other * its[1]) * _ROUNDING * is_converted
 
 
 def find_facts(text: str) -> list[Fact]:
@@ -87,14 +123,11 @@ def find_facts(text: str) -> list[Fact]:
 def _find_facts(text: str) -> list[Fact]:
     """What one fact has taken is blanked, so that a date's day is not also a count."""
     facts: list[Fact] = []
-    rest = _CITATION.sub(lambda match: "\0" * len(match[0]), text)
-    for find in (_addresses, _dates, _phones, _times, _quantities):
-        characters = list(rest)
-        for fact in find(rest):
-            facts.append(fact)
-            characters[slice(*fact.span)] = "\0" * len(fact.text)
-        rest = "".join(characters)
-    facts += _codes(rest)
+    rest = without_citations(text)
+    for find in (_addresses, _dates, _phones, _times, _quantities, _codes):
+        found = list(find(rest))
+        facts += found
+        rest = blanked(rest, (fact.span for fact in found), "\0") if found else rest
     return sorted(facts, key=lambda fact: fact.span)
 
 
@@ -138,13 +171,20 @@ def _dates(text: str) -> Iterator[Fact]:
         if _RANGE.fullmatch(text, span[1], later[0]) and "year" not in dict(parts):  # 3 May to 6 June 2025
             parts |= {part for part in its_parts if part[0] == "year"}
         yield Fact("date", span, text[slice(*span)], parts=frozenset(parts))
-    for span, day in find_weekdays(text):
-        yield Fact("weekday", span, text[slice(*span)], parts=frozenset([day]))
+        if "year" not in dict(parts) and (last := _LAST_DAY.match(text, span[1])) and later[0] != last.start("day"):
+            same_month = {part for part in parts if part[0] == "month"} | {("day", int(last["day"]))}  # April 18-26
+            yield Fact("date", last.span("day"), last["day"], Decimal(last["day"]), parts=frozenset(same_month))
+    for span, day, is_loose in find_weekdays(text):  # as the short forms of other languages are not read
+        yield Fact("weekday", span, text[slice(*span)], parts=frozenset([day]), is_loose=is_loose)
 
 
 def _times(text: str) -> Iterator[Fact]:
-    for span, parts, hour in find_times(text):
-        yield Fact("clock", span, text[slice(*span)], None if hour is None else Decimal(hour), parts=frozenset(parts))
+    for span, parts, hours in find_times(text):
+        hour, other = map(Decimal, hours) if hours else (None, None)
+        yield Fact("clock", span, text[slice(*span)], hour, parts=frozenset(parts), other_number=other)
+    for match in _ALWAYS.finditer(text):
+        yield Fact("time", match.span(), match[0], Decimal(24), _HOUR, is_loose=not match[0][0].isdigit())
+        yield Fact("time", match.span(), match[0], Decimal(7), _DAY, is_loose=True)
 
 
 def _codes(text: str) -> Iterator[Fact]:
@@ -162,7 +202,7 @@ def _quantities(text: str) -> Iterator[Fact]:
     yield from _with_compound_times(facts, text)
     for match in _ARTICLE.finditer(text):
         units, end = unit_after(text, match.end())
-        if units and units[0][0] == "time":
+        if _kind(units) == "time":
             more = _AND_A_HALF.match(text, end)
             number, span = (
                 Decimal("0.5" if match["half"] else "1.5" if more else 1),
@@ -171,6 +211,11 @@ def _quantities(text: str) -> Iterator[Fact]:
             yield Fact("time", span, text[slice(*span)], number, units, is_loose=number == 1)
     for match in _COUNT_WORD.finditer(text):
         yield Fact("count", match.span(), match[0], Decimal(_COUNT_WORDS[match[0].casefold()]), is_loose=True)
+    for match in _FOREIGN_NUMBER.finditer(text):  # loose, as those of several words are not read
+        units, end = unit_after(text, match.end())
+        if (value := _FOREIGN_NUMBERS.get(match[0].casefold())) and (units or (value != "1" and is_foreign(text))):
+            span = match.start(), end
+            yield Fact(_kind(units), span, text[slice(*span)], Decimal(value), units, is_loose=True)
 
 
 def _with_compound_times(facts: list[Fact], text: str) -> list[Fact]:
@@ -192,17 +237,23 @@ def _quantity(text: str, number: Number) -> Fact:
     units, end = unit_after(text, number.span[1]) if not number.is_ordinal else ([], number.span[1])
     if currency and not (currency[0][0] == "USD" and units and is_currency(units[0][0])):  # $5 CAD
         units, end = currency, number.span[1]
-    span, written = (start, end), text[start:end]
-    if _MINUS.match(text, start):
-        return Fact("amount", (start - 1, end), text[start - 1 : end], -number.value, units)
+    if currency and number.value < 0 and text[number.span[0]].isdigit():  # -$5
+        start = number.span[0] - 2
+    written = text[start:end]
+    fact = Fact(_kind(units), (start, end), written, number.value, units or (), other_number=number.other_value)
     if units:
-        return Fact("amount" if is_currency(units[0][0]) else units[0][0], span, written, number.value, units)
-    if "." in written and _VERSION.match(text, start):  # Python 3.10 is not 3.1
-        return Fact("count", span, written, number.value, parts=frozenset([regex.sub(r"\.0+$", "", written)]))
-    if written.isdecimal() and number.value in _YEARS:
-        return Fact("date", span, written, number.value, parts=frozenset([("year", int(number.value))]))
-    is_loose = written.casefold() in ("one", "zero", "first", "second", "third") or bool(_DEFINITE.match(text, start))
-    return Fact("count", span, written, number.value, is_loose=is_loose)
+        return fact
+    if "." in written and not number.other_value and _VERSION.match(text, start):  # Python 3.10 is not 3.1
+        return replace(fact, parts=frozenset([regex.sub(r"\.0+$", "", written)]))
+    if (written.isdecimal() or written.upper().startswith("FY")) and number.value in _YEARS:
+        return replace(fact, kind="date", parts=frozenset([("year", int(number.value))]))
+    is_a_word = written.casefold() in ("one", "zero", "first", "second", "third")
+    return replace(fact, is_loose=bool(is_a_word or _DEFINITE.match(text, start) or _REFERENCE.match(text, start)))
+
+
+def _kind(units: Sequence[Unit]) -> str:
+    measures = units[0][0] if units else "count"
+    return "amount" if is_currency(measures) else "time" if measures.startswith("working") else measures
 
 
 def _as_range(low: Fact, high: Fact) -> list[Fact]:
@@ -210,7 +261,7 @@ def _as_range(low: Fact, high: Fact) -> list[Fact]:
     if low.number is None or high.number is None or (low.kind == "date" and not high.units):
         return [low, high]
     scale = next((size for size in (10**9, 10**6, 10**3) if high.number >= size), 1)
-    if regex.search(r"\d ?(k|m|bn|thousand|[mb]illion)\b", high.text, regex.I) and low.number * scale < high.number:
+    if _SCALED.search(high.text) and low.number * scale < high.number:
         low = replace(low, number=low.number * scale)
     if high.units and not low.units:
         unit = regex.sub(r"^\S*?(?:\d(?![\d.,])|(?= ))", "", high.text)

@@ -39,6 +39,14 @@ def with_known_digits(text: str) -> str:
     return _RARE_DIGIT.sub(lambda digit: next(n for n in digits if regex.match(rf"\p{{nv={n}}}", digit[0])), text)
 
 
+def blanked(text: str, spans: Iterable[Span], filler: str = " ") -> str:
+    """Of the same length, with the filler in those places."""
+    characters = list(text)
+    for start, end in spans:
+        characters[start:end] = filler * (end - start)
+    return "".join(characters)
+
+
 def count_words(text: str) -> int:
     """In a script without spaces, each character counts as a word."""
     return len(_WORD.findall(text))

@@ -7,6 +7,8 @@ from decimal import Decimal
 import regex
 
 from chatproof.text.folding import Span, with_known_digits
+from chatproof.text.language import is_foreign
+from chatproof.text.word_lists import keyed
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen""".split()  # noqa: SIM905
@@ -21,6 +23,8 @@ _VALUES = (
 )
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _SHORT_SCALES = {"k": 10**3, "grand": 10**3, "m": 10**6, "mn": 10**6, "mm": 10**6, "b": 10**9, "bn": 10**9}
+_FOREIGN_SCALES = {word: int(size) for word, size in keyed("scales").items()}
+_ALL_SCALES = _SCALES | _SHORT_SCALES | _FOREIGN_SCALES
 
 _GRAMMAR = rf"""
     (?(DEFINE)
@@ -29,7 +33,7 @@ _GRAMMAR = rf"""
         (?P<below_1000> (?: (?&below_100)|a ) (?&gap)hundred\b (?:(?:\ and)?\ (?&below_100))? | (?&below_100) )
         (?P<large> (?:thousand|million|billion|trillion)\b )
     )
-    (?<![\p{{L}}\d_])
+    \b
     (?:
         (?P<ordinal> (?:(?:twenty|thirty)(?&gap))? (?:{"|".join(_ORDINALS)}|thirtieth)\b )
       | (?P<words>
@@ -39,62 +43,114 @@ _GRAMMAR = rf"""
                 (?:(?:\ and)?\ (?&below_1000))?
               | (?&below_1000) ) )
     )
+  | \bFY[ ']?(?P<fiscal_year> (?:19|20)?\d\d )\b
   | (?: (?<![\p{{Latin}}\d_]|\d\.) | (?<=\b(?:USD|EUR|GBP|CHF|INR|Rs)) )
     (?:
         (?P<fraction> [½¼¾] )
-      | (?P<minus> (?<![^\s(:=~])[-−] | (?<!\d\ |or\ )minus\  )?
+      | (?P<minus> (?<![^\s(\[{{:=~≈<>*"'|$€£]|[\d%]\ |°[CF]\ )[-−–\u2011] | (?<!\d\ |or\ )minus\  )?
         (?P<digits> (?>
-            \d{{1,3}}(?:,\d\d){{0,4}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?
+            0,\d{{3,}}(?!,?\d) | \d+\{{,\}}\d\d?(?!\d)
+          | \d{{1,3}}(?:,\d\d){{0,4}}(?:(?:,|\{{,\}}|\\,)\d{{3}})+(?!\d)(?:\.\d+)?
           | \d{{1,3}}(?:(?:\.\d{{3}}){{2,}}(?:,\d+)? | \.\d{{3}},\d+)(?!\d)
-          | \d{{1,3}}(?:'\d{{3}}|(?:\ \d{{3}})?\ 000)+(?!\d)(?:\.\d+)?
-          | \d{{1,3}}(?:\ \d{{3}})+[.,]\d\d(?!\d) | (?<!\d,)\d+,\d\d?(?!,?\d) | \d+(?:\.\d+)?
+          | \d{{1,3}}(?:'\d{{3}})+(?!\d)(?:\.\d+)?
+            # Spaces also part a phone number, and a name's number from the next: iPhone 15 128 GB.
+          | (?: (?<![\d)]\ |\+|(?-i:(?:\w\ |\p{{Ll}})\p{{Lu}}\p{{Ll}}+\ )) | (?=[\d ]+(?:\ 000|[.,]\d|€|euro?)) )
+            [1-9]\d{{0,2}}(?:\ \d{{3}}(?!\d))++(?!\ \d|-\d{{4}}|,\d{{3}})(?:[.,]\d+)?
+          | (?<!\d,)\d+,\d\d?(?!,?\d) | \d+(?:\.\d+)?
           | (?<![\w.])\.\d+ ) )
         (?!\.\d)
         (?: (?P<suffix>st|nd|rd|th)\b
           | \ ?(?P<fraction>[½¼¾]) | (?P<half>\ and\ a\ half\b) )?
-        (?: (?&gap)?(?P<scale>hundred|dozen|grand\b(?!\ \w)|bn|mn|(?&large))\b
+        (?: (?&gap)?(?P<scale>hundred|dozen|grand\b(?!\ \w)|bn|mn|(?&large)|\L<foreign_scales>)\b
           | (?P<scale>k)\b
           | (?<=(?:\p{{Sc}}|USD|EUR|GBP)\ ?[\d.,]{{1,20}})(?P<scale>mm|m|b)\b
           | (?P<scale>(?-i:M))\b )?
     )
 """
-_NUMBER = regex.compile(_GRAMMAR, regex.VERBOSE | regex.IGNORECASE)
+_NUMBER = regex.compile(_GRAMMAR, regex.VERBOSE | regex.IGNORECASE, foreign_scales=_FOREIGN_SCALES)
+# The grammar is slow, so it is tried only where a number may begin.
+_BEGINNING = regex.compile(
+    r"[-−–\u2011.]?[\d½¼¾]|\b(?:FY|minus |(?:half )?a[ -](?:dozen|hundred|thousand|\w+illion)|\L<words>\b)",
+    regex.IGNORECASE,
+    words=_VALUES.keys() - {"a"},
+)
 _UNIT_OF_TIME = regex.compile(r"(?<=(?:\d|\b(?:a|one|per|each|every|split|ty|ten|five))[ -])second", regex.IGNORECASE)
-_MAY_HAVE_ONE = regex.compile(r"[\d½¼¾]|\b\L<words>\b", regex.IGNORECASE, words=[*_VALUES.keys() - {"a"}, *_SCALES])
+_MINUS_AND_CURRENCY = regex.compile(r"(?<=(?<![^\s(*]|\d )[-−]\p{Sc})")
+_DASHED_ITEM = regex.compile(r"^[ \t]*[-–]\pL", regex.MULTILINE)
+_LINE_START = regex.compile(r"(?<=^[ \t]*)[-–]", regex.MULTILINE)
+_THREE_PLACES = regex.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+# A price in euros has three decimals only by the litre or the like.
+_IN_EUROS = regex.compile(
+    r"(?:(?<=(?:€|EUR) ?[\d.]+)|(?:\D{1,5}[\d.]+)? ?(?:€|euros?\b|EUR\b))(?! ?(?:/|per |an? )(?:l\b|lit|kWh))",
+    regex.IGNORECASE,
+)
+_GERMAN_NOUN = regex.compile(r" \p{Lu}\p{Ll}{3}")
 _LONGEST = 40
 
 
 @dataclass(frozen=True)
 class Number:
+    """`other_value` is the less likely reading of a spelling such as 1.500."""
+
     value: Decimal
     span: Span
     is_ordinal: bool = False
+    other_value: Decimal | None = None
+
+    @property
+    def values(self) -> set[Decimal]:
+        return {self.value, self.other_value or self.value}
 
 
 def find_numbers(text: str) -> list[Number]:
     """A currency sign or a unit is not part of the span. Digits in a code, such as B2 or 1.2.3, are no number."""
-    if not _MAY_HAVE_ONE.search(text):  # the grammar is slow
-        return []
-    return [
-        Number(_value(match), match.span(), bool(match["ordinal"] or match["suffix"]))
-        for match in _NUMBER.finditer(with_known_digits(text))
-        if len(match["digits"] or "") <= _LONGEST and not _UNIT_OF_TIME.match(text, match.start())
-    ]
+    text, found, end = with_known_digits(text), [], 0
+    for beginning in _BEGINNING.finditer(text, overlapped=True):
+        start = beginning.start()
+        if start < end or _is_a_bullet(text, start) or not (match := _NUMBER.match(text, start)):
+            continue
+        end = match.end()
+        if len(match["digits"] or "") <= _LONGEST and not _UNIT_OF_TIME.match(text, start):
+            value, *others = _values(match)
+            found.append(Number(value, match.span(), bool(match["ordinal"] or match["suffix"]), *others))
+    return found
 
 
-def _value(match: regex.Match[str]) -> Decimal:
+def _is_a_bullet(text: str, place: int) -> bool:
+    """A dash that opens a line is a minus, unless other lines have one before a word."""
+    return bool(_LINE_START.match(text, place) and _DASHED_ITEM.search(text))
+
+
+def _values(match: regex.Match[str]) -> list[Decimal]:
     if words := match["ordinal"] or match["words"]:
-        return _value_of_words(regex.findall(r"\w+", words.casefold()))
-    value = _value_of_digits(match["digits"] or "0")
-    if match["fraction"] or match["half"]:
-        value += Decimal(unicodedata.numeric(match["fraction"] or "½"))
-    return value * (_SCALES | _SHORT_SCALES).get((match["scale"] or "").casefold(), 1) * (-1 if match["minus"] else 1)
+        return [_value_of_words(regex.findall(r"\w+", words.casefold()))]
+    if year := match["fiscal_year"]:
+        return [Decimal(year if len(year) == 4 else f"20{year}")]
+    text, start = match.string, match.start()
+    part = Decimal(unicodedata.numeric(match["fraction"] or "½")) if match["fraction"] or match["half"] else 0
+    is_negative = match["minus"] or (_MINUS_AND_CURRENCY.match(text, start) and not _is_a_bullet(text, start - 2))
+    factor = _ALL_SCALES.get((match["scale"] or "").casefold(), 1) * (-1 if is_negative else 1)
+    return [(value + part) * factor for value in _readings(match)]
 
 
-def _value_of_digits(digits: str) -> Decimal:
-    if digits.count(".") > 1 or regex.search(r"\..*,|,\d\d?$", digits):  # 1.200,50
-        digits = digits.replace(".", "").replace(",", ".")
-    return Decimal(regex.sub(r"[,' ]", "", digits))
+def _readings(match: regex.Match[str]) -> list[Decimal]:
+    """The likelier first. One mark before three digits parts thousands in one language, and decimals in another."""
+    digits = regex.sub(r"\\,|[{}' ]", "", match["digits"] or "0")
+    if not _THREE_PLACES.fullmatch(digits):
+        if digits.count(".") > 1 or regex.search(r"\..*,|,\d\d?$|^0,", digits):  # 1.200,50
+            digits = digits.replace(".", "").replace(",", ".", digits.count(",") == 1)
+        return [Decimal(digits.replace(",", ""))]
+    text, whole = match.string, Decimal(regex.sub(r"\D", "", digits))
+    decimal = whole / 1000
+    if "," in digits:
+        return [whole, decimal] if is_foreign(text) else [whole]
+    if match["scale"]:
+        return [decimal, whole] if match["scale"].casefold() in _FOREIGN_SCALES else [decimal]
+    if _IN_EUROS.match(text, match.end()) or (digits.endswith("0") and is_foreign(text)):
+        return [whole]
+    if digits.endswith("000") or _GERMAN_NOUN.match(text, match.end()) or is_foreign(text):
+        return [whole, decimal]
+    return [decimal, whole] if digits.endswith("0") else [decimal]
 
 
 def _value_of_words(words: list[str]) -> Decimal:

@@ -4,21 +4,26 @@ from dataclasses import dataclass
 
 import regex
 
-from chatproof.text.folding import Span, with_known_digits
+from chatproof.text.dates import ANY_MONTH
+from chatproof.text.folding import Span
+from chatproof.text.marks import CITATION, find_list_numbers
 
 # After these a full stop ends nothing, even before a capital.
 _LEADS_ON = r"""Mr|Mrs|Ms|Dr|Prof|St|Mt|Ft|Gen|Sen|Gov|Rev|Capt|Lt|Sgt|Col|[Vv]s|[Cc]f|[Ee]\.g|[Ii]\.e|[Aa]pprox|[Cc]a
-    |[Ii]ncl|[Ee]xcl|[Ee]xt|[Tt]el|z\.\s?B|\p{Lu}"""
+    |[Ii]ncl|[Ee]xcl|[Ee]xt|[Tt]el|z\.\s?B|Mio|Mrd|\p{Lu}"""
 # Nor after these, before a number.
 _BEFORE_NUMBER = r"No|Nr|Vol|Art|Fig|Sec|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|pp?|c|[Mm]in|[Mm]ax|Rs"
+# German writes an ordinal with a full stop.
+_ORDINAL = rf"(?<=\b\d\d?)\.\ {ANY_MONTH}|(?<=\b(?i:am|im|vom|zum|zur|de[mnrs])\ \d\d?)\.\ "
 _END = regex.compile(
-    rf"""(?: [!?…]+ | (?<!(?<![\w/°&+#-])(?:{_LEADS_ON})) (?!(?<=\b(?:{_BEFORE_NUMBER}))\.\s+\d) \.+ )
-         ["')\]*_]* (?:\s?\[\d{{1,3}}\]|[⁰¹²³⁴⁵⁶⁷⁸⁹])* (?=\s|$)
+    rf"""(?: [!?…]+
+           | (?=\.) (?<!(?<![\w/°&+#-])(?:{_LEADS_ON})) (?!(?<=\b(?:{_BEFORE_NUMBER}))\.\s+\d|{_ORDINAL}) \.+ )
+         ["')\]*_]* (?:\ ?{CITATION}|[⁰¹²³⁴⁵⁶⁷⁸⁹])* (?=\s|$)
        | [。！？]+ | (?=\n)""",
     regex.VERBOSE,
 )
-_ITEM_NUMBER = regex.compile(r"(?<=^|\s)(\d{1,2})[.)](?= +\p{Lu})")
-_BULLET = regex.compile(r"\s*(?:(?:[-*•‣◦–>]|#{1,6}|\d{1,2}[.)])(?:\s+|$))*")
+_BULLET = regex.compile(rf"\s*(?:(?:[-*•‣◦–>]|#{{1,6}}|\d{{1,2}}[.)](?! {ANY_MONTH}))(?:\s+|$))*")
+_NEW_SENTENCE = regex.compile(r"(?<!\S)\d+[.)] +\p{Lu}")
 _AFTER_ABBREVIATION = regex.compile(
     r"(?<=\b(?:\pL\.\pL|etc|Inc|Ltd|Co|Corp|Jr|Sr|Ave|Rd|hrs?|mins?|lbs?|oz)\.) +\p{Ll}"
 )
@@ -50,10 +55,5 @@ def split_sentences(text: str) -> list[Sentence]:
 def _ends(text: str) -> set[int]:
     """In a list on one line, "1. Tea 2. Coffee", a sentence ends before each number and not after it."""
     ends = {match.end() for match in _END.finditer(text)}
-    items: list[regex.Match[str]] = []
-    for match in _ITEM_NUMBER.finditer(text):
-        if int(with_known_digits(match[1])) == len(items) + 1:
-            items.append(match)
-    if len(items) > 1:
-        ends = (ends | {item.start() for item in items}) - {item.end() for item in items}
-    return ends
+    items = [span for span in find_list_numbers(text) if _NEW_SENTENCE.match(text, span[0])]
+    return (ends | {start for start, _ in items}) - {end for _, end in items}

@@ -1,24 +1,26 @@
 """Find a term in a text: as it is written, in another form, or with its numbers spelt otherwise."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import regex
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
+from chatproof.text.abbreviations import is_miscased, respellings
 from chatproof.text.dates import MONTHS
 from chatproof.text.folding import Folded, Span, fold
 from chatproof.text.inflections import bases, singulars
-from chatproof.text.tokens import Token, tokenize, without_citations
+from chatproof.text.numbers import Number
+from chatproof.text.tokens import Token, compounds, tokenize, without_citations
+from chatproof.text.word_lists import word_set
 
 _WORTH_SHOWING = 70
 _SHORTEST_TYPO = 5
-# With an s these are someone else.
-_FIRST_NAMES = frozenset(
-    """adam andrew daniel david edward evan jacob john matthew michael owen peter phillip richard robert roger simon
-    stephen steven walter william""".split()  # noqa: SIM905
-)
+_MOST_TOKENS = 200
+_FIRST_NAMES = word_set("first_names")
+# In "by NASA1." the digit may be a citation mark, and in "Use SAVE5." part of a code.
+_MARK_OR_CODE = regex.compile(r"(?<=(?<![\w@/]|\w\.)\p{Lu}{3,})[1-9](?=[.,;:!?)](?!\w)|$)", regex.MULTILINE)
 _STOPS = frozenset(".!?:*•-")
 _MONTHS = {*MONTHS, *(name[:3] for name in MONTHS), "sept"}
 # After these a number counts no other thing.
@@ -33,21 +35,50 @@ def find_term(text: Folded, term: str, *, fuzzy: bool = False) -> list[Span]:
 
 
 def _find_term(text: Folded, term: str, *, fuzzy: bool) -> list[Span]:
-    wanted, unmarked = tokenize(term), without_citations(text.text)
-    tokens = tokenize(unmarked)
-    written = text.find(term)
-    if unmarked != text.text:
-        written += Folded(unmarked, text.origins).find(term)
-    inner = _inside_other_numbers(wanted, tokens) if written else set()
-    spans = {span for span in written if inner.isdisjoint(span)}
-    starts = [start for start in range(len(tokens) - len(wanted) + 1) if wanted and _may_begin(wanted, tokens, start)]
-    places = [start for start in starts if _stands_at(wanted, tokens, start, fuzzy=fuzzy)]
-    spans |= {(tokens[start].span[0], tokens[start + len(wanted) - 1].span[1]) for start in places}
+    unmarked = Folded(_MARK_OR_CODE.sub(" ", without_citations(text.text)), text.origins)
+    spans = {
+        span
+        for wording in [term, *respellings(term)]
+        for span in [*_as_written(text, unmarked, wording), *_in_any_form(unmarked.text, wording, fuzzy=fuzzy)]
+        if not is_miscased(wording, text.text, span, is_respelt=wording != term)
+    }
     apart: list[Span] = []
     for span in sorted(spans, key=lambda span: (span[0], -span[1])):
         if not apart or span[0] >= apart[-1][1]:
             apart.append(span)
     return apart
+
+
+def _as_written(text: Folded, unmarked: Folded, term: str) -> list[Span]:
+    """Only a term with a sign or a code in it, such as "[1]", can mean a citation mark."""
+    wanted = tokenize(term)
+    spans = unmarked.find(term)
+    if unmarked.text != text.text:
+        may_be_a_mark = any(token.kind in ("sign", "code") for token in wanted)
+        spans += [span for span in text.find(term) if may_be_a_mark or unmarked.text[slice(*span)].strip()]
+    inner = _inside_other_numbers(wanted, tokenize(unmarked.text)) if spans else set()
+    return [span for span in spans if inner.isdisjoint(span)]
+
+
+def _in_any_form(text: str, term: str, *, fuzzy: bool) -> Iterator[Span]:
+    wanted, tokens = tokenize(term), tokenize(text)
+    joined_in_term, joined_in_text = compounds(term), compounds(text)
+
+    def end_of_match(index: int, place: int) -> int | None:
+        """Where the term's tokens from `index` on end, if they stand at `place`."""
+        if index == len(wanted):
+            return place if place == len(tokens) or tokens[place].span != tokens[place - 1].span else None  # can't
+        if place == len(tokens):
+            return None
+        if _is_same(wanted, index, tokens, place, fuzzy=fuzzy) and (end := end_of_match(index + 1, place + 1)):
+            return end
+        if _is_one_word(joined_in_term.get(index), tokens[place]):
+            return end_of_match(index + 2, place + 1)
+        return end_of_match(index + 1, place + 2) if _is_one_word(joined_in_text.get(place), wanted[index]) else None
+
+    for start in range(len(tokens) if 0 < len(wanted) <= _MOST_TOKENS else 0):
+        if _may_begin(wanted, tokens, start) and (end := end_of_match(0, start)):
+            yield tokens[start].span[0], tokens[end - 1].span[1]
 
 
 def nearest_wording(text: Folded, terms: Sequence[str]) -> Span | None:
@@ -81,12 +112,20 @@ def _is_comparable(wanted: Token, found: Token) -> bool:
 
 
 def _inside_other_numbers(wanted: Sequence[Token], tokens: Sequence[Token]) -> set[int]:
-    """Where the term may not begin or end: "two hours" is not in "twenty-two hours", nor "$15" in "$15 million"."""
-    if not (values := {token.key for token in wanted if token.number}):
-        return set()
-    others = [token for token in tokens if token.number and token.key not in values]
-    spelt = [token.span for token in others if any(map(str.isalpha, token.text))]
-    return {place for start, end in spelt for place in range(start + 1, end)}
+    """Where the term may not begin or end: "5" is not in "-5", "250" in "1 250", nor "$15" in "$15 million"."""
+    numbers = [(token.text, token.number) for token in wanted if token.number]
+    places: set[int] = set()
+    for token in tokens if numbers else ():
+        if not (found := token.number) or any(_may_be_equal(*number, token.text, found) for number in numbers):
+            continue
+        places.update(range(token.span[0] + 1, found.span[1]))
+        if numbers[0][1].value == -found.value < 0:  # nor "-5" in "3-5"
+            places.add(token.span[0] - 1)
+    return places
+
+
+def _may_be_equal(spelling: str, number: Number, other_spelling: str, other: Number) -> bool:
+    return bool(number.values & other.values) or (spelling == other_spelling and number.value * other.value > 0)
 
 
 def _may_begin(wanted: Sequence[Token], tokens: Sequence[Token], start: int) -> bool:
@@ -95,30 +134,34 @@ def _may_begin(wanted: Sequence[Token], tokens: Sequence[Token], start: int) -> 
         return True
     if len(wanted) == 1 or wanted[1].kind != "word":
         return False
+    if start + 1 == len(tokens):
+        return False
     sign, name = tokens[start : start + 2]
     return name.key == wanted[1].key and (sign.span[1] == name.span[0]) == (wanted[0].span[1] == wanted[1].span[0])
 
 
-def _stands_at(wanted: Sequence[Token], tokens: Sequence[Token], start: int, *, fuzzy: bool) -> bool:
-    for place, one in enumerate(wanted, start):
-        found = tokens[place]
-        if one.kind != found.kind:
-            return False
-        if one.kind == "number":
-            same = _is_same_number(one, found, wanted, tokens[place + 1 : place + 2])
-        elif one.kind == "word" and one.key != found.key:
-            opens = not place or tokens[place - 1].key in _STOPS
-            same = _is_a_form(one, found, alone=len(wanted) == 1, opens=opens) or (fuzzy and _is_a_typo(one, found))
-        else:
-            same = one.key == found.key
-        if not same:
-            return False
-    end = start + len(wanted)
-    return end == len(tokens) or tokens[end].span != tokens[end - 1].span  # "can" is not in "can't"
+def _is_same(wanted: Sequence[Token], index: int, tokens: Sequence[Token], place: int, *, fuzzy: bool) -> bool:
+    one, found = wanted[index], tokens[place]
+    if one.kind != found.kind:
+        return False
+    if one.kind == "number":
+        return _is_same_number(one, found, wanted, tokens[place + 1 : place + 2])
+    if one.kind == "word" and one.key != found.key:
+        opens = not place or tokens[place - 1].key in _STOPS
+        return _is_a_form(one, found, alone=len(wanted) == 1, opens=opens) or (fuzzy and _is_a_typo(one, found))
+    return one.key == found.key
+
+
+def _is_one_word(joined: Token | None, word: Token) -> bool:
+    return joined is not None and word.kind == "word" and not singulars(joined.key).isdisjoint(singulars(word.key))
 
 
 def _is_same_number(one: Token, found: Token, wanted: Sequence[Token], following: Sequence[Token]) -> bool:
-    if one.key != found.key or not (one.number and found.number):
+    if not (one.number and found.number):
+        return False
+    # The keys tell versions apart, which the values do not.
+    is_ambiguous = one.number.other_value or found.number.other_value
+    if not (one.number.values & found.number.values if is_ambiguous else one.key == found.key):
         return False
     if one.unit != found.unit:
         if one.unit:  # $15,000 is in "it costs 15k", but not in "15k users"

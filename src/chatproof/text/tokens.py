@@ -4,35 +4,24 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 import regex
 
-from chatproof.text.dates import MONTHS
-from chatproof.text.folding import UNSPACED, Span
+from chatproof.text.folding import UNSPACED, Span, blanked
+from chatproof.text.marks import find_citations, find_list_numbers
 from chatproof.text.numbers import Number, find_numbers
 from chatproof.text.units import currency_before, is_currency, unit_after
+from chatproof.text.word_lists import word_set
 
-_RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
-_MONTH = "|".join(map(str.title, MONTHS))
-_WORD_START = r"(?<![\w@/]|\w\.)"
-_CITATION = regex.compile(
-    rf"""(?<=\pL{{3}}|\d{{3}}|[%.,)"]){_RAISED}+ | (?<=\d)¹{_RAISED}* | (?<=[\w%.,] ?)\[\^?\d{{1,2}}\^?\]
-      # No year has five digits.
-      | (?<=\b(?:[Ii]n|since|until|(?:{_MONTH})(?:\ \d\d?,)?|[12]\d{{3}}\ (?:to|and))\ (?:1[4-9]|20)\d\d)
-        [1-9]{{1,2}} (?=[.,;](?!\w)|$)
-      # A flattened mark is known from a code, such as B2 or Base64, only by its place and the word before it.
-      | (?=[1-9]) (?<={_WORD_START}\pL{{3,}}\p{{Ll}}) [1-9] (?![\w@]|[.,-]\w)
-      | (?=[1-9]) (?: (?<={_WORD_START}\pL{{3,}}) [1-9]
-                  | (?<={_WORD_START}\pL{{3,}}\p{{Ll}}) (?:12?3?4?5?|2?3?4?5?|[2-5][1-4]) )
-        (?<=\d) (?=[.,;:!?)](?!\w)|$)""",
-    regex.VERBOSE | regex.MULTILINE,
-)
+FUNCTION_WORDS = word_set("function_words")
+_OTHER_WHEN_JOINED = word_set("other_when_joined")
 _PIECE = regex.compile(
     rf"""(?P<code> (?:https?://|www\.)\S*[\w/] | (?<![\w.+-])[\w.+-]++@[\w.-]*\w
         | \w++(?:\.\w++)++(?:/\S*\w)? | \w++[+\#]++(?!\w) )
       | (?P<word> [{UNSPACED}]+ | (?:(?![{UNSPACED}])[\w\pN])+(?:'\w+)* )
-      | (?P<hyphen> (?<=[\w%])[-\u2010\u2011](?=[\w\p{{Sc}}]) | (?<=\d)\ ?[-–]\ ?(?=[\d\p{{Sc}}]) )
+      | (?P<hyphen> (?<=[\w%])[-\u2010\u2011](?=[\w\p{{Sc}}]) | (?<=\d)\ ?[-–]\ ?(?=[\d\p{{Sc}}]) | \\(?=[$%]) )
       | \S""",
     regex.VERBOSE,
 )
@@ -43,6 +32,8 @@ _NO_NUMBER = regex.compile(
     r"(?<=\b(?:no|any|every|some|which|this|that|the|each) )one\b(?![ -](?:hundred|thousand|million))|one another",
     regex.IGNORECASE,
 )
+_DOTTED = regex.compile(r"\p{Lu}(?:\.\p{Lu})+")
+_NOT_A_LETTER = regex.compile(r"[\pN_]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _CONTRACTIONS = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall"}
@@ -61,15 +52,15 @@ class Token:
     unit: str = ""
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def without_citations(text: str) -> str:
-    """Of the same length, with spaces for the marks."""
-    return _CITATION.sub(lambda mark: " " * len(mark[0]), text)
+    """Of the same length, with spaces for citation marks and the numbers of a list."""
+    return blanked(text, [*find_citations(text), *find_list_numbers(text)])
 
 
 @lru_cache(maxsize=32)
 def tokenize(text: str) -> tuple[Token, ...]:
-    """A hyphen gives no token, as a space gives none. Nor does the "to" of "3 to 5"."""
+    """A hyphen gives no token, as a space gives none. Nor does the "to" of "3 to 5", or LaTeX's escape."""
     tokens: list[Token] = []
     start = 0
     for number in _numbers(text):
@@ -83,6 +74,29 @@ def tokenize(text: str) -> tuple[Token, ...]:
     return (*tokens, *_words(text, start, len(text)))
 
 
+@lru_cache(maxsize=32)
+def compounds(text: str) -> dict[int, Token]:
+    """Two words that may also be written as one, such as "Wi-Fi" or "take out", by the index of the first."""
+    return {
+        index: Token("word", one.key + other.key, one.text + other.text, (one.span[0], other.span[1]))
+        for index, (one, other) in enumerate(pairwise(tokenize(text)))
+        if one.kind == other.kind == "word" and _may_join(one, other, text[one.span[1] : other.span[0]])
+    }
+
+
+def _may_join(one: Token, other: Token, gap: str) -> bool:
+    """Words that meet by chance, as in "now here" and "the rapist", mostly have a function word among them."""
+    if one.key + other.key in _OTHER_WHEN_JOINED or len(gap) != 1 or gap in "\n\t":
+        return False
+    if not gap.isspace():
+        return True
+    # "In" and "on" end too many words and names: cabin, Putin.
+    is_phrasal = other.key in ("out", "up", "off") or (
+        other.key == "in" and one.key in ("log", "sign", "check", "plug")
+    )
+    return one.key not in FUNCTION_WORDS and (is_phrasal or other.key not in FUNCTION_WORDS)
+
+
 def _numbers(text: str) -> Iterator[Token]:
     in_address = {place for address in _ADDRESS.finditer(text) for place in range(*address.span())}
     for number in find_numbers(text):
@@ -93,8 +107,12 @@ def _numbers(text: str) -> Iterator[Token]:
         if regex.match(r"[\w\pN]", text[end : end + 1]) and not regex.match(r"\pL{2,}\b", text[end : end + 12]):
             continue
         unit, span = _unit(text, start, end)
+        if number.value < 0 and text[start].isdigit():  # -$5
+            span = start - 2, span[1]
         token = Token("number", f"{number.value.normalize():f}", text[start:end], span, number, unit)
-        is_version = not unit and regex.fullmatch(r"\d+\.\d*[1-9]0+", token.text)  # Python 3.10 is not 3.1
+        is_version = (
+            not unit and abs(number.value) < 1000 and regex.fullmatch(r"\d+\.\d*[1-9]0+", token.text)
+        )  # Python 3.10 is not 3.1
         yield replace(token, key=token.text) if is_version else token
 
 
@@ -119,7 +137,9 @@ def _words(text: str, start: int, end: int) -> Iterator[Token]:
         span = piece.start(), min(piece.end(), end)
         written = text[slice(*span)]
         key = _key(written)
-        if piece["code"] or regex.search(r"[\pN_]", key):
+        if piece["code"] and _DOTTED.fullmatch(written):  # U.S.
+            yield Token("word", key.replace(".", ""), written, span)
+        elif piece["code"] or _NOT_A_LETTER.search(key):
             yield Token("code", written.translate(_FULL_WIDTH).casefold().removesuffix("'s"), written, span)
         elif not piece["word"]:
             if not (key == "'" and text[span[0] - 1 : span[0]] == "s"):

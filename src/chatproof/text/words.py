@@ -1,25 +1,18 @@
 """What the words of a statement show: which carry its content, which are names, and whether it denies something."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 import regex
 
+from chatproof.text.abbreviations import KNOWN, find_known_names, find_spelt_out
 from chatproof.text.facts import find_facts
-from chatproof.text.inflections import bases
+from chatproof.text.inflections import bases, singulars
 from chatproof.text.language import is_foreign
-from chatproof.text.tokens import tokenize
+from chatproof.text.tokens import FUNCTION_WORDS, compounds, tokenize, without_citations
 
-_FUNCTION_WORDS = frozenset(
-    """a about actually also am an and another any anything are as at be because been being both but by called can
-    could did do does doing each either else even every for from get gets got had has have having he her here hers
-    him his how however i if in indeed instead into is it it's its itself just known may me might more most much
-    must my named nor not no of off on once one onto or other otherwise our ours out own per please rather really
-    shall she should simply so some something still such than that the their theirs them then there these they
-    this those though through to too up upon us very via was we well were what when whenever where whether which
-    while who whom whose why will with would yes yet you your yours yourself""".split()  # noqa: SIM905
-)
 _DENIAL = regex.compile(
     r"""n't\b(?!\ (?:only|just)\b)
       |\b(?:not(?!\ (?:only|just)\b)|no(?!\ (?:later|more|less|fewer|\w+er)\ than|\ matter|,?\ wait|\.\ ?\d)
@@ -31,31 +24,73 @@ _DOUBT = regex.compile(
     r"\b(?:(?<!\ba )few|hardly|rarely|seldom|myths?|misconceptions?|hoax|fictional|impossible|un(?:known|clear))\b",
     regex.IGNORECASE,
 )
+_GOES_ON = regex.compile(r"(?<=(?:[\w,;)&/-]|\b(?:Dr|Mrs?|Ms|St|\p{Lu})\.)[^\w.:!?\n]{0,7})")
+_PLURAL_INITIALS = regex.compile(r"\p{Lu}{2,}s")
 _SAME_ROOT = 5
 
 
 @dataclass(frozen=True)
 class Word:
+    """`wholes` are what it is a part of or stands for: "wifi" for the Wi of Wi-Fi, "EU" for European in its name.
+
+    `short_forms` are the initials of a long name that it is in. Two names may share them, so they are no `wholes`.
+    """
+
     text: str
     forms: frozenset[str]
     is_name: bool
     start: int
+    wholes: frozenset[str] = frozenset()
+    short_forms: tuple[str, ...] = ()
 
     def is_among(self, words: Iterable["Word"]) -> bool:
-        """As another form or, like German and Germany, as a longer word of the same root."""
-        return any(self.forms & other.forms or _share_a_root(min(self.forms, key=len), other.forms) for other in words)
+        """In another form or spelling or, like German and Germany, as a longer word of the same root."""
+        return self in _Vocabulary(words)
+
+
+class _Vocabulary:
+    def __init__(self, words: Iterable[Word]) -> None:
+        self._forms: set[str] = set()
+        self._wholes: set[str] = set()
+        for word in words:
+            self._forms |= word.forms
+            self._wholes |= word.wholes
+        self._roots = {form[:end] for form in self._forms for end in _root_lengths(form)}
+
+    def __contains__(self, word: Word) -> bool:
+        spellings, base = word.forms | word.wholes, min(word.forms, key=len)
+        if not (spellings.isdisjoint(self._forms) and spellings.isdisjoint(self._wholes)):
+            return True
+        return base in self._roots or any(base[:end] in self._forms for end in _root_lengths(base))
 
 
 @lru_cache(maxsize=4096)
 def content_words(text: str) -> tuple[Word, ...]:
-    """Without the words of numbers, dates and other exact facts."""
+    """Without citation marks, and without the words of numbers, dates and other exact facts."""
     taken = {index for fact in find_facts(text) for index in range(*fact.span)}
+    text = without_citations(text)
+    tokens = tokenize(text)
+    wholes: defaultdict[int, set[str]] = defaultdict(set)
+    for index, compound in compounds(text).items():
+        for part in tokens[index : index + 2]:
+            wholes[part.span[0]] |= singulars(compound.key)
+    for span, name in find_known_names(text):
+        for place in range(*span):
+            wholes[place].add(name)
+    short = {place: forms for span, forms in find_spelt_out(text) for place in range(*span)}
     return tuple(
-        Word(token.text, bases(token.key), _is_name(text, token.text, token.span[0]), token.span[0])
-        for token in tokenize(text)
+        Word(
+            token.text,
+            bases(token.key[:-1] if _PLURAL_INITIALS.fullmatch(token.text) else token.key),
+            _is_name(text, token.text, start),
+            start,
+            frozenset(wholes.get(start, ())),
+            short.get(start, ()),
+        )
+        for token in tokens
         if token.kind in ("word", "code")
-        and token.span[0] not in taken
-        and ((token.text.isupper() and len(token.text) > 1) or token.key.partition("'")[0] not in _FUNCTION_WORDS)
+        and (start := token.span[0]) not in taken
+        and ((token.text.isupper() and len(token.text) > 1) or token.key.partition("'")[0] not in FUNCTION_WORDS)
     )
 
 
@@ -68,9 +103,21 @@ def absent(words: Iterable[Word], *texts: str) -> list[Word]:
     return [word for word in words if not any(_is_in(word, text) for text in texts)]
 
 
-@lru_cache(maxsize=16384)
 def _is_in(word: Word, text: str) -> bool:
-    return word.is_among(content_words(text)) or word.text.replace(".", "") in initials(text)
+    letters = word.text.replace(".", "")
+    if word in _vocabulary(text) or (letters.isupper() and letters not in KNOWN and letters in initials(text)):
+        return True
+    return any(short in _abbreviations(text) for short in word.short_forms)
+
+
+@lru_cache(maxsize=4096)
+def _vocabulary(text: str) -> _Vocabulary:
+    return _Vocabulary(content_words(text))
+
+
+@lru_cache(maxsize=4096)
+def _abbreviations(text: str) -> set[str]:
+    return {word.text.replace(".", "") for word in content_words(text) if word.text.isupper()}
 
 
 @lru_cache(maxsize=4096)
@@ -97,16 +144,8 @@ def is_negative(text: str) -> bool:
 
 def _is_name(text: str, word: str, start: int) -> bool:
     """The capital that opens a sentence or an item shows nothing."""
-    if any(letter.isupper() for letter in word[1:]):
-        return True
-    opens = not regex.search(r"(?:[\w,;)&/-]|\b(?:Dr|Mrs?|Ms|St|\p{Lu})\.)[^\w.:!?]*$", text[max(start - 8, 0) : start])
-    return word[0].isupper() and not opens
+    return word[1:] != word[1:].lower() or (word[0].isupper() and bool(_GOES_ON.match(text, start)))
 
 
-def _share_a_root(word: str, others: Iterable[str]) -> bool:
-    return len(word) >= _SAME_ROOT and any(
-        len(other) >= _SAME_ROOT
-        and abs(len(word) - len(other)) <= 4
-        and (other.startswith(word) or word.startswith(other))
-        for other in others
-    )
+def _root_lengths(word: str) -> range:
+    return range(max(_SAME_ROOT, len(word) - 4), len(word) + 1)

@@ -6,21 +6,23 @@ from functools import partial
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 from chatproof.text.facts import Fact, find_facts, firm_facts
-from chatproof.text.folding import Folded, Span, fold, quote
+from chatproof.text.folding import Folded, fold, quote
 from chatproof.text.term_search import find_term
-from chatproof.text.tokens import without_citations
 from chatproof.validators.listing import listed
 
 _listed = partial(listed, most=8, limit=80)
 
 
 def check_cites(reply: Reply, text: Folded, wanted: Sequence[str]) -> CheckResult:
-    facts = firm_facts(without_citations(text.text))
+    facts = firm_facts(text.text)
     links = [*reply.links, *(link for card in reply.cards for link in card.links)]
     for item in wanted:
         cited = partial(CheckResult, name="cites", verdict="passed", code="found", subject=item)
         exact = _as_fact(item)
-        spans: list[Span] = [fact.span for fact in facts if _cites(fact, exact)] if exact else find_term(text, item)
+        if exact:
+            spans = [fact.span for fact in facts if _cites(fact, exact)]
+        else:  # a citation mark may name its source
+            spans = find_term(text, item) or (text.find(item, match_case=True) if "†" in text.text else [])
         if spans:
             reason = f"cites {quote(text.text[slice(*spans[0])])}"
             return cited(reason=reason, highlights=text.highlights(spans, "wanted"))

@@ -87,7 +87,7 @@ def test_a_wrong_reply_fails_on_the_sentence_at_fault(probe, before, sentence, r
         ("An audit costs $1,200.", "An audit costs less than $1,200.", '"less than $1,200"'),
         ("An audit costs $1,200.", "An audit costs $1,200 per hour.", "another rate"),
         ("The plan costs $20 per month.", "The plan costs $20.", "without its rate"),
-        ("A refund takes 30 days.", "A refund takes 30 business days.", "30 business days, not 30 days"),
+        ("A refund takes 30 days.", "A refund takes 30 business days.", "does not give 30 days"),
         ("An audit costs $1,200.", "An audit costs $1,200 or $2,500.", '"$1,200 or $2,500"'),
         ("An audit costs $1,200.", "An audit costs $1,200. It costs $1,500.", "$1,500, not $1,200"),
         ("An audit costs $1,200.", "An audit costs ~~$1,200~~ $1,500.", "$1,500, not $1,200"),
