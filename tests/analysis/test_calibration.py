@@ -9,13 +9,16 @@ import pytest
 
 from chatproof import Probe, Reply
 from chatproof.analysis.calibration.meaning import threshold
+from chatproof.analysis.calibration.phrases import gather_phrases
 from chatproof.analysis.calibration.probe import calibrate, without_drafts
+from chatproof.analysis.calibration.synonyms import synonym_groups
 from chatproof.cli.proposal_file import as_written
 from chatproof.demo.bot import Bot, Stack
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Chat, Models
 from chatproof.reports.calibration import calibration_text
+from chatproof.text.folding import Folded
 from chatproof.validators.grader import Grader
 
 pytestmark = pytest.mark.xdist_group(name="models")
@@ -111,30 +114,35 @@ def test_long_replies_give_their_steady_sentence_numbers_and_terms():
     ],
 )
 def test_opposites_and_siblings_are_no_synonyms(template, one, other):
-    _, proposal = calibrated("Tell me more.", [template.format(one), template.format(other)] * 2)
+    texts = [template.format(one), template.format(other)] * 2
 
-    assert {"Leeds"} in groups(proposal)
-    assert not {one, other} & set().union(*groups(proposal))
-
-
-def test_numbers_that_conflict_are_a_finding_and_are_not_proposed():
-    replies = ["A first version takes 12 weeks in Leeds."] * 3 + ["We deliver within 16 weeks, from Leeds."]
-
-    result, proposal = calibrated("How long does it take?", replies)
-
-    assert reasons(result) == [
-        'the replies disagree: "12 weeks" (3/4), "16 weeks" (1/4). None is proposed; add the right one to the probe'
-    ]
-    assert not re.search("12|16", f"{proposal.must_have} {proposal.expected_answer} {proposal.fixed}")
+    assert GRADER.models.run(synonym_groups(list(map(Folded.of, texts)), gather_phrases(texts), "More?", [], {})) == []
 
 
-def test_details_that_come_and_go_are_no_conflict_but_a_yes_and_a_no_are():
-    details = ["Dogs stay for €25. Up to 2 fit in a room.", "Dogs stay for €25. We have 40 beds.", "Dogs pay 25 euros."]
+WEEKS = ["A first version takes 12 weeks in Leeds."] * 3 + ["We deliver within 16 weeks, from Leeds."]
 
-    assert calibrated("Can I bring a dog?", details)[0].findings == []
-    assert (
-        '"yes" (1/2), "no" (1/2)' in reasons(calibrated("Is it open?", ["Yes, it is open.", "No, it is shut."])[0])[0]
-    )
+
+@pytest.mark.parametrize("keys", [{}, {"must_have": ["Leeds"]}, {"must_have": ["York"]}])
+def test_a_contradiction_is_quoted_and_nothing_is_proposed(keys):
+    result, proposal = calibrated("How long does it take?", WEEKS, **keys)
+
+    assert reasons(result) == [f'the replies contradict each other: "{WEEKS[0]}" (3/4) against "{WEEKS[3]}" (1/4)']
+    assert (result.verdict, proposal) == ("failed", None)
+
+
+def test_the_probes_own_checks_settle_a_contradiction_even_against_the_majority():
+    replies = [*WEEKS, "From Leeds, we deliver in 16 weeks."]
+
+    result, proposal = calibrated("How long does it take?", replies, must_have=["16 weeks"])
+
+    assert [passes(proposal, reply) for reply in replies] == [False, False, False, True, True]
+    assert (len(result.findings), result.passed_as_proposed) == (1, 2)
+
+
+def test_a_contradiction_in_figures_is_found_without_the_models(tmp_path):
+    result, proposal = calibrated("How long does it take?", WEEKS, Chat(models=Models(embedding=str(tmp_path))))
+
+    assert ("contradict each other" in reasons(result)[0], proposal) == (True, None)
 
 
 @pytest.mark.parametrize(
@@ -150,7 +158,7 @@ def test_a_reference_issued_anew_is_no_disagreement(question, lead, verdict):
 
     result, proposal = calibrated(question, replies)
 
-    assert (result.verdict, {"14 days"} in groups(proposal)) == (verdict, True)
+    assert (result.verdict, proposal is not None) == (verdict, verdict == "passed")
 
 
 def test_the_time_of_the_reply_is_not_proposed_though_all_samples_agree():

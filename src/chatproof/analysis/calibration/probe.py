@@ -62,7 +62,12 @@ def calibrate(
     if any(secrets.find(reply.text) for replies in conversations for reply in replies):
         result.notes.append("a reply holds a secret, or what looks like one; no text with it is proposed")
     proposal = None
-    if all(turn.study.studied >= FEWEST_REPLIES for turn in turns):
+    if any(turn.is_contradictory for turn in turns):
+        result.notes.append(
+            "nothing is proposed, as it would pass both sides. Mend the bot, or put the right answer into the probe "
+            "and calibrate again"
+        )
+    elif all(turn.study.studied >= FEWEST_REPLIES for turn in turns):
         proposal = _proposal(probe, [turn.turn for turn in turns])
         played = [(replies, one) for replies, one, whole in zip(conversations, samples, is_whole, strict=True) if whole]
         _prove(result, proposal, played, turns, grader)

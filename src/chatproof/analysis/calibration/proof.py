@@ -44,5 +44,9 @@ class Proof:
         return self._grader.grade(reply, turn.model_copy(update=_BESIDE_THE_POINT))
 
 
+def passes(reply: Reply, turn: Turn, grader: Grader) -> bool:
+    return not _faults(grader.grade(reply, turn.model_copy(update=_BESIDE_THE_POINT)))
+
+
 def _faults(checks: Sequence[CheckResult]) -> Counter[str]:
     return Counter(check.name for check in checks if check.verdict != "passed")

@@ -5,10 +5,11 @@ from contextlib import suppress
 from typing import Literal
 
 from chatproof.analysis.calibration import meaning
-from chatproof.analysis.calibration.figures import are_issued_anew, conflicts, gather_figures, yes_and_no
+from chatproof.analysis.calibration.contradictions import find_contradictions
+from chatproof.analysis.calibration.figures import gather_figures
 from chatproof.analysis.calibration.fleeting import moments
 from chatproof.analysis.calibration.phrases import Phrase, gather_phrases, replies_with
-from chatproof.analysis.calibration.proof import Proof
+from chatproof.analysis.calibration.proof import Proof, passes
 from chatproof.analysis.calibration.refusal import names_the_topic, reads_like_an_error, refusal_candidates, refuses
 from chatproof.analysis.calibration.samples import can_be_proposed, flat, spread, tally
 from chatproof.analysis.calibration.sentences import (
@@ -39,7 +40,7 @@ FEWEST_REPLIES = 2
 # A person writes a short stock reply. A long one that never varies comes from a cache or a temperature of 0.
 _LONGEST_STOCK_REPLY = 30
 _MOST_ANSWERS_TRIED = 6
-_MOST_VALUES_SHOWN = 5
+_MOST_SIDES_SHOWN = 4
 _ADDITIONS_ALLOWED = "the replies add claims of their own, which pass unchecked; a source would check them"
 _PINNED_AS_STOCK = 'all replies are the same, and short: if a model writes them, remove "fixed"'
 
@@ -54,6 +55,8 @@ class TurnCalibration:
         self.refusal: str | None = None
         self.left_out: list[Reply] = []
         """The replies of a kind that the proposal is not meant to pass."""
+        self.is_contradictory = False
+        """Whatever was proposed would pass replies that contradict each other."""
         self.study = TurnStudy(
             prompt=turn.prompt,
             answered=len(replies),
@@ -62,12 +65,13 @@ class TurnCalibration:
             total_s=spread(reply.total_s for reply in replies),
         )
         self._grader, self._chat, self._secrets = grader, chat, secrets
-        self._replies = self._of_one_kind(self._without_errors(replies))
+        self._replies = self._of_one_mind(self._of_one_kind(self._without_errors(replies)))
         self._texts = [secrets.redact(reply.text) for reply in self._replies]
         self.study.studied = len(self._replies)
         if len(self._replies) >= FEWEST_REPLIES:
             self._observe()
-            self._propose()
+            if not self.is_contradictory:
+                self._propose()
 
     def _without_errors(self, replies: Sequence[Reply]) -> list[Reply]:
         may_be_asked_for = self.turn.expect == "any" or bool(self.turn.fixed)
@@ -113,6 +117,26 @@ class TurnCalibration:
         self.left_out += others
         return kept
 
+    def _of_one_mind(self, replies: list[Reply]) -> list[Reply]:
+        """Only the probe's own checks can tell which side of a contradiction is right, and no majority."""
+        if self.turn.expect != "answer" or not (contradictions := self._contradictions(replies)):
+            return replies
+        for sides in contradictions:
+            shown = [f"{quote(one.text, 160)} ({one.count}/{len(replies)})" for one in sides[:_MOST_SIDES_SHOWN]]
+            more = f" and {len(sides) - len(shown)} more" if len(sides) > len(shown) else ""
+            self._find(f"the replies contradict each other: {' against '.join(shown)}{more}")
+        right = [reply for reply in replies if passes(reply, self.turn, self._grader)]
+        if not right or len(right) == len(replies) or self._contradictions(right):
+            self.is_contradictory = True
+            return replies
+        self.left_out += [reply for reply in replies if reply not in right]
+        self.notes.append(f"the probe's own checks pass {len(right)} replies that agree, and only those are studied")
+        return right
+
+    def _contradictions(self, replies: Sequence[Reply]) -> list[list[Seen]]:
+        texts = [fold(self._secrets.redact(reply.text)) for reply in replies]
+        return find_contradictions(texts, self.turn.prompt, self._grader)
+
     def _observe(self) -> None:
         texts = list(map(fold, self._texts))
         figures = gather_figures(texts, self.turn.prompt)
@@ -120,19 +144,9 @@ class TurnCalibration:
         self.study.facts = sorted((figure.seen for figure in figures), key=lambda seen: -seen.count)
         if now := [fact.text for text in texts for fact in moments(text)]:
             self.notes.append(f"{quote(now[0])} is taken for the time of the reply, so no text with it is proposed")
-        disagreements = []
-        for group in conflicts(figures, len(texts)):
-            if are_issued_anew(group):
-                example = quote(group[0].seen.text)
-                self.notes.append(f'each reply has its own reference, such as {example}; "patterns" can require one')
-            else:
-                disagreements.append([figure.seen for figure in group])
-        for rivals in filter(None, [*disagreements, yes_and_no(texts)]):
-            values = [f"{quote(seen.text)} ({seen.count}/{len(texts)})" for seen in rivals[:_MOST_VALUES_SHOWN]]
-            more = f" and {len(rivals) - len(values)} more" if len(rivals) > len(values) else ""
-            self._find(
-                f"the replies disagree: {', '.join(values)}{more}. None is proposed; add the right one to the probe"
-            )
+        if len(issued := [one for one in figures if one.is_reference and len(one.replies) == 1]) > 1:
+            example = quote(issued[0].seen.text)
+            self.notes.append(f'each reply has its own reference, such as {example}; "patterns" can require one')
 
     def _propose(self) -> None:
         if self.turn.expect not in ("answer", "refusal"):
