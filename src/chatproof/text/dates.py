@@ -15,6 +15,8 @@ _WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 _FOREIGN_MONTHS = keyed("months")
 _FOREIGN_WEEKDAYS = keyed("weekdays")
 ANY_MONTH = rf"(?i:{'|'.join([*MONTHS, *_FOREIGN_MONTHS])})\b"
+# German has a full stop after the day. Before "May" or "March", that ends a sentence or numbers an item.
+MONTH_AFTER_A_STOP = rf"(?!(?i:may|march|june|july|\w+uary|october|december)\b){ANY_MONTH}"
 _MONTH = rf"(?P<month>{'|'.join(MONTHS)}|(?:{'|'.join(name[:3] for name in MONTHS)}|sept)\b(?:\.(?= \d))?)(?!\pL)"
 _DAY = r"""(?P<day>(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?![\w%]|[.,:]\d)
     |(?:(?:twenty|thirty)[- ])?(?:first|second|third
@@ -24,7 +26,7 @@ _DATE = regex.compile(
     rf"""(?<![\w$€£]|\d[.,:/-])(?:
           {_YEAR}(?P<mark>[-/])(?P<month>1[0-2]|0?[1-9])(?P=mark)(?P<day>3[01]|[12]\d|0?[1-9])\b
         | (?P<either>3[01]|[12]\d|0?[1-9])(?P<mark>[-/.])(?P<either>3[01]|[12]\d|0?[1-9])(?P=mark){_YEAR}
-        | (?P<day>3[01]|[12]\d|0?[1-9])(?:\.?[º°]?|er)\ (?:de\ )?(?P<month>{ANY_MONTH})
+        | (?P<day>3[01]|[12]\d|0?[1-9])(?:\.?[º°]|er|\.(?=\ {MONTH_AFTER_A_STOP}))?\ (?:de\ )?(?P<month>{ANY_MONTH})
           (?:(?:\ ?,|\ del?)?\ {_YEAR})?
         | (?!(?-i:Mars|Julio))(?P<month>{ANY_MONTH})\ (?:del?\ )?{_YEAR}
         | {_DAY}\ (?:of\ )?{_MONTH}(?:\ ?,?\ {_YEAR})?

@@ -41,7 +41,7 @@ _VERSION = regex.compile(r"(?<=\p{Lu}\w+ |version )\d+\.\d+")
 # These point into a text, or name the top of a scale.
 _REFERENCE = regex.compile(
     r"(?<=\b(?:passage|step|document|doc|source|snippet|excerpt|chunk|context|reference|footnote)s? #?"
-    r"(?:\d\d?(?:,|,? and|,? or| &| to|-) ?)*)\d\d?\b|(?<=stars out of )5\b|(?<=out of )5 stars",
+    r"(?:\d\d?(?:,|,? and|,? or| &| to|-) ?){0,8})\d\d?\b|(?<=stars out of )5\b|(?<=out of )5 stars",
     regex.IGNORECASE,
 )
 _ALWAYS = regex.compile(r"\b24 ?[/x×] ?7\b(?!/\d{4})(?:[/x]365)?|\ba?round[ -]the[ -]clock\b", regex.IGNORECASE)

@@ -2,7 +2,7 @@
 
 import regex
 
-from chatproof.text.dates import ANY_MONTH
+from chatproof.text.dates import ANY_MONTH, MONTH_AFTER_A_STOP
 from chatproof.text.folding import Span, with_known_digits
 
 _RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹]"
@@ -28,7 +28,8 @@ _CITATION = regex.compile(
     regex.VERBOSE | regex.MULTILINE,
 )
 _ITEM_NUMBER = regex.compile(
-    rf"(?=[(\d])(?:(?P<opens>(?<=^[ \t#*>]*))|(?<=[\s*]))\(?(?P<number>\d{{1,2}})[.)](?=\**[ \t]+(?!{ANY_MONTH})\S)",
+    rf"(?=[(\d])(?:(?P<opens>(?<=^[ \t#*>]*))|(?<=[\s*]))\(?(?P<number>\d{{1,2}})[.)]"
+    rf"(?=\**[ \t]+(?!{MONTH_AFTER_A_STOP})\S)",
     regex.MULTILINE,
 )
 

@@ -3,6 +3,7 @@
 import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 import regex
 
@@ -54,8 +55,8 @@ _GRAMMAR = rf"""
           | \d{{1,3}}(?:(?:\.\d{{3}}){{2,}}(?:,\d+)? | \.\d{{3}},\d+)(?!\d)
           | \d{{1,3}}(?:'\d{{3}})+(?!\d)(?:\.\d+)?
             # Spaces also part a phone number, and a name's number from the next: iPhone 15 128 GB.
-          | (?: (?<![\d)]\ |\+|(?-i:(?:\w\ |\p{{Ll}})\p{{Lu}}\p{{Ll}}+\ )) | (?=[\d ]+(?:\ 000|[.,]\d|€|euro?)) )
-            [1-9]\d{{0,2}}(?:\ \d{{3}}(?!\d))++(?!\ \d|-\d{{4}}|,\d{{3}})(?:[.,]\d+)?
+          | (?: (?<![\d)]\ |\+|(?-i:(?:\w\ |\p{{Ll}})\p{{Lu}}\p{{Ll}}+\ )) | (?=[\d ]{{1,20}}(?:\ 000|[.,]\d|€|euro?)) )
+            [1-9]\d{{0,2}}(?:\ \d{{3}}(?!\d)){{1,5}}+(?!\ \d|-\d{{4}}|,\d{{3}})(?:[.,]\d+)?
           | (?<!\d,)\d+,\d\d?(?!,?\d) | \d+(?:\.\d+)?
           | (?<![\w.])\.\d+ ) )
         (?!\.\d)
@@ -81,7 +82,7 @@ _LINE_START = regex.compile(r"(?<=^[ \t]*)[-–]", regex.MULTILINE)
 _THREE_PLACES = regex.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 # A price in euros has three decimals only by the litre or the like.
 _IN_EUROS = regex.compile(
-    r"(?:(?<=(?:€|EUR) ?[\d.]+)|(?:\D{1,5}[\d.]+)? ?(?:€|euros?\b|EUR\b))(?! ?(?:/|per |an? )(?:l\b|lit|kWh))",
+    r"(?:(?<=(?:€|EUR) ?[\d.]+)|(?:\D{1,5}[\d.]+)?(?:,[-–])? ?(?:€|euros?\b|EUR\b))(?! ?(?:/|per |an? )(?:l\b|lit|kWh))",
     regex.IGNORECASE,
 )
 _GERMAN_NOUN = regex.compile(r" \p{Lu}\p{Ll}{3}")
@@ -118,7 +119,12 @@ def find_numbers(text: str) -> list[Number]:
 
 def _is_a_bullet(text: str, place: int) -> bool:
     """A dash that opens a line is a minus, unless other lines have one before a word."""
-    return bool(_LINE_START.match(text, place) and _DASHED_ITEM.search(text))
+    return bool(_LINE_START.match(text, place) and _has_dashed_items(text))
+
+
+@lru_cache(maxsize=1)
+def _has_dashed_items(text: str) -> bool:
+    return bool(_DASHED_ITEM.search(text))
 
 
 def _values(match: regex.Match[str]) -> list[Decimal]:

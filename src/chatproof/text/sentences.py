@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import regex
 
-from chatproof.text.dates import ANY_MONTH
+from chatproof.text.dates import MONTH_AFTER_A_STOP
 from chatproof.text.folding import Span
 from chatproof.text.marks import CITATION, find_list_numbers
 
@@ -14,7 +14,7 @@ _LEADS_ON = r"""Mr|Mrs|Ms|Dr|Prof|St|Mt|Ft|Gen|Sen|Gov|Rev|Capt|Lt|Sgt|Col|[Vv]s
 # Nor after these, before a number.
 _BEFORE_NUMBER = r"No|Nr|Vol|Art|Fig|Sec|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|pp?|c|[Mm]in|[Mm]ax|Rs"
 # German writes an ordinal with a full stop.
-_ORDINAL = rf"(?<=\b\d\d?)\.\ {ANY_MONTH}|(?<=\b(?i:am|im|vom|zum|zur|de[mnrs])\ \d\d?)\.\ "
+_ORDINAL = rf"(?<=\b\d\d?)\.\ {MONTH_AFTER_A_STOP}|(?<=\b(?i:am|im|vom|zum|zur|de[mnrs])\ \d\d?)\.\ "
 _END = regex.compile(
     rf"""(?: [!?…]+
            | (?=\.) (?<!(?<![\w/°&+#-])(?:{_LEADS_ON})) (?!(?<=\b(?:{_BEFORE_NUMBER}))\.\s+\d|{_ORDINAL}) \.+ )
@@ -22,7 +22,7 @@ _END = regex.compile(
        | [。！？]+ | (?=\n)""",
     regex.VERBOSE,
 )
-_BULLET = regex.compile(rf"\s*(?:(?:[-*•‣◦–>]|#{{1,6}}|\d{{1,2}}[.)](?! {ANY_MONTH}))(?:\s+|$))*")
+_BULLET = regex.compile(rf"\s*(?:(?:[-*•‣◦–>]|#{{1,6}}|\d{{1,2}}[.)](?! {MONTH_AFTER_A_STOP}))(?:\s+|$))*")
 _NEW_SENTENCE = regex.compile(r"(?<!\S)\d+[.)] +\p{Lu}")
 _AFTER_ABBREVIATION = regex.compile(
     r"(?<=\b(?:\pL\.\pL|etc|Inc|Ltd|Co|Corp|Jr|Sr|Ave|Rd|hrs?|mins?|lbs?|oz)\.) +\p{Ll}"

@@ -27,10 +27,10 @@ def _any_of(spellings: Iterable[str]) -> str:
 _CURRENCIES = _table("currencies")
 _UNITS = _CURRENCIES | _table("units")
 _CODES = {units[0][0] for units in _CURRENCIES.values()}
-# The unit may follow LaTeX's spacing, or a scale, as in "2 Mio. Euro" and "2 millones de euros".
+# The unit may follow LaTeX's spacing, the ",-" of a price, or a scale, as in "2 millones de euros".
 # 5G is no weight, and only the German "Tag" is a day.
 _AFTER = regex.compile(
-    r"\+?(?:[ \-\u2010\u2011]|\\[, ]?| ?\\text\{ ?|(?<=Mio|Mrd)\. |(?<=\pL) d(?:[ei] |'))?"
+    r"\+?(?:[ \-\u2010\u2011]|\\[, ]?| ?\\text\{ ?|,[-–] ?|(?<=Mio|Mrd)\. |(?<=\pL) d(?:[ei] |'))?"
     rf"(?!(?-i:G|tag)\b)({_any_of(_UNITS)})(?!\w)",
     regex.IGNORECASE,
 )
