@@ -35,7 +35,7 @@ def synonym_groups(
     groups: list[list[str]] = []
     for head, others in zip(heads, (yield from _complete(heads, unsteady, total, known)), strict=True):
         forms = {form for member in (head, *others) for form in member.forms}
-        terms = [member.text for member in (head, *others)]
+        terms = [head.text, *(one.text for one in others if not find_term(Folded.of(one.text), head.text))]
         if others and not forms & used and len(set().union(*(replies_with(term, texts) for term in terms))) == total:
             groups.append(terms)
             used |= forms
