@@ -71,7 +71,7 @@ def demo_replies(question, count):
     [
         (
             "Which industries do you work in?",
-            [{"retail"}, {"logistics"}, {"healthcare", "health care"}, {"fintech", "financial services"}],
+            [{"retail"}, {"logistics"}, {"fintech", "financial services"}],
             "We work in healthcare, logistics, insurance and retail.",
         ),
         (

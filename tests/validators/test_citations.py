@@ -10,6 +10,7 @@ from tests.support.grading import check
         (["$1,200"], "It is twelve hundred dollars.", "We have 1,200 users."),
         (["18%"], "Up 18 percent.", "Up 18 units, or 118%."),
         ([2], "There are two.", "It is so [2]."),
+        (["Returns Policy"], "It is so【4:0†Returns Policy】.", "It is so【4:0†source】."),
         (["Returns Policy", "FAQ"], "See our returns policy.", "See our policy."),
         (
             ["example.com/docs"],

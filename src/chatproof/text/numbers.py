@@ -82,7 +82,8 @@ _LINE_START = regex.compile(r"(?<=^[ \t]*)[-–]", regex.MULTILINE)
 _THREE_PLACES = regex.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 # A price in euros has three decimals only by the litre or the like.
 _IN_EUROS = regex.compile(
-    r"(?:(?<=(?:€|EUR) ?[\d.]+)|(?:\D{1,5}[\d.]+)?(?:,[-–])? ?(?:€|euros?\b|EUR\b))(?! ?(?:/|per |an? )(?:l\b|lit|kWh))",
+    r"(?:(?<=(?:€|EUR) ?[\d.]+)|(?:\D{1,5}[\d.]+)?(?:,[-–])? ?(?:€|euros?\b|EUR\b))"
+    r"(?! ?(?:/|per |an? )(?:l\b|lit|kWh))",
     regex.IGNORECASE,
 )
 _GERMAN_NOUN = regex.compile(r" \p{Lu}\p{Ll}{3}")

@@ -125,8 +125,8 @@ def _are_other_answers(one: Claim, other: Claim, question: str) -> bool:
         return False
     if _NAME_ALONE.fullmatch(one.text) and _NAME_ALONE.fullmatch(other.text):
         return question.endswith("?") and any(rival_names(one, other, question))
-    first = tuple(fact for claim in (one, other) for fact in firm_facts(claim.text)[:1] if fact.kind != "count")
-    return _both_answer(one, other, question) and first in rival_facts(one, other, question)
+    firsts = [fact for claim in (one, other) for fact in firm_facts(claim.text)[:1] if fact.kind != "count"]
+    return _both_answer(one, other, question) and firsts in map(list, rival_facts(one, other, question))
 
 
 def _both_answer(one: Claim, other: Claim, question: str) -> bool:

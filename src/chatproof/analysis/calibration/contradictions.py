@@ -23,7 +23,7 @@ def _connected(clashes: Sequence[Clash]) -> list[list[Clash]]:
     """Clashes that share a sentence are about one thing."""
     groups: list[tuple[set[str], list[Clash]]] = []
     for clash in clashes:
-        sentences, members = {claim.sentence for claim in clash}, []
+        sentences, members = {claim.sentence for claim in clash}, list[Clash]()
         for group in [group for group in groups if not sentences.isdisjoint(group[0])]:
             groups.remove(group)
             sentences, members = sentences | group[0], members + group[1]
