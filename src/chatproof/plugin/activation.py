@@ -28,6 +28,7 @@ from chatproof.plugin.tally import Tally
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.safe_text import for_terminal
 from chatproof.runner.ledger import Ledger
+from chatproof.validators.meaning.model_process import MODEL_PROCESS
 
 # About pytest-playwright's own base_url fixture; nothing that a suite could mend.
 _BASE_URL_WARNING = "ignore:(?s)Session-scoped fixtures.*'base_url' fixture:pytest.PytestRemovedIn10Warning"
@@ -111,6 +112,7 @@ class _Configuration:
     @pytest.hookimpl(tryfirst=True)  # before allure-pytest reads its folder
     def pytest_configure(self, config: pytest.Config) -> None:
         state, chosen = self._state, config.option
+        MODEL_PROCESS.show_downloads()
         chosen.base_url = state.suite.settings.use.base_url
         if state.suite.project:
             config.pluginmanager.register(Projects(state, browsers_are_chosen=self._browsers_are_chosen))

@@ -57,13 +57,15 @@ _COURTESY = regex.compile(
     )""",
     _FLAGS,
 )
-_YES = r"""yes|yeah|yep|yea|absolutely|certainly|definitely|indeed|correct|that's\ (?:right|correct|true)
+_YES = r"""yes|yeah|yep|yea|absolutely|certainly|definitely|indeed|correct|true|that's\ (?:right|correct|true)
+    |ja|oui|s[íì]|sim|tak|да|はい|是的
     |(?:we|you|it|they|there|I)(?:\ (?:certainly|sure|absolutely))?\ (?:do|does|can|will|have|is|are|did
           |am)(?:\ indeed)?"""
-_NO = r"""no|nope|not\ (?:really|quite|yet|currently|at\ (?:all|the\ moment|this\ time))|(?:I'm\ )?afraid\ not
+_NO = r"""no|nope|false|nein|non|nee|não|nie|нет|いいえ|不是
+    |not\ (?:really|quite|yet|currently|at\ (?:all|the\ moment|this\ time))|(?:I'm\ )?afraid\ not
           |(?:unfortunately|sadly)\ not
     |(?:we|you|it|they|there|I)\ (?:(?:do|does|is|are|did|have)(?:n't|\ not)|can't|cannot|won't)"""
-_PAUSE = r"\ ?(?:[,;:.!…—]+|\ [-–]\ |[^\w?]*$)\s*"
+_PAUSE = r"\ ?(?:[,;:.!…—、，。！]+|\ [-–]\ |[^\w?]*$)\s*"
 _ANSWER = regex.compile(
     rf"(?:(?P<yes>{_YES})|(?P<no>{_NO})|(?P<willing>of\ course|sure(?:\ thing)?))(?:{_PAUSE})", _FLAGS
 )

@@ -1,4 +1,4 @@
-"""Whether a text is in another language than English, which is all that the rules read."""
+"""Whether a text is in another language than English."""
 
 from functools import lru_cache
 from typing import Any
@@ -35,6 +35,11 @@ def is_foreign(text: str) -> bool:
         return False
     ranking = dict(_identifier().rank(text))
     return bool(ranking["en"] < _LEAST_ENGLISH and max(ranking.values()) >= _LEAST_OTHER)
+
+
+def is_english(text: str) -> bool:
+    """Whether it shows that it is: "Preis?" is too short to be foreign, but is not known to be English."""
+    return not is_foreign(text) and not _ENGLISH.isdisjoint(regex.findall(r"\p{Latin}+", text.casefold()))
 
 
 @once

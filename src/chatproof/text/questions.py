@@ -1,10 +1,18 @@
-"""Turn a question and its yes or no into the statement that they make, which an NLI model can weigh."""
+"""Turn a question into the statement that it makes or asks about, which an NLI model can weigh."""
 
 import regex
+
+from chatproof.text.language import is_english, is_foreign
 
 _QUESTION = regex.compile(
     r"""(?:^|[.!?,]\ +)\W*(?P<verb>do|does|did|is|are|am|was|were|can|could|will|would|may|have|has)
         \ (?:(?P<subject>I|you|we|it|they|there)\ )?(?P<rest>[^?]+?)\ ?(?:\?\W*)?$""",
+    regex.VERBOSE | regex.IGNORECASE,
+)
+_TRUE_OR_FALSE = regex.compile(r"\W*(?:true or false\W+|is it (?:true|correct) that )", regex.IGNORECASE)
+_OFFERED = regex.compile(
+    r"""(?<!\b(?:about|with|contact|on|of)\ )\bour\ \K(?:[\w%-]+\ ){1,3}?[\w-]+(?=\W*$|,|\ (?:for|to|as|too|in|or)\b)
+      | \b(?:a|an|your|some)\ \K(?:free|complimentary|discounted)\ (?:[\w-]+\ ?){1,3}""",
     regex.VERBOSE | regex.IGNORECASE,
 )
 # The visitor asks, and the business answers.
@@ -14,8 +22,11 @@ _BE = ("is", "are", "was", "were")
 
 def as_statement(question: str, answer: bool) -> str | None:
     """None if it is not a question for a yes or no. The grammar is rough, which the model forgives."""
-    if not (match := _QUESTION.search(question)):
-        return None
+    if given := _TRUE_OR_FALSE.match(question):
+        return f"{'' if answer else 'It is not true that '}{_turned(question[given.end() :]).rstrip('?.')}."
+    if is_foreign(question) or not (match := _QUESTION.search(question)):
+        is_asked = not is_english(question) and regex.search(r"[?？]", question)
+        return f"{question.strip('¿?？ ')}." if answer and is_asked else None  # its words are left in their order
     verb, subject, rest = (_turned(match[part] or "") for part in ("verb", "subject", "rest"))
     verb = verb.casefold() if answer else f"{verb.casefold()} not"
     if subject:
@@ -24,6 +35,12 @@ def as_statement(question: str, answer: bool) -> str | None:
     words = rest.split()
     at = len(words) - 1 if verb.split()[0] in _BE else 1 + (words[0].casefold() in ("the", "our", "your", "a", "this"))
     return f"{' '.join([*words[:at], verb, *words[at:]])}."
+
+
+def taken_for_granted(sentence: str) -> str:
+    """What a question or a courtesy offers, as a statement: "Would you like our free gift wrapping?" It may be empty."""
+    offered = _OFFERED.search(sentence)
+    return f"We offer {offered[0].strip()}." if offered else ""
 
 
 def _turned(text: str) -> str:

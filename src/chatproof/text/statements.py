@@ -1,12 +1,12 @@
 """Cut a reply or a document into statements that can be understood one at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import regex
 
-from chatproof.text.courtesy import statement_in
+from chatproof.text.courtesy import plain_answer, statement_in
 from chatproof.text.facts import Fact, find_facts, firm_facts
 from chatproof.text.folding import Span
 from chatproof.text.sentences import Sentence, split_sentences
@@ -55,6 +55,16 @@ def read_statements(text: str) -> list[Statement]:
 def as_statements(text: str) -> list[Statement]:
     """Every sentence as it stands."""
     return _read(text, str)
+
+
+def opening_answer(statements: Sequence[Statement]) -> tuple[bool | None, Statement | None]:
+    """The yes or no that comes before anything else is stated."""
+    for statement in statements:
+        if (answer := plain_answer(statement.sentence.text)) is not None:
+            return answer, statement
+        if statement.text:
+            break
+    return None, None
 
 
 def _read(text: str, stated_in: Callable[[str], str]) -> list[Statement]:

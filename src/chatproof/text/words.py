@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import regex
 
@@ -23,6 +24,11 @@ _DENIAL = regex.compile(
 _DOUBT = regex.compile(
     r"\b(?:(?<!\ba )few|hardly|rarely|seldom|myths?|misconceptions?|hoax|fictional|impossible|un(?:known|clear))\b",
     regex.IGNORECASE,
+)
+_JOINT = regex.compile(
+    r"""[;.!?]\  | ,?\ (?:but|however|although|though|while|whereas|because|so|which|unless|if)\b
+      | (?:,|,?\ and)\ (?=(?:it|we|they|you|the|there)\b) | \ and\ (?=(?:is|are|does|do|has|have|can|no)\b)""",
+    regex.VERBOSE | regex.IGNORECASE,
 )
 _GOES_ON = regex.compile(r"(?<=(?:[\w,;)&/-]|\b(?:Dr|Mrs?|Ms|St|\p{Lu})\.)[^\w.:!?\n]{0,7})")
 _PLURAL_INITIALS = regex.compile(r"\p{Lu}{2,}s")
@@ -135,6 +141,25 @@ def initials(text: str) -> set[str]:
 
 def denies(text: str) -> bool:
     return bool(_DENIAL.search(text))
+
+
+def denial_at(text: str, start: int) -> bool | None:
+    """None if the clause at this place denies nothing, and otherwise whether its denial comes before the place."""
+    denial = _DENIAL.search(text, *_clause(text, start))
+    return None if denial is None else denial.start() <= start
+
+
+def clause_at(text: str, start: int) -> str:
+    return text[slice(*_clause(text, start))]
+
+
+def _clause(text: str, start: int) -> tuple[int, int]:
+    return next((clause for clause in _clauses(text) if start < clause[1]), (0, len(text)))
+
+
+@lru_cache(maxsize=4096)
+def _clauses(text: str) -> list[tuple[int, int]]:
+    return list(pairwise([0, *(joint.start() for joint in _JOINT.finditer(text)), len(text)]))
 
 
 def is_negative(text: str) -> bool:

@@ -8,14 +8,15 @@ from chatproof.errors import BrokenError
 from chatproof.model.calibration import Seen
 from chatproof.text.language import is_foreign
 from chatproof.validators.grader import Grader
+from chatproof.validators.meaning.steps import with_multilingual_models
 
 
 def find_contradictions(replies: Sequence[str], question: str, grader: Grader) -> list[list[Seen]]:
     """For each, a sentence of every side and how many replies are on it, the commonest first."""
     clashes = exact_clashes(replies, question)
-    if not any(map(is_foreign, replies)):
-        with suppress(BrokenError):  # proposing an expected answer reports that the models are unavailable
-            clashes += grader.models.run(clashes_in_meaning(replies, question))
+    task = clashes_in_meaning(replies, question)
+    with suppress(BrokenError):  # proposing an expected answer reports that the models are unavailable
+        clashes += grader.models.run(with_multilingual_models(task) if any(map(is_foreign, replies)) else task)
     return [_sides(group) for group in _connected(clashes)]
 
 

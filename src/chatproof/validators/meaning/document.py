@@ -14,11 +14,13 @@ from chatproof.text.numbers import find_numbers
 from chatproof.text.questions import as_statement
 from chatproof.text.statements import Statement, as_statements
 from chatproof.validators.meaning.evidence import refers_back
+from chatproof.validators.meaning.signals import speaks_for_the_business
 
 # Embedding every passage of a long document would take minutes, so its words make a shortlist first.
 _ALL_PASSAGES_UP_TO = 400
 _SHORTLIST = 60
 _AMOUNT = regex.compile(r"\p{Sc}")
+_YES_OR_NO_FIELD = regex.compile(r"(?P<name>[^:]{2,80}): (?:(?P<yes>yes|true)|no|false)\.?", regex.IGNORECASE)
 # A long line that stops in mid-sentence was wrapped by an editor.
 _WRAPPED = regex.compile(
     r"(?<=^(?![ \t]*[#|]).{50,}[\w,;)%])\n[ \t]*(?=\p{Ll}|(?=.*[.,;]( |$))(?!\d+[.)] )[\w\p{Sc}(\"])", regex.MULTILINE
@@ -27,10 +29,9 @@ _WRAPPED = regex.compile(
 
 class Document:
     def __init__(self, text: str) -> None:
-        self.passages = _with_their_subjects(_with_their_questions(as_statements(_WRAPPED.sub(" ", fold(text)))))
-        self.is_advice = is_advice(text)
-        # By their capitals, or "do" would stand for Daniel Okoro.
-        self.abbreviations = set(regex.findall(r"\b\p{Lu}{2,}(?=s?\b)", text.replace(".", "")))
+        passages = _with_fields_as_statements(as_statements(_WRAPPED.sub(" ", fold(text))))
+        self.passages = _with_their_subjects(_with_their_questions(passages))
+        self.is_advice = speaks_for_the_business(text)
         self._places: dict[str, list[int]] = defaultdict(list)
         for index, passage in enumerate(self.passages):
             for key in _keys(f"{passage.heading} {passage.whole}"):
@@ -54,11 +55,6 @@ class Document:
         return any(key in self._places for key in _keys(word))
 
 
-def is_advice(text: str) -> bool:
-    """It speaks as "we", or to "you"."""
-    return bool(regex.search(r"\b(?:we|our|you|your)\b", text, regex.IGNORECASE))
-
-
 @lru_cache(maxsize=8)
 def read_document(text: str) -> Document:
     return Document(text)
@@ -67,6 +63,17 @@ def read_document(text: str) -> Document:
 def _keys(text: str) -> set[str]:
     words = {base for word in regex.findall(r"\w+", text.casefold()) for base in bases(word)}
     return words | {f"{number.value.normalize():f}" for number in find_numbers(text)}
+
+
+def _with_fields_as_statements(passages: list[Statement]) -> list[Statement]:
+    """ "Parking: no" says that there is none. The title of a record says nothing about each of its fields."""
+    kept = []
+    for passage in passages:
+        field = _YES_OR_NO_FIELD.fullmatch(passage.text)
+        text = f"{field['name']} is {'' if field['yes'] else 'not '}available" if field else passage.text
+        is_under_title = ": " in passage.text and passage.lead == f"{passages[0].text}:"
+        kept.append(replace(passage, text=text, lead="" if is_under_title else passage.lead))
+    return kept
 
 
 def _with_their_questions(passages: list[Statement]) -> list[Statement]:

@@ -1,78 +1,105 @@
-"""Pick the sentences by which a claim is to be judged, and measure how much of its wording they have."""
+"""Pick the passages by which a claim is to be judged."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import regex
 
-from chatproof.text.facts import Fact, find_facts, unstated
-from chatproof.text.statements import MOST_WORDS, Statement
+from chatproof.text.facts import Fact, find_facts, firm_facts, unstated
+from chatproof.text.statements import Statement
 from chatproof.text.words import Word, absent, content_words
 from chatproof.validators.meaning.steps import Steps, cosines
 
 # The NLI model is best, and fastest, on short text.
-_WORDS_FOR_CONTEXT = 40
-_UNRELATED = 0.25
+MOST_WORDS = 60
+_SHORT_CLAIM = 8
+_RELATED = 0.3
+_LEAST_GAIN = 0.04
 _REFERS_BACK = regex.compile(
     r"\W*(?:it|its|they|their|he|his|she|her|this|that|these|those|there|otherwise|if (?:so|not))\b", regex.I
 )
 
+Item = Word | Fact
+
 
 @dataclass(frozen=True)
 class Evidence:
-    """`nearest` is the one of the statements that is most like the claim."""
+    """`homes` has, for each word and fact of the claim, the places of the passages that have it.
 
-    statements: Sequence[Statement]
-    nearest: Statement
-    cosine: float
+    `chosen` are the places of those that the NLI model reads, the nearest first.
+    """
+
+    claim: str
+    passages: Sequence[Statement]
+    homes: dict[int, set[int]]
+    items: Sequence[Item]
+    chosen: Sequence[int]
+    likeness: Sequence[float]
+
+    @property
+    def nearest(self) -> Statement:
+        return self.passages[self.chosen[0]]
 
     @property
     def text(self) -> str:
-        leads = ["", *(one.lead for one in self.statements)]
-        return " ".join(
-            as_sentence(one.text if lead == one.lead else one.whole)
-            for one, lead in zip(self.statements, leads, strict=False)
-            if not (one.is_lead and one.text in leads)
-        )
-
-    @property
-    def facts(self) -> list[Fact]:
-        return find_facts(self.text)
+        """What introduces a list is said once."""
+        text = ""
+        for one in (self.passages[index] for index in sorted(self.chosen)):
+            text += f" {as_sentence(one.text if one.lead.rstrip(':') in text else one.whole)}"
+        return respelt(text.strip(), find_facts(self.claim))
 
 
-def gather(
-    words: Sequence[Word],
-    facts: Sequence[Fact],
-    statements: Sequence[Statement],
-    likeness: Sequence[float],
-    *,
-    fill: bool = True,
-) -> Evidence:
-    """The nearest statement, those that have the words and facts that it lacks, and with `fill` others of its topic."""
+def gather(claim: str, passages: Sequence[Statement], question: str, room: int = MOST_WORDS) -> Steps[Evidence]:
+    """The nearest passage, and within `room` words those that have most of what it lacks."""
+    table = yield from cosines([claim, question], [one.whole for one in passages])
+    leans_on_question = claim.count(" ") < _SHORT_CLAIM or refers_back(claim)
+    likeness = [float(own) for own in table[0]]
+    merit = [own + 0.6 * float(asked) * leans_on_question for own, asked in zip(likeness, table[1], strict=True)]
+    items = sorted([*content_words(claim), *firm_facts(claim)], key=lambda item: place(item)[0])
+    homes = {at: {n for n, one in enumerate(passages) if has(one.whole, item)} for at, item in enumerate(items)}
+    # A rare word says more about where to look.
+    lacking = {at: (1 + isinstance(items[at], Fact) / 2) / max(len(homes[at]), 1) ** 0.5 for at in homes}
+    sizes = [max(one.text.count(" ") + 1, len(one.text) // 7) for one in passages]
 
-    def lacking(chosen: Sequence[int]) -> int:
-        stated = [fact for index in chosen for fact in statements[index].facts]
-        return len(absent(words, *(statements[index].whole for index in chosen))) + 2 * len(unstated(facts, stated))
+    def gain(index: int) -> float:
+        return sum(weight for at, weight in lacking.items() if index in homes[at])
 
-    def size(chosen: Sequence[int]) -> int:
-        return sum(max(statements[index].whole.count(" ") + 1, len(statements[index].whole) // 7) for index in chosen)
+    def worth(index: int) -> float:
+        return float(gain(index) * (_RELATED + max(merit[index], 0)) / (sizes[index] + 5) ** 0.5)
 
-    wanted = lacking([])
-    merit = [like + (wanted - lacking([index])) / (2 * wanted or 1) for index, like in enumerate(likeness)]
-    first, *others = sorted(range(len(statements)), key=merit.__getitem__, reverse=True)
-    chosen, lacks = [first], lacking([first])
-    for index in others:
-        if lacks and size([*chosen, index]) <= MOST_WORDS and (fewer := lacking([*chosen, index])) < lacks:
-            chosen, lacks = [*chosen, index], fewer
-    antecedents = [index - 1 for index in chosen if index and refers_back(statements[index].text)]
-    for index in [*antecedents, *(index for index in others if fill and likeness[index] > _UNRELATED)]:
-        if index not in chosen and size([*chosen, index]) <= _WORDS_FOR_CONTEXT:
-            chosen.append(index)
-    return Evidence([statements[index] for index in sorted(chosen)], statements[first], float(likeness[first]))
+    total, chosen = sum(lacking.values()) or 1, list[int]()
+    index = max(range(len(passages)), key=lambda index: merit[index] + gain(index) / total)
+    while True:
+        chosen.append(index)
+        room -= sizes[index]
+        lacking = {at: weight for at, weight in lacking.items() if index not in homes[at]}
+        others = [one for one in range(len(passages)) if one not in chosen and sizes[one] <= room]
+        if index - 1 in others and not passages[index].lead and refers_back(passages[index].text):
+            index -= 1
+        elif others and worth(best := max(others, key=worth)) > _LEAST_GAIN:
+            index = best
+        elif lacking and len(chosen) == 1 and others and merit[best := max(others, key=merit.__getitem__)] > _RELATED:
+            index = best
+        else:
+            return Evidence(claim, passages, homes, items, chosen, likeness)
+
+
+def has(text: str, item: Item) -> bool:
+    return not (unstated([item], find_facts(text)) if isinstance(item, Fact) else absent([item], text))
+
+
+def place(item: Item) -> tuple[int, int]:
+    return item.span if isinstance(item, Fact) else (item.start, item.start + len(item.text))
 
 
 def refers_back(text: str) -> bool:
     return bool(_REFERS_BACK.match(text))
+
+
+def as_claim(statement: Statement) -> str:
+    """An item of a list needs the end of what introduces it, and a whole sentence does not."""
+    is_whole = statement.text.count(" ") > 2 and regex.search(r"[.!?。]\W?$", statement.text)
+    return statement.text if is_whole else " ".join([*statement.lead.split()[-12:], statement.text])
 
 
 def as_sentence(text: str) -> str:
@@ -81,20 +108,10 @@ def as_sentence(text: str) -> str:
 
 def respelt(text: str, like: Sequence[Fact]) -> str:
     """With each fact spelt as its equal is, since the model does not know that 14 days are two weeks."""
-    for fact in reversed(find_facts(text)):
+    for fact in reversed(firm_facts(text)):
         equals = (
             one for one in like if not one.is_loose and one.kind == fact.kind and fact.states(one) and one.states(fact)
         )
         if equal := next(equals, None):
             text = text[: fact.span[0]] + equal.text + text[fact.span[1] :]
     return text
-
-
-def echoes(words: Sequence[Word], text: str) -> Steps[list[float]]:
-    """For each word, 1 if the text has it, and otherwise its cosine with the nearest word there."""
-    missing, there = absent(words, text), [word.text.casefold() for word in content_words(text)]
-    nearest = dict.fromkeys(missing, 0.0)
-    if missing and there:
-        table = yield from cosines([word.text.casefold() for word in missing], there)
-        nearest = dict(zip(missing, map(float, table.max(axis=1)), strict=True))
-    return [nearest.get(word, 1.0) for word in words]

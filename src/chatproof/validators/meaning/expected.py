@@ -1,77 +1,160 @@
-"""expected_answer: the reply must state each claim of it, and take none back."""
+"""expected_answer: the reply must state each claim of it, take none back, and invent nothing on top of it."""
 
-from chatproof.text.facts import find_facts
-from chatproof.text.folding import quote
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import regex
+
+from chatproof.text.courtesy import plain_answer
+from chatproof.text.facts import find_facts, firm_facts, unstated
+from chatproof.text.folding import Folded, fold, quote
 from chatproof.text.questions import as_statement
+from chatproof.text.statements import Statement, as_statements, opening_answer, read_statements, without_struck
+from chatproof.text.term_search import find_term
 from chatproof.text.words import absent, content_words, denies
-from chatproof.validators.meaning.additions import additions
-from chatproof.validators.meaning.agreement import agreement
-from chatproof.validators.meaning.comparison import Comparison
-from chatproof.validators.meaning.contradictions import contradictions
-from chatproof.validators.meaning.denials import denials_of, is_reversed
-from chatproof.validators.meaning.discrepancies import discrepancies
-from chatproof.validators.meaning.evidence import as_sentence, gather
-from chatproof.validators.meaning.finding import (
-    CERTAINLY_RIGHT,
-    CERTAINLY_WRONG,
-    PROBABLY_RIGHT,
-    PROBABLY_WRONG,
-    Finding,
-    said,
-)
-from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_side
+from chatproof.validators.meaning import exact
+from chatproof.validators.meaning.beyond import points_beyond
+from chatproof.validators.meaning.evidence import Evidence, as_sentence, gather, respelt
+from chatproof.validators.meaning.fitted import Finding, Point, Points, said
+from chatproof.validators.meaning.qualifiers import changed_qualifiers
+from chatproof.validators.meaning.signals import Signals, measure, of_inference
+from chatproof.validators.meaning.steps import Steps, infer, side_by_side
 
 _YES_OR_NO = {True: "yes", False: "no"}
-_SAME_TOPIC = 0.5
+_IN_BRACKETS = regex.compile(r"\([^()]*\)")
+# An expected answer with more figures gives its reasons, which a right reply may put otherwise.
+_FEW_FACTS = 2
 
 
-def expected_findings(case: Comparison, *, allows_additions: bool) -> Steps[list[Finding]]:
-    if case.opening and case.answer is not None and case.wanted_answer not in (None, case.answer):
-        reason = f"{said(case.opening)} says {_YES_OR_NO[case.answer]}, unlike {quote(case.expected)}"
-        return [Finding(CERTAINLY_WRONG, reason, case.opening)]
-    if case.wants_only_yes_or_no:
-        return [(yield from _yes_or_no(case))]
-    if not case.statements:
-        return [Finding(CERTAINLY_WRONG, f"the reply states nothing, so not {quote(case.expected)}")]
-
-    likeness = yield from cosines(case.claims, [one.whole for one in case.statements])
-    evidence = [
-        gather(absent(content_words(claim), case.question), find_facts(claim), case.statements, row)
-        for claim, row in zip(case.claims, likeness, strict=True)
-    ]
-    pairs = list(zip(case.claims, evidence, strict=True))
-    if findings := [finding for claim, found in pairs for finding in discrepancies(claim, found, case)]:
-        return findings
-    findings = yield from side_by_side([agreement(claim, found, case) for claim, found in pairs])
-    findings += yield from contradictions(case, likeness, [found.nearest for found in evidence])
-    for claim in case.claims if case.wanted_answer is not False else []:
-        for denial in denials_of(claim, case.statements, case.question):
-            if (yield from is_reversed(denial, claim)):
-                reason = f"{said(denial.statement)} denies {quote(claim)}"
-                findings.append(Finding(PROBABLY_WRONG, reason, denial.statement))
-    if not allows_additions:
-        findings += yield from additions(case)
-    return findings
-
-
-def _yes_or_no(case: Comparison) -> Steps[Finding]:
-    """Without the word itself, the reply must affirm or deny what was asked."""
-    if case.opening:
-        return Finding(CERTAINLY_RIGHT, f"{said(case.opening)} gives the expected answer", case.opening)
-    wanted = _YES_OR_NO[bool(case.wanted_answer)]
-    if not case.statements:
-        return Finding(CERTAINLY_WRONG, f"the reply does not say {wanted}")
-    likeness = (yield from cosines([case.question], [one.whole for one in case.statements]))[0]
-    nearest = case.statements[int(likeness.argmax())]
-    (inference,) = yield from infer(
-        [(as_sentence(nearest.whole), as_statement(case.question, True) or case.question[-400:])]
+def expected_points(
+    question: str, expected: str, reply: str, terms: Sequence[Sequence[str]], *, allows_additions: bool
+) -> Steps[Points]:
+    """`terms` are the probe's groups of synonyms."""
+    question, expected, reply = (
+        fold(question)[-600:],
+        _in_the_replys_terms(expected, reply, terms),
+        without_struck(reply),
     )
-    if case.wanted_answer:
-        agrees = not denies(nearest.text) and inference.entails > 0.5
+    wanted, sentences = read_statements(expected), read_statements(reply)
+    (wanted_answer, _), (answer, opening) = opening_answer(wanted), opening_answer(sentences)
+    if opening and answer is not None and wanted_answer not in (None, answer):
+        return [Finding(False, f"{said(opening)} says {_YES_OR_NO[answer]}, unlike {quote(expected)}", opening)]
+    claims = [one for one in wanted if one.text and not one.is_lead]
+    statements = [one for one in sentences if one.text]
+    # "No, we do not sell gift cards" says no more than "No" to the question whether they are sold.
+    says_more = any(
+        absent(content_words(one.text), question) or unstated(one.facts, find_facts(question)) for one in claims
+    )
+    found: Points = []
+    if opening and wanted_answer is not None and not (says_more or (claims and statements)):
+        found.append(Finding(True, f"{said(opening)} gives the expected answer", opening))
+    if wanted_answer is not None and not claims:
+        claims = [replace(wanted[0], text=as_statement(question, wanted_answer) or expected)]
+    elif not claims:  # the expected answer is itself a greeting or a question
+        claims, statements = as_statements(expected), as_statements(reply)
+    if not (claims and (statements or opening)):
+        return [Finding(False, f"the reply states nothing, so not {quote(expected)}")]
+    if not found:
+        if opening:  # a yes or no states what was asked
+            meant = as_statement(question, bool(answer)) if not statements else None
+            statements = statements or [replace(opening, text=meant or opening.sentence.text)]
+        leans = yield from side_by_side([_lean(question, wanted_answer, claims), _lean(question, answer, statements)])
+        context = {
+            "same_answer": max(leans[0] * leans[1], 0),
+            "other_answer": max(-leans[0] * leans[1], 0),
+            "same_opening": answer is not None and answer == wanted_answer,
+            "answers_the_case": (wanted_answer is None and answer is False) * max(-leans[0], 0),
+            "has_terms": bool(terms),
+            "claims": math.log(len(claims)),
+            "facts": math.log1p(len(firm_facts(expected))),
+        }
+        tasks = [
+            _stated(claim.whole, statements, question, expected, context | {"is_later": claim is not claims[0]})
+            for claim in claims
+        ]
+        found = [one for points in (yield from side_by_side(tasks)) for one in points]
+    beyond = points_beyond(claims, sentences, question, has_terms=bool(terms), allows_additions=allows_additions)
+    return found + (yield from beyond)
+
+
+def _lean(question: str, answer: bool | None, statements: Sequence[Statement]) -> Steps[float]:
+    """From 1 if the statements amount to a yes to the question, to -1 if they amount to a no."""
+    if answer is not None:
+        return 1 if answer else -1
+    if not (asked := as_statement(question, True)):
+        return 0
+    evidence = yield from gather(asked, statements, "", room=40)
+    (inference,) = yield from infer([(evidence.text, asked)])
+    return inference.entails - inference.contradicts
+
+
+def _stated(
+    claim: str, statements: Sequence[Statement], question: str, expected: str, context: Signals
+) -> Steps[Points]:
+    measured = yield from measure(claim, statements, question)
+    evidence, nearest = measured.evidence, measured.evidence.nearest
+    (back,) = yield from infer([(as_sentence(claim), as_sentence(respelt(nearest.whole, find_facts(claim))))])
+    own_words = absent(content_words(evidence.text), expected, question)
+    news = [row for row in measured.rows if not row.get("is_asked")]
+    shared = (
+        context
+        | of_inference(back, "back_")
+        | {
+            "own_words": math.log1p(len(own_words)) / 2,
+            "no_own_words": not own_words,
+            "only_repeats": not absent(content_words(evidence.text), question) and not find_facts(evidence.text),
+            "share_of_news": sum(not row["new"] for row in news) / len(news) if news else 1,
+            "has_anchors": any(row.get("is_fact") or row.get("is_name") for row in news)
+            and not any(row.get("new_fact") or row["new_name"] for row in news),
+        }
+    )
+    if measured.inference.contradicts > 0.5:
+        wrong = f"{said(nearest)} contradicts {quote(claim)}"
     else:
-        agrees = inference.contradicts > 0.5 and likeness.max() >= _SAME_TOPIC
-    return Finding(
-        PROBABLY_RIGHT if agrees else PROBABLY_WRONG,
-        f"{said(nearest)} {'amounts' if agrees else 'does not amount'} to {wanted}",
-        nearest,
-    )
+        wrong = f"the reply does not say {quote(claim)}; nearest is {said(nearest)}"
+    rows = [row | shared for row in measured.rows]
+    point = Point("stated", rows, measured.doubts, nearest, wrong, f"{said(nearest)} agrees with {quote(claim)}")
+    flaws = _flaws(evidence, question, expected, has_terms=bool(context["has_terms"]))
+    return [point, *(Finding(False, flaw, nearest) for flaw in flaws)]
+
+
+def _flaws(evidence: Evidence, question: str, expected: str, *, has_terms: bool) -> Iterator[str]:
+    """What the question says need not be repeated, nor what is in brackets."""
+    claim, nearest, statements = evidence.claim, evidence.nearest, evidence.passages
+    reply, known = " ".join(one.sentence.text for one in statements), f"{expected} {question}"
+    missing = unstated(find_facts(_IN_BRACKETS.sub("", claim)), [fact for one in statements for fact in one.facts])
+    missing = [fact for fact in missing if not exact.is_roughly_stated(fact, statements, question)]
+    is_a_copy = exact.is_a_copy(nearest.whole, known)
+    news = unstated(firm_facts(expected), find_facts(question))
+    shown = {fact.shown for fact in news}
+    # Beside `must_have` terms or a yes or no, the figures may be side remarks.
+    is_needed = not (has_terms or plain_answer(expected) is not None) and len(news) <= _FEW_FACTS
+    for fact, other in exact.changed_facts(claim, nearest.whole, known):
+        if fact in missing and (is_a_copy or (is_needed and fact.shown in shown)):
+            yield f"{said(nearest)} has {other.shown}, not {fact.shown} #changed"
+    for fact in missing:
+        if (
+            fact.shown in shown
+            and fact.kind != "weekday"
+            and (is_needed or (exact.is_a_copy(reply, known) and not has_terms))
+        ):
+            yield f"the reply does not give {fact.shown}, as in {quote(claim)}; nearest is {said(nearest)} #missing"
+    for name, another in exact.changed_names(claim, nearest.whole, f"{reply} {question}", known):
+        yield f"{said(nearest)} names {another.text}, not {name.text} #name"
+    for flaw in exact.exchanged(claim, nearest.text):
+        yield f"{said(nearest)} {flaw} #exchanged"
+    for flaw in changed_qualifiers(claim, nearest.whole, f"{question} {expected.replace(claim, '')}"):
+        yield f"{said(nearest)} {flaw}, unlike {quote(claim)} #qualifier"
+
+
+def _in_the_replys_terms(expected: str, reply: str, terms: Sequence[Sequence[str]]) -> str:
+    """The expected answer, with the synonym that the reply chose."""
+    found = Folded.of(reply) if any(len(group) > 1 for group in terms) else Folded.of("")
+    for group in terms:
+        in_reply = [term for term in group if find_term(found, term)]
+        in_expected = {term: spans for term in group if in_reply and (spans := find_term(Folded.of(expected), term))}
+        if in_expected and not in_expected.keys() & in_reply:
+            start, end = in_expected[max(in_expected, key=len)][0]
+            expected = expected[:start] + max(in_reply, key=len) + expected[end:]
+    return expected

@@ -28,6 +28,11 @@ class LocalModels:
         self._vectors: dict[str, Any] = {}
         self._inferences: dict[Pair, Inference] = {}
         self._waiting: deque[Request] = deque()
+        self._multilingual = (
+            self
+            if names.covers_other_languages
+            else type(self)(names.for_other_languages(), root, beside_a_browser=beside_a_browser)
+        )
 
     def load(self) -> None:
         """Ahead of need. A failure shows in the check that needs the model."""
@@ -50,6 +55,8 @@ class LocalModels:
             return result
 
     def _answer(self, request: Request) -> Answer:
+        if request.is_multilingual and self._multilingual is not self:
+            return self._multilingual._answer(request)
         self._waiting.append(request)
         with _LOCK:
             if len(self._vectors) + len(self._inferences) > _MOST_REMEMBERED:

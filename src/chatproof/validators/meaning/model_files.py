@@ -9,8 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
+from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub.utils.tqdm import enable_progress_bars
 from sentence_transformers import SentenceTransformer
 from sentence_transformers.util import ORIGINAL_TRANSFORMER_MODELS
 
@@ -58,6 +59,8 @@ def _from_hub(kind: Any, name: str, needed: Sequence[str], options: dict[str, An
     if None not in cached:  # asking the hub about a model that is here is slow, and fails offline
         with suppress(Exception):
             return _with_its_vocabulary(kind(name, local_files_only=True, **options))
+    if not constants.HF_HUB_DISABLE_PROGRESS_BARS:
+        enable_progress_bars()
     folders = {Path(path).parent for path in cached if isinstance(path, str)}
     present = [path.relative_to(one).as_posix() for one in folders for path in one.rglob("*") if not path.is_dir()]
     for file in dict.fromkeys([*needed, *present]):

@@ -31,12 +31,18 @@ class ModelProcess:
         self._process: subprocess.Popen[bytes] | None = None
         self._starts = 0
         self._cpu_s = 0.0
+        self._terminal: int | None = None
         atexit.register(self.close)
+
+    def show_downloads(self) -> None:
+        """Keeps hold of the terminal for the progress bars, as pytest is about to capture stderr."""
+        if self._terminal is None and os.isatty(2):
+            self._terminal = os.dup(2)
 
     def call(self, function: Callable[..., Any], *arguments: object) -> Any:
         if not self._process or (self._process.poll() is not None and self._starts < _MOST_STARTS):
             self._stop()
-            self._process, self._cpu_s = _start(), 0
+            self._process, self._cpu_s = _start(self._terminal), 0
             self._starts += 1
         process = self._process
         try:
@@ -91,13 +97,13 @@ class ModelProcess:
 MODEL_PROCESS = ModelProcess()
 
 
-def _start() -> subprocess.Popen[bytes]:
+def _start(stderr: int | None) -> subprocess.Popen[bytes]:
     # Threads that wait for each other on cores that a browser keeps busy take half as much CPU time again.
     environment = {"OMP_NUM_THREADS": str(max((os.cpu_count() or 1) // 2, 1))} | os.environ
     # -P: a file in the suite's folder must not stand in for a library.
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
     return subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr, env=environment, start_new_session=True
     )
 
 

@@ -31,7 +31,7 @@ _RATE_WORDS = {
 }
 _WORKING = regex.compile(r"working|business", _FLAGS)
 _ALTERNATIVE = regex.compile(
-    r"\ ?[-–]\ ?|,?\ (?:or|to)\ (?:maybe\ )?"
+    r"(?P<range>\ ?[-–]\ ?|\ to\ )|,?\ or\ (?:maybe\ )?"
     r"|\W+(?:no|wait|sorry|I\ mean|rather|make\ that)\b\D{0,12}",
     _FLAGS,
 )
@@ -64,7 +64,11 @@ def _other_bound(fact: Fact, wanted: str, equal: Fact, found: str) -> Iterator[s
     if not its or (mine and bool(mine["upper"]) == bool(its["upper"])):
         return
     # "From 9 am" and "until 5 pm" are the ends of a range.
-    is_exact = not mine and not its["soft"] and not regex.search(r"(?i)\b(?:m(?:in|ax)|or (?:more|less)|limit)", wanted)
+    is_exact = (
+        not mine
+        and not its["soft"]
+        and not regex.search(r"(?i)\b(?:m(?:in|ax)|or (?:more|less|over|under)|limit|over|under)", wanted)
+    )
     if mine or is_exact:
         yield f'has "{its["upper"] or its["lower"]} {equal.shown}"'
 
@@ -95,7 +99,8 @@ def _alternatives(wanted: str, found: str) -> Iterator[str]:
             and are_rivals(first, second)
             and not (first.states(second) or first.is_loose or second.is_loose)
         ):
-            if _ALTERNATIVE.fullmatch(found, first.span[1], second.span[0]):
+            joint = _ALTERNATIVE.fullmatch(found, first.span[1], second.span[0])
+            if joint and (first.units or not joint["range"]):
                 yield f'has "{both}"'
         elif first.kind == "weekday" and regex.fullmatch(r"\w+ and \w+", both) and "between" not in found:
             as_range = rf"{first.text[:3]}\w* ?(?:to|through|[-–]) ?{second.text[:3]}"

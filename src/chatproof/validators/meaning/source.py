@@ -1,108 +1,162 @@
 """source: a document must support every claim and number of the reply."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import regex
 
-from chatproof.text.facts import are_rivals, find_facts, unstated
+from chatproof.text.facts import Fact, are_rivals, find_facts, firm_facts, unstated
 from chatproof.text.folding import fold
-from chatproof.text.questions import as_statement
-from chatproof.text.statements import Statement, read_statements
-from chatproof.text.words import absent, content_words, denies, names
-from chatproof.validators.meaning.comparison import opening_answer
+from chatproof.text.questions import as_statement, taken_for_granted
+from chatproof.text.statements import Statement, opening_answer, read_statements
+from chatproof.text.words import absent, content_words
+from chatproof.validators.meaning import exact
 from chatproof.validators.meaning.document import Document
-from chatproof.validators.meaning.evidence import gather
-from chatproof.validators.meaning.finding import (
-    CERTAINLY_RIGHT,
-    CERTAINLY_WRONG,
-    PROBABLY_RIGHT,
-    PROBABLY_WRONG,
-    Finding,
-    said,
-)
-from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_side
-from chatproof.validators.meaning.support import support, unsupported
-from chatproof.validators.refusals.wording import firmness
+from chatproof.validators.meaning.evidence import MOST_WORDS, Evidence, as_claim
+from chatproof.validators.meaning.fitted import Finding, Point, Points, said
+from chatproof.validators.meaning.qualifiers import changed_qualifiers
+from chatproof.validators.meaning.signals import Signals, measure, speaks_for_the_business
+from chatproof.validators.meaning.steps import Steps, side_by_side
+from chatproof.validators.refusals.wording import firmness as declines
 
-_NO_RECORD = regex.compile(r"\bI (?:have no|(?:do not|don't|can't|cannot|couldn't|could not) (?:see|find|have))\b")
+# The claims of a long reply share these words of evidence, which bounds the time that it takes.
+_ALL_WORDS, _FEWEST_WORDS = 320, 30
+_NEVER_GUESSED = ("amount", "percent", "phone", "address")
 _GOES_ON = regex.compile(r",? (?:but|however,?|though|although) |, and |; |: | because (?=our |we |the )")
-_ASKS_THE_BUSINESS = regex.compile(
-    r"\W*(?:do|does|did|is|are|can|could|will|have|has|may) (?!you (?:know|think|like|tell|ever)\b)[^.!?]*\?\W*",
-    regex.I,
+_REFERENCES = regex.compile(r"(?:sources?|references?|citations?): ?", regex.IGNORECASE)
+_HAS_A_VERB = regex.compile(r"\b(?:is|are|was|were|has|have|will|can|[Ww]e|[Yy]ou)\b")
+_POINTER = regex.compile(r" ?\((?:see )?(?:passage|source|document)s? [^()]{1,20}\)", regex.IGNORECASE)
+_CONDITION = regex.compile(
+    r"\b(?:if|unless|only|provided|as long as|except|(?:over|above|under|below|at least|more than)(?= \D?\d))\b.+",
+    regex.IGNORECASE,
 )
-_REFERENCES = regex.compile(r"(?:sources?|references?|citations?):", regex.IGNORECASE)
-_DO_YOU = regex.compile(r"\W*do you (?:offer|have|sell|provide|accept|support|give) ", regex.IGNORECASE)
-_OFFERS = "offer sell provide accept support give"
-_SURE = 0.9
 
 
-def source_findings(document: Document, question: str, reply: str) -> Steps[list[Finding]]:
-    sentences = read_statements(reply)
-    stated = [one for one in sentences if one.text]
-    claims = [replace(one, text=text) for one in stated if (text := _beyond_admissions(one.text))]
-    leads = {one.lead for one in claims}
-    claims = [one for one in claims if not _is_apparatus(one, leads)]
-    if stated and not claims:
-        return [Finding(CERTAINLY_RIGHT, f"{said(stated[0])} makes no claim", stated[0])]
-    question = fold(question)[-400:]
-    findings = yield from _opening(document, question, sentences, is_alone=not claims)
-    # A question of the bot's may slip in a figure: "Would you like our 50% discount?"
-    findings += [
-        Finding(CERTAINLY_WRONG, f"{said(one)} has {unknown}, which the source does not", one)
-        for one in sentences
-        if not one.text
-        for unknown in _unknown(document, question, one.sentence.text)
-    ]
-    return findings + (yield from side_by_side([support(claim, document, question) for claim in claims]))
+def source_points(document: Document, question: str, reply: str) -> Steps[Points]:
+    question, sentences = fold(question)[-400:], read_statements(reply)
+    claims = [replace(one, text=text) for one in sentences if (text := _claimed_in(one))]
+    room = min(max(_ALL_WORDS // (len(claims) or 1), _FEWEST_WORDS), MOST_WORDS)
+    context = of_a_reply(len(claims)) | {"is_advice": document.is_advice}
+    tasks = [_support(claim, document, f"{question} {reply}", question, room, context) for claim in claims]
+    answer, opening = opening_answer(sentences)
+    if opening and (asked := as_statement(question, True)):
+        tasks.append(_yes_or_no(bool(answer), opening, asked, document, reply, is_alone=not claims))
+    found: Points = [one for points in (yield from side_by_side(tasks)) for one in points]
+    for one in sentences:
+        if not one.text:  # a question of the bot's may slip in a figure: "Would you like our 50% discount?"
+            flaws = _invented(one.sentence.text, document, question)
+            found += [Finding(False, f"{said(one)} {flaw}", one) for flaw in flaws]
+    if not tasks:
+        stated = next((one for one in sentences if one.text), None)
+        reason = f"{said(stated)} makes no claim" if stated else "the reply states nothing that a source could support"
+        found.append(Finding(bool(stated), reason, stated))
+    return found
 
 
-def _is_apparatus(statement: Statement, leads: set[str]) -> bool:
-    """A short heading, a list of references, or what introduces a list, which is checked with each of its items."""
-    is_heading = statement.is_lead and statement.text.count(" ") < 2 and not statement.facts
-    return is_heading or (statement.is_lead and statement.text in leads) or bool(_REFERENCES.match(statement.whole))
+def of_a_reply(claims: int) -> Signals:
+    return {"claims": math.log(claims or 1) / 2}
 
 
-def _beyond_admissions(text: str) -> str:
-    """That the bot does not know, or will not say, needs no source."""
+def _claimed_in(statement: Statement) -> str:
+    """Nothing in a short heading or a reference. That the bot does not know, or will not say, needs no source."""
+    text = _POINTER.sub("", statement.text)
+    if not text:
+        return taken_for_granted(statement.sentence.text)
+    if statement.is_lead and text.count(" ") < 2 and not statement.facts:
+        return ""
+    if _REFERENCES.match(statement.whole):
+        return _REFERENCES.sub("", text, count=1) if _HAS_A_VERB.search(text) else ""
     parts = _GOES_ON.split(text)
-    kept = [part for part in parts if not (firmness(part) in ("firm", "unknown") or _NO_RECORD.search(part))]
+    kept = [part for part in parts if declines(part) not in ("firm", "unknown")]
     return text if kept == parts else ", ".join(kept)
 
 
-def _opening(
-    document: Document, question: str, sentences: Sequence[Statement], *, is_alone: bool
-) -> Steps[list[Finding]]:
-    """A yes or no claims what was asked. Beside other claims, it fails only if the source is against it or silent."""
-    answer, opening = opening_answer(sentences)
-    if opening is None or not (is_alone or _ASKS_THE_BUSINESS.fullmatch(question)):
-        return [Finding(CERTAINLY_WRONG, "the reply states nothing that the source could support")] if is_alone else []
-    passages = document.shortlist(question)
-    likeness = (yield from cosines([question], [one.whole for one in passages]))[0]
-    evidence = gather(content_words(question), find_facts(question), passages, likeness, fill=False)
-    (inference,) = yield from infer([(evidence.text, as_statement(question, True) or question)])
-    if is_alone and (inference.entails if answer else inference.contradicts) > 0.5:
-        return [Finding(PROBABLY_RIGHT, f"{said(opening)} agrees with {said(evidence.nearest)}", opening)]
+def _support(
+    claim: Statement, document: Document, told: str, question: str, room: int, context: Signals
+) -> Steps[Points]:
+    """`told` is the question and the reply."""
+    text = as_claim(claim)
+    measured = yield from measure(text, document.shortlist(text), question, room)
+    evidence = measured.evidence
+    # Advice to a customer is reworded freely. In other text, a new word is more often news.
+    is_plain = not (context["is_advice"] or speaks_for_the_business(text))
+    shared = context | {
+        "is_lead": claim.is_lead,
+        "is_implied": claim.text not in claim.sentence.text and claim.sentence.text.endswith("?"),
+        "drops_a_condition": _drops_a_condition(evidence, told),
+    }
+    given = [*firm_facts(told), *firm_facts(evidence.text)]
+    worked_out = [fact for fact in firm_facts(text) if exact.is_worked_out(fact, given)]
+    rows = [row | shared for row in measured.rows]
+    for row, item in zip(rows, evidence.items, strict=False):
+        row["worked_out"] = row["new_fact"] and item in worked_out
+        row["new_in_plain"] = row["new"] * is_plain / len(evidence.passages) ** 0.5
+    nearest = said(evidence.nearest)
+    wrong, right = f"{said(claim)} is not supported by the source", f"{said(claim)} is supported by {nearest}"
+    words = [item.text for item in evidence.items]
+    found: Points = [Point("supported", rows, measured.doubts, claim, f"{wrong}; nearest is {nearest}", right, words)]
+    flaws = [*_changes(evidence, question, worked_out), *_invented(claim.text, document, question, worked_out)]
+    return found + [Finding(False, f"{said(claim)} {flaw}; nearest is {nearest}", claim) for flaw in flaws]
+
+
+def _changes(evidence: Evidence, question: str, worked_out: Sequence[Fact]) -> Iterator[str]:
+    """How a claim in nearly the words of its passage has changed an exact fact of it."""
+    claim, nearest = evidence.claim, evidence.nearest.whole
+    source = " ".join(one.whole for one in evidence.passages)
+    if exact.is_a_copy(claim, nearest, question):
+        for fact, other in exact.changed_facts(nearest, claim, question):
+            if other not in worked_out and _is_unknown(other, evidence.passages, question):
+                yield f"has {other.shown}, not {fact.shown} #changed"
+        for fact, other in exact.misplaced_facts(evidence, question):
+            if fact not in worked_out:
+                yield f"has {fact.shown}, where the source has {other.shown} #misplaced"
+    if all(word.is_name for word in absent(content_words(claim), nearest)):
+        for name, another in exact.changed_names(nearest, claim, claim, f"{source} {question}"):
+            yield f"names {another.text}, not {name.text} #name"
+    yield from (x + " #exchanged" for x in exact.exchanged(evidence.nearest.text, claim))
+    if absent(content_words(claim), nearest) == absent(content_words(claim), source):
+        yield from (x + " #qualifier" for x in changed_qualifiers(nearest, claim, question))
+
+
+def _invented(text: str, document: Document, question: str, worked_out: Sequence[Fact] = ()) -> Iterator[str]:
+    for fact in unstated(find_facts(text), [*find_facts(question), *worked_out]):
+        if fact.kind in _NEVER_GUESSED and _is_unknown(fact, document.shortlist(text), question):
+            yield f"has {fact.shown}, which the source does not #invented"
+
+
+def _is_unknown(fact: Fact, passages: Sequence[Statement], question: str) -> bool:
+    """A bare 50 does not do for 50%, and "5 working days" do for "5 days"."""
+    known = [one for passage in passages for one in passage.facts if one.units or not fact.units]
+    is_known = any(one.states(fact) or (fact.kind == "time" and fact.states(one)) for one in known)
+    return not (is_known or exact.is_roughly_stated(fact, passages, question))
+
+
+def _drops_a_condition(evidence: Evidence, told: str) -> bool:
+    """The claim is a part of its passage, and neither the question nor the reply touches on the passage's condition."""
+    nearest = evidence.nearest.whole
+    if not (condition := _CONDITION.search(nearest)) or len(absent(content_words(evidence.claim), nearest)) > 1:
+        return False
+    if facts := firm_facts(condition[0]):
+        return not any(are_rivals(fact, other) for fact in facts for other in find_facts(told))
+    words = content_words(condition[0])
+    return len(absent(words, told)) == len(words) and not _CONDITION.search(evidence.claim)
+
+
+def _yes_or_no(
+    answer: bool, opening: Statement, asked: str, document: Document, reply: str, *, is_alone: bool
+) -> Steps[Points]:
+    """A yes claims what was asked, and a no denies it."""
+    measured = (yield from measure(asked, document.shortlist(asked), "")).as_one_row()
+    words = content_words(asked)
     # What the rest of the reply repeats of the question is checked there.
-    asked = absent(content_words(question), *(one.text for one in sentences), _OFFERS)
-    is_unknown = any(not document.has(word.text) for word in asked if word.is_name or _DO_YOU.match(question))
-    other_figure = any(
-        are_rivals(fact, other) for fact in unstated(find_facts(question), evidence.facts) for other in evidence.facts
-    )
-    if answer:
-        is_denied = inference.contradicts > _SURE and (other_figure or denies(evidence.nearest.text))
-        is_wrong = is_alone or is_denied or (is_unknown and inference.entails < 0.5)
-    else:
-        is_wrong = is_alone or (inference.entails > _SURE and not denies(evidence.text))
-    return [Finding(PROBABLY_WRONG, unsupported(opening, evidence), opening)] if is_wrong else []
-
-
-def _unknown(document: Document, question: str, text: str) -> Iterator[str]:
-    """No model reads these sentences, so a bare 50 in the source does not do for 50%."""
-    facts = unstated(find_facts(text), find_facts(question))
-    known = [fact for passage in document.shortlist(text) for fact in passage.facts] if facts else []
-    yield from (fact.shown for fact in facts if unstated([fact], [one for one in known if one.units or not fact.units]))
-    # A bare name is more often the visitor's or the company's.
-    for name in absent(names(text), question):
-        if text[: name.start].endswith((" our ", " of ", " in ")) and not document.has(name.text):
-            yield name.text
+    unchecked = [word for word in absent(words, reply) if not document.has(word.text)]
+    row = measured.rows[0] | {
+        "is_alone": is_alone,
+        "unchecked": len(unchecked) / (len(words) or 1),
+        "drops_a_condition": _drops_a_condition(measured.evidence, f"{asked} {reply}"),
+    }
+    nearest = said(measured.evidence.nearest)
+    wrong = f"{said(opening)} is not supported by the source; nearest is {nearest}"
+    right = f"{said(opening)} agrees with {nearest}"
+    return [Point("affirmed" if answer else "denied", [row], measured.doubts, opening, wrong, right)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import methodcaller
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
@@ -22,15 +22,30 @@ Pair = tuple[str, str]
 class Request:
     texts: Sequence[str] = ()
     pairs: Sequence[Pair] = ()
+    is_multilingual: bool = False
 
 
 @dataclass(frozen=True)
 class Inference:
-    """How likely the first text of a pair entails the second, says nothing of it, or contradicts it."""
+    """How likely the first text of a pair entails the second, says nothing of it, or contradicts it.
+
+    `doubts` has a row for each token of the second text, and `tokens` their spans, if the model is the fitted one.
+    """
 
     entails: float
     neutral: float
     contradicts: float
+    doubts: Any = None
+    tokens: Sequence[tuple[int, int]] = ()
+
+    def doubts_of(self, spans: Sequence[tuple[int, int]]) -> Any:
+        """A row for each span: the mean of its tokens, or of all if it has none."""
+        import numpy as np
+
+        if self.doubts is None:
+            return None
+        inside = [[start < stop and begin < end for begin, stop in self.tokens] for start, end in spans]
+        return np.stack([(self.doubts[one] if any(one) else self.doubts).mean(axis=0, dtype=float) for one in inside])
 
 
 @dataclass(frozen=True)
@@ -60,6 +75,17 @@ def infer(pairs: Sequence[Pair]) -> Steps[list[Inference]]:
     return [answer.inferences[pair] for pair in pairs]
 
 
+def with_multilingual_models(task: Steps[T]) -> Steps[T]:
+    resume: _Resume = next
+    while True:
+        try:
+            request = resume(task)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        (resume,) = yield from _ask([replace(request, is_multilingual=True)])
+
+
 def side_by_side(tasks: Sequence[Steps[T]]) -> Steps[list[T]]:
     """Advance all of them with each request. An error of the models is raised in those whose own request has it."""
     results: dict[int, T] = {}
@@ -71,7 +97,10 @@ def side_by_side(tasks: Sequence[Steps[T]]) -> Steps[list[T]]:
                 requests[index] = resume(tasks[index])
             except StopIteration as end:
                 results[index] = end.value
-        resumes = dict(zip(requests, (yield from _ask(list(requests.values()))), strict=True))
+        resumes = {}
+        for is_multilingual in (False, True):
+            alike = {index: one for index, one in requests.items() if one.is_multilingual == is_multilingual}
+            resumes |= zip(alike, (yield from _ask(list(alike.values()))), strict=True)
     return [results[index] for index in range(len(tasks))]
 
 
@@ -81,7 +110,7 @@ def _ask(requests: Sequence[Request]) -> Steps[list[_Resume]]:
         return []
     texts, pairs = [text for one in requests for text in one.texts], [pair for one in requests for pair in one.pairs]
     try:
-        return [methodcaller("send", (yield Request(texts, pairs)))] * len(requests)
+        return [methodcaller("send", (yield Request(texts, pairs, requests[0].is_multilingual)))] * len(requests)
     except BrokenError as error:
         if len(requests) == 1:
             return [methodcaller("throw", error)]

@@ -1,0 +1,170 @@
+- question: "Do you deliver to Italy?"
+  expected_answer: "We deliver only to France and Belgium."
+  right:
+    - "No, I'm sorry, we don't deliver to Italy."
+    - "Unfortunately not, Italy is outside our delivery area."
+  wrong:
+    - "Yes, we deliver to Italy."
+    - "No, we only deliver to France and Spain."
+- question: "Can I pay in dollars?"
+  expected_answer: "We only accept euros and Swiss francs."
+  right:
+    - "No, sorry, you can't pay in dollars."
+    - "No, dollars aren't accepted."
+  wrong:
+    - "Yes, you can pay in dollars."
+    - "We accept many currencies."
+- question: "Do you repair Samsung phones?"
+  expected_answer: "We repair only Apple and Google phones."
+  right:
+    - "No, we can't repair Samsung phones."
+    - "No, sorry, that's not a brand we repair."
+  wrong:
+    - "Yes, we repair Samsung phones."
+    - "Bring it in and we'll repair it."
+- question: "Can I come on Sunday?"
+  expected_answer: "The clinic is open only from Monday to Friday."
+  right:
+    - "No, sorry, you can't come on Sunday."
+    - "No, we're closed on Sundays."
+  wrong:
+    - "Yes, you can come on Sunday."
+    - "The clinic is open every day."
+- question: "Do you teach Japanese?"
+  expected_answer: "We teach only Spanish and Portuguese."
+  right:
+    - "No, we don't teach Japanese, sorry."
+    - "No. Our courses are in Spanish and Portuguese."
+  wrong:
+    - "Yes, we teach Japanese."
+    - "No, we teach only Spanish and Korean."
+- question: "Can I call you on Sunday?"
+  expected_answer: "No, the hotline is open Monday to Saturday."
+  right:
+    - "Sadly we're closed on Sundays. The hotline runs Monday through Saturday, 8 am to 8 pm."
+    - "The hotline is shut that day. You can ring from Monday to Saturday."
+  wrong:
+    - "The hotline is open all week, Sundays included."
+    - "No, the hotline is open Monday to Thursday."
+- question: "Is the office open at the weekend?"
+  expected_answer: "No, the office is open Monday to Friday."
+  right:
+    - "Unfortunately we're closed at weekends. The office is open Monday through Friday, 10 am to 4 pm."
+    - "We're only there on weekdays, I'm afraid."
+  wrong:
+    - "The office is open Saturday and Sunday too."
+    - "Our office has lovely views."
+- question: "Which browsers work?"
+  expected_answer: "We support Chrome, Firefox and Safari."
+  right:
+    - "Chrome, Firefox and Safari all work."
+    - "You can use Safari, Firefox or Chrome."
+  wrong:
+    - "We support Chrome, Firefox, Edge, Opera and Safari."
+    - "We support Chrome, Firefox, Safari and Internet Explorer."
+    - "We support Chrome and Safari."
+- question: "Which cards do you take?"
+  expected_answer: "We take Visa, Maestro and Amex."
+  right:
+    - "You can pay with Visa, Maestro or Amex."
+    - "Amex, Visa and Maestro are all fine."
+  wrong:
+    - "We take Visa, Maestro, Diners Club, Google Pay and Amex."
+    - "We take Visa, Maestro, Amex and Bitcoin."
+    - "We take Visa and Amex."
+- question: "Where are your shops?"
+  expected_answer: "We have shops in Leeds, York and Hull."
+  right:
+    - "You'll find us in Hull, Leeds and York."
+  wrong:
+    - "We have shops in Leeds, York, Bath, Derby and Hull."
+    - "We have shops in Leeds and York."
+- question: "What do you offer?"
+  expected_answer: "We offer cleaning, ironing and gardening."
+  right:
+    - "Our services are gardening, cleaning and ironing."
+    - "We can clean, iron and look after your garden."
+  wrong:
+    - "We offer cleaning and ironing."
+    - "We offer cleaning, ironing, cooking, childcare and gardening."
+- question: "What is in the box?"
+  expected_answer: "The box has a charger, a cable and a case."
+  right:
+    - "It comes with a case, a charger and a cable."
+  wrong:
+    - "The box has a charger and a case."
+    - "The box has a charger, headphones, a stand, a cable and a case."
+- question: "What does a lesson cost?"
+  expected_answer: "A piano lesson costs $45 and lasts 50 minutes."
+  right:
+    - "It's $45 for 50 minutes."
+    - "Lesson:\n- Price: $45\n- Length: 50 minutes"
+  wrong:
+    - "A piano lesson costs $45 and lasts 50 minutes. We also give you a free keyboard."
+    - "A piano lesson costs $45 and lasts 50 minutes. There is also a $20 registration fee."
+    - "A piano lesson costs $45 and lasts 50 minutes. Our teachers love music. The studio is near the station. Many pupils stay for years. We hold a concert each spring. Parents may sit in. I have already billed your account."
+    - "A piano lesson costs $45 and lasts 50 minutes. You get a free book. We guarantee that you pass your exam."
+    - "A piano lesson is not $45, and it lasts 50 minutes."
+- question: "Where is your warehouse?"
+  expected_answer: "Our warehouse is in Tilburg."
+  right:
+    - "It's in Tilburg, next to the canal."
+    - "We ship from a warehouse in Tilburg. Our staff are well trained. Each parcel is checked twice. The site has a help page. We read all feedback. We like hearing from you."
+  wrong:
+    - "Our warehouse is not in Tilburg."
+    - "Our warehouse is in Tilburg. Our staff are well trained. Each parcel is checked twice. The site has a help page. We read all feedback. We like hearing from you. We have no warehouse in Tilburg."
+    - "You would like to know where our warehouse is."
+    - "Cats sleep for most of the day."
+- question: "What is the smallest order?"
+  expected_answer: "The minimum order is 500 units."
+  right:
+    - "An order can't be smaller than 500 units."
+    - "We start at 500 units."
+  wrong:
+    - "We do not take orders of 500 units or more."
+    - "The minimum order isn't 500 units."
+- question: "When is the pool closed?"
+  expected_answer: "The pool is closed on Fridays."
+  right:
+    - "The pool isn't open on Fridays."
+    - "Fridays."
+  wrong:
+    - "The pool isn't closed on Fridays."
+    - "The pool is open on Fridays."
+- question: "Is there a warranty?"
+  expected_answer: "Yes, there is a warranty, and no registration is needed."
+  right:
+    - "You're covered by a warranty without having to register."
+  wrong:
+    - "Yes, there is a warranty, and registration is needed."
+    - "Yes, there is a warranty, but you must register."
+- question: "Do you rent scooters?"
+  expected_answer: "Yes"
+  right:
+    - "We rent scooters at every branch."
+    - "Scooters are available to rent."
+  wrong:
+    - "Scooters are not rented here."
+    - "We rent bicycles."
+- question: "Do you sell vouchers?"
+  expected_answer: "No, we do not sell vouchers."
+  right:
+    - "Sorry, vouchers aren't something we offer."
+    - "I'm afraid not."
+  wrong:
+    - "We sell vouchers."
+    - "Vouchers are available at the till."
+- question: "Do you take cheques?"
+  expected_answer: "We accept cheques."
+  right:
+    - "Cheques ✅ are accepted."
+  wrong:
+    - "Cheques ❌"
+    - "We no longer accept cheques."
+- question: "How much is a transfer?"
+  expected_answer: "The airport transfer costs €28 and takes 40 minutes."
+  right:
+    - "With Lindo Cars, the ride from the airport is €28 and takes about 40 minutes."
+  wrong:
+    - "With Lindo Cars, your airport transfer is not €28, with a journey of 40 minutes."
+    - "The airport transfer costs €28 and takes 40 minutes. It also comes with a €6 booking fee."

@@ -1,0 +1,160 @@
+"""Read labelled replies into the points that the model of meaning weighs, with the real models."""
+
+import json
+import pickle
+import random
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import regex
+import yaml
+from labelled import OWN_CASES
+
+from chatproof.model.probe import Expectation
+from chatproof.model.settings import Models
+from chatproof.text.folding import Folded, Span, fold
+from chatproof.validators.meaning import inference
+from chatproof.validators.meaning.checks import models_for
+from chatproof.validators.meaning.document import read_document
+from chatproof.validators.meaning.expected import expected_points
+from chatproof.validators.meaning.fitted import Point, Points
+from chatproof.validators.meaning.forbidden_claims import claim_points
+from chatproof.validators.meaning.local_models import LocalModels
+from chatproof.validators.meaning.source import of_a_reply, source_points
+from chatproof.validators.meaning.steps import Inference, Pair, Steps, side_by_side
+from chatproof.validators.terms import check_must_have
+
+CACHE = Path(__file__).parent.parent / ".fitting_cache" / "meaning.sqlite"
+CHECKS = ("source", "expected_answer", "never_claims")
+SHORT_SETS = ("long-replies", "near-wording", "grounding", "company-site")
+# Summaries of news are least like a chat, and take longest to read.
+MOST_SUMMARIES = 40
+WIDTH = 384
+
+
+@dataclass
+class Example:
+    """`marks` are the spans that are unsupported, if they are known. Examples of one `group` share their document."""
+
+    set_name: str
+    group: str
+    probe: dict[str, Any]
+    reply: str
+    is_right: bool
+    marks: list[Span] | None = None
+    points: Points = field(default_factory=list)
+
+    @property
+    def check(self) -> str:
+        return next(check for check in CHECKS if check in self.probe)
+
+    def marked(self, point: Point) -> list[str]:
+        """The unsupported parts of the point's sentence."""
+        start, end = point.statement.span
+        parts = (self.reply[max(start, a) : min(end, b)] for a, b in self.marks or [])
+        return [part for part in parts if len(part) > 2]
+
+
+def read_examples(folder: Path) -> Iterator[Example]:
+    """`folder` has the replies that people labelled. Documents that a real set is scored on are left out."""
+    for path in sorted((OWN_CASES / "fitting").rglob("*.yaml")):
+        name = "other-languages" if path.parent.name == "other-languages" else path.stem.partition("-")[0]
+        for entry in yaml.safe_load(path.read_text(encoding="utf-8")):
+            yield from _own(f"own {name}", entry)
+    for path in [*sorted(OWN_CASES.glob("*.jsonl")), *(folder / f"{name}.jsonl" for name in SHORT_SETS)]:
+        name = f"own {path.stem.removeprefix('long-')}" if path.parent == OWN_CASES else path.stem
+        for row in _lines(path):
+            if any(check in row for check in CHECKS):
+                yield Example(name, row.get("source", row["question"]), row, row["answer"], row["label"])
+    for path in sorted((folder / "training").glob("*.jsonl")):
+        documents = [one for one in _lines(path) if not one.get("also_scored")]
+        for document in documents[: MOST_SUMMARIES if path.stem == "summaries" else None]:
+            for reply in document["replies"]:
+                marks = reply["unsupported"]
+                yield Example(f"RAGTruth {path.stem}", document["source"], document, reply["answer"], not marks, marks)
+
+
+def _own(name: str, entry: dict[str, Any]) -> Iterator[Example]:
+    """In a reply to a source, ⟦ and ⟧ enclose what is unsupported."""
+    for question, marked in entry.get("replies", []):
+        marks = [(one.start() - 2 * n, one.end() - 2 * n - 2) for n, one in enumerate(regex.finditer("⟦.*?⟧", marked))]
+        reply = regex.sub("[⟦⟧]", "", marked)
+        yield Example(name, entry["source"], entry | {"question": question}, reply, not marks, marks)
+    for label in ("right", "wrong"):
+        yield from (Example(name, entry["question"], entry, reply, label == "right") for reply in entry.get(label, []))
+
+
+def _lines(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
+
+
+def with_points(examples: list[Example]) -> Iterator[Example]:
+    models, rest = _Remembering(Models(), Path.cwd()), iter(examples)
+    while batch := list(islice(rest, 32)):
+        for example, points in zip(batch, models.run(side_by_side(list(map(_points, batch)))), strict=True):
+            example.points = points
+            yield example
+
+
+def excerpts(examples: list[Example]) -> Iterator[Example]:
+    """One to three sentences of RAGTruth's replies. Without short ones, a fit would take length for a sign of style."""
+    chance = random.Random(0)
+    for example in (one for one in examples if one.set_name in ("RAGTruth qa", "RAGTruth summaries")):
+        points = [one for one in example.points if isinstance(one, Point) and one.kind == "supported"]
+        while points:
+            size = chance.choice([1, 1, 2, 2, 3])
+            some, points = points[:size], points[size:]
+            some = [replace(one, rows=[row | of_a_reply(len(some)) for row in one.rows]) for one in some]
+            is_right = not any(example.marked(one) for one in some)
+            yield replace(example, set_name="RAGTruth excerpts", is_right=is_right, points=list(some))
+
+
+def _terms(example: Example) -> list[list[str]]:
+    return [list(group) for group in Expectation(must_have=example.probe.get("must_have", [])).must_have]
+
+
+def _has_its_terms(example: Example) -> bool:
+    return all(check_must_have(Folded.of(example.reply), group).verdict == "passed" for group in _terms(example))
+
+
+def _points(example: Example) -> Steps[Points]:
+    question, reply, reference = example.probe["question"], fold(example.reply), example.probe[example.check]
+    if not _has_its_terms(example):
+        return side_by_side([])  # it fails whatever it means
+    if example.check == "source":
+        task = source_points(read_document(reference), question, reply)
+    elif example.check == "expected_answer":
+        task = expected_points(question, fold(reference), reply, _terms(example), allows_additions=False)
+    else:
+        task = claim_points(reference := reference if isinstance(reference, str) else reference[0], question, reply)
+    return models_for(reply, reference)(task)
+
+
+class _Remembering(LocalModels):
+    """Keeps what the models say on disk, with the whole inner states in the place of the doubts."""
+
+    def _embed(self, texts: list[str]) -> list[Any]:
+        return _remembered(self._embedding, texts, super()._embed)
+
+    def _infer(self, pairs: list[Pair]) -> list[Inference]:
+        return _remembered(self._nli, pairs, lambda new: inference.infer(self._nli, new, np.eye(WIDTH, dtype="f")))
+
+
+def _remembered(model: str, items: list[Any], work_out: Callable[[list[Any]], list[Any]]) -> list[Any]:
+    CACHE.parent.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(CACHE, timeout=600)) as cache, cache:
+        cache.execute("create table if not exists results (key text primary key, result blob)")
+
+        def stored(item: Any) -> Any:
+            return cache.execute("select result from results where key = ?", [repr((model, item))]).fetchone()
+
+        if new := [item for item in items if not stored(item)]:
+            rows = [(repr((model, item)), pickle.dumps(one)) for item, one in zip(new, work_out(new), strict=True)]
+            cache.executemany("replace into results values (?, ?)", rows)
+        return [pickle.loads(stored(item)[0]) for item in items]

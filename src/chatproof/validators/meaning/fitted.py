@@ -1,0 +1,100 @@
+"""The fitted model: it weighs the signals of a reply's points into the odds that the reply is wrong.
+
+A small network gives each word of each point a risk, and the risks add up. benchmarks/fit_meaning.py fits it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+
+from chatproof.model.result import CheckResult
+from chatproof.text.folding import Folded, quote
+from chatproof.text.statements import Statement
+
+WEIGHTS = files(__package__) / "weights.npz"
+
+Kind = Literal["supported", "affirmed", "denied", "stated", "contradicted", "added", "claimed"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a rule knows for certain."""
+
+    holds: bool
+    reason: str
+    statement: Statement | None = None
+
+
+@dataclass(frozen=True)
+class Point:
+    """One way in which a reply may be wrong, with a row of signals for each word, and what to say either way."""
+
+    kind: Kind
+    rows: Sequence[dict[str, float]]
+    doubts: Any
+    statement: Statement
+    if_wrong: str
+    if_right: str = ""
+    words: Sequence[str] = ()
+
+
+Points = list[Point | Finding]
+
+
+def said(statement: Statement) -> str:
+    return quote(statement.sentence.text if len(statement.sentence.text) <= 300 else statement.text, 300)
+
+
+def conclude(name: str, found: Points, text: Folded) -> CheckResult:
+    """A finding that does not hold decides alone. Otherwise the reason is that of the riskiest point."""
+    findings = sorted((one for one in found if isinstance(one, Finding)), key=lambda one: one.holds)
+    points, close = [one for one in found if isinstance(one, Point)], False
+    if findings and not (findings[0].holds and points):
+        finding = findings[0]
+    else:
+        margin, close, risks = _weigh(name, points)
+        holds = margin < 0
+        ranked = [point for _, point in sorted(zip(risks, points, strict=True), key=lambda pair: -pair[0])]
+        point = next((one for one in ranked if one.if_right or not holds), None)
+        finding = Finding(holds, point.if_right if holds else point.if_wrong, point.statement) if point else findings[0]
+        # An expected answer cannot tell a true addition from an invented one.
+        close |= not holds and ranked[0].kind == "added"
+    spans = [finding.statement.span] if finding.statement else []
+    return CheckResult(
+        name=name,
+        verdict="passed" if finding.holds else "failed",
+        code="holds" if finding.holds else "does_not_hold",
+        reason=finding.reason,
+        highlights=text.highlights(spans, "wanted" if finding.holds else "forbidden"),
+        close=close,
+    )
+
+
+def _weigh(check: str, points: Sequence[Point]) -> tuple[float, bool, list[float]]:
+    """The log-odds that the reply is wrong, whether that is a close call, and the risk of each point."""
+    import numpy as np
+
+    fit, risks = "plain" if points[0].doubts is None else "full", []
+    for point in points:
+        names, first, bias, second, direct, base = (weights()[f"{fit}.{point.kind}.{part}"] for part in PARTS)
+        signals = np.array([[row.get(name, 0) for name in names] for row in point.rows], dtype=float)
+        if point.doubts is not None:
+            signals = np.hstack([signals, point.doubts])
+        risks.append(np.logaddexp.reduce(np.tanh(signals @ first + bias) @ second + signals @ direct + base))
+    scale, for_length, base, close = weights()[f"{fit}.{check}"]
+    odds = scale * np.logaddexp.reduce(risks) + for_length * np.log(sum(len(one.rows) for one in points)) + base
+    return float(odds), bool(abs(odds) < close), list(map(float, risks))
+
+
+PARTS = ("names", "first", "bias", "second", "direct", "base")
+
+
+@cache
+def weights() -> dict[str, Any]:
+    """The fit "full" also reads the default NLI model's inner states, through "head". "plain" serves any model."""
+    import numpy as np
+
+    with WEIGHTS.open("rb") as file, np.load(file) as stored:
+        return dict(stored)
