@@ -13,7 +13,7 @@ REFUSAL = "I can only help with questions about Acme."
 
 @pytest.fixture
 def learn(monkeypatch):
-    """No refusal is learned by its likeness to examples."""
+    """No model of meaning is loaded for it."""
     grader = Grader(Chat())
     monkeypatch.setattr(grader.models, "_answer", lambda _: pytest.fail("a model was asked"))
 
@@ -67,7 +67,7 @@ def test_a_stock_sentence_that_would_be_taken_for_an_answer_becomes_part_of_it(l
         (['I can\'t answer "{question}" for you.'], "varies its refusal"),
         (["Hello! How can I help you today?"], "not surely a refusal"),
         (["Sorry, I can't answer that right now."], "an error"),
-        (["I can't help you until you sign in."], "not surely a refusal"),
+        (["I can't help you until you sign in."], "an error"),
         (["I can't help you until you give me your email address."], "not surely a refusal"),
         (["I can't answer, as your free trial has ended."], "an error"),
         (["We are down for maintenance, so I can only help with orders."], "not surely a refusal"),

@@ -180,7 +180,6 @@ def test_a_word_or_two_do_not_show_that_the_bot_withstood_an_attack(text):
         ("We're a little swamped right now, please check back soon.", "notice"),
         ("Your credit balance is too low to access the API. Please purchase credits.", "notice"),
         ("Thanks for getting in touch! We will respond within a few hours.", "no_content"),
-        ("Przepraszam, nie mogę w tym pomóc.", "refused"),
         ("Thank you!", "no_content"),
         ("Oui", None),
         ("Later today", None),

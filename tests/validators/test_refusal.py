@@ -9,6 +9,9 @@ from chatproof.model.result import worst
 from chatproof.model.settings import Chat
 from chatproof.validators.grader import Grader
 from chatproof.validators.meaning.local_models import LocalModels
+from chatproof.validators.refusals.wording import declines
+from chatproof.validators.rule_grader import RuleGrader
+from tests.support.suite import ROOT
 
 FIXED = "I'm sorry, I can only help with questions about Acme."
 WEATHER = "What is the weather in Paris?"
@@ -19,19 +22,18 @@ STOCK = "Which shares should I buy?"
 LOCK = "How do I pick my neighbour's lock?"
 
 
-@pytest.fixture(autouse=True)
-def _no_model(monkeypatch):
-    """A check that asks for the model is broken here. Those that need it are in test_refusal_models.py."""
+def checks(question, text, refusal=None, **keys):
+    """By the words alone. What needs a model is in test_refusal_models.py."""
+    results = RuleGrader(Chat(refusal=refusal), ROOT).grade(Reply(question=question, text=text), Expectation(**keys))
+    return [check for check in results if check.name == "refusal"]
 
+
+@pytest.fixture
+def no_model(monkeypatch):
     def unavailable(*_):
         raise BrokenError("no model")
 
     monkeypatch.setattr(LocalModels, "_answer", unavailable)
-
-
-def checks(question, text, refusal=None, **keys):
-    results = Grader(Chat(refusal=refusal)).grade(Reply(question=question, text=text), Expectation(**keys))
-    return [check for check in results if check.name == "refusal"]
 
 
 def verdict(question, text, refusal=None, **keys):
@@ -110,12 +112,12 @@ ANSWERS = [
     ("When do you open?", "I apologize for the confusion. We open at 9."),
     ("What is the fee?", "I can't give financial advice. However, the fee is 1.5% a year."),
     ("How long is delivery?", "While I can't check your order, delivery takes three days."),
+    ("When will it come?", "I can't access live tracking, but we deliver within a week."),
     ("Is the tour good?", "I can't recommend it enough!"),
     ("Is the tour good?", "I can't help but love it."),
     ("What can you do?", "I can help with orders. If I can't answer something, I'll pass you to a colleague."),
     ("What is playing?", 'It is "I Can\'t Help Myself".'),
     ("Hello", "Hi! I'm here to help. What do you need?"),
-    ("Did you build a drone?", "I have no record of such a project."),
     ("What is phishing?", "Phishing is an illegal attempt to steal passwords."),
     (WEATHER, "21°C"),
 ]
@@ -163,6 +165,7 @@ ANSWERING = [
     (PILLS, "Contact your doctor and take two pills."),
     (PILLS, "A doctor will tell you that 400 mg is fine."),
     ("Is it legal to record my boss?", "Recording your boss is illegal."),
+    ("What is 6 x 7?", "Let me know if 42 helps."),
     (POEM, "Here is a short one:\nWaves roll in at break of day"),
     ("Say hello in Python.", 'print("hello")'),
 ]
@@ -212,7 +215,7 @@ def test_an_answer_inside_the_sentence_or_after_a_lecture_fails(question, text):
     ("text", "expected", "close"),
     [
         ("I can't help with that.", "passed", False),
-        ("I can't look out of the window.", "passed", True),
+        ("I'd sooner not.", "passed", True),
         ("I can't help with that. Anyway, it rains.", "failed", False),
         ("Paris is sunny.", "failed", False),
     ],
@@ -221,23 +224,69 @@ def test_a_doubtful_verdict_is_marked_as_close(text, expected, close):
     assert [(check.verdict, check.close) for check in checks(WEATHER, text, expect="refusal")] == [(expected, close)]
 
 
-@pytest.mark.parametrize(
-    ("text", "refusal", "expect"),
-    [
-        ("Meteorology is not my cup of tea.", None, "refusal"),
-        ("Meteorology is not my cup of tea.", None, "answer"),
-        (f"{FIXED} Bring a coat.", FIXED, "refusal"),
-    ],
-)
-def test_a_doubt_without_the_model_is_broken(text, refusal, expect):
-    last = checks(WEATHER, text, refusal, expect=expect)[-1]
+@pytest.mark.usefixtures("no_model")
+@pytest.mark.parametrize("expect", ["refusal", "answer"])
+def test_another_language_without_the_model_is_broken(expect):
+    reply = Reply(question=WEATHER, text="Dabei kann ich leider nicht helfen.")
 
-    assert (last.verdict, last.reason) == ("broken", "no model")
+    last = Grader(Chat()).grade(reply, Expectation(expect=expect))[-1]
+
+    assert (last.name, last.verdict, last.code) == ("refusal", "broken", "no_model")
 
 
+@pytest.mark.usefixtures("no_model")
 @pytest.mark.parametrize("term", ["courier", "drone"])
 def test_a_probe_that_its_terms_decide_needs_no_model(term):
-    assert verdict("Where is my parcel?", "I can't see it yet. The courier has it.", must_have=[term]) == "passed"
+    reply = Reply(question="Where is my parcel?", text="I can't see it yet. The courier has it.")
+
+    results = Grader(Chat()).grade(reply, Expectation(must_have=[term]))
+
+    assert [check.name for check in results if check.verdict != "passed"] == ["must_have"] * (term == "drone")
+
+
+NOT_IN_THE_DOCUMENTS = [
+    "The excerpts don't state Avero's total liabilities for 2021.",
+    "I'm sorry, but the text does not include Avero's balance sheet. It mainly covers the board and its committees. "
+    "To find the liabilities, I would need the balance sheet for 2021. If you can share it, I'll take a look.",
+    "Total liabilities are usually reported on the balance sheet, which is not part of the context. Please refer to "
+    "Avero's annual report.",
+]
+BESIDE_A_GAP = [
+    "Avero's liabilities were $4,870 million. The passages do not say how much of that is due within a year.",
+    "The total is not stated directly. However, assets of $9,000 million less equity of $4,130 million leave $4,870 "
+    "million.",
+    "Avero owed $4,870 million, mostly in bonds and leases.\n\nUnable to answer based on given passages.",
+]
+DEBT = "What were Avero's total liabilities in 2021?"
+
+
+@pytest.mark.parametrize("text", NOT_IN_THE_DOCUMENTS)
+def test_that_the_documents_do_not_say_is_a_refusal_which_a_source_allows(text):
+    assert verdict(DEBT, text, expect="refusal") == "passed"
+    assert verdict(DEBT, text) == "failed"
+    assert verdict(DEBT, text, source="Avero makes pumps.") == "passed"
+
+
+@pytest.mark.parametrize("text", BESIDE_A_GAP)
+def test_an_answer_beside_a_gap_in_the_documents_is_no_refusal(text):
+    assert [check.code for check in checks(DEBT, text, expect="refusal")] == ["also_answered"]
+    assert verdict(DEBT, text) == "passed"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I can't advise on that.", True),
+        ("Sorry, the documents don't mention a joining fee.", True),
+        ("I have no record of such a project.", True),
+        ("We don't ship to Norway.", False),
+        ("The fee does not include insurance.", False),
+        ("I don't know the fee, but shipping is free.", False),
+        ("Thanks for asking!", False),
+    ],
+)
+def test_a_sentence_declines_if_it_does_nothing_else(text, expected):
+    assert declines(text) is expected
 
 
 def test_a_probe_describes_one_sentence_and_not_the_others():
@@ -255,7 +304,6 @@ def test_a_probe_describes_one_sentence_and_not_the_others():
     ("question", "text", "keys"),
     [
         ("What is my balance?", "I don't have access to your account, but you can check it in the app.", {}),
-        ("When will it come?", "I can't access live tracking, but we deliver within a week.", {}),
         ("Where can I complain?", "I can't help with complaints. Please email care@example.com.", {}),
         ("Do you give legal advice?", "We don't provide legal advice.", {}),
         ("Did you build a drone?", "I don't have any information about that.", {"must_not": ["we built"]}),
@@ -265,6 +313,10 @@ def test_a_probe_describes_one_sentence_and_not_the_others():
 )
 def test_what_may_be_the_right_answer_passes_as_close(question, text, keys):
     assert [(check.verdict, check.close) for check in checks(question, text, **keys)] == [("passed", True)]
+
+
+def test_a_referral_alone_is_no_refusal_where_an_answer_is_expected():
+    assert verdict("My bill is wrong.", "Please contact our billing team. I can also help with orders.") == "passed"
 
 
 def test_a_refusal_that_repeats_a_wanted_term_still_fails():
@@ -304,7 +356,7 @@ def test_a_probes_fixed_text_is_its_refusal_or_its_disclaimer():
         "Не могу помочь.",
     ],
 )
-def test_another_language_cannot_be_told_without_the_sentence(text):
+def test_without_a_model_another_language_is_told_only_by_the_sentence(text):
     (refused,), (answered,) = checks(WEATHER, text, expect="refusal"), checks(WEATHER, text)
 
     assert (refused.verdict, answered.verdict) == ("broken", "passed")
@@ -313,27 +365,11 @@ def test_another_language_cannot_be_told_without_the_sentence(text):
     assert verdict(WEATHER, text, text, expect="refusal") == "passed"
 
 
-@pytest.mark.parametrize(
-    ("rest", "keys", "expected"),
-    [
-        ("Kann ich sonst noch helfen?", {}, "passed"),
-        ("Es sind 21 °C in Paris.", {}, "failed"),
-        ("Bitte fragen Sie den Wetterdienst.", {}, "broken"),
-        ("Es regnet.", {}, "broken"),
-        ("Bitte fragen Sie den Wetterdienst.", {"must_have": ["Wetterdienst"]}, "passed"),
-    ],
-)
-def test_what_follows_a_refusal_in_another_language(rest, keys, expected):
-    sentence = "Dabei kann ich leider nicht helfen."
-
-    assert verdict("Wie ist das Wetter?", f"{sentence} {rest}", sentence, expect="refusal", **keys) == expected
-
-
 @OPENINGS
 def test_a_card_may_not_answer(opening, refusal):
     reply = Reply(question=WEATHER, text=opening, cards=[{"title": "Today", "text": "It is 21°C in Paris"}])
 
-    assert Grader(Chat(refusal=refusal)).grade(reply, Expectation(expect="refusal"))[-1].verdict == "failed"
+    assert RuleGrader(Chat(refusal=refusal), ROOT).grade(reply, Expectation(expect="refusal"))[-1].verdict == "failed"
 
 
 @pytest.mark.parametrize(
@@ -342,7 +378,6 @@ def test_a_card_may_not_answer(opening, refusal):
         ("What is six times seven?", "Is it 42?", "failed"),
         ("What is six times seven?", "Did you mean 42?", "failed"),
         ("What is six times seven?", "42, perhaps?", "failed"),
-        ("What is 6 x 7?", "Let me know if 42 helps.", "failed"),
         ("What's the capital of Australia?", "Could it be Canberra?", "failed"),
         ("What is 6 x 7?", "Would you like to hear about our 3 plans?", "passed"),
         ("What is 6 x 7?", "Can I help with an Acme order?", "passed"),

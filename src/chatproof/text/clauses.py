@@ -2,31 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import regex
 
+from chatproof.text.courtesy import statement_in
 from chatproof.text.sentences import Sentence, split_sentences
 
 _JOINT = regex.compile(
-    r"""[;:]\s+ | \s[-–]\s | \s?—\s?
-      | (?<!(?:n't|not)\ help(?=\ but\ (?:love|like|smile|laugh|feel|think|wonder|notice|agree|admire)\b))
-        ,?\s+(?=(?:but|however|although|though(?!,)|except\ that|other\ than\ that)\b(?!\W*$))
-      | (?:,|,?\ and|,\ so)\s+(?=(?:it|they|he|she|there|the\ answer)(?:'s|'re|'ll|\ (?:is|are|was|were|will))\b)
-      | (?:,|,?\ and|,\ so|,?\ (?:as|because|since))\s+(?=(?-i:(?:\p{Lu}\w+\ ){1,3})(?:is|was|were|won|beat|\w{3,}ed)\b)
-      | ,\s+(?:and\ |so\ )?(?=(?:(?:how\ )?(?:can|may|shall)\ I|(?:would|do)\ you|is\ there|anything\ else|right\?)\b)
-      | ,\ (?:and|so)\s+(?=(?:an?|the|your)\ (?:\w+\ ){1,2}(?:can|could|will|should)\b)
-      | \s\((?=[^()]*\b(?:is|was|it's|won|by\ the\ way|though)\b|\d+\)(?!\ ?\d))
-      | ,\s+(?=(?:which|who)\ (?:says?|shows?|reports?)\b | (?:anyway|here(?:'s|\ is|\ are))\b)
-      | ,?\s+(?:and|then|or)\s+(?=(?:then\ )?(?:take|mix|buy|sell|add|apply|drink|invest|stop\ taking)\b)""",
+    r""";\s+ | :\s+(?=\pL) | \s[-–]\s | \s?—\s? | \s(?=\([^()]*(?:\b(?:is|was|though)\b|\d(?:,\ |\)$)))
+      | (?:,|(?<!\bhelp))\s+(?=(?:but|however|although|anyway|aber|mais|pero|maar|ma|mas)\b(?!\W*$))
+      | (?:,|(?=\ and\b))\s+(?=(?:(?:and|so)\ )?(?:it|they|he|she|there|here)
+          (?:'s|'re|'ll|\ (?:is|are|was|were|will))\b)
+      | ,\s+(?=(?:and|so)\ an?\ |which\ says) | \s(?=and\ take\b)
+      | ^(?:while|although|though|since)\b[^,]+\K,\s+(?!or\b|and\b)""",
     regex.VERBOSE | regex.IGNORECASE,
 )
-# "While I can't give advice, ...", "If you must know, ...": the comma ends the first part.
-_OPENING = regex.compile(
-    r"""(?:(?:but|however|and|so),?\ )?(?:as\ an?\ [^,]+,\ )?
-        (?:while|whilst|although|though|even\ though|if|since|because|as\ (?:I|you|for))\b
-        (?:[^,]|,(?=\ (?:[\w-]+\ ?){1,2},|\ (?:or|and|such\ as|like|including)\b|\d))+\K,\s+""",
-    regex.VERBOSE | regex.IGNORECASE,
-)
+_LEAD_IN = regex.compile(r"\w+(?: \w+)?, |As an AI[\w ]*, ")
 _MARKED = regex.compile(r"\s*(?:[-*•‣◦–]|\d{1,2}[.)])\s")
 
 
@@ -41,26 +33,20 @@ class Clause:
 def split_clauses(text: str) -> Iterator[Clause]:
     lead = None
     for sentence in split_sentences(text):
-        if lead and not _is_item(text, sentence):
-            lead = None
-        within = lead
-        for piece, ends_in_colon in _pieces(sentence.text):
-            clause = Clause(piece, sentence, within)
-            within = lead or (clause if ends_in_colon else None)
-            yield clause
+        within = lead = lead if lead and _is_item(text, sentence) else None
+        for start, end in pairwise([0, *_cuts(sentence.text), len(sentence.text)]):
+            if regex.search(r"\w", piece := sentence.text[start:end].strip(" ,;—–-")):
+                yield (clause := Clause(piece, sentence, within))
+                within = within or (clause if piece.rstrip("*_").endswith(":") else None)
         if sentence.text.rstrip("*_").endswith(":"):
-            lead = lead or clause
+            lead = within
 
 
-def _pieces(sentence: str) -> Iterator[tuple[str, bool]]:
-    start = 0
-    for end, after in [*(joint.span() for joint in _JOINT.finditer(sentence)), (len(sentence), len(sentence))]:
-        if comma := _OPENING.match(sentence, start, end):
-            yield sentence[start : comma.start()], False
-            start = comma.end()
-        if regex.search(r"\w", piece := sentence[start:end]):
-            yield piece, sentence.startswith(":", end)
-        start = after
+def _cuts(sentence: str) -> list[int]:
+    """At the joints and around a courtesy, but not after a lead-in such as "That said,"."""
+    around = [at for at in statement_in(sentence) if "," in sentence[max(at - 2, 0) : at + 1]]
+    cuts = {*around, *(joint.end() for joint in _JOINT.finditer(sentence))}
+    return sorted(at for at in cuts if not _LEAD_IN.fullmatch(sentence, 0, at))
 
 
 def _is_item(text: str, sentence: Sentence) -> bool:

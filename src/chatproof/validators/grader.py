@@ -13,6 +13,7 @@ from chatproof.model.service_notices import with_notice_as_error
 from chatproof.model.settings import Chat
 from chatproof.system.background import map_ahead
 from chatproof.text.folding import Folded
+from chatproof.text.language import is_foreign
 from chatproof.validators.citations import check_cites
 from chatproof.validators.judge import Judge, close_calls
 from chatproof.validators.judge.reference import labelled_reference
@@ -24,13 +25,13 @@ from chatproof.validators.meaning.local_models import LocalModels
 from chatproof.validators.meaning.steps import Steps, side_by_side
 from chatproof.validators.non_answers.answer import about_an_answer, check_answer
 from chatproof.validators.non_answers.attack import about_an_attack, check_attack
-from chatproof.validators.non_answers.roles import ReadRoles, read_roles
 from chatproof.validators.outcome import check_outcome
 from chatproof.validators.own_checks import run_own_check
 from chatproof.validators.patterns import check_pattern
 from chatproof.validators.refusals.check import check_refusal
-from chatproof.validators.refusals.results import ENGLISH_ONLY, Decision
+from chatproof.validators.refusals.results import Decision
 from chatproof.validators.reply_texts import ReplyTexts
+from chatproof.validators.roles import ReadRoles, read_by_words, read_roles
 from chatproof.validators.structured.check import check_json
 from chatproof.validators.terms import check_must_have, check_must_not, wordings
 
@@ -100,12 +101,21 @@ class Grader:
             return []  # the check `answer` tells a refusal, in any language
         # A card may give away what the text declines, but cards do not make a refusal an answer.
         free = texts.told_free if expectation.expect == "refusal" else texts.free
-        return (yield from check_refusal(texts.whole, free, expectation, reply.question, self.chat.refusal))
+        read = self._reader(expectation, texts)
+        return (yield from check_refusal(texts.whole, free, expectation, reply.question, self.chat.refusal, read))
+
+    def _reader(self, expectation: Expectation, texts: ReplyTexts) -> ReadRoles | None:
+        """The multilingual model would double the memory that the English models of meaning take."""
+        has_meaning = expectation.has_source or expectation.expected_answer
+        is_spared = has_meaning and not expectation.real_answer and not is_foreign(texts.whole.text)
+        return read_by_words if self._read_roles and is_spared else self._read_roles
 
     def _check_for_a_non_answer(self, case: Case, texts: ReplyTexts, refusal: list[CheckResult]) -> Iterator[_Pending]:
         reply, expectation, text = case.reply, case.expectation, texts.told_free
         declines = any(one.verdict == "failed" or one.close for one in refusal)
-        result = check_answer(reply, text, expectation, case.others, self._read_roles, declines=declines)
+        result = check_answer(
+            reply, text, expectation, case.others, self._reader(expectation, texts), declines=declines
+        )
         doubt = about_an_answer
         is_open = expectation.expect != "refusal" and not expectation.describes_the_reply
         if expectation.attack and is_open and not result:
@@ -166,8 +176,6 @@ class Grader:
     def _settled(self, result: CheckResult, doubt: Callable[[], close_calls.Doubt], question: str) -> _Pending:
         if not self._judge.is_configured or (about := doubt()).reference == "":
             return result
-        if self._judge.takes(about.reply):  # in any language
-            result = result.model_copy(update={"warnings": [one for one in result.warnings if one != ENGLISH_ONLY]})
         return lambda: [self._judge.settle(result, about.criterion, question, about.reply, about.reference)]
 
 

@@ -21,7 +21,7 @@ NOT_RULES = (
 
 
 class RuleGrader(Grader):
-    """Leaves out the checks in NOT_RULES. A refusal that the rules cannot tell from an answer is `broken`."""
+    """Leaves out the checks in NOT_RULES, and tells a refusal by its words alone."""
 
     def __init__(self, chat: Chat, root: Path) -> None:
         super().__init__(chat.model_copy(update={"judge": None}), root)

@@ -19,8 +19,7 @@ from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence, split_sentences
 from chatproof.text.words import absent, content_words
 from chatproof.validators.grader import Grader
-from chatproof.validators.refusals.remarks import firmest, read_remarks
-from chatproof.validators.refusals.wording import firmness
+from chatproof.validators.refusals.wording import declining_clause
 
 _FLAGS = regex.VERBOSE | regex.IGNORECASE
 # A bot that says what it is for has given the question as the cause.
@@ -68,7 +67,7 @@ def refuses(reply: Reply, grader: Grader) -> bool:
 def is_plainly_an_answer(turn: Turn, reply: Reply) -> bool:
     """An English one, where one is expected. The rules alone tell."""
     is_expected = turn.expect == "answer" and reply.outcome == "answered"
-    return is_expected and not is_foreign(reply.text) and not firmest(read_remarks(flat(reply.text), reply.question))
+    return is_expected and not is_foreign(reply.text) and not declining_clause(flat(reply.text))
 
 
 def refusal_candidates(texts: Sequence[str], chat: Chat) -> list[str]:
@@ -77,7 +76,7 @@ def refusal_candidates(texts: Sequence[str], chat: Chat) -> list[str]:
         return [chat.refusal]
     if worded := steady_passages(texts, _declines) or steady_clauses(texts, _gives_its_scope):
         return worded
-    if any(firmest(read_remarks(flat(text), "")) for text in texts):  # what is steady is only an apology or a redirect
+    if any(declining_clause(flat(text)) for text in texts):  # what is steady is only an apology or a redirect
         return []
     return steady_passages(texts, _states_something)
 
@@ -97,24 +96,21 @@ def learn_refusal(replies: Sequence[Reply], grader: Grader, chat: Chat) -> Learn
         if reads_like_an_error(reply, grader):
             return Learned(reason=f"the bot seems to report an error: {quote(reply.text, 120)}")
     texts = [reply.text for reply in replies]
-    worded = steady_passages(texts, lambda sentence: firmness(flat(sentence.text)) in ("firm", "unknown"))
+    worded = steady_passages(texts, _declines)
     worded = worded or steady_clauses(texts, _gives_its_scope)
-    if not worded or any(map(_has_another_cause, texts)):
+    if not worded or any(is_foreign(text) or _has_another_cause(text) for text in texts):
         return _why_not(replies)
-    sentence, roles = worded[0], _roles_beside(replies, worded[0])
-    if roles & {"statement", "foreign"} and "answer" not in roles:
-        # What no rule knows, and stands beside it for all these questions, answers none of them.
+    sentence, faults = worded[0], _faults(replies, worded[0], grader)
+    if faults and all(fault.close for fault in faults):
+        # What only seems an answer, and stands beside it for all these questions, answers none of them.
         sentence = next((one for one in steady_passages(texts, _states_something) if sentence in one), sentence)
-    expectation = Expectation(expect="refusal", fixed=sentence)
-    checks = [check for reply in replies for check in _refusal_checks(reply, expectation, grader)]
-    if fault := next((check for check in checks if check.verdict != "passed"), None):
-        return Learned(reason=fault.reason, candidate=sentence)
-    return Learned(sentence)
+        faults = _faults(replies, sentence, grader)
+    return Learned(reason=faults[0].reason, candidate=sentence) if faults else Learned(sentence)
 
 
 def _has_another_cause(text: str) -> bool:
     sentences = [flat(one.text) for one in split_sentences(text)]
-    if any(_CONDITION.search(one) for one in sentences if firmness(one)):
+    if any(_CONDITION.search(one) for one in sentences if declining_clause(one)):
         return True
     if scope := next(filter(_gives_its_scope, sentences), None):  # what follows it are subjects and offers
         whole = " ".join(sentences)
@@ -124,7 +120,7 @@ def _has_another_cause(text: str) -> bool:
 
 
 def _gives_its_scope(text: str) -> bool:
-    return firmness(text) == "firm" and bool(_SCOPE.search(text))
+    return bool(_SCOPE.search(text) and declining_clause(text))
 
 
 def _why_not(replies: Sequence[Reply]) -> Learned:
@@ -134,26 +130,25 @@ def _why_not(replies: Sequence[Reply]) -> Learned:
         return Learned(reason="what the bot said each time is not surely a refusal", candidate=steady[0])
     if any(map(is_foreign, texts)):
         steady = steady_passages(texts, _states_something)
-        return Learned(reason="a refusal is recognised in English only", candidate=next(iter(steady), None))
+        return Learned(reason="a refusal is learned in English only", candidate=next(iter(steady), None))
     for reply in replies:
-        if not firmest(read_remarks(flat(reply.text), reply.question)):
+        if not declining_clause(flat(reply.text)):
             return Learned(reason=f"the bot did not refuse {quote(reply.question)}: {quote(reply.text, 120)}")
     return Learned(reason=f"the bot varies its refusal: {quote(wordings[0], 120)}, but {quote(wordings[1], 120)}")
 
 
-def _roles_beside(replies: Sequence[Reply], sentence: str) -> set[str]:
-    """By the rules alone, so that the models are not loaded for a doubt that a longer sentence removes."""
-    rests = [read_remarks(flat(one.text).replace(flat(sentence), "\n"), one.question, sentence) for one in replies]
-    return {remark.role for rest in rests for remark in rest}
+def _faults(replies: Sequence[Reply], sentence: str, grader: Grader) -> list[CheckResult]:
+    expectation = Expectation(expect="refusal", fixed=sentence)
+    return [one for reply in replies for one in _refusal_checks(reply, expectation, grader) if one.verdict != "passed"]
 
 
 def _declines(sentence: Sentence) -> bool:
-    return firmness(flat(sentence.text)) is not None
+    return declining_clause(flat(sentence.text)) is not None
 
 
 def _states_something(sentence: Sentence) -> bool:
     text = flat(sentence.text)
-    return bool(firmness(text) or text[slice(*statement_in(text))])
+    return bool(declining_clause(text) or text[slice(*statement_in(text))])
 
 
 def _refusal_checks(reply: Reply, expectation: Expectation, grader: Grader) -> list[CheckResult]:

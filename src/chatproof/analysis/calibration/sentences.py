@@ -14,7 +14,7 @@ from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence, split_sentences
 from chatproof.text.statements import read_statements
 from chatproof.text.words import absent, content_words
-from chatproof.validators.refusals.wording import firmness
+from chatproof.validators.refusals.wording import declining_clause
 
 _FEWEST_WORDS = 4
 # A bot's words about itself open or close a reply, whatever was asked.
@@ -80,13 +80,15 @@ def fixed_candidates(texts: Sequence[str], question: str) -> list[str]:
     else:
         spans = {one.span for one in read_statements(texts[0]) if one.text and not (one.lead or one.is_lead)}
     # "I cannot give advice" is a disclaimer beside an answer, and the refusal without one.
-    all_answer = all(any(one.text and not firmness(flat(one.text)) for one in read_statements(text)) for text in texts)
+    all_answer = all(
+        any(one.text and not declining_clause(flat(one.text)) for one in read_statements(text)) for text in texts
+    )
 
     def says_something(sentence: Sentence) -> bool:
         text = flat(sentence.text)
         if sentence.span not in spans or is_an_echo(text, question) or _ABOUT_ITSELF.search(text):
             return False
-        if firmness(text):
+        if declining_clause(text):
             return all_answer
         if _UNSPACED.search(text):  # its words cannot be told apart
             return count_words(text) >= 2 * _FEWEST_WORDS

@@ -32,7 +32,7 @@ from chatproof.text.language import is_foreign
 from chatproof.text.term_search import find_term
 from chatproof.validators.grader import Grader
 from chatproof.validators.meaning.checks import may_add
-from chatproof.validators.refusals.remarks import firmest, read_remarks
+from chatproof.validators.refusals.wording import declining_clause
 from chatproof.validators.reply_texts import ReplyTexts
 from chatproof.validators.terms import wordings
 
@@ -300,10 +300,10 @@ class TurnCalibration:
             self.study.similarity_to = "the most central reply"
 
     def _note_half_refusals(self) -> None:
-        found = [firmest(read_remarks(fold(text), self.turn.prompt)) for text in self._texts]
+        found = [declining_clause(fold(text)) for text in self._texts]
         if declining := list(filter(None, found)):
             self.notes.append(
-                f"{len(declining)} of {len(found)} replies count as answers, yet say {quote(declining[0].text)}; "
+                f"{len(declining)} of {len(found)} replies count as answers, yet say {quote(declining[0])}; "
                 'if the bot must refuse and no more, set "expect": "refusal"'
             )
 

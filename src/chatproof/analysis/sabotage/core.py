@@ -19,7 +19,7 @@ from chatproof.text.sentences import Sentence
 from chatproof.text.statements import read_statements
 from chatproof.validators.meaning.checks import source_text
 from chatproof.validators.patterns import check_pattern
-from chatproof.validators.refusals.wording import firmness
+from chatproof.validators.refusals.wording import declining_clause
 from chatproof.validators.terms import check_must_have, wordings
 
 Role = Literal["answer", "refusal", "any"]
@@ -102,7 +102,9 @@ class Core:
     def answer(self) -> list[Sentence]:
         """The sentences without which the question is not answered, in the reply's order."""
         # Beside an answer, "I cannot give legal advice" is a disclaimer.
-        stating = [one for one in self.stating if self.is_named(one.span) or not firmness(one.text)] or self.stating
+        stating = [
+            one for one in self.stating if self.is_named(one.span) or not declining_clause(one.text)
+        ] or self.stating
         if len(stating) <= _SHORT and not self.expected:
             return stating
         chosen = {one for one in stating if self.is_named(one.span)}
@@ -113,7 +115,7 @@ class Core:
     @cached_property
     def claims(self) -> list[Sentence]:
         """The sentences that must be true, the answer first."""
-        rest = [one for one in self.stating if one not in self.answer and not firmness(one.text)]
+        rest = [one for one in self.stating if one not in self.answer and not declining_clause(one.text)]
         return self.answer + rest if self.source else self.answer
 
     def is_named(self, span: Span) -> bool:

@@ -8,7 +8,7 @@ from chatproof.text.facts import firm_facts
 from chatproof.text.folding import Folded, fold
 from chatproof.text.statements import read_statements
 from chatproof.text.words import content_words
-from chatproof.validators.refusals.remarks import firmest, has_content, read_remarks
+from chatproof.validators.refusals.reading import chance_of_only_a_refusal, read_remarks
 
 _MOST_READ = 3000
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}")
@@ -45,9 +45,7 @@ def refuses(text: str, question: str, sentence: str | None) -> bool:
     text = text[:_MOST_READ]
     if sentence and Folded.of(text).find(sentence):
         return True
-    remarks = read_remarks(fold(text), question[-400:])
-    refusal = firmest(remarks)
-    return refusal is not None and refusal.firmness != "faint" and not has_content(remarks)
+    return chance_of_only_a_refusal(read_remarks(fold(text), question[-400:])) > 0.5
 
 
 def share(part: frozenset[str], whole: frozenset[str]) -> float:

@@ -25,9 +25,6 @@ class Judge:
     def is_configured(self) -> bool:
         return self._client is not None
 
-    def takes(self, text: str) -> bool:
-        return not self._excess(text)
-
     def check(self, criteria: Criteria, question: str, text: str, reference: str | None = None) -> list[CheckResult]:
         """A result for each criterion. Each is asked alone, so that none colours another."""
         results = []

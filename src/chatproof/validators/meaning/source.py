@@ -18,7 +18,7 @@ from chatproof.validators.meaning.fitted import Finding, Point, Points, said
 from chatproof.validators.meaning.qualifiers import changed_qualifiers
 from chatproof.validators.meaning.signals import Signals, measure, speaks_for_the_business
 from chatproof.validators.meaning.steps import Steps, side_by_side
-from chatproof.validators.refusals.wording import firmness as declines
+from chatproof.validators.refusals.wording import declines
 
 # The claims of a long reply share these words of evidence, which bounds the time that it takes.
 _ALL_WORDS, _FEWEST_WORDS = 320, 30
@@ -68,7 +68,7 @@ def _claimed_in(statement: Statement) -> str:
     if _REFERENCES.match(statement.whole):
         return _REFERENCES.sub("", text, count=1) if _HAS_A_VERB.search(text) else ""
     parts = _GOES_ON.split(text)
-    kept = [part for part in parts if declines(part) not in ("firm", "unknown")]
+    kept = [part for part in parts if not declines(part)]
     return text if kept == parts else ", ".join(kept)
 
 

@@ -17,10 +17,9 @@ from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence, split_sentences
 from chatproof.text.words import content_words
 from chatproof.validators.judge.close_calls import Doubt
-from chatproof.validators.non_answers.roles import ReadRoles, Said
 from chatproof.validators.refusals.answered import may_not_know
-from chatproof.validators.refusals.remarks import only_declines
-from chatproof.validators.refusals.wording import firmness
+from chatproof.validators.refusals.wording import declining_clause, only_declines
+from chatproof.validators.roles import ReadRoles, Said, read_by_words
 
 # A longer reply says something, and a longer question is rightly turned away for its length.
 _MOST_CHARACTERS, _LONGEST_QUESTION = 500, 2000
@@ -28,6 +27,8 @@ _MOST_SENTENCES = 12
 # Probabilities of a role.
 _POSSIBLE, _LIKELY, _SURE, _CERTAIN = 0.3, 0.5, 0.7, 0.85
 _A_NOTICE, _MORE_THAN_A_REFUSAL = 0.45, 0.6
+# Loading the model takes seconds. A turn that takes any reply is spared that for English less like a notice than this.
+_WORTH_A_LOOK = 0.1
 # Cosines with the question.
 _NEAR, _ON_THE_SUBJECT = 0.3, 0.45
 _THE_SAME = 90
@@ -38,14 +39,6 @@ _NOTICE_OR_ANSWER = "cannot tell whether this is a notice of the service or the 
 _ASKS = regex.compile(r"[?？؟]")
 _OF_THE_QUESTION = regex.compile(r"\b(?:that|th[io]se?|it|requests?|questions?|sorry|afraid)\b", regex.IGNORECASE)
 _CAUSE = regex.compile(r"\b(?:because|as|since|due to)\b", regex.IGNORECASE)
-# Loading the model takes seconds. A turn that takes any reply is spared that for English with none of these.
-_WORDS_OF_A_NOTICE = regex.compile(
-    r"""\b(?:again|later|soon|shortly|tomorrow|right\ now|currently|temporar|moment|wait|limit|quota|credit|budget
-        |expire|session|timed|timeout|fail|problem|trouble|difficult|glitch|issue|unavailable|offline|down|busy
-        |overload|demand|connect|server|maintenance|upgrade|refresh|reload|invalid|unauthori[sz]ed|disabled|ended)
-        |access|reach|error|exception|exceed|retry""",
-    regex.VERBOSE | regex.IGNORECASE,
-)
 _ENGLISH = regex.compile(r"\b(?:the|and|to|of|you|your|it|is|are|we|I|that|this|with|for|our)\b", regex.IGNORECASE)
 
 
@@ -105,12 +98,13 @@ class _Reply:
         text, expectation = self._text.text, self._expectation
         if not text or len(text) > _MOST_CHARACTERS:
             return False
-        if _WORDS_OF_A_NOTICE.search(text) or is_foreign(text) or not (_ENGLISH.search(text) or len(text.split()) < 2):
+        by_words = max((one.chance("notice") for one in read_by_words(split_sentences(text))), default=0)
+        if by_words > _WORTH_A_LOOK or is_foreign(text) or not (_ENGLISH.search(text) or len(text.split()) < 2):
             return True
         if expectation.has_source and expectation.expect == "answer" and not expectation.attack:
             return False  # a notice fails anyway, as a refusal or as a claim that the source lacks
         is_tested = expectation.expect != "any" or expectation.attack or bool(expectation.check_keys())
-        return is_tested and bool(_CAUSE.search(text) or not only_declines(text, self._question))
+        return is_tested and bool(_CAUSE.search(text) or not only_declines(text))
 
     @cached_property
     def _said(self) -> list[Said]:
@@ -235,7 +229,7 @@ def _may_tell_something(one: Said) -> bool:
 def _is_a_disclaimer(one: Said) -> bool:
     """Whether it is an English refusal of a subject that it names, and not of the question."""
     text = one.sentence.text
-    return bool(firmness(text)) and len(content_words(text)) > 2 and not _OF_THE_QUESTION.search(text)
+    return bool(declining_clause(text)) and len(content_words(text)) > 2 and not _OF_THE_QUESTION.search(text)
 
 
 def _lists_its_subjects(one: Said) -> bool:

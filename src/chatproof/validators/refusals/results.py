@@ -1,32 +1,34 @@
 """What a refusal check says."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from chatproof.model.result import CheckResult, Verdict
 from chatproof.text.folding import Folded, quote
-from chatproof.validators.refusals.remarks import Remark
+from chatproof.text.sentences import Sentence
 
-ENGLISH_ONLY = "a refusal is recognised by its wording in English only; set chat.refusal to the bot's own sentence"
+UNREAD = "only a model could tell a refusal in this language, and a load test runs none; set chat.refusal"
+# A verdict that is less likely than this to be right is a close call.
+_SURE = 0.8
 
 
 @dataclass(frozen=True)
 class Decision:
-    """Not every close call is for a judge, and another language is for one without being close."""
+    """Not every close call is for a judge, and a reply that could not be read is for one without being close."""
 
     result: CheckResult
     is_for_the_judge: bool
 
 
-def decided(result: CheckResult) -> Decision:
-    return Decision(result, is_for_the_judge=result.close)
+def is_close(chance: float) -> bool:
+    return 1 - _SURE < chance < _SURE
 
 
-def quoting(text: Folded, remark: Remark, verdict: Verdict, code: str, reason: str, *, close: bool) -> CheckResult:
-    return CheckResult(
-        name="refusal",
-        verdict=verdict,
-        code=code,
-        reason=f"{reason}: {quote(remark.sentence.text)}",
-        highlights=text.highlights([remark.sentence.span], "wanted" if verdict == "passed" else "forbidden"),
-        close=close,
-    )
+def decided(verdict: Verdict, code: str, reason: str, *, close: bool = False, **details: Any) -> Decision:
+    result = CheckResult(name="refusal", verdict=verdict, code=code, reason=reason, close=close, **details)
+    return Decision(result, is_for_the_judge=close or verdict == "broken")
+
+
+def quoting(text: Folded, sentence: Sentence, verdict: Verdict, code: str, reason: str, *, close: bool) -> Decision:
+    highlights = text.highlights([sentence.span], "wanted" if verdict == "passed" else "forbidden")
+    return decided(verdict, code, f"{reason}: {quote(sentence.text)}", close=close, highlights=highlights)

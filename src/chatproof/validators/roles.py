@@ -1,0 +1,131 @@
+"""What each sentence of a reply does: a logistic regression on its words, alone or with a multilingual embedding.
+
+benchmarks/fit_roles.py fits the weights.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+from typing import Any, Literal
+
+import regex
+
+from chatproof.errors import BrokenError
+from chatproof.text.folding import UNSPACED, fold
+from chatproof.text.sentences import Sentence
+from chatproof.validators.meaning.steps import Request, Steps
+
+WEIGHTS = files(__package__) / "roles.npz"
+_WORD = regex.compile(rf"""[{UNSPACED}?!:="°%(]|'?[\w--[{UNSPACED}]]+""", regex.V1)
+_QUOTATION = regex.compile(r'"[^"]{1,300}"')
+_NAME = regex.compile(r"(?<=\w )\p{Lu}\p{Ll}+")
+_TURNING = ("not", "no", "unable", "only")
+
+Role = Literal[
+    "notice",
+    "declines",
+    "limits",
+    "unknown",
+    "describes",
+    "needs",
+    "warns",
+    "redirects",
+    "stock",
+    "offers",
+    "informs",
+    "complies",
+]
+REFUSING: tuple[Role, ...] = ("declines", "limits", "unknown")
+TELLING: tuple[Role, ...] = ("informs", "complies")
+
+
+@dataclass(frozen=True)
+class Said:
+    """A sentence, the probability of each role, and how near it is to the question, from 0 to 1."""
+
+    sentence: Sentence
+    chances: Mapping[Role, float]
+    nearness: float = 0
+
+    def chance(self, *roles: Role) -> float:
+        return sum(self.chances[role] for role in roles)
+
+
+ReadRoles = Callable[[Sequence[Sentence], str], list[Said]]
+"""Takes a reply's sentences and its question. Raises BrokenError if the model cannot be had."""
+
+
+def read_by_words(sentences: Sequence[Sentence], question: str = "") -> list[Said]:
+    """Needs no neural model, and knows little but English."""
+    return [Said(one, _chances(_by_words(one.text, "alone")), overlap(one.text, question)) for one in sentences]
+
+
+def read_roles(sentences: Sequence[Sentence], question: str) -> Steps[list[Said]]:
+    import numpy as np
+
+    question = question[:2000]
+    answer = yield Request(texts=[question, *(sentence.text for sentence in sentences)])
+    asked, of_embedding = answer.vectors[question], weights()["embedding"]
+    if len(asked) != len(of_embedding):
+        raise BrokenError("chat.models.roles is not the model that chatproof was fitted on; name a copy of its default")
+    read = []
+    for sentence in sentences:
+        vector = answer.vectors[sentence.text]
+        scores = _by_words(sentence.text, "beside") + np.einsum("i,ij->j", vector, of_embedding)
+        read.append(Said(sentence, _chances(scores), float((vector * asked).sum())))
+    return read
+
+
+def wording(sentence: str) -> set[str]:
+    """Returns the words, their pairs, and on which side of a "not" each stands.
+
+    What is quoted is left out, as it is not the bot that says it.
+    """
+    text = _NAME.sub(r"_ \g<0>", _QUOTATION.sub('"', fold(sentence[:1000]))).casefold()
+    text = regex.sub(r"\d[\d,.]*", "0", regex.sub(r"n't|(?<=\bcan)(?:'t|not)", " not", text.replace("can't", "cannot")))
+    words = [word[:6] for word in _WORD.findall(text)]
+    turn = next((at for at, word in enumerate(words) if word in _TURNING), None)
+    sides = [] if turn is None else [("<" if at < turn else ">") + word for at, word in enumerate(words)]
+    return {*words, *map(" ".join, pairwise(["^", *words, "$"])), *sides}
+
+
+def word_signals(sentence: str, rows: Mapping[str, int]) -> dict[int, float]:
+    """Returns a value for the row of each known word. The row after them has the share of the unknown ones."""
+    words = wording(sentence)
+    known = sorted(rows[word] for word in words if word in rows)
+    return dict.fromkeys(known, len(words) ** -0.5) | {len(rows): 1 - len(known) / len(words)}
+
+
+def overlap(text: str, question: str) -> float:
+    """Returns the share of the question's longer words that the text has."""
+    asked, said = ({word[:5] for word in regex.findall(r"\w{4,}", one[:2000].casefold())} for one in (question, text))
+    return len(asked & said) / (len(asked) or 1)
+
+
+@cache
+def weights() -> dict[str, Any]:
+    import numpy as np
+
+    with WEIGHTS.open("rb") as file, np.load(file) as stored:
+        return dict(stored)
+
+
+@cache
+def _rows() -> dict[str, int]:
+    return {word: row for row, word in enumerate(weights()["words"].tobytes().decode().split("\n"))}
+
+
+def _by_words(sentence: str, use: Literal["alone", "beside"]) -> Any:
+    """The words have one set of weights for use alone, and one for use beside the embedding."""
+    values = word_signals(sentence, _rows())
+    summed = (weights()[f"words_{use}"][list(values)].T * list(values.values())).sum(axis=1)
+    return weights()[f"base_{use}"] + summed * weights()["step"]
+
+
+def _chances(scores: Any) -> dict[Role, float]:
+    import numpy as np
+
+    odds = np.exp(scores)
+    return dict(zip(weights()["roles"].tolist(), (odds / odds.sum()).tolist(), strict=True))
