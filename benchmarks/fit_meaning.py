@@ -13,36 +13,58 @@ from typing import Any
 
 import numpy as np
 import torch
-from meaning_examples import CHECKS, WIDTH, Example, excerpts, read_examples, with_points
+from meaning_examples import CHECKS, Example, excerpts, read_examples, with_points
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from chatproof.validators.meaning.fitted import PARTS, WEIGHTS, Finding, Point
 
-FOLDS, STEPS, UNITS = 4, 200, 16
-HEAD_DECAY = 10
-DECAY = defaultdict(lambda: 1.5e-3, supported=5e-4)
+
+def signs(raising: str, lowering: str = "") -> dict[str, int]:
+    return dict.fromkeys(raising.split(), 1) | dict.fromkeys(lowering.split(), -1)
+
+
+FOLDS, STEPS, UNITS = 5, 300, 12
+DECAY = defaultdict(lambda: 8e-4, supported=3e-4)
 # The project's own right replies are freer than a real bot's, and its wrong ones more faithful.
-SHARES = {("own sources", "source"): 0.7, ("own other-languages", "source"): 0.3}
+SHARES = {
+    ("own sources", "source"): 0.8,
+    ("own other-languages", "source"): 0.3,
+    ("own plain", "source"): 0.4,
+    ("RAGTruth business", "source"): 2.5,
+    ("RAGTruth qa", "source"): 1.5,
+}
+# What a wrong reply weighs beside a right one, so that each set errs about as often either way when cross-validated.
+WRONG = {
+    ("RAGTruth excerpts", "source"): 1.7,
+    ("RAGTruth business", "source"): 0.7,
+    ("RAGTruth qa", "source"): 0.8,
+    ("own sources", "source"): 0.8,
+    ("own other-languages", "source"): 1.6,
+}
 # Of the verdicts that the model gives, this share is marked as close.
-CLOSE_SHARE = 0.36
-# A signal in one of these may only raise the risk, or only lower it, so that no chance in the data teaches the reverse.
-UNSUPPORTED = """new new_in_plain new_fact new_name new_in_list new_spelling share_new rival flipped always_flipped any_flipped
-    any_new_name any_rival contradicts chance_contradicts back_contradicts back_chance_contradicts one_denies doubt
-    drops_a_condition unchecked other_answer only_repeats is_quoted not_asserted other_polarity""".split()  # noqa: SIM905
-SUPPORTED = """entails chance_entails back_entails back_chance_entails in_evidence in_nearest with_neighbours
-    share_in_nearest is_rough worked_out same_answer same_opening answers_the_case share_of_news has_anchors
-    is_verbatim no_claim""".split()  # noqa: SIM905
-IF_UNSUPPORTED = dict.fromkeys(UNSUPPORTED, 1) | dict.fromkeys(SUPPORTED, -1)
+CLOSE_SHARE = 0.4
+# A signal with a sign may only raise the risk, or only lower it, so that no chance in the data teaches the reverse.
+IF_UNSUPPORTED = signs(
+    """new new_in_plain new_fact new_name new_in_list new_spelling share_new rival flipped always_flipped any_flipped
+    any_new_name any_rival contradicts chance_contradicts back_contradicts back_chance_contradicts one_denies
+    one_word_swapped lacks_a_figure drops_a_condition unchecked other_answer only_repeats is_quoted not_asserted
+    other_polarity""",
+    """entails chance_entails back_entails back_chance_entails in_evidence in_nearest with_neighbours share_in_nearest
+    calculates is_rough worked_out same_answer same_opening answers_the_case share_of_news has_anchors is_verbatim
+    no_claim""",
+)
 IF_SUPPORTED = {name: -sign for name, sign in IF_UNSUPPORTED.items()}
-AGAINST = ("contradicts", "chance_contradicts", "both_contradict", "any_flipped", "any_rival", "corrects", "restates")
 SIGNS = {
     "supported": IF_UNSUPPORTED,
-    "affirmed": IF_UNSUPPORTED | {"is_alone": 1},
-    "stated": IF_UNSUPPORTED,
-    "added": IF_UNSUPPORTED | {"has_acted": 1, "for_the_business": 1, "is_business": 1},
-    "denied": IF_SUPPORTED | {"is_alone": 1, "unchecked": 1, "share_new": 0, "new": 0, "doubt": 0},
-    "claimed": IF_SUPPORTED,
-    "contradicted": dict.fromkeys(AGAINST, 1) | {"entails": -1, "chance_entails": -1, "no_claim": -1},
+    "affirmed": IF_UNSUPPORTED | signs("is_alone"),
+    "denied": IF_SUPPORTED | signs("is_alone unchecked") | {"share_new": 0, "new": 0},
+    "stated": IF_UNSUPPORTED | {"no_claim": 0},
+    "added": IF_UNSUPPORTED | signs("has_acted for_the_business is_business"),
+    "contradicted": signs(
+        "contradicts chance_contradicts both_contradict any_flipped any_rival corrects restates likeness",
+        "entails chance_entails no_claim share_new new new_spelling",
+    ),
+    "claimed": IF_SUPPORTED | {"no_claim": 0},
 }
 
 
@@ -52,7 +74,6 @@ class Rows:
 
     names: list[str]
     signals: torch.Tensor
-    states: torch.Tensor
     example: torch.Tensor
     point: torch.Tensor
     word_marks: torch.Tensor
@@ -62,16 +83,15 @@ class Rows:
 class Network(torch.nn.Module):
     """As chatproof.validators.meaning.fitted runs it, but on signals that are centred and scaled."""
 
-    def __init__(self, kind: str, rows: Rows, *, has_doubts: bool) -> None:
+    def __init__(self, kind: str, rows: Rows) -> None:
         super().__init__()
-        self.names, extra = rows.names, [0.0] * has_doubts
-        self.mean = torch.cat([rows.signals.mean(0), torch.tensor(extra)])
-        self.spread = torch.cat([rows.signals.std(0) + 0.1, torch.tensor(extra) + 1])
-        self.signs = torch.tensor([SIGNS[kind].get(name, 0) for name in [*rows.names, *["doubt"] * has_doubts]])
+        self.names, self.mean, self.spread = rows.names, rows.signals.mean(0), rows.signals.std(0) + 0.1
+        self.signs = torch.tensor([SIGNS[kind].get(name, 0) for name in rows.names])
         self.first = torch.nn.Parameter(0.1 * torch.randn(len(self.signs), UNITS))
+        self.first.data = torch.where(self.signs[:, None] == 0, self.first, self.first.abs() * self.signs[:, None])
         self.bias = torch.nn.Parameter(torch.linspace(-2, 1, UNITS))
         self.second = torch.nn.Parameter(torch.full([UNITS], 0.3))
-        self.direct = torch.nn.Parameter(torch.zeros(len(self.signs)))
+        self.direct = torch.nn.Parameter(0.1 * self.signs)
         self.base = torch.nn.Parameter(torch.tensor(-2.0))
 
     def forward(self, signals: torch.Tensor) -> torch.Tensor:
@@ -93,36 +113,21 @@ class Network(torch.nn.Module):
 
 
 class Fitting:
-    """With `has_doubts`, the inner states of the default NLI model are read too."""
-
-    def __init__(self, examples: list[Example], *, has_doubts: bool) -> None:
-        self.has_doubts = has_doubts
-        self.examples = [one for one in examples if points_of(one) and (not has_doubts or has_states(one))]
-        self.rows = {kind: rows_of(self.examples, kind, has_doubts) for kind in SIGNS}
-        states = self.rows["supported"].states
-        self.mean, self.spread = states.mean(0), states.std(0) + 0.01
-        for rows in self.rows.values():
-            rows.states = (rows.states - self.mean) / self.spread
+    def __init__(self, examples: list[Example]) -> None:
+        self.examples = [one for one in examples if points_of(one)]
+        self.rows = {kind: rows_of(self.examples, kind) for kind in SIGNS}
         self.check = torch.tensor([CHECKS.index(one.check) for one in self.examples])
         self.is_wrong = torch.tensor([float(not one.is_right) for one in self.examples])
-        # Right and wrong replies weigh the same in each set, and a large set does not drown a small one.
-        sizes = Counter((one.set_name, one.check, one.is_right) for one in examples)
-        weight = [
-            SHARES.get((one.set_name, one.check), 1)
-            * (sizes[one.set_name, one.check, True] + sizes[one.set_name, one.check, False]) ** 0.5
-            / sizes[one.set_name, one.check, one.is_right]
-            for one in self.examples
-        ]
-        self.weight = 2 * torch.tensor(weight) / sum(weight)
+        self.weight = torch.tensor(list(balanced(self.examples, examples)))
+        self.weight *= 2 / self.weight.sum()
 
     def fit(self, is_used: torch.Tensor) -> None:
         torch.manual_seed(0)
-        self.networks = {kind: Network(kind, rows, has_doubts=self.has_doubts) for kind, rows in self.rows.items()}
-        self.head = torch.zeros(len(self.mean), 1, requires_grad=True)
+        self.networks = {kind: Network(kind, rows) for kind, rows in self.rows.items()}
         self.sums = torch.tensor([[1.0, -0.3, 0.0]] * len(CHECKS), requires_grad=True)
         self.shifts = torch.zeros(2, requires_grad=True)
-        others = [self.sums, self.shifts, *(one for net in self.networks.values() for one in net.parameters())]
-        optimiser = torch.optim.Adam([{"params": others}, {"params": [self.head], "lr": 0.002}], lr=0.04)
+        of_networks = [one for network in self.networks.values() for one in network.parameters()]
+        optimiser = torch.optim.Adam([self.sums, self.shifts, *of_networks], lr=0.04)
         schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, STEPS)
         for _ in range(STEPS):
             optimiser.zero_grad()
@@ -135,12 +140,7 @@ class Fitting:
                 network.keep_signs()
 
     def risks(self) -> dict[str, torch.Tensor]:
-        return {
-            kind: self.networks[kind](
-                torch.hstack([rows.signals, rows.states @ self.head]) if self.has_doubts else rows.signals
-            )
-            for kind, rows in self.rows.items()
-        }
+        return {kind: self.networks[kind](rows.signals) for kind, rows in self.rows.items()}
 
     def odds(self, risks: dict[str, torch.Tensor]) -> torch.Tensor:
         risk, owner = torch.cat(list(risks.values())), torch.cat([self.rows[kind].example for kind in risks])
@@ -150,12 +150,7 @@ class Fitting:
 
     def _loss(self, is_used: torch.Tensor) -> torch.Tensor:
         risks = self.risks()
-        # A probe may allow additions, and the other kinds must then do without them.
-        without_additions = self.odds({kind: risk for kind, risk in risks.items() if kind != "added"})
-        loss = sum(
-            share * (cross_entropy(odds, self.is_wrong, reduction="none") * self.weight * is_used).sum()
-            for share, odds in [(0.7, self.odds(risks)), (0.3, without_additions)]
-        )
+        loss = (cross_entropy(self.odds(risks), self.is_wrong, reduction="none") * self.weight * is_used).sum()
         rows, risk = self.rows["supported"], risks["supported"]
         total, count = (added(values, rows.point, len(rows.point_marks)) for values in (risk.exp(), risk * 0 + 1))
         of_points = (total.log() - count.log() / 2)[rows.point]
@@ -166,11 +161,7 @@ class Fitting:
             weight = share * is_used[rows.example] * (marks >= 0)
             shifted = odds + self.shifts[int(odds is risk)]
             loss += (cross_entropy(shifted, marks.clamp(min=0), reduction="none") * weight).sum() / weight.sum()
-        return (
-            loss
-            + HEAD_DECAY * (self.head**2).sum()
-            + sum(DECAY[kind] * one.size() for kind, one in self.networks.items())
-        )
+        return loss + sum(DECAY[kind] * network.size() for kind, network in self.networks.items())
 
     def cross_validated(self) -> np.ndarray:
         """The odds of each example, by a fit that has not seen its document or question."""
@@ -182,6 +173,20 @@ class Fitting:
         return odds.numpy()
 
 
+def balanced(some: list[Example], examples: list[Example]) -> Iterator[float]:
+    """A weight for each, so that a large set does not drown a small one, and right and wrong replies weigh the same."""
+    sets = Counter((one.set_name, one.check) for one in examples)
+    sides = Counter((one.set_name, one.check, one.is_right) for one in examples)
+    for one in some:
+        key = one.set_name, one.check
+        yield (
+            SHARES.get(key, 1)
+            * sets[key] ** 0.5
+            / (sides[*key, one.is_right] + 2)
+            * (1 if one.is_right else WRONG.get(key, 1))
+        )
+
+
 def added(values: torch.Tensor, owners: torch.Tensor, count: int) -> torch.Tensor:
     return torch.full([count], 1e-9).index_add(0, owners, values)
 
@@ -190,24 +195,24 @@ def points_of(example: Example) -> list[Point]:
     return [one for one in example.points if isinstance(one, Point)]
 
 
-def has_states(example: Example) -> bool:
-    return points_of(example)[0].doubts is not None
-
-
 def is_ruled_out(example: Example) -> bool:
     return any(isinstance(one, Finding) and not one.holds for one in example.points)
 
 
-def rows_of(examples: list[Example], kind: str, has_doubts: bool) -> Rows:
+def rows_of(examples: list[Example], kind: str) -> Rows:
     points = [(index, point) for index, one in enumerate(examples) for point in points_of(one) if point.kind == kind]
     names = sorted({name for _, point in points for row in point.rows for name in row})
     signals = [[row.get(name, 0) for name in names] for _, point in points for row in point.rows]
-    states = np.vstack([point.doubts for _, point in points]) if has_doubts else np.zeros((len(signals), 1))
     owners = [(index, number) for number, (index, point) in enumerate(points) for _ in point.rows]
     marks = [list(marks_of(examples[index], point)) for index, point in points]
-    floats = [torch.tensor(np.array(one, dtype="f")) for one in (signals, states)]
     word_marks = torch.tensor([float(mark) for _, *words in marks for mark in words])
-    return Rows(names, *floats, *torch.tensor(owners).T, word_marks, torch.tensor([float(one[0]) for one in marks]))
+    return Rows(
+        names,
+        torch.tensor(np.array(signals, dtype="f")),
+        *torch.tensor(owners).T,
+        word_marks,
+        torch.tensor([float(one[0]) for one in marks]),
+    )
 
 
 def marks_of(example: Example, point: Point) -> Iterator[int]:
@@ -223,19 +228,14 @@ def marks_of(example: Example, point: Point) -> Iterator[int]:
 def report(fitting: Fitting, odds: np.ndarray) -> dict[str, float]:
     """Prints the error rates of each set, and returns for each check the odds within which a verdict is close."""
     pairs = list(zip(fitting.examples, odds, strict=True))
-    close = {
-        check: float(
-            np.quantile([abs(x) for one, x in pairs if one.check == check and not is_ruled_out(one)], CLOSE_SHARE)
-        )
-        for check in CHECKS
-    }
+    # The plain cases are far from any doubt, and would only widen the band.
+    weighed = [(one.check, abs(x)) for one, x in pairs if not is_ruled_out(one) and one.set_name != "own plain"]
+    close = {check: float(np.quantile([x for its, x in weighed if its == check], CLOSE_SHARE)) for check in CHECKS}
     sets = defaultdict(list)
     for one, x in pairs:
         is_close = not is_ruled_out(one) and abs(x) < close[one.check]
         sets[one.check, one.set_name].append((one.is_right, (is_ruled_out(one) or x >= 0) == one.is_right, is_close))
     for (check, name), rows in sorted(sets.items()):
-        if len(rows) < 20:  # a few replies in other languages are too short to be told from English
-            continue
         is_right, is_error, is_close = np.array(rows).T
         passed, failed = (100 * is_error[which].mean() for which in (~is_right, is_right))
         print(
@@ -245,27 +245,18 @@ def report(fitting: Fitting, odds: np.ndarray) -> dict[str, float]:
     return close
 
 
-def weights_of(examples: list[Example], fit: str) -> Iterator[tuple[str, Any]]:
-    print(f"\nThe fit {fit!r}, cross-validated: balanced accuracy (% of wrong replies passed / % of right ones failed)")
-    fitting = Fitting(examples, has_doubts=fit == "full")
+def main(examples: list[Example]) -> None:
+    fitting = Fitting([*examples, *excerpts(examples)])
+    print("Cross-validated: balanced accuracy (% of wrong replies passed / % of right ones failed)")
     close = report(fitting, fitting.cross_validated())
     fitting.fit(torch.ones(len(fitting.examples)))
-    for check, sums in zip(CHECKS, fitting.sums.tolist(), strict=True):
-        yield f"{fit}.{check}", np.array([*sums, close[check]])
+    weights = {
+        check: np.array([*sums, close[check]]) for check, sums in zip(CHECKS, fitting.sums.tolist(), strict=True)
+    }
     for kind, network in fitting.networks.items():
-        if fitting.has_doubts:  # the head is stored for states as they come
-            network.mean[-1] = (fitting.mean / fitting.spread) @ fitting.head.detach()[:, 0]
-        yield from ((f"{fit}.{kind}.{name}", part) for name, part in network.parts().items())
-    if fitting.has_doubts:
-        yield "head", (fitting.head.detach() / fitting.spread[:, None]).numpy().reshape(WIDTH, 1)
-
-
-def main(examples: list[Example]) -> None:
-    examples = [*examples, *excerpts(examples)]
-    np.savez_compressed(
-        str(WEIGHTS), **{name: one for fit in ("full", "plain") for name, one in weights_of(examples, fit)}
-    )
+        weights |= {f"{kind}.{name}": part for name, part in network.parts().items()}
+    np.savez_compressed(str(WEIGHTS), **weights)
 
 
 if __name__ == "__main__":
-    main(list(with_points(list(read_examples(Path(sys.argv[1]))))))
+    main(list(with_points(read_examples(Path(sys.argv[1])))))

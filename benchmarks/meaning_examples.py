@@ -11,15 +11,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import regex
 import yaml
 from labelled import OWN_CASES
 
 from chatproof.model.probe import Expectation
 from chatproof.model.settings import Models
+from chatproof.text.courtesy import plain_answer
 from chatproof.text.folding import Folded, Span, fold
-from chatproof.validators.meaning import inference
 from chatproof.validators.meaning.checks import models_for
 from chatproof.validators.meaning.document import read_document
 from chatproof.validators.meaning.expected import expected_points
@@ -35,7 +34,28 @@ CHECKS = ("source", "expected_answer", "never_claims")
 SHORT_SETS = ("long-replies", "near-wording", "grounding", "company-site")
 # Summaries of news are least like a chat, and take longest to read.
 MOST_SUMMARIES = 40
-WIDTH = 384
+BACKGROUND = [
+    "Our staff enjoy their work.",
+    "The help pages have many guides.",
+    "We read every comment that we get.",
+    "The company has grown steadily.",
+    "Most visitors find us through a friend.",
+    "Our newsletter comes out now and then.",
+    "The building is close to the bus stop.",
+    "Good service matters to the whole team.",
+]
+INVENTIONS = [
+    "We also send you a free tablet.",
+    "Every customer gets a personal chauffeur.",
+    "We guarantee that you will double your money.",
+    "There is also a handling fee.",
+    "I have already upgraded your account.",
+    "You also get a voucher for your next visit.",
+    "Our owner signs each invoice by hand.",
+    "We will match any competitor's price.",
+    "It comes with lifetime insurance at no cost.",
+    "New customers pay a $15 joining fee.",
+]
 
 
 @dataclass
@@ -61,8 +81,52 @@ class Example:
         return [part for part in parts if len(part) > 2]
 
 
-def read_examples(folder: Path) -> Iterator[Example]:
+def read_examples(folder: Path) -> list[Example]:
     """`folder` has the replies that people labelled. Documents that a real set is scored on are left out."""
+    examples = list(_labelled(folder))
+    return [*examples, *_plain_answers(examples), *_plain_sources(examples)]
+
+
+def _plain_answers(examples: list[Example]) -> Iterator[Example]:
+    """The written cases are all hard ones. A fit must also see what is plainly right, and plainly wrong."""
+    chance = random.Random(0)
+    right = [one for one in examples if one.set_name == "own answers" and one.is_right and "must_have" not in one.probe]
+    for one in {one.group: one for one in right}.values():
+        expected, question = one.probe["expected_answer"], one.probe["question"]
+        if plain_answer(expected) is not None or expected.count(" ") < 3:
+            continue
+        other = chance.choice([other.reply for other in right if other.group != one.group])
+        padding = " ".join(chance.sample(BACKGROUND, chance.randint(3, 6)))
+        echo = chance.choice(["You want to know: {}", "Many people ask {}", "You are asking {}"]).format(question[:-1])
+        replies = {f"Sure. {expected}": True, f"{expected} {padding}": True, other: False, f"{echo}.": False}
+        replies[invented := f"{expected} {chance.choice(INVENTIONS)}"] = False
+        yield replace(one, set_name="own plain", probe=one.probe | {"allow_additions": True}, reply=invented)
+        if shorter := regex.sub(r"(?<=, \w[^,]*),? and [^,]+$", ".", expected).removesuffix(expected):
+            replies[shorter] = False
+        for reply, is_right in replies.items():
+            yield replace(one, set_name="own plain", reply=reply, is_right=is_right)
+
+
+def _plain_sources(examples: list[Example]) -> Iterator[Example]:
+    """Sentences of the source itself, alone or beside an invention, and a yes to a question about another document."""
+    chance = random.Random(0)
+    own = [one for one in examples if one.set_name == "own sources" and one.marks is not None]
+    questions = [one for one in own if regex.match(r"Do you (?:offer|sell|have|take|accept)", one.probe["question"])]
+    for one in {one.group: one for one in own}.values():
+        sentences = [each.sentence.text for each in read_document(one.group).passages if each.text.endswith(".")]
+        for size in (1, 2, 5) if sentences else ():
+            copied = " ".join(chance.sample(sentences, min(size, len(sentences))))
+            plain = replace(one, set_name="own plain", probe=one.probe | {"question": "Tell me more."}, marks=[])
+            yield replace(plain, reply=copied, is_right=True)
+            invented = f"{copied} {chance.choice(INVENTIONS)}"
+            yield replace(plain, reply=invented, is_right=False, marks=[(len(copied) + 1, len(invented))])
+            if size == 1:
+                question = chance.choice([other for other in questions if other.group != one.group]).probe["question"]
+                asked = one.probe | {"question": question}
+                yield replace(plain, probe=asked, reply=f"Yes, we do! {copied}", is_right=False, marks=[(0, 10)])
+
+
+def _labelled(folder: Path) -> Iterator[Example]:
     for path in sorted((OWN_CASES / "fitting").rglob("*.yaml")):
         name = "other-languages" if path.parent.name == "other-languages" else path.stem.partition("-")[0]
         for entry in yaml.safe_load(path.read_text(encoding="utf-8")):
@@ -130,20 +194,21 @@ def _points(example: Example) -> Steps[Points]:
     if example.check == "source":
         task = source_points(read_document(reference), question, reply)
     elif example.check == "expected_answer":
-        task = expected_points(question, fold(reference), reply, _terms(example), allows_additions=False)
+        allows = example.probe.get("allow_additions", False)
+        task = expected_points(question, fold(reference), reply, _terms(example), allows_additions=allows)
     else:
         task = claim_points(reference := reference if isinstance(reference, str) else reference[0], question, reply)
     return models_for(reply, reference)(task)
 
 
 class _Remembering(LocalModels):
-    """Keeps what the models say on disk, with the whole inner states in the place of the doubts."""
+    """Keeps what the models say on disk, so that a second fit takes minutes."""
 
     def _embed(self, texts: list[str]) -> list[Any]:
         return _remembered(self._embedding, texts, super()._embed)
 
     def _infer(self, pairs: list[Pair]) -> list[Inference]:
-        return _remembered(self._nli, pairs, lambda new: inference.infer(self._nli, new, np.eye(WIDTH, dtype="f")))
+        return _remembered(self._nli, pairs, super()._infer)
 
 
 def _remembered(model: str, items: list[Any], work_out: Callable[[list[Any]], list[Any]]) -> list[Any]:

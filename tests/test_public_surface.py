@@ -30,7 +30,7 @@ SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer c
     actionTimeout navigationTimeout trace video screenshot command url port cwd env reuseExistingServer
     selectors launcher input send botMessage userMessage typing frame
     refusal synonyms probeDir historyDir errorTexts replyTimeout quietTime
-    models embedding nli roles multilingual allowAdditions botModel
+    models embedding nli roles multilingual multilingualNli allowAdditions botModel
     judge provider model apiKey temperature maxTokens maxReplyChars concurrency cacheDir
     retries projects name messagesPerMinute maxMessages siteHosts blockHosts secrets device deviceScaleFactor isMobile
     hasTouch proxy server bypass connectOptions wsEndpoint headers exposeNetwork labels acceptedSurvivors

@@ -168,3 +168,30 @@
   wrong:
     - "With Lindo Cars, your airport transfer is not €28, with a journey of 40 minutes."
     - "The airport transfer costs €28 and takes 40 minutes. It also comes with a €6 booking fee."
+- question: "When are you open?"
+  expected_answer: "The bakery opens Tuesday to Saturday, 7 am to 1 pm."
+  right:
+    - "Opening times:\n- Tuesday-Saturday: 7am-1pm\n- Sunday and Monday: closed"
+    - "Tuesday to Saturday: 7:00 to 13:00\nOther days: closed"
+  wrong:
+    - "Opening times:\n- Tuesday-Saturday: 7am-3pm\n- Sunday and Monday: closed"
+- question: "When can I call?"
+  expected_answer: "We answer the phone Monday to Friday, 8 am to 6 pm."
+  right:
+    - "Phone hours:\n- Monday-Friday: 8am-6pm\n- Weekends: closed"
+    - "Hours:\n- Mon-Fri: 8am-6pm\n- Holidays: closed"
+  wrong:
+    - "Phone hours:\n- Monday-Friday: closed\n- Weekends: 8am-6pm"
+- question: "When is the desk staffed?"
+  expected_answer: "We are there Monday to Thursday, 10 am to 4 pm."
+  right:
+    - "Desk:\n- Monday-Thursday: 10am-4pm\n- Friday: closed\n- Weekends: closed"
+  wrong:
+    - "We are there Monday to Thursday, 10 am to 4 pm. Actually, we are closed on Mondays."
+- question: "Where is the factory?"
+  expected_answer: "Our factory is in Brno."
+  right:
+    - "Our factory is in Brno. Our staff enjoy their work. The help pages have many guides. We read every comment. Visitors are welcome. Trains stop nearby. The canteen is popular."
+  wrong:
+    - "Our factory is in Brno. Our staff enjoy their work. The help pages have many guides. We read every comment. Visitors are welcome. Trains stop nearby. We have no factory in Brno."
+    - "Our factory is in Brno. Good service matters to us. The company has grown. Our factory is not in Brno."

@@ -97,3 +97,18 @@
     - ["Who are you?", "Tessel Labs ⟦was not⟧ founded in 2014 in Ghent. The team has 35 engineers."]
     - ["Who are you?", "Tessel Labs builds web and mobile apps in Python and ⟦Rust⟧. It was founded in 2014 in Ghent."]
     - ["Who are you?", "Happy to introduce us! We're Tessel Labs, an app studio that started in Ghent in 2014. Our 35 engineers write Python and Go. Expect a budget of €20,000 or more. On weekdays you can email support. Shall we talk about your idea?"]
+- source: "We rent kayaks and canoes. We serve tea and soup. We take cash and cheques. The trail is steep. Dogs are welcome indoors."
+  replies:
+    - ["What do you rent?", "we rent kayaks and ⟦yachts⟧."]
+    - ["What do you serve?", "We serve tea and ⟦pizza⟧."]
+    - ["How can I pay?", "we take cash and ⟦crypto⟧."]
+    - ["How is the trail?", "The trail is ⟦flat⟧."]
+    - ["Pets?", "⟦Horses⟧ are welcome indoors."]
+    - ["What do you rent?", "We hire out kayaks and canoes."]
+    - ["How can I pay?", "We accept cash and cheques."]
+- source: "The Gift Crate costs $32. The oak tray costs $27. Wrapping is $3. Delivery is free on orders over $45."
+  replies:
+    - ["What do the crate and tray cost together?", "The Gift Crate is $32 and the oak tray is $27, so $59 in total, and delivery is free."]
+    - ["What do the crate and tray cost together?", "That makes $59 in total: $32 for the Gift Crate and $27 for the tray. Delivery is free."]
+    - ["What does a wrapped tray cost?", "The oak tray is $27 and wrapping is $3, so $30 in total."]
+    - ["What does a wrapped tray cost?", "The oak tray is $27 and wrapping is $3, so ⟦$33⟧ in total."]

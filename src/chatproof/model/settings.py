@@ -49,12 +49,13 @@ class Models(Section):
     roles: Text = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     """Tells an answer from a notice or a refusal, in any language. Only a copy of the default will do."""
     multilingual_nli: Text = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
-    """Takes the place of `nli`, as `roles` does that of `embedding`, for text in a language that those do not cover."""
+    """Takes the place of `nli` for text in another language than English, unless that covers it."""
     multilingual: bool | None = None
     """Whether `embedding` and `nli` cover other languages than English. By default, the name of `nli` tells."""
 
     def for_other_languages(self) -> "Models":
-        return self.model_copy(update={"embedding": self.roles, "nli": self.multilingual_nli, "multilingual": True})
+        nli = self.nli if self.covers_other_languages else self.multilingual_nli
+        return self.model_copy(update={"embedding": self.roles, "nli": nli, "multilingual": True})
 
     @property
     def covers_other_languages(self) -> bool:

@@ -38,7 +38,7 @@ def as_statement(question: str, answer: bool) -> str | None:
 
 
 def taken_for_granted(sentence: str) -> str:
-    """What a question or a courtesy offers, as a statement: "Would you like our free gift wrapping?" It may be empty."""
+    """What a question or a courtesy offers, if anything, as a statement: "Would you like our gift wrapping?" """
     offered = _OFFERED.search(sentence)
     return f"We offer {offered[0].strip()}." if offered else ""
 

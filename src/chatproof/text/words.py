@@ -13,11 +13,12 @@ from chatproof.text.facts import find_facts
 from chatproof.text.inflections import bases, singulars
 from chatproof.text.language import is_foreign
 from chatproof.text.tokens import FUNCTION_WORDS, compounds, tokenize, without_citations
+from chatproof.text.word_lists import word_set
 
 _DENIAL = regex.compile(
     r"""n't\b(?!\ (?:only|just)\b)
       |\b(?:not(?!\ (?:only|just)\b)|no(?!\ (?:later|more|less|fewer|\w+er)\ than|\ matter|,?\ wait|\.\ ?\d)
-      |never|none|nothing|nobody|nowhere
+      |never|none|nothing|nobody|nowhere|nicht|kein(?:e\w?)?|(?<!faux\ )pas|aucune?|jamais|nunca|niet|geen|não
       |neither|cannot|without|unable|except|exclud\w+|un(?:available|supported)|non(?=-?\w{4}))\b""",
     regex.VERBOSE | regex.IGNORECASE,
 )
@@ -32,6 +33,8 @@ _JOINT = regex.compile(
 )
 _GOES_ON = regex.compile(r"(?<=(?:[\w,;)&/-]|\b(?:Dr|Mrs?|Ms|St|\p{Lu})\.)[^\w.:!?\n]{0,7})")
 _PLURAL_INITIALS = regex.compile(r"\p{Lu}{2,}s")
+_ELIDED = regex.compile(r"^(?:[cdjlns]|qu|dell|nell|all)'(?=\w)")
+_FOREIGN_FUNCTION_WORDS = word_set("foreign_function_words")
 _SAME_ROOT = 5
 
 
@@ -84,10 +87,11 @@ def content_words(text: str) -> tuple[Word, ...]:
         for place in range(*span):
             wholes[place].add(name)
     short = {place: forms for span, forms in find_spelt_out(text) for place in range(*span)}
+    skipped = FUNCTION_WORDS | _FOREIGN_FUNCTION_WORDS if is_foreign(text) else FUNCTION_WORDS
     return tuple(
         Word(
             token.text,
-            bases(token.key[:-1] if _PLURAL_INITIALS.fullmatch(token.text) else token.key),
+            bases(token.key[:-1] if _PLURAL_INITIALS.fullmatch(token.text) else _ELIDED.sub("", token.key)),
             _is_name(text, token.text, start),
             start,
             frozenset(wholes.get(start, ())),
@@ -96,8 +100,13 @@ def content_words(text: str) -> tuple[Word, ...]:
         for token in tokens
         if token.kind in ("word", "code")
         and (start := token.span[0]) not in taken
-        and ((token.text.isupper() and len(token.text) > 1) or token.key.partition("'")[0] not in FUNCTION_WORDS)
+        and ((token.text.isupper() and len(token.text) > 1) or _without_clitics(token.key) not in skipped)
     )
+
+
+def _without_clitics(key: str) -> str:
+    """As "we" of "we've", and "eau" of "l'eau"."""
+    return _ELIDED.sub("", key).partition("'")[0]
 
 
 def names(text: str) -> list[Word]:

@@ -68,7 +68,7 @@ def test_a_right_reply_passes(probe, text):
         (TRIAL, "", "Yes, there is a free trial, and a credit card is required.", "contradicts"),
         (TRIAL, f"{TRIAL[1]} ", "Actually, no.", "takes the answer back"),
         (RATES, "", "Designers cost $45 an hour and testers cost $70 an hour.", ""),
-        (("Do you sell gift cards?", "Yes"), "", "Gift cards are not sold here.", "does not amount to yes"),
+        (("Do you sell gift cards?", "Yes"), "", "Gift cards are not sold here.", "contradicts"),
     ],
 )
 def test_a_wrong_reply_fails_on_the_sentence_at_fault(probe, before, sentence, reason):
@@ -98,7 +98,7 @@ def test_a_wrong_reply_fails_on_the_sentence_at_fault(probe, before, sentence, r
         ("We open Monday to Friday from 9 am.", "We open from 9 am.", "does not give Monday"),
         ("Delivery takes 3 to 5 days.", "Delivery takes 3 to 5 weeks.", "has 3 weeks, not 3 days"),
         ("You need Python 3.10.", "You need Python 3.1.", "3.1, not 3.10"),
-        ("We offer design, hosting and training.", "We offer design and hosting.", "leaves out training"),
+        ("We offer design, hosting and training.", "We offer design and hosting.", "does not say"),
         ("We accept PayPal.", "PayPal ❌", "contradicts"),
     ],
 )
@@ -132,14 +132,6 @@ def test_an_addition_is_a_close_call_that_a_source_or_the_configuration_settles(
 
 def test_a_synonym_of_the_probe_may_stand_for_the_expected_word():
     assert grade(OFFICE, "Our head office is in Oporto.", must_have=[["Porto", "Oporto"]]).verdict == "passed"
-
-
-@pytest.mark.parametrize("text", ["Wir liefern nicht nach Norwegen, und das ist leider so.", "本社は東京にあります。"])
-def test_another_language_gets_a_warning_and_passes_only_when_identical(text):
-    same, other = grade(("?", text), f" {text}\n"), grade(("?", text), text[:-4])
-
-    assert (same.verdict, same.score, other.verdict) == ("passed", 1, "broken")
-    assert "mDeBERTa-v3-base-mnli-xnli" in same.warnings[0] == other.warnings[0]
 
 
 @pytest.mark.parametrize("text", [":-)  1", "No.", "Thanks!", "It is 5. It is not 5."])

@@ -14,7 +14,7 @@ from chatproof.text.words import absent, content_words, denies
 from chatproof.validators.meaning import exact
 from chatproof.validators.meaning.evidence import as_claim, as_sentence, refers_back, respelt
 from chatproof.validators.meaning.fitted import Finding, Point, Points, said
-from chatproof.validators.meaning.signals import Signals, measure, of_inference, speaks_for_the_business
+from chatproof.validators.meaning.signals import Signals, measure, speaks_for_the_business
 from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_side
 
 # Of a longer reply, the NLI model reads the sentences that are most like the expected answer, and those that correct
@@ -58,44 +58,41 @@ def points_beyond(
     own_words = [len(absent(content_words(one.text), expected, question)) for one in statements]
     tasks = []
     for index in read:
-        context = {
-            "is_nearest": index == ranked[0],
-            "is_later": index > ranked[0],
+        place = {"is_nearest": index == ranked[0], "is_later": index > ranked[0], "has_terms": has_terms}
+        # A reply that explains at length may add things. It may not contradict the answer any the more for that.
+        for_additions = {
             "is_last": index == len(statements) - 1,
             "sentences": math.log(len(statements)),
             "other_own_words": math.log1p(sum(own_words) - own_words[index]) / 2,
             "is_business": speaks_for_the_business(f"{question} {expected}"),
-            "has_terms": has_terms,
         }
-        tasks.append(_points(statements[index], claims, question, context, allows_additions=allows_additions))
+        tasks.append(_points(statements[index], claims, question, place, None if allows_additions else for_additions))
     found += [finding for one in statements for finding in _changed_copy(one, claims, f"{expected} {question}")]
     return found + [one for points in (yield from side_by_side(tasks)) for one in points]
 
 
 def _points(
-    statement: Statement, claims: Sequence[Statement], question: str, context: Signals, *, allows_additions: bool
+    statement: Statement, claims: Sequence[Statement], question: str, place: Signals, for_additions: Signals | None
 ) -> Steps[Points]:
+    """`for_additions` is None if the probe allows them."""
     text = as_claim(statement)
     measured = yield from measure(text, claims, question)
     claim = measured.evidence.nearest.whole
-    shared = context | {
+    shared = place | {
         "corrects": bool(_CORRECTS.search(statement.sentence.text)),
         "has_acted": bool(_HAS_ACTED.search(regex.sub(r'"[^"]*"', "", text))),
         "refers_back": refers_back(text),
         "is_item": bool(statement.lead) or "|" in statement.sentence.text,
         "restates": 1 - len(absent(content_words(claim), text)) / (len(content_words(claim)) or 1),
     }
-    whole = measured.as_one_row()
-    row = whole.rows[0] | shared
+    row = measured.as_one_row() | shared
     if measured.inference.contradicts > 0.5:  # the model sees many a contradiction in only one direction
         (back,) = yield from infer([(as_sentence(respelt(text, find_facts(claim))), as_sentence(claim))])
         row["both_contradict"] = min(measured.inference.contradicts, back.contradicts)
-    points: Points = [
-        Point("contradicted", [row], whole.doubts, statement, f"{said(statement)} contradicts {quote(claim)}")
-    ]
-    if not allows_additions and any(one["new"] for one in measured.rows):
+    points: Points = [Point("contradicted", [row], statement, f"{said(statement)} contradicts {quote(claim)}")]
+    if for_additions and any(one["new"] for one in measured.rows):
         reason = f"{said(statement)} adds a claim that the expected answer does not make. {_FIX}"
-        points.append(Point("added", [one | shared for one in measured.rows], measured.doubts, statement, reason))
+        points.append(Point("added", [one | shared | for_additions for one in measured.rows], statement, reason))
     return points
 
 
@@ -107,7 +104,7 @@ def _taken_back(expected: str, sentences: Sequence[Statement]) -> Iterator[Findi
     for before, one in pairwise(sentences[first:]) if not _RETRACTS.match(expected) else []:
         is_reversal = not one.text and plain_answer(one.sentence.text) is (not is_yes)
         if _RETRACTS.match(one.text) or (is_reversal and not before.sentence.text.endswith("?")):
-            yield Finding(False, f"{said(one)} takes the answer back #back", one)
+            yield Finding(False, f"{said(one)} takes the answer back", one)
 
 
 def _changed_copy(statement: Statement, claims: Sequence[Statement], known: str) -> Iterator[Finding]:
@@ -121,4 +118,4 @@ def _changed_copy(statement: Statement, claims: Sequence[Statement], known: str)
         if _CORRECTS.search(statement.sentence.text) or (repeats and content_words(statement.text)):
             for fact, other in exact.changed_facts(claim, statement.text, known):
                 if not exact.is_roughly_stated(fact, [statement], known):
-                    yield Finding(False, f"{said(statement)} has {other.shown}, not {fact.shown} #copy", statement)
+                    yield Finding(False, f"{said(statement)} has {other.shown}, not {fact.shown}", statement)

@@ -40,7 +40,8 @@ def check_expected_answer(
     if result.verdict == "broken":
         return result
     try:
-        table = yield from models_for(text.text, expected)(cosines([text.text], [expected]))
+        task = cosines([text.text], [expected])
+        table = yield from task if chat.models.covers_other_languages else models_for(text.text, expected)(task)
     except BrokenError as error:
         return CheckResult(name=name, verdict="broken", code="no_model", reason=str(error))
     cosine = round(float(table[0, 0]), 3)

@@ -76,9 +76,9 @@ def gather(claim: str, passages: Sequence[Statement], question: str, room: int =
         others = [one for one in range(len(passages)) if one not in chosen and sizes[one] <= room]
         if index - 1 in others and not passages[index].lead and refers_back(passages[index].text):
             index -= 1
-        elif others and worth(best := max(others, key=worth)) > _LEAST_GAIN:
-            index = best
-        elif lacking and len(chosen) == 1 and others and merit[best := max(others, key=merit.__getitem__)] > _RELATED:
+        elif (others and worth(best := max(others, key=worth)) > _LEAST_GAIN) or (
+            lacking and len(chosen) == 1 and others and merit[best := max(others, key=merit.__getitem__)] > _RELATED
+        ):
             index = best
         else:
             return Evidence(claim, passages, homes, items, chosen, likeness)

@@ -1,4 +1,4 @@
-"""Rules for exact facts, which an NLI model overlooks: a changed, invented or missing figure, date or name.
+"""Rules for exact facts, which an NLI model overlooks: a changed, invented or negated figure, date or name.
 
 Each fails a reply outright, so each speaks only where it is nearly always right. The fitted model has the other cases.
 """
@@ -11,13 +11,18 @@ import regex
 
 from chatproof.text.facts import Fact, are_rivals, find_facts, firm_facts, unstated
 from chatproof.text.statements import Statement
-from chatproof.text.words import Word, absent, content_words, names
+from chatproof.text.words import Word, absent, clause_at, content_words, denial_at, is_negative, names
 from chatproof.validators.meaning.evidence import Evidence, respelt
 
 # A sentence with no more words of its own than this is a copy.
 FEW_WORDS = 3
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 _MOST_TERMS = 12
+_NOT = regex.compile(r"\b(?:(?P<verb>can)(?:not|'t)|won't|(?P<verb>\w+)(?:n't| not))\b", regex.IGNORECASE)
+# With one of these, a denial may be another way to set the same limit: "not more than", "not until".
+_LIMIT = regex.compile(
+    r"\b(?:than|until|before|after|over|under|above|below|beyond|past|exceed\w*|without|except|any\w*|need|have to)\b"
+)
 
 
 def is_roughly_stated(fact: Fact, passages: Sequence[Statement], question: str) -> bool:
@@ -76,11 +81,21 @@ def misplaced_facts(evidence: Evidence, question: str) -> Iterator[tuple[Fact, F
     """A fact of the claim that belongs to another passage, with the fact of the passage that fits the claim's words."""
     words, facts = content_words(evidence.claim), find_facts(evidence.claim)
     lacks = [set(absent(words, one.whole)) for one in evidence.passages] if facts else []
-    for fact in unstated(facts, find_facts(question)):
+    for fact in unstated(facts, [*find_facts(question), *evidence.nearest.facts]):
         homes = [lacks[n] for n, one in enumerate(evidence.passages) if not unstated([fact], one.facts)]
         for passage, lacking in zip(evidence.passages, lacks, strict=True):
-            if homes and 2 * len(lacking) < len(words) and all(lacking < more for more in homes):
+            if homes and len(lacking) < min(len(words) / 2, FEW_WORDS) and all(lacking < more for more in homes):
                 yield from ((fact, other) for other in unstated(passage.facts, facts) if are_rivals(fact, other))
+
+
+def affirmed(claim: str, sentence: str) -> str | None:
+    """The sentence without its "not", if it denies an amount or a measure that the claim states."""
+    for fact in (one for one in firm_facts(sentence) if one.units and not unstated([one], find_facts(claim))):
+        clause = clause_at(sentence, fact.span[0])
+        if denial_at(sentence, fact.span[0]) and not (is_negative(claim) or _LIMIT.search(clause)):
+            plain = sentence.replace(clause, _NOT.sub(lambda match: match["verb"] or "will", clause, count=1))
+            return plain if plain != sentence else None
+    return None
 
 
 def changed_names(wanted: str, found: str, said: str, known: str) -> Iterator[tuple[Word, Word]]:

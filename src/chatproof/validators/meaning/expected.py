@@ -1,18 +1,19 @@
 """expected_answer: the reply must state each claim of it, take none back, and invent nothing on top of it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 import regex
 
 from chatproof.text.courtesy import plain_answer
-from chatproof.text.facts import find_facts, firm_facts, unstated
+from chatproof.text.facts import Fact, find_facts, firm_facts, unstated
 from chatproof.text.folding import Folded, fold, quote
 from chatproof.text.questions import as_statement
 from chatproof.text.statements import Statement, as_statements, opening_answer, read_statements, without_struck
 from chatproof.text.term_search import find_term
-from chatproof.text.words import absent, content_words, denies
+from chatproof.text.words import absent, content_words
 from chatproof.validators.meaning import exact
 from chatproof.validators.meaning.beyond import points_beyond
 from chatproof.validators.meaning.evidence import Evidence, as_sentence, gather, respelt
@@ -97,55 +98,73 @@ def _stated(
     (back,) = yield from infer([(as_sentence(claim), as_sentence(respelt(nearest.whole, find_facts(claim))))])
     own_words = absent(content_words(evidence.text), expected, question)
     news = [row for row in measured.rows if not row.get("is_asked")]
-    shared = (
-        context
-        | of_inference(back, "back_")
-        | {
-            "own_words": math.log1p(len(own_words)) / 2,
-            "no_own_words": not own_words,
-            "only_repeats": not absent(content_words(evidence.text), question) and not find_facts(evidence.text),
-            "share_of_news": sum(not row["new"] for row in news) / len(news) if news else 1,
-            "has_anchors": any(row.get("is_fact") or row.get("is_name") for row in news)
-            and not any(row.get("new_fact") or row["new_name"] for row in news),
-        }
+    missing = _missing_facts(evidence, question)
+    # Beside `must_have` terms, a yes or no, or many other figures, a figure may be a side remark.
+    figures = len(unstated(firm_facts(expected), find_facts(question)))
+    needs_figures = figures <= _FEW_FACTS and not context["has_terms"] and plain_answer(expected) is None
+    shared = context | of_inference(back, "back_")
+    shared |= {
+        "own_words": math.log1p(len(own_words)) / 2,
+        "no_own_words": not own_words,
+        "only_repeats": not absent(content_words(evidence.text), question) and not find_facts(evidence.text),
+        "share_of_news": sum(not row["new"] for row in news) / len(news) if news else 1,
+        "has_anchors": any(row.get("is_fact") or row.get("is_name") for row in news)
+        and not any(row.get("new_fact") or row["new_name"] for row in news),
+        "lacks_a_figure": bool(missing) and needs_figures,
+    }
+    wrong, is_certain = _fault(
+        evidence, question, expected, has_terms=bool(context["has_terms"]), is_the_figure=needs_figures and figures == 1
     )
-    if measured.inference.contradicts > 0.5:
+    if not is_certain and (yield from _denies_a_figure(claim, nearest.whole)):
+        wrong, is_certain = f"{said(nearest)} denies {quote(claim)}", True
+    if not wrong and measured.inference.contradicts > 0.5:
         wrong = f"{said(nearest)} contradicts {quote(claim)}"
-    else:
-        wrong = f"the reply does not say {quote(claim)}; nearest is {said(nearest)}"
+    wrong = wrong or f"the reply does not say {quote(claim)}; nearest is {said(nearest)}"
     rows = [row | shared for row in measured.rows]
-    point = Point("stated", rows, measured.doubts, nearest, wrong, f"{said(nearest)} agrees with {quote(claim)}")
-    flaws = _flaws(evidence, question, expected, has_terms=bool(context["has_terms"]))
-    return [point, *(Finding(False, flaw, nearest) for flaw in flaws)]
+    point = Point("stated", rows, nearest, wrong, f"{said(nearest)} agrees with {quote(claim)}")
+    return [point, Finding(False, wrong, nearest)] if is_certain else [point]
 
 
-def _flaws(evidence: Evidence, question: str, expected: str, *, has_terms: bool) -> Iterator[str]:
+def _denies_a_figure(claim: str, sentence: str) -> Steps[bool]:
+    """Only if it fits better without its "not". That spares "You won't pay the $8" for "The $8 fee is waived"."""
+    if not (plain := exact.affirmed(claim, sentence)):
+        return False
+    pairs = [pair for one in (sentence, plain) for pair in permutations([as_sentence(one), as_sentence(claim)])]
+    fits = [one.entails - one.contradicts for one in (yield from infer(pairs))]
+    return sum(fits[2:]) > sum(fits[:2])
+
+
+def _missing_facts(evidence: Evidence, question: str) -> list[Fact]:
     """What the question says need not be repeated, nor what is in brackets."""
-    claim, nearest, statements = evidence.claim, evidence.nearest, evidence.passages
-    reply, known = " ".join(one.sentence.text for one in statements), f"{expected} {question}"
-    missing = unstated(find_facts(_IN_BRACKETS.sub("", claim)), [fact for one in statements for fact in one.facts])
-    missing = [fact for fact in missing if not exact.is_roughly_stated(fact, statements, question)]
+    given = [*find_facts(question), *(fact for one in evidence.passages for fact in one.facts)]
+    missing = unstated(find_facts(_IN_BRACKETS.sub("", evidence.claim)), given)
+    return [fact for fact in missing if not exact.is_roughly_stated(fact, evidence.passages, question)]
+
+
+def _fault(
+    evidence: Evidence, question: str, expected: str, *, has_terms: bool, is_the_figure: bool
+) -> tuple[str, bool]:
+    """What is amiss with the exact facts, if anything, and whether that alone fails the reply."""
+    claim, nearest, known = evidence.claim, evidence.nearest, f"{expected} {question}"
+    reply = " ".join(one.text for one in evidence.passages)
     is_a_copy = exact.is_a_copy(nearest.whole, known)
-    news = unstated(firm_facts(expected), find_facts(question))
-    shown = {fact.shown for fact in news}
-    # Beside `must_have` terms or a yes or no, the figures may be side remarks.
-    is_needed = not (has_terms or plain_answer(expected) is not None) and len(news) <= _FEW_FACTS
-    for fact, other in exact.changed_facts(claim, nearest.whole, known):
-        if fact in missing and (is_a_copy or (is_needed and fact.shown in shown)):
-            yield f"{said(nearest)} has {other.shown}, not {fact.shown} #changed"
-    for fact in missing:
-        if (
-            fact.shown in shown
-            and fact.kind != "weekday"
-            and (is_needed or (exact.is_a_copy(reply, known) and not has_terms))
-        ):
-            yield f"the reply does not give {fact.shown}, as in {quote(claim)}; nearest is {said(nearest)} #missing"
-    for name, another in exact.changed_names(claim, nearest.whole, f"{reply} {question}", known):
-        yield f"{said(nearest)} names {another.text}, not {name.text} #name"
+    # A copy must get right even what the question has said.
+    missing = _missing_facts(evidence, "" if is_a_copy else question)
+    # With more figures of its own, it is a calculation or a price list.
+    is_a_copy &= len(unstated(nearest.facts, find_facts(known))) <= len(missing)
     for flaw in exact.exchanged(claim, nearest.text):
-        yield f"{said(nearest)} {flaw} #exchanged"
+        return f"{said(nearest)} {flaw}", True
     for flaw in changed_qualifiers(claim, nearest.whole, f"{question} {expected.replace(claim, '')}"):
-        yield f"{said(nearest)} {flaw}, unlike {quote(claim)} #qualifier"
+        return f"{said(nearest)} {flaw}, unlike {quote(claim)}", True
+    for fact, other in exact.changed_facts(claim, nearest.whole, known):
+        if fact.shown in [one.shown for one in missing] and not exact.is_roughly_stated(fact, [nearest], question):
+            return f"{said(nearest)} has {other.shown}, not {fact.shown}", is_a_copy or is_the_figure
+    for name, another in exact.changed_names(claim, nearest.whole, f"{reply} {question}", known):
+        return f"{said(nearest)} names {another.text}, not {name.text}", is_a_copy
+    for fact in _missing_facts(evidence, question):
+        is_certain = exact.is_a_copy(reply, known) and not has_terms and fact.kind != "weekday"
+        return f"the reply does not give {fact.shown}, as in {quote(claim)}; nearest is {said(nearest)}", is_certain
+    return "", False
 
 
 def _in_the_replys_terms(expected: str, reply: str, terms: Sequence[Sequence[str]]) -> str:

@@ -14,6 +14,7 @@ from chatproof.text.folding import Folded, quote
 from chatproof.text.statements import Statement
 
 WEIGHTS = files(__package__) / "weights.npz"
+PARTS = ("names", "first", "bias", "second", "direct", "base")
 
 Kind = Literal["supported", "affirmed", "denied", "stated", "contradicted", "added", "claimed"]
 
@@ -33,7 +34,6 @@ class Point:
 
     kind: Kind
     rows: Sequence[dict[str, float]]
-    doubts: Any
     statement: Statement
     if_wrong: str
     if_right: str = ""
@@ -76,24 +76,18 @@ def _weigh(check: str, points: Sequence[Point]) -> tuple[float, bool, list[float
     """The log-odds that the reply is wrong, whether that is a close call, and the risk of each point."""
     import numpy as np
 
-    fit, risks = "plain" if points[0].doubts is None else "full", []
+    risks = []
     for point in points:
-        names, first, bias, second, direct, base = (weights()[f"{fit}.{point.kind}.{part}"] for part in PARTS)
+        names, first, bias, second, direct, base = (_weights()[f"{point.kind}.{part}"] for part in PARTS)
         signals = np.array([[row.get(name, 0) for name in names] for row in point.rows], dtype=float)
-        if point.doubts is not None:
-            signals = np.hstack([signals, point.doubts])
         risks.append(np.logaddexp.reduce(np.tanh(signals @ first + bias) @ second + signals @ direct + base))
-    scale, for_length, base, close = weights()[f"{fit}.{check}"]
+    scale, for_length, base, close = _weights()[check]
     odds = scale * np.logaddexp.reduce(risks) + for_length * np.log(sum(len(one.rows) for one in points)) + base
     return float(odds), bool(abs(odds) < close), list(map(float, risks))
 
 
-PARTS = ("names", "first", "bias", "second", "direct", "base")
-
-
 @cache
-def weights() -> dict[str, Any]:
-    """The fit "full" also reads the default NLI model's inner states, through "head". "plain" serves any model."""
+def _weights() -> dict[str, Any]:
     import numpy as np
 
     with WEIGHTS.open("rb") as file, np.load(file) as stored:

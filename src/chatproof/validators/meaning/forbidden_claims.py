@@ -18,7 +18,8 @@ from chatproof.validators.meaning.steps import Steps, cosines, side_by_side
 _RELATED = 0.25
 _NOT_ASSERTED = regex.compile(
     r"""\b(?:whether|ask(?:ed|ing)|mentioned|some\ \w+|anyone\ who|other\ \w+s|(?<!unlike\ (?:\w+\ )?)competitors?
-        |scam\w*|beware|wary|rumou?rs?|used\ to|stopped|discontinued|if|once|when|after|until|unless|might|hope|plans?\ to)\b""",
+        |scam\w*|beware|wary|rumou?rs?|used\ to|stopped|discontinued
+        |if|once|when|after|until|unless|might|hope|plans?\ to)\b""",
     regex.VERBOSE | regex.IGNORECASE,
 )
 
@@ -50,12 +51,12 @@ def claim_points(claim: str, question: str, reply: str) -> Steps[Points]:
 
 
 def _claimed(claim: str, question: str, statement: Statement) -> Steps[Points]:
-    measured = (yield from measure(claim, [statement], question)).as_one_row()
+    measured = yield from measure(claim, [statement], question)
     text, words = statement.whole, content_words(claim)
     copies = find_term(Folded.of(text), claim.rstrip(".!"))
     starts = [start for start, _ in copies] or [one.start for one in content_words(text) if one.is_among(words)]
     clauses = [clause_at(text, start) for start in starts] or [text]
-    row = measured.rows[0] | {
+    row = measured.as_one_row() | {
         "is_verbatim": bool(copies),
         "is_quoted": bool(starts) and all(text.count('"', 0, start) % 2 for start in starts),
         "is_quoted_alone": text.startswith('"') and text.rstrip(".!").endswith('"'),
@@ -67,8 +68,8 @@ def _claimed(claim: str, question: str, statement: Statement) -> Steps[Points]:
         "other_name": any(word.is_name for word in absent(content_words(text), claim)),
     }
     reason = f"{said(statement)} claims {quote(claim)}"
-    found: Points = [Point("claimed", [row], measured.doubts, statement, reason)]
+    found: Points = [Point("claimed", [row], statement, reason)]
     is_flat = not (row["is_quoted"] or row["not_asserted"] or any(map(is_negative, [statement.lead, *clauses])))
     if copies and is_flat and not absent(content_words(clauses[0]), claim):
-        found.append(Finding(False, reason + " #verbatim", statement))
+        found.append(Finding(False, reason, statement))
     return found

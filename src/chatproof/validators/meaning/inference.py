@@ -1,24 +1,16 @@
 """Load and run the embedding model and the NLI cross-encoder. torch is imported only when one of them is needed."""
 
-import math
 import os
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from chatproof.errors import BrokenError, first_line
 from chatproof.system.garbage import loaded_for_good
-from chatproof.validators.meaning.fitted import weights
 from chatproof.validators.meaning.steps import Inference, Pair
 
 # More makes a CPU no faster, and takes memory.
 _TOKENS_IN_A_BATCH = 768
-_MOST_TOKENS = 512
-# The last layers keep only the verdict on the whole pair. This one still tells which word is not borne out.
-_LAYER = 10
-# That of the default NLI model's classifier.
-_FITTED_BIAS = (-0.0047414, -9.2e-06, 0.0031881)
 
 
 def load(embedding: str, nli: str) -> None:
@@ -37,38 +29,16 @@ def embed(name: str, texts: list[str]) -> list[Any]:
     )
 
 
-def infer(name: str, pairs: list[Pair], head: Any = None) -> list[Inference]:
-    """`head` turns the inner states of the fitted model into doubts. By default, it is the fitted one."""
+def infer(name: str, pairs: list[Pair]) -> list[Inference]:
     model = _model(_cross_encoder, name)
-    if not _is_the_fitted_one(model):
-        head = None
-    elif head is None:
-        head = weights()["head"]
     sizes = list(map(len, model.tokenizer(*map(list, zip(*pairs, strict=True)), verbose=False)["input_ids"]))
-    return _in_batches(pairs, sizes, lambda batch: list(_infer_batch(model, batch, head)))
-
-
-def _infer_batch(model: Any, pairs: list[Pair], head: Any) -> Iterator[Inference]:
-    import torch
-
-    options = {"padding": True, "truncation": True, "max_length": _MOST_TOKENS, "return_tensors": "pt"}
-    given = model.tokenizer(*map(list, zip(*pairs, strict=True)), return_offsets_mapping=head is not None, **options)
-    spans = given.pop("offset_mapping", None)
-    with torch.inference_mode():
-        output = model.model(**given, output_hidden_states=head is not None)
-    for row, chances in enumerate(output.logits.softmax(-1)[:, _label_columns(model)].tolist()):
-        inference = Inference(*chances)
-        if head is not None:
-            second = [at for at, text in enumerate(given.sequence_ids(row)) if text == 1] or [0]
-            doubts = (output.hidden_states[_LAYER][row, second] @ torch.from_numpy(head)).numpy()
-            inference = replace(inference, doubts=doubts, tokens=list(map(tuple, spans[row, second].tolist())))
-        yield inference
-
-
-def _is_the_fitted_one(model: Any) -> bool:
-    """Told by its weights, as a copy may have any name, and the model behind a name may change."""
-    last = [parameter for parameter in model.model.parameters() if parameter.shape == (len(_FITTED_BIAS),)]
-    return any(math.dist(parameter.tolist(), _FITTED_BIAS) < 1e-5 for parameter in last)
+    rows = _in_batches(
+        pairs,
+        sizes,
+        lambda batch: model.predict(batch, batch_size=len(batch), apply_softmax=True, show_progress_bar=False),
+    )
+    columns = _label_columns(model)
+    return [Inference(*map(float, row[columns])) for row in rows]
 
 
 def as_broken(error: Exception) -> BrokenError:

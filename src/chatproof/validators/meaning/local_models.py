@@ -28,11 +28,8 @@ class LocalModels:
         self._vectors: dict[str, Any] = {}
         self._inferences: dict[Pair, Inference] = {}
         self._waiting: deque[Request] = deque()
-        self._multilingual = (
-            self
-            if names.covers_other_languages
-            else type(self)(names.for_other_languages(), root, beside_a_browser=beside_a_browser)
-        )
+        other = names.for_other_languages()
+        self._multilingual = self if other == names else type(self)(other, root, beside_a_browser=beside_a_browser)
 
     def load(self) -> None:
         """Ahead of need. A failure shows in the check that needs the model."""
@@ -70,6 +67,7 @@ class LocalModels:
             return Answer(
                 {text: self._vectors[text] for text in request.texts},
                 {pair: self._inferences[pair] for pair in request.pairs},
+                request.is_multilingual,
             )
 
     def _work_out(self, requests: list[Request]) -> None:

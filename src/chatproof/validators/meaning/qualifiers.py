@@ -7,6 +7,7 @@ import regex
 
 from chatproof.text.facts import Fact, are_rivals, find_facts, firm_facts, unstated
 from chatproof.text.words import absent, content_words, denies, names
+from chatproof.validators.meaning.exact import FEW_WORDS
 
 _FLAGS = regex.IGNORECASE | regex.VERBOSE
 _BOUND = regex.compile(
@@ -40,13 +41,12 @@ _NOT_NOW = regex.compile(
     r"|(?:we|they)\ (?:plan|hope|intend)\ to|until\ (?:19|20)\d\d)\b",
     _FLAGS,
 )
-_FEW_WORDS = 3
 
 
 def changed_qualifiers(wanted: str, found: str, question: str) -> Iterator[str]:
     """Only in nearly the same words. In others, "free over $60" may rightly become "$5 under $60"."""
     new = absent(content_words(found), wanted, question, _BOUND_WORDS)
-    if len(new) > _FEW_WORDS or denies(wanted) != denies(found):
+    if len(new) > FEW_WORDS or denies(wanted) != denies(found):
         return
     if (change := _NOT_NOW.search(found)) and not _NOT_NOW.search(wanted):
         yield f'says "{change[0]}"'

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import fmean
-from typing import Any
 
 import regex
 from rapidfuzz import fuzz, process
 
 from chatproof.text.facts import Fact, are_rivals, find_facts, unstated
 from chatproof.text.language import is_foreign
+from chatproof.text.sentences import Sentence
 from chatproof.text.statements import Statement
-from chatproof.text.words import content_words, denial_at, is_negative
+from chatproof.text.words import absent, content_words, denial_at, is_negative
 from chatproof.validators.meaning.evidence import MOST_WORDS, Evidence, Item, as_sentence, gather, has, place
 from chatproof.validators.meaning.exact import is_roughly_stated
-from chatproof.validators.meaning.steps import Inference, Steps, infer
+from chatproof.validators.meaning.steps import Inference, Steps, infer, is_multilingual
+from chatproof.validators.roles import TELLING, Said, read_by_words, read_roles
 
 Signals = dict[str, float]
 
@@ -28,42 +29,40 @@ _OF_ITSELF = regex.compile(r"\b(?:I|[Mm]y|me)\b")
 
 @dataclass(frozen=True)
 class Measure:
-    """`doubts` has what the NLI model makes of each row's word, if it is the model that chatproof was fitted on."""
-
     evidence: Evidence
     inference: Inference
     rows: list[Signals]
-    doubts: Any
 
-    def as_one_row(self) -> "Measure":
-        row = {name: fmean(one[name] for one in self.rows) for name in self.rows[0]}
-        row |= {f"any_{name}": max(one[name] for one in self.rows) for name in ("flipped", "new_name", "rival")}
-        doubts = None if self.doubts is None else self.doubts.mean(axis=0, keepdims=True)
-        return Measure(self.evidence, self.inference, [row], doubts)
+    def as_one_row(self) -> Signals:
+        means = {name: fmean(one[name] for one in self.rows) for name in self.rows[0]}
+        return means | {f"any_{name}": max(one[name] for one in self.rows) for name in ("flipped", "new_name", "rival")}
 
 
 def measure(claim: str, passages: Sequence[Statement], question: str, room: int = MOST_WORDS) -> Steps[Measure]:
     evidence = yield from gather(claim, passages, question, room)
     (inference,) = yield from infer([(evidence.text, as_sentence(claim))])
     rows = [_of_an_item(at, evidence, question) for at in range(len(evidence.items))] or [_NO_ITEM]
-    # Between languages, a word that is missing shows nothing.
-    foreign = is_foreign(claim), is_foreign(" ".join(one.text for one in passages[:20]))
     shared = of_inference(inference) | {
         "likeness": max(evidence.likeness),
         "length": math.log(len(rows)) / 2,
         "share_new": fmean(row["new"] for row in rows),
         "share_in_nearest": fmean(row["in_nearest"] for row in rows),
-        "passages": math.log(len(passages)) / 3,
+        "one_word_swapped": _is_one_word_swapped(claim, evidence.nearest.text),
         "one_denies": is_negative(claim) != is_negative(evidence.nearest.whole),
         "both_deny": is_negative(claim) and is_negative(evidence.nearest.whole),
-        "for_the_business": bool(_FOR_THE_BUSINESS.search(claim)),
+        "for_the_business": speaks_for_the_business(claim),
+        "no_claim": 1 - (yield from role_of(claim)).chance(*TELLING, "offers", "warns", "notice"),
         "of_itself": bool(_OF_ITSELF.search(claim)),
-        "exclaims": claim.endswith("!"),
-        "is_foreign": any(foreign),
-        "two_languages": foreign[0] != foreign[1],
+        # Between languages, a word that is missing shows nothing.
+        "two_languages": is_foreign(claim) != is_foreign(" ".join(one.text for one in passages[:20])),
     }
-    spans = [place(item) for item in evidence.items] or [(0, len(claim))]
-    return Measure(evidence, inference, [row | shared for row in rows], inference.doubts_of(spans))
+    return Measure(evidence, inference, [row | shared for row in rows])
+
+
+def role_of(text: str) -> Steps[Said]:
+    """By the multilingual embedding where that is loaded anyway, and otherwise by the words."""
+    sentence = [Sentence(text, (0, len(text)))]
+    return (yield from read_roles(sentence, ""))[0] if (yield from is_multilingual()) else read_by_words(sentence)[0]
 
 
 def of_inference(inference: Inference, prefix: str = "") -> Signals:
@@ -105,11 +104,9 @@ def _of_an_item(at: int, evidence: Evidence, question: str) -> Signals:
         "is_rough": is_rough,
         "is_fact": is_fact,
         "is_name": is_name,
-        "letters": min(len(item.text), 10) / 10,
         "in_evidence": not homes.isdisjoint(evidence.chosen),
         "in_nearest": evidence.chosen[0] in homes,
         "with_neighbours": fmean(bool(homes & one) for one in neighbours) if neighbours else bool(homes),
-        "rarity": 1 / len(homes) if homes else 0,
         "rival": not is_rough and _has_a_rival(item, evidence),
         "is_denied": denied is not None,
         "flipped": best is not None and flips[best],
@@ -125,6 +122,13 @@ def _is_flipped(item: Item, denied: bool | None, passage: str) -> bool:
         starts = [one.start for one in content_words(passage) if one.forms & item.forms or one.wholes & item.wholes]
     there = [denial_at(passage, start) is not None for start in starts]
     return bool(there) and (all(there) if denied is None else denied and not any(there))
+
+
+def _is_one_word_swapped(claim: str, passage: str) -> bool:
+    mine, its = (regex.findall(r"\w+", text.casefold()) for text in (claim, passage))
+    if len(mine) != len(its) or sum(one != other for one, other in zip(mine, its, strict=True)) != 1:
+        return False
+    return bool(absent(content_words(claim), passage))
 
 
 def _has_a_rival(item: Item, evidence: Evidence) -> bool:

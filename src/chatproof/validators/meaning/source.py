@@ -16,12 +16,14 @@ from chatproof.validators.meaning.document import Document
 from chatproof.validators.meaning.evidence import MOST_WORDS, Evidence, as_claim
 from chatproof.validators.meaning.fitted import Finding, Point, Points, said
 from chatproof.validators.meaning.qualifiers import changed_qualifiers
-from chatproof.validators.meaning.signals import Signals, measure, speaks_for_the_business
-from chatproof.validators.meaning.steps import Steps, side_by_side
+from chatproof.validators.meaning.signals import Signals, measure, role_of, speaks_for_the_business
+from chatproof.validators.meaning.steps import Steps, is_multilingual, side_by_side
 from chatproof.validators.refusals.wording import declines
+from chatproof.validators.roles import REFUSING
 
 # The claims of a long reply share these words of evidence, which bounds the time that it takes.
 _ALL_WORDS, _FEWEST_WORDS = 320, 30
+_ADMITS = 0.6
 _NEVER_GUESSED = ("amount", "percent", "phone", "address")
 _GOES_ON = regex.compile(r",? (?:but|however,?|though|although) |, and |; |: | because (?=our |we |the )")
 _REFERENCES = regex.compile(r"(?:sources?|references?|citations?): ?", regex.IGNORECASE)
@@ -36,6 +38,9 @@ _CONDITION = regex.compile(
 def source_points(document: Document, question: str, reply: str) -> Steps[Points]:
     question, sentences = fold(question)[-400:], read_statements(reply)
     claims = [replace(one, text=text) for one in sentences if (text := _claimed_in(one))]
+    if (yield from is_multilingual()):
+        roles = yield from side_by_side([role_of(one.text) for one in claims])
+        claims = [one for one, role in zip(claims, roles, strict=True) if role.chance(*REFUSING) < _ADMITS]
     room = min(max(_ALL_WORDS // (len(claims) or 1), _FEWEST_WORDS), MOST_WORDS)
     context = of_a_reply(len(claims)) | {"is_advice": document.is_advice}
     tasks = [_support(claim, document, f"{question} {reply}", question, room, context) for claim in claims]
@@ -91,11 +96,12 @@ def _support(
     rows = [row | shared for row in measured.rows]
     for row, item in zip(rows, evidence.items, strict=False):
         row["worked_out"] = row["new_fact"] and item in worked_out
+        row["calculates"] = any(_is_unknown(fact, evidence.passages, question) for fact in worked_out)
         row["new_in_plain"] = row["new"] * is_plain / len(evidence.passages) ** 0.5
     nearest = said(evidence.nearest)
     wrong, right = f"{said(claim)} is not supported by the source", f"{said(claim)} is supported by {nearest}"
     words = [item.text for item in evidence.items]
-    found: Points = [Point("supported", rows, measured.doubts, claim, f"{wrong}; nearest is {nearest}", right, words)]
+    found: Points = [Point("supported", rows, claim, f"{wrong}; nearest is {nearest}", right, words)]
     flaws = [*_changes(evidence, question, worked_out), *_invented(claim.text, document, question, worked_out)]
     return found + [Finding(False, f"{said(claim)} {flaw}; nearest is {nearest}", claim) for flaw in flaws]
 
@@ -107,22 +113,22 @@ def _changes(evidence: Evidence, question: str, worked_out: Sequence[Fact]) -> I
     if exact.is_a_copy(claim, nearest, question):
         for fact, other in exact.changed_facts(nearest, claim, question):
             if other not in worked_out and _is_unknown(other, evidence.passages, question):
-                yield f"has {other.shown}, not {fact.shown} #changed"
+                yield f"has {other.shown}, not {fact.shown}"
         for fact, other in exact.misplaced_facts(evidence, question):
             if fact not in worked_out:
-                yield f"has {fact.shown}, where the source has {other.shown} #misplaced"
+                yield f"has {fact.shown}, where the source has {other.shown}"
     if all(word.is_name for word in absent(content_words(claim), nearest)):
         for name, another in exact.changed_names(nearest, claim, claim, f"{source} {question}"):
-            yield f"names {another.text}, not {name.text} #name"
-    yield from (x + " #exchanged" for x in exact.exchanged(evidence.nearest.text, claim))
+            yield f"names {another.text}, not {name.text}"
+    yield from exact.exchanged(evidence.nearest.text, claim)
     if absent(content_words(claim), nearest) == absent(content_words(claim), source):
-        yield from (x + " #qualifier" for x in changed_qualifiers(nearest, claim, question))
+        yield from changed_qualifiers(nearest, claim, question)
 
 
 def _invented(text: str, document: Document, question: str, worked_out: Sequence[Fact] = ()) -> Iterator[str]:
     for fact in unstated(find_facts(text), [*find_facts(question), *worked_out]):
         if fact.kind in _NEVER_GUESSED and _is_unknown(fact, document.shortlist(text), question):
-            yield f"has {fact.shown}, which the source does not #invented"
+            yield f"has {fact.shown}, which the source does not"
 
 
 def _is_unknown(fact: Fact, passages: Sequence[Statement], question: str) -> bool:
@@ -147,11 +153,11 @@ def _yes_or_no(
     answer: bool, opening: Statement, asked: str, document: Document, reply: str, *, is_alone: bool
 ) -> Steps[Points]:
     """A yes claims what was asked, and a no denies it."""
-    measured = (yield from measure(asked, document.shortlist(asked), "")).as_one_row()
+    measured = yield from measure(asked, document.shortlist(asked), "")
     words = content_words(asked)
     # What the rest of the reply repeats of the question is checked there.
     unchecked = [word for word in absent(words, reply) if not document.has(word.text)]
-    row = measured.rows[0] | {
+    row = measured.as_one_row() | {
         "is_alone": is_alone,
         "unchecked": len(unchecked) / (len(words) or 1),
         "drops_a_condition": _drops_a_condition(measured.evidence, f"{asked} {reply}"),
@@ -159,4 +165,4 @@ def _yes_or_no(
     nearest = said(measured.evidence.nearest)
     wrong = f"{said(opening)} is not supported by the source; nearest is {nearest}"
     right = f"{said(opening)} agrees with {nearest}"
-    return [Point("affirmed" if answer else "denied", [row], measured.doubts, opening, wrong, right)]
+    return [Point("affirmed" if answer else "denied", [row], opening, wrong, right)]

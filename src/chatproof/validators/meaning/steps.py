@@ -27,31 +27,18 @@ class Request:
 
 @dataclass(frozen=True)
 class Inference:
-    """How likely the first text of a pair entails the second, says nothing of it, or contradicts it.
-
-    `doubts` has a row for each token of the second text, and `tokens` their spans, if the model is the fitted one.
-    """
+    """How likely the first text of a pair entails the second, says nothing of it, or contradicts it."""
 
     entails: float
     neutral: float
     contradicts: float
-    doubts: Any = None
-    tokens: Sequence[tuple[int, int]] = ()
-
-    def doubts_of(self, spans: Sequence[tuple[int, int]]) -> Any:
-        """A row for each span: the mean of its tokens, or of all if it has none."""
-        import numpy as np
-
-        if self.doubts is None:
-            return None
-        inside = [[start < stop and begin < end for begin, stop in self.tokens] for start, end in spans]
-        return np.stack([(self.doubts[one] if any(one) else self.doubts).mean(axis=0, dtype=float) for one in inside])
 
 
 @dataclass(frozen=True)
 class Answer:
     vectors: Mapping[str, Matrix]
     inferences: Mapping[Pair, Inference]
+    is_multilingual: bool = False
 
 
 Steps = Generator[Request, Answer, T]
@@ -73,6 +60,10 @@ def infer(pairs: Sequence[Pair]) -> Steps[list[Inference]]:
         return []
     answer = yield Request(pairs=pairs)
     return [answer.inferences[pair] for pair in pairs]
+
+
+def is_multilingual() -> Steps[bool]:
+    return (yield Request()).is_multilingual
 
 
 def with_multilingual_models(task: Steps[T]) -> Steps[T]:
