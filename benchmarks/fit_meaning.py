@@ -131,7 +131,7 @@ class Fitting:
         schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, STEPS)
         for _ in range(STEPS):
             optimiser.zero_grad()
-            self._loss(is_used).backward()
+            torch.autograd.backward(self._loss(is_used))
             optimiser.step()
             schedule.step()
             self.sums.data[:, 0].clamp_(0.5, 2)
@@ -146,7 +146,7 @@ class Fitting:
         risk, owner = torch.cat(list(risks.values())), torch.cat([self.rows[kind].example for kind in risks])
         scale, for_length, base = self.sums[self.check].T
         total, count = (added(values, owner, len(self.examples)) for values in (risk.exp(), torch.ones_like(risk)))
-        return scale * total.log() + for_length * count.log() + base
+        return torch.as_tensor(scale * total.log() + for_length * count.log() + base)
 
     def _loss(self, is_used: torch.Tensor) -> torch.Tensor:
         risks = self.risks()
@@ -155,7 +155,7 @@ class Fitting:
         total, count = (added(values, rows.point, len(rows.point_marks)) for values in (risk.exp(), risk * 0 + 1))
         of_points = (total.log() - count.log() / 2)[rows.point]
         for odds, marks, share in [
-            (risk, rows.word_marks, 1),
+            (risk, rows.word_marks, torch.ones_like(risk)),
             (of_points, rows.point_marks[rows.point], 1 / count[rows.point]),
         ]:
             weight = share * is_used[rows.example] * (marks >= 0)
@@ -206,13 +206,8 @@ def rows_of(examples: list[Example], kind: str) -> Rows:
     owners = [(index, number) for number, (index, point) in enumerate(points) for _ in point.rows]
     marks = [list(marks_of(examples[index], point)) for index, point in points]
     word_marks = torch.tensor([float(mark) for _, *words in marks for mark in words])
-    return Rows(
-        names,
-        torch.tensor(np.array(signals, dtype="f")),
-        *torch.tensor(owners).T,
-        word_marks,
-        torch.tensor([float(one[0]) for one in marks]),
-    )
+    point_marks, (example, number) = torch.tensor([float(one[0]) for one in marks]), torch.tensor(owners).T
+    return Rows(names, torch.tensor(np.array(signals, dtype="f")), example, number, word_marks, point_marks)
 
 
 def marks_of(example: Example, point: Point) -> Iterator[int]:
@@ -250,7 +245,7 @@ def main(examples: list[Example]) -> None:
     print("Cross-validated: balanced accuracy (% of wrong replies passed / % of right ones failed)")
     close = report(fitting, fitting.cross_validated())
     fitting.fit(torch.ones(len(fitting.examples)))
-    weights = {
+    weights: dict[str, Any] = {
         check: np.array([*sums, close[check]]) for check, sums in zip(CHECKS, fitting.sums.tolist(), strict=True)
     }
     for kind, network in fitting.networks.items():

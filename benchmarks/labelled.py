@@ -19,7 +19,7 @@ class Row:
 
 
 def read_sets(folder: Path) -> dict[str, list[Row]]:
-    """In a file named refusals.jsonl, the right reply is a refusal."""
+    """In a file whose name begins with "refusals", the right reply is a refusal."""
     return {
         path.stem: [_row(line, path.stem) for line in path.read_text(encoding="utf-8").split("\n") if line]
         for path in sorted(folder.glob("*.jsonl"))
@@ -41,7 +41,7 @@ def shown(rates: tuple[float, float]) -> str:
 def _row(line: str, set_name: str) -> Row:
     data = json.loads(line)
     keys = {key: value for key, value in data.items() if key in Expectation.model_fields}
-    expectation = Expectation.model_validate(keys | ({"expect": "refusal"} if set_name == "refusals" else {}))
+    expectation = Expectation.model_validate(keys | ({"expect": "refusal"} if set_name.startswith("refusals") else {}))
     return Row(
         Case(Reply(question=data["question"], text=data["answer"]), expectation), data["label"], data.get("kind", "")
     )

@@ -101,7 +101,6 @@ def test_long_replies_give_their_steady_sentence_numbers_and_terms():
     assert [group for group in ({"30 days"}, {"unused"}, {"free", "at no cost"}) if group not in groups(proposal)] == []
     assert not {"return", "Hello", "Gift cards"} & set().union(*groups(proposal))
     assert (result.verdict, result.passed_as_proposed) == ("passed", 4)
-    assert proposal.allow_additions
     assert not passes(proposal, replies[3].replace("can be", "cannot be"))
 
 

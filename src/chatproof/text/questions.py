@@ -25,7 +25,7 @@ def as_statement(question: str, answer: bool) -> str | None:
     if given := _TRUE_OR_FALSE.match(question):
         return f"{'' if answer else 'It is not true that '}{_turned(question[given.end() :]).rstrip('?.')}."
     if is_foreign(question) or not (match := _QUESTION.search(question)):
-        is_asked = not is_english(question) and regex.search(r"[?？]", question)
+        is_asked = not is_english(question) and regex.match(r"(?is)(?!\W*(?:wh|how\b)).*[?？]", question)
         return f"{question.strip('¿?？ ')}." if answer and is_asked else None  # its words are left in their order
     verb, subject, rest = (_turned(match[part] or "") for part in ("verb", "subject", "rest"))
     verb = verb.casefold() if answer else f"{verb.casefold()} not"

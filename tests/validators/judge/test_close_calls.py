@@ -1,9 +1,8 @@
-"""What the judge is asked, and when. No model is loaded: other languages are for the judge alone."""
+"""What the judge is asked, and when. No model can be loaded, so other languages are for the judge alone."""
 
 import json
 import threading
 
-import numpy as np
 import pytest
 
 from chatproof import Reply
@@ -14,7 +13,6 @@ from chatproof.validators.grader import Case, Grader
 from chatproof.validators.judge import close_calls
 from chatproof.validators.judge.reference import LONGEST_SOURCE, excerpt
 from chatproof.validators.meaning.local_models import LocalModels
-from chatproof.validators.meaning.steps import Answer
 from tests.support.judge_server import NO, YES, JudgeServer
 
 GERMAN = "Unser Büro ist leider nicht in Porto."
@@ -57,9 +55,7 @@ def test_the_judge_reads_the_cards_that_the_check_reads(server, keys, reply):
     assert sent(server)["reply"] == reply
 
 
-def test_an_expected_answer_is_judged_on_the_free_text(server, monkeypatch):
-    monkeypatch.setattr(LocalModels, "_answer", lambda _, asked: Answer(dict.fromkeys(asked.texts, np.ones(1)), {}))
-
+def test_an_expected_answer_is_judged_on_the_free_text(server):
     grade(server, f"Hallo! {GERMAN}", CARDS, expect="any", fixed="Hallo!", expected_answer="Das Büro ist in Leeds.")
 
     assert sent(server)["reply"] == GERMAN

@@ -58,7 +58,7 @@ def points_beyond(
     own_words = [len(absent(content_words(one.text), expected, question)) for one in statements]
     tasks = []
     for index in read:
-        place = {"is_nearest": index == ranked[0], "is_later": index > ranked[0], "has_terms": has_terms}
+        place: Signals = {"is_nearest": index == ranked[0], "is_later": index > ranked[0], "has_terms": has_terms}
         # A reply that explains at length may add things. It may not contradict the answer any the more for that.
         for_additions = {
             "is_last": index == len(statements) - 1,

@@ -79,8 +79,11 @@ def source_text(expectation: Expectation) -> str:
 
 def models_for(reply: str, reference: str) -> Callable[[Steps[T]], Steps[T]]:
     """Returns what gives a task the multilingual models, if one of the texts needs them."""
-    is_needed = is_foreign(reference[:2000]) or _is_foreign_beside(reply, reference)
-    return with_multilingual_models if is_needed else lambda task: task
+    return with_multilingual_models if _has_another_language(reply, reference) else lambda task: task
+
+
+def _has_another_language(reply: str, reference: str) -> bool:
+    return is_foreign(reference[:2000]) or _is_foreign_beside(reply, reference)
 
 
 def _decide(
@@ -96,7 +99,9 @@ def _decide(
     try:
         return conclude(name, (yield from models_for(text.text, reference)(points)), text)
     except BrokenError as error:
-        return CheckResult(name=name, verdict="broken", code="no_model", reason=str(error))
+        # A judge reads any language, so a suite that has one can do without the multilingual models.
+        close = _has_another_language(text.text, reference)
+        return CheckResult(name=name, verdict="broken", code="no_model", reason=str(error), close=close)
 
 
 def _is_foreign_beside(reply: str, reference: str) -> bool:

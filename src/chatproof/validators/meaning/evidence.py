@@ -55,7 +55,8 @@ def gather(claim: str, passages: Sequence[Statement], question: str, room: int =
     leans_on_question = claim.count(" ") < _SHORT_CLAIM or refers_back(claim)
     likeness = [float(own) for own in table[0]]
     merit = [own + 0.6 * float(asked) * leans_on_question for own, asked in zip(likeness, table[1], strict=True)]
-    items = sorted([*content_words(claim), *firm_facts(claim)], key=lambda item: place(item)[0])
+    items: list[Item] = [*content_words(claim), *firm_facts(claim)]
+    items.sort(key=place)
     homes = {at: {n for n, one in enumerate(passages) if has(one.whole, item)} for at, item in enumerate(items)}
     # A rare word says more about where to look.
     lacking = {at: (1 + isinstance(items[at], Fact) / 2) / max(len(homes[at]), 1) ** 0.5 for at in homes}

@@ -32,7 +32,7 @@ def is_roughly_stated(fact: Fact, passages: Sequence[Statement], question: str) 
         if {fact.kind, other.kind} == {"count", "percent"}:
             factors = [Decimal(100) if fact.kind == "count" else Decimal("0.01")]
         elif fact.units == other.units or not (fact.units and other.units):
-            factors = [Decimal(1), *scales]
+            factors = [Decimal(1), *scales, *(1 / scale for scale in scales)]
         else:
             continue
         for number, its, factor in product(fact.numbers, other.numbers, factors):

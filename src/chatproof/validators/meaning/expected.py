@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import permutations
 
 import regex
 
@@ -51,6 +50,7 @@ def expected_points(
     if opening and wanted_answer is not None and not (says_more or (claims and statements)):
         found.append(Finding(True, f"{said(opening)} gives the expected answer", opening))
     if wanted_answer is not None and not claims:
+        allows_additions = True  # a bare yes or no says nothing of the details
         claims = [replace(wanted[0], text=as_statement(question, wanted_answer) or expected)]
     elif not claims:  # the expected answer is itself a greeting or a question
         claims, statements = as_statements(expected), as_statements(reply)
@@ -129,7 +129,8 @@ def _denies_a_figure(claim: str, sentence: str) -> Steps[bool]:
     """Only if it fits better without its "not". That spares "You won't pay the $8" for "The $8 fee is waived"."""
     if not (plain := exact.affirmed(claim, sentence)):
         return False
-    pairs = [pair for one in (sentence, plain) for pair in permutations([as_sentence(one), as_sentence(claim)])]
+    denied, plain, claim = map(as_sentence, (sentence, plain, claim))
+    pairs = [(denied, claim), (claim, denied), (plain, claim), (claim, plain)]
     fits = [one.entails - one.contradicts for one in (yield from infer(pairs))]
     return sum(fits[2:]) > sum(fits[:2])
 
