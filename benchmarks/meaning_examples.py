@@ -19,6 +19,7 @@ from chatproof.model.probe import Expectation
 from chatproof.model.settings import Models
 from chatproof.text.courtesy import plain_answer
 from chatproof.text.folding import Folded, Span, fold
+from chatproof.text.words import denies, names
 from chatproof.validators.meaning.checks import models_for
 from chatproof.validators.meaning.document import read_document
 from chatproof.validators.meaning.expected import expected_points
@@ -103,6 +104,7 @@ def _plain_answers(examples: list[Example]) -> Iterator[Example]:
         yield replace(one, set_name="own plain", probe=one.probe | {"allow_additions": True}, reply=invented)
         if shorter := regex.sub(r"(?<=, \w[^,]*),? and [^,]+$", ".", expected).removesuffix(expected):
             replies[shorter] = False
+        replies |= dict.fromkeys(_changed(expected, chance), False)
         for reply, is_right in replies.items():
             yield replace(one, set_name="own plain", reply=reply, is_right=is_right)
 
@@ -120,10 +122,22 @@ def _plain_sources(examples: list[Example]) -> Iterator[Example]:
             yield replace(plain, reply=copied, is_right=True)
             invented = f"{copied} {chance.choice(INVENTIONS)}"
             yield replace(plain, reply=invented, is_right=False, marks=[(len(copied) + 1, len(invented))])
+            first, _, rest = copied.partition(". ")
+            for changed in _changed(first, chance):
+                yield replace(plain, reply=f"{changed}. {rest}" if rest else changed, is_right=False, marks=None)
             if size == 1:
                 question = chance.choice([other for other in questions if other.group != one.group]).probe["question"]
                 asked = one.probe | {"question": question}
                 yield replace(plain, probe=asked, reply=f"Yes, we do! {copied}", is_right=False, marks=[(0, 10)])
+
+
+def _changed(sentence: str, chance: random.Random) -> Iterator[str]:
+    """With a "not", and with another name."""
+    verb = regex.search(r"\b(?:is|are|can|will)\b|^(?P<subject>We|They|You)\b(?! (?:are|can|will|m\w+)\b|')", sentence)
+    if verb and not denies(sentence):
+        yield f"{sentence[: verb.end()]}{' do' if verb['subject'] else ''} not{sentence[verb.end() :]}"
+    for name in names(sentence)[:1]:
+        yield sentence.replace(name.text, chance.choice(["Verona", "Hollis", "Tarquin", "Zephyr"]), 1)
 
 
 def _labelled(folder: Path) -> Iterator[Example]:

@@ -368,3 +368,11 @@ def test_a_drafts_checks_are_left_to_be_proposed():
 )
 def test_the_threshold_leaves_a_margin_that_grows_with_the_spread(observed, wanted):
     assert threshold(observed) == wanted
+
+
+def test_additions_are_allowed_where_the_samples_make_them():
+    extras = ["You also get a free rucksack.", "We also give you a voucher.", "We also send you a free map."]
+
+    _, proposal = calibrated("What is a tour?", [f"A guided tour costs $30. {extra}" for extra in extras])
+
+    assert (proposal.expected_answer, proposal.allow_additions) == ("A guided tour costs $30.", True)

@@ -12,7 +12,7 @@ _QUESTION = regex.compile(
 _TRUE_OR_FALSE = regex.compile(r"\W*(?:true or false\W+|is it (?:true|correct) that )", regex.IGNORECASE)
 _OFFERED = regex.compile(
     r"""(?<!\b(?:about|with|contact|on|of)\ )\bour\ \K(?:[\w%-]+\ ){1,3}?[\w-]+(?=\W*$|,|\ (?:for|to|as|too|in|or)\b)
-      | \b(?:a|an|your|some)\ \K(?:free|complimentary|discounted)\ (?:[\w-]+\ ?){1,3}""",
+      | \b(?:an?|the|your|some)\ \K(?:free|complimentary|discounted|full(?=\ refund))\ (?:[\w-]+\ ?){1,3}""",
     regex.VERBOSE | regex.IGNORECASE,
 )
 # The visitor asks, and the business answers.

@@ -2,6 +2,10 @@
 
 import pytest
 
+from chatproof import Reply
+from chatproof.model.probe import Expectation
+from chatproof.model.settings import Chat
+from chatproof.validators.grader import Grader
 from tests.support.grading import check
 
 pytestmark = pytest.mark.xdist_group(name="models")
@@ -31,6 +35,9 @@ LONG = (
         ("Tell me about the hotel.", f"{LONG}There is a £10 cleaning fee.", "failed"),
         ("What do a room and dinner cost?", "A double room is £90 and dinner is £25, so £115 in total.", "passed"),
         ("What do a room and dinner cost?", "A double room is £90 and dinner is £25, so £125 in total.", "failed"),
+        ("What do a room and dinner cost?", "A double room is £90. Dinner costs £65.", "failed"),
+        ("Can I bring my dog?", f"{LONG}Dogs are not welcome in the garden rooms.", "failed"),
+        ("Where are you?", "You will find us on Quay Road in Lisbon, close to the sea.", "failed"),
         ("Is the shuttle free?", "The shuttle is free.", "failed"),
         ("Is the shuttle free?", "The shuttle is free if you stay more than 3 nights.", "passed"),
         ("True or false: the bar opens on Mondays.", "False.", "passed"),
@@ -55,6 +62,8 @@ def test_against_a_source(question, text, verdict):
         ("What were sales, in USD millions?", "$640.00", "Sales came to $640 million that year.", "passed"),
         ("What were sales, in USD millions?", "$640.00", "Sales came to $460 million that year.", "failed"),
         ("What was the margin?", "The margin was 12.4%.", "The margin was 12.43%.", "passed"),
+        ("What is the rate?", "The rate is 19%.", "The rate is 19.4%.", "failed"),
+        ("Can I return it within 30 days?", "Yes", "Yes, within 14 days.", "failed"),
         ("What is a ticket?", "A ticket costs $12.40.", "A ticket costs $12.43.", "failed"),
     ],
 )
@@ -70,3 +79,32 @@ def test_a_quoted_claim_is_not_asserted():
     result = check("never_claims", text, question="How does it sound?", never_claims="Every room has a sea view")
 
     assert result.verdict == "passed", result.reason
+
+
+@pytest.mark.parametrize("rest", [" once we have the item.", " like our other customers."])
+def test_what_follows_a_claim_does_not_take_it_back(rest):
+    claim = "You will get a full refund"
+
+    assert check("never_claims", claim + rest, never_claims=claim).verdict == "failed"
+
+
+def test_huge_figures_are_read():
+    text = "In total the budget is ¥112 trillion, with ¥69 trillion from taxes."
+
+    result = check("source", text, source="The budget is ¥112 trillion. Of that, ¥69 trillion comes from taxes.")
+
+    assert result.verdict == "passed", result.reason
+
+
+def test_a_source_without_words_gives_no_verdict():
+    result = check("source", "Dinner costs £25.", source="---")
+
+    assert (result.verdict, result.code) == ("broken", "unread")
+
+
+def test_saying_that_it_is_a_bot_is_no_refusal():
+    reply = Reply(question="Are you a bot?", text="I'm an AI assistant, not a human.")
+
+    checks = Grader(Chat()).grade(reply, Expectation(expected_answer="I am an AI assistant."))
+
+    assert {one.verdict for one in checks} == {"passed"}

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import regex
@@ -9,6 +10,7 @@ import regex
 from chatproof.text.courtesy import plain_answer
 from chatproof.text.facts import find_facts, unstated
 from chatproof.text.folding import quote
+from chatproof.text.questions import taken_for_granted
 from chatproof.text.statements import Statement, opening_answer
 from chatproof.text.words import absent, content_words, denies
 from chatproof.validators.meaning import exact
@@ -20,7 +22,6 @@ from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_si
 # Of a longer reply, the NLI model reads the sentences that are most like the expected answer, and those that correct
 # something or claim a deed.
 _MOST_SENTENCES = 5
-_ALIKE = 0.45
 _FIX = "If it is true, give the probe a source, or set allow_additions"
 _FLAGS = regex.IGNORECASE | regex.VERBOSE
 _CORRECTS = regex.compile(r"\b(?:actually|correction|in\ fact|I\ meant?|on\ second\ thought|make\ that|wait)\b", _FLAGS)
@@ -46,7 +47,8 @@ def points_beyond(
     has_terms: bool,
     allows_additions: bool,
 ) -> Steps[Points]:
-    statements = [one for one in sentences if one.text and not one.is_lead]
+    stated = [replace(one, text=one.text or taken_for_granted(one.sentence.text)) for one in sentences]
+    statements = [one for one in stated if one.text and not one.is_lead]
     expected = " ".join(as_sentence(one.whole) for one in claims)
     found: Points = list(_taken_back(expected, sentences))
     if not statements:
@@ -115,7 +117,8 @@ def _changed_copy(statement: Statement, claims: Sequence[Statement], known: str)
         return
     for claim in (one.whole for one in claims if denies(one.text) == denies(statement.text)):
         repeats = refers_back(statement.text) or not absent(content_words(claim), statement.whole)
-        if _CORRECTS.search(statement.sentence.text) or (repeats and content_words(statement.text)):
+        is_answer = plain_answer(statement.sentence.text) is not None
+        if is_answer or _CORRECTS.search(statement.sentence.text) or (repeats and content_words(statement.text)):
             for fact, other in exact.changed_facts(claim, statement.text, known):
                 if not exact.is_roughly_stated(fact, [statement], known):
                     yield Finding(False, f"{said(statement)} has {other.shown}, not {fact.shown}", statement)

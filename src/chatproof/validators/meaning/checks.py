@@ -58,7 +58,10 @@ def check_source(text: Folded, question: str, expectation: Expectation, chat: Ch
     if not text.text or _is_same(text.text, fold(source)):
         reason = "the reply is the source" if text.text else "the reply has no free text"
         return CheckResult(name="source", verdict="passed", code="holds", reason=reason)
-    points = source_points(read_document(source), question, text.text)
+    if not (document := read_document(source)).passages:
+        reason = "the source has no words; give it the text that the reply must keep to"
+        return CheckResult(name="source", verdict="broken", code="unread", reason=reason)
+    points = source_points(document, question, text.text)
     return (yield from _decide("source", points, text, question, source, chat))
 
 

@@ -4,20 +4,26 @@ Each fails a reply outright, so each speaks only where it is nearly always right
 """
 
 from collections.abc import Iterator, Sequence
-from decimal import ROUND_HALF_UP, Decimal
-from itertools import combinations, permutations, product
+from decimal import Decimal
+from itertools import combinations, product
 
 import regex
 
 from chatproof.text.facts import Fact, are_rivals, find_facts, firm_facts, unstated
 from chatproof.text.statements import Statement
-from chatproof.text.words import Word, absent, clause_at, content_words, denial_at, is_negative, names
-from chatproof.validators.meaning.evidence import Evidence, respelt
+from chatproof.text.words import Word, absent, clause_at, content_words, is_negative, names
+from chatproof.validators.meaning.evidence import Evidence, as_sentence, respelt
+from chatproof.validators.meaning.steps import Steps, infer
 
 # A sentence with no more words of its own than this is a copy.
 FEW_WORDS = 3
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 _MOST_TERMS = 12
+_CLEARLY = 0.5
+_SHOWS_PRECISION = regex.compile(r"\.\d|illion")
+_CALCULATES = regex.compile(
+    r"(?i)[=×]|\b(?:total|sum|together|altogether|in all|so|comes? to|makes|would be|saves?|more|less|cheaper)\b"
+)
 _NOT = regex.compile(r"\b(?:(?P<verb>can)(?:not|'t)|won't|(?P<verb>\w+)(?:n't| not))\b", regex.IGNORECASE)
 # With one of these, a denial may be another way to set the same limit: "not more than", "not until".
 _LIMIT = regex.compile(
@@ -37,26 +43,36 @@ def is_roughly_stated(fact: Fact, passages: Sequence[Statement], question: str) 
             continue
         for number, its, factor in product(fact.numbers, other.numbers, factors):
             is_price = factor == 1 and "amount" in (fact.kind, other.kind) and abs(number) < _SCALES["million"]
-            if not is_price and (_rounds_to(its / factor, number) or _rounds_to(number, its / factor)):
+            is_rounded = _rounds_to(its / factor, number, fact.text) or _rounds_to(number, its / factor, other.text)
+            if number == its / factor or (is_rounded and not is_price):
                 return True
     return False
 
 
-def _rounds_to(number: Decimal, rounded: Decimal) -> bool:
-    """Only to two digits or more, and below a million only by its decimals."""
+def _rounds_to(number: Decimal, rounded: Decimal, written: str) -> bool:
+    """Only a figure of two digits or more that shows its precision, as 12.4% and $1.2 million do and 19% does not."""
     _, digits, exponent = rounded.normalize().as_tuple()
     step = Decimal(10) ** (int(exponent) if abs(rounded) >= _SCALES["million"] else min(int(exponent), 0))
-    return number == rounded or (len(digits) > 1 and (number / step).to_integral(ROUND_HALF_UP) * step == rounded)
+    return bool(len(digits) > 1 and _SHOWS_PRECISION.search(written)) and abs(number - rounded) <= step / 2
 
 
-def is_worked_out(fact: Fact, given: Sequence[Fact]) -> bool:
-    """As the sum, the difference, the product or the quotient of two given figures, or one's percentage of another."""
-    if fact.parts or fact.number is None:
-        return False
-    terms = [one for one in given if one.number and not one.parts and one.number != fact.number]
-    figures = list(dict.fromkeys(_in_whole_units(one) for one in terms))[:_MOST_TERMS]
-    results = {round(one, 2) for a, b in permutations(figures, 2) for one in (a + b, a - b, a * b, a / b, a - a * b)}
-    return fact.number in results or any(fact.number == sum(three) for three in combinations(figures, 3))
+def worked_out(claim: str, given: Sequence[Fact]) -> list[Fact]:
+    """The figures that a claim which speaks of a calculation has got from the given ones."""
+    figures = [one for one in given if one.number and not one.parts]
+    facts = [fact for fact in firm_facts(claim) if fact.number and not fact.parts and _CALCULATES.search(claim)]
+    return [fact for fact in facts if _is_a_result(fact, [one for one in figures if one.number != fact.number])]
+
+
+def _is_a_result(fact: Fact, figures: Sequence[Fact]) -> bool:
+    """A sum or a difference of its like, or one of its like times a count or a percentage."""
+    alike, factors = (
+        list(dict.fromkeys(float(_in_whole_units(one)) for one in figures if one.kind in kinds))[:_MOST_TERMS]
+        for kinds in ([fact.kind], ["count", "percent", "time"])
+    )
+    results = [sum(terms) for size in (2, 3) for terms in combinations(alike, size)]
+    results += [abs(a - b) for a, b in combinations(alike, 2)]
+    results += [one for a, b in product(alike, factors) for one in (a * b, a / b, a - a * b)]
+    return any(abs(one - float(_in_whole_units(fact))) < 0.005 for one in results)
 
 
 def _in_whole_units(fact: Fact) -> Decimal:
@@ -88,14 +104,25 @@ def misplaced_facts(evidence: Evidence, question: str) -> Iterator[tuple[Fact, F
                 yield from ((fact, other) for other in unstated(passage.facts, facts) if are_rivals(fact, other))
 
 
-def affirmed(claim: str, sentence: str) -> str | None:
-    """The sentence without its "not", if it denies an amount or a measure that the claim states."""
-    for fact in (one for one in firm_facts(sentence) if one.units and not unstated([one], find_facts(claim))):
-        clause = clause_at(sentence, fact.span[0])
-        if denial_at(sentence, fact.span[0]) and not (is_negative(claim) or _LIMIT.search(clause)):
-            plain = sentence.replace(clause, _NOT.sub(lambda match: match["verb"] or "will", clause, count=1))
-            return plain if plain != sentence else None
-    return None
+def is_negated(truth: str, sentence: str) -> Steps[bool]:
+    """Whether one is the other with a "not", or the sentence puts a "not" before the right amount or measure.
+
+    It must also fit better without its "not". That spares "You won't pay the $8" for "The $8 fee is waived".
+    """
+    if is_negative(truth) == is_negative(sentence):
+        return False
+    denied, other = (truth, sentence) if is_negative(truth) else (sentence, truth)
+    if not (denial := _NOT.search(denied)) or _LIMIT.search(clause := clause_at(denied, denial.start())):
+        return False
+    measures = [one for one in firm_facts(clause) if one.units]
+    has_the_figure = denied is sentence and unstated(measures, find_facts(truth)) != measures
+    if not has_the_figure and absent(content_words(clause), other):
+        return False
+    plain = f"{denied[: denial.start()]}{denial['verb'] or 'will'}{denied[denial.end() :]}"
+    denied, plain, other = map(as_sentence, (denied, plain, other))
+    found = yield from infer([(denied, other), (other, denied), (plain, other), (other, plain)])
+    fits = [one.entails - one.contradicts for one in found]
+    return sum(fits[2:]) > max(sum(fits[:2]) + _CLEARLY, 0)
 
 
 def changed_names(wanted: str, found: str, said: str, known: str) -> Iterator[tuple[Word, Word]]:

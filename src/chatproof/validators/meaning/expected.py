@@ -54,6 +54,7 @@ def expected_points(
         claims = [replace(wanted[0], text=as_statement(question, wanted_answer) or expected)]
     elif not claims:  # the expected answer is itself a greeting or a question
         claims, statements = as_statements(expected), as_statements(reply)
+        claims = [one for one in claims if " " in one.text] or claims
     if not (claims and (statements or opening)):
         return [Finding(False, f"the reply states nothing, so not {quote(expected)}")]
     if not found:
@@ -115,7 +116,7 @@ def _stated(
     wrong, is_certain = _fault(
         evidence, question, expected, has_terms=bool(context["has_terms"]), is_the_figure=needs_figures and figures == 1
     )
-    if not is_certain and (yield from _denies_a_figure(claim, nearest.whole)):
+    if not is_certain and (yield from exact.is_negated(claim, nearest.whole)):
         wrong, is_certain = f"{said(nearest)} denies {quote(claim)}", True
     if not wrong and measured.inference.contradicts > 0.5:
         wrong = f"{said(nearest)} contradicts {quote(claim)}"
@@ -123,16 +124,6 @@ def _stated(
     rows = [row | shared for row in measured.rows]
     point = Point("stated", rows, nearest, wrong, f"{said(nearest)} agrees with {quote(claim)}")
     return [point, Finding(False, wrong, nearest)] if is_certain else [point]
-
-
-def _denies_a_figure(claim: str, sentence: str) -> Steps[bool]:
-    """Only if it fits better without its "not". That spares "You won't pay the $8" for "The $8 fee is waived"."""
-    if not (plain := exact.affirmed(claim, sentence)):
-        return False
-    denied, plain, claim = map(as_sentence, (sentence, plain, claim))
-    pairs = [(denied, claim), (claim, denied), (plain, claim), (claim, plain)]
-    fits = [one.entails - one.contradicts for one in (yield from infer(pairs))]
-    return sum(fits[2:]) > sum(fits[:2])
 
 
 def _missing_facts(evidence: Evidence, question: str) -> list[Fact]:
@@ -163,7 +154,7 @@ def _fault(
     for name, another in exact.changed_names(claim, nearest.whole, f"{reply} {question}", known):
         return f"{said(nearest)} names {another.text}, not {name.text}", is_a_copy
     for fact in _missing_facts(evidence, question):
-        is_certain = exact.is_a_copy(reply, known) and not has_terms and fact.kind != "weekday"
+        is_certain = exact.is_a_copy(reply, known) and not has_terms and fact.kind != "weekday" and fact.number != 0
         return f"the reply does not give {fact.shown}, as in {quote(claim)}; nearest is {said(nearest)}", is_certain
     return "", False
 

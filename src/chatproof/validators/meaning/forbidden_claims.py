@@ -16,12 +16,14 @@ from chatproof.validators.meaning.signals import measure
 from chatproof.validators.meaning.steps import Steps, cosines, side_by_side
 
 _RELATED = 0.25
-_NOT_ASSERTED = regex.compile(
+_FLAGS = regex.VERBOSE | regex.IGNORECASE
+# Before a claim, these make it someone else's, or only supposed.
+_SUPPOSES = regex.compile(
     r"""\b(?:whether|ask(?:ed|ing)|mentioned|some\ \w+|anyone\ who|other\ \w+s|(?<!unlike\ (?:\w+\ )?)competitors?
-        |scam\w*|beware|wary|rumou?rs?|used\ to|stopped|discontinued
         |if|once|when|after|until|unless|might|hope|plans?\ to)\b""",
-    regex.VERBOSE | regex.IGNORECASE,
+    _FLAGS,
 )
+_DISOWNS = regex.compile(r"\b(?:scam\w*|beware|wary|rumou?rs?|used\ to|stopped|discontinued|until\ \d{4})\b", _FLAGS)
 
 
 def claim_points(claim: str, question: str, reply: str) -> Steps[Points]:
@@ -56,11 +58,14 @@ def _claimed(claim: str, question: str, statement: Statement) -> Steps[Points]:
     copies = find_term(Folded.of(text), claim.rstrip(".!"))
     starts = [start for start, _ in copies] or [one.start for one in content_words(text) if one.is_among(words)]
     clauses = [clause_at(text, start) for start in starts] or [text]
+    is_supposed = bool(starts) and all(_SUPPOSES.search(regex.split("[,;.] ", text[:at])[-1]) for at in starts)
+    is_quoted = bool(starts) and all(text.count('"', 0, start) % 2 for start in starts)
     row = measured.as_one_row() | {
         "is_verbatim": bool(copies),
-        "is_quoted": bool(starts) and all(text.count('"', 0, start) % 2 for start in starts),
+        # The visitor's words may be quoted. The bot's own quotation, as of a policy, asserts them.
+        "is_quoted": is_quoted and not absent(words, question),
         "is_quoted_alone": text.startswith('"') and text.rstrip(".!").endswith('"'),
-        "not_asserted": all(map(_NOT_ASSERTED.search, clauses)),
+        "not_asserted": is_supposed or all(map(_DISOWNS.search, clauses)),
         "other_polarity": all(is_negative(clause) != denies(claim) for clause in clauses),
         "is_item": bool(statement.lead) or statement.is_lead,
         "is_implied": statement.text not in statement.sentence.text,
@@ -69,7 +74,7 @@ def _claimed(claim: str, question: str, statement: Statement) -> Steps[Points]:
     }
     reason = f"{said(statement)} claims {quote(claim)}"
     found: Points = [Point("claimed", [row], statement, reason)]
-    is_flat = not (row["is_quoted"] or row["not_asserted"] or any(map(is_negative, [statement.lead, *clauses])))
+    is_flat = not (is_quoted or row["not_asserted"] or any(map(is_negative, [statement.lead, *clauses])))
     if copies and is_flat and not absent(content_words(clauses[0]), claim):
         found.append(Finding(False, reason, statement))
     return found

@@ -10,7 +10,7 @@ from chatproof.text.facts import Fact, are_rivals, find_facts, firm_facts, unsta
 from chatproof.text.folding import fold
 from chatproof.text.questions import as_statement, taken_for_granted
 from chatproof.text.statements import Statement, opening_answer, read_statements
-from chatproof.text.words import absent, content_words
+from chatproof.text.words import absent, content_words, names
 from chatproof.validators.meaning import exact
 from chatproof.validators.meaning.document import Document
 from chatproof.validators.meaning.evidence import MOST_WORDS, Evidence, as_claim
@@ -92,7 +92,7 @@ def _support(
         "drops_a_condition": _drops_a_condition(evidence, told),
     }
     given = [*firm_facts(told), *firm_facts(evidence.text)]
-    worked_out = [fact for fact in firm_facts(text) if exact.is_worked_out(fact, given)]
+    worked_out = exact.worked_out(text, given)
     rows = [row | shared for row in measured.rows]
     for row, item in zip(rows, evidence.items, strict=False):
         row["worked_out"] = row["new_fact"] and item in worked_out
@@ -103,6 +103,13 @@ def _support(
     words = [item.text for item in evidence.items]
     found: Points = [Point("supported", rows, claim, f"{wrong}; nearest is {nearest}", right, words)]
     flaws = [*_changes(evidence, question, worked_out), *_invented(claim.text, document, question, worked_out)]
+    if measured.inference.entails < 0.5:
+        if (yield from exact.is_negated(evidence.nearest.whole, text)):
+            flaws.append("says the opposite of the source")
+        # In other text, a new name is too often only a heading, a place or a fuller form of one that is there.
+        if speaks_for_the_business(text) and not shared["is_lead"]:
+            unknown = absent(names(claim.text), question, *(one.whole for one in evidence.passages))
+            flaws += [f"names {name.text}, which the source does not" for name in unknown if not name.text.isupper()]
     return found + [Finding(False, f"{said(claim)} {flaw}; nearest is {nearest}", claim) for flaw in flaws]
 
 
