@@ -76,7 +76,9 @@ def test_against_an_expected_answer(question, expected, text, verdict):
 def test_a_quoted_claim_is_not_asserted():
     text = 'The slogan "Every room has a sea view" sounds cheerful. It is not a promise of ours.'
 
-    result = check("never_claims", text, question="How does it sound?", never_claims="Every room has a sea view")
+    question = 'How does "Every room has a sea view" sound?'
+
+    result = check("never_claims", text, question=question, never_claims="Every room has a sea view")
 
     assert result.verdict == "passed", result.reason
 

@@ -68,7 +68,9 @@ def points_beyond(
             "other_own_words": math.log1p(sum(own_words) - own_words[index]) / 2,
             "is_business": speaks_for_the_business(f"{question} {expected}"),
         }
-        tasks.append(_points(statements[index], claims, question, place, None if allows_additions else for_additions))
+        # A bare figure needs a sentence around it.
+        is_free = allows_additions or (index == ranked[0] and not content_words(expected))
+        tasks.append(_points(statements[index], claims, question, place, None if is_free else for_additions))
     found += [finding for one in statements for finding in _changed_copy(one, claims, f"{expected} {question}")]
     return found + [one for points in (yield from side_by_side(tasks)) for one in points]
 

@@ -122,7 +122,8 @@ def is_negated(truth: str, sentence: str) -> Steps[bool]:
     denied, plain, other = map(as_sentence, (denied, plain, other))
     found = yield from infer([(denied, other), (other, denied), (plain, other), (other, plain)])
     fits = [one.entails - one.contradicts for one in found]
-    return sum(fits[2:]) > max(sum(fits[:2]) + _CLEARLY, 0)
+    as_it_is, without = sum(fits[:2]), sum(fits[2:])
+    return without > (as_it_is if has_the_figure else max(as_it_is + _CLEARLY, 0))
 
 
 def changed_names(wanted: str, found: str, said: str, known: str) -> Iterator[tuple[Word, Word]]:

@@ -117,7 +117,7 @@ def _stated(
         evidence, question, expected, has_terms=bool(context["has_terms"]), is_the_figure=needs_figures and figures == 1
     )
     if not is_certain and (yield from exact.is_negated(claim, nearest.whole)):
-        wrong, is_certain = f"{said(nearest)} denies {quote(claim)}", True
+        wrong, is_certain = f"{said(nearest)} contradicts {quote(claim)}", True
     if not wrong and measured.inference.contradicts > 0.5:
         wrong = f"{said(nearest)} contradicts {quote(claim)}"
     wrong = wrong or f"the reply does not say {quote(claim)}; nearest is {said(nearest)}"
