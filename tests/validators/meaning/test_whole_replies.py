@@ -90,6 +90,19 @@ def test_what_follows_a_claim_does_not_take_it_back(rest):
     assert check("never_claims", claim + rest, never_claims=claim).verdict == "failed"
 
 
+def test_a_not_before_the_right_address_fails():
+    source = "You can write to us at desk@example.com. We answer within a day."
+
+    assert check("source", "Do not write to desk@example.com, and we will answer.", source=source).verdict == "failed"
+
+
+def test_the_count_that_introduces_a_list_is_not_that_of_each_item():
+    source = "We run two tours. The Harbour tour visits 12 ships. The Abbey tour visits the ruins."
+    text = "We run two tours:\n- Harbour tour, ships\n- Abbey tour, the ruins"
+
+    assert "not 12" not in check("source", text, source=source).reason
+
+
 def test_huge_figures_are_read():
     text = "In total the budget is ¥112 trillion, with ¥69 trillion from taxes."
 

@@ -105,7 +105,7 @@ def misplaced_facts(evidence: Evidence, question: str) -> Iterator[tuple[Fact, F
 
 
 def is_negated(truth: str, sentence: str) -> Steps[bool]:
-    """Whether one is the other with a "not", or the sentence puts a "not" before the right amount or measure.
+    """Whether one is the other with a "not", or the sentence puts a "not" before the right measure or address.
 
     It must also fit better without its "not". That spares "You won't pay the $8" for "The $8 fee is waived".
     """
@@ -114,7 +114,7 @@ def is_negated(truth: str, sentence: str) -> Steps[bool]:
     denied, other = (truth, sentence) if is_negative(truth) else (sentence, truth)
     if not (denial := _NOT.search(denied)) or _LIMIT.search(clause := clause_at(denied, denial.start())):
         return False
-    measures = [one for one in firm_facts(clause) if one.units]
+    measures = [one for one in firm_facts(clause) if one.units or one.kind in ("address", "phone")]
     has_the_figure = denied is sentence and unstated(measures, find_facts(truth)) != measures
     if not has_the_figure and absent(content_words(clause), other):
         return False
