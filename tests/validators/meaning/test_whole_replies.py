@@ -98,9 +98,9 @@ def test_a_not_before_the_right_address_fails():
 
 def test_the_count_that_introduces_a_list_is_not_that_of_each_item():
     source = "We run two tours. The Harbour tour visits 12 ships. The Abbey tour visits the ruins."
-    text = "We run two tours:\n- Harbour tour, ships\n- Abbey tour, the ruins"
+    text = "We run two tours:\n- The Harbour tour visits ships\n- The Abbey tour visits the ruins"
 
-    assert "not 12" not in check("source", text, source=source).reason
+    assert check("source", text, source=source).verdict == "passed"
 
 
 def test_huge_figures_are_read():

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from chatproof.text.facts import Fact, find_facts, firm_facts, unstated
+from chatproof.text.folding import blanked
 from chatproof.text.statements import Statement
 from chatproof.text.words import Word, absent, content_words
 from chatproof.validators.meaning.steps import Steps, cosines
@@ -100,7 +101,10 @@ def refers_back(text: str) -> bool:
 def as_claim(statement: Statement) -> str:
     """An item of a list needs the end of what introduces it, and a whole sentence does not."""
     is_whole = statement.text.count(" ") > 2 and regex.search(r"[.!?。]\W?$", statement.text)
-    return statement.text if is_whole else " ".join([*statement.lead.split()[-12:], statement.text])
+    # In "Here are three projects:", the count is of the list and not of each item.
+    counts = [fact.span for fact in firm_facts(statement.lead) if fact.kind == "count" and fact.text.isalpha()]
+    lead = blanked(statement.lead, counts, " ")
+    return statement.text if is_whole else " ".join([*lead.split()[-12:], statement.text])
 
 
 def as_sentence(text: str) -> str:

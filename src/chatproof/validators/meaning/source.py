@@ -102,9 +102,7 @@ def _support(
     wrong, right = f"{said(claim)} is not supported by the source", f"{said(claim)} is supported by {nearest}"
     words = [item.text for item in evidence.items]
     found: Points = [Point("supported", rows, claim, f"{wrong}; nearest is {nearest}", right, words)]
-    # What introduces a list is a claim of its own, and its figures are not those of each item.
-    excused = [*worked_out, *(fact for fact in firm_facts(text) if fact.span[1] <= len(text) - len(claim.text))]
-    flaws = [*_changes(evidence, question, excused), *_invented(claim.text, document, question, worked_out)]
+    flaws = [*_changes(evidence, question, worked_out), *_invented(claim.text, document, question, worked_out)]
     if measured.inference.entails < 0.5:
         if (yield from exact.is_negated(evidence.nearest.whole, text)):
             flaws.append("says the opposite of the source")
@@ -115,16 +113,16 @@ def _support(
     return found + [Finding(False, f"{said(claim)} {flaw}; nearest is {nearest}", claim) for flaw in flaws]
 
 
-def _changes(evidence: Evidence, question: str, excused: Sequence[Fact]) -> Iterator[str]:
+def _changes(evidence: Evidence, question: str, worked_out: Sequence[Fact]) -> Iterator[str]:
     """How a claim in nearly the words of its passage has changed an exact fact of it."""
     claim, nearest = evidence.claim, evidence.nearest.whole
     source = " ".join(one.whole for one in evidence.passages)
     if exact.is_a_copy(claim, nearest, question):
         for fact, other in exact.changed_facts(nearest, claim, question):
-            if other not in excused and _is_unknown(other, evidence.passages, question):
+            if other not in worked_out and _is_unknown(other, evidence.passages, question):
                 yield f"has {other.shown}, not {fact.shown}"
         for fact, other in exact.misplaced_facts(evidence, question):
-            if fact not in excused:
+            if fact not in worked_out:
                 yield f"has {fact.shown}, where the source has {other.shown}"
     if all(word.is_name for word in absent(content_words(claim), nearest)):
         for name, another in exact.changed_names(nearest, claim, claim, f"{source} {question}"):
