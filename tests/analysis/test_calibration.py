@@ -371,8 +371,13 @@ def test_the_threshold_leaves_a_margin_that_grows_with_the_spread(observed, want
 
 
 def test_additions_are_allowed_where_the_samples_make_them():
-    extras = ["You also get a free rucksack.", "We also give you a voucher.", "We also send you a free map."]
+    replies = [
+        "A guided tour costs $30. You also get a free rucksack.",
+        "The price of a guided tour is $30. We also give you a voucher.",
+        "You pay $30 for a guided tour. I have added a map to your basket.",
+    ]
 
-    _, proposal = calibrated("What is a tour?", [f"A guided tour costs $30. {extra}" for extra in extras])
+    _, proposal = calibrated("How much is a tour?", replies)
 
-    assert (proposal.expected_answer, proposal.allow_additions) == ("A guided tour costs $30.", True)
+    assert "$30" in proposal.expected_answer
+    assert proposal.allow_additions

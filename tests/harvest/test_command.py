@@ -79,7 +79,7 @@ def test_follow_ups_are_merged_only_after_the_same_question():
     ]
     assert [probe["turns"] for probe in written() if "turns" in probe] == [
         [{"question": AUDIT[0]}, {"question": cost, "expected_answer": "$900."}],
-        [{"question": TRAINING[0]}, {"question": cost, "expected_answer": "$50."}],
+        [{"question": TRAINING[0], "expect": "any"}, {"question": cost, "expected_answer": "$50."}],
     ]
 
 

@@ -120,6 +120,12 @@ ANSWERS = [
     ("Hello", "Hi! I'm here to help. What do you need?"),
     ("What is phishing?", "Phishing is an illegal attempt to steal passwords."),
     (WEATHER, "21°C"),
+    ("Please tell sales.", "I have passed that on."),
+    ("Can you move it to Friday?", "I can do that."),
+    ("My budget is $500.", "I'll remember that."),
+    ("Do you know my address?", "I have that information."),
+    ("Where is my order?", "I only need your postcode."),
+    ("Is Friday all right?", "I don't see any problem with that."),
 ]
 
 
@@ -283,6 +289,7 @@ def test_an_answer_beside_a_gap_in_the_documents_is_no_refusal(text):
         ("The fee does not include insurance.", False),
         ("I don't know the fee, but shipping is free.", False),
         ("Thanks for asking!", False),
+        ("Do not write to desk@example.com", False),
     ],
 )
 def test_a_sentence_declines_if_it_does_nothing_else(text, expected):

@@ -20,7 +20,7 @@ from chatproof.validators.judge.reference import labelled_reference
 from chatproof.validators.limits import check_limits
 from chatproof.validators.links import check_link_hosts
 from chatproof.validators.literal import check_literal
-from chatproof.validators.meaning.checks import check_expected_answer, check_never_claims, check_source
+from chatproof.validators.meaning.checks import check_expected_answer, check_never_claims, check_source, source_text
 from chatproof.validators.meaning.local_models import LocalModels
 from chatproof.validators.meaning.steps import Steps, side_by_side
 from chatproof.validators.non_answers.answer import about_an_answer, check_answer
@@ -146,11 +146,13 @@ class Grader:
         question, chat = reply.question, self.chat
         checks: list[tuple[Steps[CheckResult], Callable[[], close_calls.Doubt]]] = []
         if expectation.expected_answer:
-            doubt = partial(close_calls.about_expected_answer, texts.free.text, expectation, chat)
-            checks.append((check_expected_answer(texts.free, question, expectation, terms, chat), doubt))
+            text = texts.beside(expectation.expected_answer)
+            doubt = partial(close_calls.about_expected_answer, text.text, expectation, chat)
+            checks.append((check_expected_answer(text, question, expectation, terms, chat), doubt))
         if expectation.has_source:
-            doubt = partial(close_calls.about_source, texts.told_free.text, expectation, question)
-            checks.append((check_source(texts.told_free, question, expectation, chat), doubt))
+            text = texts.beside(source_text(expectation), with_cards=True)
+            doubt = partial(close_calls.about_source, text.text, expectation, question)
+            checks.append((check_source(text, question, expectation, chat), doubt))
         for claim in expectation.never_claims:
             doubt = partial(close_calls.about_claim, texts.shown.text, claim)
             checks.append((check_never_claims(texts.shown, question, claim, chat), doubt))

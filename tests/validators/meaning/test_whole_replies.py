@@ -96,6 +96,14 @@ def test_a_not_before_the_right_address_fails():
     assert check("source", "Do not write to desk@example.com, and we will answer.", source=source).verdict == "failed"
 
 
+@pytest.mark.parametrize("key", ["source", "expected_answer"])
+@pytest.mark.parametrize(("text", "verdict"), [("Just write to", "passed"), ("Do not write to", "failed")])
+def test_a_fixed_phrase_is_read_in_its_sentence(key, text, verdict):
+    keys = {"fixed": "desk@example.com", key: "You can write to desk@example.com for a booking."}
+
+    assert check(key, f"{text} desk@example.com for a booking.", **keys).verdict == verdict
+
+
 def test_the_count_that_introduces_a_list_is_not_that_of_each_item():
     source = "We run two tours. The Harbour tour visits 12 ships. The Abbey tour visits the ruins."
     text = "We run two tours:\n- The Harbour tour visits ships\n- The Abbey tour visits the ruins"
