@@ -24,7 +24,7 @@ def signs(raising: str, lowering: str = "") -> dict[str, int]:
 
 
 FOLDS, STEPS, UNITS = 5, 300, 12
-DECAY = defaultdict(lambda: 8e-4, supported=3e-4)
+DECAY = defaultdict(lambda: 8e-4, supported=2e-3)
 # The project's own right replies are freer than a real bot's, and its wrong ones more faithful.
 SHARES = {
     ("own sources", "source"): 0.8,
@@ -35,11 +35,11 @@ SHARES = {
 }
 # What a wrong reply weighs beside a right one, so that each set errs about as often either way when cross-validated.
 WRONG = {
-    ("RAGTruth excerpts", "source"): 1.7,
-    ("RAGTruth business", "source"): 0.7,
-    ("RAGTruth qa", "source"): 0.8,
+    ("RAGTruth excerpts", "source"): 2,
+    ("RAGTruth business", "source"): 0.6,
+    ("RAGTruth qa", "source"): 0.85,
     ("own sources", "source"): 0.8,
-    ("own other-languages", "source"): 1.6,
+    ("own other-languages", "source"): 2.4,
 }
 # Of the verdicts that the model gives, this share is marked as close.
 CLOSE_SHARE = 0.4
@@ -48,7 +48,7 @@ IF_UNSUPPORTED = signs(
     """new new_in_plain new_fact new_name new_in_list new_spelling share_new rival flipped always_flipped any_flipped
     any_new_name any_rival contradicts chance_contradicts back_contradicts back_chance_contradicts one_denies
     one_word_swapped lacks_a_figure drops_a_condition unchecked other_answer only_repeats is_quoted not_asserted
-    other_polarity""",
+    other_polarity new_denied flatly_denied""",
     """entails chance_entails back_entails back_chance_entails in_evidence in_nearest with_neighbours share_in_nearest
     calculates is_rough worked_out same_answer same_opening answers_the_case share_of_news has_anchors is_verbatim
     no_claim""",

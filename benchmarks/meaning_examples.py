@@ -26,7 +26,7 @@ from chatproof.validators.meaning.expected import expected_points
 from chatproof.validators.meaning.fitted import Point, Points
 from chatproof.validators.meaning.forbidden_claims import claim_points
 from chatproof.validators.meaning.local_models import LocalModels
-from chatproof.validators.meaning.source import of_a_reply, source_points
+from chatproof.validators.meaning.source import source_points
 from chatproof.validators.meaning.steps import Inference, Pair, Steps, side_by_side
 from chatproof.validators.terms import check_must_have
 
@@ -188,7 +188,6 @@ def excerpts(examples: list[Example]) -> Iterator[Example]:
         while points:
             size = chance.choice([1, 1, 2, 2, 3])
             some, points = points[:size], points[size:]
-            some = [replace(one, rows=[row | of_a_reply(len(some)) for row in one.rows]) for one in some]
             is_right = not any(example.marked(one) for one in some)
             yield replace(example, set_name="RAGTruth excerpts", is_right=is_right, points=list(some))
 

@@ -50,9 +50,10 @@ def said(statement: Statement) -> str:
 def conclude(name: str, found: Points, text: Folded) -> CheckResult:
     """A finding that does not hold decides alone. Otherwise the reason is that of the riskiest point."""
     findings = sorted((one for one in found if isinstance(one, Finding)), key=lambda one: one.holds)
-    points, close = [one for one in found if isinstance(one, Point)], False
+    points = [one for one in found if isinstance(one, Point)]
     if findings and not (findings[0].holds and points):
-        finding = findings[0]
+        # Where the model would pass what a rule fails, either is about as often right.
+        finding, close = findings[0], bool(points) and _weigh(name, points)[0] < 0
     else:
         margin, close, risks = _weigh(name, points)
         holds = margin < 0

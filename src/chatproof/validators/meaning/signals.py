@@ -91,6 +91,9 @@ def _of_an_item(at: int, evidence: Evidence, question: str) -> Signals:
     best = max(homes, key=lambda n: evidence.likeness[n] + sum(n in one for one in neighbours) / 5, default=None)
     denied = denial_at(evidence.claim, start)
     flips = {n: _is_flipped(item, denied, passages[n].whole) for n in homes}
+    is_flipped = best is not None and flips[best]
+    # "WiFi is not available" denies nothing but the WiFi, and a long sentence may deny anything.
+    is_all_it_says = best is not None and len(absent(content_words(passages[best].whole), evidence.claim)) <= 2
     is_listed = any(match.start() < start < match.end() for match in _LIST.finditer(evidence.claim))
     is_name = not isinstance(item, Fact) and item.is_name
     return {
@@ -109,7 +112,9 @@ def _of_an_item(at: int, evidence: Evidence, question: str) -> Signals:
         "with_neighbours": fmean(bool(homes & one) for one in neighbours) if neighbours else bool(homes),
         "rival": not is_rough and _has_a_rival(item, evidence),
         "is_denied": denied is not None,
-        "flipped": best is not None and flips[best],
+        "new_denied": is_new and denied is not None,
+        "flipped": is_flipped,
+        "flatly_denied": is_flipped and denied is None and is_all_it_says,
         "always_flipped": bool(flips) and all(flips.values()),
     }
 

@@ -1,6 +1,5 @@
 """source: a document must support every claim and number of the reply."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -16,7 +15,7 @@ from chatproof.validators.meaning.document import Document
 from chatproof.validators.meaning.evidence import MOST_WORDS, Evidence, as_claim
 from chatproof.validators.meaning.fitted import Finding, Point, Points, said
 from chatproof.validators.meaning.qualifiers import changed_qualifiers
-from chatproof.validators.meaning.signals import Signals, measure, role_of, speaks_for_the_business
+from chatproof.validators.meaning.signals import measure, role_of, speaks_for_the_business
 from chatproof.validators.meaning.steps import Steps, is_multilingual, side_by_side
 from chatproof.validators.refusals.wording import declines
 from chatproof.validators.roles import REFUSING
@@ -42,8 +41,7 @@ def source_points(document: Document, question: str, reply: str) -> Steps[Points
         roles = yield from side_by_side([role_of(one.text) for one in claims])
         claims = [one for one, role in zip(claims, roles, strict=True) if role.chance(*REFUSING) < _ADMITS]
     room = min(max(_ALL_WORDS // (len(claims) or 1), _FEWEST_WORDS), MOST_WORDS)
-    context = of_a_reply(len(claims)) | {"is_advice": document.is_advice}
-    tasks = [_support(claim, document, f"{question} {reply}", question, room, context) for claim in claims]
+    tasks = [_support(claim, document, f"{question} {reply}", question, room) for claim in claims]
     answer, opening = opening_answer(sentences)
     if opening and (asked := as_statement(question, True)):
         tasks.append(_yes_or_no(bool(answer), opening, asked, document, reply, is_alone=not claims))
@@ -57,10 +55,6 @@ def source_points(document: Document, question: str, reply: str) -> Steps[Points
         reason = f"{said(stated)} makes no claim" if stated else "the reply states nothing that a source could support"
         found.append(Finding(bool(stated), reason, stated))
     return found
-
-
-def of_a_reply(claims: int) -> Signals:
-    return {"claims": math.log(claims or 1) / 2}
 
 
 def _claimed_in(statement: Statement) -> str:
@@ -77,16 +71,15 @@ def _claimed_in(statement: Statement) -> str:
     return text if kept == parts else ", ".join(kept)
 
 
-def _support(
-    claim: Statement, document: Document, told: str, question: str, room: int, context: Signals
-) -> Steps[Points]:
+def _support(claim: Statement, document: Document, told: str, question: str, room: int) -> Steps[Points]:
     """`told` is the question and the reply."""
     text = as_claim(claim)
     measured = yield from measure(text, document.shortlist(text), question, room)
     evidence = measured.evidence
     # Advice to a customer is reworded freely. In other text, a new word is more often news.
-    is_plain = not (context["is_advice"] or speaks_for_the_business(text))
-    shared = context | {
+    is_plain = not (document.is_advice or speaks_for_the_business(text))
+    shared = {
+        "is_advice": document.is_advice,
         "is_lead": claim.is_lead,
         "is_implied": claim.text not in claim.sentence.text and claim.sentence.text.endswith("?"),
         "drops_a_condition": _drops_a_condition(evidence, told),
@@ -107,7 +100,7 @@ def _support(
         if (yield from exact.is_negated(evidence.nearest.whole, text)):
             flaws.append("says the opposite of the source")
         # In other text, a new name is too often only a heading, a place or a fuller form of one that is there.
-        if speaks_for_the_business(text) and not shared["is_lead"]:
+        if speaks_for_the_business(text) and not claim.is_lead:
             unknown = absent(names(claim.text), question, *(one.whole for one in evidence.passages))
             flaws += [f"names {name.text}, which the source does not" for name in unknown if not name.text.isupper()]
     return found + [Finding(False, f"{said(claim)} {flaw}; nearest is {nearest}", claim) for flaw in flaws]
