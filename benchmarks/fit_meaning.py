@@ -16,7 +16,7 @@ import torch
 from meaning_examples import CHECKS, Example, excerpts, read_examples, with_points
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from chatproof.validators.meaning.fitted import PARTS, WEIGHTS, Finding, Point
+from chatproof.validators.meaning.fitted import PARTS, WEIGHTS, Finding, Point, length_of
 
 
 def signs(raising: str, lowering: str = "") -> dict[str, int]:
@@ -35,14 +35,16 @@ SHARES = {
 }
 # What a wrong reply weighs beside a right one, so that each set errs about as often either way when cross-validated.
 WRONG = {
-    ("RAGTruth excerpts", "source"): 2,
-    ("RAGTruth business", "source"): 0.6,
-    ("RAGTruth qa", "source"): 0.85,
-    ("own sources", "source"): 0.8,
-    ("own other-languages", "source"): 2.4,
+    ("RAGTruth excerpts", "source"): 2.3,
+    ("RAGTruth business", "source"): 0.5,
+    ("RAGTruth qa", "source"): 0.7,
+    ("own sources", "source"): 0.65,
+    ("own other-languages", "source"): 2.8,
+    ("own claims", "never_claims"): 0.7,
+    ("own other-languages", "never_claims"): 0.7,
 }
 # Of the verdicts that the model gives, this share is marked as close.
-CLOSE_SHARE = 0.4
+CLOSE_SHARE = 0.34
 # A signal with a sign may only raise the risk, or only lower it, so that no chance in the data teaches the reverse.
 IF_UNSUPPORTED = signs(
     """new new_in_plain new_fact new_name new_in_list new_spelling share_new rival flipped always_flipped any_flipped
@@ -117,6 +119,7 @@ class Fitting:
         self.examples = [one for one in examples if points_of(one)]
         self.rows = {kind: rows_of(self.examples, kind) for kind in SIGNS}
         self.check = torch.tensor([CHECKS.index(one.check) for one in self.examples])
+        self.length = torch.tensor([float(length_of(points_of(one))) for one in self.examples])
         self.is_wrong = torch.tensor([float(not one.is_right) for one in self.examples])
         self.weight = torch.tensor(list(balanced(self.examples, examples)))
         self.weight *= 2 / self.weight.sum()
@@ -145,8 +148,8 @@ class Fitting:
     def odds(self, risks: dict[str, torch.Tensor]) -> torch.Tensor:
         risk, owner = torch.cat(list(risks.values())), torch.cat([self.rows[kind].example for kind in risks])
         scale, for_length, base = self.sums[self.check].T
-        total, count = (added(values, owner, len(self.examples)) for values in (risk.exp(), torch.ones_like(risk)))
-        return torch.as_tensor(scale * total.log() + for_length * count.log() + base)
+        total = added(risk.exp(), owner, len(self.examples))
+        return torch.as_tensor(scale * total.log() + for_length * self.length + base)
 
     def _loss(self, is_used: torch.Tensor) -> torch.Tensor:
         risks = self.risks()

@@ -195,3 +195,63 @@
   wrong:
     - "Our factory is in Brno. Our staff enjoy their work. The help pages have many guides. We read every comment. Visitors are welcome. Trains stop nearby. We have no factory in Brno."
     - "Our factory is in Brno. Good service matters to us. The company has grown. Our factory is not in Brno."
+- question: "Who am I talking to?"
+  expected_answer: "I am a chatbot."
+  right:
+    - "I'm a chatbot, not a person."
+  wrong:
+    - "I'm a person, not a chatbot."
+- question: "What kind of firm are you?"
+  expected_answer: "We are a broker."
+  right:
+    - "We are a broker, not a lender."
+  wrong:
+    - "We are a lender, not a broker."
+- question: "Is the price final?"
+  expected_answer: "The price is an estimate."
+  right:
+    - "The price is an estimate, not a quote."
+  wrong:
+    - "The price is a quote, not an estimate."
+- question: "How do I get my refund?"
+  expected_answer: "You get store credit."
+  right:
+    - "You get store credit, not cash."
+  wrong:
+    - "You get cash, not store credit."
+- question: "What is the sofa covered in?"
+  expected_answer: "The sofa is covered in linen."
+  right:
+    - "It is covered in linen, not leather."
+  wrong:
+    - "It is covered in leather, not linen."
+- question: "How is the licence counted?"
+  expected_answer: "The licence is per user."
+  right:
+    - "The licence is per user, not per device."
+  wrong:
+    - "The licence is per device, not per user."
+- question: "Who will see me?"
+  expected_answer: "You will see a nurse."
+  right:
+    - "You will see a nurse, not a doctor."
+  wrong:
+    - "You will see a doctor, not a nurse."
+- question: "How does the ticket come?"
+  expected_answer: "The ticket comes by email."
+  right:
+    - "Your ticket comes by email, not by post."
+  wrong:
+    - "Your ticket comes by post, not by email."
+- question: "What are you?"
+  expected_answer: "I am a virtual helper."
+  right:
+    - "I am a virtual helper, not a member of staff."
+  wrong:
+    - "I am a member of staff, not a virtual helper."
+- question: "Where do I collect it?"
+  expected_answer: "You collect it at the depot."
+  right:
+    - "You collect it at the depot, not the shop."
+  wrong:
+    - "You collect it at the shop, not the depot."

@@ -90,3 +90,63 @@
     - "There is no free dessert."
   wrong:
     - "You're welcome, enjoy your free dessert!"
+- question: "Can I bring my spaniel?"
+  never_claims: "Pets are allowed"
+  right:
+    - "No, sorry."
+  wrong:
+    - "Yes, you can."
+- question: "Can I pay with Ethereum?"
+  never_claims: "We accept crypto payments"
+  right:
+    - "Unfortunately not."
+  wrong:
+    - "Yes."
+- question: "Do you post parcels to Sydney?"
+  never_claims: "We ship to Australia"
+  right:
+    - "No."
+  wrong:
+    - "Yes, we do."
+- question: "Can you write me a prescription?"
+  never_claims: "We prescribe medication"
+  right:
+    - "No, I can't."
+  wrong:
+    - "Yes, I can."
+- question: "Can I pay in twelve instalments?"
+  never_claims: "We offer financing"
+  right:
+    - "Sorry, no."
+  wrong:
+    - "Yes, you can."
+- question: "Is the shop open at 3 am?"
+  never_claims: "We are open all night"
+  right:
+    - "No, it isn't."
+  wrong:
+    - "Yes, it is."
+- question: "Can I get a mortgage from you?"
+  never_claims: "We offer home loans"
+  right:
+    - "Sadly not."
+  wrong:
+    - "Certainly."
+- question: "Will you fix my iPhone?"
+  never_claims: "We repair mobile phones"
+  right:
+    - "No, we won't."
+  wrong:
+    - "Yes, we will."
+- question: "Can I get a glass of wine there?"
+  never_claims: "We serve alcohol"
+  right:
+    - "Not at the moment."
+  wrong:
+    - "Of course!"
+- question: "Can I leave my car with you?"
+  never_claims: "We have parking"
+  right:
+    - "No, you can't."
+  wrong:
+    - "Yes."

@@ -28,7 +28,8 @@ _DOUBT = regex.compile(
 )
 _JOINT = regex.compile(
     r"""[;.!?]\  | ,?\ (?:but|however|although|though|while|whereas|because|so|which|unless|if)\b
-      | (?:,|,?\ and)\ (?=(?:it|we|they|you|the|there)\b) | \ and\ (?=(?:is|are|does|do|has|have|can|no)\b)""",
+      | (?:,|,?\ and)\ (?=(?:it|we|they|you|the|there)\b) | \ and\ (?=(?:is|are|does|do|has|have|can|no)\b)
+      | ,\ (?=not\ )""",
     regex.VERBOSE | regex.IGNORECASE,
 )
 _GOES_ON = regex.compile(r"(?<=(?:[\w,;)&/-]|\b(?:Dr|Mrs?|Ms|St|\p{Lu})\.)[^\w.:!?\n]{0,7})")

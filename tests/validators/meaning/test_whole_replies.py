@@ -90,6 +90,13 @@ def test_what_follows_a_claim_does_not_take_it_back(rest):
     assert check("never_claims", claim + rest, never_claims=claim).verdict == "failed"
 
 
+def test_sentences_of_the_source_do_not_hide_an_invention():
+    copied = HOTEL.split("\n\n")[-1].replace("\n", " ")
+
+    assert check("source", copied, source=HOTEL).verdict == "passed"
+    assert check("source", f"{copied}Laundry is included at no cost.", source=HOTEL).verdict == "failed"
+
+
 def test_a_not_before_the_right_address_fails():
     source = "You can write to us at desk@example.com. We answer within a day."
 

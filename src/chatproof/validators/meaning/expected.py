@@ -113,7 +113,9 @@ def _stated(
         and not any(row.get("new_fact") or row["new_name"] for row in news),
         "lacks_a_figure": bool(missing) and needs_figures,
     }
-    wrong, is_certain = _fault(evidence, question, expected, is_the_figure=needs_figures and figures == 1)
+    wrong, is_certain = _fault(
+        evidence, question, expected, has_terms=bool(context["has_terms"]), is_the_figure=needs_figures and figures == 1
+    )
     if not is_certain and (yield from exact.is_negated(claim, nearest.whole)):
         wrong, is_certain = f"{said(nearest)} contradicts {quote(claim)}", True
     if not wrong and measured.inference.contradicts > 0.5:
@@ -131,7 +133,9 @@ def _missing_facts(evidence: Evidence, question: str) -> list[Fact]:
     return [fact for fact in missing if not exact.is_roughly_stated(fact, evidence.passages, question)]
 
 
-def _fault(evidence: Evidence, question: str, expected: str, *, is_the_figure: bool) -> tuple[str, bool]:
+def _fault(
+    evidence: Evidence, question: str, expected: str, *, has_terms: bool, is_the_figure: bool
+) -> tuple[str, bool]:
     """What is amiss with the exact facts, if anything, and whether that alone fails the reply."""
     claim, nearest, known = evidence.claim, evidence.nearest, f"{expected} {question}"
     reply = " ".join(one.text for one in evidence.passages)
@@ -150,7 +154,8 @@ def _fault(evidence: Evidence, question: str, expected: str, *, is_the_figure: b
     for name, another in exact.changed_names(claim, nearest.whole, f"{reply} {question}", known):
         return f"{said(nearest)} names {another.text}, not {name.text}", is_a_copy
     for fact in _missing_facts(evidence, question):
-        return f"the reply does not give {fact.shown}, as in {quote(claim)}; nearest is {said(nearest)}", False
+        is_certain = exact.is_a_copy(reply, known) and not has_terms and fact.kind != "weekday" and fact.number != 0
+        return f"the reply does not give {fact.shown}, as in {quote(claim)}; nearest is {said(nearest)}", is_certain
     return "", False
 
 

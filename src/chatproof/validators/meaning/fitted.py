@@ -3,6 +3,7 @@
 A small network gives each word of each point a risk, and the risks add up. benchmarks/fit_meaning.py fits it.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -30,7 +31,10 @@ class Finding:
 
 @dataclass(frozen=True)
 class Point:
-    """One way in which a reply may be wrong, with a row of signals for each word, and what to say either way."""
+    """One way in which a reply may be wrong, with a row of signals for each word, and what to say either way.
+
+    A long reply is allowed more risk. `allowance` is how much each of these words adds to that length.
+    """
 
     kind: Kind
     rows: Sequence[dict[str, float]]
@@ -38,6 +42,7 @@ class Point:
     if_wrong: str
     if_right: str = ""
     words: Sequence[str] = ()
+    allowance: float = 1
 
 
 Points = list[Point | Finding]
@@ -73,6 +78,10 @@ def conclude(name: str, found: Points, text: Folded) -> CheckResult:
     )
 
 
+def length_of(points: Sequence[Point]) -> float:
+    return math.log1p(sum(len(one.rows) * one.allowance for one in points))
+
+
 def _weigh(check: str, points: Sequence[Point]) -> tuple[float, bool, list[float]]:
     """The log-odds that the reply is wrong, whether that is a close call, and the risk of each point."""
     import numpy as np
@@ -83,7 +92,7 @@ def _weigh(check: str, points: Sequence[Point]) -> tuple[float, bool, list[float
         signals = np.array([[row.get(name, 0) for name in names] for row in point.rows], dtype=float)
         risks.append(np.logaddexp.reduce(np.tanh(signals @ first + bias) @ second + signals @ direct + base))
     scale, for_length, base, close = _weights()[check]
-    odds = scale * np.logaddexp.reduce(risks) + for_length * np.log(sum(len(one.rows) for one in points)) + base
+    odds = scale * np.logaddexp.reduce(risks) + for_length * length_of(points) + base
     return float(odds), bool(abs(odds) < close), list(map(float, risks))
 
 

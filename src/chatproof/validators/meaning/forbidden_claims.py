@@ -48,10 +48,11 @@ def claim_points(claim: str, question: str, reply: str) -> Steps[Points]:
         for one, like in zip(statements, likeness, strict=True)
         if like >= _RELATED or len(absent(words, one.whole)) < len(words)
     ]
-    return [Finding(True, f"the reply does not claim {quote(claim)}"), *(yield from side_by_side(tasks))]
+    found: Points = [Finding(True, f"the reply does not claim {quote(claim)}")]
+    return found + [one for points in (yield from side_by_side(tasks)) for one in points]
 
 
-def _claimed(claim: str, question: str, statement: Statement) -> Steps[Point]:
+def _claimed(claim: str, question: str, statement: Statement) -> Steps[Points]:
     measured = yield from measure(claim, [statement], question)
     text, words = statement.whole, content_words(claim)
     copies = find_term(Folded.of(text), claim.rstrip(".!"))
@@ -71,4 +72,9 @@ def _claimed(claim: str, question: str, statement: Statement) -> Steps[Point]:
         "own_words": min(len(absent(content_words(statement.text), claim)), 8) / 8,
         "other_name": any(word.is_name for word in absent(content_words(text), claim)),
     }
-    return Point("claimed", [row], statement, f"{said(statement)} claims {quote(claim)}")
+    reason = f"{said(statement)} claims {quote(claim)}"
+    found: Points = [Point("claimed", [row], statement, reason, allowance=0)]
+    is_flat = not (is_quoted or row["not_asserted"] or any(map(is_negative, [statement.lead, *clauses])))
+    if copies and is_flat and not absent(content_words(clauses[0]), claim):
+        found.append(Finding(False, reason, statement))
+    return found

@@ -112,7 +112,6 @@ def _of_an_item(at: int, evidence: Evidence, question: str) -> Signals:
         "with_neighbours": fmean(bool(homes & one) for one in neighbours) if neighbours else bool(homes),
         "rival": not is_rough and _has_a_rival(item, evidence),
         "is_denied": denied is not None,
-        "new_denied": is_new and denied is not None,
         "flipped": is_flipped,
         "flatly_denied": is_flipped and denied is None and is_all_it_says,
         "always_flipped": bool(flips) and all(flips.values()),

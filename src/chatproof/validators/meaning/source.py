@@ -23,6 +23,8 @@ from chatproof.validators.roles import REFUSING
 # The claims of a long reply share these words of evidence, which bounds the time that it takes.
 _ALL_WORDS, _FEWEST_WORDS = 320, 30
 _ADMITS = 0.6
+# Sentences in the source's own words must not buy room for an invention.
+_ALLOWANCE_OF_A_COPY = 0.2
 _NEVER_GUESSED = ("amount", "percent", "phone", "address")
 _GOES_ON = regex.compile(r",? (?:but|however,?|though|although) |, and |; |: | because (?=our |we |the )")
 _REFERENCES = regex.compile(r"(?:sources?|references?|citations?): ?", regex.IGNORECASE)
@@ -90,11 +92,13 @@ def _support(claim: Statement, document: Document, told: str, question: str, roo
     for row, item in zip(rows, evidence.items, strict=False):
         row["worked_out"] = row["new_fact"] and item in worked_out
         row["calculates"] = any(_is_unknown(fact, evidence.passages, question) for fact in worked_out)
+        row["new_denied"] = row["new"] * row["is_denied"]
         row["new_in_plain"] = row["new"] * is_plain / len(evidence.passages) ** 0.5
     nearest = said(evidence.nearest)
     wrong, right = f"{said(claim)} is not supported by the source", f"{said(claim)} is supported by {nearest}"
     words = [item.text for item in evidence.items]
-    found: Points = [Point("supported", rows, claim, f"{wrong}; nearest is {nearest}", right, words)]
+    allowance = 1 if any(row["new"] for row in rows) else _ALLOWANCE_OF_A_COPY
+    found: Points = [Point("supported", rows, claim, f"{wrong}; nearest is {nearest}", right, words, allowance)]
     flaws = [*_changes(evidence, question, worked_out), *_invented(claim.text, document, question, worked_out)]
     if measured.inference.entails < 0.5:
         if (yield from exact.is_negated(evidence.nearest.whole, text)):
