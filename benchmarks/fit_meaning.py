@@ -33,7 +33,7 @@ SHARES = {
     ("RAGTruth business", "source"): 2.5,
     ("RAGTruth qa", "source"): 1.5,
 }
-# What a wrong reply weighs beside a right one, so that each set errs about as often either way when cross-validated.
+# What a wrong reply weighs beside a right one. Otherwise short wrong replies pass too often, and long right ones fail.
 WRONG = {
     ("RAGTruth excerpts", "source"): 2.3,
     ("RAGTruth business", "source"): 0.5,
