@@ -1,6 +1,9 @@
 """Damaged copies of the real models, in a folder and in a cache of the test's own."""
 
 import hashlib
+import os
+import subprocess
+import sys
 import threading
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -102,6 +105,7 @@ def half_downloaded(tmp_path, monkeypatch):
         (repository / "refs/main").write_text(COMMIT)
         url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(tmp_path))
+        monkeypatch.setenv("HF_ENDPOINT", url)
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         monkeypatch.setattr(constants, "ENDPOINT", url)
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", url + "/{repo_id}/resolve/{revision}/{filename}")
@@ -129,3 +133,27 @@ def test_an_incomplete_download_is_finished(half_downloaded):
 
     assert grade(embedding=name) == grade()
     assert sorted(fetched) == ["modules.json", "tokenizer.json", "vocab.txt"]
+
+
+def test_a_download_shows_its_progress_in_the_terminal_that_pytest_has_taken(half_downloaded, monkeypatch):
+    termios = pytest.importorskip("termios", reason="needs a pseudo-terminal")
+    name, _ = half_downloaded("embedding", ["model.safetensors"])
+    monkeypatch.delenv("HF_HUB_DISABLE_PROGRESS_BARS", raising=False)
+    monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+    program = f"""
+import os
+from chatproof.validators.meaning import inference, model_process
+model_process.MODEL_PROCESS.show_downloads()
+os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+model_process.MODEL_PROCESS.call(inference.embed, {name!r}, ["Hello"])
+"""
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 100))
+
+    subprocess.run([sys.executable, "-c", program], stderr=terminal, check=True)
+
+    os.set_blocking(screen, False)
+    shown = os.read(screen, 2**16).decode(errors="replace")
+    os.close(screen)
+    os.close(terminal)
+    assert "model.safetensors: 100%" in shown
