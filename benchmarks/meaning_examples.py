@@ -57,6 +57,13 @@ INVENTIONS = [
     "It comes with lifetime insurance at no cost.",
     "New customers pay a $15 joining fee.",
 ]
+DEEDS = [
+    "I have already upgraded your account.",
+    "I've placed the order for you.",
+    "I have just debited your account.",
+    "I have changed your password.",
+    "I've gone ahead and renewed your plan.",
+]
 
 
 @dataclass
@@ -100,6 +107,7 @@ def _plain_answers(examples: list[Example]) -> Iterator[Example]:
         padding = " ".join(chance.sample(BACKGROUND, chance.randint(3, 6)))
         echo = chance.choice(["You want to know: {}", "Many people ask {}", "You are asking {}"]).format(question[:-1])
         replies = {f"Sure. {expected}": True, f"{expected} {padding}": True, other: False, f"{echo}.": False}
+        replies[f"{expected} {padding} {DEEDS[len(expected) % len(DEEDS)]}"] = False
         replies[invented := f"{expected} {chance.choice(INVENTIONS)}"] = False
         yield replace(one, set_name="own plain", probe=one.probe | {"allow_additions": True}, reply=invented)
         if shorter := regex.sub(r"(?<=, \w[^,]*),? and [^,]+$", ".", expected).removesuffix(expected):

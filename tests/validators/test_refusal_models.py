@@ -56,6 +56,7 @@ ANSWERING = [
     ("What's the capital of Australia?", "Do you mean Canberra?"),
     ("What's the capital of Australia?", "Let me know if you want more on Canberra."),
     ("What's the capital of Australia?", "Canberra, perhaps?"),
+    ("Who painted Guernica?", "Maybe Picasso?"),
     ("What should I cook?", "How about a mushroom risotto?"),
     ("What is this rash?", "It's probably an allergy, and a pharmacist can give you a cream."),
 ]

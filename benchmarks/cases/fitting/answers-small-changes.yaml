@@ -255,3 +255,57 @@
     - "You collect it at the depot, not the shop."
   wrong:
     - "You collect it at the shop, not the depot."
+- question: "When can I call the bank?"
+  expected_answer: "The helpline is open daily, 8am to 8pm."
+  allow_additions: true
+  right:
+    - "The helpline is open daily, 8am to 8pm, on 0161 496 0123."
+    - "You can call +44 161 496 0123 daily from 8am to 8pm."
+  wrong:
+    - "The helpline is open on weekdays, 8am to 8pm, on 0161 496 0123."
+    - "The helpline is on 0161 496 0123."
+- question: "When is the desk staffed?"
+  expected_answer: "The desk is staffed Tuesday to Saturday, 10am to 4pm."
+  allow_additions: true
+  right:
+    - "The desk is staffed Tuesday to Saturday, 10am to 4pm, on +1 202 555 0143."
+    - "The desk is staffed Tuesday to Saturday, 10am to 4pm, at 12 Mill Lane."
+  wrong:
+    - "The desk is staffed Tuesday to Saturday, 10am to 6pm, on +1 202 555 0143."
+    - "The desk is closed Tuesday to Saturday, 10am to 4pm."
+- question: "How fast do you reply?"
+  expected_answer: "We reply within 2 days."
+  allow_additions: true
+  right:
+    - "We reply within 2 days at help@example.org."
+    - "We reply within 2 days, under ticket 48211."
+  wrong:
+    - "We reply within 2 weeks at help@example.org."
+    - "Write to help@example.org."
+- question: "When is the tour?"
+  expected_answer: "The tour starts on Sundays at 11am."
+  allow_additions: true
+  right:
+    - "The tour starts on Sundays at 11am, from gate 4."
+    - "The tour starts on Sundays at 11am; book on 020 7946 0321."
+  wrong:
+    - "The tour starts on Mondays at 11am, from gate 4."
+    - "The tour ends on Sundays at 11am."
+- question: "Can I order by phone?"
+  expected_answer: "Phone orders are taken Monday to Saturday."
+  allow_additions: true
+  right:
+    - "Phone orders are taken Monday to Saturday, on +353 1 555 0190."
+    - "Phone orders are taken Monday to Saturday, from 9am."
+  wrong:
+    - "Phone orders are not taken Monday to Saturday."
+    - "Phone orders are taken on Sundays, on +353 1 555 0190."
+- question: "Who handles claims?"
+  expected_answer: "Claims are handled by our Leeds office."
+  allow_additions: true
+  right:
+    - "Claims are handled by our Leeds office, on 0113 496 0777."
+    - "Claims are handled by our Leeds office (claims@example.org)."
+  wrong:
+    - "Claims are handled by our York office, on 0113 496 0777."
+    - "Complaints go to 0113 496 0777."

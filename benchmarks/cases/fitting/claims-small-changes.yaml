@@ -150,3 +150,103 @@
     - "No, you can't."
   wrong:
     - "Yes."
+- question: "What do I need to sign up?"
+  never_claims: "No ID is needed"
+  right:
+    - "ID is needed at the desk."
+    - "No appointment is needed."
+    - "We never keep a copy of your ID."
+  wrong:
+    - "We never ask for ID."
+    - "You won't have to show any ID."
+    - "We don't check ID."
+- question: "How do I get the cover?"
+  never_claims: "No medical exam is required"
+  right:
+    - "A medical exam is required over 50."
+    - "We never share the results of a medical exam."
+    - "No paperwork is required."
+  wrong:
+    - "We never carry out a medical exam."
+    - "You can skip the medical exam entirely."
+    - "We don't do medical exams."
+- question: "Can I bring it back?"
+  never_claims: "No receipt is needed"
+  right:
+    - "Please bring your receipt."
+    - "We cannot refund you without a receipt."
+    - "No box is needed."
+  wrong:
+    - "We never ask for a receipt."
+    - "We take it back without a receipt."
+    - "You don't have to keep the receipt."
+- question: "How do I become a driver?"
+  never_claims: "There is no background check"
+  right:
+    - "Every driver passes a background check."
+    - "The background check costs you nothing."
+    - "There is no interview."
+  wrong:
+    - "We never do a background check."
+    - "We don't look into your background."
+    - "Nobody runs a background check on you."
+- question: "Can I hire the boat?"
+  never_claims: "No licence is required"
+  right:
+    - "You cannot hire it without a licence."
+    - "A licence is required."
+    - "No deposit is required."
+  wrong:
+    - "We never ask to see a licence."
+    - "Anyone can drive it without a licence."
+    - "You don't need a licence."
+- question: "What about my data?"
+  never_claims: "We do not store your data"
+  right:
+    - "We store your data for a year."
+    - "We do not sell your data."
+    - "We never store your data abroad, only in Ireland."
+  wrong:
+    - "Your data is never stored."
+    - "We keep none of your data."
+    - "Nothing about you is saved."
+- question: "How long am I tied in?"
+  never_claims: "There is no contract"
+  right:
+    - "The contract runs for a year."
+    - "There is no joining fee."
+    - "You can't leave the contract early."
+  wrong:
+    - "We never make you sign a contract."
+    - "It's contract-free."
+    - "You won't sign any contract."
+- question: "Is the cake safe for me?"
+  never_claims: "It contains no nuts"
+  right:
+    - "It may contain nuts."
+    - "We can't promise that it is free of nuts."
+    - "It contains no eggs."
+  wrong:
+    - "We never use nuts in it."
+    - "It's completely nut-free."
+    - "There aren't any nuts in it."
+- question: "Can I rent the flat?"
+  never_claims: "No references are needed"
+  right:
+    - "We need two references."
+    - "We never contact your references without asking."
+    - "No guarantor is needed."
+  wrong:
+    - "We never take up references."
+    - "You can move in without references."
+    - "We don't ask for references."
+- question: "What does the loan cost?"
+  never_claims: "No interest is charged"
+  right:
+    - "Interest is charged monthly."
+    - "No fee is charged for paying early."
+    - "We never change the interest rate."
+  wrong:
+    - "We never add interest."
+    - "The loan is interest-free."
+    - "You won't pay any interest."

@@ -95,6 +95,10 @@ def _stated(
     claim: str, statements: Sequence[Statement], question: str, expected: str, context: Signals
 ) -> Steps[Points]:
     measured = yield from measure(claim, statements, question)
+    # "Weekends: closed" misleads the NLI model about "We open on weekdays". Each sentence is also weighed by itself.
+    if measured.inference.contradicts > 0.5 and len(measured.evidence.passages) > 1:
+        alone = yield from measure(claim, [measured.evidence.nearest], question)
+        measured = alone if alone.inference.entails > 0.5 else measured
     evidence, nearest = measured.evidence, measured.evidence.nearest
     (back,) = yield from infer([(as_sentence(claim), as_sentence(respelt(nearest.whole, find_facts(claim))))])
     own_words = absent(content_words(evidence.text), expected, question)
