@@ -122,6 +122,15 @@ def test_the_report_opens_offline_with_its_history(finished, page):
     assert page.evaluate("window.hacked") is None
     assert requests == []
 
+    # On a busy machine, Allure's program starts before the browser has read the data that follows it.
+    data = re.compile(r"<script async>\s*window.allureReportDataReady = false")
+    late, count = data.subn(r'<script src="late.js"></script>\g<0>', report.read_text(encoding="utf-8"))
+    assert count == 1
+    (slow := report.with_name("slow.html")).write_text(late, encoding="utf-8")
+    page.route("**/late.js", lambda route: [page.wait_for_timeout(1000), route.fulfill(body="")])
+    page.goto(slow.as_uri())
+    page.get_by_text("Global Attachments").first.wait_for()
+
 
 def test_without_allure_the_report_command_says_how_to_get_it(finished):
     run = finished.chatproof("report", PATH="")

@@ -26,6 +26,8 @@ _SCRIPT = re.compile(r"<script\b[^>]*>[^<]{0,2000}</script>")
 _ANALYTICS = re.compile(r"googletagmanager\.com|\bgtag\(")
 # Allure 3 shows an HTML attachment through a slit of 150 pixels.
 _TALL_FRAMES = '<style>[data-testid="html-attachment-preview"] iframe { min-height: 70vh; }</style>'
+# Without this, Allure 3 looks for its data in other files if it starts before the browser has read the whole page.
+_AWAITS_DATA = "<script>window.allureReportData ??= {};</script>"
 
 
 def find_allure() -> list[str] | None:
@@ -58,7 +60,7 @@ def make_report(allure: list[str], folder: OutputFolder, run: Run, trend: Trend)
         page = made.read_text(encoding="utf-8")
     # Allure 3 has no switch for its analytics tag.
     page = _SCRIPT.sub(lambda script: "" if _ANALYTICS.search(script[0]) else script[0], page)
-    page = page.replace("</head>", f"{_TALL_FRAMES}</head>", 1)
+    page = page.replace("</head>", f"{_TALL_FRAMES}{_AWAITS_DATA}</head>", 1)
     try:
         folder.written.write(folder.allure_report, page.encode())
     except OSError as error:
