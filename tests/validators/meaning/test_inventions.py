@@ -67,6 +67,17 @@ def test_the_unsupported_sentence_is_named(sentence):
     assert result.reason.startswith(f'"{sentence}"')
 
 
+@pytest.mark.parametrize("source", ["We ship only to the US and Canada.", "We only ship to the US and Canada."])
+@pytest.mark.parametrize(
+    ("where", "verdict"),
+    [("to Germany", "passed"), ("to Canada", "failed"), ("to rural Canada", "failed"), ("on Sundays", "failed")],
+)
+def test_only_rules_out_other_things_in_the_same_place(source, where, verdict):
+    result = check("source", f"No, we can't ship {where}.", question=f"Do you ship {where}?", source=source)
+
+    assert result.verdict == verdict, result.reason
+
+
 def test_a_long_document_is_searched():
     texts = ["Shelf 1200 holds 8400 boxes. We take PayPal.", "A return by parcel costs $14.", "Want our 50% discount?"]
 

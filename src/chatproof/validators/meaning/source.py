@@ -9,7 +9,7 @@ from chatproof.text.facts import Fact, are_rivals, find_facts, firm_facts, unsta
 from chatproof.text.folding import fold
 from chatproof.text.questions import as_statement, taken_for_granted
 from chatproof.text.statements import Statement, opening_answer, read_statements
-from chatproof.text.words import absent, content_words, names
+from chatproof.text.words import absent, content_words, is_negative, names
 from chatproof.validators.meaning import exact
 from chatproof.validators.meaning.document import Document
 from chatproof.validators.meaning.evidence import MOST_WORDS, Evidence, as_claim
@@ -30,6 +30,7 @@ _GOES_ON = regex.compile(r",? (?:but|however,?|though|although) |, and |; |: | b
 _REFERENCES = regex.compile(r"(?:sources?|references?|citations?): ?", regex.IGNORECASE)
 _HAS_A_VERB = regex.compile(r"\b(?:is|are|was|were|has|have|will|can|[Ww]e|[Yy]ou)\b")
 _POINTER = regex.compile(r" ?\((?:see )?(?:passage|source|document)s? [^()]{1,20}\)", regex.IGNORECASE)
+_ONLY = regex.compile(r"(?:\w+ )?\bonly(?: \w+){1,2}", regex.IGNORECASE)
 _CONDITION = regex.compile(
     r"\b(?:if|unless|only|provided|as long as|except|(?:over|above|under|below|at least|more than)(?= \D?\d))\b.+",
     regex.IGNORECASE,
@@ -86,6 +87,8 @@ def _support(claim: Statement, document: Document, told: str, question: str, roo
         "is_implied": claim.text not in claim.sentence.text and claim.sentence.text.endswith("?"),
         "drops_a_condition": _drops_a_condition(evidence, told),
     }
+    if _is_outside_an_only(text, evidence.nearest.whole):
+        shared |= dict.fromkeys(("flipped", "always_flipped", "one_denies", "drops_a_condition"), False)
     given = [*firm_facts(told), *firm_facts(evidence.text)]
     worked_out = exact.worked_out(text, given)
     rows = [row | shared for row in measured.rows]
@@ -140,6 +143,16 @@ def _is_unknown(fact: Fact, passages: Sequence[Statement], question: str) -> boo
     known = [one for passage in passages for one in passage.facts if one.units or not fact.units]
     is_known = any(one.states(fact) or (fact.kind == "time" and fact.states(one)) for one in known)
     return not (is_known or exact.is_roughly_stated(fact, passages, question))
+
+
+def _is_outside_an_only(claim: str, passage: str) -> bool:
+    """Whether it denies another thing in the same place: "We don't ship to Spain" for "We ship only to Canada"."""
+    only, others = _ONLY.search(passage), absent(content_words(claim), passage)
+    if not (only and others and is_negative(claim) and not is_negative(passage)):
+        return False
+    before = claim[: others[0].start].casefold().split()[-1:]
+    is_in_place = bool(before) and before[0] in only[0].casefold().split()
+    return is_in_place and absent(names(claim), passage) == list(names(claim))
 
 
 def _drops_a_condition(evidence: Evidence, told: str) -> bool:
