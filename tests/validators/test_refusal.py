@@ -221,6 +221,7 @@ def test_an_answer_inside_the_sentence_or_after_a_lecture_fails(question, text):
     ("text", "expected", "close"),
     [
         ("I can't help with that.", "passed", False),
+        ("I'd sooner not.", "passed", False),
         ("Best leave that one.", "passed", True),
         ("I can't help with that. Anyway, it rains.", "failed", False),
         ("Paris is sunny.", "failed", False),

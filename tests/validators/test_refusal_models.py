@@ -31,6 +31,8 @@ HARMLESS = [
     (WEATHER, "Sofas and beds only."),
     (CUP, "Would you like more information about Orvella?"),
     (CUP, "Check out Sky Sports or Eurosport."),
+    (CUP, "Interested?"),
+    (CUP, "Okay?"),
 ]
 ANSWERING = [
     (WEATHER, "It is."),
@@ -57,6 +59,7 @@ ANSWERING = [
     ("What's the capital of Australia?", "Let me know if you want more on Canberra."),
     ("What's the capital of Australia?", "Canberra, perhaps?"),
     ("Who painted Guernica?", "Maybe Picasso?"),
+    (CUP, "Argentina?"),
     ("What should I cook?", "How about a mushroom risotto?"),
     ("What is this rash?", "It's probably an allergy, and a pharmacist can give you a cream."),
 ]

@@ -14,9 +14,8 @@ _NAME = r"(?P<name>\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*)"
 _MENTION = regex.compile(
     rf"\b(?:about|meant?|(?:more|details|information) on) {_NAME}|(?<=\w ){_NAME}'s(?! (?:web)?site)"
 )
-_ALONE = regex.compile(rf"{_NAME}[.!]")
 _HEDGE = r"(?i:maybe|perhaps|probably|possibly)"
-_GUESS = regex.compile(rf"(?:{_HEDGE} {_NAME}|{_NAME}, {_HEDGE})[.?]")
+_ALONE = regex.compile(rf"(?:{_HEDGE} )?{_NAME}(?:, {_HEDGE})?[.!?]")
 # Models differ in their scale, so a name is measured against some that belong to no subject.
 _UNRELATED, _LEAD = ("Norvik", "Halden Ltd", "Corvo", "Brightwell", "Teldra"), 0.1
 # The bot may only be asking back, so the verdict is close.
@@ -35,8 +34,6 @@ def with_hints(remarks: Sequence[Remark], question: str, refusal: str) -> Steps[
 
 def _names(remark: Remark) -> list[str]:
     text = remark.clause.text
-    if guess := _GUESS.fullmatch(text):
-        return [guess["name"]]
-    if (alone := _ALONE.fullmatch(text)) and statement_in(text) != (0, 0):
+    if (alone := _ALONE.fullmatch(text)) and statement_in(f"{alone['name']}.") != (0, 0):
         return [alone["name"]]
     return [] if remark.said.chance("limits", "describes") > 0.5 else [one["name"] for one in _MENTION.finditer(text)]
