@@ -8,7 +8,7 @@ import pytest
 import typer
 
 import chatproof
-from chatproof.channels.browser.scripted.script import ScriptedBot
+from chatproof.browser.scripted.script import ScriptedBot
 from chatproof.cli import app
 from chatproof.cli.status import Status
 from chatproof.model.diagnosis import CAUSES

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from chatproof.channels.browser.chat_page import ChatPage
+    from chatproof.browser.chat_page import ChatPage
     from chatproof.model.probe import Probe
     from chatproof.model.reply import Reply
     from chatproof.model.result import CheckResult
@@ -16,7 +16,7 @@ __all__ = ["ChatPage", "CheckResult", "Probe", "Reply"]
 
 # Every pytest run on the machine imports this package, so the names load on first use.
 _HOMES = {
-    "ChatPage": "chatproof.channels.browser.chat_page",
+    "ChatPage": "chatproof.browser.chat_page",
     "CheckResult": "chatproof.model.result",
     "Probe": "chatproof.model.probe",
     "Reply": "chatproof.model.reply",

@@ -9,7 +9,7 @@ from chatproof.model.result import Attempt
 from chatproof.plugin.by_hand import Ending, is_put_by
 from chatproof.plugin.state import Record
 from chatproof.runner.giving_up import GIVE_UP_AFTER, Pulse
-from tests.channels.scripted import WIDGET
+from tests.browser.scripted import WIDGET
 from tests.plugin.test_by_hand import result
 from tests.support.demo import demo_site
 from tests.support.suite import ROOT

@@ -2,7 +2,7 @@
 
 import pytest
 
-from chatproof.channels.browser.fibers import Fiber, sleep, wait
+from chatproof.browser.session.fibers import Fiber, sleep, wait
 from chatproof.runner import slots
 from chatproof.runner.slots import Chore, Slots
 

@@ -4,8 +4,8 @@ import html
 
 import pytest
 
-from chatproof.channels.browser import screen
-from chatproof.channels.browser.screenshots import mask_screenshots, masked_screenshot
+from chatproof.browser.session import screen
+from chatproof.browser.session.screenshots import mask_screenshots, masked_screenshot
 from tests.secrecy.test_redaction import TOKEN, knowing
 
 MARK = "[redacted]"

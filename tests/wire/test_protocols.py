@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from chatproof.channels.browser.exchange import Call, Exchange, ScriptedResponse
-from chatproof.channels.browser.faults import missing_end, network_fault
-from chatproof.channels.browser.habits import Habits
-from chatproof.channels.browser.matching import Match
-from chatproof.channels.browser.reading import Reading
-from chatproof.channels.browser.wording import gist
+from chatproof.browser.completion.faults import missing_end, network_fault
+from chatproof.browser.reading.comparison import gist
+from chatproof.browser.reading.learned_signals import LearnedSignals
+from chatproof.browser.reading.matching import Match
+from chatproof.browser.reading.reply_text import Reading
+from chatproof.browser.traffic.exchange import Call, Exchange, ScriptedResponse
 from tests.support.backend import Response, chat_with, completion, http_backend, hub_backend, item
 from tests.wire.streams import (
     FOUND,
@@ -59,14 +59,14 @@ def test_over_http(stream, end, outcome):
 
 
 def fault_in(call, habits):
-    (strand, *_) = [one for one in call.payload().strands if one.may_be_speech and gist(TEXT) in one.rendered_gist]
+    (strand, *_) = [one for one in call.payload().text_fields if one.may_be_speech and gist(TEXT) in one.rendered_gist]
     exchange, reading = Exchange(routes=[call]), Reading(match=Match(call, strand, {}), bubbles=[TEXT])
     return network_fault(exchange, reading) or missing_end(exchange, reading, habits)
 
 
 @pytest.mark.parametrize(("stream", "end", "outcome"), ENDS)
 def test_in_a_pages_traffic(stream, end, outcome):
-    fault = fault_in(heard(stream, end), Habits())
+    fault = fault_in(heard(stream, end), LearnedSignals())
 
     assert (fault or ["answered"])[0] == outcome, fault
 
@@ -77,7 +77,7 @@ def test_a_relay_owes_the_end_that_an_earlier_reply_had():
 
     with http_backend(*responses) as server, chat_with("http", server.url) as chat:
         assert [chat.ask("When?").outcome for _ in responses] == ["answered", "unfinished"]
-    assert fault_in(heard(relay, []), Habits(marks_end=True))[0] == "unfinished"
+    assert fault_in(heard(relay, []), LearnedSignals(marks_end=True))[0] == "unfinished"
 
 
 @pytest.mark.parametrize(

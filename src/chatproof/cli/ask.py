@@ -53,9 +53,9 @@ def converse(
 
 def _in_the_browser(suite: Suite, questions: list[str], *, is_configured: bool) -> Generator[Reply, None, None]:
     # Only here, as a backend is asked without Playwright.
-    from chatproof.channels.browser.chat_page import ChatPage
-    from chatproof.channels.browser.credentials import collect_open_contexts
-    from chatproof.channels.browser.site import open_chat
+    from chatproof.browser.chat_page import ChatPage
+    from chatproof.browser.session.credentials import collect_open_contexts
+    from chatproof.browser.session.site import open_chat
     from chatproof.cli.conversation import page_class_of, visiting
 
     page_class = page_class_of(suite) if is_configured else ChatPage

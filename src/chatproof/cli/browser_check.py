@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from chatproof.channels.browser.launch import launch_configured
+from chatproof.browser.session.launch import launch_configured
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config

@@ -13,7 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn
 from chatproof.analysis.calibration.probe import calibrate, without_drafts
 from chatproof.analysis.calibration.refusal import is_plainly_an_answer
 from chatproof.analysis.calibration.samples import map_texts
-from chatproof.channels.browser.chat_page import ChatPage
+from chatproof.browser.chat_page import ChatPage
 from chatproof.cli.channel_option import chosen_channel
 from chatproof.cli.conversation import page_class_of
 from chatproof.cli.out_of_scope import out_of_scope_probes

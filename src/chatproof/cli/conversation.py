@@ -6,12 +6,12 @@ from contextlib import contextmanager
 
 from playwright.sync_api import Playwright, sync_playwright
 
+from chatproof.browser.chat_page import ChatPage
+from chatproof.browser.session.context_setup import configured_context
+from chatproof.browser.session.fibers import interruptible
+from chatproof.browser.session.launch import launch_configured
+from chatproof.browser.session.site import Site
 from chatproof.channels import Channel
-from chatproof.channels.browser.chat_page import ChatPage
-from chatproof.channels.browser.context_setup import configured_context
-from chatproof.channels.browser.fibers import interruptible
-from chatproof.channels.browser.launch import launch_configured
-from chatproof.channels.browser.site import Site
 from chatproof.errors import InputError, describe_crash
 from chatproof.loading.config import Suite
 from chatproof.loading.files import shown

@@ -12,11 +12,11 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic.alias_generators import to_camel
 
-from chatproof.channels.browser.chat_page import ChatPage, reader_of
-from chatproof.channels.browser.credentials import collect_open_contexts
-from chatproof.channels.browser.detection import Detection, detect_bubbles, detect_composer
-from chatproof.channels.browser.recall import Recall
-from chatproof.channels.browser.site import Site, open_chat
+from chatproof.browser.chat_page import ChatPage, reader_of
+from chatproof.browser.detection import Detection, detect_bubbles, detect_composer
+from chatproof.browser.finding.widget_cache import WidgetCache
+from chatproof.browser.session.credentials import collect_open_contexts
+from chatproof.browser.session.site import Site, open_chat
 from chatproof.cli.conversation import page_class_of, visiting
 from chatproof.cli.new_file import write_new
 from chatproof.errors import BrokenError, InputError, SelectorError
@@ -144,7 +144,7 @@ def _subsets(parts: list[str]) -> Iterator[tuple[str, ...]]:
 
 def _look(site: Site, selectors: dict[str, Any], question: str | None) -> tuple[Detection, list[str]]:
     site.settings = site.settings.with_selectors(selectors)
-    site.recall = Recall()
+    site.cache = WidgetCache()
     with site.conversation("detect") as conversation:
         chat = conversation.chat
         try:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from chatproof.channels.browser.chat_page import ChatPage
+from chatproof.browser.chat_page import ChatPage
 from chatproof.cli.detect import config_for, detect, tell_variables, write_selectors
 from chatproof.cli.new_file import write_new
 from chatproof.cli.out_of_scope import ask_for_refusal, out_of_scope_file

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Error, Playwright, sync_playwright
 
-from chatproof.channels.browser.chat_page import ChatPage
-from chatproof.channels.browser.context_setup import configured_context
-from chatproof.channels.browser.fibers import interruptible
-from chatproof.channels.browser.launch import NoScreenError, is_headless_shell, launch_configured
-from chatproof.channels.browser.site import Site
+from chatproof.browser.chat_page import ChatPage
+from chatproof.browser.session.context_setup import configured_context
+from chatproof.browser.session.fibers import interruptible
+from chatproof.browser.session.launch import NoScreenError, is_headless_shell, launch_configured
+from chatproof.browser.session.site import Site
 from chatproof.cli.detect import write_config
 from chatproof.cli.sign_in import Keyboard, sign_in
 from chatproof.cli.state_file import AUTH_FOLDER, StateFile

@@ -4,7 +4,7 @@ import json
 from importlib.resources import files
 
 from chatproof.analysis.calibration.refusal import Learned, learn_refusal
-from chatproof.channels.browser.chat_page import ChatPage
+from chatproof.browser.chat_page import ChatPage
 from chatproof.cli.sampling import sample
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite

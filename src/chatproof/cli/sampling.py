@@ -7,8 +7,8 @@ from functools import partial
 
 from playwright.sync_api import Playwright
 
-from chatproof.channels.browser.chat_page import ChatPage
-from chatproof.channels.browser.fibers import sleep
+from chatproof.browser.chat_page import ChatPage
+from chatproof.browser.session.fibers import sleep
 from chatproof.cli.conversation import on_its_channel
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import Suite

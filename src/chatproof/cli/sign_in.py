@@ -8,7 +8,7 @@ from queue import SimpleQueue
 
 from playwright.sync_api import BrowserContext, Error, Page, StorageState
 
-from chatproof.channels.browser.navigation import not_loaded
+from chatproof.browser.session.navigation import not_loaded
 from chatproof.cli.state_file import names_in
 from chatproof.errors import BrokenError
 from chatproof.model.address import without_secrets

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from chatproof.channels.browser.fibers import interruptible
+from chatproof.browser.session.fibers import interruptible
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects
 from chatproof.plugin import browser_fixtures, fixtures, options, scripted

@@ -9,12 +9,12 @@ from typing import Any
 import pytest
 from playwright.sync_api import Browser, BrowserContext, BrowserType, Error, Playwright
 
-from chatproof.channels.browser import launch
-from chatproof.channels.browser.context_setup import configured_context
-from chatproof.channels.browser.fibers import TimeLimit
-from chatproof.channels.browser.restarting import is_gone
-from chatproof.channels.browser.screenshots import mask_screenshots
-from chatproof.channels.browser.site import Site
+from chatproof.browser.session import launch
+from chatproof.browser.session.context_setup import configured_context
+from chatproof.browser.session.fibers import TimeLimit
+from chatproof.browser.session.restarting import is_gone
+from chatproof.browser.session.screenshots import mask_screenshots
+from chatproof.browser.session.site import Site
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import Suite
 from chatproof.plugin.state import State

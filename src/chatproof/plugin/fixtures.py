@@ -8,10 +8,10 @@ from typing import Any
 import pytest
 from playwright.sync_api import Browser, Page, Playwright, StorageState, expect
 
-from chatproof.channels.browser.chat_page import ChatPage, reader_of, share_recall
-from chatproof.channels.browser.propagation import Propagation
-from chatproof.channels.browser.rate_limit import has_fresh_429, retry_after_s
-from chatproof.channels.browser.site import Evidence, Site, open_chat
+from chatproof.browser.blocked.rate_limit import has_fresh_429, retry_after_s
+from chatproof.browser.chat_page import ChatPage, reader_of, share_widget_cache
+from chatproof.browser.session.propagation import Propagation
+from chatproof.browser.session.site import Evidence, Site, open_chat
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
 from chatproof.model.secrets import Secrets
@@ -53,7 +53,7 @@ def chat(
     try:
         with visit:
             opened = checked(_chatproof_site.page_class, player, visit, witness, record)(page, _chatproof_site.settings)
-            share_recall(opened, _chatproof_site.recall)
+            share_widget_cache(opened, _chatproof_site.cache)
             witness.connect(Propagation(page, _chatproof_site.settings))
             open_chat(opened)
             yield opened

@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import Playwright
 
 from chatproof.analysis.diagnosis.causes import diagnose
+from chatproof.browser.session.fibers import sleep
 from chatproof.channels import Channel
-from chatproof.channels.browser.fibers import sleep
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
 from chatproof.plugin.state import STATE, Record, State, record_of

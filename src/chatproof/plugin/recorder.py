@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 from playwright.sync_api import Error as PlaywrightError
 
-from chatproof.channels.browser.restarting import is_gone
+from chatproof.browser.session.restarting import is_gone
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.loading.files import shown
 from chatproof.model.result import Attachment, Attempt, Result, now

@@ -5,8 +5,8 @@ from collections.abc import Generator
 import pytest
 from playwright.sync_api import Page
 
-from chatproof.channels.browser.scripted.script import ScriptedBot
-from chatproof.channels.browser.scripted.stand_in import StandIn
+from chatproof.browser.scripted.script import ScriptedBot
+from chatproof.browser.scripted.stand_in import StandIn
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
 from chatproof.plugin.scripted_turns import ScriptedTurns

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
-from chatproof.channels.browser.denials import is_tracker
-from chatproof.channels.browser.scripted.stand_in import StandIn
+from chatproof.browser.blocked.refused_requests import is_tracker
+from chatproof.browser.scripted.stand_in import StandIn
 from chatproof.errors import BrokenError
 from chatproof.model.reply import Reply
 from chatproof.model.result import TurnResult, now

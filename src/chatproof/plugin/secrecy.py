@@ -9,7 +9,7 @@ from pathlib import Path
 import allure_commons
 import pytest
 
-from chatproof.channels.browser.credentials import collect_open_contexts, follow_open_contexts
+from chatproof.browser.session.credentials import collect_open_contexts, follow_open_contexts
 from chatproof.loading.secrets import note_environment
 from chatproof.model.secrets import EVERYWHERE
 from chatproof.plugin.failures import redacted_failure

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from chatproof.channels.browser.fibers import TimeLimit
-from chatproof.channels.browser.site import Site
+from chatproof.browser.session.fibers import TimeLimit
+from chatproof.browser.session.site import Site
 from chatproof.channels.spans.store import SpanStore
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite

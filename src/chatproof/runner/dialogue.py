@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 from greenlet import GreenletExit
 from playwright.sync_api import Playwright
 
+from chatproof.browser.session.fibers import Cancelled, TimeLimit, in_thread
 from chatproof.channels import Channel, Chat, Conversation
-from chatproof.channels.browser.fibers import Cancelled, TimeLimit, in_thread
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.probe import Expectation, Probe, Turn
 from chatproof.model.reply import Reply

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from chatproof.channels.browser.sabotage.saboteur import Plan, Saboteur
-from chatproof.channels.browser.sabotage.stage import Scene, Stage
-from chatproof.channels.browser.sabotage.tape import Recording, Tape
+from chatproof.browser.sabotage.saboteur import Plan, Saboteur
+from chatproof.browser.sabotage.stage import Scene, Stage
+from chatproof.browser.sabotage.tape import Recording, Tape
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.reply import Reply
 from chatproof.model.sabotage import IN_THE_PAGE

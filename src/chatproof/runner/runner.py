@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from itertools import islice
 
-from chatproof.channels.browser.fibers import Fiber, sleep, wait
+from chatproof.browser.session.fibers import Fiber, sleep, wait
 from chatproof.errors import describe_crash
 from chatproof.model.probe import Probe
 from chatproof.model.result import Attempt

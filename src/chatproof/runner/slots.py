@@ -11,7 +11,7 @@ from itertools import count
 
 from playwright.sync_api import Playwright
 
-from chatproof.channels.browser.fibers import wait
+from chatproof.browser.session.fibers import wait
 
 # A chore that takes longer is waiting for the site, not for the CPU.
 _LONGEST_CHORE_S = 0.5

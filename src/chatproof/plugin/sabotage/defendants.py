@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from chatproof.analysis.sabotage.subject import Subject
-from chatproof.channels.browser.sabotage.saboteur import SeenTurn
+from chatproof.browser.sabotage.saboteur import SeenTurn
 from chatproof.model.probe import Probe, Turn
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, Result, TurnResult

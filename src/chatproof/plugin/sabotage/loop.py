@@ -9,9 +9,9 @@ from _pytest.skipping import xfailed_key
 from chatproof.analysis.sabotage.inquiry import Hearing, Inquiry, by_rerunning
 from chatproof.analysis.sabotage.subject import Subject
 from chatproof.analysis.sabotage.verdicts import NO_REPLY, after_its_trial, before_its_trial, unused
-from chatproof.channels.browser.sabotage.saboteur import Saboteur
-from chatproof.channels.browser.sabotage.stage import Stage
-from chatproof.channels.browser.sabotage.tape import Recording
+from chatproof.browser.sabotage.saboteur import Saboteur
+from chatproof.browser.sabotage.stage import Stage
+from chatproof.browser.sabotage.tape import Recording
 from chatproof.model.result import Attempt, Result
 from chatproof.model.sabotage import Trial
 from chatproof.plugin.recorder import unredacted_result

@@ -11,9 +11,9 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 from chatproof.analysis.sabotage.subject import Subject
-from chatproof.channels.browser.sabotage.saboteur import Plan, Saboteur
-from chatproof.channels.browser.sabotage.stage import Stage
-from chatproof.channels.browser.sabotage.tape import Recording
+from chatproof.browser.sabotage.saboteur import Plan, Saboteur
+from chatproof.browser.sabotage.stage import Stage
+from chatproof.browser.sabotage.tape import Recording
 from chatproof.model.reply import Reply
 from chatproof.model.result import TurnResult
 from chatproof.model.sabotage import IN_THE_PAGE, Fate

@@ -1,0 +1,1 @@
+"""Tell that a log-in, a captcha or a refused request stands in the way."""

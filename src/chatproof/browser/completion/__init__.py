@@ -1,0 +1,1 @@
+"""Decide when a reply has ended, and how."""

@@ -1,0 +1,117 @@
+"""Tell from the network and the screen that a turn went wrong."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from chatproof.browser.blocked.during_a_turn import blocked_on_the_wire
+from chatproof.browser.blocked.refused_requests import REFUSING, is_tracker
+from chatproof.browser.reading.comparison import gist
+from chatproof.browser.reading.learned_signals import LearnedSignals
+from chatproof.browser.reading.page_snapshot import Notice, Snapshot
+from chatproof.browser.reading.reply_text import Reading
+from chatproof.browser.traffic.exchange import Call, Exchange, Route
+from chatproof.channels.walls import wall_hinted, wall_reason
+from chatproof.model.error_texts import error_reason, is_error_text
+from chatproof.model.reply import Outcome
+from chatproof.wire.events import quoted
+
+Ending = tuple[Outcome, str]
+
+_FAILURE_WORDS = re.compile(
+    r"\b(error|failed|unavailable|unable to|could(n.t| not)|try again|went wrong|timed out|connection)\b", re.IGNORECASE
+)
+
+
+def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
+    if exchange.scripted_failure:
+        return "error", exchange.scripted_failure
+    calls, route = exchange.calls, reading.route
+    if exchange.has_question and not route and (unreached := never_reached(exchange)):
+        return unreached
+    # Analytics may carry the question too, and often cannot be reached.
+    has_other_route = bool(exchange.sockets) or any(call.is_healthy for call in calls)
+    came_whole = route is not None and (not isinstance(route, Call) or (route.is_healthy and route.carries_question))
+    if reason := blocked_on_the_wire(exchange, reading, came_whole=came_whole):
+        return "blocked", reason
+    for call in dict.fromkeys([*exchange.own_calls, *([route] if isinstance(route, Call) else [])]):
+        if call.failure and call.status and call.status < 400:
+            return "unfinished", f"the response from {call.path} broke off ({call.failure})"
+        if call.is_healthy or came_whole or call.status in REFUSING:
+            continue
+        if call.status == 413:
+            return "not_sent", f"the server refused the question as too long (HTTP 413 from {call.path})"
+        if call.status and (call.status >= 500 or not has_other_route):
+            return "error", f"the chat request to {call.path} got HTTP {call.status}"
+        if not has_other_route:
+            return "error", f"the chat request to {call.path} failed ({call.failure})"
+    # A socket that was opened for this one question ends with its reply.
+    lost = [one for one in exchange.sockets if one.ended_at and (one.is_broken or not one.is_new)]
+    if any(socket.payload().closing(None) != "turn" for socket in lost):
+        return "unfinished", "the chat's WebSocket closed during the reply"
+    # Where the reply came the same way as the question, what else carried the question is not the bot.
+    is_direct = route is not None and route in exchange.own_routes and route.carries_question
+    speakers = [one for one in exchange.own_routes if not is_direct or (route and one.path == route.path)]
+    reported = (_reported(one, reading) for one in dict.fromkeys([*speakers, *filter(None, [route])]))
+    return next(filter(None, reported), None)
+
+
+def never_reached(exchange: Exchange) -> Ending | None:
+    """Tells, for a turn without a reply, that the question cannot have got to the bot for want of a connection."""
+    routes = [route for route in exchange.routes if not is_tracker(route.url)]
+    if any(route.carries_question and not route.never_connected for route in routes):
+        return None
+    failed = [one for one in routes if one.never_connected and not (isinstance(one, Call) and one.is_routine)]
+    if not (route := next((one for one in routes if one.carries_question), next(iter(failed), None))):
+        return None
+    host = urlsplit(route.url).netloc.rpartition("@")[2]
+    return "unreadable", f"the widget could not connect to {host} ({route.failure}); check that the site is up"
+
+
+def _reported(route: Route, reading: Reading) -> Ending | None:
+    """What the server itself says went wrong."""
+    decoder, match = route.payload().decoder, reading.match
+    is_one_answer = decoder.events == 1 and reading.route is route
+    if reading.text.startswith("{") and not decoder.protocol:  # a bot that answers in JSON
+        return None
+    if decoder.error and not (is_one_answer and gist(decoder.error) not in gist(reading.text)):
+        reason = f"the server reported an error over {route.path}: {quoted(decoder.error)}"
+        return ("blocked", wall_reason(kind, reason)) if (kind := wall_hinted(decoder.error)) else ("error", reason)
+    return decoder.early_stop(reading.text, len(match.text_field.values) if match else 0)
+
+
+def missing_end(exchange: Exchange, reading: Reading, learned: LearnedSignals) -> Ending | None:
+    """Tells, once nothing more is waited for, that the stream which brought the text has not finished the reply."""
+    if not reading.match:
+        return None
+    route, text_field = reading.match.route, reading.match.text_field
+    payload, is_in_mid_sentence = route.payload(), reading.stops_in_mid_sentence
+    decoder = payload.decoder
+    if payload.has_handed_over(text_field):
+        return decoder.tool_fault()
+    # A page that cancels a stream has all that it wants of it, and a poll says nothing about the next one.
+    is_heard_out = not isinstance(route, Call) or (route in exchange.own_calls and not route.was_cancelled)
+    lacks_its_end = route.is_stream and payload.lacks_its_end(text_field, had_one_before=bool(learned.marks_end))
+    if is_heard_out and (payload.damage or lacks_its_end):
+        return payload.damage or ("unfinished", "the stream stopped without the event that marks a reply's end")
+    is_end_usual = learned.marks_end or decoder.progress.is_end_likely or decoder.is_end_due
+    if is_end_usual and is_in_mid_sentence and len(text_field.values) > 3 and not payload.closing(text_field):
+        return "unfinished", "the stream stopped in mid-sentence, without the mark that ends a reply"
+    return decoder.doubtful_stop(is_in_mid_sentence=is_in_mid_sentence) if is_heard_out else None
+
+
+def shown_error(snapshot: Snapshot, reading: Reading, error_texts: Sequence[str]) -> Ending | None:
+    texts = [
+        "".join(run.gap + run.text for run in line.runs if run.mark != "control").strip() for line in snapshot.lines
+    ]
+    kept = {passage.index for passage, _ in reading.kept}
+    marked = [
+        Notice(text=text, alarm=line.alarm) for text, line in zip(texts, snapshot.lines, strict=True) if line.alarm
+    ]
+    others = [text for index, text in enumerate(texts) if index not in kept]
+    unmarked = [*reading.bubbles, *others, *(missed.text for missed in snapshot.missed)]
+    for notice in [*snapshot.notices, *marked, *(Notice(text=text, alarm=None) for text in unmarked)]:
+        is_marked = notice.alarm == "error" or (notice.alarm == "alert" and _FAILURE_WORDS.search(notice.text))
+        if notice.text and (is_marked or is_error_text(notice.text, error_texts)):
+            return "error", error_reason(notice.text)
+    return None

@@ -1,0 +1,1 @@
+"""Find the widget, open it and type into it."""

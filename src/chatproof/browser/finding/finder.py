@@ -1,0 +1,224 @@
+"""From a loaded page to the widget's composer: past banners, through the launcher and any home screen."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from playwright.sync_api import Error, Page
+
+from chatproof.browser.blocked.while_finding import BlockCheck
+from chatproof.browser.element import Element
+from chatproof.browser.finding import ranking
+from chatproof.browser.finding.banners import Banners
+from chatproof.browser.finding.frames import Candidate, Survey, expose_closed_roots, shown_frames, survey
+from chatproof.browser.finding.pins import Pins
+from chatproof.browser.finding.widget_cache import WidgetCache
+from chatproof.browser.session.untraced import pause
+from chatproof.channels.walls import wall_reason
+from chatproof.errors import BrokenError, SelectorError, first_line
+from chatproof.model.address import without_secrets
+
+_LOOK_EVERY_MS = 150
+_DRAWING_MS = 20
+_CLICK_MS = 2000
+_MOST_CLICKS = 6
+# A widget often loads after its page, so weaker evidence is acted on only after these times.
+_SETTLING_S = 1.5
+_LAST_RESORT_S = 3.0
+_PANEL_LOADING_S = 6.0
+_TAKES_TEXT = "it.isContentEditable || it.matches('textarea, input, [contenteditable]') ? it : it.control"
+
+
+@dataclass(frozen=True)
+class Click:
+    name: str
+    lasting_selector: str | None
+    candidate: Candidate | None
+    is_entrance: bool
+    before: Survey
+    at: float
+
+
+class Finder:
+    def __init__(self, page: Page, pins: Pins, block_check: BlockCheck, cache: WidgetCache, timeout_s: float) -> None:
+        self._block_check = block_check
+        self._cache = cache
+        self._page = page
+        self._pins = pins
+        self._timeout_s = timeout_s
+        self._started_at = self._exposed_at = 0.0
+        self._unclickable: list[Candidate] = []
+        self.banners = Banners(page)
+        self.clicks: list[Click] = []
+
+    def find(self) -> Element:
+        self._started_at = self._exposed_at = time.monotonic()
+        self.clicks = []
+        while True:
+            seen = survey(self._page)
+            if self.banners.decline(seen):
+                continue
+            is_astray = self._block_check.is_sent_to_sign_in()
+            if not is_astray and (composer := self._composer(seen)):
+                return composer
+            if self._waited_s() > self._timeout_s + min(len(self.clicks), 2) * _PANEL_LOADING_S / 2:
+                raise self._not_found(seen)
+            if is_astray or not self._has_more_to_try(seen):
+                self._block_check.raise_if_certain(has_clicked=bool(self.clicks))
+            clicks = len(self.clicks)
+            if not is_astray:
+                with suppress(Error):  # the page moved on under our hands; look again
+                    self._advance(seen)
+            pause(self._page, _DRAWING_MS if len(self.clicks) > clicks else _LOOK_EVERY_MS)
+
+    def _waited_s(self) -> float:
+        return time.monotonic() - self._started_at
+
+    def _idle_s(self) -> float:
+        return time.monotonic() - self.clicks[-1].at if self.clicks else self._waited_s()
+
+    def _opened(self, seen: Survey) -> list[Candidate]:
+        if not self.clicks:
+            return []
+        before = self.clicks[0].before
+        return [one for one in [*seen.fields, *seen.launchers] if one not in [*before.fields, *before.launchers]]
+
+    def _fields(self, seen: Survey) -> list[Candidate]:
+        frames = self._pins.widget_frames() if self._pins.frames else None
+        return [field for field in seen.fields if frames is None or field.frame in frames]
+
+    def _composer(self, seen: Survey) -> Element | None:
+        if "input" in self._pins:
+            return self._pinned_composer()
+        fields, opened = self._fields(seen), self._opened(seen)
+        found = ranking.sure_composers(fields, opened)
+        is_known = any(self._cache.is_composer(one, len(self.clicks)) for one in fields)
+        has_waited = self._idle_s() >= (_SETTLING_S if self.clicks else _LAST_RESORT_S)
+        if not found and (has_waited or is_known):
+            has_more_to_try = self._has_more_to_try(seen)
+            found = [one for one in ranking.likely_composers(fields, opened) if one in opened or not has_more_to_try]
+            if len(found) == 1 and not (has_waited or self._cache.is_composer(found[0], len(self.clicks))):
+                return None
+        if len(found) != 1:
+            return None
+        self._remember(found[0])
+        return found[0].element()
+
+    def _remember(self, composer: Candidate | None) -> None:
+        """Only the first opening: later, a widget that was found anew is open already."""
+        if not self._cache.has_opened:
+            last_launcher = max((index for index, one in enumerate(self.clicks) if not one.is_entrance), default=0)
+            self._cache.clicks = [click.name for click in self.clicks[last_launcher:]]
+            self._cache.composer, self._cache.has_opened = str(composer) if composer else None, True
+
+    def _has_more_to_try(self, seen: Survey) -> bool:
+        return any(ranking.launcher_weight(one) >= ranking.STRONG_LAUNCHER for one in self._untried(seen))
+
+    def _pinned_composer(self) -> Element | None:
+        if not (element := self._pins.find("input", self._pins.widget_frames())):
+            return None
+        if not (field := element.find(_TAKES_TEXT)):
+            raise SelectorError(f"the input selector {self._pins.names['input']} matches no text field; correct it")
+        # Playwright takes a panel that has faded out, or slid off the screen, for visible.
+        if not field.evaluate("isReachable(it) && !isWallField(it)"):
+            return None
+        self._remember(None)
+        return field
+
+    def _advance(self, seen: Survey) -> None:
+        if time.monotonic() - self._exposed_at > (1 if self._waited_s() < _LAST_RESORT_S else 3):
+            self._exposed_at = time.monotonic()
+            expose_closed_roots(self._page)
+            # Many sites load their widget only at the visitor's first move.
+            self._page.mouse.move(2, 2 + int(self._waited_s()))
+        if "launcher" in self._pins and not self.clicks:
+            if found := self._pins.find("launcher", shown_frames(self._page)):
+                self._click(found, seen, None)
+        elif len(self.clicks) < _MOST_CLICKS and (launcher := self._next_launcher(seen)):
+            self._click(launcher.element(), seen, launcher)
+        elif self._idle_s() > _LAST_RESORT_S:  # some sites load the widget only once the banner is answered
+            self.banners.dismiss(Survey(ways_out=[way for way in seen.ways_out if way.has("consent")]))
+
+    def _tried(self) -> list[Candidate | None]:
+        return [*self._unclickable, *(click.candidate for click in self.clicks)]
+
+    def _untried(self, seen: Survey) -> list[Candidate]:
+        tried = self._tried()
+        opened = self._opened(seen)
+        return [one for one in seen.launchers if one not in tried and (one not in opened or one.has("corner"))]
+
+    def _next_launcher(self, seen: Survey) -> Candidate | None:
+        opened, idle_s = self._opened(seen), self._idle_s()
+        tried = self._tried()
+        known = [one for one in seen.launchers if self._cache.is_next_click(one, len(self.clicks)) and one not in tried]
+        if len(known) == 1:
+            return known[0]
+        if self.clicks and idle_s < _SETTLING_S:
+            return None
+        if entrance := next((one for one in ranking.entrances(seen.launchers, opened) if one not in tried), None):
+            return entrance
+        has_opened = bool(self.clicks) and seen.floating_area > self.clicks[-1].before.floating_area
+        is_loading = has_opened and idle_s < _PANEL_LOADING_S and not any(field in opened for field in seen.fields)
+        if is_loading or "launcher" in self._pins:
+            return None
+        for launcher in sorted(self._untried(seen), key=ranking.launcher_weight, reverse=True):
+            weight = ranking.launcher_weight(launcher)
+            due_s = 0 if launcher.has("corner") else _SETTLING_S if weight >= 2.5 else 2 * _LAST_RESORT_S
+            due_s = 3 * _LAST_RESORT_S if ranking.says_nothing_of_chat(launcher) else due_s
+            if weight >= 0.8 and self._waited_s() >= due_s:
+                return launcher
+        # A click that changed nothing may have come before the widget listened.
+        first = self.clicks[0].candidate if self.clicks else None
+        is_unheard = tried.count(first) == 1 and not has_opened and not opened and idle_s > _LAST_RESORT_S + 1
+        self._cache.is_patient |= is_unheard and self._cache.has_opened
+        return first if is_unheard and first in seen.launchers else None
+
+    def _click(self, element: Element, seen: Survey, candidate: Candidate | None) -> None:
+        self.banners.uncover(element)
+        selector = element.evaluate("selectorFor([it])") if not self._cache.has_opened else None
+        try:
+            # One that pulses or bounces for attention never stands still, as Playwright would have it.
+            is_restless = element.evaluate("it.getAnimations().length + it.parentNode.getAnimations?.().length")
+            element.click(_CLICK_MS, force=bool(is_restless))
+        except Error as error:
+            if candidate:
+                self._unclickable += [candidate] * (self._waited_s() > _PANEL_LOADING_S)
+            elif self._waited_s() > self._timeout_s - _CLICK_MS / 1000:
+                raise BrokenError(
+                    f"the launcher {self._pins.names['launcher']} cannot be clicked ({first_line(error)}); "
+                    "if a banner covers it, dismiss that in the page object's before_chat()"
+                ) from None
+            return
+        is_entrance = candidate in self._opened(seen) and not (candidate and candidate.has("corner"))
+        name = str(candidate) if candidate else self._pins.names["launcher"]
+        self.clicks.append(Click(name, selector, candidate, is_entrance, seen, time.monotonic()))
+
+    def _not_found(self, seen: Survey) -> BrokenError:
+        pins = self._pins
+        if wall := self._block_check.wall():
+            return wall
+        if any(field.veto == "it is of type password" for field in seen.fields):
+            return BrokenError(wall_reason("password", "the page asks for a password, and shows no widget"), "blocked")
+        if "launcher" in pins and not self.clicks:
+            likely = [one for one in self._untried(seen) if ranking.launcher_weight(one) >= 2.5]
+            return pins.not_found("launcher", shown_frames(self._page), likely)
+        if "input" in pins or (pins.frames and not pins.widget_frames()):
+            return pins.not_found("input", pins.widget_frames())
+        fields = self._fields(seen)
+        tied = ranking.sure_composers(fields, []) or ranking.likely_composers(fields, [])
+        listed = [
+            f"{one}: {one.veto or ('it may be' if one in tied else 'nothing shows that it is')}" for one in fields
+        ]
+        windows = [one for one in self._page.context.pages if one.opener() is self._page]
+        notes = [
+            "several fields may be the chat's, so nothing was typed" if len(tied) > 1 else "no chat widget was found",
+            f"Fields: {'; '.join(listed[:8])}" if fields else "The page shows no text field",
+            *([f"Clicked: {', '.join(dict.fromkeys(click.name for click in self.clicks))}"] if self.clicks else []),
+            *(
+                f"A window opened at {without_secrets(one.url)}; if that is the chat, test that address"
+                for one in windows
+            ),
+            *(f"Dismissed a banner with {way}" for way in self.banners.clicked[:1]),
+            "Set input or launcher in chat.selectors, or get to the widget in the page object's before_chat()",
+        ]
+        return SelectorError(". ".join(notes))

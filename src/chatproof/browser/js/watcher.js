@@ -1,0 +1,268 @@
+// Watch one turn and report what was seen, with the page's own clock. What it means is decided in Python.
+import { signsIn } from "./busy.js";
+import { buttonsBeside, fields, sendButton, successorOf, transcriptAbove } from "./composer.js";
+import { destinationOf, isClickable, isDisabled, labelOf } from "./controls.js";
+import { allRoots, encloses, layerOf, lineage, takesSpace } from "./dom.js";
+import { bubbleSelectors, findingsIn, outline } from "./findings.js";
+import { historyIn } from "./history.js";
+import { appearanceOf, MARKUP } from "./lines.js";
+import { Pins } from "./pins.js";
+import { numberOf, wellFormed } from "./registry.js";
+import { describe } from "./selectors.js";
+import { Signs } from "./signs.js";
+import { joined, textOf, valueOf } from "./text.js";
+import { Thread } from "./thread.js";
+import { Times } from "./times.js";
+import { alarmOf, toastsBeside } from "./errors.js";
+import { contentsOf, look } from "./view.js";
+import { wallSince } from "./walls.js";
+
+const CHANGES = { subtree: true, childList: true, characterData: true, attributes: true };
+const SENDING_EVENTS = ["keydown", "pointerdown"];
+const SHORTEST_GAP_MS = 40;
+const FLOWING_GAP_MS = 100;
+const LONGEST_GAP_MS = 250;
+const MOST_NOTICES = 1000;
+
+/** @type {Element | null} where the last turn found the conversation */
+let knownPanel = null;
+
+export class Watcher {
+  /**
+   * Make it while the widget is idle and the field empty.
+   * @param {Element} field
+   * @param {ConstructorParameters<typeof Pins>[0]} selectors
+   */
+  constructor(field, selectors) {
+    this.field = field;
+    this.pins = new Pins(selectors);
+    this.observer = new MutationObserver(() => this.#onChange());
+    this.idleButtons = buttonsBeside(field).filter((button) => !isDisabled(button));
+    this.signs = new Signs(field);
+    this.times = new Times();
+    this.thread = new Thread([], "");
+    this.view = this.reported = look(field, field, this.thread, this.pins.matches());
+    /** @type {Set<string>} */
+    this.toastsBefore = new Set();
+    this.areAlertsUsual = this.wasKeyTaken = false;
+    /** @type {number[]} the lines that are the reply's text */
+    this.kept = [];
+    this.delay = this.sampledAt = this.cost = 0;
+    this.startedAt = performance.now();
+  }
+
+  /** All of the frame, until a turn has shown where the conversation is. */
+  get scope() {
+    return knownPanel?.isConnected && (!this.field.isConnected || encloses(knownPanel, this.field))
+      ? knownPanel
+      : document.body;
+  }
+
+  /** Enough of the widget to tell whether its greeting is still coming. Digits change in every clock. */
+  idleLook() {
+    this.#followField();
+    const area = transcriptAbove(this.field, fields());
+    const near =
+      area ??
+      layerOf(this.field) ??
+      lineage(this.field).find((one) => one.clientHeight > this.field.clientHeight + 200) ??
+      document.body;
+    const { shown, pieces } = contentsOf(near, this.field);
+    const { typing, bot_message: bots } = this.pins.matches();
+    const texts = (bots ? [...bots].map(textOf) : pieces.map(({ text }) => text)).filter(Boolean);
+    const isBusy = signsIn(shown, this.field).some(({ kind }) => ["stop", "composer", "indicator"].includes(kind));
+    const hasText = texts.length > 0 && (bots !== null || area !== null);
+    return {
+      text: texts.join().replace(/\d/g, ""),
+      has_text: hasText,
+      is_busy: isBusy,
+      is_typing: [...(typing ?? [])].some(takesSpace),
+    };
+  }
+
+  sendButton() {
+    const found = sendButton(this.field, this.idleButtons);
+    return [numberOf(found?.button), found?.isSure ?? false];
+  }
+
+  /**
+   * Take what is there now as old, and start the clock.
+   * @param {string} question
+   */
+  begin(question) {
+    const contents = contentsOf(document.body, this.field);
+    const inScope = contents.pieces.filter(({ element }) => encloses(this.scope, element));
+    this.thread = new Thread(inScope, question);
+    this.signs.begin(contents, this.field);
+    this.toastsBefore = new Set(toastsBeside(this.field));
+    // Some widgets make every message an alert, to have it read aloud.
+    const holdsField = (/** @type {Element} */ one) => encloses(one, this.field);
+    this.areAlertsUsual = inScope.slice(-8).some(({ element }) => alarmOf(element, holdsField) === "alert");
+    this.restartClock();
+    for (const type of SENDING_EVENTS) addEventListener(type, this.#onSending, true);
+    this.#sample();
+    return inScope
+      .map(({ text }) => text.slice(0, LIMITS.characters))
+      .join(" ")
+      .toWellFormed();
+  }
+
+  restartClock() {
+    this.startedAt = performance.now();
+  }
+
+  stop() {
+    this.observer.disconnect();
+    clearTimeout(this.delay);
+    for (const type of SENDING_EVENTS) removeEventListener(type, this.#onSending, true);
+  }
+
+  /** @param {string} label */
+  quickReply(label) {
+    const near = knownPanel?.isConnected ? this.scope : (layerOf(this.field) ?? document.body);
+    const offered = contentsOf(near, this.field).shown.filter(
+      (one) => isClickable(one) && !destinationOf(one) && !isDisabled(one),
+    );
+    return numberOf(offered.findLast((control) => labelOf(control) === label));
+  }
+
+  /** @param {number} delayMs */
+  async report(delayMs) {
+    await new Promise((resolve) => setTimeout(resolve, delayMs));
+    Reflect.get(globalThis, Symbol.for("chatproof.flush"))();
+    // A transition or a new shadow root changes the picture without a mutation that is observed.
+    if (this.delay || this.pins.handed.size || performance.now() - this.sampledAt > LONGEST_GAP_MS) this.#sample();
+    const view = (this.reported = this.view);
+    const seconds = (/** @type {number} */ time) => Math.max(0, time - this.startedAt) / 1000;
+    const bubbles = new Map([...new Set(view.lines.map(({ bubble }) => bubble))].map((one, index) => [one, index]));
+    const old = new Set(this.thread.before.map(({ text }) => text));
+    const times = this.times.of(view.lines);
+    const alarm = (/** @type {Element} */ element) => {
+      const found = alarmOf(element, view.isShared);
+      return found === "alert" && this.areAlertsUsual ? null : found;
+    };
+    const report = {
+      elapsed_s: seconds(performance.now()),
+      excess: view.excess,
+      input_text: this.field.isConnected ? valueOf(this.field) : "",
+      echo: view.echo.length ? joined(view.echo) : null,
+      was_key_taken: this.wasKeyTaken,
+      echo_size: view.echo.length ? parseFloat(getComputedStyle(view.echo[0].element).fontSize) : null,
+      unpinned_echo: view.isEchoPinned || !view.echo.length ? null : describe(view.echo[0].element),
+      was_echoed: this.thread.echo !== null,
+      has_speaker: view.hasSpeaker,
+      is_taken_for_visitor: view.takenForVisitor,
+      has_blank_bubble: view.hasBlankBubble(),
+      signs: [...this.signs.seen.values()].map(({ kind, name, last, isOn }) => ({
+        kind,
+        name,
+        is_on: isOn,
+        last_s: seconds(last),
+      })),
+      lines: view.lines.map((line, index) => ({
+        ...appearanceOf(line),
+        runs: line.runs.map(({ text, gap, mark, element }, place) => ({
+          text,
+          gap,
+          mark,
+          is_markup: !mark && element.closest(MARKUP) !== null,
+          is_old: old.has(text),
+          changed_s: seconds(times[index].changed[place]),
+        })),
+        began_s: seconds(times[index].began),
+        bubble: bubbles.get(line.bubble),
+        is_in_card: line.card !== undefined,
+        alarm: alarm(line.runs[0].element),
+      })),
+      missed: view.missed.map(({ element, text }) => ({ text, selector: describe(element) })),
+      notices: [
+        ...view.elsewhere.slice(0, MOST_NOTICES).map(({ element, text }) => ({
+          text: text.slice(0, LIMITS.opening),
+          alarm: alarm(element) && (view.echo.length ? "error" : "alert"),
+        })),
+        ...toastsBeside(view.panel)
+          .filter((text) => !this.toastsBefore.has(text))
+          .map((text) => ({ text: text.slice(0, LIMITS.opening), alarm: "alert" })),
+      ],
+    };
+    return report;
+  }
+
+  /**
+   * @param {number[]} kept the lines of the last report that are the reply's text
+   * @param {number[]} inCards
+   * @param {boolean} isFirst whether this is the conversation's first question
+   */
+  findings(kept, inCards, isFirst) {
+    this.kept = kept;
+    const { view, bubbles } = this.#current();
+    if (view.echo.length && bubbles.length) knownPanel = view.panel;
+    const cards = [...new Set(inCards.flatMap((index) => view.lines[index].card ?? []))];
+    const content = JSON.stringify(findingsIn(view, bubbles, cards), wellFormed);
+    const around = { wall: this.wall(), history: isFirst ? historyIn(view, kept) : null };
+    return { ...around, content: content.length > LIMITS.markup ? null : content };
+  }
+
+  /** A captcha or a demand to sign in that has come up since the question. */
+  wall() {
+    return wallSince(this.view.panel, this.field, this.signs.shownBefore);
+  }
+
+  bubbleSelectors() {
+    const { view, bubbles } = this.#current();
+    return bubbleSelectors(view, bubbles);
+  }
+
+  outline() {
+    outline(this.#current().bubbles);
+  }
+
+  /** The page may have drawn the reply anew since the last report. */
+  #current() {
+    const latest = look(this.scope, this.field, this.thread, this.pins.matches());
+    const view = latest.lines.length === this.reported.lines.length ? latest : this.reported;
+    return { view, bubbles: [...new Set(this.kept.map((index) => view.lines[index].bubble))] };
+  }
+
+  /** @param {Event} event */
+  #onSending = (event) => {
+    // Read once the page's own listeners have run.
+    setTimeout(
+      () =>
+        (this.wasKeyTaken =
+          event.defaultPrevented || (this.field instanceof HTMLInputElement && this.field.form !== null)),
+    );
+    this.startedAt = performance.now();
+    for (const type of SENDING_EVENTS) removeEventListener(type, this.#onSending, true);
+  };
+
+  /** A stream changes the page at every token, and a look may take longer than that. */
+  #onChange() {
+    const isUrgent = !this.thread.echo && this.cost < SHORTEST_GAP_MS / 4;
+    const gap = this.view.lines.length ? FLOWING_GAP_MS : SHORTEST_GAP_MS;
+    const wait = this.sampledAt + Math.max(gap, this.cost * 4) - performance.now();
+    // Nothing has changed since the last sample, so what was on then was on until about now.
+    if (!this.delay) this.signs.extendTo(performance.now() - LONGEST_GAP_MS);
+    if (isUrgent || wait <= 0) this.#sample();
+    else this.delay ||= setTimeout(() => this.#sample(), wait);
+  }
+
+  #followField() {
+    if (!this.field.isConnected || !this.field.checkVisibility()) this.field = successorOf(this.field) ?? this.field;
+  }
+
+  #sample() {
+    clearTimeout(this.delay);
+    const now = performance.now();
+    this.delay = 0;
+    if (this.pins.isStale || this.view.excess) return;
+    this.#followField();
+    for (const root of allRoots()) this.observer.observe(root, CHANGES);
+    const pinned = this.pins.matches();
+    this.view = look(this.scope, this.field, this.thread, pinned);
+    this.times.note(this.view.lines, [...(pinned.typing ?? [])].map(textOf), now);
+    this.signs.note(this.view, this.field, pinned.typing, now);
+    this.sampledAt = performance.now();
+    this.cost = this.sampledAt - now;
+  }
+}

@@ -1,0 +1,283 @@
+"""Send one question, and wait for its reply."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from playwright.sync_api import Error
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
+
+from chatproof.browser.blocked.during_a_turn import blocked_on_the_screen, is_certain, screen_reason
+from chatproof.browser.blocked.on_screen import wall_at, wall_on, wall_over
+from chatproof.browser.completion.evidence import PATIENCE
+from chatproof.browser.completion.faults import Ending, never_reached
+from chatproof.browser.completion.polling import wait_for_the_wire
+from chatproof.browser.completion.turn import Turn
+from chatproof.browser.finding.greeting import await_greeting
+from chatproof.browser.finding.widget import Widget
+from chatproof.browser.reading.comparison import gist
+from chatproof.browser.reading.learned_signals import LearnedSignals
+from chatproof.browser.reading.page_snapshot import Findings, Snapshot
+from chatproof.browser.reading.size_limits import excess_heard, excess_seen
+from chatproof.browser.reading.watcher import Watcher
+from chatproof.browser.session.fibers import TimeLimit
+from chatproof.browser.session.stall_watch import watching_for_a_stall
+from chatproof.browser.session.untraced import pause
+from chatproof.browser.traffic.exchange import Exchange
+from chatproof.browser.traffic.listener import Traffic
+from chatproof.channels import not_on_offer
+from chatproof.channels.limits import MOST_CHARACTERS, OPENING, OVER
+from chatproof.errors import BrokenError
+from chatproof.model.reply import Reply
+from chatproof.model.settings import Chat
+
+_LOOK_EVERY_S = 0.1
+# A reply this quick may well come with no indicator.
+_INSTANT_S = 0.3
+_QUICK_REPLY_S = 3
+_OUTLINING_S = 3
+_LONGEST_NAME = 15
+_LOADING_MS = 3000
+_BUSY_S = 2.0
+_DRAWING_MS = 500
+RELOADED = "the page or the widget's frame was reloaded during the reply"
+_SEPARATE_THEM = (
+    "give each conversation an account of its own, or set workers to 1 and clear the chat in the page object's "
+    "before_chat()"
+)
+_HISTORY = (
+    "a fresh conversation had earlier messages in it, as when a shared account's history is restored, and they can "
+    f"sway the bot; {_SEPARATE_THEM}"
+)
+_EARLY = (
+    "this question was typed as soon as the widget looked ready; if it needs longer, raise chat.quietTime above "
+    f"{Chat().quiet_time}, and every conversation will wait that long"
+)
+
+
+class Reader:
+    def __init__(self, widget: Widget, traffic: Traffic, chat: Chat) -> None:
+        self.widget = widget
+        self.last_watcher: Watcher | None = None
+        self._traffic = traffic
+        self._chat = chat
+        self._learned = LearnedSignals()
+        self._has_seen_typing = False
+        self._has_waited = False
+        self._has_sent = self._is_hurried = False
+        self._has_history = self._may_have_been_early = False
+        self._left_out: list[str] = []
+
+    def warnings(self) -> list[str]:
+        names = self.widget.pins.names
+        is_stale = "typing" in names and self._has_waited and not self._has_seen_typing
+        stale = [f"the typing selector {names['typing']} never matched; correct or remove it"] if is_stale else []
+        left_out = [f'"{text[:120]}" is left out, as it was not in the response' for text in self._left_out]
+        return stale + [_HISTORY] * self._has_history + [_EARLY] * self._may_have_been_early + left_out
+
+    def outline(self) -> None:
+        """Mark the last reply's bubbles, for a screenshot."""
+        with suppress(Error, BrokenError), TimeLimit(_OUTLINING_S, "the page stopped responding"):
+            if self.last_watcher:
+                self.last_watcher.outline()
+
+    def await_greeting(self, *, may_hurry: bool = True) -> None:
+        self._is_hurried = await_greeting(self.widget, self._traffic, self._chat, may_hurry=may_hurry)
+
+    def ask(self, question: str) -> Reply:
+        if self._is_hurried and not question.strip():  # a widget that is not ready would hold it back too
+            self.await_greeting(may_hurry=False)
+        reply = self._ask(question)
+        was_hurried, self._is_hurried = self._is_hurried, False
+        if not was_hurried or reply.outcome in ("answered", "blocked", "unfinished"):
+            return reply
+        if not self._traffic.has_sent:
+            reply = self._ask(question)
+        if reply.outcome != "not_sent":
+            self.widget.cache.is_patient = self._may_have_been_early = True
+        return reply
+
+    def _ask(self, question: str) -> Reply:
+        if not self.widget.await_enabled():
+            return Reply(question=question, outcome="not_sent", finished_because="the input stayed disabled")
+        with self.widget.watch() as watcher:
+            typed = self.widget.type(question)
+
+            def send(is_second_try: bool) -> None:
+                if is_second_try:
+                    self.widget.restore(question, typed)
+                self.widget.submit(watcher, typed, is_second_try=is_second_try)
+
+            return self._turn(watcher, question, typed, send)
+
+    def choose(self, label: str) -> Reply:
+        if self._is_hurried:
+            self.await_greeting(may_hurry=False)
+        self.widget.follow_field()
+        with self.widget.watch() as watcher:
+            deadline = time.monotonic() + _QUICK_REPLY_S  # they often come a moment after the text
+            while not (button := watcher.quick_reply(label)):
+                if time.monotonic() > deadline:
+                    return not_on_offer(label)
+                pause(self.widget.page, _LOOK_EVERY_S * 1000)
+            self.widget.finder.banners.uncover(button)
+            return self._turn(watcher, label, label, lambda _: self.widget.click(button), is_quick_reply=True)
+
+    def _turn(
+        self, watcher: Watcher, question: str, typed: str, send: Callable[[bool], None], *, is_quick_reply: bool = False
+    ) -> Reply:
+        with self._traffic.of(typed) as exchange:
+            self._learned.texts_shown.add(gist(watcher.begin(typed) + typed))
+            turn = Turn(typed, exchange, self._chat, self._learned, self.widget.pins.names, is_quick_reply)
+            try:
+                with watching_for_a_stall(self.widget.page, exchange):
+                    send(False)
+            except PlaywrightTimeoutError:
+                if not exchange.has_question:  # else the click worked, and its reply keeps the page busy
+                    raise
+            may_try_again = True
+            wall_due_s = patience_s = PATIENCE * self._chat.quiet_time / 1000
+            deadline, busy_s = time.monotonic() + self._chat.reply_timeout / 1000, _BUSY_S
+            while True:
+                has_waited = (
+                    turn.is_under_way and watcher.keeps_its_own_time and wait_for_the_wire(self.widget.page, exchange)
+                )
+                with watching_for_a_stall(self.widget.page, exchange):
+                    snapshot = self._look(watcher, 0 if has_waited else _LOOK_EVERY_S, busy_s)
+                if not snapshot:
+                    if reason := self._flood(exchange, is_overdue=time.monotonic() > deadline):
+                        watcher.is_abandoned = True
+                        return self._cut_off(question, typed, reason, "")
+                    # A page that is only slow must get its turn.
+                    left_s = deadline - time.monotonic()
+                    busy_s = min(2 * busy_s, left_s + 0.1) if left_s > 0 else 2 * max(busy_s, _BUSY_S)
+                    continue
+                self._has_seen_typing |= any(sign.kind == "pinned" for sign in snapshot.signs)
+                if excess := excess_seen(snapshot, turn.exchange):
+                    return self._cut_off(question, typed, OVER[excess.limit], excess.opening)
+                if may_try_again and self._came_to_nothing(turn, snapshot):
+                    may_try_again = False
+                    send(True)
+                    watcher.restart_clock()
+                elif ending := turn.ending(snapshot):
+                    self.widget.cache.needs_button |= not may_try_again and ending[0] == "answered"
+                    return self._reply(watcher, question, turn, snapshot, ending)
+                elif snapshot.elapsed_s > wall_due_s and _is_stalled(turn):
+                    wall_due_s = snapshot.elapsed_s + patience_s
+                    wall = watcher.wall()
+                    if reason := (wall and is_certain(wall) and screen_reason(wall.kind)) or self._wall_over():
+                        return Reply(question=question, sent=typed, outcome="blocked", finished_because=reason)
+
+    def _flood(self, exchange: Exchange, *, is_overdue: bool) -> str | None:
+        """Why to give up on a page that does not answer. One that is merely stuck is left to the freeze guard."""
+        if excess := excess_heard(exchange):
+            return OVER[excess.limit]
+        if is_overdue and any(route.size > MOST_CHARACTERS and not route.ended_at for route in exchange.own_routes):
+            return (
+                f"the reply was still flooding the page after {self._chat.reply_timeout / 1000:g} s (chat.replyTimeout)"
+            )
+        return None
+
+    def _look(self, watcher: Watcher, after_s: float, limit_s: float) -> Snapshot | None:
+        """None if the page is too busy to answer."""
+        try:
+            with TimeLimit(limit_s, "the page is busy"):
+                return watcher.look(after_s)
+        except BrokenError:
+            return None
+        except Error as error:
+            if "context was destroyed" not in error.message and "was detached" not in error.message:
+                raise
+        page = self.widget.page
+        with suppress(Error):
+            page.wait_for_load_state("domcontentloaded", timeout=_LOADING_MS)
+            pause(page, _DRAWING_MS)
+        if wall := wall_on(page):
+            raise wall.error(page, " (the question led there)")
+        raise BrokenError(RELOADED)
+
+    def _wall_over(self) -> str | None:
+        with suppress(Error):  # the widget has gone
+            return wall_over(self.widget.field)
+        return None
+
+    def _cut_off(self, question: str, typed: str, reason: str, opening: str) -> Reply:
+        self._has_sent, self.last_watcher = True, None
+        bubbles = [opening] if opening else []
+        return Reply(
+            question=question,
+            sent=typed,
+            outcome="unfinished",
+            finished_because=reason,
+            text=opening,
+            bubbles=bubbles,
+        )
+
+    def _came_to_nothing(self, turn: Turn, snapshot: Snapshot) -> bool:
+        """Only then may the button be tried after Enter: a question must never go twice."""
+        if turn.was_sent(snapshot) or turn.exchange.has_sent_anything or snapshot.lines or self.widget.has_clicked:
+            return False
+        has_new_line = snapshot.input_text.count("\n") > turn.typed.count("\n")
+        is_ignored = not snapshot.was_key_taken and snapshot.elapsed_s >= 3 * self._chat.quiet_time / 1000
+        return has_new_line or (bool(turn.typed.strip()) and is_ignored)
+
+    def _reply(self, watcher: Watcher, question: str, turn: Turn, snapshot: Snapshot, ending: Ending) -> Reply:
+        reading, typed = turn.reading, turn.typed
+        turn.exchange.reply_route = reading.route
+        kept = [passage.index for passage, _ in reading.kept]
+        findings = watcher.findings(kept, reading.in_cards, is_first=not self._has_sent)
+        if excess := excess_seen(snapshot, turn.exchange):  # the size of a body may show only once it is read
+            return self._cut_off(question, typed, OVER[excess.limit], excess.opening)
+        if not findings.content:
+            return self._cut_off(question, typed, OVER["markup"], reading.text[:OPENING])
+        outcome, reason = self._overruled(ending, findings, turn, snapshot) or ending
+        self._has_sent |= outcome != "not_sent"
+        self.widget.cache.replies_in_the_response |= outcome == "answered" and _is_in_the_response(turn)
+        self._has_history |= findings.history is not None
+        self.last_watcher = watcher
+        self._has_waited |= (reading.last_text_s or 0) > _INSTANT_S
+        slots = {passage.line.slot for passage, _ in reading.kept}
+        alike = [one for one in reading.left_out if one.line.slot in slots and not one.line.is_prose]
+        self._left_out += [one.text for one in alike if len(one.text) > _LONGEST_NAME and not one.is_status]
+        shortened = (snapshot.echo or "").rstrip(".… ")
+        is_shortened = shortened and typed.strip().startswith(shortened) and len(shortened) < len(typed.strip()) - 3
+        end_s = max([reading.last_text_s or 0, *(sign.last_s for sign in snapshot.signs if not sign.is_on)])
+        return Reply(
+            question=question,
+            sent="" if outcome == "not_sent" else shortened if is_shortened else typed,
+            outcome=outcome,
+            finished_because=reason,
+            text=reading.text,
+            bubbles=reading.bubbles,
+            first_text_s=None if reading.first_text_s is None else round(reading.first_text_s, 3),
+            total_s=round(end_s, 3) if outcome == "answered" else None,
+            **dict(findings.content),
+        )
+
+    def _overruled(self, ending: Ending, findings: Findings, turn: Turn, snapshot: Snapshot) -> Ending | None:
+        """What was read may be no reply of the bot's."""
+        outcome = ending[0]
+        if outcome == "blocked":
+            return None
+        wall = blocked_on_the_screen(findings.wall, outcome, snapshot, turn.reading)
+        if not wall and outcome == "not_sent" and turn.typed.strip():
+            wall = wall_at(self.widget.field)
+        if not wall and outcome in ("empty", "no_reply", "unreadable"):
+            wall = self._wall_over()
+        if wall:
+            return "blocked", wall
+        if outcome in ("error", "empty", "no_reply") and (unreached := never_reached(turn.exchange)):
+            return unreached
+        if findings.history == "below":
+            return "unreadable", f"earlier messages were loaded after the question, among its reply; {_SEPARATE_THEM}"
+        if self._is_hurried and outcome == "answered" and turn.reading.match and not _is_in_the_response(turn):
+            return "unreadable", "the text did not come in the response to the question, so it may be a late greeting"
+        return None
+
+
+def _is_in_the_response(turn: Turn) -> bool:
+    return turn.reading.match is not None and turn.reading.match.route in turn.exchange.calls
+
+
+def _is_stalled(turn: Turn) -> bool:
+    return not turn.reading.match and all(call.ended_at for call in turn.exchange.own_calls)

@@ -1,0 +1,1 @@
+"""Decide which text on the screen is the reply."""

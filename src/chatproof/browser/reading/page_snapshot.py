@@ -1,0 +1,128 @@
+"""What js/watcher.js reports. Times are seconds since the question was sent."""
+
+import time
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, Json
+
+from chatproof.channels.walls import WallKind
+from chatproof.model.reply import Card, Link
+
+Alarm = Literal["error", "alert"] | None
+
+
+class Run(BaseModel):
+    """Text of one style."""
+
+    text: str
+    gap: str
+    mark: Literal["control", "ornament", "cursor", "label", "time"] | None
+    is_markup: bool
+    """It is in an element that Markdown makes, such as a link or a footnote."""
+    is_old: bool
+    changed_s: float
+
+
+class Line(BaseModel):
+    """A paragraph, a list item, a name or a time that stands after the question."""
+
+    runs: list[Run]
+    slot: str
+    size: float
+    contrast: float
+    is_bold: bool
+    is_prose: bool
+    is_code: bool
+    """It is a whole block, with all its lines."""
+    is_link: bool
+    is_in_card: bool
+    bubble: int
+    began_s: float
+    alarm: Alarm
+
+
+class Sign(BaseModel):
+    """Something that showed, or shows, the bot at work."""
+
+    kind: Literal["pinned", "stop", "composer", "button", "indicator", "marker", "motion", "status"]
+    name: str
+    is_on: bool
+    last_s: float
+
+
+class Missed(BaseModel):
+    """Text after the question that the bot_message selector leaves out."""
+
+    text: str
+    selector: str
+
+
+class Notice(BaseModel):
+    """New text that may report an error."""
+
+    text: str
+    alarm: Alarm
+
+
+class Excess(BaseModel):
+    """The reply is over one of channels/limits.py, and is not reported line by line."""
+
+    limit: str
+    opening: str
+
+
+class Snapshot(BaseModel):
+    seen_at: float = Field(default_factory=time.monotonic)
+    elapsed_s: float
+    excess: Excess | None = None
+    input_text: str
+    was_key_taken: bool
+    echo: str | None
+    echo_size: float | None
+    unpinned_echo: str | None
+    was_echoed: bool
+    has_speaker: bool
+    is_taken_for_visitor: bool
+    has_blank_bubble: bool
+    signs: list[Sign]
+    lines: list[Line]
+    missed: list[Missed]
+    notices: list[Notice]
+
+    def on_page_clock(self, moment: float) -> float:
+        return self.elapsed_s - (self.seen_at - moment)
+
+
+class IdleLook(BaseModel):
+    """The widget before the first question."""
+
+    model_config = ConfigDict(frozen=True)
+
+    text: str
+    has_text: bool
+    is_busy: bool
+    is_typing: bool
+
+
+class NewWall(BaseModel):
+    """A captcha or a way to sign in that came up after the question."""
+
+    kind: WallKind
+    is_in_widget: bool
+    is_locked: bool
+    """The input has gone, or is disabled."""
+
+
+class Content(BaseModel):
+    raw: str = ""
+    links: list[Link] = []
+    buttons: list[str] = []
+    cards: list[Card] = []
+
+
+class Findings(BaseModel):
+    content: Json[Content] | None
+    """None if the markup is over its limit."""
+    wall: NewWall | None
+    history: Literal["above", "below"] | None
+    """Where the visitor has messages besides the first question."""

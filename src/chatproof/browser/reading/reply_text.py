@@ -1,0 +1,286 @@
+"""Decide which of the text after the question is the reply: by what the server sent, or else by its looks."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
+
+from chatproof.browser.reading.comparison import are_mostly_in, gist, words_of
+from chatproof.browser.reading.learned_signals import LearnedSignals
+from chatproof.browser.reading.matching import Match, best_match, placed
+from chatproof.browser.reading.missing_text import is_all_shown, missing_words
+from chatproof.browser.reading.page_snapshot import Snapshot
+from chatproof.browser.reading.style_filter import Passage, asides, passages, without_edge_labels
+from chatproof.browser.traffic.exchange import Exchange, Route
+from chatproof.browser.traffic.text_fields import TextField
+from chatproof.model.reply import says_something
+from chatproof.wire.reasoning import split_reasoning
+
+_SENTENCE_WORDS = 8
+_MOST_RUNS = 12
+_HOLDING_PHRASE = re.compile(
+    r"((one|just a) (moment|second)|let me (check|look)|please wait|hold on|einen moment|un (instant|momento)"
+    r"|少々お待ち|请稍等)[^.!?。\n]{0,50}[.!。…]*$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    kept: Sequence[tuple[Passage, str]] = ()
+    in_cards: Sequence[int] = ()
+    left_out: Sequence[Passage] = ()
+    working: Sequence[Passage] = ()
+    """What the server sent as the model's reasoning or as a tool's data."""
+    match: Match | None = None
+    missing: str = ""
+    """Words that the server sent and the screen does not show."""
+    is_all_shown: bool = False
+    status: str | None = None
+    """A last line such as "Searching…"."""
+    unsure_of: str | None = None
+    bubbles: list[str] = field(default_factory=list)
+
+    @cached_property
+    def text(self) -> str:
+        return "\n\n".join(self.bubbles)
+
+    @property
+    def stops_in_mid_sentence(self) -> bool:
+        last = self.kept[-1][0] if self.kept else None
+        return last is not None and (self.text[-1:].isalpha() or self.text[-1:] == ",") and not last.line.is_prose
+
+    @property
+    def promises_more(self) -> bool:
+        return _HOLDING_PHRASE.search(self.text[-120:]) is not None
+
+    @property
+    def route(self) -> Route | None:
+        return self.match.route if self.match else None
+
+    @property
+    def first_text_s(self) -> float | None:
+        return min((passage.line.began_s for passage, _ in self.kept), default=None)
+
+    @cached_property
+    def last_text_s(self) -> float | None:
+        runs = [run for passage, text in self.kept for run in passage.runs if run.text[:20].rstrip("▍▌█● ") in text]
+        return max((run.changed_s for run in runs), default=self.first_text_s)
+
+
+def read(snapshot: Snapshot, exchange: Exchange, learned: LearnedSignals, *, is_pinned: bool) -> Reading:
+    found = passages(snapshot)
+    reasons = asides(found, snapshot, learned)
+    found, working = _apart_from_working(found, exchange)
+    plain = [one for one in found if one.index not in reasons and not one.line.is_in_card]
+    doubtful = [one for one in _without(found, plain) if _may_be_all_the_reply(one, snapshot, learned)]
+    match = _trusted_match(exchange, plain, doubtful)
+    texts = _by_the_wire(match, found, plain, exchange) if match else _by_looks(found, plain, reasons, snapshot)
+    if not match and learned.reply_field is not None:  # a footer may come with every reply, even an empty one
+        known = [one.index for one in found if one.line.slot in learned.message_slots]
+        texts = {index: text for index, text in texts.items() if index in known or is_on_the_wire(text, exchange)}
+    in_cards = [one for one in found if one.line.is_in_card and one.index not in texts]
+    if not says_something("".join(texts.values())):  # a reply of cards alone has their text to be checked by
+        texts = {one.index: one.text for one in in_cards}
+    kept = [(one, texts[one.index]) for one in found if one.index in texts]
+    last = kept[-1][0].index if kept else -1
+    bubbles = [_text_of(list(group)) for _, group in groupby(kept, key=lambda pair: pair[0].line.bubble)]
+    reading = Reading(
+        kept=kept,
+        in_cards=[one.index for one in in_cards],
+        left_out=[one for one in found if one.index not in texts and one not in in_cards],
+        working=working,
+        status=next((one.text for one in found if one.index > last and reasons.get(one.index) == "status"), None),
+        unsure_of=None if match or is_pinned else _odd_one(kept, learned) or _left_out_sentence(kept, found),
+        bubbles=[text for bubble in bubbles if (text := _without_tagged_reasoning(bubble, exchange))],
+    )
+    return _compared(reading, match, snapshot, exchange, learned) if match else reading
+
+
+def _apart_from_working(found: list[Passage], exchange: Exchange) -> tuple[list[Passage], list[Passage]]:
+    """Returns the other passages, and those of the model's reasoning or a tool's data. A card is there to show that."""
+    payloads = [route.payload() for route in exchange.routes]
+    working = [one for payload in payloads for one in payload.working_gists]
+    if not working:
+        return found, []
+    spoken = [one for payload in payloads for one in payload.speech_gists]
+
+    def is_working(passage: Passage) -> bool:  # an answer may repeat a sentence of the reasoning
+        own = passage.gist
+        return bool(own) and any(own in one for one in working) and not any(own in one for one in spoken)
+
+    others, taken = [], []
+    for one in found:
+        # The answer may follow the reasoning within one line.
+        starts = [replace(one, runs=one.runs[:end]) for end in range(min(len(one.runs), _MOST_RUNS), 0, -1)]
+        start = next((it for it in [one, *starts] if (it is one or not it.is_short) and is_working(it)), None)
+        if one.line.is_in_card or not start:
+            others.append(one)
+            continue
+        taken.append(start)
+        others += [replace(one, runs=rest)] if (rest := one.runs[len(start.runs) :]) else []
+    return others, taken
+
+
+def _without_tagged_reasoning(bubble: str, exchange: Exchange) -> str:
+    """A widget may show the tags as text. In code, which has lost its backticks on the screen, they are no tags."""
+    answer, reasoning = split_reasoning(bubble)
+    working = (one for route in exchange.routes for one in route.payload().working_gists)
+    return answer if answer != bubble and any(gist(reasoning) in one for one in working) else bubble
+
+
+def _without(found: list[Passage], others: list[Passage]) -> list[Passage]:
+    taken = set(others)
+    return [one for one in found if one not in taken]
+
+
+def _compared(
+    reading: Reading, match: Match, snapshot: Snapshot, exchange: Exchange, learned: LearnedSignals
+) -> Reading:
+    """A first bubble may come with the receipt and the rest by another way, which then tells of the end."""
+    last = max(match.texts)
+    later = [one for one, _ in reading.kept if one.index > last]
+    sequel = best_match(exchange.routes, later)
+    match = sequel if sequel and sequel.route is not match.route else match
+    others = [run.text for line in snapshot.lines for run in line.runs if run.text[:20] not in reading.text]
+    elsewhere = " ".join([*others, *(notice.text for notice in snapshot.notices)])
+    texts = reading.text, elsewhere, " ".join(learned.texts_shown)
+    return replace(reading, match=match, missing=missing_words(match, *texts), is_all_shown=is_all_shown(match, *texts))
+
+
+def _may_be_all_the_reply(aside: Passage, snapshot: Snapshot, learned: LearnedSignals) -> bool:
+    """Some servers send the whole interface, so a name or a time can be in a response too."""
+    if not aside.is_short or aside.line.slot in learned.message_slots:
+        return bool(aside.gist)
+    is_label = any(run.mark == "label" for run in aside.runs) or aside.text in learned.labels
+    return (
+        bool(aside.gist)
+        and not is_label
+        and aside.line.size >= 0.8 * (snapshot.echo_size or 0)
+        and not learned.message_slots
+    )
+
+
+def _trusted_match(exchange: Exchange, plain: list[Passage], doubtful: list[Passage]) -> Match | None:
+    if match := best_match(exchange.routes, plain):
+        others = [one for one in plain if one.index not in match.texts]
+        is_most = match.length >= sum(len(one.gist) for one in others)
+        is_all_there_is = match.text_field.is_exact and not any(route.payload().is_opaque for route in exchange.routes)
+        return (
+            match
+            if is_most or (is_all_there_is and match.length >= 0.8 * len(match.text_field.rendered_gist))
+            else None
+        )
+    # A reply may look like a label: "10:30", or "Yes." for the second time. Then it is all that its field holds.
+    match = best_match(exchange.routes, doubtful)
+    if match and match.text_field.is_exact and not any(is_on_the_wire(one.text, exchange) for one in plain):
+        shown = "".join(gist(text) for _, text in sorted(match.texts.items()))
+        return match if shown and match.text_field.rendered_gist.endswith(shown) else None
+    return None
+
+
+def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], exchange: Exchange) -> dict[int, str]:
+    first = [one for one in found if one.index in match.texts]
+    texts = match.texts
+    if match.text_field.is_exact:
+        texts = placed(match.text_field, first, [one for one in _without(found, first) if not _is_a_field(one, match)])
+    held = [one for one in found if one.index in texts]
+    slots, words = {one.line.slot for one in held}, set(words_of(match.text_field.text))
+    is_own_request = match.route.carries_question and match.route.ended_at is not None
+    # A class name can mislead, so a sentence that is set like the others is looked up too.
+    for one in (one for one in found if one.index not in texts and not (one in plain or one.is_short or one.is_status)):
+        fields = [
+            text_field
+            for text_field in match.route.payload().text_fields
+            if text_field.may_be_speech and _holds(text_field, one)
+        ]
+        texts = texts | {one.index: one.text} if fields and one.line.slot in slots else texts
+    for one in (one for one in plain if one.index not in texts):
+        own = words_of(one.text)
+        neighbours = [other.index for other in held if other.line.bubble == one.line.bubble]
+        is_alike = one.line.slot in slots and not one.line.is_link
+        is_between = bool(neighbours) and min(neighbours) < one.index < max(neighbours) and one.line.slot in slots
+        is_reworded = (is_alike or one.line.is_code) and sum(word in words for word in own) > len(own) * 0.6
+        # What comes first, and by another way than the answer to the question, is a late greeting.
+        routes = [match.route] if is_own_request and one.index < held[0].index else exchange.routes
+        fields = [
+            text_field for route in routes for text_field in route.payload().text_fields if _holds(text_field, one)
+        ]
+        is_message = (is_alike and not one.line.is_prose and fields) or (
+            (is_alike or len(own) >= _SENTENCE_WORDS)
+            and not one.line.is_link
+            and any(it.may_be_speech for it in fields)
+        )
+        # Polls bring a paragraph in pieces, none of which holds it.
+        is_in_pieces = not any(_holds(it, one) for route in exchange.routes for it in route.payload().text_fields)
+        is_paragraph = one.line.slot in slots and not one.is_short and not one.line.is_link
+        is_part = is_paragraph and is_in_pieces and (bool(neighbours) or is_on_the_wire(one.text, exchange))
+        if is_between or is_reworded or is_message or is_part:
+            texts = texts | {one.index: one.text}
+    return texts
+
+
+def _is_a_field(aside: Passage, match: Match) -> bool:
+    """A name or a note that the server lists among the messages."""
+    return (
+        aside.is_short
+        and not aside.line.is_prose
+        and len(match.text_field.values) < 8
+        and aside.text in match.text_field.values
+    )
+
+
+def _holds(text_field: TextField, passage: Passage) -> bool:
+    return text_field.is_exact and bool(passage.gist) and passage.gist in text_field.rendered_gist
+
+
+def _by_looks(
+    found: list[Passage], plain: list[Passage], reasons: dict[int, str], snapshot: Snapshot
+) -> dict[int, str]:
+    if not plain:  # some widgets set the question as a heading
+        plain = [one for one in found if reasons.get(one.index) == "smaller than the question" and not one.is_short]
+    slots = {one.line.slot for one in plain}
+    # "Well…" or "Yes." beside other paragraphs of its kind is one of them.
+    bubbles = {one.line.bubble for one in plain}
+    inner = [
+        one
+        for one in found
+        if reasons.get(one.index) in ("status", "repeated", "time")
+        and one.line.slot in slots
+        and one.line.bubble in bubbles
+    ]
+    return {one.index: without_edge_labels(one, has_speaker=snapshot.has_speaker) for one in [*plain, *inner]}
+
+
+def _odd_one(kept: list[tuple[Passage, str]], learned: LearnedSignals) -> str | None:
+    """A few words that stand apart from the text, with nothing to tell whether they are a label."""
+    main = max((one for one, _ in kept), key=lambda one: len(one.gist), default=None)
+    for one, text in kept:
+        is_apart = main and one.line.slot not in (main.line.slot, *learned.message_slots) and not one.line.is_prose
+        if is_apart and one.is_short and one.gist and not one.line.is_in_card and text[-1] not in ".!?。！？":
+            return text
+    return None
+
+
+def _left_out_sentence(kept: list[tuple[Passage, str]], found: list[Passage]) -> str | None:
+    """One that follows the text and is set like it, and that only a class name marks as something else."""
+    slots = {one.line.slot for one, _ in kept}
+    later = [one for one in found if kept and one.index > kept[-1][0].index and not one.line.is_in_card]
+    return next((one.text for one in later if one.line.slot in slots and not (one.is_short or one.is_status)), None)
+
+
+def _text_of(kept: list[tuple[Passage, str]]) -> str:
+    text = "".join((one.line.runs[0].gap or "\n") + text for one, text in kept).rstrip()
+    return text.lstrip("\n" if kept[0][0].line.is_code else None)
+
+
+def is_on_the_wire(text: str, exchange: Exchange) -> bool:
+    """Whether most of its words came in any response, in whatever order."""
+    words = words_of(text)
+    bodies = [route.payload().text_fields[-1] for route in exchange.routes]
+    if not words:
+        return any(text in body.text for body in bodies)
+    return are_mostly_in(
+        words, [text_field.gist for route in exchange.routes for text_field in route.payload().text_fields]
+    )

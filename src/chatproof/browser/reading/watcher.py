@@ -1,0 +1,89 @@
+"""The Python side of js/watcher.js."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, Self
+
+from playwright.sync_api import Error, Locator
+
+from chatproof.browser.element import Element
+from chatproof.browser.reading.page_snapshot import Findings, IdleLook, NewWall, Snapshot
+from chatproof.browser.scripts import evaluate, evaluate_as_json, in_page
+from chatproof.browser.session.untraced import pause, untraced
+
+_NEW = "((watcher) => [numberOf(watcher), [...watcher.pins.handed.keys()]])(new Watcher(it, argument))"
+# With no match in a frame, Playwright evaluates in the page around it.
+_HAND_IN = in_page("it.length && numbered(argument[0]).pins.handed.set(argument[1], it).size")
+
+
+class Watcher:
+    """Follows CSS selectors inside the page. For any other locator, Playwright hands the elements in at each look."""
+
+    def __init__(self, field: Element, selectors: Mapping[str, str], locators: Mapping[str, Locator]) -> None:
+        self._frame = field.frame
+        self._number, handed = field.evaluate(_NEW, selectors)
+        self.is_abandoned = False
+        self._handed = {part: locators[part] for part in handed}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        # After a time limit, the page may never answer again.
+        if not self.is_abandoned and (kind is None or issubclass(kind, Exception)):
+            with suppress(Error):
+                self._call("stop")
+
+    def idle_look(self) -> IdleLook:
+        self._hand_in()
+        return IdleLook.model_validate(self._call("idleLook"))
+
+    def begin(self, question: str) -> str:
+        """Returns the text that the widget shows so far."""
+        self._hand_in()
+        return str(self._call("begin", question))
+
+    def restart_clock(self) -> None:
+        self._call("restartClock")
+
+    @property
+    def keeps_its_own_time(self) -> bool:
+        return not self._handed
+
+    def look(self, after_s: float) -> Snapshot:
+        if self._handed:
+            pause(self._frame.page, min(after_s * 1000, 50))
+            self._hand_in()
+            after_s = 0
+        report = evaluate_as_json(self._frame, "it.report(argument)", after_s * 1000, it=self._number)
+        return Snapshot.model_validate_json(report)
+
+    def findings(self, kept: Sequence[int], in_cards: Sequence[int], *, is_first: bool) -> Findings:
+        """About these lines of the last look."""
+        return Findings.model_validate(self._call("findings", kept, in_cards, is_first))
+
+    def wall(self) -> NewWall | None:
+        return NewWall.model_validate(found) if (found := self._call("wall")) else None
+
+    def send_button(self) -> tuple[Element | None, bool]:
+        """The likeliest one, and whether it is sure."""
+        number, is_sure = self._call("sendButton")
+        return Element(self._frame, number) if number else None, is_sure
+
+    def quick_reply(self, label: str) -> Element | None:
+        return Element(self._frame, number) if (number := self._call("quickReply", label)) else None
+
+    def bubble_selectors(self) -> dict[str, str | None]:
+        return dict(self._call("bubbleSelectors"))
+
+    def outline(self) -> None:
+        self._call("outline")
+
+    def _call(self, method: str, *arguments: object) -> Any:
+        return evaluate(self._frame, f"it.{method}(...argument)", arguments, it=self._number)
+
+    def _hand_in(self) -> None:
+        for part, locator in self._handed.items():
+            if not untraced(partial(locator.evaluate_all, _HAND_IN, [self._number, part])):
+                evaluate(self._frame, "void it.pins.handed.set(argument, [])", part, it=self._number)

@@ -1,0 +1,95 @@
+"""Add the configured headers for the site's own hosts, and keep the page from the blocked ones.
+
+Playwright's routes cannot: they miss redirects and carry a header along them, and they answer every CORS preflight
+themselves, which would hide a chat that is broken for visitors. Chromium's own interception sees every hop.
+"""
+
+import re
+from contextlib import suppress
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+from weakref import WeakKeyDictionary
+
+from playwright.sync_api import Browser, BrowserContext, CDPSession, Error, Page, WebSocket
+
+from chatproof.browser.session.user_agent import marked_headers
+from chatproof.errors import BrokenError
+from chatproof.model.host_rules import HostRules
+from chatproof.model.settings import Settings
+
+# The interception holds for a whole browser, which so serves one site at a time.
+_sessions: WeakKeyDictionary[Browser, CDPSession] = WeakKeyDictionary()
+
+
+class Interception:
+    """With no headers and no blocked hosts, it installs nothing."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._rules = rules = HostRules.of(settings)
+        # For every host, the context sends them itself.
+        self._headers = {} if rules.is_every_host_own else marked_headers(settings.use.extra_http_headers or {})
+        self._is_chromium = True
+
+    def start(self, browser: Browser) -> None:
+        """Call before the browser has a page of the site."""
+        if earlier := _sessions.pop(browser, None):
+            earlier.detach()
+        self._is_chromium = browser.browser_type.name == "chromium"
+        if self._headers and not self._is_chromium:
+            raise BrokenError(
+                f"use.extraHTTPHeaders: {browser.browser_type.name} cannot keep them to the site's own hosts; "
+                'use chromium, or set chat.siteHosts to "*" to send them to every host'
+            )
+        hosts = [*self._rules.blocked, *(self._rules.own if self._headers else [])]
+        if hosts and self._is_chromium:
+            session = _sessions[browser] = browser.new_browser_cdp_session()
+            session.on("Fetch.requestPaused", partial(self._on_request, session))
+            session.send("Fetch.enable", {"patterns": [{"urlPattern": f"*{host.name}*"} for host in hosts]})
+
+    def cover(self, context: BrowserContext) -> None:
+        """For what the browser's interception does not see."""
+        if not self._rules.blocked:
+            return
+        context.route_web_socket(self._is_blocked, lambda socket: socket.close())
+        if not self._is_chromium:
+            context.route(self._is_blocked, lambda route: route.abort("aborted"))
+
+    def warnings_of(self, page: Page) -> list[str]:
+        """A list that grows while the page is open."""
+        warnings: list[str] = []
+
+        def on_error(socket: WebSocket, error: str) -> None:
+            warning = (
+                f"the WebSocket at {urlsplit(socket.url).path} was refused, and use.extraHTTPHeaders do not reach its "
+                'handshake; if it needs them, set chat.siteHosts to "*", which sends them to every host'
+            )
+            if re.search("handshake|authentication", error, re.IGNORECASE) and warning not in warnings:
+                warnings.append(warning)
+
+        def on_socket(socket: WebSocket) -> None:
+            if self._rules.is_own(socket.url):
+                socket.on("socketerror", partial(on_error, socket))
+
+        if self._headers:
+            page.on("websocket", on_socket)
+        return warnings
+
+    def _is_blocked(self, url: str) -> bool:
+        return self._rules.blocker_of(url) is not None
+
+    def _on_request(self, session: CDPSession, event: dict[str, Any]) -> None:
+        request, paused = event["request"], {"requestId": event["requestId"]}
+        with suppress(Error):  # its page has gone
+            if self._is_blocked(request["url"]):
+                # Analytics may carry the question, and one that is cancelled is not taken for a failed chat request.
+                reason = "BlockedByClient" if event["resourceType"] == "Document" else "Aborted"
+                session.send("Fetch.failRequest", paused | {"errorReason": reason})
+            elif self._headers and self._rules.is_own(request["url"]):
+                session.send("Fetch.continueRequest", paused | {"headers": self._added_to(request["headers"])})
+            else:
+                session.send("Fetch.continueRequest", paused)
+
+    def _added_to(self, headers: dict[str, str]) -> list[dict[str, str]]:
+        by_name = {name.lower(): {"name": name, "value": value} for name, value in (headers | self._headers).items()}
+        return list(by_name.values())

@@ -1,0 +1,104 @@
+"""A browser that outlives a crash."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Self, TypeVar
+
+from playwright.sync_api import Browser, BrowserContext, Error, Page, Playwright
+
+from chatproof.browser.session.fibers import Fiber, wait
+from chatproof.browser.session.user_agent import marked
+from chatproof.errors import BrokenError, first_line
+
+T = TypeVar("T")
+
+_GONE = re.compile(r"has been closed|(browser|connection|target|session) (closed|crashed)", re.IGNORECASE)
+
+
+class RestartingBrowser:
+    """Stands in for a Browser. Once that has gone, the next context or page is opened in a new one."""
+
+    def __init__(self, playwright: Playwright, start: Callable[[], Browser]) -> None:
+        self._playwright = playwright
+        self._start = start
+        self._browser = start()
+        self._set_up: Callable[[Browser], None] = lambda _: None
+        self._restart: Fiber | None = None
+        self._failure: Exception | None = None
+        self._is_closed = False
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._browser, name)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def new_context(self, **options: Any) -> BrowserContext:
+        return self._with_browser(lambda browser: browser.new_context(**marked(browser, options)))
+
+    def new_page(self, **options: Any) -> Page:
+        return self._with_browser(lambda browser: browser.new_page(**marked(browser, options)))
+
+    def new_browser_cdp_session(self) -> Any:
+        return self._with_browser(Browser.new_browser_cdp_session)
+
+    def set_up_with(self, set_up: Callable[[Browser], None]) -> None:
+        self._with_browser(set_up)
+        self._set_up = set_up
+
+    def close(self, **options: Any) -> None:
+        self._is_closed = True
+        if self._restart:
+            wait(self._playwright, self._restart.done)
+        with suppress(Error):
+            self._browser.close(**options)
+
+    def _with_browser(self, action: Callable[[Browser], T]) -> T:
+        # Not is_connected(): the news of a crash may still be on its way.
+        browser = self._browser
+        try:
+            return action(browser)
+        except Error as error:
+            if self._is_closed or (browser.is_connected() and not is_gone(error)):
+                raise
+        if browser is self._browser:
+            self._await_restart()
+        return action(self._browser)
+
+    def _await_restart(self) -> None:
+        # A fiber of its own: many may wait for it, and any of them may be cancelled.
+        if not self._restart or self._restart.done.done():
+            self._restart = Fiber(self._replace)
+        wait(self._playwright, self._restart.done)
+        if self._failure:
+            raise BrokenError(f"the browser was lost, and no new one could be had: {first_line(self._failure)}")
+
+    def _replace(self) -> None:
+        browser = None
+        try:
+            with suppress(Error):
+                self._browser.close()
+            browser = self._start()
+            self._set_up(browser)
+            self._browser, self._failure = browser, None
+        except Exception as error:
+            self._failure = error
+            if browser:
+                with suppress(Error):
+                    browser.close()
+
+
+def on_each_start(browser: Browser | RestartingBrowser, set_up: Callable[[Browser], None]) -> None:
+    """Now, and for any browser that takes this one's place. It replaces an earlier `set_up`."""
+    if isinstance(browser, RestartingBrowser):
+        browser.set_up_with(set_up)
+    else:
+        set_up(browser)
+
+
+def is_gone(error: Error) -> bool:
+    return bool(_GONE.search(first_line(error)))

@@ -1,0 +1,55 @@
+"""Call screen.js, which reads what a page's frames hold and show. It needs no init script, so it works on any page."""
+
+import json
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from playwright.sync_api import Error, Frame, Page
+
+from chatproof.browser.scripts import as_plain_script
+from chatproof.browser.session.fibers import TimeLimit
+from chatproof.browser.session.untraced import untraced
+from chatproof.errors import BrokenError
+
+_ANSWER_S = 5
+
+
+class Content(NamedTuple):
+    text: str
+    storage: list[tuple[str, str]]
+    scripts: list[str]
+
+
+# A frame that did not answer has None.
+Screen = dict[Frame, Content | None]
+
+
+def read_screen(page: Page) -> Screen:
+    screen: Screen = {}
+    # A frame without an address has not begun to load, and a call to it would wait until it does.
+    for frame in [frame for frame in page.frames if frame.url]:
+        screen[frame] = None
+        if frame.parent_frame is None or screen.get(frame.parent_frame, True):
+            with suppress(Error):
+                screen[frame] = Content(*call(frame, "read"))
+    return screen
+
+
+def call(frame: Frame, function: str, argument: object = None) -> Any:
+    """Raises Playwright's Error, also if the frame does not answer."""
+    script = (
+        f"(given) => {{ {_source()}\nreturn JSON.stringify({function}(JSON.parse(given)) ?? null, "
+        "(_, value) => typeof value === 'string' ? value.toWellFormed() : value); }"
+    )
+    try:
+        with TimeLimit(_ANSWER_S, "the page stopped responding"):
+            return json.loads(untraced(lambda: frame.evaluate(script, json.dumps(argument))))
+    except BrokenError as error:
+        raise Error(str(error)) from None
+
+
+@cache
+def _source() -> str:
+    return as_plain_script(files(__package__) / "screen.js")

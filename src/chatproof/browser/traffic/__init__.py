@@ -1,0 +1,1 @@
+"""Follow the requests and sockets that carry a question and its reply."""

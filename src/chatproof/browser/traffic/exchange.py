@@ -1,0 +1,232 @@
+"""The requests and sockets that carry a question, and all else by which its reply could come."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from urllib.parse import urlsplit
+
+from playwright.sync_api import Error, Response
+
+from chatproof.browser.traffic.request_matching import text_of_body
+from chatproof.browser.traffic.text_fields import Payload, decode
+from chatproof.channels.limits import MOST_RESPONSE
+
+_LARGEST_BODY = 2_000_000
+_STREAM = re.compile("event-stream|ndjson|jsonl")
+_NOT_TEXT = re.compile("image/|font/|audio/|video/|javascript|css|wasm")
+# As Chromium, Firefox and WebKit word it. A reset is not among them, as the request may have arrived before it.
+_NO_CONNECTION = re.compile(
+    r"CONNECTION_(REFUSED|TIMED_OUT|FAILED)|NAME_(NOT_RESOLVED|RESOLUTION)|ERR_(DNS|ADDRESS|CERT|PROXY|SOCKS)_"
+    r"|INTERNET_DISCONNECTED|SSL_(PROTOCOL|VERSION)|UNKNOWN_(PROXY_)?HOST|NS_ERROR_OFFLINE|SEC_ERROR_|SSL_ERROR_BAD_CERT"
+    r"|(?i:could(n.t| not) (connect|resolve)|connection refused|error resolving|hostname could not be found)"
+)
+
+
+@dataclass(eq=False)
+class Route:
+    """A request or a socket. Its address is shown without the query, which may hold a token."""
+
+    url: str
+    question: str = ""
+    carries_question: bool = False
+    is_new: bool = False
+    is_scripted: bool = False
+    """A test has answered on it in the server's place, and the browser knows nothing of that."""
+    ended_at: float | None = None
+    failure: str | None = None
+    heard: list[str | bytes] = field(default_factory=list)
+    size: int = 0
+    flows_until: float = 0
+    """Until then, more is taken to be on its way."""
+    _decoded: tuple[object, Payload] | None = None
+
+    @property
+    def path(self) -> str:
+        return urlsplit(self.url).path
+
+    @property
+    def is_stream(self) -> bool:
+        return True
+
+    @property
+    def never_connected(self) -> bool:
+        """Whether it failed before the site could have got any of it."""
+        return _NO_CONNECTION.search(self.failure or "") is not None
+
+    def payload(self) -> Payload:
+        if not self._decoded or self._decoded[0] != self.version:
+            version, chunks = self.version, self._chunks()
+            payload = decode([] if self.is_too_large else chunks, self.question, is_stream=self.is_stream)
+            payload.is_opaque |= self.is_too_large
+            self._decoded = version, payload
+        return self._decoded[1]
+
+    @property
+    def version(self) -> object:
+        return len(self.heard), self.is_too_large, self.ended_at
+
+    @property
+    def is_too_large(self) -> bool:
+        return self.size > MOST_RESPONSE
+
+    def hear(self, chunk: str | bytes) -> None:
+        self.size += len(chunk)
+        if self.is_too_large:
+            self.heard.clear()
+        else:
+            self.heard.append(chunk)
+
+    def start_turn(self, question: str) -> None:
+        self.question, self.size = question, 0
+        self.carries_question, self.is_new, self.heard, self._decoded = False, False, [], None
+
+    def _chunks(self) -> list[str | bytes]:
+        return list(self.heard)
+
+
+@dataclass(eq=False)
+class Socket(Route):
+    is_broken: bool = False
+    frames: int = 0
+
+
+@dataclass(frozen=True)
+class ScriptedResponse:
+    status: int
+    headers: dict[str, str]
+
+
+@dataclass(eq=False)
+class Call(Route):
+    response: Response | ScriptedResponse | None = None
+    was_cancelled: bool = False
+    is_routine: bool = False
+    was_redirected: bool = False
+    tap: str | None = None
+    is_heard_whole: bool = False
+    pieces: int = 0
+
+    def start_turn(self, question: str) -> None:
+        super().start_turn(question)
+        self.pieces = 0
+
+    @property
+    def status(self) -> int | None:
+        return self.response.status if self.response else None
+
+    @property
+    def is_healthy(self) -> bool:
+        return self.failure is None and (self.status or 0) < 400
+
+    @property
+    def is_stream(self) -> bool:
+        is_typed = self.response and _STREAM.search(self.response.headers.get("content-type", ""))
+        return bool(is_typed) or self.pieces > 2
+
+    @property
+    def is_html(self) -> bool:
+        return self.response is not None and "html" in self.response.headers.get("content-type", "")
+
+    @property
+    def text(self) -> str:
+        return self.payload().text_fields[-1].text
+
+    @property
+    def version(self) -> object:
+        return super().version, self.status
+
+    def _chunks(self) -> list[str | bytes]:
+        heard = _joined(self.heard)
+        is_complete = (
+            self.ended_at and self.response and not (self.was_cancelled or self.failure or self.is_heard_whole)
+        )
+        return [(self._body or heard) if is_complete and (self.is_new or not heard) else heard]
+
+    @cached_property
+    def _body(self) -> str:
+        headers = self.response.headers if self.response else {}
+        size = headers.get("content-length", "")
+        if not isinstance(self.response, Response) or _NOT_TEXT.search(headers.get("content-type", "")):
+            return ""
+        largest = MOST_RESPONSE if self.carries_question else _LARGEST_BODY
+        if self.is_too_large or (size.isdecimal() and int(size) > largest):
+            return ""
+        try:
+            content = self.response.body()
+        except Error:  # the browser no longer has it, or it was too large to keep
+            with suppress(Error):
+                self.size = max(self.size, self.response.request.sizes()["responseBodySize"])
+            return ""
+        self.size = max(self.size, len(content))
+        return "" if len(content) > largest else text_of_body(content)
+
+
+@dataclass
+class Exchange:
+    """The traffic of one turn, with what was open when it began."""
+
+    is_blank: bool = False
+    routes: list[Route] = field(default_factory=list)
+    has_sent_anything: bool = False
+    scripted_failure: str | None = None
+    """The test had the latest question fail, like this."""
+    reply_route: Route | None = None
+    """The one that brought the text on the screen."""
+
+    @property
+    def calls(self) -> list[Call]:
+        """Those with the question. A blank one is in many a harmless request, so it counts only where it is refused."""
+        asking = latest([call for call in self._requests if call.carries_question])
+        return [call for call in asking if not self.is_blank or (call.status or 0) >= 400]
+
+    @property
+    def later_calls(self) -> list[Call]:
+        return [call for call in self._requests if call.is_new and not (call.carries_question or call.is_routine)]
+
+    @property
+    def streams(self) -> list[Call]:
+        """Those opened after the question, over which its reply may come."""
+        return latest([call for call in self.later_calls if call.is_stream]) if self.calls else []
+
+    @property
+    def sockets(self) -> list[Socket]:
+        return [route for route in self.routes if isinstance(route, Socket) and route.carries_question]
+
+    @property
+    def own_calls(self) -> list[Call]:
+        """The requests that the question started, as against the page's other traffic."""
+        return [*self.calls, *self.streams]
+
+    @property
+    def own_routes(self) -> list[Route]:
+        return [*self.own_calls, *self.sockets]
+
+    @property
+    def has_question(self) -> bool:
+        return bool(self.calls or self.sockets)
+
+    @property
+    def is_scripted(self) -> bool:
+        return any(route.is_scripted and route.carries_question for route in self.routes)
+
+    @property
+    def version(self) -> object:
+        return [route.version for route in self.routes]
+
+    @property
+    def _requests(self) -> list[Call]:
+        return [route for route in self.routes if isinstance(route, Call)]
+
+
+def latest(calls: list[Call]) -> list[Call]:
+    """The last call to each address, as a widget may retry."""
+    return list({call.path: call for call in calls}.values())
+
+
+def _joined(chunks: list[str | bytes]) -> str:
+    """A character may lie across two chunks of bytes."""
+    if all(isinstance(chunk, str) for chunk in chunks):
+        return "".join(map(str, chunks))
+    parts = (chunk.encode(errors="replace") if isinstance(chunk, str) else chunk for chunk in chunks)
+    return b"".join(parts).decode(errors="replace")

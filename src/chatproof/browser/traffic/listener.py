@@ -1,0 +1,229 @@
+"""Listen to a page's requests and sockets, and gather those of each turn."""
+
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, cast
+from urllib.parse import urljoin, urlsplit
+
+from playwright.sync_api import Page, Request, Response, WebSocket
+
+from chatproof.browser.blocked.refused_requests import REFUSING, RefusedRequest, RefusedRequests, is_tracker
+from chatproof.browser.scripts import init_script
+from chatproof.browser.traffic.exchange import Call, Exchange, Route, Socket
+from chatproof.browser.traffic.request_matching import DISTINCT_LENGTH, carries, is_in_request
+from chatproof.channels.limits import MOST_RESPONSE
+from chatproof.channels.walls import leads_to_sign_in
+
+# What a page's own cancelling is called in Chromium, Firefox and WebKit. Many widgets cancel after the last event.
+_CANCELLED = ("net::ERR_ABORTED", "NS_BINDING_ABORTED", "cancelled")
+# Both as in js/hooks.js; the second with room for the timer that tells of a pause.
+_PAUSE_S, _LONGEST_BATCH_S = 0.1, 1.2
+_OPENING_FRAMES = 5
+_MOST_LOADED = 2000
+_ID_IN_PATH = re.compile(r"[^/]*[0-9][^/]*|[^/]{20,}")
+_KINDS = {"document": "frame", "script": "script", "fetch": "request", "xhr": "request", "eventsource": "request"}
+_HANDSHAKE_STATUS = re.compile(r": (401|403|429)$")
+_BLANK_FIELD = re.compile(rb'"(\w*(message|question|prompt|input)|query|content|text|q)":\s*"\s*"', re.IGNORECASE)
+
+
+def _is_to_sign_in(redirect: Response) -> bool:
+    with suppress(ValueError):
+        return leads_to_sign_in(redirect.url, urljoin(redirect.url, redirect.headers.get("location", "")))
+    return False
+
+
+class Traffic:
+    @classmethod
+    def on(cls, page: Page) -> "Traffic":
+        """A page takes its hooks only once, however many page objects it gets."""
+        if "_chatproof_traffic" not in vars(page):
+            vars(page)["_chatproof_traffic"] = cls(page)
+        return cast(Traffic, vars(page)["_chatproof_traffic"])
+
+    @staticmethod
+    def known_on(page: Page) -> "Traffic | None":
+        return cast("Traffic | None", vars(page).get("_chatproof_traffic"))
+
+    def __init__(self, page: Page) -> None:
+        self.refusals = RefusedRequests()
+        self.loaded: set[str] = set()
+        """The scripts, answers and first messages of sockets that the page has had, without the ids in their names."""
+        self.has_page_crashed = False
+        self.has_sent = False
+        """In the last turn."""
+        self.is_scripted = False
+        """A test stands in for the bot's backend."""
+        self.asked_past_the_script: list[str] = []
+        """The paths of the real sockets that got a question all the same."""
+        self.last_question = ""
+        self.last_exchange = Exchange()
+        self._question = ""
+        self._exchange: Exchange | None = None
+        self._open: dict[object, Route] = {}
+        """By Playwright's request, or else by the route itself."""
+        self._without_response: dict[Request, Call] = {}
+        """Apart from the open ones, as Playwright may tell of a request's end before its response."""
+        self._routine_paths: set[str] = set()
+        self._failed_sockets: dict[str, Socket] = {}
+        """By their paths, those that never connected and have not been opened anew."""
+        page.expose_function("__chatproofTap", self._on_tap)
+        page.add_init_script(init_script())
+        page.on("crash", lambda _: setattr(self, "has_page_crashed", True))
+        page.on("websocket", self._on_socket)
+        page.on("request", self._on_request)
+        page.on("response", self._on_response)
+        page.on("requestfinished", self._on_end)
+        page.on("requestfailed", self._on_end)
+
+    @contextmanager
+    def of(self, question: str) -> Iterator[Exchange]:
+        for route in [*self._open.values(), *self._failed_sockets.values()]:
+            route.start_turn(question.strip())
+        self._question = self.last_question = question.strip()
+        exchange = Exchange(is_blank=not self._question, routes=[*self._open.values(), *self._failed_sockets.values()])
+        self._exchange = self.last_exchange = exchange
+        try:
+            yield exchange
+        finally:
+            self.has_sent = exchange.has_sent_anything or exchange.has_question
+            self._question, self._exchange = "", None
+
+    # Playwright does not tell of what is answered in the server's place, so whoever answers does.
+
+    def add_scripted_call(self, url: str) -> Call:
+        call = Call(url, is_heard_whole=True)
+        self._add(call, call)
+        return call
+
+    def note_scripted(self, route: Route, failure: str | None) -> None:
+        """A question came by this route, and a test answers it."""
+        route.is_scripted = route.carries_question = True
+        if self._exchange:
+            self._exchange.has_sent_anything, self._exchange.scripted_failure = True, failure
+
+    def add_socket(self, url: str) -> Socket:
+        socket = Socket(url, carries_question=carries(self._question, urlsplit(url).query))
+        self._add(socket, socket)
+        self._failed_sockets.pop(socket.path, None)
+        self._note_loaded(url, "socket")
+        return socket
+
+    def socket_at(self, url: str) -> Socket | None:
+        """The newest that is open."""
+        return next((one for one in reversed(self._open.values()) if isinstance(one, Socket) and one.url == url), None)
+
+    def note_sent(self, socket: Socket, payload: str | bytes) -> None:
+        self.refusals.lift(socket.url)
+        self._note_loaded(socket.url, "sent")
+        socket.carries_question |= carries(self._question, payload)
+        if self._exchange and len(payload) >= max(len(self._question), DISTINCT_LENGTH):
+            self._exchange.has_sent_anything = True
+
+    def note_received(self, route: Route, payload: str | bytes) -> None:
+        if isinstance(route, Socket):
+            route.frames += 1
+            if route.frames <= _OPENING_FRAMES:
+                self._note_loaded(route.url, f"frame {route.frames}")
+        if self._exchange:
+            route.hear(payload)
+            route.flows_until = time.monotonic() + _PAUSE_S
+
+    def note_end(self, route: Route) -> None:
+        route.ended_at = time.monotonic()
+        self._open.pop(route, None)
+
+    def _add(self, source: object, route: Route) -> None:
+        self._open[source] = route
+        if self._exchange:
+            route.is_new, route.question = True, self._question
+            self._exchange.routes.append(route)
+
+    def _on_request(self, request: Request) -> None:
+        if request.resource_type not in ("fetch", "xhr", "eventsource"):
+            return
+        self._add(request, call := Call(request.url))
+        self._without_response[request] = call
+        if not self._exchange:
+            self._routine_paths.add(call.path)
+            return
+        body = request.post_data_buffer or b""
+        origin = request.redirected_from
+        is_redirect = origin and any(one.url == origin.url for one in self._exchange.calls)
+        is_blank_question = self._exchange.is_blank and _BLANK_FIELD.search(body)
+        is_in_it = is_in_request(self._question, request.url, body)
+        call.carries_question = bool(is_redirect or is_blank_question or is_in_it)
+        call.was_redirected = origin is not None
+        call.is_routine = call.path in self._routine_paths
+        self._exchange.has_sent_anything |= not call.is_routine
+
+    def _on_response(self, response: Response) -> None:
+        if response.request.resource_type in _KINDS:
+            self._note_loaded(response.url, "start")
+        if call := self._without_response.pop(response.request, None):
+            call.response = response
+            if call.carries_question and (size := response.headers.get("content-length", "")).isdecimal():
+                call.size = int(size) if int(size) > MOST_RESPONSE else 0
+        if response.status in REFUSING or (300 <= response.status < 400 and _is_to_sign_in(response)):
+            self._note_refusal(response, call)
+        elif response.ok:
+            self.refusals.lift(response.url)
+
+    def _note_refusal(self, response: Response, route: Route | None) -> None:
+        if kind := _KINDS.get(response.request.resource_type):
+            kind = "page" if kind == "frame" and not response.frame.parent_frame else kind
+            if kind == "page" and response.status not in REFUSING:
+                return  # single sign-on passes through such a page and comes back
+            is_of_the_turn = isinstance(route, Call) and (
+                route.carries_question or (route.is_new and not route.is_routine)
+            )
+            self.refusals.note(RefusedRequest(response.url, response.status, kind, response.headers, is_of_the_turn))
+
+    def _on_end(self, request: Request) -> None:
+        if request.resource_type in _KINDS:
+            self._note_loaded(request.url, "end")
+        if isinstance(call := self._open.pop(request, None), Call):
+            call.ended_at = time.monotonic()
+            call.was_cancelled = any(word in (request.failure or "") for word in _CANCELLED)
+            call.failure = None if call.was_cancelled else request.failure
+
+    def _on_socket(self, source: WebSocket) -> None:
+        socket = self.add_socket(source.url)
+
+        def on_error(message: str) -> None:
+            socket.failure = message
+            if socket.never_connected:
+                self.note_end(socket)
+                self._failed_sockets[socket.path] = socket
+            if status := _HANDSHAKE_STATUS.search(message):
+                self.refusals.note(RefusedRequest(source.url, int(status[1]), "socket", is_of_the_turn=socket.is_new))
+
+        def on_sent(payload: str | bytes) -> None:
+            self.note_sent(socket, payload)
+            if self.is_scripted and carries(self.last_question, payload) and not is_tracker(socket.url):
+                self.asked_past_the_script.append(socket.path)
+
+        source.on("socketerror", on_error)
+        source.on("framesent", on_sent)
+        source.on("framereceived", lambda payload: self.note_received(socket, payload))
+        source.on("close", lambda _: self.note_end(socket))
+
+    def _on_tap(self, event: dict[str, Any]) -> None:
+        """From js/hooks.js."""
+        routes = [route for route in (self._exchange.routes if self._exchange else []) if route.url == event["url"]]
+        for socket in (route for route in routes if isinstance(route, Socket) and event["kind"] == "broken"):
+            socket.is_broken = True
+        calls = [route for route in reversed(routes) if isinstance(route, Call) and not route.is_scripted]
+        own = [call for call in calls if call.tap == event.get("id")] or [call for call in calls if not call.tap]
+        if own:
+            own[0].tap, own[0].is_heard_whole = event["id"], event["kind"] == "end"
+            own[0].pieces += event["pieces"]
+            own[0].flows_until = time.monotonic() + _LONGEST_BATCH_S * (event["kind"] == "flow")
+            if event["text"] or event["kind"] == "end":
+                own[0].hear(event["text"])
+
+    def _note_loaded(self, url: str, step: str) -> None:
+        if len(self.loaded) < _MOST_LOADED and not is_tracker(url):
+            parts = urlsplit(url)
+            self.loaded.add(f"{step} {parts.netloc}{_ID_IN_PATH.sub('', parts.path)}")
