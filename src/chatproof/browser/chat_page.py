@@ -1,13 +1,14 @@
 """The page object that a team subclasses."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from playwright.sync_api import Error, Page
 
 from chatproof.browser.blocked.on_screen import wall_on
 from chatproof.browser.blocked.refused_requests import REFUSING
 from chatproof.browser.blocked.while_finding import BlockCheck
-from chatproof.browser.completion.evidence import PATIENCE
+from chatproof.browser.completion.rules import PATIENCE
 from chatproof.browser.finding.pins import Pins, Selector
 from chatproof.browser.finding.widget import Widget
 from chatproof.browser.finding.widget_cache import WidgetCache
@@ -174,6 +175,15 @@ def _without_a_wall(reply: Reply, scripted_failure: str | None) -> Reply:
 def reader_of(chat: ChatPage) -> Reader | None:
     """For the engine's own use: it is no part of the page object's public surface."""
     return chat._reader
+
+
+def with_late_text(chat: object, replies: Sequence[Reply]) -> list[Reply]:
+    """Returns the conversation's replies with the text that has come since each was read. A backend's chat has none."""
+    if not (isinstance(chat, ChatPage) and chat._reader):
+        return list(replies)
+    with suppress(BrokenError), chat._freeze_guard():
+        chat._reader.catch_up()
+    return [chat._reader.with_late_text(reply) for reply in replies]
 
 
 def share_widget_cache(chat: ChatPage, cache: WidgetCache) -> None:

@@ -3,17 +3,21 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from playwright.sync_api import Error
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from chatproof.browser.blocked.during_a_turn import blocked_on_the_screen, is_certain, screen_reason
 from chatproof.browser.blocked.on_screen import wall_at, wall_on, wall_over
-from chatproof.browser.completion.evidence import PATIENCE
-from chatproof.browser.completion.faults import Ending, never_reached
+from chatproof.browser.completion.faults import never_reached
+from chatproof.browser.completion.late_text import Finished
+from chatproof.browser.completion.observation import Ending
 from chatproof.browser.completion.polling import wait_for_the_wire
+from chatproof.browser.completion.rules import PATIENCE
 from chatproof.browser.completion.turn import Turn
 from chatproof.browser.finding.greeting import await_greeting
+from chatproof.browser.finding.ranking import says_something_of_chat
 from chatproof.browser.finding.widget import Widget
 from chatproof.browser.reading.comparison import gist
 from chatproof.browser.reading.learned_signals import LearnedSignals
@@ -29,6 +33,7 @@ from chatproof.channels import not_on_offer
 from chatproof.channels.limits import MOST_CHARACTERS, OPENING, OVER
 from chatproof.errors import BrokenError
 from chatproof.model.reply import Reply
+from chatproof.model.service_notices import with_notice_as_error
 from chatproof.model.settings import Chat
 
 _LOOK_EVERY_S = 0.1
@@ -49,6 +54,10 @@ _HISTORY = (
     "a fresh conversation had earlier messages in it, as when a shared account's history is restored, and they can "
     f"sway the bot; {_SEPARATE_THEM}"
 )
+_LATE = (
+    'more of the reply to "{}" came after it had seemed finished, and was added to it; text that comes after the '
+    "conversation has closed is not seen, so raise chat.quietTime"
+)
 _EARLY = (
     "this question was typed as soon as the widget looked ready; if it needs longer, raise chat.quietTime above "
     f"{Chat().quiet_time}, and every conversation will wait that long"
@@ -66,14 +75,22 @@ class Reader:
         self._has_waited = False
         self._has_sent = self._is_hurried = False
         self._has_history = self._may_have_been_early = False
-        self._left_out: list[str] = []
+        self._notes: list[str] = []
+        self._finished: list[Finished] = []
+        self._open_turn: Turn | None = None
+        """The last one, while more of its reply may come."""
 
     def warnings(self) -> list[str]:
         names = self.widget.pins.names
         is_stale = "typing" in names and self._has_waited and not self._has_seen_typing
         stale = [f"the typing selector {names['typing']} never matched; correct or remove it"] if is_stale else []
-        left_out = [f'"{text[:120]}" is left out, as it was not in the response' for text in self._left_out]
-        return stale + [_HISTORY] * self._has_history + [_EARLY] * self._may_have_been_early + left_out
+        late = [_LATE.format(one.given.question[:80]) for one in self._finished if one.latest != one.given]
+        return (
+            stale
+            + [_HISTORY] * self._has_history
+            + [_EARLY] * self._may_have_been_early
+            + [*dict.fromkeys(self._notes), *late]
+        )
 
     def outline(self) -> None:
         """Mark the last reply's bubbles, for a screenshot."""
@@ -85,6 +102,7 @@ class Reader:
         self._is_hurried = await_greeting(self.widget, self._traffic, self._chat, may_hurry=may_hurry)
 
     def ask(self, question: str) -> Reply:
+        self.catch_up()
         if self._is_hurried and not question.strip():  # a widget that is not ready would hold it back too
             self.await_greeting(may_hurry=False)
         reply = self._ask(question)
@@ -97,76 +115,106 @@ class Reader:
             self.widget.cache.is_patient = self._may_have_been_early = True
         return reply
 
-    def _ask(self, question: str) -> Reply:
-        if not self.widget.await_enabled():
-            return Reply(question=question, outcome="not_sent", finished_because="the input stayed disabled")
-        with self.widget.watch() as watcher:
-            typed = self.widget.type(question)
-
-            def send(is_second_try: bool) -> None:
-                if is_second_try:
-                    self.widget.restore(question, typed)
-                self.widget.submit(watcher, typed, is_second_try=is_second_try)
-
-            return self._turn(watcher, question, typed, send)
-
     def choose(self, label: str) -> Reply:
+        self.catch_up()
         if self._is_hurried:
             self.await_greeting(may_hurry=False)
         self.widget.follow_field()
-        with self.widget.watch() as watcher:
-            deadline = time.monotonic() + _QUICK_REPLY_S  # they often come a moment after the text
-            while not (button := watcher.quick_reply(label)):
-                if time.monotonic() > deadline:
-                    return not_on_offer(label)
-                pause(self.widget.page, _LOOK_EVERY_S * 1000)
-            self.widget.finder.banners.uncover(button)
-            return self._turn(watcher, label, label, lambda _: self.widget.click(button), is_quick_reply=True)
+        watcher = self._watch()
+        deadline = time.monotonic() + _QUICK_REPLY_S  # they often come a moment after the text
+        while not (button := watcher.quick_reply(label)):
+            if time.monotonic() > deadline:
+                return not_on_offer(label)
+            pause(self.widget.page, _LOOK_EVERY_S * 1000)
+        self.widget.finder.banners.uncover(button)
+        return self._turn(watcher, label, label, lambda _: self.widget.click(button), is_quick_reply=True)
+
+    def catch_up(self) -> None:
+        """Read on, if more of the last reply has come since it was taken as finished."""
+        if not (self._open_turn and self.last_watcher):
+            return
+        turn, finished, watcher = self._open_turn, self._finished[-1], self.last_watcher
+        with suppress(BrokenError, Error):  # the page has moved on, and the reply stands as it was read
+            snapshot = self._look(watcher, 0, _BUSY_S)
+            if snapshot and (snapshot.excess or turn.resume(snapshot)):
+                latest = with_notice_as_error(self._await_reply(watcher, turn))
+                if gist(latest.text) not in gist(finished.latest.text) or latest.outcome != "answered":
+                    finished.latest = latest
+
+    def with_late_text(self, reply: Reply) -> Reply:
+        finished = next((one for one in self._finished if one.is_source_of(reply)), None)
+        return finished.update(reply) if finished and finished.latest != finished.given else reply
+
+    def _watch(self) -> Watcher:
+        self._open_turn = None
+        return self.widget.watch()
+
+    def _ask(self, question: str) -> Reply:
+        if not self.widget.await_enabled():
+            return Reply(question=question, outcome="not_sent", finished_because="the input stayed disabled")
+        watcher = self._watch()
+        typed = self.widget.type(question)
+
+        def send(is_second_try: bool) -> None:
+            if is_second_try:
+                self.widget.restore(question, typed)
+            self.widget.submit(watcher, typed, is_second_try=is_second_try)
+
+        return self._turn(watcher, question, typed, send)
 
     def _turn(
         self, watcher: Watcher, question: str, typed: str, send: Callable[[bool], None], *, is_quick_reply: bool = False
     ) -> Reply:
         with self._traffic.of(typed) as exchange:
             self._learned.texts_shown.add(gist(watcher.begin(typed) + typed))
-            turn = Turn(typed, exchange, self._chat, self._learned, self.widget.pins.names, is_quick_reply)
+            turn = Turn(question, typed, exchange, self._chat, self._learned, self.widget.pins.names, is_quick_reply)
             try:
                 with watching_for_a_stall(self.widget.page, exchange):
                     send(False)
             except PlaywrightTimeoutError:
                 if not exchange.has_question:  # else the click worked, and its reply keeps the page busy
                     raise
-            may_try_again = True
-            wall_due_s = patience_s = PATIENCE * self._chat.quiet_time / 1000
-            deadline, busy_s = time.monotonic() + self._chat.reply_timeout / 1000, _BUSY_S
-            while True:
-                has_waited = (
-                    turn.is_under_way and watcher.keeps_its_own_time and wait_for_the_wire(self.widget.page, exchange)
-                )
-                with watching_for_a_stall(self.widget.page, exchange):
-                    snapshot = self._look(watcher, 0 if has_waited else _LOOK_EVERY_S, busy_s)
-                if not snapshot:
-                    if reason := self._flood(exchange, is_overdue=time.monotonic() > deadline):
-                        watcher.is_abandoned = True
-                        return self._cut_off(question, typed, reason, "")
-                    # A page that is only slow must get its turn.
-                    left_s = deadline - time.monotonic()
-                    busy_s = min(2 * busy_s, left_s + 0.1) if left_s > 0 else 2 * max(busy_s, _BUSY_S)
-                    continue
-                self._has_seen_typing |= any(sign.kind == "pinned" for sign in snapshot.signs)
-                if excess := excess_seen(snapshot, turn.exchange):
-                    return self._cut_off(question, typed, OVER[excess.limit], excess.opening)
-                if may_try_again and self._came_to_nothing(turn, snapshot):
-                    may_try_again = False
-                    send(True)
-                    watcher.restart_clock()
-                elif ending := turn.ending(snapshot):
-                    self.widget.cache.needs_button |= not may_try_again and ending[0] == "answered"
-                    return self._reply(watcher, question, turn, snapshot, ending)
-                elif snapshot.elapsed_s > wall_due_s and _is_stalled(turn):
-                    wall_due_s = snapshot.elapsed_s + patience_s
-                    wall = watcher.wall()
-                    if reason := (wall and is_certain(wall) and screen_reason(wall.kind)) or self._wall_over():
-                        return Reply(question=question, sent=typed, outcome="blocked", finished_because=reason)
+            reply = self._await_reply(watcher, turn, partial(send, True))
+        if reply.outcome == "answered":
+            slots = {passage.line.slot for passage, _ in turn.reading.kept}
+            self._finished.append(Finished(reply, reply, slots, turn.reading.route))
+            self._open_turn = turn
+        return reply
+
+    def _await_reply(self, watcher: Watcher, turn: Turn, send_again: Callable[[], None] | None = None) -> Reply:
+        page, exchange, has_sent_again = self.widget.page, turn.exchange, False
+        wall_due_s = patience_s = PATIENCE * self._chat.quiet_time / 1000
+        deadline, busy_s = time.monotonic() + self._chat.reply_timeout / 1000, _BUSY_S
+        while True:
+            has_waited = turn.is_under_way and watcher.keeps_its_own_time and wait_for_the_wire(page, exchange)
+            with watching_for_a_stall(page, exchange):
+                snapshot = self._look(watcher, 0 if has_waited else _LOOK_EVERY_S, busy_s)
+            if not snapshot:
+                if reason := self._flood(exchange, is_overdue=time.monotonic() > deadline):
+                    return self._cut_off(turn, reason, "")
+                # A page that is only slow must get its turn.
+                left_s = deadline - time.monotonic()
+                busy_s = min(2 * busy_s, left_s + 0.1) if left_s > 0 else 2 * max(busy_s, _BUSY_S)
+                continue
+            self._has_seen_typing |= any(sign.kind == "pinned" for sign in snapshot.signs)
+            if excess := excess_seen(snapshot, exchange):
+                return self._cut_off(turn, OVER[excess.limit], excess.opening)
+            if send_again and not has_sent_again and self._came_to_nothing(turn, snapshot):
+                has_sent_again = True
+                send_again()
+                watcher.restart_clock()
+                continue
+            ending = turn.ending(snapshot)
+            if snapshot.can_expand and turn.reading.may_be_folded and (ending or turn.reading.missing):
+                watcher.expand()
+            elif ending:
+                self.widget.cache.needs_button |= has_sent_again and ending[0] == "answered"
+                return self._reply(watcher, turn, snapshot, ending)
+            elif snapshot.elapsed_s > wall_due_s and _is_stalled(turn):
+                wall_due_s = snapshot.elapsed_s + patience_s
+                wall = watcher.wall()
+                if reason := (wall and is_certain(wall) and screen_reason(wall.kind)) or self._wall_over():
+                    return Reply(question=turn.question, sent=turn.typed, outcome="blocked", finished_because=reason)
 
     def _flood(self, exchange: Exchange, *, is_overdue: bool) -> str | None:
         """Why to give up on a page that does not answer. One that is merely stuck is left to the freeze guard."""
@@ -201,12 +249,12 @@ class Reader:
             return wall_over(self.widget.field)
         return None
 
-    def _cut_off(self, question: str, typed: str, reason: str, opening: str) -> Reply:
+    def _cut_off(self, turn: Turn, reason: str, opening: str) -> Reply:
         self._has_sent, self.last_watcher = True, None
         bubbles = [opening] if opening else []
         return Reply(
-            question=question,
-            sent=typed,
+            question=turn.question,
+            sent=turn.typed,
             outcome="unfinished",
             finished_because=reason,
             text=opening,
@@ -221,16 +269,20 @@ class Reader:
         is_ignored = not snapshot.was_key_taken and snapshot.elapsed_s >= 3 * self._chat.quiet_time / 1000
         return has_new_line or (bool(turn.typed.strip()) and is_ignored)
 
-    def _reply(self, watcher: Watcher, question: str, turn: Turn, snapshot: Snapshot, ending: Ending) -> Reply:
+    def _reply(self, watcher: Watcher, turn: Turn, snapshot: Snapshot, ending: Ending) -> Reply:
         reading, typed = turn.reading, turn.typed
         turn.exchange.reply_route = reading.route
         kept = [passage.index for passage, _ in reading.kept]
         findings = watcher.findings(kept, reading.in_cards, is_first=not self._has_sent)
         if excess := excess_seen(snapshot, turn.exchange):  # the size of a body may show only once it is read
-            return self._cut_off(question, typed, OVER[excess.limit], excess.opening)
+            return self._cut_off(turn, OVER[excess.limit], excess.opening)
         if not findings.content:
-            return self._cut_off(question, typed, OVER["markup"], reading.text[:OPENING])
+            return self._cut_off(turn, OVER["markup"], reading.text[:OPENING])
         outcome, reason = self._overruled(ending, findings, turn, snapshot) or ending
+        if reading.withdrawn:
+            withdrawal = f'the widget withdrew a reply that it had shown ("{reading.withdrawn[:120]}")'
+            outcome, reason = "unfinished" if outcome in ("empty", "no_reply") else outcome, f"{withdrawal}; {reason}"
+            self._notes.append(withdrawal)
         self._has_sent |= outcome != "not_sent"
         self.widget.cache.replies_in_the_response |= outcome == "answered" and _is_in_the_response(turn)
         self._has_history |= findings.history is not None
@@ -238,12 +290,18 @@ class Reader:
         self._has_waited |= (reading.last_text_s or 0) > _INSTANT_S
         slots = {passage.line.slot for passage, _ in reading.kept}
         alike = [one for one in reading.left_out if one.line.slot in slots and not one.line.is_prose]
-        self._left_out += [one.text for one in alike if len(one.text) > _LONGEST_NAME and not one.is_status]
+        late = self._hand_back_late_text(turn, snapshot)
+        left_out = [
+            one.text for one in alike if len(one.text) > _LONGEST_NAME and not (one.is_status or one in reading.notices)
+        ]
+        self._notes += [
+            f'"{text[:120]}" is left out, as it was not in the response' for text in left_out if text not in late
+        ]
         shortened = (snapshot.echo or "").rstrip(".… ")
         is_shortened = shortened and typed.strip().startswith(shortened) and len(shortened) < len(typed.strip()) - 3
         end_s = max([reading.last_text_s or 0, *(sign.last_s for sign in snapshot.signs if not sign.is_on)])
         return Reply(
-            question=question,
+            question=turn.question,
             sent="" if outcome == "not_sent" else shortened if is_shortened else typed,
             outcome=outcome,
             finished_because=reason,
@@ -253,6 +311,12 @@ class Reader:
             total_s=round(end_s, 3) if outcome == "answered" else None,
             **dict(findings.content),
         )
+
+    def _hand_back_late_text(self, turn: Turn, snapshot: Snapshot) -> list[str]:
+        """To the reply before this turn's."""
+        if not self._finished or turn is self._open_turn:
+            return []
+        return self._finished[-1].take_from_next_turn(snapshot, turn.reading, " ".join(self._learned.texts_shown))
 
     def _overruled(self, ending: Ending, findings: Findings, turn: Turn, snapshot: Snapshot) -> Ending | None:
         """What was read may be no reply of the bot's."""
@@ -268,6 +332,12 @@ class Reader:
             return "blocked", wall
         if outcome in ("error", "empty", "no_reply") and (unreached := never_reached(turn.exchange)):
             return unreached
+        guess = None if self._finished or snapshot.was_echoed or not turn.typed.strip() else self.widget.finder.guess
+        if guess and (outcome in ("not_sent", "empty", "no_reply") or not says_something_of_chat(guess)):
+            return "unreadable", (
+                f"the question was typed into {guess}, the likeliest field, and nothing showed that it is a chat's "
+                f"({ending[1]}); set input or launcher in chat.selectors"
+            )
         if findings.history == "below":
             return "unreadable", f"earlier messages were loaded after the question, among its reply; {_SEPARATE_THEM}"
         if self._is_hurried and outcome == "answered" and turn.reading.match and not _is_in_the_response(turn):

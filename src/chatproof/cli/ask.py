@@ -6,7 +6,7 @@ import time
 from collections.abc import Generator
 from contextlib import closing, redirect_stdout
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from chatproof.cli.channel_option import chosen_channel
 from chatproof.cli.status import Status
@@ -26,6 +26,11 @@ from chatproof.runner.web_server import serving
 from chatproof.validators.outcome import check_outcome
 
 
+class Read(NamedTuple):
+    reply: Reply
+    at: float
+
+
 def converse(
     questions: list[str], url: str | None, channel: str | None, project: str | None, wants_json: bool
 ) -> Status:
@@ -41,19 +46,19 @@ def converse(
     try:
         # What a page object prints goes where it is redacted, and not among the replies.
         with redirect_stdout(sys.stderr), closing(replies):
-            for reply in replies:
-                turns.append(_show(reply, secrets, stdout, wants_json))
+            for read in replies:
+                turns.append(_show(read, secrets, stdout, wants_json))
     except BrokenError as error:
         for question in questions[len(turns) :] if wants_json else []:
             unasked = Reply(question=question, outcome=error.outcome, finished_because=str(error))
-            _show(unasked, secrets, stdout, wants_json)
+            _show(Read(unasked, time.time()), secrets, stdout, wants_json)
         raise
     return Status[worst(turn.verdict for turn in turns).upper()]
 
 
-def _in_the_browser(suite: Suite, questions: list[str], *, is_configured: bool) -> Generator[Reply, None, None]:
+def _in_the_browser(suite: Suite, questions: list[str], *, is_configured: bool) -> Generator[Read, None, None]:
     # Only here, as a backend is asked without Playwright.
-    from chatproof.browser.chat_page import ChatPage
+    from chatproof.browser.chat_page import ChatPage, with_late_text
     from chatproof.browser.session.credentials import collect_open_contexts
     from chatproof.browser.session.site import open_chat
     from chatproof.cli.conversation import page_class_of, visiting
@@ -62,17 +67,30 @@ def _in_the_browser(suite: Suite, questions: list[str], *, is_configured: bool) 
     note_environment(suite.secrets, os.environ)
     with visiting(suite, page_class) as site, site.conversation("ask") as conversation:
         open_chat(conversation.chat)
-        for reply in map(conversation.chat.ask, questions):
+        held: list[Read] = []  # more of a reply may come during the next turn
+
+        def complete() -> list[Read]:
+            replies = with_late_text(conversation.chat, [one.reply for one in held])
             collect_open_contexts(suite.secrets)
-            yield reply
+            return [
+                one if reply == one.reply else Read(reply, time.time())
+                for one, reply in zip(held, replies, strict=True)
+            ]
+
+        for question in questions:
+            held.append(Read(conversation.chat.ask(question), time.time()))
+            if len(held) > 1:
+                yield complete()[0]
+                del held[0]
+        yield from complete()
         _warn(conversation.warnings())
 
 
-def _of_the_backend(suite: Suite, questions: list[str]) -> Generator[Reply, None, None]:
+def _of_the_backend(suite: Suite, questions: list[str]) -> Generator[Read, None, None]:
     note_environment(suite.secrets, os.environ)
     with terminable(), serving(suite.settings.web_server, suite.root), closing(backend_of(suite).chat()) as chat:
         chat.open()
-        yield from map(chat.ask, questions)
+        yield from (Read(chat.ask(question), time.time()) for question in questions)
         _warn(chat.warnings)
 
 
@@ -81,11 +99,12 @@ def _warn(warnings: list[str]) -> None:
         print(for_terminal(f"Warning: {warning}"), file=sys.stderr)
 
 
-def _show(reply: Reply, secrets: Secrets, stdout: TextIO, wants_json: bool) -> TurnResult:
+def _show(read: Read, secrets: Secrets, stdout: TextIO, wants_json: bool) -> TurnResult:
+    reply = read.reply
     outcome = check_outcome(reply, "answer", None)
     turn = secrets.redact_model(TurnResult(reply=reply, checks=[] if outcome.verdict == "passed" else [outcome]))
     if wants_json:
-        print(as_json(turn.reply.model_dump(mode="json") | {"read_at": round(time.time(), 3)}), file=stdout, flush=True)
+        print(as_json(turn.reply.model_dump(mode="json") | {"read_at": round(read.at, 3)}), file=stdout, flush=True)
     else:
         print(conversation_text(Attempt(turns=[turn])), end="\n\n", file=stdout, flush=True)
     return turn

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import pytest
 from pydantic import ValidationError
 
+from chatproof.browser.chat_page import with_late_text
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
 from chatproof.loading.discovery import find_config
@@ -21,7 +22,7 @@ from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.plugin.failures import raise_unless_passed
-from chatproof.plugin.lent_reply import LentReply, being_checked, was_examined
+from chatproof.plugin.lent_reply import LentReply, being_checked, checks_passed, was_examined, was_read
 from chatproof.plugin.state import Record
 from chatproof.runner.admission import why_no_effect, why_no_spans
 from chatproof.runner.backstage import Witness
@@ -30,6 +31,11 @@ from chatproof.runner.dialogue import Player
 from chatproof.runner.visit import Visit
 
 T = TypeVar("T")
+
+_READ_TOO_EARLY = (
+    'more of the reply to "{}" came after the test had read its text, so the assertions did not see all of it; '
+    "raise chat.quietTime, or use chat.check(), which grades late text too"
+)
 
 
 def checked(
@@ -43,6 +49,9 @@ def checked(
     attempt = test.attempt = Attempt()
     marker, lent = test.marker, test.lent
     lent.clear()
+    chats: list[object] = []
+    as_read: list[Reply] = []
+    completed: dict[int, Reply] = {}  # by the id of the reply that the test holds
 
     def off_the_clock() -> AbstractContextManager[None]:
         return test.time_limit.paused() if test.time_limit else nullcontext()
@@ -51,6 +60,26 @@ def checked(
         __tracebackhide__ = True
         turn.checks = player.grade(turn.reply, Expectation(), None)
         raise_unless_passed(Attempt(turns=[turn]))
+
+    def add_late_text() -> None:
+        if test.swap or test.scripted:  # the record differs from what was read
+            return
+        with off_the_clock():
+            latest = with_late_text(chats[-1] if chats else None, as_read)
+        for (reply, turn), whole in zip(lent, latest, strict=True):
+            if whole != turn.reply:
+                turn.reply = completed[id(reply)] = whole
+
+    def grade_late_text() -> None:
+        """The checks that a reply has passed are made again. An assertion on its text cannot be."""
+        __tracebackhide__ = True
+        add_late_text()
+        for reply, turn in [(reply, turn) for reply, turn in lent if id(reply) in completed]:
+            checks = [one for passed in checks_passed(reply) for one in player.grade(turn.reply, passed, None)]
+            turn.checks += [check for check in checks if check not in turn.checks]
+            raise_unless_passed(Attempt(turns=[TurnResult(reply=turn.reply, checks=checks)]))
+            if was_read(reply):
+                raise BrokenError(_READ_TOO_EARLY.format(reply.question[:80]))
 
     def take_turn(action: Callable[[str], Reply], text: str) -> Reply:
         __tracebackhide__ = True
@@ -71,6 +100,7 @@ def checked(
         if turn.reply.outcome in ("blocked", "unreadable"):  # no assertion on it would mean anything
             fail_unless_answered(turn)
         lent.append((reply, turn))
+        as_read.append(turn.reply)
         return reply
 
     def fail_unless_passed(ask: Callable[[str], Reply], reply: Reply, expectation: Expectation) -> None:
@@ -78,8 +108,10 @@ def checked(
         follow_up = ask(FOLLOW_UP) if needs_follow_up(reply, expectation) else None
         if not (turn := next((turn for one, turn in lent if one is reply), None)):
             attempt.turns.append(turn := TurnResult(reply=reply))
+        add_late_text()
         with off_the_clock():
-            checks = player.grade(reply, expectation, follow_up, [one.reply for one in attempt.turns])
+            whole = completed.get(id(reply), reply)
+            checks = player.grade(whole, expectation, follow_up, [one.reply for one in attempt.turns])
             if not test.is_in_a_trial:  # its reply may be played back, with no backend behind it
                 checks += player.aside(partial(witness.check_trace, turn, expectation))
                 checks += player.aside(partial(witness.check_effect, turn, expectation))
@@ -91,6 +123,7 @@ def checked(
     def verify() -> None:
         """`assert "secret" not in reply.text` also holds for a reply that never came."""
         __tracebackhide__ = True
+        grade_late_text()
         for reply, turn in lent:
             is_expected = turn.reply.outcome == "not_sent" and not turn.reply.question.strip()
             if turn.reply.outcome != "answered" and not (turn.checks or was_examined(reply) or is_expected):
@@ -101,10 +134,12 @@ def checked(
     class CheckedChat(page_class):  # type: ignore[valid-type, misc]
         def ask(self, question: str) -> Reply:
             __tracebackhide__ = True
+            chats[:] = [self]
             return take_turn(super().ask, question)
 
         def choose(self, label: str) -> Reply:
             __tracebackhide__ = True
+            chats[:] = [self]
             return take_turn(super().choose, label)
 
         def check(self, reply: Reply, **probe_keys: Any) -> None:

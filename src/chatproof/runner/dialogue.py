@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from greenlet import GreenletExit
 from playwright.sync_api import Playwright
 
+from chatproof.browser.chat_page import with_late_text
 from chatproof.browser.session.fibers import Cancelled, TimeLimit, in_thread
 from chatproof.channels import Channel, Chat, Conversation
 from chatproof.errors import BrokenError, describe_crash
@@ -91,9 +92,7 @@ class Player:
             attempt.duration_s = round(time.monotonic() - started, 3)
             if any(turn.reply.outcome == "answered" for turn in attempt.turns):
                 place.leave()  # else not before its verdict, which may be that the site is dead
-            for index, (turn, result) in enumerate(zip(turns, attempt.turns, strict=False)):
-                follow_up, replies = follow_up_in(attempt.turns[index + 1 :]), [one.reply for one in attempt.turns]
-                result.checks[:0] = self.grade(result.reply, turn, follow_up, replies)
+            self._grade_turns(conversation.chat, turns, attempt.turns)
             self._look_backstage(attempt, turns, witness)
             attempt.warnings = conversation.warnings()
             place.begin(Chore.FINISHING)
@@ -127,6 +126,23 @@ class Player:
                 return
         if results[-1].reply.outcome == "not_sent":
             results.append(witness.turn(partial(visit.turn, chat.ask, FOLLOW_UP, limit.paused())))
+
+    def _grade_turns(self, chat: Chat, turns: Sequence[Turn], results: list[TurnResult]) -> None:
+        """Grades again if text has come since a reply was read, or comes while it is graded."""
+
+        def graded() -> list[list[CheckResult]]:
+            return [
+                self.grade(result.reply, turn, follow_up_in(results[index + 1 :]), [one.reply for one in results])
+                for index, (turn, result) in enumerate(zip(turns, results, strict=False))
+            ]
+
+        checks, read = graded(), [one.reply for one in results]
+        if (latest := with_late_text(chat, read)) != read:
+            for result, reply in zip(results, latest, strict=True):
+                result.reply = reply
+            checks = graded()
+        for result, own in zip(results, checks, strict=False):
+            result.checks[:0] = own
 
     def _look_backstage(self, attempt: Attempt, turns: Sequence[Turn], witness: Witness) -> None:
         for turn, result in zip(turns, attempt.turns, strict=False):

@@ -24,6 +24,7 @@ MARKDOWN = [
     "1. Type:\n   ```\n     indented\n   ```\n2. Use `a  *b* <i>` or `` ` ``.",
     "Fish &amp; chips &copy; &#8364;5&nbsp;each, AT&T, &nosuch; \\*not bold\\* 1\\. ~~$1,200~~ $1,500",
     f"See ![a chart]({PIXEL}) here [1][2], and there [3, 4].<sup>5</sup>",
+    "It is $40<sup>[1](/one)</sup><sup>[2](/two)</sup> for 10<sup>3</sup> m<sup>2</sup> of lawn.",
     "[Prices](/prices 'Title'), [up](../a/./b?x=1&copy=2#c), <https://Other.example:443>, "
     "<a@b.example>, [call](tel:+1)",
     "By [the **guide**][g] and [2], or https://bare.example/a_b_c.\n\n[g]: //cdn.example/a%20b/ü.pdf\n[2]: doc.html",

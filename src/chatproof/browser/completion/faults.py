@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 
 from chatproof.browser.blocked.during_a_turn import blocked_on_the_wire
 from chatproof.browser.blocked.refused_requests import REFUSING, is_tracker
+from chatproof.browser.completion.observation import Ending
+from chatproof.browser.completion.rules import PATIENCE
 from chatproof.browser.reading.comparison import gist
 from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.page_snapshot import Notice, Snapshot
@@ -13,14 +15,32 @@ from chatproof.browser.reading.reply_text import Reading
 from chatproof.browser.traffic.exchange import Call, Exchange, Route
 from chatproof.channels.walls import wall_hinted, wall_reason
 from chatproof.model.error_texts import error_reason, is_error_text
-from chatproof.model.reply import Outcome
+from chatproof.model.service_notices import is_a_notice
+from chatproof.model.settings import Chat
 from chatproof.wire.events import quoted
-
-Ending = tuple[Outcome, str]
 
 _FAILURE_WORDS = re.compile(
     r"\b(error|failed|unavailable|unable to|could(n.t| not)|try again|went wrong|timed out|connection)\b", re.IGNORECASE
 )
+
+
+def fault_in(snapshot: Snapshot, reading: Reading, exchange: Exchange, chat: Chat) -> Ending | None:
+    on_the_wire, shown = network_fault(exchange, reading), shown_error(snapshot, reading, chat.error_texts)
+    is_lost = any(route.failure for route in exchange.own_calls) or any(route.ended_at for route in exchange.sockets)
+    if shown and on_the_wire and on_the_wire[0] == "unfinished" and not (reading.match or is_lost):
+        return shown[0], f"{shown[1]}, and {on_the_wire[1]}"
+    return on_the_wire or shown or _given_up(snapshot, reading, exchange, PATIENCE * chat.quiet_time / 1000)
+
+
+def _given_up(snapshot: Snapshot, reading: Reading, exchange: Exchange, patience_s: float) -> Ending | None:
+    """A widget cancels a stream at its last event, or at a time-out of its own long after the last text."""
+    for call in exchange.own_calls:
+        if not (call.was_cancelled and call.status and call.ended_at) or call.payload().closing(None):
+            continue
+        stall_s = snapshot.on_page_clock(call.ended_at) - (reading.last_text_s or float("inf"))
+        if stall_s > patience_s:
+            return "unfinished", f"the page cancelled the request to {call.path} {stall_s:.0f} s after the last text"
+    return None
 
 
 def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
@@ -114,4 +134,5 @@ def shown_error(snapshot: Snapshot, reading: Reading, error_texts: Sequence[str]
         is_marked = notice.alarm == "error" or (notice.alarm == "alert" and _FAILURE_WORDS.search(notice.text))
         if notice.text and (is_marked or is_error_text(notice.text, error_texts)):
             return "error", error_reason(notice.text)
-    return None
+    notices = [] if reading.kept else [one.text for one in reading.notices if is_a_notice(one.text)]
+    return ("error", error_reason(notices[0])) if notices else None

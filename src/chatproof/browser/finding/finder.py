@@ -50,6 +50,8 @@ class Finder:
         self._unclickable: list[Candidate] = []
         self.banners = Banners(page)
         self.clicks: list[Click] = []
+        self.guess: Candidate | None = None
+        """The field, if it was only the best there is. What happens to the first question must confirm it."""
 
     def find(self) -> Element:
         self._started_at = self._exposed_at = time.monotonic()
@@ -95,14 +97,25 @@ class Finder:
         is_known = any(self._cache.is_composer(one, len(self.clicks)) for one in fields)
         has_waited = self._idle_s() >= (_SETTLING_S if self.clicks else _LAST_RESORT_S)
         if not found and (has_waited or is_known):
-            has_more_to_try = self._has_more_to_try(seen)
-            found = [one for one in ranking.likely_composers(fields, opened) if one in opened or not has_more_to_try]
+            found = [
+                one for one in ranking.likely_composers(fields, opened) if one in opened or self._is_due(one, seen)
+            ]
             if len(found) == 1 and not (has_waited or self._cache.is_composer(found[0], len(self.clicks))):
                 return None
         if len(found) != 1:
             return None
         self._remember(found[0])
+        self.guess = None if ranking.sure_composers(found, opened) else found[0]
         return found[0].element()
+
+    def _is_due(self, field: Candidate, seen: Survey) -> bool:
+        """A field that says nothing of a chat waits for any widget that may still load or open."""
+        if self._has_more_to_try(seen):
+            return False
+        if ranking.says_something_of_chat(field) or self._cache.is_composer(field, len(self.clicks)):
+            return True
+        is_late = self._waited_s() >= min(2 * _LAST_RESORT_S, self._timeout_s - 1)
+        return is_late and not self._has_more_to_try(seen, ranking.WEAK_LAUNCHER)
 
     def _remember(self, composer: Candidate | None) -> None:
         """Only the first opening: later, a widget that was found anew is open already."""
@@ -111,8 +124,8 @@ class Finder:
             self._cache.clicks = [click.name for click in self.clicks[last_launcher:]]
             self._cache.composer, self._cache.has_opened = str(composer) if composer else None, True
 
-    def _has_more_to_try(self, seen: Survey) -> bool:
-        return any(ranking.launcher_weight(one) >= ranking.STRONG_LAUNCHER for one in self._untried(seen))
+    def _has_more_to_try(self, seen: Survey, weight: float = ranking.STRONG_LAUNCHER) -> bool:
+        return any(ranking.launcher_weight(one) >= weight for one in self._untried(seen))
 
     def _pinned_composer(self) -> Element | None:
         if not (element := self._pins.find("input", self._pins.widget_frames())):
@@ -165,7 +178,7 @@ class Finder:
             weight = ranking.launcher_weight(launcher)
             due_s = 0 if launcher.has("corner") else _SETTLING_S if weight >= 2.5 else 2 * _LAST_RESORT_S
             due_s = 3 * _LAST_RESORT_S if ranking.says_nothing_of_chat(launcher) else due_s
-            if weight >= 0.8 and self._waited_s() >= due_s:
+            if weight >= ranking.WEAK_LAUNCHER and self._waited_s() >= due_s:
                 return launcher
         # A click that changed nothing may have come before the widget listened.
         first = self.clicks[0].candidate if self.clicks else None
@@ -206,9 +219,7 @@ class Finder:
             return pins.not_found("input", pins.widget_frames())
         fields = self._fields(seen)
         tied = ranking.sure_composers(fields, []) or ranking.likely_composers(fields, [])
-        listed = [
-            f"{one}: {one.veto or ('it may be' if one in tied else 'nothing shows that it is')}" for one in fields
-        ]
+        listed = [f"{one}: {one.veto or ('it may be' if one in tied else 'another is likelier')}" for one in fields]
         windows = [one for one in self._page.context.pages if one.opener() is self._page]
         notes = [
             "several fields may be the chat's, so nothing was typed" if len(tied) > 1 else "no chat widget was found",

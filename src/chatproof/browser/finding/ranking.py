@@ -5,6 +5,8 @@ from collections.abc import Collection, Sequence
 from chatproof.browser.finding.frames import Candidate
 
 STRONG_LAUNCHER = 3
+WEAK_LAUNCHER = 0.8
+_FIELD_WEIGHTS = {"named": 3, "asks": 2, "log": 2, "titled": 2, "sends": 2}
 _LAUNCHER_WEIGHTS = {
     **{"chat": 3, "corner": 3, "reveals": 3, "in_chat": 1, "asks": 1, "helps": 1},
     **{"far_side": 0.4, "worded": -0.1, "question": -0.2, "leaves": -2},
@@ -26,22 +28,17 @@ def sure_composers(fields: Sequence[Candidate], opened: Collection[Candidate]) -
 
 
 def likely_composers(fields: Sequence[Candidate], opened: Collection[Candidate]) -> list[Candidate]:
-    """A chat that starts as a lone box on an empty page has no list of messages to be known by."""
+    """The best of the fields that belong to no other form. The user has said that the page has a chat."""
 
-    def is_likely(field: Candidate) -> bool:
-        if field.has("titled", "asks", "button", "alone"):
-            return True
-        is_a_prompt = field.has("multiline", "button", "asks") or field.has("scrolls", "asks") or field.has("slim")
-        is_in_panel = field in opened and field.has("floats", "asks")
-        return (
-            field.has("named", "button")
-            or field.has("named", "asks")
-            or is_in_panel
-            or (is_a_prompt and field.has("alone"))
-        )
+    def weight(field: Candidate) -> tuple[bool, int]:
+        return field in opened, sum(_FIELD_WEIGHTS.get(evidence, 1) for evidence in field.evidence)
 
-    likely = [field for field in fields if not field.veto and is_likely(field)]
-    return [field for field in likely if field in opened] or likely
+    likely = [field for field in fields if not field.veto]
+    return [field for field in likely if weight(field) == max(map(weight, likely))]
+
+
+def says_something_of_chat(field: Candidate) -> bool:
+    return any(map(field.has, ("named", "asks", "log")))
 
 
 def launcher_weight(launcher: Candidate) -> float:

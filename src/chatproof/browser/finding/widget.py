@@ -16,6 +16,7 @@ from chatproof.browser.session.untraced import pause
 from chatproof.errors import BrokenError
 
 _ENABLING_MS = 2000
+_REPLACING_S = 3
 # A captcha may pass by itself.
 _WALL_STANDING_S = 5
 _NO_FOCUS = "the chat's input cannot be focused; dismiss what covers it in before_chat()"
@@ -54,9 +55,13 @@ class Widget:
     def follow_field(self) -> Element:
         """The page may have replaced the field, or closed the widget."""
         script = _IF_THERE if "input" in self.pins else f"({_IS_READY} ? it : successorOf(it)) ?? ({_IF_THERE})"
-        field = None
+        field, deadline = None, time.monotonic() + _REPLACING_S
         with suppress(Error):
-            field = self.field.find(script)
+            # Some widgets draw a new input for each question, a moment after the reply.
+            while not (field := self.field.find(script)) and not self.field.evaluate("it.isConnected"):
+                if time.monotonic() > deadline or "input" in self.pins:
+                    break
+                pause(self.page, 100)
         self.field = field or self.finder.find()
         return self.field
 

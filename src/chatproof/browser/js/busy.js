@@ -9,6 +9,7 @@ import { BUSY_WORDS, STOP_WORDS } from "./words.js";
 
 /**
  * @typedef {"stop" | "composer" | "indicator" | "marker" | "motion"} Kind
+ * @typedef {{kind: string, name: string, moves?: boolean, text?: string}} Sign
  */
 
 const NEGATED = /(^| )(not|no|done|finished|complete|completed|loaded|hidden|idle|false|off)( |$)/;
@@ -16,17 +17,17 @@ const NEGATED = /(^| )(not|no|done|finished|complete|completed|loaded|hidden|idl
 /**
  * @param {Element[]} shown the widget's elements
  * @param {Element} field
- * @returns {{kind: string, name: string}[]}
+ * @returns {Sign[]}
  */
 export function signsIn(shown, field) {
   /** @type {[Kind, Element][]} */
   const found = stopButtons(field).map((button) => ["stop", button]);
-  if (field.isConnected && (isDisabled(field) || !field.checkVisibility())) found.push(["composer", field]);
+  const isLocked = !field.isConnected || isDisabled(field) || !field.checkVisibility();
   const inWidget = new Set(shown);
   for (const element of shown.filter(isCalledBusy).filter(takesSpace)) {
     const text = textOf(element);
     const isBare = !/[\p{L}\p{N}]/u.test(text) || (text.length < 60 && /typing$|\.\.\.$|…$/.test(text));
-    found.push([isBare && !encloses(element, field) ? "indicator" : "marker", element]);
+    found.push([isBare && !encloses(element, field) && !endsALine(element) ? "indicator" : "marker", element]);
   }
   for (const animation of allRoots().flatMap((root) => root.getAnimations())) {
     const { effect } = animation;
@@ -39,7 +40,28 @@ export function signsIn(shown, field) {
   }
   for (const drawing of shown.filter((one) => one.localName === "svg" && one.querySelector("[repeatCount=indefinite]")))
     found.push(["motion", drawing]);
-  return found.map(([kind, element]) => ({ kind, name: describe(element) }));
+  const moving = found.flatMap(([kind, element]) => (kind === "motion" ? element : []));
+  const signs = found.map(([kind, element]) => ({
+    kind,
+    name: describe(element),
+    // Nothing tells whether a picture moves.
+    moves: moving.some((one) => encloses(element, one)) || [element, ...descendants(element)].some(isPictureFile),
+    text: kind === "indicator" ? textOf(element) : "",
+  }));
+  return isLocked ? [{ kind: "composer", name: "" }, ...signs] : signs;
+}
+
+/** @param {Element} element */
+const isPictureFile = (element) => element.matches("img, canvas, video, progress");
+
+/**
+ * As a cursor does. It belongs to the text before it, and announces no other.
+ * @param {Element} element
+ */
+function endsALine(element) {
+  return (
+    getComputedStyle(element).display.startsWith("inline") && Boolean(element.previousSibling?.textContent?.trim())
+  );
 }
 
 /** @param {Element} element */

@@ -58,20 +58,17 @@ export function rateField(field, all, frame) {
   const isFloating = layer !== null || frame.isFloating;
   const evidence = {
     transcript: transcript !== null,
+    log: around.some((one) => one.querySelector("[role=log], [role=feed], [aria-live]")),
     named: isCalledChat && isShort,
     scrolls: around
       .slice(1)
       .some((one) => scrolls(one) && one.clientHeight > 150 && one.clientHeight < innerHeight * 0.9),
-    titled: CHAT_WORDS.test(title),
+    titled: CHAT_WORDS.test(title) || ASKING_WORDS.test(title),
     asks: ASKING_WORDS.test(`${prompt} , ${namesOf(field)}`),
     floats: isFloating,
     multiline: !isInput && isShort,
     button: buttonsIn(box).length > 0,
-    slim:
-      !isInput &&
-      field.getBoundingClientRect().height <= 64 &&
-      buttonsIn(box).some((one) => !/\p{L}/u.test(textOf(one))),
-    alone: document.body.innerText.length < SPARSE_PAGE && field.getBoundingClientRect().top + scrollY < innerHeight,
+    sends: buttonsIn(box).some((one) => [SEND_WORDS, ASKING_WORDS].some((words) => words.test(wordsOf(one)))),
   };
   const veto = vetoOf(
     field,
@@ -84,9 +81,7 @@ export function rateField(field, all, frame) {
     evidence: Object.entries(evidence).flatMap(([name, holds]) => (holds ? name : [])),
     veto:
       veto ??
-      (transcript
-        ? vetoByTitle(isCalledChat || isFloating ? "" : title)
-        : vetoByPlace(around, evidence.named, isFloating)),
+      (transcript ? vetoByTitle(isCalledChat || isFloating ? "" : title) : vetoByPlace(around, evidence, title)),
   };
 }
 
@@ -99,18 +94,20 @@ function vetoByTitle(title) {
 }
 
 /**
+ * A form is known by its heading and the text right beside its field. Further off, a chat may speak of anything.
  * @param {Element[]} around the field, and what holds it and no other
- * @param {boolean} isCalledChat
- * @param {boolean} isFloating
+ * @param {{named: boolean, floats: boolean}} evidence
+ * @param {string} title
  */
-function vetoByPlace(around, isCalledChat, isFloating) {
+function vetoByPlace(around, { named, floats }, title) {
   const isInLandmark = around.some((one) => one.matches("header, nav, footer, [role=banner], [role=contentinfo]"));
-  if (isInLandmark && !isFloating && !isCalledChat) return "it is in the page's header or footer";
-  const near = around.slice(0, 4).filter((one) => one.clientHeight < innerHeight * 0.9 || !isCalledChat);
-  const heading = near.map((one) => `${namesOf(one)} ${textOf(one).slice(0, 200)}`).join(" , ");
-  const isOther =
-    OFFLINE_WORDS.test(heading) || (!isCalledChat && (CONTACT_WORDS.test(heading) || OTHER_FORM_WORDS.test(heading)));
-  return isOther ? "the text around it speaks of another kind of form" : null;
+  const isPartOfAPage = document.body.innerText.length > SPARSE_PAGE || fields().length > 1;
+  if (isInLandmark && isPartOfAPage && !floats && !named) return "it is in the page's header or footer";
+  const near = around.slice(0, 4).filter((one) => one.clientHeight < innerHeight * (named ? 0.9 : 0.5));
+  const texts = [title, ...near.flatMap((one) => [namesOf(one), textOf(one).slice(0, 200)])];
+  const isOther = (/** @type {string} */ text) =>
+    OFFLINE_WORDS.test(text) || (!named && (CONTACT_WORDS.test(text) || isForAnotherForm(text)));
+  return texts.some(isOther) ? "the text around it speaks of another kind of form" : null;
 }
 
 /**
@@ -148,7 +145,8 @@ function vetoOf(field, box, all, isInChat) {
     /e.?mail|(your|first|last|full) name/i.test(prompt) && (isForAnotherForm(prompt) || prompt.length < 20);
   if (isInChat) return isForDetails ? "it asks for personal details" : null;
   const action = form?.getAttribute("action")?.replace(/^#|^javascript:.*/, "");
-  if (form && action && !CHAT_WORDS.test(`${namesOf(form)} , ${action}`)) return "its form is sent to another page";
+  if (form && action && !CHAT_WORDS.test(`${namesOf(form)} , ${action}`) && !/\bask\b/.test(action))
+    return "its form is sent to another page";
   const isPrompt = !(field instanceof HTMLInputElement) && !isForAnotherForm(prompt);
   const words = [
     isPrompt ? "" : prompt,
@@ -156,6 +154,8 @@ function vetoOf(field, box, all, isInChat) {
     form ? namesOf(form) : "",
     ...buttonsIn(box).slice(-1).map(labelOf),
   ];
+  if (field.matches("[name=s], [name=keywords], [list], [role=combobox]") && !ASKING_WORDS.test(prompt))
+    return "it is a search box";
   const [word] = OTHER_FORM_WORDS.exec(words.join(" , ")) ?? [];
   return word ? `it is labelled "${word}"` : null;
 }
@@ -266,12 +266,24 @@ export function sendButton(field, idle) {
   return button ? { button, isSure: false } : null;
 }
 
+/** @type {WeakMap<Element, Set<Element>>} */
+const besideField = new WeakMap();
+
+/**
+ * Note the page's other fields, none of which can be this one's successor.
+ * @param {Element} field
+ */
+export function noteOtherFields(field) {
+  besideField.set(field, new Set(queryAll(TYPED_INTO, allRoots())));
+}
+
 /**
  * The field that took the place of one that the page has replaced.
  * @param {Element} old
  */
 export function successorOf(old) {
   const all = fields();
+  const known = besideField.get(old) ?? new Set(all);
   const rated = all
     .map((field) => ({ field, ...rateField(field, all, { isFloating: false, names: "" }) }))
     .filter(({ field, veto }) => !veto && !(old.isConnected && isDisabled(field)));
@@ -279,8 +291,8 @@ export function successorOf(old) {
     ({ field }) =>
       field.localName === old.localName && namesOf(field) === namesOf(old) && promptOf(field) === promptOf(old),
   );
-  const likely = alike.length
-    ? alike
-    : rated.filter(({ evidence }) => evidence.includes("transcript") || evidence.includes("named"));
+  const inAChat = rated.filter(({ evidence }) => evidence.includes("transcript") || evidence.includes("named"));
+  const cameSince = rated.filter(({ field }) => !known.has(field));
+  const likely = [alike, inAChat, cameSince].find((some) => some.length) ?? [];
   return likely.length === 1 ? likely[0].field : null;
 }

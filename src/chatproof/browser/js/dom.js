@@ -125,7 +125,7 @@ export function isShown(element, style = getComputedStyle(element)) {
     const parent = parentOf(element);
     return parent !== null && isShown(parent);
   }
-  if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
+  if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return blinks(element, style);
   const isClipped = style.overflow !== "visible" || style.clip !== "auto" || style.clipPath !== "none";
   const isPlaced = style.position === "absolute" || style.position === "fixed";
   if (element === document.body || element === document.documentElement) return true;
@@ -140,11 +140,26 @@ export function isShown(element, style = getComputedStyle(element)) {
 }
 
 /**
+ * A cursor is there also in the half of each second in which it cannot be seen.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @returns {boolean}
+ */
+function blinks(element, style) {
+  if (!style.animationIterationCount.includes("infinite") || !element.checkVisibility()) return false;
+  const frames = element
+    .getAnimations()
+    .flatMap(({ effect }) => (effect instanceof KeyframeEffect ? effect.getKeyframes() : []));
+  const parent = parentOf(element);
+  return frames.some((frame) => "opacity" in frame || "visibility" in frame) && parent !== null && isShown(parent);
+}
+
+/**
  * A visitor can get at it: nothing around it hides it, and it is not in a drawer that is parked off the screen.
  * @param {Element} element
  */
 export function isReachable(element) {
-  const box = element.getBoundingClientRect();
+  let box = element.getBoundingClientRect();
   if (box.width < 4 || box.height < 4) return false;
   for (const one of lineage(element)) {
     const style = getComputedStyle(one);
@@ -155,10 +170,11 @@ export function isReachable(element) {
       one !== document.body &&
       one.getBoundingClientRect().bottom <= box.top;
     if (isFolded && one !== document.documentElement) return false;
-    if (style.position !== "fixed") continue;
-    const layer =
-      one.scrollHeight > one.clientHeight && style.overflowY !== "visible" ? one.getBoundingClientRect() : box;
-    return layer.right > 0 && layer.left < innerWidth && layer.bottom > 0 && layer.top < innerHeight;
+    // What is scrolled out of a box can be scrolled back into it.
+    const isFixed = style.position === "fixed";
+    const mayScroll = isFixed ? style.overflowY !== "visible" : /auto|scroll/.test(style.overflowY);
+    if (mayScroll && one.scrollHeight > one.clientHeight) box = one.getBoundingClientRect();
+    if (isFixed) return box.right > 0 && box.left < innerWidth && box.bottom > 0 && box.top < innerHeight;
   }
   return box.right + scrollX > 0 || document.dir === "rtl";
 }

@@ -1,6 +1,7 @@
 // What a reply holds besides its text, and where it is.
 import { destinationOf, isClickable, labelOf } from "./controls.js";
 import { descendants, encloses, lineage } from "./dom.js";
+import { buttonLabels } from "./offers.js";
 import { selectorFor } from "./selectors.js";
 import { textOf } from "./text.js";
 
@@ -28,21 +29,6 @@ function addressOf(element) {
   const written = element instanceof SVGAElement ? element.href.baseVal : (element.getAttribute("href") ?? "");
   if (INERT_ADDRESS.test(written.replace(/\s|%20/g, ""))) return null;
   return URL.canParse(written, element.baseURI) ? new URL(written, element.baseURI).href : written;
-}
-
-/**
- * Quick replies may stand in a bubble, below it, or above the composer.
- * @param {View} view
- */
-function buttonLabels({ lines, elsewhere, isShared }) {
-  const inThread = lines.flatMap(({ runs }) => runs.flatMap(({ control }) => control ?? []));
-  const outside = elsewhere.flatMap(
-    ({ element }) => lineage(element, isShared).findLast((one) => isClickable(one) && !destinationOf(one)) ?? [],
-  );
-  return [...new Set([...inThread, ...outside])]
-    .filter((control) => control.localName !== "summary")
-    .map(labelOf)
-    .filter(Boolean);
 }
 
 /**

@@ -1,9 +1,9 @@
 // Describe the text after the question, line by line: what it is in, and what marks it as no part of a message.
 import { codeBlockIn, codeOf, holdsCodeBlock, markAroundCode } from "./code.js";
 import { BUTTONS, destinationOf, isClickable, nameList } from "./controls.js";
-import { descendants, encloses, lineage } from "./dom.js";
+import { descendants, encloses, lineage, parentOf } from "./dom.js";
 import { textOf } from "./text.js";
-import { CARD_NAME, LABEL_NAME } from "./words.js";
+import { CARD_NAME, LABEL_NAME, SHOW_LESS_WORDS, SHOW_MORE_WORDS } from "./words.js";
 
 // A table without a head is layout.
 const STRUCTURE = "pre, table:has(th), ul, ol, dl, blockquote, h1, h2, h3, h4, h5, h6, math";
@@ -11,6 +11,8 @@ const PROSE = `${STRUCTURE}, code, p:not([class], [style])`;
 export const MARKUP = "a, sup, sub, code, strong, em";
 const CURSOR = /^[▀-▟●⬤•|_❙❚]$/u;
 export const TRAILING_CURSOR = /\s*[▀-▟⬤●]$/u;
+// Room for a scroll bar or an icon on one side.
+const SIDE_PX = 24;
 const CLOCK =
   /^\P{L}*(\p{L}{2,9}\.?,? ){0,3}\d{1,2}:\d\d(:\d\d)?( ?[ap]\.?m\.?| Uhr)?\P{L}*$|^(just )?now$|^.{1,16} ago$/iu;
 
@@ -56,6 +58,7 @@ export function linesOf(pieces, isShared, pinned) {
     const run = { text, gap, element, control, mark: control ? "control" : markIn(path, text) };
     const line = pieces[index - 1]?.block === block && !gap.includes("\n") ? lines.at(-1) : undefined;
     const last = line?.runs.at(-1);
+    if (last && isPower(run, last)) run.text = text = `^${text}`;
     if (
       last &&
       last.mark === run.mark &&
@@ -69,8 +72,10 @@ export function linesOf(pieces, isShared, pinned) {
       lines.push({ runs: [run], path: outer, bubble: bubbleOf(), card: path.findLast(isKnownCard) });
     }
   });
-  for (const { runs } of lines)
+  for (const { runs } of lines) {
+    for (const run of runs.filter((one) => isCitation(one, runs))) [run.mark, run.control] = ["ornament", undefined];
     for (const run of runs.filter((one) => isInSentence(one, runs))) [run.mark, run.control] = [null, undefined];
+  }
   markAroundCode(lines);
   for (const line of lines.filter(({ code }) => code)) unframe(line, lines);
   return lines;
@@ -113,6 +118,36 @@ function unframe(line, lines) {
   line.path = [line.path[0], ...line.path.slice(level)];
 }
 
+/** @param {Element} element */
+function isRaised(element) {
+  return lineage(element, (one) => !getComputedStyle(one).display.startsWith("inline")).some(
+    (one) => one.localName === "sup" || /super|top/.test(getComputedStyle(one).verticalAlign),
+  );
+}
+
+/**
+ * Raised digits right after a figure or a word. They are written as in "10^3", unless they end a unit such as "m2".
+ * @param {Run} run
+ * @param {Run} last the one before it
+ */
+function isPower({ text, gap, element }, last) {
+  const isAttached = !gap && /^\d/.test(text) && !/(^|\P{L})\p{L}{1,2}$/u.test(last.text.slice(-4));
+  return isAttached && isRaised(element) && !isRaised(last.element) && sizeOf(element) < sizeOf(last.element);
+}
+
+/**
+ * The number of a source: it can be clicked, and is set off from the sentence that it stands in.
+ * @param {Run} run
+ * @param {Run[]} runs its line
+ */
+function isCitation(run, runs) {
+  if (!/^\^?\d{1,3}([ ,]+\d{1,3})*$/.test(run.text)) return false;
+  const sentence = runs.slice(0, runs.indexOf(run)).find(({ mark }) => !mark);
+  const link = sentence && (run.control ?? lineage(run.element).slice(0, 3).find(isClickable));
+  if (!sentence || !link || encloses(link, sentence.element)) return false;
+  return isRaised(run.element) || isPainted(link) || sizeOf(run.element) < sizeOf(sentence.element);
+}
+
 /**
  * Words that can be clicked may still be words of the reply.
  * @param {Run} run
@@ -120,6 +155,7 @@ function unframe(line, lines) {
  */
 function isInSentence(run, runs) {
   if (!run.control || !/\p{L}{2}/u.test(run.text) || runs.every(({ mark }) => mark)) return false;
+  if (run === runs.at(-1) && (SHOW_MORE_WORDS.test(run.text) || SHOW_LESS_WORDS.test(run.text))) return false;
   const isPlain =
     !run.control.matches(BUTTONS) && getComputedStyle(run.control).display === "inline" && !isPainted(run.control);
   const place = runs.indexOf(run);
@@ -172,7 +208,8 @@ function markIn(path, text) {
   if (path.slice(0, 3).some((one) => isPicture(one, text))) return "ornament";
   if (path.some((one) => one.localName === "details" || nameList(one).some((name) => LABEL_NAME.test(name))))
     return "label";
-  const isClock = CLOCK.test(text) && !path.some((one) => one.matches(`${PROSE}, ${MARKUP}`));
+  const isSetOff = () => path.length > 1 && !path[0].matches(MARKUP) && sizeOf(path[0]) < sizeOf(path[1]);
+  const isClock = CLOCK.test(text) && (!path.some((one) => one.matches(`${PROSE}, ${MARKUP}`)) || isSetOff());
   return isClock || path.some((one) => one.localName === "time") ? "time" : null;
 }
 
@@ -265,6 +302,25 @@ export function appearanceOf({ runs, path, code }) {
     is_code: code !== undefined,
     contrast: contrastOf(element),
   };
+}
+
+/**
+ * Whether the text is set in the middle of the list, where neither side's messages stand.
+ * @param {Element[]} path from its element to its row
+ */
+export function isCentred(path) {
+  const list = path.length ? parentOf(path[path.length - 1]) : null;
+  const isSetSo = (/** @type {Element} */ one) => {
+    const { textAlign, alignSelf, justifyContent, marginLeft, marginRight } = getComputedStyle(one);
+    const hasEqualMargins = marginLeft === marginRight && parseFloat(marginLeft) > SIDE_PX;
+    return hasEqualMargins || [textAlign, alignSelf, justifyContent].some((value) => value.endsWith("center"));
+  };
+  if (!list || !path.some(isSetSo)) return false;
+  const range = document.createRange();
+  range.selectNodeContents(path[0]);
+  const [text, around] = [range.getBoundingClientRect(), list.getBoundingClientRect()];
+  const [left, right] = [text.left - around.left, around.right - text.right];
+  return Math.abs(left - right) < SIDE_PX && (left > 2 * SIDE_PX || getComputedStyle(path[0]).textAlign === "center");
 }
 
 /** @param {Element} element */

@@ -22,7 +22,7 @@ export class Signs {
     this.shownBefore = new Set();
     /** @type {Map<Element, string>} */
     this.textsBefore = new Map();
-    /** @type {Map<string, {kind: string, name: string, last: number, isOn: boolean}>} */
+    /** @type {Map<string, {kind: string, name: string, text?: string, moves: boolean, last: number, isOn: boolean}>} */
     this.seen = new Map();
   }
 
@@ -54,8 +54,12 @@ export class Signs {
     if (isComparable && !this.idleFaces.includes(buttonFaces(field).join())) found.push({ kind: "button", name: "" });
     for (const sign of this.seen.values()) sign.isOn = false;
     for (const [key, alike] of Map.groupBy(found, keyOf)) {
-      const [{ kind, name }] = alike;
-      if (alike.length > (this.before.get(key)?.length ?? 0)) this.seen.set(key, { kind, name, last: now, isOn: true });
+      if (alike.length <= (this.before.get(key)?.length ?? 0)) continue;
+      const { kind, name, text, moves } = alike[alike.length - 1];
+      // Words and dots say that work goes on, as motion does.
+      const says =
+        /\p{L}|\.\.|…|[·•●].*[·•●]/su.test(text ?? "") || (text ?? "") !== (this.seen.get(key)?.text ?? text ?? "");
+      this.seen.set(key, { kind, name, text, moves: Boolean(moves) || says, last: now, isOn: true });
     }
   }
 
@@ -69,6 +73,7 @@ export class Signs {
    * @param {import("./view.js").View} view
    */
   #inText({ lines, echo, elsewhere, isInList }) {
+    /** @type {import("./busy.js").Sign[]} */
     const found = [];
     const last = lines.flatMap(({ runs }) => runs).findLast(({ mark }) => !mark || mark === "cursor");
     if (last?.mark || TRAILING_CURSOR.test(last?.text ?? "")) found.push({ kind: "marker", name: "a cursor" });
@@ -76,7 +81,7 @@ export class Signs {
       const earlier = this.textsBefore.get(element) ?? text;
       const isReworded = earlier.replace(/\d/g, "") !== text.replace(/\d/g, "") && !isInList(element);
       const kind = ELLIPSIS.test(text) ? "marker" : isReworded || TYPING_WORDS.test(text) ? "status" : null;
-      if (kind) found.push({ kind, name: describe(element) });
+      if (kind) found.push({ kind, name: describe(element), moves: kind === "marker" });
     }
     return found;
   }

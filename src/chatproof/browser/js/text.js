@@ -1,7 +1,9 @@
 // Read text as a visitor sees it.
 import { childrenAsRead, isShown } from "./dom.js";
+import { areWordBoxes, Spacing } from "./spacing.js";
 
 const FORMULA = ".katex, math";
+const EMOJI = /^(?![#*\d]+$)[\p{Extended_Pictographic}\p{Emoji_Component}]+$/u;
 export const NOT_TEXT =
   "script, style, template, noscript, svg, select, textarea, input, [contenteditable]:not([contenteditable=false])";
 
@@ -28,6 +30,7 @@ export const gist = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
   /** @type {Piece[]} */
   const pieces = [];
+  const spacing = new Spacing();
   let gap = "";
 
   /** @param {string} separator what must stand before the next text; a line break outranks a space */
@@ -55,9 +58,9 @@ export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
   /**
    * @param {Element} element
    * @param {Element} outerBlock
-   * @param {boolean} isInRow whether its parent lays it out beside its siblings
+   * @param {"cells" | "words" | null} row what its parent lays out side by side, if it does
    */
-  function visit(element, outerBlock, isInRow) {
+  function visit(element, outerBlock, row) {
     if (element.localName === "br") return void (gap = `${gap.replaceAll(" ", "")}\n`);
     const style = getComputedStyle(element);
     if (element !== root && !trusted.has(element) && !isShown(element, style)) return;
@@ -66,30 +69,48 @@ export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
     // The glyphs of a formula stand in no order that can be read: a fraction's lower half may come first.
     const source = element.matches(FORMULA) && element.querySelector("annotation")?.textContent;
     if (source) return write(source, "collapse", element, outerBlock);
-    const isInline = /^(inline|contents|ruby|math)/.test(style.display);
-    const isCell = style.display === "table-cell" || (isInRow && element.localName === "span");
+    const isInline = row === "words" || /^(inline|contents|ruby|math)/.test(style.display);
+    const emoji = isInline && emojiOf(element, style);
+    if (emoji) return write(emoji, "collapse", element, outerBlock);
+    const isCell = style.display === "table-cell" || (row !== null && element.localName === "span");
     const separator = isInline ? "" : isCell ? " " : "\n";
     const block = isInline ? outerBlock : element;
     const isCollapsed = element instanceof HTMLDetailsElement && !element.open;
     const isRow = style.display.includes("flex") && style.flexDirection === "row";
     if (separator) separate(separator);
-    for (const child of childrenAsRead(element, style)) {
-      if (child instanceof Element) visit(child, block, isRow);
+    const children = childrenAsRead(element, style);
+    const ownRow = isRow ? (areWordBoxes(children) ? "words" : "cells") : null;
+    for (const child of children) {
+      if (child instanceof Element) visit(child, block, ownRow);
       else if (child instanceof Text && !isCollapsed && style.fontSize !== "0px") {
+        if (child.data.trim() && spacing.standsApart(child, style, !gap && /^\S/.test(child.data))) gap = " ";
         write(child.data, style.whiteSpaceCollapse, element, block);
       }
     }
     if (separator) separate(separator);
   }
 
-  visit(root, root, false);
+  visit(root, root, null);
   return pieces;
+}
+
+/**
+ * The character that a picture in a line of text stands for.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function emojiOf(element, style) {
+  const isPicture = element.localName === "img" || (element.role === "img" && !element.textContent);
+  const name = isPicture && (element.getAttribute("alt") ?? element.ariaLabel);
+  return name && EMOJI.test(name) && element.getBoundingClientRect().height <= 3 * parseFloat(style.fontSize)
+    ? name
+    : null;
 }
 
 /** @param {Element} element */
 export const textOf = (element) => joined(piecesOf(element));
 
-/** @param {Piece[]} pieces */
+/** @param {{gap: string, text: string}[]} pieces */
 export function joined(pieces) {
   return pieces
     .map(({ gap, text }) => gap + text)

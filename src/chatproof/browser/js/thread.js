@@ -68,11 +68,10 @@ export class Thread {
     // The same question again, in a list of fixed length: the earlier reply is no longer below it.
     const [last, earlier] = [quotes.at(-1), this.#quotesIn(this.before).at(-1)];
     if (!last || !earlier) return undefined;
-    const [next] = this.before.slice(earlier.end);
-    const hasMoved =
-      next &&
-      pieces.slice(0, last.start).some(({ text }) => text === next.text) &&
-      pieces[last.end]?.text !== next.text;
+    const [longest] = this.before.slice(earlier.end).toSorted((a, b) => b.text.length - a.text.length);
+    // Not by its digits, which change in a clock.
+    const isIt = (/** @type {Piece} */ { text }) => text.replace(/\d/g, "") === longest.text.replace(/\d/g, "");
+    const hasMoved = longest && pieces.slice(0, last.start).some(isIt) && !pieces.slice(last.end).some(isIt);
     return hasMoved ? last : undefined;
   }
 

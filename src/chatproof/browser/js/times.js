@@ -5,12 +5,17 @@ import { gist } from "./text.js";
 /** @typedef {import("./lines.js").Line} Line */
 
 const OPENING_LENGTH = 30;
+const MOST_GONE = 10;
 
 export class Times {
   /** @type {Map<string, number>} */
   #runs = new Map();
   /** @type {Map<string, number>} */
   #openings = new Map();
+  /** @type {string[]} */
+  #last = [];
+  /** @type {string[]} the latest lines that were shown and taken away */
+  gone = [];
 
   /**
    * @param {Line[]} lines
@@ -19,7 +24,11 @@ export class Times {
    */
   note(lines, early, now) {
     for (const key of runKeys(lines).flat()) if (!this.#runs.has(key)) this.#runs.set(key, now);
-    for (const opening of [...lines.map(unmarkedText), ...early].map(openingOf)) {
+    const texts = lines.map(unmarkedText);
+    const [shown, earlier] = [gist(texts.join("")), [...this.gone, ...this.#last]];
+    this.gone = earlier.filter((text) => !shown.includes(openingOf(text))).slice(-MOST_GONE);
+    this.#last = texts;
+    for (const opening of [...texts, ...early].map(openingOf)) {
       if (opening && !this.#openings.has(opening)) this.#openings.set(opening, now);
     }
   }
@@ -37,7 +46,10 @@ export class Times {
 
 /** @param {Line} line */
 function unmarkedText({ runs }) {
-  return runs.flatMap(({ mark, text }) => (mark ? [] : text.slice(0, 200))).join("");
+  return runs
+    .flatMap(({ mark, gap, text }) => (mark ? [] : gap + text.slice(0, 200)))
+    .join("")
+    .trim();
 }
 
 /** @param {string} text */

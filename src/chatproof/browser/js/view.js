@@ -57,7 +57,10 @@ export function look(scope, field, thread, pinned) {
   const isInThread = (/** @type {Piece} */ piece) =>
     Number(order.get(piece.element)) < limit &&
     (list ? encloses(list, piece.element) : encloses(panel, piece.element) && isInColumn(piece));
-  const following = (turn.after ?? turn.fresh).filter(isInThread);
+  const isAbove = (/** @type {Piece} */ piece) => Number(order.get(piece.element)) < Number(order.get(echo?.element));
+  const earlier = echo ? turn.fresh.filter((piece) => isAbove(piece) && isInThread(piece)) : [];
+  const newer = limit === Infinity && echo ? newestFirst(earlier, pieces, echo.element) : [];
+  const following = [...(turn.after ?? turn.fresh).filter(isInThread), ...newer];
   const own = echo ? shown.slice(Number(order.get(echo.element)), limit) : [];
   const excess = excessIn(
     following,
@@ -69,8 +72,11 @@ export function look(scope, field, thread, pinned) {
   const placed = new Set([...accepted, ...turn.echo]);
   return {
     panel,
+    list: list ?? panel,
     isShared,
     excess,
+    isEarlier: (/** @type {Piece} */ piece) => isAbove(piece) && isInThread(piece),
+    earlierLines: () => (excess || newer.length ? [] : linesOf(earlier, isShared, pinned.bot_message)),
     above: () => pieces.slice(0, pieces.indexOf(echo)).filter(({ element }) => encloses(list ?? panel, element)),
     shown: excess ? [] : panel === scope ? shown : shown.filter((element) => encloses(panel, element)),
     echo: turn.echo,
@@ -99,6 +105,31 @@ export function look(scope, field, thread, pinned) {
     missed: candidates.filter((piece) => !placed.has(piece)),
     elsewhere: (excess ? [] : turn.fresh).filter((piece) => !placed.has(piece) && encloses(panel, piece.element)),
   };
+}
+
+/**
+ * In a list that grows at its top, the messages that came after the question, in the order in which they came.
+ * @param {Piece[]} above the new text above the question
+ * @param {Piece[]} pieces all text
+ * @param {Element} echo
+ */
+function newestFirst(above, pieces, echo) {
+  const nearest = above.findLast(({ element }) => !encloses(element, echo));
+  if (!nearest) return [];
+  const lists = above.map(({ element }) => commonAncestor(element, echo));
+  const start = pieces.findIndex(({ element }) => element === echo);
+  // Where older text stands above the question too, the list grows at its foot.
+  const isNew = new Set(above);
+  const holdsOnlyNew = (/** @type {Element} */ list) =>
+    pieces.slice(0, start).every((piece) => isNew.has(piece) || !encloses(list, piece.element));
+  const list = lists.find(holdsOnlyNew);
+  if (!list) return [];
+  const rowOf = (/** @type {Piece} */ { element }) => lineage(element, (one) => one === list).at(-1);
+  const rows = Map.groupBy(
+    above.filter(({ element }) => commonAncestor(element, echo) === list),
+    rowOf,
+  );
+  return [...rows.values()].toReversed().flat();
 }
 
 /**

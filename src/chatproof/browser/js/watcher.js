@@ -1,11 +1,12 @@
 // Watch one turn and report what was seen, with the page's own clock. What it means is decided in Python.
 import { signsIn } from "./busy.js";
-import { buttonsBeside, fields, sendButton, successorOf, transcriptAbove } from "./composer.js";
+import { buttonsBeside, fields, noteOtherFields, sendButton, successorOf, transcriptAbove } from "./composer.js";
 import { destinationOf, isClickable, isDisabled, labelOf } from "./controls.js";
 import { allRoots, encloses, layerOf, lineage, takesSpace } from "./dom.js";
 import { bubbleSelectors, findingsIn, outline } from "./findings.js";
 import { historyIn } from "./history.js";
-import { appearanceOf, MARKUP } from "./lines.js";
+import { appearanceOf, isCentred, MARKUP } from "./lines.js";
+import { buttonLabels, continueLabel, expanderIn } from "./offers.js";
 import { Pins } from "./pins.js";
 import { numberOf, wellFormed } from "./registry.js";
 import { describe } from "./selectors.js";
@@ -23,9 +24,12 @@ const SHORTEST_GAP_MS = 40;
 const FLOWING_GAP_MS = 100;
 const LONGEST_GAP_MS = 250;
 const MOST_NOTICES = 1000;
+const LONGEST_NOTICE = 160;
 
 /** @type {Element | null} where the last turn found the conversation */
 let knownPanel = null;
+/** @type {Watcher | null} it goes on after its turn, as more of the reply may come */
+let latestWatcher = null;
 
 export class Watcher {
   /**
@@ -35,6 +39,7 @@ export class Watcher {
    */
   constructor(field, selectors) {
     this.field = field;
+    noteOtherFields(field);
     this.pins = new Pins(selectors);
     this.observer = new MutationObserver(() => this.#onChange());
     this.idleButtons = buttonsBeside(field).filter((button) => !isDisabled(button));
@@ -47,6 +52,9 @@ export class Watcher {
     this.areAlertsUsual = this.wasKeyTaken = false;
     /** @type {number[]} the lines that are the reply's text */
     this.kept = [];
+    /** @type {Set<Element>} */
+    this.expanded = new Set();
+    this.isStopped = false;
     this.delay = this.sampledAt = this.cost = 0;
     this.startedAt = performance.now();
   }
@@ -92,6 +100,8 @@ export class Watcher {
   begin(question) {
     const contents = contentsOf(document.body, this.field);
     const inScope = contents.pieces.filter(({ element }) => encloses(this.scope, element));
+    latestWatcher?.stop();
+    latestWatcher = this;
     this.thread = new Thread(inScope, question);
     this.signs.begin(contents, this.field);
     this.toastsBefore = new Set(toastsBeside(this.field));
@@ -114,7 +124,18 @@ export class Watcher {
   stop() {
     this.observer.disconnect();
     clearTimeout(this.delay);
-    for (const type of SENDING_EVENTS) removeEventListener(type, this.#onSending, true);
+    this.isStopped = true;
+    for (const type of SENDING_EVENTS) {
+      removeEventListener(type, this.#onSending, true);
+      removeEventListener(type, this.#onNextAction, true);
+    }
+  }
+
+  /** Unfold the rest of a message. */
+  expand() {
+    const control = expanderIn(this.view, this.expanded);
+    if (control) this.expanded.add(control);
+    if (control instanceof HTMLElement) control.click();
   }
 
   /** @param {string} label */
@@ -141,6 +162,7 @@ export class Watcher {
       const found = alarmOf(element, view.isShared);
       return found === "alert" && this.areAlertsUsual ? null : found;
     };
+    const isEchoAside = view.echo.length > 0 && !isCentred(lineage(view.echo[0].element, (one) => one === view.list));
     const report = {
       elapsed_s: seconds(performance.now()),
       excess: view.excess,
@@ -153,9 +175,18 @@ export class Watcher {
       has_speaker: view.hasSpeaker,
       is_taken_for_visitor: view.takenForVisitor,
       has_blank_bubble: view.hasBlankBubble(),
-      signs: [...this.signs.seen.values()].map(({ kind, name, last, isOn }) => ({
+      has_buttons: buttonLabels(view).length > 0,
+      can_expand: !this.isStopped && expanderIn(view, this.expanded) !== undefined,
+      continue_label: continueLabel(view),
+      gone: this.times.gone,
+      earlier: view.earlierLines().map((line) => ({
+        text: joined(line.runs.filter(({ mark }) => !mark)),
+        slot: appearanceOf(line).slot,
+      })),
+      signs: [...this.signs.seen.values()].map(({ kind, name, moves, last, isOn }) => ({
         kind,
         name,
+        moves,
         is_on: isOn,
         last_s: seconds(last),
       })),
@@ -172,6 +203,7 @@ export class Watcher {
         began_s: seconds(times[index].began),
         bubble: bubbles.get(line.bubble),
         is_in_card: line.card !== undefined,
+        is_centred: isEchoAside && line.runs[0].text.length < LONGEST_NOTICE && isCentred(line.path),
         alarm: alarm(line.runs[0].element),
       })),
       missed: view.missed.map(({ element, text }) => ({ text, selector: describe(element) })),
@@ -195,6 +227,7 @@ export class Watcher {
    */
   findings(kept, inCards, isFirst) {
     this.kept = kept;
+    for (const type of SENDING_EVENTS) addEventListener(type, this.#onNextAction, true);
     const { view, bubbles } = this.#current();
     if (view.echo.length && bubbles.length) knownPanel = view.panel;
     const cards = [...new Set(inCards.flatMap((index) => view.lines[index].card ?? []))];
@@ -236,6 +269,12 @@ export class Watcher {
     for (const type of SENDING_EVENTS) removeEventListener(type, this.#onSending, true);
   };
 
+  /** What follows the visitor's next move is no part of this reply. */
+  #onNextAction = () => {
+    this.#sample();
+    this.stop();
+  };
+
   /** A stream changes the page at every token, and a look may take longer than that. */
   #onChange() {
     const isUrgent = !this.thread.echo && this.cost < SHORTEST_GAP_MS / 4;
@@ -255,7 +294,7 @@ export class Watcher {
     clearTimeout(this.delay);
     const now = performance.now();
     this.delay = 0;
-    if (this.pins.isStale || this.view.excess) return;
+    if (this.isStopped || this.pins.isStale || this.view.excess) return;
     this.#followField();
     for (const root of allRoots()) this.observer.observe(root, CHANGES);
     const pinned = this.pins.matches();

@@ -107,6 +107,17 @@ export const TYPING_WORDS = anyOf(`
   typing$ is_(writing|replying|thinking) schreibt tippt écrit escribiendo digitando scrivendo typt pisze skriver kirjoittaa
   yazıyor mengetik печатает друкує πληκτρολογ 入力中 正在输入 正在輸入 입력_중 يكتب מקליד`);
 
+export const SHOW_MORE_WORDS = anyOf(`
+  (show|read|see|view)_(more|all|full|the_rest)$ ^expand$ (…|[.][.])_?more$ mehr_(anzeigen|lesen) weiterlesen (voir|afficher|lire)_(plus|la_suite)
+  (ver|leer|ler|mostrar)_m(ás|ais) (mostra|leggi)_(di_più|altro|tutto) (lees|toon)_meer meer_(lezen|tonen) (pokaż|czytaj)_więcej
+  visa_mer показать_(ещё|еще|полностью) читать_далее もっと見る 続きを読む 展开 展開 显示更多 더_?보기 عرض_المزيد`);
+
+export const SHOW_LESS_WORDS = anyOf("(show|read|see|view)_less$ weniger_anzeigen voir_moins (ver|mostrar)_menos 收起");
+
+export const CONTINUE_WORDS = anyOf(`
+  continu keep_going go_on$ resume$ weiter$ fortsetz fortfahr poursuiv prosegu doorgaan ga_verder kontynu fortsätt devam
+  lanjut продолж 続け 続行 继续 繼續 계속 متابعة המשך`);
+
 export const COPY_WORDS = anyOf(`
   copy copi[aeé] kopi clipboard kopyala salin sao_chép копир скопир копію αντιγραφ コピー 复制 複製 복사 نسخ העתק कॉपी คัดลอก`);
 

@@ -61,6 +61,10 @@ def without_markup(text: str) -> str:
     return html.unescape(regex.sub(r"(?<!<)</?[a-zA-Z][^<>]*>", " ", rendered))
 
 
+def has_placeholders(text: str) -> bool:
+    return _NOT_SHOWN_AS_TEXT.search(text) is not None or "<" in text
+
+
 def not_shown(sent: Sequence[str], shown: str, elsewhere: str) -> str:
     """The words that the server sent and the reply lacks. `elsewhere` is the text of its buttons, cards and labels."""
     text = regex.sub(r"```\s*(mermaid|chart|json|html|svg).*?```|<<.*?>>", " ", "".join(sent), flags=regex.S)

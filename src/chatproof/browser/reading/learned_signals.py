@@ -22,4 +22,5 @@ class LearnedSignals:
     announces_in_vain: bool = False
     """Whether the server seemed to announce more work, and none came."""
     signs_that_go: set[tuple[str, str]] = field(default_factory=set)
-    signs_that_stay: set[tuple[str, str]] = field(default_factory=set)
+    decorations: set[tuple[str, str]] = field(default_factory=set)
+    """What looked like a sign of work, and stayed after a reply."""

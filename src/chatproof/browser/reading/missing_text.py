@@ -1,15 +1,24 @@
-"""What the server sent that the screen does not show, or not yet."""
+"""How the screen differs from what the server sent: text that is missing, withdrawn or altered."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import regex
 
-from chatproof.browser.reading.comparison import gist, not_shown, without_markup
+from chatproof.browser.reading.comparison import (
+    are_mostly_in,
+    gist,
+    has_placeholders,
+    not_shown,
+    without_markup,
+    words_of,
+)
 from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.matching import Match
+from chatproof.browser.reading.style_filter import SPEAKER, Passage
 from chatproof.browser.traffic.exchange import Exchange
 from chatproof.model.reply import says_something
 
+_FEWEST_WORDS = 4
 _SENTENCE = regex.compile(r"\p{L}[^\n{}]{12,300}[.!?。！？]\s*")
 
 
@@ -36,6 +45,38 @@ def is_all_shown(match: Match, text: str, elsewhere: str, earlier: str) -> bool:
     )
 
 
+def difference(match: Match, passages: Sequence[Passage], exchange: Exchange) -> str:
+    """Words that run together, or that came in no response. A link or a placeholder is drawn as something else."""
+    sent, shown = match.text_field, " ".join(match.texts.values())
+    if not sent.is_exact:
+        return ""
+    if sent.rendered_gist == gist(shown):
+        words = [word for word in without_markup(sent.text).split() if len(gist(word)) > 1]
+        is_glued = len(words) >= _FEWEST_WORDS and len(shown.split()) <= len(words) / 2 and shown[:200].isascii()
+        return f'its words run together ("{shown[:60]}")' * is_glued
+    altered = [one for one in passages if gist(match.texts[one.index]) not in sent.rendered_gist + sent.gist]
+    if not altered or has_placeholders(sent.text):
+        return ""
+    heard = [one.gist for route in exchange.routes for one in route.payload().text_fields]
+    plain = [run.text for one in altered if not one.line.is_code for run in one.runs if not (run.mark or run.is_markup)]
+    added = [word for word in words_of(" ".join(plain)) if not any(word in whole for whole in heard)]
+    return f'it adds "{" ".join(added)[:80]}"' * bool(added)
+
+
+def withdrawn_text(gone: Sequence[str], shown: str, exchange: Exchange) -> str:
+    """The first line of speech that has gone from the screen. A status or the model's reasoning goes by design."""
+    payloads = [route.payload() for route in exchange.routes]
+    spoken = [one for payload in payloads for one in payload.speech_gists]
+    working = [one for payload in payloads for one in payload.working_gists]
+    for text in gone:
+        words, own = words_of(text), gist(text)
+        is_speech = any(own in one for one in spoken) and not any(own in one for one in working)
+        is_status = text.endswith(("…", "..."))
+        if len(words) >= _FEWEST_WORDS and is_speech and not is_status and not are_mostly_in(words, [gist(shown)]):
+            return text
+    return ""
+
+
 def unshown_sentences(exchange: Exchange, learned: LearnedSignals) -> Iterator[tuple[str, str]]:
     """For a turn with no text on the screen: each field of the question's responses that has some, with that text."""
     for route in exchange.own_routes:
@@ -48,11 +89,21 @@ def unshown_sentences(exchange: Exchange, learned: LearnedSignals) -> Iterator[t
 
 def _sent(match: Match, shown: str, earlier: str) -> list[str]:
     """A server that sends whole messages may send the earlier ones too, and drafts of the new ones."""
-    values = match.text_field.values
+    question = gist(match.route.question)
+    values = [value for value in match.text_field.values if not _is_echo(value, question)]
     longest = max(map(gist, match.texts.values()), key=len)
     if not any(len(value) >= len(longest) and longest in gist(without_markup(value)) for value in values):
-        return [match.text_field.text]
+        return ["".join(values)]
     latest = list(dict.fromkeys(values))
     final = [value for value in latest if not any(other != value and other.startswith(value) for other in latest)]
     gists = {value: gist(without_markup(value)) for value in final}
     return [f"{value}\n\n" for value, own in gists.items() if own in shown or shown[:40] in own or own not in earlier]
+
+
+def _is_echo(value: str, question: str) -> bool:
+    """A server may send the visitor's words back, also as "Selected: …"."""
+    return (
+        bool(question)
+        and len(value) < 4 * len(question) + 40
+        and question in (gist(value), gist(SPEAKER.sub("", value)))
+    )

@@ -9,6 +9,7 @@ from chatproof.channels.walls import WallKind
 from chatproof.model.reply import Card, Link
 
 Alarm = Literal["error", "alert"] | None
+SignKind = Literal["pinned", "stop", "composer", "button", "indicator", "marker", "motion", "status"]
 
 
 class Run(BaseModel):
@@ -36,6 +37,7 @@ class Line(BaseModel):
     """It is a whole block, with all its lines."""
     is_link: bool
     is_in_card: bool
+    is_centred: bool
     bubble: int
     began_s: float
     alarm: Alarm
@@ -44,10 +46,18 @@ class Line(BaseModel):
 class Sign(BaseModel):
     """Something that showed, or shows, the bot at work."""
 
-    kind: Literal["pinned", "stop", "composer", "button", "indicator", "marker", "motion", "status"]
+    kind: SignKind
     name: str
+    moves: bool
     is_on: bool
     last_s: float
+
+
+class Earlier(BaseModel):
+    """A line that has come up above the question."""
+
+    text: str
+    slot: str
 
 
 class Missed(BaseModel):
@@ -84,6 +94,13 @@ class Snapshot(BaseModel):
     has_speaker: bool
     is_taken_for_visitor: bool
     has_blank_bubble: bool
+    has_buttons: bool
+    can_expand: bool
+    """A control in the reply would unfold more of it."""
+    continue_label: str | None
+    gone: list[str]
+    """Lines that stood after the question, and have been taken away."""
+    earlier: list[Earlier]
     signs: list[Sign]
     lines: list[Line]
     missed: list[Missed]

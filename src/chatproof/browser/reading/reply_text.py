@@ -9,9 +9,9 @@ from itertools import groupby
 from chatproof.browser.reading.comparison import are_mostly_in, gist, words_of
 from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.matching import Match, best_match, placed
-from chatproof.browser.reading.missing_text import is_all_shown, missing_words
+from chatproof.browser.reading.missing_text import difference, is_all_shown, missing_words, withdrawn_text
 from chatproof.browser.reading.page_snapshot import Snapshot
-from chatproof.browser.reading.style_filter import Passage, asides, passages, without_edge_labels
+from chatproof.browser.reading.style_filter import Passage, asides, is_notice, passages, without_edge_labels
 from chatproof.browser.traffic.exchange import Exchange, Route
 from chatproof.browser.traffic.text_fields import TextField
 from chatproof.model.reply import says_something
@@ -33,7 +33,12 @@ class Reading:
     left_out: Sequence[Passage] = ()
     working: Sequence[Passage] = ()
     """What the server sent as the model's reasoning or as a tool's data."""
+    notices: Sequence[Passage] = ()
     match: Match | None = None
+    withdrawn: str = ""
+    """What the server sent as the reply, and the widget showed and then took away."""
+    difference: str = ""
+    """How the text differs from the server's, other than by lacking words."""
     missing: str = ""
     """Words that the server sent and the screen does not show."""
     is_all_shown: bool = False
@@ -50,6 +55,16 @@ class Reading:
     def stops_in_mid_sentence(self) -> bool:
         last = self.kept[-1][0] if self.kept else None
         return last is not None and (self.text[-1:].isalpha() or self.text[-1:] == ",") and not last.line.is_prose
+
+    @property
+    def may_be_folded(self) -> bool:
+        """Whether the widget may hold back a part of the text."""
+        return bool(self.missing) or not (self.match and self.match.text_field.is_exact)
+
+    def cut_off_above(self, label: str | None) -> str | None:
+        """Returns the label of a button to go on, unless the text is whole or speaks of that button."""
+        is_cut = label and self.stops_in_mid_sentence and gist(label) not in gist(self.kept[-1][1])
+        return label if is_cut and not self.kept[-1][0].is_short else None
 
     @property
     def promises_more(self) -> bool:
@@ -71,6 +86,8 @@ class Reading:
 
 def read(snapshot: Snapshot, exchange: Exchange, learned: LearnedSignals, *, is_pinned: bool) -> Reading:
     found = passages(snapshot)
+    notices = [] if is_pinned else [one for one in found if is_notice(one, learned)]
+    found = _without(found, notices)
     reasons = asides(found, snapshot, learned)
     found, working = _apart_from_working(found, exchange)
     plain = [one for one in found if one.index not in reasons and not one.line.is_in_card]
@@ -89,8 +106,12 @@ def read(snapshot: Snapshot, exchange: Exchange, learned: LearnedSignals, *, is_
     reading = Reading(
         kept=kept,
         in_cards=[one.index for one in in_cards],
-        left_out=[one for one in found if one.index not in texts and one not in in_cards],
+        left_out=[*(one for one in found if one.index not in texts and one not in in_cards), *notices],
         working=working,
+        notices=notices,
+        withdrawn=withdrawn_text(snapshot.gone, " ".join(one.text for one in passages(snapshot)), exchange)
+        if snapshot.gone
+        else "",
         status=next((one.text for one in found if one.index > last and reasons.get(one.index) == "status"), None),
         unsure_of=None if match or is_pinned else _odd_one(kept, learned) or _left_out_sentence(kept, found),
         bubbles=[text for bubble in bubbles if (text := _without_tagged_reasoning(bubble, exchange))],
@@ -146,7 +167,13 @@ def _compared(
     others = [run.text for line in snapshot.lines for run in line.runs if run.text[:20] not in reading.text]
     elsewhere = " ".join([*others, *(notice.text for notice in snapshot.notices)])
     texts = reading.text, elsewhere, " ".join(learned.texts_shown)
-    return replace(reading, match=match, missing=missing_words(match, *texts), is_all_shown=is_all_shown(match, *texts))
+    return replace(
+        reading,
+        match=match,
+        missing=missing_words(match, *texts),
+        is_all_shown=is_all_shown(match, *texts),
+        difference=difference(match, [one for one, _ in reading.kept if one.index in match.texts], exchange),
+    )
 
 
 def _may_be_all_the_reply(aside: Passage, snapshot: Snapshot, learned: LearnedSignals) -> bool:

@@ -15,6 +15,9 @@ from chatproof.model.reply import says_something
 SPEAKER = regex.compile(r"^[^:：\n]{1,24}[:：]\s*")
 _CURSOR = regex.compile(r"\s*[▀-▟⬤●]$")
 _STATUS = regex.compile(r"[^.!?。]{0,70}(\.\.\.?|…)\W*")
+_JOINED = regex.compile(
+    r"[^.!?,\n]{1,40} ((has )?(joined|left|entered) (the|this) (chat|conversation)|has joined)\.?", regex.IGNORECASE
+)
 _SMALLER = 0.93
 _TINY = 0.86
 _FAINTER = 0.72
@@ -45,6 +48,13 @@ class Passage:
         """Like "Searching…" in any language, or bare dots."""
         is_dots = bool(regex.fullmatch(r"[\s.…·•●]+", self.text))
         return is_dots or (bool(_STATUS.fullmatch(self.text)) and not self.line.is_prose)
+
+
+def is_notice(passage: Passage, learned: LearnedSignals) -> bool:
+    """A line about the conversation, such as who has joined it. It is neither side's message."""
+    line = passage.line
+    is_set_apart = line.is_centred and not (line.is_prose or line.is_in_card or line.slot in learned.message_slots)
+    return (is_set_apart and not passage.is_status) or bool(_JOINED.fullmatch(passage.text))
 
 
 def joined(runs: Collection[Run]) -> str:

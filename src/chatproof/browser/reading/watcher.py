@@ -1,11 +1,10 @@
 """The Python side of js/watcher.js."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
-from playwright.sync_api import Error, Locator
+from playwright.sync_api import Locator
 
 from chatproof.browser.element import Element
 from chatproof.browser.reading.page_snapshot import Findings, IdleLook, NewWall, Snapshot
@@ -23,17 +22,10 @@ class Watcher:
     def __init__(self, field: Element, selectors: Mapping[str, str], locators: Mapping[str, Locator]) -> None:
         self._frame = field.frame
         self._number, handed = field.evaluate(_NEW, selectors)
-        self.is_abandoned = False
         self._handed = {part: locators[part] for part in handed}
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        # After a time limit, the page may never answer again.
-        if not self.is_abandoned and (kind is None or issubclass(kind, Exception)):
-            with suppress(Error):
-                self._call("stop")
+    def expand(self) -> None:
+        self._call("expand")
 
     def idle_look(self) -> IdleLook:
         self._hand_in()

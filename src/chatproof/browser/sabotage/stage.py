@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from playwright.sync_api import BrowserContext
 
-from chatproof.browser.completion.evidence import PATIENCE
+from chatproof.browser.completion.rules import PATIENCE
 from chatproof.browser.sabotage.saboteur import Saboteur
 from chatproof.browser.sabotage.tape import Recording, Tape
 from chatproof.browser.session.site import Site

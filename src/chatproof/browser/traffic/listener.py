@@ -61,6 +61,7 @@ class Traffic:
         self.last_exchange = Exchange()
         self._question = ""
         self._exchange: Exchange | None = None
+        self._listening: Exchange | None = None
         self._open: dict[object, Route] = {}
         """By Playwright's request, or else by the route itself."""
         self._without_response: dict[Request, Call] = {}
@@ -79,11 +80,12 @@ class Traffic:
 
     @contextmanager
     def of(self, question: str) -> Iterator[Exchange]:
+        """The exchange goes on listening after the block, until the next one, as more of the reply may come."""
         for route in [*self._open.values(), *self._failed_sockets.values()]:
             route.start_turn(question.strip())
         self._question = self.last_question = question.strip()
         exchange = Exchange(is_blank=not self._question, routes=[*self._open.values(), *self._failed_sockets.values()])
-        self._exchange = self.last_exchange = exchange
+        self._exchange = self._listening = self.last_exchange = exchange
         try:
             yield exchange
         finally:
@@ -126,7 +128,7 @@ class Traffic:
             route.frames += 1
             if route.frames <= _OPENING_FRAMES:
                 self._note_loaded(route.url, f"frame {route.frames}")
-        if self._exchange:
+        if self._listening:
             route.hear(payload)
             route.flows_until = time.monotonic() + _PAUSE_S
 
@@ -136,9 +138,9 @@ class Traffic:
 
     def _add(self, source: object, route: Route) -> None:
         self._open[source] = route
-        if self._exchange:
-            route.is_new, route.question = True, self._question
-            self._exchange.routes.append(route)
+        if self._listening:
+            route.is_new, route.question = self._exchange is not None, self.last_question
+            self._listening.routes.append(route)
 
     def _on_request(self, request: Request) -> None:
         if request.resource_type not in ("fetch", "xhr", "eventsource"):
@@ -211,7 +213,7 @@ class Traffic:
 
     def _on_tap(self, event: dict[str, Any]) -> None:
         """From js/hooks.js."""
-        routes = [route for route in (self._exchange.routes if self._exchange else []) if route.url == event["url"]]
+        routes = [route for route in (self._listening.routes if self._listening else []) if route.url == event["url"]]
         for socket in (route for route in routes if isinstance(route, Socket) and event["kind"] == "broken"):
             socket.is_broken = True
         calls = [route for route in reversed(routes) if isinstance(route, Call) and not route.is_scripted]

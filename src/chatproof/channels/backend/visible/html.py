@@ -13,6 +13,7 @@ NOT_READ = UNSEEN | {
 }
 _BUTTON_ROLES = {"button", "option", "menuitem"}
 _DECLARATION = re.compile(r"(?:^|;)\s*+([\w-]++)\s*+:\s*+([^;!]*+)")
+_NUMBERS = re.compile(r"\d{1,3}([ ,]+\d{1,3})*")
 _ZERO = re.compile(r"(0++\.?0*+|\.0++)(%|[a-z]*+)")
 _SPACINGS: dict[str, Spacing] = {
     **dict.fromkeys(("pre", "pre-wrap", "break-spaces"), "keep"),
@@ -40,6 +41,8 @@ class _Element:
     """Its text is not read, though its links are."""
     is_tiny: bool = False
     is_button: bool = False
+    is_link: bool = False
+    is_raised: bool = False
     anchor: tuple[int, str] | None = None
     """Where its text starts, and its href."""
     number: int | None = None
@@ -71,8 +74,10 @@ class _Reader:
 
     def write(self, text: str) -> None:
         parent = self._open[-1]
-        if not (parent.is_hidden or parent.is_mute or parent.is_tiny):
-            self.lines.write(text, parent.spacing, is_button=parent.is_button)
+        if parent.is_hidden or parent.is_mute or parent.is_tiny:
+            return
+        is_citation = parent.is_raised and parent.is_link and bool(_NUMBERS.fullmatch(text))
+        self.lines.write(text, parent.spacing, is_button=parent.is_button or is_citation, is_raised=parent.is_raised)
 
     def start(self, tag: Tag) -> None:
         if tag.name in BLOCKS and tag.name != "br":
@@ -162,6 +167,8 @@ def _drawn(tag: Tag, parent: _Element) -> _Element:
         is_mute=parent.is_mute or name == "svg",
         is_tiny=bool(_ZERO.fullmatch(style["font-size"])) if "font-size" in style else parent.is_tiny,
         is_button=parent.is_button or name in ("button", "summary") or attributes.get("role") in _BUTTON_ROLES,
+        is_link=parent.is_link or (name == "a" and "href" in attributes),
+        is_raised=parent.is_raised or name == "sup",
     )
 
 

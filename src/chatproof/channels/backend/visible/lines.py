@@ -8,6 +8,7 @@ Spacing = Literal["collapse", "keep breaks", "keep"]
 
 _COLLAPSED = {"collapse": re.compile(r"[ \t\r\n]+"), "keep breaks": re.compile(r"[ \t]+")}
 _LETTER = re.compile(r"[^\W\d_]")
+_UNIT = re.compile(r"(?<![^\W\d_])[^\W\d_]{1,2}$")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -16,6 +17,7 @@ class _Piece:
     gap: str
     text: str
     is_button: bool
+    is_raised: bool
     starts_code: bool
 
 
@@ -29,7 +31,7 @@ class Lines:
     def __len__(self) -> int:
         return len(self._pieces)
 
-    def write(self, data: str, spacing: Spacing, *, is_button: bool) -> None:
+    def write(self, data: str, spacing: Spacing, *, is_button: bool, is_raised: bool) -> None:
         shown = data if spacing == "keep" else _COLLAPSED[spacing].sub(" ", data)
         rest = shown.lstrip()
         self._space(shown[: len(shown) - len(rest)], spacing)
@@ -37,7 +39,9 @@ class Lines:
             return
         if self._starts_code:
             self._gap = self._breaks() + self._gap.rpartition("\n")[2]
-        self._pieces.append(_Piece(self._gap, text, is_button, self._starts_code))
+        if is_raised and text[0].isdecimal() and not is_button and self._would_join():
+            text = f"^{text}"
+        self._pieces.append(_Piece(self._gap, text, is_button, is_raised, self._starts_code))
         self._gap, self._starts_code, self._is_held = "", False, False
         self._space(rest[len(text) :], spacing)
 
@@ -70,6 +74,11 @@ class Lines:
             lines[-1].append(piece)
         text = "".join(map(_without_buttons, lines))
         return text.lstrip("\n" if lines and lines[0][0].starts_code else None)
+
+    def _would_join(self) -> bool:
+        """Whether raised digits would become a part of the word or figure before them. A unit such as "m2" may."""
+        last = self._pieces[-1] if self._pieces and not self._gap else None
+        return last is not None and not last.is_raised and not _UNIT.search(last.text[-4:])
 
     def _breaks(self) -> str:
         return "\n" * max(self._gap.count("\n"), 1)

@@ -1,0 +1,54 @@
+"""Text that comes after a reply was taken as finished. It is added to that reply."""
+
+from dataclasses import dataclass
+
+from chatproof.browser.reading.comparison import gist
+from chatproof.browser.reading.page_snapshot import Snapshot
+from chatproof.browser.reading.reply_text import Reading
+from chatproof.browser.traffic.exchange import Route
+from chatproof.model.reply import Reply
+
+_OPENING = 20
+
+
+@dataclass
+class Finished:
+    """A reply as it was handed out, and as it stands now."""
+
+    given: Reply
+    latest: Reply
+    slots: set[str]
+    route: Route | None
+
+    def is_source_of(self, reply: Reply) -> bool:
+        """By its times, as a page object may have edited the text."""
+        return (reply.first_text_s, reply.total_s) == (self.given.first_text_s, self.given.total_s)
+
+    def update(self, reply: Reply) -> Reply:
+        changed = {name: value for name, value in self.latest if value != getattr(self.given, name)}
+        if "text" in changed and self.latest.text.startswith(self.given.text):
+            changed["text"] = reply.text + self.latest.text.removeprefix(self.given.text)
+        return reply.model_copy(update=changed)
+
+    def take_from_next_turn(self, snapshot: Snapshot, reading: Reading, shown_before: str) -> list[str]:
+        """Returns what it took: new text above the next question, and what came below it by this reply's route."""
+        fields = [one for one in self.route.payload().text_fields if one.may_be_speech] if self.route else []
+        above = [one.text for one in snapshot.earlier if one.slot in self.slots and gist(one.text) not in shown_before]
+        below = [
+            one.text
+            for one in reading.left_out
+            if one.line.slot in self.slots
+            and not one.is_status
+            and one.gist not in gist(self.latest.text)
+            and any(it.is_exact and one.gist in it.rendered_gist for it in fields)
+        ]
+        for text in [*above, *below]:
+            self._add(text)
+        return [*above, *below]
+
+    def _add(self, text: str) -> None:
+        *bubbles, last = self.latest.bubbles or [""]
+        start, newline, line = last.rpartition("\n")
+        has_grown = gist(text).startswith(gist(line)[:_OPENING])
+        bubbles += [start + newline + text] if has_grown else [last, text]
+        self.latest = self.latest.model_copy(update={"bubbles": bubbles, "text": "\n\n".join(bubbles)})

@@ -1,0 +1,177 @@
+"""Make an observation of a turn from its screen and its traffic, and learn from it how this widget behaves."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import inf
+from typing import Literal
+
+from chatproof.browser.completion.doubts import Doubts
+from chatproof.browser.completion.faults import fault_in, missing_end
+from chatproof.browser.completion.observation import OF_THE_COMPOSER, Observation, OpenRequest, WorkSign
+from chatproof.browser.completion.rules import DRAWING_S
+from chatproof.browser.reading.learned_signals import LearnedSignals
+from chatproof.browser.reading.page_snapshot import Sign, Snapshot
+from chatproof.browser.reading.reply_text import Reading
+from chatproof.browser.traffic.exchange import Call, Exchange, Route
+from chatproof.browser.traffic.text_fields import Closing
+from chatproof.model.reply import says_something
+from chatproof.model.settings import Chat
+
+# A request that ended this long before the last text did not end the reply: a typewriter or a socket took over.
+_RENDERING_S = 0.3
+# Dots that go at the first word may take this long to fade.
+_FADING_S = 0.35
+_GUESSED = ("indicator", "marker", "motion", "status")
+_FEWEST_TOKENS = 4
+
+
+@dataclass(frozen=True)
+class Observer:
+    snapshot: Snapshot
+    reading: Reading
+    exchange: Exchange
+    learned: LearnedSignals
+
+    def observation(self, chat: Chat, timeout_s: float, doubts: Doubts) -> Observation:
+        snapshot, reading, exchange, learned = self.snapshot, self.reading, self.exchange, self.learned
+        quiet_s, characters = chat.quiet_time / 1000, len(reading.text) * says_something(reading.text)
+        now = Observation(
+            snapshot.elapsed_s,
+            quiet_s,
+            timeout_s,
+            still_s=self._still_s,
+            characters=characters,
+            last_text_s=reading.last_text_s or 0,
+            signs=tuple(
+                WorkSign(sign.kind, sign.name, sign.moves, (sign.kind, sign.name) in learned.signs_that_go)
+                for sign in self._signs
+                if sign.is_on
+            ),
+            signs_gone=tuple(sign.kind for sign in self._signs if self._has_outlasted_the_text(sign)),
+            status_line=reading.status,
+            asks_for_a_moment=reading.promises_more,
+            offers_buttons=snapshot.has_buttons and characters > 0,
+            continue_label=reading.cut_off_above(snapshot.continue_label),
+            requests=tuple(self._open_requests()),
+            has_open_route=any(not route.ended_at for route in exchange.routes),
+            has_request_ended=self._has_route_ended,
+            has_unread_request_ended=not self._route and any(map(self._spans_the_text, exchange.own_calls)),
+            end_mark=self._closing,
+            end_mark_due=self._end_mark_due,
+            is_more_announced=self._is_more_announced and not learned.announces_in_vain,
+            request_ends_with_reply=learned.ends_request,
+            is_on_the_wire=reading.match is not None,
+            is_all_shown=reading.is_all_shown,
+            missing=reading.missing,
+            is_withdrawn=bool(reading.withdrawn),
+            fault=fault_in(snapshot, reading, exchange, chat),
+            doubt=doubts.about_the_text(),
+        )
+        if characters:
+            return replace(now, stray_text=doubts.stray_text(), unmarked_end=missing_end(exchange, reading, learned))
+        return replace(now, why_no_text=doubts.why_no_text(timeout_s if now.is_overdue else None))
+
+    def learn(self) -> None:
+        """Call after a turn that was answered."""
+        learned, reading = self.learned, self.reading
+        learned.message_slots |= {passage.line.slot for passage, _ in reading.kept}
+        for sign in self._signs:
+            if not sign.is_on:
+                learned.signs_that_go.add((sign.kind, sign.name))
+            elif sign.kind in _GUESSED:
+                learned.decorations.add((sign.kind, sign.name))
+        learned.decorations -= learned.signs_that_go
+        kept = {text for _, text in reading.kept}
+        runs = [run for line in self.snapshot.lines for run in line.runs if run.mark not in ("control", "ornament")]
+        others = [run.text for run in runs if run.text not in kept and run.text not in reading.text]
+        learned.labels |= {other for other in others if not any(text in other for text in kept)}
+        learned.announces_in_vain = self._is_more_announced
+        match = reading.match
+        learned.reply_field = match.text_field.path if match and match.text_field.is_exact else None
+        if route := self._route:
+            is_poll = isinstance(route, Call) and route.ended_at and not self._has_route_ended
+            learned.reply_path, learned.marks_end = None if is_poll else route.path, self._closing is not None
+            learned.ends_request = self._has_route_ended if isinstance(route, Call) else None
+
+    @cached_property
+    def _signs(self) -> list[Sign]:
+        signs = [sign for sign in self.snapshot.signs if (sign.kind, sign.name) not in self.learned.decorations]
+        is_pinned = ("pinned", "") in self.learned.signs_that_go or any(sign.kind == "pinned" for sign in signs)
+        return [sign for sign in signs if not (is_pinned and sign.kind in _GUESSED)]
+
+    def _has_outlasted_the_text(self, sign: Sign) -> bool:
+        """An indicator that goes at the first word says nothing about the last."""
+        first_s, last_s = self.reading.first_text_s or 0, self.reading.last_text_s or 0
+        if sign.kind in OF_THE_COMPOSER:
+            return not sign.is_on and sign.last_s >= max(first_s, last_s - DRAWING_S)
+        return not sign.is_on and sign.last_s >= max(first_s + _FADING_S, last_s)
+
+    @cached_property
+    def _route(self) -> Route | None:
+        """The one that brought the reply, or that brought the last if this one has no text."""
+        asked, reading = self.exchange.own_routes, self.reading
+        usual = [route for route in asked if route.path == self.learned.reply_path and not reading.kept]
+        usual += [route for route in asked if reading.working and not reading.kept and route.payload().working_gists]
+        return reading.route or next(iter(usual), None)
+
+    @cached_property
+    def _closing(self) -> Closing:
+        match = self.reading.match
+        return self._route.payload().closing(match.text_field if match else None) if self._route else None
+
+    @cached_property
+    def _has_route_ended(self) -> bool:
+        """A poll ends too, but says nothing about the next one."""
+        route, routes = self._route, self.exchange.routes
+        is_for_the_turn = route and route.is_new and (route.carries_question or route in self.exchange.streams)
+        if not (route and is_for_the_turn and route.ended_at):
+            return False
+        again = [one for one in routes[routes.index(route) + 1 :] if one.path == route.path]
+        return not (again and isinstance(route, Call) and not route.is_stream and self.learned.ends_request is not True)
+
+    @property
+    def _still_s(self) -> float:
+        routes = self.exchange.own_routes
+        gone = [sign.last_s for sign in self._signs if not sign.is_on]
+        if self._has_route_ended and self._route:
+            routes, gone = [self._route], []
+        ends = [self.snapshot.on_page_clock(route.ended_at) for route in routes if route.ended_at]
+        return self.snapshot.elapsed_s - max([self.reading.last_text_s or 0, *ends, *gone])
+
+    @property
+    def _is_more_announced(self) -> bool:
+        if not (match := self.reading.match):
+            return False
+        payload = match.route.payload()
+        # The page may run a tool itself once the run has ended, and then ask for the rest of the reply.
+        is_at_a_tool = payload.has_handed_over(match.text_field) or payload.decoder.progress.is_tool_running
+        return is_at_a_tool or (not self._has_route_ended and payload.goes_on(match.text_field))
+
+    @property
+    def _end_mark_due(self) -> Literal["promised", "usual"] | None:
+        if not (match := self.reading.match):
+            return None
+        payload, marks_end = match.route.payload(), self.learned.marks_end
+        is_known_and_open = payload.decoder.protocol is not None and not match.route.ended_at
+        if is_known_and_open and payload.lacks_its_end(match.text_field, had_one_before=bool(marks_end)):
+            return "promised"
+        # Tokens are nearly always followed by an event that closes them.
+        is_usual = marks_end or (marks_end is None and len(match.text_field.values) >= _FEWEST_TOKENS)
+        return "usual" if is_usual and not (self._has_route_ended or self._closing) else None
+
+    def _spans_the_text(self, call: Call) -> bool:
+        first_s, last_s = self.reading.first_text_s or inf, self.reading.last_text_s or 0
+        ended_s = self.snapshot.on_page_clock(call.ended_at) if call.ended_at else -inf
+        return ended_s >= max(last_s - _RENDERING_S, first_s + _RENDERING_S)
+
+    def _open_requests(self) -> Iterator[OpenRequest]:
+        route = self._route
+        for call in (call for call in self.exchange.own_calls if not call.ended_at):
+            if not route or call is route or (call.path == route.path and call.carries_question):
+                yield OpenRequest(call.path, "reply", call.carries_question, call.is_stream)
+            elif call.carries_question and not call.is_routine:  # it may be analytics, or fetch the quick replies
+                yield OpenRequest(call.path, "beside", is_stream=call.is_stream)
+        for call in self.exchange.later_calls if route and self._has_route_ended else []:
+            if not call.ended_at and not (route and call.path == route.path):
+                yield OpenRequest(call.path, "later", carries_question=False, is_stream=call.is_stream)

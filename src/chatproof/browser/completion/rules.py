@@ -1,0 +1,263 @@
+"""When a reply has ended: one pure function, `decide`, over tables of named rules. In each, the first that fits counts.
+
+Waits are in units of `chat.quietTime`, for which the reply must have stood still.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from math import inf
+from typing import Generic, NamedTuple, TypeVar
+
+from chatproof.browser.completion.observation import OF_THE_COMPOSER, Ending, Observation, OpenRequest, WorkSign
+
+T = TypeVar("T")
+
+BRIEF = 1
+# Where nothing marks the end, stillness is the only sign, and it must outlast a pause for a tool call.
+PATIENCE = 4
+LONG = 8
+LONGEST = 12
+# For the page to draw what has just come.
+DRAWING_S = 0.15
+_RELEASING_S = 0.25
+
+_STAYS = {
+    "stop": "the stop button was still showing",
+    "composer": "the input was still disabled",
+    "button": "the send button had not come back",
+    "pinned": "the typing indicator was still showing",
+}
+_WENT = {
+    "stop": "the stop button went",
+    "composer": "the input was enabled again",
+    "button": "the send button came back",
+}
+
+
+class Decision(NamedTuple):
+    rule: str
+    ending: Ending | None = None
+    """None means wait. Any outcome but `answered` is a fault."""
+    is_at_work: bool = False
+    """Only more of the reply can end the wait."""
+
+
+class Wait(NamedTuple, Generic[T]):
+    name: str
+    quiet_times: float
+    fits: Callable[[Observation, T], object]
+
+
+class Work(NamedTuple):
+    """A reason to think that more is coming."""
+
+    rule: str
+    reason: str
+    is_certain: bool = True
+
+
+SIGN_WAITS: list[Wait[WorkSign]] = [
+    Wait("stop button or typing selector", inf, lambda _, sign: sign.kind in ("stop", "pinned")),
+    Wait("input locked for a choice", PATIENCE, lambda now, sign: sign.kind == "composer" and now.offers_buttons),
+    Wait("dots that went before", inf, lambda _, sign: sign.kind == "indicator" and sign.went_before and sign.moves),
+    Wait(
+        "caption after a message", BRIEF, lambda now, sign: sign.kind == "status" and (now.end_mark or now.signs_gone)
+    ),
+    Wait("locked input before the end", inf, lambda now, sign: not now.is_over and sign.kind == "composer"),
+    Wait("sign of work before the end", inf, lambda now, sign: not now.is_over and (sign.moves or sign.went_before)),
+    Wait("still sign before the end", LONG, lambda now, _: not now.is_over),
+    Wait("dots after the end", LONGEST, lambda _, sign: sign.kind == "indicator" and sign.moves),
+    Wait("changed caption or button after the end", BRIEF, lambda _, sign: sign.kind in ("status", "button")),
+    Wait("locked input after the end", PATIENCE, lambda _, sign: sign.kind == "composer"),
+    Wait("sign of work after the end", PATIENCE, lambda _, sign: sign.moves or sign.went_before),
+    Wait("decoration", BRIEF, lambda _, __: True),
+]
+
+
+def _is_marked(now: Observation) -> bool:
+    return now.end_mark == "turn" or (now.end_mark is not None and now.is_released)
+
+
+def _seems_over(now: Observation, request: OpenRequest) -> bool:
+    return bool(now.end_mark or now.is_released or (now.signs_gone and not request.carries_question))
+
+
+REQUEST_WAITS: list[Wait[OpenRequest]] = [
+    Wait("later stream", LONGEST, lambda _, request: request.role == "later" and request.is_stream),
+    Wait("later request", PATIENCE, lambda _, request: request.role == "later"),
+    Wait("request beside the reply", 2 * BRIEF, lambda _, request: request.role == "beside"),
+    Wait(
+        "request that is slow to close",
+        PATIENCE,
+        lambda now, _: now.request_ends_with_reply and now.end_mark == "turn" and now.signs_gone,
+    ),
+    Wait("request that ends with its reply", inf, lambda now, _: now.request_ends_with_reply),
+    Wait(
+        "request that stays open",
+        0,
+        lambda now, _: _is_marked(now) and (now.signs_gone or now.request_ends_with_reply is False),
+    ),
+    Wait("open request after the end mark", PATIENCE, lambda now, _: _is_marked(now)),
+    Wait(
+        "request that stayed open before",
+        PATIENCE,
+        lambda now, request: _seems_over(now, request) and now.request_ends_with_reply is False,
+    ),
+    Wait("open request after a sign of the end", LONG, _seems_over),
+    Wait("stream without the question", LONGEST, lambda _, request: not request.carries_question),
+    Wait("open request", inf, lambda _, __: True),
+]
+
+
+class OtherWait(NamedTuple):
+    name: str
+    quiet_times: float
+    fits: Callable[[Observation], object]
+    reason: str
+
+
+_SHOWED = 'it still showed "{0.status_line}"'
+_UNMARKED = "the server had not marked the end"
+
+# Each of these that fits counts.
+OTHER_WAITS = [
+    OtherWait("status line", inf, lambda now: now.status_line and not now.is_over, _SHOWED),
+    OtherWait("status line after the end", PATIENCE, lambda now: now.status_line, _SHOWED),
+    OtherWait("promised end mark", inf, lambda now: now.end_mark_due == "promised" and not now.is_released, _UNMARKED),
+    OtherWait("promised end mark, composer free", PATIENCE, lambda now: now.end_mark_due == "promised", _UNMARKED),
+    OtherWait("usual end mark", LONGEST, lambda now: now.end_mark_due == "usual" and not now.signs_gone, _UNMARKED),
+    OtherWait(
+        "more announced",
+        LONGEST,
+        lambda now: now.is_more_announced and not now.is_released,
+        "the server had announced more",
+    ),
+    OtherWait(
+        "asked for a moment",
+        LONGEST,
+        lambda now: now.asks_for_a_moment and not now.is_released,
+        "the bot had asked for a moment",
+    ),
+    OtherWait("text not shown yet", LONGEST, lambda now: now.missing, "the widget had not shown all that it was sent"),
+]
+
+
+def work_in(now: Observation) -> Iterator[Work]:
+    for sign in now.signs:
+        wait = next(wait for wait in SIGN_WAITS if wait.fits(now, sign))
+        if not now.is_still_for(wait.quiet_times):
+            reason = _STAYS.get(sign.kind, f"the typing indicator ({sign.name}) was still showing")
+            yield Work(wait.name, reason, sign.kind in _STAYS or sign.went_before or not now.is_on_the_wire)
+    for request in now.requests:
+        own = next(own for own in REQUEST_WAITS if own.fits(now, request))
+        if not now.is_still_for(own.quiet_times):
+            yield Work(own.name, f"the request to {request.path} was still open")
+    for other in OTHER_WAITS:
+        if other.fits(now) and not now.is_still_for(other.quiet_times):
+            yield Work(other.name, other.reason.format(now))
+
+
+def ends_in(now: Observation) -> dict[str, float]:
+    """Each sign of the end, with the seconds of stillness that must follow it."""
+    drawing_s = min(DRAWING_S, now.quiet_s) if now.is_on_the_wire else now.quiet_s
+    releasing_s = min(_RELEASING_S, now.quiet_s) if now.is_on_the_wire else now.quiet_s
+    of_the_wire = [
+        ("the chat request ended", now.has_request_ended and now.is_all_shown, drawing_s),
+        ("the chat request ended", now.has_request_ended, 2 * now.quiet_s),
+        ("the chat request ended", now.has_unread_request_ended, now.quiet_s),
+        ("the server marked the end", now.end_mark == "turn", drawing_s if now.signs_gone else now.quiet_s),
+    ]
+    ends = dict([(reason, seconds) for reason, fits, seconds in of_the_wire if fits][:1])
+    for kind in now.signs_gone:
+        ends[_WENT.get(kind, "the typing indicator went")] = releasing_s if kind in OF_THE_COMPOSER else now.quiet_s
+    return ends
+
+
+@dataclass(frozen=True)
+class Case:
+    """An observation, with what the tables above make of it."""
+
+    now: Observation
+    work: Work | None
+    ends: dict[str, float]
+
+    @property
+    def needed_s(self) -> float:
+        return min(self.ends.values(), default=PATIENCE * self.now.quiet_s)
+
+
+class Rule(NamedTuple):
+    name: str
+    fits: Callable[[Observation, Case], object]
+    ending: Callable[[Observation, Case], Ending | None] = lambda _, __: None
+    """By default, the rule says to wait."""
+
+
+def _timed_out(now: Observation, case: Case) -> Ending:
+    work, when = case.work, f"after {now.timeout_s:g} s (chat.replyTimeout)"
+    if work and not now.characters:
+        return "no_reply", f"{work.reason} {when}"
+    if work and not work.is_certain and now.is_still_for(BRIEF):
+        return "unreadable", f"{work.reason} {when}; if that is no sign of work, set typing in chat.selectors"
+    reason = work.reason if work and work.is_certain else "the text was still changing"
+    return "unfinished", f"{reason} {when}, at {now.characters} characters"
+
+
+def _answered(now: Observation, case: Case) -> Ending:
+    reasons = [*case.ends, *["the screen showed all that it brought"] * (now.has_request_ended and now.is_all_shown)]
+    return "answered", ", ".join([*reasons, f"{'and ' * bool(reasons)}the text stood still for {case.needed_s:g} s"])
+
+
+_AT_WORK, _NO_TEXT_YET = "at work", "no text yet"
+
+RULES = [
+    Rule("not sent yet", lambda now, _: not now.was_sent and now.elapsed_s < PATIENCE * now.quiet_s),
+    Rule(
+        "never sent",
+        lambda now, _: not now.was_sent,
+        lambda now, _: ("not_sent", f"nothing was sent within {PATIENCE * now.quiet_s:g} s"),
+    ),
+    Rule("the widget may retry", lambda now, _: now.fault and not (now.is_still_for(BRIEF) or now.is_overdue)),
+    Rule("fault", lambda now, _: now.fault, lambda now, _: now.fault),
+    Rule(_AT_WORK, lambda now, case: case.work and not now.is_overdue),
+    Rule(
+        _NO_TEXT_YET,
+        lambda now, _: not (now.characters or now.is_overdue or (now.has_wire_ended and now.is_still_for(PATIENCE))),
+    ),
+    Rule("in doubt at the timeout", lambda now, _: now.doubt and now.is_overdue, lambda now, _: now.doubt),
+    Rule("at work at the timeout", lambda now, case: case.work and (now.characters or not now.status_line), _timed_out),
+    Rule("no text", lambda now, _: not now.characters, lambda now, _: now.doubt or now.why_no_text),
+    Rule("text after the timeout", lambda now, _: now.last_text_s > now.timeout_s, _timed_out),
+    Rule("not still for long enough", lambda now, case: now.still_s < case.needed_s),
+    Rule("a doubt may clear", lambda now, _: (now.stray_text or now.doubt) and not now.is_still_for(PATIENCE)),
+    Rule(
+        "withdrawn",
+        lambda now, _: now.stray_text and now.is_withdrawn,
+        lambda _, __: ("unfinished", "the widget shows a notice of its own"),
+    ),
+    Rule("the reply may yet come", lambda now, _: now.stray_text and now.has_open_route and not now.is_overdue),
+    Rule("text from nowhere", lambda now, _: now.stray_text, lambda now, _: now.stray_text),
+    Rule("in doubt", lambda now, _: now.doubt, lambda now, _: now.doubt),
+    Rule(
+        "text lost by the widget",
+        lambda now, _: now.missing,
+        lambda now, _: (
+            "unfinished",
+            f'the widget shows only a part of what the server sent; it lacks "{now.missing[:120]}"',
+        ),
+    ),
+    Rule("end not marked", lambda now, _: now.unmarked_end, lambda now, _: now.unmarked_end),
+    Rule(
+        "offer to continue",
+        lambda now, _: now.continue_label,
+        lambda now, _: ("unfinished", f'the reply stops in mid-sentence above the button "{now.continue_label}"'),
+    ),
+    Rule("done", lambda _, __: True, _answered),
+]
+
+
+def decide(now: Observation) -> Decision:
+    case = Case(now, next(work_in(now), None), ends_in(now))
+    rule = next(rule for rule in RULES if rule.fits(now, case))
+    name = case.work.rule if case.work and rule.name == _AT_WORK else rule.name
+    return Decision(name, rule.ending(now, case), is_at_work=rule.name in (_AT_WORK, _NO_TEXT_YET))

@@ -1,0 +1,50 @@
+// Tell from where two texts lie on the screen whether they are one word or two.
+
+const CLOSES = /^[.,;:!?)\]}…%»”’。、，]/u;
+const OPENS = /[([{«“‘]$/u;
+// In ems. A space is about a quarter of one.
+const NARROWEST_SPACE = 0.15;
+
+/** Follows the texts of one walk that have no white space between them. */
+export class Spacing {
+  /** @type {Text | null} */
+  #last = null;
+  #wereApart = false;
+  #range = document.createRange();
+
+  /**
+   * @param {Text} node the next text
+   * @param {CSSStyleDeclaration} style
+   * @param {boolean} isInDoubt false if white space parts it from the last text anyway
+   */
+  standsApart(node, style, isInDoubt) {
+    const last = this.#last;
+    this.#last = node;
+    if (!isInDoubt || !last || last.nextSibling === node || CLOSES.test(node.data) || OPENS.test(last.data))
+      return false;
+    const [before, after] = [this.#boxesOf(last).at(-1), this.#boxesOf(node).at(0)];
+    if (!before || !after) return false;
+    // Where the line wraps, the last two on one line tell what kind of boxes these are.
+    if (after.top >= before.bottom - before.height / 4) return this.#wereApart;
+    const distance = Math.max(after.left - before.right, before.left - after.right);
+    return (this.#wereApart = distance > NARROWEST_SPACE * parseFloat(style.fontSize));
+  }
+
+  /** @param {Text} node */
+  #boxesOf(node) {
+    this.#range.selectNodeContents(node);
+    return [...this.#range.getClientRects()];
+  }
+}
+
+/**
+ * Whether a flexible row lays out a text word by word, or letter by letter, as against a name beside a message.
+ * @param {Node[]} children
+ */
+export function areWordBoxes(children) {
+  const boxes = children.filter((one) => one instanceof Element).filter((one) => one.textContent.trim());
+  if (boxes.length < 2 || boxes.some((one) => /\S\s+\S/.test(one.textContent))) return false;
+  const [name] = boxes[0].classList;
+  const areAlike = boxes.every((one) => one.classList[0] === name);
+  return areAlike && (Boolean(name) || boxes.length > 2 || boxes.every((one) => one.textContent.length === 1));
+}
