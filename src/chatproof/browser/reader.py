@@ -332,8 +332,11 @@ class Reader:
             return "blocked", wall
         if outcome in ("error", "empty", "no_reply") and (unreached := never_reached(turn.exchange)):
             return unreached
+        is_streamed = turn.reading.route is not None and turn.reading.route.is_stream
         guess = None if self._finished or snapshot.was_echoed or not turn.typed.strip() else self.widget.finder.guess
-        if guess and (outcome in ("not_sent", "empty", "no_reply") or not says_something_of_chat(guess)):
+        if guess and (
+            outcome in ("not_sent", "empty", "no_reply") or not (says_something_of_chat(guess) or is_streamed)
+        ):
             return "unreadable", (
                 f"the question was typed into {guess}, the likeliest field, and nothing showed that it is a chat's "
                 f"({ending[1]}); set input or launcher in chat.selectors"

@@ -13,6 +13,7 @@ from chatproof.browser.finding.banners import Banners
 from chatproof.browser.finding.frames import Candidate, Survey, expose_closed_roots, shown_frames, survey
 from chatproof.browser.finding.pins import Pins
 from chatproof.browser.finding.widget_cache import WidgetCache
+from chatproof.browser.scripts import evaluate
 from chatproof.browser.session.untraced import pause
 from chatproof.channels.walls import wall_reason
 from chatproof.errors import BrokenError, SelectorError, first_line
@@ -22,10 +23,12 @@ _LOOK_EVERY_MS = 150
 _DRAWING_MS = 20
 _CLICK_MS = 2000
 _MOST_CLICKS = 6
+_MOST_SCREENS = 20
 # A widget often loads after its page, so weaker evidence is acted on only after these times.
 _SETTLING_S = 1.5
 _LAST_RESORT_S = 3.0
 _PANEL_LOADING_S = 6.0
+_SCROLL_ON = f"scrollY < {_MOST_SCREENS} * innerHeight && scrollBy({{ top: innerHeight, behavior: 'instant' }})"
 _TAKES_TEXT = "it.isContentEditable || it.matches('textarea, input, [contenteditable]') ? it : it.control"
 
 
@@ -144,6 +147,8 @@ class Finder:
             expose_closed_roots(self._page)
             # Many sites load their widget only at the visitor's first move.
             self._page.mouse.move(2, 2 + int(self._waited_s()))
+        if not self.clicks and self._waited_s() > _SETTLING_S:  # others once the visitor has scrolled to it
+            evaluate(self._page.main_frame, _SCROLL_ON)
         if "launcher" in self._pins and not self.clicks:
             if found := self._pins.find("launcher", shown_frames(self._page)):
                 self._click(found, seen, None)

@@ -1,7 +1,7 @@
 // Tell a chat's composer from the page's other fields, and find its send button.
 import { destinationOf, hiddenLabelOf, isClickable, isDisabled, labelOf, namesOf, wordsOf } from "./controls.js";
 import { allRoots, descendants, encloses, isReachable, layerOf, lineage, parentOf, queryAll, scrolls } from "./dom.js";
-import { textOf } from "./text.js";
+import { isTextLog, textOf } from "./text.js";
 import { isWallField } from "./walls.js";
 import {
   ASKING_WORDS,
@@ -17,6 +17,7 @@ import {
 const TYPED_INTO = `textarea, [contenteditable]:not([contenteditable=false]), [role=textbox],
   input:is(:not([type]), [type=""], [type=text], [type=search], [type=email], [type=tel], [type=password], [type=number], [type=url])`;
 const TALLEST_COMPOSER = 110;
+const ENDS_AS_QUESTION = /[?？؟]\s*$/;
 const SPARSE_PAGE = 1500;
 
 /**
@@ -27,7 +28,7 @@ const SPARSE_PAGE = 1500;
 
 export function fields() {
   const found = queryAll(TYPED_INTO, allRoots()).filter(
-    (field) => !field.matches("[aria-hidden=true]") && isReachable(field),
+    (field) => !field.matches("[aria-hidden=true]") && !isTextLog(field) && isReachable(field),
   );
   return found.filter((outer) => !found.some((inner) => inner !== outer && encloses(outer, inner)));
 }
@@ -63,8 +64,8 @@ export function rateField(field, all, frame) {
     scrolls: around
       .slice(1)
       .some((one) => scrolls(one) && one.clientHeight > 150 && one.clientHeight < innerHeight * 0.9),
-    titled: CHAT_WORDS.test(title) || ASKING_WORDS.test(title),
-    asks: ASKING_WORDS.test(`${prompt} , ${namesOf(field)}`),
+    titled: CHAT_WORDS.test(title) || ASKING_WORDS.test(title) || ENDS_AS_QUESTION.test(title),
+    asks: ASKING_WORDS.test(`${prompt} , ${namesOf(field)}`) || ENDS_AS_QUESTION.test(prompt),
     floats: isFloating,
     multiline: !isInput && isShort,
     button: buttonsIn(box).length > 0,
@@ -75,6 +76,7 @@ export function rateField(field, all, frame) {
     box,
     all,
     transcript !== null && (isCalledChat || isFloating || transcript.matches("[role=log]")),
+    transcript !== null,
   );
   return {
     prompt,
@@ -124,10 +126,15 @@ function isForAnotherForm(text) {
  * @param {Element} box
  * @param {Element[]} all
  * @param {boolean} isInChat a bot may well offer to "search" or to take "feedback"
+ * @param {boolean} hasTranscript
  */
-function vetoOf(field, box, all, isInChat) {
+function vetoOf(field, box, all, isInChat, hasTranscript) {
   const form = lineage(field).find((one) => one.localName === "form");
-  if (field.matches("input[type]:not([type=text], [type=''])")) return `it is of type ${field.getAttribute("type")}`;
+  const prompt = promptOf(field);
+  // The type "search" is also used for its key and its cross.
+  const isPlain = isInChat && field.matches("[type=search]") && !isForAnotherForm(prompt);
+  if (!isPlain && field.matches("input[type]:not([type=text], [type=''])"))
+    return `it is of type ${field.getAttribute("type")}`;
   if (
     field.matches("[role=searchbox], [enterkeyhint=search]") ||
     lineage(field).some((one) => one.matches("search, [role=search]"))
@@ -140,7 +147,6 @@ function vetoOf(field, box, all, isInChat) {
   // Some frameworks wrap the whole page in one form.
   const group = form && !(isInChat && form.getBoundingClientRect().height > innerHeight * 0.9) ? form : box;
   if (all.some((other) => other !== field && encloses(group, other))) return "its form has other fields";
-  const prompt = promptOf(field);
   const isForDetails =
     /e.?mail|(your|first|last|full) name/i.test(prompt) && (isForAnotherForm(prompt) || prompt.length < 20);
   if (isInChat) return isForDetails ? "it asks for personal details" : null;
@@ -148,10 +154,11 @@ function vetoOf(field, box, all, isInChat) {
   if (form && action && !CHAT_WORDS.test(`${namesOf(form)} , ${action}`) && !/\bask\b/.test(action))
     return "its form is sent to another page";
   const isPrompt = !(field instanceof HTMLInputElement) && !isForAnotherForm(prompt);
+  // What a visitor reads outweighs the names in the markup.
+  const isInviting = hasTranscript && ASKING_WORDS.test(prompt);
   const words = [
     isPrompt ? "" : prompt,
-    namesOf(field),
-    form ? namesOf(form) : "",
+    ...(isInviting ? [] : [namesOf(field), form ? namesOf(form) : ""]),
     ...buttonsIn(box).slice(-1).map(labelOf),
   ];
   if (field.matches("[name=s], [name=keywords], [list], [role=combobox]") && !ASKING_WORDS.test(prompt))

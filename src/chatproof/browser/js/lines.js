@@ -293,8 +293,11 @@ export function appearanceOf({ runs, path, code }) {
     path.find((one) => !one.matches(`${PROSE}, li, table, tr, td, th, tbody, thead`)) ?? path.at(-1) ?? element;
   const isProse = code !== undefined || path.slice(0, -1).some((one) => one.matches(STRUCTURE));
   const size = sizeOf(lineage(element).find((one) => !one.matches(MARKUP)) ?? element);
+  // Where the messages are the rows of a table, each column has its part.
+  const cell = path.at(-2);
+  const column = cell instanceof HTMLTableCellElement ? ` ${cell.cellIndex}` : "";
   return {
-    slot: `${holder.localName}.${holder.getAttribute("class") ?? holder.getAttribute("style") ?? ""} ${isProse ? sizeOf(holder) : size}`,
+    slot: `${holder.localName}.${holder.getAttribute("class") ?? holder.getAttribute("style") ?? ""} ${isProse ? sizeOf(holder) : size}${column}`,
     size,
     is_bold: Number(getComputedStyle(element).fontWeight) >= 600,
     is_link: runs.every((run) => lineage(run.element).slice(0, 3).some(destinationOf)),
@@ -307,8 +310,9 @@ export function appearanceOf({ runs, path, code }) {
 /**
  * Whether the text is set in the middle of the list, where neither side's messages stand.
  * @param {Element[]} path from its element to its row
+ * @param {number} echoSize the font size of the question
  */
-export function isCentred(path) {
+export function isCentred(path, echoSize = Infinity) {
   const list = path.length ? parentOf(path[path.length - 1]) : null;
   const isSetSo = (/** @type {Element} */ one) => {
     const { textAlign, alignSelf, justifyContent, marginLeft, marginRight } = getComputedStyle(one);
@@ -320,7 +324,9 @@ export function isCentred(path) {
   range.selectNodeContents(path[0]);
   const [text, around] = [range.getBoundingClientRect(), list.getBoundingClientRect()];
   const [left, right] = [text.left - around.left, around.right - text.right];
-  return Math.abs(left - right) < SIDE_PX && (left > 2 * SIDE_PX || getComputedStyle(path[0]).textAlign === "center");
+  // A message that fills its bubble may happen to have like margins.
+  const isAligned = getComputedStyle(path[0]).textAlign.endsWith("center");
+  return Math.abs(left - right) < SIDE_PX && (isAligned || (left > 2 * SIDE_PX && sizeOf(path[0]) < echoSize));
 }
 
 /** @param {Element} element */

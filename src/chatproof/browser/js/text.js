@@ -2,6 +2,7 @@
 import { childrenAsRead, isShown } from "./dom.js";
 import { areWordBoxes, Spacing } from "./spacing.js";
 
+const SHORTEST_LOG = 150;
 const FORMULA = ".katex, math";
 const EMOJI = /^(?![#*\d]+$)[\p{Extended_Pictographic}\p{Emoji_Component}]+$/u;
 export const NOT_TEXT =
@@ -56,6 +57,15 @@ export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
   }
 
   /**
+   * A whole conversation in one text has a piece for each line.
+   * @param {string} data
+   * @param {Element} element
+   */
+  function writeLog(data, element) {
+    for (const line of data.split(/(?=\n)/)) write(line, "preserve", element, element);
+  }
+
+  /**
    * @param {Element} element
    * @param {Element} outerBlock
    * @param {"cells" | "words" | null} row what its parent lays out side by side, if it does
@@ -65,6 +75,7 @@ export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
     const style = getComputedStyle(element);
     if (element !== root && !trusted.has(element) && !isShown(element, style)) return;
     onShown(element);
+    if (isTextLog(element)) return writeLog(element.value, element);
     if (element !== root && element.matches(NOT_TEXT)) return;
     // The glyphs of a formula stand in no order that can be read: a fraction's lower half may come first.
     const source = element.matches(FORMULA) && element.querySelector("annotation")?.textContent;
@@ -84,7 +95,8 @@ export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
       if (child instanceof Element) visit(child, block, ownRow);
       else if (child instanceof Text && !isCollapsed && style.fontSize !== "0px") {
         if (child.data.trim() && spacing.standsApart(child, style, !gap && /^\S/.test(child.data))) gap = " ";
-        write(child.data, style.whiteSpaceCollapse, element, block);
+        if (holdsLog(element, style)) writeLog(child.data, element);
+        else write(child.data, style.whiteSpaceCollapse, element, block);
       }
     }
     if (separator) separate(separator);
@@ -92,6 +104,25 @@ export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
 
   visit(root, root, null);
   return pieces;
+}
+
+/**
+ * A text area that is only there to be read.
+ * @param {Element} element
+ * @returns {element is HTMLTextAreaElement}
+ */
+export function isTextLog(element) {
+  return element.matches("textarea:is([readonly], :disabled)") && element.clientHeight > SHORTEST_LOG;
+}
+
+/**
+ * Whether its own text is a conversation, as it scrolls and keeps line breaks.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function holdsLog(element, style) {
+  const mayScroll = element.localName === "pre" || element.role === "log" || /auto|scroll/.test(style.overflowY);
+  return mayScroll && style.whiteSpaceCollapse === "preserve";
 }
 
 /**

@@ -15,13 +15,20 @@ export class Thread {
   /**
    * @param {Piece[]} before the text at the moment of sending
    * @param {string} question
+   * @param {{reply: Piece[], hasReplacedLastReply: boolean}} [earlier] the last turn's
    */
-  constructor(before, question) {
+  constructor(before, question, earlier) {
     this.question = question.trim();
     this.spellings = [
       ...new Set([question, question.replace(/<[^>]*>/g, ""), question.replace(/\]\([^)]*\)/g, "")].map(gist)),
     ].filter(Boolean);
     this.before = before;
+    /** @type {Piece[]} this turn's, once it has been read */
+    this.reply = [];
+    /** @type {Piece[]} */
+    this.lastReply = earlier?.reply ?? [];
+    this.wasLastReplaced = earlier?.hasReplacedLastReply ?? false;
+    this.hasReplacedLastReply = false;
     /** @type {{element: Element, look: string, footers: Piece[]} | null} set once the echo is seen */
     this.echo = null;
   }
@@ -33,6 +40,7 @@ export class Thread {
    * @returns {{echo: Piece[], hasSpeaker: boolean, fresh: Piece[], after: Piece[] | null}} `after` is null without an echo
    */
   update(pieces, mayBeEcho) {
+    this.#forgetReplacedReply(pieces);
     const fresh = without(pieces, this.before);
     const quotes = this.#quotesIn(pieces).filter(({ start }) => mayBeEcho(pieces[start]));
     const quote = this.echo ? this.#findAgain(pieces, quotes) : this.#findNew(pieces, quotes, fresh);
@@ -46,6 +54,20 @@ export class Thread {
     };
     const after = without(below.toReversed(), this.echo.footers).toReversed();
     return { echo: pieces.slice(quote.start, quote.end), hasSpeaker: quote.speaker, fresh, after };
+  }
+
+  /**
+   * A widget may show only its latest reply. Once the last one has gone, the same words are new again.
+   * @param {Piece[]} pieces
+   */
+  #forgetReplacedReply(pieces) {
+    const last = this.lastReply;
+    if (!last.length || this.hasReplacedLastReply) return;
+    const isRedrawn = this.wasLastReplaced && last.every(({ element }) => !element.isConnected);
+    if (!isRedrawn && without(last, pieces).length <= last.length / 2) return;
+    this.hasReplacedLastReply = true;
+    this.before = without(this.before, last);
+    if (this.echo) this.echo.footers = without(this.echo.footers, last);
   }
 
   /**

@@ -54,8 +54,12 @@ export function look(scope, field, thread, pinned) {
   const order = new Map(shown.map((element, index) => [element, index]));
   const limit =
     echo && Number(order.get(field)) > Number(order.get(echo.element)) ? Number(order.get(field)) : Infinity;
+  // An input at the end of the list may have a label in its line, as a terminal has.
+  const row = field.parentElement;
+  const prompt = echo && row && !encloses(row, echo.element) && row.clientHeight < 2 * field.clientHeight ? row : null;
   const isInThread = (/** @type {Piece} */ piece) =>
     Number(order.get(piece.element)) < limit &&
+    !(prompt && encloses(prompt, piece.element)) &&
     (list ? encloses(list, piece.element) : encloses(panel, piece.element) && isInColumn(piece));
   const isAbove = (/** @type {Piece} */ piece) => Number(order.get(piece.element)) < Number(order.get(echo?.element));
   const earlier = echo ? turn.fresh.filter((piece) => isAbove(piece) && isInThread(piece)) : [];
@@ -101,6 +105,7 @@ export function look(scope, field, thread, pinned) {
           !others.some((piece) => encloses(one, piece.element)),
       );
     },
+    pieces: accepted,
     lines: linesOf(accepted, isShared, pinned.bot_message),
     missed: candidates.filter((piece) => !placed.has(piece)),
     elsewhere: (excess ? [] : turn.fresh).filter((piece) => !placed.has(piece) && encloses(panel, piece.element)),

@@ -101,8 +101,8 @@ export class Watcher {
     const contents = contentsOf(document.body, this.field);
     const inScope = contents.pieces.filter(({ element }) => encloses(this.scope, element));
     latestWatcher?.stop();
+    this.thread = new Thread(inScope, question, latestWatcher?.thread);
     latestWatcher = this;
-    this.thread = new Thread(inScope, question);
     this.signs.begin(contents, this.field);
     this.toastsBefore = new Set(toastsBeside(this.field));
     // Some widgets make every message an alert, to have it read aloud.
@@ -162,6 +162,7 @@ export class Watcher {
       const found = alarmOf(element, view.isShared);
       return found === "alert" && this.areAlertsUsual ? null : found;
     };
+    const echoSize = view.echo.length ? parseFloat(getComputedStyle(view.echo[0].element).fontSize) : null;
     const isEchoAside = view.echo.length > 0 && !isCentred(lineage(view.echo[0].element, (one) => one === view.list));
     const report = {
       elapsed_s: seconds(performance.now()),
@@ -169,7 +170,7 @@ export class Watcher {
       input_text: this.field.isConnected ? valueOf(this.field) : "",
       echo: view.echo.length ? joined(view.echo) : null,
       was_key_taken: this.wasKeyTaken,
-      echo_size: view.echo.length ? parseFloat(getComputedStyle(view.echo[0].element).fontSize) : null,
+      echo_size: echoSize,
       unpinned_echo: view.isEchoPinned || !view.echo.length ? null : describe(view.echo[0].element),
       was_echoed: this.thread.echo !== null,
       has_speaker: view.hasSpeaker,
@@ -203,7 +204,7 @@ export class Watcher {
         began_s: seconds(times[index].began),
         bubble: bubbles.get(line.bubble),
         is_in_card: line.card !== undefined,
-        is_centred: isEchoAside && line.runs[0].text.length < LONGEST_NOTICE && isCentred(line.path),
+        is_centred: isEchoAside && line.runs[0].text.length < LONGEST_NOTICE && isCentred(line.path, echoSize ?? 0),
         alarm: alarm(line.runs[0].element),
       })),
       missed: view.missed.map(({ element, text }) => ({ text, selector: describe(element) })),
@@ -230,6 +231,7 @@ export class Watcher {
     for (const type of SENDING_EVENTS) addEventListener(type, this.#onNextAction, true);
     const { view, bubbles } = this.#current();
     if (view.echo.length && bubbles.length) knownPanel = view.panel;
+    this.thread.reply = view.pieces.filter(({ element }) => bubbles.some((bubble) => encloses(bubble, element)));
     const cards = [...new Set(inCards.flatMap((index) => view.lines[index].card ?? []))];
     const content = JSON.stringify(findingsIn(view, bubbles, cards), wellFormed);
     const around = { wall: this.wall(), history: isFirst ? historyIn(view, kept) : null };

@@ -13,6 +13,8 @@ from chatproof.browser.traffic.exchange import Route
 from chatproof.browser.traffic.text_fields import TextField
 
 _LONGEST_LABEL = 32
+# Fewer are found by chance.
+FEWEST_LETTERS = 12
 _NEARBY = 120
 _ALIKE_PERCENT = 80
 
@@ -61,7 +63,7 @@ def _shares_words(text: str, whole: str, share: float) -> bool:
 
 def _is_chance(match: Match) -> bool:
     """A few letters are in any long text, and a few digits in any id."""
-    if match.length >= 12 or match.text_field.gist.startswith("".join(map(gist, match.texts.values()))):
+    if match.length >= FEWEST_LETTERS or match.text_field.gist.startswith("".join(map(gist, match.texts.values()))):
         return False
     if match.text_field.is_exact:
         return not any(gist(value) == gist(text) for text in match.texts.values() for value in match.text_field.values)
@@ -98,7 +100,12 @@ def _find(passage: Passage, whole: str, *, is_loose: bool) -> tuple[str, int, in
             return text, start, end
     # A citation or a link is drawn as something else.
     key = gist(text := without_edge_labels(passage))
-    if is_loose and 12 <= len(key) <= len(whole) * 1.3 and len(whole) < 50_000 and _shares_words(text, whole, 0.7):
+    if (
+        is_loose
+        and FEWEST_LETTERS <= len(key) <= len(whole) * 1.3
+        and len(whole) < 50_000
+        and _shares_words(text, whole, 0.7)
+    ):
         found = partial_ratio_alignment(key, whole, score_cutoff=_ALIKE_PERCENT)
         return (text, found.dest_start, found.dest_end) if found else None
     return None

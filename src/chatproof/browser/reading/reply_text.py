@@ -8,7 +8,7 @@ from itertools import groupby
 
 from chatproof.browser.reading.comparison import are_mostly_in, gist, words_of
 from chatproof.browser.reading.learned_signals import LearnedSignals
-from chatproof.browser.reading.matching import Match, best_match, placed
+from chatproof.browser.reading.matching import FEWEST_LETTERS, Match, best_match, placed
 from chatproof.browser.reading.missing_text import difference, is_all_shown, missing_words, withdrawn_text
 from chatproof.browser.reading.page_snapshot import Snapshot
 from chatproof.browser.reading.style_filter import Passage, asides, is_notice, passages, without_edge_labels
@@ -214,6 +214,7 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
         texts = placed(match.text_field, first, [one for one in _without(found, first) if not _is_a_field(one, match)])
     held = [one for one in found if one.index in texts]
     slots, words = {one.line.slot for one in held}, set(words_of(match.text_field.text))
+    is_complete = match.text_field.rendered_gist == "".join(gist(text) for _, text in sorted(texts.items()))
     is_own_request = match.route.carries_question and match.route.ended_at is not None
     # A class name can mislead, so a sentence that is set like the others is looked up too.
     for one in (one for one in found if one.index not in texts and not (one in plain or one.is_short or one.is_status)):
@@ -243,7 +244,7 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
         is_in_pieces = not any(_holds(it, one) for route in exchange.routes for it in route.payload().text_fields)
         is_paragraph = one.line.slot in slots and not one.is_short and not one.line.is_link
         is_part = is_paragraph and is_in_pieces and (bool(neighbours) or is_on_the_wire(one.text, exchange))
-        if is_between or is_reworded or is_message or is_part:
+        if is_between or (is_reworded and not is_complete) or is_message or is_part:
             texts = texts | {one.index: one.text}
     return texts
 
@@ -259,7 +260,12 @@ def _is_a_field(aside: Passage, match: Match) -> bool:
 
 
 def _holds(text_field: TextField, passage: Passage) -> bool:
-    return text_field.is_exact and bool(passage.gist) and passage.gist in text_field.rendered_gist
+    """A few letters or digits are inside any long text, so they must be words of it."""
+    is_in = text_field.is_exact and bool(passage.gist) and passage.gist in text_field.rendered_gist
+    return is_in and (
+        len(passage.gist) >= FEWEST_LETTERS
+        or set(words_of(passage.text)) <= set(words_of(" ".join([text_field.text, *text_field.values])))
+    )
 
 
 def _by_looks(
