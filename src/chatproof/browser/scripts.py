@@ -12,9 +12,9 @@ from playwright.sync_api import Frame
 from chatproof.browser.session.untraced import untraced
 from chatproof.channels.limits import MOST_CHARACTERS, MOST_ELEMENTS, MOST_MARKUP, MOST_RESPONSE, OPENING
 
-_EXPORTS = """Watcher, aimAt, candidates, hasHit, isCovered, isDisabled, isReachable, isWallField, numberOf, numbered,
-    selectText, selectorFor, successorOf, surroundingsOf, survey, takeFocus, visibleMatches, wallBeside, wallOnPage,
-    wallOver, wellFormed"""
+_EXPORTS = """Watcher, aimAt, candidates, consentBoxOf, hasHit, isCovered, isDisabled, isReachable, isWallField,
+    numberOf, numbered, selectText, selectorFor, successorOf, surroundingsOf, survey, takeFocus, valueOf,
+    visibleMatches, wallBeside, wallOnPage, wallOver, wellFormed"""
 _API = 'globalThis[Symbol.for("chatproof")]'
 # A character may count twice in JavaScript, so the exact count is taken in Python.
 _LIMITS = {

@@ -51,7 +51,7 @@ class Observer:
             signs_gone=tuple(sign.kind for sign in self._signs if self._has_outlasted_the_text(sign)),
             status_line=reading.status,
             asks_for_a_moment=reading.promises_more,
-            offers_buttons=snapshot.has_buttons and characters > 0,
+            offers_buttons=bool(snapshot.buttons and characters),
             continue_label=reading.cut_off_above(snapshot.continue_label),
             requests=tuple(self._open_requests()),
             has_open_route=any(not route.ended_at for route in exchange.routes),

@@ -8,7 +8,7 @@ STRONG_LAUNCHER = 3
 WEAK_LAUNCHER = 0.8
 _FIELD_WEIGHTS = {"named": 3, "asks": 2, "log": 2, "titled": 2, "sends": 2}
 _LAUNCHER_WEIGHTS = {
-    **{"chat": 3, "corner": 3, "reveals": 3, "in_chat": 1, "asks": 1, "helps": 1},
+    **{"chat": 3, "corner": 3, "reveals": 3, "in_chat": 1, "asks": 1, "helps": 1, "unfolds": 1},
     **{"far_side": 0.4, "worded": -0.1, "question": -0.2, "leaves": -2},
 }
 
@@ -20,8 +20,8 @@ def sure_composers(fields: Sequence[Candidate], opened: Collection[Candidate]) -
         is_set_apart = field.has("floats") or field.has("multiline") or field in opened
         return field.has("transcript") or (field.has("named") and is_set_apart)
 
-    def weight(field: Candidate) -> int:
-        return 2 * field.has("transcript") + 2 * (field in opened) + field.has("named") + field.has("asks")
+    def weight(field: Candidate) -> tuple[int, int]:
+        return field.has("transcript") + (field in opened), _field_weight(field)
 
     sure = [field for field in fields if not field.veto and is_sure(field)]
     return [field for field in sure if weight(field) == max(map(weight, sure))]
@@ -31,10 +31,14 @@ def likely_composers(fields: Sequence[Candidate], opened: Collection[Candidate])
     """The best of the fields that belong to no other form. The user has said that the page has a chat."""
 
     def weight(field: Candidate) -> tuple[bool, int]:
-        return field in opened, sum(_FIELD_WEIGHTS.get(evidence, 1) for evidence in field.evidence)
+        return field in opened, _field_weight(field)
 
     likely = [field for field in fields if not field.veto]
     return [field for field in likely if weight(field) == max(map(weight, likely))]
+
+
+def _field_weight(field: Candidate) -> int:
+    return sum(_FIELD_WEIGHTS.get(evidence, 1) for evidence in field.evidence)
 
 
 def says_something_of_chat(field: Candidate) -> bool:
@@ -51,7 +55,7 @@ def launcher_weight(launcher: Candidate) -> float:
 def says_nothing_of_chat(launcher: Candidate) -> bool:
     """Its words may be in a language that is not listed, or it may be for something else."""
     return launcher.has("worded") and not any(
-        map(launcher.has, ("chat", "reveals", "in_chat", "asks", "helps", "question"))
+        map(launcher.has, ("chat", "reveals", "unfolds", "in_chat", "asks", "helps", "question"))
     )
 
 

@@ -33,7 +33,7 @@ class Widget:
         self.finder = Finder(page, pins, block_check, cache, timeout_ms / 1000)
         self.field = self.finder.find()
         self.opening = self.finder.clicks
-        self.has_clicked = False
+        self.has_clicked = self._has_consented = False
         self._timeout_ms = timeout_ms
 
     def watch(self) -> Watcher:
@@ -47,6 +47,8 @@ class Widget:
             waited_s = time.monotonic() - started
             if waited_s > min(_WALL_STANDING_S, limit_s) and (wall := wall_at(self.field)):
                 raise BrokenError(wall, "blocked")
+            if waited_s > _ENABLING_MS / 1000:
+                self._consent()
             if waited_s > limit_s:
                 return False
             pause(self.page, 100)
@@ -85,15 +87,17 @@ class Widget:
             self.type(question)
 
     def submit(self, watcher: Watcher, typed: str, *, is_second_try: bool = False) -> None:
-        """By the send button where it is known for sure, and else by Enter. A second try takes the likeliest button."""
+        """By the send button where it is known for sure, and else by Enter. A second try takes the likeliest
+        button, or Ctrl+Enter where there is none.
+        """
         button, is_sure = self._pinned_button(typed) if "send" in self.pins else watcher.send_button()
         self.has_clicked = False
         if button and (is_sure or is_second_try or self.cache.needs_button) and self._gets_enabled(button):
             self.finder.banners.uncover(button)
             self.click(button)
             self.has_clicked = True
-        if not (self.has_clicked or is_second_try):
-            self._press("Enter")
+        if not (self.has_clicked or (is_second_try and button)):
+            self._press("ControlOrMeta+Enter" if is_second_try else "Enter")
 
     def click(self, element: Element) -> None:
         element.click(self._timeout_ms)
@@ -114,14 +118,22 @@ class Widget:
             self.page.keyboard.press(key)
 
     def _typed(self) -> str:
-        return str(self.field.evaluate("it.value ?? it.innerText"))
+        return str(self.field.evaluate("valueOf(it)"))
 
     def _gets_enabled(self, button: Element) -> bool:
         deadline = time.monotonic() + _ENABLING_MS / 1000
         while button.evaluate(_IS_OFF):
             if time.monotonic() > deadline:
-                return False
+                return self._consent() and self._gets_enabled(button)
             pause(self.page, 50)
+        return True
+
+    def _consent(self) -> bool:
+        """Tick the box beside the input that may keep it locked, once. True if there was one."""
+        if self._has_consented or not (box := self.field.find("consentBoxOf(it)")):
+            return False
+        self._has_consented = True
+        self.click(box)
         return True
 
     def _pinned_button(self, typed: str) -> tuple[Element | None, bool]:

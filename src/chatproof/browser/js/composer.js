@@ -1,23 +1,37 @@
 // Tell a chat's composer from the page's other fields, and find its send button.
 import { destinationOf, hiddenLabelOf, isClickable, isDisabled, labelOf, namesOf, wordsOf } from "./controls.js";
-import { allRoots, descendants, encloses, isReachable, layerOf, lineage, parentOf, queryAll, scrolls } from "./dom.js";
-import { isTextLog, textOf } from "./text.js";
-import { isWallField } from "./walls.js";
+import {
+  allRoots,
+  descendants,
+  encloses,
+  innerBodyOf,
+  isReachable,
+  layerOf,
+  lineage,
+  parentOf,
+  queryAll,
+  scrolls,
+} from "./dom.js";
+import { isTextLog, textOf, valueOf } from "./text.js";
+import { isWallControl, isWallField } from "./walls.js";
 import {
   ASKING_WORDS,
+  CHALLENGE_WORDS,
   CHAT_WORDS,
   COMMENT_WORDS,
   CONTACT_WORDS,
   OFFLINE_WORDS,
   OTHER_FORM_WORDS,
   SEND_WORDS,
+  START_WORDS,
   TOOL_WORDS,
 } from "./words.js";
 
-const TYPED_INTO = `textarea, [contenteditable]:not([contenteditable=false]), [role=textbox],
+export const TYPED_INTO = `textarea, [contenteditable]:not([contenteditable=false]), [role=textbox],
   input:is(:not([type]), [type=""], [type=text], [type=search], [type=email], [type=tel], [type=password], [type=number], [type=url])`;
 const TALLEST_COMPOSER = 110;
 const ENDS_AS_QUESTION = /[?？؟]\s*$/;
+const NEAR_PX = 120;
 const SPARSE_PAGE = 1500;
 
 /**
@@ -27,7 +41,9 @@ const SPARSE_PAGE = 1500;
  */
 
 export function fields() {
-  const found = queryAll(TYPED_INTO, allRoots()).filter(
+  if (window.frameElement && document.body.isContentEditable) return []; // the page around this editor has it
+  const editors = queryAll("iframe", allRoots()).filter((frame) => innerBodyOf(frame)?.isContentEditable);
+  const found = [...queryAll(TYPED_INTO, allRoots()), ...editors].filter(
     (field) => !field.matches("[aria-hidden=true]") && !isTextLog(field) && isReachable(field),
   );
   return found.filter((outer) => !found.some((inner) => inner !== outer && encloses(outer, inner)));
@@ -36,10 +52,11 @@ export function fields() {
 /**
  * Why a field may be the composer, and what rules it out.
  * @param {Element} field
- * @param {Element[]} all
+ * @param {Element[]} every
  * @param {Surroundings} frame
  */
-export function rateField(field, all, frame) {
+export function rateField(field, every, frame) {
+  const all = every.filter((other) => !isSettingOf(field, other));
   const box = composerBox(field);
   const transcript = transcriptAbove(field, all);
   const layer = layerOf(field);
@@ -88,6 +105,36 @@ export function rateField(field, all, frame) {
 }
 
 /**
+ * A small field that is filled in already, such as a nickname. It does not make a form of the two.
+ * @param {Element} field
+ * @param {Element} other
+ */
+function isSettingOf(field, other) {
+  const isPlain = other.matches("input:is(:not([type]), [type=text], [type=number])");
+  return isPlain && valueOf(other) !== "" && other.clientWidth < field.clientWidth / 2;
+}
+
+/**
+ * The one box beside the field that is not ticked, as for agreeing to the chat's terms.
+ * @param {Element} field
+ */
+export function consentBoxOf(field) {
+  const { top, bottom } = field.getBoundingClientRect();
+  const boxes = queryAll("input[type=checkbox]:not(:checked), [role=checkbox][aria-checked=false]", allRoots())
+    .map((box) => (isReachable(box) ? box : (box.closest("label") ?? box)))
+    .filter((box) => {
+      const own = box.getBoundingClientRect();
+      const isNear = own.bottom > top - NEAR_PX && own.top < bottom + NEAR_PX && layerOf(box) === layerOf(field);
+      return isNear && isReachable(box);
+    });
+  const [box] = boxes;
+  const label = box && textOf(box.closest("label") ?? parentOf(box) ?? box);
+  const isForSomethingElse =
+    boxes.length !== 1 || isWallControl(box) || CHALLENGE_WORDS.test(label) || /newsletter|subscri/i.test(label);
+  return isForSomethingElse ? null : box;
+}
+
+/**
  * A thread of comments has the layout of a chat.
  * @param {string} title
  */
@@ -116,7 +163,7 @@ function vetoByPlace(around, { named, floats }, title) {
  * "Ask anything or search the docs" is for asking. "Search, or ask a question" is not.
  * @param {string} text
  */
-function isForAnotherForm(text) {
+export function isForAnotherForm(text) {
   const [other, asking] = [OTHER_FORM_WORDS, ASKING_WORDS].map((words) => text.search(words));
   return other >= 0 && (asking < 0 || other < asking);
 }
@@ -168,7 +215,7 @@ function vetoOf(field, box, all, isInChat, hasTranscript) {
 }
 
 /** @param {Element} field */
-function promptOf(field) {
+export function promptOf(field) {
   const written = ["placeholder", "data-placeholder", "aria-placeholder"].map((name) => field.getAttribute(name));
   const labels =
     "labels" in field && field.labels instanceof NodeList ? [...field.labels].map((label) => label.textContent) : [];
@@ -195,7 +242,7 @@ export function transcriptAbove(field, all) {
     if (!isAbove || holdsOtherField(one) || !isReachable(one)) return false;
     if (one.matches("[role=log], [role=feed]")) return true;
     return (
-      scrolls(one) &&
+      (scrolls(one) || innerBodyOf(one) !== null) &&
       box.height >= 80 &&
       !encloses(one, field) &&
       box.width < own.width * 2 + 200 &&
@@ -269,7 +316,14 @@ export function sendButton(field, idle) {
   if (sure) return { button: sure, isSure: true };
   // A button with words may be a suggested question, and a click would send that.
   const short = unnamed.filter((button) => textOf(button).length <= 12);
-  const button = short.findLast((one) => !idle.includes(one) && !isDisabled(one)) ?? short.at(-1);
+  const isBrief = (/** @type {Element} */ one) => /^[^?？]{1,20}$/.test(labelOf(one));
+  const asks = (/** @type {Element} */ one) =>
+    isBrief(one) && ASKING_WORDS.test(labelOf(one)) && (plain.includes(one) || /^add /i.test(labelOf(one)));
+  const isOnlyOne = unnamed.length === 1 && isBrief(unnamed[0]);
+  const button =
+    short.findLast((one) => !idle.includes(one) && !isDisabled(one)) ??
+    beside.findLast((one) => asks(one) && !START_WORDS.test(labelOf(one))) ??
+    (isOnlyOne ? unnamed[0] : short.at(-1));
   return button ? { button, isSure: false } : null;
 }
 

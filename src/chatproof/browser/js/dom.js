@@ -16,6 +16,8 @@ export function allRoots(root = document) {
  */
 export function parentOf(node) {
   const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
+  const isInnerBody = node.ownerDocument !== document && node === node.ownerDocument?.body;
+  if (isInnerBody) return node.ownerDocument?.defaultView?.frameElement ?? null;
   return slot ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement);
 }
 
@@ -27,6 +29,18 @@ export function childrenOf(node) {
   if (node instanceof HTMLSlotElement && node.assignedNodes().length) return node.assignedNodes();
   return [...(node instanceof Element && node.shadowRoot ? node.shadowRoot : node).childNodes];
 }
+
+/**
+ * The body of a frame that this document may look into.
+ * @param {Element} element
+ */
+export const innerBodyOf = (element) => (element instanceof HTMLIFrameElement && element.contentDocument?.body) || null;
+
+/**
+ * What takes the keys. A rich-text editor may be a frame, which stands for the field in the page around it.
+ * @param {Element} field
+ */
+export const editableOf = (field) => /** @type {HTMLElement} */ (innerBodyOf(field) ?? field);
 
 /**
  * @param {Node} outer
@@ -128,7 +142,7 @@ export function isShown(element, style = getComputedStyle(element)) {
   if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return blinks(element, style);
   const isClipped = style.overflow !== "visible" || style.clip !== "auto" || style.clipPath !== "none";
   const isPlaced = style.position === "absolute" || style.position === "fixed";
-  if (element === document.body || element === document.documentElement) return true;
+  if (element.matches("html, body")) return true;
   if (!isClipped && !isPlaced && style.transform === "none") return true;
   const box = element.getBoundingClientRect();
   const isOffPage =

@@ -11,7 +11,9 @@ import { isPainted } from "./lines.js";
  */
 export function historyIn(view, kept) {
   const [echo] = view.echo;
-  const reply = kept.map((index) => view.lines[index].runs[0].element);
+  const reply = kept.map(
+    (index) => view.lines[index].runs.toSorted((a, b) => b.text.length - a.text.length)[0].element,
+  );
   if (!echo || !reply.length) return null;
   const list = commonAncestor(echo.element, /** @type {Element} */ (reply.at(-1)));
   const path = lineage(echo.element, (one) => one === list);

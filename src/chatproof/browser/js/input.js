@@ -1,6 +1,6 @@
 // Prepare for the mouse and the keyboard, which act on whatever is under the pointer or has the focus.
 import { isDisabled } from "./controls.js";
-import { encloses } from "./dom.js";
+import { editableOf, encloses } from "./dom.js";
 
 const OF_A_CLICK = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
 
@@ -50,6 +50,7 @@ export const hasHit = () => endGuard();
  */
 export function takeFocus(field) {
   field.focus();
+  editableOf(field).focus();
   return field.contains(/** @type {Document | ShadowRoot} */ (field.getRootNode()).activeElement);
 }
 
@@ -62,6 +63,7 @@ export function selectText(field) {
     field.select();
     return field.value !== "";
   }
-  getSelection()?.selectAllChildren(field);
-  return field.textContent !== "";
+  const editable = editableOf(field);
+  editable.ownerDocument.getSelection()?.selectAllChildren(editable);
+  return editable.textContent !== "";
 }

@@ -1,5 +1,5 @@
 // Rate what may open the chat.
-import { buttonsBeside, composerBox } from "./composer.js";
+import { buttonsBeside, composerBox, isForAnotherForm, promptOf, TYPED_INTO } from "./composer.js";
 import { destinationOf, hiddenLabelOf, isDisabled, labelOf, namesOf, wordsOf } from "./controls.js";
 import { encloses, layerOf, lineage } from "./dom.js";
 import { textOf } from "./text.js";
@@ -55,10 +55,12 @@ export function rateLauncher(control, all, frame) {
     .slice(1, 4)
     .map(namesOf)
     .join(" , ");
+  const behind = sectionBehind(control);
   const evidence = {
     chat: isChat || CHAT_WORDS.test(own),
     in_chat: CHAT_WORDS.test(`${wrappers} , ${frame.names}`),
-    reveals: revealsAChat(control),
+    reveals: Boolean(behind?.querySelector("[role=log], [role=feed]")),
+    unfolds: behind !== null,
     asks: ASKING_WORDS.test(said),
     helps: HELP_WORDS.test(own),
     starts: START_WORDS.test(said) || ACCEPT_WORDS.test(label),
@@ -76,16 +78,16 @@ export function rateLauncher(control, all, frame) {
 }
 
 /**
- * A folded section or a tab that holds a list of messages and a field.
+ * The folded section, tab or pop-up that the control opens, if it has just one field and is no other form.
  * @param {Element} control
  */
-function revealsAChat(control) {
+function sectionBehind(control) {
   const root = /** @type {Document | ShadowRoot} */ (control.getRootNode());
+  const id = ["aria-controls", "popovertarget", "commandfor"].map((name) => control.getAttribute(name)).find(Boolean);
   const held =
     control.localName === "summary"
       ? control.closest("details:not([open])")
-      : root.getElementById(control.getAttribute("aria-controls") ?? "");
-  return Boolean(
-    held?.querySelector("[role=log], [role=feed]") && held.querySelector("textarea, input, [contenteditable]"),
-  );
+      : root.getElementById(id ?? control.getAttribute("href")?.slice(1) ?? "");
+  const [field, ...others] = held?.querySelectorAll(TYPED_INTO) ?? [];
+  return field && !others.length && !field.checkVisibility() && !isForAnotherForm(promptOf(field)) ? held : null;
 }

@@ -176,6 +176,12 @@ function isSameStyle(one, other) {
 /** @param {Element} element */
 const isCode = (element) => element.localName === "pre";
 
+/** @param {Element} element */
+function hasBullet(element) {
+  const { display, listStyleType } = getComputedStyle(element);
+  return display === "list-item" && listStyleType !== "none";
+}
+
 /** @param {Element[]} path */
 function controlIn(path) {
   if (path.some(destinationOf)) return undefined;
@@ -184,6 +190,7 @@ function controlIn(path) {
     isClickable(one) &&
     !one.matches("a[href^='#']:not([href='#'])") &&
     one !== path.at(-1) &&
+    !hasBullet(one) &&
     one.textContent.length < 120 &&
     !one.querySelector("p:not([class])");
   const row = path.at(-1);
@@ -330,7 +337,7 @@ export function isCentred(path, echoSize = Infinity) {
 }
 
 /** @param {Element} element */
-const sizeOf = (element) => parseFloat(getComputedStyle(element).fontSize);
+export const sizeOf = (element) => parseFloat(getComputedStyle(element).fontSize) || 0;
 
 /**
  * From 0, for text in the colour of its background, to 1.

@@ -28,3 +28,4 @@ export const SVGAElement = ofAnyWindow("SVGAElement");
 export const ShadowRoot = ofAnyWindow("ShadowRoot");
 export const Text = ofAnyWindow("Text");
 export const HTMLTableCellElement = ofAnyWindow("HTMLTableCellElement");
+export const HTMLIFrameElement = ofAnyWindow("HTMLIFrameElement");

@@ -1,5 +1,5 @@
 // Read text as a visitor sees it.
-import { childrenAsRead, isShown } from "./dom.js";
+import { childrenAsRead, editableOf, innerBodyOf, isShown } from "./dom.js";
 import { areWordBoxes, Spacing } from "./spacing.js";
 
 const SHORTEST_LOG = 150;
@@ -75,6 +75,8 @@ export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
     const style = getComputedStyle(element);
     if (element !== root && !trusted.has(element) && !isShown(element, style)) return;
     onShown(element);
+    const inner = trusted.size ? innerBodyOf(element) : null; // the messages may be in a frame beside the input
+    if (inner) return void (inner.isContentEditable || visit(inner, element, null));
     if (isTextLog(element)) return writeLog(element.value, element);
     if (element !== root && element.matches(NOT_TEXT)) return;
     // The glyphs of a formula stand in no order that can be read: a fraction's lower half may come first.
@@ -152,5 +154,5 @@ export function joined(pieces) {
 /** @param {Element} field */
 export function valueOf(field) {
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value;
-  return field instanceof HTMLElement ? field.innerText : "";
+  return editableOf(field).innerText ?? "";
 }

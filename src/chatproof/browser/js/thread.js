@@ -125,7 +125,7 @@ export class Thread {
         !quote ||
         lineage(pieces[start].element)
           .slice(0, 4)
-          .some((one) => one.matches(`${BUTTONS}, nav`))
+          .some((one) => one.matches(`:is(${BUTTONS}, nav):not(summary)`))
       )
         continue;
       quotes.push(quote);

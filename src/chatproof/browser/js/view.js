@@ -34,6 +34,7 @@ export function look(scope, field, thread, pinned) {
   const layer = box && layerOf(box);
   /** @param {Piece} piece */
   const isInColumn = ({ element }) => {
+    if (element.ownerDocument !== document) return true;
     if (!column?.width || (layer && layer.getBoundingClientRect().height > 240 && encloses(layer, element)))
       return true;
     return lineage(element)
@@ -60,7 +61,7 @@ export function look(scope, field, thread, pinned) {
   const isInThread = (/** @type {Piece} */ piece) =>
     Number(order.get(piece.element)) < limit &&
     !(prompt && encloses(prompt, piece.element)) &&
-    (list ? encloses(list, piece.element) : encloses(panel, piece.element) && isInColumn(piece));
+    (list ? encloses(list, piece.element) : encloses(panel, piece.element) && (!echo || isInColumn(piece)));
   const isAbove = (/** @type {Piece} */ piece) => Number(order.get(piece.element)) < Number(order.get(echo?.element));
   const earlier = echo ? turn.fresh.filter((piece) => isAbove(piece) && isInThread(piece)) : [];
   const newer = limit === Infinity && echo ? newestFirst(earlier, pieces, echo.element) : [];

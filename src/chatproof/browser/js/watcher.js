@@ -5,7 +5,7 @@ import { destinationOf, isClickable, isDisabled, labelOf } from "./controls.js";
 import { allRoots, encloses, layerOf, lineage, takesSpace } from "./dom.js";
 import { bubbleSelectors, findingsIn, outline } from "./findings.js";
 import { historyIn } from "./history.js";
-import { appearanceOf, isCentred, MARKUP } from "./lines.js";
+import { appearanceOf, isCentred, MARKUP, sizeOf } from "./lines.js";
 import { buttonLabels, continueLabel, expanderIn } from "./offers.js";
 import { Pins } from "./pins.js";
 import { numberOf, wellFormed } from "./registry.js";
@@ -152,7 +152,14 @@ export class Watcher {
     await new Promise((resolve) => setTimeout(resolve, delayMs));
     Reflect.get(globalThis, Symbol.for("chatproof.flush"))();
     // A transition or a new shadow root changes the picture without a mutation that is observed.
-    if (this.delay || this.pins.handed.size || performance.now() - this.sampledAt > LONGEST_GAP_MS) this.#sample();
+    const isGone = (/** @type {{element: Element}} */ { element }) => !element.ownerDocument.defaultView;
+    if (
+      this.delay ||
+      this.pins.handed.size ||
+      [...this.view.echo, ...this.view.pieces].some(isGone) ||
+      performance.now() - this.sampledAt > LONGEST_GAP_MS
+    )
+      this.#sample();
     const view = (this.reported = this.view);
     const seconds = (/** @type {number} */ time) => Math.max(0, time - this.startedAt) / 1000;
     const bubbles = new Map([...new Set(view.lines.map(({ bubble }) => bubble))].map((one, index) => [one, index]));
@@ -162,7 +169,7 @@ export class Watcher {
       const found = alarmOf(element, view.isShared);
       return found === "alert" && this.areAlertsUsual ? null : found;
     };
-    const echoSize = view.echo.length ? parseFloat(getComputedStyle(view.echo[0].element).fontSize) : null;
+    const echoSize = view.echo.length ? sizeOf(view.echo[0].element) : null;
     const isEchoAside = view.echo.length > 0 && !isCentred(lineage(view.echo[0].element, (one) => one === view.list));
     const report = {
       elapsed_s: seconds(performance.now()),
@@ -176,7 +183,7 @@ export class Watcher {
       has_speaker: view.hasSpeaker,
       is_taken_for_visitor: view.takenForVisitor,
       has_blank_bubble: view.hasBlankBubble(),
-      has_buttons: buttonLabels(view).length > 0,
+      buttons: buttonLabels(view),
       can_expand: !this.isStopped && expanderIn(view, this.expanded) !== undefined,
       continue_label: continueLabel(view),
       gone: this.times.gone,
@@ -231,7 +238,8 @@ export class Watcher {
     for (const type of SENDING_EVENTS) addEventListener(type, this.#onNextAction, true);
     const { view, bubbles } = this.#current();
     if (view.echo.length && bubbles.length) knownPanel = view.panel;
-    this.thread.reply = view.pieces.filter(({ element }) => bubbles.some((bubble) => encloses(bubble, element)));
+    const said = kept.map((index) => joined(view.lines[index].runs)).join();
+    this.thread.reply = view.pieces.filter(({ text }) => said.includes(text));
     const cards = [...new Set(inCards.flatMap((index) => view.lines[index].card ?? []))];
     const content = JSON.stringify(findingsIn(view, bubbles, cards), wellFormed);
     const around = { wall: this.wall(), history: isFirst ? historyIn(view, kept) : null };

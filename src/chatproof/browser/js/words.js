@@ -21,13 +21,13 @@ function anyOf(stems) {
 export const CHAT_WORDS = anyOf(`
   chat livechat webchat messenger assistant assistent asistent asystent asistan copilot concierge bot$ ai$ convers
   composer czat sohbet чат ассистент помощник συνομιλ チャット アシスタント 聊天 助手 客服 对话 對話 채팅 챗봇 상담
-  دردش محادث مساعد צ.אט चैट แชท trò_chuyện obrolan keskustel discut`);
+  دردش محادث گفتگو چت دستیار مساعد צ.אט चैट แชท trò_chuyện obrolan keskustel discut`);
 
 export const ASKING_WORDS = anyOf(`
   ask messag question prompt talk reply type$ write frag nachricht schreib mensaj mensag pregunt pergunt escrib
   escrev écri ecri posez domand chied scriv vraag bericht wiadomo pyta napisz fråg meddeland spør spørg besked melding
   kysy viesti zpráv dotaz mesaj soru pesan tanya вопрос сообщен спрос напи повідомл питан μήνυμα ερώτ 質問 メッセージ
-  相談 消息 问题 問題 提问 咨询 訊息 메시지 질문 문의 رسال سؤال اسأل הודע שאל संदेश सवाल पूछ ข้อความ ถาม tin_nhắn hỏi`);
+  相談 消息 问题 問題 提问 咨询 訊息 메시지 질문 문의 رسال پیام سؤال اسأل הודע שאל संदेश सवाल पूछ ข้อความ ถาม tin_nhắn hỏi`);
 
 export const HELP_WORDS = anyOf(`
   help support launcher widget agent hilfe berat aide ayuda ajuda aiuto assisten hulp pomoc hjälp hjælp hjelp apua

@@ -94,7 +94,7 @@ class Snapshot(BaseModel):
     has_speaker: bool
     is_taken_for_visitor: bool
     has_blank_bubble: bool
-    has_buttons: bool
+    buttons: list[str]
     can_expand: bool
     """A control in the reply would unfold more of it."""
     continue_label: str | None

@@ -19,6 +19,7 @@ from chatproof.wire.reasoning import split_reasoning
 
 _SENTENCE_WORDS = 8
 _MOST_RUNS = 12
+_CITATIONS = re.compile(r"(\[\d{1,3}\] ?)+")
 _HOLDING_PHRASE = re.compile(
     r"((one|just a) (moment|second)|let me (check|look)|please wait|hold on|einen moment|un (instant|momento)"
     r"|少々お待ち|请稍等)[^.!?。\n]{0,50}[.!。…]*$",
@@ -85,7 +86,7 @@ class Reading:
 
 
 def read(snapshot: Snapshot, exchange: Exchange, learned: LearnedSignals, *, is_pinned: bool) -> Reading:
-    found = passages(snapshot)
+    found = [_without_added_citations(one, exchange) for one in passages(snapshot)]
     notices = [] if is_pinned else [one for one in found if is_notice(one, learned)]
     found = _without(found, notices)
     reasons = asides(found, snapshot, learned)
@@ -95,7 +96,10 @@ def read(snapshot: Snapshot, exchange: Exchange, learned: LearnedSignals, *, is_
     match = _trusted_match(exchange, plain, doubtful)
     texts = _by_the_wire(match, found, plain, exchange) if match else _by_looks(found, plain, reasons, snapshot)
     if not match and learned.reply_field is not None:  # a footer may come with every reply, even an empty one
-        known = [one.index for one in found if one.line.slot in learned.message_slots]
+        is_readable = exchange.has_question and not any(route.payload().is_opaque for route in exchange.routes)
+        known = [
+            one.index for one in found if one.line.slot in learned.message_slots and not (one.is_short and is_readable)
+        ]
         texts = {index: text for index, text in texts.items() if index in known or is_on_the_wire(text, exchange)}
     in_cards = [one for one in found if one.line.is_in_card and one.index not in texts]
     if not says_something("".join(texts.values())):  # a reply of cards alone has their text to be checked by
@@ -117,6 +121,17 @@ def read(snapshot: Snapshot, exchange: Exchange, learned: LearnedSignals, *, is_
         bubbles=[text for bubble in bubbles if (text := _without_tagged_reasoning(bubble, exchange))],
     )
     return _compared(reading, match, snapshot, exchange, learned) if match else reading
+
+
+def _without_added_citations(passage: Passage, exchange: Exchange) -> Passage:
+    """A mark such as "[1]" is a word of the reply only if the server sent it so."""
+    if not (marks := [run for run in passage.runs[1:] if run.is_markup and _CITATIONS.fullmatch(run.text)]):
+        return passage
+    sent = [one.text for route in exchange.routes for one in route.payload().text_fields if one.is_exact]
+    if not any(passage.runs[0].text[:20] in text for text in sent):
+        return passage
+    added = [run for run in marks if not any(run.text.partition("]")[0] + "]" in text for text in sent)]
+    return replace(passage, runs=tuple(run for run in passage.runs if run not in added))
 
 
 def _apart_from_working(found: list[Passage], exchange: Exchange) -> tuple[list[Passage], list[Passage]]:
@@ -165,7 +180,7 @@ def _compared(
     sequel = best_match(exchange.routes, later)
     match = sequel if sequel and sequel.route is not match.route else match
     others = [run.text for line in snapshot.lines for run in line.runs if run.text[:20] not in reading.text]
-    elsewhere = " ".join([*others, *(notice.text for notice in snapshot.notices)])
+    elsewhere = " ".join([*others, *snapshot.buttons])
     texts = reading.text, elsewhere, " ".join(learned.texts_shown)
     return replace(
         reading,
