@@ -227,7 +227,7 @@ class Reader:
         return None
 
     def _look(self, watcher: Watcher, after_s: float, limit_s: float) -> Snapshot | None:
-        """None if the page is too busy to answer."""
+        """None if the page is too busy to answer, or has just been loaded anew."""
         try:
             with TimeLimit(limit_s, "the page is busy"):
                 return watcher.look(after_s)
@@ -242,6 +242,12 @@ class Reader:
             pause(page, _DRAWING_MS)
         if wall := wall_on(page):
             raise wall.error(page, " (the question led there)")
+        # A chat may load a page for each message, or for the conversation. That must not have cut a reply off.
+        routes = self._traffic.last_exchange.own_routes
+        is_cut = any(one.heard and not one.is_heard_whole and not one.payload().closing(None) for one in routes)
+        with suppress(Error, BrokenError):
+            if not (self._open_turn or is_cut) and watcher.move_to(self.widget.follow_field()):
+                return None
         raise BrokenError(RELOADED)
 
     def _wall_over(self) -> str | None:

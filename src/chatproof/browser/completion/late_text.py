@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
-from chatproof.browser.reading.comparison import gist
+from chatproof.browser.reading.comparison import gist, words_of
 from chatproof.browser.reading.page_snapshot import Snapshot
 from chatproof.browser.reading.reply_text import Reading
 from chatproof.browser.traffic.exchange import Route
 from chatproof.model.reply import Reply
 
 _OPENING = 20
+_SENTENCE_WORDS = 5
 
 
 @dataclass
@@ -33,15 +34,19 @@ class Finished:
     def take_from_next_turn(self, snapshot: Snapshot, reading: Reading, shown_before: str) -> list[str]:
         """Returns what it took: new text above the next question, and what came below it by this reply's route."""
         fields = [one for one in self.route.payload().text_fields if one.may_be_speech] if self.route else []
-        above = [one.text for one in snapshot.earlier if one.slot in self.slots and gist(one.text) not in shown_before]
-        below = [
-            one.text
-            for one in reading.left_out
-            if one.line.slot in self.slots
-            and not one.is_status
-            and one.gist not in gist(self.latest.text)
-            and any(it.is_exact and one.gist in it.rendered_gist for it in fields)
+
+        def was_sent(text: str) -> bool:
+            return any(one.is_exact and gist(text) in one.rendered_gist for one in fields)
+
+        # An open route has been listened to afresh since, so then a sentence needs no more proof.
+        new = [one.text for one in snapshot.earlier if one.slot in self.slots and gist(one.text) not in shown_before]
+        above = [
+            text
+            for text in new
+            if was_sent(text) or (len(words_of(text)) >= _SENTENCE_WORDS and not (self.route and self.route.ended_at))
         ]
+        alike = [one.text for one in reading.left_out if one.line.slot in self.slots and not one.is_status]
+        below = [text for text in alike if gist(text) not in gist(self.latest.text) and was_sent(text)]
         for text in [*above, *below]:
             self._add(text)
         return [*above, *below]

@@ -32,7 +32,7 @@ export function rateLauncher(control, all, frame) {
   if (!isChat && all.some((field) => encloses(composerBox(field), control) && buttonsBeside(field).includes(control)))
     return null;
   const isForSomethingElse = OTHER_BUTTON_WORDS.test(
-    isChat ? "" : `${said} , ${namesOf(control).replace(/top \d+/g, "")}`,
+    isChat || /\bask\b/i.test(said) ? "" : `${said} , ${namesOf(control).replace(/top \d+/g, "")}`,
   );
   if (label.length > 120 || isForSomethingElse || /whatsapp|telegram|facebook|clear|delete/i.test(said)) return null;
   if (

@@ -301,8 +301,8 @@ export function appearanceOf({ runs, path, code }) {
   const isProse = code !== undefined || path.slice(0, -1).some((one) => one.matches(STRUCTURE));
   const size = sizeOf(lineage(element).find((one) => !one.matches(MARKUP)) ?? element);
   // Where the messages are the rows of a table, each column has its part.
-  const cell = path.at(-2);
-  const column = cell instanceof HTMLTableCellElement ? ` ${cell.cellIndex}` : "";
+  const cell = path.slice(-2).find((one) => one instanceof HTMLTableCellElement);
+  const column = cell ? ` ${cell.cellIndex}` : "";
   return {
     slot: `${holder.localName}.${holder.getAttribute("class") ?? holder.getAttribute("style") ?? ""} ${isProse ? sizeOf(holder) : size}${column}`,
     size,

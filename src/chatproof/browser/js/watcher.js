@@ -111,10 +111,26 @@ export class Watcher {
     this.restartClock();
     for (const type of SENDING_EVENTS) addEventListener(type, this.#onSending, true);
     this.#sample();
-    return inScope
-      .map(({ text }) => text.slice(0, LIMITS.characters))
-      .join(" ")
-      .toWellFormed();
+    return inScope.map(({ text }) => text.slice(0, LIMITS.characters));
+  }
+
+  /**
+   * Take over a turn that began in the document before this one. False unless the question stands here, and was sent.
+   * @param {string} question
+   * @param {string[]} before what `begin` returned then
+   * @param {number} elapsedMs
+   */
+  takeOver(question, before, elapsedMs) {
+    const element = document.createElement("span");
+    this.thread = new Thread(
+      before.map((text) => ({ text, gap: "", element, block: element })),
+      question,
+    );
+    this.signs.begin(contentsOf(document.body, this.field), this.field);
+    this.startedAt = performance.now() - elapsedMs;
+    latestWatcher = this;
+    this.#sample();
+    return this.thread.echo !== null && !valueOf(this.field).trim();
   }
 
   restartClock() {

@@ -1,5 +1,6 @@
 """The Python side of js/watcher.js."""
 
+import time
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -20,9 +21,21 @@ class Watcher:
     """Follows CSS selectors inside the page. For any other locator, Playwright hands the elements in at each look."""
 
     def __init__(self, field: Element, selectors: Mapping[str, str], locators: Mapping[str, Locator]) -> None:
+        self._selectors, self._locators = selectors, locators
+        self._question, self._began_at = "", time.monotonic()
+        self._before: list[str] = []
+        self._attach(field)
+
+    def _attach(self, field: Element) -> None:
         self._frame = field.frame
-        self._number, handed = field.evaluate(_NEW, selectors)
-        self._handed = {part: locators[part] for part in handed}
+        self._number, handed = field.evaluate(_NEW, self._selectors)
+        self._handed = {part: self._locators[part] for part in handed}
+
+    def move_to(self, field: Element) -> bool:
+        """Go on in a document that was loaded during the turn. False if that does not show the question as sent."""
+        self._attach(field)
+        self._hand_in()
+        return bool(self._call("takeOver", self._question, self._before, (time.monotonic() - self._began_at) * 1000))
 
     def expand(self) -> None:
         self._call("expand")
@@ -34,7 +47,8 @@ class Watcher:
     def begin(self, question: str) -> str:
         """Returns the text that the widget shows so far."""
         self._hand_in()
-        return str(self._call("begin", question))
+        self._question, self._before, self._began_at = question, self._call("begin", question), time.monotonic()
+        return " ".join(self._before)
 
     def restart_clock(self) -> None:
         self._call("restartClock")

@@ -36,6 +36,7 @@ class Route:
     ended_at: float | None = None
     failure: str | None = None
     heard: list[str | bytes] = field(default_factory=list)
+    is_heard_whole: bool = False
     size: int = 0
     flows_until: float = 0
     """Until then, more is taken to be on its way."""
@@ -104,7 +105,6 @@ class Call(Route):
     is_routine: bool = False
     was_redirected: bool = False
     tap: str | None = None
-    is_heard_whole: bool = False
     pieces: int = 0
 
     def start_turn(self, question: str) -> None:
