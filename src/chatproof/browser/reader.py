@@ -207,6 +207,8 @@ class Reader:
             ending = turn.ending(snapshot)
             if snapshot.can_expand and turn.reading.may_be_folded and (ending or turn.reading.missing):
                 watcher.expand()
+            elif (words := turn.words_not_in_the_list(snapshot)) and watcher.widen(words):
+                continue
             elif ending:
                 self.widget.cache.needs_button |= has_sent_again and ending[0] == "answered"
                 return self._reply(watcher, turn, snapshot, ending)

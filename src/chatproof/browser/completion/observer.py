@@ -85,7 +85,7 @@ class Observer:
         kept = {text for _, text in reading.kept}
         runs = [run for line in self.snapshot.lines for run in line.runs if run.mark not in ("control", "ornament")]
         others = [run.text for run in runs if run.text not in kept and run.text not in reading.text]
-        learned.labels |= {other for other in others if not any(text in other for text in kept)}
+        learned.note_labels(other for other in others if not any(text in other for text in kept))
         learned.announces_in_vain = self._is_more_announced
         match = reading.match
         learned.reply_field = match.text_field.path if match and match.text_field.is_exact else None

@@ -9,6 +9,7 @@ from chatproof.browser.completion.observer import Observer
 from chatproof.browser.completion.rules import decide
 from chatproof.browser.reading.comparison import gist
 from chatproof.browser.reading.learned_signals import LearnedSignals
+from chatproof.browser.reading.missing_text import words_to_look_for
 from chatproof.browser.reading.page_snapshot import Snapshot
 from chatproof.browser.reading.reply_text import Reading, is_on_the_wire, read
 from chatproof.browser.traffic.exchange import Exchange
@@ -18,6 +19,7 @@ from chatproof.system.stalls import STALLS
 _FLOW_S = 0.1
 _FLICKER_S = 0.3
 _CATCHING_UP_S = 1
+_SEARCH_AFTER_S = 1
 # After a reading that took this long, the other conversations get the thread for so many times as long.
 _COSTLY_S = 0.05
 _REST = 8
@@ -38,6 +40,8 @@ class Turn:
     _resumed_s: float = 0
     _signs_left_on: frozenset[tuple[str, str]] = frozenset()
     _read_from: object = None
+    _heard: object = None
+    _search_due_s: float = 0
     _decided_s: float = 0
     _rests_until: float = 0
 
@@ -74,6 +78,19 @@ class Turn:
             observer.learn()
             self._signs_left_on = _signs_on(snapshot)
         return decision.ending
+
+    def words_not_in_the_list(self, snapshot: Snapshot) -> list[str]:
+        """Words that the server sent, and that have not come up below the question for a while."""
+        reading = self.reading
+        if "bot_message" in self.selectors or (reading.match and not reading.missing):
+            return []
+        heard = [route.version for route in self.exchange.own_routes], reading.missing
+        if heard != self._heard:
+            self._heard, self._search_due_s = heard, snapshot.elapsed_s + _SEARCH_AFTER_S
+        if snapshot.elapsed_s < self._search_due_s:
+            return []
+        self._search_due_s = snapshot.elapsed_s + _SEARCH_AFTER_S
+        return words_to_look_for(reading.match, self.exchange, self.learned)
 
     def resume(self, snapshot: Snapshot) -> bool:
         """For a turn that was answered. True if more text has come since, or the bot is at work again."""

@@ -62,7 +62,7 @@ def says_nothing_of_chat(launcher: Candidate) -> bool:
 def entrances(launchers: Sequence[Candidate], opened: Collection[Candidate]) -> list[Candidate]:
     """On a widget's home screen, what leads on to the conversation. A suggested question would be sent."""
     offered = [one for one in launchers if one in opened and not one.has("question") and not one.has("leaves")]
-    offered = [one for one in offered if one.has("floats") or one.has("in_chat")]
+    offered = [one for one in offered if any(map(one.has, ("floats", "in_chat", "chat", "asks")))]
     worded = [one for one in offered if one.has("worded")]
 
     def weight(one: Candidate) -> int:

@@ -179,7 +179,7 @@ function vetoOf(field, box, all, isInChat, hasTranscript) {
   const form = lineage(field).find((one) => one.localName === "form");
   const prompt = promptOf(field);
   // The type "search" is also used for its key and its cross.
-  const isPlain = isInChat && field.matches("[type=search]") && !isForAnotherForm(prompt);
+  const isPlain = hasTranscript && field.matches("[type=search]") && !isForAnotherForm(prompt);
   if (!isPlain && field.matches("input[type]:not([type=text], [type=''])"))
     return `it is of type ${field.getAttribute("type")}`;
   if (

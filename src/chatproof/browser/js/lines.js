@@ -292,9 +292,11 @@ function isCard(element) {
 /**
  * How a line looks. Lines with one `slot` play one part: a message's text, its sender, its time.
  * @param {Line} line
+ * @param {Set<string>} old the texts from before the question; a tag beside every reply is one
  */
-export function appearanceOf({ runs, path, code }) {
-  const longestFirst = runs.toSorted((a, b) => b.text.length - a.text.length);
+export function appearanceOf({ runs, path, code }, old) {
+  const own = runs.filter(({ text, mark }) => !mark && !old.has(text));
+  const longestFirst = (own.length ? own : runs).toSorted((a, b) => b.text.length - a.text.length);
   const { element } = longestFirst.find((run) => !destinationOf(run.element)) ?? longestFirst[0];
   const holder =
     path.find((one) => !one.matches(`${PROSE}, li, table, tr, td, th, tbody, thead`)) ?? path.at(-1) ?? element;

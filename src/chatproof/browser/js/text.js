@@ -78,7 +78,12 @@ export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
     const inner = trusted.size ? innerBodyOf(element) : null; // the messages may be in a frame beside the input
     if (inner) return void (inner.isContentEditable || visit(inner, element, null));
     if (isTextLog(element)) return writeLog(element.value, element);
-    if (element !== root && element.matches(NOT_TEXT)) return;
+    const isDocument =
+      trusted.size &&
+      !trusted.has(element) &&
+      element.matches("[contenteditable]") &&
+      element.clientHeight > SHORTEST_LOG;
+    if (element !== root && !isDocument && element.matches(NOT_TEXT)) return;
     // The glyphs of a formula stand in no order that can be read: a fraction's lower half may come first.
     const source = element.matches(FORMULA) && element.querySelector("annotation")?.textContent;
     if (source) return write(source, "collapse", element, outerBlock);

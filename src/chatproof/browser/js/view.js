@@ -26,8 +26,9 @@ export function contentsOf(scope, field) {
  * @param {Element} field
  * @param {import("./thread.js").Thread} thread
  * @param {ReturnType<import("./pins.js").Pins["matches"]>} pinned
+ * @param {boolean} isWide whether the reply may stand anywhere, and not only below its question
  */
-export function look(scope, field, thread, pinned) {
+export function look(scope, field, thread, pinned, isWide = false) {
   const { shown, pieces } = contentsOf(scope, field);
   const box = field.isConnected ? composerBox(field) : null;
   const column = box?.getBoundingClientRect();
@@ -46,7 +47,8 @@ export function look(scope, field, thread, pinned) {
   };
   /** @param {Piece} piece @param {Set<Element> | null} elements */
   const isIn = ({ element }, elements) => Boolean(elements?.size) && lineage(element).some((one) => elements?.has(one));
-  const turn = thread.update(pieces, (piece) => isInColumn(piece) && !encloses(field, piece.element));
+  const threaded = thread.update(pieces, (piece) => isInColumn(piece) && !encloses(field, piece.element));
+  const turn = isWide ? { ...threaded, echo: [], after: null } : threaded;
   const [echo] = turn.echo;
   const panel = echo && box ? commonAncestor(echo.element, field) : scope;
   const shared = new Set([...lineage(field), ...(echo ? lineage(echo.element) : sharedWithOld(pieces, turn.fresh))]);

@@ -11,7 +11,7 @@ import { Pins } from "./pins.js";
 import { numberOf, wellFormed } from "./registry.js";
 import { describe } from "./selectors.js";
 import { Signs } from "./signs.js";
-import { joined, textOf, valueOf } from "./text.js";
+import { gist, joined, textOf, valueOf } from "./text.js";
 import { Thread } from "./thread.js";
 import { Times } from "./times.js";
 import { alarmOf, toastsBeside } from "./errors.js";
@@ -30,6 +30,8 @@ const LONGEST_NOTICE = 160;
 let knownPanel = null;
 /** @type {Watcher | null} it goes on after its turn, as more of the reply may come */
 let latestWatcher = null;
+/** Whether this widget has shown a reply elsewhere than below its question. */
+let isWide = false;
 
 export class Watcher {
   /**
@@ -147,6 +149,22 @@ export class Watcher {
     }
   }
 
+  /**
+   * Look at all new text from now on, if that has these words and the list of messages has not.
+   * @param {string[]} words what the server sent
+   */
+  widen(words) {
+    const shareIn = (/** @type {import("./view.js").View} */ { pieces }) => {
+      const shown = gist(joined(pieces));
+      return words.filter((word) => shown.includes(word)).length / words.length;
+    };
+    const share = isWide ? 0 : shareIn(look(this.scope, this.field, this.thread, this.pins.matches(), true));
+    if (share < 1 || shareIn(this.view) === 1) return false;
+    isWide = true;
+    this.#sample();
+    return true;
+  }
+
   /** Unfold the rest of a message. */
   expand() {
     const control = expanderIn(this.view, this.expanded);
@@ -205,7 +223,7 @@ export class Watcher {
       gone: this.times.gone,
       earlier: view.earlierLines().map((line) => ({
         text: joined(line.runs.filter(({ mark }) => !mark)),
-        slot: appearanceOf(line).slot,
+        slot: appearanceOf(line, old).slot,
       })),
       signs: [...this.signs.seen.values()].map(({ kind, name, moves, last, isOn }) => ({
         kind,
@@ -215,7 +233,7 @@ export class Watcher {
         last_s: seconds(last),
       })),
       lines: view.lines.map((line, index) => ({
-        ...appearanceOf(line),
+        ...appearanceOf(line, old),
         runs: line.runs.map(({ text, gap, mark, element }, place) => ({
           text,
           gap,
@@ -278,7 +296,7 @@ export class Watcher {
 
   /** The page may have drawn the reply anew since the last report. */
   #current() {
-    const latest = look(this.scope, this.field, this.thread, this.pins.matches());
+    const latest = look(this.scope, this.field, this.thread, this.pins.matches(), isWide);
     const view = latest.lines.length === this.reported.lines.length ? latest : this.reported;
     return { view, bubbles: [...new Set(this.kept.map((index) => view.lines[index].bubble))] };
   }
@@ -324,7 +342,7 @@ export class Watcher {
     this.#followField();
     for (const root of allRoots()) this.observer.observe(root, CHANGES);
     const pinned = this.pins.matches();
-    this.view = look(this.scope, this.field, this.thread, pinned);
+    this.view = look(this.scope, this.field, this.thread, pinned, isWide);
     this.times.note(this.view.lines, [...(pinned.typing ?? [])].map(textOf), now);
     this.signs.note(this.view, this.field, pinned.typing, now);
     this.sampledAt = performance.now();

@@ -1,5 +1,7 @@
 """What the earlier turns of a conversation have shown about its widget."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 
@@ -7,8 +9,7 @@ from dataclasses import dataclass, field
 class LearnedSignals:
     message_slots: set[str] = field(default_factory=set)
     """The looks of text that was part of a reply."""
-    labels: set[str] = field(default_factory=set)
-    """Texts that stood beside a reply."""
+    _labels: set[str] = field(default_factory=set)
     texts_shown: set[str] = field(default_factory=set)
     """The gist of what the widget has shown, also where it has gone since."""
     reply_path: str | None = None
@@ -24,3 +25,15 @@ class LearnedSignals:
     signs_that_go: set[tuple[str, str]] = field(default_factory=set)
     decorations: set[tuple[str, str]] = field(default_factory=set)
     """What looked like a sign of work, and stayed after a reply."""
+
+    def note_labels(self, texts: Iterable[str]) -> None:
+        """Texts that stood beside a reply."""
+        self._labels.update(map(_without_figures, texts))
+
+    def is_label(self, text: str) -> bool:
+        return _without_figures(text) in self._labels
+
+
+def _without_figures(text: str) -> str:
+    """A clock or a counter changes its figures. A bare figure may be a reply."""
+    return re.sub(r"\d+", "0", text) if re.search(r"[^\W\d]", text) else text

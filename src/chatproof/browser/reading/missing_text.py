@@ -19,6 +19,7 @@ from chatproof.browser.traffic.exchange import Exchange
 from chatproof.model.reply import says_something
 
 _FEWEST_WORDS = 4
+_MOST_WORDS = 500
 _SENTENCE = regex.compile(r"\p{L}[^\n{}]{12,300}[.!?。！？]\s*")
 
 
@@ -75,6 +76,22 @@ def withdrawn_text(gone: Sequence[str], shown: str, exchange: Exchange) -> str:
         if len(words) >= _FEWEST_WORDS and is_speech and not is_status and not are_mostly_in(words, [gist(shown)]):
             return text
     return ""
+
+
+def words_to_look_for(match: Match | None, exchange: Exchange, learned: LearnedSignals) -> list[str]:
+    """Those of the field that seems to hold the reply, for when the list of messages does not show it all."""
+    own = [
+        one
+        for route in exchange.own_routes
+        for one in route.payload().text_fields
+        if one.is_exact and one.may_be_speech
+    ]
+    known = [match.text_field] if match else [one for one in own if one.path == learned.reply_field]
+    worded = [
+        one for one in own if len(one.text.split()) >= _FEWEST_WORDS and not _is_echo(one.text, gist(exchange.question))
+    ]
+    likeliest = max(known or worded, key=lambda one: len(one.gist), default=None)
+    return words_of(without_markup(likeliest.text))[:_MOST_WORDS] if likeliest else []
 
 
 def unshown_sentences(exchange: Exchange, learned: LearnedSignals) -> Iterator[tuple[str, str]]:

@@ -195,7 +195,7 @@ def _may_be_all_the_reply(aside: Passage, snapshot: Snapshot, learned: LearnedSi
     """Some servers send the whole interface, so a name or a time can be in a response too."""
     if not aside.is_short or aside.line.slot in learned.message_slots:
         return bool(aside.gist)
-    is_label = any(run.mark == "label" for run in aside.runs) or aside.text in learned.labels
+    is_label = any(run.mark == "label" for run in aside.runs) or learned.is_label(aside.text)
     return (
         bool(aside.gist)
         and not is_label
@@ -247,8 +247,12 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
         is_reworded = (is_alike or one.line.is_code) and sum(word in words for word in own) > len(own) * 0.6
         # What comes first, and by another way than the answer to the question, is a late greeting.
         routes = [match.route] if is_own_request and one.index < held[0].index else exchange.routes
+        # A field that is on the screen in full vouches for no second copy, and none for the question.
+        fields = [it for route in routes for it in route.payload().text_fields if _holds(it, one)]
         fields = [
-            text_field for route in routes for text_field in route.payload().text_fields if _holds(text_field, one)
+            it
+            for it in fields
+            if not (is_complete and it.gist == match.text_field.gist) and one.gist != gist(exchange.question)
         ]
         is_message = (is_alike and not one.line.is_prose and fields) or (
             (is_alike or len(own) >= _SENTENCE_WORDS)

@@ -107,7 +107,7 @@ def _own_reason(passage: Passage, learned: LearnedSignals) -> str | None:
         return "status"
     if all(run.mark or not gist(run.text) for run in passage.runs) and any(run.mark for run in passage.runs):
         return "time" if all(run.mark != "label" for run in passage.runs) else "label"
-    if all(run.text in learned.labels or _is_speaker(run) for run in passage.runs):
+    if all(learned.is_label(run.text) or _is_speaker(run) for run in passage.runs):
         return "known"
     is_repeated = all(run.is_old or run.mark for run in passage.runs) and passage.is_short
     is_message = passage.line.is_prose or passage.line.slot in learned.message_slots

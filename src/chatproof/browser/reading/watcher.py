@@ -37,6 +37,10 @@ class Watcher:
         self._hand_in()
         return bool(self._call("takeOver", self._question, self._before, (time.monotonic() - self._began_at) * 1000))
 
+    def widen(self, words: Sequence[str]) -> bool:
+        """True if these words stand elsewhere than below the question. From then on, all new text is reported."""
+        return bool(self._call("widen", words))
+
     def expand(self) -> None:
         self._call("expand")
 

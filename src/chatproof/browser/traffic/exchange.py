@@ -203,6 +203,10 @@ class Exchange:
         return [*self.own_calls, *self.sockets]
 
     @property
+    def question(self) -> str:
+        return next((route.question for route in self.routes), "")
+
+    @property
     def has_question(self) -> bool:
         return bool(self.calls or self.sockets)
 
