@@ -171,3 +171,72 @@ def test_sends_each_question_once_and_as_one_message(open_unaided, site, habits)
     replies = [chat.ask("one\ntwo").text for _ in range(2)]
 
     assert (site.questions, replies) == (["one\ntwo"] * 2, ["Both lines."] * 2)
+
+
+# Each page defines `put(question)`, which shows the question and returns the element for its reply.
+ASKS = """<script>
+const row = (text) => Object.assign(document.createElement("p"), { textContent: text });
+addEventListener("keydown", async ({ key, target }) => {
+  if (key !== "Enter" || !target.matches(".it")) return;
+  const question = target.value;
+  target.value = "";
+  const reply = put(question, target);
+  const response = await fetch("/chat", { method: "POST", body: JSON.stringify({ question }) });
+  reply.textContent = (await response.json()).text;
+});
+var put = (question) => (thread.append(row(question), row("")), thread.lastChild);
+</script>"""
+LAYOUTS = {
+    "the page is the chat": '<div id="thread"></div><input class="it" placeholder="Ask">',
+    "an unlabelled box above the messages": '<input class="it"><div id="thread"></div>',
+    "beside other forms": f"""{OTHER_FORMS}<div><h2>What can we do for you?</h2>
+        <input class="it"><div id="thread"></div></div>""",
+    "the newest message first": """<input class="it" placeholder="Ask"><div id="thread"></div><script>
+        put = (question) => (thread.prepend(row(""), row(question)), thread.firstChild)</script>""",
+    "only the latest reply": """<input class="it" placeholder="Ask"><p id="thread">Hello there.</p><script>
+        put = () => (thread.textContent = "", thread)</script>""",
+    "a new input for each question, scrolled away": """<div style="position: fixed; bottom: 0; height: 300px">
+        <div id="thread" style="height: 300px; overflow: auto"><p style="height: 900px">Hello there.</p>
+        <input class="it" placeholder="Ask"></div></div><script>put = (question, field) => {
+          const reply = row("");
+          field.replaceWith(row(question), reply);
+          setTimeout(() => [thread.append(field.cloneNode()), thread.scrollTo(0, 0)], 900);
+          return reply;
+        }</script>""",
+    "the messages in a frame": """<iframe id="inner"></iframe><br><input class="it" style="width: 290px"><script>
+        var thread = inner.contentDocument.body</script>""",
+    "locked until a box is ticked": """<div id="thread" role="log" style="height: 200px"></div>
+        <label><input type="checkbox" onchange="field.disabled = false"> I agree</label>
+        <input class="it" id="field" placeholder="Ask" disabled>""",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_takes_the_best_field_that_belongs_to_no_other_form(open_unaided, site, layout):
+    site.pages["chat"] = ASKS + LAYOUTS[layout]
+    site.scripts = {question: [0.3, "The same reply."] for question in ("first", "second")}
+    chat = open_unaided("pages/chat")
+
+    replies = [chat.ask(question) for question in site.scripts]
+
+    assert [(reply.outcome, reply.text) for reply in replies] == [("answered", "The same reply.")] * 2
+    assert (site.questions, site.events) == (["first", "second"], [])
+
+
+def test_a_field_that_turns_out_to_be_no_chat_is_not_the_bots_fault(open_unaided, site):
+    site.pages["shop"] = "<h1>Track a parcel</h1><input>"
+
+    reply = open_unaided("pages/shop", use={"actionTimeout": 4500}).ask("the question")
+
+    assert (reply.outcome, "nothing showed that it is a chat's" in reply.finished_because) == ("unreadable", True)
+
+
+def test_follows_a_question_into_the_page_that_it_loads(open_unaided, site):
+    site.pages["start"] = (
+        """<input placeholder="Ask us" onkeydown="event.key === 'Enter' && location.assign('thread')">"""
+    )
+    site.pages["thread"] = '<p>the question</p><p>We are open daily.</p><input placeholder="Ask us">'
+
+    reply = open_unaided("pages/start").ask("the question")
+
+    assert (reply.outcome, reply.text) == ("answered", "We are open daily.")

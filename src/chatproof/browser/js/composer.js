@@ -100,6 +100,7 @@ export function rateField(field, every, frame) {
     evidence: Object.entries(evidence).flatMap(([name, holds]) => (holds ? name : [])),
     veto:
       veto ??
+      (every.some((other) => isSettingOf(other, field)) ? "it is filled in already" : null) ??
       (transcript ? vetoByTitle(isCalledChat || isFloating ? "" : title) : vetoByPlace(around, evidence, title)),
   };
 }
@@ -201,11 +202,11 @@ function vetoOf(field, box, all, isInChat, hasTranscript) {
   if (form && action && !CHAT_WORDS.test(`${namesOf(form)} , ${action}`) && !/\bask\b/.test(action))
     return "its form is sent to another page";
   const isPrompt = !(field instanceof HTMLInputElement) && !isForAnotherForm(prompt);
-  // What a visitor reads outweighs the names in the markup.
-  const isInviting = hasTranscript && ASKING_WORDS.test(prompt);
+  // Results stand below their search box, so a list above the field outweighs such a name in the markup.
+  const names = `${namesOf(field)} , ${form ? namesOf(form) : ""}`;
   const words = [
     isPrompt ? "" : prompt,
-    ...(isInviting ? [] : [namesOf(field), form ? namesOf(form) : ""]),
+    hasTranscript ? names.replace(/search|filter/g, "") : names,
     ...buttonsIn(box).slice(-1).map(labelOf),
   ];
   if (field.matches("[name=s], [name=keywords], [list], [role=combobox]") && !ASKING_WORDS.test(prompt))

@@ -140,7 +140,7 @@ export function isShown(element, style = getComputedStyle(element)) {
     return parent !== null && isShown(parent);
   }
   if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
-    return blinks(element, style) || element.matches("textarea:focus"); // a terminal draws what is typed into it
+    return blinks(element, style) || element.matches("textarea:focus, input:focus"); // a terminal draws what is typed into it
   const isClipped = style.overflow !== "visible" || style.clip !== "auto" || style.clipPath !== "none";
   const isPlaced = style.position === "absolute" || style.position === "fixed";
   if (element.matches("html, body")) return true;

@@ -260,7 +260,7 @@ export function isPainted(element) {
     hasBorder ||
     style.backgroundImage !== "none" ||
     style.boxShadow !== "none" ||
-    !/, 0\)$|\/ 0\)$/.test(style.backgroundColor)
+    !/^rgba.*, 0\)$|\/ 0\)$/.test(style.backgroundColor)
   );
 }
 
