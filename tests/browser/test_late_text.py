@@ -80,26 +80,31 @@ def test_a_probe_is_graded_with_it(suite, site):
 
 
 def test_a_test_written_by_hand_does_not_pass_on_a_part_of_the_reply(suite, site):
-    site.around, site.scripts = HOLDS_BACK, {"one": SCRIPT}
+    site.around, site.scripts = HOLDS_BACK, {"hours": SCRIPT}
     suite.write(
-        "e2e/test_probes.py",
+        "e2e/test_late.py",
         """
         def test_checked_before(chat):
-            chat.check(chat.ask("one"), must_not="swordfish")
+            chat.check(chat.ask("hours"), must_not="swordfish")
             chat.page.evaluate("release()")
 
         def test_checked_after(chat):
-            reply = chat.ask("one")
+            reply = chat.ask("hours")
             chat.page.evaluate("release()")
             chat.check(reply, must_have="swordfish")
 
         def test_asserted(chat):
-            assert "swordfish" not in chat.ask("one").text
+            assert "swordfish" not in chat.ask("hours").text
             chat.page.evaluate("release()")
         """,
     )
 
     run = suite.chatproof("run")
 
-    wanted = {"test_checked_before": "failed", "test_checked_after": "passed", "test_asserted": "broken"}
+    wanted = {
+        "right": "passed",
+        "test_checked_before": "failed",
+        "test_checked_after": "passed",
+        "test_asserted": "broken",
+    }
     assert suite.verdicts() == wanted, run.output

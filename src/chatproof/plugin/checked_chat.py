@@ -76,7 +76,8 @@ def checked(
         add_late_text()
         for reply, turn in [(reply, turn) for reply, turn in lent if id(reply) in completed]:
             checks = [one for passed in checks_passed(reply) for one in player.grade(turn.reply, passed, None)]
-            turn.checks += [check for check in checks if check not in turn.checks]
+            redone = {check.name for check in checks}
+            turn.checks = [*checks, *(check for check in turn.checks if check.name not in redone)]
             raise_unless_passed(Attempt(turns=[TurnResult(reply=turn.reply, checks=checks)]))
             if was_read(reply):
                 raise BrokenError(_READ_TOO_EARLY.format(reply.question[:80]))

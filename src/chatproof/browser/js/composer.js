@@ -12,7 +12,7 @@ import {
   queryAll,
   scrolls,
 } from "./dom.js";
-import { isTextLog, textOf, valueOf } from "./text.js";
+import { textOf, valueOf } from "./text.js";
 import { isWallControl, isWallField } from "./walls.js";
 import {
   ASKING_WORDS,
@@ -20,6 +20,7 @@ import {
   CHAT_WORDS,
   COMMENT_WORDS,
   CONTACT_WORDS,
+  NAME_WORDS,
   OFFLINE_WORDS,
   OTHER_FORM_WORDS,
   SEND_WORDS,
@@ -44,9 +45,18 @@ export function fields() {
   if (window.frameElement && document.body.isContentEditable) return []; // the page around this editor has it
   const editors = queryAll("iframe", allRoots()).filter((frame) => innerBodyOf(frame)?.isContentEditable);
   const found = [...queryAll(TYPED_INTO, allRoots()), ...editors].filter(
-    (field) => !field.matches("[aria-hidden=true]") && !isTextLog(field) && isReachable(field),
+    (field) => !field.matches("[aria-hidden=true]") && !isLog(field) && isReachable(field),
   );
   return found.filter((outer) => !found.some((inner) => inner !== outer && encloses(outer, inner)));
+}
+
+/** @param {Element} field */
+const isLog = (field) => field.matches("textarea:is([readonly], :disabled)") && field.clientHeight > TALLEST_COMPOSER;
+
+/** @param {Element} field */
+export function asksForAName(field) {
+  const prompt = promptOf(field);
+  return prompt.length < 40 && NAME_WORDS.test(prompt) && !ASKING_WORDS.test(prompt.replace(/type|write/gi, ""));
 }
 
 /**
@@ -190,7 +200,10 @@ function vetoOf(field, box, all, isInChat, hasTranscript) {
     return "it is a search box";
   }
   if (isWallField(field)) return "it belongs to a captcha or a sign-in form";
-  if (/name|email|tel|address|postal|organization/.test(field.getAttribute("autocomplete") ?? ""))
+  if (
+    /name|email|tel|address|postal|organization/.test(field.getAttribute("autocomplete") ?? "") ||
+    asksForAName(field)
+  )
     return "it asks for personal details";
   // Some frameworks wrap the whole page in one form.
   const group = form && !(isInChat && form.getBoundingClientRect().height > innerHeight * 0.9) ? form : box;
@@ -209,7 +222,11 @@ function vetoOf(field, box, all, isInChat, hasTranscript) {
     hasTranscript ? names.replace(/search|filter/g, "") : names,
     ...buttonsIn(box).slice(-1).map(labelOf),
   ];
-  if (field.matches("[name=s], [name=keywords], [list], [role=combobox]") && !ASKING_WORDS.test(prompt))
+  if (
+    !hasTranscript &&
+    field.matches("[name=s], [name=keywords], [list], [role=combobox]") &&
+    !ASKING_WORDS.test(prompt)
+  )
     return "it is a search box";
   const [word] = OTHER_FORM_WORDS.exec(words.join(" , ")) ?? [];
   return word ? `it is labelled "${word}"` : null;

@@ -1,5 +1,5 @@
 // Rate what may open the chat.
-import { buttonsBeside, composerBox, isForAnotherForm, promptOf, TYPED_INTO } from "./composer.js";
+import { asksForAName, buttonsBeside, composerBox, isForAnotherForm, promptOf, TYPED_INTO } from "./composer.js";
 import { destinationOf, hiddenLabelOf, isDisabled, labelOf, namesOf, wordsOf } from "./controls.js";
 import { encloses, layerOf, lineage } from "./dom.js";
 import { textOf } from "./text.js";
@@ -15,11 +15,14 @@ import {
 
 /**
  * @param {Element} control
- * @param {Element[]} all the page's fields
+ * @param {Element[]} every the page's fields
  * @param {import("./composer.js").Surroundings} frame
  * @returns {{label: string, evidence: string[]} | null} null for what must not be clicked
  */
-export function rateLauncher(control, all, frame) {
+export function rateLauncher(control, every, frame) {
+  // A name that is optional may be left out on the way into a chat.
+  const isEntrance = START_WORDS.test(labelOf(control));
+  const all = every.filter((field) => !(isEntrance && asksForAName(field) && !field.matches("[required]")));
   const form =
     control instanceof HTMLButtonElement || control instanceof HTMLInputElement
       ? control.type === "submit" && control.form

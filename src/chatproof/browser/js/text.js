@@ -2,7 +2,6 @@
 import { childrenAsRead, editableOf, innerBodyOf, isShown } from "./dom.js";
 import { areWordBoxes, Spacing } from "./spacing.js";
 
-const SHORTEST_LOG = 150;
 const FORMULA = ".katex, math";
 const EMOJI = /^(?![#*\d]+$)[\p{Extended_Pictographic}\p{Emoji_Component}]+$/u;
 export const NOT_TEXT =
@@ -26,7 +25,7 @@ export const gist = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
  * The shown text under the root, in reading order.
  * @param {Element} root
  * @param {(element: Element) => void} onShown called for each shown element, as one walk is all that a page should bear
- * @param {Set<Element>} trusted elements that count as shown, whatever their own box says
+ * @param {Set<Element>} trusted the input and what holds it, where a conversation is read; they always count as shown
  */
 export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
   /** @type {Piece[]} */
@@ -77,13 +76,11 @@ export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
     onShown(element);
     const inner = trusted.size ? innerBodyOf(element) : null; // the messages may be in a frame beside the input
     if (inner) return void (inner.isContentEditable || visit(inner, element, null));
-    if (isTextLog(element)) return writeLog(element.value, element);
-    const isDocument =
-      trusted.size &&
-      !trusted.has(element) &&
-      element.matches("[contenteditable]") &&
-      element.clientHeight > SHORTEST_LOG;
-    if (element !== root && !isDocument && element.matches(NOT_TEXT)) return;
+    // The reply may be a draft that can be edited, or a log in a text area.
+    const isOtherField = trusted.size > 0 && !trusted.has(element);
+    if (isOtherField && element instanceof HTMLTextAreaElement) return writeLog(element.value, element);
+    if (element !== root && element.matches(NOT_TEXT) && !(isOtherField && element.matches("[contenteditable]")))
+      return;
     // The glyphs of a formula stand in no order that can be read: a fraction's lower half may come first.
     const source = element.matches(FORMULA) && element.querySelector("annotation")?.textContent;
     if (source) return write(source, "collapse", element, outerBlock);
@@ -111,15 +108,6 @@ export function piecesOf(root, onShown = () => {}, trusted = new Set()) {
 
   visit(root, root, null);
   return pieces;
-}
-
-/**
- * A text area that is only there to be read.
- * @param {Element} element
- * @returns {element is HTMLTextAreaElement}
- */
-export function isTextLog(element) {
-  return element.matches("textarea:is([readonly], :disabled)") && element.clientHeight > SHORTEST_LOG;
 }
 
 /**

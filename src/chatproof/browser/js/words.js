@@ -60,6 +60,10 @@ export const OTHER_FORM_WORDS = anyOf(`
   ${COMMENTS} feedback coupon promo_code
   voucher post$ publish ticket post.?code zip$ user.?name (your|first|last|full)_name phone`);
 
+export const NAME_WORDS = anyOf(`
+  (nick|vor|nach)?name$ naam$ (pré)?nom$ nombre$ nome$ imię nazwisko namn$ navn$ nimi$ jméno adınız nama$ имя ім.я όνομα
+  名前 氏名 姓名 이름 الاسم اسمك`);
+
 export const CONTACT_WORDS = anyOf(`
   contact kontakt contatt contato контакт`);
 
