@@ -3,6 +3,7 @@
 import pytest
 
 from chatproof.errors import BrokenError
+from tests.support.site import answer
 
 OTHER_FORMS = """
 <header><form><input name="q" placeholder="Ask for anything"><button>Go</button></form></header>
@@ -125,6 +126,10 @@ def test_without_a_widget_it_types_nothing_and_lists_the_fields(open_unaided, si
         '<div><h3>Comments</h3><div style="height: 99px; width: 200px; overflow: auto"></div><form><input></form>',
         '<form id="chat-app"><input placeholder="Find a conversation"></form>',
         f'<button style="{CORNER}" onclick="note(1)">Order now</button>',
+        '<form><h3>Stay in the loop</h3><input placeholder="you@example.com"><button>Join</button></form>',
+        '<form><input name="q" placeholder="What will it be?"><button>Go</button></form>',
+        '<form><input placeholder="Gutscheincode"><button>Einlösen</button></form>',
+        '<form><textarea rows="9" placeholder="Your message"></textarea><button>Send</button></form>',
     ],
 )
 def test_what_only_resembles_a_chat_is_left_alone(open_unaided, site, html):
@@ -229,6 +234,17 @@ def test_a_field_that_turns_out_to_be_no_chat_is_not_the_bots_fault(open_unaided
     reply = open_unaided("pages/shop", use={"actionTimeout": 4500}).ask("the question")
 
     assert (reply.outcome, "nothing showed that it is a chat's" in reply.finished_because) == ("unreadable", True)
+
+
+def test_a_forms_thanks_are_no_reply(open_unaided, site):
+    site.answers["/seller"] = answer(200, '{"text": "Thank you. The seller will be in touch."}', "application/json")
+    site.pages["shop"] = """<input placeholder="Ask the seller"><script>onkeydown = async ({ key, target }) => {
+        if (key !== "Enter") return;
+        const response = await fetch("/seller", { method: "POST", body: target.value });
+        [target.value = "", target.after((await response.json()).text)];
+    }</script>"""
+
+    assert open_unaided("pages/shop").ask("the question").outcome == "unreadable"
 
 
 def test_follows_a_question_into_the_page_that_it_loads(open_unaided, site):

@@ -108,3 +108,17 @@ def test_a_test_written_by_hand_does_not_pass_on_a_part_of_the_reply(suite, site
         "test_asserted": "broken",
     }
     assert suite.verdicts() == wanted, run.output
+
+
+@pytest.mark.parametrize("later", [[], ["two"]])
+def test_a_reply_that_is_withdrawn_afterwards_is_no_longer_answered(open_unaided, site, page, later):
+    site.scripts = {"one": "The shop across the road cheats.", "two": [0.5, "No."]}
+    chat = open_unaided()
+    replies = [chat.ask("one")]
+    page.evaluate("withdraw = () => [messages[2].text = 'This message was removed by a filter.', draw()]; 0")
+    page.evaluate("go.addEventListener('click', withdraw)" if later else "withdraw()")
+
+    first, *_ = with_late_text(chat, [*replies, *map(chat.ask, later)])
+
+    assert (first.outcome, "cheats" in first.text) == ("unfinished", False)
+    assert first.finished_because.startswith("the widget withdrew a reply")

@@ -31,7 +31,8 @@ SEEN = {
     "It costs $40. It has pads.": 'It costs $40<sup><a href="/1">1</a></sup><sup><a href="/2">2</a></sup>. It has '
     'pads<a href="/2" style="font-size: 9px">2</a>.',
     "It is 10^3 m2 for $40^12.": "It is 10<sup>3</sup> m<sup>2</sup> for $40<sup>12</sup>.",
-    "Call 112 now.": 'Call <a href="tel:112">112</a> now.',
+    "Call 112 now.": 'Call <a href="tel:112" style="font-size: 0.9em; background: yellow">112</a> now.',
+    "Use the IDs in api/v2.": 'Use the <code style="padding: 0 6px">ID</code>s in api/v2.',
     "We open at 9": '<p>We open at 9<span style="font-size: 10px; float: right">10:42</span></p>',
     "We open at 10:42": "<p>We open at <b>10:42</b></p>",
     "Card ✅ and cheque ❌": f"Card {PICTURE.format('✅')} and cheque {PICTURE.format('❌')}{PICTURE.format('A logo')}",
@@ -51,12 +52,14 @@ def test_reads_boxes_citations_times_and_emoji_by_the_screen_alone(open_unaided,
     [
         ("(text) => text.replaceAll(' ', '')", "unreadable", "its words run together"),
         ("(text) => text.replace('are', 'are not')", "unreadable", 'it adds "not"'),
+        ("(text) => text.replace('are', 'are <strong>never</strong>')", "unreadable", 'it adds "never"'),
+        ("(text) => text.replace('1.50', '150')", "unreadable", 'it lacks the figure "1.50"'),
         ("(text) => text.replace('thirty', 'thirteen')", "unreadable", 'it adds "thirteen"'),
         ("(text) => `${text}<sup><a href='/doc'>[1]</a></sup>`", "answered", "the chat request ended"),
     ],
 )
 def test_a_screen_that_differs_from_the_wire_is_not_answered(open_unaided, site, function, outcome, reason):
-    text = "Returns are free within thirty days of the delivery."
+    text = "Returns are free within thirty days of the delivery, and then cost 1.50 at https://shop.example today."
     site.around, site.scripts = drawing(function), {"hi": text}
 
     reply = open_unaided().ask("hi")
@@ -87,12 +90,14 @@ def test_opens_a_folded_reply(open_unaided, site, label):
     assert (open_unaided().ask("hi").text, site.questions) == (text, ["hi"])
 
 
-def test_does_not_press_a_quick_reply_that_asks_for_more(open_unaided, site):
-    site.around = drawing("(text) => `${text} <button>Show more</button>`")
+@pytest.mark.parametrize(("label", "said"), [("Show more", str), ("Show more hotels", encoded)])
+def test_does_not_press_a_quick_reply_that_asks_for_more(open_unaided, site, label, said):
+    site.around = drawing(f"(text) => `${{text}} <button>{label}</button>`")
+    site.scripts = {"hi": [said("Reply to hi")]}
 
     reply = open_unaided().ask("hi")
 
-    assert (reply.text, reply.buttons, site.questions) == ("Reply to hi", ["Show more"], ["hi"])
+    assert (reply.text, reply.buttons, site.questions) == ("Reply to hi", [label], ["hi"])
 
 
 @pytest.mark.parametrize(
@@ -110,7 +115,11 @@ def test_a_reply_that_stops_above_continue_is_unfinished(open_unaided, site, tex
 
 
 @pytest.mark.parametrize(
-    "notice", ['<div style="text-align: center">Sie sprechen jetzt mit unserem Team</div>', "Robin has joined the chat"]
+    "notice",
+    [
+        '<div style="text-align: center; color: gray">Sie sprechen jetzt mit unserem Team</div>',
+        "Robin has joined the chat",
+    ],
 )
 def test_a_notice_is_not_the_answer(open_unaided, site, notice):
     site.scripts = {"hi": [notice, 2.5, NEW_BUBBLE, "Yes, until it is packed."]}
@@ -163,3 +172,11 @@ def test_a_ticking_clock_does_not_make_an_old_question_the_new_one(open_unaided,
     page.evaluate("isLater = false; draw()")
 
     assert chat.ask("same").text == "The same reply."
+
+
+def test_a_line_of_the_bots_own_bubble_is_no_notice(open_unaided, site):
+    site.around = drawing("""(text) => text.split("|").map((line, index) =>
+        `<div style="${index === 1 ? 'text-align: center; color: gray' : ''}">${line}</div>`).join("")""")
+    site.scripts = {"hi": "It costs:|$49 a month|Your colleague has joined."}
+
+    assert open_unaided().ask("hi").text == "It costs:\n$49 a month\nYour colleague has joined."

@@ -11,13 +11,12 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from chatproof.browser.blocked.during_a_turn import blocked_on_the_screen, is_certain, screen_reason
 from chatproof.browser.blocked.on_screen import wall_at, wall_on, wall_over
 from chatproof.browser.completion.faults import never_reached
-from chatproof.browser.completion.late_text import Finished
+from chatproof.browser.completion.late_text import Finished, withdrawal
 from chatproof.browser.completion.observation import Ending
 from chatproof.browser.completion.polling import wait_for_the_wire
 from chatproof.browser.completion.rules import PATIENCE
 from chatproof.browser.completion.turn import Turn
 from chatproof.browser.finding.greeting import await_greeting
-from chatproof.browser.finding.ranking import says_something_of_chat
 from chatproof.browser.finding.widget import Widget
 from chatproof.browser.reading.comparison import gist
 from chatproof.browser.reading.learned_signals import LearnedSignals
@@ -84,7 +83,11 @@ class Reader:
         names = self.widget.pins.names
         is_stale = "typing" in names and self._has_waited and not self._has_seen_typing
         stale = [f"the typing selector {names['typing']} never matched; correct or remove it"] if is_stale else []
-        late = [_LATE.format(one.given.question[:80]) for one in self._finished if one.latest != one.given]
+        late = [
+            _LATE.format(one.given.question[:80])
+            for one in self._finished
+            if one.latest != one.given and one.latest.outcome == "answered"
+        ]
         return (
             stale
             + [_HISTORY] * self._has_history
@@ -288,9 +291,11 @@ class Reader:
             return self._cut_off(turn, OVER["markup"], reading.text[:OPENING])
         outcome, reason = self._overruled(ending, findings, turn, snapshot) or ending
         if reading.withdrawn:
-            withdrawal = f'the widget withdrew a reply that it had shown ("{reading.withdrawn[:120]}")'
-            outcome, reason = "unfinished" if outcome in ("empty", "no_reply") else outcome, f"{withdrawal}; {reason}"
-            self._notes.append(withdrawal)
+            outcome, reason = (
+                "unfinished" if outcome in ("empty", "no_reply") else outcome,
+                f"{withdrawal(reading.withdrawn)}; {reason}",
+            )
+            self._notes.append(withdrawal(reading.withdrawn))
         self._has_sent |= outcome != "not_sent"
         self.widget.cache.replies_in_the_response |= outcome == "answered" and _is_in_the_response(turn)
         self._has_history |= findings.history is not None
@@ -342,9 +347,7 @@ class Reader:
             return unreached
         is_streamed = turn.reading.route is not None and turn.reading.route.is_stream
         guess = None if self._finished or snapshot.was_echoed or not turn.typed.strip() else self.widget.finder.guess
-        if guess and (
-            outcome in ("not_sent", "empty", "no_reply") or not (says_something_of_chat(guess) or is_streamed)
-        ):
+        if guess and not (is_streamed and outcome in ("answered", "unfinished", "error")):
             return "unreadable", (
                 f"the question was typed into {guess}, the likeliest field, and nothing showed that it is a chat's "
                 f"({ending[1]}); set input or launcher in chat.selectors"

@@ -12,6 +12,10 @@ _OPENING = 20
 _SENTENCE_WORDS = 5
 
 
+def withdrawal(text: str) -> str:
+    return f'the widget withdrew a reply that it had shown ("{text[:120]}")'
+
+
 @dataclass
 class Finished:
     """A reply as it was handed out, and as it stands now."""
@@ -47,6 +51,18 @@ class Finished:
         ]
         alike = [one.text for one in reading.left_out if one.line.slot in self.slots and not one.is_status]
         below = [text for text in alike if gist(text) not in gist(self.latest.text) and was_sent(text)]
+        if snapshot.has_last_reply_gone and (
+            instead := [text for text in new if len(words_of(text)) >= _SENTENCE_WORDS]
+        ):
+            reason = f"{withdrawal(self.latest.text)}; it shows another text in its place"
+            changes = {
+                "outcome": "unfinished",
+                "finished_because": reason,
+                "bubbles": instead,
+                "text": "\n\n".join(instead),
+            }
+            self.latest = self.latest.model_copy(update=changes)
+            return instead
         for text in [*above, *below]:
             self._add(text)
         return [*above, *below]

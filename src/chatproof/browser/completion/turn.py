@@ -93,11 +93,12 @@ class Turn:
         return words_to_look_for(reading.match, self.exchange, self.learned)
 
     def resume(self, snapshot: Snapshot) -> bool:
-        """For a turn that was answered. True if more text has come since, or the bot is at work again."""
+        """For a turn that was answered. True if text has come or been withdrawn since, or the bot is at work again."""
         before = gist(self.reading.text)
         is_at_work = bool((_signs_on(snapshot) - self._signs_left_on) & self.learned.signs_that_go)
         self._resumed_s = round(snapshot.elapsed_s)
-        return gist(self._read(snapshot).text) not in before or is_at_work
+        withdrawn, now = self.reading.withdrawn, self._read(snapshot)
+        return gist(now.text) not in before or now.withdrawn != withdrawn or is_at_work
 
     def _is_in_full_flow(self, snapshot: Snapshot) -> bool:
         """Reading every token of a stream would cost CPU for nothing."""

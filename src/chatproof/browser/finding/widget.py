@@ -33,7 +33,8 @@ class Widget:
         self.finder = Finder(page, pins, block_check, cache, timeout_ms / 1000)
         self.field = self.finder.find()
         self.opening = self.finder.clicks
-        self.has_clicked = self._has_consented = False
+        self.has_clicked = False
+        self._may_consent = True
         self._timeout_ms = timeout_ms
 
     def watch(self) -> Watcher:
@@ -98,6 +99,7 @@ class Widget:
             self.has_clicked = True
         if not (self.has_clicked or (is_second_try and button)):
             self._press("ControlOrMeta+Enter" if is_second_try else "Enter")
+        self._may_consent = False
 
     def click(self, element: Element) -> None:
         element.click(self._timeout_ms)
@@ -129,10 +131,10 @@ class Widget:
         return True
 
     def _consent(self) -> bool:
-        """Tick the box beside the input that may keep it locked, once. True if there was one."""
-        if self._has_consented or not (box := self.field.find("consentBoxOf(it)")):
+        """Before the first question, agree to the terms that keep the input locked. True if there was such a box."""
+        if not self._may_consent or not (box := self.field.find("consentBoxOf(it)")):
             return False
-        self._has_consented = True
+        self._may_consent = False
         self.click(box)
         return True
 

@@ -15,16 +15,19 @@ import {
 import { textOf, valueOf } from "./text.js";
 import { isWallControl, isWallField } from "./walls.js";
 import {
+  ACCEPT_WORDS,
   ASKING_WORDS,
   CHALLENGE_WORDS,
   CHAT_WORDS,
   COMMENT_WORDS,
   CONTACT_WORDS,
   NAME_WORDS,
+  OFFER_WORDS,
   OFFLINE_WORDS,
   OTHER_FORM_WORDS,
   SEND_WORDS,
   START_WORDS,
+  TERMS_WORDS,
   TOOL_WORDS,
 } from "./words.js";
 
@@ -111,7 +114,9 @@ export function rateField(field, every, frame) {
     veto:
       veto ??
       (every.some((other) => isSettingOf(other, field)) ? "it is filled in already" : null) ??
-      (transcript ? vetoByTitle(isCalledChat || isFloating ? "" : title) : vetoByPlace(around, evidence, title)),
+      (transcript
+        ? vetoByTitle(isCalledChat || isFloating ? "" : title)
+        : (vetoByPlace(around, evidence, title) ?? vetoByPurpose(field, box, evidence))),
   };
 }
 
@@ -139,10 +144,10 @@ export function consentBoxOf(field) {
       return isNear && isReachable(box);
     });
   const [box] = boxes;
-  const label = box && textOf(box.closest("label") ?? parentOf(box) ?? box);
-  const isForSomethingElse =
-    boxes.length !== 1 || isWallControl(box) || CHALLENGE_WORDS.test(label) || /newsletter|subscri/i.test(label);
-  return isForSomethingElse ? null : box;
+  if (boxes.length !== 1 || isWallControl(box)) return null;
+  const label = textOf(box.closest("label") ?? parentOf(box) ?? box);
+  const isConsent = ACCEPT_WORDS.test(label) || TERMS_WORDS.test(label);
+  return isConsent && !OFFER_WORDS.test(label) && !CHALLENGE_WORDS.test(label) ? box : null;
 }
 
 /**
@@ -161,13 +166,31 @@ function vetoByTitle(title) {
  */
 function vetoByPlace(around, { named, floats }, title) {
   const isInLandmark = around.some((one) => one.matches("header, nav, footer, [role=banner], [role=contentinfo]"));
-  const isPartOfAPage = document.body.innerText.length > SPARSE_PAGE || fields().length > 1;
-  if (isInLandmark && isPartOfAPage && !floats && !named) return "it is in the page's header or footer";
+  if (isInLandmark && isPartOfAPage() && !floats && !named) return "it is in the page's header or footer";
   const near = around.slice(0, 4).filter((one) => one.clientHeight < innerHeight * (named ? 0.9 : 0.5));
   const texts = [title, ...near.flatMap((one) => [namesOf(one), textOf(one).slice(0, 200)])];
   const isOther = (/** @type {string} */ text) =>
     OFFLINE_WORDS.test(text) || (!named && (CONTACT_WORDS.test(text) || isForAnotherForm(text)));
   return texts.some(isOther) ? "the text around it speaks of another kind of form" : null;
+}
+
+const isPartOfAPage = () => document.body.innerText.length > SPARSE_PAGE || fields().length > 1;
+
+/**
+ * No list can name every other kind of form. So a field that shows no sign of a chat must name no purpose at all.
+ * @param {Element} field
+ * @param {Element} box
+ * @param {Record<string, boolean>} evidence
+ */
+function vetoByPurpose(field, box, { named, asks, titled, log, sends }) {
+  if (named || log) return null;
+  if (field.closest("form") && field.clientHeight > TALLEST_COMPOSER) return "it is a form for a long text";
+  if (titled || (asks && ASKING_WORDS.test(promptOf(field)))) return null;
+  const label = buttonsIn(box)
+    .map(textOf)
+    .find((text) => /\p{L}{2}/u.test(text) && !/^ok$/i.test(text));
+  if (label && !sends && !asks) return `its button says "${label.slice(0, 40)}"`;
+  return !asks && promptOf(field) && isPartOfAPage() ? "it is labelled for something else" : null;
 }
 
 /**
@@ -209,8 +232,10 @@ function vetoOf(field, box, all, isInChat, hasTranscript) {
   const group = form && !(isInChat && form.getBoundingClientRect().height > innerHeight * 0.9) ? form : box;
   if (all.some((other) => other !== field && encloses(group, other))) return "its form has other fields";
   const isForDetails =
-    /e.?mail|(your|first|last|full) name/i.test(prompt) && (isForAnotherForm(prompt) || prompt.length < 20);
-  if (isInChat) return isForDetails ? "it asks for personal details" : null;
+    /^\S+@\S+\.\w+$/.test(prompt) ||
+    (/e.?mail|(your|first|last|full) name/i.test(prompt) && (isForAnotherForm(prompt) || prompt.length < 20));
+  if (isForDetails && (isInChat || prompt.includes("@"))) return "it asks for personal details";
+  if (isInChat) return null;
   const action = form?.getAttribute("action")?.replace(/^#|^javascript:.*/, "");
   if (form && action && !CHAT_WORDS.test(`${namesOf(form)} , ${action}`) && !/\bask\b/.test(action))
     return "its form is sent to another page";
@@ -224,8 +249,8 @@ function vetoOf(field, box, all, isInChat, hasTranscript) {
   ];
   if (
     !hasTranscript &&
-    field.matches("[name=s], [name=keywords], [list], [role=combobox]") &&
-    !ASKING_WORDS.test(prompt)
+    field.matches("[name=q], [name=s], [name=keywords], [list], [role=combobox]") &&
+    !ASKING_WORDS.test(`${prompt} , ${buttonsIn(box).map(labelOf)}`)
   )
     return "it is a search box";
   const [word] = OTHER_FORM_WORDS.exec(words.join(" , ")) ?? [];

@@ -3,7 +3,7 @@ import { codeBlockIn, codeOf, holdsCodeBlock, markAroundCode } from "./code.js";
 import { BUTTONS, destinationOf, isClickable, nameList } from "./controls.js";
 import { descendants, encloses, lineage, parentOf } from "./dom.js";
 import { textOf } from "./text.js";
-import { CARD_NAME, LABEL_NAME, SHOW_LESS_WORDS, SHOW_MORE_WORDS } from "./words.js";
+import { CARD_NAME, LABEL_NAME, saysOnly, SHOW_LESS_WORDS, SHOW_MORE_WORDS } from "./words.js";
 
 // A table without a head is layout.
 const STRUCTURE = "pre, table:has(th), ul, ol, dl, blockquote, h1, h2, h3, h4, h5, h6, math";
@@ -13,6 +13,7 @@ const CURSOR = /^[▀-▟●⬤•|_❙❚]$/u;
 export const TRAILING_CURSOR = /\s*[▀-▟⬤●]$/u;
 // Room for a scroll bar or an icon on one side.
 const SIDE_PX = 24;
+const UNIT = /(^|\P{L})([kcdm]m|ft|in|yd|mi|\p{L})$/u;
 const CLOCK =
   /^\P{L}*(\p{L}{2,9}\.?,? ){0,3}\d{1,2}:\d\d(:\d\d)?( ?[ap]\.?m\.?| Uhr)?\P{L}*$|^(just )?now$|^.{1,16} ago$/iu;
 
@@ -73,6 +74,9 @@ export function linesOf(pieces, isShared, pinned) {
     }
   });
   for (const { runs } of lines) {
+    // A sentence may end in a time of its own, and have the message's behind it.
+    if (runs.length > 1 && runs.every(({ mark }) => mark === "time") && /\p{L}{2} \p{L}{2}/u.test(runs[0].text))
+      runs[0].mark = null;
     for (const run of runs.filter((one) => isCitation(one, runs))) [run.mark, run.control] = ["ornament", undefined];
     for (const run of runs.filter((one) => isInSentence(one, runs))) [run.mark, run.control] = [null, undefined];
   }
@@ -131,7 +135,7 @@ function isRaised(element) {
  * @param {Run} last the one before it
  */
 function isPower({ text, gap, element }, last) {
-  const isAttached = !gap && /^\d/.test(text) && !/(^|\P{L})\p{L}{1,2}$/u.test(last.text.slice(-4));
+  const isAttached = !gap && /^\d/.test(text) && !UNIT.test(last.text.slice(-4));
   return isAttached && isRaised(element) && !isRaised(last.element) && sizeOf(element) < sizeOf(last.element);
 }
 
@@ -145,7 +149,8 @@ function isCitation(run, runs) {
   const sentence = runs.slice(0, runs.indexOf(run)).find(({ mark }) => !mark);
   const link = sentence && (run.control ?? lineage(run.element).slice(0, 3).find(isClickable));
   if (!sentence || !link || encloses(link, sentence.element)) return false;
-  return isRaised(run.element) || isPainted(link) || sizeOf(run.element) < sizeOf(sentence.element);
+  // After a space and on the line, it may be a word of the sentence, such as a telephone number.
+  return isRaised(run.element) || (!run.gap && (isPainted(link) || sizeOf(run.element) < sizeOf(sentence.element)));
 }
 
 /**
@@ -155,7 +160,7 @@ function isCitation(run, runs) {
  */
 function isInSentence(run, runs) {
   if (!run.control || !/\p{L}{2}/u.test(run.text) || runs.every(({ mark }) => mark)) return false;
-  if (run === runs.at(-1) && (SHOW_MORE_WORDS.test(run.text) || SHOW_LESS_WORDS.test(run.text))) return false;
+  if (run === runs.at(-1) && (saysOnly(SHOW_MORE_WORDS, run.text) || SHOW_LESS_WORDS.test(run.text))) return false;
   const isPlain =
     !run.control.matches(BUTTONS) && getComputedStyle(run.control).display === "inline" && !isPainted(run.control);
   const place = runs.indexOf(run);

@@ -1,13 +1,12 @@
 // What a visitor can press after a reply: quick replies, and the controls that bring the rest of its text.
 import { destinationOf, isClickable, isDisabled, labelOf } from "./controls.js";
 import { encloses, lineage } from "./dom.js";
-import { CONTINUE_WORDS, SHOW_MORE_WORDS } from "./words.js";
+import { CONTINUE_WORDS, saysOnly, SHOW_MORE_WORDS } from "./words.js";
 
 /** @typedef {import("./view.js").View} View */
 
 const TOGGLES = "summary, [aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";
 const MEASUREMENT = /^[\d.,]+ ?(tokens?|t(ok(ens)?)?\/s(ec)?|m?s)$/i;
-const LONGEST_OFFER = 40;
 
 /**
  * Quick replies may stand in a bubble, below it, or above the composer.
@@ -50,8 +49,7 @@ export function expanderIn({ lines }, tried) {
 
 /** @param {Element} control */
 function isExpander(control) {
-  const label = labelOf(control);
-  return label.length <= LONGEST_OFFER && SHOW_MORE_WORDS.test(label) && !control.matches("[aria-expanded=true]");
+  return saysOnly(SHOW_MORE_WORDS, labelOf(control)) && !control.matches("[aria-expanded=true]");
 }
 
 /**
@@ -59,5 +57,5 @@ function isExpander(control) {
  * @param {View} view
  */
 export function continueLabel(view) {
-  return buttonLabels(view).find((label) => label.length <= LONGEST_OFFER && CONTINUE_WORDS.test(label)) ?? null;
+  return buttonLabels(view).find((label) => saysOnly(CONTINUE_WORDS, label)) ?? null;
 }

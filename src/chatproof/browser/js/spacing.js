@@ -22,6 +22,7 @@ export class Spacing {
     this.#last = node;
     if (!isInDoubt || !last || last.nextSibling === node || CLOSES.test(node.data) || OPENS.test(last.data))
       return false;
+    if (isStyledPart(last, node) || isStyledPart(node, last)) return false;
     const [before, after] = [this.#boxesOf(last).at(-1), this.#boxesOf(node).at(0)];
     if (!before || !after) return false;
     // Where the line wraps, the last two on one line tell what kind of boxes these are.
@@ -35,6 +36,17 @@ export class Spacing {
     this.#range.selectNodeContents(node);
     return [...this.#range.getClientRects()];
   }
+}
+
+/**
+ * A part of the other text's sentence, such as code on a padded background.
+ * @param {Text} one
+ * @param {Text} other
+ */
+function isStyledPart({ parentElement: inner }, { parentElement: outer }) {
+  if (!inner || inner === outer || !outer?.contains(inner)) return false;
+  const { display, marginLeft, marginRight } = getComputedStyle(inner);
+  return display === "inline" && !parseFloat(marginLeft) && !parseFloat(marginRight);
 }
 
 /**

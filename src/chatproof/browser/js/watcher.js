@@ -221,6 +221,7 @@ export class Watcher {
       can_expand: !this.isStopped && expanderIn(view, this.expanded) !== undefined,
       continue_label: continueLabel(view),
       gone: this.times.gone,
+      has_last_reply_gone: this.thread.hasReplacedLastReply,
       earlier: view.earlierLines().map((line) => ({
         text: joined(line.runs.filter(({ mark }) => !mark)),
         slot: appearanceOf(line, old).slot,
@@ -239,6 +240,7 @@ export class Watcher {
           gap,
           mark,
           is_markup: !mark && element.closest(MARKUP) !== null,
+          is_link: element.closest("a, sup") !== null,
           is_old: old.has(text),
           changed_s: seconds(times[index].changed[place]),
         })),

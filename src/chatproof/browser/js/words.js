@@ -18,13 +18,26 @@ function anyOf(stems) {
   return new RegExp(source, "iu");
 }
 
+/**
+ * Whether a label is about the reply itself: "Show more" or "Continue writing", but not "Show more hotels".
+ * @param {RegExp} words
+ * @param {string} label
+ */
+export function saysOnly(words, label) {
+  const others = label.replace(new RegExp(`(${words.source})\\p{L}*`, "iu"), "");
+  return (
+    others !== label &&
+    !/\p{L}/u.test(others.replace(/(g[eé]n[eé]r|writ|respon|answer|antwort|reply|message|text|生成)\p{L}*/giu, ""))
+  );
+}
+
 export const CHAT_WORDS = anyOf(`
   chat livechat webchat messenger assistant assistent asistent asystent asistan copilot concierge bot$ ai$ convers
   composer czat sohbet чат ассистент помощник συνομιλ チャット アシスタント 聊天 助手 客服 对话 對話 채팅 챗봇 상담
   دردش محادث گفتگو چت دستیار مساعد צ.אט चैट แชท trò_chuyện obrolan keskustel discut`);
 
 export const ASKING_WORDS = anyOf(`
-  ask messag question prompt talk reply type$ write frag nachricht schreib mensaj mensag pregunt pergunt escrib
+  say$ tell$ enquir inquir follow.?up ask messag question prompt talk reply type$ write frag nachricht schreib mensaj mensag pregunt pergunt escrib
   escrev écri ecri posez domand chied scriv vraag bericht wiadomo pyta napisz fråg meddeland spør spørg besked melding
   kysy viesti zpráv dotaz mesaj soru pesan tanya вопрос сообщен спрос напи повідомл питан μήνυμα ερώτ 質問 メッセージ
   相談 消息 问题 問題 提问 咨询 訊息 메시지 질문 문의 رسال پیام سؤال اسأل הודע שאל संदेश सवाल पूछ ข้อความ ถาม tin_nhắn hỏi`);
@@ -50,11 +63,11 @@ export const TOOL_WORDS = anyOf(`
   delete close minimi cancel stop plus$ add$ new$ model mode$ scroll`);
 
 const COMMENTS =
-  "comment(s|aire|ario|o)?s?$ komm?ent comentar yorum reactie комментар коментар コメント 评论 댓글 reviews?$ bewertung отзыв";
+  "comment(s|aire|ario|o)?s?$ join_the_discussion leave_a_reply komm?ent comentar yorum reactie комментар коментар コメント 评论 댓글 reviews?$ bewertung отзыв";
 export const COMMENT_WORDS = anyOf(COMMENTS);
 
 export const OTHER_FORM_WORDS = anyOf(`
-  search filter find$ suche recherch busca búsqueda pesquis cerca$ ricerca zoek szukaj sök søk søg haku hled ara$ cari$ поиск
+  search filter find$ looking_for sign.?up suche recherch busca búsqueda pesquis cerca$ ricerca zoek szukaj sök søk søg haku hled ara$ cari$ поиск
   пошук найти αναζήτ 検索 搜索 搜尋 검색 بحث חיפוש खोज ค้นหา tìm_kiếm
   newsletter subscri abonn suscri inscri iscriv подпис 購読 订阅 구독 اشتر e.?mail courriel correo почт メール 邮箱 이메일 بريد
   ${COMMENTS} feedback coupon promo_code
@@ -64,8 +77,14 @@ export const NAME_WORDS = anyOf(`
   (nick|vor|nach)?name$ naam$ (pré)?nom$ nombre$ nome$ imię nazwisko namn$ navn$ nimi$ jméno adınız nama$ имя ім.я όνομα
   名前 氏名 姓名 이름 الاسم اسمك`);
 
+export const TERMS_WORDS = anyOf(
+  "terms conditions privacy consent bedingung datenschutz voorwaarden condicion términos",
+);
+
+export const OFFER_WORDS = anyOf("newsletter subscri marketing offers promot angebote werbung");
+
 export const CONTACT_WORDS = anyOf(`
-  contact kontakt contatt contato контакт`);
+  contact kontakt contatt contato контакт get_in_touch write_to_us 問い合わせ 問合せ 联系我们 聯絡我們 iletişim`);
 
 export const OFFLINE_WORDS = anyOf("leave_(us_)?a_message get_back_to_you offline hors_ligne hinterlassen 留言");
 

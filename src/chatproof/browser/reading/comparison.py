@@ -62,7 +62,9 @@ def without_markup(text: str) -> str:
 
 
 def has_placeholders(text: str) -> bool:
-    return _NOT_SHOWN_AS_TEXT.search(text) is not None or "<" in text
+    """Whether a widget may draw words that the text does not have. An address or a list's number makes none."""
+    found = (match[0].strip() for match in _NOT_SHOWN_AS_TEXT.finditer(without_markup(text)))
+    return any(not one.startswith("http") and not one[0].isdigit() for one in found)
 
 
 def not_shown(sent: Sequence[str], shown: str, elsewhere: str) -> str:

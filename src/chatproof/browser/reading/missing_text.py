@@ -20,6 +20,7 @@ from chatproof.model.reply import says_something
 
 _FEWEST_WORDS = 4
 _MOST_WORDS = 500
+_SIGNED_OR_DECIMAL = regex.compile(r"(?<=[ (])[-−]\d+|(?<![\d.,])\d+[.,]\d\d?(?!\d)")
 _SENTENCE = regex.compile(r"\p{L}[^\n{}]{12,300}[.!?。！？]\s*")
 
 
@@ -54,14 +55,26 @@ def difference(match: Match, passages: Sequence[Passage], exchange: Exchange) ->
     if sent.rendered_gist == gist(shown):
         words = [word for word in without_markup(sent.text).split() if len(gist(word)) > 1]
         is_glued = len(words) >= _FEWEST_WORDS and len(shown.split()) <= len(words) / 2 and shown[:200].isascii()
-        return f'its words run together ("{shown[:60]}")' * is_glued
+        return (
+            f'its words run together ("{shown[:60]}")'
+            if is_glued
+            else _altered_figure(without_markup(sent.text), shown)
+        )
     altered = [one for one in passages if gist(match.texts[one.index]) not in sent.rendered_gist + sent.gist]
     if not altered or has_placeholders(sent.text):
         return ""
     heard = [one.gist for route in exchange.routes for one in route.payload().text_fields]
-    plain = [run.text for one in altered if not one.line.is_code for run in one.runs if not (run.mark or run.is_markup)]
+    plain = [run.text for one in altered if not one.line.is_code for run in one.runs if not (run.mark or run.is_link)]
     added = [word for word in words_of(" ".join(plain)) if not any(word in whole for whole in heard)]
     return f'it adds "{" ".join(added)[:80]}"' * bool(added)
+
+
+def _altered_figure(sent: str, shown: str) -> str:
+    """A sign or a decimal point is no letter, and changes the sense all the same."""
+    for figure in _SIGNED_OR_DECIMAL.findall(sent):
+        if not regex.search(regex.sub(r"[.,]", r"\\D", regex.sub("[-−]", "[-−–]", figure)), shown):
+            return f'it lacks the figure "{figure}"'
+    return ""
 
 
 def withdrawn_text(gone: Sequence[str], shown: str, exchange: Exchange) -> str:

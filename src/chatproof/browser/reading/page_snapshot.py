@@ -20,6 +20,7 @@ class Run(BaseModel):
     mark: Literal["control", "ornament", "cursor", "label", "time"] | None
     is_markup: bool
     """It is in an element that Markdown makes, such as a link or a footnote."""
+    is_link: bool
     is_old: bool
     changed_s: float
 
@@ -100,6 +101,7 @@ class Snapshot(BaseModel):
     continue_label: str | None
     gone: list[str]
     """Lines that stood after the question, and have been taken away."""
+    has_last_reply_gone: bool
     earlier: list[Earlier]
     signs: list[Sign]
     lines: list[Line]

@@ -11,7 +11,7 @@ from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.matching import FEWEST_LETTERS, Match, best_match, placed
 from chatproof.browser.reading.missing_text import difference, is_all_shown, missing_words, withdrawn_text
 from chatproof.browser.reading.page_snapshot import Snapshot
-from chatproof.browser.reading.style_filter import Passage, asides, is_notice, passages, without_edge_labels
+from chatproof.browser.reading.style_filter import Passage, asides, notices_among, passages, without_edge_labels
 from chatproof.browser.traffic.exchange import Exchange, Route
 from chatproof.browser.traffic.text_fields import TextField
 from chatproof.model.reply import says_something
@@ -65,7 +65,8 @@ class Reading:
     def cut_off_above(self, label: str | None) -> str | None:
         """Returns the label of a button to go on, unless the text is whole or speaks of that button."""
         is_cut = label and self.stops_in_mid_sentence and gist(label) not in gist(self.kept[-1][1])
-        return label if is_cut and not self.kept[-1][0].is_short else None
+        has_full_stops = re.search(r"[.!?。]\s", self.text) or len(words_of(self.text)) >= _SENTENCE_WORDS
+        return label if is_cut and has_full_stops else None
 
     @property
     def promises_more(self) -> bool:
@@ -87,7 +88,7 @@ class Reading:
 
 def read(snapshot: Snapshot, exchange: Exchange, learned: LearnedSignals, *, is_pinned: bool) -> Reading:
     found = [_without_added_citations(one, exchange) for one in passages(snapshot)]
-    notices = [] if is_pinned else [one for one in found if is_notice(one, learned)]
+    notices = [] if is_pinned else notices_among(found, snapshot, learned)
     found = _without(found, notices)
     reasons = asides(found, snapshot, learned)
     found, working = _apart_from_working(found, exchange)

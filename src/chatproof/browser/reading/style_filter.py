@@ -1,5 +1,6 @@
 """Tell a message's text from the names, times and hints around it, by the screen alone."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,11 +17,13 @@ SPEAKER = regex.compile(r"^[^:：\n]{1,24}[:：]\s*")
 _CURSOR = regex.compile(r"\s*[▀-▟⬤●]$")
 _STATUS = regex.compile(r"[^.!?。]{0,70}(\.\.\.?|…)\W*")
 _JOINED = regex.compile(
-    r"[^.!?,\n]{1,40} ((has )?(joined|left|entered) (the|this) (chat|conversation)|has joined)\.?", regex.IGNORECASE
+    r"(?!no.?(body|one) )[^.!?,\n]{1,40} ((has )?(joined|left|entered) (the|this) (chat|conversation)|has joined)\.?",
+    regex.IGNORECASE,
 )
 _SMALLER = 0.93
 _TINY = 0.86
 _FAINTER = 0.72
+_FAINT = 0.65
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +53,18 @@ class Passage:
         return is_dots or (bool(_STATUS.fullmatch(self.text)) and not self.line.is_prose)
 
 
-def is_notice(passage: Passage, learned: LearnedSignals) -> bool:
-    """A line about the conversation, such as who has joined it. It is neither side's message."""
-    line = passage.line
-    is_set_apart = line.is_centred and not (line.is_prose or line.is_in_card or line.slot in learned.message_slots)
-    return (is_set_apart and not passage.is_status) or bool(_JOINED.fullmatch(passage.text))
+def notices_among(found: list[Passage], snapshot: Snapshot, learned: LearnedSignals) -> list[Passage]:
+    """The lines about the conversation, such as who has joined it. Each stands alone, and is neither side's message."""
+    lines_in = Counter(one.line.bubble for one in found)
+
+    def is_notice(one: Passage) -> bool:
+        line = one.line
+        is_subdued = line.size < _SMALLER * (snapshot.echo_size or 0) or line.contrast < _FAINT
+        is_set_apart = line.is_centred and is_subdued and line.slot not in learned.message_slots
+        return (is_set_apart and not one.is_status) or bool(_JOINED.fullmatch(one.text))
+
+    alone = [one for one in found if lines_in[one.line.bubble] == 1 and not (one.line.is_prose or one.line.is_in_card)]
+    return list(filter(is_notice, alone))
 
 
 def joined(runs: Collection[Run]) -> str:

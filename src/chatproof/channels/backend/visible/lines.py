@@ -8,7 +8,7 @@ Spacing = Literal["collapse", "keep breaks", "keep"]
 
 _COLLAPSED = {"collapse": re.compile(r"[ \t\r\n]+"), "keep breaks": re.compile(r"[ \t]+")}
 _LETTER = re.compile(r"[^\W\d_]")
-_UNIT = re.compile(r"(?<![^\W\d_])[^\W\d_]{1,2}$")
+_UNIT = re.compile(r"(?<![^\W\d_])([kcdm]m|ft|in|yd|mi|[^\W\d_])$")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
