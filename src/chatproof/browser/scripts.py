@@ -26,9 +26,15 @@ _LIMITS = {
 }
 
 
+_NOT_NEEDED = re.compile(r"^import [^;]*;|^export |^ */\*\*[\s\S]*?\*/|^ *//.*|^ +", re.MULTILINE)
+
+
 def as_plain_script(module: Traversable) -> str:
-    """Without its imports and exports, to share one scope with the modules that it imports."""
-    return re.sub(r"^import [^;]*;|^export ", "", module.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    """Without its imports and exports, to share one scope with the modules that it imports.
+
+    Comments and indentation go too, as every conversation sends the script and every frame parses it.
+    """
+    return _NOT_NEEDED.sub("", module.read_text(encoding="utf-8"))
 
 
 @cache

@@ -17,6 +17,7 @@ from chatproof.model.settings import Chat
 from chatproof.system.stalls import STALLS
 
 _FLOW_S = 0.1
+_LONGEST_FLOW_S = 2
 _FLICKER_S = 0.3
 _CATCHING_UP_S = 1
 _SEARCH_AFTER_S = 1
@@ -104,7 +105,8 @@ class Turn:
         """Reading every token of a stream would cost CPU for nothing."""
         newest_s = max((run.changed_s for line in snapshot.lines for run in line.runs if not run.mark), default=0)
         is_busy = any(not call.ended_at for call in self.exchange.calls) or any(one.is_on for one in snapshot.signs)
-        if is_busy and snapshot.elapsed_s - newest_s < _FLOW_S and snapshot.elapsed_s - self._decided_s < 1:
+        since_s = max(self._decided_s, min((line.began_s for line in snapshot.lines), default=0))
+        if is_busy and snapshot.elapsed_s - newest_s < _FLOW_S and snapshot.elapsed_s - since_s < _LONGEST_FLOW_S:
             return True
         self._decided_s = snapshot.elapsed_s
         return False

@@ -14,13 +14,14 @@ from chatproof.browser.finding.frames import Candidate, Survey, expose_closed_ro
 from chatproof.browser.finding.pins import Pins
 from chatproof.browser.finding.widget_cache import WidgetCache
 from chatproof.browser.scripts import evaluate
+from chatproof.browser.session.fibers import sleep
 from chatproof.browser.session.untraced import pause
 from chatproof.channels.walls import wall_reason
 from chatproof.errors import BrokenError, SelectorError, first_line
 from chatproof.model.address import without_secrets
 
 _LOOK_EVERY_MS = 150
-_DRAWING_MS = 20
+_DRAWING_S = 0.02
 _CLICK_MS = 2000
 _MOST_CLICKS = 6
 _MOST_SCREENS = 20
@@ -74,7 +75,10 @@ class Finder:
             if not is_astray:
                 with suppress(Error):  # the page moved on under our hands; look again
                     self._advance(seen)
-            pause(self._page, _DRAWING_MS if len(self.clicks) > clicks else _LOOK_EVERY_MS)
+            if len(self.clicks) > clicks:
+                sleep(self._page, _DRAWING_S)
+            else:
+                pause(self._page, _LOOK_EVERY_MS)
 
     def _waited_s(self) -> float:
         return time.monotonic() - self._started_at

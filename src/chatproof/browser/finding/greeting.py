@@ -3,12 +3,12 @@
 import time
 
 from chatproof.browser.finding.widget import Widget
-from chatproof.browser.session.untraced import pause
+from chatproof.browser.session.fibers import sleep
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.errors import SelectorError
 from chatproof.model.settings import Chat
 
-_LOOK_EVERY_MS = 100
+_LOOK_EVERY_S = 0.1
 _PATIENCE = 3
 _RESTLESS_PATIENCE = 8
 
@@ -39,4 +39,4 @@ def await_greeting(widget: Widget, traffic: Traffic, chat: Chat, *, may_hurry: b
                 f"the typing selector {widget.pins.names['typing']} matches something that stays visible "
                 "before any question; make it match only while the bot is at work"
             )
-        pause(widget.page, _LOOK_EVERY_MS)
+        sleep(widget.page, _LOOK_EVERY_S)

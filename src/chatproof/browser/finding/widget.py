@@ -12,7 +12,7 @@ from chatproof.browser.finding.finder import Finder
 from chatproof.browser.finding.pins import Pins
 from chatproof.browser.finding.widget_cache import WidgetCache
 from chatproof.browser.reading.watcher import Watcher
-from chatproof.browser.session.untraced import pause
+from chatproof.browser.session.untraced import pause, untraced
 from chatproof.errors import BrokenError
 
 _ENABLING_MS = 2000
@@ -44,6 +44,9 @@ class Widget:
 
     def await_enabled(self) -> bool:
         started, limit_s = time.monotonic(), self._timeout_ms / 1000
+        with suppress(Error):
+            if self.field.evaluate(_IS_READY):  # as it nearly always is, and this takes one call
+                return True
         while self.follow_field().evaluate("isDisabled(it)"):
             waited_s = time.monotonic() - started
             if waited_s > min(_WALL_STANDING_S, limit_s) and (wall := wall_at(self.field)):
@@ -74,7 +77,7 @@ class Widget:
         # Some widgets enable Send only after a real key.
         last = question[-1] if question[-1:].isascii() and question[-1:].strip() and question[-1].isprintable() else ""
         self._fill(question.removesuffix(last))
-        self.page.keyboard.press(last or "End")
+        untraced(lambda: self.page.keyboard.press(last or "End"))
         if (typed := self._typed()).rstrip().endswith(last):
             return typed
         self._fill(question)  # the widget swallowed the key, or the field is full

@@ -40,7 +40,7 @@ class Route:
     size: int = 0
     flows_until: float = 0
     """Until then, more is taken to be on its way."""
-    _decoded: tuple[object, Payload] | None = None
+    _decoded: tuple[object, object, Payload] | None = None
 
     @property
     def path(self) -> str:
@@ -58,10 +58,15 @@ class Route:
     def payload(self) -> Payload:
         if not self._decoded or self._decoded[0] != self.version:
             version, chunks = self.version, self._chunks()
-            payload = decode([] if self.is_too_large else chunks, self.question, is_stream=self.is_stream)
+            source = [] if self.is_too_large else chunks, self.is_stream
+            # The end of a request makes a new version, and mostly brings nothing new.
+            is_same = self._decoded and self._decoded[1] == source
+            payload = (
+                self._decoded[2] if self._decoded and is_same else decode(source[0], self.question, is_stream=source[1])
+            )
             payload.is_opaque |= self.is_too_large
-            self._decoded = version, payload
-        return self._decoded[1]
+            self._decoded = version, source, payload
+        return self._decoded[2]
 
     @property
     def version(self) -> object:

@@ -11,6 +11,7 @@ from playwright.sync_api import Page, Request, Response, WebSocket
 
 from chatproof.browser.blocked.refused_requests import REFUSING, RefusedRequest, RefusedRequests, is_tracker
 from chatproof.browser.scripts import init_script
+from chatproof.browser.session.untraced import untraced
 from chatproof.browser.traffic.exchange import Call, Exchange, Route, Socket
 from chatproof.browser.traffic.request_matching import DISTINCT_LENGTH, carries, is_in_request
 from chatproof.channels.limits import MOST_RESPONSE
@@ -69,6 +70,9 @@ class Traffic:
         self._routine_paths: set[str] = set()
         self._failed_sockets: dict[str, Socket] = {}
         """By their paths, those that never connected and have not been opened anew."""
+        untraced(lambda: self._listen_to(page))
+
+    def _listen_to(self, page: Page) -> None:
         page.expose_function("__chatproofTap", self._on_tap)
         page.add_init_script(init_script())
         page.on("crash", lambda _: setattr(self, "has_page_crashed", True))
