@@ -13,7 +13,7 @@ from chatproof.browser.session.untraced import untraced
 from chatproof.channels.limits import MOST_CHARACTERS, MOST_ELEMENTS, MOST_MARKUP, MOST_RESPONSE, OPENING
 
 _EXPORTS = """Watcher, aimAt, candidates, consentBoxOf, hasHit, isCovered, isDisabled, isReachable, isWallField,
-    numberOf, numbered, selectText, selectorFor, successorOf, surroundingsOf, survey, takeFocus, valueOf,
+    numberOf, numbered, selectText, selectorFor, successorOf, surroundingsOf, survey, takeFocus, takesText, valueOf,
     visibleMatches, wallBeside, wallOnPage, wallOver, wellFormed"""
 _API = 'globalThis[Symbol.for("chatproof")]'
 # A character may count twice in JavaScript, so the exact count is taken in Python.

@@ -22,7 +22,7 @@ _WALL_STANDING_S = 5
 _NO_FOCUS = "the chat's input cannot be focused; dismiss what covers it in before_chat()"
 _IS_OFF = "it.closest('button:disabled, input:disabled, [aria-disabled=true]') !== null"
 _IF_THERE = "isReachable(it) && !isWallField(it) ? it : null"
-_IS_READY = "isReachable(it) && !isDisabled(it) && !isWallField(it)"
+_IS_READY = "isReachable(it) && takesText(it) && !isWallField(it)"
 
 
 class Widget:
@@ -47,7 +47,7 @@ class Widget:
         with suppress(Error):
             if self.field.evaluate(_IS_READY):  # as it nearly always is, and this takes one call
                 return True
-        while self.follow_field().evaluate("isDisabled(it)"):
+        while self.follow_field().evaluate("!takesText(it)"):
             waited_s = time.monotonic() - started
             if waited_s > min(_WALL_STANDING_S, limit_s) and (wall := wall_at(self.field)):
                 raise BrokenError(wall, "blocked")

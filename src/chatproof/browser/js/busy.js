@@ -1,5 +1,5 @@
 // Signs on the screen that the bot is at work.
-import { buttonsBeside } from "./composer.js";
+import { buttonsBeside, takesText } from "./composer.js";
 import { BUTTONS, hiddenLabelOf, isDisabled, labelOf, nameList, wordsOf } from "./controls.js";
 import { allRoots, descendants, encloses, isReachable, queryAll, takesSpace } from "./dom.js";
 import { isPainted } from "./lines.js";
@@ -22,7 +22,7 @@ const NEGATED = /(^| )(not|no|done|finished|complete|completed|loaded|hidden|idl
 export function signsIn(shown, field) {
   /** @type {[Kind, Element][]} */
   const found = stopButtons(field).map((button) => ["stop", button]);
-  const isLocked = !field.isConnected || isDisabled(field) || !field.checkVisibility();
+  const isLocked = !field.isConnected || !takesText(field) || !field.checkVisibility();
   const inWidget = new Set(shown);
   for (const element of shown.filter(isCalledBusy).filter(takesSpace)) {
     const text = textOf(element);

@@ -53,6 +53,12 @@ export function fields() {
   return found.filter((outer) => !found.some((inner) => inner !== outer && encloses(outer, inner)));
 }
 
+/**
+ * False for a field that is locked, or that the page has turned into plain text.
+ * @param {Element} field
+ */
+export const takesText = (field) => field.matches(`${TYPED_INTO}, iframe`) && !isDisabled(field);
+
 /** @param {Element} field */
 const isLog = (field) => field.matches("textarea:is([readonly], :disabled)") && field.clientHeight > TALLEST_COMPOSER;
 
@@ -87,6 +93,7 @@ export function rateField(field, every, frame) {
       ?.textContent ?? "";
   const isInput = field instanceof HTMLInputElement;
   const isFloating = layer !== null || frame.isFloating;
+  const isIntroduced = !isInput && isShort && !isPartOfAPage() && ASKING_WORDS.test(document.body.innerText);
   const evidence = {
     transcript: transcript !== null,
     log: around.some((one) => one.querySelector("[role=log], [role=feed], [aria-live]")),
@@ -94,7 +101,7 @@ export function rateField(field, every, frame) {
     scrolls: around
       .slice(1)
       .some((one) => scrolls(one) && one.clientHeight > 150 && one.clientHeight < innerHeight * 0.9),
-    titled: CHAT_WORDS.test(title) || ASKING_WORDS.test(title) || ENDS_AS_QUESTION.test(title),
+    titled: isIntroduced || CHAT_WORDS.test(title) || ASKING_WORDS.test(title) || ENDS_AS_QUESTION.test(title),
     asks: ASKING_WORDS.test(`${prompt} , ${namesOf(field)}`) || ENDS_AS_QUESTION.test(prompt),
     floats: isFloating,
     multiline: !isInput && isShort,
@@ -174,7 +181,7 @@ function vetoByPlace(around, { named, floats }, title) {
   return texts.some(isOther) ? "the text around it speaks of another kind of form" : null;
 }
 
-const isPartOfAPage = () => document.body.innerText.length > SPARSE_PAGE || fields().length > 1;
+const isPartOfAPage = () => document.body.innerText.length > SPARSE_PAGE || fields().filter(takesText).length > 1;
 
 /**
  * No list can name every other kind of form. So a field that shows no sign of a chat must name no purpose at all.
@@ -182,7 +189,7 @@ const isPartOfAPage = () => document.body.innerText.length > SPARSE_PAGE || fiel
  * @param {Element} box
  * @param {Record<string, boolean>} evidence
  */
-function vetoByPurpose(field, box, { named, asks, titled, log, sends }) {
+function vetoByPurpose(field, box, { named, asks, titled, log, sends, floats }) {
   if (named || log) return null;
   if (field.closest("form") && field.clientHeight > TALLEST_COMPOSER) return "it is a form for a long text";
   if (titled || (asks && ASKING_WORDS.test(promptOf(field)))) return null;
@@ -190,7 +197,7 @@ function vetoByPurpose(field, box, { named, asks, titled, log, sends }) {
     .map(textOf)
     .find((text) => /\p{L}{2}/u.test(text) && !/^ok$/i.test(text));
   if (label && !sends && !asks) return `its button says "${label.slice(0, 40)}"`;
-  return !asks && promptOf(field) && isPartOfAPage() ? "it is labelled for something else" : null;
+  return !asks && !floats && promptOf(field) && isPartOfAPage() ? "it is labelled for something else" : null;
 }
 
 /**
@@ -248,7 +255,7 @@ function vetoOf(field, box, all, isInChat, hasTranscript) {
     ...buttonsIn(box).slice(-1).map(labelOf),
   ];
   if (
-    !hasTranscript &&
+    !(hasTranscript || layerOf(field)) &&
     field.matches("[name=q], [name=s], [name=keywords], [list], [role=combobox]") &&
     !ASKING_WORDS.test(`${prompt} , ${buttonsIn(box).map(labelOf)}`)
   )
@@ -381,6 +388,13 @@ export function noteOtherFields(field) {
   besideField.set(field, new Set(queryAll(TYPED_INTO, allRoots())));
 }
 
+/** @param {Element} field */
+function unlocked(field) {
+  const copy = /** @type {Element} */ (field.cloneNode());
+  for (const name of ["readonly", "disabled"]) copy.removeAttribute(name);
+  return copy;
+}
+
 /**
  * The field that took the place of one that the page has replaced.
  * @param {Element} old
@@ -388,9 +402,10 @@ export function noteOtherFields(field) {
 export function successorOf(old) {
   const all = fields();
   const known = besideField.get(old) ?? new Set(all);
-  const rated = all
-    .map((field) => ({ field, ...rateField(field, all, { isFloating: false, names: "" }) }))
-    .filter(({ field, veto }) => !veto && !(old.isConnected && isDisabled(field)));
+  const open = all.filter((field) => !(old.isConnected && isDisabled(field)));
+  const rated = open
+    .map((field) => ({ field, ...rateField(field, open, { isFloating: false, names: "" }) }))
+    .filter(({ field, veto }) => !veto || (!known.has(field) && field.cloneNode().isEqualNode(unlocked(old))));
   const alike = rated.filter(
     ({ field }) =>
       field.localName === old.localName && namesOf(field) === namesOf(old) && promptOf(field) === promptOf(old),

@@ -40,8 +40,9 @@ export function historyIn(view, kept) {
  * @param {Element} element
  */
 function settingOf(element) {
-  const { backgroundColor, alignSelf, justifyContent, flexDirection, textAlign } = getComputedStyle(element);
+  const { backgroundColor, color, fontSize, alignSelf, justifyContent, flexDirection, textAlign } =
+    getComputedStyle(element);
   const role = element.getAttribute("data-role") ?? element.getAttribute("data-testid");
   const placing = [alignSelf, justifyContent, flexDirection, textAlign];
-  return [element.localName, element.classList[0], role, backgroundColor, ...placing].join();
+  return [element.localName, element.classList[0], role, backgroundColor, color, fontSize, ...placing].join();
 }

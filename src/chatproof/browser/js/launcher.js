@@ -32,7 +32,12 @@ export function rateLauncher(control, every, frame) {
   const said = `${label} , ${hiddenLabelOf(control)}`;
   const own = wordsOf(control);
   const isChat = CHAT_WORDS.test(said);
-  if (!isChat && all.some((field) => encloses(composerBox(field), control) && buttonsBeside(field).includes(control)))
+  // On a home screen, "Send us a message" may stand right below a search box.
+  const owners = all.filter((field) => !(ASKING_WORDS.test(label) && isForAnotherForm(promptOf(field))));
+  if (
+    !isChat &&
+    owners.some((field) => encloses(composerBox(field), control) && buttonsBeside(field).includes(control))
+  )
     return null;
   const isForSomethingElse = OTHER_BUTTON_WORDS.test(
     isChat || /\bask\b/i.test(said) ? "" : `${said} , ${namesOf(control).replace(/top \d+/g, "")}`,
@@ -81,16 +86,15 @@ export function rateLauncher(control, every, frame) {
 }
 
 /**
- * The folded section, tab or pop-up that the control opens, if it has just one field and is no other form.
+ * The folded section, tab or pop-up that the control names or stands before, if it has just one field and is no other form.
  * @param {Element} control
  */
 function sectionBehind(control) {
   const root = /** @type {Document | ShadowRoot} */ (control.getRootNode());
   const id = ["aria-controls", "popovertarget", "commandfor"].map((name) => control.getAttribute(name)).find(Boolean);
-  const held =
-    control.localName === "summary"
-      ? control.closest("details:not([open])")
-      : root.getElementById(id ?? control.getAttribute("href")?.slice(1) ?? "");
+  const named = root.getElementById(id ?? control.getAttribute("href")?.slice(1) ?? "");
+  const next = control.nextElementSibling?.checkVisibility() === false ? control.nextElementSibling : null;
+  const held = control.localName === "summary" ? control.closest("details:not([open])") : (named ?? next);
   const [field, ...others] = held?.querySelectorAll(TYPED_INTO) ?? [];
   return field && !others.length && !field.checkVisibility() && !isForAnotherForm(promptOf(field)) ? held : null;
 }

@@ -14,7 +14,9 @@ export function survey(frame) {
   const all = fields();
   const elements = allElements();
   const floating = elements.filter((element) => getComputedStyle(element).position === "fixed" && isReachable(element));
-  const controls = elements.filter((element) => isClickable(element) && isReachable(element));
+  const controls = elements.filter(
+    (element) => (isClickable(element) || looksLikeAField(element)) && isReachable(element),
+  );
   const ways = banners(controls, all, frame);
   /** @param {Element} element */
   const entry = (element) => ({ number: numberOf(element), selector: describe(element) });
@@ -40,6 +42,16 @@ export function survey(frame) {
       evidence: [action, ...(isConsent ? ["consent"] : [])],
     })),
   };
+}
+
+/**
+ * A launcher may be drawn as the field that it opens.
+ * @param {Element} element
+ */
+function looksLikeAField(element) {
+  return (
+    element.matches("div[tabindex='0']:not([contenteditable], [role])") && getComputedStyle(element).cursor === "text"
+  );
 }
 
 /**

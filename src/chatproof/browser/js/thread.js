@@ -9,7 +9,8 @@ import { gist } from "./text.js";
  * @typedef {{start: number, end: number, share: number, speaker: boolean}} Quote pieces that spell the question
  */
 
-const SPEAKER = /^[^:：\n]{1,24}[:：]\s*/;
+// As in reading/style_filter.py
+const SPEAKER = /^([[(]?\d\d?:\d\d[\d:apm ]*[\])]?\s*)?(<[^<>\n]{1,24}>|[^:：\n]{1,24}[:：])\s*/i;
 
 export class Thread {
   /**

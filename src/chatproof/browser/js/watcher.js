@@ -1,6 +1,14 @@
 // Watch one turn and report what was seen, with the page's own clock. What it means is decided in Python.
 import { signsIn } from "./busy.js";
-import { buttonsBeside, fields, noteOtherFields, sendButton, successorOf, transcriptAbove } from "./composer.js";
+import {
+  buttonsBeside,
+  fields,
+  noteOtherFields,
+  sendButton,
+  successorOf,
+  takesText,
+  transcriptAbove,
+} from "./composer.js";
 import { destinationOf, isClickable, isDisabled, labelOf } from "./controls.js";
 import { allRoots, encloses, layerOf, lineage, takesSpace } from "./dom.js";
 import { bubbleSelectors, findingsIn, outline } from "./findings.js";
@@ -333,7 +341,8 @@ export class Watcher {
   }
 
   #followField() {
-    if (!this.field.isConnected || !this.field.checkVisibility()) this.field = successorOf(this.field) ?? this.field;
+    if (!this.field.checkVisibility() || !(takesText(this.field) || isDisabled(this.field)))
+      this.field = successorOf(this.field) ?? this.field;
   }
 
   #sample() {

@@ -13,7 +13,8 @@ from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.page_snapshot import Line, Run, Snapshot
 from chatproof.model.reply import says_something
 
-SPEAKER = regex.compile(r"^[^:：\n]{1,24}[:：]\s*")
+# "Robin: " or "[10:42] <Robin> "
+SPEAKER = regex.compile(r"(?i)^([\[(]?\d\d?:\d\d[\d:apm ]*[\])]?\s*)?(<[^<>\n]{1,24}>|[^:：\n]{1,24}[:：])\s*")
 _CURSOR = regex.compile(r"\s*[▀-▟⬤●]$")
 _STATUS = regex.compile(r"[^.!?。]{0,70}(\.\.\.?|…)\W*")
 _JOINED = regex.compile(
