@@ -151,6 +151,15 @@ def test_a_typewriter_may_pause_long_after_the_request_has_ended(open_unaided, s
     assert open_unaided("?no-dots&typewriter=1500", quietTime=1000).ask("hi").text == "First. Second."
 
 
+def test_a_widget_gets_time_to_draw_a_reply_that_came_late(open_unaided, site):
+    site.around = "<script>const shown = show; show = (event) => setTimeout(shown, 700, event)</script>"
+    site.scripts = {"slow": [3.0, "It took a while."]}
+    chat = open_unaided("?socket&no-dots", quietTime=600)
+    chat.ask("first")
+
+    assert chat.ask("slow").text == "It took a while."
+
+
 def test_a_request_may_stay_open_once_the_server_has_marked_the_end(open_unaided, site):
     site.scripts = {"hi": ["All of it.", {"end": True}, HANG]}
 

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-
-from chatproof.browser.scripts import init_script
+from importlib.resources import files
 
 
 def test_no_two_scripts_declare_the_same_name():
-    names = Counter(re.findall(r"^(?:const|let|class|(?:async )?function) (\w+)", init_script(), re.MULTILINE))
+    scripts = [file for file in (files("chatproof.browser") / "js").iterdir() if file.name != "hooks.js"]
+    source = "\n".join(file.read_text(encoding="utf-8") for file in scripts)
+
+    names = Counter(re.findall(r"^(?:export )?(?:const|let|class|(?:async )?function) (\w+)", source, re.MULTILINE))
 
     assert "Watcher" in names
     assert [name for name, count in names.items() if count > 1] == []

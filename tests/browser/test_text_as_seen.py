@@ -174,6 +174,16 @@ def test_a_ticking_clock_does_not_make_an_old_question_the_new_one(open_unaided,
     assert chat.ask("same").text == "The same reply."
 
 
+def test_a_paragraph_that_the_widget_adds_is_left_out_with_a_warning(open_unaided, site):
+    site.around = drawing("(text) => `<p>${text}</p><p>Shall we tell you more about us?</p>`")
+    chat = open_unaided()
+
+    assert chat.ask("hi").text == "Reply to hi"
+    assert reader_of(chat).warnings() == [
+        '"Shall we tell you more about us?" is left out, as it was not in the response'
+    ]
+
+
 def test_a_line_of_the_bots_own_bubble_is_no_notice(open_unaided, site):
     site.around = drawing("""(text) => text.split("|").map((line, index) =>
         `<div style="${index === 1 ? 'text-align: center; color: gray' : ''}">${line}</div>`).join("")""")

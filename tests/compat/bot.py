@@ -1,6 +1,7 @@
 """A scripted chat backend that logs what it was asked and what it said. Its words are random: they must be read.
 
 POST /say     {"text": "..."} -> NDJSON: {"delta": "..."}, {"break": true} between bubbles, {"done": true}
+POST /say.sse the same as server-sent events
 GET  /say.ws  the same over a WebSocket, which stays open
 """
 
@@ -16,6 +17,7 @@ WORDS = ["amber", "birch", "cedar", "delta", "ember", "fjord", "grove", "heron",
 REFUSAL = "Sorry, I can only answer questions about our company."
 BREAK = "\f"
 WORD_GAP_S = 0.03
+FRAMINGS = {"/say": ("application/x-ndjson", "{}\n"), "/say.sse": ("text/event-stream", "data: {}\n\n")}
 LOG = web.AppKey("log", list)
 
 
@@ -77,10 +79,11 @@ async def events(app, question):
 
 async def say(request):
     question = (await request.json())["text"]
-    response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson"})
+    kind, frame = FRAMINGS[request.path]
+    response = web.StreamResponse(headers={"Content-Type": kind})
     await response.prepare(request)
     async for event in events(request.app, question):
-        await response.write(f"{json.dumps(event)}\n".encode())
+        await response.write(frame.format(json.dumps(event)).encode())
     return response
 
 
@@ -96,5 +99,5 @@ async def say_over_socket(request):
 def make_app():
     app = web.Application()
     app[LOG] = []
-    app.add_routes([web.post("/say", say), web.get("/say.ws", say_over_socket)])
+    app.add_routes([*(web.post(path, say) for path in FRAMINGS), web.get("/say.ws", say_over_socket)])
     return app

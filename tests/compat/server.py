@@ -32,6 +32,22 @@ def serve(folder):
             yield url, app[bot.LOG]
 
 
+@contextmanager
+def serve_page(file):
+    """Likewise for a page in one file. `GET /origins` gives it a second origin, for its frames."""
+
+    async def page(_):
+        return web.FileResponse(file)
+
+    async def origins(request):
+        return web.json_response({"other": f"http://localhost:{request.url.port}"})
+
+    app = bot.make_app()
+    app.add_routes([web.get("/origins", origins), web.get("/{any:.*}", page)])
+    with in_thread(app) as url:
+        yield url, app[bot.LOG]
+
+
 def add_page(app, folder, built):
     async def index(_):
         return web.FileResponse(built / "dist/index.html")

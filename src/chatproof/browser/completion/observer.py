@@ -137,6 +137,8 @@ class Observer:
         if self._has_route_ended and self._route:
             routes, gone = [self._route], []
         ends = [self.snapshot.on_page_clock(route.ended_at) for route in routes if route.ended_at]
+        if self.reading.missing or not self.reading.kept:  # the widget gets its time to draw what has just come
+            ends += [self.snapshot.on_page_clock(route.heard_at) for route in routes if route.heard_at]
         return self.snapshot.elapsed_s - max([self.reading.last_text_s or 0, *ends, *gone])
 
     @property

@@ -168,16 +168,17 @@ function vetoByTitle(title) {
 /**
  * A form is known by its heading and the text right beside its field. Further off, a chat may speak of anything.
  * @param {Element[]} around the field, and what holds it and no other
- * @param {{named: boolean, floats: boolean}} evidence
+ * @param {Record<string, boolean>} evidence
  * @param {string} title
  */
-function vetoByPlace(around, { named, floats }, title) {
+function vetoByPlace(around, { named, floats, asks }, title) {
   const isInLandmark = around.some((one) => one.matches("header, nav, footer, [role=banner], [role=contentinfo]"));
   if (isInLandmark && isPartOfAPage() && !floats && !named) return "it is in the page's header or footer";
   const near = around.slice(0, 4).filter((one) => one.clientHeight < innerHeight * (named ? 0.9 : 0.5));
   const texts = [title, ...near.flatMap((one) => [namesOf(one), textOf(one).slice(0, 200)])];
   const isOther = (/** @type {string} */ text) =>
-    OFFLINE_WORDS.test(text) || (!named && (CONTACT_WORDS.test(text) || isForAnotherForm(text)));
+    OFFLINE_WORDS.test(text) ||
+    (!named && (CONTACT_WORDS.test(text) || (isForAnotherForm(text) && !(floats && asks && text !== title))));
   return texts.some(isOther) ? "the text around it speaks of another kind of form" : null;
 }
 

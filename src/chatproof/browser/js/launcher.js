@@ -33,7 +33,11 @@ export function rateLauncher(control, every, frame) {
   const own = wordsOf(control);
   const isChat = CHAT_WORDS.test(said);
   // On a home screen, "Send us a message" may stand right below a search box.
-  const owners = all.filter((field) => !(ASKING_WORDS.test(label) && isForAnotherForm(promptOf(field))));
+  const owners = all.filter(
+    (field) =>
+      field.closest("form")?.contains(control) !== false &&
+      !(ASKING_WORDS.test(label) && isForAnotherForm(promptOf(field))),
+  );
   if (
     !isChat &&
     owners.some((field) => encloses(composerBox(field), control) && buttonsBeside(field).includes(control))
@@ -93,8 +97,10 @@ function sectionBehind(control) {
   const root = /** @type {Document | ShadowRoot} */ (control.getRootNode());
   const id = ["aria-controls", "popovertarget", "commandfor"].map((name) => control.getAttribute(name)).find(Boolean);
   const named = root.getElementById(id ?? control.getAttribute("href")?.slice(1) ?? "");
+  const place = [...root.querySelectorAll("[role=tab]")].indexOf(control);
+  const panel = place < 0 ? null : root.querySelectorAll("[role=tabpanel]")[place];
   const next = control.nextElementSibling?.checkVisibility() === false ? control.nextElementSibling : null;
-  const held = control.localName === "summary" ? control.closest("details:not([open])") : (named ?? next);
+  const held = control.localName === "summary" ? control.closest("details:not([open])") : (named ?? panel ?? next);
   const [field, ...others] = held?.querySelectorAll(TYPED_INTO) ?? [];
   return field && !others.length && !field.checkVisibility() && !isForAnotherForm(promptOf(field)) ? held : null;
 }

@@ -40,6 +40,17 @@ let knownPanel = null;
 let latestWatcher = null;
 /** Whether this widget has shown a reply elsewhere than below its question. */
 let isWide = false;
+/** @type {import("./text.js").Piece[]} the text at the end of the last turn, where this frame has no input */
+let readInThisFrame = [];
+
+/**
+ * @param {import("./text.js").Piece[]} pieces
+ * @param {string[]} words
+ */
+function holdsAll(pieces, words) {
+  const shown = gist(joined(pieces));
+  return words.every((word) => shown.includes(word));
+}
 
 export class Watcher {
   /**
@@ -162,13 +173,26 @@ export class Watcher {
    * @param {string[]} words what the server sent
    */
   widen(words) {
-    const shareIn = (/** @type {import("./view.js").View} */ { pieces }) => {
-      const shown = gist(joined(pieces));
-      return words.filter((word) => shown.includes(word)).length / words.length;
-    };
-    const share = isWide ? 0 : shareIn(look(this.scope, this.field, this.thread, this.pins.matches(), true));
-    if (share < 1 || shareIn(this.view) === 1) return false;
+    if (isWide || holdsAll(this.view.pieces, words)) return false;
+    if (!holdsAll(look(this.scope, this.field, this.thread, this.pins.matches(), true).pieces, words)) return false;
     isWide = true;
+    this.#sample();
+    return true;
+  }
+
+  /**
+   * Take over a turn whose input is in another frame. False unless this frame's new text has these words.
+   * @param {string[]} words
+   * @param {number} elapsedMs
+   */
+  takeOverList(words, elapsedMs) {
+    this.thread = new Thread(readInThisFrame, "");
+    const { pieces } = look(document.body, this.field, this.thread, this.pins.matches(), true);
+    if (!holdsAll(pieces, words)) return false;
+    this.signs.begin(contentsOf(document.body, this.field), this.field);
+    this.startedAt = performance.now() - elapsedMs;
+    latestWatcher?.stop();
+    [latestWatcher, isWide] = [this, true];
     this.#sample();
     return true;
   }
@@ -282,6 +306,7 @@ export class Watcher {
     for (const type of SENDING_EVENTS) addEventListener(type, this.#onNextAction, true);
     const { view, bubbles } = this.#current();
     if (view.echo.length && bubbles.length) knownPanel = view.panel;
+    if (this.field === document.body) readInThisFrame = contentsOf(this.field, this.field).pieces;
     const said = kept.map((index) => joined(view.lines[index].runs)).join();
     this.thread.reply = view.pieces.filter(({ text }) => said.includes(text));
     const cards = [...new Set(inCards.flatMap((index) => view.lines[index].card ?? []))];

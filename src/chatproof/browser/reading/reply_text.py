@@ -97,7 +97,7 @@ def read(snapshot: Snapshot, exchange: Exchange, learned: LearnedSignals, *, is_
     match = _trusted_match(exchange, plain, doubtful)
     texts = _by_the_wire(match, found, plain, exchange) if match else _by_looks(found, plain, reasons, snapshot)
     if not match and learned.reply_field is not None:  # a footer may come with every reply, even an empty one
-        is_readable = exchange.has_question and not any(route.payload().is_opaque for route in exchange.routes)
+        is_readable = _is_readable(exchange)
         known = [
             one.index for one in found if one.line.slot in learned.message_slots and not (one.is_short and is_readable)
         ]
@@ -240,7 +240,8 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
             if text_field.may_be_speech and _holds(text_field, one)
         ]
         texts = texts | {one.index: one.text} if fields and one.line.slot in slots else texts
-    for one in (one for one in plain if one.index not in texts):
+    asked = gist(exchange.question)
+    for one in (one for one in plain if one.index not in texts and not (asked and one.gist.endswith(asked))):
         own = words_of(one.text)
         neighbours = [other.index for other in held if other.line.bubble == one.line.bubble]
         is_alike = one.line.slot in slots and not one.line.is_link
@@ -248,13 +249,9 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
         is_reworded = (is_alike or one.line.is_code) and sum(word in words for word in own) > len(own) * 0.6
         # What comes first, and by another way than the answer to the question, is a late greeting.
         routes = [match.route] if is_own_request and one.index < held[0].index else exchange.routes
-        # A field that is on the screen in full vouches for no second copy, and none for the question.
+        # A field that is on the screen in full vouches for no second copy.
         fields = [it for route in routes for it in route.payload().text_fields if _holds(it, one)]
-        fields = [
-            it
-            for it in fields
-            if not (is_complete and it.gist == match.text_field.gist) and one.gist != gist(exchange.question)
-        ]
+        fields = [it for it in fields if not (is_complete and it.gist == match.text_field.gist)]
         is_message = (is_alike and not one.line.is_prose and fields) or (
             (is_alike or len(own) >= _SENTENCE_WORDS)
             and not one.line.is_link
@@ -263,10 +260,15 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
         # Polls bring a paragraph in pieces, none of which holds it.
         is_in_pieces = not any(_holds(it, one) for route in exchange.routes for it in route.payload().text_fields)
         is_paragraph = one.line.slot in slots and not one.is_short and not one.line.is_link
-        is_part = is_paragraph and is_in_pieces and (bool(neighbours) or is_on_the_wire(one.text, exchange))
+        may_be_unheard = bool(neighbours) and not (is_complete and _is_readable(exchange))
+        is_part = is_paragraph and is_in_pieces and (may_be_unheard or is_on_the_wire(one.text, exchange))
         if is_between or (is_reworded and not is_complete) or is_message or is_part:
             texts = texts | {one.index: one.text}
     return texts
+
+
+def _is_readable(exchange: Exchange) -> bool:
+    return exchange.has_question and not any(route.payload().is_opaque for route in exchange.routes)
 
 
 def _is_a_field(aside: Passage, match: Match) -> bool:

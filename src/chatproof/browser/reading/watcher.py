@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from playwright.sync_api import Locator
+from playwright.sync_api import Error, Locator
 
 from chatproof.browser.element import Element
+from chatproof.browser.finding.frames import shown_frames
 from chatproof.browser.reading.page_snapshot import Findings, IdleLook, NewWall, Snapshot
 from chatproof.browser.scripts import evaluate, evaluate_as_json, in_page
 from chatproof.browser.session.untraced import pause, untraced
@@ -35,11 +37,27 @@ class Watcher:
         """Go on in a document that was loaded during the turn. False if that does not show the question as sent."""
         self._attach(field)
         self._hand_in()
-        return bool(self._call("takeOver", self._question, self._before, (time.monotonic() - self._began_at) * 1000))
+        return bool(self._call("takeOver", self._question, self._before, self._elapsed_ms))
 
     def widen(self, words: Sequence[str]) -> bool:
-        """True if these words stand elsewhere than below the question. From then on, all new text is reported."""
-        return bool(self._call("widen", words))
+        """True if these words stand elsewhere than below the question, also in another frame.
+
+        From then on, all new text is reported."""
+        if self._call("widen", words):
+            return True
+        own = self._frame, self._number
+        for frame in shown_frames(self._frame.page):
+            with suppress(Error):  # it is loading, or has gone
+                if frame is not own[0] and not self._handed and (body := evaluate(frame, "numberOf(document.body)")):
+                    self._attach(Element(frame, body))
+                    if self._call("takeOverList", words, self._elapsed_ms):
+                        return True
+        self._frame, self._number = own
+        return False
+
+    @property
+    def _elapsed_ms(self) -> float:
+        return (time.monotonic() - self._began_at) * 1000
 
     def expand(self) -> None:
         self._call("expand")

@@ -1,6 +1,7 @@
 """The requests and sockets that carry a question, and all else by which its reply could come."""
 
 import re
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -37,6 +38,7 @@ class Route:
     failure: str | None = None
     heard: list[str | bytes] = field(default_factory=list)
     is_heard_whole: bool = False
+    heard_at: float | None = None
     size: int = 0
     flows_until: float = 0
     """Until then, more is taken to be on its way."""
@@ -77,14 +79,14 @@ class Route:
         return self.size > MOST_RESPONSE
 
     def hear(self, chunk: str | bytes) -> None:
-        self.size += len(chunk)
+        self.size, self.heard_at = self.size + len(chunk), time.monotonic()
         if self.is_too_large:
             self.heard.clear()
         else:
             self.heard.append(chunk)
 
     def start_turn(self, question: str) -> None:
-        self.question, self.size = question, 0
+        self.question, self.size, self.heard_at = question, 0, None
         self.carries_question, self.is_new, self.heard, self._decoded = False, False, [], None
 
     def _chunks(self) -> list[str | bytes]:
