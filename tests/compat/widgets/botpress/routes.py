@@ -37,7 +37,7 @@ def create(conversation: str, author: str, payload: dict, **fields: object) -> d
 
 async def initialize(request: web.Request) -> web.StreamResponse:
     outboxes[conversation := uuid4().hex] = asyncio.Queue()
-    user = {"id": "visitor", "userKey": "lab"}
+    user = {"id": "visitor", "userKey": "test"}
     emit(conversation, "init", {"conversation": {"id": conversation}, "user": user, "messages": [], "participants": []})
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
     await response.prepare(request)

@@ -13,7 +13,7 @@ def _():
             yield event.get("delta", "\n\n")
 
     chat = mo.ui.chat(respond)
-    chat
+    chat  # noqa: B018 (marimo shows a cell's last expression)
     return
 
 
