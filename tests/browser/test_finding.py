@@ -256,3 +256,11 @@ def test_follows_a_question_into_the_page_that_it_loads(open_unaided, site):
     reply = open_unaided("pages/start").ask("the question")
 
     assert (reply.outcome, reply.text) == ("answered", "We are open daily.")
+
+
+def test_closes_a_dialog_that_keeps_the_focus_from_the_input(open_unaided, site, page):
+    site.around = '<dialog style="position: absolute; inset: 0 0 auto auto">Start anew? <button>Yes</button></dialog>'
+    chat = open_unaided()
+    page.evaluate("document.querySelector('dialog').showModal()")
+
+    assert_talks(chat, site)

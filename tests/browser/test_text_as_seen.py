@@ -190,3 +190,20 @@ def test_a_line_of_the_bots_own_bubble_is_no_notice(open_unaided, site):
     site.scripts = {"hi": "It costs:|$49 a month|Your colleague has joined."}
 
     assert open_unaided().ask("hi").text == "It costs:\n$49 a month\nYour colleague has joined."
+
+
+def test_a_choice_that_takes_the_place_of_its_message_is_no_part_of_the_reply(open_unaided, site):
+    site.around = """<script>log.onclick = async ({ target }) => {
+        messages.at(-1).text = `<b>Selected:</b> ${target.textContent}`;
+        [bubble = null, draw(), socket.send(JSON.stringify({ question: target.textContent }))];
+    }</script>"""
+    site.scripts = {
+        "hi": "Shall I cancel your order? <button>Yes, cancel it</button>",
+        "Yes, cancel it": [{"update": "**Selected:** Yes, cancel it"}, 0.3, "Your order is cancelled."],
+    }
+    chat = open_unaided("?html&socket")
+    chat.ask("hi")
+
+    reply = chat.choose("Yes, cancel it")
+
+    assert (reply.outcome, reply.text) == ("answered", "Your order is cancelled.")

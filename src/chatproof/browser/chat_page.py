@@ -9,10 +9,11 @@ from chatproof.browser.blocked.on_screen import wall_on
 from chatproof.browser.blocked.refused_requests import REFUSING
 from chatproof.browser.blocked.while_finding import BlockCheck
 from chatproof.browser.completion.rules import PATIENCE
+from chatproof.browser.completion.waiting import RELOADED
 from chatproof.browser.finding.pins import Pins, Selector
 from chatproof.browser.finding.widget import Widget
 from chatproof.browser.finding.widget_cache import WidgetCache
-from chatproof.browser.reader import RELOADED, Reader
+from chatproof.browser.reader import Reader
 from chatproof.browser.session.crashes import crash_of
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.browser.session.navigation import not_loaded

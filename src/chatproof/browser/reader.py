@@ -1,4 +1,4 @@
-"""Send one question, and wait for its reply."""
+"""One conversation in a widget: send each question, and make a Reply of what follows."""
 
 import time
 from collections.abc import Callable
@@ -8,28 +8,26 @@ from functools import partial
 from playwright.sync_api import Error
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
-from chatproof.browser.blocked.during_a_turn import blocked_on_the_screen, is_certain, screen_reason
-from chatproof.browser.blocked.on_screen import wall_at, wall_on, wall_over
+from chatproof.browser.blocked.during_a_turn import blocked_on_the_screen
+from chatproof.browser.blocked.on_screen import wall_at
 from chatproof.browser.completion.faults import never_reached
 from chatproof.browser.completion.late_text import Finished, withdrawal
 from chatproof.browser.completion.observation import Ending
-from chatproof.browser.completion.polling import wait_for_the_wire
-from chatproof.browser.completion.rules import PATIENCE
 from chatproof.browser.completion.turn import Turn
+from chatproof.browser.completion.waiting import CutOff, Ended, Waiter, wall_over_widget
 from chatproof.browser.finding.greeting import await_greeting
 from chatproof.browser.finding.widget import Widget
 from chatproof.browser.reading.comparison import gist
 from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.page_snapshot import Findings, Snapshot
-from chatproof.browser.reading.size_limits import excess_heard, excess_seen
+from chatproof.browser.reading.size_limits import excess_seen
 from chatproof.browser.reading.watcher import Watcher
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.browser.session.stall_watch import watching_for_a_stall
 from chatproof.browser.session.untraced import pause
-from chatproof.browser.traffic.exchange import Exchange
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.channels import not_on_offer
-from chatproof.channels.limits import MOST_CHARACTERS, OPENING, OVER
+from chatproof.channels.limits import OPENING, OVER
 from chatproof.errors import BrokenError
 from chatproof.model.reply import Reply
 from chatproof.model.service_notices import with_notice_as_error
@@ -41,10 +39,6 @@ _INSTANT_S = 0.3
 _QUICK_REPLY_S = 3
 _OUTLINING_S = 3
 _LONGEST_NAME = 15
-_LOADING_MS = 3000
-_BUSY_S = 2.0
-_DRAWING_MS = 500
-RELOADED = "the page or the widget's frame was reloaded during the reply"
 _SEPARATE_THEM = (
     "give each conversation an account of its own, or set workers to 1 and clear the chat in the page object's "
     "before_chat()"
@@ -138,9 +132,8 @@ class Reader:
             return
         turn, finished, watcher = self._open_turn, self._finished[-1], self.last_watcher
         with suppress(BrokenError, Error):  # the page has moved on, and the reply stands as it was read
-            snapshot = self._look(watcher, 0, _BUSY_S)
-            if snapshot and (snapshot.excess or turn.resume(snapshot)):
-                latest = with_notice_as_error(self._await_reply(watcher, turn))
+            if (waiter := Waiter(self.widget, watcher, turn)).has_more_come():
+                latest = with_notice_as_error(self._reply(watcher, turn, waiter.until_the_end()))
                 if gist(latest.text) not in gist(finished.latest.text) or latest.outcome != "answered":
                     finished.latest = latest
 
@@ -177,124 +170,42 @@ class Reader:
             except PlaywrightTimeoutError:
                 if not exchange.has_question:  # else the click worked, and its reply keeps the page busy
                     raise
-            reply = self._await_reply(watcher, turn, partial(send, True))
+            reply = self._reply(watcher, turn, Waiter(self.widget, watcher, turn).until_the_end(partial(send, True)))
         if reply.outcome == "answered":
             slots = {passage.line.slot for passage, _ in turn.reading.kept}
             self._finished.append(Finished(reply, reply, slots, turn.reading.route))
             self._open_turn = turn
         return reply
 
-    def _await_reply(self, watcher: Watcher, turn: Turn, send_again: Callable[[], None] | None = None) -> Reply:
-        page, exchange, has_sent_again = self.widget.page, turn.exchange, False
-        wall_due_s = patience_s = PATIENCE * self._chat.quiet_time / 1000
-        deadline, busy_s = time.monotonic() + self._chat.reply_timeout / 1000, _BUSY_S
-        while True:
-            has_waited = turn.is_under_way and watcher.keeps_its_own_time and wait_for_the_wire(page, exchange)
-            with watching_for_a_stall(page, exchange):
-                snapshot = self._look(watcher, 0 if has_waited else _LOOK_EVERY_S, busy_s)
-            if not snapshot:
-                if reason := self._flood(exchange, is_overdue=time.monotonic() > deadline):
-                    return self._cut_off(turn, reason, "")
-                # A page that is only slow must get its turn.
-                left_s = deadline - time.monotonic()
-                busy_s = min(2 * busy_s, left_s + 0.1) if left_s > 0 else 2 * max(busy_s, _BUSY_S)
-                continue
-            self._has_seen_typing |= any(sign.kind == "pinned" for sign in snapshot.signs)
-            if excess := excess_seen(snapshot, exchange):
-                return self._cut_off(turn, OVER[excess.limit], excess.opening)
-            if send_again and not has_sent_again and self._came_to_nothing(turn, snapshot):
-                has_sent_again = True
-                send_again()
-                watcher.restart_clock()
-                continue
-            ending = turn.ending(snapshot)
-            if snapshot.can_expand and turn.reading.may_be_folded and (ending or turn.reading.missing):
-                watcher.expand()
-            elif (words := turn.words_not_in_the_list(snapshot)) and watcher.widen(words):
-                continue
-            elif ending:
-                self.widget.cache.needs_button |= has_sent_again and ending[0] == "answered"
-                return self._reply(watcher, turn, snapshot, ending)
-            elif snapshot.elapsed_s > wall_due_s and _is_stalled(turn):
-                wall_due_s = snapshot.elapsed_s + patience_s
-                wall = watcher.wall()
-                if reason := (wall and is_certain(wall) and screen_reason(wall.kind)) or self._wall_over():
-                    return Reply(question=turn.question, sent=turn.typed, outcome="blocked", finished_because=reason)
-
-    def _flood(self, exchange: Exchange, *, is_overdue: bool) -> str | None:
-        """Why to give up on a page that does not answer. One that is merely stuck is left to the freeze guard."""
-        if excess := excess_heard(exchange):
-            return OVER[excess.limit]
-        if is_overdue and any(route.size > MOST_CHARACTERS and not route.ended_at for route in exchange.own_routes):
-            return (
-                f"the reply was still flooding the page after {self._chat.reply_timeout / 1000:g} s (chat.replyTimeout)"
-            )
-        return None
-
-    def _look(self, watcher: Watcher, after_s: float, limit_s: float) -> Snapshot | None:
-        """None if the page is too busy to answer, or has just been loaded anew."""
-        try:
-            with TimeLimit(limit_s, "the page is busy"):
-                return watcher.look(after_s)
-        except BrokenError:
-            return None
-        except Error as error:
-            if "context was destroyed" not in error.message and "was detached" not in error.message:
-                raise
-        page = self.widget.page
-        with suppress(Error):
-            page.wait_for_load_state("domcontentloaded", timeout=_LOADING_MS)
-            pause(page, _DRAWING_MS)
-        if wall := wall_on(page):
-            raise wall.error(page, " (the question led there)")
-        # A chat may load a page for each message, or for the conversation. That must not have cut a reply off.
-        routes = self._traffic.last_exchange.own_routes
-        is_cut = any(one.heard and not one.is_heard_whole and not one.payload().closing(None) for one in routes)
-        with suppress(Error, BrokenError):
-            if not (self._open_turn or is_cut) and watcher.move_to(self.widget.follow_field()):
-                return None
-        raise BrokenError(RELOADED)
-
-    def _wall_over(self) -> str | None:
-        with suppress(Error):  # the widget has gone
-            return wall_over(self.widget.field)
-        return None
-
-    def _cut_off(self, turn: Turn, reason: str, opening: str) -> Reply:
+    def _cut_off(self, turn: Turn, cut: CutOff) -> Reply:
         self._has_sent, self.last_watcher = True, None
-        bubbles = [opening] if opening else []
+        bubbles = [cut.opening] if cut.opening else []
         return Reply(
             question=turn.question,
             sent=turn.typed,
-            outcome="unfinished",
-            finished_because=reason,
-            text=opening,
+            outcome=cut.outcome,
+            finished_because=cut.reason,
+            text=cut.opening,
             bubbles=bubbles,
         )
 
-    def _came_to_nothing(self, turn: Turn, snapshot: Snapshot) -> bool:
-        """Only then may the button be tried after Enter: a question must never go twice."""
-        if turn.was_sent(snapshot) or turn.exchange.has_sent_anything or snapshot.lines or self.widget.has_clicked:
-            return False
-        has_new_line = snapshot.input_text.count("\n") > turn.typed.count("\n")
-        is_ignored = not snapshot.was_key_taken and snapshot.elapsed_s >= 3 * self._chat.quiet_time / 1000
-        return has_new_line or (bool(turn.typed.strip()) and is_ignored)
-
-    def _reply(self, watcher: Watcher, turn: Turn, snapshot: Snapshot, ending: Ending) -> Reply:
+    def _reply(self, watcher: Watcher, turn: Turn, end: Ended | CutOff) -> Reply:
+        if isinstance(end, CutOff):
+            return self._cut_off(turn, end)
+        snapshot, ending = end
+        self._has_seen_typing |= any(sign.kind == "pinned" for sign in snapshot.signs)
         reading, typed = turn.reading, turn.typed
         turn.exchange.reply_route = reading.route
         kept = [passage.index for passage, _ in reading.kept]
         findings = watcher.findings(kept, reading.in_cards, is_first=not self._has_sent)
         if excess := excess_seen(snapshot, turn.exchange):  # the size of a body may show only once it is read
-            return self._cut_off(turn, OVER[excess.limit], excess.opening)
+            return self._cut_off(turn, CutOff(OVER[excess.limit], excess.opening))
         if not findings.content:
-            return self._cut_off(turn, OVER["markup"], reading.text[:OPENING])
+            return self._cut_off(turn, CutOff(OVER["markup"], reading.text[:OPENING]))
         outcome, reason = self._overruled(ending, findings, turn, snapshot) or ending
         if reading.withdrawn:
-            outcome, reason = (
-                "unfinished" if outcome in ("empty", "no_reply") else outcome,
-                f"{withdrawal(reading.withdrawn)}; {reason}",
-            )
+            outcome = "unfinished" if outcome in ("empty", "no_reply") else outcome
+            reason = f"{withdrawal(reading.withdrawn)}; {reason}"
             self._notes.append(withdrawal(reading.withdrawn))
         self._has_sent |= outcome != "not_sent"
         self.widget.cache.replies_in_the_response |= outcome == "answered" and _is_in_the_response(turn)
@@ -329,7 +240,7 @@ class Reader:
         """To the reply before this turn's."""
         if not self._finished or turn is self._open_turn:
             return []
-        return self._finished[-1].take_from_next_turn(snapshot, turn.reading, " ".join(self._learned.texts_shown))
+        return self._finished[-1].take_from_next_turn(turn, snapshot)
 
     def _overruled(self, ending: Ending, findings: Findings, turn: Turn, snapshot: Snapshot) -> Ending | None:
         """What was read may be no reply of the bot's."""
@@ -340,7 +251,7 @@ class Reader:
         if not wall and outcome == "not_sent" and turn.typed.strip():
             wall = wall_at(self.widget.field)
         if not wall and outcome in ("empty", "no_reply", "unreadable"):
-            wall = self._wall_over()
+            wall = wall_over_widget(self.widget)
         if wall:
             return "blocked", wall
         if outcome in ("error", "empty", "no_reply") and (unreached := never_reached(turn.exchange)):
@@ -361,7 +272,3 @@ class Reader:
 
 def _is_in_the_response(turn: Turn) -> bool:
     return turn.reading.match is not None and turn.reading.match.route in turn.exchange.calls
-
-
-def _is_stalled(turn: Turn) -> bool:
-    return not turn.reading.match and all(call.ended_at for call in turn.exchange.own_calls)

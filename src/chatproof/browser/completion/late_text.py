@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from chatproof.browser.completion.turn import Turn
 from chatproof.browser.reading.comparison import gist, words_of
 from chatproof.browser.reading.page_snapshot import Snapshot
-from chatproof.browser.reading.reply_text import Reading
 from chatproof.browser.traffic.exchange import Route
 from chatproof.model.reply import Reply
 
@@ -35,8 +35,9 @@ class Finished:
             changed["text"] = reply.text + self.latest.text.removeprefix(self.given.text)
         return reply.model_copy(update=changed)
 
-    def take_from_next_turn(self, snapshot: Snapshot, reading: Reading, shown_before: str) -> list[str]:
+    def take_from_next_turn(self, turn: Turn, snapshot: Snapshot) -> list[str]:
         """Returns what it took: new text above the next question, and what came below it by this reply's route."""
+        reading, shown_before = turn.reading, " ".join(turn.learned.texts_shown)
         fields = [one for one in self.route.payload().text_fields if one.may_be_speech] if self.route else []
 
         def was_sent(text: str) -> bool:
@@ -51,8 +52,11 @@ class Finished:
         ]
         alike = [one.text for one in reading.left_out if one.line.slot in self.slots and not one.is_status]
         below = [text for text in alike if gist(text) not in gist(self.latest.text) and was_sent(text)]
-        if snapshot.has_last_reply_gone and (
-            instead := [text for text in new if len(words_of(text)) >= _SENTENCE_WORDS]
+        # A message that offers a choice often gives way to what was chosen.
+        if (
+            not turn.is_quick_reply
+            and snapshot.has_last_reply_gone
+            and (instead := [text for text in new if len(words_of(text)) >= _SENTENCE_WORDS])
         ):
             reason = f"{withdrawal(self.latest.text)}; it shows another text in its place"
             changes = {

@@ -52,6 +52,7 @@ class Finder:
         self._timeout_s = timeout_s
         self._started_at = self._exposed_at = 0.0
         self._unclickable: list[Candidate] = []
+        self._first_seen_s: dict[Candidate, float] = {}
         self.banners = Banners(page)
         self.clicks: list[Click] = []
         self.guess: Candidate | None = None
@@ -59,7 +60,7 @@ class Finder:
 
     def find(self) -> Element:
         self._started_at = self._exposed_at = time.monotonic()
-        self.clicks = []
+        self.clicks, self._first_seen_s = [], {}
         while True:
             seen = survey(self._page)
             if self.banners.decline(seen):
@@ -187,7 +188,9 @@ class Finder:
             weight = ranking.launcher_weight(launcher)
             due_s = 0 if launcher.has("corner") else _SETTLING_S if weight >= 2.5 else 2 * _LAST_RESORT_S
             due_s = 3 * _LAST_RESORT_S if ranking.says_nothing_of_chat(launcher) else due_s
-            if weight >= ranking.WEAK_LAUNCHER and self._waited_s() >= due_s:
+            # A page that has only just drawn its buttons may be about to draw its input.
+            shown_s = self._waited_s() - self._first_seen_s.setdefault(launcher, self._waited_s())
+            if weight >= ranking.WEAK_LAUNCHER and self._waited_s() >= due_s and shown_s >= min(due_s, _SETTLING_S):
                 return launcher
         # A click that changed nothing may have come before the widget listened.
         first = self.clicks[0].candidate if self.clicks else None

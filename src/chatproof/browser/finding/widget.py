@@ -17,6 +17,8 @@ from chatproof.errors import BrokenError
 
 _ENABLING_MS = 2000
 _REPLACING_S = 3
+_CLOSING_MS = 1000
+_SELECT = "takeFocus(it) ? selectText(it) : null"
 # A captcha may pass by itself.
 _WALL_STANDING_S = 5
 _NO_FOCUS = "the chat's input cannot be focused; dismiss what covers it in before_chat()"
@@ -109,8 +111,11 @@ class Widget:
 
     def _fill(self, text: str) -> None:
         # Keys go wherever the focus is, and a pop-up may hold it in a form of its own.
-        if (has_text := self.field.evaluate("takeFocus(it) ? selectText(it) : null")) is None:
-            raise BrokenError(_NO_FOCUS)
+        if (has_text := self.field.evaluate(_SELECT)) is None:
+            self.page.keyboard.press("Escape")  # such as a dialog that a click in search of the widget has opened
+            pause(self.page, _CLOSING_MS)
+            if (has_text := self.field.evaluate(_SELECT)) is None:
+                raise BrokenError(_NO_FOCUS)
         if text:
             self.page.keyboard.insert_text(text)
         elif has_text:

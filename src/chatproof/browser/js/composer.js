@@ -12,19 +12,15 @@ import {
   queryAll,
   scrolls,
 } from "./dom.js";
+import { isPartOfAPage, vetoByPlace, vetoByPurpose, vetoByTitle, vetoOf } from "./other_forms.js";
 import { textOf, valueOf } from "./text.js";
-import { isWallControl, isWallField } from "./walls.js";
+import { isWallControl } from "./walls.js";
 import {
   ACCEPT_WORDS,
   ASKING_WORDS,
   CHALLENGE_WORDS,
   CHAT_WORDS,
-  COMMENT_WORDS,
-  CONTACT_WORDS,
-  NAME_WORDS,
   OFFER_WORDS,
-  OFFLINE_WORDS,
-  OTHER_FORM_WORDS,
   SEND_WORDS,
   START_WORDS,
   TERMS_WORDS,
@@ -33,10 +29,9 @@ import {
 
 export const TYPED_INTO = `textarea, [contenteditable]:not([contenteditable=false]), [role=textbox],
   input:is(:not([type]), [type=""], [type=text], [type=search], [type=email], [type=tel], [type=password], [type=number], [type=url])`;
-const TALLEST_COMPOSER = 110;
+export const TALLEST_COMPOSER = 110;
 const ENDS_AS_QUESTION = /[?？؟]\s*$/;
 const NEAR_PX = 120;
-const SPARSE_PAGE = 1500;
 
 /**
  * @typedef {object} Surroundings what is known of a frame from outside
@@ -61,12 +56,6 @@ export const takesText = (field) => field.matches(`${TYPED_INTO}, iframe`) && !i
 
 /** @param {Element} field */
 const isLog = (field) => field.matches("textarea:is([readonly], :disabled)") && field.clientHeight > TALLEST_COMPOSER;
-
-/** @param {Element} field */
-export function asksForAName(field) {
-  const prompt = promptOf(field);
-  return prompt.length < 40 && NAME_WORDS.test(prompt) && !ASKING_WORDS.test(prompt.replace(/type|write/gi, ""));
-}
 
 /**
  * Why a field may be the composer, and what rules it out.
@@ -157,114 +146,6 @@ export function consentBoxOf(field) {
   return isConsent && !OFFER_WORDS.test(label) && !CHALLENGE_WORDS.test(label) ? box : null;
 }
 
-/**
- * A thread of comments has the layout of a chat.
- * @param {string} title
- */
-function vetoByTitle(title) {
-  return COMMENT_WORDS.test(title) && !CHAT_WORDS.test(title) ? `it stands under "${title.trim().slice(0, 40)}"` : null;
-}
-
-/**
- * A form is known by its heading and the text right beside its field. Further off, a chat may speak of anything.
- * @param {Element[]} around the field, and what holds it and no other
- * @param {Record<string, boolean>} evidence
- * @param {string} title
- */
-function vetoByPlace(around, { named, floats, asks }, title) {
-  const isInLandmark = around.some((one) => one.matches("header, nav, footer, [role=banner], [role=contentinfo]"));
-  if (isInLandmark && isPartOfAPage() && !floats && !named) return "it is in the page's header or footer";
-  const near = around.slice(0, 4).filter((one) => one.clientHeight < innerHeight * (named ? 0.9 : 0.5));
-  const texts = [title, ...near.flatMap((one) => [namesOf(one), textOf(one).slice(0, 200)])];
-  const isOther = (/** @type {string} */ text) =>
-    OFFLINE_WORDS.test(text) ||
-    (!named && (CONTACT_WORDS.test(text) || (isForAnotherForm(text) && !(floats && asks && text !== title))));
-  return texts.some(isOther) ? "the text around it speaks of another kind of form" : null;
-}
-
-const isPartOfAPage = () => document.body.innerText.length > SPARSE_PAGE || fields().filter(takesText).length > 1;
-
-/**
- * No list can name every other kind of form. So a field that shows no sign of a chat must name no purpose at all.
- * @param {Element} field
- * @param {Element} box
- * @param {Record<string, boolean>} evidence
- */
-function vetoByPurpose(field, box, { named, asks, titled, log, sends, floats }) {
-  if (named || log) return null;
-  if (field.closest("form") && field.clientHeight > TALLEST_COMPOSER) return "it is a form for a long text";
-  if (titled || (asks && ASKING_WORDS.test(promptOf(field)))) return null;
-  const label = buttonsIn(box)
-    .map(textOf)
-    .find((text) => /\p{L}{2}/u.test(text) && !/^ok$/i.test(text));
-  if (label && !sends && !asks) return `its button says "${label.slice(0, 40)}"`;
-  return !asks && !floats && promptOf(field) && isPartOfAPage() ? "it is labelled for something else" : null;
-}
-
-/**
- * "Ask anything or search the docs" is for asking. "Search, or ask a question" is not.
- * @param {string} text
- */
-export function isForAnotherForm(text) {
-  const [other, asking] = [OTHER_FORM_WORDS, ASKING_WORDS].map((words) => text.search(words));
-  return other >= 0 && (asking < 0 || other < asking);
-}
-
-/**
- * @param {Element} field
- * @param {Element} box
- * @param {Element[]} all
- * @param {boolean} isInChat a bot may well offer to "search" or to take "feedback"
- * @param {boolean} hasTranscript
- */
-function vetoOf(field, box, all, isInChat, hasTranscript) {
-  const form = lineage(field).find((one) => one.localName === "form");
-  const prompt = promptOf(field);
-  // The type "search" is also used for its key and its cross.
-  const isPlain = hasTranscript && field.matches("[type=search]") && !isForAnotherForm(prompt);
-  if (!isPlain && field.matches("input[type]:not([type=text], [type=''])"))
-    return `it is of type ${field.getAttribute("type")}`;
-  if (
-    field.matches("[role=searchbox], [enterkeyhint=search]") ||
-    lineage(field).some((one) => one.matches("search, [role=search]"))
-  ) {
-    return "it is a search box";
-  }
-  if (isWallField(field)) return "it belongs to a captcha or a sign-in form";
-  if (
-    /name|email|tel|address|postal|organization/.test(field.getAttribute("autocomplete") ?? "") ||
-    asksForAName(field)
-  )
-    return "it asks for personal details";
-  // Some frameworks wrap the whole page in one form.
-  const group = form && !(isInChat && form.getBoundingClientRect().height > innerHeight * 0.9) ? form : box;
-  if (all.some((other) => other !== field && encloses(group, other))) return "its form has other fields";
-  const isForDetails =
-    /^\S+@\S+\.\w+$/.test(prompt) ||
-    (/e.?mail|(your|first|last|full) name/i.test(prompt) && (isForAnotherForm(prompt) || prompt.length < 20));
-  if (isForDetails && (isInChat || prompt.includes("@"))) return "it asks for personal details";
-  if (isInChat) return null;
-  const action = form?.getAttribute("action")?.replace(/^#|^javascript:.*/, "");
-  if (form && action && !CHAT_WORDS.test(`${namesOf(form)} , ${action}`) && !/\bask\b/.test(action))
-    return "its form is sent to another page";
-  const isPrompt = !(field instanceof HTMLInputElement) && !isForAnotherForm(prompt);
-  // Results stand below their search box, so a list above the field outweighs such a name in the markup.
-  const names = `${namesOf(field)} , ${form ? namesOf(form) : ""}`;
-  const words = [
-    isPrompt ? "" : prompt,
-    hasTranscript ? names.replace(/search|filter/g, "") : names,
-    ...buttonsIn(box).slice(-1).map(labelOf),
-  ];
-  if (
-    !(hasTranscript || layerOf(field)) &&
-    field.matches("[name=q], [name=s], [name=keywords], [list], [role=combobox]") &&
-    !ASKING_WORDS.test(`${prompt} , ${buttonsIn(box).map(labelOf)}`)
-  )
-    return "it is a search box";
-  const [word] = OTHER_FORM_WORDS.exec(words.join(" , ")) ?? [];
-  return word ? `it is labelled "${word}"` : null;
-}
-
 /** @param {Element} field */
 export function promptOf(field) {
   const written = ["placeholder", "data-placeholder", "aria-placeholder"].map((name) => field.getAttribute(name));
@@ -318,7 +199,7 @@ export function composerBox(field) {
 }
 
 /** @param {Element} box */
-function buttonsIn(box) {
+export function buttonsIn(box) {
   return descendants(box).filter(
     (one) => isClickable(one) && !destinationOf(one) && !one.matches(TYPED_INTO) && isReachable(one),
   );

@@ -1,7 +1,8 @@
 // Rate what may open the chat.
-import { asksForAName, buttonsBeside, composerBox, isForAnotherForm, promptOf, TYPED_INTO } from "./composer.js";
+import { buttonsBeside, composerBox, promptOf, TYPED_INTO } from "./composer.js";
 import { destinationOf, hiddenLabelOf, isDisabled, labelOf, namesOf, wordsOf } from "./controls.js";
 import { encloses, layerOf, lineage } from "./dom.js";
+import { asksForAName, isForAnotherForm } from "./other_forms.js";
 import { textOf } from "./text.js";
 import {
   ACCEPT_WORDS,

@@ -23,7 +23,8 @@ export class Thread {
     this.spellings = [
       ...new Set([question, question.replace(/<[^>]*>/g, ""), question.replace(/\]\([^)]*\)/g, "")].map(gist)),
     ].filter(Boolean);
-    this.before = before;
+    // A quick reply's button may give way to an echo with the same words, which is new all the same.
+    this.before = before.filter(({ text, element }) => !(text === this.question && element.closest(BUTTONS)));
     /** @type {Piece[]} this turn's, once it has been read */
     this.reply = [];
     /** @type {Piece[]} */

@@ -1,0 +1,148 @@
+"""Look at the page again and again, until a turn has ended."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from playwright.sync_api import Error
+
+from chatproof.browser.blocked.during_a_turn import is_certain, screen_reason
+from chatproof.browser.blocked.on_screen import wall_on, wall_over
+from chatproof.browser.completion.observation import Ending
+from chatproof.browser.completion.polling import wait_for_the_wire
+from chatproof.browser.completion.rules import PATIENCE
+from chatproof.browser.completion.turn import Turn
+from chatproof.browser.finding.widget import Widget
+from chatproof.browser.reading.page_snapshot import Snapshot
+from chatproof.browser.reading.size_limits import excess_heard, excess_seen
+from chatproof.browser.reading.watcher import Watcher
+from chatproof.browser.session.fibers import TimeLimit
+from chatproof.browser.session.stall_watch import watching_for_a_stall
+from chatproof.browser.session.untraced import pause
+from chatproof.browser.traffic.exchange import Exchange
+from chatproof.channels.limits import MOST_CHARACTERS, OVER
+from chatproof.errors import BrokenError
+from chatproof.model.reply import Outcome
+
+_LOOK_EVERY_S = 0.1
+_LOADING_MS = 3000
+_BUSY_S = 2.0
+_DRAWING_MS = 500
+RELOADED = "the page or the widget's frame was reloaded during the reply"
+
+
+class Ended(NamedTuple):
+    snapshot: Snapshot
+    ending: Ending
+
+
+class CutOff(NamedTuple):
+    """The reply cannot be read as a whole."""
+
+    reason: str
+    opening: str = ""
+    outcome: Outcome = "unfinished"
+
+
+class Waiter:
+    def __init__(self, widget: Widget, watcher: Watcher, turn: Turn) -> None:
+        self._widget = widget
+        self._watcher = watcher
+        self._turn = turn
+        self._is_resumed = False
+
+    def has_more_come(self) -> bool:
+        """For a turn that was answered. If so, wait for its end again."""
+        self._is_resumed = True
+        snapshot = self._look(0, _BUSY_S)
+        return bool(snapshot and (snapshot.excess or self._turn.resume(snapshot)))
+
+    def until_the_end(self, send_again: Callable[[], None] | None = None) -> Ended | CutOff:
+        """`send_again` tries the send button, where Enter has done nothing."""
+        watcher, turn = self._watcher, self._turn
+        page, exchange, has_sent_again = self._widget.page, turn.exchange, False
+        wall_due_s = patience_s = PATIENCE * self._turn.chat.quiet_time / 1000
+        deadline, busy_s = time.monotonic() + self._turn.chat.reply_timeout / 1000, _BUSY_S
+        while True:
+            has_waited = turn.is_under_way and watcher.keeps_its_own_time and wait_for_the_wire(page, exchange)
+            with watching_for_a_stall(page, exchange):
+                snapshot = self._look(0 if has_waited else _LOOK_EVERY_S, busy_s)
+            if not snapshot:
+                if reason := self._flood(exchange, is_overdue=time.monotonic() > deadline):
+                    return CutOff(reason)
+                # A page that is only slow must get its turn.
+                left_s = deadline - time.monotonic()
+                busy_s = min(2 * busy_s, left_s + 0.1) if left_s > 0 else 2 * max(busy_s, _BUSY_S)
+                continue
+            if excess := excess_seen(snapshot, exchange):
+                return CutOff(OVER[excess.limit], excess.opening)
+            if send_again and not has_sent_again and self._came_to_nothing(turn, snapshot):
+                has_sent_again = True
+                send_again()
+                watcher.restart_clock()
+                continue
+            ending = turn.ending(snapshot)
+            if snapshot.can_expand and turn.reading.may_be_folded and (ending or turn.reading.missing):
+                watcher.expand()
+            elif (words := turn.words_not_in_the_list(snapshot)) and watcher.widen(words):
+                continue
+            elif ending:
+                self._widget.cache.needs_button |= has_sent_again and ending[0] == "answered"
+                return Ended(snapshot, ending)
+            elif snapshot.elapsed_s > wall_due_s and _is_stalled(turn):
+                wall_due_s = snapshot.elapsed_s + patience_s
+                wall = watcher.wall()
+                if reason := (wall and is_certain(wall) and screen_reason(wall.kind)) or wall_over_widget(self._widget):
+                    return CutOff(reason, outcome="blocked")
+
+    def _flood(self, exchange: Exchange, *, is_overdue: bool) -> str | None:
+        """Why to give up on a page that does not answer. One that is merely stuck is left to the freeze guard."""
+        if excess := excess_heard(exchange):
+            return OVER[excess.limit]
+        if is_overdue and any(route.size > MOST_CHARACTERS and not route.ended_at for route in exchange.own_routes):
+            limit_s = self._turn.chat.reply_timeout / 1000
+            return f"the reply was still flooding the page after {limit_s:g} s (chat.replyTimeout)"
+        return None
+
+    def _look(self, after_s: float, limit_s: float) -> Snapshot | None:
+        """None if the page is too busy to answer, or has just been loaded anew."""
+        try:
+            with TimeLimit(limit_s, "the page is busy"):
+                return self._watcher.look(after_s)
+        except BrokenError:
+            return None
+        except Error as error:
+            if "context was destroyed" not in error.message and "was detached" not in error.message:
+                raise
+        page = self._widget.page
+        with suppress(Error):
+            page.wait_for_load_state("domcontentloaded", timeout=_LOADING_MS)
+            pause(page, _DRAWING_MS)
+        if wall := wall_on(page):
+            raise wall.error(page, " (the question led there)")
+        # A chat may load a page for each message, or for the conversation. That must not have cut a reply off.
+        routes = self._turn.exchange.own_routes
+        is_cut = any(one.heard and not one.is_heard_whole and not one.payload().closing(None) for one in routes)
+        with suppress(Error, BrokenError):
+            if not (self._is_resumed or is_cut) and self._watcher.move_to(self._widget.follow_field()):
+                return None
+        raise BrokenError(RELOADED)
+
+    def _came_to_nothing(self, turn: Turn, snapshot: Snapshot) -> bool:
+        """Only then may the button be tried after Enter: a question must never go twice."""
+        if turn.was_sent(snapshot) or turn.exchange.has_sent_anything or snapshot.lines or self._widget.has_clicked:
+            return False
+        has_new_line = snapshot.input_text.count("\n") > turn.typed.count("\n")
+        is_ignored = not snapshot.was_key_taken and snapshot.elapsed_s >= 3 * self._turn.chat.quiet_time / 1000
+        return has_new_line or (bool(turn.typed.strip()) and is_ignored)
+
+
+def wall_over_widget(widget: Widget) -> str | None:
+    with suppress(Error):  # the widget has gone
+        return wall_over(widget.field)
+    return None
+
+
+def _is_stalled(turn: Turn) -> bool:
+    return not turn.reading.match and all(call.ended_at for call in turn.exchange.own_calls)
