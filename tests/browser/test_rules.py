@@ -64,6 +64,7 @@ ENDINGS = {
     "in doubt at the timeout": (showing(replace(LATE, doubt=DOUBT), "stop"), "unreadable"),
     "at work at the timeout": (showing(LATE, "stop"), "unfinished"),
     "no text": (replace(STILL, characters=0, why_no_text=("empty", "why")), "empty"),
+    "sent, and not drawn yet": (replace(STILL, characters=0, still_s=11, why_no_text=("unfinished", "why")), None),
     "text after the timeout": (replace(LATE, last_text_s=101), "unfinished"),
     "a doubt may clear": (replace(STILL, doubt=DOUBT, still_s=3), None),
     "withdrawn": (replace(STILL, stray_text=DOUBT, is_withdrawn=True), "unfinished"),

@@ -11,6 +11,7 @@ from tests.compat.server import serve_page
 PAGES = sorted((Path(__file__).parent / "pages").glob("*.html"))
 # These cannot be read in full. The reader must say so, and may not blame the bot.
 BEYOND_THE_READER = {
+    "enquiry-register-table": "its field has no label and its button says Add, so it may be any form",
     "input-and-log-in-two-frames": "in another frame, a reply of two digits is not told from the name before it",
     "nested-comment-replies": "its form is a comment form, which is never submitted",
     "svg-comic-balloons": "its text is drawn in SVG",

@@ -224,6 +224,12 @@ RULES = [
         _NO_TEXT_YET,
         lambda now, _: not (now.characters or now.is_overdue or (now.has_wire_ended and now.is_still_for(PATIENCE))),
     ),
+    Rule(
+        "sent, and not drawn yet",
+        lambda now, _: (
+            now.why_no_text and now.why_no_text[0] == "unfinished" and not (now.is_overdue or now.is_still_for(LONGEST))
+        ),
+    ),
     Rule("in doubt at the timeout", lambda now, _: now.doubt and now.is_overdue, lambda now, _: now.doubt),
     Rule("at work at the timeout", lambda now, case: case.work and (now.characters or not now.status_line), _timed_out),
     Rule("no text", lambda now, _: not now.characters, lambda now, _: now.doubt or now.why_no_text),

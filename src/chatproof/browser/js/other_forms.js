@@ -2,7 +2,7 @@
 import { buttonsIn, fields, promptOf, takesText, TALLEST_COMPOSER } from "./composer.js";
 import { labelOf, namesOf } from "./controls.js";
 import { encloses, layerOf, lineage } from "./dom.js";
-import { textOf } from "./text.js";
+import { textOf, valueOf } from "./text.js";
 import { isWallField } from "./walls.js";
 import {
   ASKING_WORDS,
@@ -48,7 +48,8 @@ export function vetoByPlace(around, { named, floats, asks }, title) {
 }
 
 export const isPartOfAPage = () =>
-  document.body.innerText.length > SPARSE_PAGE || fields().filter(takesText).length > 1;
+  document.body.innerText.length > SPARSE_PAGE ||
+  fields().filter((field) => takesText(field) && !valueOf(field)).length > 1;
 
 /**
  * No list can name every other kind of form. So a field that shows no sign of a chat must name no purpose at all.

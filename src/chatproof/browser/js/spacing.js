@@ -22,6 +22,8 @@ export class Spacing {
     this.#last = node;
     if (!isInDoubt || !last || last.nextSibling === node || CLOSES.test(node.data) || OPENS.test(last.data))
       return false;
+    // Measuring each letter of a long conversation would slow the page down.
+    if (!this.#wereApart && areLikeLetters(last, node)) return false;
     if (isStyledPart(last, node) || isStyledPart(node, last)) return false;
     const [before, after] = [this.#boxesOf(last).at(-1), this.#boxesOf(node).at(0)];
     if (!before || !after) return false;
@@ -36,6 +38,16 @@ export class Spacing {
     this.#range.selectNodeContents(node);
     return [...this.#range.getClientRects()];
   }
+}
+
+/**
+ * @param {Text} one
+ * @param {Text} next
+ */
+function areLikeLetters({ data, parentElement: box }, next) {
+  const nextBox = next.parentElement;
+  const areNeighbours = box?.nextSibling === nextBox && box?.parentElement?.firstChild !== box;
+  return data.length === 1 && next.data.length === 1 && areNeighbours && box?.className === nextBox?.className;
 }
 
 /**
