@@ -207,3 +207,13 @@ def test_a_choice_that_takes_the_place_of_its_message_is_no_part_of_the_reply(op
     reply = chat.choose("Yes, cancel it")
 
     assert (reply.outcome, reply.text) == ("answered", "Your order is cancelled.")
+
+
+def test_words_of_a_sentence_that_are_buttons_are_never_lost_in_silence(open_unaided, site):
+    site.around = drawing("""(text) => text.replace(/(.*) (\\w+) (today.*)/,
+        "<div>$1</div><div><button>$2</button></div><div>$3</div>")""")
+    site.scripts = {"hi": "We are happy to plant birches today or tomorrow."}
+
+    reply = open_unaided().ask("hi")
+
+    assert (reply.outcome, 'lacks "birches"' in reply.finished_because) == ("unfinished", True)

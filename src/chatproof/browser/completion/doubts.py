@@ -34,7 +34,9 @@ class Doubts:
         routes, text = self.exchange.routes, self.reading.text
         if self.reading.match or not self.exchange.has_question or any(one.payload().is_opaque for one in routes):
             return None
-        is_unheard = any(isinstance(one, Call) and one.was_cancelled and not one.heard for one in routes)
+        is_unheard = any(
+            isinstance(one, Call) and (one.was_cancelled or one.is_body_lost) and not one.heard for one in routes
+        )
         is_vouched_for = "bot_message" in self.selectors and len(routes) > len(self.exchange.calls)
         if is_unheard or is_vouched_for or is_on_the_wire(text, self.exchange):
             return None

@@ -67,7 +67,11 @@ function isStyledPart({ parentElement: inner }, { parentElement: outer }) {
  */
 export function areWordBoxes(children) {
   const boxes = children.filter((one) => one instanceof Element).filter((one) => one.textContent.trim());
-  if (boxes.length < 2 || boxes.some((one) => /\S\s+\S/.test(one.textContent))) return false;
+  const hasWords = (/** @type {string} */ text) => /\S\s+\S/.test(text);
+  // A box may hide a tooltip.
+  const isMore = (/** @type {Element} */ one) =>
+    hasWords(one.textContent) && hasWords(Reflect.get(one, "innerText") ?? "");
+  if (boxes.length < 2 || boxes.some(isMore)) return false;
   const [name] = boxes[0].classList;
   const areAlike = boxes.every((one) => one.classList[0] === name);
   return areAlike && (Boolean(name) || boxes.length > 2 || boxes.every((one) => one.textContent.length === 1));

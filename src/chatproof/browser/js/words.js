@@ -38,7 +38,7 @@ export const CHAT_WORDS = anyOf(`
 
 export const ASKING_WORDS = anyOf(`
   say$ tell$ enquir inquir follow.?up ask messag question prompt talk reply type$ write frag nachricht schreib mensaj mensag pregunt pergunt escrib
-  escrev écri ecri posez domand chied scriv vraag bericht wiadomo pyta napisz fråg meddeland spør spørg besked melding
+  escrev écri ecri posez domand chied scriv skriv vraag bericht wiadomo pyta napisz fråg meddeland spør spørg besked melding
   kysy viesti zpráv dotaz mesaj soru pesan tanya вопрос сообщен спрос напи повідомл питан μήνυμα ερώτ 質問 メッセージ
   相談 消息 问题 問題 提问 咨询 訊息 메시지 질문 문의 رسال پیام سؤال اسأل הודע שאל संदेश सवाल पूछ ข้อความ ถาม tin_nhắn hỏi`);
 

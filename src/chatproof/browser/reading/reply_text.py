@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from chatproof.browser.reading.comparison import are_mostly_in, gist, words_of
 from chatproof.browser.reading.learned_signals import LearnedSignals
@@ -181,7 +181,8 @@ def _compared(
     sequel = best_match(exchange.routes, later)
     match = sequel if sequel and sequel.route is not match.route else match
     others = [run.text for line in snapshot.lines for run in line.runs if run.text[:20] not in reading.text]
-    elsewhere = " ".join([*others, *snapshot.buttons])
+    lost = _buttons_in_a_sentence(reading, snapshot)
+    elsewhere = " ".join(text for text in [*others, *snapshot.buttons] if text not in lost)
     texts = reading.text, elsewhere, " ".join(learned.texts_shown)
     return replace(
         reading,
@@ -190,6 +191,18 @@ def _compared(
         is_all_shown=is_all_shown(match, *texts),
         difference=difference(match, [one for one, _ in reading.kept if one.index in match.texts], exchange),
     )
+
+
+def _buttons_in_a_sentence(reading: Reading, snapshot: Snapshot) -> set[str]:
+    """If the server sent their words, the text lacks them. A quick reply stands after its sentence."""
+    return {
+        run.text
+        for (one, text), (following, _) in pairwise(reading.kept)
+        if one.line.bubble == following.line.bubble and text[-1:].isalpha() and following.text[:1].islower()
+        for line in snapshot.lines[one.index + 1 : following.index]
+        for run in line.runs
+        if run.mark == "control"
+    }
 
 
 def _may_be_all_the_reply(aside: Passage, snapshot: Snapshot, learned: LearnedSignals) -> bool:

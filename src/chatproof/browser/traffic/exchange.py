@@ -109,6 +109,7 @@ class ScriptedResponse:
 class Call(Route):
     response: Response | ScriptedResponse | None = None
     was_cancelled: bool = False
+    is_body_lost: bool = False
     is_routine: bool = False
     was_redirected: bool = False
     tap: str | None = None
@@ -162,6 +163,7 @@ class Call(Route):
         try:
             content = self.response.body()
         except Error:  # the browser no longer has it, or it was too large to keep
+            self.is_body_lost = True
             with suppress(Error):
                 self.size = max(self.size, self.response.request.sizes()["responseBodySize"])
             return ""
