@@ -85,7 +85,9 @@ def own_server(built, bot_url):
     with socket.create_server((HOST, 0)) as free:
         port = free.getsockname()[1]
     path = os.pathsep.join([str(built / "venv/bin"), os.environ["PATH"]])
-    environment = os.environ | NO_TELEMETRY | {"PORT": str(port), "BOT_URL": bot_url, "PATH": path}
+    # NiceGUI behaves otherwise where it finds pytest's variables.
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
+    environment = inherited | NO_TELEMETRY | {"PORT": str(port), "BOT_URL": bot_url, "PATH": path}
     log = built / "server.log"
     with (
         log.open("w") as output,
