@@ -122,3 +122,27 @@ def test_a_reply_that_is_withdrawn_afterwards_is_no_longer_answered(open_unaided
 
     assert (first.outcome, "cheats" in first.text) == ("unfinished", False)
     assert first.finished_because.startswith("the widget withdrew a reply")
+
+
+def test_ask_prints_the_last_reply_though_the_next_turn_crashes(folder, site):
+    folder.configure(use={"baseURL": site.url}, chat={"quietTime": 300})
+    folder.write(
+        "conftest.py",
+        """
+        import pytest
+        from chatproof import ChatPage
+
+        class Crashing(ChatPage):
+            def ask(self, question):
+                assert question == "one"
+                return super().ask(question)
+
+        @pytest.fixture(scope="session")
+        def chat_page_class():
+            return Crashing
+        """,
+    )
+
+    run = folder.chatproof("ask", "one", "two")
+
+    assert (run.status != 0, "Reply to one" in run.stdout, site.questions) == (True, True, ["one"]), run.output

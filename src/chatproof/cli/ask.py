@@ -78,7 +78,12 @@ def _in_the_browser(suite: Suite, questions: list[str], *, is_configured: bool) 
             ]
 
         for question in questions:
-            held.append(Read(conversation.chat.ask(question), time.time()))
+            try:
+                held.append(Read(conversation.chat.ask(question), time.time()))
+            except (Exception, KeyboardInterrupt):
+                collect_open_contexts(suite.secrets)
+                yield from held
+                raise
             if len(held) > 1:
                 yield complete()[0]
                 del held[0]

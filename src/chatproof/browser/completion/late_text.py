@@ -26,8 +26,8 @@ class Finished:
     route: Route | None
 
     def is_source_of(self, reply: Reply) -> bool:
-        """By its times, as a page object may have edited the text."""
-        return (reply.first_text_s, reply.total_s) == (self.given.first_text_s, self.given.total_s)
+        """By its question and times, as a page object may have edited the text."""
+        return all(getattr(reply, name) == getattr(self.given, name) for name in ("sent", "first_text_s", "total_s"))
 
     def update(self, reply: Reply) -> Reply:
         changed = {name: value for name, value in self.latest if value != getattr(self.given, name)}
@@ -74,6 +74,7 @@ class Finished:
     def _add(self, text: str) -> None:
         *bubbles, last = self.latest.bubbles or [""]
         start, newline, line = last.rpartition("\n")
-        has_grown = gist(text).startswith(gist(line)[:_OPENING])
+        opening = gist(line)[:_OPENING]
+        has_grown = text.startswith(line) or (len(opening) == _OPENING and gist(text).startswith(opening))
         bubbles += [start + newline + text] if has_grown else [last, text]
         self.latest = self.latest.model_copy(update={"bubbles": bubbles, "text": "\n\n".join(bubbles)})
