@@ -32,7 +32,7 @@ class Doubts:
     def stray_text(self) -> Ending | None:
         """The question went over the wire in plain text, and nothing like this text came back."""
         routes, text = self.exchange.routes, self.reading.text
-        if self.reading.match or not self.exchange.has_question or any(one.payload().is_opaque for one in routes):
+        if self.reading.match or not self.exchange.is_readable:
             return None
         is_unheard = any(
             isinstance(one, Call) and (one.was_cancelled or one.is_body_lost) and not one.heard for one in routes

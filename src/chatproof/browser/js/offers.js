@@ -54,8 +54,8 @@ function isExpander(control) {
 
 /**
  * The label of a button that has the bot go on writing.
- * @param {View} view
+ * @param {string[]} labels
  */
-export function continueLabel(view) {
-  return buttonLabels(view).find((label) => saysOnly(CONTINUE_WORDS, label)) ?? null;
+export function continueLabel(labels) {
+  return labels.find((label) => saysOnly(CONTINUE_WORDS, label)) ?? null;
 }

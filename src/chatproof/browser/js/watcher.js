@@ -235,6 +235,7 @@ export class Watcher {
       const found = alarmOf(element, view.isShared);
       return found === "alert" && this.areAlertsUsual ? null : found;
     };
+    const buttons = buttonLabels(view);
     const echoSize = view.echo.length ? sizeOf(view.echo[0].element) : null;
     const isEchoAside = view.echo.length > 0 && !isCentred(lineage(view.echo[0].element, (one) => one === view.list));
     const report = {
@@ -249,9 +250,9 @@ export class Watcher {
       has_speaker: view.hasSpeaker,
       is_taken_for_visitor: view.takenForVisitor,
       has_blank_bubble: view.hasBlankBubble(),
-      buttons: buttonLabels(view),
+      buttons,
       can_expand: !this.isStopped && expanderIn(view, this.expanded) !== undefined,
-      continue_label: continueLabel(view),
+      continue_label: continueLabel(buttons),
       gone: this.times.gone,
       has_last_reply_gone: this.thread.hasReplacedLastReply,
       earlier: view.earlierLines().map((line) => ({

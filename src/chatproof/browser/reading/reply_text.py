@@ -97,7 +97,7 @@ def read(snapshot: Snapshot, exchange: Exchange, learned: LearnedSignals, *, is_
     match = _trusted_match(exchange, plain, doubtful)
     texts = _by_the_wire(match, found, plain, exchange) if match else _by_looks(found, plain, reasons, snapshot)
     if not match and learned.reply_field is not None:  # a footer may come with every reply, even an empty one
-        is_readable = _is_readable(exchange)
+        is_readable = exchange.is_readable
         known = [
             one.index for one in found if one.line.slot in learned.message_slots and not (one.is_short and is_readable)
         ]
@@ -222,7 +222,7 @@ def _trusted_match(exchange: Exchange, plain: list[Passage], doubtful: list[Pass
     if match := best_match(exchange.routes, plain):
         others = [one for one in plain if one.index not in match.texts]
         is_most = match.length >= sum(len(one.gist) for one in others)
-        is_all_there_is = match.text_field.is_exact and not any(route.payload().is_opaque for route in exchange.routes)
+        is_all_there_is = match.text_field.is_exact and not exchange.is_opaque
         return (
             match
             if is_most or (is_all_there_is and match.length >= 0.8 * len(match.text_field.rendered_gist))
@@ -273,15 +273,11 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
         # Polls bring a paragraph in pieces, none of which holds it.
         is_in_pieces = not any(_holds(it, one) for route in exchange.routes for it in route.payload().text_fields)
         is_paragraph = one.line.slot in slots and not one.is_short and not one.line.is_link
-        may_be_unheard = bool(neighbours) and not (is_complete and _is_readable(exchange))
+        may_be_unheard = bool(neighbours) and not (is_complete and exchange.is_readable)
         is_part = is_paragraph and is_in_pieces and (may_be_unheard or is_on_the_wire(one.text, exchange))
         if is_between or (is_reworded and not is_complete) or is_message or is_part:
             texts = texts | {one.index: one.text}
     return texts
-
-
-def _is_readable(exchange: Exchange) -> bool:
-    return exchange.has_question and not any(route.payload().is_opaque for route in exchange.routes)
 
 
 def _is_a_field(aside: Passage, match: Match) -> bool:

@@ -220,6 +220,16 @@ class Exchange:
         return bool(self.calls or self.sockets)
 
     @property
+    def is_opaque(self) -> bool:
+        """Whether any of what came cannot be read as text."""
+        return any(route.payload().is_opaque for route in self.routes)
+
+    @property
+    def is_readable(self) -> bool:
+        """Whether the question and all that came back went as plain text."""
+        return self.has_question and not self.is_opaque
+
+    @property
     def is_scripted(self) -> bool:
         return any(route.is_scripted and route.carries_question for route in self.routes)
 
