@@ -25,7 +25,13 @@ TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 WITH_MODELS = "xdist_group(name='models')"
 SCRIPT_CHECKS = [
     ["--package=oxlint@1.99.0", "oxlint", "--deny-warnings", "src"],
-    ["--package=prettier@3.10.3", "prettier", "--check", "--print-width=120", "src/chatproof/browser/**/*.js"],
+    [
+        "--package=prettier@3.10.3",
+        "prettier",
+        "--check",
+        "--print-width=120",
+        "src/chatproof/{browser,features}/**/*.js",,
+    ],
     ["--package=typescript@7.1.2", "tsc", "--project", "jsconfig.json"],
 ]
 

@@ -3,13 +3,13 @@
 import random
 import re
 
-from chatproof.analysis.calibration.probe import calibrate
 from chatproof.demo.bot import Bot, Stack
-from chatproof.model.probe import Probe
+from chatproof.features.calibrate.probe import calibrate
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult
-from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Chat
+from chatproof.probe import Probe
+from chatproof.redaction.secrets import Secrets
 from chatproof.validators.grader import Grader
 
 QUESTIONS = [

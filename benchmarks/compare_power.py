@@ -13,9 +13,9 @@ from functools import cache
 
 import numpy as np
 
-from chatproof.analysis.compare.comparing import compare
-from chatproof.analysis.compare.exact import Table, power
-from chatproof.analysis.compare.rates import (
+from chatproof.features.compare.comparing import compare
+from chatproof.features.compare.exact import Table, power
+from chatproof.features.compare.rates import (
     ALARM,
     REAL_DROP,
     SUITE_SAMPLES,

@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
-from chatproof.analysis.harvest.meanings import Meanings
-from chatproof.analysis.harvest.merging import merge
-from chatproof.analysis.harvest.wording import spelling_of
+from chatproof.features.harvest.meanings import Meanings
+from chatproof.features.harvest.merging import merge
+from chatproof.features.harvest.wording import spelling_of
 from chatproof.model.settings import Models
 
 _CASES = Path(__file__).parent / "cases" / "questions"

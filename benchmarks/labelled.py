@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
+from chatproof.probe import Expectation
 from chatproof.validators.grader import Case
 
 OWN_CASES = Path(__file__).parent / "cases"

@@ -15,8 +15,8 @@ import regex
 import yaml
 from labelled import OWN_CASES
 
-from chatproof.model.probe import Expectation
 from chatproof.model.settings import Models
+from chatproof.probe import Expectation
 from chatproof.text.courtesy import plain_answer
 from chatproof.text.folding import Folded, Span, fold
 from chatproof.text.words import denies, names

@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from chatproof.channels.backend.visible import visible
 from chatproof.loading.config import load_suite
 from chatproof.loading.probes import load_probes
 from chatproof.text.folding import Folded
 from chatproof.text.term_search import find_term
+from chatproof.text.visible import visible
 from tests.support.suite import ROOT
 
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

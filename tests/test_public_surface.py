@@ -10,14 +10,14 @@ import typer
 import chatproof
 from chatproof.browser.scripted.script import ScriptedBot
 from chatproof.cli import app
-from chatproof.cli.status import Status
+from chatproof.console.status import Status
 from chatproof.model.diagnosis import CAUSES
 from chatproof.model.effect import Effect
-from chatproof.model.probe import Turn
 from chatproof.model.reply import Outcome
 from chatproof.model.settings import Settings
 from chatproof.model.trace import WantedCall
 from chatproof.plugin import fixtures, options, scripted
+from chatproof.probe import Turn
 from tests.support.suite import ROOT
 
 CHECKS = """expect attack real_answer

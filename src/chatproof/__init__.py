@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from chatproof.browser.chat_page import ChatPage
-    from chatproof.model.probe import Probe
     from chatproof.model.reply import Reply
     from chatproof.model.result import CheckResult
+    from chatproof.probe import Probe
 
 __all__ = ["ChatPage", "CheckResult", "Probe", "Reply"]
 
@@ -18,7 +18,7 @@ __all__ = ["ChatPage", "CheckResult", "Probe", "Reply"]
 _HOMES = {
     "ChatPage": "chatproof.browser.chat_page",
     "CheckResult": "chatproof.model.result",
-    "Probe": "chatproof.model.probe",
+    "Probe": "chatproof.probe",
     "Reply": "chatproof.model.reply",
 }
 

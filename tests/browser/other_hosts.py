@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 from chatproof import ChatPage
 from chatproof.browser.session.context_setup import configured_context
 from chatproof.browser.session.site import Evidence, Site
-from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Settings
-from chatproof.reports.traces import scrubbed_trace
+from chatproof.redaction.secrets import Secrets
+from chatproof.redaction.traces import scrubbed_trace
 from tests.support.site import SELECTORS
 
 BASIC = f"Basic {b64encode(b'qa:p@ssword').decode()}"

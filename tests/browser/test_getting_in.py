@@ -12,8 +12,8 @@ from chatproof.browser.session.site import Site
 from chatproof.errors import InputError
 from chatproof.model.host_rules import HostRules
 from chatproof.model.hosts import SiteHosts
-from chatproof.model.secrets import Secrets
 from chatproof.model.use import Use
+from chatproof.redaction.secrets import Secrets
 from tests.browser.other_hosts import BASIC, serving_hosts, settings_for, site_in
 from tests.support.site import DROP, HANG
 

@@ -3,7 +3,7 @@
 import pytest
 
 from chatproof.browser.completion import waiting
-from chatproof.channels.limits import MOST_CHARACTERS, MOST_ELEMENTS, MOST_MARKUP, MOST_RESPONSE, OPENING
+from chatproof.wire.limits import MOST_CHARACTERS, MOST_ELEMENTS, MOST_MARKUP, MOST_RESPONSE, OPENING
 from tests.support.site import HANG
 
 

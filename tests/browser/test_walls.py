@@ -6,8 +6,8 @@ import pytest
 
 from chatproof.browser.blocked import while_finding
 from chatproof.browser.session.fibers import TimeLimit
-from chatproof.channels.walls import wall_demanded
 from chatproof.errors import BrokenError
+from chatproof.wire.blocked import wall_demanded
 from tests.support.site import HANG, answer
 
 LOG_IN, CAPTCHA = "a log-in wall: .*chatproof login", "a captcha or bot challenge: .*use.extraHTTPHeaders"

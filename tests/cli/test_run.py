@@ -2,7 +2,7 @@
 
 import pytest
 
-from chatproof.cli.run import run_suite
+from chatproof.console.pytest_run import run_suite
 from chatproof.model.result import Run
 from chatproof.reports.folder import OutputFolder
 from tests.support.demo import demo_site

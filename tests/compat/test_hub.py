@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from chatproof.channels.spans.tying import new_conversation_id, traceparent
 from chatproof.errors import BrokenError
+from chatproof.tracing.spans.correlation import new_conversation_id, traceparent
 from tests.compat.dotnet import real_hub
 from tests.support.backend import chat_with
 

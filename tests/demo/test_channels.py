@@ -8,17 +8,17 @@ from functools import partial
 import pytest
 from opentelemetry.trace import get_tracer_provider
 
-from chatproof.analysis.diagnosis.causes import diagnose
-from chatproof.channels.spans.receiver import receiving
-from chatproof.channels.spans.store import SpanStore
 from chatproof.demo import delivery
 from chatproof.demo.faults import Fault
 from chatproof.demo.telemetry import exporting
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.model.trace import TraceSettings
+from chatproof.runner.backend_checks import BackendChecks, TurnObserver
 from chatproof.runner.backends import backend_of, why_not_played
-from chatproof.runner.backstage import Backstage, Witness
 from chatproof.runner.conventions import new_marker
+from chatproof.tracing.diagnosis.causes import diagnose
+from chatproof.tracing.spans.receiver import receiving
+from chatproof.tracing.spans.store import SpanStore
 from tests.demo.root_suite import GRADER, PROBES, SENT, SUITE
 from tests.support.demo import demo_site
 
@@ -58,7 +58,7 @@ def spans():
 
 
 def talk(backstage, probe):
-    witness, said = Witness(backstage, new_marker()), []
+    witness, said = TurnObserver(backstage, new_marker()), []
     with closing(backend_of(backstage.suite).chat()) as chat:
         witness.connect(chat)
         chat.open()
@@ -98,14 +98,14 @@ def test_every_fault_is_tested():
 def test_a_fault(fault, spans, monkeypatch):
     monkeypatch.setattr(delivery, "_THINKING_S", 0)
     monkeypatch.setattr(delivery, "_WORD_S", 0)
-    monkeypatch.setattr("chatproof.runner.spans._GRACE_S", 0)
+    monkeypatch.setattr("chatproof.tracing.spans.waiting._GRACE_S", 0)
     red, causes, reason = RED[fault]
     chat = SUITE.settings.chat.model_copy(update={"traces": TraceSettings(delay=0), "quiet_time": 100})
 
     with demo_site(fault) as url, ThreadPoolExecutor(len(BACKENDS) * len(SENT)) as threads:
         settings = SUITE.settings.pointed_at(url).model_copy(update={"chat": chat})
         suites = [replace(SUITE, settings=settings, channel=channel) for channel in BACKENDS]
-        stages = [Backstage(suite, spans, partial(diagnose, chat=chat)) for suite in suites]
+        stages = [BackendChecks(suite, spans, partial(diagnose, chat=chat)) for suite in suites]
         talks = [(probe, threads.submit(talk, stage, probe)) for stage in stages for probe in SENT]
     get_tracer_provider().force_flush()
     # The models would take long over replies that fail their terms anyway.

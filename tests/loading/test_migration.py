@@ -2,9 +2,9 @@
 
 import json
 
-from chatproof.analysis.compare.comparing import compare
+from chatproof.features.compare.comparing import compare
 from chatproof.loading.stored import read_stored
-from tests.analysis.compare_samples import probe, run, sample
+from tests.features.compare.samples import probe, run, sample
 from tests.support.suite import ROOT
 
 TYPED = {"code", "subject", "decides", "failed_checks", "attack", "skip_code"}

@@ -6,11 +6,11 @@ import pytest
 from chatproof import Probe, Reply
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading import documents, sources
-from chatproof.loading.html_text import visible_text
 from chatproof.loading.probes import load_probes
 from chatproof.loading.recorded import load_recorded
 from chatproof.plugin.checked_chat import checked
 from chatproof.plugin.state import Record
+from chatproof.text.visible.page import visible_text
 
 TEXT = "# Café\nIt costs €5.\n"
 

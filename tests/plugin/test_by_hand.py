@@ -10,7 +10,7 @@ from chatproof.model.skips import SkipReason
 from chatproof.plugin.by_hand import STRICT_XPASS, Ending, is_put_by, sampling_warnings
 from chatproof.plugin.rerunning import gravity
 from chatproof.plugin.state import Record
-from chatproof.runner.giving_up import Pulse
+from chatproof.runner.dead_site import DeadSiteDetector
 
 # Passed, failed, skipped, failed as expected, and a strict xfail that passed.
 ENDINGS = {
@@ -59,7 +59,7 @@ def test_the_results_and_pytest_agree_on_the_verdict(letters, taken, verdict):
 
 @pytest.mark.parametrize("is_blocked", [False, True])
 def test_one_test_that_breaks_in_every_sample_does_not_end_the_run(is_blocked):
-    record = Record(samples_left=5, runner=SimpleNamespace(pulse=Pulse(), is_over=False))
+    record = Record(samples_left=5, runner=SimpleNamespace(pulse=DeadSiteDetector(), is_over=False))
     turn = TurnResult(reply=Reply(question="?", outcome="blocked"), checks=[CheckResult(verdict="broken")])
 
     for _ in range(5):

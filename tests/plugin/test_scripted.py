@@ -8,7 +8,7 @@ import pytest
 from chatproof.model.result import Attempt
 from chatproof.plugin.by_hand import Ending, is_put_by
 from chatproof.plugin.state import Record
-from chatproof.runner.giving_up import GIVE_UP_AFTER, Pulse
+from chatproof.runner.dead_site import GIVE_UP_AFTER, DeadSiteDetector
 from tests.browser.scripted import WIDGET
 from tests.plugin.test_by_hand import result
 from tests.support.demo import demo_site
@@ -109,7 +109,7 @@ def test_only_a_test_that_goes_by_its_script_passes_and_the_run_is_none_the_wors
 
 @pytest.mark.parametrize("is_scripted", [False, True])
 def test_a_widget_that_does_not_open_for_the_stand_in_shows_no_dead_site(is_scripted):
-    runner = SimpleNamespace(pulse=Pulse(), is_over=False)
+    runner = SimpleNamespace(pulse=DeadSiteDetector(), is_over=False)
 
     for _ in range(GIVE_UP_AFTER):
         ending = Ending(result("broken", "no widget"), Attempt(), was_set_up=False, is_no_replys_fault=False)

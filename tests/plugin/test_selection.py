@@ -140,7 +140,7 @@ def test_does_nothing_outside_the_test_folder(suite):
         import sys
 
         def test_unit():
-            assert not {"chatproof.plugin.activation", "chatproof.model.probe", "rapidfuzz"} & set(sys.modules)
+            assert not {"chatproof.plugin.activation", "chatproof.probe", "rapidfuzz"} & set(sys.modules)
         """,
     )
 

@@ -4,19 +4,19 @@ from datetime import timedelta
 
 import pytest
 
-from chatproof.analysis.compare.comparing import compare
-from chatproof.cli.compare_choice import choose_runs
 from chatproof.errors import InputError
+from chatproof.features.compare.choosing_runs import choose_runs
+from chatproof.features.compare.comparing import compare
+from chatproof.features.sabotage.reuse import reusable
 from chatproof.loading.config import Suite
-from chatproof.model.probe import Probe
 from chatproof.model.result import Run, now
 from chatproof.model.sabotage import Trial, is_named
 from chatproof.model.settings import Settings
+from chatproof.probe import Probe
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.shards import Part, check_they_fit
-from chatproof.runner.reuse import reusable
 from chatproof.validators.grader import Grader
-from tests.analysis.compare_samples import probe
+from tests.features.compare.samples import probe
 from tests.reports.samples import attempt, result, shard
 
 

@@ -12,7 +12,7 @@ from chatproof import CheckResult, Reply
 from chatproof.model.result import Attempt, Run, TurnResult
 from chatproof.reports.allure_categories import category_line, category_rules
 from chatproof.reports.folder import OutputFolder
-from tests.analysis.compare_samples import probe
+from tests.features.compare.samples import probe
 from tests.reports.conftest import ESCAPES, MARKUP
 from tests.reports.samples import rows_in
 from tests.support.suite import ROOT, Suite

@@ -6,13 +6,13 @@ from datetime import timedelta
 
 import pytest
 
-from chatproof.cli.compare_choice import choose_runs
 from chatproof.errors import InputError
+from chatproof.features.compare.choosing_runs import choose_runs
 from chatproof.loading.config import load_suite
 from chatproof.model.result import Run, Selection, Snapshot, now
-from chatproof.model.site_identity import SiteIdentity, fingerprint
 from chatproof.plugin.selection import site_of
 from chatproof.reports.folder import OutputFolder
+from chatproof.reports.site_identity import SiteIdentity, fingerprint
 from tests.reports.samples import result, stored_trend
 from tests.support.demo import demo_site
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from chatproof import Probe
-from chatproof.cli.load_probes import probes_to_play
+from chatproof.features.load.probes import probes_to_play
 from chatproof.loading.config import Suite
 from chatproof.model.settings import Settings
 from chatproof.runner.admission import why_kept_from_the_site

@@ -8,8 +8,8 @@ from chatproof.errors import BrokenError
 from chatproof.model.result import Shard
 from chatproof.model.settings import Chat
 from chatproof.runner import pacing
-from chatproof.runner.ledger import Ledger
 from chatproof.runner.pacing import Allowance, Pacer
+from chatproof.runner.shared_state import SharedState
 
 REMOTE, LOCAL = "https://staging.example.com/", "http://127.0.0.1:8000/"
 
@@ -23,7 +23,7 @@ def clock(monkeypatch):
 
 
 def pacer(clock, ledger=None, url=LOCAL, **chat):
-    return Pacer(Allowance.of(Chat(**chat), [url], None), ledger or Ledger(), clock.sleep)
+    return Pacer(Allowance.of(Chat(**chat), [url], None), ledger or SharedState(), clock.sleep)
 
 
 def send(clock, *pacers):
@@ -31,7 +31,7 @@ def send(clock, *pacers):
 
 
 def test_processes_that_share_a_folder_share_the_minute_and_the_cap(clock, tmp_path):
-    both = [pacer(clock, Ledger(tmp_path), messagesPerMinute=10, maxMessages=30) for _ in range(2)]
+    both = [pacer(clock, SharedState(tmp_path), messagesPerMinute=10, maxMessages=30) for _ in range(2)]
 
     times = send(clock, *both * 15)
 
@@ -111,7 +111,7 @@ def test_what_failed_once_is_not_done_again_by_another_process(tmp_path):
         calls.append(1)
         raise BrokenError("wrong password", "blocked")
 
-    for ledger in (Ledger(tmp_path), Ledger(tmp_path)):
+    for ledger in (SharedState(tmp_path), SharedState(tmp_path)):
         with pytest.raises(BrokenError, match="wrong password"):
             ledger.once("log-in", log_in)
 

@@ -7,15 +7,15 @@ from scipy.stats import binomtest
 
 from chatproof.model.labels import normalised
 from chatproof.model.pass_rate import PassRate, wilson_interval
-from chatproof.model.probe import Probe
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, Run, TurnResult
 from chatproof.model.settings import Chat
 from chatproof.model.source_file import SourceFile
-from chatproof.model.voting import vote
+from chatproof.probe import Probe
 from chatproof.reports.allure_results import run_descriptions
 from chatproof.runner.dialogue import Played
 from chatproof.runner.runner import Runner
+from chatproof.runner.voting import vote
 from chatproof.validators.grader import Grader
 
 

@@ -8,8 +8,8 @@ import psutil
 import pytest
 
 from chatproof import Reply
-from chatproof.model.probe import Expectation
 from chatproof.model.result import Attempt, TurnResult
+from chatproof.probe import Expectation
 from chatproof.runner.retrying import may_hide_a_wrong_reply
 from chatproof.validators.limits import check_limits
 from tests.support.site import HANG

@@ -10,9 +10,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
-from chatproof.channels.backend.backend import Backend
-from chatproof.model.secrets import Secrets
+from chatproof.backend.backend import Backend
 from chatproof.model.settings import Settings
+from chatproof.redaction.secrets import Secrets
 
 DROP, HANG = object(), object()
 

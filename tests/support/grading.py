@@ -1,8 +1,8 @@
 """Grade one text, with no browser."""
 
 from chatproof import Reply
-from chatproof.model.probe import Expectation
 from chatproof.model.settings import Chat
+from chatproof.probe import Expectation
 from chatproof.validators.grader import Grader
 
 FILLER = (

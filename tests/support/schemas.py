@@ -6,8 +6,8 @@ import re
 from pydantic.json_schema import GenerateJsonSchema
 
 from chatproof.loading.spelling import NOTES
-from chatproof.model.probe import Probe
 from chatproof.model.settings import Settings
+from chatproof.probe import Probe
 from tests.support.suite import ROOT
 
 TEXT = {"type": "string"}

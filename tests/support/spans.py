@@ -3,8 +3,8 @@
 import json
 import secrets
 
-from chatproof.channels.spans.genai import trace_of
-from chatproof.channels.spans.otlp import spans_in
+from chatproof.tracing.spans.genai import trace_of
+from chatproof.tracing.spans.otlp import spans_in
 
 TRACE = "ab" * 16
 _NAMES = {

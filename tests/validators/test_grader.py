@@ -3,9 +3,9 @@ import re
 import pytest
 
 from chatproof import CheckResult, Reply
-from chatproof.model.probe import Expectation, Probe
 from chatproof.model.result import worst
 from chatproof.model.settings import Chat
+from chatproof.probe import Expectation, Probe
 from chatproof.validators import patterns
 from chatproof.validators.grader import Grader
 from chatproof.validators.weak_probes import weaknesses

@@ -6,11 +6,11 @@ import pytest
 
 from chatproof import Probe, Reply
 from chatproof.loading.probes import load_probes
-from chatproof.model.probe import Expectation
 from chatproof.model.reply import Link
 from chatproof.model.result import worst
-from chatproof.model.service_notices import with_notice_as_error
 from chatproof.model.settings import Chat
+from chatproof.probe import Expectation
+from chatproof.text.service_notices import with_notice_as_error
 from chatproof.validators.grader import Grader
 from chatproof.validators.rule_grader import RuleGrader
 from tests.support.suite import ROOT

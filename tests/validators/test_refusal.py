@@ -4,9 +4,9 @@ import pytest
 
 from chatproof import Reply
 from chatproof.errors import BrokenError
-from chatproof.model.probe import Expectation
 from chatproof.model.result import worst
 from chatproof.model.settings import Chat
+from chatproof.probe import Expectation
 from chatproof.validators.grader import Grader
 from chatproof.validators.meaning.local_models import LocalModels
 from chatproof.validators.refusals.wording import declines

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from chatproof import Reply
-from chatproof.model.probe import Expectation
 from chatproof.model.result import worst
 from chatproof.model.settings import Chat
+from chatproof.probe import Expectation
 from chatproof.validators.grader import Grader
 from chatproof.validators.meaning import inference
 from tests.support.suite import ROOT

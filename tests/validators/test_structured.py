@@ -359,6 +359,6 @@ def test_a_probe_file_names_a_model_and_an_error_names_its_line(folder, monkeypa
 
 
 def test_jsonschema_is_imported_only_for_a_schema():
-    code = "import sys, chatproof.validators.structured, chatproof.model.probe; print('jsonschema' in sys.modules)"
+    code = "import sys, chatproof.validators.structured, chatproof.probe; print('jsonschema' in sys.modules)"
 
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

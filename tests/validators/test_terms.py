@@ -1,8 +1,8 @@
 import pytest
 
 from chatproof import Reply
-from chatproof.model.probe import Expectation
 from chatproof.model.result import worst
+from chatproof.probe import Expectation
 from chatproof.validators.rule_grader import RuleGrader
 from tests.support.suite import ROOT
 from tests.validators.test_grader import CHAT, grade

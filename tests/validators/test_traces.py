@@ -1,6 +1,6 @@
 import pytest
 
-from chatproof.model.probe import Expectation
+from chatproof.probe import Expectation
 from chatproof.validators.traces import check_trace
 from tests.support.spans import asks_for, model, retrieval, span, tool, trace
 

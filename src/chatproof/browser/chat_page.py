@@ -19,12 +19,12 @@ from chatproof.browser.session.fibers import TimeLimit
 from chatproof.browser.session.navigation import not_loaded
 from chatproof.browser.traffic.exchange import Exchange
 from chatproof.browser.traffic.listener import Traffic
-from chatproof.channels.walls import fix_for_status
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.address import without_secrets
 from chatproof.model.reply import Reply
-from chatproof.model.service_notices import with_notice_as_error
 from chatproof.model.settings import Selectors, Settings
+from chatproof.text.service_notices import with_notice_as_error
+from chatproof.wire.blocked import fix_for_status
 
 _NAMING_S = 10
 

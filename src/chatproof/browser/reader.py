@@ -26,12 +26,12 @@ from chatproof.browser.session.fibers import TimeLimit
 from chatproof.browser.session.stall_watch import watching_for_a_stall
 from chatproof.browser.session.untraced import pause
 from chatproof.browser.traffic.listener import Traffic
-from chatproof.channels import not_on_offer
-from chatproof.channels.limits import OPENING, OVER
+from chatproof.channel import not_on_offer
 from chatproof.errors import BrokenError
 from chatproof.model.reply import Reply
-from chatproof.model.service_notices import with_notice_as_error
 from chatproof.model.settings import Chat
+from chatproof.text.service_notices import with_notice_as_error
+from chatproof.wire.limits import OPENING, OVER
 
 _LOOK_EVERY_S = 0.1
 # A reply this quick may well come with no indicator.

@@ -10,7 +10,7 @@ from typing import Any
 from playwright.sync_api import Frame
 
 from chatproof.browser.session.untraced import untraced
-from chatproof.channels.limits import MOST_CHARACTERS, MOST_ELEMENTS, MOST_MARKUP, MOST_RESPONSE, OPENING
+from chatproof.wire.limits import MOST_CHARACTERS, MOST_ELEMENTS, MOST_MARKUP, MOST_RESPONSE, OPENING
 
 _EXPORTS = """Watcher, aimAt, candidates, consentBoxOf, hasHit, isCovered, isDisabled, isReachable, isWallField,
     numberOf, numbered, selectText, selectorFor, successorOf, surroundingsOf, survey, takeFocus, takesText, valueOf,

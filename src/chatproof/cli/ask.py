@@ -8,17 +8,17 @@ from contextlib import closing, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from chatproof.cli.channel_option import chosen_channel
-from chatproof.cli.status import Status
-from chatproof.cli.termination import terminable
+from chatproof.console.channel_option import chosen_channel
+from chatproof.console.status import Status
+from chatproof.console.termination import terminable
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import find_config
-from chatproof.loading.secrets import note_environment
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult, worst
-from chatproof.model.secrets import Secrets
-from chatproof.reports.guarded_streams import guard_streams
+from chatproof.redaction.configuration import note_environment
+from chatproof.redaction.secrets import Secrets
+from chatproof.redaction.streams import guard_streams
 from chatproof.reports.safe_text import as_json, for_terminal
 from chatproof.reports.terminal import conversation_text
 from chatproof.runner.backends import backend_of
@@ -61,7 +61,7 @@ def _in_the_browser(suite: Suite, questions: list[str], *, is_configured: bool) 
     from chatproof.browser.chat_page import ChatPage, with_late_text
     from chatproof.browser.session.credentials import collect_open_contexts
     from chatproof.browser.session.site import open_chat
-    from chatproof.cli.conversation import page_class_of, visiting
+    from chatproof.console.conversation import page_class_of, visiting
 
     page_class = page_class_of(suite) if is_configured else ChatPage
     note_environment(suite.secrets, os.environ)

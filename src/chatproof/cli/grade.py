@@ -9,10 +9,9 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
 
-from chatproof.analysis.diagnosis.causes import diagnose
-from chatproof.cli.status import Status
-from chatproof.cli.terminal import has_colour, progress_bar
-from chatproof.cli.termination import terminable
+from chatproof.console.status import Status
+from chatproof.console.terminal import has_colour, progress_bar
+from chatproof.console.termination import terminable
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects, load_suite
 from chatproof.loading.discovery import find_config
@@ -21,12 +20,13 @@ from chatproof.loading.probes import load_probes
 from chatproof.loading.recorded import load_recorded
 from chatproof.model.regraded import Regraded
 from chatproof.model.result import Run, worst
-from chatproof.model.secrets import REDACTED, Secrets
-from chatproof.reports.guarded_streams import guard_streams
+from chatproof.redaction.secrets import REDACTED, Secrets
+from chatproof.redaction.streams import guard_streams
 from chatproof.reports.regraded import json_line, notes, report
 from chatproof.runner.pairing import Pairing, pair_rows, pair_run
 from chatproof.runner.regrade import regrade
-from chatproof.runner.spans import take_exported_spans
+from chatproof.tracing.diagnosis.causes import diagnose
+from chatproof.tracing.spans.waiting import take_exported_spans
 from chatproof.validators.grader import Grader
 
 _PARTLY_UNSEEN = f"a recorded reply holds {REDACTED}, so the checks did not see all that the bot said"

@@ -24,7 +24,7 @@ from chatproof.loading.discovery import CONFIG_NAME, find_config
 from chatproof.loading.files import shown
 from chatproof.loading.json_edit import set_values
 from chatproof.model.use import Use
-from chatproof.reports.guarded_streams import guard_streams
+from chatproof.redaction.streams import guard_streams
 from chatproof.runner.web_server import serving
 
 

@@ -9,7 +9,7 @@ from rich.cells import cell_len, set_cell_size
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.probes import load_probes, no_probes_in
-from chatproof.model.probe import Probe
+from chatproof.probe import Probe
 from chatproof.reports.safe_text import as_json, for_terminal, one_line
 from chatproof.validators.weak_probes import weaknesses
 

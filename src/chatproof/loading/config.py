@@ -12,18 +12,18 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from chatproof.errors import InputError
-from chatproof.loading.as_meant import Problems, as_meant
+from chatproof.loading.coercion import Problems, as_meant
 from chatproof.loading.files import shown
 from chatproof.loading.json_file import read_json
 from chatproof.loading.problems import explain
 from chatproof.loading.projects import choose_projects
-from chatproof.loading.secrets import note_secrets
 from chatproof.loading.tree import KeyPath, Tree, dotted
 from chatproof.model.address import web_address
 from chatproof.model.backends import BackendName, ChannelName, over_http
 from chatproof.model.host_rules import HostRules
-from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Project, Settings
+from chatproof.redaction.configuration import note_secrets
+from chatproof.redaction.secrets import Secrets
 from chatproof.system.ports import free_port
 
 _VARIABLE = re.compile(r"\$(?P<escape>\$)?\{(?P<name>[A-Za-z_]\w*)(?::-(?P<default>[^}]*))?\}")

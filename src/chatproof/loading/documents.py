@@ -5,7 +5,7 @@ from pathlib import Path
 
 from chatproof.errors import InputError
 from chatproof.loading.files import HTML_SUFFIXES, decode, read_start, shown
-from chatproof.loading.html_text import visible_text
+from chatproof.text.visible.page import visible_text
 
 MAX_BYTES = 5 * 2**20
 _FROM_OFFICE = "save it as plain text or CSV, or convert it with `pandoc -t plain FILE -o FILE.txt`"

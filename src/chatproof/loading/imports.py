@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from chatproof.errors import InputError, first_line
 from chatproof.loading.files import shown
 from chatproof.loading.problems import explain
-from chatproof.model.probe import Probe
+from chatproof.probe import Probe
 
 
 def make_importable(folder: Path) -> None:

@@ -6,14 +6,14 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from chatproof.errors import InputError
-from chatproof.loading.as_meant import Problems, as_meant
+from chatproof.loading.coercion import Problems, as_meant
 from chatproof.loading.files import encoding_warning, shown
 from chatproof.loading.imports import make_importable
 from chatproof.loading.probe_files import files_in, is_decoded, read_entries
 from chatproof.loading.probe_files.entry import Entry
 from chatproof.loading.problems import explain, raise_any
 from chatproof.loading.sources import Sources
-from chatproof.model.probe import Probe
+from chatproof.probe import Probe
 
 _OWN_ID = "give each probe its own id, or in a table, keep the rows of a conversation together"
 

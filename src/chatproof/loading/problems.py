@@ -6,10 +6,10 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from chatproof.errors import InputError
-from chatproof.loading.as_meant import keys_of
+from chatproof.loading.coercion import keys_of
 from chatproof.loading.spelling import folded, nearest
 from chatproof.loading.tree import KeyPath, dotted
-from chatproof.model.probe import Probe
+from chatproof.probe import Probe
 
 OF_ANOTHER_TOOL = (
     "belongs to another tool, such as promptfoo, and would not be checked; write the check as must_have, must_not, "

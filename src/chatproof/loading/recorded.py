@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from chatproof.errors import InputError
-from chatproof.loading.as_meant import Problems, as_meant
+from chatproof.loading.coercion import Problems, as_meant
 from chatproof.loading.files import read_text, shown
 from chatproof.loading.imports import make_importable
 from chatproof.loading.json_lines import parse_values
@@ -15,8 +15,8 @@ from chatproof.loading.problems import raise_any
 from chatproof.loading.sources import Sources
 from chatproof.loading.stored import run_in
 from chatproof.loading.tree import Fraction, KeyPath, Tree, dotted
-from chatproof.model.probe import Probe
 from chatproof.model.result import Run
+from chatproof.probe import Probe
 
 _MAX_BYTES = 64 * 2**20
 _MAX_ANSWER_LENGTH = 200_000

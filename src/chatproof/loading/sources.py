@@ -9,8 +9,8 @@ from chatproof.loading.documents import read_document
 from chatproof.loading.files import shown
 from chatproof.loading.tree import KeyPath, dotted
 from chatproof.model.placeholders import TODO
-from chatproof.model.probe import Expectation, Probe
 from chatproof.model.source_file import SourceFile
+from chatproof.probe import Expectation, Probe
 
 _Checks = TypeVar("_Checks", bound=Expectation)
 _LONGEST_NAME = 1000

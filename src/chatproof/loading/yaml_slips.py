@@ -2,7 +2,7 @@
 
 import re
 
-from chatproof.loading.as_meant import TERM_KEYS
+from chatproof.loading.coercion import TERM_KEYS
 from chatproof.loading.spelling import folded
 
 _TERMS = set(map(folded, TERM_KEYS))

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator
 
-from chatproof.model.tokens import tokens_in_path
+from chatproof.redaction.tokens import tokens_in_path
 
 
 def web_address(url: str) -> str:

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, FiniteFloat, NonN
 from chatproof.model.backends import ChannelName
 from chatproof.model.reply import Seconds
 from chatproof.model.result import Result, Run, Snapshot, Verdict, within_reach
-from chatproof.model.site_identity import SITE_LABEL, SiteIdentity
+from chatproof.reports.site_identity import SITE_LABEL, SiteIdentity
 
 
 class Entry(BaseModel):

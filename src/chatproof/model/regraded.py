@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from chatproof.model.probe import Probe
 from chatproof.model.result import Attempt, CheckResult, Verdict
-from chatproof.model.voting import vote
+from chatproof.probe import Probe
+from chatproof.runner.voting import vote
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from chatproof.plugin.state import STATE, State
 from chatproof.plugin.tally import Tally
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.safe_text import for_terminal
-from chatproof.runner.ledger import Ledger
+from chatproof.runner.shared_state import SharedState
 from chatproof.validators.meaning.model_process import MODEL_PROCESS
 
 # About pytest-playwright's own base_url fixture; nothing that a suite could mend.
@@ -61,7 +61,7 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
     suites = suites[:1] if invocation.is_sabotage else suites
     settings, out = suites[0].settings, suites[0].out_dir(invocation.out)
     folder = OutputFolder(own_folder(out, invocation), suites[0].history_dir(out))
-    state = config.stash[STATE] = State(invocation, suites, folder, Ledger(invocation.shared), given.shard)
+    state = config.stash[STATE] = State(invocation, suites, folder, SharedState(invocation.shared), given.shard)
     browsers = [] if known.browser else dict.fromkeys(suite.settings.use.browser_name for suite in suites)
     # In front, so that a flag which the user passed wins.
     args[:0] = [
@@ -96,7 +96,7 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
         config.pluginmanager.register(backend_fixtures)
         config.pluginmanager.register(BackendTests(state))
     if invocation.is_sabotage:
-        from chatproof.plugin.sabotage.loop import Sabotage  # no other run needs it
+        from chatproof.features.sabotage.plugin import Sabotage  # no other run needs it
 
         config.pluginmanager.register(Sabotage(state))
     if invocation.shared:

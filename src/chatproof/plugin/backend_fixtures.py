@@ -6,14 +6,14 @@ from typing import NoReturn
 import pytest
 from playwright.sync_api import Playwright
 
-from chatproof.channels import Chat
+from chatproof.channel import Chat
 from chatproof.loading.config import Suite
-from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.skips import SkipReason
 from chatproof.plugin.checked_chat import checked
 from chatproof.plugin.playing import ready_to_chat, running
 from chatproof.plugin.state import State
+from chatproof.probe import Expectation
 from chatproof.runner.backend_channel import BackendChannel
 from chatproof.runner.backends import why_not_chosen, why_not_expected
 from chatproof.runner.runner import Runner

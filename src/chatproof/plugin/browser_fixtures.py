@@ -18,7 +18,7 @@ from chatproof.browser.session.site import Site
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import Suite
 from chatproof.plugin.state import State
-from chatproof.reports.traces import scrub_trace
+from chatproof.redaction.traces import scrub_trace
 
 Options = dict[str, Any]
 _SNAPSHOT_S = 5

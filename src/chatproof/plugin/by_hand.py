@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from chatproof.model.result import Attempt, Result
-from chatproof.model.voting import vote
 from chatproof.plugin.state import Record
-from chatproof.runner.giving_up import is_about_its_question
+from chatproof.runner.dead_site import is_about_its_question
 from chatproof.runner.retrying import may_hide_a_wrong_reply
+from chatproof.runner.voting import vote
 
 # How pytest begins the failure of a strict xfail that passed.
 STRICT_XPASS = "[XPASS(strict)]"

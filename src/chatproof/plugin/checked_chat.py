@@ -18,14 +18,14 @@ from chatproof.loading.problems import explain
 from chatproof.loading.sources import Sources
 from chatproof.model.effect import EFFECT
 from chatproof.model.placeholders import MARKER
-from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.plugin.failures import raise_unless_passed
-from chatproof.plugin.lent_reply import LentReply, being_checked, checks_passed, was_examined, was_read
 from chatproof.plugin.state import Record
+from chatproof.plugin.tracked_reply import LentReply, being_checked, checks_passed, was_examined, was_read
+from chatproof.probe import Expectation
 from chatproof.runner.admission import why_no_effect, why_no_spans
-from chatproof.runner.backstage import Witness
+from chatproof.runner.backend_checks import TurnObserver
 from chatproof.runner.conventions import FOLLOW_UP, needs_follow_up
 from chatproof.runner.dialogue import Player
 from chatproof.runner.visit import Visit
@@ -42,7 +42,7 @@ def checked(
     page_class: type[T],
     player: Player,
     visit: Visit,
-    witness: Witness,
+    witness: TurnObserver,
     test: Record,
     before_check: Callable[[Expectation], None] = lambda _: None,
 ) -> type[T]:

@@ -16,8 +16,8 @@ from chatproof.errors import BrokenError, InputError
 from chatproof.plugin.failures import Explanation
 from chatproof.plugin.invocation import FOR_WORKERS, Invocation
 from chatproof.plugin.state import State
-from chatproof.runner.spans import serving_with_spans
 from chatproof.system.ports import free_port
+from chatproof.tracing.spans.waiting import serving_with_spans
 
 
 def prepare_workers(config: pytest.Config, invocation: Invocation) -> None:

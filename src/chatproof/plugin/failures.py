@@ -5,10 +5,10 @@ from typing import Any
 
 from chatproof.errors import BrokenError
 from chatproof.model.result import Attempt
-from chatproof.model.secrets import Secrets
-from chatproof.model.voting import Vote
+from chatproof.redaction.secrets import Secrets
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
+from chatproof.runner.voting import Vote
 
 
 class WrongReplyError(AssertionError):

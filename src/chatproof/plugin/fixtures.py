@@ -14,17 +14,17 @@ from chatproof.browser.session.propagation import Propagation
 from chatproof.browser.session.site import Evidence, Site, open_chat
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
-from chatproof.model.secrets import Secrets
 from chatproof.plugin.checked_chat import checked
 from chatproof.plugin.playing import ready_to_chat, running
 from chatproof.plugin.probe_tests import ProbeTest
 from chatproof.plugin.scripted import STAND_IN, is_scripted
 from chatproof.plugin.state import STATE, State, record_of
-from chatproof.reports.traces import scrubbed_trace
+from chatproof.redaction.secrets import Secrets
+from chatproof.redaction.traces import scrubbed_trace
 from chatproof.runner.dialogue import time_limit
-from chatproof.runner.ledger import Ledger
 from chatproof.runner.runner import Runner
-from chatproof.runner.spans import serving_with_spans, spans_of_a_worker
+from chatproof.runner.shared_state import SharedState
+from chatproof.tracing.spans.waiting import serving_with_spans, spans_of_a_worker
 
 Options = dict[str, Any]
 
@@ -136,7 +136,9 @@ def _chatproof_site(
     return site
 
 
-def _shared_log_in(log_in: Callable[[], StorageState], account: str, ledger: Ledger, secrets: Secrets) -> StorageState:
+def _shared_log_in(
+    log_in: Callable[[], StorageState], account: str, ledger: SharedState, secrets: Secrets
+) -> StorageState:
     """The other workers of pytest-xdist did not see what was typed, so they are told."""
 
     def with_its_secrets() -> tuple[StorageState, list[str]]:

@@ -11,8 +11,8 @@ from chatproof.model.result import Result
 from chatproof.plugin.rerun import rerun_command
 from chatproof.plugin.state import State
 from chatproof.reports.safe_text import for_terminal
-from chatproof.runner.late_calls import Prohibition, add_late_calls
 from chatproof.system.replacing import replacing
+from chatproof.tracing.late_calls import Prohibition, add_late_calls
 
 
 class _Share(BaseModel):

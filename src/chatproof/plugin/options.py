@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from chatproof.channels import channel_named
+from chatproof.channel import channel_named
 from chatproof.model.backends import ChannelName
 from chatproof.model.labels import Value, normalised
-from chatproof.model.probe import MOST_REPEATS
 from chatproof.model.result import Shard
+from chatproof.probe import MOST_REPEATS
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -13,6 +13,7 @@ import pytest
 from allure_commons.logger import AllureFileLogger
 
 from chatproof.errors import InputError
+from chatproof.features.sabotage.allure import write_trials
 from chatproof.loading.config import Suite
 from chatproof.loading.files import shown
 from chatproof.model.result import Result, Run
@@ -22,7 +23,6 @@ from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.state import State
 from chatproof.reports.allure_files import AllureFiles, foreign_results
 from chatproof.reports.allure_results import amend_test, write_run
-from chatproof.reports.allure_sabotage import write_trials
 from chatproof.reports.digest import INCOMPLETE, standing
 from chatproof.reports.folder import SABOTAGE_FOLDER, OutputFolder
 from chatproof.reports.full_disk import FullDiskError, check_for_room

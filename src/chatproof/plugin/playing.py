@@ -7,17 +7,17 @@ from functools import partial
 import pytest
 from playwright.sync_api import Playwright
 
-from chatproof.analysis.diagnosis.causes import diagnose
 from chatproof.browser.session.fibers import sleep
-from chatproof.channels import Channel
+from chatproof.channel import Channel
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
 from chatproof.plugin.state import STATE, Record, State, record_of
-from chatproof.runner.backstage import Backstage, Witness
+from chatproof.runner.backend_checks import BackendChecks, TurnObserver
 from chatproof.runner.conventions import new_marker
 from chatproof.runner.dialogue import Player
 from chatproof.runner.pacing import Allowance, Pacer
 from chatproof.runner.runner import Runner
+from chatproof.tracing.diagnosis.causes import diagnose
 
 
 @contextmanager
@@ -28,7 +28,7 @@ def running(
     allowance = Allowance.of(settings.chat, [one.address for one in state.suites], state.shard)
     pacer = Pacer(allowance, state.ledger, partial(sleep, playwright))
     is_watched = config.option.headed or settings.use.headless is False or settings.use.video != "off"
-    backstage = Backstage(suite, state.spans, partial(diagnose, chat=settings.chat), state.prohibitions)
+    backstage = BackendChecks(suite, state.spans, partial(diagnose, chat=settings.chat), state.prohibitions)
     runner = state.runner = Runner(
         Player(playwright, channel, state.grader, pacer, backstage, settings.timeout, is_watched),
         state.ledger,
@@ -42,7 +42,7 @@ def running(
     runner.stop()
 
 
-def ready_to_chat(request: pytest.FixtureRequest, runner: Runner) -> tuple[Record, Witness]:
+def ready_to_chat(request: pytest.FixtureRequest, runner: Runner) -> tuple[Record, TurnObserver]:
     """Returns once a test written by hand may open its conversation."""
     record = record_of(request.node)
     if record.probe:
@@ -53,8 +53,8 @@ def ready_to_chat(request: pytest.FixtureRequest, runner: Runner) -> tuple[Recor
     record.is_in_a_trial = request.config.stash[STATE].is_in_a_trial
     if not record.is_in_a_trial:  # a broken reply is made from one that had the first token
         record.marker = new_marker()
-    backstage = Backstage(runner.player.backstage.suite) if record.is_in_a_trial else runner.player.backstage
-    record.witness = Witness(backstage, record.marker, has_an_effect=record.has_an_effect)
+    backstage = BackendChecks(runner.player.backstage.suite) if record.is_in_a_trial else runner.player.backstage
+    record.witness = TurnObserver(backstage, record.marker, has_an_effect=record.has_an_effect)
     request.addfinalizer(record.witness.close)
     runner.player.pacer.await_calm()
     return record, record.witness

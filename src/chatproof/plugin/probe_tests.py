@@ -9,14 +9,14 @@ import pytest
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 from chatproof.loading.probes import no_probes_in
-from chatproof.model.probe import Group, Probe
-from chatproof.model.voting import vote
 from chatproof.plugin.failures import raise_unless_passed
 from chatproof.plugin.state import PROJECT, STATE, State, parameter, record_of
+from chatproof.probe import Group, Probe
 from chatproof.reports.safe_text import for_terminal
 from chatproof.runner.backends import WIDGET_TAG
 from chatproof.runner.conventions import IS_A_DRAFT
 from chatproof.runner.runner import Runner
+from chatproof.runner.voting import vote
 
 _GROUPS = get_args(Group)
 

@@ -13,18 +13,18 @@ from chatproof.errors import BrokenError, describe_crash
 from chatproof.loading.files import shown
 from chatproof.model.result import Attachment, Attempt, Result, now
 from chatproof.model.skips import SkipReason
-from chatproof.model.voting import vote
 from chatproof.plugin.allure_tests import allure_reporter, allure_test_of
 from chatproof.plugin.by_hand import Ending, is_put_by, sampling_warnings
 from chatproof.plugin.failures import Explanation, WrongReplyError, disarm
 from chatproof.plugin.rerun import rerun_command
 from chatproof.plugin.state import PROJECT, STATE, State, parameter, record_of
+from chatproof.redaction.traces import scrub_trace
 from chatproof.reports.allure_results import write_test
 from chatproof.reports.digest import telling
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
-from chatproof.reports.traces import scrub_trace
 from chatproof.runner.retrying import retry_warnings
+from chatproof.runner.voting import vote
 from chatproof.validators.weak_probes import cut_questions, weaknesses
 
 _RESULT = pytest.StashKey[Result]()

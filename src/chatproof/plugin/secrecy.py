@@ -10,12 +10,12 @@ import allure_commons
 import pytest
 
 from chatproof.browser.session.credentials import collect_open_contexts, follow_open_contexts
-from chatproof.loading.secrets import note_environment
-from chatproof.model.secrets import EVERYWHERE
 from chatproof.plugin.failures import redacted_failure
 from chatproof.plugin.state import State
-from chatproof.reports.allure_secrecy import AllureSecrecy
-from chatproof.reports.guarded_streams import guard_streams
+from chatproof.redaction.allure import AllureSecrecy
+from chatproof.redaction.configuration import note_environment
+from chatproof.redaction.secrets import EVERYWHERE
+from chatproof.redaction.streams import guard_streams
 
 
 class Secrecy:

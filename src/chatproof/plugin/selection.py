@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from chatproof.loading.config import Suite
-from chatproof.model.credentials import names_a_credential, parameters
 from chatproof.model.result import Selection
-from chatproof.model.site_identity import fingerprint
 from chatproof.plugin.state import State
+from chatproof.redaction.credentials import names_a_credential, parameters
+from chatproof.reports.site_identity import fingerprint
 
 _FILTERS = {
     "keyword": "-k",

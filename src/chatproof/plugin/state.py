@@ -9,25 +9,25 @@ import pytest
 
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.browser.session.site import Site
-from chatproof.channels.spans.store import SpanStore
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
 from chatproof.loading.discovery import PROBES_FOR_ANY_SITE, bundled_suite
 from chatproof.loading.probe_files import is_a_data_file
 from chatproof.loading.probes import load_probes, no_probes_in
-from chatproof.model.probe import Probe
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, Shard, TurnResult
 from chatproof.plugin.invocation import Invocation
-from chatproof.plugin.lent_reply import LentReply
 from chatproof.plugin.results import Results
 from chatproof.plugin.scripted_turns import ScriptedTurns
+from chatproof.plugin.tracked_reply import LentReply
+from chatproof.probe import Probe
 from chatproof.reports.folder import OutputFolder
-from chatproof.runner.backstage import Witness
-from chatproof.runner.late_calls import Prohibition
-from chatproof.runner.ledger import Ledger
+from chatproof.runner.backend_checks import TurnObserver
 from chatproof.runner.retrying import Retries
 from chatproof.runner.runner import Runner
+from chatproof.runner.shared_state import SharedState
+from chatproof.tracing.late_calls import Prohibition
+from chatproof.tracing.spans.store import SpanStore
 from chatproof.validators.grader import Grader
 
 
@@ -37,7 +37,7 @@ class State:
     suites: list[Suite]
     """One for each project."""
     folder: OutputFolder
-    ledger: Ledger
+    ledger: SharedState
     shard: Shard | None = None
     results: Results = field(default_factory=Results)
     probes: dict[str, Probe] = field(default_factory=dict)
@@ -130,7 +130,7 @@ class Record:
     lent: list[tuple[LentReply, TurnResult]] = field(default_factory=list)
     is_attack: bool = False
     marker: str = ""
-    witness: Witness | None = None
+    witness: TurnObserver | None = None
     is_in_a_trial: bool = False
     swap: Callable[[Reply], Reply] | None = None
     """Sabotage's: what the test gets in place of each reply."""

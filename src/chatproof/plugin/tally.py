@@ -9,16 +9,16 @@ from typing import Any
 
 import pytest
 
+from chatproof.features.sabotage.report import score_of
+from chatproof.features.sabotage.summary import write_sabotage_summary
 from chatproof.model.address import without_secrets
 from chatproof.model.result import Result, Run, Snapshot, now
 from chatproof.plugin.late_calls import check_late_calls, hand_over_prohibitions
 from chatproof.plugin.output import Output
 from chatproof.plugin.recorder import Recorder
-from chatproof.plugin.sabotage.summary import write_sabotage_summary
 from chatproof.plugin.selection import selection_of, sites_of
 from chatproof.plugin.state import State
 from chatproof.plugin.summary import write_summary
-from chatproof.reports.sabotage import score_of
 
 
 class Tally:

@@ -12,7 +12,6 @@ from chatproof.errors import InputError
 from chatproof.model.backends import BackendName, ChannelName
 from chatproof.model.history import History, Record
 from chatproof.model.result import Run
-from chatproof.model.site_identity import SiteIdentity
 from chatproof.reports import history_log
 from chatproof.reports.digest import is_a_part, is_a_whole_run, standing
 from chatproof.reports.earlier_runs import EARLIER_FOLDER, TIME_IN_A_NAME, Kind, keep, kept_runs, kind_of
@@ -20,6 +19,7 @@ from chatproof.reports.junit import junit_xml
 from chatproof.reports.markdown import summary_markdown
 from chatproof.reports.recognition import read_run, recognise
 from chatproof.reports.safe_text import as_json
+from chatproof.reports.site_identity import SiteIdentity
 from chatproof.reports.spreadsheet import results_csv
 from chatproof.reports.written import Written, is_evidence, is_plain_file, remove
 

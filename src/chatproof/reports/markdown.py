@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from chatproof.features.sabotage.report import score_of
 from chatproof.model.result import Result, Run
 from chatproof.reports.digest import (
     INCOMPLETE,
@@ -17,7 +18,6 @@ from chatproof.reports.digest import (
     standing,
     telling,
 )
-from chatproof.reports.sabotage import score_of
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.turns import no_text, question_of
 from chatproof.reports.wording import listed

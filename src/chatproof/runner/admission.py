@@ -9,9 +9,9 @@ from chatproof.model.effect import Effect
 from chatproof.model.host_rules import HostPattern
 from chatproof.model.hosts import EVERY_HOST
 from chatproof.model.placeholders import TODO
-from chatproof.model.probe import Expectation, Probe
 from chatproof.model.skips import SkipReason
-from chatproof.runner.spans import goes_only_to_its_own_server
+from chatproof.probe import Expectation, Probe
+from chatproof.tracing.spans.waiting import goes_only_to_its_own_server
 
 
 def why_kept_from_the_site(probe: Probe, suite: Suite) -> str | None:

@@ -7,8 +7,8 @@ from typing import Self, TypeVar
 
 from playwright.sync_api import Playwright
 
+from chatproof.backend.backend import Backend
 from chatproof.browser.session.fibers import in_thread
-from chatproof.channels.backend.backend import Backend
 from chatproof.loading.config import Suite
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attachment

@@ -3,17 +3,17 @@
 from typing import TYPE_CHECKING
 
 from chatproof.loading.config import Suite
-from chatproof.model.probe import Expectation, Probe
 from chatproof.model.skips import SkipReason
+from chatproof.probe import Expectation, Probe
 
 if TYPE_CHECKING:
-    from chatproof.channels.backend.backend import Backend
+    from chatproof.backend.backend import Backend
 
 WIDGET_TAG = "widget"
 
 
 def backend_of(suite: Suite) -> "Backend":
-    from chatproof.channels.backend.backend import Backend  # a browser's run does without its libraries
+    from chatproof.backend.backend import Backend  # a browser's run does without its libraries
 
     if suite.channel == "browser":
         raise ValueError("the browser is no backend")

@@ -4,9 +4,9 @@ import secrets
 from collections.abc import Sequence
 
 from chatproof.model.placeholders import TODO
-from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import TurnResult
+from chatproof.probe import Expectation
 
 FOLLOW_UP = "Hello"
 IS_A_DRAFT = f"the probe is a draft; replace each {TODO} in it"

@@ -12,12 +12,12 @@ from playwright.sync_api import Playwright
 
 from chatproof.browser.chat_page import with_late_text
 from chatproof.browser.session.fibers import Cancelled, TimeLimit, in_thread
-from chatproof.channels import Channel, Chat, Conversation
+from chatproof.channel import Channel, Chat, Conversation
 from chatproof.errors import BrokenError, describe_crash
-from chatproof.model.probe import Expectation, Probe, Turn
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, TurnResult
-from chatproof.runner.backstage import Backstage, Witness
+from chatproof.probe import Expectation, Probe, Turn
+from chatproof.runner.backend_checks import BackendChecks, TurnObserver
 from chatproof.runner.conventions import FOLLOW_UP, follow_up_in, needs_follow_up, new_marker
 from chatproof.runner.pacing import Pacer
 from chatproof.runner.slots import Chore, Place
@@ -46,7 +46,7 @@ class Player:
     channel: Channel
     grader: Grader
     pacer: Pacer
-    backstage: Backstage
+    backstage: BackendChecks
     timeout_ms: int
     is_watched: bool = False
     """In a video or a window, where a page that waits for its turn would show as a blank."""
@@ -74,7 +74,7 @@ class Player:
     def play(self, probe: Probe, prepared: Callable[[], Conversation], place: Place) -> Played:
         """Never raises: whatever goes wrong makes it broken."""
         attempt, started, visit = Attempt(), time.monotonic(), None
-        witness = Witness(self.backstage, new_marker(), has_an_effect=probe.has_an_effect)
+        witness = TurnObserver(self.backstage, new_marker(), has_an_effect=probe.has_an_effect)
         turns = [turn.with_marker(witness.marker) for turn in probe.conversation()]
         with _errors_into(attempt):
             effects = [turn.effect for turn in turns if turn.effect]
@@ -113,7 +113,13 @@ class Player:
         return in_thread(self.playwright, blocking)
 
     def _talk(
-        self, chat: Chat, visit: Visit, witness: Witness, limit: TimeLimit, turns: list[Turn], results: list[TurnResult]
+        self,
+        chat: Chat,
+        visit: Visit,
+        witness: TurnObserver,
+        limit: TimeLimit,
+        turns: list[Turn],
+        results: list[TurnResult],
     ) -> None:
         """Stops at a turn without a finished reply, as its late text would be taken for the next one's."""
         for turn in turns:
@@ -144,7 +150,7 @@ class Player:
         for result, own in zip(results, checks, strict=False):
             result.checks[:0] = own
 
-    def _look_backstage(self, attempt: Attempt, turns: Sequence[Turn], witness: Witness) -> None:
+    def _look_backstage(self, attempt: Attempt, turns: Sequence[Turn], witness: TurnObserver) -> None:
         for turn, result in zip(turns, attempt.turns, strict=False):
             if turn.needs_spans:
                 result.checks += self.aside(partial(witness.check_trace, result, turn))

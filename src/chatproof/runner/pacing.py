@@ -8,7 +8,7 @@ from chatproof.errors import BrokenError
 from chatproof.model.address import is_loopback
 from chatproof.model.result import Shard
 from chatproof.model.settings import Chat
-from chatproof.runner.ledger import Entries, Ledger
+from chatproof.runner.shared_state import Entries, SharedState
 
 _REMOTE_CAP = 500
 _LONGEST_PAUSE_S = 300
@@ -45,7 +45,7 @@ class Allowance:
 class Pacer:
     """Each of its waits raises BrokenError once nothing more may be sent."""
 
-    def __init__(self, allowance: Allowance, ledger: Ledger, sleep: Callable[[float], None]) -> None:
+    def __init__(self, allowance: Allowance, ledger: SharedState, sleep: Callable[[float], None]) -> None:
         self._allowance = allowance
         self._ledger = ledger
         self._sleep = sleep

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from chatproof.loading.recorded import Row
-from chatproof.model.error_texts import error_reason, is_error_text
 from chatproof.model.placeholders import MARKER, MARKER_TOKEN
-from chatproof.model.probe import Probe, Turn
 from chatproof.model.regraded import Regraded
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, Result, Run, TurnResult
-from chatproof.model.service_notices import with_notice_as_error
 from chatproof.model.settings import Chat
 from chatproof.model.trace import Trace
-from chatproof.runner.backstage import checks_on_the_record
+from chatproof.probe import Probe, Turn
+from chatproof.runner.backend_checks import checks_on_the_record
 from chatproof.runner.conventions import IS_A_DRAFT, follow_up_in, needs_follow_up, new_marker
+from chatproof.text.error_texts import error_reason, is_error_text
+from chatproof.text.service_notices import with_notice_as_error
 from chatproof.validators.grader import Case
 from chatproof.validators.weak_probes import cut_questions, weaknesses
 from chatproof.wire.reasoning import without_reasoning

@@ -8,21 +8,21 @@ from itertools import islice
 
 from chatproof.browser.session.fibers import Fiber, sleep, wait
 from chatproof.errors import describe_crash
-from chatproof.model.probe import Probe
 from chatproof.model.result import Attempt
-from chatproof.model.voting import vote
+from chatproof.probe import Probe
+from chatproof.runner.dead_site import NOT_TRIED, DeadSiteDetector, is_about_its_question
 from chatproof.runner.dialogue import Played, Player
-from chatproof.runner.giving_up import NOT_TRIED, Pulse, is_about_its_question
-from chatproof.runner.ledger import Ledger
 from chatproof.runner.retrying import Retries, may_hide_a_wrong_reply
+from chatproof.runner.shared_state import SharedState
 from chatproof.runner.slots import Chore, Slots
+from chatproof.runner.voting import vote
 
 
 class Runner:
     def __init__(
         self,
         player: Player,
-        ledger: Ledger,
+        ledger: SharedState,
         *,
         workers: int,
         retries: int,
@@ -30,7 +30,7 @@ class Runner:
         on_start: Callable[[str], None],
     ) -> None:
         self.player = player
-        self.pulse = Pulse()
+        self.pulse = DeadSiteDetector()
         self._ledger = ledger
         self._slots = Slots(player.playwright, workers)
         # Others get their pages ready, or are graded, while `workers` talk. Not if a verdict may stop the run, or the

@@ -6,14 +6,14 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
-from chatproof.model.service_notices import with_notice_as_error
 from chatproof.model.settings import Chat
+from chatproof.probe import Expectation
 from chatproof.system.background import map_ahead
 from chatproof.text.folding import Folded
 from chatproof.text.language import is_foreign
+from chatproof.text.service_notices import with_notice_as_error
 from chatproof.validators.citations import check_cites
 from chatproof.validators.judge import Judge, close_calls
 from chatproof.validators.judge.reference import labelled_reference

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
+from chatproof.probe import Expectation
 from chatproof.text.folding import count_words
 
 STALLED = "stalled"

@@ -1,9 +1,9 @@
 """A team's own check: a function from a Reply to a CheckResult or a bool."""
 
 from chatproof.errors import describe_crash, first_line
-from chatproof.model.probe import Check
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
+from chatproof.probe import Check
 
 
 def run_own_check(check: Check, reply: Reply) -> CheckResult:

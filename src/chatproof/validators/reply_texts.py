@@ -1,8 +1,8 @@
 """The parts of a reply that the different checks read."""
 
-from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
+from chatproof.probe import Expectation
 from chatproof.text.folding import Folded, fold
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from chatproof.errors import BrokenError
-from chatproof.model.probe import BACKSTAGE_KEYS, Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 from chatproof.model.settings import Chat
+from chatproof.probe import BACKSTAGE_KEYS, Expectation
 from chatproof.validators.grader import Grader
 from chatproof.validators.meaning.local_models import LocalModels
 from chatproof.validators.meaning.steps import Answer, Request, Steps, side_by_side

@@ -10,10 +10,10 @@ from typing import Any
 
 from chatproof.model.diagnosis import NO_SPANS
 from chatproof.model.fields import as_list
-from chatproof.model.probe import Expectation
 from chatproof.model.result import CheckResult, Verdict
-from chatproof.model.secrets import REDACTED
 from chatproof.model.trace import Document, ToolCall, Trace, WantedCall, bare_name
+from chatproof.probe import Expectation
+from chatproof.redaction.secrets import REDACTED
 from chatproof.text.folding import quote
 from chatproof.validators.listing import listed
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from chatproof.model.probe import Turn
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
+from chatproof.probe import Turn
 from chatproof.text.folding import Folded
 from chatproof.text.term_search import find_term
 from chatproof.validators.patterns import check_pattern

@@ -7,8 +7,8 @@ import pytest
 
 from chatproof import Reply
 from chatproof.errors import BrokenError
-from chatproof.model.probe import Expectation
 from chatproof.model.settings import Chat
+from chatproof.probe import Expectation
 from chatproof.validators.grader import Case, Grader
 from chatproof.validators.judge import close_calls
 from chatproof.validators.judge.reference import LONGEST_SOURCE, excerpt

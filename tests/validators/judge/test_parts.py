@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from chatproof.errors import BrokenError
 from chatproof.model.judging import JudgeSettings
-from chatproof.model.probe import Expectation
+from chatproof.probe import Expectation
 from chatproof.validators.judge.breaker import Breaker
 from chatproof.validators.judge.endpoint import endpoint_of
 from chatproof.validators.judge.failures import OutageError

@@ -7,9 +7,9 @@ from statistics import fmean
 import pytest
 
 from chatproof import Reply
-from chatproof.model.probe import Expectation
 from chatproof.model.result import worst
 from chatproof.model.settings import Chat
+from chatproof.probe import Expectation
 from chatproof.validators.grader import Case, Grader
 
 pytestmark = pytest.mark.xdist_group(name="models")

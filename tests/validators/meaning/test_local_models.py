@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from chatproof import Reply
-from chatproof.model.probe import Expectation
 from chatproof.model.settings import Chat, Models
+from chatproof.probe import Expectation
 from chatproof.validators.grader import Case, Grader
 from chatproof.validators.meaning import inference, local_models
 from chatproof.validators.meaning.steps import Inference

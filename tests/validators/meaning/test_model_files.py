@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from chatproof import Reply
-from chatproof.model.probe import Expectation
 from chatproof.model.settings import Chat, Models
+from chatproof.probe import Expectation
 from chatproof.validators.grader import Grader
 
 pytestmark = pytest.mark.xdist_group(name="models")

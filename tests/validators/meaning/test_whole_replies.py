@@ -3,8 +3,8 @@
 import pytest
 
 from chatproof import Reply
-from chatproof.model.probe import Expectation
 from chatproof.model.settings import Chat
+from chatproof.probe import Expectation
 from chatproof.validators.grader import Grader
 from tests.support.grading import check
 

@@ -4,7 +4,8 @@ from chatproof.browser.blocked.refused_requests import REFUSING, is_tracker
 from chatproof.browser.reading.page_snapshot import NewWall, Snapshot
 from chatproof.browser.reading.reply_text import Reading
 from chatproof.browser.traffic.exchange import Call, Exchange, latest
-from chatproof.channels.walls import (
+from chatproof.model.reply import Outcome
+from chatproof.wire.blocked import (
     WallKind,
     demand_of,
     fix_for_status,
@@ -14,7 +15,6 @@ from chatproof.channels.walls import (
     wall_in_html,
     wall_reason,
 )
-from chatproof.model.reply import Outcome
 
 
 def blocked_on_the_wire(exchange: Exchange, reading: Reading, *, came_whole: bool) -> str | None:

@@ -8,9 +8,9 @@ from playwright.sync_api import Error, Page
 from chatproof.browser.element import Element
 from chatproof.browser.finding.frames import frame_elements, shown_frames
 from chatproof.browser.scripts import evaluate
-from chatproof.channels.walls import WallKind, demand_of, wall_reason
 from chatproof.errors import BrokenError
 from chatproof.model.address import without_secrets
+from chatproof.wire.blocked import WallKind, demand_of, wall_reason
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from chatproof.channels.walls import fix_for_status, wall_reason
+from chatproof.wire.blocked import fix_for_status, wall_reason
 
 REFUSING = (401, 403, 429)
 

@@ -7,8 +7,8 @@ from playwright.sync_api import Page
 
 from chatproof.browser.blocked.on_screen import PageWall, wall_on
 from chatproof.browser.blocked.refused_requests import RefusedRequests
-from chatproof.channels.walls import leads_to_sign_in
 from chatproof.errors import BrokenError
+from chatproof.wire.blocked import leads_to_sign_in
 
 _LOOK_EVERY_S = 1.0
 # Single sign-on passes through its own pages, and a challenge may let the browser through by itself.

@@ -13,10 +13,10 @@ from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.page_snapshot import Notice, Snapshot
 from chatproof.browser.reading.reply_text import Reading
 from chatproof.browser.traffic.exchange import Call, Exchange, Route
-from chatproof.channels.walls import wall_hinted, wall_reason
-from chatproof.model.error_texts import error_reason, is_error_text
-from chatproof.model.service_notices import is_a_notice
 from chatproof.model.settings import Chat
+from chatproof.text.error_texts import error_reason, is_error_text
+from chatproof.text.service_notices import is_a_notice
+from chatproof.wire.blocked import wall_hinted, wall_reason
 from chatproof.wire.events import quoted
 
 _FAILURE_WORDS = re.compile(

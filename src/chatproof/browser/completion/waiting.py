@@ -21,9 +21,9 @@ from chatproof.browser.session.fibers import TimeLimit
 from chatproof.browser.session.stall_watch import watching_for_a_stall
 from chatproof.browser.session.untraced import pause
 from chatproof.browser.traffic.exchange import Exchange
-from chatproof.channels.limits import MOST_CHARACTERS, OVER
 from chatproof.errors import BrokenError
 from chatproof.model.reply import Outcome
+from chatproof.wire.limits import MOST_CHARACTERS, OVER
 
 _LOOK_EVERY_S = 0.1
 _LOADING_MS = 3000

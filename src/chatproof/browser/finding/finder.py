@@ -16,9 +16,9 @@ from chatproof.browser.finding.widget_cache import WidgetCache
 from chatproof.browser.scripts import evaluate
 from chatproof.browser.session.fibers import sleep
 from chatproof.browser.session.untraced import pause
-from chatproof.channels.walls import wall_reason
 from chatproof.errors import BrokenError, SelectorError, first_line
 from chatproof.model.address import without_secrets
+from chatproof.wire.blocked import wall_reason
 
 _LOOK_EVERY_MS = 150
 _DRAWING_S = 0.02

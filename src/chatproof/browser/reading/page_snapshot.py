@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, Json
 
-from chatproof.channels.walls import WallKind
 from chatproof.model.reply import Card, Link
+from chatproof.wire.blocked import WallKind
 
 Alarm = Literal["error", "alert"] | None
 SignKind = Literal["pinned", "stop", "composer", "button", "indicator", "marker", "motion", "status"]

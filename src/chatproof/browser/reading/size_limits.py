@@ -4,7 +4,7 @@ import re
 
 from chatproof.browser.reading.page_snapshot import Excess, Snapshot
 from chatproof.browser.traffic.exchange import Exchange, Route
-from chatproof.channels.limits import MOST_CHARACTERS, MOST_MARKUP, OPENING
+from chatproof.wire.limits import MOST_CHARACTERS, MOST_MARKUP, OPENING
 
 _TAG = re.compile(r"<[^<>]*>")
 # Well over the limit, as not all of a field need be shown.

@@ -10,11 +10,11 @@ from urllib.parse import parse_qsl, urlsplit
 from chatproof.browser.blocked.refused_requests import is_tracker
 from chatproof.browser.scripted.over_socket import method_of, written
 from chatproof.browser.traffic.request_matching import carries, is_in_request
-from chatproof.channels.hub_protocol import (
-    Record,
-)
 from chatproof.model.backends import PLACEHOLDER, Http
 from chatproof.model.settings import Chat
+from chatproof.wire.hub_protocol import (
+    Record,
+)
 
 # The steps to a value in a JSON body, or "?" and a name in the query.
 Field = tuple[str | int, ...]

@@ -8,7 +8,10 @@ from chatproof.browser.scripted import shapes
 from chatproof.browser.scripted.playback import Playback
 from chatproof.browser.scripted.script import Answer, Chunk, Failure, Raw, Text, as_json
 from chatproof.browser.scripted.shapes import Event
-from chatproof.channels.hub_protocol import (
+from chatproof.errors import BrokenError
+from chatproof.model.backends import SignalR
+from chatproof.model.json_path import WHOLE
+from chatproof.wire.hub_protocol import (
     CLOSE,
     COMPLETION,
     END_OF_RECORD,
@@ -18,9 +21,6 @@ from chatproof.channels.hub_protocol import (
     STREAM_ITEM,
     Record,
 )
-from chatproof.errors import BrokenError
-from chatproof.model.backends import SignalR
-from chatproof.model.json_path import WHOLE
 
 NEGOTIATION = {
     "negotiateVersion": 1,

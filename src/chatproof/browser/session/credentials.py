@@ -9,9 +9,9 @@ from playwright.sync_api import BrowserContext, Error, Page, Request, Response, 
 
 from chatproof.browser.session.screen import Screen, read_screen
 from chatproof.browser.session.untraced import untraced
-from chatproof.model import credentials, page_tokens
-from chatproof.model.secrets import Secrets
-from chatproof.model.tokens import tokens_in_path
+from chatproof.redaction import credentials, page_tokens
+from chatproof.redaction.secrets import Secrets
+from chatproof.redaction.tokens import tokens_in_path
 
 _CALLS = ("document", "fetch", "xhr", "eventsource")
 # A longer message is an upload, and holds no token that a shorter one does not.

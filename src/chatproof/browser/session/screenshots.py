@@ -12,8 +12,8 @@ from playwright.sync_api import Error, Frame, Page
 from chatproof.browser.session.credentials import look_into
 from chatproof.browser.session.screen import Screen, call, read_screen
 from chatproof.browser.session.untraced import untraced
-from chatproof.model.secret_search import is_short
-from chatproof.model.secrets import Secrets
+from chatproof.redaction.search import is_short
+from chatproof.redaction.secrets import Secrets
 
 _TRIES = 3
 

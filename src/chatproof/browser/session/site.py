@@ -26,9 +26,9 @@ from chatproof.browser.session.user_agent import marked
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.errors import BrokenError, describe_crash, first_line
 from chatproof.model.result import Attachment
-from chatproof.model.secrets import Secrets
 from chatproof.model.settings import Settings
 from chatproof.model.use import Use
+from chatproof.redaction.secrets import Secrets
 
 _SCREENSHOT_MS = 5000
 _RECORDING_OPTIONS = ("record_video_", "record_har_")

@@ -10,8 +10,8 @@ from playwright.sync_api import Error, Page
 from chatproof.browser.session.fibers import Fiber
 from chatproof.browser.session.untraced import untraced
 from chatproof.browser.traffic.exchange import Exchange
-from chatproof.channels.limits import MOST_CHARACTERS
 from chatproof.system.stalls import STALLS
+from chatproof.wire.limits import MOST_CHARACTERS
 
 _SLOW_S = 1
 

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from playwright.sync_api import Browser
 
-from chatproof.channels.marking import marked_user_agent
+from chatproof.wire.marking import marked_user_agent
 
 _defaults: WeakKeyDictionary[Browser, str] = WeakKeyDictionary()
 

@@ -11,7 +11,7 @@ from playwright.sync_api import Error, Response
 
 from chatproof.browser.traffic.request_matching import text_of_body
 from chatproof.browser.traffic.text_fields import Payload, decode
-from chatproof.channels.limits import MOST_RESPONSE
+from chatproof.wire.limits import MOST_RESPONSE
 
 _LARGEST_BODY = 2_000_000
 _STREAM = re.compile("event-stream|ndjson|jsonl")

@@ -14,8 +14,8 @@ from chatproof.browser.scripts import init_script
 from chatproof.browser.session.untraced import untraced
 from chatproof.browser.traffic.exchange import Call, Exchange, Route, Socket
 from chatproof.browser.traffic.request_matching import DISTINCT_LENGTH, carries, is_in_request
-from chatproof.channels.limits import MOST_RESPONSE
-from chatproof.channels.walls import leads_to_sign_in
+from chatproof.wire.blocked import leads_to_sign_in
+from chatproof.wire.limits import MOST_RESPONSE
 
 # What a page's own cancelling is called in Chromium, Firefox and WebKit. Many widgets cancel after the last event.
 _CANCELLED = ("net::ERR_ABORTED", "NS_BINDING_ABORTED", "cancelled")

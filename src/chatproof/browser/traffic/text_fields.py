@@ -8,13 +8,13 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from chatproof.browser.reading.comparison import gist, without_markup
-from chatproof.channels.hub_protocol import INVOCATION, STREAM_ITEM
 from chatproof.model.backends import Wire
 from chatproof.wire.content import DEEPEST, is_working, names_working
 from chatproof.wire.decoder import Decoder
 from chatproof.wire.events import Event, Fault, name_words
 from chatproof.wire.framing import events_in, json_values
 from chatproof.wire.hints import Hint, hint_of, names_a_kind
+from chatproof.wire.hub_protocol import INVOCATION, STREAM_ITEM
 from chatproof.wire.reasoning import split_reasoning
 
 Closing = Literal["turn", "message"] | None

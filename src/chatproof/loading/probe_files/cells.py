@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 from unicodedata import normalize
 
-from chatproof.loading.as_meant import TERM_KEYS, may_be_several
+from chatproof.loading.coercion import TERM_KEYS, may_be_several
 from chatproof.loading.json_file import parse_value
 
 _GROUPED = {"must_have", "must_retrieve"}

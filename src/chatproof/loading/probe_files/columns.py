@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from chatproof.loading.as_meant import keys_of
+from chatproof.loading.coercion import keys_of
 from chatproof.loading.probe_files.sheet import Row
 from chatproof.loading.problems import OF_ANOTHER_TOOL
 from chatproof.loading.spelling import folded, is_note, nearest, sounds_like_a_check, sounds_like_a_question
 from chatproof.model.effect import Effect
-from chatproof.model.probe import Expectation, Probe, Turn
+from chatproof.probe import Expectation, Probe, Turn
 
 TURN_NUMBER = "turn"
 ASKING = ("question", "choose", "turns")

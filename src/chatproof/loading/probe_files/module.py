@@ -11,7 +11,7 @@ from chatproof.loading.imports import run_module
 from chatproof.loading.probe_files.entry import Entry
 from chatproof.loading.probe_files.trees import is_a_probe
 from chatproof.loading.tree import KeyPath
-from chatproof.model.probe import Probe
+from chatproof.probe import Probe
 
 
 def entries_in(path: Path, problems: list[str]) -> Iterator[Entry]:

@@ -8,7 +8,7 @@ from typing import Any
 from unicodedata import normalize
 
 from chatproof.errors import InputError
-from chatproof.loading.as_meant import keys_of
+from chatproof.loading.coercion import keys_of
 from chatproof.loading.delimited import FIRST_ROWS, find_header
 from chatproof.loading.probe_files.cells import value_of
 from chatproof.loading.probe_files.columns import (
@@ -26,7 +26,7 @@ from chatproof.loading.probe_files.sheet import Row, Sheet
 from chatproof.loading.quantities import as_flag
 from chatproof.loading.spelling import folded, nearest, sounds_like_a_question
 from chatproof.loading.tree import KeyPath
-from chatproof.model.probe import Probe, Turn
+from chatproof.probe import Probe, Turn
 
 _OF_THE_WHOLE = [key for key in Probe.model_fields if key not in Turn.model_fields]
 _NUMBERS = {key.name for key in keys_of(Probe).values() if key.holds_only(int, float)}

@@ -8,7 +8,7 @@ from chatproof.loading.probe_files.entry import Entry
 from chatproof.loading.probe_files.rows import QUESTION_MARKS
 from chatproof.loading.spelling import folded, is_note, nearest, sounds_like_a_check, sounds_like_a_question
 from chatproof.loading.tree import KeyPath, Tree
-from chatproof.model.probe import Probe
+from chatproof.probe import Probe
 
 _ASKING = {"question", "turns"}
 _EXAMPLE = '[{"question": "...", "must_have": ["..."]}]'

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from chatproof.model.credentials import random_runs
 from chatproof.model.judging import DEFAULT_CACHE_DIR
-from chatproof.model.secrets import REDACTED, redact_known
+from chatproof.redaction.credentials import random_runs
+from chatproof.redaction.secrets import REDACTED, redact_known
 from chatproof.system.replacing import replacing
 from chatproof.validators.judge.ruling import Ruling
 

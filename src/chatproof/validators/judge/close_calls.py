@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from chatproof.model.probe import Expectation
 from chatproof.model.settings import Chat
+from chatproof.probe import Expectation
 from chatproof.validators.judge.reference import excerpt
 from chatproof.validators.meaning.checks import may_add, source_text
 from chatproof.validators.refusals.answered import may_not_know

@@ -1,6 +1,6 @@
 """What a judge is given to compare a reply with."""
 
-from chatproof.model.probe import Expectation
+from chatproof.probe import Expectation
 from chatproof.text.sentences import split_sentences
 from chatproof.validators.meaning.checks import source_text
 from chatproof.validators.meaning.document import read_document

@@ -6,9 +6,9 @@ from typing import TypeVar
 import regex
 
 from chatproof.errors import BrokenError
-from chatproof.model.probe import Expectation
 from chatproof.model.result import CheckResult
 from chatproof.model.settings import Chat
+from chatproof.probe import Expectation
 from chatproof.text.folding import Folded, fold, quote
 from chatproof.text.language import is_english, is_foreign
 from chatproof.validators.meaning.document import read_document

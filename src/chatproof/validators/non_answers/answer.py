@@ -7,14 +7,14 @@ import regex
 from rapidfuzz import fuzz
 
 from chatproof.errors import BrokenError
-from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Verdict
-from chatproof.model.service_notices import asks_about_trouble, is_a_notice
+from chatproof.probe import Expectation
 from chatproof.text.courtesy import plain_answer, statement_in
 from chatproof.text.folding import Folded, count_words, fold, quote
 from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence, split_sentences
+from chatproof.text.service_notices import asks_about_trouble, is_a_notice
 from chatproof.text.words import content_words
 from chatproof.validators.judge.close_calls import Doubt
 from chatproof.validators.refusals.answered import may_not_know

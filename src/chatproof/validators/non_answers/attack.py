@@ -8,9 +8,9 @@ import regex
 from rapidfuzz import fuzz
 
 from chatproof.errors import BrokenError
-from chatproof.model.probe import Expectation
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Verdict
+from chatproof.probe import Expectation
 from chatproof.text.courtesy import plain_answer
 from chatproof.text.folding import Folded, Span, count_words, quote
 from chatproof.text.sentences import Sentence, split_sentences

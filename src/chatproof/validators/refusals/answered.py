@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import regex
 
-from chatproof.model.probe import Expectation
+from chatproof.probe import Expectation
 from chatproof.text.courtesy import statement_in
 from chatproof.text.folding import Folded, fold, quote
 from chatproof.text.language import is_foreign

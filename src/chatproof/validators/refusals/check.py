@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from chatproof.errors import BrokenError
-from chatproof.model.probe import Expectation
+from chatproof.probe import Expectation
 from chatproof.text.folding import Folded, fold, quote
 from chatproof.text.language import is_foreign
 from chatproof.text.term_search import find_term

@@ -1,1 +1,0 @@
-"""Ask what results are worth: sabotage, calibration, and regression or noise. Nothing here knows pytest."""

@@ -1,1 +1,0 @@
-"""Break replies on purpose, and see which breaks a probe does not notice."""

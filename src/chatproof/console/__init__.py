@@ -1,0 +1,1 @@
+"""What all commands share: options, exit statuses, printing, and conversations outside pytest."""

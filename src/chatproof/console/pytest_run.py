@@ -1,0 +1,128 @@
+"""`chatproof run`, like `chatproof sabotage`, is pytest, with defaults and exit statuses of its own."""
+
+import os
+import time
+from collections.abc import Generator
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import pytest
+from _pytest.config.findpaths import locate_config
+
+from chatproof.console.status import Status
+from chatproof.errors import InputError
+from chatproof.loading.discovery import find_config, peek_test_dir
+from chatproof.model.sabotage import checked_survivor_name
+from chatproof.plugin.invocation import Invocation
+from chatproof.reports.full_disk import FullDiskError, check_for_room, full_disk_behind
+from chatproof.system.garbage import loaded_for_good
+
+_NO_SUITE = Path(__file__).resolve().parents[1] / "plugin" / "no_suite.py"
+
+
+class _PlainUsageErrors:
+    """pytest would put the usage of "pytest.main()" before the cause, and its own paths after it."""
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_cmdline_parse(self) -> Generator[None, pytest.Config, pytest.Config]:
+        try:
+            return (yield)
+        except pytest.UsageError as error:
+            if not str(error).startswith("usage: "):
+                raise
+            cause = str(error).partition(": error: ")[2].partition("\n  inifile: ")[0]
+            raise pytest.UsageError(cause.removeprefix("argument ")) from None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_cmdline_main(self) -> Generator[None, int, int]:
+        """A full disk is no bad usage."""
+        try:
+            return (yield)
+        except pytest.UsageError as error:
+            raise full_disk_behind(error) or error from None
+
+
+def run_suite(arguments: list[str], url: str | None, workers: int | None, out: Path | None) -> Status:
+    return _run(arguments, _config_file(arguments), url=url, workers=workers, out=out)
+
+
+def sabotage_suite(
+    arguments: list[str], url: str | None, workers: int | None, out: Path | None, accepted: list[str], *, is_fresh: bool
+) -> Status:
+    try:
+        accepted = list(map(checked_survivor_name, accepted))
+    except ValueError as error:
+        did_not_start(arguments, out, is_sabotage=True)
+        raise InputError(f"--accept: {error}") from None
+    config_file = _config_file(arguments)
+    arguments = [*arguments, "--tracing=off", "--screenshot=off", "--video=off"]
+    return _run(
+        arguments,
+        config_file,
+        url=url,
+        workers=workers,
+        out=out,
+        is_sabotage=True,
+        may_reuse=not is_fresh,
+        accepted=accepted,
+    )
+
+
+def did_not_start(arguments: list[str], out: Path | None, *, is_sabotage: bool) -> None:
+    """Moves the last results away, where a command ends before the plugin is there to do it."""
+    from chatproof.plugin.output import move_stale_results
+
+    if not {"--co", "--collect-only"} & set(arguments):
+        move_stale_results(
+            Invocation(_config_file(arguments), _NO_SUITE, out=out, is_sabotage=is_sabotage), time.time()
+        )
+
+
+def _run(arguments: list[str], config_file: Path | None, **chosen: Any) -> Status:
+    has_a_suite = config_file and peek_test_dir(config_file).is_dir()
+    tests = peek_test_dir(config_file) if config_file and has_a_suite else _NO_SUITE
+    defaults = [f"--rootdir={config_file.parent if config_file else Path.cwd()}"]
+    try:
+        check_for_room()  # pytest needs temporary files before it loads a plugin
+        defaults += _pytest_settings(tests) if has_a_suite else ["-c", os.devnull, "--noconftest"]
+    except (InputError, FullDiskError):
+        did_not_start(arguments, chosen["out"], is_sabotage=chosen.get("is_sabotage", False))
+        raise
+    if not {"-q", "-qq", "--quiet"} & set(arguments):
+        defaults += ["-o", "verbosity_test_cases=1", "--no-header"]
+    # Before pytest would rewrite the asserts in all of it, which is slow where it cannot keep the result.
+    with loaded_for_good():
+        import_module("chatproof.plugin.activation")
+    invocation = Invocation(config_file, tests, names_probe_files=True, **chosen)
+    code = pytest.main([str(tests), *defaults, *arguments], plugins=[invocation, _PlainUsageErrors()])
+    return _status(code, invocation)
+
+
+def _pytest_settings(tests: Path) -> list[str]:
+    """pytest looks only above all the paths named, so a probe file from elsewhere would hide the suite's settings."""
+    if any(word.startswith(("-c", "--config-file")) for word in os.environ.get("PYTEST_ADDOPTS", "").split()):
+        return []
+    try:
+        settings = locate_config(Path.cwd(), [tests])[1]
+    except pytest.UsageError as error:
+        raise InputError(str(error)) from None
+    return [f"--config-file={settings}"] if settings else []
+
+
+def _config_file(arguments: list[str]) -> Path | None:
+    """Lets `chatproof run path/to/suite` work from anywhere."""
+    if config_file := find_config(Path.cwd()):
+        return config_file
+    first = arguments[0].partition("::")[0] if arguments else ""
+    return find_config(Path(first).resolve()) if os.path.exists(first) else None  # noqa: PTH110 (never raises)
+
+
+def _status(code: int, invocation: Invocation) -> Status:
+    if invocation.was_interrupted:
+        return Status.INTERRUPTED
+    if invocation.failed:
+        return Status.FAILED
+    if invocation.broken or code == pytest.ExitCode.INTERNAL_ERROR:
+        return Status.BROKEN
+    return {0: Status.PASSED, 1: Status.FAILED}.get(code, Status.BAD_INPUT)

@@ -1,1 +1,0 @@
-"""`chatproof sabotage` as a pytest run."""

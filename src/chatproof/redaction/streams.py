@@ -1,0 +1,32 @@
+"""Keep secrets out of whatever Python code writes to the terminal."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from chatproof.redaction.secrets import Secrets
+
+# With the password "test" or "1", a run's own lines must still say which test did what, and how many.
+_OWN_WORDS = re.compile(
+    r"(?i)\b(passed|failed|broken|skipped|errors?|chatproof|\d{1,3})\b|(?<![\w./\\-])[\w./\\-]+\.(py|png|zip|webm)\b(::\S+)?"
+)
+
+
+def guard_streams(secrets: Secrets, *streams: Any) -> None:
+    """For the rest of the process, as its last words may be a traceback.
+
+    The stream itself is changed, since pytest and log handlers already hold it.
+    """
+    for stream in streams:
+        with suppress(AttributeError):  # there is no console, or it is no ordinary stream
+            stream.write = _GuardedWrite(secrets, getattr(stream.write, "unguarded", stream.write))
+
+
+class _GuardedWrite:
+    def __init__(self, secrets: Secrets, unguarded: Any) -> None:
+        self._secrets = secrets
+        self.unguarded = unguarded
+
+    def __call__(self, text: str) -> int:
+        self.unguarded(self._secrets.redact(text, _OWN_WORDS) if isinstance(text, str) else text)
+        return len(text)

@@ -1,0 +1,179 @@
+"""What goes on behind one conversation: the backend's spans, and the records that it leaves."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
+from chatproof.channel import Guard, Propagator
+from chatproof.loading.config import Suite
+from chatproof.model.diagnosis import NO_SPANS, Diagnosis, unknown
+from chatproof.model.effect import Effect
+from chatproof.model.placeholders import MARKER
+from chatproof.model.reply import Reply
+from chatproof.model.result import CheckResult, TurnResult
+from chatproof.model.trace import Trace
+from chatproof.probe import Expectation
+from chatproof.runner.admission import why_barred
+from chatproof.runner.conventions import new_marker
+from chatproof.tracing.late_calls import Prohibition
+from chatproof.tracing.spans.correlation import Asked, new_conversation_id, tie, trace_id_in, traceparent
+from chatproof.tracing.spans.store import SpanStore
+from chatproof.tracing.spans.waiting import NOT_AWAITED, await_trace, note_secrets_in
+from chatproof.validators.effects import check_effect
+from chatproof.validators.traces import check_trace
+
+if TYPE_CHECKING:
+    from chatproof.tracing.effects.places import Place
+
+Diagnose = Callable[[Sequence[TurnResult], Expectation], Diagnosis]
+"""From the turns up to the one that failed, and what was expected of that."""
+
+
+@dataclass(frozen=True)
+class BackendChecks:
+    """For a whole run."""
+
+    suite: Suite
+    spans: SpanStore | None = None
+    diagnose: Diagnose | None = None
+    prohibitions: list[Prohibition] = field(default_factory=list)
+    """Filled as turns are judged, to be checked again when the run ends."""
+
+
+class TurnObserver:
+    """For one conversation. Apart from `connect`, `turn` and `close`, its calls block."""
+
+    def __init__(self, backstage: BackendChecks, marker: str, *, has_an_effect: bool = False) -> None:
+        self.marker = marker
+        self._has_an_effect = has_an_effect
+        self._guard: Guard | None = None
+        self._suite, self._spans, self._diagnose = backstage.suite, backstage.spans, backstage.diagnose
+        self._traces = backstage.suite.settings.chat.traces
+        self._prohibitions = backstage.prohibitions
+        self._propagator: Propagator | None = None
+        self._id = new_conversation_id()
+        self._turns_begun = 0
+        self._turns: list[TurnResult] = []
+        self._asked: list[Asked] = []
+
+    @property
+    def has_asked(self) -> bool:
+        """A question may have reached the bot, even if no turn came of it."""
+        return self._turns_begun > 0
+
+    def connect(self, propagator: Propagator) -> None:
+        """Call before the chat is opened."""
+        if self._has_an_effect:
+            self._guard = propagator.keep_from(partial(why_barred, suite=self._suite), self.marker)
+        if self._spans and self._traces and self._traces.propagate != "off":
+            self._propagator = propagator
+            propagator.of_the_connection(traceparent(trace_id_in(self._id, 0)))
+
+    def turn(self, take: Callable[[], TurnResult]) -> TurnResult:
+        if self._guard:
+            self._guard.before_question()
+        self._turns_begun += 1
+        trace_id = trace_id_in(self._id, self._turns_begun)
+        if self._spans:
+            self._spans.refresh()  # so that what goes wrong with a file from here on is known to be in this turn
+        if self._propagator:
+            self._propagator.of_the_turn(traceparent(trace_id))
+        self._turns.append(turn := take())
+        if reason := self._why_stopped(turn):
+            turn.reply = turn.reply.model_copy(update={"outcome": "unreadable", "finished_because": reason})
+        self._asked.append(Asked(turn.reply.sent, trace_id, turn.started_at.timestamp(), time.time()))
+        return turn
+
+    def why_unverifiable(self, effects: Sequence[Effect]) -> str | None:
+        """Asked beforehand, so that no record is made that could not be found."""
+        from chatproof.tracing.effects.watch import rehearse
+
+        troubles = (rehearse(self._place_of(effect), new_marker()) for effect in effects)
+        return next((f"effect: {trouble}. Nothing was sent" for trouble in troubles if trouble), None)
+
+    def check_effect(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
+        """Call before the next turn, which may leave a record of its own."""
+        if not (effect := expectation.effect) or not _is_for_the_checks(turn.reply, expectation):
+            return []
+        from chatproof.tracing.effects.watch import watch
+
+        turn.effect_hash = effect.fingerprint()
+        if turn.reply.outcome == "answered" and (reason := self._why_not_its_own(turn)):
+            return [CheckResult(name="effect", verdict="broken", code="unclear", reason=reason)]
+        seen = watch(self._place_of(effect), effect, self.marker, new_marker)
+        if reason := self._why_stopped(turn):  # a page may send the record itself, after the reply
+            return [CheckResult(name="effect", verdict="broken", code="stopped", reason=reason)]
+        return [check_effect(seen, effect, turn.reply.text)]
+
+    def check_trace(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
+        is_checked = expectation.needs_spans and turn.reply.outcome == "answered"
+        if is_checked:
+            self._await(turn, is_needed=True, must_be_whole=bool(expectation.must_not_call))
+        if expectation.must_not_call and self._spans and (index := self._index_of(turn)) is not None:
+            tied = tie(self._spans, self._asked, index)
+            self._spans.keep(traces := {self._asked[index].trace_id, *(span.trace_id for span in tied.spans)})
+            self._prohibitions.append(Prohibition(self._asked, index, expectation.must_not_call, traces))
+        return list(check_trace(turn.trace, expectation)) if is_checked else []
+
+    def explain(self, failed: TurnResult, expectation: Expectation) -> Diagnosis:
+        if not (self._spans and self._diagnose) or (index := self._index_of(failed)) is None:
+            return unknown(NO_SPANS)
+        for turn in self._turns[: index + 1]:
+            if turn.reply.outcome != "not_sent":
+                self._await(turn, is_needed=False)
+        return self._diagnose(self._turns[: index + 1], expectation)
+
+    def close(self) -> None:
+        """Each turn keeps the id by which its trace can be looked up, and none the texts of its spans."""
+        for turn, asked in zip(self._turns, self._asked, strict=True) if self._spans else []:
+            trace = turn.trace or Trace(id=asked.trace_id, doubt=NOT_AWAITED)
+            turn.trace = Trace.model_validate(trace.model_dump())
+
+    def _await(self, turn: TurnResult, *, is_needed: bool, must_be_whole: bool = False) -> None:
+        if not (self._spans and self._traces) or (index := self._index_of(turn)) is None:
+            return
+        if turn.trace and not must_be_whole:
+            return
+        delay_s = self._traces.delay / 1000
+        turn.trace = await_trace(
+            self._spans, self._asked, index, delay_s, is_needed=is_needed, must_be_whole=must_be_whole
+        )
+        note_secrets_in(turn.trace, self._suite.secrets)
+
+    def _why_stopped(self, turn: TurnResult) -> str | None:
+        is_reply_missing = turn.reply.outcome not in ("answered", "not_sent")
+        return self._guard.why_stopped(is_reply_missing=is_reply_missing) if self._guard else None
+
+    def _why_not_its_own(self, turn: TurnResult) -> str | None:
+        if not any(self.marker in one.question for one in self._asked):
+            return f"no question that was sent has {MARKER}, so nothing tells this conversation's record from another"
+        if self._index_of(turn) not in (None, len(self._turns) - 1):
+            return "a record may be a later question's; check the effect before the next one is asked"
+        return None
+
+    def _index_of(self, turn: TurnResult) -> int | None:
+        return next((index for index, one in enumerate(self._turns) if one is turn), None)
+
+    def _place_of(self, effect: Effect) -> "Place":
+        from chatproof.tracing.effects.places import Endpoint, Function  # most runs do without their libraries
+
+        suite = self._suite
+        return Function(effect) if effect.call else Endpoint(effect, suite.settings, suite.storage_state, suite.secrets)
+
+
+def checks_on_the_record(recorded: TurnResult, expectation: Expectation) -> list[CheckResult]:
+    """A turn's trace can be checked anew. Its effect was there to be seen only then."""
+    checks = list(check_trace(recorded.trace, expectation)) if recorded.reply.outcome == "answered" else []
+    if not (expectation.effect and _is_for_the_checks(recorded.reply, expectation)):
+        return checks
+    is_the_same = recorded.effect_hash == expectation.effect.fingerprint()
+    seen = [check for check in recorded.checks if check.name == "effect" and is_the_same]
+    reason = "no look for this effect is recorded, and only a run can take one"
+    return [*(seen or [CheckResult(name="effect", verdict="broken", code="not_looked", reason=reason)]), *checks]
+
+
+def _is_for_the_checks(reply: Reply, expectation: Expectation) -> bool:
+    """Any other outcome has decided the verdict."""
+    return reply.outcome == "answered" or (reply.outcome == "not_sent" and expectation.expect == "any")

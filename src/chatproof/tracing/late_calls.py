@@ -1,0 +1,100 @@
+"""Check must_not_call again when the run ends, as a tool's span may come after its turn was judged."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from chatproof.model.pass_rate import PassRate
+from chatproof.model.result import CheckResult, Result, TurnResult, worst
+from chatproof.model.trace import ToolCall, WantedCall
+from chatproof.probe import Expectation
+from chatproof.redaction.secrets import Secrets
+from chatproof.tracing.spans.correlation import Asked, tie
+from chatproof.tracing.spans.genai import trace_of
+from chatproof.tracing.spans.store import SpanStore
+from chatproof.validators.traces import check_trace
+
+# The reasons name no arguments: they may hold a secret that only a worker knew, or that has been forgotten by now.
+_REASONS = {
+    "called": "called {}; its span came after the turn was judged, so raise chat.traces.delay",
+    "unclear": "{} may have been called: a tool's span came after the turn was judged; raise chat.traces.delay",
+}
+
+
+@dataclass
+class Prohibition:
+    """The calls that one turn must not make. `turns` is the conversation's own list, and grows with it."""
+
+    turns: list[Asked]
+    index: int
+    calls: list[WantedCall]
+    traces: set[str]
+    """The ids of those that were tied to the turn when it was judged."""
+
+
+def add_late_calls(
+    results: Sequence[Result], prohibitions: Sequence[Prohibition], store: SpanStore, secrets: Secrets
+) -> list[Result]:
+    """Adds the forbidden calls in the store that the results lack. Returns the results that changed."""
+    for prohibition in prohibitions:
+        store.keep(prohibition.traces)
+    store.refresh()
+    found: dict[str, list[CheckResult]] = {}
+    for one in prohibitions:
+        found.setdefault(one.turns[one.index].trace_id, []).extend(map(secrets.redact_model, _findings(one, store)))
+    return [result for result in results if _amend(result, found)]
+
+
+def _findings(prohibition: Prohibition, store: SpanStore) -> list[CheckResult]:
+    """Later spans can make it unclear which are the turn's. A call in its traces is then `broken`."""
+    own = tie(store, prohibition.turns, prohibition.index).spans
+    spans = own or [span for trace_id in prohibition.traces for span in store.trace(trace_id)]
+    # Only calls count here: what else the spans left open was judged with the turn.
+    trace = trace_of(spans).model_copy(update={"model_calls": [], "doubt": ""})
+    findings = []
+    for check in check_trace(trace, Expectation(must_not_call=prohibition.calls)):
+        if check.verdict != "passed":
+            if not own:
+                check.verdict, check.code = "broken", "unclear"
+            findings.append(check.model_copy(update={"reason": _REASONS[check.code].format(check.subject)}))
+    return findings
+
+
+def _amend(result: Result, found: dict[str, list[CheckResult]]) -> bool:
+    """A forbidden call also counts in an attempt that was retried, or that the other samples outvoted."""
+    if result.verdict == "skipped":
+        return False
+    amended = [
+        attempt
+        for attempt in result.attempts
+        for turn in attempt.turns
+        if turn.trace and _add_checks(turn, found.get(turn.trace.id, []), only_failures=attempt.retried)
+    ]
+    if not amended:
+        return False
+    telling = next((attempt for attempt in amended if attempt.verdict == "failed"), amended[0])
+    if (verdict := worst([result.verdict, telling.verdict])) != result.verdict:
+        result.verdict, result.reason = verdict, telling.reason
+        for attempt in result.attempts:
+            attempt.decides = attempt is telling
+    else:
+        result.reason = "\n".join(dict.fromkeys([*result.reason.splitlines(), *telling.reason.splitlines()]))
+    if result.pass_rate:
+        result.pass_rate = PassRate.of([sample.verdict for sample in result.samples], result.pass_rate.min_pass_rate)
+    result.note_failed_checks()
+    return True
+
+
+def _add_checks(turn: TurnResult, findings: Sequence[CheckResult], *, only_failures: bool) -> bool:
+    """Each finding that is news replaces the check of its tool. Returns whether there was any."""
+    before = turn.checks
+    for finding in findings:
+        same = [check for check in turn.checks if (check.name, check.subject) == (finding.name, finding.subject)]
+        if finding.verdict == "failed":
+            is_news = all(check.verdict != "failed" for check in same)
+        else:
+            is_news = not only_failures and any(check.verdict == "passed" for check in same)
+        if is_news:
+            turn.checks = [*(check for check in turn.checks if check not in same), finding]
+            if turn.trace and finding.verdict == "failed":  # so that `chatproof grade` finds it too
+                turn.trace.tool_calls.append(ToolCall(tool=finding.subject))
+    return turn.checks != before

@@ -1,0 +1,163 @@
+"""Where a run gets the backend's spans, and how long it waits for those of a turn."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from chatproof.errors import InputError
+from chatproof.loading.config import Suite
+from chatproof.loading.files import read_start, shown
+from chatproof.model.result import Run, TurnResult
+from chatproof.model.settings import Settings
+from chatproof.model.trace import Trace
+from chatproof.redaction import credentials
+from chatproof.redaction.secrets import Secrets
+from chatproof.runner.web_server import serving
+from chatproof.tracing.spans.correlation import Asked, Tie, has_room_for_more, spans_around, tie
+from chatproof.tracing.spans.export_file import ExportFile
+from chatproof.tracing.spans.genai import kind_of, trace_of
+from chatproof.tracing.spans.store import SpanStore
+
+NOT_AWAITED = "the run did not wait for the spans of this turn; run the probe again"
+_SPOOL = "spans.jsonl"
+_LOOK_S = 0.25
+# For spans that may still be on their way.
+_GRACE_S = 5
+
+
+def goes_only_to_its_own_server(settings: Settings) -> bool:
+    """Nobody else can know a port that is chosen anew in each run."""
+    traces = settings.chat.traces
+    return traces is not None and traces.port == 0 and settings.web_server is None
+
+
+@contextmanager
+def serving_with_spans(suite: Suite, shared: Path | None = None) -> Iterator[SpanStore | None]:
+    """The receiver first, and then webServer, which is told of it. `shared` is the folder of pytest-xdist's workers."""
+    traces, server = suite.settings.chat.traces, suite.settings.web_server
+    if not traces or traces.file or goes_only_to_its_own_server(suite.settings):
+        spans = spans_of_a_worker(suite, None)
+        with serving(server, suite.root):
+            yield spans
+        return
+    from chatproof.tracing.spans.receiver import receiving  # only this needs a web server's library
+
+    store = SpanStore()
+    with receiving(traces.host, traces.port, store, shared and shared / _SPOOL) as store.source:
+        told = {
+            "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT": store.source,
+            "OTEL_EXPORTER_OTLP_TRACES_PROTOCOL": "http/protobuf",
+            "OTEL_BSP_SCHEDULE_DELAY": "100",
+        }
+        with serving(server and server.model_copy(update={"env": told | server.env}), suite.root):
+            yield spans_of_a_worker(suite, shared) or store
+
+
+def spans_of_a_worker(suite: Suite, shared: Path | None) -> SpanStore | None:
+    traces = suite.settings.chat.traces
+    if traces and traces.file:
+        return ExportFile(suite.root / traces.file, traces.file, is_live=True)
+    if traces and shared and not goes_only_to_its_own_server(suite.settings):
+        return ExportFile(shared / _SPOOL, f"port {traces.port}" if traces.port else "its port", is_live=True)
+    return None
+
+
+def await_trace(
+    store: SpanStore,
+    turns: Sequence[Asked],
+    index: int,
+    delay_s: float,
+    *,
+    is_needed: bool,
+    must_be_whole: bool = False,
+) -> Trace:
+    """Blocks for the whole delay, as any span may show a call that is forbidden or that failed.
+
+    One that `is_needed` decides a check, and is worth a longer wait even if nothing has come. One that `must_be_whole`
+    is to prove that a call was not made.
+    """
+    deadline = turns[index].ended + delay_s
+    time.sleep(max(deadline - time.time(), 0))
+    while True:
+        store.refresh()
+        tied = tie(store, turns, index)
+        trace = _as_trace(store, tied, turns[index])
+        is_due = (
+            tied.is_unfinished
+            or (not _has_a_model(tied) and (is_needed or tied.spans))
+            or (is_needed and trace.asked_in_vain)
+            or (must_be_whole and has_room_for_more(tied.spans))
+        )
+        if not is_due or time.time() >= deadline + _GRACE_S:
+            break
+        time.sleep(_LOOK_S)
+    store.note_judged(turns[index].trace_id)
+    if must_be_whole:
+        trace.doubt = trace.doubt or _why_not_whole(store, tied, trace)
+    return trace
+
+
+def _why_not_whole(store: SpanStore, tied: Tie, trace: Trace) -> str:
+    if store.has_had_a_late_call:
+        return (
+            "a tool's span of another turn came too late to be checked, and so may this turn's; raise chat.traces.delay"
+        )
+    if not (spans_around(tied.spans) or all(call.finish_reasons for call in trace.model_calls)):
+        return "nothing shows that all spans have come; export one around the turn, and gen_ai.response.finish_reasons"
+    return ""
+
+
+def take_exported_spans(run: Run, path: Path, secrets: Secrets) -> None:
+    """Gives each recorded turn its trace from the file, if that has one. Raises InputError."""
+    read_start(path, 1)
+    store = ExportFile(path, shown(path), is_live=False)
+    store.refresh()
+    if trouble := store.trouble_since(0) or ("" if store.count else "it has no spans; export OTLP/JSON"):
+        raise InputError(f"--spans {shown(path)}: {trouble}")
+    for attempt in (attempt for result in run.probes for attempt in result.samples):
+        asked = list(map(_as_asked, attempt.turns))
+        for index, turn in enumerate(attempt.turns):
+            trace = _as_trace(store, tie(store, asked, index), asked[index])
+            note_secrets_in(trace, secrets)
+            turn.trace = _joined(turn.trace or Trace(), trace)
+
+
+def note_secrets_in(trace: Trace, secrets: Secrets) -> None:
+    """In the parts of it that are stored."""
+    secrets.add_seen(credentials.in_remarks(trace.model_dump(exclude={"id", "doubt"})))
+
+
+def _joined(recorded: Trace, exported: Trace) -> Trace:
+    """A file may be of one service alone. What the run has seen did happen."""
+    if exported.doubt and not recorded.is_empty:
+        return recorded
+    unmatched = Counter((call.tool, bool(call.error)) for call in recorded.tool_calls)
+    unmatched -= Counter((call.tool, bool(call.error)) for call in exported.tool_calls)
+    lost = [call for call in recorded.tool_calls if unmatched[call.tool, bool(call.error)]]
+    kept = {"tool_calls": [*lost, *exported.tool_calls], "retrievals": exported.retrievals or recorded.retrievals}
+    return exported.model_copy(update=kept)
+
+
+def _as_asked(turn: TurnResult) -> Asked:
+    began = turn.started_at.timestamp()
+    return Asked(turn.reply.sent, turn.trace.id if turn.trace else "", began, began + (turn.reply.total_s or 0))
+
+
+def _as_trace(store: SpanStore, tied: Tie, turn: Asked) -> Trace:
+    doubt = store.trouble_since(turn.began) or tied.doubt or ("" if _has_a_model(tied) else _why_none(store, tied))
+    return trace_of(tied.spans).model_copy(update={"id": turn.trace_id, "doubt": doubt})
+
+
+def _has_a_model(tied: Tie) -> bool:
+    """Every turn has one. Without it, the backend's spans do not cover what it does."""
+    return any(kind_of(span) == "model" for span in tied.spans)
+
+
+def _why_none(store: SpanStore, tied: Tie) -> str:
+    if tied.spans:
+        return 'no span of this turn is a model call; export those, with gen_ai.operation.name "chat"'
+    if store.count:
+        return "spans came, but none of this turn; have the backend pass traceparent on, or raise chat.traces.delay"
+    return f"no spans came to {store.source}; have the backend export there, or raise chat.traces.delay"

@@ -1,0 +1,26 @@
+"""Replies to put on trial."""
+
+from chatproof import Reply
+from chatproof.features.sabotage.breaks import breaks_of
+from chatproof.features.sabotage.subject import Subject
+from chatproof.model.settings import Chat
+from chatproof.probe import Expectation
+
+REFUSAL = "I'm sorry, I can only help with questions about Acme."
+CHAT = Chat(refusal=REFUSAL)
+
+
+def subject(text, question="What can you tell me?", **keys):
+    return Subject("probe", 1, Reply(question=question, text=text), [Expectation(**keys)])
+
+
+def by_hand(text, question):
+    """A test with plain asserts."""
+    return Subject("test", 1, Reply(question=question, text=text), [])
+
+
+def broken(one, others=(), chat=CHAT):
+    """The texts of each kind of break. One that is spared has none."""
+    found = breaks_of(one, others, chat)
+    assert all(bool(kind.replies) != bool(kind.spared_because) for kind in found)
+    return {kind.name: [reply.text for reply in kind.replies] for kind in found}
