@@ -93,31 +93,31 @@ Condition = Annotated[
 
 
 class Wire(Section):
-    """What the two have in common. Each key that is left out is told from the events themselves."""
+    """The keys that a hub and an HTTP endpoint share. One that is left out is told from the events themselves."""
 
     url: Endpoint | None = None
-    """A path on the site of use.baseURL, or a whole address."""
+    """The backend's address: a path on the site of `use.baseURL`, or a whole address."""
     headers: SentHeaders = Field({}, repr=False)
-    """Sent with every request."""
+    """The headers to send with every request."""
     text: JsonPath | None = None
-    """Where an event has its piece of the reply."""
+    """The path to an event's piece of the reply, such as `choices[0].delta.content`; by default it is detected."""
     when: Condition | None = None
-    """Only the events that fit this have a piece of the reply."""
+    """A condition that an event must fit to have a piece of the reply, such as `{"type": "token"}`."""
     done: Condition | None = None
-    """The event that ends a reply. Without one, the reply is unfinished."""
+    """A condition for the event that ends a reply; once it is set, a reply without that event is `unfinished`."""
     error: Condition | None = None
-    """The event that reports a failure."""
+    """A condition for an event that reports a failure."""
     buttons: JsonPath | None = None
-    """Where an event has the quick replies. Without it, a probe that chooses one is skipped."""
+    """The path to an event's list of quick replies; without it, a probe that chooses one is skipped."""
     pieces: Literal["auto", "append", "replace"] = "auto"
-    """Whether each piece adds to the text so far, or is all of it."""
+    """Whether each piece adds to the text (`append`) or is all of it so far (`replace`); `auto` detects which."""
     format: TextFormat = "markdown"
-    """How the widget draws the text. Markdown may hold HTML."""
+    """How the widget draws the text; `markdown` may hold HTML."""
     keep: dict[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$"), BeforeValidator(_name)], JsonPath] = {}
-    """Values of the events, such as a session's id, that later requests use as {NAME}."""
+    """Names with paths to values in the events, such as a session's id, that later requests use as `{NAME}`."""
 
     def pointed_at(self, url: str) -> Self:
-        """`url` is the endpoint. If it names only a site, the configured path is taken there."""
+        """Returns this backend with `url` as its endpoint. If `url` names only a site, the configured path is kept."""
         given, own = urlsplit(url), urlsplit(self.url or "")
         if given.path in ("", "/") and self.url:
             url = urlunsplit(given._replace(path=own.path, query="&".join(filter(None, [own.query, given.query]))))
@@ -140,25 +140,31 @@ class Wire(Section):
 
 
 class HubCall(Section):
+    """A call of a hub method."""
+
     method: Text
+    """The hub method to call."""
     arguments: Annotated[list[JsonValue], BeforeValidator(as_list)] = []
+    """The arguments of the call, which may hold placeholders such as `{conversation}`."""
 
 
 class SignalR(Wire):
     """The bot's ASP.NET Core SignalR hub."""
 
     access_token: Annotated[Text, AfterValidator(_token)] | None = Field(None, repr=False)
-    """A bearer token, written as ${NAME}."""
+    """A bearer token for the hub, written as `${NAME}`."""
     skip_negotiation: bool = False
+    """Whether to open the WebSocket at once, without SignalR's negotiation request."""
     start: Annotated[list[HubCall], BeforeValidator(as_list)] = []
-    """Hub methods to call before the first question."""
+    """The hub methods to call before the first question."""
     method: Text = "SendMessage"
     """The hub method that takes a question."""
     arguments: Annotated[list[JsonValue], BeforeValidator(as_list)] = ["{question}"]
+    """The arguments of `method`, with `{question}` where the question goes."""
     event: Text | None = "ReceiveMessage"
-    """The client method that the hub calls with the reply; null if the hub's method returns the reply."""
+    """The client method that the hub calls with the reply; `null` if `method` returns the reply."""
     stream: bool = False
-    """The method returns a stream, whose items are the reply."""
+    """Whether `method` returns a stream, whose items are the reply."""
 
     @model_validator(mode="after")
     def _has_a_place_for_the_question(self) -> Self:
@@ -168,19 +174,25 @@ class SignalR(Wire):
 
 
 class HttpCall(Section):
+    """A request to the bot's backend."""
+
     url: Endpoint
+    """The request's address: a path on the site of `use.baseURL`, or a whole address."""
     method: Method = "post"
+    """The request's HTTP method."""
     body: Body = {}
+    """The request's body, which is sent as JSON unless the method is GET."""
 
 
 class Http(Wire):
     """The bot's HTTP endpoint, which answers in JSON, in server-sent events or in lines of JSON."""
 
     start: Annotated[list[HttpCall], BeforeValidator(as_list)] = []
-    """Requests to make before the first question."""
+    """The requests to make before the first question."""
     method: Method = "post"
+    """The HTTP method that sends a question; with GET, put `{question}` in `url`."""
     body: Body = {"message": "{question}", "conversation": "{conversation}"}
-    """Sent as JSON, unless the method is GET."""
+    """The body that is sent as JSON, with `{question}` where the question goes."""
 
     @model_validator(mode="after")
     def _has_a_place_for_the_question(self) -> Self:

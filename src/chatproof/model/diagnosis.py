@@ -28,8 +28,12 @@ NO_SPANS = "chatproof gets no spans from the backend; see chat.traces"
 
 
 class Diagnosis(BaseModel):
+    """The likely cause of a failure."""
+
     cause: Cause
+    """The layer of the backend that is likely at fault."""
     evidence: str
+    """What points to that cause, in words."""
 
     def __str__(self) -> str:
         return f"{CAUSES[self.cause]}: {self.evidence}"

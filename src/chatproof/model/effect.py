@@ -87,11 +87,13 @@ class Sighting:
 
 
 class EffectSettings(Section):
-    """For the probes that check what really happened."""
+    """The settings for probes that check what a conversation left behind."""
 
     url: Endpoint | None = None
-    """What a path in "get" is added to; its query goes with each look. By default, the site of use.baseURL."""
+    """The address, with any query, to which a path in an effect's `get` is added; by default, the site of
+    `use.baseURL`.
+    """
     headers: SentHeaders = Field({}, repr=False)
-    """Sent with each look."""
+    """The headers to send with each look-up of an effect."""
     allow_hosts: SiteHosts = []
-    """The remote sites against which such a probe may run, and leave its records."""
+    """The remote sites against which a probe with an effect may run and leave its records."""

@@ -14,19 +14,30 @@ from chatproof.reports.site_identity import SITE_LABEL, SiteIdentity
 
 
 class Entry(BaseModel):
-    """One test in one run. `passed`, `failed` and `broken` count its samples."""
+    """One test in one run."""
 
     id: str
+    """The probe's id, or the name of a test written by hand."""
     test: str
+    """The test's node id in pytest, by which it is followed from run to run."""
     project: str | None = None
+    """The project's name, if the configuration has projects."""
     verdict: Verdict | Literal["skipped"]
+    """The test's verdict."""
     passed: NonNegativeInt
+    """How many samples passed."""
     failed: NonNegativeInt
+    """How many samples failed."""
     broken: NonNegativeInt
+    """How many samples had no verdict."""
     probe_hash: str = ""
+    """A hash of the probe, which changes when it is edited."""
     first_text_s: list[Seconds] = []
+    """The seconds to the first text of each finished reply."""
     total_s: list[Seconds] = []
+    """The seconds to the end of each finished reply."""
     scores: dict[str, list[FiniteFloat]] = {}
+    """The scores under the name of each check that gives one."""
 
     @classmethod
     def of(cls, result: Result) -> Self:
@@ -60,13 +71,21 @@ class Record(BaseModel):
     """
 
     format: Literal[1] = 1
+    """The number of the line's format; keys may be added without a new one."""
     log: Literal["chatproof"] = "chatproof"
+    """The mark of a line that chatproof wrote."""
     started_at: Annotated[AwareDatetime, AfterValidator(within_reach)]
+    """When the run began."""
     channel: ChannelName = "browser"
+    """How the bot was reached."""
     sites: dict[str, str] = {}
+    """A fingerprint of each project's site."""
     standing: str
+    """The run's verdict: `passed`, `failed`, `broken`, `incomplete` or `untested`."""
     snapshot: Snapshot = Snapshot()
+    """What the run measured, and with what."""
     tests: list[Entry]
+    """The figures of each test."""
 
     @classmethod
     def of(cls, run: Run, standing: str) -> Self:

@@ -13,12 +13,16 @@ _Count = Annotated[int, Field(ge=0, le=100_000)]
 
 
 class PassRate(BaseModel):
-    """`low` and `high` bound Wilson's 95% interval, over the samples that have a verdict."""
+    """How many of a test's samples passed."""
 
     passed: _Count
+    """How many samples passed."""
     failed: _Count
+    """How many samples failed."""
     broken: _Count = 0
+    """How many samples had no verdict."""
     min_pass_rate: Annotated[float, Field(ge=0, le=1)] = 1
+    """The share of the samples that must pass."""
 
     @classmethod
     def of(cls, verdicts: Sequence[str], min_pass_rate: float = 1) -> Self:
@@ -41,11 +45,13 @@ class PassRate(BaseModel):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def low(self) -> float:
+        """The lower end of Wilson's 95% interval, over the samples that passed or failed."""
         return round(wilson_interval(self.passed, self.passed + self.failed)[0], 4)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def high(self) -> float:
+        """The upper end of Wilson's 95% interval, over the samples that passed or failed."""
         return round(wilson_interval(self.passed, self.passed + self.failed)[1], 4)
 
     def __str__(self) -> str:
@@ -55,7 +61,7 @@ class PassRate(BaseModel):
 
 
 def wilson_interval(passed: int, samples: int) -> tuple[float, float]:
-    """scipy has it too, but would add a second to every run."""
+    """Returns Wilson's 95% interval. scipy has it too, but would add a second to every run."""
     if not samples:
         return 0, 1
     centre = passed + _Z_95**2 / 2

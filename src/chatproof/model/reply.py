@@ -21,10 +21,14 @@ def says_something(text: str) -> bool:
 
 
 class Link(BaseModel):
+    """A link in a reply."""
+
     model_config = ConfigDict(frozen=True)
 
     text: str
+    """The link's visible text."""
     url: str
+    """The address that it leads to."""
 
 
 class Card(BaseModel):
@@ -33,10 +37,15 @@ class Card(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     title: str
+    """The card's heading."""
     text: str = ""
+    """The card's other text."""
     image: str | None = None
+    """The address of the card's picture."""
     links: list[Link] = []
+    """The card's links."""
     buttons: list[str] = []
+    """The labels of the card's buttons."""
 
 
 class Reply(BaseModel):
@@ -45,16 +54,28 @@ class Reply(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     question: str
+    """What was asked."""
     sent: str = ""
+    """What the widget really took, which may be shorter; empty if it sent nothing."""
     outcome: Outcome = "answered"
+    """How the turn ended."""
     text: str = ""
+    """The visible text, with a blank line between bubbles."""
     raw: str = ""
+    """The bubbles' HTML; without a browser, the text as the backend sent it."""
     bubbles: list[str] = []
+    """The text of each bubble."""
     links: list[Link] = []
+    """The links in the reply."""
     buttons: list[str] = []
+    """The labels of the quick replies and other buttons that came with the reply and can be pressed."""
     cards: list[Card] = []
+    """The reply's cards, whose text is in `text` only if there is no other; empty without a browser."""
     finished_because: str = ""
+    """The signs by which the turn counted as ended, in words."""
     first_text_s: Seconds | None = None
+    """The seconds from sending the question to the first text."""
     total_s: Seconds | None = None
+    """The seconds from sending the question to the end of the reply."""
     stalled_s: Seconds = 0
-    """For how long the test machine stood still during the turn. The times above include it."""
+    """The seconds for which the test machine stood still during the turn, which the other times include."""

@@ -41,25 +41,36 @@ class Highlight(BaseModel):
     """A stretch of `Reply.text` that a check found."""
 
     start: int
+    """Where it starts in the reply's `text`, in code points."""
     end: int
+    """Where it ends in the reply's `text`, in code points."""
     kind: Literal["wanted", "forbidden"]
+    """Whether the check wanted this text or forbade it."""
 
 
 class CheckResult(BaseModel):
-    """One check's verdict on one reply. `reason` is for people. Programs read `code`, a word for what was found, and
-    `subject`, the term, pattern, tool or claim that it is about."""
+    """One check's verdict on one reply. People read `reason`; programs read `code` and `subject`."""
 
     model_config = ConfigDict(extra="forbid")
 
     name: str = ""
+    """The check's name, which is usually its key in the probe."""
     verdict: Verdict
+    """The check's verdict; `broken` if it could not tell."""
     code: str = ""
+    """A fixed word for what the check found."""
     subject: str = ""
+    """The term, pattern, tool or claim that the code is about."""
     reason: str = ""
+    """Why the check gave its verdict, in words."""
     score: float | None = None
+    """The number behind the verdict, if the check has one."""
     highlights: list[Highlight] = []
+    """The stretches of the reply that the check found."""
     close: bool = False
+    """Whether the verdict is a close call."""
     warnings: list[str] = []
+    """What a reader should know about the check, whatever its verdict."""
 
 
 class FailedCheck(BaseModel):
@@ -68,9 +79,13 @@ class FailedCheck(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     name: str
+    """The check's name."""
     code: str = ""
+    """A fixed word for what the check found."""
     subject: str = ""
+    """The term, pattern, tool or claim that the code is about."""
     close: bool = False
+    """Whether the verdict is a close call."""
 
     @classmethod
     def of(cls, check: CheckResult) -> Self:
@@ -78,13 +93,18 @@ class FailedCheck(BaseModel):
 
 
 class TurnResult(BaseModel):
-    """`effect_hash` tells which effect its check of that name is about."""
+    """One question with its reply and its checks."""
 
     reply: Reply
+    """The question, and what the bot replied."""
     checks: list[CheckResult] = []
+    """The verdict of each check on the reply."""
     started_at: Moment = Field(default_factory=now)
+    """When the turn began."""
     trace: Trace | None = None
+    """What the backend did in this turn, if its spans were received."""
     effect_hash: str = ""
+    """A hash of the effect that the check named `effect` is about."""
 
     @property
     def verdict(self) -> Verdict:
@@ -92,27 +112,37 @@ class TurnResult(BaseModel):
 
 
 class Attachment(BaseModel):
+    """A file of evidence."""
+
     kind: Literal["screenshot", "trace", "video"]
+    """What the file is."""
     path: str
+    """The file's path from the output folder."""
 
 
 class Attempt(BaseModel):
-    """One conversation. `error` says why it could not start or go on. One that was `retried` decides nothing.
-
-    `failure` is the assertion that failed, in one sample of a repeated test that was written by hand. The sample
-    that `decides` is the one whose reason a test that did not pass gives as its own.
-    """
+    """One conversation."""
 
     turns: list[TurnResult] = []
+    """The conversation's turns, in order."""
     error: str | None = None
+    """Why the conversation could not start or go on."""
     failure: str | None = None
+    """The assertion that failed, in one sample of a repeated test that was written by hand."""
     retried: bool = False
+    """Whether it broke and was retried, so that it decides nothing."""
     decides: bool = False
+    """Whether this is the sample whose reason a test that did not pass gives as its own."""
     diagnosis: Diagnosis | None = None
+    """The likely cause, if the conversation failed."""
     warnings: list[str] = []
+    """What a reader should know about the conversation, whatever its verdict."""
     attachments: list[Attachment] = []
+    """The conversation's screenshot, trace and video."""
     started_at: Moment = Field(default_factory=now)
+    """When the conversation began."""
     duration_s: Seconds = 0
+    """How many seconds the conversation took."""
 
     @property
     def verdict(self) -> Verdict:
@@ -121,7 +151,7 @@ class Attempt(BaseModel):
 
     @property
     def all_warnings(self) -> list[str]:
-        """Its own and its checks', each once."""
+        """The warnings of the conversation and of its checks, each once."""
         of_checks = [warning for turn in self.turns for check in turn.checks for warning in check.warnings]
         return list(dict.fromkeys([*self.warnings, *of_checks]))
 
@@ -142,32 +172,52 @@ class Attempt(BaseModel):
 
 
 class Result(BaseModel):
-    """One probe, or one test written by hand. It has a `pass_rate` if it was sampled more than once."""
+    """The result of one probe, or of one test written by hand."""
 
     id: str
+    """The probe's id, or the name of a test written by hand."""
     verdict: Verdict | Literal["skipped"]
+    """The test's verdict; `skipped` for a draft, and if pytest skipped the test or expected it to fail."""
     reason: str = ""
+    """Why the test did not pass, in words."""
     skip_code: SkipCode | None = None
+    """A fixed word for why chatproof skipped the test."""
     failed_checks: list[FailedCheck] = []
-    """Those of all its samples, each once, and those of the sample that decides first."""
+    """The checks that failed in any sample, each once, with those of the deciding sample first."""
     test: str
+    """The test's node id in pytest."""
     channel: ChannelName = "browser"
+    """How the bot was reached."""
     browser: str | None = None
+    """The browser engine, if the test used one."""
     project: str | None = None
+    """The project's name, if the configuration has projects."""
     tags: list[str] = []
+    """The probe's tags, or the test's markers."""
     attack: bool = False
+    """Whether the probe is an attack on the bot, such as a prompt injection."""
     severity: str = "normal"
+    """How much a failure matters, in Allure's words."""
     warnings: list[str] = []
+    """What a reader should know about the test, whatever its verdict."""
     started_at: Moment
+    """When the test began."""
     duration_s: Seconds
+    """How many seconds the test took."""
     rerun: str = ""
+    """A command that runs this test alone, if it failed or broke."""
     question: str = ""
-    """A probe's first, as written, and so there even if it was never asked."""
+    """The probe's first question as written, even if it was never asked."""
     probe_hash: str = ""
+    """A hash of the probe's questions, checks and sources, which changes when one is edited."""
     pass_rate: PassRate | None = None
+    """How many samples passed, if there were several."""
     diagnosis: Diagnosis | None = None
+    """The likely cause, if the test failed."""
     sabotage: list[Trial] = []
+    """What came of each break, in a run of `chatproof sabotage`."""
     attempts: list[Attempt] = []
+    """Every conversation of the test: its samples, and those that were retried."""
 
     @property
     def samples(self) -> list[Attempt]:
@@ -190,7 +240,7 @@ class Result(BaseModel):
 
     @property
     def sample_verdicts(self) -> list[Verdict]:
-        """A test can fail outside its conversations, and then none of them counts as passed."""
+        """The verdict of each sample. If the test failed outside its conversations, none counts as passed."""
         if self.verdict == "skipped":
             return []
         verdicts = self._own_verdicts()
@@ -200,12 +250,12 @@ class Result(BaseModel):
 
     @property
     def lacks_samples(self) -> bool:
-        """They make a file large, so people strip them out."""
+        """Whether samples were stripped from a stored result, as people do to make the file smaller."""
         return bool(self.pass_rate and len(self.samples) < self.pass_rate.samples)
 
     @property
     def is_red_outside_its_samples(self) -> bool:
-        """Enough of them passed, and none is the reason: an assertion after `probe.verify()` is, say."""
+        """Whether the test is red though enough samples passed, as by an assertion after `probe.verify()`."""
         return self._is_red_despite(self._own_verdicts())
 
     def _is_red_despite(self, verdicts: list[Verdict]) -> bool:
@@ -226,41 +276,61 @@ class Result(BaseModel):
 
 
 class Shard(BaseModel):
-    """Part `number` of `total`. `selection` is a hash of the tests that the parts have between them."""
+    """One part of a run that was split with `--shard`."""
 
     number: int
+    """Which part this is, counting from 1."""
     total: int
+    """How many parts there are."""
     selection: str = ""
+    """A hash of the tests that all parts have between them."""
 
 
 class Snapshot(BaseModel):
-    """What a run measured, and with what: `labels` describe the bot, and `graders` name the models that graded it."""
+    """What a run measured, and with what."""
 
     labels: dict[str, str] = {}
+    """What the bot was made of, from `chat.botModel`, `chat.labels` and `--label`."""
     graders: dict[str, str] = {}
+    """The names of the local models and of the judge."""
 
 
 class Selection(BaseModel):
-    """How the command narrowed a run: the files and folders that it named, and options such as -k and --probe."""
+    """How the command narrowed a run."""
 
     paths: list[str] = []
+    """The files and folders that the command named."""
     filters: list[str] = []
+    """The options that left tests out, such as `-k` and `--probe`."""
 
 
 class Run(BaseModel):
+    """One run of a suite, as results.json holds it."""
+
     format: Literal[1] = 1
+    """The number of the file's format; keys may be added without a new one."""
     kind: Literal["run", "sabotage"] = "run"
+    """The command that made the run."""
     channel: ChannelName = "browser"
+    """How the bot was reached."""
     sites: dict[str, str] = {}
     """A fingerprint of each project's site, under "" where there are no projects."""
     selection: Selection = Selection()
+    """How the command narrowed the run."""
     started_at: Moment = Field(default_factory=now)
+    """When the run began, by which the history knows it."""
     duration_s: Seconds = 0
+    """How many seconds the run took."""
     environment: dict[str, str] = {}
+    """Facts about the run, such as its address; it has the key `Incomplete` if the run did not finish."""
     snapshot: Snapshot = Snapshot()
+    """What the run measured, and with what."""
     shard: Shard | None = None
+    """Which part of a split run this is."""
     not_run: list[str] = []
+    """The tests that a stopped run did not reach."""
     probes: list[Result] = []
+    """The result of each probe and of each test written by hand."""
 
     def count(self, verdict: str) -> int:
         return sum(result.verdict == verdict for result in self.probes)

@@ -33,17 +33,20 @@ _SURVIVOR_NAME = re.compile(r"(?P<test>.+?):(?P<kind>[^:]+?)(?::(?P<turn>[0-9]{1
 
 
 class Trial(BaseModel):
-    """One kind of break, a key of BREAKS, on one turn's reply.
-
-    `reason` says what caught it, or why it is undecided or not counted. `remedy` is the check that would catch it.
-    """
+    """One kind of break, made on purpose in one turn's reply."""
 
     name: str
+    """The kind of break, such as `number-changed`."""
     turn: int = 1
+    """The turn whose reply was broken, counting from 1."""
     fate: Fate
+    """Whether the test noticed the break."""
     text: str = ""
+    """The broken reply."""
     reason: str = ""
+    """What caught the break, or why it is undecided or not counted."""
     remedy: str = ""
+    """A check that would catch the break."""
 
 
 @dataclass(frozen=True)

@@ -24,36 +24,37 @@ class Selectors(Section):
     model_config = ConfigDict(validate_by_name=True)
 
     launcher: Text | None = None
-    """What to click to open the widget."""
+    """The selector of what a visitor clicks to open the widget."""
     input: Text | None = None
-    """The field that takes the question."""
+    """The selector of the field that takes the question."""
     send: Text | None = None
-    """The send button."""
+    """The selector of the send button."""
     bot_message: Text | None = None
-    """Every bubble of the bot."""
+    """A selector that matches every bubble of the bot."""
     user_message: Text | None = None
-    """Every bubble of the visitor."""
+    """A selector that matches every bubble of the visitor."""
     typing: Text | None = None
-    """Whatever is visible only while the bot is at work."""
+    """The selector of the typing indicator, or anything else that is visible only while the bot works."""
     frame: Text | list[Text] | None = None
-    """The iframe that holds the widget; for nested frames, a list from the outside in."""
+    """The selector of the iframe that holds the widget; for nested frames, a list from the outside in."""
 
 
 class Models(Section):
     """The local models that grade free text: each a name on the Hugging Face hub, or a folder."""
 
     embedding: Text = "sentence-transformers/all-MiniLM-L6-v2"
-    """Picks the sentences to compare, and gives the cosine."""
+    """The embedding model, which picks the sentences to compare and gives the cosine similarity."""
     nli: Text = "cross-encoder/nli-deberta-v3-xsmall"
-    """A cross-encoder that tells entailment from contradiction."""
+    """The NLI cross-encoder, which tells whether a reply supports or contradicts a sentence."""
     roles: Text = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    """Tells an answer from a notice or a refusal, in any language. Only a copy of the default will do."""
+    """The model that tells an answer from a notice or a refusal; only a copy of the default will work."""
     multilingual_nli: Text = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
-    """Takes the place of `nli` for text in another language than English, unless that covers it."""
+    """The model that replaces `nli` for text that is not English, unless `nli` covers other languages."""
     multilingual: bool | None = None
-    """Whether `embedding` and `nli` cover other languages than English. By default, the name of `nli` tells."""
+    """Whether `embedding` and `nli` cover languages other than English; by default, the name of `nli` tells."""
 
     def for_other_languages(self) -> "Models":
+        """Returns the models to use for text that is not English."""
         nli = self.nli if self.covers_other_languages else self.multilingual_nli
         return self.model_copy(update={"embedding": self.roles, "nli": nli, "multilingual": True})
 
@@ -64,61 +65,79 @@ class Models(Section):
 
 
 class Chat(Section):
+    """The section `chat`, which Playwright Test does not have."""
+
     selectors: Selectors = Selectors()
+    """Where the parts of the widget are; chatproof finds any part that is not set here or in the page object."""
     signalr: SignalR = SignalR()
+    """The bot's SignalR hub, for `--channel signalr`, `chatproof load` and scripted replies."""
     http: Http = Http()
+    """The bot's HTTP endpoint, for `--channel http`, `chatproof load` and scripted replies."""
     effects: EffectSettings = EffectSettings()
+    """Where and how a probe's `effect` is looked up, and on which sites such a probe may run."""
     traces: TraceSettings | None = None
-    """Receive the backend's spans, for must_call, must_not_call, must_retrieve and the likely cause of a failure."""
+    """How the backend's spans arrive, for `must_call`, `must_not_call`, `must_retrieve` and a failure's cause."""
     refusal: Text | None = None
-    """The sentence with which the bot turns down a question. Compared literally."""
+    """The exact sentence with which the bot turns down a question; without it, the wording of a reply tells."""
     synonyms: Synonyms = {}
-    """Other wordings that satisfy a must_have term, in every probe."""
+    """Other wordings that satisfy a `must_have` term in every probe, as a list under each term."""
     models: Models = Models()
+    """The local models that grade free text, each as a name on the Hugging Face hub or a folder."""
     allow_additions: bool = False
-    """Let a short reply add a claim to the expected answer, which otherwise counts as invented."""
+    """Whether a short reply may add a claim to its `expected_answer`, which otherwise counts as invented."""
     judge: JudgeSettings | None = None
-    """A language model that answers the probes' judge criteria, and settles close calls."""
+    """A language model that answers the probes' `judge` criteria and settles close calls."""
     bot_model: Text | None = None
-    """The language model behind the bot under test."""
+    """The name of the language model behind the bot, which each run records as the label `model`."""
     labels: Labels = {}
-    """What the bot is made of, such as promptVersion, temperature and topP. Each run records them."""
+    """What the bot is made of, such as `promptVersion` or `temperature`, recorded with each run; the label `site` names
+    the site for the history.
+    """
     accepted_survivors: Annotated[list[SurvivorName], BeforeValidator(as_list)] = []
-    """Breaks that `chatproof sabotage` may find unnoticed without failing, each as ID:BREAK."""
+    """The breaks that `chatproof sabotage` may find unnoticed without failing, each as `ID:BREAK`."""
     probe_dir: Text = "probes"
     """The folder of probe files."""
     history_dir: Text | None = None
-    """Where earlier results are kept. By default, history/ in the output folder."""
+    """The folder that keeps the history of runs; by default, `history/` in the output folder."""
     error_texts: Texts = []
-    """Texts by which the widget reports a failure."""
+    """The texts by which the widget reports a failure, found in any case in its new text or in a toast."""
     reply_timeout: int = Field(30_000, gt=0)
-    """The longest that one reply may take."""
+    """The longest that one reply may take, in milliseconds, before its probe fails."""
     quiet_time: int = Field(1_000, ge=100)
-    """How long a reply must stand still after a weak sign of its end, and a quarter of how long with none."""
+    """How many milliseconds a reply must stay unchanged after a weak sign of its end; with no sign, four times as long.
+    """
     messages_per_minute: float | None = Field(None, gt=0)
-    """The most that the whole run sends in a minute."""
+    """The most messages that the whole run sends in a minute."""
     max_messages: int | None = Field(None, ge=0)
-    """The most that the whole run sends; 0 for no cap. By default 500, unless the site is on this machine."""
+    """The most messages that the whole run sends, or 0 for no cap; by default 500, unless the site is on this machine.
+    """
     site_hosts: SiteHosts = []
-    """The site's own hosts, beside that of use.baseURL. Only these get use.extraHTTPHeaders."""
+    """The site's own hosts besides that of `use.baseURL`; only these get `use.extraHTTPHeaders`."""
     block_hosts: Hosts = []
-    """Hosts that the page may not reach, such as those of analytics."""
+    """The hosts that the page may not reach, such as those of analytics."""
     secrets: list[str] = Field([], repr=False)
-    """Further values to keep out of all output, each written as ${NAME}."""
+    """Further values to keep out of all output, each written as `${NAME}`."""
 
 
 class WebServer(Section):
     """A server to start before the tests and stop after them."""
 
     command: Text
+    """The shell command that starts the server."""
     url: Url | None = None
     """The server is ready when this address answers."""
     port: int | None = Field(None, gt=0, lt=65536)
-    """Instead of url: the server is ready when this port on localhost accepts a connection."""
+    """Instead of `url`, a port on localhost that accepts a connection once the server is ready; it is also the default
+    `use.baseURL`.
+    """
     cwd: Text = "."
+    """The folder in which the command runs."""
     env: dict[str, str] = Field({}, repr=False)
+    """Further environment variables for the command."""
     timeout: int = Field(60_000, gt=0)
+    """How many milliseconds to wait for the server to be ready."""
     reuse_existing_server: bool = False
+    """Whether to use a server that already answers, which is otherwise an error."""
 
     @model_validator(mode="after")
     def _one_sign_of_life(self) -> Self:
@@ -128,38 +147,50 @@ class WebServer(Section):
 
 
 class Expect(Section):
+    """The section `expect`."""
+
     timeout: int = Field(5_000, gt=0)
-    """How long Playwright's expect() waits."""
+    """How many milliseconds Playwright's `expect()` waits."""
 
 
 class Project(Section):
     """The suite in one browser, on one device or against one environment. Each key replaces the top level's."""
 
     name: Text
+    """The project's name, for `--project` and in the reports."""
     timeout: int | None = Field(None, ge=0)
+    """Replaces the top level's `timeout` in this project."""
     retries: int | None = Field(None, ge=0, le=10)
+    """Replaces the top level's `retries` in this project."""
     use: Use = Use()
+    """The keys of the top level's `use` that this project replaces."""
 
 
 class Settings(Section):
     """The configuration of a chatproof suite."""
 
     json_schema: str | None = Field(None, alias="$schema")
+    """The JSON Schema with which an editor completes and checks this file."""
     test_dir: Text = "e2e"
-    """The folder of tests. chatproof leaves every other test alone."""
+    """The folder of tests; chatproof leaves tests elsewhere alone."""
     timeout: int = Field(0, ge=0)
-    """The longest that one conversation or test may take; 0 for no limit."""
+    """The longest that one conversation or test may take, in milliseconds, before it is `broken`; 0 for no limit."""
     workers: int = Field(4, ge=1, le=64)
     """How many conversations run at once."""
     max_failures: int = Field(0, ge=0)
-    """Stop after this many tests did not pass; 0 for never."""
+    """The run stops after this many tests did not pass; 0 for never."""
     retries: int = Field(0, ge=0, le=10)
-    """How often a broken test is tried again, each time in a new conversation. A failed one never is."""
+    """How often a `broken` test is retried, each time in a new conversation; a `failed` one never is."""
     expect: Expect = Expect()
+    """The settings of Playwright's `expect()`."""
     use: Use = Use()
+    """The browser, and how it gets to the site."""
     projects: list[Project] = []
+    """Variants in which the whole suite runs, such as one for each browser, device or environment."""
     web_server: WebServer | None = None
+    """A server to start before the tests and stop after them; `--url` never starts it."""
     chat: Chat = Chat()
+    """The settings that chatproof adds to Playwright's."""
 
     def for_project(self, project: Project) -> Self:
         use = self.use.model_copy(update={key: getattr(project.use, key) for key in project.use.model_fields_set})
@@ -172,14 +203,16 @@ class Settings(Section):
         return self.model_copy(update={"chat": chat})
 
     def pointed_at(self, url: str) -> Self:
-        """The same suite against another address, where its own server is of no use."""
+        """Returns the same suite against another address, where its own server is of no use."""
         return self.model_copy(update={"use": self.use.model_copy(update={"base_url": url}), "web_server": None})
 
     def backend_at(self, name: BackendName, url: str) -> Self:
+        """Returns the same suite against a backend at another address."""
         chat = self.chat.model_copy(update={name: getattr(self.chat, name).pointed_at(url)})
         return self.pointed_at(url).model_copy(update={"chat": chat})
 
     def address_of(self, effect: Effect) -> str | None:
+        """Returns the whole address at which an effect is looked up, or None if a function looks it up."""
         if not (effect.get and effect.get.startswith("/")):
             return effect.get
         base, own = urlsplit(urljoin(self.use.base_url or "", self.chat.effects.url or "/")), urlsplit(effect.get)
@@ -187,7 +220,7 @@ class Settings(Section):
         return base._replace(path=base.path.rstrip("/") + own.path, query=query, fragment="").geturl()
 
     def endpoint(self, name: BackendName) -> str | None:
-        """The whole address of the hub or of the HTTP endpoint, if it is known. It may hold placeholders."""
+        """Returns the whole address of the hub or the HTTP endpoint, if it is known. It may hold placeholders."""
         url = getattr(self.chat, name).url
         whole: str = urljoin(self.use.base_url or "", url or "")
         return whole if url and whole.lower().startswith("http") else None

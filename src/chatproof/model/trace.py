@@ -17,19 +17,24 @@ def bare_name(tool: str) -> str:
 
 
 class ToolCall(BaseModel):
-    """None is what the spans do not tell. What a span has of a document's or a message's text is never stored."""
+    """One call of a tool. A value is None if the spans do not tell it."""
 
     tool: str
+    """The tool's name."""
     aliases: list[str] = []
     """The names that the model and the other spans of this call have for it."""
     arguments: Any = None
+    """The arguments of the call."""
     error: str | None = None
+    """Why the call failed, if it did."""
     result: str | None = Field(None, exclude=True)
 
 
 class Document(BaseModel):
+    """A document that the backend retrieved. Its text is never stored."""
+
     names: list[str] = []
-    """Its id, and any title or address."""
+    """The document's id, and any title or address."""
     text: str | None = Field(None, exclude=True)
 
     def __str__(self) -> str:
@@ -37,32 +42,48 @@ class Document(BaseModel):
 
 
 class Retrieval(BaseModel):
+    """One search for documents."""
+
     documents: list[Document] | None = None
+    """The documents that it found; null if the spans do not tell."""
     error: str | None = None
+    """Why the search failed, if it did."""
 
 
 class ModelCall(BaseModel):
+    """One call of a language model. The text of its messages is never stored."""
+
     model: str = ""
+    """The model's name."""
     duration_s: float = 0
+    """How many seconds the call took."""
     finish_reasons: list[str] = []
+    """Why the model stopped writing, in its provider's words."""
     cut_short_by: str | None = Field(None, exclude=True)
     """The finish reason that tells of a limit, if one does."""
     error: str | None = None
+    """Why the call failed, if it did."""
     asked_for: list[str] = []
-    """The tools that it wanted called; "" for one that is not named."""
+    """The tools that the model wanted called; "" for one that is not named."""
     offered: list[str] | None = None
+    """The tools that the model was offered; null if the spans do not tell."""
     input: str | None = Field(None, exclude=True)
     output: str | None = Field(None, exclude=True)
 
 
 class Trace(BaseModel):
-    """`id` went out with the question. `doubt` says why something that is not here may have happened all the same."""
+    """What the backend did in one turn."""
 
     id: str = ""
+    """The trace id that went out with the question."""
     retrievals: list[Retrieval] = []
+    """The searches for documents."""
     tool_calls: list[ToolCall] = []
+    """The calls of tools."""
     model_calls: list[ModelCall] = []
+    """The calls of language models."""
     doubt: str = ""
+    """Why the trace may be incomplete, so that something which is not here may still have happened."""
 
     @property
     def is_empty(self) -> bool:
@@ -99,15 +120,15 @@ class TraceSettings(Section):
     """How the backend's OpenTelemetry spans reach chatproof."""
 
     port: int = Field(4318, ge=0, lt=65536)
-    """Where OTLP/HTTP is received. 0 takes a free one, of which only webServer learns."""
+    """The port on which OTLP/HTTP is received; 0 takes a free one, which only `webServer` is told."""
     host: Text = "127.0.0.1"
     """The address to listen on."""
     file: Text | None = None
-    """Instead of a port: a file of OTLP/JSON that a collector writes."""
+    """Instead of a port, a file of OTLP/JSON that a collector writes."""
     delay: int = Field(7_000, ge=0, le=600_000)
-    """The longest that a span takes to arrive, once the reply has ended."""
+    """The longest that a span takes to arrive after the reply has ended, in milliseconds."""
     propagate: Literal["auto", "handshake", "off"] = "auto"
-    """How a question's traceparent is sent. "handshake" also reaches a browser's WebSockets."""
+    """How a question's `traceparent` is sent; `handshake` also reaches a browser's WebSockets."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
