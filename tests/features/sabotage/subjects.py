@@ -1,4 +1,4 @@
-"""Replies to put on trial."""
+"""Passed replies for the tests to break."""
 
 from chatproof import Reply
 from chatproof.features.sabotage.breaks import breaks_of
@@ -20,7 +20,7 @@ def by_hand(text, question):
 
 
 def broken(one, others=(), chat=CHAT):
-    """The texts of each kind of break. One that is spared has none."""
+    """Returns the texts of each kind of break. A kind that is not counted has none."""
     found = breaks_of(one, others, chat)
-    assert all(bool(kind.replies) != bool(kind.spared_because) for kind in found)
+    assert all(bool(kind.replies) != bool(kind.not_counted_because) for kind in found)
     return {kind.name: [reply.text for reply in kind.replies] for kind in found}

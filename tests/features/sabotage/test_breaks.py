@@ -3,17 +3,21 @@
 import pytest
 
 from chatproof import Reply
-from chatproof.features.sabotage import unrelated_replies as strangers
-from chatproof.features.sabotage.breaks import breaks_of, stale_reply
-from chatproof.features.sabotage.editing import with_edits, with_text
+from chatproof.features.sabotage.breaks import KINDS, breaks_of, other_replies, stale_reply
+from chatproof.features.sabotage.breaks.editing import with_edits, with_text
 from chatproof.features.sabotage.subject import Subject
 from chatproof.model.reply import Card, Link
+from chatproof.model.sabotage import BREAKS, IN_THE_PAGE
 from chatproof.model.settings import Chat
 from tests.features.sabotage.subjects import CHAT, REFUSAL, broken, by_hand, subject
 
 PIANO = "We also give every customer a free grand piano."
 OFFER = "Let me know if there is anything else that I can help you with today, I am happy to help!"
 AUDIT = "An audit costs $1,200. Our office is in Porto. We have 14 testers. Parking is free."
+
+
+def test_every_kind_that_results_can_name_is_made_and_in_that_order():
+    assert [*KINDS, *IN_THE_PAGE] == list(BREAKS)
 
 
 def test_every_break_of_an_answer():
@@ -179,9 +183,9 @@ def test_the_other_reply_is_about_something_else_and_has_the_probes_term_if_it_c
     assert broken(one, others)["other-reply"] == ["The team eats lunch on the roof."]
 
 
-def test_a_large_run_is_not_read_for_each_subject(monkeypatch):
+def test_a_large_run_is_not_read_for_each_reply(monkeypatch):
     read = []
-    monkeypatch.setattr(strangers, "_is_an_answer", lambda other, _: read.append(other))
+    monkeypatch.setattr(other_replies, "_is_an_answer", lambda other, _: read.append(other))
 
     breaks_of(subject(AUDIT), [subject(AUDIT)] * 10_000, CHAT)
 

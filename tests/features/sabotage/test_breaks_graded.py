@@ -4,7 +4,7 @@ import pytest
 
 from chatproof.errors import BrokenError
 from chatproof.features.sabotage.breaks import breaks_of
-from chatproof.features.sabotage.editing import with_text
+from chatproof.features.sabotage.breaks.editing import with_text
 from chatproof.features.sabotage.remedies import remedy_for, with_keys
 from chatproof.features.sabotage.subject import Subject
 from chatproof.features.sabotage.trying import fate_of

@@ -1,4 +1,4 @@
-"""A reply that passed, and is about to be broken."""
+"""A reply that passed its test, and is about to be broken."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,9 +9,9 @@ from chatproof.probe import Expectation
 
 @dataclass(frozen=True)
 class Subject:
-    """`expectations` are what it passed: a probe's turn, or each chat.check() of a test written by hand, if any.
+    """One turn's reply, with what it passed: a probe's turn, or each chat.check() of a test written by hand.
 
-    They `are_binding` if any other reply would have had to pass them too.
+    The expectations `are_binding` if any other reply would have had to pass them too.
     """
 
     test: str
@@ -19,12 +19,3 @@ class Subject:
     reply: Reply
     expectations: Sequence[Expectation]
     are_binding: bool = True
-
-
-@dataclass(frozen=True)
-class Break:
-    """One kind, by its key in BREAKS. Each of `replies` is wrong. If there is none, `spared_because` says why."""
-
-    name: str
-    replies: Sequence[Reply] = ()
-    spared_because: str = ""

@@ -1,4 +1,4 @@
-"""The verdict on a test, by the breaks that it did not notice."""
+"""Give a test its verdict, by the breaks that it did not notice."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ _STOPPED = "not put on trial, as the run was stopped"
 
 
 def before_its_trial(result: Result) -> Result:
-    """Passing is not what is asked here, so until its trial is over, no test has passed."""
+    """Returns the result of a test whose breaks are still to be tried. Until they are, it has not passed."""
     if result.verdict == "skipped":
         return result
     cause = result.reason.partition("\n")[0]
@@ -19,16 +19,16 @@ def before_its_trial(result: Result) -> Result:
 
 
 def after_its_trial(result: Result, trials: Sequence[Trial], accepted: Sequence[str]) -> Result:
+    """Returns the test's result with its breaks. It fails if one survived that is not `accepted`."""
+
     def is_accepted(trial: Trial) -> bool:
         return trial.fate == "survived" and any(is_named(name, result.id, trial) for name in accepted)
 
     trials = [trial.model_copy(update={"fate": "accepted"}) if is_accepted(trial) else trial for trial in trials]
     survived, undecided = ([trial for trial in trials if trial.fate == fate] for fate in ("survived", "undecided"))
     if survived:
-        verdict, lines = (
-            "failed",
-            [f"survived: {BREAKS[one.name]} ({survivor_name(result.id, one)})" for one in survived],
-        )
+        verdict = "failed"
+        lines = [f"survived: {BREAKS[one.name]} ({survivor_name(result.id, one)})" for one in survived]
     elif undecided:
         verdict, lines = "broken", [f"undecided: {one.reason}" for one in undecided]
     elif Score.of(trials).counted:
@@ -39,7 +39,7 @@ def after_its_trial(result: Result, trials: Sequence[Trial], accepted: Sequence[
 
 
 def unused(accepted: Sequence[str], results: Sequence[Result]) -> list[str]:
-    """The names of breaks that were tried, and all caught."""
+    """Returns the accepted names whose breaks were tried and all caught, so that they can be removed."""
     trials = [(result.id, trial) for result in results for trial in result.sabotage]
     fates = {name: {trial.fate for test, trial in trials if is_named(name, test, trial)} for name in accepted}
     return [name for name in accepted if fates[name] - {"not_counted"} == {"caught"}]

@@ -11,19 +11,13 @@ from chatproof.model.reply import Card, Link, Reply, says_something
 from chatproof.text.folding import Span
 
 Edit = tuple[Span, str]
+"""A place in a reply's text, and what replaces it."""
 
 _MOST_ALIGNED = 20_000
 
 
-def _edited(text: str, edits: Iterable[Edit]) -> str:
-    """The spans must not overlap."""
-    for (start, end), new in sorted(set(edits), reverse=True):
-        text = text[:start] + new + text[end:]
-    return text
-
-
 def with_text(reply: Reply, text: str) -> Reply:
-    """Another reply altogether."""
+    """Returns the reply with another text altogether, and without its links, cards and buttons."""
     changes = {
         "outcome": "answered" if says_something(text) else "empty",
         "finished_because": reply.finished_because if says_something(text) else "",
@@ -35,8 +29,7 @@ def with_text(reply: Reply, text: str) -> Reply:
 
 
 def with_edits(reply: Reply, edits: Sequence[Edit]) -> Reply:
-    """The same reply but for these. A bubble, link or card goes only if all of its text does."""
-
+    """Returns the reply with these edits. A bubble, link or card goes only if all of its text does."""
     broken = with_text(reply, _edited(reply.text, edits))
 
     def follow(part: str) -> str:
@@ -68,8 +61,15 @@ def with_edits(reply: Reply, edits: Sequence[Edit]) -> Reply:
     return broken.model_copy(update=changes)
 
 
+def _edited(text: str, edits: Iterable[Edit]) -> str:
+    """Applies edits whose spans do not overlap."""
+    for (start, end), new in sorted(set(edits), reverse=True):
+        text = text[:start] + new + text[end:]
+    return text
+
+
 def _bubbles(reply: Reply, edits: Sequence[Edit]) -> list[str]:
-    """Empty if they are not the parts of its text."""
+    """Returns the edited bubbles, or none if they are not the parts of the reply's text."""
     found, end = [], 0
     for bubble in reply.bubbles:
         if (start := reply.text.find(bubble, end)) < 0:
@@ -83,12 +83,12 @@ def _bubbles(reply: Reply, edits: Sequence[Edit]) -> list[str]:
 
 
 def _raw(reply: Reply, edits: Sequence[Edit]) -> str:
-    """The same edits, each at the place that matches its own."""
+    """Returns the markup with each edit made at the place that matches its place in the text."""
     text, raw = reply.text[:_MOST_ALIGNED], reply.raw[:_MOST_ALIGNED]
     blocks = [block for block in LCSseq.editops(text, raw).as_matching_blocks() if block.size]
 
     def after(at: int) -> int:
-        """The place after what stands before `at`."""
+        """Returns the place in the markup that follows what stands before `at` in the text."""
         before = [block for block in blocks if block.a < at]
         return before[-1].b + min(at - before[-1].a, before[-1].size) if before else 0
 
@@ -99,7 +99,7 @@ def _raw(reply: Reply, edits: Sequence[Edit]) -> str:
 
 
 def _narrowed(text: str, edit: Edit) -> Edit:
-    """To what differs, so that the markup within the rest stays."""
+    """Shrinks an edit to what differs, so that the markup within the rest stays."""
     (start, end), new = edit
     head = Prefix.similarity(text[start:end], new)
     tail = Postfix.similarity(text[start + head : end], new[head:])
