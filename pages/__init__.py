@@ -1,1 +1,1 @@
-"""Page objects of the site under test."""
+"""Page objects of the site under test. Begin with demo_chat.py."""
