@@ -4,7 +4,7 @@ import random
 import re
 
 from chatproof.demo.bot import Bot, Stack
-from chatproof.features.calibrate.probe import calibrate
+from chatproof.features.calibrate.proposal import calibrate_probe
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.model.settings import Chat
@@ -19,12 +19,11 @@ QUESTIONS = [
     *("How long does a project take?", "How do I contact sales?", "What is the weather in Paris today?"),
 ]
 PROPOSALS, SAMPLES, FRESH = 10, 10, 100
-CHAT = Chat()
-GRADER = Grader(CHAT)
+GRADER = Grader(Chat())
 
 
 def reply_to(question: str) -> str:
-    """As the widget draws it."""
+    """Return the demo bot's reply as the widget draws it."""
     return re.sub(r"\[(.*?)]\(.*?\)", r"\1", Bot(Stack()).answer(question).text.replace("\n- ", "\n"))
 
 
@@ -44,7 +43,7 @@ def main() -> None:
     for question in QUESTIONS * PROPOSALS:
         probe = Probe(question=question)
         samples = [graded(probe, reply_to(question)) for _ in range(SAMPLES)]
-        _, proposal = calibrate(probe, samples, GRADER, CHAT, Secrets())
+        _, proposal = calibrate_probe(probe, samples, GRADER, Secrets())
         assert proposal
         right.append(passing(proposal, [reply_to(question) for _ in range(FRESH)]))
         if len(wrong) < len(QUESTIONS):

@@ -14,14 +14,15 @@ from functools import cache
 import numpy as np
 
 from chatproof.features.compare.comparing import compare
-from chatproof.features.compare.exact import Table, power
-from chatproof.features.compare.rates import (
-    ALARM,
+from chatproof.features.compare.significance import (
+    ALARM_LEVEL,
     REAL_DROP,
     SUITE_SAMPLES,
+    FailureTable,
     is_in_doubt,
     judge_probes,
     judge_suite,
+    power,
     repeats_to_see_a_drop,
 )
 from chatproof.model.pass_rate import PassRate
@@ -78,7 +79,7 @@ def of_whole_runs(old: Sequence[float], new: Sequence[float], repeats: int, tria
 def of_pass_rates(old: Sequence[float], new: Sequence[float], repeats: int, trials: int) -> Shares:
     def trial(chance: random.Random) -> Iterator[str]:
         failures = np.random.default_rng(chance.getrandbits(64)).binomial(repeats, 1 - np.array([old, new]))
-        tables = [Table(before, repeats, after, repeats) for before, after in failures.T.tolist()]
+        tables = [FailureTable(before, repeats, after, repeats) for before, after in failures.T.tolist()]
         probes = judge_probes(tables)
         suite = judge_suite(tables, probes)
         yield from (f"first {probes[0].status}", f"suite {suite.status}")
@@ -109,7 +110,7 @@ def main(trials: int) -> None:
         cells = {repeats: of_pass_rates(old, new, repeats, trials) for repeats in (10, 20)}
         row = (f"x{n}: {of('first regressed'):.1%} / {of('first within_noise'):.1%}" for n, of in cells.items())
         print(f"  others at {name:12}", " | ".join(row), flush=True)
-    print(f"  exact floor at 20 repeats, whatever the others do: {power(20, 20, REAL_DROP, ALARM / PROBES):.1%}")
+    print(f"  exact floor at 20 repeats, whatever the others do: {power(20, 20, REAL_DROP, ALARM_LEVEL / PROBES):.1%}")
 
     print("Every probe falls: the suite is called regressed")
     for probes, repeats, rate in [(PROBES, 20, 0.9), (PROBES, 5, 0.85), (SUITE_SAMPLES, 1, 0.75)]:

@@ -1,8 +1,21 @@
 """`detect` and `init --url`, as a user runs them."""
 
 import json
+import sys
+from contextlib import contextmanager
+
+from chatproof.demo.prompt import REFUSAL
 
 FOUND = {"launcher": "#open", "input": "#field", "send": "#go"}
+
+
+@contextmanager
+def demo(folder, *options):
+    with folder.start(sys.executable, "-m", "chatproof", "demo", *options) as server:
+        try:
+            yield server.stdout.readline().split()[-1]
+        finally:
+            server.kill()
 
 
 def selectors(folder):
@@ -27,6 +40,17 @@ def test_init_writes_a_suite_that_runs_with_no_editing(folder, site):
     run = folder.chatproof("run", "-m", "smoke")
     verdicts = {"empty-input": "passed", "first-question": "skipped", "filled-in": "passed"}
     assert (run.status, folder.verdicts()) == (0, verdicts), run.output
+
+
+def test_a_suite_from_init_knows_the_demos_refusal_and_notices_when_it_is_reworded(folder):
+    with demo(folder) as url, demo(folder, "--fault", "reworded-refusal") as reworded:
+        written = folder.chatproof("init", "--url", url)
+        config = json.loads((folder.folder / "playwright.config.json").read_text())
+        assert (written.status, config["chat"]["refusal"]) == (0, REFUSAL), written.output
+
+        assert folder.chatproof("run", "-k", "weather").status == 0
+        red = folder.chatproof("run", "-k", "weather", "--url", reworded)
+        assert (red.status, "the wording differs" in red.stdout) == (1, True), red.output
 
 
 def test_init_keeps_the_suite_when_the_site_is_down(folder, dead_url):

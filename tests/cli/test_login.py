@@ -7,8 +7,7 @@ import sys
 
 import pytest
 
-from chatproof.cli.sign_in import Keyboard, sign_in
-from chatproof.cli.state_file import StateFile
+from chatproof.cli.login import Keyboard, StateFile, sign_in
 from chatproof.errors import BrokenError, InputError
 from tests.support.suite import finish
 

@@ -1,4 +1,4 @@
-"""`chatproof ask`: one conversation, with no grading."""
+"""`chatproof ask` holds one conversation and prints the replies, with no grading."""
 
 import os
 import sys
@@ -26,37 +26,40 @@ from chatproof.runner.web_server import serving
 from chatproof.validators.outcome import check_outcome
 
 
-class Read(NamedTuple):
+class _TimedReply(NamedTuple):
     reply: Reply
-    at: float
+    read_at: float
 
 
 def converse(
     questions: list[str], url: str | None, channel: str | None, project: str | None, wants_json: bool
 ) -> Status:
+    """Ask the questions in turn, print each reply once it is complete, and return the worst outcome as the status."""
     config_file = find_config(Path.cwd())
     suite = load_suite(config_file, url, project, channel=chosen_channel(channel))
     turns: list[TurnResult] = []
     stdout, secrets = sys.stdout, suite.secrets
     guard_streams(secrets, sys.stderr)
     if suite.channel == "browser":
-        replies = _in_the_browser(suite, questions, is_configured=config_file is not None)
+        replies = _ask_in_the_browser(suite, questions, is_configured=config_file is not None)
     else:
-        replies = _of_the_backend(suite, questions)
+        replies = _ask_the_backend(suite, questions)
     try:
         # What a page object prints goes where it is redacted, and not among the replies.
         with redirect_stdout(sys.stderr), closing(replies):
-            for read in replies:
-                turns.append(_show(read, secrets, stdout, wants_json))
+            for timed in replies:
+                turns.append(_show(timed, secrets, stdout, wants_json))
     except BrokenError as error:
         for question in questions[len(turns) :] if wants_json else []:
             unasked = Reply(question=question, outcome=error.outcome, finished_because=str(error))
-            _show(Read(unasked, time.time()), secrets, stdout, wants_json)
+            _show(_TimedReply(unasked, time.time()), secrets, stdout, wants_json)
         raise
     return Status[worst(turn.verdict for turn in turns).upper()]
 
 
-def _in_the_browser(suite: Suite, questions: list[str], *, is_configured: bool) -> Generator[Read, None, None]:
+def _ask_in_the_browser(
+    suite: Suite, questions: list[str], *, is_configured: bool
+) -> Generator[_TimedReply, None, None]:
     # Only here, as a backend is asked without Playwright.
     from chatproof.browser.chat_page import ChatPage, with_late_text
     from chatproof.browser.session.credentials import collect_open_contexts
@@ -67,19 +70,19 @@ def _in_the_browser(suite: Suite, questions: list[str], *, is_configured: bool) 
     note_environment(suite.secrets, os.environ)
     with visiting(suite, page_class) as site, site.conversation("ask") as conversation:
         open_chat(conversation.chat)
-        held: list[Read] = []  # more of a reply may come during the next turn
+        held: list[_TimedReply] = []  # more of a reply may come during the next turn
 
-        def complete() -> list[Read]:
+        def complete() -> list[_TimedReply]:
             replies = with_late_text(conversation.chat, [one.reply for one in held])
             collect_open_contexts(suite.secrets)
             return [
-                one if reply == one.reply else Read(reply, time.time())
+                one if reply == one.reply else _TimedReply(reply, time.time())
                 for one, reply in zip(held, replies, strict=True)
             ]
 
         for question in questions:
             try:
-                held.append(Read(conversation.chat.ask(question), time.time()))
+                held.append(_TimedReply(conversation.chat.ask(question), time.time()))
             except (Exception, KeyboardInterrupt):
                 collect_open_contexts(suite.secrets)
                 yield from held
@@ -91,11 +94,11 @@ def _in_the_browser(suite: Suite, questions: list[str], *, is_configured: bool) 
         _warn(conversation.warnings())
 
 
-def _of_the_backend(suite: Suite, questions: list[str]) -> Generator[Read, None, None]:
+def _ask_the_backend(suite: Suite, questions: list[str]) -> Generator[_TimedReply, None, None]:
     note_environment(suite.secrets, os.environ)
     with terminable(), serving(suite.settings.web_server, suite.root), closing(backend_of(suite).chat()) as chat:
         chat.open()
-        yield from (Read(chat.ask(question), time.time()) for question in questions)
+        yield from (_TimedReply(chat.ask(question), time.time()) for question in questions)
         _warn(chat.warnings)
 
 
@@ -104,12 +107,14 @@ def _warn(warnings: list[str]) -> None:
         print(for_terminal(f"Warning: {warning}"), file=sys.stderr)
 
 
-def _show(read: Read, secrets: Secrets, stdout: TextIO, wants_json: bool) -> TurnResult:
-    reply = read.reply
+def _show(timed: _TimedReply, secrets: Secrets, stdout: TextIO, wants_json: bool) -> TurnResult:
+    reply = timed.reply
     outcome = check_outcome(reply, "answer", None)
     turn = secrets.redact_model(TurnResult(reply=reply, checks=[] if outcome.verdict == "passed" else [outcome]))
     if wants_json:
-        print(as_json(turn.reply.model_dump(mode="json") | {"read_at": round(read.at, 3)}), file=stdout, flush=True)
+        print(
+            as_json(turn.reply.model_dump(mode="json") | {"read_at": round(timed.read_at, 3)}), file=stdout, flush=True
+        )
     else:
         print(conversation_text(Attempt(turns=[turn])), end="\n\n", file=stdout, flush=True)
     return turn

@@ -1,4 +1,7 @@
-"""`chatproof detect`: show what was found of the widget, and pin it in the configuration."""
+"""`chatproof detect` shows what was found of the widget, and pins its selectors in the configuration.
+
+`init` and `login` use it to write a new configuration.
+"""
 
 import json
 import os
@@ -36,11 +39,13 @@ from chatproof.reports.terminal import conversation_text
 
 _PARTS = ["banner", "launcher", "frame", "input", "send", "user_message", "bot_message"]
 _BUBBLES = ["user_message", "bot_message"]
+# The parts that are needed to open the widget, and to ask a question.
 _TO_OPEN: tuple[str, ...] = ("launcher", "frame", "input")
 _TO_ASK: tuple[str, ...] = ("send", "bot_message", "user_message")
 
 
 def pin_widget(url: str | None, project: str | None, question: str | None) -> None:
+    """Detect the selectors and write them into the configuration, which is created if there is none."""
     config_file = find_config(Path.cwd())
     suite = load_suite(config_file, url, project)
     guard_streams(suite.secrets, sys.stdout, sys.stderr)
@@ -49,7 +54,7 @@ def pin_widget(url: str | None, project: str | None, question: str | None) -> No
 
 
 def write_config(url: str) -> Path:
-    """A new one, in this folder."""
+    """Write a new configuration for the site into the current folder, and return its path."""
     path, config = Path(CONFIG_NAME), config_for(url)
     try:
         write_new(path, f"{json.dumps(config, indent=2)}\n".encode())
@@ -60,7 +65,7 @@ def write_config(url: str) -> Path:
 
 
 def config_for(url: str) -> dict[str, Any]:
-    """A password or a token in the address is left to a variable, as the file will be committed."""
+    """Return a configuration for the site. Secrets in the address become variables, as the file will be committed."""
     parts, written = urlsplit(url), url.replace("${", "$${")
     user, _, host = parts.netloc.rpartition("@")
     if user:
@@ -80,11 +85,13 @@ def config_for(url: str) -> dict[str, Any]:
 
 
 def tell_variables(config: dict[str, Any]) -> None:
+    """Print which variables the address in the configuration needs."""
     if names := re.findall(r"(?<!\$)\$\{(\w+)\}", config["use"]["baseURL"]):
         print(f"The secrets in the address are not written down; set {', '.join(dict.fromkeys(names))} for each run.")
 
 
 def write_selectors(config_file: Path, selectors: dict[str, Any]) -> None:
+    """Set the selectors in the configuration file, and say so."""
     values = {to_camel(part): selector for part, selector in selectors.items()}
     if values:
         set_values(config_file, ["chat", "selectors"], values)
@@ -92,12 +99,12 @@ def write_selectors(config_file: Path, selectors: dict[str, Any]) -> None:
 
 
 def detect(suite: Suite, page_class: type[ChatPage], question: str | None) -> dict[str, Any]:
-    """The selectors to set. Those that are set already stay while they work; null takes one away that does not."""
+    """Return the selectors to set. Those already set stay while they work; None takes away one that does not."""
     configured = suite.settings.chat.selectors.model_dump(exclude_unset=True)
     current = {part: configured.get(part, getattr(page_class, part, None)) for part in Selectors.model_fields}
     note_environment(suite.secrets, os.environ)
     with visiting(suite, page_class) as site:
-        found, stale = _look_with_most(site, configured, [part for part in current if current[part]], question)
+        found, stale = _detect_with_fallback(site, configured, [part for part in current if current[part]], question)
     for part, selector in list(found.selectors.items()):
         if suite.secrets.find(str(selector), EVERYWHERE):
             del found.selectors[part]
@@ -115,16 +122,16 @@ class _SuspectSelectorsError(BrokenError):
         self.parts = parts
 
 
-def _look_with_most(
+def _detect_with_fallback(
     site: Site, configured: dict[str, Any], pinned: list[str], question: str | None
 ) -> tuple[Detection, list[str]]:
-    """Leaves out as few of the `pinned` parts as it takes, and returns those with what was found."""
+    """Detect the widget, leaving out as few of the `pinned` parts as it takes. Return those too."""
     untried = {step: _subsets([part for part in step if part in pinned]) for step in (_TO_OPEN, _TO_ASK)}
     left_out: dict[tuple[str, ...], tuple[str, ...]] = {}
     while True:
         dropped = [part for parts in left_out.values() for part in parts]
         try:
-            found, stale = _look(site, configured | dict.fromkeys(dropped), question)
+            found, stale = _detect_once(site, configured | dict.fromkeys(dropped), question)
         except _SuspectSelectorsError as error:
             step = next(step for step in untried if error.parts[0] in step)
             if set(error.parts).isdisjoint(set(pinned) - set(dropped)) or not (parts := next(untried[step], None)):
@@ -138,11 +145,12 @@ def _look_with_most(
 
 
 def _subsets(parts: list[str]) -> Iterator[tuple[str, ...]]:
-    """The smallest come first."""
+    """Yield every choice of the parts, the smallest first."""
     return (subset for size in range(1, len(parts) + 1) for subset in combinations(parts, size))
 
 
-def _look(site: Site, selectors: dict[str, Any], question: str | None) -> tuple[Detection, list[str]]:
+def _detect_once(site: Site, selectors: dict[str, Any], question: str | None) -> tuple[Detection, list[str]]:
+    """Detect the widget with these selectors. Return what was found, and the parts whose selector matches nothing."""
     site.settings = site.settings.with_selectors(selectors)
     site.cache = WidgetCache()
     with site.conversation("detect") as conversation:

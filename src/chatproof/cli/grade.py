@@ -1,7 +1,8 @@
-"""`chatproof grade`: grade recorded replies, with no browser."""
+"""`chatproof grade` grades recorded replies, with no browser, and prints what did not pass."""
 
 import sys
-from collections.abc import Generator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, redirect_stdout, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,12 +19,14 @@ from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
 from chatproof.loading.probes import load_probes
 from chatproof.loading.recorded import load_recorded
-from chatproof.model.regraded import Regraded
 from chatproof.model.result import Run, worst
 from chatproof.redaction.secrets import REDACTED, Secrets
 from chatproof.redaction.streams import guard_streams
-from chatproof.reports.regraded import json_line, notes, report
-from chatproof.runner.pairing import Pairing, pair_rows, pair_run
+from chatproof.reports.safe_text import as_json, terminal_line
+from chatproof.reports.terminal import conversation_text
+from chatproof.reports.turns import SIGNS
+from chatproof.reports.wording import counted, listed
+from chatproof.runner.pairing import RegradedProbe, pair_rows, pair_run
 from chatproof.runner.regrade import regrade
 from chatproof.tracing.diagnosis.causes import diagnose
 from chatproof.tracing.spans.waiting import take_exported_spans
@@ -31,9 +34,13 @@ from chatproof.validators.grader import Grader
 
 _PARTLY_UNSEEN = f"a recorded reply holds {REDACTED}, so the checks did not see all that the bot said"
 _NOT_JSON = (".csv", ".tsv", ".xlsx", ".xlsm", ".yaml", ".yml", ".py")
+_NAMES_SHOWN = 20
+_NAMES_SHOWN_IN_A_WARNING = 5
+_LONGEST_LINE = 2000
 
 
 def grade_file(path: Path, spans: Path | None, wants_json: bool) -> Status:
+    """Grade a file of JSON lines or an earlier run, and return the worst verdict as the exit status."""
     stdout, results = sys.stdout, []
     # What a team's own checks or a library print must not get among the JSON lines.
     with redirect_stdout(sys.stderr), terminable():
@@ -43,42 +50,26 @@ def grade_file(path: Path, spans: Path | None, wants_json: bool) -> Status:
         guard_streams(secrets, sys.stderr)
         with closing(_graded(_pair(path, spans, suite, secrets), suite, has_spans=bool(spans))) as graded:
             for result in list(graded) if stdout.isatty() else graded:  # lines and the bar cannot share a screen
-                results.append(_redacted(_doubted(result), secrets))
+                results.append(_redacted(_allow_for_redaction(result), secrets))
                 if wants_json:
-                    print(json_line(results[-1]), file=stdout, flush=True)
+                    print(_json_line(results[-1]), file=stdout, flush=True)
     if wants_json:
-        print(notes(results), file=sys.stderr)
+        print(_notes(results), file=sys.stderr)
     else:
         console = Console()
-        print(report(results, colour=has_colour(console), width=console.width if stdout.isatty() else None))
+        print(_report(results, colour=has_colour(console), width=console.width if stdout.isatty() else None))
     verdicts = [verdict for result in results if (verdict := result.verdict) != "skipped"]
     return Status[worst(verdicts).upper()] if verdicts else Status.BAD_INPUT
 
 
 def _secrets(config_file: Path | None, suite: Suite) -> Secrets:
-    """Grading needs none of the site's variables, but where they are set, their values are kept out."""
+    """Return the secrets to redact. Grading needs none of the site's variables, but those that are set are secret."""
     with suppress(InputError):
         return load_projects(config_file, None, [])[0].secrets
     return suite.secrets
 
 
-def _doubted(result: Regraded) -> Regraded:
-    """A reply that failed for giving a secret away must not pass because the record no longer has it."""
-    if not any(REDACTED in turn.reply.model_dump_json() for one in result.attempts for turn in one.turns):
-        return result
-    if result.verdict == "passed" and result.was in ("failed", "broken"):
-        for attempt in result.attempts:
-            attempt.error = f"{_PARTLY_UNSEEN}; run the probe again"
-        return result
-    return replace(result, warnings=[*result.warnings, _PARTLY_UNSEEN])
-
-
-def _redacted(result: Regraded, secrets: Secrets) -> Regraded:
-    attempts = list(map(secrets.redact_model, result.attempts))
-    return replace(result, attempts=attempts, warnings=list(map(secrets.redact, result.warnings)))
-
-
-def _pair(path: Path, spans: Path | None, suite: Suite, secrets: Secrets) -> list[Pairing]:
+def _pair(path: Path, spans: Path | None, suite: Suite, secrets: Secrets) -> list[RegradedProbe]:
     _refuse_other_formats(path)
     recorded = load_recorded(path, suite.root)
     if not isinstance(recorded, Run):
@@ -96,7 +87,7 @@ def _pair(path: Path, spans: Path | None, suite: Suite, secrets: Secrets) -> lis
 
 
 def _refuse_other_formats(path: Path) -> None:
-    """Probes may be kept in these, so they get tried here, where they would pass for malformed JSON."""
+    """Explain that tables, YAML and Python are not read here, as they would otherwise be taken for malformed JSON."""
     if path.suffix.lower() not in _NOT_JSON or not path.is_file():
         return
     if path.name == "results.csv" and path.with_suffix(".json").is_file():
@@ -106,19 +97,140 @@ def _refuse_other_formats(path: Path) -> None:
     raise InputError(f"{shown(path)}: recorded replies are read only from JSON; {fix}")
 
 
-def _graded(pairings: Sequence[Pairing], suite: Suite, *, has_spans: bool) -> Generator[Regraded, None, None]:
+def _graded(probes: Sequence[RegradedProbe], suite: Suite, *, has_spans: bool) -> Generator[RegradedProbe, None, None]:
     with progress_bar("Grading", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()) as progress:
-        task = progress.add_task("", total=sum(len(pairing.cases) for pairing in pairings))
-        graded = regrade(pairings, Grader(suite.settings.chat, suite.root), lambda: progress.advance(task))
-        for pairing, result in zip(pairings, graded, strict=True):
+        task = progress.add_task("", total=sum(len(probe.cases) for probe in probes))
+        for result in regrade(probes, Grader(suite.settings.chat, suite.root), lambda: progress.advance(task)):
             if has_spans:
-                _diagnose(pairing, suite)
+                _diagnose(result, suite)
             yield result
 
 
-def _diagnose(pairing: Pairing, suite: Suite) -> None:
-    expected = {id(turn): case.expectation for turn, case in pairing.cases}
-    for attempt in pairing.result.attempts:
+def _diagnose(result: RegradedProbe, suite: Suite) -> None:
+    expected = {id(turn): case.expectation for turn, case in result.cases}
+    for attempt in result.attempts:
         for number, turn in enumerate(attempt.turns, 1):
             if turn.verdict == "failed" and not attempt.diagnosis:
                 attempt.diagnosis = diagnose(attempt.turns[:number], expected[id(turn)], suite.settings.chat)
+
+
+def _allow_for_redaction(result: RegradedProbe) -> RegradedProbe:
+    """Keep a reply that failed for giving a secret away from passing because the record no longer has the secret."""
+    if not any(REDACTED in turn.reply.model_dump_json() for one in result.attempts for turn in one.turns):
+        return result
+    if result.verdict == "passed" and result.was in ("failed", "broken"):
+        for attempt in result.attempts:
+            attempt.error = f"{_PARTLY_UNSEEN}; run the probe again"
+        return result
+    return replace(result, warnings=[*result.warnings, _PARTLY_UNSEEN])
+
+
+def _redacted(result: RegradedProbe, secrets: Secrets) -> RegradedProbe:
+    attempts = list(map(secrets.redact_model, result.attempts))
+    return replace(result, attempts=attempts, warnings=list(map(secrets.redact, result.warnings)))
+
+
+def _json_line(result: RegradedProbe) -> str:
+    checks = [check.model_dump(mode="json") | position for position, check in result.checks()]
+    diagnosis = next((one.diagnosis.model_dump() for one in result.attempts if one.diagnosis), None)
+    extras = {
+        "reason": result.ungraded_because,
+        "was": result.was,
+        "diagnosis": result.verdict == "failed" and diagnosis,
+    }
+    line = {"id": result.id, "verdict": result.verdict, "checks": checks}
+    return as_json(line | {key: value for key, value in extras.items() if value})
+
+
+def _report(results: Sequence[RegradedProbe], *, colour: bool, width: int | None) -> str:
+    parts = [*_conversations(results, colour, width), _close_calls(results), _changes(results), _notes(results)]
+    return "\n\n".join(filter(None, parts))
+
+
+def _notes(results: Sequence[RegradedProbe]) -> str:
+    """List what was not graded, the warnings and the summary. A text that several probes share is told once."""
+    broken = [result for result in results if result.verdict == "broken" and not _has_checks(result)]
+    skipped = [result for result in results if result.verdict == "skipped"]
+    parts = [
+        _grouped("Broken", broken, lambda result: [result.ungraded_because], _NAMES_SHOWN),
+        _grouped("Skipped", skipped, lambda result: [result.ungraded_because], _NAMES_SHOWN),
+        _grouped("Warning", results, lambda result: result.all_warnings, _NAMES_SHOWN_IN_A_WARNING),
+        _summary(results),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _conversations(results: Sequence[RegradedProbe], colour: bool, width: int | None) -> Iterator[str]:
+    for result in filter(_has_checks, results):
+        for number, attempt in enumerate(result.attempts, 1):
+            if attempt.verdict != "passed":
+                which = f", attempt {number} of {len(result.attempts)}" if len(result.attempts) > 1 else ""
+                lines = [
+                    _line(f"{attempt.verdict.upper()} {_name(result)}{which}"),
+                    conversation_text(attempt, colour=colour, width=width),
+                    _line(f"{SIGNS['broken']} {attempt.error}") if attempt.error else "",
+                    _line(f"Likely cause: {attempt.diagnosis}") if attempt.diagnosis else "",
+                ]
+                yield "\n".join(filter(None, lines))
+
+
+def _close_calls(results: Sequence[RegradedProbe]) -> str:
+    lines = []
+    for result in results:
+        for position, check in result.checks():
+            if check.close:
+                where = "".join(f", {part} {number}" for part, number in position.items())
+                lines.append(f"{SIGNS[check.verdict]} {_name(result)}{where}: {check.name}: {check.reason}")
+    return _section("Close calls, worth reading yourself:", lines)
+
+
+def _changes(results: Sequence[RegradedProbe]) -> str:
+    lines = [f"{result.was} -> {result.verdict}: {_name(result)}" for result in filter(_has_changed, results)]
+    return _section("Verdicts that changed:", lines)
+
+
+def _section(title: str, lines: Sequence[str]) -> str:
+    return "\n".join([title, *(f"  {_line(line)}" for line in lines)]) if lines else ""
+
+
+def _grouped(
+    label: str, results: Sequence[RegradedProbe], texts: Callable[[RegradedProbe], Iterable[str]], limit: int
+) -> str:
+    groups: dict[str, list[str]] = defaultdict(list)
+    for result in results:
+        for text in texts(result):
+            groups[text].append(result.id)
+    lines = []
+    for text, names in groups.items():
+        lines += [_line(f"{label}: {text}"), "  " + _line(f"in {listed(names, limit)}")]
+    return "\n".join(lines)
+
+
+def _summary(results: Sequence[RegradedProbe]) -> str:
+    counts: Counter[str] = Counter(result.verdict for result in results)
+    parts = [", ".join(f"{counts[name]} {name}" for name in ("failed", "broken", "passed", "skipped") if counts[name])]
+    if close := sum(check.close for result in results for _, check in result.checks()):
+        parts.append(counted(close, "close call"))
+    if any(result.was for result in results):
+        changed = sum(map(_has_changed, results))
+        parts.append(f"{changed or 'no'} {'verdicts' if changed > 1 else 'verdict'} changed")
+    if counts["skipped"] == len(results):
+        parts.append("nothing was graded")
+    return "; ".join(parts)
+
+
+def _has_checks(result: RegradedProbe) -> bool:
+    return any(attempt.turns for attempt in result.attempts)
+
+
+def _has_changed(result: RegradedProbe) -> bool:
+    """Tell whether the verdict differs from the recorded one. A probe that is skipped now has none to compare."""
+    return result.was not in (None, result.verdict) and result.verdict != "skipped"
+
+
+def _name(result: RegradedProbe) -> str:
+    return f"{result.id} ({result.place})" if result.place else result.id
+
+
+def _line(text: str) -> str:
+    return terminal_line(text, _LONGEST_LINE)

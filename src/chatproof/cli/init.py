@@ -1,4 +1,4 @@
-"""`chatproof init`: write a suite, from the one that ships with the package."""
+"""`chatproof init` writes a new suite, from the one that ships with the package."""
 
 import json
 import sys
@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from chatproof.browser.chat_page import ChatPage
 from chatproof.cli.detect import config_for, detect, tell_variables, write_selectors
 from chatproof.console.new_file import write_new
-from chatproof.console.out_of_scope import ask_for_refusal, out_of_scope_file
+from chatproof.console.refusal import ask_for_refusal, out_of_scope_file
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import CONFIG_NAME, PROBES_FOR_ANY_SITE, bundled_suite
@@ -46,6 +46,7 @@ markers = ["smoke: the few tests to run on every change"]
 
 
 def write_suite(folder: Path, url: str | None) -> None:
+    """Write a suite for the demo, or for the site at `url`, whose selectors and refusal are then learned."""
     where = "" if folder.resolve() == Path.cwd() else f" in {folder}"
     if url is None:
         _write(folder, _bundled(_FOR_THE_DEMO))
@@ -81,7 +82,7 @@ def _bundled(patterns: list[str]) -> dict[Path, bytes]:
 
 
 def _write(folder: Path, own: dict[Path, bytes]) -> list[Path]:
-    """Returns the names of those that were not there already."""
+    """Write these files and those that every suite has. Return the names of those that were not there already."""
     source = _installed_from()
     project = _PYPROJECT.format(dependency=json.dumps(f"chatproof @ {source}") if source else "")
     common = {Path(".gitignore"): _GITIGNORE.encode(), Path("pyproject.toml"): project.encode()}
@@ -106,7 +107,7 @@ def _write_new(folder: Path, contents: dict[Path, bytes]) -> list[Path]:
 
 
 def _installed_from() -> str | None:
-    """The address that pip recorded, without any credentials."""
+    """Return the address from which pip installed chatproof, without any credentials."""
     origin = json.loads(distribution("chatproof").read_text("direct_url.json") or "{}")
     if "url" not in origin:
         return None

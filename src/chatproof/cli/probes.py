@@ -1,4 +1,4 @@
-"""`chatproof probes`: validate and list."""
+"""`chatproof probes` validates and lists probes."""
 
 import sys
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from chatproof.validators.weak_probes import weaknesses
 
 
 def list_probes(paths: list[Path], wants_json: bool) -> None:
+    """Print the probes as a table or as JSON, and warn of those that are too weak to fail a wrong reply."""
     suite = load_suite(find_config(Path.cwd()), will_browse=False)
     paths = paths or [suite.probe_dir]
     warnings: list[str] = []
@@ -32,7 +33,7 @@ def list_probes(paths: list[Path], wants_json: bool) -> None:
 
 
 def _table(probes: list[Probe]) -> Iterator[str]:
-    """A row to a line, whatever the terminal's width, so that the list can be searched."""
+    """Format a row to a line, whatever the terminal's width, so that the list can be searched."""
     rows = [["id", "group", "tags", "question"]]
     for probe in probes:
         turns = probe.conversation()

@@ -1,4 +1,4 @@
-"""--channel, for the commands that do not hand it to pytest."""
+"""_TimedReply --channel, for the commands that do not hand it to pytest."""
 
 from chatproof.channel import channel_named
 from chatproof.errors import InputError
@@ -6,6 +6,7 @@ from chatproof.model.backends import ChannelName
 
 
 def chosen_channel(name: str | None) -> ChannelName:
+    """Return the channel that --channel names, by default the browser."""
     try:
         return "browser" if name is None else channel_named(name)
     except ValueError as error:

@@ -1,4 +1,4 @@
-"""Conversations outside pytest, through the suite's page object or with its backend."""
+"""Hold conversations outside pytest, through the suite's page object or with its backend."""
 
 import inspect
 from collections.abc import Iterator
@@ -21,23 +21,14 @@ from chatproof.runner.web_server import serving
 
 @contextmanager
 def visiting(suite: Suite, page_class: type[ChatPage]) -> Iterator[Site]:
+    """Start the suite's web server and a browser, and yield the site."""
     with serving(suite.settings.web_server, suite.root), _browsing(suite, page_class) as (_, site):
         yield site
 
 
 @contextmanager
-def _browsing(suite: Suite, page_class: type[ChatPage]) -> Iterator[tuple[Playwright, Site]]:
-    """The site must be up."""
-    settings = suite.settings
-    with sync_playwright() as playwright, interruptible():
-        options = configured_context(playwright, settings, suite.storage_state)
-        with launch_configured(playwright, settings.use) as browser:
-            yield playwright, Site(browser, options, page_class, settings, suite.secrets)
-
-
-@contextmanager
 def on_its_channel(suite: Suite, page_class: type[ChatPage]) -> Iterator[tuple[Playwright, Channel]]:
-    """Likewise."""
+    """Yield the suite's channel: a browser, or its backend. The caller starts the web server."""
     if suite.channel == "browser":
         with _browsing(suite, page_class) as opened:
             yield opened
@@ -49,7 +40,7 @@ def on_its_channel(suite: Suite, page_class: type[ChatPage]) -> Iterator[tuple[P
 
 
 def page_class_of(suite: Suite) -> type[ChatPage]:
-    """What the nearest conftest.py's `chat_page_class` fixture gives, without starting pytest."""
+    """Return what the nearest conftest.py's `chat_page_class` fixture gives, without starting pytest."""
     make_importable(suite.root)
     for conftest in (suite.test_dir / "conftest.py", suite.root / "conftest.py"):
         if conftest.is_file() and (fixture := run_module(conftest).get("chat_page_class")):
@@ -62,3 +53,12 @@ def page_class_of(suite: Suite) -> type[ChatPage]:
                 raise InputError(f"{shown(conftest)}: chat_page_class failed: {describe_crash(error)}") from None
             return page_class
     return ChatPage
+
+
+@contextmanager
+def _browsing(suite: Suite, page_class: type[ChatPage]) -> Iterator[tuple[Playwright, Site]]:
+    settings = suite.settings
+    with sync_playwright() as playwright, interruptible():
+        options = configured_context(playwright, settings, suite.storage_state)
+        with launch_configured(playwright, settings.use) as browser:
+            yield playwright, Site(browser, options, page_class, settings, suite.secrets)

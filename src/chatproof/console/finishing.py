@@ -12,6 +12,7 @@ from chatproof.errors import BrokenError, InputError
 
 
 def finish(command: Callable[[], Status | None], *, prints_json: bool = False) -> None:
+    """Run the command and exit with its status. An error that the user can act on is printed without a traceback."""
     from chatproof.reports.safe_text import for_terminal
 
     for stream in (sys.stdout, sys.stderr):

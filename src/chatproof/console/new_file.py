@@ -1,10 +1,10 @@
-"""Writes a file that must not exist yet."""
+"""Write a file that must not exist yet."""
 
 from pathlib import Path
 
 
 def write_new(path: Path, content: bytes) -> None:
-    """Leaves no half of a file, which the next command would keep as the user's. Raises FileExistsError."""
+    """Create the file or raise FileExistsError. No half of a file is left, which would later be kept as the user's."""
     file = path.open("xb")
     try:
         with file:

@@ -10,7 +10,7 @@ from playwright.sync_api import Playwright
 from chatproof.browser.chat_page import ChatPage
 from chatproof.browser.session.fibers import sleep
 from chatproof.console.conversation import on_its_channel
-from chatproof.errors import BrokenError, InputError
+from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
 from chatproof.model.result import Attempt
 from chatproof.probe import Probe
@@ -24,19 +24,6 @@ from chatproof.tracing.spans.waiting import serving_with_spans
 from chatproof.validators.grader import Grader
 
 
-def messages_for(probes: Sequence[Probe], repeat: int) -> int:
-    return repeat * sum(len(probe.conversation()) for probe in probes)
-
-
-def check_cap(suite: Suite, messages: int) -> None:
-    """Beforehand, as messages that end in too few samples are wasted."""
-    if (cap := _allowance(suite).cap) is not None and messages > cap:
-        raise InputError(
-            f"that takes {messages} messages, and the cap is {cap}; "
-            "name fewer probes, lower --repeat, or raise chat.maxMessages"
-        )
-
-
 def sample(
     suite: Suite,
     page_class: type[ChatPage],
@@ -46,16 +33,16 @@ def sample(
     workers: int | None,
     longest_pause_s: float = math.inf,
 ) -> Generator[tuple[Probe, Attempt], None, None]:
-    """Each sample is a fresh conversation. Nothing is recorded, and nothing is redacted yet."""
-    settings, ledger = suite.settings, SharedState()
+    """Yield `repeat` samples of each probe, each from a new conversation. Nothing is recorded or redacted."""
+    settings, shared = suite.settings, SharedState()
     named = {f"{probe.id} sample {number}": probe for probe in probes for number in range(1, repeat + 1)}
     note_environment(suite.secrets, os.environ)
     with serving_with_spans(suite) as spans, on_its_channel(suite, page_class) as (playwright, channel):
-        pacer = Pacer(_allowance(suite), ledger, partial(_pause, playwright, longest_pause_s))
+        pacer = Pacer(allowance(suite), shared, partial(_pause, playwright, longest_pause_s))
         is_watched = settings.use.headless is False
         runner = Runner(
             Player(playwright, channel, grader, pacer, BackendChecks(suite, spans), settings.timeout, is_watched),
-            ledger,
+            shared,
             workers=workers or settings.workers,
             retries=settings.retries,
             max_failures=0,
@@ -69,11 +56,12 @@ def sample(
             runner.stop()
 
 
+def allowance(suite: Suite) -> Allowance:
+    """Return the suite's limits on how many messages are sent, and how fast."""
+    return Allowance.of(suite.settings.chat, [suite.address], None)
+
+
 def _pause(playwright: Playwright, longest_s: float, seconds: float) -> None:
     if seconds > longest_s:
         raise BrokenError(f"the site asks for a pause of {seconds:.0f} s")
     sleep(playwright, seconds)
-
-
-def _allowance(suite: Suite) -> Allowance:
-    return Allowance.of(suite.settings.chat, [suite.address], None)

@@ -1,4 +1,4 @@
-"""What the commands show alike."""
+"""Colour and progress bars, alike in every command."""
 
 import sys
 
@@ -7,10 +7,11 @@ from rich.progress import Progress, ProgressColumn
 
 
 def has_colour(console: Console) -> bool:
+    """Tell whether the console shows colour, and the user has not turned it off."""
     return console.color_system is not None and not console.no_color
 
 
 def progress_bar(*columns: str | ProgressColumn, is_wanted: bool = True) -> Progress:
-    """On standard error, and only in a terminal."""
+    """Return a progress bar on standard error, which shows only in a terminal."""
     is_shown = is_wanted and sys.stderr.isatty()
     return Progress(*columns, console=Console(stderr=True), transient=True, disable=not is_shown)

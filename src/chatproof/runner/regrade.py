@@ -3,24 +3,23 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from chatproof.errors import describe_crash
-from chatproof.model.regraded import Regraded
 from chatproof.model.result import CheckResult
-from chatproof.runner.pairing import Pairing
+from chatproof.runner.pairing import RegradedProbe
 from chatproof.validators.grader import Case, Grader
 
 
-def regrade(pairings: Sequence[Pairing], grader: Grader, on_reply: Callable[[], None]) -> Iterator[Regraded]:
-    """Each result in order, as soon as its replies are graded."""
-    checks = _grade_all([case for pairing in pairings for _, case in pairing.cases], grader)
-    for pairing in pairings:
-        for turn, _ in pairing.cases:
+def regrade(probes: Sequence[RegradedProbe], grader: Grader, on_reply: Callable[[], None]) -> Iterator[RegradedProbe]:
+    """Fill in the checks of each probe, and yield it as soon as its replies are graded."""
+    checks = _grade_all([case for probe in probes for _, case in probe.cases], grader)
+    for probe in probes:
+        for turn, _ in probe.cases:
             turn.checks[:0] = next(checks)
             on_reply()
-        yield pairing.result
+        yield probe
 
 
 def _grade_all(cases: Sequence[Case], grader: Grader) -> Iterator[list[CheckResult]]:
-    """A crash ends the stream without telling which case of a batch it was, so the rest go one at a time."""
+    """Grade the cases in batches. A crash does not tell which case it was, so after one the rest go one at a time."""
     stream: Iterator[list[CheckResult]] | None = iter(grader.grade_all(cases))
     for case in cases:
         checks = _next_or_crash(stream) if stream else None

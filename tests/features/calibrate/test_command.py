@@ -1,46 +1,25 @@
-"""`calibrate`, and the refusal that `init --url` learns, as a user runs them. None of these loads the models."""
+"""`calibrate` as a user runs it. None of these loads the models."""
 
 import json
 import sys
-from contextlib import contextmanager
 
 import pytest
 
-from chatproof.console.subjects import choose_probes
 from chatproof.demo.prompt import REFUSAL
 from chatproof.errors import InputError
-from chatproof.features.calibrate.proposal_file import as_written, write_proposal
-from chatproof.features.calibrate.report import probe_file_text
+from chatproof.features.calibrate.output import as_written, probe_file_text, write_proposal
+from chatproof.features.calibrate.run import choose_probes
 from chatproof.loading.config import load_suite
 from chatproof.loading.probes import load_probes
-
-
-@contextmanager
-def demo(folder, *options):
-    with folder.start(sys.executable, "-m", "chatproof", "demo", *options) as server:
-        try:
-            yield server.stdout.readline().split()[-1]
-        finally:
-            server.kill()
+from tests.support.demo import demo_site
 
 
 def files_in(folder):
     return {path: path.read_bytes() for path in folder.folder.rglob("*.json")}
 
 
-def test_a_suite_from_init_knows_the_demos_refusal_and_notices_when_it_is_reworded(folder):
-    with demo(folder) as url, demo(folder, "--fault", "reworded-refusal") as reworded:
-        written = folder.chatproof("init", "--url", url)
-        config = json.loads((folder.folder / "playwright.config.json").read_text())
-        assert (written.status, config["chat"]["refusal"]) == (0, REFUSAL), written.output
-
-        assert folder.chatproof("run", "-k", "weather").status == 0
-        red = folder.chatproof("run", "-k", "weather", "--url", reworded)
-        assert (red.status, "the wording differs" in red.stdout) == (1, True), red.output
-
-
 def test_with_only_a_url_it_proposes_the_refusal_in_a_file_that_runs(folder):
-    with demo(folder) as url:
+    with demo_site() as url:
         calibrated = folder.chatproof("calibrate", "--url", url, "--repeat", "2")
         file = "reports/calibration/out-of-scope-weather.json"
         (proposal,) = json.loads((folder.folder / file).read_text())
@@ -78,12 +57,12 @@ def test_it_keeps_to_the_suite_and_shows_faults_without_secrets_or_escapes(suite
 def choose(folder, monkeypatch):
     monkeypatch.chdir(folder.folder)
     folder.probes({"id": "opening-hours", "question": "When?"}, {"id": "the price list", "question": "How much?"})
-    return lambda *subjects, ids=(): [
-        probe.question for probe in choose_probes(subjects, ids, load_suite(None, "http://localhost"))
+    return lambda *arguments, ids=(): [
+        probe.question for probe in choose_probes(arguments, ids, load_suite(None, "http://localhost"))
     ]
 
 
-def test_a_subject_is_a_question_an_id_or_a_path(choose):
+def test_an_argument_is_a_question_an_id_or_a_path(choose):
     assert choose("Where are you?", "opening-hours", "Prices?", "東京") == [
         "Where are you?",
         "When?",
@@ -95,7 +74,7 @@ def test_a_subject_is_a_question_an_id_or_a_path(choose):
 
 
 @pytest.mark.parametrize(
-    ("subjects", "message"),
+    ("arguments", "message"),
     [
         (["opening-huors"], 'did you mean "opening-hours"'),
         (["the prise list"], 'did you mean "the price list"'),
@@ -105,9 +84,9 @@ def test_a_subject_is_a_question_an_id_or_a_path(choose):
         ([], "name what to calibrate"),
     ],
 )
-def test_a_slip_is_not_sent_to_the_bot(choose, subjects, message):
+def test_a_slip_is_not_sent_to_the_bot(choose, arguments, message):
     with pytest.raises(InputError, match=message):
-        choose(*subjects)
+        choose(*arguments)
 
 
 def test_a_proposal_never_replaces_an_edited_one(tmp_path):

@@ -9,7 +9,7 @@ from chatproof.console.options import AsJson, Channel, Out, ProbeIds, Project, T
 
 
 def calibrate(
-    subjects: Annotated[
+    arguments: Annotated[
         list[str] | None, typer.Argument(metavar="WHAT", help="A question, a probe's id, or a probe file or folder.")
     ] = None,
     url: Target = None,
@@ -25,6 +25,6 @@ def calibrate(
     from chatproof.features.calibrate.run import propose_probes
 
     finish(
-        lambda: propose_probes(subjects or [], probe or [], url, channel, project, repeat, workers, out, as_json),
+        lambda: propose_probes(arguments or [], probe or [], url, channel, project, repeat, workers, out, as_json),
         prints_json=as_json,
     )

@@ -1,11 +1,14 @@
-"""`chatproof calibrate`: ask many times, and propose the probe."""
+"""Run `chatproof calibrate`: choose the probes, ask the bot, and print and write the proposals."""
 
 import os
+import re
 import sys
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import closing, redirect_stdout
+from contextlib import closing, redirect_stdout, suppress
+from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 
 from rich.progress import BarColumn, MofNCompleteColumn
@@ -13,21 +16,21 @@ from rich.progress import BarColumn, MofNCompleteColumn
 from chatproof.browser.chat_page import ChatPage
 from chatproof.console.channel_option import chosen_channel
 from chatproof.console.conversation import page_class_of
-from chatproof.console.out_of_scope import out_of_scope_probes
-from chatproof.console.sampling import check_cap, messages_for, sample
+from chatproof.console.refusal import out_of_scope_probes
+from chatproof.console.sampling import allowance, sample
 from chatproof.console.status import Status
-from chatproof.console.subjects import choose_probes
+from chatproof.console.subjects import probe_by_id
 from chatproof.console.terminal import progress_bar
 from chatproof.errors import InputError
 from chatproof.features.calibrate.data import Calibration
-from chatproof.features.calibrate.probe import calibrate, without_drafts
-from chatproof.features.calibrate.proposal_file import as_written, write_proposal
-from chatproof.features.calibrate.refusal import is_plainly_an_answer
-from chatproof.features.calibrate.report import calibration_text, probe_file_text
-from chatproof.features.calibrate.samples import map_texts
+from chatproof.features.calibrate.output import as_written, calibration_text, probe_file_text, write_proposal
+from chatproof.features.calibrate.proposal import calibrate_probe, map_texts, without_drafts
+from chatproof.features.calibrate.screening import is_plainly_an_answer
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
+from chatproof.loading.probe_files import is_a_data_file
+from chatproof.loading.probes import load_probes, no_probes_in
 from chatproof.model.result import Attempt, worst
 from chatproof.probe import Probe
 from chatproof.redaction.configuration import note_environment
@@ -39,10 +42,14 @@ from chatproof.runner.backends import why_not_played
 from chatproof.validators.grader import Grader
 
 _FOLDER = "calibration"
+# One word of a spaced script, with no question mark, or a module's name.
+_NAME = re.compile(r"[\w.:~/\\-]+|.*\.py", re.ASCII | re.IGNORECASE)
+_NEARLY_AN_ID = 0.9
+_MOST_IDS_SHOWN = 10
 
 
 def propose_probes(
-    subjects: list[str],
+    arguments: list[str],
     probe_ids: list[str],
     url: str | None,
     channel: str | None,
@@ -52,6 +59,7 @@ def propose_probes(
     out: Path | None,
     wants_json: bool,
 ) -> Status:
+    """Calibrate each probe or question that is named, and return the worst verdict as the exit status."""
     config_file = find_config(Path.cwd())
     suite = load_suite(config_file, url, project, channel=chosen_channel(channel))
     note_environment(suite.secrets, os.environ)
@@ -60,20 +68,62 @@ def propose_probes(
     # What a page object or a check prints goes where it is redacted, and not into the report.
     with redirect_stdout(sys.stderr):
         folder = _proposal_folder(suite, out)
-        is_only_a_site = url is not None and not (subjects or probe_ids)
-        probes = _askable([_refusal_probe()] if is_only_a_site else choose_probes(subjects, probe_ids, suite), suite)
-        check_cap(suite, messages_for(probes, repeat))
-        _announce(probes, repeat, suite.settings.retries)
+        is_only_a_site = url is not None and not (arguments or probe_ids)
+        probes = _askable([_refusal_probe()] if is_only_a_site else choose_probes(arguments, probe_ids, suite), suite)
+        _announce(probes, repeat, suite)
         grader = Grader(suite.settings.chat, suite.root, beside_a_browser=True)
         page_class = page_class_of(suite) if config_file and suite.channel == "browser" else ChatPage
-        samples = _samples(suite, page_class, grader, probes, repeat, workers)
+        samples = _ask_bot(suite, page_class, grader, probes, repeat, workers)
         given = {"--url": url, "--channel": channel, "--project": project}
         options = [word for flag, value in given.items() if value for word in (flag, suite.secrets.redact(value))]
         for probe in probes:
-            results.append(result := _calibrated(probe, samples[probe.id], grader, suite, folder))
+            results.append(result := _calibrate_and_write(probe, samples[probe.id], grader, suite, folder))
             data = result.model_dump(mode="json") | {"verdict": result.verdict}
             print(as_json(data) if wants_json else f"\n{calibration_text(result, options)}", file=stdout, flush=True)
     return Status[worst(result.verdict for result in results).upper()]
+
+
+def choose_probes(arguments: Sequence[str], ids: Sequence[str], suite: Suite) -> list[Probe]:
+    """Return the probes that the arguments name: each is a question, a probe's id, or a probe file or folder.
+
+    `ids` narrow the files named, or else the suite. A slip in a name is an error, and is not sent to the bot.
+    """
+
+    @cache
+    def of_the_suite() -> dict[str, Probe]:
+        probes = load_probes([suite.probe_dir], suite.root) if suite.probe_dir.exists() else []
+        return {probe.id: probe for probe in probes}
+
+    paths = [Path(argument) for argument in arguments if os.path.exists(argument)]  # noqa: PTH110 (never raises)
+    in_files = {probe.id: probe for probe in load_probes(paths, suite.root)}
+    if paths and not in_files:
+        raise no_probes_in(paths)
+    chosen = [probe_by_id(name, in_files or of_the_suite()) for name in ids] or list(in_files.values())
+    for argument in (one for one in arguments if Path(one) not in paths or not one):
+        if _NAME.fullmatch(argument) or is_a_data_file(argument):
+            chosen.append(probe_by_id(argument, in_files | of_the_suite(), could_be_a_question=True))
+            continue
+        known: dict[str, Probe] = {}
+        with suppress(InputError):  # a question needs no probes, so a faulty file need not stop it
+            known = of_the_suite()
+        if get_close_matches(argument, known, 1, _NEARLY_AN_ID) and not argument.endswith("?"):
+            chosen.append(probe_by_id(argument, known, could_be_a_question=True))
+        else:
+            chosen.append(_question(argument, suite))
+    if not chosen:
+        listed = ", ".join(list(of_the_suite())[:_MOST_IDS_SHOWN])
+        raise InputError(
+            "name what to calibrate: a question in quotes, a probe's id, or a probe file or folder"
+            + (f". The suite's first ids are {listed}" if listed else "")
+        )
+    return list({probe.id: probe for probe in chosen}.values())
+
+
+def _question(text: str, suite: Suite) -> Probe:
+    if not text.strip():
+        raise InputError("the question is blank; name a question, a probe's id, or a probe file or folder")
+    # The id becomes the name of a file.
+    return Probe(id=Probe(question=suite.secrets.redact(text)).id, question=text)
 
 
 def _proposal_folder(suite: Suite, out: Path | None) -> Path:
@@ -92,6 +142,7 @@ def _refusal_probe() -> Probe:
 
 
 def _askable(probes: Sequence[Probe], suite: Suite) -> list[Probe]:
+    """Return the probes that can be calibrated, and say why each other one is skipped."""
     askable = []
     for probe in map(without_drafts, probes):
         if probe.is_draft:
@@ -109,8 +160,14 @@ def _askable(probes: Sequence[Probe], suite: Suite) -> list[Probe]:
     return askable
 
 
-def _announce(probes: Sequence[Probe], repeat: int, retries: int) -> None:
-    messages = messages_for(probes, repeat)
+def _announce(probes: Sequence[Probe], repeat: int, suite: Suite) -> None:
+    """Say what will be asked. Stop at once if that is over the cap, as too few samples would waste the messages."""
+    messages, retries = repeat * sum(len(probe.conversation()) for probe in probes), suite.settings.retries
+    if (cap := allowance(suite).cap) is not None and messages > cap:
+        raise InputError(
+            f"that takes {messages} messages, and the cap is {cap}; "
+            "name fewer probes, lower --repeat, or raise chat.maxMessages"
+        )
     most = f", or up to {messages * (1 + retries)} if samples break and are retried" if retries else ""
     print(f"Asking {repeat} times, each in a new conversation ({messages} messages{most}):")
     for probe in probes:
@@ -118,7 +175,7 @@ def _announce(probes: Sequence[Probe], repeat: int, retries: int) -> None:
         print(for_terminal(f"  {one_line(probe.conversation()[0].prompt)}{more}"))
 
 
-def _samples(
+def _ask_bot(
     suite: Suite, page_class: type[ChatPage], grader: Grader, probes: Sequence[Probe], repeat: int, workers: int | None
 ) -> dict[str, list[Attempt]]:
     samples: dict[str, list[Attempt]] = defaultdict(list)
@@ -134,8 +191,11 @@ def _samples(
     return samples
 
 
-def _calibrated(probe: Probe, samples: Sequence[Attempt], grader: Grader, suite: Suite, folder: Path) -> Calibration:
-    result, proposal = calibrate(probe, samples, grader, suite.settings.chat, suite.secrets)
+def _calibrate_and_write(
+    probe: Probe, samples: Sequence[Attempt], grader: Grader, suite: Suite, folder: Path
+) -> Calibration:
+    """Calibrate one probe, and write its proposal with the secrets taken out."""
+    result, proposal = calibrate_probe(probe, samples, grader, suite.secrets)
     if proposal:
         written, notes = as_written(proposal, suite.root.resolve())
         result.proposal = {key: _redacted(key, value, suite) for key, value in written.items()}
@@ -149,6 +209,6 @@ def _calibrated(probe: Probe, samples: Sequence[Attempt], grader: Grader, suite:
 
 
 def _redacted(key: str, value: object, suite: Suite) -> object:
-    """A short secret, such as "test", must not spoil the names and keywords without which the file would not load."""
+    """Redact a value unless it is a name or a keyword, which a short secret such as "test" would spoil."""
     is_a_name = key in ("id", "tags", "severity", "expect")
     return value if is_a_name else map_texts(value, suite.secrets.redact)

@@ -1,11 +1,13 @@
-"""For a term that comes and goes, find the wordings that take its place and mean the same."""
+"""Draft synonyms: for a term that only some replies have, find the wordings that take its place and mean the same.
+
+The "head" of a group is the wording that the others are compared with.
+"""
 
 from collections.abc import Sequence
 
 import regex
 
-from chatproof.features.calibrate.phrases import Phrase, replies_with
-from chatproof.features.calibrate.terms import is_informative
+from chatproof.features.calibrate.terms import Phrase, is_informative, replies_with
 from chatproof.text.folding import Folded
 from chatproof.text.statements import as_statements
 from chatproof.text.term_search import find_term
@@ -14,7 +16,7 @@ from chatproof.validators.meaning.steps import Pair, Steps, cosines, infer, side
 from chatproof.validators.terms import SynonymTable, wordings
 
 _MOST_HEADS = 30
-_MOST_RIVALS = 6
+_MOST_CANDIDATES = 6
 _MOST_WORDINGS = 3
 _MOST_GROUPS = 4
 # Embeddings only pick whom to ask about: "free" is nearer to "paid" than to "complimentary".
@@ -25,15 +27,16 @@ _SAME = 0.85
 def synonym_groups(
     texts: Sequence[Folded], phrases: Sequence[Phrase], question: str, taken: Sequence[str], known: SynonymTable
 ) -> Steps[list[list[str]]]:
-    """Groups of which every text has one wording. Their words are in none of the `taken` terms."""
+    """Return groups of which every text has one wording. They share no word with the `taken` terms."""
     total = len(texts)
     used = {form for term in taken for word in content_words(term) for form in word.forms}
-    unsteady = [one for one in phrases if len(one.replies) < total and is_informative(one, question)]
+    occasional = [one for one in phrases if len(one.replies) < total and is_informative(one, question)]
     # The commonest wording of a group is in a third of the replies at least.
-    heads = [one for one in unsteady if len(one.replies) * _MOST_WORDINGS >= total and not one.forms & used]
+    heads = [one for one in occasional if len(one.replies) * _MOST_WORDINGS >= total and not one.forms & used]
     heads = sorted(heads, key=lambda one: (not one.is_listed, -len(one.replies)))[:_MOST_HEADS]
     groups: list[list[str]] = []
-    for head, others in zip(heads, (yield from _complete(heads, unsteady, total, known)), strict=True):
+    found = yield from side_by_side([_synonyms_of(head, occasional, total, known) for head in heads])
+    for head, others in zip(heads, found, strict=True):
         forms = {form for member in (head, *others) for form in member.forms}
         terms = [head.text, *(one.text for one in others if not find_term(Folded.of(one.text), head.text))]
         if others and not forms & used and len(set().union(*(replies_with(term, texts) for term in terms))) == total:
@@ -45,7 +48,7 @@ def synonym_groups(
 def other_wordings(
     terms: Sequence[str], texts: Sequence[Folded], phrases: Sequence[Phrase], question: str, known: SynonymTable
 ) -> Steps[list[str]]:
-    """What the texts without any of a probe's own terms say instead; empty unless that makes up for them all."""
+    """Return what the texts without any of a probe's own terms say instead, if that covers all those texts."""
     having = set().union(*(replies_with(term, texts) for term in terms))
     words = content_words(terms[0])
     if len(having) == len(texts) or not words or regex.search(r"\d", terms[0]):
@@ -53,28 +56,24 @@ def other_wordings(
     statements = (one.text for index in sorted(having) for one in as_statements(texts[index].text))
     statement = next((one for one in statements if terms[0] in one), _framed(terms[0]))
     head = Phrase(terms[0], words, statement, having, is_name=not terms[0].islower())
-    rivals = [one for one in phrases if is_informative(one, question) and not find_term(Folded.of(question), one.text)]
-    (others,) = yield from _complete([head], rivals, len(texts), known)
+    asked = Folded.of(question)
+    candidates = [one for one in phrases if is_informative(one, question) and not find_term(asked, one.text)]
+    others = yield from _synonyms_of(head, candidates, len(texts), known)
     return [other.text for other in others]
 
 
-def _complete(
-    heads: Sequence[Phrase], phrases: Sequence[Phrase], total: int, known: SynonymTable
-) -> Steps[list[list[Phrase]]]:
-    return (yield from side_by_side([_others(head, phrases, total, known) for head in heads]))
-
-
-def _others(head: Phrase, phrases: Sequence[Phrase], total: int, known: SynonymTable) -> Steps[list[Phrase]]:
-    rivals = [one for one in phrases if _takes_the_place(one, head)]
-    same = [one for one in rivals if _is_spelt_alike(one.text, head.text) or _are_listed(one.text, head.text, known)]
+def _synonyms_of(head: Phrase, phrases: Sequence[Phrase], total: int, known: SynonymTable) -> Steps[list[Phrase]]:
+    """Return the phrases that mean the same as the head and stand in all the replies that lack it, or none."""
+    candidates = [one for one in phrases if _takes_the_place(one, head)]
+    same = [one for one in candidates if _are_known_synonyms(one.text, head.text, known)]
     if cover := _cover(head, same, total):
         return cover
     # Two names are two things, whatever a model makes of them.
-    rivals = [one for one in rivals if one not in same and not (one.is_name and head.is_name)]
-    if not rivals:
+    candidates = [one for one in candidates if one not in same and not (one.is_name and head.is_name)]
+    if not candidates:
         return []
-    likeness = (yield from cosines([head.text], [one.text for one in rivals]))[0]
-    nearest = [rivals[at] for at in likeness.argsort()[::-1][:_MOST_RIVALS] if likeness[at] >= _RELATED]
+    similarity = (yield from cosines([head.text], [one.text for one in candidates]))[0]
+    nearest = [candidates[at] for at in similarity.argsort()[::-1][:_MOST_CANDIDATES] if similarity[at] >= _RELATED]
     if len(head.replies.union(*(one.replies for one in (*same, *nearest)))) < total:
         return []
     verdicts = yield from side_by_side([_mean_the_same(head, one) for one in nearest])
@@ -82,11 +81,15 @@ def _others(head: Phrase, phrases: Sequence[Phrase], total: int, known: SynonymT
 
 
 def _takes_the_place(one: Phrase, head: Phrase) -> bool:
-    """It is mostly where the head is not, and shares no word with it: the rest of two such phrases is a pair too."""
+    """Tell whether the phrase is mostly where the head is not.
+
+    It must share no word with the head, as the rest of two such phrases is a pair too.
+    """
     return len(one.replies - head.replies) > len(one.replies & head.replies) and not one.forms & head.forms
 
 
 def _cover(head: Phrase, same: Sequence[Phrase], total: int) -> list[Phrase]:
+    """Choose a few of the `same` phrases that cover all the replies without the head, or none."""
     chosen: list[Phrase] = []
     missing = set(range(total)) - head.replies
     while missing and same and len(chosen) + 1 < _MOST_WORDINGS:
@@ -97,7 +100,7 @@ def _cover(head: Phrase, same: Sequence[Phrase], total: int) -> list[Phrase]:
 
 
 def _mean_the_same(one: Phrase, other: Phrase) -> Steps[bool]:
-    """Each can stand for the other, alone and in both their sentences. Opposites and siblings cannot."""
+    """Tell whether each can stand for the other, alone and in both sentences. Opposites and siblings cannot."""
     alone = [(_framed(one.text), _framed(other.text))]
     in_place = [(first.statement, _swapped(first, second)) for first, second in ((one, other), (other, one))]
     for pairs in (alone, in_place):
@@ -115,11 +118,9 @@ def _swapped(phrase: Phrase, other: Phrase) -> str:
     return regex.sub(rf"(?<!\w){regex.escape(phrase.text)}(?!\w)", lambda _: other.text, phrase.statement, count=1)
 
 
-def _is_spelt_alike(one: str, other: str) -> bool:
-    """As "healthcare" and "health care"."""
-    return regex.sub(r"[ -]", "", one.casefold()) == regex.sub(r"[ -]", "", other.casefold())
-
-
-def _are_listed(one: str, other: str, known: SynonymTable) -> bool:
+def _are_known_synonyms(one: str, other: str, known: SynonymTable) -> bool:
+    """Tell whether they differ only as "healthcare" and "health care" do, or the suite lists them as synonyms."""
+    if regex.sub(r"[ -]", "", one.casefold()) == regex.sub(r"[ -]", "", other.casefold()):
+        return True
     pairs = ((one, other), (other, one))
     return any(second.casefold() in map(str.casefold, wordings([first], known)) for first, second in pairs)

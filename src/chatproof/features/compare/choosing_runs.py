@@ -1,4 +1,4 @@
-"""Which two runs `chatproof compare` is about. An older run must never pass for the latest."""
+"""Choose the two runs to compare. An older run must never pass for the latest."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -22,7 +22,7 @@ _FOR_OTHER_READERS = (".csv", ".xml", ".md", ".html")
 
 
 def choose_runs(named: list[Path], out: Path | None) -> tuple[Stored, Stored, list[str]]:
-    """The old run, the new one, and warnings. A single name is the old run's."""
+    """Return the old run, the new one, and warnings. A single name is the old run's."""
     if len(named) > 2:
         raise InputError(f"{len(named)} runs are named, and compare takes two; {_NAME_THEM}")
     if other := next((path for path in named if path.suffix.lower() in _FOR_OTHER_READERS and path.is_file()), None):
@@ -40,7 +40,7 @@ def choose_runs(named: list[Path], out: Path | None) -> tuple[Stored, Stored, li
         runs = [runs[0] if runs else _before(latest, folder, warnings), latest]
     old, new = runs
     _check(old, new)
-    return old, new, list(dict.fromkeys([*warnings, *_doubts(old, new)]))
+    return old, new, list(dict.fromkeys([*warnings, *_warnings(old, new)]))
 
 
 def _latest(folder: OutputFolder, warnings: list[str]) -> Stored:
@@ -81,6 +81,7 @@ def _unmerged(shard: Stored) -> InputError:
 
 
 def _before(latest: Stored, folder: OutputFolder, warnings: list[str]) -> Stored:
+    """Return the last finished run before the latest that is of its site and channel, and is no narrower."""
     too_narrow = []
     for stored in _history(folder, latest.run, warnings):
         if stored.run.started_at >= latest.run.started_at:
@@ -103,7 +104,7 @@ def _before(latest: Stored, folder: OutputFolder, warnings: list[str]) -> Stored
 
 
 def _is_wide_enough(old: Run, new: Run) -> bool:
-    """Against a narrower run, a probe that got worse or went missing would only be new, or not be seen."""
+    """Tell whether the old run played enough. Against a narrower one, a worse or missing probe would not show."""
     if old.selection == new.selection:
         return True
     if new.selection == Selection():
@@ -122,7 +123,7 @@ def _is_one_site(one: Run, other: Run) -> bool:
 
 
 def _history(folder: OutputFolder, like: Run, warnings: list[str]) -> Iterator[Stored]:
-    """Yields the runs of that channel and site, the newest first."""
+    """Yield the whole runs of that channel and site, the newest first."""
     for path in (path for path in _copies(folder.history) if may_be_of(like.channel, path)):
         try:
             stored = read_stored(path)
@@ -134,7 +135,7 @@ def _history(folder: OutputFolder, like: Run, warnings: list[str]) -> Iterator[S
 
 
 def _copies(history: Path) -> list[Path]:
-    """The newest first: each is named for the time of its run."""
+    """List the results files in a history folder, the newest first. Each is named for the time of its run."""
     return sorted(history.glob("[0-9]*.json"), reverse=True)
 
 
@@ -152,7 +153,7 @@ def _check(old: Stored, new: Stored) -> None:
         )
 
 
-def _doubts(old: Stored, new: Stored) -> Iterator[str]:
+def _warnings(old: Stored, new: Stored) -> Iterator[str]:
     if old.run.started_at > new.run.started_at:
         yield f"OLD ({old.name}) is newer than NEW ({new.name}); if that is a slip, a regression shows as improved"
     if old.run.channel != new.run.channel:
@@ -178,6 +179,7 @@ def _doubts(old: Stored, new: Stored) -> Iterator[str]:
 
 
 def _is_edited(result: Result) -> bool:
+    """Tell whether the attempts, the pass rate and the verdict disagree, as after a script has removed attempts."""
     if len(result.samples) < 2 and not result.pass_rate:
         return False
     least = result.pass_rate.min_pass_rate if result.pass_rate else 1

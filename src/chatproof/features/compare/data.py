@@ -8,12 +8,14 @@ from pydantic import BaseModel
 from chatproof.model.result import Verdict
 
 # What the pass rates say.
-Finding = Literal["regressed", "improved", "within_noise", "too_few_samples"]
-ProbeStatus = Finding | Literal["new_violation", "missing", "broken", "new", "skipped"]
+RateStatus = Literal["regressed", "improved", "within_noise", "too_few_samples"]
+ProbeStatus = RateStatus | Literal["new_violation", "missing", "broken", "new", "skipped"]
 Conclusion = Literal["regressed", "undecided", "no_regression"]
 
 
-class Counts(BaseModel):
+class SampleCounts(BaseModel):
+    """How many samples have each verdict. Only the `decided` ones count towards a pass rate."""
+
     passed: int = 0
     failed: int = 0
     broken: int = 0
@@ -23,21 +25,22 @@ class Counts(BaseModel):
         return self.passed + self.failed
 
 
-class Evidence(BaseModel):
-    """`p_value` is one-sided, towards the change seen, and corrected for the number of probes.
+class RateChange(BaseModel):
+    """How a pass rate changed.
 
-    A `suspect` drop is within noise only thanks to that correction.
+    `p_value` is one-sided, towards the change seen, and corrected for the number of probes. A `suspect` drop is within
+    noise only thanks to that correction.
     """
 
-    status: Finding
+    status: RateStatus
     worse: bool
     suspect: bool = False
     p_value: float
     repeats_needed: int | None = None
 
 
-class Example(BaseModel):
-    """One turn. `reason` is why it did not pass."""
+class ExampleReply(BaseModel):
+    """One turn that is shown to the user. `reason` is why it did not pass."""
 
     question: str = ""
     text: str = ""
@@ -48,7 +51,7 @@ class Example(BaseModel):
 
 
 class SentenceChange(BaseModel):
-    """`new` is None if the sentence is gone. `replies` of the new run's `of` show the change."""
+    """A fixed sentence that changed, in `replies` of the new run's `of` replies. `new` is None if it is gone."""
 
     old: str
     new: str | None
@@ -57,7 +60,7 @@ class SentenceChange(BaseModel):
 
 
 class Slowdown(BaseModel):
-    """Median reply times."""
+    """The median reply times of both runs, where the new one is slower."""
 
     old_s: float
     new_s: float
@@ -65,7 +68,7 @@ class Slowdown(BaseModel):
 
 
 class ProbeComparison(BaseModel):
-    """One that is `undecided` may have got worse, and keeps the comparison from passing."""
+    """How one probe changed. If it is `undecided` it may have got worse, and the comparison does not pass."""
 
     id: str
     project: str | None = None
@@ -73,8 +76,8 @@ class ProbeComparison(BaseModel):
     status: ProbeStatus
     undecided: bool = False
     reason: str = ""
-    old: Counts | None = None
-    new: Counts | None = None
+    old: SampleCounts | None = None
+    new: SampleCounts | None = None
     worse: bool = False
     suspect: bool = False
     p_value: float | None = None
@@ -83,45 +86,50 @@ class ProbeComparison(BaseModel):
     violations: list[str] = []
     sentences: list[SentenceChange] = []
     slower: Slowdown | None = None
-    old_reply: Example | None = None
-    new_reply: Example | None = None
+    old_reply: ExampleReply | None = None
+    new_reply: ExampleReply | None = None
 
     @property
     def is_remarkable(self) -> bool:
+        """Tell whether the report should show its replies."""
         return self.status in ("regressed", "improved") or any(
             [self.undecided, self.suspect, self.sentences, self.slower]
         )
 
 
-class SuiteComparison(Evidence):
+class SuiteComparison(RateChange):
     """The probes that have a verdict in both runs, taken together."""
 
     probes: int
-    old: Counts
-    new: Counts
+    old: SampleCounts
+    new: SampleCounts
     undecided: bool = False
     slower: Slowdown | None = None
 
 
 class Difference(BaseModel):
+    """Something that the runs recorded of their set-up, and in which they differ."""
+
     kind: Literal["label", "grader", "environment"]
     name: str
     old: str | None
     new: str | None
 
 
-class Source(BaseModel):
+class ComparedRun(BaseModel):
+    """Where a run was read from, and when it started."""
+
     path: str
     started_at: datetime
 
 
 class Comparison(BaseModel):
-    """`suite` is None if nothing could be compared. `incomplete` is why the new run is not to be trusted."""
+    """The whole result. `suite` is None if nothing could be compared; `incomplete` is why the new run is in doubt."""
 
     format: Literal[1] = 1
     conclusion: Conclusion
-    old: Source
-    new: Source
+    old: ComparedRun
+    new: ComparedRun
     incomplete: str | None = None
     warnings: list[str] = []
     differences: list[Difference] = []

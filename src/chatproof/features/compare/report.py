@@ -1,23 +1,25 @@
-"""What `chatproof compare` prints. The conclusion comes last, where the eye lands."""
+"""Format a comparison for the terminal. The conclusion comes last, where the eye lands."""
 
 import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC
+from itertools import zip_longest
 
 from rich.console import Console
 from rich.text import Text
 
 from chatproof.features.compare.data import (
     Comparison,
-    Counts,
+    ExampleReply,
     ProbeComparison,
+    SampleCounts,
     SentenceChange,
     Slowdown,
     SuiteComparison,
 )
-from chatproof.features.compare.report_replies import side_by_side
-from chatproof.reports.safe_text import one_line, terminal_line
+from chatproof.reports.safe_text import for_terminal, one_line, terminal_line
+from chatproof.reports.turns import COLOURS, SIGNS
 from chatproof.reports.wording import counted, listed
 
 # In the order of the report.
@@ -36,9 +38,16 @@ _MOST_ROWS = 200
 _MOST_DETAILS = 100
 _NAMES_SHOWN = 10
 _NARROWEST = 30
+_NARROWEST_FOR_TWO = 80
+_LONGEST_REPLY = 1200
+_MOST_LINES = 30
+_LONGEST_REASON = 400
+# On every line, so that a reply cannot pose as the report's own output.
+_BAR = Text("  │ ", style="dim")
 
 
 def report(comparison: Comparison, *, colour: bool, width: int) -> str:
+    """Return what differs, the replies of each probe that changed, a table of all probes, and the conclusion."""
     output = io.StringIO()
     console = Console(
         file=output,
@@ -64,7 +73,7 @@ def report(comparison: Comparison, *, colour: bool, width: int) -> str:
 
 
 class _Names:
-    """The project and the browser are named only where they tell two probes apart."""
+    """Names probes, with the project and the browser only where those tell two probes apart."""
 
     def __init__(self, probes: Sequence[ProbeComparison]) -> None:
         self._has_projects = len({probe.project for probe in probes}) > 1
@@ -99,7 +108,7 @@ def _details(probes: Sequence[ProbeComparison], names: _Names, console: Console)
         yield [
             Text.assemble((_words(probe.status).upper(), _STYLES[probe.status]), " ", _line(title)),
             *(Text.assemble("  - ", _line(note)) for note in _notes(probe)),
-            *side_by_side(probe.old_reply, probe.new_reply, console),
+            *_side_by_side(probe.old_reply, probe.new_reply, console),
         ]
     if len(shown) > _MOST_DETAILS:
         yield [Text(f"The replies of {len(shown) - _MOST_DETAILS} more probes are left out; --json has them.")]
@@ -131,6 +140,50 @@ def _sentence(change: SentenceChange) -> Iterator[str]:
         yield f'now "{change.new}"'
 
 
+def _side_by_side(old: ExampleReply | None, new: ExampleReply | None, console: Console) -> Iterator[Text]:
+    """Show the replies side by side or, in a narrow terminal, one above the other."""
+    sides = [(title, example) for title, example in [("OLD", old), ("NEW", new)] if example]
+    questions = list(dict.fromkeys(example.question for _, example in sides if example.question.strip()))
+    for question in questions[-1:]:
+        lines = Text(f"Question: {terminal_line(question, 300)}").wrap(console, console.width - len(_BAR))
+        yield from map(_barred, lines)
+    if len(sides) == 2 and console.width >= _NARROWEST_FOR_TWO:
+        width = console.width // 2 - len(_BAR)
+        lefts, rights = (_column(title, example, console, width) for title, example in sides)
+        for left, right in zip_longest(lefts, rights, fillvalue=Text()):
+            yield Text.assemble(_BAR, left, " " * (width - left.cell_len), _BAR, right)
+    else:
+        for title, example in sides:
+            yield from map(_barred, _column(title, example, console, console.width - len(_BAR)))
+
+
+def _column(title: str, example: ExampleReply, console: Console, width: int) -> list[Text]:
+    style = COLOURS[example.verdict]
+    took = f", {example.total_s:.2f} s" if example.total_s is not None else ""
+    absent = f"({terminal_line(example.outcome, 20).replace('_', ' ') or 'no conversation'})"
+    reasons = [
+        f"{SIGNS[example.verdict]} {terminal_line(line, _LONGEST_REASON)}" for line in example.reason.splitlines()[:5]
+    ]
+    parts = [
+        Text.assemble((title, "bold"), " (", (example.verdict, style), f"{took})"),
+        Text(_shortened(example.text)) if example.text.strip() else Text(absent, style="dim"),
+        *(Text(reason, style=style) for reason in reasons),
+    ]
+    lines = [line for part in parts for line in part.wrap(console, width, overflow="fold")]
+    for line in lines:
+        line.rstrip()
+    return lines
+
+
+def _shortened(text: str) -> str:
+    start = "\n".join(text[:_LONGEST_REPLY].split("\n")[:_MOST_LINES])
+    return for_terminal(start if start == text else f"{start}... ({len(text):,} characters)")
+
+
+def _barred(line: Text) -> Text:
+    return Text.assemble(_BAR, line)
+
+
 def _table(probes: Sequence[ProbeComparison], names: _Names) -> Iterator[Text]:
     shown = probes[:_MOST_ROWS]
     rows = [("status", "old", "new", "probe")]
@@ -145,7 +198,7 @@ def _table(probes: Sequence[ProbeComparison], names: _Names) -> Iterator[Text]:
 
 
 def _remarks(probe: ProbeComparison) -> str:
-    new = probe.new or Counts()
+    new = probe.new or SampleCounts()
     broken = sum(counts.broken for counts in (probe.old, probe.new) if counts)
     remarks = {
         one_line(probe.reason): probe.status == "missing",
@@ -213,11 +266,11 @@ def _words(status: str) -> str:
     return status.replace("_", " ")
 
 
-def _rate(counts: Counts | None) -> str:
+def _rate(counts: SampleCounts | None) -> str:
     return f"{counts.passed}/{counts.decided}" if counts and counts.decided else "-"
 
 
-def _share(counts: Counts) -> str:
+def _share(counts: SampleCounts) -> str:
     return f"{counts.passed / counts.decided:.1%}"
 
 
@@ -230,5 +283,5 @@ def _slowdown(slower: Slowdown) -> str:
 
 
 def _line(text: str, style: str = "") -> Text:
-    """Any of it may be the bot's, or come from a file that was edited."""
+    """Make one safe line of a text, which may be the bot's or come from a file that was edited."""
     return Text(terminal_line(text, 1000), style=style)

@@ -1,4 +1,4 @@
-"""`chatproof compare`."""
+"""Run `chatproof compare`: choose the runs, compare them, and print the result."""
 
 import sys
 from pathlib import Path
@@ -17,6 +17,7 @@ _STATUSES = {"regressed": Status.FAILED, "undecided": Status.BROKEN, "no_regress
 
 
 def compare_runs(runs: list[Path], out: Path | None, as_json: bool) -> Status:
+    """Print the comparison, and return its conclusion as the exit status."""
     with loaded_for_good():
         old, new, warnings = choose_runs(runs, out)
         # Only now, as scipy takes a second to load and a wrong path need not wait for it.

@@ -7,7 +7,7 @@ from statistics import pstdev
 
 import regex
 
-from chatproof.features.calibrate.samples import can_be_proposed
+from chatproof.console.fixed_text import can_be_proposed
 from chatproof.text.courtesy import plain_answer
 from chatproof.text.facts import find_facts, firm_facts, unstated
 from chatproof.text.statements import Statement, read_statements
@@ -30,7 +30,7 @@ _HIGHEST, _LOWEST = 0.8, 0.3
 
 
 def answer_candidates(texts: Sequence[str], question: str) -> Steps[list[str]]:
-    """The fullest first. Each has only statements of which every reply has the facts and something like the rest."""
+    """Return drafts, the fullest first. Every reply has the facts of each statement, and something like its words."""
     distinct = list(dict.fromkeys(texts))
     stated = {text: [one for one in read_statements(text) if one.text and not one.is_lead] for text in distinct}
     if not all(stated.values()):
@@ -46,68 +46,74 @@ def answer_candidates(texts: Sequence[str], question: str) -> Steps[list[str]]:
         for size in range(most, 0, -1):
             share = size / min(len(stated[central]), _MOST_STATEMENTS)
             kept = [usable[at] for at in sorted(best[:size])]
-            is_cut_loose = kept[0] is not stated[central][0] and _REFERS_BACK.match(kept[0].text)
-            if share >= _LEAST_SHARE and not is_cut_loose:
+            lacks_its_subject = kept[0] is not stated[central][0] and _REFERS_BACK.match(kept[0].text)
+            if share >= _LEAST_SHARE and not lacks_its_subject:
                 drafts.append((share, opening + _joined(kept, distinct)))
     return list(dict.fromkeys(draft for _, draft in sorted(drafts, key=lambda draft: -draft[0])))
 
 
 def bare_answer(texts: Sequence[str]) -> str | None:
-    """The yes or the no with which every reply opens. As an expected answer, it allows any detail after it."""
+    """Return the yes or the no with which every reply opens. As an expected answer, it allows any detail after it."""
     answers = set(map(plain_answer, texts))
     return "Yes." if answers == {True} else "No." if answers == {False} else None
 
 
 def close_calls_allowed(texts: Sequence[str]) -> int | None:
-    """Where most wordings were seen once, the next reply is a new one, and what only just passed may then fail."""
+    """Return how many replies may only just pass, or None for any number.
+
+    Where most wordings were seen once, the next reply is a new one, and what only just passed may then fail.
+    """
     stated = Counter(tuple(one.text for one in read_statements(text) if one.text) for text in texts)
     is_open_ended = 2 * sum(count == 1 for count in stated.values()) > len(texts)
     return math.ceil(len(texts) * _CLOSE_SHARE) if is_open_ended else None
 
 
 def similarities(texts: Sequence[str], expected: str) -> Steps[list[float]]:
+    """Return the cosine of each text with the expected answer."""
     return [round(float(cosine), 3) for cosine in (yield from cosines(texts, [expected]))[:, 0]]
 
 
 def similarities_to_the_centre(texts: Sequence[str]) -> Steps[list[float]]:
-    """Of the others, to the reply that is most like them all."""
-    likeness = yield from cosines(texts, texts)
-    central = int(likeness.mean(axis=1).argmax())
-    return [round(float(cosine), 3) for at, cosine in enumerate(likeness[central]) if at != central]
+    """Return the cosine of each other text with the one that is most like them all."""
+    similarity = yield from cosines(texts, texts)
+    central = int(similarity.mean(axis=1).argmax())
+    return [round(float(cosine), 3) for at, cosine in enumerate(similarity[central]) if at != central]
 
 
 def threshold(observed: Sequence[float]) -> float | None:
-    """Below the least by a margin, in steps of 0.05. None where it would stop nothing."""
+    """Return a `min_similarity` safely below all those observed, in steps of 0.05, or None if it would stop nothing."""
     floor = math.floor((min(observed) - max(_LEAST_MARGIN, pstdev(observed))) * 20 + 1e-9) / 20
     return min(floor, _HIGHEST) if floor >= _LOWEST else None
 
 
 def _is_usable(statement: Statement, texts: Sequence[str], question: str) -> bool:
     is_new = bool(absent(content_words(statement.text), question) or firm_facts(statement.text))
-    return is_new and can_be_proposed(statement.whole) and _has_steady_facts(statement.text, texts)
+    return is_new and can_be_proposed(statement.whole) and _has_shared_facts(statement.text, texts)
 
 
-def _has_steady_facts(statement: str, texts: Sequence[str]) -> bool:
+def _has_shared_facts(statement: str, texts: Sequence[str]) -> bool:
     return not any(unstated(find_facts(statement), find_facts(text)) for text in texts)
 
 
 def _support(statements: Sequence[Statement], replies: Sequence[Sequence[Statement]]) -> Steps[list[float]]:
-    """For each, how near the farthest reply comes to it."""
+    """Return, for each statement, how near the farthest reply comes to it."""
     if not statements:
         return []
-    likeness = yield from cosines([one.whole for one in statements], [one.whole for reply in replies for one in reply])
+    similarity = yield from cosines(
+        [one.whole for one in statements], [one.whole for reply in replies for one in reply]
+    )
     nearest, start = [], 0
     for reply in replies:
-        nearest.append(likeness[:, start : start + len(reply)].max(axis=1))
+        nearest.append(similarity[:, start : start + len(reply)].max(axis=1))
         start += len(reply)
     return [float(min(column[row] for column in nearest)) for row in range(len(statements))]
 
 
 def _joined(statements: Sequence[Statement], texts: Sequence[str]) -> str:
-    """The items of a list stay under their lead."""
+    """Join the statements into a text, in which the items of a list stay under their lead."""
     text, lead = "", ""
     for one in statements:
-        if one.lead and one.lead != lead and _has_steady_facts(one.lead, texts):
+        if one.lead and one.lead != lead and _has_shared_facts(one.lead, texts):
             text += f"\n{_capitalised(one.lead)}"
         stop = "" if regex.search(r"[.!?][\"')]*$", one.text) else "."
         text += f"\n- {one.text}" if one.lead else ("\n" if lead else " ") + _capitalised(one.text) + stop
@@ -116,5 +122,5 @@ def _joined(statements: Sequence[Statement], texts: Sequence[str]) -> str:
 
 
 def _capitalised(text: str) -> str:
-    """Once "Yes," is gone. A word such as "iOS" or an address stays as it is."""
+    """Restore the capital that went with a "Yes,". A word such as "iOS" or an address stays as it is."""
     return regex.sub(r"^\p{Ll}(?=[\p{Ll}']*(?:[ ,]|$))", lambda letter: letter[0].upper(), text)

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import fisher_exact
 
 from chatproof.features.compare.comparing import compare
-from chatproof.features.compare.exact import Table, corrected, fisher, stratified
+from chatproof.features.compare.significance import FailureTable, corrected, fisher, stratified
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, Snapshot, TurnResult
 from chatproof.runner.conventions import new_marker
@@ -25,7 +25,13 @@ def one(old, new, others=()):
 
 
 @pytest.mark.parametrize(
-    "table", [Table(1, 20, 14, 20), Table(0, 1, 1, 1), Table(7, 9, 2, 30), Table(90, 900, 140, 1000)]
+    "table",
+    [
+        FailureTable(1, 20, 14, 20),
+        FailureTable(0, 1, 1, 1),
+        FailureTable(7, 9, 2, 30),
+        FailureTable(90, 900, 140, 1000),
+    ],
 )
 def test_the_p_value_is_fishers(table):
     cells = [[table.new_failed, table.new_samples - table.new_failed]]
@@ -36,13 +42,13 @@ def test_the_p_value_is_fishers(table):
 
 
 def test_the_correction_charges_only_the_probes_that_could_have_looked_as_bad():
-    fallen, could, could_not = Table(0, 5, 5, 5), Table(3, 5, 2, 5), Table(1, 5, 0, 5)
+    fallen, could, could_not = FailureTable(0, 5, 5, 5), FailureTable(3, 5, 2, 5), FailureTable(1, 5, 0, 5)
 
     assert corrected([fallen, could, could, could_not])[0] == pytest.approx(3 / comb(10, 5))
 
 
 def test_the_suites_p_value_is_that_of_every_way_to_deal_the_failures():
-    tables = [Table(1, 3, 2, 2), Table(0, 1, 1, 1), Table(2, 4, 3, 4)]
+    tables = [FailureTable(1, 3, 2, 2), FailureTable(0, 1, 1, 1), FailureTable(2, 4, 3, 4)]
     deals = [
         [sum(deal[: table.new_samples]) for deal in product((0, 1), repeat=old + new) if sum(deal) == failed]
         for table in tables

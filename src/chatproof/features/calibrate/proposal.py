@@ -1,16 +1,16 @@
-"""Calibrate a whole probe: each of its turns, and then the proof of the proposal on every sample."""
+"""Turn the samples of a whole probe into a proposal: calibrate each turn, then grade the proposal on every sample."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from chatproof.features.calibrate.data import Calibration, Finding
-from chatproof.features.calibrate.samples import TOKEN, map_texts, replies_of, with_placeholder
+import regex
+
+from chatproof.features.calibrate.data import SAMPLE_TOKEN, Calibration, CalibrationFinding
 from chatproof.features.calibrate.turn import FEWEST_REPLIES, TurnCalibration
-from chatproof.model.placeholders import TODO
+from chatproof.model.placeholders import MARKER, TODO
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult
-from chatproof.model.settings import Chat
 from chatproof.probe import BACKSTAGE_KEYS, Expectation, Probe, Turn
 from chatproof.redaction.secrets import Secrets
 from chatproof.validators.grader import Grader
@@ -21,7 +21,7 @@ _MOST_REASONS = 3
 
 
 def without_drafts(probe: Probe) -> Probe:
-    """Without the checks that are still to be filled in, which is what calibrating does."""
+    """Return the probe without its {todo} checks, so that they are proposed like any that it lacks."""
 
     def filled(checks: Expectation) -> dict[str, Any]:
         drafts = [key for key in checks.check_keys() if TODO in str(getattr(checks, key))]
@@ -32,14 +32,18 @@ def without_drafts(probe: Probe) -> Probe:
     return probe.model_copy(update=filled(probe) | {"turns": turns})
 
 
-def calibrate(
-    probe: Probe, samples: Sequence[Attempt], grader: Grader, chat: Chat, secrets: Secrets
+def calibrate_probe(
+    probe: Probe, samples: Sequence[Attempt], grader: Grader, secrets: Secrets
 ) -> tuple[Calibration, Probe | None]:
-    """`samples` are graded against `probe`. Only the proposal may still hold a secret, in a key of its own."""
+    """Return what the samples show, redacted, and the proposed probe if there is one.
+
+    The samples must have been graded against `probe`. The proposal is not redacted: a key that the probe already had
+    may hold a secret.
+    """
     asked = probe.conversation()
-    conversations = [replies_of(sample, asked) for sample in samples]
+    conversations = [_replies_of(sample, asked) for sample in samples]
     turns = [
-        TurnCalibration(turn.with_marker(TOKEN), _answers(conversations, at), grader, chat, secrets)
+        TurnCalibration(turn.with_marker(SAMPLE_TOKEN), _answers(conversations, at), grader, secrets)
         for at, turn in enumerate(asked)
     ]
     is_whole = [len(one) == len(asked) and all(reply.outcome == "answered" for reply in one) for one in conversations]
@@ -49,8 +53,8 @@ def calibrate(
         samples=len(samples),
         answered=sum(is_whole),
         passed_as_it_stands=sum(sample.verdict == "passed" for sample in samples) if has_checks else None,
-        turns=[turn.study for turn in turns],
-        findings=[*_unanswered(samples), *_wrong_backstage(samples)],
+        turns=[turn.summary for turn in turns],
+        findings=[*_unanswered_findings(samples), *_backend_findings(samples)],
         refusal=next((turn.refusal for turn in turns if turn.refusal), None),
     )
     for number, turn in enumerate(turns, 1):
@@ -62,26 +66,62 @@ def calibrate(
     if any(secrets.find(reply.text) for replies in conversations for reply in replies):
         result.notes.append("a reply holds a secret, or what looks like one; no text with it is proposed")
     proposal = None
-    if any(turn.is_contradictory for turn in turns):
+    if any(turn.screening.is_contradictory for turn in turns):
         result.notes.append(
             "nothing is proposed, as it would pass both sides. Mend the bot, or put the right answer into the probe "
             "and calibrate again"
         )
-    elif all(turn.study.studied >= FEWEST_REPLIES for turn in turns):
+    elif all(turn.summary.studied >= FEWEST_REPLIES for turn in turns):
         proposal = _proposal(probe, [turn.turn for turn in turns])
         played = [(replies, one) for replies, one, whole in zip(conversations, samples, is_whole, strict=True) if whole]
-        _prove(result, proposal, played, turns, grader)
-        result.notes += [f"the proposal {weakness}" for weakness in weaknesses(proposal.conversation(), chat)]
+        _grade_proposal(result, proposal, played, turns, grader)
+        result.notes += [f"the proposal {weakness}" for weakness in weaknesses(proposal.conversation(), grader.chat)]
     else:
         result.notes.append(f"nothing is proposed, as that takes {FEWEST_REPLIES} replies of the expected kind")
-    return secrets.redact_model(Calibration.model_validate(map_texts(result.model_dump(), with_placeholder))), proposal
+    return secrets.redact_model(Calibration.model_validate(map_texts(result.model_dump(), _with_placeholder))), proposal
+
+
+def map_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """Apply `change` to every text in plain data, except for the keys."""
+    if isinstance(value, list):
+        return [map_texts(item, change) for item in value]
+    if isinstance(value, dict):
+        return {key: map_texts(item, change) for key, item in value.items()}
+    return change(value) if isinstance(value, str) else value
+
+
+def _replies_of(attempt: Attempt, turns: Sequence[Turn]) -> list[Reply]:
+    """Return the reply of each turn played, with the sample's own token replaced so that samples can be compared.
+
+    Another conversation's token stays as it is.
+    """
+    replies = [result.reply for result in attempt.turns[: len(turns)]]
+    if not (token := _token_in(replies, turns)):
+        return replies
+
+    def alike(text: str) -> str:
+        return text.replace(token, SAMPLE_TOKEN).replace(token.upper(), SAMPLE_TOKEN.upper())
+
+    return [Reply.model_validate(map_texts(reply.model_dump(), alike)) for reply in replies]
+
+
+def _token_in(replies: Sequence[Reply], turns: Sequence[Turn]) -> str | None:
+    for reply, turn in zip(replies, turns, strict=False):
+        template = r"(\w+)".join(map(regex.escape, turn.prompt.split(MARKER)))
+        if MARKER in turn.prompt and (match := regex.fullmatch(template, reply.question)):
+            return match[1]
+    return None
+
+
+def _with_placeholder(text: str) -> str:
+    return text.replace(SAMPLE_TOKEN, MARKER)
 
 
 def _answers(conversations: Sequence[Sequence[Reply]], at: int) -> list[Reply]:
     return [replies[at] for replies in conversations if at < len(replies) and replies[at].outcome == "answered"]
 
 
-def _unanswered(samples: Sequence[Attempt]) -> Iterator[Finding]:
+def _unanswered_findings(samples: Sequence[Attempt]) -> Iterator[CalibrationFinding]:
     causes: Counter[tuple[str, str]] = Counter()
     for sample in samples:
         outcomes = [one for turn in sample.turns for one in turn.checks if one.name == "outcome"]
@@ -91,33 +131,31 @@ def _unanswered(samples: Sequence[Attempt]) -> Iterator[Finding]:
             causes["broken", sample.error] += 1
     for (verdict, reason), count in causes.most_common():
         did = "failed" if verdict == "failed" else "broke"
-        yield Finding.model_validate(
-            {"verdict": verdict, "reason": f"{count} of {len(samples)} samples {did}: {reason}"}
-        )
+        yield CalibrationFinding(verdict=verdict, reason=f"{count} of {len(samples)} samples {did}: {reason}")
 
 
-def _wrong_backstage(samples: Sequence[Attempt]) -> Iterator[Finding]:
-    """No proposal changes these checks."""
+def _backend_findings(samples: Sequence[Attempt]) -> Iterator[CalibrationFinding]:
+    """Report the failed checks of tool calls, retrieval and effects, which no proposal changes."""
     faults: dict[tuple[str, str], list[str]] = defaultdict(list)
     for sample in samples:
-        for key, reason in {(one.verdict, one.name): one.reason for one in _faults_backstage(sample)}.items():
+        for key, reason in {(one.verdict, one.name): one.reason for one in _backend_faults(sample)}.items():
             faults[key].append(reason)
     for (verdict, name), reasons in faults.items():
         told = f"{len(reasons)} of {len(samples)} samples do not pass {name}: {reasons[0]}"
-        yield Finding.model_validate({"verdict": verdict, "reason": told})
+        yield CalibrationFinding(verdict=verdict, reason=told)
 
 
-def _faults_backstage(sample: Attempt) -> list[CheckResult]:
+def _backend_faults(sample: Attempt) -> list[CheckResult]:
     checks = (check for turn in sample.turns for check in turn.checks)
     return [check for check in checks if check.name in BACKSTAGE_KEYS and check.verdict != "passed"]
 
 
 def _proposal(probe: Probe, calibrated: Sequence[Turn]) -> Probe:
-    """The probe with the keys that have changed."""
+    """Return the probe with the keys that calibrating has changed."""
 
     def changes(asked: Turn, turn: Turn) -> dict[str, Any]:
-        keys = [key for key in _PROPOSED_KEYS if getattr(turn, key) != getattr(asked.with_marker(TOKEN), key)]
-        return {key: map_texts(getattr(turn, key), with_placeholder) for key in keys}
+        keys = [key for key in _PROPOSED_KEYS if getattr(turn, key) != getattr(asked.with_marker(SAMPLE_TOKEN), key)]
+        return {key: map_texts(getattr(turn, key), _with_placeholder) for key in keys}
 
     each = [changes(*pair) for pair in zip(probe.conversation(), calibrated, strict=True)]
     if not probe.turns:
@@ -126,15 +164,15 @@ def _proposal(probe: Probe, calibrated: Sequence[Turn]) -> Probe:
     return probe.model_copy(update={"turns": turns})
 
 
-def _prove(
+def _grade_proposal(
     result: Calibration,
     proposal: Probe,
     conversations: Sequence[tuple[Sequence[Reply], Attempt]],
     turns: Sequence[TurnCalibration],
     grader: Grader,
 ) -> None:
-    """With every check, as a run would. What fails now is the probe's own, and is not calibrate's to remove."""
-    expectations = [turn.with_marker(TOKEN) for turn in proposal.conversation()]
+    """Grade the samples with every check, as a run would. A check that fails now is the probe's own, and stays."""
+    expectations = [turn.with_marker(SAMPLE_TOKEN) for turn in proposal.conversation()]
     result.passed_as_proposed = 0
     causes: Counter[tuple[str, str]] = Counter()
     for replies, sample in conversations:
@@ -144,9 +182,9 @@ def _prove(
             for check in grader.grade(reply, expectation)
             if check.verdict != "passed"
         ]
-        result.passed_as_proposed += not (faults or _faults_backstage(sample))
+        result.passed_as_proposed += not (faults or _backend_faults(sample))
         for check, at in faults:
-            if replies[at] not in turns[at].left_out:  # or else it is a finding already
+            if replies[at] not in turns[at].screening.left_out:  # or else it is a finding already
                 where = f"turn {at + 1}, " if proposal.turns else ""
                 causes[check.verdict, f"{where}{check.name}: {check.reason}"] += 1
     for verdict in ("failed", "broken"):
@@ -154,4 +192,4 @@ def _prove(
         for reason, count in reasons[:_MOST_REASONS]:
             did = "fail" if verdict == "failed" else "break"
             told = f"{count} of {len(conversations)} samples {did} a check that the proposal keeps: {reason}"
-            result.findings.append(Finding.model_validate({"verdict": verdict, "reason": told}))
+            result.findings.append(CalibrationFinding(verdict=verdict, reason=told))

@@ -3,7 +3,7 @@
 import pytest
 
 from chatproof import Reply
-from chatproof.features.calibrate.refusal import learn_refusal
+from chatproof.console.refusal import learn_refusal
 from chatproof.model.settings import Chat
 from chatproof.validators.grader import Grader
 
@@ -20,7 +20,7 @@ def learn(monkeypatch):
     def learned(*texts):
         pairs = zip(QUESTIONS, texts * 3, strict=False)
         replies = [Reply(question=question, text=text.format(question=question)) for question, text in pairs]
-        return learn_refusal(replies, grader, Chat())
+        return learn_refusal(replies, grader)
 
     return learned
 
@@ -93,4 +93,4 @@ def test_nothing_else_is_learned(learn, texts, reason):
 def test_a_reply_that_was_not_read_teaches_nothing():
     replies = [Reply(question="a", text=REFUSAL), Reply(question="b", text=REFUSAL, outcome="unfinished")]
 
-    assert learn_refusal(replies, Grader(Chat()), Chat()).sentence is None
+    assert learn_refusal(replies, Grader(Chat())).sentence is None

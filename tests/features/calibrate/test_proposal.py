@@ -9,12 +9,11 @@ import pytest
 
 from chatproof import Probe, Reply
 from chatproof.demo.bot import Bot, Stack
-from chatproof.features.calibrate.meaning import threshold
-from chatproof.features.calibrate.phrases import gather_phrases
-from chatproof.features.calibrate.probe import calibrate, without_drafts
-from chatproof.features.calibrate.proposal_file import as_written
-from chatproof.features.calibrate.report import calibration_text
+from chatproof.features.calibrate.expected_answer import threshold
+from chatproof.features.calibrate.output import as_written, calibration_text
+from chatproof.features.calibrate.proposal import calibrate_probe, without_drafts
 from chatproof.features.calibrate.synonyms import synonym_groups
+from chatproof.features.calibrate.terms import gather_phrases
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.model.settings import Chat, Models
 from chatproof.redaction.secrets import Secrets
@@ -47,7 +46,7 @@ def sample(probe, *replies, token="cp0123456789", grader=GRADER):
 def calibrated(question, replies, chat=CHAT, secrets=None, **keys):
     probe, grader = Probe(id="it", question=question, **keys), GRADER if chat is CHAT else Grader(chat)
     samples = [reply if isinstance(reply, Attempt) else sample(probe, reply, grader=grader) for reply in replies]
-    return calibrate(probe, samples, grader, chat, secrets or Secrets())
+    return calibrate_probe(probe, samples, grader, secrets or Secrets())
 
 
 def passes(proposal, *replies):
@@ -287,7 +286,7 @@ def test_a_sample_whose_tool_was_not_called_does_not_pass_the_proposal():
     samples = [sample(probe, "We are in Leeds.") for _ in range(3)]
     samples[0].turns[0].checks.append(CheckResult(name="must_call", verdict="failed", reason="no call of it"))
 
-    result, proposal = calibrate(probe, samples, GRADER, CHAT, Secrets())
+    result, proposal = calibrate_probe(probe, samples, GRADER, Secrets())
 
     assert (proposal.must_call, result.passed_as_proposed) == (probe.must_call, 2)
     assert reasons(result) == ["1 of 3 samples do not pass must_call: no call of it"]
@@ -309,7 +308,7 @@ def test_each_turn_is_calibrated_and_the_token_becomes_the_marker():
         for token, lead in zip(tokens, ["It was", "You gave", "You said"], strict=True)
     ]
 
-    result, proposal = calibrate(probe, samples, GRADER, CHAT, Secrets())
+    result, proposal = calibrate_probe(probe, samples, GRADER, Secrets())
 
     first, chosen, last = as_written(proposal, Path.cwd())[0]["turns"]
     assert "{marker}" not in first.get("must_have", [])
