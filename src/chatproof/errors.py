@@ -26,7 +26,7 @@ class SelectorError(BrokenError):
 
 
 def describe_crash(error: BaseException) -> str:
-    """One line for an exception from a team's own code: what it was, and the last line of theirs that ran."""
+    """Returns one line for an exception from a team's own code: what it was, and their last line that ran."""
     not_theirs = [Path(__file__).parent, Path(sysconfig.get_path("stdlib"))]
     theirs = [
         frame
@@ -40,4 +40,5 @@ def describe_crash(error: BaseException) -> str:
 
 
 def first_line(error: BaseException) -> str:
+    """Returns the first line of the error's message."""
     return str(error).strip().partition("\n")[0]

@@ -11,7 +11,6 @@ from tests.reports.samples import allure_tests_in, files_in, result, saved
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sets RLIMIT_FSIZE")
 
-VERSIONS = {"chatproof": "0.1.0", "Playwright": "1.64.0"}
 FILL = """
     import resource
 
@@ -32,7 +31,7 @@ def assert_one_line(run):
 
 
 def test_a_run_sends_nothing_and_leaves_no_green_result(suite, site):
-    earlier = saved(suite.folder / "reports", Run(probes=[result("a")], environment=VERSIONS))
+    earlier = saved(suite.folder / "reports", Run(probes=[result("a")]))
 
     assert_one_line(with_no_room(suite, "run"))
     assert not site.requests

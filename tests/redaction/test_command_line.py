@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.redaction.test_redaction import TOKEN
+from tests.redaction.test_secrets import TOKEN
 
 LINK = f"127.0.0.1:9/share/{TOKEN}"
 

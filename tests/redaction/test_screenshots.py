@@ -6,7 +6,7 @@ import pytest
 
 from chatproof.browser.session import screen
 from chatproof.browser.session.screenshots import mask_screenshots, masked_screenshot
-from tests.redaction.test_redaction import TOKEN, knowing
+from tests.redaction.test_secrets import TOKEN, knowing
 
 MARK = "[redacted]"
 

@@ -9,7 +9,7 @@ from chatproof.redaction.file_content import scrub_content
 from chatproof.redaction.secrets import Secrets
 from chatproof.redaction.traces import scrub_trace
 from tests.redaction.leaky_site import JWT, planted
-from tests.redaction.test_redaction import TOKEN, knowing
+from tests.redaction.test_secrets import TOKEN, knowing
 
 PIECES = [TOKEN[at : at + 4] for at in range(0, len(TOKEN), 4)]
 

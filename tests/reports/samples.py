@@ -7,11 +7,12 @@ import uuid
 
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, Result, Run, Shard, TurnResult, now
+from chatproof.reports.allure.report import make_report
 from chatproof.reports.allure_files import AllureFiles
-from chatproof.reports.allure_report import make_report
 from chatproof.reports.allure_results import write_run
 from chatproof.reports.folder import OutputFolder
-from chatproof.reports.trend.figures import Trend
+from chatproof.reports.history import history_up_to
+from chatproof.reports.trend import Trend
 from chatproof.reports.written import new_run_name
 
 
@@ -39,7 +40,7 @@ def saved(path, run):
 
 
 def stored_trend(folder):
-    return Trend.of(folder.history_up_to(folder.latest_run()))
+    return Trend.of(history_up_to(folder.history, folder.latest_run()))
 
 
 def report_of(folder, allure):

@@ -14,7 +14,8 @@ from chatproof.model.sabotage import Trial, is_named
 from chatproof.model.settings import Settings
 from chatproof.probe import Probe
 from chatproof.reports.folder import OutputFolder
-from chatproof.reports.shards import Part, check_they_fit
+from chatproof.reports.history import history_up_to, runs_before
+from chatproof.reports.shards import ShardOutput, check_shards_fit
 from chatproof.validators.grader import Grader
 from tests.features.compare.samples import probe
 from tests.reports.samples import attempt, result, shard
@@ -39,10 +40,10 @@ def test_the_history_is_of_one_channel(tmp_path, own, other, lost):
     for path in folder.history.glob(lost) if lost else []:
         path.unlink()
 
-    history = folder.history_up_to(runs[-1])
+    history = history_up_to(folder.history, runs[-1])
 
     assert [record.started_at for record in history.runs] == [runs[0].started_at, runs[-1].started_at]
-    assert folder.runs_before(runs[-1]) == ([] if lost == "*.json" else runs[:1])
+    assert runs_before(folder.history, runs[-1]) == ([] if lost == "*.json" else runs[:1])
 
 
 def test_compare_takes_the_last_run_of_the_same_channel(tmp_path, monkeypatch):
@@ -89,7 +90,7 @@ def test_shards_of_two_channels_are_not_merged(tmp_path):
     runs = [shard(1, 2, result("a")), shard(2, 2, result("b"), channel="http")]
 
     with pytest.raises(InputError, match="shard 2/2 ran with --channel http"):
-        check_they_fit([Part(tmp_path, run, run.shard) for run in runs])
+        check_shards_fit([ShardOutput(tmp_path, run, run.shard) for run in runs])
 
 
 @pytest.mark.parametrize(

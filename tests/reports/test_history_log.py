@@ -20,8 +20,8 @@ from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, Run, Snapshot, TurnResult
 from chatproof.reports import history_log
 from chatproof.reports.folder import OutputFolder
-from chatproof.reports.merge import merge
-from chatproof.reports.shards import read_part
+from chatproof.reports.history import history_up_to, runs_before
+from chatproof.reports.shards import merge, read_shard
 from tests.reports.samples import plant, result, saved, shard
 from tests.support.suite import ROOT
 
@@ -133,8 +133,8 @@ def test_shards_enter_only_merged_and_once(out, tmp_path):
         for run in runs:
             OutputFolder(tmp_path / str(run.shard.number), out.history).save(run)
         out.clear()
-        merge([read_part(tmp_path / str(run.shard.number)) for run in runs], out)
-        return [[entry.verdict for entry in run.tests] for run in out.history_up_to(Run()).runs[:-1]]
+        merge([read_shard(tmp_path / str(run.shard.number)) for run in runs], out)
+        return [[entry.verdict for entry in run.tests] for run in history_up_to(out.history, Run()).runs[:-1]]
 
     first, second = shard(1, 2, result("a")), shard(2, 2, result("b", "broken"))
 
@@ -149,7 +149,7 @@ def test_a_sabotage_run_neither_enters_the_history_nor_has_one(out):
     out.save(sabotage := Run(kind="sabotage", started_at=at(1)), in_history=False)
 
     assert read(out.log) == ([0], [])
-    assert (out.history_up_to(sabotage).runs, out.runs_before(sabotage)) == ([], [])
+    assert (history_up_to(out.history, sabotage).runs, runs_before(out.history, sabotage)) == ([], [])
 
 
 def test_the_trend_has_the_last_30_runs_from_the_log_or_else_from_their_copies(out):
@@ -163,7 +163,7 @@ def test_the_trend_has_the_last_30_runs_from_the_log_or_else_from_their_copies(o
         path.unlink()
     copies[10].write_text("{")
 
-    history = out.history_up_to(runs[33])
+    history = history_up_to(out.history, runs[33])
 
     assert [run.started_at for run in history.runs] == [at(minute) for minute in range(3, 34) if minute != 10]
     assert history.notices == []
@@ -273,7 +273,7 @@ def test_what_else_has_the_name_is_left_alone_and_the_run_is_kept(out, put):
 
     assert contents() == before
     assert all(path.exists() for path in out.run_files)
-    history = out.history_up_to(Run())
+    history = history_up_to(out.history, Run())
     assert ([one.started_at for one in history.runs[:-1]], len(history.notices)) == ([run.started_at], 1)
 
 

@@ -12,13 +12,13 @@ import pytest
 
 from chatproof.cli.report import write_report
 from chatproof.errors import InputError
-from chatproof.model.result import Attachment, Run
-from chatproof.reports import allure_report
+from chatproof.model.result import Run
+from chatproof.reports.allure import report as allure_report
+from chatproof.reports.allure_files import allure_files_of
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.written import new_run_name
 from tests.reports.samples import (
     allure_tests_in,
-    attempt,
     files_in,
     plant,
     plant_allure_result,
@@ -152,22 +152,27 @@ def test_a_damaged_record_condemns_no_file(tmp_path):
     assert [path.exists() for path in (*theirs, folder.results)] == [True, True, False]
 
 
-def test_a_folder_without_a_record_is_known_by_its_content(tmp_path):
-    evidence = Attachment(kind="screenshot", path="test-results/a/screenshot.png")
-    run = Run(probes=[result("a", attempts=[attempt(attachments=[evidence])])])
-    run.environment = {"chatproof": "0.1.0", "Playwright": "1.66"}
-    folder = saved(tmp_path, run)
+def test_a_folder_without_a_record_loses_no_file(tmp_path):
+    folder = saved(tmp_path, Run(probes=[result("a")]))
     shutil.rmtree(tmp_path / "chatproof-state")
-    plant(tmp_path / evidence.path)
-    plant(folder.allure_report, "<title> chatproof </title>")
-    theirs = {plant_allure_result(tmp_path), plant(folder.evidence / "b/screenshot.png")}
-    theirs.add(plant(folder.allure_results / f"{uuid.uuid4()}-attachment.txt"))
+    before = files_in(tmp_path)
 
-    folder.check_room([*folder.run_files, folder.allure_report], [])
-    kept = folder.clear()
+    with pytest.raises(InputError, match=r"results\.json: chatproof needs this name"):
+        folder.check_room(folder.run_files, [])
 
-    assert set(files_in(tmp_path)) - set(files_in(kept)) == theirs | set(files_in(folder.history))
-    assert (kept / evidence.path).is_file()
+    assert folder.clear() is None
+    assert files_in(tmp_path) == before
+
+
+def test_a_folder_without_a_record_still_gives_its_own_allure_files_to_a_report(tmp_path):
+    folder = saved(tmp_path, run := Run(probes=[result("a")]))
+    shutil.rmtree(tmp_path / "chatproof-state")
+    (own,) = folder.allure_results.glob("*-result.json")
+    attachment = plant(folder.allure_results / f"{uuid.uuid4()}-attachment.txt")
+    plant_allure_result(tmp_path)
+    plant(folder.allure_results / "odd-result.json", '{"labels": [1]}')
+
+    assert allure_files_of(tmp_path, run) == {own, attachment}
 
 
 def test_a_write_that_fails_leaves_the_old_file_whole_and_no_draft_for_good(tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""`chatproof report`."""
+"""`chatproof report` makes the Allure report of the latest run, after merging any shards that are named."""
 
 import os
 import sys
@@ -11,20 +11,19 @@ from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
 from chatproof.model.result import Run
-from chatproof.reports.allure_files import foreign_results
-from chatproof.reports.allure_report import NODE_NEEDED, find_allure, make_report
+from chatproof.reports.allure.report import NODE_NEEDED, find_allure, make_report
+from chatproof.reports.allure_files import allure_files_of, foreign_results
 from chatproof.reports.digest import INCOMPLETE, counts, is_a_part, standing
 from chatproof.reports.earlier_runs import EARLIER_FOLDER, home_of
 from chatproof.reports.folder import SABOTAGE_FOLDER, OutputFolder
 from chatproof.reports.full_disk import full_disk_behind
+from chatproof.reports.history import history_up_to
 from chatproof.reports.lock import has_lock, locked
 from chatproof.reports.markdown import add_to_job_page
-from chatproof.reports.merge import merge
 from chatproof.reports.recognition import read_run
 from chatproof.reports.safe_text import for_terminal
-from chatproof.reports.shards import Part, check_they_fit, missing_shards, output_folders, read_part
-from chatproof.reports.trend.figures import Trend
-from chatproof.reports.trend.text import trend_lines
+from chatproof.reports.shards import ShardOutput, check_shards_fit, merge, missing_shards, output_folders, read_shard
+from chatproof.reports.trend import Trend, trend_lines
 
 _STATUSES = {
     "passed": Status.PASSED,
@@ -36,6 +35,7 @@ _STATUSES = {
 
 
 def write_report(shards: list[Path], out: Path | None) -> Status:
+    """Runs the command. Only after a merge does its status tell the run's verdict."""
     suite = load_suite(find_config(Path.cwd()), will_browse=False)
     path = suite.out_dir(out)
     folder = OutputFolder(path, suite.history_dir(home_of(path)))
@@ -57,7 +57,10 @@ def write_report(shards: list[Path], out: Path | None) -> Status:
 
 
 def _with_a_later_sabotage(folder: OutputFolder) -> list[OutputFolder]:
-    """A run that could not start has left no results, and a sabotage's must not pass for them."""
+    """Returns the folders to report on: this one, and its sabotage's if that is newer.
+
+    A run that could not start has left no results, and a sabotage's must not pass for them.
+    """
     later = OutputFolder(folder.path / SABOTAGE_FOLDER, folder.history)
     if not (sabotage := read_run(later.results)):
         return [folder]
@@ -69,7 +72,7 @@ def _with_a_later_sabotage(folder: OutputFolder) -> list[OutputFolder]:
 def _merge(named: list[Path], folder: OutputFolder) -> Run:
     for path in named:
         _check_is_no_result(path, folder)
-    if part := read_part(folder.path):
+    if part := read_shard(folder.path):
         raise InputError(
             f"{shown(folder.path)}: holds shard {part.shard.number}/{part.shard.total}, which the merged run would "
             "replace; choose another folder with --out"
@@ -90,7 +93,7 @@ def _merge(named: list[Path], folder: OutputFolder) -> Run:
                 f"{', '.join(empty)}: no results of a shard are there; name the output folders of "
                 "`chatproof run --shard K/N`, or give the folder of a whole run as --out"
             )
-        check_they_fit(parts)
+        check_shards_fit(parts)
         for name in empty:
             _warn(f"{name}: no results of a shard are there")
         run = merge(parts, folder)
@@ -104,18 +107,19 @@ def _merge(named: list[Path], folder: OutputFolder) -> Run:
 
 
 def _check_is_no_result(named: Path, folder: OutputFolder) -> None:
-    """A merge clears the output folder, which a slip such as `chatproof report reports/allure-results` must not."""
+    """Raises InputError for a slip such as `chatproof report reports/allure-results`, as a merge clears the folder."""
     own = [folder.allure_results, folder.allure_report.parent, folder.evidence, folder.path / SABOTAGE_FOLDER]
     is_own = any(_is_same(named, path) for path in [*own, folder.history])
     is_own |= EARLIER_FOLDER in (named.name, named.parent.name)
-    if named.exists() and (named.is_file() or (is_own and not any(map(read_part, output_folders(named))))):
+    if named.exists() and (named.is_file() or (is_own and not any(map(read_shard, output_folders(named))))):
         raise InputError(
             f"{shown(named)}: is not the output folder of a shard; for the latest run's report, name nothing: "
             "`chatproof report`, with --out if the run had it or is an earlier one"
         )
 
 
-def _find_parts(named: list[Path], folder: OutputFolder, locks: ExitStack) -> list[tuple[Path, list[Part]]]:
+def _find_parts(named: list[Path], folder: OutputFolder, locks: ExitStack) -> list[tuple[Path, list[ShardOutput]]]:
+    """Returns the shards below each named path, and locks their folders."""
     held = {os.path.realpath(folder.path)}
     found = []
     for path in named:
@@ -125,7 +129,7 @@ def _find_parts(named: list[Path], folder: OutputFolder, locks: ExitStack) -> li
             if has_lock(one) and os.access(one, os.W_OK) and os.path.realpath(one) not in held:
                 held.add(os.path.realpath(one))
                 locks.enter_context(locked(one, "`chatproof report`"))
-        parts = {one: read_part(one) for one in folders}
+        parts = {one: read_shard(one) for one in folders}
         for file in (one / "results.json" for one, part in parts.items() if not part):
             if file.is_file() and not read_run(file):
                 _warn(f"{shown(file)}: is damaged, or not chatproof's, and is left out")
@@ -137,8 +141,8 @@ def _make_report(folder: OutputFolder) -> None:
     run = folder.latest_run()
     if run.shard and is_a_part(run):
         _warn(f"this is only shard {run.shard.number}/{run.shard.total}; `chatproof report DIR...` merges the shards")
-    _warn(foreign_results(folder.allure_results, folder.own_files()))
-    trend = Trend.of(folder.history_up_to(run))
+    _warn(foreign_results(folder.allure_results, allure_files_of(folder.path, run)))
+    trend = Trend.of(history_up_to(folder.history, run))
     if allure := find_allure():
         subject = " of the sabotage" * (run.kind == "sabotage")
         print(f"The Allure report{subject} is at {make_report(allure, folder, run, trend).as_uri()}")

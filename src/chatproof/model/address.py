@@ -11,6 +11,7 @@ from chatproof.redaction.tokens import tokens_in_path
 
 
 def web_address(url: str) -> str:
+    """Returns the address if a browser can open it. Raises ValueError."""
     try:
         parts = urlsplit(url)
         is_usable = parts.scheme == "file" or (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0)
@@ -22,7 +23,7 @@ def web_address(url: str) -> str:
 
 
 def without_secrets(url: str) -> str:
-    """The address as it may be shown: a password or a token can stand before its host, in its path or in its query.
+    """Returns the address as it may be shown, without its log-in, its query and the tokens in its path.
 
     A token in the path gives way to a short digest, by which a reader can tell two share links apart.
     """
@@ -34,6 +35,7 @@ def without_secrets(url: str) -> str:
 
 
 def is_loopback(url: str) -> bool:
+    """Tells whether the address is on this machine."""
     host = (urlsplit(url).hostname or "localhost").removesuffix(".")
     try:
         return ip_address(host).is_loopback

@@ -23,7 +23,7 @@ _OF_A_TURN = {"question", "messages"}
 
 
 def over_http(url: str) -> str:
-    """A hub is often named by the address of its socket."""
+    """Turns a ws:// or wss:// address into its HTTP form, as a hub is often named by the address of its socket."""
     return re.sub(r"(?i)^ws(s?)://", lambda scheme: f"http{scheme[1].lower()}://", url.strip())
 
 
@@ -72,7 +72,7 @@ def _sendable(headers: dict[str, str]) -> dict[str, str]:
 
 
 def _body(body: JsonValue) -> JsonValue:
-    """Either would go out as one JSON text, in quotes."""
+    """Rejects JSON or a form that was written as a text, as either would go out as one JSON string."""
     if isinstance(body, str) and re.match(r'\s*[{\[]\s*["{]|\w+=', body):
         raise ValueError('is JSON in quotes, or a form; write it as an object, such as {"message": "{question}"}')
     return body
@@ -89,7 +89,7 @@ Condition = Annotated[
     Field(min_length=1),
     BeforeValidator(_as_condition, json_schema_input_type=str | dict[str, JsonValue]),
 ]
-"""Holds for an event in which each path has its value, or one of a list. null stands for any that is set."""
+"""A condition holds for an event in which each path has its value, or one of a list. null stands for any."""
 
 
 class Wire(Section):

@@ -40,4 +40,5 @@ class Diagnosis(BaseModel):
 
 
 def unknown(evidence: str) -> Diagnosis:
+    """Returns the diagnosis that names no cause, with the reason why."""
     return Diagnosis(cause="unknown", evidence=evidence)

@@ -60,9 +60,11 @@ class Effect(Written):
 
     @property
     def sought(self) -> str:
+        """The text that a record must hold."""
         return self.contains or MARKER
 
     def fingerprint(self) -> str:
+        """Returns a hash by which a stored check is matched to this effect."""
         return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:12]
 
 
@@ -83,7 +85,7 @@ class Sighting:
     """Why the place could not be asked."""
     warning: str = ""
     has_the_marker: bool = False
-    """In a record that lacks the text."""
+    """Whether a record has the marker, but lacks the text."""
 
 
 class EffectSettings(Section):

@@ -8,7 +8,7 @@ from pydantic.alias_generators import to_camel
 
 
 class Written(BaseModel):
-    """Data that a person wrote, where "Critical" is a keyword but true is no number."""
+    """The base of data that a person wrote, where "Critical" is the keyword critical, but true is no number."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -25,13 +25,13 @@ class Written(BaseModel):
 
 
 class Section(Written):
-    """A part of the configuration."""
+    """The base of each part of the configuration, whose keys are in camelCase."""
 
     model_config = ConfigDict(alias_generator=to_camel, use_attribute_docstrings=True)
 
 
 def as_list(value: object) -> list[object]:
-    """One value where a list is expected means a list of one."""
+    """Makes a list of one from a single value, as people write one where a list is expected."""
     if value is None:
         return []
     return list(value) if isinstance(value, list | tuple | set) else [value]

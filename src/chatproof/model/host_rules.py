@@ -1,4 +1,4 @@
-"""Which addresses are the site's own, and which the page may not reach."""
+"""Tells which addresses are on this machine, which are the site's own, and which the page may not reach."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,10 +15,12 @@ _WEB_PORTS = frozenset(_USUAL_PORTS.values())
 
 @dataclass(frozen=True)
 class HostPattern:
+    """A host as it is written in the configuration, such as *.example.com:8080."""
+
     name: str
     has_subdomains: bool
     ports: frozenset[int]
-    """Empty for any."""
+    """The ports that it covers; empty for any."""
 
     @classmethod
     def of(cls, written: str, *, has_subdomains: bool = False) -> Self:
@@ -32,13 +34,15 @@ class HostPattern:
         return place[0] == self.name or (self.has_subdomains and place[0].endswith(f".{self.name}"))
 
     def origins(self) -> list[str]:
-        """Those that can be listed: no subdomains, and the usual ports for any."""
+        """Returns the origins that can be listed: no subdomains, and the usual ports for any."""
         ports = [""] if self.ports <= _WEB_PORTS else [f":{port}" for port in self.ports]
         return [f"{scheme}://{self.name}{port}" for scheme in ("https", "http") for port in ports]
 
 
 @dataclass(frozen=True)
 class HostRules:
+    """The site's own hosts, which alone get its credentials, and the hosts that are blocked."""
+
     own: Sequence[HostPattern]
     is_every_host_own: bool
     blocked: Sequence[HostPattern]
@@ -60,6 +64,7 @@ class HostRules:
         return self.is_every_host_own or any(host.covers(url) for host in self.own)
 
     def blocker_of(self, url: str) -> str | None:
+        """Returns the entry of chat.blockHosts that covers the address, if one does."""
         return next((host.name for host in self.blocked if host.covers(url)), None)
 
 

@@ -17,7 +17,7 @@ _NAME = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*")
 
 
 def host_and_port(authority: str) -> tuple[str, int | None]:
-    """The host in the one spelling that a browser gives it. Raises ValueError if there is none."""
+    """Returns the host, in the one spelling that a browser gives it, and any port. Raises ValueError."""
     if not (parts := _HOST_AND_PORT.fullmatch(authority)) or int(parts[2] or 0) > 65535:
         raise ValueError(authority)
     host, port = unquote(parts[1]), int(parts[2]) if parts[2] else None

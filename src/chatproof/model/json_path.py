@@ -10,7 +10,7 @@ from chatproof.model.fields import Text
 
 WHOLE = "$"
 EVENT_NAME = "$event"
-"""Not in the data: the name of a server-sent event, or the client method that a hub calls."""
+"""This path is not in the data. It names a server-sent event, or the client method that a hub calls."""
 # A bare key has no sign of another notation, as in type=end or /a/b, which would only never be found.
 _STEP = re.compile(
     r"\[(?P<index>-?[0-9]{1,9})]|\[\"(?P<quoted>[^\"]+)\"]|\['(?P<single>[^']+)']|\.(?P<key>[^.\[\]*=/\s]+)"
@@ -19,7 +19,7 @@ _STEP = re.compile(
 
 @lru_cache(1000)  # each event of a stream is looked into many times
 def steps_of(path: str) -> list[str | int]:
-    """The list is shared between callers."""
+    """Splits a path into its keys and indexes. Raises ValueError. The list is shared between callers."""
     rest = re.sub(r"^\$(?=$|[.\[])", "", path.strip())
     rest = rest if rest[:1] in ("", ".", "[") else f".{rest}"
     found = list(_STEP.finditer(rest))
@@ -29,7 +29,7 @@ def steps_of(path: str) -> list[str | int]:
 
 
 def value_at(data: Any, steps: list[str | int]) -> Any:
-    """None where the way ends early."""
+    """Returns the value at the end of these steps, or None if the data has none."""
     for step in steps:
         if isinstance(data, dict):
             data = data.get(str(step))

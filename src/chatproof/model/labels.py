@@ -14,7 +14,7 @@ Value = str | bool | int | float
 
 
 def normalised(labels: Mapping[str, Value]) -> dict[str, Value]:
-    """topP, top-p and top_p are one label. Values become text."""
+    """Returns the labels with their values as text and one spelling of each name, as topP and top_p are one."""
     result: dict[str, Value] = {}
     for name, value in labels.items():
         if not _NAME.fullmatch(name := name.strip()):

@@ -16,7 +16,7 @@ _PLACEHOLDER = regex.compile(
 
 
 def says_something(text: str) -> bool:
-    """Dots, "Thinking…", a cursor or invisible characters hold the place of a reply, and are none."""
+    """Tells whether a text is more than a placeholder, such as dots, "Thinking…", a cursor or invisible characters."""
     return _CONTENT.search(text) is not None and not _PLACEHOLDER.fullmatch(text)
 
 

@@ -18,7 +18,7 @@ Verdict = Literal["passed", "failed", "broken"]
 
 
 def within_reach(moment: datetime) -> datetime:
-    """At the calendar's ends, a change of time zone overflows."""
+    """Rejects a time near the ends of the calendar, where a change of time zone overflows."""
     if not 1970 <= moment.year < 9000:
         raise ValueError("must be in the years from 1970 to 8999")
     return moment
@@ -32,7 +32,7 @@ def now() -> datetime:
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
-    """A wrong reply is wrong whatever else could not be told, so `failed` outranks `broken`."""
+    """Returns the worst verdict. `failed` outranks `broken`, as a wrong reply is wrong whatever else is unknown."""
     seen = set(verdicts)
     return "failed" if "failed" in seen else "broken" if "broken" in seen else "passed"
 

@@ -51,7 +51,7 @@ class Trial(BaseModel):
 
 @dataclass(frozen=True)
 class Score:
-    """A survivor that is accepted still counts against it."""
+    """How many breaks had each fate. A survivor that is accepted still counts against the score."""
 
     fates: Counter[Fate]
 
@@ -72,19 +72,23 @@ class Score:
 
 
 def survivor_name(test: str, trial: Trial) -> str:
-    """Without the browser or the channel, which pytest adds to the name of a test written by hand."""
+    """Returns ID:BREAK, without the browser or the channel that pytest adds to the name of a test."""
     test = re.sub(r"\[(chromium|firefox|webkit|signalr|http)\]$", "", test)
     return f"{test}:{trial.name}" + (f":{trial.turn}" if trial.turn > 1 else "")
 
 
 def is_named(accepted: str, test: str, trial: Trial) -> bool:
-    """A star stands for any text. A name without a turn is that of the first, unless it has a star."""
+    """Tells whether an accepted survivor names this break.
+
+    A star stands for any text. A name without a turn is that of the first, unless it has a star.
+    """
     pattern = ".*".join(map(re.escape, accepted.removesuffix(":1").split("*")))
     any_turn = r"(:\d+)?" if "*" in accepted and not re.search(r":\d+$", accepted) else ""
     return re.fullmatch(pattern + any_turn, survivor_name(test, trial)) is not None
 
 
 def checked_survivor_name(text: str) -> str:
+    """Returns the name of an accepted survivor, or raises ValueError."""
     parts = _SURVIVOR_NAME.fullmatch(text := text.strip())
     if not parts or parts["kind"] not in (*BREAKS, "*") or text.count("*") > 3:
         raise ValueError(f"must be ID:BREAK or ID:BREAK:TURN, where BREAK is * or one of {', '.join(BREAKS)}")

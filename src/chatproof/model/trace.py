@@ -12,7 +12,7 @@ _NAMESPACE = re.compile(r".*(?:[./:]|__)")
 
 
 def bare_name(tool: str) -> str:
-    """A client may put its server's name in front, as in crm__create_lead."""
+    """Returns a tool's name without the server's name that a client may put in front, as in crm__create_lead."""
     return _NAMESPACE.sub("", tool, count=1).casefold()
 
 

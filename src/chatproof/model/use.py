@@ -18,7 +18,7 @@ _BROWSERS_OWN = re.compile(
 
 
 def _scheme_of(address: str) -> str | None:
-    """None unless it has a host, and a valid port or none."""
+    """Returns the scheme, or None unless the address has a host, and a valid port or none."""
     try:
         parts = urlsplit(address)
         return parts.scheme if parts.hostname and parts.port != 0 else None

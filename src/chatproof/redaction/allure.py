@@ -1,24 +1,31 @@
-"""A plugin for Allure's own plugin manager, which keeps secrets out of all that a test hands to Allure.
-
-It writes the attachments itself, so that none lies in the folder before it is scrubbed.
-"""
+"""Keeps secrets out of all that a test hands to Allure."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from allure_commons import hookimpl
 
 from chatproof.redaction.file_content import MARKUP, scrub_content
 from chatproof.redaction.secrets import EVERYWHERE, REDACTED, Secrets
 from chatproof.redaction.traces import is_trace, scrubbed_trace
-from chatproof.reports.written import Written
 
 _NOT_FREE_TEXT = {"uuid", "historyId", "testCaseId", "children", "status", "stage", "source", "type", "mode"}
 _NAMES = {"fullName", "titlePath", "labels"}
 
 
+class FileWriter(Protocol):
+    """What puts a file into the output folder."""
+
+    def add(self, path: Path, content: bytes) -> None: ...
+
+
 class AllureSecrecy:
-    def __init__(self, folder: Path, written: Written, secrets: Secrets) -> None:
+    """A plugin for Allure's own plugin manager.
+
+    It writes the attachments itself, so that none lies in the folder before it is scrubbed.
+    """
+
+    def __init__(self, folder: Path, written: FileWriter, secrets: Secrets) -> None:
         self._folder = folder
         self._written = written
         self._secrets = secrets
@@ -33,7 +40,8 @@ class AllureSecrecy:
 
     @hookimpl(tryfirst=True)
     def report_container(self, container: Any) -> None:
-        if any(fixture.steps or fixture.attachments or fixture.statusDetails for fixture in _fixtures(container)):
+        fixtures = [*container.befores, *container.afters]
+        if any(fixture.steps or fixture.attachments or fixture.statusDetails for fixture in fixtures):
             self._redact(container)
 
     @hookimpl(tryfirst=True)
@@ -49,7 +57,7 @@ class AllureSecrecy:
         self._attached[file_name] = body.encode(errors="backslashreplace") if isinstance(body, str) else body
 
     def write_attachments(self) -> None:
-        """They wait in memory until the test has ended, when its cookies are known."""
+        """Writes the attachments, which wait in memory until the test has ended and its cookies are known."""
         while self._attached:
             name, content = self._attached.popitem()
             self._written.add(self._folder / name, self._scrubbed(content))
@@ -63,6 +71,7 @@ class AllureSecrecy:
             return REDACTED.encode()
 
     def _redact(self, value: Any, field: str = "") -> Any:
+        """Redacts one of Allure's objects in place, and returns it."""
         if isinstance(value, str):
             return self._secrets.redact(value, EVERYWHERE if field in _NAMES else MARKUP if "Html" in field else None)
         if isinstance(value, list):
@@ -71,7 +80,3 @@ class AllureSecrecy:
             if (name := attribute.name) not in _NOT_FREE_TEXT and (item := getattr(value, name)):
                 setattr(value, name, self._redact(item, field if field in _NAMES else name))
         return value
-
-
-def _fixtures(container: Any) -> list[Any]:
-    return [*container.befores, *container.afters]

@@ -4,7 +4,10 @@ import sys
 
 
 def guard_typed_addresses() -> None:
-    """This holds until a suite is loaded, whose secrets include these."""
+    """Keeps the secrets of an address out of an error about the command line, which repeats what was typed.
+
+    This holds until a suite is loaded, whose secrets include these.
+    """
     if any("/" in argument for argument in sys.argv[1:]):  # else --help would be slow
         from chatproof.redaction.configuration import secrets_in_arguments
         from chatproof.redaction.secrets import Secrets

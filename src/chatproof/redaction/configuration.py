@@ -1,4 +1,4 @@
-"""Find the secrets of a configuration."""
+"""Finds the secrets in the configuration, the environment and the command line."""
 
 import base64
 import os
@@ -25,38 +25,19 @@ _DESCRIPTIVE_HEADER = re.compile(r"(?i)accept(-.*)?|content-.*|user-agent|cache-
 
 
 def note_secrets(secrets: Secrets, settings: Settings, storage_state: Any, written: Any) -> None:
-    """`written` is the configuration before its variables were replaced."""
-    use, server, judge = settings.use, settings.web_server, settings.chat.judge
-    remote, proxy = use.connect_options, use.proxy
-    for login in filter(None, [use.http_credentials, proxy]):
-        secrets.add(*_of_a_login(login.username or "", login.password or ""))
-    hub, api, effects = settings.chat.signalr, settings.chat.http, settings.chat.effects
-    urls = [use.base_url, remote and remote.ws_endpoint, proxy and proxy.server, server and server.url]
-    for url in filter(None, [*urls, hub.url, api.url, effects.url, *(call.url for call in api.start)]):
-        secrets.add(*secrets_in_address(PLACEHOLDER.sub("", str(url))))
-    if remote:  # the path of a browser server is its only lock
-        secrets.add(*credentials.random_runs(remote.ws_endpoint.partition("//")[2].partition("/")[2]))
-    tables = [use.extra_http_headers, remote.headers if remote else None, hub.headers, api.headers, effects.headers]
-    for name, value in (header for table in tables for header in (table or {}).items()):
-        if not _DESCRIPTIVE_HEADER.fullmatch(name):
-            secrets.header_names.add(name.lower())
-            secrets.add(*([] if PLACEHOLDER.search(value) else _of_a_header(name, value)))
-    secrets.add(*credentials.with_its_token(hub.access_token) if hub.access_token else [])
-    for body in [api.body, hub.arguments, *(call.body for call in api.start), *(call.arguments for call in hub.start)]:
-        secrets.add(*(value for value in credentials.in_value("", body) if not PLACEHOLDER.search(value)))
-    if judge and judge.api_key and len(key := judge.api_key.get_secret_value()) >= 8:  # else a local server's dummy
-        secrets.add(key)
-    for value in settings.chat.secrets:
-        secrets.add(*(credentials.is_address(value) and list(secrets_in_address(value))) or [value])
-    secrets.add(*_of_variables_in(written))
-    secrets.add(*secrets_in_arguments(sys.argv[1:]))
-    note_environment(secrets, server.env if server else {})
+    """Adds all that is secret before a run. `written` is the configuration before its variables were replaced."""
+    for name, value in _configured_headers(settings):
+        secrets.header_names.add(name.lower())
+        if not PLACEHOLDER.search(value):
+            secrets.add(*_of_a_header(name, value))
+    secrets.add(*_of_settings(settings), *_of_variables_in(written), *secrets_in_arguments(sys.argv[1:]))
+    note_environment(secrets, settings.web_server.env if settings.web_server else {})
     note_environment(secrets, os.environ)
     secrets.add(*credentials.in_storage_state(storage_state))
 
 
 def note_environment(secrets: Secrets, variables: Mapping[str, str]) -> None:
-    """Worth repeating once a suite's own code has run, which may have loaded a .env file."""
+    """Adds the secrets among these variables. Call it again after a suite's own code, which may load a .env file."""
     for name, value in variables.items():
         if credentials.is_address(value):
             secrets.add(*credentials.in_address(value))
@@ -71,12 +52,8 @@ def note_environment(secrets: Secrets, variables: Mapping[str, str]) -> None:
                 secrets.add(*credentials.with_its_token(value))
 
 
-def _of_a_login(username: str, password: str) -> list[str]:
-    basic = base64.b64encode(f"{username}:{password}".encode(errors="replace")).decode()
-    return [password, basic] if password else []
-
-
 def secrets_in_address(url: str) -> Iterator[str]:
+    """Yields the log-in and the tokens of an address that a user gave."""
     url = url if "://" in url else f"//{url}"
     yield from credentials.in_address(url)
     yield from tokens_in_path(url)
@@ -90,10 +67,44 @@ def secrets_in_address(url: str) -> Iterator[str]:
 
 
 def secrets_in_arguments(arguments: list[str]) -> Iterator[str]:
-    """Yields those of each address, also of one that follows a mistyped flag or lacks its scheme."""
+    """Yields the secrets of each address, also of one that follows a mistyped flag or lacks its scheme."""
     for argument in arguments:
         if address := _TYPED_ADDRESS.fullmatch(argument):
             yield from secrets_in_address(address[1])
+
+
+def _of_settings(settings: Settings) -> Iterator[str]:
+    """Yields the secrets of every key but the headers. A new key that may hold one belongs here."""
+    use, server, judge = settings.use, settings.web_server, settings.chat.judge
+    hub, api, remote, proxy = settings.chat.signalr, settings.chat.http, use.connect_options, use.proxy
+    for login in filter(None, [use.http_credentials, proxy]):
+        yield from _of_a_login(login.username or "", login.password or "")
+    urls = [use.base_url, remote and remote.ws_endpoint, proxy and proxy.server, server and server.url]
+    for url in filter(None, [*urls, hub.url, api.url, settings.chat.effects.url, *(call.url for call in api.start)]):
+        yield from secrets_in_address(PLACEHOLDER.sub("", str(url)))
+    if remote:  # the path of a browser server is its only lock
+        yield from credentials.random_runs(remote.ws_endpoint.partition("//")[2].partition("/")[2])
+    if hub.access_token:
+        yield from credentials.with_its_token(hub.access_token)
+    for body in [api.body, hub.arguments, *(call.body for call in api.start), *(call.arguments for call in hub.start)]:
+        yield from (value for value in credentials.in_value("", body) if not PLACEHOLDER.search(value))
+    if judge and judge.api_key and len(key := judge.api_key.get_secret_value()) >= 8:  # else a local server's dummy
+        yield key
+    for value in settings.chat.secrets:
+        yield from (credentials.is_address(value) and list(secrets_in_address(value))) or [value]
+
+
+def _configured_headers(settings: Settings) -> list[tuple[str, str]]:
+    """Returns the headers that may hold a secret."""
+    chat, remote = settings.chat, settings.use.connect_options
+    tables = [settings.use.extra_http_headers, remote.headers if remote else None]
+    tables += [chat.signalr.headers, chat.http.headers, chat.effects.headers]
+    return [pair for table in tables for pair in (table or {}).items() if not _DESCRIPTIVE_HEADER.fullmatch(pair[0])]
+
+
+def _of_a_login(username: str, password: str) -> list[str]:
+    basic = base64.b64encode(f"{username}:{password}".encode(errors="replace")).decode()
+    return [password, basic] if password else []
 
 
 def _of_a_header(name: str, value: str) -> Iterator[str]:
@@ -107,7 +118,7 @@ def _of_a_header(name: str, value: str) -> Iterator[str]:
 
 
 def _of_variables_in(written: Any, key: str = "") -> Iterator[str]:
-    """What a header or a query takes from the environment was kept out of the file for a reason."""
+    """Yields what a header or a query takes from the environment, as it was kept out of the file for a reason."""
     if isinstance(written, dict) and key in ("extraHTTPHeaders", "headers"):
         texts = [text for name, text in written.items() if not _DESCRIPTIVE_HEADER.fullmatch(name)]
         for value in _values_in(texts):

@@ -1,4 +1,4 @@
-"""Tell the credentials among what a site keeps and sends from its plain values, such as lang=en."""
+"""Tells the credentials among what a site keeps and sends from its plain values, such as lang=en."""
 
 import base64
 import json
@@ -28,11 +28,12 @@ _NAMES_AN_ID = re.compile(r"(?i)(?!.*(api|access|secret|private|auth|licen[cs]e)
 
 
 def names_a_credential(name: str) -> bool:
-    """As X-Api-Key, access_token and JSESSIONID do, and KEYBOARD and TOKENIZERS do not."""
+    """Tells whether a name is a credential's, as X-Api-Key and JSESSIONID are, and KEYBOARD and TOKENIZERS are not."""
     return any(_CREDENTIAL_WORD.fullmatch(word) for word in words_in(name))
 
 
 def words_in(name: str) -> list[str]:
+    """Splits a name in any style, such as camelCase, into its words in lower case."""
     return [word.lower() for word in _WORD_IN_A_NAME.findall(name)]
 
 
@@ -45,7 +46,7 @@ def is_address(value: str) -> bool:
 
 
 def is_plain(value: str, *, is_named_so: bool = True) -> bool:
-    """Whether a reply might hold this by chance. Under the name of a credential, less is."""
+    """Tells whether a reply might hold this value by chance. Under the name of a credential, less counts as plain."""
     if _NUMBER_OR_DATE.fullmatch(value):
         return not (is_named_so and value.isdigit() and len(value) >= 8)
     if is_named_so:
@@ -54,12 +55,12 @@ def is_plain(value: str, *, is_named_so: bool = True) -> bool:
 
 
 def random_runs(text: str) -> list[str]:
-    """What looks drawn at random: 16 characters or more, in which letters, digits and capitals take turns."""
+    """Returns the runs of 16 characters or more in which letters, digits and capitals take turns."""
     return [run for run in _RUN.findall(text) if len(_CHANGE_OF_KIND.findall(run)) >= 3]
 
 
 def in_value(name: str, value: Any, *, is_cookie: bool = False, depth: int = 0) -> Iterator[str]:
-    """The credentials in a named value, which may be JSON, a query or an address."""
+    """Yields the credentials in a named value, which may be JSON, a query or an address."""
     if depth > _DEEPEST:
         return
     if isinstance(value, dict | list):
@@ -78,7 +79,7 @@ def in_value(name: str, value: Any, *, is_cookie: bool = False, depth: int = 0) 
 
 
 def in_remarks(value: Any, name: str = "") -> Iterator[str]:
-    """For a tool's arguments and errors, which are full of ids and "keys" that a reader needs."""
+    """Yields the credentials in a tool's arguments or error, but not the ids and "keys" that a reader needs."""
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else ((name, item) for item in value):
             yield from in_remarks(item, key)
@@ -105,7 +106,7 @@ def in_header(name: str, value: str) -> Iterator[str]:
 
 
 def in_address(url: str, depth: int = 0) -> Iterator[str]:
-    """Its user info, and the parameters that are named like a credential."""
+    """Yields the user info of an address, and the parameters that are named like a credential."""
     with suppress(ValueError):
         parts = urlsplit(url)
         if parts.password:
@@ -118,6 +119,7 @@ def in_address(url: str, depth: int = 0) -> Iterator[str]:
 
 
 def in_storage_state(state: Any) -> Iterator[str]:
+    """Yields the credentials in the cookies, local storage and IndexedDB that Playwright has saved."""
     for cookie in _records(state, "cookies"):
         yield from in_cookie(str(cookie.get("name")), str(cookie.get("value", "")))
     for origin in _records(state, "origins"):
@@ -130,12 +132,12 @@ def in_storage_state(state: Any) -> Iterator[str]:
 
 
 def parameters(url: str) -> list[tuple[str, str]]:
-    """Of the query and the fragment, still encoded."""
+    """Returns the names and values in the query and the fragment, still encoded."""
     return [pair for part in re.split(r"[?#]", url)[1:] for pair in _PAIR.findall(part)]
 
 
 def with_its_token(value: str) -> Iterator[str]:
-    """Of "Bearer x" it is x that is secret, and of "Basic x" also the password in x."""
+    """Yields the secret part of a value: the x of "Bearer x", and of "Basic x" also the password in x."""
     if not (match := _SCHEME.fullmatch(value)):
         yield value
     elif match[2] not in ("null", "undefined"):

@@ -1,7 +1,6 @@
-"""Take the secrets out of the content of a file: a response in a trace, or an attachment."""
+"""Takes the secrets out of the content of a file, such as an attachment or a response in a trace."""
 
 import gzip
-import hashlib
 import io
 import re
 import zipfile
@@ -10,9 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 
-from chatproof.redaction.decoding import Span
-from chatproof.redaction.page_tokens import random_spans
-from chatproof.redaction.secrets import EVERYWHERE, Secrets, blanked
+from chatproof.redaction.search import Span
+from chatproof.redaction.secrets import Secrets, blanked
 
 # A password such as "user" or "body" must not take the shape out of a page or of JSON.
 MARKUP = re.compile(r'<style\b.*?</style>|\bclass="[^"]*"|</?\w+|"\w+"(?=:)', re.DOTALL)
@@ -21,29 +19,10 @@ PICTURE_OR_FONT = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"\x1a\x45\xdf
 _PIECE = re.compile(
     r'(?:"(\w{1,40})": ?\[?|^(\w{1,4}): ?)"((?:[^"\\\n]|\\.)*+)"|^(data): ?+([^{\n][^\n]*)', re.MULTILINE
 )
-_ADDRESS_IN_CSS = re.compile(r"""(?i)url\((?!["']?#)[^)]*|@import\s*["'][^"']*""")
-
-
-def without_random_strings(text: str) -> str:
-    """Nothing says that these are secret, so they go only from a trace, where no reader misses them."""
-    return blanked(text, random_spans(text))
-
-
-def without_random_parts(address: str) -> str:
-    """Each gives way to a digest, as the viewer finds a style sheet or a picture by its address."""
-    for start, end in reversed(random_spans(address, is_an_address=True)):
-        digest = hashlib.sha256(address[start:end].encode()).hexdigest()[:6]
-        address = f"{address[:start]}[redacted-{digest}]{address[end:]}"
-    return address
-
-
-def scrub_css(text: str, secrets: Secrets) -> str:
-    """Random class names stay, as the viewer draws the page with them."""
-    return _ADDRESS_IN_CSS.sub(lambda address: without_random_parts(address[0]), secrets.redact(text, EVERYWHERE))
 
 
 def scrub_content(data: bytes, secrets: Secrets) -> bytes:
-    """Raises if it is an archive that cannot be read."""
+    """Returns the bytes without secrets, also inside an archive. Raises if an archive cannot be read."""
     if data.startswith(PICTURE_OR_FONT):
         return data
     if data.startswith(b"\x1f\x8b"):
@@ -57,7 +36,7 @@ def scrub_content(data: bytes, secrets: Secrets) -> bytes:
 
 
 def _scrub_text(text: str, secrets: Secrets) -> str:
-    """A bot streams a secret a few characters at a time, so the pieces under each key are also read as one text."""
+    """Redacts a text. The pieces under each key are also read as one, as a bot streams a secret bit by bit."""
     pieces_by_key: dict[str, list[Span]] = defaultdict(list)
     for match in _PIECE.finditer(text):
         pieces_by_key[match[1] or match[2] or match[4]].append(match.span(5 if match[4] else 3))
@@ -71,7 +50,7 @@ def _scrub_text(text: str, secrets: Secrets) -> str:
 
 
 def scrub_pieces(pieces: list[str], secrets: Secrets) -> list[str]:
-    """Without the secrets that they make up when they are joined."""
+    """Returns the pieces without the secrets that they make up when they are joined."""
     spans: dict[int, list[Span]] = defaultdict(list)
     for number, span in _across(pieces, secrets):
         spans[number].append(span)
@@ -79,12 +58,13 @@ def scrub_pieces(pieces: list[str], secrets: Secrets) -> list[str]:
 
 
 def scrub_messages(messages: list[str], secrets: Secrets) -> list[str]:
-    """The frames of a socket, each of which is either a piece of text or JSON that holds one."""
+    """Redacts the frames of a socket, each of which is either a piece of text or JSON that holds one."""
     joint = "\n\0\ufffe\0\n"
     return scrub_pieces(_scrub_text(joint.join(messages), secrets).split(joint), secrets)
 
 
 def _across(pieces: list[str], secrets: Secrets) -> Iterator[tuple[int, Span]]:
+    """Yields each piece's number with its share of a secret that stands in the joined pieces."""
     starts = [0, *accumulate(map(len, pieces))]
     for start, end in secrets.find("".join(pieces), MARKUP):
         for number in range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1)):

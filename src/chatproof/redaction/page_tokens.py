@@ -1,4 +1,4 @@
-"""Find the tokens in what a page holds, sends and gets: storage, scripts, addresses, bodies and a socket's frames.
+"""Finds the tokens in what a page holds, sends and gets: storage, scripts, addresses, bodies and a socket's frames.
 
 These also hold the conversation itself, with its order numbers and ids, so less is taken than from a cookie.
 """
@@ -10,7 +10,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from chatproof.redaction.credentials import names_a_credential, parameters, words_in
-from chatproof.redaction.decoding import Span
+from chatproof.redaction.search import Span
 from chatproof.redaction.tokens import UUID, jwts_in, looks_random, tokens_in_path
 
 _SHORTEST_NAMED, _SHORTEST_IN_A_QUERY, _SHORTEST_BARE = 12, 16, 20
@@ -74,7 +74,7 @@ def names_an_id(name: str) -> bool:
 
 
 def in_frame(text: str) -> list[str]:
-    """Of the bare tokens, it takes only those that are a whole value in JSON, and not quoted in a sentence."""
+    """Returns the named tokens in a frame, and the random strings that are a whole value in its JSON."""
     bare = (
         text[start:end]
         for start, end in _whole_values(text)
@@ -93,7 +93,7 @@ def in_script(text: str) -> list[str]:
 
 
 def in_attributes(attributes: Mapping[str, str]) -> Iterator[str]:
-    """An element may have a token in `data-token`, or name it, as a hidden field or a meta tag does."""
+    """Yields the tokens of an element, which may have one in `data-token`, or name it as a hidden field does."""
     for key, value in attributes.items():
         name = attributes.get("name", "") if key in ("content", "value", "__playwright_value_") else key
         if _may_be_a_token(value) and _is_named_token(name, value):
@@ -101,13 +101,14 @@ def in_attributes(attributes: Mapping[str, str]) -> Iterator[str]:
 
 
 def in_query(url: str) -> Iterator[str]:
+    """Yields the random parameters of an address, unless their names show them to be something else."""
     for name, value in parameters(url):
         if _is_bare_token(unquote(value), _SHORTEST_IN_A_QUERY) and not _is_explained(name):
             yield unquote(value)
 
 
 def in_socket_address(url: str) -> Iterator[str]:
-    """A page can give a socket no header, so whatever is random in its address may be what lets it in."""
+    """Yields all that is random in a socket's address, as a page can give a socket no header to log in with."""
     yield from tokens_in_path(url)
     for name, value in parameters(url):
         # SignalR's connection token is called "id".
@@ -136,6 +137,7 @@ def _is_bare_token(value: str, shortest: int) -> bool:
 
 
 def _is_explained(name: str) -> bool:
+    """Tells whether the name shows its value to be no secret, as `order_id` does."""
     return not _NOT_SECRET.isdisjoint(words_in(name)[-1:])
 
 

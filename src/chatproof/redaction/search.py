@@ -1,14 +1,32 @@
-"""Find secrets in a text, however they are encoded: long ones also in part, short ones only whole."""
+"""Finds known secrets in a text, however they are encoded: long ones also in part, short ones only whole."""
 
 import base64
 import html
 import json
 import re
+from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Iterator
-from typing import TypeVar
-from urllib.parse import quote, quote_plus
+from functools import cached_property
+from typing import Generic, TypeVar
+from urllib.parse import quote, quote_plus, unquote
 
-from chatproof.redaction.decoding import PlainView, Span
+Span = tuple[int, int]
+_Form = TypeVar("_Form")
+
+# Besides spacing: the terminal's margin, and the characters in which the two base64 alphabets differ.
+_DROPPED = " \t\r\n\xa0\u200b\\│+/_-"
+_DROP = str.maketrans({"İ": "i"} | dict.fromkeys(_DROPPED))  # İ alone gets longer in lower case
+_PERCENT = "%(?:25){0,2}"
+_ESCAPES = rf"""
+    \x1b\[[0-9;]*m | \\{{1,8}}(?:x1b|u001b)\[[0-9;]*m | \\{{1,8}}[nrt]
+  | \\{{1,8}}u(?P<high>[dD][89abAB][0-9a-fA-F]{{2}})\\{{1,8}}u(?P<low>[dD][c-fC-F][0-9a-fA-F]{{2}})
+  | \\{{1,8}}(?:u(?P<unit>[0-9a-fA-F]{{4}})|x(?P<byte>[0-9a-fA-F]{{2}}))
+  | (?P<percent>{_PERCENT}[0-9a-fA-F]{{2}}(?:{_PERCENT}[89abAB][0-9a-fA-F]){{0,3}})
+  | &(?:amp;){{0,2}}(?P<entity>\#[0-9]{{1,7}}|\#[xX][0-9a-fA-F]{{1,6}}|[a-zA-Z]{{2,8}});
+"""
+_ESCAPE = re.compile(rf"(?=[\x1b\\%&])(?:{_ESCAPES})", re.VERBOSE)
+_CHANGE = re.compile(rf"{_ESCAPES} | (?P<dropped>[{re.escape(_DROPPED)}])", re.VERBOSE)
 
 # Every _STEP-th _GRAM of a text is looked up, which meets any piece of _SHORTEST characters.
 _GRAM, _STEP, _SHORTEST = 6, 3, 8
@@ -20,35 +38,81 @@ _RANDOM = re.compile(r"[^\W\d_]\d|\d[^\W\d_]|[a-z][A-Z]")
 _CUT = ("...", "…")
 _WORD_START = re.compile(r"(?:(?<!\w)|(?<=%[0-9A-Fa-f]{2})|(?<=\\[nrt])|(?<=[\[;]\dm)|(?<=[\[;]\d\dm))")
 _WORD_END = re.compile(r"(?!\w)")
+# With more short secrets than this, listing the grams of a text is faster than a search for each secret.
 _FEW_HEADS = 200
-
-Form = TypeVar("Form")
 
 
 def is_short(secret: str) -> bool:
-    """A word or a number counts as short for longer, since it also stands inside other words and numbers."""
+    """Tells whether a secret is found only whole. A word or number may be longer, as it stands inside others too."""
     is_word = len(secret) <= _LONGEST_WORD and (secret.isalpha() or secret.isdigit())
-    return is_word or len(PlainView(secret).text) < _SHORTEST
+    return is_word or len(_DecodedText(secret).text) < _SHORTEST
 
 
-class LongSecrets:
-    """Neither a search nor a change costs more as the secrets get more. A search may run in another thread."""
+class _DecodedText:
+    """A text as it is searched: decoded, in lower case, and without what wrapping and colouring put in."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.text = _folded(_ESCAPE.sub(_decoded, source))
+
+    def source_span(self, start: int, end: int) -> Span:
+        """Returns where a stretch of the decoded text came from."""
+        return self._origin(start)[0], self._origin(end - 1)[1]
+
+    def _origin(self, index: int) -> Span:
+        starts, changes = self._changes
+        number = bisect_right(starts, index) - 1
+        source_start, source_end, length = changes[number]
+        beyond = index - starts[number] - length
+        return (source_start, source_end) if beyond < 0 else (source_end + beyond, source_end + beyond + 1)
+
+    @cached_property
+    def _changes(self) -> tuple[list[int], list[tuple[int, int, int]]]:
+        """The start of each change in `text`, and its span in the source with its new length. Few texts need these."""
+        starts, changes, lost = [0], [(0, 0, 0)], 0
+        for match in _CHANGE.finditer(self.source):
+            start, end = match.span()
+            length = 0 if match["dropped"] else len(_folded(_decoded(match)))
+            starts.append(start - lost)
+            changes.append((start, end, length))
+            lost += end - start - length
+        return starts, changes
+
+
+class _Index(ABC, Generic[_Form]):
+    """Keeps the encoded forms of secrets under short keys, so that nothing gets slower as the secrets get more.
+
+    An entry is replaced and never changed, so a search may run in another thread.
+    """
 
     def __init__(self) -> None:
-        self._forms_by_gram: dict[str, tuple[str, ...]] = {}
+        self._forms: dict[str, tuple[_Form, ...]] = {}
 
     def add(self, secret: str) -> None:
-        for gram, form in _entries(secret):
-            self._forms_by_gram[gram] = (*self._forms_by_gram.get(gram, ()), form)
+        for key, form in self._entries(secret):
+            self._forms[key] = (*self._forms.get(key, ()), form)
 
     def remove(self, secret: str) -> None:
-        for gram, form in _entries(secret):
-            _take_out(self._forms_by_gram, gram, form)
+        for key, form in self._entries(secret):
+            forms = list(self._forms[key])
+            forms.remove(form)
+            if forms:
+                self._forms[key] = tuple(forms)
+            else:
+                del self._forms[key]
+
+    @abstractmethod
+    def _entries(self, secret: str) -> Iterator[tuple[str, _Form]]:
+        """Yields each form of the secret with each key by which it is found."""
+
+
+class LongSecrets(_Index[str]):
+    """Finds secrets, and telling parts of them, by any _GRAM characters of their forms."""
 
     def find(self, text: str) -> Iterator[Span]:
-        if not self._forms_by_gram or len(text) < _SHORTEST:
+        if not self._forms or len(text) < _SHORTEST:
             return
-        view, index, covered = PlainView(text), self._forms_by_gram, 0
+        view, index, covered = _DecodedText(text), self._forms, 0
         plain = view.text
         for at in [at for at in range(0, len(plain), _STEP) if plain[at : at + _GRAM] in index]:
             for form in index.get(plain[at : at + _GRAM], ()) if at + _GRAM > covered else ():
@@ -58,24 +122,19 @@ class LongSecrets:
                         covered = max(covered, end)
                         yield span
 
+    def _entries(self, secret: str) -> Iterator[tuple[str, str]]:
+        spelt = {_DecodedText(form).text for form in _spellings(secret)}
+        for form in spelt | {_DecodedText(form).text for form in _base64_forms(secret)}:
+            step = _SPARSE_STEP if form not in spelt and len(form) >= _SPARSE_FROM else 1
+            for gram in {form[at : at + _GRAM] for at in range(0, len(form) - _GRAM + 1, step)}:
+                yield gram, form
 
-class ShortSecrets:
-    """Each is looked for by its first characters, so that these too may be many."""
 
-    def __init__(self) -> None:
-        # By their first _GRAM characters in lower case: each form, and whether it must stand as a word of its own.
-        self._forms_by_head: dict[str, tuple[tuple[str, bool], ...]] = {}
-
-    def add(self, secret: str) -> None:
-        for form in _short_forms(secret):
-            self._forms_by_head[form[0][:_GRAM]] = (*self._forms_by_head.get(form[0][:_GRAM], ()), form)
-
-    def remove(self, secret: str) -> None:
-        for form in _short_forms(secret):
-            _take_out(self._forms_by_head, form[0][:_GRAM], form)
+class ShortSecrets(_Index[tuple[str, bool]]):
+    """Finds whole secrets by their first characters. A form comes with whether it must stand as a word of its own."""
 
     def find(self, text: str) -> Iterator[Span]:
-        if not (index := self._forms_by_head):
+        if not (index := self._forms):
             return
         lowered = text.replace("İ", "i").lower()
         for head, at in self._heads_in(lowered):
@@ -84,8 +143,15 @@ class ShortSecrets:
                 if lowered.startswith(form, at) and (not is_word or _stands_alone(text, at, end)):
                     yield at, end
 
+    def _entries(self, secret: str) -> Iterator[tuple[str, tuple[str, bool]]]:
+        is_word = len(secret) < 5 or secret.isalpha() or secret.isdigit()
+        forms = {(form, is_word) for form in _spellings(secret)} | {(base64.b64encode(_bytes(secret)).decode(), True)}
+        forms |= {(form, False) for form in _base64_forms(secret) if len(form) >= _GRAM}
+        for form, must_stand_alone in {(form.replace("İ", "i").lower(), flag) for form, flag in forms}:
+            yield form[:_GRAM], (form, must_stand_alone)
+
     def _heads_in(self, text: str) -> Iterator[tuple[str, int]]:
-        heads = list(self._forms_by_head)
+        heads = list(self._forms)
         if len(heads) > _FEW_HEADS:
             grams = {text[at : at + _GRAM] for at in range(len(text))}
             heads = [head for head in heads if len(head) < _GRAM or head in grams]
@@ -95,35 +161,26 @@ class ShortSecrets:
                 yield head, at
 
 
-def _short_forms(secret: str) -> set[tuple[str, bool]]:
-    is_word = len(secret) < 5 or secret.isalpha() or secret.isdigit()
-    forms = {(form, is_word) for form in _spellings(secret)} | {(base64.b64encode(_bytes(secret)).decode(), True)}
-    forms |= {(form, False) for form in _base64_forms(secret) if len(form) >= _GRAM}
-    return {(form.replace("İ", "i").lower(), is_word) for form, is_word in forms}
+def _folded(text: str) -> str:
+    return text.translate(_DROP).lower()
+
+
+def _decoded(match: re.Match[str]) -> str:
+    if match["high"]:
+        return bytes.fromhex(match["high"] + match["low"]).decode("utf-16-be")
+    if code := match["unit"] or match["byte"]:
+        return chr(int(code, 16))
+    if match["percent"]:
+        return unquote(re.sub(r"%(?:25){1,2}(?=[0-9a-fA-F]{2})", "%", match["percent"]))
+    return html.unescape(f"&{match['entity']};") if match["entity"] else ""
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:
     return _WORD_START.match(text, start) is not None and _WORD_END.match(text, end) is not None
 
 
-def _take_out(index: dict[str, tuple[Form, ...]], key: str, form: Form) -> None:
-    forms = index[key]
-    if len(forms) == 1:
-        del index[key]
-    else:
-        at = forms.index(form)
-        index[key] = forms[:at] + forms[at + 1 :]
-
-
-def _entries(secret: str) -> Iterator[tuple[str, str]]:
-    spelt = {PlainView(form).text for form in _spellings(secret)}
-    for form in spelt | {PlainView(form).text for form in _base64_forms(secret)}:
-        step = _SPARSE_STEP if form not in spelt and len(form) >= _SPARSE_FROM else 1
-        for gram in {form[at : at + _GRAM] for at in range(0, len(form) - _GRAM + 1, step)}:
-            yield gram, form
-
-
 def _spellings(secret: str) -> set[str]:
+    """Returns the secret as it reads when escaped for JSON, Python, HTML or an address."""
     data, escaped = _bytes(secret), html.escape(secret)
     in_json = {json.dumps(secret, ensure_ascii=is_ascii)[1:-1] for is_ascii in (True, False)}
     in_html = {escaped, escaped.replace("&#x27;", "&#39;"), html.escape(secret, quote=False)}
@@ -132,7 +189,7 @@ def _spellings(secret: str) -> set[str]:
 
 
 def _base64_forms(secret: str) -> Iterator[str]:
-    """At each alignment, the characters that do not depend on what stands around it."""
+    """Yields, for each alignment, the characters of its base64 that do not depend on what stands around it."""
     data = _bytes(secret)
     for offset, skipped in enumerate((0, 2, 3)):
         yield base64.b64encode(bytes(offset) + data).decode()[skipped : (offset + len(data)) * 4 // 3]
@@ -143,7 +200,7 @@ def _bytes(secret: str) -> bytes:
 
 
 def _shared_stretches(text: str, at: int, form: str) -> Iterator[Span]:
-    """What the text and the form have in common around the gram at `at`."""
+    """Yields what the text and the form have in common around the gram at `at`."""
     gram, place = text[at : at + _GRAM], -1
     while (place := form.find(gram, place + 1)) >= 0:
         before = _shared_start(text[max(at - place, 0) : at][::-1], form[:place][::-1])
@@ -158,7 +215,7 @@ def _shared_start(one: str, other: str) -> int:
 
 
 def _gives_away(text: str, span: Span, length: int) -> bool:
-    """Whether this part of a secret is more than a word or two that any text might share with it."""
+    """Tells whether this part of a secret is more than a word or two that any text might share with it."""
     start, end = span
     is_cut = text.startswith(_CUT, end) or text.endswith(_CUT, 0, start)
     is_random = length >= _SHORTEST_RANDOM_PIECE and _RANDOM.search(text, start, end) is not None

@@ -1,4 +1,4 @@
-"""The values that no output may show."""
+"""Holds the values that no output may show, and redacts texts and results."""
 
 import re
 import threading
@@ -14,8 +14,7 @@ from weakref import WeakSet
 from pydantic import BaseModel
 
 from chatproof.model.result import Highlight, Result, TurnResult
-from chatproof.redaction.decoding import Span
-from chatproof.redaction.search import LongSecrets, ShortSecrets, is_short
+from chatproof.redaction.search import LongSecrets, ShortSecrets, Span, is_short
 from chatproof.redaction.tokens import jwts_in
 
 REDACTED = "[redacted]"
@@ -38,6 +37,8 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class Secrets:
+    """The secrets of one suite. Some last for the whole run; those of a conversation are forgotten in time."""
+
     def __init__(self) -> None:
         self.header_names: set[str] = set()  # of the configured headers, in lower case
         self._long, self._short = LongSecrets(), ShortSecrets()
@@ -51,11 +52,11 @@ class Secrets:
 
     @property
     def lasting(self) -> list[str]:
-        """For another process of the run, which did not see what was typed at the log-in."""
+        """The secrets of the whole run, for another process of it, which did not see what was typed at the log-in."""
         return list(self._lasting)
 
     def add(self, *values: str) -> None:
-        """Secrets for the whole run, however short."""
+        """Adds secrets for the whole run, however short."""
         for value in map(str.strip, values):
             if not value or value in self._lasting:
                 continue
@@ -66,7 +67,7 @@ class Secrets:
                 self._index_for(value).add(value)
 
     def add_seen(self, values: Iterable[str]) -> None:
-        """Secrets of one conversation, which may be forgotten some time after it has been reported."""
+        """Adds the secrets of one conversation, which may be forgotten some time after it has been reported."""
         for value in map(str.strip, values):
             if value in ("", REDACTED) or value in self._lasting:
                 continue
@@ -77,7 +78,7 @@ class Secrets:
                 self._last_seen[value] = time.time()
 
     def add_seen_in_a_path(self, tokens: Iterable[str]) -> None:
-        """Secrets only where they stand in an address. One may as well be an order's id, which a reply must keep."""
+        """Adds tokens that are secret only in an address, as one may be an order's id, which a reply must keep."""
         for token in tokens:
             with _LOCK:
                 if self._last_seen_in_a_path.pop(token, None) is None:
@@ -85,12 +86,12 @@ class Secrets:
                 self._last_seen_in_a_path[token] = time.time()
 
     def keep_until_reported(self, test: str) -> None:
-        """What is seen from now on. For a conversation that is played ahead of its test."""
+        """Keeps all that is seen from now on, for a conversation that is played ahead of its test."""
         self._unreported.setdefault(test, time.time())
 
     @contextmanager
     def also(self, values: list[str]) -> Iterator[None]:
-        """Secrets of one file only."""
+        """Adds these secrets for the length of the block."""
         values = [value for value in values if value.strip()]
         for value in values:
             self._index_for(value).add(value)
@@ -101,7 +102,7 @@ class Secrets:
                 self._index_for(value).remove(value)
 
     def find(self, text: str, sparing: re.Pattern[str] | None = None) -> list[Span]:
-        """In order, and apart. Where `sparing` matches, a short secret is taken for a chance likeness."""
+        """Returns where secrets stand, in order and apart. Where `sparing` matches, a short one is taken for chance."""
         with _LOCK:
             short, long = list(self._short.find(text)), list(self._long.find(text))
             long += [span for span in self._in_paths.find(text) if _is_in_an_address(text, span)]
@@ -119,10 +120,11 @@ class Secrets:
         return merged
 
     def redact(self, text: str, sparing: re.Pattern[str] | None = None) -> str:
+        """Returns the text with REDACTED in place of each secret that `find` finds."""
         return blanked(text, self.find(text, sparing))
 
     def redact_model(self, model: Model) -> Model:
-        """A copy of a reply, a turn, an attempt or a result, with the same verdicts."""
+        """Returns a redacted copy of a reply, a turn, an attempt or a result, with the same verdicts."""
         changes = {name: self._redact_field(value) for name, value in model if name not in _NOT_FREE_TEXT}
         copy = model.model_copy(update=changes)
         if isinstance(model, TurnResult) and isinstance(copy, TurnResult) and copy.reply.text != model.reply.text:
@@ -132,7 +134,7 @@ class Secrets:
         return copy
 
     def redact_result(self, result: Result) -> Result:
-        """Also forgets what is older than it, and than all that are still to be reported."""
+        """Returns a redacted copy, and forgets what is older than it and than all that are still to be reported."""
         redacted = self.redact_model(result)
         if any(attempt.turns for attempt in result.attempts):
             starts = [attempt.started_at.timestamp() for attempt in result.attempts]
@@ -141,7 +143,7 @@ class Secrets:
         return redacted
 
     def forget_before(self, began: float) -> None:
-        """Most of what was last seen before this Unix time."""
+        """Forgets most of the conversations' secrets that were last seen before this Unix time."""
         with _LOCK:
             while self._characters_seen > _CHARACTERS_REMEMBERED and next(iter(self._last_seen.values())) < began:
                 value, _ = self._last_seen.popitem(last=False)
@@ -165,13 +167,14 @@ class Secrets:
 
 
 def redact_known(text: str) -> str:
-    """For a part that is handed no Secrets: without those of any suite that this process has loaded."""
+    """Redacts the secrets of every suite that this process has loaded, for a part that is handed no Secrets."""
     for secrets in list(_IN_USE):
         text = secrets.redact(text)
     return text
 
 
 def blanked(text: str, spans: list[Span]) -> str:
+    """Returns the text with REDACTED in place of these spans, which are in order and apart."""
     edges = [0, *(edge for span in spans for edge in span), len(text)]
     return REDACTED.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
@@ -183,7 +186,7 @@ def _is_in_an_address(text: str, span: Span) -> bool:
 
 
 def _moved(highlight: Highlight, spans: list[Span]) -> Highlight:
-    """One that reaches into a secret covers all of its mark."""
+    """Returns the highlight's place in the redacted text. One that reaches into a secret covers all of its mark."""
 
     def moved(position: int, *, is_end: bool) -> int:
         shift = 0

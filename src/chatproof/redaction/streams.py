@@ -1,10 +1,11 @@
-"""Keep secrets out of whatever Python code writes to the terminal."""
+"""Keeps secrets out of whatever Python code writes to the terminal."""
 
 import re
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from chatproof.redaction.secrets import Secrets
+if TYPE_CHECKING:  # loading it would slow down --help
+    from chatproof.redaction.secrets import Secrets
 
 # With the password "test" or "1", a run's own lines must still say which test did what, and how many.
 _OWN_WORDS = re.compile(
@@ -12,8 +13,8 @@ _OWN_WORDS = re.compile(
 )
 
 
-def guard_streams(secrets: Secrets, *streams: Any) -> None:
-    """For the rest of the process, as its last words may be a traceback.
+def guard_streams(secrets: "Secrets", *streams: Any) -> None:
+    """Redacts what is written to these for the rest of the process, whose last words may be a traceback.
 
     The stream itself is changed, since pytest and log handlers already hold it.
     """
@@ -23,7 +24,7 @@ def guard_streams(secrets: Secrets, *streams: Any) -> None:
 
 
 class _GuardedWrite:
-    def __init__(self, secrets: Secrets, unguarded: Any) -> None:
+    def __init__(self, secrets: "Secrets", unguarded: Any) -> None:
         self._secrets = secrets
         self.unguarded = unguarded
 

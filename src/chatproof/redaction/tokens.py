@@ -1,4 +1,4 @@
-"""Tell a token from a word, a slug or a number by its shape."""
+"""Tells a token from a word, a slug or a number by its shape."""
 
 import re
 
@@ -19,7 +19,7 @@ _SURPRISES_PER_CHARACTER = 0.2
 
 
 def looks_random(text: str) -> bool:
-    """Whether it was drawn at random, and is not made of words and numbers."""
+    """Tells whether a text was drawn at random, and is not made of words and numbers."""
     surprises = sum(map(_surprises, _PART.findall(text)))
     return surprises > max(len(text) * _SURPRISES_PER_CHARACTER, 3) or UUID.search(text) is not None
 
@@ -29,7 +29,7 @@ def jwts_in(text: str) -> list[re.Match[str]]:
 
 
 def tokens_in_path(url: str) -> list[str]:
-    """The random segments of an address, such as a share link's. Its fragment may hold a path too."""
+    """Returns the random segments of an address, such as a share link's. Its fragment may hold a path too."""
     if url.startswith("file:"):
         return []
     rest = re.sub(r"^[^/?#]*//[^/?#]*", "", url)

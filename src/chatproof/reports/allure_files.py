@@ -1,4 +1,4 @@
-"""Write the files of an Allure result set. In a run, this takes the place of allure-pytest's own logger."""
+"""Reads and writes the JSON files of a set of Allure results."""
 
 import json
 import re
@@ -11,6 +11,7 @@ from typing import Any
 from allure_commons import hookimpl
 from attr import asdict
 
+from chatproof.model.result import Run
 from chatproof.reports.wording import counted
 from chatproof.reports.written import Written, is_plain_file
 
@@ -21,6 +22,8 @@ ATTACHMENT_NAME = re.compile(r".+-attachment\..+")
 
 
 class AllureFiles:
+    """Takes the place of allure-pytest's logger, so that each file is on record and each test has one result."""
+
     def __init__(self, folder: Path, written: Written, run_name: str) -> None:
         self.folder = folder
         self.written = written
@@ -34,6 +37,7 @@ class AllureFiles:
         return read_item(self._result_path(test))
 
     def write_item(self, kind: str, item: dict[str, Any]) -> None:
+        """Writes a "result", a "container" or "globals". A test's result replaces its earlier one."""
         test = label_of(item, TEST_LABEL) if kind == "result" else None
         path = self._result_path(test) if test else self.folder / f"{uuid.uuid4()}-{kind}.json"
         self.written.add(path, json.dumps(item).encode())
@@ -55,18 +59,34 @@ class AllureFiles:
     def report_globals(self, globals_item: Any) -> None:
         self.write_item("globals", _as_data(globals_item))
 
-    def report_attached_file(self, source: Path, file_name: str) -> None:
-        """Copies an attachment that is scrubbed already. Those of a running test are written by AllureSecrecy."""
+    def copy_attachment(self, source: Path, file_name: str) -> None:
+        """Copies an attachment that is scrubbed already. `redaction.allure` writes those of a running test."""
         self.written.add(self.folder / file_name, source)
 
     def _result_path(self, test: str) -> Path:
-        """The same in every process of a run, so that a test has one result."""
+        """Returns a path that is the same in every process of a run, so that a test has one result."""
         name = json.dumps([self._run_name, test])
         return self.folder / f"{uuid.uuid5(uuid.NAMESPACE_URL, name)}-result.json"
 
 
+def allure_files_of(out: Path, run: Run) -> set[Path]:
+    """Returns the Allure files of the run in this output folder, for reading only.
+
+    A copy of the folder may lack the record of what chatproof wrote. Then a result is known by its test.
+    """
+    own = Written(out).files()
+    if out / "results.json" not in own:
+        tests = {*(result.test for result in run.probes), *run.not_run}
+        own.update(filter(is_plain_file, out.glob("allure-results/*-attachment.*")))
+        for path in out.glob("allure-results/*-result.json"):
+            with suppress(TypeError, KeyError, AttributeError):  # another tool's may have any shape
+                if label_of(read_item(path) or {}, TEST_LABEL) in tests:
+                    own.add(path)
+    return {path for path in own if ITEM_NAME.fullmatch(path.name) or ATTACHMENT_NAME.fullmatch(path.name)}
+
+
 def foreign_results(folder: Path, own: set[Path]) -> str | None:
-    """A warning, if there are any."""
+    """Returns a warning if the folder holds results that are not among `own`."""
     if not (count := sum(path not in own for path in folder.glob("*-result.json"))):
         return None
     return (
@@ -76,6 +96,7 @@ def foreign_results(folder: Path, own: set[Path]) -> str | None:
 
 
 def read_item(path: Path) -> dict[str, Any] | None:
+    """Returns the JSON object in the file, or None if it has none."""
     with suppress(OSError, ValueError, RecursionError):
         if is_plain_file(path) and isinstance(item := json.loads(path.read_bytes()), dict):
             return item
@@ -87,7 +108,7 @@ def label_of(test: dict[str, Any], name: str) -> str | None:
 
 
 def attachment_holders(item: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """The item, its steps and its fixtures, where they have attachments."""
+    """Yields the item, its steps and its fixtures, where they have attachments."""
     if "attachments" in item:
         yield item
     for key in ("steps", "befores", "afters"):

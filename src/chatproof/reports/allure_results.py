@@ -1,4 +1,4 @@
-"""Write a Result into the Allure test that allure-pytest has open for it."""
+"""Describes a `Result` as an Allure test, with a step for each turn and check, its transcript and its evidence."""
 
 import html
 import json
@@ -15,7 +15,7 @@ from allure_commons.model2 import Label, Parameter, StatusDetails, TestStepResul
 from chatproof.model.result import Attempt, CheckResult, Result, Run, TurnResult
 from chatproof.reports.allure_categories import category_line, category_rules
 from chatproof.reports.allure_files import TEST_LABEL, AllureFiles
-from chatproof.reports.digest import NOT_RUN, name_of, telling, titled
+from chatproof.reports.digest import NOT_RUN, name_of, telling, titled_attempts
 from chatproof.reports.safe_text import for_html, one_line, visible
 from chatproof.reports.transcript import transcript_html
 from chatproof.reports.turns import backend_summary, no_text, question_of, reason_of, timings
@@ -28,7 +28,7 @@ _FILES = {
 
 
 def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, details: str | None) -> None:
-    """`details` replaces the traceback."""
+    """Fills in the test that allure-pytest has open. `details` replaces the traceback."""
     test = reporter.get_test(None)
     test.status = result.verdict
     if result.verdict != "passed":
@@ -48,7 +48,7 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
         test.parameters.append(Parameter("pass rate", str(result.pass_rate), excluded=True))
         shown.append(f"<p><b>{result.pass_rate}</b></p>")
     most_telling = next(iter(telling(result)), None)
-    for number, (title, attempt) in enumerate(titled(result), 1):
+    for number, (title, attempt) in enumerate(titled_attempts(result), 1):
         turns = [_turn_step(number, turn) for number, turn in enumerate(attempt.turns, 1)]
         suffix = f" (attempt {number}, retried)" if attempt.retried else title and f" ({title.lower()})"
         test.steps += [_attempt_step(title, attempt, turns)] if title else turns
@@ -78,12 +78,12 @@ def amend_test(files: AllureFiles, result: Result) -> None:
 
 
 def write_run(files: AllureFiles, run: Run) -> None:
-    """Complete the set: a test that was not reached, or whose process died, has no result yet."""
+    """Completes the set of results, as a test that was not reached, or whose process died, has none yet."""
     for result in run.probes:
         if not files.has_test(result.test):
             files.write_item("result", bare_result(result))
     for test in run.not_run:
-        files.write_item("result", bare_test(test, test.rpartition("::")[2], "skipped", NOT_RUN, run.started_at))
+        files.write_item("result", _bare_test(test, test.rpartition("::")[2], "skipped", NOT_RUN, run.started_at))
     for name, content in run_descriptions(run).items():
         # A team's own stays: `chatproof report` does not read these.
         if not os.path.lexists(files.folder / name):
@@ -91,22 +91,21 @@ def write_run(files: AllureFiles, run: Run) -> None:
 
 
 def run_descriptions(run: Run) -> dict[str, bytes]:
-    """By file name."""
-    return {"environment.properties": properties(run.environment).encode(), "categories.json": categories_json()}
+    """Returns the files that describe the whole run, by their names."""
+    return {
+        "environment.properties": properties(run.environment).encode(),
+        "categories.json": json.dumps(category_rules(), indent=1).encode(),
+    }
 
 
 def properties(table: Mapping[str, str]) -> str:
-    """In Java's format, where a space or a colon ends a key."""
+    """Returns the table in Java's properties format, where a space or a colon ends a key."""
     escaped = ([one_line(part, 2000).replace("\\", "\\\\") for part in pair] for pair in table.items())
     return "".join(re.sub("[ :=]", r"\\\g<0>", key) + f"={value}\n" for key, value in escaped)
 
 
-def categories_json() -> bytes:
-    return json.dumps(category_rules(), indent=1).encode()
-
-
 def own_description(as_html: str | None, as_text: str | None) -> str:
-    """What the test's author wrote, as HTML."""
+    """Returns the description that the test's author wrote, as HTML."""
     return as_html or f"<p>{html.escape(as_text or '')}</p>"
 
 
@@ -123,6 +122,7 @@ def _message(result: Result) -> str:
 
 
 def _name_our_own(parameters: list[Parameter]) -> None:
+    """Gives chatproof's hidden parameters the names that a reader should see."""
     taken = {parameter.name for parameter in parameters}
     for parameter in parameters:
         if parameter.name in ("_chatproof_project", "_chatproof_channel"):
@@ -131,12 +131,13 @@ def _name_our_own(parameters: list[Parameter]) -> None:
 
 
 def bare_result(result: Result) -> dict[str, Any]:
-    test = bare_test(result.test, name_of(result), result.verdict, result.reason, result.started_at)
+    """Returns an Allure result with the test's verdict and reason, but no steps."""
+    test = _bare_test(result.test, name_of(result), result.verdict, result.reason, result.started_at)
     test["statusDetails"]["trace"] = category_line(result)
     return test
 
 
-def bare_test(test: str, name: str, status: str, reason: str, at: datetime) -> dict[str, Any]:
+def _bare_test(test: str, name: str, status: str, reason: str, at: datetime) -> dict[str, Any]:
     identity = uuid.uuid5(uuid.NAMESPACE_URL, visible(test)).hex
     return {
         "uuid": str(uuid.uuid4()),

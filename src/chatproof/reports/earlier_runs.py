@@ -1,4 +1,4 @@
-"""The recent runs, each kept whole in a folder of its own so that it cannot pass for the latest."""
+"""Keeps the recent runs, each whole in a folder of its own, so that none can pass for the latest."""
 
 import os
 import re
@@ -10,8 +10,7 @@ from typing import Literal
 from chatproof.errors import InputError
 from chatproof.model.result import Run
 from chatproof.reports.lock import locked
-from chatproof.reports.recognition import recognise
-from chatproof.reports.safe_text import as_json
+from chatproof.reports.recognition import results_json
 from chatproof.reports.written import STATE_FOLDER, Written, is_draft, is_evidence, remove
 
 EARLIER_FOLDER = "earlier-runs"
@@ -20,17 +19,18 @@ TIME_IN_A_NAME = "%Y-%m-%dT%H-%M-%S.%f"
 KEPT_OF_EACH_KIND = 5
 _NAME = re.compile(r"\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d\.\d{6}(?P<kind>|-files|-part)")
 
-Kind = Literal["", "-files", "-part"]
+# The end of a kept folder's name: the run played the whole suite, some of its files, or only some tests.
+RunKind = Literal["", "-files", "-part"]
 
 
-def kind_of(run: Run | None) -> Kind:
-    """A run without results was killed."""
+def kind_of(run: Run | None) -> RunKind:
+    """Tells how much of the suite a run played. One without results was killed."""
     if not run or run.selection.filters:
         return "-part"
     return "-files" if run.selection.paths else ""
 
 
-def keep(files: set[Path], out: Path, run: Run | None, kind: Kind) -> Path | None:
+def keep_run(files: set[Path], out: Path, run: Run | None, kind: RunKind) -> Path | None:
     """Moves a run's files out of `out`, and returns their new folder. The oldest run of that kind makes room."""
     remove(drafts := set(filter(is_draft, files)))
     if not (files := files - drafts):
@@ -42,18 +42,19 @@ def keep(files: set[Path], out: Path, run: Run | None, kind: Kind) -> Path | Non
     for oldest in [one for one in kept_runs(out, kind) if one != folder][KEPT_OF_EACH_KIND - 1 :]:
         _discard(oldest)
     written = Written(folder)
-    # results.json goes last: where there is no record, it vouches for the others.
+    # results.json goes last, so that a move which is cut short goes on in the same folder.
     for path in sorted(files, key=lambda path: path == results):
         written.move_in(path, folder / _place(path, out))
+    if len(written.files()) < len(files):  # the disk is full, and files that are not on record would stay for ever
+        written.take_record_of(Written(out))
     if run and _point_at_the_moved_evidence(run, out, files):
-        data = run.model_dump(mode="json", exclude_unset=True)
-        written.write(folder / results.name, f"{as_json(data, indent=1)}\n".encode())
+        written.write(folder / results.name, results_json(run, exclude_unset=True))
     remove(files)
     return folder
 
 
-def kept_runs(out: Path, kind: Kind | None = None) -> list[Path]:
-    """The newest comes first. A folder that was renamed is the user's."""
+def kept_runs(out: Path, kind: RunKind | None = None) -> list[Path]:
+    """Returns the folders of the earlier runs, the newest first. A folder that was renamed is the user's."""
     named = ((path, _NAME.fullmatch(path.name)) for path in (out / EARLIER_FOLDER).glob("*") if not path.is_symlink())
     return sorted((path for path, name in named if name and kind in (None, name["kind"])), reverse=True)
 
@@ -63,12 +64,12 @@ def home_of(out: Path) -> Path:
     return out.parent.parent if out.parent.name == EARLIER_FOLDER else out
 
 
-def _folder(out: Path, start: datetime, kind: Kind) -> Path:
+def _folder(out: Path, start: datetime, kind: RunKind) -> Path:
     return out / EARLIER_FOLDER / f"{start.astimezone(UTC):{TIME_IN_A_NAME}}{kind}"
 
 
 def _place(path: Path, out: Path) -> Path:
-    """Returns its place in the kept folder. With --output or --alluredir, it may lie outside `out`."""
+    """Returns a file's place in the kept folder. With --output or --alluredir, it may lie outside `out`."""
     path, out = Path(os.path.normpath(path)), Path(os.path.normpath(out))
     if not path.is_relative_to(out):
         return Path("test-results", *path.parts[-3:]) if is_evidence(path) else Path("allure-results", path.name)
@@ -77,7 +78,7 @@ def _place(path: Path, out: Path) -> Path:
 
 
 def _point_at_the_moved_evidence(run: Run, out: Path, moved: set[Path]) -> bool:
-    """Returns whether any path has changed."""
+    """Updates the paths of the run's attachments, and returns whether any has changed."""
     places = {os.path.normpath(path): _place(path, out).as_posix() for path in moved}
     has_changed = False
     for file in (file for result in run.probes for attempt in result.attempts for file in attempt.attachments):
@@ -87,12 +88,11 @@ def _point_at_the_moved_evidence(run: Run, out: Path, moved: set[Path]) -> bool:
 
 
 def _discard(folder: Path) -> None:
-    """Files that chatproof did not write stay, and so does a run that a command is reading."""
+    """Removes a kept run, unless a command is reading it. Files that chatproof did not write stay."""
     with suppress(InputError, OSError):
         with locked(folder, "another run"):
-            files = (written := Written(folder)).files()
-            # A run that was moved on a full disk has no record.
-            remove(files if folder / "results.json" in files else files | recognise(folder, files))
+            written = Written(folder)
+            remove(written.files())
             written.forget()
         (folder / STATE_FOLDER / "lock").unlink(missing_ok=True)
         for path, _, _ in os.walk(folder, topdown=False):

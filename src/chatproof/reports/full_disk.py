@@ -14,6 +14,8 @@ _LEAST_ROOM = 2**20
 
 
 class FullDiskError(BrokenError):
+    """A file could not be written for lack of room."""
+
     def __init__(self, detail: str) -> None:
         super().__init__(f"the disk is full: {detail}")
 
@@ -30,7 +32,10 @@ def check_for_room(*folders: Path) -> None:
 
 
 def full_disk_behind(error: BaseException, *folders: Path) -> FullDiskError | None:
-    """The browser and Allure do not pass on why they failed, so the `folders` that they write to are tried too."""
+    """Returns the error to show instead of this one, if a full disk caused it.
+
+    The browser and Allure do not pass on why they failed, so the `folders` that they write to are tried too.
+    """
     chain = list(_with_its_causes(error))
     if known := next((one for one in chain if isinstance(one, FullDiskError)), None):
         return known
@@ -59,5 +64,5 @@ def _with_its_causes(error: BaseException) -> Iterator[BaseException]:
 
 
 def _temporary_folder() -> Path:
-    """Python passes over one that is full, but the browser does not."""
+    """Returns the browser's folder for temporary files. Python's own choice passes over one that is full."""
     return Path((os.environ.get("TMPDIR") or "/tmp") if os.name == "posix" else tempfile.gettempdir())

@@ -1,4 +1,8 @@
-"""The history's log: a line of JSON for each run. It only grows, and a damaged record costs no other."""
+"""Reads and appends to the history's log, which has a line of JSON for each run.
+
+Several runs may write at once, and people edit and join logs. So no line is ever changed, and a damaged one costs no
+other.
+"""
 
 import codecs
 import json
@@ -35,8 +39,8 @@ _PADDING = b" \t\r\n\0" + codecs.BOM_UTF8
 _NOT_THROUGH_A_LINK = getattr(os, "O_NOFOLLOW", 0)
 
 
-class _Piece(NamedTuple):
-    """What should be one record. `format` and `started_at` are None where they cannot be told."""
+class _Segment(NamedTuple):
+    """A stretch of the log that should be one record. `format` and `started_at` are None if they cannot be told."""
 
     line: int
     offset: int
@@ -47,7 +51,7 @@ class _Piece(NamedTuple):
 
 
 def append(path: Path, record: Record) -> None:
-    """Does nothing if the log has this very record as its last word on the run. Raises InputError."""
+    """Adds the record, unless it is already the log's last one for that run. Raises InputError."""
     # In ASCII, which an editor keeps whatever it takes the encoding for.
     line = json.dumps(record.model_dump(mode="json"), separators=(",", ":")).encode()
     not_ours = InputError(
@@ -57,17 +61,17 @@ def append(path: Path, record: Record) -> None:
     if os.path.lexists(path) and not is_plain_file(path):
         raise not_ours
     try:
-        with open(path, "a+b", opener=_open_no_link) as file, _turn(file) as has_turn:
-            if not has_turn:
+        with open(path, "a+b", opener=_open_no_link) as file, _locked(file) as may_write:
+            if not may_write:
                 raise InputError(f"{path}: this run was not added, as another process has held the log for too long")
-            is_ours, has_other_text, last_word = False, False, None
-            for piece in _pieces(file):
-                is_ours |= piece.format is not None
-                has_other_text |= not _FIRST_HEAD.startswith(piece.text)
-                last_word = piece.text if piece.started_at == record.started_at else last_word
+            is_ours, has_other_text, last_line = False, False, None
+            for segment in _segments(file):
+                is_ours |= segment.format is not None
+                has_other_text |= not _FIRST_HEAD.startswith(segment.text)
+                last_line = segment.text if segment.started_at == record.started_at else last_line
             if has_other_text and not is_ours:
                 raise not_ours
-            if last_word != line:
+            if last_line != line:
                 file.write((b"" if _ends_a_line(file) else b"\n") + line + b"\n")
                 file.flush()
                 os.fsync(file.fileno())
@@ -82,13 +86,13 @@ def read(
     channel: ChannelName = "browser",
     is_wanted: Callable[[Record], bool] = lambda _: True,
 ) -> tuple[list[Record], list[str]]:
-    """The channel's last `limit` wanted runs before that time, the newest first, and notices of what was skipped."""
+    """Returns the channel's last `limit` wanted runs before that time, the newest first, and what was skipped."""
     if not os.path.lexists(path):
         return [], []
     if not is_plain_file(path):
         return [], [f"{path.name}: is a link, or no file, and was not read"]
     try:
-        with path.open("rb") as file, _turn(file):
+        with path.open("rb") as file, _locked(file):
             records, damaged, newer = _read(file, before, limit, channel, is_wanted)
     except OSError as error:
         return [], [f"{path.name}: could not be read: {error.strerror}"]
@@ -102,17 +106,20 @@ def read(
 def _read(
     file: BinaryIO, before: datetime, limit: int, channel: ChannelName, is_wanted: Callable[[Record], bool]
 ) -> tuple[list[Record], set[int], set[int]]:
-    """A long log is only indexed. Its lines may be in any order, and only those that are wanted are parsed."""
+    """Returns the records, and the numbers of the damaged and the newer lines.
+
+    The lines may be in any order. They are indexed first and only those that are wanted are parsed, as a log gets long.
+    """
     records: list[Record] = []
     damaged, newer = set[int](), set[int]()
     places: dict[datetime, list[tuple[int, int, int]]] = defaultdict(list)
-    for piece in _pieces(file):
-        if piece.format and piece.format > _FORMAT:
-            newer.add(piece.line)
-        elif not piece.started_at:
-            damaged.add(piece.line)
-        elif piece.started_at <= before and piece.channel == channel:
-            places[piece.started_at].append((piece.line, piece.offset, len(piece.text)))
+    for segment in _segments(file):
+        if segment.format and segment.format > _FORMAT:
+            newer.add(segment.line)
+        elif not segment.started_at:
+            damaged.add(segment.line)
+        elif segment.started_at <= before and segment.channel == channel:
+            places[segment.started_at].append((segment.line, segment.offset, len(segment.text)))
     for started_at in sorted(places, reverse=True):
         if len(records) == limit:
             break
@@ -129,19 +136,20 @@ def _read(
     return records, damaged, newer
 
 
-def _pieces(file: BinaryIO) -> Iterator[_Piece]:
-    """Usually one a line. Joining two logs, of which the first has no last line break, puts two on one."""
+def _segments(file: BinaryIO) -> Iterator[_Segment]:
+    """Splits the log into records. A line has two if logs were joined without a line break between them."""
     offset = file.seek(0)
     for number, line in enumerate(file, 1):
         starts = [head.start() for head in _HEAD.finditer(line)]
         for start, end in pairwise([0, *starts, len(line)]):
             padded = line[start:end].rstrip(_PADDING)
             if text := padded.lstrip(_PADDING):
-                yield _Piece(number, offset + start + len(padded) - len(text), text, *_identify(text))
+                yield _Segment(number, offset + start + len(padded) - len(text), text, *_identify(text))
         offset += len(line)
 
 
 def _identify(text: bytes) -> tuple[int | None, datetime | None, str]:
+    """Returns a record's format, start and channel, without parsing all of it where that can be avoided."""
     version = started_at = channel = None
     with suppress(ValueError, TypeError, KeyError, RecursionError):
         if head := _HEAD.match(text):
@@ -154,8 +162,8 @@ def _identify(text: bytes) -> tuple[int | None, datetime | None, str]:
 
 
 @contextmanager
-def _turn(file: BinaryIO) -> Iterator[bool]:
-    """False if the wait was in vain. The system frees the lock of a process that is killed."""
+def _locked(file: BinaryIO) -> Iterator[bool]:
+    """Locks the log, and yields False if the wait was in vain. The system frees the lock of a killed process."""
     deadline = time.monotonic() + _PATIENCE_S
     try:
         while not (is_held := lock_descriptor(file.fileno(), blocking=False)) and time.monotonic() < deadline:

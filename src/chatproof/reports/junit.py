@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from chatproof.model.result import Attempt, Result, Run
-from chatproof.reports.digest import INCOMPLETE, NOT_RUN, standing, titled
+from chatproof.reports.digest import INCOMPLETE, NOT_RUN, standing, titled_attempts
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.terminal import conversation_text
 
@@ -11,6 +11,7 @@ _ELEMENTS = {"failed": "failure", "broken": "error", "skipped": "skipped"}
 
 
 def junit_xml(run: Run) -> bytes:
+    """Returns the file's content, in the schema of Jenkins's xUnit plugin."""
     # A CI server that reads only this file must not take a run that was cut short for a green one.
     is_incomplete = standing(run) == "incomplete"
     root = Element("testsuites")
@@ -50,7 +51,7 @@ def _describe(case: Element, result: Result) -> None:
     if result.verdict in _ELEMENTS:
         SubElement(case, _ELEMENTS[result.verdict], message=one_line(result.reason, 300)).text = visible(result.reason)
     last = f"Attempt {len(result.attempts)}, which decides" if len(result.attempts) > 1 else ""
-    texts = [_attempt_text(title or last, attempt) for title, attempt in titled(result)]
+    texts = [_attempt_text(title or last, attempt) for title, attempt in titled_attempts(result)]
     if output := "\n\n".join(filter(None, [facts, *texts])):
         # Jenkins and GitLab would attach any file that a reply names in this form.
         SubElement(case, "system-out").text = output.replace("[[ATTACHMENT|", "[[ATTACHMENT\\x7c")

@@ -12,6 +12,8 @@ _WIDTH, _HEIGHT = 820, 270
 
 @dataclass(frozen=True)
 class Series:
+    """One line of a chart. `style` is its class in figures.css."""
+
     style: Literal["high", "main", "low", "bad"]
     title: str
     values: Sequence[float | None]
@@ -20,7 +22,7 @@ class Series:
 def line_chart(
     series: Sequence[Series], xs: Sequence[float], under: Iterable[str], label: str, *, unit: str, least: float
 ) -> str:
-    """`under` is drawn first, and has the marks of the x axis. The scale goes up to `least` or more."""
+    """Draws the series over `under`, which has the marks of the x axis. The scale goes up to `least` or more."""
     highest = max([least, *(value for one in series for value in one.values if value)])
     step = round_step(highest / 5)
     steps = math.ceil(highest / step)
@@ -42,16 +44,18 @@ def line_chart(
 
 
 def x_mark(x: float, text: str) -> str:
+    """Draws a label below the x axis."""
     return f'<text x="{x:.1f}" y="{BOTTOM + 20}" text-anchor="middle">{text}</text>'
 
 
 def round_step(least: float) -> float:
+    """Returns the first of ..., 0.5, 1, 2, 5, 10, ... that is at least this."""
     power = 10.0 ** math.floor(math.log10(least))
     return next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= least)
 
 
 def _line(spots: list[tuple[float, float] | None]) -> Iterator[str]:
-    """With a gap where there is no value."""
+    """Draws a line through the spots, with a gap where there is no value."""
     for _, stretch in groupby(spots, key=bool):
         if known := [spot for spot in stretch if spot]:
             yield f'<path d="M{"L".join(f"{x:.1f} {y:.1f}" for x, y in known)}"/>'

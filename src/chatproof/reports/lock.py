@@ -1,4 +1,4 @@
-"""One command at a time in an output folder. The system frees the lock of a process that is killed."""
+"""Lets one command at a time use an output folder. The system frees the lock of a process that is killed."""
 
 import os
 import socket
@@ -15,16 +15,19 @@ from chatproof.reports.written import STATE_FOLDER
 
 
 class InUseError(InputError):
+    """Another command holds the output folder."""
+
     pass
 
 
 def has_lock(out: Path) -> bool:
+    """Tells whether a command has ever locked this folder, which shows that it is an output folder."""
     return os.path.lexists(out / STATE_FOLDER / "lock")
 
 
 @contextmanager
 def locked(out: Path, holder: str) -> Iterator[None]:
-    """`holder` is what another command is told of this one: "a run", say."""
+    """Holds the folder, or raises InputError. `holder` is what another command is told of this one, such as "a run"."""
     state = out / STATE_FOLDER
     lock, note = FileLock(state / "lock", blocking=False), state / "holder"
     try:

@@ -41,7 +41,7 @@ class SiteIdentity:
         return cls(run.snapshot.labels.get(SITE_LABEL), run.sites, run.environment.get("URL", ""))
 
     def matches(self, other: Self) -> bool:
-        """A run that tells nothing of its site matches any."""
+        """Tells whether both runs tested one site. A run that tells nothing of its site matches any."""
         if self.label and other.label:
             return self.label == other.label
         ours, theirs = self.fingerprints, other.fingerprints
@@ -53,6 +53,7 @@ class SiteIdentity:
 
     @property
     def _places(self) -> set[str]:
+        """The digests of host and path, which are all that a stored address and a fingerprint have in common."""
         known = list(self.fingerprints.values())
         with suppress(ValueError):
             known = known or [fingerprint(url) for url in self.addresses.split(", ") if url]
@@ -61,5 +62,5 @@ class SiteIdentity:
 
 @cache
 def _digest(text: str) -> str:
-    """It is slow and short, so that it is of little use for guessing a secret."""
+    """Hashes slowly and to few bytes, so that the result is of little use for guessing a secret."""
     return hashlib.pbkdf2_hmac("sha256", text.encode(), b"chatproof site", 20_000, dklen=4).hex()

@@ -19,6 +19,7 @@ _CUT = "... (cut; results.json has all of it)"
 
 
 def results_csv(run: Run) -> bytes:
+    """Returns the file's content, with the byte-order mark by which Excel knows UTF-8."""
     output = io.StringIO()
     writer = csv.DictWriter(output, _COLUMNS, quoting=csv.QUOTE_ALL)
     writer.writeheader()
@@ -54,7 +55,7 @@ def _test_cells(result: Result) -> dict[str, str]:
 
 
 def _conversation_cells(result: Result) -> dict[str, str]:
-    """Of the sample that shows best why the test has its verdict."""
+    """Returns the cells of the turn that shows best why the test has its verdict."""
     if not (turns := [turn for sample in telling(result) for turn in sample.turns]):
         return {"question": result.question}
     red = (number for number, turn in enumerate(turns, 1) if turn.verdict == result.verdict != "passed")
@@ -67,7 +68,7 @@ def _conversation_cells(result: Result) -> dict[str, str]:
 
 
 def _ends_with_a_follow_up(turns: list[TurnResult]) -> bool:
-    """After input that was held back, chatproof adds a greeting of its own, unchecked, to see the widget send."""
+    """Tells whether the last turn is the unchecked greeting that chatproof sends after input was held back."""
     return len(turns) > 1 and turns[-2].reply.outcome == "not_sent" and bool(turns[-2].checks) and not turns[-1].checks
 
 

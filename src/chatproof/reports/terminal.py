@@ -24,7 +24,7 @@ _Row = tuple[str, list[tuple[str, str]]]
 
 
 def conversation_text(attempt: Attempt, *, colour: bool = False, width: int | None = None) -> str:
-    """Without a width, no line is wrapped."""
+    """Returns the questions, replies and checks of a conversation. Without a width, no line is wrapped."""
     turns = [_rows(turn, colour) for turn in attempt.turns]
     if colour or width:
         return _drawn(turns, colour, width)
@@ -32,7 +32,7 @@ def conversation_text(attempt: Attempt, *, colour: bool = False, width: int | No
 
 
 def labelled_text(rows: list[tuple[str, str]], width: int | None) -> str:
-    """Other texts, set like a conversation's."""
+    """Lays out other texts like a conversation's, each beside its label."""
     return _drawn([[(label, [(for_terminal(text), "")]) for label, text in rows]], False, width)
 
 

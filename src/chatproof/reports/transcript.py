@@ -9,7 +9,7 @@ from chatproof.reports.turns import SIGNS, backend_summary, highlighted, no_text
 
 
 def transcript_html(attempt: Attempt, warnings: list[str]) -> str:
-    """A fragment that can stand in another page: its styles reach nothing outside it."""
+    """Returns a fragment that can stand in another page, as its styles reach nothing outside it."""
     cause = f"Likely cause: {attempt.diagnosis}" if attempt.diagnosis and attempt.verdict == "failed" else None
     notices = [*filter(None, [attempt.failure, attempt.error, cause]), *(f"Warning: {warning}" for warning in warnings)]
     body = [*map(_turn, attempt.turns), *(f'<p class="broken">{for_html(notice)}</p>' for notice in notices)]
@@ -47,7 +47,7 @@ def _bubble(kind: str, content: str) -> str:
 
 
 def _bubbles(turn: TurnResult) -> list[str]:
-    """The highlighted text, cut where the widget's bubbles end."""
+    """Returns the highlighted text as HTML, cut where the widget's bubbles end."""
     reply = turn.reply
     bubbles = reply.bubbles if "\n\n".join(reply.bubbles) == reply.text else [reply.text]
     stretches = highlighted(turn)

@@ -14,6 +14,7 @@ _MOST_DOCUMENTS = 10
 
 
 def question_of(reply: Reply) -> str:
+    """Returns the question as it is shown, which names a blank one and cuts a long one."""
     question = reply.question
     if not question.strip():
         return f"({len(question)} blank characters)" if question else "(empty)"
@@ -23,6 +24,7 @@ def question_of(reply: Reply) -> str:
 
 
 def no_text(reply: Reply) -> str:
+    """Returns what is shown in place of a reply that has no text."""
     return f"({reply.outcome.replace('_', ' ')})"
 
 
@@ -36,7 +38,7 @@ def timings(reply: Reply) -> str:
 
 
 def backend_summary(turn: TurnResult) -> str:
-    """What its spans show, if any were awaited."""
+    """Returns one line on what the turn's spans show, or nothing if there are none."""
     if not (trace := turn.trace) or trace.is_empty:
         return ""
     documents = [str(document) for document in trace.documents]
@@ -52,7 +54,7 @@ def backend_summary(turn: TurnResult) -> str:
 
 
 def highlighted(turn: TurnResult) -> list[tuple[str, str | None]]:
-    """The reply's text in stretches, each with its kind of highlight. Where two overlap, forbidden shows."""
+    """Splits the reply's text into stretches, each with its kind of highlight. Where two overlap, forbidden wins."""
     text = turn.reply.text
     highlights = [highlight for check in turn.checks for highlight in check.highlights]
     if not highlights:

@@ -1,4 +1,4 @@
-"""The record of which files chatproof wrote, and so may remove.
+"""The record of which files chatproof wrote, and so may remove. A file that is not on it is never touched.
 
 Each is noted before it is written, so that a killed run leaves none unaccounted for. A file with a fixed name is ours
 only while it has the content that was noted. Any other has a random part in its path, which no one else would choose.
@@ -19,32 +19,37 @@ from pathlib import Path
 from chatproof.model.result import now
 
 STATE_FOLDER = "chatproof-state"
-RANDOM_NAME = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}-.+")
+_RANDOM_NAME = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}-.+")
 EVIDENCE_NAME = re.compile(r"(screenshot|test-(failed|finished)-\d+)\.png|trace(-\d+)?\.zip|video(-\d+)?\.webm")
 _RUN_NAME = re.compile(r"run-\d{8}-\d{6}-[0-9a-f]{6}")
+# What the record says of a path, if not a digest: its name is proof enough, or it is a folder of evidence.
 _BY_NAME, _OPEN, _CLOSED = "name", "open", "closed"
 
 
 def new_run_name() -> str:
+    """Returns a name for a run's folder of evidence that no one else would choose."""
     return f"run-{now():%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:6]}"
 
 
 def is_plain_file(path: Path) -> bool:
-    """chatproof makes no links, so a link is never its own."""
+    """Tells whether this is a file and no link. chatproof makes no links, so a link is never its own."""
     return os.path.isfile(path) and not os.path.islink(path)  # noqa: PTH113, PTH114 (these never raise)
 
 
 def is_evidence(path: Path) -> bool:
+    """Tells by its name whether this is a screenshot, a trace or a video."""
     return bool(EVIDENCE_NAME.fullmatch(path.name))
 
 
 def is_draft(path: Path) -> bool:
-    """Of the files on record, these are what a write that did not finish has left."""
+    """Tells whether a file on record was left by a write that did not finish."""
     return path.name.endswith(("-draft", ".tmp"))
 
 
 @dataclass(frozen=True)
 class Written:
+    """Writes files into an output folder, and keeps the record of them."""
+
     out: Path
 
     @property
@@ -52,17 +57,17 @@ class Written:
         return self.out / STATE_FOLDER / "written"
 
     def write(self, path: Path, content: bytes) -> None:
-        """A file with a fixed name."""
+        """Writes a file with a fixed name, whole or not at all."""
         self._note(path, hashlib.sha256(content).hexdigest())
         self.write_for_good(path, content)
 
     def write_for_good(self, path: Path, content: bytes) -> None:
-        """Whole or not at all. No later run removes it."""
+        """Writes a file, whole or not at all, that no later run removes."""
         draft = self._reserve(path.with_name(f"{uuid.uuid4()}-draft"))
         _write_through(draft, content, path)
 
     def add(self, path: Path, content: bytes | Path) -> None:
-        """A file with a random name, whole or not at all. A Path is copied."""
+        """Writes a file with a random name, whole or not at all. A Path is copied."""
         _write_through(self._reserve(path), content, path)
 
     def move_in(self, source: Path, path: Path) -> None:
@@ -72,29 +77,36 @@ class Written:
         path.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(source, path)
 
+    def take_record_of(self, other: "Written") -> None:
+        """Takes over another folder's whole record, which needs no room on the disk."""
+        with suppress(OSError):
+            other._file.replace(self._file)
+
     def open_evidence(self, folder: Path) -> None:
-        """Playwright writes into this folder of one run, and tells us only afterwards."""
+        """Claims the evidence that comes into this folder, as Playwright names its files only afterwards."""
         self._note(folder, _OPEN)
 
     def close_evidence(self, folder: Path) -> None:
-        """Whatever comes into it from now on is someone else's."""
+        """Notes the evidence that is in this folder. Whatever comes into it from now on is someone else's."""
         for path in _evidence_in(folder):
             self._note(path, _BY_NAME)
         self._note(folder, _CLOSED)
 
     def files(self) -> set[Path]:
-        """Those that are still there, and still ours."""
+        """Returns the files on record that are still there, and still ours."""
         return {file for path, proofs in self._read().items() for file in _proven(path, proofs)}
 
     def among(self, paths: list[Path]) -> set[Path]:
+        """Returns those of the paths that are ours."""
         noted = self._read()
         return {file for path in paths for file in _proven(path, noted.get(path, set()))}
 
     def forget(self) -> None:
+        """Removes the record, and none of the files."""
         self._file.unlink(missing_ok=True)
 
     def _reserve(self, path: Path) -> Path:
-        """Returns where to write it, before it is renamed."""
+        """Notes the path, and returns where to write the file before it is renamed."""
         self._note(path, _BY_NAME)
         path.parent.mkdir(parents=True, exist_ok=True)
         return _draft_of(path)
@@ -108,6 +120,7 @@ class Written:
             file.write(f"\n{json.dumps([name.as_posix(), proof])}".encode())
 
     def _read(self) -> dict[Path, set[str]]:
+        """Returns what the record says of each path: a digest of its content, or one of the three marks."""
         noted: dict[Path, set[str]] = defaultdict(set)
         for line in self._file.read_bytes().splitlines() if is_plain_file(self._file) else []:
             with suppress(ValueError, TypeError):
@@ -117,7 +130,7 @@ class Written:
 
 
 def remove(files: set[Path]) -> None:
-    """And the folders of evidence that they leave empty."""
+    """Removes the files, and the folders of evidence that they leave empty."""
     for path in files:
         path.unlink(missing_ok=True)
     tests = {path.parent for path in files if is_evidence(path)}
@@ -139,7 +152,7 @@ def _write_through(draft: Path, content: bytes | Path, path: Path) -> None:
 
 
 def _proven(path: Path, proofs: set[str]) -> Iterator[Path]:
-    """The record may have come with a download, so a line of it is not enough to condemn a file."""
+    """Yields the files that these notes prove to be ours. A note alone is not enough, as it may be a stranger's."""
     if _OPEN in proofs:
         if _CLOSED not in proofs and _RUN_NAME.fullmatch(path.name):
             yield from _evidence_in(path)
@@ -152,7 +165,7 @@ def _proven(path: Path, proofs: set[str]) -> Iterator[Path]:
 
 def _has_a_random_path(path: Path) -> bool:
     return bool(
-        (is_evidence(path) and _RUN_NAME.fullmatch(path.parent.parent.name)) or RANDOM_NAME.fullmatch(path.name)
+        (is_evidence(path) and _RUN_NAME.fullmatch(path.parent.parent.name)) or _RANDOM_NAME.fullmatch(path.name)
     )
 
 

@@ -1,1 +1,1 @@
-"""What every layer may need of the operating system and the interpreter."""
+"""Small tools for threads, signals, ports, files and clocks, which every layer may use and which know no chatbot."""

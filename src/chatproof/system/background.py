@@ -1,4 +1,4 @@
-"""Work in threads that can be left behind. An executor's would keep Ctrl-C waiting for a judge or a team's check."""
+"""Runs work in threads that can be left behind. An executor's would keep Ctrl-C waiting for a judge or a check."""
 
 import threading
 from collections import deque
@@ -12,6 +12,7 @@ _Result = TypeVar("_Result")
 
 
 def in_background(work: Callable[[], _Result]) -> Future[_Result]:
+    """Starts the work in a thread that does not keep the process alive."""
     future: Future[_Result] = Future()
 
     def run() -> None:
@@ -25,7 +26,7 @@ def in_background(work: Callable[[], _Result]) -> Future[_Result]:
 
 
 def map_ahead(work: Callable[[_Item], _Result], items: Iterable[_Item], at_once: int) -> Iterator[_Result]:
-    """The results come in order."""
+    """Yields the result for each item, in order, while up to `at_once` are being worked on."""
     waiting: deque[Future[_Result]] = deque()
     for item in items:
         waiting.append(in_background(partial(work, item)))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def loaded_for_good() -> Iterator[None]:
-    """For imports and models, which stay until the process ends."""
+    """Keeps the garbage collector from going again and again through what the block loads, such as a large library."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -9,6 +9,7 @@ T = TypeVar("T")
 
 
 def once(load: Callable[[], T]) -> Callable[[], T]:
+    """Makes a function run only once. With functools.cache alone, each thread that comes meanwhile runs it too."""
     lock, cached = threading.Lock(), cache(load)
 
     @wraps(load)

@@ -1,4 +1,4 @@
-"""Choose a port that is still free when a server, seconds later, comes to listen on it."""
+"""Chooses a port that is still free when a server, seconds later, comes to listen on it."""
 
 import atexit
 import random
@@ -12,7 +12,7 @@ _PORTS = range(22_000, 30_000, 2)
 
 
 def free_port() -> int:
-    """No other run on this machine gets the same port while this process lives."""
+    """Returns a free port that no other run on this machine gets while this process lives."""
     # The system's generator, as a test suite may seed Python's alike in every process.
     first = random.SystemRandom().randrange(len(_PORTS))
     for port in chain(_PORTS[first:], _PORTS[:first]):

@@ -9,7 +9,7 @@ from typing import Any
 
 @contextmanager
 def on_termination(handler: Callable[..., Any], *, and_ctrl_c: bool) -> Iterator[None]:
-    """For SIGTERM and SIGHUP. Only the main thread gets signals, so in another this does nothing."""
+    """Handles SIGTERM and SIGHUP during the block. Only the main thread gets signals, so in another it does nothing."""
     numbers = [signal.SIGTERM, signal.SIGINT] if and_ctrl_c else [signal.SIGTERM]
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # not under nohup
         numbers.append(signal.SIGHUP)

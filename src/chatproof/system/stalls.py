@@ -1,4 +1,4 @@
-"""Notice when the test machine stands still: it is paused, asleep, swapping or starved of CPU time."""
+"""Notices when the test machine stands still: it is paused, asleep, swapping or starved of CPU time."""
 
 import threading
 import time

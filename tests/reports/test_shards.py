@@ -10,6 +10,7 @@ from chatproof.cli.report import write_report
 from chatproof.errors import InputError
 from chatproof.model.result import Attachment, Run
 from chatproof.reports.folder import OutputFolder
+from chatproof.reports.history import runs_before
 from chatproof.reports.lock import locked
 from tests.reports.samples import (
     allure_tests_in,
@@ -127,7 +128,7 @@ def test_shards_below_the_output_folder_count_once_in_a_history_that_they_share(
 
     assert [write_report([out.path], None) for _ in range(2)] == [0, 0]
 
-    assert [[one.id for one in run.probes] for run in out.runs_before(Run())] == [["a", "b"]]
+    assert [[one.id for one in run.probes] for run in runs_before(out.history, Run())] == [["a", "b"]]
     assert len(allure_tests_in(out.path)) == 2
 
 

@@ -12,6 +12,7 @@ from chatproof.loading.config import load_suite
 from chatproof.model.result import Run, Selection, Snapshot, now
 from chatproof.plugin.selection import site_of
 from chatproof.reports.folder import OutputFolder
+from chatproof.reports.history import runs_before
 from chatproof.reports.site_identity import SiteIdentity, fingerprint
 from tests.reports.samples import result, stored_trend
 from tests.support.demo import demo_site
@@ -88,14 +89,14 @@ def test_two_steady_sites_do_not_make_each_other_flaky(out, lost):
         [],
     )
     if lost != "*.json":
-        assert out.runs_before(latest) == [first] == [choose_runs([], None)[0].run]
+        assert runs_before(out.history, latest) == [first] == [choose_runs([], None)[0].run]
 
 
 def test_runs_that_were_stored_without_a_fingerprint_are_told_by_their_address(out):
     old = [Run(environment={"URL": url}) for url in ("http://localhost:3000/a", "http://localhost:3000/b")]
     same, _, latest = save(out, *old, at("http://localhost:3000/a"))
 
-    assert out.runs_before(latest) == [same] == [choose_runs([], None)[0].run]
+    assert runs_before(out.history, latest) == [same] == [choose_runs([], None)[0].run]
 
 
 def test_a_label_names_a_site_whose_address_changes(out):

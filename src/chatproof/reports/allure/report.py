@@ -1,4 +1,4 @@
-"""Make the report's one HTML file with the Allure CLI, version 2 or 3."""
+"""Makes the report's one HTML file with the Allure CLI, version 2 or 3."""
 
 import json
 import os
@@ -11,13 +11,13 @@ from pathlib import Path
 
 from chatproof.errors import BrokenError
 from chatproof.model.result import Run
+from chatproof.reports.allure.history import add_trend, write_allure2_history, write_allure3_history
 from chatproof.reports.allure_categories import category_rules
-from chatproof.reports.allure_files import ATTACHMENT_NAME, ITEM_NAME
-from chatproof.reports.allure_history import write_allure2_history, write_allure3_history
+from chatproof.reports.allure_files import allure_files_of
 from chatproof.reports.allure_results import run_descriptions
 from chatproof.reports.folder import OutputFolder
-from chatproof.reports.trend.allure import add_trend
-from chatproof.reports.trend.figures import Trend
+from chatproof.reports.history import runs_before
+from chatproof.reports.trend import Trend
 
 ALLURE_PACKAGE = "allure@3.18.0"
 NODE_NEEDED = "Node.js 20.19, or 22.12 or later"
@@ -31,14 +31,15 @@ _AWAITS_DATA = "<script>window.allureReportData ??= {};</script>"
 
 
 def find_allure() -> list[str] | None:
+    """Returns the command that runs Allure, or None if neither it nor npx is installed."""
     if allure := shutil.which("allure"):
         return [allure]
     return [npx, "--yes", ALLURE_PACKAGE] if (npx := shutil.which("npx")) else None
 
 
 def make_report(allure: list[str], folder: OutputFolder, run: Run, trend: Trend) -> Path:
-    """`run` is the folder's latest."""
-    earlier = folder.runs_before(run)
+    """Makes the report of the folder's latest run, and returns its path. Raises BrokenError if Allure fails."""
+    earlier = runs_before(folder.history, run)
     folder.check_room([folder.allure_report], [folder.allure_report.parent])
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -69,19 +70,19 @@ def make_report(allure: list[str], folder: OutputFolder, run: Run, trend: Trend)
 
 
 def _gather(folder: OutputFolder, run: Run, target: Path) -> None:
-    """Allure reads all that a folder holds, so it gets one with the run's own files alone."""
+    """Puts the run's own files into a new folder, as Allure reads all that a folder holds."""
     target.mkdir()
-    for path in folder.own_files():
-        if ITEM_NAME.fullmatch(path.name) or ATTACHMENT_NAME.fullmatch(path.name):
-            try:
-                (target / path.name).hardlink_to(path)
-            except OSError:  # another file system
-                shutil.copyfile(path, target / path.name)
+    for path in allure_files_of(folder.path, run):
+        try:
+            (target / path.name).hardlink_to(path)
+        except OSError:  # another file system
+            shutil.copyfile(path, target / path.name)
     for name, content in run_descriptions(run).items():
         (target / name).write_bytes(content)
 
 
 def _run(command: list[str], folder: Path) -> str:
+    """Runs Allure, and returns the last lines that it printed."""
     name = " ".join([Path(command[0]).name, *command[1:3]])
     try:
         process = subprocess.run(
@@ -104,7 +105,7 @@ def _run(command: list[str], folder: Path) -> str:
 
 
 def _old_node() -> str:
-    """Returns a line of advice, or nothing. An older Node.js often does, so it is named only once Allure has failed."""
+    """Returns advice if Node.js is too old. An older one often works, so this is asked only once Allure has failed."""
     with suppress(OSError, subprocess.SubprocessError, ValueError):
         version = subprocess.check_output(["node", "--version"], text=True, timeout=30).strip()
         numbers = tuple(map(int, version.removeprefix("v").split(".")[:2]))

@@ -10,7 +10,7 @@ import zipfile
 
 import pytest
 
-from chatproof.reports.allure_report import find_allure
+from chatproof.reports.allure.report import find_allure
 from tests.conftest import small_suite
 from tests.redaction.leaks import leaks
 from tests.redaction.leaky_site import ORDINARY, PLANTED, LeakySite

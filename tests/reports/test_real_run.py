@@ -12,6 +12,7 @@ from chatproof import CheckResult, Reply
 from chatproof.model.result import Attempt, Run, TurnResult
 from chatproof.reports.allure_categories import category_line, category_rules
 from chatproof.reports.folder import OutputFolder
+from chatproof.reports.history import runs_before
 from tests.features.compare.samples import probe
 from tests.reports.conftest import ESCAPES, MARKUP
 from tests.reports.samples import rows_in
@@ -187,7 +188,7 @@ def test_clearing_keeps_the_history_and_files_that_are_not_ours(tmp_path):
         "history",
         "notes.txt",
     ]
-    assert folder.runs_before(latest) == [earlier]
+    assert runs_before(folder.history, latest) == [earlier]
 
 
 def test_a_stored_run_of_format_1_opens_whole():

@@ -8,12 +8,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from chatproof.model.history import Entry, History, Record
+from chatproof.model.history import Entry, Record
 from chatproof.model.result import Run, Snapshot
 from chatproof.reports.folder import OutputFolder
-from chatproof.reports.trend.figures import Trend
-from chatproof.reports.trend.page import TITLE, trend_page
-from chatproof.reports.trend.text import trend_lines
+from chatproof.reports.history import History
+from chatproof.reports.trend import Trend, trend_lines
+from chatproof.reports.trend_page import TITLE, trend_page
 from tests.reports.conftest import ESCAPES, MARKUP
 from tests.reports.samples import files_in, report_of, result, saved, stored_trend
 from tests.support.demo import demo_site

@@ -1,1 +1,0 @@
-"""Reply times and flaky tests over the runs in the history."""
