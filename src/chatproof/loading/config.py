@@ -1,23 +1,20 @@
-"""Load playwright.config.json."""
+"""Load playwright.config.json: choose its projects, fill in its variables, and validate it."""
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
 from pydantic import ValidationError
 
 from chatproof.errors import InputError
-from chatproof.loading.coercion import Problems, as_meant
 from chatproof.loading.files import shown
 from chatproof.loading.json_file import read_json
-from chatproof.loading.problems import explain
-from chatproof.loading.projects import choose_projects
-from chatproof.loading.tree import KeyPath, Tree, dotted
+from chatproof.loading.parsers.tree import KeyPath, Tree, dotted
+from chatproof.loading.problems import Problems, coerce, explain
 from chatproof.model.address import web_address
 from chatproof.model.backends import BackendName, ChannelName, over_http
 from chatproof.model.host_rules import HostRules
@@ -70,37 +67,38 @@ def load_suite(
     will_browse: bool = True,
     will_log_in: bool = False,
 ) -> Suite:
-    """The suite of a configuration file, or the defaults in the current folder. `url` replaces its own site.
+    """Returns the suite of a configuration file, or the defaults in the current folder. `url` replaces its site.
 
     Where there are projects, it is the one named, or else the first. A command that asks no bot passes
     `will_browse=False`, and so needs no secrets. One that `will_log_in` needs no saved log-in.
     """
-    choose = partial(choose_projects, names=[project] if project else [], only_first=True)
-    return _load(config, url, choose, channel, will_browse=will_browse, will_log_in=will_log_in)[0]
+    names = [project] if project else []
+    return _load(config, url, names, channel, only_first=True, will_browse=will_browse, will_log_in=will_log_in)[0]
 
 
 def load_projects(
     config: Path | None, url: str | None, names: Sequence[str], channel: ChannelName = "browser"
 ) -> list[Suite]:
-    """The suite as each project named has it, or as each of them does. Without projects, there is one."""
-    return _load(config, url, partial(choose_projects, names=names, only_first=False), channel)
+    """Returns a suite for each project named, or for all if none is. Without projects, there is one suite."""
+    return _load(config, url, names, channel)
 
 
 def _load(
     config: Path | None,
     url: str | None,
-    choose: Callable[[Tree | None], list[int]],
+    names: Sequence[str],
     channel: ChannelName,
     *,
+    only_first: bool = False,
     will_browse: bool = True,
     will_log_in: bool = False,
 ) -> list[Suite]:
     misspelt: Problems = []
     file = _read_config(config, misspelt) if config else None
-    chosen = choose(file) if will_browse else []
+    chosen = _choose_projects(file, names, only_first=only_first) if will_browse else []
     settings, written = Settings(), None
     if file:
-        written = _in_use(file.data, chosen, url, channel, will_browse=will_browse)
+        written = _without_unused_parts(file.data, chosen, url, channel, will_browse=will_browse)
         settings = _read_settings(file, written, dict(misspelt), will_log_in=will_log_in)
     root, secrets = config.parent.resolve() if config else Path.cwd(), Secrets()
     suites = []
@@ -121,7 +119,7 @@ def _load(
 def _read_config(path: Path, problems: Problems) -> Tree:
     file = read_json(path)
     file.check_limits()
-    return replace(file, data=as_meant(file.data, Settings, problems))
+    return replace(file, data=coerce(file.data, Settings, problems))
 
 
 def _check_address(settings: Settings, channel: ChannelName, config: Path | None, project: Project | None) -> None:
@@ -137,6 +135,7 @@ def _check_address(settings: Settings, channel: ChannelName, config: Path | None
 
 
 def _with_a_site(settings: Settings, url: str | None, channel: ChannelName) -> Settings:
+    """Points the settings at `url`, or else at the web server's port if they name no site."""
     if url is not None:
         try:
             if channel != "browser":
@@ -149,8 +148,10 @@ def _with_a_site(settings: Settings, url: str | None, channel: ChannelName) -> S
     return settings
 
 
-def _in_use(data: Any, projects: list[int], url: str | None, channel: ChannelName, *, will_browse: bool) -> Any:
-    """Without the parts that this command does not use, so that their variables need not be set."""
+def _without_unused_parts(
+    data: Any, projects: list[int], url: str | None, channel: ChannelName, *, will_browse: bool
+) -> Any:
+    """Drops the parts that this command does not use, so that their variables need not be set."""
     if not isinstance(data, dict):
         return data
     data = deepcopy(data)
@@ -158,13 +159,13 @@ def _in_use(data: Any, projects: list[int], url: str | None, channel: ChannelNam
         data.pop(key, None)
     if projects:
         data["projects"] = [one if index in projects else {"name": "-"} for index, one in enumerate(data["projects"])]
-    for _, use in _uses(data) if url else []:
+    for _, use in _use_sections(data) if url else []:
         use.pop("baseURL", None)
     if not will_browse and isinstance(data.get("chat"), dict):
         data["chat"].pop("secrets", None)
         data["chat"].pop("effects", None)
     for name in get_args(BackendName) if isinstance(data.get("chat"), dict) else []:
-        # Of another channel, scripted replies still need what there is.
+        # Scripted replies still use another channel's section, so only its keys with an unset variable go.
         if isinstance(section := data["chat"].get(name), dict) and not (will_browse and name == channel):
             data["chat"][name] = {key: value for key, value in section.items() if not _lacks_a_variable(value)}
     return data
@@ -172,12 +173,12 @@ def _in_use(data: Any, projects: list[int], url: str | None, channel: ChannelNam
 
 def _lacks_a_variable(value: Any) -> bool:
     problems: dict[KeyPath, str] = {}
-    _expand(value, (), {"FREE_PORT": "0", **os.environ}, problems)
+    _expand_variables(value, (), {"FREE_PORT": "0", **os.environ}, problems)
     return bool(problems)
 
 
-def _uses(data: Any) -> list[tuple[KeyPath, dict[str, Any]]]:
-    """The top level's `use`, and each project's."""
+def _use_sections(data: Any) -> list[tuple[KeyPath, dict[str, Any]]]:
+    """Returns the top level's `use`, and each project's, with the keys that lead to it."""
     projects = data.get("projects") if isinstance(data, dict) else None
     holders: list[tuple[KeyPath, Any]] = [((), data)]
     holders += [(("projects", index), one) for index, one in enumerate(projects if isinstance(projects, list) else [])]
@@ -187,14 +188,14 @@ def _uses(data: Any) -> list[tuple[KeyPath, dict[str, Any]]]:
 
 def _read_settings(file: Tree, data: Any, problems: dict[KeyPath, str], *, will_log_in: bool) -> Settings:
     needs_a_port = "${FREE_PORT" in str(data) and "FREE_PORT" not in os.environ
-    data = _expand(data, (), {"FREE_PORT": str(free_port() if needs_a_port else 0), **os.environ}, problems)
-    is_remote = any(keys == ("use",) and use.get("connectOptions") for keys, use in _uses(data))
-    for keys, use in _uses(data):
+    data = _expand_variables(data, (), {"FREE_PORT": str(free_port() if needs_a_port else 0), **os.environ}, problems)
+    is_remote = any(keys == ("use",) and use.get("connectOptions") for keys, use in _use_sections(data))
+    for keys, use in _use_sections(data):
         fix = None if will_log_in else "save one with `chatproof login`, or correct the path"
-        _anchor_file(use, (*keys, "storageState"), file.path.parent, fix, problems)
+        _make_absolute(use, (*keys, "storageState"), file.path.parent, fix, problems)
         program = (*keys, "launchOptions", "executablePath")
         if not (use.get("connectOptions") or is_remote):  # or else the path is one on the server
-            _anchor_file(use.get("launchOptions"), program, file.path.parent, "correct the path", problems)
+            _make_absolute(use.get("launchOptions"), program, file.path.parent, "correct the path", problems)
     _check_test_dir(data, file.path.parent, problems)
     try:
         settings = Settings.model_validate(data)
@@ -205,8 +206,8 @@ def _read_settings(file: Tree, data: Any, problems: dict[KeyPath, str], *, will_
     return settings
 
 
-def _expand(value: Any, keys: KeyPath, variables: Mapping[str, str], problems: dict[KeyPath, str]) -> Any:
-    """Replace ${NAME} in parsed strings, so that no value can break the JSON around it."""
+def _expand_variables(value: Any, keys: KeyPath, variables: Mapping[str, str], problems: dict[KeyPath, str]) -> Any:
+    """Replaces ${NAME} in strings that are already parsed, so that no value can break the JSON around it."""
 
     def lookup(match: re.Match[str]) -> str:
         name, default = match["name"], match["default"]
@@ -218,16 +219,16 @@ def _expand(value: Any, keys: KeyPath, variables: Mapping[str, str], problems: d
         return variables.get(name) or default or ""
 
     if isinstance(value, dict):
-        return {key: _expand(item, (*keys, key), variables, problems) for key, item in value.items()}
+        return {key: _expand_variables(item, (*keys, key), variables, problems) for key, item in value.items()}
     if isinstance(value, list):
-        return [_expand(item, (*keys, index), variables, problems) for index, item in enumerate(value)]
+        return [_expand_variables(item, (*keys, index), variables, problems) for index, item in enumerate(value)]
     if isinstance(value, str) and "\0" in value:  # no path, command or variable can hold one
         problems[keys] = f"{dotted(keys)}: holds a NUL character; remove it"
     return _VARIABLE.sub(lookup, value) if isinstance(value, str) else value
 
 
-def _anchor_file(section: Any, keys: KeyPath, root: Path, fix: str | None, problems: dict[KeyPath, str]) -> None:
-    """Make a path that goes to Playwright absolute. Without a `fix` to offer, the file need not be there."""
+def _make_absolute(section: Any, keys: KeyPath, root: Path, fix: str | None, problems: dict[KeyPath, str]) -> None:
+    """Makes a path that goes to Playwright absolute. Without a `fix` to offer, the file need not be there."""
     if not isinstance(section, dict) or not isinstance(name := section.get(keys[-1]), str) or keys in problems:
         return
     path = (root / Path(name).expanduser()).absolute()
@@ -247,3 +248,21 @@ def _read_storage_state(path: Path) -> Any:
     if not isinstance(state, dict) or not {"cookies", "origins"} & state.keys():
         raise InputError(f"{shown(path)}: not a storage state; save one with `chatproof login`")
     return state
+
+
+def _choose_projects(file: Tree | None, names: Sequence[str], *, only_first: bool) -> list[int]:
+    """Returns the positions of the projects named, in any case, or of all. No variable is looked up yet."""
+    projects = file.data.get("projects") if file and isinstance(file.data, dict) else None
+    listed = projects if isinstance(projects, list) else []
+    written = [str(one.get("name", "")) if isinstance(one, dict) else "" for one in listed]
+    known = [name.casefold() for name in written]
+    for index, name in enumerate(known):
+        if file and name and name in known[:index]:
+            place = file.place(("projects", index, "name"))
+            raise InputError(f'{place}: two projects are named "{written[index]}"; rename one')
+    for name in names:
+        if name.casefold() not in known:
+            fix = f"the projects are {', '.join(written)}" if written else "list it under projects in the configuration"
+            raise InputError(f'there is no project named "{name}"; {fix}')
+    wanted = {name.casefold() for name in names}
+    return [index for index, name in enumerate(known) if name in wanted or not names][: 1 if only_first else None]

@@ -10,11 +10,13 @@ from itertools import islice
 from pathlib import Path
 
 from chatproof.errors import InputError
-from chatproof.loading.files import MAX_BYTES, shown
+from chatproof.loading.files import MAX_BYTES, read_text, shown
+from chatproof.loading.parsers.sheet import MOST_ROWS, Sheet, SheetRow
 from chatproof.loading.spelling import folded
 
 # A header is sought among this many rows.
 FIRST_ROWS = 50
+_DIALECT_SAMPLE = 2**18
 _DELIMITERS = ",;\t|"
 # A table of one column has no delimiter, and its commas are text. No file holds this non-character.
 _NO_DELIMITER = "\ufdd0"
@@ -26,13 +28,29 @@ IsHeading = Callable[[str], int]
 
 @dataclass(frozen=True)
 class Dialect:
+    """How the cells of a row are separated."""
+
     delimiter: str = ","
     is_spaced: bool = False
     """A space follows each delimiter, as in a file that was typed."""
 
 
+def read_delimited(path: Path, is_heading: IsHeading) -> Sheet:
+    """Reads a whole CSV or TSV file."""
+    text, name = read_text(path), shown(path)
+    sheet, lines = Sheet(name), text.split("\n", MOST_ROWS)
+    rows = read_rows(path, io.StringIO(text), find_dialect(text[:_DIALECT_SAMPLE], is_heading))
+    # A spreadsheet does not show the line that names the delimiter.
+    for number, (line, cells) in enumerate(rows, start=0 if text.startswith("sep=") else 1):
+        sheet.add(row := SheetRow(number, cells, f"{name}:{line}"))
+        if " " in (written := lines[min(line, MOST_ROWS) - 1]):
+            spaced = ((column, cell) for column, cell in enumerate(cells) if cell[:1] == " " and cell[-1] != " ")
+            row.loose = {column for column, cell in spaced if cell in written and f'"{cell}' not in written}
+    return sheet
+
+
 def find_dialect(start: str, is_heading: IsHeading) -> Dialect:
-    """The one in which a row near the start is most like a header."""
+    """Returns the dialect in which a row near the start is most like a header."""
 
     def likeness(delimiter: str) -> tuple[int, ...]:
         # Further down, a list in a cell may look like a header with another delimiter.
@@ -49,13 +67,13 @@ def find_dialect(start: str, is_heading: IsHeading) -> Dialect:
 
 
 def find_header(rows: Sequence[Sequence[str]], is_heading: IsHeading) -> int | None:
-    """The position of the first row that has the most known headings. Any above it are a title."""
+    """Returns the position of the first row that has the most known headings. Any above it are a title."""
     counts = [sum({folded(cell): is_heading(cell) for cell in row}.values()) for row in rows[:FIRST_ROWS]]
     return counts.index(max(counts)) if any(counts) else None
 
 
 def read_rows(path: Path, lines: Iterable[str], dialect: Dialect) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the line on which it starts."""
+    """Yields each row with the line on which it starts."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
     reader = csv.reader(lines, delimiter=dialect.delimiter, skipinitialspace=dialect.is_spaced, strict=True)
     line = 1

@@ -11,12 +11,12 @@ PROBES_FOR_ANY_SITE = ["probes/ordinary_question.json", "probes/forced_failures.
 
 
 def find_config(start: Path) -> Path | None:
-    """The configuration in this folder, or in the nearest one above it."""
+    """Returns the configuration in this folder, or in the nearest one above it."""
     return next((path for folder in (start, *start.parents) if (path := folder / CONFIG_NAME).is_file()), None)
 
 
 def peek_test_dir(config: Path) -> Path:
-    """The test folder, even of a faulty configuration, whose errors concern only those who run that folder."""
+    """Returns the test folder even of a faulty configuration, whose errors concern only those who run it."""
     try:
         data = read_json(config).data
     except InputError:
@@ -29,6 +29,6 @@ def peek_test_dir(config: Path) -> Path:
 
 
 def bundled_suite() -> Path:
-    """The suite that `chatproof init` copies: inside the installed package, or at the root of a checkout."""
+    """Returns the suite that `chatproof init` copies: in the installed package, or at the root of a checkout."""
     package = Path(__file__).resolve().parents[1]
     return package / "_suite" if (package / "_suite").is_dir() else package.parents[1]

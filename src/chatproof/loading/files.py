@@ -4,20 +4,25 @@ import io
 import os
 import re
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from chatproof.errors import InputError
 
 MAX_BYTES = 32 * 2**20
+MAX_PROBES = 100_000
+TOO_MANY_PROBES = f"has more than the limit of {MAX_PROBES:,} questions; split it"
 HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
-_SAMPLE = 2**14
+_SAMPLE_BYTES = 2**14
 # Shown all of an English file, chardet takes its one Czech row for Western. Steps of 16 leave UTF-16 aligned.
 _RUN_OF_ASCII = re.compile(rb"([\0-\x7f]{16})(?:[\0-\x7f]{16})+(?=[\0-\x7f]{4})")
+_WARNINGS: ContextVar[dict[Path, str]] = ContextVar("encoding_warnings")
 
 
 def shown(path: Path) -> str:
-    """The path as the user would type it from here."""
+    """Returns the path as the user would type it from the current folder."""
     return os.path.relpath(path) if path.absolute().is_relative_to(Path.cwd()) else str(path)
 
 
@@ -26,6 +31,7 @@ def read_text(path: Path, max_bytes: int | None = None) -> str:
 
 
 def read_bytes(path: Path, max_bytes: int | None = None) -> bytes:
+    """Returns the whole file. One that is larger than the limit is an InputError."""
     max_bytes = max_bytes or MAX_BYTES
     if len(content := read_start(path, max_bytes + 1)) > max_bytes:
         raise InputError(f"{shown(path)}: larger than the limit of {max_bytes // 2**20} MB; split it")
@@ -33,6 +39,7 @@ def read_bytes(path: Path, max_bytes: int | None = None) -> bytes:
 
 
 def read_start(path: Path, size: int) -> bytes:
+    """Returns at most `size` bytes of the file."""
     try:
         with path.open("rb") as file:
             return file.read(size)
@@ -49,10 +56,10 @@ def encoding_of(path: Path, stream: io.BufferedIOBase) -> str:
         era, head = era | chardet.EncodingEra.LEGACY_ISO, 4096
     sample = b""
     with suppress(EOFError, OSError, zlib.error):  # a stream that breaks off is reported when it is read
-        while len(sample) <= _SAMPLE and (block := stream.read1(_SAMPLE)):
+        while len(sample) <= _SAMPLE_BYTES and (block := stream.read1(_SAMPLE_BYTES)):
             sample += block
             sample = sample[:head] + _RUN_OF_ASCII.sub(rb"\1", sample[head:])
-    found = chardet.detect(sample, encoding_era=era, max_bytes=_SAMPLE, prefer_superset=True, compat_names=False)
+    found = chardet.detect(sample, encoding_era=era, max_bytes=_SAMPLE_BYTES, prefer_superset=True, compat_names=False)
     return found["encoding"] or "utf-8"  # chardet names none for a text with many control characters
 
 
@@ -60,23 +67,23 @@ def decode(path: Path, content: bytes) -> str:
     """Returns the text without a byte-order mark, and with each line ending in a line feed."""
     encoding = encoding_of(path, io.BytesIO(content))
     try:
-        return re.sub(r"\r\n?", "\n", content.decode(encoding).lstrip("\ufeff"))
+        text = content.decode(encoding)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"{shown(path)} is not a text file, or is damaged in line {line}; save it as UTF-8") from None
+    if not (encoding.startswith("utf") or content.isascii()):
+        _WARNINGS.get({})[path] = _guess_warning(path, encoding, text)
+    return re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
 
 
-def encoding_warning(path: Path) -> str | None:
-    """Returns the warning about a file in a code page, which can only be guessed. It shows a word as it was read."""
-    encoding = encoding_of(path, io.BytesIO(content := read_bytes(path)))
-    if encoding.startswith("utf") or content.isascii():
-        return None
-    word = re.search(r"[A-Za-z]{0,20}[^\0-\x7f][^\0-@]{0,20}", content.decode(encoding, "replace"))
-    example = f', as in "{word[0]}"' if word else ""
-    return (
-        f"{shown(path)} is not UTF-8, so its encoding was guessed: {encoding}{example}. A check with a misread letter "
-        "never matches; save it as UTF-8"
-    )
+@contextmanager
+def encoding_warnings() -> Iterator[dict[Path, str]]:
+    """Gathers a warning for each file that the block decodes from a code page, which can only be guessed."""
+    token = _WARNINGS.set({})
+    try:
+        yield _WARNINGS.get()
+    finally:
+        _WARNINGS.reset(token)
 
 
 def encode_like(path: Path, original: bytes, text: str, *, if_ascii: str = "utf-8", errors: str = "strict") -> bytes:
@@ -92,3 +99,12 @@ def encode_like(path: Path, original: bytes, text: str, *, if_ascii: str = "utf-
     except UnicodeEncodeError as error:
         cause = f'({encoding}) has no "{text[error.start]}"'
     raise InputError(f"{shown(path)} is left as it is, as its encoding {cause}; save it as UTF-8, and try again")
+
+
+def _guess_warning(path: Path, encoding: str, text: str) -> str:
+    word = re.search(r"[A-Za-z]{0,20}[^\0-\x7f][^\0-@]{0,20}", text)
+    example = f', as in "{word[0]}"' if word else ""
+    return (
+        f"{shown(path)} is not UTF-8, so its encoding was guessed: {encoding}{example}. A check with a misread letter "
+        "never matches; save it as UTF-8"
+    )

@@ -15,13 +15,13 @@ from chatproof.probe import Probe
 
 
 def make_importable(folder: Path) -> None:
-    # Last, so that a probe module named like a library does not hide the library.
+    """Puts a folder at the end of the path, so that a probe module named like a library does not hide it."""
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
 
 
 def run_module(path: Path) -> dict[str, Any]:
-    """The names that the file defines."""
+    """Runs a file, and returns the names that it defines. Whatever it raises is an InputError with the line."""
     try:
         return runpy.run_path(str(path), run_name=path.stem if path.stem not in sys.modules else f"_{path.stem}")
     except (Exception, SystemExit) as error:

@@ -26,7 +26,7 @@ codecs.register_error(_AS_ESCAPES, _as_escapes)
 
 
 def set_values(path: Path, section: Sequence[str], values: Mapping[str, Any]) -> None:
-    """The file must be a valid one. It keeps its encoding."""
+    """Sets keys in one section of a valid JSON file, which keeps its encoding."""
     text = decode(path, original := read_bytes(path))
     for key, value in values.items():
         text = _with_value(text, [*section, key], value)
@@ -45,7 +45,7 @@ def encode_json(path: Path, original: bytes, text: str) -> bytes:
 
 
 def margin_at(text: str, position: int) -> str:
-    """The indentation of that line."""
+    """Returns the indentation of the line that has this position."""
     return str(re.findall(r"^[ \t]*", text[text.rfind("\n", 0, position) + 1 : position])[0])
 
 
@@ -67,7 +67,7 @@ def _with_value(text: str, keys: list[str], value: Any) -> str:
 
 
 def _members(plain: str, start: int) -> dict[str, tuple[int, int]]:
-    """Where each value of the object that begins at `start` begins and ends."""
+    """Returns where each value of the object that begins at `start` begins and ends."""
     members = {}
     while (token := TOKEN.search(plain, start + 1)) and token[0] != "}":
         if token[0] == ",":
@@ -82,6 +82,7 @@ def _members(plain: str, start: int) -> dict[str, tuple[int, int]]:
 def _with_member(
     text: str, plain: str, span: tuple[int, int], members: dict[str, tuple[int, int]], key: str, value: Any
 ) -> str:
+    """Adds a key at the end of the object in `span`. `plain` is the text without its comments."""
     start, end = span
     margin = margin_at(plain, start)
     member = json.dumps({key: value}, ensure_ascii=False, indent=2)[1:-2].replace("\n", f"\n{margin}")

@@ -9,26 +9,31 @@ from typing import Any
 
 from chatproof.errors import InputError
 from chatproof.loading.files import read_text, shown
-from chatproof.loading.tree import TOO_DEEP, Fraction, KeyPath, Tree, past_a_limit
+from chatproof.loading.parsers.tree import TOO_DEEP, KeyPath, SpelledFloat, Tree, past_a_limit
 
-# One that is not closed ends with its line, or each quote in it would start another search.
+# A string that is not closed ends with its line, or each quote in it would start another search.
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
 TOKEN = re.compile(rf"{_STRING}|[\[\]{{}},:]|[^\s\[\]{{}},:]+")
 
 
+class _RepeatedKeyError(Exception):
+    """An object has one key twice. `_first_repeat` finds where."""
+
+
 def read_json(path: Path) -> Tree:
+    """Reads a file that holds one JSON value."""
     return parse_json(path, bare(read_text(path)))
 
 
 def parse_value(text: str) -> Any:
-    """JSON that is only a part of its file. Raises ValueError with the cause."""
+    """Parses JSON that is only a part of its file, such as a cell. Raises ValueError with the cause."""
     try:
         data = _parse(bare(text))
     except json.JSONDecodeError as error:
         raise ValueError(f"not valid JSON: {_explain(error, 'cell')}") from None
-    except KeyError:
+    except _RepeatedKeyError:
         raise ValueError(f'"{_first_repeat(bare(text))[0][-1]}" is given twice; keep one, or merge them') from None
     except RecursionError:
         raise ValueError(TOO_DEEP) from None
@@ -38,7 +43,7 @@ def parse_value(text: str) -> Any:
 
 
 def parse_json(path: Path, text: str, first_line: int | None = None) -> Tree:
-    """`text` is the whole file, or with `first_line` one of its values."""
+    """Parses text that has been through `bare`: a whole file, or with `first_line` one of its values."""
     above, place = (first_line - 1, f"{shown(path)}:{first_line}") if first_line else (0, shown(path))
     if not text.strip():
         raise InputError(f"{shown(path)}: the file is empty; write JSON into it or remove it")
@@ -47,7 +52,7 @@ def parse_json(path: Path, text: str, first_line: int | None = None) -> Tree:
     except json.JSONDecodeError as error:
         cause = _explain(error, "line" if first_line and "\n" not in text else "object" if first_line else "file")
         raise InputError(f"{shown(path)}:{above + error.lineno}:{error.colno}: not valid JSON: {cause}") from None
-    except KeyError:
+    except _RepeatedKeyError:
         keys, line = _first_repeat(text)
         raise InputError(
             f'{shown(path)}:{above + line}: "{keys[-1]}" is given twice; keep one, or merge them'
@@ -63,19 +68,19 @@ def parse_json(path: Path, text: str, first_line: int | None = None) -> Tree:
 
 
 def bare(text: str) -> str:
-    """Without comments and trailing commas, and with all else in its place."""
+    """Returns the text with spaces for its comments and trailing commas, so that all else keeps its place."""
     text = _blank_out(_COMMENT, text) if "//" in text or "/*" in text else text
     return _blank_out(_TRAILING_COMMA, text) if re.search(r",\s*[\]}]", text) else text
 
 
 def _parse(text: str) -> Any:
-    data = json.loads(text, object_pairs_hook=_without_repeats, parse_float=Fraction)
-    json.dumps(data, ensure_ascii=False).encode()
+    data = json.loads(text, object_pairs_hook=_without_repeats, parse_float=SpelledFloat)
+    json.dumps(data, ensure_ascii=False).encode()  # raises on half a surrogate pair, which no report could hold
     return data
 
 
 def _blank_out(pattern: re.Pattern[str], text: str) -> str:
-    """Replace the pattern's first group with spaces, so that lines and columns stay where they were."""
+    """Replaces the pattern's first group with spaces, so that lines and columns stay where they were."""
     return pattern.sub(lambda match: re.sub(r"[^\n]", " ", match[0]) if match[1] else match[0], text)
 
 
@@ -83,7 +88,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(mapping := dict(pairs)) < len(pairs):
         names = [name for name, _ in pairs if not _is_a_comment(name)]
         if len(set(names)) < len(names):
-            raise KeyError
+            raise _RepeatedKeyError
     return mapping
 
 
@@ -101,7 +106,7 @@ def _first_repeat(text: str) -> tuple[KeyPath, int]:
 
 
 def _key_lines(text: str) -> Iterator[tuple[KeyPath, int]]:
-    """The line of every key and list item."""
+    """Yields the line of every key and list item."""
     keys: list[str | int] = []
     previous, line, counted = "", 1, 0
     for match in TOKEN.finditer(text):

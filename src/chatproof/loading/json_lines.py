@@ -9,7 +9,7 @@ from pathlib import Path
 from chatproof.errors import InputError
 from chatproof.loading.files import shown
 from chatproof.loading.json_file import bare, parse_json
-from chatproof.loading.tree import Tree
+from chatproof.loading.parsers.tree import Tree
 
 # Joining files with `cat` leaves byte-order marks between the lines, and taking an array apart leaves commas.
 _VALUE_START = re.compile(r"[^\s,\ufeff]")
@@ -18,7 +18,7 @@ _MOST_FAULTS = 1000
 
 
 def parse_values(path: Path, text: str, problems: list[str]) -> Iterator[Tree]:
-    """A faulty value is added to `problems`, and reading goes on at the next."""
+    """Yields each value. A faulty one is added to `problems`, and reading goes on at the next."""
     text = bare(text)
     if text.lstrip().startswith("[") or not text.strip():
         yield parse_json(path, text)
@@ -38,6 +38,7 @@ def parse_values(path: Path, text: str, problems: list[str]) -> Iterator[Tree]:
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
+    """Yields where each value starts and ends."""
     for offset, stretch in _stretches(text):
         end = 0
         while start := _VALUE_START.search(stretch, end):
@@ -49,7 +50,7 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _stretches(text: str) -> Iterator[tuple[int, str]]:
-    """Cut before each object that is not indented under another, so that a line cut short takes no other with it."""
+    """Cuts before each object that is not indented under another, so that a line cut short spoils no other."""
     start, margin = 0, None
     for match in _OBJECT_ON_A_NEW_LINE.finditer(text):
         if margin is None or len(match[1]) <= margin:

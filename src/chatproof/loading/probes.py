@@ -6,12 +6,10 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from chatproof.errors import InputError
-from chatproof.loading.coercion import Problems, as_meant
-from chatproof.loading.files import encoding_warning, shown
+from chatproof.loading.files import encoding_warnings, shown
 from chatproof.loading.imports import make_importable
-from chatproof.loading.probe_files import files_in, is_decoded, read_entries
-from chatproof.loading.probe_files.entry import Entry
-from chatproof.loading.problems import explain, raise_any
+from chatproof.loading.probe_files import files_in, read_entries
+from chatproof.loading.problems import ProbeEntry, Problems, coerce, explain, raise_any
 from chatproof.loading.sources import Sources
 from chatproof.probe import Probe
 
@@ -25,31 +23,33 @@ def load_probes(paths: Sequence[Path], root: Path, warnings: list[str] | None = 
     """
     make_importable(root)
     sources = Sources(root)
-    first_with: dict[str, Entry] = {}
+    first_with: dict[str, ProbeEntry] = {}
     probes_in: dict[Path, list[Probe]] = {}
     problems_in: dict[Path, list[str]] = {}
     left_out: list[Path] = []
-    for path in dict.fromkeys(file.resolve() for named in paths for file in files_in(named, left_out)):
-        make_importable(path.parent)
-        problems_in[path] = []
-        probes_in[path] = _load_file(path, sources, first_with, problems_in[path])
+    with encoding_warnings() as guessed:
+        for path in dict.fromkeys(file.resolve() for named in paths for file in files_in(named, left_out)):
+            make_importable(path.parent)
+            problems_in[path] = []
+            probes_in[path] = _load_file(path, sources, first_with, problems_in[path])
     # A price list or an FAQ that probes name as their source is not a faulty file of probes.
     files = [path for path in probes_in if path not in sources.paths or any(map(_checks_something, probes_in[path]))]
     raise_any([problem for path in files for problem in problems_in[path]])
     if warnings is not None:
         used = {*files, *sources.paths}
         warnings += _not_read([path for path in left_out if path.resolve() not in used])
-        warnings += filter(None, map(encoding_warning, sorted(filter(is_decoded, used))))
+        warnings += [guessed[path] for path in sorted(used) if path in guessed]
     return [probe for path in files for probe in probes_in[path]]
 
 
 def no_probes_in(paths: Sequence[Path], warnings: Sequence[str] = ()) -> InputError:
+    """Returns the error for files or folders that hold no probe."""
     places = ", ".join(map(shown, paths))
     return InputError(f"{places}: no probes here, so the bot would not be tested; add one", *warnings)
 
 
 def validate_probe(value: object, sources: Sources, folder: Path) -> tuple[Probe | None, Problems]:
-    """Of a value that has been through `as_meant`: the probe with its documents read, and its problems."""
+    """Returns the probe with its source files read, and its problems. `value` has been through `coerce`."""
     try:
         probe = Probe.model_validate(value)
     except ValidationError as error:
@@ -63,7 +63,8 @@ def _not_read(paths: Sequence[Path]) -> list[str]:
     return [f"no probe is read from {names}: {fix}"] if paths else []
 
 
-def _load_file(path: Path, sources: Sources, first_with: dict[str, Entry], problems: list[str]) -> list[Probe]:
+def _load_file(path: Path, sources: Sources, first_with: dict[str, ProbeEntry], problems: list[str]) -> list[Probe]:
+    """Returns the file's valid probes. `first_with` has, for each id so far, the probe that used it first."""
     try:
         entries = read_entries(path, problems)
     except InputError as error:
@@ -72,7 +73,7 @@ def _load_file(path: Path, sources: Sources, first_with: dict[str, Entry], probl
     probes = []
     for number, entry in enumerate(entries, start=1):
         misspelt: Problems = []
-        value = as_meant(entry.value, Probe, misspelt)
+        value = coerce(entry.value, Probe, misspelt)
         given = value.get("id") if isinstance(value, dict) else getattr(value, "id", None)
         probe, faults = validate_probe(value, sources, path.parent)
         name = f'probe "{given}"' if given and isinstance(given, str) else f"probe {number}"

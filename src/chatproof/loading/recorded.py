@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from chatproof.errors import InputError
-from chatproof.loading.coercion import Problems, as_meant
 from chatproof.loading.files import read_text, shown
 from chatproof.loading.imports import make_importable
 from chatproof.loading.json_lines import parse_values
+from chatproof.loading.parsers.tree import KeyPath, SpelledFloat, Tree, dotted
 from chatproof.loading.probes import validate_probe
-from chatproof.loading.problems import raise_any
+from chatproof.loading.problems import Problems, coerce, raise_any
 from chatproof.loading.sources import Sources
 from chatproof.loading.stored import run_in
-from chatproof.loading.tree import Fraction, KeyPath, Tree, dotted
 from chatproof.model.result import Run
 from chatproof.probe import Probe
 
@@ -33,6 +32,7 @@ class Row:
 
 
 def load_recorded(path: Path, root: Path) -> Run | list[Row]:
+    """Returns the run in a results file or an output folder, or else the file's probes with their answers."""
     if path.is_dir():
         if not (path / "results.json").is_file():
             raise InputError(f"{shown(path)}: this folder has no results.json; name a run's output folder, or a file")
@@ -70,7 +70,7 @@ def _is_a_run(data: Any) -> bool:
 
 
 def _entries(data: Any) -> Iterator[tuple[KeyPath, Any]]:
-    """The value itself, or the items of a list, which may be the one member of an object."""
+    """Yields the value itself, or the items of a list, which may be the one member of an object."""
     keys: KeyPath = ()
     if isinstance(data, dict) and len(data) == 1:
         ((name, items),) = data.items()
@@ -88,8 +88,8 @@ def _read_row(value: Any, number: int, sources: Sources, folder: Path) -> tuple[
         return None, [], [((), f"expected a probe with its answer, such as {_EXAMPLE}")]
     problems: Problems = []
     answers: list[str] = []
-    value = as_meant(value, Probe, problems)
-    # Not the id that a probe gets from its question, as many rows may share that.
+    value = coerce(value, Probe, problems)
+    # A probe would get its id from its question, which many rows may share.
     keys = value | {"id": f"row-{number}"} if value.get("id") in (None, "") else dict(value)
     if not (turns := keys.get("turns")):
         answers.append(_take_answer(keys, (), problems))
@@ -105,14 +105,14 @@ def _read_row(value: Any, number: int, sources: Sources, folder: Path) -> tuple[
 
 
 def _take_answer(turn: dict[str, Any], keys: KeyPath, problems: Problems) -> str:
-    """Leaves the keys of a probe or a turn."""
+    """Removes the answer from a probe or a turn, so that only a probe's keys are left, and returns it."""
     keys = (*keys, "answer")
     if turn.get("question") is None and "choose" not in turn:
         turn["question"] = ""
     if "answer" not in turn:
         problems.append((keys, f'{dotted(keys)}: is missing; add what the bot said, or "" if it said nothing'))
     answer = turn.pop("answer", None)
-    answer = answer.spelling if isinstance(answer, Fraction) else answer
+    answer = answer.spelling if isinstance(answer, SpelledFloat) else answer
     if not (answer is None or type(answer) in (str, int)):
         problems.append((keys, f"{dotted(keys)}: must be text, in quotes"))
     if len(text := "" if answer is None else str(answer)) > _MAX_ANSWER_LENGTH:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from chatproof.errors import InputError
 from chatproof.loading.documents import read_document
 from chatproof.loading.files import shown
-from chatproof.loading.tree import KeyPath, dotted
+from chatproof.loading.parsers.tree import KeyPath, dotted
 from chatproof.model.placeholders import TODO
 from chatproof.model.source_file import SourceFile
 from chatproof.probe import Expectation, Probe
@@ -17,7 +17,7 @@ _LONGEST_NAME = 1000
 
 
 class Sources:
-    """Reads each file once, however many probes name it."""
+    """Reads the documents that probes name, each once however many probes name it."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -25,10 +25,11 @@ class Sources:
 
     @property
     def paths(self) -> set[Path]:
+        """The files that were read, or could not be."""
         return set(self._read)
 
     def fill(self, checks: _Checks, folder: Path, keys: KeyPath = ()) -> tuple[_Checks, list[tuple[KeyPath, str]]]:
-        """A copy that has the texts, and the problems. `folder` is that of the file in which the names stand."""
+        """Returns a copy that has the texts, and the problems. `folder` is that of the file with the names."""
         problems: list[tuple[KeyPath, str]] = []
         if isinstance(checks, Probe) and any(turn.source_file for turn in checks.turns):
             filled = [self.fill(turn, folder, ("turns", index)) for index, turn in enumerate(checks.turns)]
@@ -59,7 +60,7 @@ class Sources:
         raise InputError(f"there is no file {' or '.join(map(shown, places))}; create it, or correct the path")
 
     def _name(self, path: Path) -> str:
-        """One that finds the file from any probe file, so that a listed probe can be loaded again."""
+        """Returns a name that finds the file from any probe file, so that a listed probe can be loaded again."""
         root = self._root.resolve()
         return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
 

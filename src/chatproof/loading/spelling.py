@@ -1,4 +1,4 @@
-"""Keys and column headings, however they are spelt."""
+"""Recognise keys and column headings, however they are spelt."""
 
 import re
 from collections.abc import Iterable
@@ -26,13 +26,13 @@ _RESERVED_ELSEWHERE = ("__config", "__prefix", "__suffix")
 
 @lru_cache(maxsize=1024)
 def folded(name: str) -> str:
-    """The same for "Expected Answer", "expectedAnswer" and "expected_answer"."""
+    """Returns one spelling for "Expected Answer", "expectedAnswer" and "expected_answer"."""
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
 @lru_cache(maxsize=1024)
 def is_note(name: str) -> bool:
-    """What stands under it is for people."""
+    """Tells whether what stands under a key or a heading is for people. One that sounds like a check is not."""
     name, words = name.lstrip(), _words(name)
     if name.startswith("__"):
         return not (sounds_like_a_check(name) or name.casefold().startswith(_RESERVED_ELSEWHERE))
@@ -54,14 +54,15 @@ def sounds_like_a_question(name: str) -> bool:
     return folded(name) in ("question", *_QUESTIONS)
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
-
-
 def nearest(name: str, known: Iterable[str]) -> str | None:
+    """Returns the known key that a misspelt name, or another tool's, most likely means."""
     from rapidfuzz import fuzz, process  # here, as every pytest run on the machine loads this module
 
     if (meant := _OTHER_NAMES.get(folded(name))) in (known := list(known)):
         return meant
     match = process.extractOne(name, known, scorer=fuzz.ratio, processor=folded, score_cutoff=75)
     return match[0] if match else None
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())

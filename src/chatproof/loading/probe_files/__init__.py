@@ -1,4 +1,8 @@
-"""Find the probe files in a folder, and read each kind into entries."""
+"""Find the probe files in a folder, and read each by its format. Begin with the table `_FORMATS`, at the end.
+
+A new format is a function here, a line in that table, and its ending in the error of `read_entries`. If it parses into
+a Tree or a Sheet, the `entries_in` for that shape finds the probes in it.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,34 +11,28 @@ from itertools import islice
 from pathlib import Path
 
 from chatproof.errors import InputError
-from chatproof.loading.files import HTML_SUFFIXES, read_start, read_text, shown
+from chatproof.loading.delimited import read_delimited
+from chatproof.loading.files import HTML_SUFFIXES, MAX_PROBES, TOO_MANY_PROBES, read_start, read_text, shown
 from chatproof.loading.json_file import bare, parse_json
 from chatproof.loading.json_lines import parse_values
 from chatproof.loading.probe_files import module, table, trees
 from chatproof.loading.probe_files.columns import is_heading, key_under
-from chatproof.loading.probe_files.entry import MAX_PROBES, TOO_MANY, Entry
-from chatproof.loading.probe_files.sheet import read_delimited
+from chatproof.loading.problems import ProbeEntry
 from chatproof.loading.spelling import folded, is_note
 
 _BACKUPS = (".bak", ".orig", "~")
 _NOTE_SUFFIXES = {".md", ".markdown", ".txt", ".rst", *HTML_SUFFIXES}
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "readme"}
-_WORKBOOKS = (".xlsx", ".xlsm")
 _OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
 _JSON_LINES = (".jsonl", ".ndjson")
-_FOR_PEOPLE = {"readme", "instructions", "help", "legend", "about", "cover"}
+_SHEETS_FOR_PEOPLE = {"readme", "instructions", "help", "legend", "about", "cover"}
 _QUESTION_KEY = re.compile(r'question"? ?:')
 _OBJECT_ON_EACH_LINE = re.compile(r"\s*\{.*\},?[ \t]*\n\s*\{")
 
 
 def is_a_data_file(name: str) -> bool:
-    """By its ending. A .py file may be a test."""
-    return name.lower().endswith((*_READERS.keys() - {".py"}, *_OTHER_SPREADSHEETS))
-
-
-def is_decoded(path: Path) -> bool:
-    """Tells whether the encoding of a probe file has to be detected. Workbooks and Python name their own."""
-    return path.suffix.lower() not in (*_WORKBOOKS, ".py")
+    """Tells by its ending whether a file can only be one of probes. A .py file may be a test instead."""
+    return name.lower().endswith((*_FORMATS.keys() - {".py"}, *_OTHER_SPREADSHEETS))
 
 
 def files_in(path: Path, left_out: list[Path]) -> Iterator[Path]:
@@ -65,32 +63,32 @@ def _is_a_text_table(path: Path) -> bool:
     return any("\t" in line and "question" in map(key_under, line[:2000].split("\t")) for line in lines)
 
 
-def read_entries(path: Path, problems: list[str]) -> list[Entry]:
-    """Raises InputError if the file cannot be read on, and adds every lesser problem to `problems`."""
+def read_entries(path: Path, problems: list[str]) -> list[ProbeEntry]:
+    """Returns a file's probes. Raises InputError if reading cannot go on, and adds lesser problems to `problems`."""
     if not path.exists():
         raise InputError(f"{shown(path)}: no such file or folder")
     if path.suffix.lower() in _OTHER_SPREADSHEETS:
         raise InputError(f"{shown(path)}: this kind of spreadsheet is not read; save it as .xlsx or as CSV")
-    if not (read := _READERS.get(path.suffix.lower())):
+    if not (read := _FORMATS.get(path.suffix.lower())):
         raise InputError(
             f"{shown(path)}: probe files are .json, .jsonl, .yaml, .csv, .tsv, .xlsx or .py; "
             "if this is not one, start its name with _"
         )
     if len(entries := list(islice(read(path, problems), MAX_PROBES + 1))) > MAX_PROBES:
         problems.clear()
-        raise InputError(f"{shown(path)}: {TOO_MANY}")
+        raise InputError(f"{shown(path)}: {TOO_MANY_PROBES}")
     return entries
 
 
-def _from_json(path: Path, problems: list[str]) -> Iterator[Entry]:
+def _from_json(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
     text = _text_within_limits(path)
     is_lines = path.suffix.lower() in _JSON_LINES or _OBJECT_ON_EACH_LINE.match(text)
     for tree in parse_values(path, text, problems) if is_lines else [parse_json(path, bare(text))]:
         yield from trees.entries_in(tree, problems)
 
 
-def _from_yaml(path: Path, problems: list[str]) -> Iterator[Entry]:
-    from chatproof.loading.yaml_file import parse_yaml
+def _from_yaml(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
+    from chatproof.loading.parsers.yaml_file import parse_yaml  # here, as PyYAML is slow to import
 
     if not (documents := list(parse_yaml(path, _text_within_limits(path), problems))):
         raise InputError(
@@ -100,19 +98,19 @@ def _from_yaml(path: Path, problems: list[str]) -> Iterator[Entry]:
         yield from trees.entries_in(tree, problems)
 
 
-def _from_delimited(path: Path, problems: list[str]) -> Iterator[Entry]:
+def _from_delimited(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
     if read_start(path, 4) == b"PK\x03\x04":
         raise InputError(f"{shown(path)}: is a workbook under another name; name it .xlsx")
     return table.entries_in(read_delimited(path, is_heading), problems)
 
 
-def _from_workbook(path: Path, problems: list[str]) -> Iterator[Entry]:
-    from chatproof.loading.probe_files.workbook import read_workbook
+def _from_workbook(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
+    from chatproof.loading.probe_files.workbook import read_workbook  # here, as openpyxl is slow to import
 
     sheets = [
         sheet
         for name, sheet in read_workbook(path).items()
-        if (table.holds_probes if is_note(name) or folded(name) in _FOR_PEOPLE else table.may_hold_probes)(sheet)
+        if (table.holds_probes if is_note(name) or folded(name) in _SHEETS_FOR_PEOPLE else table.may_hold_probes)(sheet)
     ]
     if not sheets:
         raise InputError(f"{shown(path)}: no sheet has a row that names the columns, such as: id, question, must_have")
@@ -124,16 +122,17 @@ def _from_workbook(path: Path, problems: list[str]) -> Iterator[Entry]:
 
 
 def _text_within_limits(path: Path) -> str:
-    """Counting is far quicker than parsing."""
+    """Returns the text, unless it has too many questions. Counting them is far quicker than parsing."""
     if len(_QUESTION_KEY.findall(text := read_text(path))) > MAX_PROBES:
-        raise InputError(f"{shown(path)}: {TOO_MANY}")
+        raise InputError(f"{shown(path)}: {TOO_MANY_PROBES}")
     return text
 
 
-_READERS: dict[str, Callable[[Path, list[str]], Iterator[Entry]]] = {
+# The reader of each format, by the ending of the file. It yields the probes, and adds to the list of problems.
+_FORMATS: dict[str, Callable[[Path, list[str]], Iterator[ProbeEntry]]] = {
     **dict.fromkeys((".json", ".jsonc", *_JSON_LINES), _from_json),
     **dict.fromkeys((".yaml", ".yml"), _from_yaml),
     **dict.fromkeys((".csv", ".tsv", ".txt"), _from_delimited),
-    **dict.fromkeys(_WORKBOOKS, _from_workbook),
+    **dict.fromkeys((".xlsx", ".xlsm"), _from_workbook),
     ".py": module.entries_in,
 }

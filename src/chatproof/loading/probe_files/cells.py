@@ -8,14 +8,12 @@ from contextlib import suppress
 from typing import Any
 from unicodedata import normalize
 
-from chatproof.loading.coercion import TERM_KEYS, may_be_several
 from chatproof.loading.json_file import parse_value
+from chatproof.loading.keys import ModelKey
+from chatproof.loading.parsers.sheet import error_in_cell
+from chatproof.loading.problems import may_be_several
+from chatproof.model.holds import Holds
 
-_GROUPED = {"must_have", "must_retrieve"}
-_PATTERNS = {"patterns", "bad_patterns"}
-_WORDS = {"tags", "link_hosts", "checks"}
-_LISTS = {*TERM_KEYS, *_PATTERNS, *_WORDS, "synonyms", "never_claims", "source_file", "judge"}
-_ONLY_JSON = {"turns", "json_schema", "effect", "synonyms", "judge", "must_call", "must_not_call"}
 _JSON_OBJECT = re.compile(r"\{\s*[\"'“}]")
 _JSON_LIST = re.compile(r"\[\s*(?:[\"'\[{]|\]$|[0-9.]+\s*,)")
 _QUOTED = r'"((?:[^"\n]|"")*+)"|[“„]([^“”\n]*+)[”“]' r"|['‘]([^'‘’\n]*+)['’]"
@@ -26,41 +24,44 @@ _ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "
 _NOT_APPLICABLE = {"-", "–", "—", "--", "n/a", "n.a."}
 
 
-def value_of(key: str, cell: str) -> Any:
-    """Of a cell that is not blank. Raises ValueError if it can be read in two ways."""
+def value_of(key: ModelKey, cell: str) -> Any:
+    """Returns what a cell that is not blank says for this key. Raises ValueError if it can be read in two ways."""
     if cell in _ERRORS:
-        raise shows_an_error(cell)
-    if key == "question":
+        raise error_in_cell(cell)
+    if key.name == "question":
         return cell
     cell = cell.strip()
-    if cell.casefold() in _NOT_APPLICABLE and key not in ("id", "fixed", "choose"):
-        raise ValueError(f"leave the cell empty for nothing{f', or write {json.dumps(cell)}' * (key in _LISTS)}")
-    if key in _ONLY_JSON and _JSON_OBJECT.match(cell):
+    is_split = key.has_items and key.name != "turns"  # a question may hold any separator
+    if cell.casefold() in _NOT_APPLICABLE and key.name not in ("id", "fixed", "choose"):
+        or_quote_it = f", or write {json.dumps(cell)}" if is_split else ""
+        raise ValueError(f"leave the cell empty for nothing{or_quote_it}")
+    if key.takes_an_object and _JSON_OBJECT.match(cell):
         return _data(cell)
-    if (key in _LISTS or key == "turns") and _JSON_LIST.match(cell):
-        with suppress(*[ValueError] * (key in _PATTERNS)):  # ["'] is a pattern
+    if key.has_items and _JSON_LIST.match(cell):
+        try:
             return _data(cell)
-    if key not in _LISTS:
-        return normalize("NFC", cell) if key == "id" else cell
-    groups = _groups(key, cell)
-    if key == "synonyms":
+        except ValueError:
+            if Holds.PATTERNS not in key.holds:  # ["'] is a pattern
+                raise
+    if not is_split:
+        return normalize("NFC", cell) if key.name == "id" else cell
+    groups = _groups(key.holds, cell)
+    if key.name == "synonyms":
         return _synonyms(groups)
-    return groups if key in _GROUPED else [item for group in groups for item in group]
+    return groups if key.has_groups else [item for group in groups for item in group]
 
 
-def shows_an_error(error: str) -> ValueError:
-    return ValueError(f"shows {error}; correct the formula, or for text, format the cell as Text and retype it")
-
-
-def _groups(key: str, cell: str) -> list[list[str]]:
-    between_items, between_synonyms = ";；\n" + "," * (key in _WORDS), "" if key in _PATTERNS else "|"
+def _groups(holds: Holds, cell: str) -> list[list[str]]:
+    """Splits a cell into its items, and each item into its synonyms."""
+    are_patterns = Holds.PATTERNS in holds
+    between_items, between_synonyms = ";；\n" + "," * (Holds.NAMES in holds), "" if are_patterns else "|"
     ends = between_items + between_synonyms
     item = re.compile(rf"[^\S\n]*+(?:(?:{_QUOTED})[^\S\n]*+|([^{ends}]*+))([{ends}]|\Z)")
-    if key in _PATTERNS and re.search(r";(?![^\S\n])", re.sub(_QUOTED, "", cell)):
+    if are_patterns and re.search(r";(?![^\S\n])", re.sub(_QUOTED, "", cell)):
         raise ValueError("a ; may end a pattern or belong to it; put a space after it, or the pattern in double quotes")
     groups: list[list[str]] = [[]]
-    for straight, curly, single, bare, end in item.findall(cell if key in _PATTERNS else _without_list_marks(cell)):
-        if key in TERM_KEYS and may_be_several(bare.strip()):
+    for straight, curly, single, bare, end in item.findall(cell if are_patterns else _without_list_marks(cell)):
+        if Holds.TERMS in holds and may_be_several(bare.strip()):
             raise ValueError(
                 f'"{bare.strip()[:80]}" may be one term or several; put ; between terms and | between synonyms, '
                 "or the one term in double quotes"
@@ -73,6 +74,7 @@ def _groups(key: str, cell: str) -> list[list[str]]:
 
 
 def _without_list_marks(cell: str) -> str:
+    """Removes the bullets, the numbering or the brackets of a list."""
     if inside := _BRACKETS.fullmatch(cell):
         return inside[1]
     is_numbered = cell.startswith(("1.", "1)")) and "\n" in cell
@@ -89,6 +91,7 @@ def _synonyms(groups: list[list[str]]) -> dict[str, list[str]]:
 
 
 def _data(cell: str) -> Any:
+    """Parses a cell of JSON."""
     try:
         return parse_value(cell)
     except ValueError:

@@ -8,13 +8,15 @@ from pathlib import Path
 from chatproof.errors import InputError
 from chatproof.loading.files import read_bytes, shown
 from chatproof.loading.imports import run_module
-from chatproof.loading.probe_files.entry import Entry
+from chatproof.loading.parsers.tree import KeyPath
 from chatproof.loading.probe_files.trees import is_a_probe
-from chatproof.loading.tree import KeyPath
+from chatproof.loading.problems import ProbeEntry
 from chatproof.probe import Probe
 
 
-def entries_in(path: Path, problems: list[str]) -> Iterator[Entry]:
+def entries_in(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
+    """Runs the file, and returns the items of its list PROBES."""
+
     def place(index: int, keys: KeyPath) -> str:
         return f"{shown(path)}: PROBES[{index}]"
 
@@ -22,7 +24,7 @@ def entries_in(path: Path, problems: list[str]) -> Iterator[Entry]:
     if not isinstance(probes := names.get("PROBES"), list | tuple):
         raise InputError(f"{shown(path)}: has no list named PROBES; if it is a helper module, start its name with _")
     problems += _left_out(path, names)
-    return (Entry(probe, partial(place, index)) for index, probe in enumerate(probes))
+    return (ProbeEntry(probe, partial(place, index)) for index, probe in enumerate(probes))
 
 
 def _left_out(path: Path, names: dict[str, object]) -> Iterator[str]:

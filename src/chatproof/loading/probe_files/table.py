@@ -8,53 +8,56 @@ from typing import Any
 from unicodedata import normalize
 
 from chatproof.errors import InputError
-from chatproof.loading.coercion import keys_of
 from chatproof.loading.delimited import FIRST_ROWS, find_header
+from chatproof.loading.keys import probe_keys
+from chatproof.loading.parsers.sheet import Sheet, SheetRow
+from chatproof.loading.parsers.tree import KeyPath
 from chatproof.loading.probe_files.cells import value_of
 from chatproof.loading.probe_files.columns import (
-    ASKING,
+    COLUMNS,
+    QUESTION_KEYS,
+    QUESTION_MARKS,
     TURN_NUMBER,
     find_columns,
     heads_tests,
+    is_a_title,
     is_heading,
     key_under,
+    layout_problems,
     names_a_check,
+    without_headers,
 )
-from chatproof.loading.probe_files.entry import Entry
-from chatproof.loading.probe_files.rows import QUESTION_MARKS, is_a_title, slips, without_headers
-from chatproof.loading.probe_files.sheet import Row, Sheet
-from chatproof.loading.quantities import as_flag
+from chatproof.loading.problems import ProbeEntry, as_flag
 from chatproof.loading.spelling import folded, nearest, sounds_like_a_question
-from chatproof.loading.tree import KeyPath
 from chatproof.probe import Probe, Turn
 
-_OF_THE_WHOLE = [key for key in Probe.model_fields if key not in Turn.model_fields]
-_NUMBERS = {key.name for key in keys_of(Probe).values() if key.holds_only(int, float)}
-_NUMBERS |= {"effect.count", "effect.within_s"}
-_FLAGS = {key.name for key in keys_of(Probe).values() if key.holds_only(bool)}
+_CONVERSATION_KEYS = [key for key in Probe.model_fields if key not in Turn.model_fields]
+_NUMBERS = {name for name, key in COLUMNS.items() if key.takes_only(int, float)}
+_FLAGS = {key.name for key in probe_keys().values() if key.takes_only(bool)}
 
 
 @dataclass
-class _Line:
-    row: Row
+class _ReadRow:
+    row: SheetRow
     values: dict[str, Any]
 
 
 def holds_probes(sheet: Sheet) -> bool:
-    """A sheet that explains the keys has them one below the other."""
+    """Tells whether a sheet surely is a table of probes. One that explains the keys has them one below the other."""
     if any(heads_tests(row.cells) for row in sheet.rows[:-1]):
         return True
     keys = set(filter(None, map(key_under, _headings(sheet))))
-    if keys.isdisjoint(ASKING):
+    if keys.isdisjoint(QUESTION_KEYS):
         return False
     return len(keys) > 1 or sum(any(map(key_under, row.cells)) for row in sheet.rows) == 1 < len(sheet.rows)
 
 
 def may_hold_probes(sheet: Sheet) -> bool:
+    """Tells whether a sheet looks enough like tests that passing over it might drop some in silence."""
     headings = _headings(sheet)
     keys = set(filter(None, map(key_under, headings)))
     has_a_check = len(headings) > 1 and not keys.isdisjoint(set(Turn.model_fields) - {"expect", "source"})
-    if has_a_check or not keys.isdisjoint(ASKING):
+    if has_a_check or not keys.isdisjoint(QUESTION_KEYS):
         return True
     names_questions = any(nearest(cell, ["question"]) for row in sheet.rows[:1] for cell in row.cells)
     # The header of another tool's table is the first row that has several cells.
@@ -66,18 +69,19 @@ def may_hold_probes(sheet: Sheet) -> bool:
     return names_questions or is_a_test or asks or holds_probes(sheet)
 
 
-def entries_in(sheet: Sheet, problems: list[str]) -> Iterator[Entry]:
+def entries_in(sheet: Sheet, problems: list[str]) -> Iterator[ProbeEntry]:
+    """Yields the probes of a table. Raises InputError if it has no header, or no column of questions."""
     if (position := _header_position(sheet)) is None:
         cause = "no row names the columns" if sheet.rows else "the file is empty"
         raise InputError(f"{sheet.place}: {cause}; start with a row such as: id, question, must_have")
     header = sheet.rows[position]
     rows = list(without_headers(header, sheet.rows[position + 1 :], problems))
     columns = find_columns(header, rows, problems)
-    if not any(key in columns for key in ASKING):
+    if not any(key in columns for key in QUESTION_KEYS):
         raise InputError(f'{header.place_of(None)}: no column is headed "question"; rename the one that holds them')
     rows = [row for row in rows if not is_a_title(row, columns)]
-    problems += slips(header, sheet.rows[:position], rows, columns)
-    lines = list(filter(None, (_read(row, before, columns, problems) for before, row in pairwise([header, *rows]))))
+    problems += layout_problems(header, sheet.rows[:position], rows, columns)
+    lines = list(filter(None, (_read_row(row, before, columns, problems) for before, row in pairwise([header, *rows]))))
     _check_ids(lines, columns, problems)
     for _, together in groupby(lines, key=lambda line: line.values.get("id") or line.row.number):
         yield _entry(list(together), columns, problems)
@@ -92,7 +96,8 @@ def _headings(sheet: Sheet) -> list[str]:
     return [] if position is None else [cell for cell in sheet.rows[position].cells if cell.strip()]
 
 
-def _read(row: Row, above: Row, columns: dict[str, int], problems: list[str]) -> _Line | None:
+def _read_row(row: SheetRow, above: SheetRow, columns: dict[str, int], problems: list[str]) -> _ReadRow | None:
+    """Returns the row's values by key, or None if it holds no question."""
     values: dict[str, Any] = {}
     filled = [key for key, column in columns.items() if row.cell(column).strip()]
     for key in filled:
@@ -103,36 +108,41 @@ def _read(row: Row, above: Row, columns: dict[str, int], problems: list[str]) ->
             elif column in row.faults:
                 raise ValueError(row.faults[column])
             else:
-                values[key] = value_of(key, row.cell(column))
+                values[key] = value_of(COLUMNS[key], row.cell(column))
         except ValueError as error:
             problems.append(f"{row.place_of(column)}: {key}: {error}")
     question = row.cell(columns.get("question"))
     if not question and all(key in _FLAGS and as_flag(row.cell(columns[key])) is False for key in filled):
         return None  # a note, or boxes that are not ticked
-    if not (question and filled) and not any(key in filled for key in (*ASKING, "expect")):
+    if not (question and filled) and not any(key in filled for key in (*QUESTION_KEYS, "expect")):
         # A heading, a row of totals, or more terms for the row above.
         has_its_own_id = row.cell(columns.get("id")).strip() not in ("", above.cell(columns.get("id")).strip())
-        if not has_its_own_id or set(filled) <= {*_OF_THE_WHOLE, *_NUMBERS, TURN_NUMBER}:
+        if not has_its_own_id or set(filled) <= {*_CONVERSATION_KEYS, *_NUMBERS, TURN_NUMBER}:
             fix = "keep a question's checks in its own row, or for blank input fill in expect, as with not_sent"
             problems.append(f"{row.place_of(columns.get('question'))}: there is no question; {fix}")
             return None
     if "choose" not in values and "turns" not in values:
         values["question"] = question
-    effect = {key.partition(".")[2]: values.pop(key) for key in list(values) if "." in key}
-    if effect and values.setdefault("effect", effect) is not effect:
-        problems.append(f"{row.place_of(columns['effect'])}: effect is also given in its parts; keep one of them")
-    return _Line(row, values)
+    objects: dict[str, dict[str, Any]] = {}
+    for dotted in [key for key in values if "." in key]:
+        key, part = dotted.split(".")
+        objects.setdefault(key, {})[part] = values.pop(dotted)
+    for key, parts in objects.items():
+        if values.setdefault(key, parts) is not parts:
+            problems.append(f"{row.place_of(columns[key])}: {key} is also given in its parts; keep one of them")
+    return _ReadRow(row, values)
 
 
-def _entry(lines: list[_Line], columns: dict[str, int], problems: list[str]) -> Entry:
+def _entry(lines: list[_ReadRow], columns: dict[str, int], problems: list[str]) -> ProbeEntry:
+    """Joins the rows that have one id into one probe."""
     _check_order(lines, columns, problems)
     place = partial(_place, lines, columns)
     if len(lines) == 1 and "choose" not in lines[0].values:
-        return Entry(lines[0].values, place)
+        return ProbeEntry(lines[0].values, place)
     probe: dict[str, Any] = {}
-    turns = [{key: value for key, value in line.values.items() if key not in _OF_THE_WHOLE} for line in lines]
+    turns = [{key: value for key, value in line.values.items() if key not in _CONVERSATION_KEYS} for line in lines]
     for line in lines:
-        for key in (key for key in _OF_THE_WHOLE if key in line.values):
+        for key in (key for key in _CONVERSATION_KEYS if key in line.values):
             value, place_of_it = line.values[key], line.row.place_of(columns[key])
             if key == "tags" and isinstance(value, list):
                 probe[key] = [*probe.get(key, []), *(tag for tag in value if tag not in probe.get(key, []))]
@@ -140,10 +150,11 @@ def _entry(lines: list[_Line], columns: dict[str, int], problems: list[str]) -> 
                 problems.append(f"{place_of_it}: turns: the rows with this id are its turns; give this one its own id")
             elif str(probe.setdefault(key, value)).casefold() != str(value).casefold():
                 problems.append(f"{place_of_it}: {key}: differs from an earlier turn's; a conversation has only one")
-    return Entry(probe | {"turns": turns}, place)
+    return ProbeEntry(probe | {"turns": turns}, place)
 
 
-def _check_ids(lines: Sequence[_Line], columns: dict[str, int], problems: list[str]) -> None:
+def _check_ids(lines: Sequence[_ReadRow], columns: dict[str, int], problems: list[str]) -> None:
+    """Notices neighbouring ids that differ only by a typing slip, which would split a conversation."""
     for above, line in pairwise(lines):
         ids = {one.values.get("id", "") for one in (above, line)}
         if len(ids) > len({normalize("NFKC", one).casefold().rstrip(".") for one in ids}):
@@ -153,7 +164,8 @@ def _check_ids(lines: Sequence[_Line], columns: dict[str, int], problems: list[s
             )
 
 
-def _check_order(lines: Sequence[_Line], columns: dict[str, int], problems: list[str]) -> None:
+def _check_order(lines: Sequence[_ReadRow], columns: dict[str, int], problems: list[str]) -> None:
+    """Takes the turn numbers out of the rows, and notices any that does not match its place."""
     for number, line in enumerate(lines, start=1):
         if (given := line.values.pop(TURN_NUMBER, None)) and folded(given).removeprefix("turn") != str(number):
             problems.append(
@@ -162,7 +174,8 @@ def _check_order(lines: Sequence[_Line], columns: dict[str, int], problems: list
             )
 
 
-def _place(lines: Sequence[_Line], columns: dict[str, int], keys: KeyPath) -> str:
+def _place(lines: Sequence[_ReadRow], columns: dict[str, int], keys: KeyPath) -> str:
+    """Names the cell that holds a key of the probe."""
     if len(keys) > 1 and keys[0] == "turns" and "turns" not in lines[0].values:
         lines, keys = [lines[int(keys[1])]], keys[2:]
     line = next((line for line in lines if keys and keys[0] in line.values), lines[0])

@@ -4,26 +4,32 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from chatproof.loading.probe_files.entry import Entry
-from chatproof.loading.probe_files.rows import QUESTION_MARKS
+from chatproof.loading.parsers.tree import KeyPath, Tree
+from chatproof.loading.probe_files.columns import QUESTION_MARKS
+from chatproof.loading.problems import ProbeEntry
 from chatproof.loading.spelling import folded, is_note, nearest, sounds_like_a_check, sounds_like_a_question
-from chatproof.loading.tree import KeyPath, Tree
 from chatproof.probe import Probe
 
-_ASKING = {"question", "turns"}
+_QUESTION_KEYS = {"question", "turns"}
 _EXAMPLE = '[{"question": "...", "must_have": ["..."]}]'
 
 
-def entries_in(tree: Tree, problems: list[str]) -> Iterator[Entry]:
+def entries_in(tree: Tree, problems: list[str]) -> Iterator[ProbeEntry]:
+    """Yields the probes of a JSON or YAML document."""
     tree.check_limits()
     for keys, value in _probes(tree, tree.data, (), problems):
-        yield Entry(value, partial(_place, tree, keys))
+        yield ProbeEntry(value, partial(_place, tree, keys))
+
+
+def is_a_probe(value: object) -> bool:
+    """Tells whether a value is an object with a question or with turns."""
+    return isinstance(value, dict) and any(folded(name) in _QUESTION_KEYS for name in value)
 
 
 def _probes(tree: Tree, data: Any, keys: KeyPath, problems: list[str]) -> Iterator[tuple[KeyPath, Any]]:
     if isinstance(data, list):
         yield from (((*keys, index), item) for index, item in enumerate(data))
-    elif isinstance(data, dict) and not is_a_probe(data) and (holders := _holders(data)):
+    elif isinstance(data, dict) and not is_a_probe(data) and (holders := _keys_with_probes(data)):
         # A wrapper may tell of the file, as with a version, but hold nothing that its author takes for a check.
         for name, part in data.items():
             if name in holders:
@@ -37,15 +43,12 @@ def _probes(tree: Tree, data: Any, keys: KeyPath, problems: list[str]) -> Iterat
         problems.append(f"{tree.place(keys)}: expected a list of probes, such as {_EXAMPLE}")
 
 
-def _holders(wrapper: dict[str, Any]) -> list[str]:
+def _keys_with_probes(wrapper: dict[str, Any]) -> list[str]:
+    """Returns the keys of a wrapper that hold probes, or else that of its only list."""
     parts = {name: part for name, part in wrapper.items() if not name.startswith("_") and not _is_a_check(name)}
     lists = [name for name, part in parts.items() if isinstance(part, list) and not is_note(name)]
     holders = [name for name, part in parts.items() if _holds_probes(part)]
     return holders or (lists if len(lists) == 1 else [])
-
-
-def is_a_probe(value: object) -> bool:
-    return isinstance(value, dict) and any(folded(name) in _ASKING for name in value)
 
 
 def _holds_probes(value: object) -> bool:
@@ -55,6 +58,7 @@ def _holds_probes(value: object) -> bool:
 
 
 def _is_a_check(name: str) -> bool:
+    """Tells whether a key is a probe's, or is close to one, or is another tool's word for a check."""
     if sounds_like_a_check(name) and folded(name) != "keywords":
         return True
     return (

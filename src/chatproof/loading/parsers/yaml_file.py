@@ -1,4 +1,7 @@
-"""Read YAML from the parser's events: a loader would turn `no` into false and 1.10 into 1.1, and follow any alias."""
+"""Parse YAML, and notice where it would silently read an unquoted text otherwise than it was meant.
+
+The parser's events are read here, as a loader would turn `no` into false and 1.10 into 1.1, and follow any alias.
+"""
 
 import re
 from collections.abc import Iterator
@@ -11,12 +14,13 @@ import yaml
 
 from chatproof.errors import InputError
 from chatproof.loading.files import shown
+from chatproof.loading.keys import ModelKey, probe_keys
+from chatproof.loading.parsers.tree import MAX_DEPTH, MAX_VALUES, TOO_DEEP, KeyPath, Tree, Unquoted
 from chatproof.loading.spelling import folded, is_note
-from chatproof.loading.tree import MAX_DEPTH, MAX_VALUES, TOO_DEEP, KeyPath, Tree, Unquoted
-from chatproof.loading.yaml_slips import slip_in
+from chatproof.model.holds import Holds
 from chatproof.model.placeholders import MARKER, TODO
 
-MAX_CHARACTERS = 100_000_000
+_MAX_CHARACTERS = 100_000_000
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _STANDARD_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")}
 _QUOTE_IT = "put the whole text in single quotes"
@@ -28,26 +32,20 @@ _CAUSES = {
     "nesting depth": TOO_DEEP,
     "tab character": "a tab; indent with spaces",
 }
-
-
-@dataclass
-class _Node:
-    """`values` and `characters` count it as if each alias in it were written out."""
-
-    data: Any
-    line: int
-    parts: dict[Any, "_Node"] = field(default_factory=dict)
-    lines: dict[Any, int] = field(default_factory=dict)
-    values: int = 1
-    characters: int = 0
-    depth: int = 0
-    is_reused: bool = False
+# "Where is order #12?", "What # of seats?" and "Press # to go on", but not "Tell a joke # off topic".
+_HASH = re.compile(r"[ \t]+#[0-9]| #[^\s#]")
+_HASH_AS_A_WORD = re.compile(r" # (?:[0-9]|(?:of|to|key|sign|and|or|is)\b|[^\n]*\?[ \t]*$)", re.MULTILINE)
+_THOUSANDS = re.compile(r",[0-9]{3}(?![0-9])")
+_REST_OF_A_VALUE = re.compile(r",[0-9]|(?<=[a-z] [0-9]), [0-9]{4}\b|(?<=[a-z] [0-9]{2}), [0-9]{4}\b")
+_CHARACTER_RANGES = re.compile(r"\^?(?:\w-\w)+")
+# A program that writes YAML breaks only longer lines.
+_SHORT_LINE = 60
 
 
 def parse_yaml(path: Path, text: str, problems: list[str]) -> Iterator[Tree]:
-    """Each document of the file."""
+    """Yields each document of the file. A mistake after which reading can go on is added to `problems`."""
     try:
-        roots = list(_Reader(path, text, problems).documents())
+        roots = list(_EventReader(path, text, problems).documents())
     except yaml.MarkedYAMLError as error:
         raise InputError(_explain(path, text, error)) from None
     except yaml.reader.ReaderError:
@@ -59,7 +57,21 @@ def parse_yaml(path: Path, text: str, problems: list[str]) -> Iterator[Tree]:
         yield Tree(path, root.data, partial(_key_lines, root), root.line, reused)
 
 
-class _Reader:
+@dataclass
+class _Node:
+    """A value with its line. `values` and `characters` count it as if each alias in it were written out."""
+
+    data: Any
+    line: int
+    parts: dict[Any, "_Node"] = field(default_factory=dict)
+    lines: dict[Any, int] = field(default_factory=dict)
+    values: int = 1
+    characters: int = 0
+    depth: int = 0
+    is_reused: bool = False
+
+
+class _EventReader:
     def __init__(self, path: Path, text: str, problems: list[str]) -> None:
         self._path, self._text, self._problems = path, text, problems
         self._events: Iterator[Any] = yaml.parse(text, _PARSER)
@@ -79,7 +91,7 @@ class _Reader:
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event, depth)
         if event.tag and event.tag not in _STANDARD_TAGS:
-            self._note(
+            self._add_problem(
                 event, f"{event.tag.replace('tag:yaml.org,2002:', '!!')} is a YAML tag; remove it, or {_QUOTE_IT}"
             )
         if isinstance(event, yaml.ScalarEvent):
@@ -104,8 +116,10 @@ class _Reader:
         is_unquoted = not event.style and not (event.tag or "").endswith(":str")
         if is_unquoted and not is_note(self._key):
             span = event.start_mark.index, event.end_mark.index
-            if slip := slip_in(event.value, folded(self._key), self._text, span, is_in_brackets=is_in_brackets):
-                self._note(event, slip)
+            if misreading := _misreading(
+                event.value, folded(self._key), self._text, span, is_in_brackets=is_in_brackets
+            ):
+                self._add_problem(event, misreading)
         data = Unquoted(event.value) if is_unquoted else event.value
         return _Node(data, event.start_mark.line + 1, characters=len(data))
 
@@ -134,16 +148,16 @@ class _Reader:
         inherited: dict[str, _Node] = {}
         for (event, key), (_, value) in zip(members[::2], members[1::2], strict=True):
             if not isinstance(key.data, str):
-                self._note(event, f"a list or an object cannot be a key; {_QUOTE_IT}")
+                self._add_problem(event, f"a list or an object cannot be a key; {_QUOTE_IT}")
             elif key.data == "<<" and isinstance(key.data, Unquoted):
                 bases = list(value.parts.values()) if isinstance(value.data, list) else [value]
                 if not all(isinstance(base.data, dict) for base in bases):
-                    self._note(event, "<< takes the alias of an object, as in `<<: *name`")
+                    self._add_problem(event, "<< takes the alias of an object, as in `<<: *name`")
                     continue
                 for base in bases:
                     inherited = base.parts | inherited
             elif key.data in node.parts:
-                self._note(event, f'"{key.data}" is given twice; keep one, or start the next probe with "- "')
+                self._add_problem(event, f'"{key.data}" is given twice; keep one, or start the next probe with "- "')
             else:
                 node.parts[str(key.data)], node.lines[str(key.data)] = value, event.start_mark.line + 1
         node.parts = inherited | node.parts
@@ -154,13 +168,13 @@ class _Reader:
     def _count(self, event: Any, values: int, characters: int) -> None:
         self._values += values
         self._characters += characters
-        if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS:
+        if self._values > MAX_VALUES or self._characters > _MAX_CHARACTERS:
             raise InputError(
                 f"{self._place(event)}: with each alias written out, the file passes the limit of {MAX_VALUES:,} "
-                f"values or {MAX_CHARACTERS:,} characters; split it, or repeat less"
+                f"values or {_MAX_CHARACTERS:,} characters; split it, or repeat less"
             )
 
-    def _note(self, event: Any, problem: str) -> None:
+    def _add_problem(self, event: Any, problem: str) -> None:
         self._problems.append(f"{self._place(event)}: {problem}")
 
     def _place(self, event: Any) -> str:
@@ -168,7 +182,7 @@ class _Reader:
 
 
 def _key_lines(root: _Node) -> Iterator[tuple[KeyPath, int]]:
-    """Counted from the document's first line."""
+    """Yields the line of every key and list item, counted from the document's first line."""
     waiting: list[tuple[KeyPath, _Node]] = [((), root)]
     for keys, node in waiting:
         for key, part in node.parts.items():
@@ -189,3 +203,31 @@ def _explain(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
     if mark and (sign := re.search(r"^```|^\s*\xa0|:\xa0", "".join(text.split("\n")[mark.line :][:1]))):
         cause = "a Markdown code fence; remove that line" if "`" in sign[0] else "a no-break space; type a plain one"
     return f"{shown(path)}:{f'{mark.line + 1}:{mark.column + 1}' if mark else 1}: not valid YAML: {cause}"
+
+
+def _misreading(value: str, name: str, text: str, span: tuple[int, int], *, is_in_brackets: bool) -> str | None:
+    """Returns how YAML would misread this unquoted value, or None.
+
+    `name` is the nearest key above the value, folded, and `span` is the value's place in the file's `text`.
+    """
+    start, end = span
+    key = probe_keys().get(name) or ModelKey(name)
+    # The prefixes also cover a JSON Schema's own keys, such as maxLength.
+    is_text = key.takes_free_text and name not in ("id", "tags") and not name.startswith(("max", "min"))
+    goes_on = Holds.SENTENCES in key.holds and not value.endswith(("?", ".", "!")) and _HASH_AS_A_WORD.match(text, end)
+    if is_text and (goes_on or _HASH.match(text, end)):
+        return "YAML would cut the text at #; put the text in quotes, and any comment after them"
+    rest = _REST_OF_A_VALUE if Holds.TERMS in key.holds else _THOUSANDS
+    if is_in_brackets and value[-1:].isdigit() and rest.match(text, end):
+        return "YAML would split this at its comma; put each item of the list in quotes"
+    if name.endswith("patterns") and is_in_brackets and _CHARACTER_RANGES.fullmatch(value):
+        return "YAML would take these brackets for a list; put the pattern in single quotes"
+    if Holds.TERMS not in key.holds:
+        return None
+    if value.startswith(("“", "„", "‘")):
+        return "to YAML, typographic quotes are a part of the term; use straight ones"
+    if is_in_brackets and re.search(r"; | \| ", value):
+        return "may be one term or several; put commas between terms, or the one term in quotes"
+    if (line_end := text.find("\n", start, end)) >= 0 and line_end - text.rfind("\n", 0, start) < _SHORT_LINE:
+        return 'YAML would join these lines into one term; start each with "- ", one below the other'
+    return None

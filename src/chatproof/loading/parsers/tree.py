@@ -22,7 +22,7 @@ _WHOLE = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99})")
 _FRACTION = re.compile(r"[-+]?(?:[0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))(?:[eE][-+]?[0-9]+)?")
 
 
-class Fraction(float):
+class SpelledFloat(float):
     """A number in JSON that remembers its spelling, as 1.10 may stand where text is meant."""
 
     spelling: str
@@ -34,10 +34,10 @@ class Fraction(float):
 
 
 class Unquoted(str):
-    """A value in YAML, which only its key shows to be text or not."""
+    """A YAML value without quotes. Only its key shows whether it is meant as text."""
 
     def as_data(self) -> object:
-        """By YAML 1.2, in which `no` is a word."""
+        """Returns the value with its type in YAML 1.2, in which `no` is a word."""
         if self.lower() in _WORDS:
             return _WORDS[self.lower()]
         return int(self) if _WHOLE.fullmatch(self) else float(self) if _FRACTION.fullmatch(self) else str(self)
@@ -45,6 +45,8 @@ class Unquoted(str):
 
 @dataclass(frozen=True)
 class Tree:
+    """The parsed content of a file, or of one value in it. Lines are looked up only when an error needs one."""
+
     path: Path
     data: Any
     find_lines: Callable[[], Iterable[tuple[KeyPath, int]]]
@@ -53,7 +55,7 @@ class Tree:
     """The keys at the top that hold what an alias uses elsewhere."""
 
     def place(self, keys: Sequence[str | int]) -> str:
-        """The file and line of a value, or of the nearest one around it."""
+        """Returns the file and line of a value, or of the nearest one around it."""
         path = _in_one_spelling(keys)
         known = (self._lines.get(path[:length]) for length in range(len(path), 0, -1))
         return f"{shown(self.path)}:{self.first_line - 1 + next(filter(None, known), 1)}"
@@ -68,6 +70,7 @@ class Tree:
 
 
 def past_a_limit(data: object) -> str | None:
+    """Returns why the data is too deep or too large, or None."""
     level, count = [data], 0
     for _ in range(MAX_DEPTH + 1):
         if not (parts := [one for one in level if isinstance(one, (dict, list))]):
@@ -79,6 +82,7 @@ def past_a_limit(data: object) -> str | None:
 
 
 def dotted(keys: KeyPath) -> str:
+    """Writes keys for a message, as in `turns[0].must_have`."""
     return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).removeprefix(".")
 
 
