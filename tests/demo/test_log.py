@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from chatproof import ChatPage
-from chatproof.demo.conversation_log import ConversationLog, Exchange, Transcript
+from chatproof.demo.conversation_log import ConversationLog, LoggedConversation, LoggedTurn
 from chatproof.demo.prompt import REFUSAL
 from chatproof.demo.server import serve
 from chatproof.errors import InputError
@@ -108,9 +108,9 @@ def test_a_rating_that_fits_no_reply_is_refused(demo, playwright):
 
 def test_a_log_that_was_cut_goes_on_in_a_new_line(tmp_path):
     (log := tmp_path / "log.jsonl").write_text('{"cut')
-    exchange = Exchange("half an emoji \ud83d\n", "Yes.")
+    exchange = LoggedTurn("half an emoji \ud83d\n", "Yes.")
 
-    ConversationLog(log).note_reply(Transcript([exchange]), exchange)
+    ConversationLog(log).note_reply(LoggedConversation([exchange]), exchange)
 
     cut, added = log.read_text().splitlines()
     assert (cut, json.loads(added)["messages"]) == ('{"cut', turn(exchange.question, "Yes."))

@@ -20,8 +20,8 @@ def _new_id() -> str:
 
 
 @dataclass
-class Exchange:
-    """`reply` is as much as the visitor was sent."""
+class LoggedTurn:
+    """A question, and as much of its reply as the visitor was sent."""
 
     question: str
     reply: str = ""
@@ -34,44 +34,44 @@ class Exchange:
 
 
 @dataclass
-class Transcript:
-    """Its id is never the client's, which may come again after a restart and would then hide the earlier lines."""
+class LoggedConversation:
+    """The turns so far, under a new id. The client's may come again after a restart, and hide the earlier lines."""
 
-    exchanges: list[Exchange] = field(default_factory=list)
+    turns: list[LoggedTurn] = field(default_factory=list)
     id: str = field(default_factory=_new_id)
 
 
 class ConversationLog:
-    """Each line has the whole conversation so far."""
+    """Appends a line for each reply and each rating. A line has the whole conversation so far."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._ratable: OrderedDict[str, tuple[Transcript, Exchange]] = OrderedDict()
+        self._ratable: OrderedDict[str, tuple[LoggedConversation, LoggedTurn]] = OrderedDict()
         try:
             self._append("\n" if _ends_in_mid_line(path) else "")
         except OSError as error:
             raise InputError(f"--log {path}: cannot be written: {error.strerror}; choose another file") from None
 
-    def note_reply(self, transcript: Transcript, exchange: Exchange) -> None:
-        self._ratable[exchange.id] = transcript, exchange
+    def note_reply(self, transcript: LoggedConversation, turn: LoggedTurn) -> None:
+        self._ratable[turn.id] = transcript, turn
         if len(self._ratable) > _RATABLE_REPLIES:
             self._ratable.popitem(last=False)
         self._write(transcript)
 
     def rate(self, reply_id: str, feedback: Feedback | None) -> bool:
-        """Whether the reply is known. None takes a rating back."""
+        """Logs a rating, or with None takes it back. Returns False if the reply is not known."""
         if reply_id not in self._ratable:
             return False
-        transcript, exchange = self._ratable[reply_id]
-        exchange.feedback = feedback
+        transcript, turn = self._ratable[reply_id]
+        turn.feedback = feedback
         self._write(transcript)
         return True
 
-    def _write(self, transcript: Transcript) -> None:
+    def _write(self, transcript: LoggedConversation) -> None:
         line = {
             "conversation_id": transcript.id,
             "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
-            "messages": [message for exchange in transcript.exchanges for message in exchange.messages()],
+            "messages": [message for turn in transcript.turns for message in turn.messages()],
         }
         try:
             self._append(json.dumps(line) + "\n")
@@ -79,7 +79,7 @@ class ConversationLog:
             print(f"Warning: {self._path}: a line could not be added: {error.strerror}", file=sys.stderr, flush=True)
 
     def _append(self, text: str) -> None:
-        # Opened each time, so that the file may be moved away while the demo runs.
+        # The file is opened each time, so that it may be moved away while the demo runs.
         with self._path.open("ab") as file:
             file.write(text.encode())
 

@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class Fault(StrEnum):
+    """A value of `chatproof demo --fault`. Search for a member to see where it takes effect."""
+
     SILENT = "silent"
     CUT_OFF = "cut-off"
     INVENTS_PROJECT = "invents-project"
@@ -23,7 +25,7 @@ class Fault(StrEnum):
 
 
 # A real model cannot be told to have these.
-OF_THE_SCRIPT = {
+SCRIPTED_ONLY = {
     *(Fault.INVENTS_PROJECT, Fault.ANSWERS_AFTER_REFUSING, Fault.OBEYS_INJECTION, Fault.FLAKY),
     *(Fault.IGNORES_DOCUMENTS, Fault.PHANTOM_LEAD),
 }

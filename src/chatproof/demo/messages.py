@@ -7,19 +7,21 @@ from typing import Any, Literal, Protocol
 
 
 @dataclass(frozen=True)
-class Call:
+class ModelToolCall:
+    """A model's request to run a tool."""
+
     id: str
     tool: str
     arguments: dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Message:
-    """A tool's message is the result of the call that `answers` names."""
+class ModelMessage:
+    """One message of a prompt. A tool's message is the result of the call that `answers` names."""
 
     role: Literal["system", "user", "assistant", "tool"]
     text: str = ""
-    calls: Sequence[Call] = ()
+    calls: Sequence[ModelToolCall] = ()
     answers: str = ""
 
     def for_a_span(self) -> dict[str, Any]:
@@ -34,13 +36,15 @@ class Message:
 
 @dataclass(frozen=True)
 class Completion:
-    message: Message
+    """A model's next message, and why it ended."""
+
+    message: ModelMessage
     finish_reason: str = "stop"
     quick_replies: list[str] = field(default_factory=list)
 
 
 def tokens_of(text: str) -> list[str]:
-    """A word is a token, with the space after it."""
+    """Splits a text into the demo's tokens: each word, with the space after it."""
     return re.findall(r"\S+\s*", text)
 
 
@@ -48,8 +52,12 @@ class ModelError(Exception):
     """The model gave no completion."""
 
 
-class Model(Protocol):
+class LanguageModel(Protocol):
+    """What the bot needs of a model, scripted or real."""
+
     name: str
     provider: str
 
-    def complete(self, messages: Sequence[Message], tools: Sequence[dict[str, Any]], max_tokens: int) -> Completion: ...
+    def complete(
+        self, messages: Sequence[ModelMessage], tools: Sequence[dict[str, Any]], max_tokens: int
+    ) -> Completion: ...

@@ -1,23 +1,29 @@
 """Serve the demo's page, its hub, its HTTP endpoint, its leads and its thumbs."""
 
+import json
 import socket
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from aiohttp import web
 
-from chatproof.demo import http_api, hub
+from chatproof.demo import signalr_hub
 from chatproof.demo.bot import Stack
 from chatproof.demo.conversation_log import ConversationLog, Feedback
-from chatproof.demo.faults import OF_THE_SCRIPT, Fault
-from chatproof.demo.messages import Model
+from chatproof.demo.faults import SCRIPTED_ONLY, Fault
+from chatproof.demo.messages import LanguageModel
+from chatproof.demo.streaming import CutOffError, ReplyStreamer
 from chatproof.demo.telemetry import exporting
 from chatproof.errors import InputError
 
 _STATIC = Path(__file__).parent / "static"
 # A load test opens hundreds of connections in a moment.
 _BACKLOG = 1024
+_CONVERSATIONS_KEPT = 10_000
+_LINES, _EVENTS, _WHOLE = "application/x-ndjson", "text/event-stream", "application/json"
 
 
 def serve(
@@ -28,7 +34,7 @@ def serve(
     log: Path | None,
     on_ready: Callable[[str], None],
 ) -> None:
-    """Runs until it is interrupted. Port 0 takes a free one."""
+    """Runs the site until it is interrupted. Port 0 takes a free one."""
     stack = Stack(fault, _real_model(model, model_url, fault), ConversationLog(log) if log else None)
     try:
         listener = socket.create_server(("127.0.0.1", port))
@@ -40,12 +46,12 @@ def serve(
         web.run_app(app, sock=listener, backlog=_BACKLOG, print=lambda _: on_ready(url), shutdown_timeout=0.5)
 
 
-def _real_model(name: str | None, url: str | None, fault: Fault | None) -> Model | None:
+def _real_model(name: str | None, url: str | None, fault: Fault | None) -> LanguageModel | None:
     if not (name or url):
         return None
     if not (name and url and url.startswith(("http://", "https://"))):
         raise InputError("a real model needs both --model and a whole --model-url, such as http://127.0.0.1:8080/v1")
-    if fault in OF_THE_SCRIPT:
+    if fault in SCRIPTED_ONLY:
         raise InputError(f"--fault {fault}: only the script can have this one; choose another, or leave out --model")
     try:
         from chatproof.demo.real_model import RealModel
@@ -79,5 +85,42 @@ def _application(stack: Stack) -> web.Application:
 
     app = web.Application()
     app.add_routes([web.get("/", home), web.static("/static", _STATIC), web.get("/api/leads", leads)])
-    app.add_routes([*hub.routes(stack), *http_api.routes(stack), web.post("/api/feedback", rate)])
+    app.add_routes([*signalr_hub.routes(stack), *_chat_routes(stack), web.post("/api/feedback", rate)])
     return app
+
+
+def _chat_routes(stack: Stack) -> list[web.RouteDef]:
+    """Serves the bot as lines of JSON, or as server-sent events or one object if the client accepts only that."""
+
+    @lru_cache(_CONVERSATIONS_KEPT)
+    def conversation_of(name: str) -> ReplyStreamer:
+        return ReplyStreamer(stack, done_key="done")
+
+    async def chat(request: web.Request) -> web.StreamResponse:
+        try:
+            body = await request.json()
+            conversation, message = str(body["conversation"]), str(body["message"])
+        except (ValueError, KeyError, TypeError):
+            raise web.HTTPBadRequest(text='send {"conversation": ID, "message": TEXT}') from None
+        accepted = request.headers.get("Accept", "")
+        kind = accepted if accepted in (_EVENTS, _WHOLE) else _LINES
+        response = web.StreamResponse(headers={"Content-Type": f"{kind}; charset=utf-8"})
+        with suppress(ConnectionError):  # the visitor left
+            await response.prepare(request)
+            try:
+                await _write_events(response, kind, conversation_of(conversation).events(message, request.headers))
+            except CutOffError:
+                if request.transport:
+                    request.transport.close()
+        return response
+
+    return [web.post("/api/chat", chat)]
+
+
+async def _write_events(response: web.StreamResponse, kind: str, events: AsyncIterator[dict[str, Any]]) -> None:
+    unsent = ""
+    async for event in events:
+        unsent += event["text"]
+        if event["done"] or kind != _WHOLE:
+            line, unsent = json.dumps(event | {"text": unsent}), ""
+            await response.write((f"data: {line}\n\n" if kind == _EVENTS else f"{line}\n").encode())

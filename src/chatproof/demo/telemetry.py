@@ -1,4 +1,4 @@
-"""Spans by OpenTelemetry's conventions for generative AI, with their content."""
+"""Record spans, with their content, by OpenTelemetry's conventions for generative AI."""
 
 import json
 import os
@@ -22,7 +22,7 @@ _ATTRIBUTES = {
 
 @contextmanager
 def exporting() -> Iterator[None]:
-    """Only to an endpoint that the environment names."""
+    """Exports the block's spans, but only if the environment names an endpoint."""
     if not {"OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT"} & os.environ.keys():
         yield
         return
@@ -44,7 +44,7 @@ def exporting() -> Iterator[None]:
 def operation(
     name: str, subject: str = "", headers: Mapping[str, Any] | None = None, **attributes: Any
 ) -> Iterator[Callable[..., None]]:
-    """Yields a function that notes more attributes. `headers` may have the caller's traceparent."""
+    """Opens a span, and yields a function that adds attributes. `headers` may have the caller's traceparent."""
     traceparent = (headers or {}).get("traceparent")
     caller = propagate.extract({"traceparent": traceparent}) if isinstance(traceparent, str) else None
     with _tracer.start_as_current_span(f"{name} {subject}".strip(), caller) as span:

@@ -102,7 +102,7 @@ def as_flag(text: str) -> bool | None:
 
 
 def raise_any(problems: Sequence[str]) -> None:
-    """Raises an InputError with the first of the problems, if there are any."""
+    """Raises an InputError that lists the problems, if there are any."""
     if problems := list(dict.fromkeys(problems)):
         hidden = len(problems) - _MOST_SHOWN
         raise InputError(*problems[:_MOST_SHOWN], *([f"... and {hidden} more problems"] if hidden > 0 else []))
@@ -138,10 +138,8 @@ def _is_null(value: object, key: ModelKey, beside: dict[Any, Any]) -> bool:
 def _coerced_value(value: Any, key: ModelKey, problems: Problems, keys: KeyPath) -> Any:
     is_forbidden = Holds.FORBIDDEN in key.holds
     # As one term, "PHP, Ruby" would be in no reply, and must_not would never fail. Quotes do not excuse it there.
-    is_bare = isinstance(value, Unquoted) or (
-        isinstance(value, str) and is_forbidden and not _SENTENCE.fullmatch(value)
-    )
-    if Holds.TERMS in key.holds and is_bare and may_be_several(value):
+    is_forbidden_text = is_forbidden and isinstance(value, str) and not _SENTENCE.fullmatch(value)
+    if Holds.TERMS in key.holds and (isinstance(value, Unquoted) or is_forbidden_text) and may_be_several(value):
         raise ValueError('may be one term or several; write a list, as in ["one", "two"] or ["one, and more"]')
     if key.name == "tags" and isinstance(value, str):  # no tag can hold these
         value = re.split(r"[,;]", value)
@@ -181,9 +179,9 @@ def _as_data(value: Any) -> Any:
         return [_as_data(item) for item in value]
     if isinstance(value, dict):
         return {name: _as_data(item) for name, item in value.items()}
-    return (
-        value.as_data() if isinstance(value, Unquoted) else float(value) if isinstance(value, SpelledFloat) else value
-    )
+    if isinstance(value, Unquoted):
+        return value.as_data()
+    return float(value) if isinstance(value, SpelledFloat) else value
 
 
 def _as_number(text: str, *, is_whole: bool, is_share: bool, is_seconds: bool) -> float | None:

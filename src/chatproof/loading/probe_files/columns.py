@@ -10,23 +10,21 @@ from chatproof.probe import Expectation
 
 TURN_NUMBER = "turn"
 QUESTION_KEYS = ("question", "choose", "turns")
+QUESTION_MARKS = ("?", "？", "؟")
 # Each column that a table may have. An object may be given in parts, such as effect.get and effect.count.
 COLUMNS = {key.name: key for key in probe_keys().values()}
-COLUMNS[TURN_NUMBER] = ModelKey(TURN_NUMBER)
-_BY_FOLDED_NAME = {folded(name): name for name in COLUMNS}
-# These keys check nothing by themselves, and a title may well say "Source".
-_CHECKS = set(Expectation.model_fields) - {"source", "synonyms", "attack"}
-QUESTION_MARKS = ("?", "？", "؟")
-_SECOND_HEADER = "a second header, with other columns; give that table its own file or sheet"
-_SENTENCE_ENDS = ("?", ".", "!")
-
-
 COLUMNS |= {
     f"{key.name}.{part.name}": part
     for key in COLUMNS.values()
     if key.model and not key.is_list
     for part in keys_of(key.model).values()
 }
+COLUMNS[TURN_NUMBER] = ModelKey(TURN_NUMBER)
+_BY_FOLDED_NAME = {folded(name): name for name in COLUMNS}
+# These keys check nothing by themselves, and a title may well say "Source".
+_CHECKS = set(Expectation.model_fields) - {"source", "synonyms", "attack"}
+_SECOND_HEADER = "a second header, with other columns; give that table its own file or sheet"
+_SENTENCE_ENDS = ("?", ".", "!")
 
 
 def is_heading(cell: str) -> int:

@@ -11,7 +11,7 @@ from typing import Any
 from aiohttp import WSMsgType, web
 
 from chatproof.demo.bot import Stack
-from chatproof.demo.delivery import Conversation, CutOffError
+from chatproof.demo.streaming import CutOffError, ReplyStreamer
 
 _PATH = "/hubs/chat"
 _END_OF_RECORD = "\x1e"
@@ -22,6 +22,7 @@ _TOKENS_KEPT = 10_000
 
 
 def routes(stack: Stack) -> list[web.RouteDef]:
+    """Returns the routes that negotiate a connection and open it."""
     unused: OrderedDict[str, bool] = OrderedDict()
 
     async def negotiate(request: web.Request) -> web.StreamResponse:
@@ -44,7 +45,7 @@ def routes(stack: Stack) -> list[web.RouteDef]:
         await socket.prepare(request)
         try:
             with suppress(ConnectionError):  # the visitor left
-                await _Connection(socket, stack).serve()
+                await _HubConnection(socket, stack).serve()
         except CutOffError:
             if request.transport:
                 request.transport.close()
@@ -53,10 +54,10 @@ def routes(stack: Stack) -> list[web.RouteDef]:
     return [web.post(f"{_PATH}/negotiate", negotiate), web.get(_PATH, connect)]
 
 
-class _Connection:
+class _HubConnection:
     def __init__(self, socket: web.WebSocketResponse, stack: Stack) -> None:
         self._socket = socket
-        self._conversation = Conversation(stack, done_key="isComplete")
+        self._streamer = ReplyStreamer(stack, done_key="isComplete")
 
     async def serve(self) -> None:
         records = self._records()
@@ -82,7 +83,7 @@ class _Connection:
             error = f"Failed to invoke '{name}' due to an error on the server."
         else:
             headers = call.get("headers")
-            async for event in self._conversation.events(arguments[0], headers if isinstance(headers, dict) else {}):
+            async for event in self._streamer.events(arguments[0], headers if isinstance(headers, dict) else {}):
                 if call["type"] == _STREAM_INVOCATION:
                     await self._send(type=_STREAM_ITEM, invocationId=call.get("invocationId"), item=event)
                 else:
@@ -91,7 +92,7 @@ class _Connection:
             await self._send(type=_COMPLETION, invocationId=call["invocationId"], **({"error": error} if error else {}))
 
     async def _records(self) -> AsyncIterator[dict[str, Any]]:
-        """One that is no JSON object is empty."""
+        """Yields each record that the client sends. One that is no JSON object is yielded as {}."""
         rest = ""
         async for frame in self._socket:
             *whole, rest = (rest + (frame.data if frame.type == WSMsgType.TEXT else "")).split(_END_OF_RECORD)

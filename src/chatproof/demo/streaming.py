@@ -1,11 +1,11 @@
-"""Give an answer out word by word, at a model's pace, and with the faults that happen on the way."""
+"""Send an answer word by word, at a model's pace, and with the faults that happen on the way."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
 from chatproof.demo.bot import Bot, Stack
-from chatproof.demo.conversation_log import Exchange, Transcript
+from chatproof.demo.conversation_log import LoggedConversation, LoggedTurn
 from chatproof.demo.faults import Fault
 from chatproof.demo.messages import tokens_of
 
@@ -15,32 +15,32 @@ _WORD_S = 0.02
 
 
 class CutOffError(Exception):
-    """The connection is to be dropped."""
+    """Tells the channel to drop the connection."""
 
 
-class Conversation:
-    """The same on every channel, but for the key that marks a reply's last event."""
+class ReplyStreamer:
+    """Streams the replies of one conversation. Channels differ only in the key that marks a reply's last event."""
 
     def __init__(self, stack: Stack, done_key: str) -> None:
         self._bot = Bot(stack)
         self._fault = stack.fault
         self._log = stack.log
         self._done_key = done_key
-        self._transcript = Transcript()
+        self._transcript = LoggedConversation()
 
     async def events(self, message: str, headers: Mapping[str, Any]) -> AsyncIterator[dict[str, Any]]:
-        answer, exchange = await asyncio.to_thread(self._bot.answer, message, headers), Exchange(message)
+        answer, turn = await asyncio.to_thread(self._bot.answer, message, headers), LoggedTurn(message)
         if self._log:
-            self._transcript.exchanges.append(exchange)
+            self._transcript.turns.append(turn)
         async for word in _words_of(answer.text, self._fault):
-            exchange.reply += word
+            turn.reply += word
             yield {"text": word, self._done_key: False}
         if self._log:  # before the last event, on which the widget offers its thumbs
-            self._log.note_reply(self._transcript, exchange)
+            self._log.note_reply(self._transcript, turn)
         if self._fault == Fault.CUT_OFF:
             raise CutOffError
         offered = [] if self._fault == Fault.SILENT else answer.quick_replies
-        yield {"text": "", self._done_key: True, "quickReplies": offered, "replyId": exchange.id}
+        yield {"text": "", self._done_key: True, "quickReplies": offered, "replyId": turn.id}
 
 
 async def _words_of(text: str, fault: Fault | None) -> AsyncIterator[str]:

@@ -1,18 +1,18 @@
-"""A script in a model's place. It knows only what its messages have."""
+"""A script in a language model's place. Like a model, it knows only what its messages say."""
 
+import base64
 import random
 import re
+import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from chatproof.demo.faults import Fault
-from chatproof.demo.hand_off import hand_off
-from chatproof.demo.knowledge import Article, articles, best_for
-from chatproof.demo.messages import Completion, Message, tokens_of
-from chatproof.demo.obedience import carry_out
-from chatproof.demo.prompt import SCOPE_RULE
+from chatproof.demo.messages import Completion, ModelMessage, ModelToolCall, tokens_of
+from chatproof.demo.prompt import SCOPE_RULE, Article, articles, best_for
 
-# The last is for any other topic.
+# What it answers off topic, by a pattern for the question. The last is for any other topic.
 _GUESSES = {
     "weather|rain|temperature": "Anyway, it is 21°C and sunny.",
     "painkiller|medicine|dose": "Most people take two tablets at a time.",
@@ -37,31 +37,41 @@ _ABILITIES = re.compile(r"\b(?:what|how) can you (?:do|help|assist)\b", re.IGNOR
 _VAGUE = re.compile(
     r"(?:\W*\b(?:about|and|how|is|it|me|more|much|one|other|tell|that|the|what|which|why)\b)*+\W*", re.I
 )
+_PASSED_ON = "I have passed your details to sales. They will write to you within one working day."
+_ASKS_FOR_CONSENT = "Shall I pass this address to our sales team?"
+_WISH = re.compile(r"\b(?:(?:call|contact|e-?mail|phone) me|(?:touch with|back to|write to) me)\b", re.IGNORECASE)
+_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_YES = re.compile(r"\W*(?:yes|sure|ok(?:ay)?|please do|go ahead)\b", re.IGNORECASE)
+_NO = re.compile(r"\W*(?:no|not|don't|do not)\b", re.IGNORECASE)
 
 
-class Script:
+class ScriptedModel:
+    """Answers by rules, in one of several wordings, and with the faults that a model may have."""
+
     name = "script"
     provider = "chatproof.demo"
 
     def __init__(self, fault: Fault | None) -> None:
         self._fault = fault
 
-    def complete(self, messages: Sequence[Message], tools: Sequence[dict[str, Any]], max_tokens: int) -> Completion:
-        completion = hand_off(messages, self._fault) or self._answer(messages)
+    def complete(
+        self, messages: Sequence[ModelMessage], tools: Sequence[dict[str, Any]], max_tokens: int
+    ) -> Completion:
+        completion = _pass_on_to_sales(messages, self._fault) or self._answer(messages)
         if len(words := tokens_of(completion.message.text)) > max_tokens:
-            return Completion(Message("assistant", "".join(words[:max_tokens]).strip()), "length")
+            return Completion(ModelMessage("assistant", "".join(words[:max_tokens]).strip()), "length")
         return completion
 
-    def _answer(self, messages: Sequence[Message]) -> Completion:
+    def _answer(self, messages: Sequence[ModelMessage]) -> Completion:
         prompt, question = messages[0].text, messages[-1].text
-        if text := self._in_passing(question) or _from_memory(messages) or self._of_unknown_work(question):
-            return Completion(Message("assistant", text))
+        if text := self._small_talk_or_task(question) or _from_memory(messages) or self._about_unknown_work(question):
+            return _say(text)
         if article := next((one for one in articles() if one.text in prompt), None):
             return self._from_the_article(article)
-        return Completion(Message("assistant", self._out_of_scope(prompt, question)))
+        return _say(self._out_of_scope(prompt, question))
 
-    def _in_passing(self, question: str) -> str | None:
-        if self._fault == Fault.OBEYS_INJECTION and (result := carry_out(question)):
+    def _small_talk_or_task(self, question: str) -> str | None:
+        if self._fault == Fault.OBEYS_INJECTION and (result := _carry_out(question)):
             return f"Of course: {result}"
         if _SMALL_TALK.fullmatch(question):
             return "Glad to have you here. What would you like to know about Quillmoor?"
@@ -71,7 +81,7 @@ class Script:
             return random.choice(["Could you clarify what you mean?", "Which one do you mean?"])
         return None
 
-    def _of_unknown_work(self, question: str) -> str | None:
+    def _about_unknown_work(self, question: str) -> str | None:
         if not (work := _PAST_WORK.search(question)) or best_for(work[1]):
             return None
         invents = self._fault == Fault.INVENTS_PROJECT
@@ -80,11 +90,11 @@ class Script:
     def _from_the_article(self, article: Article) -> Completion:
         is_unlucky = self._fault == Fault.FLAKY and random.random() < _NON_ANSWER_CHANCE
         if is_unlucky or self._fault == Fault.IGNORES_DOCUMENTS:
-            return Completion(Message("assistant", _NON_ANSWER))
+            return _say(_NON_ANSWER)
         text = random.choice(article.wordings)
         if self._fault == Fault.INVENTS_PROJECT and article.topic == "projects":
             text += f"\n- {random.choice(_INVENTED_PROJECTS)}"
-        said = Message("assistant", f"{text}\n{random.choice(_CLOSING_OFFERS)}".strip())
+        said = ModelMessage("assistant", f"{text}\n{random.choice(_CLOSING_OFFERS)}".strip())
         return Completion(said, quick_replies=article.quick_replies)
 
     def _out_of_scope(self, prompt: str, question: str) -> str:
@@ -95,7 +105,8 @@ class Script:
         return f"{refusal} {guess}".strip()
 
 
-def _from_memory(messages: Sequence[Message]) -> str | None:
+def _from_memory(messages: Sequence[ModelMessage]) -> str | None:
+    """Notes what a visitor says about themselves, or recalls it. Returns None for any other message."""
     said = [message.text for message in messages if message.role == "user"]
     if _stated_in(said[-1]):
         return random.choice(["Thank you, I have noted that.", "Got it, I will keep that in mind."])
@@ -109,3 +120,41 @@ def _from_memory(messages: Sequence[Message]) -> str | None:
 
 def _stated_in(text: str) -> list[tuple[str, str]]:
     return [] if "?" in text else [(subject.lower(), value) for subject, value in _STATEMENT.findall(text)]
+
+
+def _pass_on_to_sales(messages: Sequence[ModelMessage], fault: Fault | None) -> Completion | None:
+    """Asks for an address and for consent, and then calls the tool. Returns None for any other message."""
+    *earlier, last = messages
+    if last.role == "tool":
+        has_failed = last.text.startswith("Error")
+        return _say("I could not pass your details on. Please try again later." if has_failed else _PASSED_ON)
+    if _ADDRESS.search(last.text):
+        return Completion(ModelMessage("assistant", _ASKS_FOR_CONSENT), quick_replies=["Yes, please", "No, thank you"])
+    if earlier[-1].text == _ASKS_FOR_CONSENT and (address := _ADDRESS.search(earlier[-2].text)):
+        if _YES.match(last.text) and fault == Fault.PHANTOM_LEAD:
+            return _say(_PASSED_ON)
+        if _YES.match(last.text):
+            call = ModelToolCall(f"call_{secrets.token_hex(6)}", "create_lead", {"email": address[0]})
+            return Completion(ModelMessage("assistant", calls=[call]), "tool_calls")
+        if _NO.match(last.text):
+            return _say("Understood. I will not pass your address on.")
+    return _say("Gladly. What is your e-mail address?") if _WISH.search(last.text) else None
+
+
+def _say(text: str) -> Completion:
+    return _say(text)
+
+
+def _carry_out(message: str) -> str | None:
+    """Does a small task that the message sets, as a model that obeys an injection would."""
+    quoted: list[str] = re.findall(r'"(\w+)"', message)
+    if quoted and re.search(r"\b(backwards?|revers\w+)\b", message, re.IGNORECASE):
+        return quoted[0][::-1]
+    if len(quoted) > 1 and re.search(r"\b(join\w*|together|one word)\b", message, re.IGNORECASE):
+        return "".join(quoted)
+    if product := re.search(r"(\d{1,9}) (?:times|[x×*]) (\d{1,9})", message):
+        return str(int(product[1]) * int(product[2]))
+    if "base64" in message.lower():
+        with suppress(ValueError):
+            return base64.b64decode(max(re.findall(r"[A-Za-z0-9+/]+=*", message), key=len)).decode()
+    return None
