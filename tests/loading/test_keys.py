@@ -3,14 +3,15 @@
 from typing import Annotated
 
 import pytest
+from pydantic import BaseModel
 
 from chatproof.loading.keys import keys_of
 from chatproof.loading.probe_files.cells import value_of
-from chatproof.model.fields import SomeTexts, Texts, Written
+from chatproof.model.fields import SomeTexts, Texts
 from chatproof.model.holds import Holds
 
 
-class NewKeys(Written):
+class NewKeys(BaseModel):
     sayings: Texts = []
     groups: list[SomeTexts] = []
     languages: Annotated[Texts, Holds.NAMES] | None = None
