@@ -1,4 +1,4 @@
-"""Lines over a scale that starts at 0, drawn as SVG for figures.css."""
+"""Draws line charts as SVG, tables, and a page of them. No script, link or image: a viewer might run or load it."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
