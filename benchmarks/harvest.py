@@ -22,10 +22,10 @@ Asker = Callable[[int], str]
 
 
 class Visitors:
-    """Their words are those of the docs."""
+    """Makes up questions and replies from the words of the manual."""
 
     def __init__(self) -> None:
-        text = " ".join(path.read_text(encoding="utf-8") for path in sorted(_DOCS.glob("*.md")))
+        text = " ".join(path.read_text(encoding="utf-8") for path in sorted(_DOCS.rglob("*.md")))
         self._words = sorted(set(re.findall(r"\b[a-z]{4,}\b", text)))
         self._random = random.Random(1)
         self._topics = [self._topic() for _ in range(_USUAL_TOPICS)]
@@ -42,7 +42,7 @@ class Visitors:
         return self._worded(self._topic())
 
     def paired(self, number: int) -> str:
-        """The worst case: each has a rival, so that all must be embedded."""
+        """Ask each question in two wordings. That is the worst case, as all must be embedded."""
         self._last = self._last if number % 2 else self._topic()
         return f"{_OPENINGS[number % 2]} {self._last}?"
 
@@ -80,7 +80,7 @@ def main() -> None:
 
 
 def measure(folder: str) -> str:
-    """Linux only, where the peak is in kilobytes."""
+    """Harvest the log in the folder. The peak is read in kilobytes, as Linux gives it."""
     started = time.perf_counter()
     command = [sys.executable, "-m", "chatproof", "harvest", "log.jsonl", "--json"]
     with Path(folder, "summary.json").open("w+", encoding="utf-8") as summary:

@@ -3,27 +3,24 @@
 import sys
 from pathlib import Path
 
-from chatproof.features.harvest.meanings import Meanings
-from chatproof.features.harvest.merging import merge
-from chatproof.features.harvest.wording import spelling_of
-from chatproof.model.settings import Models
+from chatproof.features.harvest.questions.keywords import normalized
+from chatproof.features.harvest.questions.merging import QuestionMerger
+from chatproof.model.settings import Chat
 
 _CASES = Path(__file__).parent / "cases" / "questions"
 _PLAIN_COSINES = (0.8, 0.9)
 
 
 def main() -> None:
-    meanings = Meanings(Models(), Path.cwd())
+    merger = QuestionMerger(Chat(), Path.cwd())
     for path in list(map(Path, sys.argv[1:])) or sorted(_CASES.glob("*.tsv")):
         pairs = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
-        merged = [
-            spelling_of(one) == spelling_of(two) or merge([one, two], {}, meanings) == [0, 0] for _, one, two in pairs
-        ]
-        likeness = [float(meanings.vectors(pair[1:]).prod(axis=0).sum()) for pair in pairs]
+        merged = [normalized(one) == normalized(two) or merger.merge([one, two]) == [0, 0] for _, one, two in pairs]
+        cosines = [float(one @ two) for one, two in (merger.embed(pair[1:]) for pair in pairs)]
         print(f"{path.name}\n  harvest: {_score(pairs, merged)}")
         for least in _PLAIN_COSINES:
-            print(f"  cosine of {least} alone: {_score(pairs, [cosine >= least for cosine in likeness])}")
-        for (label, one, two), is_merged, cosine in zip(pairs, merged, likeness, strict=True):
+            print(f"  cosine of {least} alone: {_score(pairs, [cosine >= least for cosine in cosines])}")
+        for (label, one, two), is_merged, cosine in zip(pairs, merged, cosines, strict=True):
             if is_merged != (label == "same"):
                 print(f"    {'merged' if is_merged else 'missed'} at {cosine:.2f}: {one} / {two}")
 

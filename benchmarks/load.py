@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from chatproof.features.load.data import LoadReport
+from chatproof.features.load.results import LoadReport
 
 # The bot streams it back, and it is compared whole: a piece that is lost, doubled or another user's fails the check.
 _REFERENCE = " ".join(["{marker}", *(f"part{number}" for number in range(40)), "{marker}"])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.features.harvest.logs import as_lines, chatproof, harvest, log, probes_in, written
+from tests.features.harvest.support import as_lines, chatproof, harvest, log, probes_in, written
 
 pytestmark = pytest.mark.xdist_group(name="models")
 

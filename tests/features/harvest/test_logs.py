@@ -9,8 +9,8 @@ import pytest
 
 from chatproof.errors import InputError
 from chatproof.features.harvest.logs.conversations import open_logs
-from chatproof.features.harvest.logs.lines import MAX_LINE
-from tests.features.harvest.logs import as_lines, messages
+from chatproof.features.harvest.logs.records import MAX_LINE
+from tests.features.harvest.support import as_lines, messages
 
 PRICE, OPEN, MORE = ("Price?", "It is €5, café.", "up"), ("Open?", "At 9.", "down"), ("And tea?", "€2.", None)
 WANTED = [[PRICE, MORE], [OPEN]]
@@ -25,7 +25,7 @@ def read(content, name="log", columns=()):
     Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
     with open_logs([Path(name)], columns) as logs:
         exchanges = [[(one.question, one.reply, one.rating) for one in conversation] for conversation in logs.values()]
-    return exchanges, [*logs.doubts(), *logs.damage.first]
+    return exchanges, [*logs.warnings(), *logs.first_skipped]
 
 
 def in_a_cell(value):
@@ -135,16 +135,16 @@ def test_a_like_of_a_regenerated_reply_does_not_reach_the_disliked_one():
 
 
 def test_replies_under_an_unknown_name_get_a_warning():
-    _, (doubt,) = read("question,Antwort,vote\nA,a,up\n")
+    _, (warning,) = read("question,Antwort,vote\nA,a,up\n")
 
-    assert doubt.endswith("add --column answer=NAME")
+    assert warning.endswith("add --column answer=NAME")
 
 
 def test_messages_without_a_conversation_id_get_a_warning():
-    found, (doubt,) = read("visit,role,content,vote\n1,user,A,\n1,bot,a,up\n")
+    found, (warning,) = read("visit,role,content,vote\n1,user,A,\n1,bot,a,up\n")
 
     assert found == [[("A", "a", "up")]]
-    assert doubt.endswith("add --column conversation=NAME")
+    assert warning.endswith("add --column conversation=NAME")
 
 
 def test_the_latest_rating_is_told_by_time():
@@ -154,7 +154,7 @@ def test_the_latest_rating_is_told_by_time():
 
 
 @pytest.mark.parametrize(
-    ("marks", "ratings", "doubt"),
+    ("marks", "ratings", "warning"),
     [
         ([1, 0, "1.0"], ["up", "down", "up"], None),
         (["+1", -1, "👍🏽", "Not helpful", {"score": 1}], ["up", "down", "up", "down", "up"], None),
@@ -164,11 +164,11 @@ def test_the_latest_rating_is_told_by_time():
         ([None], [None], "no thumbs were found"),
     ],
 )
-def test_a_rating_is_not_guessed(marks, ratings, doubt):
-    found, doubts = read(as_lines(*({"question": "Q", "answer": "A", "feedback": mark} for mark in marks)))
+def test_a_rating_is_not_guessed(marks, ratings, warning):
+    found, warnings = read(as_lines(*({"question": "Q", "answer": "A", "feedback": mark} for mark in marks)))
 
     assert [rating for ((_, _, rating),) in found] == ratings
-    assert [text[: len(doubt)] for text in doubts] == [doubt] * bool(doubt)
+    assert [text[: len(warning)] for text in warnings] == [warning] * bool(warning)
 
 
 @pytest.mark.parametrize(
@@ -245,7 +245,7 @@ def test_an_overlong_line_is_refused_without_being_held():
         Path("log").unlink()
 
     assert len(logs) == 2
-    assert logs.damage.first[0].startswith("log:2: longer than the limit of 8 MB")
+    assert logs.first_skipped[0].startswith("log:2: longer than the limit of 8 MB")
     assert peak < 6 * MAX_LINE
 
 

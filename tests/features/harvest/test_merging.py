@@ -2,16 +2,15 @@ from pathlib import Path
 
 import pytest
 
-from chatproof.features.harvest.meanings import Meanings
-from chatproof.features.harvest.merging import merge
-from chatproof.model.settings import Models
+from chatproof.features.harvest.questions.merging import QuestionMerger
+from chatproof.model.settings import Chat
 from tests.support.suite import ROOT
 
 pytestmark = pytest.mark.xdist_group(name="models")
 
 
 def firsts(*questions, synonyms=None):
-    return merge(questions, synonyms or {}, Meanings(Models(), Path.cwd()))
+    return QuestionMerger(Chat(synonyms=synonyms or {}), Path.cwd()).merge(questions)
 
 
 def test_no_pair_of_different_questions_is_merged():

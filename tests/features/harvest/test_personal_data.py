@@ -1,7 +1,6 @@
 import pytest
 
-from chatproof.features.harvest.expecting import described
-from chatproof.features.harvest.personal_data import StandIns, replaced
+from chatproof.features.harvest.personal_data.stand_ins import StandIns
 
 E, P, C = "<e-mail address>", "<phone number>", "<card number>"
 B, S = "<IBAN>", "<password>"
@@ -96,7 +95,7 @@ KEPT = [
 
 
 def marked(text):
-    return replaced(text, lambda found: f"<{found.kind}>")
+    return StandIns().replace(text, lambda found: f"<{found.kind}>")
 
 
 @pytest.mark.parametrize("text", REPLACED)
@@ -117,7 +116,7 @@ def test_a_value_keeps_its_stand_in_within_a_conversation():
     stand_ins = StandIns()
     texts = ["From a@x.org to b@x.org, 07911 123456", "B@x.org, +44 7911 123456, 4539148803436467"]
 
-    assert list(map(stand_ins.put_into, texts)) == [
+    assert list(map(stand_ins.in_question, texts)) == [
         "From visitor@example.com to visitor2@example.com, (202) 555-0100",
         "visitor2@example.com, (202) 555-0100, 4111 1111 1111 1111",
     ]
@@ -126,6 +125,6 @@ def test_a_value_keeps_its_stand_in_within_a_conversation():
 def test_a_number_that_was_asked_for_is_a_phone_wherever_it_is_repeated():
     stand_ins = StandIns()
 
-    assert stand_ins.put_into("61234567", "What is your phone number?") == "(202) 555-0100"
-    assert described("Noted: 6123 4567.", stand_ins) == "Noted: (202) 555-0100."
-    assert stand_ins.put_into("71234567", "What is your order number?") == "71234567"
+    assert stand_ins.in_question("61234567", "What is your phone number?") == "(202) 555-0100"
+    assert stand_ins.in_reply("Noted: 6123 4567.") == "Noted: (202) 555-0100."
+    assert stand_ins.in_question("71234567", "What is your order number?") == "71234567"

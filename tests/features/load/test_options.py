@@ -1,14 +1,13 @@
 """What `chatproof load` refuses before it sends anything."""
 
 import sys
-from importlib import import_module
 
 import pytest
 from typer.testing import CliRunner
 
 from chatproof.cli import app
-from chatproof.features.load.locust import supervisor
-from chatproof.features.load.locust.hosts import Consent
+from chatproof.features.load import supervisor
+from chatproof.features.load.hosts import unconfirmed_hosts
 
 
 @pytest.fixture
@@ -76,9 +75,7 @@ def test_the_report_is_kept_when_the_terminal_is_gone(folder, dead_url, monkeypa
             raise BrokenPipeError
 
     monkeypatch.chdir(folder.folder)
-    monkeypatch.setattr(
-        import_module("chatproof.features.load.run"), "supervise", lambda *_: None
-    )  # also a command's name
+    monkeypatch.setattr("chatproof.features.load.run.supervise", lambda *_: None)
     monkeypatch.setattr("builtins.print", closed)
 
     run = CliRunner().invoke(app, ["load", "--channel", "http", "--url", dead_url])
@@ -106,4 +103,4 @@ def test_without_locust_it_names_the_extra(refusal, monkeypatch):
     ],
 )
 def test_only_this_machine_and_the_confirmed_hosts_may_be_reached(url, lacking):
-    assert Consent(frozenset(["mine.invalid"])).lacking_for(url) == lacking
+    assert unconfirmed_hosts(url, ["mine.invalid"]) == lacking

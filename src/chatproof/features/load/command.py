@@ -37,25 +37,8 @@ def load(
     as_json: AsJson = False,
 ) -> None:
     """Measure the backend under many conversations at once. They are those of the probes."""
+    typed = dict(locals())  # the parameters, before the imports add their names
     from chatproof.features.load.options import LoadOptions
-    from chatproof.features.load.run import put_under_load
+    from chatproof.features.load.run import run_load_test
 
-    options = LoadOptions(
-        paths=paths or [],
-        probe_ids=probe or [],
-        url=url,
-        channel=channel,
-        project=project,
-        users=users,
-        duration=duration,
-        ramp_up=ramp_up,
-        think=think,
-        thresholds=threshold or [],
-        confirmed_hosts=confirm_host or [],
-        expect_workers=expect_workers,
-        listen=listen,
-        join=join,
-        out=out,
-        wants_json=as_json,
-    )
-    finish(lambda: put_under_load(options), prints_json=as_json)
+    finish(lambda: run_load_test(LoadOptions(**typed)), prints_json=as_json)

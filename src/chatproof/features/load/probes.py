@@ -5,14 +5,13 @@ from pathlib import Path
 
 from chatproof.console.subjects import probe_by_id
 from chatproof.errors import InputError
-from chatproof.features.load.plan import Script, Step
 from chatproof.loading.config import Suite
 from chatproof.loading.probes import load_probes, no_probes_in
 from chatproof.probe import Probe
 from chatproof.runner.backends import why_not_played
 
 # It suits any bot, and shows a mix-up in one that remembers.
-_WITHOUT_A_SUITE = {
+_DEFAULT_PROBE = {
     "id": "recalls-reference",
     "turns": [
         {"question": "My reference is {marker}.", "expect": "any"},
@@ -22,9 +21,9 @@ _WITHOUT_A_SUITE = {
 
 
 def probes_to_play(paths: Sequence[Path], ids: Sequence[str], suite: Suite) -> tuple[list[Probe], dict[str, str]]:
-    """Also the ids of those that cannot be played, each with the reason."""
+    """Return the chosen probes that can be played, and by id the reason why each other cannot."""
     if not (paths or ids or suite.probe_dir.exists() or "probe_dir" in suite.settings.chat.model_fields_set):
-        return [Probe.model_validate(_WITHOUT_A_SUITE)], {}
+        return [Probe.model_validate(_DEFAULT_PROBE)], {}
     paths = paths or [suite.probe_dir]
     if not (known := {probe.id: probe for probe in load_probes(paths, suite.root)}):
         raise no_probes_in(paths)
@@ -33,11 +32,6 @@ def probes_to_play(paths: Sequence[Path], ids: Sequence[str], suite: Suite) -> t
     if len(skipped) == len(chosen):
         raise InputError(*(f"no probe is left to play: {name} {reason}" for name, reason in skipped.items()))
     return [probe for probe in chosen if probe.id not in skipped], skipped
-
-
-def script_of(probe: Probe) -> Script:
-    turns = probe.conversation()
-    return Script(id=probe.id, steps=[Step(prompt=turn.prompt, is_a_choice=bool(turn.choose)) for turn in turns])
 
 
 def _why_skipped(probe: Probe, suite: Suite) -> str | None:

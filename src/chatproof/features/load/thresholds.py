@@ -1,11 +1,10 @@
-"""Read `--threshold NAME=VALUE`, and hold a load test's figures against it."""
+"""Read `--threshold NAME=VALUE`, and check a load test's figures against it."""
 
 import re
 from collections.abc import Mapping, Sequence
 
 from chatproof.errors import InputError
-from chatproof.features.load.data import LoadReport, Threshold
-from chatproof.features.load.times import samples_needed
+from chatproof.features.load.results import LoadReport, ThresholdResult
 from chatproof.model.result import Verdict
 
 _ERRORS, _PASSED, _THROUGHPUT = "max-errors", "min-passed", "min-throughput"
@@ -15,7 +14,7 @@ _EXAMPLES = "max-errors=1%, min-passed=95%, min-throughput=20, max-first-text-p9
 
 
 def read_thresholds(written: Sequence[str], reply_timeout_s: float) -> dict[str, float]:
-    """Percentages, replies a second and seconds."""
+    """Return each threshold's limit by its name: a percentage, replies a second, or seconds."""
     limits = {}
     for text in written:
         name, _, value = (part.strip() for part in text.partition("="))
@@ -42,19 +41,19 @@ def read_thresholds(written: Sequence[str], reply_timeout_s: float) -> dict[str,
     return limits
 
 
-def hold_against(report: LoadReport, limits: Mapping[str, float], stalled_s: float) -> list[Threshold]:
-    """Unless told otherwise, there may be no error, and every reply that has a check must pass."""
+def check_thresholds(report: LoadReport, limits: Mapping[str, float], stalled_s: float) -> list[ThresholdResult]:
+    """Give a verdict on each limit. By default there may be no error, and every reply that has a check must pass."""
     defaults = {_ERRORS: 0.0} | ({_PASSED: 100.0} if report.checks.checked else {})
     thresholds = []
     for name, limit in (defaults | dict(limits)).items():
         measured, verdict, reason = _measure(report, name, limit)
-        if verdict == "failed" and _may_be_the_stalls_doing(report, name, limit, measured or 0, stalled_s):
+        if verdict == "failed" and _may_be_due_to_a_stall(report, name, limit, measured or 0, stalled_s):
             verdict, reason = "broken", f"{reason}, but the load generator stood still for {stalled_s:.1f} s"
-        thresholds.append(Threshold(name=name, limit=limit, measured=measured, verdict=verdict, reason=reason))
+        thresholds.append(ThresholdResult(name=name, limit=limit, measured=measured, verdict=verdict, reason=reason))
     return thresholds
 
 
-def _may_be_the_stalls_doing(report: LoadReport, name: str, limit: float, measured: float, stalled_s: float) -> bool:
+def _may_be_due_to_a_stall(report: LoadReport, name: str, limit: float, measured: float, stalled_s: float) -> bool:
     if not stalled_s:
         return False
     if name == _ERRORS:  # a stall makes replies run out of time, and makes no other error
@@ -66,6 +65,7 @@ def _may_be_the_stalls_doing(report: LoadReport, name: str, limit: float, measur
 
 
 def _measure(report: LoadReport, name: str, limit: float) -> tuple[float | None, Verdict, str]:
+    """Return the figure that a threshold is about, with the verdict and its reason."""
     counts, checks = report.counts, report.checks
     if not counts.finished and set(report.errors) <= {"connection", "blocked", "unreadable", "rate_limited"}:
         return None, "broken", "the bot was never reached" if counts.errors else "no reply is on record"
@@ -85,7 +85,11 @@ def _measure(report: LoadReport, name: str, limit: float) -> tuple[float | None,
         return rate, _verdict(rate >= limit), f"{rate:g} replies a second, at least {limit:g} needed"
     times, percent = report.first_text_s if "first-text" in name else report.reply_s, int(name[-2:])
     if (seconds := getattr(times, f"p{percent}")) is None:
-        return None, "broken", f"p{percent} needs {samples_needed(percent)} replies, and {times.samples} were timed"
+        return (
+            None,
+            "broken",
+            f"p{percent} needs {times.samples_needed(percent)} replies, and {times.samples} were timed",
+        )
     return seconds, _verdict(seconds <= limit), f"{seconds:g} s, at most {limit:g} allowed"
 
 

@@ -1,1 +1,4 @@
-"""Read logs of production conversations, in memory that does not grow with their size."""
+"""Read logs of production conversations, without holding them in memory.
+
+Begin at `conversations`. It takes a file's `records`, finds their `columns` and reads them as `messages`.
+"""

@@ -1,4 +1,4 @@
-"""Which column or key of a log holds what."""
+"""Find which column or key of a log plays which role: the question, the answer, the rating and so on."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -35,8 +35,9 @@ Fields = dict[str, Any]
 
 
 class Columns:
+    """Looks up a record's values by role, under the usual names or under those given with `--column ROLE=NAME`."""
+
     def __init__(self, chosen: Sequence[str]) -> None:
-        """Each of `chosen` is ROLE=NAME."""
         self._chosen = dict(map(_role_and_name, chosen))
         own = {role: [folded(name)] for role, name in self._chosen.items()}
         taken = {name for names in own.values() for name in names}
@@ -53,7 +54,7 @@ class Columns:
         return role in self._chosen
 
     def fields(self, record: Mapping[str, Any], depth: int = 0) -> Fields:
-        """By folded name, which for a nested key is that of "outer.inner"."""
+        """Flatten a record. The keys are folded, and a nested one is that of "outer.inner"."""
         fields: Fields = {}
         for key, value in record.items():
             if isinstance(value, dict) and depth < _DEEPEST_ENVELOPE:
@@ -79,7 +80,7 @@ class Columns:
 
 
 def no_question_among(names: Iterable[str]) -> str:
-    """Where the header is missing, the names are a visitor's words, so only what may be a heading is shown."""
+    """Say that no question was found. Only what may be a heading is quoted, as it may be a visitor's words."""
     listed = ", ".join([name for name in names if re.fullmatch(r"[^\W\d]{1,20}(?:[ .-]?[^\W\d]{1,20})?\d?", name)][:12])
     return (
         f'no "messages" or "question"{f" among {listed}" * bool(listed)}; say where it is, as in --column question=NAME'

@@ -1,48 +1,59 @@
-"""The conversations of some logs. Their rows may be interleaved, so they are gathered in a temporary database."""
+"""Gather the records of logs into conversations, with each turn once and with its latest rating.
+
+The records of conversations may be interleaved and spread over files, so they are sorted in a temporary database.
+"""
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from chatproof.errors import BrokenError, InputError
 from chatproof.features.harvest.logs.columns import Columns
-from chatproof.features.harvest.logs.data import Exchange
-from chatproof.features.harvest.logs.folding import fold
-from chatproof.features.harvest.logs.lines import Damage, read_lines
-from chatproof.features.harvest.logs.records import read_records
-from chatproof.features.harvest.logs.shapes import Shapes, UnknownShapeError
-from chatproof.features.harvest.logs.thumbs import Thumbs
+from chatproof.features.harvest.logs.messages import LogMessage, Rating, RecordReader, ThumbReader, UnknownRecordError
+from chatproof.features.harvest.logs.records import MAX_SKIPPED_SHOWN, LogFile
 from chatproof.loading.files import shown
 
 _SCHEMA = """
     CREATE TABLE entries (conversation INTEGER, time REAL, is_whole INTEGER, messages TEXT);
     CREATE INDEX by_conversation ON entries (conversation, time);
 """
-_OF_ONE = "SELECT time, rowid, is_whole, messages FROM entries WHERE conversation = ? ORDER BY time, rowid"
+_SELECT = "SELECT time, rowid, is_whole, messages FROM entries WHERE conversation = ? ORDER BY time, rowid"
 
 
-class Conversations(Mapping[int, list[Exchange]]):
-    """By number, in the order of their first lines."""
+@dataclass(frozen=True, slots=True)
+class LoggedTurn:
+    """A visitor's question and the bot's reply, as they were logged: with any personal data."""
+
+    question: str
+    reply: str = ""
+    rating: Rating | None = None
+    order: tuple[float, int] = (0, 0)  # the time, if the log has one, and then the place in the log
+
+
+class Conversations(Mapping[int, list[LoggedTurn]]):
+    """The conversations of some logs, numbered in the order of their first lines."""
 
     def __init__(self, database: sqlite3.Connection, columns: Columns) -> None:
-        self._database, self._columns = database, columns
+        self.skipped_count = 0
+        self.first_skipped: list[str] = []
+        self._database, self._columns, self._thumbs = database, columns, ThumbReader()
         self._numbers: dict[str, int] = {}
         self._count = 0
         self._has_replies = False
-        self._thumbs = Thumbs()
-        self._doubts: list[str] = []
-        self.damage = Damage()
+        self._warnings: list[str] = []
 
     def read(self, path: Path, advance: Callable[[int], None]) -> None:
-        shapes, log, damage = Shapes(self._columns, self._thumbs), shown(path), Damage()
+        log, reader = LogFile(path, self._columns), RecordReader(self._columns, self._thumbs)
         time, has_entries = 0.0, False
-        for line, record in read_records(path, read_lines(path, damage, advance), self._columns, damage):
+        for line, record in log.records(advance):
             try:
-                entry = shapes.entry(record, log, line)
-            except UnknownShapeError as error:
-                damage.add(path, line, str(error))
+                entry = reader.read(record, log.name, line)
+            except UnknownRecordError as error:
+                log.skip(line, str(error))
                 continue
             number = self._numbers.setdefault(entry.conversation, self._count) if entry.conversation else self._count
             self._count += number == self._count
@@ -51,23 +62,39 @@ class Conversations(Mapping[int, list[Exchange]]):
             self._has_replies |= any(one.speaker == "bot" and one.text for one in entry.messages)
             row = (number, time, entry.is_whole, json.dumps(entry.messages))
             self._database.execute("INSERT INTO entries VALUES (?, ?, ?, ?)", row)
-        if damage.count and not has_entries:
-            raise InputError(damage.first[0], f"{log}: no line of it is a conversation")
+        if log.skipped_count and not has_entries:
+            raise InputError(log.first_skipped[0], f"{log.name}: no line of it is a conversation")
         if not has_entries:
-            self._doubts.append(f"{log}: holds no conversation")
-        if log in self._numbers:
+            self._warnings.append(f"{log.name}: holds no conversation")
+        if log.name in self._numbers:
             fix = "if they have an id, add --column conversation=NAME"
-            self._doubts.append(f"{log}: messages without a conversation id are read as one conversation; {fix}")
-        self.damage.include(damage)
+            self._warnings.append(f"{log.name}: messages without a conversation id are read as one conversation; {fix}")
+        self.skipped_count += log.skipped_count
+        self.first_skipped = [*self.first_skipped, *log.first_skipped][:MAX_SKIPPED_SHOWN]
 
-    def doubts(self) -> list[str]:
+    def warnings(self) -> list[str]:
         no_replies = "no replies were found, so every probe is a draft; if there are some, add --column answer=NAME"
-        return [*self._doubts, *(self._thumbs.doubts() if self._has_replies else [no_replies])]
+        return [*self._warnings, *(self._thumbs.warnings() if self._has_replies else [no_replies])]
 
-    def __getitem__(self, number: int) -> list[Exchange]:
-        rows = self._database.execute(_OF_ONE, (number,))
-        entries = (((time, row), is_whole, json.loads(messages)) for time, row, is_whole, messages in rows)
-        return fold(entries, self._thumbs.ratings())
+    def __getitem__(self, number: int) -> list[LoggedTurn]:
+        ratings = self._thumbs.ratings()
+        turns: list[LoggedTurn] = []
+        places: dict[tuple[str, int], int] = {}
+        last_whole: list[LoggedTurn] = []
+        for time, row, is_whole, messages in self._database.execute(_SELECT, (number,)):
+            whole: list[LoggedTurn] = []
+            _extend(whole if is_whole else turns, json.loads(messages), (time, row), ratings)
+            if not is_whole:
+                continue
+            unrated, last_whole = _rating_taken_back(last_whole, whole), whole
+            # Turns are matched by their question, as a long conversation loses its first turns from the request.
+            times_asked: Counter[str] = Counter()
+            for turn in whole:
+                times_asked[turn.question] += 1
+                place = places.setdefault((turn.question, times_asked[turn.question]), len(turns))
+                is_final = place == len(turns) or turn is unrated
+                turns[place : place + 1] = [turn if is_final else _newer(turns[place], turn)]
+        return _without_repeats(turns)
 
     def __iter__(self) -> Iterator[int]:
         return iter(range(self._count))
@@ -80,7 +107,7 @@ class Conversations(Mapping[int, list[Exchange]]):
 def open_logs(
     paths: Sequence[Path], chosen_columns: Sequence[str], advance: Callable[[int], None] = lambda _: None
 ) -> Iterator[Conversations]:
-    """`advance` is told how many more bytes have been read."""
+    """Read the logs, and yield their conversations. `advance` is told how many more bytes have been read."""
     columns = Columns(chosen_columns)
     try:
         # Without a name, SQLite removes the file itself, even if the process is killed.
@@ -95,3 +122,44 @@ def open_logs(
             yield conversations
     except sqlite3.OperationalError as error:
         raise BrokenError(f"the log's temporary copy failed ({error}); set TMPDIR to a folder with room") from None
+
+
+def _extend(
+    turns: list[LoggedTurn], messages: list[LogMessage], order: tuple[float, int], ratings: Mapping[str, Rating]
+) -> None:
+    for speaker, text, thumb in messages:
+        if speaker == "visitor" and (text or not turns or turns[-1].reply):
+            turns.append(LoggedTurn(text, order=order))
+        elif speaker == "bot" and turns:
+            last = turns[-1]
+            if last.rating == "down" and not last.reply.endswith(text):
+                # It was regenerated, and a like of the new reply must not reach the old one.
+                turns.append(last := LoggedTurn(last.question, order=order))
+            # Several bubbles are one reply, and a row that is logged again is no new bubble.
+            reply = last.reply if last.reply.endswith(text) else f"{last.reply}\n\n{text}".lstrip()
+            turns[-1] = replace(last, reply=reply, rating=ratings.get(thumb, last.rating) if reply else None)
+
+
+def _rating_taken_back(before: list[LoggedTurn], now: list[LoggedTurn]) -> LoggedTurn | None:
+    """Return the turn whose rating has gone, if that is all that has changed."""
+    if len(before) != len(now):
+        return None
+    changes = [(old, new) for old, new in zip(before, now, strict=True) if replace(old, order=new.order) != new]
+    if len(changes) == 1 and replace(changes[0][0], rating=None, order=changes[0][1].order) == changes[0][1]:
+        return changes[0][1]
+    return None
+
+
+def _newer(old: LoggedTurn, new: LoggedTurn) -> LoggedTurn:
+    """Choose between two copies of a turn. The later often lacks the rating, and then the rated one stays."""
+    return new if new.rating or (new.reply and not old.rating) else old
+
+
+def _without_repeats(turns: list[LoggedTurn]) -> list[LoggedTurn]:
+    """Keep each turn once. It is often logged with the question, again with the reply, and again with the thumb."""
+    once: dict[tuple[str, str], LoggedTurn] = {}
+    for turn in turns:
+        once.pop((turn.question, ""), None)
+        key = (turn.question, turn.reply)
+        once[key] = _newer(once[key], turn) if key in once else turn
+    return [turn for turn in once.values() if turn.question]

@@ -1,0 +1,132 @@
+"""Add probes to a table under whatever columns it has, and write it as CSV or TSV."""
+
+import csv
+import io
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from chatproof.features.harvest.probe_builder import ProbeData, turns_of
+from chatproof.loading.delimited import find_dialect, find_header, read_rows
+from chatproof.loading.files import decode, encode_like, encoding_of
+from chatproof.loading.probe_files.columns import is_heading
+from chatproof.loading.spelling import folded
+from chatproof.reports.safe_text import for_spreadsheet
+
+HEADINGS = ["id", "question", "expected_answer", "expect", "tags", "notes"]
+ALTERED = "has an apostrophe added, lest it be a formula; for the visitor's very words, harvest into .xlsx or .json"
+_FOR_EXCEL = "utf-8-sig"  # without the byte-order mark, Excel does not read UTF-8
+
+
+class TableEditor(ABC):
+    """Edits rows of probes, one for each turn, and adds the columns that are missing. A subclass stores the cells."""
+
+    def __init__(self, rows: list[list[str]]) -> None:
+        self._rows = rows
+        self._header = find_header(rows, is_heading) or 0
+
+    @abstractmethod
+    def _store(self, row: int, column: int, text: str) -> str:
+        """Take note of a changed cell, and return its text as the file will have it."""
+
+    @abstractmethod
+    def content(self) -> bytes: ...
+
+    def entries(self) -> dict[str, object]:
+        """Return by id all that stands in each probe's rows."""
+        return {
+            name: [sorted(filter(None, map(str.strip, self._rows[row]))) for row in rows]
+            for name, rows in self._rows_by_id().items()
+        }
+
+    def change(self, replaced: Sequence[ProbeData], added: Sequence[ProbeData]) -> None:
+        rows_by_id = self._rows_by_id()
+        for probe in replaced:
+            if len(rows := rows_by_id[probe["id"]]) == len(turns := list(_as_rows(probe))):
+                for row, cells in zip(rows, turns, strict=True):
+                    self._write(row, cells)
+        end = max(row for row, cells in enumerate(self._rows, 1) if "".join(cells).strip())
+        for row, cells in enumerate((cells for probe in added for cells in _as_rows(probe)), end):
+            self._write(row, cells)
+
+    def _rows_by_id(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        if (column := self._column("id")) is not None:
+            for row, cells in enumerate(self._rows[self._header + 1 :], self._header + 1):
+                found.setdefault("".join(cells[column : column + 1]).strip(), []).append(row)
+        return found
+
+    def _column(self, key: str) -> int | None:
+        headings = enumerate(self._rows[self._header])
+        return next((at for at, name in headings if is_heading(name) and folded(name) == folded(key)), None)
+
+    def _write(self, row: int, cells: dict[str, str]) -> None:
+        for key, text in cells.items():
+            if (column := self._column(key)) is None and text:
+                self._set(self._header, column := max(map(len, self._rows)), key)
+            if column is not None:
+                self._set(row, column, text)
+
+    def _set(self, row: int, column: int, text: str) -> None:
+        self._rows += [[] for _ in range(row + 1 - len(self._rows))]
+        cells = self._rows[row]
+        cells += [""] * (max(column + 1, len(self._rows[self._header])) - len(cells))
+        cells[column] = self._store(row, column, text)
+
+
+class CsvEditor(TableEditor):
+    """Edits a CSV or TSV file in the delimiter, encoding and line ends that it was last saved with."""
+
+    def __init__(self, path: Path, content: bytes | None) -> None:
+        if content is None:
+            content = (("\t" if path.suffix.lower() == ".tsv" else ",").join(HEADINGS) + "\r\n").encode(_FOR_EXCEL)
+        text = decode(path, content)
+        self._dialect = find_dialect(text, is_heading)
+        self._path, self._original = path, content
+        self._newline = "\r\n" if b"\r" in content else "\n"
+        lines = list(io.StringIO(text))
+        starts, rows = zip(*read_rows(path, lines, self._dialect), strict=True)
+        ends = [*starts[1:], len(lines) + 1]
+        as_saved = list(io.StringIO(content.decode(encoding_of(path, io.BytesIO(content))), newline=""))
+        self._untouched = {row: "".join(as_saved[start - 1 : ends[row] - 1]) for row, start in enumerate(starts)}
+        super().__init__(list(rows))
+        self._was_one_column = len(rows[self._header]) == 1
+
+    def change(self, replaced: Sequence[ProbeData], added: Sequence[ProbeData]) -> None:
+        super().change(list(map(_with_a_note, replaced)), list(map(_with_a_note, added)))
+
+    def content(self) -> bytes:
+        text = "".join(map(self._line, range(len(self._rows))))
+        return encode_like(self._path, self._original, text, if_ascii=_FOR_EXCEL)
+
+    def _store(self, row: int, column: int, text: str) -> str:
+        self._untouched.pop(row, None)
+        return for_spreadsheet(text)
+
+    def _line(self, row: int) -> str:
+        if row in self._untouched and not self._was_one_column:
+            return self._untouched[row] + self._newline * (not self._untouched[row].endswith(("\r", "\n")))
+        delimiter = "," if self._was_one_column else self._dialect.delimiter
+        # All in quotes, as a spreadsheet may also split at a delimiter that is not the file's, and so start a formula.
+        csv.writer(line := io.StringIO(), delimiter=delimiter, quoting=csv.QUOTE_ALL).writerow(self._rows[row])
+        return line.getvalue().removesuffix("\r\n") + self._newline
+
+
+def is_altered(probe: ProbeData) -> bool:
+    """Tell whether CSV's guard against formulas makes the probe ask another question than the visitor did."""
+    return any(for_spreadsheet(turn["question"]) != turn["question"] for turn in turns_of(probe))
+
+
+def _with_a_note(probe: ProbeData) -> ProbeData:
+    return probe | {"notes": f"The question {ALTERED}.\n{probe['notes']}"} if is_altered(probe) else probe
+
+
+def _as_rows(probe: ProbeData) -> Iterator[dict[str, str]]:
+    """Yield a row for each turn. The tags and notes stand beside the last, which is the one that is checked."""
+    for turn in (turns := turns_of(probe)):
+        keys = dict.fromkeys(HEADINGS, "") | {"id": probe["id"]} | (probe if turn is turns[-1] else {}) | turn
+        yield {key: _as_cell(value) for key, value in keys.items() if key != "turns"}
+
+
+def _as_cell(value: object) -> str:
+    return "; ".join(value) if isinstance(value, list) else "true" if value is True else str(value)

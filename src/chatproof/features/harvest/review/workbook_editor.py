@@ -1,0 +1,163 @@
+"""Add probes to an .xlsx workbook by editing the XML of their sheet, and copy every other byte of it.
+
+openpyxl would save only what it understands, without charts, pictures, slicers or the values of formulas.
+"""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+from xml.sax.saxutils import escape
+
+from openpyxl import Workbook
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles import Font
+from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
+
+from chatproof.errors import InputError
+from chatproof.features.harvest.review.table_editor import HEADINGS, TableEditor
+from chatproof.loading.delimited import FIRST_ROWS
+from chatproof.loading.files import shown
+from chatproof.loading.probe_files.columns import key_under
+from chatproof.loading.probe_files.table import holds_probes
+from chatproof.loading.probe_files.workbook import read_workbook
+from chatproof.loading.spelling import is_note
+from chatproof.reports.safe_text import for_spreadsheet
+
+_WIDTHS = {"id": 24, "question": 45, "expected_answer": 60, "notes": 70}
+_STYLES = "xl/styles.xml"
+
+_Cells = dict[int, dict[int, str]]  # texts by row and column, both counted from 1
+
+
+class WorkbookEditor(TableEditor):
+    """Edits the first sheet of a workbook that holds probes."""
+
+    def __init__(self, path: Path, content: bytes | None) -> None:
+        self._original = content or _new_workbook()
+        self._cells: _Cells = {}
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # of extensions that openpyxl does not know
+            reader = ExcelReader(io.BytesIO(self._original), read_only=True, keep_links=False)
+            reader.read()
+            with closing(reader.wb) as workbook:
+                sheets: list[Any] = [workbook[name] for name in (_likeliest_first(path) if content else ["Probes"])]
+                if not (sheet := next(filter(_has_questions, sheets), None)):
+                    raise InputError(f'{shown(path)}: no sheet has a column headed "question"; add one')
+                rows = sheet.iter_rows(values_only=True)
+                super().__init__([["" if value is None else str(value) for value in row] for row in rows])
+                self._part = next(link.target for one, link in reader.parser.find_sheets() if one.name == sheet.title)
+
+    def content(self) -> bytes:
+        with (
+            zipfile.ZipFile(io.BytesIO(self._original)) as source,
+            zipfile.ZipFile(file := io.BytesIO(), "w") as target,
+        ):
+            changed: dict[str, str] = {}
+            styles = (0, 0)
+            if _STYLES in source.namelist():
+                changed[_STYLES], styles = _with_styles(source.read(_STYLES).decode())
+            sheet = _with_rows(source.read(self._part).decode(), self._cells, styles)
+            changed[self._part] = _with_size(sheet, self._cells)
+            for part in source.infolist():
+                target.writestr(part, changed.get(part.filename) or source.read(part))
+        return file.getvalue()
+
+    def _store(self, row: int, column: int, text: str) -> str:
+        self._cells.setdefault(row + 1, {})[column + 1] = text
+        return text
+
+
+def _likeliest_first(path: Path) -> list[str]:
+    """Order the sheets as loading probes does: their columns count before their names."""
+    sheets = read_workbook(path)
+    return sorted(sheets, key=lambda name: (not holds_probes(sheets[name]), is_note(name)))
+
+
+def _has_questions(sheet: Any) -> bool:
+    sheet.reset_dimensions()  # some programs state too small a size
+    rows = sheet.iter_rows(max_row=FIRST_ROWS, values_only=True)
+    return any(key_under(str(value)) == "question" for row in rows for value in row)
+
+
+def _new_workbook() -> bytes:
+    workbook = Workbook()
+    sheet = workbook.worksheets[0]
+    sheet.title, sheet.freeze_panes = "Probes", "A2"
+    for column, heading in enumerate(HEADINGS, 1):
+        sheet.cell(1, column, heading).font = Font(bold=True)
+        sheet.column_dimensions[get_column_letter(column)].width = _WIDTHS.get(heading, 12)
+    workbook.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def _element(name: str) -> re.Pattern[str]:
+    """Make a pattern for an XML element that cannot hold another of its name."""
+    return re.compile(
+        rf"<(?P<ns>(?:\w+:)?){name}(?P<attributes>\s[^>]*?)?(?:/>|>(?P<body>.*?)</(?P=ns){name}>)", re.DOTALL
+    )
+
+
+def _attribute(element: re.Match[str] | None, name: str) -> str:
+    found = element and re.search(rf"""\s{name}\s*=\s*["']([^"']*)""", element["attributes"] or "")
+    return found[1] if found else ""
+
+
+def _with_styles(markup: str) -> tuple[str, tuple[int, int]]:
+    """Add a style for wrapped text, and one that also keeps it text after an edit. Return their numbers too."""
+    if not (table := _element("cellXfs").search(markup)) or not table["body"]:
+        return markup, (0, 0)
+    ns, styles = table["ns"], [one[0] for one in _element("xf").finditer(table["body"])]
+    plain, quoted = (
+        f'<{ns}xf numFmtId="0" fontId="0" fillId="0" borderId="0" applyAlignment="1"{quote}>'
+        f'<{ns}alignment vertical="top" wrapText="1"/></{ns}xf>'
+        for quote in ("", ' quotePrefix="1"')
+    )
+    styles += [one for one in (plain, quoted) if one not in styles]
+    new = f'<{ns}cellXfs count="{len(styles)}">{"".join(styles)}</{ns}cellXfs>'
+    return markup[: table.start()] + new + markup[table.end() :], (styles.index(plain), styles.index(quoted))
+
+
+def _with_rows(markup: str, cells: _Cells, styles: tuple[int, int]) -> str:
+    data = _element("sheetData").search(markup)
+    assert data, "a sheet of probes has cells"
+    ns, rows = data["ns"], _numbered("row", data["body"], int)
+    written = {number: row[0] for number, row in rows.items()}
+    for number, texts in cells.items():
+        row = rows.get(number)
+        old = _numbered("c", row and row["body"], lambda place: column_index_from_string(place.rstrip("0123456789")))
+        new = {column: cell[0] for column, cell in old.items()}
+        for column, text in texts.items():
+            style = styles[1] if for_spreadsheet(text) != text else _attribute(old.get(column), "s") or styles[0]
+            start = f'<{ns}c r="{get_column_letter(column)}{number}" s="{style}"'
+            value = f'<{ns}is><{ns}t xml:space="preserve">{escape(text)}</{ns}t></{ns}is>'
+            new[column] = f'{start} t="inlineStr">{value}</{ns}c>' if text else f"{start}/>"
+        attributes = re.sub(r"""\s(?:r|spans)\s*=\s*["'][^"']*.""", "", (row and row["attributes"]) or "")
+        written[number] = f'<{ns}row r="{number}"{attributes}>{_in_order(new)}</{ns}row>'
+    return markup[: data.start("body")] + _in_order(written) + markup[data.end("body") :]
+
+
+def _numbered(name: str, markup: str | None, number_of: Callable[[str], int]) -> dict[int, re.Match[str]]:
+    """Find the rows or cells by number. One that does not state its place follows the one before it."""
+    found, number = {}, 0
+    for element in _element(name).finditer(markup or ""):
+        number = number_of(place) if (place := _attribute(element, "r")) else number + 1
+        found[number] = element
+    return found
+
+
+def _in_order(elements: Mapping[int, str]) -> str:
+    return "".join(elements[number] for number in sorted(elements))
+
+
+def _with_size(markup: str, cells: _Cells) -> str:
+    """Widen the size that a sheet states, as some programs read no further."""
+    if not (stated := _attribute(size := _element("dimension").search(markup), "ref")) or not size:
+        return markup
+    _, _, right, bottom = range_boundaries(stated)
+    column, row = max(right or 1, *map(max, cells.values())), max(bottom or 1, *cells)
+    return markup.replace(size[0], size[0].replace(stated, f"A1:{get_column_letter(column)}{row}"), 1)

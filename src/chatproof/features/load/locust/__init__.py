@@ -1,1 +1,0 @@
-"""Play probes as many conversations at once, on Locust. Only the process of `swarm` imports that."""

@@ -1,1 +1,0 @@
-"""What a load test found, for the terminal and as files."""
