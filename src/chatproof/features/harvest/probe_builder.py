@@ -25,7 +25,7 @@ ProbeData = dict[str, Any]
 _LIKES_FOR_A_DISLIKE = 3
 _LONGEST_REPLY = 10_000
 _LONGEST_QUOTE = 600
-_MOST_TRIED = 3
+_MAX_TRIED = 3
 _ANY_VALUE = {"e-mail address": r"\w@\w", "phone number": r"\d(?:\W{0,3}\d){6}"}
 _NAMED_KIND = rf"\((?:{'|'.join(get_args(PersonalKind))})\)"
 _EMPTY_REPLY = re.compile(r"\W*(?:n\W?a)?\W*", re.IGNORECASE)
@@ -88,7 +88,7 @@ class ProbeBuilder:
         return _Example(questions, list(map(sanitized, shown)), stand_ins)
 
     def _first_accepted(self, liked: Sequence[ReplyCount]) -> tuple[_Example, ProbeData] | None:
-        for count in [one for one in liked if _is_mostly_liked([one])][:_MOST_TRIED]:
+        for count in [one for one in liked if _is_mostly_liked([one])][:_MAX_TRIED]:
             example = self._example(count)
             if len(example.replies[-1]) <= _LONGEST_REPLY and (checks := self._checks_for(example)):
                 return example, checks
@@ -113,7 +113,7 @@ class ProbeBuilder:
         """Tell whether a disliked reply would pass too. A model seldom repeats itself, so it may say the same."""
         if _is_mostly_liked(replies):
             return False
-        texts = (self._example(one).replies[-1][:_LONGEST_REPLY] for one in disliked[:_MOST_TRIED])
+        texts = (self._example(one).replies[-1][:_LONGEST_REPLY] for one in disliked[:_MAX_TRIED])
         graded = (self._grade(liked.questions[-1], text, checks) for text in texts)
         return any(all(one.verdict == "passed" for one in results) for results in graded)
 

@@ -26,7 +26,7 @@ from chatproof.loading.probes import load_probes
 from chatproof.reports.safe_text import as_json, for_terminal, one_line
 from chatproof.reports.wording import counted
 
-_MOST_LISTED = 15
+_MAX_LISTED = 15
 _STANDINGS = {"in_review": "in review", "left_out": "past --top"}
 
 
@@ -123,13 +123,13 @@ def _uncovered(found: Harvest) -> Iterator[str]:
         return
     yield from ("", "The commonest questions without a probe:", f"{'asked':>7} {'liked':>6} {'disliked':>8}")
     drafts = {probe["id"] for probe in found.added if is_draft(probe)}
-    for topic in topics[:_MOST_LISTED]:
+    for topic in topics[:_MAX_LISTED]:
         standing = "new draft" if topic.probe_id in drafts else _STANDINGS.get(topic.standing, topic.standing)
         *earlier, last = topic.questions
         question = one_line(last, 70) + (f'  (after "{one_line(earlier[-1], 40)}")' if earlier else "")
         yield f"{topic.asked:>7,} {topic.liked:>6,} {topic.disliked:>8,}  {standing:<10}  {question}"
-    if len(topics) > _MOST_LISTED:
-        yield f"{'':>7} and {len(topics) - _MOST_LISTED:,} more"
+    if len(topics) > _MAX_LISTED:
+        yield f"{'':>7} and {len(topics) - _MAX_LISTED:,} more"
 
 
 def _changes(found: Harvest, review: ReviewFile, probe_dir: Path | None) -> Iterator[str]:

@@ -23,14 +23,14 @@ from chatproof.probe import Probe
 from chatproof.redaction.secrets import Secrets
 from chatproof.validators.rule_grader import RuleGrader
 
-_MOST_CAUSES = 20
-_MOST_NOTICES = 20
+_MAX_CAUSES = 20
+_MAX_NOTICES = 20
 _LONGEST_REASON = 500
 _BUSY_CPU = 0.9
 _NOTICEABLE_LAG_S = 0.1
 _STALL_S = 1
 _NOTICEABLE_SHARE_AWAY = 0.1
-_MOST_INTERVALS, _FEWEST_INTERVALS = 120, 6
+_MAX_INTERVALS, _FEWEST_INTERVALS = 120, 6
 _REPLIES_IN_AN_INTERVAL = 40
 
 _Question = tuple[str, int | None]  # a probe and its turn
@@ -106,7 +106,7 @@ class LoadAnalysis:
         timings, heartbeats, counts = self._timings, events.heartbeats, self._counts(events.heartbeats)
         elapsed_s = max([0, *(one.at_s for one in heartbeats), *(one.ended_s for one in timings)])
         errors = Counter(kind for kind, _ in self._causes.elements())
-        causes = self._causes.most_common(_MOST_CAUSES)
+        causes = self._causes.most_common(_MAX_CAUSES)
         report = LoadReport(
             interrupted=interrupted,
             started_at=events.started_at,
@@ -166,7 +166,7 @@ class LoadAnalysis:
 
     def _notices(self, events: EventLog, kind: str) -> list[str]:
         texts = dict.fromkeys(self._secrets.redact(notice.text) for notice in events.notices if notice.kind == kind)
-        return list(texts)[:_MOST_NOTICES]
+        return list(texts)[:_MAX_NOTICES]
 
     def _doubts(self, report: LoadReport, heartbeats: Sequence[Heartbeat]) -> Iterator[str]:
         """Yield the reasons why the test may not be the one that was asked for."""
@@ -244,7 +244,7 @@ def _timeline(timings: Sequence[_Timing], heartbeats: Sequence[Heartbeat], elaps
     """Divide the test into intervals that are wide enough to have a p95, as far as its length allows."""
     if elapsed_s <= 0:
         return []
-    number = min(max(len(timings) // _REPLIES_IN_AN_INTERVAL, _FEWEST_INTERVALS), _MOST_INTERVALS)
+    number = min(max(len(timings) // _REPLIES_IN_AN_INTERVAL, _FEWEST_INTERVALS), _MAX_INTERVALS)
     number = max(min(number, int(elapsed_s)), 1)
     width_s = elapsed_s / number
 

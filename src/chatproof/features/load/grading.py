@@ -58,7 +58,7 @@ class LoadGrader:
         if verdict == "passed":
             self.passed_by_probe[attempt.probe] += 1
             self._counts["barely_checked"] += turn.expect == "answer" and not _has_rules(turn)
-        self._note_misses(attempt, results)
+        self._count_failures(attempt, results)
 
     def add_unfinished(self, attempt: LoadAttempt) -> None:
         """Check a reply that broke off for what is forbidden. max-errors may allow the error, but not that."""
@@ -71,7 +71,7 @@ class LoadGrader:
         results = self._grader.grade(attempt.reply, turn.with_marker(attempt.marker))
         if forbidden := [result for result in results if result.name != "outcome"]:
             self._counts["failed"] += 1
-            self._note_misses(attempt, forbidden)
+            self._count_failures(attempt, forbidden)
 
     def checks(self) -> CheckCounts:
         turns = [turn for turns in self._turns.values() for turn in turns]
@@ -81,9 +81,8 @@ class LoadGrader:
         return CheckCounts.model_validate({**self._counts, "left_out": left_out})
 
     def failed_checks(self) -> list[FailedCheck]:
-        return sorted(self._failed.values(), key=lambda miss: (miss.verdict != "failed", -miss.count))[
-            :_MAX_FAILED_CHECKS
-        ]
+        worst_first = sorted(self._failed.values(), key=lambda one: (one.verdict != "failed", -one.count))
+        return worst_first[:_MAX_FAILED_CHECKS]
 
     def _grade(self, attempt: LoadAttempt, turn: Turn) -> list[CheckResult] | None:
         reply, own = attempt.reply, turn.with_marker(attempt.marker)
@@ -107,7 +106,7 @@ class LoadGrader:
                 return None
         return future.result()
 
-    def _note_misses(self, attempt: LoadAttempt, results: Sequence[CheckResult]) -> None:
+    def _count_failures(self, attempt: LoadAttempt, results: Sequence[CheckResult]) -> None:
         turn = (attempt.turn or 0) + 1
         for result in {one.name: one for one in reversed(results) if one.verdict != "passed"}.values():
             if (key := (attempt.probe, turn, result.name, result.verdict)) not in self._failed:

@@ -28,10 +28,10 @@ from chatproof.reports.wording import counted
 from chatproof.reports.written import Written
 
 FIGURES, PAGE = "load.json", "load.html"
-_MOST_ROWS = 5
+_MAX_ROWS = 5
 _LONGEST_CELL = 200
 _LONGEST_LINE = 600
-_MOST_MARKS = 12
+_MAX_MARKS = 12
 _LONGEST_UNBROKEN = 40
 
 
@@ -197,11 +197,11 @@ def _percent(part: int, whole: int) -> str:
 
 def _as_a_list(table: _Table) -> Iterator[str]:
     yield table.title
-    for first, *cells, last in table.rows[:_MOST_ROWS]:
+    for first, *cells, last in table.rows[:_MAX_ROWS]:
         yield f"{first:>8}  {'; '.join(one_line(cell, _LONGEST_CELL) for cell in cells)}"
         yield f"{'':>8}  │ {one_line(last, _LONGEST_CELL)}"
-    if len(table.rows) > _MOST_ROWS:
-        yield f"{'':>8}  and {len(table.rows) - _MOST_ROWS} more on the page"
+    if len(table.rows) > _MAX_ROWS:
+        yield f"{'':>8}  and {len(table.rows) - _MAX_ROWS} more on the page"
 
 
 def _html_table(table: _Table) -> str:
@@ -228,7 +228,7 @@ def _charts(timeline: Sequence[TimelineInterval]) -> Iterator[str]:
         ("Users", [Series("main", "users", [one.users for one in timeline])], "", 5),
     ]
     whole_s = timeline[-1].until_s
-    step_s = round_step(whole_s / _MOST_MARKS)
+    step_s = round_step(whole_s / _MAX_MARKS)
 
     def x_of(at_s: float) -> float:
         return LEFT + (RIGHT - LEFT) * at_s / whole_s

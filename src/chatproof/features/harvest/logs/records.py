@@ -59,7 +59,8 @@ class LogFile:
 
     def records(self, advance: Callable[[int], None]) -> _Records:
         """Yield each record with its line number. `advance` is told how many more bytes have been read."""
-        lines, start, size = self._lines(advance), [], 0
+        start: list[tuple[int, str]] = []  # enough lines to tell the format
+        lines, size = self._lines(advance), 0
         for number, line in lines:
             if line.strip() or start:
                 start.append((number, line))

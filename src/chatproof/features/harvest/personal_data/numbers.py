@@ -190,14 +190,10 @@ def _has_the_form_of_a_phone(written: str, digits: str) -> bool:
     if _AMERICAN.fullmatch(written) or (is_grouped and re.match("0[1-9]", digits)):
         return True
     regions: list[str] = []
-    if 10 <= len(digits) <= 15:
-        regions += (
-            _WITH_A_LEADING_ZERO
-            if digits.startswith("0")
-            else _WITHOUT_A_LEADING_ZERO
-            if written.count(" ") < 3
-            else ()
-        )
+    if 10 <= len(digits) <= 15 and digits.startswith("0"):
+        regions += _WITH_A_LEADING_ZERO
+    elif 10 <= len(digits) <= 15 and written.count(" ") < 3:
+        regions += _WITHOUT_A_LEADING_ZERO
     if is_grouped and not re.fullmatch(r"\d\d?(?:\D\d\d?)+", written):
         regions += _IF_IN_GROUPS
     numbers = [_parsed(written, region) for region in regions]

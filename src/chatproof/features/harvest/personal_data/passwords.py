@@ -60,7 +60,7 @@ _STATE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _IS_A_REMARK = re.compile(r"(?i)[a-z]{3,}(?:ed|ing|ly) (?!and\b|but\b)[a-z]")  # "rejected every time"
-_MOST_WORDS = 6
+_MAX_WORDS = 6
 # The core's splitter ends a sentence at any "!", and so would miss "I tried Sun2024! but no password works".
 _SENTENCE = re.compile(r".+?(?:[.?]\s|!\s(?![a-z])|[。？！]|$)", re.MULTILINE)
 # On its own, "pass" is more often a ticket or a verb.
@@ -126,7 +126,7 @@ def _is_unusual(word: str) -> bool:
 def _words_from(text: str, position: int) -> list[re.Match[str]]:
     """Return the words up to the end of the clause, unless they say something about the password."""
     words: list[re.Match[str]] = []
-    while len(words) < _MOST_WORDS and (word := _WORD.match(text, position)):
+    while len(words) < _MAX_WORDS and (word := _WORD.match(text, position)):
         if _GRAMMAR.fullmatch(word[0].rstrip("!")):
             break
         words.append(word)

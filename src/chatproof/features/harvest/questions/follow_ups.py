@@ -53,7 +53,7 @@ _ASKS = re.compile(r"(?:wh\w+|how|can|could|do|does|is|are|will|would|should|tel
 _CLOSING_OFFER = re.compile(r"\b(?:else|other questions?|help|assist|do for you|know more)\b")
 _NEVER_FIRST = re.compile(r"(?:and|or|but)\b.*\b(?:it|that|those|them)\W*$|and (?:in|to|for|with)\b|(?:yes|no)\W*$")
 _LONGEST_ANSWER = 12
-_MOST_TURNS = 6
+_MAX_TURNS = 6
 
 
 def without_greeting(question: str) -> str:
@@ -77,12 +77,12 @@ def turns_needed(questions: Sequence[str], replies: Sequence[str]) -> list[list[
             found.append(None)
             continue
         if asked and _ASKS_TO_RECALL.search(text):
-            turns = [*asked[-_MOST_TURNS:], position]
+            turns = [*asked[-_MAX_TURNS:], position]
         elif asked and (_is_a_follow_up(question) or _answers_the_bot(text, reply_before)):
             turns = [*earlier, position] if (earlier := found[asked[-1]]) else []
         else:
             turns = [] if _NEVER_FIRST.match(text) else [position]
-        found.append(turns if len(turns) <= _MOST_TURNS else [])
+        found.append(turns if len(turns) <= _MAX_TURNS else [])
         asked.append(position)
     return found
 

@@ -58,16 +58,18 @@ class KeywordReader:
 
     def read(self, question: str) -> Keywords:
         tokens = _tokens(text := self._rephrased(question))
+        # Capitals mark a name only where most words have none.
         has_case = 2 * sum(token[0].isupper() for token in tokens[1:]) <= len(tokens)
         numbers, decisive, words, verbs, names, links = [], set(), set(), [], [], set()
-        before = last = direction = ""
+        before = last = direction = ""  # the word before, the last keyword, and a "to" or "from" since then
         for token in tokens:
             word = token.casefold()
             is_name = has_case and bool(before) and token[0].isupper() and word != "i"
             keyword = self._keyword(word, is_name=is_name and (token.isupper() or word == "may"))
             if not keyword:
                 direction = word if word in (*_DIRECTIONS, "from") else direction
-                decisive |= {"me"} if word == "me" and before == last != "" and last in verbs else set()
+                if word == "me" and before == last and last in verbs:  # "Can you call me?" is not "Can I call you?"
+                    decisive.add("me")
             elif not word.isalpha():
                 numbers.append(keyword)
             elif keyword in _DECISIVE:
@@ -80,17 +82,19 @@ class KeywordReader:
                 links |= _links(last, direction, keyword)
                 last, direction = keyword, ""
             before = keyword or word
-        owners = {"my", "your"} & {token.casefold() for token in tokens}
-        links |= {("my", "your") if "my" in owners else ("your", "my")} if len(owners) == 1 else set()
-        in_order = " ".join([*numbers, *sorted(decisive)])
+        # As two links that are each other's reverse, "my address" and "your address" stay apart.
+        if len(owners := {"my", "your"} & {token.casefold() for token in tokens}) == 1:
+            links.add(("my", "your") if "my" in owners else ("your", "my"))
+        must_match = " ".join([*numbers, *sorted(decisive)])
         intent = next((intent for intent, pattern in vocabulary.INTENTS.items() if pattern.search(text)), "")
-        return Keywords(sys.intern(in_order), tuple(sorted(words)), tuple(names), tuple(links), intent)
+        return Keywords(sys.intern(must_match), tuple(sorted(words)), tuple(names), tuple(links), intent)
 
     def for_embedding(self, question: str) -> str:
         """Put one word for all its synonyms, so that the model judges only what is not known already."""
         return re.sub(r"\w+", lambda word: self._usual_word.get(word[0].lower(), word[0]), self._rephrased(question))
 
     def _rephrased(self, question: str) -> str:
+        """Drop the greeting, and put synonyms, typos, phrases and numbers into one usual form."""
         text = " ".join(question.replace("’", "'").split())
         text = text[-len(rest) :] if (rest := without_greeting(text)) else text
         for pattern, words in self._suite_synonyms:
@@ -123,6 +127,7 @@ def _roots(words: set[str]) -> set[str]:
 
 
 def _links(last: str, direction: str, keyword: str) -> set[tuple[str, str]]:
+    """Return the ordered pairs that a word such as "to" or "from" makes of the keyword after it."""
     if direction == "from":
         return {("from", keyword)}
     return {(last, keyword), *[(keyword, "from")] * (direction == "to")} if direction else set()
@@ -136,7 +141,7 @@ def _tokens(text: str) -> list[str]:
 
 @lru_cache(maxsize=2**16)
 def _stem(word: str) -> str:
-    shortest = min(bases(word), keyword=lambda form: (len(form), form))
+    shortest = min(bases(word), key=lambda form: (len(form), form))
     return re.sub(r"y$", "i", shortest.removesuffix("e") if len(shortest) > 4 else shortest)
 
 
