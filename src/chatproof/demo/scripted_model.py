@@ -142,7 +142,7 @@ def _pass_on_to_sales(messages: Sequence[ModelMessage], fault: Fault | None) -> 
 
 
 def _say(text: str) -> Completion:
-    return _say(text)
+    return Completion(ModelMessage("assistant", text))
 
 
 def _carry_out(message: str) -> str | None:
