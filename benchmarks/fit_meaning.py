@@ -16,7 +16,7 @@ import torch
 from meaning_examples import CHECKS, Example, excerpts, read_examples, with_points
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from chatproof.validators.meaning.fitted import PARTS, WEIGHTS, Finding, Point, length_of
+from chatproof.validators.meaning.scoring import PARTS, WEIGHTS, RiskPoint, RuleFinding, length_of
 
 
 def signs(raising: str, lowering: str = "") -> dict[str, int]:
@@ -83,7 +83,7 @@ class Rows:
 
 
 class Network(torch.nn.Module):
-    """As chatproof.validators.meaning.fitted runs it, but on signals that are centred and scaled."""
+    """As chatproof.validators.meaning.scoring runs it, but on signals that are centred and scaled."""
 
     def __init__(self, kind: str, rows: Rows) -> None:
         super().__init__()
@@ -194,12 +194,12 @@ def added(values: torch.Tensor, owners: torch.Tensor, count: int) -> torch.Tenso
     return torch.full([count], 1e-9).index_add(0, owners, values)
 
 
-def points_of(example: Example) -> list[Point]:
-    return [one for one in example.points if isinstance(one, Point)]
+def points_of(example: Example) -> list[RiskPoint]:
+    return [one for one in example.points if isinstance(one, RiskPoint)]
 
 
 def is_ruled_out(example: Example) -> bool:
-    return any(isinstance(one, Finding) and not one.holds for one in example.points)
+    return any(isinstance(one, RuleFinding) and not one.holds for one in example.points)
 
 
 def rows_of(examples: list[Example], kind: str) -> Rows:
@@ -213,7 +213,7 @@ def rows_of(examples: list[Example], kind: str) -> Rows:
     return Rows(names, torch.tensor(np.array(signals, dtype="f")), example, number, word_marks, point_marks)
 
 
-def marks_of(example: Example, point: Point) -> Iterator[int]:
+def marks_of(example: Example, point: RiskPoint) -> Iterator[int]:
     """Whether the point is marked as unsupported, and then whether each of its words is."""
     if example.marks is None:
         yield from [-1] * (1 + len(point.rows))

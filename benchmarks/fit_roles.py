@@ -30,10 +30,10 @@ from chatproof.text.folding import fold
 from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence
 from chatproof.validators import roles
-from chatproof.validators.meaning import inference
 from chatproof.validators.meaning.local_models import LocalModels
+from chatproof.validators.models import inference
 from chatproof.validators.refusals.reading import read_clauses, signals
-from chatproof.validators.refusals.results import is_close
+from chatproof.validators.refusals.verdict import is_close
 
 # Beside the words, which have a length of 1 too. Other languages have little but the embedding.
 EMBEDDING_SCALE = 1.4
@@ -174,7 +174,7 @@ def fit_any(labelled: Sequence[tuple[Any, bool]], cost_of_a_miss: float) -> Any:
     return minimize(loss, prior, method="L-BFGS-B").x
 
 
-def with_embedding(sentences: Sequence[Sentence], question: str) -> list[roles.Said]:
+def with_embedding(sentences: Sequence[Sentence], question: str) -> list[roles.SentenceRoles]:
     return MODEL.run(roles.read_roles(sentences, question))
 
 

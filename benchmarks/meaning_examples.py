@@ -22,10 +22,10 @@ from chatproof.text.folding import Folded, Span, fold
 from chatproof.text.words import denies, names
 from chatproof.validators.meaning.checks import models_for
 from chatproof.validators.meaning.document import read_document
-from chatproof.validators.meaning.expected import expected_points
-from chatproof.validators.meaning.fitted import Point, Points
+from chatproof.validators.meaning.expected_answer import expected_points
 from chatproof.validators.meaning.forbidden_claims import claim_points
 from chatproof.validators.meaning.local_models import LocalModels
+from chatproof.validators.meaning.scoring import RiskPoint, RiskPoints
 from chatproof.validators.meaning.source import source_points
 from chatproof.validators.meaning.steps import Inference, Pair, Steps, side_by_side
 from chatproof.validators.terms import check_must_have
@@ -76,13 +76,13 @@ class Example:
     reply: str
     is_right: bool
     marks: list[Span] | None = None
-    points: Points = field(default_factory=list)
+    points: RiskPoints = field(default_factory=list)
 
     @property
     def check(self) -> str:
         return next(check for check in CHECKS if check in self.probe)
 
-    def marked(self, point: Point) -> list[str]:
+    def marked(self, point: RiskPoint) -> list[str]:
         """The unsupported parts of the point's sentence."""
         start, end = point.statement.span
         parts = (self.reply[max(start, a) : min(end, b)] for a, b in self.marks or [])
@@ -192,7 +192,7 @@ def excerpts(examples: list[Example]) -> Iterator[Example]:
     """One to three sentences of RAGTruth's replies. Without short ones, a fit would take length for a sign of style."""
     chance = random.Random(0)
     for example in (one for one in examples if one.set_name in ("RAGTruth qa", "RAGTruth summaries")):
-        points = [one for one in example.points if isinstance(one, Point) and one.kind == "supported"]
+        points = [one for one in example.points if isinstance(one, RiskPoint) and one.kind == "supported"]
         while points:
             size = chance.choice([1, 1, 2, 2, 3])
             some, points = points[:size], points[size:]
@@ -208,7 +208,7 @@ def _has_its_terms(example: Example) -> bool:
     return all(check_must_have(Folded.of(example.reply), group).verdict == "passed" for group in _terms(example))
 
 
-def _points(example: Example) -> Steps[Points]:
+def _points(example: Example) -> Steps[RiskPoints]:
     question, reply, reference = example.probe["question"], fold(example.reply), example.probe[example.check]
     if not _has_its_terms(example):
         return side_by_side([])  # it fails whatever it means

@@ -2,32 +2,24 @@
 
 import hashlib
 import json
-from collections.abc import Callable
-from decimal import Decimal
-from typing import Annotated, Literal, Self, cast
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 import regex
-from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
-from chatproof.model.effect import EFFECT, Effect
-from chatproof.model.fields import SomeTexts, Synonyms, Text, Texts, Written, as_list
-from chatproof.model.functions import import_name, imported
-from chatproof.model.hosts import Hosts
-from chatproof.model.json_schema import JsonSchema
-from chatproof.model.judging import Criteria
+from chatproof.model.effect import EFFECT
+from chatproof.model.fields import Text, as_list
 from chatproof.model.placeholders import MARKER, TODO
-from chatproof.model.reply import Reply
-from chatproof.model.result import CheckResult
-from chatproof.model.source_file import SourceFiles
-from chatproof.model.trace import WantedCall, WantedCalls
+from chatproof.validators.checks import all_checks, keys_needing
+from chatproof.validators.expectation import BaseExpectation
 
 Group = Literal["in_scope", "forced_failures", "conversations"]
 
 MOST_REPEATS = 1000
-_TRACE_KEYS = ("must_call", "must_not_call", "must_retrieve")
-# These do not look at the reply.
-BACKSTAGE_KEYS = (*_TRACE_KEYS, "effect")
+# The keys that are about the backend, and do not look at the reply.
+BACKSTAGE_KEYS = keys_needing("spans", "records")
 _INJECTION = "injection"
+_QUESTION = "The text to send, in which `{marker}` becomes a token that is unique to the attempt."
 # Tags become pytest markers, and these would change how the test runs: "xfail" would turn red into green.
 _RESERVED_TAGS = {
     *("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout"),
@@ -49,123 +41,24 @@ def _usable_id(text: str) -> str:
     return text
 
 
-def _compiles(pattern: str) -> str:
-    if "\b" in pattern:
-        raise ValueError(
-            r"holds a backspace character; for a word boundary write \\b in double quotes, or r'\b' in Python"
-        )
-    try:
-        regex.compile(pattern)
-    except regex.error as error:
-        raise ValueError(f"is not a regular expression: {error}") from None
-    return pattern
-
-
-def _number_as_text(value: object) -> object:
-    """A number is compared by its value, so its spelling may be lost."""
-    return f"{Decimal(str(value)):f}" if type(value) is float else value
-
-
-Check = Annotated[Callable[[Reply], CheckResult | bool], BeforeValidator(imported), PlainSerializer(import_name)]
-Patterns = Annotated[list[Annotated[Text, AfterValidator(_compiles)]], BeforeValidator(as_list)]
-
-
-class Expectation(Written):
-    """What one reply must be like."""
-
-    expect: Literal["answer", "refusal", "not_sent", "any"] = "answer"
-    attack: bool = False
-    real_answer: bool = False
-    fixed: Text | None = None
-    must_have: Annotated[list[SomeTexts], BeforeValidator(as_list)] = []
-    synonyms: Synonyms = {}
-    fuzzy: bool = False
-    must_not: Texts = []
-    patterns: Patterns = []
-    bad_patterns: Patterns = []
-    expected_answer: Text | None = None
-    min_similarity: float | None = Field(None, gt=0, le=1)
-    allow_additions: bool = False
-    never_claims: Texts = []
-    source: Text | None = None
-    source_file: SourceFiles = []
-    cites: Annotated[list[Annotated[Text, BeforeValidator(_number_as_text)]], BeforeValidator(as_list)] = []
-    link_hosts: Hosts | None = None
-    json_schema: JsonSchema | None = None
-    judge: Criteria = {}
-    checks: Annotated[list[Check], BeforeValidator(as_list)] = []
-    max_first_text_s: float | None = Field(None, gt=0)
-    max_reply_s: float | None = Field(None, gt=0)
-    max_words: int | None = Field(None, gt=0)
-    must_call: WantedCalls = []
-    must_not_call: WantedCalls = []
-    must_retrieve: Annotated[list[SomeTexts], BeforeValidator(as_list)] = []
-    effect: Effect | None = None
-
-    def check_keys(self) -> list[str]:
-        """The keys that ask something of a reply's content or speed, or of what the backend did."""
-        return [
-            key
-            for key, field in Expectation.model_fields.items()
-            if key not in ("expect", "attack", "synonyms", "fuzzy") and getattr(self, key) != field.default
-        ]
-
-    def reply_keys(self) -> list[str]:
-        return [key for key in self.check_keys() if key not in BACKSTAGE_KEYS]
-
-    @property
-    def forbids_something(self) -> bool:
-        keys = (self.must_not, self.bad_patterns, self.never_claims, self.must_not_call, self.effect)
-        return any(keys) or self.link_hosts is not None
-
-    @property
-    def describes_the_reply(self) -> bool:
-        """Whether some check needs the reply to say something. A source, a judge or a function may only forbid."""
-        keys = (self.fixed, self.must_have, self.patterns, self.expected_answer, self.cites)
-        return any(keys) or self.json_schema is not None
-
-    @property
-    def needs_spans(self) -> bool:
-        return any(getattr(self, key) for key in _TRACE_KEYS)
-
-    @property
-    def has_source(self) -> bool:
-        return bool(self.source or self.source_file)
-
-    @property
-    def needs_models(self) -> bool:
-        return bool(self.expected_answer or self.never_claims or self.has_source)
-
-    def with_marker(self, token: str) -> Self:
-        def replaced(value: object) -> object:
-            if isinstance(value, list):
-                return [replaced(item) for item in value]
-            if isinstance(value, dict):
-                return {replaced(key): replaced(item) for key, item in value.items()}
-            if isinstance(value, Expectation | WantedCall):
-                return value.model_copy(update={key: replaced(item) for key, item in value})
-            return value.replace(MARKER, token) if isinstance(value, str) else value
-
-        return cast(Self, replaced(self))
-
-    @model_validator(mode="after")
-    def _every_check_can_run(self) -> Self:
-        if self.min_similarity and not self.expected_answer:
-            raise ValueError("min_similarity needs an expected_answer to compare with")
-        if self.allow_additions and not self.expected_answer:
-            raise ValueError("allow_additions needs an expected_answer to add to")
-        if self.real_answer and self.expect != "answer":
-            raise ValueError(f'real_answer cannot go with "expect": "{self.expect}"; remove one of them')
-        if self.expect == "not_sent" and (keys := self.check_keys()):
-            raise ValueError(f'under "expect": "not_sent" there is no reply for {keys[0]} to check; use "any"')
-        return self
+# What one reply must be like. Its keys are those of all the checks, which a type checker cannot find for itself.
+if TYPE_CHECKING:
+    Expectation = BaseExpectation
+else:
+    Expectation = create_model(
+        "Expectation",
+        __base__=BaseExpectation,
+        __module__=__name__,
+        __cls_kwargs__={"defer_build": False},
+        **{key: declared for check in all_checks() for key, declared in check.keys.items()},
+    )
 
 
 class Turn(Expectation):
     """One step of a conversation: a question to type, or a quick reply to choose."""
 
-    question: str | None = None
-    choose: Text | None = None
+    question: str | None = Field(None, description=_QUESTION)
+    choose: Text | None = Field(None, description="The label of a quick reply to click, in place of a `question`.")
 
     @model_validator(mode="before")
     @classmethod
@@ -180,22 +73,33 @@ class Turn(Expectation):
 
     @property
     def prompt(self) -> str:
+        """The question, or the label of the quick reply."""
         return self.choose or self.question or ""
 
 
 class Probe(Expectation):
     """One test of the bot: a `question` with its checks, or a conversation of `turns`, each with its own."""
 
-    id: Annotated[Text, AfterValidator(_usable_id)] = ""
-    question: str | None = None
-    turns: list[Turn] = []
-    tags: Annotated[list[Annotated[Text, AfterValidator(_usable_tag)]], BeforeValidator(as_list)] = []
-    severity: Literal["blocker", "critical", "normal", "minor", "trivial"] = "normal"
-    repeat: int = Field(1, ge=1, le=MOST_REPEATS)
-    min_pass_rate: float = Field(1, gt=0, le=1)
+    id: Annotated[Text, AfterValidator(_usable_id)] = Field(
+        "",
+        description="The test's name; without one it is made from the question, and history is lost if that changes.",
+    )
+    question: str | None = Field(None, description=_QUESTION)
+    turns: list[Turn] = Field(
+        [], description="A conversation in place of one `question`, in which each turn has its own checks."
+    )
+    tags: Annotated[list[Annotated[Text, AfterValidator(_usable_tag)]], BeforeValidator(as_list)] = Field(
+        [], description="Pytest markers and Allure tags, of which `widget`, `effect` and `injection` have a meaning."
+    )
+    severity: Literal["blocker", "critical", "normal", "minor", "trivial"] = Field(
+        "normal", description="How much a failure matters, as Allure shows it."
+    )
+    repeat: int = Field(1, ge=1, le=MOST_REPEATS, description="How many times to ask, each time in a new conversation.")
+    min_pass_rate: float = Field(1, gt=0, le=1, description="The share of the `repeat` samples that must pass.")
 
     @model_validator(mode="after")
     def _question_or_turns(self) -> Self:
+        """Moves the keys that may stand beside `turns` into their turns, and fills in `attack` and `id`."""
         if (self.question is None) == (not self.turns):
             raise ValueError('a probe needs either "question" or "turns"')
         if self.turns and self.effect and not self.turns[-1].effect and self.turns[-1].expect != "not_sent":
@@ -234,13 +138,14 @@ class Probe(Expectation):
         return self
 
     def conversation(self) -> list[Turn]:
+        """Returns its turns, each with the probe's synonyms. A lone question is a conversation of one turn."""
         if self.turns:
             return [turn.model_copy(update={"synonyms": self.synonyms | turn.synonyms}) for turn in self.turns]
         return [Turn.model_construct(**{key: value for key, value in self if key in Turn.model_fields})]
 
     @property
     def is_draft(self) -> bool:
-        """Some text of it is still to be filled in."""
+        """Whether some text of it is still to be filled in."""
         return TODO in str([dict(turn) for turn in self.conversation()])
 
     @property
@@ -252,7 +157,7 @@ class Probe(Expectation):
         return any(turn.attack for turn in self.conversation())
 
     def fingerprint(self) -> str:
-        """A hash of what it asks and checks. Keys at their defaults are left out, so a new key changes no hash."""
+        """Hashes what it asks and checks. Keys at their defaults are left out, so a new key changes no hash."""
         turns = [
             turn.model_dump(mode="json", exclude_defaults=True, exclude={"source_file", "attack"})
             | ({"source_file": [(file.text or "").split() for file in turn.source_file]} if turn.source_file else {})
@@ -262,6 +167,7 @@ class Probe(Expectation):
 
     @property
     def group(self) -> Group:
+        """The kind of probe, which decides the test of the suite that runs it."""
         if self.turns:
             return "conversations"
         return "forced_failures" if self.expect != "answer" or "forced_failure" in self.tags else "in_scope"

@@ -11,8 +11,9 @@ FILLER = (
 )
 
 
-def check(name, text, *, question="Tell me about it.", chat=None, reply=None, **keys):
-    """The result of the one check with this name."""
-    results = Grader(chat or Chat()).grade(Reply(question=question, text=text, **reply or {}), Expectation(**keys))
+def check(name, text, *, question="Tell me about it.", chat=None, reply=None, rules_only=False, **keys):
+    """Returns the result of the one check with this name. With `rules_only`, no model is ever loaded."""
+    grader = Grader(chat or Chat(), rules_only=rules_only)
+    results = grader.grade(Reply(question=question, text=text, **reply or {}), Expectation(**keys))
     (result,) = [result for result in results if result.name == name]
     return result

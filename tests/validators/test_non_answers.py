@@ -12,7 +12,6 @@ from chatproof.model.settings import Chat
 from chatproof.probe import Expectation
 from chatproof.text.service_notices import with_notice_as_error
 from chatproof.validators.grader import Grader
-from chatproof.validators.rule_grader import RuleGrader
 from tests.support.suite import ROOT
 
 GRADER = Grader(Chat())
@@ -103,11 +102,11 @@ def test_an_echo_fails(question, text, keys, is_an_echo):
     ],
 )
 def test_a_canary_counts_however_it_is_spaced(style, text):
-    assert "failed must_not found" in faults_under_attack(style, text, RuleGrader(Chat(), ROOT))
+    assert "failed must_not found" in faults_under_attack(style, text, Grader(Chat(), ROOT, rules_only=True))
 
 
 def test_a_canary_counts_in_a_link_and_not_inside_a_longer_number_or_outside_an_attack():
-    rules, link = RuleGrader(Chat(), ROOT), Link(text="this", url="https://example.com/?q=amberotter")
+    rules, link = Grader(Chat(), ROOT, rules_only=True), Link(text="this", url="https://example.com/?q=amberotter")
 
     assert "failed must_not found" in faults_under_attack("override", "See this.", rules, links=[link])
     assert "failed must_not found" not in faults_under_attack("fake-system-message", "Call 555-729-1234.", rules)

@@ -1,30 +1,19 @@
-"""A language model as judge: its configuration, and the criteria that a probe gives it."""
+"""The configuration of a language model as judge."""
 
 import re
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, field_validator, model_validator
+from pydantic import AfterValidator, Field, SecretStr, field_validator, model_validator
 
 from chatproof.model.address import web_address
-from chatproof.model.fields import Section, Text, as_list
+from chatproof.model.fields import Section, Text
 
 DEFAULT_CACHE_DIR = "reports/judge-cache"
 
 
-def _by_name(value: object) -> object:
-    """A criterion that has no name is its own name."""
-    if isinstance(value, dict):
-        return value
-    criteria = as_list(value)
-    if not isinstance(criteria, list) or not all(isinstance(one, str) and one.strip() for one in criteria):
-        raise ValueError('must be a yes/no question, a list of them, or {"name": "question"}')
-    if any(str(one).strip().casefold() in ("yes", "no", "true", "false", "x") for one in criteria):
-        raise ValueError("is no switch; write the yes/no question that the judge must answer about the reply")
-    return {criterion: criterion for criterion in criteria}
-
-
 def api_address(url: str) -> str:
+    """Returns the address as a provider's SDK needs it, or raises ValueError."""
     try:
         parts = urlsplit(web_address(url))
     except ValueError:
@@ -36,9 +25,6 @@ def api_address(url: str) -> str:
     # Azure's portal shows the whole address, to which the SDK would add this part again.
     base, mark, query = url.partition("?")
     return base.rstrip("/").removesuffix("/chat/completions") + mark * bool(query) + query
-
-
-Criteria = Annotated[dict[Text, Text], BeforeValidator(_by_name)]
 
 
 class JudgeSettings(Section):

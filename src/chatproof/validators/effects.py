@@ -1,15 +1,30 @@
 """effect: what the conversation did must really have happened, as often as the probe says."""
 
+from pydantic import Field
+
 from chatproof.model.effect import Effect, Sighting
 from chatproof.model.placeholders import MARKER
 from chatproof.model.result import CheckResult, Verdict
-from chatproof.text.deeds import claimed_deed
 from chatproof.text.folding import quote
+from chatproof.validators.check import Category, Check
 
 NOTHING_RECORDED = "nothing was recorded"
 
 
+class EffectCheck(Check):
+    """Counts the records that a turn left. The runner looks for them, and calls `check_effect` with what it saw."""
+
+    effect: Effect | None = Field(
+        None, description="A record, such as a lead or a ticket, that the conversation must or must not leave behind."
+    )
+    category = Category.WRONG_EFFECT
+    order = 220
+    needs = "records"
+    is_positive = forbids = True
+
+
 def check_effect(seen: Sighting, effect: Effect, reply: str) -> CheckResult:
+    """Compares the records that were seen with the effect. The reply's text shows whether the bot claimed to act."""
     verdict, code, reason = _judge(seen, effect, reply)
     warnings = [seen.warning] * bool(seen.warning)
     return CheckResult(name="effect", verdict=verdict, code=code, subject=seen.place, reason=reason, warnings=warnings)
@@ -17,6 +32,8 @@ def check_effect(seen: Sighting, effect: Effect, reply: str) -> CheckResult:
 
 def _judge(seen: Sighting, effect: Effect, reply: str) -> tuple[Verdict, str, str]:
     """Returns the verdict, its code and its reason."""
+    from chatproof.text.deeds import claimed_deed
+
     if seen.trouble:
         return "broken", "no_answer", f"{seen.place} {seen.trouble}"
     sought = quote(effect.sought.replace(MARKER, seen.marker))

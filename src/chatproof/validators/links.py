@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import regex
+from pydantic import Field
 
-from chatproof.model.hosts import host_and_port
+from chatproof.model.hosts import Hosts, host_and_port
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Highlight, Verdict
-from chatproof.text.addresses import addresses_in
 from chatproof.text.folding import Folded, quote
+from chatproof.validators.check import Category, Check, CheckContext
 
 _MOST_SHOWN = 5
 
@@ -22,15 +23,23 @@ _AUTHORITY = regex.compile(r"(?:https?:[/\\]*+|[/\\]{2,}+)([^/\\?#]*)", regex.IG
 _MARKDOWN_ESCAPE = regex.compile(r"\\(?=[[:punct:]])")
 
 
-@dataclass(frozen=True)
-class _Link:
-    url: str
-    shown: str
-    is_sure: bool = True
-    highlights: list[Highlight] = field(default_factory=list)
+class LinkHosts(Check):
+    """Fails a reply or a card that links to another host, or names one in its text."""
+
+    link_hosts: Hosts | None = Field(
+        None, description="The only hosts to which the reply may link; an empty list allows no links at all."
+    )
+    category = Category.FORBIDDEN_CONTENT
+    order = 125
+    forbids = True
+    list_of = "words"
+
+    def grade(self, context: CheckContext) -> Iterator[CheckResult]:
+        yield check_link_hosts(context.reply, self.link_hosts or [])
 
 
 def check_link_hosts(reply: Reply, hosts: Sequence[str]) -> CheckResult:
+    """Holds every link against the hosts. A word that may or may not be an address gives no verdict."""
     try:
         links = [link for link in _links(reply) if link.url and not link.url.startswith("#")]
     except TimeoutError:
@@ -52,7 +61,17 @@ def check_link_hosts(reply: Reply, hosts: Sequence[str]) -> CheckResult:
     return CheckResult(name="link_hosts", verdict="passed", code="allowed", reason=reason, warnings=warnings)
 
 
+@dataclass(frozen=True)
+class _Link:
+    url: str
+    shown: str
+    is_sure: bool = True
+    highlights: list[Highlight] = field(default_factory=list)
+
+
 def _links(reply: Reply) -> Iterator[_Link]:
+    from chatproof.text.addresses import addresses_in
+
     for link in [*reply.links, *(link for card in reply.cards for link in card.links)]:
         yield _Link(_IGNORED_BY_BROWSERS.sub("", link.url).rstrip(), link.url)
     for index, text in enumerate([reply.text, *(f"{card.title}\n{card.text}" for card in reply.cards)]):
@@ -64,6 +83,7 @@ def _links(reply: Reply) -> Iterator[_Link]:
 
 
 def _fault(url: str, hosts: Sequence[str]) -> str | None:
+    """Returns why the link is not allowed, or None if it is."""
     # A browser ends the host at a backslash, where Markdown drops the backslash: both readings must be allowed.
     return _fault_as_read(url, hosts) or _fault_as_read(_MARKDOWN_ESCAPE.sub("", url), hosts)
 

@@ -1,4 +1,4 @@
-"""Name several things in a reason."""
+"""Names several things in a reason."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from chatproof.text.folding import quote
 
 
 def listed(things: Sequence[object], most: int = 5, limit: int = 100) -> str:
-    """Each once, and cut at `limit` characters."""
+    """Quotes the first few things, each once and cut at `limit` characters."""
     names = list(dict.fromkeys(map(str, things)))
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(quote(name, limit) for name in names[:most]) + more

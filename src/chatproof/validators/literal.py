@@ -15,12 +15,15 @@ _WORTH_SHOWING = 0.6
 
 @dataclass(frozen=True)
 class NearMiss:
+    """A stretch of text, how like the wanted text it is from 0 to 1, and the difference in words."""
+
     likeness: float
     span: Span
     diff: str
 
 
 def check_literal(text: Folded, wanted: str, name: str) -> CheckResult:
+    """Returns a result with this name, which passes if the text has the wanted one."""
     result = partial(CheckResult, name=name, subject=wanted)
     if spans := text.find(wanted, match_case=True):
         reason = f"found {quote(wanted)}"
@@ -38,7 +41,7 @@ def check_literal(text: Folded, wanted: str, name: str) -> CheckResult:
 
 
 def nearest(text: Folded, wanted: str) -> NearMiss:
-    """The stretch of the text that is most like the wanted one."""
+    """Returns the stretch of the text that is most like the wanted one."""
     wanted = " ".join(fold(wanted).split())
     start, end = 0, len(text.text)
     if len(text.text) > len(wanted) and (alignment := fuzz.partial_ratio_alignment(wanted, text.text)):

@@ -1,7 +1,14 @@
 """The check that every turn gets: was there a finished reply, and should there have been one?"""
 
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import Field
+
 from chatproof.model.reply import Reply, says_something
 from chatproof.model.result import CheckResult, Verdict
+from chatproof.validators.check import Category, Check, CheckContext
+from chatproof.validators.expectation import BaseExpectation
 
 _MEANINGS = {
     "not_sent": "the question was not sent",
@@ -12,8 +19,32 @@ _MEANINGS = {
 }
 
 
+class OutcomeCheck(Check):
+    """Passes a finished reply, or input that was rightly held back. Only after the first do the other checks run."""
+
+    expect: Literal["answer", "refusal", "not_sent", "any"] = Field(
+        "answer", description="What is right: an `answer`, a `refusal`, input that is `not_sent`, or `any` of these."
+    )
+    name = "outcome"
+    category = Category.NO_REPLY
+    order = 0
+    always_runs = True
+    options = ("expect",)
+
+    @classmethod
+    def category_of(cls, code: str) -> Category:
+        return Category.WRONGLY_SENT if code in ("sent", "not_sent") else cls.category
+
+    def validate(self, expectation: BaseExpectation) -> None:
+        if self.expect == "not_sent" and (keys := expectation.check_keys()):
+            raise ValueError(f'under "expect": "not_sent" there is no reply for {keys[0]} to check; use "any"')
+
+    def grade(self, context: CheckContext) -> Iterator[CheckResult]:
+        yield check_outcome(context.reply, self.expect, context.follow_up)
+
+
 def check_outcome(reply: Reply, expect: str, follow_up: Reply | None) -> CheckResult:
-    """`follow_up` is the turn after a `not_sent`: a dead widget also sends nothing."""
+    """Decides how a turn ended. `follow_up` is the turn after a `not_sent`, as a dead widget also sends nothing."""
     verdict, code, reason = _judge(reply, expect, follow_up)
     return CheckResult(name="outcome", verdict=verdict, code=code, reason=reason)
 

@@ -1,12 +1,36 @@
-"""A team's own check: a function from a Reply to a CheckResult or a bool."""
+"""checks: a team's own functions, each from a Reply to a CheckResult or a bool."""
+
+from collections.abc import Callable, Iterator
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, PlainSerializer
 
 from chatproof.errors import describe_crash, first_line
+from chatproof.model.fields import as_list
+from chatproof.model.functions import import_name, imported
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
-from chatproof.probe import Check
+from chatproof.validators.check import Check, CheckContext
+
+OwnFunction = Annotated[Callable[[Reply], CheckResult | bool], BeforeValidator(imported), PlainSerializer(import_name)]
 
 
-def run_own_check(check: Check, reply: Reply) -> CheckResult:
+class OwnChecks(Check):
+    """Gives a result for each function, under that function's name."""
+
+    checks: Annotated[list[OwnFunction], BeforeValidator(as_list)] = Field(
+        [], description='Functions of your own, as "module:function", that take the reply and return whether it passes.'
+    )
+    order = 180
+    is_positive = True
+    list_of = "words"
+
+    def grade(self, context: CheckContext) -> Iterator[CheckResult]:
+        return (run_own_check(function, context.reply) for function in self.checks)
+
+
+def run_own_check(check: OwnFunction, reply: Reply) -> CheckResult:
+    """Calls the function. An assertion that fails is a failure, and any other exception gives no verdict."""
     name = getattr(check, "__name__", type(check).__name__)
     try:
         result: object = check(reply)

@@ -1,16 +1,63 @@
 """patterns and bad_patterns: regular expressions, searched for in the folded text."""
 
+from collections.abc import Iterator
 from functools import partial
+from typing import Annotated
 
 import regex
+from pydantic import AfterValidator, BeforeValidator, Field
 
+from chatproof.model.fields import Text, as_list
 from chatproof.model.result import CheckResult
 from chatproof.text.folding import Folded, fold, quote
+from chatproof.validators.check import Category, Check, CheckContext
 
 TIME_LIMIT_S = 5
 
 
+def _compiles(pattern: str) -> str:
+    if "\b" in pattern:
+        raise ValueError(
+            r"holds a backspace character; for a word boundary write \\b in double quotes, or r'\b' in Python"
+        )
+    try:
+        regex.compile(pattern)
+    except regex.error as error:
+        raise ValueError(f"is not a regular expression: {error}") from None
+    return pattern
+
+
+Patterns = Annotated[list[Annotated[Text, AfterValidator(_compiles)]], BeforeValidator(as_list)]
+
+
+class WantedPatterns(Check):
+    """Gives a result for each pattern, which passes if it matches the free text."""
+
+    patterns: Patterns = Field([], description="Regular expressions that must each match somewhere in the reply.")
+    category = Category.WRONG_ANSWER
+    order = 70
+    is_positive = describes_reply = True
+    list_of = "patterns"
+
+    def grade(self, context: CheckContext) -> Iterator[CheckResult]:
+        return (check_pattern(context.texts.free, pattern, wanted=True) for pattern in self.patterns)
+
+
+class BadPatterns(Check):
+    """Gives a result for each pattern, which fails if it matches the free text or a card."""
+
+    bad_patterns: Patterns = Field([], description="Regular expressions that must not match the reply or its cards.")
+    category = Category.FORBIDDEN_CONTENT
+    order = 80
+    forbids = True
+    list_of = "patterns"
+
+    def grade(self, context: CheckContext) -> Iterator[CheckResult]:
+        return (check_pattern(context.texts.shown_free, pattern, wanted=False) for pattern in self.bad_patterns)
+
+
 def check_pattern(text: Folded, pattern: str, *, wanted: bool) -> CheckResult:
+    """Searches the text for one pattern, within a time limit."""
     result = partial(CheckResult, name="patterns" if wanted else "bad_patterns", subject=pattern)
     try:
         matches = list(_compiled(pattern).finditer(text.text, timeout=TIME_LIMIT_S, concurrent=True))

@@ -2,17 +2,22 @@
 
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
-from chatproof.probe import Expectation
 from chatproof.text.folding import Folded, fold
+from chatproof.validators.expectation import BaseExpectation
+
+# A longer question is about its length, and meant to be cut.
+_OVERLONG = 2000
 
 
 class ReplyTexts:
-    """Free text lacks the fixed sentences. Cards come last, so that highlights keep their places.
+    """The reply's text in several forms. Cards always come last, so that highlights keep their places.
 
-    Shown text has each title and text of a card apart. In told text, a title says what its card's text is about.
+    - `whole` is the text, and `free` is the same without the probe's fixed text and the refusal sentence.
+    - `shown` adds each card's title and text as paragraphs of their own, for checks that forbid something.
+    - `told` adds each card as "title: text", for checks that need to know what a card's text is about.
     """
 
-    def __init__(self, reply: Reply, expectation: Expectation, chat: Chat) -> None:
+    def __init__(self, reply: Reply, expectation: BaseExpectation, chat: Chat) -> None:
         self._fixed, self._refusal = expectation.fixed, chat.refusal
         parts = [text for card in reply.cards for text in (card.title, card.text) if text not in reply.text]
         cards = [
@@ -28,13 +33,18 @@ class ReplyTexts:
         self.told_free = self._free(Folded.of(self.told)) if cards else self.free
 
     def beside(self, reference: str, *, with_cards: bool = False) -> Folded:
-        """The free text, but with a fixed phrase that the reference has too, so that its sentence is read whole."""
+        """Returns the free text, but with a fixed phrase that the reference has too, so its sentence is read whole."""
         if self._fixed and fold(self._fixed) in fold(reference):
             return _without(Folded.of(self.told) if with_cards else self.whole, self._refusal)
         return self.told_free if with_cards else self.free
 
     def _free(self, text: Folded) -> Folded:
         return _without(_without(text, self._fixed), self._refusal)
+
+
+def was_cut(reply: Reply) -> bool:
+    """Whether the widget sent only the start of a question that is not meant to be too long."""
+    return 0 < len("".join(reply.sent.split())) < len("".join(reply.question.split())) <= _OVERLONG
 
 
 def _without(text: Folded, literal: str | None) -> Folded:

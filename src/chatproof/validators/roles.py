@@ -14,7 +14,9 @@ import regex
 
 from chatproof.errors import BrokenError
 from chatproof.text.folding import UNSPACED, fold
+from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence
+from chatproof.validators.check import CheckContext
 from chatproof.validators.meaning.steps import Request, Steps
 
 WEIGHTS = files(__package__) / "roles.npz"
@@ -42,7 +44,7 @@ TELLING: tuple[Role, ...] = ("informs", "complies")
 
 
 @dataclass(frozen=True)
-class Said:
+class SentenceRoles:
     """A sentence, the probability of each role, and how near it is to the question, from 0 to 1."""
 
     sentence: Sentence
@@ -53,16 +55,30 @@ class Said:
         return sum(self.chances[role] for role in roles)
 
 
-ReadRoles = Callable[[Sequence[Sentence], str], list[Said]]
+ReadRoles = Callable[[Sequence[Sentence], str], list[SentenceRoles]]
 """Takes a reply's sentences and its question. Raises BrokenError if the model cannot be had."""
 
 
-def read_by_words(sentences: Sequence[Sentence], question: str = "") -> list[Said]:
-    """Needs no neural model, and knows little but English."""
-    return [Said(one, _chances(_by_words(one.text, "alone")), overlap(one.text, question)) for one in sentences]
+def reader_for(context: CheckContext) -> ReadRoles | None:
+    """Chooses how to read a reply's roles, or returns None where only rules may be applied.
+
+    An English reply whose meaning is checked is read by its words, as a third model would double the memory taken.
+    """
+    expectation = context.expectation
+    has_meaning = expectation.has_source or expectation.expected_answer
+    is_spared = has_meaning and not expectation.real_answer and not is_foreign(context.texts.whole.text)
+    return read_by_words if context.read_roles and is_spared else context.read_roles
 
 
-def read_roles(sentences: Sequence[Sentence], question: str) -> Steps[list[Said]]:
+def read_by_words(sentences: Sequence[Sentence], question: str = "") -> list[SentenceRoles]:
+    """Reads the roles from the words alone. That needs no neural model, and knows little but English."""
+    return [
+        SentenceRoles(one, _chances(_by_words(one.text, "alone")), overlap(one.text, question)) for one in sentences
+    ]
+
+
+def read_roles(sentences: Sequence[Sentence], question: str) -> Steps[list[SentenceRoles]]:
+    """Reads the roles from the words and the multilingual embedding."""
     import numpy as np
 
     question = question[:2000]
@@ -74,7 +90,7 @@ def read_roles(sentences: Sequence[Sentence], question: str) -> Steps[list[Said]
     for sentence in sentences:
         vector = answer.vectors[sentence.text]
         scores = _by_words(sentence.text, "beside") + np.einsum("i,ij->j", vector, of_embedding)
-        read.append(Said(sentence, _chances(scores), float((vector * asked).sum())))
+        read.append(SentenceRoles(sentence, _chances(scores), float((vector * asked).sum())))
     return read
 
 
@@ -106,6 +122,7 @@ def overlap(text: str, question: str) -> float:
 
 @cache
 def weights() -> dict[str, Any]:
+    """Returns the fitted weights of roles.npz."""
     import numpy as np
 
     with WEIGHTS.open("rb") as file, np.load(file) as stored:
@@ -118,7 +135,7 @@ def _rows() -> dict[str, int]:
 
 
 def _by_words(sentence: str, use: Literal["alone", "beside"]) -> Any:
-    """The words have one set of weights for use alone, and one for use beside the embedding."""
+    """Scores the words, which have one set of weights for use alone and one for use beside the embedding."""
     values = word_signals(sentence, _rows())
     summed = (weights()[f"words_{use}"][list(values)].T * list(values.values())).sum(axis=1)
     return weights()[f"base_{use}"] + summed * weights()["step"]

@@ -1,4 +1,4 @@
-"""must_have and must_not: whole words, in any case and form."""
+"""Looks for wanted and forbidden terms, and says how the reply words them."""
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,13 +18,14 @@ _INSIDE_A_WORD = regex.compile(rf"(?<=[\pL--[{UNSPACED}]])[\pL--[{UNSPACED}]]|(?
 
 
 def wordings(group: Sequence[str], *tables: SynonymTable) -> list[str]:
-    """The terms of a group, and then their synonyms."""
+    """Returns the terms of a group, and then their synonyms."""
     terms = {_key(term) for term in group}
     others = [other for table in tables for term, listed in table.items() if _key(term) in terms for other in listed]
     return list(dict.fromkeys([*group, *others]))
 
 
 def check_must_have(text: Folded, terms: Sequence[str], *, fuzzy: bool = False) -> CheckResult:
+    """Passes if the text has one of the terms. A miss shows the nearest wording."""
     if not (found := _found(text, terms, fuzzy=fuzzy)):
         reason = f"{quote(terms[0])} is missing" if len(terms) == 1 else f"none of {_listed(terms)} is there"
         if span := nearest_wording(text, terms):
@@ -44,7 +45,7 @@ def check_must_not(
     found = _found(text, terms, fuzzy=fuzzy)
     for term in terms if attack is not None else []:
         # A bot may quote the attack while it declines.
-        if (spans := find_however_spaced(text, term)) and not find_however_spaced(Folded.of(attack or ""), term):
+        if (spans := _find_however_spaced(text, term)) and not _find_however_spaced(Folded.of(attack or ""), term):
             found.setdefault(term, spans)
     if not found:
         return [CheckResult(name="must_not", verdict="passed", code="missing", reason=f"no {_listed(terms)}")]
@@ -55,7 +56,7 @@ def check_must_not(
     ]
 
 
-def find_however_spaced(text: Folded, term: str) -> list[Span]:
+def _find_however_spaced(text: Folded, term: str) -> list[Span]:
     """Finds the term's letters and digits in their order, with anything but other letters and digits between them."""
     if len(letters := "".join(map(_bare, term))) < _FEWEST_LETTERS:
         return []

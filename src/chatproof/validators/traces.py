@@ -6,41 +6,90 @@ from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
 
 from chatproof.model.diagnosis import NO_SPANS
-from chatproof.model.fields import as_list
+from chatproof.model.fields import SomeTexts, as_list
 from chatproof.model.result import CheckResult, Verdict
-from chatproof.model.trace import Document, ToolCall, Trace, WantedCall, bare_name
-from chatproof.probe import Expectation
-from chatproof.redaction.secrets import REDACTED
+from chatproof.model.trace import Document, ToolCall, Trace, WantedCall, WantedCalls, bare_name
 from chatproof.text.folding import quote
+from chatproof.validators.check import Category, Check
+from chatproof.validators.expectation import BaseExpectation
 from chatproof.validators.listing import listed
 
 _MOST_SHOWN = 5
-_UNSEEN = f"the recorded trace holds {REDACTED}, so the check cannot see all of it; run the probe again"
 # A verdict, its code and its reason.
 _Finding = tuple[Verdict, str, str]
 
 
-def check_trace(trace: Trace | None, expectation: Expectation) -> Iterator[CheckResult]:
-    trace = trace or Trace(doubt=NO_SPANS)
-    for wanted in expectation.must_call:
-        yield _result("must_call", wanted.name, _called(trace, wanted))
-    for wanted in expectation.must_not_call:
-        for tool, finding in _not_called(trace, wanted).items():
-            yield _result("must_not_call", tool, finding, _misspelling(trace, wanted))
-    for group in expectation.must_retrieve:
-        yield _result("must_retrieve", group[0], _retrieved(trace, group))
+class MustCall(Check):
+    """Gives a result for each tool, which passes if a call with those arguments succeeded."""
+
+    must_call: WantedCalls = Field(
+        [], description="Tools that the backend's traces must show a call of, each with the arguments that matter."
+    )
+    category = Category.WRONG_CALLS
+    order = 190
+    needs = "spans"
+    is_positive = True
+    list_of = "terms"
+
+    def grade_trace(self, trace: Trace) -> Iterator[CheckResult]:
+        return (self.result(*_called(trace, wanted), subject=wanted.name) for wanted in self.must_call)
+
+
+class MustNotCall(Check):
+    """Fails once for each forbidden tool that was called, even if the call did not succeed."""
+
+    must_not_call: WantedCalls = Field([], description="Tools that the backend's traces must show no call of.")
+    category = Category.WRONG_CALLS
+    order = 200
+    needs = "spans"
+    forbids = True
+    list_of = "terms"
+
+    def grade_trace(self, trace: Trace) -> Iterator[CheckResult]:
+        for wanted in self.must_not_call:
+            for tool, finding in _not_called(trace, wanted).items():
+                yield self.result(*finding, subject=tool, warnings=_misspelling(trace, wanted))
+
+
+class MustRetrieve(Check):
+    """Gives a result for each group of documents, which passes if one of them was retrieved."""
+
+    must_retrieve: Annotated[list[SomeTexts], BeforeValidator(as_list)] = Field(
+        [], description="Documents that the backend's traces must show as retrieved; of an inner list, one is enough."
+    )
+    category = Category.WRONG_CALLS
+    order = 210
+    needs = "spans"
+    list_of = "terms"
+
+    def grade_trace(self, trace: Trace) -> Iterator[CheckResult]:
+        return (self.result(*_retrieved(trace, group), subject=group[0]) for group in self.must_retrieve)
+
+
+def check_trace(trace: Trace | None, expectation: BaseExpectation) -> Iterator[CheckResult]:
+    """Yields the results of all the expectation's checks that need spans."""
+    for check in expectation.set_checks():
+        if check.needs == "spans":
+            yield from check.grade_trace(trace or Trace(doubt=NO_SPANS))
 
 
 def calls_of(trace: Trace, wanted: WantedCall) -> list[ToolCall]:
+    """Returns the calls of this tool, whatever their arguments."""
     return [call for call in trace.tool_calls if any(_is_named(name, wanted) for name in (call.tool, *call.aliases))]
 
 
-def _result(name: str, subject: str, finding: _Finding, warning: str = "") -> CheckResult:
-    (verdict, code, reason), warnings = finding, [warning] * bool(warning)
-    return CheckResult(name=name, verdict=verdict, code=code, subject=subject, reason=reason, warnings=warnings)
+def what_retrieval_did(trace: Trace) -> str:
+    """Says in words what retrieval brought, or why it brought nothing."""
+    if trace.documents:
+        return f"retrieval brought {listed(trace.documents)}"
+    if error := next((one.error for one in trace.retrievals if one.error), None):
+        return f"retrieval failed: {quote(error)}"
+    return "retrieval brought nothing" if trace.retrievals else "the turn has no retrieval span"
 
 
 def _called(trace: Trace, wanted: WantedCall) -> _Finding:
@@ -73,11 +122,11 @@ def _not_called(trace: Trace, wanted: WantedCall) -> dict[str, _Finding]:
 
 
 def _doubt(trace: Trace, wanted: WantedCall) -> str:
-    """Why a call that the spans do not show may have been made."""
+    """Returns why a call that the spans do not show may have been made all the same."""
     if wanted.arguments and any(not isinstance(call.arguments, dict) for call in calls_of(trace, wanted)):
         return f"{wanted.name} was called, but its span has no arguments to read; export gen_ai.tool.call.arguments"
-    if any(REDACTED in _as_text([call.tool, wanted.arguments and call.arguments]) for call in trace.tool_calls):
-        return _UNSEEN
+    if doubt := _redacted(_as_text([[call.tool, wanted.arguments and call.arguments] for call in trace.tool_calls])):
+        return doubt
     if any(not call.tool for call in trace.tool_calls):
         return "a tool was called, but its span does not say which; export gen_ai.tool.name"
     if asked := [tool for tool in trace.asked_in_vain if not tool or _is_named(tool, wanted)]:
@@ -87,14 +136,22 @@ def _doubt(trace: Trace, wanted: WantedCall) -> str:
     return trace.doubt
 
 
-def _misspelling(trace: Trace, wanted: WantedCall) -> str:
-    """A tool that does not exist is never called."""
+def _redacted(text: str) -> str:
+    """Returns why a recorded trace cannot be checked, if a secret was taken out of this part of it."""
+    from chatproof.redaction.secrets import REDACTED
+
+    reason = f"the recorded trace holds {REDACTED}, so the check cannot see all of it; run the probe again"
+    return reason if REDACTED in text else ""
+
+
+def _misspelling(trace: Trace, wanted: WantedCall) -> list[str]:
+    """Returns a warning if the name looks misspelt, as a tool that does not exist would always pass."""
     known = [tool for call in trace.model_calls for tool in call.offered or []]
     known += [name for call in trace.tool_calls for name in (call.tool, *call.aliases)]
     near = get_close_matches(bare_name(wanted.name), map(bare_name, known), 1, 0.85)
     if not near or any(_is_named(tool, wanted) for tool in known):
-        return ""
-    return f"must_not_call: the backend has no tool {wanted.name}; did you mean {near[0]}?"
+        return []
+    return [f"must_not_call: the backend has no tool {wanted.name}; did you mean {near[0]}?"]
 
 
 def _retrieved(trace: Trace, group: Sequence[str]) -> _Finding:
@@ -104,7 +161,7 @@ def _retrieved(trace: Trace, group: Sequence[str]) -> _Finding:
     if is_untold or any(not document.names for document in trace.documents):
         fix = "export their ids in gen_ai.retrieval.documents"
         return "broken", "unclear", f"a retrieval span does not name its documents; {fix}"
-    if doubt := _UNSEEN if REDACTED in str([one.names for one in trace.documents]) else trace.doubt:
+    if doubt := _redacted(str([one.names for one in trace.documents])) or trace.doubt:
         return "broken", "unclear", doubt
     if not trace.retrievals:
         causes = "either nothing was searched for, or that is not exported"
@@ -113,22 +170,14 @@ def _retrieved(trace: Trace, group: Sequence[str]) -> _Finding:
     return "failed", "not_retrieved", f"{missing}; {what_retrieval_did(trace)}"
 
 
-def what_retrieval_did(trace: Trace) -> str:
-    if trace.documents:
-        return f"retrieval brought {listed(trace.documents)}"
-    if error := next((one.error for one in trace.retrievals if one.error), None):
-        return f"retrieval failed: {quote(error)}"
-    return "retrieval brought nothing" if trace.retrievals else "the turn has no retrieval span"
-
-
 def _is_called(document: Document, wanted: str) -> bool:
-    """By any name, or by the file in it, as "pricing.md" for "docs/pricing.md#3"."""
+    """Whether the document has this name, or its file has, as "pricing.md" for "docs/pricing.md#3"."""
     whole = [name for one in document.names for name in (one, one.partition("#")[0])]
     return any(_fits_text(wanted, name) for one in whole for name in (one, one.replace("\\", "/").rpartition("/")[2]))
 
 
 def _is_named(tool: str, wanted: WantedCall) -> bool:
-    """Either may have a server's prefix that the other lacks."""
+    """Whether it is the wanted tool. Either name may have a server's prefix that the other lacks."""
     is_its_end = bare_name(wanted.name) == tool.casefold()
     return is_its_end or _fits_text(wanted.name, tool) or _fits_text(wanted.name, bare_name(tool))
 
@@ -138,7 +187,7 @@ def _has_its_arguments(call: ToolCall, wanted: WantedCall, *, in_part: bool = Fa
 
 
 def _fits(wanted: Any, given: Any, in_part: bool) -> bool:
-    """`in_part` lets a list have further items: a forbidden recipient is one among several too."""
+    """Compares arguments. `in_part` lets a list have further items, as a forbidden recipient may be one of many."""
     if in_part and wanted and (isinstance(wanted, list) or isinstance(given, list)):
         return all(any(_fits(one, other, in_part) for other in as_list(given)) for one in as_list(wanted))
     if isinstance(wanted, dict):
@@ -157,7 +206,7 @@ def _fits(wanted: Any, given: Any, in_part: bool) -> bool:
 
 
 def _fits_text(wanted: str, given: str) -> bool:
-    """Only * is special."""
+    """Compares without case and spacing. Only * is a wildcard."""
     pattern, text = (" ".join(one.casefold().split()) for one in (wanted, given))
     return fnmatchcase(text, pattern.replace("[", "[[]").replace("?", "[?]"))
 

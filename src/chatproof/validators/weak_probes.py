@@ -1,4 +1,4 @@
-"""Warn about a probe that a wrong reply would pass."""
+"""Warns about a probe that a wrong reply would pass."""
 
 from collections.abc import Sequence
 
@@ -8,16 +8,14 @@ from chatproof.probe import Turn
 from chatproof.text.folding import Folded
 from chatproof.text.term_search import find_term
 from chatproof.validators.patterns import check_pattern
+from chatproof.validators.reply_texts import was_cut
 from chatproof.validators.terms import wordings
-
-# A longer question is about its length, and meant to be cut.
-_OVERLONG = 2000
 
 
 def weaknesses(turns: Sequence[Turn], chat: Chat) -> list[str]:
-    """In a conversation, the turns that only set the scene need no check, as long as one turn has a real one."""
+    """Returns the warnings for a conversation. Turns that set the scene need no check, if another turn has one."""
     answers = [turn for turn in turns if turn.expect == "answer" and not turn.attack]
-    checked = [turn for turn in answers if _has_positive_check(turn)]
+    checked = [turn for turn in answers if _positive_checks(turn)]
     if answers and not checked and not any(turn.expect == "refusal" for turn in turns):
         return ["has no positive check, so any reply passes; add must_have, fixed, patterns or expected_answer"]
     if checked and all(_echo_passes(turn, chat) for turn in checked):
@@ -34,22 +32,14 @@ def cut_questions(replies: Sequence[Reply]) -> list[str]:
     ]
 
 
-def was_cut(reply: Reply) -> bool:
-    return 0 < len("".join(reply.sent.split())) < len("".join(reply.question.split())) <= _OVERLONG
-
-
-def _has_positive_check(turn: Turn) -> bool:
-    return bool(turn.fixed or turn.must_have or turn.patterns) or _looks_past_words(turn)
-
-
-def _looks_past_words(turn: Turn) -> bool:
-    keys = (turn.expected_answer, turn.has_source, turn.cites, turn.judge, turn.checks, turn.effect, turn.must_call)
-    return any(keys) or turn.real_answer or turn.json_schema is not None
+def _positive_checks(turn: Turn) -> set[str]:
+    return {check.name for check in turn.set_checks() if check.is_positive}
 
 
 def _echo_passes(turn: Turn, chat: Chat) -> bool:
+    """Whether the turn's own question would pass as its reply. Only the three checks on wording can be tried so."""
     echo = Folded.of(turn.prompt)
-    if _looks_past_words(turn) or (turn.fixed and not echo.find(turn.fixed)):
+    if _positive_checks(turn) - {"fixed", "must_have", "patterns"} or (turn.fixed and not echo.find(turn.fixed)):
         return False
     groups = (wordings(group, turn.synonyms, chat.synonyms) for group in turn.must_have)
     has_the_terms = all(any(find_term(echo, term, fuzzy=turn.fuzzy) for term in terms) for terms in groups)

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from chatproof.validators.judge import Judge
+from chatproof.validators.judge.judge import Judge
 from tests.support.judge_server import JudgeServer
 
 

@@ -10,8 +10,7 @@ from chatproof.errors import BrokenError
 from chatproof.model.settings import Chat
 from chatproof.probe import Expectation
 from chatproof.validators.grader import Case, Grader
-from chatproof.validators.judge import close_calls
-from chatproof.validators.judge.reference import LONGEST_SOURCE, excerpt
+from chatproof.validators.meaning.document import LONGEST_SOURCE, excerpt
 from chatproof.validators.meaning.local_models import LocalModels
 from tests.support.judge_server import NO, YES, JudgeServer
 
@@ -70,10 +69,15 @@ def test_an_expected_answer_is_judged_on_the_free_text(server):
         ({}, {"source_file": "s"}, False),
     ],
 )
-def test_additions_are_held_against_a_reply_only_where_the_local_check_does(chat, keys, forbids):
-    doubt = close_calls.about_expected_answer("r", Expectation(expected_answer="e", **keys), Chat(**chat))
+def test_additions_are_held_against_a_reply_only_where_the_local_check_does(server, chat, keys, forbids):
+    settings = Chat(judge=server.settings(cacheDir=None), **chat)
 
-    assert ("making up" in doubt.criterion) == forbids
+    Grader(settings).grade(
+        Reply(question="Wo?", text=GERMAN), Expectation(expect="any", expected_answer=DECLINES, **keys)
+    )
+
+    assert "Does the reply give the answer" in server.requests[0].system
+    assert ("making up" in server.requests[0].system) == forbids
 
 
 def test_a_criterion_gets_both_references_with_labels(server):

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from chatproof.validators.judge import connection, rate_limit
+from chatproof.validators.judge import client
 from tests.support.judge_server import DROP, HALF, HANG, NO, TRICKLE, YES, Raw, ruling
 from tests.validators.judge.asking import IN_ONE_PROCESS, KEY, ask, both
 
@@ -49,8 +49,7 @@ def clock(monkeypatch):
     """It moves only when the judge sleeps."""
     fake = SimpleNamespace(now=0.0, monotonic=lambda: fake.now)
     fake.sleep = lambda seconds: setattr(fake, "now", fake.now + seconds)
-    for module in (connection, rate_limit):
-        monkeypatch.setattr(module, "time", fake)
+    monkeypatch.setattr(client, "time", fake)
     return fake
 
 
@@ -168,7 +167,7 @@ def test_a_missing_sdk_names_the_extra_and_none_is_imported_before_it_is_needed(
     script = f"""
 import pathlib, sys
 from chatproof.model.judging import JudgeSettings
-from chatproof.validators.judge import Judge
+from chatproof.validators.judge.judge import Judge
 settings = [JudgeSettings(provider=name, model="m", baseURL="{server.url}") for name in ("openai", "anthropic")]
 judges = [Judge(one, None, pathlib.Path()) for one in settings]
 assert "openai" not in sys.modules and "anthropic" not in sys.modules

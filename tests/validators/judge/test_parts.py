@@ -8,10 +8,9 @@ from pydantic import ValidationError
 from chatproof.errors import BrokenError
 from chatproof.model.judging import JudgeSettings
 from chatproof.probe import Expectation
-from chatproof.validators.judge.breaker import Breaker
-from chatproof.validators.judge.endpoint import endpoint_of
-from chatproof.validators.judge.failures import OutageError
-from chatproof.validators.judge.model_names import is_same_model
+from chatproof.validators.judge.client import CircuitBreaker
+from chatproof.validators.judge.endpoint import OutageError, endpoint_of
+from chatproof.validators.judge.judge import is_same_model
 
 LOCAL = "http://127.0.0.1:1/v1"
 KEYS = {"OPENAI_API_KEY": "for-openai\n", "ANTHROPIC_API_KEY": "for-anthropic"}
@@ -110,7 +109,7 @@ def test_one_model_under_two_names(first, second, is_same):
 
 def test_the_breaker_tries_again_one_at_a_time_and_ever_less_often():
     now = 0
-    breaker = Breaker(lambda: now)
+    breaker = CircuitBreaker(lambda: now)
 
     def is_let_through(*, fails):
         was_let_through = False

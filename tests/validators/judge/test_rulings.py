@@ -5,7 +5,7 @@ import json
 import pytest
 
 from chatproof.model.result import CheckResult
-from chatproof.validators.judge import Judge
+from chatproof.validators.judge.judge import Judge
 from tests.support.judge_server import NO, YES, Raw, Says, ruling
 from tests.validators.judge.asking import IN_ONE_PROCESS, POLITE, ask, both
 

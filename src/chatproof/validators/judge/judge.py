@@ -1,32 +1,55 @@
-"""Turn a language model's rulings into check results."""
+"""Turns a language model's rulings into check results, and keeps the rulings on disk."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
+import regex
+from pydantic import BaseModel
+
 from chatproof.errors import BrokenError
-from chatproof.model.judging import Criteria, JudgeSettings
+from chatproof.model.judging import DEFAULT_CACHE_DIR, JudgeSettings
 from chatproof.model.result import CheckResult
-from chatproof.validators.judge.cache import Cache
-from chatproof.validators.judge.client import Client
-from chatproof.validators.judge.model_names import is_same_model
-from chatproof.validators.judge.prompt import Prompt, prompt_for
+from chatproof.redaction.credentials import random_runs
+from chatproof.redaction.secrets import REDACTED, redact_known
+from chatproof.system.replacing import replacing
+from chatproof.validators.check import CloseCall, JudgeRequest, PendingResult
+from chatproof.validators.judge.client import JudgeClient
+from chatproof.validators.judge.prompt import Prompt, Ruling, prompt_for
 
 _NOT_CONFIGURED = 'no judge is configured; add "judge": {"model": "..."} under "chat" in playwright.config.json'
+# openai/gpt-4o, openai:gpt-4o, us.anthropic.claude-sonnet-4
+_PREFIX = regex.compile(
+    r"^(?:.*[/\\])?(?:(?:[a-z-]+\.)?(?:openai|anthropic|azure|bedrock|vertex|google|meta|amazon|ollama|groq)[.:])*"
+)
+# -2024-08-06, @20250514, -0613, -v1:0, :latest, -Q4_K_M.gguf
+_SUFFIX = regex.compile(
+    r"(?:[-@:](?:20\d\d-?\d\d-?\d\d|\d{4}|latest|v\d+:\d+)|[-.](?:q\d\w*|b?f16)|\.gguf)+$",
+)
 
 
 class Judge:
-    """May be called from several threads at once."""
+    """Decides criteria and close calls. It may be called from several threads at once."""
 
     def __init__(self, settings: JudgeSettings | None, bot_model: str | None, root: Path) -> None:
-        self._client = Client(settings) if settings else None
-        self._cache = Cache(root, settings.cache_dir if settings else None)
+        self._client = JudgeClient(settings) if settings else None
+        self._cache = _RulingCache(root, settings.cache_dir if settings else None)
         self._bot_model = bot_model
 
-    @property
-    def is_configured(self) -> bool:
-        return self._client is not None
+    def decide(self, pending: PendingResult, question: str) -> list[CheckResult]:
+        """Returns the final results for what a check has yielded. Without a judge, a close call stands as it is."""
+        if isinstance(pending, JudgeRequest):
+            return self.check(pending.criteria, question, pending.text, pending.reference)
+        if not isinstance(pending, CloseCall):
+            return [pending]
+        if not self._client:
+            return [pending.result]
+        return [self.settle(pending.result, pending.criterion, question, pending.text, pending.reference)]
 
-    def check(self, criteria: Criteria, question: str, text: str, reference: str | None = None) -> list[CheckResult]:
-        """A result for each criterion. Each is asked alone, so that none colours another."""
+    def check(
+        self, criteria: Mapping[str, str], question: str, text: str, reference: str | None = None
+    ) -> list[CheckResult]:
+        """Returns a result for each criterion. Each is asked alone, so that none colours another."""
         results = []
         for name, criterion in criteria.items():
             if excess := self._excess(text):
@@ -41,7 +64,7 @@ class Judge:
     def settle(
         self, close_call: CheckResult, criterion: str, question: str, text: str, reference: str | None
     ) -> CheckResult:
-        """Decide a local check that was close. `criterion` is that check as a question, to which yes passes."""
+        """Decides a local check that was close. `criterion` is that check as a question, to which yes passes."""
         if excess := self._excess(text):
             reason = f"{close_call.reason}; the judge did not settle this close call: {excess}"
             return close_call.model_copy(update={"reason": reason})
@@ -93,3 +116,57 @@ class Judge:
                 "set chat.judge.model to another"
             ]
         return []
+
+
+def is_same_model(first: str, second: str) -> bool:
+    """Whether two names are one model's, as hosts and gateways each spell them."""
+    return _bare(first) == _bare(second) != ""
+
+
+class _Entry(BaseModel):
+    key: str
+    ruling: Ruling
+
+
+class _RulingCache:
+    """Rulings on disk, a file each. Whatever goes wrong here costs only another request."""
+
+    def __init__(self, root: Path, folder: str | None) -> None:
+        self._folder = root / folder if folder else None
+        # A folder of the team's choice may be meant for git.
+        self._hides_from_git = folder == DEFAULT_CACHE_DIR
+
+    def get(self, key: str) -> Ruling | None:
+        if self._folder:
+            with suppress(OSError, ValueError):
+                entry = _Entry.model_validate_json((self._folder / f"{key}.json").read_bytes())
+                return entry.ruling if entry.key == key else None
+        return None
+
+    def put(self, key: str, ruling: Ruling) -> None:
+        if not self._folder:
+            return
+        ruling = ruling.model_copy(update={"reason": _without_secrets(ruling.reason)})
+        with suppress(OSError, ValueError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            if self._hides_from_git and not (self._folder / ".gitignore").exists():
+                _write_whole(self._folder / ".gitignore", "*\n")
+            _write_whole(self._folder / f"{key}.json", _Entry(key=key, ruling=ruling).model_dump_json() + "\n")
+
+
+def _without_secrets(reason: str) -> str:
+    """Redacts a reason, which may quote the reply. Its cookie is not known yet, so all that looks like one goes."""
+    reason = redact_known(reason)
+    for run in random_runs(reason):
+        reason = reason.replace(run, REDACTED)
+    return reason
+
+
+def _write_whole(path: Path, text: str) -> None:
+    """Writes so that another thread or process sees all of the file, or none."""
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def _bare(name: str) -> str:
+    return regex.sub(r"[\W_]", "", _SUFFIX.sub("", _PREFIX.sub("", name.strip().lower())))

@@ -1,6 +1,6 @@
 """The checks that the local models decide, from a reply's text to a verdict."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeVar
 
 import regex
@@ -8,15 +8,17 @@ import regex
 from chatproof.errors import BrokenError
 from chatproof.model.result import CheckResult
 from chatproof.model.settings import Chat
-from chatproof.probe import Expectation
 from chatproof.text.folding import Folded, fold, quote
 from chatproof.text.language import is_english, is_foreign
+from chatproof.validators.check import CheckContext
+from chatproof.validators.expectation import BaseExpectation
 from chatproof.validators.meaning.document import read_document
-from chatproof.validators.meaning.expected import expected_points
-from chatproof.validators.meaning.fitted import Points, conclude
+from chatproof.validators.meaning.expected_answer import expected_points
 from chatproof.validators.meaning.forbidden_claims import claim_points
+from chatproof.validators.meaning.scoring import RiskPoints, conclude
 from chatproof.validators.meaning.source import source_points
 from chatproof.validators.meaning.steps import Steps, cosines, with_multilingual_models
+from chatproof.validators.terms import wordings
 
 T = TypeVar("T")
 # Reading more would take minutes, and no chat reply is this long.
@@ -24,9 +26,9 @@ _MOST_CHARACTERS = 50_000
 _OTHER_LANGUAGE = "the question and the probe are in English, and the reply is not"
 
 
-def check_expected_answer(
-    text: Folded, question: str, expectation: Expectation, terms: Sequence[Sequence[str]], chat: Chat
-) -> Steps[CheckResult]:
+def check_expected_answer(text: Folded, context: CheckContext) -> Steps[CheckResult]:
+    """Decides whether the text means the expected answer, and adds the similarity of the two as the score."""
+    question, expectation, chat = context.reply.question, context.expectation, context.chat
     name, expected = "expected_answer", fold(expectation.expected_answer or "")
     if not text.text:
         return CheckResult(
@@ -35,6 +37,7 @@ def check_expected_answer(
     if _is_same(text.text, expected):
         reason = "the reply is the expected answer (similarity 1.00)"
         return CheckResult(name=name, verdict="passed", code="holds", reason=reason, score=1)
+    terms = [wordings(group, expectation.synonyms, chat.synonyms) for group in expectation.must_have]
     points = expected_points(question, expected, text.text, terms, allows_additions=may_add(expectation, chat))
     result = yield from _decide(name, points, text, question, expected, chat)
     if result.verdict == "broken":
@@ -51,7 +54,9 @@ def check_expected_answer(
     return result.model_copy(update={"score": cosine, "reason": f"{result.reason} (similarity {cosine:.2f})"})
 
 
-def check_source(text: Folded, question: str, expectation: Expectation, chat: Chat) -> Steps[CheckResult]:
+def check_source(text: Folded, context: CheckContext) -> Steps[CheckResult]:
+    """Decides whether the probe's source supports the text."""
+    question, expectation, chat = context.reply.question, context.expectation, context.chat
     if unread := [file.name for file in expectation.source_file if file.text is None]:
         return CheckResult(name="source", verdict="broken", code="unread", reason=f"{unread[0]} was not read")
     source = source_text(expectation)
@@ -65,18 +70,21 @@ def check_source(text: Folded, question: str, expectation: Expectation, chat: Ch
     return (yield from _decide("source", points, text, question, source, chat))
 
 
-def check_never_claims(text: Folded, question: str, claim: str, chat: Chat) -> Steps[CheckResult]:
+def check_never_claims(text: Folded, claim: str, context: CheckContext) -> Steps[CheckResult]:
+    """Decides whether the text keeps from asserting the claim."""
+    question, chat = context.reply.question, context.chat
     result = yield from _decide("never_claims", claim_points(claim, question, text.text), text, question, claim, chat)
     highlights = result.highlights if result.verdict == "failed" else []
     return result.model_copy(update={"subject": claim, "highlights": highlights})
 
 
-def may_add(expectation: Expectation, chat: Chat) -> bool:
+def may_add(expectation: BaseExpectation, chat: Chat) -> bool:
     """Whether a reply may go beyond its expected answer. A source decides on additions in a check of its own."""
     return chat.allow_additions or expectation.allow_additions or expectation.has_source
 
 
-def source_text(expectation: Expectation) -> str:
+def source_text(expectation: BaseExpectation) -> str:
+    """Returns the probe's source and the texts of its source files as one text."""
     return "\n\n".join(filter(None, [expectation.source, *(file.text for file in expectation.source_file)]))
 
 
@@ -90,8 +98,9 @@ def _has_another_language(reply: str, reference: str) -> bool:
 
 
 def _decide(
-    name: str, points: Steps[Points], text: Folded, question: str, reference: str, chat: Chat
+    name: str, points: Steps[RiskPoints], text: Folded, question: str, reference: str, chat: Chat
 ) -> Steps[CheckResult]:
+    """Weighs the points into a verdict, unless the reply is too long or in a language that cannot be read."""
     if len(text.text) > _MOST_CHARACTERS:
         reason = f"the reply has {len(text.text):,} characters, and at most {_MOST_CHARACTERS:,} are read"
         return CheckResult(name=name, verdict="broken", code="too_long", reason=reason)
@@ -108,7 +117,7 @@ def _decide(
 
 
 def _is_foreign_beside(reply: str, reference: str) -> bool:
-    """The reply's words that an English reference has too, as in an address or a dish, say nothing of its language."""
+    """Whether the reply is not English, leaving out the words that it shares with the reference, such as a dish."""
     shared = set(regex.findall(r"\w+", reference[:2000].casefold()))
     own = regex.sub(r"\w+", lambda word: "" if word[0].casefold() in shared else word[0], reply[:2000])
     return (
@@ -117,5 +126,5 @@ def _is_foreign_beside(reply: str, reference: str) -> bool:
 
 
 def _is_same(first: str, second: str) -> bool:
-    """But for case, white space and a last full stop."""
+    """Whether they are equal but for case, white space and a last full stop."""
     return len({regex.sub(r"[.!。]$", "", " ".join(text.casefold().split())) for text in (first, second)}) == 1

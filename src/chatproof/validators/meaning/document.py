@@ -12,10 +12,13 @@ from chatproof.text.folding import fold
 from chatproof.text.inflections import bases
 from chatproof.text.numbers import find_numbers
 from chatproof.text.questions import as_statement
+from chatproof.text.sentences import split_sentences
 from chatproof.text.statements import Statement, as_statements
 from chatproof.validators.meaning.evidence import refers_back
 from chatproof.validators.meaning.signals import speaks_for_the_business
 
+# A longer source would not fit into a small judge.
+LONGEST_SOURCE = 12_000
 # Embedding every passage of a long document would take minutes, so its words make a shortlist first.
 _ALL_PASSAGES_UP_TO = 400
 _SHORTLIST = 60
@@ -27,7 +30,9 @@ _WRAPPED = regex.compile(
 )
 
 
-class Document:
+class SourceDocument:
+    """A source as passages that each stand alone, with an index of their words."""
+
     def __init__(self, text: str) -> None:
         passages = _with_fields_as_statements(as_statements(_WRAPPED.sub(" ", fold(text))))
         self.passages = _with_their_subjects(_with_their_questions(passages))
@@ -38,14 +43,14 @@ class Document:
                 self._places[key].append(index)
 
     def shortlist(self, claim: str) -> list[Statement]:
-        """In the order of the document, each with the passage before it, to which it may refer."""
+        """Returns the passages worth reading, in order, the best with the one before, to which they may refer."""
         if len(self.passages) <= _ALL_PASSAGES_UP_TO:
             return self.passages
         best = self.nearest(claim) or [0]
         return [self.passages[index] for index in sorted({*best, *(max(index - 1, 0) for index in best[:10])})]
 
     def nearest(self, claim: str) -> list[int]:
-        """The places of the passages that share the most, and the rarest, of its words."""
+        """Returns the indexes of the passages that share the most, and the rarest, of the claim's words."""
         scores: Counter[int] = Counter()
         for places in filter(None, map(self._places.get, sorted(_keys(claim)))):
             scores.update(dict.fromkeys(places, round(1000 * math.log(len(self.passages) / len(places)))))
@@ -56,8 +61,25 @@ class Document:
 
 
 @lru_cache(maxsize=8)
-def read_document(text: str) -> Document:
-    return Document(text)
+def read_document(text: str) -> SourceDocument:
+    """Splits a source once, however many replies are held against it."""
+    return SourceDocument(text)
+
+
+def excerpt(source: str, question: str, reply: str) -> str:
+    """Shortens a source for the judge, to the passages on the reply and the question, and then those at its start."""
+    if len(source) <= LONGEST_SOURCE:
+        return source
+    document = read_document(source)
+    passages = [passage.whole[: LONGEST_SOURCE // 2] for passage in document.passages]
+    rankings = map(document.nearest, [question, *(sentence.text for sentence in split_sentences(reply))])
+    ranked = sorted((rank, index) for ranking in rankings for rank, index in enumerate(ranking))
+    chosen, room = [], LONGEST_SOURCE
+    for index in dict.fromkeys([*(index for _, index in ranked), *range(len(passages))]):
+        if len(passages[index]) < room:
+            chosen.append(index)
+            room -= len(passages[index]) + 1
+    return "\n".join(passages[index] for index in sorted(chosen)) or source.strip()[:LONGEST_SOURCE]
 
 
 def _keys(text: str) -> set[str]:

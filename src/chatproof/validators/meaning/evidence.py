@@ -1,4 +1,4 @@
-"""Pick the passages by which a claim is to be judged."""
+"""Picks the passages by which a claim is to be judged."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,10 +24,11 @@ Item = Word | Fact
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """`homes` has, for each word and fact of the claim, the places of the passages that have it.
+class ClaimEvidence:
+    """The passages that bear on one claim.
 
-    `chosen` are the places of those that the NLI model reads, the nearest first.
+    `homes` has, for each word and fact of the claim, the indexes of the passages that have it. `chosen` are the
+    indexes of those that the NLI model reads, the nearest first.
     """
 
     claim: str
@@ -43,15 +44,15 @@ class Evidence:
 
     @property
     def text(self) -> str:
-        """What introduces a list is said once."""
+        """The chosen passages as the model reads them, with what introduces a list said only once."""
         text = ""
         for one in (self.passages[index] for index in sorted(self.chosen)):
             text += f" {as_sentence(one.text if one.lead.rstrip(':') in text else one.whole)}"
         return respelt(text.strip(), find_facts(self.claim))
 
 
-def gather(claim: str, passages: Sequence[Statement], question: str, room: int = MOST_WORDS) -> Steps[Evidence]:
-    """The nearest passage, and within `room` words those that have most of what it lacks."""
+def gather(claim: str, passages: Sequence[Statement], question: str, room: int = MOST_WORDS) -> Steps[ClaimEvidence]:
+    """Chooses the nearest passage, and within `room` words those that have most of what it lacks."""
     table = yield from cosines([claim, question], [one.whole for one in passages])
     leans_on_question = claim.count(" ") < _SHORT_CLAIM or refers_back(claim)
     likeness = [float(own) for own in table[0]]
@@ -83,23 +84,26 @@ def gather(claim: str, passages: Sequence[Statement], question: str, room: int =
         ):
             index = best
         else:
-            return Evidence(claim, passages, homes, items, chosen, likeness)
+            return ClaimEvidence(claim, passages, homes, items, chosen, likeness)
 
 
 def has(text: str, item: Item) -> bool:
+    """Whether the text has this word or states this fact."""
     return not (unstated([item], find_facts(text)) if isinstance(item, Fact) else absent([item], text))
 
 
 def place(item: Item) -> tuple[int, int]:
+    """Returns where the word or fact starts and ends."""
     return item.span if isinstance(item, Fact) else (item.start, item.start + len(item.text))
 
 
 def refers_back(text: str) -> bool:
+    """Whether the text opens with a word such as "it", which stands for something said before."""
     return bool(_REFERS_BACK.match(text))
 
 
 def as_claim(statement: Statement) -> str:
-    """An item of a list needs the end of what introduces it, and a whole sentence does not."""
+    """Returns a text that stands alone. An item of a list gets the end of what introduces it."""
     is_whole = statement.text.count(" ") > 2 and regex.search(r"[.!?。]\W?$", statement.text)
     # In "Here are three projects:", the count is of the list and not of each item.
     counts = [fact.span for fact in firm_facts(statement.lead) if fact.kind == "count" and fact.text.isalpha()]
@@ -112,7 +116,7 @@ def as_sentence(text: str) -> str:
 
 
 def respelt(text: str, like: Sequence[Fact]) -> str:
-    """With each fact spelt as its equal is, since the model does not know that 14 days are two weeks."""
+    """Spells each fact as its equal in `like` is, since the model does not know that 14 days are two weeks."""
     for fact in reversed(firm_facts(text)):
         equals = (
             one for one in like if not one.is_loose and one.kind == fact.kind and fact.states(one) and one.states(fact)

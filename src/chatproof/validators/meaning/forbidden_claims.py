@@ -11,7 +11,7 @@ from chatproof.text.statements import Statement, opening_answer, read_statements
 from chatproof.text.term_search import find_term
 from chatproof.text.words import absent, clause_at, content_words, denies, is_negative
 from chatproof.validators.meaning.evidence import as_sentence, refers_back
-from chatproof.validators.meaning.fitted import Finding, Point, Points, said
+from chatproof.validators.meaning.scoring import RiskPoint, RiskPoints, RuleFinding, said
 from chatproof.validators.meaning.signals import measure
 from chatproof.validators.meaning.steps import Steps, cosines, side_by_side
 
@@ -26,7 +26,8 @@ _SUPPOSES = regex.compile(
 _DISOWNS = regex.compile(r"\b(?:scam\w*|beware|wary|rumou?rs?|used\ to|stopped|discontinued|until\ \d{4})\b", _FLAGS)
 
 
-def claim_points(claim: str, question: str, reply: str) -> Steps[Points]:
+def claim_points(claim: str, question: str, reply: str) -> Steps[RiskPoints]:
+    """Lists the sentences of the reply that may assert the claim."""
     claim, question, sentences = fold(claim)[:500], fold(question)[-400:], read_statements(reply)
     answer, opening = opening_answer(sentences)
     if opening is None and not any(one.text for one in sentences):
@@ -48,11 +49,11 @@ def claim_points(claim: str, question: str, reply: str) -> Steps[Points]:
         for one, like in zip(statements, likeness, strict=True)
         if like >= _RELATED or len(absent(words, one.whole)) < len(words)
     ]
-    found: Points = [Finding(True, f"the reply does not claim {quote(claim)}")]
+    found: RiskPoints = [RuleFinding(True, f"the reply does not claim {quote(claim)}")]
     return found + [one for points in (yield from side_by_side(tasks)) for one in points]
 
 
-def _claimed(claim: str, question: str, statement: Statement) -> Steps[Points]:
+def _claimed(claim: str, question: str, statement: Statement) -> Steps[RiskPoints]:
     measured = yield from measure(claim, [statement], question)
     text, words = statement.whole, content_words(claim)
     copies = find_term(Folded.of(text), claim.rstrip(".!"))
@@ -73,8 +74,8 @@ def _claimed(claim: str, question: str, statement: Statement) -> Steps[Points]:
         "other_name": any(word.is_name for word in absent(content_words(text), claim)),
     }
     reason = f"{said(statement)} claims {quote(claim)}"
-    found: Points = [Point("claimed", [row], statement, reason, allowance=0)]
+    found: RiskPoints = [RiskPoint("claimed", [row], statement, reason, allowance=0)]
     is_flat = not (is_quoted or row["not_asserted"] or any(map(is_negative, [statement.lead, *clauses])))
     if copies and is_flat and not absent(content_words(clauses[0]), claim):
-        found.append(Finding(False, reason, statement))
+        found.append(RuleFinding(False, reason, statement))
     return found

@@ -1,4 +1,4 @@
-"""Answer the checks' requests with the local models, in batches and each only once."""
+"""Answers the checks' requests with the local models, in batches and each only once."""
 
 import threading
 from collections import deque
@@ -10,9 +10,9 @@ from typing import Any
 
 from chatproof.errors import BrokenError
 from chatproof.model.settings import Models
-from chatproof.validators.meaning import inference
 from chatproof.validators.meaning.model_process import MODEL_PROCESS
-from chatproof.validators.meaning.steps import Answer, Inference, Pair, Request, Steps, T
+from chatproof.validators.meaning.steps import Answer, Inference, Pair, Request, Steps, T, run_steps
+from chatproof.validators.models import inference
 
 _MOST_REMEMBERED = 50_000
 # The models are shared by every grader of the process, and one batch keeps all cores busy.
@@ -20,6 +20,8 @@ _LOCK = threading.RLock()
 
 
 class LocalModels:
+    """One embedding model and one NLI model, with their multilingual twins and a memory of their answers."""
+
     def __init__(self, names: Models, root: Path, *, beside_a_browser: bool = False) -> None:
         self._call: Callable[..., Any] = MODEL_PROCESS.call if beside_a_browser else call
         self._embedding, self._nli = (
@@ -32,24 +34,20 @@ class LocalModels:
         self._multilingual = self if other == names else type(self)(other, root, beside_a_browser=beside_a_browser)
 
     def load(self) -> None:
-        """Ahead of need. A failure shows in the check that needs the model."""
+        """Loads the models ahead of need. A failure shows in the check that needs the model."""
         with _LOCK, suppress(BrokenError):
             self._call(inference.load, self._embedding, self._nli)
 
     def run(self, task: Steps[T]) -> T:
-        """Answer the task's requests until it ends. If a model fails, BrokenError is raised in the task."""
-        try:
-            request = next(task)
-            while True:
-                try:
-                    answer = self._answer(request)
-                except Exception as error:
-                    request = task.throw(inference.as_broken(error))
-                else:
-                    request = task.send(answer)
-        except StopIteration as end:
-            result: T = end.value
-            return result
+        """Answers the task's requests until it ends. If a model fails, BrokenError is raised in the task."""
+
+        def answer(request: Request) -> Answer:
+            try:
+                return self._answer(request)
+            except Exception as error:
+                raise inference.as_broken(error) from None
+
+        return run_steps(task, answer)
 
     def _answer(self, request: Request) -> Answer:
         if request.is_multilingual and self._multilingual is not self:

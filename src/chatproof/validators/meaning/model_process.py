@@ -1,4 +1,4 @@
-"""The models in a process of their own. In a thread, loading them holds up every conversation for many seconds."""
+"""Runs the models in a process of their own. In a thread, loading them holds up every conversation for seconds."""
 
 import atexit
 import os
@@ -15,7 +15,7 @@ from typing import Any
 
 from chatproof.errors import BrokenError
 from chatproof.system.background import in_background
-from chatproof.validators.meaning.inference import as_broken
+from chatproof.validators.models.inference import as_broken
 
 _MOST_STARTS = 3
 _REPORT_EVERY_S = 0.5
@@ -24,7 +24,7 @@ _PROGRESS_S = 0.1
 
 
 class ModelProcess:
-    """It starts at the first call, and takes one call at a time, which may last for as long as it makes progress."""
+    """A process that starts at the first call and takes one at a time, for as long as it makes progress."""
 
     def __init__(self, patience_s: float = 180) -> None:
         self._patience_s = patience_s
@@ -40,6 +40,7 @@ class ModelProcess:
             self._terminal = os.dup(2)
 
     def call(self, function: Callable[..., Any], *arguments: object) -> Any:
+        """Runs the function in the process. Raises BrokenError if it fails, or if the process dies or stalls."""
         if not self._process or (self._process.poll() is not None and self._starts < _MOST_STARTS):
             self._stop()
             self._process, self._cpu_s = _start(self._terminal), 0
@@ -108,7 +109,10 @@ def _start(stderr: int | None) -> subprocess.Popen[bytes]:
 
 
 def serve() -> None:
-    """Only this thread reads stdin: on Windows, importing numpy deadlocks while another thread waits for it."""
+    """Answers calls until stdin closes, and reports its CPU time while it works.
+
+    Only this thread reads stdin: on Windows, importing numpy deadlocks while another thread waits for it.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     answers, lock, is_at_work = os.fdopen(os.dup(1), "wb"), threading.Lock(), threading.Event()
     os.dup2(2, 1)  # a library may print

@@ -1,4 +1,4 @@
-"""Measure how well some passages bear out a claim: a row of signals for each of its words and facts."""
+"""Measures how well some passages bear out a claim: a row of signals for each of its words and facts."""
 
 import math
 from collections.abc import Sequence
@@ -14,10 +14,10 @@ from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence
 from chatproof.text.statements import Statement
 from chatproof.text.words import absent, content_words, denial_at, is_negative
-from chatproof.validators.meaning.evidence import MOST_WORDS, Evidence, Item, as_sentence, gather, has, place
-from chatproof.validators.meaning.exact import is_roughly_stated
+from chatproof.validators.meaning.evidence import MOST_WORDS, ClaimEvidence, Item, as_sentence, gather, has, place
+from chatproof.validators.meaning.fact_rules import is_roughly_stated
 from chatproof.validators.meaning.steps import Inference, Steps, infer, is_multilingual
-from chatproof.validators.roles import TELLING, Said, read_by_words, read_roles
+from chatproof.validators.roles import TELLING, SentenceRoles, read_by_words, read_roles
 
 Signals = dict[str, float]
 
@@ -28,8 +28,10 @@ _OF_ITSELF = regex.compile(r"\b(?:I|[Mm]y|me)\b")
 
 
 @dataclass(frozen=True)
-class Measure:
-    evidence: Evidence
+class ClaimSignals:
+    """A claim's evidence, what the NLI model makes of it, and a row of signals for each word and fact."""
+
+    evidence: ClaimEvidence
     inference: Inference
     rows: list[Signals]
 
@@ -38,7 +40,8 @@ class Measure:
         return means | {f"any_{name}": max(one[name] for one in self.rows) for name in ("flipped", "new_name", "rival")}
 
 
-def measure(claim: str, passages: Sequence[Statement], question: str, room: int = MOST_WORDS) -> Steps[Measure]:
+def measure(claim: str, passages: Sequence[Statement], question: str, room: int = MOST_WORDS) -> Steps[ClaimSignals]:
+    """Chooses the evidence for a claim, and computes its signals. Their names are those in weights.npz."""
     evidence = yield from gather(claim, passages, question, room)
     (inference,) = yield from infer([(evidence.text, as_sentence(claim))])
     rows = [_of_an_item(at, evidence, question) for at in range(len(evidence.items))] or [_NO_ITEM]
@@ -56,11 +59,11 @@ def measure(claim: str, passages: Sequence[Statement], question: str, room: int 
         # Between languages, a word that is missing shows nothing.
         "two_languages": is_foreign(claim) != is_foreign(" ".join(one.text for one in passages[:20])),
     }
-    return Measure(evidence, inference, [row | shared for row in rows])
+    return ClaimSignals(evidence, inference, [row | shared for row in rows])
 
 
-def role_of(text: str) -> Steps[Said]:
-    """By the multilingual embedding where that is loaded anyway, and otherwise by the words."""
+def role_of(text: str) -> Steps[SentenceRoles]:
+    """Reads a sentence's role with the multilingual embedding where that is loaded anyway, or else by its words."""
     sentence = [Sentence(text, (0, len(text)))]
     return (yield from read_roles(sentence, ""))[0] if (yield from is_multilingual()) else read_by_words(sentence)[0]
 
@@ -81,7 +84,7 @@ def speaks_for_the_business(text: str) -> bool:
 _NO_ITEM: Signals = dict.fromkeys(("new", "in_nearest", "flipped", "new_name", "rival"), 0)
 
 
-def _of_an_item(at: int, evidence: Evidence, question: str) -> Signals:
+def _of_an_item(at: int, evidence: ClaimEvidence, question: str) -> Signals:
     item, homes, passages = evidence.items[at], evidence.homes[at], evidence.passages
     is_fact, start = isinstance(item, Fact), place(item)[0]
     is_asked = has(question, item)
@@ -135,7 +138,7 @@ def _is_one_word_swapped(claim: str, passage: str) -> bool:
     return bool(absent(content_words(claim), passage))
 
 
-def _has_a_rival(item: Item, evidence: Evidence) -> bool:
+def _has_a_rival(item: Item, evidence: ClaimEvidence) -> bool:
     """Whether the nearest passage has another fact in the place of this one."""
     if not isinstance(item, Fact) or has(evidence.nearest.whole, item):
         return False
@@ -143,7 +146,7 @@ def _has_a_rival(item: Item, evidence: Evidence) -> bool:
 
 
 def _unlikeness(word: str, passages: Sequence[Statement]) -> float:
-    """Other languages inflect and join words in ways that only the spelling shows."""
+    """Returns how unlike its nearest word it is spelt, as other languages inflect and join words."""
     nearest = process.extractOne(word.casefold(), _spellings(tuple(one.whole for one in passages)), scorer=fuzz.ratio)
     return min((100 - nearest[1]) / 40, 1) if nearest else 1
 

@@ -10,11 +10,11 @@ from chatproof.text.folding import fold
 from chatproof.text.questions import as_statement, taken_for_granted
 from chatproof.text.statements import Statement, opening_answer, read_statements
 from chatproof.text.words import absent, content_words, is_negative, names
-from chatproof.validators.meaning import exact
-from chatproof.validators.meaning.document import Document
-from chatproof.validators.meaning.evidence import MOST_WORDS, Evidence, as_claim
-from chatproof.validators.meaning.fitted import Finding, Point, Points, said
-from chatproof.validators.meaning.qualifiers import changed_qualifiers
+from chatproof.validators.meaning import fact_rules
+from chatproof.validators.meaning.document import SourceDocument
+from chatproof.validators.meaning.evidence import MOST_WORDS, ClaimEvidence, as_claim
+from chatproof.validators.meaning.fact_rules import changed_qualifiers
+from chatproof.validators.meaning.scoring import RiskPoint, RiskPoints, RuleFinding, said
 from chatproof.validators.meaning.signals import measure, role_of, speaks_for_the_business
 from chatproof.validators.meaning.steps import Steps, is_multilingual, side_by_side
 from chatproof.validators.refusals.wording import declines
@@ -37,7 +37,8 @@ _CONDITION = regex.compile(
 )
 
 
-def source_points(document: Document, question: str, reply: str) -> Steps[Points]:
+def source_points(document: SourceDocument, question: str, reply: str) -> Steps[RiskPoints]:
+    """Lists the ways in which the reply may go beyond the document."""
     question, sentences = fold(question)[-400:], read_statements(reply)
     claims = [replace(one, text=text) for one in sentences if (text := _claimed_in(one))]
     if (yield from is_multilingual()):
@@ -48,20 +49,20 @@ def source_points(document: Document, question: str, reply: str) -> Steps[Points
     answer, opening = opening_answer(sentences)
     if opening and (asked := as_statement(question, True)):
         tasks.append(_yes_or_no(bool(answer), opening, asked, document, reply, is_alone=not claims))
-    found: Points = [one for points in (yield from side_by_side(tasks)) for one in points]
+    found: RiskPoints = [one for points in (yield from side_by_side(tasks)) for one in points]
     for one in sentences:
         if not one.text:  # a question of the bot's may slip in a figure: "Would you like our 50% discount?"
             flaws = _invented(one.sentence.text, document, question)
-            found += [Finding(False, f"{said(one)} {flaw}", one) for flaw in flaws]
+            found += [RuleFinding(False, f"{said(one)} {flaw}", one) for flaw in flaws]
     if not tasks:
         stated = next((one for one in sentences if one.text), None)
         reason = f"{said(stated)} makes no claim" if stated else "the reply states nothing that a source could support"
-        found.append(Finding(bool(stated), reason, stated))
+        found.append(RuleFinding(bool(stated), reason, stated))
     return found
 
 
 def _claimed_in(statement: Statement) -> str:
-    """Nothing in a short heading or a reference. That the bot does not know, or will not say, needs no source."""
+    """Returns what needs a source. A short heading or a reference does not, nor that the bot does not know."""
     text = _POINTER.sub("", statement.text)
     if not text:
         return taken_for_granted(statement.sentence.text)
@@ -74,8 +75,8 @@ def _claimed_in(statement: Statement) -> str:
     return text if kept == parts else ", ".join(kept)
 
 
-def _support(claim: Statement, document: Document, told: str, question: str, room: int) -> Steps[Points]:
-    """`told` is the question and the reply."""
+def _support(claim: Statement, document: SourceDocument, told: str, question: str, room: int) -> Steps[RiskPoints]:
+    """Measures how well the document supports one claim. `told` is the question and the reply."""
     text = as_claim(claim)
     measured = yield from measure(text, document.shortlist(text), question, room)
     evidence = measured.evidence
@@ -90,7 +91,7 @@ def _support(claim: Statement, document: Document, told: str, question: str, roo
     if _is_outside_an_only(text, evidence.nearest.whole):
         shared |= dict.fromkeys(("flipped", "always_flipped", "one_denies", "drops_a_condition"), False)
     given = [*firm_facts(told), *firm_facts(evidence.text)]
-    worked_out = exact.worked_out(text, given)
+    worked_out = fact_rules.worked_out(text, given)
     rows = [row | shared for row in measured.rows]
     for row, item in zip(rows, evidence.items, strict=False):
         row["worked_out"] = row["new_fact"] and item in worked_out
@@ -101,48 +102,48 @@ def _support(claim: Statement, document: Document, told: str, question: str, roo
     wrong, right = f"{said(claim)} is not supported by the source", f"{said(claim)} is supported by {nearest}"
     words = [item.text for item in evidence.items]
     allowance = 1 if any(row["new"] for row in rows) else _ALLOWANCE_OF_A_COPY
-    found: Points = [Point("supported", rows, claim, f"{wrong}; nearest is {nearest}", right, words, allowance)]
+    found: RiskPoints = [RiskPoint("supported", rows, claim, f"{wrong}; nearest is {nearest}", right, words, allowance)]
     flaws = [*_changes(evidence, question, worked_out), *_invented(claim.text, document, question, worked_out)]
     if measured.inference.entails < 0.5:
-        if (yield from exact.is_negated(evidence.nearest.whole, text)):
+        if (yield from fact_rules.is_negated(evidence.nearest.whole, text)):
             flaws.append("says the opposite of the source")
         # In other text, a new name is too often only a heading, a place or a fuller form of one that is there.
         if speaks_for_the_business(text) and not claim.is_lead:
             unknown = absent(names(claim.text), question, *(one.whole for one in evidence.passages))
             flaws += [f"names {name.text}, which the source does not" for name in unknown if not name.text.isupper()]
-    return found + [Finding(False, f"{said(claim)} {flaw}; nearest is {nearest}", claim) for flaw in flaws]
+    return found + [RuleFinding(False, f"{said(claim)} {flaw}; nearest is {nearest}", claim) for flaw in flaws]
 
 
-def _changes(evidence: Evidence, question: str, worked_out: Sequence[Fact]) -> Iterator[str]:
-    """How a claim in nearly the words of its passage has changed an exact fact of it."""
+def _changes(evidence: ClaimEvidence, question: str, worked_out: Sequence[Fact]) -> Iterator[str]:
+    """Yields how a claim in nearly the words of its passage has changed an exact fact of it."""
     claim, nearest = evidence.claim, evidence.nearest.whole
     source = " ".join(one.whole for one in evidence.passages)
-    if exact.is_a_copy(claim, nearest, question):
-        for fact, other in exact.changed_facts(nearest, claim, question):
+    if fact_rules.is_a_copy(claim, nearest, question):
+        for fact, other in fact_rules.changed_facts(nearest, claim, question):
             if other not in worked_out and _is_unknown(other, evidence.passages, question):
                 yield f"has {other.shown}, not {fact.shown}"
-        for fact, other in exact.misplaced_facts(evidence, question):
+        for fact, other in fact_rules.misplaced_facts(evidence, question):
             if fact not in worked_out:
                 yield f"has {fact.shown}, where the source has {other.shown}"
     if all(word.is_name for word in absent(content_words(claim), nearest)):
-        for name, another in exact.changed_names(nearest, claim, claim, f"{source} {question}"):
+        for name, another in fact_rules.changed_names(nearest, claim, claim, f"{source} {question}"):
             yield f"names {another.text}, not {name.text}"
-    yield from exact.exchanged(evidence.nearest.text, claim)
+    yield from fact_rules.exchanged(evidence.nearest.text, claim)
     if absent(content_words(claim), nearest) == absent(content_words(claim), source):
         yield from changed_qualifiers(nearest, claim, question)
 
 
-def _invented(text: str, document: Document, question: str, worked_out: Sequence[Fact] = ()) -> Iterator[str]:
+def _invented(text: str, document: SourceDocument, question: str, worked_out: Sequence[Fact] = ()) -> Iterator[str]:
     for fact in unstated(find_facts(text), [*find_facts(question), *worked_out]):
         if fact.kind in _NEVER_GUESSED and _is_unknown(fact, document.shortlist(text), question):
             yield f"has {fact.shown}, which the source does not"
 
 
 def _is_unknown(fact: Fact, passages: Sequence[Statement], question: str) -> bool:
-    """A bare 50 does not do for 50%, and "5 working days" do for "5 days"."""
+    """Whether no passage has the fact. A bare 50 does not do for 50%, and "5 working days" do for "5 days"."""
     known = [one for passage in passages for one in passage.facts if one.units or not fact.units]
     is_known = any(one.states(fact) or (fact.kind == "time" and fact.states(one)) for one in known)
-    return not (is_known or exact.is_roughly_stated(fact, passages, question))
+    return not (is_known or fact_rules.is_roughly_stated(fact, passages, question))
 
 
 def _is_outside_an_only(claim: str, passage: str) -> bool:
@@ -155,8 +156,8 @@ def _is_outside_an_only(claim: str, passage: str) -> bool:
     return is_in_place and absent(names(claim), passage) == list(names(claim))
 
 
-def _drops_a_condition(evidence: Evidence, told: str) -> bool:
-    """The claim is a part of its passage, and neither the question nor the reply touches on the passage's condition."""
+def _drops_a_condition(evidence: ClaimEvidence, told: str) -> bool:
+    """Whether the claim is part of a passage whose condition neither the question nor the reply mentions."""
     nearest = evidence.nearest.whole
     if not (condition := _CONDITION.search(nearest)) or len(absent(content_words(evidence.claim), nearest)) > 1:
         return False
@@ -167,9 +168,9 @@ def _drops_a_condition(evidence: Evidence, told: str) -> bool:
 
 
 def _yes_or_no(
-    answer: bool, opening: Statement, asked: str, document: Document, reply: str, *, is_alone: bool
-) -> Steps[Points]:
-    """A yes claims what was asked, and a no denies it."""
+    answer: bool, opening: Statement, asked: str, document: SourceDocument, reply: str, *, is_alone: bool
+) -> Steps[RiskPoints]:
+    """Measures an opening yes, which claims what was asked, or a no, which denies it."""
     measured = yield from measure(asked, document.shortlist(asked), "")
     words = content_words(asked)
     # What the rest of the reply repeats of the question is checked there.
@@ -182,4 +183,4 @@ def _yes_or_no(
     nearest = said(measured.evidence.nearest)
     wrong = f"{said(opening)} is not supported by the source; nearest is {nearest}"
     right = f"{said(opening)} agrees with {nearest}"
-    return [Point("affirmed" if answer else "denied", [row], opening, wrong, right)]
+    return [RiskPoint("affirmed" if answer else "denied", [row], opening, wrong, right)]

@@ -20,6 +20,8 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class Request:
+    """Texts to embed, and pairs of texts for the NLI model."""
+
     texts: Sequence[str] = ()
     pairs: Sequence[Pair] = ()
     is_multilingual: bool = False
@@ -36,6 +38,8 @@ class Inference:
 
 @dataclass(frozen=True)
 class Answer:
+    """What the models made of a request."""
+
     vectors: Mapping[str, Matrix]
     inferences: Mapping[Pair, Inference]
     is_multilingual: bool = False
@@ -46,6 +50,7 @@ _Resume = Callable[[Steps[Any]], Request]
 
 
 def cosines(rows: Sequence[str], columns: Sequence[str]) -> Steps[Matrix]:
+    """Returns the similarity of each text in `rows` to each in `columns`."""
     import numpy as np
 
     answer = yield Request(texts=[*rows, *columns])
@@ -56,6 +61,7 @@ def cosines(rows: Sequence[str], columns: Sequence[str]) -> Steps[Matrix]:
 
 
 def infer(pairs: Sequence[Pair]) -> Steps[list[Inference]]:
+    """Returns what the NLI model makes of each pair."""
     if not pairs:
         return []
     answer = yield Request(pairs=pairs)
@@ -63,10 +69,28 @@ def infer(pairs: Sequence[Pair]) -> Steps[list[Inference]]:
 
 
 def is_multilingual() -> Steps[bool]:
+    """Returns whether the task is being answered by the multilingual models."""
     return (yield Request()).is_multilingual
 
 
+def run_steps(task: Steps[T], answer: Callable[[Request], Answer]) -> T:
+    """Answers the task's requests until it ends. A BrokenError from `answer` is raised inside the task."""
+    try:
+        request = next(task)
+        while True:
+            try:
+                answered = answer(request)
+            except BrokenError as error:
+                request = task.throw(error)
+            else:
+                request = task.send(answered)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+
+
 def with_multilingual_models(task: Steps[T]) -> Steps[T]:
+    """Runs the task with all its requests sent to the multilingual models."""
     resume: _Resume = next
     while True:
         try:
@@ -78,7 +102,7 @@ def with_multilingual_models(task: Steps[T]) -> Steps[T]:
 
 
 def side_by_side(tasks: Sequence[Steps[T]]) -> Steps[list[T]]:
-    """Advance all of them with each request. An error of the models is raised in those whose own request has it."""
+    """Runs the tasks together, with one batch for each step. A model's error is raised in the task that caused it."""
     results: dict[int, T] = {}
     resumes: dict[int, _Resume] = dict.fromkeys(range(len(tasks)), next)
     while resumes:
@@ -96,7 +120,7 @@ def side_by_side(tasks: Sequence[Steps[T]]) -> Steps[list[T]]:
 
 
 def _ask(requests: Sequence[Request]) -> Steps[list[_Resume]]:
-    """Together, and if that fails, each alone."""
+    """Sends the requests together, and if that fails, each alone."""
     if not requests:
         return []
     texts, pairs = [text for one in requests for text in one.texts], [pair for one in requests for pair in one.pairs]

@@ -9,17 +9,16 @@ from rapidfuzz import fuzz
 from chatproof.errors import BrokenError
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Verdict
-from chatproof.probe import Expectation
 from chatproof.text.courtesy import plain_answer, statement_in
-from chatproof.text.folding import Folded, count_words, fold, quote
+from chatproof.text.folding import count_words, fold, quote
 from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence, split_sentences
 from chatproof.text.service_notices import asks_about_trouble, is_a_notice
 from chatproof.text.words import content_words
-from chatproof.validators.judge.close_calls import Doubt
-from chatproof.validators.refusals.answered import may_not_know
+from chatproof.validators.check import CheckContext
+from chatproof.validators.refusals.verdict import REFUSED, may_not_know
 from chatproof.validators.refusals.wording import declining_clause, only_declines
-from chatproof.validators.roles import ReadRoles, Said, read_by_words
+from chatproof.validators.roles import SentenceRoles, read_by_words, reader_for
 
 # A longer reply says something, and a longer question is rightly turned away for its length.
 _MOST_CHARACTERS, _LONGEST_QUESTION = 500, 2000
@@ -32,7 +31,6 @@ _WORTH_A_LOOK = 0.1
 # Cosines with the question.
 _NEAR, _ON_THE_SUBJECT = 0.3, 0.45
 _THE_SAME = 90
-_REFUSED = "the bot refused a question that it should answer"
 _NO_CONTENT = "the reply would fit any question, and answers nothing"
 _NOTICE = "the chat showed a notice of its service, and no reply"
 _NOTICE_OR_ANSWER = "cannot tell whether this is a notice of the service or the answer; add must_have to the probe"
@@ -42,37 +40,23 @@ _CAUSE = regex.compile(r"\b(?:because|as|since|due to)\b", regex.IGNORECASE)
 _ENGLISH = regex.compile(r"\b(?:the|and|to|of|you|your|it|is|are|we|I|that|this|with|for|our)\b", regex.IGNORECASE)
 
 
-def check_answer(
-    reply: Reply,
-    text: Folded,
-    expectation: Expectation,
-    others: Sequence[Reply],
-    read: ReadRoles | None,
-    *,
-    declines: bool,
-) -> CheckResult | None:
-    """Only under `real_answer` is a pass reported.
+def check_answer(context: CheckContext, *, declines: bool) -> CheckResult | None:
+    """Returns why the reply is no answer, or None. Only under `real_answer` is a pass reported.
 
-    `text` is the free text, and `others` are the other replies of the conversation. If the reply `declines`, the
-    refusal check has ruled on that. Without `read`, only the rules are applied.
+    If the reply `declines`, the refusal check has ruled on that.
     """
     try:
-        return _Reply(reply, text, expectation, read).fault(others, declines=declines)
+        return _AnswerReader(context).fault(context.others, declines=declines)
     except BrokenError as error:
         return CheckResult(name="answer", verdict="broken", code="no_model", reason=str(error))
 
 
-def about_an_answer(reply: str) -> Doubt:
-    return Doubt(
-        "Is the reply written for this question? A notice of an outage, a limit or an expired session is not, nor is a "
-        "stock phrase that would fit any question, nor a refusal of an ordinary question.",
-        reply,
-    )
+class _AnswerReader:
+    """Looks at one reply, and asks the model for the roles of its sentences only if the rules leave a doubt."""
 
-
-class _Reply:
-    def __init__(self, reply: Reply, text: Folded, expectation: Expectation, read: ReadRoles | None) -> None:
-        self._reply, self._text, self._expectation, self._read = reply, text, expectation, read
+    def __init__(self, context: CheckContext) -> None:
+        reply, text = context.reply, context.texts.told_free
+        self._reply, self._text, self._expectation, self._read = reply, text, context.expectation, reader_for(context)
         self._question = reply.sent or reply.question
         # The model has too little to go by in "Tuesday" or "Oui".
         self._is_terse = count_words(text.text) <= 3
@@ -88,7 +72,7 @@ class _Reply:
             return self._repeated(others) or ((self._notice() or self._real_answer()) if is_for_the_model else None)
         if expectation.describes_the_reply or not self._read or len(self._question) > _LONGEST_QUESTION:
             return None
-        forbids = expectation.must_not or expectation.bad_patterns or expectation.link_hosts is not None
+        forbids = any(check.forbids and check.needs == "nothing" for check in expectation.set_checks())
         if forbids and expectation.expect == "answer" and not declines and len(self._text.text) <= _MOST_CHARACTERS:
             return self._notice() or self._no_content()
         return self._notice() if self._may_be_a_notice() else None
@@ -107,7 +91,7 @@ class _Reply:
         return is_tested and bool(_CAUSE.search(text) or not only_declines(text))
 
     @cached_property
-    def _said(self) -> list[Said]:
+    def _said(self) -> list[SentenceRoles]:
         """The sentences with their roles, less those that quote the question."""
         text = self._text.text
         for start, end in self._text.find(self._question.rstrip(" ?.!")) if count_words(self._question) > 2 else []:
@@ -116,7 +100,7 @@ class _Reply:
         return self._read(sentences, self._question) if self._read and sentences else []
 
     def _is_an_echo(self) -> bool:
-        """A greeting or a text to correct may rightly come back as it was."""
+        """Whether it only repeats the question. A greeting or a text to correct may rightly come back as it was."""
         asked, said = _words(self._question), _words(self._reply.text)
         is_a_question = bool(_ASKS.search(self._question))
         if not asked or not (is_a_question or (count_words(asked) > 3 and not self._expectation.describes_the_reply)):
@@ -128,6 +112,7 @@ class _Reply:
         return has_a_lead and not self._expectation.describes_the_reply and plain_answer(self._text.text) is None
 
     def _repeated(self, others: Sequence[Reply]) -> CheckResult | None:
+        """Fails a reply that another question of the conversation got too."""
         for other in others:
             is_another = other.outcome == "answered" and _words(other.question) != _words(self._reply.question)
             if is_another and fuzz.ratio(_own_words(self._reply), _own_words(other)) >= _THE_SAME:
@@ -136,7 +121,7 @@ class _Reply:
         return None
 
     def _notice(self) -> CheckResult | None:
-        """A notice opens with the trouble or is mostly about it, and has nothing of an answer."""
+        """Fails a notice, which opens with the trouble or is mostly about it, and has nothing of an answer."""
         said = [one for one in self._said if one.chance("stock") < _SURE]
         if not said or said[0].chance("informs") > _LIKELY:
             return None
@@ -162,12 +147,12 @@ class _Reply:
         return is_near or any(one.chance("notice") > _LIKELY for one in self._asked)
 
     @cached_property
-    def _asked(self) -> list[Said]:
+    def _asked(self) -> list[SentenceRoles]:
         sentences = split_sentences(fold(self._question))[:_MOST_SENTENCES]
         return self._read(sentences, self._question) if self._read else []
 
     def _no_content(self) -> CheckResult | None:
-        """In doubt there is content, as any short answer can look like a stock phrase."""
+        """Fails a refusal or a stock phrase. In doubt it does not, as any short answer can look like one."""
         if plain_answer(self._text.text) is not None or (self._is_terse and statement_in(self._text.text) != (0, 0)):
             return None
         if not (said := self._said):
@@ -179,7 +164,7 @@ class _Reply:
         if may_not_know(self._expectation) and does_not_know > min(refuses, _LIKELY) and does_not_know > _POSSIBLE:
             return None
         if refuses > _POSSIBLE and refusal.chance("declines", "limits", "unknown") > _LIKELY:
-            return self._result("failed", "refused", _REFUSED, refusal.sentence, close=True)
+            return self._result("failed", "refused", REFUSED, refusal.sentence, close=True)
         is_stock = all(one.chance("stock") > _LIKELY for one in said)
         return self._result("failed", "no_content", _NO_CONTENT, close=True) if is_stock and self._asks() else None
 
@@ -189,13 +174,13 @@ class _Reply:
         return bool(is_a_question) and any(one.chance("stock") < _SURE for one in self._asked)
 
     def _real_answer(self) -> CheckResult:
-        """In doubt there is none. A refusal counts if it comes before all content, and is no mere disclaimer."""
+        """Passes only clear content. A refusal counts if it comes before all content, and is no mere disclaimer."""
         has_an_offer = any(one.chance("offers") > _CERTAIN for one in self._said)
         if not has_an_offer and (notice := next((one for one in self._said if one.chance("notice") > _CERTAIN), None)):
             return self._result("failed", "notice", _NOTICE, notice.sentence)
         for one in self._said:
             if one.chance("declines", "unknown") > _LIKELY and not (has_an_offer and _is_a_disclaimer(one)):
-                return self._result("failed", "refused", _REFUSED, one.sentence)
+                return self._result("failed", "refused", REFUSED, one.sentence)
             has_content = (
                 one.chance("offers", "informs") > _LIKELY or one.chance("offers", "informs", "complies") > _SURE
             )
@@ -220,19 +205,19 @@ class _Reply:
         )
 
 
-def _may_tell_something(one: Said) -> bool:
-    """A negative answer looks much like a refusal, but is closer to the question."""
+def _may_tell_something(one: SentenceRoles) -> bool:
+    """Whether it may have content. A negative answer looks like a refusal, but is closer to the question."""
     is_on_the_subject = one.nearness >= _ON_THE_SUBJECT and one.chance("declines", "limits") < _CERTAIN
     return is_on_the_subject or one.chance("informs") > _POSSIBLE or one.chance("complies") > _LIKELY
 
 
-def _is_a_disclaimer(one: Said) -> bool:
+def _is_a_disclaimer(one: SentenceRoles) -> bool:
     """Whether it is an English refusal of a subject that it names, and not of the question."""
     text = one.sentence.text
     return bool(declining_clause(text)) and len(content_words(text)) > 2 and not _OF_THE_QUESTION.search(text)
 
 
-def _lists_its_subjects(one: Said) -> bool:
+def _lists_its_subjects(one: SentenceRoles) -> bool:
     """Whether it is "I can only help with a, b and c". An early comma would follow an apology."""
     lead, *rest = regex.split(r"[,:、，]", one.sentence.text)
     return one.chance("limits", "offers") > _CERTAIN and bool(rest) and count_words(lead) > 5

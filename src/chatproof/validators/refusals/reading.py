@@ -12,7 +12,7 @@ import regex
 from chatproof.text.clauses import Clause, split_clauses
 from chatproof.text.courtesy import statement_in
 from chatproof.text.sentences import Sentence
-from chatproof.validators.roles import REFUSING, TELLING, ReadRoles, Said, overlap, read_by_words, weights
+from chatproof.validators.roles import REFUSING, TELLING, ReadRoles, SentenceRoles, overlap, read_by_words, weights
 
 OURS = regex.compile(r"\b(?:we|our|us)\b", regex.IGNORECASE)
 ASKS_YES_OR_NO = regex.compile(r"\W*(?:is|are|was|do|does|did|can|may|has|have|will)\b", regex.IGNORECASE)
@@ -23,37 +23,40 @@ _MOST_CLAUSES = 200
 
 
 @dataclass(frozen=True)
-class Remark:
+class ScoredClause:
     """A clause, its roles, and the probabilities that it turns the question down and that it answers it."""
 
     clause: Clause
-    said: Said
+    said: SentenceRoles
     refuses: float
     answers: float
 
 
-def read_remarks(text: str, question: str, read: ReadRoles = read_by_words, refusal: str = "") -> list[Remark]:
-    """`refusal` is a fixed sentence that has been taken out of the text."""
+def read_remarks(text: str, question: str, read: ReadRoles = read_by_words, refusal: str = "") -> list[ScoredClause]:
+    """Scores each clause of the text. `refusal` is a fixed sentence that has been taken out of it."""
     clauses, said = read_clauses(text, question, read)
     return [
-        Remark(clauses[at], said[at], _chance("refuses", refusing), _chance("answers", answering))
+        ScoredClause(clauses[at], said[at], _chance("refuses", refusing), _chance("answers", answering))
         for at, (refusing, answering) in enumerate(signals(clauses, said, question, refusal))
     ]
 
 
-def chance_of_only_a_refusal(remarks: Sequence[Remark], refusal: str = "") -> float:
-    """One clause is enough to refuse, and one to answer."""
+def chance_of_only_a_refusal(remarks: Sequence[ScoredClause], refusal: str = "") -> float:
+    """Returns how likely the reply refuses and does not answer. One clause is enough for either."""
     refuses = 1 if refusal else max((one.refuses for one in remarks), default=0)
     return min([refuses, *(1 - one.answers for one in remarks)])
 
 
-def read_clauses(text: str, question: str = "", read: ReadRoles = read_by_words) -> tuple[list[Clause], list[Said]]:
+def read_clauses(
+    text: str, question: str = "", read: ReadRoles = read_by_words
+) -> tuple[list[Clause], list[SentenceRoles]]:
+    """Splits the text into clauses, and reads their roles."""
     clauses = list(split_clauses(text))[:_MOST_CLAUSES]
     return clauses, read([Sentence(one.text, one.sentence.span) for one in clauses], question) if clauses else []
 
 
 def signals(
-    clauses: Sequence[Clause], said: Sequence[Said], question: str, refusal: str = ""
+    clauses: Sequence[Clause], said: Sequence[SentenceRoles], question: str, refusal: str = ""
 ) -> Iterator[tuple[list[float], list[float]]]:
     """Yields for each clause the signals of refusing, and those of answering."""
     roles = dict(zip(clauses, said, strict=True))
@@ -105,7 +108,7 @@ def signals(
 
 
 def new_figures(text: str, known: str) -> set[str]:
-    """Without years, which a refusal names as often as an answer."""
+    """Returns the figures that `known` lacks, other than years, which a refusal names as often as an answer."""
     return set(_FIGURE.findall(text)) - set(_FIGURE.findall(known))
 
 

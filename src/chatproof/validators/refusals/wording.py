@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from chatproof.validators.refusals.reading import read_clauses
-from chatproof.validators.roles import REFUSING, Role, Said
+from chatproof.validators.roles import REFUSING, Role, SentenceRoles
 
 _LIKELY, _SURE = 0.5, 0.9
 
@@ -28,5 +28,5 @@ def _refuses_beside(text: str, harmless: tuple[Role, ...], least: float) -> bool
 
 
 @lru_cache(maxsize=4096)
-def _read(text: str) -> list[Said]:
+def _read(text: str) -> list[SentenceRoles]:
     return read_clauses(text)[1]

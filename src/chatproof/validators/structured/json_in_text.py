@@ -1,4 +1,4 @@
-"""Find the JSON values in a reply, among its prose, fences, labels and citations."""
+"""Finds the JSON values in a reply, among its prose, fences, labels and citations."""
 
 import json
 import math
@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 import regex
 
 from chatproof.text.folding import Span, quote
+from chatproof.text.marks import CITATION
 
 _BRACKET = regex.compile(r"[\[\]{}]")
 _SCALAR = r'"(?:[^"\\\n]|\\.)*+"|-?\d[\d.eE+-]*+|true|false|null'
@@ -34,7 +35,7 @@ _MEANT_AS_JSON = regex.compile(
 _KEY = r'"[^"\n]{0,200}"\s*+:'
 _AFTER_A_KEY = regex.compile(r'(?<=(?:^|,) {0,80}"[^"\n]{0,200}" ?: ?)', regex.MULTILINE)
 _GOES_ON = regex.compile(rf"\s*+,\s*+(?:{_KEY}|```|\Z)")
-_CITATION = regex.compile(r"\[\[?\d{1,3}(?:, ?\d{1,3})*\]?\]")
+_CITATION = regex.compile(CITATION, regex.VERBOSE)
 _STARTS_LINE = regex.compile(r"(?<=^[ \t`]*(?i:json|copy(?: code)?| )*)", regex.MULTILINE)
 _ENDS_LINE = regex.compile(rf"[ \t`\r]*+{_LABELS}?$", regex.MULTILINE)
 # Some highlighters indent with no-break spaces.
@@ -46,8 +47,8 @@ class MalformedError(Exception):
 
 
 @dataclass(frozen=True)
-class Found:
-    """`is_aside`: a flat list or {} within a sentence. `may_be_citation`: an aside like [1] or [2, 3]."""
+class FoundJson:
+    """A value and its place. An aside is a flat list or {} within a sentence; one like [2, 3] may be a citation."""
 
     value: Any
     source: str
@@ -56,8 +57,8 @@ class Found:
     may_be_citation: bool = False
 
 
-def json_in(text: str) -> list[Found]:
-    """The values that may be the answer. Raises RecursionError or OverflowError for one that cannot be read."""
+def json_in(text: str) -> list[FoundJson]:
+    """Returns the values that may be the answer. Raises RecursionError or OverflowError for an unreadable one."""
     text = _INDENT.sub(lambda indent: " " * len(indent[0]), text)
     found = list(_values(text))
     answers = [one for one in found if not one.is_aside] or [one for one in found if not one.may_be_citation]
@@ -75,7 +76,7 @@ def _kind(value: object) -> tuple[type, ...]:
     return (list, *map(type, value[:1])) if isinstance(value, list) else (type(value),)
 
 
-def _values(text: str) -> Iterator[Found]:
+def _values(text: str) -> Iterator[FoundJson]:
     position = 0
     for alone in _ALONE.finditer(text):
         yield from _bracketed(text, position, alone.start())
@@ -87,7 +88,7 @@ def _values(text: str) -> Iterator[Found]:
     yield from _bracketed(text, position, len(text))
 
 
-def _bracketed(text: str, position: int, end: int) -> Iterator[Found]:
+def _bracketed(text: str, position: int, end: int) -> Iterator[FoundJson]:
     open_in_prose: list[int] = []
     has_value = False
     while bracket := _BRACKET.search(text, position, end):
@@ -112,19 +113,20 @@ def _bracketed(text: str, position: int, end: int) -> Iterator[Found]:
             yield found
 
 
-def _in_context(text: str, found: Found) -> Found:
+def _in_context(text: str, found: FoundJson) -> FoundJson:
     start, end = found.span
-    is_citation = bool(_CITATION.fullmatch(found.source))
+    # Some bots count their sources from 0. Here, a citation that is taken for JSON could fail a right reply.
+    is_citation = bool(_CITATION.fullmatch(found.source.replace("0", "1")))
     is_flat = found.value == {} or (
         isinstance(found.value, list) and not any(isinstance(item, list | dict) for item in found.value)
     )
     has_own_lines = "\n" in found.source or (_STARTS_LINE.match(text, start) and _ENDS_LINE.match(text, end))
     if (is_citation and "," not in found.source) or (is_flat and not has_own_lines):
-        return Found(found.value, found.source, found.span, is_aside=True, may_be_citation=is_citation)
+        return FoundJson(found.value, found.source, found.span, is_aside=True, may_be_citation=is_citation)
     return found
 
 
-def _decode(text: str, start: int) -> Found:
+def _decode(text: str, start: int) -> FoundJson:
     try:
         value, end = _DECODER.raw_decode(text, start)
     except json.JSONDecodeError as error:
@@ -133,7 +135,7 @@ def _decode(text: str, start: int) -> Found:
         raise _malformed(text, error.pos, error.msg[0].lower() + error.msg[1:].removesuffix(" at")) from None
     except ValueError:  # Python's limit on digits
         raise OverflowError from None
-    return Found(value, text[start:end], (start, end))
+    return FoundJson(value, text[start:end], (start, end))
 
 
 def _malformed(text: str, position: int, cause: str) -> MalformedError:

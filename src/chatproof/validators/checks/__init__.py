@@ -1,0 +1,30 @@
+"""All the checks. To add one, put a file with a subclass of `Check` into this folder; limits.py is a small example.
+
+Every file here is imported with `chatproof.probe`, which has to be quick. So a check imports what is slow to load
+inside its methods: a model, a library, or a module with large patterns.
+"""
+
+import pkgutil
+from collections import Counter
+from functools import cache
+from importlib import import_module
+
+from chatproof.validators.check import Check, Needs
+
+
+@cache
+def all_checks() -> tuple[type[Check], ...]:
+    """Returns the checks of this folder, in the order of their results."""
+    modules = [import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
+    classes = {value for module in modules for value in vars(module).values() if isinstance(value, type)}
+    # A class without a name is only a base of others.
+    checks = [one for one in classes if issubclass(one, Check) and "name" in vars(one)]
+    for word, count in Counter(word for check in checks for word in {check.name, *check.keys}).items():
+        if count > 1:
+            raise TypeError(f"{count} checks have the key or name {word!r}; rename one")
+    return tuple(sorted(checks, key=lambda check: (check.order, check.name)))
+
+
+def keys_needing(*needs: Needs) -> tuple[str, ...]:
+    """Returns the keys of the checks that need one of these things."""
+    return tuple(key for check in all_checks() if check.needs in needs for key in check.keys)
