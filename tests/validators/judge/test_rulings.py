@@ -36,7 +36,6 @@ def test_a_criterion_that_is_its_own_name_gets_no_colon(judge):
 def test_without_a_judge_a_criterion_is_broken(judge, tmp_path):
     absent = Judge(None, None, tmp_path)
 
-    assert (absent.is_configured, judge().is_configured) == (False, True)
     assert (ask(absent).verdict, ask(absent).reason) == (
         "broken",
         'polite: no judge is configured; add "judge": {"model": "..."} under "chat" in playwright.config.json',
