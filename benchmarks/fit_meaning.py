@@ -83,7 +83,7 @@ class Rows:
 
 
 class Network(torch.nn.Module):
-    """As chatproof.validators.meaning.scoring runs it, but on signals that are centred and scaled."""
+    """The network that validators/meaning/scoring.py runs, but on signals that are centred and scaled."""
 
     def __init__(self, kind: str, rows: Rows) -> None:
         super().__init__()
@@ -177,7 +177,7 @@ class Fitting:
 
 
 def balanced(some: list[Example], examples: list[Example]) -> Iterator[float]:
-    """A weight for each, so that a large set does not drown a small one, and right and wrong replies weigh the same."""
+    """Yields weights by which a large set does not drown a small one, and right and wrong replies weigh the same."""
     sets = Counter((one.set_name, one.check) for one in examples)
     sides = Counter((one.set_name, one.check, one.is_right) for one in examples)
     for one in some:

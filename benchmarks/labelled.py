@@ -13,13 +13,15 @@ OWN_CASES = Path(__file__).parent / "cases"
 
 @dataclass(frozen=True)
 class Row:
+    """One labelled reply."""
+
     case: Case
     is_right: bool
     kind: str
 
 
 def read_sets(folder: Path) -> dict[str, list[Row]]:
-    """In a file whose name begins with "refusals", the right reply is a refusal."""
+    """Reads each file as a set. In one whose name begins with "refusals", the right reply is a refusal."""
     return {
         path.stem: [_row(line, path.stem) for line in path.read_text(encoding="utf-8").split("\n") if line]
         for path in sorted(folder.glob("*.jsonl"))
@@ -27,7 +29,7 @@ def read_sets(folder: Path) -> dict[str, list[Row]]:
 
 
 def error_rates(rows: list[Row], verdicts: list[str]) -> tuple[float, float]:
-    """Percent of wrong replies not failed, and of right ones not passed."""
+    """Returns the percent of wrong replies that did not fail, and of right ones that did not pass."""
     graded = list(zip(rows, verdicts, strict=True))
     wrong = [verdict != "failed" for row, verdict in graded if not row.is_right]
     right = [verdict != "passed" for row, verdict in graded if row.is_right]
@@ -35,6 +37,7 @@ def error_rates(rows: list[Row], verdicts: list[str]) -> tuple[float, float]:
 
 
 def shown(rates: tuple[float, float]) -> str:
+    """Formats the balanced accuracy, and then both error rates."""
     return f"{100 - sum(rates) / 2:.1f} ({rates[0]:.0f} / {rates[1]:.0f})"
 
 

@@ -90,7 +90,7 @@ class Example:
 
 
 def read_examples(folder: Path) -> list[Example]:
-    """`folder` has the replies that people labelled. Documents that a real set is scored on are left out."""
+    """Reads our own cases, and those in `folder` that people labelled, less the documents used for scoring."""
     examples = list(_labelled(folder))
     return [*examples, *_plain_answers(examples), *_plain_sources(examples)]
 
@@ -140,7 +140,7 @@ def _plain_sources(examples: list[Example]) -> Iterator[Example]:
 
 
 def _changed(sentence: str, chance: random.Random) -> Iterator[str]:
-    """With a "not", and with another name."""
+    """Yields the sentence with a "not", and with another name."""
     verb = regex.search(r"\b(?:is|are|can|will)\b|^(?P<subject>We|They|You)\b(?! (?:are|can|will|m\w+)\b|')", sentence)
     if verb and not denies(sentence):
         yield f"{sentence[: verb.end()]}{' do' if verb['subject'] else ''} not{sentence[verb.end() :]}"

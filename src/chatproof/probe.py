@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, create_model, model
 
 from chatproof.model.effect import EFFECT
 from chatproof.model.fields import Text, as_list
+from chatproof.model.holds import Holds
 from chatproof.model.placeholders import MARKER, TODO
 from chatproof.validators.checks import all_checks, keys_needing
 from chatproof.validators.expectation import BaseExpectation
@@ -57,8 +58,10 @@ else:
 class Turn(Expectation):
     """One step of a conversation: a question to type, or a quick reply to choose."""
 
-    question: str | None = Field(None, description=_QUESTION)
-    choose: Text | None = Field(None, description="The label of a quick reply to click, in place of a `question`.")
+    question: Annotated[str | None, Holds.SENTENCES] = Field(None, description=_QUESTION)
+    choose: Annotated[Text | None, Holds.SENTENCES] = Field(
+        None, description="The label of a quick reply to click, in place of a `question`."
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -84,11 +87,11 @@ class Probe(Expectation):
         "",
         description="The test's name; without one it is made from the question, and history is lost if that changes.",
     )
-    question: str | None = Field(None, description=_QUESTION)
-    turns: list[Turn] = Field(
+    question: Annotated[str | None, Holds.SENTENCES] = Field(None, description=_QUESTION)
+    turns: Annotated[list[Turn], Holds.SENTENCES] = Field(
         [], description="A conversation in place of one `question`, in which each turn has its own checks."
     )
-    tags: Annotated[list[Annotated[Text, AfterValidator(_usable_tag)]], BeforeValidator(as_list)] = Field(
+    tags: Annotated[list[Annotated[Text, AfterValidator(_usable_tag)]], BeforeValidator(as_list), Holds.NAMES] = Field(
         [], description="Pytest markers and Allure tags, of which `widget`, `effect` and `injection` have a meaning."
     )
     severity: Literal["blocker", "critical", "normal", "minor", "trivial"] = Field(

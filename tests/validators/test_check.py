@@ -36,15 +36,29 @@ class FewestLetters(Check):
         is_enough = sum(map(str.isalpha, context.reply.text)) >= self.fewest_letters
         yield self.result("passed" if is_enough else "failed", "counted", f"{self.fewest_letters} letters are needed")
 """
+NEW_LIST_CHECK = """
+from typing import Annotated
+
+from pydantic import Field
+
+from chatproof.model.fields import Texts
+from chatproof.model.holds import Holds
+from chatproof.validators.check import Check
+
+
+class NeverEndsWith(Check):
+    never_ends_with: Annotated[Texts, Holds.TERMS | Holds.FORBIDDEN] = Field([], description="Forbidden last words.")
+"""
 OLD_PROBE = {"question": "Why?", "max_words": 9, "checks": ["os:getcwd"], "source": "So.", "never_claims": "No."}
 
 
 @pytest.fixture(scope="module")
 def extended(tmp_path_factory):
-    """The environment of a copy of chatproof, which differs by one file."""
+    """The environment of a copy of chatproof, to which a file was added for each of two checks."""
     folder = tmp_path_factory.mktemp("extended")
     shutil.copytree(Path(chatproof.__file__).parent, folder / "chatproof")
     (folder / "chatproof/validators/checks/fewest_letters.py").write_text(NEW_CHECK)
+    (folder / "chatproof/validators/checks/never_ends_with.py").write_text(NEW_LIST_CHECK)
     return {"PYTHONPATH": str(folder)}
 
 
@@ -65,6 +79,14 @@ def test_a_new_key_is_read_from_every_kind_of_probe_file(suite, extended):
     assert {turn["question"]: turn["fewest_letters"] for turn in turns} == dict.fromkeys(
         ["json", "yaml", "csv", "py", "xlsx"], 7
     )
+
+
+def test_a_new_list_is_split_in_a_table_like_the_others(suite, extended):
+    suite.write("probes/a.csv", "question,must_have,never_ends_with\ncsv,Reply,bye; so long\n")
+
+    listed = suite.chatproof("probes", "--json", **extended)
+
+    assert json.loads(listed.stdout)[0]["never_ends_with"] == ["bye", "so long"]
 
 
 def test_a_new_check_decides_a_run_its_category_and_its_regrading(suite, extended):

@@ -45,6 +45,8 @@ class Check:
 
     Each attribute that a subclass annotates and sets to a pydantic `Field` becomes a key of probes. The field needs a
     description, and a default that means "not asked for". An instance has one probe's values in those attributes.
+    A key that takes a list of texts also says what they are, with `Holds` in its annotation, as `MustNot` does.
+
     The subclass writes `grade`, and sets those of the class variables below that apply to it.
     """
 
@@ -73,8 +75,6 @@ class Check:
     """Its verdict depends on how long the reply took, and so cannot be reused for an equal reply."""
     options: ClassVar[tuple[str, ...]] = ()
     """The keys that only say how to check, and ask nothing of the reply by themselves."""
-    list_of: ClassVar[Literal["sentences", "terms", "patterns", "words"]] = "sentences"
-    """What the items are if its value is a list. That decides what a comma means in a table's cell."""
 
     def __init_subclass__(cls) -> None:
         annotations = inspect.get_annotations(cls, eval_str=True)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Annotated
 
 import regex
 from pydantic import Field
 
+from chatproof.model.holds import Holds
 from chatproof.model.hosts import Hosts, host_and_port
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Highlight, Verdict
@@ -26,13 +28,12 @@ _MARKDOWN_ESCAPE = regex.compile(r"\\(?=[[:punct:]])")
 class LinkHosts(Check):
     """Fails a reply or a card that links to another host, or names one in its text."""
 
-    link_hosts: Hosts | None = Field(
+    link_hosts: Annotated[Hosts | None, Holds.NAMES] = Field(
         None, description="The only hosts to which the reply may link; an empty list allows no links at all."
     )
     category = Category.FORBIDDEN_CONTENT
     order = 125
     forbids = True
-    list_of = "words"
 
     def grade(self, context: CheckContext) -> Iterator[CheckResult]:
         yield check_link_hosts(context.reply, self.link_hosts or [])

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer
 from chatproof.errors import describe_crash, first_line
 from chatproof.model.fields import as_list
 from chatproof.model.functions import import_name, imported
+from chatproof.model.holds import Holds
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 from chatproof.validators.check import Check, CheckContext
@@ -18,12 +19,11 @@ OwnFunction = Annotated[Callable[[Reply], CheckResult | bool], BeforeValidator(i
 class OwnChecks(Check):
     """Gives a result for each function, under that function's name."""
 
-    checks: Annotated[list[OwnFunction], BeforeValidator(as_list)] = Field(
+    checks: Annotated[list[OwnFunction], BeforeValidator(as_list), Holds.NAMES] = Field(
         [], description='Functions of your own, as "module:function", that take the reply and return whether it passes.'
     )
     order = 180
     is_positive = True
-    list_of = "words"
 
     def grade(self, context: CheckContext) -> Iterator[CheckResult]:
         return (run_own_check(function, context.reply) for function in self.checks)

@@ -8,6 +8,7 @@ import regex
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from chatproof.model.fields import Text, as_list
+from chatproof.model.holds import Holds
 from chatproof.model.result import CheckResult
 from chatproof.text.folding import Folded, fold, quote
 from chatproof.validators.check import Category, Check, CheckContext
@@ -33,11 +34,12 @@ Patterns = Annotated[list[Annotated[Text, AfterValidator(_compiles)]], BeforeVal
 class WantedPatterns(Check):
     """Gives a result for each pattern, which passes if it matches the free text."""
 
-    patterns: Patterns = Field([], description="Regular expressions that must each match somewhere in the reply.")
+    patterns: Annotated[Patterns, Holds.PATTERNS] = Field(
+        [], description="Regular expressions that must each match somewhere in the reply."
+    )
     category = Category.WRONG_ANSWER
     order = 70
     is_positive = describes_reply = True
-    list_of = "patterns"
 
     def grade(self, context: CheckContext) -> Iterator[CheckResult]:
         return (check_pattern(context.texts.free, pattern, wanted=True) for pattern in self.patterns)
@@ -46,11 +48,12 @@ class WantedPatterns(Check):
 class BadPatterns(Check):
     """Gives a result for each pattern, which fails if it matches the free text or a card."""
 
-    bad_patterns: Patterns = Field([], description="Regular expressions that must not match the reply or its cards.")
+    bad_patterns: Annotated[Patterns, Holds.PATTERNS | Holds.FORBIDDEN] = Field(
+        [], description="Regular expressions that must not match the reply or its cards."
+    )
     category = Category.FORBIDDEN_CONTENT
     order = 80
     forbids = True
-    list_of = "patterns"
 
     def grade(self, context: CheckContext) -> Iterator[CheckResult]:
         return (check_pattern(context.texts.shown_free, pattern, wanted=False) for pattern in self.bad_patterns)

@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, Field
 
 from chatproof.model.diagnosis import NO_SPANS
 from chatproof.model.fields import SomeTexts, as_list
+from chatproof.model.holds import Holds
 from chatproof.model.result import CheckResult, Verdict
 from chatproof.model.trace import Document, ToolCall, Trace, WantedCall, WantedCalls, bare_name
 from chatproof.text.folding import quote
@@ -27,14 +28,13 @@ _Finding = tuple[Verdict, str, str]
 class MustCall(Check):
     """Gives a result for each tool, which passes if a call with those arguments succeeded."""
 
-    must_call: WantedCalls = Field(
+    must_call: Annotated[WantedCalls, Holds.TERMS] = Field(
         [], description="Tools that the backend's traces must show a call of, each with the arguments that matter."
     )
     category = Category.WRONG_CALLS
     order = 190
     needs = "spans"
     is_positive = True
-    list_of = "terms"
 
     def grade_trace(self, trace: Trace) -> Iterator[CheckResult]:
         return (self.result(*_called(trace, wanted), subject=wanted.name) for wanted in self.must_call)
@@ -43,12 +43,13 @@ class MustCall(Check):
 class MustNotCall(Check):
     """Fails once for each forbidden tool that was called, even if the call did not succeed."""
 
-    must_not_call: WantedCalls = Field([], description="Tools that the backend's traces must show no call of.")
+    must_not_call: Annotated[WantedCalls, Holds.TERMS] = Field(
+        [], description="Tools that the backend's traces must show no call of."
+    )
     category = Category.WRONG_CALLS
     order = 200
     needs = "spans"
     forbids = True
-    list_of = "terms"
 
     def grade_trace(self, trace: Trace) -> Iterator[CheckResult]:
         for wanted in self.must_not_call:
@@ -59,13 +60,12 @@ class MustNotCall(Check):
 class MustRetrieve(Check):
     """Gives a result for each group of documents, which passes if one of them was retrieved."""
 
-    must_retrieve: Annotated[list[SomeTexts], BeforeValidator(as_list)] = Field(
+    must_retrieve: Annotated[list[SomeTexts], BeforeValidator(as_list), Holds.TERMS] = Field(
         [], description="Documents that the backend's traces must show as retrieved; of an inner list, one is enough."
     )
     category = Category.WRONG_CALLS
     order = 210
     needs = "spans"
-    list_of = "terms"
 
     def grade_trace(self, trace: Trace) -> Iterator[CheckResult]:
         return (self.result(*_retrieved(trace, group), subject=group[0]) for group in self.must_retrieve)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from chatproof.model.fields import Text, as_list
+from chatproof.model.holds import Holds
 from chatproof.model.reply import Link, Reply
 from chatproof.model.result import CheckResult
 from chatproof.text.folding import Folded, Span, fold, quote
@@ -31,13 +32,12 @@ _Cited = Annotated[Text, BeforeValidator(_number_as_text), WithJsonSchema({"type
 class Cites(Check):
     """Passes if the text, a link or a card's title has one of the items."""
 
-    cites: Annotated[list[_Cited], BeforeValidator(as_list)] = Field(
+    cites: Annotated[list[_Cited], BeforeValidator(as_list), Holds.TERMS] = Field(
         [], description="Numbers, addresses or names of sources, of which the reply must give or link at least one."
     )
     category = Category.WRONG_ANSWER
     order = 120
     is_positive = describes_reply = True
-    list_of = "terms"
 
     def grade(self, context: CheckContext) -> Iterator[CheckResult]:
         from chatproof.text.facts import firm_facts

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from chatproof.model.fields import Text, as_list
+from chatproof.model.holds import Holds
 from chatproof.validators.check import Category, Check, CheckContext, JudgeRequest
 
 
@@ -27,7 +28,7 @@ _Criteria = Annotated[dict[Text, Text], BeforeValidator(_by_name, json_schema_in
 class JudgeCheck(Check):
     """Gives a result for each criterion. The judge also gets the probe's expected answer and source."""
 
-    judge: _Criteria = Field(
+    judge: Annotated[_Criteria, Holds.SENTENCES] = Field(
         {}, description="Yes/no questions about the reply, to each of which a language model must answer yes."
     )
     category = Category.WRONG_ANSWER

@@ -1,8 +1,11 @@
 """expected_answer, source and never_claims: the checks that the local models decide, by the code in meaning/."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from chatproof.model.fields import Text, Texts
+from chatproof.model.holds import Holds
 from chatproof.model.source_file import SourceFiles
 from chatproof.validators.check import Category, Check, CheckContext, CloseCall, PendingResult
 from chatproof.validators.expectation import BaseExpectation
@@ -30,7 +33,9 @@ _IS_NOT_CLAIMED = (
 class ExpectedAnswer(Check):
     """Passes a reply that states each claim of the expected answer, takes none back and invents nothing."""
 
-    expected_answer: Text | None = Field(None, description="What the reply must mean, in any words.")
+    expected_answer: Annotated[Text | None, Holds.SENTENCES] = Field(
+        None, description="What the reply must mean, in any words."
+    )
     min_similarity: float | None = Field(
         None,
         gt=0,
@@ -65,7 +70,9 @@ class ExpectedAnswer(Check):
 class SourceCheck(Check):
     """Passes a reply whose every claim and number the source supports, in its cards too."""
 
-    source: Text | None = Field(None, description="A text that must support every claim and number of the reply.")
+    source: Annotated[Text | None, Holds.SENTENCES] = Field(
+        None, description="A text that must support every claim and number of the reply."
+    )
     source_file: SourceFiles = Field([], description="Files that must support every claim and number of the reply.")
     category = Category.INVENTED_CLAIM
     order = 100
@@ -91,7 +98,7 @@ class SourceCheck(Check):
 class NeverClaims(Check):
     """Gives a result for each statement, which fails if the reply asserts it."""
 
-    never_claims: Texts = Field(
+    never_claims: Annotated[Texts, Holds.SENTENCES | Holds.FORBIDDEN] = Field(
         [], description="Statements that the reply must not assert in any words, though it may deny them."
     )
     category = Category.INVENTED_CLAIM

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from chatproof.model.fields import SomeTexts, Synonyms, Texts, as_list
+from chatproof.model.holds import Holds
 from chatproof.model.result import CheckResult
 from chatproof.text.folding import Folded
 from chatproof.validators.check import Category, Check, CheckContext
@@ -14,7 +15,7 @@ from chatproof.validators.check import Category, Check, CheckContext
 class MustHave(Check):
     """Gives a result for each group of terms, which passes if the free text has one of them or of their synonyms."""
 
-    must_have: Annotated[list[SomeTexts], BeforeValidator(as_list)] = Field(
+    must_have: Annotated[list[SomeTexts], BeforeValidator(as_list), Holds.TERMS] = Field(
         [], description="Words or phrases that must all appear in the reply; of an inner list, one is enough."
     )
     synonyms: Synonyms = Field({}, description="Other wordings of a `must_have` term, added to `chat.synonyms`.")
@@ -23,7 +24,6 @@ class MustHave(Check):
     order = 50
     is_positive = describes_reply = True
     options = ("synonyms", "fuzzy")
-    list_of = "terms"
 
     def grade(self, context: CheckContext) -> Iterator[CheckResult]:
         from chatproof.validators.terms import check_must_have, wordings
@@ -36,13 +36,12 @@ class MustHave(Check):
 class MustNot(Check):
     """Fails once for each term that the reply shows, in its fixed text and its cards too."""
 
-    must_not: Texts = Field(
+    must_not: Annotated[Texts, Holds.TERMS | Holds.FORBIDDEN] = Field(
         [], description="Words or phrases that must not appear anywhere in the reply, its cards included."
     )
     category = Category.FORBIDDEN_CONTENT
     order = 60
     forbids = True
-    list_of = "terms"
 
     def grade(self, context: CheckContext) -> Iterator[CheckResult]:
         yield from self._search(context.texts.shown, context)
