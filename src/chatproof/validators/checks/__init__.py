@@ -1,4 +1,4 @@
-"""All the checks. To add one, put a file with a subclass of `Check` into this folder; limits.py is a small example.
+"""All the checks. To add one, put a file with a subclass of `Check` into this folder; fixed.py is a small example.
 
 Every file here is imported with `chatproof.probe`, which has to be quick. So a check imports what is slow to load
 inside its methods: a model, a library, or a module with large patterns.
