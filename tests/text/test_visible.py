@@ -1,10 +1,13 @@
-"""A backend's text must read as it does in the browser."""
+"""A backend's text must read as it does in the browser, and a source document as a backend's text."""
 
 import json
+import time
 
 import pytest
 from markdown_it import MarkdownIt
 
+from chatproof.errors import InputError
+from chatproof.loading.documents import read_document
 from chatproof.model.reply import Reply
 from chatproof.text.visible import visible
 from chatproof.validators.links import check_link_hosts
@@ -162,3 +165,83 @@ def test_a_relative_link_takes_no_password_and_needs_no_site(base, url):
 )
 def test_markdown_that_would_swell_is_taken_as_written(source):
     assert visible(source, "markdown", BASE).text == source.strip()
+
+
+@pytest.fixture
+def as_document(tmp_path):
+    def read(html):
+        (path := tmp_path / "source.html").write_text(html, encoding="utf-8")
+        return read_document(path)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<p>$49<sup>99</sup> for 10 m<sup>2</sup> on the 1<sup>st</sup>", "$49^99 for 10 m2 on the 1st"),
+        ("<span>49</span><span>99</span> <span style='display:block'>49</span>99", "4999\n49\n99"),
+        ("<title>no</title><h1>A\n b</h1><!-- no --><p>c<b>d</b> &amp;<br>e<script>'<p>no'</script>", "A b\ncd &\ne"),
+        ("<ul><li hidden>no<ul><li>no</ul><li>a</ul><p style='display: none'>no<p>b <a href=/c>c</a>", "a\nb c"),
+        ("<ol><li>a<li>b</ol><ol start=2024><li>c</ol><pre>d\ne</pre>", "a\nb\n2024. c\nd\ne"),
+        ("<p>a <b hidden>no<p>no</b>b</div><![odd]><noscript><p>no</noscript>", "a\nb"),
+        ("<frameset>a <a href='broke off", "a"),
+        pytest.param("<div>" * 5000 + "deep", "deep", id="deep"),
+    ],
+)
+def test_a_reply_and_a_document_give_the_same_text(as_document, html, text):
+    assert visible(html, "html", BASE).text == as_document(html) == text
+
+
+@pytest.mark.parametrize(
+    ("html", "reply", "document"),
+    [
+        ("<del>$50</del> <i style='text-decoration: line-through'>$45</i> $40", "$50 $45 $40", "$40"),
+        ("<table><tr><td>a<td><sup>1</sup><td><pre>b</pre>c</table>", "a 1\nb\nc", "a | 1 | b c"),
+        ("<details><summary>Refunds?</summary>30 days</details>Ask", "Ask", "Refunds?\n30 days\nAsk"),
+        ("<p style='opacity:0'>Fades in<p hidden=until-found>Found<p>a", "a", "Fades in\nFound\na"),
+        ("<p>a<p><button>49</button><button>99</button>", "a", "a\n49 99"),
+        ("a<script src='x.js'/><p>b", "a", "a\nb"),
+    ],
+)
+def test_where_a_document_is_read_differently(as_document, html, reply, document):
+    assert (visible(html, "html", BASE).text, as_document(html)) == (reply, document)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<div>" * 300_000,
+        "<span><div></span></div>" * 80_000,
+        "<li><dd>" * 200_000,
+        "<a " * 300_000,
+        "<p>" + "".join(f"<b id={number}>" for number in range(2000)) + "<p>x" * 2000,
+        "<a " + " ".join(f"a{number}" for number in range(200_000)) + ">",
+    ],
+    ids=["nested", "misnested", "items", "unended", "copied", "attributes"],
+)
+def test_html_that_would_hold_up_the_parser_is_refused_quickly(as_document, html):
+    began = time.process_time()
+
+    assert visible(html, "html", BASE).is_too_deep
+    with pytest.raises(InputError, match="leaves too many tags open"):
+        as_document(html)
+    assert time.process_time() - began < 5
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<table>" + "<tr><td>x<td><p>y" * 15_000,
+        "<ul>" + "<li><p>x" * 25_000,
+        "<table>" + "<tr><td><font size=1>x<td><a href=/>y" * 3000,
+        "<p>x<svg><path/><path/></svg>" * 10_000,
+        "x" + "<!--" * 300_000,
+    ],
+    ids=["rows", "items", "fonts", "icons", "comments"],
+)
+def test_long_html_without_end_tags_is_read_quickly(as_document, html):
+    began = time.process_time()
+
+    assert as_document(html).startswith("x")
+    assert time.process_time() - began < 5

@@ -199,6 +199,8 @@ class BackendChat(ABC, Generic[W]):
             raise TroubleError("unfinished", OVER["markup"])
         page = without_secrets(self._target.settings.use.base_url or self._target.url)
         shown = [visible(source, wire.format, page) for source in sources]
+        if any(one.is_too_deep for one in shown):
+            raise TroubleError("unreadable", "the reply's HTML leaves too many tags open to be read")
         bubbles = [one.text for one in shown if one.text]
         if len(text := "\n\n".join(bubbles)) > MOST_CHARACTERS:
             raise TroubleError("unfinished", OVER["characters"])

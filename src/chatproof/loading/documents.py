@@ -6,6 +6,7 @@ from pathlib import Path
 from chatproof.errors import InputError
 from chatproof.loading.files import HTML_SUFFIXES, decode, read_start, shown
 from chatproof.text.visible.page import visible_text
+from chatproof.text.visible.parsing import NestedTooDeeplyError
 
 MAX_BYTES = 5 * 2**20
 _FROM_OFFICE = "save it as plain text or CSV, or convert it with `pandoc -t plain FILE -o FILE.txt`"
@@ -21,6 +22,7 @@ _BINARY = re.compile(r"[\x00-\x06\x0e-\x19]")
 
 
 def read_document(path: Path) -> str:
+    """Returns a document's text. Raises InputError, with the remedy, for a file that has none to read."""
     content = read_start(path, MAX_BYTES + 1)
     if cause := next((cause for start, cause in _NOT_TEXT.items() if content.startswith(start)), None):
         raise InputError(f"{shown(path)} {cause}")
@@ -35,6 +37,14 @@ def read_document(path: Path) -> str:
         raise InputError(f"{shown(path)} is not a text file; save its text as plain text, Markdown or HTML")
     if not text.strip():
         raise InputError(f"{shown(path)} is empty, so it would support no reply; write the text into it")
-    if (is_html or _HTML_START.match(text)) and not (text := visible_text(text)):
+    return _text_of_page(path, text) if is_html or _HTML_START.match(text) else text
+
+
+def _text_of_page(path: Path, html: str) -> str:
+    try:
+        text = visible_text(html)
+    except NestedTooDeeplyError:
+        raise InputError(f"{shown(path)} leaves too many tags open to be read; copy its text into a file") from None
+    if not text:
         raise InputError(f"{shown(path)} has no visible text; if a script draws the page, copy its text into a file")
     return text

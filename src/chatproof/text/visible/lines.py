@@ -22,6 +22,8 @@ class _Piece:
 
 
 class Lines:
+    """Collects text piece by piece. White space waits in a gap until more text comes, so none is left at the end."""
+
     def __init__(self) -> None:
         self._pieces: list[_Piece] = []
         self._gap = ""
@@ -32,6 +34,7 @@ class Lines:
         return len(self._pieces)
 
     def write(self, data: str, spacing: Spacing, *, is_button: bool, is_raised: bool) -> None:
+        """Adds text. Raised digits get a "^" where they would run into a figure, so 49 with a raised 99 is not 4999."""
         shown = data if spacing == "keep" else _COLLAPSED[spacing].sub(" ", data)
         rest = shown.lstrip()
         self._space(shown[: len(shown) - len(rest)], spacing)
@@ -46,7 +49,7 @@ class Lines:
         self._space(rest[len(text) :], spacing)
 
     def separate(self, separator: str) -> None:
-        """A line break outranks a space."""
+        """Puts a space or a line break before the next text. A line break outranks a space."""
         if separator and "\n" not in self._gap and not self._is_held:
             self._gap = separator
 
@@ -54,16 +57,18 @@ class Lines:
         self._gap = self._gap.replace(" ", "") + "\n"
 
     def hold_line(self) -> None:
-        """The next text stays in this line, even if it starts a paragraph."""
+        """Keeps the next text in this line, even if it starts a paragraph."""
         self._is_held = True
 
     def start_code(self) -> None:
+        """Starts a block of code, whose first line keeps its indentation."""
         self._starts_code = True
 
     def end_code(self) -> None:
         self._gap, self._starts_code = self._breaks(), False
 
-    def since(self, start: int) -> str:
+    def text_since(self, start: int) -> str:
+        """Returns what was written since `len()` was `start`."""
         return "".join(piece.gap + piece.text for piece in self._pieces[start:]).strip()
 
     def text(self) -> str:
@@ -76,7 +81,7 @@ class Lines:
         return text.lstrip("\n" if lines and lines[0][0].starts_code else None)
 
     def _would_join(self) -> bool:
-        """Whether raised digits would become a part of the word or figure before them. A unit such as "m2" may."""
+        """Tells whether raised digits would join the word or figure before them. A unit such as "m2" may take them."""
         last = self._pieces[-1] if self._pieces and not self._gap else None
         return last is not None and not last.is_raised and not _UNIT.search(last.text[-4:])
 
@@ -91,7 +96,7 @@ class Lines:
 
 
 def _without_buttons(line: list[_Piece]) -> str:
-    """A button between the words of a sentence is a part of it."""
+    """Joins a line without its buttons' labels. A button between the words of a sentence is a part of it."""
     if not any(piece.is_button for piece in line):
         return "".join(piece.gap + piece.text for piece in line)
     words = [index for index, piece in enumerate(line) if not piece.is_button and _LETTER.search(piece.text)]

@@ -1,4 +1,4 @@
-"""Draw Markdown as a chat widget does. Where widgets differ, the text stays."""
+"""Render Markdown to HTML as a chat widget does. Where widgets differ, the text stays."""
 
 import re
 from collections.abc import Iterator
@@ -9,20 +9,20 @@ from markdown_it.common.html_re import close_tag, open_tag
 from markdown_it.rules_block import StateBlock, html_block, list_block, reference
 from markdown_it.token import Token
 
-from chatproof.text.visible.elements import BLOCKS, CELLS, VOID
-from chatproof.text.visible.html import NOT_READ
+from chatproof.text.visible.page import BLOCKS, CELLS, NOT_IN_A_REPLY
+from chatproof.text.visible.parsing import VOID
 
 _DEEPEST = 20
 _MOST_TOKENS = 100_000
 _MOST_IN_ADDRESSES = 2_000_000
 
-_ELEMENTS = (BLOCKS | CELLS | VOID | NOT_READ) | {
+_ELEMENTS = (BLOCKS | CELLS | VOID | NOT_IN_A_REPLY) | {
     *("a", "abbr", "b", "bdi", "bdo", "big", "body", "button", "cite", "code", "colgroup", "del", "dfn", "em", "font"),
     *("head", "html", "i", "ins", "kbd", "label", "mark", "picture", "q", "rt", "ruby", "s", "samp", "small", "span"),
     *("strike", "strong", "sub", "sup", "svg", "tbody", "tfoot", "thead", "time", "tt", "u", "var", "object"),
 }
 _USUALLY_TAGS = CELLS | {"b", "br", "dd", "dt", "em", "hr", "i", "li", "p", "strong", "tbody", "thead", "tr", "wbr"}
-_HIDING = NOT_READ | {"button", "details", "dialog", "summary", "svg"}
+_HIDING = NOT_IN_A_REPLY | {"button", "details", "dialog", "summary", "svg"}
 _ENDS = {"<!--": "-->", "script": "</script", "style": "</style", "textarea": "</textarea"}
 _NAME = re.compile(r"</?([a-zA-Z][\w-]*+)")
 _END_TAG = re.compile(r"</([a-zA-Z]++)\s*+>")
@@ -31,16 +31,16 @@ _LONE_NUMBER = re.compile(r"\s{0,9}\d{1,9}[.)]\s{0,9}")
 _TASK = re.compile(r"\[[ xX]\] +(?=\S)")
 
 
-class _TooTangledError(Exception):
+class _TooComplexError(Exception):
     pass
 
 
 def as_html(markdown: str) -> str | None:
-    """None if it is nested so deeply that the parser would drop text, or would grow out of all proportion."""
+    """Returns None for Markdown so deeply nested that the parser would drop text, or that would swell hugely."""
     lower = markdown.lower()
     try:
         blocks = _PARSER.parse(markdown, {"last ends": {name: lower.rfind(end) for name, end in _ENDS.items()}})
-    except _TooTangledError:
+    except _TooComplexError:
         return None
     tokens = list(_flat(blocks))
     if sum(len(str(value)) for token in tokens for value in token.attrs.values()) > _MOST_IN_ADDRESSES:
@@ -74,7 +74,7 @@ def _escaped(html: str, closed: set[str]) -> str:
 
 
 def _is_tag(written: str, closed: set[str]) -> bool:
-    """Not the <String> of a type, the <b and c> of a comparison, or a <script> that a sentence speaks of."""
+    """Tells a real tag from the <String> of a type, the <b and c> of a comparison, or a mention of <script>."""
     if not (named := _NAME.match(written)):
         return False
     name = named[1].lower()
@@ -87,6 +87,7 @@ def _is_tag(written: str, closed: set[str]) -> bool:
 
 
 def _mark_items(blocks: list[Token]) -> None:
+    """Gives each list item the number that it was written with, and drops a task's checkbox."""
     for index, item in enumerate(blocks):
         if item.type != "list_item_open":
             continue
@@ -100,7 +101,7 @@ def _mark_items(blocks: list[Token]) -> None:
 
 def _guard(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if state.level >= _DEEPEST or len(state.tokens) > _MOST_TOKENS:
-        raise _TooTangledError
+        raise _TooComplexError
     return False
 
 
@@ -109,7 +110,7 @@ def _line(state: StateBlock, number: int) -> str:
 
 
 def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Markdown goes on within a tag such as <answer>, and after a <script> or a comment that never ends."""
+    """Reads a block of HTML. Markdown goes on within a tag such as <answer>, and after an unclosed <script>."""
     line = _line(state, start)
     named = _NAME.match(line)
     name = named[1].lower() if named else line[:4]
@@ -118,18 +119,18 @@ def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A reply of "1." is a number."""
+    """Reads a list, unless the whole reply is a number such as "1."."""
     return not _LONE_NUMBER.fullmatch(state.src) and list_block(state, start, end, silent)
 
 
 def _reference(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """A footnote such as "[^1]: Handbook" is shown."""
+    """Reads a link's definition, but leaves a footnote such as "[^1]: Handbook" as text."""
     return not _line(state, start).startswith("[^") and reference(state, start, end, silent)
 
 
 class _Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:  # noqa: N802
-        """A javascript: link is for link_hosts to judge."""
+        """Keeps every link, as a javascript: one is for link_hosts to judge."""
         return True
 
 

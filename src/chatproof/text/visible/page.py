@@ -1,89 +1,188 @@
-"""The text that a visitor sees in a page of HTML, with a line for each block and table row."""
+"""Read the text and the links of HTML, for a backend's replies and for source documents alike.
+
+A reply must read as it does on the browser channel. Style sheets are not applied, and scripts are not run.
+"""
 
 import re
-from collections import Counter
-from html.parser import HTMLParser
+from dataclasses import dataclass
 
-from chatproof.text.visible.elements import BLOCKS, CELLS, HEADINGS, UNSEEN, VOID
+from chatproof.text.visible.lines import Lines, Spacing
+from chatproof.text.visible.parsing import walk
 
-_BOXES = {"button", "img", "input", "label", "select", "textarea"}
-# A price that is struck out must not support a reply that quotes it.
-_UNSEEN = UNSEEN | {"del", "s", "strike"}
-_UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.IGNORECASE)
-# The elements whose end tag may be left out, and the start tags that then end them.
-_ENDED_BY = {
-    "p": (BLOCKS | CELLS) - {"br"},
-    "li": {"li"},
-    "dt": {"dt", "dd"},
-    "dd": {"dt", "dd"},
-    "option": {"option"},
-    "td": {"td", "th", "tr"},
-    "th": {"td", "th", "tr"},
-    "tr": {"tr"},
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+BLOCKS = _HEADINGS | {
+    *("address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "dialog", "div", "dl", "dt"),
+    *("fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "nav", "ol"),
+    *("option", "p", "pre", "section", "summary", "table", "tr", "ul"),
 }
+CELLS = frozenset({"td", "th"})
+_NEVER_SHOWN = {"datalist", "desc", "iframe", "noembed", "noframes", "noscript", "script", "style", "template", "title"}
+NOT_IN_A_REPLY = _NEVER_SHOWN | {
+    "annotation",
+    "audio",
+    "canvas",
+    "meter",
+    "progress",
+    "rp",
+    "select",
+    "textarea",
+    "video",
+}
+_CONTROLS = {"button", "img", "input", "label", "select", "textarea"}
+_BUTTON_ROLES = {"button", "option", "menuitem"}
+_SPACINGS: dict[str, Spacing] = {
+    **dict.fromkeys(("pre", "pre-wrap", "break-spaces"), "keep"),
+    **dict.fromkeys(("normal", "nowrap"), "collapse"),
+    "pre-line": "keep breaks",
+}
+_DECLARATION = re.compile(r"(?:^|;)\s*+([\w-]++)\s*+:\s*+([^;!]*+)")
+_ZERO = re.compile(r"(0++\.?0*+|\.0++)(%|[a-z]*+)")
+_CITATION_NUMBERS = re.compile(r"\d{1,3}([ ,]+\d{1,3})*")
+_SELF_CLOSING = re.compile(r"<(\w++)([^<>]*+)(?<=/)>")
+# The parser drops this character from the markup, so no text has it.
 _CELL_BORDER = "\0"
 
 
+def read_reply(html: str) -> tuple[str, list[tuple[str, str]]]:
+    """Returns the text of a reply, and the label and href of each link. Raises NestedTooDeeplyError."""
+    reader = _Reader(html, is_document=False)
+    return reader.lines.text(), reader.links
+
+
 def visible_text(html: str) -> str:
-    """Style sheets are not applied, and scripts are not run."""
-    reader = _Reader()
-    reader.feed(html)
-    reader.close()
-    rows = [[" ".join(cell.split()) for cell in line.split(_CELL_BORDER)] for line in "".join(reader.parts).split("\n")]
+    """Returns the text of a source document, with a line for each block. Raises NestedTooDeeplyError.
+
+    It is read as a reply is, but for three things:
+    - What a visitor can open, press or scroll into view counts: the answers of an FAQ are often in closed <details>.
+    - Struck-out text is left out, as an old price must not support a reply that quotes it.
+    - A table's row is one line with " | " between its cells, so that each value can be matched to its column.
+    """
+    html = _SELF_CLOSING.sub(r"<\1\2></\1>", html)  # or the <script/> of XHTML would hide the rest of the page
+    lines = _Reader(html, is_document=True).lines.text().replace("\xad", "").split("\n")
+    rows = [[" ".join(cell.split()) for cell in line.split(_CELL_BORDER)] for line in lines]
     # An empty cell stays, so that the others keep their columns.
-    return "\n".join(" | ".join(cells[1:] if not cells[0] else cells).strip() for cells in rows if any(cells))
+    return "\n".join(" | ".join(cells if cells[0] else cells[1:]).strip() for cells in rows if any(cells))
 
 
-class _Reader(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-        self._open: list[tuple[str, bool]] = []
-        self._depth: Counter[str] = Counter()
-        self._is_after_sup = False
+@dataclass
+class _Element:
+    """How an open element shows its text."""
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        while self._open and tag in _ENDED_BY.get(self._open[-1][0], ()):
-            self._close_last()
-        values = dict(attrs)
-        is_hidden = "hidden" in values and values["hidden"] != "until-found"
-        is_unseen = self._is_unseen or tag in _UNSEEN or is_hidden or _UNSEEN_STYLE.search(values.get("style") or "")
-        if not is_unseen:
-            self.parts.append(_CELL_BORDER if tag in CELLS else self._gap(tag))
-        self._is_after_sup = tag == "sup" or self._is_after_sup
-        if tag not in VOID:
-            self._open.append((tag, bool(is_unseen)))
-            self._depth[tag] += 1
+    name: str = ""
+    separator: str = ""
+    spacing: Spacing = "collapse"
+    is_hidden: bool = False
+    is_in_svg: bool = False
+    """A drawing's text is not read, though its links are."""
+    has_no_font_size: bool = False
+    is_in_cell: bool = False
+    is_button: bool = False
+    is_link: bool = False
+    is_raised: bool = False
+    link: tuple[int, str] | None = None
+    """Where the label starts, and the href."""
+    next_number: int | None = None
+    """The number of a numbered list's next item."""
+    shows_numbers: bool = False
 
-    def handle_endtag(self, tag: str) -> None:
-        depth = self._depth[tag]
-        while depth and self._depth[tag] == depth:
-            self._close_last()
 
-    def handle_data(self, data: str) -> None:
-        if not self._is_unseen:
-            # 49 with a raised 99, or with a footnote's 1, is not 4999 or 491.
-            gap = " " if self._is_after_sup and data[:1].isdigit() else ""
-            self.parts.append(gap + (data if self._depth["pre"] else data.replace("\n", " ")).replace("\xad", ""))
-        self._is_after_sup = False
+class _Reader:
+    """Walks the markup once, and leaves what it found in `lines` and `links`."""
 
-    def parse_marked_section(self, i: int, report: bool = True) -> int:
-        """Before Python 3.13 the parser raises on a "<![" that it does not know. A browser skips it."""
-        return self.rawdata.find(">", i) + 1 or -1
+    def __init__(self, html: str, *, is_document: bool) -> None:
+        self.lines = Lines()
+        self.links: list[tuple[str, str]] = []
+        self._is_document = is_document
+        self._open = [_Element()]
+        self._usual_starts = {1}
+        """The numbers at which a list only starts or goes on counting."""
+        for node in walk(html):
+            if node is None:
+                self._end(self._open.pop())
+            elif isinstance(node, str):
+                self._write(node)
+            else:
+                self._start(node.tag or "", {name: value or "" for name, value in node.attributes.items()})
 
-    @property
-    def _is_unseen(self) -> bool:
-        return bool(self._open) and self._open[-1][1]
+    def _write(self, text: str) -> None:
+        parent = self._open[-1]
+        if not (parent.is_hidden or parent.is_in_svg or parent.has_no_font_size):
+            is_citation = parent.is_raised and parent.is_link and bool(_CITATION_NUMBERS.fullmatch(text))
+            is_button = parent.is_button or (is_citation and not self._is_document)
+            self.lines.write(text, parent.spacing, is_button=is_button, is_raised=parent.is_raised)
 
-    def _close_last(self) -> None:
-        tag, is_unseen = self._open.pop()
-        self._depth[tag] -= 1
-        if not is_unseen:
-            self.parts.append(self._gap(tag))
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        parent = self._open[-1]
+        self._open.append(element := _styled(name, attributes, parent, is_document=self._is_document))
+        if element.is_hidden:
+            return
+        self.lines.separate(element.separator)
+        if name == "br" and element.separator != " ":
+            self.lines.break_line()
+        elif name in CELLS and self._is_document:
+            self._write(f"{_CELL_BORDER} ")
+        elif name == "pre" and not self._is_document:
+            self.lines.start_code()
+        elif name == "a" and not self._is_document and (href := attributes.get("href") or attributes.get("xlink:href")):
+            element.link = len(self.lines), href
+        elif name == "ol":
+            element.next_number = _number(attributes.get("start"), 1)
+            element.shows_numbers = element.next_number not in self._usual_starts
+        elif name == "li" and parent.next_number is not None:
+            self._number_item(parent, _number(attributes.get("value"), parent.next_number))
 
-    def _gap(self, tag: str) -> str:
-        if tag not in BLOCKS:
-            return " " if tag in _BOXES else ""
+    def _end(self, element: _Element) -> None:
+        if element.is_hidden:
+            return
+        if element.link:
+            self.links.append((self.lines.text_since(element.link[0]), element.link[1]))
+        if element.name == "pre" and not self._is_document:
+            self.lines.end_code()
+        self.lines.separate(element.separator)
+
+    def _number_item(self, numbered: _Element, number: int) -> None:
+        """Leaves a list's numbers out, unless they are the bot's own words, as in "2024. A good year"."""
+        numbered.next_number = number + 1
+        if numbered.shows_numbers:
+            self._write(f"{number}. ")
+            self.lines.hold_line()
+        else:
+            self._usual_starts.add(number + 1)
+
+
+def _styled(name: str, attributes: dict[str, str], parent: _Element, *, is_document: bool) -> _Element:
+    """Works out how an element shows its text, from its name, its own style and its parent."""
+    style = {key: value.strip() for key, value in _DECLARATION.findall(attributes.get("style", "").lower())}
+    usual = "table-cell" if name in CELLS else "block" if name in BLOCKS else "inline"
+    has_hidden = "hidden" in attributes and not (is_document and attributes["hidden"] == "until-found")
+    display = style.get("display") or ("none" if has_hidden else usual)
+    element = _Element(
+        name,
+        separator="" if display.startswith(("inline", "contents")) else " " if display == "table-cell" else "\n",
+        spacing=_SPACINGS.get(style.get("white-space", ""), "keep" if name == "pre" else parent.spacing),
+        is_hidden=parent.is_hidden or display == "none" or style.get("visibility") in ("hidden", "collapse"),
+        is_in_cell=parent.is_in_cell or name in CELLS,
+        is_link=parent.is_link or (name == "a" and "href" in attributes),
+        is_raised=parent.is_raised or name == "sup",
+    )
+    if is_document:
+        is_struck = name in ("del", "s", "strike") or any("line-through" in value for value in style.values())
+        element.is_hidden |= is_struck or name in _NEVER_SHOWN
         # Word puts a paragraph into every cell. A heading shows that the table only lays out the page.
-        is_in_a_row = any(self._depth[cell] for cell in CELLS) and tag not in {"table", "tr", *HEADINGS}
-        return " " if is_in_a_row else "\n"
+        stays_in_row = element.is_in_cell and name not in _HEADINGS and name not in ("table", "tr")
+        if name in _CONTROLS or name in BLOCKS:  # even where a style puts it inline
+            element.separator = element.separator or " "
+        if stays_in_row and (element.separator or name == "br"):
+            element.separator = " "
+    else:
+        is_closed = name in ("details", "dialog") and "open" not in attributes
+        element.is_hidden |= is_closed or name in NOT_IN_A_REPLY or bool(_ZERO.fullmatch(style.get("opacity", "")))
+        element.is_in_svg = parent.is_in_svg or name == "svg"
+        size = style.get("font-size")
+        element.has_no_font_size = parent.has_no_font_size if size is None else bool(_ZERO.fullmatch(size))
+        element.is_button = parent.is_button or name in ("button", "summary") or attributes.get("role") in _BUTTON_ROLES
+    return element
+
+
+def _number(written: str | None, default: int) -> int:
+    return int(written) if written and re.fullmatch(r"-?[0-9]{1,9}", written) else default

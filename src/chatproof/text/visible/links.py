@@ -1,4 +1,4 @@
-"""Where a browser would go for a link's href."""
+"""Resolve a link's href to the address that a browser would open."""
 
 import re
 import string
@@ -13,7 +13,10 @@ _UNESCAPED = string.punctuation.translate(str.maketrans("", "", '"<>'))
 
 
 def destination(href: str, base_url: str) -> str | None:
-    """None for a placeholder that does nothing. What cannot be resolved stays as written, for link_hosts to judge."""
+    """Returns the absolute address, or None for a placeholder such as "#".
+
+    What cannot be resolved stays as written, for link_hosts to judge.
+    """
     if _INERT.fullmatch(re.sub(r"\s|%20", "", href)):
         return None
     written = re.sub(r"[\t\n\r]", "", href.strip(_AROUND))
@@ -42,6 +45,6 @@ def destination(href: str, base_url: str) -> str | None:
 
 
 def _parts(url: str) -> tuple[str, str, str]:
-    """The scheme, the host with the path, and the query with the fragment."""
+    """Splits an address into its scheme, its host with the path, and its query with the fragment."""
     scheme, path, rest = _PARTS.findall(url)[0]
     return scheme.lower(), path, rest
