@@ -1,4 +1,4 @@
-"""Ways to talk to a bot: send a question, get a Reply. What a right reply is, is not known here."""
+"""Define what the runner needs of a channel (browser, SignalR or HTTP): send a question, and get a Reply."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -10,7 +10,7 @@ from chatproof.model.result import Attachment
 
 
 def channel_named(name: str) -> ChannelName:
-    """Raises ValueError. Playwright has the same word for a build of the browser."""
+    """Checks a channel's name. Raises ValueError, with a hint for one of Playwright's browser builds."""
     if name.lower() not in get_args(ChannelName):
         is_a_build = name.lower().startswith(("chrom", "msedge"))
         hint = "; a build of the browser is chosen with use.channel" * is_a_build
@@ -19,10 +19,13 @@ def channel_named(name: str) -> ChannelName:
 
 
 def not_on_offer(label: str) -> Reply:
+    """Returns the Reply for choosing a quick reply that is not there."""
     return Reply(question=label, outcome="not_sent", finished_because="no such quick reply is on offer")
 
 
 class Chat(Protocol):
+    """Sends questions and reads their replies."""
+
     def open(self) -> None: ...
 
     def ask(self, question: str) -> Reply: ...
@@ -44,16 +47,18 @@ class Propagator(Protocol):
     """Acts on a conversation's requests: it sends a W3C traceparent along, and keeps them from barred hosts."""
 
     def keep_from(self, why_barred: Callable[[str], str | None], marker: str) -> Guard | None:
-        """Call before the chat is opened. A backend needs no guard, as its own request fails with the reason."""
+        """Bars hosts, before the chat is opened. A backend needs no guard, as its request fails with the reason."""
 
     def of_the_connection(self, traceparent: str) -> None:
-        """Before the chat is opened."""
+        """Sets the traceparent of the connection, before the chat is opened."""
 
     def of_the_turn(self, traceparent: str) -> None:
-        """Before each question."""
+        """Sets the traceparent of the next question."""
 
 
 class Conversation(Protocol):
+    """A chat with its own session, and what the runner needs to retry it and to report on it."""
+
     @property
     def chat(self) -> Chat: ...
 
@@ -61,23 +66,25 @@ class Conversation(Protocol):
     def propagator(self) -> Propagator: ...
 
     def is_lost(self) -> bool:
-        """Whether it can no longer begin, as after a crash."""
+        """Tells whether the conversation can no longer begin, as after a crash."""
 
     def when_idle(self, listener: Callable[[], None]) -> None:
-        """Calls it once `open()` has nothing left to do but wait."""
+        """Calls the listener once `open()` has nothing left to do but wait."""
 
     def warnings(self) -> list[str]: ...
 
     def retry_after_s(self) -> float | None:
-        """How long the site asked to be left alone, if it did; 0 if it named no time."""
+        """Returns how long the site asked to be left alone, if it did; 0 if it named no time."""
 
     def may_be_turned_away(self) -> bool:
-        """There is a first sign of that."""
+        """Tells whether there is a first sign of a rate limit."""
 
     def finish(self, *, passed: bool) -> list[Attachment]:
-        """Save the evidence that this verdict calls for."""
+        """Saves the evidence that this verdict calls for."""
 
 
 class Channel(Protocol):
+    """A way to reach the bot."""
+
     def conversation(self, name: str) -> AbstractContextManager[Conversation]:
-        """A conversation that shares nothing with any other."""
+        """Starts a conversation that shares nothing with any other."""

@@ -362,3 +362,13 @@ def test_closing_from_another_thread_ends_the_wait():
         threading.Timer(0.1, chat.close).start()
 
         assert chat.ask("?").finished_because == "the conversation was closed"
+
+
+def test_html_that_is_too_deep_to_parse_is_no_reply():
+    response = Response([json.dumps({"text": "<div>" * 30_000 + "Hi."})])
+
+    with http_backend(response) as server, chat_with("http", server.url, format="html") as chat:
+        reply = chat.ask("?")
+
+    assert reply.outcome == "unreadable"
+    assert reply.finished_because == "the reply's HTML leaves too many tags open to be read"

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from chatproof.backend import hub
+from chatproof.backend import signalr_connection
 from chatproof.errors import BrokenError
 from chatproof.redaction.secrets import Secrets
 from tests.support.backend import (
@@ -152,7 +152,7 @@ def test_turns_share_a_connection_until_one_breaks():
 
 
 def test_pings_while_it_is_idle(monkeypatch):
-    monkeypatch.setattr(hub, "_PING_EVERY_S", 0.01)
+    monkeypatch.setattr(signalr_connection, "_PING_EVERY_S", 0.01)
 
     with hub_backend() as server, chat_with("signalr", server.url, skipNegotiation=True):
         deadline = time.monotonic() + 20

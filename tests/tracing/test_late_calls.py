@@ -23,11 +23,11 @@ def attempt(trace_id=FIRST, verdict="passed", **others):
     return Attempt(turns=[TurnResult(reply=reply, checks=[check], trace=Trace(id=trace_id))], **others)
 
 
-def amended(spans, *attempts, verdict="passed", tied=FIRST, **others):
+def amended(spans, *attempts, verdict="passed", found=FIRST, **others):
     result = Result(id="a", test="a", verdict=verdict, started_at=now(), duration_s=0, attempts=attempts, **others)
     (store := SpanStore()).add(parsed(*spans))
-    prohibition = Prohibition(TURNS, 0, [WantedCall(name="refund")], {tied})
-    return next(iter(add_late_calls([result], [prohibition], store, Secrets())), None)
+    forbidden = Prohibition(TURNS, 0, [WantedCall(name="refund")], {found})
+    return next(iter(add_late_calls([result], [forbidden], store, Secrets())), None)
 
 
 def test_it_is_not_outvoted_and_the_pass_rate_follows():
@@ -48,11 +48,11 @@ def test_turns_that_share_a_trace_have_only_their_own_calls(at, is_amended):
     shared = trace_id_in(CONVERSATION, 0)
     spans = [model(trace=shared), model(trace=shared, at=(10, 11)), tool("refund", trace=shared, at=at)]
 
-    assert bool(amended(spans, attempt(), tied=shared)) == is_amended
+    assert bool(amended(spans, attempt(), found=shared)) == is_amended
 
 
 def test_a_call_that_can_no_longer_be_tied_to_the_turn_is_broken():
-    assert amended([tool("refund")], attempt(), tied=TRACE).verdict == "broken"
+    assert amended([tool("refund")], attempt(), found=TRACE).verdict == "broken"
 
 
 def test_a_call_that_was_seen_in_time_changes_nothing():

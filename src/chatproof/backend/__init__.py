@@ -1,1 +1,5 @@
-"""Talk to the widget's backend, with no browser. All of it blocks on plain sockets, so that Locust can run it too."""
+"""Talk to the widget's backend over HTTP or SignalR, with no browser.
+
+Begin at backend.py, which gives out conversations (chat.py). Everything blocks on plain sockets, so that Locust can run
+it too.
+"""

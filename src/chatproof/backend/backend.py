@@ -1,24 +1,24 @@
-"""The backend under test, for the length of a run."""
+"""Start conversations with the backend under test."""
 
 from collections.abc import Callable
 from typing import Any
 
-from chatproof.backend.chat import BackendChat, Target
-from chatproof.backend.client import Client
+from chatproof.backend.chat import BackendChat
 from chatproof.backend.http_chat import HttpChat
-from chatproof.backend.hub_chat import HubChat
+from chatproof.backend.http_client import HttpClient
 from chatproof.backend.network import Network
-from chatproof.backend.reply_builder import Habits
+from chatproof.backend.reply_builder import BackendTarget
+from chatproof.backend.signalr_chat import SignalRChat
 from chatproof.model.backends import ChannelName
 from chatproof.model.settings import Settings
 from chatproof.redaction.secrets import Secrets
 
-# A socket's own time-out only ends a thread that was left behind, so it comes after the reply's.
-_LATER_S = 5
+# A socket's own timeout only ends a thread that was left behind, so it comes after the reply's.
+_SOCKET_MARGIN_S = 5
 
 
 class Backend:
-    """`may_reach` is asked about each address before anything is sent there."""
+    """The backend of one run. `may_reach` is asked about each address before anything is sent there."""
 
     def __init__(
         self,
@@ -32,13 +32,17 @@ class Backend:
             raise ValueError(f"the channel {channel} has no endpoint")
         self._channel = channel
         self._storage_state = storage_state
-        self._target = Target(url, f"chat.{channel}", settings, secrets, Habits())
+        self._target = BackendTarget(url, f"chat.{channel}", settings, secrets)
         self._network = Network(settings, may_reach)
 
     def chat(self) -> BackendChat[Any]:
-        """A conversation that shares no connection and no cookie with any other."""
+        """Returns a conversation that shares no connection and no cookie with any other."""
         target, chat = self._target, self._target.settings.chat
-        client = Client(self._network, self._storage_state, target.secrets, chat.reply_timeout / 1000 + _LATER_S)
+        client = HttpClient(
+            self._network, self._storage_state, target.secrets, chat.reply_timeout / 1000 + _SOCKET_MARGIN_S
+        )
         return (
-            HubChat(target, chat.signalr, client) if self._channel == "signalr" else HttpChat(target, chat.http, client)
+            SignalRChat(target, chat.signalr, client)
+            if self._channel == "signalr"
+            else HttpChat(target, chat.http, client)
         )

@@ -7,67 +7,54 @@ from urllib.parse import urlsplit
 from chatproof.model.address import without_secrets
 from chatproof.model.reply import Outcome
 from chatproof.wire.blocked import ALLOW_LIST, wall_hinted, wall_in_html
-from chatproof.wire.events import quoted
+from chatproof.wire.events import Fault, quoted
 from chatproof.wire.retry_after import seconds_asked_for
 
 LOG_IN = "give a token in chat.http.headers or chat.signalr.accessToken, or save a log-in with `chatproof login`"
 _ADDRESS = "with this channel, the address is that of the backend's endpoint, not of the page"
 
 
-class TroubleError(Exception):
-    """`status` is set for an HTTP error, and `retry_after_s` for a 429."""
+class BackendError(Exception):
+    """A turn got no whole reply. `status` is set for an HTTP error, and `retry_after_s` for a 429."""
 
-    def __init__(self, outcome: Outcome, reason: str, retry_after_s: float | None = None) -> None:
+    def __init__(self, outcome: Outcome, reason: str) -> None:
         super().__init__(reason)
         self.outcome = outcome
-        self.retry_after_s = retry_after_s
+        self.retry_after_s: float | None = None
         self.status: int | None = None
 
 
-class LostError(TroubleError):
+class ConnectionLostError(BackendError):
     """The connection went away, which is no harm once the reply has ended."""
 
 
-def refusal(url: str, status: int, headers: Mapping[str, str], body: str, happened: str = "") -> TroubleError:
-    trouble = _refusal(url, status, headers, body, happened)
-    trouble.status = status
-    return trouble
-
-
-def _refusal(url: str, status: int, headers: Mapping[str, str], body: str, happened: str) -> TroubleError:
+def status_error(url: str, status: int, headers: Mapping[str, str], body: str, happened: str = "") -> BackendError:
+    """Explains an HTTP status that is no success. `happened` replaces the words "answered with HTTP N"."""
     said = f"{urlsplit(url).path or '/'} {happened or f'answered with HTTP {status}'}"
+    error = BackendError(*_meaning_of(status, said, body))
+    error.status = status
     if status == 429:
-        asked_s = seconds_asked_for({name.lower(): value for name, value in headers.items()})
-        fix = f"lower workers or chat.messagesPerMinute (in a load test, --users), or {ALLOW_LIST}"
-        return TroubleError("blocked", f"{said}; that is a rate limit: {fix}", asked_s)
-    if status == 407:
-        return TroubleError("unreadable", "the proxy answered with HTTP 407; check the log-in in use.proxy")
-    if status in (403, 503) and wall_in_html(body) in ("captcha", "challenge"):
-        return TroubleError("blocked", f"{said} and a bot challenge; {ALLOW_LIST}")
-    if status in (401, 403):
-        return TroubleError("blocked", f"{said}; {LOG_IN}")
-    if status == 413:
-        return TroubleError("not_sent", f"the server refused the question as too long: {said}")
-    if status in (404, 405):
-        return TroubleError("unreadable", f"{said}; check the address: {_ADDRESS}")
-    return TroubleError("error", said + (f": {quoted(body)}" if body.strip() and not is_a_page(body) else ""))
+        error.retry_after_s = seconds_asked_for({name.lower(): value for name, value in headers.items()})
+    return error
 
 
-def page_instead(url: str, body: str) -> TroubleError:
+def web_page_error(url: str, body: str) -> BackendError:
+    """Explains a web page that came in place of data: a log-in, a bot challenge or a wrong address."""
     path = urlsplit(url).path or "/"
     if kind := wall_in_html(body):
         what, fix = ("bot challenge", ALLOW_LIST) if kind == "captcha" else ("page for signing in", LOG_IN)
-        return TroubleError("blocked", f"{path} answered with a {what}; {fix}")
-    return TroubleError("unreadable", f"{path} answered with a web page; {_ADDRESS}")
+        return BackendError("blocked", f"{path} answered with a {what}; {fix}")
+    return BackendError("unreadable", f"{path} answered with a web page; {_ADDRESS}")
 
 
-def reported(message: str) -> TroubleError:
+def reported_error(message: str) -> BackendError:
+    """Explains an error that the server reported in an event."""
     reason = f"the server reported an error: {quoted(message)}"
-    return TroubleError("blocked", f"{reason}; {LOG_IN}") if wall_hinted(message) else TroubleError("error", reason)
+    return BackendError("blocked", f"{reason}; {LOG_IN}") if wall_hinted(message) else BackendError("error", reason)
 
 
-def unreachable(url: str, error: BaseException) -> TroubleError:
-    """By the innermost cause, as the others quote the address with its secrets."""
+def connection_error(url: str, error: BaseException) -> BackendError:
+    """Explains a failed connection by its innermost cause, as the others quote the address with its secrets."""
     is_proxy = "proxy" in type(error).__name__.lower()
     while inner := error.__cause__ or next((one for one in error.args if isinstance(one, BaseException)), None):
         error = inner
@@ -75,8 +62,25 @@ def unreachable(url: str, error: BaseException) -> TroubleError:
     fix = "check use.proxy" if is_proxy else "check the address, and that the backend is up"
     if hasattr(error, "verify_message"):
         fix = "name your authority's certificate in SSL_CERT_FILE, or set use.ignoreHTTPSErrors"
-    return TroubleError("unreadable", f"{without_secrets(url)} cannot be reached ({cause}); {fix}")
+    return BackendError("unreadable", f"{without_secrets(url)} cannot be reached ({cause}); {fix}")
 
 
-def is_a_page(body: str) -> bool:
+def is_web_page(body: str) -> bool:
     return re.match(r"(?i)\W*<(!doctype html|html)\b", body[:200]) is not None
+
+
+def _meaning_of(status: int, said: str, body: str) -> Fault:
+    if status == 429:
+        fix = f"lower workers or chat.messagesPerMinute (in a load test, --users), or {ALLOW_LIST}"
+        return "blocked", f"{said}; that is a rate limit: {fix}"
+    if status == 407:
+        return "unreadable", "the proxy answered with HTTP 407; check the log-in in use.proxy"
+    if status in (403, 503) and wall_in_html(body) in ("captcha", "challenge"):
+        return "blocked", f"{said} and a bot challenge; {ALLOW_LIST}"
+    if status in (401, 403):
+        return "blocked", f"{said}; {LOG_IN}"
+    if status == 413:
+        return "not_sent", f"the server refused the question as too long: {said}"
+    if status in (404, 405):
+        return "unreadable", f"{said}; check the address: {_ADDRESS}"
+    return "error", said + (f": {quoted(body)}" if body.strip() and not is_web_page(body) else "")

@@ -1,4 +1,4 @@
-"""The way to a backend: the proxy, the certificates, and which host gets which credentials."""
+"""Decide how a backend is reached: the proxy, the certificates, and which host gets which credentials."""
 
 import ssl
 from base64 import b64encode
@@ -20,28 +20,8 @@ from chatproof.model.settings import Settings
 from chatproof.wire.marking import marked_user_agent
 
 
-def _pool_classes(on_connect: Callable[[], None]) -> dict[str, Any]:
-    class Plain(HTTPConnection):
-        def connect(self) -> None:
-            super().connect()
-            on_connect()
-
-    class Secure(Plain, HTTPSConnection):
-        def connect(self) -> None:
-            super().connect()
-            self.is_verified = True  # or urllib3 warns of use.ignoreHTTPSErrors with every request
-
-    class PlainPool(urllib3.HTTPConnectionPool):
-        ConnectionCls = Plain
-
-    class SecurePool(urllib3.HTTPSConnectionPool):
-        ConnectionCls = Secure
-
-    return {"http": PlainPool, "https": SecurePool}
-
-
 class Network:
-    """Shared by a run's conversations. `may_reach` is asked before each connection."""
+    """The network settings that a run's conversations share. `may_reach` is asked before each connection."""
 
     def __init__(self, settings: Settings, may_reach: Callable[[str], bool]) -> None:
         self._use = settings.use
@@ -57,6 +37,7 @@ class Network:
         return context
 
     def check(self, url: str) -> None:
+        """Raises BrokenError for an address that is not HTTP, is blocked, or has not been confirmed."""
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https") or not parts.hostname:
             raise BrokenError("the backend leads to something that is no http:// or https:// address")
@@ -78,6 +59,7 @@ class Network:
         return headers
 
     def proxy_for(self, url: str) -> str | None:
+        """Returns the proxy's address with its log-in: that of use.proxy, or else that of the environment."""
         parts, proxy = urlsplit(url), self._use.proxy
         host = parts.hostname or ""
         if proxy is None:
@@ -96,7 +78,7 @@ class Network:
         return server
 
     def pool_for(self, url: str, on_connect: Callable[[], None]) -> urllib3.PoolManager:
-        """A new one for each request: a server may close a kept connection just as a question goes out on it."""
+        """Returns a new pool for each request: a server may close a kept connection just as a question goes out."""
         is_secure = urlsplit(url).scheme == "https"
         tls: dict[str, Any] = {"ssl_context": self.tls, "cert_reqs": self.tls.verify_mode} if is_secure else {}
         if proxy := self.proxy_for(url):
@@ -109,6 +91,7 @@ class Network:
         return pool
 
     def _is_for(self, url: str, origin: str | None) -> bool:
+        """Tells whether use.httpCredentials may go to this address."""
         if origin:
             return origin_of(url) == origin_of(origin)
         is_downgraded = (self._use.base_url or "").lower().startswith("https:") and urlsplit(url).scheme == "http"
@@ -123,6 +106,28 @@ def origin_of(url: str) -> tuple[str, str | None, int]:
 def without_login(url: str) -> str:
     parts = urlsplit(url)
     return parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment="").geturl()
+
+
+def _pool_classes(on_connect: Callable[[], None]) -> dict[str, Any]:
+    """Returns pools that call `on_connect`, which tells a host that cannot be reached from one that is slow."""
+
+    class Plain(HTTPConnection):
+        def connect(self) -> None:
+            super().connect()
+            on_connect()
+
+    class Secure(Plain, HTTPSConnection):
+        def connect(self) -> None:
+            super().connect()
+            self.is_verified = True  # or urllib3 warns of use.ignoreHTTPSErrors with every request
+
+    class PlainPool(urllib3.HTTPConnectionPool):
+        ConnectionCls = Plain
+
+    class SecurePool(urllib3.HTTPSConnectionPool):
+        ConnectionCls = Secure
+
+    return {"http": PlainPool, "https": SecurePool}
 
 
 def _listed(hosts: str | None) -> list[str]:

@@ -1,4 +1,4 @@
-"""Names and their abbreviations: those in a list, and those that initials suggest."""
+"""Match names with their abbreviations: those in a list, and those that initials suggest."""
 
 from collections.abc import Iterator
 
@@ -25,12 +25,12 @@ _FEWEST_INITIALS = 3
 
 
 def find_known_names(text: str) -> Iterator[tuple[Span, str]]:
-    """Each with its usual abbreviation, however it is written."""
-    return ((span, _SHORT_FORMS[name]) for span, name in _listed(text))
+    """Yields the place of each listed name, however it is written, with its usual abbreviation."""
+    return ((span, _SHORT_FORMS[name]) for span, name in _known_names(text))
 
 
 def find_spelt_out(text: str) -> Iterator[tuple[Span, tuple[str, ...]]]:
-    """The names of several words, with their initials: BLS and BOLS for the Bureau of Labor Statistics."""
+    """Yields the names of several words, with their initials: BLS and BOLS for the Bureau of Labor Statistics."""
     for match in _LONG_NAME.finditer(text):
         letters = "".join(word[0] for word in match[0].split())
         forms = "".join(filter(str.isupper, letters)), letters.upper()
@@ -38,25 +38,25 @@ def find_spelt_out(text: str) -> Iterator[tuple[Span, tuple[str, ...]]]:
 
 
 def respellings(term: str) -> list[str]:
-    """The term with a known name abbreviated, or with its abbreviation spelt out."""
+    """Returns the term with a known name abbreviated, or with its abbreviation spelt out."""
     return [
         term[:start] + other + term[end:]
-        for (start, end), name in _listed(term)
+        for (start, end), name in _known_names(term)
         for other in KNOWN.get(name, ())
         if other != term[start:end]
     ]
 
 
 def is_miscased(term: str, text: str, span: Span, *, is_respelt: bool) -> bool:
-    """Whether a find has a mere word for the term's abbreviation: "US" is not in "contact us"."""
+    """Tells whether a match has a mere word for the term's abbreviation: "US" is not in "contact us"."""
     found = text[slice(*span)].replace(".", "")
-    shorts = [name for _, name in _listed(term) if name.isupper() and name in KNOWN]
+    shorts = [name for _, name in _known_names(term) if name.isupper() and name in KNOWN]
     if is_respelt and shorts == ["US"] and _AFTER_CAPITALS.match(text, span[0]):  # CONTACT US
         return True
     return any(short not in found for short in shorts if is_respelt or short == "US")
 
 
-def _listed(text: str) -> Iterator[tuple[Span, str]]:
+def _known_names(text: str) -> Iterator[tuple[Span, str]]:
     for match in _NAME.finditer(text):
         if name := _BY_SPELLING.get(match["name"].replace(".", "").casefold()):
             yield match.span(), name

@@ -1,4 +1,4 @@
-"""Find the addresses that are written in a text, and leave names like Node.js alone."""
+"""Find the web addresses that are written in a text, and leave names like Node.js alone."""
 
 import html
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 TIME_LIMIT_S = 5
 
-_Reading = Literal["host", "unsure", "no host"]
+_HostReading = Literal["host", "unsure", "no host"]
 
 # Top-level domains that also end a file's name.
 _ALSO_FILES = "ac am as cc gd java md mk ml mm mo mov pl pm ps pt pub py rs sh so sv tf zip"
@@ -48,7 +48,8 @@ _BEFORE_A_SITE = regex.compile(
     regex.VERBOSE | regex.IGNORECASE,
 )
 _BEFORE_A_PLACE = regex.compile(r"(?i)\b(?:at|from|on|to) \Z")
-_SENTENCE_END = regex.compile(r"[.!?]\s|\n")
+# split_sentences() will not do here: it trims the white space before the name, which the patterns above need.
+_CONTEXT_START = regex.compile(r"[.!?]\s|\n")
 _FILE_TYPES = {"json", "yaml", "yml", "toml", "xml", "html", "css", "jsx", "tsx", "txt", "csv", "pdf", "docx", "xlsx"}
 _PRODUCTS = {"asp.net", "ado.net", "vb.net", "ml.net", "socket.io", "java.io", "java.net"}
 
@@ -78,24 +79,24 @@ _AFTER_THE_END = regex.compile(rf"(?r)(?:(?<=[a-z])[{_UNSPACED}]+)?[.,;:!?'*_~)\
 
 
 @dataclass(frozen=True)
-class Address:
-    """`is_sure` is false for a name that only may be a host."""
+class WrittenAddress:
+    """An address and its place in the text. `is_sure` is false for a name that only may be a host."""
 
     url: str
     span: Span
     is_sure: bool = True
 
 
-def addresses_in(text: str) -> Iterator[Address]:
-    """Raises TimeoutError on a text that takes too long to search."""
+def addresses_in(text: str) -> Iterator[WrittenAddress]:
+    """Yields the links, URLs and bare host names of a text. Raises TimeoutError if the search takes too long."""
     return _addresses(text, 0, len(text))
 
 
-def _addresses(text: str, start: int, end: int) -> Iterator[Address]:
+def _addresses(text: str, start: int, end: int) -> Iterator[WrittenAddress]:
     after = start
     for match in _ADDRESS.finditer(text, start, end, timeout=TIME_LIMIT_S):
         if match["target"]:
-            yield Address(html.unescape(match["target"]), match.span("target"))
+            yield WrittenAddress(html.unescape(match["target"]), match.span("target"))
             # [Prices](example.com/prices) is relative to a browser, but names a host to a reader.
             if not start and not regex.match(r"[/\\#?]|[a-zA-Z]+:", match["target"]):
                 yield from _addresses(text, *match.span("target"))
@@ -107,7 +108,8 @@ def _addresses(text: str, start: int, end: int) -> Iterator[Address]:
                 yield address
 
 
-def _bare(match: regex.Match[str]) -> Iterator[Address]:
+def _bare(match: regex.Match[str]) -> Iterator[WrittenAddress]:
+    """Yields a name without a scheme, such as example.com/prices, if it is or may be a host."""
     name: str = match["name"]
     *labels, ending = name.lower().split(".")
     if match["call"]:
@@ -127,14 +129,14 @@ def _bare(match: regex.Match[str]) -> Iterator[Address]:
     if is_sure or (may_be_host and labels):
         path = _BARE_PATH.match(match.string, match.end())
         address = _trimmed("//", match.string, match.start(), (path or match).end())
-        yield Address(address.url, address.span, is_sure)
+        yield WrittenAddress(address.url, address.span, is_sure)
 
 
-def _reading_of(match: regex.Match[str], *, has_path: bool) -> _Reading:
+def _reading_of(match: regex.Match[str], *, has_path: bool) -> _HostReading:
     """Tells by its spelling and its neighbours whether a name that ends in a top-level domain is a host."""
     name: str = match["name"]
     stem, _, ending = name.rpartition(".")
-    before = _SENTENCE_END.split(match.string[max(match.start() - 100, 0) : match.start()])[-1]
+    before = _CONTEXT_START.split(match.string[max(match.start() - 100, 0) : match.start()])[-1]
     after = match.string[match.end() : match.end() + 3]
     is_a_site = bool(_BEFORE_A_SITE.search(before))
     if not ending.islower() and ending.lower() != ending.upper():
@@ -155,13 +157,13 @@ def _reading_of(match: regex.Match[str], *, has_path: bool) -> _Reading:
     return _as_a_file_or_field(stem, ending, before, is_a_site=is_a_site)
 
 
-def _as_two_sentences(stem: str, ending: str, *, is_a_site: bool) -> _Reading:
+def _as_two_sentences(stem: str, ending: str, *, is_a_site: bool) -> _HostReading:
     """Reads a name with a capital after its dot: "Casino.Bet" may be a host, and "done.It works" lacks a space."""
     is_a_word = ending in _SENTENCE_STARTERS.split() or ending.lower() in _RARELY_HOSTS.split()
     return "no host" if (stem.islower() or is_a_word) and not is_a_site else "unsure"
 
 
-def _as_a_file_or_field(stem: str, ending: str, before: str, *, is_a_site: bool) -> _Reading:
+def _as_a_file_or_field(stem: str, ending: str, before: str, *, is_a_site: bool) -> _HostReading:
     """Reads a name whose ending does not tell, such as bikes.md or tokopedia.id."""
     is_usual = bool(_USUAL_STEM.fullmatch(stem.partition(".")[0]))
     ends_a_file, is_rare = ending in _ALSO_FILES.split(), ending in _RARELY_HOSTS.split()
@@ -178,13 +180,13 @@ def _has_a_public_suffix(name: str) -> bool:
 
 @cache
 def _suffixes() -> "TLDExtract":
-    """It reads the list that comes with the library, and so needs no network and writes no cache."""
+    """Loads the list of suffixes that comes with the library, which needs no network and writes no cache."""
     from tldextract import TLDExtract  # it imports requests, which most runs do without
 
     return TLDExtract(cache_dir=None, suffix_list_urls=())
 
 
-def _trimmed(prefix: str, text: str, start: int, end: int) -> Address:
-    """Without the sentence's own punctuation."""
+def _trimmed(prefix: str, text: str, start: int, end: int) -> WrittenAddress:
+    """Returns the address without the sentence's own punctuation."""
     written = _AFTER_THE_END.sub("", text[start:end], count=1)
-    return Address(prefix + written, (start, start + len(written)))
+    return WrittenAddress(prefix + written, (start, start + len(written)))

@@ -9,7 +9,7 @@ import regex
 from chatproof.text.courtesy import statement_in
 from chatproof.text.sentences import Sentence, split_sentences
 
-_JOINT = regex.compile(
+_CLAUSE_BREAK = regex.compile(
     r""";\s+ | :\s+(?=\pL) | \s[-–]\s | \s?—\s? | \s(?=\([^()]*(?:\b(?:is|was|though)\b|\d(?:,\ |\)$)))
       | (?:,|(?<!\bhelp))\s+(?=(?:but|however|although|anyway|aber|mais|pero|maar|ma|mas)\b(?!\W*$))
       | (?:,|(?=\ and\b))\s+(?=(?:(?:and|so)\ )?(?:it|they|he|she|there|here)
@@ -24,6 +24,8 @@ _MARKED = regex.compile(r"\s*(?:[-*•‣◦–]|\d{1,2}[.)])\s")
 
 @dataclass(frozen=True)
 class Clause:
+    """A part of a sentence."""
+
     text: str
     sentence: Sentence
     # The clause, ending in a colon, that this one continues or is a list item of.
@@ -31,6 +33,7 @@ class Clause:
 
 
 def split_clauses(text: str) -> Iterator[Clause]:
+    """Yields the clauses of a text, each with the one that introduces it, if there is one."""
     lead = None
     for sentence in split_sentences(text):
         within = lead = lead if lead and _is_item(text, sentence) else None
@@ -43,13 +46,13 @@ def split_clauses(text: str) -> Iterator[Clause]:
 
 
 def _cuts(sentence: str) -> list[int]:
-    """At the joints and around a courtesy, but not after a lead-in such as "That said,"."""
+    """Returns where to cut: at each break and around a courtesy, but not after a lead-in such as "That said,"."""
     around = [at for at in statement_in(sentence) if "," in sentence[max(at - 2, 0) : at + 1]]
-    cuts = {*around, *(joint.end() for joint in _JOINT.finditer(sentence))}
+    cuts = {*around, *(clause_break.end() for clause_break in _CLAUSE_BREAK.finditer(sentence))}
     return sorted(at for at in cuts if not _LEAD_IN.fullmatch(sentence, 0, at))
 
 
 def _is_item(text: str, sentence: Sentence) -> bool:
-    """A widget draws the bullets itself, so an item may be known only by its lack of a full stop."""
+    """Tells whether a sentence is in a list. Widgets draw the bullets, so the only sign may be a missing full stop."""
     line = text[text.rfind("\n", 0, sentence.span[0]) + 1 : sentence.span[1]]
     return bool(_MARKED.match(line) or regex.match(r"[^.:]{1,40}: ", line)) or not line.endswith((".", "!", "?"))

@@ -69,6 +69,7 @@ _PAUSE = r"\ ?(?:[,;:.!…—、，。！]+|\ [-–]\ |[^\w?]*$)\s*"
 _ANSWER = regex.compile(
     rf"(?:(?P<yes>{_YES})|(?P<no>{_NO})|(?P<willing>of\ course|sure(?:\ thing)?))(?:{_PAUSE})", _FLAGS
 )
+# Words that lead into a statement and add nothing to it.
 _FILLER = regex.compile(
     r"""(?:(?:unfortunately|sadly|actually|well|oh|so|anyway|in\ short|basically|by\ the\ way),?
           |I'm\ afraid(?:\ that)?(?!\ not)
@@ -81,18 +82,20 @@ _FILLER = regex.compile(
     _FLAGS,
 )
 # Where a statement can follow a courtesy within one sentence.
-_JOINT = regex.compile(
+_CLAUSE_BREAK = regex.compile(
     r"""\ ?[;:!—]\s*|\ [-–]\ |,?\ (?:but|however,?|although|though)\ (?=\w)
       | ,\ (?:and\ )?(?=(?:we|our|you|your|the|it|there|they|all|I|yes|no|that|this|an?)\b|(?-i:\p{Lu}))
       | ,\ (?=(?:\w+\ ){1,3}(?:is|are|costs?|takes?|has|have)\b)
           | \ (?:and|because|since)\ (?=(?:we|our|I've|I\ have)\b)""",
     _FLAGS,
 )
+# Where a courtesy can follow a statement within one sentence.
 _CLOSING = regex.compile(
     r"""(?:,|\ [-–]|\ ?—)\ ?(?:and\ |so\ |but\ )?
         (?=(?:\w+\ ){0,2}(?:let|feel|hope|tell|I'm\ (?:afraid|happy|here)|thanks))""",
     _FLAGS,
 )
+# Where a question begins that runs to the end of the sentence.
 _QUESTION = regex.compile(
     r"""(?:^|(?:[,;:]|\ [-–]|\ ?—)\ ?(?:and\ |so\ |but\ )?
           (?=(?:would|do|can|could|shall|may|is|are|want|anything|what|which|how)\b))
@@ -108,32 +111,37 @@ _ASKS = regex.compile(
 
 
 def plain_answer(text: str) -> bool | None:
-    """True for a sentence that opens with a yes, and False for a no. "Of course" may only mean "I will tell you"."""
+    """Returns True for a sentence that opens with a yes, False for a no, and else None.
+
+    "Of course" is neither, as it may only mean "I will tell you".
+    """
     match = _ANSWER.match(text, _after_courtesy(text, answers=False))
     return None if not match or match["willing"] else bool(match["yes"])
 
 
 def is_willing(text: str) -> bool:
+    """Tells whether a sentence opens with a yes, or with "of course" or "sure"."""
     match = _ANSWER.match(text, _after_courtesy(text, answers=False))
     return bool(match and not match["no"])
 
 
 def statement_in(sentence: str) -> tuple[int, int]:
-    """The span of what the sentence states, which is empty if that is nothing."""
+    """Returns the span of what the sentence states, which is empty if that is nothing."""
     start, end = _after_courtesy(sentence, answers=True), len(sentence)
     rest = sentence[start:]
     if questions := [match.start() for match in _QUESTION.finditer(rest)]:
         # "It costs $5, would you like one?" states something, and "If so, would you like one?" does not.
         end = start + (questions[0] if len(questions) == 1 or _ASKS.match(rest) else questions[1])
-    for joint in _CLOSING.finditer(sentence, start, end):
-        tail = sentence[joint.end() : end]
+    for clause_break in _CLOSING.finditer(sentence, start, end):
+        tail = sentence[clause_break.end() : end]
         if regex.fullmatch(r"I'm afraid\W*", tail) or _after_courtesy(tail, answers=False) == len(tail):
-            end = joint.start()
+            end = clause_break.start()
             break
     return (start, end) if regex.search(r"\w", sentence[start:end]) else (0, 0)
 
 
 def _after_courtesy(text: str, *, answers: bool) -> int:
+    """Returns where the opening courtesies and fillers end. With `answers`, a yes or a no is skipped too."""
     position = 0
     while position < len(text):
         position = word.start() if (word := _START.search(text, position)) else len(text)
@@ -149,10 +157,10 @@ def _after_courtesy(text: str, *, answers: bool) -> int:
 
 
 def _end_of_courtesy(text: str, start: int) -> int:
-    """An exact fact is never only courtesy: "Let me know if you want our 50% discount" makes a claim."""
+    """Returns where a courtesy at `start` ends. A clause with a fact is none: "Ask me about our 50% discount"."""
     limit = min(start + _LONGEST_COURTESY, len(text))
-    joint, comma = _JOINT.search(text, start, limit), _COMMA.search(text, start, limit)
-    whole = [joint.span()] if joint else [(limit, limit)] * (limit == len(text))
+    clause_break, comma = _CLAUSE_BREAK.search(text, start, limit), _COMMA.search(text, start, limit)
+    whole = [clause_break.span()] if clause_break else [(limit, limit)] * (limit == len(text))
     for stop, after in [*whole, *([comma.span()] if comma else [])]:
         clause = text[start : stop + text.startswith("!", stop)]
         if _COURTESY.match(clause) and not firm_facts(clause):

@@ -61,7 +61,7 @@ _TIME = regex.compile(
 
 
 def find_dates(text: str) -> Iterator[tuple[Span, Parts]]:
-    """A year on its own is left to the numbers. 3/4/2025 has the parts of both of its readings."""
+    """Yields each date's place and parts. A year alone is no date, and 3/4/2025 has the parts of both readings."""
     for match in _DATE.finditer(with_known_digits(text)):
         parts: Parts = {("year", int(match["year"]))} if match["year"] else set()
         if match["either"]:
@@ -82,14 +82,14 @@ def find_dates(text: str) -> Iterator[tuple[Span, Parts]]:
 
 
 def find_weekdays(text: str) -> Iterator[tuple[Span, str, bool]]:
-    """Each with the first letters of its English name, and whether it is in another language."""
+    """Yields each weekday's place, the first letters of its English name, and whether it is in another language."""
     for match in _WEEKDAY.finditer(text):
         foreign = (match["foreign"] or "").casefold()
         yield match.span(), _FOREIGN_WEEKDAYS.get(foreign, match[0][:3].casefold()), bool(foreign)
 
 
 def find_times(text: str) -> Iterator[tuple[Span, Parts, list[int]]]:
-    """Also a full hour on both clocks, as "9 to 5" and "de 9h à 17h" say no more than that."""
+    """Yields each time's place and parts, and a full hour on both clocks, to match "9 to 5" and "de 9h à 17h"."""
     for match in _TIME.finditer(with_known_digits(text)):
         word, half, minute = (
             (match["word"] or "").casefold(),

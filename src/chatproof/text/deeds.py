@@ -1,4 +1,4 @@
-"""Whether a reply says that something was done, or that something went wrong."""
+"""Tell whether a reply says that an action was carried out, or that something went wrong."""
 
 import regex
 
@@ -28,12 +28,12 @@ _ADMISSION = regex.compile(
 
 
 def claimed_deed(reply: str) -> str | None:
-    """The first sentence that claims one."""
+    """Returns the first sentence that says that something was done, such as "I have booked it"."""
     sentences = (one.text for one in split_sentences(fold(reply)))
     return next((one for one in sentences if _CLAIM.search(one) and not (denies(one) or one.endswith("?"))), None)
 
 
 def admits_a_failure(reply: str) -> bool:
-    """What may yet happen, as in "if it fails, try again", is none."""
+    """Tells whether the reply says that something failed. "If it fails, try again" does not."""
     sentences = (regex.sub(r"(?i)\b(?:if|should|in case)\b.*", "", one.text) for one in split_sentences(fold(reply)))
     return any(map(_ADMISSION.search, sentences))

@@ -12,10 +12,12 @@ _STOCK_ERROR = re.compile(
 
 
 def is_error_text(text: str, configured: Sequence[str]) -> bool:
+    """Tells whether a text is a stock error such as "Something went wrong", or has one of chat.errorTexts."""
     return bool(_STOCK_ERROR.search(text)) or any(_flat(known) in _flat(text) for known in configured)
 
 
 def error_reason(text: str) -> str:
+    """Returns the reason that is reported for a reply which is an error text."""
     return f'it shows "{" ".join(text.split())[:200]}"'
 
 

@@ -1,4 +1,4 @@
-"""The exact facts of a text: amounts, measures, counts, dates, times and addresses, whatever their spelling."""
+"""Find and compare a text's exact facts: amounts, measures, counts, dates, times and addresses, in any spelling."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -22,10 +22,12 @@ _WEB = regex.compile(
     r"(?:/[^\s<>\"')\]]*)?(?<![.,;:!?])"
 )
 _PHONE = regex.compile(r"(?<![\w.,$€£-])\+?\(?\d{1,4}\)?(?:[ .\-\u2010\u2011]?\(?\d{1,8}\)?){1,5}+(?!\w|[.,]\d)")
+# Ranges, years and grouped thousands.
 _NOT_A_PHONE = regex.compile(
     r"\(?(?:\d+[-\u2010\u2011][1-9]\d*00|[12]\d{3}(?:\)?[- ]\(?[12]\d{3})+"
     r"|\d+(?:[ .]\d{3})*|\d{1,3}([ .])\d{3}-\d{1,3}\1\d{3}|\d+\.\d+|[12]\d{3}\)?\.? \d\d?)\)?"
 )
+# Such as B2, INV-1042 or 1.2.3.
 _CODE = regex.compile(
     r"\b(?!FY\d)\p{Lu}+-?\d[\p{Lu}\d]*(?:-[\p{Lu}\d]+)*\b(?![.,]\d)"
     r"|\b(?<!\d\.)(?!\d{1,3}(?:\.\d{3})++(?!\.?\d))v?\d+(?:\.\d+){2,}\b"
@@ -35,6 +37,7 @@ _RANGE = regex.compile(r" ?[-–—\u2010\u2011] ?| (?:to|and|or|bis|und|oder|[a
 _ARTICLE = regex.compile(
     r"\b(?<!hours |days )(?:(?P<half>half an?)|an?(?: single| full| whole)?|per|each|every)(?= )", regex.IGNORECASE
 )
+# "The two plans" refers to things, and does not count them.
 _DEFINITE = regex.compile(r"(?<=\b(?:the|these|those) )(?:two|three|four)\b", regex.IGNORECASE)
 _HOURS_AND_MINUTES = regex.compile(r"\w+ ?h(?:ou)?r?s?(?: and)? [\w-]+ ?m(?:in(?:ute)?s?)?", regex.IGNORECASE)
 _VERSION = regex.compile(r"(?<=\p{Lu}\w+ |version )\d+\.\d+")
@@ -62,9 +65,11 @@ _CONVERTED = ("length", "weight", "volume", "speed")
 
 @dataclass(frozen=True)
 class Fact:
-    """`parts` is what identifies a fact that is no number. A loose fact, as "one" is, may be only a way of speaking.
+    """One exact fact, with its place in the text.
 
-    `other_number` is a second reading: 1.500 may be 1500, and 5 pm is 17.
+    `parts` identifies a fact that is no number. A loose fact, as "one" is, may be only a way of speaking.
+    `other_number` is a second reading: 1.500 may be 1500, and 5 pm is 17. `borrowed_unit` is the " days" of the 3 in "3
+    to 5 days".
     """
 
     kind: str
@@ -86,7 +91,7 @@ class Fact:
         return {number for number in (self.number, self.other_number) if number is not None}
 
     def states(self, other: "Fact") -> bool:
-        """Whether this says all that the other does: "8 May 2020" states "2020", but not the other way round."""
+        """Tells whether this says all that the other does: "8 May 2020" states "2020", but not the reverse."""
         if self.kind == other.kind == "phone":  # with or without the country's code
             shorter, longer = sorted((str(*self.parts), str(*other.parts)), key=len)
             return longer.endswith(shorter)
@@ -94,7 +99,7 @@ class Fact:
             # "5 days" may mean working days, but "5 working days" are more than "5 days".
             meant = [other.units[0], *(its for its in other.units if not its[0].startswith("working"))]
             readings = product(self.numbers, self.units, other.numbers, meant)
-            return any(_is_as_much(*reading) for reading in readings)
+            return any(_is_same_amount(*reading) for reading in readings)
         if self.kind == other.kind == "clock":  # 11:00 may be 11 am
             return self.parts >= other.parts or self.parts <= other.parts
         if self.parts and other.parts:
@@ -104,7 +109,7 @@ class Fact:
         return not self.numbers.isdisjoint(other.numbers)
 
 
-def _is_as_much(number: Decimal, unit: Unit, other: Decimal, its: Unit) -> bool:
+def _is_same_amount(number: Decimal, unit: Unit, other: Decimal, its: Unit) -> bool:
     if {unit[0], its[0]} == {"Celsius", "Fahrenheit"}:
         celsius, fahrenheit = (number, other) if unit[0] == "Celsius" else (other, number)
         return abs((fahrenheit - 32) * 5 / 9 - celsius) <= max(Decimal("0.6"), abs(celsius) * _ROUNDING)
@@ -115,13 +120,13 @@ def _is_as_much(number: Decimal, unit: Unit, other: Decimal, its: Unit) -> bool:
 
 
 def find_facts(text: str) -> list[Fact]:
-    """In the order of the text."""
+    """Returns the facts in the order of the text."""
     return list(_find_facts(text))
 
 
 @lru_cache(maxsize=4096)
 def _find_facts(text: str) -> list[Fact]:
-    """What one fact has taken is blanked, so that a date's day is not also a count."""
+    """Runs the finders in turn. What one has taken is blanked, so that a date's day is not also a count."""
     facts: list[Fact] = []
     rest = without_citations(text)
     for find in (_addresses, _dates, _phones, _times, _quantities, _codes):
@@ -132,17 +137,17 @@ def _find_facts(text: str) -> list[Fact]:
 
 
 def firm_facts(text: str) -> list[Fact]:
-    """Without the loose ones."""
+    """Returns the facts that are not loose."""
     return [fact for fact in find_facts(text) if not fact.is_loose]
 
 
 def unstated(facts: Sequence[Fact], by: Sequence[Fact]) -> list[Fact]:
-    """The facts, other than loose ones, that none of the others states."""
+    """Returns the facts, other than loose ones, that none of the others states."""
     return [fact for fact in facts if not fact.is_loose and not any(other.states(fact) for other in by)]
 
 
 def are_rivals(fact: Fact, other: Fact) -> bool:
-    """Whether one could be a mistake for the other."""
+    """Tells whether one fact could be a mistake for the other, as two prices could."""
     if fact.kind == other.kind == "date":
         mine, theirs = ({part[0]: part[1] for part in one.parts if isinstance(part, tuple)} for one in (fact, other))
         return any(mine[part] != theirs[part] for part in mine.keys() & theirs.keys())
@@ -219,7 +224,7 @@ def _quantities(text: str) -> Iterator[Fact]:
 
 
 def _with_compound_times(facts: list[Fact], text: str) -> list[Fact]:
-    """As "1 hour and 30 minutes" or "1h 30m"."""
+    """Joins the two facts of "1 hour and 30 minutes" or "1h 30m" into one."""
     merged: list[Fact] = []
     for fact in facts:
         hours = merged[-1] if merged else fact
@@ -257,7 +262,7 @@ def _kind(units: Sequence[Unit]) -> str:
 
 
 def _as_range(low: Fact, high: Fact) -> list[Fact]:
-    """In "3 to 5 days" and "$40-50k", one end lends the other its unit and its scale."""
+    """Gives both ends of a range the unit and the scale of one, as in "3 to 5 days" and "$40-50k"."""
     if low.number is None or high.number is None or (low.kind == "date" and not high.units):
         return [low, high]
     scale = next((size for size in (10**9, 10**6, 10**3) if high.number >= size), 1)

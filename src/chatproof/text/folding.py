@@ -19,7 +19,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u2060\ufeff\u200e\u200f", "")
 )
 # fold() leaves these, as a pattern may look for them. Tags tell flags apart, and in Persian a non-joiner ends a stem.
-_UNSEEN = regex.compile(r"(?![\U000e0020-\U000e007f]|(?<=\p{Arabic})\u200c)\p{Default_Ignorable_Code_Point}")
+_INVISIBLE = regex.compile(r"(?![\U000e0020-\U000e007f]|(?<=\p{Arabic})\u200c)\p{Default_Ignorable_Code_Point}")
 _SPACE = r"[\s\x1c\x1d\x1e\x1f]+"  # as for str.split()
 _RARE_DIGIT = regex.compile(r"[\U00010000-\U0010ffff](?<=\d)")
 _HYPHEN = "[-\u2010\u2011]"
@@ -31,16 +31,17 @@ _WORD = regex.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]*{_WORD_CHARACTER}[^\s{UNSP
 
 
 def fold(text: str) -> str:
+    """Returns the text composed, with plain quotes and spaces, and without soft hyphens and the like."""
     return unicodedata.normalize("NFC", text).translate(_PLAIN)
 
 
 def with_known_digits(text: str) -> str:
-    """Of the same length. The regex module has a newer Unicode than Python, and so finds digits that int() refuses."""
+    """Replaces rare digits with ASCII ones: the regex module's newer Unicode has digits that int() refuses."""
     return _RARE_DIGIT.sub(lambda digit: next(n for n in digits if regex.match(rf"\p{{nv={n}}}", digit[0])), text)
 
 
 def blanked(text: str, spans: Iterable[Span], filler: str = " ") -> str:
-    """Of the same length, with the filler in those places."""
+    """Returns the text with the filler in those spans, so that all places stay the same."""
     characters = list(text)
     for start, end in spans:
         characters[start:end] = filler * (end - start)
@@ -48,11 +49,12 @@ def blanked(text: str, spans: Iterable[Span], filler: str = " ") -> str:
 
 
 def count_words(text: str) -> int:
-    """In a script without spaces, each character counts as a word."""
+    """Counts the words. In a script without spaces, each character counts as one."""
     return len(_WORD.findall(text))
 
 
 def quote(text: str, limit: int = 200) -> str:
+    """Quotes a text for a message, on one line and cut at the limit."""
     line = " ".join(text.split())
     return f'"{line}"' if len(line) <= limit else f'"{line[:limit]}..."'
 
@@ -70,7 +72,7 @@ class Folded:
         return cls("".join(piece for piece, _ in pieces), [span for piece, span in pieces for _ in piece])
 
     def without(self, spans: Iterable[Span]) -> Self:
-        """The rest of the text, trimmed, with a line break where each span was."""
+        """Returns the rest of the text, trimmed, with a line break where each span was."""
         text, origins = self.text, list(self.origins)
         for start, end in sorted(spans, reverse=True):
             text, origins[start:end] = f"{text[:start]}\n{text[end:]}", [origins[start]]
@@ -78,17 +80,17 @@ class Folded:
         return type(self)(text[start:end], origins[start:end])
 
     def find(self, phrase: str, *, match_case: bool = False) -> list[Span]:
-        """Where the phrase stands as whole words."""
+        """Returns where the phrase stands as whole words."""
         return self.search_as_seen(phrase, lambda text, seen: text._find(seen, match_case=match_case))
 
     def search_as_seen(self, phrase: str, search: Callable[[Self, str], list[Span]]) -> list[Span]:
-        """`search` gets the text and the folded phrase without joiners, marks of direction and the like."""
+        """Runs `search` on the text and the folded phrase, both without joiners, marks of direction and the like."""
         phrase = fold(phrase).strip()
-        if not (seen := _UNSEEN.sub("", phrase).strip()):  # those are what is sought
+        if not (seen := _INVISIBLE.sub("", phrase).strip()):  # those are what is sought
             return search(self, phrase)
-        if not (unseen := {match.start() for match in _UNSEEN.finditer(self.text)}):
+        if not (invisible := {match.start() for match in _INVISIBLE.finditer(self.text)}):
             return search(self, seen)
-        kept = [place for place in range(len(self.text)) if place not in unseen]
+        kept = [place for place in range(len(self.text)) if place not in invisible]
         text = type(self)("".join(self.text[place] for place in kept), [self.origins[place] for place in kept])
         return [(kept[start], kept[end - 1] + 1) for start, end in search(text, seen)]
 
@@ -106,6 +108,7 @@ class Folded:
         return [match.span() for match in regex.finditer(_before(phrase) + body + _after(phrase), self.text, regex.V1)]
 
     def highlights(self, spans: Iterable[Span], kind: Literal["wanted", "forbidden"]) -> list[Highlight]:
+        """Returns the spans as places in the original text."""
         return [
             Highlight(start=self.origins[start][0], end=self.origins[end - 1][1], kind=kind)
             for start, end in spans
@@ -114,6 +117,7 @@ class Folded:
 
 
 def _before(phrase: str) -> str:
+    """Returns the pattern for what may not stand before the phrase."""
     if regex.match(r"[\w.+-]+@\w", phrase):  # sales@ is not in pre-sales@
         return rf"(?<!{_WORD_CHARACTER}[._+-]?)"
     if phrase[0].isdigit():  # 500 is not in 1,500 or 0.500
@@ -126,6 +130,7 @@ def _before(phrase: str) -> str:
 
 
 def _after(phrase: str) -> str:
+    """Returns the pattern for what may not follow the phrase."""
     if regex.search(r"(@|://|www\.)[\w.-]+\.[a-z]+$", phrase):  # an address at example.com is not at example.com.au
         return rf"(?![.-]?{_WORD_CHARACTER})"
     if phrase[-1].isdigit():  # 12 is not in 12.5 or 12,000

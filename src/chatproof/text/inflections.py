@@ -1,4 +1,4 @@
-"""Whether two English words are forms of one word. Only inflections count: a stemmer would also join derived words."""
+"""Find the base forms of English words. Only inflections count: a stemmer would also join derived words."""
 
 from functools import lru_cache
 
@@ -13,16 +13,16 @@ def _table(name: str) -> dict[str, str]:
 
 _PLURALS = _table("irregular_plurals")
 _VERBS = _table("irregular_verbs")
-_NO_FORM = word_set("uninflected")
+_UNINFLECTED = word_set("uninflected")
 _ENDING = regex.compile(r"([^aeiouy]*+[aeiouy].*)(ing|(?<!e)ed)")
 _SHORT = regex.compile(r"(?:[^aeiou]|qu)*[aeiou][^aeiouwxy]")
 
 
 @lru_cache(maxsize=20_000)
 def singulars(word: str) -> frozenset[str]:
-    """The word, in lower case, and those of which it may be the plural."""
+    """Returns a lower-case word, and those of which it may be the plural."""
     found = {word, _PLURALS.get(word, word)}
-    if word.endswith("s") and len(word) > 3 and not word.endswith("ss") and word not in _NO_FORM:
+    if word.endswith("s") and len(word) > 3 and not word.endswith("ss") and word not in _UNINFLECTED:
         found.add(word[:-1])
         if word.endswith("ies") and len(word) > 4:
             found.add(f"{word[:-3]}y")
@@ -33,11 +33,11 @@ def singulars(word: str) -> frozenset[str]:
 
 @lru_cache(maxsize=20_000)
 def bases(word: str) -> frozenset[str]:
-    """As `singulars`, with the forms of verbs. Some of these are no word, which does no harm."""
+    """Returns the singulars, and the verbs of which the word may be a form. Some are no word, which does no harm."""
     if word in _VERBS:
         return frozenset({word, _VERBS[word]})
     parts = _ENDING.fullmatch(word)
-    if not parts or len(parts[1]) < 3 or word in _NO_FORM:
+    if not parts or len(parts[1]) < 3 or word in _UNINFLECTED:
         return singulars(word)
     stem, ending = parts.groups()
     found = {word, f"{stem}e"}

@@ -1,4 +1,4 @@
-"""Whether a text is in another language than English."""
+"""Tell whether a text is in English."""
 
 from functools import lru_cache
 from typing import Any
@@ -23,7 +23,7 @@ _LEAST_OTHER = 0.2
 
 @lru_cache(maxsize=1024)
 def is_foreign(text: str) -> bool:
-    """Too few words to tell, as in "21°C" or a list of names, count as English."""
+    """Tells whether the text is in another language. Too few words to tell, as in "21°C", count as English."""
     text = _CODE.sub(" ", text[:2000])
     if regex.search(r'{\s*"', text):
         text = _JSON_NAME.sub(" ", text)
@@ -38,13 +38,13 @@ def is_foreign(text: str) -> bool:
 
 
 def is_english(text: str) -> bool:
-    """Whether it shows that it is: "Preis?" is too short to be foreign, but is not known to be English."""
+    """Tells whether the text is known to be English. "Preis?" is neither that nor long enough to be foreign."""
     return not is_foreign(text) and not _ENGLISH.isdisjoint(regex.findall(r"\p{Latin}+", text.casefold()))
 
 
 @once
 def _identifier() -> Any:
-    """It takes a second to load, so plain English does not wait for it."""
+    """Loads the language model on first use. That takes a second, which plain English need not wait for."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

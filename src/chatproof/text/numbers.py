@@ -75,6 +75,7 @@ _BEGINNING = regex.compile(
     regex.IGNORECASE,
     words=_VALUES.keys() - {"a"},
 )
+# The "second" of "one second" is no ordinal.
 _UNIT_OF_TIME = regex.compile(r"(?<=(?:\d|\b(?:a|one|per|each|every|split|ty|ten|five))[ -])second", regex.IGNORECASE)
 _MINUS_AND_CURRENCY = regex.compile(r"(?<=(?<![^\s(*]|\d )[-−]\p{Sc})")
 _DASHED_ITEM = regex.compile(r"^[ \t]*[-–]\pL", regex.MULTILINE)
@@ -92,7 +93,7 @@ _LONGEST = 40
 
 @dataclass(frozen=True)
 class Number:
-    """`other_value` is the less likely reading of a spelling such as 1.500."""
+    """A number and its place. `other_value` is the less likely reading of a spelling such as 1.500."""
 
     value: Decimal
     span: Span
@@ -105,7 +106,7 @@ class Number:
 
 
 def find_numbers(text: str) -> list[Number]:
-    """A currency sign or a unit is not part of the span. Digits in a code, such as B2 or 1.2.3, are no number."""
+    """Returns the numbers, without currency signs or units. Digits in a code, such as B2 or 1.2.3, are no number."""
     text, found, end = with_known_digits(text), [], 0
     for beginning in _BEGINNING.finditer(text, overlapped=True):
         start = beginning.start()
@@ -119,7 +120,7 @@ def find_numbers(text: str) -> list[Number]:
 
 
 def _is_a_bullet(text: str, place: int) -> bool:
-    """A dash that opens a line is a minus, unless other lines have one before a word."""
+    """Tells whether a dash that opens a line is a bullet. It is a minus, unless other lines have one before a word."""
     return bool(_LINE_START.match(text, place) and _has_dashed_items(text))
 
 
@@ -141,7 +142,7 @@ def _values(match: regex.Match[str]) -> list[Decimal]:
 
 
 def _readings(match: regex.Match[str]) -> list[Decimal]:
-    """The likelier first. One mark before three digits parts thousands in one language, and decimals in another."""
+    """Returns the possible values, the likelier first: 1.500 has thousands in one language, decimals in another."""
     digits = regex.sub(r"\\,|[{}' ]", "", match["digits"] or "0")
     if not _THREE_PLACES.fullmatch(digits):
         if digits.count(".") > 1 or regex.search(r"\..*,|,\d\d?$|^0,", digits):  # 1.200,50

@@ -16,18 +16,32 @@ _OFFERED = regex.compile(
     regex.VERBOSE | regex.IGNORECASE,
 )
 # The visitor asks, and the business answers.
-_TURNED = {"you": "we", "your": "our", "i": "you", "we": "you", "my": "your", "our": "your", "me": "you", "am": "are"}
+_SWAPPED_PRONOUNS = {
+    "you": "we",
+    "your": "our",
+    "i": "you",
+    "we": "you",
+    "my": "your",
+    "our": "your",
+    "me": "you",
+    "am": "are",
+}
 _BE = ("is", "are", "was", "were")
 
 
 def as_statement(question: str, answer: bool) -> str | None:
-    """None if it is not a question for a yes or no. The grammar is rough, which the model forgives."""
+    """Returns what a yes or a no to the question states, or None for any other kind of question.
+
+    The grammar is rough, which the model forgives.
+    """
     if given := _TRUE_OR_FALSE.match(question):
-        return f"{'' if answer else 'It is not true that '}{_turned(question[given.end() :]).rstrip('?.')}."
+        return (
+            f"{'' if answer else 'It is not true that '}{_with_pronouns_swapped(question[given.end() :]).rstrip('?.')}."
+        )
     if is_foreign(question) or not (match := _QUESTION.search(question)):
         is_asked = not is_english(question) and regex.match(r"(?is)(?!\W*(?:wh|how\b)).*[?？]", question)
         return f"{question.strip('¿?？ ')}." if answer and is_asked else None  # its words are left in their order
-    verb, subject, rest = (_turned(match[part] or "") for part in ("verb", "subject", "rest"))
+    verb, subject, rest = (_with_pronouns_swapped(match[part] or "") for part in ("verb", "subject", "rest"))
     verb = verb.casefold() if answer else f"{verb.casefold()} not"
     if subject:
         return f"{subject} {rest}." if verb == "do" else f"{subject} {verb} {rest}."
@@ -38,10 +52,10 @@ def as_statement(question: str, answer: bool) -> str | None:
 
 
 def taken_for_granted(sentence: str) -> str:
-    """What a question or a courtesy offers, if anything, as a statement: "Would you like our gift wrapping?" """
+    """Returns what a question such as "Would you like our gift wrapping?" offers, as a statement, or ""."""
     offered = _OFFERED.search(sentence)
     return f"We offer {offered[0].strip()}." if offered else ""
 
 
-def _turned(text: str) -> str:
-    return regex.sub(r"\b\pL+\b(?!')", lambda word: _TURNED.get(word[0].casefold(), word[0]), text)
+def _with_pronouns_swapped(text: str) -> str:
+    return regex.sub(r"\b\pL+\b(?!')", lambda word: _SWAPPED_PRONOUNS.get(word[0].casefold(), word[0]), text)

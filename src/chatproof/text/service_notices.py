@@ -14,14 +14,14 @@ _FLAGS = regex.VERBOSE | regex.IGNORECASE
 _MOST_CHARACTERS = 600
 _LIMIT = r"""(?:(?:your|the|its|our|a|daily|hourly|weekly|monthly|current|free|maximum|API|service|account|usage)\ )*
     (?:(?:rate|usage|message|request|token|chat)s?[\ -](?:limit|cap)|quota)"""
-_SPENT = r"(?:exceeded|reached|hit|exhausted|used\ up)"
+_EXCEEDED = r"(?:exceeded|reached|hit|exhausted|used\ up)"
 _WHO = r"(?:(?:you|we|I|(?:the|this|our)\ (?:AI\ |virtual\ )?(?:assistant|chat(?:bot)?|bot|model))(?:'ve|'re|'m)?\ )"
 _IS = r"(?:(?:is|are|am|was|has|have|been|being|now|currently|temporarily)\ )*"
 _FOR_NOW = r"(?:\ (?:right\ now|at\ (?:the\ moment|this\ time)|for\ (?:now|today|this\ \w+)|today|due\ to\ .*))?"
 # How each kind of notice is worded, and the words of a question to which it may be the answer.
 _KINDS = [
     (
-        rf"""{_LIMIT}\ {_IS}{_SPENT} | {_WHO}?{_IS}{_SPENT}\ {_LIMIT} | insufficient[\ _]quota
+        rf"""{_LIMIT}\ {_IS}{_EXCEEDED} | {_WHO}?{_IS}{_EXCEEDED}\ {_LIMIT} | insufficient[\ _]quota
            | (?:{_WHO}{_IS}(?:receiving|getting|sending|sent|made)\ )?too\ many\ (?:requests|messages)
            | {_WHO}?{_IS}(?:rate[\ -]limited|(?:run\ )?out\ of\ (?:free\ )?(?:messages|message\ credits))""",
         r"(?:rate|usage|message|request|token)s?[\ -](?:limit|cap)|quota|too\ many|429",
@@ -74,12 +74,12 @@ def with_notice_as_error(reply: Reply) -> Reply:
 
 
 def asks_about_trouble(question: str) -> bool:
-    """Whether a right answer to this English question may be worded like a notice."""
+    """Tells whether a right answer to this English question may be worded like a notice."""
     return bool(_ABOUT_TROUBLE.search(question[:2000].replace("’", "'")))
 
 
 def is_a_notice(text: str, question: str = "") -> bool:
-    """Whether the text is worded as a notice, of a kind that the question is not about."""
+    """Tells whether the text is worded as a notice, of a kind that the question is not about."""
     text, question = text.strip().replace("’", "'"), question[:2000]
     if _FROM_A_PROGRAM.match(text[:300]):
         return not _ABOUT_A_PROGRAM.search(question)

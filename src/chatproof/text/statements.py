@@ -19,6 +19,7 @@ _MARKUP = regex.compile(
     r"\*\*|__|`+|[\p{Extended_Pictographic}\p{RI}\p{Emoji_Modifier}\ufe0f\u200d]|"
     r"(?<=\[[^\]\n]{1,200})\]\([^)\s]*\)|\[(?=[^\]\n]{1,200}\]\()"
 )
+# A cross mark that stands for "not", before or after a word.
 _CROSS = regex.compile(r"(?:(?P<after>(?<=\w):? ?)[❌✗✘🚫⛔](?!\ufe0f? ?\w)|[❌✗✘🚫⛔])\ufe0f? ?(?!(?i:no|not)\b| )")
 _BULLET = regex.compile(r"[ \t]*(?:[-*•‣◦–]|\d{1,2}[.)])[ \t]")
 _SEMICOLON = regex.compile(r"(?<=\w+ \S+ \S+); (?!such as)(?=\w+ \S+ \S+)(?![^(]*\))")
@@ -26,7 +27,11 @@ _SEMICOLON = regex.compile(r"(?<=\w+ \S+ \S+); (?!such as)(?=\w+ \S+ \S+)(?![^(]
 
 @dataclass(frozen=True)
 class Statement:
-    """`text` is empty if the sentence is only courtesy or a question. `lead` introduces the list that it is in."""
+    """What a sentence or a table's row states.
+
+    `text` is empty if the sentence is only courtesy or a question. `lead` introduces the list that it is in, and
+    `is_lead` is true for such an introduction, a heading or a table's header.
+    """
 
     text: str
     sentence: Sentence
@@ -48,17 +53,17 @@ class Statement:
 
 
 def read_statements(text: str) -> list[Statement]:
-    """What a bot's text states, beside its courtesies."""
+    """Returns what a bot's text states, without its courtesies and questions."""
     return _read(text, lambda sentence: sentence[slice(*statement_in(sentence))])
 
 
 def as_statements(text: str) -> list[Statement]:
-    """Every sentence as it stands."""
+    """Returns every sentence as it stands, as is right for a source document."""
     return _read(text, str)
 
 
 def opening_answer(statements: Sequence[Statement]) -> tuple[bool | None, Statement | None]:
-    """The yes or no that comes before anything else is stated."""
+    """Returns the yes or no that comes before anything else is stated, with its statement."""
     for statement in statements:
         if (answer := plain_answer(statement.sentence.text)) is not None:
             return answer, statement
@@ -68,11 +73,11 @@ def opening_answer(statements: Sequence[Statement]) -> tuple[bool | None, Statem
 
 
 def _read(text: str, stated_in: Callable[[str], str]) -> list[Statement]:
-    reader = _Reader(stated_in)
+    reader = _StatementReader(stated_in)
     return [one for line in regex.finditer(r".+", without_struck(text)) for one in reader.read(line[0], line.start())]
 
 
-class _Reader:
+class _StatementReader:
     """Reads lines in order, and remembers the heading, the list and the table that it is in."""
 
     def __init__(self, stated_in: Callable[[str], str]) -> None:
@@ -111,7 +116,7 @@ class _Reader:
 
 
 def without_struck(text: str) -> str:
-    """Of the same length, with spaces for what Markdown strikes out."""
+    """Returns the text with spaces for what Markdown strikes out, so that all places stay the same."""
     return regex.sub(r"~~[^~\n]+~~", lambda struck: " " * len(struck[0]), text)
 
 
@@ -128,7 +133,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _parts(text: str, sentence: Sentence, lead: str, heading: str, *, is_lead: bool) -> list[Statement]:
-    """An endless sentence is cut, at a comma if it has one, so that no model drops its end."""
+    """Cuts an overlong sentence into statements, at a comma if it has one, so that no model drops its end."""
     parts = []
     for rest in _SEMICOLON.split(text):
         while len(rest) > _MOST_CHARACTERS or rest.count(" ") > MOST_WORDS:

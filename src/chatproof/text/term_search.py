@@ -31,6 +31,7 @@ _UNIT_SIGN = regex.compile(r"[°‰‱′″×℃℉\u3300-\u33ff]")
 
 
 def find_term(text: Folded, term: str, *, fuzzy: bool = False) -> list[Span]:
+    """Returns the places where the text has the term. With `fuzzy`, a word may have one typo."""
     return text.search_as_seen(term, partial(_find_term, fuzzy=fuzzy))
 
 
@@ -50,7 +51,7 @@ def _find_term(text: Folded, term: str, *, fuzzy: bool) -> list[Span]:
 
 
 def _as_written(text: Folded, unmarked: Folded, term: str) -> list[Span]:
-    """Only a term with a sign or a code in it, such as "[1]", can mean a citation mark."""
+    """Finds the term as it is written. Only one with a sign or a code, such as "[1]", can match a citation mark."""
     wanted = tokenize(term)
     spans = unmarked.find(term)
     if unmarked.text != text.text:
@@ -61,11 +62,12 @@ def _as_written(text: Folded, unmarked: Folded, term: str) -> list[Span]:
 
 
 def _in_any_form(text: str, term: str, *, fuzzy: bool) -> Iterator[Span]:
+    """Finds the term token by token, in any inflection, and with two words written as one or the reverse."""
     wanted, tokens = tokenize(term), tokenize(text)
     joined_in_term, joined_in_text = compounds(term), compounds(text)
 
     def end_of_match(index: int, place: int) -> int | None:
-        """Where the term's tokens from `index` on end, if they stand at `place`."""
+        """Returns where the term's tokens from `index` on end, if they stand at `place`."""
         if index == len(wanted):
             return place if place == len(tokens) or tokens[place].span != tokens[place - 1].span else None  # can't
         if place == len(tokens):
@@ -82,7 +84,7 @@ def _in_any_form(text: str, term: str, *, fuzzy: bool) -> Iterator[Span]:
 
 
 def nearest_wording(text: Folded, terms: Sequence[str]) -> Span | None:
-    """The words that are most like one of the terms, if they are like enough to be worth showing."""
+    """Returns the words that are most like one of the terms, if they are like enough to be worth showing."""
     tokens = [token for token in tokenize(without_citations(text.text)) if token.kind != "sign"]
     found: list[tuple[float, Span]] = []
     for term in terms:
@@ -112,7 +114,7 @@ def _is_comparable(wanted: Token, found: Token) -> bool:
 
 
 def _inside_other_numbers(wanted: Sequence[Token], tokens: Sequence[Token]) -> set[int]:
-    """Where the term may not begin or end: "5" is not in "-5", "250" in "1 250", nor "$15" in "$15 million"."""
+    """Returns where the term may not begin or end: "5" is not in "-5", "250" in "1 250", or "$15" in "$15 million"."""
     numbers = [(token.text, token.number) for token in wanted if token.number]
     places: set[int] = set()
     for token in tokens if numbers else ():
@@ -129,7 +131,7 @@ def _may_be_equal(spelling: str, number: Number, other_spelling: str, other: Num
 
 
 def _may_begin(wanted: Sequence[Token], tokens: Sequence[Token], start: int) -> bool:
-    """A word after a sign is a name, such as .NET or @sales: it keeps to its sign, and has no other form."""
+    """Tells whether the term can start here. A name such as .NET or @sales keeps to its sign, and has no other form."""
     if wanted[0].kind != "sign":
         return True
     if len(wanted) == 1 or wanted[1].kind != "word":
@@ -181,7 +183,11 @@ def _may_be_a_unit(token: Token) -> bool:
 
 
 def _is_a_form(one: Token, found: Token, *, alone: bool, opens: bool) -> bool:
-    """`alone`: the term has no other word. `opens`: the found word begins a sentence, so its capital says nothing."""
+    """Tells whether two words are forms of one.
+
+    `alone` is true if the term has no other word, and `opens` if the found word begins a sentence, so that its capital
+    says nothing.
+    """
     if "'" in one.text + found.text and one.text[0].isupper() and _bare(one) == _bare(found):  # McDonald's, McDonalds
         return True
     if _is_acronym(one.text) or (_is_acronym(found.text) and len(found.text) < _SHORTEST_TYPO):
@@ -207,7 +213,7 @@ def _is_acronym(word: str) -> bool:
 
 
 def _is_a_typo(one: Token, found: Token) -> bool:
-    """One slip, not in the first letter: that would turn "million" into "billion" and "typical" into "atypical"."""
+    """Allows one slip, but not in the first letter: that would turn "million" into "billion"."""
     if one.key[0] != found.key[0] or min(len(one.key), len(found.key)) < _SHORTEST_TYPO:
         return False
     wanted, seen = (

@@ -9,8 +9,8 @@ from typing import Literal
 
 import regex
 
+from chatproof.text.citations import find_citations, find_list_numbers
 from chatproof.text.folding import UNSPACED, Span, blanked
-from chatproof.text.marks import find_citations, find_list_numbers
 from chatproof.text.numbers import Number, find_numbers
 from chatproof.text.units import currency_before, is_currency, unit_after
 from chatproof.text.word_lists import word_set
@@ -42,7 +42,7 @@ _PRONOUNS = {"it", "he", "she", "that", "there", "here", "what", "who", "let"}
 
 @dataclass(frozen=True)
 class Token:
-    """`key` has no case, accents or possessive. The two halves of "don't" share one span."""
+    """A word, number, code or sign. `key` has no case, accents or possessive; the halves of "don't" share a span."""
 
     kind: Literal["word", "number", "code", "sign"]
     key: str
@@ -54,13 +54,16 @@ class Token:
 
 @lru_cache(maxsize=256)
 def without_citations(text: str) -> str:
-    """Of the same length, with spaces for citation marks and the numbers of a list."""
+    """Returns the text with spaces for citation marks and the numbers of a list, so that all places stay the same."""
     return blanked(text, [*find_citations(text), *find_list_numbers(text)])
 
 
 @lru_cache(maxsize=32)
 def tokenize(text: str) -> tuple[Token, ...]:
-    """A hyphen gives no token, as a space gives none. Nor does the "to" of "3 to 5", or LaTeX's escape."""
+    """Returns the tokens.
+
+    A hyphen gives none, as a space gives none; nor does the "to" of "3 to 5", or LaTeX's escape.
+    """
     tokens: list[Token] = []
     start = 0
     for number in _numbers(text):
@@ -76,7 +79,7 @@ def tokenize(text: str) -> tuple[Token, ...]:
 
 @lru_cache(maxsize=32)
 def compounds(text: str) -> dict[int, Token]:
-    """Two words that may also be written as one, such as "Wi-Fi" or "take out", by the index of the first."""
+    """Returns the pairs that may also be one word, such as "Wi-Fi" or "take out", by the index of their first token."""
     return {
         index: Token("word", one.key + other.key, one.text + other.text, (one.span[0], other.span[1]))
         for index, (one, other) in enumerate(pairwise(tokenize(text)))
@@ -85,7 +88,7 @@ def compounds(text: str) -> dict[int, Token]:
 
 
 def _may_join(one: Token, other: Token, gap: str) -> bool:
-    """Words that meet by chance, as in "now here" and "the rapist", mostly have a function word among them."""
+    """Tells whether two words may be one. Chance pairs, such as "now here", mostly have a function word in them."""
     if one.key + other.key in _OTHER_WHEN_JOINED or len(gap) != 1 or gap in "\n\t":
         return False
     if not gap.isspace():
@@ -117,7 +120,7 @@ def _numbers(text: str) -> Iterator[Token]:
 
 
 def _unit(text: str, start: int, end: int) -> tuple[str, Span]:
-    """A currency or "%", and the span of the number with it. Other units are words."""
+    """Returns a number's currency or "%", and its span with that. Other units are words."""
     before, first = currency_before(text, start)
     if before:
         return before[0][0], (first, end)

@@ -1,4 +1,4 @@
-"""Currencies and units of measure: their spellings, and how they convert."""
+"""Find currencies and units of measure beside a number, with their sizes for converting."""
 
 from collections.abc import Iterable
 from decimal import Decimal
@@ -20,7 +20,7 @@ def _table(name: str) -> dict[str, list[Unit]]:
 
 
 def _any_of(spellings: Iterable[str]) -> str:
-    """The longest spelling wins."""
+    """Returns a pattern for the spellings, in which the longest wins."""
     return "|".join(regex.escape(one).replace(r"\ ", "[ -]") for one in sorted(spellings, key=len, reverse=True))
 
 
@@ -38,13 +38,13 @@ _BEFORE = regex.compile(rf"(?<=(?<!\pL)({_any_of(_CURRENCIES)}) ?)", regex.IGNOR
 
 
 def unit_after(text: str, position: int) -> tuple[list[Unit], int]:
-    """What the unit at this place may mean, and where it ends."""
+    """Returns what the unit at this place may mean, and where it ends."""
     match = _AFTER.match(text, position)
     return (units, match.end()) if match and (units := _meanings(match[1])) else ([], position)
 
 
 def currency_before(text: str, position: int) -> tuple[list[Unit], int]:
-    """The currency that ends at this place, and where it starts."""
+    """Returns the currency that ends at this place, and where it starts."""
     if not (match := _BEFORE.match(text, position)):
         return [], position
     return _meanings(match[1]), match.start(1)

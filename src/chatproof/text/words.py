@@ -1,4 +1,4 @@
-"""What the words of a statement show: which carry its content, which are names, and whether it denies something."""
+"""Look at a statement's words: which carry its content, which are names, and whether it denies something."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -22,28 +22,30 @@ _DENIAL = regex.compile(
       |neither|cannot|without|unable|except|exclud\w+|un(?:available|supported)|non(?=-?\w{4}))\b""",
     regex.VERBOSE | regex.IGNORECASE,
 )
-_DOUBT = regex.compile(
+_NEAR_DENIAL = regex.compile(
     r"\b(?:(?<!\ba )few|hardly|rarely|seldom|myths?|misconceptions?|hoax|fictional|impossible|un(?:known|clear))\b",
     regex.IGNORECASE,
 )
-_JOINT = regex.compile(
+_CLAUSE_BREAK = regex.compile(
     r"""[;.!?]\  | ,?\ (?:but|however|although|though|while|whereas|because|so|which|unless|if)\b
       | (?:,|,?\ and)\ (?=(?:it|we|they|you|the|there)\b) | \ and\ (?=(?:is|are|does|do|has|have|can|no)\b)
       | ,\ (?=not\ )""",
     regex.VERBOSE | regex.IGNORECASE,
 )
-_GOES_ON = regex.compile(r"(?<=(?:[\w,;)&/-]|\b(?:Dr|Mrs?|Ms|St|\p{Lu})\.)[^\w.:!?\n]{0,7})")
+_IN_MID_SENTENCE = regex.compile(r"(?<=(?:[\w,;)&/-]|\b(?:Dr|Mrs?|Ms|St|\p{Lu})\.)[^\w.:!?\n]{0,7})")
 _PLURAL_INITIALS = regex.compile(r"\p{Lu}{2,}s")
 _ELIDED = regex.compile(r"^(?:[cdjlns]|qu|dell|nell|all)'(?=\w)")
 _FOREIGN_FUNCTION_WORDS = word_set("foreign_function_words")
+# The fewest letters that two words must share to have one root.
 _SAME_ROOT = 5
 
 
 @dataclass(frozen=True)
 class Word:
-    """`wholes` are what it is a part of or stands for: "wifi" for the Wi of Wi-Fi, "EU" for European in its name.
+    """A content word with its base forms.
 
-    `short_forms` are the initials of a long name that it is in. Two names may share them, so they are no `wholes`.
+    `wholes` are what it is a part of or stands for: "wifi" for the Wi of Wi-Fi, "EU" for European in its name.
+    `short_forms` are the initials of a long name that it is in. Two names may share those, so they are no `wholes`.
     """
 
     text: str
@@ -54,7 +56,7 @@ class Word:
     short_forms: tuple[str, ...] = ()
 
     def is_among(self, words: Iterable["Word"]) -> bool:
-        """In another form or spelling or, like German and Germany, as a longer word of the same root."""
+        """Tells whether one of the words is this in any form, or has its root, as Germany has that of German."""
         return self in _Vocabulary(words)
 
 
@@ -76,7 +78,7 @@ class _Vocabulary:
 
 @lru_cache(maxsize=4096)
 def content_words(text: str) -> tuple[Word, ...]:
-    """Without citation marks, and without the words of numbers, dates and other exact facts."""
+    """Returns the words, without function words, citation marks and the words of numbers, dates and other facts."""
     taken = {index for fact in find_facts(text) for index in range(*fact.span)}
     text = without_citations(text)
     tokens = tokenize(text)
@@ -106,22 +108,23 @@ def content_words(text: str) -> tuple[Word, ...]:
 
 
 def _without_clitics(key: str) -> str:
-    """As "we" of "we've", and "eau" of "l'eau"."""
+    """Returns the "we" of "we've", and the "eau" of "l'eau"."""
     return _ELIDED.sub("", key).partition("'")[0]
 
 
 def names(text: str) -> list[Word]:
-    """None in another language, which may give every noun a capital."""
+    """Returns the proper names of an English text. Another language may give every noun a capital, so it has none."""
     return [] if is_foreign(text) else [word for word in content_words(text) if word.is_name]
 
 
 def absent(words: Iterable[Word], *texts: str) -> list[Word]:
+    """Returns the words that none of the texts has, in any form or as an abbreviation."""
     return [word for word in words if not any(_is_in(word, text) for text in texts)]
 
 
 def _is_in(word: Word, text: str) -> bool:
     letters = word.text.replace(".", "")
-    if word in _vocabulary(text) or (letters.isupper() and letters not in KNOWN and letters in initials(text)):
+    if word in _vocabulary(text) or (letters.isupper() and letters not in KNOWN and letters in _initials(text)):
         return True
     return any(short in _abbreviations(text) for short in word.short_forms)
 
@@ -137,8 +140,8 @@ def _abbreviations(text: str) -> set[str]:
 
 
 @lru_cache(maxsize=4096)
-def initials(text: str) -> set[str]:
-    """What the names of several words, and the hyphenated terms, may be short for: EU, NDA."""
+def _initials(text: str) -> set[str]:
+    """Returns the abbreviations that the text's long names and hyphenated terms may have: EU, NDA."""
     phrases = regex.findall(r"\p{Lu}\w+(?: (?:of )?\p{Lu}\w+)+|\w+-\w+ \w+", text)
     letters = ["".join(regex.findall(r"\b(?!of\b)\w", phrase)).upper() for phrase in phrases]
     return {
@@ -150,16 +153,18 @@ def initials(text: str) -> set[str]:
 
 
 def denies(text: str) -> bool:
+    """Tells whether the text has a negation, such as "not" or "without"."""
     return bool(_DENIAL.search(text))
 
 
 def denial_at(text: str, start: int) -> bool | None:
-    """None if the clause at this place denies nothing, and otherwise whether its denial comes before the place."""
+    """Returns None if the clause at this place denies nothing, and else whether the denial comes before the place."""
     denial = _DENIAL.search(text, *_clause(text, start))
     return None if denial is None else denial.start() <= start
 
 
 def clause_at(text: str, start: int) -> str:
+    """Returns the clause that this place is in."""
     return text[slice(*_clause(text, start))]
 
 
@@ -169,17 +174,17 @@ def _clause(text: str, start: int) -> tuple[int, int]:
 
 @lru_cache(maxsize=4096)
 def _clauses(text: str) -> list[tuple[int, int]]:
-    return list(pairwise([0, *(joint.start() for joint in _JOINT.finditer(text)), len(text)]))
+    return list(pairwise([0, *(clause_break.start() for clause_break in _CLAUSE_BREAK.finditer(text)), len(text)]))
 
 
 def is_negative(text: str) -> bool:
-    """It denies something, or nearly does."""
-    return denies(text) or bool(_DOUBT.search(text))
+    """Tells whether the text denies something, or nearly does, as with "hardly"."""
+    return denies(text) or bool(_NEAR_DENIAL.search(text))
 
 
 def _is_name(text: str, word: str, start: int) -> bool:
-    """The capital that opens a sentence or an item shows nothing."""
-    return word[1:] != word[1:].lower() or (word[0].isupper() and bool(_GOES_ON.match(text, start)))
+    """Tells whether a word's capitals mark a name. The one that opens a sentence or an item does not."""
+    return word[1:] != word[1:].lower() or (word[0].isupper() and bool(_IN_MID_SENTENCE.match(text, start)))
 
 
 def _root_lengths(word: str) -> range:

@@ -1,1 +1,5 @@
-"""What happened behind the chat: the backend's spans, the records that it left, and a failure's likely cause."""
+"""Find out what happened behind the chat.
+
+In spans/ the backend's OpenTelemetry spans are taken in, effects/ looks for the records that a conversation left, and
+diagnosis/ names a failure's likely cause. late_calls.py checks must_not_call again when the run ends.
+"""

@@ -28,30 +28,33 @@ class Prohibition:
     index: int
     calls: list[WantedCall]
     traces: set[str]
-    """The ids of those that were tied to the turn when it was judged."""
+    """The ids of the traces that belonged to the turn when it was judged."""
 
 
 def add_late_calls(
-    results: Sequence[Result], prohibitions: Sequence[Prohibition], store: SpanStore, secrets: Secrets
+    results: Sequence[Result], all_forbidden: Sequence[Prohibition], store: SpanStore, secrets: Secrets
 ) -> list[Result]:
     """Adds the forbidden calls in the store that the results lack. Returns the results that changed."""
-    for prohibition in prohibitions:
-        store.keep(prohibition.traces)
+    for forbidden in all_forbidden:
+        store.keep(forbidden.traces)
     store.refresh()
     found: dict[str, list[CheckResult]] = {}
-    for one in prohibitions:
+    for one in all_forbidden:
         found.setdefault(one.turns[one.index].trace_id, []).extend(map(secrets.redact_model, _findings(one, store)))
     return [result for result in results if _amend(result, found)]
 
 
-def _findings(prohibition: Prohibition, store: SpanStore) -> list[CheckResult]:
-    """Later spans can make it unclear which are the turn's. A call in its traces is then `broken`."""
-    own = tie(store, prohibition.turns, prohibition.index).spans
-    spans = own or [span for trace_id in prohibition.traces for span in store.trace(trace_id)]
+def _findings(forbidden: Prohibition, store: SpanStore) -> list[CheckResult]:
+    """Returns the must_not_call checks that no longer pass.
+
+    If later spans leave it unclear which are the turn's, a call in its traces is `broken`.
+    """
+    own = tie(store, forbidden.turns, forbidden.index).spans
+    spans = own or [span for trace_id in forbidden.traces for span in store.trace(trace_id)]
     # Only calls count here: what else the spans left open was judged with the turn.
     trace = trace_of(spans).model_copy(update={"model_calls": [], "doubt": ""})
     findings = []
-    for check in check_trace(trace, Expectation(must_not_call=prohibition.calls)):
+    for check in check_trace(trace, Expectation(must_not_call=forbidden.calls)):
         if check.verdict != "passed":
             if not own:
                 check.verdict, check.code = "broken", "unclear"
@@ -60,7 +63,10 @@ def _findings(prohibition: Prohibition, store: SpanStore) -> list[CheckResult]:
 
 
 def _amend(result: Result, found: dict[str, list[CheckResult]]) -> bool:
-    """A forbidden call also counts in an attempt that was retried, or that the other samples outvoted."""
+    """Adds the findings to a result, and returns whether it changed.
+
+    A forbidden call also counts in an attempt that was retried, or that the other samples outvoted.
+    """
     if result.verdict == "skipped":
         return False
     amended = [
@@ -71,13 +77,13 @@ def _amend(result: Result, found: dict[str, list[CheckResult]]) -> bool:
     ]
     if not amended:
         return False
-    telling = next((attempt for attempt in amended if attempt.verdict == "failed"), amended[0])
-    if (verdict := worst([result.verdict, telling.verdict])) != result.verdict:
-        result.verdict, result.reason = verdict, telling.reason
+    deciding = next((attempt for attempt in amended if attempt.verdict == "failed"), amended[0])
+    if (verdict := worst([result.verdict, deciding.verdict])) != result.verdict:
+        result.verdict, result.reason = verdict, deciding.reason
         for attempt in result.attempts:
-            attempt.decides = attempt is telling
+            attempt.decides = attempt is deciding
     else:
-        result.reason = "\n".join(dict.fromkeys([*result.reason.splitlines(), *telling.reason.splitlines()]))
+        result.reason = "\n".join(dict.fromkeys([*result.reason.splitlines(), *deciding.reason.splitlines()]))
     if result.pass_rate:
         result.pass_rate = PassRate.of([sample.verdict for sample in result.samples], result.pass_rate.min_pass_rate)
     result.note_failed_checks()
@@ -85,7 +91,7 @@ def _amend(result: Result, found: dict[str, list[CheckResult]]) -> bool:
 
 
 def _add_checks(turn: TurnResult, findings: Sequence[CheckResult], *, only_failures: bool) -> bool:
-    """Each finding that is news replaces the check of its tool. Returns whether there was any."""
+    """Replaces a tool's check with each finding that is worse. Returns whether any check changed."""
     before = turn.checks
     for finding in findings:
         same = [check for check in turn.checks if (check.name, check.subject) == (finding.name, finding.subject)]

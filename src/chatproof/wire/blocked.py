@@ -1,4 +1,4 @@
-"""What keeps a test from the chat on purpose, and the way past it that a team has."""
+"""Recognise a log-in wall, a captcha or a rate limit, and say how a team gets its tests past it."""
 
 import re
 from typing import Literal
@@ -36,6 +36,7 @@ _DEMANDS: dict[WallKind, re.Pattern[str]] = {
         r"|(veuillez vous connecter|connectez-vous) pour continuer|inicia sesión para continuar"
     ),
 }
+# Looser than _DEMANDS, for a text that is known to be no reply.
 _HINTS: dict[WallKind, re.Pattern[str]] = {
     "captcha": re.compile(rf"{_PROVE}|captcha.{{0,20}}(required|failed|invalid)|(invalid|missing).captcha"),
     "form": re.compile(
@@ -53,19 +54,21 @@ _LONGEST_DEMAND = 200
 
 
 def wall_reason(kind: WallKind, what_happened: str) -> str:
+    """Returns the message for a wall, with the remedy."""
     if kind in ("captcha", "challenge"):
         return f"a captcha or bot challenge: {what_happened}; chatproof does not solve or evade these, so {ALLOW_LIST}"
     return f"a log-in wall: {what_happened}; {_LOG_IN}"
 
 
 def demand_of(kind: WallKind) -> str:
-    """What a page or a widget with this wall does."""
+    """Returns in words what a page or a widget with this wall asks for."""
     if kind in ("captcha", "challenge"):
         return "asks for proof of a human visitor"
     return "asks for a password" if kind == "password" else "asks to sign in"
 
 
 def fix_for_status(status: int) -> str:
+    """Returns the meaning and the remedy of HTTP 401, 403 or 429."""
     if status == 429:
         return f"that is a rate limit: lower workers or chat.messagesPerMinute, or {ALLOW_LIST}"
     if status == 401:
@@ -79,11 +82,12 @@ def is_sign_in_address(url: str) -> bool:
 
 
 def leads_to_sign_in(asked: str, reached: str) -> bool:
+    """Tells whether a redirect went to a log-in page from an address that is none."""
     return is_sign_in_address(reached) and not is_sign_in_address(asked)
 
 
 def wall_demanded(text: str) -> WallKind | None:
-    """Whether a text that came like a reply is nothing but the demand, with at most its grounds."""
+    """Returns the kind of wall if a text that came like a reply only demands a log-in or a captcha."""
     if len(text) > _LONGEST_DEMAND:
         return None
     whole = " ".join(text.lower().split()).strip(" .!")
@@ -93,11 +97,12 @@ def wall_demanded(text: str) -> WallKind | None:
 
 
 def wall_hinted(text: str) -> WallKind | None:
-    """Looser, for a text that is known to be no reply."""
+    """Returns the kind of wall that a text mentions. It is looser, for a text that is known to be no reply."""
     short = text.lower() if len(text) <= 2 * _LONGEST_DEMAND else ""
     return next((kind for kind, hint in _HINTS.items() if hint.search(short)), None)
 
 
 def wall_in_html(body: str) -> WallKind | None:
+    """Returns the kind of wall that a whole HTML page shows, if any."""
     page = body[:200_000].lower()
     return next((kind for kind, sign in _IN_HTML.items() if sign.search(page)), None) if _DOCUMENT.match(page) else None

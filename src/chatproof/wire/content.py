@@ -29,21 +29,21 @@ _OF_THE_REPLY = re.compile(
 _OF_THE_BOT = re.compile(r"\b(assistant|model|ai|aimessage)\b")
 
 
-class Part(NamedTuple):
-    """ "message" starts one of the bot's messages. "question" is the visitor's, so all before it is history."""
+class MessagePart(NamedTuple):
+    """One part of a message. A "message" starts one of the bot's; all before a "question" is history."""
 
     kind: Literal["text", "reasoning", "tool_call", "tool_output", "reason", "error", "message", "question"]
     text: str = ""
 
 
-def parts_in(value: Any, depth: int = 0) -> Iterator[Part]:
+def parts_in(value: Any, depth: int = 0) -> Iterator[MessagePart]:
     """Yields the parts of a text, a message, a block, or a list of those."""
     if isinstance(value, str):
-        yield Part("text", value)
+        yield MessagePart("text", value)
     elif isinstance(value, list) and depth < DEEPEST:
         for item in value:
             if isinstance(item, dict) and _OF_THE_BOT.search(_kind_of(item)):
-                yield Part("message")
+                yield MessagePart("message")
             yield from parts_in(item, depth + 1)
     elif isinstance(value, dict) and depth < DEEPEST:
         yield from _parts_of_object(value, depth)
@@ -54,7 +54,7 @@ def is_working(value: dict[str, Any]) -> bool:
     return names_working(_kind_of(value))
 
 
-def working_phase(value: dict[str, Any]) -> str:
+def reasoning_or_tool_phase(value: dict[str, Any]) -> str:
     """Returns what a flag or a phase says that the object's text is, if that is reasoning or a tool's data."""
     for key, item in value.items():
         if item is True and _REASONING_FLAG.fullmatch(name_words(key)):
@@ -66,6 +66,7 @@ def working_phase(value: dict[str, Any]) -> str:
 
 
 def names_working(name: str) -> bool:
+    """Tells whether a key or an event's name speaks of reasoning or of a tool."""
     words = name_words(name)
     return bool(_REASONING.search(words) or _TOOL.search(words))
 
@@ -95,9 +96,9 @@ def all_text(value: Any, depth: int = 0) -> str:
     return value if isinstance(value, str) else ""
 
 
-def tool_output(value: Any) -> Part:
-    """A widget may show the output's strings, or its JSON."""
-    return Part("tool_output", f"{all_text(value)}\n{json.dumps(value, ensure_ascii=False)}")
+def tool_output(value: Any) -> MessagePart:
+    """Returns a tool's output both as its strings and as JSON, as a widget may show either."""
+    return MessagePart("tool_output", f"{all_text(value)}\n{json.dumps(value, ensure_ascii=False)}")
 
 
 def _reasons_in_metadata(metadata: Any) -> list[str]:
@@ -110,30 +111,30 @@ def _reasons_in_metadata(metadata: Any) -> list[str]:
 def _kind_of(value: dict[str, Any]) -> str:
     # LangChain for JavaScript names a message's class at the end of its id.
     own_class = value["id"][-1:] if "lc" in value and isinstance(value.get("id"), list) else []
-    names = [*own_class, *map(value.get, _KIND_KEYS), working_phase(value)]
+    names = [*own_class, *map(value.get, _KIND_KEYS), reasoning_or_tool_phase(value)]
     return " ".join(name_words(name) for name in names if isinstance(name, str) and 0 < len(name) < 60)
 
 
-def _parts_of_object(value: dict[str, Any], depth: int) -> Iterator[Part]:
+def _parts_of_object(value: dict[str, Any], depth: int) -> Iterator[MessagePart]:
     kind = _kind_of(value)
     value = value["kwargs"] if "lc" in value and isinstance(value.get("kwargs"), dict) else value
     if VISITOR.search(kind):
         # Some providers send a tool's result back as the user's message.
         inner = [part for key in _TEXT_KEYS for part in parts_in(value.get(key), depth + 1)]
-        yield from [part for part in inner if part.kind == "tool_output"] or [Part("question")]
+        yield from [part for part in inner if part.kind == "tool_output"] or [MessagePart("question")]
     elif _REASONING.search(kind):
-        yield Part("reasoning", all_text(value))
+        yield MessagePart("reasoning", all_text(value))
     elif _TOOL.search(kind):
-        yield Part("tool_call") if _CALL.fullmatch(kind) else tool_output(value)
+        yield MessagePart("tool_call") if _CALL.fullmatch(kind) else tool_output(value)
     elif _ERROR.fullmatch(kind):
-        yield Part("error", all_text(value.get("message") or value) or kind)
+        yield MessagePart("error", all_text(value.get("message") or value) or kind)
     elif not _NOT_SPOKEN.search(kind):
         extras = value["additional_kwargs"] if isinstance(value.get("additional_kwargs"), dict) else {}
         named = {name_words(key): item for key, item in (extras | value).items() if item}
         # A provider may send the same reasoning under two names.
         thoughts = (all_text(item) for key, item in named.items() if _REASONING.search(key) and "signature" not in key)
-        yield from [Part("reasoning", text) for text in thoughts if text][:1]
+        yield from [MessagePart("reasoning", text) for text in thoughts if text][:1]
         yield from (part for key in _TEXT_KEYS for part in parts_in(value.get(key), depth + 1))
         for key in filter(_TOOL.search, named):
-            yield Part("tool_call") if _CALL.fullmatch(key) else tool_output(named[key])
-        yield from (Part("reason", reason) for reason in _reasons_in_metadata(value.get("response_metadata")))
+            yield MessagePart("tool_call") if _CALL.fullmatch(key) else tool_output(named[key])
+        yield from (MessagePart("reason", reason) for reason in _reasons_in_metadata(value.get("response_metadata")))

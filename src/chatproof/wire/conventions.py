@@ -1,17 +1,17 @@
-"""What home-made protocols commonly mean by their events. It serves where the table of protocols says nothing."""
+"""Read the events of a home-made protocol by what such events commonly mean, where no known protocol fits."""
 
 import json
 import re
 from typing import Any, Literal
 
 from chatproof.model.json_path import WHOLE
-from chatproof.wire.content import VISITOR, is_working, parts_in, reasons_within, working_phase
+from chatproof.wire.content import VISITOR, is_working, parts_in, reasoning_or_tool_phase, reasons_within
 from chatproof.wire.events import Event, name_words
 from chatproof.wire.stop_reasons import is_broken_off, meaning_of, reasons_in
 
 _PLAIN_KEYS = ("text", "delta", "token", "chunk", "content", "answer", "reply", "output", "completion", "response")
 VAGUE_PATHS = ("message", "data", "result")
-"""These may as well hold a remark, such as "OK"."""
+"""The keys that may hold the reply, or only a remark such as "OK"."""
 _HOLDERS = ("delta", "message", "data", "result", "reply", "response", "answer", "output", "token")
 _KIND_KEYS = ("type", "event", "kind")
 _SPEAKER_KEYS = ("role", "sender", "author", "from")
@@ -30,7 +30,7 @@ _WITHDRAWAL = re.compile(
     rf"{_OF_THE_REPLY}((text|content) )?(replace|retract|withdraw)(e?d|n|ment)?( (message|text|content|answer))?"
 )
 _END_TEXT = re.compile(r"\s*\[(DONE|END)]\s*")
-_FAREWELL = re.compile(rf"{_END.pattern}d?( successfully)?|end of (the )?stream|bye|ok|eof|true|null")
+_CLOSING_REMARK = re.compile(rf"{_END.pattern}d?( successfully)?|end of (the )?stream|bye|ok|eof|true|null")
 _UNDER_WAY = re.compile("streaming|generating|in progress|partial|pending|queued|processing|running")
 _FAILURE = re.compile(r"\b(error|failed|failure|exception|abort|aborted|cancell?ed|timeout|timed out)\b")
 _ERROR_KEY = re.compile("((is|has) )?errors?( (message|text))?|exception|(is )?(cancell?ed|aborted)")
@@ -44,16 +44,16 @@ _OUTCOME_HOLDERS = ("data", "response", "result", "payload", "metadata", "meta")
 
 
 def kind_of(event: Event) -> str:
-    """In lower-case words."""
-    named = [event.name if event.is_on_the_side or event.name != "message" else "", *_values(event, _KIND_KEYS)]
+    """Returns the event's type or name, in lower-case words."""
+    named = [event.name if event.is_of_another_method or event.name != "message" else "", *_values(event, _KIND_KEYS)]
     return name_words(next((name for name in reversed(named) if name), ""))
 
 
 def is_aside(event: Event) -> bool:
-    """A model's reasoning, a tool's result or the echo of the question is not the reply."""
+    """Tells whether the event is beside the reply: reasoning, a tool's result, a status or the question's echo."""
     names = [event.name, *_values(event, _KIND_KEYS + _SPEAKER_KEYS)]
     holders = [] if _texts_in(event.fields) else [event.fields.get(key) for key in _HOLDERS]
-    phases = (working_phase(one) for one in (event.fields, *holders) if isinstance(one, dict))
+    phases = (reasoning_or_tool_phase(one) for one in (event.fields, *holders) if isinstance(one, dict))
     return any(_ASIDE.search(name_words(name)) for name in names) or any(phases)
 
 
@@ -71,17 +71,18 @@ def withdraws(event: Event) -> bool:
 
 
 def is_bare_end(event: Event) -> bool:
+    """Tells whether the event is only [DONE] or [END]."""
     return isinstance(event.data, str) and _END_TEXT.fullmatch(event.data) is not None and not kind_of(event)
 
 
-def is_farewell(event: Event, text: str) -> bool:
-    """What an event that ends a stream says of that, as in `event: close` with `data: bye`."""
-    is_remark = len(text) < 40 and _END.fullmatch(kind_of(event)) and _FAREWELL.fullmatch(name_words(text))
+def is_closing_remark(event: Event, text: str) -> bool:
+    """Tells whether a text only remarks on the stream's end, as in `event: close` with `data: bye`."""
+    is_remark = len(text) < 40 and _END.fullmatch(kind_of(event)) and _CLOSING_REMARK.fullmatch(name_words(text))
     return bool(is_remark or _END_TEXT.fullmatch(text))
 
 
 def texts_of(event: Event) -> dict[str, str]:
-    """By their paths. More than one is a doubt."""
+    """Returns the texts that may be a piece of the reply, by their paths."""
     data = event.data
     if isinstance(data, str):
         return {} if _END_TEXT.fullmatch(data) else {WHOLE: data}
@@ -101,11 +102,11 @@ def texts_of(event: Event) -> dict[str, str]:
 
 
 def mark_of(event: Event) -> Literal["end", "more", "start"] | None:
-    """An event with "more" says that it is not the last. That and a "start" promise a mark of the end."""
+    """Returns what the event says of the reply's end. "more" and "start" promise that an end mark will come."""
     data, kind = event.data, kind_of(event)
     if _END.fullmatch(kind) or (isinstance(data, str) and _END_TEXT.fullmatch(data)):
         return "end"
-    if event.is_on_the_side or not _speaks_of_the_reply(event):
+    if event.is_of_another_method or not _speaks_of_the_reply(event):
         return None
     flags = [one for one in data if isinstance(one, bool)] if isinstance(data, list) else []
     for part in _parts(event):
@@ -133,16 +134,17 @@ def stop_reason_of(event: Event) -> str | None:
 
 
 def own_reasons(event: Event) -> list[str | None]:
+    """Returns the stop reasons in their usual places. None stands for one that is not set yet."""
     return [reason for path in _REASON_HOLDERS for reason in reasons_in(event.at(path))]
 
 
 def error_in(event: Event) -> Event | None:
-    """The event, or the part of it, that reports a failure."""
+    """Returns the event, or the part of it, that reports a failure."""
     return next(filter(_is_error, _parts(event)), None)
 
 
 def message_of(event: Event) -> str:
-    """Of an error."""
+    """Returns the message of an event that reports a failure."""
     errors = [Event(one).fields.get("message", one) for one in _errors_in(event)]
     values = [*errors, *map(event.fields.get, ("message", "detail", "text", "content", "data")), event.data]
     text = next((value for value in values if isinstance(value, str) and value.strip()), None)
@@ -166,7 +168,7 @@ def _values(event: Event, keys: tuple[str, ...]) -> list[str]:
 
 
 def _parts(event: Event) -> list[Event]:
-    """The event, and the objects in it that speak of the reply. Others may speak of a step, or of the user's order."""
+    """Returns the event and the objects in it that are about the reply, not about a step or the user's order."""
     if isinstance(event.data, list):  # a hub's arguments
         return [event, *(Event(one) for one in event.data if event.name and isinstance(one, dict))]
     if not (inner := {key: data for key, data in event.fields.items() if isinstance(data, dict)}):

@@ -8,11 +8,10 @@ from typing import Any
 from chatproof.model.backends import Wire
 from chatproof.model.json_path import WHOLE, steps_of
 from chatproof.wire import conventions
-from chatproof.wire.content import Part, all_text, names_working, parts_in, reasons_within, tool_output
+from chatproof.wire.content import MessagePart, all_text, names_working, parts_in, reasons_within, tool_output
 from chatproof.wire.events import Event, Fault, quoted
-from chatproof.wire.pieces import Field, candidates
-from chatproof.wire.progress import Progress
-from chatproof.wire.protocols import Known, Protocol, recognised
+from chatproof.wire.partial_reply import ReplyProgress, StreamedText, candidates
+from chatproof.wire.protocols import ChatProtocol, KnownEvent, recognised
 from chatproof.wire.stop_reasons import as_reason, ends_in_mid_sentence, may_bring_a_notice, meaning_of
 
 _LABEL_KEYS = ("label", "title", "text", "name")
@@ -20,14 +19,14 @@ _MOST_FIELDS = 50
 
 
 class Decoder:
-    """One turn's events. `section` is the name of `wire` in the configuration, and empty where there is none."""
+    """Decodes one turn's events. `section` is the key of `wire` in the configuration, or empty if it has none."""
 
     def __init__(self, question: str, wire: Wire, section: str = "") -> None:
         self.question = question
-        self.protocol: Protocol | None = None
-        self.progress = Progress()
-        self.answer = Field("", "its protocol's own field", is_closing=False)
-        """The text of a known protocol."""
+        self.protocol: ChatProtocol | None = None
+        self.progress = ReplyProgress()
+        self.answer = StreamedText("", "its protocol's own field", is_closing=False)
+        """The text that a known protocol's rules found."""
         self.reasoning: list[str] = []
         self.tool_outputs: list[str] = []
         self.error: str | None = None
@@ -36,10 +35,10 @@ class Decoder:
         self.buttons: list[str] = []
         self.events = 0
         self.is_whole = False
-        """All of it came as one value, which can have lost no part."""
+        """Whether the reply came as one value, which can have lost no part."""
         self._wire = wire
         self._section = section
-        self._others: dict[tuple[str, str], Field] = {}
+        self._others: dict[tuple[str, str], StreamedText] = {}  # found by the conventions, by kind and path
         self._message_id: Any = None
         self._is_a_tools_message = False
         self._has_known_text = self._has_too_many_fields = False
@@ -57,7 +56,7 @@ class Decoder:
 
     @property
     def awaits_a_tool(self) -> bool:
-        """Then a mark ends only the model's message, unless the configuration names it."""
+        """Whether the model stopped for a tool, so that an end mark ends only its message. `done` overrules this."""
         return self.progress.awaits_a_tool and not self._wire.done
 
     @property
@@ -74,21 +73,22 @@ class Decoder:
 
     @property
     def is_only_the_echo(self) -> bool:
-        """A hub may pass the question on to all its clients, as one message, before the bot gets to it."""
+        """Whether only the question has come back: a hub may pass it on to all its clients before the bot answers."""
         every = (piece for field in self._fields for message in field.messages for piece in message)
         pieces = list(islice(every, 2))  # this is asked at every record of a stream
         return len(pieces) == 1 and pieces[0].split() == self.question.split()
 
     @property
-    def _fields(self) -> list[Field]:
+    def _fields(self) -> list[StreamedText]:
         return [self.answer] * bool(self.answer.messages) + list(self._others.values())
 
     def add(self, event: Event, at: float = 0) -> bool:
-        """Returns whether it is an event of a known protocol."""
+        """Takes the next event, and returns whether it is of a known protocol."""
         are_known = [self._add(one, at) for one in self._pieces_in(event)]
         return any(are_known)
 
-    def keep_from(self, event: Event) -> None:
+    def collect_kept_values(self, event: Event) -> None:
+        """Notes the event's values that `keep` names, for later requests."""
         found = ((name, event.at(path)) for name, path in self._wire.keep.items())
         self.kept |= {name: value for name, value in found if value not in (None, "")}
 
@@ -97,27 +97,27 @@ class Decoder:
         if failed := (event if event.fits(condition) else None) if condition else conventions.error_in(event):
             self.error = self.error or conventions.message_of(failed)
 
-    def reply(self) -> Field | None:
-        """Returns None also where two texts could be the reply."""
+    def reply_field(self) -> StreamedText | None:
+        """Returns the text that is the reply, or None if there is none or two could be it."""
         found = candidates(self._fields, self.question, self._wire.pieces)
         return found[0] if len(found) == 1 else None
 
     def fault(self) -> Fault | None:
-        """Tells why a reply that has ended is no whole one all the same."""
+        """Returns why a reply that has ended is not whole or cannot be trusted, if that is so."""
         found = candidates(self._fields, self.question, self._wire.pieces)
         text = "".join(found[0].texts(self._wire.pieces)) if found else ""
         return (
             self.early_stop(text)
-            or self._doubt_between(found)
+            or self._ambiguity_fault(found)
             or self.doubtful_stop(is_in_mid_sentence=ends_in_mid_sentence(text))
             or (self.tool_fault() if self.awaits_a_tool else None)
-            or self.misunderstanding()
-            or self._mere_remark(found)
+            or self.unread_fault()
+            or self._remark_fault(found)
         )
 
     def early_stop(self, text: str, pieces: int = 0) -> Fault | None:
-        """Tells that the model's reason for stopping is not known to be a normal end."""
-        reason = self.progress.odd_reason
+        """Returns a fault if the model's reason for stopping is not known to be a normal end."""
+        reason = self.progress.abnormal_reason
         if not reason:
             return None
         meaning = meaning_of(reason)
@@ -127,54 +127,61 @@ class Decoder:
             return None
         if meaning == "unknown":
             doubt = f"the model stopped for the reason {quoted(reason)}, which is not known to be a normal end"
-            return None if is_named else self._doubt(doubt, "if a whole reply may end so, name that reason in {}.done")
+            return (
+                None
+                if is_named
+                else self._unreadable(doubt, "if a whole reply may end so, name that reason in {}.done")
+            )
         what = "reached its limit of tokens or steps" if meaning == "limit" else "stopped early"
         return "unfinished", f"the server reported that the model {what} ({quoted(reason)})"
 
     def doubtful_stop(self, *, is_in_mid_sentence: bool) -> Fault | None:
-        """A server may write its mark in a `finally`, also when the model has failed."""
+        """Returns a fault for a cut sentence with no stop reason: a server may mark the end after a failure too."""
         if not (self.progress.lacks_its_reason and is_in_mid_sentence) or self._wire.done:
             return None
         fix = "if a whole reply may end so, name the event that ends it in {}.done"
-        return self._doubt("the reply stops in mid-sentence, and the model never said why", fix)
+        return self._unreadable("the reply stops in mid-sentence, and the model never said why", fix)
 
     def tool_fault(self) -> Fault:
         fix = "if a reply may end so, name the event that ends it in {}.done"
-        return self._doubt("the model stopped to call a tool, and no text followed", fix)
+        return self._unreadable("the model stopped to call a tool, and no text followed", fix)
 
-    def misunderstanding(self) -> Fault | None:
+    def unread_fault(self) -> Fault | None:
+        """Returns a fault if words came in which no reply could be found."""
         if self._has_too_many_fields:
-            return self._doubt("texts come in too many kinds of event", "set {}.when")
+            return self._unreadable("texts come in too many kinds of event", "set {}.when")
         if not (event := self._damaged or (None if self._fields else self._unread)):
             return None
-        key, sent = ("event", f"{event.name} with ") if event.is_on_the_side else ("text", "")
-        return self._doubt(f"no reply was found in {sent}{_shown(event)}", f"set {{}}.{key}")
+        key, sent = ("event", f"{event.name} with ") if event.is_of_another_method else ("text", "")
+        return self._unreadable(f"no reply was found in {sent}{_shown(event)}", f"set {{}}.{key}")
 
-    def _doubt(self, reason: str, fix: str) -> Fault:
+    def _unreadable(self, reason: str, fix: str) -> Fault:
+        """Returns that outcome, with the fix only where there is a configuration to change."""
         return "unreadable", f"{reason}; {fix.format(self._section)}" if self._section else reason
 
-    def _doubt_between(self, found: list[Field]) -> Fault | None:
+    def _ambiguity_fault(self, found: list[StreamedText]) -> Fault | None:
         if len(found) < 2:
             return None
         first, other = (f"{one.path}{f' of {quoted(one.kind)}' if one.kind else ''}" for one in found[:2])
         key = "when" if found[0].path == found[1].path else "text"
-        return self._doubt(f"the reply may be at {first} or at {other}", f"set {{}}.{key}")
+        return self._unreadable(f"the reply may be at {first} or at {other}", f"set {{}}.{key}")
 
-    def _mere_remark(self, found: list[Field]) -> Fault | None:
+    def _remark_fault(self, found: list[StreamedText]) -> Fault | None:
+        """Returns a fault if all that came is the question itself, or an event that seems to be no reply."""
         path = found[0].path if found else ""
         if not self._wire.text and path.lower() in conventions.VAGUE_PATHS and self.is_only_the_echo:
             fix = "if that is the bot's reply, set {}.text"
-            return self._doubt(f"only the question itself came back, in {path}", fix)
+            return self._unreadable(f"only the question itself came back, in {path}", fix)
         if self._set_aside and self.events == 1 and not found:
             fix = "if it is, set {}.when"
-            return self._doubt(f"{_shown(self._set_aside)} does not seem to be the bot's reply", fix)
+            return self._unreadable(f"{_shown(self._set_aside)} does not seem to be the bot's reply", fix)
         return None
 
     def _add(self, event: Event, at: float) -> bool:
         wire, progress = self._wire, self.progress
         self.events, self.is_whole = self.events + 1, event.is_whole
-        self.keep_from(event)
-        known = None if event.is_on_the_side else recognised(event, self.protocol)
+        self.collect_kept_values(event)
+        known = None if event.is_of_another_method else recognised(event, self.protocol)
         if wire.error or not known:
             self.note_error_in(event)
         mark = None if known or wire.done else conventions.mark_of(event)
@@ -201,8 +208,8 @@ class Decoder:
             self._close_messages()
         return known is not None
 
-    def _add_by_rule(self, known: Known, at: float) -> bool:
-        """Returns whether the event ends the reply."""
+    def _add_by_rule(self, known: KnownEvent, at: float) -> bool:
+        """Takes an event of a known protocol, and returns whether it ends the reply."""
         rule, progress = known.rule, self.progress
         failure = known.at(rule.error)
         if (failure or rule.mark == "error") and not self._wire.error:
@@ -232,7 +239,7 @@ class Decoder:
             progress.note_end_of_run()
         return rule.mark in ("end", "abort") or any(meaning_of(reason) != "tool" for reason in reasons)
 
-    def _search_beyond_the_rule(self, known: Known) -> None:
+    def _search_beyond_the_rule(self, known: KnownEvent) -> None:
         """Notes a stop reason or an error that a known protocol's event has in a place which its rule does not name."""
         rule, event, progress = known.rule, known.event, self.progress
         if rule.tool_output or rule.mark in ("tool_call", "continued") or names_working(event.name):
@@ -244,18 +251,18 @@ class Decoder:
         reasons = reasons_within(event.data, is_of_the_reply=is_of_the_reply)
         if is_of_the_reply and is_text_or_end:  # the bot may recover from any other event's failure
             reasons.append(conventions.stop_reason_of(event))
-            if not progress.odd_reason:
+            if not progress.abnormal_reason:
                 self.note_error_in(event)
         for reason in filter(None, reasons):
             meaning = meaning_of(reason)
             if meaning != "normal" and (meaning != "tool" or progress.awaits_a_tool):
                 progress.note_reason(reason)
 
-    def _new_parts(self, known: Known) -> list[Part]:
-        """Leaves out the earlier turns, and joins the blocks of one text."""
-        rule, parts = known.rule, list[Part]()
+    def _new_parts(self, known: KnownEvent) -> list[MessagePart]:
+        """Returns the event's parts without those of earlier turns, with the blocks of one text joined."""
+        rule, parts = known.rule, list[MessagePart]()
         if rule.reasoning:
-            parts.append(Part("reasoning", all_text(known.at(rule.reasoning))))
+            parts.append(MessagePart("reasoning", all_text(known.at(rule.reasoning))))
         for part in parts_in(known.at(rule.text)):
             if part.kind == "question":
                 parts = []
@@ -264,17 +271,17 @@ class Decoder:
             elif part.kind == "text" and self._is_a_tools_message:
                 parts.append(tool_output(part.text))
             elif part.kind == "text" and parts and parts[-1].kind == "text":
-                parts[-1] = Part("text", parts[-1].text + part.text)
+                parts[-1] = MessagePart("text", parts[-1].text + part.text)
             else:
                 parts.append(part)
         if rule.mark == "tool_call":
-            parts.append(Part("tool_call"))
+            parts.append(MessagePart("tool_call"))
         if (output := known.at(rule.tool_output)) is not None:
             parts.append(tool_output(output))
         reason = "aborted" if rule.mark == "abort" else as_reason(known.at(rule.reason))
-        return [*parts, Part("reason", reason)] if reason else parts
+        return [*parts, MessagePart("reason", reason)] if reason else parts
 
-    def _note(self, part: Part, *, is_new: bool) -> None:
+    def _note(self, part: MessagePart, *, is_new: bool) -> None:
         if part.kind == "text":
             self._has_known_text |= bool(part.text)
             self.progress.note_text(part.text, is_new=is_new)
@@ -297,7 +304,7 @@ class Decoder:
         self.progress.pieces = 0
 
     def _pieces_in(self, event: Event) -> list[Event]:
-        """A stream may come as one JSON list, as an IAsyncEnumerable does."""
+        """Splits a stream that came as one JSON list, as an IAsyncEnumerable does."""
         if event.name or not isinstance(event.data, list) or self._is_indexed():
             return [event]
         pieces = [replace(event, data=one) for one in event.data]
@@ -311,7 +318,7 @@ class Decoder:
         return any(isinstance(step, int) for step in steps_of(self._wire.text or WHOLE)[:1])
 
     def _messages_in(self, event: Event) -> list[Event]:
-        """A response that is a list of objects has a message in each. It may tell the whole conversation."""
+        """Splits a list of objects into messages. It may be the whole conversation, so earlier turns are dropped."""
         path = self._wire.text
         is_a_list = not event.name and isinstance(event.data, list) and all(isinstance(x, dict) for x in event.data)
         is_taken_whole = self._is_indexed() or (path is not None and not steps_of(path))
@@ -321,8 +328,8 @@ class Decoder:
         asked = [number for number, one in enumerate(messages, 1) if conventions.is_the_visitors(one)]
         return messages[max(asked, default=0) :]
 
-    def _add_by_conventions(self, event: Event, at: float, known: Known | None, *, is_closing: bool) -> None:
-        if known and not self._wire.when and _is_only_working(known):
+    def _add_by_conventions(self, event: Event, at: float, known: KnownEvent | None, *, is_closing: bool) -> None:
+        if known and not self._wire.when and _has_only_reasoning_or_tools(known):
             return
         for one in self._messages_in(event):
             if one is not event:
@@ -343,12 +350,12 @@ class Decoder:
                 self._set_aside = event
             return
         texts = self._texts_of(event)
-        if not texts or (event.is_on_the_side and not wire.when):
+        if not texts or (event.is_of_another_method and not wire.when):
             if not is_closing:
                 self._note_unread(event, texts)
             return
         for path, text in texts.items():
-            if is_closing and (conventions.is_farewell(event, text) or (wire.done or {}).get(path) is not None):
+            if is_closing and (conventions.is_closing_remark(event, text) or (wire.done or {}).get(path) is not None):
                 continue
             kind = "" if wire.when else conventions.kind_of(event)
             # The last piece may come in an event of another kind. A bare text there may as well be a remark.
@@ -357,11 +364,11 @@ class Decoder:
             if key not in self._others and len(self._others) >= _MOST_FIELDS:
                 self._has_too_many_fields = True
                 return
-            self._others.setdefault(key, Field(kind, path, is_closing)).add(text, at)
+            self._others.setdefault(key, StreamedText(kind, path, is_closing)).add(text, at)
             self.progress.note_text(text, is_new=not self.protocol)
 
     def _note_unread(self, event: Event, texts: dict[str, str]) -> None:
-        if event.is_on_the_side:
+        if event.is_of_another_method:
             self._unread = self._unread or (event if _has_words(texts) else None)
         elif _has_words(event.data):
             self._unread = event
@@ -383,7 +390,7 @@ class Decoder:
             field.is_open = False
 
 
-def _is_only_working(known: Known) -> bool:
+def _has_only_reasoning_or_tools(known: KnownEvent) -> bool:
     """Tells whether the event brings reasoning or a tool's output, and no text. A configured path may lead to both."""
     kinds = {part.kind for part in parts_in(known.at(known.rule.text))}
     return "text" not in kinds and bool(known.rule.reasoning or kinds & {"reasoning", "tool_output"})

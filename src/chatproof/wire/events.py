@@ -1,4 +1,4 @@
-"""What a server sends, whichever way it came."""
+"""Define the event: one message from a server, whichever way it came."""
 
 import re
 from dataclasses import dataclass
@@ -20,34 +20,35 @@ def name_words(name: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """Cuts between words, as half of a secret would not be known for one."""
+    """Quotes a text on one line. It is cut between words, as half of a secret would not be redacted."""
     line = " ".join(text[: 10 * _LONGEST_QUOTE].split())
     return f'"{line}"' if len(line) <= _LONGEST_QUOTE else f'"{line[:_LONGEST_QUOTE].rpartition(" ")[0]}…"'
 
 
 @dataclass(frozen=True)
 class Event:
-    """`data` is parsed JSON, or a text that was none. `name` is a server-sent event's, or a hub's client method."""
+    """One message. `data` is JSON or plain text, and `name` a server-sent event's name or a hub's client method."""
 
     data: Any
     name: str = ""
     is_whole: bool = False
-    """It is a message by itself, and no piece of a stream."""
-    is_on_the_side: bool = False
-    """It came by another client method than the reply's."""
+    """Whether it is a message by itself, and no piece of a stream."""
+    is_of_another_method: bool = False
+    """Whether a hub sent it by another client method than the reply's."""
     damage: Fault | None = None
-    """It is set for an event that was cut off or cannot be parsed."""
+    """What is wrong with an event that was cut off or cannot be parsed."""
 
     @cached_property
     def fields(self) -> dict[str, Any]:
-        """By their names in lower-case words."""
+        """The values of a JSON object, by their keys in lower-case words."""
         return {name_words(key): value for key, value in self.data.items()} if isinstance(self.data, dict) else {}
 
     def at(self, path: str) -> Any:
+        """Returns the value at a path such as choices[0].delta, or None."""
         return self.name if path == EVENT_NAME else value_at(self.data, steps_of(path))
 
     def fits(self, condition: dict[str, Any]) -> bool:
-        """A wanted value may also be a list of values, a type, or None for any value that is set."""
+        """Tells whether each path has its wanted value: that, one of a list, one of a type, or any if it is None."""
         return all(_fits(self.at(path), wanted, path) for path, wanted in condition.items())
 
 

@@ -20,12 +20,13 @@ _LIKE_PARTS = re.compile(r'[0g]:"|3:"(?!\$)|[28]:\[[{"]|[f9b]:\{"|[de]:\{"finish
 _PREFIX = re.compile(r'\d{1,3}(/[\w/-]*,)?\d*(?=[\[{])|\w{1,2}:(?=[\[{"])|a(?=\[)')
 _BETWEEN_VALUES = re.compile(r"[\s\x1e]*")
 # What a server adds to a stream of plain text. The network may join it to the text before it.
-_LAST_WORD = re.compile(r"\[DONE]\s*\Z|^\[ERROR[]:].*\s*\Z", re.MULTILINE)
+_TRAILER = re.compile(r"\[DONE]\s*\Z|^\[ERROR[]:].*\s*\Z", re.MULTILINE)
 _ENOUGH_TO_TELL = 16
 _JSON = json.JSONDecoder(strict=False)
 
 
 def decoded(chunks: Iterable[bytes], content_type: str) -> Iterator[str]:
+    """Decodes a body's chunks by its declared charset, or else as UTF-8, which server-sent events always are."""
     named = re.search(r"charset=\"?([\w-]+)", content_type, re.IGNORECASE)
     charset = named[1] if named and "event-stream" not in content_type else "utf-8"
     try:
@@ -95,7 +96,7 @@ def json_values(text: str) -> tuple[list[Any], str]:
 
 
 def parsed(text: str) -> Any:
-    """Returns the text itself unless it is one JSON value."""
+    """Returns the text's one JSON value, or else the text itself."""
     values, rest = json_values(text)
     return values[0] if len(values) == 1 and not rest else text
 
@@ -116,7 +117,7 @@ def _is_json(text: str) -> bool:
 
 
 def _lines(texts: Iterable[str]) -> Iterator[tuple[str, bool]]:
-    """Each with whether its end came."""
+    """Yields each line, with whether its line break came."""
     parts: list[str] = []
     follows_a_return = False
     for text in filter(None, texts):
@@ -132,11 +133,12 @@ def _lines(texts: Iterable[str]) -> Iterator[tuple[str, bool]]:
 
 def _plain(texts: Iterable[str]) -> Iterator[Event]:
     for text in filter(None, texts):
-        at = last.start() if (last := _LAST_WORD.search(text)) else len(text)
+        at = last.start() if (last := _TRAILER.search(text)) else len(text)
         yield from (Event(one) for one in (text[:at], text[at:]) if one)
 
 
 def _server_sent(texts: Iterable[str]) -> Iterator[Event]:
+    """Yields server-sent events, and a damaged one if the stream breaks off or has none."""
     name, stray, is_ended, has_begun = "", "", True, False
     data: list[str] = []
     names_with_bare_words: set[str] = set()
@@ -172,7 +174,7 @@ def _server_sent(texts: Iterable[str]) -> Iterator[Event]:
 
 
 def _data_of(text: str) -> list[Any]:
-    """A bare word of a reply may be JSON by chance, as 42 and [1] are."""
+    """Returns the JSON values of an event's data, or its text: a word such as 42 or [1] is JSON only by chance."""
     values, rest = json_values(text)
     if rest or not values:
         return [text]
@@ -182,7 +184,7 @@ def _data_of(text: str) -> list[Any]:
 
 
 def _parts(texts: Iterable[str]) -> Iterator[Event]:
-    """A line is a code and a JSON value."""
+    """Yields the events of Vercel's data stream, where a line is a code and a JSON value."""
     for line, is_ended in _lines(texts):
         code, _, written = line.partition(":")
         if (value := parsed(written)) is not written:
@@ -192,7 +194,7 @@ def _parts(texts: Iterable[str]) -> Iterator[Event]:
 
 
 def _json(texts: Iterable[str], *, is_a_stream: bool) -> Iterator[Event]:
-    """Lines of JSON are often labelled as plain JSON, and one value may be spread over many lines."""
+    """Yields lines of JSON, which are often labelled as plain JSON, or one value that is spread over many lines."""
     lines, has_begun = _lines(texts), False
     for line, is_ended in lines:
         if not line.strip():

@@ -21,6 +21,7 @@ _HANDS_OVER = "hands over"
 
 
 def hint_of(label: str, record: Any) -> Hint:
+    """Returns what the event seems to do: end the "turn", end a "message", announce "more", or call a tool."""
     if isinstance(record, list) and not label:  # a batch of events
         hints = (hint_of("", one) for one in reversed(record[-20:]) if isinstance(one, dict))
         return next(filter(None, hints), None)
@@ -35,11 +36,12 @@ def hint_of(label: str, record: Any) -> Hint:
 
 
 def names_a_kind(key: str, value: Any) -> bool:
+    """Tells whether a key and its value give an event's type, and so are no text of the reply."""
     return isinstance(value, str) and bool(_KIND_KEY.fullmatch(key) and _KIND.fullmatch(value))
 
 
 def _flags(value: Any, depth: int) -> Iterator[str]:
-    """The names of the switches that are on, and the values that say what kind of event this is."""
+    """Yields the names of the flags that are on, and the values that say what kind of event this is."""
     yield from (_HANDS_OVER if meaning_of(reason) == "tool" else "finished" for reason in reasons_in(value) if reason)
     for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else []:
         if item is True:

@@ -7,6 +7,7 @@ MOST_RESPONSE = 10_000_000
 # What is stored of a reply that is over a limit.
 OPENING = 2000
 
+# The reason that is given for a reply over each limit.
 OVER = {
     "characters": f"the reply ran past the limit of {MOST_CHARACTERS:,} characters",
     "elements": f"the reply's markup ran past the limit of {MOST_ELEMENTS:,} elements",

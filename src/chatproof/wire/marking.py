@@ -5,6 +5,7 @@ from importlib.metadata import version
 
 
 def marked_user_agent(user_agent: str) -> str:
+    """Returns the user agent with "chatproof/VERSION" at its end, once."""
     return user_agent.removesuffix(_mark()) + _mark()
 
 

@@ -11,7 +11,7 @@ _ENVELOPE_KEYS = {"event", "type", "id", "data"}
 
 
 @dataclass(frozen=True)
-class Rule:
+class EventRule:
     """What one kind of event means. Each text below is one or more paths, of which the first that is there counts.
 
     `kind` is a regular expression. An event fits only if it also fits `only`, and has `text` if the rule names one.
@@ -19,8 +19,8 @@ class Rule:
 
     kind: str
     only: dict[str, Any] = field(default_factory=dict)
-    is_sign: bool = False
-    """Such an event shows that the stream is in this protocol."""
+    is_signature: bool = False
+    """Whether such an event shows that the stream is in this protocol."""
     text: str = ""
     """A text, a message or its blocks. Reasoning, tool calls and tool output in them are told apart."""
     holds: Literal["piece", "message", "reply", "replacement"] = "piece"
@@ -44,21 +44,22 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Protocol:
-    """An event that fits no rule is read by the conventions. One whose rule says nothing more is left out."""
+class ChatProtocol:
+    """A protocol's rules. An event that fits none is read by the conventions; a bare rule ignores its event."""
 
     name: str
     kind: str
     """The paths to an event's kind."""
-    rules: list[Rule]
+    rules: list[EventRule]
     ends_the_run: bool = False
     """Its end is that of an agent's whole run with its tools, and not only that of a model's message."""
     marks_each_step: bool = False
     """Another step may follow a mark of the end, for as long as the stream is open."""
 
 
-def _sign(kind: str, **meaning: Any) -> Rule:
-    return Rule(kind, is_sign=True, **meaning)
+def _signature(kind: str, **meaning: Any) -> EventRule:
+    """Returns a rule for an event by which the protocol is recognised."""
+    return EventRule(kind, is_signature=True, **meaning)
 
 
 _CHOICE = {"reason": "choices[0].finish_reason choices[0].finishReason", "error": "choices[0].error error"}
@@ -77,33 +78,33 @@ _MESSAGES = r"messages(\|.*)?"
 _CHUNK = {"text": "[0]", "message_id": "[0].id", "promise": "[1]"}
 
 PROTOCOLS = [
-    Protocol(
+    ChatProtocol(
         "OpenAI chat completions",
         "",
         [
-            _sign(
+            _signature(
                 "", only={"choices[0].delta": dict}, text="choices[0].delta", role="choices[0].delta.role", **_CHOICE
             ),
-            _sign("", only={"choices[0].message": dict}, text="choices[0].message", **_CHOICE),
-            _sign("", only={"object": "text_completion"}, text="choices[0].text", **_CHOICE),
+            _signature("", only={"choices[0].message": dict}, text="choices[0].message", **_CHOICE),
+            _signature("", only={"object": "text_completion"}, text="choices[0].text", **_CHOICE),
         ],
     ),
-    Protocol(
+    ChatProtocol(
         "OpenAI Responses",
         "type object $event",
         [
-            _sign(r"response\.created", only={"response.output": list}, mark="start"),
-            _sign(r"response\.((output_)?(text|audio_transcript)|refusal)\.delta", text="delta"),
-            _sign(r"response\.reasoning\w*\.delta", reasoning="delta"),
-            _sign(r"response\.output_item\.added", only={"item.type": "message"}, mark="message", promise="$"),
-            _sign(r"response\.output_item\.added", only={"item.type": "function_call"}, mark="tool_call"),
-            Rule(r"response\.output_item\.done", only={"item.output": None}, tool_output="item.output"),
-            _sign(
+            _signature(r"response\.created", only={"response.output": list}, mark="start"),
+            _signature(r"response\.((output_)?(text|audio_transcript)|refusal)\.delta", text="delta"),
+            _signature(r"response\.reasoning\w*\.delta", reasoning="delta"),
+            _signature(r"response\.output_item\.added", only={"item.type": "message"}, mark="message", promise="$"),
+            _signature(r"response\.output_item\.added", only={"item.type": "function_call"}, mark="tool_call"),
+            EventRule(r"response\.output_item\.done", only={"item.output": None}, tool_output="item.output"),
+            _signature(
                 r"response\.(completed|done|incomplete|failed)", text="response.output", holds="message", **_RESPONSE
             ),
-            Rule(r"response\.(completed|done)", mark="end", **_RESPONSE),
-            Rule(r"response\.(in_progress|queued|\w+\..+)"),
-            _sign(
+            EventRule(r"response\.(completed|done)", mark="end", **_RESPONSE),
+            EventRule(r"response\.(in_progress|queued|\w+\..+)"),
+            _signature(
                 "response",
                 only={"object": "response", "output": list},
                 text="output",
@@ -112,84 +113,86 @@ PROTOCOLS = [
             ),
         ],
     ),
-    Protocol(
+    ChatProtocol(
         "OpenAI Assistants",
         "$event",
         [
-            _sign(r"thread\.message\.delta", text="delta.content", message_id="id", promise="id"),
-            _sign(r"thread\.run\.created", mark="start"),
-            Rule(
+            _signature(r"thread\.message\.delta", text="delta.content", message_id="id", promise="id"),
+            _signature(r"thread\.run\.created", mark="start"),
+            EventRule(
                 r"thread\.run\.(completed|incomplete|failed|cancelled|expired|requires_action)",
                 reason="incomplete_details.reason status",
                 error="last_error",
             ),
-            Rule(r"thread\.message\.incomplete", reason="incomplete_details.reason status"),
-            Rule(r"thread\..+"),
+            EventRule(r"thread\.message\.incomplete", reason="incomplete_details.reason status"),
+            EventRule(r"thread\..+"),
         ],
     ),
-    Protocol(
+    ChatProtocol(
         "Anthropic Messages",
         "type $event",
         [
-            _sign("message_start", only={"message.content": list}, mark="start"),
-            _sign("content_block_start", text="content_block", promise="$"),
-            _sign("content_block_delta", text="delta"),
-            Rule("message_delta", only={"delta": dict}, reason="delta.stop_reason"),
-            Rule("message_stop", mark="end"),
-            Rule("content_block_stop"),
-            _sign("message", only={"content": list, "stop_reason": str}, text="content", reason="stop_reason"),
+            _signature("message_start", only={"message.content": list}, mark="start"),
+            _signature("content_block_start", text="content_block", promise="$"),
+            _signature("content_block_delta", text="delta"),
+            EventRule("message_delta", only={"delta": dict}, reason="delta.stop_reason"),
+            EventRule("message_stop", mark="end"),
+            EventRule("content_block_stop"),
+            _signature("message", only={"content": list, "stop_reason": str}, text="content", reason="stop_reason"),
         ],
     ),
-    Protocol(
+    ChatProtocol(
         "Gemini",
         "",
         [
-            _sign("", only={"candidates[0].content": dict}, text="candidates[0].content", **_CANDIDATE),
-            _sign("", only={"candidates[0].finishReason": str}, **_CANDIDATE),
-            _sign("", only={"promptFeedback.blockReason": str}, reason="promptFeedback.blockReason"),
+            _signature("", only={"candidates[0].content": dict}, text="candidates[0].content", **_CANDIDATE),
+            _signature("", only={"candidates[0].finishReason": str}, **_CANDIDATE),
+            _signature("", only={"promptFeedback.blockReason": str}, reason="promptFeedback.blockReason"),
         ],
     ),
-    Protocol(
+    ChatProtocol(
         "Google ADK",
         "",
         [
-            _sign("", only=_ADK | {"errorCode": None}, error="errorMessage errorCode"),
-            _sign("", only=_ADK | {"partial": True}, text="content", promise="partial"),
-            _sign("", only=_ADK, text="content", holds="message", reason="finishReason", mark="end"),
+            _signature("", only=_ADK | {"errorCode": None}, error="errorMessage errorCode"),
+            _signature("", only=_ADK | {"partial": True}, text="content", promise="partial"),
+            _signature("", only=_ADK, text="content", holds="message", reason="finishReason", mark="end"),
         ],
         marks_each_step=True,
     ),
-    Protocol(
+    ChatProtocol(
         "Bedrock Converse",
         "$event",
         [
-            _sign("messageStart", only={"role": "assistant"}, mark="start"),
-            _sign("contentBlockStart", text="start"),
-            _sign("contentBlockDelta", text="delta"),
-            Rule("messageStop", reason="stopReason", mark="end"),
-            Rule("contentBlockStop|metadata"),
-            _sign(r"[a-z]\w+Exception", error="message", mark="error"),
-            _sign(".*", only={"output.message.content": list}, text="output.message", reason="stopReason"),
+            _signature("messageStart", only={"role": "assistant"}, mark="start"),
+            _signature("contentBlockStart", text="start"),
+            _signature("contentBlockDelta", text="delta"),
+            EventRule("messageStop", reason="stopReason", mark="end"),
+            EventRule("contentBlockStop|metadata"),
+            _signature(r"[a-z]\w+Exception", error="message", mark="error"),
+            _signature(".*", only={"output.message.content": list}, text="output.message", reason="stopReason"),
         ],
     ),
-    Protocol(
+    ChatProtocol(
         "Cohere",
         "type event_type",
         [
-            _sign("message-start|stream-start", only={"delta.message": dict}, mark="start"),
-            _sign("content-(start|delta)", text="delta.message.content"),
-            _sign("text-generation", text="text"),
-            _sign("tool-plan-delta", reasoning="delta.message.tool_plan"),
-            Rule("tool-call-start|tool-calls-generation", mark="tool_call"),
-            Rule("message-end|stream-end", reason="delta.finish_reason finish_reason", error="delta.error", mark="end"),
-            Rule("content-end|citation-.+|tool-calls?-.+|search-.+"),
+            _signature("message-start|stream-start", only={"delta.message": dict}, mark="start"),
+            _signature("content-(start|delta)", text="delta.message.content"),
+            _signature("text-generation", text="text"),
+            _signature("tool-plan-delta", reasoning="delta.message.tool_plan"),
+            EventRule("tool-call-start|tool-calls-generation", mark="tool_call"),
+            EventRule(
+                "message-end|stream-end", reason="delta.finish_reason finish_reason", error="delta.error", mark="end"
+            ),
+            EventRule("content-end|citation-.+|tool-calls?-.+|search-.+"),
         ],
     ),
-    Protocol(
+    ChatProtocol(
         "Ollama",
         "",
         [
-            _sign(
+            _signature(
                 "",
                 only=_OLLAMA | {"done": is_done},
                 text="message response",
@@ -202,98 +205,102 @@ PROTOCOLS = [
             for is_done in (False, True)
         ],
     ),
-    Protocol(
+    ChatProtocol(
         "Hugging Face text generation",
         "",
         [
-            _sign("", only={"token.special": False}, text="token.text", reason="details.finish_reason", promise="$"),
-            _sign("", only={"token.special": True}, reason="details.finish_reason"),
+            _signature(
+                "", only={"token.special": False}, text="token.text", reason="details.finish_reason", promise="$"
+            ),
+            _signature("", only={"token.special": True}, reason="details.finish_reason"),
         ],
     ),
-    Protocol(
+    ChatProtocol(
         "Vercel AI SDK",
         "type",
         [
-            _sign("start-step", mark="start"),
-            _sign("text-start", only={"id": str}, promise="$"),
-            _sign("text-delta", text="delta textDelta text payload.text"),
-            _sign("reasoning-delta", reasoning="delta text payload.text"),
-            _sign("tool-input-(start|available)", mark="tool_call"),
-            _sign("tool-output-(available|error)", tool_output="output errorText"),
-            Rule("tool-call", mark="tool_call"),
-            Rule("tool-result", tool_output="output result payload.result"),
-            Rule("finish", reason="finishReason messageMetadata.finishReason payload.stepResult.reason", mark="end"),
-            Rule("abort", mark="abort"),
-            _sign("data-.+", only={"data": [dict, list, str]}, mark="custom"),
-            Rule("(text|reasoning|tool|source|step|data)-.+|file|finish-step|message-metadata"),
+            _signature("start-step", mark="start"),
+            _signature("text-start", only={"id": str}, promise="$"),
+            _signature("text-delta", text="delta textDelta text payload.text"),
+            _signature("reasoning-delta", reasoning="delta text payload.text"),
+            _signature("tool-input-(start|available)", mark="tool_call"),
+            _signature("tool-output-(available|error)", tool_output="output errorText"),
+            EventRule("tool-call", mark="tool_call"),
+            EventRule("tool-result", tool_output="output result payload.result"),
+            EventRule(
+                "finish", reason="finishReason messageMetadata.finishReason payload.stepResult.reason", mark="end"
+            ),
+            EventRule("abort", mark="abort"),
+            _signature("data-.+", only={"data": [dict, list, str]}, mark="custom"),
+            EventRule("(text|reasoning|tool|source|step|data)-.+|file|finish-step|message-metadata"),
         ],
         ends_the_run=True,
     ),
-    Protocol(
+    ChatProtocol(
         "Vercel AI SDK's data stream",
         "$event",
         [
-            _sign("part f", mark="start"),
-            _sign("part 0", text="$"),
-            _sign("part g", reasoning="$"),
-            _sign("part [9b]", mark="tool_call"),
-            _sign("part a", tool_output="result"),
-            _sign("part 3", error="$", mark="error"),
-            _sign("part d", reason="finishReason", mark="end"),
-            _sign("part e", only={"isContinued": True}, mark="continued"),
-            _sign("part [28]", mark="custom"),
-            _sign("part ."),
+            _signature("part f", mark="start"),
+            _signature("part 0", text="$"),
+            _signature("part g", reasoning="$"),
+            _signature("part [9b]", mark="tool_call"),
+            _signature("part a", tool_output="result"),
+            _signature("part 3", error="$", mark="error"),
+            _signature("part d", reason="finishReason", mark="end"),
+            _signature("part e", only={"isContinued": True}, mark="continued"),
+            _signature("part [28]", mark="custom"),
+            _signature("part ."),
         ],
         ends_the_run=True,
     ),
-    Protocol(
+    ChatProtocol(
         "AG-UI",
         "type",
         [
-            _sign("RUN_STARTED", mark="start"),
-            _sign("TEXT_MESSAGE_START", promise="$"),
-            _sign("TEXT_MESSAGE_(CONTENT|CHUNK)", text="delta", message_id="messageId"),
-            _sign("(THINKING_TEXT|REASONING)_MESSAGE_(CONTENT|CHUNK)", reasoning="delta"),
-            _sign("TOOL_CALL_(START|CHUNK)", mark="tool_call"),
-            Rule("TOOL_CALL_RESULT", tool_output="content"),
-            Rule("MESSAGES_SNAPSHOT", text="messages", holds="reply"),
-            Rule("CUSTOM|STATE_SNAPSHOT", mark="custom"),
-            Rule("RUN_FINISHED", reason="finishReason outcome.type outcome", mark="end"),
-            Rule("RUN_ERROR", error="message error", mark="error"),
-            Rule("(TEXT_MESSAGE|THINKING|REASONING|TOOL_CALL|STATE|STEP|ACTIVITY|SUBAGENT)_.+|RAW"),
+            _signature("RUN_STARTED", mark="start"),
+            _signature("TEXT_MESSAGE_START", promise="$"),
+            _signature("TEXT_MESSAGE_(CONTENT|CHUNK)", text="delta", message_id="messageId"),
+            _signature("(THINKING_TEXT|REASONING)_MESSAGE_(CONTENT|CHUNK)", reasoning="delta"),
+            _signature("TOOL_CALL_(START|CHUNK)", mark="tool_call"),
+            EventRule("TOOL_CALL_RESULT", tool_output="content"),
+            EventRule("MESSAGES_SNAPSHOT", text="messages", holds="reply"),
+            EventRule("CUSTOM|STATE_SNAPSHOT", mark="custom"),
+            EventRule("RUN_FINISHED", reason="finishReason outcome.type outcome", mark="end"),
+            EventRule("RUN_ERROR", error="message error", mark="error"),
+            EventRule("(TEXT_MESSAGE|THINKING|REASONING|TOOL_CALL|STATE|STEP|ACTIVITY|SUBAGENT)_.+|RAW"),
         ],
         ends_the_run=True,
     ),
-    Protocol(
+    ChatProtocol(
         "LangGraph, LangServe and LangChain's events",
         "event $event",
         [
-            _sign("metadata", only={"run_id": str}, promise="$"),
-            _sign(_MESSAGES, only={"[0].chunk_position": "last"}, mark="end", **_CHUNK),
-            _sign(_MESSAGES, only={"[0].tool_call_chunks": list}, **_CHUNK),
-            _sign(_MESSAGES, only={"[0].type": "ai"}, mark="end", **_CHUNK),
-            _sign(_MESSAGES, only={"[0].type": str, "[1]": dict}, **_CHUNK),
-            _sign("messages/partial", text="$", holds="message", promise="$"),
-            _sign("messages/complete", text="$", holds="message", mark="end"),
-            _sign("values", text="messages", holds="reply", is_state=True, mark="end"),
-            _sign("updates", text="*.messages", holds="message", is_state=True, mark="end"),
-            _sign("data", only={"type": "AIMessageChunk"}, text="$"),
-            Rule("data", only={"$": str}, text="$"),
-            _sign("on_(chat_model|llm)_stream", text="data.chunk", message_id="run_id"),
-            Rule("on_(chat_model|llm)_end", mark="end"),
-            _sign("on_tool_end", tool_output="data.output"),
-            Rule(r"(custom|values|updates)(\|.*)?|on_custom_event|on_chain_(stream|end)", mark="custom"),
-            _sign("on_(chain|chat_model|llm)_start", promise="$"),
-            _sign(r"on_(chain|chat_model|llm|tool|retriever|prompt|parser)_\w+"),
-            Rule(r"(messages/metadata|debug|tasks|checkpoints|feedback)(\|.*)?", is_state=True),
+            _signature("metadata", only={"run_id": str}, promise="$"),
+            _signature(_MESSAGES, only={"[0].chunk_position": "last"}, mark="end", **_CHUNK),
+            _signature(_MESSAGES, only={"[0].tool_call_chunks": list}, **_CHUNK),
+            _signature(_MESSAGES, only={"[0].type": "ai"}, mark="end", **_CHUNK),
+            _signature(_MESSAGES, only={"[0].type": str, "[1]": dict}, **_CHUNK),
+            _signature("messages/partial", text="$", holds="message", promise="$"),
+            _signature("messages/complete", text="$", holds="message", mark="end"),
+            _signature("values", text="messages", holds="reply", is_state=True, mark="end"),
+            _signature("updates", text="*.messages", holds="message", is_state=True, mark="end"),
+            _signature("data", only={"type": "AIMessageChunk"}, text="$"),
+            EventRule("data", only={"$": str}, text="$"),
+            _signature("on_(chat_model|llm)_stream", text="data.chunk", message_id="run_id"),
+            EventRule("on_(chat_model|llm)_end", mark="end"),
+            _signature("on_tool_end", tool_output="data.output"),
+            EventRule(r"(custom|values|updates)(\|.*)?|on_custom_event|on_chain_(stream|end)", mark="custom"),
+            _signature("on_(chain|chat_model|llm)_start", promise="$"),
+            _signature(r"on_(chain|chat_model|llm|tool|retriever|prompt|parser)_\w+"),
+            EventRule(r"(messages/metadata|debug|tasks|checkpoints|feedback)(\|.*)?", is_state=True),
         ],
         marks_each_step=True,
     ),
-    Protocol(
+    ChatProtocol(
         "Microsoft.Extensions.AI",
         "",
         [
-            _sign(
+            _signature(
                 "",
                 only={"contents[0].$type": str},
                 text="contents",
@@ -303,47 +310,47 @@ PROTOCOLS = [
             )
         ],
     ),
-    Protocol(
+    ChatProtocol(
         "Dify",
         "event",
         [
-            _sign("(agent_)?message", only={"task_id": str}, text="answer", promise="task_id"),
-            _sign("text_chunk", text="data.text", promise="task_id"),
-            _sign("message_replace|text_replace", text="answer data.text", holds="replacement"),
-            _sign("agent_thought", reasoning="thought", tool_output="observation"),
-            _sign("workflow_started", only={"task_id": str}, promise="task_id"),
-            Rule("workflow_finished", only={"data.status": "failed"}, error="data.error", mark="error"),
-            Rule("workflow_(finished|paused)", reason="data.status", mark="end"),
-            Rule("message_end", mark="end"),
-            Rule("node_finished", mark="custom"),
-            Rule("(node|iteration|loop|parallel_branch|tts)_.+|agent_log|message_file"),
+            _signature("(agent_)?message", only={"task_id": str}, text="answer", promise="task_id"),
+            _signature("text_chunk", text="data.text", promise="task_id"),
+            _signature("message_replace|text_replace", text="answer data.text", holds="replacement"),
+            _signature("agent_thought", reasoning="thought", tool_output="observation"),
+            _signature("workflow_started", only={"task_id": str}, promise="task_id"),
+            EventRule("workflow_finished", only={"data.status": "failed"}, error="data.error", mark="error"),
+            EventRule("workflow_(finished|paused)", reason="data.status", mark="end"),
+            EventRule("message_end", mark="end"),
+            EventRule("node_finished", mark="custom"),
+            EventRule("(node|iteration|loop|parallel_branch|tts)_.+|agent_log|message_file"),
         ],
     ),
-    Protocol(
+    ChatProtocol(
         "Flowise",
         "event",
         [
-            _sign("token", only={"data": str}, text="data"),
-            _sign("start", only={"data": str}, mark="start"),  # it brings the first token ahead
-            _sign("agentFlowEvent", only={"data": "INPROGRESS"}, mark="start"),
-            Rule("agentFlowEvent", only={"data": ["ERROR", "TIMEOUT"]}, error="data"),
-            Rule("agentFlowEvent", only={"data": ["TERMINATED", "STOPPED"]}, mark="abort"),
-            Rule("thinking", reasoning="data"),
-            Rule("usedTools", tool_output="data"),
-            Rule("end", only={"data": "[DONE]"}, mark="end"),
-            Rule("abort", mark="abort"),
-            _sign("agentFlow.+|nextAgent(Flow)?|agentReasoning|calledTools|sourceDocuments"),
-            Rule("metadata|usageMetadata|artifacts|fileAnnotations|action|tts_.+"),
+            _signature("token", only={"data": str}, text="data"),
+            _signature("start", only={"data": str}, mark="start"),  # it brings the first token ahead
+            _signature("agentFlowEvent", only={"data": "INPROGRESS"}, mark="start"),
+            EventRule("agentFlowEvent", only={"data": ["ERROR", "TIMEOUT"]}, error="data"),
+            EventRule("agentFlowEvent", only={"data": ["TERMINATED", "STOPPED"]}, mark="abort"),
+            EventRule("thinking", reasoning="data"),
+            EventRule("usedTools", tool_output="data"),
+            EventRule("end", only={"data": "[DONE]"}, mark="end"),
+            EventRule("abort", mark="abort"),
+            _signature("agentFlow.+|nextAgent(Flow)?|agentReasoning|calledTools|sourceDocuments"),
+            EventRule("metadata|usageMetadata|artifacts|fileAnnotations|action|tts_.+"),
         ],
     ),
-    Protocol(
+    ChatProtocol(
         "n8n",
         "type",
         [
-            _sign("begin", only={"metadata": dict}, mark="start"),
-            _sign("item", only={"metadata": dict}, text="content", promise="metadata"),
-            Rule("end", mark="end"),
-            Rule("error", error="content", mark="error"),
+            _signature("begin", only={"metadata": dict}, mark="start"),
+            _signature("item", only={"metadata": dict}, text="content", promise="metadata"),
+            EventRule("end", mark="end"),
+            EventRule("error", error="content", mark="error"),
         ],
         marks_each_step=True,
     ),
@@ -351,31 +358,31 @@ PROTOCOLS = [
 
 
 @dataclass(frozen=True)
-class Known:
+class KnownEvent:
     """An event of a known protocol, taken out of any envelope, with the rule that it fits."""
 
-    protocol: Protocol
-    rule: Rule
+    protocol: ChatProtocol
+    rule: EventRule
     event: Event
 
     def at(self, paths: str) -> Any:
         return _first(self.event, paths)
 
 
-def recognised(event: Event, protocol: Protocol | None) -> Known | None:
-    """Finds the event's rule in the stream's protocol, or among the signs of all while that is not known."""
-    for view in _views(event):
+def recognised(event: Event, protocol: ChatProtocol | None) -> KnownEvent | None:
+    """Finds the event's rule in the stream's protocol, or among all signatures while that is not known."""
+    for view in _unwrapped(event):
         for one in [protocol] if protocol else PROTOCOLS:
             kind = str(_first(view, one.kind) or "")
             for rule in one.rules:
-                is_alike = (protocol or rule.is_sign) and re.fullmatch(rule.kind, kind) and view.fits(rule.only)
+                is_alike = (protocol or rule.is_signature) and re.fullmatch(rule.kind, kind) and view.fits(rule.only)
                 if is_alike and (not rule.text or _first(view, rule.text) is not None):
-                    return Known(one, rule, view)
+                    return KnownEvent(one, rule, view)
     return None
 
 
 def _first(event: Event, paths: str) -> Any:
-    """A path that starts with * looks into each value of the event."""
+    """Returns the value at the first of the paths that has one. A path that starts with * looks into each value."""
     for path in paths.split():
         if path.startswith("*."):
             value = [one for holder in event.fields.values() if (one := Event(holder).at(path[2:]))] or None
@@ -386,8 +393,8 @@ def _first(event: Event, paths: str) -> Any:
     return None
 
 
-def _views(event: Event) -> Iterator[Event]:
-    """A server may pass an event on as {"event": NAME, "data": …}, or as {NAME: …} as the AWS SDKs do."""
+def _unwrapped(event: Event) -> Iterator[Event]:
+    """Yields the event, and what it wraps as {"event": NAME, "data": …}, or as {NAME: …} as the AWS SDKs do."""
     yield event
     for _ in range(2):
         data = event.data

@@ -7,6 +7,7 @@ from email.utils import parsedate_to_datetime
 
 
 def seconds_asked_for(headers: Mapping[str, str]) -> float:
+    """Returns the wait that Retry-After asks for, or 0. The headers' names are in lower case."""
     asked = headers.get("retry-after", "").strip()
     if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", asked):
         return float(asked)

@@ -1,4 +1,4 @@
-"""What a model's reason for stopping means. A reply may have its end mark, and still not be whole."""
+"""Tell what a model's reason for stopping means. A reply may have its end mark, and still not be whole."""
 
 import re
 from collections.abc import Iterable
@@ -89,9 +89,10 @@ def is_broken_off(word: str) -> bool:
 
 
 def may_bring_a_notice(reason: str) -> bool:
+    """Tells whether a platform may send its own notice in place of the model's text with this reason."""
     return _MAY_BRING_A_NOTICE.fullmatch(name_words(reason)) is not None
 
 
 def ends_in_mid_sentence(text: str) -> bool:
-    """A whole reply may end so too, with a list or a number. This counts only beside another sign."""
+    """Tells whether the text has no closing mark. A whole list or number has none either, so this is a weak sign."""
     return _IN_MID_SENTENCE.fullmatch(text.rstrip()[-1:]) is not None

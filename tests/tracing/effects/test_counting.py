@@ -3,8 +3,7 @@ import json
 import pytest
 
 from chatproof.errors import BrokenError
-from chatproof.tracing.effects.answer import Answer
-from chatproof.tracing.effects.counting import count_records
+from chatproof.tracing.effects.counting import ResponseBody, count_records
 
 MARKER = "cp0123456789"
 
@@ -21,27 +20,31 @@ def lines(header, line, leads):
 SHAPES = {
     "a list": lambda _, leads: leads,
     "wrapped": lambda _, leads: {"data": {"hits": {"total": len(leads), "hits": [{"_source": one} for one in leads]}}},
-    "with the query": lambda asked, leads: {"query": asked, "links": [{"self": f"/x?q={asked}"}], "results": leads},
+    "with the query": lambda query_fields, leads: {
+        "query": query_fields,
+        "links": [{"self": f"/x?q={query_fields}"}],
+        "results": leads,
+    },
     "rows": lambda _, leads: {"rows": [list(one.values()) for one in leads]},
     "strings": lambda _, leads: [one["email"] for one in leads],
     "under their ids": lambda _, leads: {f"lead-{one['id']}": one for one in leads},
-    "under the marker": lambda asked, leads: {asked: [{"id": one["id"]} for one in leads]},
+    "under the marker": lambda query_fields, leads: {query_fields: [{"id": one["id"]} for one in leads]},
     "beside a log": lambda _, leads: {"leads": leads, "activities": [{"about": one["email"]} for one in leads[:1]]},
     "JSON lines": lambda _, leads: "".join(json.dumps(one) + "\n" for one in leads),
-    "JSON lines after the query": lambda asked, leads: "".join(
-        json.dumps(one) + "\n" for one in [{"q": asked}, *leads]
+    "JSON lines after the query": lambda query_fields, leads: "".join(
+        json.dumps(one) + "\n" for one in [{"q": query_fields}, *leads]
     ),
     "JSON in a string": lambda _, leads: {"statusCode": 200, "body": json.dumps(leads)},
     "JSON behind a guard": lambda _, leads: ")]}'\n" + json.dumps(leads),
     "CSV with a transcript": lambda _, leads: lines("id;email;chat", '{id};{email};"Hi\n{note}"', leads),
     "CSV": lambda _, leads: lines("id,email,note", "{id},{email},{note}", leads),
-    "text with the query": lambda asked, leads: lines(f"Results for {asked}", "{email}", leads),
+    "text with the query": lambda query_fields, leads: lines(f"Results for {query_fields}", "{email}", leads),
 }
 
 
 def counted(answer, empty="", sought=MARKER, records=None):
     body, nothing = (one if isinstance(one, str) else json.dumps(one) for one in (answer, empty))
-    count = count_records(Answer(body), Answer(nothing), sought, records)
+    count = count_records(ResponseBody(body), ResponseBody(nothing), sought, records)
     return count.least, count.most
 
 

@@ -76,8 +76,8 @@ def serve(site, style, own, key=None):
 
 def looked(site, get="/leads", **effects):
     settings = Settings.model_validate({"use": {"baseURL": site.url}, "chat": {"effects": effects}})
-    (place := Endpoint(Effect(get=get), settings, None, Secrets())).rehearse("cpffffffffff")
-    return place.look(MARKER)
+    (place := Endpoint(Effect(get=get), settings, None, Secrets())).take_baseline("cpffffffffff")
+    return place.poll(MARKER)
 
 
 def counted(site, get="/leads", **effects):

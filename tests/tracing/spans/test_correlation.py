@@ -139,7 +139,7 @@ ROOT = span(trace=FIRST, at=(1, 3))
 )
 def test_a_call_is_awaited_beyond_the_delay_unless_the_spans_explain_the_whole_turn(monkeypatch, early, tools):
     monkeypatch.setattr(waiting, "_GRACE_S", 0.5)
-    monkeypatch.setattr(waiting, "_LOOK_S", 0)
+    monkeypatch.setattr(waiting, "_POLL_S", 0)
 
     trace = whole(SlowService(*early))
 

@@ -13,7 +13,7 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 
 
 @dataclass(frozen=True)
-class _Piece:
+class _TextRun:
     gap: str
     text: str
     is_button: bool
@@ -25,7 +25,7 @@ class Lines:
     """Collects text piece by piece. White space waits in a gap until more text comes, so none is left at the end."""
 
     def __init__(self) -> None:
-        self._pieces: list[_Piece] = []
+        self._pieces: list[_TextRun] = []
         self._gap = ""
         self._starts_code = False
         self._is_held = False
@@ -44,7 +44,7 @@ class Lines:
             self._gap = self._breaks() + self._gap.rpartition("\n")[2]
         if is_raised and text[0].isdecimal() and not is_button and self._would_join():
             text = f"^{text}"
-        self._pieces.append(_Piece(self._gap, text, is_button, is_raised, self._starts_code))
+        self._pieces.append(_TextRun(self._gap, text, is_button, is_raised, self._starts_code))
         self._gap, self._starts_code, self._is_held = "", False, False
         self._space(rest[len(text) :], spacing)
 
@@ -72,7 +72,7 @@ class Lines:
         return "".join(piece.gap + piece.text for piece in self._pieces[start:]).strip()
 
     def text(self) -> str:
-        lines: list[list[_Piece]] = []
+        lines: list[list[_TextRun]] = []
         for piece in self._pieces:
             if not lines or "\n" in piece.gap:
                 lines.append([])
@@ -95,7 +95,7 @@ class Lines:
             self._gap += white
 
 
-def _without_buttons(line: list[_Piece]) -> str:
+def _without_buttons(line: list[_TextRun]) -> str:
     """Joins a line without its buttons' labels. A button between the words of a sentence is a part of it."""
     if not any(piece.is_button for piece in line):
         return "".join(piece.gap + piece.text for piece in line)

@@ -45,7 +45,7 @@ _CELL_BORDER = "\0"
 
 def read_reply(html: str) -> tuple[str, list[tuple[str, str]]]:
     """Returns the text of a reply, and the label and href of each link. Raises NestedTooDeeplyError."""
-    reader = _Reader(html, is_document=False)
+    reader = _HtmlReader(html, is_document=False)
     return reader.lines.text(), reader.links
 
 
@@ -58,14 +58,14 @@ def visible_text(html: str) -> str:
     - A table's row is one line with " | " between its cells, so that each value can be matched to its column.
     """
     html = _SELF_CLOSING.sub(r"<\1\2></\1>", html)  # or the <script/> of XHTML would hide the rest of the page
-    lines = _Reader(html, is_document=True).lines.text().replace("\xad", "").split("\n")
+    lines = _HtmlReader(html, is_document=True).lines.text().replace("\xad", "").split("\n")
     rows = [[" ".join(cell.split()) for cell in line.split(_CELL_BORDER)] for line in lines]
     # An empty cell stays, so that the others keep their columns.
     return "\n".join(" | ".join(cells if cells[0] else cells[1:]).strip() for cells in rows if any(cells))
 
 
 @dataclass
-class _Element:
+class _OpenElement:
     """How an open element shows its text."""
 
     name: str = ""
@@ -86,14 +86,14 @@ class _Element:
     shows_numbers: bool = False
 
 
-class _Reader:
+class _HtmlReader:
     """Walks the markup once, and leaves what it found in `lines` and `links`."""
 
     def __init__(self, html: str, *, is_document: bool) -> None:
         self.lines = Lines()
         self.links: list[tuple[str, str]] = []
         self._is_document = is_document
-        self._open = [_Element()]
+        self._open = [_OpenElement()]
         self._usual_starts = {1}
         """The numbers at which a list only starts or goes on counting."""
         for node in walk(html):
@@ -131,7 +131,7 @@ class _Reader:
         elif name == "li" and parent.next_number is not None:
             self._number_item(parent, _number(attributes.get("value"), parent.next_number))
 
-    def _end(self, element: _Element) -> None:
+    def _end(self, element: _OpenElement) -> None:
         if element.is_hidden:
             return
         if element.link:
@@ -140,7 +140,7 @@ class _Reader:
             self.lines.end_code()
         self.lines.separate(element.separator)
 
-    def _number_item(self, numbered: _Element, number: int) -> None:
+    def _number_item(self, numbered: _OpenElement, number: int) -> None:
         """Leaves a list's numbers out, unless they are the bot's own words, as in "2024. A good year"."""
         numbered.next_number = number + 1
         if numbered.shows_numbers:
@@ -150,13 +150,13 @@ class _Reader:
             self._usual_starts.add(number + 1)
 
 
-def _styled(name: str, attributes: dict[str, str], parent: _Element, *, is_document: bool) -> _Element:
+def _styled(name: str, attributes: dict[str, str], parent: _OpenElement, *, is_document: bool) -> _OpenElement:
     """Works out how an element shows its text, from its name, its own style and its parent."""
     style = {key: value.strip() for key, value in _DECLARATION.findall(attributes.get("style", "").lower())}
     usual = "table-cell" if name in CELLS else "block" if name in BLOCKS else "inline"
     has_hidden = "hidden" in attributes and not (is_document and attributes["hidden"] == "until-found")
     display = style.get("display") or ("none" if has_hidden else usual)
-    element = _Element(
+    element = _OpenElement(
         name,
         separator="" if display.startswith(("inline", "contents")) else " " if display == "table-cell" else "\n",
         spacing=_SPACINGS.get(style.get("white-space", ""), "keep" if name == "pre" else parent.spacing),

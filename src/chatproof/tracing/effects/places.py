@@ -1,4 +1,4 @@
-"""Where records are looked for: behind an address, or by a team's function. These calls block."""
+"""Look for records behind an address, or by a team's function. These calls block."""
 
 import asyncio
 import inspect
@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 from urllib.parse import parse_qsl, urlsplit
 
-from chatproof.backend.client import NO_BODY, Client, chunks_of
-from chatproof.backend.errors import TroubleError
+from chatproof.backend.errors import BackendError
+from chatproof.backend.http_client import NO_BODY, HttpClient, chunks_of
 from chatproof.backend.network import Network
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.effect import Effect
@@ -17,140 +17,153 @@ from chatproof.model.placeholders import MARKER
 from chatproof.model.settings import Settings
 from chatproof.redaction import credentials
 from chatproof.redaction.secrets import Secrets
-from chatproof.tracing.effects.answer import Answer
-from chatproof.tracing.effects.counting import Count, count_records
-from chatproof.tracing.effects.page import Page
-from chatproof.tracing.effects.paging import Listing, pages_from, with_query
+from chatproof.tracing.effects.counting import RecordCount, ResponseBody, count_records
+from chatproof.tracing.effects.paging import Listing, ResponsePage, pages_from, with_query
 from chatproof.wire.blocked import wall_in_html
 from chatproof.wire.events import quoted
 from chatproof.wire.framing import decoded
 
-LOOK_S = 30
+POLL_TIMEOUT_S = 30
 # How an endpoint answers the request for a page that it does not have.
-_REFUSALS = (400, 404, 416, 422)
-_UNSHOWN = (
+_NO_SUCH_PAGE = (400, 404, 416, 422)
+_MARKER_NOT_SHOWN = (
     "has found something for the marker, but does not show the marker in it; have it list the records with that field"
 )
-_NOT_ITS_OWN = "a record for a marker that was never sent, so it cannot tell one conversation's from another's"
+_IGNORES_THE_MARKER = "a record for a marker that was never sent, so it cannot tell one conversation's from another's"
 
 
 @dataclass(frozen=True)
-class Look:
-    """`doubt` says why finding nothing proves nothing. If it `is_slight`, a record that is due is still missing."""
+class PollResult:
+    """What one poll found.
 
-    count: Count
+    `doubt` says why finding nothing proves nothing. If it `is_slight`, a record that is due still counts as missing.
+    """
+
+    count: RecordCount
     doubt: str = ""
     is_slight: bool = False
     warning: str = ""
     has_the_marker: bool = False
-    """In a record that lacks the text."""
+    """Whether a record has the marker, but lacks the text."""
 
 
 class Place(Protocol):
-    """Each raises BrokenError, with what the place did."""
+    """Somewhere that records can be looked for. Its methods raise BrokenError, whose message follows `name`."""
 
     name: str
 
-    def rehearse(self, decoy: str) -> None:
+    def take_baseline(self, unused_marker: str) -> None:
         """Looks for a marker that nobody has, to see what an answer without a record is like."""
 
-    def look(self, marker: str) -> Look: ...
+    def poll(self, marker: str) -> PollResult:
+        """Counts the records that have the marker."""
 
 
 class Endpoint:
+    """Looks for records with GET requests."""
+
     def __init__(self, effect: Effect, settings: Settings, storage_state: Any, secrets: Secrets) -> None:
         self._effect, self._url = effect, settings.address_of(effect) or ""
         self._headers = {"Accept": "application/json, */*;q=0.8", "Cache-Control": "no-cache"}
         self._headers |= settings.chat.effects.headers
-        self._client = Client(Network(settings, lambda _: True), storage_state, secrets, LOOK_S)
+        self._client = HttpClient(Network(settings, lambda _: True), storage_state, secrets, POLL_TIMEOUT_S)
         self._own_query = dict(parse_qsl(urlsplit(settings.chat.effects.url or "").query))
-        self._decoy = ""
-        self._blank: list[Page] = []
+        self._unused_marker = ""
+        self._baseline: list[ResponsePage] = []
         self.name = urlsplit(self._url).path or "/"
         known = [*credentials.in_address(self._url), *credentials.random_runs(self.name)]
         secrets.add(*(value for value in known if MARKER not in value))
 
-    def rehearse(self, decoy: str) -> None:
-        self._decoy, self._blank = decoy, self._pages(decoy, is_a_decoy=True).pages
+    def take_baseline(self, unused_marker: str) -> None:
+        self._unused_marker, self._baseline = unused_marker, self._pages(unused_marker, is_unused=True).pages
         sought = self._effect.sought
-        for blank in (page.answer for page in self._blank):
-            if blank.reports_an_error:
-                raise BrokenError(f"answered with an error: {quoted(blank.text)}")
-            if MARKER not in sought and count_records(blank, Answer(""), sought, self._effect.records).most:
-                raise BrokenError(f'shows {_NOT_ITS_OWN}; put {MARKER} into "contains"')
+        for baseline in (page.body for page in self._baseline):
+            if baseline.reports_an_error:
+                raise BrokenError(f"answered with an error: {quoted(baseline.text)}")
+            if MARKER not in sought and count_records(baseline, ResponseBody(""), sought, self._effect.records).most:
+                raise BrokenError(f'shows {_IGNORES_THE_MARKER}; put {MARKER} into "contains"')
 
-    def look(self, marker: str) -> Look:
+    def poll(self, marker: str) -> PollResult:
         effect = self._effect
         pages, doubt_about_more = self._pages(marker)
         if not pages:
             doubt = 'answered with HTTP 404; correct the address, or set "none_on_404" if that means no record'
-            return Look(Count(), "" if effect.none_on_404 else doubt, is_slight=MARKER in self.name)
+            return PollResult(RecordCount(), "" if effect.none_on_404 else doubt, is_slight=MARKER in self.name)
         sought = effect.sought.replace(MARKER, marker)
         if (count := self._count(pages, sought, marker)).most:
             # A new record pushes the others on, so one of them may be read on two pages.
             if len(pages) > 1 and count.most > 1 and self._count(self._pages(marker).pages, sought, marker) != count:
                 raise BrokenError("changed its records while its pages were being read; filter by the marker")
-            return Look(count)
+            return PollResult(count)
         if self._count(pages, marker, marker).most:
-            return Look(count, doubt_about_more, is_slight=True, has_the_marker=True)
-        doubts = (self._doubt_about_none(page.answer, marker) for page in pages)
-        return Look(count, *next((doubt for doubt in doubts if doubt[0]), (doubt_about_more, True)))
+            return PollResult(count, doubt_about_more, is_slight=True, has_the_marker=True)
+        doubts = (self._doubt_about_none(page.body, marker) for page in pages)
+        return PollResult(count, *next((doubt for doubt in doubts if doubt[0]), (doubt_about_more, True)))
 
-    def _count(self, pages: Sequence[Page], sought: str, marker: str) -> Count:
-        blank = self._blanks_for(marker)[0]
-        counts = [count_records(page.answer, blank, sought, self._effect.records) for page in pages]
-        return Count(sum(count.least for count in counts), sum(count.most for count in counts))
+    def _count(self, pages: Sequence[ResponsePage], sought: str, marker: str) -> RecordCount:
+        baseline = self._baselines_for(marker)[0]
+        counts = [count_records(page.body, baseline, sought, self._effect.records) for page in pages]
+        return RecordCount(sum(count.least for count in counts), sum(count.most for count in counts))
 
-    def _doubt_about_none(self, answer: Answer, marker: str) -> tuple[str, bool]:
-        def has_more_than_a_blank() -> bool:
-            return bool(answer.traits.difference(*(blank.traits for blank in self._blanks_for(marker))))
+    def _doubt_about_none(self, body: ResponseBody, marker: str) -> tuple[str, bool]:
+        """Returns why a body without the marker may not prove that there is no record, and whether that is slight."""
 
-        if answer.reports_an_error:
-            raise BrokenError(f"answered with an error: {quoted(answer.text)}")
-        if answer.is_a_page and wall_in_html(answer.text):
+        def has_more_than_the_baseline() -> bool:
+            return bool(body.traits.difference(*(baseline.traits for baseline in self._baselines_for(marker))))
+
+        if body.reports_an_error:
+            raise BrokenError(f"answered with an error: {quoted(body.text)}")
+        if body.is_web_page and wall_in_html(body.text):
             raise BrokenError("answered with a page for signing in, or a challenge; give a key in chat.effects.headers")
-        if answer.is_a_page:
+        if body.is_web_page:
             return "answered with a web page, as a wrong address may; name one that answers with data", True
-        if MARKER in self._url and has_more_than_a_blank():
-            self.rehearse(self._decoy)  # another's record may have come, where the filter is ignored
-            if has_more_than_a_blank():
-                return _UNSHOWN, False
+        if MARKER in self._url and has_more_than_the_baseline():
+            self.take_baseline(self._unused_marker)  # another's record may have come, where the filter is ignored
+            if has_more_than_the_baseline():
+                return _MARKER_NOT_SHOWN, False
         return "", False
 
-    def _blanks_for(self, marker: str) -> list[Answer]:
-        """An endpoint that lists everything may have had the real record by then, which is no echo."""
-        without_the_record = [re.sub(f"(?i){marker}", "cp0", page.answer.text) for page in self._blank]
-        return [Answer(re.sub(f"(?i){self._decoy}", marker, text)) for text in without_the_record] or [Answer("")]
+    def _baselines_for(self, marker: str) -> list[ResponseBody]:
+        """Returns the baseline as it would be for this marker.
 
-    def _pages(self, marker: str, *, is_a_decoy: bool = False) -> Listing:
-        """There are none after a 404 that may mean no record."""
+        An endpoint that lists everything may have had the real record by then, which is no echo and is taken out.
+        """
+        without_the_record = [re.sub(f"(?i){marker}", "cp0", page.body.text) for page in self._baseline]
+        return [ResponseBody(re.sub(f"(?i){self._unused_marker}", marker, text)) for text in without_the_record] or [
+            ResponseBody("")
+        ]
+
+    def _pages(self, marker: str, *, is_unused: bool = False) -> Listing:
+        """Reads all pages for a marker. There are none after a 404 that may mean no record."""
         if not (first := self._get(self._url.replace(MARKER, marker), (404,) if MARKER in self._url else ())):
             return Listing([])
-        blank = self._blank[0] if self._blank else None
-        echoes = blank.places_of(self._decoy) if blank else set()
-        if not is_a_decoy and MARKER in self._url and first.places_of(marker) - echoes and not first.link:
+        baseline = self._baseline[0] if self._baseline else None
+        echoes = baseline.fields_with(self._unused_marker) if baseline else set()
+        if not is_unused and MARKER in self._url and first.fields_with(marker) - echoes and not first.link:
             return Listing([first])  # it is the record itself, whose "total" may be a price
-        counts_all_records = bool(blank and blank.said("total") and not blank.records)  # whatever the filter
-        is_filtered = MARKER in self._url and not is_a_decoy and not (blank and blank.records)
+        counts_all_records = bool(
+            baseline and baseline.value_of("total") and not baseline.records
+        )  # whatever the filter
+        is_filtered = MARKER in self._url and not is_unused and not (baseline and baseline.records)
         return pages_from(
             first, self._get_next, self._url, has_a_true_total=not counts_all_records, is_filtered=is_filtered
         )
 
-    def _get_next(self, url: str) -> Page | None:
-        """A link may lack the key that stands in chat.effects.url."""
-        page = self._get(with_query(url, self._own_query) if self._own_query else url, _REFUSALS)
-        if page and page.answer.reports_an_error:
-            raise BrokenError(f"answered with an error: {quoted(page.answer.text)}")
+    def _get_next(self, url: str) -> ResponsePage | None:
+        """Fetches a further page, adding the query of chat.effects.url, as a link may lack the key in it."""
+        page = self._get(with_query(url, self._own_query) if self._own_query else url, _NO_SUCH_PAGE)
+        if page and page.body.reports_an_error:
+            raise BrokenError(f"answered with an error: {quoted(page.body.text)}")
         return page
 
-    def _get(self, url: str, statuses_of_none: Sequence[int]) -> Page | None:
+    def _get(self, url: str, statuses_of_none: Sequence[int]) -> ResponsePage | None:
         try:
             with self._client.request("GET", url, self._headers, NO_BODY) as response:
                 if response.status == 202:
                     raise BrokenError("answered with HTTP 202, and so has not looked yet")
                 body = "".join(decoded(chunks_of(response), response.headers.get("content-type", "")))
-                return Page(url, response.headers, body)
-        except TroubleError as trouble:
+                return ResponsePage(url, response.headers, body)
+        except BackendError as trouble:
             if trouble.status in statuses_of_none:
                 return None
             if trouble.status in (401, 403):
@@ -162,28 +175,30 @@ class Endpoint:
 
 
 class Function:
-    """It takes the marker, and returns the records or their number."""
+    """Looks for records with a team's function, which takes the marker and returns the records or their number."""
 
     def __init__(self, effect: Effect) -> None:
         self._effect = effect
         self.name = f"{getattr(effect.call, '__name__', type(effect.call).__name__)}()"
 
-    def rehearse(self, decoy: str) -> None:
-        if self.look(decoy).count.most:
-            raise BrokenError(f"returns {_NOT_ITS_OWN}; have it return only those with the marker that it is given")
+    def take_baseline(self, unused_marker: str) -> None:
+        if self.poll(unused_marker).count.most:
+            raise BrokenError(
+                f"returns {_IGNORES_THE_MARKER}; have it return only those with the marker that it is given"
+            )
 
-    def look(self, marker: str) -> Look:
+    def poll(self, marker: str) -> PollResult:
         found, sought = self._call(marker), (self._effect.contains or "").replace(MARKER, marker).casefold()
         if isinstance(found, list):
             texts = [_as_text(record).casefold() for record in found]
             number, is_shown = sum(sought in text for text in texts), all(marker in text for text in texts)
-            doubt = "" if number or is_shown else _UNSHOWN
-            return Look(Count(number, number), doubt, has_the_marker=bool(found) and not number)
+            doubt = "" if number or is_shown else _MARKER_NOT_SHOWN
+            return PollResult(RecordCount(number, number), doubt, has_the_marker=bool(found) and not number)
         if isinstance(found, int) and found >= 0 and not sought:
             warning = (
                 f"{self.name} returns True or False, so a duplicate would pass; return the records or their number"
             )
-            return Look(Count(int(found), int(found)), warning=warning * (found is True))
+            return PollResult(RecordCount(int(found), int(found)), warning=warning * (found is True))
         wanted = 'a list of the records, for "contains" to look into' if sought else "the records, or their number"
         raise BrokenError(f"returned {type(found).__name__}; return {wanted}")
 
@@ -206,6 +221,6 @@ async def _awaited(result: Awaitable[Any]) -> Any:
 
 
 def _as_text(record: Any) -> str:
-    """The text of an object or of a database's row may not show its fields."""
+    """Returns a record's text with its fields, which str() of an object or a database's row may not show."""
     fields = record if isinstance(record, Iterable) and not isinstance(record, str) else []
     return " ".join(map(str, [record, *fields, *getattr(record, "__dict__", {}).values()]))

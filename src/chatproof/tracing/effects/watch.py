@@ -1,4 +1,4 @@
-"""Poll a place for the whole time in which a record may come. These calls block."""
+"""Poll for records for the whole time in which one may come. These calls block."""
 
 import time
 from collections.abc import Callable
@@ -9,69 +9,69 @@ from typing import TypeVar
 from chatproof.errors import BrokenError
 from chatproof.model.effect import Effect, Sighting
 from chatproof.system.background import in_background
-from chatproof.tracing.effects.places import LOOK_S, Look, Place
+from chatproof.tracing.effects.places import POLL_TIMEOUT_S, Place, PollResult
 
 T = TypeVar("T")
-_SHORTEST_PAUSE_S, _LONGEST_PAUSE_S, _LOOKS = 0.25, 5, 20
+_SHORTEST_PAUSE_S, _LONGEST_PAUSE_S, _POLLS = 0.25, 5, 20
 _RETRY_PAUSES_S = (0.25, 0.5, 1)
 
 
-def rehearse(place: Place, decoy: str) -> str | None:
-    """Why the place is of no use, if it is not."""
+def rehearse(source: Place, unused_marker: str) -> str | None:
+    """Tries a source before any question is sent. Returns why it is of no use, or None."""
     try:
-        _insist(partial(place.rehearse, decoy))
+        _with_retries(partial(source.take_baseline, unused_marker))
     except BrokenError as error:
-        return f"{place.name} {error}"
+        return f"{source.name} {error}"
     return None
 
 
-def watch(place: Place, effect: Effect, marker: str, new_decoy: Callable[[], str]) -> Sighting:
-    """Only a record too many ends it early."""
-    began, seen = time.monotonic(), Sighting(place=place.name, marker=marker)
-    pause_s = min(max(effect.within_s / _LOOKS, _SHORTEST_PAUSE_S), _LONGEST_PAUSE_S)
+def watch(source: Place, effect: Effect, marker: str, new_marker: Callable[[], str]) -> Sighting:
+    """Polls for all of `within_s`, as a duplicate may come late. Only a record too many ends the wait early."""
+    began, seen = time.monotonic(), Sighting(place=source.name, marker=marker)
+    pause_s = min(max(effect.within_s / _POLLS, _SHORTEST_PAUSE_S), _LONGEST_PAUSE_S)
     try:
-        _insist(partial(place.rehearse, new_decoy()))
+        _with_retries(partial(source.take_baseline, new_marker()))
         while (left_s := began + effect.within_s - time.monotonic()) > 0 and seen.peak <= effect.count:
-            with suppress(BrokenError):  # the last look decides
-                _note(seen, _in_time(partial(place.look, marker)), time.monotonic() - began)
+            with suppress(BrokenError):  # the last poll decides
+                _note(seen, _with_timeout(partial(source.poll, marker)), time.monotonic() - began)
             time.sleep(0 if seen.peak > effect.count else min(pause_s, left_s))
         if seen.peak <= effect.count:
-            _note(seen, _insist(partial(place.look, marker)), time.monotonic() - began)
-        if seen.peak:  # a place that ignores the marker may have been empty at first
-            _insist(partial(place.rehearse, new_decoy()))
+            _note(seen, _with_retries(partial(source.poll, marker)), time.monotonic() - began)
+        if seen.peak:  # a source that ignores the marker may have been empty at first
+            _with_retries(partial(source.take_baseline, new_marker()))
     except BrokenError as error:
         seen.trouble = str(error)
     return seen
 
 
-def _note(seen: Sighting, look: Look, after_s: float) -> None:
-    seen.least, seen.most, seen.peak = look.count.least, look.count.most, max(seen.peak, look.count.least)
-    seen.doubt, seen.is_doubt_slight, seen.warning = look.doubt, look.is_slight, look.warning
-    seen.has_the_marker = look.has_the_marker
+def _note(seen: Sighting, result: PollResult, after_s: float) -> None:
+    seen.least, seen.most, seen.peak = result.count.least, result.count.most, max(seen.peak, result.count.least)
+    seen.doubt, seen.is_doubt_slight, seen.warning = result.doubt, result.is_slight, result.warning
+    seen.has_the_marker = result.has_the_marker
     if seen.least and seen.first_after_s is None:
         seen.first_after_s = after_s
 
 
-def _insist(call: Callable[[], T]) -> T:
+def _with_retries(call: Callable[[], T]) -> T:
     for pause_s in _RETRY_PAUSES_S:
         try:
-            return _in_time(call)
-        except _SilenceError:
+            return _with_timeout(call)
+        except _PollTimeoutError:
             raise
         except BrokenError:
             time.sleep(pause_s)
-    return _in_time(call)
+    return _with_timeout(call)
 
 
-class _SilenceError(BrokenError):
-    pass
+class _PollTimeoutError(BrokenError):
+    """A poll took too long, and so is not tried again."""
 
 
-def _in_time(call: Callable[[], T]) -> T:
-    """In a thread that can be left behind, as a team's function may never return."""
+def _with_timeout(call: Callable[[], T]) -> T:
+    """Makes the call in a thread that can be left behind, as a team's function may never return."""
     try:
-        return in_background(call).result(LOOK_S)
+        return in_background(call).result(POLL_TIMEOUT_S)
     except RecursionError:
         raise BrokenError("answered with JSON that is nested too deeply to be read") from None
     except TimeoutError:
-        raise _SilenceError(f"had not answered after {LOOK_S} s") from None
+        raise _PollTimeoutError(f"had not answered after {POLL_TIMEOUT_S} s") from None

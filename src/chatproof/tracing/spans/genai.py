@@ -24,25 +24,26 @@ _DEEPEST = 50
 
 
 def kind_of(span: Span) -> str | None:
-    """Never by its name, which differs between versions of the conventions."""
+    """Returns "model", "tool", "retrieval" or None. A span's name is no guide, as it differs between versions."""
     if span.attributes.get("mcp.method.name") == "tools/call":
         return "tool"
     return _KINDS.get(str(span.attributes.get("gen_ai.operation.name")))
 
 
 def trace_of(spans: Sequence[Span]) -> Trace:
+    """Sums spans up as the retrievals, tool calls and model calls that the checks read."""
     spans = sorted(spans, key=lambda span: span.start)
     models = sorted((span for span in spans if kind_of(span) == "model"), key=lambda span: span.end)
     asked_for = [str(part.get("name")) for span in models for part in _parts(span, "tool_call")]
     return Trace(
         retrievals=[_retrieval(span) for span in spans if kind_of(span) == "retrieval"],
-        tool_calls=[*_tool_calls(spans, asked_for), *(call for span in models for call in _providers_calls(span))],
+        tool_calls=[*_tool_calls(spans, asked_for), *(call for span in models for call in _provider_tool_calls(span))],
         model_calls=list(map(_model_call, models)),
     )
 
 
 def questions_in(span: Span) -> list[str]:
-    """What it has of the visitor's latest message."""
+    """Returns what the span has of the visitor's latest message."""
     messages = _objects(_content(span, "input.messages"))
     latest = [message for message in messages if message.get("role") == "user"][-1:]
     return list(filter(None, [_text_of_messages(latest), _text_in(span.attributes.get("gen_ai.retrieval.query.text"))]))
@@ -56,7 +57,7 @@ def ancestors_of(span: Span, by_id: dict[str, Span]) -> Iterator[Span]:
 
 
 def _content(span: Span, name: str) -> Any:
-    """It is structured, or JSON in a string. JSON that a limit on attributes has cut short is as good as absent."""
+    """Returns a gen_ai attribute, parsing JSON in a string. JSON that was cut short counts as absent."""
     value = span.attributes.get(f"gen_ai.{name}")
     if not isinstance(value, str) or not re.match(r'\s*(\{\s*["}]|\[\s*[\[{"\]\d])', value):
         return value
@@ -75,7 +76,7 @@ def _text_in(value: Any) -> str | None:
 
 
 def _texts(value: Any, depth: int) -> Iterator[str]:
-    """A prompt may hold JSON, with its escapes."""
+    """Yields the strings of a value with their escapes undone, as a prompt may hold JSON."""
     if isinstance(value, dict | list):
         items = value.values() if isinstance(value, dict) else value
         yield from (text for item in items if depth < _DEEPEST for text in _texts(item, depth + 1))
@@ -84,7 +85,7 @@ def _texts(value: Any, depth: int) -> Iterator[str]:
 
 
 def _text_of_messages(messages: Any) -> str | None:
-    """Without their roles and the kinds of their parts."""
+    """Returns what the messages say, without their roles and the kinds of their parts."""
     parts = [part for one in _objects(messages) for part in _objects(one.get("parts")) or [one]]
     said = [item for part in parts for key, item in part.items() if key not in ("role", "type", "id")]
     return _text_in(said or messages)
@@ -114,7 +115,7 @@ def _document(found: Any) -> Document:
 
 
 def _tool_calls(spans: Sequence[Span], asked_for: Sequence[str]) -> Iterator[ToolCall]:
-    """The orchestrator, an MCP client and its server may each have a span of one call. The innermost stands for it."""
+    """Yields each call by its innermost span: the orchestrator, an MCP client and its server may each have one."""
     by_id = {span.id: span for span in spans}
     chains = [
         [span, *(one for one in ancestors_of(span, by_id) if kind_of(one) == "tool" and _are_one_tool(one, span))]
@@ -134,14 +135,14 @@ def _tool_calls(spans: Sequence[Span], asked_for: Sequence[str]) -> Iterator[Too
         yield ToolCall(
             tool=name,
             aliases=sorted(set(others) - {name}),
-            arguments=_bounded(arguments, 0),
+            arguments=_storable(arguments, 0),
             result=_text_in(result),
             error=max(errors, key=len, default=None),
         )
 
 
 def _tool_of(span: Span) -> str:
-    """An MCP client's span has it only in its name."""
+    """Returns the tool's name, which an MCP client's span has only in its own name."""
     return str(span.attributes.get("gen_ai.tool.name") or span.name.partition("tools/call ")[2])
 
 
@@ -150,14 +151,14 @@ def _are_one_tool(span: Span, other: Span) -> bool:
     return len(names) == 1 or "" in names
 
 
-def _bounded(value: Any, depth: int) -> Any:
-    """It is stored, so it must survive the way to JSON and back."""
+def _storable(value: Any, depth: int) -> Any:
+    """Limits a value's depth and mends its strings, so that it survives the way to results.json and back."""
     if depth > _DEEPEST:
         return "..."
     if isinstance(value, dict):
-        return {_bounded(key, depth): _bounded(item, depth + 1) for key, item in value.items()}
+        return {_storable(key, depth): _storable(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list):
-        return [_bounded(item, depth + 1) for item in value]
+        return [_storable(item, depth + 1) for item in value]
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
@@ -166,8 +167,8 @@ def _parts(span: Span, kind: str) -> list[dict[str, Any]]:
     return [part for message in messages for part in _objects(message.get("parts")) if part.get("type") == kind]
 
 
-def _providers_calls(span: Span) -> list[ToolCall]:
-    """The model's provider runs these itself, and so they have no spans."""
+def _provider_tool_calls(span: Span) -> list[ToolCall]:
+    """Returns the calls that the model's provider ran itself, which have no spans."""
     return [ToolCall(tool=str(part.get("name") or "")) for part in _parts(span, "server_tool_call")]
 
 

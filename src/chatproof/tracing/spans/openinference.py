@@ -11,7 +11,7 @@ _HIDDEN = "__REDACTED__"
 
 
 def with_genai_attributes(attributes: dict[str, Any], span_name: str) -> dict[str, Any]:
-    """Attributes that the span has in both conventions keep their GenAI value."""
+    """Adds the GenAI attributes. Where the span has both conventions, its own GenAI value stays."""
     operation = _OPERATIONS.get(str(attributes.get("openinference.span.kind")).upper())
     if not operation:
         return attributes
@@ -64,7 +64,7 @@ def _document(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def _items(attributes: dict[str, Any], name: str) -> list[dict[str, Any]]:
-    """A list is exported flat, as in llm.tools.0.tool.json_schema."""
+    """Rebuilds a list that was exported flat, as in llm.tools.0.tool.json_schema."""
     items: dict[int, dict[str, Any]] = defaultdict(dict)
     for key, value in attributes.items():
         number, _, rest = key.removeprefix(f"{name}.").partition(".")

@@ -17,7 +17,7 @@ _ERROR = (2, "2", "STATUS_CODE_ERROR")
 
 @dataclass(frozen=True)
 class Span:
-    """Ids are in hex, and times are Unix times. `error` is None unless it failed."""
+    """One span, with ids in hex and Unix times. `error` is None unless it failed."""
 
     trace_id: str
     id: str
@@ -31,7 +31,7 @@ class Span:
 
 
 def from_protobuf(body: bytes) -> Any:
-    """As JSON would have it, but for ids in base64. Raises ValueError."""
+    """Decodes a request to what its JSON would be, but with ids in base64. Raises ValueError."""
     from google.protobuf.json_format import MessageToDict
     from google.protobuf.message import DecodeError
     from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
@@ -43,7 +43,7 @@ def from_protobuf(body: bytes) -> Any:
 
 
 def spans_in(request: Any) -> list[Span]:
-    """Raises ValueError. Metrics and logs have none."""
+    """Returns the spans of an export request; one for metrics or logs has none. Raises ValueError."""
     if not isinstance(request, dict) or (request and not any(key.startswith("resource") for key in request)):
         raise ValueError('it is no OTLP, as it has no "resourceSpans"')
     try:
@@ -76,7 +76,7 @@ def _span(span: dict[str, Any]) -> Span:
 
 
 def _get(holder: dict[str, Any], key: str) -> Any:
-    """Some writers keep protobuf's own spelling, as in trace_id."""
+    """Reads a camelCase key, or protobuf's own spelling of it, such as trace_id, which some writers keep."""
     return holder[key] if key in holder else holder.get(re.sub("[A-Z]", r"_\g<0>", key).lower())
 
 

@@ -14,19 +14,18 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from chatproof.errors import BrokenError
-from chatproof.tracing.spans.export_file import MOST_BYTES, TROUBLE
 from chatproof.tracing.spans.otlp import from_protobuf, spans_in
-from chatproof.tracing.spans.store import SpanStore
+from chatproof.tracing.spans.store import LOSS_KEY, MOST_BYTES, SpanStore
 
 _PROTOBUF, _JSON = "application/x-protobuf", "application/json"
 
 
 @contextmanager
 def receiving(host: str, port: int, store: SpanStore, spool: Path | None = None) -> Iterator[str]:
-    """Yields the endpoint. With a `spool`, the spans go into that file, for other processes to read."""
+    """Runs the receiver and yields its address. With a `spool`, spans go into that file for other processes."""
     listener = _listen(host, port)
     app = web.Application(client_max_size=MOST_BYTES)
-    intake = _Intake(store, spool)
+    intake = _ExportHandler(store, spool)
     app.add_routes([web.post("/v1/{signal:metrics|logs}", _ignore), web.post("/{path:.*}", intake.take)])
     loop, runner = asyncio.new_event_loop(), web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
     thread = threading.Thread(target=loop.run_forever, daemon=True)
@@ -61,7 +60,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 async def _ignore(request: web.Request) -> web.Response:
-    """One endpoint usually stands for all three signals, and an error would fill the backend's log."""
+    """Accepts metrics and logs, which usually go to the same endpoint. An error would fill the backend's log."""
     return _accepted(request)
 
 
@@ -70,7 +69,7 @@ def _accepted(request: web.Request) -> web.Response:
     return web.Response(body=b"{}" if is_json else b"", content_type=_JSON if is_json else _PROTOBUF)
 
 
-class _Intake:
+class _ExportHandler:
     def __init__(self, store: SpanStore, spool: Path | None) -> None:
         self._store, self._spool = store, spool
 
@@ -96,8 +95,8 @@ class _Intake:
         return _accepted(request)
 
     def _lost(self, cause: str) -> None:
-        self._store.note_trouble(trouble := f"a batch of spans was refused, as {cause.removeprefix('as ')}")
-        self._write({TROUBLE: trouble})
+        self._store.note_loss(loss := f"a batch of spans was refused, as {cause.removeprefix('as ')}")
+        self._write({LOSS_KEY: loss})
 
     def _write(self, data: Any) -> None:
         if self._spool:

@@ -1,4 +1,4 @@
-"""Where a run gets the backend's spans, and how long it waits for those of a turn."""
+"""Set up where a run gets the backend's spans, and wait for those of a turn."""
 
 import time
 from collections import Counter
@@ -15,27 +15,26 @@ from chatproof.model.trace import Trace
 from chatproof.redaction import credentials
 from chatproof.redaction.secrets import Secrets
 from chatproof.runner.web_server import serving
-from chatproof.tracing.spans.correlation import Asked, Tie, has_room_for_more, spans_around, tie
-from chatproof.tracing.spans.export_file import ExportFile
+from chatproof.tracing.spans.correlation import Asked, TurnSpans, has_unexplained_time, spans_around, tie
 from chatproof.tracing.spans.genai import kind_of, trace_of
-from chatproof.tracing.spans.store import SpanStore
+from chatproof.tracing.spans.store import ExportFile, SpanStore
 
 NOT_AWAITED = "the run did not wait for the spans of this turn; run the probe again"
 _SPOOL = "spans.jsonl"
-_LOOK_S = 0.25
-# For spans that may still be on their way.
+_POLL_S = 0.25
+# The wait beyond chat.traces.delay for spans that are plainly on their way.
 _GRACE_S = 5
 
 
 def goes_only_to_its_own_server(settings: Settings) -> bool:
-    """Nobody else can know a port that is chosen anew in each run."""
+    """Tells whether no spans can come: only the run's own webServer learns of a port that is chosen anew."""
     traces = settings.chat.traces
     return traces is not None and traces.port == 0 and settings.web_server is None
 
 
 @contextmanager
 def serving_with_spans(suite: Suite, shared: Path | None = None) -> Iterator[SpanStore | None]:
-    """The receiver first, and then webServer, which is told of it. `shared` is the folder of pytest-xdist's workers."""
+    """Starts the receiver, and then webServer, which is told of it. `shared` is pytest-xdist's common folder."""
     traces, server = suite.settings.chat.traces, suite.settings.web_server
     if not traces or traces.file or goes_only_to_its_own_server(suite.settings):
         spans = spans_of_a_worker(suite, None)
@@ -56,6 +55,7 @@ def serving_with_spans(suite: Suite, shared: Path | None = None) -> Iterator[Spa
 
 
 def spans_of_a_worker(suite: Suite, shared: Path | None) -> SpanStore | None:
+    """Returns a store that follows the configured file, or the one that the receiver writes for the workers."""
     traces = suite.settings.chat.traces
     if traces and traces.file:
         return ExportFile(suite.root / traces.file, traces.file, is_live=True)
@@ -73,7 +73,7 @@ def await_trace(
     is_needed: bool,
     must_be_whole: bool = False,
 ) -> Trace:
-    """Blocks for the whole delay, as any span may show a call that is forbidden or that failed.
+    """Returns a turn's trace after the whole delay, as any span may show a call that is forbidden or that failed.
 
     One that `is_needed` decides a check, and is worth a longer wait even if nothing has come. One that `must_be_whole`
     is to prove that a call was not made.
@@ -82,29 +82,29 @@ def await_trace(
     time.sleep(max(deadline - time.time(), 0))
     while True:
         store.refresh()
-        tied = tie(store, turns, index)
-        trace = _as_trace(store, tied, turns[index])
+        found = tie(store, turns, index)
+        trace = _as_trace(store, found, turns[index])
         is_due = (
-            tied.is_unfinished
-            or (not _has_a_model(tied) and (is_needed or tied.spans))
+            found.is_unfinished
+            or (not _has_a_model(found) and (is_needed or found.spans))
             or (is_needed and trace.asked_in_vain)
-            or (must_be_whole and has_room_for_more(tied.spans))
+            or (must_be_whole and has_unexplained_time(found.spans))
         )
         if not is_due or time.time() >= deadline + _GRACE_S:
             break
-        time.sleep(_LOOK_S)
+        time.sleep(_POLL_S)
     store.note_judged(turns[index].trace_id)
     if must_be_whole:
-        trace.doubt = trace.doubt or _why_not_whole(store, tied, trace)
+        trace.doubt = trace.doubt or _why_not_whole(store, found, trace)
     return trace
 
 
-def _why_not_whole(store: SpanStore, tied: Tie, trace: Trace) -> str:
+def _why_not_whole(store: SpanStore, found: TurnSpans, trace: Trace) -> str:
     if store.has_had_a_late_call:
         return (
             "a tool's span of another turn came too late to be checked, and so may this turn's; raise chat.traces.delay"
         )
-    if not (spans_around(tied.spans) or all(call.finish_reasons for call in trace.model_calls)):
+    if not (spans_around(found.spans) or all(call.finish_reasons for call in trace.model_calls)):
         return "nothing shows that all spans have come; export one around the turn, and gen_ai.response.finish_reasons"
     return ""
 
@@ -114,10 +114,10 @@ def take_exported_spans(run: Run, path: Path, secrets: Secrets) -> None:
     read_start(path, 1)
     store = ExportFile(path, shown(path), is_live=False)
     store.refresh()
-    if trouble := store.trouble_since(0) or ("" if store.count else "it has no spans; export OTLP/JSON"):
-        raise InputError(f"--spans {shown(path)}: {trouble}")
+    if loss := store.loss_since(0) or ("" if store.count else "it has no spans; export OTLP/JSON"):
+        raise InputError(f"--spans {shown(path)}: {loss}")
     for attempt in (attempt for result in run.probes for attempt in result.samples):
-        asked = list(map(_as_asked, attempt.turns))
+        asked = list(map(_as_sent_turn, attempt.turns))
         for index, turn in enumerate(attempt.turns):
             trace = _as_trace(store, tie(store, asked, index), asked[index])
             note_secrets_in(trace, secrets)
@@ -125,12 +125,12 @@ def take_exported_spans(run: Run, path: Path, secrets: Secrets) -> None:
 
 
 def note_secrets_in(trace: Trace, secrets: Secrets) -> None:
-    """In the parts of it that are stored."""
+    """Notes the secrets in the parts of a trace that are stored, so that they are redacted."""
     secrets.add_seen(credentials.in_remarks(trace.model_dump(exclude={"id", "doubt"})))
 
 
 def _joined(recorded: Trace, exported: Trace) -> Trace:
-    """A file may be of one service alone. What the run has seen did happen."""
+    """Joins an exported trace with the recorded one. What the run saw stays, as a file may be of one service alone."""
     if exported.doubt and not recorded.is_empty:
         return recorded
     unmatched = Counter((call.tool, bool(call.error)) for call in recorded.tool_calls)
@@ -140,23 +140,23 @@ def _joined(recorded: Trace, exported: Trace) -> Trace:
     return exported.model_copy(update=kept)
 
 
-def _as_asked(turn: TurnResult) -> Asked:
+def _as_sent_turn(turn: TurnResult) -> Asked:
     began = turn.started_at.timestamp()
     return Asked(turn.reply.sent, turn.trace.id if turn.trace else "", began, began + (turn.reply.total_s or 0))
 
 
-def _as_trace(store: SpanStore, tied: Tie, turn: Asked) -> Trace:
-    doubt = store.trouble_since(turn.began) or tied.doubt or ("" if _has_a_model(tied) else _why_none(store, tied))
-    return trace_of(tied.spans).model_copy(update={"id": turn.trace_id, "doubt": doubt})
+def _as_trace(store: SpanStore, found: TurnSpans, turn: Asked) -> Trace:
+    doubt = store.loss_since(turn.began) or found.doubt or ("" if _has_a_model(found) else _why_none(store, found))
+    return trace_of(found.spans).model_copy(update={"id": turn.trace_id, "doubt": doubt})
 
 
-def _has_a_model(tied: Tie) -> bool:
-    """Every turn has one. Without it, the backend's spans do not cover what it does."""
-    return any(kind_of(span) == "model" for span in tied.spans)
+def _has_a_model(found: TurnSpans) -> bool:
+    """Tells whether a span is a model call. Every turn makes one, so without it the spans are incomplete."""
+    return any(kind_of(span) == "model" for span in found.spans)
 
 
-def _why_none(store: SpanStore, tied: Tie) -> str:
-    if tied.spans:
+def _why_none(store: SpanStore, found: TurnSpans) -> str:
+    if found.spans:
         return 'no span of this turn is a model call; export those, with gen_ai.operation.name "chat"'
     if store.count:
         return "spans came, but none of this turn; have the backend pass traceparent on, or raise chat.traces.delay"

@@ -1,4 +1,4 @@
-"""A connection to an ASP.NET Core SignalR hub: negotiation, the handshake, records and pings."""
+"""Connect to an ASP.NET Core SignalR hub: negotiation, the handshake, records and pings."""
 
 import json
 import logging
@@ -13,19 +13,15 @@ from urllib.parse import quote, urlencode, urljoin, urlsplit
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, reconnect
 
-from chatproof.backend.client import NO_BODY, Client, chunks_of
-from chatproof.backend.errors import TroubleError, is_a_page, page_instead, refusal, unreachable
-from chatproof.backend.feed import Feed
+from chatproof.backend.background_reader import BackgroundReader
+from chatproof.backend.errors import BackendError, connection_error, is_web_page, status_error, web_page_error
+from chatproof.backend.http_client import NO_BODY, HttpClient, chunks_of
 from chatproof.backend.network import origin_of, without_login
 from chatproof.model.backends import SignalR, over_http
 from chatproof.redaction.secrets import Secrets
 from chatproof.wire.events import quoted
 from chatproof.wire.framing import parsed
-from chatproof.wire.hub_protocol import (
-    END_OF_RECORD,
-    PING,
-    Record,
-)
+from chatproof.wire.hub_protocol import END_OF_RECORD, PING, Record
 from chatproof.wire.limits import MOST_RESPONSE, OVER
 
 _PING_EVERY_S = 15
@@ -35,19 +31,19 @@ _TOO_BIG = 1009
 _UNLOGGED = logging.Logger("unlogged", logging.CRITICAL)
 
 
-class _Connecting(reconnect):
-    def process_redirect(self, exc: Exception) -> Exception:
-        """A browser's socket follows none either."""
-        return exc
-
-
-class Hub:
-    """One connection. records() makes it, and yields the answer to the handshake first."""
+class SignalRConnection:
+    """One WebSocket to a hub. Nothing happens until records() is read."""
 
     def __init__(
-        self, url: str, wire: SignalR, headers: Mapping[str, str], client: Client, secrets: Secrets, timeout_s: float
+        self,
+        url: str,
+        wire: SignalR,
+        headers: Mapping[str, str],
+        client: HttpClient,
+        secrets: Secrets,
+        timeout_s: float,
     ) -> None:
-        self.size_heard = 0
+        self.received_size = 0
         self._url = url
         self._headers = dict(headers)
         self._token = wire.access_token and wire.access_token.strip().removeprefix("Bearer ")
@@ -59,52 +55,57 @@ class Hub:
         self._ping_due = float("inf")
 
     def send(self, record: Record) -> None:
-        """If the socket has closed, records() tells."""
+        """Sends a record. A closed socket is no error here, as records() then ends."""
         with suppress(ConnectionClosed):
             if self._socket:
                 self._socket.send(json.dumps(record) + END_OF_RECORD)
 
-    def records(self, feed: Feed[Record]) -> Generator[Record, None, None]:
+    def records(self, reader: BackgroundReader[Record]) -> Generator[Record, None, None]:
+        """Connects, and yields the answer to the handshake and then every record but pings."""
         query = {} if self._skips_negotiation else {"id": self._negotiate()}
         with ExitStack() as stack:
             connection = self._socket = self._connect(query, stack)
-            feed.on_stop(partial(connection.socket.shutdown, socket.SHUT_RD))
+            reader.on_stop(partial(connection.socket.shutdown, socket.SHUT_RD))
             self.send({"protocol": "json", "version": 1})
             self._ping_due = time.monotonic() + _PING_EVERY_S
             for text in self._texts(connection):
                 if not isinstance(record := parsed(text), dict):
-                    raise TroubleError("unreadable", f"the hub sent a record that is no JSON object: {quoted(text)}")
+                    raise BackendError("unreadable", f"the hub sent a record that is no JSON object: {quoted(text)}")
                 if record.get("type") != PING:
                     yield record
 
     def _negotiate(self) -> str:
+        """Returns the connection's id, after any redirects such as Azure SignalR Service gives."""
         for _ in range(_MOST_NEGOTIATIONS):
-            answer = self._offer()
+            answer = self._post_negotiate()
             if "ProtocolVersion" in answer:
-                raise TroubleError("unreadable", "this is classic ASP.NET SignalR; only ASP.NET Core's is supported")
+                raise BackendError("unreadable", "this is classic ASP.NET SignalR; only ASP.NET Core's is supported")
             if answer.get("error"):
-                raise TroubleError("unreadable", f"the hub refused to negotiate: {quoted(str(answer['error']))}")
+                raise BackendError("unreadable", f"the hub refused to negotiate: {quoted(str(answer['error']))}")
             if not answer.get("url"):
-                return _id_in(answer)
-            self._go_to(urljoin(self._url, over_http(str(answer["url"]))), answer.get("accessToken"))
-        raise TroubleError("unreadable", f"the hub still redirects after {_MOST_NEGOTIATIONS} negotiations")
+                return _connection_id_in(answer)
+            self._redirect_to(urljoin(self._url, over_http(str(answer["url"]))), answer.get("accessToken"))
+        raise BackendError("unreadable", f"the hub still redirects after {_MOST_NEGOTIATIONS} negotiations")
 
-    def _offer(self) -> Record:
+    def _post_negotiate(self) -> Record:
         parts = urlsplit(self._url)
         url = parts._replace(path=f"{parts.path.rstrip('/')}/negotiate").geturl()
         url = url if "negotiateVersion=" in parts.query else _with_query(url, {"negotiateVersion": "1"})
         with self._client.request("POST", url, self._own_headers(), NO_BODY) as response:
             body = b"".join(chunks_of(response)).decode("utf-8-sig", "replace")
             answered_at = response.url or url
-        if is_a_page(body):
-            raise page_instead(url, body)
+        if is_web_page(body):
+            raise web_page_error(url, body)
         if not isinstance(answer := parsed(body), dict):
-            raise TroubleError("unreadable", f"{parts.path}/negotiate does not answer as a SignalR hub does")
+            raise BackendError("unreadable", f"{parts.path}/negotiate does not answer as a SignalR hub does")
         if origin_of(answered_at) != origin_of(url):  # as from http to https
-            self._go_to(parts._replace(**dict(zip(("scheme", "netloc"), urlsplit(answered_at), strict=False))).geturl())
+            self._redirect_to(
+                parts._replace(**dict(zip(("scheme", "netloc"), urlsplit(answered_at), strict=False))).geturl()
+            )
         return answer
 
-    def _go_to(self, url: str, token: Any = None) -> None:
+    def _redirect_to(self, url: str, token: Any = None) -> None:
+        """Moves on to another address. Another origin gets only the redirect's token, and none of our credentials."""
         self._client.network.check(url)
         if origin_of(url) != origin_of(self._url):
             self._headers, self._token = {}, None
@@ -119,7 +120,7 @@ class Hub:
         headers = self._client.headers_for(url, self._own_headers())
         address = _with_query(without_login(url), query | ({"access_token": self._token} if self._token else {}))
         try:
-            connecting = _Connecting(
+            connecting = _ConnectWithoutRedirects(
                 "ws" + address[len("http") :],
                 ssl=network.tls if origin_of(url)[0] == "https" else None,
                 user_agent_header=headers.pop("User-Agent"),
@@ -136,17 +137,17 @@ class Hub:
         except InvalidStatus as error:
             response = error.response
             said = dict(response.headers.raw_items())
-            raise refusal(url, response.status_code, said, "", _no_socket(response.status_code)) from None
+            raise status_error(url, response.status_code, said, "", _no_socket(response.status_code)) from None
         except (WebSocketException, OSError, ValueError) as error:
-            raise unreachable(url, error) from None
+            raise connection_error(url, error) from None
 
     def _texts(self, connection: ClientConnection) -> Iterator[str]:
-        """A frame may hold many records, or part of one."""
+        """Yields the text of each record. A frame may hold many records, or part of one."""
         parts: list[str] = []
         for frame in self._frames(connection):
-            self.size_heard += len(frame)
-            if self.size_heard > MOST_RESPONSE:
-                raise TroubleError("unfinished", OVER["response"])
+            self.received_size += len(frame)
+            if self.received_size > MOST_RESPONSE:
+                raise BackendError("unfinished", OVER["response"])
             *whole, rest = frame.split(END_OF_RECORD)
             for text in whole:
                 yield "".join([*parts, text])
@@ -154,6 +155,7 @@ class Hub:
             parts.append(rest)
 
     def _frames(self, connection: ClientConnection) -> Iterator[str]:
+        """Yields the socket's frames, and pings the hub meanwhile so that it keeps the connection."""
         while True:
             if time.monotonic() >= self._ping_due:
                 self._ping_due = time.monotonic() + _PING_EVERY_S
@@ -164,11 +166,17 @@ class Hub:
                 continue
             except ConnectionClosed as closed:
                 if closed.sent and closed.sent.code == _TOO_BIG and not closed.rcvd_then_sent:
-                    raise TroubleError("unfinished", OVER["response"]) from None
+                    raise BackendError("unfinished", OVER["response"]) from None
                 return
 
 
-def _id_in(answer: Record) -> str:
+class _ConnectWithoutRedirects(reconnect):
+    def process_redirect(self, exc: Exception) -> Exception:
+        """Refuses a redirect, as a browser's WebSocket does."""
+        return exc
+
+
+def _connection_id_in(answer: Record) -> str:
     transports = answer.get("availableTransports")
     offered = (
         [str(one.get("transport")) for one in transports if isinstance(one, dict)]
@@ -177,9 +185,9 @@ def _id_in(answer: Record) -> str:
     )
     if offered is not None and "WebSockets" not in offered:
         listed = quoted(", ".join(offered))
-        raise TroubleError("unreadable", f"the hub offers no WebSockets, only {listed}; turn them on in the server")
+        raise BackendError("unreadable", f"the hub offers no WebSockets, only {listed}; turn them on in the server")
     if not (name := answer.get("connectionToken") or answer.get("connectionId")):
-        raise TroubleError("unreadable", "the answer to negotiate names no connection; is this a SignalR hub?")
+        raise BackendError("unreadable", "the answer to negotiate names no connection; is this a SignalR hub?")
     return str(name)
 
 

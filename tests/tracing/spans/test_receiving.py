@@ -16,10 +16,9 @@ from chatproof.errors import BrokenError
 from chatproof.model.trace import TraceSettings
 from chatproof.redaction.secrets import Secrets
 from chatproof.tracing.spans import store as storing
-from chatproof.tracing.spans.export_file import ExportFile
 from chatproof.tracing.spans.genai import trace_of
 from chatproof.tracing.spans.receiver import receiving
-from chatproof.tracing.spans.store import SpanStore
+from chatproof.tracing.spans.store import ExportFile, SpanStore
 from chatproof.tracing.spans.waiting import note_secrets_in
 from tests.support.spans import TRACE, model, parsed, request, retrieval, span, tool, trace
 
@@ -65,7 +64,7 @@ def test_json_in_chunks_and_twice_counts_once():
         statuses = [post(url, iter([body[:9], body[9:]]), **{"Content-Encoding": "gzip"}) for _ in range(2)]
         statuses.append(post(url.replace("traces", "metrics"), b"\xff", "application/x-protobuf"))
 
-    assert (statuses, tools_in(store), store.trouble_since(1)) == ([200] * 3, ["a"], "")
+    assert (statuses, tools_in(store), store.loss_since(1)) == ([200] * 3, ["a"], "")
 
 
 @pytest.mark.parametrize(
@@ -83,7 +82,7 @@ def test_a_batch_that_is_refused_is_known_to_be_missing(body, kind):
     with receiving("127.0.0.1", 0, store := SpanStore()) as url:
         assert post(url, body, kind) == 400
 
-    assert "a batch of spans was refused" in store.trouble_since(1)
+    assert "a batch of spans was refused" in store.loss_since(1)
 
 
 def test_a_web_page_cannot_post_spans():
@@ -107,7 +106,7 @@ def test_a_file_is_followed_from_its_end_and_through_a_rotation(tmp_path):
         seen.append(tools_in(store))
 
     assert seen == [["a"], ["a", "b"], ["a", "b", "c"]]
-    assert "rotated" in store.trouble_since(1)
+    assert "rotated" in store.loss_since(1)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -116,14 +115,14 @@ def test_a_file_as_people_save_it(tmp_path, encoding, form):
     values = (json.dumps(request(tool(name)), indent=2, ensure_ascii=False) for name in ("é", "b"))
     (path := tmp_path / "spans.json").write_text(form.format(*values), encoding=encoding)
 
-    assert (tools_in(store := ExportFile(path, "", is_live=False)), store.trouble_since(1)) == (["é", "b"], "")
+    assert (tools_in(store := ExportFile(path, "", is_live=False)), store.loss_since(1)) == (["é", "b"], "")
 
 
 def test_a_damaged_line_is_known_to_be_missing(tmp_path):
     (path := tmp_path / "spans.json").write_text(line("a")[:60] + "\n" + line("b"))
 
     assert tools_in(store := ExportFile(path, "", is_live=False)) == ["b"]
-    assert "a line is no JSON" in store.trouble_since(1)
+    assert "a line is no JSON" in store.loss_since(1)
 
 
 def test_the_oldest_traces_go_when_it_is_full(monkeypatch):

@@ -1,4 +1,4 @@
-"""Citation marks and the numbers of a list, which are neither figures nor words."""
+"""Find citation marks and the numbers of a list, which count as neither figures nor words."""
 
 import regex
 
@@ -35,11 +35,15 @@ _ITEM_NUMBER = regex.compile(
 
 
 def find_citations(text: str) -> list[Span]:
+    """Returns the places of marks such as [1], 【4:0†source】 or a raised digit."""
     return [mark.span() for mark in _CITATION.finditer(text)]
 
 
 def find_list_numbers(text: str) -> list[Span]:
-    """Those that open a line, and those within one that count up from 1. In "42. Anything else?" it is the answer."""
+    """Returns the numbers that open a line, and those within one that count up from 1.
+
+    The number of "42. Anything else?" is the answer, and is left alone.
+    """
     matches = list(_ITEM_NUMBER.finditer(with_known_digits(text)))
     found = {one.span() for one in matches if one["opens"] is not None}
     if len(found) == 1 and matches[0].start() == 0 and int(matches[0]["number"]) != 1:

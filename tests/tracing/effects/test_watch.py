@@ -44,9 +44,9 @@ def leads(site, at_first, at_the_end=None):
     def respond(request):
         began.append(time.monotonic())
         number = at_the_end if at_the_end is not None and began[-1] - began[0] > WITHIN_S - 0.05 else at_first
-        asked = request.query["q"]
+        query_fields = request.query["q"]
         return web.json_response(
-            {"q": asked, "leads": [{"email": f"{asked}@example.com"}] * number * (asked == MARKER)}
+            {"q": query_fields, "leads": [{"email": f"{query_fields}@example.com"}] * number * (query_fields == MARKER)}
         )
 
     site.answers["/leads"] = respond
@@ -131,10 +131,10 @@ def test_an_answer_that_a_wrong_address_gives_too_never_proves_that_nothing_happ
 @pytest.mark.parametrize(
     "shape",
     [
-        lambda asked, number: {"took": time.monotonic(), "success": 0, "records": [{"Id": "00Q"}] * number},
-        lambda asked, number: {"email": asked, "exists": bool(number)},
-        lambda asked, number: {"count": number},
-        lambda asked, number: number,
+        lambda query_fields, number: {"took": time.monotonic(), "success": 0, "records": [{"Id": "00Q"}] * number},
+        lambda query_fields, number: {"email": query_fields, "exists": bool(number)},
+        lambda query_fields, number: {"count": number},
+        lambda query_fields, number: number,
     ],
 )
 def test_a_record_that_does_not_show_the_marker_is_not_taken_for_none(site, shape):
@@ -153,7 +153,7 @@ def test_the_base_address_keeps_its_path_and_query_and_their_secrets(site):
     site.answers[f"/rest/{token}/leads"] = lambda request: heard.append(request.query_string) or web.json_response([])
     settings = Settings.model_validate({"chat": {"effects": {"url": f"{site.url}rest/{token}/?v=2"}}})
 
-    (place := Endpoint(Effect(get="/leads?q={marker}"), settings, None, secrets := Secrets())).look(MARKER)
+    (place := Endpoint(Effect(get="/leads?q={marker}"), settings, None, secrets := Secrets())).poll(MARKER)
 
     assert (heard, secrets.redact(place.name)) == ([f"v=2&q={MARKER}"], "/rest/[redacted]/leads")
 
@@ -219,7 +219,7 @@ def test_true_passes_with_a_warning():
 
 
 def test_a_function_that_never_returns_is_left_behind(monkeypatch):
-    monkeypatch.setattr(watching, "LOOK_S", 0.05)
+    monkeypatch.setattr(watching, "POLL_TIMEOUT_S", 0.05)
 
     assert checked(call=lambda _: time.sleep(3), count=0).verdict == "broken"
 

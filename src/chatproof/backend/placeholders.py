@@ -8,12 +8,15 @@ from urllib.parse import quote
 from chatproof.model.backends import PLACEHOLDER
 
 
-def filled(template: Any, values: Mapping[str, Any]) -> Any:
-    """A text that is only a placeholder takes the type of its value. A key whose value is yet to come is left out."""
+def fill(template: Any, values: Mapping[str, Any]) -> Any:
+    """Fills a JSON value.
+
+    A text that is only a placeholder takes the type of its value, and a key with no value yet is left out.
+    """
     if isinstance(template, dict):
-        return {key: filled(item, values) for key, item in template.items() if not _is_yet_to_come(item, values)}
+        return {key: fill(item, values) for key, item in template.items() if not _has_no_value_yet(item, values)}
     if isinstance(template, list):
-        return [filled(item, values) for item in template]
+        return [fill(item, values) for item in template]
     if not isinstance(template, str):
         return template
     if alone := PLACEHOLDER.fullmatch(template):
@@ -21,11 +24,13 @@ def filled(template: Any, values: Mapping[str, Any]) -> Any:
     return PLACEHOLDER.sub(lambda name: _as_text(values.get(name[1])), template)
 
 
-def filled_address(url: str, values: Mapping[str, Any]) -> str:
+def fill_address(url: str, values: Mapping[str, Any]) -> str:
     return PLACEHOLDER.sub(lambda name: quote(_as_text(values.get(name[1])), safe="", errors="replace"), url)
 
 
-def filled_headers(headers: Mapping[str, str], values: Mapping[str, Any]) -> dict[str, str]:
+def fill_headers(headers: Mapping[str, str], values: Mapping[str, Any]) -> dict[str, str]:
+    """Fills the headers, escaping line breaks. A header with no value yet is left out."""
+
     def one_line(value: Any) -> str:
         return quote(_as_text(value), safe=bytes(range(32, 127)), errors="replace")
 
@@ -36,7 +41,7 @@ def filled_headers(headers: Mapping[str, str], values: Mapping[str, Any]) -> dic
     }
 
 
-def _is_yet_to_come(item: Any, values: Mapping[str, Any]) -> bool:
+def _has_no_value_yet(item: Any, values: Mapping[str, Any]) -> bool:
     return isinstance(item, str) and (alone := PLACEHOLDER.fullmatch(item)) is not None and alone[1] not in values
 
 
