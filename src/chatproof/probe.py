@@ -14,6 +14,8 @@ from chatproof.model.placeholders import MARKER, TODO
 from chatproof.validators.checks import all_checks, keys_needing
 from chatproof.validators.expectation import BaseExpectation
 
+__all__ = ["BACKSTAGE_KEYS", "MOST_REPEATS", "Expectation", "Group", "Probe", "Turn"]
+
 Group = Literal["in_scope", "forced_failures", "conversations"]
 
 MOST_REPEATS = 1000
@@ -44,7 +46,7 @@ def _usable_id(text: str) -> str:
 
 # What one reply must be like. Its keys are those of all the checks, which a type checker cannot find for itself.
 if TYPE_CHECKING:
-    Expectation = BaseExpectation
+    from chatproof.validators.expectation import BaseExpectation as Expectation
 else:
     Expectation = create_model(
         "Expectation",
