@@ -1,6 +1,7 @@
 """What has shipped is kept for good: add to these lists, and never take from them."""
 
 import inspect
+import re
 from types import SimpleNamespace
 from typing import get_args
 
@@ -40,6 +41,10 @@ SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer c
 
 def public(names):
     return {name for name in names if not name.startswith("_")}
+
+
+def words_in_code(text):
+    return set(re.findall(r"[\w$-]+", " ".join(text.replace("```", "`").split("`")[1::2])))
 
 
 def setting_keys():
@@ -110,6 +115,13 @@ SURFACE = {
     ),
     "pytest options": (pytest_options(), "--project --probe --shard --retries --repeat --label --channel"),
 }
+# The other parts are on the page about the API.
+PAGE_OF = dict.fromkeys(["Probe", "turn", "effect", "call"], "reference/probe-keys.md") | {
+    "settings": "reference/configuration.md",
+    "commands": "reference/commands.md",
+    "causes": "how-to/check-what-the-bot-did.md",
+    "scripted_bot": "how-to/write-probes.md",
+}
 
 
 @pytest.mark.parametrize("part", SURFACE)
@@ -121,14 +133,16 @@ def test_is_pinned(part):
 
 @pytest.mark.parametrize("part", SURFACE)
 def test_is_documented(part):
-    of_settings = ["configuration", "page-objects", "judge", "signalr", "http", "backend-replies", "effects", "traces"]
-    pages = {"Probe": ["probes"], "turn": ["probes"], "settings": of_settings}
-    pages |= {"effect": ["effects"], "call": ["traces"], "causes": ["diagnosis"]}
-    text = "".join((ROOT / f"docs/{page}.md").read_text(encoding="utf-8") for page in pages.get(part, ["reference"]))
-    in_code = "\n".join(text.replace("```", "`").split("`")[1::2])
-    lines = in_code.splitlines() + [line for line in text.splitlines() if line.startswith("## ")]
+    text = (ROOT / "docs" / PAGE_OF.get(part, "reference/api-and-formats.md")).read_text(encoding="utf-8")
 
-    missing = [name for name in SURFACE[part][0] if not any(all(w in line for w in name.split("--")) for line in lines)]
+    def is_documented(name):
+        if part != "commands":
+            return name in words_in_code(text)
+        command, _, option = name.partition("--")
+        section = text if command == "chatproof" else text.partition(f"## chatproof {command}\n")[2].partition("## ")[0]
+        return f"--{option}" in words_in_code(section) if option else bool(section)
+
+    missing = [name for name in SURFACE[part][0] if not is_documented(name)]
 
     assert missing == []
 

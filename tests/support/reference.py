@@ -9,6 +9,7 @@ from collections import Counter
 import typer
 
 from chatproof.cli import app
+from chatproof.demo.faults import Fault
 from tests.support.schemas import schemas
 from tests.support.suite import ROOT
 
@@ -145,6 +146,8 @@ def _parameter_row(parameter):
     notes = [parameter.help.replace("[default: ", "Default: ").replace("]", ".")]
     if parameter.default is not None and parameter.default is not False:
         notes.append(f"Default: `{parameter.default}`.")
+    if flag == "--fault":
+        notes.append(f"One of {_code(Fault)}.")
     if parameter.envvar:
         notes.append(f"Or set `{parameter.envvar}`.")
     return f"`{usage}`", " ".join(notes)
