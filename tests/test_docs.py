@@ -81,14 +81,14 @@ def test_the_python_examples_compile():
 
 def test_the_new_check_of_the_development_page_passes_its_test(folder):
     check, its_test = re.findall(r"```python\n(.*?)```", DEVELOPMENT, re.DOTALL)
-    folder.write("checks/link_count.py", check)
-    folder.write("test_link_count.py", its_test)
+    folder.write("checks/min_words.py", check)
+    folder.write("test_min_words.py", its_test)
     # The example's folder joins that of the checks, in a process of its own, as the keys of a probe are found once.
     script = f"""
         import sys, pytest, chatproof.validators.checks as checks
         checks.__path__.append({str(folder.folder / "checks")!r})
         sys.path.insert(0, {str(ROOT)!r})
-        sys.exit(pytest.main(["test_link_count.py"]))
+        sys.exit(pytest.main(["test_min_words.py"]))
     """
 
     finished = folder.call(sys.executable, folder.write("run.py", script))
@@ -102,7 +102,7 @@ def test_the_paths_on_the_development_page_exist():
 
     missing = {path for path in paths if not (ROOT / path).exists() and not (ROOT / "src/chatproof" / path).exists()}
 
-    assert missing == {"src/chatproof/validators/checks/link_count.py", "tests/validators/test_link_count.py"}
+    assert missing == {"src/chatproof/validators/checks/min_words.py", "tests/validators/checks/test_min_words.py"}
 
 
 def test_the_generated_pages_are_up_to_date():
