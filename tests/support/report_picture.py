@@ -11,7 +11,6 @@ from tests.support.suite import ROOT, Suite
 
 PICTURE = ROOT / "docs/report.png"
 PROBE, FAULT = "past-projects", "invents-project"
-CROP = {"x": 40, "y": 108, "width": 920, "height": 722}
 
 
 def failing_report(folder):
@@ -33,7 +32,9 @@ def take_picture(report):
             page.get_by_text(section, exact=True).click()
         page.mouse.move(0, 0)
         page.wait_for_timeout(1500)  # the conversation is in a frame that grows to its content
-        page.screenshot(path=PICTURE, clip=CROP, animations="disabled")
+        top = page.get_by_text("Failed", exact=True).first.bounding_box()["y"] - 48
+        bottom = page.frame_locator("iframe").first.get_by_text("first text after").bounding_box()["y"]
+        page.screenshot(path=PICTURE, clip={"x": 40, "y": top, "width": 920, "height": bottom - top})
 
 
 if __name__ == "__main__":
