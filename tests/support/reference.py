@@ -62,8 +62,10 @@ A single value can stand for a list. A command-line option overrides its key.
 PROBE_KEYS = """\
 # Probe keys
 
-[Write probes](../how-to/write-probes.md) has examples. A single value can stand for a list. The *free text* is the
-reply without the `fixed` text and the refusal sentence."""
+[Write probes](../how-to/write-probes.md) has examples. A single value can stand for a list.
+
+The tags `widget` and `effect` act like the [markers](api-and-formats.md#pytest) of the same names. The tag `injection`
+sets `attack` for a probe in the group `forced_failures`."""
 
 
 def pages():

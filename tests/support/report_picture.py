@@ -14,6 +14,7 @@ PROBE, FAULT = "past-projects", "invents-project"
 
 
 def failing_report(folder):
+    """Runs one probe against the faulty demo, and returns the path of its report."""
     suite = Suite(folder)
     suite.chatproof("init")
     run = suite.chatproof("run", "--probe", PROBE, CHATPROOF_DEMO_FAULT=FAULT)
