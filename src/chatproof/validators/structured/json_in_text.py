@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 import regex
 
+from chatproof.text.citations import CITATION
 from chatproof.text.folding import Span, quote
 
 _BRACKET = regex.compile(r"[\[\]{}]")
@@ -34,7 +35,7 @@ _MEANT_AS_JSON = regex.compile(
 _KEY = r'"[^"\n]{0,200}"\s*+:'
 _AFTER_A_KEY = regex.compile(r'(?<=(?:^|,) {0,80}"[^"\n]{0,200}" ?: ?)', regex.MULTILINE)
 _GOES_ON = regex.compile(rf"\s*+,\s*+(?:{_KEY}|```|\Z)")
-_CITATION = regex.compile(r"\[\[?\d{1,3}(?:, ?\d{1,3})*\]?\]")
+_CITATION = regex.compile(CITATION, regex.VERBOSE)
 _STARTS_LINE = regex.compile(r"(?<=^[ \t`]*(?i:json|copy(?: code)?| )*)", regex.MULTILINE)
 _ENDS_LINE = regex.compile(rf"[ \t`\r]*+{_LABELS}?$", regex.MULTILINE)
 # Some highlighters indent with no-break spaces.
