@@ -1,4 +1,4 @@
-"""Over each backend, every fault turns the probes of its row in docs/demo.md red, and gets that row's cause."""
+"""Over each backend, every fault of the demo turns the right probes red, and gets the right cause."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing

@@ -19,7 +19,7 @@ def test_the_schema_file_is_up_to_date(name):
 
 def test_an_editor_accepts_the_suites_files_and_every_probe_in_the_docs():
     files = [path.read_text(encoding="utf-8") for path in ROOT.glob("probes/*.json")]
-    pages = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("docs/*.md"))
+    pages = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("docs/**/*.md"))
     examples = re.findall(r"```json\n(\[.*?)```", pages, re.DOTALL)
     validator = jsonschema.Draft202012Validator(PROBES)
 

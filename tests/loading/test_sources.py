@@ -108,7 +108,7 @@ def test_a_document_may_lie_among_the_probe_files(folder, name, content, text):
         ("<title>t</title><style>p{}</style><h1>A\n b</h1><!-- c --><p>d<b>e</b>&nbsp;&amp;<br>f", "A b\nde &\nf"),
         ("<table><tr><th><th>Pro<tr><td><p>Seats</p><td><p>5</p></table>x", "| Pro\nSeats | 5\nx"),
         ("<ul><li hidden>a<ul><li>b</ul><li>c</ul><p style='display: none'>d<p>e<script>'<p>f'</script>", "c\ne"),
-        ("<p><del>$50</del> $49<sup>99</sup> on the 1<sup>st</sup>", "$49 99 on the 1st"),
+        ("<p><del>$50</del> $49<sup>99</sup> on the 1<sup>st</sup>", "$49^99 on the 1st"),
         ("<pre>a\nb</pre></div><![odd]>c<img hidden>d", "a\nb\ncd"),
     ],
 )

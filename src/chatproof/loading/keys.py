@@ -14,17 +14,6 @@ from chatproof.model.fields import Written
 from chatproof.model.holds import Holds
 from chatproof.probe import Probe, Turn
 
-# What the types of these fields do not say. A field that is annotated with Holds needs no line here.
-_HOLDS = {
-    **dict.fromkeys(("must_have", "cites", "must_call", "must_not_call", "must_retrieve"), Holds.TERMS),
-    **dict.fromkeys(("question", "turns", "choose", "expected_answer", "source", "judge"), Holds.SENTENCES),
-    **dict.fromkeys(("tags", "link_hosts", "checks"), Holds.NAMES),
-    "patterns": Holds.PATTERNS,
-    "must_not": Holds.TERMS | Holds.FORBIDDEN,
-    "bad_patterns": Holds.PATTERNS | Holds.FORBIDDEN,
-    "never_claims": Holds.SENTENCES | Holds.FORBIDDEN,
-}
-
 
 @dataclass(frozen=True)
 class ModelKey:
@@ -85,7 +74,7 @@ def _key(name: str, field: FieldInfo) -> ModelKey:
         name,
         types=frozenset(_types(field.annotation)),
         generics=tuple(origin for part in parts if (origin := get_origin(part)) in (list, dict, Literal)),
-        holds=next((part for part in parts if isinstance(part, Holds)), _HOLDS.get(name, Holds.UNSPECIFIED)),
+        holds=next((part for part in parts if isinstance(part, Holds)), Holds.UNSPECIFIED),
         is_list=all(option is NoneType or get_origin(option) is list for option in options),
         is_share=any(getattr(limit, "le", None) == 1 for limit in field.metadata),
     )
