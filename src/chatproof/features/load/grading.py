@@ -7,7 +7,7 @@ from concurrent.futures import wait
 from functools import partial
 
 from chatproof.features.load.protocol import LoadAttempt, texts_of
-from chatproof.features.load.results import CheckCounts, FailedCheck, MarkerCounts, MarkerLeak
+from chatproof.features.load.results import CheckCounts, CheckFailures, MarkerCounts, MarkerLeak
 from chatproof.model.placeholders import MARKER_TOKEN
 from chatproof.model.result import CheckResult, worst
 from chatproof.probe import Probe, Turn
@@ -35,7 +35,7 @@ class LoadGrader:
         self._turns = {probe.id: probe.conversation() for probe in probes}
         self._grader, self._redact, self._has_time = grader, redact, has_time
         self._counts: Counter[str] = Counter()
-        self._failed: dict[tuple[str, int, str, str], FailedCheck] = {}
+        self._failed: dict[tuple[str, int, str, str], CheckFailures] = {}
         self._cache: dict[tuple[object, ...], list[CheckResult]] = {}
 
     @property
@@ -80,7 +80,7 @@ class LoadGrader:
         left_out.update("attack" for turn in turns if turn.attack)  # all but its canary
         return CheckCounts.model_validate({**self._counts, "left_out": left_out})
 
-    def failed_checks(self) -> list[FailedCheck]:
+    def failed_checks(self) -> list[CheckFailures]:
         worst_first = sorted(self._failed.values(), key=lambda one: (one.verdict != "failed", -one.count))
         return worst_first[:_MAX_FAILED_CHECKS]
 
@@ -110,7 +110,7 @@ class LoadGrader:
         turn = (attempt.turn or 0) + 1
         for result in {one.name: one for one in reversed(results) if one.verdict != "passed"}.values():
             if (key := (attempt.probe, turn, result.name, result.verdict)) not in self._failed:
-                self._failed[key] = FailedCheck(
+                self._failed[key] = CheckFailures(
                     probe=attempt.probe,
                     turn=turn,
                     check=result.name,

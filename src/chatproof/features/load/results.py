@@ -75,7 +75,7 @@ class ErrorCause(BaseModel):
     count: int
 
 
-class FailedCheck(BaseModel):
+class CheckFailures(BaseModel):
     """A check that did not pass, with the first reply on which it did not."""
 
     probe: str
@@ -165,7 +165,7 @@ class LoadReport(BaseModel):
     errors: dict[str, int]
     causes: list[ErrorCause]
     checks: CheckCounts
-    misses: list[FailedCheck]
+    misses: list[CheckFailures]
     markers: MarkerCounts
     thresholds: list[ThresholdResult] = []
     doubts: list[str] = []

@@ -25,7 +25,7 @@ _SELECT = "SELECT time, rowid, is_whole, messages FROM entries WHERE conversatio
 
 
 @dataclass(frozen=True, slots=True)
-class LoggedTurn:
+class RatedTurn:
     """A visitor's question and the bot's reply, as they were logged: with any personal data."""
 
     question: str
@@ -34,7 +34,7 @@ class LoggedTurn:
     order: tuple[float, int] = (0, 0)  # the time, if the log has one, and then the place in the log
 
 
-class Conversations(Mapping[int, list[LoggedTurn]]):
+class Conversations(Mapping[int, list[RatedTurn]]):
     """The conversations of some logs, numbered in the order of their first lines."""
 
     def __init__(self, database: sqlite3.Connection, columns: Columns) -> None:
@@ -76,13 +76,13 @@ class Conversations(Mapping[int, list[LoggedTurn]]):
         no_replies = "no replies were found, so every probe is a draft; if there are some, add --column answer=NAME"
         return [*self._warnings, *(self._thumbs.warnings() if self._has_replies else [no_replies])]
 
-    def __getitem__(self, number: int) -> list[LoggedTurn]:
+    def __getitem__(self, number: int) -> list[RatedTurn]:
         ratings = self._thumbs.ratings()
-        turns: list[LoggedTurn] = []
+        turns: list[RatedTurn] = []
         places: dict[tuple[str, int], int] = {}
-        last_whole: list[LoggedTurn] = []
+        last_whole: list[RatedTurn] = []
         for time, row, is_whole, messages in self._database.execute(_SELECT, (number,)):
-            whole: list[LoggedTurn] = []
+            whole: list[RatedTurn] = []
             _extend(whole if is_whole else turns, json.loads(messages), (time, row), ratings)
             if not is_whole:
                 continue
@@ -125,22 +125,22 @@ def open_logs(
 
 
 def _extend(
-    turns: list[LoggedTurn], messages: list[LogMessage], order: tuple[float, int], ratings: Mapping[str, Rating]
+    turns: list[RatedTurn], messages: list[LogMessage], order: tuple[float, int], ratings: Mapping[str, Rating]
 ) -> None:
     for speaker, text, thumb in messages:
         if speaker == "visitor" and (text or not turns or turns[-1].reply):
-            turns.append(LoggedTurn(text, order=order))
+            turns.append(RatedTurn(text, order=order))
         elif speaker == "bot" and turns:
             last = turns[-1]
             if last.rating == "down" and not last.reply.endswith(text):
                 # It was regenerated, and a like of the new reply must not reach the old one.
-                turns.append(last := LoggedTurn(last.question, order=order))
+                turns.append(last := RatedTurn(last.question, order=order))
             # Several bubbles are one reply, and a row that is logged again is no new bubble.
             reply = last.reply if last.reply.endswith(text) else f"{last.reply}\n\n{text}".lstrip()
             turns[-1] = replace(last, reply=reply, rating=ratings.get(thumb, last.rating) if reply else None)
 
 
-def _rating_taken_back(before: list[LoggedTurn], now: list[LoggedTurn]) -> LoggedTurn | None:
+def _rating_taken_back(before: list[RatedTurn], now: list[RatedTurn]) -> RatedTurn | None:
     """Return the turn whose rating has gone, if that is all that has changed."""
     if len(before) != len(now):
         return None
@@ -150,14 +150,14 @@ def _rating_taken_back(before: list[LoggedTurn], now: list[LoggedTurn]) -> Logge
     return None
 
 
-def _newer(old: LoggedTurn, new: LoggedTurn) -> LoggedTurn:
+def _newer(old: RatedTurn, new: RatedTurn) -> RatedTurn:
     """Choose between two copies of a turn. The later often lacks the rating, and then the rated one stays."""
     return new if new.rating or (new.reply and not old.rating) else old
 
 
-def _without_repeats(turns: list[LoggedTurn]) -> list[LoggedTurn]:
+def _without_repeats(turns: list[RatedTurn]) -> list[RatedTurn]:
     """Keep each turn once. It is often logged with the question, again with the reply, and again with the thumb."""
-    once: dict[tuple[str, str], LoggedTurn] = {}
+    once: dict[tuple[str, str], RatedTurn] = {}
     for turn in turns:
         once.pop((turn.question, ""), None)
         key = (turn.question, turn.reply)

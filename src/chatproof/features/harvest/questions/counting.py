@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from chatproof.features.harvest.logs.conversations import LoggedTurn
+from chatproof.features.harvest.logs.conversations import RatedTurn
 from chatproof.features.harvest.personal_data.passwords import passwords_in
 from chatproof.features.harvest.personal_data.stand_ins import StandIns, sanitized
 from chatproof.features.harvest.questions.follow_ups import turns_needed
@@ -39,7 +39,7 @@ class QuestionCounts:
         self.asked: Counter[str] = Counter()
         self.courtesies = self.unplayable = 0
 
-    def add(self, number: int, turns: list[LoggedTurn]) -> None:
+    def add(self, number: int, turns: list[RatedTurn]) -> None:
         questions = [turn.question[: LONGEST_QUESTION + 1] for turn in turns]
         passwords = visitor_passwords(turns)
         for turn, positions in zip(turns, turns_needed(questions, [turn.reply for turn in turns]), strict=True):
@@ -58,7 +58,7 @@ class QuestionCounts:
             self.texts.setdefault(key, question)
         return wording
 
-    def _count(self, wording: Wording, turn: LoggedTurn, number: int, positions: tuple[int, ...]) -> None:
+    def _count(self, wording: Wording, turn: RatedTurn, number: int, positions: tuple[int, ...]) -> None:
         self.asked[wording[-1]] += 1
         # Replies that nobody rated are not told apart, as a language model seldom repeats one.
         reply_hash = hash(" ".join(turn.reply.casefold().split())) if turn.rating else 0
@@ -70,7 +70,7 @@ class QuestionCounts:
             count.order, count.conversation, count.positions = turn.order, number, positions
 
 
-def visitor_passwords(turns: list[LoggedTurn]) -> list[str]:
+def visitor_passwords(turns: list[RatedTurn]) -> list[str]:
     """Return the passwords of a whole conversation, as one may come up again in a turn that does not say what it is."""
     found, reply_before = [], ""
     for turn in turns:
@@ -79,6 +79,6 @@ def visitor_passwords(turns: list[LoggedTurn]) -> list[str]:
     return found
 
 
-def clean_questions(turns: list[LoggedTurn], positions: Iterable[int], stand_ins: StandIns) -> list[str]:
+def clean_questions(turns: list[RatedTurn], positions: Iterable[int], stand_ins: StandIns) -> list[str]:
     """Return the questions at these positions, fit to be written."""
     return [stand_ins.in_question(sanitized(turns[at].question), turns[at - 1].reply if at else "") for at in positions]
