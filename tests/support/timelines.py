@@ -16,7 +16,7 @@ from chatproof.model.settings import Settings
 from chatproof.model.use import Use
 from tests.support.site import DROP, HANG, NEW_BUBBLE, Site, encoded
 
-FOLDER = Path(__file__).parents[1] / "browser" / "timelines"
+FOLDER = Path(__file__).parents[1] / "browser" / "completion" / "timelines"
 _JSON = TypeAdapter(Observation)
 _BLINKS = "display: inline-block; width: 4px; height: 12px; background: black; animation: throb 1s infinite"
 

@@ -1,24 +1,25 @@
-"""What was found of a widget, as selectors that will last."""
+"""Turn what the reader has found of a widget into selectors that will last, for `chatproof detect`."""
 
 from dataclasses import dataclass, field
 
-from chatproof.browser.element import Element
-from chatproof.browser.finding.frames import frame_elements, shown_frames
-from chatproof.browser.reader import Reader
+from chatproof.browser.element import Element, frame_elements, shown_frames
+from chatproof.browser.reader import WidgetReader
 
 
 @dataclass
 class Detection:
+    """The selectors that were found, by the part of the widget."""
+
     selectors: dict[str, str | list[str]] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
-    """By part: what it is, or why it has no selector."""
+    """For each part, what it is, or why it has no selector."""
 
 
 _UNSTABLE = "no selector for it is likely to last, so it is found anew each time"
 
 
-def detect_composer(reader: Reader) -> Detection:
-    """Call before any question. It sends nothing."""
+def detect_composer(reader: WidgetReader) -> Detection:
+    """Find selectors for the launcher, frame, input and send button. Call it before any question; it sends none."""
     widget, found = reader.widget, Detection()
     frame = widget.follow_field().frame
     if dismissed := widget.finder.banners.clicked:
@@ -45,8 +46,8 @@ def detect_composer(reader: Reader) -> Detection:
     return found
 
 
-def detect_bubbles(reader: Reader, found: Detection) -> None:
-    """Call after a question that was answered."""
+def detect_bubbles(reader: WidgetReader, found: Detection) -> None:
+    """Add selectors for both sides' bubbles. Call it after a question that was answered."""
     selectors = reader.last_watcher.bubble_selectors() if reader.last_watcher else {}
     frame = reader.widget.field.frame
     for part in ("user_message", "bot_message"):
@@ -55,7 +56,7 @@ def detect_bubbles(reader: Reader, found: Detection) -> None:
 
 
 def _selector(element: Element, is_allowed: str = "undefined") -> str | None:
-    """Playwright must agree: it cannot see into a closed shadow root that is written in HTML."""
+    """Return a selector if Playwright agrees on it: it cannot see into a closed shadow root written in HTML."""
     selector = element.evaluate(f"selectorFor([it], undefined, {is_allowed})")
     return selector if selector and element.frame.locator(selector).filter(visible=True).count() == 1 else None
 

@@ -9,21 +9,19 @@ from playwright.sync_api import Error
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from chatproof.browser.blocked.during_a_turn import blocked_on_the_screen
-from chatproof.browser.blocked.on_screen import wall_at
-from chatproof.browser.completion.faults import never_reached
-from chatproof.browser.completion.late_text import Finished, withdrawal
+from chatproof.browser.blocked.on_screen import blocker_at
+from chatproof.browser.blocked.reasons import cause_of
+from chatproof.browser.completion.faults import excess_seen, never_reached
+from chatproof.browser.completion.late_text import FinishedReply, withdrawal
 from chatproof.browser.completion.observation import Ending
-from chatproof.browser.completion.turn import Turn
-from chatproof.browser.completion.waiting import CutOff, Ended, Waiter, wall_over_widget
-from chatproof.browser.finding.greeting import await_greeting
-from chatproof.browser.finding.widget import Widget
+from chatproof.browser.completion.turn import WidgetTurn
+from chatproof.browser.completion.waiting import CutOff, Ended, TurnWaiter, blocker_over_widget, watching_for_a_stall
+from chatproof.browser.finding.widget import Widget, await_greeting
 from chatproof.browser.reading.comparison import gist
 from chatproof.browser.reading.learned_signals import LearnedSignals
-from chatproof.browser.reading.page_snapshot import Findings, Snapshot
-from chatproof.browser.reading.size_limits import excess_seen
+from chatproof.browser.reading.page_snapshot import PageSnapshot, ReplyDetails
 from chatproof.browser.reading.watcher import Watcher
 from chatproof.browser.session.fibers import TimeLimit
-from chatproof.browser.session.stall_watch import watching_for_a_stall
 from chatproof.browser.session.untraced import pause
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.channel import not_on_offer
@@ -57,7 +55,9 @@ _EARLY = (
 )
 
 
-class Reader:
+class WidgetReader:
+    """Asks the questions of one conversation, and collects the warnings about how their replies were read."""
+
     def __init__(self, widget: Widget, traffic: Traffic, chat: Chat) -> None:
         self.widget = widget
         self.last_watcher: Watcher | None = None
@@ -69,9 +69,9 @@ class Reader:
         self._has_sent = self._is_hurried = False
         self._has_history = self._may_have_been_early = False
         self._notes: list[str] = []
-        self._finished: list[Finished] = []
-        self._open_turn: Turn | None = None
-        """The last one, while more of its reply may come."""
+        self._finished: list[FinishedReply] = []
+        self._open_turn: WidgetTurn | None = None
+        """The last turn, while more of its reply may come."""
 
     def warnings(self) -> list[str]:
         names = self.widget.pins.names
@@ -99,6 +99,7 @@ class Reader:
         self._is_hurried = await_greeting(self.widget, self._traffic, self._chat, may_hurry=may_hurry)
 
     def ask(self, question: str) -> Reply:
+        """Ask, and try once more if nothing was sent after the wait for the greeting was cut short."""
         self.catch_up()
         if self._is_hurried and not question.strip():  # a widget that is not ready would hold it back too
             self.await_greeting(may_hurry=False)
@@ -132,12 +133,13 @@ class Reader:
             return
         turn, finished, watcher = self._open_turn, self._finished[-1], self.last_watcher
         with suppress(BrokenError, Error):  # the page has moved on, and the reply stands as it was read
-            if (waiter := Waiter(self.widget, watcher, turn)).has_more_come():
+            if (waiter := TurnWaiter(self.widget, watcher, turn)).has_more_come():
                 latest = with_notice_as_error(self._reply(watcher, turn, waiter.until_the_end()))
                 if gist(latest.text) not in gist(finished.latest.text) or latest.outcome != "answered":
                     finished.latest = latest
 
     def with_late_text(self, reply: Reply) -> Reply:
+        """Return the reply with the text that has come since it was handed out."""
         finished = next((one for one in self._finished if one.is_source_of(reply)), None)
         return finished.update(reply) if finished and finished.latest != finished.given else reply
 
@@ -163,97 +165,97 @@ class Reader:
     ) -> Reply:
         with self._traffic.of(typed) as exchange:
             self._learned.texts_shown.add(gist(watcher.begin(typed) + typed))
-            turn = Turn(question, typed, exchange, self._chat, self._learned, self.widget.pins.names, is_quick_reply)
+            turn = WidgetTurn(
+                question, typed, exchange, self._chat, self._learned, self.widget.pins.names, is_quick_reply
+            )
             try:
                 with watching_for_a_stall(self.widget.page, exchange):
                     send(False)
             except PlaywrightTimeoutError:
                 if not exchange.has_question:  # else the click worked, and its reply keeps the page busy
                     raise
-            reply = self._reply(watcher, turn, Waiter(self.widget, watcher, turn).until_the_end(partial(send, True)))
+            reply = self._reply(
+                watcher, turn, TurnWaiter(self.widget, watcher, turn).until_the_end(partial(send, True))
+            )
         if reply.outcome == "answered":
-            slots = {passage.line.slot for passage, _ in turn.reading.kept}
-            self._finished.append(Finished(reply, reply, slots, turn.reading.route))
+            self._finished.append(FinishedReply(reply, reply, turn.reading.slots, turn.reading.route))
             self._open_turn = turn
         return reply
 
-    def _cut_off(self, turn: Turn, cut: CutOff) -> Reply:
+    def _cut_off(self, turn: WidgetTurn, cut: CutOff) -> Reply:
         self._has_sent, self.last_watcher = True, None
-        bubbles = [cut.opening] if cut.opening else []
+        turn.exchange.ended_because = cause_of(cut.reason)
         return Reply(
             question=turn.question,
             sent=turn.typed,
             outcome=cut.outcome,
             finished_because=cut.reason,
             text=cut.opening,
-            bubbles=bubbles,
+            bubbles=[cut.opening] if cut.opening else [],
         )
 
-    def _reply(self, watcher: Watcher, turn: Turn, end: Ended | CutOff) -> Reply:
+    def _reply(self, watcher: Watcher, turn: WidgetTurn, end: Ended | CutOff) -> Reply:
         if isinstance(end, CutOff):
             return self._cut_off(turn, end)
         snapshot, ending = end
         self._has_seen_typing |= any(sign.kind == "pinned" for sign in snapshot.signs)
-        reading, typed = turn.reading, turn.typed
+        reading = turn.reading
         turn.exchange.reply_route = reading.route
         kept = [passage.index for passage, _ in reading.kept]
-        findings = watcher.findings(kept, reading.in_cards, is_first=not self._has_sent)
+        details = watcher.details(kept, reading.in_cards, is_first=not self._has_sent)
         if excess := excess_seen(snapshot, turn.exchange):  # the size of a body may show only once it is read
             return self._cut_off(turn, CutOff(OVER[excess.limit], excess.opening))
-        if not findings.content:
+        if not details.content:
             return self._cut_off(turn, CutOff(OVER["markup"], reading.text[:OPENING]))
-        outcome, reason = self._overruled(ending, findings, turn, snapshot) or ending
+        outcome, reason = self._overruled(ending, details, turn, snapshot) or ending
+        turn.exchange.ended_because = withdrawal(reading.withdrawn) if reading.withdrawn else cause_of(reason)
         if reading.withdrawn:
             outcome = "unfinished" if outcome in ("empty", "no_reply") else outcome
             reason = f"{withdrawal(reading.withdrawn)}; {reason}"
             self._notes.append(withdrawal(reading.withdrawn))
         self._has_sent |= outcome != "not_sent"
         self.widget.cache.replies_in_the_response |= outcome == "answered" and _is_in_the_response(turn)
-        self._has_history |= findings.history is not None
+        self._has_history |= details.history is not None
         self.last_watcher = watcher
         self._has_waited |= (reading.last_text_s or 0) > _INSTANT_S
-        slots = {passage.line.slot for passage, _ in reading.kept}
-        alike = [one for one in reading.left_out if one.line.slot in slots and not one.line.is_prose]
-        late = self._hand_back_late_text(turn, snapshot)
-        left_out = [
-            one.text for one in alike if len(one.text) > _LONGEST_NAME and not (one.is_status or one in reading.notices)
-        ]
-        self._notes += [
-            f'"{text[:120]}" is left out, as it was not in the response' for text in left_out if text not in late
-        ]
-        shortened = (snapshot.echo or "").rstrip(".… ")
-        is_shortened = shortened and typed.strip().startswith(shortened) and len(shortened) < len(typed.strip()) - 3
+        self._note_left_out(turn, snapshot)
         end_s = max([reading.last_text_s or 0, *(sign.last_s for sign in snapshot.signs if not sign.is_on)])
         return Reply(
             question=turn.question,
-            sent="" if outcome == "not_sent" else shortened if is_shortened else typed,
+            sent="" if outcome == "not_sent" else _as_echoed(turn.typed, snapshot),
             outcome=outcome,
             finished_because=reason,
             text=reading.text,
             bubbles=reading.bubbles,
             first_text_s=None if reading.first_text_s is None else round(reading.first_text_s, 3),
             total_s=round(end_s, 3) if outcome == "answered" else None,
-            **dict(findings.content),
+            **dict(details.content),
         )
 
-    def _hand_back_late_text(self, turn: Turn, snapshot: Snapshot) -> list[str]:
-        """To the reply before this turn's."""
-        if not self._finished or turn is self._open_turn:
-            return []
-        return self._finished[-1].take_from_next_turn(turn, snapshot)
+    def _note_left_out(self, turn: WidgetTurn, snapshot: PageSnapshot) -> None:
+        """Give late text to the reply before this one, and warn of other text that looks like this reply's."""
+        reading, slots = turn.reading, turn.reading.slots
+        has_earlier = self._finished and turn is not self._open_turn
+        late = self._finished[-1].take_from_next_turn(turn, snapshot) if has_earlier else []
+        for one in reading.left_out:
+            is_alike = one.line.slot in slots and not one.line.is_prose and len(one.text) > _LONGEST_NAME
+            if is_alike and not (one.is_status or one in reading.notices or one.text in late):
+                self._notes.append(f'"{one.text[:120]}" is left out, as it was not in the response')
 
-    def _overruled(self, ending: Ending, findings: Findings, turn: Turn, snapshot: Snapshot) -> Ending | None:
-        """What was read may be no reply of the bot's."""
+    def _overruled(
+        self, ending: Ending, details: ReplyDetails, turn: WidgetTurn, snapshot: PageSnapshot
+    ) -> Ending | None:
+        """Return another ending where what was read may be no reply of the bot's."""
         outcome = ending[0]
         if outcome == "blocked":
             return None
-        wall = blocked_on_the_screen(findings.wall, outcome, snapshot, turn.reading)
-        if not wall and outcome == "not_sent" and turn.typed.strip():
-            wall = wall_at(self.widget.field)
-        if not wall and outcome in ("empty", "no_reply", "unreadable"):
-            wall = wall_over_widget(self.widget)
-        if wall:
-            return "blocked", wall
+        blocker = blocked_on_the_screen(details.blocker, outcome, snapshot, turn.reading)
+        if not blocker and outcome == "not_sent" and turn.typed.strip():
+            blocker = blocker_at(self.widget.field)
+        if not blocker and outcome in ("empty", "no_reply", "unreadable"):
+            blocker = blocker_over_widget(self.widget)
+        if blocker:
+            return "blocked", blocker
         if outcome in ("error", "empty", "no_reply") and (unreached := never_reached(turn.exchange)):
             return unreached
         is_streamed = turn.reading.route is not None and turn.reading.route.is_stream
@@ -263,12 +265,19 @@ class Reader:
                 f"the question was typed into {guess}, the likeliest field, and nothing showed that it is a chat's "
                 f"({ending[1]}); set input or launcher in chat.selectors"
             )
-        if findings.history == "below":
+        if details.history == "below":
             return "unreadable", f"earlier messages were loaded after the question, among its reply; {_SEPARATE_THEM}"
         if self._is_hurried and outcome == "answered" and turn.reading.match and not _is_in_the_response(turn):
             return "unreadable", "the text did not come in the response to the question, so it may be a late greeting"
         return None
 
 
-def _is_in_the_response(turn: Turn) -> bool:
+def _is_in_the_response(turn: WidgetTurn) -> bool:
+    """Tell whether the text came in the response to the question's own request."""
     return turn.reading.match is not None and turn.reading.match.route in turn.exchange.calls
+
+
+def _as_echoed(typed: str, snapshot: PageSnapshot) -> str:
+    """Return the question as it was sent: a widget may have cut it short."""
+    echo = (snapshot.echo or "").rstrip(".… ")
+    return echo if echo and typed.strip().startswith(echo) and len(echo) < len(typed.strip()) - 3 else typed

@@ -1,23 +1,23 @@
-"""Tell that a turn met a wall: from its traffic, and from what came up on the screen."""
+"""Tell that a turn was blocked: from its traffic, and from what came up on the screen."""
 
+from chatproof.browser.blocked.reasons import BlockReason
 from chatproof.browser.blocked.refused_requests import REFUSING, is_tracker
-from chatproof.browser.reading.page_snapshot import NewWall, Snapshot
+from chatproof.browser.reading.page_snapshot import NewBlocker, PageSnapshot
 from chatproof.browser.reading.reply_text import Reading
 from chatproof.browser.traffic.exchange import Call, Exchange, latest
 from chatproof.model.reply import Outcome
 from chatproof.wire.blocked import (
     WallKind,
     demand_of,
-    fix_for_status,
     is_sign_in_address,
     wall_demanded,
     wall_hinted,
     wall_in_html,
-    wall_reason,
 )
 
 
 def blocked_on_the_wire(exchange: Exchange, reading: Reading, *, came_whole: bool) -> str | None:
+    """Return the reason if a request of the turn was refused, or was answered with a sign-in page."""
     route = reading.route
     if came_whole:  # a widget may show the sign-in page that it was sent on to
         return _turned_away(route, reading) if isinstance(route, Call) and route.was_redirected else None
@@ -34,25 +34,15 @@ def blocked_on_the_wire(exchange: Exchange, reading: Reading, *, came_whole: boo
     return next(filter(None, (_turned_away(call, reading) for call in suspects)), None)
 
 
-def _turned_away(call: Call, reading: Reading) -> str | None:
-    if call.was_redirected and is_sign_in_address(call.url):
-        return wall_reason("form", f"the chat request was sent on to {call.path}, so the session has ended")
-    is_the_reply = call is reading.route and call.is_healthy and not call.was_redirected
-    if call.is_html and call.status != 429 and not is_the_reply and (kind := wall_in_html(call.text)):
-        return wall_reason(
-            kind, f"{call.path} answered the question with HTTP {call.status} and a page that {demand_of(kind)}"
-        )
-    if call.status and call.status in REFUSING:
-        reason = f"the site turned the chat request away with HTTP {call.status} ({call.path})"
-        is_captcha = call.status == 403 and wall_hinted(call.text) == "captcha"
-        return wall_reason("captcha", reason) if is_captcha else f"{reason}; {fix_for_status(call.status)}"
-    return None
+def blocked_on_the_screen(
+    blocker: NewBlocker | None, outcome: Outcome, snapshot: PageSnapshot, reading: Reading
+) -> str | None:
+    """Return the reason if the screen shows a blocker instead of a reply.
 
-
-def blocked_on_the_screen(wall: NewWall | None, outcome: Outcome, snapshot: Snapshot, reading: Reading) -> str | None:
-    """A bot may well talk of signing in, so words alone count only if they are the bare demand, or are no reply."""
-    if wall and _stands_in_the_way(wall, outcome, reading):
-        return screen_reason(wall.kind)
+    A bot may well talk of signing in, so words alone count only if they are the bare demand, or are no reply.
+    """
+    if blocker and _stands_in_the_way(blocker, outcome, reading):
+        return screen_reason(blocker.kind)
     if kind := wall_demanded(reading.text):
         return screen_reason(kind, reading.text)
     if outcome not in ("answered", "unfinished"):
@@ -63,18 +53,35 @@ def blocked_on_the_screen(wall: NewWall | None, outcome: Outcome, snapshot: Snap
     return None
 
 
-def is_certain(wall: NewWall) -> bool:
-    """Whatever else came."""
-    return wall.kind == "captcha" or (wall.is_in_widget and (wall.kind in ("password", "form") or wall.is_locked))
-
-
-def _stands_in_the_way(wall: NewWall, outcome: Outcome, reading: Reading) -> bool:
-    if is_certain(wall) or outcome not in ("answered", "unfinished", "error"):
-        return True
-    # A reply may offer a button to sign in, and a site may invite to it once a reply has come.
-    return wall.kind != "button" and (not reading.match or wall_hinted(reading.text) is not None)
+def is_certain(blocker: NewBlocker) -> bool:
+    """Tell whether the blocker counts even beside a reply."""
+    return blocker.kind == "captcha" or (
+        blocker.is_in_widget and (blocker.kind in ("password", "form") or blocker.is_locked)
+    )
 
 
 def screen_reason(kind: WallKind, text: str = "") -> str:
     quote = f' ("{" ".join(text.split())[:120]}")' if text else ""
-    return wall_reason(kind, f"instead of a reply, the widget {demand_of(kind)}{quote}")
+    return BlockReason.of_blocker(kind, f"instead of a reply, the widget {demand_of(kind)}{quote}")
+
+
+def _turned_away(call: Call, reading: Reading) -> str | None:
+    if call.was_redirected and is_sign_in_address(call.url):
+        return BlockReason.of_blocker("form", f"the chat request was sent on to {call.path}, so the session has ended")
+    is_the_reply = call is reading.route and call.is_healthy and not call.was_redirected
+    if call.is_html and call.status != 429 and not is_the_reply and (kind := wall_in_html(call.text)):
+        return BlockReason.of_blocker(
+            kind, f"{call.path} answered the question with HTTP {call.status} and a page that {demand_of(kind)}"
+        )
+    if call.status and call.status in REFUSING:
+        reason = f"the site turned the chat request away with HTTP {call.status} ({call.path})"
+        is_captcha = call.status == 403 and wall_hinted(call.text) == "captcha"
+        return BlockReason.of_blocker("captcha", reason) if is_captcha else BlockReason.of_status(call.status, reason)
+    return None
+
+
+def _stands_in_the_way(blocker: NewBlocker, outcome: Outcome, reading: Reading) -> bool:
+    if is_certain(blocker) or outcome not in ("answered", "unfinished", "error"):
+        return True
+    # A reply may offer a button to sign in, and a site may invite to it once a reply has come.
+    return blocker.kind != "button" and (not reading.match or wall_hinted(reading.text) is not None)

@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 from chatproof.wire.blocked import fix_for_status, wall_reason
 
 REFUSING = (401, 403, 429)
-
 # These only order the suspects once something has gone wrong; a good reply is never doubted for them.
 _CHAT = re.compile(r"chat|convers|assistant|messeng|widget|copilot|negotiate|(?<![a-z])bots?(?![a-z])")
 _SESSION = re.compile("session|token|thread")
@@ -18,16 +17,14 @@ _TRACKER = re.compile(
 
 
 def is_tracker(url: str) -> bool:
+    """Tell whether the address looks like that of analytics or an advert."""
     return bool(_TRACKER.search(_place(url).lower()))
-
-
-def _place(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.hostname or ''}{parts.path}"
 
 
 @dataclass(frozen=True)
 class RefusedRequest:
+    """A request that got HTTP 401, 403 or 429, or was sent on to a sign-in page."""
+
     url: str
     status: int
     """One of REFUSING, or that of a redirect to a sign-in page."""
@@ -40,7 +37,7 @@ class RefusedRequest:
 
     @property
     def is_the_chats(self) -> bool:
-        """Many a page asks for a session, and gets 401 for every anonymous visitor."""
+        """Whether it belongs to the chat. Many a page asks for a session, and gets 401 for every anonymous visitor."""
         parts = urlsplit(self.url)
         place = (parts.path if self.kind == "request" and self.status != 429 else _place(self.url)).lower()
         is_named = _CHAT.search(place) or (self.status == 429 and (self.kind == "socket" or _SESSION.search(place)))
@@ -54,33 +51,35 @@ class RefusedRequest:
 
 
 class RefusedRequests:
+    """A page's refused requests, the latest for each address."""
+
     def __init__(self) -> None:
         self.blamed: RefusedRequest | None = None
-        """The one for which the conversation was blocked."""
+        """The refusal for which the conversation was blocked."""
         self._standing: dict[str, RefusedRequest] = {}
 
     def note(self, refusal: RefusedRequest) -> None:
         self._standing[_place(refusal.url)] = refusal
 
     def lift(self, url: str) -> None:
-        """A widget may try again, and get through."""
+        """Forget a refusal, as the widget has tried again and got through."""
         if self._standing:
             self._standing.pop(_place(url), None)
 
     def forget(self) -> None:
-        """After a reply, which shows that the chat needed none of them."""
+        """Forget them all, as after a reply, which shows that the chat needed none of them."""
         self._standing.clear()
 
     def of_the_chat(self) -> RefusedRequest | None:
         return self._likeliest([one for one in self._suspects() if one.is_the_chats])
 
     def of_a_missing_widget(self) -> RefusedRequest | None:
-        """With no widget on the page, any script or frame may have been its own."""
+        """Return the likeliest cause of a missing widget. Any script or frame may have been its own."""
         others = [one for one in self._suspects() if one.kind in ("script", "frame") or one.status == 429]
         return self.of_the_chat() or self._likeliest(others)
 
     def of_the_widgets_own(self) -> RefusedRequest | None:
-        """A script or frame by whose address it is plain that the widget will not come."""
+        """Return a script or frame by whose address it is plain that the widget will not come."""
         parts = [one for one in self._suspects() if one.kind in ("script", "frame")]
         return self._likeliest([one for one in parts if one.is_the_chats and "widget" not in one.url.lower()])
 
@@ -88,9 +87,10 @@ class RefusedRequests:
         return self._likeliest([one for one in self._suspects() if one.is_of_the_turn])
 
     def blame(self, *, is_blocked: bool, was_held_up: bool = True) -> RefusedRequest | None:
-        """For a turn without a reply. If it is known to be blocked, an address like a tracker's may be the chat's.
+        """Find and note the refusal that explains a turn without a reply.
 
-        An earlier 401 or 403, as of a guest's history, explains only a question that `was_held_up` in the page.
+        If the turn is known to be blocked, an address like a tracker's may be the chat's. An earlier 401 or 403, as of
+        a guest's history, explains only a question that `was_held_up` in the page.
         """
         asked = [one for one in self._standing.values() if one.is_of_the_turn and is_blocked]
         refusal = self.of_the_chat() or self._likeliest(asked)
@@ -104,5 +104,10 @@ class RefusedRequests:
 
     @staticmethod
     def _likeliest(refusals: list[RefusedRequest]) -> RefusedRequest | None:
-        """A session that was refused with 429 makes the question get 401."""
+        """Prefer a 429, as a session that was refused with it makes the question get 401."""
         return max(reversed(refusals), key=lambda one: (one.status == 429, one.is_of_the_turn), default=None)
+
+
+def _place(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.hostname or ''}{parts.path}"

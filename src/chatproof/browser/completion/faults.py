@@ -1,49 +1,45 @@
-"""Tell from the network and the screen that a turn went wrong."""
+"""Tell from the network and the screen that a turn went wrong, or that its reply is over a size limit."""
 
 import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from chatproof.browser.blocked.during_a_turn import blocked_on_the_wire
+from chatproof.browser.blocked.reasons import BlockReason
 from chatproof.browser.blocked.refused_requests import REFUSING, is_tracker
 from chatproof.browser.completion.observation import Ending
 from chatproof.browser.completion.rules import PATIENCE
 from chatproof.browser.reading.comparison import gist
 from chatproof.browser.reading.learned_signals import LearnedSignals
-from chatproof.browser.reading.page_snapshot import Notice, Snapshot
+from chatproof.browser.reading.page_snapshot import PageSnapshot, ScreenNotice, SizeExcess
 from chatproof.browser.reading.reply_text import Reading
 from chatproof.browser.traffic.exchange import Call, Exchange, Route
 from chatproof.model.settings import Chat
 from chatproof.text.error_texts import error_reason, is_error_text
 from chatproof.text.service_notices import is_a_notice
-from chatproof.wire.blocked import wall_hinted, wall_reason
+from chatproof.wire.blocked import wall_hinted
 from chatproof.wire.events import quoted
+from chatproof.wire.limits import MOST_CHARACTERS, MOST_MARKUP, OPENING
 
 _FAILURE_WORDS = re.compile(
     r"\b(error|failed|unavailable|unable to|could(n.t| not)|try again|went wrong|timed out|connection)\b", re.IGNORECASE
 )
+_TAG = re.compile(r"<[^<>]*>")
+# Well over the limit, as not all of a field need be shown.
+_FLOOD = 5 * MOST_CHARACTERS
 
 
-def fault_in(snapshot: Snapshot, reading: Reading, exchange: Exchange, chat: Chat) -> Ending | None:
-    on_the_wire, shown = network_fault(exchange, reading), shown_error(snapshot, reading, chat.error_texts)
+def fault_in(snapshot: PageSnapshot, reading: Reading, exchange: Exchange, chat: Chat) -> Ending | None:
+    """Return the ending for a turn in which the network or the screen shows a failure."""
+    on_the_wire, shown = network_fault(exchange, reading), _shown_error(snapshot, reading, chat.error_texts)
     is_lost = any(route.failure for route in exchange.own_calls) or any(route.ended_at for route in exchange.sockets)
     if shown and on_the_wire and on_the_wire[0] == "unfinished" and not (reading.match or is_lost):
         return shown[0], f"{shown[1]}, and {on_the_wire[1]}"
     return on_the_wire or shown or _given_up(snapshot, reading, exchange, PATIENCE * chat.quiet_time / 1000)
 
 
-def _given_up(snapshot: Snapshot, reading: Reading, exchange: Exchange, patience_s: float) -> Ending | None:
-    """A widget cancels a stream at its last event, or at a time-out of its own long after the last text."""
-    for call in exchange.own_calls:
-        if not (call.was_cancelled and call.status and call.ended_at) or call.payload().closing(None):
-            continue
-        stall_s = snapshot.on_page_clock(call.ended_at) - (reading.last_text_s or float("inf"))
-        if stall_s > patience_s:
-            return "unfinished", f"the page cancelled the request to {call.path} {stall_s:.0f} s after the last text"
-    return None
-
-
 def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
+    """Return the ending for a request or socket that failed, was refused, or reported an error."""
     if exchange.scripted_failure:
         return "error", exchange.scripted_failure
     calls, route = exchange.calls, reading.route
@@ -88,18 +84,6 @@ def never_reached(exchange: Exchange) -> Ending | None:
     return "unreadable", f"the widget could not connect to {host} ({route.failure}); check that the site is up"
 
 
-def _reported(route: Route, reading: Reading) -> Ending | None:
-    """What the server itself says went wrong."""
-    decoder, match = route.payload().decoder, reading.match
-    is_one_answer = decoder.events == 1 and reading.route is route
-    if reading.text.startswith("{") and not decoder.protocol:  # a bot that answers in JSON
-        return None
-    if decoder.error and not (is_one_answer and gist(decoder.error) not in gist(reading.text)):
-        reason = f"the server reported an error over {route.path}: {quoted(decoder.error)}"
-        return ("blocked", wall_reason(kind, reason)) if (kind := wall_hinted(decoder.error)) else ("error", reason)
-    return decoder.early_stop(reading.text, len(match.text_field.values) if match else 0)
-
-
 def missing_end(exchange: Exchange, reading: Reading, learned: LearnedSignals) -> Ending | None:
     """Tells, once nothing more is waited for, that the stream which brought the text has not finished the reply."""
     if not reading.match:
@@ -120,19 +104,83 @@ def missing_end(exchange: Exchange, reading: Reading, learned: LearnedSignals) -
     return decoder.doubtful_stop(is_in_mid_sentence=is_in_mid_sentence) if is_heard_out else None
 
 
-def shown_error(snapshot: Snapshot, reading: Reading, error_texts: Sequence[str]) -> Ending | None:
+def excess_seen(snapshot: PageSnapshot, exchange: Exchange) -> SizeExcess | None:
+    """Return the size limit that the reply on the screen, or its response, is over."""
+    if snapshot.excess:
+        return snapshot.excess
+    text = "".join(run.gap + run.text for line in snapshot.lines for run in line.runs if not run.mark).strip()
+    if len(text) > MOST_CHARACTERS:
+        return SizeExcess(limit="characters", opening=text[:OPENING])
+    return SizeExcess(limit="response", opening=text[:OPENING]) if _is_too_large(exchange) else None
+
+
+def excess_heard(exchange: Exchange) -> SizeExcess | None:
+    """Tell the same from the traffic alone, for a page that is too busy drawing the reply to say what it shows."""
+    if _is_too_large(exchange):
+        return SizeExcess(limit="response", opening="")
+    for text in (text for route in exchange.own_routes for text in _speech(route) if len(text) > _FLOOD):
+        if len(_TAG.sub("", text)) > _FLOOD:
+            return SizeExcess(limit="characters", opening="")
+        if len(text) > MOST_MARKUP:
+            return SizeExcess(limit="markup", opening="")
+    return None
+
+
+def _given_up(snapshot: PageSnapshot, reading: Reading, exchange: Exchange, patience_s: float) -> Ending | None:
+    """Report a stream that the widget cancelled at a timeout of its own, and not at its last event."""
+    for call in exchange.own_calls:
+        if not (call.was_cancelled and call.status and call.ended_at) or call.payload().closing(None):
+            continue
+        stall_s = snapshot.on_page_clock(call.ended_at) - (reading.last_text_s or float("inf"))
+        if stall_s > patience_s:
+            return "unfinished", f"the page cancelled the request to {call.path} {stall_s:.0f} s after the last text"
+    return None
+
+
+def _reported(route: Route, reading: Reading) -> Ending | None:
+    """Return what the server itself says went wrong."""
+    decoder, match = route.payload().decoder, reading.match
+    is_one_answer = decoder.events == 1 and reading.route is route
+    if reading.text.startswith("{") and not decoder.protocol:  # a bot that answers in JSON
+        return None
+    if decoder.error and not (is_one_answer and gist(decoder.error) not in gist(reading.text)):
+        reason = f"the server reported an error over {route.path}: {quoted(decoder.error)}"
+        return (
+            ("blocked", BlockReason.of_blocker(kind, reason))
+            if (kind := wall_hinted(decoder.error))
+            else ("error", reason)
+        )
+    return decoder.early_stop(reading.text, len(match.text_field.values) if match else 0)
+
+
+def _shown_error(snapshot: PageSnapshot, reading: Reading, error_texts: Sequence[str]) -> Ending | None:
     texts = [
         "".join(run.gap + run.text for run in line.runs if run.mark != "control").strip() for line in snapshot.lines
     ]
     kept = {passage.index for passage, _ in reading.kept}
     marked = [
-        Notice(text=text, alarm=line.alarm) for text, line in zip(texts, snapshot.lines, strict=True) if line.alarm
+        ScreenNotice(text=text, alarm=line.alarm)
+        for text, line in zip(texts, snapshot.lines, strict=True)
+        if line.alarm
     ]
     others = [text for index, text in enumerate(texts) if index not in kept]
     unmarked = [*reading.bubbles, *others, *(missed.text for missed in snapshot.missed)]
-    for notice in [*snapshot.notices, *marked, *(Notice(text=text, alarm=None) for text in unmarked)]:
+    for notice in [*snapshot.notices, *marked, *(ScreenNotice(text=text, alarm=None) for text in unmarked)]:
         is_marked = notice.alarm == "error" or (notice.alarm == "alert" and _FAILURE_WORDS.search(notice.text))
         if notice.text and (is_marked or is_error_text(notice.text, error_texts)):
             return "error", error_reason(notice.text)
     notices = [] if reading.kept else [one.text for one in reading.notices if is_a_notice(one.text)]
     return ("error", error_reason(notices[0])) if notices else None
+
+
+def _is_too_large(exchange: Exchange) -> bool:
+    is_any = any(route.is_too_large for route in exchange.routes)  # cheap, and nearly always false
+    return is_any and any(route.is_too_large for route in exchange.own_routes)
+
+
+def _speech(route: Route) -> list[str]:
+    """Return the shortest reading of each field, as a server may send the whole text so far again and again."""
+    if route.size <= _FLOOD or (payload := route.payload()).is_opaque:
+        return []
+    text_fields = sorted((one for one in payload.text_fields[:-1] if one.may_be_speech), key=lambda one: -len(one.text))
+    return list({one.path: one.text for one in text_fields}.values())

@@ -1,10 +1,10 @@
-"""Text that comes after a reply was taken as finished. It is added to that reply."""
+"""Add text that comes after a reply was taken as finished to that reply."""
 
 from dataclasses import dataclass
 
-from chatproof.browser.completion.turn import Turn
+from chatproof.browser.completion.turn import WidgetTurn
 from chatproof.browser.reading.comparison import gist, words_of
-from chatproof.browser.reading.page_snapshot import Snapshot
+from chatproof.browser.reading.page_snapshot import PageSnapshot
 from chatproof.browser.traffic.exchange import Route
 from chatproof.model.reply import Reply
 
@@ -17,7 +17,7 @@ def withdrawal(text: str) -> str:
 
 
 @dataclass
-class Finished:
+class FinishedReply:
     """A reply as it was handed out, and as it stands now."""
 
     given: Reply
@@ -26,22 +26,23 @@ class Finished:
     route: Route | None
 
     def is_source_of(self, reply: Reply) -> bool:
-        """By its question and times, as a page object may have edited the text."""
+        """Recognise the reply by its question and times, as a page object may have edited the text."""
         return all(getattr(reply, name) == getattr(self.given, name) for name in ("sent", "first_text_s", "total_s"))
 
     def update(self, reply: Reply) -> Reply:
+        """Return the reply with all that has changed since it was handed out."""
         changed = {name: value for name, value in self.latest if value != getattr(self.given, name)}
         if "text" in changed and self.latest.text.startswith(self.given.text):
             changed["text"] = reply.text + self.latest.text.removeprefix(self.given.text)
         return reply.model_copy(update=changed)
 
-    def take_from_next_turn(self, turn: Turn, snapshot: Snapshot) -> list[str]:
-        """Returns what it took: new text above the next question, and what came below it by this reply's route."""
+    def take_from_next_turn(self, turn: WidgetTurn, snapshot: PageSnapshot) -> list[str]:
+        """Take and return new text above the next question, and what came below it by this reply's route."""
         reading, shown_before = turn.reading, " ".join(turn.learned.texts_shown)
-        fields = [one for one in self.route.payload().text_fields if one.may_be_speech] if self.route else []
+        fields = self.route.payload().exact_speech if self.route else []
 
         def was_sent(text: str) -> bool:
-            return any(one.is_exact and gist(text) in one.rendered_gist for one in fields)
+            return any(gist(text) in one.rendered_gist for one in fields)
 
         # An open route has been listened to afresh since, so then a sentence needs no more proof.
         new = [one.text for one in snapshot.earlier if one.slot in self.slots and gist(one.text) not in shown_before]
@@ -59,13 +60,7 @@ class Finished:
             and (instead := [text for text in new if len(words_of(text)) >= _SENTENCE_WORDS])
         ):
             reason = f"{withdrawal(self.latest.text)}; it shows another text in its place"
-            changes = {
-                "outcome": "unfinished",
-                "finished_because": reason,
-                "bubbles": instead,
-                "text": "\n\n".join(instead),
-            }
-            self.latest = self.latest.model_copy(update=changes)
+            self._set_bubbles(instead, outcome="unfinished", finished_because=reason)
             return instead
         for text in [*above, *below]:
             self._add(text)
@@ -77,4 +72,7 @@ class Finished:
         opening = gist(line)[:_OPENING]
         has_grown = text.startswith(line) or (len(opening) == _OPENING and gist(text).startswith(opening))
         bubbles += [start + newline + text] if has_grown else [last, text]
-        self.latest = self.latest.model_copy(update={"bubbles": bubbles, "text": "\n\n".join(bubbles)})
+        self._set_bubbles(bubbles)
+
+    def _set_bubbles(self, bubbles: list[str], **changes: str) -> None:
+        self.latest = self.latest.model_copy(update={"bubbles": bubbles, "text": "\n\n".join(bubbles), **changes})

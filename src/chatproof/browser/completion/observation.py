@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from chatproof.browser.reading.page_snapshot import SignKind
+from chatproof.browser.reading.page_snapshot import BusySignKind
 from chatproof.browser.traffic.text_fields import Closing
 from chatproof.model.reply import Outcome
 
@@ -13,10 +13,10 @@ OF_THE_COMPOSER = ("stop", "composer", "button")
 
 
 @dataclass(frozen=True)
-class WorkSign:
-    """Something that came up on the screen with the question."""
+class ShownSign:
+    """A sign of work, such as typing dots, that came up with the question and still shows."""
 
-    kind: SignKind
+    kind: BusySignKind
     name: str = ""
     moves: bool = False
     """It is animated, or says in words or dots that work goes on."""
@@ -26,6 +26,8 @@ class WorkSign:
 
 @dataclass(frozen=True)
 class OpenRequest:
+    """A request of the turn that has not ended."""
+
     path: str
     role: Literal["reply", "beside", "later"] = "reply"
     """"beside" has the question, and the reply came another way. "later" began after the question, and lacks it."""
@@ -35,42 +37,45 @@ class OpenRequest:
 
 @dataclass(frozen=True)
 class Observation:
-    """Times are in seconds. An `Ending` here is a finding, and the rules decide whether and when it counts."""
+    """The rules' only input. An `Ending` in it is a finding: they decide whether and when it counts.
+
+    Times are in seconds.
+    """
 
     elapsed_s: float
     quiet_s: float
     timeout_s: float
     still_s: float = 0
-    """Since the text, a sign or a request of the turn last changed."""
+    """The time since the text, a sign or a request of the turn last changed."""
     was_sent: bool = True
 
     # The screen
     characters: int = 0
-    """Of the reply so far, and 0 while it says nothing."""
+    """The length of the reply so far, and 0 while it says nothing."""
     last_text_s: float = 0
-    signs: tuple[WorkSign, ...] = ()
-    """Those that show now."""
-    signs_gone: tuple[SignKind, ...] = ()
-    """Those that stayed until the last word, and then went."""
+    signs: tuple[ShownSign, ...] = ()
+    """The signs of work that show now."""
+    signs_gone: tuple[BusySignKind, ...] = ()
+    """The signs that stayed until the last word, and then went."""
     status_line: str | None = None
     asks_for_a_moment: bool = False
-    offers_buttons: bool = False
+    has_buttons: bool = False
     continue_label: str | None = None
-    """Of the button below a reply that stops in mid-sentence."""
+    """The label of the button below a reply that stops in mid-sentence."""
 
     # The wire
     requests: tuple[OpenRequest, ...] = ()
     has_open_route: bool = False
-    """Any request or socket of the page."""
+    """Any request or socket of the page is open."""
     has_request_ended: bool = False
-    """The one that brought the reply."""
+    """The request that brought the reply has ended."""
     has_unread_request_ended: bool = False
-    """One that cannot be read, and that lasted as long as the text came."""
+    """A request that cannot be read has ended, and it lasted as long as the text came."""
     end_mark: Closing = None
     end_mark_due: Literal["promised", "usual"] | None = None
     is_more_announced: bool = False
     request_ends_with_reply: bool | None = None
-    """As it did, or did not, in the last turn."""
+    """Whether the request ended with the reply in the last turn."""
 
     # The screen against the wire
     is_on_the_wire: bool = False
@@ -81,7 +86,7 @@ class Observation:
     """The text came in no response."""
 
     fault: Ending | None = None
-    doubt: Ending | None = None
+    misread: Ending | None = None
     unmarked_end: Ending | None = None
     why_no_text: Ending | None = None
 

@@ -6,12 +6,12 @@ from functools import cached_property
 from math import inf
 from typing import Literal
 
-from chatproof.browser.completion.doubts import Doubts
 from chatproof.browser.completion.faults import fault_in, missing_end
-from chatproof.browser.completion.observation import OF_THE_COMPOSER, Observation, OpenRequest, WorkSign
+from chatproof.browser.completion.misreads import Misreads
+from chatproof.browser.completion.observation import OF_THE_COMPOSER, Observation, OpenRequest, ShownSign
 from chatproof.browser.completion.rules import DRAWING_S
 from chatproof.browser.reading.learned_signals import LearnedSignals
-from chatproof.browser.reading.page_snapshot import Sign, Snapshot
+from chatproof.browser.reading.page_snapshot import BusySign, PageSnapshot
 from chatproof.browser.reading.reply_text import Reading
 from chatproof.browser.traffic.exchange import Call, Exchange, Route
 from chatproof.browser.traffic.text_fields import Closing
@@ -27,13 +27,15 @@ _FEWEST_TOKENS = 4
 
 
 @dataclass(frozen=True)
-class Observer:
-    snapshot: Snapshot
+class ObservationBuilder:
+    """Combines one snapshot, the text that was read from it and the turn's traffic."""
+
+    snapshot: PageSnapshot
     reading: Reading
     exchange: Exchange
     learned: LearnedSignals
 
-    def observation(self, chat: Chat, timeout_s: float, doubts: Doubts) -> Observation:
+    def observation(self, chat: Chat, timeout_s: float, misreads: Misreads) -> Observation:
         snapshot, reading, exchange, learned = self.snapshot, self.reading, self.exchange, self.learned
         quiet_s, characters = chat.quiet_time / 1000, len(reading.text) * says_something(reading.text)
         now = Observation(
@@ -44,14 +46,14 @@ class Observer:
             characters=characters,
             last_text_s=reading.last_text_s or 0,
             signs=tuple(
-                WorkSign(sign.kind, sign.name, sign.moves, (sign.kind, sign.name) in learned.signs_that_go)
+                ShownSign(sign.kind, sign.name, sign.moves, (sign.kind, sign.name) in learned.signs_that_go)
                 for sign in self._signs
                 if sign.is_on
             ),
             signs_gone=tuple(sign.kind for sign in self._signs if self._has_outlasted_the_text(sign)),
             status_line=reading.status,
             asks_for_a_moment=reading.promises_more,
-            offers_buttons=bool(snapshot.buttons and characters),
+            has_buttons=bool(snapshot.buttons and characters),
             continue_label=reading.cut_off_above(snapshot.continue_label),
             requests=tuple(self._open_requests()),
             has_open_route=any(not route.ended_at for route in exchange.routes),
@@ -66,16 +68,16 @@ class Observer:
             missing=reading.missing,
             is_withdrawn=bool(reading.withdrawn),
             fault=fault_in(snapshot, reading, exchange, chat),
-            doubt=doubts.about_the_text(),
+            misread=misreads.why_unreadable(),
         )
         if characters:
-            return replace(now, stray_text=doubts.stray_text(), unmarked_end=missing_end(exchange, reading, learned))
-        return replace(now, why_no_text=doubts.why_no_text(timeout_s if now.is_overdue else None))
+            return replace(now, stray_text=misreads.stray_text(), unmarked_end=missing_end(exchange, reading, learned))
+        return replace(now, why_no_text=misreads.why_no_text(timeout_s if now.is_overdue else None))
 
     def learn(self) -> None:
-        """Call after a turn that was answered."""
+        """Note for later turns how this widget behaves. Call it after a turn that was answered."""
         learned, reading = self.learned, self.reading
-        learned.message_slots |= {passage.line.slot for passage, _ in reading.kept}
+        learned.message_slots |= reading.slots
         for sign in self._signs:
             if not sign.is_on:
                 learned.signs_that_go.add((sign.kind, sign.name))
@@ -95,13 +97,13 @@ class Observer:
             learned.ends_request = self._has_route_ended if isinstance(route, Call) else None
 
     @cached_property
-    def _signs(self) -> list[Sign]:
+    def _signs(self) -> list[BusySign]:
         signs = [sign for sign in self.snapshot.signs if (sign.kind, sign.name) not in self.learned.decorations]
         is_pinned = ("pinned", "") in self.learned.signs_that_go or any(sign.kind == "pinned" for sign in signs)
         return [sign for sign in signs if not (is_pinned and sign.kind in _GUESSED)]
 
-    def _has_outlasted_the_text(self, sign: Sign) -> bool:
-        """An indicator that goes at the first word says nothing about the last."""
+    def _has_outlasted_the_text(self, sign: BusySign) -> bool:
+        """Tell whether the sign went only after the last word. One that goes at the first says nothing of the end."""
         first_s, last_s = self.reading.first_text_s or 0, self.reading.last_text_s or 0
         if sign.kind in OF_THE_COMPOSER:
             return not sign.is_on and sign.last_s >= max(first_s, last_s - DRAWING_S)
@@ -109,7 +111,7 @@ class Observer:
 
     @cached_property
     def _route(self) -> Route | None:
-        """The one that brought the reply, or that brought the last if this one has no text."""
+        """The route that brought the reply, or that brought the last reply if this one has no text."""
         asked, reading = self.exchange.own_routes, self.reading
         usual = [route for route in asked if route.path == self.learned.reply_path and not reading.kept]
         usual += [route for route in asked if reading.working and not reading.kept and route.payload().working_gists]
@@ -122,7 +124,7 @@ class Observer:
 
     @cached_property
     def _has_route_ended(self) -> bool:
-        """A poll ends too, but says nothing about the next one."""
+        """Whether the reply's route has ended. A poll does not count, as it says nothing about the next one."""
         route, routes = self._route, self.exchange.routes
         is_for_the_turn = route and route.is_new and (route.carries_question or route in self.exchange.streams)
         if not (route and is_for_the_turn and route.ended_at):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Generic, NamedTuple, TypeVar
 
-from chatproof.browser.completion.observation import OF_THE_COMPOSER, Ending, Observation, OpenRequest, WorkSign
+from chatproof.browser.completion.observation import OF_THE_COMPOSER, Ending, Observation, OpenRequest, ShownSign
 
 T = TypeVar("T")
 
@@ -35,6 +35,8 @@ _WENT = {
 
 
 class Decision(NamedTuple):
+    """The rule that fitted, and what it says."""
+
     rule: str
     ending: Ending | None = None
     """None means wait. Any outcome but `answered` is a fault."""
@@ -43,6 +45,8 @@ class Decision(NamedTuple):
 
 
 class Wait(NamedTuple, Generic[T]):
+    """For how long a sign of work, or an open request, holds a turn up."""
+
     name: str
     quiet_times: float
     fits: Callable[[Observation, T], object]
@@ -56,9 +60,9 @@ class Work(NamedTuple):
     is_certain: bool = True
 
 
-SIGN_WAITS: list[Wait[WorkSign]] = [
+SIGN_WAITS: list[Wait[ShownSign]] = [
     Wait("stop button or typing selector", inf, lambda _, sign: sign.kind in ("stop", "pinned")),
-    Wait("input locked for a choice", PATIENCE, lambda now, sign: sign.kind == "composer" and now.offers_buttons),
+    Wait("input locked for a choice", PATIENCE, lambda now, sign: sign.kind == "composer" and now.has_buttons),
     Wait("dots that went before", inf, lambda _, sign: sign.kind == "indicator" and sign.went_before and sign.moves),
     Wait(
         "caption after a message", BRIEF, lambda now, sign: sign.kind == "status" and (now.end_mark or now.signs_gone)
@@ -110,6 +114,8 @@ REQUEST_WAITS: list[Wait[OpenRequest]] = [
 
 
 class OtherWait(NamedTuple):
+    """For how long some other fact holds a turn up, and what to say if the time runs out."""
+
     name: str
     quiet_times: float
     fits: Callable[[Observation], object]
@@ -142,7 +148,7 @@ OTHER_WAITS = [
 ]
 
 
-def work_in(now: Observation) -> Iterator[Work]:
+def _work_in(now: Observation) -> Iterator[Work]:
     for sign in now.signs:
         wait = next(wait for wait in SIGN_WAITS if wait.fits(now, sign))
         if not now.is_still_for(wait.quiet_times):
@@ -157,8 +163,8 @@ def work_in(now: Observation) -> Iterator[Work]:
             yield Work(other.name, other.reason.format(now))
 
 
-def ends_in(now: Observation) -> dict[str, float]:
-    """Each sign of the end, with the seconds of stillness that must follow it."""
+def _ends_in(now: Observation) -> dict[str, float]:
+    """Return each sign of the end, with the seconds of stillness that must follow it."""
     drawing_s = min(DRAWING_S, now.quiet_s) if now.is_on_the_wire else now.quiet_s
     releasing_s = min(_RELEASING_S, now.quiet_s) if now.is_on_the_wire else now.quiet_s
     of_the_wire = [
@@ -174,7 +180,7 @@ def ends_in(now: Observation) -> dict[str, float]:
 
 
 @dataclass(frozen=True)
-class Case:
+class Assessment:
     """An observation, with what the tables above make of it."""
 
     now: Observation
@@ -187,14 +193,16 @@ class Case:
 
 
 class Rule(NamedTuple):
+    """A step of `decide`: when it fits, and how the turn then ends."""
+
     name: str
-    fits: Callable[[Observation, Case], object]
-    ending: Callable[[Observation, Case], Ending | None] = lambda _, __: None
+    fits: Callable[[Observation, Assessment], object]
+    ending: Callable[[Observation, Assessment], Ending | None] = lambda _, __: None
     """By default, the rule says to wait."""
 
 
-def _timed_out(now: Observation, case: Case) -> Ending:
-    work, when = case.work, f"after {now.timeout_s:g} s (chat.replyTimeout)"
+def _timed_out(now: Observation, found: Assessment) -> Ending:
+    work, when = found.work, f"after {now.timeout_s:g} s (chat.replyTimeout)"
     if work and not now.characters:
         return "no_reply", f"{work.reason} {when}"
     if work and not work.is_certain and now.is_still_for(BRIEF):
@@ -203,9 +211,9 @@ def _timed_out(now: Observation, case: Case) -> Ending:
     return "unfinished", f"{reason} {when}, at {now.characters} characters"
 
 
-def _answered(now: Observation, case: Case) -> Ending:
-    reasons = [*case.ends, *["the screen showed all that it brought"] * (now.has_request_ended and now.is_all_shown)]
-    return "answered", ", ".join([*reasons, f"{'and ' * bool(reasons)}the text stood still for {case.needed_s:g} s"])
+def _answered(now: Observation, found: Assessment) -> Ending:
+    reasons = [*found.ends, *["the screen showed all that it brought"] * (now.has_request_ended and now.is_all_shown)]
+    return "answered", ", ".join([*reasons, f"{'and ' * bool(reasons)}the text stood still for {found.needed_s:g} s"])
 
 
 _AT_WORK, _NO_TEXT_YET = "at work", "no text yet"
@@ -219,7 +227,7 @@ RULES = [
     ),
     Rule("the widget may retry", lambda now, _: now.fault and not (now.is_still_for(BRIEF) or now.is_overdue)),
     Rule("fault", lambda now, _: now.fault, lambda now, _: now.fault),
-    Rule(_AT_WORK, lambda now, case: case.work and not now.is_overdue),
+    Rule(_AT_WORK, lambda now, found: found.work and not now.is_overdue),
     Rule(
         _NO_TEXT_YET,
         lambda now, _: not (now.characters or now.is_overdue or (now.has_wire_ended and now.is_still_for(PATIENCE))),
@@ -230,12 +238,14 @@ RULES = [
             now.why_no_text and now.why_no_text[0] == "unfinished" and not (now.is_overdue or now.is_still_for(LONGEST))
         ),
     ),
-    Rule("in doubt at the timeout", lambda now, _: now.doubt and now.is_overdue, lambda now, _: now.doubt),
-    Rule("at work at the timeout", lambda now, case: case.work and (now.characters or not now.status_line), _timed_out),
-    Rule("no text", lambda now, _: not now.characters, lambda now, _: now.doubt or now.why_no_text),
+    Rule("possible misread at the timeout", lambda now, _: now.misread and now.is_overdue, lambda now, _: now.misread),
+    Rule(
+        "at work at the timeout", lambda now, found: found.work and (now.characters or not now.status_line), _timed_out
+    ),
+    Rule("no text", lambda now, _: not now.characters, lambda now, _: now.misread or now.why_no_text),
     Rule("text after the timeout", lambda now, _: now.last_text_s > now.timeout_s, _timed_out),
-    Rule("not still for long enough", lambda now, case: now.still_s < case.needed_s),
-    Rule("a doubt may clear", lambda now, _: (now.stray_text or now.doubt) and not now.is_still_for(PATIENCE)),
+    Rule("not still for long enough", lambda now, found: now.still_s < found.needed_s),
+    Rule("a misread may clear", lambda now, _: (now.stray_text or now.misread) and not now.is_still_for(PATIENCE)),
     Rule(
         "withdrawn",
         lambda now, _: now.stray_text and now.is_withdrawn,
@@ -243,7 +253,7 @@ RULES = [
     ),
     Rule("the reply may yet come", lambda now, _: now.stray_text and now.has_open_route and not now.is_overdue),
     Rule("text from nowhere", lambda now, _: now.stray_text, lambda now, _: now.stray_text),
-    Rule("in doubt", lambda now, _: now.doubt, lambda now, _: now.doubt),
+    Rule("possible misread", lambda now, _: now.misread, lambda now, _: now.misread),
     Rule(
         "text lost by the widget",
         lambda now, _: now.missing,
@@ -263,7 +273,8 @@ RULES = [
 
 
 def decide(now: Observation) -> Decision:
-    case = Case(now, next(work_in(now), None), ends_in(now))
-    rule = next(rule for rule in RULES if rule.fits(now, case))
-    name = case.work.rule if case.work and rule.name == _AT_WORK else rule.name
-    return Decision(name, rule.ending(now, case), is_at_work=rule.name in (_AT_WORK, _NO_TEXT_YET))
+    """Tell whether the turn has ended, and how."""
+    found = Assessment(now, next(_work_in(now), None), _ends_in(now))
+    rule = next(rule for rule in RULES if rule.fits(now, found))
+    name = found.work.rule if found.work and rule.name == _AT_WORK else rule.name
+    return Decision(name, rule.ending(now, found), is_at_work=rule.name in (_AT_WORK, _NO_TEXT_YET))

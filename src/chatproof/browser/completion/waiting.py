@@ -1,71 +1,79 @@
-"""Look at the page again and again, until a turn has ended."""
+"""Poll the page until a turn has ended, or until its reply can no longer be read."""
 
+import asyncio
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from playwright.sync_api import Error
+from playwright.sync_api import Error, Page
 
 from chatproof.browser.blocked.during_a_turn import is_certain, screen_reason
-from chatproof.browser.blocked.on_screen import wall_on, wall_over
+from chatproof.browser.blocked.on_screen import blocker_on, blocker_over
+from chatproof.browser.completion.faults import excess_heard, excess_seen
 from chatproof.browser.completion.observation import Ending
-from chatproof.browser.completion.polling import wait_for_the_wire
 from chatproof.browser.completion.rules import PATIENCE
-from chatproof.browser.completion.turn import Turn
+from chatproof.browser.completion.turn import WidgetTurn
 from chatproof.browser.finding.widget import Widget
-from chatproof.browser.reading.page_snapshot import Snapshot
-from chatproof.browser.reading.size_limits import excess_heard, excess_seen
+from chatproof.browser.reading.page_snapshot import PageSnapshot
 from chatproof.browser.reading.watcher import Watcher
-from chatproof.browser.session.fibers import TimeLimit
-from chatproof.browser.session.stall_watch import watching_for_a_stall
-from chatproof.browser.session.untraced import pause
+from chatproof.browser.session.fibers import Fiber, TimeLimit, sleep
+from chatproof.browser.session.untraced import pause, untraced
 from chatproof.browser.traffic.exchange import Exchange
 from chatproof.errors import BrokenError
 from chatproof.model.reply import Outcome
+from chatproof.system.stalls import STALLS
 from chatproof.wire.limits import MOST_CHARACTERS, OVER
 
 _LOOK_EVERY_S = 0.1
 _LOADING_MS = 3000
 _BUSY_S = 2.0
 _DRAWING_MS = 500
-RELOADED = "the page or the widget's frame was reloaded during the reply"
+_LISTEN_EVERY_S = 0.05
+_LONGEST_UNPOLLED_S = 1.0
+# After news, the screen may take this long to catch up.
+_CATCHING_UP_S = 1.0
+_STALL_S = 1
 
 
 class Ended(NamedTuple):
-    snapshot: Snapshot
+    """The last snapshot of a turn, and how the rules ended it."""
+
+    snapshot: PageSnapshot
     ending: Ending
 
 
 class CutOff(NamedTuple):
-    """The reply cannot be read as a whole."""
+    """The end of a turn whose reply cannot be read as a whole."""
 
     reason: str
     opening: str = ""
     outcome: Outcome = "unfinished"
 
 
-class Waiter:
-    def __init__(self, widget: Widget, watcher: Watcher, turn: Turn) -> None:
+class TurnWaiter:
+    """Takes one snapshot after another, and does what the turn needs meanwhile, such as pressing "Show more"."""
+
+    def __init__(self, widget: Widget, watcher: Watcher, turn: WidgetTurn) -> None:
         self._widget = widget
         self._watcher = watcher
         self._turn = turn
         self._is_resumed = False
 
     def has_more_come(self) -> bool:
-        """For a turn that was answered. If so, wait for its end again."""
+        """Tell whether a turn that was answered goes on after all. If so, wait for its end again."""
         self._is_resumed = True
         snapshot = self._look(0, _BUSY_S)
         return bool(snapshot and (snapshot.excess or self._turn.resume(snapshot)))
 
     def until_the_end(self, send_again: Callable[[], None] | None = None) -> Ended | CutOff:
-        """`send_again` tries the send button, where Enter has done nothing."""
+        """Wait until the turn has ended. `send_again` tries the send button, where Enter has done nothing."""
         watcher, turn = self._watcher, self._turn
         page, exchange, has_sent_again = self._widget.page, turn.exchange, False
-        wall_due_s = patience_s = PATIENCE * self._turn.chat.quiet_time / 1000
-        deadline, busy_s = time.monotonic() + self._turn.chat.reply_timeout / 1000, _BUSY_S
+        blocker_due_s = patience_s = PATIENCE * turn.chat.quiet_time / 1000
+        deadline, busy_s = time.monotonic() + turn.chat.reply_timeout / 1000, _BUSY_S
         while True:
-            has_waited = turn.is_under_way and watcher.keeps_its_own_time and wait_for_the_wire(page, exchange)
+            has_waited = turn.is_under_way and watcher.keeps_its_own_time and _wait_for_the_wire(page, exchange)
             with watching_for_a_stall(page, exchange):
                 snapshot = self._look(0 if has_waited else _LOOK_EVERY_S, busy_s)
             if not snapshot:
@@ -77,7 +85,7 @@ class Waiter:
                 continue
             if excess := excess_seen(snapshot, exchange):
                 return CutOff(OVER[excess.limit], excess.opening)
-            if send_again and not has_sent_again and self._came_to_nothing(turn, snapshot):
+            if send_again and not has_sent_again and self._came_to_nothing(snapshot):
                 has_sent_again = True
                 send_again()
                 watcher.restart_clock()
@@ -90,14 +98,16 @@ class Waiter:
             elif ending:
                 self._widget.cache.needs_button |= has_sent_again and ending[0] == "answered"
                 return Ended(snapshot, ending)
-            elif snapshot.elapsed_s > wall_due_s and _is_stalled(turn):
-                wall_due_s = snapshot.elapsed_s + patience_s
-                wall = watcher.wall()
-                if reason := (wall and is_certain(wall) and screen_reason(wall.kind)) or wall_over_widget(self._widget):
+            elif snapshot.elapsed_s > blocker_due_s and _is_stalled(turn):
+                blocker_due_s = snapshot.elapsed_s + patience_s
+                blocker = watcher.blocker()
+                if reason := (blocker and is_certain(blocker) and screen_reason(blocker.kind)) or blocker_over_widget(
+                    self._widget
+                ):
                     return CutOff(reason, outcome="blocked")
 
     def _flood(self, exchange: Exchange, *, is_overdue: bool) -> str | None:
-        """Why to give up on a page that does not answer. One that is merely stuck is left to the freeze guard."""
+        """Say why to give up on a page that does not answer. One that is merely stuck is left to the freeze guard."""
         if excess := excess_heard(exchange):
             return OVER[excess.limit]
         if is_overdue and any(route.size > MOST_CHARACTERS and not route.ended_at for route in exchange.own_routes):
@@ -105,8 +115,8 @@ class Waiter:
             return f"the reply was still flooding the page after {limit_s:g} s (chat.replyTimeout)"
         return None
 
-    def _look(self, after_s: float, limit_s: float) -> Snapshot | None:
-        """None if the page is too busy to answer, or has just been loaded anew."""
+    def _look(self, after_s: float, limit_s: float) -> PageSnapshot | None:
+        """Take a snapshot. Return None if the page is too busy to answer, or has just been loaded anew."""
         try:
             with TimeLimit(limit_s, "the page is busy"):
                 return self._watcher.look(after_s)
@@ -119,30 +129,81 @@ class Waiter:
         with suppress(Error):
             page.wait_for_load_state("domcontentloaded", timeout=_LOADING_MS)
             pause(page, _DRAWING_MS)
-        if wall := wall_on(page):
-            raise wall.error(page, " (the question led there)")
+        if blocker := blocker_on(page):
+            raise blocker.error(page, " (the question led there)")
         # A chat may load a page for each message, or for the conversation. That must not have cut a reply off.
         routes = self._turn.exchange.own_routes
         is_cut = any(one.heard and not one.is_heard_whole and not one.payload().closing(None) for one in routes)
         with suppress(Error, BrokenError):
             if not (self._is_resumed or is_cut) and self._watcher.move_to(self._widget.follow_field()):
                 return None
-        raise BrokenError(RELOADED)
+        self._turn.exchange.was_cut_by_a_reload = True
+        raise BrokenError("the page or the widget's frame was reloaded during the reply")
 
-    def _came_to_nothing(self, turn: Turn, snapshot: Snapshot) -> bool:
-        """Only then may the button be tried after Enter: a question must never go twice."""
+    def _came_to_nothing(self, snapshot: PageSnapshot) -> bool:
+        """Tell whether Enter did nothing. Only then may the button be tried, as a question must never go twice."""
+        turn = self._turn
         if turn.was_sent(snapshot) or turn.exchange.has_sent_anything or snapshot.lines or self._widget.has_clicked:
             return False
         has_new_line = snapshot.input_text.count("\n") > turn.typed.count("\n")
-        is_ignored = not snapshot.was_key_taken and snapshot.elapsed_s >= 3 * self._turn.chat.quiet_time / 1000
+        is_ignored = not snapshot.was_key_taken and snapshot.elapsed_s >= 3 * turn.chat.quiet_time / 1000
         return has_new_line or (bool(turn.typed.strip()) and is_ignored)
 
 
-def wall_over_widget(widget: Widget) -> str | None:
+def blocker_over_widget(widget: Widget) -> str | None:
     with suppress(Error):  # the widget has gone
-        return wall_over(widget.field)
+        return blocker_over(widget.field)
     return None
 
 
-def _is_stalled(turn: Turn) -> bool:
+@contextmanager
+def watching_for_a_stall(page: Page, exchange: Exchange) -> Iterator[None]:
+    """Notice a browser that stands still while this process does not, as one that is swapped out may.
+
+    If the block is slow, the browser itself is asked something. It answers at once however busy the page is.
+    """
+    started = time.monotonic()
+
+    def ask() -> None:
+        if any(route.size > MOST_CHARACTERS for route in exchange.routes):  # a flood holds up the browser too
+            return
+        asked_at = time.monotonic()
+        with suppress(Error):
+            untraced(page.context.cookies)
+            if time.monotonic() - asked_at >= _STALL_S:
+                STALLS.note(started)
+
+    timer = asyncio.get_running_loop().call_later(_STALL_S, Fiber, ask)
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+def _is_stalled(turn: WidgetTurn) -> bool:
     return not turn.reading.match and all(call.ended_at for call in turn.exchange.own_calls)
+
+
+def _wait_for_the_wire(page: Page, exchange: Exchange) -> bool:
+    """Leave the page alone while the reply's routes are open, and have brought nothing yet or bring ever more.
+
+    Return whether there was such a wait. The page notes its own times meanwhile.
+    """
+    started, has_waited = time.monotonic(), False
+    while time.monotonic() - started < _LONGEST_UNPOLLED_S and _is_under_way(exchange):
+        sleep(page, _LISTEN_EVERY_S)
+        has_waited = True
+    return has_waited
+
+
+def _is_under_way(exchange: Exchange) -> bool:
+    own = exchange.own_routes
+    if not own or any(route.ended_at or route.is_too_large for route in own if route not in exchange.calls):
+        return False
+    if all(route.ended_at for route in own):
+        return False
+    now = time.monotonic()
+    if any(route.flows_until > now for route in own):
+        return True
+    news = [max(route.flows_until, route.ended_at or 0) for route in exchange.routes]
+    return now - max(news) > _CATCHING_UP_S and not any(route.size for route in own)

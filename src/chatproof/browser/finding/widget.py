@@ -1,38 +1,47 @@
-"""An open widget: type into it and send, as a person does."""
+"""Use an open widget as a person does: wait for its greeting, type into it and send."""
 
 import time
 from contextlib import suppress
 
 from playwright.sync_api import Error, Page
 
-from chatproof.browser.blocked.on_screen import wall_at
-from chatproof.browser.blocked.while_finding import BlockCheck
+from chatproof.browser.blocked.on_screen import BlockCheck, blocker_at
 from chatproof.browser.element import Element, within
-from chatproof.browser.finding.finder import Finder
-from chatproof.browser.finding.pins import Pins
+from chatproof.browser.finding.finder import WidgetFinder
+from chatproof.browser.finding.selectors import PinnedSelectors
 from chatproof.browser.finding.widget_cache import WidgetCache
 from chatproof.browser.reading.watcher import Watcher
+from chatproof.browser.session.fibers import sleep
 from chatproof.browser.session.untraced import pause, untraced
-from chatproof.errors import BrokenError
+from chatproof.browser.traffic.listener import Traffic
+from chatproof.errors import BrokenError, SelectorError
+from chatproof.model.settings import Chat
 
 _ENABLING_MS = 2000
 _REPLACING_S = 3
 _CLOSING_MS = 1000
 _SELECT = "takeFocus(it) ? selectText(it) : null"
 # A captcha may pass by itself.
-_WALL_STANDING_S = 5
+_BLOCKER_STANDING_S = 5
 _NO_FOCUS = "the chat's input cannot be focused; dismiss what covers it in before_chat()"
 _IS_OFF = "it.closest('button:disabled, input:disabled, [aria-disabled=true]') !== null"
-_IF_THERE = "isReachable(it) && !isWallField(it) ? it : null"
-_IS_READY = "isReachable(it) && takesText(it) && !isWallField(it)"
+_IF_THERE = "isReachable(it) && !isBlockerField(it) ? it : null"
+_IS_READY = "isReachable(it) && takesText(it) && !isBlockerField(it)"
+_LOOK_EVERY_S = 0.1
+_PATIENCE = 3
+_RESTLESS_PATIENCE = 8
 
 
 class Widget:
-    def __init__(self, page: Page, pins: Pins, block_check: BlockCheck, cache: WidgetCache, timeout_ms: int) -> None:
+    """The open widget. Making one finds and opens it."""
+
+    def __init__(
+        self, page: Page, pins: PinnedSelectors, block_check: BlockCheck, cache: WidgetCache, timeout_ms: int
+    ) -> None:
         self.page = page
         self.pins = pins
         self.cache = cache
-        self.finder = Finder(page, pins, block_check, cache, timeout_ms / 1000)
+        self.finder = WidgetFinder(page, pins, block_check, cache, timeout_ms / 1000)
         self.field = self.finder.find()
         self.opening = self.finder.clicks
         self.has_clicked = False
@@ -45,14 +54,15 @@ class Widget:
         return Watcher(self.field, selectors, {part: self.pins.locator(part, self.field.frame) for part in watched})
 
     def await_enabled(self) -> bool:
+        """Wait until the input takes text, and return whether it does."""
         started, limit_s = time.monotonic(), self._timeout_ms / 1000
         with suppress(Error):
             if self.field.evaluate(_IS_READY):  # as it nearly always is, and this takes one call
                 return True
         while self.follow_field().evaluate("!takesText(it)"):
             waited_s = time.monotonic() - started
-            if waited_s > min(_WALL_STANDING_S, limit_s) and (wall := wall_at(self.field)):
-                raise BrokenError(wall, "blocked")
+            if waited_s > min(_BLOCKER_STANDING_S, limit_s) and (blocker := blocker_at(self.field)):
+                raise BrokenError(blocker, "blocked")
             if waited_s > _ENABLING_MS / 1000:
                 self._consent()
             if waited_s > limit_s:
@@ -61,7 +71,7 @@ class Widget:
         return True
 
     def follow_field(self) -> Element:
-        """The page may have replaced the field, or closed the widget."""
+        """Return the input, found anew if the page has replaced it or closed the widget."""
         script = _IF_THERE if "input" in self.pins else f"({_IS_READY} ? it : successorOf(it)) ?? ({_IF_THERE})"
         field, deadline = None, time.monotonic() + _REPLACING_S
         with suppress(Error):
@@ -74,7 +84,7 @@ class Widget:
         return self.field
 
     def type(self, question: str) -> str:
-        """Returns what the field then holds."""
+        """Type the question, and return what the field then holds."""
         self.finder.banners.uncover(self.field)
         # Some widgets enable Send only after a real key.
         last = question[-1] if question[-1:].isascii() and question[-1:].strip() and question[-1].isprintable() else ""
@@ -93,9 +103,7 @@ class Widget:
             self.type(question)
 
     def submit(self, watcher: Watcher, typed: str, *, is_second_try: bool = False) -> None:
-        """By the send button where it is known for sure, and else by Enter. A second try takes the likeliest
-        button, or Ctrl+Enter where there is none.
-        """
+        """Send by the button if that is certain, or else by Enter. A second try takes any button, or Ctrl+Enter."""
         button, is_sure = self._pinned_button(typed) if "send" in self.pins else watcher.send_button()
         self.has_clicked = False
         if button and (is_sure or is_second_try or self.cache.needs_button) and self._gets_enabled(button):
@@ -139,7 +147,7 @@ class Widget:
         return True
 
     def _consent(self) -> bool:
-        """Before the first question, agree to the terms that keep the input locked. True if there was such a box."""
+        """Before the first question, tick the box for terms that keeps the input locked. Return whether one was."""
         if not self._may_consent or not (box := self.field.find("consentBoxOf(it)")):
             return False
         self._may_consent = False
@@ -153,3 +161,35 @@ class Widget:
         if not found and typed.strip():  # many widgets show the button only once there is text
             raise self.pins.not_found("send", frames)
         return found, True
+
+
+def await_greeting(widget: Widget, traffic: Traffic, chat: Chat, *, may_hurry: bool) -> bool:
+    """Wait for the greeting, as one that came after the question could be read as its reply.
+
+    Return True if the wait was cut short, as the widget is known to be ready.
+    """
+    quiet_s, limit_s, cache = chat.quiet_time / 1000, chat.reply_timeout / 1000, widget.cache
+    may_hurry &= chat.quiet_time <= Chat.model_fields["quiet_time"].default  # it is raised for a slow widget
+    watcher, last = widget.watch(), None
+    started = changed = time.monotonic()
+    while True:
+        loaded = set(traffic.loaded)
+        idle_state, now = watcher.idle_state(), time.monotonic()
+        if last and idle_state != last:
+            cache.note_passing(last)
+        if idle_state != last or idle_state.is_busy or idle_state.is_typing:
+            last, changed = idle_state, now
+        if now - changed >= quiet_s * (1 if idle_state.has_text else _PATIENCE):
+            cache.note_settled(idle_state, loaded)
+            return False
+        if may_hurry and cache.is_ready(idle_state, loaded):
+            return True
+        # What never stands still is no greeting, and the turn will take it as given.
+        if not idle_state.is_typing and now - started > min(_RESTLESS_PATIENCE * quiet_s, limit_s):
+            return False
+        if now - started > limit_s:
+            raise SelectorError(
+                f"the typing selector {widget.pins.names['typing']} matches something that stays visible "
+                "before any question; make it match only while the bot is at work"
+            )
+        sleep(widget.page, _LOOK_EVERY_S)

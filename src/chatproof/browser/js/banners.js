@@ -1,7 +1,7 @@
 // Consent banners and pop-ups, and the button by which to be rid of each.
 import { transcriptAbove } from "./composer.js";
 import { destinationOf, hiddenLabelOf, labelOf, namesOf } from "./controls.js";
-import { encloses, layerOf, lineage } from "./dom.js";
+import { encloses, layerOf, layersOver, lineageInBody } from "./dom.js";
 import { textOf } from "./text.js";
 import {
   ACCEPT_WORDS,
@@ -39,7 +39,7 @@ export function banners(controls, all, frame) {
     const isModal =
       layer.matches(":modal, [aria-modal=true]") || (box.width > innerWidth * 0.9 && box.height > innerHeight * 0.9);
     if (!isConsent && (!isModal || isChat)) return [];
-    return waysOut(buttons, isConsent).map(([action, button]) => ({
+    return dismissingButtons(buttons, isConsent).map(([action, button]) => ({
       layer,
       button,
       action,
@@ -57,7 +57,7 @@ function bannerAround(control, frame) {
     one.matches("[role=dialog], [role=alertdialog]") ||
     /cookie|consent/.test(namesOf(one)) ||
     getComputedStyle(one).position === "sticky";
-  const inPage = lineage(control, (one) => one === document.body).slice(1);
+  const inPage = lineageInBody(control).slice(1);
   return layerOf(control) ?? inPage.findLast(isBanner) ?? (frame.isFloating ? document.body : null);
 }
 
@@ -66,7 +66,7 @@ function bannerAround(control, frame) {
  * @param {boolean} isConsent
  * @returns {[string, Element][]}
  */
-function waysOut(buttons, isConsent) {
+function dismissingButtons(buttons, isConsent) {
   const innermost = buttons.filter((outer) => !buttons.some((inner) => inner !== outer && encloses(outer, inner)));
   const pushed = innermost.filter(
     (button) => !button.matches("label, input[type=checkbox], [role=switch], [role=checkbox], [role=tab], summary"),
@@ -115,10 +115,5 @@ function paintOf(button) {
  */
 export function isCovered(element) {
   element.scrollIntoView({ block: "nearest", behavior: "instant" });
-  const box = element.getBoundingClientRect();
-  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-  const top = root.elementFromPoint(box.left + box.width / 2, box.top + box.height / 2);
-  const layer = top && layerOf(top);
-  const modal = document.querySelector(":modal");
-  return Boolean((layer && !encloses(layer, element)) || (modal && !encloses(modal, element)));
+  return layersOver(element).length > 0;
 }

@@ -4,7 +4,7 @@ import { childrenOf, commonAncestor, encloses, isShown, lineage } from "./dom.js
 import { NOT_TEXT, textOf } from "./text.js";
 import { CODE_HEADER_NAME, COPY_WORDS, LANGUAGE, LINE_NUMBER_NAME } from "./words.js";
 
-/** @typedef {import("./lines.js").Line} Line */
+/** @typedef {import("./reply_lines.js").Line} Line */
 
 const NUMBERS = /^\s*(\d+[.:]?(\s+|$))+$/;
 const CAPTION = /^(\S{1,60}|\S{1,20}( \S{1,20}){1,2})(?<![.,:!?…。：！？])$/u;
@@ -177,7 +177,7 @@ function isGutter({ runs }, code) {
  * @param {Element} frame what holds both
  * @param {Element} code
  * @param {boolean} isAbove
- * @returns {import("./lines.js").Mark}
+ * @returns {import("./reply_lines.js").Mark}
  */
 function markOfBar(lines, frame, code, isAbove) {
   const runs = lines.flatMap((line) => line.runs);

@@ -1,4 +1,5 @@
 // Tell a chat's composer from the page's other fields, and find its send button.
+import { isBlockerControl } from "./blockers.js";
 import { destinationOf, hiddenLabelOf, isClickable, isDisabled, labelOf, namesOf, wordsOf } from "./controls.js";
 import {
   allRoots,
@@ -14,7 +15,6 @@ import {
 } from "./dom.js";
 import { isPartOfAPage, vetoByPlace, vetoByPurpose, vetoByTitle, vetoOf } from "./other_forms.js";
 import { textOf, valueOf } from "./text.js";
-import { isWallControl } from "./walls.js";
 import {
   ACCEPT_WORDS,
   ASKING_WORDS,
@@ -68,10 +68,7 @@ export function rateField(field, every, frame) {
   const box = composerBox(field);
   const transcript = transcriptAbove(field, all);
   const layer = layerOf(field);
-  const around = lineage(
-    field,
-    (one) => one === document.body || all.some((other) => other !== field && encloses(one, other)),
-  );
+  const around = lineage(field, (one) => one === document.body || holdsOtherField(one, field, all));
   const prompt = promptOf(field);
   const isShort = field.getBoundingClientRect().height <= TALLEST_COMPOSER;
   const isCalledChat = CHAT_WORDS.test(
@@ -97,24 +94,24 @@ export function rateField(field, every, frame) {
     button: buttonsIn(box).length > 0,
     sends: buttonsIn(box).some((one) => [SEND_WORDS, ASKING_WORDS].some((words) => words.test(wordsOf(one)))),
   };
-  const veto = vetoOf(
-    field,
-    box,
-    all,
-    transcript !== null && (isCalledChat || isFloating || transcript.matches("[role=log]")),
-    transcript !== null,
-  );
+  const isInChat = transcript !== null && (isCalledChat || isFloating || transcript.matches("[role=log]"));
   return {
     prompt,
-    evidence: Object.entries(evidence).flatMap(([name, holds]) => (holds ? name : [])),
+    evidence: namesThatHold(evidence),
     veto:
-      veto ??
+      vetoOf(field, box, all, isInChat, transcript !== null) ??
       (every.some((other) => isSettingOf(other, field)) ? "it is filled in already" : null) ??
       (transcript
         ? vetoByTitle(isCalledChat || isFloating ? "" : title)
         : (vetoByPlace(around, evidence, title) ?? vetoByPurpose(field, box, evidence))),
   };
 }
+
+/** @type {(outer: Element, field: Element, all: Element[]) => boolean} */
+export const holdsOtherField = (outer, field, all) => all.some((other) => other !== field && encloses(outer, other));
+
+/** @param {Record<string, boolean>} evidence */
+export const namesThatHold = (evidence) => Object.keys(evidence).filter((name) => evidence[name]);
 
 /**
  * A small field that is filled in already, such as a nickname. It does not make a form of the two.
@@ -140,7 +137,7 @@ export function consentBoxOf(field) {
       return isNear && isReachable(box);
     });
   const [box] = boxes;
-  if (boxes.length !== 1 || isWallControl(box)) return null;
+  if (boxes.length !== 1 || isBlockerControl(box)) return null;
   const label = textOf(box.closest("label") ?? parentOf(box) ?? box);
   const isConsent = ACCEPT_WORDS.test(label) || TERMS_WORDS.test(label);
   return isConsent && !OFFER_WORDS.test(label) && !CHALLENGE_WORDS.test(label) ? box : null;
@@ -164,14 +161,13 @@ export function promptOf(field) {
  */
 export function transcriptAbove(field, all) {
   const own = field.getBoundingClientRect();
-  const holdsOtherField = (/** @type {Element} */ one) => all.some((other) => other !== field && encloses(one, other));
-  const scope = layerOf(field) ?? lineage(field, holdsOtherField).at(-1) ?? field;
+  const scope = layerOf(field) ?? lineage(field, (one) => holdsOtherField(one, field, all)).at(-1) ?? field;
   const isInPanel = layerOf(field) !== null || (window !== window.top && innerWidth < 600);
   const isTranscript = (/** @type {Element} */ one) => {
     const box = one.getBoundingClientRect();
     const shared = Math.min(box.right, own.right) - Math.max(box.left, own.left);
     const isAbove = box.top < own.top - 20 && box.bottom > own.top - 140 && shared > own.width * 0.7;
-    if (!isAbove || holdsOtherField(one) || !isReachable(one)) return false;
+    if (!isAbove || holdsOtherField(one, field, all) || !isReachable(one)) return false;
     if (one.matches("[role=log], [role=feed]")) return true;
     return (
       (scrolls(one) || innerBodyOf(one) !== null) &&

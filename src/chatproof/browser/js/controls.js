@@ -1,5 +1,5 @@
 // What can be clicked, and what an element is called.
-import { allRoots, descendants, parentOf } from "./dom.js";
+import { descendants, parentOf } from "./dom.js";
 import { textOf } from "./text.js";
 
 export const BUTTONS =
@@ -29,15 +29,8 @@ export function nameList(element) {
     ...NAMING.map((name) => element.getAttribute(name)),
     ...classes,
   ];
-  return names.flatMap((name) =>
-    name
-      ? name
-          .replace(/([a-z])([A-Z])/g, "$1 $2")
-          .replace(/[\W_]+/g, " ")
-          .trim()
-          .toLowerCase()
-      : [],
-  );
+  const toWords = (/** @type {string} */ name) => name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ");
+  return names.flatMap((name) => (name ? toWords(name).trim().toLowerCase() : []));
 }
 
 /** @param {Element} element */
@@ -92,8 +85,4 @@ export function destinationOf(element) {
 /** @param {Element} element */
 export function isDisabled(element) {
   return element.matches(":disabled, [aria-disabled=true], [readonly], [contenteditable=false]");
-}
-
-export function allElements() {
-  return allRoots().flatMap((root) => [...root.querySelectorAll("*")]);
 }

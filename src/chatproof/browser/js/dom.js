@@ -63,6 +63,12 @@ export function lineage(element, isBeyond = () => false) {
 }
 
 /**
+ * The element and those around it, up to the body and without that.
+ * @param {Element} element
+ */
+export const lineageInBody = (element) => lineage(element, (one) => one === document.body);
+
+/**
  * @param {Element} one
  * @param {Element} other
  */
@@ -203,6 +209,28 @@ export function layerOf(element) {
     getComputedStyle(one).position === "fixed" || one.matches("dialog, [aria-modal=true]");
   return lineage(element).findLast((one) => one !== document.body && floats(one)) ?? null;
 }
+
+/**
+ * The layers that would take a click on the element: a modal dialog, and what floats over its middle.
+ * @param {Element} element
+ */
+export function layersOver(element) {
+  const top = rootOf(element).elementFromPoint(...middleOf(element));
+  const layers = [document.querySelector(":modal"), top && layerOf(top)];
+  return layers.flatMap((layer) => (layer && !encloses(layer, element) ? layer : []));
+}
+
+/**
+ * @param {Element} element
+ * @returns {[number, number]}
+ */
+export function middleOf(element) {
+  const box = element.getBoundingClientRect();
+  return [box.left + box.width / 2, box.top + box.height / 2];
+}
+
+/** @param {Element} element */
+export const rootOf = (element) => /** @type {Document | ShadowRoot} */ (element.getRootNode());
 
 /**
  * Shown, and not just an empty container.

@@ -1,7 +1,7 @@
 // Messages of the visitor's that this conversation did not send.
 import { isClickable } from "./controls.js";
 import { commonAncestor, encloses, lineage } from "./dom.js";
-import { isPainted } from "./lines.js";
+import { isPainted } from "./reply_lines.js";
 
 /**
  * Call after the first question, whose bubble shows how the visitor's messages are set.

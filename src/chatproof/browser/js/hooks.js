@@ -1,11 +1,9 @@
-// What must be in place before the page's own scripts run. Nothing here changes what the page sends or gets.
+// Copy streamed responses to Python, and keep shadow roots open. This runs before the page's own scripts, and changes
+// nothing that the page sends or gets.
 
-/** @import {Limit} from "./limits.js" */
+/// <reference path="./globals.d.ts" />
 
-// Each batch is a round trip. One goes when the stream pauses, or else after a while.
-const PAUSE_MS = 100;
-const LONGEST_BATCH_MS = 1000;
-// A page that is flooded runs no timers.
+// Text goes to Python in batches, as each is a round trip. A page that is flooded runs no timers, so size counts too.
 const LARGEST_BATCH = 100_000;
 
 /** @param {{kind: string, id?: string, url: string, text?: string, pieces?: number}} event */
@@ -55,8 +53,8 @@ function tap(url) {
       [text, pieces] = [text + more, pieces + 1];
       unflushed.add(flushEarly);
       clearTimeout(timer);
-      timer = setTimeout(() => stop("pause"), PAUSE_MS);
-      if (text.length > LARGEST_BATCH || performance.now() - flushedAt > LONGEST_BATCH_MS) flush("flow");
+      timer = setTimeout(() => stop("pause"), BATCHES.pauseMs);
+      if (text.length > LARGEST_BATCH || performance.now() - flushedAt > BATCHES.longestMs) flush("flow");
     },
     pause: () => stop("pause"),
     end: () => stop("end"),

@@ -1,6 +1,6 @@
 // Prepare for the mouse and the keyboard, which act on whatever is under the pointer or has the focus.
 import { isDisabled } from "./controls.js";
-import { editableOf, encloses } from "./dom.js";
+import { editableOf, encloses, middleOf, rootOf } from "./dom.js";
 
 const OF_A_CLICK = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
 
@@ -13,15 +13,10 @@ let endGuard = () => false;
  */
 export async function aimAt(element) {
   element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  const middle = () => {
-    const box = element.getBoundingClientRect();
-    return [box.left + box.width / 2, box.top + box.height / 2];
-  };
-  const before = middle();
+  const before = middleOf(element);
   await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-  const [x, y] = middle();
-  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-  const top = element.isConnected && root.elementFromPoint(x, y);
+  const [x, y] = middleOf(element);
+  const top = element.isConnected && rootOf(element).elementFromPoint(x, y);
   const isZoomed = visualViewport?.scale !== 1 || visualViewport.offsetLeft || visualViewport.offsetTop;
   if (before.join() !== [x, y].join() || !top || !encloses(element, top) || isDisabled(element) || isZoomed)
     return null;
@@ -51,7 +46,7 @@ export const hasHit = () => endGuard();
 export function takeFocus(field) {
   field.focus();
   editableOf(field).focus();
-  return field.contains(/** @type {Document | ShadowRoot} */ (field.getRootNode()).activeElement);
+  return field.contains(rootOf(field).activeElement);
 }
 
 /**

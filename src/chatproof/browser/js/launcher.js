@@ -1,7 +1,7 @@
 // Rate what may open the chat.
-import { buttonsBeside, composerBox, promptOf, TYPED_INTO } from "./composer.js";
+import { buttonsBeside, composerBox, namesThatHold, promptOf, TYPED_INTO } from "./composer.js";
 import { destinationOf, hiddenLabelOf, isDisabled, labelOf, namesOf, wordsOf } from "./controls.js";
-import { encloses, layerOf, lineage } from "./dom.js";
+import { encloses, layerOf, lineageInBody, rootOf } from "./dom.js";
 import { asksForAName, isForAnotherForm } from "./other_forms.js";
 import { textOf } from "./text.js";
 import {
@@ -24,10 +24,8 @@ export function rateLauncher(control, every, frame) {
   // A name that is optional may be left out on the way into a chat.
   const isEntrance = START_WORDS.test(labelOf(control));
   const all = every.filter((field) => !(isEntrance && asksForAName(field) && !field.matches("[required]")));
-  const form =
-    control instanceof HTMLButtonElement || control instanceof HTMLInputElement
-      ? control.type === "submit" && control.form
-      : null;
+  const isButton = control instanceof HTMLButtonElement || control instanceof HTMLInputElement;
+  const form = isButton && control.type === "submit" && control.form;
   if (isDisabled(control) || (form && all.some((field) => encloses(form, field)))) return null;
   const label = labelOf(control);
   const said = `${label} , ${hiddenLabelOf(control)}`;
@@ -39,35 +37,23 @@ export function rateLauncher(control, every, frame) {
       field.closest("form")?.contains(control) !== false &&
       !(ASKING_WORDS.test(label) && isForAnotherForm(promptOf(field))),
   );
-  if (
-    !isChat &&
-    owners.some((field) => encloses(composerBox(field), control) && buttonsBeside(field).includes(control))
-  )
-    return null;
+  const isOf = (/** @type {Element} */ field) =>
+    encloses(composerBox(field), control) && buttonsBeside(field).includes(control);
+  if (!isChat && owners.some(isOf)) return null;
   const isForSomethingElse = OTHER_BUTTON_WORDS.test(
     isChat || /\bask\b/i.test(said) ? "" : `${said} , ${namesOf(control).replace(/top \d+/g, "")}`,
   );
   if (label.length > 120 || isForSomethingElse || /whatsapp|telegram|facebook|clear|delete/i.test(said)) return null;
-  if (
-    CLOSE_WORDS.test(label) ||
-    (CLOSE_WORDS.test(namesOf(control)) && !isChat) ||
-    control.matches("[aria-expanded=true]")
-  )
-    return null;
+  const closes = CLOSE_WORDS.test(label) || (CLOSE_WORDS.test(namesOf(control)) && !isChat);
+  if (closes || control.matches("[aria-expanded=true]")) return null;
   const destination = destinationOf(control);
-  if (
-    destination &&
-    !(isChat && new URL(destination).origin === location.origin && !control.matches("[target=_blank]"))
-  )
-    return null;
+  const isChatPage = destination && isChat && new URL(destination).origin === location.origin;
+  if (destination && (!isChatPage || control.matches("[target=_blank]"))) return null;
   const layer = layerOf(control);
   const box = control.getBoundingClientRect();
   const isSmall = (/** @type {DOMRect} */ one) => one.height <= 160 && one.width <= 420;
   const isLow = box.bottom > innerHeight * 0.6 || box.right > innerWidth - 8 || box.left < 8;
-  const wrappers = lineage(control, (one) => one === document.body)
-    .slice(1, 4)
-    .map(namesOf)
-    .join(" , ");
+  const wrappers = lineageInBody(control).slice(1, 4).map(namesOf).join(" , ");
   const behind = sectionBehind(control);
   const evidence = {
     chat: isChat || CHAT_WORDS.test(own),
@@ -84,10 +70,7 @@ export function rateLauncher(control, every, frame) {
     question: /[?？؟]/.test(label) && label.length > 1,
     leaves: destination !== null,
   };
-  return {
-    label: label.slice(0, 60),
-    evidence: Object.entries(evidence).flatMap(([name, holds]) => (holds ? name : [])),
-  };
+  return { label: label.slice(0, 60), evidence: namesThatHold(evidence) };
 }
 
 /**
@@ -95,7 +78,7 @@ export function rateLauncher(control, every, frame) {
  * @param {Element} control
  */
 function sectionBehind(control) {
-  const root = /** @type {Document | ShadowRoot} */ (control.getRootNode());
+  const root = rootOf(control);
   const id = ["aria-controls", "popovertarget", "commandfor"].map((name) => control.getAttribute(name)).find(Boolean);
   const named = root.getElementById(id ?? control.getAttribute("href")?.slice(1) ?? "");
   const place = [...root.querySelectorAll("[role=tab]")].indexOf(control);

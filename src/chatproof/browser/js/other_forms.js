@@ -1,9 +1,10 @@
-// What shows that a field belongs to a search, log-in, newsletter, contact or other form, which is never submitted.
-import { buttonsIn, fields, promptOf, takesText, TALLEST_COMPOSER } from "./composer.js";
+// Rule out a field that belongs to a search, log-in, newsletter, contact or other form, as that must never be
+// submitted.
+import { isBlockerField } from "./blockers.js";
+import { buttonsIn, fields, holdsOtherField, promptOf, takesText, TALLEST_COMPOSER } from "./composer.js";
 import { labelOf, namesOf } from "./controls.js";
-import { encloses, layerOf, lineage } from "./dom.js";
+import { layerOf, lineage } from "./dom.js";
 import { textOf, valueOf } from "./text.js";
-import { isWallField } from "./walls.js";
 import {
   ASKING_WORDS,
   CHAT_WORDS,
@@ -91,21 +92,14 @@ export function vetoOf(field, box, all, isInChat, hasTranscript) {
   const isPlain = hasTranscript && field.matches("[type=search]") && !isForAnotherForm(prompt);
   if (!isPlain && field.matches("input[type]:not([type=text], [type=''])"))
     return `it is of type ${field.getAttribute("type")}`;
-  if (
-    field.matches("[role=searchbox], [enterkeyhint=search]") ||
-    lineage(field).some((one) => one.matches("search, [role=search]"))
-  ) {
-    return "it is a search box";
-  }
-  if (isWallField(field)) return "it belongs to a captcha or a sign-in form";
-  if (
-    /name|email|tel|address|postal|organization/.test(field.getAttribute("autocomplete") ?? "") ||
-    asksForAName(field)
-  )
-    return "it asks for personal details";
+  const isInSearch = lineage(field).some((one) => one.matches("search, [role=search]"));
+  if (isInSearch || field.matches("[role=searchbox], [enterkeyhint=search]")) return "it is a search box";
+  if (isBlockerField(field)) return "it belongs to a captcha or a sign-in form";
+  const isPersonal = /name|email|tel|address|postal|organization/.test(field.getAttribute("autocomplete") ?? "");
+  if (isPersonal || asksForAName(field)) return "it asks for personal details";
   // Some frameworks wrap the whole page in one form.
   const group = form && !(isInChat && form.getBoundingClientRect().height > innerHeight * 0.9) ? form : box;
-  if (all.some((other) => other !== field && encloses(group, other))) return "its form has other fields";
+  if (holdsOtherField(group, field, all)) return "its form has other fields";
   const isForDetails =
     /^\S+@\S+\.\w+$/.test(prompt) ||
     (/e.?mail|(your|first|last|full) name/i.test(prompt) && (isForAnotherForm(prompt) || prompt.length < 20));

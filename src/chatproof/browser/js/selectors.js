@@ -1,5 +1,8 @@
-// Selectors for elements: to name one in a message, and to pin it.
-import { allRoots, lineage, queryAll, takesSpace } from "./dom.js";
+// Match the selectors that a suite has set, and make selectors: to name an element in a message, and for `chatproof
+// detect`.
+import { allRoots, isCss, lineageInBody, queryAll, takesSpace } from "./dom.js";
+
+/** @typedef {"bot_message" | "user_message" | "typing"} Part */
 
 const STABLE_ATTRIBUTES = [
   "data-testid",
@@ -19,6 +22,49 @@ const STATE =
   /(^|[-_])(active|open|opened|closed|show|shown|hidden|visible|disabled|enabled|focus|focused|hover|empty|last|first|top|bottom|loading)($|[-_])/;
 const UTILITY =
   /^-?(flex|grid|block|inline|relative|absolute|fixed|items|justify|self|[mp][trblxyse]?|[wh]|min|max|gap|text|font|bg|border|rounded|shadow|overflow|transition|duration|outline|resize|cursor|z|leading|whitespace|break|shrink|grow|space|group|ring|size)(-|$)/;
+
+/**
+ * The visible matches of a selector, or null if only Playwright can tell.
+ * @param {string} selector
+ */
+export function visibleMatches(selector) {
+  const roots = allRoots();
+  const found = isCss(selector) ? queryAll(selector, roots) : null;
+  const styled = found?.map((element) => ({ element, style: getComputedStyle(element) }));
+  const isUnsure = (!found?.length && roots.length > 1) || styled?.some(({ style }) => style.display === "contents");
+  if (!styled || isUnsure) return null;
+  return styled.flatMap(({ element, style }) => {
+    const box = element.getBoundingClientRect();
+    return box.width && box.height && style.visibility === "visible" && element.checkVisibility() ? element : [];
+  });
+}
+
+export class PinnedSelectors {
+  /** @param {Partial<Record<Part, string>>} selectors an empty one stands for a Playwright locator */
+  constructor(selectors) {
+    this.selectors = selectors;
+    /** @type {Map<string, Element[]>} the parts that only Playwright can find, as it last handed them in */
+    this.handed = new Map(
+      Object.entries(selectors)
+        .filter(([, css]) => !isCss(css))
+        .map(([part]) => [part, []]),
+    );
+  }
+
+  /** @returns {Record<Part, Set<Element> | null>} null for a part without a selector */
+  matches() {
+    const roots = Object.keys(this.selectors).length ? allRoots() : [];
+    /** @param {Part} part */
+    const find = (part) =>
+      part in this.selectors ? new Set(this.handed.get(part) ?? queryAll(this.selectors[part] ?? "", roots)) : null;
+    return { bot_message: find("bot_message"), user_message: find("user_message"), typing: find("typing") };
+  }
+
+  /** Whether the page has replaced an element since Playwright handed it in. */
+  get isStale() {
+    return [...this.handed.values()].flat().some((element) => !element.isConnected);
+  }
+}
 
 /**
  * Selectors that match the element by itself, the most lasting first.
@@ -57,7 +103,7 @@ function ownSelectors(element) {
 export function selectorFor(elements, isRight = (matches) => matches.length === 1, isAllowed = () => true) {
   const [element] = elements;
   const own = ownSelectors(element);
-  const outer = lineage(element, (one) => one === document.body)
+  const outer = lineageInBody(element)
     .slice(1, 12)
     .flatMap((one) => [...ownSelectors(one).slice(0, 4), ...(one.localName.includes("-") ? [one.localName] : [])]);
   const roots = allRoots();
@@ -82,7 +128,7 @@ export function describe(element) {
   const [own] = ownSelectors(element);
   const classes = [...element.classList].slice(0, 3).map((name) => `.${CSS.escape(name)}`);
   if (own || classes.length) return own ?? element.localName + classes.join("");
-  const [, parent] = lineage(element, (one) => one === document.body);
+  const [, parent] = lineageInBody(element);
   return parent ? `${describe(parent)} ${element.localName}` : element.localName;
 }
 
@@ -90,6 +136,6 @@ export function describe(element) {
  * What a selector that matches nothing might have meant.
  * @param {string} kind a selector for that kind of element
  */
-export function candidates(kind) {
+export function describeMatches(kind) {
   return [...new Set(queryAll(kind, allRoots()).filter(takesSpace).map(describe))];
 }

@@ -9,8 +9,7 @@ import { gist } from "./text.js";
  * @typedef {{start: number, end: number, share: number, speaker: boolean}} Quote pieces that spell the question
  */
 
-// As in reading/style_filter.py
-const SPEAKER = /^([[(]?\d\d?:\d\d[\d:apm ]*[\])]?\s*)?(<[^<>\n]{1,24}>|[^:：\n]{1,24}[:：])\s*/i;
+const SPEAKER = new RegExp(PATTERNS.speaker, "i");
 
 export class Thread {
   /**
@@ -123,13 +122,9 @@ export class Thread {
     const quotes = [];
     for (let start = 0; start < pieces.length; start++) {
       const quote = this.#quoteAt(pieces, start);
-      if (
-        !quote ||
-        lineage(pieces[start].element)
-          .slice(0, 4)
-          .some((one) => one.matches(`:is(${BUTTONS}, nav):not(summary)`))
-      )
-        continue;
+      if (!quote) continue;
+      const around = lineage(pieces[start].element).slice(0, 4);
+      if (around.some((one) => one.matches(`:is(${BUTTONS}, nav):not(summary)`))) continue;
       quotes.push(quote);
       start = quote.end - 1;
     }

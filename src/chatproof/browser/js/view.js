@@ -2,7 +2,7 @@
 import { composerBox } from "./composer.js";
 import { BUTTONS } from "./controls.js";
 import { commonAncestor, encloses, layerOf, lineage, scrolls } from "./dom.js";
-import { isPainted, linesOf } from "./lines.js";
+import { isPainted, linesOf } from "./reply_lines.js";
 import { joined, piecesOf } from "./text.js";
 
 /**
@@ -25,7 +25,7 @@ export function contentsOf(scope, field) {
  * @param {Element} scope where the conversation is known to be
  * @param {Element} field
  * @param {import("./thread.js").Thread} thread
- * @param {ReturnType<import("./pins.js").Pins["matches"]>} pinned
+ * @param {ReturnType<import("./selectors.js").PinnedSelectors["matches"]>} pinned
  * @param {boolean} isWide whether the reply may stand anywhere, and not only below its question
  */
 export function look(scope, field, thread, pinned, isWide = false) {

@@ -1,38 +1,26 @@
-// Watch one turn and report what was seen, with the page's own clock. What it means is decided in Python.
-import { signsIn } from "./busy.js";
-import {
-  buttonsBeside,
-  fields,
-  noteOtherFields,
-  sendButton,
-  successorOf,
-  takesText,
-  transcriptAbove,
-} from "./composer.js";
+// Follow one turn in the page: look at the widget whenever it changes, and note the times by the page's own clock.
+// reading/watcher.py calls the public methods, and Python decides what it all means.
+import { blockerSince } from "./blockers.js";
+import { BusySigns } from "./busy.js";
+import { buttonsBeside, noteOtherFields, sendButton, successorOf, takesText } from "./composer.js";
 import { destinationOf, isClickable, isDisabled, labelOf } from "./controls.js";
-import { allRoots, encloses, layerOf, lineage, takesSpace } from "./dom.js";
-import { bubbleSelectors, findingsIn, outline } from "./findings.js";
+import { allRoots, encloses, layerOf } from "./dom.js";
+import { alarmOf, toastsBeside } from "./errors.js";
 import { historyIn } from "./history.js";
-import { appearanceOf, isCentred, MARKUP, sizeOf } from "./lines.js";
-import { buttonLabels, continueLabel, expanderIn } from "./offers.js";
-import { Pins } from "./pins.js";
+import { LineTimes } from "./line_times.js";
 import { numberOf, wellFormed } from "./registry.js";
-import { describe } from "./selectors.js";
-import { Signs } from "./signs.js";
+import { bubbleSelectors, expanderIn, outline, replyContentOf } from "./reply_details.js";
+import { PinnedSelectors } from "./selectors.js";
+import { idleStateOf, snapshotOf } from "./snapshot.js";
 import { gist, joined, textOf, valueOf } from "./text.js";
 import { Thread } from "./thread.js";
-import { Times } from "./times.js";
-import { alarmOf, toastsBeside } from "./errors.js";
 import { contentsOf, look } from "./view.js";
-import { wallSince } from "./walls.js";
 
 const CHANGES = { subtree: true, childList: true, characterData: true, attributes: true };
 const SENDING_EVENTS = ["keydown", "pointerdown"];
 const SHORTEST_GAP_MS = 40;
 const FLOWING_GAP_MS = 100;
 const LONGEST_GAP_MS = 250;
-const MOST_NOTICES = 1000;
-const LONGEST_NOTICE = 160;
 
 /** @type {Element | null} where the last turn found the conversation */
 let knownPanel = null;
@@ -56,16 +44,16 @@ export class Watcher {
   /**
    * Make it while the widget is idle and the field empty.
    * @param {Element} field
-   * @param {ConstructorParameters<typeof Pins>[0]} selectors
+   * @param {ConstructorParameters<typeof PinnedSelectors>[0]} selectors
    */
   constructor(field, selectors) {
     this.field = field;
     noteOtherFields(field);
-    this.pins = new Pins(selectors);
+    this.pins = new PinnedSelectors(selectors);
     this.observer = new MutationObserver(() => this.#onChange());
     this.idleButtons = buttonsBeside(field).filter((button) => !isDisabled(button));
-    this.signs = new Signs(field);
-    this.times = new Times();
+    this.signs = new BusySigns(field);
+    this.times = new LineTimes();
     this.thread = new Thread([], "");
     this.view = this.reported = look(field, field, this.thread, this.pins.matches());
     /** @type {Set<string>} */
@@ -87,26 +75,9 @@ export class Watcher {
       : document.body;
   }
 
-  /** Enough of the widget to tell whether its greeting is still coming. Digits change in every clock. */
-  idleLook() {
+  idleState() {
     this.#followField();
-    const area = transcriptAbove(this.field, fields());
-    const near =
-      area ??
-      layerOf(this.field) ??
-      lineage(this.field).find((one) => one.clientHeight > this.field.clientHeight + 200) ??
-      document.body;
-    const { shown, pieces } = contentsOf(near, this.field);
-    const { typing, bot_message: bots } = this.pins.matches();
-    const texts = (bots ? [...bots].map(textOf) : pieces.map(({ text }) => text)).filter(Boolean);
-    const isBusy = signsIn(shown, this.field).some(({ kind }) => ["stop", "composer", "indicator"].includes(kind));
-    const hasText = texts.length > 0 && (bots !== null || area !== null);
-    return {
-      text: texts.join().replace(/\d/g, ""),
-      has_text: hasText,
-      is_busy: isBusy,
-      is_typing: [...(typing ?? [])].some(takesSpace),
-    };
+    return idleStateOf(this.field, this.pins);
   }
 
   sendButton() {
@@ -141,16 +112,13 @@ export class Watcher {
    * @param {string[]} before what `begin` returned then
    * @param {number} elapsedMs
    */
-  takeOver(question, before, elapsedMs) {
+  resumeAfterReload(question, before, elapsedMs) {
     const element = document.createElement("span");
     this.thread = new Thread(
       before.map((text) => ({ text, gap: "", element, block: element })),
       question,
     );
-    this.signs.begin(contentsOf(document.body, this.field), this.field);
-    this.startedAt = performance.now() - elapsedMs;
-    latestWatcher = this;
-    this.#sample();
+    this.#resume(elapsedMs);
     return this.thread.echo !== null && !valueOf(this.field).trim();
   }
 
@@ -185,15 +153,13 @@ export class Watcher {
    * @param {string[]} words
    * @param {number} elapsedMs
    */
-  takeOverList(words, elapsedMs) {
+  resumeInThisFrame(words, elapsedMs) {
     this.thread = new Thread(readInThisFrame, "");
     const { pieces } = look(document.body, this.field, this.thread, this.pins.matches(), true);
     if (!holdsAll(pieces, words)) return false;
-    this.signs.begin(contentsOf(document.body, this.field), this.field);
-    this.startedAt = performance.now() - elapsedMs;
     latestWatcher?.stop();
-    [latestWatcher, isWide] = [this, true];
-    this.#sample();
+    isWide = true;
+    this.#resume(elapsedMs);
     return true;
   }
 
@@ -226,75 +192,8 @@ export class Watcher {
       performance.now() - this.sampledAt > LONGEST_GAP_MS
     )
       this.#sample();
-    const view = (this.reported = this.view);
-    const seconds = (/** @type {number} */ time) => Math.max(0, time - this.startedAt) / 1000;
-    const bubbles = new Map([...new Set(view.lines.map(({ bubble }) => bubble))].map((one, index) => [one, index]));
-    const old = new Set(this.thread.before.map(({ text }) => text));
-    const times = this.times.of(view.lines);
-    const alarm = (/** @type {Element} */ element) => {
-      const found = alarmOf(element, view.isShared);
-      return found === "alert" && this.areAlertsUsual ? null : found;
-    };
-    const buttons = buttonLabels(view);
-    const echoSize = view.echo.length ? sizeOf(view.echo[0].element) : null;
-    const isEchoAside = view.echo.length > 0 && !isCentred(lineage(view.echo[0].element, (one) => one === view.list));
-    const report = {
-      elapsed_s: seconds(performance.now()),
-      excess: view.excess,
-      input_text: this.field.isConnected ? valueOf(this.field) : "",
-      echo: view.echo.length ? joined(view.echo) : null,
-      was_key_taken: this.wasKeyTaken,
-      echo_size: echoSize,
-      unpinned_echo: view.isEchoPinned || !view.echo.length ? null : describe(view.echo[0].element),
-      was_echoed: this.thread.echo !== null,
-      has_speaker: view.hasSpeaker,
-      is_taken_for_visitor: view.takenForVisitor,
-      has_blank_bubble: view.hasBlankBubble(),
-      buttons,
-      can_expand: !this.isStopped && expanderIn(view, this.expanded) !== undefined,
-      continue_label: continueLabel(buttons),
-      gone: this.times.gone,
-      has_last_reply_gone: this.thread.hasReplacedLastReply,
-      earlier: view.earlierLines().map((line) => ({
-        text: joined(line.runs.filter(({ mark }) => !mark)),
-        slot: appearanceOf(line, old).slot,
-      })),
-      signs: [...this.signs.seen.values()].map(({ kind, name, moves, last, isOn }) => ({
-        kind,
-        name,
-        moves,
-        is_on: isOn,
-        last_s: seconds(last),
-      })),
-      lines: view.lines.map((line, index) => ({
-        ...appearanceOf(line, old),
-        runs: line.runs.map(({ text, gap, mark, element }, place) => ({
-          text,
-          gap,
-          mark,
-          is_markup: !mark && element.closest(MARKUP) !== null,
-          is_link: element.closest("a, sup") !== null,
-          is_old: old.has(text),
-          changed_s: seconds(times[index].changed[place]),
-        })),
-        began_s: seconds(times[index].began),
-        bubble: bubbles.get(line.bubble),
-        is_in_card: line.card !== undefined,
-        is_centred: isEchoAside && line.runs[0].text.length < LONGEST_NOTICE && isCentred(line.path, echoSize ?? 0),
-        alarm: alarm(line.runs[0].element),
-      })),
-      missed: view.missed.map(({ element, text }) => ({ text, selector: describe(element) })),
-      notices: [
-        ...view.elsewhere.slice(0, MOST_NOTICES).map(({ element, text }) => ({
-          text: text.slice(0, LIMITS.opening),
-          alarm: alarm(element) && (view.echo.length ? "error" : "alert"),
-        })),
-        ...toastsBeside(view.panel)
-          .filter((text) => !this.toastsBefore.has(text))
-          .map((text) => ({ text: text.slice(0, LIMITS.opening), alarm: "alert" })),
-      ],
-    };
-    return report;
+    this.reported = this.view;
+    return snapshotOf(this);
   }
 
   /**
@@ -302,7 +201,7 @@ export class Watcher {
    * @param {number[]} inCards
    * @param {boolean} isFirst whether this is the conversation's first question
    */
-  findings(kept, inCards, isFirst) {
+  details(kept, inCards, isFirst) {
     this.kept = kept;
     for (const type of SENDING_EVENTS) addEventListener(type, this.#onNextAction, true);
     const { view, bubbles } = this.#current();
@@ -311,14 +210,14 @@ export class Watcher {
     const said = kept.map((index) => joined(view.lines[index].runs)).join();
     this.thread.reply = view.pieces.filter(({ text }) => said.includes(text));
     const cards = [...new Set(inCards.flatMap((index) => view.lines[index].card ?? []))];
-    const content = JSON.stringify(findingsIn(view, bubbles, cards), wellFormed);
-    const around = { wall: this.wall(), history: isFirst ? historyIn(view, kept) : null };
+    const content = JSON.stringify(replyContentOf(view, bubbles, cards), wellFormed);
+    const around = { blocker: this.blocker(), history: isFirst ? historyIn(view, kept) : null };
     return { ...around, content: content.length > LIMITS.markup ? null : content };
   }
 
   /** A captcha or a demand to sign in that has come up since the question. */
-  wall() {
-    return wallSince(this.view.panel, this.field, this.signs.shownBefore);
+  blocker() {
+    return blockerSince(this.view.panel, this.field, this.signs.shownBefore);
   }
 
   bubbleSelectors() {
@@ -328,6 +227,17 @@ export class Watcher {
 
   outline() {
     outline(this.#current().bubbles);
+  }
+
+  /**
+   * Go on with a turn that another watcher began.
+   * @param {number} elapsedMs
+   */
+  #resume(elapsedMs) {
+    this.signs.begin(contentsOf(document.body, this.field), this.field);
+    this.startedAt = performance.now() - elapsedMs;
+    latestWatcher = this;
+    this.#sample();
   }
 
   /** The page may have drawn the reply anew since the last report. */

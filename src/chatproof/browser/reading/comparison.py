@@ -29,7 +29,7 @@ _NOT_SHOWN_AS_TEXT = regex.compile(
 
 
 class _Letters(dict[int, int | None]):
-    """For str.translate, which is many times as fast as a pattern."""
+    """A table for str.translate that keeps letters and digits. That is many times as fast as a pattern."""
 
     def __missing__(self, code: int) -> int | None:
         return self.setdefault(code, code if _LETTER.match(chr(code)) else None)
@@ -39,7 +39,7 @@ _ONLY_LETTERS = _Letters()
 
 
 def gist(text: str) -> str:
-    """Letters and digits only."""
+    """Return only the letters and digits, in lower case, as those stay the same when Markdown is rendered."""
     return text.lower().translate(_ONLY_LETTERS)
 
 
@@ -56,19 +56,20 @@ def _markdown() -> "MarkdownIt":
 
 @lru_cache(maxsize=64)
 def without_markup(text: str) -> str:
+    """Return the text as a widget would draw it: without Markdown, tags or the model's reasoning."""
     text = regex.sub(r"【[^】]*†[^】]*】", "", _FOLDED.sub("", without_reasoning(text)))
     rendered = _markdown().render(text) if regex.search(r"[\[`]|\d[.)]", text) else text
     return html.unescape(regex.sub(r"(?<!<)</?[a-zA-Z][^<>]*>", " ", rendered))
 
 
 def has_placeholders(text: str) -> bool:
-    """Whether a widget may draw words that the text does not have. An address or a list's number makes none."""
+    """Tell whether a widget may draw words that the text does not have. An address or a list's number makes none."""
     found = (match[0].strip() for match in _NOT_SHOWN_AS_TEXT.finditer(without_markup(text)))
     return any(not one.startswith("http") and not one[0].isdigit() for one in found)
 
 
 def not_shown(sent: Sequence[str], shown: str, elsewhere: str) -> str:
-    """The words that the server sent and the reply lacks. `elsewhere` is the text of its buttons, cards and labels."""
+    """Return the words that were sent and the reply lacks. `elsewhere` is the text of its buttons, cards and labels."""
     text = regex.sub(r"```\s*(mermaid|chart|json|html|svg).*?```|<<.*?>>", " ", "".join(sent), flags=regex.S)
     wanted = words_of(_NOT_SHOWN_AS_TEXT.sub(" ", without_markup(text)))
     found, around = words_of(shown), gist(elsewhere)
@@ -87,5 +88,5 @@ def not_shown(sent: Sequence[str], shown: str, elsewhere: str) -> str:
 
 
 def are_mostly_in(words: Sequence[str], gists: Sequence[str]) -> bool:
-    """In whatever order."""
+    """Tell whether more than half of the words are in these texts, in whatever order."""
     return sum(any(word in whole for whole in gists) for word in words) > len(words) / 2

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 
 @dataclass
 class LearnedSignals:
+    """How this widget sets its messages and signals their end, so that later turns need to guess less."""
+
     message_slots: set[str] = field(default_factory=set)
-    """The looks of text that was part of a reply."""
+    """The slots of the lines that were part of a reply."""
     _labels: set[str] = field(default_factory=set)
     texts_shown: set[str] = field(default_factory=set)
     """The gist of what the widget has shown, also where it has gone since."""
@@ -27,7 +29,7 @@ class LearnedSignals:
     """What looked like a sign of work, and stayed after a reply."""
 
     def note_labels(self, texts: Iterable[str]) -> None:
-        """Texts that stood beside a reply."""
+        """Remember texts that stood beside a reply, such as the bot's name."""
         self._labels.update(map(_without_figures, texts))
 
     def is_label(self, text: str) -> bool:
@@ -35,5 +37,5 @@ class LearnedSignals:
 
 
 def _without_figures(text: str) -> str:
-    """A clock or a counter changes its figures. A bare figure may be a reply."""
+    """Blank out figures, which change in a clock or a counter. A bare figure stays, as it may be a reply."""
     return re.sub(r"\d+", "0", text) if re.search(r"[^\W\d]", text) else text

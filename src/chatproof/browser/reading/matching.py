@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rapidfuzz.fuzz import partial_ratio_alignment
 
 from chatproof.browser.reading.comparison import gist, words_of
-from chatproof.browser.reading.page_snapshot import Run
+from chatproof.browser.reading.page_snapshot import TextRun
 from chatproof.browser.reading.style_filter import SPEAKER, Passage, joined, without_edge_labels
 from chatproof.browser.traffic.exchange import Route
 from chatproof.browser.traffic.text_fields import TextField
@@ -21,6 +21,8 @@ _ALIKE_PERCENT = 80
 
 @dataclass(frozen=True)
 class Match:
+    """A field of a response, with the passages on the screen that were found in it."""
+
     route: Route
     text_field: TextField
     texts: dict[int, str]
@@ -32,7 +34,7 @@ class Match:
 
 
 def best_match(routes: Sequence[Route], passages: Sequence[Passage]) -> Match | None:
-    """The one that holds the most. A response to the question goes before the page's other traffic."""
+    """Find the field that holds most of the passages. A response to the question goes before other traffic."""
     if not passages:
         return None
     matches = [
@@ -51,28 +53,8 @@ def best_match(routes: Sequence[Route], passages: Sequence[Passage]) -> Match | 
     return max(matches, key=rank, default=None)
 
 
-def _may_hold(text_field: TextField, passages: Sequence[Passage]) -> bool:
-    """A cheap test, as a response may have hundreds of fields."""
-    return any(_shares_words(one.text, text_field.gist, 0.3) or one.text in text_field.text for one in passages)
-
-
-def _shares_words(text: str, whole: str, share: float) -> bool:
-    words = words_of(text[:400])
-    return sum(word in whole for word in words) > share * len(words)
-
-
-def _is_chance(match: Match) -> bool:
-    """A few letters are in any long text, and a few digits in any id."""
-    if match.length >= FEWEST_LETTERS or match.text_field.gist.startswith("".join(map(gist, match.texts.values()))):
-        return False
-    if match.text_field.is_exact:
-        return not any(gist(value) == gist(text) for text in match.texts.values() for value in match.text_field.values)
-    words = set(words_of(match.text_field.text))
-    return not all(word in words for text in match.texts.values() for word in words_of(text))
-
-
 def placed(text_field: TextField, passages: Sequence[Passage], asides: Sequence[Passage] = ()) -> dict[int, str]:
-    """Each takes its own stretch, in order, so that a name is not found again in "Hello, I am Ava"."""
+    """Give each passage its own stretch of the field, in order, so that a name is not found in "Hello, I am Ava"."""
     attempts = []
     for whole in dict.fromkeys([text_field.rendered_gist, text_field.gist]):
         spans: list[tuple[int, int, int]] = []  # in the order of the passages: each one's index, start and end
@@ -91,6 +73,26 @@ def placed(text_field: TextField, passages: Sequence[Passage], asides: Sequence[
     return max(attempts, key=lambda texts: sum(len(texts.get(one.index, "")) for one in passages))
 
 
+def _may_hold(text_field: TextField, passages: Sequence[Passage]) -> bool:
+    """Rule a field out cheaply, as a response may have hundreds."""
+    return any(_shares_words(one.text, text_field.gist, 0.3) or one.text in text_field.text for one in passages)
+
+
+def _shares_words(text: str, whole: str, share: float) -> bool:
+    words = words_of(text[:400])
+    return sum(word in whole for word in words) > share * len(words)
+
+
+def _is_chance(match: Match) -> bool:
+    """Tell whether the match may be by chance: a few letters are in any long text, and a few digits in any id."""
+    if match.length >= FEWEST_LETTERS or match.text_field.gist.startswith("".join(map(gist, match.texts.values()))):
+        return False
+    if match.text_field.is_exact:
+        return not any(gist(value) == gist(text) for text in match.texts.values() for value in match.text_field.values)
+    words = set(words_of(match.text_field.text))
+    return not all(word in words for text in match.texts.values() for word in words_of(text))
+
+
 def _find(passage: Passage, whole: str, *, is_loose: bool) -> tuple[str, int, int] | None:
     for text, before, after in _versions(passage):
         start = whole.rfind(key := gist(text))
@@ -100,34 +102,27 @@ def _find(passage: Passage, whole: str, *, is_loose: bool) -> tuple[str, int, in
             return text, start, end
     # A citation or a link is drawn as something else.
     key = gist(text := without_edge_labels(passage))
-    if (
-        is_loose
-        and FEWEST_LETTERS <= len(key) <= len(whole) * 1.3
-        and len(whole) < 50_000
-        and _shares_words(text, whole, 0.7)
-    ):
+    may_fit = FEWEST_LETTERS <= len(key) <= len(whole) * 1.3 and len(whole) < 50_000
+    if is_loose and may_fit and _shares_words(text, whole, 0.7):
         found = partial_ratio_alignment(key, whole, score_cutoff=_ALIKE_PERCENT)
         return (text, found.dest_start, found.dest_end) if found else None
     return None
 
 
-def _is_in(dropped: Sequence[Run], nearby: str) -> bool:
-    """Then it is a part of the sentence, and no label."""
+def _is_in(dropped: Sequence[TextRun], nearby: str) -> bool:
+    """Tell whether the server sent the dropped text too. Then it is a part of the sentence, and no label."""
     return any(len(key := gist(run.text)) > 1 and key in nearby for run in dropped if not run.mark)
 
 
-def _versions(passage: Passage) -> Iterator[tuple[str, Sequence[Run], Sequence[Run]]]:
-    """The whole, and then without more and more of what may be a name before it or a time after it."""
+def _versions(passage: Passage) -> Iterator[tuple[str, Sequence[TextRun], Sequence[TextRun]]]:
+    """Yield the whole passage, and then without more and more of what may be a name before it or a time after it."""
     runs = passage.runs
     cuts = sorted(((start, end) for start in range(4) for end in range(4) if start + end < len(runs)), key=sum)
     for start, end in cuts:
         before, kept, after = runs[:start], list(runs[start : len(runs) - end]), runs[len(runs) - end :]
         dropped = [*before, *after]
-        if any(len(run.text) > _LONGEST_LABEL or run.is_markup for run in after) or (
-            dropped and all(run.mark for run in kept)
-        ):
-            continue
-        if any(len(run.text) > _LONGEST_LABEL for run in before):
+        is_no_label = any(len(run.text) > _LONGEST_LABEL for run in dropped) or any(run.is_markup for run in after)
+        if is_no_label or (dropped and all(run.mark for run in kept)):
             continue
         while start and len(kept) > 1 and not gist(kept[0].text):
             kept.pop(0)

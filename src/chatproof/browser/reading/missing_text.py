@@ -14,7 +14,8 @@ from chatproof.browser.reading.comparison import (
 )
 from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.matching import Match
-from chatproof.browser.reading.style_filter import SPEAKER, Passage
+from chatproof.browser.reading.page_snapshot import PageSnapshot
+from chatproof.browser.reading.style_filter import SPEAKER, Passage, passages_in
 from chatproof.browser.traffic.exchange import Exchange
 from chatproof.model.reply import says_something
 
@@ -25,14 +26,14 @@ _SENTENCE = regex.compile(r"\p{L}[^\n{}]{12,300}[.!?。！？]\s*")
 
 
 def missing_words(match: Match, text: str, elsewhere: str, earlier: str) -> str:
-    """From the reply's own field. `earlier` is the gist of what the widget showed before."""
+    """Return the words of the reply's field that the screen lacks. `earlier` is the gist of what it showed before."""
     if not match.text_field.is_exact or match.text_field.rendered_gist == gist(text):
         return ""
     return not_shown(_sent(match, gist(text), earlier), text, elsewhere)
 
 
 def is_all_shown(match: Match, text: str, elsewhere: str, earlier: str) -> bool:
-    """To the letter, and with no sentence in another field that a later bubble may bring."""
+    """Tell whether the screen has the field to the letter, and no other field has a sentence that may yet come."""
     shown = gist(text)
     if not match.text_field.is_exact:
         return False
@@ -40,49 +41,41 @@ def is_all_shown(match: Match, text: str, elsewhere: str, earlier: str) -> bool:
         gist(without_markup(part)) in shown for part in _sent(match, shown, earlier)
     )
     known = " ".join([shown, gist(elsewhere), earlier])
-    others = [one for one in match.route.payload().text_fields if one.is_exact and one.may_be_speech]
-    sentences = {value for one in others for value in one.values if _SENTENCE.fullmatch(value)}
+    sentences = {
+        value for one in match.route.payload().exact_speech for value in one.values if _SENTENCE.fullmatch(value)
+    }
     return is_whole and all(
         gist(without_markup(one)) in known for one in sentences if one not in match.text_field.values
     )
 
 
 def difference(match: Match, passages: Sequence[Passage], exchange: Exchange) -> str:
-    """Words that run together, or that came in no response. A link or a placeholder is drawn as something else."""
+    """Describe words that run together or came in no response. A link or a placeholder is drawn as something else."""
     sent, shown = match.text_field, " ".join(match.texts.values())
     if not sent.is_exact:
         return ""
     if sent.rendered_gist == gist(shown):
         words = [word for word in without_markup(sent.text).split() if len(gist(word)) > 1]
         is_glued = len(words) >= _FEWEST_WORDS and len(shown.split()) <= len(words) / 2 and shown[:200].isascii()
-        return (
-            f'its words run together ("{shown[:60]}")'
-            if is_glued
-            else _altered_figure(without_markup(sent.text), shown)
-        )
+        if is_glued:
+            return f'its words run together ("{shown[:60]}")'
+        return _altered_figure(without_markup(sent.text), shown)
     altered = [one for one in passages if gist(match.texts[one.index]) not in sent.rendered_gist + sent.gist]
     if not altered or has_placeholders(sent.text):
         return ""
-    heard = [one.gist for route in exchange.routes for one in route.payload().text_fields]
+    heard = [one.gist for one in exchange.text_fields()]
     plain = [run.text for one in altered if not one.line.is_code for run in one.runs if not (run.mark or run.is_link)]
     added = [word for word in words_of(" ".join(plain)) if not any(word in whole for whole in heard)]
     return f'it adds "{" ".join(added)[:80]}"' * bool(added)
 
 
-def _altered_figure(sent: str, shown: str) -> str:
-    """A sign or a decimal point is no letter, and changes the sense all the same."""
-    for figure in _SIGNED_OR_DECIMAL.findall(sent):
-        if not regex.search(regex.sub(r"[.,]", r"\\D", regex.sub("[-−]", "[-−–]", figure)), shown):
-            return f'it lacks the figure "{figure}"'
-    return ""
-
-
-def withdrawn_text(gone: Sequence[str], shown: str, exchange: Exchange) -> str:
-    """The first line of speech that has gone from the screen. A status or the model's reasoning goes by design."""
-    payloads = [route.payload() for route in exchange.routes]
-    spoken = [one for payload in payloads for one in payload.speech_gists]
-    working = [one for payload in payloads for one in payload.working_gists]
-    for text in gone:
+def withdrawn_text(snapshot: PageSnapshot, exchange: Exchange) -> str:
+    """Return the first line of the reply that has gone from the screen. A status or reasoning goes by design."""
+    if not snapshot.gone:
+        return ""
+    shown = " ".join(one.text for one in passages_in(snapshot))
+    spoken, working = exchange.speech_gists(), exchange.working_gists()
+    for text in snapshot.gone:
         words, own = words_of(text), gist(text)
         is_speech = any(own in one for one in spoken) and not any(own in one for one in working)
         is_status = text.endswith(("…", "..."))
@@ -92,13 +85,8 @@ def withdrawn_text(gone: Sequence[str], shown: str, exchange: Exchange) -> str:
 
 
 def words_to_look_for(match: Match | None, exchange: Exchange, learned: LearnedSignals) -> list[str]:
-    """Those of the field that seems to hold the reply, for when the list of messages does not show it all."""
-    own = [
-        one
-        for route in exchange.own_routes
-        for one in route.payload().text_fields
-        if one.is_exact and one.may_be_speech
-    ]
+    """Return the words of the field that seems to hold the reply, to look for outside the list of messages."""
+    own = [one for route in exchange.own_routes for one in route.payload().exact_speech]
     known = [match.text_field] if match else [one for one in own if one.path == learned.reply_field]
     worded = [
         one for one in own if len(one.text.split()) >= _FEWEST_WORDS and not _is_echo(one.text, gist(exchange.question))
@@ -108,17 +96,25 @@ def words_to_look_for(match: Match | None, exchange: Exchange, learned: LearnedS
 
 
 def unshown_sentences(exchange: Exchange, learned: LearnedSignals) -> Iterator[tuple[str, str]]:
-    """For a turn with no text on the screen: each field of the question's responses that has some, with that text."""
+    """Yield the path and text of each field that may hold the reply, for a turn with no text on the screen."""
     for route in exchange.own_routes:
-        for text_field in (one for one in route.payload().text_fields if one.is_exact and one.may_be_speech):
+        for text_field in route.payload().exact_speech:
             text = text_field.text.strip()
             is_speech = text_field.path == learned.reply_field or (len(text) > 30 and _SENTENCE.fullmatch(text))
             if is_speech and says_something(text) and gist(route.question) not in gist(text):
                 yield text_field.path, text
 
 
+def _altered_figure(sent: str, shown: str) -> str:
+    """Describe a lost sign or decimal point, which is no letter and changes the sense all the same."""
+    for figure in _SIGNED_OR_DECIMAL.findall(sent):
+        if not regex.search(regex.sub(r"[.,]", r"\\D", regex.sub("[-−]", "[-−–]", figure)), shown):
+            return f'it lacks the figure "{figure}"'
+    return ""
+
+
 def _sent(match: Match, shown: str, earlier: str) -> list[str]:
-    """A server that sends whole messages may send the earlier ones too, and drafts of the new ones."""
+    """Return the new messages in the field. A server may send the earlier ones too, and drafts of the new ones."""
     question = gist(match.route.question)
     values = [value for value in match.text_field.values if not _is_echo(value, question)]
     longest = max(map(gist, match.texts.values()), key=len)
@@ -131,7 +127,7 @@ def _sent(match: Match, shown: str, earlier: str) -> list[str]:
 
 
 def _is_echo(value: str, question: str) -> bool:
-    """A server may send the visitor's words back, also as "Selected: …"."""
+    """Tell whether the server sends the visitor's words back, also as "Selected: …"."""
     return (
         bool(question)
         and len(value) < 4 * len(question) + 40

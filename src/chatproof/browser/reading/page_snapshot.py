@@ -1,4 +1,4 @@
-"""What js/watcher.js reports. Times are seconds since the question was sent."""
+"""What js/snapshot.js and js/watcher.js report of the page. Times are seconds since the question was sent."""
 
 import time
 from typing import Literal
@@ -9,10 +9,10 @@ from chatproof.model.reply import Card, Link
 from chatproof.wire.blocked import WallKind
 
 Alarm = Literal["error", "alert"] | None
-SignKind = Literal["pinned", "stop", "composer", "button", "indicator", "marker", "motion", "status"]
+BusySignKind = Literal["pinned", "stop", "composer", "button", "indicator", "marker", "motion", "status"]
 
 
-class Run(BaseModel):
+class TextRun(BaseModel):
     """Text of one style."""
 
     text: str
@@ -25,11 +25,12 @@ class Run(BaseModel):
     changed_s: float
 
 
-class Line(BaseModel):
+class ScreenLine(BaseModel):
     """A paragraph, a list item, a name or a time that stands after the question."""
 
-    runs: list[Run]
+    runs: list[TextRun]
     slot: str
+    """A key for its markup and size. Lines with one slot play one part: a message's text, its sender, its time."""
     size: float
     contrast: float
     is_bold: bool
@@ -44,48 +45,50 @@ class Line(BaseModel):
     alarm: Alarm
 
 
-class Sign(BaseModel):
+class BusySign(BaseModel):
     """Something that showed, or shows, the bot at work."""
 
-    kind: SignKind
+    kind: BusySignKind
     name: str
     moves: bool
     is_on: bool
     last_s: float
 
 
-class Earlier(BaseModel):
+class EarlierLine(BaseModel):
     """A line that has come up above the question."""
 
     text: str
     slot: str
 
 
-class Missed(BaseModel):
+class MissedText(BaseModel):
     """Text after the question that the bot_message selector leaves out."""
 
     text: str
     selector: str
 
 
-class Notice(BaseModel):
+class ScreenNotice(BaseModel):
     """New text that may report an error."""
 
     text: str
     alarm: Alarm
 
 
-class Excess(BaseModel):
-    """The reply is over one of channels/limits.py, and is not reported line by line."""
+class SizeExcess(BaseModel):
+    """The limit of wire/limits.py that a reply is over. Such a reply is not reported line by line."""
 
     limit: str
     opening: str
 
 
-class Snapshot(BaseModel):
+class PageSnapshot(BaseModel):
+    """The widget at one moment of a turn. The `echo` is the question as the widget shows it."""
+
     seen_at: float = Field(default_factory=time.monotonic)
     elapsed_s: float
-    excess: Excess | None = None
+    excess: SizeExcess | None = None
     input_text: str
     was_key_taken: bool
     echo: str | None
@@ -102,17 +105,18 @@ class Snapshot(BaseModel):
     gone: list[str]
     """Lines that stood after the question, and have been taken away."""
     has_last_reply_gone: bool
-    earlier: list[Earlier]
-    signs: list[Sign]
-    lines: list[Line]
-    missed: list[Missed]
-    notices: list[Notice]
+    earlier: list[EarlierLine]
+    signs: list[BusySign]
+    lines: list[ScreenLine]
+    missed: list[MissedText]
+    notices: list[ScreenNotice]
 
     def on_page_clock(self, moment: float) -> float:
+        """Convert a time of time.monotonic()."""
         return self.elapsed_s - (self.seen_at - moment)
 
 
-class IdleLook(BaseModel):
+class IdleState(BaseModel):
     """The widget before the first question."""
 
     model_config = ConfigDict(frozen=True)
@@ -123,7 +127,7 @@ class IdleLook(BaseModel):
     is_typing: bool
 
 
-class NewWall(BaseModel):
+class NewBlocker(BaseModel):
     """A captcha or a way to sign in that came up after the question."""
 
     kind: WallKind
@@ -132,16 +136,20 @@ class NewWall(BaseModel):
     """The input has gone, or is disabled."""
 
 
-class Content(BaseModel):
+class ReplyContent(BaseModel):
+    """What a reply holds besides its text, under the names that `Reply` has for it."""
+
     raw: str = ""
     links: list[Link] = []
     buttons: list[str] = []
     cards: list[Card] = []
 
 
-class Findings(BaseModel):
-    content: Json[Content] | None
+class ReplyDetails(BaseModel):
+    """What is fetched once a turn has ended, as it costs too much for every snapshot."""
+
+    content: Json[ReplyContent] | None
     """None if the markup is over its limit."""
-    wall: NewWall | None
+    blocker: NewBlocker | None
     history: Literal["above", "below"] | None
     """Where the visitor has messages besides the first question."""

@@ -10,8 +10,8 @@ from chatproof.browser.reading.comparison import are_mostly_in, gist, words_of
 from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.matching import FEWEST_LETTERS, Match, best_match, placed
 from chatproof.browser.reading.missing_text import difference, is_all_shown, missing_words, withdrawn_text
-from chatproof.browser.reading.page_snapshot import Snapshot
-from chatproof.browser.reading.style_filter import Passage, asides, notices_among, passages, without_edge_labels
+from chatproof.browser.reading.page_snapshot import PageSnapshot
+from chatproof.browser.reading.style_filter import Passage, asides, notices_among, passages_in, without_edge_labels
 from chatproof.browser.traffic.exchange import Exchange, Route
 from chatproof.browser.traffic.text_fields import TextField
 from chatproof.model.reply import says_something
@@ -29,6 +29,8 @@ _HOLDING_PHRASE = re.compile(
 
 @dataclass(frozen=True)
 class Reading:
+    """The reply as one snapshot shows it. `kept` has its passages, each with the text that counts."""
+
     kept: Sequence[tuple[Passage, str]] = ()
     in_cards: Sequence[int] = ()
     left_out: Sequence[Passage] = ()
@@ -63,7 +65,7 @@ class Reading:
         return bool(self.missing) or not (self.match and self.match.text_field.is_exact)
 
     def cut_off_above(self, label: str | None) -> str | None:
-        """Returns the label of a button to go on, unless the text is whole or speaks of that button."""
+        """Return the label of a button to go on, unless the text is whole or speaks of that button."""
         is_cut = label and self.stops_in_mid_sentence and gist(label) not in gist(self.kept[-1][1])
         has_full_stops = re.search(r"[.!?。]\s", self.text) or len(words_of(self.text)) >= _SENTENCE_WORDS
         return label if is_cut and has_full_stops else None
@@ -71,6 +73,10 @@ class Reading:
     @property
     def promises_more(self) -> bool:
         return _HOLDING_PHRASE.search(self.text[-120:]) is not None
+
+    @property
+    def slots(self) -> set[str]:
+        return {passage.line.slot for passage, _ in self.kept}
 
     @property
     def route(self) -> Route | None:
@@ -86,8 +92,9 @@ class Reading:
         return max((run.changed_s for run in runs), default=self.first_text_s)
 
 
-def read(snapshot: Snapshot, exchange: Exchange, learned: LearnedSignals, *, is_pinned: bool) -> Reading:
-    found = [_without_added_citations(one, exchange) for one in passages(snapshot)]
+def read(snapshot: PageSnapshot, exchange: Exchange, learned: LearnedSignals, *, is_pinned: bool) -> Reading:
+    """Read the reply from a snapshot. `is_pinned` says that a selector names the bot's bubbles."""
+    found = [_without_added_citations(one, exchange) for one in passages_in(snapshot)]
     notices = [] if is_pinned else notices_among(found, snapshot, learned)
     found = _without(found, notices)
     reasons = asides(found, snapshot, learned)
@@ -114,9 +121,7 @@ def read(snapshot: Snapshot, exchange: Exchange, learned: LearnedSignals, *, is_
         left_out=[*(one for one in found if one.index not in texts and one not in in_cards), *notices],
         working=working,
         notices=notices,
-        withdrawn=withdrawn_text(snapshot.gone, " ".join(one.text for one in passages(snapshot)), exchange)
-        if snapshot.gone
-        else "",
+        withdrawn=withdrawn_text(snapshot, exchange),
         status=next((one.text for one in found if one.index > last and reasons.get(one.index) == "status"), None),
         unsure_of=None if match or is_pinned else _odd_one(kept, learned) or _left_out_sentence(kept, found),
         bubbles=[text for bubble in bubbles if (text := _without_tagged_reasoning(bubble, exchange))],
@@ -124,11 +129,18 @@ def read(snapshot: Snapshot, exchange: Exchange, learned: LearnedSignals, *, is_
     return _compared(reading, match, snapshot, exchange, learned) if match else reading
 
 
+def is_on_the_wire(text: str, exchange: Exchange) -> bool:
+    """Tell whether most of the text's words came in any response, in whatever order."""
+    if words := words_of(text):
+        return are_mostly_in(words, [one.gist for one in exchange.text_fields()])
+    return any(text in route.payload().text_fields[-1].text for route in exchange.routes)
+
+
 def _without_added_citations(passage: Passage, exchange: Exchange) -> Passage:
-    """A mark such as "[1]" is a word of the reply only if the server sent it so."""
+    """Drop the marks such as "[1]" that the widget has added, and keep those that the server sent."""
     if not (marks := [run for run in passage.runs[1:] if run.is_markup and _CITATIONS.fullmatch(run.text)]):
         return passage
-    sent = [one.text for route in exchange.routes for one in route.payload().text_fields if one.is_exact]
+    sent = [one.text for one in exchange.text_fields() if one.is_exact]
     if not any(passage.runs[0].text[:20] in text for text in sent):
         return passage
     added = [run for run in marks if not any(run.text.partition("]")[0] + "]" in text for text in sent)]
@@ -137,11 +149,9 @@ def _without_added_citations(passage: Passage, exchange: Exchange) -> Passage:
 
 def _apart_from_working(found: list[Passage], exchange: Exchange) -> tuple[list[Passage], list[Passage]]:
     """Returns the other passages, and those of the model's reasoning or a tool's data. A card is there to show that."""
-    payloads = [route.payload() for route in exchange.routes]
-    working = [one for payload in payloads for one in payload.working_gists]
-    if not working:
+    if not (working := exchange.working_gists()):
         return found, []
-    spoken = [one for payload in payloads for one in payload.speech_gists]
+    spoken = exchange.speech_gists()
 
     def is_working(passage: Passage) -> bool:  # an answer may repeat a sentence of the reasoning
         own = passage.gist
@@ -161,10 +171,9 @@ def _apart_from_working(found: list[Passage], exchange: Exchange) -> tuple[list[
 
 
 def _without_tagged_reasoning(bubble: str, exchange: Exchange) -> str:
-    """A widget may show the tags as text. In code, which has lost its backticks on the screen, they are no tags."""
+    """Drop reasoning whose tags the widget shows as text. In code, which has lost its backticks, they are no tags."""
     answer, reasoning = split_reasoning(bubble)
-    working = (one for route in exchange.routes for one in route.payload().working_gists)
-    return answer if answer != bubble and any(gist(reasoning) in one for one in working) else bubble
+    return answer if answer != bubble and any(gist(reasoning) in one for one in exchange.working_gists()) else bubble
 
 
 def _without(found: list[Passage], others: list[Passage]) -> list[Passage]:
@@ -173,9 +182,12 @@ def _without(found: list[Passage], others: list[Passage]) -> list[Passage]:
 
 
 def _compared(
-    reading: Reading, match: Match, snapshot: Snapshot, exchange: Exchange, learned: LearnedSignals
+    reading: Reading, match: Match, snapshot: PageSnapshot, exchange: Exchange, learned: LearnedSignals
 ) -> Reading:
-    """A first bubble may come with the receipt and the rest by another way, which then tells of the end."""
+    """Add how the screen differs from the response.
+
+    A first bubble may come with the receipt and the rest by another route, which then tells of the end.
+    """
     last = max(match.texts)
     later = [one for one, _ in reading.kept if one.index > last]
     sequel = best_match(exchange.routes, later)
@@ -193,8 +205,8 @@ def _compared(
     )
 
 
-def _buttons_in_a_sentence(reading: Reading, snapshot: Snapshot) -> set[str]:
-    """If the server sent their words, the text lacks them. A quick reply stands after its sentence."""
+def _buttons_in_a_sentence(reading: Reading, snapshot: PageSnapshot) -> set[str]:
+    """Return the labels of buttons in mid-sentence, whose words the text lacks. A quick reply follows its sentence."""
     return {
         run.text
         for (one, text), (following, _) in pairwise(reading.kept)
@@ -205,29 +217,23 @@ def _buttons_in_a_sentence(reading: Reading, snapshot: Snapshot) -> set[str]:
     }
 
 
-def _may_be_all_the_reply(aside: Passage, snapshot: Snapshot, learned: LearnedSignals) -> bool:
-    """Some servers send the whole interface, so a name or a time can be in a response too."""
+def _may_be_all_the_reply(aside: Passage, snapshot: PageSnapshot, learned: LearnedSignals) -> bool:
+    """Tell a short reply from a label. Some servers send the whole interface, with names and times."""
     if not aside.is_short or aside.line.slot in learned.message_slots:
         return bool(aside.gist)
     is_label = any(run.mark == "label" for run in aside.runs) or learned.is_label(aside.text)
-    return (
-        bool(aside.gist)
-        and not is_label
-        and aside.line.size >= 0.8 * (snapshot.echo_size or 0)
-        and not learned.message_slots
-    )
+    is_full_size = aside.line.size >= 0.8 * (snapshot.echo_size or 0)
+    return bool(aside.gist) and is_full_size and not (is_label or learned.message_slots)
 
 
 def _trusted_match(exchange: Exchange, plain: list[Passage], doubtful: list[Passage]) -> Match | None:
+    """Return the best match if it holds enough of the text to decide what the reply is."""
     if match := best_match(exchange.routes, plain):
         others = [one for one in plain if one.index not in match.texts]
         is_most = match.length >= sum(len(one.gist) for one in others)
         is_all_there_is = match.text_field.is_exact and not exchange.is_opaque
-        return (
-            match
-            if is_most or (is_all_there_is and match.length >= 0.8 * len(match.text_field.rendered_gist))
-            else None
-        )
+        is_trusted = is_most or (is_all_there_is and match.length >= 0.8 * len(match.text_field.rendered_gist))
+        return match if is_trusted else None
     # A reply may look like a label: "10:30", or "Yes." for the second time. Then it is all that its field holds.
     match = best_match(exchange.routes, doubtful)
     if match and match.text_field.is_exact and not any(is_on_the_wire(one.text, exchange) for one in plain):
@@ -237,6 +243,7 @@ def _trusted_match(exchange: Exchange, plain: list[Passage], doubtful: list[Pass
 
 
 def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], exchange: Exchange) -> dict[int, str]:
+    """Choose the reply's passages by what the server sent."""
     first = [one for one in found if one.index in match.texts]
     texts = match.texts
     if match.text_field.is_exact:
@@ -247,12 +254,8 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
     is_own_request = match.route.carries_question and match.route.ended_at is not None
     # A class name can mislead, so a sentence that is set like the others is looked up too.
     for one in (one for one in found if one.index not in texts and not (one in plain or one.is_short or one.is_status)):
-        fields = [
-            text_field
-            for text_field in match.route.payload().text_fields
-            if text_field.may_be_speech and _holds(text_field, one)
-        ]
-        texts = texts | {one.index: one.text} if fields and one.line.slot in slots else texts
+        if one.line.slot in slots and any(_holds(it, one) for it in match.route.payload().exact_speech):
+            texts = texts | {one.index: one.text}
     asked = gist(exchange.question)
     for one in (one for one in plain if one.index not in texts and not (asked and one.gist.endswith(asked))):
         own = words_of(one.text)
@@ -271,7 +274,7 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
             and any(it.may_be_speech for it in fields)
         )
         # Polls bring a paragraph in pieces, none of which holds it.
-        is_in_pieces = not any(_holds(it, one) for route in exchange.routes for it in route.payload().text_fields)
+        is_in_pieces = not any(_holds(it, one) for it in exchange.text_fields())
         is_paragraph = one.line.slot in slots and not one.is_short and not one.line.is_link
         may_be_unheard = bool(neighbours) and not (is_complete and exchange.is_readable)
         is_part = is_paragraph and is_in_pieces and (may_be_unheard or is_on_the_wire(one.text, exchange))
@@ -281,17 +284,13 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
 
 
 def _is_a_field(aside: Passage, match: Match) -> bool:
-    """A name or a note that the server lists among the messages."""
-    return (
-        aside.is_short
-        and not aside.line.is_prose
-        and len(match.text_field.values) < 8
-        and aside.text in match.text_field.values
-    )
+    """Tell whether it is a name or a note that the server lists among the messages."""
+    values = match.text_field.values
+    return aside.is_short and not aside.line.is_prose and len(values) < 8 and aside.text in values
 
 
 def _holds(text_field: TextField, passage: Passage) -> bool:
-    """A few letters or digits are inside any long text, so they must be words of it."""
+    """Tell whether the field has the passage. A few letters are in any long text, so they must be words of it."""
     is_in = text_field.is_exact and bool(passage.gist) and passage.gist in text_field.rendered_gist
     return is_in and (
         len(passage.gist) >= FEWEST_LETTERS
@@ -300,8 +299,9 @@ def _holds(text_field: TextField, passage: Passage) -> bool:
 
 
 def _by_looks(
-    found: list[Passage], plain: list[Passage], reasons: dict[int, str], snapshot: Snapshot
+    found: list[Passage], plain: list[Passage], reasons: dict[int, str], snapshot: PageSnapshot
 ) -> dict[int, str]:
+    """Choose the reply's passages by their style, where the traffic cannot be read."""
     if not plain:  # some widgets set the question as a heading
         plain = [one for one in found if reasons.get(one.index) == "smaller than the question" and not one.is_short]
     slots = {one.line.slot for one in plain}
@@ -318,7 +318,7 @@ def _by_looks(
 
 
 def _odd_one(kept: list[tuple[Passage, str]], learned: LearnedSignals) -> str | None:
-    """A few words that stand apart from the text, with nothing to tell whether they are a label."""
+    """Return a few words that stand apart from the text, with nothing to tell whether they are a label."""
     main = max((one for one, _ in kept), key=lambda one: len(one.gist), default=None)
     for one, text in kept:
         is_apart = main and one.line.slot not in (main.line.slot, *learned.message_slots) and not one.line.is_prose
@@ -328,7 +328,7 @@ def _odd_one(kept: list[tuple[Passage, str]], learned: LearnedSignals) -> str | 
 
 
 def _left_out_sentence(kept: list[tuple[Passage, str]], found: list[Passage]) -> str | None:
-    """One that follows the text and is set like it, and that only a class name marks as something else."""
+    """Return a sentence that follows the text and is set like it, and that only a class name marks as no part."""
     slots = {one.line.slot for one, _ in kept}
     later = [one for one in found if kept and one.index > kept[-1][0].index and not one.line.is_in_card]
     return next((one.text for one in later if one.line.slot in slots and not (one.is_short or one.is_status)), None)
@@ -337,14 +337,3 @@ def _left_out_sentence(kept: list[tuple[Passage, str]], found: list[Passage]) ->
 def _text_of(kept: list[tuple[Passage, str]]) -> str:
     text = "".join((one.line.runs[0].gap or "\n") + text for one, text in kept).rstrip()
     return text.lstrip("\n" if kept[0][0].line.is_code else None)
-
-
-def is_on_the_wire(text: str, exchange: Exchange) -> bool:
-    """Whether most of its words came in any response, in whatever order."""
-    words = words_of(text)
-    bodies = [route.payload().text_fields[-1] for route in exchange.routes]
-    if not words:
-        return any(text in body.text for body in bodies)
-    return are_mostly_in(
-        words, [text_field.gist for route in exchange.routes for text_field in route.payload().text_fields]
-    )

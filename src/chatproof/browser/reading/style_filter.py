@@ -10,12 +10,12 @@ import regex
 
 from chatproof.browser.reading.comparison import gist, words_of
 from chatproof.browser.reading.learned_signals import LearnedSignals
-from chatproof.browser.reading.page_snapshot import Line, Run, Snapshot
+from chatproof.browser.reading.page_snapshot import PageSnapshot, ScreenLine, TextRun
 from chatproof.model.reply import says_something
 
-# "Robin: " or "[10:42] <Robin> "
-SPEAKER = regex.compile(r"(?i)^([\[(]?\d\d?:\d\d[\d:apm ]*[\])]?\s*)?(<[^<>\n]{1,24}>|[^:：\n]{1,24}[:：])\s*")
-_CURSOR = regex.compile(r"\s*[▀-▟⬤●]$")
+# The page gets these two patterns too, so they must be valid JavaScript. A speaker is "Robin: " or "[10:42] <Robin> ".
+SPEAKER = regex.compile(r"^([\[(]?\d\d?:\d\d[\d:apm ]*[\])]?\s*)?(<[^<>\n]{1,24}>|[^:：\n]{1,24}[:：])\s*", regex.I)
+TRAILING_CURSOR = regex.compile(r"\s*[▀-▟⬤●]$")
 _STATUS = regex.compile(r"[^.!?。]{0,70}(\.\.\.?|…)\W*")
 _JOINED = regex.compile(
     r"(?!no.?(body|one) )[^.!?,\n]{1,40} ((has )?(joined|left|entered) (the|this) (chat|conversation)|has joined)\.?",
@@ -32,8 +32,8 @@ class Passage:
     """A line without its buttons, avatar and cursor."""
 
     index: int
-    line: Line
-    runs: tuple[Run, ...]
+    line: ScreenLine
+    runs: tuple[TextRun, ...]
 
     @cached_property
     def text(self) -> str:
@@ -54,8 +54,8 @@ class Passage:
         return is_dots or (bool(_STATUS.fullmatch(self.text)) and not self.line.is_prose)
 
 
-def notices_among(found: list[Passage], snapshot: Snapshot, learned: LearnedSignals) -> list[Passage]:
-    """The lines about the conversation, such as who has joined it. Each stands alone, and is neither side's message."""
+def notices_among(found: list[Passage], snapshot: PageSnapshot, learned: LearnedSignals) -> list[Passage]:
+    """Return the lines about the conversation, such as who has joined it. Each stands alone, and is no message."""
     lines_in = Counter(one.line.bubble for one in found)
 
     def is_notice(one: Passage) -> bool:
@@ -68,11 +68,11 @@ def notices_among(found: list[Passage], snapshot: Snapshot, learned: LearnedSign
     return list(filter(is_notice, alone))
 
 
-def joined(runs: Collection[Run]) -> str:
-    return _CURSOR.sub("", "".join(run.gap + run.text for run in runs).strip())
+def joined(runs: Collection[TextRun]) -> str:
+    return TRAILING_CURSOR.sub("", "".join(run.gap + run.text for run in runs).strip())
 
 
-def passages(snapshot: Snapshot) -> list[Passage]:
+def passages_in(snapshot: PageSnapshot) -> list[Passage]:
     found = []
     for index, line in enumerate(snapshot.lines):
         runs, gap = [], ""
@@ -87,8 +87,8 @@ def passages(snapshot: Snapshot) -> list[Passage]:
     return found
 
 
-def asides(found: list[Passage], snapshot: Snapshot, learned: LearnedSignals) -> dict[int, str]:
-    """The passages that look like no part of a message, each with the reason."""
+def asides(found: list[Passage], snapshot: PageSnapshot, learned: LearnedSignals) -> dict[int, str]:
+    """Return the passages that look like no part of a message: each one's index, with the reason."""
     reasons = {one.index: reason for one in found if (reason := _own_reason(one, learned))}
     rest = [one for one in found if one.index not in reasons and not one.line.is_in_card]
     plain = [one.line for one in rest if one.gist and not (one.line.is_bold or one.line.is_prose)]
@@ -113,6 +113,18 @@ def asides(found: list[Passage], snapshot: Snapshot, learned: LearnedSignals) ->
     return reasons
 
 
+def without_edge_labels(passage: Passage, *, has_speaker: bool = False) -> str:
+    """Return the passage's text without a name before it or a time after it."""
+    if passage.line.is_code:
+        return passage.text
+    runs = list(passage.runs)
+    while len(runs) > 1 and (runs[0].mark or _is_speaker(runs[0])):
+        runs.pop(0)
+    while len(runs) > 1 and runs[-1].mark:
+        runs.pop()
+    return SPEAKER.sub("", joined(runs)) if has_speaker and len(runs) == len(passage.runs) else joined(runs)
+
+
 def _own_reason(passage: Passage, learned: LearnedSignals) -> str | None:
     if passage.is_status or (passage.gist and not says_something(passage.text)):
         return "status"
@@ -125,17 +137,5 @@ def _own_reason(passage: Passage, learned: LearnedSignals) -> str | None:
     return "repeated" if is_repeated and not is_message else None
 
 
-def _is_speaker(run: Run) -> bool:
+def _is_speaker(run: TextRun) -> bool:
     return run.is_old and run.text.endswith((":", ">", "：")) and len(run.text) < 24
-
-
-def without_edge_labels(passage: Passage, *, has_speaker: bool = False) -> str:
-    """Less a name before the text or a time after it, in the same line."""
-    if passage.line.is_code:
-        return passage.text
-    runs = list(passage.runs)
-    while len(runs) > 1 and (runs[0].mark or _is_speaker(runs[0])):
-        runs.pop(0)
-    while len(runs) > 1 and runs[-1].mark:
-        runs.pop()
-    return SPEAKER.sub("", joined(runs)) if has_speaker and len(runs) == len(passage.runs) else joined(runs)

@@ -1,4 +1,4 @@
-"""The Python side of js/watcher.js."""
+"""Call js/watcher.js, which follows a turn inside the page."""
 
 import time
 from collections.abc import Mapping, Sequence
@@ -8,9 +8,8 @@ from typing import Any
 
 from playwright.sync_api import Error, Locator
 
-from chatproof.browser.element import Element
-from chatproof.browser.finding.frames import shown_frames
-from chatproof.browser.reading.page_snapshot import Findings, IdleLook, NewWall, Snapshot
+from chatproof.browser.element import Element, shown_frames
+from chatproof.browser.reading.page_snapshot import IdleState, NewBlocker, PageSnapshot, ReplyDetails
 from chatproof.browser.scripts import evaluate, evaluate_as_json, in_page
 from chatproof.browser.session.untraced import pause, untraced
 
@@ -34,15 +33,16 @@ class Watcher:
         self._handed = {part: self._locators[part] for part in handed}
 
     def move_to(self, field: Element) -> bool:
-        """Go on in a document that was loaded during the turn. False if that does not show the question as sent."""
+        """Go on in a document that was loaded during the turn. Return whether that shows the question as sent."""
         self._attach(field)
         self._hand_in()
-        return bool(self._call("takeOver", self._question, self._before, self._elapsed_ms))
+        return bool(self._call("resumeAfterReload", self._question, self._before, self._elapsed_ms))
 
     def widen(self, words: Sequence[str]) -> bool:
-        """True if these words stand elsewhere than below the question, also in another frame.
+        """Look for these words elsewhere than below the question, also in other frames.
 
-        From then on, all new text is reported."""
+        Return whether they were found. From then on, all new text is reported.
+        """
         if self._call("widen", words):
             return True
         own = self._frame, self._number
@@ -50,7 +50,7 @@ class Watcher:
             with suppress(Error):  # it is loading, or has gone
                 if frame is not own[0] and not self._handed and (body := evaluate(frame, "numberOf(document.body)")):
                     self._attach(Element(frame, body))
-                    if self._call("takeOverList", words, self._elapsed_ms):
+                    if self._call("resumeInThisFrame", words, self._elapsed_ms):
                         return True
         self._frame, self._number = own
         return False
@@ -62,12 +62,12 @@ class Watcher:
     def expand(self) -> None:
         self._call("expand")
 
-    def idle_look(self) -> IdleLook:
+    def idle_state(self) -> IdleState:
         self._hand_in()
-        return IdleLook.model_validate(self._call("idleLook"))
+        return IdleState.model_validate(self._call("idleState"))
 
     def begin(self, question: str) -> str:
-        """Returns the text that the widget shows so far."""
+        """Start the turn's clock, and return the text that the widget shows so far."""
         self._hand_in()
         self._question, self._before, self._began_at = question, self._call("begin", question), time.monotonic()
         return " ".join(self._before)
@@ -79,23 +79,23 @@ class Watcher:
     def keeps_its_own_time(self) -> bool:
         return not self._handed
 
-    def look(self, after_s: float) -> Snapshot:
+    def look(self, after_s: float) -> PageSnapshot:
         if self._handed:
             pause(self._frame.page, min(after_s * 1000, 50))
             self._hand_in()
             after_s = 0
         report = evaluate_as_json(self._frame, "it.report(argument)", after_s * 1000, it=self._number)
-        return Snapshot.model_validate_json(report)
+        return PageSnapshot.model_validate_json(report)
 
-    def findings(self, kept: Sequence[int], in_cards: Sequence[int], *, is_first: bool) -> Findings:
-        """About these lines of the last look."""
-        return Findings.model_validate(self._call("findings", kept, in_cards, is_first))
+    def details(self, kept: Sequence[int], in_cards: Sequence[int], *, is_first: bool) -> ReplyDetails:
+        """Fetch what else the reply holds, given the numbers of its lines in the last snapshot."""
+        return ReplyDetails.model_validate(self._call("details", kept, in_cards, is_first))
 
-    def wall(self) -> NewWall | None:
-        return NewWall.model_validate(found) if (found := self._call("wall")) else None
+    def blocker(self) -> NewBlocker | None:
+        return NewBlocker.model_validate(found) if (found := self._call("blocker")) else None
 
     def send_button(self) -> tuple[Element | None, bool]:
-        """The likeliest one, and whether it is sure."""
+        """Return the likeliest send button, and whether it is certain."""
         number, is_sure = self._call("sendButton")
         return Element(self._frame, number) if number else None, is_sure
 

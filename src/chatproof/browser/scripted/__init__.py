@@ -1,1 +1,1 @@
-"""Stand in for the bot's backend, with the replies that a test has scripted."""
+"""Answer in the backend's place, for `scripted_bot`. Begin with script.py, which is what a test calls."""

@@ -1,8 +1,8 @@
-// The way to stand_in.py, which decides everything. A line is a request or a socket that it serves.
+// Pass messages to the fake backend in Python, which decides everything. A connection is a request or a socket.
 
 /** @typedef {"whole" | "failed" | "dropped"} Close */
 /** @typedef {{text?: string, bytes?: string, precedesADrop?: boolean, close?: Close}} Step */
-/** @typedef {{line: number, status: number, contentType: string}} Head */
+/** @typedef {{connection: number, status: number, contentType: string}} Head */
 /** @typedef {{take: (chunk: string | Uint8Array<ArrayBuffer>) => void, close: (how: Close) => void}} Receiver */
 
 const BETWEEN_CHUNKS_MS = 5;
@@ -11,10 +11,10 @@ const BEFORE_A_DROP_MS = 200;
 
 /** @param {{kind: "request" | "connect" | "frame" | "next" | "hang up", [key: string]: unknown}} message */
 export const ask = async (message) =>
-  JSON.parse(await Reflect.get(globalThis, "__chatproofStandIn")(JSON.stringify(message)));
+  JSON.parse(await Reflect.get(globalThis, "__chatproofBackend")(JSON.stringify(message)));
 
-/** @param {number} line */
-export const hangUp = (line) => void ask({ kind: "hang up", line });
+/** @param {number} connection */
+export const hangUp = (connection) => void ask({ kind: "hang up", connection });
 
 /** @param {ArrayBuffer} buffer */
 export const toBase64 = (buffer) =>
@@ -35,11 +35,11 @@ export async function headOf({ method, url, accept }, body) {
 
 /**
  * Hand over all that is due.
- * @param {number} line
+ * @param {number} connection
  * @param {Receiver} receiver
  */
-export async function play(line, receiver) {
-  for (/** @type {Step | null} */ let step; (step = await ask({ kind: "next", line }));) {
+export async function play(connection, receiver) {
+  for (/** @type {Step | null} */ let step; (step = await ask({ kind: "next", connection }));) {
     if (step.close) return receiver.close(step.close);
     receiver.take(step.text ?? Uint8Array.from(atob(step.bytes ?? ""), (one) => one.charCodeAt(0)));
     const pauseMs = step.precedesADrop ? BEFORE_A_DROP_MS : BETWEEN_CHUNKS_MS;
@@ -53,7 +53,7 @@ export async function play(line, receiver) {
  * @param {string[]} states
  * @param {string[]} events
  */
-export function dress(own, states, events) {
+export function imitate(own, states, events) {
   for (const [value, state] of states.entries()) {
     for (const holder of [own, own.prototype]) Object.defineProperty(holder, state, { value });
   }

@@ -1,4 +1,4 @@
-"""Which of the page's traffic is the backend's. Hosts are not compared, only paths."""
+"""Tell which of the page's traffic is for the bot's backend. Hosts are not compared, only paths."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from typing import Any, Self
 from urllib.parse import parse_qsl, urlsplit
 
 from chatproof.browser.blocked.refused_requests import is_tracker
-from chatproof.browser.scripted.over_socket import method_of, written
+from chatproof.browser.scripted.encoding import as_hub_frame, method_of
 from chatproof.browser.traffic.request_matching import carries, is_in_request
 from chatproof.model.backends import PLACEHOLDER, Http
 from chatproof.model.settings import Chat
@@ -17,7 +17,7 @@ from chatproof.wire.hub_protocol import (
 )
 
 # The steps to a value in a JSON body, or "?" and a name in the query.
-Field = tuple[str | int, ...]
+FieldPath = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class _Address:
 
     method: str
     url: str
-    fields: frozenset[Field]
+    fields: frozenset[FieldPath]
 
     @classmethod
     def of(cls, method: str, url: str, body: Any, is_the_question: Callable[[str], bool]) -> Self:
@@ -40,7 +40,7 @@ class _Address:
 
 
 class Endpoints:
-    """By the configuration, or else by where a question was seen to go: the next may not be asked through `chat`."""
+    """Knows the backend by the configuration, or by where a question went: the next may be asked without `chat`."""
 
     def __init__(self, chat: Chat) -> None:
         self._http, self._hub = chat.http, chat.signalr
@@ -58,7 +58,7 @@ class Endpoints:
     def takes_as_hub_question(self, record: Record, question: str) -> bool:
         if not (method := method_of(record)):
             return False
-        if "method" not in self._hub.model_fields_set and carries(question, written(record)):
+        if "method" not in self._hub.model_fields_set and carries(question, as_hub_frame(record)):
             self._hub_methods.add(method.lower())
         return method.lower() in self._hub_methods
 
@@ -66,7 +66,7 @@ class Endpoints:
         return any(method.lower() == call.method and _is_at(url, call.url) for call in self._http.start)
 
     def takes_as_negotiation(self, method: str, url: str) -> bool:
-        """If it does, the socket that follows is a hub's. Beside an HTTP bot, a hub is there for something else."""
+        """Tell whether this opens the bot's hub, and note that. Beside an HTTP bot, a hub is for something else."""
         parts = urlsplit(url)
         hub, _, last = parts.path.rpartition("/")
         is_any_hubs = "negotiateVersion=" in parts.query and not self._http.url
@@ -80,18 +80,18 @@ class Endpoints:
 
 
 def _configured(http: Http, url: str) -> _Address:
-    """The default body is a guess, and a wrong one would let questions through."""
+    """Return the configured address. The default body is left out, as a wrong guess would let questions through."""
     body = http.body if "body" in http.model_fields_set else None
     return _Address.of(http.method, url, body, lambda value: "{question}" in value or "{messages}" in value)
 
 
-def _fields(url: str, body: Any) -> Iterator[tuple[Field, Any]]:
+def _fields(url: str, body: Any) -> Iterator[tuple[FieldPath, Any]]:
     for name, value in parse_qsl(urlsplit(url).query, keep_blank_values=True):
         yield ("?", name), value
     yield from _nodes(body, ())
 
 
-def _nodes(value: Any, field: Field) -> Iterator[tuple[Field, Any]]:
+def _nodes(value: Any, field: FieldPath) -> Iterator[tuple[FieldPath, Any]]:
     yield field, value
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):

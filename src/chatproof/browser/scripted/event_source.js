@@ -1,4 +1,5 @@
-import { asBytes, dress, hangUp, headOf, play } from "./bridge.js";
+// Replace EventSource, so that the fake backend can answer a question.
+import { asBytes, imitate, hangUp, headOf, play } from "./bridge.js";
 
 /** @import {Head} from "./bridge.js" */
 
@@ -7,7 +8,7 @@ const [CONNECTING, OPEN, CLOSED] = [0, 1, 2];
 // As in Chromium.
 const RECONNECT_MS = 3000;
 
-class StandInEventSource extends EventTarget {
+class FakeEventSource extends EventTarget {
   #state = CONNECTING;
   /** @type {EventSource | undefined} */
   #real;
@@ -40,7 +41,7 @@ class StandInEventSource extends EventTarget {
   close() {
     this.#state = CLOSED;
     this.#real?.close();
-    if (this.#head) hangUp(this.#head.line);
+    if (this.#head) hangUp(this.#head.connection);
   }
 
   #passOn = (/** @type {Event} */ event) => {
@@ -61,15 +62,15 @@ class StandInEventSource extends EventTarget {
     } else {
       this.#state = OPEN;
       this.dispatchEvent(new Event("open"));
-      await this.#listen(head.line);
+      await this.#listen(head.connection);
     }
   }
 
-  /** @param {number} line */
-  #listen(line) {
+  /** @param {number} connection */
+  #listen(connection) {
     const decoder = new TextDecoder();
     let rest = "";
-    return play(line, {
+    return play(connection, {
       take: (chunk) => {
         const blocks = (rest + decoder.decode(asBytes(chunk), { stream: true })).split(/\r?\n\r?\n/);
         rest = blocks.pop() ?? "";
@@ -98,5 +99,5 @@ class StandInEventSource extends EventTarget {
   }
 }
 
-dress(StandInEventSource, ["CONNECTING", "OPEN", "CLOSED"], ["open", "message", "error"]);
-Object.assign(globalThis, { EventSource: StandInEventSource });
+imitate(FakeEventSource, ["CONNECTING", "OPEN", "CLOSED"], ["open", "message", "error"]);
+Object.assign(globalThis, { EventSource: FakeEventSource });

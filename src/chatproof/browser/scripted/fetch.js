@@ -1,3 +1,4 @@
+// Replace fetch(), so that the fake backend can answer a question.
 import { asBytes, hangUp, headOf, play } from "./bridge.js";
 
 const realFetch = fetch;
@@ -8,14 +9,14 @@ globalThis.fetch = async (input, options) => {
   const head = await headOf({ method, url, accept: request.headers.get("accept") }, request.clone());
   if (!head) return realFetch(request);
   let isOver = false;
-  const giveUp = () => [(isOver = true), hangUp(head.line)];
+  const giveUp = () => [(isOver = true), hangUp(head.connection)];
   if (signal.aborted) giveUp();
   signal.throwIfAborted();
   const body = new ReadableStream({
     start(controller) {
       // The page's own signal: the request's copy of it may be collected as garbage.
       (options?.signal ?? signal).addEventListener("abort", () => [giveUp(), controller.error(signal.reason)]);
-      play(head.line, {
+      play(head.connection, {
         take: (chunk) => isOver || controller.enqueue(asBytes(chunk)),
         close: (how) =>
           isOver || (how === "whole" ? controller.close() : controller.error(new TypeError("network error"))),

@@ -1,34 +1,41 @@
-"""What a test tells the stand-in to answer."""
+"""The answers that a test scripts with `scripted_bot`."""
 
 import json
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from chatproof.errors import BrokenError
 
 Chunk = str | bytes
 Data = Chunk | dict[str, Any] | list[Any]
-Given = Data | Callable[[Chunk], Data]
+GivenChunk = Data | Callable[[Chunk], Data]
+Close = Literal["whole", "failed", "dropped"]
 
 
 @dataclass(frozen=True)
-class Text:
+class TextAnswer:
+    """A reply whose events the fake backend builds."""
+
     text: str
     content_type: str | None
     is_dropped: bool
 
 
 @dataclass(frozen=True)
-class Failure:
+class FailureAnswer:
+    """An error in place of a reply."""
+
     status: int
     body: Data
 
 
 @dataclass(frozen=True)
-class Raw:
-    chunks: tuple[Given, ...]
+class RawAnswer:
+    """Frames, or pieces of a body, as the test gives them."""
+
+    chunks: tuple[GivenChunk, ...]
     content_type: str | None
     is_dropped: bool
 
@@ -36,43 +43,53 @@ class Raw:
         return [_checked("raw", one(sent)) if callable(one) else one for one in self.chunks]
 
 
-Answer = Text | Failure | Raw
+ScriptedAnswer = TextAnswer | FailureAnswer | RawAnswer
 
 
 class ScriptedBot:
     """Each call adds the answer to one question, in order."""
 
-    def __init__(self, script: deque[Answer]) -> None:
+    def __init__(self, script: deque[ScriptedAnswer]) -> None:
         self._script = script
 
     def reply(self, text: str, *, content_type: str | None = None) -> None:
         """Send this text, in pieces where the backend streams."""
         __tracebackhide__ = True
-        self._script.append(Text(_text("reply", text), content_type, is_dropped=False))
+        self._script.append(TextAnswer(_text("reply", text), content_type, is_dropped=False))
 
     def drop(self, text: str = "", *, content_type: str | None = None) -> None:
         """Send this beginning of a reply, and then break the connection."""
         __tracebackhide__ = True
-        self._script.append(Text(_text("drop", text), content_type, is_dropped=True))
+        self._script.append(TextAnswer(_text("drop", text), content_type, is_dropped=True))
 
     def fail(self, status: int = 500, *, body: Data = "") -> None:
         """Answer with this HTTP status. A socket has none, and fails in its own way."""
         __tracebackhide__ = True
         if not isinstance(status, int) or not 400 <= status <= 599:
             raise BrokenError(f"scripted_bot.fail(): {status!r} is no error status; give a number from 400 to 599")
-        self._script.append(Failure(status, _checked("fail", body)))
+        self._script.append(FailureAnswer(status, _checked("fail", body)))
 
-    def raw(self, *chunks: Given, content_type: str | None = None, drop: bool = False) -> None:
+    def raw(self, *chunks: GivenChunk, content_type: str | None = None, drop: bool = False) -> None:
         """Send these frames, or pieces of a body. A dict or a list is an event; a function gets what the page sent."""
         __tracebackhide__ = True
         for chunk in chunks:
             if not callable(chunk):
                 _checked("raw", chunk)
-        self._script.append(Raw(chunks, content_type, drop))
+        self._script.append(RawAnswer(chunks, content_type, drop))
 
 
 def as_json(data: object) -> str:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+@dataclass(frozen=True)
+class Playback:
+    """An answer as it goes over the wire. Without a `close`, the socket stays open."""
+
+    chunks: list[Chunk] = field(default_factory=list)
+    close: Close | None = None
+    status: int = 200
+    content_type: str = "text/plain"
 
 
 def _text(method: str, text: object) -> str:

@@ -1,6 +1,7 @@
-// A hub's socket is the stand-in's own. Any other also goes to its real server, if that answers, without the questions.
+// Replace WebSocket. The fake backend serves a hub's socket alone. Any other socket also goes to its real server, if
+// that answers, but without the questions.
 
-import { ask, dress, hangUp, play, toBase64 } from "./bridge.js";
+import { ask, imitate, hangUp, play, toBase64 } from "./bridge.js";
 
 const RealWebSocket = globalThis.WebSocket;
 const STATES = { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 };
@@ -10,7 +11,7 @@ const CLOSES = {
   dropped: { code: 1006, wasClean: false },
 };
 
-class StandInSocket extends EventTarget {
+class FakeSocket extends EventTarget {
   readyState = STATES.CONNECTING;
   bufferedAmount = 0;
   extensions = "";
@@ -19,7 +20,7 @@ class StandInSocket extends EventTarget {
   binaryType = "blob";
   /** @type {WebSocket | undefined} */
   #real;
-  #line = -1;
+  #connection = -1;
   // Each keeps its steps in order.
   /** @type {Promise<unknown>} */
   #sending;
@@ -44,7 +45,7 @@ class StandInSocket extends EventTarget {
     const frame = isBinary ? new Blob([data]) : String(data);
     this.#sending = this.#sending.then(async () => {
       const content = typeof frame === "string" ? { text: frame } : { bytes: toBase64(await frame.arrayBuffer()) };
-      const passed = await ask({ kind: "frame", line: this.#line, isAlone: !this.#real, ...content });
+      const passed = await ask({ kind: "frame", connection: this.#connection, isAlone: !this.#real, ...content });
       if (passed) this.#real?.send(passed === true ? frame : passed);
       if (passed !== true) this.#play();
     });
@@ -58,8 +59,8 @@ class StandInSocket extends EventTarget {
 
   /** @param {string[]} protocols */
   async #connect(protocols) {
-    const { line, isOwn } = await ask({ kind: "connect", url: this.url });
-    this.#line = line;
+    const { connection, isOwn } = await ask({ kind: "connect", url: this.url });
+    this.#connection = connection;
     if (!isOwn) await this.#reachTheServer(protocols).catch(() => {});
     if (this.readyState !== STATES.CONNECTING) return;
     this.protocol = this.#real?.protocol ?? protocols[0] ?? "";
@@ -79,7 +80,7 @@ class StandInSocket extends EventTarget {
 
   #play() {
     this.#playing = this.#playing.then(() =>
-      play(this.#line, {
+      play(this.#connection, {
         take: (chunk) => this.#receive(typeof chunk === "string" ? chunk : chunk.buffer),
         close: (how) => this.#end(CLOSES[how]),
       }),
@@ -98,10 +99,10 @@ class StandInSocket extends EventTarget {
     if (this.readyState === STATES.CLOSED) return;
     this.readyState = STATES.CLOSED;
     this.#real?.close();
-    hangUp(this.#line);
+    hangUp(this.#connection);
     this.dispatchEvent(new CloseEvent("close", close));
   }
 }
 
-dress(StandInSocket, Object.keys(STATES), ["open", "message", "error", "close"]);
-if (RealWebSocket) Object.assign(globalThis, { WebSocket: StandInSocket });
+imitate(FakeSocket, Object.keys(STATES), ["open", "message", "error", "close"]);
+if (RealWebSocket) Object.assign(globalThis, { WebSocket: FakeSocket });

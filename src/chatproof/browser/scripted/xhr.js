@@ -1,3 +1,4 @@
+// Replace XMLHttpRequest, so that the fake backend can answer a question.
 import { asBytes, hangUp, headOf, play } from "./bridge.js";
 
 /** @import {Head} from "./bridge.js" */
@@ -14,7 +15,7 @@ globalThis.XMLHttpRequest = class extends XMLHttpRequest {
 
   /** @param {[string, string | URL, boolean?, (string | null)?, (string | null)?]} given */
   open(...given) {
-    if (this.#head) hangUp(this.#head.line);
+    if (this.#head) hangUp(this.#head.connection);
     [this.#head, this.#hasFailed, this.#chunks, this.#text] = [null, false, [], ""];
     Reflect.apply(super.open, this, given);
     const [method, url] = [given[0].toUpperCase(), new URL(given[1], document.baseURI).href];
@@ -37,13 +38,13 @@ globalThis.XMLHttpRequest = class extends XMLHttpRequest {
       request.isSent = false;
       if (isWanted && head) this.#respond(head);
       else if (isWanted) super.send(body);
-      else if (head) hangUp(head.line);
+      else if (head) hangUp(head.connection);
     });
   }
 
   abort() {
     if (this.#head && this.#state !== this.DONE) {
-      hangUp(this.#head.line);
+      hangUp(this.#head.connection);
       this.#end("abort");
     } else if (this.#request.isSent) {
       this.#request.isSent = false;
@@ -58,7 +59,7 @@ globalThis.XMLHttpRequest = class extends XMLHttpRequest {
     this.#head = head;
     this.dispatchEvent(new ProgressEvent("loadstart"));
     this.#enter(this.HEADERS_RECEIVED);
-    play(head.line, {
+    play(head.connection, {
       take: (chunk) => {
         if (!isOpen()) return;
         this.#chunks.push(asBytes(chunk));

@@ -1,1 +1,1 @@
-"""Start a browser, and give each conversation a context of its own."""
+"""Start a browser, and give each conversation a context of its own. Begin with site.py."""

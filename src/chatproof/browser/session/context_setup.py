@@ -1,21 +1,28 @@
-"""The options of a conversation's browser context."""
+"""Turn the configuration into the options of a browser context, with a User-Agent that marks it as a test."""
 
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import unquote, urlsplit
+from weakref import WeakKeyDictionary
 
-from playwright.sync_api import Playwright
+from playwright.sync_api import Browser, Playwright
 from rapidfuzz import fuzz, process, utils
 
 from chatproof.errors import InputError
 from chatproof.model.host_rules import HostRules
 from chatproof.model.settings import Settings
 from chatproof.model.use import HttpCredentials, Proxy
+from chatproof.wire.marking import marked_user_agent
 
 _AS_THEY_ARE = {"base_url", "locale", "timezone_id", "ignore_https_errors"}
+_default_user_agents: WeakKeyDictionary[Browser, str] = WeakKeyDictionary()
+
+
 _AS_THEY_ARE |= {"viewport", "device_scale_factor", "is_mobile", "has_touch", "user_agent"}
 
 
 def configured_context(playwright: Playwright, settings: Settings, storage_state: Any) -> dict[str, Any]:
+    """Return the options for Playwright's new_context()."""
     use, rules = settings.use, HostRules.of(settings)
     options = _device(playwright, use.device) if use.device else {}
     options |= use.model_dump(include=_AS_THEY_ARE, exclude_none=True)
@@ -30,6 +37,20 @@ def configured_context(playwright: Playwright, settings: Settings, storage_state
     return options
 
 
+def with_test_mark(browser: Browser, context_options: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the options with the mark of a test in the User-Agent, wherever that is set."""
+    headers = marked_headers(context_options.get("extra_http_headers") or {})
+    in_headers = next((value for name, value in headers.items() if name.lower() == "user-agent"), None)
+    user_agent = marked_user_agent(in_headers or context_options.get("user_agent") or _default_user_agent(browser))
+    return {**context_options, "user_agent": user_agent} | ({"extra_http_headers": headers} if headers else {})
+
+
+def marked_headers(headers: Mapping[str, str]) -> dict[str, str]:
+    return {
+        name: marked_user_agent(value) if name.lower() == "user-agent" else value for name, value in headers.items()
+    }
+
+
 def _device(playwright: Playwright, name: str) -> dict[str, Any]:
     devices = playwright.devices
     if not (known := next((one for one in devices if one.casefold() == name.strip().casefold()), None)):
@@ -40,7 +61,7 @@ def _device(playwright: Playwright, name: str) -> dict[str, Any]:
 
 
 def _proxy(proxy: Proxy) -> dict[str, str]:
-    """Playwright drops a user name and password that stand in the address, as they do in HTTPS_PROXY."""
+    """Take the user name and password out of the address, as in HTTPS_PROXY, since Playwright would drop them."""
     parts = urlsplit(proxy.server)
     in_address = {"username": unquote(parts.username or ""), "password": unquote(parts.password or "")}
     server = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
@@ -48,7 +69,7 @@ def _proxy(proxy: Proxy) -> dict[str, str]:
 
 
 def _credentials(credentials: HttpCredentials, rules: HostRules, base_url: str) -> list[dict[str, str]]:
-    """Without an origin, Playwright would give them to whoever asks."""
+    """Tie the credentials to the site's origins. Without one, Playwright would give them to whoever asks."""
     secret = credentials.model_dump(include={"username", "password"})
     if credentials.origin:
         parts = urlsplit(credentials.origin)
@@ -59,3 +80,15 @@ def _credentials(credentials: HttpCredentials, rules: HostRules, base_url: str) 
     origins = dict.fromkeys(origin for host in rules.own for origin in host.origins())
     is_secure = base_url.lower().startswith("https:")
     return [secret | {"origin": origin} for origin in origins if origin.startswith("https:") or not is_secure]
+
+
+def _default_user_agent(browser: Browser) -> str:
+    if browser not in _default_user_agents:
+        if browser.browser_type.name == "chromium":  # which spares a page
+            session = browser.new_browser_cdp_session()
+            _default_user_agents[browser] = session.send("Browser.getVersion")["userAgent"]
+            session.detach()
+        else:
+            with browser.new_page() as page:
+                _default_user_agents[browser] = page.evaluate("navigator.userAgent")
+    return _default_user_agents[browser]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from importlib.resources import files
 from typing import Any
 
 from playwright.sync_api import BrowserContext, Error, Page, Request, Response, WebSocket
 
+from chatproof.browser.scripts import read_scripts
 from chatproof.browser.session.screen import Screen, read_screen
 from chatproof.browser.session.untraced import untraced
 from chatproof.redaction import credentials, page_tokens
@@ -16,23 +16,23 @@ from chatproof.redaction.tokens import tokens_in_path
 _CALLS = ("document", "fetch", "xhr", "eventsource")
 # A longer message is an upload, and holds no token that a shorter one does not.
 _LONGEST_MESSAGE = 100_000
-_OPEN: dict[BrowserContext, "_Watch"] = {}
+_OPEN: dict[BrowserContext, "_CredentialWatch"] = {}
 
 
 def watch_credentials(context: BrowserContext, secrets: Secrets, *, is_log_in: bool = False) -> None:
-    """Call before the context has a page."""
-    watch = _OPEN[context] = _Watch(secrets, is_log_in)
+    """Start to collect the secrets of a context. Call it before the context has a page."""
+    watch = _OPEN[context] = _CredentialWatch(secrets, is_log_in)
     # These events come with their headers, and the reader asks for them anyway: nothing here costs a round trip.
     context.on("request", watch.on_request)
     context.on("page", watch.on_page)
     context.on("close", _forget)
     if is_log_in:
         context.expose_function("__chatproofPasswordTyped", watch.on_password)
-        context.add_init_script((files(__package__) / "password_fields.js").read_text(encoding="utf-8"))
+        context.add_init_script(read_scripts("session/password_fields.js"))
     close = context.close
 
     def collect_and_close(**options: Any) -> None:
-        """A test, or the saving of a video, may close the context before its owner has collected."""
+        """Collect first, as a test or the saving of a video may close the context before its owner does."""
         with suppress(Error):
             collect_credentials(context, secrets)
         close(**options)
@@ -41,18 +41,18 @@ def watch_credentials(context: BrowserContext, secrets: Secrets, *, is_log_in: b
 
 
 def collect_credentials(context: BrowserContext, secrets: Secrets) -> dict[Page, Screen]:
-    """Call before the context is closed. Only the first call does anything, and returns what the pages showed."""
+    """Collect before the context is closed. Only the first call does anything, and returns what the pages showed."""
     if not (watch := _OPEN.pop(context, None)):
         return {}
     if watch.is_log_in:
         secrets.add(*watch.passwords)
         secrets.add(*credentials.in_storage_state(context.storage_state(indexed_db=True)))
         return {}
-    return look_into(context, secrets)
+    return collect_from_pages(context, secrets)
 
 
-def look_into(context: BrowserContext, secrets: Secrets) -> dict[Page, Screen]:
-    """Learns the cookies, and the tokens that the pages hold. The same call to each frame tells what it shows."""
+def collect_from_pages(context: BrowserContext, secrets: Secrets) -> dict[Page, Screen]:
+    """Learn the cookies and the tokens that the pages hold, and return what they show, which the same call tells."""
     secrets.add_seen(credentials.in_storage_state({"cookies": untraced(context.cookies)}))
     screens = {page: read_screen(page) for page in context.pages}
     for content in (content for screen in screens.values() for content in screen.values() if content):
@@ -62,15 +62,15 @@ def look_into(context: BrowserContext, secrets: Secrets) -> dict[Page, Screen]:
 
 
 def collect_open_contexts(secrets: Secrets) -> None:
-    """Before something is shown of a conversation that goes on. No request shows a cookie that was only just set."""
+    """Collect before a conversation that goes on is shown, as no request has a cookie that was only just set."""
     for context, watch in list(_OPEN.items()):
         if watch.secrets is secrets:
             with suppress(Error):
-                look_into(context, secrets)
+                collect_from_pages(context, secrets)
 
 
 def follow_open_contexts(secrets: Secrets) -> None:
-    """For a test written by hand, which may print a reply at once. This does cost a round trip for each response."""
+    """Collect from each response too, at a round trip each, as a test written by hand may print a reply at once."""
     for context, watch in _OPEN.items():
         if watch.secrets is secrets:
             context.on("response", watch.on_response)
@@ -80,7 +80,7 @@ def _forget(context: BrowserContext) -> None:
     _OPEN.pop(context, None)
 
 
-class _Watch:
+class _CredentialWatch:
     def __init__(self, secrets: Secrets, is_log_in: bool) -> None:
         self.secrets = secrets
         self.is_log_in = is_log_in
@@ -92,7 +92,7 @@ class _Watch:
         return [entry for entries in self._entries_by_field.values() for entry in entries]
 
     def on_password(self, field: str, value: str) -> None:
-        """Typed key by key, each value replaces the one that it begins with."""
+        """Note what a password field holds. Typed key by key, each value replaces the one that it begins with."""
         entries = self._entries_by_field.setdefault(field, [])
         if entries and value.startswith(entries[-1]):
             entries.pop()

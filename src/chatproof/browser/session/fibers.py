@@ -1,20 +1,22 @@
 """Run synchronous Playwright code many at a time, in one thread.
 
 Playwright's sync API runs an asyncio loop in a greenlet, and switches to it whenever a call waits. A greenlet
-that is started from that loop gets the same treatment. This is the only module that leans on that, and
-test_fibers.py fails if an upgrade changes it.
+that is started from that loop gets the same treatment. Here it is called a fiber, and each conversation
+runs in one. Only this module relies on that design, and test_fibers.py fails if an upgrade changes it.
 """
 
 import asyncio
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from greenlet import getcurrent, greenlet
 from playwright.sync_api import Page, Playwright
 
+from chatproof.browser.session.untraced import run_loop_until
 from chatproof.errors import BrokenError
 from chatproof.system.signals import on_termination
 
@@ -24,7 +26,7 @@ _CLEANING_UP_S = 5
 
 
 class Cancelled(BaseException):
-    """Not an Exception, so that a hook's `except Exception` cannot swallow it."""
+    """Stops a fiber. It is no Exception, so that a hook's `except Exception` cannot swallow it."""
 
 
 class Fiber:
@@ -57,12 +59,12 @@ class Fiber:
 
 
 def wait(playwright: Playwright | Page, future: "asyncio.Future[T]") -> T:
-    """Wait while the fibers go on."""
-    result: T = playwright._sync(asyncio.shield(future))
-    return result
+    """Wait for the future while the fibers go on."""
+    return run_loop_until(playwright, asyncio.shield(future))
 
 
 def sleep(playwright: Playwright | Page, seconds: float) -> None:
+    """Sleep while the fibers go on."""
     loop = asyncio.get_running_loop()
     done: asyncio.Future[None] = loop.create_future()
     loop.call_later(seconds, done.set_result, None)
@@ -72,28 +74,21 @@ def sleep(playwright: Playwright | Page, seconds: float) -> None:
 def in_thread(playwright: Playwright, function: Callable[[], T]) -> T:
     """Run slow code that does not touch the browser, without holding up the fibers."""
     loop = asyncio.get_running_loop()
-    outcome: _Outcome[T] = _Outcome()
+    outcome: Future[T] = Future()
     done: asyncio.Future[None] = loop.create_future()
 
     def run() -> None:
         try:
-            outcome.value = function()
+            outcome.set_result(function())
         except BaseException as error:
-            outcome.error = error
+            outcome.set_exception(error)
         with suppress(RuntimeError):  # the run was stopped, and the loop is closed
             loop.call_soon_threadsafe(done.set_result, None)
 
     # A daemon, so that Ctrl-C need not wait for a model to download.
     threading.Thread(target=run, daemon=True).start()
     wait(playwright, done)
-    if outcome.error:
-        raise outcome.error
-    return outcome.value
-
-
-class _Outcome(Generic[T]):
-    value: T
-    error: BaseException | None = None
+    return outcome.result()
 
 
 @contextmanager
@@ -106,9 +101,11 @@ def interruptible() -> Iterator[None]:
         if time.monotonic() < deaf_until:
             return
         deaf_until = time.monotonic() + _CLEANING_UP_S
-        if getcurrent() is main or not (loop := asyncio._get_running_loop()):
-            raise KeyboardInterrupt
-        loop.call_soon_threadsafe(main.throw, KeyboardInterrupt())
+        if getcurrent() is not main:
+            with suppress(RuntimeError):  # no loop is running
+                asyncio.get_running_loop().call_soon_threadsafe(main.throw, KeyboardInterrupt())
+                return
+        raise KeyboardInterrupt
 
     with on_termination(interrupt, and_ctrl_c=True):
         yield

@@ -20,7 +20,7 @@ _READING = ("GET", "HEAD", "OPTIONS")
 
 
 class PageGuard:
-    """Make it before the page is loaded. `why_barred` tells why nothing may be sent to an address, if that is so."""
+    """Stops what a page sends to an address for which `why_barred` gives a reason. Make it before the page loads."""
 
     def __init__(self, page: Page, why_barred: Callable[[str], str | None], marker: str) -> None:
         self._page, self._why_barred, self._marker = page, why_barred, marker
@@ -50,7 +50,7 @@ class PageGuard:
                 session.send("Network.setBypassServiceWorker", {"bypass": True})  # its redirects would go unseen
 
     def why_stopped(self, *, is_reply_missing: bool) -> str | None:
-        """Analytics are stopped too, so a request without our text counts only if the reply is missing."""
+        """Say why something was stopped. Without our text it may be analytics, and counts only if no reply came."""
         return self._of_the_conversation or (self._of_the_turn if is_reply_missing else None)
 
     def _is_barred(self, url: str) -> bool:
@@ -82,7 +82,7 @@ class PageGuard:
             route.abort("blockedbyclient") if self._stops_request(route.request) else route.fallback()
 
     def _on_request(self, request: Request) -> None:
-        """Where a redirect cannot be stopped, this still ends the conversation."""
+        """Note a redirect, so that the conversation ends even where that cannot be stopped."""
         if request.redirected_from:
             self._stops_request(request)
 
@@ -99,7 +99,7 @@ class PageGuard:
                 session.send("Fetch.continueRequest", paused)
 
     def _watch_socket(self, socket: WebSocket) -> None:
-        """That of a worker cannot be stopped, but this ends the conversation."""
+        """Note what a socket sends, so that the conversation ends even for a worker's, which cannot be stopped."""
 
         def on_sent(message: str | bytes) -> None:
             self._stops(socket.url, message, only_reads=False)

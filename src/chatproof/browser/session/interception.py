@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 
 from playwright.sync_api import Browser, BrowserContext, CDPSession, Error, Page, WebSocket
 
-from chatproof.browser.session.user_agent import marked_headers
+from chatproof.browser.session.context_setup import marked_headers
 from chatproof.errors import BrokenError
 from chatproof.model.host_rules import HostRules
 from chatproof.model.settings import Settings
@@ -23,7 +23,7 @@ _sessions: WeakKeyDictionary[Browser, CDPSession] = WeakKeyDictionary()
 
 
 class Interception:
-    """With no headers and no blocked hosts, it installs nothing."""
+    """Applies use.extraHTTPHeaders and chat.blockHosts to a browser. With neither, it installs nothing."""
 
     def __init__(self, settings: Settings) -> None:
         self._rules = rules = HostRules.of(settings)
@@ -32,7 +32,7 @@ class Interception:
         self._is_chromium = True
 
     def start(self, browser: Browser) -> None:
-        """Call before the browser has a page of the site."""
+        """Begin to intercept. Call it before the browser has a page of the site."""
         if earlier := _sessions.pop(browser, None):
             earlier.detach()
         self._is_chromium = browser.browser_type.name == "chromium"
@@ -48,7 +48,7 @@ class Interception:
             session.send("Fetch.enable", {"patterns": [{"urlPattern": f"*{host.name}*"} for host in hosts]})
 
     def cover(self, context: BrowserContext) -> None:
-        """For what the browser's interception does not see."""
+        """Block in the context what the browser's interception does not see."""
         if not self._rules.blocked:
             return
         context.route_web_socket(self._is_blocked, lambda socket: socket.close())
@@ -56,7 +56,7 @@ class Interception:
             context.route(self._is_blocked, lambda route: route.abort("aborted"))
 
     def warnings_of(self, page: Page) -> list[str]:
-        """A list that grows while the page is open."""
+        """Return a list of warnings that grows while the page is open."""
         warnings: list[str] = []
 
         def on_error(socket: WebSocket, error: str) -> None:

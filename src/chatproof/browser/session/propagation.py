@@ -6,13 +6,12 @@ routes would answer the preflight itself. Chromium's own interception adds it af
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
-from importlib.resources import files
+from functools import partial
 from typing import Any
 
 from playwright.sync_api import CDPSession, Error, Frame, Page
 
-from chatproof.browser.scripts import as_plain_script
+from chatproof.browser.scripts import read_scripts
 from chatproof.browser.session.host_guard import PageGuard
 from chatproof.browser.session.untraced import untraced
 from chatproof.browser.traffic.listener import Traffic
@@ -24,6 +23,8 @@ _CALLS = [{"resourceType": kind} for kind in ("XHR", "Fetch", "EventSource")]
 
 
 class Propagation:
+    """The browser's side of channel.Propagator."""
+
     def __init__(self, page: Page, settings: Settings) -> None:
         self._page = page
         self._rules = HostRules.of(settings)
@@ -32,11 +33,11 @@ class Propagation:
         self._intercepted: set[Frame] = set()
 
     def keep_from(self, why_barred: Callable[[str], str | None], marker: str) -> PageGuard:
-        """The hosts of chat.blockHosts get nothing as it is."""
+        """Guard the page against barred hosts, but for those of chat.blockHosts, which get nothing as it is."""
         return PageGuard(self._page, lambda url: None if self._rules.blocker_of(url) else why_barred(url), marker)
 
     def of_the_connection(self, traceparent: str) -> None:
-        """Call before the page is loaded."""
+        """Set the traceparent for sockets' handshakes. Call it before the page is loaded."""
         if self._reaches_handshakes:
             self._page.set_extra_http_headers({"traceparent": traceparent})
 
@@ -44,9 +45,10 @@ class Propagation:
         self._traceparent = traceparent
         if Traffic.on(self._page).is_scripted:
             return
+        script = f"(traceparent) => {{\n{read_scripts('session/propagation.js')}\npropagate(traceparent); }}"
         for frame in (frame for frame in self._page.frames if frame.url):  # one that never loaded would never answer
             with suppress(Error):  # it has gone
-                untraced(partial(frame.evaluate, _script(), traceparent))
+                untraced(partial(frame.evaluate, script, traceparent))
             if frame not in self._intercepted:
                 self._intercepted.add(frame)
                 with suppress(Error):  # its parent's session covers it, or the browser is no Chromium
@@ -63,9 +65,3 @@ class Propagation:
             changes["headers"] = [{"name": name, "value": value} for name, value in headers.items()]
         with suppress(Error):  # its page has gone
             session.send("Fetch.continueRequest", changes)
-
-
-@cache
-def _script() -> str:
-    module = as_plain_script(files(__package__) / "propagation.js")
-    return f"(traceparent) => {{\n{module}\npropagate(traceparent); }}"

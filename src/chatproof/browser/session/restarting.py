@@ -1,4 +1,4 @@
-"""A browser that outlives a crash."""
+"""Tell that a page or the browser has crashed, and start a new browser in its place."""
 
 import re
 from collections.abc import Callable
@@ -7,12 +7,11 @@ from typing import Any, Self, TypeVar
 
 from playwright.sync_api import Browser, BrowserContext, Error, Page, Playwright
 
+from chatproof.browser.session.context_setup import with_test_mark
 from chatproof.browser.session.fibers import Fiber, wait
-from chatproof.browser.session.user_agent import marked
 from chatproof.errors import BrokenError, first_line
 
 T = TypeVar("T")
-
 _GONE = re.compile(r"has been closed|(browser|connection|target|session) (closed|crashed)", re.IGNORECASE)
 
 
@@ -38,10 +37,10 @@ class RestartingBrowser:
         self.close()
 
     def new_context(self, **options: Any) -> BrowserContext:
-        return self._with_browser(lambda browser: browser.new_context(**marked(browser, options)))
+        return self._with_browser(lambda browser: browser.new_context(**with_test_mark(browser, options)))
 
     def new_page(self, **options: Any) -> Page:
-        return self._with_browser(lambda browser: browser.new_page(**marked(browser, options)))
+        return self._with_browser(lambda browser: browser.new_page(**with_test_mark(browser, options)))
 
     def new_browser_cdp_session(self) -> Any:
         return self._with_browser(Browser.new_browser_cdp_session)
@@ -93,7 +92,7 @@ class RestartingBrowser:
 
 
 def on_each_start(browser: Browser | RestartingBrowser, set_up: Callable[[Browser], None]) -> None:
-    """Now, and for any browser that takes this one's place. It replaces an earlier `set_up`."""
+    """Set up this browser now, and any that takes its place. This replaces an earlier `set_up`."""
     if isinstance(browser, RestartingBrowser):
         browser.set_up_with(set_up)
     else:
@@ -101,4 +100,18 @@ def on_each_start(browser: Browser | RestartingBrowser, set_up: Callable[[Browse
 
 
 def is_gone(error: Error) -> bool:
+    """Tell whether the error says that the page or the browser has gone."""
     return bool(_GONE.search(first_line(error)))
+
+
+def crash_of(page: Page, *, has_crashed: bool, message: str) -> str | None:
+    """Say what has crashed, if anything. Playwright's error, in `message`, can come before its event."""
+    if has_crashed or any(words in message for words in ("Target crashed", "Page crashed")):
+        return "the page crashed"
+    if not page.is_closed() and "has been closed" not in message:
+        return None
+    try:
+        page.context.cookies()  # pages are closed a moment before their browser counts as disconnected
+    except Error:
+        return "the browser crashed or was closed"
+    return "the page was closed"

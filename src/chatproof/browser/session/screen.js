@@ -19,6 +19,9 @@ const pieceOf = (holder, key) => ({
   write: (text) => void (holder[key] = text),
 });
 
+/** @param {Piece[]} pieces */
+const textIn = (pieces) => pieces.map((piece) => piece.text).join("");
+
 /** All text in the order of the document. A piece that cannot be written is a break between blocks. */
 function shown() {
   /** @type {Piece[]} */
@@ -80,9 +83,7 @@ function stored(name) {
 
 export function read() {
   return [
-    shown()
-      .pieces.map((piece) => piece.text)
-      .join(""),
+    textIn(shown().pieces),
     [...stored("localStorage"), ...stored("sessionStorage")],
     [...document.querySelectorAll("script:not([src])")].map((script) => script.textContent),
   ];
@@ -105,12 +106,7 @@ export function mask(secrets) {
   function hide() {
     if (++passes > MOST_PASSES) return;
     const { pieces, roots } = shown();
-    const matches = [
-      ...pieces
-        .map((piece) => piece.text)
-        .join("")
-        .matchAll(pattern),
-    ];
+    const matches = [...textIn(pieces).matchAll(pattern)];
     const spans = matches.map((match) => [match.index, match.index + match[0].length]);
     let start = 0;
     for (const piece of pieces) {

@@ -2,13 +2,11 @@
 
 import json
 from contextlib import suppress
-from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 from playwright.sync_api import Error, Frame, Page
 
-from chatproof.browser.scripts import as_plain_script
+from chatproof.browser.scripts import read_scripts
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.browser.session.untraced import untraced
 from chatproof.errors import BrokenError
@@ -16,14 +14,16 @@ from chatproof.errors import BrokenError
 _ANSWER_S = 5
 
 
-class Content(NamedTuple):
+class FrameContent(NamedTuple):
+    """A frame's visible text, its local and session storage, and its inline scripts."""
+
     text: str
     storage: list[tuple[str, str]]
     scripts: list[str]
 
 
 # A frame that did not answer has None.
-Screen = dict[Frame, Content | None]
+Screen = dict[Frame, FrameContent | None]
 
 
 def read_screen(page: Page) -> Screen:
@@ -33,14 +33,15 @@ def read_screen(page: Page) -> Screen:
         screen[frame] = None
         if frame.parent_frame is None or screen.get(frame.parent_frame, True):
             with suppress(Error):
-                screen[frame] = Content(*call(frame, "read"))
+                screen[frame] = FrameContent(*call(frame, "read"))
     return screen
 
 
 def call(frame: Frame, function: str, argument: object = None) -> Any:
-    """Raises Playwright's Error, also if the frame does not answer."""
+    """Call a function of screen.js. This raises Playwright's Error also if the frame does not answer."""
+    source = read_scripts("session/screen.js")
     script = (
-        f"(given) => {{ {_source()}\nreturn JSON.stringify({function}(JSON.parse(given)) ?? null, "
+        f"(given) => {{ {source}\nreturn JSON.stringify({function}(JSON.parse(given)) ?? null, "
         "(_, value) => typeof value === 'string' ? value.toWellFormed() : value); }"
     )
     try:
@@ -48,8 +49,3 @@ def call(frame: Frame, function: str, argument: object = None) -> Any:
             return json.loads(untraced(lambda: frame.evaluate(script, json.dumps(argument))))
     except BrokenError as error:
         raise Error(str(error)) from None
-
-
-@cache
-def _source() -> str:
-    return as_plain_script(files(__package__) / "screen.js")

@@ -9,7 +9,7 @@ from typing import Any
 
 from playwright.sync_api import Error, Frame, Page
 
-from chatproof.browser.session.credentials import look_into
+from chatproof.browser.session.credentials import collect_from_pages
 from chatproof.browser.session.screen import Screen, call, read_screen
 from chatproof.browser.session.untraced import untraced
 from chatproof.redaction.search import is_short
@@ -19,13 +19,13 @@ _TRIES = 3
 
 
 def mask_screenshots(page: Page, secrets: Secrets) -> None:
-    """Makes `page.screenshot()` mask them, whether pytest-playwright calls it or the test does."""
+    """Make `page.screenshot()` mask the secrets, whether pytest-playwright calls it or the test does."""
     shoot = page.screenshot
 
     def screenshot(*, path: str | Path | None = None, **options: Any) -> bytes:
         if path and not options.get("type"):  # Playwright would tell it by the path
             options["type"] = Path(path).suffix[1:].lower().replace("jpg", "jpeg") or None
-        screen = look_into(page.context, secrets).get(page)
+        screen = collect_from_pages(page.context, secrets).get(page)
         picture = masked_screenshot(page, partial(shoot, **options), secrets, screen, is_at_rest=False)
         if path:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
@@ -38,7 +38,7 @@ def mask_screenshots(page: Page, secrets: Secrets) -> None:
 def masked_screenshot(
     page: Page, shoot: Callable[[], bytes], secrets: Secrets, screen: Screen | None, *, is_at_rest: bool
 ) -> bytes:
-    """`screen` is what the page showed just now. Raises Playwright's Error if there can be no safe picture."""
+    """Take a safe picture, or raise Playwright's Error. `screen` is what the page showed just now."""
     screen = screen or read_screen(page)
     for _ in range(_TRIES):
         with ExitStack() as undoing:
@@ -58,7 +58,7 @@ def masked_screenshot(
 
 
 def _secrets_in(text: str, secrets: Secrets) -> list[tuple[str, bool]]:
-    """Returns each as it is shown, the longest first, and whether it counts only as a whole word."""
+    """Return each secret as it is shown, the longest first, and whether it counts only as a whole word."""
     found = set()
     for start, end in secrets.find(text):
         neighbours = text[max(start - 1, 0) : start] + text[end : end + 1]
@@ -67,7 +67,7 @@ def _secrets_in(text: str, secrets: Secrets) -> list[tuple[str, bool]]:
 
 
 def _hide(frame: Frame, screen: Screen, undoing: ExitStack) -> None:
-    """A frame that could not be read is left blank."""
+    """Leave a frame blank, as it could not be searched for secrets."""
     if frame.parent_frame is None:
         raise Error("no screenshot was taken, as the page could not be searched for secrets")
     if screen.get(frame.parent_frame) and not frame.is_detached():

@@ -16,13 +16,13 @@ from playwright.sync_api import Browser, BrowserContext, Error, Page, StorageSta
 from chatproof.browser.blocked.rate_limit import has_fresh_429, retry_after_s
 from chatproof.browser.chat_page import ChatPage, reader_of, share_widget_cache, tell_when_found
 from chatproof.browser.finding.widget_cache import WidgetCache
+from chatproof.browser.session.context_setup import with_test_mark
 from chatproof.browser.session.credentials import collect_credentials, watch_credentials
 from chatproof.browser.session.interception import Interception
 from chatproof.browser.session.propagation import Propagation
 from chatproof.browser.session.restarting import is_gone, on_each_start
 from chatproof.browser.session.screenshots import masked_screenshot
 from chatproof.browser.session.untraced import untraced
-from chatproof.browser.session.user_agent import marked
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.errors import BrokenError, describe_crash, first_line
 from chatproof.model.result import Attachment
@@ -44,6 +44,8 @@ class Evidence:
 
 @dataclass(frozen=True)
 class BrowserConversation:
+    """The browser's side of channel.Conversation."""
+
     chat: ChatPage
     propagator: Propagation
     use: Use
@@ -101,7 +103,7 @@ class BrowserConversation:
 
 
 class Site:
-    """Logs in when it is made, unless `once` has done so before. Without `evidence`, nothing is recorded."""
+    """The site under test. It logs in when it is made, unless `once` has. Without `evidence`, it records nothing."""
 
     def __init__(
         self,
@@ -120,7 +122,7 @@ class Site:
         self.cache = WidgetCache()
         self.secrets = secrets
         self.on_context: Callable[[BrowserContext], None] = lambda _: None
-        """Called for each new one, but for that of the log-in."""
+        """This is called for each new context, but not for that of the log-in."""
         self._browser = browser
         self._context_options = context_options
         self._evidence = evidence
@@ -131,6 +133,7 @@ class Site:
             self._logged_in = once(self._log_in)
 
     def prepare(self, context: BrowserContext, *, is_log_in: bool = False) -> BrowserContext:
+        """Give a new context the timeouts, the blocked hosts and the log-in, and watch it for secrets."""
         watch_credentials(context, self.secrets, is_log_in=is_log_in)
         self._interception.cover(context)
         context.set_default_timeout(self.settings.use.action_timeout)
@@ -157,7 +160,7 @@ class Site:
 
     @contextmanager
     def log_in_page(self) -> Iterator[Page]:
-        """A blank page of which nothing is recorded."""
+        """Open a blank page of which nothing is recorded."""
         with self._context(is_log_in=True) as context:
             with _opening():
                 page = context.new_page()
@@ -181,7 +184,7 @@ class Site:
             if not (is_log_in and key.startswith(_RECORDING_OPTIONS))
         }
         with _opening():
-            context = self._browser.new_context(**marked(self._browser, options))
+            context = self._browser.new_context(**with_test_mark(self._browser, options))
         try:
             with _opening():
                 self.prepare(context, is_log_in=is_log_in)
@@ -192,7 +195,7 @@ class Site:
 
 
 def open_chat(chat: ChatPage) -> None:
-    """A crash in the page object's hook, or in the browser, is one line like any other reason."""
+    """Open the chat, and turn a crash in a hook or in the browser into a reason of one line."""
     try:
         chat.open()
     except BrokenError:
@@ -203,6 +206,7 @@ def open_chat(chat: ChatPage) -> None:
 
 @contextmanager
 def _opening() -> Iterator[None]:
+    """Explain the errors with which a context or a page may fail to open."""
     try:
         yield
     except Error as error:

@@ -1,1 +1,1 @@
-"""Follow the requests and sockets that carry a question and its reply."""
+"""Follow the requests and sockets that carry a question and its reply. Begin with listener.py."""

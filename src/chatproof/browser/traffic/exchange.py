@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +11,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Error, Response
 
 from chatproof.browser.traffic.request_matching import text_of_body
-from chatproof.browser.traffic.text_fields import Payload, decode
+from chatproof.browser.traffic.text_fields import Payload, TextField, decode
 from chatproof.wire.limits import MOST_RESPONSE
 
 _LARGEST_BODY = 2_000_000
@@ -26,7 +27,7 @@ _NO_CONNECTION = re.compile(
 
 @dataclass(eq=False)
 class Route:
-    """A request or a socket. Its address is shown without the query, which may hold a token."""
+    """A request or a socket by which a reply may come. Show only its `path`, as the query may hold a token."""
 
     url: str
     question: str = ""
@@ -58,6 +59,7 @@ class Route:
         return _NO_CONNECTION.search(self.failure or "") is not None
 
     def payload(self) -> Payload:
+        """Return what has come so far, decoded. It is decoded again only when more has come."""
         if not self._decoded or self._decoded[0] != self.version:
             version, chunks = self.version, self._chunks()
             source = [] if self.is_too_large else chunks, self.is_stream
@@ -95,18 +97,24 @@ class Route:
 
 @dataclass(eq=False)
 class Socket(Route):
+    """A WebSocket."""
+
     is_broken: bool = False
     frames: int = 0
 
 
 @dataclass(frozen=True)
 class ScriptedResponse:
+    """What the reader needs of a Playwright Response, for one that the browser never saw."""
+
     status: int
     headers: dict[str, str]
 
 
 @dataclass(eq=False)
 class Call(Route):
+    """An HTTP request, with its response once that has begun."""
+
     response: Response | ScriptedResponse | None = None
     was_cancelled: bool = False
     is_body_lost: bool = False
@@ -179,13 +187,16 @@ class Exchange:
     routes: list[Route] = field(default_factory=list)
     has_sent_anything: bool = False
     scripted_failure: str | None = None
-    """The test had the latest question fail, like this."""
+    """How the test had the latest question fail, if it did."""
+    ended_because: str = ""
+    """The cause of the turn's end, without any advice."""
+    was_cut_by_a_reload: bool = False
     reply_route: Route | None = None
-    """The one that brought the text on the screen."""
+    """The route that brought the text on the screen."""
 
     @property
     def calls(self) -> list[Call]:
-        """Those with the question. A blank one is in many a harmless request, so it counts only where it is refused."""
+        """The requests with the question. A blank one is in many a harmless request, so it counts only if refused."""
         asking = latest([call for call in self._requests if call.carries_question])
         return [call for call in asking if not self.is_blank or (call.status or 0) >= 400]
 
@@ -195,7 +206,7 @@ class Exchange:
 
     @property
     def streams(self) -> list[Call]:
-        """Those opened after the question, over which its reply may come."""
+        """The streams that were opened after the question, over which its reply may come."""
         return latest([call for call in self.later_calls if call.is_stream]) if self.calls else []
 
     @property
@@ -237,18 +248,27 @@ class Exchange:
     def version(self) -> object:
         return [route.version for route in self.routes]
 
+    def text_fields(self) -> Iterator[TextField]:
+        return (one for route in self.routes for one in route.payload().text_fields)
+
+    def speech_gists(self) -> list[str]:
+        return [one for route in self.routes for one in route.payload().speech_gists]
+
+    def working_gists(self) -> list[str]:
+        return [one for route in self.routes for one in route.payload().working_gists]
+
     @property
     def _requests(self) -> list[Call]:
         return [route for route in self.routes if isinstance(route, Call)]
 
 
 def latest(calls: list[Call]) -> list[Call]:
-    """The last call to each address, as a widget may retry."""
+    """Return the last call to each address, as a widget may retry."""
     return list({call.path: call for call in calls}.values())
 
 
 def _joined(chunks: list[str | bytes]) -> str:
-    """A character may lie across two chunks of bytes."""
+    """Join the chunks before they are decoded, as a character may lie across two of them."""
     if all(isinstance(chunk, str) for chunk in chunks):
         return "".join(map(str, chunks))
     parts = (chunk.encode(errors="replace") if isinstance(chunk, str) else chunk for chunk in chunks)

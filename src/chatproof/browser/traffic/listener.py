@@ -10,7 +10,7 @@ from urllib.parse import urljoin, urlsplit
 from playwright.sync_api import Page, Request, Response, WebSocket
 
 from chatproof.browser.blocked.refused_requests import REFUSING, RefusedRequest, RefusedRequests, is_tracker
-from chatproof.browser.scripts import init_script
+from chatproof.browser.scripts import LONGEST_BATCH_S, STREAM_PAUSE_S, init_script
 from chatproof.browser.session.untraced import untraced
 from chatproof.browser.traffic.exchange import Call, Exchange, Route, Socket
 from chatproof.browser.traffic.request_matching import DISTINCT_LENGTH, carries, is_in_request
@@ -19,8 +19,8 @@ from chatproof.wire.limits import MOST_RESPONSE
 
 # What a page's own cancelling is called in Chromium, Firefox and WebKit. Many widgets cancel after the last event.
 _CANCELLED = ("net::ERR_ABORTED", "NS_BINDING_ABORTED", "cancelled")
-# Both as in js/hooks.js; the second with room for the timer that tells of a pause.
-_PAUSE_S, _LONGEST_BATCH_S = 0.1, 1.2
+# With room for the timer that tells of a pause.
+_NEXT_BATCH_S = LONGEST_BATCH_S + 2 * STREAM_PAUSE_S
 _OPENING_FRAMES = 5
 _MOST_LOADED = 2000
 _ID_IN_PATH = re.compile(r"[^/]*[0-9][^/]*|[^/]{20,}")
@@ -29,16 +29,12 @@ _HANDSHAKE_STATUS = re.compile(r": (401|403|429)$")
 _BLANK_FIELD = re.compile(rb'"(\w*(message|question|prompt|input)|query|content|text|q)":\s*"\s*"', re.IGNORECASE)
 
 
-def _is_to_sign_in(redirect: Response) -> bool:
-    with suppress(ValueError):
-        return leads_to_sign_in(redirect.url, urljoin(redirect.url, redirect.headers.get("location", "")))
-    return False
-
-
 class Traffic:
+    """The network traffic of one page. Get it with Traffic.on(page)."""
+
     @classmethod
     def on(cls, page: Page) -> "Traffic":
-        """A page takes its hooks only once, however many page objects it gets."""
+        """Return the page's one instance: it takes its hooks only once, however many page objects it gets."""
         if "_chatproof_traffic" not in vars(page):
             vars(page)["_chatproof_traffic"] = cls(page)
         return cast(Traffic, vars(page)["_chatproof_traffic"])
@@ -53,7 +49,7 @@ class Traffic:
         """The scripts, answers and first messages of sockets that the page has had, without the ids in their names."""
         self.has_page_crashed = False
         self.has_sent = False
-        """In the last turn."""
+        """Whether the page sent anything in the last turn."""
         self.is_scripted = False
         """A test stands in for the bot's backend."""
         self.asked_past_the_script: list[str] = []
@@ -64,12 +60,12 @@ class Traffic:
         self._exchange: Exchange | None = None
         self._listening: Exchange | None = None
         self._open: dict[object, Route] = {}
-        """By Playwright's request, or else by the route itself."""
+        """The open routes, by Playwright's request, or else by the route itself."""
         self._without_response: dict[Request, Call] = {}
-        """Apart from the open ones, as Playwright may tell of a request's end before its response."""
+        """These are kept apart from the open routes, as Playwright may tell of a request's end before its response."""
         self._routine_paths: set[str] = set()
         self._failed_sockets: dict[str, Socket] = {}
-        """By their paths, those that never connected and have not been opened anew."""
+        """The sockets that never connected and have not been opened anew, by their paths."""
         untraced(lambda: self._listen_to(page))
 
     def _listen_to(self, page: Page) -> None:
@@ -84,7 +80,7 @@ class Traffic:
 
     @contextmanager
     def of(self, question: str) -> Iterator[Exchange]:
-        """The exchange goes on listening after the block, until the next one, as more of the reply may come."""
+        """Gather a turn's traffic. The exchange listens on until the next one, as more of the reply may come."""
         for route in [*self._open.values(), *self._failed_sockets.values()]:
             route.start_turn(question.strip())
         self._question = self.last_question = question.strip()
@@ -104,7 +100,7 @@ class Traffic:
         return call
 
     def note_scripted(self, route: Route, failure: str | None) -> None:
-        """A question came by this route, and a test answers it."""
+        """Note that a question came by this route, and that a test answers it."""
         route.is_scripted = route.carries_question = True
         if self._exchange:
             self._exchange.has_sent_anything, self._exchange.scripted_failure = True, failure
@@ -117,7 +113,7 @@ class Traffic:
         return socket
 
     def socket_at(self, url: str) -> Socket | None:
-        """The newest that is open."""
+        """Return the newest socket that is open to this address."""
         return next((one for one in reversed(self._open.values()) if isinstance(one, Socket) and one.url == url), None)
 
     def note_sent(self, socket: Socket, payload: str | bytes) -> None:
@@ -134,7 +130,7 @@ class Traffic:
                 self._note_loaded(route.url, f"frame {route.frames}")
         if self._listening:
             route.hear(payload)
-            route.flows_until = time.monotonic() + _PAUSE_S
+            route.flows_until = time.monotonic() + STREAM_PAUSE_S
 
     def note_end(self, route: Route) -> None:
         route.ended_at = time.monotonic()
@@ -216,7 +212,7 @@ class Traffic:
         source.on("close", lambda _: self.note_end(socket))
 
     def _on_tap(self, event: dict[str, Any]) -> None:
-        """From js/hooks.js."""
+        """Take a batch of a streamed response from js/hooks.js, or the news that a socket broke."""
         routes = [route for route in (self._listening.routes if self._listening else []) if route.url == event["url"]]
         for socket in (route for route in routes if isinstance(route, Socket) and event["kind"] == "broken"):
             socket.is_broken = True
@@ -225,7 +221,7 @@ class Traffic:
         if own:
             own[0].tap, own[0].is_heard_whole = event["id"], event["kind"] == "end"
             own[0].pieces += event["pieces"]
-            own[0].flows_until = time.monotonic() + _LONGEST_BATCH_S * (event["kind"] == "flow")
+            own[0].flows_until = time.monotonic() + _NEXT_BATCH_S * (event["kind"] == "flow")
             if event["text"] or event["kind"] == "end":
                 own[0].hear(event["text"])
 
@@ -233,3 +229,9 @@ class Traffic:
         if len(self.loaded) < _MOST_LOADED and not is_tracker(url):
             parts = urlsplit(url)
             self.loaded.add(f"{step} {parts.netloc}{_ID_IN_PATH.sub('', parts.path)}")
+
+
+def _is_to_sign_in(redirect: Response) -> bool:
+    with suppress(ValueError):
+        return leads_to_sign_in(redirect.url, urljoin(redirect.url, redirect.headers.get("location", "")))
+    return False

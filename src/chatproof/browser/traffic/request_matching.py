@@ -1,4 +1,4 @@
-"""Whether a message to the server holds the question, and what text a body holds."""
+"""Tell whether a message to the server holds the question, and decode a body."""
 
 import json
 from contextlib import suppress
@@ -9,6 +9,7 @@ _FROM_WINDOWS_1252 = {ord(one): code for code in range(128, 160) for one in byte
 
 
 def carries(question: str, payload: str | bytes) -> bool:
+    """Tell whether the payload holds the question, as plain text, JSON or form data."""
     if not question:
         return False
     text = payload.decode(errors="replace") if isinstance(payload, bytes) else payload

@@ -73,25 +73,30 @@ class Payload:
     """It is set if the last event is cut off."""
 
     def closing(self, text_field: TextField | None) -> Closing:
-        """What the server last said has ended, if it said so with or after that text."""
+        """Return what the server last said has ended, if it said so with or after that text."""
         marks = [mark for mark in self.marks[text_field.last_record if text_field else 0 :] if mark]
         if not marks or marks[-1] == "more" or self.has_handed_over(text_field):
             return None
         return "turn" if "turn" in marks[-2:] and "more" not in marks[-2:] else "message"
 
     def goes_on(self, text_field: TextField) -> bool:
-        """Whether the server announced more work after that text."""
+        """Tell whether the server announced more work after that text."""
         return [mark for mark in self.marks[text_field.last_record + 1 :] if mark][-1:] == ["more"]
 
     def has_handed_over(self, text_field: TextField | None) -> bool:
         return self.decoder.awaits_a_tool and "handed_over" in self.marks[text_field.last_record if text_field else 0 :]
 
     def lacks_its_end(self, text_field: TextField, *, had_one_before: bool) -> bool:
-        """Whether a mark of the end is due and has not come. For a home-made protocol, any hint of one will do."""
+        """Tell whether an end mark is due and has not come. For a home-made protocol, any hint of one will do."""
         decoder = self.decoder
         is_due = decoder.is_end_due or (had_one_before and decoder.is_a_known_stream)
         is_open = is_due and decoder.progress.ended_at is None
         return is_open and (decoder.progress.is_started or not self.closing(text_field))
+
+    @property
+    def exact_speech(self) -> list[TextField]:
+        """The fields that may hold the reply, and nothing else."""
+        return [one for one in self.text_fields if one.is_exact and one.may_be_speech]
 
     @cached_property
     def working_gists(self) -> list[str]:
@@ -114,7 +119,7 @@ class _String(NamedTuple):
 
 
 def decode(chunks: Sequence[str | bytes], question: str, *, is_stream: bool = True) -> Payload:
-    """Each chunk is a socket's frame, or a whole body."""
+    """Sort what a server sent by its fields. Each chunk is a socket's frame, or a whole body."""
     texts = [chunk.decode(errors="replace") if isinstance(chunk, bytes) else chunk for chunk in chunks]
     is_opaque = any(re.search(r"[\0-\x08\ufffd]|[\w+/=]{120}", text) for text in texts)
     payload = Payload(decoder := Decoder(question, _NOTHING_CONFIGURED), is_opaque=is_opaque)
@@ -204,7 +209,7 @@ def _strings(value: Any, place: _String) -> Iterator[_String]:
 
 
 def _without_history(strings: list[_String], question: str) -> list[_String]:
-    """In a list of messages that has the question, an earlier reply could pass for the new one."""
+    """Drop what precedes the question in a list of messages, as an earlier reply could pass for the new one."""
     counts = Counter(one.path for one in strings)
     asked_at = {
         one.path: at for at, one in enumerate(strings) if one.value.strip() == question and counts[one.path] > 1
@@ -213,7 +218,7 @@ def _without_history(strings: list[_String], question: str) -> list[_String]:
 
 
 def _latest_versions(values: Sequence[str]) -> tuple[str, ...]:
-    """For a server that sends the whole text so far, or the whole conversation, again and again."""
+    """Keep the last version of each text, for a server that sends all of it so far again and again."""
     kept: list[str] = []
     for value in filter(None, values):
         recent = range(len(kept) - 1, max(len(kept) - 60, -1), -1)
