@@ -79,10 +79,10 @@ def test_a_sign_in_link_and_a_401_for_the_visitor_are_no_wall(open_unaided, site
 
 
 @pytest.mark.parametrize(
-    ("wall", "reason"),
+    ("blocker", "reason"),
     [(f'{PUZZLE}<button class="wall">Close</button>', CAPTCHA), (f"{PROVIDERS} Read our privacy policy.", LOG_IN)],
 )
-def test_nothing_is_sent_from_behind_a_wall(open_chat, site, blocker, reason):
+def test_nothing_is_sent_from_behind_a_blocker(open_chat, site, blocker, reason):
     site.around = OVER_ALL.format(blocker) + TELL_CLICKS
 
     reply = open_chat(quietTime=100).ask("the question")

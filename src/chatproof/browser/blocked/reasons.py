@@ -6,7 +6,7 @@ from chatproof.wire.blocked import WallKind, fix_for_status, wall_reason
 
 
 class BlockReason(str):
-    """A whole message. Its `cause` has no advice on getting past, which a test that scripted the block needs not."""
+    """A whole message. Its `cause` leaves out the advice, as a test that scripted the block needs none."""
 
     cause: str
 

@@ -34,7 +34,7 @@ _WENT = {
 }
 
 
-class Decision(NamedTuple):
+class TurnDecision(NamedTuple):
     """The rule that fitted, and what it says."""
 
     rule: str
@@ -192,7 +192,7 @@ class Assessment:
         return min(self.ends.values(), default=PATIENCE * self.now.quiet_s)
 
 
-class Rule(NamedTuple):
+class EndRule(NamedTuple):
     """A step of `decide`: when it fits, and how the turn then ends."""
 
     name: str
@@ -219,42 +219,44 @@ def _answered(now: Observation, found: Assessment) -> Ending:
 _AT_WORK, _NO_TEXT_YET = "at work", "no text yet"
 
 RULES = [
-    Rule("not sent yet", lambda now, _: not now.was_sent and now.elapsed_s < PATIENCE * now.quiet_s),
-    Rule(
+    EndRule("not sent yet", lambda now, _: not now.was_sent and now.elapsed_s < PATIENCE * now.quiet_s),
+    EndRule(
         "never sent",
         lambda now, _: not now.was_sent,
         lambda now, _: ("not_sent", f"nothing was sent within {PATIENCE * now.quiet_s:g} s"),
     ),
-    Rule("the widget may retry", lambda now, _: now.fault and not (now.is_still_for(BRIEF) or now.is_overdue)),
-    Rule("fault", lambda now, _: now.fault, lambda now, _: now.fault),
-    Rule(_AT_WORK, lambda now, found: found.work and not now.is_overdue),
-    Rule(
+    EndRule("the widget may retry", lambda now, _: now.fault and not (now.is_still_for(BRIEF) or now.is_overdue)),
+    EndRule("fault", lambda now, _: now.fault, lambda now, _: now.fault),
+    EndRule(_AT_WORK, lambda now, found: found.work and not now.is_overdue),
+    EndRule(
         _NO_TEXT_YET,
         lambda now, _: not (now.characters or now.is_overdue or (now.has_wire_ended and now.is_still_for(PATIENCE))),
     ),
-    Rule(
+    EndRule(
         "sent, and not drawn yet",
         lambda now, _: (
             now.why_no_text and now.why_no_text[0] == "unfinished" and not (now.is_overdue or now.is_still_for(LONGEST))
         ),
     ),
-    Rule("possible misread at the timeout", lambda now, _: now.misread and now.is_overdue, lambda now, _: now.misread),
-    Rule(
+    EndRule(
+        "possible misread at the timeout", lambda now, _: now.misread and now.is_overdue, lambda now, _: now.misread
+    ),
+    EndRule(
         "at work at the timeout", lambda now, found: found.work and (now.characters or not now.status_line), _timed_out
     ),
-    Rule("no text", lambda now, _: not now.characters, lambda now, _: now.misread or now.why_no_text),
-    Rule("text after the timeout", lambda now, _: now.last_text_s > now.timeout_s, _timed_out),
-    Rule("not still for long enough", lambda now, found: now.still_s < found.needed_s),
-    Rule("a misread may clear", lambda now, _: (now.stray_text or now.misread) and not now.is_still_for(PATIENCE)),
-    Rule(
+    EndRule("no text", lambda now, _: not now.characters, lambda now, _: now.misread or now.why_no_text),
+    EndRule("text after the timeout", lambda now, _: now.last_text_s > now.timeout_s, _timed_out),
+    EndRule("not still for long enough", lambda now, found: now.still_s < found.needed_s),
+    EndRule("a misread may clear", lambda now, _: (now.stray_text or now.misread) and not now.is_still_for(PATIENCE)),
+    EndRule(
         "withdrawn",
         lambda now, _: now.stray_text and now.is_withdrawn,
         lambda _, __: ("unfinished", "the widget shows a notice of its own"),
     ),
-    Rule("the reply may yet come", lambda now, _: now.stray_text and now.has_open_route and not now.is_overdue),
-    Rule("text from nowhere", lambda now, _: now.stray_text, lambda now, _: now.stray_text),
-    Rule("possible misread", lambda now, _: now.misread, lambda now, _: now.misread),
-    Rule(
+    EndRule("the reply may yet come", lambda now, _: now.stray_text and now.has_open_route and not now.is_overdue),
+    EndRule("text from nowhere", lambda now, _: now.stray_text, lambda now, _: now.stray_text),
+    EndRule("possible misread", lambda now, _: now.misread, lambda now, _: now.misread),
+    EndRule(
         "text lost by the widget",
         lambda now, _: now.missing,
         lambda now, _: (
@@ -262,19 +264,19 @@ RULES = [
             f'the widget shows only a part of what the server sent; it lacks "{now.missing[:120]}"',
         ),
     ),
-    Rule("end not marked", lambda now, _: now.unmarked_end, lambda now, _: now.unmarked_end),
-    Rule(
+    EndRule("end not marked", lambda now, _: now.unmarked_end, lambda now, _: now.unmarked_end),
+    EndRule(
         "offer to continue",
         lambda now, _: now.continue_label,
         lambda now, _: ("unfinished", f'the reply stops in mid-sentence above the button "{now.continue_label}"'),
     ),
-    Rule("done", lambda _, __: True, _answered),
+    EndRule("done", lambda _, __: True, _answered),
 ]
 
 
-def decide(now: Observation) -> Decision:
+def decide(now: Observation) -> TurnDecision:
     """Tell whether the turn has ended, and how."""
     found = Assessment(now, next(_work_in(now), None), _ends_in(now))
     rule = next(rule for rule in RULES if rule.fits(now, found))
     name = found.work.rule if found.work and rule.name == _AT_WORK else rule.name
-    return Decision(name, rule.ending(now, found), is_at_work=rule.name in (_AT_WORK, _NO_TEXT_YET))
+    return TurnDecision(name, rule.ending(now, found), is_at_work=rule.name in (_AT_WORK, _NO_TEXT_YET))

@@ -37,9 +37,9 @@ export function rateLauncher(control, every, frame) {
       field.closest("form")?.contains(control) !== false &&
       !(ASKING_WORDS.test(label) && isForAnotherForm(promptOf(field))),
   );
-  const isOf = (/** @type {Element} */ field) =>
+  const isButtonOf = (/** @type {Element} */ field) =>
     encloses(composerBox(field), control) && buttonsBeside(field).includes(control);
-  if (!isChat && owners.some(isOf)) return null;
+  if (!isChat && owners.some(isButtonOf)) return null;
   const isForSomethingElse = OTHER_BUTTON_WORDS.test(
     isChat || /\bask\b/i.test(said) ? "" : `${said} , ${namesOf(control).replace(/top \d+/g, "")}`,
   );
