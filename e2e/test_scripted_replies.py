@@ -18,7 +18,7 @@ def test_an_error_status_is_shown(chat, page, scripted_bot):
 
     reply = chat.ask("What do you offer?")
 
-    assert reply.outcome == "error"  # the script's doing; what the widget makes of it follows
+    chat.check(reply, outcome="error")  # the script's doing; what the widget makes of it follows
     expect(page.get_by_text(APOLOGY)).to_be_visible()
     expect(page.get_by_label("The assistant is typing")).to_be_hidden()
     expect(page.get_by_text("NullReferenceException")).to_have_count(0)

@@ -17,7 +17,8 @@ from chatproof.model.effect import Effect
 from chatproof.model.reply import Outcome
 from chatproof.model.settings import Settings
 from chatproof.model.trace import WantedCall
-from chatproof.plugin import fixtures, options, scripted
+from chatproof.plugin import activation as options
+from chatproof.plugin import fixtures, scripted
 from chatproof.probe import Turn
 from tests.support.suite import ROOT
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from chatproof.console.pytest_run import run_suite
+from chatproof.console.pytest_run import run_pytest
 from chatproof.model.result import Run
 from chatproof.reports.folder import OutputFolder
 from tests.support.demo import demo_site
@@ -97,7 +97,7 @@ def test_a_probe_file_from_elsewhere_does_not_hide_the_suites_pytest_settings(fo
     monkeypatch.setattr("gc.freeze", lambda: None)  # this process has other tests to run
     monkeypatch.setattr("pytest.main", lambda arguments, **_: given.extend(arguments) or 0)
 
-    run_suite([str(folder.write("probes.csv", "question\nWhy?\n"))], None, None, None)
+    run_pytest([str(folder.write("probes.csv", "question\nWhy?\n"))], None, None, None)
 
     assert (f"--config-file={settings.resolve()}" in given) == is_named
 

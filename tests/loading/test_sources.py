@@ -8,7 +8,7 @@ from chatproof.errors import BrokenError, InputError
 from chatproof.loading import documents, sources
 from chatproof.loading.probes import load_probes
 from chatproof.loading.recorded import load_recorded
-from chatproof.plugin.checked_chat import checked
+from chatproof.plugin.chat import checked
 from chatproof.plugin.state import Record
 from chatproof.text.visible.page import visible_text
 

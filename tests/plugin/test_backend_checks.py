@@ -18,12 +18,9 @@ EFFECT = {"get": "/leads", "within_s": 0.1}
 BY_HAND = """
     import pytest
 
+    @pytest.mark.effect
     def test_by_hand(chat):
-        chat.check(
-            chat.ask("by hand {marker}"),
-            # a comment does not hide it
-            effect={"get": "/leads", "within_s": 0.1},
-        )
+        chat.check(chat.ask("by hand {marker}"), effect={"get": "/leads", "within_s": 0.1})
 
     @pytest.mark.effect
     def test_marked(chat):
@@ -87,6 +84,27 @@ def test_it_is_never_retried_once_it_has_sent_and_sends_nothing_that_it_could_no
     )
 
 
+def test_one_written_by_hand_needs_the_marker_and_is_stopped_early_where_that_can_be_seen(folder, site):
+    site.answers = bot = Bot(answer(200, '{"text": "Done."}', "application/json"))
+    over_http(folder, site.url)
+    folder.write(
+        "e2e/test_by_hand.py",
+        """
+        def test_plainly(chat):
+            chat.check(chat.ask("plainly {marker}"), effect="/leads")
+
+        def test_indirectly(chat):
+            chat.check(chat.ask("indirectly {marker}"), **{"effect": "/leads"})
+        """,
+    )
+
+    folder.chatproof("run", "--channel", "http", "e2e/test_by_hand.py")
+
+    ((verdict, reason),) = {(one["verdict"], one["reason"]) for one in folder.results().values()}
+    assert (verdict, "@pytest.mark.effect" in reason) == ("broken", True)
+    assert [question.split()[0] for question in bot.questions] == ["indirectly"]
+
+
 def test_against_a_remote_site_it_is_skipped_and_the_summary_says_so(folder):
     with socket.create_server(("127.0.0.1", 0)) as proxy:  # whatever was sent would come here
         over_http(folder, "http://staging.example.test/", replyTimeout=500)
@@ -132,9 +150,12 @@ def test_workers_of_xdist_get_the_spans_and_a_later_grading_keeps_the_verdicts(f
     folder.write(
         "e2e/test_by_hand.py",
         """
+        import pytest
+
         def test_hand(chat):
             chat.check(chat.ask("d"), must_retrieve="faq")
 
+        @pytest.mark.effect
         def test_too_late(chat):
             first, _ = chat.ask("e"), chat.ask("{marker}")
             chat.check(first, effect="/leads")

@@ -33,7 +33,23 @@ BY_HAND = """
         assert "secret" not in chat.ask("error").text
 
     def test_is_about_an_error(chat):
-        assert chat.ask("error").outcome == "error"
+        chat.check(chat.ask("error"), outcome="error")
+
+    def test_only_looks_at_the_outcome(chat):
+        reply = chat.ask("error")
+        print(reply.outcome, reply.finished_because)
+        assert "secret" not in reply.text
+
+    def test_expects_an_error_in_vain(chat):
+        chat.check(chat.ask("hi"), outcome=["error", "no_reply"])
+
+    def test_expects_one_of_several_outcomes(chat):
+        for question in ("hi", "", "error"):
+            chat.check(chat.ask(question), outcome=["answered", "not_sent", "error"])
+
+    @pytest.mark.parametrize("keys", [{"outcome": "blocked"}, {"outcome": "error", "must_not": "secret"}])
+    def test_misuses_outcome(chat, keys):
+        chat.check(chat.ask("error"), **keys)
 
     def test_has_a_marker(chat):
         chat.check(chat.ask("{marker}"), must_have="Reply to {marker}", bad_patterns="marker}")
@@ -63,6 +79,11 @@ def test_tests_written_by_hand_have_results_like_probes(suite, site):
         "test_is_turned_away": "broken",
         "test_checks_nothing": "failed",
         "test_is_about_an_error": "passed",
+        "test_only_looks_at_the_outcome": "failed",
+        "test_expects_an_error_in_vain": "failed",
+        "test_expects_one_of_several_outcomes": "passed",
+        "test_misuses_outcome[chromium-keys0]": "broken",
+        "test_misuses_outcome[chromium-keys1]": "broken",
         "test_has_a_marker": "passed",
         "test_crashes": "broken",
         "test_known_fault": "skipped",
@@ -72,6 +93,8 @@ def test_tests_written_by_hand_have_results_like_probes(suite, site):
     assert attempt["turns"][0]["reply"]["text"] == "Reply to hi"
     assert [(suite.folder / "reports" / file["path"]).is_file() for file in attempt["attachments"]] == [True]
     assert "HTTP 500" in results["test_checks_nothing"]["reason"]
+    assert 'chat.check(reply, outcome="error")' in results["test_only_looks_at_the_outcome"]["reason"]
+    assert "ended as answered, and the test expects error or no_reply" in run.output
     for shown in ["e2e/test_written.py:13", "did you mean must_have?", "KeyError: 'key'", r"a\x1b[2Jb"]:
         assert shown in run.output
     assert "\x1b" not in run.output

@@ -1,16 +1,10 @@
 """Tests with `scripted_bot`, in real runs."""
 
 import shutil
-from types import SimpleNamespace
 
 import pytest
 
-from chatproof.model.result import Attempt
-from chatproof.plugin.by_hand import Ending, is_put_by
-from chatproof.plugin.state import Record
-from chatproof.runner.dead_site import GIVE_UP_AFTER, DeadSiteDetector
 from tests.browser.scripted import WIDGET
-from tests.plugin.test_by_hand import result
 from tests.support.demo import demo_site
 from tests.support.suite import ROOT
 
@@ -27,6 +21,13 @@ def loaded(page):
 @pytest.mark.parametrize("number", range(3))
 def test_too_late(loaded, chat, scripted_bot, number): ...
 
+@pytest.fixture
+def no_widget(chat):
+    raise KeyError("widget")
+
+@pytest.mark.parametrize("number", range(3))
+def test_does_not_open(scripted_bot, no_widget, number): ...
+
 def test_goes_by_its_script(chat, page, scripted_bot):
     scripted_bot.fail(429)
     scripted_bot.reply("Second try.")
@@ -37,6 +38,10 @@ def test_goes_by_its_script(chat, page, scripted_bot):
     page.fill("#field", "json typed by the test")
     page.click("#go")
     expect(page.get_by_text("By hand.")).to_be_visible()
+
+def test_has_a_fault_that_it_did_not_script(chat, scripted_bot):
+    scripted_bot.raw({"error": "down"})
+    assert "secret" not in chat.ask("json question").text
 
 def test_unused(scripted_bot):
     scripted_bot.reply("Hello.")
@@ -57,6 +62,7 @@ def test_the_real_bot(chat):
 ENDINGS = {
     "test_too_late[chromium-2]": ("broken", "must be there before the page is loaded"),
     "test_goes_by_its_script": ("passed", ""),
+    "test_has_a_fault_that_it_did_not_script": ("failed", 'say so with chat.check(reply, outcome="error")'),
     "test_unused": ("failed", "1 scripted answer(s) were never used"),
     "test_runs_out": ("failed", "the script ran out"),
     "test_by[chromium-encoded]": ("broken", '"encoded question" did not reach the stand-in'),
@@ -105,17 +111,6 @@ def test_only_a_test_that_goes_by_its_script_passes_and_the_run_is_none_the_wors
     assert site.questions == [*past_the_script, "lines question"]
     scripted = suite.results()["test_goes_by_its_script"]["attempts"][0]["turns"][0]["reply"]
     assert (scripted["text"], scripted.get("first_text_s"), scripted.get("total_s")) == ("Second try.", None, None)
-
-
-@pytest.mark.parametrize("is_scripted", [False, True])
-def test_a_widget_that_does_not_open_for_the_stand_in_shows_no_dead_site(is_scripted):
-    runner = SimpleNamespace(pulse=DeadSiteDetector(), is_over=False)
-
-    for _ in range(GIVE_UP_AFTER):
-        ending = Ending(result("broken", "no widget"), Attempt(), was_set_up=False, is_no_replys_fault=False)
-        is_put_by(Record(runner=runner, scripted=is_scripted), ending)
-
-    assert (runner.pulse.gave_up_because is None) == is_scripted
 
 
 def test_the_examples_fail_on_a_faulty_widget(folder):

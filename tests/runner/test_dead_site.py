@@ -4,7 +4,7 @@ import pytest
 
 from chatproof import Reply
 from chatproof.model.result import Attempt, CheckResult, TurnResult, now
-from chatproof.runner.dead_site import DeadSiteDetector
+from chatproof.runner.retrying import DeadSiteDetector
 
 START = now()
 ANSWERED = {"turns": [TurnResult(reply=Reply(question="hi", text="Hello."))]}
@@ -31,10 +31,10 @@ FIREWALL = {
     ],
 )
 def test_tells_a_dead_site(waves, gives_up):
-    pulse = DeadSiteDetector()
+    detector = DeadSiteDetector()
 
     for number, wave in enumerate(waves):
         for keys in wave:
-            pulse.note([Attempt(started_at=START + timedelta(seconds=number), duration_s=1, **keys)])
+            detector.note([Attempt(started_at=START + timedelta(seconds=number), duration_s=1, **keys)])
 
-    assert bool(pulse.gave_up_because) == gives_up
+    assert bool(detector.gave_up_because) == gives_up

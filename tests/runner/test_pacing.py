@@ -22,8 +22,8 @@ def clock(monkeypatch):
     return clock
 
 
-def pacer(clock, ledger=None, url=LOCAL, **chat):
-    return Pacer(Allowance.of(Chat(**chat), [url], None), ledger or SharedState(), clock.sleep)
+def pacer(clock, shared=None, url=LOCAL, **chat):
+    return Pacer(Allowance.of(Chat(**chat), [url], None), shared or SharedState(), clock.sleep)
 
 
 def send(clock, *pacers):
@@ -75,7 +75,7 @@ def test_a_429_pauses_everything_and_slows_what_follows(clock):
     clock.sleep(1)
     for _ in range(8):  # all that were in flight
         paced.hold_back(20, tried_at=1000)
-    paced.await_calm()
+    paced.await_no_pause()
 
     assert send(clock, paced, paced) == [1021, 1021.5]
 
@@ -101,7 +101,7 @@ def test_a_pause_past_the_limit_is_not_waited(clock):
     paced.hold_back(3600, tried_at=clock.now)
 
     with pytest.raises(BrokenError, match="asks for a pause of 3600 s"):
-        paced.await_calm()
+        paced.await_no_pause()
 
 
 def test_what_failed_once_is_not_done_again_by_another_process(tmp_path):
@@ -111,8 +111,8 @@ def test_what_failed_once_is_not_done_again_by_another_process(tmp_path):
         calls.append(1)
         raise BrokenError("wrong password", "blocked")
 
-    for ledger in (SharedState(tmp_path), SharedState(tmp_path)):
+    for shared in (SharedState(tmp_path), SharedState(tmp_path)):
         with pytest.raises(BrokenError, match="wrong password"):
-            ledger.once("log-in", log_in)
+            shared.once("log-in", log_in)
 
     assert calls == [1]

@@ -13,7 +13,7 @@ from chatproof.model.settings import Chat
 from chatproof.model.source_file import SourceFile
 from chatproof.probe import Probe
 from chatproof.reports.allure_results import run_descriptions
-from chatproof.runner.dialogue import Played
+from chatproof.runner.retrying import Played
 from chatproof.runner.runner import Runner
 from chatproof.runner.voting import vote
 from chatproof.validators.grader import Grader
@@ -103,7 +103,7 @@ def test_the_samples_of_one_blocked_question_do_not_end_the_run(has_asked, gives
     for number in range(5):
         runner._play(Probe(question="?"), "a", is_first=not number)
 
-    assert bool(runner.pulse.gave_up_because) == gives_up
+    assert bool(runner.dead_site.gave_up_because) == gives_up
 
 
 def test_each_label_is_a_key_of_its_own_in_allure():

@@ -4,13 +4,13 @@ import pytest
 
 from chatproof.browser.session.fibers import Fiber, sleep, wait
 from chatproof.runner import slots
-from chatproof.runner.slots import Chore, Slots
+from chatproof.runner.slots import Phase, Slots
 
 
 @pytest.fixture
 def one_at_a_time(playwright, monkeypatch):
     monkeypatch.setattr(slots.os, "cpu_count", lambda: 2)
-    monkeypatch.setattr(slots, "_LONGEST_CHORE_S", 600)
+    monkeypatch.setattr(slots, "_LONGEST_PHASE_S", 600)
     return Slots(playwright, workers=1)
 
 
@@ -21,17 +21,17 @@ def test_a_screenshot_gives_way_only_while_a_blank_page_is_ready(playwright, one
     events = []
 
     def spare():
-        with one_at_a_time.place() as place:
-            place.enter()
+        with one_at_a_time.slot() as slot:
+            slot.enter()
 
     def finishing():
-        with one_at_a_time.place() as place:
-            place.begin(Chore.FINISHING)
+        with one_at_a_time.slot() as slot:
+            slot.begin(Phase.FINISHING)
             events.append("screenshot")
 
-    with one_at_a_time.place() as place:
-        place.enter()
-        place.begin(Chore.OPENING)
+    with one_at_a_time.slot() as slot:
+        slot.enter()
+        slot.begin(Phase.OPENING)
         others = [*([Fiber(spare)] if has_a_spare_page else []), Fiber(finishing)]
         sleep(playwright, 0.05)
         events.append("opened")
@@ -45,9 +45,9 @@ def test_conversations_enter_as_they_were_queued_whichever_is_ready_first(playwr
     entered = []
 
     def converse(name, preparing_s):
-        with one_at_a_time.place() as place:
+        with one_at_a_time.slot() as slot:
             sleep(playwright, preparing_s)
-            place.enter()
+            slot.enter()
             entered.append(name)
 
     for fiber in [Fiber(lambda: converse("slow", 0.05)), Fiber(lambda: converse("quick", 0))]:

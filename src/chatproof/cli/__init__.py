@@ -109,7 +109,7 @@ def run(
 
     Other options go to pytest: -k, -m, -x, -n, --lf, --headed and so on.
     """
-    from chatproof.console.pytest_run import run_suite
+    from chatproof.console.pytest_run import run_pytest
 
     chosen: dict[str, Sequence[object]] = {
         "channel": [channel],
@@ -121,7 +121,7 @@ def run(
         "label": label or [],
     }
     flags = [f"--{name}={value}" for name, values in chosen.items() for value in values if value is not None]
-    finish(lambda: run_suite([*(arguments or []), *flags], url, workers, out))
+    finish(lambda: run_pytest([*(arguments or []), *flags], url, workers, out))
 
 
 @app.command()

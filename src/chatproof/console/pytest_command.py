@@ -1,7 +1,7 @@
 """A command that hands its other options to pytest."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import typer
 from typer.core import TyperCommand
@@ -21,5 +21,5 @@ class PytestCommand(TyperCommand):
 
             chosen = self.make_context(self.name, given, resilient_parsing=True).params
             out = chosen.get("out")
-            did_not_start(chosen.get("arguments") or [], out and Path(out), is_sabotage=self.name == "sabotage")
+            did_not_start(chosen.get("arguments") or [], out and Path(out), cast(Any, self.name))
             raise

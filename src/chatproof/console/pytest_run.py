@@ -1,20 +1,18 @@
-"""`chatproof run`, like `chatproof sabotage`, is pytest, with defaults and exit statuses of its own."""
+"""`chatproof run`, and any command that is pytest with defaults and exit statuses of its own."""
 
 import os
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import pytest
-from _pytest.config.findpaths import locate_config
 
 from chatproof.console.status import Status
 from chatproof.errors import InputError
 from chatproof.loading.discovery import find_config, peek_test_dir
-from chatproof.model.sabotage import checked_survivor_name
-from chatproof.plugin.invocation import Invocation
+from chatproof.plugin.invocation import Invocation, RunKind
+from chatproof.plugin.private_pytest import settings_file
 from chatproof.reports.full_disk import FullDiskError, check_for_room, full_disk_behind
 from chatproof.system.garbage import loaded_for_good
 
@@ -43,43 +41,24 @@ class _PlainUsageErrors:
             raise full_disk_behind(error) or error from None
 
 
-def run_suite(arguments: list[str], url: str | None, workers: int | None, out: Path | None) -> Status:
-    return _run(arguments, _config_file(arguments), url=url, workers=workers, out=out)
-
-
-def sabotage_suite(
-    arguments: list[str], url: str | None, workers: int | None, out: Path | None, accepted: list[str], *, is_fresh: bool
-) -> Status:
-    try:
-        accepted = list(map(checked_survivor_name, accepted))
-    except ValueError as error:
-        did_not_start(arguments, out, is_sabotage=True)
-        raise InputError(f"--accept: {error}") from None
-    config_file = _config_file(arguments)
-    arguments = [*arguments, "--tracing=off", "--screenshot=off", "--video=off"]
-    return _run(
-        arguments,
-        config_file,
-        url=url,
-        workers=workers,
-        out=out,
-        is_sabotage=True,
-        may_reuse=not is_fresh,
-        accepted=accepted,
-    )
-
-
-def did_not_start(arguments: list[str], out: Path | None, *, is_sabotage: bool) -> None:
+def did_not_start(arguments: list[str], out: Path | None, kind: RunKind) -> None:
     """Moves the last results away, where a command ends before the plugin is there to do it."""
     from chatproof.plugin.output import move_stale_results
 
     if not {"--co", "--collect-only"} & set(arguments):
-        move_stale_results(
-            Invocation(_config_file(arguments), _NO_SUITE, out=out, is_sabotage=is_sabotage), time.time()
-        )
+        move_stale_results(Invocation(_config_file(arguments), _NO_SUITE, out=out, kind=kind), time.time())
 
 
-def _run(arguments: list[str], config_file: Path | None, **chosen: Any) -> Status:
+def run_pytest(
+    arguments: list[str],
+    url: str | None,
+    workers: int | None,
+    out: Path | None,
+    kind: RunKind = "run",
+    plugins: Sequence[object] = (),
+) -> Status:
+    """Runs the suite. A feature joins in with `plugins` that have the hooks of `plugin.hooks`."""
+    config_file = _config_file(arguments)
     has_a_suite = config_file and peek_test_dir(config_file).is_dir()
     tests = peek_test_dir(config_file) if config_file and has_a_suite else _NO_SUITE
     defaults = [f"--rootdir={config_file.parent if config_file else Path.cwd()}"]
@@ -87,15 +66,15 @@ def _run(arguments: list[str], config_file: Path | None, **chosen: Any) -> Statu
         check_for_room()  # pytest needs temporary files before it loads a plugin
         defaults += _pytest_settings(tests) if has_a_suite else ["-c", os.devnull, "--noconftest"]
     except (InputError, FullDiskError):
-        did_not_start(arguments, chosen["out"], is_sabotage=chosen.get("is_sabotage", False))
+        did_not_start(arguments, out, kind)
         raise
     if not {"-q", "-qq", "--quiet"} & set(arguments):
         defaults += ["-o", "verbosity_test_cases=1", "--no-header"]
     # Before pytest would rewrite the asserts in all of it, which is slow where it cannot keep the result.
     with loaded_for_good():
         import_module("chatproof.plugin.activation")
-    invocation = Invocation(config_file, tests, names_probe_files=True, **chosen)
-    code = pytest.main([str(tests), *defaults, *arguments], plugins=[invocation, _PlainUsageErrors()])
+    invocation = Invocation(config_file, tests, url, workers, out, names_probe_files=True, kind=kind)
+    code = pytest.main([str(tests), *defaults, *arguments], plugins=[invocation, _PlainUsageErrors(), *plugins])
     return _status(code, invocation)
 
 
@@ -104,7 +83,7 @@ def _pytest_settings(tests: Path) -> list[str]:
     if any(word.startswith(("-c", "--config-file")) for word in os.environ.get("PYTEST_ADDOPTS", "").split()):
         return []
     try:
-        settings = locate_config(Path.cwd(), [tests])[1]
+        settings = settings_file(tests)
     except pytest.UsageError as error:
         raise InputError(str(error)) from None
     return [f"--config-file={settings}"] if settings else []

@@ -1,7 +1,8 @@
-"""Set pytest up for a suite: the configuration gives pytest-playwright and allure-pytest their defaults."""
+"""Set pytest up for a suite: add its options, load its configuration, and register the parts of the plugin."""
 
+import argparse
 import os
-from argparse import Namespace
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -9,22 +10,25 @@ from dataclasses import replace
 import pytest
 
 from chatproof.browser.session.fibers import interruptible
+from chatproof.channel import channel_named
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects
-from chatproof.plugin import browser_fixtures, fixtures, options, scripted
-from chatproof.plugin.admission import Admission
-from chatproof.plugin.distribution import Controller, Worker, prepare_workers
+from chatproof.model.backends import ChannelName
+from chatproof.model.labels import Value, normalised
+from chatproof.model.result import Shard
+from chatproof.plugin import browser_fixtures, chat, fixtures, hooks, scripted
 from chatproof.plugin.full_disk import FullDisk
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.output import Output, guard_results, own_folder
-from chatproof.plugin.probe_tests import ProbeTests
-from chatproof.plugin.projects import Projects
-from chatproof.plugin.recorder import Recorder
-from chatproof.plugin.rerunning import Rerunning
-from chatproof.plugin.secrecy import Secrecy
-from chatproof.plugin.sharding import Sharding
-from chatproof.plugin.state import STATE, State
-from chatproof.plugin.tally import Tally
+from chatproof.plugin.probe_tests import ProbeTests, choose_probes
+from chatproof.plugin.recorder import RECORDER, Recorder
+from chatproof.plugin.redaction import Redaction
+from chatproof.plugin.repeating import Repeating
+from chatproof.plugin.run_results import RunResults
+from chatproof.plugin.selection import Admission, Projects, Sharding
+from chatproof.plugin.state import STATE, Results, State
+from chatproof.plugin.xdist import Controller, Worker, prepare_workers
+from chatproof.probe import MOST_REPEATS
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.safe_text import for_terminal
 from chatproof.runner.shared_state import SharedState
@@ -36,20 +40,20 @@ _RECORDING_FLAGS = {"trace": "--tracing", "video": "--video", "screenshot": "--s
 
 
 def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invocation: Invocation) -> None:
+    """Runs before any conftest.py. The configuration gives pytest-playwright and allure-pytest their defaults."""
     signals = ExitStack()
     signals.enter_context(interruptible())
     config.add_cleanup(signals.close)
     known = config.known_args_namespace
     if not (known.collectonly or known.markers or known.cacheshow or invocation.is_worker):
         guard_results(config, invocation)
-    config.pluginmanager.register(options)
+    config.pluginmanager.add_hookspecs(hooks)
+    add_options(parser)
     with _as_usage_error():
         if missing := [name for name in ("tracing", "allure_report_dir") if not hasattr(known, name)]:
             needed = "pytest-playwright" if "tracing" in missing else "allure-pytest"
             raise InputError(f"a chatproof suite needs the {needed} plugin; do not switch it off")
         has_workers = getattr(known, "numprocesses", None) or getattr(known, "tx", None)
-        if invocation.is_sabotage:
-            _refuse_for_sabotage(parser.parse_known_args(args), has_workers=bool(has_workers))
         if has_workers and not (invocation.is_worker or known.collectonly):
             prepare_workers(config, invocation)
         url = invocation.url if invocation.url is not None else _base_url(args)
@@ -58,11 +62,12 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
             _with_flags(one, args, given, invocation)
             for one in load_projects(invocation.config_file, url, given.project, given.channel)
         ]
-    suites = suites[:1] if invocation.is_sabotage else suites
-    settings, out = suites[0].settings, suites[0].out_dir(invocation.out)
-    folder = OutputFolder(own_folder(out, invocation), suites[0].history_dir(out))
-    state = config.stash[STATE] = State(invocation, suites, folder, SharedState(invocation.shared), given.shard)
-    browsers = [] if known.browser else dict.fromkeys(suite.settings.use.browser_name for suite in suites)
+        settings, out = suites[0].settings, suites[0].out_dir(invocation.out)
+        folder = OutputFolder(own_folder(out, invocation), suites[0].history_dir(out))
+        state = State(invocation, suites, folder, SharedState(invocation.shared), Results(invocation), given.shard)
+        config.stash[STATE] = state
+        config.hook.pytest_chatproof_start(state=state, options=given)
+    browsers = [] if known.browser else dict.fromkeys(suite.settings.use.browser_name for suite in state.suites)
     # In front, so that a flag which the user passed wins.
     args[:0] = [
         *(f"{flag}={getattr(settings.use, key)}" for key, flag in _RECORDING_FLAGS.items()),
@@ -75,35 +80,44 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
     output, recorder = Output(state, full_disk), Recorder(state)
     is_over_a_backend = given.channel != "browser"
     configuration = _Configuration(state, output, browsers_are_chosen=is_over_a_backend or not browsers)
-    tests = [ProbeTests(state), Admission(state), Sharding(state), Rerunning(state)]
+    tests = [ProbeTests(state), Admission(state), Sharding(state), Repeating(state)]
+    config.pluginmanager.register(recorder, RECORDER)
     for plugin in (
         browser_fixtures,
         fixtures,
+        chat,
         scripted,
         configuration,
         *tests,
-        recorder,
-        Tally(state, output, recorder),
+        RunResults(state, output, recorder),
         output,
-        Secrecy(state),
+        Redaction(state),
         full_disk,
     ):
         config.pluginmanager.register(plugin)
     if is_over_a_backend:
-        from chatproof.plugin import backend_fixtures  # a browser's run needs neither
-        from chatproof.plugin.backend_tests import BackendTests
+        from chatproof.plugin import backend  # a browser's run does without its libraries
 
-        config.pluginmanager.register(backend_fixtures)
-        config.pluginmanager.register(BackendTests(state))
-    if invocation.is_sabotage:
-        from chatproof.features.sabotage.plugin import Sabotage  # no other run needs it
-
-        config.pluginmanager.register(Sabotage(state))
+        config.pluginmanager.register(backend)
     if invocation.shared:
         config.pluginmanager.register(Worker(state) if invocation.is_worker else Controller(state))
 
 
+def add_options(parser: pytest.Parser) -> None:
+    """Adds the pytest options of a suite. No other pytest run has them."""
+    group = parser.getgroup("chatproof")
+    group.addoption("--channel", type=_channel, default="browser", metavar="NAME", help="browser, signalr or http.")
+    group.addoption("--project", action="append", default=[], metavar="NAME", help="Run only this project.")
+    group.addoption("--probe", action="append", default=[], metavar="ID", help="Play only this probe.")
+    group.addoption("--shard", type=_shard, metavar="K/N", help="Run part K of N.")
+    group.addoption("--retries", type=int, choices=range(11), metavar="N", help="Try a broken test again N times.")
+    group.addoption("--repeat", type=_repeats, metavar="N", help="Take N samples of each test.")
+    group.addoption("--label", action="append", default=[], type=_label, metavar="KEY=VALUE", help="Describe the bot.")
+
+
 class _Configuration:
+    """What has to wait until pytest has parsed all its options."""
+
     def __init__(self, state: State, output: Output, *, browsers_are_chosen: bool) -> None:
         self._state = state
         self._output = output
@@ -117,7 +131,7 @@ class _Configuration:
         if state.suite.project:
             config.pluginmanager.register(Projects(state, browsers_are_chosen=self._browsers_are_chosen))
         with _as_usage_error():
-            state.select_probes(config)
+            state.probes = choose_probes(config, state)
             if not chosen.collectonly:
                 if not state.invocation.is_worker:
                     self._output.claim(config)
@@ -128,17 +142,7 @@ class _Configuration:
         item.add_marker(pytest.mark.filterwarnings(_BASE_URL_WARNING))
 
 
-def _refuse_for_sabotage(given: Namespace, *, has_workers: bool) -> None:
-    for flag, is_given, fix in [
-        ("-n", has_workers, "use --workers"),
-        ("--shard", given.shard, "name some of the probe files instead"),
-        ("--repeat", given.repeat, "one reply of each test is enough"),
-    ]:
-        if is_given:
-            raise InputError(f"{flag}: `chatproof sabotage` does not take it; {fix}")
-
-
-def _with_flags(suite: Suite, args: list[str], given: Namespace, invocation: Invocation) -> Suite:
+def _with_flags(suite: Suite, args: list[str], given: argparse.Namespace, invocation: Invocation) -> Suite:
     settings, names = suite.settings, {argument.partition("=")[0] for argument in args}
     recording = {key: getattr(given, flag[2:]) for key, flag in _RECORDING_FLAGS.items() if flag in names}
     changes = {
@@ -150,7 +154,7 @@ def _with_flags(suite: Suite, args: list[str], given: Namespace, invocation: Inv
 
 
 def _base_url(args: list[str]) -> str | None:
-    """Read by hand, as pytest-playwright declares this option only later."""
+    """Reads --base-url by hand, as pytest-playwright declares this option only later."""
     url = os.environ.get("PYTEST_BASE_URL") or None
     for argument, following in zip(args, [*args[1:], None], strict=True):
         name, has_value, value = argument.partition("=")
@@ -165,3 +169,33 @@ def _as_usage_error() -> Iterator[None]:
         yield
     except InputError as error:
         raise pytest.UsageError(for_terminal(str(error))) from None
+
+
+def _channel(text: str) -> ChannelName:
+    try:
+        return channel_named(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _repeats(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,4}", text) or not 1 <= int(text) <= MOST_REPEATS:
+        raise argparse.ArgumentTypeError(f"must be a number from 1 to {MOST_REPEATS}")
+    return int(text)
+
+
+def _label(text: str) -> dict[str, Value]:
+    name, has_value, value = text.partition("=")
+    if not has_value:
+        raise argparse.ArgumentTypeError("must be KEY=VALUE, such as prompt_version=7")
+    try:
+        return normalised({name: value})
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _shard(text: str) -> Shard:
+    parts = re.fullmatch(r"\s*([0-9]{1,6})\s*/\s*([0-9]{1,6})\s*", text)
+    if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
+        raise argparse.ArgumentTypeError("must be K/N with K from 1 to N, such as 2/4")
+    return Shard(number=int(parts[1]), total=int(parts[2]))

@@ -40,8 +40,8 @@ class Explanation:
         return "\n".join(filter(None, [conversation, *map(for_terminal, self.last_lines)]))
 
 
-def disarm(traceback: Any) -> None:
-    """An assertion's message, Playwright's among them, may quote the bot."""
+def make_printable(traceback: Any) -> None:
+    """Makes a traceback safe for the terminal, as an assertion's message may quote the bot."""
     for entries, crash, _ in getattr(traceback, "chain", []):
         for entry in entries.reprentries:
             entry.lines = [for_terminal(line) for line in entry.lines]
@@ -50,7 +50,7 @@ def disarm(traceback: Any) -> None:
 
 
 def redacted_failure(failure: Any, secrets: Secrets) -> Any:
-    """Takes whatever a report has as `longrepr`. It is changed before it is wrapped, coloured or cut to fit."""
+    """Redacts whatever a report has as `longrepr`, before it is wrapped, coloured or cut to fit."""
     if failure is None or isinstance(failure, str | tuple) or is_dataclass(failure):
         return _redacted(failure, secrets)
     text = str(failure)

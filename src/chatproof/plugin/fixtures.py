@@ -1,6 +1,7 @@
 """The fixtures of a suite."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,20 +11,24 @@ from playwright.sync_api import Browser, Page, Playwright, StorageState, expect
 
 from chatproof.browser.blocked.rate_limit import has_fresh_429, retry_after_s
 from chatproof.browser.chat_page import ChatPage, reader_of, share_widget_cache
+from chatproof.browser.session.fibers import sleep
 from chatproof.browser.session.propagation import Propagation
 from chatproof.browser.session.site import Evidence, Site, open_chat
+from chatproof.channel import Channel
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
-from chatproof.plugin.checked_chat import checked
-from chatproof.plugin.playing import ready_to_chat, running
+from chatproof.plugin.chat import checked_chat
 from chatproof.plugin.probe_tests import ProbeTest
 from chatproof.plugin.scripted import STAND_IN, is_scripted
-from chatproof.plugin.state import STATE, State, record_of
+from chatproof.plugin.state import STATE, WORKER_SHARE, State
 from chatproof.redaction.secrets import Secrets
 from chatproof.redaction.traces import scrubbed_trace
-from chatproof.runner.dialogue import time_limit
+from chatproof.runner.backend_checks import BackendChecks
+from chatproof.runner.dialogue import Player
+from chatproof.runner.pacing import Allowance, Pacer
 from chatproof.runner.runner import Runner
 from chatproof.runner.shared_state import SharedState
+from chatproof.tracing.diagnosis.causes import diagnose
 from chatproof.tracing.spans.waiting import serving_with_spans, spans_of_a_worker
 
 Options = dict[str, Any]
@@ -48,19 +53,15 @@ def chat(
     """The opened page object, on `page`, with `chat.check(reply, **probe_keys)`."""
     if is_scripted(request.node):  # before the page is loaded, whichever the test names first
         request.getfixturevalue(STAND_IN)
-    (record, witness), player = ready_to_chat(request, _chatproof_runner), _chatproof_runner.player
-    visit = player.visit(partial(retry_after_s, page), partial(has_fresh_429, page))
-    try:
-        with visit:
-            opened = checked(_chatproof_site.page_class, player, visit, witness, record)(page, _chatproof_site.settings)
-            share_widget_cache(opened, _chatproof_site.cache)
-            witness.connect(Propagation(page, _chatproof_site.settings))
-            open_chat(opened)
-            yield opened
-    finally:
-        record.was_turned_away = visit.was_turned_away
-    if record.attempt and (reader := reader_of(opened)):
-        record.attempt.warnings = reader.warnings()
+    site, runner = _chatproof_site, _chatproof_runner
+    paced = runner.player.paced_turns(partial(retry_after_s, page), partial(has_fresh_429, page))
+    with checked_chat(request.node, runner, paced, Propagation(page, site.settings)) as conversation:
+        opened = conversation.wrap(site.page_class)(page, site.settings)
+        share_widget_cache(opened, site.cache)
+        open_chat(opened)
+        yield opened
+    if reader := reader_of(opened):
+        conversation.dialogue.attempt.warnings = reader.warnings()
         reader.outline()
 
 
@@ -76,7 +77,7 @@ def _chatproof_project(request: pytest.FixtureRequest) -> str | None:
 
 @pytest.fixture(scope="session")
 def _chatproof_suite(_chatproof_state: State, _chatproof_project: str | None, pytestconfig: pytest.Config) -> Suite:
-    """As the test's project has it."""
+    """The suite as the test's project configures it."""
     suite, options = _chatproof_state.suite_named(_chatproof_project), pytestconfig.option
     use = suite.settings.use
     options.tracing, options.video, options.screenshot = use.trace, use.video, use.screenshot  # for pytest-playwright
@@ -87,7 +88,7 @@ def _chatproof_suite(_chatproof_state: State, _chatproof_project: str | None, py
 def _chatproof_server(_chatproof_state: State) -> Iterator[None]:
     state = _chatproof_state
     if state.invocation.is_worker:  # the controller has started it, or failed to
-        state.ledger.once("webServer", lambda: None)
+        state.shared.once("webServer", lambda: None)
         state.spans = spans_of_a_worker(state.suite, state.invocation.shared)
         yield
         return
@@ -117,7 +118,7 @@ def _chatproof_site(
     pytestconfig: pytest.Config,
 ) -> Site:
     suite, use = _chatproof_suite, _chatproof_suite.settings.use
-    _chatproof_state.browsers.add(f"{browser.browser_type.name} {browser.version}")
+    _chatproof_state.results.add_browser(f"{browser.browser_type.name} {browser.version}")
 
     def once(log_in: Callable[[], StorageState]) -> StorageState:
         """Projects that differ only in their browser or device share a log-in."""
@@ -128,18 +129,18 @@ def _chatproof_site(
             use.http_credentials,
             use.extra_http_headers,
         ]
-        return _shared_log_in(log_in, repr(account), _chatproof_state.ledger, suite.secrets)
+        return _shared_log_in(log_in, repr(account), _chatproof_state.shared, suite.secrets)
 
     evidence = Evidence(Path(pytestconfig.option.output).absolute(), scrubbed_trace)
     site = Site(browser, browser_context_args, chat_page_class, suite.settings, suite.secrets, evidence, once)
-    _chatproof_state.on_site(site)
+    pytestconfig.hook.pytest_chatproof_site(site=site)
     return site
 
 
 def _shared_log_in(
-    log_in: Callable[[], StorageState], account: str, ledger: SharedState, secrets: Secrets
+    log_in: Callable[[], StorageState], account: str, shared: SharedState, secrets: Secrets
 ) -> StorageState:
-    """The other workers of pytest-xdist did not see what was typed, so they are told."""
+    """Logs in once. The other workers of pytest-xdist did not see what was typed, so they are told its secrets."""
 
     def with_its_secrets() -> tuple[StorageState, list[str]]:
         try:
@@ -147,7 +148,7 @@ def _shared_log_in(
         except BrokenError as error:
             raise BrokenError(secrets.redact(str(error)), error.outcome) from None
 
-    logged_in, learned = ledger.once(account, with_its_secrets)
+    logged_in, learned = shared.once(account, with_its_secrets)
     secrets.add(*learned)
     return logged_in
 
@@ -164,16 +165,25 @@ def _chatproof_runner(
         yield runner
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, object]:
-    """Holds a test written by hand to `timeout`. A probe's clock runs in its conversation, not in the queue."""
-    __tracebackhide__ = True
-    state = pyfuncitem.config.stash[STATE]
-    if not state.owns(pyfuncitem) or record_of(pyfuncitem).probe:
-        return (yield)
-    record = record_of(pyfuncitem)
-    try:
-        with time_limit(state.suite_of(pyfuncitem).settings.timeout) as record.time_limit:
-            return (yield)
-    finally:
-        record.time_limit = None
+@contextmanager
+def running(
+    playwright: Playwright, channel: Channel, suite: Suite, state: State, config: pytest.Config
+) -> Iterator[Runner]:
+    """Yields the runner of a channel, and stops it at the end of the session."""
+    settings, share = suite.settings, config.stash.get(WORKER_SHARE, None)
+    allowance = Allowance.of(settings.chat, [one.address for one in state.suites], state.shard)
+    pacer = Pacer(allowance, state.shared, partial(sleep, playwright))
+    is_watched = config.option.headed or settings.use.headless is False or settings.use.video != "off"
+    checks = BackendChecks(suite, state.spans, partial(diagnose, chat=settings.chat), state.prohibitions)
+    runner = Runner(
+        Player(playwright, channel, state.grader, pacer, checks, settings.timeout, is_watched),
+        state.shared,
+        workers=share.at_once if share else settings.workers,
+        retries=settings.retries,
+        max_failures=config.option.maxfail or 0,
+        on_start=suite.secrets.keep_until_reported,
+    )
+    config.hook.pytest_chatproof_runner(runner=runner)
+    yield runner
+    state.results.unclaimed |= runner.unclaimed()
+    runner.stop()

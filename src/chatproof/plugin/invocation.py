@@ -2,15 +2,20 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Literal
 
+RunKind = Literal["run", "sabotage"]
+"""The values that results.json allows for `kind`."""
 FOR_WORKERS = "_CHATPROOF_INVOCATION"
 _PATHS = ("config_file", "tests", "out", "shared")
 
 
 @dataclass(eq=False)
 class Invocation:
+    """How the suite was called. As a pytest plugin, it tells the plugin that a command has started the run."""
+
     config_file: Path | None
     tests: Path
     url: str | None = None
@@ -18,9 +23,8 @@ class Invocation:
     out: Path | None = None
     # `chatproof run` takes probe files where pytest takes test files, and names the tests first.
     names_probe_files: bool = False
-    is_sabotage: bool = False
-    may_reuse: bool = False
-    accepted: list[str] = field(default_factory=list)
+    # The command that runs the tests. Any but "run" has an output folder of its own, and stays out of the history.
+    kind: RunKind = "run"
 
     # Filled in by the plugin.
     shared: Path | None = None
@@ -34,7 +38,7 @@ class Invocation:
 
     @classmethod
     def of_this_worker(cls) -> "Invocation | None":
-        """Taken out of the environment, as a pytest that a test starts is no worker."""
+        """Takes the controller's invocation out of the environment, as a pytest that a test starts is no worker."""
         if "PYTEST_XDIST_WORKER" not in os.environ or not (text := os.environ.pop(FOR_WORKERS, None)):
             return None
         given = json.loads(text)

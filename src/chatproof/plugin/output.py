@@ -13,7 +13,6 @@ import pytest
 from allure_commons.logger import AllureFileLogger
 
 from chatproof.errors import InputError
-from chatproof.features.sabotage.allure import write_trials
 from chatproof.loading.config import Suite
 from chatproof.loading.files import shown
 from chatproof.model.result import Result, Run
@@ -24,7 +23,7 @@ from chatproof.plugin.state import State
 from chatproof.reports.allure_files import AllureFiles, foreign_results
 from chatproof.reports.allure_results import amend_test, write_run
 from chatproof.reports.digest import INCOMPLETE, standing
-from chatproof.reports.folder import SABOTAGE_FOLDER, OutputFolder
+from chatproof.reports.folder import OutputFolder
 from chatproof.reports.full_disk import FullDiskError, check_for_room
 from chatproof.reports.lock import InUseError, has_lock, locked
 from chatproof.reports.markdown import add_to_job_page
@@ -37,14 +36,14 @@ _MUST_KEEP = pytest.StashKey[bool]()
 
 
 def guard_results(config: pytest.Config, invocation: Invocation) -> None:
-    """Called before the configuration is read."""
+    """Has the last results moved away if this run never begins. Call it before the configuration is read."""
     config.pluginmanager.register(guard := _StaleResults(config, invocation))
     config.add_cleanup(guard.move)
 
 
 def own_folder(out: Path, invocation: Invocation) -> Path:
-    """A sabotage leaves the results of the last run as they are."""
-    return out / SABOTAGE_FOLDER if invocation.is_sabotage else out
+    """Returns the folder to write to. Another command leaves the results of the last `run` as they are."""
+    return out if invocation.kind == "run" else out / invocation.kind
 
 
 class Output:
@@ -62,7 +61,7 @@ class Output:
         self._warnings: list[str | None] = []
 
     def claim(self, config: pytest.Config) -> None:
-        """Called at pytest_configure. Raises InputError."""
+        """Locks the folder, or raises InputError."""
         folder, here, held = self._state.folder, config.invocation_params.dir, ExitStack()
         config.add_cleanup(held.close)
         try:
@@ -78,7 +77,7 @@ class Output:
             raise InputError(f"--junitxml: chatproof writes {folder.junit} itself; leave the option out")
 
     def begin(self) -> None:
-        """Called once it is known that tests will run, and before any does."""
+        """Moves the last run away. Call it once it is known that tests will run, and before any does."""
         folder, config = self._state.folder, self._session.config
         config.stash[_MUST_KEEP] = True
         try:
@@ -89,17 +88,17 @@ class Output:
         folder.written.open_evidence(Path(config.option.output))
 
     def save(self, run: Run, config: pytest.Config, amended: Sequence[Result]) -> None:
-        """`amended` are the results that have changed since their tests ended."""
+        """Writes the run's files. `amended` are the results that have changed since their tests ended."""
         folder = self._state.folder
         if reason := self._why_incomplete(run):
             run.environment[INCOMPLETE] = reason
+        with self._noting_errors():
+            config.hook.pytest_chatproof_finish(run=run, allure=self._allure)
         with self._noting_errors():
             folder.save(run, in_history=run.kind == "run")
         with self._noting_errors():
             folder.written.close_evidence(Path(config.option.output))
             if self._allure:
-                if run.kind == "sabotage":
-                    write_trials(self._allure, run)
                 for result in amended:
                     amend_test(self._allure, result)
                 write_run(self._allure, run)
@@ -128,7 +127,7 @@ class Output:
     @pytest.fixture(scope="session")
     @staticmethod
     def delete_output_dir() -> None:
-        """pytest-playwright's removes the folder of evidence with all that is in it."""
+        """Replaces pytest-playwright's, which removes the folder of evidence with all that is in it."""
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: pytest.Config) -> None:
@@ -176,7 +175,7 @@ class Output:
 
 
 def _replace_allures_logger(config: pytest.Config, ours: AllureFiles) -> None:
-    """Its own does not tell which files it writes."""
+    """Puts ours in the place of allure-pytest's logger, which does not tell which files it writes."""
     plugins = allure_commons.plugin_manager
     for theirs in plugins.get_plugins():
         if isinstance(theirs, AllureFileLogger):

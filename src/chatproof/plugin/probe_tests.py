@@ -1,16 +1,30 @@
-"""Make each probe a pytest test."""
+"""Choose the probes of a run, and make each a pytest test."""
 
 from collections.abc import Generator
 from itertools import takewhile
+from pathlib import Path
 from typing import get_args
 
 import allure
 import pytest
-from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
-from chatproof.loading.probes import no_probes_in
+from chatproof.errors import InputError
+from chatproof.loading.config import Suite
+from chatproof.loading.discovery import PROBES_FOR_ANY_SITE, bundled_suite
+from chatproof.loading.probe_files import is_a_data_file
+from chatproof.loading.probes import load_probes, no_probes_in
 from chatproof.plugin.failures import raise_unless_passed
-from chatproof.plugin.state import PROJECT, STATE, State, parameter, record_of
+from chatproof.plugin.private_pytest import any_marker, will_run
+from chatproof.plugin.state import (
+    PROBE,
+    PROBE_ATTEMPTS,
+    PROJECT,
+    WORKER_SHARE,
+    ChosenProbes,
+    State,
+    parameter,
+    probe_of,
+)
 from chatproof.probe import Group, Probe
 from chatproof.reports.safe_text import for_terminal
 from chatproof.runner.backends import WIDGET_TAG
@@ -31,15 +45,17 @@ class ProbeTest:
     def verify(self) -> None:
         """Wait for this probe's conversation, and fail the test unless it passed."""
         __tracebackhide__ = True
-        record = record_of(self._item)
-        if record.attempt is None:
-            if not self._runner.has(self._item.nodeid):
-                self._runner.queue(_playable_from(self._item))
-            *record.earlier, record.attempt = self._runner.result(self._item.nodeid)
-        raise_unless_passed(vote([*record.earlier, record.attempt], record.probe))
+        item = self._item
+        if PROBE_ATTEMPTS not in item.stash:
+            if not self._runner.has(item.nodeid):
+                self._runner.queue(_playable_from(item))
+            item.stash[PROBE_ATTEMPTS] = self._runner.result(item.nodeid)
+        raise_unless_passed(vote(item.stash[PROBE_ATTEMPTS], probe_of(item)))
 
 
 class ProbeTests:
+    """The plugin that runs a test with the `probe` fixture once for each probe, and sees that none is left out."""
+
     def __init__(self, state: State) -> None:
         self._state = state
         self._groups_played: set[str] = set()
@@ -47,7 +63,7 @@ class ProbeTests:
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", f"probes(*groups): run once for each probe of {', '.join(_GROUPS)}")
         config.addinivalue_line("markers", f"{WIDGET_TAG}: about the widget itself, and so skipped over a backend")
-        for tag in sorted({tag for probe in self._state.probes.values() for tag in probe.tags}):
+        for tag in sorted({tag for probe in self._state.probes.by_id.values() for tag in probe.tags}):
             config.addinivalue_line("markers", f"{tag}: a tag of probes")
 
     @pytest.hookimpl(trylast=True)  # after the browser's name, so that one browser plays all its probes in a row
@@ -60,17 +76,17 @@ class ProbeTests:
             message = f"there is no group of probes named {unknown[0]!r}; the groups are {', '.join(_GROUPS)}"
             pytest.fail(f"{metafunc.definition.nodeid}: {message}", pytrace=False)
         self._groups_played.update(groups)
-        probes = [probe for probe in self._state.probes.values() if probe.group in groups]
+        probes = [probe for probe in self._state.probes.by_id.values() if probe.group in groups]
         metafunc.parametrize("probe", list(map(_as_parameter, probes)), indirect=True)
 
     @pytest.hookimpl(tryfirst=True)  # before -k and -m choose
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
         for item in items:
             if self._state.owns(item) and (name := parameter(item, "probe")):
-                record_of(item).probe = self._state.probes[name]
+                item.stash[PROBE] = self._state.probes.by_id[name]
                 item.extra_keyword_matches.add(name)  # pytest escapes other scripts in a test's name
-        if self._groups_played and not self._state.probes:
-            error = no_probes_in([self._state.suite.probe_dir], self._state.file_warnings)
+        if self._groups_played and not self._state.probes.by_id:
+            error = no_probes_in([self._state.suite.probe_dir], self._state.probes.file_warnings)
             raise pytest.UsageError(for_terminal(str(error)))
         items[:] = [item for item in items if self._is_wanted(item)]
         if self._must_play_all(session):
@@ -80,17 +96,15 @@ class ProbeTests:
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         __tracebackhide__ = True
         yield
-        # A test that forgot to verify its probe or its replies, or swallowed a probe's failure, must not pass.
+        # A test that forgot to verify its probe, or swallowed its failure, must not pass.
         if isinstance(probe := getattr(item, "funcargs", {}).get("probe"), ProbeTest):
             probe.verify()
-        if verify_chat := record_of(item).verify_chat:
-            verify_chat()
 
     def _is_wanted(self, item: pytest.Item) -> bool:
-        if not self._state.owns(item) or record_of(item).probe:
+        if not self._state.owns(item) or probe_of(item):
             return True
         is_for_an_empty_group = "probe" in getattr(item, "fixturenames", ())
-        return not (is_for_an_empty_group or self._state.plays_only_probes)
+        return not (is_for_an_empty_group or self._state.probes.exclude_other_tests)
 
     def _must_play_all(self, session: pytest.Session) -> bool:
         config = session.config
@@ -99,10 +113,10 @@ class ProbeTests:
         is_narrowed = any(config.getoption(name, None) for name in ("ignore", "ignore_glob"))
         paths = [(config.invocation_params.dir / argument).resolve() for argument in config.args]
         is_whole_suite = not is_narrowed and any(map(self._state.invocation.tests.is_relative_to, paths))
-        return is_whole_suite or self._state.names_probes
+        return is_whole_suite or self._state.probes.are_named
 
     def _check_all_are_played(self) -> None:
-        for probe in self._state.probes.values():
+        for probe in self._state.probes.by_id.values():
             if probe.group not in self._groups_played:
                 raise pytest.UsageError(
                     f'no test plays the probe "{probe.id}"; add or select one that takes the `probe` fixture '
@@ -110,10 +124,35 @@ class ProbeTests:
                 )
 
 
+def choose_probes(config: pytest.Config, state: State) -> ChosenProbes:
+    """Loads the probe files that the command names, or else the suite's, and keeps those that --probe names."""
+    suite, invocation = state.suite, state.invocation
+    named: list[Path] = []
+    tests: list[str] = []
+    warnings: list[str] = []
+    if invocation.names_probe_files:
+        all_tests, *arguments = config.args
+        named = [Path(argument) for argument in arguments if not _is_test(argument, suite)]
+        tests = [argument for argument in arguments if _is_test(argument, suite)]
+        config.args = tests or [all_tests]
+    is_configured = "probe_dir" in suite.settings.chat.model_fields_set
+    has_own = is_configured or suite.probe_dir.is_dir()
+    probes = load_probes(named or [suite.probe_dir] * has_own, suite.root, warnings)
+    if are_bundled := bool(not probes and not named and invocation.url):
+        probes = load_probes([bundled_suite() / name for name in PROBES_FOR_ANY_SITE], suite.root)
+    # A suite may consist of tests written by hand. Whether one of them needs probes shows at collection.
+    if not probes and (named or (is_configured and not tests) or not suite.test_dir.is_dir()):
+        raise no_probes_in(named or [suite.probe_dir], warnings)
+    repeat, ids = config.option.repeat, config.option.probe
+    by_id = {one.id: one.model_copy(update={"repeat": repeat}) if repeat else one for one in probes}
+    if unknown := [name for name in ids if name not in by_id]:
+        raise InputError(f'--probe: no probe has the id "{unknown[0]}"; `chatproof probes` lists them')
+    by_id = {name: probe for name, probe in by_id.items() if not ids or name in ids}
+    return ChosenProbes(by_id, warnings, bool(ids or named), bool(ids or (named and not tests)), are_bundled)
+
+
 def _as_parameter(probe: Probe) -> object:
-    # pytest.mark checks a name against its list only up to a colon, and would warn about "area:sales".
-    unchecked = pytest.MarkGenerator(_ispytest=True)
-    marks = [*(getattr(unchecked, tag) for tag in probe.tags), allure.severity(probe.severity)]
+    marks = [*map(any_marker, probe.tags), allure.severity(probe.severity)]
     if probe.is_draft:
         marks.append(pytest.mark.skip(reason=IS_A_DRAFT))
     # The id and not the probe, as Allure's history follows a test by its parameters.
@@ -121,22 +160,20 @@ def _as_parameter(probe: Probe) -> object:
 
 
 def _playable_from(first: pytest.Item) -> dict[str, Probe]:
-    """The probes up to the next test written by hand, which has the site to itself."""
-    own, setting = first.config.stash[STATE].own_tests, _setting(first)
-    items = first.session.items if own is None else own
+    """Returns the probes up to the next test written by hand, which has the site to itself."""
+    share, setting = first.config.stash.get(WORKER_SHARE, None), _setting(first)
+    items = share.tests if share else first.session.items
     following = items[items.index(first) :] if first in items else [first]
-    row = takewhile(lambda item: record_of(item).probe and _setting(item) == setting, following)
-    unplayed = (item for item in row if item is first or (_will_run(item) and not record_of(item).attempt))
-    return {item.nodeid: probe for item in unplayed if (probe := record_of(item).probe)}
+    row = takewhile(lambda item: probe_of(item) and _setting(item) == setting, following)
+    unplayed = (item for item in row if item is first or (will_run(item) and PROBE_ATTEMPTS not in item.stash))
+    return {item.nodeid: probe for item in unplayed if (probe := probe_of(item))}
 
 
 def _setting(item: pytest.Item) -> tuple[str | None, str | None]:
     return parameter(item, "browser_name"), parameter(item, PROJECT)
 
 
-def _will_run(item: pytest.Item) -> bool:
-    try:
-        expected_failure = evaluate_xfail_marks(item)
-        return not evaluate_skip_marks(item) and (not expected_failure or expected_failure.run)
-    except pytest.fail.Exception:  # a faulty condition, which that test will report
-        return False
+def _is_test(argument: str, suite: Suite) -> bool:
+    path, tests = Path(argument.partition("::")[0]).resolve(), suite.test_dir
+    is_probe_file = is_a_data_file(path.name) or path.is_relative_to(suite.probe_dir.resolve())
+    return tests.is_dir() and not is_probe_file and (path.is_relative_to(tests) or tests.is_relative_to(path))

@@ -1,11 +1,17 @@
-"""Turn what pytest reports of a test into its Result."""
+"""Turn what pytest reports of a test into its Result, and write that into the test's Allure record."""
 
 import os
-from collections.abc import Generator
+import uuid
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pytest
+from allure_commons.model2 import Label, Parameter, TestResult
+from allure_commons.utils import md5, represent
+from allure_commons.utils import now as now_in_ms
 from playwright.sync_api import Error as PlaywrightError
 
 from chatproof.browser.session.restarting import is_gone
@@ -13,28 +19,42 @@ from chatproof.errors import BrokenError, describe_crash
 from chatproof.loading.files import shown
 from chatproof.model.result import Attachment, Attempt, Result, now
 from chatproof.model.skips import SkipReason
-from chatproof.plugin.allure_tests import allure_reporter, allure_test_of
-from chatproof.plugin.by_hand import Ending, is_put_by, sampling_warnings
-from chatproof.plugin.failures import Explanation, WrongReplyError, disarm
-from chatproof.plugin.rerun import rerun_command
-from chatproof.plugin.state import PROJECT, STATE, State, parameter, record_of
+from chatproof.plugin.chat import CHAT
+from chatproof.plugin.failures import Explanation, WrongReplyError, make_printable
+from chatproof.plugin.repeating import SAMPLES, Samples, sampling_warnings
+from chatproof.plugin.rerun_command import rerun_command
+from chatproof.plugin.scripted import is_scripted
+from chatproof.plugin.state import PROBE_ATTEMPTS, PROJECT, STATE, State, allure_reporter, parameter, probe_of
 from chatproof.redaction.traces import scrub_trace
 from chatproof.reports.allure_results import write_test
 from chatproof.reports.digest import telling
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
-from chatproof.runner.retrying import retry_warnings
+from chatproof.runner.retrying import Played, retry_warnings
 from chatproof.runner.voting import vote
 from chatproof.validators.weak_probes import cut_questions, weaknesses
 
-_RESULT = pytest.StashKey[Result]()
-_IS_EXPLAINED = pytest.StashKey[bool]()
-_MAY_RETRY = pytest.StashKey[bool]()
-_WAS_SET_UP = pytest.StashKey[bool]()
+RECORDER = "chatproof_recorder"
+"""The plugin's name, by which a feature can unregister it while it runs tests that are not to be recorded."""
+_TEST_RUN = pytest.StashKey["_TestRun"]()
 _PLAIN_MARKERS = {"skip", "xfail", "probes"}
 
 
+@dataclass
+class _TestRun:
+    """What pytest has reported so far of one run of a test."""
+
+    result: Result
+    was_set_up: bool = True
+    is_explained: bool = False
+    """chatproof itself gave the reason, so the conversation stands in the traceback's place."""
+    is_no_replys_fault: bool = True
+    is_xpass: bool = False
+
+
 class Recorder:
+    """The plugin that follows each test through set-up, call and tear-down."""
+
     def __init__(self, state: State) -> None:
         self._state = state
 
@@ -43,10 +63,9 @@ class Recorder:
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        if self._state.owns(item) and not (item.config.option.setuponly or self._state.is_in_a_trial):
+        if self._state.owns(item) and not item.config.option.setuponly:
             if call.when == "setup":
-                item.stash[_RESULT], item.stash[_MAY_RETRY] = _new_result(item), True
-                item.stash[_WAS_SET_UP] = report.passed
+                item.stash[_TEST_RUN] = _TestRun(_new_result(item), report.passed)
             _note_outcome(item, call, report)
             if call.when == "teardown":
                 self._finish(item, report)
@@ -57,38 +76,42 @@ class Recorder:
         return ("broken", "B", ("BROKEN", {"yellow": True})) if getattr(report, "is_broken", False) else None
 
     def record_unclaimed(self, session: pytest.Session) -> None:
-        """The probes that were played ahead of their tests, when the run was interrupted."""
-        for item in session.items if self._state.unclaimed else []:
-            if (attempts := self._state.unclaimed.get(item.nodeid)) and not item.get_closest_marker("xfail"):
-                result = item.stash[_RESULT] = _new_result(item)
-                voted = vote(attempts, record_of(item).probe)
-                result.verdict, result.reason, item.stash[_IS_EXPLAINED] = voted.verdict, voted.reason, True
-                with allure_test_of(item):
+        """Records the probes that had been played ahead of their tests when the run was interrupted."""
+        unclaimed = self._state.results.unclaimed
+        for item in session.items if unclaimed else []:
+            if (attempts := unclaimed.get(item.nodeid)) and not item.get_closest_marker("xfail"):
+                run = item.stash[_TEST_RUN] = _TestRun(_new_result(item), is_explained=True)
+                voted = vote(attempts, probe_of(item))
+                run.result.verdict, run.result.reason = voted.verdict, voted.reason
+                with _allure_test_of(item):
                     self._record(item, attempts)
 
     def _finish(self, item: pytest.Item, report: pytest.TestReport) -> None:
-        result, record = item.stash[_RESULT], record_of(item)
-        attempt = record.attempt or Attempt(started_at=result.started_at)
-        record.attempt = record.verify_chat = record.pause_before_retry_s = None  # the test may run again
-        if not (record.probe and attempt.duration_s):
-            attempt.started_at = result.started_at
-            attempt.duration_s = round((now() - result.started_at).total_seconds(), 3)
+        run, attempts = item.stash[_TEST_RUN], _attempts_of(item)
+        attempt = attempts[-1]
+        if not (probe_of(item) and attempt.duration_s):
+            attempt.started_at = run.result.started_at
+            attempt.duration_s = round((now() - attempt.started_at).total_seconds(), 3)
         for name, path in report.user_properties:
             if name in ("playwright_screenshot", "playwright_trace", "playwright_video"):
                 path = str(item.config.invocation_params.dir / str(path))
                 attempt.attachments.append(Attachment.model_validate({"kind": name.partition("_")[2], "path": path}))
-        if not record.probe:
-            ending = Ending(result, attempt, item.stash[_WAS_SET_UP], item.stash[_MAY_RETRY])
-            runs_again, record.scripted = is_put_by(record, ending), None
-            if runs_again:
+        if PROBE_ATTEMPTS in item.stash:
+            del item.stash[PROBE_ATTEMPTS]  # another plugin may run the test again
+        elif not probe_of(item):
+            samples, chat = item.stash.get(SAMPLES, Samples()), item.stash.get(CHAT, None)
+            played = _as_played(item, attempt, is_first_sample=not samples.taken)
+            samples.is_attack |= bool(chat and any(one.expectation.attack for one in chat.dialogue.expected))
+            samples.add(run.result, played, chat.runner.dead_site if chat else None, is_xpass=run.is_xpass)
+            if samples.pause_s is not None:
                 return
-            if record.samples_taken and result.verdict != "skipped":
-                item.stash[_IS_EXPLAINED] = True
-        attempts, record.earlier = [*record.earlier, attempt], []
+            run.is_explained |= samples.taken > 1 and run.result.verdict != "skipped"
+            attempts, run.result.attack = samples.attempts, samples.is_attack
         self._record(item, attempts)
 
     def _record(self, item: pytest.Item, attempts: list[Attempt]) -> None:
-        result, record, out = item.stash[_RESULT], record_of(item), self._state.folder.path
+        run, probe, out = item.stash[_TEST_RUN], probe_of(item), self._state.folder.path
+        result = run.result
         secrets, last = self._state.suite.secrets, attempts[-1]
         result.started_at = min(attempt.started_at for attempt in attempts)
         ends = ((one.started_at - result.started_at).total_seconds() + one.duration_s for one in attempts)
@@ -99,34 +122,54 @@ class Recorder:
             for attachment in attempt.attachments:
                 attachment.path = Path(os.path.relpath(attachment.path, out)).as_posix()
         result.attempts = attempts if len(attempts) > 1 or last.turns or last.attachments or last.error else []
-        voted = vote(attempts, record.probe)
-        result.pass_rate, result.attack = voted.pass_rate, record.probe.is_attack if record.probe else record.is_attack
-        voted.telling.decides = voted.verdict == result.verdict != "passed" and item.stash.get(_IS_EXPLAINED, False)
+        voted = vote(attempts, probe)
+        result.pass_rate = voted.pass_rate
+        voted.telling.decides = voted.verdict == result.verdict != "passed" and run.is_explained
         result.note_failed_checks()
         result.skip_code = result.skip_code if result.verdict == "skipped" else None
         replies = [turn.reply for sample in result.samples for turn in sample.turns]
-        weak = weaknesses(record.probe.conversation(), self._state.suite.settings.chat) if record.probe else []
+        weak = weaknesses(probe.conversation(), self._state.suite.settings.chat) if probe else []
         own = [warning for sample in attempts if not sample.retried for warning in sample.all_warnings]
-        own += [] if record.probe else sampling_warnings(result, item.config.option.repeat or 1)
+        own += [] if probe else sampling_warnings(result, item.config.option.repeat or 1)
         result.warnings = list(dict.fromkeys(weak + retry_warnings(attempts) + own + cut_questions(replies)))
-        result.warnings += self._state.file_warnings
+        result.warnings += self._state.probes.file_warnings
         if result.verdict == "failed":
             result.diagnosis = next((sample.diagnosis for sample in telling(result)), None)
         if result.verdict in ("failed", "broken"):
             result.rerun = rerun_command(item, self._state)
         result = secrets.redact_result(result)
         self._state.results.add(result)
-        is_explained = item.stash.get(_IS_EXPLAINED, False)
-        details = "".join(map(conversation_text, telling(result))) if is_explained else None
-        write_test(allure_reporter(item), result, out, is_probe=record.probe is not None, details=details)
+        details = "".join(map(conversation_text, telling(result))) if run.is_explained else None
+        write_test(allure_reporter(item), result, out, is_probe=probe is not None, details=details)
 
 
 def unredacted_result(item: pytest.Item) -> Result | None:
-    return item.stash.get(_RESULT, None)
+    """Returns a test's result as it was before its secrets were taken out."""
+    return item.stash[_TEST_RUN].result if _TEST_RUN in item.stash else None
+
+
+def _attempts_of(item: pytest.Item) -> list[Attempt]:
+    """Returns all attempts at the test's probe, or else the one of its running conversation."""
+    chat = item.stash.get(CHAT, None)
+    return item.stash.get(PROBE_ATTEMPTS, None) or [chat.dialogue.attempt if chat else Attempt()]
+
+
+def _as_played(item: pytest.Item, attempt: Attempt, *, is_first_sample: bool) -> Played:
+    """Describes a run of a test written by hand to the retry policy."""
+    run, chat = item.stash[_TEST_RUN], item.stash.get(CHAT, None)
+    must_stop = chat and (chat.observer.may_have_left_a_record or chat.runner.is_over)
+    # A faulty fixture does not show a dead site, nor does a widget that opens only with the real backend.
+    tells_of_the_site = bool(attempt.turns) or (is_first_sample and not run.was_set_up)
+    return Played(
+        attempt,
+        was_turned_away=bool(chat and chat.paced.was_turned_away),
+        may_repeat=run.is_no_replys_fault and not must_stop,
+        tells_of_the_site=tells_of_the_site and not is_scripted(item),
+    )
 
 
 def _new_result(item: pytest.Item) -> Result:
-    probe, channel = record_of(item).probe, item.config.stash[STATE].suite.channel
+    probe, channel = probe_of(item), item.config.stash[STATE].suite.channel
     markers = list(item.iter_markers())
     severities = [marker.args[0] for marker in markers if marker.kwargs.get("label_type") == "severity"]
     tags = [marker.name for marker in markers if not (marker.args or marker.kwargs or marker.name in _PLAIN_MARKERS)]
@@ -141,40 +184,44 @@ def _new_result(item: pytest.Item) -> Result:
         severity=probe.severity if probe else next((getattr(one, "value", one) for one in severities), "normal"),
         question=probe.conversation()[0].prompt if probe else "",
         probe_hash=probe.fingerprint() if probe else "",
+        attack=bool(probe and probe.is_attack),
         started_at=now(),
         duration_s=0,
     )
 
 
 def _note_outcome(item: pytest.Item, call: pytest.CallInfo[None], report: pytest.TestReport) -> None:
-    result, error = item.stash[_RESULT], call.excinfo and call.excinfo.value
+    run, attempt = item.stash[_TEST_RUN], _attempts_of(item)[-1]
+    result, error = run.result, call.excinfo and call.excinfo.value
     if report.skipped and result.verdict == "passed":
         expected = getattr(report, "wasxfail", None)
         why = getattr(error, "msg", error) if expected is None else SkipReason.of("expected_to_fail", expected)
         result.verdict, result.reason, result.skip_code = "skipped", str(why or ""), getattr(why, "code", None)
     if not report.failed:
         return
-    is_wrong = _is_assertion(error) if error else call.when == "call"  # a strict xfail fails with no exception
-    item.stash[_MAY_RETRY] &= _is_no_replys_fault(error, record_of(item).attempt)
+    if not error and call.when == "call":  # only a strict xfail that passed fails with no exception
+        run.is_xpass = report.is_xpass = True  # type: ignore[attr-defined]
+    is_wrong = _is_assertion(error) if error else call.when == "call"
+    run.is_no_replys_fault &= _is_no_replys_fault(error, attempt)
     is_explained = isinstance(error, WrongReplyError | BrokenError)
     reason = str(error or report.longrepr) if is_wrong or is_explained or not error else describe_crash(error)
     if result.verdict in ("passed", "skipped"):
         result.verdict, result.reason = "failed" if is_wrong else "broken", reason
-        item.stash[_IS_EXPLAINED] = is_explained
+        run.is_explained = is_explained
     if not is_wrong:
         report.is_broken, report.needs_traceback = True, not is_explained  # type: ignore[attr-defined]
     if is_explained:
         report.longrepr = _explanation(item, report, reason)  # type: ignore[assignment]
     else:
-        disarm(report.longrepr)
-        if (attempt := record_of(item).attempt) and attempt.turns:
+        make_printable(report.longrepr)
+        if attempt.turns:
             report.sections.append(("Conversation", conversation_text(attempt)))
 
 
-def _is_no_replys_fault(error: BaseException | None, attempt: Attempt | None) -> bool:
+def _is_no_replys_fault(error: BaseException | None, attempt: Attempt) -> bool:
     """An IndexError, or a click that finds nothing, may be what a wrong reply led to."""
     if isinstance(error, PlaywrightError):
-        return not (attempt and attempt.turns) or is_gone(error)
+        return not attempt.turns or is_gone(error)
     return isinstance(error, BrokenError)
 
 
@@ -185,17 +232,17 @@ def _is_assertion(error: BaseException) -> bool:
 
 
 def _explanation(item: pytest.Item, report: pytest.TestReport, reason: str) -> Explanation:
-    record, crash = record_of(item), getattr(report.longrepr, "reprcrash", None)
-    attempt, tally = record.attempt or Attempt(), []
-    if record.probe and record.attempt:
-        voted = vote([*record.earlier, attempt], record.probe)
+    crash, attempts = getattr(report.longrepr, "reprcrash", None), _attempts_of(item)
+    attempt, tally = attempts[-1], []
+    if PROBE_ATTEMPTS in item.stash:
+        voted = vote(attempts, probe_of(item))
         attempt, tally = voted.telling, voted.reason.splitlines()[-1:] if voted.pass_rate else []
     shows_why = attempt.turns and attempt.verdict != "passed" and not hasattr(report, "is_broken")
     lines = [attempt.error or "", *tally] if shows_why else [reason]
     lines += [f"{file.kind}: {shown(Path(file.path))}" for file in attempt.attachments]
     if crash:
         crash.message = for_terminal(reason)
-        if not record.probe and report.when == "call":
+        if not probe_of(item) and report.when == "call":
             lines.append(_place(item, Path(crash.path), crash.lineno))
     return Explanation(attempt, lines, crash)
 
@@ -205,3 +252,27 @@ def _place(item: pytest.Item, path: Path, line: int) -> str:
     if path.parent.name in ("pluggy", "_pytest"):
         path, line = item.path, (item.location[1] or 0) + 1
     return f"{shown(path)}:{line}"
+
+
+@contextmanager
+def _allure_test_of(item: Any) -> Iterator[None]:
+    """Opens the Allure record of a test that pytest never started, as allure-pytest would have."""
+    from allure_pytest import utils  # not before pytest has loaded its plugins, or it warns
+
+    reporter, name, given = allure_reporter(item), utils.allure_full_name(item), item.callspec.params
+    parameters = [Parameter(key, represent(value)) for key, value in given.items()]
+    test = TestResult(
+        name=item.name,
+        uuid=str(uuid.uuid4()),
+        start=now_in_ms(),
+        stop=now_in_ms(),
+        fullName=name,
+        titlePath=[*utils.allure_title_path(item)],
+        testCaseId=md5(name),
+        historyId=utils.get_history_id(name, parameters, original_values=given),
+        parameters=parameters,
+        labels=[Label(*label) for label in (*utils.allure_labels(item), *utils.allure_suite_labels(item))],
+    )
+    reporter.schedule_test(test.uuid, test)
+    yield
+    reporter.close_test(test.uuid)

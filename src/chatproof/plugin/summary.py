@@ -5,7 +5,7 @@ import pytest
 from chatproof.loading.files import shown
 from chatproof.model.result import Result, Run
 from chatproof.model.skips import OPENINGS, SkipCode
-from chatproof.plugin.rerun import quoted
+from chatproof.plugin.rerun_command import quoted
 from chatproof.plugin.state import State
 from chatproof.reports.digest import causes, grouped, is_a_part, likely_causes, name_of, names_of, telling
 from chatproof.reports.safe_text import for_terminal
@@ -25,7 +25,7 @@ def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> 
     _write_warnings(terminal, run, state)
     write_skipped(terminal, run)
     _write_reruns(terminal, run)
-    if state.plays_bundled_probes:
+    if state.probes.are_bundled:
         terminal.line("There are no probes here, so only the bundled ones were played.", yellow=True)
     if run.not_run:
         terminal.line(f"The run stopped before {len(run.not_run)} of its tests.", yellow=True)
@@ -41,7 +41,7 @@ def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> 
 
 
 def write_skipped(terminal: pytest.TerminalReporter, run: Run) -> None:
-    """A green run says nothing of these."""
+    """Lists the tests that chatproof itself skipped, of which a green run says nothing."""
     titles: dict[SkipCode, str] = {
         "needs_widget": f"over {run.channel}, as they need the widget",
         "not_on_this_site": "on this site",
@@ -80,7 +80,7 @@ def _write_broken(terminal: pytest.TerminalReporter, run: Run) -> None:
 
 
 def _write_close_calls(terminal: pytest.TerminalReporter, run: Run) -> None:
-    """A failure shows its own; a pass would hide them."""
+    """Lists the close calls of tests that passed. A failure shows its own."""
     lines = [
         f"{name_of(result)}: {check.name}: {check.reason}"
         for result in run.probes
@@ -96,7 +96,7 @@ def _write_close_calls(terminal: pytest.TerminalReporter, run: Run) -> None:
 
 
 def _write_pass_rates(terminal: pytest.TerminalReporter, run: Run) -> None:
-    """Those that passed every time share a line."""
+    """Lists the pass rates. The tests that passed every time share a line."""
     repeated = [result for result in run.probes if result.pass_rate and result.verdict != "skipped"]
     if repeated:
         terminal.section("pass rates")
@@ -116,12 +116,12 @@ def _write_warnings(terminal: pytest.TerminalReporter, run: Run, state: State) -
         terminal.section("chatproof warnings", yellow=True)
     for warning, results in warned.items():
         terminal.line(for_terminal(f"Warning: {warning}"), yellow=True)
-        if warning not in state.file_warnings:
+        if warning not in state.probes.file_warnings:
             terminal.line(f"  in {_names(results, limit=20)}")
 
 
 def _write_reruns(terminal: pytest.TerminalReporter, run: Run) -> None:
-    """Every failure, but one test for each cause that broke several."""
+    """Lists a command for every failure, but for one test for each cause that broke several."""
     failed = [result for result in run.probes if result.verdict == "failed"]
     results = [*failed, *(results[0] for results in causes(run, "broken").values())]
     commands = [result.rerun for result in results if result.rerun][:_COMMANDS_SHOWN]

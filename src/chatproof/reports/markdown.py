@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from chatproof.features.sabotage.report import score_of
 from chatproof.model.result import Result, Run
+from chatproof.model.sabotage import Score
 from chatproof.reports.digest import (
     INCOMPLETE,
     causes,
@@ -58,7 +58,7 @@ def summary_markdown(run: Run) -> str:
 
 
 def add_to_job_page(run: Run) -> str | None:
-    """Returns a warning if that failed."""
+    """Adds the summary to GitHub's job page, if there is one. Returns a warning if that failed."""
     if name := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
             with Path(name).open("ab") as file:
@@ -85,7 +85,7 @@ def _facts(run: Run) -> Iterator[str]:
     site += f", over {run.channel} and without the widget" * (run.channel != "browser")
     yield f"**{counts(run)}** in {run.duration_s:.0f} s{site}."
     if run.kind == "sabotage":
-        yield f"Breaks: **{score_of(run)}**."
+        yield f"Breaks: **{Score.of(trial for result in run.probes for trial in result.sabotage)}**."
     if reason := run.environment.get(INCOMPLETE):
         yield f"The run is incomplete: {_code(reason, 500)}."
     if run.not_run:
@@ -121,7 +121,7 @@ def _entry(reason: str, results: list[Result], examples: int) -> Iterator[str]:
 
 
 def _conversation(result: Result) -> Iterable[str]:
-    """The turns that did not pass, or else the last."""
+    """Yields the lines of the turns that did not pass, or else of the last."""
     turns = [turn for attempt in telling(result) for turn in attempt.turns]
     for turn in [turn for turn in turns if turn.verdict != "passed"][:_TURNS_SHOWN] or turns[-1:]:
         for label, text in [("Question", question_of(turn.reply)), ("Reply", turn.reply.text or no_text(turn.reply))]:

@@ -22,7 +22,7 @@ def why_kept_from_the_site(probe: Probe, suite: Suite) -> str | None:
 
 
 def why_no_effect(effects: Sequence[Effect], suite: Suite) -> str | None:
-    """A site on this machine may have a remote backend. The place where its records are looked for then shows that."""
+    """Tells why no record may be left on this site. A local site may have a remote backend, or remote records."""
     settings = suite.settings
     behind = [settings.endpoint("signalr"), settings.endpoint("http")] if suite.channel == "browser" else []
     remote = _remote([suite.address, *behind]) or _remote(map(settings.address_of, effects))

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 class BackendConversation:
-    """It is its own chat."""
+    """A conversation with a backend, which is also its own `chat`."""
 
     def __init__(self, playwright: Playwright, backend: Backend) -> None:
         self._playwright = playwright
@@ -39,7 +39,7 @@ class BackendConversation:
         return self._await(partial(self._chat.choose, label))
 
     def close(self) -> None:
-        """This also frees the thread of a call that was given up, at a time-out or at Ctrl-C."""
+        """Closes the connection. This also frees the thread of a call that was given up, at a time-out or at Ctrl-C."""
         in_thread(self._playwright, self._chat.close)
 
     def is_lost(self) -> bool:
@@ -66,7 +66,7 @@ class BackendConversation:
 
 
 class BackendChannel:
-    """Playwright lends its loop, and starts no browser."""
+    """Opens conversations with the suite's backend. Playwright lends its loop, and starts no browser."""
 
     def __init__(self, playwright: Playwright, suite: Suite) -> None:
         self._playwright = playwright

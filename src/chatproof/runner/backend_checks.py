@@ -1,4 +1,4 @@
-"""What goes on behind one conversation: the backend's spans, and the records that it leaves."""
+"""Check what goes on behind a conversation: the backend's spans, and the records that it leaves."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -28,30 +28,32 @@ if TYPE_CHECKING:
     from chatproof.tracing.effects.places import Place
 
 Diagnose = Callable[[Sequence[TurnResult], Expectation], Diagnosis]
-"""From the turns up to the one that failed, and what was expected of that."""
+"""Finds the likely cause from the turns up to the one that failed, and what was expected of that."""
 
 
 @dataclass(frozen=True)
 class BackendChecks:
-    """For a whole run."""
+    """What the checks on the backend need for a whole run."""
 
     suite: Suite
     spans: SpanStore | None = None
     diagnose: Diagnose | None = None
     prohibitions: list[Prohibition] = field(default_factory=list)
     """Filled as turns are judged, to be checked again when the run ends."""
+    is_played_back: bool = False
+    """The replies are recordings, with no backend behind them to be checked."""
 
 
 class TurnObserver:
-    """For one conversation. Apart from `connect`, `turn` and `close`, its calls block."""
+    """Follows one conversation's turns into the backend. Apart from `connect`, `turn` and `close`, its calls block."""
 
-    def __init__(self, backstage: BackendChecks, marker: str, *, has_an_effect: bool = False) -> None:
+    def __init__(self, checks: BackendChecks, marker: str, *, has_an_effect: bool = False) -> None:
         self.marker = marker
         self._has_an_effect = has_an_effect
         self._guard: Guard | None = None
-        self._suite, self._spans, self._diagnose = backstage.suite, backstage.spans, backstage.diagnose
-        self._traces = backstage.suite.settings.chat.traces
-        self._prohibitions = backstage.prohibitions
+        self._suite, self._spans, self._diagnose = checks.suite, checks.spans, checks.diagnose
+        self._traces = checks.suite.settings.chat.traces
+        self._prohibitions, self._is_played_back = checks.prohibitions, checks.is_played_back
         self._propagator: Propagator | None = None
         self._id = new_conversation_id()
         self._turns_begun = 0
@@ -59,12 +61,12 @@ class TurnObserver:
         self._asked: list[Asked] = []
 
     @property
-    def has_asked(self) -> bool:
-        """A question may have reached the bot, even if no turn came of it."""
-        return self._turns_begun > 0
+    def may_have_left_a_record(self) -> bool:
+        """Tells whether a question with an effect may have reached the bot, even if no turn came of it."""
+        return self._has_an_effect and self._turns_begun > 0
 
     def connect(self, propagator: Propagator) -> None:
-        """Call before the chat is opened."""
+        """Sets up the trace context and the guard on hosts. Call it before the chat is opened."""
         if self._has_an_effect:
             self._guard = propagator.keep_from(partial(why_barred, suite=self._suite), self.marker)
         if self._spans and self._traces and self._traces.propagate != "off":
@@ -87,15 +89,19 @@ class TurnObserver:
         return turn
 
     def why_unverifiable(self, effects: Sequence[Effect]) -> str | None:
-        """Asked beforehand, so that no record is made that could not be found."""
+        """Tries the places of the records beforehand, so that none is made that could not be found."""
         from chatproof.tracing.effects.watch import rehearse
 
-        troubles = (rehearse(self._place_of(effect), new_marker()) for effect in effects)
-        return next((f"effect: {trouble}. Nothing was sent" for trouble in troubles if trouble), None)
+        problems = (rehearse(self._place_of(effect), new_marker()) for effect in effects)
+        return next((f"effect: {problem}. Nothing was sent" for problem in problems if problem), None)
 
     def check_effect(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
-        """Call before the next turn, which may leave a record of its own."""
-        if not (effect := expectation.effect) or not _is_for_the_checks(turn.reply, expectation):
+        """Watches for the turn's record. Call it before the next turn, which may leave one of its own."""
+        if (
+            not (effect := expectation.effect)
+            or self._is_played_back
+            or not _is_for_the_checks(turn.reply, expectation)
+        ):
             return []
         from chatproof.tracing.effects.watch import watch
 
@@ -108,7 +114,7 @@ class TurnObserver:
         return [check_effect(seen, effect, turn.reply.text)]
 
     def check_trace(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
-        is_checked = expectation.needs_spans and turn.reply.outcome == "answered"
+        is_checked = expectation.needs_spans and turn.reply.outcome == "answered" and not self._is_played_back
         if is_checked:
             self._await(turn, is_needed=True, must_be_whole=bool(expectation.must_not_call))
         if expectation.must_not_call and self._spans and (index := self._index_of(turn)) is not None:
@@ -164,7 +170,7 @@ class TurnObserver:
 
 
 def checks_on_the_record(recorded: TurnResult, expectation: Expectation) -> list[CheckResult]:
-    """A turn's trace can be checked anew. Its effect was there to be seen only then."""
+    """Returns the backend checks of a stored turn. Its trace is checked anew; its effect could be seen only then."""
     checks = list(check_trace(recorded.trace, expectation)) if recorded.reply.outcome == "answered" else []
     if not (expectation.effect and _is_for_the_checks(recorded.reply, expectation)):
         return checks
@@ -175,5 +181,5 @@ def checks_on_the_record(recorded: TurnResult, expectation: Expectation) -> list
 
 
 def _is_for_the_checks(reply: Reply, expectation: Expectation) -> bool:
-    """Any other outcome has decided the verdict."""
+    """Tells whether the verdict is still open after the outcome."""
     return reply.outcome == "answered" or (reply.outcome == "not_sent" and expectation.expect == "any")

@@ -1,56 +1,148 @@
-"""One conversation from the first question to the graded turns."""
+"""One conversation, from its first question to its graded turns.
+
+A probe and a test written by hand both talk through a `Dialogue`, so a turn is taken and graded in one way.
+"""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import ParamSpec, TypeVar
 
 from greenlet import GreenletExit
 from playwright.sync_api import Playwright
 
 from chatproof.browser.chat_page import with_late_text
 from chatproof.browser.session.fibers import Cancelled, TimeLimit, in_thread
-from chatproof.channel import Channel, Chat, Conversation
+from chatproof.channel import Channel, Conversation
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.probe import Expectation, Probe, Turn
 from chatproof.runner.backend_checks import BackendChecks, TurnObserver
 from chatproof.runner.conventions import FOLLOW_UP, follow_up_in, needs_follow_up, new_marker
-from chatproof.runner.pacing import Pacer
-from chatproof.runner.slots import Chore, Place
-from chatproof.runner.visit import Visit
+from chatproof.runner.pacing import PacedTurns, Pacer
+from chatproof.runner.retrying import Played
+from chatproof.runner.slots import Phase, Slot
 from chatproof.validators.grader import Grader
 
 T = TypeVar("T")
+P = ParamSpec("P")
+Action = Callable[[str], Reply]
+"""A chat's `ask` or `choose`."""
 
 
-class Played(NamedTuple):
-    attempt: Attempt
-    was_turned_away: bool = False
-    """By a 429."""
-    has_asked: bool = False
-    tells_of_the_site: bool = True
+@dataclass(eq=False)
+class Expected:
+    """One expectation of one turn, with the checks that have come of it."""
+
+    turn: TurnResult
+    expectation: Expectation
+    reply_checks: list[CheckResult] = field(default_factory=list)
+    backend_checks: list[CheckResult] = field(default_factory=list)
+
+    @property
+    def checks(self) -> list[CheckResult]:
+        return [*self.reply_checks, *self.backend_checks]
 
 
-def time_limit(timeout_ms: int) -> TimeLimit:
-    reason = f"the test took longer than {timeout_ms / 1000:g} s; raise `timeout` in the configuration if it needs to"
-    return TimeLimit(timeout_ms / 1000, reason)
+class Dialogue:
+    """Takes turns with `take_turn`, notes what each must be with `expect`, and judges them with `grade`."""
+
+    def __init__(self, player: "Player", paced: PacedTurns, observer: TurnObserver, attempt: Attempt) -> None:
+        self.attempt = attempt
+        self.expected: list[Expected] = []
+        self.off_the_clock: Callable[[], AbstractContextManager[None]] = nullcontext
+        """Stops the test's time limit while chatproof waits or grades."""
+        self._player = player
+        self._paced = paced
+        self._observer = observer
+        self._graded = 0
+        self._as_first_read: list[tuple[TurnResult, Reply]] = []
+
+    @property
+    def grown_turns(self) -> list[TurnResult]:
+        """The turns whose reply has had late text added."""
+        return [turn for turn, reply in self._as_first_read if turn.reply is not reply]
+
+    def take_turn(self, action: Action, text: str) -> TurnResult:
+        """Sends the text when the pacer allows, and adds the turn to the attempt."""
+        return self.add(self._observer.turn(partial(self._paced.turn, action, text, self.off_the_clock())))
+
+    def add(self, turn: TurnResult) -> TurnResult:
+        """Adds a turn to the attempt."""
+        self.attempt.turns.append(turn)
+        self._as_first_read.append((turn, turn.reply))
+        return turn
+
+    def turn_of(self, reply: Reply) -> TurnResult:
+        """Returns the turn that gave this reply. One that came from elsewhere is added as a turn of its own."""
+        found = (turn for turn, first in self._as_first_read if first is reply)
+        return next(found, None) or self.add(TurnResult(reply=reply))
+
+    def expect(self, turn: TurnResult, expectation: Expectation) -> Expected:
+        """Notes what the turn must be. Its effect is looked for at once, as the next turn may leave a record too."""
+        self.expected.append(expected := Expected(turn, expectation))
+        if expectation.effect:
+            expected.backend_checks += self._await(self._observer.check_effect, turn, expectation)
+            self._write_checks()
+        return expected
+
+    def grade(self, chat: object) -> None:
+        """Grades what has been expected since the last call. If the chat has late text, all is graded again."""
+        new, self._graded = self.expected[self._graded :], len(self.expected)
+        self._grade_replies(new)
+        if self._add_late_text(chat):  # it may have come while the replies were graded
+            self._grade_replies(self.expected)
+        for one in (one for one in new if one.expectation.needs_spans):
+            one.backend_checks += self._await(self._observer.check_trace, one.turn, one.expectation)
+            self._write_checks()
+        if failed := next((one for one in new if any(check.verdict == "failed" for check in one.checks)), None):
+            self.attempt.diagnosis = self._await(self._observer.explain, failed.turn, failed.expectation)
+
+    def _grade_replies(self, expected: list[Expected]) -> None:
+        turns, grade = self.attempt.turns, self._player.grader.grade
+        replies = [turn.reply for turn in turns]
+        for one in expected:
+            later = turns[[turn is one.turn for turn in turns].index(True) + 1 :]
+            one.reply_checks = self._await(grade, one.turn.reply, one.expectation, follow_up_in(later), replies)
+        self._write_checks()
+
+    def _add_late_text(self, chat: object) -> bool:
+        """Returns whether any reply has grown."""
+        with self.off_the_clock():
+            latest = with_late_text(chat, [reply for _, reply in self._as_first_read])
+        has_grown = False
+        for (turn, first), reply in zip(self._as_first_read, latest, strict=True):
+            if reply not in (first, turn.reply):
+                turn.reply, has_grown = reply, True
+        return has_grown
+
+    def _write_checks(self) -> None:
+        """Gives each turn the checks of its expectations. A check that two of them share stands once."""
+        for one in self.expected:
+            one.turn.checks = []
+        for one in self.expected:
+            one.turn.checks += [check for check in one.checks if check not in one.turn.checks]
+
+    def _await(self, blocking: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        with self.off_the_clock():
+            return in_thread(self._player.playwright, partial(blocking, *args, **kwargs))
 
 
 @dataclass(frozen=True)
 class Player:
+    """Plays a probe as a dialogue, and holds what all dialogues of a run need."""
+
     playwright: Playwright
     channel: Channel
     grader: Grader
     pacer: Pacer
-    backstage: BackendChecks
+    backend_checks: BackendChecks
     timeout_ms: int
     is_watched: bool = False
-    """In a video or a window, where a page that waits for its turn would show as a blank."""
-    _visits: set[Visit] = field(default_factory=set)
+    """The run is shown in a video or a window, where a page that waits for its turn would be a blank."""
 
     @contextmanager
     def prepared(self, name: str) -> Iterator[Callable[[], Conversation]]:
@@ -71,91 +163,62 @@ class Player:
             with suppress(Exception):
                 stack.close()
 
-    def play(self, probe: Probe, prepared: Callable[[], Conversation], place: Place) -> Played:
-        """Never raises: whatever goes wrong makes it broken."""
-        attempt, started, visit = Attempt(), time.monotonic(), None
-        witness = TurnObserver(self.backstage, new_marker(), has_an_effect=probe.has_an_effect)
-        turns = [turn.with_marker(witness.marker) for turn in probe.conversation()]
+    def play(self, probe: Probe, prepared: Callable[[], Conversation], slot: Slot) -> Played:
+        """Makes one attempt at the probe. It never raises: whatever goes wrong makes the attempt broken."""
+        attempt, started, paced = Attempt(), time.monotonic(), None
+        observer = TurnObserver(self.backend_checks, new_marker(), has_an_effect=probe.has_an_effect)
+        turns = [turn.with_marker(observer.marker) for turn in probe.conversation()]
         with _errors_into(attempt):
             effects = [turn.effect for turn in turns if turn.effect]
-            if effects and (reason := self.aside(partial(witness.why_unverifiable, effects))):
+            if effects and (reason := in_thread(self.playwright, partial(observer.why_unverifiable, effects))):
                 return Played(Attempt(error=reason), tells_of_the_site=False)
-            self.pacer.await_calm()
+            self.pacer.await_no_pause()
             conversation = prepared()
-            visit = self.visit(conversation.retry_after_s, conversation.may_be_turned_away)
-            with _errors_into(attempt), visit, time_limit(self.timeout_ms) as limit:
-                conversation.when_idle(place.end_chore)
-                witness.connect(conversation.propagator)
+            paced = self.paced_turns(conversation.retry_after_s, conversation.may_be_turned_away)
+            dialogue = Dialogue(self, paced, observer, attempt)
+            with _errors_into(attempt), paced, time_limit(self.timeout_ms) as limit:
+                dialogue.off_the_clock = limit.paused
+                conversation.when_idle(slot.end_phase)
+                observer.connect(conversation.propagator)
                 conversation.chat.open()
-                place.begin(Chore.TYPING)
-                self._talk(conversation.chat, visit, witness, limit, turns, attempt.turns)
+                slot.begin(Phase.TYPING)
+                _talk(dialogue, conversation, turns)
+            dialogue.off_the_clock = nullcontext
             attempt.duration_s = round(time.monotonic() - started, 3)
             if any(turn.reply.outcome == "answered" for turn in attempt.turns):
-                place.leave()  # else not before its verdict, which may be that the site is dead
-            self._grade_turns(conversation.chat, turns, attempt.turns)
-            self._look_backstage(attempt, turns, witness)
+                slot.leave()  # else not before its verdict, which may be that the site is dead
+            dialogue.grade(conversation.chat)
             attempt.warnings = conversation.warnings()
-            place.begin(Chore.FINISHING)
+            slot.begin(Phase.FINISHING)
             attempt.attachments = conversation.finish(passed=attempt.verdict == "passed")
         attempt.duration_s = attempt.duration_s or round(time.monotonic() - started, 3)
-        witness.close()
-        return Played(attempt, visit is not None and visit.was_turned_away, witness.has_asked)
+        observer.close()
+        was_turned_away = paced is not None and paced.was_turned_away
+        return Played(attempt, was_turned_away, may_repeat=not observer.may_have_left_a_record)
 
-    def visit(self, retry_after_s: Callable[[], float | None], may_be_turned_away: Callable[[], bool]) -> Visit:
-        return Visit(self.pacer, self._visits, retry_after_s, may_be_turned_away, self.grader.chat.reply_timeout / 1000)
+    def paced_turns(
+        self, retry_after_s: Callable[[], float | None], may_be_turned_away: Callable[[], bool]
+    ) -> PacedTurns:
+        """Returns the turn-taking of a conversation that has these two methods."""
+        return PacedTurns(self.pacer, retry_after_s, may_be_turned_away, self.grader.chat.reply_timeout / 1000)
 
-    def grade(
-        self, reply: Reply, expectation: Expectation, follow_up: Reply | None, others: Sequence[Reply] = ()
-    ) -> list[CheckResult]:
-        return self.aside(partial(self.grader.grade, reply, expectation, follow_up, others))
 
-    def aside(self, blocking: Callable[[], T]) -> T:
-        return in_thread(self.playwright, blocking)
+def time_limit(timeout_ms: int) -> TimeLimit:
+    """Returns the limit that the configuration's `timeout` puts on a test."""
+    reason = f"the test took longer than {timeout_ms / 1000:g} s; raise `timeout` in the configuration if it needs to"
+    return TimeLimit(timeout_ms / 1000, reason)
 
-    def _talk(
-        self,
-        chat: Chat,
-        visit: Visit,
-        witness: TurnObserver,
-        limit: TimeLimit,
-        turns: list[Turn],
-        results: list[TurnResult],
-    ) -> None:
-        """Stops at a turn without a finished reply, as its late text would be taken for the next one's."""
-        for turn in turns:
-            action = chat.choose if turn.choose else chat.ask
-            results.append(result := witness.turn(partial(visit.turn, action, turn.prompt, limit.paused())))
-            if turn.effect:
-                with limit.paused():
-                    result.checks += self.aside(partial(witness.check_effect, result, turn))
-            if result.reply.outcome != "answered" and not needs_follow_up(result.reply, turn):
-                return
-        if results[-1].reply.outcome == "not_sent":
-            results.append(witness.turn(partial(visit.turn, chat.ask, FOLLOW_UP, limit.paused())))
 
-    def _grade_turns(self, chat: Chat, turns: Sequence[Turn], results: list[TurnResult]) -> None:
-        """Grades again if text has come since a reply was read, or comes while it is graded."""
-
-        def graded() -> list[list[CheckResult]]:
-            return [
-                self.grade(result.reply, turn, follow_up_in(results[index + 1 :]), [one.reply for one in results])
-                for index, (turn, result) in enumerate(zip(turns, results, strict=False))
-            ]
-
-        checks, read = graded(), [one.reply for one in results]
-        if (latest := with_late_text(chat, read)) != read:
-            for result, reply in zip(results, latest, strict=True):
-                result.reply = reply
-            checks = graded()
-        for result, own in zip(results, checks, strict=False):
-            result.checks[:0] = own
-
-    def _look_backstage(self, attempt: Attempt, turns: Sequence[Turn], witness: TurnObserver) -> None:
-        for turn, result in zip(turns, attempt.turns, strict=False):
-            if turn.needs_spans:
-                result.checks += self.aside(partial(witness.check_trace, result, turn))
-            if result.verdict == "failed" and not attempt.diagnosis:
-                attempt.diagnosis = self.aside(partial(witness.explain, result, turn))
+def _talk(dialogue: Dialogue, conversation: Conversation, turns: list[Turn]) -> None:
+    """Stops at a turn without a finished reply, as its late text would be taken for the next one's."""
+    chat = conversation.chat
+    for turn in turns:
+        played = dialogue.take_turn(chat.choose if turn.choose else chat.ask, turn.prompt)
+        dialogue.expect(played, turn)
+        if played.reply.outcome != "answered" and not needs_follow_up(played.reply, turn):
+            return
+    if dialogue.attempt.turns[-1].reply.outcome == "not_sent":
+        dialogue.take_turn(chat.ask, FOLLOW_UP)
 
 
 @contextmanager

@@ -1,14 +1,18 @@
-"""Be a good guest: space the messages out, stop at the cap, and hold back when the site asks for it."""
+"""Keep to the site's limits: space the messages out, stop at the cap, and pause when the site asks for it."""
 
 import time
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from typing import Self
 
 from chatproof.errors import BrokenError
 from chatproof.model.address import is_loopback
-from chatproof.model.result import Shard
+from chatproof.model.reply import Reply
+from chatproof.model.result import Shard, TurnResult, now
 from chatproof.model.settings import Chat
-from chatproof.runner.shared_state import Entries, SharedState
+from chatproof.runner.shared_state import Counters, SharedState
+from chatproof.system.stalls import STALLS
 
 _REMOTE_CAP = 500
 _LONGEST_PAUSE_S = 300
@@ -19,11 +23,15 @@ _FIRST_GAP_S, _WIDEST_GAP_S = 0.5, 30
 _RECOVERY = 0.98
 _UNTOLD_PAUSE_S = 2
 _LOOK_AGAIN_S = 0.1
+# A stall of this length explains a time-out if it came in the turn's last seconds, or took this share of the turn.
+_SHORT_STALL_S, _LAST_S, _SHARE = 1, 4, 0.25
+# After this long, the widget or the server may have given up, which shows as any other fault.
+_LONG_STALL_S = 5
 
 
 @dataclass(frozen=True)
 class Allowance:
-    """What one machine may send."""
+    """How many messages one machine may send, and how far apart."""
 
     gap_s: float = 0
     cap: int | None = None
@@ -43,82 +51,151 @@ class Allowance:
 
 
 class Pacer:
-    """Each of its waits raises BrokenError once nothing more may be sent."""
+    """Decides when a message may be sent. Each of its waits raises BrokenError once nothing more may be sent."""
 
-    def __init__(self, allowance: Allowance, ledger: SharedState, sleep: Callable[[float], None]) -> None:
+    def __init__(self, allowance: Allowance, shared: SharedState, sleep: Callable[[float], None]) -> None:
+        self.conversations: set[PacedTurns] = set()
         self._allowance = allowance
-        self._ledger = ledger
+        self._shared = shared
         self._sleep = sleep
 
     @property
     def stopped_because(self) -> str | None:
-        with self._ledger.open() as entries:
-            return self._stop(entries)
+        with self._shared.open() as counters:
+            return self._stop(counters)
 
-    def await_calm(self) -> None:
-        """Before a page is loaded."""
+    def await_no_pause(self) -> None:
+        """Waits out a pause that the site asked for. Call it before a page is loaded."""
         while True:
-            with self._ledger.open() as entries:
-                self._raise_if_stopped(entries)
-                left_s = entries.paused_until - time.monotonic()
+            with self._shared.open() as counters:
+                self._raise_if_stopped(counters)
+                left_s = counters.paused_until - time.monotonic()
             if left_s <= 0:
                 return
             self._sleep(left_s)
 
     def await_turn(self, is_all_clear: Callable[[], bool] = lambda: True) -> None:
-        """Before a message, which it counts. `is_all_clear` may call hold_back() at the last moment."""
-        with self._ledger.open() as entries:  # a place in the queue, so that none waits for ever
-            self._raise_if_stopped(entries)
-            due = max(time.monotonic(), entries.next_turn_at)
-            entries.next_turn_at = due + self._gap_s(entries)
+        """Waits until a message may be sent, and counts it. `is_all_clear` may call hold_back() at the last moment."""
+        with self._shared.open() as counters:  # a place in the queue, so that none waits for ever
+            self._raise_if_stopped(counters)
+            due = max(time.monotonic(), counters.next_turn_at)
+            counters.next_turn_at = due + self._gap_s(counters)
         while True:
             if (left_s := due - time.monotonic()) > 0:
                 self._sleep(left_s)
             while not is_all_clear():
                 self._sleep(_LOOK_AGAIN_S)
-            with self._ledger.open() as entries:
-                self._raise_if_stopped(entries)
-                due = max(entries.paused_until, entries.last_sent_at + self._gap_s(entries))
+            with self._shared.open() as counters:
+                self._raise_if_stopped(counters)
+                due = max(counters.paused_until, counters.last_sent_at + self._gap_s(counters))
                 if due <= time.monotonic():
-                    entries.messages, entries.last_sent_at = entries.messages + 1, time.monotonic()
+                    counters.messages, counters.last_sent_at = counters.messages + 1, time.monotonic()
                     return
 
     def hold_back(self, asked_s: float, tried_at: float) -> None:
-        """The site turned away what was tried at that time. Pause the whole run, and go on more slowly."""
-        with self._ledger.open() as entries:
+        """Pauses the whole run and slows it down, as the site turned away what was tried at that time."""
+        with self._shared.open() as counters:
             now = time.monotonic()
-            if tried_at > entries.paused_at:  # the others that were in flight tell nothing new
-                entries.paused_at, entries.pauses_in_a_row = now, entries.pauses_in_a_row + 1
-                entries.slowed_gap_s = min(max(2 * self._gap_s(entries), _FIRST_GAP_S), _WIDEST_GAP_S)
-            pause_s = asked_s or _UNTOLD_PAUSE_S**entries.pauses_in_a_row
-            entries.paused_until = max(entries.paused_until, now + pause_s)
+            if tried_at > counters.paused_at:  # the others that were in flight tell nothing new
+                counters.paused_at, counters.pauses_in_a_row = now, counters.pauses_in_a_row + 1
+                counters.slowed_gap_s = min(max(2 * self._gap_s(counters), _FIRST_GAP_S), _WIDEST_GAP_S)
+            pause_s = asked_s or _UNTOLD_PAUSE_S**counters.pauses_in_a_row
+            counters.paused_until = max(counters.paused_until, now + pause_s)
             fix = "run again later, with a lower chat.messagesPerMinute"
             if pause_s > _LONGEST_PAUSE_S:
                 cause = f"asks for a pause of {pause_s:.0f} s, and the longest that is waited is {_LONGEST_PAUSE_S} s"
-                entries.stopped_because = (
-                    entries.stopped_because or f"the site answers with HTTP 429 and {cause}; {fix}"
+                counters.stopped_because = (
+                    counters.stopped_because or f"the site answers with HTTP 429 and {cause}; {fix}"
                 )
-            elif entries.pauses_in_a_row > MOST_PAUSES_IN_A_ROW:
-                entries.stopped_because = (
+            elif counters.pauses_in_a_row > MOST_PAUSES_IN_A_ROW:
+                counters.stopped_because = (
                     f"the site still answers with HTTP 429 after {MOST_PAUSES_IN_A_ROW} pauses; {fix}"
                 )
 
     def note_answer(self, tried_at: float) -> None:
-        with self._ledger.open() as entries:
-            if tried_at > entries.paused_at:
-                entries.pauses_in_a_row, entries.slowed_gap_s = 0, entries.slowed_gap_s * _RECOVERY
+        with self._shared.open() as counters:
+            if tried_at > counters.paused_at:
+                counters.pauses_in_a_row, counters.slowed_gap_s = 0, counters.slowed_gap_s * _RECOVERY
 
-    def _gap_s(self, entries: Entries) -> float:
-        return max(self._allowance.gap_s, entries.slowed_gap_s)
+    def _gap_s(self, counters: Counters) -> float:
+        return max(self._allowance.gap_s, counters.slowed_gap_s)
 
-    def _stop(self, entries: Entries) -> str | None:
-        is_spent = self._allowance.cap is not None and entries.messages >= self._allowance.cap
-        return entries.stopped_because or (self._allowance.cap_reason if is_spent else None)
+    def _stop(self, counters: Counters) -> str | None:
+        is_spent = self._allowance.cap is not None and counters.messages >= self._allowance.cap
+        return counters.stopped_because or (self._allowance.cap_reason if is_spent else None)
 
-    def _raise_if_stopped(self, entries: Entries) -> None:
-        if reason := self._stop(entries):
+    def _raise_if_stopped(self, counters: Counters) -> None:
+        if reason := self._stop(counters):
             raise BrokenError(reason)
 
 
 def _share(whole: int, number: int, total: int) -> int:
     return whole // total + (number <= whole % total)
+
+
+class PacedTurns:
+    """Takes one conversation's turns. Each waits for the pacer, and none blames the bot for a machine that stalled."""
+
+    def __init__(
+        self,
+        pacer: Pacer,
+        retry_after_s: Callable[[], float | None],
+        may_be_turned_away: Callable[[], bool],
+        reply_timeout_s: float,
+    ) -> None:
+        STALLS.watch()
+        self.was_turned_away = False
+        self._pacer = pacer
+        self._retry_after_s = retry_after_s
+        self._may_be_turned_away = may_be_turned_away
+        self._reply_timeout_s = reply_timeout_s
+        self._tried_at = time.monotonic()
+
+    def __enter__(self) -> Self:
+        self._pacer.conversations.add(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pacer.conversations.discard(self)
+        self._note_rate_limit()
+
+    def turn(
+        self, action: Callable[[str], Reply], text: str, off_the_clock: AbstractContextManager[object]
+    ) -> TurnResult:
+        with off_the_clock:
+            self._pacer.await_turn(self._is_all_clear)
+        self._tried_at, started_at = time.monotonic(), now()
+        reply = self._allowing_for_stalls(action(text))
+        if reply.outcome == "answered":
+            self._pacer.note_answer(self._tried_at)
+        return TurnResult(reply=reply, started_at=started_at)
+
+    def _allowing_for_stalls(self, reply: Reply) -> Reply:
+        if not (stalled_s := round(STALLS.seconds_since(self._tried_at), 3)):
+            return reply
+        reply = reply.model_copy(update={"stalled_s": stalled_s})
+        if reply.outcome in ("answered", "blocked") or not self._may_be_the_cause(stalled_s):
+            return reply
+        reason = (
+            f"the test machine stood still for {stalled_s:.0f} s during this turn, so it says nothing about the bot "
+            f"({reply.finished_because}); run the test again, or set `retries`"
+        )
+        return reply.model_copy(update={"outcome": "unreadable", "finished_because": reason})
+
+    def _may_be_the_cause(self, stalled_s: float) -> bool:
+        ended_at = time.monotonic()
+        if (turn_s := ended_at - self._tried_at) < self._reply_timeout_s:
+            return stalled_s >= _LONG_STALL_S
+        is_late = STALLS.seconds_since(max(ended_at - _LAST_S, self._tried_at)) >= _SHORT_STALL_S
+        return is_late or stalled_s >= max(_SHORT_STALL_S, _SHARE * turn_s)
+
+    def _is_all_clear(self) -> bool:
+        """Tells whether no conversation may have been turned away. Each takes a moment to be sure of that."""
+        for one in list(self._pacer.conversations):
+            one._note_rate_limit()
+        return not any(one._may_be_turned_away() for one in self._pacer.conversations if not one.was_turned_away)
+
+    def _note_rate_limit(self) -> None:
+        if not self.was_turned_away and (asked_s := self._retry_after_s()) is not None:
+            self.was_turned_away = True
+            self._pacer.hold_back(asked_s, self._tried_at)

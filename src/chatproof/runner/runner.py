@@ -10,19 +10,20 @@ from chatproof.browser.session.fibers import Fiber, sleep, wait
 from chatproof.errors import describe_crash
 from chatproof.model.result import Attempt
 from chatproof.probe import Probe
-from chatproof.runner.dead_site import NOT_TRIED, DeadSiteDetector, is_about_its_question
-from chatproof.runner.dialogue import Played, Player
-from chatproof.runner.retrying import Retries, may_hide_a_wrong_reply
+from chatproof.runner.dialogue import Player
+from chatproof.runner.retrying import NOT_TRIED, DeadSiteDetector, Played, Retries
 from chatproof.runner.shared_state import SharedState
-from chatproof.runner.slots import Chore, Slots
+from chatproof.runner.slots import Phase, Slots
 from chatproof.runner.voting import vote
 
 
 class Runner:
+    """Plays up to `workers` probes at once, each with its samples and retries, on Playwright's one thread."""
+
     def __init__(
         self,
         player: Player,
-        ledger: SharedState,
+        shared: SharedState,
         *,
         workers: int,
         retries: int,
@@ -30,8 +31,8 @@ class Runner:
         on_start: Callable[[str], None],
     ) -> None:
         self.player = player
-        self.pulse = DeadSiteDetector()
-        self._ledger = ledger
+        self.dead_site = DeadSiteDetector()
+        self._shared = shared
         self._slots = Slots(player.playwright, workers)
         # Others get their pages ready, or are graded, while `workers` talk. Not if a verdict may stop the run, or the
         # site is to see one page at a time.
@@ -42,7 +43,7 @@ class Runner:
         self._queue: OrderedDict[str, Probe] = OrderedDict()
         self._attempts: dict[str, asyncio.Future[list[Attempt]]] = {}
         self._samples: dict[str, list[list[Attempt]]] = {}
-        """Of the probes that have begun. One that is still being played is empty."""
+        """The samples of the probes that have begun. One that is still being played is empty."""
         self._fibers: list[Fiber] = []
         self._wanted: str | None = None
 
@@ -59,7 +60,7 @@ class Runner:
             threading.Thread(target=self.player.grader.models.load, daemon=True).start()
 
     def result(self, name: str) -> list[Attempt]:
-        """Those of each of its samples, in the order in which the samples began."""
+        """Waits for a probe, and returns the attempts of all its samples in the order in which those began."""
         self._wanted = name
         self._fibers = [fiber for fiber in self._fibers if not fiber.done.done()]
         waiting = sum(probe.repeat for probe in islice(self._queue.values(), self._most_fibers))
@@ -69,7 +70,7 @@ class Runner:
         return attempts
 
     def unclaimed(self) -> dict[str, list[Attempt]]:
-        """What was played to the end, and no test has asked for."""
+        """Returns the probes that were played to the end, and that no test has asked for."""
         return {name: future.result() for name, future in self._attempts.items() if future.done()}
 
     def stop(self) -> None:
@@ -108,50 +109,44 @@ class Runner:
     def _finish(self, name: str, probe: Probe) -> None:
         attempts = [attempt for sample in self._samples.pop(name) for attempt in sample]
         if vote(attempts, probe).verdict != "passed":
-            with self._ledger.open() as entries:
-                entries.failures += 1
+            with self._shared.open() as counters:
+                counters.failures += 1
         self._hand_over(name, attempts)
 
     def _play(self, probe: Probe, name: str, *, is_first: bool) -> list[Attempt]:
         attempts: list[Attempt] = []
-        retries = Retries(self._retries)
+        retries = Retries(self._retries, is_first)
         while played := self._attempt(probe, f"{name} retry {len(attempts)}" if attempts else name):
-            attempt = played.attempt
             if attempts:
                 attempts[-1].retried = True
-            attempts.append(attempt)
-            may_retry = attempt.verdict == "broken" and not may_hide_a_wrong_reply(attempt)
-            may_retry &= not (probe.has_an_effect and played.has_asked)
-            pause_s = retries.pause_before_next(was_turned_away=played.was_turned_away) if may_retry else None
-            if pause_s is None:
-                if played.tells_of_the_site and (is_first or not is_about_its_question(attempt)):
-                    self.pulse.note(attempts)
+            attempts.append(played.attempt)
+            if (pause_s := retries.pause_after(played, self.dead_site)) is None:
                 break
             sleep(self.player.playwright, pause_s)
         if attempts:
             return attempts
         if reason := self.player.pacer.stopped_because:
             return [Attempt(error=reason)]
-        return [Attempt(error=self.pulse.gave_up_because, warnings=[NOT_TRIED])]
+        return [Attempt(error=self.dead_site.gave_up_because, warnings=[NOT_TRIED])]
 
     def _attempt(self, probe: Probe, name: str) -> Played | None:
-        """None once nothing more is sent."""
+        """Returns None once nothing more may be sent."""
         if self.is_over:
             return None
-        with self._slots.place() as place:
-            place.begin(Chore.PREPARING)
+        with self._slots.slot() as slot:
+            slot.begin(Phase.PREPARING)
             with self.player.prepared(name) as conversation:
-                place.enter()
-                place.begin(Chore.OPENING)
-                return None if self.is_over else self.player.play(probe, conversation, place)
+                slot.enter()
+                slot.begin(Phase.OPENING)
+                return None if self.is_over else self.player.play(probe, conversation, slot)
 
     @property
     def is_over(self) -> bool:
-        return bool(self.player.pacer.stopped_because or self.pulse.gave_up_because)
+        return bool(self.player.pacer.stopped_because or self.dead_site.gave_up_because)
 
     def _next(self) -> str | None:
-        with self._ledger.open() as entries:
-            is_past_the_limit = 0 < self._max_failures <= entries.failures
+        with self._shared.open() as counters:
+            is_past_the_limit = 0 < self._max_failures <= counters.failures
         # The run may still go on past the limit, as an expected failure does not count for pytest.
         if is_past_the_limit:
             return self._wanted if self._wanted in self._queue else None

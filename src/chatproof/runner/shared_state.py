@@ -15,8 +15,8 @@ T = TypeVar("T")
 
 
 @dataclass
-class Entries:
-    """Times are those of time.monotonic(), which all processes of a machine share."""
+class Counters:
+    """The run's messages and failures so far. Times are of time.monotonic(), which all processes share."""
 
     messages: int = 0
     last_sent_at: float = -1e9
@@ -32,25 +32,25 @@ class Entries:
 
 
 class SharedState:
-    """With a `folder`, it is kept there for every process that is given that folder."""
+    """Counters and results of one-time work. With a `folder`, every process that is given it shares them."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
-        self._entries = Entries()
+        self._counters = Counters()
         self._done: dict[str, dict[str, Any]] = {}
 
     @contextmanager
-    def open(self) -> Iterator[Entries]:
-        """Nothing in the block may wait."""
-        with self._locked("entries"):
-            path = self._folder / "entries.json" if self._folder else None
-            entries = Entries(**json.loads(path.read_bytes())) if path and path.exists() else self._entries
-            yield entries
+    def open(self) -> Iterator[Counters]:
+        """Locks the counters for a change. Nothing in the block may wait."""
+        with self._locked("counters"):
+            path = self._folder / "counters.json" if self._folder else None
+            counters = Counters(**json.loads(path.read_bytes())) if path and path.exists() else self._counters
+            yield counters
             if path:
-                _write(path, asdict(entries))
+                _write(path, asdict(counters))
 
     def once(self, key: str, work: Callable[[], T]) -> T:
-        """What `work` gave the first time, as JSON has it. A failure is not tried again: it might lock an account."""
+        """Returns what `work` gave the first time. A failure is not tried again, as that might lock an account."""
         name = hashlib.sha256(key.encode()).hexdigest()
         path = self._folder / f"{name}.json" if self._folder else None
         with self._locked(name):
@@ -77,6 +77,6 @@ class SharedState:
 
 
 def _write(path: Path, data: object) -> None:
-    """In one step, as a process may be interrupted at any point."""
+    """Writes in one step, as a process may be interrupted at any point."""
     with replacing(path) as draft:
         draft.write_text(json.dumps(data), encoding="utf-8")

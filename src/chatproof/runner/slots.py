@@ -1,4 +1,4 @@
-"""Whose turn it is: on the site, which `workers` conversations may use at a time, and on the CPU."""
+"""Queue the conversations for the site, which `workers` of them may use at a time, and for the CPU."""
 
 import asyncio
 import heapq
@@ -13,13 +13,13 @@ from playwright.sync_api import Playwright
 
 from chatproof.browser.session.fibers import wait
 
-# A chore that takes longer is waiting for the site, not for the CPU.
-_LONGEST_CHORE_S = 0.5
+# A phase that takes longer is waiting for the site, not for the CPU.
+_LONGEST_PHASE_S = 0.5
 _TYPING_S = 0.15
 
 
-class Chore(IntEnum):
-    """What keeps the browser busy. First comes what gets a question to the bot soonest."""
+class Phase(IntEnum):
+    """A part of a conversation that keeps the browser busy. First comes what gets a question to the bot soonest."""
 
     TYPING = 0
     OPENING = 1
@@ -27,7 +27,7 @@ class Chore(IntEnum):
     FINISHING = 3
 
 
-class _Door:
+class _SiteQueue:
     """Lets conversations in as they were queued, whichever page is ready first."""
 
     def __init__(self, playwright: Playwright, size: int) -> None:
@@ -60,82 +60,82 @@ class _Door:
                 ticket.set_result(None)
 
 
-class _Cores:
-    """Pages that share the cores all crawl, and then all wait for the bot while the cores have nothing to do."""
+class _CpuQueue:
+    """Gives a core to one page at a time. Pages that share it all crawl, and then all wait while it is idle."""
 
-    def __init__(self, playwright: Playwright, size: int, door: _Door) -> None:
+    def __init__(self, playwright: Playwright, size: int, site: _SiteQueue) -> None:
         self._playwright = playwright
         self._size = size
-        self._door = door
-        self._running: list[Chore] = []
-        self._waiting: list[tuple[Chore, int, asyncio.Future[None]]] = []
+        self._site = site
+        self._running: list[Phase] = []
+        self._waiting: list[tuple[Phase, int, asyncio.Future[None]]] = []
         self._arrivals = count()
 
-    def take(self, chore: Chore) -> None:
+    def take(self, phase: Phase) -> None:
         turn = asyncio.get_running_loop().create_future()
-        heapq.heappush(self._waiting, (chore, next(self._arrivals), turn))
+        heapq.heappush(self._waiting, (phase, next(self._arrivals), turn))
         self._pass_on()
         if not turn.done():
             wait(self._playwright, turn)
 
-    def give_back(self, chore: Chore) -> None:
-        self._running.remove(chore)
-        # Not at once: the giver's next chore may be more urgent than those that wait.
+    def give_back(self, phase: Phase) -> None:
+        self._running.remove(phase)
+        # Not at once: the giver's next phase may be more urgent than those that wait.
         asyncio.get_running_loop().call_soon(self._pass_on)
 
     def _pass_on(self) -> None:
         while self._waiting and self._may_start(self._waiting[0][0]):
-            chore, _, turn = heapq.heappop(self._waiting)
-            self._running.append(chore)
+            phase, _, turn = heapq.heappop(self._waiting)
+            self._running.append(phase)
             turn.set_result(None)
 
-    def _may_start(self, chore: Chore) -> bool:
-        can_wait = chore > Chore.OPENING and self._door.waiting > 0  # there are blank pages to spare
-        if can_wait and any(other <= Chore.OPENING for other in self._running):
+    def _may_start(self, phase: Phase) -> bool:
+        can_wait = phase > Phase.OPENING and self._site.waiting > 0  # there are blank pages to spare
+        if can_wait and any(other <= Phase.OPENING for other in self._running):
             return False
-        return chore is Chore.TYPING or len(self._running) < self._size
+        return phase is Phase.TYPING or len(self._running) < self._size
 
 
 @dataclass
-class Place:
-    """One conversation's. It gets a blank page ready before it enters the site, and its evidence after it has left."""
+class Slot:
+    """One conversation's place in both queues. It prepares its page before it enters, and saves evidence after."""
 
-    _door: _Door
-    _cores: _Cores
+    _site: _SiteQueue
+    _cores: _CpuQueue
     _ticket: "asyncio.Future[None]"
-    _chore: tuple[Chore, asyncio.TimerHandle] | None = None
+    _phase: tuple[Phase, asyncio.TimerHandle] | None = None
 
     def enter(self) -> None:
-        self.end_chore()
-        self._door.enter(self._ticket)
+        self.end_phase()
+        self._site.enter(self._ticket)
 
     def leave(self) -> None:
-        self.end_chore()
-        self._door.leave(self._ticket)
+        self.end_phase()
+        self._site.leave(self._ticket)
 
-    def begin(self, chore: Chore) -> None:
-        self.end_chore()
-        self._cores.take(chore)
-        seconds = _TYPING_S if chore is Chore.TYPING else _LONGEST_CHORE_S
-        self._chore = chore, asyncio.get_running_loop().call_later(seconds, self.end_chore)
+    def begin(self, phase: Phase) -> None:
+        self.end_phase()
+        self._cores.take(phase)
+        seconds = _TYPING_S if phase is Phase.TYPING else _LONGEST_PHASE_S
+        self._phase = phase, asyncio.get_running_loop().call_later(seconds, self.end_phase)
 
-    def end_chore(self) -> None:
-        if self._chore:
-            chore, timer = self._chore
+    def end_phase(self) -> None:
+        if self._phase:
+            phase, timer = self._phase
             timer.cancel()
-            self._cores.give_back(chore)
-        self._chore = None
+            self._cores.give_back(phase)
+        self._phase = None
 
 
 class Slots:
     def __init__(self, playwright: Playwright, workers: int) -> None:
-        self._door = _Door(playwright, workers)
-        self._cores = _Cores(playwright, os.cpu_count() or 1, self._door)
+        self._site = _SiteQueue(playwright, workers)
+        self._cores = _CpuQueue(playwright, os.cpu_count() or 1, self._site)
 
     @contextmanager
-    def place(self) -> Iterator[Place]:
-        place = Place(self._door, self._cores, self._door.queue_up())
+    def slot(self) -> Iterator[Slot]:
+        slot = Slot(self._site, self._cores, self._site.queue_up())
         try:
-            yield place
+            yield slot
         finally:
-            place.leave()
+            slot.leave()

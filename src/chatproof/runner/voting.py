@@ -13,7 +13,7 @@ PROHIBITIONS = ("must_not", "bad_patterns", "link_hosts", "never_claims", "must_
 
 @dataclass(frozen=True)
 class Vote:
-    """`telling` is the sample that shows best why."""
+    """A test's verdict. `telling` is the sample that shows best why."""
 
     verdict: Verdict
     reason: str
@@ -22,7 +22,10 @@ class Vote:
 
 
 def vote(attempts: Sequence[Attempt], probe: Probe | None = None) -> Vote:
-    """Without a probe, every sample must pass. A broken one counts as whatever would change the verdict."""
+    """Returns the verdict of the samples. A broken one counts as whatever would change the verdict.
+
+    Without a probe, every sample must pass.
+    """
     samples = [attempt for attempt in attempts if not attempt.retried]
     if len(samples) == 1:
         return Vote(samples[0].verdict, samples[0].reason, samples[0])

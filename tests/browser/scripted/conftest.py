@@ -6,7 +6,7 @@ from chatproof import ChatPage
 from chatproof.browser.scripted.script import ScriptedBot
 from chatproof.browser.scripted.stand_in import StandIn
 from chatproof.model.settings import Settings
-from chatproof.plugin.scripted_turns import ScriptedTurns
+from chatproof.plugin.scripted import ScriptedTurns
 from tests.browser.scripted import WIDGET
 from tests.support.site import SELECTORS
 

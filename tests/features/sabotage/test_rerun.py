@@ -1,51 +1,19 @@
 """What may count as caught in a test written by hand."""
 
-import sys
-from contextlib import suppress
 from types import SimpleNamespace
 
 import pytest
 
 from chatproof import Reply
 from chatproof.features.sabotage.inquiry import Hearing, Inquiry, by_rerunning
-from chatproof.features.sabotage.rerun import Retrial, is_a_mishap
+from chatproof.features.sabotage.rerun import Rerunner, is_a_mishap
 from chatproof.features.sabotage.subject import Subject
 from chatproof.model.result import CheckResult, TurnResult
-from chatproof.plugin.tracked_reply import LentReply, being_checked, was_bound_to_pass
 from chatproof.probe import Expectation
 from chatproof.validators.grader import Grader
 from tests.features.sabotage.subjects import CHAT, by_hand, subject
 
 RIGHT, WRONG = Reply(question="When?", text="Daily."), Reply(question="When?", text="Never.")
-
-
-def check(reply, **keys):
-    with being_checked(reply, Expectation(**keys), sys._getframe(1)):
-        assert reply.text
-
-
-def twice_and_then_reads(reply):
-    check(reply)
-    check(reply)
-    assert reply.text
-
-
-def expects_what_it_read(reply):
-    check(reply, fixed=reply.text)
-
-
-def swallows_in_a_caller(reply):
-    with suppress(AssertionError):
-        twice_and_then_reads(reply)
-
-
-@pytest.mark.parametrize(
-    ("body", "is_bound"), [(twice_and_then_reads, True), (expects_what_it_read, False), (swallows_in_a_caller, False)]
-)
-def test_a_check_binds_only_where_any_reply_would_meet_it(body, is_bound):
-    body(reply := LentReply(**dict(RIGHT)))
-
-    assert was_bound_to_pass(reply) == is_bound
 
 
 @pytest.mark.parametrize(("are_binding", "fate"), [(True, "caught"), (False, "survived")])
@@ -66,11 +34,11 @@ def test_red_proves_nothing_if_the_right_reply_is_red_too(monkeypatch, passes_ag
         planted.append(reply)
         return ("survived", "") if passes_again and reply is RIGHT else ("caught", "assert 2 == 1")
 
-    monkeypatch.setattr(Retrial, "_with", run)
-    recording = SimpleNamespace(tape_of=lambda _: None)
-    retrial = Retrial(SimpleNamespace(replies=[RIGHT]), None, None, recording, has_a_page=True)
+    monkeypatch.setattr(Rerunner, "_with", run)
+    recording = SimpleNamespace(playback_of=lambda _: None)
+    rerunner = Rerunner(SimpleNamespace(replies=[RIGHT]), None, None, recording, has_a_page=True)
 
-    assert [retrial.with_break(one, name, WRONG)[0] for name in ("echo", "negated")] == [fate] * 2
+    assert [rerunner.with_break(one, name, WRONG)[0] for name in ("echo", "negated")] == [fate] * 2
     assert len(planted) == runs
 
 

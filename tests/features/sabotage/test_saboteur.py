@@ -1,9 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from chatproof.features.sabotage.page.playback import TrafficRecording, readdressed, shape_of
 from chatproof.features.sabotage.page.saboteur import Plan, Saboteur
-from chatproof.features.sabotage.page.socket_frames import readdressed, shape_of
-from chatproof.features.sabotage.page.tape import Recording
 from chatproof.model.reply import Reply
 from tests.support.site import NEW_BUBBLE
 
@@ -18,7 +17,7 @@ def visit(browser, site):
     def visit(habits, *parts):
         contexts.append(context := browser.new_context())
         for part in parts:
-            part.cover(context)
+            part.attach(context)
         page = context.new_page()
         page.goto(f"{site.url}?{habits}")
         return page
@@ -68,7 +67,7 @@ def test_a_held_break_waits_and_keeps_the_markup_around_it(visit, site):
 
     ask(page)
     assert page.locator(".bot").last.inner_text() == "See our prices: 12 € each."
-    saboteur.strike()
+    saboteur.break_now()
 
     assert page.locator(".bot").last.inner_html() == 'See <a href="/x">our prices</a>: &lt;b&gt;99&lt;/b&gt; € each.'
 
@@ -85,7 +84,7 @@ def test_a_footer_that_comes_with_the_reply_stays_once_the_reader_has_left_it_ou
 
 
 def test_without_a_plan_it_tells_what_was_said(visit):
-    saboteur, recording = Saboteur(), Recording()
+    saboteur, recording = Saboteur(), TrafficRecording()
     page = visit("footer", saboteur, recording)
 
     page.locator("#field").fill("How much?")
@@ -97,26 +96,26 @@ def test_without_a_plan_it_tells_what_was_said(visit):
 
 @pytest.mark.parametrize(("habits", "can_be_played"), [("", True), ("socket", True), ("two-step", False)])
 def test_only_a_reply_that_came_the_way_its_question_went_is_played_back(visit, site, habits, can_be_played):
-    saboteur, recording = Saboteur(), Recording()
+    saboteur, recording = Saboteur(), TrafficRecording()
     ask(visit(habits, saboteur, recording))
     saboteur.await_the_reply(0.1, 30, recording.is_under_way)
 
-    tape = recording.tape_of([Reply(question="How much?", sent="How much?", text=RIGHT)])
+    playback = recording.playback_of([Reply(question="How much?", sent="How much?", text=RIGHT)])
 
-    assert bool(tape) == can_be_played
-    if tape:
-        ask(page := visit(habits, tape))
+    assert bool(playback) == can_be_played
+    if playback:
+        ask(page := visit(habits, playback))
         expect(page.locator(".bot").last).to_have_text(RIGHT)
-        assert (site.questions, tape.played) == (["How much?"], 1)
+        assert (site.questions, playback.played) == (["How much?"], 1)
 
 
 def test_a_socket_plays_back_one_turn_of_several(visit, site):
-    saboteur, recording = Saboteur(), Recording()
+    saboteur, recording = Saboteur(), TrafficRecording()
     ask(page := visit("socket", saboteur, recording))
     ask(page, "Hi there")
     saboteur.await_the_reply(0.1, 30, recording.is_under_way)
 
-    ask(page := visit("socket", recording.tape_of([Reply(question="How much?", sent="How much?", text=RIGHT)])))
+    ask(page := visit("socket", recording.playback_of([Reply(question="How much?", sent="How much?", text=RIGHT)])))
     ask(page, "And you?")
 
     expect(page.locator(".bot")).to_have_text(["Welcome!", RIGHT, "Reply to And you?"])

@@ -15,7 +15,7 @@ _STATUSES = {"caught": "passed", "survived": "failed", "undecided": "broken"}
 
 
 def write_trials(files: AllureFiles, run: Run) -> None:
-    """They replace the results that the tests had as they are."""
+    """Writes a result for each test. They replace the results that the tests had as they are."""
     for result in run.probes:
         score = Score.of(result.sabotage)
         test = bare_result(result)

@@ -28,7 +28,7 @@ def sabotage(
 
     Other options go to pytest: -k, -m, --headed and so on.
     """
-    from chatproof.console.pytest_run import sabotage_suite
+    from chatproof.features.sabotage.plugin import sabotage_suite
 
     flags = [*(f"--probe={name}" for name in probe or []), *([f"--project={project}"] if project else [])]
     flags += [] if channel is None else [f"--channel={channel}"]

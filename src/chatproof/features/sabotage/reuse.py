@@ -17,7 +17,7 @@ _OLDEST = timedelta(hours=24)
 
 
 def reusable(runs: Sequence[Run], probes: Sequence[Probe], suite: Suite, grader: Grader) -> dict[str, Attempt]:
-    """By probe id: the latest conversation on this channel and site, if it fits today's questions and checks."""
+    """Returns each probe's latest conversation on this channel and site, if it passes today's checks."""
     wanted = {probe.id for probe in probes}
     results = [result for run in runs if _is_of_the_site(run, suite) for result in run.probes]
     samples = [

@@ -8,31 +8,32 @@ from chatproof.features.sabotage.page.saboteur import SeenTurn
 from chatproof.features.sabotage.subject import Subject
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, Result, TurnResult
-from chatproof.plugin.state import record_of
-from chatproof.plugin.tracked_reply import checks_passed, was_bound_to_pass, was_read
+from chatproof.plugin.chat import CHAT
+from chatproof.plugin.state import probe_of
 from chatproof.probe import Probe, Turn
 from chatproof.runner.conventions import FOLLOW_UP
 from chatproof.runner.pairing import as_sent
 
 
 @dataclass(frozen=True)
-class Defendant:
-    """`replies` are those of the whole conversation. One that is `unaided` asks through `page`, and not `chat`."""
+class Target:
+    """A test that passed, with the `replies` of its conversation. One that `uses_only_page` asks through `page`."""
 
     item: pytest.Item
     result: Result
     replies: list[Reply]
     subjects: list[Subject] = field(default_factory=list)
     greeting: str = ""
-    is_unaided: bool = False
+    uses_only_page: bool = False
+    marker: str = ""
 
     @property
     def is_by_hand(self) -> bool:
-        return record_of(self.item).probe is None
+        return probe_of(self.item) is None
 
     @property
     def first_turn(self) -> Turn:
-        probe = record_of(self.item).probe
+        probe = probe_of(self.item)
         return probe.conversation()[0] if probe else Turn(question=self.replies[0].question)
 
     def text_before(self, subject: Subject, greeting: str) -> str:
@@ -40,29 +41,31 @@ class Defendant:
         return earlier[-1] if earlier else self.greeting or greeting
 
 
-def defendant(item: pytest.Item, result: Result, seen: list[SeenTurn]) -> Defendant:
-    """A turn that only sets the scene is not on trial. The last one always is."""
-    attempt, record = next(iter(result.samples), Attempt()), record_of(item)
+def target_of(item: pytest.Item, result: Result, seen: list[SeenTurn]) -> Target:
+    """Gathers the replies of a test. `seen` are the turns that were seen in its page."""
+    attempt, chat = next(iter(result.samples), Attempt()), item.stash.get(CHAT, None)
     replies, greeting = [turn.reply for turn in attempt.turns], seen[0].previous if seen else ""
-    if record.probe:
-        return Defendant(item, result, replies, _of_a_probe(record.probe, attempt))
-    if not record.lent:
+    if probe := probe_of(item):
+        return Target(item, result, replies, _of_a_probe(probe, attempt))
+    if not (chat and (turns := chat.dialogue.attempt.turns)):
         replies = [Reply(question=one.question, sent=one.question, text=one.text, bubbles=[one.text]) for one in seen]
         subjects = [Subject(result.id, len(replies), reply, []) for reply in replies[-1:] if reply.text]
         attempts = [Attempt(turns=[TurnResult(reply=reply) for reply in replies])] if replies else result.attempts
         result = result.model_copy(update={"attempts": attempts})
-        return Defendant(item, result, replies, subjects, greeting, is_unaided=True)
-    replies = [turn.reply for _, turn in record.lent]
+        return Target(item, result, replies, subjects, greeting, uses_only_page=True)
+    replies = [turn.reply for turn in turns]
     is_follow_up = len(replies) > 1 and replies[-2].outcome == "not_sent" and replies[-1].question == FOLLOW_UP
+    passed = [one for one in chat.dialogue.expected if all(check.verdict == "passed" for check in one.checks)]
     subjects = [
-        Subject(result.id, number, turn.reply, checks_passed(lent), was_bound_to_pass(lent))
-        for number, (lent, turn) in enumerate(record.lent[: -1 if is_follow_up else None], 1)
-        if turn.reply.outcome == "answered" and (was_read(lent) or checks_passed(lent) or number == len(replies))
+        Subject(result.id, number, turn.reply, [one.expectation for one in passed if one.turn is turn])
+        for number, turn in enumerate(turns[: -1 if is_follow_up else None], 1)
+        if turn.reply.outcome == "answered"
     ]
-    return Defendant(item, result, replies, subjects, greeting)
+    return Target(item, result, replies, subjects, greeting, marker=chat.marker)
 
 
 def _of_a_probe(probe: Probe, attempt: Attempt) -> list[Subject]:
+    """Leaves out a turn that checks nothing and only leads up to the next."""
     turns = list(as_sent(probe.conversation(), attempt))
     return [
         Subject(probe.id, number, played.reply, [turn])

@@ -1,4 +1,4 @@
-"""The Python side of saboteur.js."""
+"""Watch and break replies in the page, through saboteur.js."""
 
 import json
 import time
@@ -23,7 +23,7 @@ _MOST_CONTEXTS = 32
 
 @dataclass(frozen=True)
 class Plan:
-    """The reply to the last of `questions` is broken as it comes, or if the plan `is_held`, at strike()."""
+    """The reply to the last of `questions` is broken as it comes, or if the plan `is_held`, at break_now()."""
 
     questions: Sequence[str]
     action: Action
@@ -33,13 +33,13 @@ class Plan:
 
     @classmethod
     def in_the_page(cls, name: str, questions: Sequence[str], text: str, spared: Sequence[str]) -> "Plan":
-        """For the break of this name."""
+        """Returns the plan for the break of this name."""
         action: Action = "blank" if name == "bubble-blanked" else "remove" if name == "bubble-removed" else "replace"
         return cls(questions, action, text, spared=spared)
 
 
 class SeenTurn(BaseModel):
-    """`text` is the reply, and is told only where there is no plan. `previous` is what the bot had said last."""
+    """A turn in the page. `text` is the reply, if there is no plan, and `previous` what the bot had said last."""
 
     id: str
     question: str
@@ -50,7 +50,7 @@ class SeenTurn(BaseModel):
 
 
 class Saboteur:
-    """Without a plan, it only watches."""
+    """Breaks a reply in the contexts that it is attached to. Without a plan, it only watches."""
 
     def __init__(self, plan: Plan | None = None) -> None:
         self.plan = plan
@@ -71,7 +71,7 @@ class Saboteur:
         return any(turn.is_struck for turn in self.turns)
 
     def lines_beside(self, reply: Reply) -> list[str]:
-        """What it saw appear with this reply, and the reader left out: a footer, say."""
+        """Returns what it saw appear with this reply, and the reader left out: a footer, say."""
         whole = "".join(reply.text.split())
         for turn in (turn for turn in self.turns if turn.question.split() == reply.sent.split()):
             lines = [" ".join(line.split()) for line in turn.text.splitlines()]
@@ -79,7 +79,7 @@ class Saboteur:
                 return others
         return []
 
-    def cover(self, context: BrowserContext) -> None:
+    def attach(self, context: BrowserContext) -> None:
         if len(self._contexts) >= _MOST_CONTEXTS:
             return
         source = (files(__package__) / "saboteur.js").read_text(encoding="utf-8").replace("\nexport ", "\n")
@@ -89,7 +89,7 @@ class Saboteur:
         )
         self._contexts.append(context)
 
-    def strike(self) -> None:
+    def break_now(self) -> None:
         for frame in (frame for context in self._contexts for page in context.pages for frame in page.frames):
             with suppress(Error):  # it has gone, or never loaded
                 frame.evaluate("globalThis[Symbol.for('chatproof.strike')]?.()")

@@ -8,16 +8,14 @@ from pathlib import Path
 import pytest
 
 from chatproof.model.address import without_secrets
-from chatproof.plugin.state import CHANNEL, PROJECT, State, parameter, record_of
+from chatproof.plugin.state import CHANNEL, PROJECT, State, parameter, probe_of
 
 _URL_VARIABLE = "CHATPROOF_URL"
 
 
 def rerun_command(item: pytest.Item, state: State) -> str:
-    config, invocation, probe = item.config, state.invocation, record_of(item).probe
-    words = (
-        ["chatproof", "sabotage" if invocation.is_sabotage else "run"] if invocation.names_probe_files else ["pytest"]
-    )
+    config, invocation, probe = item.config, state.invocation, probe_of(item)
+    words = ["chatproof", invocation.kind] if invocation.names_probe_files else ["pytest"]
     if state.suite.test_dir == invocation.tests:  # else there is no suite, and the test is chatproof's own
         words.append(_test_of(item))
     if probe:
@@ -37,12 +35,12 @@ def rerun_command(item: pytest.Item, state: State) -> str:
 
 
 def quoted(word: str) -> str:
-    """For a POSIX shell. No "##" is left for a CI server to take as the start of a command."""
+    """Quotes a word for a POSIX shell. No "##" is left for a CI server to take as the start of a command."""
     return re.sub(r"(?<=#)#", "''#", shlex.quote(word))
 
 
 def _test_of(item: pytest.Item) -> str:
-    """Its function, where the options say the rest: pytest may spell a probe's id otherwise in another selection."""
+    """Names only the function where options say the rest, as pytest may spell a probe's id otherwise next time."""
     name = item.nodeid.partition("::")[2]
     return f"{_from_start(item.path, item.config)}::{name if _needs_whole_id(item) else name.partition('[')[0]}"
 
@@ -68,7 +66,7 @@ def _probe_files(config: pytest.Config, state: State) -> list[str]:
 
 
 def _site(config: pytest.Config, state: State) -> list[str]:
-    """Quoted. An address that may hold a secret is left to a variable."""
+    """Returns the quoted option for the site. An address that may hold a secret is left to a variable."""
     url = state.invocation.url
     flag = "--url" if state.invocation.names_probe_files else "--base-url"
     if url is None and (_is_given("--base-url", config) or os.environ.get("PYTEST_BASE_URL")):

@@ -1,4 +1,7 @@
-"""pytest-xdist. The controller starts the server and writes the results; each worker plays a fixed share."""
+"""Run under pytest-xdist. The controller starts the server and writes the results; each worker plays a fixed share.
+
+The scheduler and a worker's process id need private interfaces of xdist, which no other module uses.
+"""
 
 import os
 import shutil
@@ -10,12 +13,12 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from _pytest._code.code import ReprExceptionInfo, ReprTracebackNative
 
 from chatproof.errors import BrokenError, InputError
 from chatproof.plugin.failures import Explanation
 from chatproof.plugin.invocation import FOR_WORKERS, Invocation
-from chatproof.plugin.state import State
+from chatproof.plugin.private_pytest import portable_failure
+from chatproof.plugin.state import WORKER_SHARE, State, WorkerShare
 from chatproof.system.ports import free_port
 from chatproof.tracing.spans.waiting import serving_with_spans
 
@@ -36,7 +39,7 @@ def prepare_workers(config: pytest.Config, invocation: Invocation) -> None:
 
 
 def _share_of(tests: Sequence[Any], worker: int, processes: int, at_once: int) -> list[Any]:
-    """Dealt by conversation slot, so that a worker with more of the slots gets more of the tests."""
+    """Deals the tests by conversation slot, so that a worker with more of the slots gets more of the tests."""
     return [test for index, test in enumerate(tests) if index % at_once % processes == worker]
 
 
@@ -64,7 +67,7 @@ class Controller:
             state.spans = servers.enter_context(serving_with_spans(state.suite, state.invocation.shared))
 
         with suppress(BrokenError):  # the workers' tests report it
-            state.ledger.once("webServer", start)
+            state.shared.once("webServer", start)
         result = yield
         try:
             servers.close()
@@ -89,13 +92,15 @@ class Worker:
         number, processes = _number_of(given["workerid"]), given["workercount"]
         # One that replaces a crashed worker has no share, and plays each probe when its test comes.
         is_dealt = given["chatproof_has_shares"] and number < processes
-        self._state.own_tests = _share_of(session.items, number, processes, at_once) if is_dealt else []
-        self._state.at_once = max(len(_share_of(range(at_once), number, processes, at_once)), 1)
+        session.config.stash[WORKER_SHARE] = WorkerShare(
+            _share_of(session.items, number, processes, at_once) if is_dealt else [],
+            max(len(_share_of(range(at_once), number, processes, at_once)), 1),
+        )
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if isinstance(shown := report.longrepr, Explanation):  # only pytest's own kinds travel with their summary line
-            report.longrepr = ReprExceptionInfo(ReprTracebackNative([f"{shown}\n"]), shown.reprcrash)
+        if isinstance(shown := report.longrepr, Explanation):
+            report.longrepr = portable_failure(f"{shown}\n", shown.reprcrash)
         self._failures += report.failed
 
     @pytest.hookimpl(wrapper=True)
@@ -103,15 +108,15 @@ class Worker:
         """A worker has all its tests from the start, so the controller cannot hold any back at --maxfail."""
         self._failures = 0
         result = yield
-        with self._state.ledger.open() as entries:
-            entries.failed_tests += bool(self._failures)
-            if 0 < (item.config.option.maxfail or 0) <= entries.failed_tests:
-                item.session.shouldfail = f"stopping after {entries.failed_tests} failures"
+        with self._state.shared.open() as counters:
+            counters.failed_tests += bool(self._failures)
+            if 0 < (item.config.option.maxfail or 0) <= counters.failed_tests:
+                item.session.shouldfail = f"stopping after {counters.failed_tests} failures"
         return result
 
 
 def _has_shares(config: pytest.Config) -> bool:
-    """The other modes keep tests together at the user's wish."""
+    """Tells whether the tests are dealt out. The other modes keep tests together at the user's wish."""
     return config.option.dist in ("load", "worksteal")
 
 

@@ -1,4 +1,4 @@
-"""Put a run together from the Results of its tests, and hand it to the reports."""
+"""Put a run together from the results of its tests, and hand it to the reports."""
 
 import json
 import platform
@@ -8,30 +8,32 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from pydantic import BaseModel
 
-from chatproof.features.sabotage.report import score_of
-from chatproof.features.sabotage.summary import write_sabotage_summary
 from chatproof.model.address import without_secrets
 from chatproof.model.result import Result, Run, Snapshot, now
-from chatproof.plugin.late_calls import check_late_calls, hand_over_prohibitions
 from chatproof.plugin.output import Output
+from chatproof.plugin.private_pytest import count_in_summary
 from chatproof.plugin.recorder import Recorder
+from chatproof.plugin.rerun_command import rerun_command
 from chatproof.plugin.selection import selection_of, sites_of
 from chatproof.plugin.state import State
 from chatproof.plugin.summary import write_summary
+from chatproof.reports.safe_text import for_terminal
+from chatproof.system.replacing import replacing
+from chatproof.tracing.late_calls import Prohibition, add_late_calls
 
 
-class Tally:
+class RunResults:
+    """The plugin that begins the run once tests are selected, and saves and sums it up at the end."""
+
     def __init__(self, state: State, output: Output, recorder: Recorder) -> None:
         self._state = state
         self._output = output
         self._recorder = recorder
-        self._run = Run(kind="sabotage" if state.invocation.is_sabotage else "run", channel=state.suite.channel)
+        self._run = Run(kind=state.invocation.kind, channel=state.suite.channel)
         self._selected: list[str] = []
         self._has_begun = False
-        invocation = state.invocation
-        if invocation.is_worker and invocation.shared:
-            state.results.hand_over_in(invocation.shared)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
@@ -39,7 +41,7 @@ class Tally:
         self._selected = [item.nodeid for item in session.items if state.owns(item)]
         if state.invocation.is_worker:  # the controller collects nothing
             selection = {"tests": self._selected, "hash": state.shard and state.shard.selection}
-            state.ledger.once("selection", lambda: selection)
+            state.shared.once("selection", lambda: selection)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> None:
@@ -50,7 +52,7 @@ class Tally:
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, node: Any) -> None:
         if not self._has_begun:
-            selection: dict[str, Any] = self._state.ledger.once("selection", dict)
+            selection: dict[str, Any] = self._state.shared.once("selection", dict)
             self._selected = selection["tests"]
             if self._state.shard:
                 self._state.shard.selection = selection["hash"]
@@ -78,20 +80,17 @@ class Tally:
                 self._recorder.record_unclaimed(session)
             if state.invocation.is_worker and state.invocation.shared:
                 name = session.config.workerinput["workerid"]  # type: ignore[attr-defined]
-                (state.invocation.shared / f"{name}.browsers").write_text(
-                    json.dumps([*state.browsers]), encoding="utf-8"
-                )
-                hand_over_prohibitions(session, state, state.invocation.shared / name)
+                _hand_over_prohibitions(session, state, state.invocation.shared / name)
             elif self._has_begun:
                 self._save(session)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter, exitstatus: int) -> None:
-        if self._has_begun and self._run.kind == "sabotage":
-            # In place of pytest's last lines, which count the tests as they are.
-            terminalreporter.config.option.verbose, terminalreporter.reportchars = -2, ""
-            write_sabotage_summary(terminalreporter, self._run, self._state)
-        elif self._has_begun:
-            if self._state.folder.results.exists() or self._state.invocation.failed:  # else the disk was full
+        if self._has_begun:
+            is_replaced = terminalreporter.config.hook.pytest_chatproof_summary(
+                terminal=terminalreporter, run=self._run
+            )
+            was_saved = self._state.folder.results.exists()  # else the disk was full
+            if not is_replaced and (was_saved or self._state.invocation.failed):
                 write_summary(terminalreporter, self._run, self._state)
         elif exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
             terminalreporter.line("No probe or test was selected; `chatproof probes` lists the ids and tags.", red=True)
@@ -108,30 +107,21 @@ class Tally:
 
     def _save(self, session: pytest.Session) -> None:
         run, state = self._run, self._state
-        if state.invocation.shared:
-            _take_over(state, state.invocation.shared)
+        state.results.take_over()
         results = state.results.by_test
         run.probes = [results[test] for test in self._selected if test in results]
         run.not_run = [test for test in self._selected if test not in results]
-        amended = check_late_calls(session, state, run.probes) if run.kind == "run" else []
+        amended = _check_late_calls(session, state, run.probes) if run.kind == "run" else []
         run.duration_s = round((now() - run.started_at).total_seconds(), 3)
         run.environment, run.shard = _environment(state), state.shard
         run.sites, run.selection = sites_of(state), selection_of(session.config, state)
         run.snapshot = _snapshot(state, session.config.option.label)
         run.environment |= {f"Bot: {name}": value for name, value in run.snapshot.labels.items()}
-        if run.kind == "sabotage":
-            run.environment = {"Sabotage": str(score_of(run)), **run.environment}
         self._output.save(run, session.config, amended)
         state.invocation.failed, state.invocation.broken = run.count("failed"), run.count("broken")
         is_idle = run.count("skipped") == session.testscollected
         if is_idle and session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
             session.exitstatus = pytest.ExitCode.OK if self._is_part_of_a_run else pytest.ExitCode.NO_TESTS_COLLECTED
-
-
-def _take_over(state: State, shared: Path) -> None:
-    state.results.take_over_from(shared)
-    for path in shared.glob("*.browsers"):
-        state.browsers.update(json.loads(path.read_bytes() or b"[]"))
 
 
 def _snapshot(state: State, given: list[dict[str, str]]) -> Snapshot:
@@ -148,7 +138,7 @@ def _snapshot(state: State, given: list[dict[str, str]]) -> Snapshot:
 
 def _environment(state: State) -> dict[str, str]:
     projects = [suite.project for suite in state.suites if suite.project]
-    channel, browsers = state.suite.channel, _listed(sorted(state.browsers)) or "not started"
+    channel, browsers = state.suite.channel, _listed(sorted(state.results.browsers)) or "not started"
     facts = {
         "URL": _listed([without_secrets(suite.address) for suite in state.suites]),
         **({"Projects": _listed(projects)} if projects else {}),
@@ -164,3 +154,57 @@ def _environment(state: State) -> dict[str, str]:
 
 def _listed(names: Sequence[str]) -> str:
     return ", ".join(dict.fromkeys(names))
+
+
+class _Share(BaseModel):
+    """The forbidden calls of one process, and its rerun commands, which the controller has no tests to make."""
+
+    prohibitions: list[Prohibition]
+    reruns: dict[str, str]
+
+
+def _hand_over_prohibitions(session: pytest.Session, state: State, path: Path) -> None:
+    """A worker may end long before the run does, so the controller checks for it."""
+    with replacing(path.with_suffix(".prohibitions")) as draft:
+        draft.write_text(json.dumps(_share_of(session, state).model_dump(mode="json")), encoding="utf-8")
+
+
+def _check_late_calls(session: pytest.Session, state: State, results: Sequence[Result]) -> list[Result]:
+    """Turns a test red after pytest has reported it, if a forbidden call came in since. Returns those results."""
+    handed = state.invocation.shared.glob("*.prohibitions") if state.invocation.shared else []
+    shares = [_share_of(session, state), *(_Share.model_validate(json.loads(path.read_bytes())) for path in handed)]
+    prohibitions = [one for share in shares for one in share.prohibitions]
+    if not (state.spans and prohibitions):
+        return []
+    reruns = {test: command for share in shares for test, command in share.reruns.items()}
+    changed = add_late_calls(results, prohibitions, state.spans, state.suite.secrets)
+    for result in changed:
+        result.rerun = result.rerun or state.suite.secrets.redact(reruns.get(result.test, ""))
+        _correct_the_terminal(session.config, result)
+    if changed and session.exitstatus == pytest.ExitCode.OK:
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+    return changed
+
+
+def _share_of(session: pytest.Session, state: State) -> _Share:
+    items = filter(state.owns, session.items) if state.prohibitions else []
+    return _Share(prohibitions=state.prohibitions, reruns={item.nodeid: rerun_command(item, state) for item in items})
+
+
+def _correct_the_terminal(config: pytest.Config, result: Result) -> None:
+    """Files the test under its new verdict, as the terminal's summary is made from what it has filed."""
+    if not (terminal := config.pluginmanager.get_plugin("terminalreporter")):
+        return
+    for verdict in ("passed", "broken", "failed"):
+        filed = terminal.stats.get(verdict, [])
+        if report := next((one for one in filed if one.nodeid == result.test), None):
+            if verdict == result.verdict:
+                report.sections.append(("At the end of the run", for_terminal(result.reason)))
+                return
+            filed.remove(report)
+            if not filed:
+                del terminal.stats[verdict]
+            report.outcome, report.longrepr = "failed", for_terminal(result.reason)
+            report.is_broken, report.needs_traceback = result.verdict == "broken", False
+            count_in_summary(terminal, result.verdict, report)
+            return

@@ -7,10 +7,8 @@ import pytest
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, Result, TurnResult, now
 from chatproof.model.skips import SkipReason
-from chatproof.plugin.by_hand import STRICT_XPASS, Ending, is_put_by, sampling_warnings
-from chatproof.plugin.rerunning import gravity
-from chatproof.plugin.state import Record
-from chatproof.runner.dead_site import DeadSiteDetector
+from chatproof.plugin.repeating import Samples, gravity, sampling_warnings
+from chatproof.runner.retrying import DeadSiteDetector, Played
 
 # Passed, failed, skipped, failed as expected, and a strict xfail that passed.
 ENDINGS = {
@@ -18,7 +16,7 @@ ENDINGS = {
     "f": ("failed", "assert 0"),
     "s": ("skipped", "not today"),
     "x": ("skipped", SkipReason.of("expected_to_fail", "known")),
-    "X": ("failed", f"{STRICT_XPASS} known"),
+    "X": ("failed", "[XPASS(strict)] known"),
 }
 
 
@@ -28,8 +26,9 @@ def result(verdict, reason=""):
 
 
 def report(letter):
-    verdict, reason = ENDINGS[letter]
-    return SimpleNamespace(failed=verdict == "failed", skipped=verdict == "skipped", longrepr=reason, verdict=verdict)
+    verdict, _ = ENDINGS[letter]
+    marks = {"is_xpass": True} if letter == "X" else {}
+    return SimpleNamespace(failed=verdict == "failed", skipped=verdict == "skipped", verdict=verdict, **marks)
 
 
 @pytest.mark.parametrize(
@@ -46,26 +45,47 @@ def report(letter):
     ],
 )
 def test_the_results_and_pytest_agree_on_the_verdict(letters, taken, verdict):
-    record, reports = Record(samples_left=len(letters)), []
+    samples, reports = Samples(len(letters), 0), []
     for letter in letters:
-        record.samples_left -= 1
         reports.append([report(letter)])
-        if not is_put_by(record, Ending(last := result(*ENDINGS[letter]), Attempt(), True, False)):
+        samples.add(last := result(*ENDINGS[letter]), Played(Attempt()), None, is_xpass=letter == "X")
+        if samples.pause_s is None:
             break
 
-    assert (len(reports), record.samples_left) == (taken, 0)
+    assert (len(reports), samples.pause_s) == (taken, None)
     assert (last.verdict, max(reports, key=gravity)[0].verdict) == (verdict, verdict)
 
 
-@pytest.mark.parametrize("is_blocked", [False, True])
-def test_one_test_that_breaks_in_every_sample_does_not_end_the_run(is_blocked):
-    record = Record(samples_left=5, runner=SimpleNamespace(pulse=DeadSiteDetector(), is_over=False))
+def test_a_question_that_is_turned_away_in_every_sample_does_not_end_the_run():
+    samples, dead_site = Samples(5, 0), DeadSiteDetector()
     turn = TurnResult(reply=Reply(question="?", outcome="blocked"), checks=[CheckResult(verdict="broken")])
 
     for _ in range(5):
-        is_put_by(record, Ending(result("broken", "no"), Attempt(turns=[turn] * is_blocked), is_blocked, False))
+        samples.add(result("broken", "no"), Played(Attempt(turns=[turn])), dead_site, is_xpass=False)
 
-    assert record.runner.pulse.gave_up_because is None
+    assert (samples.taken, dead_site.gave_up_because) == (5, None)
+
+
+def test_a_fixture_that_breaks_in_every_sample_does_not_end_the_run(suite):
+    suite.write(
+        "e2e/test_written.py",
+        """
+        import pytest
+
+        @pytest.fixture
+        def faulty(chat):
+            raise KeyError("key")
+
+        def test_breaks(faulty): ...
+
+        def test_goes_on(chat):
+            chat.check(chat.ask("hi"), must_have="Reply")
+        """,
+    )
+
+    suite.chatproof("run", "e2e/test_written.py", "--repeat=4")
+
+    assert suite.verdicts() == {"test_breaks": "broken", "test_goes_on": "passed"}
 
 
 def test_a_test_that_was_not_repeated_says_so():

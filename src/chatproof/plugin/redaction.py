@@ -18,7 +18,7 @@ from chatproof.redaction.secrets import EVERYWHERE
 from chatproof.redaction.streams import guard_streams
 
 
-class Secrecy:
+class Redaction:
     """A plugin of every process. A report is clean before anything reads it, so also before it leaves a worker."""
 
     def __init__(self, state: State) -> None:
