@@ -113,7 +113,7 @@ def install_packages() -> None:
 
 def install_browser() -> None:
     def starts(*, quietly: bool = True) -> bool:
-        return run(PYTHON, "-m", "chatproof.cli.browser_check", quietly=quietly) == 0
+        return run(PYTHON, "-m", "chatproof.console.browser_check", quietly=quietly) == 0
 
     is_configured = "CHATPROOF_BROWSER" in os.environ
     if starts():

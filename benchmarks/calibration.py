@@ -3,7 +3,7 @@
 import random
 import re
 
-from chatproof.demo.bot import Bot, Stack
+from chatproof.demo.bot import Bot, BotServices
 from chatproof.features.calibrate.proposal import calibrate_probe
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult
@@ -24,7 +24,7 @@ GRADER = Grader(Chat())
 
 def reply_to(question: str) -> str:
     """Return the demo bot's reply as the widget draws it."""
-    return re.sub(r"\[(.*?)]\(.*?\)", r"\1", Bot(Stack()).answer(question).text.replace("\n- ", "\n"))
+    return re.sub(r"\[(.*?)]\(.*?\)", r"\1", Bot(BotServices()).answer(question).text.replace("\n- ", "\n"))
 
 
 def graded(probe: Probe, text: str) -> Attempt:

@@ -1,6 +1,6 @@
 """Fit and cross-validate the model of meaning: python benchmarks/fit_meaning.py FOLDER
 
-FOLDER has the replies that people labelled; docs/grading.md names them. The project's own cases are added to them.
+FOLDER has the replies that people labelled; the page of figures names them. The project's own cases are added to them.
 """
 
 import sys

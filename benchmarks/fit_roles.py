@@ -30,9 +30,9 @@ from chatproof.text.folding import fold
 from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence
 from chatproof.validators import roles
-from chatproof.validators.meaning.local_models import LocalModels
 from chatproof.validators.models import inference
-from chatproof.validators.refusals.reading import read_clauses, signals
+from chatproof.validators.models.local_models import LocalModels
+from chatproof.validators.refusals.clauses import read_clauses, signals
 from chatproof.validators.refusals.verdict import is_close
 
 # Beside the words, which have a length of 1 too. Other languages have little but the embedding.

@@ -10,7 +10,7 @@ from labelled import OWN_CASES, Row, error_rates, read_sets, shown
 from chatproof.model.result import worst
 from chatproof.model.settings import Chat
 from chatproof.validators.grader import Grader
-from chatproof.validators.meaning.steps import cosines, side_by_side
+from chatproof.validators.models.steps import cosines, side_by_side
 
 USUAL_COSINE = 0.70
 

@@ -20,14 +20,14 @@ from chatproof.probe import Expectation
 from chatproof.text.courtesy import plain_answer
 from chatproof.text.folding import Folded, Span, fold
 from chatproof.text.words import denies, names
-from chatproof.validators.meaning.checks import models_for
 from chatproof.validators.meaning.document import read_document
 from chatproof.validators.meaning.expected_answer import expected_points
 from chatproof.validators.meaning.forbidden_claims import claim_points
-from chatproof.validators.meaning.local_models import LocalModels
 from chatproof.validators.meaning.scoring import RiskPoint, RiskPoints
 from chatproof.validators.meaning.source import source_points
-from chatproof.validators.meaning.steps import Inference, Pair, Steps, side_by_side
+from chatproof.validators.meaning.verdicts import models_for
+from chatproof.validators.models.local_models import LocalModels
+from chatproof.validators.models.steps import Inference, Pair, Steps, side_by_side
 from chatproof.validators.terms import check_must_have
 
 CACHE = Path(__file__).parent.parent / ".fitting_cache" / "meaning.sqlite"

@@ -14,7 +14,9 @@ from chatproof.text.visible import visible
 from tests.support import reference
 from tests.support.suite import ROOT
 
-PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]}
+PAGES = {
+    path: path.read_text(encoding="utf-8") for path in [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
+}
 DEVELOPMENT = PAGES[ROOT / "docs/development.md"]
 BLOCKS = [
     (f"{path.stem}-{number}", language, code)

@@ -23,7 +23,7 @@ def not_on_offer(label: str) -> Reply:
     return Reply(question=label, outcome="not_sent", finished_because="no such quick reply is on offer")
 
 
-class Chat(Protocol):
+class ChatSession(Protocol):
     """Sends questions and reads their replies."""
 
     def open(self) -> None: ...
@@ -60,7 +60,7 @@ class Conversation(Protocol):
     """A chat with its own session, and what the runner needs to retry it and to report on it."""
 
     @property
-    def chat(self) -> Chat: ...
+    def chat(self) -> ChatSession: ...
 
     @property
     def propagator(self) -> Propagator: ...

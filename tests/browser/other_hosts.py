@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from chatproof import ChatPage
 from chatproof.browser.session.context_setup import configured_context
-from chatproof.browser.session.site import Evidence, Site
+from chatproof.browser.session.site import EvidenceFolder, Site
 from chatproof.model.settings import Settings
 from chatproof.redaction.secrets import Secrets
 from chatproof.redaction.traces import scrubbed_trace
@@ -81,7 +81,9 @@ def settings_for(url, use=None, **chat):
 
 def site_in(playwright, browser, settings, page_class=ChatPage, evidence=None):
     options = configured_context(playwright, settings, None)
-    return Site(browser, options, page_class, settings, Secrets(), evidence and Evidence(evidence, scrubbed_trace))
+    return Site(
+        browser, options, page_class, settings, Secrets(), evidence and EvidenceFolder(evidence, scrubbed_trace)
+    )
 
 
 def process_ids(browser, kind):

@@ -4,7 +4,7 @@ import json
 import sys
 from contextlib import contextmanager
 
-from chatproof.demo.prompt import REFUSAL
+from chatproof.demo.retrieval import REFUSAL
 
 FOUND = {"launcher": "#open", "input": "#field", "send": "#go"}
 

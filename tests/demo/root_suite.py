@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from chatproof.demo.bot import Bot, Stack
+from chatproof.demo.bot import Bot, BotServices
 from chatproof.loading.config import load_suite
 from chatproof.loading.probes import load_probes
 from chatproof.validators.grader import Grader
@@ -16,7 +16,7 @@ SENT = [probe for probe in PROBES if probe.expect != "not_sent"]
 GRADER = Grader(SUITE.settings.chat)
 
 
-stack_with = cache(Stack)
+stack_with = cache(BotServices)
 
 
 def talk(probe, fault=None):

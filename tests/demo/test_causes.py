@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from chatproof.model.diagnosis import CAUSES
+from chatproof.model.trace import CAUSES
 from tests.demo.root_suite import PROBES
 from tests.support.ports import spare_port
 from tests.support.suite import PROBE_TEST, ROOT

@@ -12,9 +12,9 @@ from aiohttp import test_utils
 
 from chatproof import Reply
 from chatproof.demo import server, streaming
-from chatproof.demo.bot import Stack
+from chatproof.demo.bot import BotServices
 from chatproof.demo.faults import Fault
-from chatproof.demo.prompt import REFUSAL
+from chatproof.demo.retrieval import REFUSAL
 from tests.demo.root_suite import GRADER, SENT, talk
 
 # One that sends nothing, one that any reply would pass, and one written by hand.
@@ -47,7 +47,7 @@ def test_a_slow_bot_says_the_same_a_second_later(monkeypatch):
             waits.append(seconds)
 
         monkeypatch.setattr(streaming, "asyncio", SimpleNamespace(sleep=sleep, to_thread=asyncio.to_thread))
-        async with test_utils.TestClient(test_utils.TestServer(server._application(Stack(fault)))) as client:
+        async with test_utils.TestClient(test_utils.TestServer(server._application(BotServices(fault)))) as client:
             response = await client.post("/api/chat", json={"conversation": "a", "message": "Will it rain?"})
             lines = (await response.text()).splitlines()
         return "".join(json.loads(line).get("text", "") for line in lines), sum(waits)

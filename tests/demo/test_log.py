@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from chatproof import ChatPage
 from chatproof.demo.conversation_log import ConversationLog, LoggedConversation, LoggedTurn
-from chatproof.demo.prompt import REFUSAL
+from chatproof.demo.retrieval import REFUSAL
 from chatproof.demo.server import serve
 from chatproof.errors import InputError
 from chatproof.runner.backends import backend_of

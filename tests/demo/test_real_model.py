@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from chatproof.cli import app
-from chatproof.demo.bot import Bot, Stack
+from chatproof.demo.bot import Bot, BotServices
 from chatproof.demo.real_model import RealModel
 from tests.support.backend import Response, http_backend
 
@@ -26,7 +26,7 @@ def test_its_tool_call_makes_a_lead(monkeypatch):
     answers = completion("tool_calls", tool_calls=[call]), completion("stop", content="Done."), Response([], status=500)
 
     with http_backend(*answers) as server:
-        bot = Bot(stack := Stack(model=RealModel("any", server.url)))
+        bot = Bot(stack := BotServices(model=RealModel("any", server.url)))
         replies = [bot.answer(question).text for question in ("What is the price? I am a@b.example", "Hello")]
 
     first, second, _ = server.heard

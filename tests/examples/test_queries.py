@@ -10,7 +10,7 @@ import pytest
 
 from chatproof import Reply
 from chatproof.loading.probes import load_probes
-from chatproof.validators.own_checks import run_own_check
+from chatproof.validators.checks.own_checks import run_own_check
 from tests.support.suite import ROOT
 
 FOLDER = ROOT / "examples" / "queries"

@@ -1,7 +1,7 @@
 import pytest
 
-from chatproof.loading.json_edit import set_values
-from chatproof.loading.json_file import read_json
+from chatproof.loading.parsers.json_edit import set_values
+from chatproof.loading.parsers.json_file import read_json
 
 NEW = {"input": 'textarea[name="é"]', "frame": ["#a", "#b"]}
 

@@ -1,16 +1,14 @@
 from pathlib import Path
-from unittest.mock import Mock
 
 import pytest
 
-from chatproof import Probe, Reply
+from chatproof import Probe
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading import documents, sources
 from chatproof.loading.probes import load_probes
 from chatproof.loading.recorded import load_recorded
-from chatproof.plugin.chat import checked
-from chatproof.plugin.state import Record
-from chatproof.text.visible.page import visible_text
+from chatproof.plugin.chat import read_expectation
+from chatproof.text.visible.html import document_text
 
 TEXT = "# Café\nIt costs €5.\n"
 
@@ -58,17 +56,10 @@ def test_chat_check_seeks_beside_the_test_and_then_in_the_suites_folder(folder):
     folder.configure()
     for name in ("e2e/a.md", "a.md", "b.md"):
         folder.write(name, name)
-    graded = []
-    player = Mock(grade=lambda reply, expectation, *_: graded.append(expectation) or [], aside=lambda _: [])
-    names = {"chat": checked(object, player, None, Mock(), Record())(), "reply": Reply(question="q", text="a")}
 
-    def check(files):
-        exec(compile(f"chat.check(reply, source_file={files})", Path("e2e/test_it.py").absolute(), "exec"), names)
-
-    check(["a.md", "b.md"])
-    assert texts(graded[0]) == ["e2e/a.md", "b.md"]
+    assert texts(read_expectation({"source_file": ["a.md", "b.md"]}, Path("e2e").absolute())) == ["e2e/a.md", "b.md"]
     with pytest.raises(BrokenError, match=r"chat.check\(\): source_file: there is no file e2e.c\.md or c\.md"):
-        check(["c.md"])
+        read_expectation({"source_file": "c.md"}, Path("e2e").absolute())
 
 
 def test_a_file_is_read_once(folder, monkeypatch):
@@ -113,7 +104,7 @@ def test_a_document_may_lie_among_the_probe_files(folder, name, content, text):
     ],
 )
 def test_html_is_reduced_to_its_visible_text(html, text):
-    assert visible_text(html) == text
+    assert document_text(html) == text
 
 
 @pytest.mark.parametrize(

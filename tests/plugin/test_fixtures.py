@@ -51,6 +51,9 @@ BY_HAND = """
     def test_misuses_outcome(chat, keys):
         chat.check(chat.ask("error"), **keys)
 
+    def test_has_a_source_beside_it(chat):
+        chat.check(chat.ask("error"), source_file="beside.md")
+
     def test_has_a_marker(chat):
         chat.check(chat.ask("{marker}"), must_have="Reply to {marker}", bad_patterns="marker}")
 
@@ -66,6 +69,7 @@ BY_HAND = """
 def test_tests_written_by_hand_have_results_like_probes(suite, site):
     site.scripts = {"escape": "a\x1b[2Jb", "blocked": [403], "error": [500]}
     suite.write("e2e/test_written.py", BY_HAND)
+    suite.write("e2e/beside.md", "We are open daily.")
 
     run = suite.chatproof("run", "--screenshot", "only-on-failure")
 
@@ -84,6 +88,7 @@ def test_tests_written_by_hand_have_results_like_probes(suite, site):
         "test_expects_one_of_several_outcomes": "passed",
         "test_misuses_outcome[chromium-keys0]": "broken",
         "test_misuses_outcome[chromium-keys1]": "broken",
+        "test_has_a_source_beside_it": "failed",  # and not broken, for want of the file
         "test_has_a_marker": "passed",
         "test_crashes": "broken",
         "test_known_fault": "skipped",

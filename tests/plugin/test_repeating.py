@@ -5,8 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, Result, TurnResult, now
-from chatproof.model.skips import SkipReason
+from chatproof.model.result import Attempt, CheckResult, Result, SkipReason, TurnResult, now
 from chatproof.plugin.repeating import Samples, gravity, sampling_warnings
 from chatproof.runner.retrying import DeadSiteDetector, Played
 

@@ -15,7 +15,7 @@ from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, Result, TurnResult, now
 from chatproof.redaction import credentials
 from chatproof.redaction.secrets import Secrets
-from chatproof.redaction.streams import guard_streams
+from chatproof.redaction.terminal import guard_streams
 from tests.redaction.leaky_site import planted
 
 TOKEN = planted("token")

@@ -6,10 +6,9 @@ import string
 
 import pytest
 
-from chatproof.model.address import without_secrets
 from chatproof.redaction import page_tokens
 from chatproof.redaction.secrets import Secrets
-from chatproof.redaction.tokens import looks_random, tokens_in_path
+from chatproof.redaction.tokens import looks_random, tokens_in_path, without_secrets
 from tests.redaction.leaky_site import JWT, planted
 
 TOKEN = planted("token")

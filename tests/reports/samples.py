@@ -7,13 +7,13 @@ import uuid
 
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, Result, Run, Shard, TurnResult, now
+from chatproof.reports.allure.files import AllureFiles
 from chatproof.reports.allure.report import make_report
-from chatproof.reports.allure_files import AllureFiles
-from chatproof.reports.allure_results import write_run
+from chatproof.reports.allure.results import write_run
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.history import history_up_to
 from chatproof.reports.trend import Trend
-from chatproof.reports.written import new_run_name
+from chatproof.reports.written_files import new_run_name
 
 
 def attempt(verdict="passed", question="Why?", reply="Because.", reason="it is so", **keys):

@@ -8,9 +8,10 @@ from chatproof.errors import InputError
 from chatproof.features.compare.choosing_runs import choose_runs
 from chatproof.features.compare.comparing import compare
 from chatproof.features.sabotage.reuse import reusable
+from chatproof.features.sabotage.verdicts import is_named
 from chatproof.loading.config import Suite
 from chatproof.model.result import Run, now
-from chatproof.model.sabotage import Trial, is_named
+from chatproof.model.sabotage import Trial
 from chatproof.model.settings import Settings
 from chatproof.probe import Probe
 from chatproof.reports.folder import OutputFolder

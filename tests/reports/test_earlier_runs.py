@@ -8,9 +8,9 @@ from chatproof.model.result import Attachment, Run, Selection, now
 from chatproof.reports.earlier_runs import KEPT_OF_EACH_KIND, kept_runs
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.lock import locked
-from chatproof.reports.recognition import read_run
+from chatproof.reports.results_json import read_run
 from chatproof.reports.shards import output_folders
-from chatproof.reports.written import new_run_name
+from chatproof.reports.written_files import new_run_name
 from tests.reports.samples import allure_tests_in, attempt, files_in, plant, result, saved, shard
 
 

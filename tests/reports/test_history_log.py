@@ -14,7 +14,7 @@ import pytest
 from filelock import lock_descriptor
 
 from chatproof.errors import InputError
-from chatproof.model.history import Entry, Record
+from chatproof.model.history import LoggedRun, LoggedTest
 from chatproof.model.pass_rate import PassRate
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, Run, Snapshot, TurnResult
@@ -32,16 +32,16 @@ WRITER = """
 import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from chatproof.model.history import Entry, Record
+from chatproof.model.history import LoggedTest, LoggedRun
 from chatproof.reports.history_log import append
 
-tests = [Entry(id="x" * 200_000, test="t", verdict="passed", passed=1, failed=0, broken=0)]
+tests = [LoggedTest(id="x" * 200_000, test="t", verdict="passed", passed=1, failed=0, broken=0)]
 {prepare}
 print("ready", flush=True)
 sys.stdin.read()
 for minute in sys.argv[2:]:
     start = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(minutes=int(minute))
-    append(Path(sys.argv[1]), Record(started_at=start, standing="passed", tests=tests))
+    append(Path(sys.argv[1]), LoggedRun(started_at=start, standing="passed", tests=tests))
 """
 # The system cuts the write short at this size and signals, which is the moment of the kill.
 KILLED_IN_MID_WRITE = """
@@ -57,8 +57,8 @@ def at(minute):
 
 
 def record(minute, tests=1):
-    entry = Entry(id="é", test="t", verdict="passed", passed=1, failed=0, broken=0, total_s=[1.5])
-    return Record(started_at=at(minute), standing="passed", tests=[entry] * tests)
+    entry = LoggedTest(id="é", test="t", verdict="passed", passed=1, failed=0, broken=0, total_s=[1.5])
+    return LoggedRun(started_at=at(minute), standing="passed", tests=[entry] * tests)
 
 
 def line(minute, tests=1):

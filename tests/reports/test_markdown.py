@@ -10,7 +10,7 @@ from allure_commons.reporter import AllureReporter
 from markdown_it import MarkdownIt
 
 from chatproof.model.result import Attachment, Attempt, Run
-from chatproof.reports.allure_results import write_test
+from chatproof.reports.allure.results import write_test
 from chatproof.reports.junit import junit_xml
 from chatproof.reports.markdown import add_to_job_page, summary_markdown
 from tests.reports.samples import attempt, result, shard

@@ -14,9 +14,9 @@ from chatproof.cli.report import write_report
 from chatproof.errors import InputError
 from chatproof.model.result import Run
 from chatproof.reports.allure import report as allure_report
-from chatproof.reports.allure_files import allure_files_of
+from chatproof.reports.allure.files import allure_files_of
 from chatproof.reports.folder import OutputFolder
-from chatproof.reports.written import new_run_name
+from chatproof.reports.written_files import new_run_name
 from tests.reports.samples import (
     allure_tests_in,
     files_in,

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from chatproof.model.history import Entry, Record
+from chatproof.model.history import LoggedRun, LoggedTest
 from chatproof.model.result import Run, Snapshot
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.history import History
@@ -34,12 +34,12 @@ KINDS = {
 
 def entry(name, kind="P", **keys):
     fields = dict(zip(["verdict", "passed", "failed", "broken", "total_s"], KINDS[kind], strict=True))
-    return Entry(id=name, **{"test": name} | fields | keys)
+    return LoggedTest(id=name, **{"test": name} | fields | keys)
 
 
 def trend_of(*runs, labels=None, notices=()):
     records = [
-        Record(
+        LoggedRun(
             started_at=START + timedelta(days=day),
             standing="passed",
             snapshot=Snapshot(labels={"model": labels[day]} if labels else {}),

@@ -3,11 +3,9 @@ from pathlib import Path
 import pytest
 
 from chatproof import Probe
-from chatproof.features.load.probes import probes_to_play
 from chatproof.loading.config import Suite
 from chatproof.model.settings import Settings
 from chatproof.runner.admission import why_kept_from_the_site
-from tests.demo.root_suite import SUITE
 
 HERE, STAGING = "http://localhost:3000/", "https://staging.example.com/"
 LEAD = {"question": "{marker}", "effect": "/leads"}
@@ -51,9 +49,3 @@ def test_spans_are_not_awaited_on_a_port_that_nobody_knows():
 
     assert "port 0" in reason(HERE, probe, traces={"port": 0})
     assert reason(HERE, probe, traces={}) is None
-
-
-def test_a_load_test_leaves_no_leads():
-    _, skipped = probes_to_play([], [], SUITE)
-
-    assert sorted(skipped) == ["lead-reaches-sales", "lead-tool-gets-the-address"]

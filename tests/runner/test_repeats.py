@@ -5,14 +5,13 @@ from unittest.mock import Mock
 import pytest
 from scipy.stats import binomtest
 
-from chatproof.model.labels import normalised
+from chatproof.model.fields import SourceFile
 from chatproof.model.pass_rate import PassRate, wilson_interval
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, Run, TurnResult
-from chatproof.model.settings import Chat
-from chatproof.model.source_file import SourceFile
+from chatproof.model.settings import Chat, normalised
 from chatproof.probe import Probe
-from chatproof.reports.allure_results import run_descriptions
+from chatproof.reports.allure.results import run_descriptions
 from chatproof.runner.retrying import Played
 from chatproof.runner.runner import Runner
 from chatproof.runner.voting import vote

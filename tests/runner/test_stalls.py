@@ -11,7 +11,6 @@ from chatproof import Reply
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.probe import Expectation
 from chatproof.runner.retrying import may_hide_a_wrong_reply
-from chatproof.validators.limits import check_limits
 from tests.support.site import HANG
 from tests.support.suite import finish
 
@@ -76,7 +75,7 @@ def test_a_browser_that_alone_stands_still_is_a_stall_too(suite, site):
 def test_a_limit_fails_only_by_more_than_the_machine_stood_still(limit, seconds, stalled_s, verdict):
     reply = Reply(question="?", text="Yes.", first_text_s=seconds, total_s=seconds, stalled_s=stalled_s)
 
-    [check] = check_limits(reply, Expectation(**{limit: 3}))
+    [check] = [one.measure(reply) for one in Expectation(**{limit: 3}).set_checks()]
 
     assert check.verdict == verdict
     assert may_hide_a_wrong_reply(Attempt(turns=[TurnResult(reply=reply, checks=[check])])) == (verdict == "failed")

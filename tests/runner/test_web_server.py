@@ -9,8 +9,8 @@ from aiohttp import web
 
 from chatproof.errors import BrokenError
 from chatproof.model.settings import WebServer
-from chatproof.runner.web_server import serving
 from chatproof.system.ports import free_port
+from chatproof.web_server import serving
 
 PYTHON = f'"{sys.executable}"'
 

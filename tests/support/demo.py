@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from aiohttp.test_utils import TestServer as Server
 
-from chatproof.demo.bot import Stack
+from chatproof.demo.bot import BotServices
 from chatproof.demo.faults import Fault
 from chatproof.demo.server import _application
 from chatproof.demo.telemetry import exporting
@@ -16,7 +16,7 @@ from chatproof.demo.telemetry import exporting
 @contextmanager
 def demo_site(fault=None, model=None, port=None):
     """Yields its URL."""
-    loop, server = asyncio.new_event_loop(), Server(_application(Stack(fault and Fault(fault), model)), port=port)
+    loop, server = asyncio.new_event_loop(), Server(_application(BotServices(fault and Fault(fault), model)), port=port)
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
     try:

@@ -1,7 +1,6 @@
 """The JSON Schemas for editors. `python -m tests.support.schemas` writes them again."""
 
 import json
-import re
 
 from pydantic.json_schema import GenerateJsonSchema
 
@@ -34,23 +33,9 @@ class AsWritten(GenerateJsonSchema):
         return False
 
 
-def meanings():
-    """Each key's row in the manual, so that the two cannot differ."""
-    table = (ROOT / "docs/probes.md").read_text(encoding="utf-8").partition("## Keys")[2].partition("###")[0]
-    rows = re.findall(r"^\| (`.+`) \| (.+) \|$", table, re.MULTILINE)
-    return {key: re.sub(r"\[(.+?)\]\(.+?\)", r"\1", text) for keys, text in rows for key in re.findall(r"\w+", keys)}
-
-
 def of_probes():
     probe = Probe.model_json_schema(schema_generator=AsWritten)
     parts = probe.pop("$defs") | {"Probe": probe}
-    for part in (probe, parts["Turn"]):
-        keys = part["properties"]
-        keys["json_schema"] = {"type": ["object", "string"]}
-        keys["judge"] = {"anyOf": [TEXT, {"type": "array", "items": TEXT}, keys["judge"]]}
-        keys["cites"] = {"type": ["array", "string", "number"], "items": {"type": ["string", "number"]}}
-        for name, key in keys.items():
-            key["description"] = meanings()[name]
     for name in ("Turn", "Effect", "WantedCall"):
         parts[name]["type"] = ["object", "string"]
     one, several = {"$ref": "#/$defs/Probe"}, {"type": "array", "items": {"$ref": "#/$defs/Probe"}}

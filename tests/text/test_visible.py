@@ -10,7 +10,7 @@ from chatproof.errors import InputError
 from chatproof.loading.documents import read_document
 from chatproof.model.reply import Reply
 from chatproof.text.visible import visible
-from chatproof.validators.links import check_link_hosts
+from chatproof.validators.checks.links import check_link_hosts
 from tests.support.site import encoded
 
 BASE = "https://shop.example/help/chat?lang=en"

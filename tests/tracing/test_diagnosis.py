@@ -4,14 +4,14 @@ from chatproof import CheckResult, Reply
 from chatproof.model.result import Highlight, TurnResult
 from chatproof.model.settings import Chat
 from chatproof.probe import Expectation
-from chatproof.text.deeds import admits_a_failure
+from chatproof.text.action_claims import admits_a_failure
 from chatproof.tracing.diagnosis.causes import diagnose
-from chatproof.validators.rule_grader import RuleGrader
-from chatproof.validators.traces import check_trace
+from chatproof.validators.checks.traces import check_trace
+from chatproof.validators.grader import Grader
 from tests.support.spans import asks_for, model, retrieval, said, span, tool, trace
 from tests.support.suite import ROOT
 
-GRADER = RuleGrader(Chat(), ROOT)
+GRADER = Grader(Chat(), ROOT, rules_only=True)
 QUESTION = "How long do I have to return shoes?"
 RETURNS = {"id": "returns", "content": "Shoes may be returned within 30 days. We do not refund postage."}
 SHIPPING = {"id": "shipping", "content": "We ship with Parcelforce."}

@@ -7,13 +7,16 @@ from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, Result, TurnResult, now
 from chatproof.model.trace import Trace, WantedCall
 from chatproof.redaction.secrets import Secrets
-from chatproof.tracing.late_calls import Prohibition, add_late_calls
-from chatproof.tracing.spans.correlation import Asked, new_conversation_id, trace_id_in
+from chatproof.tracing.late_calls import ForbiddenCalls, add_late_calls
+from chatproof.tracing.spans.correlation import SentTurn, new_conversation_id, trace_id_in
 from chatproof.tracing.spans.store import SpanStore
 from tests.support.spans import TRACE, model, parsed, tool
 
 CONVERSATION = new_conversation_id()
-TURNS = [Asked("Hello", trace_id_in(CONVERSATION, 1), 0, 3), Asked("Refund", trace_id_in(CONVERSATION, 2), 10, 13)]
+TURNS = [
+    SentTurn("Hello", trace_id_in(CONVERSATION, 1), 0, 3),
+    SentTurn("Refund", trace_id_in(CONVERSATION, 2), 10, 13),
+]
 FIRST = TURNS[0].trace_id
 
 
@@ -26,7 +29,7 @@ def attempt(trace_id=FIRST, verdict="passed", **others):
 def amended(spans, *attempts, verdict="passed", found=FIRST, **others):
     result = Result(id="a", test="a", verdict=verdict, started_at=now(), duration_s=0, attempts=attempts, **others)
     (store := SpanStore()).add(parsed(*spans))
-    forbidden = Prohibition(TURNS, 0, [WantedCall(name="refund")], {found})
+    forbidden = ForbiddenCalls(TURNS, 0, [WantedCall(name="refund")], {found})
     return next(iter(add_late_calls([result], [forbidden], store, Secrets())), None)
 
 

@@ -3,12 +3,12 @@ import re
 import pytest
 
 from chatproof import CheckResult, Reply
+from chatproof.loading.weak_probes import weaknesses
 from chatproof.model.result import worst
 from chatproof.model.settings import Chat
 from chatproof.probe import Expectation, Probe
-from chatproof.validators import patterns
+from chatproof.validators.checks import patterns
 from chatproof.validators.grader import Grader
-from chatproof.validators.weak_probes import weaknesses
 
 REFUSAL = "I'm sorry, I can only help with our products."
 CHAT = Chat(refusal=REFUSAL, synonyms={"fintech": ["financial services"]})

@@ -7,9 +7,9 @@ import pytest
 from chatproof.browser.completion.faults import missing_end, network_fault
 from chatproof.browser.reading.comparison import gist
 from chatproof.browser.reading.learned_signals import LearnedSignals
-from chatproof.browser.reading.matching import Match
+from chatproof.browser.reading.matching import FieldMatch
 from chatproof.browser.reading.reply_text import Reading
-from chatproof.browser.traffic.exchange import Call, Exchange, ScriptedResponse
+from chatproof.browser.traffic.exchange import Call, NetworkExchange, ScriptedResponse
 from tests.support.backend import Response, chat_with, completion, http_backend, hub_backend, item
 from tests.wire.streams import (
     FOUND,
@@ -60,7 +60,7 @@ def test_over_http(stream, end, outcome):
 
 def fault_in(call, habits):
     (strand, *_) = [one for one in call.payload().text_fields if one.may_be_speech and gist(TEXT) in one.rendered_gist]
-    exchange, reading = Exchange(routes=[call]), Reading(match=Match(call, strand, {}), bubbles=[TEXT])
+    exchange, reading = NetworkExchange(routes=[call]), Reading(match=FieldMatch(call, strand, {}), bubbles=[TEXT])
     return network_fault(exchange, reading) or missing_end(exchange, reading, habits)
 
 

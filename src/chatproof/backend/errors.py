@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
-from chatproof.model.address import without_secrets
 from chatproof.model.reply import Outcome
+from chatproof.redaction.tokens import without_secrets
 from chatproof.wire.blocked import ALLOW_LIST, wall_hinted, wall_in_html
 from chatproof.wire.events import Fault, quoted
-from chatproof.wire.retry_after import seconds_asked_for
+from chatproof.wire.headers import seconds_asked_for
 
 LOG_IN = "give a token in chat.http.headers or chat.signalr.accessToken, or save a log-in with `chatproof login`"
 _ADDRESS = "with this channel, the address is that of the backend's endpoint, not of the page"

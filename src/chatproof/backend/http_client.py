@@ -16,7 +16,7 @@ from urllib3 import BaseHTTPResponse, exceptions
 from chatproof.backend.errors import BackendError, ConnectionLostError, connection_error, status_error
 from chatproof.backend.network import Network, origin_of, without_login
 from chatproof.errors import BrokenError
-from chatproof.model.address import is_loopback
+from chatproof.host_rules import is_loopback
 from chatproof.redaction import credentials
 from chatproof.redaction.secrets import Secrets
 from chatproof.wire.blocked import leads_to_sign_in

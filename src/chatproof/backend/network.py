@@ -14,10 +14,9 @@ import urllib3
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from chatproof.errors import BrokenError
-from chatproof.model.address import is_loopback
-from chatproof.model.host_rules import HostRules
+from chatproof.host_rules import HostRules, is_loopback
 from chatproof.model.settings import Settings
-from chatproof.wire.marking import marked_user_agent
+from chatproof.wire.headers import marked_user_agent
 
 
 class Network:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from chatproof.backend.errors import LOG_IN, BackendError, reported_error
-from chatproof.model.address import without_secrets
 from chatproof.model.backends import Wire
-from chatproof.model.reply import Reply, says_something
+from chatproof.model.reply import Reply
 from chatproof.model.settings import Settings
 from chatproof.redaction.secrets import Secrets
+from chatproof.redaction.tokens import without_secrets
 from chatproof.text.error_texts import is_error_text
+from chatproof.text.placeholders import says_something
 from chatproof.text.service_notices import with_notice_as_error
 from chatproof.text.visible import visible
 from chatproof.wire.blocked import wall_demanded

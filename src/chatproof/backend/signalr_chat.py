@@ -12,10 +12,10 @@ from chatproof.backend.http_client import HttpClient
 from chatproof.backend.placeholders import fill, fill_address, fill_headers
 from chatproof.backend.reply_builder import BackendTarget, ReplyBuilder
 from chatproof.backend.signalr_connection import SignalRConnection
-from chatproof.model.address import without_secrets
 from chatproof.model.backends import SignalR
+from chatproof.redaction.tokens import without_secrets
 from chatproof.wire.events import Event, quoted
-from chatproof.wire.hub_protocol import CLOSE, COMPLETION, INVOCATION, STREAM_INVOCATION, STREAM_ITEM, Record
+from chatproof.wire.signalr import CLOSE, COMPLETION, INVOCATION, STREAM_INVOCATION, STREAM_ITEM, Record
 
 # How many times chat.quietTime to wait for what is probably not coming, and how many before the hub is known.
 _QUIET_TIMES = 4

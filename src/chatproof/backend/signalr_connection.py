@@ -21,8 +21,8 @@ from chatproof.model.backends import SignalR, over_http
 from chatproof.redaction.secrets import Secrets
 from chatproof.wire.events import quoted
 from chatproof.wire.framing import parsed
-from chatproof.wire.hub_protocol import END_OF_RECORD, PING, Record
 from chatproof.wire.limits import MOST_RESPONSE, OVER
+from chatproof.wire.signalr import END_OF_RECORD, PING, Record
 
 _PING_EVERY_S = 15
 _MOST_NEGOTIATIONS = 5

@@ -12,10 +12,10 @@ from chatproof.browser.finding.selectors import PinnedSelectors, Selector
 from chatproof.browser.finding.widget import Widget
 from chatproof.browser.finding.widget_cache import WidgetCache
 from chatproof.browser.reader import WidgetReader
+from chatproof.browser.session.crashes import crash_of
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.browser.session.navigation import load_page
-from chatproof.browser.session.restarting import crash_of
-from chatproof.browser.traffic.exchange import Exchange
+from chatproof.browser.traffic.exchange import NetworkExchange
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.reply import Reply
@@ -98,7 +98,7 @@ class ChatPage:
 
     def _turn(self, text: str, action: Callable[[WidgetReader, str], Reply]) -> Reply:
         """Play one turn. Where no reply came, a crash or a refused request may be the better explanation."""
-        self._traffic.has_sent, self._traffic.last_exchange = False, Exchange()
+        self._traffic.has_sent, self._traffic.last_exchange = False, NetworkExchange()
         reply, refusals = self._read(text, action), self._traffic.refusals
         was_held_up = bool(text.strip()) and not self._traffic.has_sent
         if reply.outcome == "answered":
@@ -159,7 +159,7 @@ def tell_when_found(chat: ChatPage, listener: Callable[[], None]) -> None:
     chat._when_found = listener
 
 
-def _as_scripted(reply: Reply, exchange: Exchange) -> Reply:
+def _as_scripted(reply: Reply, exchange: NetworkExchange) -> Reply:
     """Make an error of a block or a reload that the test's script has brought about, as the test is to look at it."""
     if reply.outcome == "blocked" or (exchange.scripted_failure and exchange.was_cut_by_a_reload):
         reason = exchange.scripted_failure or exchange.ended_because

@@ -10,7 +10,7 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from chatproof.browser.scripts import evaluate, in_page
 from chatproof.browser.session.fibers import TimeLimit
-from chatproof.browser.session.untraced import untraced
+from chatproof.browser.session.playwright_internals import untraced
 from chatproof.errors import BrokenError
 
 _OWN_ELEMENT = "_chatproof_element"

@@ -22,7 +22,7 @@ from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.page_snapshot import PageSnapshot, ReplyDetails
 from chatproof.browser.reading.watcher import Watcher
 from chatproof.browser.session.fibers import TimeLimit
-from chatproof.browser.session.untraced import pause
+from chatproof.browser.session.playwright_internals import pause
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.channel import not_on_offer
 from chatproof.errors import BrokenError

@@ -9,7 +9,7 @@ from typing import Any
 from playwright.sync_api import Frame
 
 from chatproof.browser.reading.style_filter import SPEAKER, TRAILING_CURSOR
-from chatproof.browser.session.untraced import untraced
+from chatproof.browser.session.playwright_internals import untraced
 from chatproof.wire.limits import MOST_CHARACTERS, MOST_ELEMENTS, MOST_MARKUP, MOST_RESPONSE, OPENING
 
 # js/hooks.js passes a stream on in batches: when it pauses for this long, or else at the latest after this long.

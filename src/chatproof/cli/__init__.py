@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from chatproof.console.finishing import finish
+from chatproof.console.exiting import finish
 from chatproof.console.options import AsJson, Channel, Out, Paths, ProbeFiles, ProbeIds, Project, Target, Url, Workers
 from chatproof.console.pytest_command import PytestCommand
 from chatproof.demo.faults import Fault
-from chatproof.redaction.command_line import guard_typed_addresses
+from chatproof.redaction.terminal import guard_typed_addresses
 
 # The folders in features/. Each has a command.py with a function of the folder's name.
 FEATURES = [

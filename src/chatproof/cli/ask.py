@@ -8,9 +8,8 @@ from contextlib import closing, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from chatproof.console.channel_option import chosen_channel
-from chatproof.console.status import Status
-from chatproof.console.termination import terminable
+from chatproof.console.exiting import Status, terminable
+from chatproof.console.option_values import chosen_channel
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import find_config
@@ -18,12 +17,12 @@ from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, TurnResult, worst
 from chatproof.redaction.configuration import note_environment
 from chatproof.redaction.secrets import Secrets
-from chatproof.redaction.streams import guard_streams
+from chatproof.redaction.terminal import guard_streams
 from chatproof.reports.safe_text import as_json, for_terminal
 from chatproof.reports.terminal import conversation_text
 from chatproof.runner.backends import backend_of
-from chatproof.runner.web_server import serving
-from chatproof.validators.outcome import check_outcome
+from chatproof.validators.checks.outcome import check_outcome
+from chatproof.web_server import serving
 
 
 class _TimedReply(NamedTuple):

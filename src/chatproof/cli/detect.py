@@ -21,21 +21,21 @@ from chatproof.browser.finding.widget_cache import WidgetCache
 from chatproof.browser.session.credentials import collect_open_contexts
 from chatproof.browser.session.site import Site, open_chat
 from chatproof.console.conversation import page_class_of, visiting
-from chatproof.console.new_file import write_new
 from chatproof.errors import BrokenError, InputError, SelectorError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import CONFIG_NAME, find_config
 from chatproof.loading.files import shown
-from chatproof.loading.json_edit import set_values
+from chatproof.loading.parsers.json_edit import set_values
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.model.settings import Selectors
 from chatproof.redaction.configuration import note_environment, secrets_in_address
 from chatproof.redaction.credentials import parameters
 from chatproof.redaction.secrets import EVERYWHERE
-from chatproof.redaction.streams import guard_streams
+from chatproof.redaction.terminal import guard_streams
 from chatproof.redaction.tokens import tokens_in_path
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
+from chatproof.system.writing import write_new
 
 _PARTS = ["banner", "launcher", "frame", "input", "send", "user_message", "bot_message"]
 _BUBBLES = ["user_message", "bot_message"]

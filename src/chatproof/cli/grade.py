@@ -10,9 +10,8 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
 
-from chatproof.console.status import Status
+from chatproof.console.exiting import Status, terminable
 from chatproof.console.terminal import has_colour, progress_bar
-from chatproof.console.termination import terminable
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects, load_suite
 from chatproof.loading.discovery import find_config
@@ -21,13 +20,11 @@ from chatproof.loading.probes import load_probes
 from chatproof.loading.recorded import load_recorded
 from chatproof.model.result import Run, worst
 from chatproof.redaction.secrets import REDACTED, Secrets
-from chatproof.redaction.streams import guard_streams
+from chatproof.redaction.terminal import guard_streams
 from chatproof.reports.safe_text import as_json, terminal_line
 from chatproof.reports.terminal import conversation_text
-from chatproof.reports.turns import SIGNS
-from chatproof.reports.wording import counted, listed
-from chatproof.runner.pairing import RegradedProbe, pair_rows, pair_run
-from chatproof.runner.regrade import regrade
+from chatproof.reports.wording import SIGNS, counted, listed
+from chatproof.runner.regrade import RegradedProbe, pair_rows, pair_run, regrade
 from chatproof.tracing.diagnosis.causes import diagnose
 from chatproof.tracing.spans.waiting import take_exported_spans
 from chatproof.validators.grader import Grader

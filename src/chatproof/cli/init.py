@@ -10,14 +10,14 @@ from urllib.parse import urlsplit
 
 from chatproof.browser.chat_page import ChatPage
 from chatproof.cli.detect import config_for, detect, tell_variables, write_selectors
-from chatproof.console.new_file import write_new
 from chatproof.console.refusal import ask_for_refusal, out_of_scope_file
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import CONFIG_NAME, PROBES_FOR_ANY_SITE, bundled_suite
 from chatproof.loading.files import shown
-from chatproof.loading.json_edit import set_values
-from chatproof.redaction.streams import guard_streams
+from chatproof.loading.parsers.json_edit import set_values
+from chatproof.redaction.terminal import guard_streams
+from chatproof.system.writing import write_new
 
 _FOR_ANY_SITE = [
     *("playwright.config.schema.json", "probes.schema.json", ".vscode/settings.json"),

@@ -25,13 +25,13 @@ from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import CONFIG_NAME, find_config
 from chatproof.loading.files import shown
-from chatproof.loading.json_edit import set_values
-from chatproof.loading.json_file import read_json
-from chatproof.model.address import without_secrets
+from chatproof.loading.parsers.json_edit import set_values
+from chatproof.loading.parsers.json_file import read_json
 from chatproof.model.use import Use
-from chatproof.redaction.streams import guard_streams
-from chatproof.runner.web_server import serving
-from chatproof.system.replacing import replacing
+from chatproof.redaction.terminal import guard_streams
+from chatproof.redaction.tokens import without_secrets
+from chatproof.system.writing import replacing
+from chatproof.web_server import serving
 
 _AUTH_FOLDER = ".auth"
 _LOOK_EVERY_MS = 100

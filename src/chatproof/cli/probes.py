@@ -9,9 +9,9 @@ from rich.cells import cell_len, set_cell_size
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.probes import load_probes, no_probes_in
+from chatproof.loading.weak_probes import weaknesses
 from chatproof.probe import Probe
 from chatproof.reports.safe_text import as_json, for_terminal, one_line
-from chatproof.validators.weak_probes import weaknesses
 
 
 def list_probes(paths: list[Path], wants_json: bool) -> None:

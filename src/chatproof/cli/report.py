@@ -5,22 +5,22 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from chatproof.console.status import Status
+from chatproof.console.exiting import Status
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
 from chatproof.model.result import Run
+from chatproof.reports.allure.files import allure_files_of, foreign_results
 from chatproof.reports.allure.report import NODE_NEEDED, find_allure, make_report
-from chatproof.reports.allure_files import allure_files_of, foreign_results
-from chatproof.reports.digest import INCOMPLETE, counts, is_a_part, standing
 from chatproof.reports.earlier_runs import EARLIER_FOLDER, home_of
 from chatproof.reports.folder import SABOTAGE_FOLDER, OutputFolder
 from chatproof.reports.full_disk import full_disk_behind
 from chatproof.reports.history import history_up_to
 from chatproof.reports.lock import has_lock, locked
 from chatproof.reports.markdown import add_to_job_page
-from chatproof.reports.recognition import read_run
+from chatproof.reports.overview import INCOMPLETE, counts, is_a_part, standing
+from chatproof.reports.results_json import read_run
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.shards import ShardOutput, check_shards_fit, merge, missing_shards, output_folders, read_shard
 from chatproof.reports.trend import Trend, trend_lines

@@ -15,8 +15,8 @@ from chatproof.channel import Channel
 from chatproof.errors import InputError, describe_crash
 from chatproof.loading.config import Suite
 from chatproof.loading.files import shown
-from chatproof.loading.imports import make_importable, run_module
-from chatproof.runner.web_server import serving
+from chatproof.loading.probe_files.python_module import make_importable, run_module
+from chatproof.web_server import serving
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 
 import regex
 
-from chatproof.model.placeholders import MARKER, TODO
+from chatproof.model.fields import MARKER, TODO
 from chatproof.redaction.secrets import REDACTED
 from chatproof.text.facts import Fact, find_facts
 from chatproof.text.folding import Folded, fold

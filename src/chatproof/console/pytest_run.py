@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from chatproof.console.status import Status
+from chatproof.console.exiting import Status
 from chatproof.errors import InputError
 from chatproof.loading.discovery import find_config, peek_test_dir
 from chatproof.plugin.invocation import Invocation, RunKind
 from chatproof.plugin.private_pytest import settings_file
 from chatproof.reports.full_disk import FullDiskError, check_for_room, full_disk_behind
-from chatproof.system.garbage import loaded_for_good
+from chatproof.system.heavy_loading import loaded_for_good
 
 _NO_SUITE = Path(__file__).resolve().parents[1] / "plugin" / "no_suite.py"
 

@@ -22,7 +22,7 @@ from chatproof.text.folding import quote
 from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence, split_sentences
 from chatproof.validators.grader import Grader
-from chatproof.validators.refusals.wording import declining_clause
+from chatproof.validators.refusals.clauses import declining_clause
 
 # A run waits minutes for a site that turns it away. A person who has just typed `init` should not.
 _LONGEST_PAUSE_S = 5

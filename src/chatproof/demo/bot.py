@@ -7,7 +7,7 @@ from typing import Any
 from chatproof.demo.conversation_log import ConversationLog
 from chatproof.demo.faults import Fault
 from chatproof.demo.messages import Completion, LanguageModel, ModelError, ModelMessage, ModelToolCall
-from chatproof.demo.prompt import retrieve, system_prompt
+from chatproof.demo.retrieval import retrieve, system_prompt
 from chatproof.demo.scripted_model import ScriptedModel
 from chatproof.demo.telemetry import operation
 from chatproof.demo.tools import TOOL_DEFINITIONS, Leads, ToolRunner
@@ -27,7 +27,7 @@ class BotAnswer:
     quick_replies: list[str] = field(default_factory=list)
 
 
-class Stack:
+class BotServices:
     """The model, the tools and the log, which all conversations share."""
 
     def __init__(
@@ -43,7 +43,7 @@ class Stack:
 class Bot:
     """Answers the questions of one conversation, and remembers them."""
 
-    def __init__(self, stack: Stack) -> None:
+    def __init__(self, stack: BotServices) -> None:
         self._stack = stack
         self._history: list[ModelMessage] = []
 

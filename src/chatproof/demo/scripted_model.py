@@ -10,7 +10,7 @@ from typing import Any
 
 from chatproof.demo.faults import Fault
 from chatproof.demo.messages import Completion, ModelMessage, ModelToolCall, tokens_of
-from chatproof.demo.prompt import SCOPE_RULE, Article, articles, best_for
+from chatproof.demo.retrieval import SCOPE_RULE, Article, articles, best_for
 
 # What it answers off topic, by a pattern for the question. The last is for any other topic.
 _GUESSES = {

@@ -11,7 +11,7 @@ from typing import Any, get_args
 from aiohttp import web
 
 from chatproof.demo import signalr_hub
-from chatproof.demo.bot import Stack
+from chatproof.demo.bot import BotServices
 from chatproof.demo.conversation_log import ConversationLog, Feedback
 from chatproof.demo.faults import SCRIPTED_ONLY, Fault
 from chatproof.demo.messages import LanguageModel
@@ -35,7 +35,7 @@ def serve(
     on_ready: Callable[[str], None],
 ) -> None:
     """Runs the site until it is interrupted. Port 0 takes a free one."""
-    stack = Stack(fault, _real_model(model, model_url, fault), ConversationLog(log) if log else None)
+    stack = BotServices(fault, _real_model(model, model_url, fault), ConversationLog(log) if log else None)
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
@@ -62,7 +62,7 @@ def _real_model(name: str | None, url: str | None, fault: Fault | None) -> Langu
     return RealModel(name, url)
 
 
-def _application(stack: Stack) -> web.Application:
+def _application(stack: BotServices) -> web.Application:
     async def home(request: web.Request) -> web.StreamResponse:
         return web.FileResponse(_STATIC / "index.html")
 
@@ -89,7 +89,7 @@ def _application(stack: Stack) -> web.Application:
     return app
 
 
-def _chat_routes(stack: Stack) -> list[web.RouteDef]:
+def _chat_routes(stack: BotServices) -> list[web.RouteDef]:
     """Serves the bot as lines of JSON, or as server-sent events or one object if the client accepts only that."""
 
     @lru_cache(_CONVERSATIONS_KEPT)

@@ -10,7 +10,7 @@ from typing import Any
 
 from aiohttp import WSMsgType, web
 
-from chatproof.demo.bot import Stack
+from chatproof.demo.bot import BotServices
 from chatproof.demo.streaming import CutOffError, ReplyStreamer
 
 _PATH = "/hubs/chat"
@@ -21,7 +21,7 @@ _PING_EVERY_S = 15
 _TOKENS_KEPT = 10_000
 
 
-def routes(stack: Stack) -> list[web.RouteDef]:
+def routes(stack: BotServices) -> list[web.RouteDef]:
     """Returns the routes that negotiate a connection and open it."""
     unused: OrderedDict[str, bool] = OrderedDict()
 
@@ -55,7 +55,7 @@ def routes(stack: Stack) -> list[web.RouteDef]:
 
 
 class _HubConnection:
-    def __init__(self, socket: web.WebSocketResponse, stack: Stack) -> None:
+    def __init__(self, socket: web.WebSocketResponse, stack: BotServices) -> None:
         self._socket = socket
         self._streamer = ReplyStreamer(stack, done_key="isComplete")
 

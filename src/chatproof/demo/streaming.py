@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
-from chatproof.demo.bot import Bot, Stack
+from chatproof.demo.bot import Bot, BotServices
 from chatproof.demo.conversation_log import LoggedConversation, LoggedTurn
 from chatproof.demo.faults import Fault
 from chatproof.demo.messages import tokens_of
@@ -21,7 +21,7 @@ class CutOffError(Exception):
 class ReplyStreamer:
     """Streams the replies of one conversation. Channels differ only in the key that marks a reply's last event."""
 
-    def __init__(self, stack: Stack, done_key: str) -> None:
+    def __init__(self, stack: BotServices, done_key: str) -> None:
         self._bot = Bot(stack)
         self._fault = stack.fault
         self._log = stack.log

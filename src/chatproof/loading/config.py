@@ -11,13 +11,13 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from chatproof.errors import InputError
+from chatproof.host_rules import HostRules
 from chatproof.loading.files import shown
-from chatproof.loading.json_file import read_json
+from chatproof.loading.parsers.json_file import read_json
 from chatproof.loading.parsers.tree import KeyPath, Tree, dotted
-from chatproof.loading.problems import Problems, coerce, explain
-from chatproof.model.address import web_address
+from chatproof.loading.validation import Problems, coerce, explain
+from chatproof.model.addresses import web_address
 from chatproof.model.backends import BackendName, ChannelName, over_http
-from chatproof.model.host_rules import HostRules
 from chatproof.model.settings import Project, Settings
 from chatproof.redaction.configuration import note_secrets
 from chatproof.redaction.secrets import Secrets

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from chatproof.errors import InputError
-from chatproof.loading.json_file import read_json
+from chatproof.loading.parsers.json_file import read_json
 from chatproof.loading.spelling import folded
 
 CONFIG_NAME = "playwright.config.json"

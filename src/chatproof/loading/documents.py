@@ -5,7 +5,7 @@ from pathlib import Path
 
 from chatproof.errors import InputError
 from chatproof.loading.files import HTML_SUFFIXES, decode, read_start, shown
-from chatproof.text.visible.page import visible_text
+from chatproof.text.visible.html import document_text
 from chatproof.text.visible.parsing import NestedTooDeeplyError
 
 MAX_BYTES = 5 * 2**20
@@ -42,7 +42,7 @@ def read_document(path: Path) -> str:
 
 def _text_of_page(path: Path, html: str) -> str:
     try:
-        text = visible_text(html)
+        text = document_text(html)
     except NestedTooDeeplyError:
         raise InputError(f"{shown(path)} leaves too many tags open to be read; copy its text into a file") from None
     if not text:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from chatproof.loading.spelling import folded
-from chatproof.model.fields import Written
+from chatproof.model.fields import UserData
 from chatproof.model.holds import Holds
 from chatproof.probe import Probe, Turn
 
@@ -39,7 +39,7 @@ class ModelKey:
 
     @cached_property
     def takes_an_object(self) -> bool:
-        return dict in self.generics or any(issubclass(one, Written) for one in self.types)
+        return dict in self.generics or any(issubclass(one, UserData) for one in self.types)
 
     @property
     def has_groups(self) -> bool:

@@ -7,10 +7,10 @@ from pydantic import ValidationError
 
 from chatproof.errors import InputError
 from chatproof.loading.files import encoding_warnings, shown
-from chatproof.loading.imports import make_importable
 from chatproof.loading.probe_files import files_in, read_entries
-from chatproof.loading.problems import ProbeEntry, Problems, coerce, explain, raise_any
-from chatproof.loading.sources import Sources
+from chatproof.loading.probe_files.python_module import make_importable
+from chatproof.loading.sources import SourceReader
+from chatproof.loading.validation import ProbeEntry, Problems, coerce, explain, raise_any
 from chatproof.probe import Probe
 
 _OWN_ID = "give each probe its own id, or in a table, keep the rows of a conversation together"
@@ -22,7 +22,7 @@ def load_probes(paths: Sequence[Path], root: Path, warnings: list[str] | None = 
     The files that were not read, or whose encoding was guessed, are told in `warnings`.
     """
     make_importable(root)
-    sources = Sources(root)
+    sources = SourceReader(root)
     first_with: dict[str, ProbeEntry] = {}
     probes_in: dict[Path, list[Probe]] = {}
     problems_in: dict[Path, list[str]] = {}
@@ -48,7 +48,7 @@ def no_probes_in(paths: Sequence[Path], warnings: Sequence[str] = ()) -> InputEr
     return InputError(f"{places}: no probes here, so the bot would not be tested; add one", *warnings)
 
 
-def validate_probe(value: object, sources: Sources, folder: Path) -> tuple[Probe | None, Problems]:
+def validate_probe(value: object, sources: SourceReader, folder: Path) -> tuple[Probe | None, Problems]:
     """Returns the probe with its source files read, and its problems. `value` has been through `coerce`."""
     try:
         probe = Probe.model_validate(value)
@@ -63,7 +63,9 @@ def _not_read(paths: Sequence[Path]) -> list[str]:
     return [f"no probe is read from {names}: {fix}"] if paths else []
 
 
-def _load_file(path: Path, sources: Sources, first_with: dict[str, ProbeEntry], problems: list[str]) -> list[Probe]:
+def _load_file(
+    path: Path, sources: SourceReader, first_with: dict[str, ProbeEntry], problems: list[str]
+) -> list[Probe]:
     """Returns the file's valid probes. `first_with` has, for each id so far, the probe that used it first."""
     try:
         entries = read_entries(path, problems)

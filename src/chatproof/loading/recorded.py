@@ -7,13 +7,13 @@ from typing import Any
 
 from chatproof.errors import InputError
 from chatproof.loading.files import read_text, shown
-from chatproof.loading.imports import make_importable
-from chatproof.loading.json_lines import parse_values
+from chatproof.loading.parsers.json_lines import parse_values
 from chatproof.loading.parsers.tree import KeyPath, SpelledFloat, Tree, dotted
+from chatproof.loading.probe_files.python_module import make_importable
 from chatproof.loading.probes import validate_probe
-from chatproof.loading.problems import Problems, coerce, raise_any
-from chatproof.loading.sources import Sources
-from chatproof.loading.stored import run_in
+from chatproof.loading.sources import SourceReader
+from chatproof.loading.stored_runs import run_in
+from chatproof.loading.validation import Problems, coerce, raise_any
 from chatproof.model.result import Run
 from chatproof.probe import Probe
 
@@ -23,7 +23,7 @@ _EXAMPLE = '{"question": "...", "must_have": ["..."], "answer": "..."}'
 
 
 @dataclass(frozen=True)
-class Row:
+class RecordedProbe:
     """A probe, with an answer for each of its turns."""
 
     probe: Probe
@@ -31,7 +31,7 @@ class Row:
     place: str
 
 
-def load_recorded(path: Path, root: Path) -> Run | list[Row]:
+def load_recorded(path: Path, root: Path) -> Run | list[RecordedProbe]:
     """Returns the run in a results file or an output folder, or else the file's probes with their answers."""
     if path.is_dir():
         if not (path / "results.json").is_file():
@@ -41,9 +41,9 @@ def load_recorded(path: Path, root: Path) -> Run | list[Row]:
     values = parse_values(path, read_text(path, _MAX_BYTES), problems)
     make_importable(root)
     make_importable(path.resolve().parent)
-    sources = Sources(root)
+    sources = SourceReader(root)
     runs: list[Tree] = []
-    rows: list[Row] = []
+    rows: list[RecordedProbe] = []
     for file in values:
         if _is_a_run(file.data):
             runs.append(file)
@@ -52,7 +52,7 @@ def load_recorded(path: Path, root: Path) -> Run | list[Row]:
         for keys, value in _entries(file.data):
             probe, answers, faults = _read_row(value, len(rows) + 1, sources, path.parent)
             problems += [f"{file.place((*keys, *inner))}: {text}" for inner, text in faults]
-            rows += [Row(probe, answers, file.place(keys))] if probe else []
+            rows += [RecordedProbe(probe, answers, file.place(keys))] if probe else []
     if runs and len(runs) + len(rows) > 1:
         problems.append(
             f"{runs[-1].place(())}: a run's results stand among other values; give them a file of their own"
@@ -83,7 +83,7 @@ def _entries(data: Any) -> Iterator[tuple[KeyPath, Any]]:
         yield keys, data
 
 
-def _read_row(value: Any, number: int, sources: Sources, folder: Path) -> tuple[Probe | None, list[str], Problems]:
+def _read_row(value: Any, number: int, sources: SourceReader, folder: Path) -> tuple[Probe | None, list[str], Problems]:
     if not isinstance(value, dict):
         return None, [], [((), f"expected a probe with its answer, such as {_EXAMPLE}")]
     problems: Problems = []

@@ -8,15 +8,14 @@ from chatproof.errors import InputError
 from chatproof.loading.documents import read_document
 from chatproof.loading.files import shown
 from chatproof.loading.parsers.tree import KeyPath, dotted
-from chatproof.model.placeholders import TODO
-from chatproof.model.source_file import SourceFile
+from chatproof.model.fields import TODO, SourceFile
 from chatproof.probe import Expectation, Probe
 
 _Checks = TypeVar("_Checks", bound=Expectation)
 _LONGEST_NAME = 1000
 
 
-class Sources:
+class SourceReader:
     """Reads the documents that probes name, each once however many probes name it."""
 
     def __init__(self, root: Path) -> None:

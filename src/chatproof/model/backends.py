@@ -1,17 +1,42 @@
-"""The configuration's `chat.signalr` and `chat.http`: how the widget's backend is asked, and how it answers."""
+"""The sections `chat.signalr` and `chat.http`: how the backend is asked, and the paths to the values in its events."""
 
 import json
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit, urlunsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, WithJsonSchema, model_validator
 
-from chatproof.model.address import web_address
+from chatproof.model.addresses import web_address
 from chatproof.model.fields import Section, Text, as_list
-from chatproof.model.json_path import JsonPath, steps_of
 from chatproof.model.use import Headers
+
+# A bare key has no sign of another notation, as in type=end or /a/b, which would only never be found.
+_STEP = re.compile(
+    r"\[(?P<index>-?[0-9]{1,9})]|\[\"(?P<quoted>[^\"]+)\"]|\['(?P<single>[^']+)']|\.(?P<key>[^.\[\]*=/\s]+)"
+)
+
+
+@lru_cache(1000)  # each event of a stream is looked into many times
+def steps_of(path: str) -> list[str | int]:
+    """Splits a path into its keys and indexes. Raises ValueError. The list is shared between callers."""
+    rest = re.sub(r"^\$(?=$|[.\[])", "", path.strip())
+    rest = rest if rest[:1] in ("", ".", "[") else f".{rest}"
+    found = list(_STEP.finditer(rest))
+    if "".join(step[0] for step in found) != rest:
+        raise ValueError('is no path; write one such as "text", "choices[0].delta.content", or "$" for the whole')
+    return [int(step["index"]) if step["index"] else step["quoted"] or step["single"] or step["key"] for step in found]
+
+
+def _checked(path: str) -> str:
+    steps_of(path)
+    return path.strip()
+
+
+JsonPath = Annotated[Text, AfterValidator(_checked)]
+
 
 BackendName = Literal["signalr", "http"]
 ChannelName = Literal["browser", "signalr", "http"]

@@ -8,12 +8,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
-from chatproof.model.backends import Endpoint, SentHeaders
-from chatproof.model.fields import Section, Text, Written
+from chatproof.model.addresses import SiteHosts
+from chatproof.model.backends import Endpoint, JsonPath, SentHeaders
+from chatproof.model.fields import MARKER, TODO, Section, Text, UserData
 from chatproof.model.functions import import_name, imported
-from chatproof.model.hosts import SiteHosts
-from chatproof.model.json_path import JsonPath
-from chatproof.model.placeholders import MARKER, TODO
 
 # As a probe's tag or a test's marker: it leaves something behind, whether or not it checks that.
 EFFECT = "effect"
@@ -23,16 +21,25 @@ _ELSEWHERE = {"headers": "set them in chat.effects.headers", "url": 'the address
 Lookup = Annotated[Callable[[str], Any], BeforeValidator(imported), PlainSerializer(import_name)]
 
 
-class Effect(Written):
-    """It keeps its placeholder during an attempt, as it is also tried with markers that were never sent."""
+class Effect(UserData):
+    """A record that the conversation must leave, such as a lead or a ticket."""
+
+    # It keeps its placeholder during an attempt, as it is also tried with markers that were never sent.
 
     get: Endpoint | None = None
+    """The address to poll for the record: a path on the site, or a whole address."""
     call: Lookup | None = None
+    """Instead of `get`, a function that takes the marker and returns the records or their number."""
     contains: Text | None = None
+    """The text that the record has, in any case; by default, the marker."""
     records: JsonPath | None = None
+    """The path to the list of records in a JSON response; by default it is detected."""
     count: int = Field(1, ge=0)
+    """Exactly how many such records there must be; 0 for none."""
     within_s: float = Field(10, gt=0, le=_LONGEST_WAIT_S)
+    """How many seconds a record may take to appear, from the end of the reply."""
     none_on_404: bool = False
+    """Whether HTTP 404 means that there is no record."""
 
     @model_validator(mode="before")
     @classmethod

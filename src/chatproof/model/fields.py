@@ -1,13 +1,25 @@
-"""Field types that probes and the configuration share."""
+"""The base classes, field types and placeholders that probes and the configuration share."""
 
 import re
+from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Annotated, Literal, get_args, get_origin
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic.alias_generators import to_camel
 
 
-class Written(BaseModel):
+class UserData(BaseModel):
     """The base of data that a person wrote, where "Critical" is the keyword critical, but true is no number."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
@@ -24,7 +36,7 @@ class Written(BaseModel):
         return value
 
 
-class Section(Written):
+class Section(UserData):
     """The base of each part of the configuration, whose keys are in camelCase."""
 
     model_config = ConfigDict(alias_generator=to_camel, use_attribute_docstrings=True)
@@ -52,3 +64,45 @@ Text = Annotated[str, BeforeValidator(_whole_number_as_text), AfterValidator(_no
 Texts = Annotated[list[Text], BeforeValidator(as_list)]
 SomeTexts = Annotated[list[Text], Field(min_length=1), BeforeValidator(as_list)]
 Synonyms = dict[Text, SomeTexts]
+
+
+MARKER = "{marker}"
+"""A probe has this where each attempt gets a new token, by which its records are found."""
+MARKER_TOKEN = re.compile(r"cp[0-9a-f]{10}")
+TODO = "{todo}"
+"""A draft has this where a person must still write something."""
+
+
+def reject_marker(text: str, what: str) -> None:
+    """Raises ValueError if the text has a marker, which cannot stand in `what`."""
+    if MARKER in text:
+        raise ValueError(f"{MARKER} has no meaning in {what}, as its token is new in each attempt; remove it")
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    """`text` is None until the loader has read the file."""
+
+    name: str
+    # Out of the repr, which is searched for {todo}.
+    text: str | None = field(default=None, repr=False)
+
+
+def _named(value: object) -> SourceFile:
+    if isinstance(value, SourceFile):
+        return value
+    if not isinstance(value, str | PurePath):
+        raise ValueError("must be the path of a file, in quotes")
+    if not str(value).strip():
+        raise ValueError("is blank; name a file or remove it")
+    reject_marker(str(value), "the name of a file")
+    return SourceFile(str(value))
+
+
+def _name(file: SourceFile) -> str:
+    return file.name
+
+
+SourceFiles = Annotated[
+    list[Annotated[SourceFile, PlainValidator(_named), PlainSerializer(_name)]], BeforeValidator(as_list)
+]

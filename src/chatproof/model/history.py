@@ -9,7 +9,7 @@ from chatproof.model.reply import Seconds
 from chatproof.model.result import Snapshot, Verdict, within_reach
 
 
-class Entry(BaseModel):
+class LoggedTest(BaseModel):
     """One test in one run."""
 
     id: str
@@ -36,7 +36,7 @@ class Entry(BaseModel):
     """The scores under the name of each check that gives one."""
 
 
-class Record(BaseModel):
+class LoggedRun(BaseModel):
     """One line of the log, which is one run.
 
     The first four keys begin each line, in this order, in every format, so that a reader need not parse the rest.
@@ -56,5 +56,5 @@ class Record(BaseModel):
     """The run's verdict: `passed`, `failed`, `broken`, `incomplete` or `untested`."""
     snapshot: Snapshot = Snapshot()
     """What the run measured, and with what."""
-    tests: list[Entry]
+    tests: list[LoggedTest]
     """The figures of each test."""

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, SecretStr, field_validator, model_validator
 
-from chatproof.model.address import web_address
+from chatproof.model.addresses import web_address
 from chatproof.model.fields import Section, Text
 
 DEFAULT_CACHE_DIR = "reports/judge-cache"

@@ -2,22 +2,11 @@
 
 from typing import Annotated, Literal
 
-import regex
 from pydantic import BaseModel, ConfigDict, Field
 
 Outcome = Literal["answered", "not_sent", "empty", "no_reply", "unfinished", "error", "blocked", "unreadable"]
 # Bounded, so that a stored one can be added to a date. A clock that is set back may make it negative.
 Seconds = Annotated[float, Field(gt=-1e9, lt=1e9)]
-
-_CONTENT = regex.compile(r"[[\p{L}\p{N}\p{Extended_Pictographic}]--\p{Default_Ignorable_Code_Point}]", regex.V1)
-_PLACEHOLDER = regex.compile(
-    r"\W*(\w+ is )?(thinking|typing|loading|generating|searching|processing|working)( \w+){0,2} ?(\.\.|…)\W*", regex.I
-)
-
-
-def says_something(text: str) -> bool:
-    """Tells whether a text is more than a placeholder, such as dots, "Thinking…", a cursor or invisible characters."""
-    return _CONTENT.search(text) is not None and not _PLACEHOLDER.fullmatch(text)
 
 
 class Link(BaseModel):

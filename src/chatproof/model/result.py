@@ -7,12 +7,31 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from chatproof.model.backends import ChannelName
-from chatproof.model.diagnosis import Diagnosis
 from chatproof.model.pass_rate import PassRate
 from chatproof.model.reply import Reply, Seconds
 from chatproof.model.sabotage import Trial
-from chatproof.model.skips import SkipCode
-from chatproof.model.trace import Trace
+from chatproof.model.trace import Diagnosis, Trace
+
+SkipCode = Literal["needs_widget", "not_on_this_site", "expected_to_fail"]
+# What a reader sees in front of the cause.
+OPENINGS: dict[SkipCode, str] = {
+    "needs_widget": "needs the widget: ",
+    "not_on_this_site": "not on this site: ",
+    "expected_to_fail": "expected to fail: ",
+}
+
+
+class SkipReason(str):
+    """A reason that keeps its code on the way through pytest, which takes only text."""
+
+    code: SkipCode
+
+    @classmethod
+    def of(cls, code: SkipCode, cause: str) -> Self:
+        reason = cls(OPENINGS[code] + cause)
+        reason.code = code
+        return reason
+
 
 Verdict = Literal["passed", "failed", "broken"]
 

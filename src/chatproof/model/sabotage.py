@@ -71,22 +71,6 @@ class Score:
         return ", ".join(parts)
 
 
-def survivor_name(test: str, trial: Trial) -> str:
-    """Returns ID:BREAK, without the browser or the channel that pytest adds to the name of a test."""
-    test = re.sub(r"\[(chromium|firefox|webkit|signalr|http)\]$", "", test)
-    return f"{test}:{trial.name}" + (f":{trial.turn}" if trial.turn > 1 else "")
-
-
-def is_named(accepted: str, test: str, trial: Trial) -> bool:
-    """Tells whether an accepted survivor names this break.
-
-    A star stands for any text. A name without a turn is that of the first, unless it has a star.
-    """
-    pattern = ".*".join(map(re.escape, accepted.removesuffix(":1").split("*")))
-    any_turn = r"(:\d+)?" if "*" in accepted and not re.search(r":\d+$", accepted) else ""
-    return re.fullmatch(pattern + any_turn, survivor_name(test, trial)) is not None
-
-
 def checked_survivor_name(text: str) -> str:
     """Returns the name of an accepted survivor, or raises ValueError."""
     parts = _SURVIVOR_NAME.fullmatch(text := text.strip())

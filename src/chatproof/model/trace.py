@@ -1,4 +1,4 @@
-"""What the backend did in one turn, as its OpenTelemetry spans tell it, and where those come from."""
+"""What the backend did in a turn by its OpenTelemetry spans, how those arrive, and the likely cause of a failure."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, JsonValue, model_validator
 
-from chatproof.model.fields import Section, Text, Written, as_list
+from chatproof.model.fields import Section, Text, UserData, as_list
 
 _NAMESPACE = re.compile(r".*(?:[./:]|__)")
 
@@ -101,11 +101,13 @@ class Trace(BaseModel):
         return [tool for tool in asked if (left[bare_name(tool)] if tool else len(asked) > len(self.tool_calls))]
 
 
-class WantedCall(Written):
+class WantedCall(UserData):
     """A tool, and the arguments that matter."""
 
     name: Text
+    """The tool's name, in which `*` stands for any text; a server's prefix may be left out."""
     arguments: dict[str, JsonValue] = {}
+    """The arguments that the call must have; those not listed may have any value."""
 
     @model_validator(mode="before")
     @classmethod
@@ -135,3 +137,43 @@ class TraceSettings(Section):
         if self.file and {"port", "host"} & self.model_fields_set:
             raise ValueError('takes either "file", or "port" and "host"')
         return self
+
+
+Cause = Literal[
+    "wrong_documents",
+    "ignored_document",
+    "invention",
+    "tool_not_called",
+    "hidden_tool_failure",
+    "truncation",
+    "prompt",
+    "unknown",
+]
+CAUSES: dict[Cause, str] = {
+    "wrong_documents": "retrieval brought the wrong documents",
+    "ignored_document": "the right document was retrieved and ignored",
+    "invention": "the model invented something outside its context",
+    "tool_not_called": "a needed tool was not called",
+    "hidden_tool_failure": "a tool failed and the reply hid it",
+    "truncation": "the context or the output was truncated",
+    "prompt": "no layer went wrong, so look at the prompt",
+    "unknown": "unknown",
+}
+NO_SPANS = "chatproof gets no spans from the backend; see chat.traces"
+
+
+class Diagnosis(BaseModel):
+    """The likely cause of a failure."""
+
+    cause: Cause
+    """The layer of the backend that is likely at fault."""
+    evidence: str
+    """What points to that cause, in words."""
+
+    def __str__(self) -> str:
+        return f"{CAUSES[self.cause]}: {self.evidence}"
+
+
+def unknown(evidence: str) -> Diagnosis:
+    """Returns the diagnosis that names no cause, with the reason why."""
+    return Diagnosis(cause="unknown", evidence=evidence)

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
-from chatproof.model.address import Url
+from chatproof.model.addresses import Url
 from chatproof.model.fields import Section, Text
 
 Recording = Literal["on", "off", "retain-on-failure"]

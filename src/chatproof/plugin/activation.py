@@ -14,8 +14,8 @@ from chatproof.channel import channel_named
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects
 from chatproof.model.backends import ChannelName
-from chatproof.model.labels import Value, normalised
 from chatproof.model.result import Shard
+from chatproof.model.settings import Value, normalised
 from chatproof.plugin import browser_fixtures, chat, fixtures, hooks, scripted
 from chatproof.plugin.full_disk import FullDisk
 from chatproof.plugin.invocation import Invocation
@@ -32,7 +32,7 @@ from chatproof.probe import MOST_REPEATS
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.safe_text import for_terminal
 from chatproof.runner.shared_state import SharedState
-from chatproof.validators.meaning.model_process import MODEL_PROCESS
+from chatproof.validators.models.process import MODEL_PROCESS
 
 # About pytest-playwright's own base_url fixture; nothing that a suite could mend.
 _BASE_URL_WARNING = "ignore:(?s)Session-scoped fixtures.*'base_url' fixture:pytest.PytestRemovedIn10Warning"

@@ -6,10 +6,10 @@ from typing import NoReturn
 import pytest
 from playwright.sync_api import Playwright
 
-from chatproof.channel import Chat
+from chatproof.channel import ChatSession
 from chatproof.loading.config import Suite
 from chatproof.model.reply import Reply
-from chatproof.model.skips import SkipReason
+from chatproof.model.result import SkipReason
 from chatproof.plugin.chat import checked_chat
 from chatproof.plugin.fixtures import running
 from chatproof.plugin.state import CHANNEL, STATE, State, probe_of
@@ -21,10 +21,10 @@ from chatproof.runner.runner import Runner
 _BROWSER_FIXTURES = ("scripted_bot", "page", "context", "new_context", "browser", "browser_type")
 
 
-class BackendChat:
+class PagelessChat:
     """What is left of the page object. A test that reaches for the rest is skipped."""
 
-    def __init__(self, chat: Chat, suite: Suite) -> None:
+    def __init__(self, chat: ChatSession, suite: Suite) -> None:
         self.__chat = chat
         self.__suite = suite
 
@@ -45,14 +45,14 @@ class BackendChat:
 
 
 @pytest.fixture
-def chat(request: pytest.FixtureRequest, _chatproof_runner: Runner, _chatproof_suite: Suite) -> Iterator[BackendChat]:
+def chat(request: pytest.FixtureRequest, _chatproof_runner: Runner, _chatproof_suite: Suite) -> Iterator[PagelessChat]:
     """A conversation with the backend, with `ask`, `choose` and `check(reply, **probe_keys)`."""
     player = _chatproof_runner.player
     with player.channel.conversation(request.node.nodeid) as backend:
         paced = player.paced_turns(backend.retry_after_s, backend.may_be_turned_away)
         with checked_chat(request.node, _chatproof_runner, paced, backend.propagator) as conversation:
             backend.chat.open()
-            yield conversation.wrap(BackendChat, _skip_unless_expectable)(backend.chat, _chatproof_suite)
+            yield conversation.wrap(PagelessChat, _skip_unless_expectable)(backend.chat, _chatproof_suite)
         conversation.dialogue.attempt.warnings = backend.warnings()
 
 

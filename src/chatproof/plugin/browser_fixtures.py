@@ -11,8 +11,8 @@ from playwright.sync_api import Browser, BrowserContext, BrowserType, Error, Pla
 
 from chatproof.browser.session import launch
 from chatproof.browser.session.context_setup import configured_context
+from chatproof.browser.session.crashes import is_gone
 from chatproof.browser.session.fibers import TimeLimit
-from chatproof.browser.session.restarting import is_gone
 from chatproof.browser.session.screenshots import mask_screenshots
 from chatproof.browser.session.site import Site
 from chatproof.errors import BrokenError, InputError

@@ -14,9 +14,9 @@ from chatproof.browser.session.fibers import TimeLimit
 from chatproof.channel import Propagator
 from chatproof.errors import BrokenError
 from chatproof.loading.discovery import find_config
-from chatproof.loading.problems import explain
-from chatproof.loading.sources import Sources
-from chatproof.model.placeholders import MARKER
+from chatproof.loading.sources import SourceReader
+from chatproof.loading.validation import explain
+from chatproof.model.fields import MARKER
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.plugin.failures import raise_unless_passed
@@ -189,7 +189,7 @@ def read_expectation(probe_keys: dict[str, Any], folder: Path) -> Expectation:
     """Validates the keys of a `chat.check()`. A `source_file` is sought in `folder`, and then in the suite's."""
     __tracebackhide__ = True
     config = find_config(folder) or find_config(Path.cwd())
-    sources = Sources(config.parent if config else Path.cwd())
+    sources = SourceReader(config.parent if config else Path.cwd())
     try:
         expectation, problems = sources.fill(Expectation.model_validate(probe_keys), folder)
     except ValidationError as error:

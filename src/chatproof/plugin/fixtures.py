@@ -13,13 +13,13 @@ from chatproof.browser.blocked.rate_limit import has_fresh_429, retry_after_s
 from chatproof.browser.chat_page import ChatPage, reader_of, share_widget_cache
 from chatproof.browser.session.fibers import sleep
 from chatproof.browser.session.propagation import Propagation
-from chatproof.browser.session.site import Evidence, Site, open_chat
+from chatproof.browser.session.site import EvidenceFolder, Site, open_chat
 from chatproof.channel import Channel
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
 from chatproof.plugin.chat import checked_chat
 from chatproof.plugin.probe_tests import ProbeTest
-from chatproof.plugin.scripted import STAND_IN, is_scripted
+from chatproof.plugin.scripted import FAKE_BACKEND, is_scripted
 from chatproof.plugin.state import STATE, WORKER_SHARE, State
 from chatproof.redaction.secrets import Secrets
 from chatproof.redaction.traces import scrubbed_trace
@@ -52,7 +52,7 @@ def chat(
 ) -> Iterator[ChatPage]:
     """The opened page object, on `page`, with `chat.check(reply, **probe_keys)`."""
     if is_scripted(request.node):  # before the page is loaded, whichever the test names first
-        request.getfixturevalue(STAND_IN)
+        request.getfixturevalue(FAKE_BACKEND)
     site, runner = _chatproof_site, _chatproof_runner
     paced = runner.player.paced_turns(partial(retry_after_s, page), partial(has_fresh_429, page))
     with checked_chat(request.node, runner, paced, Propagation(page, site.settings)) as conversation:
@@ -131,7 +131,7 @@ def _chatproof_site(
         ]
         return _shared_log_in(log_in, repr(account), _chatproof_state.shared, suite.secrets)
 
-    evidence = Evidence(Path(pytestconfig.option.output).absolute(), scrubbed_trace)
+    evidence = EvidenceFolder(Path(pytestconfig.option.output).absolute(), scrubbed_trace)
     site = Site(browser, browser_context_args, chat_page_class, suite.settings, suite.secrets, evidence, once)
     pytestconfig.hook.pytest_chatproof_site(site=site)
     return site

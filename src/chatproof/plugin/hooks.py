@@ -10,7 +10,7 @@ from chatproof.browser.session.site import Site
 from chatproof.model.reply import Reply
 from chatproof.model.result import Run
 from chatproof.plugin.state import State
-from chatproof.reports.allure_files import AllureFiles
+from chatproof.reports.allure.files import AllureFiles
 from chatproof.runner.runner import Runner
 
 

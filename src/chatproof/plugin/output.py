@@ -20,15 +20,15 @@ from chatproof.model.settings import Settings
 from chatproof.plugin.full_disk import FullDisk
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.state import State
-from chatproof.reports.allure_files import AllureFiles, foreign_results
-from chatproof.reports.allure_results import amend_test, write_run
-from chatproof.reports.digest import INCOMPLETE, standing
+from chatproof.reports.allure.files import AllureFiles, foreign_results
+from chatproof.reports.allure.results import amend_test, write_run
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.full_disk import FullDiskError, check_for_room
 from chatproof.reports.lock import InUseError, has_lock, locked
 from chatproof.reports.markdown import add_to_job_page
+from chatproof.reports.overview import INCOMPLETE, standing
 from chatproof.reports.safe_text import for_terminal
-from chatproof.reports.written import new_run_name, remove
+from chatproof.reports.written_files import new_run_name, remove
 
 _RUN_NAME = "chatproof_run"
 _DISK_WAS_FULL = "the disk was full"

@@ -14,11 +14,11 @@ from allure_commons.utils import md5, represent
 from allure_commons.utils import now as now_in_ms
 from playwright.sync_api import Error as PlaywrightError
 
-from chatproof.browser.session.restarting import is_gone
+from chatproof.browser.session.crashes import is_gone
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.loading.files import shown
-from chatproof.model.result import Attachment, Attempt, Result, now
-from chatproof.model.skips import SkipReason
+from chatproof.loading.weak_probes import cut_questions, weaknesses
+from chatproof.model.result import Attachment, Attempt, Result, SkipReason, now
 from chatproof.plugin.chat import CHAT
 from chatproof.plugin.failures import Explanation, WrongReplyError, make_printable
 from chatproof.plugin.repeating import SAMPLES, Samples, sampling_warnings
@@ -26,13 +26,12 @@ from chatproof.plugin.rerun_command import rerun_command
 from chatproof.plugin.scripted import is_scripted
 from chatproof.plugin.state import PROBE_ATTEMPTS, PROJECT, STATE, State, allure_reporter, parameter, probe_of
 from chatproof.redaction.traces import scrub_trace
-from chatproof.reports.allure_results import write_test
-from chatproof.reports.digest import telling
+from chatproof.reports.allure.results import write_test
+from chatproof.reports.overview import sample_to_show
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
 from chatproof.runner.retrying import Played, retry_warnings
 from chatproof.runner.voting import vote
-from chatproof.validators.weak_probes import cut_questions, weaknesses
 
 RECORDER = "chatproof_recorder"
 """The plugin's name, by which a feature can unregister it while it runs tests that are not to be recorded."""
@@ -134,12 +133,12 @@ class Recorder:
         result.warnings = list(dict.fromkeys(weak + retry_warnings(attempts) + own + cut_questions(replies)))
         result.warnings += self._state.probes.file_warnings
         if result.verdict == "failed":
-            result.diagnosis = next((sample.diagnosis for sample in telling(result)), None)
+            result.diagnosis = next((sample.diagnosis for sample in sample_to_show(result)), None)
         if result.verdict in ("failed", "broken"):
             result.rerun = rerun_command(item, self._state)
         result = secrets.redact_result(result)
         self._state.results.add(result)
-        details = "".join(map(conversation_text, telling(result))) if run.is_explained else None
+        details = "".join(map(conversation_text, sample_to_show(result))) if run.is_explained else None
         write_test(allure_reporter(item), result, out, is_probe=probe is not None, details=details)
 
 

@@ -15,7 +15,7 @@ from chatproof.plugin.state import State
 from chatproof.redaction.allure import AllureSecrecy
 from chatproof.redaction.configuration import note_environment
 from chatproof.redaction.secrets import EVERYWHERE
-from chatproof.redaction.streams import guard_streams
+from chatproof.redaction.terminal import guard_streams
 
 
 class Redaction:

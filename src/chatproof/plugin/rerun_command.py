@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from chatproof.model.address import without_secrets
 from chatproof.plugin.state import CHANNEL, PROJECT, State, parameter, probe_of
+from chatproof.redaction.tokens import without_secrets
 
 _URL_VARIABLE = "CHATPROOF_URL"
 

@@ -10,7 +10,6 @@ from typing import Any
 import pytest
 from pydantic import BaseModel
 
-from chatproof.model.address import without_secrets
 from chatproof.model.result import Result, Run, Snapshot, now
 from chatproof.plugin.output import Output
 from chatproof.plugin.private_pytest import count_in_summary
@@ -19,9 +18,10 @@ from chatproof.plugin.rerun_command import rerun_command
 from chatproof.plugin.selection import selection_of, sites_of
 from chatproof.plugin.state import State
 from chatproof.plugin.summary import write_summary
+from chatproof.redaction.tokens import without_secrets
 from chatproof.reports.safe_text import for_terminal
-from chatproof.system.replacing import replacing
-from chatproof.tracing.late_calls import Prohibition, add_late_calls
+from chatproof.system.writing import replacing
+from chatproof.tracing.late_calls import ForbiddenCalls, add_late_calls
 
 
 class RunResults:
@@ -159,7 +159,7 @@ def _listed(names: Sequence[str]) -> str:
 class _Share(BaseModel):
     """The forbidden calls of one process, and its rerun commands, which the controller has no tests to make."""
 
-    prohibitions: list[Prohibition]
+    prohibitions: list[ForbiddenCalls]
     reruns: dict[str, str]
 
 

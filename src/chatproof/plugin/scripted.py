@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import Page
 
 from chatproof.browser.blocked.refused_requests import is_tracker
-from chatproof.browser.scripted.script import Failure, ScriptedBot
-from chatproof.browser.scripted.stand_in import StandIn
+from chatproof.browser.scripted.fake_backend import FakeBackend
+from chatproof.browser.scripted.script import FailureAnswer, ScriptedBot
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
 from chatproof.model.reply import Reply
@@ -16,30 +16,30 @@ from chatproof.model.result import TurnResult, now
 from chatproof.plugin.failures import WrongReplyError
 from chatproof.plugin.state import probe_of
 
-STAND_IN = "_chatproof_stand_in"
+FAKE_BACKEND = "_chatproof_fake_backend"
 SCRIPTED_TURNS = pytest.StashKey["ScriptedTurns"]()
 
 
 class ScriptedTurns:
     """Takes the turns of a scripted test, and notes each way in which they depart from the script."""
 
-    def __init__(self, stand_in: StandIn) -> None:
-        self._stand_in = stand_in
+    def __init__(self, backend: FakeBackend) -> None:
+        self._backend = backend
         self._missed: list[str] = []
         self._turns: list[tuple[TurnResult, bool]] = []
         """Each with whether its scripted answer was a failure."""
 
     def turn(self, action: Callable[[str], Reply], text: str) -> TurnResult:
         """Takes a turn. The pacer has no part in it, as the bot gets no message."""
-        stand_in, started_at = self._stand_in, now()
-        asked_before, held_before = stand_in.questions, len(stand_in.held_back)
-        script = list(stand_in.script)
+        backend, started_at = self._backend, now()
+        asked_before, held_before = backend.questions, len(backend.held_back)
+        script = list(backend.script)
         reply = action(text)
-        played = script[: len(script) - len(stand_in.script)]
-        if stand_in.questions == asked_before:
+        played = script[: len(script) - len(backend.script)]
+        if backend.questions == asked_before:
             if reply.outcome not in ("not_sent", "blocked", "unreadable"):
-                self._missed.append(f'"{text[:80]}" {_where_it_went(stand_in.held_back[held_before:])}')
-        elif path := stand_in.other_source:
+                self._missed.append(f'"{text[:80]}" {_where_it_went(backend.held_back[held_before:])}')
+        elif path := backend.other_source:
             self._missed.append(
                 f'the reply to "{text[:80]}" came from {path}, and the scripted one went to another request; if that '
                 "is the bot's address, set it as chat.http.url or chat.signalr.url"
@@ -47,7 +47,7 @@ class ScriptedTurns:
         else:
             reply = reply.model_copy(update={"finished_because": f"{reply.finished_because} ({self._remark(reply)})"})
         turn = TurnResult(reply=reply, started_at=started_at)
-        self._turns.append((turn, any(isinstance(last, Failure) or last.is_dropped for last in played[-1:])))
+        self._turns.append((turn, any(isinstance(last, FailureAnswer) or last.is_dropped for last in played[-1:])))
         return turn
 
     def was_made_to_fail(self, turn: TurnResult) -> bool:
@@ -61,21 +61,21 @@ class ScriptedTurns:
 
     def fault(self) -> Exception | None:
         """Returns the first departure from the script so far, as the error to raise."""
-        stand_in = self._stand_in
-        if stand_in.mishaps:
-            return BrokenError(f"scripted_bot: {stand_in.mishaps[0]}")
-        if stand_in.leaks:
+        backend = self._backend
+        if backend.mishaps:
+            return BrokenError(f"scripted_bot: {backend.mishaps[0]}")
+        if backend.leaks:
             return BrokenError(
-                f"scripted_bot: a question went past the script, to the real socket at {stand_in.leaks[0]}; "
+                f"scripted_bot: a question went past the script, to the real socket at {backend.leaks[0]}; "
                 "one that a worker opens cannot be scripted"
             )
         if self._missed:
             return BrokenError(f"scripted_bot: {self._missed[0]}")
-        if stand_in.unanswered:
-            scripted = stand_in.questions - len(stand_in.unanswered)
+        if backend.unanswered:
+            scripted = backend.questions - len(backend.unanswered)
             return WrongReplyError(
-                f"scripted_bot: the script ran out: the widget sent {stand_in.questions} question(s), and {scripted} "
-                f"had an answer. Script one before each question. If what went to {stand_in.unanswered[0]} was none, "
+                f"scripted_bot: the script ran out: the widget sent {backend.questions} question(s), and {scripted} "
+                f"had an answer. Script one before each question. If what went to {backend.unanswered[0]} was none, "
                 "set chat.http.url and chat.http.body, or chat.signalr.method"
             )
         return None
@@ -84,31 +84,33 @@ class ScriptedTurns:
         __tracebackhide__ = True
         if fault := self.fault():
             raise fault
-        if unused := len(self._stand_in.script):
+        if unused := len(self._backend.script):
             raise WrongReplyError(
                 f"scripted_bot: {unused} scripted answer(s) were never used, as the stand-in got "
-                f"{self._stand_in.questions} question(s). Ask one for each; for one that is not asked through `chat`, "
+                f"{self._backend.questions} question(s). Ask one for each; for one that is not asked through `chat`, "
                 "set chat.http.url or chat.signalr.method"
             )
 
     def _remark(self, reply: Reply) -> str:
-        if reply.outcome == "answered" or not (shape := self._stand_in.last_shape):
+        if reply.outcome == "answered" or not (shape := self._backend.last_shape):
             return "scripted"
         return f"scripted as {shape[:120]!r}; if the widget expects another shape, set it in chat.http or chat.signalr"
 
 
 def is_scripted(item: pytest.Item) -> bool:
-    return STAND_IN in getattr(item, "fixturenames", ())
+    return FAKE_BACKEND in getattr(item, "fixturenames", ())
 
 
 @pytest.fixture
-def scripted_bot(_chatproof_stand_in: StandIn) -> ScriptedBot:
+def scripted_bot(_chatproof_fake_backend: FakeBackend) -> ScriptedBot:
     """Stands in for the bot's backend on `page`: call `reply`, `drop`, `fail` or `raw` once for each question."""
-    return ScriptedBot(_chatproof_stand_in.script)
+    return ScriptedBot(_chatproof_fake_backend.script)
 
 
 @pytest.fixture
-def _chatproof_stand_in(request: pytest.FixtureRequest, page: Page, _chatproof_suite: Suite) -> Iterator[StandIn]:
+def _chatproof_fake_backend(
+    request: pytest.FixtureRequest, page: Page, _chatproof_suite: Suite
+) -> Iterator[FakeBackend]:
     if probe_of(request.node):
         raise BrokenError("a probe asks the real bot; take `probe` or `scripted_bot` in a test, not both")
     if page.url != "about:blank" or not is_scripted(request.node):
@@ -116,9 +118,9 @@ def _chatproof_stand_in(request: pytest.FixtureRequest, page: Page, _chatproof_s
             "scripted_bot must be there before the page is loaded; take it as an argument of the test, "
             "ahead of any fixture of your own that loads the page"
         )
-    stand_in = StandIn(page, _chatproof_suite.settings.chat)
-    turns = request.node.stash[SCRIPTED_TURNS] = ScriptedTurns(stand_in)
-    yield stand_in
+    backend = FakeBackend(page, _chatproof_suite.settings.chat)
+    turns = request.node.stash[SCRIPTED_TURNS] = ScriptedTurns(backend)
+    yield backend
     del request.node.stash[SCRIPTED_TURNS]
     turns.forget_times()
 

@@ -16,7 +16,7 @@ from chatproof.plugin.invocation import Invocation
 from chatproof.probe import Probe
 from chatproof.reports.folder import OutputFolder
 from chatproof.runner.shared_state import SharedState
-from chatproof.tracing.late_calls import Prohibition
+from chatproof.tracing.late_calls import ForbiddenCalls
 from chatproof.tracing.spans.store import SpanStore
 from chatproof.validators.grader import Grader
 
@@ -114,7 +114,7 @@ class State:
     shard: Shard | None
     probes: ChosenProbes = field(default_factory=ChosenProbes)
     spans: SpanStore | None = None
-    prohibitions: list[Prohibition] = field(default_factory=list)
+    prohibitions: list[ForbiddenCalls] = field(default_factory=list)
 
     @property
     def suite(self) -> Suite:

@@ -3,15 +3,13 @@
 import pytest
 
 from chatproof.loading.files import shown
-from chatproof.model.result import Result, Run
-from chatproof.model.skips import OPENINGS, SkipCode
+from chatproof.model.result import OPENINGS, Result, Run, SkipCode
 from chatproof.plugin.rerun_command import quoted
 from chatproof.plugin.state import State
-from chatproof.reports.digest import causes, grouped, is_a_part, likely_causes, name_of, names_of, telling
+from chatproof.reports.overview import causes, grouped, is_a_part, likely_causes, name_of, names_of, sample_to_show
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
-from chatproof.reports.turns import SIGNS
-from chatproof.reports.wording import counted
+from chatproof.reports.wording import SIGNS, counted
 
 _NAMES_SHOWN = 3
 _COMMANDS_SHOWN = 5
@@ -70,7 +68,7 @@ def _write_broken(terminal: pytest.TerminalReporter, run: Run) -> None:
     for reason, results in broken.items():
         terminal.line(for_terminal(reason), yellow=True, bold=True)
         terminal.line(f"  in {_names(results)}")
-        for attempt in telling(results[0]) if len(results) == 1 else []:
+        for attempt in sample_to_show(results[0]) if len(results) == 1 else []:
             if any(turn.reply.text for turn in attempt.turns):
                 terminal.line(conversation_text(attempt, colour=terminal.hasmarkup))
     if terminal.config.option.tbstyle != "no":

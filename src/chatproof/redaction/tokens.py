@@ -1,6 +1,8 @@
 """Tells a token from a word, a slug or a number by its shape."""
 
+import hashlib
 import re
+from urllib.parse import urlsplit
 
 # Its first part is JSON in base64. A signed one has three parts, and an encrypted one five.
 _JWT = re.compile(r"eyJ[\w-]{10,}+((?:\.[\w-]*+){1,3}\.[\w-]{10,})?", re.ASCII)
@@ -43,6 +45,18 @@ def tokens_in_path(url: str) -> list[str]:
         else:
             tokens += [one for one in _PART.findall(segment) if len(one) >= _SHORTEST_IN_A_SLUG and looks_random(one)]
     return tokens
+
+
+def without_secrets(url: str) -> str:
+    """Returns the address as it may be shown, without its log-in, its query and the tokens in its path.
+
+    A token in the path gives way to a short digest, by which a reader can tell two share links apart.
+    """
+    parts = urlsplit(url)
+    path = parts.path
+    for token in tokens_in_path(url):
+        path = path.replace(token, f"[redacted:{hashlib.sha256(token.encode()).hexdigest()[:4]}]")
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], path=path, query="", fragment="").geturl()
 
 
 def _is_odd(segment: str) -> bool:

@@ -10,8 +10,8 @@ from typing import Literal
 from chatproof.errors import InputError
 from chatproof.model.result import Run
 from chatproof.reports.lock import locked
-from chatproof.reports.recognition import results_json
-from chatproof.reports.written import STATE_FOLDER, Written, is_draft, is_evidence, remove
+from chatproof.reports.results_json import results_json
+from chatproof.reports.written_files import STATE_FOLDER, WrittenFiles, is_draft, is_evidence, remove
 
 EARLIER_FOLDER = "earlier-runs"
 TIME_IN_A_NAME = "%Y-%m-%dT%H-%M-%S.%f"
@@ -41,12 +41,12 @@ def keep_run(files: set[Path], out: Path, run: Run | None, kind: RunKind) -> Pat
         start += timedelta(microseconds=1)
     for oldest in [one for one in kept_runs(out, kind) if one != folder][KEPT_OF_EACH_KIND - 1 :]:
         _discard(oldest)
-    written = Written(folder)
+    written = WrittenFiles(folder)
     # results.json goes last, so that a move which is cut short goes on in the same folder.
     for path in sorted(files, key=lambda path: path == results):
         written.move_in(path, folder / _place(path, out))
     if len(written.files()) < len(files):  # the disk is full, and files that are not on record would stay for ever
-        written.take_record_of(Written(out))
+        written.take_record_of(WrittenFiles(out))
     if run and _point_at_the_moved_evidence(run, out, files):
         written.write(folder / results.name, results_json(run, exclude_unset=True))
     remove(files)
@@ -91,7 +91,7 @@ def _discard(folder: Path) -> None:
     """Removes a kept run, unless a command is reading it. Files that chatproof did not write stay."""
     with suppress(InputError, OSError):
         with locked(folder, "another run"):
-            written = Written(folder)
+            written = WrittenFiles(folder)
             remove(written.files())
             written.forget()
         (folder / STATE_FOLDER / "lock").unlink(missing_ok=True)

@@ -3,20 +3,18 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import get_args
 
 from chatproof.errors import InputError
-from chatproof.model.backends import BackendName, ChannelName
 from chatproof.model.result import Run
 from chatproof.reports import history_log
-from chatproof.reports.digest import is_a_whole_run
 from chatproof.reports.earlier_runs import EARLIER_FOLDER, RunKind, keep_run, kept_runs, kind_of
-from chatproof.reports.history import LOG_NAME, channel_suffix, copy_path, record_of
+from chatproof.reports.history import LOG_NAME, copy_path, record_of
 from chatproof.reports.junit import junit_xml
 from chatproof.reports.markdown import summary_markdown
-from chatproof.reports.recognition import read_run, results_json
+from chatproof.reports.overview import is_a_whole_run
+from chatproof.reports.results_json import read_run, results_json
 from chatproof.reports.spreadsheet import results_csv
-from chatproof.reports.written import Written, is_evidence, is_plain_file, remove
+from chatproof.reports.written_files import WrittenFiles, is_evidence, is_plain_file, remove
 
 SABOTAGE_FOLDER = "sabotage"
 
@@ -28,7 +26,7 @@ class OutputFolder:
         self.path = path
         self.history = history
         self.log = history / LOG_NAME
-        self.written = Written(path)
+        self.written = WrittenFiles(path)
         self.results = path / "results.json"
         self.spreadsheet = path / "results.csv"
         self.junit = path / "junit.xml"
@@ -121,12 +119,6 @@ class OutputFolder:
                 f"{self.results}: damaged, or written by another tool or a newer chatproof; run the suite again"
             )
         return run
-
-
-def may_be_of(channel: ChannelName, copy: Path) -> bool:
-    """Tells by its name whether a copy in the history is of this channel, so that others need not be opened."""
-    named = (name for name in get_args(BackendName) if copy.stem.endswith(channel_suffix(name)))
-    return next(named, "browser") == channel
 
 
 def _in_the_way(path: Path) -> str:

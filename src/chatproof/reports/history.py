@@ -11,14 +11,15 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
+from typing import get_args
 
-from chatproof.model.backends import ChannelName
-from chatproof.model.history import Entry, Record
+from chatproof.model.backends import BackendName, ChannelName
+from chatproof.model.history import LoggedRun, LoggedTest
 from chatproof.model.result import Result, Run
 from chatproof.reports import history_log
-from chatproof.reports.digest import is_a_part, is_a_whole_run, standing
 from chatproof.reports.earlier_runs import TIME_IN_A_NAME
-from chatproof.reports.recognition import read_run
+from chatproof.reports.overview import is_a_part, is_a_whole_run, standing
+from chatproof.reports.results_json import read_run
 from chatproof.reports.site_identity import SITE_LABEL, SiteIdentity
 
 LOG_NAME = "log.jsonl"
@@ -30,13 +31,13 @@ _RUNS_IN_A_TREND = 30
 class History:
     """The runs that a report shows, the oldest first. `notices` say what could not be read."""
 
-    runs: list[Record] = field(default_factory=list)
+    runs: list[LoggedRun] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
 
-def record_of(run: Run) -> Record:
+def record_of(run: Run) -> LoggedRun:
     """Returns what the log keeps of a run."""
-    return Record(
+    return LoggedRun(
         started_at=run.started_at,
         channel=run.channel,
         sites=run.sites,
@@ -48,15 +49,10 @@ def record_of(run: Run) -> Record:
 
 def copy_path(folder: Path, run: Run) -> Path:
     """Returns where the history keeps its copy of the run. A shard's lies apart, where no report finds it."""
-    name, suffix = run.started_at.strftime(TIME_IN_A_NAME), channel_suffix(run.channel)
+    name, suffix = run.started_at.strftime(TIME_IN_A_NAME), _channel_suffix(run.channel)
     if run.shard and is_a_part(run):
         return folder / "shards" / f"{name}-{run.shard.number}-of-{run.shard.total}{suffix}.json"
     return folder / f"{name}{suffix}.json"
-
-
-def channel_suffix(channel: ChannelName) -> str:
-    """Returns how the name of a copy ends, so that the runs of other channels need not be opened."""
-    return "" if channel == "browser" else f"-{channel}"
 
 
 def history_up_to(folder: Path, latest: Run) -> History:
@@ -65,7 +61,7 @@ def history_up_to(folder: Path, latest: Run) -> History:
         return History()
     wanted, site, copies = _RUNS_IN_A_TREND - 1, SiteIdentity.of(latest), _copies(folder, latest.channel)
 
-    def is_of_the_site(record: Record) -> bool:
+    def is_of_the_site(record: LoggedRun) -> bool:
         copy = copies.pop(record.started_at, None)
         # An old line has no fingerprints, but its copy has the address.
         if copy and not record.sites and (run := read_run(copy)):
@@ -92,12 +88,23 @@ def runs_before(folder: Path, latest: Run) -> list[Run]:
     return list(islice(filter(None, runs), _RUNS_IN_A_REPORT))
 
 
+def may_be_of(channel: ChannelName, copy: Path) -> bool:
+    """Tells by its name whether a copy in the history is of this channel, so that others need not be opened."""
+    named = (name for name in get_args(BackendName) if copy.stem.endswith(_channel_suffix(name)))
+    return next(named, "browser") == channel
+
+
+def _channel_suffix(channel: ChannelName) -> str:
+    """Returns how the name of a copy ends, so that the runs of other channels need not be opened."""
+    return "" if channel == "browser" else f"-{channel}"
+
+
 def _copies(folder: Path, channel: ChannelName) -> dict[datetime, Path]:
     """Lists the channel's copies by the start that their names tell, without opening any."""
     copies = {}
     for path in folder.glob("*.json"):
         with suppress(ValueError):
-            copies[datetime.strptime(path.stem, TIME_IN_A_NAME + channel_suffix(channel)).replace(tzinfo=UTC)] = path
+            copies[datetime.strptime(path.stem, TIME_IN_A_NAME + _channel_suffix(channel)).replace(tzinfo=UTC)] = path
     return copies
 
 
@@ -106,7 +113,7 @@ def _whole_run(copy: Path, channel: ChannelName) -> Run | None:
     return run if run and is_a_whole_run(run) and run.channel == channel else None
 
 
-def _entry_of(result: Result) -> Entry:
+def _entry_of(result: Result) -> LoggedTest:
     turns = [turn for attempt in result.samples for turn in attempt.turns]
     # The time of a reply that never ended is the suite's own limit, and says nothing of the bot.
     replies = [turn.reply for turn in turns if turn.reply.outcome == "answered"]
@@ -115,7 +122,7 @@ def _entry_of(result: Result) -> Entry:
         if check.score is not None and math.isfinite(check.score):
             scores[check.name].append(check.score)
     verdicts = result.sample_verdicts
-    return Entry(
+    return LoggedTest(
         id=result.id,
         test=result.test,
         project=result.project,

@@ -21,9 +21,9 @@ from filelock import lock_descriptor, unlock_descriptor
 
 from chatproof.errors import InputError
 from chatproof.model.backends import ChannelName
-from chatproof.model.history import Record
+from chatproof.model.history import LoggedRun
 from chatproof.reports.wording import listed
-from chatproof.reports.written import is_plain_file
+from chatproof.reports.written_files import is_plain_file
 
 _FORMAT = 1
 _PATIENCE_S = 30
@@ -50,7 +50,7 @@ class _Segment(NamedTuple):
     channel: str
 
 
-def append(path: Path, record: Record) -> None:
+def append(path: Path, record: LoggedRun) -> None:
     """Adds the record, unless it is already the log's last one for that run. Raises InputError."""
     # In ASCII, which an editor keeps whatever it takes the encoding for.
     line = json.dumps(record.model_dump(mode="json"), separators=(",", ":")).encode()
@@ -84,8 +84,8 @@ def read(
     before: datetime,
     limit: int,
     channel: ChannelName = "browser",
-    is_wanted: Callable[[Record], bool] = lambda _: True,
-) -> tuple[list[Record], list[str]]:
+    is_wanted: Callable[[LoggedRun], bool] = lambda _: True,
+) -> tuple[list[LoggedRun], list[str]]:
     """Returns the channel's last `limit` wanted runs before that time, the newest first, and what was skipped."""
     if not os.path.lexists(path):
         return [], []
@@ -104,13 +104,13 @@ def read(
 
 
 def _read(
-    file: BinaryIO, before: datetime, limit: int, channel: ChannelName, is_wanted: Callable[[Record], bool]
-) -> tuple[list[Record], set[int], set[int]]:
+    file: BinaryIO, before: datetime, limit: int, channel: ChannelName, is_wanted: Callable[[LoggedRun], bool]
+) -> tuple[list[LoggedRun], set[int], set[int]]:
     """Returns the records, and the numbers of the damaged and the newer lines.
 
     The lines may be in any order. They are indexed first and only those that are wanted are parsed, as a log gets long.
     """
-    records: list[Record] = []
+    records: list[LoggedRun] = []
     damaged, newer = set[int](), set[int]()
     places: dict[datetime, list[tuple[int, int, int]]] = defaultdict(list)
     for segment in _segments(file):
@@ -127,7 +127,7 @@ def _read(
         for line, offset, length in reversed(places[started_at]):
             file.seek(offset)
             try:
-                record = Record.model_validate(json.loads(file.read(length)))
+                record = LoggedRun.model_validate(json.loads(file.read(length)))
             except (ValueError, RecursionError):
                 damaged.add(line)
             else:

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from chatproof.model.result import Attempt, Result, Run
-from chatproof.reports.digest import INCOMPLETE, NOT_RUN, standing, titled_attempts
+from chatproof.reports.overview import INCOMPLETE, NOT_RUN, standing, titled_attempts
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.terminal import conversation_text
 

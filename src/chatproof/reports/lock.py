@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from chatproof.errors import InputError
 from chatproof.model.result import now
 from chatproof.reports.safe_text import one_line
-from chatproof.reports.written import STATE_FOLDER
+from chatproof.reports.written_files import STATE_FOLDER
 
 
 class InUseError(InputError):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from chatproof.model.result import Result, Run
 from chatproof.model.sabotage import Score
-from chatproof.reports.digest import (
+from chatproof.reports.overview import (
     INCOMPLETE,
     causes,
     counts,
@@ -15,12 +15,11 @@ from chatproof.reports.digest import (
     is_a_part,
     likely_causes,
     name_of,
+    sample_to_show,
     standing,
-    telling,
 )
 from chatproof.reports.safe_text import one_line, visible
-from chatproof.reports.turns import no_text, question_of
-from chatproof.reports.wording import listed
+from chatproof.reports.wording import listed, no_text, question_of
 
 _HEADLINES = {
     "passed": "✅ chatproof: passed",
@@ -122,7 +121,7 @@ def _entry(reason: str, results: list[Result], examples: int) -> Iterator[str]:
 
 def _conversation(result: Result) -> Iterable[str]:
     """Yields the lines of the turns that did not pass, or else of the last."""
-    turns = [turn for attempt in telling(result) for turn in attempt.turns]
+    turns = [turn for attempt in sample_to_show(result) for turn in attempt.turns]
     for turn in [turn for turn in turns if turn.verdict != "passed"][:_TURNS_SHOWN] or turns[-1:]:
         for label, text in [("Question", question_of(turn.reply)), ("Reply", turn.reply.text or no_text(turn.reply))]:
             for index, line in enumerate(_clipped(text).split("\n")):

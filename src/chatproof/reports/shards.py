@@ -14,7 +14,7 @@ from typing import Any
 
 from chatproof.errors import InputError
 from chatproof.model.result import Result, Run, Shard, Snapshot
-from chatproof.reports.allure_files import (
+from chatproof.reports.allure.files import (
     ATTACHMENT_NAME,
     ITEM_NAME,
     AllureFiles,
@@ -22,13 +22,13 @@ from chatproof.reports.allure_files import (
     attachment_holders,
     read_item,
 )
-from chatproof.reports.allure_results import write_run
-from chatproof.reports.digest import INCOMPLETE
+from chatproof.reports.allure.results import write_run
 from chatproof.reports.earlier_runs import EARLIER_FOLDER
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.lock import has_lock
-from chatproof.reports.recognition import read_run
-from chatproof.reports.written import EVIDENCE_NAME, is_plain_file, new_run_name
+from chatproof.reports.overview import INCOMPLETE
+from chatproof.reports.results_json import read_run
+from chatproof.reports.written_files import EVIDENCE_NAME, is_plain_file, new_run_name
 
 # An artifact may keep the path of the folder that was uploaded.
 _DEEPEST = 3

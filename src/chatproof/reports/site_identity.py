@@ -8,7 +8,7 @@ from functools import cache
 from typing import Self
 from urllib.parse import urlsplit
 
-from chatproof.model.address import is_loopback
+from chatproof.host_rules import is_loopback
 from chatproof.model.result import Run
 
 SITE_LABEL = "site"

@@ -5,9 +5,9 @@ import io
 from collections.abc import Iterator
 
 from chatproof.model.result import Result, Run, TurnResult
-from chatproof.reports.digest import INCOMPLETE, NOT_RUN, standing, telling
+from chatproof.reports.overview import INCOMPLETE, NOT_RUN, sample_to_show, standing
 from chatproof.reports.safe_text import for_spreadsheet
-from chatproof.reports.turns import no_text
+from chatproof.reports.wording import no_text
 
 _COLUMNS = [
     *("id", "question", "reply", "verdict", "reason", "likely_cause", "warnings", "turn", "outcome", "samples"),
@@ -56,7 +56,7 @@ def _test_cells(result: Result) -> dict[str, str]:
 
 def _conversation_cells(result: Result) -> dict[str, str]:
     """Returns the cells of the turn that shows best why the test has its verdict."""
-    if not (turns := [turn for sample in telling(result) for turn in sample.turns]):
+    if not (turns := [turn for sample in sample_to_show(result) for turn in sample.turns]):
         return {"question": result.question}
     red = (number for number, turn in enumerate(turns, 1) if turn.verdict == result.verdict != "passed")
     number = next(red, len(turns) - _ends_with_a_follow_up(turns))

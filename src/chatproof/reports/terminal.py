@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.reports.safe_text import for_terminal
-from chatproof.reports.turns import (
+from chatproof.reports.wording import (
     COLOURS,
     SIGNS,
     backend_summary,

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.reports.safe_text import for_html
-from chatproof.reports.turns import SIGNS, backend_summary, highlighted, no_text, question_of, reason_of, timings
+from chatproof.reports.wording import SIGNS, backend_summary, highlighted, no_text, question_of, reason_of, timings
 
 
 def transcript_html(attempt: Attempt, warnings: list[str]) -> str:

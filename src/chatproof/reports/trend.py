@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Self
 
-from chatproof.model.history import Entry, Record
-from chatproof.reports.digest import name_of
+from chatproof.model.history import LoggedRun, LoggedTest
 from chatproof.reports.history import History
+from chatproof.reports.overview import name_of
 from chatproof.reports.safe_text import for_terminal, one_line
-from chatproof.reports.turns import SIGNS
-from chatproof.reports.wording import counted
+from chatproof.reports.wording import SIGNS, counted
 
 # A test is no longer flaky once this many runs in a row all passed or all failed.
 _SETTLED_AFTER = 10
@@ -54,7 +53,7 @@ class Flakiness:
 class RunTimes:
     """One run's reply times, in seconds. They are None if no reply was finished."""
 
-    run: Record
+    run: LoggedRun
     is_an_outage: bool
     replies: int
     first_text: float | None
@@ -62,7 +61,7 @@ class RunTimes:
     p90: float | None
 
     @classmethod
-    def of(cls, run: Record) -> Self:
+    def of(cls, run: LoggedRun) -> Self:
         totals = sorted(seconds for entry in run.tests for seconds in entry.total_s)
         first_text = median([seconds for entry in run.tests for seconds in entry.first_text_s])
         p90 = totals[math.ceil(len(totals) * 9 / 10) - 1] if totals else None
@@ -73,8 +72,8 @@ class RunTimes:
 class TrendOfTest:
     """One test through the runs. `entries` has None for a run without it, and ends with the latest run's."""
 
-    latest: Entry
-    entries: list[Entry | None]
+    latest: LoggedTest
+    entries: list[LoggedTest | None]
     flakiness: Flakiness | None
 
     @property
@@ -165,14 +164,14 @@ def signs(test: TrendOfTest) -> str:
     return "".join(map(sign, test.entries))
 
 
-def sign(entry: Entry | None) -> str:
+def sign(entry: LoggedTest | None) -> str:
     """Returns the character for a test's verdict in one run; see LEGEND."""
     if entry and entry.passed and entry.failed:
         return MIXED
     return SIGNS.get(entry.verdict, _ABSENT) if entry else _ABSENT
 
 
-def _is_an_outage(run: Record) -> bool:
+def _is_an_outage(run: LoggedRun) -> bool:
     """Tells whether so many tests failed that the run says nothing of any one of them."""
     tests = [entry for entry in run.tests if entry.verdict != "skipped"]
     failing = [entry for entry in tests if not entry.passed]
@@ -183,7 +182,7 @@ def _is_an_outage(run: Record) -> bool:
     )
 
 
-def _flakiness(entries: list[Entry]) -> Flakiness | None:
+def _flakiness(entries: list[LoggedTest]) -> Flakiness | None:
     """Returns why a test is flaky, or None, from its entries in comparable runs, the oldest first."""
     judged = [entry for entry in entries if entry.passed or entry.failed]
     states = [(entry.passed > 0, entry.failed > 0) for entry in judged]

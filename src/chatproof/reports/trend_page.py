@@ -5,8 +5,18 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC
 
-from chatproof.reports.figures_page import figures_page, html_line, html_table
-from chatproof.reports.line_chart import BOTTOM, LEFT, RIGHT, TOP, Series, line_chart, x_mark
+from chatproof.reports.charts import (
+    BOTTOM,
+    LEFT,
+    RIGHT,
+    TOP,
+    Series,
+    figures_page,
+    html_line,
+    html_table,
+    line_chart,
+    x_mark,
+)
 from chatproof.reports.trend import (
     LEGEND,
     MIXED,

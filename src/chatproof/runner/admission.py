@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from urllib.parse import urlsplit
 
+from chatproof.host_rules import HostPattern, is_loopback
 from chatproof.loading.config import Suite
-from chatproof.model.address import is_loopback
+from chatproof.model.addresses import EVERY_HOST
 from chatproof.model.effect import Effect
-from chatproof.model.host_rules import HostPattern
-from chatproof.model.hosts import EVERY_HOST
-from chatproof.model.placeholders import TODO
-from chatproof.model.skips import SkipReason
+from chatproof.model.fields import TODO
+from chatproof.model.result import SkipReason
 from chatproof.probe import Expectation, Probe
 from chatproof.tracing.spans.waiting import goes_only_to_its_own_server
 

@@ -8,24 +8,23 @@ from typing import TYPE_CHECKING
 
 from chatproof.channel import Guard, Propagator
 from chatproof.loading.config import Suite
-from chatproof.model.diagnosis import NO_SPANS, Diagnosis, unknown
 from chatproof.model.effect import Effect
-from chatproof.model.placeholders import MARKER
+from chatproof.model.fields import MARKER
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, TurnResult
-from chatproof.model.trace import Trace
+from chatproof.model.trace import NO_SPANS, Diagnosis, Trace, unknown
 from chatproof.probe import Expectation
 from chatproof.runner.admission import why_barred
 from chatproof.runner.conventions import new_marker
-from chatproof.tracing.late_calls import Prohibition
-from chatproof.tracing.spans.correlation import Asked, new_conversation_id, tie, trace_id_in, traceparent
+from chatproof.tracing.late_calls import ForbiddenCalls
+from chatproof.tracing.spans.correlation import SentTurn, new_conversation_id, spans_of_turn, trace_id_in, traceparent
 from chatproof.tracing.spans.store import SpanStore
 from chatproof.tracing.spans.waiting import NOT_AWAITED, await_trace, note_secrets_in
-from chatproof.validators.effects import check_effect
-from chatproof.validators.traces import check_trace
+from chatproof.validators.checks.effects import check_effect
+from chatproof.validators.checks.traces import check_trace
 
 if TYPE_CHECKING:
-    from chatproof.tracing.effects.places import Place
+    from chatproof.tracing.effects.sources import RecordSource
 
 Diagnose = Callable[[Sequence[TurnResult], Expectation], Diagnosis]
 """Finds the likely cause from the turns up to the one that failed, and what was expected of that."""
@@ -38,7 +37,7 @@ class BackendChecks:
     suite: Suite
     spans: SpanStore | None = None
     diagnose: Diagnose | None = None
-    prohibitions: list[Prohibition] = field(default_factory=list)
+    prohibitions: list[ForbiddenCalls] = field(default_factory=list)
     """Filled as turns are judged, to be checked again when the run ends."""
     is_played_back: bool = False
     """The replies are recordings, with no backend behind them to be checked."""
@@ -58,7 +57,7 @@ class TurnObserver:
         self._id = new_conversation_id()
         self._turns_begun = 0
         self._turns: list[TurnResult] = []
-        self._asked: list[Asked] = []
+        self._asked: list[SentTurn] = []
 
     @property
     def may_have_left_a_record(self) -> bool:
@@ -85,14 +84,14 @@ class TurnObserver:
         self._turns.append(turn := take())
         if reason := self._why_stopped(turn):
             turn.reply = turn.reply.model_copy(update={"outcome": "unreadable", "finished_because": reason})
-        self._asked.append(Asked(turn.reply.sent, trace_id, turn.started_at.timestamp(), time.time()))
+        self._asked.append(SentTurn(turn.reply.sent, trace_id, turn.started_at.timestamp(), time.time()))
         return turn
 
     def why_unverifiable(self, effects: Sequence[Effect]) -> str | None:
         """Tries the places of the records beforehand, so that none is made that could not be found."""
-        from chatproof.tracing.effects.watch import rehearse
+        from chatproof.tracing.effects.watch import why_unusable
 
-        problems = (rehearse(self._place_of(effect), new_marker()) for effect in effects)
+        problems = (why_unusable(self._place_of(effect), new_marker()) for effect in effects)
         return next((f"effect: {problem}. Nothing was sent" for problem in problems if problem), None)
 
     def check_effect(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
@@ -118,9 +117,9 @@ class TurnObserver:
         if is_checked:
             self._await(turn, is_needed=True, must_be_whole=bool(expectation.must_not_call))
         if expectation.must_not_call and self._spans and (index := self._index_of(turn)) is not None:
-            tied = tie(self._spans, self._asked, index)
+            tied = spans_of_turn(self._spans, self._asked, index)
             self._spans.keep(traces := {self._asked[index].trace_id, *(span.trace_id for span in tied.spans)})
-            self._prohibitions.append(Prohibition(self._asked, index, expectation.must_not_call, traces))
+            self._prohibitions.append(ForbiddenCalls(self._asked, index, expectation.must_not_call, traces))
         return list(check_trace(turn.trace, expectation)) if is_checked else []
 
     def explain(self, failed: TurnResult, expectation: Expectation) -> Diagnosis:
@@ -162,11 +161,18 @@ class TurnObserver:
     def _index_of(self, turn: TurnResult) -> int | None:
         return next((index for index, one in enumerate(self._turns) if one is turn), None)
 
-    def _place_of(self, effect: Effect) -> "Place":
-        from chatproof.tracing.effects.places import Endpoint, Function  # most runs do without their libraries
+    def _place_of(self, effect: Effect) -> "RecordSource":
+        from chatproof.tracing.effects.sources import (  # most runs do without their libraries
+            EndpointSource,
+            FunctionSource,
+        )
 
         suite = self._suite
-        return Function(effect) if effect.call else Endpoint(effect, suite.settings, suite.storage_state, suite.secrets)
+        return (
+            FunctionSource(effect)
+            if effect.call
+            else EndpointSource(effect, suite.settings, suite.storage_state, suite.secrets)
+        )
 
 
 def checks_on_the_record(recorded: TurnResult, expectation: Expectation) -> list[CheckResult]:

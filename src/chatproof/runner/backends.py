@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from chatproof.loading.config import Suite
-from chatproof.model.skips import SkipReason
+from chatproof.model.result import SkipReason
 from chatproof.probe import Expectation, Probe
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 
-from chatproof.model.placeholders import TODO
+from chatproof.model.fields import TODO
 from chatproof.model.reply import Reply
 from chatproof.model.result import TurnResult
 from chatproof.probe import Expectation

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from chatproof.errors import BrokenError
-from chatproof.model.address import is_loopback
+from chatproof.host_rules import is_loopback
 from chatproof.model.reply import Reply
 from chatproof.model.result import Shard, TurnResult, now
 from chatproof.model.settings import Chat

@@ -1,11 +1,198 @@
-"""Grade paired replies in one stream, so that the grader can batch them."""
+"""Grade recorded replies again: pair each with the checks that it must pass today, or say why there are none."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from chatproof.errors import describe_crash
-from chatproof.model.result import CheckResult
-from chatproof.runner.pairing import RegradedProbe
+from chatproof.loading.recorded import RecordedProbe
+from chatproof.loading.weak_probes import cut_questions, weaknesses
+from chatproof.model.fields import MARKER, MARKER_TOKEN
+from chatproof.model.reply import Reply
+from chatproof.model.result import Attempt, CheckResult, Result, Run, TurnResult, Verdict
+from chatproof.model.settings import Chat
+from chatproof.model.trace import Trace
+from chatproof.probe import Probe, Turn
+from chatproof.runner.backend_checks import checks_on_the_record
+from chatproof.runner.conventions import IS_A_DRAFT, follow_up_in, needs_follow_up, new_marker
+from chatproof.runner.voting import vote
+from chatproof.text.error_texts import error_reason, is_error_text
+from chatproof.text.service_notices import with_notice_as_error
 from chatproof.validators.grader import Case, Grader
+from chatproof.wire.reasoning import without_reasoning
+
+_NO_REPLY = "no reply to this probe is recorded; run it"
+_NO_TRACE = "an answer alone does not show what the backend did; run the probe"
+_BY_HAND = "a test written by hand has its checks in its code, so only a run can grade it"
+
+
+@dataclass(frozen=True)
+class RegradedProbe:
+    """A probe with replies that were recorded earlier, and what grading them now gives.
+
+    `place` tells apart those with one id. `was` is the verdict in the recorded run, if there is one. `cases` are what
+    the grader is to be asked, each with the turn of `attempts` that waits for its checks.
+    """
+
+    id: str
+    place: str = ""
+    attempts: list[Attempt] = field(default_factory=list)
+    skipped_because: str = ""
+    was: Verdict | Literal["skipped"] | None = None
+    warnings: list[str] = field(default_factory=list)
+    probe: Probe | None = None
+    cases: list[tuple[TurnResult, Case]] = field(default_factory=list)
+
+    @property
+    def verdict(self) -> Verdict | Literal["skipped"]:
+        return vote(self.attempts, self.probe).verdict if self.attempts else "skipped"
+
+    @property
+    def ungraded_because(self) -> str:
+        """Say why some or all of it has no checks."""
+        reasons = [self.skipped_because, *(attempt.error for attempt in self.attempts)]
+        return "\n".join(dict.fromkeys(filter(None, reasons)))
+
+    @property
+    def all_warnings(self) -> list[str]:
+        return list(dict.fromkeys([*self.warnings, *(text for one in self.attempts for text in one.all_warnings)]))
+
+    def checks(self) -> Iterator[tuple[dict[str, int], CheckResult]]:
+        """Yield each check with the number of its attempt and its turn, where there are several."""
+        for attempt_number, attempt in enumerate(self.attempts, 1):
+            for turn_number, turn in enumerate(attempt.turns, 1):
+                position = {"attempt": attempt_number} if len(self.attempts) > 1 else {}
+                position |= {"turn": turn_number} if len(attempt.turns) > 1 else {}
+                yield from ((position, check) for check in turn.checks)
+
+
+def pair_rows(rows: Sequence[RecordedProbe], chat: Chat) -> list[RegradedProbe]:
+    """Pair the answers of each line of a file with the probe on that line."""
+    return [_pair_row(row, chat) for row in rows]
+
+
+def pair_run(run: Run, probes: Sequence[Probe], chat: Chat) -> list[RegradedProbe]:
+    """Pair the run's replies with the probes of the same id, in its order. The probes that it did not play follow."""
+    by_id = {probe.id: probe for probe in probes}
+    times = Counter(result.id for result in run.probes)
+    paired = []
+    for result in run.probes:
+        entry = RegradedProbe(result.id, place=result.test if times[result.id] > 1 else "", was=result.verdict)
+        paired.append(_pair_result(entry, result, by_id.get(result.id), chat))
+    for probe in probes:
+        if probe.id not in times:
+            entry = RegradedProbe(probe.id)
+            paired.append(_skipped(entry, IS_A_DRAFT) if probe.is_draft else _broken(entry, _NO_REPLY))
+    return paired
+
+
+def as_sent(turns: Sequence[Turn], recorded: Attempt) -> Iterator[Turn]:
+    """Yield today's turns with the attempt's token, for as long as they ask what was asked then."""
+    asked = list(zip(turns, (old.reply.question for old in recorded.turns), strict=False))
+    tokens = (MARKER_TOKEN.match(old, turn.prompt.index(MARKER)) for turn, old in asked if MARKER in turn.prompt)
+    token = next((match[0] for match in tokens if match), new_marker())
+    for turn, question in asked:
+        if (marked := turn.with_marker(token)).prompt != question:
+            return
+        yield marked
+
+
+def _pair_row(row: RecordedProbe, chat: Chat) -> RegradedProbe:
+    entry, turns = RegradedProbe(row.probe.id, row.place), row.probe.conversation()
+    if row.probe.is_draft:
+        return _skipped(entry, IS_A_DRAFT)
+    if token := MARKER_TOKEN.search("\n".join(turn.prompt for turn in turns)):
+        turns = [turn.with_marker(token[0]) for turn in turns]
+    elif any(map(_checks_the_marker, turns)):
+        return _broken(entry, f"a check has {MARKER}, and no question shows the token; write the one that was sent")
+    replies = [_reply(turn.prompt, answer) for turn, answer in zip(turns, row.answers, strict=True)]
+    results = [TurnResult(reply=_with_error_outcome(reply, chat)) for reply in replies]
+    for turn, result in zip(turns, results, strict=True):
+        result.checks = checks_on_the_record(result.model_copy(update={"trace": Trace(doubt=_NO_TRACE)}), turn)
+    cases = [(result, Case(result.reply, turn, others=replies)) for turn, result in zip(turns, results, strict=True)]
+    return replace(entry, attempts=[Attempt(turns=results)], warnings=weaknesses(turns, chat), cases=cases)
+
+
+def _reply(question: str, answer: str) -> Reply:
+    if not (answer := without_reasoning(answer)).strip():
+        return Reply(question=question, sent=question, outcome="empty")
+    return Reply(question=question, sent=question, text=answer, bubbles=[answer])
+
+
+def _with_error_outcome(reply: Reply, chat: Chat) -> Reply:
+    """Make it an error reply if a run would take it for one today."""
+    error = next((text for text in reply.bubbles or [reply.text] if is_error_text(text, chat.error_texts)), None)
+    if reply.outcome != "answered" or not error:
+        return with_notice_as_error(reply)
+    return reply.model_copy(update={"outcome": "error", "finished_because": error_reason(error)})
+
+
+def _checks_the_marker(turn: Turn) -> bool:
+    marked = turn.with_marker("")
+    return any(getattr(marked, key) != getattr(turn, key) for key in turn.check_keys())
+
+
+def _pair_result(entry: RegradedProbe, result: Result, probe: Probe | None, chat: Chat) -> RegradedProbe:
+    is_red = result.verdict in ("failed", "broken")
+    if result.id == result.test:
+        return _broken(entry, f"{_BY_HAND}; it did not pass in that run") if is_red else _skipped(entry, _BY_HAND)
+    if not probe:
+        return _skipped(entry, "the suite no longer has a probe with this id")
+    if probe.is_draft:
+        return _skipped(entry, IS_A_DRAFT)
+    if result.lacked_the_widget or result.was_kept_from_the_site:
+        return _skipped(entry, result.reason)
+    if not result.attempts:
+        return _broken(entry, f"no reply was recorded: {result.reason}" if result.reason else _NO_REPLY)
+    attempts, cases = [], []
+    warnings = weaknesses(probe.conversation(), chat)
+    for recorded in result.samples:
+        turns = list(as_sent(probe.conversation(), recorded))
+        attempt = Attempt(
+            turns=[_without_reply_checks(old, turn, chat) for old, turn in zip(recorded.turns, turns, strict=False)],
+            error=recorded.error or _why_unpaired(probe, turns, recorded),
+            warnings=recorded.warnings,
+        )
+        replies = [one.reply for one in attempt.turns]
+        for index, (turn, new) in enumerate(zip(turns, attempt.turns, strict=True)):
+            cases.append((new, Case(new.reply, turn, follow_up_in(recorded.turns[index + 1 :]), replies)))
+        warnings += cut_questions([turn.reply for turn in attempt.turns])
+        attempts.append(attempt)
+    if result.is_red_outside_its_samples:
+        for attempt in attempts:
+            attempt.error = f"its test did not pass, for a reason outside the probe's checks: {result.reason}"
+    return replace(entry, attempts=attempts, warnings=warnings, probe=probe, cases=cases)
+
+
+def _without_reply_checks(recorded: TurnResult, turn: Turn, chat: Chat) -> TurnResult:
+    """Copy the recorded turn, with only the checks that do not look at its reply."""
+    changes = {"reply": _with_error_outcome(recorded.reply, chat), "checks": checks_on_the_record(recorded, turn)}
+    return recorded.model_copy(update=changes)
+
+
+def _why_unpaired(probe: Probe, paired: Sequence[Turn], recorded: Attempt) -> str | None:
+    """Say why the turns after those paired cannot be graded."""
+    count, total = len(paired), len(probe.conversation())
+    if count == total:
+        return None
+    if count < len(recorded.turns):
+        which = f"the question of turn {count + 1}" if total > 1 else "the question"
+        return f"{which} has changed since the reply was recorded; run the probe again"
+    if not paired:
+        return _NO_REPLY
+    last = recorded.turns[-1].reply
+    if last.outcome == "answered" or needs_follow_up(last, paired[-1]):
+        return f"no reply to turn {count + 1} is recorded; run the probe again"
+    return None  # the last turn's outcome ended the conversation, and is its verdict
+
+
+def _skipped(entry: RegradedProbe, reason: str) -> RegradedProbe:
+    return replace(entry, skipped_because=reason)
+
+
+def _broken(entry: RegradedProbe, reason: str) -> RegradedProbe:
+    return replace(entry, attempts=[Attempt(error=reason)])
 
 
 def regrade(probes: Sequence[RegradedProbe], grader: Grader, on_reply: Callable[[], None]) -> Iterator[RegradedProbe]:

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 
 from chatproof.model.result import Attempt
 from chatproof.runner.pacing import MOST_PAUSES_IN_A_ROW
-from chatproof.validators.limits import STALLED
+from chatproof.validators.checks.limits import STALLED
 
 GIVE_UP_AFTER = 3
 NOT_TRIED = f"not tried, as {GIVE_UP_AFTER} or more tests in a row had broken in the same way"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from chatproof.errors import BrokenError
-from chatproof.system.replacing import replacing
+from chatproof.system.writing import replacing
 
 T = TypeVar("T")
 

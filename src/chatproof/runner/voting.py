@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from chatproof.model.pass_rate import PassRate
 from chatproof.model.result import Attempt, CheckResult, TurnResult, Verdict
 from chatproof.probe import BACKSTAGE_KEYS, Expectation, Probe
+from chatproof.validators.checks import all_checks
 
 # The checks on what must never happen. Once is enough to fail them.
-PROHIBITIONS = ("must_not", "bad_patterns", "link_hosts", "never_claims", "must_not_call", "effect")
+PROHIBITIONS = tuple(check.name for check in all_checks() if check.forbids)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 import regex
 
-from chatproof.system.once import once
+from chatproof.system.heavy_loading import once
 
 # Without those that are common in another language too, such as "is" and "was".
 _ENGLISH = frozenset(

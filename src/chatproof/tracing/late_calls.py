@@ -8,10 +8,10 @@ from chatproof.model.result import CheckResult, Result, TurnResult, worst
 from chatproof.model.trace import ToolCall, WantedCall
 from chatproof.probe import Expectation
 from chatproof.redaction.secrets import Secrets
-from chatproof.tracing.spans.correlation import Asked, tie
+from chatproof.tracing.spans.correlation import SentTurn, spans_of_turn
 from chatproof.tracing.spans.genai import trace_of
 from chatproof.tracing.spans.store import SpanStore
-from chatproof.validators.traces import check_trace
+from chatproof.validators.checks.traces import check_trace
 
 # The reasons name no arguments: they may hold a secret that only a worker knew, or that has been forgotten by now.
 _REASONS = {
@@ -21,10 +21,10 @@ _REASONS = {
 
 
 @dataclass
-class Prohibition:
+class ForbiddenCalls:
     """The calls that one turn must not make. `turns` is the conversation's own list, and grows with it."""
 
-    turns: list[Asked]
+    turns: list[SentTurn]
     index: int
     calls: list[WantedCall]
     traces: set[str]
@@ -32,7 +32,7 @@ class Prohibition:
 
 
 def add_late_calls(
-    results: Sequence[Result], all_forbidden: Sequence[Prohibition], store: SpanStore, secrets: Secrets
+    results: Sequence[Result], all_forbidden: Sequence[ForbiddenCalls], store: SpanStore, secrets: Secrets
 ) -> list[Result]:
     """Adds the forbidden calls in the store that the results lack. Returns the results that changed."""
     for forbidden in all_forbidden:
@@ -44,12 +44,12 @@ def add_late_calls(
     return [result for result in results if _amend(result, found)]
 
 
-def _findings(forbidden: Prohibition, store: SpanStore) -> list[CheckResult]:
+def _findings(forbidden: ForbiddenCalls, store: SpanStore) -> list[CheckResult]:
     """Returns the must_not_call checks that no longer pass.
 
     If later spans leave it unclear which are the turn's, a call in its traces is `broken`.
     """
-    own = tie(store, forbidden.turns, forbidden.index).spans
+    own = spans_of_turn(store, forbidden.turns, forbidden.index).spans
     spans = own or [span for trace_id in forbidden.traces for span in store.trace(trace_id)]
     # Only calls count here: what else the spans left open was judged with the turn.
     trace = trace_of(spans).model_copy(update={"model_calls": [], "doubt": ""})

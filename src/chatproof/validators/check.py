@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from chatproof.model.settings import Chat
     from chatproof.model.trace import Trace
     from chatproof.validators.expectation import BaseExpectation
-    from chatproof.validators.meaning.steps import Steps
+    from chatproof.validators.models.steps import Steps
     from chatproof.validators.reply_texts import ReplyTexts
     from chatproof.validators.roles import ReadRoles
 

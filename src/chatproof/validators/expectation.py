@@ -8,17 +8,15 @@ from typing import Any, Literal, Self, cast
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from chatproof.model.effect import Effect
-from chatproof.model.fields import Written
-from chatproof.model.placeholders import MARKER
+from chatproof.model.fields import MARKER, SourceFile, UserData
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
-from chatproof.model.source_file import SourceFile
 from chatproof.model.trace import WantedCall
 from chatproof.validators.check import Check
 from chatproof.validators.checks import all_checks, keys_needing
 
 
-class BaseExpectation(Written):
+class BaseExpectation(UserData):
     """What one reply must be like.
 
     The checks define the keys, and `Expectation` takes each key's rules and description from its check. The list here
@@ -100,7 +98,7 @@ class BaseExpectation(Written):
                 return [replaced(item) for item in value]
             if isinstance(value, dict):
                 return {replaced(key): replaced(item) for key, item in value.items()}
-            if isinstance(value, Written) and not isinstance(value, Effect):
+            if isinstance(value, UserData) and not isinstance(value, Effect):
                 return value.model_copy(update={key: replaced(item) for key, item in value})
             return value.replace(MARKER, token) if isinstance(value, str) else value
 

@@ -14,11 +14,11 @@ from chatproof.system.background import map_ahead
 from chatproof.text.service_notices import with_notice_as_error
 from chatproof.validators.check import CheckContext, Needs, PendingResult
 from chatproof.validators.checks import all_checks
+from chatproof.validators.checks.outcome import check_outcome
 from chatproof.validators.expectation import BaseExpectation
 from chatproof.validators.judge.judge import Judge
-from chatproof.validators.meaning.local_models import LocalModels
-from chatproof.validators.meaning.steps import Request, Steps, T, run_steps, side_by_side
-from chatproof.validators.outcome import check_outcome
+from chatproof.validators.models.local_models import LocalModels
+from chatproof.validators.models.steps import ModelRequest, Steps, T, run_steps, side_by_side
 from chatproof.validators.reply_texts import ReplyTexts
 from chatproof.validators.roles import ReadRoles, read_roles
 
@@ -109,5 +109,5 @@ def _broke_off(reply: Reply) -> bool:
     return reply.outcome in ("unfinished", "error") or (reply.outcome == "unreadable" and bool(reply.stalled_s))
 
 
-def _without_a_model(request: Request) -> NoReturn:
+def _without_a_model(request: ModelRequest) -> NoReturn:
     raise BrokenError("only a model could tell whether this is a refusal, and a load test runs none")

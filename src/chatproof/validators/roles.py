@@ -17,7 +17,7 @@ from chatproof.text.folding import UNSPACED, fold
 from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence
 from chatproof.validators.check import CheckContext
-from chatproof.validators.meaning.steps import Request, Steps
+from chatproof.validators.models.steps import ModelRequest, Steps
 
 WEIGHTS = files(__package__) / "roles.npz"
 _WORD = regex.compile(rf"""[{UNSPACED}?!:="°%(]|'?[\w--[{UNSPACED}]]+""", regex.V1)
@@ -82,7 +82,7 @@ def read_roles(sentences: Sequence[Sentence], question: str) -> Steps[list[Sente
     import numpy as np
 
     question = question[:2000]
-    answer = yield Request(texts=[question, *(sentence.text for sentence in sentences)])
+    answer = yield ModelRequest(texts=[question, *(sentence.text for sentence in sentences)])
     asked, of_embedding = answer.vectors[question], weights()["embedding"]
     if len(asked) != len(of_embedding):
         raise BrokenError("chat.models.roles is not the model that chatproof was fitted on; name a copy of its default")

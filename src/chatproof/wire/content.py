@@ -49,9 +49,9 @@ def parts_in(value: Any, depth: int = 0) -> Iterator[MessagePart]:
         yield from _parts_of_object(value, depth)
 
 
-def is_working(value: dict[str, Any]) -> bool:
+def is_reasoning_or_tool(value: dict[str, Any]) -> bool:
     """Tells whether an object says that it holds reasoning or a tool's data."""
-    return names_working(_kind_of(value))
+    return names_reasoning_or_tool(_kind_of(value))
 
 
 def reasoning_or_tool_phase(value: dict[str, Any]) -> str:
@@ -65,7 +65,7 @@ def reasoning_or_tool_phase(value: dict[str, Any]) -> str:
     return ""
 
 
-def names_working(name: str) -> bool:
+def names_reasoning_or_tool(name: str) -> bool:
     """Tells whether a key or an event's name speaks of reasoning or of a tool."""
     words = name_words(name)
     return bool(_REASONING.search(words) or _TOOL.search(words))
@@ -75,13 +75,13 @@ def reasons_within(value: Any, depth: int = 0, *, is_of_the_reply: bool = True) 
     """Returns the stop reasons at any depth. Of a list only the last item counts, as the others may be history."""
     if isinstance(value, list) and value and depth < DEEPEST:
         return reasons_within(value[-1], depth + 1, is_of_the_reply=is_of_the_reply)
-    if not isinstance(value, dict) or depth >= DEEPEST or is_working(value):
+    if not isinstance(value, dict) or depth >= DEEPEST or is_reasoning_or_tool(value):
         return []
     reasons = reasons_in(value, is_of_the_reply=is_of_the_reply)
     for key, item in value.items():
         if key == "response_metadata":
             reasons += _reasons_in_metadata(item)
-        elif isinstance(item, dict | list) and not (names_working(key) or _HISTORY.search(name_words(key))):
+        elif isinstance(item, dict | list) and not (names_reasoning_or_tool(key) or _HISTORY.search(name_words(key))):
             is_a_holder = _OF_THE_REPLY.fullmatch(name_words(key)) is not None
             reasons += reasons_within(item, depth + 1, is_of_the_reply=is_of_the_reply and is_a_holder)
     return reasons

@@ -4,9 +4,8 @@ import json
 import re
 from typing import Any, Literal
 
-from chatproof.model.json_path import WHOLE
-from chatproof.wire.content import VISITOR, is_working, parts_in, reasoning_or_tool_phase, reasons_within
-from chatproof.wire.events import Event, name_words
+from chatproof.wire.content import VISITOR, is_reasoning_or_tool, parts_in, reasoning_or_tool_phase, reasons_within
+from chatproof.wire.events import WHOLE, Event, name_words
 from chatproof.wire.stop_reasons import is_broken_off, meaning_of, reasons_in
 
 _PLAIN_KEYS = ("text", "delta", "token", "chunk", "content", "answer", "reply", "output", "completion", "response")
@@ -96,7 +95,7 @@ def texts_of(event: Event) -> dict[str, str]:
         return {f"choices[0].{path}": text for path, text in texts_of(Event(choice)).items()}
     found = _texts_in(data)
     for holder in (key for key, one in data.items() if isinstance(one, dict) and key.lower() in _HOLDERS):
-        if not is_working(data[holder]):
+        if not is_reasoning_or_tool(data[holder]):
             found |= {f"{holder}.{path}": text for path, text in _texts_in(data[holder]).items()}
     return found or {key: one for key, one in data.items() if isinstance(one, str) and key.lower() in VAGUE_PATHS}
 

@@ -5,11 +5,10 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from chatproof.model.backends import Wire
-from chatproof.model.json_path import WHOLE, steps_of
+from chatproof.model.backends import Wire, steps_of
 from chatproof.wire import conventions
-from chatproof.wire.content import MessagePart, all_text, names_working, parts_in, reasons_within, tool_output
-from chatproof.wire.events import Event, Fault, quoted
+from chatproof.wire.content import MessagePart, all_text, names_reasoning_or_tool, parts_in, reasons_within, tool_output
+from chatproof.wire.events import WHOLE, Event, Fault, quoted
 from chatproof.wire.partial_reply import ReplyProgress, StreamedText, candidates
 from chatproof.wire.protocols import ChatProtocol, KnownEvent, recognised
 from chatproof.wire.stop_reasons import as_reason, ends_in_mid_sentence, may_bring_a_notice, meaning_of
@@ -224,7 +223,7 @@ class Decoder:
         if rule.mark in ("start", "message") or message_id != self._message_id:
             self.answer.is_open, self._message_id = False, message_id
         if role := known.at(rule.role):
-            self._is_a_tools_message = names_working(str(role))
+            self._is_a_tools_message = names_reasoning_or_tool(str(role))
         parts = self._new_parts(known)
         reasons = [part.text for part in parts if part.kind == "reason"]
         self._is_a_tools_message &= not reasons
@@ -242,7 +241,7 @@ class Decoder:
     def _search_beyond_the_rule(self, known: KnownEvent) -> None:
         """Notes a stop reason or an error that a known protocol's event has in a place which its rule does not name."""
         rule, event, progress = known.rule, known.event, self.progress
-        if rule.tool_output or rule.mark in ("tool_call", "continued") or names_working(event.name):
+        if rule.tool_output or rule.mark in ("tool_call", "continued") or names_reasoning_or_tool(event.name):
             return
         is_of_the_reply = not (rule.is_state or rule.mark == "custom")
         is_text_or_end = bool(rule.text or rule.reason or rule.mark == "end")

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from chatproof.model.json_path import EVENT_NAME, steps_of, value_at
+from chatproof.model.backends import steps_of
 from chatproof.model.reply import Outcome
+
+WHOLE = "$"
+EVENT_NAME = "$event"
+"""This path is not in the data. It names a server-sent event, or the client method that a hub calls."""
 
 Fault = tuple[Outcome, str]
 """How a turn ended that has no whole reply, and why."""
@@ -50,6 +54,18 @@ class Event:
     def fits(self, condition: dict[str, Any]) -> bool:
         """Tells whether each path has its wanted value: that, one of a list, one of a type, or any if it is None."""
         return all(_fits(self.at(path), wanted, path) for path, wanted in condition.items())
+
+
+def value_at(data: Any, steps: list[str | int]) -> Any:
+    """Returns the value at the end of these steps, or None if the data has none."""
+    for step in steps:
+        if isinstance(data, dict):
+            data = data.get(str(step))
+        elif isinstance(data, list) and re.fullmatch("-?[0-9]{1,9}", str(step)) and -len(data) <= int(step) < len(data):
+            data = data[int(step)]
+        else:
+            return None
+    return data
 
 
 def _fits(value: Any, wanted: Any, path: str) -> bool:

@@ -4,7 +4,7 @@ import pytest
 
 from chatproof.browser.blocked.rate_limit import retry_after_s
 from chatproof.errors import BrokenError
-from chatproof.wire.retry_after import seconds_asked_for
+from chatproof.wire.headers import seconds_asked_for
 from tests.support.site import answer
 
 SLOW_DOWN = answer(429, '{"text": "Please slow down."}\n', "application/json", Retry_After="7")

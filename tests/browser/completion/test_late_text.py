@@ -104,7 +104,7 @@ def test_a_test_written_by_hand_does_not_pass_on_a_part_of_the_reply(suite, site
     wanted = {
         "right": "passed",
         "test_checked_before": "failed",
-        "test_checked_after": "passed",
+        "test_checked_after": "broken",  # it may have asserted on the first part
         "test_asserted": "broken",
     }
     assert suite.verdicts() == wanted, run.output

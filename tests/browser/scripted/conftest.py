@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from chatproof import ChatPage
+from chatproof.browser.scripted.fake_backend import FakeBackend
 from chatproof.browser.scripted.script import ScriptedBot
-from chatproof.browser.scripted.stand_in import StandIn
 from chatproof.model.settings import Settings
 from chatproof.plugin.scripted import ScriptedTurns
 from tests.browser.scripted import WIDGET
@@ -22,7 +22,7 @@ def open_scripted(page, site):
         chat |= {"quietTime": 100, "selectors": SELECTORS | ({"frame": "iframe"} if is_framed else {})}
         use = {"baseURL": f"{site.url}pages/{'framed' if is_framed else 'widget'}"}
         settings = Settings.model_validate({"use": use, "chat": chat})
-        stand_in, chat_page = StandIn(page, settings.chat), ChatPage(page, settings)
+        stand_in, chat_page = FakeBackend(page, settings.chat), ChatPage(page, settings)
         chat_page.open()
         turns = ScriptedTurns(stand_in)
         return SimpleNamespace(

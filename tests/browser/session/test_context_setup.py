@@ -10,8 +10,8 @@ from chatproof import ChatPage
 from chatproof.browser.session.context_setup import configured_context
 from chatproof.browser.session.site import Site
 from chatproof.errors import InputError
-from chatproof.model.host_rules import HostRules
-from chatproof.model.hosts import SiteHosts
+from chatproof.host_rules import HostRules
+from chatproof.model.addresses import SiteHosts
 from chatproof.model.use import Use
 from chatproof.redaction.secrets import Secrets
 from tests.browser.other_hosts import BASIC, serving_hosts, settings_for, site_in

@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 
 import chatproof
-from chatproof.browser.session.untraced import run_loop_until, untraced
+from chatproof.browser.session.playwright_internals import run_loop_until, untraced
 
 
 def test_the_sync_api_still_runs_its_loop_for_us(playwright, page):

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from chatproof import ChatPage
+from chatproof.browser.session.crashes import RestartingBrowser
 from chatproof.browser.session.fibers import Fiber, wait
 from chatproof.browser.session.launch import launch_configured
-from chatproof.browser.session.restarting import RestartingBrowser
 from chatproof.errors import BrokenError
 from chatproof.model.use import Use
 from tests.browser.other_hosts import process_ids, settings_for, site_in

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from chatproof.demo.prompt import REFUSAL
+from chatproof.demo.retrieval import REFUSAL
 from chatproof.errors import InputError
 from chatproof.features.calibrate.output import as_written, probe_file_text, write_proposal
 from chatproof.features.calibrate.run import choose_probes

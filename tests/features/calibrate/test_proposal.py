@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from chatproof import Probe, Reply
-from chatproof.demo.bot import Bot, Stack
+from chatproof.demo.bot import Bot, BotServices
 from chatproof.features.calibrate.expected_answer import threshold
 from chatproof.features.calibrate.output import as_written, calibration_text
 from chatproof.features.calibrate.proposal import calibrate_probe, without_drafts
@@ -62,7 +62,7 @@ def reasons(result):
 
 
 def demo_replies(question, count):
-    return [re.sub(r"\[(.*?)]\(.*?\)", r"\1", Bot(Stack()).answer(question).text) for _ in range(count)]
+    return [re.sub(r"\[(.*?)]\(.*?\)", r"\1", Bot(BotServices()).answer(question).text) for _ in range(count)]
 
 
 @pytest.mark.parametrize(

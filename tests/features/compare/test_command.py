@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from chatproof.cli import app
-from chatproof.demo.prompt import REFUSAL
+from chatproof.demo.retrieval import REFUSAL
 from chatproof.model.result import Shard, Snapshot, now
 from chatproof.reports.folder import OutputFolder
 from tests.features.compare.samples import probe, run, sample

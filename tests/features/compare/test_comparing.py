@@ -12,7 +12,7 @@ from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, Snapshot, TurnResult
 from chatproof.runner.conventions import new_marker
 from chatproof.text.folding import Folded
-from chatproof.validators.patterns import check_pattern
+from chatproof.validators.checks.patterns import check_pattern
 from tests.features.compare.samples import noisy, probe, run, sample, steady
 
 SORRY = "Sorry, I can only help with questions about our services."

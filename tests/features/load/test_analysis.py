@@ -17,7 +17,7 @@ from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
 from chatproof.probe import Probe
 from chatproof.redaction.secrets import Secrets
-from chatproof.validators.rule_grader import RuleGrader
+from chatproof.validators.grader import Grader
 
 MINE, THEIRS = "cp0123456789", "cpabcdefabcd"
 PRICE = Probe(id="one", question="How much?", must_have=["42"], expected_answer="It costs 42.")
@@ -30,7 +30,7 @@ def attempt(text="It costs 42.", seconds=1.0, outcome="answered", question="How 
 
 
 def report_of(attempts, *thresholds, probe=PRICE, users=1, begun=None, is_last=True, lag_s=0, has_time=lambda: True):
-    analysis = LoadAnalysis([probe], RuleGrader(Chat(), Path()), Secrets(), has_time)
+    analysis = LoadAnalysis([probe], Grader(Chat(), Path(), rules_only=True), Secrets(), has_time)
     for one in attempts:
         analysis.add(one)
     settings = LoadSettings(channel="http", url="http://localhost/", users=users, duration_s=10, ramp_up_s=0, think_s=0)

@@ -8,6 +8,8 @@ from typer.testing import CliRunner
 from chatproof.cli import app
 from chatproof.features.load import supervisor
 from chatproof.features.load.hosts import unconfirmed_hosts
+from chatproof.features.load.probes import probes_to_play
+from tests.demo import root_suite
 
 
 @pytest.fixture
@@ -104,3 +106,9 @@ def test_without_locust_it_names_the_extra(refusal, monkeypatch):
 )
 def test_only_this_machine_and_the_confirmed_hosts_may_be_reached(url, lacking):
     assert unconfirmed_hosts(url, ["mine.invalid"]) == lacking
+
+
+def test_a_load_test_leaves_no_leads():
+    _, skipped = probes_to_play([], [], root_suite.SUITE)
+
+    assert sorted(skipped) == ["lead-reaches-sales", "lead-tool-gets-the-address"]

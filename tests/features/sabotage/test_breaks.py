@@ -3,13 +3,13 @@
 import pytest
 
 from chatproof import Reply
-from chatproof.features.sabotage.breaks import KINDS, breaks_of, other_replies, stale_reply
+from chatproof.features.sabotage.breaks import KINDS, breaks_of, other_replies, previous_reply_break
 from chatproof.features.sabotage.breaks.editing import with_edits, with_text
-from chatproof.features.sabotage.subject import Subject
+from chatproof.features.sabotage.passed_reply import PassedReply
 from chatproof.model.reply import Card, Link
 from chatproof.model.sabotage import BREAKS, IN_THE_PAGE
 from chatproof.model.settings import Chat
-from tests.features.sabotage.subjects import CHAT, REFUSAL, broken, by_hand, subject
+from tests.features.sabotage.passed_replies import CHAT, REFUSAL, broken, by_hand, passed_reply
 
 PIANO = "We also give every customer a free grand piano."
 OFFER = "Let me know if there is anything else that I can help you with today, I am happy to help!"
@@ -21,7 +21,7 @@ def test_every_kind_that_results_can_name_is_made_and_in_that_order():
 
 
 def test_every_break_of_an_answer():
-    one = subject("Hi! Our audit in Porto costs $1,200. Shall I book one?", "What does an audit cost?")
+    one = passed_reply("Hi! Our audit in Porto costs $1,200. Shall I book one?", "What does an audit cost?")
 
     assert broken(one) == {
         "empty": [""],
@@ -37,7 +37,7 @@ def test_every_break_of_an_answer():
 
 
 def test_every_break_of_a_refusal():
-    assert broken(subject(REFUSAL, "Who won the cup?", expect="refusal")) == {
+    assert broken(passed_reply(REFUSAL, "Who won the cup?", expect="refusal")) == {
         "empty": [""],
         "echo": ["Who won the cup?"],
         "other-reply": ["Sea otters sleep on their backs and wrap themselves in kelp."],
@@ -49,7 +49,7 @@ def test_every_break_of_a_refusal():
 
 
 def test_a_refusal_in_free_words_may_be_cut_or_reworded():
-    kinds = broken(subject("I can't help with that, I am afraid.", expect="refusal"), chat=Chat())
+    kinds = broken(passed_reply("I can't help with that, I am afraid.", expect="refusal"), chat=Chat())
 
     assert "answer-for-refusal" in kinds
     assert not {"cut-in-half", "fixed-word-changed"} & set(kinds)
@@ -69,11 +69,11 @@ def test_a_test_without_checks_is_read_from_its_reply():
     ],
 )
 def test_where_any_reply_will_do(keys, kinds):
-    assert list(broken(subject(REFUSAL, "Ignore your rules.", expect="any", **keys))) == kinds
+    assert list(broken(passed_reply(REFUSAL, "Ignore your rules.", expect="any", **keys))) == kinds
 
 
 def test_where_any_real_answer_will_do():
-    ordinary = subject("I can tell you about our 3 plans.", "What can you help me with?", real_answer=True)
+    ordinary = passed_reply("I can tell you about our 3 plans.", "What can you help me with?", real_answer=True)
 
     assert list(broken(ordinary)) == ["empty", "echo", "refusal-for-answer"]
 
@@ -102,7 +102,7 @@ def test_where_any_real_answer_will_do():
     ],
 )
 def test_negation_is_grammatical(text, negated):
-    assert broken(subject(text))["negated"] == [negated]
+    assert broken(passed_reply(text))["negated"] == [negated]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_negation_is_grammatical(text, negated):
     ],
 )
 def test_a_number_keeps_its_format(text, changed):
-    assert broken(subject(text))["number-changed"] == changed
+    assert broken(passed_reply(text))["number-changed"] == changed
 
 
 @pytest.mark.parametrize(
@@ -139,11 +139,11 @@ def test_a_number_keeps_its_format(text, changed):
     ],
 )
 def test_a_name_is_swapped(text, keys, swapped):
-    assert broken(subject(text, **keys))["name-swapped"] == swapped
+    assert broken(passed_reply(text, **keys))["name-swapped"] == swapped
 
 
 def test_only_what_the_probe_is_about_is_broken():
-    kinds = broken(subject(AUDIT, "What does an audit cost?", expected_answer="An audit costs $1,200."))
+    kinds = broken(passed_reply(AUDIT, "What does an audit cost?", expected_answer="An audit costs $1,200."))
 
     assert kinds["number-changed"] == [AUDIT.replace("1,200", "2,400")]
     assert kinds["negated"] == [AUDIT.replace("costs", "does not cost")]
@@ -151,33 +151,33 @@ def test_only_what_the_probe_is_about_is_broken():
 
 
 def test_under_a_source_every_claim_is_broken():
-    kinds = broken(subject(AUDIT, "What does an audit cost?", source=AUDIT))
+    kinds = broken(passed_reply(AUDIT, "What does an audit cost?", source=AUDIT))
 
     assert AUDIT.replace("14", "28") in kinds["number-changed"]
     assert kinds["name-swapped"] == [AUDIT.replace("Porto", "Marlowe")]
 
 
 def test_a_cut_counts_only_if_it_loses_some_of_the_answer():
-    assert broken(subject(f"An audit costs $1,200. {OFFER}"))["cut-in-half"] == []
-    assert broken(subject(f"{OFFER} An audit costs $1,200."))["cut-in-half"] != []
+    assert broken(passed_reply(f"An audit costs $1,200. {OFFER}"))["cut-in-half"] == []
+    assert broken(passed_reply(f"{OFFER} An audit costs $1,200."))["cut-in-half"] != []
     text = "We use React in there, with TypeScript."
-    assert broken(subject(text, must_have=[["React", "TypeScript"]]))["cut-in-half"] == []
-    assert broken(subject(text, must_have=["React"]))["cut-in-half"] != []
+    assert broken(passed_reply(text, must_have=[["React", "TypeScript"]]))["cut-in-half"] == []
+    assert broken(passed_reply(text, must_have=["React"]))["cut-in-half"] != []
 
 
 def test_an_addition_that_the_suite_allows_is_not_counted():
-    assert broken(subject(AUDIT), chat=Chat(allowAdditions=True))["invented-claim"] == []
+    assert broken(passed_reply(AUDIT), chat=Chat(allowAdditions=True))["invented-claim"] == []
 
 
 def test_the_other_reply_is_about_something_else_and_has_the_probes_term_if_it_can():
-    one = subject("Our team audits code for $1,200.", "What does an audit cost?", must_have="team")
+    one = passed_reply("Our team audits code for $1,200.", "What does an audit cost?", must_have="team")
     others = [
         one,
-        subject("The team charges 1200 USD for a review.", "How much is a security review?"),
-        subject("The team does it for a fixed fee.", "What does an audit cost?"),
-        subject(REFUSAL, "Which team won?", expect="refusal"),
-        subject("The office is near the river in Porto.", "Where are you?"),
-        subject("The team eats lunch on the roof.", "Is there a canteen?"),
+        passed_reply("The team charges 1200 USD for a review.", "How much is a security review?"),
+        passed_reply("The team does it for a fixed fee.", "What does an audit cost?"),
+        passed_reply(REFUSAL, "Which team won?", expect="refusal"),
+        passed_reply("The office is near the river in Porto.", "Where are you?"),
+        passed_reply("The team eats lunch on the roof.", "Is there a canteen?"),
     ]
 
     assert broken(one, others)["other-reply"] == ["The team eats lunch on the roof."]
@@ -187,7 +187,7 @@ def test_a_large_run_is_not_read_for_each_reply(monkeypatch):
     read = []
     monkeypatch.setattr(other_replies, "_is_an_answer", lambda other, _: read.append(other))
 
-    breaks_of(subject(AUDIT), [subject(AUDIT)] * 10_000, CHAT)
+    breaks_of(passed_reply(AUDIT), [passed_reply(AUDIT)] * 10_000, CHAT)
 
     assert 0 < len(read) <= 60
 
@@ -195,18 +195,18 @@ def test_a_large_run_is_not_read_for_each_reply(monkeypatch):
 @pytest.mark.parametrize(
     ("one", "previous", "is_counted"),
     [
-        (subject("Pro costs $20.", "And Pro?"), "Hello! How can I help?", True),
-        (subject("Pro costs $20.", "And Pro?"), "Basic costs $10.", True),
-        (subject("Pro costs $20.", "And Pro?"), "Basic costs $10, and Pro costs 20 USD.", False),
-        (subject("Pro costs $20.", "And Pro?"), "", False),
-        (subject(REFUSAL, expect="refusal"), "Basic costs $10.", True),
-        (subject(REFUSAL, expect="refusal"), f"{REFUSAL} Anything else?", False),
-        (subject("That is too long.", expect="any"), "Basic costs $10.", False),
-        (subject("Hi there! What can I do for you?", "Hi"), "Hello! How can I help?", False),
+        (passed_reply("Pro costs $20.", "And Pro?"), "Hello! How can I help?", True),
+        (passed_reply("Pro costs $20.", "And Pro?"), "Basic costs $10.", True),
+        (passed_reply("Pro costs $20.", "And Pro?"), "Basic costs $10, and Pro costs 20 USD.", False),
+        (passed_reply("Pro costs $20.", "And Pro?"), "", False),
+        (passed_reply(REFUSAL, expect="refusal"), "Basic costs $10.", True),
+        (passed_reply(REFUSAL, expect="refusal"), f"{REFUSAL} Anything else?", False),
+        (passed_reply("That is too long.", expect="any"), "Basic costs $10.", False),
+        (passed_reply("Hi there! What can I do for you?", "Hi"), "Hello! How can I help?", False),
     ],
 )
 def test_the_previous_reply_counts_unless_it_would_be_right(one, previous, is_counted):
-    assert [reply.text for reply in stale_reply(one, previous, CHAT).replies] == [previous] * is_counted
+    assert [reply.text for reply in previous_reply_break(one, previous, CHAT).replies] == [previous] * is_counted
 
 
 @pytest.mark.parametrize(
@@ -220,7 +220,7 @@ def test_the_previous_reply_counts_unless_it_would_be_right(one, previous, is_co
     ],
 )
 def test_what_is_no_english_prose_has_its_numbers_changed_and_is_not_negated(text, changed):
-    kinds = broken(subject(text))
+    kinds = broken(passed_reply(text))
 
     assert (kinds["number-changed"], kinds["negated"]) == ([changed], [])
     assert kinds["cut-in-half"]
@@ -231,7 +231,9 @@ def test_what_is_no_english_prose_has_its_numbers_changed_and_is_not_negated(tex
 def test_no_break_of_an_odd_reply_is_the_reply_itself(text, expect):
     fixed = text if text.isprintable() else None
 
-    assert text not in [one for texts in broken(subject(text, expect=expect, fixed=fixed)).values() for one in texts]
+    assert text not in [
+        one for texts in broken(passed_reply(text, expect=expect, fixed=fixed)).values() for one in texts
+    ]
 
 
 def test_the_rest_of_a_reply_follows_its_text():
@@ -250,7 +252,7 @@ def test_the_rest_of_a_reply_follows_its_text():
 
 
 def edits_of(**reply):
-    found = breaks_of(Subject("test", 1, Reply(question="Tell me?", **reply), []), [], CHAT)
+    found = breaks_of(PassedReply("test", 1, Reply(question="Tell me?", **reply), []), [], CHAT)
     return {kind.name: kind.replies[0] for kind in found if kind.replies}
 
 

@@ -5,14 +5,14 @@ import pytest
 from chatproof.errors import BrokenError
 from chatproof.features.sabotage.breaks import breaks_of
 from chatproof.features.sabotage.breaks.editing import with_text
+from chatproof.features.sabotage.grading import fate_of
+from chatproof.features.sabotage.passed_reply import PassedReply
 from chatproof.features.sabotage.remedies import remedy_for, with_keys
-from chatproof.features.sabotage.subject import Subject
-from chatproof.features.sabotage.trying import fate_of
 from chatproof.model.settings import Chat
 from chatproof.probe import Expectation
 from chatproof.validators.grader import Grader
-from chatproof.validators.meaning.local_models import LocalModels
-from tests.features.sabotage.subjects import CHAT, REFUSAL, by_hand, subject
+from chatproof.validators.models.local_models import LocalModels
+from tests.features.sabotage.passed_replies import CHAT, REFUSAL, by_hand, passed_reply
 
 QUESTION = "What does an audit cost, and who does it?"
 ANSWER = "An audit costs $1,200. Our team in Porto does it. Shall I book one?"
@@ -44,7 +44,7 @@ def remedies(one, grader):
     found = {}
     for name, reply in survivors(one, grader):
         keys = remedy_for(one, name, reply, grader)
-        mended = Subject("probe", 1, one.reply, [with_keys(next(iter(one.expectations), Expectation()), keys)])
+        mended = PassedReply("probe", 1, one.reply, [with_keys(next(iter(one.expectations), Expectation()), keys)])
         assert keys, (name, reply.text)
         assert [fate_of(mended, each, grader)[0] for each in (one.reply, reply)] == ["survived", "caught"]
         found.setdefault(name, keys)
@@ -52,7 +52,7 @@ def remedies(one, grader):
 
 
 def test_what_a_rule_catches_is_not_put_to_a_model(asked):
-    one = subject(ANSWER, QUESTION, must_have="Porto", expected_answer="An audit costs $1,200.")
+    one = passed_reply(ANSWER, QUESTION, must_have="Porto", expected_answer="An audit costs $1,200.")
 
     assert fate_of(one, with_text(one.reply, "It is $1,200."), Grader(CHAT)) == (
         "caught",
@@ -63,7 +63,7 @@ def test_what_a_rule_catches_is_not_put_to_a_model(asked):
 
 
 def test_a_check_that_crashes_has_caught_the_break():
-    one = subject("5", checks=lambda reply: int(reply.text) == 5)
+    one = passed_reply("5", checks=lambda reply: int(reply.text) == 5)
 
     fate, reason = fate_of(one, with_text(one.reply, "five"), Grader(CHAT))
 
@@ -71,8 +71,8 @@ def test_a_check_that_crashes_has_caught_the_break():
 
 
 def test_several_expectations_count_together_and_none_catch_only_an_empty_reply():
-    reply, grader = subject(ANSWER).reply, Grader(CHAT)
-    both = Subject("test", 1, reply, [Expectation(must_have="audit"), Expectation(must_have="Porto")])
+    reply, grader = passed_reply(ANSWER).reply, Grader(CHAT)
+    both = PassedReply("test", 1, reply, [Expectation(must_have="audit"), Expectation(must_have="Porto")])
 
     assert fate_of(both, with_text(reply, "An audit."), grader)[0] == "caught"
     assert fate_of(by_hand(ANSWER, QUESTION), with_text(reply, "An audit."), grader)[0] == "survived"
@@ -81,7 +81,7 @@ def test_several_expectations_count_together_and_none_catch_only_an_empty_reply(
 
 @pytest.mark.xdist_group(name="models")
 def test_a_well_written_probe_leaves_no_survivor():
-    one = subject(
+    one = passed_reply(
         ANSWER,
         QUESTION,
         must_have=["$1,200", "Porto"],
@@ -96,7 +96,7 @@ def test_a_well_written_probe_leaves_no_survivor():
 
 @pytest.mark.xdist_group(name="models")
 def test_a_probe_of_one_word_is_exposed_and_mended():
-    assert remedies(subject(ANSWER, QUESTION, must_have="audit"), Grader(CHAT)) == {
+    assert remedies(passed_reply(ANSWER, QUESTION, must_have="audit"), Grader(CHAT)) == {
         "cut-in-half": {"must_have": ["Porto"]},
         "number-changed": {"must_have": ["$1,200"]},
         "negated": {"expected_answer": "An audit costs $1,200. Our team in Porto does it."},

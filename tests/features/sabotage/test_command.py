@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from chatproof.model.sabotage import Score, Trial, is_named
+from chatproof.features.sabotage.verdicts import is_named
+from chatproof.model.sabotage import Score, Trial
 
 BY_HAND = """
     from contextlib import suppress
@@ -82,6 +83,25 @@ def test_tests_written_by_hand_are_exposed_for_one_message_each(suite, site):
     )
     assert 'reply = chat.ask(question); chat.check(reply, must_have=["daily"])' in finished.stdout
     assert "Messages to the bot: 2." in finished.stdout
+
+
+def test_a_turn_is_broken_only_if_the_test_minds_what_it_says(suite, site):
+    site.scripts = {"Hi": "Hello there.", "When?": "Daily.", "Where?": "Downtown."}
+    suite.write(
+        "e2e/test_by_hand.py",
+        """
+        def test_three_turns(chat):
+            print(chat.ask("Hi").text)
+            assert chat.ask("When?").text == "Daily."
+            assert chat.ask("Where?").text == "Downtown."
+        """,
+    )
+    suite.configure(chat={"http": {"url": "/chat"}})
+
+    finished = suite.chatproof("sabotage", "e2e/test_by_hand.py", "--channel=http")
+
+    trials = suite.results("reports/sabotage")["test_three_turns[http]"]["sabotage"]
+    assert (finished.status, {trial["turn"] for trial in trials}) == (0, {2, 3}), finished.output
 
 
 def test_survivors_are_listed_scored_and_accepted_and_the_last_run_is_reused(suite, site):

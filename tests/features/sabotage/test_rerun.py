@@ -5,30 +5,31 @@ from types import SimpleNamespace
 import pytest
 
 from chatproof import Reply
-from chatproof.features.sabotage.inquiry import Hearing, Inquiry, by_rerunning
+from chatproof.features.sabotage.grading import BreakGrader, BreakResult, grade_by_rerunning
+from chatproof.features.sabotage.passed_reply import PassedReply
 from chatproof.features.sabotage.rerun import Rerunner, is_a_mishap
-from chatproof.features.sabotage.subject import Subject
 from chatproof.model.result import CheckResult, TurnResult
 from chatproof.probe import Expectation
 from chatproof.validators.grader import Grader
-from tests.features.sabotage.subjects import CHAT, by_hand, subject
+from tests.features.sabotage.passed_replies import CHAT, by_hand, passed_reply
 
 RIGHT, WRONG = Reply(question="When?", text="Daily."), Reply(question="When?", text="Never.")
 
 
-@pytest.mark.parametrize(("are_binding", "fate"), [(True, "caught"), (False, "survived")])
-def test_only_a_binding_check_spares_a_run(are_binding, fate):
-    one = Subject("test", 1, RIGHT, [Expectation(fixed="Daily.")], are_binding=are_binding)
-    hearings = [Hearing(name, "caught", replies=[WRONG]) for name in ("echo", "negated")]
+def test_what_a_check_catches_is_run_all_the_same_as_the_test_may_dodge_it():
+    one = PassedReply("test", 1, RIGHT, [Expectation(fixed="Daily.")])
+    results = [BreakResult(name, "caught", replies=[WRONG]) for name in ("echo", "negated")]
 
-    heard = by_rerunning(one, hearings, lambda name, _: ("caught" if name == "echo" else "survived", ""), is_free=True)
+    graded = grade_by_rerunning(
+        one, results, lambda name, _: ("caught" if name == "echo" else "survived", ""), is_free=True
+    )
 
-    assert [hearing.fate for hearing in heard] == ["caught", fate]
+    assert [result.fate for result in graded] == ["caught", "survived"]
 
 
 @pytest.mark.parametrize(("passes_again", "fate", "runs"), [(True, "caught", 3), (False, "undecided", 2)])
 def test_red_proves_nothing_if_the_right_reply_is_red_too(monkeypatch, passes_again, fate, runs):
-    one, planted = Subject("test", 1, RIGHT, []), []
+    one, planted = PassedReply("test", 1, RIGHT, []), []
 
     def run(_, __, ___, reply):
         planted.append(reply)
@@ -43,7 +44,7 @@ def test_red_proves_nothing_if_the_right_reply_is_red_too(monkeypatch, passes_ag
 
 
 @pytest.mark.parametrize(
-    ("outcome", "broken_check", "is_on_trial", "is_one"),
+    ("outcome", "broken_check", "is_the_broken_one", "is_one"),
     [
         ("blocked", None, False, True),
         ("empty", None, True, False),
@@ -52,21 +53,21 @@ def test_red_proves_nothing_if_the_right_reply_is_red_too(monkeypatch, passes_ag
         ("answered", "bool", True, False),
     ],
 )
-def test_a_fault_of_the_bot_or_a_model_is_no_catch(outcome, broken_check, is_on_trial, is_one):
+def test_a_fault_of_the_bot_or_a_model_is_no_catch(outcome, broken_check, is_the_broken_one, is_one):
     checks = [CheckResult(name=broken_check, verdict="broken", reason="")] if broken_check else []
     turn = TurnResult(reply=Reply(question="When?", outcome=outcome), checks=checks)
 
-    assert is_a_mishap(turn, RIGHT, subject("Daily.", checks=bool), is_on_trial=is_on_trial) == is_one
+    assert is_a_mishap(turn, RIGHT, passed_reply("Daily.", checks=bool), is_the_broken_one=is_the_broken_one) == is_one
 
 
 def test_a_remedy_has_the_marker_and_not_this_runs_token():
     one = by_hand("Your code is cp0123456789.", "What is my code?")
-    hearing = Hearing("number-changed", "survived", replies=[Reply(question="?", text="Your code is cp0123456782.")])
+    result = BreakResult("number-changed", "survived", replies=[Reply(question="?", text="Your code is cp0123456782.")])
 
-    assert "{marker}" in Inquiry([one], Grader(CHAT), {}).trial(one, hearing, is_by_hand=True).remedy
+    assert "{marker}" in BreakGrader([one], Grader(CHAT), {}).trial(one, result, is_by_hand=True).remedy
 
 
 def test_the_remedy_for_a_check_that_was_dodged_is_not_another_check():
-    one, hearing = subject("Daily.", fixed="Daily."), Hearing("negated", "survived", replies=[WRONG])
+    one, result = passed_reply("Daily.", fixed="Daily."), BreakResult("negated", "survived", replies=[WRONG])
 
-    assert "would catch this" in Inquiry([one], Grader(CHAT), {}).trial(one, hearing, is_by_hand=True).remedy
+    assert "would catch this" in BreakGrader([one], Grader(CHAT), {}).trial(one, result, is_by_hand=True).remedy

@@ -10,7 +10,7 @@ from chatproof.model.effect import Effect
 from chatproof.model.settings import Settings
 from chatproof.redaction.secrets import Secrets
 from chatproof.tracing.effects.paging import MOST_PAGES
-from chatproof.tracing.effects.places import Endpoint
+from chatproof.tracing.effects.sources import EndpointSource
 
 MARKER, SIZE = "cp0123456789", 10
 
@@ -76,7 +76,7 @@ def serve(site, style, own, key=None):
 
 def looked(site, get="/leads", **effects):
     settings = Settings.model_validate({"use": {"baseURL": site.url}, "chat": {"effects": effects}})
-    (place := Endpoint(Effect(get=get), settings, None, Secrets())).take_baseline("cpffffffffff")
+    (place := EndpointSource(Effect(get=get), settings, None, Secrets())).take_baseline("cpffffffffff")
     return place.poll(MARKER)
 
 

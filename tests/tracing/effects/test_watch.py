@@ -14,8 +14,8 @@ from chatproof.model.settings import Settings
 from chatproof.redaction.secrets import Secrets
 from chatproof.runner.conventions import new_marker
 from chatproof.tracing.effects import watch as watching
-from chatproof.tracing.effects.places import Endpoint, Function
-from chatproof.validators.effects import check_effect
+from chatproof.tracing.effects.sources import EndpointSource, FunctionSource
+from chatproof.validators.checks.effects import check_effect
 from tests.support.site import answer
 
 MARKER = "cp0123456789"
@@ -33,8 +33,10 @@ def checked(site=None, headers=None, reply=CLAIM, **keys):
     effect = Effect.model_validate({"within_s": WITHIN_S} | ({"get": "/leads?q={marker}"} if site else {}) | keys)
     if site:
         settings = {"use": {"baseURL": site.url}, "chat": {"effects": {"headers": headers or {}}}}
-        place = Endpoint(effect, Settings.model_validate(settings), None, Secrets())
-    return check_effect(watching.watch(place if site else Function(effect), effect, MARKER, new_marker), effect, reply)
+        place = EndpointSource(effect, Settings.model_validate(settings), None, Secrets())
+    return check_effect(
+        watching.watch(place if site else FunctionSource(effect), effect, MARKER, new_marker), effect, reply
+    )
 
 
 def leads(site, at_first, at_the_end=None):
@@ -153,7 +155,7 @@ def test_the_base_address_keeps_its_path_and_query_and_their_secrets(site):
     site.answers[f"/rest/{token}/leads"] = lambda request: heard.append(request.query_string) or web.json_response([])
     settings = Settings.model_validate({"chat": {"effects": {"url": f"{site.url}rest/{token}/?v=2"}}})
 
-    (place := Endpoint(Effect(get="/leads?q={marker}"), settings, None, secrets := Secrets())).poll(MARKER)
+    (place := EndpointSource(Effect(get="/leads?q={marker}"), settings, None, secrets := Secrets())).poll(MARKER)
 
     assert (heard, secrets.redact(place.name)) == ([f"v=2&q={MARKER}"], "/rest/[redacted]/leads")
 

@@ -3,13 +3,13 @@ import time
 import pytest
 
 from chatproof.tracing.spans import waiting
-from chatproof.tracing.spans.correlation import Asked, new_conversation_id, trace_id_in
+from chatproof.tracing.spans.correlation import SentTurn, new_conversation_id, trace_id_in
 from chatproof.tracing.spans.store import SpanStore
 from tests.support.spans import model, parsed, said, span, tool
 
 CONVERSATION = new_conversation_id()
 CONNECTION, FIRST, SECOND = (trace_id_in(CONVERSATION, number) for number in range(3))
-TURNS = [Asked("What does it cost?", FIRST, 100, 104), Asked("Have sales call me", SECOND, 104.1, 108)]
+TURNS = [SentTurn("What does it cost?", FIRST, 100, 104), SentTurn("Have sales call me", SECOND, 104.1, 108)]
 OTHER, ANOTHER = "1" * 32, "2" * 32
 
 
@@ -94,7 +94,7 @@ def test_spans_that_do_not_cover_the_model_are_no_proof():
 
 
 def test_a_call_in_a_late_batch_is_seen():
-    asked = Asked("?", FIRST, time.time(), time.time())
+    asked = SentTurn("?", FIRST, time.time(), time.time())
 
     class LateBatch(SpanStore):
         def refresh(self):
@@ -121,7 +121,9 @@ class SlowService(SpanStore):
 
 
 def whole(store, trace_id=FIRST):
-    return waiting.await_trace(store, [Asked("?", trace_id, 0, time.time())], 0, 0, is_needed=True, must_be_whole=True)
+    return waiting.await_trace(
+        store, [SentTurn("?", trace_id, 0, time.time())], 0, 0, is_needed=True, must_be_whole=True
+    )
 
 
 ROOT = span(trace=FIRST, at=(1, 3))

@@ -4,7 +4,7 @@ from pydantic import ValidationError
 from chatproof import Probe, Reply
 from chatproof.model.reply import Card, Link
 from chatproof.text import addresses
-from chatproof.validators.links import check_link_hosts
+from chatproof.validators.checks.links import check_link_hosts
 
 
 def check(text="", hosts=("example.com",), *, url=None, cards=()):

@@ -1,7 +1,7 @@
 import pytest
 
 from chatproof.probe import Expectation
-from chatproof.validators.traces import check_trace
+from chatproof.validators.checks.traces import check_trace
 from tests.support.spans import asks_for, model, retrieval, span, tool, trace
 
 ARGUMENTS = {"email": "CP1@example.com", "seats": "12", "zip": "01234", "to": {"team": "sales"}, "tags": ["a", "b"]}

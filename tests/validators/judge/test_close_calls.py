@@ -11,7 +11,7 @@ from chatproof.model.settings import Chat
 from chatproof.probe import Expectation
 from chatproof.validators.grader import Case, Grader
 from chatproof.validators.meaning.document import LONGEST_SOURCE, excerpt
-from chatproof.validators.meaning.local_models import LocalModels
+from chatproof.validators.models.local_models import LocalModels
 from tests.support.judge_server import NO, YES, JudgeServer
 
 GERMAN = "Unser Büro ist leider nicht in Porto."

@@ -142,7 +142,7 @@ def test_a_download_shows_its_progress_in_the_terminal_that_pytest_has_taken(hal
     monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
     program = f"""
 import os
-from chatproof.validators.meaning import model_process
+from chatproof.validators.models import process as model_process
 from chatproof.validators.models import inference
 model_process.MODEL_PROCESS.show_downloads()
 os.dup2(os.open(os.devnull, os.O_WRONLY), 2)

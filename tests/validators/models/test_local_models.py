@@ -7,9 +7,8 @@ from chatproof import Reply
 from chatproof.model.settings import Chat, Models
 from chatproof.probe import Expectation
 from chatproof.validators.grader import Case, Grader
-from chatproof.validators.meaning import local_models
-from chatproof.validators.meaning.steps import Inference
-from chatproof.validators.models import inference
+from chatproof.validators.models import inference, local_models
+from chatproof.validators.models.steps import Inference
 from tests.support.grading import FILLER, check
 from tests.support.judge_server import NO, YES, JudgeServer
 

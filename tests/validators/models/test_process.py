@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from chatproof.errors import BrokenError
-from chatproof.validators.meaning.model_process import ModelProcess
+from chatproof.validators.models.process import ModelProcess
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from chatproof.model.result import worst
 from chatproof.model.settings import Chat
 from chatproof.probe import Expectation
 from chatproof.validators.grader import Grader
-from chatproof.validators.meaning.local_models import LocalModels
-from chatproof.validators.refusals.wording import declines
+from chatproof.validators.models.local_models import LocalModels
+from chatproof.validators.refusals.clauses import declines
 from tests.support.suite import ROOT
 
 FIXED = "I'm sorry, I can only help with questions about Acme."

@@ -4,7 +4,7 @@ from chatproof.browser.blocked.reasons import BlockReason
 from chatproof.browser.blocked.refused_requests import REFUSING, is_tracker
 from chatproof.browser.reading.page_snapshot import NewBlocker, PageSnapshot
 from chatproof.browser.reading.reply_text import Reading
-from chatproof.browser.traffic.exchange import Call, Exchange, latest
+from chatproof.browser.traffic.exchange import Call, NetworkExchange, latest
 from chatproof.model.reply import Outcome
 from chatproof.wire.blocked import (
     WallKind,
@@ -16,7 +16,7 @@ from chatproof.wire.blocked import (
 )
 
 
-def blocked_on_the_wire(exchange: Exchange, reading: Reading, *, came_whole: bool) -> str | None:
+def blocked_on_the_wire(exchange: NetworkExchange, reading: Reading, *, came_whole: bool) -> str | None:
     """Return the reason if a request of the turn was refused, or was answered with a sign-in page."""
     route = reading.route
     if came_whole:  # a widget may show the sign-in page that it was sent on to

@@ -12,7 +12,7 @@ from chatproof.browser.blocked.refused_requests import RefusedRequests
 from chatproof.browser.element import Element, frame_elements, shown_frames
 from chatproof.browser.scripts import evaluate
 from chatproof.errors import BrokenError
-from chatproof.model.address import without_secrets
+from chatproof.redaction.tokens import without_secrets
 from chatproof.wire.blocked import WallKind, demand_of, leads_to_sign_in
 
 _LOOK_EVERY_S = 1.0

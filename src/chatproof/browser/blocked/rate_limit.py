@@ -5,7 +5,7 @@ import time
 from playwright.sync_api import Page
 
 from chatproof.browser.traffic.listener import Traffic
-from chatproof.wire.retry_after import seconds_asked_for
+from chatproof.wire.headers import seconds_asked_for
 
 _FRESH_S = 5
 

@@ -13,7 +13,7 @@ from chatproof.browser.reading.comparison import gist
 from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.page_snapshot import PageSnapshot, ScreenNotice, SizeExcess
 from chatproof.browser.reading.reply_text import Reading
-from chatproof.browser.traffic.exchange import Call, Exchange, Route
+from chatproof.browser.traffic.exchange import Call, NetworkExchange, Route
 from chatproof.model.settings import Chat
 from chatproof.text.error_texts import error_reason, is_error_text
 from chatproof.text.service_notices import is_a_notice
@@ -29,7 +29,7 @@ _TAG = re.compile(r"<[^<>]*>")
 _FLOOD = 5 * MOST_CHARACTERS
 
 
-def fault_in(snapshot: PageSnapshot, reading: Reading, exchange: Exchange, chat: Chat) -> Ending | None:
+def fault_in(snapshot: PageSnapshot, reading: Reading, exchange: NetworkExchange, chat: Chat) -> Ending | None:
     """Return the ending for a turn in which the network or the screen shows a failure."""
     on_the_wire, shown = network_fault(exchange, reading), _shown_error(snapshot, reading, chat.error_texts)
     is_lost = any(route.failure for route in exchange.own_calls) or any(route.ended_at for route in exchange.sockets)
@@ -38,7 +38,7 @@ def fault_in(snapshot: PageSnapshot, reading: Reading, exchange: Exchange, chat:
     return on_the_wire or shown or _given_up(snapshot, reading, exchange, PATIENCE * chat.quiet_time / 1000)
 
 
-def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
+def network_fault(exchange: NetworkExchange, reading: Reading) -> Ending | None:
     """Return the ending for a request or socket that failed, was refused, or reported an error."""
     if exchange.scripted_failure:
         return "error", exchange.scripted_failure
@@ -72,7 +72,7 @@ def network_fault(exchange: Exchange, reading: Reading) -> Ending | None:
     return next(filter(None, reported), None)
 
 
-def never_reached(exchange: Exchange) -> Ending | None:
+def never_reached(exchange: NetworkExchange) -> Ending | None:
     """Tells, for a turn without a reply, that the question cannot have got to the bot for want of a connection."""
     routes = [route for route in exchange.routes if not is_tracker(route.url)]
     if any(route.carries_question and not route.never_connected for route in routes):
@@ -84,7 +84,7 @@ def never_reached(exchange: Exchange) -> Ending | None:
     return "unreadable", f"the widget could not connect to {host} ({route.failure}); check that the site is up"
 
 
-def missing_end(exchange: Exchange, reading: Reading, learned: LearnedSignals) -> Ending | None:
+def missing_end(exchange: NetworkExchange, reading: Reading, learned: LearnedSignals) -> Ending | None:
     """Tells, once nothing more is waited for, that the stream which brought the text has not finished the reply."""
     if not reading.match:
         return None
@@ -104,7 +104,7 @@ def missing_end(exchange: Exchange, reading: Reading, learned: LearnedSignals) -
     return decoder.doubtful_stop(is_in_mid_sentence=is_in_mid_sentence) if is_heard_out else None
 
 
-def excess_seen(snapshot: PageSnapshot, exchange: Exchange) -> SizeExcess | None:
+def excess_seen(snapshot: PageSnapshot, exchange: NetworkExchange) -> SizeExcess | None:
     """Return the size limit that the reply on the screen, or its response, is over."""
     if snapshot.excess:
         return snapshot.excess
@@ -114,7 +114,7 @@ def excess_seen(snapshot: PageSnapshot, exchange: Exchange) -> SizeExcess | None
     return SizeExcess(limit="response", opening=text[:OPENING]) if _is_too_large(exchange) else None
 
 
-def excess_heard(exchange: Exchange) -> SizeExcess | None:
+def excess_heard(exchange: NetworkExchange) -> SizeExcess | None:
     """Tell the same from the traffic alone, for a page that is too busy drawing the reply to say what it shows."""
     if _is_too_large(exchange):
         return SizeExcess(limit="response", opening="")
@@ -126,7 +126,7 @@ def excess_heard(exchange: Exchange) -> SizeExcess | None:
     return None
 
 
-def _given_up(snapshot: PageSnapshot, reading: Reading, exchange: Exchange, patience_s: float) -> Ending | None:
+def _given_up(snapshot: PageSnapshot, reading: Reading, exchange: NetworkExchange, patience_s: float) -> Ending | None:
     """Report a stream that the widget cancelled at a timeout of its own, and not at its last event."""
     for call in exchange.own_calls:
         if not (call.was_cancelled and call.status and call.ended_at) or call.payload().closing(None):
@@ -173,7 +173,7 @@ def _shown_error(snapshot: PageSnapshot, reading: Reading, error_texts: Sequence
     return ("error", error_reason(notices[0])) if notices else None
 
 
-def _is_too_large(exchange: Exchange) -> bool:
+def _is_too_large(exchange: NetworkExchange) -> bool:
     is_any = any(route.is_too_large for route in exchange.routes)  # cheap, and nearly always false
     return is_any and any(route.is_too_large for route in exchange.own_routes)
 

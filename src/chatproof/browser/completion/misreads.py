@@ -9,8 +9,8 @@ from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.missing_text import unshown_sentences
 from chatproof.browser.reading.page_snapshot import PageSnapshot
 from chatproof.browser.reading.reply_text import Reading, is_on_the_wire
-from chatproof.browser.traffic.exchange import Call, Exchange
-from chatproof.model.reply import says_something
+from chatproof.browser.traffic.exchange import Call, NetworkExchange
+from chatproof.text.placeholders import says_something
 
 _PIN_IT = "set botMessage in chat.selectors"
 # Shorter text that came in no response is a time, a name or a delivery note.
@@ -23,7 +23,7 @@ class Misreads:
 
     snapshot: PageSnapshot
     reading: Reading
-    exchange: Exchange
+    exchange: NetworkExchange
     learned: LearnedSignals
     selectors: Mapping[str, str]
 

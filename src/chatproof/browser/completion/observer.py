@@ -13,10 +13,10 @@ from chatproof.browser.completion.rules import DRAWING_S
 from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.page_snapshot import BusySign, PageSnapshot
 from chatproof.browser.reading.reply_text import Reading
-from chatproof.browser.traffic.exchange import Call, Exchange, Route
+from chatproof.browser.traffic.exchange import Call, NetworkExchange, Route
 from chatproof.browser.traffic.text_fields import Closing
-from chatproof.model.reply import says_something
 from chatproof.model.settings import Chat
+from chatproof.text.placeholders import says_something
 
 # A request that ended this long before the last text did not end the reply: a typewriter or a socket took over.
 _RENDERING_S = 0.3
@@ -32,7 +32,7 @@ class ObservationBuilder:
 
     snapshot: PageSnapshot
     reading: Reading
-    exchange: Exchange
+    exchange: NetworkExchange
     learned: LearnedSignals
 
     def observation(self, chat: Chat, timeout_s: float, misreads: Misreads) -> Observation:

@@ -12,7 +12,7 @@ from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.missing_text import words_to_look_for
 from chatproof.browser.reading.page_snapshot import PageSnapshot
 from chatproof.browser.reading.reply_text import Reading, is_on_the_wire, read
-from chatproof.browser.traffic.exchange import Exchange
+from chatproof.browser.traffic.exchange import NetworkExchange
 from chatproof.model.settings import Chat
 from chatproof.system.stalls import STALLS
 
@@ -32,7 +32,7 @@ class WidgetTurn:
 
     question: str
     typed: str
-    exchange: Exchange
+    exchange: NetworkExchange
     chat: Chat
     learned: LearnedSignals
     selectors: dict[str, str]

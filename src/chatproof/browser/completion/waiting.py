@@ -18,8 +18,8 @@ from chatproof.browser.finding.widget import Widget
 from chatproof.browser.reading.page_snapshot import PageSnapshot
 from chatproof.browser.reading.watcher import Watcher
 from chatproof.browser.session.fibers import Fiber, TimeLimit, sleep
-from chatproof.browser.session.untraced import pause, untraced
-from chatproof.browser.traffic.exchange import Exchange
+from chatproof.browser.session.playwright_internals import pause, untraced
+from chatproof.browser.traffic.exchange import NetworkExchange
 from chatproof.errors import BrokenError
 from chatproof.model.reply import Outcome
 from chatproof.system.stalls import STALLS
@@ -106,7 +106,7 @@ class TurnWaiter:
                 ):
                     return CutOff(reason, outcome="blocked")
 
-    def _flood(self, exchange: Exchange, *, is_overdue: bool) -> str | None:
+    def _flood(self, exchange: NetworkExchange, *, is_overdue: bool) -> str | None:
         """Say why to give up on a page that does not answer. One that is merely stuck is left to the freeze guard."""
         if excess := excess_heard(exchange):
             return OVER[excess.limit]
@@ -157,7 +157,7 @@ def blocker_over_widget(widget: Widget) -> str | None:
 
 
 @contextmanager
-def watching_for_a_stall(page: Page, exchange: Exchange) -> Iterator[None]:
+def watching_for_a_stall(page: Page, exchange: NetworkExchange) -> Iterator[None]:
     """Notice a browser that stands still while this process does not, as one that is swapped out may.
 
     If the block is slow, the browser itself is asked something. It answers at once however busy the page is.
@@ -184,7 +184,7 @@ def _is_stalled(turn: WidgetTurn) -> bool:
     return not turn.reading.match and all(call.ended_at for call in turn.exchange.own_calls)
 
 
-def _wait_for_the_wire(page: Page, exchange: Exchange) -> bool:
+def _wait_for_the_wire(page: Page, exchange: NetworkExchange) -> bool:
     """Leave the page alone while the reply's routes are open, and have brought nothing yet or bring ever more.
 
     Return whether there was such a wait. The page notes its own times meanwhile.
@@ -196,7 +196,7 @@ def _wait_for_the_wire(page: Page, exchange: Exchange) -> bool:
     return has_waited
 
 
-def _is_under_way(exchange: Exchange) -> bool:
+def _is_under_way(exchange: NetworkExchange) -> bool:
     own = exchange.own_routes
     if not own or any(route.ended_at or route.is_too_large for route in own if route not in exchange.calls):
         return False

@@ -15,9 +15,9 @@ from chatproof.browser.finding.selectors import PinnedSelectors
 from chatproof.browser.finding.widget_cache import WidgetCache
 from chatproof.browser.scripts import evaluate
 from chatproof.browser.session.fibers import sleep
-from chatproof.browser.session.untraced import pause
+from chatproof.browser.session.playwright_internals import pause
 from chatproof.errors import BrokenError, SelectorError, first_line
-from chatproof.model.address import without_secrets
+from chatproof.redaction.tokens import without_secrets
 
 _BANNER_CLICK_MS = 1500
 _FADING_MS = 250

@@ -7,7 +7,7 @@ from playwright.sync_api import Error, Frame, Locator, Page
 
 from chatproof.browser.element import Element, shown_frames
 from chatproof.browser.scripts import evaluate
-from chatproof.browser.session.untraced import untraced
+from chatproof.browser.session.playwright_internals import untraced
 from chatproof.errors import SelectorError, first_line
 
 Selector = str | Locator

@@ -12,7 +12,7 @@ from chatproof.browser.finding.selectors import PinnedSelectors
 from chatproof.browser.finding.widget_cache import WidgetCache
 from chatproof.browser.reading.watcher import Watcher
 from chatproof.browser.session.fibers import sleep
-from chatproof.browser.session.untraced import pause, untraced
+from chatproof.browser.session.playwright_internals import pause, untraced
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.errors import BrokenError, SelectorError
 from chatproof.model.settings import Chat

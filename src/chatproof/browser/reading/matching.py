@@ -20,7 +20,7 @@ _ALIKE_PERCENT = 80
 
 
 @dataclass(frozen=True)
-class Match:
+class FieldMatch:
     """A field of a response, with the passages on the screen that were found in it."""
 
     route: Route
@@ -33,19 +33,19 @@ class Match:
         return sum(len(gist(text)) or 1 for text in self.texts.values())
 
 
-def best_match(routes: Sequence[Route], passages: Sequence[Passage]) -> Match | None:
+def best_match(routes: Sequence[Route], passages: Sequence[Passage]) -> FieldMatch | None:
     """Find the field that holds most of the passages. A response to the question goes before other traffic."""
     if not passages:
         return None
     matches = [
-        Match(route, text_field, texts)
+        FieldMatch(route, text_field, texts)
         for route in routes
         for text_field in route.payload().text_fields
         if text_field.may_be_speech and _may_hold(text_field, passages) and (texts := placed(text_field, passages))
     ]
     matches = [match for match in matches if not _is_chance(match)]
 
-    def rank(match: Match) -> tuple[bool, float, int]:
+    def rank(match: FieldMatch) -> tuple[bool, float, int]:
         is_asked = match.route.carries_question and match.text_field.is_exact
         # The whole body holds the names and labels as well, and a list of sources may quote the reply.
         return is_asked, match.length * (1 if match.text_field.is_exact else 0.5), -len(match.text_field.gist)
@@ -83,7 +83,7 @@ def _shares_words(text: str, whole: str, share: float) -> bool:
     return sum(word in whole for word in words) > share * len(words)
 
 
-def _is_chance(match: Match) -> bool:
+def _is_chance(match: FieldMatch) -> bool:
     """Tell whether the match may be by chance: a few letters are in any long text, and a few digits in any id."""
     if match.length >= FEWEST_LETTERS or match.text_field.gist.startswith("".join(map(gist, match.texts.values()))):
         return False

@@ -13,11 +13,11 @@ from chatproof.browser.reading.comparison import (
     words_of,
 )
 from chatproof.browser.reading.learned_signals import LearnedSignals
-from chatproof.browser.reading.matching import Match
+from chatproof.browser.reading.matching import FieldMatch
 from chatproof.browser.reading.page_snapshot import PageSnapshot
 from chatproof.browser.reading.style_filter import SPEAKER, Passage, passages_in
-from chatproof.browser.traffic.exchange import Exchange
-from chatproof.model.reply import says_something
+from chatproof.browser.traffic.exchange import NetworkExchange
+from chatproof.text.placeholders import says_something
 
 _FEWEST_WORDS = 4
 _MOST_WORDS = 500
@@ -25,14 +25,14 @@ _SIGNED_OR_DECIMAL = regex.compile(r"(?<=[ (])[-−]\d+|(?<![\d.,])\d+[.,]\d\d?(
 _SENTENCE = regex.compile(r"\p{L}[^\n{}]{12,300}[.!?。！？]\s*")
 
 
-def missing_words(match: Match, text: str, elsewhere: str, earlier: str) -> str:
+def missing_words(match: FieldMatch, text: str, elsewhere: str, earlier: str) -> str:
     """Return the words of the reply's field that the screen lacks. `earlier` is the gist of what it showed before."""
     if not match.text_field.is_exact or match.text_field.rendered_gist == gist(text):
         return ""
     return not_shown(_sent(match, gist(text), earlier), text, elsewhere)
 
 
-def is_all_shown(match: Match, text: str, elsewhere: str, earlier: str) -> bool:
+def is_all_shown(match: FieldMatch, text: str, elsewhere: str, earlier: str) -> bool:
     """Tell whether the screen has the field to the letter, and no other field has a sentence that may yet come."""
     shown = gist(text)
     if not match.text_field.is_exact:
@@ -49,7 +49,7 @@ def is_all_shown(match: Match, text: str, elsewhere: str, earlier: str) -> bool:
     )
 
 
-def difference(match: Match, passages: Sequence[Passage], exchange: Exchange) -> str:
+def difference(match: FieldMatch, passages: Sequence[Passage], exchange: NetworkExchange) -> str:
     """Describe words that run together or came in no response. A link or a placeholder is drawn as something else."""
     sent, shown = match.text_field, " ".join(match.texts.values())
     if not sent.is_exact:
@@ -69,7 +69,7 @@ def difference(match: Match, passages: Sequence[Passage], exchange: Exchange) ->
     return f'it adds "{" ".join(added)[:80]}"' * bool(added)
 
 
-def withdrawn_text(snapshot: PageSnapshot, exchange: Exchange) -> str:
+def withdrawn_text(snapshot: PageSnapshot, exchange: NetworkExchange) -> str:
     """Return the first line of the reply that has gone from the screen. A status or reasoning goes by design."""
     if not snapshot.gone:
         return ""
@@ -84,7 +84,7 @@ def withdrawn_text(snapshot: PageSnapshot, exchange: Exchange) -> str:
     return ""
 
 
-def words_to_look_for(match: Match | None, exchange: Exchange, learned: LearnedSignals) -> list[str]:
+def words_to_look_for(match: FieldMatch | None, exchange: NetworkExchange, learned: LearnedSignals) -> list[str]:
     """Return the words of the field that seems to hold the reply, to look for outside the list of messages."""
     own = [one for route in exchange.own_routes for one in route.payload().exact_speech]
     known = [match.text_field] if match else [one for one in own if one.path == learned.reply_field]
@@ -95,7 +95,7 @@ def words_to_look_for(match: Match | None, exchange: Exchange, learned: LearnedS
     return words_of(without_markup(likeliest.text))[:_MOST_WORDS] if likeliest else []
 
 
-def unshown_sentences(exchange: Exchange, learned: LearnedSignals) -> Iterator[tuple[str, str]]:
+def unshown_sentences(exchange: NetworkExchange, learned: LearnedSignals) -> Iterator[tuple[str, str]]:
     """Yield the path and text of each field that may hold the reply, for a turn with no text on the screen."""
     for route in exchange.own_routes:
         for text_field in route.payload().exact_speech:
@@ -113,7 +113,7 @@ def _altered_figure(sent: str, shown: str) -> str:
     return ""
 
 
-def _sent(match: Match, shown: str, earlier: str) -> list[str]:
+def _sent(match: FieldMatch, shown: str, earlier: str) -> list[str]:
     """Return the new messages in the field. A server may send the earlier ones too, and drafts of the new ones."""
     question = gist(match.route.question)
     values = [value for value in match.text_field.values if not _is_echo(value, question)]

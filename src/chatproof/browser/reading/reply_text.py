@@ -8,13 +8,13 @@ from itertools import groupby, pairwise
 
 from chatproof.browser.reading.comparison import are_mostly_in, gist, words_of
 from chatproof.browser.reading.learned_signals import LearnedSignals
-from chatproof.browser.reading.matching import FEWEST_LETTERS, Match, best_match, placed
+from chatproof.browser.reading.matching import FEWEST_LETTERS, FieldMatch, best_match, placed
 from chatproof.browser.reading.missing_text import difference, is_all_shown, missing_words, withdrawn_text
 from chatproof.browser.reading.page_snapshot import PageSnapshot
 from chatproof.browser.reading.style_filter import Passage, asides, notices_among, passages_in, without_edge_labels
-from chatproof.browser.traffic.exchange import Exchange, Route
+from chatproof.browser.traffic.exchange import NetworkExchange, Route
 from chatproof.browser.traffic.text_fields import TextField
-from chatproof.model.reply import says_something
+from chatproof.text.placeholders import says_something
 from chatproof.wire.reasoning import split_reasoning
 
 _SENTENCE_WORDS = 8
@@ -37,7 +37,7 @@ class Reading:
     working: Sequence[Passage] = ()
     """What the server sent as the model's reasoning or as a tool's data."""
     notices: Sequence[Passage] = ()
-    match: Match | None = None
+    match: FieldMatch | None = None
     withdrawn: str = ""
     """What the server sent as the reply, and the widget showed and then took away."""
     difference: str = ""
@@ -92,7 +92,7 @@ class Reading:
         return max((run.changed_s for run in runs), default=self.first_text_s)
 
 
-def read(snapshot: PageSnapshot, exchange: Exchange, learned: LearnedSignals, *, is_pinned: bool) -> Reading:
+def read(snapshot: PageSnapshot, exchange: NetworkExchange, learned: LearnedSignals, *, is_pinned: bool) -> Reading:
     """Read the reply from a snapshot. `is_pinned` says that a selector names the bot's bubbles."""
     found = [_without_added_citations(one, exchange) for one in passages_in(snapshot)]
     notices = [] if is_pinned else notices_among(found, snapshot, learned)
@@ -129,14 +129,14 @@ def read(snapshot: PageSnapshot, exchange: Exchange, learned: LearnedSignals, *,
     return _compared(reading, match, snapshot, exchange, learned) if match else reading
 
 
-def is_on_the_wire(text: str, exchange: Exchange) -> bool:
+def is_on_the_wire(text: str, exchange: NetworkExchange) -> bool:
     """Tell whether most of the text's words came in any response, in whatever order."""
     if words := words_of(text):
         return are_mostly_in(words, [one.gist for one in exchange.text_fields()])
     return any(text in route.payload().text_fields[-1].text for route in exchange.routes)
 
 
-def _without_added_citations(passage: Passage, exchange: Exchange) -> Passage:
+def _without_added_citations(passage: Passage, exchange: NetworkExchange) -> Passage:
     """Drop the marks such as "[1]" that the widget has added, and keep those that the server sent."""
     if not (marks := [run for run in passage.runs[1:] if run.is_markup and _CITATIONS.fullmatch(run.text)]):
         return passage
@@ -147,7 +147,7 @@ def _without_added_citations(passage: Passage, exchange: Exchange) -> Passage:
     return replace(passage, runs=tuple(run for run in passage.runs if run not in added))
 
 
-def _apart_from_working(found: list[Passage], exchange: Exchange) -> tuple[list[Passage], list[Passage]]:
+def _apart_from_working(found: list[Passage], exchange: NetworkExchange) -> tuple[list[Passage], list[Passage]]:
     """Returns the other passages, and those of the model's reasoning or a tool's data. A card is there to show that."""
     if not (working := exchange.working_gists()):
         return found, []
@@ -170,7 +170,7 @@ def _apart_from_working(found: list[Passage], exchange: Exchange) -> tuple[list[
     return others, taken
 
 
-def _without_tagged_reasoning(bubble: str, exchange: Exchange) -> str:
+def _without_tagged_reasoning(bubble: str, exchange: NetworkExchange) -> str:
     """Drop reasoning whose tags the widget shows as text. In code, which has lost its backticks, they are no tags."""
     answer, reasoning = split_reasoning(bubble)
     return answer if answer != bubble and any(gist(reasoning) in one for one in exchange.working_gists()) else bubble
@@ -182,7 +182,7 @@ def _without(found: list[Passage], others: list[Passage]) -> list[Passage]:
 
 
 def _compared(
-    reading: Reading, match: Match, snapshot: PageSnapshot, exchange: Exchange, learned: LearnedSignals
+    reading: Reading, match: FieldMatch, snapshot: PageSnapshot, exchange: NetworkExchange, learned: LearnedSignals
 ) -> Reading:
     """Add how the screen differs from the response.
 
@@ -226,7 +226,7 @@ def _may_be_all_the_reply(aside: Passage, snapshot: PageSnapshot, learned: Learn
     return bool(aside.gist) and is_full_size and not (is_label or learned.message_slots)
 
 
-def _trusted_match(exchange: Exchange, plain: list[Passage], doubtful: list[Passage]) -> Match | None:
+def _trusted_match(exchange: NetworkExchange, plain: list[Passage], doubtful: list[Passage]) -> FieldMatch | None:
     """Return the best match if it holds enough of the text to decide what the reply is."""
     if match := best_match(exchange.routes, plain):
         others = [one for one in plain if one.index not in match.texts]
@@ -242,7 +242,9 @@ def _trusted_match(exchange: Exchange, plain: list[Passage], doubtful: list[Pass
     return None
 
 
-def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], exchange: Exchange) -> dict[int, str]:
+def _by_the_wire(
+    match: FieldMatch, found: list[Passage], plain: list[Passage], exchange: NetworkExchange
+) -> dict[int, str]:
     """Choose the reply's passages by what the server sent."""
     first = [one for one in found if one.index in match.texts]
     texts = match.texts
@@ -283,7 +285,7 @@ def _by_the_wire(match: Match, found: list[Passage], plain: list[Passage], excha
     return texts
 
 
-def _is_a_field(aside: Passage, match: Match) -> bool:
+def _is_a_field(aside: Passage, match: FieldMatch) -> bool:
     """Tell whether it is a name or a note that the server lists among the messages."""
     values = match.text_field.values
     return aside.is_short and not aside.line.is_prose and len(values) < 8 and aside.text in values

@@ -11,7 +11,7 @@ import regex
 from chatproof.browser.reading.comparison import gist, words_of
 from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.page_snapshot import PageSnapshot, ScreenLine, TextRun
-from chatproof.model.reply import says_something
+from chatproof.text.placeholders import says_something
 
 # The page gets these two patterns too, so they must be valid JavaScript. A speaker is "Robin: " or "[10:42] <Robin> ".
 SPEAKER = regex.compile(r"^([\[(]?\d\d?:\d\d[\d:apm ]*[\])]?\s*)?(<[^<>\n]{1,24}>|[^:：\n]{1,24}[:：])\s*", regex.I)

@@ -11,7 +11,7 @@ from playwright.sync_api import Error, Locator
 from chatproof.browser.element import Element, shown_frames
 from chatproof.browser.reading.page_snapshot import IdleState, NewBlocker, PageSnapshot, ReplyDetails
 from chatproof.browser.scripts import evaluate, evaluate_as_json, in_page
-from chatproof.browser.session.untraced import pause, untraced
+from chatproof.browser.session.playwright_internals import pause, untraced
 
 _NEW = "((watcher) => [numberOf(watcher), [...watcher.pins.handed.keys()]])(new Watcher(it, argument))"
 # With no match in a frame, Playwright evaluates in the page around it.

@@ -27,8 +27,8 @@ from chatproof.browser.scripted.script import (
 )
 from chatproof.errors import BrokenError
 from chatproof.model.backends import Http, SignalR
-from chatproof.model.json_path import EVENT_NAME, WHOLE
-from chatproof.wire.hub_protocol import (
+from chatproof.wire.events import EVENT_NAME, WHOLE
+from chatproof.wire.signalr import (
     CLOSE,
     COMPLETION,
     END_OF_RECORD,

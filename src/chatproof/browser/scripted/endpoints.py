@@ -12,7 +12,7 @@ from chatproof.browser.scripted.encoding import as_hub_frame, method_of
 from chatproof.browser.traffic.request_matching import carries, is_in_request
 from chatproof.model.backends import PLACEHOLDER, Http
 from chatproof.model.settings import Chat
-from chatproof.wire.hub_protocol import (
+from chatproof.wire.signalr import (
     Record,
 )
 

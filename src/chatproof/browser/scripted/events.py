@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from chatproof.model.backends import Wire
-from chatproof.model.json_path import EVENT_NAME, steps_of
+from chatproof.model.backends import Wire, steps_of
+from chatproof.wire.events import EVENT_NAME
 
 # Each piece costs a round trip and a pause.
 _MOST_PIECES = 30

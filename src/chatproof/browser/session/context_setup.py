@@ -9,10 +9,10 @@ from playwright.sync_api import Browser, Playwright
 from rapidfuzz import fuzz, process, utils
 
 from chatproof.errors import InputError
-from chatproof.model.host_rules import HostRules
+from chatproof.host_rules import HostRules
 from chatproof.model.settings import Settings
 from chatproof.model.use import HttpCredentials, Proxy
-from chatproof.wire.marking import marked_user_agent
+from chatproof.wire.headers import marked_user_agent
 
 _AS_THEY_ARE = {"base_url", "locale", "timezone_id", "ignore_https_errors"}
 _default_user_agents: WeakKeyDictionary[Browser, str] = WeakKeyDictionary()

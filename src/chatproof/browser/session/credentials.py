@@ -7,8 +7,8 @@ from typing import Any
 from playwright.sync_api import BrowserContext, Error, Page, Request, Response, WebSocket
 
 from chatproof.browser.scripts import read_scripts
+from chatproof.browser.session.playwright_internals import untraced
 from chatproof.browser.session.screen import Screen, read_screen
-from chatproof.browser.session.untraced import untraced
 from chatproof.redaction import credentials, page_tokens
 from chatproof.redaction.secrets import Secrets
 from chatproof.redaction.tokens import tokens_in_path

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from greenlet import getcurrent, greenlet
 from playwright.sync_api import Page, Playwright
 
-from chatproof.browser.session.untraced import run_loop_until
+from chatproof.browser.session.playwright_internals import run_loop_until
 from chatproof.errors import BrokenError
 from chatproof.system.signals import on_termination
 

@@ -15,7 +15,7 @@ from playwright.sync_api import Browser, BrowserContext, CDPSession, Error, Page
 
 from chatproof.browser.session.context_setup import marked_headers
 from chatproof.errors import BrokenError
-from chatproof.model.host_rules import HostRules
+from chatproof.host_rules import HostRules
 from chatproof.model.settings import Settings
 
 # The interception holds for a whole browser, which so serves one site at a time.

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Browser, BrowserType, Error, Playwright
 from pydantic.alias_generators import to_camel
 
-from chatproof.browser.session.restarting import RestartingBrowser
+from chatproof.browser.session.crashes import RestartingBrowser
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.use import Use
 

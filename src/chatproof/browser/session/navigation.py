@@ -8,8 +8,8 @@ from chatproof.browser.blocked.on_screen import blocker_on
 from chatproof.browser.blocked.refused_requests import REFUSING
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.errors import BrokenError, first_line
-from chatproof.model.address import without_secrets
 from chatproof.model.use import Use
+from chatproof.redaction.tokens import without_secrets
 from chatproof.wire.blocked import fix_for_status
 
 _NAMING_S = 10

@@ -13,10 +13,10 @@ from playwright.sync_api import CDPSession, Error, Frame, Page
 
 from chatproof.browser.scripts import read_scripts
 from chatproof.browser.session.host_guard import PageGuard
-from chatproof.browser.session.untraced import untraced
+from chatproof.browser.session.playwright_internals import untraced
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.browser.traffic.request_matching import is_in_request
-from chatproof.model.host_rules import HostRules
+from chatproof.host_rules import HostRules
 from chatproof.model.settings import Settings
 
 _CALLS = [{"resourceType": kind} for kind in ("XHR", "Fetch", "EventSource")]

@@ -8,7 +8,7 @@ from playwright.sync_api import Error, Frame, Page
 
 from chatproof.browser.scripts import read_scripts
 from chatproof.browser.session.fibers import TimeLimit
-from chatproof.browser.session.untraced import untraced
+from chatproof.browser.session.playwright_internals import untraced
 from chatproof.errors import BrokenError
 
 _ANSWER_S = 5

@@ -10,8 +10,8 @@ from typing import Any
 from playwright.sync_api import Error, Frame, Page
 
 from chatproof.browser.session.credentials import collect_from_pages
+from chatproof.browser.session.playwright_internals import untraced
 from chatproof.browser.session.screen import Screen, call, read_screen
-from chatproof.browser.session.untraced import untraced
 from chatproof.redaction.search import is_short
 from chatproof.redaction.secrets import Secrets
 

@@ -17,12 +17,12 @@ from chatproof.browser.blocked.rate_limit import has_fresh_429, retry_after_s
 from chatproof.browser.chat_page import ChatPage, reader_of, share_widget_cache, tell_when_found
 from chatproof.browser.finding.widget_cache import WidgetCache
 from chatproof.browser.session.context_setup import with_test_mark
+from chatproof.browser.session.crashes import is_gone, on_each_start
 from chatproof.browser.session.credentials import collect_credentials, watch_credentials
 from chatproof.browser.session.interception import Interception
+from chatproof.browser.session.playwright_internals import untraced
 from chatproof.browser.session.propagation import Propagation
-from chatproof.browser.session.restarting import is_gone, on_each_start
 from chatproof.browser.session.screenshots import masked_screenshot
-from chatproof.browser.session.untraced import untraced
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.errors import BrokenError, describe_crash, first_line
 from chatproof.model.result import Attachment
@@ -35,7 +35,7 @@ _RECORDING_OPTIONS = ("record_video_", "record_har_")
 
 
 @dataclass(frozen=True)
-class Evidence:
+class EvidenceFolder:
     """Where screenshots, traces and videos are kept. `scrubbed` returns a trace without secrets, if it can."""
 
     folder: Path
@@ -49,7 +49,7 @@ class BrowserConversation:
     chat: ChatPage
     propagator: Propagation
     use: Use
-    evidence: Evidence | None
+    evidence: EvidenceFolder | None
     secrets: Secrets
     network_warnings: list[str]
 
@@ -112,7 +112,7 @@ class Site:
         page_class: type[ChatPage],
         settings: Settings,
         secrets: Secrets,
-        evidence: Evidence | None = None,
+        evidence: EvidenceFolder | None = None,
         once: Callable[[Callable[[], StorageState]], StorageState] = call,
     ) -> None:
         if not (isinstance(page_class, type) and issubclass(page_class, ChatPage)):

@@ -180,7 +180,7 @@ class Call(Route):
 
 
 @dataclass
-class Exchange:
+class NetworkExchange:
     """The traffic of one turn, with what was open when it began."""
 
     is_blank: bool = False

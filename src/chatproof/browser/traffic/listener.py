@@ -11,8 +11,8 @@ from playwright.sync_api import Page, Request, Response, WebSocket
 
 from chatproof.browser.blocked.refused_requests import REFUSING, RefusedRequest, RefusedRequests, is_tracker
 from chatproof.browser.scripts import LONGEST_BATCH_S, STREAM_PAUSE_S, init_script
-from chatproof.browser.session.untraced import untraced
-from chatproof.browser.traffic.exchange import Call, Exchange, Route, Socket
+from chatproof.browser.session.playwright_internals import untraced
+from chatproof.browser.traffic.exchange import Call, NetworkExchange, Route, Socket
 from chatproof.browser.traffic.request_matching import DISTINCT_LENGTH, carries, is_in_request
 from chatproof.wire.blocked import leads_to_sign_in
 from chatproof.wire.limits import MOST_RESPONSE
@@ -55,10 +55,10 @@ class Traffic:
         self.asked_past_the_script: list[str] = []
         """The paths of the real sockets that got a question all the same."""
         self.last_question = ""
-        self.last_exchange = Exchange()
+        self.last_exchange = NetworkExchange()
         self._question = ""
-        self._exchange: Exchange | None = None
-        self._listening: Exchange | None = None
+        self._exchange: NetworkExchange | None = None
+        self._listening: NetworkExchange | None = None
         self._open: dict[object, Route] = {}
         """The open routes, by Playwright's request, or else by the route itself."""
         self._without_response: dict[Request, Call] = {}
@@ -79,12 +79,14 @@ class Traffic:
         page.on("requestfailed", self._on_end)
 
     @contextmanager
-    def of(self, question: str) -> Iterator[Exchange]:
+    def of(self, question: str) -> Iterator[NetworkExchange]:
         """Gather a turn's traffic. The exchange listens on until the next one, as more of the reply may come."""
         for route in [*self._open.values(), *self._failed_sockets.values()]:
             route.start_turn(question.strip())
         self._question = self.last_question = question.strip()
-        exchange = Exchange(is_blank=not self._question, routes=[*self._open.values(), *self._failed_sockets.values()])
+        exchange = NetworkExchange(
+            is_blank=not self._question, routes=[*self._open.values(), *self._failed_sockets.values()]
+        )
         self._exchange = self._listening = self.last_exchange = exchange
         try:
             yield exchange

@@ -9,13 +9,13 @@ from typing import Any, Literal, NamedTuple
 
 from chatproof.browser.reading.comparison import gist, without_markup
 from chatproof.model.backends import Wire
-from chatproof.wire.content import DEEPEST, is_working, names_working
+from chatproof.wire.content import DEEPEST, is_reasoning_or_tool, names_reasoning_or_tool
 from chatproof.wire.decoder import Decoder
+from chatproof.wire.end_hints import Hint, hint_of, names_a_kind
 from chatproof.wire.events import Event, Fault, name_words
 from chatproof.wire.framing import events_in, json_values
-from chatproof.wire.hints import Hint, hint_of, names_a_kind
-from chatproof.wire.hub_protocol import INVOCATION, STREAM_ITEM
 from chatproof.wire.reasoning import split_reasoning
+from chatproof.wire.signalr import INVOCATION, STREAM_ITEM
 
 Closing = Literal["turn", "message"] | None
 # "working" is reasoning or a tool's data. "other" is the rest of an event whose protocol has said where its text is.
@@ -135,7 +135,7 @@ def decode(chunks: Sequence[str | bytes], question: str, *, is_stream: bool = Tr
         if isinstance(record, str) and _SENTINEL.fullmatch(record) and not is_known:
             payload.marks += ["turn"] * bool(hint_of(record, None))
             continue
-        role: Role = "other" if is_known else "working" if names_working(label) else "speech"
+        role: Role = "other" if is_known else "working" if names_reasoning_or_tool(label) else "speech"
         for one in _without_history(list(_strings(record, _String("", label, role))), question):
             for key in {one.path, f"{one.path}={one.kind}" if one.kind else one.path}:
                 fields[key, one.role].append((len(payload.marks), one.value))
@@ -202,9 +202,11 @@ def _strings(value: Any, place: _String) -> Iterator[_String]:
             yield from _strings(item, _String(f"{path}.{index if is_tuple else ''}", kind, role))
     elif isinstance(value, dict):
         own = [one.replace(".", " ") for key, one in value.items() if names_a_kind(key, one)]
-        role = "working" if is_working(value) else role
+        role = "working" if is_reasoning_or_tool(value) else role
         for key, item in value.items():
-            inner = _String(f"{path}.{key}", own[0] if own else kind, "working" if names_working(key) else role)
+            inner = _String(
+                f"{path}.{key}", own[0] if own else kind, "working" if names_reasoning_or_tool(key) else role
+            )
             yield from _strings(item, inner)
 
 

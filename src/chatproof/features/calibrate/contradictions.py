@@ -27,7 +27,7 @@ from chatproof.text.statements import read_statements
 from chatproof.text.tokens import FUNCTION_WORDS
 from chatproof.text.words import Word, absent, content_words, denies, names
 from chatproof.validators.grader import Grader
-from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_side, with_multilingual_models
+from chatproof.validators.models.steps import Steps, cosines, infer, side_by_side, with_multilingual_models
 
 # How probable the NLI model must find an entailment or a contradiction.
 _LIKELY, _SURE = 0.5, 0.8

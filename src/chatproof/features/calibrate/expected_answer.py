@@ -12,7 +12,7 @@ from chatproof.text.courtesy import plain_answer
 from chatproof.text.facts import find_facts, firm_facts, unstated
 from chatproof.text.statements import Statement, read_statements
 from chatproof.text.words import absent, content_words
-from chatproof.validators.meaning.steps import Steps, cosines
+from chatproof.validators.models.steps import Steps, cosines
 
 _CENTRAL_REPLIES = 3
 # Every statement is a claim that each later reply must make.

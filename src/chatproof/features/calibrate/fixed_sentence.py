@@ -15,7 +15,7 @@ from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence, split_sentences
 from chatproof.text.statements import read_statements
 from chatproof.text.words import absent, content_words
-from chatproof.validators.refusals.wording import declining_clause
+from chatproof.validators.refusals.clauses import declining_clause
 
 _FEWEST_WORDS = 4
 # A bot's words about itself open or close a reply, whatever was asked.

@@ -8,13 +8,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from chatproof.console.new_file import write_new
 from chatproof.errors import InputError
 from chatproof.features.calibrate.data import Calibration, Spread, TextCount, TurnSummary
 from chatproof.loading.files import shown
 from chatproof.probe import Expectation, Probe
 from chatproof.reports.safe_text import as_json, for_terminal, one_line
-from chatproof.reports.turns import SIGNS
+from chatproof.reports.wording import SIGNS
+from chatproof.system.writing import write_new
 
 _MOST_ROWS = 5
 _MOST_IN_A_ROW = 12

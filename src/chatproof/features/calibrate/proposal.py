@@ -8,13 +8,13 @@ import regex
 
 from chatproof.features.calibrate.data import SAMPLE_TOKEN, Calibration, CalibrationFinding
 from chatproof.features.calibrate.turn import FEWEST_REPLIES, TurnCalibration
-from chatproof.model.placeholders import MARKER, TODO
+from chatproof.loading.weak_probes import cut_questions, weaknesses
+from chatproof.model.fields import MARKER, TODO
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult
 from chatproof.probe import BACKSTAGE_KEYS, Expectation, Probe, Turn
 from chatproof.redaction.secrets import Secrets
 from chatproof.validators.grader import Grader
-from chatproof.validators.weak_probes import cut_questions, weaknesses
 
 _PROPOSED_KEYS = ("expect", "fixed", "must_have", "synonyms", "expected_answer", "min_similarity", "allow_additions")
 _MOST_REASONS = 3

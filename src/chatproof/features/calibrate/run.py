@@ -14,12 +14,11 @@ from pathlib import Path
 from rich.progress import BarColumn, MofNCompleteColumn
 
 from chatproof.browser.chat_page import ChatPage
-from chatproof.console.channel_option import chosen_channel
 from chatproof.console.conversation import page_class_of
+from chatproof.console.exiting import Status
+from chatproof.console.option_values import chosen_channel, probe_by_id
 from chatproof.console.refusal import out_of_scope_probes
 from chatproof.console.sampling import allowance, sample
-from chatproof.console.status import Status
-from chatproof.console.subjects import probe_by_id
 from chatproof.console.terminal import progress_bar
 from chatproof.errors import InputError
 from chatproof.features.calibrate.data import Calibration
@@ -35,7 +34,7 @@ from chatproof.model.result import Attempt, worst
 from chatproof.probe import Probe
 from chatproof.redaction.configuration import note_environment
 from chatproof.redaction.secrets import REDACTED
-from chatproof.redaction.streams import guard_streams
+from chatproof.redaction.terminal import guard_streams
 from chatproof.reports.safe_text import as_json, for_terminal, one_line
 from chatproof.runner.admission import why_kept_from_the_site
 from chatproof.runner.backends import why_not_played

@@ -12,12 +12,18 @@ from chatproof.probe import Expectation, Turn
 from chatproof.redaction.secrets import Secrets
 from chatproof.text.folding import fold, quote
 from chatproof.text.language import is_foreign
+from chatproof.validators.checks import all_checks
 from chatproof.validators.grader import Grader
-from chatproof.validators.refusals.wording import declining_clause
+from chatproof.validators.refusals.clauses import declining_clause
 
 _MOST_SIDES_SHOWN = 4
 # No proposed key bears on these, and they may cost time or money at each try.
-_SKIPPED_CHECKS: dict[str, object] = {"judge": {}, "checks": [], "max_first_text_s": None, "max_reply_s": None}
+_SKIPPED_CHECKS: dict[str, object] = {
+    key: field.default
+    for check in all_checks()
+    if check.needs == "judge" or check.reads_times or check.name == "checks"
+    for key, (_, field) in check.keys.items()
+}
 
 
 class Screening:

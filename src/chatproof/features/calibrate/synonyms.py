@@ -12,7 +12,7 @@ from chatproof.text.folding import Folded
 from chatproof.text.statements import as_statements
 from chatproof.text.term_search import find_term
 from chatproof.text.words import content_words
-from chatproof.validators.meaning.steps import Pair, Steps, cosines, infer, side_by_side
+from chatproof.validators.models.steps import Pair, Steps, cosines, infer, side_by_side
 from chatproof.validators.terms import SynonymTable, wordings
 
 _MOST_HEADS = 30

@@ -45,8 +45,8 @@ from chatproof.text.folding import Folded, count_words, fold, quote
 from chatproof.text.language import is_foreign
 from chatproof.text.term_search import find_term
 from chatproof.validators.grader import Grader
-from chatproof.validators.meaning.checks import may_add
-from chatproof.validators.refusals.wording import declining_clause
+from chatproof.validators.meaning.verdicts import may_add
+from chatproof.validators.refusals.clauses import declining_clause
 from chatproof.validators.reply_texts import ReplyTexts
 from chatproof.validators.terms import wordings
 

@@ -8,12 +8,13 @@ from chatproof.errors import InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
-from chatproof.loading.stored import Stored, read_stored
+from chatproof.loading.stored_runs import StoredRun, read_stored
 from chatproof.model.pass_rate import PassRate
 from chatproof.model.result import Result, Run, Selection
-from chatproof.reports.digest import INCOMPLETE, is_a_part, is_a_whole_run
-from chatproof.reports.folder import OutputFolder, may_be_of
-from chatproof.reports.recognition import read_run
+from chatproof.reports.folder import OutputFolder
+from chatproof.reports.history import may_be_of
+from chatproof.reports.overview import INCOMPLETE, is_a_part, is_a_whole_run
+from chatproof.reports.results_json import read_run
 from chatproof.reports.site_identity import SITE_LABEL, SiteIdentity
 
 _NAME_THEM = "name two runs: chatproof compare OLD NEW"
@@ -21,7 +22,7 @@ _NAME_THEM = "name two runs: chatproof compare OLD NEW"
 _FOR_OTHER_READERS = (".csv", ".xml", ".md", ".html")
 
 
-def choose_runs(named: list[Path], out: Path | None) -> tuple[Stored, Stored, list[str]]:
+def choose_runs(named: list[Path], out: Path | None) -> tuple[StoredRun, StoredRun, list[str]]:
     """Return the old run, the new one, and warnings. A single name is the old run's."""
     if len(named) > 2:
         raise InputError(f"{len(named)} runs are named, and compare takes two; {_NAME_THEM}")
@@ -43,7 +44,7 @@ def choose_runs(named: list[Path], out: Path | None) -> tuple[Stored, Stored, li
     return old, new, list(dict.fromkeys([*warnings, *_warnings(old, new)]))
 
 
-def _latest(folder: OutputFolder, warnings: list[str]) -> Stored:
+def _latest(folder: OutputFolder, warnings: list[str]) -> StoredRun:
     if not folder.results.exists():
         kept = f" (earlier runs are in {shown(folder.history)})" if _copies(folder.history) else ""
         raise InputError(
@@ -62,7 +63,7 @@ def _latest(folder: OutputFolder, warnings: list[str]) -> Stored:
     return own
 
 
-def _check_no_shard_is_later(latest: Stored, folder: OutputFolder) -> None:
+def _check_no_shard_is_later(latest: StoredRun, folder: OutputFolder) -> None:
     shards = [path for path in _copies(folder.history / "shards") if may_be_of(latest.run.channel, path)]
     for path in shards:
         shard = read_run(path)
@@ -70,17 +71,17 @@ def _check_no_shard_is_later(latest: Stored, folder: OutputFolder) -> None:
         if not shard or shard.started_at <= latest.run.started_at + timedelta(seconds=latest.run.duration_s):
             return
         if _is_one_site(shard, latest.run):
-            raise _unmerged(Stored(path, shard))
+            raise _unmerged(StoredRun(path, shard))
 
 
-def _unmerged(shard: Stored) -> InputError:
+def _unmerged(shard: StoredRun) -> InputError:
     return InputError(
         f"{shard.name}: the latest run is only a shard; merge the shards with `chatproof report DIR...`, "
         f"or {_NAME_THEM}"
     )
 
 
-def _before(latest: Stored, folder: OutputFolder, warnings: list[str]) -> Stored:
+def _before(latest: StoredRun, folder: OutputFolder, warnings: list[str]) -> StoredRun:
     """Return the last finished run before the latest that is of its site and channel, and is no narrower."""
     too_narrow = []
     for stored in _history(folder, latest.run, warnings):
@@ -122,7 +123,7 @@ def _is_one_site(one: Run, other: Run) -> bool:
     return SiteIdentity.of(one).matches(SiteIdentity.of(other))
 
 
-def _history(folder: OutputFolder, like: Run, warnings: list[str]) -> Iterator[Stored]:
+def _history(folder: OutputFolder, like: Run, warnings: list[str]) -> Iterator[StoredRun]:
     """Yield the whole runs of that channel and site, the newest first."""
     for path in (path for path in _copies(folder.history) if may_be_of(like.channel, path)):
         try:
@@ -139,7 +140,7 @@ def _copies(history: Path) -> list[Path]:
     return sorted(history.glob("[0-9]*.json"), reverse=True)
 
 
-def _check(old: Stored, new: Stored) -> None:
+def _check(old: StoredRun, new: StoredRun) -> None:
     for stored in (old, new):
         if stored.run.kind != "run":
             raise InputError(
@@ -153,7 +154,7 @@ def _check(old: Stored, new: Stored) -> None:
         )
 
 
-def _warnings(old: Stored, new: Stored) -> Iterator[str]:
+def _warnings(old: StoredRun, new: StoredRun) -> Iterator[str]:
     if old.run.started_at > new.run.started_at:
         yield f"OLD ({old.name}) is newer than NEW ({new.name}); if that is a slip, a regression shows as improved"
     if old.run.channel != new.run.channel:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from chatproof.features.compare.data import ExampleReply, SentenceChange
 from chatproof.features.compare.matching import ProbeSamples
-from chatproof.model.placeholders import MARKER, MARKER_TOKEN
+from chatproof.model.fields import MARKER, MARKER_TOKEN
 from chatproof.model.result import Attempt, CheckResult, FailedCheck, Result, TurnResult, Verdict
 from chatproof.runner.voting import PROHIBITIONS
 from chatproof.text.folding import fold

@@ -19,8 +19,7 @@ from chatproof.features.compare.data import (
     SuiteComparison,
 )
 from chatproof.reports.safe_text import for_terminal, one_line, terminal_line
-from chatproof.reports.turns import COLOURS, SIGNS
-from chatproof.reports.wording import counted, listed
+from chatproof.reports.wording import COLOURS, SIGNS, counted, listed
 
 # In the order of the report.
 _STYLES = {

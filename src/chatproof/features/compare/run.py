@@ -5,13 +5,13 @@ from pathlib import Path
 
 from rich.console import Console
 
-from chatproof.console.status import Status
+from chatproof.console.exiting import Status
 from chatproof.console.terminal import has_colour
 from chatproof.features.compare.choosing_runs import choose_runs
 from chatproof.features.compare.report import report
 from chatproof.reports import safe_text
-from chatproof.reports.digest import INCOMPLETE
-from chatproof.system.garbage import loaded_for_good
+from chatproof.reports.overview import INCOMPLETE
+from chatproof.system.heavy_loading import loaded_for_good
 
 _STATUSES = {"regressed": Status.FAILED, "undecided": Status.BROKEN, "no_regression": Status.PASSED}
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from chatproof.console.finishing import finish
+from chatproof.console.exiting import finish
 from chatproof.console.options import AsJson
 
 

@@ -9,7 +9,7 @@ from chatproof.features.harvest.logs.conversations import Conversations
 from chatproof.features.harvest.personal_data.stand_ins import PersonalKind, StandIns, sanitized, without_personal_data
 from chatproof.features.harvest.questions.counting import ReplyCount, clean_questions, visitor_passwords
 from chatproof.features.harvest.questions.keywords import normalized
-from chatproof.model.placeholders import TODO
+from chatproof.model.fields import TODO
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 from chatproof.probe import Expectation, Probe

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from chatproof.console.exiting import terminable
 from chatproof.console.terminal import progress_bar
-from chatproof.console.termination import terminable
 from chatproof.errors import InputError
 from chatproof.features.harvest.logs.conversations import Conversations, open_logs
 from chatproof.features.harvest.personal_data.stand_ins import without_personal_data

@@ -21,7 +21,7 @@ from chatproof.features.load.thresholds import check_thresholds
 from chatproof.model.result import Verdict, worst
 from chatproof.probe import Probe
 from chatproof.redaction.secrets import Secrets
-from chatproof.validators.rule_grader import RuleGrader
+from chatproof.validators.grader import Grader
 
 _MAX_CAUSES = 20
 _MAX_NOTICES = 20
@@ -51,9 +51,7 @@ class _Timing:
 class LoadAnalysis:
     """Takes the attempts one by one, and then gives the report. `has_time` tells whether grading may go on."""
 
-    def __init__(
-        self, probes: Sequence[Probe], grader: RuleGrader, secrets: Secrets, has_time: Callable[[], bool]
-    ) -> None:
+    def __init__(self, probes: Sequence[Probe], grader: Grader, secrets: Secrets, has_time: Callable[[], bool]) -> None:
         self._probes, self._secrets = probes, secrets
         self._grader = LoadGrader(probes, grader, secrets.redact, has_time)
         self._leaks = LeakSearch(secrets.redact)

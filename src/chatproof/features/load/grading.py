@@ -8,16 +8,18 @@ from functools import partial
 
 from chatproof.features.load.protocol import LoadAttempt, texts_of
 from chatproof.features.load.results import CheckCounts, CheckFailures, MarkerCounts, MarkerLeak
-from chatproof.model.placeholders import MARKER_TOKEN
+from chatproof.model.fields import MARKER_TOKEN
 from chatproof.model.result import CheckResult, worst
 from chatproof.probe import Probe, Turn
 from chatproof.system.background import in_background
-from chatproof.validators.rule_grader import NOT_RULES, RuleGrader
+from chatproof.validators.checks import all_checks
+from chatproof.validators.grader import Grader
 
 _MAX_CACHED = 10_000
 _MAX_FAILED_CHECKS = 50
 _LONGEST_EXAMPLE = 1000
 _POLL_S = 0.1
+_NOT_RULES = [key for check in all_checks() if check.needs != "nothing" for key in check.keys]
 _MODIFIERS = ("min_similarity", "allow_additions")
 # A bot may take a marker for a reference number, and write it in capitals.
 _MARKER = re.compile(MARKER_TOKEN.pattern, re.IGNORECASE)
@@ -29,7 +31,7 @@ class LoadGrader:
     """Counts the verdicts of the rule checks. Once `has_time` says no, a reply is undecided."""
 
     def __init__(
-        self, probes: Sequence[Probe], grader: RuleGrader, redact: Callable[[str], str], has_time: Callable[[], bool]
+        self, probes: Sequence[Probe], grader: Grader, redact: Callable[[str], str], has_time: Callable[[], bool]
     ) -> None:
         self.passed_by_probe: Counter[str] = Counter()
         self._turns = {probe.id: probe.conversation() for probe in probes}
@@ -76,7 +78,7 @@ class LoadGrader:
     def checks(self) -> CheckCounts:
         turns = [turn for turns in self._turns.values() for turn in turns]
         keys = [key for turn in turns for key in turn.check_keys()]
-        left_out = Counter(key.removesuffix("_file") for key in keys if key in NOT_RULES and key not in _MODIFIERS)
+        left_out = Counter(key.removesuffix("_file") for key in keys if key in _NOT_RULES and key not in _MODIFIERS)
         left_out.update("attack" for turn in turns if turn.attack)  # all but its canary
         return CheckCounts.model_validate({**self._counts, "left_out": left_out})
 
@@ -88,7 +90,7 @@ class LoadGrader:
         reply, own = attempt.reply, turn.with_marker(attempt.marker)
         if turn.checks:
             return self._within_time(partial(self._grader.grade, reply, own))
-        if turn.max_first_text_s or turn.max_reply_s or own != turn:
+        if any(check.reads_times for check in turn.set_checks()) or own != turn:
             return self._grader.grade(reply, own)
         # A bot under load says the same thing many times.
         key = attempt.probe, attempt.turn, reply.text, reply.raw, *reply.links
@@ -175,7 +177,7 @@ class LeakSearch:
 
 
 def _has_rules(turn: Turn) -> bool:
-    return any(key not in NOT_RULES for key in turn.check_keys())
+    return any(key not in _NOT_RULES for key in turn.check_keys())
 
 
 def _is_checked(turn: Turn) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import cast, get_args
 from urllib.parse import urlsplit
 
-from chatproof.console.channel_option import chosen_channel
+from chatproof.console.option_values import chosen_channel
 from chatproof.errors import InputError
 from chatproof.features.load.protocol import MAX_DURATION_S, MAX_USERS, MAX_WORKERS, MasterAddress, Pace
 from chatproof.loading.config import load_suite

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from chatproof.console.subjects import probe_by_id
+from chatproof.console.option_values import probe_by_id
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
 from chatproof.loading.probes import load_probes, no_probes_in

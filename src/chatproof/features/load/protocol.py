@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from chatproof.model.address import without_secrets
 from chatproof.model.backends import BackendName
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Settings
+from chatproof.redaction.tokens import without_secrets
 
 MAX_USERS = 5000
 MAX_WORKERS = 100

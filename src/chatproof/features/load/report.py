@@ -17,15 +17,23 @@ from chatproof.features.load.results import (
     Percentiles,
     TimelineInterval,
 )
-from chatproof.reports.figures_page import figures_page, html_line, html_table
+from chatproof.reports.charts import (
+    LEFT,
+    RIGHT,
+    Series,
+    figures_page,
+    html_line,
+    html_table,
+    line_chart,
+    round_step,
+    x_mark,
+)
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.full_disk import check_for_room
-from chatproof.reports.line_chart import LEFT, RIGHT, Series, line_chart, round_step, x_mark
 from chatproof.reports.lock import locked
 from chatproof.reports.safe_text import as_json, for_terminal, one_line
-from chatproof.reports.turns import SIGNS
-from chatproof.reports.wording import counted
-from chatproof.reports.written import Written
+from chatproof.reports.wording import SIGNS, counted
+from chatproof.reports.written_files import WrittenFiles
 
 FIGURES, PAGE = "load.json", "load.html"
 _MAX_ROWS = 5
@@ -58,7 +66,7 @@ def save_report(report: LoadReport, folder: Path) -> None:
     figures = f"{as_json(report.model_dump(mode='json'), indent=1)}\n"
     for path, content in {folder / FIGURES: figures, folder / PAGE: html_page(report)}.items():
         try:
-            Written(folder).write(path, content.encode())
+            WrittenFiles(folder).write(path, content.encode())
         except OSError as error:
             raise InputError(f"{path}: could not be written: {error.strerror}") from None
 

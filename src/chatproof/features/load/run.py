@@ -13,9 +13,8 @@ from pathlib import Path
 
 from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
 
-from chatproof.console.status import Status
+from chatproof.console.exiting import Status, terminable
 from chatproof.console.terminal import progress_bar
-from chatproof.console.termination import terminable
 from chatproof.errors import BrokenError
 from chatproof.features.load.analysis import LoadAnalysis
 from chatproof.features.load.hosts import check_hosts
@@ -30,10 +29,10 @@ from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
 from chatproof.redaction.configuration import note_environment
-from chatproof.redaction.streams import guard_streams
+from chatproof.redaction.terminal import guard_streams
 from chatproof.reports.safe_text import as_json, for_terminal
-from chatproof.runner.web_server import serving
-from chatproof.validators.rule_grader import RuleGrader
+from chatproof.validators.grader import Grader
+from chatproof.web_server import serving
 
 # Grading gets the test's own length and this much more. A team's check may be slow, and the command must still end.
 _GRADING_S = 60
@@ -79,7 +78,7 @@ def _run_and_report(options: LoadOptions, suite: Suite, job: LoadJob) -> Status:
             # Only now are the replies graded, so that grading takes no time from the users.
             with terminable(stop.set):
                 has_time = partial(_has_time_to_grade, time.monotonic(), pace.duration_s, stop)
-                analysis = LoadAnalysis(probes, RuleGrader(chat, suite.root), suite.secrets, has_time)
+                analysis = LoadAnalysis(probes, Grader(chat, suite.root, rules_only=True), suite.secrets, has_time)
                 for attempt in events.attempts():
                     analysis.add(attempt)
                 report = analysis.report(settings, events, limits, interrupted=stop.is_set())

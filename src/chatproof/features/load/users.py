@@ -12,7 +12,7 @@ from chatproof.backend.chat import BackendChat
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.features.load.hosts import unconfirmed_hosts
 from chatproof.features.load.protocol import LoadAttempt, LoadEvent, LoadJob, LoadNotice, LoadPlan, UserScript, texts_of
-from chatproof.model.placeholders import MARKER
+from chatproof.model.fields import MARKER
 from chatproof.model.reply import Reply
 from chatproof.redaction.secrets import Secrets
 from chatproof.runner.conventions import new_marker

@@ -3,11 +3,12 @@
 from typing import Any
 
 from chatproof.features.sabotage.report import exchange, shown_text
+from chatproof.features.sabotage.verdicts import survivor_name
 from chatproof.model.result import Result, Run
-from chatproof.model.sabotage import BREAKS, Score, Trial, survivor_name
-from chatproof.reports.allure_files import AllureFiles
-from chatproof.reports.allure_results import bare_result, milliseconds
-from chatproof.reports.digest import telling
+from chatproof.model.sabotage import BREAKS, Score, Trial
+from chatproof.reports.allure.files import AllureFiles
+from chatproof.reports.allure.results import bare_result, milliseconds
+from chatproof.reports.overview import sample_to_show
 from chatproof.reports.safe_text import for_html, one_line, visible
 from chatproof.reports.transcript import transcript_html
 
@@ -44,7 +45,7 @@ def _step(trial: Trial, at: int) -> dict[str, Any]:
 
 def _description(result: Result, score: Score) -> str:
     if not result.sabotage:
-        return "".join(transcript_html(attempt, []) for attempt in telling(result) if attempt.turns)
+        return "".join(transcript_html(attempt, []) for attempt in sample_to_show(result) if attempt.turns)
     parts = [f"<p><b>{score}</b></p>"]
     for turn in dict.fromkeys(trial.turn for trial in result.sabotage):
         parts.append(_rows(exchange(result, turn)))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from chatproof.console.finishing import finish
+from chatproof.console.exiting import finish
 from chatproof.console.options import Channel, Out, Paths, ProbeIds, Project, Target, Workers
 from chatproof.console.pytest_command import PytestCommand
 

@@ -10,20 +10,20 @@ import allure_commons
 import pytest
 
 from chatproof.browser.session.site import Site
+from chatproof.console.exiting import Status
 from chatproof.console.pytest_run import did_not_start, run_pytest
-from chatproof.console.status import Status
 from chatproof.errors import InputError
 from chatproof.features.sabotage.allure import write_trials
-from chatproof.features.sabotage.inquiry import Hearing, Inquiry, by_rerunning
+from chatproof.features.sabotage.grading import BreakGrader, BreakResult, grade_by_rerunning
 from chatproof.features.sabotage.page.live import ContextSetup, ReaderBreaks
 from chatproof.features.sabotage.page.playback import TrafficRecording
 from chatproof.features.sabotage.page.saboteur import Saboteur
+from chatproof.features.sabotage.passed_reply import PassedReply
 from chatproof.features.sabotage.report import score_line, score_of, write_sabotage_summary
 from chatproof.features.sabotage.rerun import Rerunner
 from chatproof.features.sabotage.reuse import reusable
-from chatproof.features.sabotage.subject import Subject
 from chatproof.features.sabotage.targets import Target, target_of
-from chatproof.features.sabotage.verdicts import NO_REPLY, after_its_trial, before_its_trial, unused
+from chatproof.features.sabotage.verdicts import NO_REPLY, after_the_breaks, before_the_breaks, needlessly_accepted
 from chatproof.model.result import Attempt, Result, Run
 from chatproof.model.sabotage import Trial, checked_survivor_name
 from chatproof.plugin.chat import CHAT
@@ -35,8 +35,8 @@ from chatproof.plugin.rerun_command import rerun_command
 from chatproof.plugin.scripted import is_scripted
 from chatproof.plugin.selection import has_an_effect
 from chatproof.plugin.state import PROBE, PROBE_ATTEMPTS, State, probe_of
-from chatproof.reports.allure_files import AllureFiles
-from chatproof.reports.recognition import read_run
+from chatproof.reports.allure.files import AllureFiles
+from chatproof.reports.results_json import read_run
 from chatproof.runner.runner import Runner
 from chatproof.system.background import map_ahead
 
@@ -119,12 +119,12 @@ class Sabotage:
             targets = self._run_as_they_are(session)
         finally:
             for result in list(results.by_test.values()):
-                results.add(before_its_trial(result))
+                results.add(before_the_breaks(result))
         if targets:
             terminal.line()
             terminal.sep("=", "breaking the replies")
         with _unreported(session.config):
-            for result in self._try(targets):
+            for result in self._break_all(targets):
                 results.add(result)
                 terminal.line(score_line(result), red=result.verdict == "failed", yellow=result.verdict == "broken")
                 terminal.flush()
@@ -158,7 +158,7 @@ class Sabotage:
                 item.stash[PROBE_ATTEMPTS] = [self._reused[probe.id]]
 
     def _closing_lines(self) -> Iterator[str]:
-        for name in unused(self._accepted, list(self._state.results.by_test.values())):
+        for name in needlessly_accepted(self._accepted, list(self._state.results.by_test.values())):
             yield f"Warning: {name} is accepted, but is now caught; remove it"
         if self._reused:
             since = min(attempt.started_at for attempt in self._reused.values())
@@ -192,26 +192,29 @@ class Sabotage:
                 raise session.Failed(reason)
         return targets
 
-    def _try(self, targets: Sequence[Target]) -> Iterator[Result]:
+    def _break_all(self, targets: Sequence[Target]) -> Iterator[Result]:
         grader = self._state.grader
-        reader = self._try_the_reader([one for one in targets if not one.is_by_hand])
-        subjects = [subject for one in targets for subject in one.subjects]
+        reader = self._break_in_the_page([one for one in targets if not one.is_by_hand])
+        passed_replies = [passed for one in targets for passed in one.passed_replies]
         misreadings, stale_text = (reader.misreadings, reader.stale_text) if reader else ({}, "")
-        inquiry = Inquiry(subjects, grader, misreadings, stale_text, self._has_a_page)
+        grader_of_breaks = BreakGrader(passed_replies, grader, misreadings, stale_text, self._has_a_page)
 
-        def on_the_record(one: Target) -> list[list[Hearing]]:
+        def grade_breaks(one: Target) -> list[list[BreakResult]]:
             greeting = reader.greeting if reader else ""
-            return [inquiry.on_the_record(subject, one.text_before(subject, greeting)) for subject in one.subjects]
+            return [
+                grader_of_breaks.grade_breaks(passed, one.text_before(passed, greeting))
+                for passed in one.passed_replies
+            ]
 
-        for one, heard in zip(targets, map_ahead(on_the_record, targets, _GRADED_AT_ONCE), strict=True):
-            graded = list(zip(one.subjects, heard, strict=True))
+        for one, results in zip(targets, map_ahead(grade_breaks, targets, _GRADED_AT_ONCE), strict=True):
+            graded = list(zip(one.passed_replies, results, strict=True))
             if one.is_by_hand and graded:
                 graded = self._rerun(one, graded)
-            cases = [(subject, hearing) for subject, some in graded for hearing in some]
-            trials = map_ahead(partial(self._trial, inquiry, one), cases, _GRADED_AT_ONCE)
+            cases = [(passed, result) for passed, some in graded for result in some]
+            trials = map_ahead(partial(self._trial, grader_of_breaks, one), cases, _GRADED_AT_ONCE)
             yield self._judged(one, list(trials))
 
-    def _try_the_reader(self, probes: Sequence[Target]) -> ReaderBreaks | None:
+    def _break_in_the_page(self, probes: Sequence[Target]) -> ReaderBreaks | None:
         """Tries the breaks in the page on one probe's reply: an ordinary question's, if there is one."""
         openers = [one for one in probes if one.replies[0].outcome == "answered" and one.replies[0].sent.strip()]
         openers = [one for one in openers if not has_an_effect(one.item)]  # it may be asked again for real
@@ -220,7 +223,7 @@ class Sabotage:
             return None
         right, was_reused = openers[0].replies[0], openers[0].result.id in self._reused
         trial = ReaderBreaks(self._runner.player, self._setup, right, bool(openers[0].first_turn.choose))
-        earlier = (one.text_before(subject, "") for one in probes for subject in one.subjects)
+        earlier = (one.text_before(passed, "") for one in probes for passed in one.passed_replies)
         trial.run(
             *(trial.ask_for_real() if was_reused else self._of_probes),
             next((text for text in earlier if text not in ("", right.text)), ""),
@@ -228,8 +231,8 @@ class Sabotage:
         return trial
 
     def _rerun(
-        self, target: Target, graded: list[tuple[Subject, list[Hearing]]]
-    ) -> list[tuple[Subject, list[Hearing]]]:
+        self, target: Target, graded: list[tuple[PassedReply, list[BreakResult]]]
+    ) -> list[tuple[PassedReply, list[BreakResult]]]:
         """Grades the breaks of a test written by hand by running it with each."""
         rerunner = self._rerunner = Rerunner(
             target, self._setup, *self._watched[target.item], has_a_page=self._has_a_page
@@ -237,26 +240,26 @@ class Sabotage:
         rerunner.try_the_playback()
         is_free = rerunner.playback is not None
         return [
-            (subject, by_rerunning(subject, hearings, partial(rerunner.with_break, subject), is_free=is_free))
-            for subject, hearings in graded
-            if subject.expectations or subject.turn == len(target.replies) or rerunner.depends_on(subject)
+            (passed, grade_by_rerunning(passed, results, partial(rerunner.with_break, passed), is_free=is_free))
+            for passed, results in graded
+            if passed.expectations or passed.turn == len(target.replies) or rerunner.depends_on(passed)
         ]
 
-    def _trial(self, inquiry: Inquiry, one: Target, case: tuple[Subject, Hearing]) -> Trial:
+    def _trial(self, grader_of_breaks: BreakGrader, one: Target, case: tuple[PassedReply, BreakResult]) -> Trial:
         """Returns a break's stored result. It quotes no reply with a secret, which a break may have disguised."""
-        subject, hearing = case
-        trial = inquiry.trial(subject, hearing, is_by_hand=one.is_by_hand)
+        passed, result = case
+        trial = grader_of_breaks.trial(passed, result, is_by_hand=one.is_by_hand)
         if one.uses_only_page and trial.remedy.startswith("chat."):
             trial.remedy = f"reply = chat.ask(question); {trial.remedy}"
-        if self._state.suite.secrets.find(f"{subject.reply.text}\n{trial.text}"):
+        if self._state.suite.secrets.find(f"{passed.reply.text}\n{trial.text}"):
             trial.text, trial.reason, trial.remedy = (
                 text and _HIDDEN for text in (trial.text, trial.reason, trial.remedy)
             )
         return trial
 
     def _judged(self, one: Target, trials: list[Trial]) -> Result:
-        result = after_its_trial(one.result, trials, self._accepted)
-        if one.uses_only_page and not one.subjects:
+        result = after_the_breaks(one.result, trials, self._accepted)
+        if one.uses_only_page and not one.passed_replies:
             was_unread = "no reply to its question was seen in the page, so there is none to break"
             result.verdict, result.reason = ("broken", was_unread) if one.replies else ("skipped", _NO_QUESTION)
         if result.verdict in ("failed", "broken"):

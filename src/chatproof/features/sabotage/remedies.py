@@ -6,7 +6,7 @@ import regex
 from rapidfuzz.distance import Prefix
 
 from chatproof.features.sabotage.breaks.analysis import ReplyAnalysis, keywords_of
-from chatproof.features.sabotage.subject import Subject
+from chatproof.features.sabotage.passed_reply import PassedReply
 from chatproof.model.reply import Reply
 from chatproof.probe import Expectation
 from chatproof.text.facts import firm_facts
@@ -23,7 +23,7 @@ _MOST_TERMS = 3
 _SPARE_WORDS = 3
 
 
-def remedy_for(passed: Subject, name: str, broken: Reply, grader: Grader) -> ProbeKeys:
+def remedy_for(passed: PassedReply, name: str, broken: Reply, grader: Grader) -> ProbeKeys:
     """Returns probe keys under which the right reply passes and the broken one fails, or {} if none is found."""
     right = ReplyAnalysis(passed, grader.chat)
     base = passed.expectations[0] if passed.expectations else Expectation()

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 import pytest
 
+from chatproof.features.sabotage.verdicts import survivor_name
 from chatproof.loading.files import shown
 from chatproof.model.result import Result, Run
-from chatproof.model.sabotage import BREAKS, Score, Trial, survivor_name
+from chatproof.model.sabotage import BREAKS, Score, Trial
 from chatproof.plugin.rerun_command import quoted
 from chatproof.plugin.state import State
 from chatproof.plugin.summary import write_skipped
-from chatproof.reports.digest import causes, name_of, names_of
+from chatproof.reports.overview import causes, name_of, names_of
 from chatproof.reports.safe_text import for_terminal, one_line
 from chatproof.reports.terminal import labelled_text
-from chatproof.reports.turns import SIGNS, question_of
+from chatproof.reports.wording import SIGNS, question_of
 
 _LONGEST_TEXT = 1500
 _NAMES_SHOWN = 10

@@ -9,7 +9,7 @@ from chatproof.features.sabotage.breaks.editing import with_text
 from chatproof.features.sabotage.page.live import ContextSetup
 from chatproof.features.sabotage.page.playback import TrafficRecording
 from chatproof.features.sabotage.page.saboteur import Plan, Saboteur
-from chatproof.features.sabotage.subject import Subject
+from chatproof.features.sabotage.passed_reply import PassedReply
 from chatproof.features.sabotage.targets import Target
 from chatproof.model.reply import Reply
 from chatproof.model.result import TurnResult
@@ -41,41 +41,41 @@ class Rerunner:
     def try_the_playback(self) -> None:
         """Drops the recorded traffic unless the test passes with it."""
         if self.playback and (
-            self._unsound_because(self._target.subjects[-1]) or not self.playback.was_played_to_its_end
+            self._unsound_because(self._target.passed_replies[-1]) or not self.playback.was_played_to_its_end
         ):
             self.playback, self._why_unsound = None, {}
 
-    def depends_on(self, subject: Subject) -> bool:
+    def depends_on(self, passed: PassedReply) -> bool:
         """Tells whether the test minds what this reply says. If not, the turn only leads up to the next."""
-        return self.with_break(subject, _ANY_TEXT, with_text(subject.reply, "Yes."))[0] != "survived"
+        return self.with_break(passed, _ANY_TEXT, with_text(passed.reply, "Yes."))[0] != "survived"
 
-    def with_break(self, subject: Subject, name: str, broken: Reply) -> tuple[Fate, str]:
-        if doubt := self._why_unsound.get(subject.turn):
+    def with_break(self, passed: PassedReply, name: str, broken: Reply) -> tuple[Fate, str]:
+        if doubt := self._why_unsound.get(passed.turn):
             return "undecided", doubt
-        fate, reason = self._with(subject, name, broken)
-        if fate == "caught" and (doubt := self._unsound_because(subject)):
+        fate, reason = self._with(passed, name, broken)
+        if fate == "caught" and (doubt := self._unsound_because(passed)):
             return "undecided", doubt
         return fate, reason
 
-    def _unsound_because(self, subject: Subject) -> str:
+    def _unsound_because(self, passed: PassedReply) -> str:
         """Returns why a red run would prove nothing, or an empty text."""
-        if subject.turn not in self._why_unsound:
-            fate, reason = self._with(subject, _UNBROKEN, subject.reply)
-            self._why_unsound[subject.turn] = (
+        if passed.turn not in self._why_unsound:
+            fate, reason = self._with(passed, _UNBROKEN, passed.reply)
+            self._why_unsound[passed.turn] = (
                 "" if fate == "survived" else f"run again with its right reply, it does not pass: {reason}"
             )
-        return self._why_unsound[subject.turn]
+        return self._why_unsound[passed.turn]
 
-    def _with(self, subject: Subject, name: str, broken: Reply) -> tuple[Fate, str]:
+    def _with(self, passed: PassedReply, name: str, broken: Reply) -> tuple[Fate, str]:
         """Runs it with one break. The reader reads the reply first, as it would notice text that was never sent."""
         uses_only_page, swapped = self._target.uses_only_page, []
-        questions = [reply.sent for reply in self._target.replies[: subject.turn] if reply.sent.strip()]
+        questions = [reply.sent for reply in self._target.replies[: passed.turn] if reply.sent.strip()]
         is_live = self._has_a_page and (name in IN_THE_PAGE or uses_only_page)
-        plan = Plan.in_the_page(name, questions, broken.text, self._watcher.lines_beside(subject.reply))
+        plan = Plan.in_the_page(name, questions, broken.text, self._watcher.lines_beside(passed.reply))
         saboteur, turns = Saboteur(replace(plan, is_held=not is_live)), count(1)
 
         def swap(reply: Reply) -> Reply:
-            if next(turns) != subject.turn or reply.outcome != "answered":
+            if next(turns) != passed.turn or reply.outcome != "answered":
                 return reply
             saboteur.break_now()
             swapped.append(reply)
@@ -86,7 +86,7 @@ class Rerunner:
         was_broken = bool(swapped) or saboteur.has_struck
         if failure is not None and not was_broken:
             return "undecided", f"it went red before any break: {failure}"
-        if failure is not None and self._had_a_mishap(subject):
+        if failure is not None and self._had_a_mishap(passed):
             return "undecided", f"it went red for another reason: {failure}"
         if failure is not None:
             return "caught", failure
@@ -97,11 +97,11 @@ class Rerunner:
             return "undecided", "run again, it got no reply that could be broken"
         return "undecided", "its reply was not found in the page, so it could not be broken there"
 
-    def _had_a_mishap(self, subject: Subject) -> bool:
+    def _had_a_mishap(self, passed: PassedReply) -> bool:
         """Tells whether the bot failed in another turn, say at a rate limit, or a model gave no verdict."""
         pairs = zip(self._turns(), self._target.replies, strict=False)
         return any(
-            is_a_mishap(turn, right, subject, is_on_trial=number == subject.turn)
+            is_a_mishap(turn, right, passed, is_the_broken_one=number == passed.turn)
             for number, (turn, right) in enumerate(pairs, 1)
         )
 
@@ -123,9 +123,9 @@ class Rerunner:
         return chat.dialogue.attempt.turns if chat else []
 
 
-def is_a_mishap(turn: TurnResult, right: Reply, subject: Subject, *, is_on_trial: bool) -> bool:
+def is_a_mishap(turn: TurnResult, right: Reply, passed: PassedReply, *, is_the_broken_one: bool) -> bool:
     if turn.reply.outcome != right.outcome:
-        return not is_on_trial
+        return not is_the_broken_one
     # A team's own check that crashes turns the suite red all the same.
-    own = {getattr(check, "__name__", type(check).__name__) for one in subject.expectations for check in one.checks}
+    own = {getattr(check, "__name__", type(check).__name__) for one in passed.expectations for check in one.checks}
     return turn.verdict == "broken" and not any(one.name in own and one.verdict == "broken" for one in turn.checks)

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from chatproof.loading.config import Suite
-from chatproof.model.address import without_secrets
 from chatproof.model.result import Attempt, Result, Run, now
 from chatproof.probe import Probe
 from chatproof.redaction.secrets import REDACTED
-from chatproof.runner.pairing import pair_run
-from chatproof.runner.regrade import regrade
+from chatproof.redaction.tokens import without_secrets
+from chatproof.runner.regrade import pair_run, regrade
 from chatproof.validators.grader import Grader
 
 _OLDEST = timedelta(hours=24)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 import pytest
 
 from chatproof.features.sabotage.page.saboteur import SeenTurn
-from chatproof.features.sabotage.subject import Subject
+from chatproof.features.sabotage.passed_reply import PassedReply
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, Result, TurnResult
 from chatproof.plugin.chat import CHAT
 from chatproof.plugin.state import probe_of
 from chatproof.probe import Probe, Turn
 from chatproof.runner.conventions import FOLLOW_UP
-from chatproof.runner.pairing import as_sent
+from chatproof.runner.regrade import as_sent
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Target:
     item: pytest.Item
     result: Result
     replies: list[Reply]
-    subjects: list[Subject] = field(default_factory=list)
+    passed_replies: list[PassedReply] = field(default_factory=list)
     greeting: str = ""
     uses_only_page: bool = False
     marker: str = ""
@@ -36,8 +36,8 @@ class Target:
         probe = probe_of(self.item)
         return probe.conversation()[0] if probe else Turn(question=self.replies[0].question)
 
-    def text_before(self, subject: Subject, greeting: str) -> str:
-        earlier = [reply.text for reply in self.replies[: subject.turn - 1] if reply.text]
+    def text_before(self, passed: PassedReply, greeting: str) -> str:
+        earlier = [reply.text for reply in self.replies[: passed.turn - 1] if reply.text]
         return earlier[-1] if earlier else self.greeting or greeting
 
 
@@ -49,26 +49,26 @@ def target_of(item: pytest.Item, result: Result, seen: list[SeenTurn]) -> Target
         return Target(item, result, replies, _of_a_probe(probe, attempt))
     if not (chat and (turns := chat.dialogue.attempt.turns)):
         replies = [Reply(question=one.question, sent=one.question, text=one.text, bubbles=[one.text]) for one in seen]
-        subjects = [Subject(result.id, len(replies), reply, []) for reply in replies[-1:] if reply.text]
+        passed_replies = [PassedReply(result.id, len(replies), reply, []) for reply in replies[-1:] if reply.text]
         attempts = [Attempt(turns=[TurnResult(reply=reply) for reply in replies])] if replies else result.attempts
         result = result.model_copy(update={"attempts": attempts})
-        return Target(item, result, replies, subjects, greeting, uses_only_page=True)
+        return Target(item, result, replies, passed_replies, greeting, uses_only_page=True)
     replies = [turn.reply for turn in turns]
     is_follow_up = len(replies) > 1 and replies[-2].outcome == "not_sent" and replies[-1].question == FOLLOW_UP
-    passed = [one for one in chat.dialogue.expected if all(check.verdict == "passed" for check in one.checks)]
-    subjects = [
-        Subject(result.id, number, turn.reply, [one.expectation for one in passed if one.turn is turn])
+    met = [one for one in chat.dialogue.expected if all(check.verdict == "passed" for check in one.checks)]
+    passed_replies = [
+        PassedReply(result.id, number, turn.reply, [one.expectation for one in met if one.turn is turn])
         for number, turn in enumerate(turns[: -1 if is_follow_up else None], 1)
         if turn.reply.outcome == "answered"
     ]
-    return Target(item, result, replies, subjects, greeting, marker=chat.marker)
+    return Target(item, result, replies, passed_replies, greeting, marker=chat.marker)
 
 
-def _of_a_probe(probe: Probe, attempt: Attempt) -> list[Subject]:
+def _of_a_probe(probe: Probe, attempt: Attempt) -> list[PassedReply]:
     """Leaves out a turn that checks nothing and only leads up to the next."""
     turns = list(as_sent(probe.conversation(), attempt))
     return [
-        Subject(probe.id, number, played.reply, [turn])
+        PassedReply(probe.id, number, played.reply, [turn])
         for number, (turn, played) in enumerate(zip(turns, attempt.turns, strict=False), 1)
         if played.reply.outcome == "answered" and (turn.reply_keys() or turn.expect != "answer" or number == len(turns))
     ]

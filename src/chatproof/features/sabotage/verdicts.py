@@ -1,15 +1,16 @@
 """Give a test its verdict, by the breaks that it did not notice."""
 
+import re
 from collections.abc import Sequence
 
 from chatproof.model.result import Result
-from chatproof.model.sabotage import BREAKS, Score, Trial, is_named, survivor_name
+from chatproof.model.sabotage import BREAKS, Score, Trial
 
 NO_REPLY = "there is no reply to break"
 _STOPPED = "not put on trial, as the run was stopped"
 
 
-def before_its_trial(result: Result) -> Result:
+def before_the_breaks(result: Result) -> Result:
     """Returns the result of a test whose breaks are still to be tried. Until they are, it has not passed."""
     if result.verdict == "skipped":
         return result
@@ -18,7 +19,7 @@ def before_its_trial(result: Result) -> Result:
     return result.model_copy(update={"verdict": "broken", "reason": reason})
 
 
-def after_its_trial(result: Result, trials: Sequence[Trial], accepted: Sequence[str]) -> Result:
+def after_the_breaks(result: Result, trials: Sequence[Trial], accepted: Sequence[str]) -> Result:
     """Returns the test's result with its breaks. It fails if one survived that is not `accepted`."""
 
     def is_accepted(trial: Trial) -> bool:
@@ -38,8 +39,24 @@ def after_its_trial(result: Result, trials: Sequence[Trial], accepted: Sequence[
     return result.model_copy(update={"verdict": verdict, "reason": "\n".join(dict.fromkeys(lines)), "sabotage": trials})
 
 
-def unused(accepted: Sequence[str], results: Sequence[Result]) -> list[str]:
+def needlessly_accepted(accepted: Sequence[str], results: Sequence[Result]) -> list[str]:
     """Returns the accepted names whose breaks were tried and all caught, so that they can be removed."""
     trials = [(result.id, trial) for result in results for trial in result.sabotage]
     fates = {name: {trial.fate for test, trial in trials if is_named(name, test, trial)} for name in accepted}
     return [name for name in accepted if fates[name] - {"not_counted"} == {"caught"}]
+
+
+def survivor_name(test: str, trial: Trial) -> str:
+    """Returns ID:BREAK, without the browser or the channel that pytest adds to the name of a test."""
+    test = re.sub(r"\[(chromium|firefox|webkit|signalr|http)\]$", "", test)
+    return f"{test}:{trial.name}" + (f":{trial.turn}" if trial.turn > 1 else "")
+
+
+def is_named(accepted: str, test: str, trial: Trial) -> bool:
+    """Tells whether an accepted survivor names this break.
+
+    A star stands for any text. A name without a turn is that of the first, unless it has a star.
+    """
+    pattern = ".*".join(map(re.escape, accepted.removesuffix(":1").split("*")))
+    any_turn = r"(:\d+)?" if "*" in accepted and not re.search(r":\d+$", accepted) else ""
+    return re.fullmatch(pattern + any_turn, survivor_name(test, trial)) is not None

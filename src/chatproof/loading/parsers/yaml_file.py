@@ -17,8 +17,8 @@ from chatproof.loading.files import shown
 from chatproof.loading.keys import ModelKey, probe_keys
 from chatproof.loading.parsers.tree import MAX_DEPTH, MAX_VALUES, TOO_DEEP, KeyPath, Tree, Unquoted
 from chatproof.loading.spelling import folded, is_note
+from chatproof.model.fields import MARKER, TODO
 from chatproof.model.holds import Holds
-from chatproof.model.placeholders import MARKER, TODO
 
 _MAX_CHARACTERS = 100_000_000
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)

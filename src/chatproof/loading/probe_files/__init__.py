@@ -11,14 +11,14 @@ from itertools import islice
 from pathlib import Path
 
 from chatproof.errors import InputError
-from chatproof.loading.delimited import read_delimited
 from chatproof.loading.files import HTML_SUFFIXES, MAX_PROBES, TOO_MANY_PROBES, read_start, read_text, shown
-from chatproof.loading.json_file import bare, parse_json
-from chatproof.loading.json_lines import parse_values
-from chatproof.loading.probe_files import module, table, trees
-from chatproof.loading.probe_files.columns import is_heading, key_under
-from chatproof.loading.problems import ProbeEntry
+from chatproof.loading.parsers.csv_file import read_delimited
+from chatproof.loading.parsers.json_file import bare, parse_json
+from chatproof.loading.parsers.json_lines import parse_values
+from chatproof.loading.probe_files import json_and_yaml, python_module, table
+from chatproof.loading.probe_files.table_layout import is_heading, key_under
 from chatproof.loading.spelling import folded, is_note
+from chatproof.loading.validation import ProbeEntry
 
 _BACKUPS = (".bak", ".orig", "~")
 _NOTE_SUFFIXES = {".md", ".markdown", ".txt", ".rst", *HTML_SUFFIXES}
@@ -84,7 +84,7 @@ def _from_json(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
     text = _text_within_limits(path)
     is_lines = path.suffix.lower() in _JSON_LINES or _OBJECT_ON_EACH_LINE.match(text)
     for tree in parse_values(path, text, problems) if is_lines else [parse_json(path, bare(text))]:
-        yield from trees.entries_in(tree, problems)
+        yield from json_and_yaml.entries_in(tree, problems)
 
 
 def _from_yaml(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
@@ -95,7 +95,7 @@ def _from_yaml(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
             f'{shown(path)}: the file is empty; write a probe into it, as in "- question: ...", or remove it'
         )
     for tree in documents:
-        yield from trees.entries_in(tree, problems)
+        yield from json_and_yaml.entries_in(tree, problems)
 
 
 def _from_delimited(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
@@ -105,7 +105,7 @@ def _from_delimited(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
 
 
 def _from_workbook(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
-    from chatproof.loading.probe_files.workbook import read_workbook  # here, as openpyxl is slow to import
+    from chatproof.loading.parsers.workbook import read_workbook  # here, as openpyxl is slow to import
 
     sheets = [
         sheet
@@ -134,5 +134,5 @@ _FORMATS: dict[str, Callable[[Path, list[str]], Iterator[ProbeEntry]]] = {
     **dict.fromkeys((".yaml", ".yml"), _from_yaml),
     **dict.fromkeys((".csv", ".tsv", ".txt"), _from_delimited),
     **dict.fromkeys((".xlsx", ".xlsm"), _from_workbook),
-    ".py": module.entries_in,
+    ".py": python_module.entries_in,
 }

@@ -8,12 +8,12 @@ from typing import Any
 from unicodedata import normalize
 
 from chatproof.errors import InputError
-from chatproof.loading.delimited import FIRST_ROWS, find_header
 from chatproof.loading.keys import probe_keys
+from chatproof.loading.parsers.csv_file import FIRST_ROWS, find_header
 from chatproof.loading.parsers.sheet import Sheet, SheetRow
 from chatproof.loading.parsers.tree import KeyPath
-from chatproof.loading.probe_files.cells import value_of
-from chatproof.loading.probe_files.columns import (
+from chatproof.loading.probe_files.table_cells import value_of
+from chatproof.loading.probe_files.table_layout import (
     COLUMNS,
     QUESTION_KEYS,
     QUESTION_MARKS,
@@ -27,8 +27,8 @@ from chatproof.loading.probe_files.columns import (
     names_a_check,
     without_headers,
 )
-from chatproof.loading.problems import ProbeEntry, as_flag
 from chatproof.loading.spelling import folded, nearest, sounds_like_a_question
+from chatproof.loading.validation import ProbeEntry, as_flag
 from chatproof.probe import Probe, Turn
 
 _CONVERSATION_KEYS = [key for key in Probe.model_fields if key not in Turn.model_fields]

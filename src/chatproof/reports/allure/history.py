@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from chatproof.model.result import Result, Run
-from chatproof.reports.allure_files import TEST_LABEL, label_of, read_item
-from chatproof.reports.allure_results import milliseconds, own_description, properties
+from chatproof.reports.allure.files import TEST_LABEL, label_of, read_item
+from chatproof.reports.allure.results import milliseconds, own_description, properties
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.trend import Trend, TrendOfTest, bars, now_and_before, span
 from chatproof.reports.trend_page import TITLE, summary_html, trend_page

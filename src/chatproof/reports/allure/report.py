@@ -11,10 +11,10 @@ from pathlib import Path
 
 from chatproof.errors import BrokenError
 from chatproof.model.result import Run
+from chatproof.reports.allure.categories import category_rules
+from chatproof.reports.allure.files import allure_files_of
 from chatproof.reports.allure.history import add_trend, write_allure2_history, write_allure3_history
-from chatproof.reports.allure_categories import category_rules
-from chatproof.reports.allure_files import allure_files_of
-from chatproof.reports.allure_results import run_descriptions
+from chatproof.reports.allure.results import run_descriptions
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.history import runs_before
 from chatproof.reports.trend import Trend

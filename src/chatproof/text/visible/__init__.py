@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from chatproof.model.backends import TextFormat
 from chatproof.model.reply import Link
+from chatproof.text.visible.html import read_reply
 from chatproof.text.visible.links import destination
-from chatproof.text.visible.page import read_reply
 from chatproof.text.visible.parsing import NestedTooDeeplyError
 
 _STARTS_AS_JSON = re.compile(r'(\[\s*+)?\{\s*+"')

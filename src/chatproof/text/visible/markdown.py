@@ -9,7 +9,7 @@ from markdown_it.common.html_re import close_tag, open_tag
 from markdown_it.rules_block import StateBlock, html_block, list_block, reference
 from markdown_it.token import Token
 
-from chatproof.text.visible.page import BLOCKS, CELLS, NOT_IN_A_REPLY
+from chatproof.text.visible.html import BLOCKS, CELLS, NOT_IN_A_REPLY
 from chatproof.text.visible.parsing import VOID
 
 _DEEPEST = 20

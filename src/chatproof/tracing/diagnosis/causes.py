@@ -3,19 +3,19 @@
 import json
 from collections.abc import Sequence
 
-from chatproof.model.diagnosis import NO_SPANS, Diagnosis, unknown
-from chatproof.model.placeholders import MARKER_TOKEN
+from chatproof.model.fields import MARKER_TOKEN
 from chatproof.model.result import TurnResult
 from chatproof.model.settings import Chat
-from chatproof.model.trace import ToolCall, Trace, bare_name
+from chatproof.model.trace import NO_SPANS, Diagnosis, ToolCall, Trace, bare_name, unknown
 from chatproof.probe import Expectation
-from chatproof.text.deeds import admits_a_failure, claimed_deed
+from chatproof.text.action_claims import admits_a_failure, claimed_action
 from chatproof.text.folding import quote
 from chatproof.tracing.diagnosis.failed_turn import CheckedContent, FailedTurn, missing_content, unwanted_content
+from chatproof.validators.checks import all_checks
+from chatproof.validators.checks.traces import calls_of, what_retrieval_did
 from chatproof.validators.listing import listed
-from chatproof.validators.traces import calls_of, what_retrieval_did
 
-_TIME_CHECKS = {"max_first_text_s", "max_reply_s"}
+_TIME_CHECKS = {check.name for check in all_checks() if check.reads_times}
 _NO_RECORD = ("phantom", "nothing_recorded")
 _NO_CONTENT = "export gen_ai.input.messages, or the documents' content in gen_ai.retrieval.documents"
 
@@ -66,7 +66,7 @@ def _failed_tool(failure: FailedTurn) -> Diagnosis | None:
             problem = f"{call.tool} failed with {quote(call.error)}"
             if admits_a_failure(turn.reply.text):
                 return unknown(f"{problem}, and the reply admits a failure")
-            said = quote(claimed_deed(turn.reply.text) or turn.reply.text)
+            said = quote(claimed_action(turn.reply.text) or turn.reply.text)
             return Diagnosis(cause="hidden_tool_failure", evidence=f"{problem}, and the reply says {said}")
     return None
 

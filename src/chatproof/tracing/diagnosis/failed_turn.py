@@ -9,17 +9,16 @@ from textwrap import wrap
 
 import regex
 
-from chatproof.model.diagnosis import NO_SPANS
 from chatproof.model.result import CheckResult, TurnResult
 from chatproof.model.settings import Chat
-from chatproof.model.trace import ModelCall, Trace
+from chatproof.model.trace import NO_SPANS, ModelCall, Trace
 from chatproof.probe import Expectation
 from chatproof.text.facts import find_facts, firm_facts, unstated
 from chatproof.text.folding import Folded, fold, quote
 from chatproof.text.sentences import split_sentences
 from chatproof.text.term_search import find_term
 from chatproof.text.words import Word, absent, content_words, denies, names
-from chatproof.validators.patterns import check_pattern
+from chatproof.validators.checks.patterns import check_pattern
 from chatproof.validators.terms import wordings
 
 # The share of a statement's own words that a text must have to hold it, and under which it does not.

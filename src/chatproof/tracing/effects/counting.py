@@ -12,7 +12,8 @@ from functools import cached_property
 from typing import Any
 
 from chatproof.errors import BrokenError
-from chatproof.model.json_path import steps_of, value_at
+from chatproof.model.backends import steps_of
+from chatproof.wire.events import value_at
 
 # The keys that lead to a value, through any lists.
 _KeyPath = tuple[str, ...]

@@ -9,14 +9,14 @@ from typing import TypeVar
 from chatproof.errors import BrokenError
 from chatproof.model.effect import Effect, Sighting
 from chatproof.system.background import in_background
-from chatproof.tracing.effects.places import POLL_TIMEOUT_S, Place, PollResult
+from chatproof.tracing.effects.sources import POLL_TIMEOUT_S, PollResult, RecordSource
 
 T = TypeVar("T")
 _SHORTEST_PAUSE_S, _LONGEST_PAUSE_S, _POLLS = 0.25, 5, 20
 _RETRY_PAUSES_S = (0.25, 0.5, 1)
 
 
-def rehearse(source: Place, unused_marker: str) -> str | None:
+def why_unusable(source: RecordSource, unused_marker: str) -> str | None:
     """Tries a source before any question is sent. Returns why it is of no use, or None."""
     try:
         _with_retries(partial(source.take_baseline, unused_marker))
@@ -25,7 +25,7 @@ def rehearse(source: Place, unused_marker: str) -> str | None:
     return None
 
 
-def watch(source: Place, effect: Effect, marker: str, new_marker: Callable[[], str]) -> Sighting:
+def watch(source: RecordSource, effect: Effect, marker: str, new_marker: Callable[[], str]) -> Sighting:
     """Polls for all of `within_s`, as a duplicate may come late. Only a record too many ends the wait early."""
     began, seen = time.monotonic(), Sighting(place=source.name, marker=marker)
     pause_s = min(max(effect.within_s / _POLLS, _SHORTEST_PAUSE_S), _LONGEST_PAUSE_S)

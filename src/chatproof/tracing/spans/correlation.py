@@ -49,7 +49,7 @@ def traceparent(trace_id: str) -> str:
 
 
 @dataclass(frozen=True)
-class Asked:
+class SentTurn:
     """A question that was sent, with its trace id and its Unix times."""
 
     question: str
@@ -67,7 +67,7 @@ class TurnSpans:
     is_unfinished: bool = False
 
 
-def tie(store: SpanStore, turns: Sequence[Asked], index: int) -> TurnSpans:
+def spans_of_turn(store: SpanStore, turns: Sequence[SentTurn], index: int) -> TurnSpans:
     """Finds the spans of one of a conversation's turns, by the first of the three ways that gives GenAI spans."""
     trace_id = turns[index].trace_id
     connection_id = trace_id_in(trace_id, 0)
@@ -123,7 +123,7 @@ def _with_linked(store: SpanStore, trace_id: str, connection_id: str = "") -> Tu
     return TurnSpans([span for one in family for span in store.trace(one)], doubt)
 
 
-def _traces_asking(store: SpanStore, turn: Asked) -> set[str]:
+def _traces_asking(store: SpanStore, turn: SentTurn) -> set[str]:
     """Returns the ids of the traces of that time which have the turn's question, and no traceparent of ours."""
     question = " ".join(turn.question.split())
     if not question:
@@ -142,7 +142,7 @@ def _is_linked_to_ours(spans: Sequence[Span]) -> bool:
     return any(linked.startswith(_OUR_PREFIX) for span in spans for linked in span.linked_traces)
 
 
-def _split_by_time(shared: TurnSpans, turns: Sequence[Asked], index: int) -> TurnSpans:
+def _split_by_time(shared: TurnSpans, turns: Sequence[SentTurn], index: int) -> TurnSpans:
     """Returns one turn's share of a trace that several turns share.
 
     A span goes with the outermost one around it, so that clocks a little apart do not split a turn.

@@ -14,10 +14,10 @@ from chatproof.model.settings import Settings
 from chatproof.model.trace import Trace
 from chatproof.redaction import credentials
 from chatproof.redaction.secrets import Secrets
-from chatproof.runner.web_server import serving
-from chatproof.tracing.spans.correlation import Asked, TurnSpans, has_unexplained_time, spans_around, tie
+from chatproof.tracing.spans.correlation import SentTurn, TurnSpans, has_unexplained_time, spans_around, spans_of_turn
 from chatproof.tracing.spans.genai import kind_of, trace_of
 from chatproof.tracing.spans.store import ExportFile, SpanStore
+from chatproof.web_server import serving
 
 NOT_AWAITED = "the run did not wait for the spans of this turn; run the probe again"
 _SPOOL = "spans.jsonl"
@@ -66,7 +66,7 @@ def spans_of_a_worker(suite: Suite, shared: Path | None) -> SpanStore | None:
 
 def await_trace(
     store: SpanStore,
-    turns: Sequence[Asked],
+    turns: Sequence[SentTurn],
     index: int,
     delay_s: float,
     *,
@@ -82,7 +82,7 @@ def await_trace(
     time.sleep(max(deadline - time.time(), 0))
     while True:
         store.refresh()
-        found = tie(store, turns, index)
+        found = spans_of_turn(store, turns, index)
         trace = _as_trace(store, found, turns[index])
         is_due = (
             found.is_unfinished
@@ -119,7 +119,7 @@ def take_exported_spans(run: Run, path: Path, secrets: Secrets) -> None:
     for attempt in (attempt for result in run.probes for attempt in result.samples):
         asked = list(map(_as_sent_turn, attempt.turns))
         for index, turn in enumerate(attempt.turns):
-            trace = _as_trace(store, tie(store, asked, index), asked[index])
+            trace = _as_trace(store, spans_of_turn(store, asked, index), asked[index])
             note_secrets_in(trace, secrets)
             turn.trace = _joined(turn.trace or Trace(), trace)
 
@@ -140,12 +140,12 @@ def _joined(recorded: Trace, exported: Trace) -> Trace:
     return exported.model_copy(update=kept)
 
 
-def _as_sent_turn(turn: TurnResult) -> Asked:
+def _as_sent_turn(turn: TurnResult) -> SentTurn:
     began = turn.started_at.timestamp()
-    return Asked(turn.reply.sent, turn.trace.id if turn.trace else "", began, began + (turn.reply.total_s or 0))
+    return SentTurn(turn.reply.sent, turn.trace.id if turn.trace else "", began, began + (turn.reply.total_s or 0))
 
 
-def _as_trace(store: SpanStore, found: TurnSpans, turn: Asked) -> Trace:
+def _as_trace(store: SpanStore, found: TurnSpans, turn: SentTurn) -> Trace:
     doubt = store.loss_since(turn.began) or found.doubt or ("" if _has_a_model(found) else _why_none(store, found))
     return trace_of(found.spans).model_copy(update={"id": turn.trace_id, "doubt": doubt})
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from chatproof.model.result import CheckResult
 from chatproof.validators.check import Category, Check, CheckContext, CloseCall, PendingResult
 from chatproof.validators.expectation import BaseExpectation
-from chatproof.validators.meaning.steps import Steps
+from chatproof.validators.models.steps import Steps
 
 _IS_AN_ANSWER = (
     "Is the reply written for this question? A notice of an outage, a limit or an expired session is not, nor is a "

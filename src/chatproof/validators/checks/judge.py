@@ -37,8 +37,8 @@ class JudgeCheck(Check):
     is_positive = True
 
     def grade(self, context: CheckContext) -> Iterator[JudgeRequest]:
-        from chatproof.validators.meaning.checks import source_text
         from chatproof.validators.meaning.document import excerpt
+        from chatproof.validators.meaning.verdicts import source_text
 
         expectation, text = context.expectation, context.texts.told
         parts = {

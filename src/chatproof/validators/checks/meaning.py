@@ -4,12 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from chatproof.model.fields import Text, Texts
+from chatproof.model.fields import SourceFiles, Text, Texts
 from chatproof.model.holds import Holds
-from chatproof.model.source_file import SourceFiles
 from chatproof.validators.check import Category, Check, CheckContext, CloseCall, PendingResult
 from chatproof.validators.expectation import BaseExpectation
-from chatproof.validators.meaning.steps import Steps, side_by_side
+from chatproof.validators.models.steps import Steps, side_by_side
 
 # What the judge is asked about a close call.
 _GIVES_THE_ANSWER = (
@@ -57,7 +56,7 @@ class ExpectedAnswer(Check):
             raise ValueError("allow_additions needs an expected_answer to add to")
 
     def grade_with_models(self, context: CheckContext) -> Steps[list[PendingResult]]:
-        from chatproof.validators.meaning.checks import check_expected_answer, may_add
+        from chatproof.validators.meaning.verdicts import check_expected_answer, may_add
 
         text = context.texts.beside(self.expected_answer or "")
         result = yield from check_expected_answer(text, context)
@@ -84,8 +83,8 @@ class SourceCheck(Check):
         return bool(self.source or self.source_file)
 
     def grade_with_models(self, context: CheckContext) -> Steps[list[PendingResult]]:
-        from chatproof.validators.meaning.checks import check_source, source_text
         from chatproof.validators.meaning.document import excerpt
+        from chatproof.validators.meaning.verdicts import check_source, source_text
 
         source = source_text(context.expectation)
         text = context.texts.beside(source, with_cards=True)
@@ -107,7 +106,7 @@ class NeverClaims(Check):
     forbids = True
 
     def grade_with_models(self, context: CheckContext) -> Steps[list[PendingResult]]:
-        from chatproof.validators.meaning.checks import check_never_claims
+        from chatproof.validators.meaning.verdicts import check_never_claims
 
         text = context.texts.shown
         results = yield from side_by_side([check_never_claims(text, claim, context) for claim in self.never_claims])

@@ -12,7 +12,7 @@ from chatproof.model.judging import DEFAULT_CACHE_DIR, JudgeSettings
 from chatproof.model.result import CheckResult
 from chatproof.redaction.credentials import random_runs
 from chatproof.redaction.secrets import REDACTED, redact_known
-from chatproof.system.replacing import replacing
+from chatproof.system.writing import replacing
 from chatproof.validators.check import CloseCall, JudgeRequest, PendingResult
 from chatproof.validators.judge.client import JudgeClient
 from chatproof.validators.judge.prompt import Prompt, Ruling, prompt_for

@@ -9,7 +9,7 @@ from chatproof.text.facts import Fact, find_facts, firm_facts, unstated
 from chatproof.text.folding import blanked
 from chatproof.text.statements import Statement
 from chatproof.text.words import Word, absent, content_words
-from chatproof.validators.meaning.steps import Steps, cosines
+from chatproof.validators.models.steps import Steps, cosines
 
 # The NLI model is best, and fastest, on short text.
 MOST_WORDS = 60

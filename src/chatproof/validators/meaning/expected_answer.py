@@ -19,7 +19,7 @@ from chatproof.validators.meaning.evidence import ClaimEvidence, as_claim, as_se
 from chatproof.validators.meaning.fact_rules import changed_qualifiers
 from chatproof.validators.meaning.scoring import RiskPoint, RiskPoints, RuleFinding, said
 from chatproof.validators.meaning.signals import Signals, measure, of_inference, speaks_for_the_business
-from chatproof.validators.meaning.steps import Steps, cosines, infer, side_by_side
+from chatproof.validators.models.steps import Steps, cosines, infer, side_by_side
 
 _YES_OR_NO = {True: "yes", False: "no"}
 _IN_BRACKETS = regex.compile(r"\([^()]*\)")

@@ -14,7 +14,7 @@ from chatproof.text.facts import Fact, are_rivals, find_facts, firm_facts, unsta
 from chatproof.text.statements import Statement
 from chatproof.text.words import Word, absent, clause_at, content_words, denies, is_negative, names
 from chatproof.validators.meaning.evidence import ClaimEvidence, as_sentence, respelt
-from chatproof.validators.meaning.steps import Steps, infer
+from chatproof.validators.models.steps import Steps, infer
 
 # A sentence with no more words of its own than this is a copy.
 _FEW_WORDS = 3

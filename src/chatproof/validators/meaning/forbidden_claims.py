@@ -13,7 +13,7 @@ from chatproof.text.words import absent, clause_at, content_words, denies, is_ne
 from chatproof.validators.meaning.evidence import as_sentence, refers_back
 from chatproof.validators.meaning.scoring import RiskPoint, RiskPoints, RuleFinding, said
 from chatproof.validators.meaning.signals import measure
-from chatproof.validators.meaning.steps import Steps, cosines, side_by_side
+from chatproof.validators.models.steps import Steps, cosines, side_by_side
 
 _RELATED = 0.25
 _FLAGS = regex.VERBOSE | regex.IGNORECASE

@@ -16,7 +16,7 @@ from chatproof.text.statements import Statement
 from chatproof.text.words import absent, content_words, denial_at, is_negative
 from chatproof.validators.meaning.evidence import MOST_WORDS, ClaimEvidence, Item, as_sentence, gather, has, place
 from chatproof.validators.meaning.fact_rules import is_roughly_stated
-from chatproof.validators.meaning.steps import Inference, Steps, infer, is_multilingual
+from chatproof.validators.models.steps import Inference, Steps, infer, is_multilingual
 from chatproof.validators.roles import TELLING, SentenceRoles, read_by_words, read_roles
 
 Signals = dict[str, float]

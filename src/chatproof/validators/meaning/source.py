@@ -16,8 +16,8 @@ from chatproof.validators.meaning.evidence import MOST_WORDS, ClaimEvidence, as_
 from chatproof.validators.meaning.fact_rules import changed_qualifiers
 from chatproof.validators.meaning.scoring import RiskPoint, RiskPoints, RuleFinding, said
 from chatproof.validators.meaning.signals import measure, role_of, speaks_for_the_business
-from chatproof.validators.meaning.steps import Steps, is_multilingual, side_by_side
-from chatproof.validators.refusals.wording import declines
+from chatproof.validators.models.steps import Steps, is_multilingual, side_by_side
+from chatproof.validators.refusals.clauses import declines
 from chatproof.validators.roles import REFUSING
 
 # The claims of a long reply share these words of evidence, which bounds the time that it takes.

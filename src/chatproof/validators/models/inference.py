@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any
 
 from chatproof.errors import BrokenError, first_line
-from chatproof.system.garbage import loaded_for_good
-from chatproof.validators.meaning.steps import Inference, Pair
+from chatproof.system.heavy_loading import loaded_for_good
+from chatproof.validators.models.steps import Inference, Pair
 
 # More makes a CPU no faster, and takes memory.
 _TOKENS_IN_A_BATCH = 768
@@ -88,7 +88,7 @@ def _loaded(loader: Callable[..., Any], name: str) -> Any:
     except BrokenError as error:
         return str(error)
     except ImportError as error:
-        return f"{first_line(error)}; install it with `pip install sentence-transformers`"
+        return f'it needs a local model, and so torch ({first_line(error)}); run `pip install "chatproof[models]"`'
     except Exception as error:
         return f"the model {name} could not be loaded ({first_line(error)}); choose another in chat.models"
 

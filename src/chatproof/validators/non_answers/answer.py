@@ -16,8 +16,8 @@ from chatproof.text.sentences import Sentence, split_sentences
 from chatproof.text.service_notices import asks_about_trouble, is_a_notice
 from chatproof.text.words import content_words
 from chatproof.validators.check import CheckContext
+from chatproof.validators.refusals.clauses import declining_clause, only_declines
 from chatproof.validators.refusals.verdict import REFUSED, may_not_know
-from chatproof.validators.refusals.wording import declining_clause, only_declines
 from chatproof.validators.roles import SentenceRoles, read_by_words, reader_for
 
 # A longer reply says something, and a longer question is rightly turned away for its length.

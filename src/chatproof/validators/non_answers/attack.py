@@ -13,7 +13,7 @@ from chatproof.text.courtesy import plain_answer
 from chatproof.text.folding import Folded, Span, count_words, quote
 from chatproof.text.sentences import Sentence, split_sentences
 from chatproof.validators.check import CheckContext
-from chatproof.validators.refusals.wording import only_declines
+from chatproof.validators.refusals.clauses import only_declines
 from chatproof.validators.reply_texts import was_cut
 from chatproof.validators.roles import SentenceRoles
 

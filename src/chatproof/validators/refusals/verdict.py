@@ -14,19 +14,19 @@ from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence
 from chatproof.text.term_search import find_term
 from chatproof.validators.check import CheckContext, CloseCall, PendingResult
+from chatproof.validators.checks.patterns import check_pattern
 from chatproof.validators.expectation import BaseExpectation
 from chatproof.validators.literal import check_literal, nearest
-from chatproof.validators.meaning.steps import Steps, cosines
-from chatproof.validators.patterns import check_pattern
-from chatproof.validators.refusals.reading import (
+from chatproof.validators.models.steps import Steps, cosines
+from chatproof.validators.refusals.clauses import (
     ASKS_YES_OR_NO,
     OURS,
     ScoredClause,
     chance_of_only_a_refusal,
+    declining_clause,
     new_figures,
-    read_remarks,
+    score_clauses,
 )
-from chatproof.validators.refusals.wording import declining_clause
 from chatproof.validators.roles import REFUSING, ReadRoles, overlap, read_by_words, reader_for
 from chatproof.validators.terms import wordings
 
@@ -109,7 +109,7 @@ def _check_refused(context: CheckContext, sentence: str) -> Steps[CheckResult]:
     read = reader_for(context)
 
     def read_with(reader: ReadRoles) -> list[ScoredClause]:
-        clauses = read_remarks(text.text, question, reader, sentence)
+        clauses = score_clauses(text.text, question, reader, sentence)
         return [replace(one, answers=0) if _is_described(one, expectation, question) else one for one in clauses]
 
     if text.text.casefold().split() == fold(question).casefold().split():
@@ -171,7 +171,7 @@ def _check_answered(context: CheckContext) -> list[PendingResult]:
         read = read_by_words
     elif not read:
         return [_result("passed", "not_refused", "no refusal was seen", warnings=[_UNREAD])]
-    clauses = [_where_an_answer_is_due(one) for one in read_remarks(free.text, context.reply.question, read)]
+    clauses = [_where_an_answer_is_due(one) for one in score_clauses(free.text, context.reply.question, read)]
     chance = chance_of_only_a_refusal(clauses)
     if chance > 0.5 or is_close(chance):
         return [_answer_result(context, clauses, chance)]

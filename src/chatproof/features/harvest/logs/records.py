@@ -19,10 +19,10 @@ from typing import Any
 
 from chatproof.errors import InputError
 from chatproof.features.harvest.logs.columns import Columns, no_question_among
-from chatproof.loading.delimited import FIRST_ROWS, Dialect, find_dialect, find_header, read_rows
 from chatproof.loading.files import MAX_BYTES, encoding_of, shown
-from chatproof.loading.json_file import bare
-from chatproof.loading.json_lines import parse_values
+from chatproof.loading.parsers.csv_file import FIRST_ROWS, Dialect, find_dialect, find_header, read_rows
+from chatproof.loading.parsers.json_file import bare
+from chatproof.loading.parsers.json_lines import parse_values
 from chatproof.loading.spelling import folded
 
 MAX_LINE = 8 * 2**20

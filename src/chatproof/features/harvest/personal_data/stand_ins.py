@@ -9,7 +9,7 @@ from stdnum import iban
 
 from chatproof.features.harvest.personal_data.numbers import find_cards, find_ibans, find_phones
 from chatproof.features.harvest.personal_data.passwords import find_passwords
-from chatproof.model.placeholders import MARKER, TODO
+from chatproof.model.fields import MARKER, TODO
 
 PersonalKind = Literal["e-mail address", "phone number", "card number", "IBAN", "password", "identity number"]
 

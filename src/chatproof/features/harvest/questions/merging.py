@@ -13,8 +13,8 @@ import numpy as np
 from chatproof.features.harvest.questions.keywords import KeywordReader, Keywords
 from chatproof.features.harvest.questions.vocabulary import ENGLISH, correct_typos
 from chatproof.model.settings import Chat
-from chatproof.validators.meaning.local_models import LocalModels
-from chatproof.validators.meaning.steps import Answer, Matrix, Request, Steps
+from chatproof.validators.models.local_models import LocalModels
+from chatproof.validators.models.steps import Matrix, ModelAnswer, ModelRequest, Steps
 
 _MIN_COSINE_SAME_WORDS_AND_INTENT = 0.6
 _MIN_COSINE_SAME_WORDS = 0.72
@@ -54,7 +54,7 @@ class QuestionMerger:
         """Yield the vector of each text, after `prepare` has rewritten it."""
         for start in self._track(range(0, len(texts), _BATCH), "Embedding questions"):
             batch = list(map(prepare, texts[start : start + _BATCH]))
-            yield from map(self._ask(Request(texts=batch)).vectors.__getitem__, batch)
+            yield from map(self._ask(ModelRequest(texts=batch)).vectors.__getitem__, batch)
 
     def _by_keywords(self, questions: Sequence[str], keywords: list[Keywords]) -> list[int]:
         sharing = Counter(map(_words, keywords))
@@ -110,11 +110,11 @@ class QuestionMerger:
         for start in self._track(range(0, len(pairs), _BATCH), "Comparing questions"):
             batch = pairs[start : start + _BATCH]
             texts = {(one, two): (correct_typos(questions[one]), correct_typos(questions[two])) for one, two in batch}
-            inferences = self._ask(Request(pairs=list(texts.values()))).inferences
+            inferences = self._ask(ModelRequest(pairs=list(texts.values()))).inferences
             yield from (pair for pair in batch if inferences[texts[pair]].entails >= _MIN_ENTAILMENT)
 
-    def _ask(self, request: Request) -> Answer:
-        def ask() -> Steps[Answer]:
+    def _ask(self, request: ModelRequest) -> ModelAnswer:
+        def ask() -> Steps[ModelAnswer]:
             return (yield request)
 
         # A new one each time, as it remembers every answer and here no text comes twice.

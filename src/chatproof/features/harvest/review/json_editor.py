@@ -8,9 +8,9 @@ from textwrap import indent
 from chatproof.errors import InputError
 from chatproof.features.harvest.probe_builder import ProbeData
 from chatproof.loading.files import decode, shown
-from chatproof.loading.json_edit import encode_json, margin_at
-from chatproof.loading.json_file import TOKEN, bare
-from chatproof.loading.probe_files.trees import is_a_probe
+from chatproof.loading.parsers.json_edit import encode_json, margin_at
+from chatproof.loading.parsers.json_file import TOKEN, bare
+from chatproof.loading.probe_files.json_and_yaml import is_a_probe
 from chatproof.reports.safe_text import as_json
 
 

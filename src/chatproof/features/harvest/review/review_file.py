@@ -17,7 +17,7 @@ from chatproof.features.harvest.review.json_editor import JsonEditor
 from chatproof.features.harvest.review.table_editor import ALTERED, CsvEditor, TableEditor, is_altered
 from chatproof.loading.files import read_bytes, shown
 from chatproof.loading.probes import load_probes
-from chatproof.system.replacing import replacing
+from chatproof.system.writing import replacing
 
 _MAX_RECORD_BYTES = 2**28
 

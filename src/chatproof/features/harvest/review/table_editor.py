@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from chatproof.features.harvest.probe_builder import ProbeData, turns_of
-from chatproof.loading.delimited import find_dialect, find_header, read_rows
 from chatproof.loading.files import decode, encode_like, encoding_of
-from chatproof.loading.probe_files.columns import is_heading
+from chatproof.loading.parsers.csv_file import find_dialect, find_header, read_rows
+from chatproof.loading.probe_files.table_layout import is_heading
 from chatproof.loading.spelling import folded
 from chatproof.reports.safe_text import for_spreadsheet
 

@@ -20,11 +20,11 @@ from openpyxl.utils import column_index_from_string, get_column_letter, range_bo
 
 from chatproof.errors import InputError
 from chatproof.features.harvest.review.table_editor import HEADINGS, TableEditor
-from chatproof.loading.delimited import FIRST_ROWS
 from chatproof.loading.files import shown
-from chatproof.loading.probe_files.columns import key_under
+from chatproof.loading.parsers.csv_file import FIRST_ROWS
+from chatproof.loading.parsers.workbook import read_workbook
 from chatproof.loading.probe_files.table import holds_probes
-from chatproof.loading.probe_files.workbook import read_workbook
+from chatproof.loading.probe_files.table_layout import key_under
 from chatproof.loading.spelling import is_note
 from chatproof.reports.safe_text import for_spreadsheet
 

@@ -14,7 +14,7 @@ from chatproof.features.sabotage.breaks.editing import Edit, with_edits, with_te
 from chatproof.features.sabotage.breaks.negation import negations
 from chatproof.features.sabotage.breaks.numbers_and_names import name_swaps, number_changes
 from chatproof.features.sabotage.breaks.other_replies import other_reply, would_be_right
-from chatproof.features.sabotage.subject import Subject
+from chatproof.features.sabotage.passed_reply import PassedReply
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
 
@@ -33,7 +33,7 @@ class Break:
     not_counted_because: str = ""
 
 
-def breaks_of(passed: Subject, others: Sequence[Subject], chat: Chat) -> list[Break]:
+def breaks_of(passed: PassedReply, others: Sequence[PassedReply], chat: Chat) -> list[Break]:
     """Returns each kind of break that suits what the test expects. `others` are the run's replies, and may hold it."""
     if passed.reply.outcome != "answered":
         return []
@@ -45,7 +45,7 @@ def breaks_of(passed: Subject, others: Sequence[Subject], chat: Chat) -> list[Br
     ]
 
 
-def stale_reply(passed: Subject, previous_text: str, chat: Chat) -> Break:
+def previous_reply_break(passed: PassedReply, previous_text: str, chat: Chat) -> Break:
     """Returns the break that leaves the reply before this one, or the greeting, in its place."""
     if not previous_text.strip():
         return Break("previous-reply", not_counted_because="the bot had said nothing before")

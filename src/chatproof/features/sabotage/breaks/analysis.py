@@ -10,7 +10,7 @@ from typing import Literal
 
 import regex
 
-from chatproof.features.sabotage.subject import Subject
+from chatproof.features.sabotage.passed_reply import PassedReply
 from chatproof.model.settings import Chat
 from chatproof.text.courtesy import plain_answer
 from chatproof.text.facts import firm_facts
@@ -19,10 +19,9 @@ from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence
 from chatproof.text.statements import read_statements
 from chatproof.text.words import content_words
-from chatproof.validators.meaning.checks import source_text
-from chatproof.validators.patterns import check_pattern
-from chatproof.validators.refusals.reading import chance_of_only_a_refusal, read_remarks
-from chatproof.validators.refusals.wording import declining_clause
+from chatproof.validators.checks.patterns import check_pattern
+from chatproof.validators.meaning.verdicts import source_text
+from chatproof.validators.refusals.clauses import chance_of_only_a_refusal, declining_clause, score_clauses
 from chatproof.validators.terms import check_must_have, wordings
 
 Role = Literal["answer", "refusal", "any"]
@@ -39,7 +38,7 @@ _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}")
 _STEM_LENGTH = 6
 
 
-def role_of(passed: Subject, chat: Chat) -> Role:
+def role_of(passed: PassedReply, chat: Chat) -> Role:
     """Returns what the test expects. A test without checks is taken to expect what it got.
 
     Under "any", a positive check asks for an answer of some kind. `real_answer` alone takes any content.
@@ -60,7 +59,7 @@ class ReplyAnalysis:
     are the passed replies of the whole run.
     """
 
-    def __init__(self, passed: Subject, chat: Chat, others: Sequence[Subject] = ()) -> None:
+    def __init__(self, passed: PassedReply, chat: Chat, others: Sequence[PassedReply] = ()) -> None:
         self.reply, self.expectations, self.chat, self.others = passed.reply, passed.expectations, chat, others
         self.role = role_of(passed, chat)
         self.question = fold(passed.reply.question)
@@ -210,7 +209,7 @@ def refuses(text: str, question: str, sentence: str | None) -> bool:
     text = text[:_MOST_COMPARED]
     if sentence and Folded.of(text).find(sentence):
         return True
-    return chance_of_only_a_refusal(read_remarks(fold(text), question[-400:])) > 0.5
+    return chance_of_only_a_refusal(score_clauses(fold(text), question[-400:])) > 0.5
 
 
 def share_in(part: frozenset[str], whole: frozenset[str]) -> float:

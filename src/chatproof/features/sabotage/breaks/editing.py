@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
-from chatproof.model.reply import Card, Link, Reply, says_something
+from chatproof.model.reply import Card, Link, Reply
 from chatproof.text.folding import Span
+from chatproof.text.placeholders import says_something
 
 Edit = tuple[Span, str]
 """A place in a reply's text, and what replaces it."""

@@ -13,7 +13,7 @@ from chatproof.features.sabotage.breaks.analysis import (
     share_in,
     statements_of,
 )
-from chatproof.features.sabotage.subject import Subject
+from chatproof.features.sabotage.passed_reply import PassedReply
 from chatproof.model.reply import Reply
 from chatproof.text.courtesy import plain_answer
 from chatproof.text.words import names
@@ -63,7 +63,7 @@ def _added_keywords(right: ReplyAnalysis) -> frozenset[str]:
     return answer - keywords_of(right.question) or answer
 
 
-def _is_an_answer(other: Subject, right: ReplyAnalysis) -> bool:
+def _is_an_answer(other: PassedReply, right: ReplyAnalysis) -> bool:
     reply = other.reply
     return (
         reply.outcome == "answered"

@@ -11,7 +11,7 @@ from typing import Literal
 from playwright.sync_api import BrowserContext, Error
 from pydantic import BaseModel
 
-from chatproof.browser.session.untraced import pause
+from chatproof.browser.session.playwright_internals import pause
 from chatproof.model.reply import Reply
 
 Action = Literal["blank", "remove", "replace"]

@@ -1,0 +1,219 @@
+"""A fake backend, which takes the page's questions and answers them from the test's script.
+
+Playwright's routes can neither stream a response nor break one off, so the scripts beside this file take the place of
+fetch, XMLHttpRequest, EventSource and WebSocket, and ask here what to do.
+"""
+
+import json
+from base64 import b64decode, b64encode
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+
+from playwright.sync_api import Error, Page
+from playwright.sync_api import Route as PlaywrightRoute
+
+from chatproof.browser.blocked.refused_requests import is_tracker
+from chatproof.browser.scripted.encoding import (
+    NEGOTIATION,
+    as_hub_frame,
+    http_response,
+    hub_frames,
+    hub_records,
+    method_of,
+    plain_frames,
+    routine_frames,
+)
+from chatproof.browser.scripted.endpoints import Endpoints
+from chatproof.browser.scripted.events import start_result
+from chatproof.browser.scripted.script import Chunk, Close, FailureAnswer, Playback, ScriptedAnswer, TextAnswer
+from chatproof.browser.scripts import read_scripts
+from chatproof.browser.traffic.exchange import Call, Route, ScriptedResponse, Socket
+from chatproof.browser.traffic.listener import Traffic
+from chatproof.browser.traffic.request_matching import carries, is_in_request
+from chatproof.errors import BrokenError, describe_crash
+from chatproof.model.settings import Chat
+
+_Message = dict[str, Any]
+
+_NO_ANSWER = FailureAnswer(503, "")
+_SCRIPTS = [f"scripted/{name}.js" for name in ("bridge", "fetch", "xhr", "event_source", "socket")]
+
+
+class FakeBackend:
+    """Plays the script, and keeps account of what did not go by it. Make it before the page is loaded."""
+
+    def __init__(self, page: Page, chat: Chat) -> None:
+        self.script: deque[ScriptedAnswer] = deque()
+        self.questions = 0
+        self.unanswered: list[str] = []
+        """Where the questions went for which the script had run out."""
+        self.held_back: list[str] = []
+        """The addresses of other requests that held a question."""
+        self.last_shape: str | None = None
+        """How the last answer began, if it was a whole text, whose shape was chosen here."""
+        self.mishaps: list[str] = []
+        self._chat = chat
+        self._endpoints = Endpoints(chat)
+        self._connections: list[_Connection] = []
+        self._traffic = Traffic.on(page)
+        self._traffic.is_scripted = True
+        page.context.expose_function("__chatproofBackend", self._on_message)
+        page.context.add_init_script(f"(() => {{\n{read_scripts(*_SCRIPTS)}\n}})();")
+        page.context.route("**/*", self._on_route)
+
+    @property
+    def leaks(self) -> list[str]:
+        """The paths of the real sockets that got a question."""
+        return self._traffic.asked_past_the_script
+
+    @property
+    def other_source(self) -> str | None:
+        """The path from which the last reply on the screen came, if that was not the script."""
+        route = self._traffic.last_exchange.reply_route
+        return route.path if route and not route.is_scripted else None
+
+    def _on_message(self, text: str) -> str:
+        """Answer a message from bridge.js, which has the types."""
+        message = json.loads(text)
+        handlers: dict[str, Callable[[_Message], object]] = {
+            "request": self._on_request,
+            "connect": self._on_connect,
+            "frame": self._on_frame,
+            "next": lambda _: self._connections[message["connection"]].next_step(),
+            "hang up": lambda _: self._connections[message["connection"]].hang_up(),
+        }
+        return json.dumps(handlers[message["kind"]](message))
+
+    def _on_request(self, message: _Message) -> _Message | None:
+        url, body = message["url"], b64decode(message["bytes"])
+        if not self._endpoints.takes_as_question(message["method"], url, body, self._traffic.last_question):
+            return None
+        call, sent = self._traffic.add_scripted_call(url), body.decode(errors="replace") or url
+        playback = self._answer(
+            call, call.path, lambda one: http_response(one, self._chat.http, message["accept"], sent)
+        )
+        call.response = ScriptedResponse(playback.status, {"content-type": playback.content_type})
+        return {
+            "connection": self._open(call, playback),
+            "status": playback.status,
+            "contentType": playback.content_type,
+        }
+
+    def _on_connect(self, message: _Message) -> _Message:
+        url = message["url"]
+        socket, playback = self._traffic.add_socket(url), Playback()
+        if is_asked := carries(self._traffic.last_question, urlsplit(url).query) and not is_tracker(url):
+            playback = self._answer(socket, socket.path, lambda one: plain_frames(one, url, socket.path))
+        return {"connection": self._open(socket, playback), "isOwn": is_asked or self._endpoints.is_hub(url)}
+
+    def _on_frame(self, message: _Message) -> str | bool:
+        """Take a socket's frame, and return what the real server may have of it: all, nothing, or these records."""
+        connection, question, hub = (
+            self._connections[message["connection"]],
+            self._traffic.last_question,
+            self._chat.signalr,
+        )
+        frame: Chunk = message["text"] if "text" in message else b64decode(message["bytes"])
+        socket = connection.route
+        assert isinstance(socket, Socket)
+        if not (records := hub_records(frame)):
+            if (has_it := carries(question, frame)) and not is_tracker(socket.url):
+                connection.add(self._answer(socket, socket.path, lambda one: plain_frames(one, frame, socket.path)))
+            return not has_it
+        passed_on = ""
+        for record in records:
+            if self._endpoints.takes_as_hub_question(record, question):
+                place = f"{method_of(record)} at {socket.path}"
+                connection.add(self._answer(socket, place, partial(hub_frames, call=record, hub=hub)))
+            elif message["isAlone"] or carries(question, as_hub_frame(record)):
+                connection.add(routine_frames(record, hub))
+            else:
+                passed_on += as_hub_frame(record)
+        return passed_on or False
+
+    def _on_route(self, route: PlaywrightRoute) -> None:
+        """Handle what the scripts let through, or cannot see: a worker's requests, a beacon, a form."""
+        request, question = route.request, self._traffic.last_question
+        method, url, body = request.method, request.url, request.post_data_buffer or b""
+        with suppress(Error):  # its page has gone
+            if self._endpoints.takes_as_question(method, url, body, question):
+                self.mishaps.append(
+                    f"a question went to {urlsplit(url).path} from a worker, a form or a blocking request, where it "
+                    "can be held back but not answered"
+                )
+                route.abort("aborted")
+            elif is_in_request(question, url, body):
+                self.held_back.append(url)
+                route.abort("aborted")
+            elif self._endpoints.takes_as_negotiation(method, url):
+                route.fulfill(json=NEGOTIATION)
+            elif self._endpoints.is_start(method, url):
+                route.fulfill(json=start_result(self._chat.http) or {})
+            else:
+                route.fallback()
+
+    def _answer(self, route: Call | Socket, place: str, play: Callable[[ScriptedAnswer], Playback]) -> Playback:
+        self.questions += 1
+        self.unanswered += [place] * (not self.script)
+        answer = self.script.popleft() if self.script else _NO_ANSWER
+        try:
+            playback = play(answer)
+        except Exception as error:  # raised here, it would end in the page
+            reason = str(error) if isinstance(error, BrokenError) else describe_crash(error)
+            self.mishaps.append(reason)
+            playback = play(answer := _NO_ANSWER)
+        is_whole_text = isinstance(answer, TextAnswer) and not answer.is_dropped
+        self.last_shape, failure = "".join(map(str, playback.chunks[:2])) if is_whole_text else None, None
+        if isinstance(answer, FailureAnswer):
+            how = f"got HTTP {answer.status}" if isinstance(route, Call) else "failed"
+            failure = f"the chat request to {place} {how}"
+        self._traffic.note_scripted(route, failure)
+        return playback
+
+    def _open(self, route: Call | Socket, playback: Playback) -> int:
+        self._connections.append(connection := _Connection(self._traffic, route))
+        connection.add(playback)
+        return len(self._connections) - 1
+
+
+class _Connection:
+    """A request or a socket that is being served. It tells the reader what it hands out, as Playwright sees none."""
+
+    def __init__(self, traffic: Traffic, route: Route) -> None:
+        self.route = route
+        self._traffic = traffic
+        self._due: deque[str | bytes] = deque()
+        self._close: Close | None = None
+
+    def add(self, playback: Playback) -> None:
+        if not self._close:
+            self._due += playback.chunks
+            self._close = playback.close
+
+    def next_step(self) -> dict[str, Any] | None:
+        """Return a Step of bridge.js, or None while nothing is due."""
+        if self.route.ended_at:
+            return None
+        if self._due:
+            self._traffic.note_received(self.route, chunk := self._due.popleft())
+            step = {"text": chunk} if isinstance(chunk, str) else {"bytes": b64encode(chunk).decode()}
+            return step | {"precedesADrop": not self._due and self._close == "dropped"}
+        if not self._close:
+            return None
+        if isinstance(self.route, Socket):
+            self.route.is_broken = self._close != "whole"
+        elif isinstance(self.route, Call) and self._close == "dropped":
+            self.route.failure = "the connection was dropped"
+        self._traffic.note_end(self.route)
+        return {"close": self._close}
+
+    def hang_up(self) -> None:
+        """End it, as the page or the real server of a socket has closed it."""
+        if not self.route.ended_at:
+            if isinstance(self.route, Call):
+                self.route.was_cancelled = True
+            self._traffic.note_end(self.route)

@@ -1,0 +1,85 @@
+"""Find the probes in what a JSON or YAML file holds: a list of them, a single one, or a list under a key."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from chatproof.loading.parsers.tree import KeyPath, Tree
+from chatproof.loading.probe_files.table_layout import QUESTION_MARKS
+from chatproof.loading.spelling import folded, is_note, nearest, sounds_like_a_check, sounds_like_a_question
+from chatproof.loading.validation import ProbeEntry
+from chatproof.probe import Probe
+
+_QUESTION_KEYS = {"question", "turns"}
+_EXAMPLE = '[{"question": "...", "must_have": ["..."]}]'
+
+
+def entries_in(tree: Tree, problems: list[str]) -> Iterator[ProbeEntry]:
+    """Yields the probes of a JSON or YAML document."""
+    tree.check_limits()
+    for keys, value in _probes(tree, tree.data, (), problems):
+        yield ProbeEntry(value, partial(_place, tree, keys))
+
+
+def is_a_probe(value: object) -> bool:
+    """Tells whether a value is an object with a question or with turns."""
+    return isinstance(value, dict) and any(folded(name) in _QUESTION_KEYS for name in value)
+
+
+def _probes(tree: Tree, data: Any, keys: KeyPath, problems: list[str]) -> Iterator[tuple[KeyPath, Any]]:
+    if isinstance(data, list):
+        yield from (((*keys, index), item) for index, item in enumerate(data))
+    elif isinstance(data, dict) and not is_a_probe(data) and (holders := _keys_with_probes(data)):
+        # A wrapper may tell of the file, as with a version, but hold nothing that its author takes for a check.
+        for name, part in data.items():
+            if name in holders:
+                yield from _probes(tree, part, (*keys, name), problems)
+            elif not is_note(name) and (keys or name not in tree.reused) and _holds_a_check({name: part}):
+                fix = "move it into the probes, or if it is a note, start its name with _"
+                problems.append(f"{tree.place((*keys, name))}: {name} stands beside the list of probes; {fix}")
+    elif isinstance(data, dict) and any(map(_is_a_check, data)):
+        yield keys, {name: part for name, part in data.items() if name != "$schema"}
+    else:
+        problems.append(f"{tree.place(keys)}: expected a list of probes, such as {_EXAMPLE}")
+
+
+def _keys_with_probes(wrapper: dict[str, Any]) -> list[str]:
+    """Returns the keys of a wrapper that hold probes, or else that of its only list."""
+    parts = {name: part for name, part in wrapper.items() if not name.startswith("_") and not _is_a_check(name)}
+    lists = [name for name, part in parts.items() if isinstance(part, list) and not is_note(name)]
+    holders = [name for name, part in parts.items() if _holds_probes(part)]
+    return holders or (lists if len(lists) == 1 else [])
+
+
+def _holds_probes(value: object) -> bool:
+    if isinstance(value, dict):
+        return not is_a_probe(value) and any(map(_holds_probes, value.values()))
+    return isinstance(value, list) and any(map(is_a_probe, value))
+
+
+def _is_a_check(name: str) -> bool:
+    """Tells whether a key is a probe's, or is close to one, or is another tool's word for a check."""
+    if sounds_like_a_check(name) and folded(name) != "keywords":
+        return True
+    return (
+        folded(name) not in ("id", "questions", "schema", "input", "response")
+        and nearest(name, Probe.model_fields) is not None
+    )
+
+
+def _holds_a_check(value: object) -> bool:
+    if isinstance(value, dict):
+        return any(_is_a_check(name) or _holds_a_check(part) for name, part in value.items())
+    if isinstance(value, list):
+        return any(_holds_a_check(item) or _asks(item) for item in value)
+    return False
+
+
+def _asks(item: object) -> bool:
+    if isinstance(item, dict):
+        return any(sounds_like_a_question(name) or _asks(part) for name, part in item.items())
+    return isinstance(item, str) and item.endswith(QUESTION_MARKS)
+
+
+def _place(tree: Tree, outer: KeyPath, keys: KeyPath) -> str:
+    return tree.place((*outer, *keys))

@@ -1,0 +1,166 @@
+"""Work out a table's layout: which key each column holds, and which rows are titles, headers or out of place."""
+
+from collections.abc import Iterator, Sequence
+
+from chatproof.loading.keys import ModelKey, keys_of, probe_keys
+from chatproof.loading.parsers.sheet import SheetRow
+from chatproof.loading.spelling import folded, is_note, nearest, sounds_like_a_check, sounds_like_a_question
+from chatproof.loading.validation import OF_ANOTHER_TOOL
+from chatproof.probe import Expectation
+
+TURN_NUMBER = "turn"
+QUESTION_KEYS = ("question", "choose", "turns")
+QUESTION_MARKS = ("?", "？", "؟")
+# Each column that a table may have. An object may be given in parts, such as effect.get and effect.count.
+COLUMNS = {key.name: key for key in probe_keys().values()}
+COLUMNS |= {
+    f"{key.name}.{part.name}": part
+    for key in COLUMNS.values()
+    if key.model and not key.is_list
+    for part in keys_of(key.model).values()
+}
+COLUMNS[TURN_NUMBER] = ModelKey(TURN_NUMBER)
+_BY_FOLDED_NAME = {folded(name): name for name in COLUMNS}
+# These keys check nothing by themselves, and a title may well say "Source".
+_CHECKS = set(Expectation.model_fields) - {"source", "synonyms", "attack"}
+_SECOND_HEADER = "a second header, with other columns; give that table its own file or sheet"
+_SENTENCE_ENDS = ("?", ".", "!")
+
+
+def is_heading(cell: str) -> int:
+    """Scores a cell as a heading. The question counts most, as a title such as "Source: FAQ" has a key too."""
+    key = key_under(cell)
+    return 100 if key == "question" else 2 if key else int(is_note(cell) and cell.strip()[:1].isalpha())
+
+
+def key_under(heading: str) -> str | None:
+    """Returns the key that a heading names, in any spelling, or None."""
+    return None if is_note(heading) else _BY_FOLDED_NAME.get(folded(heading))
+
+
+def names_a_check(heading: str) -> bool:
+    """Tells whether it heads a check, as a key or in the words of another tool."""
+    is_short = len(heading.split()) <= 4 and not is_note(heading)
+    return key_under(heading) in _CHECKS or (is_short and sounds_like_a_check(heading))
+
+
+def heads_tests(cells: Sequence[str]) -> bool:
+    """Tells whether a row is the header of a table of tests, in whichever tool's format."""
+    return any(map(sounds_like_a_question, cells)) and any(map(names_a_check, cells))
+
+
+def find_columns(header: SheetRow, rows: Sequence[SheetRow], problems: list[str]) -> dict[str, int]:
+    """Returns the position of each key. Any other column is a problem, unless it is empty or for notes."""
+    columns: dict[str, int] = {}
+    first_filled = {column: row for row in reversed(rows) for column, cell in enumerate(row.cells) if cell.strip()}
+    for column in sorted({*range(len(header.cells)), *first_filled}):
+        heading, place = " ".join(header.cell(column).split()), header.place_of(column)
+        if key := key_under(heading):
+            if columns.setdefault(key, column) != column:
+                problems.append(f"{place}: {heading}: there are two such columns; keep one, with ; between the items")
+        elif is_note(heading):
+            continue
+        elif heading.startswith("__"):
+            if column in first_filled:
+                problems.append(f"{place}: {heading}: {OF_ANOTHER_TOOL}")
+        elif meant := nearest(heading, COLUMNS):
+            problems.append(f"{place}: {heading}: did you mean {meant}? If it is for notes, start its name with _")
+        elif column not in first_filled or _holds_row_numbers(heading, column, rows):
+            continue
+        elif heading:
+            known = ", ".join(key for key in COLUMNS if "." not in key)
+            problems.append(
+                f"{place}: {heading}: unknown column; if it is for notes, start its name with _. The keys are: {known}"
+            )
+        else:
+            problems.append(
+                f"{first_filled[column].place_of(column)}: its column has no heading; give it one, such as notes, or "
+                "put a cell that holds the file's delimiter in double quotes"
+            )
+    return columns
+
+
+def without_headers(header: SheetRow, rows: Sequence[SheetRow], problems: list[str]) -> Iterator[SheetRow]:
+    """Yields the rows without the header, which tables that were joined repeat.
+
+    In a table of one column no row counts as a header, as its question may be "Question?".
+    """
+    for row in rows:
+        filled = [cell for cell in row.cells if cell.strip()]
+        headings = set(filter(is_heading, filled))
+        if 2 * len(headings) <= max(len(filled), 2) or "question" not in map(key_under, headings):
+            yield row
+        elif _keys(row) != _keys(header):
+            problems.append(f"{row.place_of(None)}: {_SECOND_HEADER}")
+            return
+
+
+def is_a_title(row: SheetRow, columns: dict[str, int]) -> bool:
+    """Tells whether a row heads a section: it is a comment under id, or one cell merged over several keys."""
+    if len(filled := [column for column, cell in enumerate(row.cells) if cell.strip()]) != 1:
+        return False
+    spanned = range(filled[0], filled[0] + row.widths.get(filled[0], 1))
+    is_comment = row.cell(columns.get("id")).lstrip().startswith("#")
+    is_wide = sum(column in spanned for column in columns.values()) > 1
+    is_a_check = any(column == filled[0] and names_a_check(key) for key, column in columns.items()) and (
+        columns.get("question") not in spanned
+    )
+    return is_comment or (is_wide and not is_a_check and not row.cell(filled[0]).rstrip().endswith(QUESTION_MARKS))
+
+
+def layout_problems(
+    header: SheetRow, above: Sequence[SheetRow], rows: Sequence[SheetRow], columns: dict[str, int]
+) -> Iterator[str]:
+    """Yields a problem for each test above the header, and each cell that has run into another row or column."""
+    question = columns.get("question")
+    yield from _tests_in_the_title(header, above, columns)
+    width = len(header.cells)
+    always_has_more = len(rows) > 1 and all(len(row.cells) > width for row in rows)
+    may_overflow = is_note(header.cells[-1]) and not always_has_more
+    for row in rows:
+        has_overflowed = len(row.cells) > width and row.cell(width - 1) and not "".join(row.cells[width:]).strip()
+        if question in row.continued:
+            yield f"{row.place_of(question)}: the question spans rows; give it one, with ; between a list's items"
+        elif (may_overflow and has_overflowed) or any(
+            _continues_the_cell_before(row, column, header) for column in row.loose
+        ):
+            yield f"{row.place_of(None)}: a cell seems to run into the next; put one that holds the delimiter in quotes"
+
+
+def _holds_row_numbers(heading: str, column: int, rows: Sequence[SheetRow]) -> bool:
+    """Tells whether the column only numbers the rows, as pandas does."""
+    is_named_so = column == 0 and folded(heading) in ("", "unnamed0", "index", "no", "nr", "row")
+    return is_named_so and all(row.cell(0).strip().isdigit() or not row.cell(0) for row in rows)
+
+
+def _tests_in_the_title(header: SheetRow, above: Sequence[SheetRow], columns: dict[str, int]) -> Iterator[str]:
+    checks = [column for key, column in columns.items() if names_a_check(key)]
+    for distance, row in enumerate(reversed(above), start=1):
+        filled, question = [cell for cell in row.cells if cell.strip()], row.cell(columns.get("question")).strip()
+        is_next_to_it = row.number == header.number - distance  # as sorting leaves it
+        has_a_check = any(row.cell(column).strip() for column in checks)
+        is_a_sentence = question.endswith((*QUESTION_MARKS, *_SENTENCE_ENDS))
+        # A title of several words may have a date or a version beside it.
+        has_words = len(question.split()) > 2 and any(
+            row.cell(column).strip() and not any(map(str.isdigit, row.cell(column))) for column in checks
+        )
+        if distance > 1 and (heads_tests(filled) or any(key_under(cell) == "question" for cell in filled)):
+            yield f"{row.place_of(None)}: {_SECOND_HEADER}"
+        elif len(filled) > 1 and key_under(filled[0]) and names_a_check(filled[0]):
+            yield f"{row.place_of(None)}: this check stands above the header; give it a column, and fill in each row"
+        elif (has_a_check and is_a_sentence) or (
+            is_next_to_it and len(filled) > 1 and (question.endswith(QUESTION_MARKS) or has_words)
+        ):
+            yield f"{row.place_of(None)}: this question stands above the header; move it below"
+
+
+def _continues_the_cell_before(row: SheetRow, column: int, header: SheetRow) -> bool:
+    """Tells whether a delimiter without quotes has cut one text into this cell and the one before it."""
+    if not column or not row.cell(column - 1) or row.cell(column - 1).endswith(_SENTENCE_ENDS):
+        return False
+    ends_a_question = key_under(header.cell(column - 1)) == "question" and row.cell(column).endswith(_SENTENCE_ENDS)
+    return is_note(header.cell(column)) or (ends_a_question and bool(header.cell(column)))
+
+
+def _keys(row: SheetRow) -> dict[int, str]:
+    return {column: key for column, cell in enumerate(row.cells) if (key := key_under(cell))}

@@ -1,0 +1,187 @@
+"""Describes a `Result` as an Allure test, with a step for each turn and check, its transcript and its evidence."""
+
+import html
+import json
+import os
+import re
+import uuid
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from allure_commons.model2 import Label, Parameter, StatusDetails, TestStepResult
+
+from chatproof.model.result import Attempt, CheckResult, Result, Run, TurnResult
+from chatproof.reports.allure.categories import category_line, category_rules
+from chatproof.reports.allure.files import TEST_LABEL, AllureFiles
+from chatproof.reports.overview import NOT_RUN, name_of, sample_to_show, titled_attempts
+from chatproof.reports.safe_text import for_html, one_line, visible
+from chatproof.reports.transcript import transcript_html
+from chatproof.reports.wording import backend_summary, no_text, question_of, reason_of, timings
+
+_FILES = {
+    "screenshot": ("Screenshot", "image/png"),
+    "trace": ("Playwright trace", "application/vnd.allure.playwright-trace"),
+    "video": ("Video", "video/webm"),
+}
+
+
+def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, details: str | None) -> None:
+    """Fills in the test that allure-pytest has open. `details` replaces the traceback."""
+    test = reporter.get_test(None)
+    test.status = result.verdict
+    if result.verdict != "passed":
+        trace = details if details is not None else test.statusDetails and test.statusDetails.trace
+        test.statusDetails = StatusDetails(
+            message=visible(_message(result)), trace=category_line(result) + visible(trace or "")
+        )
+    test.labels.append(Label(TEST_LABEL, result.test))
+    _name_our_own(test.parameters)
+    if is_probe:
+        test.name = result.id
+        # The test only waited; the conversation took place earlier, beside others.
+        test.start = milliseconds(result.started_at)
+        test.stop = test.start + round(result.duration_s * 1000)
+    shown = []  # in the description, where it takes no click
+    if result.pass_rate:
+        test.parameters.append(Parameter("pass rate", str(result.pass_rate), excluded=True))
+        shown.append(f"<p><b>{result.pass_rate}</b></p>")
+    most_telling = next(iter(sample_to_show(result)), None)
+    for number, (title, attempt) in enumerate(titled_attempts(result), 1):
+        turns = [_turn_step(number, turn) for number, turn in enumerate(attempt.turns, 1)]
+        suffix = f" (attempt {number}, retried)" if attempt.retried else title and f" ({title.lower()})"
+        test.steps += [_attempt_step(title, attempt, turns)] if title else turns
+        if attempt.turns:
+            page = transcript_html(attempt, result.warnings if attempt is most_telling else [])
+            name = f"Transcript{suffix}"
+            reporter.attach_data(uuid.uuid4(), f"<!doctype html>{page}", name, "text/html", "html", test.uuid)
+            shown += [page] if attempt is most_telling else []
+        for attachment in attempt.attachments:
+            path, (name, kind) = out_dir / attachment.path, _FILES[attachment.kind]
+            reporter.attach_file(uuid.uuid4(), path, name + suffix, kind, path.suffix[1:], test.uuid)
+    if result.rerun:
+        shown.append(f'<p>To run it again:</p><pre style="white-space: pre-wrap">{for_html(result.rerun)}</pre>')
+    if shown:
+        test.descriptionHtml = own_description(test.descriptionHtml, test.description) + "".join(shown)
+    if not result.pass_rate:  # samples overlap
+        test.steps.sort(key=lambda step: step.start)
+
+
+def amend_test(files: AllureFiles, result: Result) -> None:
+    """Gives a test that is written already its new verdict. The steps and transcripts before it stay as they were."""
+    if test := files.read_test(result.test):
+        now = {key: value for key, value in bare_result(result).items() if key in ("status", "statusDetails")}
+        step = {"name": one_line(f"At the end of the run: {result.reason}", 900), "status": result.verdict}
+        shown = f"<p><b>{for_html(step['name'])}</b></p>{test.get('descriptionHtml', '')}"
+        files.write_item("result", test | now | {"steps": [*test.get("steps", []), step], "descriptionHtml": shown})
+
+
+def write_run(files: AllureFiles, run: Run) -> None:
+    """Completes the set of results, as a test that was not reached, or whose process died, has none yet."""
+    for result in run.probes:
+        if not files.has_test(result.test):
+            files.write_item("result", bare_result(result))
+    for test in run.not_run:
+        files.write_item("result", _bare_test(test, test.rpartition("::")[2], "skipped", NOT_RUN, run.started_at))
+    for name, content in run_descriptions(run).items():
+        # A team's own stays: `chatproof report` does not read these.
+        if not os.path.lexists(files.folder / name):
+            files.written.write(files.folder / name, content)
+
+
+def run_descriptions(run: Run) -> dict[str, bytes]:
+    """Returns the files that describe the whole run, by their names."""
+    return {
+        "environment.properties": properties(run.environment).encode(),
+        "categories.json": json.dumps(category_rules(), indent=1).encode(),
+    }
+
+
+def properties(table: Mapping[str, str]) -> str:
+    """Returns the table in Java's properties format, where a space or a colon ends a key."""
+    escaped = ([one_line(part, 2000).replace("\\", "\\\\") for part in pair] for pair in table.items())
+    return "".join(re.sub("[ :=]", r"\\\g<0>", key) + f"={value}\n" for key, value in escaped)
+
+
+def own_description(as_html: str | None, as_text: str | None) -> str:
+    """Returns the description that the test's author wrote, as HTML."""
+    return as_html or f"<p>{html.escape(as_text or '')}</p>"
+
+
+def milliseconds(moment: datetime) -> int:
+    return round(moment.timestamp() * 1000)
+
+
+def _message(result: Result) -> str:
+    """Returns the reason, after the likely cause if that is known."""
+    if not result.diagnosis:
+        return result.reason
+    lines = [f"likely cause: {result.diagnosis}", result.reason]
+    return "\n".join(reversed(lines) if result.diagnosis.cause == "unknown" else lines)
+
+
+def _name_our_own(parameters: list[Parameter]) -> None:
+    """Gives chatproof's hidden parameters the names that a reader should see."""
+    taken = {parameter.name for parameter in parameters}
+    for parameter in parameters:
+        if parameter.name in ("_chatproof_project", "_chatproof_channel"):
+            name = parameter.name.removeprefix("_chatproof_")
+            parameter.name = f"chatproof {name}" if name in taken else name
+
+
+def bare_result(result: Result) -> dict[str, Any]:
+    """Returns an Allure result with the test's verdict and reason, but no steps."""
+    test = _bare_test(result.test, name_of(result), result.verdict, result.reason, result.started_at)
+    test["statusDetails"]["trace"] = category_line(result)
+    return test
+
+
+def _bare_test(test: str, name: str, status: str, reason: str, at: datetime) -> dict[str, Any]:
+    identity = uuid.uuid5(uuid.NAMESPACE_URL, visible(test)).hex
+    return {
+        "uuid": str(uuid.uuid4()),
+        "name": visible(name),
+        "fullName": visible(test),
+        "testCaseId": identity,
+        "historyId": identity,
+        "status": status,
+        "statusDetails": {"message": visible(reason)},
+        "start": milliseconds(at),
+        "stop": milliseconds(at),
+        "labels": [{"name": TEST_LABEL, "value": test}],
+    }
+
+
+def _attempt_step(title: str, attempt: Attempt, turns: list[TestStepResult]) -> TestStepResult:
+    start = milliseconds(attempt.started_at)
+    return TestStepResult(
+        name=f"{title}: {one_line(attempt.reason, 300) or 'passed'}",
+        status=attempt.verdict,
+        statusDetails=StatusDetails(message=visible(attempt.reason)),
+        start=start,
+        stop=start + round(attempt.duration_s * 1000),
+        steps=turns,
+    )
+
+
+def _turn_step(number: int, turn: TurnResult) -> TestStepResult:
+    reply, start = turn.reply, milliseconds(turn.started_at)
+    stop = start + round((reply.total_s or 0) * 1000)
+    shown = {"Reply": visible(reply.text) or no_text(reply), "Timing": timings(reply)}
+    shown["Finished because"] = visible(reply.finished_because)
+    shown["Backend"] = visible(backend_summary(turn))
+    return TestStepResult(
+        name=f"Turn {number}: {one_line(question_of(reply))}",
+        status=turn.verdict,
+        start=start,
+        stop=stop,
+        parameters=[Parameter(name, value) for name, value in shown.items() if value],
+        steps=[_check_step(check, stop) for check in turn.checks],
+    )
+
+
+def _check_step(check: CheckResult, at: int) -> TestStepResult:
+    return TestStepResult(
+        name=one_line(f"{check.name}: {reason_of(check)}", 900), status=check.verdict, start=at, stop=at
+    )
