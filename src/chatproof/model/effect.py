@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
 
 from chatproof.model.addresses import SiteHosts
 from chatproof.model.backends import Endpoint, JsonPath, SentHeaders
@@ -25,6 +25,8 @@ class Effect(UserData):
     """A record that the conversation must leave, such as a lead or a ticket."""
 
     # It keeps its placeholder during an attempt, as it is also tried with markers that were never sent.
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
 
     get: Endpoint | None = None
     """The address to poll for the record: a path on the site, or a whole address."""

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, JsonValue, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from chatproof.model.fields import Section, Text, UserData, as_list
 
@@ -103,6 +103,8 @@ class Trace(BaseModel):
 
 class WantedCall(UserData):
     """A tool, and the arguments that matter."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
 
     name: Text
     """The tool's name, in which `*` stands for any text; a server's prefix may be left out."""
