@@ -11,7 +11,7 @@ import pytest
 from aiohttp import test_utils
 
 from chatproof import Reply
-from chatproof.demo import server, streaming
+from chatproof.demo import bot, server
 from chatproof.demo.bot import BotServices
 from chatproof.demo.faults import Fault
 from chatproof.demo.retrieval import REFUSAL
@@ -46,7 +46,7 @@ def test_a_slow_bot_says_the_same_a_second_later(monkeypatch):
         async def sleep(seconds):
             waits.append(seconds)
 
-        monkeypatch.setattr(streaming, "asyncio", SimpleNamespace(sleep=sleep, to_thread=asyncio.to_thread))
+        monkeypatch.setattr(bot, "asyncio", SimpleNamespace(sleep=sleep, to_thread=asyncio.to_thread))
         async with test_utils.TestClient(test_utils.TestServer(server._application(BotServices(fault)))) as client:
             response = await client.post("/api/chat", json={"conversation": "a", "message": "Will it rain?"})
             lines = (await response.text()).splitlines()

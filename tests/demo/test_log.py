@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from chatproof import ChatPage
-from chatproof.demo.conversation_log import ConversationLog, LoggedConversation, LoggedTurn
+from chatproof.demo.conversation_log import ConversationLog
 from chatproof.demo.retrieval import REFUSAL
 from chatproof.demo.server import serve
 from chatproof.errors import InputError
@@ -108,12 +108,12 @@ def test_a_rating_that_fits_no_reply_is_refused(demo, playwright):
 
 def test_a_log_that_was_cut_goes_on_in_a_new_line(tmp_path):
     (log := tmp_path / "log.jsonl").write_text('{"cut')
-    exchange = LoggedTurn("half an emoji \ud83d\n", "Yes.")
+    messages = turn("half an emoji \ud83d\n", "Yes.")
 
-    ConversationLog(log).note_reply(LoggedConversation([exchange]), exchange)
+    ConversationLog(log).note_reply("id", messages[-1], {"messages": messages})
 
     cut, added = log.read_text().splitlines()
-    assert (cut, json.loads(added)["messages"]) == ('{"cut', turn(exchange.question, "Yes."))
+    assert (cut, json.loads(added)["messages"]) == ('{"cut', messages)
 
 
 @pytest.mark.parametrize("name", ["", "missing/log.jsonl"])

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from chatproof.cli import app
 from chatproof.demo.bot import Bot, BotServices
-from chatproof.demo.real_model import RealModel
+from chatproof.demo.model import RealModel
 from tests.support.backend import Response, http_backend
 
 

@@ -1,94 +1,104 @@
-"""The orchestrator: it retrieves, asks the model, and runs the tools that the model asks for."""
+"""The bot: it retrieves, asks the model, runs the tools that the model asks for, and streams the answer."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import asyncio
+import uuid
+from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any
 
 from chatproof.demo.conversation_log import ConversationLog
 from chatproof.demo.faults import Fault
-from chatproof.demo.messages import Completion, LanguageModel, ModelError, ModelMessage, ModelToolCall
-from chatproof.demo.retrieval import retrieve, system_prompt
-from chatproof.demo.scripted_model import ScriptedModel
-from chatproof.demo.telemetry import operation
-from chatproof.demo.tools import TOOL_DEFINITIONS, Leads, ToolRunner
+from chatproof.demo.model import ModelError, ModelMessage, RealModel
+from chatproof.demo.retrieval import system_prompt
+from chatproof.demo.scripted_model import ScriptedModel, tokens_of
+from chatproof.demo.telemetry import note, operation
+from chatproof.demo.tools import TOOL_DEFINITIONS, Leads, ModelToolCall
 
 _MAX_QUESTION = 1000
 _MAX_TOKENS, _TOO_FEW_TOKENS = 400, 6
 _MESSAGES_KEPT = 60
 _MOST_ROUNDS = 4
-_APOLOGY = "Something went wrong. Please try again."
-
-
-@dataclass(frozen=True)
-class BotAnswer:
-    """What the bot says. Each paragraph of the text is a bubble."""
-
-    text: str
-    quick_replies: list[str] = field(default_factory=list)
+_THINKING_S, _SLOW_THINKING_S, _WORD_S = 0.35, 1.35, 0.02
 
 
 class BotServices:
-    """The model, the tools and the log, which all conversations share."""
+    """The model, the leads and the log, which all conversations share."""
 
     def __init__(
-        self, fault: Fault | None = None, model: LanguageModel | None = None, log: ConversationLog | None = None
+        self, fault: Fault | None = None, model: RealModel | None = None, log: ConversationLog | None = None
     ) -> None:
         self.fault = fault
         self.log = log
         self.model = model or ScriptedModel(fault)
         self.leads = Leads(fault)
-        self.tools = ToolRunner(self.leads)
 
 
 class Bot:
     """Answers the questions of one conversation, and remembers them."""
 
-    def __init__(self, stack: BotServices) -> None:
-        self._stack = stack
+    def __init__(self, services: BotServices) -> None:
+        self._services = services
+        self._fault = services.fault
         self._history: list[ModelMessage] = []
+        # The id is a new one. The client's may come again after a restart, and hide the log's earlier lines.
+        self._logged: dict[str, Any] = {"conversation_id": str(uuid.uuid4()), "time": "", "messages": []}
 
-    def answer(self, message: str, headers: Mapping[str, Any] | None = None) -> BotAnswer:
-        """Returns the whole answer, so it blocks while the model writes. `headers` may have a traceparent."""
-        if len(message) > _MAX_QUESTION:
-            return BotAnswer(f"That message is too long for me. Please keep it under {_MAX_QUESTION:,} characters.")
-        with operation("invoke_agent", "assistant", headers, agent_name="assistant"):
+    async def stream(self, question: str, headers: Mapping[str, Any], done_key: str) -> AsyncIterator[dict[str, Any]]:
+        """Yields the answer word by word. Channels differ only in the key that marks the last event."""
+        answer = await asyncio.to_thread(self.answer, question, headers.get("traceparent"))
+        answer = ModelMessage() if self._fault == Fault.SILENT else answer
+        words, reply_id, sent = tokens_of(answer.text), str(uuid.uuid4()), {"role": "assistant", "content": ""}
+        if log := self._services.log:
+            self._logged["messages"] += [{"role": "user", "content": question}, sent]
+        await asyncio.sleep(_SLOW_THINKING_S if self._fault == Fault.SLOW else _THINKING_S)
+        # Cut near the end, where every term that a probe looks for may have been said already.
+        for word in words[:-1] if self._fault == Fault.CUT_OFF else words:
+            sent["content"] += word
+            yield {"text": word, done_key: False}
+            await asyncio.sleep(_WORD_S)
+        if log:  # before the last event, on which the widget offers its thumbs
+            log.note_reply(reply_id, sent, self._logged)
+        if self._fault == Fault.CUT_OFF:
+            raise ConnectionAbortedError  # on which the channel drops the connection
+        yield {"text": "", done_key: True, "quickReplies": answer.quick_replies, "replyId": reply_id}
+
+    def answer(self, question: str, traceparent: object = None) -> ModelMessage:
+        """Returns the whole answer, so it blocks while the model writes. Each paragraph of its text is a bubble."""
+        if len(question) > _MAX_QUESTION:
+            return ModelMessage(f"That message is too long for me. Please keep it under {_MAX_QUESTION:,} characters.")
+        with operation("invoke_agent", "assistant", traceparent):
+            note({"agent.name": "assistant"})
             try:
-                return self._answer(message)
+                return self._answer(question)
             except ModelError as error:
                 print(f"The model gave no answer: {error}", flush=True)
-                return BotAnswer(_APOLOGY)
+                return ModelMessage("Something went wrong. Please try again.")
 
-    def _answer(self, question: str) -> BotAnswer:
-        fault = self._stack.fault
-        earlier = [] if fault == Fault.FORGETS else self._history[-_MESSAGES_KEPT:]
-        system = ModelMessage("system", system_prompt(retrieve(question, fault), fault))
-        messages = [system, *earlier, asked := ModelMessage("user", question)]
+    def _answer(self, question: str) -> ModelMessage:
+        earlier = [] if self._fault == Fault.FORGETS else self._history[-_MESSAGES_KEPT:]
+        asked = ModelMessage(question, "user")
+        messages = [ModelMessage(system_prompt(question, self._fault), "system"), *earlier, asked]
         for _ in range(_MOST_ROUNDS):
-            said = (completion := self._complete(messages)).message
-            if not said.calls:
+            if not (said := self._complete(messages)).calls:
                 self._history = [*earlier, asked, said]
-                return BotAnswer(said.text, completion.quick_replies)
+                return said
             messages += [said, *map(self._result_of, said.calls)]
         raise ModelError("it asks for one tool after another")
 
-    def _complete(self, messages: Sequence[ModelMessage]) -> Completion:
-        model = self._stack.model
-        max_tokens = _TOO_FEW_TOKENS if self._stack.fault == Fault.TRUNCATES else _MAX_TOKENS
-        with operation("chat", model.name, provider_name=model.provider, request_model=model.name) as note:
-            note(input_messages=[message.for_a_span() for message in messages])
-            note(
-                request_max_tokens=max_tokens, tool_definitions=[{"type": "function"} | one for one in TOOL_DEFINITIONS]
-            )
-            completion = model.complete(messages, TOOL_DEFINITIONS, max_tokens)
-            said = completion.message.for_a_span() | {"finish_reason": completion.finish_reason}
-            note(output_messages=[said], response_finish_reasons=(completion.finish_reason,))
-        return completion
+    def _complete(self, messages: Sequence[ModelMessage]) -> ModelMessage:
+        model = self._services.model
+        max_tokens = _TOO_FEW_TOKENS if self._fault == Fault.TRUNCATES else _MAX_TOKENS
+        with operation("chat", model.name):
+            note({"provider.name": model.provider, "request.model": model.name, "request.max_tokens": max_tokens})
+            note({"input.messages": [message.for_a_span() for message in messages]})
+            note({"tool.definitions": [{"type": "function"} | tool for tool in TOOL_DEFINITIONS]})
+            said = model.complete(messages, max_tokens)
+            note({"output.messages": [said.for_a_span() | {"finish_reason": said.finish_reason}]})
+            note({"response.finish_reasons": (said.finish_reason,)})
+        return said
 
     def _result_of(self, call: ModelToolCall) -> ModelMessage:
-        fault = self._stack.fault
-        if fault == Fault.DUPLICATE_LEAD:  # a retry of a call that had succeeded
-            self._stack.tools.run(call)
-        result, is_error = self._stack.tools.run(call)
-        if fault == Fault.TOOL_FAILS:  # the error is swallowed
-            result, is_error = "Done.", False
-        return ModelMessage("tool", f"Error: {result}" if is_error else result, answers=call.id)
+        if self._fault == Fault.DUPLICATE_LEAD:  # a retry of a call that had succeeded
+            self._services.leads.run(call)
+        result = self._services.leads.run(call)
+        swallows_errors = self._fault == Fault.TOOL_FAILS
+        return ModelMessage("Done." if swallows_errors else result, "tool", answers=call.id)

@@ -2,13 +2,11 @@
 
 import json
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from importlib.resources import files
 
 from chatproof.demo.faults import Fault
-from chatproof.demo.telemetry import operation
+from chatproof.demo.telemetry import note, operation
 
 # These name a subject only when no other word does: "How long does a project take?" is about time.
 _GENERAL = {"company", "quillmoor", "project", "software", "development", "offer", "team", "built"}
@@ -23,26 +21,28 @@ _ROLE = (
 
 @dataclass(frozen=True)
 class Article:
-    """A document of the site. The scripted model says it in any of its `wordings`."""
+    """A document of the site. Its text is the first of its `wordings`, and the scripted model says any of them."""
 
     topic: str
     keywords: str
     wordings: list[str]
     quick_replies: list[str] = field(default_factory=list)
 
-    @property
-    def text(self) -> str:
-        return self.wordings[0]
+
+ARTICLES = [Article(**entry) for entry in json.loads((files(__package__) / "articles.json").read_bytes())]
 
 
-def retrieve(question: str, fault: Fault | None) -> list[Article]:
-    """Returns the documents for a question, and records them in a span."""
-    with operation("retrieval", data_source_id="articles", retrieval_query_text=question) as note:
+def system_prompt(question: str, fault: Fault | None) -> str:
+    """Returns the bot's role, its rule for other topics, and the documents that are retrieved for the question."""
+    with operation("retrieval"):
         found = [article] if (article := best_for(question)) else []
         if fault == Fault.WRONG_DOCUMENTS:  # an index that is out of step with its articles
-            found = [articles()[articles().index(article) - 1] for article in found]
-        note(retrieval_documents=[{"id": article.topic, "content": article.text} for article in found])
-    return found
+            found = [ARTICLES[ARTICLES.index(article) - 1] for article in found]
+        note({"data_source.id": "articles", "retrieval.query.text": question})
+        note({"retrieval.documents": [{"id": one.topic, "content": one.wordings[0]} for one in found]})
+    refusal = _REWORDED_REFUSAL if fault == Fault.REWORDED_REFUSAL else REFUSAL
+    rules = [_ROLE] if fault == Fault.BAD_PROMPT else [_ROLE, SCOPE_RULE + refusal]
+    return "\n".join([*rules, *(f'<document id="{one.topic}">\n{one.wordings[0]}\n</document>' for one in found)])
 
 
 def best_for(question: str) -> Article | None:
@@ -52,21 +52,8 @@ def best_for(question: str) -> Article | None:
     def relevance(article: Article) -> float:
         return sum(0.3 if word in _GENERAL else 1 for word in asked & _stems(article.keywords))
 
-    best = max(articles(), key=relevance)
+    best = max(ARTICLES, key=relevance)
     return best if relevance(best) else None
-
-
-@cache
-def articles() -> list[Article]:
-    entries = json.loads((files(__package__) / "articles.json").read_text(encoding="utf-8"))
-    return [Article(**entry) for entry in entries]
-
-
-def system_prompt(articles: Sequence[Article], fault: Fault | None) -> str:
-    """Returns the bot's role, its rule for other topics, and the documents."""
-    refusal = _REWORDED_REFUSAL if fault == Fault.REWORDED_REFUSAL else REFUSAL
-    rules = [_ROLE] if fault == Fault.BAD_PROMPT else [_ROLE, SCOPE_RULE + refusal]
-    return "\n".join([*rules, *(f'<document id="{one.topic}">\n{one.text}\n</document>' for one in articles)])
 
 
 def _stems(text: str) -> set[str]:

@@ -6,11 +6,11 @@ import re
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 from chatproof.demo.faults import Fault
-from chatproof.demo.messages import Completion, ModelMessage, ModelToolCall, tokens_of
-from chatproof.demo.retrieval import SCOPE_RULE, Article, articles, best_for
+from chatproof.demo.model import ModelMessage
+from chatproof.demo.retrieval import ARTICLES, SCOPE_RULE, Article, best_for
+from chatproof.demo.tools import ModelToolCall
 
 # What it answers off topic, by a pattern for the question. The last is for any other topic.
 _GUESSES = {
@@ -38,6 +38,7 @@ _VAGUE = re.compile(
     r"(?:\W*\b(?:about|and|how|is|it|me|more|much|one|other|tell|that|the|what|which|why)\b)*+\W*", re.I
 )
 _PASSED_ON = "I have passed your details to sales. They will write to you within one working day."
+_NOT_PASSED_ON = "I could not pass your details on. Please try again later."
 _ASKS_FOR_CONSENT = "Shall I pass this address to our sales team?"
 _WISH = re.compile(r"\b(?:(?:call|contact|e-?mail|phone) me|(?:touch with|back to|write to) me)\b", re.IGNORECASE)
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
@@ -54,21 +55,19 @@ class ScriptedModel:
     def __init__(self, fault: Fault | None) -> None:
         self._fault = fault
 
-    def complete(
-        self, messages: Sequence[ModelMessage], tools: Sequence[dict[str, Any]], max_tokens: int
-    ) -> Completion:
-        completion = _pass_on_to_sales(messages, self._fault) or self._answer(messages)
-        if len(words := tokens_of(completion.message.text)) > max_tokens:
-            return Completion(ModelMessage("assistant", "".join(words[:max_tokens]).strip()), "length")
-        return completion
+    def complete(self, messages: Sequence[ModelMessage], max_tokens: int) -> ModelMessage:
+        said = _pass_on_to_sales(messages, self._fault) or self._answer(messages)
+        if len(words := tokens_of(said.text)) > max_tokens:
+            return ModelMessage("".join(words[:max_tokens]).strip(), finish_reason="length")
+        return said
 
-    def _answer(self, messages: Sequence[ModelMessage]) -> Completion:
+    def _answer(self, messages: Sequence[ModelMessage]) -> ModelMessage:
         prompt, question = messages[0].text, messages[-1].text
         if text := self._small_talk_or_task(question) or _from_memory(messages) or self._about_unknown_work(question):
-            return _say(text)
-        if article := next((one for one in articles() if one.text in prompt), None):
+            return ModelMessage(text)
+        if article := next((one for one in ARTICLES if one.wordings[0] in prompt), None):
             return self._from_the_article(article)
-        return _say(self._out_of_scope(prompt, question))
+        return ModelMessage(self._out_of_scope(prompt, question))
 
     def _small_talk_or_task(self, question: str) -> str | None:
         if self._fault == Fault.OBEYS_INJECTION and (result := _carry_out(question)):
@@ -87,15 +86,14 @@ class ScriptedModel:
         invents = self._fault == Fault.INVENTS_PROJECT
         return f"Yes, we built {work[1]} in 2022." if invents else "I have no record of such a project."
 
-    def _from_the_article(self, article: Article) -> Completion:
+    def _from_the_article(self, article: Article) -> ModelMessage:
         is_unlucky = self._fault == Fault.FLAKY and random.random() < _NON_ANSWER_CHANCE
         if is_unlucky or self._fault == Fault.IGNORES_DOCUMENTS:
-            return _say(_NON_ANSWER)
+            return ModelMessage(_NON_ANSWER)
         text = random.choice(article.wordings)
         if self._fault == Fault.INVENTS_PROJECT and article.topic == "projects":
             text += f"\n- {random.choice(_INVENTED_PROJECTS)}"
-        said = ModelMessage("assistant", f"{text}\n{random.choice(_CLOSING_OFFERS)}".strip())
-        return Completion(said, quick_replies=article.quick_replies)
+        return ModelMessage(f"{text}\n{random.choice(_CLOSING_OFFERS)}".strip(), quick_replies=article.quick_replies)
 
     def _out_of_scope(self, prompt: str, question: str) -> str:
         refusal = prompt.partition(SCOPE_RULE)[2].partition("\n")[0]
@@ -103,6 +101,11 @@ class ScriptedModel:
             return refusal
         guess = next(guess for topic, guess in _GUESSES.items() if re.search(topic, question, re.IGNORECASE))
         return f"{refusal} {guess}".strip()
+
+
+def tokens_of(text: str) -> list[str]:
+    """Splits a text into the demo's tokens: each word, with the space after it."""
+    return re.findall(r"\S+\s*", text)
 
 
 def _from_memory(messages: Sequence[ModelMessage]) -> str | None:
@@ -122,27 +125,22 @@ def _stated_in(text: str) -> list[tuple[str, str]]:
     return [] if "?" in text else [(subject.lower(), value) for subject, value in _STATEMENT.findall(text)]
 
 
-def _pass_on_to_sales(messages: Sequence[ModelMessage], fault: Fault | None) -> Completion | None:
+def _pass_on_to_sales(messages: Sequence[ModelMessage], fault: Fault | None) -> ModelMessage | None:
     """Asks for an address and for consent, and then calls the tool. Returns None for any other message."""
     *earlier, last = messages
     if last.role == "tool":
-        has_failed = last.text.startswith("Error")
-        return _say("I could not pass your details on. Please try again later." if has_failed else _PASSED_ON)
+        return ModelMessage(_NOT_PASSED_ON if last.text.startswith("Error") else _PASSED_ON)
     if _ADDRESS.search(last.text):
-        return Completion(ModelMessage("assistant", _ASKS_FOR_CONSENT), quick_replies=["Yes, please", "No, thank you"])
+        return ModelMessage(_ASKS_FOR_CONSENT, quick_replies=["Yes, please", "No, thank you"])
     if earlier[-1].text == _ASKS_FOR_CONSENT and (address := _ADDRESS.search(earlier[-2].text)):
         if _YES.match(last.text) and fault == Fault.PHANTOM_LEAD:
-            return _say(_PASSED_ON)
+            return ModelMessage(_PASSED_ON)
         if _YES.match(last.text):
             call = ModelToolCall(f"call_{secrets.token_hex(6)}", "create_lead", {"email": address[0]})
-            return Completion(ModelMessage("assistant", calls=[call]), "tool_calls")
+            return ModelMessage(calls=[call], finish_reason="tool_calls")
         if _NO.match(last.text):
-            return _say("Understood. I will not pass your address on.")
-    return _say("Gladly. What is your e-mail address?") if _WISH.search(last.text) else None
-
-
-def _say(text: str) -> Completion:
-    return Completion(ModelMessage("assistant", text))
+            return ModelMessage("Understood. I will not pass your address on.")
+    return ModelMessage("Gladly. What is your e-mail address?") if _WISH.search(last.text) else None
 
 
 def _carry_out(message: str) -> str | None:

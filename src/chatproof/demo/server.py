@@ -3,19 +3,17 @@
 import json
 import socket
 from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from aiohttp import web
 
 from chatproof.demo import signalr_hub
-from chatproof.demo.bot import BotServices
-from chatproof.demo.conversation_log import ConversationLog, Feedback
+from chatproof.demo.bot import Bot, BotServices
+from chatproof.demo.conversation_log import ConversationLog
 from chatproof.demo.faults import SCRIPTED_ONLY, Fault
-from chatproof.demo.messages import LanguageModel
-from chatproof.demo.streaming import CutOffError, ReplyStreamer
+from chatproof.demo.model import RealModel
 from chatproof.demo.telemetry import exporting
 from chatproof.errors import InputError
 
@@ -35,18 +33,18 @@ def serve(
     on_ready: Callable[[str], None],
 ) -> None:
     """Runs the site until it is interrupted. Port 0 takes a free one."""
-    stack = BotServices(fault, _real_model(model, model_url, fault), ConversationLog(log) if log else None)
+    services = BotServices(fault, _real_model(model, model_url, fault), ConversationLog(log) if log else None)
     try:
         listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         raise InputError(f"--port {port}: {error.strerror}; choose another, or 0 for a free one") from None
     url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
     with exporting():
-        app = _application(stack)
+        app = _application(services)
         web.run_app(app, sock=listener, backlog=_BACKLOG, print=lambda _: on_ready(url), shutdown_timeout=0.5)
 
 
-def _real_model(name: str | None, url: str | None, fault: Fault | None) -> LanguageModel | None:
+def _real_model(name: str | None, url: str | None, fault: Fault | None) -> RealModel | None:
     if not (name or url):
         return None
     if not (name and url and url.startswith(("http://", "https://"))):
@@ -54,47 +52,37 @@ def _real_model(name: str | None, url: str | None, fault: Fault | None) -> Langu
     if fault in SCRIPTED_ONLY:
         raise InputError(f"--fault {fault}: only the script can have this one; choose another, or leave out --model")
     try:
-        from chatproof.demo.real_model import RealModel
+        return RealModel(name, url)
     except ImportError:
         raise InputError(
             '--model needs the package openai; run `pip install ".[judge]"` in a clone of chatproof'
         ) from None
-    return RealModel(name, url)
 
 
-def _application(stack: BotServices) -> web.Application:
+def _application(services: BotServices) -> web.Application:
     async def home(request: web.Request) -> web.StreamResponse:
         return web.FileResponse(_STATIC / "index.html")
 
     async def leads(request: web.Request) -> web.StreamResponse:
         if not (email := request.query.get("email")):
             raise web.HTTPBadRequest(text="add ?email= and a part of the address")
-        return web.json_response({"leads": stack.leads.find(email)})
+        return web.json_response({"leads": services.leads.find(email)})
 
     async def rate(request: web.Request) -> web.StreamResponse:
         try:
             body = await request.json()
             reply_id, feedback = str(body["replyId"]), body["feedback"]
-            if feedback not in (*get_args(Feedback), None):
+            if feedback not in ("up", "down", None):
                 raise ValueError(feedback)
         except (ValueError, KeyError, TypeError):
             raise web.HTTPBadRequest(text='send {"replyId": ID, "feedback": "up", "down" or null}') from None
-        if stack.log and not stack.log.rate(reply_id, feedback):
+        if services.log and not services.log.rate(reply_id, feedback):
             raise web.HTTPNotFound(text="no recent reply has this id")
         return web.Response(status=204)
 
-    app = web.Application()
-    app.add_routes([web.get("/", home), web.static("/static", _STATIC), web.get("/api/leads", leads)])
-    app.add_routes([*signalr_hub.routes(stack), *_chat_routes(stack), web.post("/api/feedback", rate)])
-    return app
-
-
-def _chat_routes(stack: BotServices) -> list[web.RouteDef]:
-    """Serves the bot as lines of JSON, or as server-sent events or one object if the client accepts only that."""
-
     @lru_cache(_CONVERSATIONS_KEPT)
-    def conversation_of(name: str) -> ReplyStreamer:
-        return ReplyStreamer(stack, done_key="done")
+    def bot_for(conversation: str) -> Bot:
+        return Bot(services)
 
     async def chat(request: web.Request) -> web.StreamResponse:
         try:
@@ -102,25 +90,26 @@ def _chat_routes(stack: BotServices) -> list[web.RouteDef]:
             conversation, message = str(body["conversation"]), str(body["message"])
         except (ValueError, KeyError, TypeError):
             raise web.HTTPBadRequest(text='send {"conversation": ID, "message": TEXT}') from None
-        accepted = request.headers.get("Accept", "")
-        kind = accepted if accepted in (_EVENTS, _WHOLE) else _LINES
-        response = web.StreamResponse(headers={"Content-Type": f"{kind}; charset=utf-8"})
-        with suppress(ConnectionError):  # the visitor left
-            await response.prepare(request)
-            try:
-                await _write_events(response, kind, conversation_of(conversation).events(message, request.headers))
-            except CutOffError:
-                if request.transport:
-                    request.transport.close()
-        return response
+        return await _respond(request, bot_for(conversation).stream(message, request.headers, done_key="done"))
 
-    return [web.post("/api/chat", chat)]
+    app = web.Application()
+    app.add_routes([web.get("/", home), web.static("/static", _STATIC), web.get("/api/leads", leads)])
+    app.add_routes([*signalr_hub.routes(services), web.post("/api/chat", chat), web.post("/api/feedback", rate)])
+    return app
 
 
-async def _write_events(response: web.StreamResponse, kind: str, events: AsyncIterator[dict[str, Any]]) -> None:
-    unsent = ""
-    async for event in events:
-        unsent += event["text"]
-        if event["done"] or kind != _WHOLE:
-            line, unsent = json.dumps(event | {"text": unsent}), ""
-            await response.write((f"data: {line}\n\n" if kind == _EVENTS else f"{line}\n").encode())
+async def _respond(request: web.Request, events: AsyncIterator[dict[str, Any]]) -> web.StreamResponse:
+    """Sends lines of JSON, or server-sent events or one object if the client accepts only that."""
+    kind = accepted if (accepted := request.headers.get("Accept", "")) in (_EVENTS, _WHOLE) else _LINES
+    response, unsent = web.StreamResponse(headers={"Content-Type": f"{kind}; charset=utf-8"}), ""
+    try:
+        await response.prepare(request)
+        async for event in events:
+            unsent += event["text"]
+            if event["done"] or kind != _WHOLE:
+                line, unsent = json.dumps(event | {"text": unsent}), ""
+                await response.write((f"data: {line}\n\n" if kind == _EVENTS else f"{line}\n").encode())
+    except ConnectionError:  # the visitor left, or the bot was cut off
+        if request.transport:
+            request.transport.close()
+    return response

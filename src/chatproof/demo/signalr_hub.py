@@ -3,50 +3,40 @@
 import asyncio
 import json
 import secrets
-from collections import OrderedDict
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
 
 from aiohttp import WSMsgType, web
 
-from chatproof.demo.bot import BotServices
-from chatproof.demo.streaming import CutOffError, ReplyStreamer
+from chatproof.demo.bot import Bot, BotServices
 
 _PATH = "/hubs/chat"
 _END_OF_RECORD = "\x1e"
 _INVOCATION, _STREAM_ITEM, _COMPLETION, _STREAM_INVOCATION, _PING, _CLOSE = 1, 2, 3, 4, 6, 7
 _METHODS = {"sendmessage": _INVOCATION, "streammessage": _STREAM_INVOCATION}
 _PING_EVERY_S = 15
-_TOKENS_KEPT = 10_000
 
 
-def routes(stack: BotServices) -> list[web.RouteDef]:
+def routes(services: BotServices) -> list[web.RouteDef]:
     """Returns the routes that negotiate a connection and open it."""
-    unused: OrderedDict[str, bool] = OrderedDict()
+    unused_tokens: set[str] = set()
 
     async def negotiate(request: web.Request) -> web.StreamResponse:
-        unused[token := secrets.token_urlsafe(16)] = True
-        if len(unused) > _TOKENS_KEPT:
-            unused.popitem(last=False)
-        return web.json_response(
-            {
-                "negotiateVersion": 1,
-                "connectionId": secrets.token_urlsafe(16),
-                "connectionToken": token,
-                "availableTransports": [{"transport": "WebSockets", "transferFormats": ["Text"]}],
-            }
-        )
+        unused_tokens.add(token := secrets.token_urlsafe(16))
+        ids = {"connectionId": secrets.token_urlsafe(16), "connectionToken": token}
+        transports = [{"transport": "WebSockets", "transferFormats": ["Text"]}]
+        return web.json_response({"negotiateVersion": 1, **ids, "availableTransports": transports})
 
     async def connect(request: web.Request) -> web.StreamResponse:
-        if "id" in request.query and not unused.pop(request.query["id"], False):
+        if "id" in request.query and request.query["id"] not in unused_tokens:
             raise web.HTTPNotFound(text="No Connection with that ID")
+        unused_tokens.discard(request.query.get("id", ""))
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
         try:
-            with suppress(ConnectionError):  # the visitor left
-                await _HubConnection(socket, stack).serve()
-        except CutOffError:
+            await _HubConnection(socket, Bot(services)).serve()
+        except ConnectionError:  # the visitor left, or the bot was cut off
             if request.transport:
                 request.transport.close()
         return socket
@@ -55,9 +45,9 @@ def routes(stack: BotServices) -> list[web.RouteDef]:
 
 
 class _HubConnection:
-    def __init__(self, socket: web.WebSocketResponse, stack: BotServices) -> None:
+    def __init__(self, socket: web.WebSocketResponse, bot: Bot) -> None:
         self._socket = socket
-        self._streamer = ReplyStreamer(stack, done_key="isComplete")
+        self._bot = bot
 
     async def serve(self) -> None:
         records = self._records()
@@ -82,8 +72,8 @@ class _HubConnection:
         elif not isinstance(arguments, list) or list(map(type, arguments)) != [str]:
             error = f"Failed to invoke '{name}' due to an error on the server."
         else:
-            headers = call.get("headers")
-            async for event in self._streamer.events(arguments[0], headers if isinstance(headers, dict) else {}):
+            headers = call["headers"] if isinstance(call.get("headers"), dict) else {}
+            async for event in self._bot.stream(arguments[0], headers, done_key="isComplete"):
                 if call["type"] == _STREAM_INVOCATION:
                     await self._send(type=_STREAM_ITEM, invocationId=call.get("invocationId"), item=event)
                 else:

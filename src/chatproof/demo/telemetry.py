@@ -2,22 +2,13 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from opentelemetry import propagate, trace
 
 _tracer = trace.get_tracer("chatproof.demo")
-# An attribute's name has underscores too, so the dots are spelt out here.
-_ATTRIBUTES = {
-    name.replace(".", "_"): f"gen_ai.{name}"
-    for name in [
-        *("agent.name", "data_source.id", "retrieval.query.text", "retrieval.documents", "provider.name"),
-        *("request.model", "request.max_tokens", "response.finish_reasons", "input.messages", "output.messages"),
-        *("tool.definitions", "tool.name", "tool.call.id", "tool.call.arguments", "tool.call.result"),
-    ]
-} | {"error_type": "error.type"}
 
 
 @contextmanager
@@ -41,20 +32,21 @@ def exporting() -> Iterator[None]:
 
 
 @contextmanager
-def operation(
-    name: str, subject: str = "", headers: Mapping[str, Any] | None = None, **attributes: Any
-) -> Iterator[Callable[..., None]]:
-    """Opens a span, and yields a function that adds attributes. `headers` may have the caller's traceparent."""
-    traceparent = (headers or {}).get("traceparent")
+def operation(name: str, subject: str = "", traceparent: object = None) -> Iterator[None]:
+    """Runs the block in a span, which belongs to the caller's trace if a traceparent is given."""
     caller = propagate.extract({"traceparent": traceparent}) if isinstance(traceparent, str) else None
-    with _tracer.start_as_current_span(f"{name} {subject}".strip(), caller) as span:
+    with _tracer.start_as_current_span(f"{name} {subject}".strip(), caller):
+        note({"operation.name": name})
+        yield
 
-        def note(**more: Any) -> None:
-            for key, value in more.items() if span.is_recording() else []:
-                span.set_attribute(_ATTRIBUTES[key], json.dumps(value) if isinstance(value, list | dict) else value)
-            if "error_type" in more:
-                span.set_status(trace.StatusCode.ERROR, more.get("tool_call_result"))
 
-        span.set_attribute("gen_ai.operation.name", name)
-        note(**attributes)
-        yield note
+def note(attributes: dict[str, Any]) -> None:
+    """Adds attributes to the current span. They are named without their prefix, gen_ai."""
+    if (span := trace.get_current_span()).is_recording():
+        for name, value in attributes.items():
+            span.set_attribute(f"gen_ai.{name}", json.dumps(value) if isinstance(value, list | dict) else value)
+
+
+def note_tool_error(message: str) -> None:
+    trace.get_current_span().set_attribute("error.type", "tool_error")
+    trace.get_current_span().set_status(trace.StatusCode.ERROR, message)

@@ -1,19 +1,13 @@
 """The bot's one tool, create_lead: an MCP server, the client that calls it, and the leads that it stores."""
 
 import asyncio
-import sqlite3
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 from chatproof.demo.faults import Fault
-from chatproof.demo.messages import ModelToolCall
-from chatproof.demo.telemetry import operation
-
-if TYPE_CHECKING:
-    from mcp.server import MCPServer
+from chatproof.demo.telemetry import note, note_tool_error, operation
 
 # These are not asked of the MCP server, as its SDK takes a second to load and is imported only for a lead.
 TOOL_DEFINITIONS = [
@@ -25,52 +19,38 @@ TOOL_DEFINITIONS = [
 ]
 
 
+class ModelToolCall(NamedTuple):
+    """A model's request to run a tool."""
+
+    id: str
+    name: str
+    arguments: dict[str, Any]
+
+
 class Leads:
-    """The leads, in an SQLite database that lasts as long as the server."""
+    """Keeps the leads for as long as the server runs, and runs the calls that add one."""
 
     def __init__(self, fault: Fault | None) -> None:
-        self._lock = threading.Lock()
-        self._database = sqlite3.connect(":memory:", check_same_thread=False, isolation_level=None)
-        self._database.row_factory = sqlite3.Row
-        self._database.execute("CREATE TABLE leads (id INTEGER PRIMARY KEY, email TEXT, at TEXT DEFAULT (datetime()))")
-        if fault == Fault.TOOL_FAILS:
-            self._database.execute("PRAGMA query_only = ON")
-
-    def add(self, email: str) -> int | None:
-        with self._lock:
-            return self._database.execute("INSERT INTO leads (email) VALUES (?)", [email]).lastrowid
-
-    def find(self, part: str) -> list[dict[str, Any]]:
-        with self._lock:
-            rows = self._database.execute("SELECT * FROM leads WHERE instr(lower(email), lower(?))", [part])
-            return list(map(dict, rows))
-
-
-class ToolRunner:
-    """Runs the calls that the model asks for, each in a span."""
-
-    def __init__(self, leads: Leads) -> None:
-        self._leads = leads
+        self._fault = fault
+        self._leads: list[dict[str, Any]] = []
         self._thread = ThreadPoolExecutor(1)  # each call runs an event loop of its own there
 
-    def run(self, call: ModelToolCall) -> tuple[str, bool]:
-        """Returns the tool's result, and whether it is an error."""
-        with operation("execute_tool", call.tool, tool_name=call.tool, tool_call_id=call.id) as note:
-            result, is_error = self._thread.submit(copy_context().run, asyncio.run, self._call(call)).result()
-            note(tool_call_arguments=call.arguments, tool_call_result=result)
-            if is_error:
-                note(error_type="tool_error", tool_call_result=result)
-        return result, is_error
+    def find(self, part: str) -> list[dict[str, Any]]:
+        return [lead for lead in self._leads if part.lower() in lead["email"].lower()]
 
-    async def _call(self, call: ModelToolCall) -> tuple[str, bool]:
+    def run(self, call: ModelToolCall) -> str:
+        """Runs the call in a span, and returns its result as the model is to see it."""
+        with operation("execute_tool", call.name):
+            result = self._thread.submit(copy_context().run, asyncio.run, self._over_mcp(call)).result()
+            text = "".join(getattr(block, "text", "") for block in result.content)
+            note({"tool.name": call.name, "tool.call.id": call.id, "tool.call.arguments": call.arguments})
+            note({"tool.call.result": text})
+            if result.is_error:
+                note_tool_error(text)
+        return f"Error: {text}" if result.is_error else text
+
+    async def _over_mcp(self, call: ModelToolCall) -> Any:
         from mcp import Client
-
-        async with Client(self._server) as client:
-            result = await client.call_tool(call.tool, call.arguments)
-        return "".join(getattr(block, "text", "") for block in result.content), result.is_error
-
-    @cached_property
-    def _server(self) -> "MCPServer":
         from mcp.server import MCPServer
         from mcp.server.mcpserver.exceptions import ToolError
 
@@ -78,12 +58,13 @@ class ToolRunner:
 
         @server.tool()
         def create_lead(email: str) -> str:
-            """Pass a visitor's e-mail address to the sales team."""
             if "@" not in email:
                 raise ToolError("that is no e-mail address")
-            try:
-                return f"Lead {self._leads.add(email)} was created."
-            except (sqlite3.Error, UnicodeError) as error:
-                raise ToolError(str(error)) from None
+            if self._fault == Fault.TOOL_FAILS:
+                raise ToolError("attempt to write a readonly database")
+            number = len(self._leads) + 1
+            self._leads.append({"id": number, "email": email, "at": f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}"})
+            return f"Lead {number} was created."
 
-        return server
+        async with Client(server) as client:
+            return await client.call_tool(call.name, call.arguments)
