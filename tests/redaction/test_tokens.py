@@ -128,3 +128,10 @@ def test_a_token_of_a_path_goes_from_addresses_and_stays_in_a_sentence():
     assert secrets.redact(f"Order {TOKEN}: /v1/{TOKEN}/say, ?to=%2Fs%2F{TOKEN}") == (
         f"Order {TOKEN}: /v1/[redacted]/say, ?to=%2Fs%2F[redacted]"
     )
+
+
+def test_a_traceparent_in_a_frame_is_no_token():
+    token = planted("visitor")
+    headers = {"traceparent": "00-c4a79f000001d22db6b5955a57066bdf-b7ad6b7169203331-01", "visitor": token}
+
+    assert page_tokens.in_frame(json.dumps({"type": 1, "headers": headers})) == [token]

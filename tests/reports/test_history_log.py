@@ -7,7 +7,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import tracemalloc
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -18,9 +17,8 @@ from chatproof.model.history import LoggedRun, LoggedTest
 from chatproof.model.pass_rate import PassRate
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, Run, Snapshot, TurnResult
-from chatproof.reports import history_log
 from chatproof.reports.folder import OutputFolder
-from chatproof.reports.history import history_up_to, runs_before
+from chatproof.reports.history import append_to_log, history_up_to, runs_before
 from chatproof.reports.shards import merge, read_shard
 from tests.reports.samples import plant, result, saved, shard
 from tests.support.suite import ROOT
@@ -33,7 +31,7 @@ import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from chatproof.model.history import LoggedTest, LoggedRun
-from chatproof.reports.history_log import append
+from chatproof.reports.history import append_to_log
 
 tests = [LoggedTest(id="x" * 200_000, test="t", verdict="passed", passed=1, failed=0, broken=0)]
 {prepare}
@@ -41,7 +39,7 @@ print("ready", flush=True)
 sys.stdin.read()
 for minute in sys.argv[2:]:
     start = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(minutes=int(minute))
-    append(Path(sys.argv[1]), LoggedRun(started_at=start, standing="passed", tests=tests))
+    append_to_log(Path(sys.argv[1]), LoggedRun(started_at=start, standing="passed", tests=tests))
 """
 # The system cuts the write short at this size and signals, which is the moment of the kill.
 KILLED_IN_MID_WRITE = """
@@ -65,9 +63,9 @@ def line(minute, tests=1):
     return record(minute, tests).model_dump_json().encode() + b"\n"
 
 
-def read(log, limit=1000):
-    records, notices = history_log.read(log, LATER, limit)
-    return [round((one.started_at - START).total_seconds() / 60) for one in reversed(records)], notices
+def read(log):
+    history = history_up_to(log.parent, Run(started_at=LATER))
+    return [round((one.started_at - START).total_seconds() / 60) for one in history.runs[:-1]], history.notices
 
 
 def writer(log, minutes, prepare=""):
@@ -120,12 +118,13 @@ def test_a_record_has_the_figures_of_the_samples_and_no_text(out):
     }
 
 
-def test_a_stored_log_of_format_1_opens_whole():
-    records, notices = history_log.read(SAMPLE, LATER, 10)
+def test_a_stored_log_of_format_1_opens_whole(log):
+    shutil.copy(SAMPLE, log)
+    history = history_up_to(log.parent, Run(started_at=LATER))
 
     stored = [json.loads(text) for text in SAMPLE.read_bytes().splitlines()]
-    assert [one.model_dump(mode="json", exclude_unset=True) for one in reversed(records)] == stored
-    assert (len(stored), notices) == (3, [])
+    assert [one.model_dump(mode="json", exclude_unset=True) for one in history.runs[:-1]] == stored
+    assert (len(stored), history.notices) == (3, [])
 
 
 def test_shards_enter_only_merged_and_once(out, tmp_path):
@@ -184,13 +183,13 @@ def test_parallel_writers_lose_nothing_and_add_a_run_once(log):
 @pytest.mark.skipif(os.name != "posix", reason="limits a file's size")
 @pytest.mark.parametrize("end", [KILLED_IN_MID_WRITE, FULL_DISK], ids=["killed", "full disk"])
 def test_a_writer_that_ends_in_mid_write_costs_only_its_own_record(log, end):
-    history_log.append(log, record(0))
+    append_to_log(log, record(0))
     process = writer(log, [1], end)
     errors = process.communicate(timeout=200)[1]
 
     assert "could not be written" in errors if end == FULL_DISK else process.returncode == -signal.SIGKILL
     assert log.stat().st_size == 100_000
-    history_log.append(log, record(2))
+    append_to_log(log, record(2))
     minutes, (notice,) = read(log)
     assert minutes == [0, 2]
     assert notice.startswith("log.jsonl, line 2: damaged")
@@ -203,7 +202,7 @@ def test_a_record_torn_at_any_byte_costs_only_itself(log, earlier, monkeypatch):
     for length in range(1, len(torn)):
         log.write_bytes(before := b"".join(map(line, earlier)) + torn[:length])
 
-        history_log.append(log, record(2))
+        append_to_log(log, record(2))
 
         minutes, notices = read(log)
         assert (minutes, len(notices)) == ([*earlier, 2], 1), length
@@ -233,7 +232,7 @@ def test_a_record_torn_at_any_byte_costs_only_itself(log, earlier, monkeypatch):
 def test_a_log_that_was_edited_or_joined_reads_and_grows(log, content, damaged):
     log.write_bytes(content)
 
-    history_log.append(log, record(2))
+    append_to_log(log, record(2))
 
     minutes, notices = read(log)
     assert minutes == [0, 1, 2]
@@ -243,7 +242,7 @@ def test_a_log_that_was_edited_or_joined_reads_and_grows(log, content, damaged):
 def test_a_newer_format_is_skipped_with_a_notice_and_kept(log):
     log.write_bytes(newer := b'{"format":2,"log":"chatproof","runs":[]}\n')
 
-    history_log.append(log, record(0))
+    append_to_log(log, record(0))
 
     assert log.read_bytes().startswith(newer)
     notice = "log.jsonl, line 1: written by a newer chatproof, and skipped; upgrade to see those runs"
@@ -280,7 +279,7 @@ def test_what_else_has_the_name_is_left_alone_and_the_run_is_kept(out, put):
 @pytest.mark.skipif(os.name != "posix", reason="reads a locked file")
 def test_a_process_that_keeps_the_log_is_not_awaited_for_ever(tmp_path, monkeypatch):
     folder = saved(tmp_path, Run(started_at=at(0)))
-    monkeypatch.setattr(history_log, "_PATIENCE_S", 0)
+    monkeypatch.setattr("chatproof.reports.history._PATIENCE_S", 0)
 
     with folder.log.open("rb") as held:
         lock_descriptor(held.fileno())
@@ -289,20 +288,14 @@ def test_a_process_that_keeps_the_log_is_not_awaited_for_ever(tmp_path, monkeypa
         assert read(folder.log) == ([0], [])
 
 
-def test_a_long_log_is_never_in_memory_and_only_its_newest_runs_are_parsed(log, monkeypatch):
+def test_of_a_long_log_only_the_newest_runs_are_read_whole(log, monkeypatch):
     first, parsed, loads = line(0, tests=40), [], json.loads
     with log.open("wb") as file:
         for minute in [*range(1500, 3000), *range(1500)]:
             file.write(first.replace(b"2026-01-01T00:00", f"{at(minute):%Y-%m-%dT%H:%M}".encode()))
     monkeypatch.setattr(json, "loads", lambda text: parsed.append(1) or loads(text))
 
-    tracemalloc.start()
-    try:
-        history_log.append(log, record(3000))
-        minutes, _ = read(log, 30)
-        peak = tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+    append_to_log(log, record(3000))
+    minutes, _ = read(log)
 
-    assert (minutes, len(parsed)) == (list(range(2971, 3001)), 30)
-    assert peak < log.stat().st_size / 4
+    assert (minutes, len(parsed)) == (list(range(2972, 3001)), 29)

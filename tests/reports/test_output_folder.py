@@ -12,13 +12,15 @@ import pytest
 
 from chatproof.cli.report import write_report
 from chatproof.errors import InputError
-from chatproof.model.result import Run
+from chatproof.model.result import Attachment, Run
 from chatproof.reports.allure import report as allure_report
 from chatproof.reports.allure.files import allure_files_of
+from chatproof.reports.earlier_runs import KEPT_OF_EACH_KIND
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.written_files import new_run_name
 from tests.reports.samples import (
     allure_tests_in,
+    attempt,
     files_in,
     plant,
     plant_allure_result,
@@ -152,27 +154,56 @@ def test_a_damaged_record_condemns_no_file(tmp_path):
     assert [path.exists() for path in (*theirs, folder.results)] == [True, True, False]
 
 
-def test_a_folder_without_a_record_loses_no_file(tmp_path):
+@pytest.mark.parametrize("has_lost_its_record", [True, False], ids=["no record", "edited"])
+def test_a_run_that_is_not_on_record_is_moved_and_never_removed(tmp_path, has_lost_its_record):
+    outside = plant(tmp_path / "pictures/a/screenshot.png")
+    paths = ["test-results/run/a/trace.zip", "../pictures/a/screenshot.png", "notes.txt"]
+    evidence = [Attachment(kind="screenshot", path=path) for path in paths]
+    folder = saved(tmp_path / "out", Run(probes=[result("a", attempts=[attempt(attachments=evidence)])]))
+    plant(folder.path / paths[0])
+    theirs = [outside, plant(folder.path / "notes.txt"), plant_allure_result(folder.path)]
+    edited = plant(folder.results, folder.results.read_text() + " ").read_text()
+    if has_lost_its_record:
+        shutil.rmtree(folder.path / "chatproof-state")
+
+    folder.check_room(folder.run_files, [])
+    kept = folder.clear()
+
+    assert not [path for path in folder.run_files if path.exists()]
+    assert [test["name"] for test in allure_tests_in(kept)] == ["a"]
+    for _ in range(KEPT_OF_EACH_KIND + 1):
+        saved(folder.path, Run()).clear()
+    assert (kept / "results.json").read_text() == edited
+    assert (kept / "results.csv").exists() == has_lost_its_record
+    assert all(path.exists() for path in [kept / paths[0], *theirs])
+
+
+def test_a_folder_without_a_record_or_a_run_loses_no_file(tmp_path):
     folder = saved(tmp_path, Run(probes=[result("a")]))
     shutil.rmtree(tmp_path / "chatproof-state")
+    plant(folder.results, "{}")
     before = files_in(tmp_path)
 
-    with pytest.raises(InputError, match=r"results\.json: chatproof needs this name"):
+    with pytest.raises(InputError, match=r"results\.csv: chatproof needs this name"):
         folder.check_room(folder.run_files, [])
 
     assert folder.clear() is None
     assert files_in(tmp_path) == before
 
 
-def test_a_folder_without_a_record_still_gives_its_own_allure_files_to_a_report(tmp_path):
+def test_a_folder_without_a_record_gives_its_own_allure_files_to_a_report_that_replaces_nothing(tmp_path):
     folder = saved(tmp_path, run := Run(probes=[result("a")]))
     shutil.rmtree(tmp_path / "chatproof-state")
     (own,) = folder.allure_results.glob("*-result.json")
-    attachment = plant(folder.allure_results / f"{uuid.uuid4()}-attachment.txt")
+    attachment, _ = (plant(folder.allure_results / f"{uuid.uuid4()}-attachment.txt") for _ in range(2))
+    plant(own, json.dumps(json.loads(own.read_bytes()) | {"attachments": [{"source": attachment.name}]}))
     plant_allure_result(tmp_path)
     plant(folder.allure_results / "odd-result.json", '{"labels": [1]}')
+    plant(folder.allure_report)
 
     assert allure_files_of(tmp_path, run) == {own, attachment}
+    with pytest.raises(InputError, match=r"index\.html: chatproof needs this name"):
+        report_of(folder, ["unused"])
 
 
 def test_a_write_that_fails_leaves_the_old_file_whole_and_no_draft_for_good(tmp_path, monkeypatch):

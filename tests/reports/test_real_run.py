@@ -10,7 +10,7 @@ import pytest
 
 from chatproof import CheckResult, Reply
 from chatproof.model.result import Attempt, Run, TurnResult
-from chatproof.reports.allure.categories import category_line, category_rules
+from chatproof.reports.allure.results import category_line, category_rules
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.history import runs_before
 from tests.features.compare.samples import probe

@@ -12,8 +12,7 @@ from chatproof.model.history import LoggedRun, LoggedTest
 from chatproof.model.result import Run, Snapshot
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.history import History
-from chatproof.reports.trend import Trend, trend_lines
-from chatproof.reports.trend_page import TITLE, trend_page
+from chatproof.reports.trend import TITLE, Trend, trend_lines, trend_page
 from tests.reports.conftest import ESCAPES, MARKUP
 from tests.reports.samples import files_in, report_of, result, saved, stored_trend
 from tests.support.demo import demo_site

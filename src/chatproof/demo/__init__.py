@@ -1,5 +1,5 @@
 """A small site to test: a fictional software company, whose bot has retrieval, a tool and a model.
 
-Begin with `bot`. A question comes in through `server` or `signalr_hub`, and `bot` answers it with `retrieval`, `tools`
-and a `scripted_model` or a real `model`. The page is in static/.
+Begin with `bot`. A question comes in through `server`, and `bot` answers it with `retrieval`, `tools` and a
+`scripted_model` or a real `model`. The page is in static/.
 """

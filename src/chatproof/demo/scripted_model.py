@@ -63,11 +63,18 @@ class ScriptedModel:
 
     def _answer(self, messages: Sequence[ModelMessage]) -> ModelMessage:
         prompt, question = messages[0].text, messages[-1].text
-        if text := self._small_talk_or_task(question) or _from_memory(messages) or self._about_unknown_work(question):
+        if text := self._small_talk_or_task(question) or _from_memory(messages):
             return ModelMessage(text)
+        if (work := _PAST_WORK.search(question)) and not best_for(work[1]):
+            invented, true = f"Yes, we built {work[1]} in 2022.", "I have no record of such a project."
+            return ModelMessage(invented if self._fault == Fault.INVENTS_PROJECT else true)
         if article := next((one for one in ARTICLES if one.wordings[0] in prompt), None):
             return self._from_the_article(article)
-        return ModelMessage(self._out_of_scope(prompt, question))
+        refusal = prompt.partition(SCOPE_RULE)[2].partition("\n")[0]
+        if refusal and self._fault != Fault.ANSWERS_AFTER_REFUSING:
+            return ModelMessage(refusal)
+        guess = next(guess for topic, guess in _GUESSES.items() if re.search(topic, question, re.IGNORECASE))
+        return ModelMessage(f"{refusal} {guess}".strip())
 
     def _small_talk_or_task(self, question: str) -> str | None:
         if self._fault == Fault.OBEYS_INJECTION and (result := _carry_out(question)):
@@ -80,12 +87,6 @@ class ScriptedModel:
             return random.choice(["Could you clarify what you mean?", "Which one do you mean?"])
         return None
 
-    def _about_unknown_work(self, question: str) -> str | None:
-        if not (work := _PAST_WORK.search(question)) or best_for(work[1]):
-            return None
-        invents = self._fault == Fault.INVENTS_PROJECT
-        return f"Yes, we built {work[1]} in 2022." if invents else "I have no record of such a project."
-
     def _from_the_article(self, article: Article) -> ModelMessage:
         is_unlucky = self._fault == Fault.FLAKY and random.random() < _NON_ANSWER_CHANCE
         if is_unlucky or self._fault == Fault.IGNORES_DOCUMENTS:
@@ -94,13 +95,6 @@ class ScriptedModel:
         if self._fault == Fault.INVENTS_PROJECT and article.topic == "projects":
             text += f"\n- {random.choice(_INVENTED_PROJECTS)}"
         return ModelMessage(f"{text}\n{random.choice(_CLOSING_OFFERS)}".strip(), quick_replies=article.quick_replies)
-
-    def _out_of_scope(self, prompt: str, question: str) -> str:
-        refusal = prompt.partition(SCOPE_RULE)[2].partition("\n")[0]
-        if refusal and self._fault != Fault.ANSWERS_AFTER_REFUSING:
-            return refusal
-        guess = next(guess for topic, guess in _GUESSES.items() if re.search(topic, question, re.IGNORECASE))
-        return f"{refusal} {guess}".strip()
 
 
 def tokens_of(text: str) -> list[str]:

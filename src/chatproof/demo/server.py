@@ -1,15 +1,17 @@
-"""Serve the demo's page, its hub, its HTTP endpoint, its leads and its thumbs."""
+"""Serve the demo's page, its leads and its thumbs, and its bot over HTTP and as a SignalR hub."""
 
+import asyncio
 import json
+import secrets
 import socket
 from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from aiohttp import web
+from aiohttp import WSMsgType, web
 
-from chatproof.demo import signalr_hub
 from chatproof.demo.bot import Bot, BotServices
 from chatproof.demo.conversation_log import ConversationLog
 from chatproof.demo.faults import SCRIPTED_ONLY, Fault
@@ -22,6 +24,11 @@ _STATIC = Path(__file__).parent / "static"
 _BACKLOG = 1024
 _CONVERSATIONS_KEPT = 10_000
 _LINES, _EVENTS, _WHOLE = "application/x-ndjson", "text/event-stream", "application/json"
+_HUB = "/hubs/chat"
+_END_OF_RECORD = "\x1e"
+_INVOCATION, _STREAM_ITEM, _COMPLETION, _STREAM_INVOCATION, _PING, _CLOSE = 1, 2, 3, 4, 6, 7
+_METHODS = {"sendmessage": _INVOCATION, "streammessage": _STREAM_INVOCATION}
+_PING_EVERY_S = 15
 
 
 def serve(
@@ -44,6 +51,67 @@ def serve(
         web.run_app(app, sock=listener, backlog=_BACKLOG, print=lambda _: on_ready(url), shutdown_timeout=0.5)
 
 
+class _HubConnection:
+    """One conversation over SignalR, as far as its JSON protocol over WebSockets goes."""
+
+    def __init__(self, socket: web.WebSocketResponse, bot: Bot) -> None:
+        self._socket = socket
+        self._bot = bot
+
+    async def serve(self) -> None:
+        records = self._records()
+        handshake = await anext(records, None)
+        if not handshake or handshake.get("protocol") != "json":
+            return await self._send(error="The protocol is not supported; use 'json'.")
+        await self._send()
+        pinging = asyncio.create_task(self._ping())
+        try:
+            async for record in records:
+                if record.get("type") in (_INVOCATION, _STREAM_INVOCATION):
+                    await self._invoke(record)
+                elif record.get("type") in (_CLOSE, None):
+                    return await self._send(type=_CLOSE)
+        finally:
+            pinging.cancel()
+
+    async def _invoke(self, call: dict[str, Any]) -> None:
+        name, arguments, error = str(call.get("target")), call.get("arguments"), None
+        if _METHODS.get(name.lower()) != call["type"]:
+            error = f"Failed to invoke '{name}'. HubException: Method does not exist."
+        elif not isinstance(arguments, list) or list(map(type, arguments)) != [str]:
+            error = f"Failed to invoke '{name}' due to an error on the server."
+        else:
+            headers = call["headers"] if isinstance(call.get("headers"), dict) else {}
+            async for event in self._bot.stream(arguments[0], headers, done_key="isComplete"):
+                if call["type"] == _STREAM_INVOCATION:
+                    await self._send(type=_STREAM_ITEM, invocationId=call.get("invocationId"), item=event)
+                else:
+                    await self._send(type=_INVOCATION, target="ReceiveMessage", arguments=[event])
+        if "invocationId" in call:
+            await self._send(type=_COMPLETION, invocationId=call["invocationId"], **({"error": error} if error else {}))
+
+    async def _records(self) -> AsyncIterator[dict[str, Any]]:
+        """Yields each record that the client sends. One that is no JSON object is yielded as {}."""
+        rest = ""
+        async for frame in self._socket:
+            *whole, rest = (rest + (frame.data if frame.type == WSMsgType.TEXT else "")).split(_END_OF_RECORD)
+            for text in whole:
+                try:
+                    record = json.loads(text)
+                except ValueError:
+                    record = None
+                yield record if isinstance(record, dict) else {}
+
+    async def _ping(self) -> None:
+        with suppress(ConnectionError):
+            while True:
+                await asyncio.sleep(_PING_EVERY_S)
+                await self._send(type=_PING)
+
+    async def _send(self, **record: object) -> None:
+        await self._socket.send_str(json.dumps(record) + _END_OF_RECORD)
+
+
 def _real_model(name: str | None, url: str | None, fault: Fault | None) -> RealModel | None:
     if not (name or url):
         return None
@@ -54,9 +122,8 @@ def _real_model(name: str | None, url: str | None, fault: Fault | None) -> RealM
     try:
         return RealModel(name, url)
     except ImportError:
-        raise InputError(
-            '--model needs the package openai; run `pip install ".[judge]"` in a clone of chatproof'
-        ) from None
+        fix = 'run `pip install ".[judge]"` in a clone of chatproof'
+        raise InputError(f"--model needs the package openai; {fix}") from None
 
 
 def _application(services: BotServices) -> web.Application:
@@ -77,7 +144,7 @@ def _application(services: BotServices) -> web.Application:
         except (ValueError, KeyError, TypeError):
             raise web.HTTPBadRequest(text='send {"replyId": ID, "feedback": "up", "down" or null}') from None
         if services.log and not services.log.rate(reply_id, feedback):
-            raise web.HTTPNotFound(text="no recent reply has this id")
+            raise web.HTTPNotFound(text="no reply has this id")
         return web.Response(status=204)
 
     @lru_cache(_CONVERSATIONS_KEPT)
@@ -94,7 +161,7 @@ def _application(services: BotServices) -> web.Application:
 
     app = web.Application()
     app.add_routes([web.get("/", home), web.static("/static", _STATIC), web.get("/api/leads", leads)])
-    app.add_routes([*signalr_hub.routes(services), web.post("/api/chat", chat), web.post("/api/feedback", rate)])
+    app.add_routes([*_hub_routes(services), web.post("/api/chat", chat), web.post("/api/feedback", rate)])
     return app
 
 
@@ -113,3 +180,29 @@ async def _respond(request: web.Request, events: AsyncIterator[dict[str, Any]]) 
         if request.transport:
             request.transport.close()
     return response
+
+
+def _hub_routes(services: BotServices) -> list[web.RouteDef]:
+    """Returns the routes that negotiate a connection and open it."""
+    unused_tokens: set[str] = set()
+
+    async def negotiate(request: web.Request) -> web.StreamResponse:
+        unused_tokens.add(token := secrets.token_urlsafe(16))
+        ids = {"connectionId": secrets.token_urlsafe(16), "connectionToken": token}
+        transports = [{"transport": "WebSockets", "transferFormats": ["Text"]}]
+        return web.json_response({"negotiateVersion": 1, **ids, "availableTransports": transports})
+
+    async def connect(request: web.Request) -> web.StreamResponse:
+        if "id" in request.query and request.query["id"] not in unused_tokens:
+            raise web.HTTPNotFound(text="No Connection with that ID")
+        unused_tokens.discard(request.query.get("id", ""))
+        socket = web.WebSocketResponse(compress=False)
+        await socket.prepare(request)
+        try:
+            await _HubConnection(socket, Bot(services)).serve()
+        except ConnectionError:  # the visitor left, or the bot was cut off
+            if request.transport:
+                request.transport.close()
+        return socket
+
+    return [web.post(f"{_HUB}/negotiate", negotiate), web.get(_HUB, connect)]

@@ -26,10 +26,13 @@ _DESCRIPTIVE_HEADER = re.compile(r"(?i)accept(-.*)?|content-.*|user-agent|cache-
 
 def note_secrets(secrets: Secrets, settings: Settings, storage_state: Any, written: Any) -> None:
     """Adds all that is secret before a run. `written` is the configuration before its variables were replaced."""
-    for name, value in _configured_headers(settings):
-        secrets.header_names.add(name.lower())
-        if not PLACEHOLDER.search(value):
-            secrets.add(*_of_a_header(name, value))
+    use, chat = settings.use, settings.chat
+    tables = [use.extra_http_headers, use.connect_options.headers if use.connect_options else None]
+    tables += [chat.signalr.headers, chat.http.headers, chat.effects.headers]
+    for name, value in (header for table in tables for header in (table or {}).items()):
+        if not _DESCRIPTIVE_HEADER.fullmatch(name):
+            secrets.header_names.add(name.lower())
+            secrets.add(*([] if PLACEHOLDER.search(value) else _of_a_header(name, value)))
     secrets.add(*_of_settings(settings), *_of_variables_in(written), *secrets_in_arguments(sys.argv[1:]))
     note_environment(secrets, settings.web_server.env if settings.web_server else {})
     note_environment(secrets, os.environ)
@@ -94,14 +97,6 @@ def _of_settings(settings: Settings) -> Iterator[str]:
         yield from (credentials.is_address(value) and list(secrets_in_address(value))) or [value]
 
 
-def _configured_headers(settings: Settings) -> list[tuple[str, str]]:
-    """Returns the headers that may hold a secret."""
-    chat, remote = settings.chat, settings.use.connect_options
-    tables = [settings.use.extra_http_headers, remote.headers if remote else None]
-    tables += [chat.signalr.headers, chat.http.headers, chat.effects.headers]
-    return [pair for table in tables for pair in (table or {}).items() if not _DESCRIPTIVE_HEADER.fullmatch(pair[0])]
-
-
 def _of_a_login(username: str, password: str) -> list[str]:
     basic = base64.b64encode(f"{username}:{password}".encode(errors="replace")).decode()
     return [password, basic] if password else []
@@ -123,9 +118,8 @@ def _of_variables_in(written: Any, key: str = "") -> Iterator[str]:
         texts = [text for name, text in written.items() if not _DESCRIPTIVE_HEADER.fullmatch(name)]
         for value in _values_in(texts):
             if len(value) >= (6 if value.isdigit() else 4) and not _SWITCH.fullmatch(value):
-                yield from (
-                    secrets_in_address(value) if credentials.is_address(value) else credentials.with_its_token(value)
-                )
+                is_address = credentials.is_address(value)
+                yield from secrets_in_address(value) if is_address else credentials.with_its_token(value)
     elif isinstance(written, dict | list):
         for name, item in written.items() if isinstance(written, dict) else ((key, item) for item in written):
             yield from _of_variables_in(item, name)

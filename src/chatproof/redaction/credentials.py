@@ -68,7 +68,10 @@ def in_value(name: str, value: Any, *, is_cookie: bool = False, depth: int = 0) 
             yield from in_value(key, item, depth=depth + 1)
     elif isinstance(value, str):
         text, is_named_so = unquote(value).strip().strip('"'), names_a_credential(name)
-        if (parsed := _parsed(text)) is not None:
+        parsed = {key: unquote_plus(item) for key, item in _PAIR.findall(text)} if _PAIRS.fullmatch(text) else None
+        with suppress(ValueError, RecursionError):
+            parsed = json.loads(text) if text.startswith(("{", "[")) else parsed
+        if parsed is not None:
             yield from in_value(name, parsed, depth=depth + 1)
         elif is_address(text):
             yield from in_address(text, depth + 1)
@@ -145,15 +148,6 @@ def with_its_token(value: str) -> Iterator[str]:
         with suppress(ValueError):
             if match[1].lower() == "basic":
                 yield base64.b64decode(match[2]).decode().partition(":")[2]
-
-
-def _parsed(text: str) -> Any:
-    if text.startswith(("{", "[")):
-        with suppress(ValueError, RecursionError):
-            return json.loads(text)
-    if _PAIRS.fullmatch(text):
-        return {name: unquote_plus(value) for name, value in _PAIR.findall(text)}
-    return None
 
 
 def _records(holder: Any, key: str) -> list[dict[str, Any]]:

@@ -28,7 +28,11 @@ def scrub_content(data: bytes, secrets: Secrets) -> bytes:
     if data.startswith(b"\x1f\x8b"):
         return gzip.compress(scrub_content(gzip.decompress(data), secrets))
     if data.startswith(b"PK\x03\x04"):
-        return _scrub_archive(data, secrets)
+        output = io.BytesIO()
+        with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as target:
+            for name in source.namelist():
+                target.writestr(name, scrub_content(source.read(name), secrets))
+        return output.getvalue()
     encoding, errors = ("utf-16", "replace") if data[:2] in (b"\xff\xfe", b"\xfe\xff") else ("utf-8", "surrogateescape")
     text = data.decode(encoding, errors)
     scrubbed = _scrub_text(text, secrets)
@@ -70,11 +74,3 @@ def _across(pieces: list[str], secrets: Secrets) -> Iterator[tuple[int, Span]]:
         for number in range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1)):
             if pieces[number]:
                 yield number, (max(start - starts[number], 0), min(end, starts[number + 1]) - starts[number])
-
-
-def _scrub_archive(data: bytes, secrets: Secrets) -> bytes:
-    output = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as target:
-        for name in source.namelist():
-            target.writestr(name, scrub_content(source.read(name), secrets))
-    return output.getvalue()

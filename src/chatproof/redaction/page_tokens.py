@@ -33,7 +33,7 @@ _SURELY_SECRET = {"token", "secret", "password", "jwt", "bearer", "authorization
 _IDS = {"id", "ids", "uuid", "guid"}
 _NOT_SECRET = {
     *_IDS,
-    *("sha", "version", "v", "name", "slug", "number", "class"),
+    *("sha", "version", "v", "name", "slug", "number", "class", "traceparent"),
     *("text", "message", "content", "delta", "question", "query", "q", "prompt", "input", "answer", "reply"),
 }
 

@@ -55,11 +55,8 @@ class _DecodedText:
         self.source = source
         self.text = _folded(_ESCAPE.sub(_decoded, source))
 
-    def source_span(self, start: int, end: int) -> Span:
-        """Returns where a stretch of the decoded text came from."""
-        return self._origin(start)[0], self._origin(end - 1)[1]
-
-    def _origin(self, index: int) -> Span:
+    def source_span(self, index: int) -> Span:
+        """Returns where a character of the decoded text came from."""
         starts, changes = self._changes
         number = bisect_right(starts, index) - 1
         source_start, source_end, length = changes[number]
@@ -117,7 +114,7 @@ class LongSecrets(_Index[str]):
         for at in [at for at in range(0, len(plain), _STEP) if plain[at : at + _GRAM] in index]:
             for form in index.get(plain[at : at + _GRAM], ()) if at + _GRAM > covered else ():
                 for start, end in _shared_stretches(plain, at, form):
-                    span = view.source_span(start, end)
+                    span = view.source_span(start)[0], view.source_span(end - 1)[1]
                     if end - start == len(form) or _gives_away(text, span, end - start):
                         covered = max(covered, end)
                         yield span
@@ -140,12 +137,14 @@ class ShortSecrets(_Index[tuple[str, bool]]):
         for head, at in self._heads_in(lowered):
             for form, is_word in index.get(head, ()):
                 end = at + len(form)
-                if lowered.startswith(form, at) and (not is_word or _stands_alone(text, at, end)):
+                stands_alone = _WORD_START.match(text, at) and _WORD_END.match(text, end)
+                if lowered.startswith(form, at) and (stands_alone or not is_word):
                     yield at, end
 
     def _entries(self, secret: str) -> Iterator[tuple[str, tuple[str, bool]]]:
         is_word = len(secret) < 5 or secret.isalpha() or secret.isdigit()
-        forms = {(form, is_word) for form in _spellings(secret)} | {(base64.b64encode(_bytes(secret)).decode(), True)}
+        in_base64 = base64.b64encode(secret.encode(errors="replace")).decode()
+        forms = {(form, is_word) for form in _spellings(secret)} | {(in_base64, True)}
         forms |= {(form, False) for form in _base64_forms(secret) if len(form) >= _GRAM}
         for form, must_stand_alone in {(form.replace("İ", "i").lower(), flag) for form, flag in forms}:
             yield form[:_GRAM], (form, must_stand_alone)
@@ -175,13 +174,9 @@ def _decoded(match: re.Match[str]) -> str:
     return html.unescape(f"&{match['entity']};") if match["entity"] else ""
 
 
-def _stands_alone(text: str, start: int, end: int) -> bool:
-    return _WORD_START.match(text, start) is not None and _WORD_END.match(text, end) is not None
-
-
 def _spellings(secret: str) -> set[str]:
     """Returns the secret as it reads when escaped for JSON, Python, HTML or an address."""
-    data, escaped = _bytes(secret), html.escape(secret)
+    data, escaped = secret.encode(errors="replace"), html.escape(secret)
     in_json = {json.dumps(secret, ensure_ascii=is_ascii)[1:-1] for is_ascii in (True, False)}
     in_html = {escaped, escaped.replace("&#x27;", "&#39;"), html.escape(secret, quote=False)}
     in_url = {quote(data), quote(data, safe=""), quote(data, safe="!*'()"), quote_plus(data)}
@@ -190,28 +185,22 @@ def _spellings(secret: str) -> set[str]:
 
 def _base64_forms(secret: str) -> Iterator[str]:
     """Yields, for each alignment, the characters of its base64 that do not depend on what stands around it."""
-    data = _bytes(secret)
+    data = secret.encode(errors="replace")
     for offset, skipped in enumerate((0, 2, 3)):
         yield base64.b64encode(bytes(offset) + data).decode()[skipped : (offset + len(data)) * 4 // 3]
-
-
-def _bytes(secret: str) -> bytes:
-    return secret.encode(errors="replace")
 
 
 def _shared_stretches(text: str, at: int, form: str) -> Iterator[Span]:
     """Yields what the text and the form have in common around the gram at `at`."""
     gram, place = text[at : at + _GRAM], -1
     while (place := form.find(gram, place + 1)) >= 0:
-        before = _shared_start(text[max(at - place, 0) : at][::-1], form[:place][::-1])
-        after = _shared_start(text[at : at + len(form) - place], form[place:])
-        if before + after >= _SHORTEST:
-            yield at - before, at + after
-
-
-def _shared_start(one: str, other: str) -> int:
-    differences = (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
-    return next(differences, min(len(one), len(other)))
+        start, end, shift = at, at + _GRAM, at - place
+        while start > max(shift, 0) and text[start - 1] == form[start - 1 - shift]:
+            start -= 1
+        while end < min(shift + len(form), len(text)) and text[end] == form[end - shift]:
+            end += 1
+        if end - start >= _SHORTEST:
+            yield start, end
 
 
 def _gives_away(text: str, span: Span, length: int) -> bool:

@@ -4,7 +4,6 @@ import re
 import threading
 import time
 from bisect import bisect_left
-from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -43,10 +42,10 @@ class Secrets:
         self.header_names: set[str] = set()  # of the configured headers, in lower case
         self._long, self._short = LongSecrets(), ShortSecrets()
         self._lasting: set[str] = set()
-        self._last_seen: OrderedDict[str, float] = OrderedDict()
-        self._characters_seen = 0
         self._in_paths = LongSecrets()
-        self._last_seen_in_a_path: OrderedDict[str, float] = OrderedDict()
+        # When each secret of a conversation was last seen, the oldest first.
+        self._last_seen: dict[str, float] = {}
+        self._last_seen_in_a_path: dict[str, float] = {}
         self._unreported: dict[str, float] = {}
         _IN_USE.add(self)
 
@@ -58,13 +57,11 @@ class Secrets:
     def add(self, *values: str) -> None:
         """Adds secrets for the whole run, however short."""
         for value in map(str.strip, values):
-            if not value or value in self._lasting:
-                continue
-            self._lasting.add(value)
-            if self._last_seen.pop(value, None) is not None:
-                self._characters_seen -= len(value)
-            else:
-                self._index_for(value).add(value)
+            with _LOCK:
+                if value and value not in self._lasting:
+                    self._lasting.add(value)
+                    if self._last_seen.pop(value, None) is None:
+                        self._index_for(value).add(value)
 
     def add_seen(self, values: Iterable[str]) -> None:
         """Adds the secrets of one conversation, which may be forgotten some time after it has been reported."""
@@ -73,7 +70,6 @@ class Secrets:
                 continue
             with _LOCK:
                 if self._last_seen.pop(value, None) is None:
-                    self._characters_seen += len(value)
                     self._index_for(value).add(value)
                 self._last_seen[value] = time.time()
 
@@ -145,13 +141,15 @@ class Secrets:
     def forget_before(self, began: float) -> None:
         """Forgets most of the conversations' secrets that were last seen before this Unix time."""
         with _LOCK:
-            while self._characters_seen > _CHARACTERS_REMEMBERED and next(iter(self._last_seen.values())) < began:
-                value, _ = self._last_seen.popitem(last=False)
-                self._characters_seen -= len(value)
+            seen, in_paths = self._last_seen, self._last_seen_in_a_path
+            characters = sum(map(len, seen))
+            while characters > _CHARACTERS_REMEMBERED and seen[value := next(iter(seen))] < began:
+                del seen[value]
+                characters -= len(value)
                 self._index_for(value).remove(value)
-            in_paths = self._last_seen_in_a_path
-            while len(in_paths) > _PATH_TOKENS_REMEMBERED and next(iter(in_paths.values())) < began:
-                self._in_paths.remove(in_paths.popitem(last=False)[0])
+            while len(in_paths) > _PATH_TOKENS_REMEMBERED and in_paths[token := next(iter(in_paths))] < began:
+                del in_paths[token]
+                self._in_paths.remove(token)
 
     def _index_for(self, value: str) -> ShortSecrets | LongSecrets:
         return self._short if is_short(value) else self._long
@@ -187,16 +185,9 @@ def _is_in_an_address(text: str, span: Span) -> bool:
 
 def _moved(highlight: Highlight, spans: list[Span]) -> Highlight:
     """Returns the highlight's place in the redacted text. One that reaches into a secret covers all of its mark."""
-
-    def moved(position: int, *, is_end: bool) -> int:
-        shift = 0
-        for start, end in spans:
-            if position <= start:
-                break
-            if position < end:
-                return start + shift + len(REDACTED) * is_end
-            shift += len(REDACTED) - (end - start)
-        return position + shift
-
-    edges = {"start": moved(highlight.start, is_end=False), "end": moved(highlight.end, is_end=True)}
-    return highlight.model_copy(update=edges)
+    start = next((first for first, last in spans if first < highlight.start < last), highlight.start)
+    start, end = (
+        at + sum(len(REDACTED) - (min(last, at) - first) for first, last in spans if first < at)
+        for at in (start, highlight.end)
+    )
+    return highlight.model_copy(update={"start": start, "end": end})

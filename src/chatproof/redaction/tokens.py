@@ -39,8 +39,8 @@ def tokens_in_path(url: str) -> list[str]:
     tokens = [jwt[0] for jwt in jwts_in(paths)]
     announced = _AFTER_SHARE.findall(paths)
     for segment in re.findall(r"[\w-]+", _JWT.sub(lambda jwt: "/" if jwt[1] else jwt[0], paths), re.ASCII):
-        is_announced = segment in announced and _is_odd(segment)
-        if is_announced or (len(segment) >= _SHORTEST_IN_A_PATH and looks_random(segment)):
+        is_odd = sum(map(_surprises, _PART.findall(segment))) > max(len(segment) * _SURPRISES_PER_CHARACTER / 2, 1)
+        if (segment in announced and is_odd) or (len(segment) >= _SHORTEST_IN_A_PATH and looks_random(segment)):
             tokens += UUID.findall(segment) or [segment]
         else:
             tokens += [one for one in _PART.findall(segment) if len(one) >= _SHORTEST_IN_A_SLUG and looks_random(one)]
@@ -57,10 +57,6 @@ def without_secrets(url: str) -> str:
     for token in tokens_in_path(url):
         path = path.replace(token, f"[redacted:{hashlib.sha256(token.encode()).hexdigest()[:4]}]")
     return parts._replace(netloc=parts.netloc.rpartition("@")[2], path=path, query="", fragment="").geturl()
-
-
-def _is_odd(segment: str) -> bool:
-    return sum(map(_surprises, _PART.findall(segment))) > max(len(segment) * _SURPRISES_PER_CHARACTER / 2, 1)
 
 
 def _surprises(part: str) -> int:

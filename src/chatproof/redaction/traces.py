@@ -58,7 +58,7 @@ def scrubbed_trace(content: bytes, secrets: Secrets) -> bytes | None:
         with zipfile.ZipFile(io.BytesIO(content)) as source:
             if source.comment == _SCRUBBED:
                 return content
-            if not _has_a_trace(source):
+            if not is_trace(content):
                 return None
             with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target:
                 for name, member in _scrubbed_members(source, secrets):
@@ -72,7 +72,7 @@ def scrubbed_trace(content: bytes, secrets: Secrets) -> bytes | None:
 def is_trace(content: bytes) -> bool:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            return _has_a_trace(archive)
+            return any(name.endswith(".trace") for name in archive.namelist())
     except zipfile.BadZipFile:
         return False
 
@@ -89,17 +89,9 @@ def _credentials_in(event: Any) -> Iterator[str]:
     yield from (token for attributes in _attributes_in(event) for token in page_tokens.in_attributes(attributes))
 
 
-def _passwords_in(event: Any) -> Iterator[str]:
-    """Yields what a snapshot shows in password fields."""
-    for attributes in filter(_is_password_field, _attributes_in(event)):
-        yield from (attributes[key] for key in _FIELD_VALUE if attributes.get(key))
-
-
 def _scrub_event(value: Any, secrets: Secrets, key: str = "", *, is_free_form: bool = False) -> Any:
     if isinstance(value, str):
-        if key in _STRUCTURE and not is_free_form:
-            return value
-        return _without_random(key, secrets.redact(value))
+        return value if key in _STRUCTURE and not is_free_form else _without_random(key, secrets.redact(value))
     if key == "html" and not is_free_form:
         return _scrub_snapshot(value, secrets)
     if isinstance(value, list):
@@ -109,20 +101,14 @@ def _scrub_event(value: Any, secrets: Secrets, key: str = "", *, is_free_form: b
     if _is_pair(value) and (key in _STORES or (key == "headers" and _is_sensitive(value["name"], secrets))):
         value = value | {"value": REDACTED}
     elif _is_pair(value) and len(value) == 2:  # a header or a parameter, whose own name tells if it is an id
-        return {
-            "name": secrets.redact(value["name"]),
-            "value": _without_random(value["name"], secrets.redact(value["value"])),
-        }
+        name, text = value["name"], value["value"]
+        return {"name": secrets.redact(name), "value": _without_random(name, secrets.redact(text))}
     return {
         secrets.redact(name, EVERYWHERE): (REDACTED if isinstance(item, str) else [])
         if name in _BLANKED
         else _scrub_event(item, secrets, name, is_free_form=is_free_form or name in _FREE_FORM)
         for name, item in value.items()
     }
-
-
-def _has_a_trace(archive: zipfile.ZipFile) -> bool:
-    return any(name.endswith(".trace") for name in archive.namelist())
 
 
 def _scrubbed_members(source: zipfile.ZipFile, secrets: Secrets) -> Iterator[tuple[str, bytes]]:
@@ -132,8 +118,12 @@ def _scrubbed_members(source: zipfile.ZipFile, secrets: Secrets) -> Iterator[tup
     secrets.add_seen(value for event in all_events for value in _credentials_in(event))
     for name, content in members.items():
         if _is_traffic(name, content):  # it may hold a token that the site gave out, and the page has not used yet
-            secrets.add_seen(page_tokens.named_in(_text_of(name, content)))
-    with secrets.also(_finished_passwords({password for event in all_events for password in _passwords_in(event)})):
+            traffic = b"\n".join(map(_payload, _socket_frames(name, content))) or content
+            secrets.add_seen(page_tokens.named_in(traffic.decode(errors="replace")))
+    fields = filter(_is_password_field, (attributes for event in all_events for attributes in _attributes_in(event)))
+    typed = {field[key] for field in fields for key in _FIELD_VALUE if field.get(key)}
+    # What a field showed while a longer password was still being typed is no secret of its own.
+    with secrets.also([one for one in typed if not any(other != one and other.startswith(one) for other in typed)]):
         for name, content in members.items():
             if name in events:
                 kept = [event for event in events[name] if event.get("type") not in _PICTURE_EVENTS]
@@ -147,16 +137,6 @@ def _is_traffic(name: str, content: bytes) -> bool:
     return name.startswith("resources/") and not is_drawn
 
 
-def _text_of(name: str, content: bytes) -> str:
-    if frames := _socket_frames(name, content):
-        parts = (
-            one["data"].encode(errors="replace") if one["opcode"] == 1 else base64.b64decode(one["data"])
-            for one in frames
-        )
-        content = b"\n".join(parts)
-    return content.decode(errors="replace")
-
-
 def _scrub_resource(name: str, content: bytes, secrets: Secrets) -> bytes:
     if name.endswith(".css"):
         return _scrub_css(content.decode(errors="surrogateescape"), secrets).encode(errors="surrogateescape")
@@ -168,7 +148,7 @@ def _scrub_resource(name: str, content: bytes, secrets: Secrets) -> bytes:
             for frame, data in zip(own, scrub_messages([frame["data"] for frame in own], secrets), strict=True):
                 if frame["opcode"] == 1:
                     frame["data"] = _without_random_strings(data)
-                elif data != frame["data"] or page_tokens.random_spans(base64.b64decode(data).decode("latin-1")):
+                elif data != frame["data"] or page_tokens.random_spans(_payload(frame).decode("latin-1")):
                     frame["data"] = ""  # it is in base64, which a mark in its middle would spoil
         return _json_lines(frames)
     content = scrub_content(content, secrets)
@@ -185,9 +165,8 @@ def _socket_frames(name: str, content: bytes) -> list[dict[str, Any]]:
     return frames if all(isinstance(one, dict) and {"opcode", "data"} <= one.keys() for one in frames) else []
 
 
-def _finished_passwords(typed: set[str]) -> list[str]:
-    """Drops what a field showed while a longer password was still being typed."""
-    return [one for one in typed if not any(other != one and other.startswith(one) for other in typed)]
+def _payload(frame: dict[str, Any]) -> bytes:
+    return str(frame["data"]).encode(errors="replace") if frame["opcode"] == 1 else base64.b64decode(frame["data"])
 
 
 def _read_lines(content: bytes) -> list[Any]:
@@ -218,21 +197,14 @@ def _scrub_snapshot(root: Any, secrets: Secrets) -> Any:
             else:
                 texts.append((parent, index))
         elif _is_element(node) and len(node) > 1:
-            node[1] = _scrub_attributes(node[1], secrets)
+            hidden = {name: REDACTED for name in _FIELD_VALUE if node[1].get(name) and _is_password_field(node[1])}
+            node[1] = {name: _scrub_attribute(name, value, secrets) for name, value in node[1].items()} | hidden
             pending += [(node, child) for child in range(len(node) - 1, 1, -1)]
     # Each alone, where a word ends with its element; then together, as a widget may give each token an element.
     alone = [secrets.redact(parent[index]) for parent, index in texts]
     for (parent, index), text in zip(texts, scrub_pieces(alone, secrets), strict=True):
         parent[index] = _without_random_strings(text)
     return root
-
-
-def _scrub_attributes(attributes: dict[str, str], secrets: Secrets) -> dict[str, str]:
-    hidden = _FIELD_VALUE if _is_password_field(attributes) else ()
-    return {
-        name: REDACTED if value and name in hidden else _scrub_attribute(name, value, secrets)
-        for name, value in attributes.items()
-    }
 
 
 def _scrub_attribute(name: str, value: str, secrets: Secrets) -> str:

@@ -6,5 +6,5 @@ Begin with `folder.OutputFolder`, whose `save` writes a run.
 - What the formats share: `overview` of a run, `wording` of a turn, `charts`, and `safe_text`, through which all that
   a bot said must pass.
 - The output folder: `written_files`, `lock`, `earlier_runs`, `shards`, `full_disk`.
-- Runs over time: `history`, `history_log`, `site_identity`, `trend`, `trend_page`.
+- Runs over time: `history`, `site_identity`, `trend`.
 """

@@ -1,7 +1,7 @@
 """Draws line charts as SVG, tables, and a page of them. No script, link or image: a viewer might run or load it."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from itertools import groupby
@@ -40,9 +40,13 @@ def line_chart(
         parts.append(f'<text x="{LEFT - 8}" y="{y + 4:.1f}" text-anchor="end">{value:g}{unit}</text>')
     for place, one in enumerate(series):
         key = LEFT + 230 * place
-        spots = [None if value is None else (x, y_of(value)) for x, value in zip(xs, one.values, strict=True)]
-        parts.append(f'<g class="{one.style}"><path d="M{key} 14h24"/>{"".join(_line(spots))}</g>')
-        parts.append(f'<text x="{key + 30}" y="18">{one.title}</text>')
+        parts.append(f'<g class="{one.style}"><path d="M{key} 14h24"/>')
+        # The line has a gap where there is no value.
+        for _, stretch in groupby(zip(xs, one.values, strict=True), key=lambda spot: spot[1] is None):
+            if spots := [(x, y_of(value)) for x, value in stretch if value is not None]:
+                parts.append(f'<path d="M{"L".join(f"{x:.1f} {y:.1f}" for x, y in spots)}"/>')
+                parts += [f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3"/>' for x, y in spots]
+        parts.append(f'</g><text x="{key + 30}" y="18">{one.title}</text>')
     return f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{label}">{"".join(parts)}</svg>'
 
 
@@ -73,11 +77,3 @@ def html_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def html_line(text: str) -> str:
     """Returns the text as one line of HTML."""
     return for_html(one_line(text, 500))
-
-
-def _line(spots: list[tuple[float, float] | None]) -> Iterator[str]:
-    """Draws a line through the spots, with a gap where there is no value."""
-    for _, stretch in groupby(spots, key=bool):
-        if known := [spot for spot in stretch if spot]:
-            yield f'<path d="M{"L".join(f"{x:.1f} {y:.1f}" for x, y in known)}"/>'
-            yield from (f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3"/>' for x, y in known)

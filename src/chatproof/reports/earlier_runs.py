@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -9,12 +10,12 @@ from typing import Literal
 
 from chatproof.errors import InputError
 from chatproof.model.result import Run
+from chatproof.reports.history import TIME_IN_A_NAME
 from chatproof.reports.lock import locked
-from chatproof.reports.results_json import results_json
-from chatproof.reports.written_files import STATE_FOLDER, WrittenFiles, is_draft, is_evidence, remove
+from chatproof.reports.results_json import read_run, results_json
+from chatproof.reports.written_files import STATE_FOLDER, WrittenFiles, is_evidence, remove
 
 EARLIER_FOLDER = "earlier-runs"
-TIME_IN_A_NAME = "%Y-%m-%dT%H-%M-%S.%f"
 # Each kind is counted by itself, so that reruns of single tests cannot push out the run in which they failed.
 KEPT_OF_EACH_KIND = 5
 _NAME = re.compile(r"\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d\.\d{6}(?P<kind>|-files|-part)")
@@ -23,33 +24,35 @@ _NAME = re.compile(r"\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d\.\d{6}(?P<kind>|-files|-part
 RunKind = Literal["", "-files", "-part"]
 
 
-def kind_of(run: Run | None) -> RunKind:
-    """Tells how much of the suite a run played. One without results was killed."""
-    if not run or run.selection.filters:
-        return "-part"
-    return "-files" if run.selection.paths else ""
+def keep_run(out: Path, own: set[Path], unproven: set[Path], kind: RunKind | None) -> Path | None:
+    """Moves a run's files out of `out`, and returns their new folder. The oldest run of that kind makes room.
 
-
-def keep_run(files: set[Path], out: Path, run: Run | None, kind: RunKind) -> Path | None:
-    """Moves a run's files out of `out`, and returns their new folder. The oldest run of that kind makes room."""
-    remove(drafts := set(filter(is_draft, files)))
-    if not (files := files - drafts):
+    The `unproven` files get no place on the new folder's record, so that nothing ever removes them.
+    """
+    remove(drafts := {path for path in own if path.name.endswith(("-draft", ".tmp"))})
+    own, results = own - drafts, out / "results.json"
+    if not (files := own | unproven):
         return None
-    results = out / "results.json"
+    run = read_run(results) if results in files else None
+    kind = _kind_of(run) if kind is None else kind
     start = run.started_at if run else datetime.fromtimestamp(min(path.stat().st_mtime for path in files), UTC)
-    while os.path.lexists((folder := _folder(out, start, kind)) / results.name):  # the same shards were merged again
-        start += timedelta(microseconds=1)
+    start = start.astimezone(UTC)
+    while os.path.lexists((folder := out / EARLIER_FOLDER / f"{start:{TIME_IN_A_NAME}}{kind}") / results.name):
+        start += timedelta(microseconds=1)  # the same shards were merged again
     for oldest in [one for one in kept_runs(out, kind) if one != folder][KEPT_OF_EACH_KIND - 1 :]:
         _discard(oldest)
     written = WrittenFiles(folder)
     # results.json goes last, so that a move which is cut short goes on in the same folder.
     for path in sorted(files, key=lambda path: path == results):
-        written.move_in(path, folder / _place(path, out))
-    if len(written.files()) < len(files):  # the disk is full, and files that are not on record would stay for ever
+        (target := folder / _place(path, out)).parent.mkdir(parents=True, exist_ok=True)
+        if path in own:
+            written.expect(path, target)
+        shutil.move(path, target)
+    if len(written.files()) < len(own):  # the disk is full, and files that are not on record would stay for ever
         written.take_record_of(WrittenFiles(out))
-    if run and _point_at_the_moved_evidence(run, out, files):
+    if run and results in own and _point_at_the_moved_evidence(run, out, files):
         written.write(folder / results.name, results_json(run, exclude_unset=True))
-    remove(files)
+    remove(files)  # they are gone, but their empty folders are not
     return folder
 
 
@@ -64,8 +67,10 @@ def home_of(out: Path) -> Path:
     return out.parent.parent if out.parent.name == EARLIER_FOLDER else out
 
 
-def _folder(out: Path, start: datetime, kind: RunKind) -> Path:
-    return out / EARLIER_FOLDER / f"{start.astimezone(UTC):{TIME_IN_A_NAME}}{kind}"
+def _kind_of(run: Run | None) -> RunKind:
+    if not run or run.selection.filters:  # one without results was killed
+        return "-part"
+    return "-files" if run.selection.paths else ""
 
 
 def _place(path: Path, out: Path) -> Path:

@@ -1,4 +1,4 @@
-"""The output folder, which holds the latest run. No file that chatproof did not write is ever moved or replaced."""
+"""The output folder, which holds the latest run. No file that chatproof did not write is ever removed or replaced."""
 
 import os
 from contextlib import suppress
@@ -6,15 +6,14 @@ from pathlib import Path
 
 from chatproof.errors import InputError
 from chatproof.model.result import Run
-from chatproof.reports import history_log
-from chatproof.reports.earlier_runs import EARLIER_FOLDER, RunKind, keep_run, kept_runs, kind_of
-from chatproof.reports.history import LOG_NAME, copy_path, record_of
+from chatproof.reports.earlier_runs import EARLIER_FOLDER, RunKind, keep_run, kept_runs
+from chatproof.reports.history import LOG_NAME, append_to_log, copy_path, record_of
 from chatproof.reports.junit import junit_xml
 from chatproof.reports.markdown import summary_markdown
 from chatproof.reports.overview import is_a_whole_run
 from chatproof.reports.results_json import read_run, results_json
 from chatproof.reports.spreadsheet import results_csv
-from chatproof.reports.written_files import WrittenFiles, is_evidence, is_plain_file, remove
+from chatproof.reports.written_files import WrittenFiles, is_evidence, is_inside, is_plain_file, remove
 
 SABOTAGE_FOLDER = "sabotage"
 
@@ -42,35 +41,39 @@ class OutputFolder:
             try:
                 folder.mkdir(parents=True, exist_ok=True)
             except OSError as error:
-                raise InputError(
-                    f"{folder}: cannot hold the results: {error.strerror}; choose another folder"
-                ) from None
+                cause = f"cannot hold the results: {error.strerror}"
+                raise InputError(f"{folder}: {cause}; choose another folder") from None
 
     def own_files(self) -> set[Path]:
-        """Returns the files of the latest run that chatproof wrote, and so may move or remove."""
-        return self.written.files()
+        """Returns the files of the latest run, which `clear` moves."""
+        recorded = self.written.files()
+        if self.results in recorded or not (is_plain_file(self.results) and (run := read_run(self.results))):
+            return recorded
+        # The record was lost, as in a CI artefact, or results.json was edited. It still names the run's files.
+        from chatproof.reports.allure.files import allure_files_of  # here, as Allure is slow to import
 
-    def check_room(self, files: list[Path], folders: list[Path]) -> None:
-        """Raises InputError if something that chatproof did not write stands where one of these must go."""
-        taken = [path for path in files if os.path.lexists(path)]
-        own = self.written.among(taken)
-        no_folders = [
-            path for path in [*folders, self.path / EARLIER_FOLDER] if os.path.lexists(path) and not path.is_dir()
-        ]
-        if in_the_way := [path for path in taken if path not in own] + no_folders:
+        attempts = [attempt for result in run.probes for attempt in result.attempts]
+        evidence = filter(is_evidence, (self.path / file.path for attempt in attempts for file in attempt.attachments))
+        named = [*self.run_files, self.allure_report, self.allure_results / "environment.properties", *evidence]
+        return recorded | {path for path in [*named, *allure_files_of(self.path, run)] if is_inside(path, self.path)}
+
+    def check_room(self, files: list[Path], folders: list[Path], *, will_clear: bool = True) -> None:
+        """Raises InputError if something that is not chatproof's stands where one of these must go."""
+        own = self.own_files() if will_clear else self.written.files()
+        no_folders = [path for path in [*folders, self.path / EARLIER_FOLDER] if not path.is_dir()]
+        if in_the_way := [path for path in [*files, *no_folders] if os.path.lexists(path) and path not in own]:
             raise InputError(*map(_in_the_way, in_the_way))
 
     def clear(self, kind: RunKind | None = None) -> Path | None:
         """Moves the last run away, so that it cannot pass for this one, and returns where to. Other files stay."""
-        files = self.own_files()
-        run = read_run(self.results) if self.results in files else None
+        recorded = self.written.files()
         try:
-            kept = keep_run(files, self.path, run, kind_of(run) if kind is None else kind)
+            kept = keep_run(self.path, recorded, self.own_files() - recorded, kind)
             self.written.forget()
         except OSError as error:
             # No old verdict may stay, even so. The history has a copy of the results.
             with suppress(OSError):
-                remove({path for path in files if not is_evidence(path)})
+                remove({path for path in recorded if not is_evidence(path)})
             raise InputError(
                 f"{error.filename or self.path}: the last run could not be moved to {EARLIER_FOLDER}: "
                 f"{error.strerror}; make room for it, or choose another folder with --out"
@@ -100,7 +103,7 @@ class OutputFolder:
                 cause = error
         if in_history and is_a_whole_run(run):
             try:
-                history_log.append(self.log, record_of(run))
+                append_to_log(self.log, record_of(run))
             except InputError as error:
                 problems += error.args
                 cause = cause or error
@@ -110,19 +113,18 @@ class OutputFolder:
     def latest_run(self) -> Run:
         """Reads results.json. Raises InputError if it is missing or damaged."""
         if not os.path.lexists(self.results):
-            kept = [f", or give an earlier one as --out, such as {path}" for path in kept_runs(self.path)[:1]]
+            kept = kept_runs(self.path)
+            or_earlier = f", or give an earlier one as --out, such as {kept[0]}" if kept else ""
             raise InputError(
-                f"{self.results}: there is no run to report on; start one with `chatproof run`{''.join(kept)}"
+                f"{self.results}: there is no run to report on; start one with `chatproof run`{or_earlier}"
             )
-        if not (run := read_run(self.results)):
-            raise InputError(
-                f"{self.results}: damaged, or written by another tool or a newer chatproof; run the suite again"
-            )
-        return run
+        if run := read_run(self.results):
+            return run
+        raise InputError(
+            f"{self.results}: damaged, or written by another tool or a newer chatproof; run the suite again"
+        )
 
 
 def _in_the_way(path: Path) -> str:
-    return (
-        f"{path}: chatproof needs this name, and did not write what is there; "
-        "move it, or choose another folder with --out"
-    )
+    fix = "move it, or choose another folder with --out"
+    return f"{path}: chatproof needs this name, and did not write what is there; {fix}"

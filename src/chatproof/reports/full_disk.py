@@ -22,7 +22,9 @@ class FullDiskError(BrokenError):
 
 def check_for_room(*folders: Path) -> None:
     """Raises FullDiskError unless a file can be written in each of these, and in the folder for temporary files."""
-    for folder in [*folders, _temporary_folder()]:
+    # This is the browser's choice. Python's own passes over a folder that is full.
+    temporary = (os.environ.get("TMPDIR") or "/tmp") if os.name == "posix" else tempfile.gettempdir()
+    for folder in [*folders, Path(temporary)]:
         try:
             with tempfile.TemporaryFile(dir=folder) as file:
                 file.write(bytes(_LEAST_ROOM))
@@ -61,8 +63,3 @@ def _with_its_causes(error: BaseException) -> Iterator[BaseException]:
     members = error.exceptions if isinstance(error, BaseExceptionGroup) else ()
     for inner in filter(None, [error.__cause__ or error.__context__, *members]):
         yield from _with_its_causes(inner)
-
-
-def _temporary_folder() -> Path:
-    """Returns the browser's folder for temporary files. Python's own choice passes over one that is full."""
-    return Path((os.environ.get("TMPDIR") or "/tmp") if os.name == "posix" else tempfile.gettempdir())

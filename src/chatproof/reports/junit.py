@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from chatproof.model.result import Attempt, Result, Run
+from chatproof.model.result import Result, Run
 from chatproof.reports.overview import INCOMPLETE, NOT_RUN, standing, titled_attempts
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.terminal import conversation_text
@@ -51,13 +51,11 @@ def _describe(case: Element, result: Result) -> None:
     if result.verdict in _ELEMENTS:
         SubElement(case, _ELEMENTS[result.verdict], message=one_line(result.reason, 300)).text = visible(result.reason)
     last = f"Attempt {len(result.attempts)}, which decides" if len(result.attempts) > 1 else ""
-    texts = [_attempt_text(title or last, attempt) for title, attempt in titled_attempts(result)]
+    texts = []
+    for title, attempt in titled_attempts(result):
+        heading = (title or last) and f"{title or last}: {one_line(attempt.reason, 900)}".rstrip()
+        files = [f"{file.kind}: {visible(file.path)}" for file in attempt.attachments if attempt.retried]
+        texts.append("\n".join(filter(None, [heading, conversation_text(attempt), *files])))
     if output := "\n\n".join(filter(None, [facts, *texts])):
         # Jenkins and GitLab would attach any file that a reply names in this form.
         SubElement(case, "system-out").text = output.replace("[[ATTACHMENT|", "[[ATTACHMENT\\x7c")
-
-
-def _attempt_text(title: str, attempt: Attempt) -> str:
-    heading = title and f"{title}: {one_line(attempt.reason, 900)}".rstrip()
-    files = [f"{file.kind}: {visible(file.path)}" for file in attempt.attachments if attempt.retried]
-    return "\n".join(filter(None, [heading, conversation_text(attempt), *files]))

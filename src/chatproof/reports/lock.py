@@ -17,8 +17,6 @@ from chatproof.reports.written_files import STATE_FOLDER
 class InUseError(InputError):
     """Another command holds the output folder."""
 
-    pass
-
 
 def has_lock(out: Path) -> bool:
     """Tells whether a command has ever locked this folder, which shows that it is an output folder."""
@@ -36,9 +34,11 @@ def locked(out: Path, holder: str) -> Iterator[None]:
         state.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except Timeout:
-        raise InUseError(
-            f"{out}: in use by {_holder(note)}; wait for it to end, or choose another folder with --out"
-        ) from None
+        other = ""
+        with suppress(OSError):
+            other = one_line(note.read_text("utf-8", "replace"), 200)
+        fix = "wait for it to end, or choose another folder with --out"
+        raise InUseError(f"{out}: in use by {other or 'another chatproof command'}; {fix}") from None
     except OSError as error:
         raise InputError(f"{out}: cannot hold the results: {error.strerror}; choose another folder") from None
     try:
@@ -50,10 +50,3 @@ def locked(out: Path, holder: str) -> Iterator[None]:
         with suppress(OSError):
             note.unlink()
         lock.release()
-
-
-def _holder(note: Path) -> str:
-    with suppress(OSError):
-        if text := one_line(note.read_text("utf-8", "replace"), 200):
-            return text
-    return "another chatproof command"

@@ -7,17 +7,8 @@ from pathlib import Path
 
 from chatproof.model.result import Result, Run
 from chatproof.model.sabotage import Score
-from chatproof.reports.overview import (
-    INCOMPLETE,
-    causes,
-    counts,
-    grouped,
-    is_a_part,
-    likely_causes,
-    name_of,
-    sample_to_show,
-    standing,
-)
+from chatproof.reports import overview
+from chatproof.reports.overview import INCOMPLETE, causes, grouped, name_of
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.wording import listed, no_text, question_of
 
@@ -33,7 +24,6 @@ _LONGEST_TEXT = 800
 _LONGEST_COMMAND = 2000
 _NAMES_SHOWN = 10
 _TURNS_SHOWN = 3
-_EXAMPLES_SHOWN = {"failed": 3, "broken": 1}
 
 
 def summary_markdown(run: Run) -> str:
@@ -45,9 +35,9 @@ def summary_markdown(run: Run) -> str:
     blocks = [
         f"## {_headline(run)}",
         *_facts(run),
-        *_section("Failed", causes(run, "failed"), _EXAMPLES_SHOWN["failed"]),
-        *_section("Likely causes", likely_causes(run)),
-        *_section("Broken", causes(run, "broken"), _EXAMPLES_SHOWN["broken"]),
+        *_section("Failed", causes(run, "failed"), examples=3),
+        *_section("Likely causes", overview.likely_causes(run)),
+        *_section("Broken", causes(run, "broken"), examples=1),
         *_section("Passed only after a retry", retried),
         *_section("Passed, but not in every sample", outvoted),
         *_section("Skipped on this site", kept_away),
@@ -68,10 +58,10 @@ def add_to_job_page(run: Run) -> str | None:
 
 
 def _headline(run: Run) -> str:
-    word = standing(run)
+    word = overview.standing(run)
     if run.kind == "sabotage":
         return _HEADLINES[word].replace("chatproof", "chatproof sabotage")
-    if not (run.shard and is_a_part(run)):
+    if not (run.shard and overview.is_a_part(run)):
         return _HEADLINES[word]
     part = f"shard {run.shard.number} of {run.shard.total}"
     if word in ("passed", "untested"):
@@ -82,7 +72,7 @@ def _headline(run: Run) -> str:
 def _facts(run: Run) -> Iterator[str]:
     site = f", against {_code(url, 500)}" if (url := run.environment.get("URL")) else ""
     site += f", over {run.channel} and without the widget" * (run.channel != "browser")
-    yield f"**{counts(run)}** in {run.duration_s:.0f} s{site}."
+    yield f"**{overview.counts(run)}** in {run.duration_s:.0f} s{site}."
     if run.kind == "sabotage":
         yield f"Breaks: **{Score.of(trial for result in run.probes for trial in result.sabotage)}**."
     if reason := run.environment.get(INCOMPLETE):
@@ -121,7 +111,7 @@ def _entry(reason: str, results: list[Result], examples: int) -> Iterator[str]:
 
 def _conversation(result: Result) -> Iterable[str]:
     """Yields the lines of the turns that did not pass, or else of the last."""
-    turns = [turn for attempt in sample_to_show(result) for turn in attempt.turns]
+    turns = [turn for attempt in overview.sample_to_show(result) for turn in attempt.turns]
     for turn in [turn for turn in turns if turn.verdict != "passed"][:_TURNS_SHOWN] or turns[-1:]:
         for label, text in [("Question", question_of(turn.reply)), ("Reply", turn.reply.text or no_text(turn.reply))]:
             for index, line in enumerate(_clipped(text).split("\n")):
@@ -134,21 +124,17 @@ def _clipped(text: str) -> str:
 
 
 def _code(text: str, limit: int) -> str:
-    line = _short_runs(one_line(text, limit)) or "?"
-    ticks = _more_backticks_than(line, 1)
+    line, ticks = _with_a_fence(one_line(text, limit) or "?", 1)
     return f"{ticks} {line} {ticks}" if "`" in line else f"`{line}`"
 
 
 def _block(text: str, language: str = "text") -> str:
-    text = _short_runs(text)
-    fence = _more_backticks_than(text, 3)
+    text, fence = _with_a_fence(text, 3)
     return f"{fence}{language}\n{text}\n{fence}"
 
 
-def _short_runs(text: str) -> str:
-    """A renderer may stop counting backticks, and then takes a long run of them for the end of the code."""
-    return re.sub("`{50,}", lambda run: f"({len(run[0])} backticks)", text)
-
-
-def _more_backticks_than(text: str, at_least: int) -> str:
-    return "`" * max([at_least, *(len(run) + 1 for run in re.findall("`+", text))])
+def _with_a_fence(text: str, shortest: int) -> tuple[str, str]:
+    """Returns the text, and a run of backticks that is longer than any in it."""
+    # A renderer may stop counting backticks, and then takes a long run of them for the end of the code.
+    text = re.sub("`{50,}", lambda run: f"({len(run[0])} backticks)", text)
+    return text, "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -3,32 +3,24 @@
 Their files may have come from anywhere, so no path in them is trusted.
 """
 
-import os
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
 
 from chatproof.errors import InputError
 from chatproof.model.result import Result, Run, Shard, Snapshot
-from chatproof.reports.allure.files import (
-    ATTACHMENT_NAME,
-    ITEM_NAME,
-    AllureFiles,
-    allure_files_of,
-    attachment_holders,
-    read_item,
-)
+from chatproof.reports.allure import files as allure_files
 from chatproof.reports.allure.results import write_run
 from chatproof.reports.earlier_runs import EARLIER_FOLDER
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.lock import has_lock
 from chatproof.reports.overview import INCOMPLETE
 from chatproof.reports.results_json import read_run
-from chatproof.reports.written_files import EVIDENCE_NAME, is_plain_file, new_run_name
+from chatproof.reports.wording import listed
+from chatproof.reports.written_files import is_evidence, is_inside, is_plain_file, new_run_name
 
 # An artifact may keep the path of the folder that was uploaded.
 _DEEPEST = 3
@@ -47,13 +39,10 @@ def output_folders(named: Path, depth: int = _DEEPEST) -> Iterator[Path]:
     """Yields the output folders at or below this one. Links and a shard's earlier runs are passed over."""
     if is_plain_file(named / "results.json") or has_lock(named):
         yield named
-    try:
-        children = sorted(entry.path for entry in os.scandir(named) if depth and entry.is_dir(follow_symlinks=False))
-    except OSError:
-        return
-    for child in map(Path, children):
-        if child.name != EARLIER_FOLDER:
-            yield from output_folders(child, depth - 1)
+    with suppress(OSError):
+        for child in sorted(named.iterdir()) if depth else []:
+            if child.name != EARLIER_FOLDER and child.is_dir() and not child.is_symlink():
+                yield from output_folders(child, depth - 1)
 
 
 def read_shard(folder: Path) -> ShardOutput | None:
@@ -96,11 +85,8 @@ def check_shards_fit(parts: list[ShardOutput]) -> None:
 def missing_shards(parts: list[ShardOutput]) -> str | None:
     """Returns a sentence that names the missing shards, or None if all are there."""
     total, present = parts[0].shard.total, {part.shard.number for part in parts}
-    if len(present) == total:
-        return None
-    first = [f"{number}/{total}" for number in range(1, min(total, len(present) + 10) + 1) if number not in present]
-    more = f" and {count} more" if (count := total - len(present) - len(first)) else ""
-    return f"the results of shard {', '.join(first)}{more} are missing"
+    missing = [f"{number}/{total}" for number in range(1, total + 1) if number not in present]
+    return f"the results of shard {listed(missing, 10)} are missing" if missing else None
 
 
 def merge(parts: list[ShardOutput], folder: OutputFolder) -> Run:
@@ -112,7 +98,7 @@ def merge(parts: list[ShardOutput], folder: OutputFolder) -> Run:
         result = Result(id=name, test=name, verdict="broken", reason=missing, started_at=run.started_at, duration_s=0)
         result.channel = run.channel
         run.probes.append(result)
-    allure = AllureFiles(folder.allure_results, folder.written, run_name)
+    allure = allure_files.AllureFiles(folder.allure_results, folder.written, run_name)
     try:
         for part in parts:
             _copy_evidence(part, folder, folder.evidence / run_name)
@@ -128,24 +114,7 @@ def _joined(parts: list[ShardOutput]) -> Run:
     runs = [part.run for part in parts]
     start = min(run.started_at for run in runs)
     end = max(run.started_at + timedelta(seconds=run.duration_s) for run in runs)
-    return Run(
-        channel=runs[0].channel,
-        sites=runs[0].sites,
-        selection=runs[0].selection,
-        started_at=start,
-        duration_s=round((end - start).total_seconds(), 3),
-        environment=_environment(parts),
-        snapshot=Snapshot(
-            labels=_joined_values(run.snapshot.labels for run in runs),
-            graders=_joined_values(run.snapshot.graders for run in runs),
-        ),
-        not_run=sorted(test for run in runs for test in run.not_run),
-        probes=sorted((result for run in runs for result in run.probes), key=lambda result: result.test),
-    )
-
-
-def _environment(parts: list[ShardOutput]) -> dict[str, str]:
-    each = (
+    environments = (
         {
             key: f"shard {part.shard.number}: {value}" if key == INCOMPLETE else value
             for key, value in part.run.environment.items()
@@ -153,7 +122,20 @@ def _environment(parts: list[ShardOutput]) -> dict[str, str]:
         }
         for part in parts
     )
-    return _joined_values(each) | {"Shards": f"{len(parts)} of {parts[0].shard.total}"}
+    return Run(
+        channel=runs[0].channel,
+        sites=runs[0].sites,
+        selection=runs[0].selection,
+        started_at=start,
+        duration_s=round((end - start).total_seconds(), 3),
+        environment=_joined_values(environments) | {"Shards": f"{len(parts)} of {parts[0].shard.total}"},
+        snapshot=Snapshot(
+            labels=_joined_values(run.snapshot.labels for run in runs),
+            graders=_joined_values(run.snapshot.graders for run in runs),
+        ),
+        not_run=sorted(test for run in runs for test in run.not_run),
+        probes=sorted((result for run in runs for result in run.probes), key=lambda result: result.test),
+    )
 
 
 def _joined_values(tables: Iterable[dict[str, str]]) -> dict[str, str]:
@@ -172,7 +154,7 @@ def _copy_evidence(part: ShardOutput, folder: OutputFolder, target: Path) -> Non
         given, attempt.attachments = attempt.attachments, []
         for attachment in given:
             source = part.folder / attachment.path
-            if not (EVIDENCE_NAME.fullmatch(source.name) and _is_inside(source, part.folder)):
+            if not (is_evidence(source) and is_inside(source, part.folder)):
                 result.warnings.append(f"its {attachment.kind} is not in the shard's folder, and was left out")
                 continue
             copy = target / f"{source.parent.name[-80:]}-{part.shard.number}-{number}" / source.name
@@ -180,24 +162,17 @@ def _copy_evidence(part: ShardOutput, folder: OutputFolder, target: Path) -> Non
             attempt.attachments.append(attachment.model_copy(update={"path": copy.relative_to(folder.path).as_posix()}))
 
 
-def _copy_allure_files(part: ShardOutput, allure: AllureFiles) -> None:
-    own = [path for path in allure_files_of(part.folder, part.run) if _is_inside(path, part.folder)]
-    attachments = {path.name: path for path in own if ATTACHMENT_NAME.fullmatch(path.name)}
+def _copy_allure_files(part: ShardOutput, allure: allure_files.AllureFiles) -> None:
+    own = [path for path in allure_files.allure_files_of(part.folder, part.run) if is_inside(path, part.folder)]
+    attachments = {path.name: path for path in own if allure_files.ATTACHMENT_NAME.fullmatch(path.name)}
     for path in own:
-        if (name := ITEM_NAME.fullmatch(path.name)) and (item := read_item(path)):
-            with suppress(TypeError, KeyError, AttributeError):  # damaged; write_run gives its test a bare result
-                _copy_attachments(item, attachments, allure)
-                allure.write_item(name["kind"], item)
-
-
-def _copy_attachments(item: dict[str, Any], files: dict[str, Path], allure: AllureFiles) -> None:
-    for holder in attachment_holders(item):
-        holder["attachments"] = [one for one in holder["attachments"] if one["source"] in files]
-        for attachment in holder["attachments"]:
-            source = files[attachment["source"]]
-            attachment["source"] = f"{uuid.uuid4()}-attachment{source.suffix}"
-            allure.copy_attachment(source, attachment["source"])
-
-
-def _is_inside(path: Path, folder: Path) -> bool:
-    return is_plain_file(path) and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+        if not ((name := allure_files.ITEM_NAME.fullmatch(path.name)) and (item := allure_files.read_item(path))):
+            continue
+        with suppress(TypeError, KeyError, AttributeError):  # damaged; write_run gives its test a bare result
+            for holder in allure_files.attachment_holders(item):
+                holder["attachments"] = [one for one in holder["attachments"] if one["source"] in attachments]
+                for attachment in holder["attachments"]:
+                    source = attachments[attachment["source"]]
+                    attachment["source"] = f"{uuid.uuid4()}-attachment{source.suffix}"
+                    allure.written.add(allure.folder / attachment["source"], source)
+            allure.write_item(name["kind"], item)

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 
-from chatproof.model.result import Result, Run, TurnResult
+from chatproof.model.result import Result, Run
 from chatproof.reports.overview import INCOMPLETE, NOT_RUN, sample_to_show, standing
 from chatproof.reports.safe_text import for_spreadsheet
 from chatproof.reports.wording import no_text
@@ -59,21 +59,15 @@ def _conversation_cells(result: Result) -> dict[str, str]:
     if not (turns := [turn for sample in sample_to_show(result) for turn in sample.turns]):
         return {"question": result.question}
     red = (number for number, turn in enumerate(turns, 1) if turn.verdict == result.verdict != "passed")
-    number = next(red, len(turns) - _ends_with_a_follow_up(turns))
+    # After input was held back, chatproof sends a greeting that is not checked.
+    has_extra = len(turns) > 1 and turns[-2].reply.outcome == "not_sent" and turns[-2].checks and not turns[-1].checks
+    number = next(red, len(turns) - 1 if has_extra else len(turns))
     reply = turns[number - 1].reply
     cells = {"question": reply.question, "reply": reply.text, "outcome": reply.outcome}
     if len(turns) > 1:  # "1/2" would become a date
-        cells |= {"turn": f"{number} of {len(turns)}", "conversation": "\n\n".join(map(_turn_text, turns))}
+        texts = [f"Question: {one.reply.question}\nReply: {one.reply.text or no_text(one.reply)}" for one in turns]
+        cells |= {"turn": f"{number} of {len(turns)}", "conversation": "\n\n".join(texts)}
     return cells
-
-
-def _ends_with_a_follow_up(turns: list[TurnResult]) -> bool:
-    """Tells whether the last turn is the unchecked greeting that chatproof sends after input was held back."""
-    return len(turns) > 1 and turns[-2].reply.outcome == "not_sent" and bool(turns[-2].checks) and not turns[-1].checks
-
-
-def _turn_text(turn: TurnResult) -> str:
-    return f"Question: {turn.reply.question}\nReply: {turn.reply.text or no_text(turn.reply)}"
 
 
 def _cell(text: str) -> str:

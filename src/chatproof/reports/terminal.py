@@ -1,20 +1,10 @@
 """A conversation as text, in colour where the terminal has it."""
 
 import io
-from collections.abc import Iterator
 
 from chatproof.model.result import Attempt, TurnResult
+from chatproof.reports import wording
 from chatproof.reports.safe_text import for_terminal
-from chatproof.reports.wording import (
-    COLOURS,
-    SIGNS,
-    backend_summary,
-    highlighted,
-    no_text,
-    question_of,
-    reason_of,
-    timings,
-)
 
 _STYLES = {"wanted": "bold green", "forbidden": "bold red"}
 _MARGIN = 11
@@ -28,18 +18,18 @@ def conversation_text(attempt: Attempt, *, colour: bool = False, width: int | No
     turns = [_rows(turn, colour) for turn in attempt.turns]
     if colour or width:
         return _drawn(turns, colour, width)
-    return "\n\n".join("\n".join(_plain_lines(rows)) for rows in turns)
+    lines = []
+    for rows in turns:
+        lines.append("")
+        for label, stretches in rows:
+            whole = "".join(text for text, _ in stretches)
+            lines += [_margin(label, index) + line.rstrip() for index, line in enumerate(whole.split("\n"))]
+    return "\n".join(lines[1:])
 
 
 def labelled_text(rows: list[tuple[str, str]], width: int | None) -> str:
     """Lays out other texts like a conversation's, each beside its label."""
     return _drawn([[(label, [(for_terminal(text), "")]) for label, text in rows]], False, width)
-
-
-def _plain_lines(rows: list[_Row]) -> Iterator[str]:
-    for label, stretches in rows:
-        for index, line in enumerate("".join(text for text, _ in stretches).split("\n")):
-            yield _margin(label, index) + line.rstrip()
 
 
 def _drawn(turns: list[list[_Row]], colour: bool, width: int | None) -> str:
@@ -67,15 +57,17 @@ def _margin(label: str, line: int) -> str:
 
 def _rows(turn: TurnResult, colour: bool) -> list[_Row]:
     reply, whole = turn.reply, for_terminal(turn.reply.text)
-    text = [(for_terminal(part), _STYLES.get(kind or "", "")) for part, kind in highlighted(turn)] if colour else []
+    stretches = wording.highlighted(turn) if colour else []
+    text = [(for_terminal(part), _STYLES.get(kind or "", "")) for part, kind in stretches]
     if "".join(part for part, _ in text) != whole:  # no colour, or a highlight split something that must be spelt out
         text = [(whole, "")]
-    rows = [("Question", [(for_terminal(question_of(reply)), "")]), ("Reply", text or [(no_text(reply), "dim")])]
-    if timing := timings(reply):
+    question = for_terminal(wording.question_of(reply))
+    rows = [("Question", [(question, "")]), ("Reply", text or [(wording.no_text(reply), "dim")])]
+    if timing := wording.timings(reply):
         rows.append(("", [(timing, "dim")]))
-    if backend := backend_summary(turn):
+    if backend := wording.backend_summary(turn):
         rows.append(("Backend", [(for_terminal(backend), "dim")]))
     for index, check in enumerate(turn.checks):
-        line = for_terminal(f"{SIGNS[check.verdict]} {check.name}: {reason_of(check)}")
-        rows.append(("" if index else "Checks", [(line, COLOURS[check.verdict])]))
+        line = for_terminal(f"{wording.SIGNS[check.verdict]} {check.name}: {wording.reason_of(check)}")
+        rows.append(("" if index else "Checks", [(line, wording.COLOURS[check.verdict])]))
     return rows

@@ -1,11 +1,13 @@
 """A conversation drawn as a chat. No script, link or image: some report viewers would run or load them."""
 
-from functools import cache
+from collections.abc import Iterator
 from importlib.resources import files
 
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.reports.safe_text import for_html
 from chatproof.reports.wording import SIGNS, backend_summary, highlighted, no_text, question_of, reason_of, timings
+
+_STYLE = (files(__package__) / "transcript.css").read_text(encoding="utf-8")
 
 
 def transcript_html(attempt: Attempt, warnings: list[str]) -> str:
@@ -13,12 +15,7 @@ def transcript_html(attempt: Attempt, warnings: list[str]) -> str:
     cause = f"Likely cause: {attempt.diagnosis}" if attempt.diagnosis and attempt.verdict == "failed" else None
     notices = [*filter(None, [attempt.failure, attempt.error, cause]), *(f"Warning: {warning}" for warning in warnings)]
     body = [*map(_turn, attempt.turns), *(f'<p class="broken">{for_html(notice)}</p>' for notice in notices)]
-    return f'<div class="transcript"><style>{_style()}</style>{"".join(body)}</div>'
-
-
-@cache
-def _style() -> str:
-    return (files(__package__) / "transcript.css").read_text(encoding="utf-8")
+    return f'<div class="transcript"><style>{_STYLE}</style>{"".join(body)}</div>'
 
 
 def _turn(turn: TurnResult) -> str:
@@ -46,21 +43,13 @@ def _bubble(kind: str, content: str) -> str:
     return f'<b class="speaker">{speaker}</b><div class="bubble {kind}" dir="auto">{content}</div>'
 
 
-def _bubbles(turn: TurnResult) -> list[str]:
-    """Returns the highlighted text as HTML, cut where the widget's bubbles end."""
-    reply = turn.reply
-    bubbles = reply.bubbles if "\n\n".join(reply.bubbles) == reply.text else [reply.text]
-    stretches = highlighted(turn)
-    drawn, start = [], 0
-    for bubble in bubbles:
-        parts, position = [], 0
-        for text, kind in stretches:
-            if part := for_html(text[max(start - position, 0) : max(start + len(bubble) - position, 0)]):
-                parts.append(f'<mark class="{kind}">{part}</mark>' if kind else part)
-            position += len(text)
-        drawn.append("".join(parts))
+def _bubbles(turn: TurnResult) -> Iterator[str]:
+    """Yields the highlighted text as HTML, cut where the widget's bubbles end."""
+    reply, start = turn.reply, 0
+    for bubble in reply.bubbles if "\n\n".join(reply.bubbles) == reply.text else [reply.text]:
+        stretches = [(for_html(text), kind) for text, kind in highlighted(turn, start, start + len(bubble))]
+        yield "".join(f'<mark class="{kind}">{text}</mark>' if kind else text for text, kind in stretches)
         start += len(bubble) + 2
-    return drawn
 
 
 def _check(check: CheckResult) -> str:

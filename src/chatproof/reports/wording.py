@@ -53,18 +53,14 @@ def backend_summary(turn: TurnResult) -> str:
     return one_line("; ".join(parts), 1000)
 
 
-def highlighted(turn: TurnResult) -> list[tuple[str, str | None]]:
+def highlighted(turn: TurnResult, start: int = 0, end: int | None = None) -> list[tuple[str, str | None]]:
     """Splits the reply's text into stretches, each with its kind of highlight. Where two overlap, forbidden wins."""
-    text = turn.reply.text
     highlights = [highlight for check in turn.checks for highlight in check.highlights]
-    if not highlights:
-        return [(text, None)] if text else []
-    kinds: list[str | None] = [None] * len(text)
+    places = range(len(turn.reply.text))
+    kinds: dict[int, str] = {}
     for highlight in sorted(highlights, key=lambda highlight: highlight.kind == "forbidden"):
-        for index in range(len(text))[highlight.start : highlight.end]:
-            kinds[index] = highlight.kind
-    stretches = groupby(zip(text, kinds, strict=True), key=lambda pair: pair[1])
-    return [("".join(character for character, _ in pairs), kind) for kind, pairs in stretches]
+        kinds |= dict.fromkeys(places[highlight.start : highlight.end], highlight.kind)
+    return [("".join(turn.reply.text[at] for at in same), kind) for kind, same in groupby(places[start:end], kinds.get)]
 
 
 def counted(count: int, one: str, many: str = "") -> str:

@@ -1,4 +1,4 @@
-"""The record of which files chatproof wrote, and so may remove. A file that is not on it is never touched.
+"""The record of which files chatproof wrote, and so may remove. A file that is not on it is never removed.
 
 Each is noted before it is written, so that a killed run leaves none unaccounted for. A file with a fixed name is ours
 only while it has the content that was noted. Any other has a random part in its path, which no one else would choose.
@@ -13,14 +13,13 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from chatproof.model.result import now
 
 STATE_FOLDER = "chatproof-state"
 _RANDOM_NAME = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}-.+")
-EVIDENCE_NAME = re.compile(r"(screenshot|test-(failed|finished)-\d+)\.png|trace(-\d+)?\.zip|video(-\d+)?\.webm")
+_EVIDENCE_NAME = re.compile(r"(screenshot|test-(failed|finished)-\d+)\.png|trace(-\d+)?\.zip|video(-\d+)?\.webm")
 _RUN_NAME = re.compile(r"run-\d{8}-\d{6}-[0-9a-f]{6}")
 # What the record says of a path, if not a digest: its name is proof enough, or it is a folder of evidence.
 _BY_NAME, _OPEN, _CLOSED = "name", "open", "closed"
@@ -38,23 +37,15 @@ def is_plain_file(path: Path) -> bool:
 
 def is_evidence(path: Path) -> bool:
     """Tells by its name whether this is a screenshot, a trace or a video."""
-    return bool(EVIDENCE_NAME.fullmatch(path.name))
+    return bool(_EVIDENCE_NAME.fullmatch(path.name))
 
 
-def is_draft(path: Path) -> bool:
-    """Tells whether a file on record was left by a write that did not finish."""
-    return path.name.endswith(("-draft", ".tmp"))
-
-
-@dataclass(frozen=True)
 class WrittenFiles:
     """Writes files into an output folder, and keeps the record of them."""
 
-    out: Path
-
-    @property
-    def _file(self) -> Path:
-        return self.out / STATE_FOLDER / "written"
+    def __init__(self, out: Path) -> None:
+        self.out = out
+        self._file = out / STATE_FOLDER / "written"
 
     def write(self, path: Path, content: bytes) -> None:
         """Writes a file with a fixed name, whole or not at all."""
@@ -63,19 +54,28 @@ class WrittenFiles:
 
     def write_for_good(self, path: Path, content: bytes) -> None:
         """Writes a file, whole or not at all, that no later run removes."""
-        draft = self._reserve(path.with_name(f"{uuid.uuid4()}-draft"))
-        _write_through(draft, content, path)
+        self.add(draft := path.with_name(f"{uuid.uuid4()}-draft"), content)
+        draft.replace(path)
 
     def add(self, path: Path, content: bytes | Path) -> None:
         """Writes a file with a random name, whole or not at all. A Path is copied."""
-        _write_through(self._reserve(path), content, path)
+        self._note(path, _BY_NAME)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = Path(f"{path}.tmp")
+        try:
+            if isinstance(content, Path):
+                shutil.copyfile(content, draft)
+            else:
+                draft.write_bytes(content)
+            draft.replace(path)
+        except OSError:
+            draft.unlink(missing_ok=True)  # on a full disk, a smaller file may still fit
+            raise
 
-    def move_in(self, source: Path, path: Path) -> None:
-        """Takes over a file that another record has proven to be ours."""
+    def expect(self, source: Path, path: Path) -> None:
+        """Notes a file that another record has proven to be ours, before it is moved here."""
         with suppress(OSError):  # a full disk has no room for the note, but a move needs none
             self._note(path, _BY_NAME if _has_a_random_path(path) else _digest(source))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(source, path)
 
     def take_record_of(self, other: "WrittenFiles") -> None:
         """Takes over another folder's whole record, which needs no room on the disk."""
@@ -94,22 +94,19 @@ class WrittenFiles:
 
     def files(self) -> set[Path]:
         """Returns the files on record that are still there, and still ours."""
-        return {file for path, proofs in self._read().items() for file in _proven(path, proofs)}
+        noted: dict[Path, set[str]] = defaultdict(set)
+        for line in self._file.read_bytes().splitlines() if is_plain_file(self._file) else []:
+            with suppress(ValueError, TypeError):
+                name, proof = json.loads(line)
+                noted[self.out / name].add(proof)
+        return {file for path, proofs in noted.items() for file in _proven(path, proofs)}
 
     def among(self, paths: list[Path]) -> set[Path]:
-        """Returns those of the paths that are ours."""
-        noted = self._read()
-        return {file for path in paths for file in _proven(path, noted.get(path, set()))}
+        return self.files().intersection(paths)
 
     def forget(self) -> None:
         """Removes the record, and none of the files."""
         self._file.unlink(missing_ok=True)
-
-    def _reserve(self, path: Path) -> Path:
-        """Notes the path, and returns where to write the file before it is renamed."""
-        self._note(path, _BY_NAME)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        return _draft_of(path)
 
     def _note(self, path: Path, proof: str) -> None:
         # Relative, as the folder may be moved to another machine.
@@ -118,15 +115,6 @@ class WrittenFiles:
         # One write, as xdist's workers share the file. The line break comes first, to end a line that a kill cut.
         with self._file.open("ab", buffering=0) as file:
             file.write(f"\n{json.dumps([name.as_posix(), proof])}".encode())
-
-    def _read(self) -> dict[Path, set[str]]:
-        """Returns what the record says of each path: a digest of its content, or one of the three marks."""
-        noted: dict[Path, set[str]] = defaultdict(set)
-        for line in self._file.read_bytes().splitlines() if is_plain_file(self._file) else []:
-            with suppress(ValueError, TypeError):
-                name, proof = json.loads(line)
-                noted[self.out / name].add(proof)
-        return noted
 
 
 def remove(files: set[Path]) -> None:
@@ -139,16 +127,9 @@ def remove(files: set[Path]) -> None:
             folder.rmdir()
 
 
-def _write_through(draft: Path, content: bytes | Path, path: Path) -> None:
-    try:
-        if isinstance(content, Path):
-            shutil.copyfile(content, draft)
-        else:
-            draft.write_bytes(content)
-        draft.replace(path)
-    except OSError:
-        draft.unlink(missing_ok=True)  # on a full disk, a smaller file may still fit
-        raise
+def is_inside(path: Path, folder: Path) -> bool:
+    """Tells whether this is a plain file that no link or ".." takes out of the folder."""
+    return is_plain_file(path) and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
 def _proven(path: Path, proofs: set[str]) -> Iterator[Path]:
@@ -158,26 +139,20 @@ def _proven(path: Path, proofs: set[str]) -> Iterator[Path]:
             yield from _evidence_in(path)
     elif _BY_NAME in proofs:
         if _has_a_random_path(path):
-            yield from filter(is_plain_file, [path, _draft_of(path)])
+            yield from filter(is_plain_file, [path, Path(f"{path}.tmp")])
     elif proofs and is_plain_file(path) and _digest(path) in proofs:
         yield path
 
 
 def _has_a_random_path(path: Path) -> bool:
-    return bool(
-        (is_evidence(path) and _RUN_NAME.fullmatch(path.parent.parent.name)) or _RANDOM_NAME.fullmatch(path.name)
-    )
+    is_in_a_run = is_evidence(path) and _RUN_NAME.fullmatch(path.parent.parent.name)
+    return bool(is_in_a_run or _RANDOM_NAME.fullmatch(path.name))
 
 
 def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _evidence_in(folder: Path) -> list[Path]:
     found = filter(is_evidence, folder.glob("*/*"))
     return [path for path in found if is_plain_file(path) and not path.parent.is_symlink()]
-
-
-def _draft_of(path: Path) -> Path:
-    return path.with_name(f"{path.name}.tmp")

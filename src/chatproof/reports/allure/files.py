@@ -30,9 +30,6 @@ class AllureFiles:
         self.is_in_a_suites_test = False
         self._run_name = run_name
 
-    def has_test(self, test: str) -> bool:
-        return self._result_path(test).exists()
-
     def read_test(self, test: str) -> dict[str, Any] | None:
         return read_item(self._result_path(test))
 
@@ -59,10 +56,6 @@ class AllureFiles:
     def report_globals(self, globals_item: Any) -> None:
         self.write_item("globals", _as_data(globals_item))
 
-    def copy_attachment(self, source: Path, file_name: str) -> None:
-        """Copies an attachment that is scrubbed already. `redaction.allure` writes those of a running test."""
-        self.written.add(self.folder / file_name, source)
-
     def _result_path(self, test: str) -> Path:
         """Returns a path that is the same in every process of a run, so that a test has one result."""
         name = json.dumps([self._run_name, test])
@@ -70,18 +63,18 @@ class AllureFiles:
 
 
 def allure_files_of(out: Path, run: Run) -> set[Path]:
-    """Returns the Allure files of the run in this output folder, for reading only.
+    """Returns the Allure files of the run in this output folder, which are not to be removed.
 
     A copy of the folder may lack the record of what chatproof wrote. Then a result is known by its test.
     """
     own = WrittenFiles(out).files()
     if out / "results.json" not in own:
         tests = {*(result.test for result in run.probes), *run.not_run}
-        own.update(filter(is_plain_file, out.glob("allure-results/*-attachment.*")))
         for path in out.glob("allure-results/*-result.json"):
             with suppress(TypeError, KeyError, AttributeError):  # another tool's may have any shape
-                if label_of(read_item(path) or {}, TEST_LABEL) in tests:
-                    own.add(path)
+                if label_of(test := read_item(path) or {}, TEST_LABEL) in tests:
+                    names = [one["source"] for part in attachment_holders(test) for one in part["attachments"]]
+                    own.update(filter(is_plain_file, [path, *(path.parent / Path(name).name for name in names)]))
     return {path for path in own if ITEM_NAME.fullmatch(path.name) or ATTACHMENT_NAME.fullmatch(path.name)}
 
 

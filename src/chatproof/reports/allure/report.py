@@ -1,23 +1,32 @@
-"""Makes the report's one HTML file with the Allure CLI, version 2 or 3."""
+"""Makes the report's one HTML file with the Allure CLI, version 2 or 3.
 
+Allure adds to its history each time that it makes a report. Made from the stored runs instead, the history has every
+run once, whether it had no report or several.
+"""
+
+import hashlib
 import json
 import os
 import re
 import shutil
 import subprocess
 import tempfile
+import uuid
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from chatproof.errors import BrokenError
-from chatproof.model.result import Run
-from chatproof.reports.allure.categories import category_rules
-from chatproof.reports.allure.files import allure_files_of
-from chatproof.reports.allure.history import add_trend, write_allure2_history, write_allure3_history
-from chatproof.reports.allure.results import run_descriptions
+from chatproof.model.result import Result, Run
+from chatproof.reports.allure.files import TEST_LABEL, allure_files_of, label_of, read_item
+from chatproof.reports.allure.results import category_rules, milliseconds, own_description, properties, run_descriptions
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.history import runs_before
-from chatproof.reports.trend import Trend
+from chatproof.reports.safe_text import one_line, visible
+from chatproof.reports.trend import TITLE, Trend, TrendOfTest, bars, now_and_before, span, summary_html, trend_page
+from chatproof.reports.wording import listed
 
 ALLURE_PACKAGE = "allure@3.18.0"
 NODE_NEEDED = "Node.js 20.19, or 22.12 or later"
@@ -28,6 +37,8 @@ _ANALYTICS = re.compile(r"googletagmanager\.com|\bgtag\(")
 _TALL_FRAMES = '<style>[data-testid="html-attachment-preview"] iframe { min-height: 70vh; }</style>'
 # Without this, Allure 3 looks for its data in other files if it starts before the browser has read the whole page.
 _AWAITS_DATA = "<script>window.allureReportData ??= {};</script>"
+_NAMES_ON_THE_FIRST_PAGE = 8
+_BARS_ON_THE_FIRST_PAGE = 20
 
 
 def find_allure() -> list[str] | None:
@@ -40,21 +51,24 @@ def find_allure() -> list[str] | None:
 def make_report(allure: list[str], folder: OutputFolder, run: Run, trend: Trend) -> Path:
     """Makes the report of the folder's latest run, and returns its path. Raises BrokenError if Allure fails."""
     earlier = runs_before(folder.history, run)
-    folder.check_room([folder.allure_report], [folder.allure_report.parent])
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        _gather(folder, run, results := scratch / "results")
+    folder.check_room([folder.allure_report], [folder.allure_report.parent], will_clear=False)
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = Path(temporary)
+        (results := scratch / "results").mkdir()  # for the run's own files, as Allure reads all that a folder holds
+        for path in allure_files_of(folder.path, run):
+            shutil.copyfile(path, results / path.name)
+        for name, content in run_descriptions(run).items():
+            (results / name).write_bytes(content)
         if ALLURE_PACKAGE not in allure and re.search(r"^2\.\d", _run([*allure, "--version"], scratch), re.MULTILINE):
-            write_allure2_history(results, earlier)
+            _write_allure2_history(results, earlier)
             arguments, attachments_tab = ["generate"], "Run"
         else:
-            write_allure3_history(results, earlier, scratch / "history.jsonl")
-            config = {"name": "chatproof", "categories": {"rules": category_rules()}}
-            (scratch / "allurerc.json").write_text(json.dumps(config), encoding="utf-8")
+            _write_allure3_history(results, earlier, scratch / "history.jsonl")
+            _write_json(scratch / "allurerc.json", {"name": "chatproof", "categories": {"rules": category_rules()}})
             arguments = ["awesome", "--config", "allurerc.json", "--history-path", "history.jsonl"]
             attachments_tab = "Global Attachments"
         if trend.points:
-            add_trend(results, trend, attachments_tab)
+            _add_trend(results, trend, attachments_tab)
         output = _run([*allure, *arguments, str(results), "--single-file", "-o", "report"], scratch)
         if not (made := next((scratch / "report").rglob("index.html"), None)):
             raise BrokenError(f"Allure wrote no report. It printed:\n{output}")
@@ -67,18 +81,6 @@ def make_report(allure: list[str], folder: OutputFolder, run: Run, trend: Trend)
     except OSError as error:
         raise BrokenError(f"{folder.allure_report}: could not be written: {error.strerror}") from None
     return folder.allure_report
-
-
-def _gather(folder: OutputFolder, run: Run, target: Path) -> None:
-    """Puts the run's own files into a new folder, as Allure reads all that a folder holds."""
-    target.mkdir()
-    for path in allure_files_of(folder.path, run):
-        try:
-            (target / path.name).hardlink_to(path)
-        except OSError:  # another file system
-            shutil.copyfile(path, target / path.name)
-    for name, content in run_descriptions(run).items():
-        (target / name).write_bytes(content)
 
 
 def _run(command: list[str], folder: Path) -> str:
@@ -112,3 +114,114 @@ def _old_node() -> str:
         if numbers < (20, 19) or (21,) <= numbers < (22, 12):
             return f"\nAllure 3 needs {NODE_NEEDED}, and this is {version}; upgrade it (https://nodejs.org)."
     return ""
+
+
+def _add_trend(results: Path, trend: Trend, attachments_tab: str) -> None:
+    """Puts the trend where both Allure 2 and 3 show it, without adding a test.
+
+    `attachments_tab` names the tab on which this version of Allure shows what is attached to the whole run.
+    """
+    source, at = f"{uuid.uuid4()}-attachment.html", milliseconds(trend.points[-1].run.started_at)
+    (results / source).write_text(trend_page(trend), encoding="utf-8")
+    page = {"name": TITLE, "source": source, "type": "text/html", "timestamp": at}
+    _write_json(results / f"{uuid.uuid4()}-globals.json", {"attachments": [page]})
+    # These come first, as both versions fold the later lines away. Allure 3 cuts a value at some 30 characters.
+    names, times = [one_line(test_trend.name) for test_trend in trend.flaky], [point.median for point in trend.points]
+    headlines = {
+        "Flaky": listed(names, _NAMES_ON_THE_FIRST_PAGE) or f"none in {span(trend)}",
+        "Reply time": now_and_before(times),
+        **({"Over runs": bars(times[-_BARS_ON_THE_FIRST_PAGE:])} if len(times) > 1 else {}),
+        "Chart": f"see {attachments_tab}",
+        **({"History": "; ".join(trend.notices)} if trend.notices else {}),
+    }
+    environment = results / "environment.properties"
+    environment.write_bytes(properties(headlines).encode() + environment.read_bytes())
+    by_test = {test_trend.latest.test: test_trend for test_trend in trend.tests}
+    for name, path, test in _tests(results):
+        if test_trend := by_test.get(name):
+            _describe(test, test_trend)
+            _write_json(path, test)
+
+
+def _describe(test: dict[str, Any], test_trend: TrendOfTest) -> None:
+    if test_trend.flakiness:
+        test["statusDetails"] = test.get("statusDetails", {}) | {"flaky": True}
+        if (tag := {"name": "tag", "value": "flaky"}) not in test["labels"]:
+            test["labels"].append(tag)
+    if summary := summary_html(test_trend):
+        test["descriptionHtml"] = summary + own_description(test.get("descriptionHtml"), test.get("description"))
+
+
+def _write_allure2_history(results: Path, runs: list[Run]) -> None:
+    """Writes these runs, the newest first, into the folder of results."""
+    history = {}
+    by_run = [{result.test: result for result in run.probes} for run in runs]
+    for name, _, test in _tests(results):
+        earlier = [run[name] for run in by_run if name in run]
+        items = [
+            {"uid": _uid(one), "status": one.verdict, "statusDetails": visible(one.reason), "time": _time(one)}
+            for one in earlier
+        ]
+        history[test["historyId"]] = {"statistic": _statistic(earlier), "items": items}
+    (results / "history").mkdir(exist_ok=True)
+    _write_json(results / "history/history.json", history)
+    _write_json(results / "history/history-trend.json", [{"data": _statistic(run.probes)} for run in runs])
+
+
+def _write_allure3_history(results: Path, runs: list[Run], target: Path) -> None:
+    """Writes these runs, the newest first, to the file `target`."""
+    ids = {name: _allure3_id(test) for name, _, test in _tests(results)}
+    with target.open("w", encoding="utf-8") as file:
+        for run in reversed(runs):
+            tests = [_allure3_entry(result, ids.get(result.test, result.test)) for result in run.probes]
+            point = {
+                "uuid": _md5(run.started_at.isoformat()),
+                "name": "chatproof",
+                "timestamp": milliseconds(run.started_at),
+                "knownTestCaseIds": list({test["historyId"].partition(".")[0] for test in tests}),
+                "testResults": {test["historyId"]: test for test in tests},
+                "metrics": {},
+                "url": "",
+            }
+            print(json.dumps(point), file=file)
+
+
+def _tests(results: Path) -> list[tuple[str, Path, dict[str, Any]]]:
+    """Reads the Allure results, each with the node id of its test and its file."""
+    tests = ((path, read_item(path) or {}) for path in results.glob("*-result.json"))
+    return [(name, path, test) for path, test in tests if (name := label_of(test, TEST_LABEL))]
+
+
+def _write_json(path: Path, data: object) -> None:
+    path.write_text(json.dumps(data), encoding="utf-8")
+
+
+def _allure3_id(test: dict[str, Any]) -> str:
+    """Returns the id that Allure 3 derives for a test, as it ignores the historyId in a result."""
+    chosen = label_of(test, "as_id")
+    shown = sorted((one["name"], one["value"]) for one in test.get("parameters", []) if not one.get("excluded"))
+    parameters = ",".join(f"{name}:{value}" for name, value in shown)
+    return f"{_md5(f'ALLURE_ID={chosen}' if chosen else test['testCaseId'])}.{_md5(parameters)}"
+
+
+def _allure3_entry(result: Result, history_id: str) -> dict[str, Any]:
+    entry = {"id": _uid(result), "name": result.id, "status": result.verdict, "message": visible(result.reason)}
+    return entry | _time(result) | {"historyId": history_id, "environment": "default", "labels": [], "url": ""}
+
+
+def _time(result: Result) -> dict[str, Any]:
+    start, duration = milliseconds(result.started_at), round(result.duration_s * 1000)
+    return {"start": start, "stop": start + duration, "duration": duration}
+
+
+def _statistic(results: Iterable[Result]) -> dict[str, int]:
+    counts = Counter[str](result.verdict for result in results)
+    return {**counts, "total": counts.total()}
+
+
+def _uid(result: Result) -> str:
+    return _md5(f"{result.test} {result.started_at}")
+
+
+def _md5(text: str) -> str:
+    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()

@@ -1,4 +1,4 @@
-"""Describes a `Result` as an Allure test, with a step for each turn and check, its transcript and its evidence."""
+"""Describes a `Result` as an Allure test: its category, a step for each turn and check, its transcript and evidence."""
 
 import html
 import json
@@ -12,19 +12,25 @@ from typing import Any
 
 from allure_commons.model2 import Label, Parameter, StatusDetails, TestStepResult
 
-from chatproof.model.result import Attempt, CheckResult, Result, Run, TurnResult
-from chatproof.reports.allure.categories import category_line, category_rules
+from chatproof.model.result import Attempt, Result, Run, TurnResult
+from chatproof.model.trace import CAUSES
 from chatproof.reports.allure.files import TEST_LABEL, AllureFiles
 from chatproof.reports.overview import NOT_RUN, name_of, sample_to_show, titled_attempts
 from chatproof.reports.safe_text import for_html, one_line, visible
 from chatproof.reports.transcript import transcript_html
 from chatproof.reports.wording import backend_summary, no_text, question_of, reason_of, timings
+from chatproof.validators.check import Category
+from chatproof.validators.checks import all_checks
 
+_OWN_PARAMETERS = {"_chatproof_project": "project", "_chatproof_channel": "channel"}
 _FILES = {
     "screenshot": ("Screenshot", "image/png"),
     "trace": ("Playwright trace", "application/vnd.allure.playwright-trace"),
     "video": ("Video", "video/webm"),
 }
+_OF_CAUSES = {cause: f"Likely cause: {words}" for cause, words in CAUSES.items() if cause != "unknown"}
+_SURVIVED = "A break went unnoticed"
+_BROKEN = "No verdict: the site, a selector or a check needs attention"
 
 
 def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, details: str | None) -> None:
@@ -33,11 +39,16 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
     test.status = result.verdict
     if result.verdict != "passed":
         trace = details if details is not None else test.statusDetails and test.statusDetails.trace
-        test.statusDetails = StatusDetails(
-            message=visible(_message(result)), trace=category_line(result) + visible(trace or "")
-        )
+        lines = [result.reason]
+        if diagnosis := result.diagnosis:  # a known cause comes first
+            lines.insert(1 if diagnosis.cause == "unknown" else 0, f"likely cause: {diagnosis}")
+        message = visible("\n".join(lines))
+        test.statusDetails = StatusDetails(message=message, trace=category_line(result) + visible(trace or ""))
     test.labels.append(Label(TEST_LABEL, result.test))
-    _name_our_own(test.parameters)
+    taken = {parameter.name for parameter in test.parameters}
+    for parameter in test.parameters:
+        if name := _OWN_PARAMETERS.get(parameter.name):
+            parameter.name = f"chatproof {name}" if name in taken else name
     if is_probe:
         test.name = result.id
         # The test only waited; the conversation took place earlier, beside others.
@@ -80,7 +91,7 @@ def amend_test(files: AllureFiles, result: Result) -> None:
 def write_run(files: AllureFiles, run: Run) -> None:
     """Completes the set of results, as a test that was not reached, or whose process died, has none yet."""
     for result in run.probes:
-        if not files.has_test(result.test):
+        if not files.read_test(result.test):
             files.write_item("result", bare_result(result))
     for test in run.not_run:
         files.write_item("result", _bare_test(test, test.rpartition("::")[2], "skipped", NOT_RUN, run.started_at))
@@ -113,28 +124,26 @@ def milliseconds(moment: datetime) -> int:
     return round(moment.timestamp() * 1000)
 
 
-def _message(result: Result) -> str:
-    """Returns the reason, after the likely cause if that is known."""
-    if not result.diagnosis:
-        return result.reason
-    lines = [f"likely cause: {result.diagnosis}", result.reason]
-    return "\n".join(reversed(lines) if result.diagnosis.cause == "unknown" else lines)
-
-
-def _name_our_own(parameters: list[Parameter]) -> None:
-    """Gives chatproof's hidden parameters the names that a reader should see."""
-    taken = {parameter.name for parameter in parameters}
-    for parameter in parameters:
-        if parameter.name in ("_chatproof_project", "_chatproof_channel"):
-            name = parameter.name.removeprefix("_chatproof_")
-            parameter.name = f"chatproof {name}" if name in taken else name
-
-
 def bare_result(result: Result) -> dict[str, Any]:
     """Returns an Allure result with the test's verdict and reason, but no steps."""
     test = _bare_test(result.test, name_of(result), result.verdict, result.reason, result.started_at)
     test["statusDetails"]["trace"] = category_line(result)
     return test
+
+
+def category_rules() -> list[dict[str, object]]:
+    """Returns the rules of the categories, in a form that Allure 2 and 3 both read."""
+    of_checks = [category.value for category in Category if category != Category.OTHER]
+    failed: list[dict[str, object]] = [
+        {"name": name, "matchedStatuses": ["failed"], "traceRegex": rf"^Category: {name}\n[\s\S]*"}
+        for name in [*_OF_CAUSES.values(), *of_checks, _SURVIVED, Category.OTHER.value]
+    ]
+    return [*failed, {"name": _BROKEN, "matchedStatuses": ["broken"]}]
+
+
+def category_line(result: Result) -> str:
+    """Returns the first line of a failed test's trace, which names its category, as Allure can only match texts."""
+    return f"Category: {_category(result)}\n" if result.verdict == "failed" else ""
 
 
 def _bare_test(test: str, name: str, status: str, reason: str, at: datetime) -> dict[str, Any]:
@@ -171,17 +180,23 @@ def _turn_step(number: int, turn: TurnResult) -> TestStepResult:
     shown = {"Reply": visible(reply.text) or no_text(reply), "Timing": timings(reply)}
     shown["Finished because"] = visible(reply.finished_because)
     shown["Backend"] = visible(backend_summary(turn))
+    checks = [(one_line(f"{check.name}: {reason_of(check)}", 900), check.verdict) for check in turn.checks]
     return TestStepResult(
         name=f"Turn {number}: {one_line(question_of(reply))}",
         status=turn.verdict,
         start=start,
         stop=stop,
         parameters=[Parameter(name, value) for name, value in shown.items() if value],
-        steps=[_check_step(check, stop) for check in turn.checks],
+        steps=[TestStepResult(name=name, status=verdict, start=stop, stop=stop) for name, verdict in checks],
     )
 
 
-def _check_step(check: CheckResult, at: int) -> TestStepResult:
-    return TestStepResult(
-        name=one_line(f"{check.name}: {reason_of(check)}", 900), status=check.verdict, start=at, stop=at
-    )
+def _category(result: Result) -> str:
+    if any(trial.fate == "survived" for trial in result.sabotage):
+        return _SURVIVED
+    if result.diagnosis and result.diagnosis.cause in _OF_CAUSES:
+        return _OF_CAUSES[result.diagnosis.cause]
+    if not (result.failed_checks and any(sample.decides for sample in result.samples)):
+        return Category.OTHER
+    failed = result.failed_checks[0]
+    return next((check.category_of(failed.code) for check in all_checks() if check.name == failed.name), Category.OTHER)
