@@ -5,8 +5,8 @@ from typing import Annotated
 import pytest
 from pydantic import BaseModel
 
-from chatproof.loading.keys import keys_of
-from chatproof.loading.probe_files.table_cells import value_of
+from chatproof.loading.probe_files.table import value_of
+from chatproof.loading.validation import keys_of
 from chatproof.model.fields import SomeTexts, Texts
 from chatproof.model.holds import Holds
 

@@ -72,30 +72,27 @@ def load_suite(
     Where there are projects, it is the one named, or else the first. A command that asks no bot passes
     `will_browse=False`, and so needs no secrets. One that `will_log_in` needs no saved log-in.
     """
-    names = [project] if project else []
-    return _load(config, url, names, channel, only_first=True, will_browse=will_browse, will_log_in=will_log_in)[0]
+    names = [project] if project else None
+    return load_projects(config, url, names, channel, will_browse=will_browse, will_log_in=will_log_in)[0]
 
 
 def load_projects(
-    config: Path | None, url: str | None, names: Sequence[str], channel: ChannelName = "browser"
-) -> list[Suite]:
-    """Returns a suite for each project named, or for all if none is. Without projects, there is one suite."""
-    return _load(config, url, names, channel)
-
-
-def _load(
     config: Path | None,
     url: str | None,
-    names: Sequence[str],
-    channel: ChannelName,
+    names: Sequence[str] | None,
+    channel: ChannelName = "browser",
     *,
-    only_first: bool = False,
     will_browse: bool = True,
     will_log_in: bool = False,
 ) -> list[Suite]:
+    """Returns a suite for each project named: for all with [], for the first with None. There is at least one."""
     misspelt: Problems = []
-    file = _read_config(config, misspelt) if config else None
-    chosen = _choose_projects(file, names, only_first=only_first) if will_browse else []
+    if file := read_json(config) if config else None:
+        file.check_limits()
+        if not isinstance(file.data, dict):
+            raise InputError(f"{file.place(())}: must be an object, in {{ }}")
+        file = replace(file, data=coerce(file.data, Settings, misspelt))
+    chosen = _choose_projects(file, names or [])[: 1 if names is None else None] if will_browse else []
     settings, written = Settings(), None
     if file:
         written = _without_unused_parts(file.data, chosen, url, channel, will_browse=will_browse)
@@ -109,17 +106,10 @@ def _load(
             _check_address(own, channel, config, project)
         if host := HostRules.of(own).blocker_of(own.use.base_url or ""):
             raise InputError(f"chat.blockHosts: {host} blocks the site itself; remove it, or name only a subdomain")
-        has_state = own.use.storage_state and not will_log_in
-        state = _read_storage_state(Path(own.use.storage_state or "")) if has_state else None
+        state = _read_storage_state(Path(own.use.storage_state)) if own.use.storage_state and not will_log_in else None
         note_secrets(secrets, own, state, written)
         suites.append(Suite(root, own, state, secrets, project.name if project else None, channel))
     return suites
-
-
-def _read_config(path: Path, problems: Problems) -> Tree:
-    file = read_json(path)
-    file.check_limits()
-    return replace(file, data=coerce(file.data, Settings, problems))
 
 
 def _check_address(settings: Settings, channel: ChannelName, config: Path | None, project: Project | None) -> None:
@@ -152,8 +142,6 @@ def _without_unused_parts(
     data: Any, projects: list[int], url: str | None, channel: ChannelName, *, will_browse: bool
 ) -> Any:
     """Drops the parts that this command does not use, so that their variables need not be set."""
-    if not isinstance(data, dict):
-        return data
     data = deepcopy(data)
     for key in ["use", "projects", "webServer"] if not will_browse else ["webServer"] if url else []:
         data.pop(key, None)
@@ -161,13 +149,13 @@ def _without_unused_parts(
         data["projects"] = [one if index in projects else {"name": "-"} for index, one in enumerate(data["projects"])]
     for _, use in _use_sections(data) if url else []:
         use.pop("baseURL", None)
-    if not will_browse and isinstance(data.get("chat"), dict):
-        data["chat"].pop("secrets", None)
-        data["chat"].pop("effects", None)
-    for name in get_args(BackendName) if isinstance(data.get("chat"), dict) else []:
+    chat = data["chat"] if isinstance(data.get("chat"), dict) else {}
+    for key in [] if will_browse else ["secrets", "effects"]:
+        chat.pop(key, None)
+    for name in get_args(BackendName):
         # Scripted replies still use another channel's section, so only its keys with an unset variable go.
-        if isinstance(section := data["chat"].get(name), dict) and not (will_browse and name == channel):
-            data["chat"][name] = {key: value for key, value in section.items() if not _lacks_a_variable(value)}
+        if isinstance(section := chat.get(name), dict) and not (will_browse and name == channel):
+            chat[name] = {key: value for key, value in section.items() if not _lacks_a_variable(value)}
     return data
 
 
@@ -179,9 +167,8 @@ def _lacks_a_variable(value: Any) -> bool:
 
 def _use_sections(data: Any) -> list[tuple[KeyPath, dict[str, Any]]]:
     """Returns the top level's `use`, and each project's, with the keys that lead to it."""
-    projects = data.get("projects") if isinstance(data, dict) else None
     holders: list[tuple[KeyPath, Any]] = [((), data)]
-    holders += [(("projects", index), one) for index, one in enumerate(projects if isinstance(projects, list) else [])]
+    holders += [(("projects", index), one) for index, one in enumerate(data.get("projects", []))]
     uses = [((*keys, "use"), holder.get("use")) for keys, holder in holders if isinstance(holder, dict)]
     return [(keys, use) for keys, use in uses if isinstance(use, dict)]
 
@@ -196,7 +183,8 @@ def _read_settings(file: Tree, data: Any, problems: dict[KeyPath, str], *, will_
         program = (*keys, "launchOptions", "executablePath")
         if not (use.get("connectOptions") or is_remote):  # or else the path is one on the server
             _make_absolute(use.get("launchOptions"), program, file.path.parent, "correct the path", problems)
-    _check_test_dir(data, file.path.parent, problems)
+    if isinstance(name := data.get("testDir"), str) and not (file.path.parent / name).is_dir():
+        problems.setdefault(("testDir",), f"testDir: there is no folder {name}; create it, or correct the name")
     try:
         settings = Settings.model_validate(data)
     except ValidationError as error:
@@ -237,12 +225,6 @@ def _make_absolute(section: Any, keys: KeyPath, root: Path, fix: str | None, pro
         problems[keys] = f"{dotted(keys)}: there is no file {shown(path)}; {fix}"
 
 
-def _check_test_dir(data: Any, root: Path, problems: dict[KeyPath, str]) -> None:
-    name = data.get("testDir") if isinstance(data, dict) else None
-    if isinstance(name, str) and not (root / name).is_dir():
-        problems.setdefault(("testDir",), f"testDir: there is no folder {name}; create it, or correct the name")
-
-
 def _read_storage_state(path: Path) -> Any:
     state = read_json(path).data
     if not isinstance(state, dict) or not {"cookies", "origins"} & state.keys():
@@ -250,10 +232,9 @@ def _read_storage_state(path: Path) -> Any:
     return state
 
 
-def _choose_projects(file: Tree | None, names: Sequence[str], *, only_first: bool) -> list[int]:
+def _choose_projects(file: Tree | None, names: Sequence[str]) -> list[int]:
     """Returns the positions of the projects named, in any case, or of all. No variable is looked up yet."""
-    projects = file.data.get("projects") if file and isinstance(file.data, dict) else None
-    listed = projects if isinstance(projects, list) else []
+    listed = file.data.get("projects", []) if file else []
     written = [str(one.get("name", "")) if isinstance(one, dict) else "" for one in listed]
     known = [name.casefold() for name in written]
     for index, name in enumerate(known):
@@ -265,4 +246,4 @@ def _choose_projects(file: Tree | None, names: Sequence[str], *, only_first: boo
             fix = f"the projects are {', '.join(written)}" if written else "list it under projects in the configuration"
             raise InputError(f'there is no project named "{name}"; {fix}')
     wanted = {name.casefold() for name in names}
-    return [index for index, name in enumerate(known) if name in wanted or not names][: 1 if only_first else None]
+    return [index for index, name in enumerate(known) if name in wanted or not names]

@@ -29,20 +29,16 @@ def read_document(path: Path) -> str:
     if path.suffix.lower() in _WEB_ARCHIVES:
         raise InputError(f'{shown(path)} is a web archive; save the page as "HTML only"')
     if len(content) > MAX_BYTES:
-        raise InputError(
-            f"{shown(path)} is larger than the limit of {MAX_BYTES // 2**20} MB; keep the part that matters"
-        )
+        raise InputError(f"{shown(path)} is larger than the limit of {MAX_BYTES >> 20} MB; keep the part that matters")
     is_html, text = path.suffix.lower() in HTML_SUFFIXES, decode(path, content)
     if _BINARY.search(text):
         raise InputError(f"{shown(path)} is not a text file; save its text as plain text, Markdown or HTML")
     if not text.strip():
         raise InputError(f"{shown(path)} is empty, so it would support no reply; write the text into it")
-    return _text_of_page(path, text) if is_html or _HTML_START.match(text) else text
-
-
-def _text_of_page(path: Path, html: str) -> str:
+    if not (is_html or _HTML_START.match(text)):
+        return text
     try:
-        text = document_text(html)
+        text = document_text(text)
     except NestedTooDeeplyError:
         raise InputError(f"{shown(path)} leaves too many tags open to be read; copy its text into a file") from None
     if not text:

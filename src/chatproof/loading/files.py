@@ -4,21 +4,18 @@ import io
 import os
 import re
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from contextlib import suppress
 from pathlib import Path
 
 from chatproof.errors import InputError
 
 MAX_BYTES = 32 * 2**20
-MAX_PROBES = 100_000
-TOO_MANY_PROBES = f"has more than the limit of {MAX_PROBES:,} questions; split it"
 HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
 _SAMPLE_BYTES = 2**14
 # Shown all of an English file, chardet takes its one Czech row for Western. Steps of 16 leave UTF-16 aligned.
 _RUN_OF_ASCII = re.compile(rb"([\0-\x7f]{16})(?:[\0-\x7f]{16})+(?=[\0-\x7f]{4})")
-_WARNINGS: ContextVar[dict[Path, str]] = ContextVar("encoding_warnings")
+# The warning for each file that was last read in a code page, which can only be guessed.
+GUESSED_ENCODINGS: dict[Path, str] = {}
 
 
 def shown(path: Path) -> str:
@@ -71,19 +68,15 @@ def decode(path: Path, content: bytes) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"{shown(path)} is not a text file, or is damaged in line {line}; save it as UTF-8") from None
+    GUESSED_ENCODINGS.pop(path, None)
     if not (encoding.startswith("utf") or content.isascii()):
-        _WARNINGS.get({})[path] = _guess_warning(path, encoding, text)
+        word = re.search(r"[A-Za-z]{0,20}[^\0-\x7f][^\0-@]{0,20}", text)
+        example = f', as in "{word[0]}"' if word else ""
+        GUESSED_ENCODINGS[path] = (
+            f"{shown(path)} is not UTF-8, so its encoding was guessed: {encoding}{example}. A check with a misread "
+            "letter never matches; save it as UTF-8"
+        )
     return re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
-
-
-@contextmanager
-def encoding_warnings() -> Iterator[dict[Path, str]]:
-    """Gathers a warning for each file that the block decodes from a code page, which can only be guessed."""
-    token = _WARNINGS.set({})
-    try:
-        yield _WARNINGS.get()
-    finally:
-        _WARNINGS.reset(token)
 
 
 def encode_like(path: Path, original: bytes, text: str, *, if_ascii: str = "utf-8", errors: str = "strict") -> bytes:
@@ -99,12 +92,3 @@ def encode_like(path: Path, original: bytes, text: str, *, if_ascii: str = "utf-
     except UnicodeEncodeError as error:
         cause = f'({encoding}) has no "{text[error.start]}"'
     raise InputError(f"{shown(path)} is left as it is, as its encoding {cause}; save it as UTF-8, and try again")
-
-
-def _guess_warning(path: Path, encoding: str, text: str) -> str:
-    word = re.search(r"[A-Za-z]{0,20}[^\0-\x7f][^\0-@]{0,20}", text)
-    example = f', as in "{word[0]}"' if word else ""
-    return (
-        f"{shown(path)} is not UTF-8, so its encoding was guessed: {encoding}{example}. A check with a misread letter "
-        "never matches; save it as UTF-8"
-    )

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from chatproof.errors import InputError
-from chatproof.loading.files import encoding_warnings, shown
+from chatproof.loading.files import GUESSED_ENCODINGS, shown
 from chatproof.loading.probe_files import files_in, read_entries
 from chatproof.loading.probe_files.python_module import make_importable
 from chatproof.loading.sources import SourceReader
@@ -27,18 +27,19 @@ def load_probes(paths: Sequence[Path], root: Path, warnings: list[str] | None = 
     probes_in: dict[Path, list[Probe]] = {}
     problems_in: dict[Path, list[str]] = {}
     left_out: list[Path] = []
-    with encoding_warnings() as guessed:
-        for path in dict.fromkeys(file.resolve() for named in paths for file in files_in(named, left_out)):
-            make_importable(path.parent)
-            problems_in[path] = []
-            probes_in[path] = _load_file(path, sources, first_with, problems_in[path])
+    for path in dict.fromkeys(file.resolve() for named in paths for file in files_in(named, left_out)):
+        make_importable(path.parent)
+        problems_in[path] = []
+        probes_in[path] = _load_file(path, sources, first_with, problems_in[path])
     # A price list or an FAQ that probes name as their source is not a faulty file of probes.
     files = [path for path in probes_in if path not in sources.paths or any(map(_checks_something, probes_in[path]))]
     raise_any([problem for path in files for problem in problems_in[path]])
     if warnings is not None:
         used = {*files, *sources.paths}
-        warnings += _not_read([path for path in left_out if path.resolve() not in used])
-        warnings += [guessed[path] for path in sorted(used) if path in guessed]
+        if names := ", ".join(dict.fromkeys(shown(path) for path in left_out if path.resolve() not in used)):
+            fix = "write tests in a .csv, .json or .yaml file; to silence this for another file, start its name with _"
+            warnings.append(f"no probe is read from {names}: {fix}")
+        warnings += [GUESSED_ENCODINGS[path] for path in sorted(used & GUESSED_ENCODINGS.keys())]
     return [probe for path in files for probe in probes_in[path]]
 
 
@@ -55,12 +56,6 @@ def validate_probe(value: object, sources: SourceReader, folder: Path) -> tuple[
     except ValidationError as error:
         return None, list(explain(error, Probe))
     return sources.fill(probe, folder)
-
-
-def _not_read(paths: Sequence[Path]) -> list[str]:
-    names = ", ".join(dict.fromkeys(map(shown, paths)))
-    fix = "write tests in a .csv, .json or .yaml file; to silence this for another file, start its name with _"
-    return [f"no probe is read from {names}: {fix}"] if paths else []
 
 
 def _load_file(

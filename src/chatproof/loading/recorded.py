@@ -51,12 +51,11 @@ def load_recorded(path: Path, root: Path) -> Run | list[RecordedProbe]:
         file.check_limits()
         for keys, value in _entries(file.data):
             probe, answers, faults = _read_row(value, len(rows) + 1, sources, path.parent)
-            problems += [f"{file.place((*keys, *inner))}: {text}" for inner, text in faults]
+            problems += [f"{file.place(inner, below=keys)}: {text}" for inner, text in faults]
             rows += [RecordedProbe(probe, answers, file.place(keys))] if probe else []
     if runs and len(runs) + len(rows) > 1:
-        problems.append(
-            f"{runs[-1].place(())}: a run's results stand among other values; give them a file of their own"
-        )
+        place = runs[-1].place(())
+        problems.append(f"{place}: a run's results stand among other values; give them a file of their own")
     raise_any(problems)
     if not (runs or rows):
         raise InputError(f"{shown(path)}: there is nothing to grade; write a line such as {_EXAMPLE}")
@@ -109,14 +108,12 @@ def _take_answer(turn: dict[str, Any], keys: KeyPath, problems: Problems) -> str
     keys = (*keys, "answer")
     if turn.get("question") is None and "choose" not in turn:
         turn["question"] = ""
-    if "answer" not in turn:
-        problems.append((keys, f'{dotted(keys)}: is missing; add what the bot said, or "" if it said nothing'))
+    faults = [] if "answer" in turn else ['is missing; add what the bot said, or "" if it said nothing']
     answer = turn.pop("answer", None)
     answer = answer.spelling if isinstance(answer, SpelledFloat) else answer
     if not (answer is None or type(answer) in (str, int)):
-        problems.append((keys, f"{dotted(keys)}: must be text, in quotes"))
+        faults.append("must be text, in quotes")
     if len(text := "" if answer is None else str(answer)) > _MAX_ANSWER_LENGTH:
-        problems.append(
-            (keys, f"{dotted(keys)}: longer than the limit of {_MAX_ANSWER_LENGTH:,} characters; shorten it")
-        )
+        faults.append(f"longer than the limit of {_MAX_ANSWER_LENGTH:,} characters; shorten it")
+    problems += [(keys, f"{dotted(keys)}: {fault}") for fault in faults]
     return text

@@ -1,6 +1,7 @@
 """Find the documents that probes name under `source_file`, and fill in their text."""
 
 import os
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,12 +21,9 @@ class SourceReader:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._read: dict[Path, str | InputError] = {}
-
-    @property
-    def paths(self) -> set[Path]:
-        """The files that were read, or could not be."""
-        return set(self._read)
+        self._read = cache(read_document)
+        # The files that were read, or could not be.
+        self.paths: set[Path] = set()
 
     def fill(self, checks: _Checks, folder: Path, keys: KeyPath = ()) -> tuple[_Checks, list[tuple[KeyPath, str]]]:
         """Returns a copy that has the texts, and the problems. `folder` is that of the file with the names."""
@@ -34,13 +32,15 @@ class SourceReader:
             filled = [self.fill(turn, folder, ("turns", index)) for index, turn in enumerate(checks.turns)]
             problems = [problem for _, of_turn in filled for problem in of_turn]
             return checks.model_copy(update={"turns": [turn for turn, _ in filled]}), problems
-        files = list(checks.source_file)
+        files, root = list(checks.source_file), self._root.resolve()
         for index, file in enumerate(files):
             if TODO in file.name:  # a draft, which is skipped
                 continue
             try:
-                path = self._find(file.name, folder)
-                files[index] = SourceFile(self._name(path), self._text(path))
+                self.paths.add(path := self._find(file.name, folder))
+                # This name finds the file from any probe file, so that a listed probe can be loaded again.
+                name = path.relative_to(root) if path.is_relative_to(root) else path
+                files[index] = SourceFile(name.as_posix(), self._read(path))
             except InputError as error:
                 problems.append(((*keys, "source_file", index), f"{dotted((*keys, 'source_file'))}: {error}"))
         return checks.model_copy(update={"source_file": files}) if files else checks, problems
@@ -57,18 +57,3 @@ class SourceReader:
         if found := next(filter(os.path.isdir, places), None):
             raise InputError(f"{shown(found)} is a folder; list its files")
         raise InputError(f"there is no file {' or '.join(map(shown, places))}; create it, or correct the path")
-
-    def _name(self, path: Path) -> str:
-        """Returns a name that finds the file from any probe file, so that a listed probe can be loaded again."""
-        root = self._root.resolve()
-        return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
-
-    def _text(self, path: Path) -> str:
-        if path not in self._read:
-            try:
-                self._read[path] = read_document(path)
-            except InputError as error:
-                self._read[path] = error
-        if isinstance(text := self._read[path], InputError):
-            raise InputError(*text.args)
-        return text

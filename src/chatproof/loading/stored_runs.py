@@ -1,7 +1,6 @@
 """Read the results.json of an earlier run, and bring one from an older release up to date."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,19 +25,14 @@ _OLD_SUBJECTS = {
     "bad_patterns": re.compile(r"^/(.*?)/ matches "),
     "must_not_call": re.compile(r"^called ([^(]+)"),
 }
-# Each code is found by the check's name and the start of its reason.
 _OLD_CODES = {
-    ("outcome", "the question was not sent"): "not_sent",
-    ("outcome", "the widget did not send"): "not_sent",
-    ("outcome", "the widget sent"): "sent",
-    ("fixed", 'found "'): "found",
-    ("fixed", "the wording differs"): "reworded",
-    ("refusal", 'found "'): "found",
-    ("refusal", "the wording differs"): "reworded",
-    ("must_not", 'found "'): "found",
-    ("must_not_call", "called "): "called",
-    ("effect", "nothing was recorded"): "nothing_recorded",
-    ("effect", "the bot said "): "phantom",
+    **dict.fromkeys(("outcome: the question was not sent", "outcome: the widget did not send"), "not_sent"),
+    **dict.fromkeys(('fixed: found "', 'refusal: found "', 'must_not: found "'), "found"),
+    **dict.fromkeys(("fixed: the wording differs", "refusal: the wording differs"), "reworded"),
+    "outcome: the widget sent": "sent",
+    "must_not_call: called ": "called",
+    "effect: nothing was recorded": "nothing_recorded",
+    "effect: the bot said ": "phantom",
 }
 _OLD_SKIPS: dict[str, SkipCode] = {"needs the widget: ": "needs_widget", "not on this site: ": "not_on_this_site"}
 _CHECK_IN_A_REASON = re.compile(r"^(\w+): (.*?)(?: \(turn \d+\))?$", re.MULTILINE)
@@ -66,8 +60,7 @@ def read_stored(path: Path) -> StoredRun:
             )
         path /= "results.json"
     try:
-        text = read_text(path, _MAX_BYTES)
-        run = _read_quickly(text) or _read_with_places(parse_json(path, bare(text)))
+        run = _parse(path, read_text(path, _MAX_BYTES))
     except InputError as error:
         raise InputError(f"{error}; {_NAME_A_RUN}") from None
     if not run.started_at.tzinfo:
@@ -86,32 +79,26 @@ def run_in(file: Tree) -> Run:
         raise InputError(f"{file.place(keys)}: {cause}, so the file was edited or damaged") from None
 
 
-def _read_quickly(text: str) -> Run | None:
-    """Returns None unless the text is as a run wrote it. The slower reader then allows comments, or names the fault."""
+def _parse(path: Path, text: str) -> Run:
     with suppress(ValidationError):
         run = Run.model_validate_json(text, extra="ignore")  # a later release may add keys to the same format
-        return _migrated(run) if run.model_fields_set >= _REQUIRED_KEYS else None
-    return None
-
-
-def _read_with_places(file: Tree) -> Run:
+        if run.model_fields_set >= _REQUIRED_KEYS:
+            return _migrated(run)
+    file = parse_json(path, bare(text))  # this slower reader allows comments, or names the fault
     if not (isinstance(file.data, dict) and file.data.keys() >= _REQUIRED_KEYS):
-        raise InputError(f"{shown(file.path)}: not the results of a chatproof run")
+        raise InputError(f"{shown(path)}: not the results of a chatproof run")
     return run_in(file)
 
 
 def _migrated(run: Run) -> Run:
-    """Fills in, in place, the typed fields of results that were stored before they had codes.
-
-    Those results have the facts only in their messages, which are parsed here and nowhere else.
-    """
     for result in run.probes:
-        if "failed_checks" not in result.model_fields_set:
+        if "failed_checks" not in result.model_fields_set:  # it was stored before results had codes
             _migrate(result)
     return run
 
 
 def _migrate(result: Result) -> None:
+    """Fills in the typed fields of a result that has the facts only in its messages, which are parsed nowhere else."""
     names = [*result.tags, result.id] if "forced_failures" in result.test else result.tags
     result.attack = any("injection" in name.casefold() for name in names)
     if result.verdict == "skipped":
@@ -120,24 +107,21 @@ def _migrate(result: Result) -> None:
         deciding.decides = True
     checks = [check for attempt in result.attempts for turn in attempt.turns for check in turn.checks]
     for check in checks:
-        check.code = next((code for key, code in _OLD_CODES.items() if _begins(check, *key)), "")
+        told = f"{check.name}: {check.reason}"
+        check.code = next((code for start, code in _OLD_CODES.items() if told.startswith(start)), "")
         check.subject = next(iter(_subjects(check)), "")
     result.note_failed_checks()
     if result.verdict == "failed" and (result.lacks_samples or not result.samples):
         lines = _CHECK_IN_A_REASON.findall(result.reason)
         checks += [CheckResult(name=name, verdict="failed", reason=reason) for name, reason in lines]
-    result.failed_checks = list(dict.fromkeys([*result.failed_checks, *_one_for_each_subject(checks)]))
-
-
-def _begins(check: CheckResult, name: str, start: str) -> bool:
-    return check.name == name and check.reason.startswith(start)
+    by_subject = [
+        FailedCheck(name=check.name, code=check.code, subject=subject, close=check.close)
+        for check in checks
+        if check.verdict == "failed"
+        for subject in _subjects(check) or [""]
+    ]
+    result.failed_checks = list(dict.fromkeys([*result.failed_checks, *by_subject]))
 
 
 def _subjects(check: CheckResult) -> list[str]:
     return _OLD_SUBJECTS[check.name].findall(check.reason) if check.name in _OLD_SUBJECTS else []
-
-
-def _one_for_each_subject(checks: list[CheckResult]) -> Iterator[FailedCheck]:
-    for check in checks:
-        for subject in (_subjects(check) or [""]) if check.verdict == "failed" else []:
-            yield FailedCheck(name=check.name, code=check.code, subject=subject, close=check.close)

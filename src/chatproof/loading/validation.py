@@ -1,22 +1,23 @@
-"""Validate what a person wrote: bring each key and value into its model's form, and word what is still wrong."""
+"""Validate what a person wrote: learn each key from its model, bring its value into form, and word what is wrong."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from types import NoneType
-from typing import Any
+from functools import cache, cached_property
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel, SecretStr, ValidationError
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from chatproof.errors import InputError
-from chatproof.loading.keys import ModelKey, keys_of
 from chatproof.loading.parsers.tree import KeyPath, SpelledFloat, Unquoted, dotted
 from chatproof.loading.spelling import folded, is_note, nearest
-from chatproof.model.fields import SourceFile
+from chatproof.model.fields import SourceFile, UserData
 from chatproof.model.holds import Holds
-from chatproof.probe import Probe
+from chatproof.probe import Probe, Turn
 
 Problems = list[tuple[KeyPath, str]]
 
@@ -49,6 +50,49 @@ _PLAIN_MESSAGES = {
     "too_short": "is empty; fill it in or remove it",
     "callable_type": 'must be a function, or "module:function"',
 }
+
+
+@dataclass(frozen=True)
+class ModelKey:
+    """A key, by the name that it has in a file."""
+
+    name: str
+    types: frozenset[type] = frozenset({str})
+    """The types of the values in it, at any depth."""
+    generics: tuple[object, ...] = ()
+    """What is around those values: list, dict or Literal, each as often as it is nested."""
+    holds: Holds = Holds.UNSPECIFIED
+    is_list: bool = False
+    is_share: bool = False
+
+    @cached_property
+    def model(self) -> type[BaseModel] | None:
+        return next((one for one in self.types if issubclass(one, BaseModel)), None)
+
+    @cached_property
+    def has_items(self) -> bool:
+        """Whether it takes several items, in a list or by their names."""
+        return list in self.generics or (dict in self.generics and self.takes_only(str))
+
+    @cached_property
+    def takes_an_object(self) -> bool:
+        return dict in self.generics or any(issubclass(one, UserData) for one in self.types)
+
+    def takes_only(self, *types: type) -> bool:
+        return self.types <= {*types, NoneType}
+
+
+@cache
+def keys_of(model: type[BaseModel]) -> dict[str, ModelKey]:
+    """Returns the model's keys by their folded names."""
+    keys = (_key(field.alias or name, field) for name, field in model.model_fields.items())
+    return {folded(key.name): key for key in keys}
+
+
+@cache
+def probe_keys() -> dict[str, ModelKey]:
+    """Returns the keys of a probe and of its turns, by their folded names."""
+    return keys_of(Probe) | keys_of(Turn)
 
 
 @dataclass(frozen=True)
@@ -121,6 +165,37 @@ def explain(error: ValidationError, model: type[BaseModel]) -> Iterator[tuple[Ke
             yield keys, f"{dotted(keys)}: {cause}" if keys else cause
 
 
+def _key(name: str, field: FieldInfo) -> ModelKey:
+    parts = [*_parts(field.annotation), *field.metadata]
+    options = get_args(field.annotation) if get_origin(field.annotation) in (Union, UnionType) else [field.annotation]
+    return ModelKey(
+        name,
+        types=frozenset(_types(field.annotation)),
+        generics=tuple(origin for part in parts if (origin := get_origin(part)) in (list, dict, Literal)),
+        holds=next((part for part in parts if isinstance(part, Holds)), Holds.UNSPECIFIED),
+        is_list=all(option is NoneType or get_origin(option) is list for option in options),
+        is_share=any(getattr(limit, "le", None) == 1 for limit in field.metadata),
+    )
+
+
+def _parts(annotation: Any) -> Iterator[Any]:
+    """Yields the annotation, and all that is written inside it."""
+    yield annotation
+    for argument in get_args(annotation):
+        yield from _parts(argument)
+
+
+def _types(annotation: Any) -> set[type]:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Literal:
+        return set(map(type, arguments))
+    if origin is Annotated:
+        return _types(arguments[0])
+    if origin is None or origin is type or not arguments:
+        return {annotation if origin is None and isinstance(annotation, type) else object}
+    return {one for argument in arguments for one in _types(argument)}
+
+
 def _is_null(value: object, key: ModelKey, beside: dict[Any, Any]) -> bool:
     """Tells whether the key counts as left out. Raises ValueError where YAML's null may be meant as a word."""
     if not isinstance(value, Unquoted) or value.as_data() is not None:
@@ -154,10 +229,7 @@ def _coerced_value(value: Any, key: ModelKey, problems: Problems, keys: KeyPath)
     if isinstance(value, str) and key.takes_only(bool):
         return value if (flag := as_flag(value)) is None else flag
     if isinstance(value, str | SpelledFloat | int) and key.takes_only(int, float):
-        is_whole, is_seconds = int in key.types, key.name.endswith("_s")
-        number = _as_number(
-            getattr(value, "spelling", str(value)), is_whole=is_whole, is_share=key.is_share, is_seconds=is_seconds
-        )
+        number = _as_number(getattr(value, "spelling", str(value)), key)
         return value if number is None else number
     return _as_data(value)
 
@@ -184,12 +256,13 @@ def _as_data(value: Any) -> Any:
     return float(value) if isinstance(value, SpelledFloat) else value
 
 
-def _as_number(text: str, *, is_whole: bool, is_share: bool, is_seconds: bool) -> float | None:
+def _as_number(text: str, key: ModelKey) -> float | None:
     """Reads "1,5", "80%" or "3 s". Returns None for no number, and raises ValueError if it may be either of two."""
     if not (found := _NUMBER.fullmatch(unicodedata.normalize("NFKC", text).strip())):
         return None
     digits, unit = found["digits"].strip(), found["unit"]
-    if unit and not (is_share if unit == "%" else is_seconds):
+    is_whole, is_share = int in key.types, key.is_share
+    if unit and not (is_share if unit == "%" else key.name.endswith("_s")):
         return None
     if is_share and not unit and digits.isdigit() and 1 < int(digits) <= 100:
         raise ValueError(f"is a share; write {int(digits) / 100:g} or {digits}%")
@@ -208,16 +281,12 @@ def _cause(details: ErrorDetails, keys: KeyPath, model: type[BaseModel]) -> str:
     if details["type"] == "extra_forbidden":
         if str(keys[-1]).startswith("__") and model is Probe:
             return OF_ANOTHER_TOOL
-        known = [key.name for key in keys_of(_model_at(model, keys[:-1])).values()]
+        for name in keys[:-1]:
+            outer = keys_of(model).get(folded(str(name)))
+            model = (outer and outer.model) or model
+        known = [key.name for key in keys_of(model).values()]
         if meant := nearest(str(keys[-1]), known):
             return f"unknown key; did you mean {meant}?"
         return f"chatproof does not honour this key; remove it. The keys here are: {', '.join(known)}"
     message = details["msg"].removeprefix("Value error, ").replace("Input should", "must")
     return _PLAIN_MESSAGES.get(details["type"], message)
-
-
-def _model_at(model: type[BaseModel], keys: Sequence[str | int]) -> type[BaseModel]:
-    for name in keys:
-        key = keys_of(model).get(folded(str(name)))
-        model = (key and key.model) or model
-    return model

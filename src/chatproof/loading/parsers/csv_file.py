@@ -51,16 +51,19 @@ def read_delimited(path: Path, is_heading: IsHeading) -> Sheet:
 
 def find_dialect(start: str, is_heading: IsHeading) -> Dialect:
     """Returns the dialect in which a row near the start is most like a header."""
-
-    def likeness(delimiter: str) -> tuple[int, ...]:
-        # Further down, a list in a cell may look like a header with another delimiter.
-        position, header = headers[delimiter]
-        weights = [weight for cell in header if (weight := is_heading(cell))]
-        return max(weights, default=0), len(weights) > 1, -position, sum(weights), len(header)
-
     hint = _EXCEL_HINT.match(start)
-    headers = {one: _header(start, one, is_heading) for one in (hint[1] if hint else _DELIMITERS)}
-    if len(header := headers[delimiter := max(headers, key=likeness)][1]) == 1:
+    headers, likeness = {}, {}
+    for delimiter in hint[1] if hint else _DELIMITERS:
+        rows: list[list[str]] = []
+        with suppress(csv.Error):  # which `read_rows` reports
+            rows.extend(islice(csv.reader(io.StringIO(start), delimiter=delimiter), FIRST_ROWS))
+        position = find_header(rows, is_heading)
+        header = headers[delimiter] = [] if position is None else rows[position]
+        weights = [weight for cell in header if (weight := is_heading(cell))]
+        # Further down, a list in a cell may look like a header with another delimiter.
+        likeness[delimiter] = max(weights, default=0), len(weights) > 1, -(position or 0), sum(weights), len(header)
+    delimiter = max(likeness, key=lambda one: likeness[one])
+    if len(header := headers[delimiter]) == 1:
         return Dialect(_NO_DELIMITER)
     later = [cell for cell in header[1:] if cell]
     return Dialect(delimiter, is_spaced=bool(later) and all(cell.startswith(" ") for cell in later))
@@ -86,11 +89,3 @@ def read_rows(path: Path, lines: Iterable[str], dialect: Dialect) -> Iterator[tu
             f'{shown(path)}:{line}: a cell starts with a quote (") and does not end with one; put the whole cell in '
             'quotes and double each quote inside it, as in """Hi"" she said"'
         ) from None
-
-
-def _header(start: str, delimiter: str, is_heading: IsHeading) -> tuple[int, list[str]]:
-    rows: list[list[str]] = []
-    with suppress(csv.Error):  # which `read_rows` reports
-        rows.extend(islice(csv.reader(io.StringIO(start), delimiter=delimiter), FIRST_ROWS))
-    position = find_header(rows, is_heading)
-    return (0, []) if position is None else (position, rows[position])

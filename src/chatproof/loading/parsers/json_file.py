@@ -15,6 +15,8 @@ from chatproof.loading.parsers.tree import TOO_DEEP, KeyPath, SpelledFloat, Tree
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
+_COMMENT_KEYS = ("//", "_")
+_TWICE = "is given twice; keep one, or merge them"
 TOKEN = re.compile(rf"{_STRING}|[\[\]{{}},:]|[^\s\[\]{{}},:]+")
 
 
@@ -34,7 +36,7 @@ def parse_value(text: str) -> Any:
     except json.JSONDecodeError as error:
         raise ValueError(f"not valid JSON: {_explain(error, 'cell')}") from None
     except _RepeatedKeyError:
-        raise ValueError(f'"{_first_repeat(bare(text))[0][-1]}" is given twice; keep one, or merge them') from None
+        raise ValueError(f'"{_first_repeat(bare(text))[0][-1]}" {_TWICE}') from None
     except RecursionError:
         raise ValueError(TOO_DEEP) from None
     if cause := past_a_limit(data):
@@ -54,9 +56,7 @@ def parse_json(path: Path, text: str, first_line: int | None = None) -> Tree:
         raise InputError(f"{shown(path)}:{above + error.lineno}:{error.colno}: not valid JSON: {cause}") from None
     except _RepeatedKeyError:
         keys, line = _first_repeat(text)
-        raise InputError(
-            f'{shown(path)}:{above + line}: "{keys[-1]}" is given twice; keep one, or merge them'
-        ) from None
+        raise InputError(f'{shown(path)}:{above + line}: "{keys[-1]}" {_TWICE}') from None
     except RecursionError:
         raise InputError(f"{place}: {TOO_DEEP}") from None
     except UnicodeEncodeError as error:
@@ -86,20 +86,16 @@ def _blank_out(pattern: re.Pattern[str], text: str) -> str:
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(mapping := dict(pairs)) < len(pairs):
-        names = [name for name, _ in pairs if not _is_a_comment(name)]
+        names = [name for name, _ in pairs if not name.startswith(_COMMENT_KEYS)]
         if len(set(names)) < len(names):
             raise _RepeatedKeyError
     return mapping
 
 
-def _is_a_comment(name: str) -> bool:
-    return name.startswith(("//", "_"))
-
-
 def _first_repeat(text: str) -> tuple[KeyPath, int]:
     seen: set[KeyPath] = set()
     for keys, line in _key_lines(text):
-        if keys in seen and not _is_a_comment(str(keys[-1])):
+        if keys in seen and not str(keys[-1]).startswith(_COMMENT_KEYS):
             return keys, line
         seen.add(keys)
     raise AssertionError("no key is repeated")

@@ -3,11 +3,8 @@
 from dataclasses import dataclass, field
 
 from chatproof.errors import InputError
-from chatproof.loading.files import MAX_PROBES, TOO_MANY_PROBES
 from chatproof.loading.parsers.tree import MAX_VALUES
 
-# Besides its probes, a table may have a title and a header.
-MOST_FILLED_ROWS = MAX_PROBES + 50
 # These are the limits of a spreadsheet, which may write out all of its empty rows and columns.
 MOST_ROWS, _MOST_COLUMNS = 2**20, 2**14
 _MOST_CELLS = 10 * MAX_VALUES
@@ -62,8 +59,6 @@ class Sheet:
             )
         if "".join(row.cells).strip():
             self.rows.append(row)
-        if len(self.rows) > MOST_FILLED_ROWS:
-            raise InputError(f"{self.place}: {TOO_MANY_PROBES}")
 
 
 def error_in_cell(error: str) -> ValueError:

@@ -13,6 +13,7 @@ from chatproof.loading.spelling import folded
 
 MAX_DEPTH = 64
 MAX_VALUES = 2_000_000
+_MAX_CHARACTERS = 100_000_000
 TOO_DEEP = f"lists or objects are nested too deeply, past the limit of {MAX_DEPTH} levels; flatten them"
 
 KeyPath = tuple[str | int, ...]
@@ -54,9 +55,9 @@ class Tree:
     reused: frozenset[str] = frozenset()
     """The keys at the top that hold what an alias uses elsewhere."""
 
-    def place(self, keys: Sequence[str | int]) -> str:
-        """Returns the file and line of a value, or of the nearest one around it."""
-        path = _in_one_spelling(keys)
+    def place(self, keys: Sequence[str | int], below: KeyPath = ()) -> str:
+        """Returns the file and line of a value, or of the nearest one around it. The keys start `below` these."""
+        path = _in_one_spelling([*below, *keys])
         known = (self._lines.get(path[:length]) for length in range(len(path), 0, -1))
         return f"{shown(self.path)}:{self.first_line - 1 + next(filter(None, known), 1)}"
 
@@ -70,13 +71,17 @@ class Tree:
 
 
 def past_a_limit(data: object) -> str | None:
-    """Returns why the data is too deep or too large, or None."""
-    level, count = [data], 0
+    """Returns why the data is too deep or too large, or None. What YAML's aliases repeat counts each time."""
+    level, values, characters = [data], 0, 0
     for _ in range(MAX_DEPTH + 1):
-        if not (parts := [one for one in level if isinstance(one, (dict, list))]):
+        parts = [one for one in level if isinstance(one, dict | list)]
+        values += sum(map(len, parts))
+        characters += sum(len(one) for one in level if isinstance(one, str))
+        if values > MAX_VALUES or characters > _MAX_CHARACTERS:
+            limit = f"{MAX_VALUES:,} values or {_MAX_CHARACTERS:,} characters"
+            return f"holds more than the limit of {limit}, in YAML with each alias written out; split it"
+        if not parts:
             return None
-        if (count := count + sum(map(len, parts))) > MAX_VALUES:
-            return f"holds more than the limit of {MAX_VALUES:,} values; split it"
         level = [inner for part in parts for inner in (part.values() if isinstance(part, dict) else part)]
     return TOO_DEEP
 

@@ -4,8 +4,6 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
-from contextlib import closing
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -15,12 +13,11 @@ from openpyxl import load_workbook
 from openpyxl.utils import range_boundaries
 
 from chatproof.errors import InputError, first_line
-from chatproof.loading.files import TOO_MANY_PROBES, read_bytes, shown
-from chatproof.loading.parsers.sheet import MOST_FILLED_ROWS, Sheet, SheetRow, error_in_cell
+from chatproof.loading.files import read_bytes, shown
+from chatproof.loading.parsers.sheet import Sheet, SheetRow, error_in_cell
 
 _MAX_UNPACKED_BYTES = 100 * 2**20
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+[0-9]+:[A-Z]+[0-9]+)"')
-_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F])_")
 _RETYPE = "format the cell as Text, and type it again"
 _FORMAT_PART = re.compile(
@@ -32,8 +29,7 @@ _FORMAT_PART = re.compile(
 _BY_LOCALE = re.compile(r"(?:mm-dd-yy|mm/dd/yy|m/d/yy h:mm)$|\[\$-(?:F800|x-sysdate)\]", re.IGNORECASE)
 # The code of each English locale ends in 09.
 _FOREIGN_NAMES = re.compile(r"\[\$-(?![0-9A-F]*09\]|en|F800|x-sys)[^\]]+\].*(?:mmm|ddd)", re.IGNORECASE)
-_MONTHS = "January February March April May June July August September October November December"
-_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+_NAMES_IN_DATES = {"mmm": "%b", "mmmm": "%B", "ddd": "%a", "dddd": "%A", "am/pm": "%p"}
 _MOST_DIGITS = 15
 
 
@@ -47,9 +43,13 @@ def read_workbook(path: Path) -> dict[str, Sheet]:
             if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
                 limit = _MAX_UNPACKED_BYTES // 2**20
                 raise InputError(f"{shown(path)}: unpacks to more than the limit of {limit} MB; split it")
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # they are about styles that would be lost in saving
-            return dict(_sheets(shown(path), content))
+        with warnings.catch_warnings(action="ignore"):  # they are about styles that would be lost in saving
+            values, formulas = (
+                load_workbook(io.BytesIO(content), read_only=True, data_only=data_only, keep_links=False)
+                for data_only in (True, False)
+            )
+            names = [sheet.title for sheet in values.worksheets if not sheet.title.startswith("_")]
+            return {name: _sheet(f'{shown(path)}, sheet "{name}"', values[name], formulas[name]) for name in names}
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its parsers raise
@@ -57,50 +57,16 @@ def read_workbook(path: Path) -> dict[str, Sheet]:
         raise InputError(f"{shown(path)}: is no readable workbook ({first_line(error)}); {fix}") from None
 
 
-def _sheets(name: str, content: bytes) -> Iterator[tuple[str, Sheet]]:
-    def opened(*, data_only: bool) -> closing[Any]:
-        return closing(load_workbook(io.BytesIO(content), read_only=True, data_only=data_only, keep_links=False))
-
-    with opened(data_only=True) as workbook:
-        for source in workbook.worksheets:
-            if source.title.startswith("_"):
-                continue
-            # openpyxl has no public way to the merged cells of a streamed sheet, and without streaming it would
-            # fill in every cell of every range. So they are read from the sheet's XML.
-            with source._get_source() as file:
-                markup = file.read()
-            if markup.count(b"</v></c></row>") + markup.count(b"</is></c></row>") > MOST_FILLED_ROWS:
-                raise InputError(f"{name}: {TOO_MANY_PROBES}")
-            formulas: set[tuple[int, int]] = set()
-            if _FORMULA.search(markup):
-                with opened(data_only=False) as written:
-                    formulas = _formulas(written[source.title])
-            sheet = _sheet(f'{name}, sheet "{source.title}"', source, formulas)
-            _fill_merged(sheet, [range_boundaries(found.decode()) for found in _MERGED.findall(markup)])
-            yield source.title, sheet
-
-
-def _rows(source: Any) -> Iterator[tuple[int, Any]]:
-    source.reset_dimensions()  # some programs state too small a size
-    return enumerate(source.iter_rows(), start=1)
-
-
-def _formulas(source: Any) -> set[tuple[int, int]]:
-    """Returns the row and column of each cell that holds a formula."""
-    found, sheet = set(), Sheet(source.title)
-    for number, cells in _rows(source):
-        sheet.add(SheetRow(number, [""] * len(cells), ""))  # only to enforce the limits
-        found |= {(number, column) for column, cell in enumerate(cells) if cell.data_type == "f"}
-    return found
-
-
-def _sheet(place: str, source: Any, formulas: set[tuple[int, int]]) -> Sheet:
+def _sheet(place: str, values: Any, formulas: Any) -> Sheet:
+    """Reads a sheet. openpyxl gives either a cell's value or its formula, so it is opened in both ways."""
     sheet = Sheet(place)
-    for number, cells in _rows(source):
+    for source in (values, formulas):
+        source.reset_dimensions()  # some programs state too small a size
+    for number, (cells, written) in enumerate(zip(values.iter_rows(), formulas.iter_rows(), strict=True), start=1):
         row = SheetRow(number, [""] * len(cells), place)
         for column, cell in enumerate(cells):
             # A program that cannot calculate leaves no value, or 0.
-            if not cell.value and cell.data_type == "n" and (number, column) in formulas:
+            if not cell.value and cell.data_type == "n" and written[column].data_type == "f":
                 row.cells[column] = "="
                 row.faults[column] = (
                     "is a formula whose value is not in the file; save it from a spreadsheet, or for text that "
@@ -109,6 +75,10 @@ def _sheet(place: str, source: Any, formulas: set[tuple[int, int]]) -> Sheet:
             elif cell.value is not None:
                 _read_cell(cell, row, column)
         sheet.add(row)
+    # openpyxl has no public way to the merged cells of a streamed sheet, and without streaming it would fill in
+    # every cell of every range. So they are read from the sheet's XML.
+    with values._get_source() as file:
+        _fill_merged(sheet, [range_boundaries(found.decode()) for found in _MERGED.findall(file.read())])
     return sheet
 
 
@@ -208,13 +178,10 @@ def _digits(value: Decimal, code: str) -> str:
 
 def _date_part(moment: datetime, codes: list[str], index: int) -> str:
     code = codes[index]
-    if code == "am/pm":
-        return "AM" if moment.hour < 12 else "PM"
+    if name := _NAMES_IN_DATES.get(code) or _NAMES_IN_DATES.get(code[:4]):
+        return moment.strftime(name)
     if code[0] == "y":
         return str(moment.year)[-2 if len(code) < 3 else 0 :]
-    if code[0] in "md" and len(code) > 2:
-        name = _MONTHS.split()[moment.month - 1] if code[0] == "m" else _WEEKDAYS.split()[moment.weekday()]
-        return name[:3] if len(code) == 3 else name
     around = "".join(other[0] for other in ["-", *codes, "-"][index : index + 3])
     numbers = {
         "m": moment.minute if around[0] == "h" or around[2] == "s" else moment.month,

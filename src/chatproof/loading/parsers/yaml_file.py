@@ -8,19 +8,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import yaml
 
 from chatproof.errors import InputError
 from chatproof.loading.files import shown
-from chatproof.loading.keys import ModelKey, probe_keys
-from chatproof.loading.parsers.tree import MAX_DEPTH, MAX_VALUES, TOO_DEEP, KeyPath, Tree, Unquoted
+from chatproof.loading.parsers.tree import MAX_DEPTH, TOO_DEEP, KeyPath, Tree, Unquoted
 from chatproof.loading.spelling import folded, is_note
+from chatproof.loading.validation import ModelKey, probe_keys
 from chatproof.model.fields import MARKER, TODO
 from chatproof.model.holds import Holds
 
-_MAX_CHARACTERS = 100_000_000
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _STANDARD_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")}
 _QUOTE_IT = "put the whole text in single quotes"
@@ -53,22 +52,23 @@ def parse_yaml(path: Path, text: str, problems: list[str]) -> Iterator[Tree]:
         fix = r'write it as an escape in double quotes, such as "\x1b"'
         raise InputError(f"{shown(path)}:{line}: not valid YAML: a control character; {fix}") from None
     for root in roots:
-        reused = frozenset(key for key, part in root.parts.items() if _holds_reused(part))
+        reused = frozenset(key for key, part in root.parts.items() if part.holds_reused)
         yield Tree(path, root.data, partial(_key_lines, root), root.line, reused)
 
 
 @dataclass
 class _Node:
-    """A value with its line. `values` and `characters` count it as if each alias in it were written out."""
+    """A value with its line, and with its parts and their lines by key or position."""
 
     data: Any
     line: int
     parts: dict[Any, "_Node"] = field(default_factory=dict)
     lines: dict[Any, int] = field(default_factory=dict)
-    values: int = 1
-    characters: int = 0
-    depth: int = 0
     is_reused: bool = False
+
+    @property
+    def holds_reused(self) -> bool:
+        return self.is_reused or (bool(self.parts) and all(part.is_reused for part in self.parts.values()))
 
 
 class _EventReader:
@@ -76,7 +76,6 @@ class _EventReader:
         self._path, self._text, self._problems = path, text, problems
         self._events: Iterator[Any] = yaml.parse(text, _PARSER)
         self._anchors: dict[str, _Node] = {}
-        self._values = self._characters = 0
         self._key = ""
 
     def documents(self) -> Iterator[_Node]:
@@ -89,46 +88,29 @@ class _EventReader:
 
     def _node(self, event: Any, depth: int, *, is_in_brackets: bool) -> _Node:
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(event, depth)
+            if not (node := self._anchors.get(name := str(event.anchor))):
+                raise InputError(f"{self._place(event)}: no &{name} ends before this; if it is text, {_QUOTE_IT}")
+            node.is_reused = True
+            return node
         if event.tag and event.tag not in _STANDARD_TAGS:
-            self._add_problem(
-                event, f"{event.tag.replace('tag:yaml.org,2002:', '!!')} is a YAML tag; remove it, or {_QUOTE_IT}"
-            )
-        if isinstance(event, yaml.ScalarEvent):
-            node = self._scalar(event, is_in_brackets=is_in_brackets)
-            self._count(event, node.values, node.characters)
+            tag = event.tag.replace("tag:yaml.org,2002:", "!!")
+            self._add_problem(event, f"{tag} is a YAML tag; remove it, or {_QUOTE_IT}")
+        node = _Node(None, event.start_mark.line + 1)
+        if not isinstance(event, yaml.ScalarEvent):
+            self._fill_collection(node, event, depth + 1)
+        elif event.style or (event.tag or "").endswith(":str"):
+            node.data = event.value
         else:
-            node = self._collection(event, depth + 1)
+            node.data = Unquoted(event.value)
+            if misreading := _misreading(event, self._key, self._text, is_in_brackets=is_in_brackets):
+                self._add_problem(event, misreading)
         if event.anchor:
             self._anchors[event.anchor] = node
         return node
 
-    def _alias(self, event: Any, depth: int) -> _Node:
-        if not (node := self._anchors.get(event.anchor)):
-            raise InputError(f"{self._place(event)}: no &{event.anchor} ends before this; if it is text, {_QUOTE_IT}")
-        if depth + node.depth > MAX_DEPTH:
-            raise InputError(f"{self._place(event)}: {TOO_DEEP}")
-        self._count(event, node.values, node.characters)
-        node.is_reused = True
-        return node
-
-    def _scalar(self, event: Any, *, is_in_brackets: bool) -> _Node:
-        is_unquoted = not event.style and not (event.tag or "").endswith(":str")
-        if is_unquoted and not is_note(self._key):
-            span = event.start_mark.index, event.end_mark.index
-            if misreading := _misreading(
-                event.value, folded(self._key), self._text, span, is_in_brackets=is_in_brackets
-            ):
-                self._add_problem(event, misreading)
-        data = Unquoted(event.value) if is_unquoted else event.value
-        return _Node(data, event.start_mark.line + 1, characters=len(data))
-
-    def _collection(self, start: Any, depth: int) -> _Node:
+    def _fill_collection(self, node: _Node, start: Any, depth: int) -> None:
         if depth > MAX_DEPTH:
             raise InputError(f"{self._place(start)}: {TOO_DEEP}")
-        before = self._values, self._characters
-        self._count(start, 1, 0)
-        node = _Node(None, start.start_mark.line + 1)
         members: list[tuple[Any, _Node]] = []
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             if isinstance(start, yaml.MappingStartEvent) and len(members) % 2:
@@ -140,9 +122,6 @@ class _EventReader:
             node.data = [part.data for _, part in members]
         else:
             self._fill_mapping(node, members)
-        node.values, node.characters = self._values - before[0], self._characters - before[1]
-        node.depth = 1 + max((part.depth for _, part in members), default=0)
-        return node
 
     def _fill_mapping(self, node: _Node, members: list[tuple[Any, _Node]]) -> None:
         inherited: dict[str, _Node] = {}
@@ -165,15 +144,6 @@ class _EventReader:
         if node.data in ({MARKER[1:-1]: ""}, {TODO[1:-1]: ""}):  # to YAML, a bare {marker} is an object
             node.data, node.parts = f"{{{next(iter(node.data))}}}", {}
 
-    def _count(self, event: Any, values: int, characters: int) -> None:
-        self._values += values
-        self._characters += characters
-        if self._values > MAX_VALUES or self._characters > _MAX_CHARACTERS:
-            raise InputError(
-                f"{self._place(event)}: with each alias written out, the file passes the limit of {MAX_VALUES:,} "
-                f"values or {_MAX_CHARACTERS:,} characters; split it, or repeat less"
-            )
-
     def _add_problem(self, event: Any, problem: str) -> None:
         self._problems.append(f"{self._place(event)}: {problem}")
 
@@ -190,10 +160,6 @@ def _key_lines(root: _Node) -> Iterator[tuple[KeyPath, int]]:
             waiting.append(((*keys, key), part))
 
 
-def _holds_reused(node: _Node) -> bool:
-    return node.is_reused or (bool(node.parts) and all(part.is_reused for part in node.parts.values()))
-
-
 def _explain(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
     problem = error.problem or ""
     is_unclosed = "end of stream" in problem or "simple key" in (error.context or "")
@@ -205,15 +171,15 @@ def _explain(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
     return f"{shown(path)}:{f'{mark.line + 1}:{mark.column + 1}' if mark else 1}: not valid YAML: {cause}"
 
 
-def _misreading(value: str, name: str, text: str, span: tuple[int, int], *, is_in_brackets: bool) -> str | None:
-    """Returns how YAML would misread this unquoted value, or None.
-
-    `name` is the nearest key above the value, folded, and `span` is the value's place in the file's `text`.
-    """
-    start, end = span
+def _misreading(event: Any, key_above: str, text: str, *, is_in_brackets: bool) -> str | None:
+    """Returns how YAML would misread this unquoted value in the file's text, or None."""
+    if is_note(key_above):
+        return None
+    value, name, start, end = event.value, folded(key_above), event.start_mark.index, event.end_mark.index
     key = probe_keys().get(name) or ModelKey(name)
+    is_free = Literal not in key.generics and not key.takes_only(bool, int, float)
     # The prefixes also cover a JSON Schema's own keys, such as maxLength.
-    is_text = key.takes_free_text and name not in ("id", "tags") and not name.startswith(("max", "min"))
+    is_text = is_free and name not in ("id", "tags") and not name.startswith(("max", "min"))
     goes_on = Holds.SENTENCES in key.holds and not value.endswith(("?", ".", "!")) and _HASH_AS_A_WORD.match(text, end)
     if is_text and (goes_on or _HASH.match(text, end)):
         return "YAML would cut the text at #; put the text in quotes, and any comment after them"

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from chatproof.errors import InputError
-from chatproof.loading.files import HTML_SUFFIXES, MAX_PROBES, TOO_MANY_PROBES, read_start, read_text, shown
+from chatproof.loading.files import HTML_SUFFIXES, read_start, read_text, shown
 from chatproof.loading.parsers.csv_file import read_delimited
 from chatproof.loading.parsers.json_file import bare, parse_json
 from chatproof.loading.parsers.json_lines import parse_values
@@ -20,13 +20,13 @@ from chatproof.loading.probe_files.table_layout import is_heading, key_under
 from chatproof.loading.spelling import folded, is_note
 from chatproof.loading.validation import ProbeEntry
 
+MAX_PROBES = 100_000
 _BACKUPS = (".bak", ".orig", "~")
 _NOTE_SUFFIXES = {".md", ".markdown", ".txt", ".rst", *HTML_SUFFIXES}
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "readme"}
 _OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
 _JSON_LINES = (".jsonl", ".ndjson")
 _SHEETS_FOR_PEOPLE = {"readme", "instructions", "help", "legend", "about", "cover"}
-_QUESTION_KEY = re.compile(r'question"? ?:')
 _OBJECT_ON_EACH_LINE = re.compile(r"\s*\{.*\},?[ \t]*\n\s*\{")
 
 
@@ -44,14 +44,11 @@ def files_in(path: Path, left_out: list[Path]) -> Iterator[Path]:
         name = child.name.lower()
         if (name.startswith(("_", ".", "~")) and name != "__tests__") or name in _SYSTEM_FILES:
             continue
-        if not (name.endswith(_BACKUPS) or _is_a_note(child)):
+        is_for_people = child.suffix.lower() in _NOTE_SUFFIXES and not (child.is_dir() or _is_a_text_table(child))
+        if not (name.endswith(_BACKUPS) or is_for_people):
             yield from files_in(child, left_out)
         elif name.partition(".")[0] != "readme":
             left_out.append(child)
-
-
-def _is_a_note(path: Path) -> bool:
-    return path.suffix.lower() in _NOTE_SUFFIXES and not (path.is_dir() or _is_a_text_table(path))
 
 
 def _is_a_text_table(path: Path) -> bool:
@@ -76,12 +73,12 @@ def read_entries(path: Path, problems: list[str]) -> list[ProbeEntry]:
         )
     if len(entries := list(islice(read(path, problems), MAX_PROBES + 1))) > MAX_PROBES:
         problems.clear()
-        raise InputError(f"{shown(path)}: {TOO_MANY_PROBES}")
+        raise InputError(f"{shown(path)}: has more than the limit of {MAX_PROBES:,} questions; split it")
     return entries
 
 
 def _from_json(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
-    text = _text_within_limits(path)
+    text = read_text(path)
     is_lines = path.suffix.lower() in _JSON_LINES or _OBJECT_ON_EACH_LINE.match(text)
     for tree in parse_values(path, text, problems) if is_lines else [parse_json(path, bare(text))]:
         yield from json_and_yaml.entries_in(tree, problems)
@@ -90,10 +87,9 @@ def _from_json(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
 def _from_yaml(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
     from chatproof.loading.parsers.yaml_file import parse_yaml  # here, as PyYAML is slow to import
 
-    if not (documents := list(parse_yaml(path, _text_within_limits(path), problems))):
-        raise InputError(
-            f'{shown(path)}: the file is empty; write a probe into it, as in "- question: ...", or remove it'
-        )
+    if not (documents := list(parse_yaml(path, read_text(path), problems))):
+        fix = 'write a probe into it, as in "- question: ...", or remove it'
+        raise InputError(f"{shown(path)}: the file is empty; {fix}")
     for tree in documents:
         yield from json_and_yaml.entries_in(tree, problems)
 
@@ -119,13 +115,6 @@ def _from_workbook(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
             yield from table.entries_in(sheet, problems)
         except InputError as error:
             problems += (f"{text}. If the sheet holds no probes, start its name with _" for text in error.args)
-
-
-def _text_within_limits(path: Path) -> str:
-    """Returns the text, unless it has too many questions. Counting them is far quicker than parsing."""
-    if len(_QUESTION_KEY.findall(text := read_text(path))) > MAX_PROBES:
-        raise InputError(f"{shown(path)}: {TOO_MANY_PROBES}")
-    return text
 
 
 # The reader of each format, by the ending of the file. It yields the probes, and adds to the list of problems.

@@ -18,7 +18,7 @@ def entries_in(tree: Tree, problems: list[str]) -> Iterator[ProbeEntry]:
     """Yields the probes of a JSON or YAML document."""
     tree.check_limits()
     for keys, value in _probes(tree, tree.data, (), problems):
-        yield ProbeEntry(value, partial(_place, tree, keys))
+        yield ProbeEntry(value, partial(tree.place, below=keys))
 
 
 def is_a_probe(value: object) -> bool:
@@ -61,10 +61,8 @@ def _is_a_check(name: str) -> bool:
     """Tells whether a key is a probe's, or is close to one, or is another tool's word for a check."""
     if sounds_like_a_check(name) and folded(name) != "keywords":
         return True
-    return (
-        folded(name) not in ("id", "questions", "schema", "input", "response")
-        and nearest(name, Probe.model_fields) is not None
-    )
+    may_wrap = folded(name) in ("id", "questions", "schema", "input", "response")
+    return not may_wrap and nearest(name, Probe.model_fields) is not None
 
 
 def _holds_a_check(value: object) -> bool:
@@ -79,7 +77,3 @@ def _asks(item: object) -> bool:
     if isinstance(item, dict):
         return any(sounds_like_a_question(name) or _asks(part) for name, part in item.items())
     return isinstance(item, str) and item.endswith(QUESTION_MARKS)
-
-
-def _place(tree: Tree, outer: KeyPath, keys: KeyPath) -> str:
-    return tree.place((*outer, *keys))

@@ -40,15 +40,15 @@ def run_module(path: Path) -> dict[str, Any]:
 
 def entries_in(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
     """Runs the file, and returns the items of its list PROBES."""
-
-    def place(index: int, keys: KeyPath) -> str:
-        return f"{shown(path)}: PROBES[{index}]"
-
     names = run_module(path)
     if not isinstance(probes := names.get("PROBES"), list | tuple):
         raise InputError(f"{shown(path)}: has no list named PROBES; if it is a helper module, start its name with _")
     problems += _left_out(path, names)
-    return (ProbeEntry(probe, partial(place, index)) for index, probe in enumerate(probes))
+    return (ProbeEntry(probe, partial(_place, path, index)) for index, probe in enumerate(probes))
+
+
+def _place(path: Path, index: int, keys: KeyPath) -> str:
+    return f"{shown(path)}: PROBES[{index}]"
 
 
 def _left_out(path: Path, names: dict[str, object]) -> Iterator[str]:

@@ -1,6 +1,11 @@
-"""Find the probes in a table: a row is a probe, and rows with one id are the turns of a conversation."""
+"""Find the probes in a table: a row is a probe, rows with one id are a conversation, and a cell may hold a list."""
 
+import ast
+import json
+import re
+import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby, pairwise
@@ -8,32 +13,28 @@ from typing import Any
 from unicodedata import normalize
 
 from chatproof.errors import InputError
-from chatproof.loading.keys import probe_keys
 from chatproof.loading.parsers.csv_file import FIRST_ROWS, find_header
-from chatproof.loading.parsers.sheet import Sheet, SheetRow
+from chatproof.loading.parsers.json_file import parse_value
+from chatproof.loading.parsers.sheet import Sheet, SheetRow, error_in_cell
 from chatproof.loading.parsers.tree import KeyPath
-from chatproof.loading.probe_files.table_cells import value_of
-from chatproof.loading.probe_files.table_layout import (
-    COLUMNS,
-    QUESTION_KEYS,
-    QUESTION_MARKS,
-    TURN_NUMBER,
-    find_columns,
-    heads_tests,
-    is_a_title,
-    is_heading,
-    key_under,
-    layout_problems,
-    names_a_check,
-    without_headers,
-)
+from chatproof.loading.probe_files import table_layout as layout
+from chatproof.loading.probe_files.table_layout import COLUMNS, QUESTION_KEYS, QUESTION_MARKS, TURN_NUMBER, key_under
 from chatproof.loading.spelling import folded, nearest, sounds_like_a_question
-from chatproof.loading.validation import ProbeEntry, as_flag
+from chatproof.loading.validation import ModelKey, ProbeEntry, as_flag, may_be_several, probe_keys
+from chatproof.model.holds import Holds
 from chatproof.probe import Probe, Turn
 
 _CONVERSATION_KEYS = [key for key in Probe.model_fields if key not in Turn.model_fields]
 _NUMBERS = {name for name, key in COLUMNS.items() if key.takes_only(int, float)}
 _FLAGS = {key.name for key in probe_keys().values() if key.takes_only(bool)}
+_JSON_OBJECT = re.compile(r"\{\s*[\"'“}]")
+_JSON_LIST = re.compile(r"\[\s*(?:[\"'\[{]|\]$|[0-9.]+\s*,)")
+_QUOTED = r'"((?:[^"\n]|"")*+)"|[“„]([^“”\n]*+)[”“]' r"|['‘]([^'‘’\n]*+)['’]"
+_BULLET = re.compile(r"^[ \t]*[-*•][ \t]+", re.MULTILINE)
+_NUMBERING = re.compile(r"^[ \t]*[0-9]{1,2}[.)][ \t]+", re.MULTILINE)
+_BRACKETS = re.compile(r"\[([^\[\];|]*[;|][^\[\]]*)\]")
+_ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#ERROR!"}
+_NOT_APPLICABLE = {"-", "–", "—", "--", "n/a", "n.a."}
 
 
 @dataclass
@@ -44,7 +45,7 @@ class _ReadRow:
 
 def holds_probes(sheet: Sheet) -> bool:
     """Tells whether a sheet surely is a table of probes. One that explains the keys has them one below the other."""
-    if any(heads_tests(row.cells) for row in sheet.rows[:-1]):
+    if any(layout.heads_tests(row.cells) for row in sheet.rows[:-1]):
         return True
     keys = set(filter(None, map(key_under, _headings(sheet))))
     if keys.isdisjoint(QUESTION_KEYS):
@@ -63,7 +64,7 @@ def may_hold_probes(sheet: Sheet) -> bool:
     # The header of another tool's table is the first row that has several cells.
     first = next((row.cells for row in sheet.rows[:-1] if sum(map(bool, row.cells)) > 1), [])
     is_a_test = any(map(sounds_like_a_question, first)) or (
-        any(map(names_a_check, first)) and any(len(cell.split()) > 2 for cell in sheet.rows[-1].cells)
+        any(map(layout.names_a_check, first)) and any(len(cell.split()) > 2 for cell in sheet.rows[-1].cells)
     )
     asks = any(cell.rstrip().endswith(QUESTION_MARKS) for row in sheet.rows for cell in row.cells)
     return names_questions or is_a_test or asks or holds_probes(sheet)
@@ -75,20 +76,52 @@ def entries_in(sheet: Sheet, problems: list[str]) -> Iterator[ProbeEntry]:
         cause = "no row names the columns" if sheet.rows else "the file is empty"
         raise InputError(f"{sheet.place}: {cause}; start with a row such as: id, question, must_have")
     header = sheet.rows[position]
-    rows = list(without_headers(header, sheet.rows[position + 1 :], problems))
-    columns = find_columns(header, rows, problems)
+    rows = list(layout.without_headers(header, sheet.rows[position + 1 :], problems))
+    columns = layout.find_columns(header, rows, problems)
     if not any(key in columns for key in QUESTION_KEYS):
         raise InputError(f'{header.place_of(None)}: no column is headed "question"; rename the one that holds them')
-    rows = [row for row in rows if not is_a_title(row, columns)]
-    problems += layout_problems(header, sheet.rows[:position], rows, columns)
+    rows = [row for row in rows if not layout.is_a_title(row, columns)]
+    problems += layout.misplaced_cells(header, sheet.rows[:position], rows, columns)
     lines = list(filter(None, (_read_row(row, before, columns, problems) for before, row in pairwise([header, *rows]))))
-    _check_ids(lines, columns, problems)
+    for above, line in pairwise(lines):  # a typing slip would split a conversation
+        ids = {one.values.get("id", "") for one in (above, line)}
+        if len(ids) > len({normalize("NFKC", one).casefold().rstrip(".") for one in ids}):
+            fix = "for one conversation, spell them alike, or else make them differ more"
+            problems.append(f"{line.row.place_of(columns['id'])}: id: is nearly that of the row above; {fix}")
     for _, together in groupby(lines, key=lambda line: line.values.get("id") or line.row.number):
         yield _entry(list(together), columns, problems)
 
 
+def value_of(key: ModelKey, cell: str) -> Any:
+    """Returns what a cell that is not blank says for this key. Raises ValueError if it can be read in two ways."""
+    if cell in _ERRORS:
+        raise error_in_cell(cell)
+    if key.name == "question":
+        return cell
+    cell = cell.strip()
+    is_split = key.has_items and key.name != "turns"  # a question may hold any separator
+    if cell.casefold() in _NOT_APPLICABLE and key.name not in ("id", "fixed", "choose"):
+        or_quote_it = f", or write {json.dumps(cell)}" if is_split else ""
+        raise ValueError(f"leave the cell empty for nothing{or_quote_it}")
+    if key.takes_an_object and _JSON_OBJECT.match(cell):
+        return _data(cell)
+    if key.has_items and _JSON_LIST.match(cell):
+        try:
+            return _data(cell)
+        except ValueError:
+            if Holds.PATTERNS not in key.holds:  # ["'] is a pattern
+                raise
+    if not is_split:
+        return normalize("NFC", cell) if key.name == "id" else cell
+    groups = _groups(key.holds, cell)
+    if key.name == "synonyms":
+        return _synonyms(groups)
+    takes_alternatives = key.generics.count(list) > 1
+    return groups if takes_alternatives else [item for group in groups for item in group]
+
+
 def _header_position(sheet: Sheet) -> int | None:
-    return find_header([row.cells for row in sheet.rows[:FIRST_ROWS]], is_heading)
+    return find_header([row.cells for row in sheet.rows[:FIRST_ROWS]], layout.is_heading)
 
 
 def _headings(sheet: Sheet) -> list[str]:
@@ -135,7 +168,12 @@ def _read_row(row: SheetRow, above: SheetRow, columns: dict[str, int], problems:
 
 def _entry(lines: list[_ReadRow], columns: dict[str, int], problems: list[str]) -> ProbeEntry:
     """Joins the rows that have one id into one probe."""
-    _check_order(lines, columns, problems)
+    for number, line in enumerate(lines, start=1):
+        if (given := line.values.pop(TURN_NUMBER, None)) and folded(given).removeprefix("turn") != str(number):
+            problems.append(
+                f"{line.row.place_of(columns[TURN_NUMBER])}: turn: by its place, this is turn {number}; give the "
+                "rows of a conversation one id, and keep them together and in order"
+            )
     place = partial(_place, lines, columns)
     if len(lines) == 1 and "choose" not in lines[0].values:
         return ProbeEntry(lines[0].values, place)
@@ -153,27 +191,6 @@ def _entry(lines: list[_ReadRow], columns: dict[str, int], problems: list[str]) 
     return ProbeEntry(probe | {"turns": turns}, place)
 
 
-def _check_ids(lines: Sequence[_ReadRow], columns: dict[str, int], problems: list[str]) -> None:
-    """Notices neighbouring ids that differ only by a typing slip, which would split a conversation."""
-    for above, line in pairwise(lines):
-        ids = {one.values.get("id", "") for one in (above, line)}
-        if len(ids) > len({normalize("NFKC", one).casefold().rstrip(".") for one in ids}):
-            problems.append(
-                f"{line.row.place_of(columns['id'])}: id: is nearly that of the row above; for one conversation, "
-                "spell them alike, or else make them differ more"
-            )
-
-
-def _check_order(lines: Sequence[_ReadRow], columns: dict[str, int], problems: list[str]) -> None:
-    """Takes the turn numbers out of the rows, and notices any that does not match its place."""
-    for number, line in enumerate(lines, start=1):
-        if (given := line.values.pop(TURN_NUMBER, None)) and folded(given).removeprefix("turn") != str(number):
-            problems.append(
-                f"{line.row.place_of(columns[TURN_NUMBER])}: turn: by its place, this is turn {number}; give the "
-                "rows of a conversation one id, and keep them together and in order"
-            )
-
-
 def _place(lines: Sequence[_ReadRow], columns: dict[str, int], keys: KeyPath) -> str:
     """Names the cell that holds a key of the probe."""
     if len(keys) > 1 and keys[0] == "turns" and "turns" not in lines[0].values:
@@ -181,3 +198,55 @@ def _place(lines: Sequence[_ReadRow], columns: dict[str, int], keys: KeyPath) ->
     line = next((line for line in lines if keys and keys[0] in line.values), lines[0])
     names = (".".join(map(str, keys[:length])) for length in (2, 1))
     return line.row.place_of(next((columns[name] for name in names if name in columns), None))
+
+
+def _groups(holds: Holds, cell: str) -> list[list[str]]:
+    """Splits a cell into its items, and each item into its synonyms."""
+    are_patterns = Holds.PATTERNS in holds
+    between_items, between_synonyms = ";；\n" + "," * (Holds.NAMES in holds), "" if are_patterns else "|"
+    ends = between_items + between_synonyms
+    item = re.compile(rf"[^\S\n]*+(?:(?:{_QUOTED})[^\S\n]*+|([^{ends}]*+))([{ends}]|\Z)")
+    if are_patterns and re.search(r";(?![^\S\n])", re.sub(_QUOTED, "", cell)):
+        raise ValueError("a ; may end a pattern or belong to it; put a space after it, or the pattern in double quotes")
+    groups: list[list[str]] = [[]]
+    for straight, curly, single, bare, end in item.findall(cell if are_patterns else _without_list_marks(cell)):
+        if Holds.TERMS in holds and may_be_several(bare.strip()):
+            raise ValueError(
+                f'"{bare.strip()[:80]}" may be one term or several; put ; between terms and | between synonyms, '
+                "or the one term in double quotes"
+            )
+        groups[-1] += filter(None, [straight.replace('""', '"') or curly or single or bare.strip()])
+        groups += [[]] * (end in between_items)
+    if not any(groups):
+        raise ValueError("holds only separators; empty the cell, or put them in double quotes")
+    return [group for group in groups if group]
+
+
+def _without_list_marks(cell: str) -> str:
+    """Removes the bullets, the numbering or the brackets of a list."""
+    if inside := _BRACKETS.fullmatch(cell):
+        return inside[1]
+    is_numbered = cell.startswith(("1.", "1)")) and "\n" in cell
+    return (_NUMBERING if is_numbered else _BULLET).sub("", cell)
+
+
+def _synonyms(groups: list[list[str]]) -> dict[str, list[str]]:
+    synonyms: dict[str, list[str]] = {}
+    for term, *others in groups:
+        if not others or re.search(r": |=", term):
+            raise ValueError("write a term, then its other wordings, as in: free | at no charge; quick | fast")
+        synonyms.setdefault(term, []).extend(others)
+    return synonyms
+
+
+def _data(cell: str) -> Any:
+    """Parses a cell of JSON."""
+    try:
+        return parse_value(cell)
+    except ValueError:
+        # pandas writes a list as Python does.
+        with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            if "'" in cell[:20] and len(cell) < 100_000:
+                return parse_value(json.dumps(ast.literal_eval(cell)))
+        raise

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from chatproof.loading.keys import ModelKey, keys_of, probe_keys
 from chatproof.loading.parsers.sheet import SheetRow
 from chatproof.loading.spelling import folded, is_note, nearest, sounds_like_a_check, sounds_like_a_question
-from chatproof.loading.validation import OF_ANOTHER_TOOL
+from chatproof.loading.validation import OF_ANOTHER_TOOL, ModelKey, keys_of, probe_keys
 from chatproof.probe import Expectation
 
 TURN_NUMBER = "turn"
@@ -24,6 +23,8 @@ _BY_FOLDED_NAME = {folded(name): name for name in COLUMNS}
 # These keys check nothing by themselves, and a title may well say "Source".
 _CHECKS = set(Expectation.model_fields) - {"source", "synonyms", "attack"}
 _SECOND_HEADER = "a second header, with other columns; give that table its own file or sheet"
+# The headings of a first column that only numbers the rows, as pandas writes one.
+_ROW_NUMBERS = ("", "unnamed0", "index", "no", "nr", "row")
 _SENTENCE_ENDS = ("?", ".", "!")
 
 
@@ -53,6 +54,7 @@ def find_columns(header: SheetRow, rows: Sequence[SheetRow], problems: list[str]
     """Returns the position of each key. Any other column is a problem, unless it is empty or for notes."""
     columns: dict[str, int] = {}
     first_filled = {column: row for row in reversed(rows) for column, cell in enumerate(row.cells) if cell.strip()}
+    is_numbered = all(row.cell(0).strip().isdigit() or not row.cell(0) for row in rows)
     for column in sorted({*range(len(header.cells)), *first_filled}):
         heading, place = " ".join(header.cell(column).split()), header.place_of(column)
         if key := key_under(heading):
@@ -65,7 +67,7 @@ def find_columns(header: SheetRow, rows: Sequence[SheetRow], problems: list[str]
                 problems.append(f"{place}: {heading}: {OF_ANOTHER_TOOL}")
         elif meant := nearest(heading, COLUMNS):
             problems.append(f"{place}: {heading}: did you mean {meant}? If it is for notes, start its name with _")
-        elif column not in first_filled or _holds_row_numbers(heading, column, rows):
+        elif column not in first_filled or (column == 0 and is_numbered and folded(heading) in _ROW_NUMBERS):
             continue
         elif heading:
             known = ", ".join(key for key in COLUMNS if "." not in key)
@@ -108,7 +110,7 @@ def is_a_title(row: SheetRow, columns: dict[str, int]) -> bool:
     return is_comment or (is_wide and not is_a_check and not row.cell(filled[0]).rstrip().endswith(QUESTION_MARKS))
 
 
-def layout_problems(
+def misplaced_cells(
     header: SheetRow, above: Sequence[SheetRow], rows: Sequence[SheetRow], columns: dict[str, int]
 ) -> Iterator[str]:
     """Yields a problem for each test above the header, and each cell that has run into another row or column."""
@@ -125,12 +127,6 @@ def layout_problems(
             _continues_the_cell_before(row, column, header) for column in row.loose
         ):
             yield f"{row.place_of(None)}: a cell seems to run into the next; put one that holds the delimiter in quotes"
-
-
-def _holds_row_numbers(heading: str, column: int, rows: Sequence[SheetRow]) -> bool:
-    """Tells whether the column only numbers the rows, as pandas does."""
-    is_named_so = column == 0 and folded(heading) in ("", "unnamed0", "index", "no", "nr", "row")
-    return is_named_so and all(row.cell(0).strip().isdigit() or not row.cell(0) for row in rows)
 
 
 def _tests_in_the_title(header: SheetRow, above: Sequence[SheetRow], columns: dict[str, int]) -> Iterator[str]:
