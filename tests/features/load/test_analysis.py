@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from chatproof.features.load.analysis import LoadAnalysis
-from chatproof.features.load.protocol import Heartbeat, LoadAttempt
+from chatproof.features.load.analysis import analyse
+from chatproof.features.load.grading import LoadGrader
+from chatproof.features.load.protocol import Heartbeat, LoadAttempt, as_line
 from chatproof.features.load.report import html_page, terminal_text
 from chatproof.features.load.results import LoadReport, LoadSettings
 from chatproof.features.load.supervisor import EventLog
@@ -30,13 +31,13 @@ def attempt(text="It costs 42.", seconds=1.0, outcome="answered", question="How 
 
 
 def report_of(attempts, *thresholds, probe=PRICE, users=1, begun=None, is_last=True, lag_s=0, has_time=lambda: True):
-    analysis = LoadAnalysis([probe], Grader(Chat(), Path(), rules_only=True), Secrets(), has_time)
-    for one in attempts:
-        analysis.add(one)
+    grader = LoadGrader([probe], Grader(Chat(), Path(), rules_only=True), Secrets(), has_time)
     settings = LoadSettings(channel="http", url="http://localhost/", users=users, duration_s=10, ramp_up_s=0, think_s=0)
     events = EventLog(io.BytesIO())
+    for one in attempts:
+        events.add(f"{as_line(one)}\n".encode())
     events.heartbeats = [Heartbeat(at_s=10, users=users, begun=begun or len(attempts), is_last=is_last, lag_s=lag_s)]
-    return analysis.report(settings, events, read_thresholds(thresholds, 30))
+    return analyse(events, grader, settings, read_thresholds(thresholds, 30), threading.Event())
 
 
 def test_the_figures():

@@ -6,9 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from chatproof.cli import app
-from chatproof.features.load import supervisor
 from chatproof.features.load.hosts import unconfirmed_hosts
-from chatproof.features.load.probes import probes_to_play
+from chatproof.features.load.options import probes_to_play
+from chatproof.features.load.supervisor import EventLog
 from tests.demo import root_suite
 
 
@@ -77,7 +77,7 @@ def test_the_report_is_kept_when_the_terminal_is_gone(folder, dead_url, monkeypa
             raise BrokenPipeError
 
     monkeypatch.chdir(folder.folder)
-    monkeypatch.setattr("chatproof.features.load.run.supervise", lambda *_: None)
+    monkeypatch.setattr("chatproof.features.load.run.supervise", lambda job, spool, stop: EventLog(spool))
     monkeypatch.setattr("builtins.print", closed)
 
     run = CliRunner().invoke(app, ["load", "--channel", "http", "--url", dead_url])
@@ -87,7 +87,7 @@ def test_the_report_is_kept_when_the_terminal_is_gone(folder, dead_url, monkeypa
 
 
 def test_without_locust_it_names_the_extra(refusal, monkeypatch):
-    monkeypatch.setattr(supervisor, "find_spec", lambda _: None)
+    monkeypatch.setattr("chatproof.features.load.run.find_spec", lambda _: None)
 
     assert 'pip install ".[load]"' in refusal()
 

@@ -1,6 +1,6 @@
 """What one user puts on record, in this process and without Locust."""
 
-from chatproof.features.load.protocol import LoadAttempt, LoadJob, LoadNotice, LoadPlan, UserScript
+from chatproof.features.load.protocol import LoadAttempt, LoadJob, LoadNotice, LoadPlan
 from chatproof.features.load.users import SimulatedUsers
 from chatproof.model.settings import Settings
 from chatproof.redaction.secrets import Secrets
@@ -17,7 +17,7 @@ def first(kind, answer):
 
 def first_over(channel, wire, kind):
     """Return the first event of one attempt. A doubt must have halted the users by itself."""
-    events, halted, scripts = [], [], [UserScript(id="one", turns=[("Hello", False)])]
+    events, halted, scripts = [], [], [("one", [("Hello", False)])]
     plan = LoadPlan(scripts=scripts, users=1, duration_s=60, ramp_up_s=0, think_s=0, drain_s=0)
 
     def emit(event):

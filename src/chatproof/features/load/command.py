@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from chatproof.console.exiting import finish
+from chatproof.console.exiting import Status, finish
 from chatproof.console.options import AsJson, Out, ProbeFiles, ProbeIds, Project
 
 
@@ -37,8 +37,29 @@ def load(
     as_json: AsJson = False,
 ) -> None:
     """Measure the backend under many conversations at once. They are those of the probes."""
-    typed = dict(locals())  # the parameters, before the imports add their names
-    from chatproof.features.load.options import LoadOptions
-    from chatproof.features.load.run import run_load_test
+    from chatproof.features.load.options import address_to_join, address_to_listen_on, read_pace
+    from chatproof.features.load.run import prepare_job, run_as_worker, run_load_test
 
-    finish(lambda: run_load_test(LoadOptions(**typed)), prints_json=as_json)
+    def run() -> Status:
+        suite, job = prepare_job(url, channel, project, confirm_host or [])
+        if join is not None:
+            for_the_master = {
+                "PATH": paths or None,
+                "--probe": probe or None,
+                "--users": users,
+                "--duration": duration,
+                "--ramp-up": ramp_up,
+                "--think": think,
+                "--threshold": threshold or None,
+                "--expect-workers": expect_workers,
+                "--listen": listen,
+                "--out": out,
+                "--json": as_json or None,
+            }
+            job.master = address_to_join(join, for_the_master)
+            return run_as_worker(job)
+        pace = read_pace(users, duration, ramp_up, think, expect_workers)
+        job.master = address_to_listen_on(listen, expect_workers)
+        return run_load_test(suite, job, pace, threshold or [], paths or [], probe or [], out, as_json)
+
+    finish(run, prints_json=as_json)

@@ -8,7 +8,6 @@ import locust  # first: it patches the standard library for gevent, which breaks
 # isort: split
 import faulthandler
 import json
-import logging
 import os
 import pickle
 import sys
@@ -23,7 +22,7 @@ from locust.exception import RPCError, StopUser
 from locust.rpc import Message
 from locust.runners import Runner
 
-from chatproof.errors import BrokenError
+from chatproof.errors import BrokenError, describe_crash
 from chatproof.features.load.protocol import (
     JOIN_TIMEOUT_S,
     SILENCE_TIMEOUT_S,
@@ -49,6 +48,7 @@ _HEARTBEAT_S = 1
 _OPEN_FILES = 65_536
 
 _Emit = Callable[[LoadEvent], None]
+_STOP = threading.Event()  # set when the input closes
 
 
 def main() -> None:
@@ -56,34 +56,35 @@ def main() -> None:
     events = os.fdopen(os.dup(1), "w", buffering=1, encoding="ascii")
     os.dup2(2, 1)  # what a library prints is no event
     job: LoadJob = pickle.load(sys.stdin.buffer)
-    secrets, stop = Secrets(), threading.Event()
+    secrets = Secrets()
     secrets.add(*job.secrets)
-    _redact_log(secrets)
     _allow_many_sockets()
-    gevent.get_hub().threadpool.spawn(os.read, 0, 1).rawlink(lambda _: stop.set())
+    gevent.get_hub().threadpool.spawn(os.read, 0, 1).rawlink(lambda _: _STOP.set())
 
     def emit(event: LoadEvent) -> None:
-        with suppress(OSError):  # the command is gone, which `stop` deals with
+        with suppress(OSError):  # the command is gone, which _STOP deals with
             events.write(f"{as_line(event)}\n")
 
     try:
         if job.master and job.plan:
-            _Master(job.master, job.plan, emit, stop).run(job.target)
+            _Master(job.master, job.plan, emit).run(job.target)
         elif job.master:
-            _LoadWorker(job.master, emit, stop).run(job, secrets)
+            _LoadWorker(job.master, emit).run(job, secrets)
         elif job.plan:
             runner, users = Environment().create_local_runner(), SimulatedUsers(job, job.plan, secrets, emit)
             emit(Started(longest_s=job.plan.longest_s))
-            _play(runner, users, lambda: users.halt() if stop.is_set() else None)
+            _play(runner, users, lambda: users.halt() if _STOP.is_set() else None)
     except BrokenError as error:
         emit(LoadNotice(kind="doubt", text=str(error)))
+    except Exception as error:  # redacted here, as the command does not know the conversations' own secrets
+        emit(LoadNotice(kind="doubt", text=secrets.redact(f"the Locust process crashed: {describe_crash(error)}")))
 
 
 class _Master:
     """Gives each worker its share of the plan, and passes their events on."""
 
-    def __init__(self, address: MasterAddress, plan: LoadPlan, emit: _Emit, stop: threading.Event) -> None:
-        self._address, self._plan, self._emit, self._stop = address, plan, emit, stop
+    def __init__(self, address: MasterAddress, plan: LoadPlan, emit: _Emit) -> None:
+        self._address, self._plan, self._emit = address, plan, emit
         self._targets: dict[str, str] = {}  # by worker
         self._heard_at: dict[str, float] = {}  # of the workers that have not ended
         try:
@@ -97,21 +98,20 @@ class _Master:
 
     def run(self, target: str) -> None:
         try:
-            self._wait_for_all_to_join(target)
-            if not self._stop.is_set():
+            _wait(JOIN_TIMEOUT_S, lambda: len(self._targets) == self._plan.workers or _STOP.is_set())
+            if not _STOP.is_set():
+                self._check_workers(target)
                 self._run_plan()
         finally:
             self._halt("the master called the test off")
             gevent.sleep(_BATCH_S)  # for the message to leave
 
-    def _wait_for_all_to_join(self, target: str) -> None:
-        deadline = time.monotonic() + JOIN_TIMEOUT_S
-        while len(self._targets) < self._plan.workers and not self._stop.wait(_POLL_S):
-            if time.monotonic() > deadline:
-                raise BrokenError(
-                    f"{len(self._targets)} of {self._plan.workers} workers came within {JOIN_TIMEOUT_S} s; "
-                    f"start each with `chatproof load --join {self._address}`"
-                )
+    def _check_workers(self, target: str) -> None:
+        if len(self._targets) < self._plan.workers:
+            raise BrokenError(
+                f"{len(self._targets)} of {self._plan.workers} workers came within {JOIN_TIMEOUT_S} s; "
+                f"start each with `chatproof load --join {self._address}`"
+            )
         for worker, its_target in self._targets.items():
             if its_target != target:
                 reason = (
@@ -128,18 +128,17 @@ class _Master:
         self._heard_at = dict.fromkeys(self._targets, time.monotonic())
         for index, worker in enumerate(self._targets):
             self._runner.send_message(_PLAN, {"plan": as_line(self._plan.model_copy(update={"worker": index}))}, worker)
-        self._wait_for_all_to_end(longest_s, self._stop)
-        if self._heard_at:
-            self._halt("the master stopped the test")
-            self._wait_for_all_to_end(STOP_TIMEOUT_S + 1, threading.Event())
+        _wait(longest_s, lambda: self._have_all_ended() or _STOP.is_set())
+        self._halt("the master stopped the test")
+        _wait(STOP_TIMEOUT_S + 1, self._have_all_ended)
 
-    def _wait_for_all_to_end(self, seconds: float, stop: threading.Event) -> None:
-        deadline = time.monotonic() + seconds
-        while self._heard_at and time.monotonic() < deadline and not stop.wait(_POLL_S):
-            for worker in [one for one, at in self._heard_at.items() if at < time.monotonic() - SILENCE_TIMEOUT_S]:
-                del self._heard_at[worker]
-                self._halt("the master gave this worker up", worker)
-                self._emit(LoadNotice(kind="doubt", text=f"the worker on {_machine(worker)} fell silent"))
+    def _have_all_ended(self) -> bool:
+        """Give up the workers that have fallen silent, and tell whether none is left."""
+        for worker in [one for one, at in self._heard_at.items() if at < time.monotonic() - SILENCE_TIMEOUT_S]:
+            del self._heard_at[worker]
+            self._halt("the master gave this worker up", worker)
+            self._emit(LoadNotice(kind="doubt", text=f"the worker on {_machine(worker)} fell silent"))
+        return not self._heard_at
 
     def _halt(self, reason: str, worker: str | None = None) -> None:
         self._runner.send_message(_HALT, {"reason": reason}, worker)
@@ -163,8 +162,8 @@ class _Master:
 class _LoadWorker:
     """Plays its share with its own configuration and secrets: a master chooses the questions, but not the host."""
 
-    def __init__(self, address: MasterAddress, emit: _Emit, stop: threading.Event) -> None:
-        self._address, self._emit, self._stop = address, emit, stop
+    def __init__(self, address: MasterAddress, emit: _Emit) -> None:
+        self._address, self._emit = address, emit
         self._plan: LoadPlan | None = None
         self._halted_because: str | None = None
         self._unsent: list[str] = []
@@ -177,7 +176,7 @@ class _LoadWorker:
         users = SimulatedUsers(job, plan, secrets, self._pass_on)
 
         def on_poll() -> None:
-            if self._stop.is_set():
+            if _STOP.is_set():
                 users.halt("a worker was interrupted")
             elif self._reason_to_end():
                 users.halt()
@@ -199,10 +198,9 @@ class _LoadWorker:
         environment = Environment()
         environment.events.heartbeat_received.add_listener(self._on_heartbeat)
         connecting = gevent.spawn(environment.create_worker_runner, self._address.host, self._address.port)
-        deadline = time.monotonic() + JOIN_TIMEOUT_S
-        while not connecting.ready() and time.monotonic() < deadline:
-            if self._stop.wait(_POLL_S):
-                return None
+        _wait(JOIN_TIMEOUT_S, lambda: connecting.ready() or _STOP.is_set())
+        if _STOP.is_set():
+            return None
         if not connecting.successful():
             raise BrokenError(
                 f"no master answered at {self._address}; start one with `chatproof load --expect-workers N`, "
@@ -213,7 +211,7 @@ class _LoadWorker:
         self._runner.register_message(_PLAN, self._on_plan)
         self._runner.register_message(_HALT, self._on_halt)
         self._runner.send_message(_HELLO, {"target": target})
-        while not self._plan and not self._stop.wait(_POLL_S):
+        while not self._plan and not _STOP.wait(_POLL_S):
             if reason := self._reason_to_end():
                 raise BrokenError(reason)
         return self._plan
@@ -222,9 +220,8 @@ class _LoadWorker:
         return time.monotonic() > self._heard_at + SILENCE_TIMEOUT_S
 
     def _reason_to_end(self) -> str | None:
-        return self._halted_because or (
-            f"the master at {self._address} fell silent" if self._is_master_silent() else None
-        )
+        silence = f"the master at {self._address} fell silent" if self._is_master_silent() else None
+        return self._halted_because or silence
 
     def _pass_on(self, event: LoadEvent) -> None:
         self._unsent.append(as_line(event))
@@ -245,37 +242,6 @@ class _LoadWorker:
         self._halted_because = self._halted_because or msg.data["reason"]
 
 
-class _HeartbeatMeter:
-    """Measures how hard the process works. Locust's own figure comes every 10 s, and misses a machine that is busy."""
-
-    def __init__(self, users: SimulatedUsers) -> None:
-        self._users = users
-        self._since_s, self._cpu_s, self._lag_s, self._active = 0.0, time.process_time(), 0.0, 0
-
-    def sleep(self) -> None:
-        """Sleep briefly, note how late the process woke up, and send a heartbeat if one is due."""
-        before = time.monotonic()
-        gevent.sleep(_POLL_S)
-        self._lag_s = max(self._lag_s, time.monotonic() - before - _POLL_S)
-        self._active = max(self._active, self._users.active)
-        if self._users.now_s >= self._since_s + _HEARTBEAT_S:
-            self.send()
-
-    def send(self, *, is_last: bool = False) -> None:
-        now_s, cpu_s = self._users.now_s, time.process_time()
-        heartbeat = Heartbeat(
-            worker=self._users.plan.worker,
-            at_s=now_s,
-            users=self._active,
-            begun=self._users.begun,
-            cpu=(cpu_s - self._cpu_s) / max(now_s - self._since_s, _HEARTBEAT_S),
-            lag_s=self._lag_s,
-            is_last=is_last,
-        )
-        self._since_s, self._cpu_s, self._lag_s, self._active = now_s, cpu_s, 0, 0
-        self._users.emit(heartbeat)
-
-
 def _play(runner: Runner, users: SimulatedUsers, on_poll: Callable[[], None]) -> None:
     """Run the users as Locust's own, and see to it that they end. `on_poll` is called often, and may halt them."""
     plan = users.plan
@@ -291,15 +257,34 @@ def _play(runner: Runner, users: SimulatedUsers, on_poll: Callable[[], None]) ->
     # Not by runner.start(), which moves users between workers when one comes or goes, and so breaks off their replies.
     runner.environment.user_classes = [Visitor]
     runner.spawn_users({Visitor.__name__: len(share)})
-    meter = _HeartbeatMeter(users)
-    while runner.user_count and not users.is_halted and users.now_s < plan.duration_s + plan.drain_s:
-        meter.sleep()
-        on_poll()
-    for close in users.cut_off():
-        gevent.spawn(close)
-    runner.user_greenlets.join(timeout=STOP_TIMEOUT_S)
-    runner.user_greenlets.kill(block=False)
-    meter.send(is_last=True)
+
+    def is_running() -> bool:
+        return bool(runner.user_count) and not users.is_halted and users.now_s < plan.duration_s + plan.drain_s
+
+    # Each round measures how hard the process works. Locust's own figure comes every 10 s, and misses a busy machine.
+    is_last = False
+    while not is_last:
+        since_s, cpu_s, lag_s, active = users.now_s, time.process_time(), 0.0, 0
+        while is_running() and (asleep_s := users.now_s) < since_s + _HEARTBEAT_S:
+            gevent.sleep(_POLL_S)
+            lag_s, active = max(lag_s, users.now_s - asleep_s - _POLL_S), max(active, users.active)
+            on_poll()
+        if is_last := not is_running():
+            for close in users.cut_off():
+                gevent.spawn(close)
+            runner.user_greenlets.join(timeout=STOP_TIMEOUT_S)
+            runner.user_greenlets.kill(block=False)
+        cpu = (time.process_time() - cpu_s) / max(users.now_s - since_s, _HEARTBEAT_S)
+        heartbeat = Heartbeat(
+            worker=plan.worker, at_s=users.now_s, users=active, begun=users.begun, cpu=cpu, lag_s=lag_s, is_last=is_last
+        )
+        users.emit(heartbeat)
+
+
+def _wait(seconds: float, is_done: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + seconds
+    while not is_done() and time.monotonic() < deadline:
+        gevent.sleep(_POLL_S)
 
 
 def _end_process_after(seconds: float) -> None:
@@ -310,18 +295,6 @@ def _end_process_after(seconds: float) -> None:
 def _machine(worker: str) -> str:
     """Return the name of a worker's machine. Locust's name for a worker is that and a random part."""
     return worker.rpartition("_")[0]
-
-
-def _redact_log(secrets: Secrets) -> None:
-    """Redact the log here too, as the command does not know the conversations' own secrets."""
-
-    class Redacting(logging.Formatter):
-        def format(self, record: logging.LogRecord) -> str:
-            return secrets.redact(super().format(record))
-
-    handler = logging.StreamHandler()
-    handler.setFormatter(Redacting("%(asctime)s %(levelname)s %(name)s: %(message)s"))
-    logging.basicConfig(level=logging.INFO, handlers=[handler])
 
 
 def _allow_many_sockets() -> None:
@@ -336,10 +309,5 @@ def _allow_many_sockets() -> None:
 
 
 if __name__ == "__main__":
-    status = 0
-    try:
-        main()
-    except Exception:
-        logging.exception("The load test crashed")
-        status = 1
-    os._exit(status)  # no thread or socket may hold the end up
+    main()
+    os._exit(0)  # no thread or socket may hold the end up

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from importlib.metadata import version
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, TypeAdapter
 
@@ -28,13 +28,11 @@ class Pace(BaseModel):
     duration_s: float = Field(gt=0, le=MAX_DURATION_S)
     ramp_up_s: float = Field(ge=0, le=MAX_DURATION_S)
     think_s: float = Field(ge=0, le=MAX_DURATION_S)
+    workers: int = Field(1, ge=1, le=MAX_WORKERS)
 
 
-class UserScript(BaseModel):
-    """A probe without its checks. Each turn is a prompt, and whether that is a quick reply to choose."""
-
-    id: str
-    turns: list[tuple[str, bool]] = Field(min_length=1)
+UserScript = tuple[str, Annotated[list[tuple[str, bool]], Field(min_length=1)]]
+"""A probe's id and its turns. Each turn is a prompt, and whether that is a quick reply to choose."""
 
 
 class LoadPlan(Pace):
@@ -44,7 +42,6 @@ class LoadPlan(Pace):
     drain_s: float = Field(ge=0, le=MAX_DRAIN_S)  # how long the replies that are under way at the end are waited for
     max_messages: int | None = None
     worker: int = Field(0, ge=0)
-    workers: int = Field(1, ge=1, le=MAX_WORKERS)
 
     def share_of(self, count: int) -> range:
         return range(self.worker, count, self.workers)
@@ -54,8 +51,7 @@ class LoadPlan(Pace):
         return self.duration_s + self.drain_s + STOP_TIMEOUT_S
 
 
-@dataclass(frozen=True)
-class MasterAddress:
+class MasterAddress(NamedTuple):
     host: str
     port: int
 
@@ -63,7 +59,7 @@ class MasterAddress:
         return f"{self.host}:{self.port}"
 
 
-@dataclass(frozen=True)
+@dataclass
 class LoadJob:
     """All that the Locust process needs. It goes through a pipe, as it holds secrets.
 
@@ -128,7 +124,7 @@ class Heartbeat(BaseModel):
     is_last: bool = False
 
 
-class LoadNotice(BaseModel, frozen=True):
+class LoadNotice(BaseModel):
     """A message for the report. A "doubt" says that the test was not the one that was asked for, so it cannot pass."""
 
     kind: Literal["warning", "doubt"]

@@ -9,25 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chatproof.errors import InputError
-from chatproof.features.load.results import (
-    CheckCounts,
-    LoadReport,
-    LoadSettings,
-    MarkerCounts,
-    Percentiles,
-    TimelineInterval,
-)
-from chatproof.reports.charts import (
-    LEFT,
-    RIGHT,
-    Series,
-    figures_page,
-    html_line,
-    html_table,
-    line_chart,
-    round_step,
-    x_mark,
-)
+from chatproof.features.load.results import CheckCounts, LoadReport, LoadSettings, MarkerCounts, TimelineInterval
+from chatproof.reports import charts
+from chatproof.reports.charts import Series, html_line, html_table
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.full_disk import check_for_room
 from chatproof.reports.lock import locked
@@ -107,7 +91,7 @@ def html_page(report: LoadReport) -> str:
         _html_table(_probes_table(report)),
         _html_table(_Table("Not played", ["Probe", "Why"], skipped)) if skipped else "",
     ]
-    return figures_page(f"Load test: {report.verdict}", body)
+    return charts.figures_page(f"Load test: {report.verdict}", body)
 
 
 def _overview(report: LoadReport) -> list[tuple[str, str]]:
@@ -158,15 +142,10 @@ def _times_table(report: LoadReport) -> _Table:
 
 def _problem_tables(report: LoadReport) -> list[_Table]:
     """Return the tables of leaks, errors and failed checks that have a row. A row's last cell is a long text."""
-    leaks = [
-        [
-            f"{leak.at_s:.1f} s",
-            f"user {leak.user}, {leak.probe}, turn {leak.turn}",
-            f"user {leak.from_user}, {leak.from_probe}",
-            leak.reply,
-        ]
-        for leak in report.markers.examples
-    ]
+    leaks = []
+    for leak in report.markers.examples:
+        shown_to = f"user {leak.user}, {leak.probe}, turn {leak.turn}"
+        leaks.append([f"{leak.at_s:.1f} s", shown_to, f"user {leak.from_user}, {leak.from_probe}", leak.reply])
     causes = [[f"{cause.count:,}", cause.kind, cause.reason] for cause in report.causes]
     misses = [
         [f"{miss.count:,}", f"{miss.probe}, turn {miss.turn}", f"{miss.check}: {miss.reason}", miss.reply]
@@ -181,14 +160,10 @@ def _problem_tables(report: LoadReport) -> list[_Table]:
 
 
 def _probes_table(report: LoadReport) -> _Table:
-    rows = [
-        [
-            probe.id,
-            *(f"{count:,}" for count in (probe.finished, probe.passed, probe.errors)),
-            *(_seconds(one) for each in (probe.first_text_s, probe.reply_s) for one in (each.p50, each.p95)),
-        ]
-        for probe in report.probes
-    ]
+    rows = []
+    for probe in report.probes:
+        times = probe.first_text_s.p50, probe.first_text_s.p95, probe.reply_s.p50, probe.reply_s.p95
+        rows.append([probe.id, f"{probe.finished:,}", f"{probe.passed:,}", f"{probe.errors:,}", *map(_seconds, times)])
     headings = ["Probe", "Finished", "Passed", "Errors", "First text p50", "p95", "End p50", "p95"]
     return _Table("Each probe", headings, rows)
 
@@ -225,33 +200,27 @@ def _html_cell(text: str) -> str:
 def _charts(timeline: Sequence[TimelineInterval]) -> Iterator[str]:
     if not timeline:
         return
-    rates = [
-        Series("main", "finished replies", [one.replies_per_s for one in timeline]),
-        Series("bad", "errors", [one.errors_per_s for one in timeline]),
-    ]
-    charts = [
-        ("Time to first text", _percentiles([one.first_text_s for one in timeline]), " s", 0.1),
-        ("Time to the end", _percentiles([one.reply_s for one in timeline]), " s", 0.1),
-        ("Replies a second", rates, "", 1),
-        ("Users", [Series("main", "users", [one.users for one in timeline])], "", 5),
-    ]
     whole_s = timeline[-1].until_s
-    step_s = round_step(whole_s / _MAX_MARKS)
+    step_s = charts.round_step(whole_s / _MAX_MARKS)
 
     def x_of(at_s: float) -> float:
-        return LEFT + (RIGHT - LEFT) * at_s / whole_s
+        return charts.LEFT + (charts.RIGHT - charts.LEFT) * at_s / whole_s
 
     xs = [x_of((start + end) / 2) for start, end in pairwise([0, *(one.until_s for one in timeline)])]
-    marks = [x_mark(x_of(step_s * index), f"{step_s * index:g} s") for index in range(int(whole_s / step_s) + 1)]
-    for title, series, unit, least in charts:
+    marks = [charts.x_mark(x_of(step_s * step), f"{step_s * step:g} s") for step in range(int(whole_s / step_s) + 1)]
+
+    def chart(title: str, series: list[Series], unit: str, least: float) -> str:
         label = f"{title}, over the length of the test; load.json has the figures"
-        yield f"<h2>{title}</h2>{line_chart(series, xs, marks, label, unit=unit, least=least)}"
+        return f"<h2>{title}</h2>{charts.line_chart(series, xs, marks, label, unit=unit, least=least)}"
+
+    for title, times in (
+        ("Time to first text", [one.first_text_s for one in timeline]),
+        ("Time to the end", [one.reply_s for one in timeline]),
+    ):
+        slowest = Series("low", "slowest", [one.max for one in times])
+        p95, p50 = Series("high", "p95", [one.p95 for one in times]), Series("main", "p50", [one.p50 for one in times])
+        yield chart(title, [slowest, p95, p50], " s", 0.1)
+    finished = Series("main", "finished replies", [one.replies_per_s for one in timeline])
+    yield chart("Replies a second", [finished, Series("bad", "errors", [one.errors_per_s for one in timeline])], "", 1)
+    yield chart("Users", [Series("main", "users", [one.users for one in timeline])], "", 5)
     yield '<p class="note">A reply is drawn where it ended. A line has a gap where there were too few replies.</p>'
-
-
-def _percentiles(intervals: Sequence[Percentiles]) -> list[Series]:
-    return [
-        Series("low", "slowest", [one.max for one in intervals]),
-        Series("high", "p95", [one.p95 for one in intervals]),
-        Series("main", "p50", [one.p50 for one in intervals]),
-    ]

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
+from chatproof.features.load.protocol import Pace
 from chatproof.model.backends import BackendName
 from chatproof.model.result import Moment, Verdict
 
@@ -68,8 +69,6 @@ class CheckCounts(BaseModel):
 
 
 class ErrorCause(BaseModel):
-    """An error, and how often it came."""
-
     kind: str
     reason: str
     count: int
@@ -137,15 +136,10 @@ class ThresholdResult(BaseModel):
     reason: str
 
 
-class LoadSettings(BaseModel):
+class LoadSettings(Pace):
     channel: BackendName
     url: str
     project: str | None = None
-    users: int
-    duration_s: float
-    ramp_up_s: float
-    think_s: float
-    workers: int = 1
 
 
 class LoadReport(BaseModel):

@@ -7,23 +7,20 @@ import threading
 import time
 from collections.abc import Mapping
 from contextlib import redirect_stdout
-from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
-from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
-
 from chatproof.console.exiting import Status, terminable
-from chatproof.console.terminal import progress_bar
-from chatproof.errors import BrokenError
-from chatproof.features.load.analysis import LoadAnalysis
+from chatproof.errors import BrokenError, InputError
+from chatproof.features.load.analysis import analyse
+from chatproof.features.load.grading import LoadGrader
 from chatproof.features.load.hosts import check_hosts
-from chatproof.features.load.options import LoadOptions
-from chatproof.features.load.probes import probes_to_play
-from chatproof.features.load.protocol import MAX_DRAIN_S, LoadJob, LoadPlan, UserScript
+from chatproof.features.load.options import backend_to_test, probes_to_play
+from chatproof.features.load.protocol import MAX_DRAIN_S, LoadJob, LoadPlan, Pace
 from chatproof.features.load.report import PAGE, emptied_folder, heading, save_report, terminal_text
 from chatproof.features.load.results import LoadSettings
-from chatproof.features.load.supervisor import EventLog, require_locust, supervise
+from chatproof.features.load.supervisor import supervise
 from chatproof.features.load.thresholds import read_thresholds
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import find_config
@@ -39,70 +36,71 @@ _GRADING_S = 60
 _GRADING_WHEN_STOPPED_S = 5
 
 
-def run_load_test(options: LoadOptions) -> Status:
+def prepare_job(
+    url: str | None, channel: str | None, project: str | None, confirmed_hosts: list[str]
+) -> tuple[Suite, LoadJob]:
+    """Load the suite and check its hosts. The job has no plan and no master yet."""
     config = find_config(Path.cwd())
-    channel = options.backend(config)
-    suite = load_suite(config, options.url, options.project, channel=channel)
+    backend = backend_to_test(channel, url, config)
+    suite = load_suite(config, url, project, channel=backend)
     note_environment(suite.secrets, os.environ)
     guard_streams(suite.secrets, sys.stderr)
-    job = LoadJob(channel, suite.settings, suite.storage_state, suite.secrets.lasting, options.confirm_host or [])
-    check_hosts(suite.settings, channel, job.confirmed_hosts)
-    if options.join is not None:
-        return _run_as_worker(replace(job, master=options.address_to_join()))
-    return _run_and_report(options, suite, job)
+    check_hosts(suite.settings, backend, confirmed_hosts)
+    if not find_spec("locust"):
+        raise InputError('a load test needs Locust; run `pip install ".[load]"` in a clone of chatproof')
+    return suite, LoadJob(backend, suite.settings, suite.storage_state, suite.secrets.lasting, confirmed_hosts)
 
 
-def _run_and_report(options: LoadOptions, suite: Suite, job: LoadJob) -> Status:
+def run_load_test(
+    suite: Suite,
+    job: LoadJob,
+    pace: Pace,
+    thresholds: list[str],
+    paths: list[Path],
+    ids: list[str],
+    out: Path | None,
+    wants_json: bool,
+) -> Status:
+    """Play the probes, alone or as a master, and report."""
     stdout, chat, stop = sys.stdout, suite.settings.chat, threading.Event()
-    pace = options.pace()
-    limits = read_thresholds(options.threshold or [], chat.reply_timeout / 1000)
-    job = replace(job, master=options.address_to_listen_on(pace.users))
-    require_locust()
+    limits = read_thresholds(thresholds, chat.reply_timeout / 1000)
+    url, folder = suite.secrets.redact(job.url), suite.out_dir(out) / "load"
+    settings = LoadSettings(channel=job.channel, url=url, project=suite.project, **pace.model_dump())
     # What a probe module or a check prints goes where it is redacted, and not into the report.
     with redirect_stdout(sys.stderr):
-        probes, skipped = probes_to_play(options.paths or [], options.probe or [], suite)
-        scripts = [
-            UserScript(id=probe.id, turns=[(turn.prompt, bool(turn.choose)) for turn in probe.conversation()])
-            for probe in probes
-        ]
-        shared = {**pace.model_dump(), "workers": options.expect_workers or 1}
+        probes, skipped = probes_to_play(paths, ids, suite)
+        scripts = [(probe.id, [(turn.prompt, bool(turn.choose)) for turn in probe.conversation()]) for probe in probes]
         drain_s = min((chat.reply_timeout + chat.quiet_time) / 1000, MAX_DRAIN_S)
-        plan = LoadPlan(scripts=scripts, drain_s=drain_s, max_messages=chat.max_messages or None, **shared)
-        settings = LoadSettings(channel=job.channel, url=suite.secrets.redact(job.url), project=suite.project, **shared)
-        folder = suite.out_dir(options.out) / "load"
+        job.plan = LoadPlan(scripts=scripts, drain_s=drain_s, max_messages=chat.max_messages, **pace.model_dump())
         with terminable(), emptied_folder(folder), tempfile.TemporaryFile() as spool:
-            events = EventLog(spool)
             _announce(job, settings, len(probes), skipped)
             with serving(suite.settings.web_server, suite.root), terminable(stop.set):
-                _play(replace(job, plan=plan), events, stop)
+                events = supervise(job, spool, stop)
             # Only now are the replies graded, so that grading takes no time from the users.
             with terminable(stop.set):
                 has_time = partial(_has_time_to_grade, time.monotonic(), pace.duration_s, stop)
-                analysis = LoadAnalysis(probes, Grader(chat, suite.root, rules_only=True), suite.secrets, has_time)
-                for attempt in events.attempts():
-                    analysis.add(attempt)
-                report = analysis.report(settings, events, limits, interrupted=stop.is_set())
+                grader = LoadGrader(probes, Grader(chat, suite.root, rules_only=True), suite.secrets, has_time)
+                report = analyse(events, grader, settings, limits, stop)
                 report.skipped = skipped
-                text = as_json(report.model_dump(mode="json")) if options.as_json else terminal_text(report)
+                text = as_json(report.model_dump(mode="json")) if wants_json else terminal_text(report)
                 try:
                     print(text, file=stdout)
                 finally:  # the terminal or the pipe may be gone
                     save_report(report, folder)
-    print(for_terminal(f"Charts: {shown(folder / PAGE)}"), file=sys.stderr if options.as_json else stdout)
+    print(for_terminal(f"Charts: {shown(folder / PAGE)}"), file=sys.stderr if wants_json else stdout)
     return Status.INTERRUPTED if stop.is_set() else Status[report.verdict.upper()]
 
 
-def _run_as_worker(job: LoadJob) -> Status:
+def run_as_worker(job: LoadJob) -> Status:
     """Play a share of a master's test. The verdict is the master's to give."""
-    require_locust()
     print(for_terminal(f"Joining the master at {job.master}, to test {job.url}"), file=sys.stderr)
     stop = threading.Event()
     with tempfile.TemporaryFile() as spool, terminable(stop.set):
-        _play(job, events := EventLog(spool), stop)
+        events = supervise(job, spool, stop)
     if stop.is_set():
         return Status.INTERRUPTED
-    if doubts := [notice.text for notice in events.notices if notice.kind == "doubt"]:
-        raise BrokenError("; ".join(doubts))
+    if events.doubts:
+        raise BrokenError("; ".join(events.doubts))
     print("This worker has played its share. The master has the report.")
     return Status.PASSED
 
@@ -115,21 +113,6 @@ def _announce(job: LoadJob, settings: LoadSettings, probes: int, skipped: Mappin
     if job.master:
         lines.append(f"Waiting at {job.master} for the workers; start each with `chatproof load --join HOST:PORT`")
     print(for_terminal("\n".join(lines)), end="\n\n", flush=True)
-
-
-def _play(job: LoadJob, events: EventLog, stop: threading.Event) -> None:
-    """Run the Locust process under a progress bar."""
-    columns = (BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}"))
-    with progress_bar(*columns, is_wanted=job.plan is not None) as progress:
-        task = progress.add_task("", total=job.plan.duration_s if job.plan else None, start=False)
-
-        def show() -> None:
-            if events.began:
-                counts = f"{events.finished:,} replies, {events.failed:,} errors"
-                progress.start_task(task)
-                progress.update(task, description=counts, completed=time.monotonic() - events.began)
-
-        supervise(job, events, stop, show)
 
 
 def _has_time_to_grade(started: float, duration_s: float, stop: threading.Event) -> bool:

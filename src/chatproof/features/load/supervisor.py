@@ -10,12 +10,13 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from importlib.util import find_spec
 from typing import IO
 
-from chatproof.errors import InputError
+from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
+
+from chatproof.console.terminal import progress_bar
 from chatproof.features.load.protocol import (
     JOIN_TIMEOUT_S,
     SILENCE_TIMEOUT_S,
@@ -32,6 +33,8 @@ from chatproof.model.result import now
 _POLL_S = 0.1
 _STOPPING_S = 2 * STOP_TIMEOUT_S + 2
 _LOG_TAIL_BYTES = 4000
+# -P keeps the suite's modules from standing in for a library's.
+_COMMAND = [sys.executable, "-P", "-m", "chatproof.features.load.locust_process"]
 
 
 class EventLog:
@@ -42,7 +45,9 @@ class EventLog:
         self.began: float | None = None  # this and the deadline are on the monotonic clock
         self.deadline = time.monotonic() + 2 * (JOIN_TIMEOUT_S + SILENCE_TIMEOUT_S)
         self.heartbeats: list[Heartbeat] = []
-        self.notices: list[LoadNotice] = []
+        self.doubts: list[str] = []
+        self.warnings: list[str] = []
+        self.marker_owners: dict[str, tuple[str, int]] = {}  # the probe and the user that sent each marker
         self.finished = self.failed = 0
         self._spool = spool
 
@@ -55,65 +60,60 @@ class EventLog:
                 self._spool.write(line)
                 self.finished += event.reply.outcome == "answered"
                 self.failed += event.reply.outcome != "answered"
+                if event.marker in event.reply.question:
+                    self.marker_owners[event.marker] = event.probe, event.user
             case Heartbeat():
                 self.heartbeats.append(event)
             case LoadNotice():
-                self.notices.append(event)
+                (self.doubts if event.kind == "doubt" else self.warnings).append(event.text)
 
     def attempts(self) -> Iterator[LoadAttempt]:
         self._spool.seek(0)
         return (event for event in map(parse_event, self._spool) if isinstance(event, LoadAttempt))
 
-    def doubt(self, text: str) -> None:
-        self.notices.append(LoadNotice(kind="doubt", text=text))
 
-
-def require_locust() -> None:
-    if not find_spec("locust"):
-        raise InputError('a load test needs Locust; run `pip install ".[load]"` in a clone of chatproof')
-
-
-def supervise(job: LoadJob, events: EventLog, stop: threading.Event, on_progress: Callable[[], None]) -> None:
+def supervise(job: LoadJob, spool: IO[bytes], stop: threading.Event) -> EventLog:
     """Run the job until it ends, `stop` is set or its deadline has passed. Any bad end is recorded as a doubt."""
+    events = EventLog(spool)
     # Locust's own variables could switch off the patch that lets the users run side by side.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("LOCUST_")}
     with tempfile.TemporaryFile() as log:
-        # -P keeps the suite's modules from standing in for a library's; a session of its own keeps Ctrl-C for us.
-        command = [sys.executable, "-P", "-m", "chatproof.features.load.locust_process"]
+        # A session of its own keeps Ctrl-C for us.
         process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, env=environment, start_new_session=True
+            _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, env=environment, start_new_session=True
         )
         assert process.stdin
         close_input = threading.Event()
-        threads = [
-            threading.Thread(target=_send_job, args=(process.stdin, job, close_input), daemon=True),
-            threading.Thread(target=_read_events, args=(process.stdout, events), daemon=True),
-        ]
+        threading.Thread(target=_send_job, args=(process.stdin, job, close_input), daemon=True).start()
+        reader = threading.Thread(target=_read_events, args=(process.stdout, events), daemon=True)
         try:
-            for thread in threads:
-                thread.start()
-            while process.poll() is None and time.monotonic() < events.deadline:
-                if stop.is_set() and not close_input.is_set():
-                    close_input.set()
-                    events.deadline = min(events.deadline, time.monotonic() + _STOPPING_S)
-                on_progress()
-                time.sleep(_POLL_S)
-            status = process.poll()
+            reader.start()
+            columns = (BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}"))
+            with progress_bar(*columns, is_wanted=job.plan is not None) as progress:
+                task = progress.add_task("", total=job.plan.duration_s if job.plan else None, start=False)
+                while (status := process.poll()) is None and time.monotonic() < events.deadline:
+                    if stop.is_set():
+                        close_input.set()
+                        events.deadline = min(events.deadline, time.monotonic() + _STOPPING_S)
+                    if events.began:
+                        counts = f"{events.finished:,} replies, {events.failed:,} errors"
+                        progress.start_task(task)
+                        progress.update(task, description=counts, completed=time.monotonic() - events.began)
+                    time.sleep(_POLL_S)
         finally:
             process.kill()
             process.wait()
             close_input.set()
-        for thread in threads:
-            thread.join()
+        reader.join()
         log.seek(max(log.seek(0, os.SEEK_END) - _LOG_TAIL_BYTES, 0))
-        last_lines = log.read().decode(errors="replace").strip().splitlines()[-1:]
+        cause = "".join(f": {line}" for line in log.read().decode(errors="replace").strip().splitlines()[-1:])
     if status is None:
-        events.doubt("the Locust process did not end in time, and was killed")
+        events.doubts.append("the Locust process did not end in time, and was killed")
     elif status < 0:  # its last line then tells nothing of the cause
-        events.doubt(f"the Locust process was killed by signal {-status}")
+        events.doubts.append(f"the Locust process was killed by signal {-status}")
     elif status:
-        cause = "".join(f": {line}" for line in last_lines)
-        events.doubt(f"the Locust process ended with status {status}{cause}")
+        events.doubts.append(f"the Locust process ended with status {status}{cause}")
+    return events
 
 
 def _send_job(pipe: IO[bytes], job: LoadJob, close_input: threading.Event) -> None:
@@ -131,5 +131,5 @@ def _read_events(pipe: IO[bytes], events: EventLog) -> None:
                 if line.endswith(b"\n"):  # else the process was killed in the middle of it
                     events.add(line)
         except (OSError, ValueError) as error:
-            events.doubt(f"the replies could not be taken down: {error}")
+            events.doubts.append(f"the replies could not be taken down: {error}")
             events.deadline = 0

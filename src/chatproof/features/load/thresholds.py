@@ -85,11 +85,8 @@ def _measure(report: LoadReport, name: str, limit: float) -> tuple[float | None,
         return rate, _verdict(rate >= limit), f"{rate:g} replies a second, at least {limit:g} needed"
     times, percent = report.first_text_s if "first-text" in name else report.reply_s, int(name[-2:])
     if (seconds := getattr(times, f"p{percent}")) is None:
-        return (
-            None,
-            "broken",
-            f"p{percent} needs {times.samples_needed(percent)} replies, and {times.samples} were timed",
-        )
+        needed = times.samples_needed(percent)
+        return None, "broken", f"p{percent} needs {needed} replies, and {times.samples} were timed"
     return seconds, _verdict(seconds <= limit), f"{seconds:g} s, at most {limit:g} allowed"
 
 
