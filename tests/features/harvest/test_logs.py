@@ -24,8 +24,8 @@ IN_WORDS = TABLE.replace("👍", "up").replace("👎", "down")
 def read(content, name="log", columns=()):
     Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
     with open_logs([Path(name)], columns) as logs:
-        exchanges = [[(one.question, one.reply, one.rating) for one in conversation] for conversation in logs.values()]
-    return exchanges, [*logs.warnings(), *logs.first_skipped]
+        exchanges = [[(one.question, one.reply, one.rating) for one in logs[number]] for number in range(len(logs))]
+    return exchanges, [warning.removeprefix("skipped ") for warning in logs.warnings()]
 
 
 def in_a_cell(value):
@@ -34,7 +34,6 @@ def in_a_cell(value):
 
 SHAPES = {
     "messages": as_lines(FIRST, SECOND),
-    "typed": "```\n" + as_lines(FIRST, SECOND).replace("}]", "},]") + "```\n",
     "array": json.dumps([FIRST, SECOND]),
     "wrapped array": json.dumps({"count": 2, "conversations": [FIRST, SECOND]}, indent=2),
     "bare messages": as_lines(FIRST["messages"], SECOND["messages"]),
@@ -245,7 +244,7 @@ def test_an_overlong_line_is_refused_without_being_held():
         Path("log").unlink()
 
     assert len(logs) == 2
-    assert logs.first_skipped[0].startswith("log:2: longer than the limit of 8 MB")
+    assert next(logs.warnings()).startswith("skipped log:2: longer than the limit of 8 MB")
     assert peak < 6 * MAX_LINE
 
 

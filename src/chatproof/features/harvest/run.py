@@ -14,7 +14,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from chatproof.console.exiting import terminable
 from chatproof.console.terminal import progress_bar
 from chatproof.errors import InputError
-from chatproof.features.harvest.logs.conversations import Conversations, open_logs
+from chatproof.features.harvest.logs.conversations import open_logs
 from chatproof.features.harvest.personal_data.stand_ins import without_personal_data
 from chatproof.features.harvest.probe_builder import is_draft
 from chatproof.features.harvest.review.review_file import ReviewFile
@@ -55,7 +55,7 @@ def harvest_logs(logs: list[Path], out: Path | None, top: int, columns: list[str
             fix = "if the questions are under another name, add --column question=NAME"
             raise InputError(f"{', '.join(map(shown, logs))}: no visitor's message has any text; {fix}")
         altered = review.save(found.added, list(found.rebuilt.values()))
-    warnings = [*map(without_personal_data, _log_warnings(conversations)), *altered]
+    warnings = [*map(without_personal_data, conversations.warnings()), *altered]
     if wants_json:
         print(as_json(_json_summary(found, out, warnings)))
     else:
@@ -76,15 +76,10 @@ def _check_paths(logs: list[Path], out: Path) -> None:
 
 def _tracked(progress: Progress, items: Sequence[int], title: str) -> Iterator[int]:
     task = progress.add_task(title, total=len(items))
-    yield from progress.track(items, task_id=task)
-    progress.remove_task(task)
-
-
-def _log_warnings(conversations: Conversations) -> Iterator[str]:
-    yield from conversations.warnings()
-    yield from (f"skipped {line}" for line in conversations.first_skipped)
-    if conversations.skipped_count > len(conversations.first_skipped):
-        yield f"skipped {conversations.skipped_count:,} damaged lines in all"
+    try:
+        yield from progress.track(items, task_id=task)
+    finally:
+        progress.remove_task(task)
 
 
 def _json_summary(found: Harvest, out: Path, warnings: list[str]) -> dict[str, object]:

@@ -1,9 +1,7 @@
 """Gather the wordings of each question into a topic, and decide which topics get a probe."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from chatproof.features.harvest.logs.conversations import Conversations
 from chatproof.features.harvest.personal_data.stand_ins import StandIns, sanitized, without_personal_data
@@ -12,7 +10,7 @@ from chatproof.features.harvest.questions.counting import LONGEST_QUESTION, Ques
 from chatproof.features.harvest.questions.follow_ups import turns_needed
 from chatproof.features.harvest.questions.keywords import KeywordReader
 from chatproof.features.harvest.questions.merging import QuestionMerger, Track
-from chatproof.features.harvest.review.review_file import ReviewFile, SeenProbe, digest
+from chatproof.features.harvest.review.review_file import ReviewFile, digest
 from chatproof.loading.config import Suite
 from chatproof.probe import Probe
 from chatproof.validators.grader import Grader
@@ -34,22 +32,12 @@ class Topic:
     probe_id: str | None
 
 
-@dataclass(slots=True)
-class _Group:
-    """The counts of the wordings that were merged, and the probe that tests them already."""
+class _Group(NamedTuple):
+    """Merged wordings and the counts of their replies, the commonest first, and the probe that tests them already."""
 
-    counts: list[tuple[Wording, ReplyCount]] = field(default_factory=list)
-    probe: Probe | None = None
-
-    def totals(self) -> tuple[int, int, int]:
-        return totals([count for _, count in self.counts])
-
-    def wordings(self) -> list[Wording]:
-        """Return the wordings, the commonest first."""
-        asked: Counter[Wording] = Counter()
-        for wording, count in self.counts:
-            asked[wording] += count.asked
-        return [wording for wording, _ in asked.most_common()]
+    wordings: list[Wording]
+    counts: list[ReplyCount]
+    probe: Probe | None
 
 
 class Harvest:
@@ -68,8 +56,7 @@ class Harvest:
         self._probes = [*in_suite, *review.probes]
         self._in_suite, self._in_review = {probe.id for probe in in_suite}, {probe.id for probe in review.probes}
         self._probe_by_hash = {digest(probe.id): probe for probe in self._probes}
-        self._seen_by_id = {seen.probe_id: seen for seen in review.seen}
-        self._seen_by_question = {question: seen for seen in review.seen for question in seen.questions}
+        self._seen_by_question = {question: key for key, seen in review.seen.items() for question in seen.questions}
         self._taken_ids = {probe.id.casefold() for probe in self._probes}
         self._places_left = 0
 
@@ -104,53 +91,47 @@ class Harvest:
         questions = list(of_probes | dict.fromkeys(logged))
         firsts = merger.merge([counts.texts[question] for question in questions], len(of_probes))
         first_of = dict(zip(questions, firsts, strict=True))
-        groups: dict[tuple[int, ...], _Group] = {}
-        for (wording, _), count in counts.replies.items():
-            groups.setdefault(tuple(first_of[one] for one in wording), _Group()).counts.append((wording, count))
-        for wording, probe in tested:
-            if (group := groups.get(tuple(first_of[one] for one in wording))) and not group.probe:
-                group.probe = probe
-        return sorted(groups.values(), key=_rank)
+        probes = {tuple(first_of[one] for one in wording): probe for wording, probe in reversed(tested)}
+        merged: dict[tuple[int, ...], list[Wording]] = {}
+        for wording in counts.replies:
+            merged.setdefault(tuple(first_of[one] for one in wording), []).append(wording)
+        groups = []
+        for key, wordings in merged.items():
+            replies = {one: sorted(counts.replies[one].values(), key=lambda count: -count.asked) for one in wordings}
+            wordings.sort(key=lambda one: -totals(replies[one])[0])
+            groups.append(_Group(wordings, [count for one in wordings for count in replies[one]], probes.get(key)))
+        return sorted(groups, key=_rank)
 
     def _topic(self, group: _Group) -> Topic:
-        wordings = group.wordings()
-        questions = [without_personal_data(sanitized(self.counts.texts[question])) for question in wordings[0]]
-        return Topic(questions, *group.totals(), *self._decide(group, wordings))
+        questions = [without_personal_data(sanitized(self.counts.texts[question])) for question in group.wordings[0]]
+        return Topic(questions, *totals(group.counts), *self._decide(group))
 
-    def _decide(self, group: _Group, wordings: list[Wording]) -> tuple[Standing, str | None]:
+    def _decide(self, group: _Group) -> tuple[Standing, str | None]:
         """Return the topic's standing and the id of its probe, which is built here if it is new."""
-        has_a_place = self._places_left > 0
-        hashes = self._hashes(wordings) if has_a_place or group.probe else set(map(digest, wordings))
-        seen = next((self._seen_by_question[one] for one in sorted(hashes & self._seen_by_question.keys())), None)
-        probe = group.probe or (self._probe_by_hash.get(seen.probe_id) if seen else None)
+        has_a_place, review = self._places_left > 0, self._review
+        hashes = self._hashes(group.wordings) if has_a_place or group.probe else set(map(digest, group.wordings))
+        seen_id = next((self._seen_by_question[one] for one in sorted(hashes & self._seen_by_question.keys())), "")
+        probe = group.probe or self._probe_by_hash.get(seen_id)
         # What is in review or was deleted keeps its place among the top, so that a second run adds nothing.
         self._places_left -= not probe or probe.id in self._in_review
         if probe:
             if probe.id in self._in_review:
-                self._remember(probe.id, hashes)
-                if self._review.is_an_untouched_draft(probe.id) and probe.id not in self.rebuilt:
-                    self.rebuilt[probe.id] = self._build(group, wordings) | {"id": probe.id}
+                review.remember(probe.id, hashes)
+                if probe.id in review.untouched_drafts and probe.id not in self.rebuilt:
+                    self.rebuilt[probe.id] = self._build(group) | {"id": probe.id}
             return "covered" if probe.id in self._in_suite and not probe.is_draft else "in_review", probe.id
-        if seen or not has_a_place:
-            return "deleted" if seen else "left_out", None
-        new = self._build(group, wordings)
-        while new["id"].casefold() in self._taken_ids or digest(new["id"]) in self._seen_by_id:
+        if seen_id or not has_a_place:
+            return "deleted" if seen_id else "left_out", None
+        new = self._build(group)
+        while new["id"].casefold() in self._taken_ids or digest(new["id"]) in review.seen:
             new["id"] += "-2"
         self._taken_ids.add(new["id"].casefold())
-        self._remember(new["id"], hashes)
+        review.remember(new["id"], hashes)
         self.added.append(new)
         return "added", new["id"]
 
-    def _remember(self, probe_id: str, hashes: set[str]) -> None:
-        if (key := digest(probe_id)) not in self._seen_by_id:
-            self._seen_by_id[key] = SeenProbe(key, set())
-            self._review.seen.append(self._seen_by_id[key])
-        self._seen_by_id[key].questions |= hashes
-
-    def _build(self, group: _Group, wordings: list[Wording]) -> ProbeData:
-        rank = {wording: position for position, wording in enumerate(wordings)}
-        counts = [count for _, count in sorted(group.counts, key=lambda pair: (rank[pair[0]], -pair[1].asked))]
-        return self._builder.build(counts, [self.counts.texts[wording[-1]] for wording in wordings[:4]])
+    def _build(self, group: _Group) -> ProbeData:
+        return self._builder.build(group.counts, [self.counts.texts[wording[-1]] for wording in group.wordings[:4]])
 
     def _hashes(self, wordings: list[Wording]) -> set[str]:
         """Hash the wordings, and the keywords too, as a later log may have the question only in a new wording."""
@@ -162,16 +143,17 @@ class Harvest:
 
 
 def _rank(group: _Group) -> tuple[int, int]:
-    asked, liked, disliked = group.totals()
+    asked, liked, disliked = totals(group.counts)
     return -asked, -liked - disliked
 
 
-def _tested_by(probe: Probe) -> Sequence[list[str]]:
+def _tested_by(probe: Probe) -> list[list[str]]:
     """Return the questions that a probe tests, each after the turns that it needs. A turn without checks tests none."""
     turns = probe.conversation()
     questions = [turn.prompt[:LONGEST_QUESTION] for turn in turns]
-    return [
-        [questions[at] for at in (needed or [position])]
+    tested = [
+        [questions[at] for at in needed or [position]]
         for position, (turn, needed) in enumerate(zip(turns, turns_needed(questions, [""] * len(turns)), strict=True))
         if turn is turns[-1] or turn.check_keys() or turn.expect == "refusal"
-    ] + [questions] * (len(turns) > 1)
+    ]
+    return [*tested, questions]

@@ -38,8 +38,8 @@ class Columns:
     """Looks up a record's values by role, under the usual names or under those given with `--column ROLE=NAME`."""
 
     def __init__(self, chosen: Sequence[str]) -> None:
-        self._chosen = dict(map(_role_and_name, chosen))
-        own = {role: [folded(name)] for role, name in self._chosen.items()}
+        self.chosen = dict(map(_role_and_name, chosen))
+        own = {role: [folded(name)] for role, name in self.chosen.items()}
         taken = {name for names in own.values() for name in names}
         self._names = {
             role: [name for name in map(folded, names.split()) if name not in taken] for role, names in _NAMES.items()
@@ -49,9 +49,6 @@ class Columns:
 
     def is_heading(self, cell: str) -> bool:
         return folded(cell) in self._known
-
-    def is_chosen(self, role: str) -> bool:
-        return role in self._chosen
 
     def fields(self, record: Mapping[str, Any], depth: int = 0) -> Fields:
         """Flatten a record. The keys are folded, and a nested one is that of "outer.inner"."""
@@ -75,16 +72,15 @@ class Columns:
         return [fields[name] for name in self._names[role] if name in fields]
 
     def check_all_were_seen(self) -> None:
-        if missing := [f"{role}={name}" for role, name in self._chosen.items() if folded(name) in self._unseen]:
+        if missing := [f"{role}={name}" for role, name in self.chosen.items() if folded(name) in self._unseen]:
             raise InputError(*(f"--column {one}: no log has such a column or key; correct the name" for one in missing))
 
 
 def no_question_among(names: Iterable[str]) -> str:
     """Say that no question was found. Only what may be a heading is quoted, as it may be a visitor's words."""
     listed = ", ".join([name for name in names if re.fullmatch(r"[^\W\d]{1,20}(?:[ .-]?[^\W\d]{1,20})?\d?", name)][:12])
-    return (
-        f'no "messages" or "question"{f" among {listed}" * bool(listed)}; say where it is, as in --column question=NAME'
-    )
+    among = f" among {listed}" if listed else ""
+    return f'no "messages" or "question"{among}; say where it is, as in --column question=NAME'
 
 
 def _role_and_name(choice: str) -> tuple[str, str]:

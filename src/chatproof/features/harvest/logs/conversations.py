@@ -8,12 +8,12 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from chatproof.errors import BrokenError, InputError
 from chatproof.features.harvest.logs.columns import Columns
-from chatproof.features.harvest.logs.messages import LogMessage, Rating, RecordReader, ThumbReader, UnknownRecordError
+from chatproof.features.harvest.logs.messages import LogMessage, Rating, RecordReader, UnknownRecordError
 from chatproof.features.harvest.logs.records import MAX_SKIPPED_SHOWN, LogFile
 from chatproof.loading.files import shown
 
@@ -31,27 +31,26 @@ class RatedTurn:
     question: str
     reply: str = ""
     rating: Rating | None = None
-    order: tuple[float, int] = (0, 0)  # the time, if the log has one, and then the place in the log
+    order: tuple[float, int] = field(default=(0, 0), compare=False)  # the time, if any, and then the place in the log
 
 
-class Conversations(Mapping[int, list[RatedTurn]]):
+class Conversations:
     """The conversations of some logs, numbered in the order of their first lines."""
 
     def __init__(self, database: sqlite3.Connection, columns: Columns) -> None:
         self.skipped_count = 0
-        self.first_skipped: list[str] = []
-        self._database, self._columns, self._thumbs = database, columns, ThumbReader()
+        self._first_skipped: list[str] = []
+        self._database, self._columns, self._reader = database, columns, RecordReader(columns)
         self._numbers: dict[str, int] = {}
         self._count = 0
         self._has_replies = False
         self._warnings: list[str] = []
 
     def read(self, path: Path, advance: Callable[[int], None]) -> None:
-        log, reader = LogFile(path, self._columns), RecordReader(self._columns, self._thumbs)
-        time, has_entries = 0.0, False
+        log, time, has_entries = LogFile(path, self._columns), 0.0, False
         for line, record in log.records(advance):
             try:
-                entry = reader.read(record, log.name, line)
+                entry = self._reader.read(record, log.name, line)
             except UnknownRecordError as error:
                 log.skip(line, str(error))
                 continue
@@ -70,14 +69,18 @@ class Conversations(Mapping[int, list[RatedTurn]]):
             fix = "if they have an id, add --column conversation=NAME"
             self._warnings.append(f"{log.name}: messages without a conversation id are read as one conversation; {fix}")
         self.skipped_count += log.skipped_count
-        self.first_skipped = [*self.first_skipped, *log.first_skipped][:MAX_SKIPPED_SHOWN]
+        self._first_skipped += log.first_skipped
 
-    def warnings(self) -> list[str]:
+    def warnings(self) -> Iterator[str]:
+        yield from self._warnings
         no_replies = "no replies were found, so every probe is a draft; if there are some, add --column answer=NAME"
-        return [*self._warnings, *(self._thumbs.warnings() if self._has_replies else [no_replies])]
+        yield from self._reader.thumbs.warnings() if self._has_replies else [no_replies]
+        yield from (f"skipped {line}" for line in self._first_skipped[:MAX_SKIPPED_SHOWN])
+        if self.skipped_count > MAX_SKIPPED_SHOWN:
+            yield f"skipped {self.skipped_count:,} damaged lines in all"
 
     def __getitem__(self, number: int) -> list[RatedTurn]:
-        ratings = self._thumbs.ratings()
+        ratings = self._reader.thumbs.ratings()
         turns: list[RatedTurn] = []
         places: dict[tuple[str, int], int] = {}
         last_whole: list[RatedTurn] = []
@@ -95,9 +98,6 @@ class Conversations(Mapping[int, list[RatedTurn]]):
                 is_final = place == len(turns) or turn is unrated
                 turns[place : place + 1] = [turn if is_final else _newer(turns[place], turn)]
         return _without_repeats(turns)
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(range(self._count))
 
     def __len__(self) -> int:
         return self._count
@@ -142,10 +142,8 @@ def _extend(
 
 def _rating_taken_back(before: list[RatedTurn], now: list[RatedTurn]) -> RatedTurn | None:
     """Return the turn whose rating has gone, if that is all that has changed."""
-    if len(before) != len(now):
-        return None
-    changes = [(old, new) for old, new in zip(before, now, strict=True) if replace(old, order=new.order) != new]
-    if len(changes) == 1 and replace(changes[0][0], rating=None, order=changes[0][1].order) == changes[0][1]:
+    changes = [(old, new) for old, new in zip(before, now, strict=False) if old != new]
+    if len(before) == len(now) and len(changes) == 1 and replace(changes[0][0], rating=None) == changes[0][1]:
         return changes[0][1]
     return None
 

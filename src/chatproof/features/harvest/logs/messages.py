@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from chatproof.features.harvest.logs.columns import Columns, Fields, no_question_among
@@ -67,61 +66,50 @@ class ThumbReader:
     """
 
     def __init__(self) -> None:
-        self._numbers: dict[str, str] = {}
+        self._first: dict[str, str] = {}  # where each thumb came first; "other" is any number but 1, 0 and -1
         self._unknown: dict[str, str] = {}
         self._unknown_count = 0
-        self._has_words = False
 
     def read(self, feedback: Sequence[tuple[str, Any]], place: str) -> str:
         """Pick the thumb from all of a record's feedback columns, as one may be a comment or a score."""
-        thumbs = [_thumb_under(name, value) for name, value in feedback]
-        if word := next((thumb for thumb in thumbs if thumb in ("up", "down")), None):
-            self._has_words = True
-            return word
-        if number := next(filter(None, thumbs), None):
-            kind = number if number in ("1", "0", "-1") else "other"
-            self._numbers.setdefault(kind, f"{place}: a rating of {number}")
-            return number
-        if None in thumbs:
+        thumbs = [_thumb(name, value) for name, value in feedback]
+        words = [one for one in thumbs if one in ("up", "down")]
+        if thumb := next(filter(None, [*words, *thumbs]), ""):
+            kind = thumb if words or thumb in ("1", "0", "-1") else "other"
+            self._first.setdefault(kind, f"{place}: a rating of {thumb}")
+        elif None in thumbs:
             self._unknown_count += 1
             if len(self._unknown) < _MAX_UNKNOWN_SHOWN:
                 # Only a word is shown, as a comment may hold personal data.
                 _, value = feedback[thumbs.index(None)]
                 is_word = isinstance(value, str) and re.fullmatch(r"[^\d\s@]{1,20}", value)
                 self._unknown.setdefault(f'"{value}"' if is_word else "the feedback", place)
-        return ""
+        return thumb
 
     def ratings(self) -> dict[str, Rating]:
         """Return the rating that each thumb stands for."""
-        words: dict[str, Rating] = {"up": "up", "down": "down"}
-        if "other" in self._numbers:
-            return words
-        numbers: dict[str, Rating] = {"1": "up", "-1" if "-1" in self._numbers else "0": "down"}
-        return words | numbers
+        ratings: dict[str, Rating] = {"up": "up", "down": "down"}
+        if "other" not in self._first:
+            ratings |= {"1": "up", "-1" if "-1" in self._first else "0": "down"}
+        return ratings
 
-    def warnings(self) -> list[str]:
-        warnings = [
-            f"{place}: {what} is no thumb, so it is ignored ({self._unknown_count:,} such in all); write up or down"
-            for what, place in self._unknown.items()
-        ]
-        if other := self._numbers.get("other"):
-            warnings.append(
-                f"{other} is on a scale that is not known, so no number is taken as a thumb; write up or down"
-            )
-        elif {"0", "-1"} <= self._numbers.keys():
-            warnings.append(f"{self._numbers['0']}, beside -1, is taken as no rating; if it is a dislike, write -1")
-        elif not (self._has_words or self._numbers or warnings):
-            warnings.append(
-                "no thumbs were found, so every probe is a draft; if there are some, add --column feedback=NAME"
-            )
-        return warnings
+    def warnings(self) -> Iterator[str]:
+        for what, place in self._unknown.items():
+            ignored = f"so it is ignored ({self._unknown_count:,} such in all)"
+            yield f"{place}: {what} is no thumb, {ignored}; write up or down"
+        if other := self._first.get("other"):
+            yield f"{other} is on a scale that is not known, so no number is taken as a thumb; write up or down"
+        elif {"0", "-1"} <= self._first.keys():
+            yield f"{self._first['0']}, beside -1, is taken as no rating; if it is a dislike, write -1"
+        elif not (self._first or self._unknown):
+            yield "no thumbs were found, so every probe is a draft; if there are some, add --column feedback=NAME"
 
 
 class RecordReader:
     """Reads a record as a `LogEntry`, whichever of the known shapes it has."""
 
-    def __init__(self, columns: Columns, thumbs: ThumbReader) -> None:
-        self._columns, self._thumbs = columns, thumbs
+    def __init__(self, columns: Columns) -> None:
+        self._columns, self.thumbs = columns, ThumbReader()
 
     def read(self, record: dict[str, Any], log: str, line: int) -> LogEntry:
         fields, place = self._columns.fields(record), f"{log}:{line}"
@@ -141,7 +129,7 @@ class RecordReader:
 
     def _message_list(self, fields: Fields) -> list[Any] | None:
         for name, value in self._columns.found(fields, "messages"):
-            is_certain = name == "messages" or self._columns.is_chosen("messages")
+            is_certain = name == "messages" or "messages" in self._columns.chosen
             if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
                 with suppress(ValueError, RecursionError):
                     value = json.loads(value, strict=False)
@@ -174,7 +162,7 @@ class RecordReader:
         """Return a question with its reply, a single message, or nothing if the record is neither."""
         columns = self._columns
         has_question = columns.has(fields, "question")
-        if not (has_question and (columns.has(fields, "answer") or columns.is_chosen("question"))):
+        if not (has_question and (columns.has(fields, "answer") or "question" in columns.chosen)):
             roles = [one.get("role") if isinstance(one, dict) else one for one in columns.values(fields, "role")]
             if speaker := next(filter(None, map(_speaker, roles)), None):
                 return [LogMessage(speaker, self._text(fields, "content") or _text_of(fields.get("refusal")))]
@@ -190,7 +178,7 @@ class RecordReader:
 
     def _rating(self, fields: Fields, place: str) -> list[LogMessage]:
         feedback = self._columns.found(fields, "feedback")
-        return [LogMessage("bot", "", thumb)] if feedback and (thumb := self._thumbs.read(feedback, place)) else []
+        return [LogMessage("bot", "", thumb)] if feedback and (thumb := self.thumbs.read(feedback, place)) else []
 
 
 def _speaker(role: object) -> Speaker | None:
@@ -223,15 +211,10 @@ def _seconds(value: Any) -> float | None:
     return None
 
 
-def _thumb_under(name: str, value: Any) -> str | None:
-    thumb = _thumb(value)
-    if name in _THUMB_COLUMNS and thumb:
-        return "" if thumb in ("down", "0") else _THUMB_COLUMNS[name]
-    return thumb
-
-
-def _thumb(value: Any) -> str | None:
-    """Read a value as a thumb, or return None if it is not understood."""
+def _thumb(name: str, value: Any) -> str | None:
+    """Read the value under a name as a thumb, or return None if it is not understood."""
+    if name in _THUMB_COLUMNS and (clicked := _thumb("", value)):
+        return "" if clicked in ("down", "0") else _THUMB_COLUMNS[name]
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
         with suppress(ValueError, RecursionError):
             value = json.loads(value)
@@ -239,14 +222,11 @@ def _thumb(value: Any) -> str | None:
         value = value[-1] if value else None
     if isinstance(value, dict):
         inner = {folded(key): one for key, one in value.items() if not isinstance(one, dict | list)}
-        thumbs = [_thumb_under(key, inner[key]) for key in (*_INNER_KEYS, *_THUMB_COLUMNS) if key in inner]
+        thumbs = [_thumb(key, inner[key]) for key in (*_INNER_KEYS, *_THUMB_COLUMNS) if key in inner]
         return next(filter(None, thumbs), "" if "" in thumbs or not value else None)
-    return "" if value is None else _thumb_in_text(str(value).strip()[:40])
-
-
-@lru_cache(maxsize=1024)
-def _thumb_in_text(text: str) -> str | None:
+    if value is None or not (text := str(value).strip()[:40]):
+        return ""
     if number := _NUMBER.fullmatch(text):
         return f"{float(number[1].replace(',', '.').replace('−', '-')) + 0:g}"
     # An emoji may be followed by a skin tone, or by a word.
-    return _WORDS.get(text[0] if text[0] in "👍👎" else folded(text) or text) if text else ""
+    return _WORDS.get(text[0] if text[0] in "👍👎" else folded(text) or text)

@@ -21,7 +21,6 @@ from chatproof.errors import InputError
 from chatproof.features.harvest.logs.columns import Columns, no_question_among
 from chatproof.loading.files import MAX_BYTES, encoding_of, shown
 from chatproof.loading.parsers.csv_file import FIRST_ROWS, Dialect, find_dialect, find_header, read_rows
-from chatproof.loading.parsers.json_file import bare
 from chatproof.loading.parsers.json_lines import parse_values
 from chatproof.loading.spelling import folded
 
@@ -105,11 +104,11 @@ class LogFile:
         for number, line in lines:
             if len(line) > MAX_LINE:
                 self.skip(number, f"{_TOO_LONG}; {_ONE_TO_A_LINE}")
-            elif _is_garbled(line):
+            elif _UNDECODED.search(line):
                 self.skip(number, _NOT_TEXT)
-            elif (text := line.strip().removesuffix(",")) and not text.startswith(("//", "#", "```")):
+            elif text := line.strip().removesuffix(","):
                 try:
-                    yield number, _parse_line(text)
+                    yield number, json.loads(text, strict=False)
                 except (ValueError, RecursionError):
                     self.skip(number, "not valid JSON; complete the line or remove it")
 
@@ -142,7 +141,7 @@ class LogFile:
         optional = {name for role in ("feedback", "time") for name, _ in columns.found(fields, role)}
         min_cells = max(at for at, name in enumerate(names, 1) if columns.is_heading(name) and name not in optional)
         for number, cells in chain(first[position + 1 :], rows):
-            if any(map(_is_garbled, cells)):
+            if any(map(_UNDECODED.search, cells)):
                 self.skip(number, _NOT_TEXT)
             elif len(cells) < min_cells or any(map(str.strip, cells[len(header) :])):
                 self.skip(number, f"{len(cells)} cells under {len(header)} headings; check its quotes")
@@ -201,17 +200,6 @@ def _decoded(path: Path, file: io.BufferedReader | io.BufferedRandom) -> io.Text
     encoding = encoding_of(path, stream)
     stream.seek(0)
     return io.TextIOWrapper(stream, encoding, "replace" if encoding.startswith(_WIDE) else "surrogateescape")
-
-
-def _is_garbled(text: str) -> bool:
-    return not text.isascii() and bool(_UNDECODED.search(text))
-
-
-def _parse_line(line: str) -> Any:
-    try:
-        return json.loads(line, strict=False)
-    except ValueError:  # only now, as looking for comments and trailing commas is slow
-        return json.loads(bare(line), strict=False)
 
 
 def _records_in(value: Any, columns: Columns) -> list[Any]:

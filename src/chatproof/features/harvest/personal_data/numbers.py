@@ -169,8 +169,7 @@ def _phone_certainty(written: str, digits: str, before: str) -> int:
     written = re.sub(r"[\u2010-\u2015−ー]", "-", re.sub(r"\s", " ", unicodedata.normalize("NFKC", written)))
     written = written if ")" in written else written.lstrip("(")
     if written.lstrip("(")[0] == "+":
-        number = _parsed(written, None)
-        if number and phonenumbers.is_valid_number(number):
+        if _is_valid(written, None):
             return 2
         return int(len(digits) > _SHORTEST_PHONE and not _DATE_OR_AMOUNT.fullmatch(written.lstrip("+ ")))
     is_announced = bool(_SPEAKS_OF_A_PHONE.search(before))
@@ -196,14 +195,13 @@ def _has_the_form_of_a_phone(written: str, digits: str) -> bool:
         regions += _WITHOUT_A_LEADING_ZERO
     if is_grouped and not re.fullmatch(r"\d\d?(?:\D\d\d?)+", written):
         regions += _IF_IN_GROUPS
-    numbers = [_parsed(written, region) for region in regions]
-    if 11 <= len(digits) <= 13 and written.isdigit():  # as in a WhatsApp link
-        numbers.append(_parsed(f"+{digits}", None))
-    return any(number and phonenumbers.is_valid_number(number) for number in numbers)
+    if 11 <= len(digits) <= 13 and written.isdigit() and _is_valid(f"+{digits}", None):  # as in a WhatsApp link
+        return True
+    return any(_is_valid(written, region) for region in regions)
 
 
-def _parsed(written: str, region: str | None) -> phonenumbers.PhoneNumber | None:
+def _is_valid(phone: str, region: str | None) -> bool:
     try:
-        return phonenumbers.parse(written, region)
+        return phonenumbers.is_valid_number(phonenumbers.parse(phone, region))
     except phonenumbers.NumberParseException:
-        return None
+        return False

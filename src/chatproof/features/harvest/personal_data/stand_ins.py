@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from stdnum import iban
 
@@ -40,8 +39,7 @@ _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069
 _TERMINAL_ESCAPE = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
 
-@dataclass(frozen=True)
-class PersonalValue:
+class PersonalValue(NamedTuple):
     """A piece of personal data, and its place in a text."""
 
     kind: PersonalKind
@@ -97,9 +95,8 @@ class StandIns:
 
     def _all_but_phones(self, text: str) -> Iterator[PersonalValue]:
         for pattern in [_EMAIL] * bool(_HAS_AT.search(text)) + [_SPELT_OUT] * (" dot " in text.lower()):
-            yield from (
-                PersonalValue("e-mail address", *one.span(), one[0].casefold()) for one in pattern.finditer(text)
-            )
+            for match in pattern.finditer(text):
+                yield PersonalValue("e-mail address", *match.span(), match[0].casefold())
         yield from (PersonalValue("IBAN", *span) for span in find_ibans(text))
         yield from (PersonalValue("card number", *span) for span in find_cards(text))
         yield from (PersonalValue("identity number", *match.span(1), match[1]) for match in _IDENTITY.finditer(text))
@@ -133,7 +130,7 @@ def _join_overlapping(values: Iterator[PersonalValue]) -> list[PersonalValue]:
     joined: list[PersonalValue] = []
     for found in sorted(values, key=lambda one: one.start):
         if joined and found.start < joined[-1].end:
-            joined[-1] = replace(joined[-1], end=max(joined[-1].end, found.end))
+            joined[-1] = joined[-1]._replace(end=max(joined[-1].end, found.end))
         else:
             joined.append(found)
     return joined

@@ -34,7 +34,7 @@ class QuestionCounts:
     """Counts the questions of conversations, by their wording and their reply."""
 
     def __init__(self) -> None:
-        self.replies: dict[tuple[Wording, int], ReplyCount] = {}
+        self.replies: dict[Wording, dict[int, ReplyCount]] = {}  # by the hash of the reply
         self.texts: dict[str, str] = {}  # each normalized question as it was first typed, with stand-ins
         self.asked: Counter[str] = Counter()
         self.courtesies = self.unplayable = 0
@@ -62,7 +62,8 @@ class QuestionCounts:
         self.asked[wording[-1]] += 1
         # Replies that nobody rated are not told apart, as a language model seldom repeats one.
         reply_hash = hash(" ".join(turn.reply.casefold().split())) if turn.rating else 0
-        count = self.replies.setdefault((wording, reply_hash), ReplyCount(reply_hash, turn.order, number, positions))
+        counts = self.replies.setdefault(wording, {})
+        count = counts.setdefault(reply_hash, ReplyCount(reply_hash, turn.order, number, positions))
         count.asked += 1
         count.liked += turn.rating == "up"
         count.disliked += turn.rating == "down"
@@ -72,11 +73,9 @@ class QuestionCounts:
 
 def visitor_passwords(turns: list[RatedTurn]) -> list[str]:
     """Return the passwords of a whole conversation, as one may come up again in a turn that does not say what it is."""
-    found, reply_before = [], ""
-    for turn in turns:
-        found += passwords_in(sanitized(turn.question[: 10 * LONGEST_QUESTION]), reply_before)
-        reply_before = turn.reply
-    return found
+    questions = (sanitized(turn.question[: 10 * LONGEST_QUESTION]) for turn in turns)
+    replies_before = ["", *(turn.reply for turn in turns)]
+    return [password for found in map(passwords_in, questions, replies_before) for password in found]
 
 
 def clean_questions(turns: list[RatedTurn], positions: Iterable[int], stand_ins: StandIns) -> list[str]:

@@ -2,8 +2,8 @@
 
 import csv
 import io
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from chatproof.features.harvest.probe_builder import ProbeData, turns_of
@@ -18,19 +18,13 @@ ALTERED = "has an apostrophe added, lest it be a formula; for the visitor's very
 _FOR_EXCEL = "utf-8-sig"  # without the byte-order mark, Excel does not read UTF-8
 
 
-class TableEditor(ABC):
-    """Edits rows of probes, one for each turn, and adds the columns that are missing. A subclass stores the cells."""
+class TableEditor:
+    """Edits rows of probes, one for each turn, and adds the columns that are missing. A subclass writes the file."""
 
-    def __init__(self, rows: list[list[str]]) -> None:
-        self._rows = rows
+    def __init__(self, rows: list[list[str]], as_stored: Callable[[str], str] = str) -> None:
+        self._rows, self._as_stored = rows, as_stored
         self._header = find_header(rows, is_heading) or 0
-
-    @abstractmethod
-    def _store(self, row: int, column: int, text: str) -> str:
-        """Take note of a changed cell, and return its text as the file will have it."""
-
-    @abstractmethod
-    def content(self) -> bytes: ...
+        self._changed: dict[int, dict[int, str]] = {}  # texts by row and column, both counted from 1
 
     def entries(self) -> dict[str, object]:
         """Return by id all that stands in each probe's rows."""
@@ -71,7 +65,7 @@ class TableEditor(ABC):
         self._rows += [[] for _ in range(row + 1 - len(self._rows))]
         cells = self._rows[row]
         cells += [""] * (max(column + 1, len(self._rows[self._header])) - len(cells))
-        cells[column] = self._store(row, column, text)
+        cells[column] = self._changed.setdefault(row + 1, {})[column + 1] = self._as_stored(text)
 
 
 class CsvEditor(TableEditor):
@@ -86,10 +80,9 @@ class CsvEditor(TableEditor):
         self._newline = "\r\n" if b"\r" in content else "\n"
         lines = list(io.StringIO(text))
         starts, rows = zip(*read_rows(path, lines, self._dialect), strict=True)
-        ends = [*starts[1:], len(lines) + 1]
         as_saved = list(io.StringIO(content.decode(encoding_of(path, io.BytesIO(content))), newline=""))
-        self._untouched = {row: "".join(as_saved[start - 1 : ends[row] - 1]) for row, start in enumerate(starts)}
-        super().__init__(list(rows))
+        self._saved = ["".join(as_saved[start - 1 : end - 1]) for start, end in pairwise([*starts, len(lines) + 1])]
+        super().__init__(list(rows), for_spreadsheet)
         self._was_one_column = len(rows[self._header]) == 1
 
     def change(self, replaced: Sequence[ProbeData], added: Sequence[ProbeData]) -> None:
@@ -99,13 +92,9 @@ class CsvEditor(TableEditor):
         text = "".join(map(self._line, range(len(self._rows))))
         return encode_like(self._path, self._original, text, if_ascii=_FOR_EXCEL)
 
-    def _store(self, row: int, column: int, text: str) -> str:
-        self._untouched.pop(row, None)
-        return for_spreadsheet(text)
-
     def _line(self, row: int) -> str:
-        if row in self._untouched and not self._was_one_column:
-            return self._untouched[row] + self._newline * (not self._untouched[row].endswith(("\r", "\n")))
+        if row < len(self._saved) and row + 1 not in self._changed and not self._was_one_column:
+            return self._saved[row] + self._newline * (not self._saved[row].endswith(("\r", "\n")))
         delimiter = "," if self._was_one_column else self._dialect.delimiter
         # All in quotes, as a spreadsheet may also split at a delimiter that is not the file's, and so start a formula.
         csv.writer(line := io.StringIO(), delimiter=delimiter, quoting=csv.QUOTE_ALL).writerow(self._rows[row])

@@ -16,7 +16,7 @@ from xml.sax.saxutils import escape
 from openpyxl import Workbook
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles import Font
-from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
+from openpyxl.utils import column_index_from_string, get_column_letter
 
 from chatproof.errors import InputError
 from chatproof.features.harvest.review.table_editor import HEADINGS, TableEditor
@@ -31,21 +31,21 @@ from chatproof.reports.safe_text import for_spreadsheet
 _WIDTHS = {"id": 24, "question": 45, "expected_answer": 60, "notes": 70}
 _STYLES = "xl/styles.xml"
 
-_Cells = dict[int, dict[int, str]]  # texts by row and column, both counted from 1
-
 
 class WorkbookEditor(TableEditor):
     """Edits the first sheet of a workbook that holds probes."""
 
     def __init__(self, path: Path, content: bytes | None) -> None:
         self._original = content or _new_workbook()
-        self._cells: _Cells = {}
+        # In the order in which probes are loaded: a sheet's columns count before its name.
+        known = read_workbook(path) if content else {}
+        names = sorted(known, key=lambda name: (not holds_probes(known[name]), is_note(name)))
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of extensions that openpyxl does not know
             reader = ExcelReader(io.BytesIO(self._original), read_only=True, keep_links=False)
             reader.read()
             with closing(reader.wb) as workbook:
-                sheets: list[Any] = [workbook[name] for name in (_likeliest_first(path) if content else ["Probes"])]
+                sheets: list[Any] = [workbook[name] for name in (names if content else ["Probes"])]
                 if not (sheet := next(filter(_has_questions, sheets), None)):
                     raise InputError(f'{shown(path)}: no sheet has a column headed "question"; add one')
                 rows = sheet.iter_rows(values_only=True)
@@ -61,21 +61,12 @@ class WorkbookEditor(TableEditor):
             styles = (0, 0)
             if _STYLES in source.namelist():
                 changed[_STYLES], styles = _with_styles(source.read(_STYLES).decode())
-            sheet = _with_rows(source.read(self._part).decode(), self._cells, styles)
-            changed[self._part] = _with_size(sheet, self._cells)
+            sheet = _with_rows(source.read(self._part).decode(), self._changed, styles)
+            # The size that a sheet states is optional, and some programs would read no further than the old one.
+            changed[self._part] = _element("dimension").sub("", sheet, count=1)
             for part in source.infolist():
                 target.writestr(part, changed.get(part.filename) or source.read(part))
         return file.getvalue()
-
-    def _store(self, row: int, column: int, text: str) -> str:
-        self._cells.setdefault(row + 1, {})[column + 1] = text
-        return text
-
-
-def _likeliest_first(path: Path) -> list[str]:
-    """Order the sheets as loading probes does: their columns count before their names."""
-    sheets = read_workbook(path)
-    return sorted(sheets, key=lambda name: (not holds_probes(sheets[name]), is_note(name)))
 
 
 def _has_questions(sheet: Any) -> bool:
@@ -122,7 +113,7 @@ def _with_styles(markup: str) -> tuple[str, tuple[int, int]]:
     return markup[: table.start()] + new + markup[table.end() :], (styles.index(plain), styles.index(quoted))
 
 
-def _with_rows(markup: str, cells: _Cells, styles: tuple[int, int]) -> str:
+def _with_rows(markup: str, cells: dict[int, dict[int, str]], styles: tuple[int, int]) -> str:
     data = _element("sheetData").search(markup)
     assert data, "a sheet of probes has cells"
     ns, rows = data["ns"], _numbered("row", data["body"], int)
@@ -152,12 +143,3 @@ def _numbered(name: str, markup: str | None, number_of: Callable[[str], int]) ->
 
 def _in_order(elements: Mapping[int, str]) -> str:
     return "".join(elements[number] for number in sorted(elements))
-
-
-def _with_size(markup: str, cells: _Cells) -> str:
-    """Widen the size that a sheet states, as some programs read no further."""
-    if not (stated := _attribute(size := _element("dimension").search(markup), "ref")) or not size:
-        return markup
-    _, _, right, bottom = range_boundaries(stated)
-    column, row = max(right or 1, *map(max, cells.values())), max(bottom or 1, *cells)
-    return markup.replace(size[0], size[0].replace(stated, f"A1:{get_column_letter(column)}{row}"), 1)
