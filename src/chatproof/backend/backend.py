@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from chatproof.backend.chat import BackendChat
+from chatproof.backend.chat import BackendChat, BackendTarget
 from chatproof.backend.http_chat import HttpChat
 from chatproof.backend.http_client import HttpClient
-from chatproof.backend.network import Network
-from chatproof.backend.reply_builder import BackendTarget
 from chatproof.backend.signalr_chat import SignalRChat
 from chatproof.model.backends import ChannelName
 from chatproof.model.settings import Settings
@@ -33,16 +31,14 @@ class Backend:
         self._channel = channel
         self._storage_state = storage_state
         self._target = BackendTarget(url, f"chat.{channel}", settings, secrets)
-        self._network = Network(settings, may_reach)
+        self._may_reach = may_reach
 
     def chat(self) -> BackendChat[Any]:
         """Returns a conversation that shares no connection and no cookie with any other."""
         target, chat = self._target, self._target.settings.chat
-        client = HttpClient(
-            self._network, self._storage_state, target.secrets, chat.reply_timeout / 1000 + _SOCKET_MARGIN_S
-        )
-        return (
-            SignalRChat(target, chat.signalr, client)
-            if self._channel == "signalr"
-            else HttpChat(target, chat.http, client)
-        )
+        timeout_s = chat.reply_timeout / 1000 + _SOCKET_MARGIN_S
+        client = HttpClient(target.settings, self._storage_state, target.secrets, timeout_s)
+        client.may_reach = self._may_reach
+        if self._channel == "signalr":
+            return SignalRChat(target, chat.signalr, client)
+        return HttpChat(target, chat.http, client)

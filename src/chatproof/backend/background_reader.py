@@ -10,23 +10,17 @@ from contextlib import closing, suppress
 from queue import Empty, Full, Queue
 from typing import Generic, TypeVar
 
+from chatproof.errors import BrokenError
 from chatproof.system.stalls import STALLS
 
 T = TypeVar("T")
+CLOSED = "the conversation was closed"
 _MOST_UNREAD = 1000
 _CATCHING_UP_S = 1
 
 
-class ReadTimeoutError(Exception):
-    """Nothing came in time."""
-
-
 class StreamEndedError(Exception):
-    """Nothing more will come."""
-
-
-class ReaderStoppedError(Exception):
-    """The conversation was closed on this side."""
+    """The source has ended, so nothing more will come."""
 
 
 class BackgroundReader(Generic[T]):
@@ -41,10 +35,7 @@ class BackgroundReader(Generic[T]):
         threading.Thread(target=self._read_all, args=[source], daemon=True).start()
 
     def take(self, until: float) -> T:
-        """Returns the next value, waiting until that time.
-
-        Raises what the source raised, or one of the errors above.
-        """
+        """Returns the next value, waiting until that time. Raises TimeoutError, or what ended the source."""
         if self._end:
             raise self._end
         try:
@@ -52,7 +43,7 @@ class BackgroundReader(Generic[T]):
         except Empty:
             if STALLS.ended_within(_CATCHING_UP_S):  # what came meanwhile may not have been read yet
                 return self.take(time.monotonic() + _CATCHING_UP_S)
-            raise ReadTimeoutError from None
+            raise TimeoutError from None
         if isinstance(item, Exception):
             self._end, self.received_at = item, time.monotonic()
             raise item
@@ -63,13 +54,13 @@ class BackgroundReader(Generic[T]):
         """Lets the source say how to wake it from a blocked read."""
         self._interrupt = interrupt
         if self._is_stopped:
-            raise ReaderStoppedError
+            raise BrokenError(CLOSED)
 
-    def stop(self) -> None:
+    def close(self) -> None:
         """Stops the source and wakes a waiting take(). It may be called from any thread."""
-        self._is_stopped, self._end = True, ReaderStoppedError()
+        self._is_stopped, self._end = True, BrokenError(CLOSED)
         with suppress(Full):
-            self._queue.put_nowait(ReaderStoppedError())
+            self._queue.put_nowait(self._end)
         with suppress(OSError, RuntimeError, ValueError):  # it has closed by itself
             self._interrupt()
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from chatproof.model.reply import Outcome
 from chatproof.redaction.tokens import without_secrets
 from chatproof.wire.blocked import ALLOW_LIST, wall_hinted, wall_in_html
-from chatproof.wire.events import Fault, quoted
+from chatproof.wire.events import quoted
 from chatproof.wire.headers import seconds_asked_for
 
 LOG_IN = "give a token in chat.http.headers or chat.signalr.accessToken, or save a log-in with `chatproof login`"
@@ -31,10 +31,23 @@ class ConnectionLostError(BackendError):
 def status_error(url: str, status: int, headers: Mapping[str, str], body: str, happened: str = "") -> BackendError:
     """Explains an HTTP status that is no success. `happened` replaces the words "answered with HTTP N"."""
     said = f"{urlsplit(url).path or '/'} {happened or f'answered with HTTP {status}'}"
-    error = BackendError(*_meaning_of(status, said, body))
-    error.status = status
     if status == 429:
+        fix = f"lower workers or chat.messagesPerMinute (in a load test, --users), or {ALLOW_LIST}"
+        error = BackendError("blocked", f"{said}; that is a rate limit: {fix}")
         error.retry_after_s = seconds_asked_for({name.lower(): value for name, value in headers.items()})
+    elif status == 407:
+        error = BackendError("unreadable", "the proxy answered with HTTP 407; check the log-in in use.proxy")
+    elif status in (403, 503) and wall_in_html(body) in ("captcha", "challenge"):
+        error = BackendError("blocked", f"{said} and a bot challenge; {ALLOW_LIST}")
+    elif status in (401, 403):
+        error = BackendError("blocked", f"{said}; {LOG_IN}")
+    elif status == 413:
+        error = BackendError("not_sent", f"the server refused the question as too long: {said}")
+    elif status in (404, 405):
+        error = BackendError("unreadable", f"{said}; check the address: {_ADDRESS}")
+    else:
+        error = BackendError("error", f"{said}: {quoted(body)}" if body.strip() and not is_web_page(body) else said)
+    error.status = status
     return error
 
 
@@ -67,20 +80,3 @@ def connection_error(url: str, error: BaseException) -> BackendError:
 
 def is_web_page(body: str) -> bool:
     return re.match(r"(?i)\W*<(!doctype html|html)\b", body[:200]) is not None
-
-
-def _meaning_of(status: int, said: str, body: str) -> Fault:
-    if status == 429:
-        fix = f"lower workers or chat.messagesPerMinute (in a load test, --users), or {ALLOW_LIST}"
-        return "blocked", f"{said}; that is a rate limit: {fix}"
-    if status == 407:
-        return "unreadable", "the proxy answered with HTTP 407; check the log-in in use.proxy"
-    if status in (403, 503) and wall_in_html(body) in ("captcha", "challenge"):
-        return "blocked", f"{said} and a bot challenge; {ALLOW_LIST}"
-    if status in (401, 403):
-        return "blocked", f"{said}; {LOG_IN}"
-    if status == 413:
-        return "not_sent", f"the server refused the question as too long: {said}"
-    if status in (404, 405):
-        return "unreadable", f"{said}; check the address: {_ADDRESS}"
-    return "error", said + (f": {quoted(body)}" if body.strip() and not is_web_page(body) else "")

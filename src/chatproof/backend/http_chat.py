@@ -1,18 +1,19 @@
 """Talk to a backend over HTTP: each question is a request, and its response is the reply."""
 
+import json
 import re
 import time
 from collections.abc import Generator, Iterator
+from contextlib import closing
 from functools import partial
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from chatproof.backend.background_reader import BackgroundReader, ReadTimeoutError, StreamEndedError
-from chatproof.backend.chat import BackendChat
+from chatproof.backend.background_reader import BackgroundReader, StreamEndedError
+from chatproof.backend.chat import BackendChat, ReplyBuilder
 from chatproof.backend.errors import BackendError, ConnectionLostError, connection_error, is_web_page, web_page_error
-from chatproof.backend.http_client import NO_BODY, chunks_of
+from chatproof.backend.http_client import chunks_of
 from chatproof.backend.placeholders import fill, fill_address, fill_headers
-from chatproof.backend.reply_builder import ReplyBuilder
 from chatproof.model.backends import Http, HttpCall
 from chatproof.wire.events import Event
 from chatproof.wire.framing import decoded, events_in_stream, with_start
@@ -37,17 +38,15 @@ class HttpChat(BackendChat[Http]):
                 kept.collect_kept_values(reader.take(deadline))
         except StreamEndedError:
             return self._store_kept_values(kept)
-        except ReadTimeoutError:
+        except TimeoutError:
             pass
         raise BackendError("unreadable", f"{urlsplit(url).path} had not answered after {self._timeout_s:g} s")
 
     def _send_and_read(self, builder: ReplyBuilder) -> str:
         self._client.has_connected = False
-        reader = self._start_reader(partial(self._events, self._wire.method, self._target.url, self._wire.body))
-        try:
+        source = partial(self._events, self._wire.method, self._target.url, self._wire.body)
+        with closing(self._start_reader(source)) as reader:
             return self._read(reader, builder)
-        finally:
-            reader.stop()
 
     def _read(self, reader: BackgroundReader[Event], builder: ReplyBuilder) -> str:
         deadline = builder.sent_at + self._timeout_s
@@ -55,7 +54,7 @@ class HttpChat(BackendChat[Http]):
             try:
                 # A server may hold the stream open, or follow the mark with an error or a second message.
                 event = reader.take(builder.wait_until(deadline, self._quiet_s))
-            except ReadTimeoutError:
+            except TimeoutError:
                 break
             except StreamEndedError:
                 return self._on_response_end(builder, reader.received_at)
@@ -94,7 +93,7 @@ class HttpChat(BackendChat[Http]):
         """Makes a request and yields the events of its response. It runs in the reader's thread."""
         values = dict(self._values)
         headers = {"Accept": "*/*"} | fill_headers(self._wire.headers, values) | self._trace_headers
-        sent = NO_BODY if method == "get" else fill(body, values)
+        sent = b"" if method == "get" else json.dumps(fill(body, values)).encode()
         with self._client.request(method, fill_address(url, values), headers, sent) as response:
             reader.on_stop(response.shutdown)
             if response.status == 202 and url == self._target.url:

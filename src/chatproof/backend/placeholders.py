@@ -9,12 +9,11 @@ from chatproof.model.backends import PLACEHOLDER
 
 
 def fill(template: Any, values: Mapping[str, Any]) -> Any:
-    """Fills a JSON value.
-
-    A text that is only a placeholder takes the type of its value, and a key with no value yet is left out.
-    """
+    """Fills a JSON value. A placeholder by itself keeps its value's type, and a key with no value yet is left out."""
     if isinstance(template, dict):
-        return {key: fill(item, values) for key, item in template.items() if not _has_no_value_yet(item, values)}
+        alone_at = {key: PLACEHOLDER.fullmatch(item) for key, item in template.items() if isinstance(item, str)}
+        unknown = {key for key, alone in alone_at.items() if alone and alone[1] not in values}
+        return {key: fill(item, values) for key, item in template.items() if key not in unknown}
     if isinstance(template, list):
         return [fill(item, values) for item in template]
     if not isinstance(template, str):
@@ -39,10 +38,6 @@ def fill_headers(headers: Mapping[str, str], values: Mapping[str, Any]) -> dict[
         for name, value in headers.items()
         if all(key in values for key in PLACEHOLDER.findall(value))
     }
-
-
-def _has_no_value_yet(item: Any, values: Mapping[str, Any]) -> bool:
-    return isinstance(item, str) and (alone := PLACEHOLDER.fullmatch(item)) is not None and alone[1] not in values
 
 
 def _as_text(value: Any) -> str:

@@ -2,15 +2,13 @@
 
 import re
 import time
-from itertools import count
+from contextlib import suppress
 from typing import Any
 
-from chatproof.backend.background_reader import BackgroundReader, ReadTimeoutError, StreamEndedError
-from chatproof.backend.chat import BackendChat
+from chatproof.backend.background_reader import BackgroundReader, StreamEndedError
+from chatproof.backend.chat import BackendChat, ReplyBuilder
 from chatproof.backend.errors import LOG_IN, BackendError, ConnectionLostError, reported_error
-from chatproof.backend.http_client import HttpClient
 from chatproof.backend.placeholders import fill, fill_address, fill_headers
-from chatproof.backend.reply_builder import BackendTarget, ReplyBuilder
 from chatproof.backend.signalr_connection import SignalRConnection
 from chatproof.model.backends import SignalR
 from chatproof.redaction.tokens import without_secrets
@@ -20,6 +18,7 @@ from chatproof.wire.signalr import CLOSE, COMPLETION, INVOCATION, STREAM_INVOCAT
 # How many times chat.quietTime to wait for what is probably not coming, and how many before the hub is known.
 _QUIET_TIMES = 4
 _QUIET_TIMES_AT_FIRST = 12
+_LATE_TEXT = "the hub sent text between two turns, which is in no reply; if it is one's, raise chat.quietTime"
 
 
 class SignalRChat(BackendChat[SignalR]):
@@ -29,93 +28,77 @@ class SignalRChat(BackendChat[SignalR]):
     method has returned.
     """
 
-    def __init__(self, target: BackendTarget, wire: SignalR, client: HttpClient) -> None:
-        super().__init__(target, wire, client)
-        self._connection: tuple[SignalRConnection, BackgroundReader[Record]] | None = None
-        self._ids = map(str, count(1))
+    _hub: SignalRConnection
+    _records: BackgroundReader[Record]
+    _is_reusable = False
+    """Whether the last invocation was seen to end. If not, its late text would be taken for the next reply."""
+    _invocations = 0
 
     def _open(self) -> None:
-        self._connect()
-
-    def _connect(self) -> tuple[SignalRConnection, BackgroundReader[Record]]:
         target, wire, values = self._target, self._wire, self._values
-        url, headers = fill_address(target.url, values), fill_headers(wire.headers, values) | self._trace_headers
-        hub = SignalRConnection(url, wire, headers, self._client, target.secrets, self._timeout_s)
-        reader, deadline = self._start_reader(hub.records), time.monotonic() + self._timeout_s
-        greeting = self._new_builder()
+        headers = fill_headers(wire.headers, values) | self._trace_headers
+        self._hub = SignalRConnection(fill_address(target.url, values), wire, headers, self._client)
+        self._records = self._start_reader(self._hub.records)
+        greeting, deadline = self._new_builder(), time.monotonic() + self._timeout_s
         try:
-            if error := reader.take(deadline).get("error"):
+            if error := self._records.take(deadline).get("error"):
                 raise BackendError("unreadable", f"the hub refused the handshake: {quoted(str(error))}")
             for call in wire.start:
-                self._await_completion(reader, self._invoke(hub, call.method, call.arguments), greeting, deadline)
-            self._await_greeting(reader, greeting, deadline)
-        except ReadTimeoutError:
+                self._await_completion(self._invoke(call.method, call.arguments), greeting, deadline)
+            self._await_greeting(greeting, deadline)
+        except TimeoutError:
             reason = f"{without_secrets(target.url)} was not ready {self._after_the_timeout}"
             raise BackendError("unreadable", reason) from None
         except StreamEndedError:
             raise BackendError("unreadable", "the hub closed the connection before any question") from None
         self._store_kept_values(greeting)
         self.unasked += greeting.all_texts
-        self._connection = hub, reader
-        return self._connection
+        self._is_reusable = True
 
-    def _await_completion(
-        self, reader: BackgroundReader[Record], call: str, greeting: ReplyBuilder, deadline: float
-    ) -> None:
-        while reader.received_at < deadline:
-            record = reader.take(deadline)
-            self._receive(record, call, greeting, reader.received_at)
-            if _completes(record, call):
-                greeting.collect_kept_values(Event(record.get("result")))
+    def _await_completion(self, call: str, greeting: ReplyBuilder, deadline: float) -> None:
+        while self._records.received_at < deadline:
+            if completion := self._receive(greeting, deadline, call):
+                greeting.collect_kept_values(Event(completion.get("result")))
                 return self._store_kept_values(greeting)
-        raise ReadTimeoutError
+        raise TimeoutError
 
-    def _await_greeting(self, reader: BackgroundReader[Record], greeting: ReplyBuilder, deadline: float) -> None:
+    def _await_greeting(self, greeting: ReplyBuilder, deadline: float) -> None:
         """Takes the greeting, which comes by the same event as a reply. A hub known not to greet is not waited for."""
-        learned, began = self._target.learned, time.monotonic()
-        first_s = {None: 1, True: _QUIET_TIMES, False: 0}[learned.greets] * self._quiet_s
-        until = began + (0 if self._wire.stream or not self._wire.event else first_s)
-        while time.monotonic() < deadline:
-            try:
-                self._receive(reader.take(min(until, deadline)), None, greeting, reader.received_at)
-            except ReadTimeoutError:
-                break
-            if greeting.has_text:
-                is_going_on = greeting.needs_end_mark and not greeting.ended_at
-                until = time.monotonic() + self._quiet_s * (_QUIET_TIMES if is_going_on else 1)
-        learned.greets = learned.greets or greeting.has_text
+        first_s = {None: 1, True: _QUIET_TIMES, False: 0}[self._target.greets] * self._quiet_s
+        until = time.monotonic() + (0 if self._wire.stream or not self._wire.event else first_s)
+        with suppress(TimeoutError):
+            while time.monotonic() < deadline:
+                self._receive(greeting, min(until, deadline))
+                if greeting.has_text:
+                    is_going_on = greeting.needs_end_mark and not greeting.ended_at
+                    until = time.monotonic() + self._quiet_s * (_QUIET_TIMES if is_going_on else 1)
+        self._target.greets = self._target.greets or greeting.has_text
 
     def _send_and_read(self, builder: ReplyBuilder) -> str:
-        hub, reader = self._live_connection()
-        self._connection = None  # unless the invocation is seen to end: its late text would be taken for the next reply
-        hub.received_size, builder.sent_at = 0, time.monotonic()
-        call = self._invoke(hub, self._wire.method, self._wire.arguments, is_streamed=self._wire.stream)
+        if not (self._is_reusable and self._is_alive()):
+            self._warn("the connection to the hub had to be made anew, so the bot may have lost the conversation")
+            self._is_reusable = False
+            self._open()
+        self._is_reusable, self._hub.received_size, builder.sent_at = False, 0, time.monotonic()
+        call = self._invoke(self._wire.method, self._wire.arguments, is_streamed=self._wire.stream)
         try:
-            finished_because = self._read(reader, call, builder)
-        except _InvocationError:
-            self._connection = hub, reader
+            finished_because = self._read(call, builder)
+        except BackendError as error:
+            self._is_reusable = isinstance(error, _InvocationError)
+            if not self._is_reusable:
+                self._records.close()
             raise
-        except BackendError:
-            reader.stop()
-            raise
-        self._connection = hub, reader
+        self._is_reusable = True
         return finished_because
 
-    def _live_connection(self) -> tuple[SignalRConnection, BackgroundReader[Record]]:
-        if self._connection and self._is_alive(self._connection[1]):
-            return self._connection
-        self._warn("the connection to the hub had to be made anew, so the bot may have lost the conversation")
-        return self._connect()
-
-    def _is_alive(self, reader: BackgroundReader[Record]) -> bool:
+    def _is_alive(self) -> bool:
         """Tells whether the connection is still open, and takes away what came between two turns."""
         late, deadline = self._new_builder(), time.monotonic() + self._timeout_s
         try:
             while time.monotonic() < deadline:
                 is_going_on = late.has_text and not late.ended_at
-                record = reader.take(time.monotonic() + is_going_on * self._quiet_s)
-                self._receive(record, None, late, reader.received_at)
-        except ReadTimeoutError:
+                self._receive(late, time.monotonic() + is_going_on * self._quiet_s)
+        except TimeoutError:
             self._store_kept_values(late)
             return True
         except (StreamEndedError, BackendError):
@@ -123,71 +106,68 @@ class SignalRChat(BackendChat[SignalR]):
         finally:
             self.unasked += late.all_texts
             if late.has_text:
-                self._warn(
-                    "the hub sent text between two turns, which is in no reply; if it is one's, raise chat.quietTime"
-                )
+                self._warn(_LATE_TEXT)
         return False
 
-    def _invoke(self, hub: SignalRConnection, method: str, arguments: Any, *, is_streamed: bool = False) -> str:
+    def _invoke(self, method: str, arguments: Any, *, is_streamed: bool = False) -> str:
         """Calls a method and returns the invocation's id. Without an id, the hub would report no error."""
-        kind, call = STREAM_INVOCATION if is_streamed else INVOCATION, next(self._ids)
+        self._invocations += 1
+        kind, call = STREAM_INVOCATION if is_streamed else INVOCATION, str(self._invocations)
         record = {"type": kind, "invocationId": call, "target": method, "arguments": fill(arguments, self._values)}
-        hub.send(record | ({"headers": self._trace_headers} if self._trace_headers else {}))
+        self._hub.send(record | ({"headers": self._trace_headers} if self._trace_headers else {}))
         return call
 
-    def _read(self, reader: BackgroundReader[Record], call: str, builder: ReplyBuilder) -> str:
+    def _read(self, call: str, builder: ReplyBuilder) -> str:
         """Reads records until the reply has ended. Returns how that was known, or raises BackendError."""
-        deadline, learned = builder.sent_at + self._timeout_s, self._target.learned
+        deadline, target = builder.sent_at + self._timeout_s, self._target
+        at_first_s, later_s = self._quiet_s * _QUIET_TIMES_AT_FIRST, self._quiet_s * _QUIET_TIMES
         has_returned = False
-        while reader.received_at < deadline:
-            wait_s = self._quiet_s if has_returned else self._wait_for_return_s()
-            until = deadline if self._has_only_the_echo(builder) else builder.wait_until(deadline, wait_s)
+        while self._records.received_at < deadline:
+            # How long the method gets to return after an end mark goes by what the hub has done so far.
+            return_s = {None: at_first_s, True: self._timeout_s, False: later_s}[target.method_returns]
+            until = builder.wait_until(deadline, self._quiet_s if has_returned else return_s)
             try:
-                record = reader.take(until)
-                self._receive(record, call, builder, reader.received_at)
-            except ReadTimeoutError:
+                completion = self._receive(builder, deadline if self._has_only_the_echo(builder) else until, call)
+            except TimeoutError:
                 break
             except (StreamEndedError, ConnectionLostError) as error:
-                is_harmless = has_returned or not (learned.method_returns or isinstance(error, _HubCrashError))
+                is_harmless = has_returned or not (target.method_returns or isinstance(error, _HubCrashError))
                 if builder.ended_at and is_harmless and not self._has_only_the_echo(builder):
                     break
-                raise _closed_error(builder, error) from None
-            if _completes(record, call):
-                has_returned = learned.method_returns = True
-                if finished_because := self._on_return(record, builder, reader.received_at):
+                when = "during the reply" if builder.has_text else "before any reply"
+                reason = str(error) or f"the hub's WebSocket closed {when}"
+                raise BackendError("unfinished" if builder.has_text else "error", reason) from None
+            if completion:
+                has_returned = target.method_returns = True
+                if finished_because := self._on_return(completion, builder):
                     return finished_because
+        return self._on_silence(builder, has_returned=has_returned)
+
+    def _on_silence(self, builder: ReplyBuilder, *, has_returned: bool) -> str:
+        """Ends a marked reply when no more comes. Its method must have returned, unless it never has in this run."""
         if self._has_only_the_echo(builder):
             fix = f"if that is the bot's reply, say which events are the bot's in {self._target.section}.when"
             raise BackendError("no_reply", f"only the question itself had come back after {self._timeout_s:g} s; {fix}")
-        if builder.ended_at:
-            return "the hub marked its end" if has_returned else self._without_a_return()
-        if has_returned and builder.has_text:
-            fix = "" if builder.needs_end_mark else f"; {self._advice_on_done}"
-            raise BackendError("unfinished", f"the hub's method returned, and nothing marked the reply's end{fix}")
-        raise self._timeout_error(builder)
-
-    def _wait_for_return_s(self) -> float:
-        """Returns how long to wait after an end mark for the method to return, by what the hub has done so far."""
-        at_first, later = self._quiet_s * _QUIET_TIMES_AT_FIRST, self._quiet_s * _QUIET_TIMES
-        return {None: at_first, True: self._timeout_s, False: later}[self._target.learned.method_returns]
-
-    def _without_a_return(self) -> str:
-        """Accepts a marked reply whose method has not returned, but only if it never has in this run."""
-        learned = self._target.learned
-        if learned.method_returns:
-            reason = f"a message had ended, but the hub's method had not returned {self._after_the_timeout}"
-            raise BackendError("unfinished", reason)
-        learned.method_returns = False
-        self._warn("the hub's method did not return, so a message that it had yet to send would be missed")
+        if not builder.ended_at:
+            if has_returned and builder.has_text:
+                fix = "" if builder.needs_end_mark else f"; {self._advice_on_done}"
+                raise BackendError("unfinished", f"the hub's method returned, and nothing marked the reply's end{fix}")
+            raise self._timeout_error(builder)
+        if not has_returned:
+            if self._target.method_returns:
+                reason = f"a message had ended, but the hub's method had not returned {self._after_the_timeout}"
+                raise BackendError("unfinished", reason)
+            self._target.method_returns = False
+            self._warn("the hub's method did not return, so a message that it had yet to send would be missed")
         return "the hub marked its end"
 
     def _has_only_the_echo(self, builder: ReplyBuilder) -> bool:
         wire = self._wire
         return bool(wire.event and not wire.stream and not wire.when) and builder.is_only_the_echo
 
-    def _on_return(self, record: Record, builder: ReplyBuilder, at: float) -> str | None:
+    def _on_return(self, record: Record, builder: ReplyBuilder) -> str | None:
         """Ends the reply when the method returns. Returns None if a worker of the hub's may yet send it."""
-        wire = self._wire
+        wire, at = self._wire, self._records.received_at
         if self._has_only_the_echo(builder):
             return None
         if not (wire.stream or wire.event) and record.get("result") is not None:
@@ -204,17 +184,22 @@ class SignalRChat(BackendChat[SignalR]):
         builder.progress.note_end(at)
         return "the hub's stream was completed" if wire.stream else "the hub's method returned"
 
-    def _receive(self, record: Record, call: str | None, builder: ReplyBuilder, at: float) -> None:
-        kind, wire = record.get("type"), self._wire
+    def _receive(self, builder: ReplyBuilder, until: float, call: str | None = None) -> Record | None:
+        """Waits for the next record, and gives its event to the builder. Returns it only if it completes the call."""
+        record, wire = self._records.take(until), self._wire
+        kind, at = record.get("type"), self._records.received_at
         if kind == CLOSE:
             if error := record.get("error"):
                 raise _HubCrashError("error", f"the hub closed the connection: {quoted(str(error))}")
             raise ConnectionLostError("error", "the hub closed the connection")
-        if _completes(record, call) and record.get("error"):
-            raise _invocation_error(str(record["error"]), self._target.section)
-        if _completes(record, call) and isinstance(record.get("result"), dict):
-            builder.note_error_in(Event(record["result"]))
-            builder.raise_any_error()
+        if kind == COMPLETION and record.get("invocationId") == call:
+            if error := record.get("error"):
+                raise _invocation_error(str(error), self._target.section)
+            if isinstance(result := record.get("result"), dict):
+                builder.note_error_in(Event(result))
+            if builder.error:
+                raise reported_error(builder.error)
+            return record
         if kind == STREAM_ITEM and record.get("invocationId") == call:
             builder.receive(Event(record.get("item"), "message"), at)
         elif kind == INVOCATION and isinstance(arguments := record.get("arguments"), list):
@@ -222,6 +207,7 @@ class SignalRChat(BackendChat[SignalR]):
             is_the_replys = not wire.stream and name.lower() == (wire.event or "").lower()
             data = arguments[0] if len(arguments) == 1 else arguments
             builder.receive(Event(data, name, is_of_another_method=not is_the_replys), at)
+        return None
 
 
 class _InvocationError(BackendError):
@@ -230,17 +216,6 @@ class _InvocationError(BackendError):
 
 class _HubCrashError(ConnectionLostError):
     """The hub itself says that it closes because of an error."""
-
-
-def _completes(record: Record, call: str | None) -> bool:
-    return record.get("type") == COMPLETION and record.get("invocationId") == call
-
-
-def _closed_error(builder: ReplyBuilder, error: Exception) -> BackendError:
-    reason = str(error) or "the hub's WebSocket closed"
-    if isinstance(error, StreamEndedError):
-        reason += " during the reply" if builder.has_text else " before any reply"
-    return BackendError("unfinished" if builder.has_text else "error", reason)
 
 
 def _invocation_error(message: str, section: str) -> BackendError:

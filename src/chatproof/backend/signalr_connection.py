@@ -8,17 +8,15 @@ from collections.abc import Generator, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
-from urllib.parse import quote, urlencode, urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, reconnect
 
 from chatproof.backend.background_reader import BackgroundReader
 from chatproof.backend.errors import BackendError, connection_error, is_web_page, status_error, web_page_error
-from chatproof.backend.http_client import NO_BODY, HttpClient, chunks_of
-from chatproof.backend.network import origin_of, without_login
+from chatproof.backend.http_client import HttpClient, chunks_of, origin_of, with_query, without_login
 from chatproof.model.backends import SignalR, over_http
-from chatproof.redaction.secrets import Secrets
 from chatproof.wire.events import quoted
 from chatproof.wire.framing import parsed
 from chatproof.wire.limits import MOST_RESPONSE, OVER
@@ -34,25 +32,14 @@ _UNLOGGED = logging.Logger("unlogged", logging.CRITICAL)
 class SignalRConnection:
     """One WebSocket to a hub. Nothing happens until records() is read."""
 
-    def __init__(
-        self,
-        url: str,
-        wire: SignalR,
-        headers: Mapping[str, str],
-        client: HttpClient,
-        secrets: Secrets,
-        timeout_s: float,
-    ) -> None:
+    def __init__(self, url: str, wire: SignalR, headers: Mapping[str, str], client: HttpClient) -> None:
         self.received_size = 0
         self._url = url
         self._headers = dict(headers)
         self._token = wire.access_token and wire.access_token.strip().removeprefix("Bearer ")
         self._skips_negotiation = wire.skip_negotiation
         self._client = client
-        self._secrets = secrets
-        self._timeout_s = timeout_s
         self._socket: ClientConnection | None = None
-        self._ping_due = float("inf")
 
     def send(self, record: Record) -> None:
         """Sends a record. A closed socket is no error here, as records() then ends."""
@@ -67,7 +54,6 @@ class SignalRConnection:
             connection = self._socket = self._connect(query, stack)
             reader.on_stop(partial(connection.socket.shutdown, socket.SHUT_RD))
             self.send({"protocol": "json", "version": 1})
-            self._ping_due = time.monotonic() + _PING_EVERY_S
             for text in self._texts(connection):
                 if not isinstance(record := parsed(text), dict):
                     raise BackendError("unreadable", f"the hub sent a record that is no JSON object: {quoted(text)}")
@@ -90,8 +76,8 @@ class SignalRConnection:
     def _post_negotiate(self) -> Record:
         parts = urlsplit(self._url)
         url = parts._replace(path=f"{parts.path.rstrip('/')}/negotiate").geturl()
-        url = url if "negotiateVersion=" in parts.query else _with_query(url, {"negotiateVersion": "1"})
-        with self._client.request("POST", url, self._own_headers(), NO_BODY) as response:
+        url = url if "negotiateVersion=" in parts.query else with_query(url, {"negotiateVersion": "1"})
+        with self._client.request("POST", url, self._own_headers()) as response:
             body = b"".join(chunks_of(response)).decode("utf-8-sig", "replace")
             answered_at = response.url or url
         if is_web_page(body):
@@ -99,35 +85,33 @@ class SignalRConnection:
         if not isinstance(answer := parsed(body), dict):
             raise BackendError("unreadable", f"{parts.path}/negotiate does not answer as a SignalR hub does")
         if origin_of(answered_at) != origin_of(url):  # as from http to https
-            self._redirect_to(
-                parts._replace(**dict(zip(("scheme", "netloc"), urlsplit(answered_at), strict=False))).geturl()
-            )
+            self._redirect_to(urlsplit(answered_at)._replace(path=parts.path, query=parts.query).geturl())
         return answer
 
     def _redirect_to(self, url: str, token: Any = None) -> None:
         """Moves on to another address. Another origin gets only the redirect's token, and none of our credentials."""
-        self._client.network.check(url)
+        self._client.check(url)
         if origin_of(url) != origin_of(self._url):
             self._headers, self._token = {}, None
         self._url, self._token = url, str(token) if token else self._token
-        self._secrets.add_seen([str(token)] if token else [])
+        self._client.secrets.add_seen([str(token)] if token else [])
 
     def _own_headers(self) -> dict[str, str]:
         return self._headers | ({"Authorization": f"Bearer {self._token}"} if self._token else {})
 
     def _connect(self, query: dict[str, str], stack: ExitStack) -> ClientConnection:
-        url, network = self._url, self._client.network
-        headers = self._client.headers_for(url, self._own_headers())
-        address = _with_query(without_login(url), query | ({"access_token": self._token} if self._token else {}))
+        url, client = self._url, self._client
+        headers = client.headers_for(url, self._own_headers())
+        address = with_query(without_login(url), query | ({"access_token": self._token} if self._token else {}))
         try:
             connecting = _ConnectWithoutRedirects(
                 "ws" + address[len("http") :],
-                ssl=network.tls if origin_of(url)[0] == "https" else None,
+                ssl=client.tls_for(url),
                 user_agent_header=headers.pop("User-Agent"),
                 additional_headers=list(headers.items()),
-                proxy=network.proxy_for(url),
+                proxy=client.proxy_for(url),
                 compression=None,
-                open_timeout=self._timeout_s,
+                open_timeout=client.timeout_s,
                 ping_interval=None,
                 close_timeout=1,
                 max_size=MOST_RESPONSE,
@@ -135,39 +119,36 @@ class SignalRConnection:
             )
             return stack.enter_context(connecting)
         except InvalidStatus as error:
-            response = error.response
-            said = dict(response.headers.raw_items())
-            raise status_error(url, response.status_code, said, "", _no_socket(response.status_code)) from None
+            status, said = error.response.status_code, dict(error.response.headers.raw_items())
+            hint = " (behind a load balancer, SignalR needs sticky sessions)" if status == 404 else ""
+            raise status_error(url, status, said, "", f"answered the WebSocket with HTTP {status}{hint}") from None
         except (WebSocketException, OSError, ValueError) as error:
             raise connection_error(url, error) from None
 
     def _texts(self, connection: ClientConnection) -> Iterator[str]:
-        """Yields the text of each record. A frame may hold many records, or part of one."""
+        """Yields the text of each record, and pings the hub meanwhile so that it keeps the connection."""
         parts: list[str] = []
-        for frame in self._frames(connection):
-            self.received_size += len(frame)
-            if self.received_size > MOST_RESPONSE:
-                raise BackendError("unfinished", OVER["response"])
-            *whole, rest = frame.split(END_OF_RECORD)
-            for text in whole:
-                yield "".join([*parts, text])
-                parts = []
-            parts.append(rest)
-
-    def _frames(self, connection: ClientConnection) -> Iterator[str]:
-        """Yields the socket's frames, and pings the hub meanwhile so that it keeps the connection."""
+        ping_due = time.monotonic() + _PING_EVERY_S
         while True:
-            if time.monotonic() >= self._ping_due:
-                self._ping_due = time.monotonic() + _PING_EVERY_S
+            if time.monotonic() >= ping_due:
+                ping_due = time.monotonic() + _PING_EVERY_S
                 self.send({"type": PING})
             try:
-                yield connection.recv(self._ping_due - time.monotonic(), decode=True)
+                frame = connection.recv(ping_due - time.monotonic(), decode=True)
             except TimeoutError:
                 continue
             except ConnectionClosed as closed:
                 if closed.sent and closed.sent.code == _TOO_BIG and not closed.rcvd_then_sent:
                     raise BackendError("unfinished", OVER["response"]) from None
                 return
+            self.received_size += len(frame)
+            if self.received_size > MOST_RESPONSE:
+                raise BackendError("unfinished", OVER["response"])
+            *whole, rest = frame.split(END_OF_RECORD)  # a frame may hold many records, or part of one
+            for text in whole:
+                yield "".join([*parts, text])
+                parts = []
+            parts.append(rest)
 
 
 class _ConnectWithoutRedirects(reconnect):
@@ -177,25 +158,11 @@ class _ConnectWithoutRedirects(reconnect):
 
 
 def _connection_id_in(answer: Record) -> str:
-    transports = answer.get("availableTransports")
-    offered = (
-        [str(one.get("transport")) for one in transports if isinstance(one, dict)]
-        if isinstance(transports, list)
-        else None
-    )
-    if offered is not None and "WebSockets" not in offered:
-        listed = quoted(", ".join(offered))
-        raise BackendError("unreadable", f"the hub offers no WebSockets, only {listed}; turn them on in the server")
+    if isinstance(transports := answer.get("availableTransports"), list):
+        offered = [str(one.get("transport")) for one in transports if isinstance(one, dict)]
+        if "WebSockets" not in offered:
+            listed = quoted(", ".join(offered))
+            raise BackendError("unreadable", f"the hub offers no WebSockets, only {listed}; turn them on in the server")
     if not (name := answer.get("connectionToken") or answer.get("connectionId")):
         raise BackendError("unreadable", "the answer to negotiate names no connection; is this a SignalR hub?")
     return str(name)
-
-
-def _no_socket(status: int) -> str:
-    hint = " (behind a load balancer, SignalR needs sticky sessions)" if status == 404 else ""
-    return f"answered the WebSocket with HTTP {status}{hint}"
-
-
-def _with_query(url: str, more: Mapping[str, str]) -> str:
-    parts = urlsplit(url)
-    return parts._replace(query="&".join(filter(None, [parts.query, urlencode(more, quote_via=quote)]))).geturl()

@@ -87,19 +87,15 @@ class WrittenAddress:
     is_sure: bool = True
 
 
-def addresses_in(text: str) -> Iterator[WrittenAddress]:
+def addresses_in(text: str, start: int = 0, end: int | None = None) -> Iterator[WrittenAddress]:
     """Yields the links, URLs and bare host names of a text. Raises TimeoutError if the search takes too long."""
-    return _addresses(text, 0, len(text))
-
-
-def _addresses(text: str, start: int, end: int) -> Iterator[WrittenAddress]:
     after = start
     for match in _ADDRESS.finditer(text, start, end, timeout=TIME_LIMIT_S):
         if match["target"]:
             yield WrittenAddress(html.unescape(match["target"]), match.span("target"))
             # [Prices](example.com/prices) is relative to a browser, but names a host to a reader.
             if not start and not regex.match(r"[/\\#?]|[a-zA-Z]+:", match["target"]):
-                yield from _addresses(text, *match.span("target"))
+                yield from addresses_in(text, *match.span("target"))
         elif match["url"]:
             yield _trimmed("", text, *match.span("url"))
         elif match["bare"] and match.start() >= after:
@@ -124,12 +120,11 @@ def _bare(match: regex.Match[str]) -> Iterator[WrittenAddress]:
     elif labels[0] == "www" or ending in ("com", "org") or {"com", "org", "co"} & set(labels[1:]):
         is_sure = True
     else:
-        reading = _reading_of(match, has_path=has_path) if _has_a_public_suffix(name) else "no host"
+        reading = _reading_of(match, has_path=has_path) if _suffixes()(name).suffix else "no host"
         is_sure, may_be_host = reading == "host", may_be_host or reading == "unsure"
     if is_sure or (may_be_host and labels):
         path = _BARE_PATH.match(match.string, match.end())
-        address = _trimmed("//", match.string, match.start(), (path or match).end())
-        yield WrittenAddress(address.url, address.span, is_sure)
+        yield _trimmed("//", match.string, match.start(), (path or match).end(), is_sure=is_sure)
 
 
 def _reading_of(match: regex.Match[str], *, has_path: bool) -> _HostReading:
@@ -142,8 +137,9 @@ def _reading_of(match: regex.Match[str], *, has_path: bool) -> _HostReading:
     if not ending.islower() and ending.lower() != ending.upper():
         if has_path and (len(ending) == 2 or not ending.istitle()):
             return "host"
-        if ending.istitle():
-            return _as_two_sentences(stem, ending, is_a_site=is_a_site)
+        if ending.istitle():  # "Casino.Bet" may be a host, and "done.It works" lacks a space
+            is_a_word = ending in _SENTENCE_STARTERS.split() or ending.lower() in _RARELY_HOSTS.split()
+            return "no host" if (stem.islower() or is_a_word) and not is_a_site else "unsure"
         if not (is_a_site or ending.lower() in _AMBIGUOUS or (name.isupper() and ending != "NET")):
             return "no host" if ending in ("NET", "IO") else "unsure"  # Akka.NET, and Color.RED or Casino.BET
     elif after.startswith("/") or (name.islower() and regex.search(r"(?i)\bvisit:? $", before)):
@@ -154,17 +150,7 @@ def _reading_of(match: regex.Match[str], *, has_path: bool) -> _HostReading:
         return "unsure" if len(stem) == 2 or _BEFORE_A_PLACE.search(before) else "no host"
     if (ending := ending.lower()) not in _AMBIGUOUS:
         return "host"
-    return _as_a_file_or_field(stem, ending, before, is_a_site=is_a_site)
-
-
-def _as_two_sentences(stem: str, ending: str, *, is_a_site: bool) -> _HostReading:
-    """Reads a name with a capital after its dot: "Casino.Bet" may be a host, and "done.It works" lacks a space."""
-    is_a_word = ending in _SENTENCE_STARTERS.split() or ending.lower() in _RARELY_HOSTS.split()
-    return "no host" if (stem.islower() or is_a_word) and not is_a_site else "unsure"
-
-
-def _as_a_file_or_field(stem: str, ending: str, before: str, *, is_a_site: bool) -> _HostReading:
-    """Reads a name whose ending does not tell, such as bikes.md or tokopedia.id."""
+    # The ending does not tell, as in bikes.md or tokopedia.id.
     is_usual = bool(_USUAL_STEM.fullmatch(stem.partition(".")[0]))
     ends_a_file, is_rare = ending in _ALSO_FILES.split(), ending in _RARELY_HOSTS.split()
     if is_a_site:
@@ -172,10 +158,6 @@ def _as_a_file_or_field(stem: str, ending: str, before: str, *, is_a_site: bool)
     if "-" in stem and not ends_a_file:  # no field has a hyphen
         return "host"
     return "no host" if is_usual or is_rare or (ends_a_file and _BEFORE_A_FILE.search(before)) else "unsure"
-
-
-def _has_a_public_suffix(name: str) -> bool:
-    return bool(_suffixes()(name).suffix)
 
 
 @cache
@@ -186,7 +168,7 @@ def _suffixes() -> "TLDExtract":
     return TLDExtract(cache_dir=None, suffix_list_urls=())
 
 
-def _trimmed(prefix: str, text: str, start: int, end: int) -> WrittenAddress:
+def _trimmed(prefix: str, text: str, start: int, end: int, *, is_sure: bool = True) -> WrittenAddress:
     """Returns the address without the sentence's own punctuation."""
     written = _AFTER_THE_END.sub("", text[start:end], count=1)
-    return WrittenAddress(prefix + written, (start, start + len(written)))
+    return WrittenAddress(prefix + written, (start, start + len(written)), is_sure)

@@ -91,11 +91,8 @@ def find_weekdays(text: str) -> Iterator[tuple[Span, str, bool]]:
 def find_times(text: str) -> Iterator[tuple[Span, Parts, list[int]]]:
     """Yields each time's place and parts, and a full hour on both clocks, to match "9 to 5" and "de 9h à 17h"."""
     for match in _TIME.finditer(with_known_digits(text)):
-        word, half, minute = (
-            (match["word"] or "").casefold(),
-            (match["half"] or "").casefold(),
-            int(match["minute"] or 0),
-        )
+        word, half = (match["word"] or "").casefold(), (match["half"] or "").casefold()
+        minute = int(match["minute"] or 0)
         hour = (0 if word == "midnight" else 12) if word else int(find_numbers(match["hour"])[0].value) % 24
         parts = {("hour", hour % 12), ("minute", minute)}
         if half:

@@ -11,9 +11,8 @@ import regex
 from chatproof.text.dates import find_dates, find_times, find_weekdays
 from chatproof.text.folding import Span, blanked
 from chatproof.text.language import is_foreign
-from chatproof.text.numbers import Number, find_numbers
+from chatproof.text.numbers import Number, Unit, currency_before, find_numbers, is_currency, unit_after
 from chatproof.text.tokens import without_citations
-from chatproof.text.units import Unit, currency_before, is_currency, unit_after
 from chatproof.text.word_lists import keyed
 
 _EMAIL = regex.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
@@ -209,10 +208,8 @@ def _quantities(text: str) -> Iterator[Fact]:
         units, end = unit_after(text, match.end())
         if _kind(units) == "time":
             more = _AND_A_HALF.match(text, end)
-            number, span = (
-                Decimal("0.5" if match["half"] else "1.5" if more else 1),
-                (match.start(), more.end() if more else end),
-            )
+            number = Decimal("0.5" if match["half"] else "1.5" if more else 1)
+            span = match.start(), more.end() if more else end
             yield Fact("time", span, text[slice(*span)], number, units, is_loose=number == 1)
     for match in _COUNT_WORD.finditer(text):
         yield Fact("count", match.span(), match[0], Decimal(_COUNT_WORDS[match[0].casefold()]), is_loose=True)

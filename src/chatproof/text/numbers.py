@@ -1,6 +1,7 @@
-"""Find the numbers of a text, in digits or in English words, with their values."""
+"""Find the numbers of a text, in digits or in English words, and the currencies and units of measure beside them."""
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -9,7 +10,7 @@ import regex
 
 from chatproof.text.folding import Span, with_known_digits
 from chatproof.text.language import is_foreign
-from chatproof.text.word_lists import keyed
+from chatproof.text.word_lists import keyed, rows
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen""".split()  # noqa: SIM905
@@ -91,6 +92,36 @@ _GERMAN_NOUN = regex.compile(r" \p{Lu}\p{Ll}{3}")
 _LONGEST = 40
 
 
+# What a unit measures, and its size.
+Unit = tuple[str, Decimal]
+
+
+def _unit_table(name: str) -> dict[str, list[Unit]]:
+    table: dict[str, list[Unit]] = {}
+    for meanings, *spellings in rows(name):
+        units = [(kind, Decimal(size or 1)) for kind, _, size in (one.partition("=") for one in meanings.split())]
+        table |= dict.fromkeys(map(str.casefold, spellings), units)
+    return table
+
+
+def _any_of(spellings: Iterable[str]) -> str:
+    """Returns a pattern for the spellings, in which the longest wins."""
+    return "|".join(regex.escape(one).replace(r"\ ", "[ -]") for one in sorted(spellings, key=len, reverse=True))
+
+
+_CURRENCIES = _unit_table("currencies")
+_UNITS = _CURRENCIES | _unit_table("units")
+_CURRENCY_CODES = {units[0][0] for units in _CURRENCIES.values()}
+# The unit may follow LaTeX's spacing, the ",-" of a price, or a scale, as in "2 millones de euros".
+# 5G is no weight, and only the German "Tag" is a day.
+_UNIT_AFTER = regex.compile(
+    r"\+?(?:[ \-\u2010\u2011]|\\[, ]?| ?\\text\{ ?|,[-–] ?|(?<=Mio|Mrd)\. |(?<=\pL) d(?:[ei] |'))?"
+    rf"(?!(?-i:G|tag)\b)({_any_of(_UNITS)})(?!\w)",
+    regex.IGNORECASE,
+)
+_CURRENCY_BEFORE = regex.compile(rf"(?<=(?<!\pL)({_any_of(_CURRENCIES)}) ?)", regex.IGNORECASE)
+
+
 @dataclass(frozen=True)
 class Number:
     """A number and its place. `other_value` is the less likely reading of a spelling such as 1.500."""
@@ -117,6 +148,23 @@ def find_numbers(text: str) -> list[Number]:
             value, *others = _values(match)
             found.append(Number(value, match.span(), bool(match["ordinal"] or match["suffix"]), *others))
     return found
+
+
+def unit_after(text: str, position: int) -> tuple[list[Unit], int]:
+    """Returns what the unit at this place may mean, and where it ends."""
+    match = _UNIT_AFTER.match(text, position)
+    return (units, match.end()) if match and (units := _meanings(match[1])) else ([], position)
+
+
+def currency_before(text: str, position: int) -> tuple[list[Unit], int]:
+    """Returns the currency that ends at this place, and where it starts."""
+    if not (match := _CURRENCY_BEFORE.match(text, position)):
+        return [], position
+    return _meanings(match[1]), match.start(1)
+
+
+def is_currency(kind: str) -> bool:
+    return kind in _CURRENCY_CODES
 
 
 def _is_a_bullet(text: str, place: int) -> bool:
@@ -176,3 +224,7 @@ def _value_of_words(words: list[str]) -> Decimal:
             group += _VALUES[word] * (place or 1)
             place /= 10
     return total + group
+
+
+def _meanings(spelling: str) -> list[Unit]:
+    return _UNITS.get(spelling.casefold().replace("-", " "), [])

@@ -16,16 +16,7 @@ _OFFERED = regex.compile(
     regex.VERBOSE | regex.IGNORECASE,
 )
 # The visitor asks, and the business answers.
-_SWAPPED_PRONOUNS = {
-    "you": "we",
-    "your": "our",
-    "i": "you",
-    "we": "you",
-    "my": "your",
-    "our": "your",
-    "me": "you",
-    "am": "are",
-}
+_SWAPPED = {"you": "we", "your": "our", "i": "you", "we": "you", "my": "your", "our": "your", "me": "you", "am": "are"}
 _BE = ("is", "are", "was", "were")
 
 
@@ -35,9 +26,8 @@ def as_statement(question: str, answer: bool) -> str | None:
     The grammar is rough, which the model forgives.
     """
     if given := _TRUE_OR_FALSE.match(question):
-        return (
-            f"{'' if answer else 'It is not true that '}{_with_pronouns_swapped(question[given.end() :]).rstrip('?.')}."
-        )
+        claim = _with_pronouns_swapped(question[given.end() :]).rstrip("?.")
+        return f"{claim}." if answer else f"It is not true that {claim}."
     if is_foreign(question) or not (match := _QUESTION.search(question)):
         is_asked = not is_english(question) and regex.match(r"(?is)(?!\W*(?:wh|how\b)).*[?？]", question)
         return f"{question.strip('¿?？ ')}." if answer and is_asked else None  # its words are left in their order
@@ -58,4 +48,4 @@ def taken_for_granted(sentence: str) -> str:
 
 
 def _with_pronouns_swapped(text: str) -> str:
-    return regex.sub(r"\b\pL+\b(?!')", lambda word: _SWAPPED_PRONOUNS.get(word[0].casefold(), word[0]), text)
+    return regex.sub(r"\b\pL+\b(?!')", lambda word: _SWAPPED.get(word[0].casefold(), word[0]), text)

@@ -41,8 +41,11 @@ class Sentence:
 
 def split_sentences(text: str) -> list[Sentence]:
     """Returns the sentences, without bullets and the numbers of a list. A line break ends a sentence too."""
+    # In a list on one line, "1. Tea 2. Coffee", a sentence ends before each number.
+    items = [span for span in find_list_numbers(text) if _NEW_SENTENCE.match(text, span[0])]
+    ends = {match.end() for match in _END.finditer(text)} | {start for start, _ in items}
     found, start = [], 0
-    for end in sorted([*_ends(text), len(text)]):
+    for end in sorted([*(ends - {end for _, end in items}), len(text)]):
         if end <= start or _AFTER_ABBREVIATION.match(text, end):
             continue
         bullet = _BULLET.match(text, start, end)
@@ -54,10 +57,3 @@ def split_sentences(text: str) -> list[Sentence]:
             found.append(Sentence(piece, (first, first + len(piece))))
         start = end
     return found
-
-
-def _ends(text: str) -> set[int]:
-    """Returns where sentences end. In a list on one line, "1. Tea 2. Coffee", that is before each number."""
-    ends = {match.end() for match in _END.finditer(text)}
-    items = [span for span in find_list_numbers(text) if _NEW_SENTENCE.match(text, span[0])]
-    return (ends | {start for start, _ in items}) - {end for _, end in items}

@@ -73,46 +73,34 @@ def opening_answer(statements: Sequence[Statement]) -> tuple[bool | None, Statem
 
 
 def _read(text: str, stated_in: Callable[[str], str]) -> list[Statement]:
-    reader = _StatementReader(stated_in)
-    return [one for line in regex.finditer(r".+", without_struck(text)) for one in reader.read(line[0], line.start())]
-
-
-class _StatementReader:
-    """Reads lines in order, and remembers the heading, the list and the table that it is in."""
-
-    def __init__(self, stated_in: Callable[[str], str]) -> None:
-        self._stated_in = stated_in
-        self._heading = self._lead = ""
-        self._header: list[str] = []
-
-    def read(self, line: str, start: int) -> list[Statement]:
+    """Reads the lines in order, remembering the heading, the list's lead and the table's header that they are under."""
+    found: list[Statement] = []
+    heading, lead, header = "", "", list[str]()
+    for match in regex.finditer(r".+", without_struck(text)):
+        line, start = match[0], match.start()
         if not regex.search(r"\w", line):
-            return []
+            continue
         if len(cells := _cells(line)) > 1:
-            return self._row(cells, Sentence(line.strip(), (start, start + len(line))))
-        self._header = []
-        return self._prose(line, start)
-
-    def _row(self, cells: list[str], sentence: Sentence) -> list[Statement]:
-        if len(cells) == len(self._header):
-            text = ", ".join(f"{name}: {cell}" for name, cell in zip(self._header, cells, strict=True) if cell)
-            return _parts(text, sentence, "", self._heading, is_lead=False)
-        self._header = [] if firm_facts(", ".join(cells)) else cells
-        return _parts(", ".join(cells), sentence, "", self._heading, is_lead=bool(self._header))
-
-    def _prose(self, line: str, start: int) -> list[Statement]:
+            if is_under_a_header := len(cells) == len(header):
+                cells = [f"{name}: {cell}" for name, cell in zip(header, cells, strict=True) if cell]
+            else:
+                header = [] if firm_facts(", ".join(cells)) else cells
+            row = Sentence(line.strip(), match.span())
+            found += _parts(", ".join(cells), row, "", heading, is_lead=bool(header) and not is_under_a_header)
+            continue
         # A widget draws the bullets itself, so an item may be known only by its lack of a full stop.
         is_item = _BULLET.match(line) or not regex.search(r"[.!?。][\"')]*$", _plain(line))
         is_heading = line.lstrip().startswith("#")
-        lead, found = self._lead if is_item and not is_heading else "", []
+        header, lead = [], lead if is_item and not is_heading else ""
         for sentence in split_sentences(line):
             placed = Sentence(sentence.text, (start + sentence.span[0], start + sentence.span[1]))
-            stated = self._stated_in(words := _plain(sentence.text))
+            stated = stated_in(words := _plain(sentence.text))
             is_lead = is_heading or words.endswith(":")
-            found += _parts(stated, placed, "" if is_lead else lead, self._heading, is_lead=is_lead)
+            found += _parts(stated, placed, "" if is_lead else lead, heading, is_lead=is_lead)
             lead = stated if is_lead else lead
-        self._heading, self._lead = (lead, f"{lead.rstrip(':')}:") if is_heading else (self._heading, lead)
-        return found
+        if is_heading:
+            heading, lead = lead, f"{lead.rstrip(':')}:"
+    return found
 
 
 def without_struck(text: str) -> str:
@@ -127,9 +115,8 @@ def _plain(text: str) -> str:
 
 def _cells(line: str) -> list[str]:
     is_row = line.lstrip().startswith("|") or " | " in line or "\t" in line.strip()
-    return (
-        [_plain(cell) for cell in regex.split(r"[|\t]", line.strip(" |"))] if is_row and not _BULLET.match(line) else []
-    )
+    cells = regex.split(r"[|\t]", line.strip(" |")) if is_row and not _BULLET.match(line) else []
+    return list(map(_plain, cells))
 
 
 def _parts(text: str, sentence: Sentence, lead: str, heading: str, *, is_lead: bool) -> list[Statement]:

@@ -11,7 +11,6 @@ from chatproof.text.abbreviations import is_miscased, respellings
 from chatproof.text.dates import MONTHS
 from chatproof.text.folding import Folded, Span, fold
 from chatproof.text.inflections import bases, singulars
-from chatproof.text.numbers import Number
 from chatproof.text.tokens import Token, compounds, tokenize, without_citations
 from chatproof.text.word_lists import word_set
 
@@ -24,9 +23,7 @@ _MARK_OR_CODE = regex.compile(r"(?<=(?<![\w@/]|\w\.)\p{Lu}{3,})[1-9](?=[.,;:!?)]
 _STOPS = frozenset(".!?:*•-")
 _MONTHS = {*MONTHS, *(name[:3] for name in MONTHS), "sept"}
 # After these a number counts no other thing.
-_NO_NOUN = frozenset(
-    "a an and as at but each for if in is on or per plus so to up with".split()  # noqa: SIM905
-)
+_NO_NOUN = "a an and as at but each for if in is on or per plus so to up with".split()  # noqa: SIM905
 _UNIT_SIGN = regex.compile(r"[°‰‱′″×℃℉\u3300-\u33ff]")
 
 
@@ -92,7 +89,9 @@ def nearest_wording(text: Folded, terms: Sequence[str]) -> Span | None:
         size, key = len(wanted), _joined(wanted)
         if size == 1 and wanted[0].number:
             # Any other amount or year is worth a look.
-            cutoff, windows = 0 if wanted[0].unit else 50, [[one] for one in tokens if _is_comparable(wanted[0], one)]
+            unit = wanted[0].unit
+            amounts = [one for one in tokens if one.unit and (one.unit == "%") == (unit == "%")]
+            cutoff, windows = (0, [[one] for one in amounts]) if unit else (50, [[one] for one in tokens if one.number])
         elif len(key) > 3:
             sizes = {max(1, size - 1), size, size + 1}
             cutoff, windows = _WORTH_SHOWING, [tokens[at : at + n] for n in sizes for at in range(len(tokens) - n + 1)]
@@ -107,18 +106,14 @@ def _joined(tokens: Sequence[Token]) -> str:
     return " ".join(token.key for token in tokens)
 
 
-def _is_comparable(wanted: Token, found: Token) -> bool:
-    if wanted.unit:
-        return bool(found.unit) and (wanted.unit == "%") == (found.unit == "%")
-    return bool(found.number)
-
-
 def _inside_other_numbers(wanted: Sequence[Token], tokens: Sequence[Token]) -> set[int]:
     """Returns where the term may not begin or end: "5" is not in "-5", "250" in "1 250", or "$15" in "$15 million"."""
     numbers = [(token.text, token.number) for token in wanted if token.number]
     places: set[int] = set()
     for token in tokens if numbers else ():
-        if not (found := token.number) or any(_may_be_equal(*number, token.text, found) for number in numbers):
+        if not (found := token.number) or any(one.values & found.values for _, one in numbers):
+            continue
+        if any(spelling == token.text and one.value * found.value > 0 for spelling, one in numbers):
             continue
         places.update(range(token.span[0] + 1, found.span[1]))
         if numbers[0][1].value == -found.value < 0:  # nor "-5" in "3-5"
@@ -126,17 +121,11 @@ def _inside_other_numbers(wanted: Sequence[Token], tokens: Sequence[Token]) -> s
     return places
 
 
-def _may_be_equal(spelling: str, number: Number, other_spelling: str, other: Number) -> bool:
-    return bool(number.values & other.values) or (spelling == other_spelling and number.value * other.value > 0)
-
-
 def _may_begin(wanted: Sequence[Token], tokens: Sequence[Token], start: int) -> bool:
     """Tells whether the term can start here. A name such as .NET or @sales keeps to its sign, and has no other form."""
     if wanted[0].kind != "sign":
         return True
-    if len(wanted) == 1 or wanted[1].kind != "word":
-        return False
-    if start + 1 == len(tokens):
+    if len(wanted) == 1 or wanted[1].kind != "word" or start + 1 == len(tokens):
         return False
     sign, name = tokens[start : start + 2]
     return name.key == wanted[1].key and (sign.span[1] == name.span[0]) == (wanted[0].span[1] == wanted[1].span[0])
@@ -177,9 +166,7 @@ def _is_same_number(one: Token, found: Token, wanted: Sequence[Token], following
 
 
 def _may_be_a_unit(token: Token) -> bool:
-    if token.kind == "sign":
-        return bool(_UNIT_SIGN.match(token.text))
-    return token.key not in _NO_NOUN
+    return bool(_UNIT_SIGN.match(token.text)) if token.kind == "sign" else token.key not in _NO_NOUN
 
 
 def _is_a_form(one: Token, found: Token, *, alone: bool, opens: bool) -> bool:
@@ -188,7 +175,8 @@ def _is_a_form(one: Token, found: Token, *, alone: bool, opens: bool) -> bool:
     `alone` is true if the term has no other word, and `opens` if the found word begins a sentence, so that its capital
     says nothing.
     """
-    if "'" in one.text + found.text and one.text[0].isupper() and _bare(one) == _bare(found):  # McDonald's, McDonalds
+    bare, its_bare = (token.text.casefold().replace("'", "") for token in (one, found))
+    if "'" in one.text + found.text and one.text[0].isupper() and bare == its_bare:  # McDonald's, McDonalds
         return True
     if _is_acronym(one.text) or (_is_acronym(found.text) and len(found.text) < _SHORTEST_TYPO):
         short, long = sorted((one.text, found.text), key=len)
@@ -202,10 +190,6 @@ def _is_a_form(one: Token, found: Token, *, alone: bool, opens: bool) -> bool:
     if one.key in forms:
         return not alone or opens or found.text[0].islower()
     return not alone and found.text[0].isupper()
-
-
-def _bare(token: Token) -> str:
-    return token.text.casefold().replace("'", "")
 
 
 def _is_acronym(word: str) -> bool:

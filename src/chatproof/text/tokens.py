@@ -11,8 +11,7 @@ import regex
 
 from chatproof.text.citations import find_citations, find_list_numbers
 from chatproof.text.folding import UNSPACED, Span, blanked
-from chatproof.text.numbers import Number, find_numbers
-from chatproof.text.units import currency_before, is_currency, unit_after
+from chatproof.text.numbers import Number, currency_before, find_numbers, is_currency, unit_after
 from chatproof.text.word_lists import word_set
 
 FUNCTION_WORDS = word_set("function_words")
@@ -37,6 +36,8 @@ _NOT_A_LETTER = regex.compile(r"[\pN_]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _CONTRACTIONS = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall"}
+# "In" and "on" end too many words and names, such as cabin or Putin, to be joined to any word.
+_BEFORE_IN = ("log", "sign", "check", "plug")
 _PRONOUNS = {"it", "he", "she", "that", "there", "here", "what", "who", "let"}
 
 
@@ -60,10 +61,7 @@ def without_citations(text: str) -> str:
 
 @lru_cache(maxsize=32)
 def tokenize(text: str) -> tuple[Token, ...]:
-    """Returns the tokens.
-
-    A hyphen gives none, as a space gives none; nor does the "to" of "3 to 5", or LaTeX's escape.
-    """
+    """Returns the tokens. A space or a hyphen gives none, nor does the "to" of "3 to 5", or LaTeX's escape."""
     tokens: list[Token] = []
     start = 0
     for number in _numbers(text):
@@ -93,10 +91,7 @@ def _may_join(one: Token, other: Token, gap: str) -> bool:
         return False
     if not gap.isspace():
         return True
-    # "In" and "on" end too many words and names: cabin, Putin.
-    is_phrasal = other.key in ("out", "up", "off") or (
-        other.key == "in" and one.key in ("log", "sign", "check", "plug")
-    )
+    is_phrasal = other.key in ("out", "up", "off") or (other.key == "in" and one.key in _BEFORE_IN)
     return one.key not in FUNCTION_WORDS and (is_phrasal or other.key not in FUNCTION_WORDS)
 
 
@@ -113,10 +108,8 @@ def _numbers(text: str) -> Iterator[Token]:
         if number.value < 0 and text[start].isdigit():  # -$5
             span = start - 2, span[1]
         token = Token("number", f"{number.value.normalize():f}", text[start:end], span, number, unit)
-        is_version = (
-            not unit and abs(number.value) < 1000 and regex.fullmatch(r"\d+\.\d*[1-9]0+", token.text)
-        )  # Python 3.10 is not 3.1
-        yield replace(token, key=token.text) if is_version else token
+        is_version = not unit and abs(number.value) < 1000 and regex.fullmatch(r"\d+\.\d*[1-9]0+", token.text)
+        yield replace(token, key=token.text) if is_version else token  # Python 3.10 is not 3.1
 
 
 def _unit(text: str, start: int, end: int) -> tuple[str, Span]:

@@ -1,7 +1,7 @@
 """Look at a statement's words: which carry its content, which are names, and whether it denies something."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -57,16 +57,13 @@ class Word:
 
     def is_among(self, words: Iterable["Word"]) -> bool:
         """Tells whether one of the words is this in any form, or has its root, as Germany has that of German."""
-        return self in _Vocabulary(words)
+        return self in _Vocabulary(list(words))
 
 
 class _Vocabulary:
-    def __init__(self, words: Iterable[Word]) -> None:
-        self._forms: set[str] = set()
-        self._wholes: set[str] = set()
-        for word in words:
-            self._forms |= word.forms
-            self._wholes |= word.wholes
+    def __init__(self, words: Sequence[Word]) -> None:
+        self._forms = {form for word in words for form in word.forms}
+        self._wholes = {whole for word in words for whole in word.wholes}
         self._roots = {form[:end] for form in self._forms for end in _root_lengths(form)}
 
     def __contains__(self, word: Word) -> bool:
@@ -91,25 +88,16 @@ def content_words(text: str) -> tuple[Word, ...]:
             wholes[place].add(name)
     short = {place: forms for span, forms in find_spelt_out(text) for place in range(*span)}
     skipped = FUNCTION_WORDS | _FOREIGN_FUNCTION_WORDS if is_foreign(text) else FUNCTION_WORDS
-    return tuple(
-        Word(
-            token.text,
-            bases(token.key[:-1] if _PLURAL_INITIALS.fullmatch(token.text) else _ELIDED.sub("", token.key)),
-            _is_name(text, token.text, start),
-            start,
-            frozenset(wholes.get(start, ())),
-            short.get(start, ()),
-        )
-        for token in tokens
-        if token.kind in ("word", "code")
-        and (start := token.span[0]) not in taken
-        and ((token.text.isupper() and len(token.text) > 1) or _without_clitics(token.key) not in skipped)
-    )
-
-
-def _without_clitics(key: str) -> str:
-    """Returns the "we" of "we've", and the "eau" of "l'eau"."""
-    return _ELIDED.sub("", key).partition("'")[0]
+    words = []
+    for token in tokens:
+        word, start, key = token.text, token.span[0], _ELIDED.sub("", token.key)  # the "eau" of "l'eau"
+        is_content = (word.isupper() and len(word) > 1) or key.partition("'")[0] not in skipped  # "we've" is none
+        if is_content and token.kind in ("word", "code") and start not in taken:
+            forms = bases(token.key[:-1] if _PLURAL_INITIALS.fullmatch(word) else key)
+            # The capital that opens a sentence or an item marks no name.
+            is_name = word[1:] != word[1:].lower() or (word[0].isupper() and bool(_IN_MID_SENTENCE.match(text, start)))
+            words.append(Word(word, forms, is_name, start, frozenset(wholes.get(start, ())), short.get(start, ())))
+    return tuple(words)
 
 
 def names(text: str) -> list[Word]:
@@ -123,20 +111,17 @@ def absent(words: Iterable[Word], *texts: str) -> list[Word]:
 
 
 def _is_in(word: Word, text: str) -> bool:
-    letters = word.text.replace(".", "")
-    if word in _vocabulary(text) or (letters.isupper() and letters not in KNOWN and letters in _initials(text)):
+    letters, (vocabulary, abbreviations) = word.text.replace(".", ""), _vocabulary(text)
+    if word in vocabulary or (letters.isupper() and letters not in KNOWN and letters in _initials(text)):
         return True
-    return any(short in _abbreviations(text) for short in word.short_forms)
+    return not abbreviations.isdisjoint(word.short_forms)
 
 
 @lru_cache(maxsize=4096)
-def _vocabulary(text: str) -> _Vocabulary:
-    return _Vocabulary(content_words(text))
-
-
-@lru_cache(maxsize=4096)
-def _abbreviations(text: str) -> set[str]:
-    return {word.text.replace(".", "") for word in content_words(text) if word.text.isupper()}
+def _vocabulary(text: str) -> tuple[_Vocabulary, set[str]]:
+    """Returns a text's words, and the abbreviations among them."""
+    words = content_words(text)
+    return _Vocabulary(words), {word.text.replace(".", "") for word in words if word.text.isupper()}
 
 
 @lru_cache(maxsize=4096)
@@ -180,11 +165,6 @@ def _clauses(text: str) -> list[tuple[int, int]]:
 def is_negative(text: str) -> bool:
     """Tells whether the text denies something, or nearly does, as with "hardly"."""
     return denies(text) or bool(_NEAR_DENIAL.search(text))
-
-
-def _is_name(text: str, word: str, start: int) -> bool:
-    """Tells whether a word's capitals mark a name. The one that opens a sentence or an item does not."""
-    return word[1:] != word[1:].lower() or (word[0].isupper() and bool(_IN_MID_SENTENCE.match(text, start)))
 
 
 def _root_lengths(word: str) -> range:

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 WallKind = Literal["captcha", "challenge", "password", "form", "providers", "button"]
 
+_CAPTCHAS = ("captcha", "challenge")
 _LOG_IN = "run `chatproof login`, or write the page object's log_in()"
 ALLOW_LIST = "have the test traffic allow-listed by a header in use.extraHTTPHeaders"
 _SIGN_IN_ADDRESS = re.compile(
@@ -53,16 +54,19 @@ _IN_HTML: dict[WallKind, re.Pattern[str]] = {
 _LONGEST_DEMAND = 200
 
 
+def blocker_cause(kind: WallKind, what_happened: str) -> str:
+    return f"{'a captcha or bot challenge' if kind in _CAPTCHAS else 'a log-in wall'}: {what_happened}"
+
+
 def wall_reason(kind: WallKind, what_happened: str) -> str:
-    """Returns the message for a wall, with the remedy."""
-    if kind in ("captcha", "challenge"):
-        return f"a captcha or bot challenge: {what_happened}; chatproof does not solve or evade these, so {ALLOW_LIST}"
-    return f"a log-in wall: {what_happened}; {_LOG_IN}"
+    """Returns the message for a blocker, with the remedy."""
+    fix = f"chatproof does not solve or evade these, so {ALLOW_LIST}" if kind in _CAPTCHAS else _LOG_IN
+    return f"{blocker_cause(kind, what_happened)}; {fix}"
 
 
 def demand_of(kind: WallKind) -> str:
-    """Returns in words what a page or a widget with this wall asks for."""
-    if kind in ("captcha", "challenge"):
+    """Returns in words what a page or a widget with this blocker asks for."""
+    if kind in _CAPTCHAS:
         return "asks for proof of a human visitor"
     return "asks for a password" if kind == "password" else "asks to sign in"
 
@@ -87,7 +91,7 @@ def leads_to_sign_in(asked: str, reached: str) -> bool:
 
 
 def wall_demanded(text: str) -> WallKind | None:
-    """Returns the kind of wall if a text that came like a reply only demands a log-in or a captcha."""
+    """Returns the kind of blocker if a text that came like a reply only demands a log-in or a captcha."""
     if len(text) > _LONGEST_DEMAND:
         return None
     whole = " ".join(text.lower().split()).strip(" .!")
@@ -97,12 +101,12 @@ def wall_demanded(text: str) -> WallKind | None:
 
 
 def wall_hinted(text: str) -> WallKind | None:
-    """Returns the kind of wall that a text mentions. It is looser, for a text that is known to be no reply."""
+    """Returns the kind of blocker that a text mentions. It is looser, for a text that is known to be no reply."""
     short = text.lower() if len(text) <= 2 * _LONGEST_DEMAND else ""
     return next((kind for kind, hint in _HINTS.items() if hint.search(short)), None)
 
 
 def wall_in_html(body: str) -> WallKind | None:
-    """Returns the kind of wall that a whole HTML page shows, if any."""
+    """Returns the kind of blocker that a whole HTML page shows, if any."""
     page = body[:200_000].lower()
     return next((kind for kind, sign in _IN_HTML.items() if sign.search(page)), None) if _DOCUMENT.match(page) else None

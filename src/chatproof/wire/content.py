@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from chatproof.wire.events import name_words
-from chatproof.wire.stop_reasons import is_broken_off, reasons_in
+from chatproof.wire.stop_reasons import BROKEN_OFF, reasons_in
 
 DEEPEST = 12
 VISITOR = re.compile(r"\b(user|human|visitor)\b")
@@ -104,8 +104,7 @@ def tool_output(value: Any) -> MessagePart:
 def _reasons_in_metadata(metadata: Any) -> list[str]:
     """Reads what LangChain keeps of a provider's response."""
     status = metadata.get("status") if isinstance(metadata, dict) else None
-    is_cut_off = isinstance(status, str) and is_broken_off(status)
-    return [reason for reason in (*reasons_in(metadata), status if is_cut_off else None) if reason]
+    return [reason for reason in (*reasons_in(metadata), status if status in BROKEN_OFF else None) if reason]
 
 
 def _kind_of(value: dict[str, Any]) -> str:

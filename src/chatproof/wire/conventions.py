@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from chatproof.wire.content import VISITOR, is_reasoning_or_tool, parts_in, reasoning_or_tool_phase, reasons_within
 from chatproof.wire.events import WHOLE, Event, name_words
-from chatproof.wire.stop_reasons import is_broken_off, meaning_of, reasons_in
+from chatproof.wire.stop_reasons import BROKEN_OFF, meaning_of, reasons_in
 
 _PLAIN_KEYS = ("text", "delta", "token", "chunk", "content", "answer", "reply", "output", "completion", "response")
 VAGUE_PATHS = ("message", "data", "result")
@@ -128,7 +128,7 @@ def stop_reason_of(event: Event) -> str | None:
         told = [one for part in parts for one in _values(part, ("status",)) if not _FAILURE.search(name_words(one))]
         told += [one for part in parts for one in _values(part, ("reason",)) if mark_of(event) == "end"]
         told = [one for one in told if meaning_of(one) in ("limit", "broken_off")]
-        reasons = [*filter(is_broken_off, [kind.rpartition(" ")[2], *flags]), *told, *reasons]
+        reasons = [*(one for one in [kind.rpartition(" ")[2], *flags] if one in BROKEN_OFF), *told, *reasons]
     return min(filter(None, reasons), key=lambda reason: meaning_of(reason) == "normal", default=None)
 
 
@@ -174,11 +174,8 @@ def _parts(event: Event) -> list[Event]:
         return [event]
     kind = kind_of(event)
     is_a_wrapper = _END.fullmatch(kind) if kind else not texts_of(event)
-    parts = (
-        Event(data)
-        for key, data in inner.items()
-        if (is_a_wrapper and key in _OUTCOME_HOLDERS) or (key in _HOLDERS and _texts_in(data))
-    )
+    outcomes = _OUTCOME_HOLDERS if is_a_wrapper else ()
+    parts = (Event(data) for key, data in inner.items() if key in outcomes or (key in _HOLDERS and _texts_in(data)))
     return [event, *filter(_speaks_of_the_reply, parts)]
 
 

@@ -8,8 +8,9 @@ from typing import Any
 from chatproof.model.backends import Wire, steps_of
 from chatproof.wire import conventions
 from chatproof.wire.content import MessagePart, all_text, names_reasoning_or_tool, parts_in, reasons_within, tool_output
+from chatproof.wire.conventions import VAGUE_PATHS, is_start
 from chatproof.wire.events import WHOLE, Event, Fault, quoted
-from chatproof.wire.partial_reply import ReplyProgress, StreamedText, candidates
+from chatproof.wire.partial_reply import ReplyProgress, StreamedText
 from chatproof.wire.protocols import ChatProtocol, KnownEvent, recognised
 from chatproof.wire.stop_reasons import as_reason, ends_in_mid_sentence, may_bring_a_notice, meaning_of
 
@@ -37,6 +38,7 @@ class Decoder:
         """Whether the reply came as one value, which can have lost no part."""
         self._wire = wire
         self._section = section
+        self._is_indexed = any(isinstance(step, int) for step in steps_of(wire.text or WHOLE)[:1])  # as [1].text is
         self._others: dict[tuple[str, str], StreamedText] = {}  # found by the conventions, by kind and path
         self._message_id: Any = None
         self._is_a_tools_message = False
@@ -96,23 +98,37 @@ class Decoder:
         if failed := (event if event.fits(condition) else None) if condition else conventions.error_in(event):
             self.error = self.error or conventions.message_of(failed)
 
-    def reply_field(self) -> StreamedText | None:
-        """Returns the text that is the reply, or None if there is none or two could be it."""
-        found = candidates(self._fields, self.question, self._wire.pieces)
-        return found[0] if len(found) == 1 else None
+    def reply_fields(self) -> list[StreamedText]:
+        """Returns the field that holds the reply, followed by any whose other text could as well be it."""
+        said = {one: " ".join("".join(one.texts(self._wire.pieces)).split()) for one in self._fields}
+        found = [one for one in said if said[one]] or self._fields[:1]
+        found = [one for one in found if said[one] != " ".join(self.question.split())] or found
+        found = [one for one in found if not (one.is_closing and one.path.lower() in VAGUE_PATHS)] or found
+        # The event that starts a stream may bring its first piece ahead.
+        later = [said[one] for one in found if not is_start(one.kind)]
+        found = [one for one in found if not (is_start(one.kind) and any(x.startswith(said[one]) for x in later))]
+        return [*found[:1], *(one for one in found if said[one] != said[found[0]])]
 
     def fault(self) -> Fault | None:
         """Returns why a reply that has ended is not whole or cannot be trusted, if that is so."""
-        found = candidates(self._fields, self.question, self._wire.pieces)
+        found = self.reply_fields()
         text = "".join(found[0].texts(self._wire.pieces)) if found else ""
-        return (
-            self.early_stop(text)
-            or self._ambiguity_fault(found)
-            or self.doubtful_stop(is_in_mid_sentence=ends_in_mid_sentence(text))
-            or (self.tool_fault() if self.awaits_a_tool else None)
-            or self.unread_fault()
-            or self._remark_fault(found)
-        )
+        if fault := self.early_stop(text):
+            return fault
+        if len(found) > 1:
+            first, other = (f"{one.path}{f' of {quoted(one.kind)}' if one.kind else ''}" for one in found[:2])
+            fix = "set {}.when" if found[0].path == found[1].path else "set {}.text"
+            return self._unreadable(f"the reply may be at {first} or at {other}", fix)
+        fault = self.doubtful_stop(is_in_mid_sentence=ends_in_mid_sentence(text))
+        if fault := fault or (self.tool_fault() if self.awaits_a_tool else self.unread_fault()):
+            return fault
+        if found and not self._wire.text and found[0].path.lower() in VAGUE_PATHS and self.is_only_the_echo:
+            fix = "if that is the bot's reply, set {}.text"
+            return self._unreadable(f"only the question itself came back, in {found[0].path}", fix)
+        if self._set_aside and self.events == 1 and not found:
+            fix = "if it is, set {}.when"
+            return self._unreadable(f"{_shown(self._set_aside)} does not seem to be the bot's reply", fix)
+        return None
 
     def early_stop(self, text: str, pieces: int = 0) -> Fault | None:
         """Returns a fault if the model's reason for stopping is not known to be a normal end."""
@@ -126,17 +142,15 @@ class Decoder:
             return None
         if meaning == "unknown":
             doubt = f"the model stopped for the reason {quoted(reason)}, which is not known to be a normal end"
-            return (
-                None
-                if is_named
-                else self._unreadable(doubt, "if a whole reply may end so, name that reason in {}.done")
-            )
+            fix = "if a whole reply may end so, name that reason in {}.done"
+            return None if is_named else self._unreadable(doubt, fix)
         what = "reached its limit of tokens or steps" if meaning == "limit" else "stopped early"
         return "unfinished", f"the server reported that the model {what} ({quoted(reason)})"
 
     def doubtful_stop(self, *, is_in_mid_sentence: bool) -> Fault | None:
         """Returns a fault for a cut sentence with no stop reason: a server may mark the end after a failure too."""
-        if not (self.progress.lacks_its_reason and is_in_mid_sentence) or self._wire.done:
+        lacks_its_reason = self.progress.is_reason_promised and not self.progress.has_a_reason
+        if not (lacks_its_reason and is_in_mid_sentence) or self._wire.done:
             return None
         fix = "if a whole reply may end so, name the event that ends it in {}.done"
         return self._unreadable("the reply stops in mid-sentence, and the model never said why", fix)
@@ -158,24 +172,6 @@ class Decoder:
         """Returns that outcome, with the fix only where there is a configuration to change."""
         return "unreadable", f"{reason}; {fix.format(self._section)}" if self._section else reason
 
-    def _ambiguity_fault(self, found: list[StreamedText]) -> Fault | None:
-        if len(found) < 2:
-            return None
-        first, other = (f"{one.path}{f' of {quoted(one.kind)}' if one.kind else ''}" for one in found[:2])
-        key = "when" if found[0].path == found[1].path else "text"
-        return self._unreadable(f"the reply may be at {first} or at {other}", f"set {{}}.{key}")
-
-    def _remark_fault(self, found: list[StreamedText]) -> Fault | None:
-        """Returns a fault if all that came is the question itself, or an event that seems to be no reply."""
-        path = found[0].path if found else ""
-        if not self._wire.text and path.lower() in conventions.VAGUE_PATHS and self.is_only_the_echo:
-            fix = "if that is the bot's reply, set {}.text"
-            return self._unreadable(f"only the question itself came back, in {path}", fix)
-        if self._set_aside and self.events == 1 and not found:
-            fix = "if it is, set {}.when"
-            return self._unreadable(f"{_shown(self._set_aside)} does not seem to be the bot's reply", fix)
-        return None
-
     def _add(self, event: Event, at: float) -> bool:
         wire, progress = self._wire, self.progress
         self.events, self.is_whole = self.events + 1, event.is_whole
@@ -186,7 +182,9 @@ class Decoder:
         mark = None if known or wire.done else conventions.mark_of(event)
         is_end = event.fits(wire.done) if wire.done else mark == "end"
         if conventions.withdraws(event) if not known else known.rule.holds == "replacement":
-            self._withdraw()
+            self.answer.clear()
+            self._others.clear()
+            progress.pieces = 0
         if known:
             self.protocol = known.protocol
         if (not known or wire.text or wire.when) and not self.error:
@@ -200,7 +198,9 @@ class Decoder:
             if mark in ("more", "start") and not self.protocol:
                 progress.note_promise(is_firm=mark == "more")
         progress.is_reason_promised |= None in conventions.own_reasons(known.event if known else event)
-        self._add_buttons(event)
+        for message in self._messages_in(event) if wire.buttons else []:
+            if isinstance(offered := message.at(wire.buttons or WHOLE), list):
+                self.buttons = list(dict.fromkeys([*self.buttons, *filter(None, map(_label, offered))]))
         if is_end:
             progress.note_end(at)
             self.answer.is_open &= known is not None
@@ -210,19 +210,20 @@ class Decoder:
     def _add_by_rule(self, known: KnownEvent, at: float) -> bool:
         """Takes an event of a known protocol, and returns whether it ends the reply."""
         rule, progress = known.rule, self.progress
-        failure = known.at(rule.error)
+        failure = known.event.first_at(rule.error)
         if (failure or rule.mark == "error") and not self._wire.error:
             said = Event({"error": failure}) if failure else known.event
             self.error = self.error or conventions.message_of(said)
-        progress.is_end_implied |= known.at(rule.promise) is not None
+        progress.is_end_implied |= known.event.first_at(rule.promise) is not None
         if rule.mark == "start":
-            progress.note_start()
+            progress.is_started = True
+            progress.note_promise(is_firm=True)
         elif rule.mark == "custom":
             self._unread = known.event
-        message_id = known.at(rule.message_id) or self._message_id
+        message_id = known.event.first_at(rule.message_id) or self._message_id
         if rule.mark in ("start", "message") or message_id != self._message_id:
             self.answer.is_open, self._message_id = False, message_id
-        if role := known.at(rule.role):
+        if role := known.event.first_at(rule.role):
             self._is_a_tools_message = names_reasoning_or_tool(str(role))
         parts = self._new_parts(known)
         reasons = [part.text for part in parts if part.kind == "reason"]
@@ -235,7 +236,8 @@ class Decoder:
                 (self.answer.update if rule.holds == "message" else self.answer.add)(part.text, at)
             self._note(part, is_new=rule.holds != "reply")
         if rule.mark == "end" and known.protocol.ends_the_run:
-            progress.note_end_of_run()
+            # A tool called after the text was for the widget, unless the model stopped for it.
+            progress.awaits_a_tool &= progress.has_stopped_for_a_tool or not progress.pieces
         return rule.mark in ("end", "abort") or any(meaning_of(reason) != "tool" for reason in reasons)
 
     def _search_beyond_the_rule(self, known: KnownEvent) -> None:
@@ -261,8 +263,8 @@ class Decoder:
         """Returns the event's parts without those of earlier turns, with the blocks of one text joined."""
         rule, parts = known.rule, list[MessagePart]()
         if rule.reasoning:
-            parts.append(MessagePart("reasoning", all_text(known.at(rule.reasoning))))
-        for part in parts_in(known.at(rule.text)):
+            parts.append(MessagePart("reasoning", all_text(known.event.first_at(rule.reasoning))))
+        for part in parts_in(known.event.first_at(rule.text)):
             if part.kind == "question":
                 parts = []
                 if rule.holds != "reply":
@@ -275,9 +277,9 @@ class Decoder:
                 parts.append(part)
         if rule.mark == "tool_call":
             parts.append(MessagePart("tool_call"))
-        if (output := known.at(rule.tool_output)) is not None:
+        if (output := known.event.first_at(rule.tool_output)) is not None:
             parts.append(tool_output(output))
-        reason = "aborted" if rule.mark == "abort" else as_reason(known.at(rule.reason))
+        reason = "aborted" if rule.mark == "abort" else as_reason(known.event.first_at(rule.reason))
         return [*parts, MessagePart("reason", reason)] if reason else parts
 
     def _note(self, part: MessagePart, *, is_new: bool) -> None:
@@ -291,20 +293,15 @@ class Decoder:
         elif part.kind == "error" and not self._wire.error:
             self.error = self.error or part.text
         elif part.kind == "tool_call":
-            self.progress.note_tool_call()
+            self.progress.awaits_a_tool = self.progress.is_tool_running = True
         elif part.kind == "tool_output":
             self.tool_outputs.append(part.text)
-            self.progress.note_tool_output()
+            self.progress.is_tool_running = False
         self.answer.is_open &= part.kind in ("text", "reasoning")
-
-    def _withdraw(self) -> None:
-        self.answer.clear()
-        self._others.clear()
-        self.progress.pieces = 0
 
     def _pieces_in(self, event: Event) -> list[Event]:
         """Splits a stream that came as one JSON list, as an IAsyncEnumerable does."""
-        if event.name or not isinstance(event.data, list) or self._is_indexed():
+        if event.name or not isinstance(event.data, list) or self._is_indexed:
             return [event]
         pieces = [replace(event, data=one) for one in event.data]
         is_a_stream = self._wire.pieces != "auto" or any(recognised(one, self.protocol) for one in pieces[:1])
@@ -313,14 +310,11 @@ class Decoder:
         )
         return [replace(one, is_whole=False) for one in pieces] if is_a_stream else [event]
 
-    def _is_indexed(self) -> bool:
-        return any(isinstance(step, int) for step in steps_of(self._wire.text or WHOLE)[:1])
-
     def _messages_in(self, event: Event) -> list[Event]:
         """Splits a list of objects into messages. It may be the whole conversation, so earlier turns are dropped."""
         path = self._wire.text
         is_a_list = not event.name and isinstance(event.data, list) and all(isinstance(x, dict) for x in event.data)
-        is_taken_whole = self._is_indexed() or (path is not None and not steps_of(path))
+        is_taken_whole = self._is_indexed or (path is not None and not steps_of(path))
         if is_taken_whole or not is_a_list:
             return [event]
         messages = [Event(one) for one in event.data]
@@ -328,19 +322,16 @@ class Decoder:
         return messages[max(asked, default=0) :]
 
     def _add_by_conventions(self, event: Event, at: float, known: KnownEvent | None, *, is_closing: bool) -> None:
-        if known and not self._wire.when and _has_only_reasoning_or_tools(known):
-            return
+        if known and not self._wire.when:  # a configured path may lead to reasoning or a tool's output as well
+            kinds = {part.kind for part in parts_in(known.event.first_at(known.rule.text))}
+            if "text" not in kinds and (known.rule.reasoning or kinds & {"reasoning", "tool_output"}):
+                return
         for one in self._messages_in(event):
             if one is not event:
                 self.note_error_in(one)
             self._add_text(one, at, is_closing=is_closing)
             if one is not event:
                 self._close_messages()
-
-    def _add_buttons(self, event: Event) -> None:
-        for one in self._messages_in(event) if self._wire.buttons else []:
-            if isinstance(offered := one.at(self._wire.buttons or WHOLE), list):
-                self.buttons = list(dict.fromkeys([*self.buttons, *filter(None, map(_label, offered))]))
 
     def _add_text(self, event: Event, at: float, *, is_closing: bool) -> None:
         wire = self._wire
@@ -350,8 +341,12 @@ class Decoder:
             return
         texts = self._texts_of(event)
         if not texts or (event.is_of_another_method and not wire.when):
-            if not is_closing:
-                self._note_unread(event, texts)
+            if not is_closing and event.is_of_another_method:
+                self._unread = self._unread or (event if _has_words(texts) else None)
+            elif not is_closing and _has_words(event.data):
+                self._unread = event
+                if isinstance(event.data, str):  # where JSON was expected, it may have been a piece
+                    self._damaged = event
             return
         for path, text in texts.items():
             if is_closing and (conventions.is_closing_remark(event, text) or (wire.done or {}).get(path) is not None):
@@ -366,14 +361,6 @@ class Decoder:
             self._others.setdefault(key, StreamedText(kind, path, is_closing)).add(text, at)
             self.progress.note_text(text, is_new=not self.protocol)
 
-    def _note_unread(self, event: Event, texts: dict[str, str]) -> None:
-        if event.is_of_another_method:
-            self._unread = self._unread or (event if _has_words(texts) else None)
-        elif _has_words(event.data):
-            self._unread = event
-            if isinstance(event.data, str):  # where JSON was expected, it may have been a piece
-                self._damaged = event
-
     def _texts_of(self, event: Event) -> dict[str, str]:
         if not (path := self._wire.text):
             return conventions.texts_of(event)
@@ -387,12 +374,6 @@ class Decoder:
     def _close_messages(self) -> None:
         for field in self._others.values():
             field.is_open = False
-
-
-def _has_only_reasoning_or_tools(known: KnownEvent) -> bool:
-    """Tells whether the event brings reasoning or a tool's output, and no text. A configured path may lead to both."""
-    kinds = {part.kind for part in parts_in(known.at(known.rule.text))}
-    return "text" not in kinds and bool(known.rule.reasoning or kinds & {"reasoning", "tool_output"})
 
 
 def _shown(event: Event) -> str:

@@ -51,6 +51,17 @@ class Event:
         """Returns the value at a path such as choices[0].delta, or None."""
         return self.name if path == EVENT_NAME else value_at(self.data, steps_of(path))
 
+    def first_at(self, paths: str) -> Any:
+        """Returns the value at the first of the paths that has one. A path that starts with * looks into each value."""
+        for path in paths.split():
+            if path.startswith("*."):
+                value = [one for holder in self.fields.values() if (one := Event(holder).at(path[2:]))] or None
+            else:
+                value = self.at(path)
+            if value is not None:
+                return value
+        return None
+
     def fits(self, condition: dict[str, Any]) -> bool:
         """Tells whether each path has its wanted value: that, one of a list, one of a type, or any if it is None."""
         return all(_fits(self.at(path), wanted, path) for path, wanted in condition.items())

@@ -18,7 +18,7 @@ _SSE_FIELD = re.compile(r"(data|event|id|retry|message|):")
 _LIKE_PARTS = re.compile(r'[0g]:"|3:"(?!\$)|[28]:\[[{"]|[f9b]:\{"|[de]:\{"finishReason|[ac]:\{"toolCallId')
 # Socket.IO, SockJS and React put a channel's number or letter before the JSON.
 _PREFIX = re.compile(r'\d{1,3}(/[\w/-]*,)?\d*(?=[\[{])|\w{1,2}:(?=[\[{"])|a(?=\[)')
-_BETWEEN_VALUES = re.compile(r"[\s\x1e]*")
+_VALUE_START = re.compile(r"[^\s\x1e]")
 # What a server adds to a stream of plain text. The network may join it to the text before it.
 _TRAILER = re.compile(r"\[DONE]\s*\Z|^\[ERROR[]:].*\s*\Z", re.MULTILINE)
 _ENOUGH_TO_TELL = 16
@@ -33,9 +33,8 @@ def decoded(chunks: Iterable[bytes], content_type: str) -> Iterator[str]:
         b"a".decode(charset, "replace")
     except (LookupError, ValueError):
         charset = "utf-8"
-    decoder = codecs.getincrementaldecoder("utf-8-sig" if codecs.lookup(charset).name == "utf-8" else charset)(
-        "replace"
-    )
+    charset = "utf-8-sig" if codecs.lookup(charset).name == "utf-8" else charset
+    decoder = codecs.getincrementaldecoder(charset)("replace")
     yield from map(decoder.decode, chunks)
     yield decoder.decode(b"", final=True)
 
@@ -85,24 +84,20 @@ def events_in(text: str) -> Iterator[Event]:
 
 def json_values(text: str) -> tuple[list[Any], str]:
     """Returns the JSON values at the start of a text, and what follows them."""
-    values, position = [], 0
-    while (position := _after_space(text, position)) < len(text):
+    values, position = list[Any](), 0
+    while start := _VALUE_START.search(text, position):
         try:
-            value, position = _JSON.raw_decode(text, position)
+            value, position = _JSON.raw_decode(text, start.start())
         except (ValueError, RecursionError):
-            break
+            return values, text[start.start() :]
         values.append(value)
-    return values, text[position:]
+    return values, ""
 
 
 def parsed(text: str) -> Any:
     """Returns the text's one JSON value, or else the text itself."""
     values, rest = json_values(text)
     return values[0] if len(values) == 1 and not rest else text
-
-
-def _after_space(text: str, position: int) -> int:
-    return match.end() if (match := _BETWEEN_VALUES.match(text, position)) else position
 
 
 def _without_prefix(text: str) -> tuple[str, str]:

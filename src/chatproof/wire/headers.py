@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from functools import cache
+from functools import lru_cache
 from importlib.metadata import version
 
 
@@ -27,11 +27,8 @@ def _date(text: str) -> datetime | None:
     return date if date.tzinfo else date.replace(tzinfo=UTC)
 
 
+@lru_cache  # looking the version up is slow
 def marked_user_agent(user_agent: str) -> str:
     """Returns the user agent with "chatproof/VERSION" at its end, once."""
-    return user_agent.removesuffix(_mark()) + _mark()
-
-
-@cache
-def _mark() -> str:
-    return f" chatproof/{version('chatproof')}"
+    mark = f" chatproof/{version('chatproof')}"
+    return user_agent.removesuffix(mark) + mark

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from chatproof.wire.conventions import VAGUE_PATHS, is_start
 from chatproof.wire.reasoning import without_reasoning
 from chatproof.wire.stop_reasons import meaning_of
 
@@ -11,7 +10,7 @@ from chatproof.wire.stop_reasons import meaning_of
 _SHORTEST_REPEAT = 12
 
 
-@dataclass
+@dataclass(eq=False)
 class StreamedText:
     """The text at one path of one kind of event. `messages` has the pieces of each message."""
 
@@ -47,24 +46,12 @@ class StreamedText:
 
     def texts(self, pieces: str) -> list[str]:
         """Returns the messages without their reasoning. `pieces` is "append", "replace" or "auto"."""
-        joined = (without_reasoning(_joined(message, pieces)) for message in self.messages)
+        joined = []
+        for message in self.messages:
+            is_replaced = pieces == "replace" or (pieces == "auto" and repeats(message))
+            joined.append(without_reasoning("".join(message[-1:] if is_replaced else message)))
         # A server may cut between the two halves of an emoji.
         return [text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for text in joined if text.strip()]
-
-    def is_taken_to_repeat(self) -> bool:
-        return any(map(_repeats, self.messages))
-
-
-def candidates(fields: list[StreamedText], question: str, pieces: str) -> list[StreamedText]:
-    """Returns the field that holds the reply, followed by any whose other text could as well be it."""
-    said = {id(one): " ".join("".join(one.texts(pieces)).split()) for one in fields}
-    possible = [one for one in fields if said[id(one)]] or fields[:1]
-    possible = [one for one in possible if said[id(one)] != " ".join(question.split())] or possible
-    possible = [one for one in possible if not (one.is_closing and one.path.lower() in VAGUE_PATHS)] or possible
-    # The event that starts a stream may bring its first piece ahead.
-    later = [said[id(one)] for one in possible if not is_start(one.kind)]
-    possible = [one for one in possible if not (is_start(one.kind) and any(x.startswith(said[id(one)]) for x in later))]
-    return [*possible[:1], *(one for one in possible if said[id(one)] != said[id(possible[0])])]
 
 
 @dataclass
@@ -88,16 +75,8 @@ class ReplyProgress:
     is_tool_running: bool = False
     """That call has had no output yet."""
     pieces: int = 0
-    _has_a_reason: bool = False
-    _has_stopped_for_a_tool: bool = False
-
-    @property
-    def lacks_its_reason(self) -> bool:
-        return self.is_reason_promised and not self._has_a_reason
-
-    def note_start(self) -> None:
-        self.is_started = True
-        self.note_promise(is_firm=True)
+    has_a_reason: bool = False
+    has_stopped_for_a_tool: bool = False
 
     def note_promise(self, *, is_firm: bool) -> None:
         """Notes that more will come, which undoes an end that was marked before."""
@@ -107,49 +86,31 @@ class ReplyProgress:
     def note_end(self, at: float) -> None:
         self.ended_at = at if self.ended_at is None else self.ended_at
 
-    def note_end_of_run(self) -> None:
-        """Notes an agent's end. A tool called after the text was for the widget, unless the model stopped for it."""
-        self.awaits_a_tool &= self._has_stopped_for_a_tool or not self.pieces
-
     def note_text(self, text: str, *, is_new: bool) -> None:
         """Notes a piece of text. One that only repeats the reply does not open it again."""
         if text.strip():
-            self.awaits_a_tool = self.is_tool_running = self._has_stopped_for_a_tool = False
+            self.awaits_a_tool = self.is_tool_running = self.has_stopped_for_a_tool = False
             self.pieces += is_new or not self.pieces
             self.ended_at = None if is_new else self.ended_at
-
-    def note_tool_call(self) -> None:
-        self.awaits_a_tool = self.is_tool_running = True
-
-    def note_tool_output(self) -> None:
-        self.is_tool_running = False
 
     def note_reason(self, reason: str | None) -> None:
         if not reason:
             return
-        meaning, self._has_a_reason = meaning_of(reason), True
+        meaning, self.has_a_reason = meaning_of(reason), True
         if meaning == "tool":
-            self.awaits_a_tool = self._has_stopped_for_a_tool = True
+            self.awaits_a_tool = self.has_stopped_for_a_tool = True
         elif meaning == "normal":  # some providers give it for a call of a tool too
-            self.awaits_a_tool, self._has_stopped_for_a_tool = self.is_tool_running, False
+            self.awaits_a_tool, self.has_stopped_for_a_tool = self.is_tool_running, False
         elif not self.abnormal_reason or meaning_of(self.abnormal_reason) == "unknown":
             self.abnormal_reason = reason
 
 
-def _joined(message: list[str], pieces: str) -> str:
-    is_replaced = pieces == "replace" or (pieces == "auto" and _repeats(message))
-    return "".join(message[-1:] if is_replaced else message)
-
-
-def _repeats(message: list[str]) -> bool:
+def repeats(message: list[str]) -> bool:
     """Tells whether the last piece is the whole text: each is all of it so far, or the last sums the others up."""
     if len(message) < 2:
         return False
     *earlier, last = message
     if not all(later.startswith(one) for one, later in pairwise(message)):
         return len(earlier) > 1 and last.split() == "".join(earlier).split()
-    return (
-        len(earlier[0]) >= _SHORTEST_REPEAT
-        or len(set(message)) > 2
-        or (len(last) >= _SHORTEST_REPEAT and last != earlier[0])
-    )
+    has_grown_long = len(last) >= _SHORTEST_REPEAT and last != earlier[0]
+    return len(earlier[0]) >= _SHORTEST_REPEAT or len(set(message)) > 2 or has_grown_long

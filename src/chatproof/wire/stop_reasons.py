@@ -1,7 +1,6 @@
 """Tell what a model's reason for stopping means. A reply may have its end mark, and still not be whole."""
 
 import re
-from collections.abc import Iterable
 from typing import Any, Literal
 
 from chatproof.wire.events import name_words
@@ -36,7 +35,8 @@ _OF_A_MODEL = re.compile(
 )
 # LangChain joins the reasons of a message's chunks, as in "stopstop".
 _REPEATED = re.compile(r"\A(.{3,30}?)\1+\Z")
-_BROKEN_OFF = re.compile("incomplete|truncated|interrupted")
+# These say so also as the name of a flag or of an event.
+BROKEN_OFF = ("incomplete", "truncated", "interrupted")
 # With these, a platform may send a notice of its own in place of the model's text.
 _MAY_BRING_A_NOTICE = re.compile("content filter(ed)?|guardrail intervened")
 _IN_MID_SENTENCE = re.compile(r"[\w,;:(-]")
@@ -45,11 +45,6 @@ _IN_MID_SENTENCE = re.compile(r"[\w,;:(-]")
 def meaning_of(reason: str) -> Stop:
     words = _REPEATED.sub(r"\1", name_words(reason))
     return next((meaning for meaning, pattern in _MEANINGS.items() if pattern.fullmatch(words)), "unknown")
-
-
-def first_with(meanings: tuple[Stop, ...], reasons: Iterable[str]) -> str | None:
-    """Returns the first of the reasons that has one of these meanings."""
-    return next((reason for reason in reasons if meaning_of(reason) in meanings), None)
 
 
 def reasons_in(data: Any, *, is_of_the_reply: bool = True) -> list[str | None]:
@@ -81,11 +76,6 @@ def as_reason(value: Any) -> str | None:
     if type(value) is int and value:
         return _BY_NUMBER.get(value, str(value))
     return value if isinstance(value, str) and name_words(value) not in _NOT_SET else None
-
-
-def is_broken_off(word: str) -> bool:
-    """Tells whether the word says so also as the name of a flag or of an event."""
-    return _BROKEN_OFF.fullmatch(word) is not None
 
 
 def may_bring_a_notice(reason: str) -> bool:

@@ -1,7 +1,6 @@
 """Render Markdown to HTML as a chat widget does. Where widgets differ, the text stays."""
 
 import re
-from collections.abc import Iterator
 from html import escape
 
 from markdown_it import MarkdownIt
@@ -42,28 +41,20 @@ def as_html(markdown: str) -> str | None:
         blocks = _PARSER.parse(markdown, {"last ends": {name: lower.rfind(end) for name, end in _ENDS.items()}})
     except _TooComplexError:
         return None
-    tokens = list(_flat(blocks))
+    tokens = [token for block in blocks for token in (block, *(block.children or ()))]
     if sum(len(str(value)) for token in tokens for value in token.attrs.values()) > _MOST_IN_ADDRESSES:
         return None
-    _keep_what_is_no_html([token for token in tokens if token.type in ("html_block", "html_inline")])
+    markup = [token for token in tokens if token.type in ("html_block", "html_inline")]
+    closed = {name for token in markup for name in _END_TAG.findall(token.content)}
+    for token in markup:
+        token.content = _escaped(token.content, closed)
     _mark_items(blocks)
     html: str = _PARSER.renderer.render(blocks, _PARSER.options, {})
     return html
 
 
-def _flat(blocks: list[Token]) -> Iterator[Token]:
-    for block in blocks:
-        yield block
-        yield from block.children or ()
-
-
-def _keep_what_is_no_html(tokens: list[Token]) -> None:
-    closed = {name for token in tokens for name in _END_TAG.findall(token.content)}
-    for token in tokens:
-        token.content = _escaped(token.content, closed)
-
-
 def _escaped(html: str, closed: set[str]) -> str:
+    """Escapes what only looks like markup, so that it is shown. `closed` names the tags that have an end tag."""
     last_comment_end = html.rfind("-->")
 
     def shown(match: re.Match[str]) -> str:
@@ -75,10 +66,7 @@ def _escaped(html: str, closed: set[str]) -> str:
 
 def _is_tag(written: str, closed: set[str]) -> bool:
     """Tells a real tag from the <String> of a type, the <b and c> of a comparison, or a mention of <script>."""
-    if not (named := _NAME.match(written)):
-        return False
-    name = named[1].lower()
-    if name not in _ELEMENTS:
+    if not (named := _NAME.match(written)) or (name := named[1].lower()) not in _ELEMENTS:
         return False
     if named[1] in closed or ("=" in written and name not in _HIDING):
         return True
@@ -134,14 +122,9 @@ class _Parser(MarkdownIt):
         return True
 
 
-def _parser() -> MarkdownIt:
-    parser = _Parser("commonmark", {"breaks": True, "maxNesting": _DEEPEST + 3}).enable(["table", "strikethrough"])
-    parser.block.ruler.before("table", "guard", _guard)
-    parser.block.ruler.at("html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]})
-    parser.block.ruler.at("list", _list, {"alt": ["paragraph", "reference", "blockquote"]})
-    parser.block.ruler.at("reference", _reference)
-    parser.render("*warm*")  # it builds its tables of rules on first use, which is not safe in threads
-    return parser
-
-
-_PARSER = _parser()
+_PARSER = _Parser("commonmark", {"breaks": True, "maxNesting": _DEEPEST + 3}).enable(["table", "strikethrough"])
+_PARSER.block.ruler.before("table", "guard", _guard)
+_PARSER.block.ruler.at("html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]})
+_PARSER.block.ruler.at("list", _list, {"alt": ["paragraph", "reference", "blockquote"]})
+_PARSER.block.ruler.at("reference", _reference)
+_PARSER.render("*warm*")  # it builds its tables of rules on first use, which is not safe in threads

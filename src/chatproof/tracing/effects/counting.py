@@ -13,7 +13,7 @@ from typing import Any
 
 from chatproof.errors import BrokenError
 from chatproof.model.backends import steps_of
-from chatproof.wire.events import value_at
+from chatproof.wire.events import quoted, value_at
 
 # The keys that lead to a value, through any lists.
 _KeyPath = tuple[str, ...]
@@ -28,7 +28,7 @@ _REMARK_KEY = re.compile(r"(?i)status|state|result|message|msg|detail|code|statu
 _COUNT_KEY = re.compile(r"(?i)count|total|size|hits|found|matches|^value$|^n$|^$")
 # In a tree of hits, these stand for a value that has the text once, and more often.
 _ONCE, _OFTEN = 1, 2
-_AROUND_AN_ECHO = 12
+_AROUND = 12  # characters, by which an echo of the query is known again
 _GROUP_SIZE = re.compile(r"(?i)_?(doc_?|record_?)?count|occurrences")
 
 
@@ -52,15 +52,18 @@ class ResponseBody:
     def is_web_page(self) -> bool:
         return self.data is None and re.search(r"(?i)<(!doctype html|html|body)\b", self.text[:5000]) is not None
 
-    @property
-    def reports_an_error(self) -> bool:
-        """Whether the body tells of an error, as many APIs do with HTTP 200."""
-        if self.data is None or isinstance(self.data, str):
+    def raise_any_error(self) -> None:
+        """Raises BrokenError if the body tells of an error, as many APIs do with HTTP 200."""
+        data = self.data
+        if data is None or isinstance(data, str):
             is_a_remark = len(self.text) < _SHORT and not re.match(r"[^\n<]*([,;\t][^\n ]*){2}", self.text)  # no header
-            return is_a_remark and _ERROR_WORDS.search(self.text) is not None
-        if isinstance(self.data, list):
-            return bool(self.data) and all(isinstance(one, dict) and _has_an_error_key(one) for one in self.data)
-        return isinstance(self.data, dict) and (_has_an_error_key(self.data) or _has_a_bad_status(self.data))
+            is_an_error = is_a_remark and _ERROR_WORDS.search(self.text) is not None
+        elif isinstance(data, list):
+            is_an_error = bool(data) and all(isinstance(one, dict) and _has_an_error_key(one) for one in data)
+        else:
+            is_an_error = isinstance(data, dict) and (_has_an_error_key(data) or _has_a_bad_status(data))
+        if is_an_error:
+            raise BrokenError(f"answered with an error: {quoted(self.text)}")
 
     @property
     def traits(self) -> set[object]:
@@ -89,15 +92,16 @@ def count_records(body: ResponseBody, baseline: ResponseBody, sought: str, recor
         return _in_text(body.text.casefold(), baseline.text.casefold(), sought)
     echoes = {path for path, value in _leaves(baseline.data) if sought in f"{path} {value}".casefold()}
     if records is None:
-        hits = _hits(body.data, sought, (), echoes)
-        if not hits:
+        if not (hits := _hits(body.data, sought, (), echoes)):
             return _across_values(body.data, baseline, sought)
-        count = _in_json(hits, body.data, baseline)
-        return RecordCount(count.least, max([count.most, *_sizes_of_groups(body.data, sought)]))
-    listed, path = (
-        value_at(body.data, steps_of(records)),
-        tuple(one for one in steps_of(records) if type(one) is str),
-    )
+        count = _count(hits, body.data)
+        # If the baseline shows no list, one far down may be a single record's, as a ticket's comments are.
+        has_a_list = any(value == [] for _, value in _leaves(baseline.data)) or len(baseline.traits) > 2
+        is_far_down = isinstance(hits, dict) and all(isinstance(hit, dict) for hit in hits.values())
+        least = 1 if is_far_down and not (has_a_list or _are_keyed(hits, body.data)) else count.least
+        return RecordCount(least, max([count.most, *_sizes_of_groups(body.data, sought)]))
+    steps = steps_of(records)
+    listed, path = value_at(body.data, steps), tuple(one for one in steps if type(one) is str)
     if listed is None and _hits(body.data, sought, (), echoes):
         raise BrokenError(f'has the text, but not at {records}; correct "records"')
     if not (hits := _hits(listed, sought, path, echoes)):
@@ -169,10 +173,8 @@ def _in_text(text: str, baseline: str, sought: str) -> RecordCount:
     reworded = 0
     for echo in re.finditer(re.escape(sought), baseline):
         before, after = baseline[: echo.start()].rpartition("\n")[2], baseline[echo.end() :].partition("\n")[0]
-        around = [
-            re.sub(r"\d+", r"\\d+", re.escape(one)) for one in (before[-_AROUND_AN_ECHO:], after[:_AROUND_AN_ECHO])
-        ]
-        text, found = re.subn(f"({around[0]}){re.escape(sought)}(?={around[1]})", r"\1", text, count=1)
+        lead, tail = (re.sub(r"\d+", r"\\d+", re.escape(one)) for one in (before[-_AROUND:], after[:_AROUND]))
+        text, found = re.subn(f"({lead}){re.escape(sought)}(?={tail})", r"\1", text, count=1)
         reworded += not found
     if not (mentions := text.count(sought)):
         return RecordCount()
@@ -226,17 +228,6 @@ def _under_its_key(item: Any, is_always_there: bool) -> Any:
     if isinstance(item, list):
         return [_ONCE] * len(item)
     return _ONCE if item and (isinstance(item, dict) or not is_always_there) else None
-
-
-def _in_json(hits: Any, data: Any, baseline: ResponseBody) -> RecordCount:
-    """Counts the hits.
-
-    If the baseline shows no list, one far down may be a single record's, as a ticket's comments are.
-    """
-    count = _count(hits, data)
-    has_a_list = any(value == [] for _, value in _leaves(baseline.data)) or len(baseline.traits) > 2
-    is_far_down = isinstance(hits, dict) and all(isinstance(hit, dict) for hit in hits.values())
-    return RecordCount(1, count.most) if is_far_down and not (has_a_list or _are_keyed(hits, data)) else count
 
 
 def _count(hits: Any, data: Any) -> RecordCount:

@@ -3,13 +3,13 @@
 import html
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import Any, NamedTuple
-from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
+from typing import Any
+from urllib.parse import parse_qsl, urljoin, urlsplit
 
-from chatproof.backend.network import origin_of
+from chatproof.backend.http_client import origin_of, with_query
 from chatproof.errors import BrokenError
 from chatproof.tracing.effects.counting import ResponseBody
 
@@ -35,9 +35,6 @@ MOST_PAGES = 50
 _SMALLEST_PAGE = 10
 _FIX = 'filter by the marker in "get", or ask for all records in one page'
 
-_GetPage = Callable[[str], "ResponsePage | None"]
-"""Fetches a page, or returns None for an address that the endpoint refuses."""
-
 
 class ResponsePage:
     """One page of a response: its records, and what it says of further pages."""
@@ -51,9 +48,8 @@ class ResponsePage:
     def body(self) -> ResponseBody:
         """The body without its paging links and cursor, which may repeat the marker and are no records."""
         if self._whole.data is None:
-            return ResponseBody(
-                _HREF.sub(lambda href: "" if self._is_a_page_link(href[0]) else href[0], self._whole.text)
-            )
+            text = _HREF.sub(lambda href: "" if self._is_a_page_link(href[0]) else href[0], self._whole.text)
+            return ResponseBody(text)
         data = self._without_paging(self._whole.data, is_in_a_list=False)
         return self._whole if data == self._whole.data else ResponseBody(json.dumps(data, ensure_ascii=False))
 
@@ -126,35 +122,122 @@ class ResponsePage:
         return False
 
 
-class Listing(NamedTuple):
-    """The pages that were read. `doubt` says why there may be further ones."""
+class Pager:
+    """Reads on from a first page. `get` fetches a page, or returns None for an address that the endpoint refuses.
 
-    pages: list[ResponsePage]
-    doubt: str = ""
-
-
-def pages_from(
-    first: ResponsePage, get: _GetPage, origin: str, *, has_a_true_total: bool, is_filtered: bool
-) -> Listing:
-    """Reads on from the first page, following links only to `origin`.
-
-    A response that `is_filtered` has only the records of one marker.
+    A response that `is_filtered` has only the records of one marker. A total that ignores the filter is no true one.
     """
-    pages = [first]
-    while isinstance(
-        page := _page_after(pages, get, origin, has_a_true_total=has_a_true_total, is_filtered=is_filtered),
-        ResponsePage,
-    ):
-        if len(pages) == MOST_PAGES:
-            raise BrokenError(f"has more than {MOST_PAGES} pages of records; {_FIX}")
-        pages.append(page)
-    return Listing(pages, page or "")
 
+    def __init__(
+        self,
+        first: ResponsePage,
+        get: Callable[[str], ResponsePage | None],
+        *,
+        is_total_true: bool,
+        is_filtered: bool,
+    ) -> None:
+        self.doubt = ""
+        """Why there may be pages that were not read."""
+        self._pages, self._get = [first], get
+        self._is_total_true, self._is_filtered = is_total_true, is_filtered
 
-def with_query(url: str, more: Mapping[str, Any]) -> str:
-    parts = urlsplit(url)
-    kept = [(name, value) for name, value in parse_qsl(parts.query, keep_blank_values=True) if name not in more]
-    return parts._replace(query=urlencode([*kept, *more.items()])).geturl()
+    def read_all(self) -> list[ResponsePage]:
+        while page := self._page_after(self._pages[-1]):
+            if len(self._pages) == MOST_PAGES:
+                raise BrokenError(f"has more than {MOST_PAGES} pages of records; {_FIX}")
+            self._pages.append(page)
+        return self._pages
+
+    def _page_after(self, last: ResponsePage) -> ResponsePage | None:
+        pages = self._pages
+        if last.value_of("more") is False or last.value_of("last") is True:
+            return None
+        if link := last.link:
+            if origin_of(link) != origin_of(pages[0].url):
+                raise BrokenError(f"has its next page on another origin, {urlsplit(link).hostname}; {_FIX}")
+            if link == last.url and not last.records:  # a feed's end, from which it will go on
+                return None
+            if any(link == page.url for page in pages) or not (page := self._get(link)):
+                raise BrokenError(f"has a link to its next page that leads to none; {_FIX}")
+            return page
+        if (has_more := self._has_more(last)) is False:
+            return None
+        # A server may cap the size that is asked for, and still repeat it. Only an earlier page shows the true one.
+        _, stated_size = last.paging_fields.get("size") or last.query_fields.get("size") or ("", 0)
+        size = len(pages[0].records) if len(pages) > 1 else stated_size
+        has_cursors = any("next" in page.paging_fields for page in pages)
+        may_have_more = last.cursor is not None if has_cursors else 0 < size <= len(last.records)
+        if not (has_more or may_have_more):
+            is_at_the_end = has_cursors or len(pages) > 1 or (self._is_filtered and len(last.records) < _SMALLEST_PAGE)
+            return None if is_at_the_end or len(last.records) < 2 else self._page_after_an_unmarked_one(last)
+        has_seen_the_end = False
+        for name, value in self._guesses(last):
+            if (page := self._get(with_query(last.url, {name: value}))) and self._is_new(page):
+                return page
+            has_seen_the_end |= page is not None and not page.records
+        if has_more or not has_seen_the_end:
+            raise BrokenError(f"lists only a part of its records, and the way to the next page is not known; {_FIX}")
+        return None
+
+    def _page_after_an_unmarked_one(self, first: ResponsePage) -> ResponsePage | None:
+        """Looks past a first page that has no sign of others. It is the last if a query that works leads to no more."""
+        has_seen_the_end = False
+        for name, value in self._guesses(first):
+            with suppress(BrokenError):  # an endpoint without pages need not take these queries
+                page = self._get(with_query(first.url, {name: value}))
+                if page and page.records:
+                    # Records that differ in each answer, as by their age, would pass for those of another page.
+                    if self._is_new(page) and (again := self._get(first.url)) and not self._is_new(again):
+                        return page
+                elif isinstance(value, int) and not has_seen_the_end:
+                    # An unknown name may be refused, or taken for a filter. One that works leads back to the start.
+                    starts = (self._get(with_query(first.url, {name: start})) for start in (0, 1) if start < value)
+                    has_seen_the_end = any(one and one.records and not self._is_new(one) for one in starts)
+        if not has_seen_the_end and len(first.records) >= _SMALLEST_PAGE:
+            self.doubt = (
+                f"lists {len(first.records)} records, and does not show that these are all; filter by the marker in "
+                '"get", have it send their number as "total" or X-Total-Count, or look with a function in "call"'
+            )
+        return None
+
+    def _has_more(self, last: ResponsePage) -> bool | None:
+        """Tells whether more records follow, or returns None if the pages do not say."""
+        if last.value_of("more") or (last.value_of("last") is False and last.records):
+            return True
+        if (number := last.value_of("pages")) is not None:
+            return bool(number > len(self._pages))
+        name, total = last.paging_fields.get("total") or self._pages[0].paging_fields.get("total") or ("", None)
+        read = sum(len(page.records) for page in self._pages)
+        if total is None or not (self._is_total_true and read):
+            return None
+        # A "count" may be that of the page alone, and so does not show the end.
+        return True if total > read else False if "total" in name.lower() and last.cursor is None else None
+
+    def _guesses(self, last: ResponsePage) -> Iterator[tuple[str, Any]]:
+        """Yields the names and values for a query that may lead to the next page, the likeliest first."""
+        said, asked = last.paging_fields, last.query_fields
+        if last.cursor is not None:
+            name, cursor = said["next"]
+            bare = re.sub(r"(?i)^(next|end)[_-]?(.)", lambda start: start[2].lower(), name)
+            for one in dict.fromkeys([bare, name, "cursor", "after", "start_cursor", "page"]):
+                yield one, json.dumps(cursor) if isinstance(cursor, dict) else cursor
+        elif "page" in asked:
+            yield asked["page"][0], asked["page"][1] + 1
+        elif "offset" in asked:
+            yield asked["offset"][0], asked["offset"][1] + len(last.records)
+        else:
+            if "starting_after=" not in last.url:
+                yield said.get("offset", ("offset",))[0], sum(len(page.records) for page in self._pages)
+                for name in dict.fromkeys([said.get("page", ("page",))[0], "page"]):
+                    yield from ((name, 1), (name, 2))  # the first page may be number 0 or 1
+            if last.records and (key := re.search(r'^\{(?:[^{]*, )?"id": "?([\w-]+)', last.records[-1])):
+                yield "starting_after", key[1]
+
+    def _is_new(self, page: ResponsePage) -> bool:
+        """Tells whether a page is new. An endpoint ignores a query that it does not know, and repeats a page."""
+        if not page.records:
+            return page.cursor not in (None, self._pages[-1].cursor)
+        return not any(page.position == one.position and set(page.records) & set(one.records) for one in self._pages)
 
 
 def _role_of(name: str, value: Any) -> str | None:
@@ -218,113 +301,3 @@ def _lists_in(value: Any) -> Iterator[list[Any]]:
         yield value
     elif isinstance(value, dict):
         yield from (found for item in value.values() for found in _lists_in(item))
-
-
-def _page_after(
-    pages: Sequence[ResponsePage], get: _GetPage, origin: str, *, has_a_true_total: bool, is_filtered: bool
-) -> ResponsePage | str | None:
-    """Returns the next page, None at the end, or a doubt if neither can be found."""
-    last = pages[-1]
-    if last.value_of("more") is False or last.value_of("last") is True:
-        return None
-    if link := last.link:
-        if origin_of(link) != origin_of(origin):
-            raise BrokenError(f"has its next page on another origin, {urlsplit(link).hostname}; {_FIX}")
-        if link == last.url and not last.records:  # a feed's end, from which it will go on
-            return None
-        if any(link == page.url for page in pages) or not (page := get(link)):
-            raise BrokenError(f"has a link to its next page that leads to none; {_FIX}")
-        return page
-    has_more = _has_more(pages, has_a_true_total=has_a_true_total)
-    # A server may cap the size that is asked for, and still repeat it. Only a page before the last shows the true one.
-    size = (
-        len(pages[0].records)
-        if len(pages) > 1
-        else (last.paging_fields.get("size") or last.query_fields.get("size") or ("", 0))[1]
-    )
-    has_cursors = any("next" in page.paging_fields for page in pages)
-    may_have_more = last.cursor is not None if has_cursors else 0 < size <= len(last.records)
-    if has_more is False:
-        return None
-    if not (has_more or may_have_more):
-        is_at_the_end = has_cursors or len(pages) > 1 or (is_filtered and len(last.records) < _SMALLEST_PAGE)
-        return None if is_at_the_end or len(last.records) < 2 else _page_after_an_unmarked_one(last, get)
-    has_seen_the_end = False
-    for guess in _guesses(pages):
-        if (page := get(with_query(last.url, guess))) and _is_another(page, pages):
-            return page
-        has_seen_the_end |= page is not None and not page.records
-    if has_more or not has_seen_the_end:
-        raise BrokenError(f"lists only a part of its records, and the way to the next page is not known; {_FIX}")
-    return None
-
-
-def _page_after_an_unmarked_one(first: ResponsePage, get: _GetPage) -> ResponsePage | str | None:
-    """Looks past a first page that has no sign of others. It is the last if a query that works leads to no more."""
-
-    def leads_back(guess: dict[str, Any]) -> bool:
-        """Tells whether the query works at all: an unknown name may be refused, or taken for a filter."""
-        ((name, value),) = guess.items()
-        starts = (
-            get(with_query(first.url, {name: start})) for start in (0, 1) if isinstance(value, int) and start < value
-        )
-        return any(page and page.records and not _is_another(page, [first]) for page in starts)
-
-    has_seen_the_end = False
-    for guess in _guesses([first]):
-        with suppress(BrokenError):  # an endpoint without pages need not take these queries
-            page = get(with_query(first.url, guess))
-            if not (page and page.records):
-                has_seen_the_end = has_seen_the_end or leads_back(guess)
-            # Records that differ in each answer, as by their age, would pass for those of another page.
-            elif _is_another(page, [first]) and (again := get(first.url)) and not _is_another(again, [first]):
-                return page
-    if has_seen_the_end or len(first.records) < _SMALLEST_PAGE:
-        return None
-    return (
-        f"lists {len(first.records)} records, and does not show that these are all; filter by the marker in "
-        '"get", have it send their number as "total" or X-Total-Count, or look with a function in "call"'
-    )
-
-
-def _has_more(pages: Sequence[ResponsePage], *, has_a_true_total: bool) -> bool | None:
-    """Tells whether more records follow, or returns None if the pages do not say."""
-    first, last, read = pages[0], pages[-1], sum(len(page.records) for page in pages)
-    if last.value_of("more") or (last.value_of("last") is False and last.records):
-        return True
-    if (number := last.value_of("pages")) is not None:
-        return bool(number > len(pages))
-    name, total = last.paging_fields.get("total") or first.paging_fields.get("total") or ("", None)
-    if total is None or not (has_a_true_total and read):
-        return None
-    # A "count" may be that of the page alone, and so does not show the end.
-    return True if total > read else False if "total" in name.lower() and last.cursor is None else None
-
-
-def _guesses(pages: Sequence[ResponsePage]) -> Iterator[dict[str, Any]]:
-    """Yields the queries that may lead to the next page, the likeliest first."""
-    last, read = pages[-1], sum(len(page.records) for page in pages)
-    if last.cursor is not None:
-        name, cursor = last.paging_fields["next"]
-        bare = re.sub(r"(?i)^(next|end)[_-]?(.)", lambda start: start[2].lower(), name)
-        names = dict.fromkeys([bare, name, "cursor", "after", "start_cursor", "page"])
-        yield from ({one: json.dumps(cursor) if isinstance(cursor, dict) else cursor} for one in names)
-        return
-    if "page" in last.query_fields:
-        yield {last.query_fields["page"][0]: last.query_fields["page"][1] + 1}
-    elif "offset" in last.query_fields:
-        yield {last.query_fields["offset"][0]: last.query_fields["offset"][1] + len(last.records)}
-    else:
-        if "starting_after=" not in last.url:
-            yield {last.paging_fields.get("offset", ("offset",))[0]: read}
-            for name in dict.fromkeys([last.paging_fields.get("page", ("page",))[0], "page"]):
-                yield from ({name: 1}, {name: 2})  # the first page may be number 0 or 1
-        if last.records and (key := re.search(r'^\{(?:[^{]*, )?"id": "?([\w-]+)', last.records[-1])):
-            yield {"starting_after": key[1]}
-
-
-def _is_another(page: ResponsePage, pages: Sequence[ResponsePage]) -> bool:
-    """Tells whether a page is new. An endpoint ignores a query that it does not know, and repeats a page."""
-    if not page.records:
-        return page.cursor not in (None, pages[-1].cursor)
-    return not any(page.position == one.position and set(page.records) & set(one.records) for one in pages)

@@ -3,14 +3,13 @@
 import asyncio
 import inspect
 import re
-from collections.abc import Awaitable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from chatproof.backend.errors import BackendError
-from chatproof.backend.http_client import NO_BODY, HttpClient, chunks_of
-from chatproof.backend.network import Network
+from chatproof.backend.http_client import HttpClient, chunks_of, with_query
 from chatproof.errors import BrokenError, describe_crash
 from chatproof.model.effect import Effect
 from chatproof.model.fields import MARKER
@@ -18,9 +17,8 @@ from chatproof.model.settings import Settings
 from chatproof.redaction import credentials
 from chatproof.redaction.secrets import Secrets
 from chatproof.tracing.effects.counting import RecordCount, ResponseBody, count_records
-from chatproof.tracing.effects.paging import Listing, ResponsePage, pages_from, with_query
+from chatproof.tracing.effects.paging import Pager, ResponsePage
 from chatproof.wire.blocked import wall_in_html
-from chatproof.wire.events import quoted
 from chatproof.wire.framing import decoded
 
 POLL_TIMEOUT_S = 30
@@ -29,34 +27,21 @@ _NO_SUCH_PAGE = (400, 404, 416, 422)
 _MARKER_NOT_SHOWN = (
     "has found something for the marker, but does not show the marker in it; have it list the records with that field"
 )
+_HIDES_A_DUPLICATE = "returns True or False, so a duplicate would pass; return the records or their number"
 _IGNORES_THE_MARKER = "a record for a marker that was never sent, so it cannot tell one conversation's from another's"
 
 
 @dataclass(frozen=True)
 class PollResult:
-    """What one poll found.
-
-    `doubt` says why finding nothing proves nothing. If it `is_slight`, a record that is due still counts as missing.
-    """
+    """What one poll found. `doubt` says why finding nothing proves nothing."""
 
     count: RecordCount
     doubt: str = ""
     is_slight: bool = False
+    """Whether a record that is due counts as missing in spite of the doubt."""
     warning: str = ""
     has_the_marker: bool = False
     """Whether a record has the marker, but lacks the text."""
-
-
-class RecordSource(Protocol):
-    """Somewhere that records can be looked for. Its methods raise BrokenError, whose message follows `name`."""
-
-    name: str
-
-    def take_baseline(self, unused_marker: str) -> None:
-        """Looks for a marker that nobody has, to see what an answer without a record is like."""
-
-    def poll(self, marker: str) -> PollResult:
-        """Counts the records that have the marker."""
 
 
 class EndpointSource:
@@ -66,7 +51,7 @@ class EndpointSource:
         self._effect, self._url = effect, settings.address_of(effect) or ""
         self._headers = {"Accept": "application/json, */*;q=0.8", "Cache-Control": "no-cache"}
         self._headers |= settings.chat.effects.headers
-        self._client = HttpClient(Network(settings, lambda _: True), storage_state, secrets, POLL_TIMEOUT_S)
+        self._client = HttpClient(settings, storage_state, secrets, POLL_TIMEOUT_S)
         self._own_query = dict(parse_qsl(urlsplit(settings.chat.effects.url or "").query))
         self._unused_marker = ""
         self._baseline: list[ResponsePage] = []
@@ -75,11 +60,11 @@ class EndpointSource:
         secrets.add(*(value for value in known if MARKER not in value))
 
     def take_baseline(self, unused_marker: str) -> None:
-        self._unused_marker, self._baseline = unused_marker, self._pages(unused_marker, is_unused=True).pages
+        """Looks for a marker that nobody has, to see what an answer without a record is like."""
+        self._unused_marker, self._baseline = unused_marker, self._pages(unused_marker, is_unused=True)[0]
         sought = self._effect.sought
         for baseline in (page.body for page in self._baseline):
-            if baseline.reports_an_error:
-                raise BrokenError(f"answered with an error: {quoted(baseline.text)}")
+            baseline.raise_any_error()
             if MARKER not in sought and count_records(baseline, ResponseBody(""), sought, self._effect.records).most:
                 raise BrokenError(f'shows {_IGNORES_THE_MARKER}; put {MARKER} into "contains"')
 
@@ -92,7 +77,7 @@ class EndpointSource:
         sought = effect.sought.replace(MARKER, marker)
         if (count := self._count(pages, sought, marker)).most:
             # A new record pushes the others on, so one of them may be read on two pages.
-            if len(pages) > 1 and count.most > 1 and self._count(self._pages(marker).pages, sought, marker) != count:
+            if len(pages) > 1 and count.most > 1 and self._count(self._pages(marker)[0], sought, marker) != count:
                 raise BrokenError("changed its records while its pages were being read; filter by the marker")
             return PollResult(count)
         if self._count(pages, marker, marker).most:
@@ -111,8 +96,7 @@ class EndpointSource:
         def has_more_than_the_baseline() -> bool:
             return bool(body.traits.difference(*(baseline.traits for baseline in self._baselines_for(marker))))
 
-        if body.reports_an_error:
-            raise BrokenError(f"answered with an error: {quoted(body.text)}")
+        body.raise_any_error()
         if body.is_web_page and wall_in_html(body.text):
             raise BrokenError("answered with a page for signing in, or a challenge; give a key in chat.effects.headers")
         if body.is_web_page:
@@ -128,37 +112,32 @@ class EndpointSource:
 
         An endpoint that lists everything may have had the real record by then, which is no echo and is taken out.
         """
-        without_the_record = [re.sub(f"(?i){marker}", "cp0", page.body.text) for page in self._baseline]
-        return [ResponseBody(re.sub(f"(?i){self._unused_marker}", marker, text)) for text in without_the_record] or [
-            ResponseBody("")
-        ]
+        without_the_record = [re.sub(f"(?i){marker}", "cp0", page.body.text) for page in self._baseline] or [""]
+        return [ResponseBody(re.sub(f"(?i){self._unused_marker}", marker, text)) for text in without_the_record]
 
-    def _pages(self, marker: str, *, is_unused: bool = False) -> Listing:
-        """Reads all pages for a marker. There are none after a 404 that may mean no record."""
+    def _pages(self, marker: str, *, is_unused: bool = False) -> tuple[list[ResponsePage], str]:
+        """Returns all pages for a marker, and why there may be more. A 404 that may mean no record gives none."""
         if not (first := self._get(self._url.replace(MARKER, marker), (404,) if MARKER in self._url else ())):
-            return Listing([])
+            return [], ""
         baseline = self._baseline[0] if self._baseline else None
         echoes = baseline.fields_with(self._unused_marker) if baseline else set()
         if not is_unused and MARKER in self._url and first.fields_with(marker) - echoes and not first.link:
-            return Listing([first])  # it is the record itself, whose "total" may be a price
-        counts_all_records = bool(
-            baseline and baseline.value_of("total") and not baseline.records
-        )  # whatever the filter
+            return [first], ""  # it is the record itself, whose "total" may be a price
+        counts_all_records = bool(baseline and baseline.value_of("total") and not baseline.records)
         is_filtered = MARKER in self._url and not is_unused and not (baseline and baseline.records)
-        return pages_from(
-            first, self._get_next, self._url, has_a_true_total=not counts_all_records, is_filtered=is_filtered
-        )
+        pager = Pager(first, self._get_next, is_total_true=not counts_all_records, is_filtered=is_filtered)
+        return pager.read_all(), pager.doubt
 
     def _get_next(self, url: str) -> ResponsePage | None:
         """Fetches a further page, adding the query of chat.effects.url, as a link may lack the key in it."""
         page = self._get(with_query(url, self._own_query) if self._own_query else url, _NO_SUCH_PAGE)
-        if page and page.body.reports_an_error:
-            raise BrokenError(f"answered with an error: {quoted(page.body.text)}")
+        if page:
+            page.body.raise_any_error()
         return page
 
     def _get(self, url: str, statuses_of_none: Sequence[int]) -> ResponsePage | None:
         try:
-            with self._client.request("GET", url, self._headers, NO_BODY) as response:
+            with self._client.request("GET", url, self._headers) as response:
                 if response.status == 202:
                     raise BrokenError("answered with HTTP 202, and so has not looked yet")
                 body = "".join(decoded(chunks_of(response), response.headers.get("content-type", "")))
@@ -183,9 +162,8 @@ class FunctionSource:
 
     def take_baseline(self, unused_marker: str) -> None:
         if self.poll(unused_marker).count.most:
-            raise BrokenError(
-                f"returns {_IGNORES_THE_MARKER}; have it return only those with the marker that it is given"
-            )
+            fix = "have it return only those with the marker that it is given"
+            raise BrokenError(f"returns {_IGNORES_THE_MARKER}; {fix}")
 
     def poll(self, marker: str) -> PollResult:
         found, sought = self._call(marker), (self._effect.contains or "").replace(MARKER, marker).casefold()
@@ -195,10 +173,8 @@ class FunctionSource:
             doubt = "" if number or is_shown else _MARKER_NOT_SHOWN
             return PollResult(RecordCount(number, number), doubt, has_the_marker=bool(found) and not number)
         if isinstance(found, int) and found >= 0 and not sought:
-            warning = (
-                f"{self.name} returns True or False, so a duplicate would pass; return the records or their number"
-            )
-            return PollResult(RecordCount(int(found), int(found)), warning=warning * (found is True))
+            warning = f"{self.name} {_HIDES_A_DUPLICATE}" if found is True else ""
+            return PollResult(RecordCount(int(found), int(found)), warning=warning)
         wanted = 'a list of the records, for "contains" to look into' if sought else "the records, or their number"
         raise BrokenError(f"returned {type(found).__name__}; return {wanted}")
 
@@ -206,7 +182,7 @@ class FunctionSource:
         try:
             found: Any = self._effect.call(marker) if self._effect.call else None
             if inspect.isawaitable(found):
-                found = asyncio.run(_awaited(found))
+                found = asyncio.run(asyncio.wait_for(found, None))  # which takes any awaitable
             # A tuple may be one row as well as several records, and (0,) is the count of none.
             is_a_list = isinstance(found, Iterable) and not isinstance(found, str | bytes | tuple | Mapping)
             return list(found) if is_a_list else found
@@ -216,8 +192,8 @@ class FunctionSource:
             raise BrokenError(f"raised {describe_crash(error)}") from None
 
 
-async def _awaited(result: Awaitable[Any]) -> Any:
-    return await result
+# Somewhere that records can be looked for. Its methods raise BrokenError, whose message follows its `name`.
+RecordSource = EndpointSource | FunctionSource
 
 
 def _as_text(record: Any) -> str:

@@ -19,7 +19,7 @@ _RETRY_PAUSES_S = (0.25, 0.5, 1)
 def why_unusable(source: RecordSource, unused_marker: str) -> str | None:
     """Tries a source before any question is sent. Returns why it is of no use, or None."""
     try:
-        _with_retries(partial(source.take_baseline, unused_marker))
+        _try(partial(source.take_baseline, unused_marker))
     except BrokenError as error:
         return f"{source.name} {error}"
     return None
@@ -30,15 +30,15 @@ def watch(source: RecordSource, effect: Effect, marker: str, new_marker: Callabl
     began, seen = time.monotonic(), Sighting(place=source.name, marker=marker)
     pause_s = min(max(effect.within_s / _POLLS, _SHORTEST_PAUSE_S), _LONGEST_PAUSE_S)
     try:
-        _with_retries(partial(source.take_baseline, new_marker()))
+        _try(partial(source.take_baseline, new_marker()))
         while (left_s := began + effect.within_s - time.monotonic()) > 0 and seen.peak <= effect.count:
             with suppress(BrokenError):  # the last poll decides
-                _note(seen, _with_timeout(partial(source.poll, marker)), time.monotonic() - began)
+                _note(seen, _try(partial(source.poll, marker), is_retried=False), time.monotonic() - began)
             time.sleep(0 if seen.peak > effect.count else min(pause_s, left_s))
         if seen.peak <= effect.count:
-            _note(seen, _with_retries(partial(source.poll, marker)), time.monotonic() - began)
+            _note(seen, _try(partial(source.poll, marker)), time.monotonic() - began)
         if seen.peak:  # a source that ignores the marker may have been empty at first
-            _with_retries(partial(source.take_baseline, new_marker()))
+            _try(partial(source.take_baseline, new_marker()))
     except BrokenError as error:
         seen.trouble = str(error)
     return seen
@@ -52,26 +52,17 @@ def _note(seen: Sighting, result: PollResult, after_s: float) -> None:
         seen.first_after_s = after_s
 
 
-def _with_retries(call: Callable[[], T]) -> T:
-    for pause_s in _RETRY_PAUSES_S:
-        try:
-            return _with_timeout(call)
-        except _PollTimeoutError:
-            raise
-        except BrokenError:
-            time.sleep(pause_s)
-    return _with_timeout(call)
-
-
-class _PollTimeoutError(BrokenError):
-    """A poll took too long, and so is not tried again."""
-
-
-def _with_timeout(call: Callable[[], T]) -> T:
+def _try(call: Callable[[], T], *, is_retried: bool = True) -> T:
     """Makes the call in a thread that can be left behind, as a team's function may never return."""
-    try:
-        return in_background(call).result(POLL_TIMEOUT_S)
-    except RecursionError:
-        raise BrokenError("answered with JSON that is nested too deeply to be read") from None
-    except TimeoutError:
-        raise _PollTimeoutError(f"had not answered after {POLL_TIMEOUT_S} s") from None
+    pauses_s = list(_RETRY_PAUSES_S) if is_retried else []
+    while True:
+        try:
+            return in_background(call).result(POLL_TIMEOUT_S)
+        except RecursionError:
+            raise BrokenError("answered with JSON that is nested too deeply to be read") from None
+        except TimeoutError:
+            raise BrokenError(f"had not answered after {POLL_TIMEOUT_S} s") from None
+        except BrokenError:
+            if not pauses_s:
+                raise
+            time.sleep(pauses_s.pop(0))

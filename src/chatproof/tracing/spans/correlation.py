@@ -36,10 +36,7 @@ def new_conversation_id() -> str:
 
 
 def trace_id_in(conversation: str, turn: int) -> str:
-    """Returns the trace id of a conversation's turn; turn 0 is the connection.
-
-    Any turn's id will do for `conversation`.
-    """
+    """Returns the trace id of a conversation's turn, given that of any of its turns. Turn 0 is the connection."""
     return f"{conversation[:8]}{turn % 0x10000:04x}{conversation[12:]}"
 
 
@@ -112,9 +109,8 @@ def _with_linked(store: SpanStore, trace_id: str, connection_id: str = "") -> Tu
     """Returns a trace with those that link to it: a queue's worker or a hub's method starts a trace of its own."""
     family, doubt = [trace_id], ""
     for member in family:  # which grows
-        for other in sorted(
-            one for one in store.linking_to(member) if not (one in family or one.startswith(_OUR_PREFIX))
-        ):
+        others = store.linking_to(member).difference(family)
+        for other in sorted(one for one in others if not one.startswith(_OUR_PREFIX)):
             spans = store.trace(other)
             if not {linked for span in spans for linked in span.linked_traces} - {*family, other, connection_id}:
                 family.append(other)
@@ -135,11 +131,8 @@ def _traces_asking(store: SpanStore, turn: SentTurn) -> set[str]:
 
     spans = store.spans_between(turn.began - _CLOCK_SLACK_S, turn.ended + _CLOCK_SLACK_S)
     traces = {span.trace_id for span in spans if not span.trace_id.startswith(_OUR_PREFIX) and asks(span)}
-    return {one for one in traces if not _is_linked_to_ours(store.trace(one))}
-
-
-def _is_linked_to_ours(spans: Sequence[Span]) -> bool:
-    return any(linked.startswith(_OUR_PREFIX) for span in spans for linked in span.linked_traces)
+    links = [(one, linked) for one in traces for span in store.trace(one) for linked in span.linked_traces]
+    return traces - {one for one, linked in links if linked.startswith(_OUR_PREFIX)}
 
 
 def _split_by_time(shared: TurnSpans, turns: Sequence[SentTurn], index: int) -> TurnSpans:

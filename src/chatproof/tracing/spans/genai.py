@@ -7,7 +7,8 @@ from typing import Any
 
 from chatproof.model.trace import Document, ModelCall, Retrieval, ToolCall, Trace, bare_name
 from chatproof.tracing.spans.otlp import Span
-from chatproof.wire.stop_reasons import first_with
+from chatproof.wire.framing import parsed
+from chatproof.wire.stop_reasons import meaning_of
 
 _KINDS = {
     **dict.fromkeys(("chat", "text_completion", "generate_content"), "model"),
@@ -35,9 +36,11 @@ def trace_of(spans: Sequence[Span]) -> Trace:
     spans = sorted(spans, key=lambda span: span.start)
     models = sorted((span for span in spans if kind_of(span) == "model"), key=lambda span: span.end)
     asked_for = [str(part.get("name")) for span in models for part in _parts(span, "tool_call")]
+    # The calls that the model's provider ran itself have no spans.
+    by_provider = [str(part.get("name") or "") for span in models for part in _parts(span, "server_tool_call")]
     return Trace(
         retrievals=[_retrieval(span) for span in spans if kind_of(span) == "retrieval"],
-        tool_calls=[*_tool_calls(spans, asked_for), *(call for span in models for call in _provider_tool_calls(span))],
+        tool_calls=[*_tool_calls(spans, asked_for), *(ToolCall(tool=name) for name in by_provider)],
         model_calls=list(map(_model_call, models)),
     )
 
@@ -61,10 +64,7 @@ def _content(span: Span, name: str) -> Any:
     value = span.attributes.get(f"gen_ai.{name}")
     if not isinstance(value, str) or not re.match(r'\s*(\{\s*["}]|\[\s*[\[{"\]\d])', value):
         return value
-    try:
-        return json.loads(value, strict=False)
-    except (ValueError, RecursionError):
-        return None
+    return None if (data := parsed(value)) is value else data
 
 
 def _objects(value: Any) -> list[dict[str, Any]]:
@@ -97,17 +97,12 @@ def _retrieval(span: Span) -> Retrieval:
 
 
 def _document(found: Any) -> Document:
-    if isinstance(found, str) and found.startswith("{"):  # an attribute can be a list of strings, but not of objects
-        try:
-            found = json.loads(found, strict=False)
-        except (ValueError, RecursionError):
-            return Document()
+    is_json = isinstance(found, str) and found.startswith("{")  # an attribute can list strings, but not objects
+    if is_json and not isinstance(found := parsed(found), dict):
+        return Document()
     if not isinstance(found, dict):
-        return (
-            Document(text=str(found))
-            if len(str(found).split()) > _MOST_WORDS_IN_A_NAME
-            else Document(names=[str(found)])
-        )
+        is_a_text = len(str(found).split()) > _MOST_WORDS_IN_A_NAME
+        return Document(text=str(found)) if is_a_text else Document(names=[str(found)])
     tables = [found, *_objects([found.get("metadata")])]
     names = [str(table[key]) for table in tables for key in _NAMES_OF_A_DOCUMENT if type(table.get(key)) in (str, int)]
     text = next((found[key] for key in _TEXTS_OF_A_DOCUMENT if isinstance(found.get(key), str)), None)
@@ -127,9 +122,8 @@ def _tool_calls(spans: Sequence[Span], asked_for: Sequence[str]) -> Iterator[Too
         arguments = next((one for span in chain if (one := _content(span, "tool.call.arguments")) is not None), None)
         result = next((one for span in chain if (one := _content(span, "tool.call.result")) is not None), None)
         errors = [span.error for span in chain if span.error]
-        errors += ["tool_error"] * (
-            isinstance(result, dict) and True in (result.get("isError"), result.get("is_error"))
-        )
+        if isinstance(result, dict) and True in (result.get("isError"), result.get("is_error")):
+            errors.append("tool_error")
         name, *others = [*filter(None, map(_tool_of, chain))] or [""]
         others += [one for one in asked_for if bare_name(one) == name.casefold()]
         yield ToolCall(
@@ -167,11 +161,6 @@ def _parts(span: Span, kind: str) -> list[dict[str, Any]]:
     return [part for message in messages for part in _objects(message.get("parts")) if part.get("type") == kind]
 
 
-def _provider_tool_calls(span: Span) -> list[ToolCall]:
-    """Returns the calls that the model's provider ran itself, which have no spans."""
-    return [ToolCall(tool=str(part.get("name") or "")) for part in _parts(span, "server_tool_call")]
-
-
 def _model_call(span: Span) -> ModelCall:
     given = _content(span, "response.finish_reasons") or _content(span, "response.finish_reason")
     reasons = given or [message.get("finish_reason") for message in _objects(_content(span, "output.messages"))]
@@ -187,9 +176,9 @@ def _model_call(span: Span) -> ModelCall:
         model=str(span.attributes.get("gen_ai.response.model") or span.attributes.get("gen_ai.request.model") or ""),
         duration_s=round(span.end - span.start, 3),
         finish_reasons=reasons,
-        cut_short_by=first_with(("limit",), reasons),
+        cut_short_by=next((reason for reason in reasons if meaning_of(reason) == "limit"), None),
         error=span.error,
-        asked_for=asked_for or [""] * bool(first_with(("tool",), set(reasons) - {"pause_turn"})),
+        asked_for=asked_for or [""] * any(meaning_of(reason) == "tool" for reason in reasons if reason != "pause_turn"),
         offered=None if tools is None else [str(one["name"]) for one in functions if "name" in one],
         input=None if None in given_to_it else _text_in(given_to_it),
         output="\n".join(str(part.get("content", "")) for part in _parts(span, "text")) or None,

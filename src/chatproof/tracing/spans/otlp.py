@@ -1,18 +1,21 @@
-"""Read spans from an OTLP export request, in JSON or in protobuf."""
+"""Read spans from an OTLP export request, in JSON or in protobuf, by the GenAI or the OpenInference conventions."""
 
 import re
 from base64 import b64decode
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from chatproof.tracing.spans.openinference import with_genai_attributes
+from chatproof.wire.content import reasons_within
+from chatproof.wire.framing import parsed
 
 _KEPT = (
     *("gen_ai.", "mcp.method.name", "error.type"),
     *("openinference.span.kind", "llm.", "tool.", "tool_call.", "retrieval.documents.", "input.value", "output.value"),
 )
 _ERROR = (2, "2", "STATUS_CODE_ERROR")
+_OPERATIONS = {"LLM": "chat", "TOOL": "execute_tool", "RETRIEVER": "retrieval"}
+_HIDDEN = "__REDACTED__"
 
 
 @dataclass(frozen=True)
@@ -47,20 +50,15 @@ def spans_in(request: Any) -> list[Span]:
     if not isinstance(request, dict) or (request and not any(key.startswith("resource") for key in request)):
         raise ValueError('it is no OTLP, as it has no "resourceSpans"')
     try:
-        return list(_spans(request))
+        scopes = [scope for one in _get(request, "resourceSpans") or [] for scope in _get(one, "scopeSpans") or []]
+        return [_span(span) for scope in scopes for span in scope.get("spans") or []]
     except (AttributeError, TypeError, KeyError, ValueError, OverflowError, RecursionError):
         raise ValueError("a span in it is not as OTLP has them") from None
 
 
-def _spans(request: dict[str, Any]) -> Iterator[Span]:
-    for resource in _get(request, "resourceSpans") or []:
-        for scope in _get(resource, "scopeSpans") or []:
-            yield from map(_span, scope.get("spans") or [])
-
-
 def _span(span: dict[str, Any]) -> Span:
     kept = [one for one in span.get("attributes") or [] if one["key"].startswith(_KEPT)]
-    attributes, status = with_genai_attributes(_table(kept), str(span.get("name", ""))), span.get("status") or {}
+    attributes, status = _with_genai_attributes(_table(kept), str(span.get("name", ""))), span.get("status") or {}
     has_failed = status.get("code") in _ERROR or attributes.get("error.type")
     return Span(
         trace_id=_hex(_get(span, "traceId")),
@@ -96,3 +94,65 @@ def _value(value: dict[str, Any]) -> Any:
     if (number := _get(value, "intValue")) is not None:
         return int(number)
     return next(iter(value.values()), None)
+
+
+def _with_genai_attributes(attributes: dict[str, Any], span_name: str) -> dict[str, Any]:
+    """Translates OpenInference's attributes to those of GenAI. Where a span has both, its own GenAI value stays."""
+    operation = _OPERATIONS.get(str(attributes.get("openinference.span.kind")).upper())
+    if not operation:
+        return attributes
+    given = {key: value for key, value in attributes.items() if value != _HIDDEN}
+    if operation == "chat":
+        is_input_hidden = any(key.startswith("llm.input_messages.") for key in attributes.keys() - given.keys())
+        found = _of_a_model(given, is_input_hidden=is_input_hidden)
+    elif operation == "execute_tool":
+        found = {
+            "tool.name": given.get("tool.name") or span_name,
+            "tool.call.arguments": given.get("input.value"),
+            "tool.call.result": given.get("output.value"),
+        }
+    else:
+        documents = [one | {"metadata": _json(one.get("metadata"))} for one in _items(given, "retrieval.documents")]
+        # An empty list has no attributes, so only the span's output tells it from one that is not exported.
+        is_empty = _json(given.get("output.value")) in ([], {"documents": []})
+        found = {
+            "retrieval.documents": documents if documents or is_empty else None,
+            "retrieval.query.text": given.get("input.value"),
+        }
+    named = {f"gen_ai.{key}": value for key, value in found.items() if value is not None}
+    return {"gen_ai.operation.name": operation} | named | attributes
+
+
+def _of_a_model(given: dict[str, Any], *, is_input_hidden: bool) -> dict[str, Any]:
+    tools = [_json(tool.get("tool.json_schema")) for tool in _items(given, "llm.tools")]
+    reasons = [given.get("llm.finish_reason"), *reasons_within(_json(given.get("output.value")))]
+    return {
+        "request.model": given.get("llm.model_name"),
+        "input.messages": None if is_input_hidden else list(map(_message, _items(given, "llm.input_messages"))) or None,
+        "output.messages": list(map(_message, _items(given, "llm.output_messages"))) or None,
+        "tool.definitions": tools or None,
+        "response.finish_reasons": [reason for reason in reasons if reason][:1] or None,
+    }
+
+
+def _message(fields: dict[str, Any]) -> dict[str, Any]:
+    blocks = [one for one in _items(fields, "message.contents") if one.get("message_content.type") != "reasoning"]
+    texts = [fields.get("message.content"), *(block.get("message_content.text") for block in blocks)]
+    tools = [call.get("tool_call.function.name") or "" for call in _items(fields, "message.tool_calls")]
+    tools += filter(None, [fields.get("message.function_call_name")])
+    parts = [{"type": "text", "content": text} for text in texts if text]
+    return {"role": fields.get("message.role"), "parts": parts + [{"type": "tool_call", "name": one} for one in tools]}
+
+
+def _items(attributes: dict[str, Any], name: str) -> list[dict[str, Any]]:
+    """Rebuilds a list that was exported flat, as in llm.tools.0.tool.json_schema or ….0.document.id."""
+    items: dict[int, dict[str, Any]] = defaultdict(dict)
+    for key, value in attributes.items():
+        number, _, rest = key.removeprefix(f"{name}.").partition(".")
+        if key.startswith(f"{name}.") and number.isdecimal():
+            items[int(number)][rest.removeprefix("document.")] = value
+    return [items[number] for number in sorted(items)]
+
+
+def _json(value: Any) -> Any:
+    return parsed(value) if isinstance(value, str) else value

@@ -7,8 +7,8 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -25,18 +25,15 @@ def receiving(host: str, port: int, store: SpanStore, spool: Path | None = None)
     """Runs the receiver and yields its address. With a `spool`, spans go into that file for other processes."""
     listener = _listen(host, port)
     app = web.Application(client_max_size=MOST_BYTES)
-    intake = _ExportHandler(store, spool)
-    app.add_routes([web.post("/v1/{signal:metrics|logs}", _ignore), web.post("/{path:.*}", intake.take)])
+    # Metrics and logs usually go to the same endpoint, and an error for each would fill the backend's log.
+    app.router.add_post("/v1/{signal:metrics|logs}", _accept)
+    app.router.add_post("/{path:.*}", partial(_take_spans, store, spool))
     loop, runner = asyncio.new_event_loop(), web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
-
-    async def start() -> None:
-        await runner.setup()
-        await web.SockSite(runner, listener).start()
-
     try:
-        asyncio.run_coroutine_threadsafe(start(), loop).result()
+        asyncio.run_coroutine_threadsafe(runner.setup(), loop).result()
+        asyncio.run_coroutine_threadsafe(web.SockSite(runner, listener).start(), loop).result()
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         yield f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/v1/traces"
     finally:
@@ -59,46 +56,39 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-async def _ignore(request: web.Request) -> web.Response:
-    """Accepts metrics and logs, which usually go to the same endpoint. An error would fill the backend's log."""
-    return _accepted(request)
-
-
-def _accepted(request: web.Request) -> web.Response:
+async def _accept(request: web.Request) -> web.Response:
     is_json = request.content_type == _JSON
     return web.Response(body=b"{}" if is_json else b"", content_type=_JSON if is_json else _PROTOBUF)
 
 
-class _ExportHandler:
-    def __init__(self, store: SpanStore, spool: Path | None) -> None:
-        self._store, self._spool = store, spool
+async def _take_spans(store: SpanStore, spool: Path | None, request: web.Request) -> web.Response:
+    # A web page can send any other type to this machine without asking first.
+    if request.content_type not in (_PROTOBUF, _JSON):
+        raise web.HTTPUnsupportedMediaType(text=f"send {_PROTOBUF} or {_JSON}")
+    try:
+        body = await request.read()
+        data = json.loads(body) if request.content_type == _JSON else from_protobuf(body)
+        spans = spans_in(data)
+    except web.HTTPRequestEntityTooLarge:
+        _note_refusal(store, spool, f"it is larger than {MOST_BYTES // 2**20} MB; export smaller ones")
+        raise
+    except (ValueError, RecursionError, HttpProcessingError, web.RequestPayloadError) as error:
+        cause = str(error) if type(error) is ValueError else "it cannot be decoded"
+        _note_refusal(store, spool, cause)
+        raise web.HTTPBadRequest(text=cause) from None
+    if spool:
+        _append(spool, data)
+    else:
+        store.add(spans)
+    return await _accept(request)
 
-    async def take(self, request: web.Request) -> web.Response:
-        # A web page can send any other type to this machine without asking first.
-        if request.content_type not in (_PROTOBUF, _JSON):
-            raise web.HTTPUnsupportedMediaType(text=f"send {_PROTOBUF} or {_JSON}")
-        try:
-            body = await request.read()
-            data = json.loads(body) if request.content_type == _JSON else from_protobuf(body)
-            spans = spans_in(data)
-        except web.HTTPRequestEntityTooLarge:
-            self._lost(f"it is larger than {MOST_BYTES // 2**20} MB; export smaller ones")
-            raise
-        except (ValueError, RecursionError, HttpProcessingError, web.RequestPayloadError) as error:
-            cause = str(error) if type(error) is ValueError else "it cannot be decoded"
-            self._lost(cause)
-            raise web.HTTPBadRequest(text=cause) from None
-        if self._spool:
-            self._write(data)
-        else:
-            self._store.add(spans)
-        return _accepted(request)
 
-    def _lost(self, cause: str) -> None:
-        self._store.note_loss(loss := f"a batch of spans was refused, as {cause.removeprefix('as ')}")
-        self._write({LOSS_KEY: loss})
+def _note_refusal(store: SpanStore, spool: Path | None, cause: str) -> None:
+    store.note_loss(loss := f"a batch of spans was refused, as {cause}")
+    if spool:
+        _append(spool, {LOSS_KEY: loss})
 
-    def _write(self, data: Any) -> None:
-        if self._spool:
-            with self._spool.open("a", encoding="utf-8") as file:
-                file.write(json.dumps(data) + "\n")
+
+def _append(spool: Path, data: object) -> None:
+    with spool.open("a", encoding="utf-8") as file:
+        file.write(json.dumps(data) + "\n")

@@ -7,6 +7,7 @@ import threading
 import time
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -35,7 +36,8 @@ class SpanStore:
         self.count = 0
         self.has_had_a_late_call = False
         """Whether a tool's span came after its turn had been judged, which shows that the delay is too short."""
-        self._judged: set[str] = set()
+        self.judged: set[str] = set()
+        """The trace ids of the turns that have been judged."""
         self._kept: set[str] = set()
         self._traces: OrderedDict[str, dict[str, Span]] = OrderedDict()
         self._linking: dict[str, set[str]] = defaultdict(set)
@@ -49,14 +51,16 @@ class SpanStore:
                 trace = self._traces.setdefault(span.trace_id, {})
                 if span.id not in trace:  # an exporter sends a batch again if it missed the answer
                     trace[span.id] = span
-                    if not self._judged.isdisjoint([span.trace_id, *span.linked_traces]) and kind_of(span) == "tool":
+                    if not self.judged.isdisjoint([span.trace_id, *span.linked_traces]) and kind_of(span) == "tool":
                         self.has_had_a_late_call = True
                     self._size, self.count = self._size + _size_of(span), self.count + 1
                     for linked in span.linked_traces:
                         self._linking[linked].add(span.trace_id)
                         if linked in self._kept:
                             self._kept.add(span.trace_id)
-            while self._size > _MOST_KEPT and (trace_id := self._oldest_unneeded()):
+            while self._size > _MOST_KEPT:
+                if not (trace_id := next((one for one in self._traces if one not in self._kept), None)):
+                    break
                 trace = self._traces.pop(trace_id)
                 self._size -= sum(map(_size_of, trace.values()))
                 for linked in {linked for span in trace.values() for linked in span.linked_traces}:
@@ -68,10 +72,6 @@ class SpanStore:
         """Keeps these traces when the store is full, and those that link to them from now on."""
         with self._lock:
             self._kept.update(trace_ids)
-
-    def note_judged(self, trace_id: str) -> None:
-        with self._lock:
-            self._judged.add(trace_id)
 
     def note_loss(self, loss: str) -> None:
         """Notes why some spans were lost, so that no turn of that time is taken as complete."""
@@ -98,9 +98,6 @@ class SpanStore:
     def refresh(self) -> None:
         """Fetches new spans, in a subclass that has to fetch them."""
 
-    def _oldest_unneeded(self) -> str | None:
-        return next((trace_id for trace_id in self._traces if trace_id not in self._kept), None)
-
 
 class ExportFile(SpanStore):
     """Follows a file of OTLP/JSON, such as a collector's file exporter writes.
@@ -115,30 +112,21 @@ class ExportFile(SpanStore):
         self._reading = threading.Lock()
         self._start_over()
         if is_live:
-            self._skip_what_is_there()
+            with suppress(OSError), path.open("rb") as file:
+                file.seek(max(file.seek(0, 2) - _BOOKMARK, 0))
+                if (end := file.read()).endswith(b"}\n"):  # or else it is in the midst of a line
+                    self._offset, self._bookmark = file.tell(), end
 
     def refresh(self) -> None:
-        with self._reading:
-            try:
-                with self._path.open("rb") as file:
-                    self._read(file)
-            except FileNotFoundError:  # the collector has yet to write it
-                pass
-            except OSError as error:
-                self.note_loss(f"{self._path.name} cannot be read: {error.strerror}")
+        try:
+            with self._reading, suppress(FileNotFoundError), self._path.open("rb") as file:  # it may be yet to come
+                self._read(file)
+        except OSError as error:
+            self.note_loss(f"{self._path.name} cannot be read: {error.strerror}")
 
     def _start_over(self) -> None:
         self._offset, self._bookmark, self._rest = 0, b"", ""
         self._decoder: codecs.IncrementalDecoder | None = None
-
-    def _skip_what_is_there(self) -> None:
-        try:
-            with self._path.open("rb") as file:
-                file.seek(max(file.seek(0, 2) - _BOOKMARK, 0))
-                if (end := file.read()).endswith(b"}\n"):  # or else it is in the midst of a line
-                    self._offset, self._bookmark = file.tell(), end
-        except OSError:
-            return
 
     def _read(self, file: BinaryIO) -> None:
         file.seek(self._offset - len(self._bookmark))
@@ -169,16 +157,14 @@ class ExportFile(SpanStore):
                 at = following.end()
                 self._note("a line is no JSON")
                 continue
-            self._take(value)
+            try:
+                if isinstance(value, dict) and LOSS_KEY in value:
+                    self.note_loss(str(value[LOSS_KEY]))
+                else:
+                    self.add(spans_in(value))
+            except ValueError as error:
+                self._note(str(error))
         return text[at:]
-
-    def _take(self, value: object) -> None:
-        if isinstance(value, dict) and LOSS_KEY in value:
-            return self.note_loss(str(value[LOSS_KEY]))
-        try:
-            self.add(spans_in(value))
-        except ValueError as error:
-            self._note(str(error))
 
     def _note(self, cause: str) -> None:
         self.note_loss(f"some of {self._path.name} cannot be read: {cause}; export OTLP/JSON")

@@ -15,7 +15,7 @@ from chatproof.model.trace import Trace
 from chatproof.redaction import credentials
 from chatproof.redaction.secrets import Secrets
 from chatproof.tracing.spans.correlation import SentTurn, TurnSpans, has_unexplained_time, spans_around, spans_of_turn
-from chatproof.tracing.spans.genai import kind_of, trace_of
+from chatproof.tracing.spans.genai import trace_of
 from chatproof.tracing.spans.store import ExportFile, SpanStore
 from chatproof.web_server import serving
 
@@ -24,6 +24,8 @@ _SPOOL = "spans.jsonl"
 _POLL_S = 0.25
 # The wait beyond chat.traces.delay for spans that are plainly on their way.
 _GRACE_S = 5
+_TOO_LATE = "a tool's span of another turn came too late to be checked, and so may this turn's; raise chat.traces.delay"
+_NO_END = "nothing shows that all spans have come; export one around the turn, and gen_ai.response.finish_reasons"
 
 
 def goes_only_to_its_own_server(settings: Settings) -> bool:
@@ -86,27 +88,19 @@ def await_trace(
         trace = _as_trace(store, found, turns[index])
         is_due = (
             found.is_unfinished
-            or (not _has_a_model(found) and (is_needed or found.spans))
+            or (not trace.model_calls and (is_needed or found.spans))
             or (is_needed and trace.asked_in_vain)
             or (must_be_whole and has_unexplained_time(found.spans))
         )
         if not is_due or time.time() >= deadline + _GRACE_S:
             break
         time.sleep(_POLL_S)
-    store.note_judged(turns[index].trace_id)
-    if must_be_whole:
-        trace.doubt = trace.doubt or _why_not_whole(store, found, trace)
+    store.judged.add(turns[index].trace_id)
+    if must_be_whole and store.has_had_a_late_call:
+        trace.doubt = trace.doubt or _TOO_LATE
+    if must_be_whole and not (spans_around(found.spans) or all(call.finish_reasons for call in trace.model_calls)):
+        trace.doubt = trace.doubt or _NO_END
     return trace
-
-
-def _why_not_whole(store: SpanStore, found: TurnSpans, trace: Trace) -> str:
-    if store.has_had_a_late_call:
-        return (
-            "a tool's span of another turn came too late to be checked, and so may this turn's; raise chat.traces.delay"
-        )
-    if not (spans_around(found.spans) or all(call.finish_reasons for call in trace.model_calls)):
-        return "nothing shows that all spans have come; export one around the turn, and gen_ai.response.finish_reasons"
-    return ""
 
 
 def take_exported_spans(run: Run, path: Path, secrets: Secrets) -> None:
@@ -146,13 +140,10 @@ def _as_sent_turn(turn: TurnResult) -> SentTurn:
 
 
 def _as_trace(store: SpanStore, found: TurnSpans, turn: SentTurn) -> Trace:
-    doubt = store.loss_since(turn.began) or found.doubt or ("" if _has_a_model(found) else _why_none(store, found))
-    return trace_of(found.spans).model_copy(update={"id": turn.trace_id, "doubt": doubt})
-
-
-def _has_a_model(found: TurnSpans) -> bool:
-    """Tells whether a span is a model call. Every turn makes one, so without it the spans are incomplete."""
-    return any(kind_of(span) == "model" for span in found.spans)
+    trace = trace_of(found.spans)
+    # Every turn calls a model, so without that the spans are incomplete.
+    doubt = store.loss_since(turn.began) or found.doubt or ("" if trace.model_calls else _why_none(store, found))
+    return trace.model_copy(update={"id": turn.trace_id, "doubt": doubt})
 
 
 def _why_none(store: SpanStore, found: TurnSpans) -> str:
