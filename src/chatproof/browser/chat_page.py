@@ -5,8 +5,7 @@ from contextlib import suppress
 
 from playwright.sync_api import Error, Page
 
-from chatproof.browser.blocked.on_screen import BlockCheck
-from chatproof.browser.blocked.reasons import cause_of
+from chatproof.browser.blocked.blockers import BlockCheck, cause_of
 from chatproof.browser.completion.rules import PATIENCE
 from chatproof.browser.finding.selectors import PinnedSelectors, Selector
 from chatproof.browser.finding.widget import Widget
@@ -71,9 +70,8 @@ class ChatPage:
         asked_for = load_page(self.page, self._settings.use)
         loaded = self.page.url
         self.before_chat()
-        block_check = BlockCheck(
-            self.page, self._traffic.refusals, asked_for if self.page.url == loaded else self.page.url
-        )
+        wanted_url = asked_for if self.page.url == loaded else self.page.url
+        block_check = BlockCheck(self.page, self._traffic.refusals, wanted_url)
         selectors = {part: getattr(self, part) for part in Selectors.model_fields}
         selectors |= self._settings.chat.selectors.model_dump(exclude_unset=True)
         frames = selectors.pop("frame") or []

@@ -48,7 +48,7 @@ def detect_composer(reader: WidgetReader) -> Detection:
 
 def detect_bubbles(reader: WidgetReader, found: Detection) -> None:
     """Add selectors for both sides' bubbles. Call it after a question that was answered."""
-    selectors = reader.last_watcher.bubble_selectors() if reader.last_watcher else {}
+    selectors = reader.last_watcher.call("bubbleSelectors") if reader.last_watcher else {}
     frame = reader.widget.field.frame
     for part in ("user_message", "bot_message"):
         selector = selectors.get(part)

@@ -8,14 +8,11 @@ from functools import partial
 from playwright.sync_api import Error
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
-from chatproof.browser.blocked.during_a_turn import blocked_on_the_screen
-from chatproof.browser.blocked.on_screen import blocker_at
-from chatproof.browser.blocked.reasons import cause_of
-from chatproof.browser.completion.faults import excess_seen, never_reached
+from chatproof.browser.blocked.blockers import blocked_on_the_screen, blocker_at, cause_of
+from chatproof.browser.completion.faults import CutOff, excess_seen, never_reached
 from chatproof.browser.completion.late_text import FinishedReply, withdrawal
 from chatproof.browser.completion.observation import Ending
-from chatproof.browser.completion.turn import WidgetTurn
-from chatproof.browser.completion.waiting import CutOff, Ended, TurnWaiter, blocker_over_widget, watching_for_a_stall
+from chatproof.browser.completion.turn import Ended, WidgetTurn, watching_for_a_stall
 from chatproof.browser.finding.widget import Widget, await_greeting
 from chatproof.browser.reading.comparison import gist
 from chatproof.browser.reading.learned_signals import LearnedSignals
@@ -77,23 +74,16 @@ class WidgetReader:
         names = self.widget.pins.names
         is_stale = "typing" in names and self._has_waited and not self._has_seen_typing
         stale = [f"the typing selector {names['typing']} never matched; correct or remove it"] if is_stale else []
-        late = [
-            _LATE.format(one.given.question[:80])
-            for one in self._finished
-            if one.latest != one.given and one.latest.outcome == "answered"
-        ]
-        return (
-            stale
-            + [_HISTORY] * self._has_history
-            + [_EARLY] * self._may_have_been_early
-            + [*dict.fromkeys(self._notes), *late]
-        )
+        changed = [one for one in self._finished if one.latest != one.given and one.latest.outcome == "answered"]
+        late = [_LATE.format(one.given.question[:80]) for one in changed]
+        doubts = [_HISTORY] * self._has_history + [_EARLY] * self._may_have_been_early
+        return [*stale, *doubts, *dict.fromkeys(self._notes), *late]
 
     def outline(self) -> None:
         """Mark the last reply's bubbles, for a screenshot."""
         with suppress(Error, BrokenError), TimeLimit(_OUTLINING_S, "the page stopped responding"):
             if self.last_watcher:
-                self.last_watcher.outline()
+                self.last_watcher.call("outline")
 
     def await_greeting(self, *, may_hurry: bool = True) -> None:
         self._is_hurried = await_greeting(self.widget, self._traffic, self._chat, may_hurry=may_hurry)
@@ -125,16 +115,16 @@ class WidgetReader:
                 return not_on_offer(label)
             pause(self.widget.page, _LOOK_EVERY_S * 1000)
         self.widget.finder.banners.uncover(button)
-        return self._turn(watcher, label, label, lambda _: self.widget.click(button), is_quick_reply=True)
+        return self._turn(watcher, label, label, lambda _: self.widget.click(button), is_choice=True)
 
     def catch_up(self) -> None:
         """Read on, if more of the last reply has come since it was taken as finished."""
         if not (self._open_turn and self.last_watcher):
             return
-        turn, finished, watcher = self._open_turn, self._finished[-1], self.last_watcher
+        turn, finished = self._open_turn, self._finished[-1]
         with suppress(BrokenError, Error):  # the page has moved on, and the reply stands as it was read
-            if (waiter := TurnWaiter(self.widget, watcher, turn)).has_more_come():
-                latest = with_notice_as_error(self._reply(watcher, turn, waiter.until_the_end()))
+            if turn.has_more_come():
+                latest = with_notice_as_error(self._reply(turn, turn.until_the_end()))
                 if gist(latest.text) not in gist(finished.latest.text) or latest.outcome != "answered":
                     finished.latest = latest
 
@@ -161,22 +151,18 @@ class WidgetReader:
         return self._turn(watcher, question, typed, send)
 
     def _turn(
-        self, watcher: Watcher, question: str, typed: str, send: Callable[[bool], None], *, is_quick_reply: bool = False
+        self, watcher: Watcher, question: str, typed: str, send: Callable[[bool], None], *, is_choice: bool = False
     ) -> Reply:
         with self._traffic.of(typed) as exchange:
             self._learned.texts_shown.add(gist(watcher.begin(typed) + typed))
-            turn = WidgetTurn(
-                question, typed, exchange, self._chat, self._learned, self.widget.pins.names, is_quick_reply
-            )
+            turn = WidgetTurn(self.widget, watcher, question, typed, exchange, self._chat, self._learned, is_choice)
             try:
                 with watching_for_a_stall(self.widget.page, exchange):
                     send(False)
             except PlaywrightTimeoutError:
                 if not exchange.has_question:  # else the click worked, and its reply keeps the page busy
                     raise
-            reply = self._reply(
-                watcher, turn, TurnWaiter(self.widget, watcher, turn).until_the_end(partial(send, True))
-            )
+            reply = self._reply(turn, turn.until_the_end(partial(send, True)))
         if reply.outcome == "answered":
             self._finished.append(FinishedReply(reply, reply, turn.reading.slots, turn.reading.route))
             self._open_turn = turn
@@ -194,7 +180,7 @@ class WidgetReader:
             bubbles=[cut.opening] if cut.opening else [],
         )
 
-    def _reply(self, watcher: Watcher, turn: WidgetTurn, end: Ended | CutOff) -> Reply:
+    def _reply(self, turn: WidgetTurn, end: Ended | CutOff) -> Reply:
         if isinstance(end, CutOff):
             return self._cut_off(turn, end)
         snapshot, ending = end
@@ -202,9 +188,9 @@ class WidgetReader:
         reading = turn.reading
         turn.exchange.reply_route = reading.route
         kept = [passage.index for passage, _ in reading.kept]
-        details = watcher.details(kept, reading.in_cards, is_first=not self._has_sent)
+        details = turn.watcher.details(kept, reading.in_cards, is_first=not self._has_sent)
         if excess := excess_seen(snapshot, turn.exchange):  # the size of a body may show only once it is read
-            return self._cut_off(turn, CutOff(OVER[excess.limit], excess.opening))
+            return self._cut_off(turn, excess)
         if not details.content:
             return self._cut_off(turn, CutOff(OVER["markup"], reading.text[:OPENING]))
         outcome, reason = self._overruled(ending, details, turn, snapshot) or ending
@@ -216,7 +202,7 @@ class WidgetReader:
         self._has_sent |= outcome != "not_sent"
         self.widget.cache.replies_in_the_response |= outcome == "answered" and _is_in_the_response(turn)
         self._has_history |= details.history is not None
-        self.last_watcher = watcher
+        self.last_watcher = turn.watcher
         self._has_waited |= (reading.last_text_s or 0) > _INSTANT_S
         self._note_left_out(turn, snapshot)
         end_s = max([reading.last_text_s or 0, *(sign.last_s for sign in snapshot.signs if not sign.is_on)])
@@ -229,7 +215,7 @@ class WidgetReader:
             bubbles=reading.bubbles,
             first_text_s=None if reading.first_text_s is None else round(reading.first_text_s, 3),
             total_s=round(end_s, 3) if outcome == "answered" else None,
-            **dict(details.content),
+            **details.content,
         )
 
     def _note_left_out(self, turn: WidgetTurn, snapshot: PageSnapshot) -> None:
@@ -253,7 +239,7 @@ class WidgetReader:
         if not blocker and outcome == "not_sent" and turn.typed.strip():
             blocker = blocker_at(self.widget.field)
         if not blocker and outcome in ("empty", "no_reply", "unreadable"):
-            blocker = blocker_over_widget(self.widget)
+            blocker = self.widget.blocker_over()
         if blocker:
             return "blocked", blocker
         if outcome in ("error", "empty", "no_reply") and (unreached := never_reached(turn.exchange)):

@@ -68,13 +68,9 @@ def in_page(call: str) -> str:
 
 def evaluate(frame: Frame, call: str, argument: object = None, *, it: int | None = None) -> Any:
     """Evaluate a JavaScript expression in the frame. `it` is the number of an object in js/registry.js."""
-    return json.loads(evaluate_as_json(frame, call, argument, it=it))
-
-
-def evaluate_as_json(frame: Frame, call: str, argument: object = None, *, it: int | None = None) -> str:
-    """Evaluate it likewise, and return JSON, which is quicker than Playwright's own format."""
+    # JSON is quicker than Playwright's own format.
     script = (
         f"async (given) => {{ const {{ {_EXPORTS} }} = {_API}(); const [number, argument] = JSON.parse(given);"
         f"const it = number && numbered(number); return JSON.stringify((await ({call})) ?? null, wellFormed); }}"
     )
-    return str(untraced(lambda: frame.evaluate(script, json.dumps([it, argument]))))
+    return json.loads(untraced(lambda: frame.evaluate(script, json.dumps([it, argument]))))

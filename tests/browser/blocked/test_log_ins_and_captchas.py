@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from chatproof.browser.blocked import on_screen
+from chatproof.browser.blocked import blockers
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.errors import BrokenError
 from chatproof.wire.blocked import wall_demanded
@@ -23,7 +23,7 @@ OVER_ALL = '<div style="position: fixed; inset: 0; background: white">{}</div>'
 @pytest.fixture(autouse=True)
 def _short_waits(monkeypatch, site):
     for name in ("_LOOK_EVERY_S", "_STANDING_S", "_CHALLENGE_S"):
-        monkeypatch.setattr(on_screen, name, 0.1)
+        monkeypatch.setattr(blockers, name, 0.1)
     site.pages["captcha"] = "<button>Start the chat check</button>"
 
 

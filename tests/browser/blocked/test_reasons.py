@@ -4,7 +4,7 @@ from typing import get_args
 
 import pytest
 
-from chatproof.browser.blocked.reasons import BlockReason, cause_of
+from chatproof.browser.blocked.blockers import BlockReason, cause_of
 from chatproof.browser.blocked.refused_requests import REFUSING
 from chatproof.wire.blocked import WallKind
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from chatproof.browser.completion import waiting
+from chatproof.browser.completion import turn
 from chatproof.wire.limits import MOST_CHARACTERS, MOST_ELEMENTS, MOST_MARKUP, MOST_RESPONSE, OPENING
 from tests.support.site import HANG
 
@@ -39,7 +39,7 @@ def test_a_reply_over_a_limit_is_unfinished_and_stored_in_part(open_chat, site, 
 
 
 def test_a_flood_is_stopped_though_the_page_no_longer_answers(open_chat, site, monkeypatch):
-    monkeypatch.setattr(waiting, "_BUSY_S", 0.5)
+    monkeypatch.setattr(turn, "_BUSY_S", 0.5)
     site.scripts = {"the question": [words(MOST_CHARACTERS * 6), HANG]}
     # Blocks the page without using a core.
     site.around = """<script>show = () => { const wait = new XMLHttpRequest(); wait.open("POST", "/chat", false);

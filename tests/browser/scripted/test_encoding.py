@@ -6,7 +6,7 @@ from collections import deque
 import pytest
 
 from chatproof.browser.scripted.encoding import http_response, hub_frames
-from chatproof.browser.scripted.endpoints import Endpoints
+from chatproof.browser.scripted.fake_backend import Endpoints
 from chatproof.browser.scripted.script import FailureAnswer, ScriptedBot, TextAnswer
 from chatproof.errors import BrokenError
 from chatproof.model.backends import Http, SignalR

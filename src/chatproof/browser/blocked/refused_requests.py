@@ -71,20 +71,20 @@ class RefusedRequests:
         self._standing.clear()
 
     def of_the_chat(self) -> RefusedRequest | None:
-        return self._likeliest([one for one in self._suspects() if one.is_the_chats])
+        return _likeliest([one for one in self._suspects() if one.is_the_chats])
 
     def of_a_missing_widget(self) -> RefusedRequest | None:
         """Return the likeliest cause of a missing widget. Any script or frame may have been its own."""
         others = [one for one in self._suspects() if one.kind in ("script", "frame") or one.status == 429]
-        return self.of_the_chat() or self._likeliest(others)
+        return self.of_the_chat() or _likeliest(others)
 
     def of_the_widgets_own(self) -> RefusedRequest | None:
         """Return a script or frame by whose address it is plain that the widget will not come."""
         parts = [one for one in self._suspects() if one.kind in ("script", "frame")]
-        return self._likeliest([one for one in parts if one.is_the_chats and "widget" not in one.url.lower()])
+        return _likeliest([one for one in parts if one.is_the_chats and "widget" not in one.url.lower()])
 
     def of_the_turn(self) -> RefusedRequest | None:
-        return self._likeliest([one for one in self._suspects() if one.is_of_the_turn])
+        return _likeliest([one for one in self._suspects() if one.is_of_the_turn])
 
     def blame(self, *, is_blocked: bool, was_held_up: bool = True) -> RefusedRequest | None:
         """Find and note the refusal that explains a turn without a reply.
@@ -93,7 +93,7 @@ class RefusedRequests:
         a guest's history, explains only a question that `was_held_up` in the page.
         """
         asked = [one for one in self._standing.values() if one.is_of_the_turn and is_blocked]
-        refusal = self.of_the_chat() or self._likeliest(asked)
+        refusal = self.of_the_chat() or _likeliest(asked)
         if refusal and not (was_held_up or refusal.is_of_the_turn or refusal.status == 429):
             return None
         self.blamed = refusal or self.blamed
@@ -102,10 +102,10 @@ class RefusedRequests:
     def _suspects(self) -> list[RefusedRequest]:
         return [one for one in self._standing.values() if one.kind == "page" or not is_tracker(one.url)]
 
-    @staticmethod
-    def _likeliest(refusals: list[RefusedRequest]) -> RefusedRequest | None:
-        """Prefer a 429, as a session that was refused with it makes the question get 401."""
-        return max(reversed(refusals), key=lambda one: (one.status == 429, one.is_of_the_turn), default=None)
+
+def _likeliest(refusals: list[RefusedRequest]) -> RefusedRequest | None:
+    """Prefer a 429, as a session that was refused with it makes the question get 401."""
+    return max(reversed(refusals), key=lambda one: (one.status == 429, one.is_of_the_turn), default=None)
 
 
 def _place(url: str) -> str:

@@ -2,24 +2,25 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from chatproof.browser.blocked.during_a_turn import blocked_on_the_wire
-from chatproof.browser.blocked.reasons import BlockReason
+from chatproof.browser.blocked.blockers import BlockReason, blocked_on_the_wire
 from chatproof.browser.blocked.refused_requests import REFUSING, is_tracker
 from chatproof.browser.completion.observation import Ending
 from chatproof.browser.completion.rules import PATIENCE
 from chatproof.browser.reading.comparison import gist
 from chatproof.browser.reading.learned_signals import LearnedSignals
-from chatproof.browser.reading.page_snapshot import PageSnapshot, ScreenNotice, SizeExcess
+from chatproof.browser.reading.page_snapshot import PageSnapshot
 from chatproof.browser.reading.reply_text import Reading
 from chatproof.browser.traffic.exchange import Call, NetworkExchange, Route
+from chatproof.model.reply import Outcome
 from chatproof.model.settings import Chat
 from chatproof.text.error_texts import error_reason, is_error_text
 from chatproof.text.service_notices import is_a_notice
 from chatproof.wire.blocked import wall_hinted
 from chatproof.wire.events import quoted
-from chatproof.wire.limits import MOST_CHARACTERS, MOST_MARKUP, OPENING
+from chatproof.wire.limits import MOST_CHARACTERS, MOST_MARKUP, OPENING, OVER
 
 _FAILURE_WORDS = re.compile(
     r"\b(error|failed|unavailable|unable to|could(n.t| not)|try again|went wrong|timed out|connection)\b", re.IGNORECASE
@@ -27,6 +28,14 @@ _FAILURE_WORDS = re.compile(
 _TAG = re.compile(r"<[^<>]*>")
 # Well over the limit, as not all of a field need be shown.
 _FLOOD = 5 * MOST_CHARACTERS
+
+
+class CutOff(NamedTuple):
+    """The end of a turn whose reply cannot be read as a whole."""
+
+    reason: str
+    opening: str = ""
+    outcome: Outcome = "unfinished"
 
 
 def fault_in(snapshot: PageSnapshot, reading: Reading, exchange: NetworkExchange, chat: Chat) -> Ending | None:
@@ -73,7 +82,7 @@ def network_fault(exchange: NetworkExchange, reading: Reading) -> Ending | None:
 
 
 def never_reached(exchange: NetworkExchange) -> Ending | None:
-    """Tells, for a turn without a reply, that the question cannot have got to the bot for want of a connection."""
+    """Tell, for a turn without a reply, that the question cannot have got to the bot for want of a connection."""
     routes = [route for route in exchange.routes if not is_tracker(route.url)]
     if any(route.carries_question and not route.never_connected for route in routes):
         return None
@@ -85,7 +94,7 @@ def never_reached(exchange: NetworkExchange) -> Ending | None:
 
 
 def missing_end(exchange: NetworkExchange, reading: Reading, learned: LearnedSignals) -> Ending | None:
-    """Tells, once nothing more is waited for, that the stream which brought the text has not finished the reply."""
+    """Tell, once nothing more is waited for, that the stream which brought the text has not finished the reply."""
     if not reading.match:
         return None
     route, text_field = reading.match.route, reading.match.text_field
@@ -104,25 +113,25 @@ def missing_end(exchange: NetworkExchange, reading: Reading, learned: LearnedSig
     return decoder.doubtful_stop(is_in_mid_sentence=is_in_mid_sentence) if is_heard_out else None
 
 
-def excess_seen(snapshot: PageSnapshot, exchange: NetworkExchange) -> SizeExcess | None:
-    """Return the size limit that the reply on the screen, or its response, is over."""
+def excess_seen(snapshot: PageSnapshot, exchange: NetworkExchange) -> CutOff | None:
+    """Cut off a reply that is over a size limit, on the screen or in its response."""
     if snapshot.excess:
-        return snapshot.excess
+        return CutOff(OVER[snapshot.excess.limit], snapshot.excess.opening)
     text = "".join(run.gap + run.text for line in snapshot.lines for run in line.runs if not run.mark).strip()
     if len(text) > MOST_CHARACTERS:
-        return SizeExcess(limit="characters", opening=text[:OPENING])
-    return SizeExcess(limit="response", opening=text[:OPENING]) if _is_too_large(exchange) else None
+        return CutOff(OVER["characters"], text[:OPENING])
+    return CutOff(OVER["response"], text[:OPENING]) if exchange.is_too_large else None
 
 
-def excess_heard(exchange: NetworkExchange) -> SizeExcess | None:
+def excess_heard(exchange: NetworkExchange) -> CutOff | None:
     """Tell the same from the traffic alone, for a page that is too busy drawing the reply to say what it shows."""
-    if _is_too_large(exchange):
-        return SizeExcess(limit="response", opening="")
+    if exchange.is_too_large:
+        return CutOff(OVER["response"])
     for text in (text for route in exchange.own_routes for text in _speech(route) if len(text) > _FLOOD):
         if len(_TAG.sub("", text)) > _FLOOD:
-            return SizeExcess(limit="characters", opening="")
+            return CutOff(OVER["characters"])
         if len(text) > MOST_MARKUP:
-            return SizeExcess(limit="markup", opening="")
+            return CutOff(OVER["markup"])
     return None
 
 
@@ -145,37 +154,25 @@ def _reported(route: Route, reading: Reading) -> Ending | None:
         return None
     if decoder.error and not (is_one_answer and gist(decoder.error) not in gist(reading.text)):
         reason = f"the server reported an error over {route.path}: {quoted(decoder.error)}"
-        return (
-            ("blocked", BlockReason.of_blocker(kind, reason))
-            if (kind := wall_hinted(decoder.error))
-            else ("error", reason)
-        )
+        kind = wall_hinted(decoder.error)
+        return ("blocked", BlockReason.of_blocker(kind, reason)) if kind else ("error", reason)
     return decoder.early_stop(reading.text, len(match.text_field.values) if match else 0)
 
 
 def _shown_error(snapshot: PageSnapshot, reading: Reading, error_texts: Sequence[str]) -> Ending | None:
-    texts = [
-        "".join(run.gap + run.text for run in line.runs if run.mark != "control").strip() for line in snapshot.lines
-    ]
+    lines = snapshot.lines
+    texts = ["".join(run.gap + run.text for run in line.runs if run.mark != "control").strip() for line in lines]
     kept = {passage.index for passage, _ in reading.kept}
-    marked = [
-        ScreenNotice(text=text, alarm=line.alarm)
-        for text, line in zip(texts, snapshot.lines, strict=True)
-        if line.alarm
-    ]
     others = [text for index, text in enumerate(texts) if index not in kept]
-    unmarked = [*reading.bubbles, *others, *(missed.text for missed in snapshot.missed)]
-    for notice in [*snapshot.notices, *marked, *(ScreenNotice(text=text, alarm=None) for text in unmarked)]:
-        is_marked = notice.alarm == "error" or (notice.alarm == "alert" and _FAILURE_WORDS.search(notice.text))
-        if notice.text and (is_marked or is_error_text(notice.text, error_texts)):
-            return "error", error_reason(notice.text)
+    suspects = [(notice.text, notice.alarm) for notice in snapshot.notices]
+    suspects += [(text, line.alarm) for text, line in zip(texts, lines, strict=True) if line.alarm]
+    suspects += [(text, None) for text in [*reading.bubbles, *others, *(one.text for one in snapshot.missed)]]
+    for text, alarm in suspects:
+        is_marked = alarm == "error" or (alarm == "alert" and _FAILURE_WORDS.search(text))
+        if text and (is_marked or is_error_text(text, error_texts)):
+            return "error", error_reason(text)
     notices = [] if reading.kept else [one.text for one in reading.notices if is_a_notice(one.text)]
     return ("error", error_reason(notices[0])) if notices else None
-
-
-def _is_too_large(exchange: NetworkExchange) -> bool:
-    is_any = any(route.is_too_large for route in exchange.routes)  # cheap, and nearly always false
-    return is_any and any(route.is_too_large for route in exchange.own_routes)
 
 
 def _speech(route: Route) -> list[str]:

@@ -44,24 +44,18 @@ class FinishedReply:
         def was_sent(text: str) -> bool:
             return any(gist(text) in one.rendered_gist for one in fields)
 
-        # An open route has been listened to afresh since, so then a sentence needs no more proof.
         new = [one.text for one in snapshot.earlier if one.slot in self.slots and gist(one.text) not in shown_before]
-        above = [
-            text
-            for text in new
-            if was_sent(text) or (len(words_of(text)) >= _SENTENCE_WORDS and not (self.route and self.route.ended_at))
-        ]
+        # An open route has been listened to afresh since, so then a sentence needs no more proof.
+        is_open = not (self.route and self.route.ended_at)
+        sentences = [text for text in new if len(words_of(text)) >= _SENTENCE_WORDS]
+        above = [text for text in new if was_sent(text) or (is_open and text in sentences)]
         alike = [one.text for one in reading.left_out if one.line.slot in self.slots and not one.is_status]
         below = [text for text in alike if gist(text) not in gist(self.latest.text) and was_sent(text)]
         # A message that offers a choice often gives way to what was chosen.
-        if (
-            not turn.is_quick_reply
-            and snapshot.has_last_reply_gone
-            and (instead := [text for text in new if len(words_of(text)) >= _SENTENCE_WORDS])
-        ):
+        if sentences and snapshot.has_last_reply_gone and not turn.is_choice:
             reason = f"{withdrawal(self.latest.text)}; it shows another text in its place"
-            self._set_bubbles(instead, outcome="unfinished", finished_because=reason)
-            return instead
+            self._set_bubbles(sentences, outcome="unfinished", finished_because=reason)
+            return sentences
         for text in [*above, *below]:
             self._add(text)
         return [*above, *below]

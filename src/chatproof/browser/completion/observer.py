@@ -1,18 +1,19 @@
 """Make an observation of a turn from its screen and its traffic, and learn from it how this widget behaves."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from typing import Literal
 
 from chatproof.browser.completion.faults import fault_in, missing_end
-from chatproof.browser.completion.misreads import Misreads
-from chatproof.browser.completion.observation import OF_THE_COMPOSER, Observation, OpenRequest, ShownSign
+from chatproof.browser.completion.observation import OF_THE_COMPOSER, Ending, Observation, OpenRequest, ShownSign
 from chatproof.browser.completion.rules import DRAWING_S
+from chatproof.browser.reading.comparison import gist
 from chatproof.browser.reading.learned_signals import LearnedSignals
+from chatproof.browser.reading.matching import unshown_sentences
 from chatproof.browser.reading.page_snapshot import BusySign, PageSnapshot
-from chatproof.browser.reading.reply_text import Reading
+from chatproof.browser.reading.reply_text import Reading, is_on_the_wire
 from chatproof.browser.traffic.exchange import Call, NetworkExchange, Route
 from chatproof.browser.traffic.text_fields import Closing
 from chatproof.model.settings import Chat
@@ -24,23 +25,27 @@ _RENDERING_S = 0.3
 _FADING_S = 0.35
 _GUESSED = ("indicator", "marker", "motion", "status")
 _FEWEST_TOKENS = 4
+_PIN_IT = "set botMessage in chat.selectors"
+# Shorter text that came in no response is a time, a name or a delivery note.
+_LONGEST_LABEL = 20
 
 
 @dataclass(frozen=True)
-class ObservationBuilder:
+class Observer:
     """Combines one snapshot, the text that was read from it and the turn's traffic."""
 
     snapshot: PageSnapshot
     reading: Reading
     exchange: NetworkExchange
     learned: LearnedSignals
+    selectors: Mapping[str, str]
 
-    def observation(self, chat: Chat, timeout_s: float, misreads: Misreads) -> Observation:
+    def observation(self, chat: Chat, timeout_s: float) -> Observation:
         snapshot, reading, exchange, learned = self.snapshot, self.reading, self.exchange, self.learned
-        quiet_s, characters = chat.quiet_time / 1000, len(reading.text) * says_something(reading.text)
-        now = Observation(
+        characters = len(reading.text) * says_something(reading.text)
+        return Observation(
             snapshot.elapsed_s,
-            quiet_s,
+            chat.quiet_time / 1000,
             timeout_s,
             still_s=self._still_s,
             characters=characters,
@@ -68,11 +73,11 @@ class ObservationBuilder:
             missing=reading.missing,
             is_withdrawn=bool(reading.withdrawn),
             fault=fault_in(snapshot, reading, exchange, chat),
-            misread=misreads.why_unreadable(),
+            misread=("unreadable", reason) if (reason := self._misread()) else None,
+            stray_text=self._stray_text() if characters else None,
+            unmarked_end=missing_end(exchange, reading, learned) if characters else None,
+            why_no_text=None if characters else self._why_no_text(timeout_s),
         )
-        if characters:
-            return replace(now, stray_text=misreads.stray_text(), unmarked_end=missing_end(exchange, reading, learned))
-        return replace(now, why_no_text=misreads.why_no_text(timeout_s if now.is_overdue else None))
 
     def learn(self) -> None:
         """Note for later turns how this widget behaves. Call it after a turn that was answered."""
@@ -89,8 +94,7 @@ class ObservationBuilder:
         others = [run.text for run in runs if run.text not in kept and run.text not in reading.text]
         learned.note_labels(other for other in others if not any(text in other for text in kept))
         learned.announces_in_vain = self._is_more_announced
-        match = reading.match
-        learned.reply_field = match.text_field.path if match and match.text_field.is_exact else None
+        learned.reply_field = reading.match.text_field.path if reading.match and reading.is_exact else None
         if route := self._route:
             is_poll = isinstance(route, Call) and route.ended_at and not self._has_route_ended
             learned.reply_path, learned.marks_end = None if is_poll else route.path, self._closing is not None
@@ -179,3 +183,70 @@ class ObservationBuilder:
         for call in self.exchange.later_calls if route and self._has_route_ended else []:
             if not call.ended_at and not (route and call.path == route.path):
                 yield OpenRequest(call.path, "later", carries_question=False, is_stream=call.is_stream)
+
+    # The rest keeps a mistake of the reader's from passing as a reply, or from being blamed on the bot.
+
+    def _stray_text(self) -> Ending | None:
+        """Report text that came in no response, although the question and all responses went as plain text."""
+        routes, text = self.exchange.routes, self.reading.text
+        if self.reading.match or not self.exchange.is_readable:
+            return None
+        is_unheard = any(
+            isinstance(one, Call) and (one.was_cancelled or one.is_body_lost) and not one.heard for one in routes
+        )
+        is_vouched_for = "bot_message" in self.selectors and len(routes) > len(self.exchange.calls)
+        if is_unheard or is_vouched_for or is_on_the_wire(text, self.exchange):
+            return None
+        return "unreadable", (
+            f'the new text "{text[:80]}" came in no response; it may be a late greeting or a notice. '
+            f"If it is the reply, {_PIN_IT}"
+        )
+
+    def _why_no_text(self, timeout_s: float) -> Ending:
+        snapshot, reading, learned = self.snapshot, self.reading, self.learned
+        is_overdue = snapshot.elapsed_s >= timeout_s > 0
+        when = f"after {timeout_s:g} s (chat.replyTimeout)" if is_overdue else "when the server was done"
+        if unread := [one for one in snapshot.missed if says_something(one.text) and self._may_be_a_reply(one.text)]:
+            place = max(unread, key=lambda one: len(one.text)).selector
+            return "unreadable", self._unmatched("bot_message", "the new text", place)
+        others = [one.text for one in reading.left_out if not one.is_status] + [one.text for one in snapshot.notices]
+        for text in others:
+            if len(text) > _LONGEST_LABEL and is_on_the_wire(text, self.exchange):
+                return "unreadable", f'"{text[:80]}" does not stand or look like a reply; if it is one, {_PIN_IT}'
+        for field_name, text in unshown_sentences(self.exchange, learned):
+            if field_name == learned.reply_field and gist(text) not in " ".join(learned.texts_shown):
+                return "unfinished", f'the widget shows none of what the server sent: "{text[:80]}"'
+            return "unreadable", f'the server sent "{text[:80]}", and no new text on the screen was found to hold it'
+        if reading.working:
+            return "unreadable", "the widget shows only what the server sent as reasoning or as a tool's output"
+        if snapshot.has_blank_bubble or reading.status:
+            return "empty", f"its bubble was still blank {when}"
+        return "no_reply", f"nothing had appeared {when}"
+
+    def _misread(self) -> str | None:
+        snapshot, reading = self.snapshot, self.reading
+        if place := snapshot.unpinned_echo:
+            return self._unmatched("user_message", "the question", place)
+        if snapshot.is_taken_for_visitor and not reading.kept:
+            return "the user_message selector matches the bot's bubbles too; make it match only the visitor's"
+        if not reading.kept:
+            return None
+        if reading.unsure_of:
+            return f'"{reading.unsure_of}" may be a label or a part of the reply; {_PIN_IT}'
+        if reading.difference:
+            return f"the screen differs from what the server sent: {reading.difference}"
+        if snapshot.echo is not None or reading.is_exact:
+            return None
+        if self.exchange.is_blank and is_on_the_wire(reading.text, self.exchange):
+            return None
+        if snapshot.was_echoed:
+            return "the question left the message list, so the reply cannot be told from older messages"
+        if "bot_message" in self.selectors or reading.slots <= self.learned.message_slots:
+            return None
+        return f"the question did not appear in the widget, so its reply cannot be told from other text; {_PIN_IT}"
+
+    def _may_be_a_reply(self, text: str) -> bool:
+        return len(text) > _LONGEST_LABEL or is_on_the_wire(text, self.exchange)
+
+    def _unmatched(self, part: str, what: str, place: str) -> str:
+        return f"the {part} selector {self.selectors[part]} does not match {what}, which is in {place}; correct it"

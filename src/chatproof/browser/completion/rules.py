@@ -4,7 +4,6 @@ Waits are in units of `chat.quietTime`, for which the reply must have stood stil
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from math import inf
 from typing import Generic, NamedTuple, TypeVar
 
@@ -179,17 +178,12 @@ def _ends_in(now: Observation) -> dict[str, float]:
     return ends
 
 
-@dataclass(frozen=True)
-class Assessment:
-    """An observation, with what the tables above make of it."""
+class Assessment(NamedTuple):
+    """What the tables above make of an observation."""
 
-    now: Observation
     work: Work | None
     ends: dict[str, float]
-
-    @property
-    def needed_s(self) -> float:
-        return min(self.ends.values(), default=PATIENCE * self.now.quiet_s)
+    needed_s: float
 
 
 class EndRule(NamedTuple):
@@ -276,7 +270,8 @@ RULES = [
 
 def decide(now: Observation) -> TurnDecision:
     """Tell whether the turn has ended, and how."""
-    found = Assessment(now, next(_work_in(now), None), _ends_in(now))
+    ends = _ends_in(now)
+    found = Assessment(next(_work_in(now), None), ends, min(ends.values(), default=PATIENCE * now.quiet_s))
     rule = next(rule for rule in RULES if rule.fits(now, found))
     name = found.work.rule if found.work and rule.name == _AT_WORK else rule.name
     return TurnDecision(name, rule.ending(now, found), is_at_work=rule.name in (_AT_WORK, _NO_TEXT_YET))

@@ -3,11 +3,11 @@
 A wrong click is cheap; a question in the wrong form is not. The composer is the field that takes the question.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from playwright.sync_api import Error, Frame, Page
+from playwright.sync_api import Error, Page
 
 from chatproof.browser.element import Element, frames_with_surroundings
 from chatproof.browser.scripts import evaluate
@@ -22,11 +22,9 @@ _LAUNCHER_WEIGHTS = {
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Candidate(Element):
     """An element that may be the composer, the launcher, or the button that dismisses a banner."""
 
-    frame: Frame
-    number: int
     selector: str = field(compare=False)
     label: str = field(compare=False)
     evidence: list[str] = field(compare=False)
@@ -35,8 +33,8 @@ class Candidate:
     def has(self, *evidence: str) -> bool:
         return all(one in self.evidence for one in evidence)
 
-    def element(self) -> Element:
-        return Element(self.frame, self.number)
+    def has_any(self, *evidence: str) -> bool:
+        return any(one in self.evidence for one in evidence)
 
     def __str__(self) -> str:
         return self.selector + (f' ("{self.label}")' if self.label else "")
@@ -65,30 +63,14 @@ def find_candidates(page: Page) -> Candidates:
 
 def sure_composers(fields: Sequence[Candidate], opened: Collection[Candidate]) -> list[Candidate]:
     """Return the best fields that are surely a chat's; several are a tie. A launcher brought up those `opened`."""
-
-    def is_sure(field: Candidate) -> bool:
-        is_set_apart = field.has("floats") or field.has("multiline") or field in opened
-        return field.has("transcript") or (field.has("named") and is_set_apart)
-
-    def weight(field: Candidate) -> tuple[int, int]:
-        return field.has("transcript") + (field in opened), _field_weight(field)
-
-    sure = [field for field in fields if not field.veto and is_sure(field)]
-    return [field for field in sure if weight(field) == max(map(weight, sure))]
+    set_apart = [one for one in fields if one.has_any("floats", "multiline") or one in opened]
+    sure = [one for one in fields if one.has("transcript") or (one.has("named") and one in set_apart)]
+    return _best(sure, lambda one: one.has("transcript") + (one in opened))
 
 
 def likely_composers(fields: Sequence[Candidate], opened: Collection[Candidate]) -> list[Candidate]:
     """Return the best of the fields that belong to no other form, as the user has said that the page has a chat."""
-
-    def weight(field: Candidate) -> tuple[bool, int]:
-        return field in opened, _field_weight(field)
-
-    likely = [field for field in fields if not field.veto]
-    return [field for field in likely if weight(field) == max(map(weight, likely))]
-
-
-def speaks_of_chat(field: Candidate) -> bool:
-    return any(map(field.has, ("named", "asks", "log")))
+    return _best(fields, lambda one: one in opened)
 
 
 def launcher_weight(launcher: Candidate) -> float:
@@ -100,15 +82,14 @@ def launcher_weight(launcher: Candidate) -> float:
 
 def says_nothing_of_chat(launcher: Candidate) -> bool:
     """Tell whether its words give no hint. They may be in a language that is not listed, or be for something else."""
-    return launcher.has("worded") and not any(
-        map(launcher.has, ("chat", "reveals", "unfolds", "in_chat", "asks", "helps", "question"))
-    )
+    has_a_hint = launcher.has_any("chat", "reveals", "unfolds", "in_chat", "asks", "helps", "question")
+    return launcher.has("worded") and not has_a_hint
 
 
 def entrances(launchers: Sequence[Candidate], opened: Collection[Candidate]) -> list[Candidate]:
     """Return what leads from a widget's home screen to the conversation, but no suggested question."""
-    offered = [one for one in launchers if one in opened and not one.has("question") and not one.has("leaves")]
-    offered = [one for one in offered if any(map(one.has, ("floats", "in_chat", "chat", "asks")))]
+    offered = [one for one in launchers if one in opened and not one.has_any("question", "leaves")]
+    offered = [one for one in offered if one.has_any("floats", "in_chat", "chat", "asks")]
     worded = [one for one in offered if one.has("worded")]
 
     def weight(one: Candidate) -> int:
@@ -118,5 +99,7 @@ def entrances(launchers: Sequence[Candidate], opened: Collection[Candidate]) -> 
     return named or (worded if len(worded) == 1 else [])
 
 
-def _field_weight(field: Candidate) -> int:
-    return sum(_FIELD_WEIGHTS.get(evidence, 1) for evidence in field.evidence)
+def _best(fields: Sequence[Candidate], rank: Callable[[Candidate], int]) -> list[Candidate]:
+    """Return the fields without a veto that have the highest rank, and among those the weightiest evidence."""
+    scores = {one: (rank(one), sum(_FIELD_WEIGHTS.get(it, 1) for it in one.evidence)) for one in fields if not one.veto}
+    return [one for one, score in scores.items() if score == max(scores.values())]

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from playwright.sync_api import Error, Page
 
-from chatproof.browser.blocked.on_screen import BlockCheck, blocker_over
-from chatproof.browser.blocked.reasons import BlockReason
+from chatproof.browser.blocked.blockers import BlockCheck, BlockReason, blocker_over
 from chatproof.browser.element import Element, expose_closed_roots, is_covered, shown_frames
 from chatproof.browser.finding import candidates
 from chatproof.browser.finding.candidates import Candidate, Candidates, find_candidates
@@ -47,16 +46,16 @@ class Banners:
         """Decline a banner about cookies, and no other: a notice about privacy may be the chat's own."""
         return self._click([button for button in seen.banner_buttons if button.has("decline", "consent")])
 
-    def dismiss(self, seen: Candidates) -> bool:
+    def dismiss(self, buttons: list[Candidate]) -> bool:
         """Dismiss a banner that is in the way. Accepting is the last resort."""
-        return self._click(sorted(seen.banner_buttons, key=lambda button: not button.has("decline")))
+        return self._click(sorted(buttons, key=lambda button: not button.has("decline")))
 
     def uncover(self, element: Element) -> None:
         """Dismiss what covers the element, and raise if that is a blocker."""
         for _ in range(_MOST_BANNERS):
             if not is_covered(element):
                 return
-            if not self.dismiss(find_candidates(self._page)):
+            if not self.dismiss(find_candidates(self._page).banner_buttons):
                 break
         # Keys would reach the field behind it.
         if reason := blocker_over(element):
@@ -66,7 +65,7 @@ class Banners:
         for button in (button for button in buttons if self._tried.count(button) < 1 + button.has("decline")):
             self._tried.append(button)
             with suppress(Error):  # it has gone, or lies under another banner
-                button.element().click(_BANNER_CLICK_MS)
+                button.click(_BANNER_CLICK_MS)
                 self.clicked += [button] * (button not in self.clicked)
                 pause(self._page, _FADING_MS)
                 return True
@@ -152,22 +151,21 @@ class WidgetFinder:
         is_known = any(self._cache.is_composer(one, len(self.clicks)) for one in fields)
         has_waited = self._idle_s() >= (_SETTLING_S if self.clicks else _LAST_RESORT_S)
         if not found and (has_waited or is_known):
-            found = [
-                one for one in candidates.likely_composers(fields, opened) if one in opened or self._is_due(one, seen)
-            ]
+            likely = candidates.likely_composers(fields, opened)
+            found = [one for one in likely if one in opened or self._is_due(one, seen)]
             if len(found) == 1 and not (has_waited or self._cache.is_composer(found[0], len(self.clicks))):
                 return None
         if len(found) != 1:
             return None
         self._remember(found[0])
         self.guess = None if candidates.sure_composers(found, opened) else found[0]
-        return found[0].element()
+        return found[0]
 
     def _is_due(self, field: Candidate, seen: Candidates) -> bool:
         """Tell whether to settle for this field. One that says nothing of a chat waits for any widget yet to come."""
         if self._has_more_to_try(seen):
             return False
-        if candidates.speaks_of_chat(field) or self._cache.is_composer(field, len(self.clicks)):
+        if field.has_any("named", "asks", "log") or self._cache.is_composer(field, len(self.clicks)):
             return True
         is_late = self._waited_s() >= min(2 * _LAST_RESORT_S, self._timeout_s - 1)
         return is_late and not self._has_more_to_try(seen, candidates.WEAK_LAUNCHER)
@@ -206,23 +204,19 @@ class WidgetFinder:
             if found := self._pins.find("launcher", shown_frames(self._page)):
                 self._click(found, seen, None)
         elif len(self.clicks) < _MOST_CLICKS and (launcher := self._next_launcher(seen)):
-            self._click(launcher.element(), seen, launcher)
+            self._click(launcher, seen, launcher)
         elif self._idle_s() > _LAST_RESORT_S:  # some sites load the widget only once the banner is answered
-            self.banners.dismiss(
-                Candidates(banner_buttons=[button for button in seen.banner_buttons if button.has("consent")])
-            )
+            self.banners.dismiss([button for button in seen.banner_buttons if button.has("consent")])
 
     def _tried(self) -> list[Candidate | None]:
         return [*self._unclickable, *(click.candidate for click in self.clicks)]
 
     def _untried(self, seen: Candidates) -> list[Candidate]:
-        tried = self._tried()
-        opened = self._opened(seen)
+        tried, opened = self._tried(), self._opened(seen)
         return [one for one in seen.launchers if one not in tried and (one not in opened or one.has("corner"))]
 
     def _next_launcher(self, seen: Candidates) -> Candidate | None:
-        opened, idle_s = self._opened(seen), self._idle_s()
-        tried = self._tried()
+        tried, opened, idle_s = self._tried(), self._opened(seen), self._idle_s()
         known = [one for one in seen.launchers if self._cache.is_next_click(one, len(self.clicks)) and one not in tried]
         if len(known) == 1:
             return known[0]
@@ -273,9 +267,8 @@ class WidgetFinder:
         if blocker := self._block_check.blocker():
             return blocker
         if any(field.veto == "it is of type password" for field in seen.fields):
-            return BrokenError(
-                BlockReason.of_blocker("password", "the page asks for a password, and shows no widget"), "blocked"
-            )
+            reason = BlockReason.of_blocker("password", "the page asks for a password, and shows no widget")
+            return BrokenError(reason, "blocked")
         if "launcher" in pins and not self.clicks:
             likely = [one for one in self._untried(seen) if candidates.launcher_weight(one) >= 2.5]
             return pins.not_found("launcher", shown_frames(self._page), likely)
@@ -284,15 +277,12 @@ class WidgetFinder:
         fields = self._fields(seen)
         tied = candidates.sure_composers(fields, []) or candidates.likely_composers(fields, [])
         listed = [f"{one}: {one.veto or ('it may be' if one in tied else 'another is likelier')}" for one in fields]
-        windows = [one for one in self._page.context.pages if one.opener() is self._page]
+        windows = [without_secrets(one.url) for one in self._page.context.pages if one.opener() is self._page]
         notes = [
             "several fields may be the chat's, so nothing was typed" if len(tied) > 1 else "no chat widget was found",
             f"Fields: {'; '.join(listed[:8])}" if fields else "The page shows no text field",
             *([f"Clicked: {', '.join(dict.fromkeys(click.name for click in self.clicks))}"] if self.clicks else []),
-            *(
-                f"A window opened at {without_secrets(one.url)}; if that is the chat, test that address"
-                for one in windows
-            ),
+            *(f"A window opened at {url}; if that is the chat, test that address" for url in windows),
             *(f"Dismissed a banner with {button}" for button in self.banners.clicked[:1]),
             "Set input or launcher in chat.selectors, or get to the widget in the page object's before_chat()",
         ]

@@ -50,10 +50,8 @@ class PinnedSelectors:
             with suppress(Error):  # the frame is loading
                 elements = self._visible(part, frame)
             if len(elements) > 1:
-                count = len(elements)
-                raise SelectorError(
-                    f"the {part} selector {self.names[part]} matches {count} elements; make it match one"
-                )
+                name = self.names[part]
+                raise SelectorError(f"the {part} selector {name} matches {len(elements)} elements; make it match one")
             if elements:
                 return elements[0]
         return None

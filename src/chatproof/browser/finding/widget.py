@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from playwright.sync_api import Error, Page
 
-from chatproof.browser.blocked.on_screen import BlockCheck, blocker_at
+from chatproof.browser.blocked.blockers import BlockCheck, blocker_at, blocker_over
 from chatproof.browser.element import Element, within
 from chatproof.browser.finding.finder import WidgetFinder
 from chatproof.browser.finding.selectors import PinnedSelectors
@@ -116,6 +116,11 @@ class Widget:
 
     def click(self, element: Element) -> None:
         element.click(self._timeout_ms)
+
+    def blocker_over(self) -> str | None:
+        with suppress(Error):  # the widget has gone
+            return blocker_over(self.field)
+        return None
 
     def _fill(self, text: str) -> None:
         # Keys go wherever the focus is, and a pop-up may hold it in a form of its own.

@@ -1,11 +1,10 @@
 """What js/snapshot.js and js/watcher.js report of the page. Times are seconds since the question was sent."""
 
 import time
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, Json
 
-from chatproof.model.reply import Card, Link
 from chatproof.wire.blocked import WallKind
 
 Alarm = Literal["error", "alert"] | None
@@ -135,21 +134,17 @@ class NewBlocker(BaseModel):
     is_locked: bool
     """The input has gone, or is disabled."""
 
-
-class ReplyContent(BaseModel):
-    """What a reply holds besides its text, under the names that `Reply` has for it."""
-
-    raw: str = ""
-    links: list[Link] = []
-    buttons: list[str] = []
-    cards: list[Card] = []
+    @property
+    def is_certain(self) -> bool:
+        """Whether the blocker counts even beside a reply."""
+        return self.kind == "captcha" or (self.is_in_widget and (self.kind in ("password", "form") or self.is_locked))
 
 
 class ReplyDetails(BaseModel):
     """What is fetched once a turn has ended, as it costs too much for every snapshot."""
 
-    content: Json[ReplyContent] | None
-    """None if the markup is over its limit."""
+    content: Json[dict[str, Any]] | None
+    """The `raw`, `links`, `buttons` and `cards` of the Reply, or None if the markup is over its limit."""
     blocker: NewBlocker | None
     history: Literal["above", "below"] | None
     """Where the visitor has messages besides the first question."""

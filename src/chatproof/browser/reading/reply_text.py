@@ -8,8 +8,16 @@ from itertools import groupby, pairwise
 
 from chatproof.browser.reading.comparison import are_mostly_in, gist, words_of
 from chatproof.browser.reading.learned_signals import LearnedSignals
-from chatproof.browser.reading.matching import FEWEST_LETTERS, FieldMatch, best_match, placed
-from chatproof.browser.reading.missing_text import difference, is_all_shown, missing_words, withdrawn_text
+from chatproof.browser.reading.matching import (
+    FEWEST_LETTERS,
+    FieldMatch,
+    best_match,
+    difference,
+    is_all_shown,
+    missing_words,
+    placed,
+    withdrawn_text,
+)
 from chatproof.browser.reading.page_snapshot import PageSnapshot
 from chatproof.browser.reading.style_filter import Passage, asides, notices_among, passages_in, without_edge_labels
 from chatproof.browser.traffic.exchange import NetworkExchange, Route
@@ -60,9 +68,9 @@ class Reading:
         return last is not None and (self.text[-1:].isalpha() or self.text[-1:] == ",") and not last.line.is_prose
 
     @property
-    def may_be_folded(self) -> bool:
-        """Whether the widget may hold back a part of the text."""
-        return bool(self.missing) or not (self.match and self.match.text_field.is_exact)
+    def is_exact(self) -> bool:
+        """Whether the text was found in a field that holds nothing else."""
+        return self.match is not None and self.match.text_field.is_exact
 
     def cut_off_above(self, label: str | None) -> str | None:
         """Return the label of a button to go on, unless the text is whole or speaks of that button."""
@@ -104,10 +112,8 @@ def read(snapshot: PageSnapshot, exchange: NetworkExchange, learned: LearnedSign
     match = _trusted_match(exchange, plain, doubtful)
     texts = _by_the_wire(match, found, plain, exchange) if match else _by_looks(found, plain, reasons, snapshot)
     if not match and learned.reply_field is not None:  # a footer may come with every reply, even an empty one
-        is_readable = exchange.is_readable
-        known = [
-            one.index for one in found if one.line.slot in learned.message_slots and not (one.is_short and is_readable)
-        ]
+        is_readable, slots = exchange.is_readable, learned.message_slots
+        known = [one.index for one in found if one.line.slot in slots and not (one.is_short and is_readable)]
         texts = {index: text for index, text in texts.items() if index in known or is_on_the_wire(text, exchange)}
     in_cards = [one for one in found if one.line.is_in_card and one.index not in texts]
     if not says_something("".join(texts.values())):  # a reply of cards alone has their text to be checked by
@@ -148,7 +154,7 @@ def _without_added_citations(passage: Passage, exchange: NetworkExchange) -> Pas
 
 
 def _apart_from_working(found: list[Passage], exchange: NetworkExchange) -> tuple[list[Passage], list[Passage]]:
-    """Returns the other passages, and those of the model's reasoning or a tool's data. A card is there to show that."""
+    """Return the other passages, and those of the model's reasoning or a tool's data. A card is there to show that."""
     if not (working := exchange.working_gists()):
         return found, []
     spoken = exchange.speech_gists()
@@ -270,11 +276,9 @@ def _by_the_wire(
         # A field that is on the screen in full vouches for no second copy.
         fields = [it for route in routes for it in route.payload().text_fields if _holds(it, one)]
         fields = [it for it in fields if not (is_complete and it.gist == match.text_field.gist)]
-        is_message = (is_alike and not one.line.is_prose and fields) or (
-            (is_alike or len(own) >= _SENTENCE_WORDS)
-            and not one.line.is_link
-            and any(it.may_be_speech for it in fields)
-        )
+        may_be_a_message = (is_alike or len(own) >= _SENTENCE_WORDS) and not one.line.is_link
+        is_spoken = may_be_a_message and any(it.may_be_speech for it in fields)
+        is_message = is_spoken or (is_alike and not one.line.is_prose and fields)
         # Polls bring a paragraph in pieces, none of which holds it.
         is_in_pieces = not any(_holds(it, one) for it in exchange.text_fields())
         is_paragraph = one.line.slot in slots and not one.is_short and not one.line.is_link
@@ -309,13 +313,8 @@ def _by_looks(
     slots = {one.line.slot for one in plain}
     # "Well…" or "Yes." beside other paragraphs of its kind is one of them.
     bubbles = {one.line.bubble for one in plain}
-    inner = [
-        one
-        for one in found
-        if reasons.get(one.index) in ("status", "repeated", "time")
-        and one.line.slot in slots
-        and one.line.bubble in bubbles
-    ]
+    doubtful = [one for one in found if reasons.get(one.index) in ("status", "repeated", "time")]
+    inner = [one for one in doubtful if one.line.slot in slots and one.line.bubble in bubbles]
     return {one.index: without_edge_labels(one, has_speaker=snapshot.has_speaker) for one in [*plain, *inner]}
 
 

@@ -10,7 +10,7 @@ from playwright.sync_api import Error, Locator
 
 from chatproof.browser.element import Element, shown_frames
 from chatproof.browser.reading.page_snapshot import IdleState, NewBlocker, PageSnapshot, ReplyDetails
-from chatproof.browser.scripts import evaluate, evaluate_as_json, in_page
+from chatproof.browser.scripts import evaluate, in_page
 from chatproof.browser.session.playwright_internals import pause, untraced
 
 _NEW = "((watcher) => [numberOf(watcher), [...watcher.pins.handed.keys()]])(new Watcher(it, argument))"
@@ -36,21 +36,21 @@ class Watcher:
         """Go on in a document that was loaded during the turn. Return whether that shows the question as sent."""
         self._attach(field)
         self._hand_in()
-        return bool(self._call("resumeAfterReload", self._question, self._before, self._elapsed_ms))
+        return bool(self.call("resumeAfterReload", self._question, self._before, self._elapsed_ms))
 
     def widen(self, words: Sequence[str]) -> bool:
         """Look for these words elsewhere than below the question, also in other frames.
 
         Return whether they were found. From then on, all new text is reported.
         """
-        if self._call("widen", words):
+        if self.call("widen", words):
             return True
         own = self._frame, self._number
         for frame in shown_frames(self._frame.page):
             with suppress(Error):  # it is loading, or has gone
                 if frame is not own[0] and not self._handed and (body := evaluate(frame, "numberOf(document.body)")):
                     self._attach(Element(frame, body))
-                    if self._call("resumeInThisFrame", words, self._elapsed_ms):
+                    if self.call("resumeInThisFrame", words, self._elapsed_ms):
                         return True
         self._frame, self._number = own
         return False
@@ -59,21 +59,15 @@ class Watcher:
     def _elapsed_ms(self) -> float:
         return (time.monotonic() - self._began_at) * 1000
 
-    def expand(self) -> None:
-        self._call("expand")
-
     def idle_state(self) -> IdleState:
         self._hand_in()
-        return IdleState.model_validate(self._call("idleState"))
+        return IdleState.model_validate(self.call("idleState"))
 
     def begin(self, question: str) -> str:
         """Start the turn's clock, and return the text that the widget shows so far."""
         self._hand_in()
-        self._question, self._before, self._began_at = question, self._call("begin", question), time.monotonic()
+        self._question, self._before, self._began_at = question, self.call("begin", question), time.monotonic()
         return " ".join(self._before)
-
-    def restart_clock(self) -> None:
-        self._call("restartClock")
 
     @property
     def keeps_its_own_time(self) -> bool:
@@ -84,31 +78,25 @@ class Watcher:
             pause(self._frame.page, min(after_s * 1000, 50))
             self._hand_in()
             after_s = 0
-        report = evaluate_as_json(self._frame, "it.report(argument)", after_s * 1000, it=self._number)
-        return PageSnapshot.model_validate_json(report)
+        return PageSnapshot.model_validate(self.call("report", after_s * 1000))
 
     def details(self, kept: Sequence[int], in_cards: Sequence[int], *, is_first: bool) -> ReplyDetails:
         """Fetch what else the reply holds, given the numbers of its lines in the last snapshot."""
-        return ReplyDetails.model_validate(self._call("details", kept, in_cards, is_first))
+        return ReplyDetails.model_validate(self.call("details", kept, in_cards, is_first))
 
     def blocker(self) -> NewBlocker | None:
-        return NewBlocker.model_validate(found) if (found := self._call("blocker")) else None
+        return NewBlocker.model_validate(found) if (found := self.call("blocker")) else None
 
     def send_button(self) -> tuple[Element | None, bool]:
         """Return the likeliest send button, and whether it is certain."""
-        number, is_sure = self._call("sendButton")
+        number, is_sure = self.call("sendButton")
         return Element(self._frame, number) if number else None, is_sure
 
     def quick_reply(self, label: str) -> Element | None:
-        return Element(self._frame, number) if (number := self._call("quickReply", label)) else None
+        return Element(self._frame, number) if (number := self.call("quickReply", label)) else None
 
-    def bubble_selectors(self) -> dict[str, str | None]:
-        return dict(self._call("bubbleSelectors"))
-
-    def outline(self) -> None:
-        self._call("outline")
-
-    def _call(self, method: str, *arguments: object) -> Any:
+    def call(self, method: str, *arguments: object) -> Any:
+        """Call a method of the Watcher in the page."""
         return evaluate(self._frame, f"it.{method}(...argument)", arguments, it=self._number)
 
     def _hand_in(self) -> None:

@@ -1,45 +1,47 @@
-"""A fake backend, which takes the page's questions and answers them from the test's script.
+"""A fake backend, which tells the page's questions from its other traffic and answers them from the test's script.
 
 Playwright's routes can neither stream a response nor break one off, so the scripts beside this file take the place of
 fetch, XMLHttpRequest, EventSource and WebSocket, and ask here what to do.
 """
 
 import json
+import re
 from base64 import b64decode, b64encode
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
-from urllib.parse import urlsplit
+from typing import Any, Self
+from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import Error, Page
 from playwright.sync_api import Route as PlaywrightRoute
 
 from chatproof.browser.blocked.refused_requests import is_tracker
-from chatproof.browser.scripted.encoding import (
-    NEGOTIATION,
-    as_hub_frame,
-    http_response,
-    hub_frames,
-    hub_records,
-    method_of,
-    plain_frames,
-    routine_frames,
-)
-from chatproof.browser.scripted.endpoints import Endpoints
-from chatproof.browser.scripted.events import start_result
-from chatproof.browser.scripted.script import Chunk, Close, FailureAnswer, Playback, ScriptedAnswer, TextAnswer
+from chatproof.browser.scripted import encoding
+from chatproof.browser.scripted.encoding import Close, Playback, as_hub_frame, method_of
+from chatproof.browser.scripted.script import Chunk, FailureAnswer, ScriptedAnswer, TextAnswer
 from chatproof.browser.scripts import read_scripts
 from chatproof.browser.traffic.exchange import Call, Route, ScriptedResponse, Socket
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.browser.traffic.request_matching import carries, is_in_request
 from chatproof.errors import BrokenError, describe_crash
+from chatproof.model.backends import PLACEHOLDER, Http
 from chatproof.model.settings import Chat
+from chatproof.wire.signalr import Record
 
 _Message = dict[str, Any]
+# The steps to a value in a JSON body, or "?" and a name in the query.
+_FieldPath = tuple[str | int, ...]
 
 _NO_ANSWER = FailureAnswer(503, "")
+_NEGOTIATION = {
+    "negotiateVersion": 1,
+    "connectionId": "scripted",
+    "connectionToken": "scripted",
+    "availableTransports": [{"transport": "WebSockets", "transferFormats": ["Text", "Binary"]}],
+}
 _SCRIPTS = [f"scripted/{name}.js" for name in ("bridge", "fetch", "xhr", "event_source", "socket")]
 
 
@@ -93,44 +95,35 @@ class FakeBackend:
         if not self._endpoints.takes_as_question(message["method"], url, body, self._traffic.last_question):
             return None
         call, sent = self._traffic.add_scripted_call(url), body.decode(errors="replace") or url
-        playback = self._answer(
-            call, call.path, lambda one: http_response(one, self._chat.http, message["accept"], sent)
-        )
-        call.response = ScriptedResponse(playback.status, {"content-type": playback.content_type})
-        return {
-            "connection": self._open(call, playback),
-            "status": playback.status,
-            "contentType": playback.content_type,
-        }
+        encode = partial(encoding.http_response, wire=self._chat.http, accepted=message["accept"], sent=sent)
+        playback = self._answer(call, call.path, encode)
+        status, content_type = playback.status, playback.content_type
+        call.response = ScriptedResponse(status, {"content-type": content_type})
+        return {"connection": self._open(call, playback), "status": status, "contentType": content_type}
 
     def _on_connect(self, message: _Message) -> _Message:
         url = message["url"]
         socket, playback = self._traffic.add_socket(url), Playback()
         if is_asked := carries(self._traffic.last_question, urlsplit(url).query) and not is_tracker(url):
-            playback = self._answer(socket, socket.path, lambda one: plain_frames(one, url, socket.path))
+            playback = self._plain_answer(socket, url)
         return {"connection": self._open(socket, playback), "isOwn": is_asked or self._endpoints.is_hub(url)}
 
     def _on_frame(self, message: _Message) -> str | bool:
         """Take a socket's frame, and return what the real server may have of it: all, nothing, or these records."""
-        connection, question, hub = (
-            self._connections[message["connection"]],
-            self._traffic.last_question,
-            self._chat.signalr,
-        )
+        connection = self._connections[message["connection"]]
+        socket, question, hub = connection.route, self._traffic.last_question, self._chat.signalr
         frame: Chunk = message["text"] if "text" in message else b64decode(message["bytes"])
-        socket = connection.route
-        assert isinstance(socket, Socket)
-        if not (records := hub_records(frame)):
+        if not (records := encoding.hub_records(frame)):
             if (has_it := carries(question, frame)) and not is_tracker(socket.url):
-                connection.add(self._answer(socket, socket.path, lambda one: plain_frames(one, frame, socket.path)))
+                connection.add(self._plain_answer(socket, frame))
             return not has_it
         passed_on = ""
         for record in records:
             if self._endpoints.takes_as_hub_question(record, question):
                 place = f"{method_of(record)} at {socket.path}"
-                connection.add(self._answer(socket, place, partial(hub_frames, call=record, hub=hub)))
+                connection.add(self._answer(socket, place, partial(encoding.hub_frames, call=record, hub=hub)))
             elif message["isAlone"] or carries(question, as_hub_frame(record)):
-                connection.add(routine_frames(record, hub))
+                connection.add(encoding.routine_frames(record, hub))
             else:
                 passed_on += as_hub_frame(record)
         return passed_on or False
@@ -150,21 +143,23 @@ class FakeBackend:
                 self.held_back.append(url)
                 route.abort("aborted")
             elif self._endpoints.takes_as_negotiation(method, url):
-                route.fulfill(json=NEGOTIATION)
+                route.fulfill(json=_NEGOTIATION)
             elif self._endpoints.is_start(method, url):
-                route.fulfill(json=start_result(self._chat.http) or {})
+                route.fulfill(json=encoding.start_result(self._chat.http) or {})
             else:
                 route.fallback()
 
-    def _answer(self, route: Call | Socket, place: str, play: Callable[[ScriptedAnswer], Playback]) -> Playback:
+    def _plain_answer(self, socket: Route, sent: Chunk) -> Playback:
+        return self._answer(socket, socket.path, lambda one: encoding.plain_frames(one, sent, socket.path))
+
+    def _answer(self, route: Route, place: str, play: Callable[[ScriptedAnswer], Playback]) -> Playback:
         self.questions += 1
         self.unanswered += [place] * (not self.script)
         answer = self.script.popleft() if self.script else _NO_ANSWER
         try:
             playback = play(answer)
         except Exception as error:  # raised here, it would end in the page
-            reason = str(error) if isinstance(error, BrokenError) else describe_crash(error)
-            self.mishaps.append(reason)
+            self.mishaps.append(str(error) if isinstance(error, BrokenError) else describe_crash(error))
             playback = play(answer := _NO_ANSWER)
         is_whole_text = isinstance(answer, TextAnswer) and not answer.is_dropped
         self.last_shape, failure = "".join(map(str, playback.chunks[:2])) if is_whole_text else None, None
@@ -174,7 +169,7 @@ class FakeBackend:
         self._traffic.note_scripted(route, failure)
         return playback
 
-    def _open(self, route: Call | Socket, playback: Playback) -> int:
+    def _open(self, route: Route, playback: Playback) -> int:
         self._connections.append(connection := _Connection(self._traffic, route))
         connection.add(playback)
         return len(self._connections) - 1
@@ -217,3 +212,95 @@ class _Connection:
             if isinstance(self.route, Call):
                 self.route.was_cancelled = True
             self._traffic.note_end(self.route)
+
+
+@dataclass(frozen=True)
+class _Address:
+    """Where questions go. It may serve for other things too, as GraphQL's does: `fields` tell them apart."""
+
+    method: str
+    url: str
+    fields: frozenset[_FieldPath]
+
+    @classmethod
+    def of(cls, method: str, url: str, body: Any, is_the_question: Callable[[str], bool]) -> Self:
+        fields = (field for field, value in _fields(url, body) if isinstance(value, str) and is_the_question(value))
+        return cls(method.lower(), url, frozenset(fields))
+
+    def fits(self, method: str, url: str, body: bytes) -> bool:
+        if method.lower() != self.method or not _is_at(url, self.url):
+            return False
+        return not self.fields or any(field in self.fields for field, _ in _fields(url, _parsed(body)))
+
+
+class Endpoints:
+    """Tells which traffic is for the bot's backend. Hosts are not compared, only paths.
+
+    It knows the backend by the configuration, or by where a question went, as the next may be asked without `chat`.
+    """
+
+    def __init__(self, chat: Chat) -> None:
+        self._http, self._hub = chat.http, chat.signalr
+        self._addresses = {_configured(chat.http, chat.http.url)} if chat.http.url else set()
+        self._hub_methods = {chat.signalr.method.lower()}
+        self._negotiated: set[str] = set()
+
+    def takes_as_question(self, method: str, url: str, body: bytes, question: str) -> bool:
+        may_be_the_bots = _is_at(url, self._http.url) if self._http.url else not (self._hub.url or is_tracker(url))
+        if may_be_the_bots and is_in_request(question, url, body):
+            self._addresses.add(_Address.of(method, url, _parsed(body), lambda value: carries(question, value)))
+            return True
+        return not self.is_start(method, url) and any(one.fits(method, url, body) for one in self._addresses)
+
+    def takes_as_hub_question(self, record: Record, question: str) -> bool:
+        if not (method := method_of(record)):
+            return False
+        if "method" not in self._hub.model_fields_set and carries(question, as_hub_frame(record)):
+            self._hub_methods.add(method.lower())
+        return method.lower() in self._hub_methods
+
+    def is_start(self, method: str, url: str) -> bool:
+        return any(method.lower() == call.method and _is_at(url, call.url) for call in self._http.start)
+
+    def takes_as_negotiation(self, method: str, url: str) -> bool:
+        """Tell whether this opens the bot's hub, and note that. Beside an HTTP bot, a hub is for something else."""
+        parts = urlsplit(url)
+        hub, _, last = parts.path.rpartition("/")
+        is_any_hubs = "negotiateVersion=" in parts.query and not self._http.url
+        is_ours = _is_at(hub, self._hub.url) if self._hub.url else is_any_hubs
+        if is_taken := method == "POST" and last == "negotiate" and is_ours:
+            self._negotiated.add(hub)
+        return is_taken
+
+    def is_hub(self, url: str) -> bool:
+        return any(_is_at(url, hub) for hub in [*self._negotiated, self._hub.url] if hub is not None)
+
+
+def _configured(http: Http, url: str) -> _Address:
+    """Return the configured address. The default body is left out, as a wrong guess would let questions through."""
+    body = http.body if "body" in http.model_fields_set else None
+    return _Address.of(http.method, url, body, lambda value: "{question}" in value or "{messages}" in value)
+
+
+def _fields(url: str, body: Any) -> Iterator[tuple[_FieldPath, Any]]:
+    for name, value in parse_qsl(urlsplit(url).query, keep_blank_values=True):
+        yield ("?", name), value
+    yield from _nodes(body, ())
+
+
+def _nodes(value: Any, field: _FieldPath) -> Iterator[tuple[_FieldPath, Any]]:
+    yield field, value
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _nodes(item, (*field, key))
+
+
+def _parsed(body: bytes) -> Any:
+    with suppress(ValueError):
+        return json.loads(body)
+    return None
+
+
+def _is_at(url: str, template: str) -> bool:
+    literal_parts = PLACEHOLDER.split(urlsplit(template).path.rstrip("/"))[::2]
+    return bool(re.fullmatch("[^/]*".join(map(re.escape, literal_parts)), urlsplit(url).path.rstrip("/")))

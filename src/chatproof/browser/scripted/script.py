@@ -3,15 +3,15 @@
 import json
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
 
 from chatproof.errors import BrokenError
 
 Chunk = str | bytes
 Data = Chunk | dict[str, Any] | list[Any]
 GivenChunk = Data | Callable[[Chunk], Data]
-Close = Literal["whole", "failed", "dropped"]
 
 
 @dataclass(frozen=True)
@@ -82,16 +82,6 @@ def as_json(data: object) -> str:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
 
 
-@dataclass(frozen=True)
-class Playback:
-    """An answer as it goes over the wire. Without a `close`, the socket stays open."""
-
-    chunks: list[Chunk] = field(default_factory=list)
-    close: Close | None = None
-    status: int = 200
-    content_type: str = "text/plain"
-
-
 def _text(method: str, text: object) -> str:
     __tracebackhide__ = True
     if not isinstance(text, str):
@@ -101,11 +91,9 @@ def _text(method: str, text: object) -> str:
 
 def _checked(method: str, data: Data) -> Data:
     __tracebackhide__ = True
-    try:
+    with suppress(TypeError, ValueError):
         if isinstance(data, str | bytes) or (isinstance(data, dict | list) and as_json(data)):
             return data
-    except (TypeError, ValueError):
-        pass
     raise BrokenError(
         f"scripted_bot.{method}(): {data!r:.80} cannot be sent; give a str, bytes, or a dict or list that fits JSON"
     )

@@ -15,17 +15,15 @@ from chatproof.model.use import HttpCredentials, Proxy
 from chatproof.wire.headers import marked_user_agent
 
 _AS_THEY_ARE = {"base_url", "locale", "timezone_id", "ignore_https_errors"}
+_OF_A_DEVICE = {"viewport", "device_scale_factor", "is_mobile", "has_touch", "user_agent"}
 _default_user_agents: WeakKeyDictionary[Browser, str] = WeakKeyDictionary()
-
-
-_AS_THEY_ARE |= {"viewport", "device_scale_factor", "is_mobile", "has_touch", "user_agent"}
 
 
 def configured_context(playwright: Playwright, settings: Settings, storage_state: Any) -> dict[str, Any]:
     """Return the options for Playwright's new_context()."""
     use, rules = settings.use, HostRules.of(settings)
     options = _device(playwright, use.device) if use.device else {}
-    options |= use.model_dump(include=_AS_THEY_ARE, exclude_none=True)
+    options |= use.model_dump(include=_AS_THEY_ARE | _OF_A_DEVICE, exclude_none=True)
     if storage_state:
         options["storage_state"] = storage_state
     if use.proxy:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from playwright.sync_api import BrowserContext, Error, Page, Request, Response, WebSocket
@@ -16,28 +17,7 @@ from chatproof.redaction.tokens import tokens_in_path
 _CALLS = ("document", "fetch", "xhr", "eventsource")
 # A longer message is an upload, and holds no token that a shorter one does not.
 _LONGEST_MESSAGE = 100_000
-_OPEN: dict[BrowserContext, "_CredentialWatch"] = {}
-
-
-def watch_credentials(context: BrowserContext, secrets: Secrets, *, is_log_in: bool = False) -> None:
-    """Start to collect the secrets of a context. Call it before the context has a page."""
-    watch = _OPEN[context] = _CredentialWatch(secrets, is_log_in)
-    # These events come with their headers, and the reader asks for them anyway: nothing here costs a round trip.
-    context.on("request", watch.on_request)
-    context.on("page", watch.on_page)
-    context.on("close", _forget)
-    if is_log_in:
-        context.expose_function("__chatproofPasswordTyped", watch.on_password)
-        context.add_init_script(read_scripts("session/password_fields.js"))
-    close = context.close
-
-    def collect_and_close(**options: Any) -> None:
-        """Collect first, as a test or the saving of a video may close the context before its owner does."""
-        with suppress(Error):
-            collect_credentials(context, secrets)
-        close(**options)
-
-    context.close = collect_and_close  # type: ignore[method-assign]
+_OPEN: dict[BrowserContext, "CredentialWatch"] = {}
 
 
 def collect_credentials(context: BrowserContext, secrets: Secrets) -> dict[Page, Screen]:
@@ -45,7 +25,7 @@ def collect_credentials(context: BrowserContext, secrets: Secrets) -> dict[Page,
     if not (watch := _OPEN.pop(context, None)):
         return {}
     if watch.is_log_in:
-        secrets.add(*watch.passwords)
+        secrets.add(*chain.from_iterable(watch.passwords.values()))
         secrets.add(*credentials.in_storage_state(context.storage_state(indexed_db=True)))
         return {}
     return collect_from_pages(context, secrets)
@@ -80,28 +60,40 @@ def _forget(context: BrowserContext) -> None:
     _OPEN.pop(context, None)
 
 
-class _CredentialWatch:
-    def __init__(self, secrets: Secrets, is_log_in: bool) -> None:
+class CredentialWatch:
+    """Collects the secrets of a context until that is closed. Make it before the context has a page."""
+
+    def __init__(self, context: BrowserContext, secrets: Secrets, *, is_log_in: bool) -> None:
         self.secrets = secrets
         self.is_log_in = is_log_in
-        self._entries_by_field: dict[str, list[str]] = {}
+        self.passwords: dict[str, list[str]] = {}
         self._headers: set[tuple[str, str]] = set()
+        _OPEN[context] = self
+        # These events come with their headers, and the reader asks for them anyway: nothing here costs a round trip.
+        context.on("request", self._on_request)
+        context.on("page", lambda page: page.on("websocket", self._on_socket))
+        context.on("close", _forget)
+        if is_log_in:
+            context.expose_function("__chatproofPasswordTyped", self._on_password)
+            context.add_init_script(read_scripts("session/password_fields.js"))
+        close = context.close
 
-    @property
-    def passwords(self) -> list[str]:
-        return [entry for entries in self._entries_by_field.values() for entry in entries]
+        def collect_and_close(**options: Any) -> None:
+            """Collect first, as a test or the saving of a video may close the context before its owner does."""
+            with suppress(Error):
+                collect_credentials(context, secrets)
+            close(**options)
 
-    def on_password(self, field: str, value: str) -> None:
+        context.close = collect_and_close  # type: ignore[method-assign]
+
+    def _on_password(self, field: str, value: str) -> None:
         """Note what a password field holds. Typed key by key, each value replaces the one that it begins with."""
-        entries = self._entries_by_field.setdefault(field, [])
+        entries = self.passwords.setdefault(field, [])
         if entries and value.startswith(entries[-1]):
             entries.pop()
         entries.append(value)
 
-    def on_page(self, page: Page) -> None:
-        page.on("websocket", self._on_socket)
-
-    def on_request(self, request: Request) -> None:
+    def _on_request(self, request: Request) -> None:
         new = request.headers.items() - self._headers
         self._headers |= new
         self._note(value for name, text in new for value in credentials.in_header(name, text))

@@ -26,8 +26,6 @@ _NO_EXECUTABLE = re.compile("executable doesn't exist|is not found at", re.IGNOR
 class NoScreenError(BrokenError):
     """A browser with a window was asked for, on a machine without a display."""
 
-    pass
-
 
 def launch_options(use: Use) -> dict[str, Any]:
     # Playwright would exit at Ctrl-C, before the contexts are closed and the results are written.

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import Error, Page
 
-from chatproof.browser.blocked.on_screen import blocker_on
+from chatproof.browser.blocked.blockers import blocker_on
 from chatproof.browser.blocked.refused_requests import REFUSING
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.errors import BrokenError, first_line

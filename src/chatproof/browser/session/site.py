@@ -18,7 +18,7 @@ from chatproof.browser.chat_page import ChatPage, reader_of, share_widget_cache,
 from chatproof.browser.finding.widget_cache import WidgetCache
 from chatproof.browser.session.context_setup import with_test_mark
 from chatproof.browser.session.crashes import is_gone, on_each_start
-from chatproof.browser.session.credentials import collect_credentials, watch_credentials
+from chatproof.browser.session.credentials import CredentialWatch, collect_credentials
 from chatproof.browser.session.interception import Interception
 from chatproof.browser.session.playwright_internals import untraced
 from chatproof.browser.session.propagation import Propagation
@@ -134,7 +134,7 @@ class Site:
 
     def prepare(self, context: BrowserContext, *, is_log_in: bool = False) -> BrowserContext:
         """Give a new context the timeouts, the blocked hosts and the log-in, and watch it for secrets."""
-        watch_credentials(context, self.secrets, is_log_in=is_log_in)
+        CredentialWatch(context, self.secrets, is_log_in=is_log_in)
         self._interception.cover(context)
         context.set_default_timeout(self.settings.use.action_timeout)
         context.set_default_navigation_timeout(self.settings.use.navigation_timeout)

@@ -64,10 +64,8 @@ class Route:
             version, chunks = self.version, self._chunks()
             source = [] if self.is_too_large else chunks, self.is_stream
             # The end of a request makes a new version, and mostly brings nothing new.
-            is_same = self._decoded and self._decoded[1] == source
-            payload = (
-                self._decoded[2] if self._decoded and is_same else decode(source[0], self.question, is_stream=source[1])
-            )
+            same = self._decoded[2] if self._decoded and self._decoded[1] == source else None
+            payload = same or decode(source[0], self.question, is_stream=source[1])
             payload.is_opaque |= self.is_too_large
             self._decoded = version, source, payload
         return self._decoded[2]
@@ -154,9 +152,8 @@ class Call(Route):
 
     def _chunks(self) -> list[str | bytes]:
         heard = _joined(self.heard)
-        is_complete = (
-            self.ended_at and self.response and not (self.was_cancelled or self.failure or self.is_heard_whole)
-        )
+        is_broken_off = self.was_cancelled or self.failure
+        is_complete = self.ended_at and self.response and not (is_broken_off or self.is_heard_whole)
         return [(self._body or heard) if is_complete and (self.is_new or not heard) else heard]
 
     @cached_property
@@ -234,6 +231,10 @@ class NetworkExchange:
     def is_opaque(self) -> bool:
         """Whether any of what came cannot be read as text."""
         return any(route.payload().is_opaque for route in self.routes)
+
+    @property
+    def is_too_large(self) -> bool:
+        return any(route.is_too_large for route in self.own_routes)
 
     @property
     def is_readable(self) -> bool:

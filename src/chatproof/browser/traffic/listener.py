@@ -35,9 +35,7 @@ class Traffic:
     @classmethod
     def on(cls, page: Page) -> "Traffic":
         """Return the page's one instance: it takes its hooks only once, however many page objects it gets."""
-        if "_chatproof_traffic" not in vars(page):
-            vars(page)["_chatproof_traffic"] = cls(page)
-        return cast(Traffic, vars(page)["_chatproof_traffic"])
+        return cls.known_on(page) or cls(page)
 
     @staticmethod
     def known_on(page: Page) -> "Traffic | None":
@@ -67,6 +65,7 @@ class Traffic:
         self._failed_sockets: dict[str, Socket] = {}
         """The sockets that never connected and have not been opened anew, by their paths."""
         untraced(lambda: self._listen_to(page))
+        vars(page)["_chatproof_traffic"] = self
 
     def _listen_to(self, page: Page) -> None:
         page.expose_function("__chatproofTap", self._on_tap)
@@ -81,12 +80,10 @@ class Traffic:
     @contextmanager
     def of(self, question: str) -> Iterator[NetworkExchange]:
         """Gather a turn's traffic. The exchange listens on until the next one, as more of the reply may come."""
-        for route in [*self._open.values(), *self._failed_sockets.values()]:
-            route.start_turn(question.strip())
         self._question = self.last_question = question.strip()
-        exchange = NetworkExchange(
-            is_blank=not self._question, routes=[*self._open.values(), *self._failed_sockets.values()]
-        )
+        exchange = NetworkExchange(not self._question, [*self._open.values(), *self._failed_sockets.values()])
+        for route in exchange.routes:
+            route.start_turn(self._question)
         self._exchange = self._listening = self.last_exchange = exchange
         try:
             yield exchange
@@ -174,14 +171,12 @@ class Traffic:
         elif response.ok:
             self.refusals.lift(response.url)
 
-    def _note_refusal(self, response: Response, route: Route | None) -> None:
+    def _note_refusal(self, response: Response, call: Call | None) -> None:
         if kind := _KINDS.get(response.request.resource_type):
             kind = "page" if kind == "frame" and not response.frame.parent_frame else kind
             if kind == "page" and response.status not in REFUSING:
                 return  # single sign-on passes through such a page and comes back
-            is_of_the_turn = isinstance(route, Call) and (
-                route.carries_question or (route.is_new and not route.is_routine)
-            )
+            is_of_the_turn = call is not None and (call.carries_question or (call.is_new and not call.is_routine))
             self.refusals.note(RefusedRequest(response.url, response.status, kind, response.headers, is_of_the_turn))
 
     def _on_end(self, request: Request) -> None:

@@ -160,7 +160,7 @@ def decode(chunks: Sequence[str | bytes], question: str, *, is_stream: bool = Tr
 
 
 def _add(decoder: Decoder, event: Event) -> bool:
-    """Takes the event out of a record of SignalR or Socket.IO. Returns whether it is of a known protocol."""
+    """Take the event out of a record of SignalR or Socket.IO. Return whether it is of a known protocol."""
     if event.fits({"type": INVOCATION, "target": str, "arguments": list}):
         event = Event(event.data["arguments"], event.data["target"])
     elif event.fits({"type": STREAM_ITEM, "invocationId": str}):
@@ -204,10 +204,8 @@ def _strings(value: Any, place: _String) -> Iterator[_String]:
         own = [one.replace(".", " ") for key, one in value.items() if names_a_kind(key, one)]
         role = "working" if is_reasoning_or_tool(value) else role
         for key, item in value.items():
-            inner = _String(
-                f"{path}.{key}", own[0] if own else kind, "working" if names_reasoning_or_tool(key) else role
-            )
-            yield from _strings(item, inner)
+            inner_role = "working" if names_reasoning_or_tool(key) else role
+            yield from _strings(item, _String(f"{path}.{key}", own[0] if own else kind, inner_role))
 
 
 def _without_history(strings: list[_String], question: str) -> list[_String]:
