@@ -57,7 +57,7 @@ def init_script() -> str:
     return (
         f"if (!{_API}) {{ const {{ {', '.join(_GLOBALS)} }} = {json.dumps(_GLOBALS)};\n"
         f"let api; {_API} = () => (api ??= (() => {{\n{rest}\nreturn {{ {_EXPORTS} }}; }})());\n"
-        f"(() => {{\n{hooks}\ninstallHooks(); }})(); }}"
+        f"(() => {{\n{hooks}\n}})(); }}"
     )
 
 

@@ -1,17 +1,7 @@
 // Recognise what blocks a visitor: a captcha or a demand to sign in. These are only ever looked at, never clicked or
 // filled in.
 import { BUTTONS, hiddenLabelOf, isDisabled, labelOf, namesOf } from "./controls.js";
-import {
-  allRoots,
-  descendants,
-  encloses,
-  isReachable,
-  layerOf,
-  layersOver,
-  lineage,
-  lineageInBody,
-  queryAll,
-} from "./dom.js";
+import { descendants, encloses, isReachable, layerOf, layersOver, lineage, lineageInBody, queryAll } from "./dom.js";
 import { textOf } from "./text.js";
 import { ASKING_WORDS, CHALLENGE_WORDS, PROVIDER_WORDS, SIGN_IN_WORDS } from "./words.js";
 
@@ -71,10 +61,8 @@ function looksLikeCaptcha(element) {
     isReachable(one) &&
     !/invisible/.test(one.getAttribute("src") ?? "") &&
     !one.closest("[class*=badge]");
-  return (
-    !inside.some((one) => one.matches("textarea, [contenteditable]") && isReachable(one)) &&
-    (inside.some(isPuzzle) || CHALLENGE_WORDS.test(textOf(element)))
-  );
+  const isComposer = inside.some((one) => one.matches("textarea, [contenteditable]") && isReachable(one));
+  return !isComposer && (inside.some(isPuzzle) || CHALLENGE_WORDS.test(textOf(element)));
 }
 
 /**
@@ -118,18 +106,17 @@ export function blockerIn(root) {
   const titles = inside.filter((one) => one.matches("h1, h2, [role=heading]")).map(textOf);
   if (root === document.body) titles.push(document.title);
   if (CHALLENGE_WORDS.test(`${titles.join()} , ${text.length < SPARSE_TEXT / 3 ? text : ""}`)) return "challenge";
-  const isBesideMenu = (/** @type {Element} */ one) => one.matches(CONTROLS) && !one.closest("header, nav, footer");
-  const isAllItOffers = kind && inside.filter(isBesideMenu).some((one) => says(one, SIGN_IN_WORDS));
-  const prose = inside
-    .filter((one) => one.matches(CONTROLS))
-    .reduce((rest, one) => rest.replace(textOf(one), ""), text);
+  const controls = inside.filter((one) => one.matches(CONTROLS));
+  const besideMenu = controls.filter((one) => !one.closest("header, nav, footer"));
+  const isAllItOffers = kind && besideMenu.some((one) => says(one, SIGN_IN_WORDS));
+  const prose = controls.reduce((rest, one) => rest.replace(textOf(one), ""), text);
   return isAllItOffers && SIGN_IN_WORDS.test(`${titles.join()} , ${prose}`) ? "form" : null;
 }
 
 /** What stands in this frame, for when no widget is found. */
 export function blockerOnPage() {
   if (!document.body) return null;
-  const layers = new Set(queryAll(CLUES, allRoots()).flatMap((one) => (isReachable(one) && layerOf(one)) || []));
+  const layers = new Set(queryAll(CLUES).flatMap((one) => (isReachable(one) && layerOf(one)) || []));
   const floating = [...layers].map(blockerIn).find(Boolean);
   const kind = floating ?? blockerIn(document.body);
   return kind ? { kind, floats: Boolean(floating) } : null;
@@ -150,8 +137,7 @@ export function blockerOver(element) {
  * @param {Set<Element>} before what was shown then
  */
 export function blockerSince(panel, field, before) {
-  const added = queryAll(CLUES, allRoots()).filter((one) => !before.has(one));
-  const shown = added.filter((one) => one.checkVisibility());
+  const shown = queryAll(CLUES).filter((one) => !before.has(one) && one.checkVisibility());
   if (!shown.length) return null;
   const likeness = (/** @type {Element} */ one) => `${one.localName} ${namesOf(one)} ${one.textContent}`;
   const redrawn = new Set([...before].filter((one) => !one.isConnected && one.matches(CLUES)).map(likeness));
@@ -169,8 +155,7 @@ export function blockerSince(panel, field, before) {
  */
 export function blockerBeside(field) {
   const holdsMessages = (/** @type {Element} */ one) => one.clientHeight > field.clientHeight + 150;
-  const panel = layerOf(field) ?? lineage(field).find(holdsMessages) ?? document.body;
-  return blockerIn(panel);
+  return blockerIn(layerOf(field) ?? lineage(field).find(holdsMessages) ?? document.body);
 }
 
 /**

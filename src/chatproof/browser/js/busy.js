@@ -24,7 +24,7 @@ export class BusySigns {
   /** @param {Element} field idle and empty */
   constructor(field) {
     this.idleField = field;
-    this.idleFaces = [buttonFaces(field).join()];
+    this.idleFaces = [buttonFaces(field)];
     /** @type {Map<string, unknown[]>} */
     this.before = new Map();
     /** @type {Set<Element>} */
@@ -44,7 +44,7 @@ export class BusySigns {
     this.before = Map.groupBy(signsIn(shown, field), keyOf);
     this.shownBefore = new Set(shown);
     this.textsBefore = new Map(pieces.map(({ element, text }) => [element, text]));
-    this.idleFaces.push(buttonFaces(field).join());
+    this.idleFaces.push(buttonFaces(field));
   }
 
   /**
@@ -60,7 +60,7 @@ export class BusySigns {
     for (const picture of view.shown.filter(isPicture)) found.push({ kind: "status", name: describe(picture) });
     if ([...(pinned ?? [])].some(takesSpace)) found.push({ kind: "pinned", name: "" });
     const isComparable = field === this.idleField && field.isConnected && !valueOf(field).trim();
-    if (isComparable && !this.idleFaces.includes(buttonFaces(field).join())) found.push({ kind: "button", name: "" });
+    if (isComparable && !this.idleFaces.includes(buttonFaces(field))) found.push({ kind: "button", name: "" });
     for (const sign of this.seen.values()) sign.isOn = false;
     for (const [key, alike] of Map.groupBy(found, keyOf)) {
       if (alike.length <= (this.before.get(key)?.length ?? 0)) continue;
@@ -111,13 +111,10 @@ export function signsIn(shown, field) {
     const isBare = !/[\p{L}\p{N}]/u.test(text) || (text.length < 60 && /typing$|\.\.\.$|…$/.test(text));
     found.push([isBare && !encloses(element, field) && !endsALine(element) ? "indicator" : "marker", element]);
   }
-  for (const animation of allRoots().flatMap((root) => root.getAnimations())) {
-    const { effect } = animation;
-    const target =
-      effect instanceof KeyframeEffect && effect.getTiming().iterations === Infinity ? effect.target : null;
-    const pseudo = effect instanceof KeyframeEffect && effect.pseudoElement;
-    const element = target?.closest("svg") ?? target;
-    if (element && animation.playState === "running" && inWidget.has(element) && (pseudo || isDrawn(element)))
+  for (const { effect, playState } of allRoots().flatMap((root) => root.getAnimations())) {
+    if (!(effect instanceof KeyframeEffect) || effect.getTiming().iterations !== Infinity) continue;
+    const element = effect.target?.closest("svg") ?? effect.target;
+    if (element && playState === "running" && inWidget.has(element) && (effect.pseudoElement || isDrawn(element)))
       found.push(["motion", element]);
   }
   for (const drawing of shown.filter((one) => one.localName === "svg" && one.querySelector("[repeatCount=indefinite]")))
@@ -141,9 +138,8 @@ const isPictureFile = (element) => element.matches("img, canvas, video, progress
  * @param {Element} element
  */
 function endsALine(element) {
-  return (
-    getComputedStyle(element).display.startsWith("inline") && Boolean(element.previousSibling?.textContent?.trim())
-  );
+  const isInline = getComputedStyle(element).display.startsWith("inline");
+  return isInline && Boolean(element.previousSibling?.textContent?.trim());
 }
 
 /** @param {Element} element */
@@ -157,14 +153,10 @@ function isDrawn(element) {
 function isCalledBusy(element) {
   if (element.matches(MARKED_BUSY)) return true;
   if (element.matches(BUTTONS) || element.closest("pre, code")) return false;
-  const names = [
-    ...nameList(element),
-    ...["data-status", "data-state"].map((name) => element.getAttribute(name) ?? ""),
-  ];
+  const states = ["data-status", "data-state"].map((name) => element.getAttribute(name) ?? "");
   const label = element.matches("[role=status], [role=img], img") ? hiddenLabelOf(element) : "";
-  return [...names, label].some(
-    (name) => BUSY_WORDS.test(name) && !NEGATED.test(name) && !/^caret |(down|up|left|right)$/.test(name),
-  );
+  const names = [...nameList(element), ...states, label].filter((name) => BUSY_WORDS.test(name));
+  return names.some((name) => !NEGATED.test(name) && !/^caret |(down|up|left|right)$/.test(name));
 }
 
 /**
@@ -172,16 +164,13 @@ function isCalledBusy(element) {
  * @param {Element} field
  */
 function stopButtons(field) {
-  const beside = field.isConnected
-    ? buttonsBeside(field).filter((button) => STOP_WORDS.test(wordsOf(button)) || /cancel/i.test(wordsOf(button)))
-    : [];
+  const beside = field.isConnected ? buttonsBeside(field) : [];
+  const near = beside.filter((button) => STOP_WORDS.test(wordsOf(button)) || /cancel/i.test(wordsOf(button)));
   const isStop = (/** @type {Element} */ button) => {
     const label = `${button.textContent.trim()} ${hiddenLabelOf(button)}`.trim();
     return /^stop( (generat|respon|stream|answer)\w*( \w+)?)?$/i.test(label) && isReachable(button);
   };
-  return [...new Set([...beside, ...queryAll(BUTTONS, allRoots()).filter(isStop)])].filter(
-    (button) => !isDisabled(button),
-  );
+  return [...new Set([...near, ...queryAll(BUTTONS).filter(isStop)])].filter((button) => !isDisabled(button));
 }
 
 /**
@@ -193,5 +182,5 @@ function buttonFaces(field) {
     const shapes = descendants(button).map((part) => part.localName + (part.getAttribute("d") ?? "").slice(0, 30));
     return [labelOf(button), hiddenLabelOf(button), isDisabled(button), ...shapes].join();
   });
-  return [field.getAttribute("placeholder"), ...faces];
+  return [field.getAttribute("placeholder"), ...faces].join();
 }

@@ -126,12 +126,11 @@ function isExtra(element, block, line) {
  * @param {Element[]} elements
  */
 function languagesOf(elements) {
-  return elements
-    .flatMap((one) => [
-      ...["data-language", "data-lang"].flatMap((name) => one.getAttribute(name) ?? []),
-      ...[...one.classList].flatMap((name) => /^lang(?:uage)?-(.+)/.exec(name)?.[1] ?? []),
-    ])
-    .map((name) => name.toLowerCase());
+  const names = elements.flatMap((one) => [
+    ...["data-language", "data-lang"].flatMap((name) => one.getAttribute(name) ?? []),
+    ...[...one.classList].flatMap((name) => /^lang(?:uage)?-(.+)/.exec(name)?.[1] ?? []),
+  ]);
+  return names.map((name) => name.toLowerCase());
 }
 
 /**

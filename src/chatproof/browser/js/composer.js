@@ -1,8 +1,8 @@
-// Tell a chat's composer from the page's other fields, and find its send button.
-import { isBlockerControl } from "./blockers.js";
-import { destinationOf, hiddenLabelOf, isClickable, isDisabled, labelOf, namesOf, wordsOf } from "./controls.js";
+// Tell a chat's composer from the page's other fields, and find its send button. A field of a search, log-in, contact
+// or other form gets a veto, as that must never be submitted.
+import { isBlockerControl, isBlockerField } from "./blockers.js";
+import { actsInPage, hiddenLabelOf, isDisabled, labelOf, labelsOf, namesOf, wordsOf } from "./controls.js";
 import {
-  allRoots,
   descendants,
   encloses,
   innerBodyOf,
@@ -13,14 +13,18 @@ import {
   queryAll,
   scrolls,
 } from "./dom.js";
-import { isPartOfAPage, vetoByPlace, vetoByPurpose, vetoByTitle, vetoOf } from "./other_forms.js";
 import { textOf, valueOf } from "./text.js";
 import {
   ACCEPT_WORDS,
   ASKING_WORDS,
   CHALLENGE_WORDS,
   CHAT_WORDS,
+  COMMENT_WORDS,
+  CONTACT_WORDS,
+  NAME_WORDS,
   OFFER_WORDS,
+  OFFLINE_WORDS,
+  OTHER_FORM_WORDS,
   SEND_WORDS,
   START_WORDS,
   TERMS_WORDS,
@@ -29,20 +33,17 @@ import {
 
 export const TYPED_INTO = `textarea, [contenteditable]:not([contenteditable=false]), [role=textbox],
   input:is(:not([type]), [type=""], [type=text], [type=search], [type=email], [type=tel], [type=password], [type=number], [type=url])`;
-export const TALLEST_COMPOSER = 110;
+const TALLEST_COMPOSER = 110;
 const ENDS_AS_QUESTION = /[?？؟]\s*$/;
 const NEAR_PX = 120;
+const SPARSE_PAGE = 1500;
 
-/**
- * @typedef {object} Surroundings what is known of a frame from outside
- * @property {boolean} isFloating
- * @property {string} names
- */
+/** @typedef {{isFloating: boolean, names: string}} Surroundings what is known of a frame from outside */
 
 export function fields() {
   if (window.frameElement && document.body.isContentEditable) return []; // the page around this editor has it
-  const editors = queryAll("iframe", allRoots()).filter((frame) => innerBodyOf(frame)?.isContentEditable);
-  const found = [...queryAll(TYPED_INTO, allRoots()), ...editors].filter(
+  const editors = queryAll("iframe").filter((frame) => innerBodyOf(frame)?.isContentEditable);
+  const found = [...queryAll(TYPED_INTO), ...editors].filter(
     (field) => !field.matches("[aria-hidden=true]") && !isLog(field) && isReachable(field),
   );
   return found.filter((outer) => !found.some((inner) => inner !== outer && encloses(outer, inner)));
@@ -71,12 +72,11 @@ export function rateField(field, every, frame) {
   const around = lineage(field, (one) => one === document.body || holdsOtherField(one, field, all));
   const prompt = promptOf(field);
   const isShort = field.getBoundingClientRect().height <= TALLEST_COMPOSER;
-  const isCalledChat = CHAT_WORDS.test(
-    [prompt, frame.names, ...around.flatMap((one) => [namesOf(one), hiddenLabelOf(one)])].join(" , "),
-  );
-  const title =
-    around.map((one) => one.querySelector("h1, h2, h3, h4")).find((heading) => heading?.checkVisibility())
-      ?.textContent ?? "";
+  const names = around.flatMap((one) => [namesOf(one), hiddenLabelOf(one)]);
+  const isCalledChat = CHAT_WORDS.test([prompt, frame.names, ...names].join(" , "));
+  const headings = around.map((one) => one.querySelector("h1, h2, h3, h4"));
+  const title = headings.find((heading) => heading?.checkVisibility())?.textContent ?? "";
+  const scrollers = around.slice(1).filter(scrolls);
   const isInput = field instanceof HTMLInputElement;
   const isFloating = layer !== null || frame.isFloating;
   const isIntroduced = !isInput && isShort && !isPartOfAPage() && ASKING_WORDS.test(document.body.innerText);
@@ -84,9 +84,7 @@ export function rateField(field, every, frame) {
     transcript: transcript !== null,
     log: around.some((one) => one.querySelector("[role=log], [role=feed], [aria-live]")),
     named: isCalledChat && isShort,
-    scrolls: around
-      .slice(1)
-      .some((one) => scrolls(one) && one.clientHeight > 150 && one.clientHeight < innerHeight * 0.9),
+    scrolls: scrollers.some((one) => one.clientHeight > 150 && one.clientHeight < innerHeight * 0.9),
     titled: isIntroduced || CHAT_WORDS.test(title) || ASKING_WORDS.test(title) || ENDS_AS_QUESTION.test(title),
     asks: ASKING_WORDS.test(`${prompt} , ${namesOf(field)}`) || ENDS_AS_QUESTION.test(prompt),
     floats: isFloating,
@@ -95,20 +93,18 @@ export function rateField(field, every, frame) {
     sends: buttonsIn(box).some((one) => [SEND_WORDS, ASKING_WORDS].some((words) => words.test(wordsOf(one)))),
   };
   const isInChat = transcript !== null && (isCalledChat || isFloating || transcript.matches("[role=log]"));
-  return {
-    prompt,
-    evidence: namesThatHold(evidence),
-    veto:
-      vetoOf(field, box, all, isInChat, transcript !== null) ??
-      (every.some((other) => isSettingOf(other, field)) ? "it is filled in already" : null) ??
-      (transcript
-        ? vetoByTitle(isCalledChat || isFloating ? "" : title)
-        : (vetoByPlace(around, evidence, title) ?? vetoByPurpose(field, box, evidence))),
-  };
+  // A thread of comments has the layout of a chat.
+  const isOfComments = !isCalledChat && !isFloating && COMMENT_WORDS.test(title) && !CHAT_WORDS.test(title);
+  const veto =
+    vetoOf(field, box, all, isInChat, transcript !== null) ??
+    (every.some((other) => isSettingOf(other, field)) ? "it is filled in already" : null) ??
+    (transcript && isOfComments ? `it stands under "${title.trim().slice(0, 40)}"` : null) ??
+    (transcript ? null : (vetoByPlace(around, evidence, title) ?? vetoByPurpose(field, box, evidence)));
+  return { evidence: namesThatHold(evidence), veto };
 }
 
 /** @type {(outer: Element, field: Element, all: Element[]) => boolean} */
-export const holdsOtherField = (outer, field, all) => all.some((other) => other !== field && encloses(outer, other));
+const holdsOtherField = (outer, field, all) => all.some((other) => other !== field && encloses(outer, other));
 
 /** @param {Record<string, boolean>} evidence */
 export const namesThatHold = (evidence) => Object.keys(evidence).filter((name) => evidence[name]);
@@ -129,7 +125,7 @@ function isSettingOf(field, other) {
  */
 export function consentBoxOf(field) {
   const { top, bottom } = field.getBoundingClientRect();
-  const boxes = queryAll("input[type=checkbox]:not(:checked), [role=checkbox][aria-checked=false]", allRoots())
+  const boxes = queryAll("input[type=checkbox]:not(:checked), [role=checkbox][aria-checked=false]")
     .map((box) => (isReachable(box) ? box : (box.closest("label") ?? box)))
     .filter((box) => {
       const own = box.getBoundingClientRect();
@@ -149,9 +145,8 @@ export function promptOf(field) {
   const labels =
     "labels" in field && field.labels instanceof NodeList ? [...field.labels].map((label) => label.textContent) : [];
   const inner = field.querySelector("[data-placeholder]")?.getAttribute("data-placeholder");
-  return [...new Set([...written, inner, hiddenLabelOf(field), ...labels].map((text) => text?.trim()))]
-    .filter(Boolean)
-    .join(" , ");
+  const texts = [...written, inner, hiddenLabelOf(field), ...labels].map((text) => text?.trim());
+  return [...new Set(texts)].filter(Boolean).join(" , ");
 }
 
 /**
@@ -190,15 +185,12 @@ export function composerBox(field) {
     const box = one.getBoundingClientRect();
     return one === document.body || own.top - box.top > 70 || box.bottom - own.bottom > 110;
   };
-  const around = lineage(field, isTooLarge);
-  return around.at(-1) ?? field;
+  return lineage(field, isTooLarge).at(-1) ?? field;
 }
 
 /** @param {Element} box */
-export function buttonsIn(box) {
-  return descendants(box).filter(
-    (one) => isClickable(one) && !destinationOf(one) && !one.matches(TYPED_INTO) && isReachable(one),
-  );
+function buttonsIn(box) {
+  return descendants(box).filter((one) => actsInPage(one) && !one.matches(TYPED_INTO) && isReachable(one));
 }
 
 /**
@@ -210,11 +202,8 @@ export function buttonsBeside(field) {
   const box = composerBox(field);
   const isBeside = (/** @type {Element} */ button) => {
     const other = button.getBoundingClientRect();
-    const isNear =
-      other.bottom > own.top &&
-      other.top < own.bottom + 70 &&
-      other.left < own.right + 220 &&
-      other.right > own.left - 220;
+    const isLevel = other.bottom > own.top && other.top < own.bottom + 70;
+    const isNear = isLevel && other.left < own.right + 220 && other.right > own.left - 220;
     // A message's own buttons can be scrolled to just there.
     const isInList = lineage(button, (one) => encloses(one, field)).some(scrolls);
     return isNear && !isInList && !encloses(button, field) && !encloses(field, button);
@@ -227,16 +216,14 @@ export function buttonsBeside(field) {
  * Call once the question is typed.
  * @param {Element} field
  * @param {Element[]} idle the buttons that could be clicked while the field was empty
- * @returns {{button: Element, isSure: boolean} | null}
+ * @returns {{button?: Element, isSure: boolean}}
  */
 export function sendButton(field, idle) {
   const beside = buttonsBeside(field);
-  const plain = beside.filter((button) => !TOOL_WORDS.test(`${labelOf(button)} , ${hiddenLabelOf(button)}`));
+  const plain = beside.filter((button) => !TOOL_WORDS.test(labelsOf(button)));
   const unnamed = plain.filter((button) => !TOOL_WORDS.test(wordsOf(button)));
   const clues = [
-    plain.filter(
-      (button) => labelOf(button).length < 30 && SEND_WORDS.test(`${labelOf(button)} , ${hiddenLabelOf(button)}`),
-    ),
+    plain.filter((button) => labelOf(button).length < 30 && SEND_WORDS.test(labelsOf(button))),
     unnamed.filter((button) => SEND_WORDS.test(wordsOf(button))),
     unnamed.filter((button) => button instanceof HTMLButtonElement && button.type === "submit" && button.form),
   ];
@@ -252,7 +239,7 @@ export function sendButton(field, idle) {
     short.findLast((one) => !idle.includes(one) && !isDisabled(one)) ??
     beside.findLast((one) => asks(one) && !START_WORDS.test(labelOf(one))) ??
     (isOnlyOne ? unnamed[0] : short.at(-1));
-  return button ? { button, isSure: false } : null;
+  return { button, isSure: false };
 }
 
 /** @type {WeakMap<Element, Set<Element>>} */
@@ -263,7 +250,7 @@ const besideField = new WeakMap();
  * @param {Element} field
  */
 export function noteOtherFields(field) {
-  besideField.set(field, new Set(queryAll(TYPED_INTO, allRoots())));
+  besideField.set(field, new Set(queryAll(TYPED_INTO)));
 }
 
 /** @param {Element} field */
@@ -284,12 +271,105 @@ export function successorOf(old) {
   const rated = open
     .map((field) => ({ field, ...rateField(field, open, { isFloating: false, names: "" }) }))
     .filter(({ field, veto }) => !veto || (!known.has(field) && field.cloneNode().isEqualNode(unlocked(old))));
-  const alike = rated.filter(
-    ({ field }) =>
-      field.localName === old.localName && namesOf(field) === namesOf(old) && promptOf(field) === promptOf(old),
-  );
+  const ofItsKind = rated.filter(({ field }) => field.localName === old.localName);
+  const alike = ofItsKind.filter(({ field }) => namesOf(field) === namesOf(old) && promptOf(field) === promptOf(old));
   const inAChat = rated.filter(({ evidence }) => evidence.includes("transcript") || evidence.includes("named"));
   const cameSince = rated.filter(({ field }) => !known.has(field));
   const likely = [alike, inAChat, cameSince].find((some) => some.length) ?? [];
   return likely.length === 1 ? likely[0].field : null;
+}
+
+/** @param {Element} field */
+export function asksForAName(field) {
+  const prompt = promptOf(field);
+  return prompt.length < 40 && NAME_WORDS.test(prompt) && !ASKING_WORDS.test(prompt.replace(/type|write/gi, ""));
+}
+
+/**
+ * A form is known by its heading and the text right beside its field. Further off, a chat may speak of anything.
+ * @param {Element[]} around the field, and what holds it and no other
+ * @param {Record<string, boolean>} evidence
+ * @param {string} title
+ */
+function vetoByPlace(around, { named, floats, asks }, title) {
+  const isInLandmark = around.some((one) => one.matches("header, nav, footer, [role=banner], [role=contentinfo]"));
+  if (isInLandmark && isPartOfAPage() && !floats && !named) return "it is in the page's header or footer";
+  const near = around.slice(0, 4).filter((one) => one.clientHeight < innerHeight * (named ? 0.9 : 0.5));
+  const texts = [title, ...near.flatMap((one) => [namesOf(one), textOf(one).slice(0, 200)])];
+  const isOther = (/** @type {string} */ text) =>
+    OFFLINE_WORDS.test(text) ||
+    (!named && (CONTACT_WORDS.test(text) || (isForAnotherForm(text) && !(floats && asks && text !== title))));
+  return texts.some(isOther) ? "the text around it speaks of another kind of form" : null;
+}
+
+const isPartOfAPage = () =>
+  document.body.innerText.length > SPARSE_PAGE ||
+  fields().filter((field) => takesText(field) && !valueOf(field)).length > 1;
+
+/**
+ * No list can name every other kind of form. So a field that shows no sign of a chat must name no purpose at all.
+ * @param {Element} field
+ * @param {Element} box
+ * @param {Record<string, boolean>} evidence
+ */
+function vetoByPurpose(field, box, { named, asks, titled, log, sends, floats }) {
+  if (named || log) return null;
+  if (field.closest("form") && field.clientHeight > TALLEST_COMPOSER) return "it is a form for a long text";
+  if (titled || (asks && ASKING_WORDS.test(promptOf(field)))) return null;
+  const labels = buttonsIn(box).map(textOf);
+  const label = labels.find((text) => /\p{L}{2}/u.test(text) && !/^ok$/i.test(text));
+  if (label && !sends && !asks) return `its button says "${label.slice(0, 40)}"`;
+  return !asks && !floats && promptOf(field) && isPartOfAPage() ? "it is labelled for something else" : null;
+}
+
+/**
+ * "Ask anything or search the docs" is for asking. "Search, or ask a question" is not.
+ * @param {string} text
+ */
+export function isForAnotherForm(text) {
+  const [other, asking] = [OTHER_FORM_WORDS, ASKING_WORDS].map((words) => text.search(words));
+  return other >= 0 && (asking < 0 || other < asking);
+}
+
+/**
+ * @param {Element} field
+ * @param {Element} box
+ * @param {Element[]} all
+ * @param {boolean} isInChat a bot may well offer to "search" or to take "feedback"
+ * @param {boolean} hasTranscript
+ */
+function vetoOf(field, box, all, isInChat, hasTranscript) {
+  const form = lineage(field).find((one) => one.localName === "form");
+  const prompt = promptOf(field);
+  // The type "search" is also used for its key and its cross.
+  const isPlain = hasTranscript && field.matches("[type=search]") && !isForAnotherForm(prompt);
+  if (!isPlain && field.matches("input[type]:not([type=text], [type=''])"))
+    return `it is of type ${field.getAttribute("type")}`;
+  const isInSearch = lineage(field).some((one) => one.matches("search, [role=search]"));
+  if (isInSearch || field.matches("[role=searchbox], [enterkeyhint=search]")) return "it is a search box";
+  if (isBlockerField(field)) return "it belongs to a captcha or a sign-in form";
+  const isPersonal = /name|email|tel|address|postal|organization/.test(field.getAttribute("autocomplete") ?? "");
+  if (isPersonal || asksForAName(field)) return "it asks for personal details";
+  // Some frameworks wrap the whole page in one form.
+  const group = form && !(isInChat && form.getBoundingClientRect().height > innerHeight * 0.9) ? form : box;
+  if (holdsOtherField(group, field, all)) return "its form has other fields";
+  const isForDetails =
+    /^\S+@\S+\.\w+$/.test(prompt) ||
+    (/e.?mail|(your|first|last|full) name/i.test(prompt) && (isForAnotherForm(prompt) || prompt.length < 20));
+  if (isForDetails && (isInChat || prompt.includes("@"))) return "it asks for personal details";
+  if (isInChat) return null;
+  const action = form?.getAttribute("action")?.replace(/^#|^javascript:.*/, "");
+  if (form && action && !CHAT_WORDS.test(`${namesOf(form)} , ${action}`) && !/\bask\b/.test(action))
+    return "its form is sent to another page";
+  const isPrompt = !(field instanceof HTMLInputElement) && !isForAnotherForm(prompt);
+  const labels = buttonsIn(box).map(labelOf);
+  const isLikeSearch = field.matches("[name=q], [name=s], [name=keywords], [list], [role=combobox]");
+  if (isLikeSearch && !hasTranscript && !layerOf(field) && !ASKING_WORDS.test(`${prompt} , ${labels}`))
+    return "it is a search box";
+  const names = `${namesOf(field)} , ${form ? namesOf(form) : ""}`;
+  // Results stand below their search box, so a list above the field outweighs such a name in the markup.
+  const telling = hasTranscript ? names.replace(/search|filter/g, "") : names;
+  const words = [isPrompt ? "" : prompt, telling, ...labels.slice(-1)];
+  const [word] = OTHER_FORM_WORDS.exec(words.join(" , ")) ?? [];
+  return word ? `it is labelled "${word}"` : null;
 }

@@ -1,5 +1,5 @@
-// What can be clicked, and what an element is called.
-import { descendants, parentOf } from "./dom.js";
+// What can be clicked and what an element is called, and how to ready one for the mouse or the keyboard.
+import { descendants, editableOf, encloses, middleOf, parentOf, rootOf } from "./dom.js";
 import { textOf } from "./text.js";
 
 export const BUTTONS =
@@ -16,6 +16,7 @@ const NAMING = [
   "data-action",
   "aria-controls",
 ];
+const OF_A_CLICK = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
 
 /**
  * Each name that the page's authors gave the element, as lower-case words.
@@ -24,11 +25,8 @@ const NAMING = [
 export function nameList(element) {
   // Utility classes with a condition or a value, such as "disabled:opacity-50", say nothing of what it is.
   const classes = [...element.classList].filter((name) => !/[:[/]/.test(name));
-  const names = [
-    element.localName.includes("-") && element.localName,
-    ...NAMING.map((name) => element.getAttribute(name)),
-    ...classes,
-  ];
+  const customTag = element.localName.includes("-") && element.localName;
+  const names = [customTag, ...NAMING.map((name) => element.getAttribute(name)), ...classes];
   const toWords = (/** @type {string} */ name) => name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[\W_]+/g, " ");
   return names.flatMap((name) => (name ? toWords(name).trim().toLowerCase() : []));
 }
@@ -50,6 +48,9 @@ export function hiddenLabelOf(element) {
   const labels = ["aria-label", "title", "alt"].map((name) => element.getAttribute(name));
   return labels.filter(Boolean).join(" , ");
 }
+
+/** @param {Element} control */
+export const labelsOf = (control) => `${labelOf(control)} , ${hiddenLabelOf(control)}`;
 
 /**
  * All that a control and its icon are called.
@@ -77,12 +78,73 @@ export function isClickable(element) {
  * @param {Element} element
  */
 export function destinationOf(element) {
-  const isLink =
-    element instanceof HTMLAnchorElement && !/^(#|javascript:|$)/i.test(element.getAttribute("href") ?? "");
-  return isLink ? element.href : null;
+  const staysOnPage = /^(#|javascript:|$)/i.test(element.getAttribute("href") ?? "");
+  return element instanceof HTMLAnchorElement && !staysOnPage ? element.href : null;
 }
+
+/** @param {Element} element */
+export const actsInPage = (element) => isClickable(element) && !destinationOf(element);
 
 /** @param {Element} element */
 export function isDisabled(element) {
   return element.matches(":disabled, [aria-disabled=true], [readonly], [contenteditable=false]");
+}
+
+/** @type {() => boolean} */
+let endGuard = () => false;
+
+/**
+ * Where to click, or null if that is not plain. Until `hasHit` is called, a click elsewhere is swallowed.
+ * @param {Element} element
+ */
+export async function aimAt(element) {
+  element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const before = middleOf(element);
+  await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  const [x, y] = middleOf(element);
+  const top = element.isConnected && rootOf(element).elementFromPoint(x, y);
+  const isZoomed = visualViewport?.scale !== 1 || visualViewport.offsetLeft || visualViewport.offsetTop;
+  if (before.join() !== [x, y].join() || !top || !encloses(element, top) || isDisabled(element) || isZoomed)
+    return null;
+  /** @type {boolean | undefined} */
+  let isOnIt;
+  const guard = (/** @type {Event} */ event) => {
+    if (!event.isTrusted || (isOnIt ??= event.composedPath().includes(element))) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  endGuard();
+  for (const type of OF_A_CLICK) addEventListener(type, guard, true);
+  endGuard = () => {
+    for (const type of OF_A_CLICK) removeEventListener(type, guard, true);
+    // With no event seen, the page's own listener took it first, and a second click could send a question twice.
+    return isOnIt !== false;
+  };
+  return [x, y];
+}
+
+export const hasHit = () => endGuard();
+
+/**
+ * False if something else keeps the focus.
+ * @param {HTMLElement} field
+ */
+export function takeFocus(field) {
+  field.focus();
+  editableOf(field).focus();
+  return field.contains(rootOf(field).activeElement);
+}
+
+/**
+ * So that what is typed replaces it. False if there is nothing to replace.
+ * @param {HTMLElement} field
+ */
+export function selectText(field) {
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+    field.select();
+    return field.value !== "";
+  }
+  const editable = editableOf(field);
+  editable.ownerDocument.getSelection()?.selectAllChildren(editable);
+  return editable.textContent !== "";
 }

@@ -105,7 +105,7 @@ export function isCss(selector) {
  * @param {(Document | ShadowRoot)[]} roots
  * @returns {Element[]}
  */
-export function queryAll(selector, roots) {
+export function queryAll(selector, roots = allRoots()) {
   const found = roots.flatMap((root) => [...root.querySelectorAll(selector)]);
   const shadows = roots.filter((root) => root instanceof ShadowRoot);
   for (const [outer, inner] of shadows.length ? descendantSplits(selector) : []) {
@@ -128,11 +128,10 @@ function descendantSplits(list) {
     const isOpen = last !== undefined && last.split(/[([]/).length > last.split(/[)\]]/).length;
     selectors.push(isOpen ? `${selectors.pop()},${part}` : part);
   }
-  return selectors
-    .flatMap((selector) =>
-      [...selector.matchAll(/ /g)].map(({ index }) => [selector.slice(0, index), selector.slice(index)]),
-    )
-    .filter(([outer, inner]) => isCss(outer) && isCss(inner));
+  const splits = selectors.flatMap((one) =>
+    [...one.matchAll(/ /g)].map(({ index }) => [one.slice(0, index), one.slice(index)]),
+  );
+  return splits.filter((halves) => halves.every(isCss));
 }
 
 /**
@@ -168,9 +167,8 @@ export function isShown(element, style = getComputedStyle(element)) {
  */
 function blinks(element, style) {
   if (!style.animationIterationCount.includes("infinite") || !element.checkVisibility()) return false;
-  const frames = element
-    .getAnimations()
-    .flatMap(({ effect }) => (effect instanceof KeyframeEffect ? effect.getKeyframes() : []));
+  const effects = element.getAnimations().map(({ effect }) => effect);
+  const frames = effects.flatMap((effect) => (effect instanceof KeyframeEffect ? effect.getKeyframes() : []));
   const parent = parentOf(element);
   return frames.some((frame) => "opacity" in frame || "visibility" in frame) && parent !== null && isShown(parent);
 }
@@ -185,12 +183,9 @@ export function isReachable(element) {
   for (const one of lineage(element)) {
     const style = getComputedStyle(one);
     if (!isShown(one, style)) return false;
-    const isFolded =
-      /hidden|clip/.test(style.overflowY) &&
-      one.clientHeight < 100 &&
-      one !== document.body &&
-      one.getBoundingClientRect().bottom <= box.top;
-    if (isFolded && one !== document.documentElement) return false;
+    const isFolded = /hidden|clip/.test(style.overflowY) && one.clientHeight < 100;
+    const isPage = one === document.body || one === document.documentElement;
+    if (isFolded && !isPage && one.getBoundingClientRect().bottom <= box.top) return false;
     // What is scrolled out of a box can be scrolled back into it.
     const isFixed = style.position === "fixed";
     const mayScroll = isFixed ? style.overflowY !== "visible" : /auto|scroll/.test(style.overflowY);
@@ -239,10 +234,8 @@ export const rootOf = (element) => /** @type {Document | ShadowRoot} */ (element
  */
 export function takesSpace(element) {
   if (!isShown(element)) return false;
-  const box = element.getBoundingClientRect();
-  return (
-    box.width * box.height > 0 || childrenOf(element).some((child) => child instanceof Element && takesSpace(child))
-  );
+  const { width, height } = element.getBoundingClientRect();
+  return width * height > 0 || childrenOf(element).some((child) => child instanceof Element && takesSpace(child));
 }
 
 /**

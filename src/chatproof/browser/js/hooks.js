@@ -12,22 +12,13 @@ const tell = (event) => void Reflect.get(globalThis, "__chatproofTap")?.(event)?
 /** @type {Set<() => void>} */
 const unflushed = new Set();
 
-export function installHooks() {
-  // For a report: what the screen shows must have been heard.
-  Object.defineProperty(globalThis, Symbol.for("chatproof.flush"), { value: () => unflushed.forEach((one) => one()) });
-  openShadowRoots();
-  tapFetch();
-  tapRequests();
-  tapEventSources();
-  tapSockets();
-}
+// For a report: what the screen shows must have been heard.
+Object.defineProperty(globalThis, Symbol.for("chatproof.flush"), { value: () => unflushed.forEach((one) => one()) });
 
-function openShadowRoots() {
-  const attach = Element.prototype.attachShadow;
-  Element.prototype.attachShadow = function (options) {
-    return attach.call(this, { ...options, mode: "open" });
-  };
-}
+const attachShadow = Element.prototype.attachShadow;
+Element.prototype.attachShadow = function (options) {
+  return attachShadow.call(this, { ...options, mode: "open" });
+};
 
 /**
  * Playwright gives a response's body only at its end, and not at all if the page cancels it.
@@ -61,23 +52,21 @@ function tap(url) {
   };
 }
 
-/** Listens only as the page reads: reading a clone would keep open a stream that the page cancels. */
-function tapFetch() {
-  const original = /** @type {() => ReadableStream | null} */ (
-    Object.getOwnPropertyDescriptor(Response.prototype, "body")?.get
-  );
-  const tapped = new WeakMap();
-  Object.defineProperty(Response.prototype, "body", {
-    get() {
-      const body = original.call(this);
-      const isStreamedText =
-        !this.headers.has("content-length") && /^$|text|json/.test(this.headers.get("content-type") ?? "");
-      if (!body || !this.url || !isStreamedText) return body;
-      if (!tapped.has(body)) tapped.set(body, passOn(body, tap(this.url)));
-      return tapped.get(body);
-    },
-  });
-}
+// For fetch(), listen only as the page reads: reading a clone would keep open a stream that the page cancels.
+const getBody = /** @type {() => ReadableStream | null} */ (
+  Object.getOwnPropertyDescriptor(Response.prototype, "body")?.get
+);
+const tapped = new WeakMap();
+Object.defineProperty(Response.prototype, "body", {
+  get() {
+    const body = getBody.call(this);
+    const isStreamedText =
+      !this.headers.has("content-length") && /^$|text|json/.test(this.headers.get("content-type") ?? "");
+    if (!body || !this.url || !isStreamedText) return body;
+    if (!tapped.has(body)) tapped.set(body, passOn(body, tap(this.url)));
+    return tapped.get(body);
+  },
+});
 
 /**
  * @param {ReadableStream} body
@@ -106,58 +95,53 @@ function passOn(body, listener) {
   });
 }
 
-function tapRequests() {
-  const send = XMLHttpRequest.prototype.send;
-  XMLHttpRequest.prototype.send = function (...given) {
-    /** @type {ReturnType<typeof tap> | undefined} */
-    let listener;
-    let heard = 0;
-    const onProgress = (/** @type {ProgressEvent} */ event) => {
-      if (event.lengthComputable || !["", "text"].includes(this.responseType)) return;
-      (listener ??= tap(this.responseURL)).write(this.responseText.slice(heard));
-      heard = this.responseText.length;
-    };
-    this.addEventListener("progress", onProgress);
-    const onEnd = () => {
-      this.removeEventListener("progress", onProgress);
-      listener?.pause();
-    };
-    this.addEventListener("loadend", onEnd, { once: true });
-    return send.apply(this, given);
+const sendRequest = XMLHttpRequest.prototype.send;
+XMLHttpRequest.prototype.send = function (...given) {
+  /** @type {ReturnType<typeof tap> | undefined} */
+  let listener;
+  let heard = 0;
+  const onProgress = (/** @type {ProgressEvent} */ event) => {
+    if (event.lengthComputable || !["", "text"].includes(this.responseType)) return;
+    (listener ??= tap(this.responseURL)).write(this.responseText.slice(heard));
+    heard = this.responseText.length;
   };
-}
-
-function tapEventSources() {
-  globalThis.EventSource = class extends EventSource {
-    #listener = tap(this.url);
-    #onEvent = (/** @type {Event} */ event) => {
-      if (event instanceof MessageEvent)
-        this.#listener.write(`event: ${event.type}\ndata: ${event.data.replaceAll("\n", "\ndata: ")}\n\n`);
-    };
-
-    /** @param {ConstructorParameters<typeof EventSource>} given */
-    constructor(...given) {
-      super(...given);
-      super.addEventListener("message", this.#onEvent);
-    }
-
-    close() {
-      super.close();
-      // The page closes it from a listener, and ours may come after that one.
-      setTimeout(this.#listener.pause);
-    }
-
-    /** @param {[string, any, any?]} given */
-    addEventListener(...given) {
-      super.addEventListener(given[0], this.#onEvent);
-      super.addEventListener(...given);
-    }
+  this.addEventListener("progress", onProgress);
+  const onEnd = () => {
+    this.removeEventListener("progress", onProgress);
+    listener?.pause();
   };
-}
+  this.addEventListener("loadend", onEnd, { once: true });
+  return sendRequest.apply(this, given);
+};
 
-/** Playwright tells that a socket closed, but not whether it broke. */
-function tapSockets() {
-  if (!globalThis.WebSocket) return; // a test has taken it away, to see the widget do without
+globalThis.EventSource = class extends EventSource {
+  #listener = tap(this.url);
+  #onEvent = (/** @type {Event} */ event) => {
+    if (event instanceof MessageEvent)
+      this.#listener.write(`event: ${event.type}\ndata: ${event.data.replaceAll("\n", "\ndata: ")}\n\n`);
+  };
+
+  /** @param {ConstructorParameters<typeof EventSource>} given */
+  constructor(...given) {
+    super(...given);
+    super.addEventListener("message", this.#onEvent);
+  }
+
+  close() {
+    super.close();
+    // The page closes it from a listener, and ours may come after that one.
+    setTimeout(this.#listener.pause);
+  }
+
+  /** @param {[string, any, any?]} given */
+  addEventListener(...given) {
+    super.addEventListener(given[0], this.#onEvent);
+    super.addEventListener(...given);
+  }
+};
+
+// Playwright tells that a socket closed, but not whether it broke. A test may have taken WebSocket away.
+if (globalThis.WebSocket) {
   const send = WebSocket.prototype.send;
   /** @this {WebSocket} @param {CloseEvent} event */
   function onClose(event) {

@@ -1,10 +1,11 @@
-// Find what a reply holds besides its text: links, cards, quick replies and "Show more". Also locate and outline its
-// bubbles.
-import { destinationOf, isClickable, isDisabled, labelOf } from "./controls.js";
-import { descendants, encloses, lineage } from "./dom.js";
+// Find what a reply holds besides its text: links, cards, quick replies and "Show more". Also locate its bubbles, and
+// any messages of the visitor's that this conversation did not send.
+import { actsInPage, isClickable, isDisabled, labelOf } from "./controls.js";
+import { commonAncestor, descendants, encloses, lineage } from "./dom.js";
+import { isPainted } from "./reply_lines.js";
 import { selectorFor } from "./selectors.js";
 import { textOf } from "./text.js";
-import { CONTINUE_WORDS, saysOnly, SHOW_MORE_WORDS } from "./words.js";
+import { saysOnly, SHOW_MORE_WORDS } from "./words.js";
 
 /** @typedef {import("./view.js").View} View */
 
@@ -40,11 +41,7 @@ function addressOf(element) {
  */
 function cardData(card, { isShared }) {
   const inside = [card, ...descendants(card)];
-  const buttons = inside
-    .slice(1)
-    .filter((one) => isClickable(one) && !destinationOf(one))
-    .map(labelOf)
-    .filter(Boolean);
+  const buttons = inside.slice(1).filter(actsInPage).map(labelOf).filter(Boolean);
   const [title = "", ...rest] = textOf(card)
     .split("\n")
     .filter((line) => line.replaceAll(" ", "") !== buttons.join("").replaceAll(" ", "") && !buttons.includes(line));
@@ -65,10 +62,9 @@ function cardData(card, { isShared }) {
  */
 export function replyContentOf(view, bubbles, cards) {
   const around = view.lines.flatMap(({ runs }) => runs.flatMap(({ element }) => lineage(element, view.isShared)));
+  const looseCards = cards.filter((card) => !bubbles.some((bubble) => encloses(bubble, card)));
   return {
-    raw: [...bubbles, ...cards.filter((card) => !bubbles.some((bubble) => encloses(bubble, card)))]
-      .map((one) => one.outerHTML)
-      .join("\n"),
+    raw: [...bubbles, ...looseCards].map((one) => one.outerHTML).join("\n"),
     links: linksIn([...new Set([...around, ...[...bubbles, ...cards].flatMap(descendants)])]),
     buttons: buttonLabels(view),
     cards: cards.map((card) => cardData(card, view)),
@@ -83,44 +79,20 @@ export function replyContentOf(view, bubbles, cards) {
 export function bubbleSelectors(view, bubbles) {
   const [echo] = view.echo;
   if (!echo || !bubbles.length) return {};
+  // An id belongs to one message, and a modifier is a passing state unless it names the speaker.
+  const lasts = (/** @type {string} */ selector) =>
+    !/#[^ ]*$|title=/.test(selector) && (!/--|aria-label/.test(selector) || SPEAKER_NAME.test(selector));
   /** @param {Element[][]} options @param {Element[]} others */
   const first = (options, others) => {
-    const isApart = (/** @type {Element[]} */ matches) =>
-      matches.every(
-        (match) =>
-          encloses(view.panel, match) && !others.some((other) => encloses(match, other) || encloses(other, match)),
-      );
-    // An id belongs to one message, and a modifier is a passing state unless it names the speaker.
-    const selectors = options.map((elements) =>
-      selectorFor(
-        elements,
-        isApart,
-        (selector) =>
-          !/#[^ ]*$|title=/.test(selector) && (!/--|aria-label/.test(selector) || SPEAKER_NAME.test(selector)),
-      ),
-    );
-    return selectors.find(Boolean) ?? null;
+    const isApart = (/** @type {Element} */ match) =>
+      encloses(view.panel, match) && !others.some((other) => encloses(match, other) || encloses(other, match));
+    return options.map((elements) => selectorFor(elements, (all) => all.every(isApart), lasts)).find(Boolean) ?? null;
   };
   const own = lineage(echo.element, (one) => encloses(one, bubbles[0]));
   const rows = bubbles.map((bubble) => lineage(bubble, view.isShared));
   const levels = rows[0].map((_, level) => [...new Set(rows.map((row) => row[level] ?? row[0]))]);
-  return {
-    bot_message: first(levels, [echo.element]),
-    user_message: first(
-      own.toReversed().map((one) => [one]),
-      bubbles,
-    ),
-  };
-}
-
-/**
- * Drawn by an animation, which needs no style sheet and leaves the DOM alone.
- * @param {Element[]} bubbles
- */
-export function outline(bubbles) {
-  bubbles.at(-1)?.scrollIntoView({ block: "nearest", behavior: "instant" });
-  const frame = { outline: "3px solid #e6007e", outlineOffset: "-1px" };
-  for (const bubble of bubbles) bubble.animate([frame, frame], { duration: 1, fill: "both" });
+  const ownLevels = own.toReversed().map((one) => [one]);
+  return { bot_message: first(levels, [echo.element]), user_message: first(ownLevels, bubbles) };
 }
 
 /**
@@ -128,17 +100,14 @@ export function outline(bubbles) {
  * @param {View} view
  */
 export function buttonLabels({ lines, elsewhere, isShared, isEarlier }) {
-  const inThread = lines.flatMap(({ runs }) => runs.flatMap(({ control }) => control ?? []));
-  const outside = elsewhere
-    .filter((piece) => !isEarlier(piece))
-    .flatMap(
-      ({ element }) => lineage(element, isShared).findLast((one) => isClickable(one) && !destinationOf(one)) ?? [],
-    );
-  return [...new Set([...inThread, ...outside])]
-    .filter(canBePressed)
-    .map(labelOf)
-    .filter((label) => label && !MEASUREMENT.test(label));
+  const later = elsewhere.filter((piece) => !isEarlier(piece));
+  const outside = later.flatMap(({ element }) => lineage(element, isShared).findLast(actsInPage) ?? []);
+  const labels = [...new Set([...controlsIn(lines), ...outside])].filter(canBePressed).map(labelOf);
+  return labels.filter((label) => label && !MEASUREMENT.test(label));
 }
+
+/** @param {View["lines"]} lines */
+const controlsIn = (lines) => lines.flatMap(({ runs }) => runs.flatMap(({ control }) => control ?? []));
 
 /**
  * Not what only folds something out, or shows a tip when it is pointed at.
@@ -157,20 +126,49 @@ function canBePressed(control) {
  */
 export function expanderIn({ lines }, tried) {
   const rows = lines.flatMap(({ runs, path }) => (runs.some(({ mark }) => !mark) ? (path.at(-1) ?? []) : []));
-  return lines
-    .flatMap(({ runs }) => runs.flatMap(({ control }) => control ?? []))
-    .find((one) => !tried.has(one) && isExpander(one) && rows.some((row) => encloses(row, one)));
-}
-
-/** @param {Element} control */
-function isExpander(control) {
-  return saysOnly(SHOW_MORE_WORDS, labelOf(control)) && !control.matches("[aria-expanded=true]");
+  const folded = controlsIn(lines).filter((one) => !tried.has(one) && !one.matches("[aria-expanded=true]"));
+  return folded.find((one) => saysOnly(SHOW_MORE_WORDS, labelOf(one)) && rows.some((row) => encloses(row, one)));
 }
 
 /**
- * The label of a button that has the bot go on writing.
- * @param {string[]} labels
+ * Call after the first question, whose bubble shows how the visitor's messages are set.
+ * @param {View} view
+ * @param {number[]} kept the lines that are the reply's text
+ * @returns {"above" | "below" | null} where they stand, seen from the question
  */
-export function continueLabel(labels) {
-  return labels.find((label) => saysOnly(CONTINUE_WORDS, label)) ?? null;
+export function historyIn(view, kept) {
+  const [echo] = view.echo;
+  const longestRuns = kept.map((index) => view.lines[index].runs.toSorted((a, b) => b.text.length - a.text.length)[0]);
+  const reply = longestRuns.map(({ element }) => element);
+  if (!echo || !reply.length) return null;
+  const list = commonAncestor(echo.element, /** @type {Element} */ (reply.at(-1)));
+  const path = lineage(echo.element, (one) => one === list);
+  const frame = path.slice(Math.max(path.findLastIndex(isPainted), 0));
+  if (!frame.length) return null;
+  const [row, settings] = [frame[frame.length - 1], frame.map(settingOf)];
+  const isSetAlike = (/** @type {Element} */ element) =>
+    lineage(element).some(
+      (one, at, around) =>
+        one.localName === frame[0].localName &&
+        settings.every((setting, level) => around[at + level] && settingOf(around[at + level]) === setting),
+    );
+  // A suggested question is often drawn like one that was asked.
+  const isChip = (/** @type {Element} */ element) =>
+    !path.some(isClickable) && lineage(element, view.isShared).some(isClickable);
+  const isVisitors = (/** @type {Element} */ one) => !encloses(row, one) && isSetAlike(one) && !isChip(one);
+  if (reply.every(isSetAlike)) return null;
+  if (view.lines.some(({ runs }) => runs.some(({ mark, element }) => !mark && isVisitors(element)))) return "below";
+  return view.above().some(({ element }) => isVisitors(element)) ? "above" : null;
+}
+
+/**
+ * Later classes are passing states, such as "last" or "sending".
+ * @param {Element} element
+ */
+function settingOf(element) {
+  const { backgroundColor, color, fontSize, alignSelf, justifyContent, flexDirection, textAlign } =
+    getComputedStyle(element);
+  const role = element.getAttribute("data-role") ?? element.getAttribute("data-testid");
+  const placing = [alignSelf, justifyContent, flexDirection, textAlign];
+  return [element.localName, element.classList[0], role, backgroundColor, color, fontSize, ...placing].join();
 }

@@ -40,19 +40,15 @@ export function linesOf(pieces, isShared, pinned) {
   const isKnownCard = (/** @type {Element} */ one) => cards.get(one) ?? cards.set(one, isCard(one)).get(one);
   pieces.forEach(({ text, gap, element, block }, index) => {
     const path = lineage(element, isShared);
-    const bubbleOf = () => lineage(element).findLast((one) => pinned?.has(one)) ?? bubbleIn(path) ?? element;
+    const bubbleOf = () =>
+      lineage(element).findLast((one) => pinned?.has(one)) ?? path.findLast(isBubble) ?? path.at(-1) ?? element;
     const previous = lines.at(-1)?.code;
     if (previous && path.includes(previous)) return;
     const code = codeBlockIn(path);
     const outside = code ? path.slice(path.indexOf(code)) : [];
     if (code && !outside.some((one) => one.matches(BUTTONS))) {
-      lines.push({
-        runs: runsOfCode(code, gap),
-        path: outside,
-        bubble: bubbleOf(),
-        card: outside.findLast(isKnownCard),
-        code,
-      });
+      const card = outside.findLast(isKnownCard);
+      lines.push({ runs: runsOfCode(code, gap), path: outside, bubble: bubbleOf(), card, code });
       return;
     }
     if (previous) gap = breaksIn(gap);
@@ -195,14 +191,10 @@ function controlIn(path) {
     one.textContent.length < 120 &&
     !one.querySelector("p:not([class])");
   const row = path.at(-1);
-  const isLoneChip =
-    row &&
-    isClickable(row) &&
-    [row.previousElementSibling, row.nextElementSibling].some((one) => one && isClickable(one));
-  return (
-    path.findLast((one) => one.matches(BUTTONS) || isChip(one)) ??
-    (isLoneChip && row.textContent.length < 120 ? row : undefined)
-  );
+  const neighbours = [row?.previousElementSibling, row?.nextElementSibling];
+  const isLoneChip = row && isClickable(row) && neighbours.some((one) => one && isClickable(one));
+  const control = path.findLast((one) => one.matches(BUTTONS) || isChip(one));
+  return control ?? (isLoneChip && row.textContent.length < 120 ? row : undefined);
 }
 
 /**
@@ -248,24 +240,12 @@ function isPicture(element, text) {
 export function isPainted(element) {
   const style = getComputedStyle(element);
   const hasBorder = [style.borderTopWidth, style.borderLeftWidth].every((width) => parseFloat(width) > 0);
-  return (
-    hasBorder ||
-    style.backgroundImage !== "none" ||
-    style.boxShadow !== "none" ||
-    !/^rgba.*, 0\)$|\/ 0\)$/.test(style.backgroundColor)
-  );
+  const isClear = /^rgba.*, 0\)$|\/ 0\)$/.test(style.backgroundColor);
+  return hasBorder || !isClear || style.backgroundImage !== "none" || style.boxShadow !== "none";
 }
 
-/**
- * The outermost painted box, or else the row.
- * @param {Element[]} path
- */
-function bubbleIn(path) {
-  return (
-    path.findLast((one) => !one.matches("pre, code, table, tr, th, td, blockquote, mark") && isPainted(one)) ??
-    path.at(-1)
-  );
-}
+/** @param {Element} element */
+const isBubble = (element) => !element.matches("pre, code, table, tr, th, td, blockquote, mark") && isPainted(element);
 
 /** @param {Element} element */
 function isCard(element) {
@@ -275,10 +255,8 @@ function isCard(element) {
   const isNamed = nameList(element).some((name) => CARD_NAME.test(name));
   if (!hasPicture && !isNamed) return false;
   const hasAction = [element, ...inside].some((one) => (destinationOf(one) || one.matches(BUTTONS)) && textOf(one));
-  const holdsCards = inside.some(
-    (one) => one.firstElementChild && isPainted(one) && !one.matches(BUTTONS) && isCard(one),
-  );
-  return !holdsCards && (isNamed ? hasPicture || hasAction : hasAction && isPainted(element));
+  const boxes = inside.filter((one) => one.firstElementChild && isPainted(one) && !one.matches(BUTTONS));
+  return !boxes.some(isCard) && (isNamed ? hasPicture || hasAction : hasAction && isPainted(element));
 }
 
 /**

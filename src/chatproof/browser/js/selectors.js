@@ -43,12 +43,9 @@ export class PinnedSelectors {
   /** @param {Partial<Record<Part, string>>} selectors an empty one stands for a Playwright locator */
   constructor(selectors) {
     this.selectors = selectors;
+    const notCss = Object.entries(selectors).filter(([, selector]) => !isCss(selector));
     /** @type {Map<string, Element[]>} the parts that only Playwright can find, as it last handed them in */
-    this.handed = new Map(
-      Object.entries(selectors)
-        .filter(([, css]) => !isCss(css))
-        .map(([part]) => [part, []]),
-    );
+    this.handed = new Map(notCss.map(([part]) => [part, []]));
   }
 
   /** @returns {Record<Part, Set<Element> | null>} null for a part without a selector */
@@ -85,13 +82,8 @@ function ownSelectors(element) {
     .filter((name) => ![GENERATED, STATE, UTILITY].some((kind) => kind.test(name)))
     .map((name) => `.${CSS.escape(name)}`);
   const together = classes.length > 1 ? [tag + classes.slice(0, 3).join("")] : [];
-  return [
-    ...id,
-    ...byAttribute(STABLE_ATTRIBUTES),
-    ...classes.map((name) => tag + name),
-    ...together,
-    ...byAttribute(WORDED_ATTRIBUTES),
-  ];
+  const byClass = [...classes.map((name) => tag + name), ...together];
+  return [...id, ...byAttribute(STABLE_ATTRIBUTES), ...byClass, ...byAttribute(WORDED_ATTRIBUTES)];
 }
 
 /**
@@ -107,16 +99,14 @@ export function selectorFor(elements, isRight = (matches) => matches.length === 
     .slice(1, 12)
     .flatMap((one) => [...ownSelectors(one).slice(0, 4), ...(one.localName.includes("-") ? [one.localName] : [])]);
   const roots = allRoots();
-  const nested = outer.flatMap((around) =>
-    [...own.slice(0, 4), element.localName].map((inner) => `${around} ${inner}`),
-  );
+  const inner = [...own.slice(0, 4), element.localName];
+  const nested = outer.flatMap((around) => inner.map((one) => `${around} ${one}`));
   const bare = element.matches("iframe, textarea") ? [element.localName] : [];
-  return (
-    [...own, ...nested, ...bare].filter(isAllowed).find((selector) => {
-      const matches = queryAll(selector, roots).filter((match) => elements.includes(match) || takesSpace(match));
-      return elements.every((one) => matches.includes(one)) && isRight(matches);
-    }) ?? null
-  );
+  const found = [...own, ...nested, ...bare].filter(isAllowed).find((selector) => {
+    const matches = queryAll(selector, roots).filter((match) => elements.includes(match) || takesSpace(match));
+    return elements.every((one) => matches.includes(one)) && isRight(matches);
+  });
+  return found ?? null;
 }
 
 /**
@@ -137,5 +127,5 @@ export function describe(element) {
  * @param {string} kind a selector for that kind of element
  */
 export function describeMatches(kind) {
-  return [...new Set(queryAll(kind, allRoots()).filter(takesSpace).map(describe))];
+  return [...new Set(queryAll(kind).filter(takesSpace).map(describe))];
 }

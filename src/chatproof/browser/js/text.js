@@ -131,9 +131,8 @@ function holdsLog(element, style) {
 function emojiOf(element, style) {
   const isPicture = element.localName === "img" || (element.role === "img" && !element.textContent);
   const name = isPicture && (element.getAttribute("alt") ?? element.ariaLabel);
-  return name && EMOJI.test(name) && element.getBoundingClientRect().height <= 3 * parseFloat(style.fontSize)
-    ? name
-    : null;
+  if (!name || !EMOJI.test(name)) return null;
+  return element.getBoundingClientRect().height <= 3 * parseFloat(style.fontSize) ? name : null;
 }
 
 /** @param {Element} element */
@@ -141,10 +140,7 @@ export const textOf = (element) => joined(piecesOf(element));
 
 /** @param {{gap: string, text: string}[]} pieces */
 export function joined(pieces) {
-  return pieces
-    .map(({ gap, text }) => gap + text)
-    .join("")
-    .trim();
+  return pieces.reduce((whole, { gap, text }) => whole + gap + text, "").trim();
 }
 
 /** @param {Element} field */

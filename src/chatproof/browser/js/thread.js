@@ -19,9 +19,8 @@ export class Thread {
    */
   constructor(before, question, earlier) {
     this.question = question.trim();
-    this.spellings = [
-      ...new Set([question, question.replace(/<[^>]*>/g, ""), question.replace(/\]\([^)]*\)/g, "")].map(gist)),
-    ].filter(Boolean);
+    const versions = [question, question.replace(/<[^>]*>/g, ""), question.replace(/\]\([^)]*\)/g, "")];
+    this.spellings = [...new Set(versions.map(gist))].filter(Boolean);
     // A quick reply's button may give way to an echo with the same words, which is new all the same.
     this.before = before.filter(({ text, element }) => !(text === this.question && element.closest(BUTTONS)));
     /** @type {Piece[]} this turn's, once it has been read */
@@ -48,12 +47,9 @@ export class Thread {
     if (!quote) return { echo: [], hasSpeaker: false, fresh, after: null };
     const below = pieces.slice(quote.end);
     const { element } = pieces[quote.start];
-    this.echo = {
-      element,
-      look: lookOf(element),
-      footers: this.echo?.footers ?? below.filter((piece) => !fresh.includes(piece)),
-    };
-    const after = without(below.toReversed(), this.echo.footers).toReversed();
+    const footers = this.echo?.footers ?? below.filter((piece) => !fresh.includes(piece));
+    this.echo = { element, look: lookOf(element), footers };
+    const after = without(below.toReversed(), footers).toReversed();
     return { echo: pieces.slice(quote.start, quote.end), hasSpeaker: quote.speaker, fresh, after };
   }
 
@@ -84,10 +80,9 @@ export class Thread {
     const first = added.find(({ share }) => share === best);
     // Rebuilt nodes do not tell which of two like bubbles is the new one. It is the later.
     const isRebuilt = first && !this.before.some(({ element }) => element.isConnected && this.#spells(element));
-    if (first)
-      return isRebuilt && this.#quotesIn(this.before).length
-        ? lastLike(pieces, quotes, lookOf(pieces[first.start].element))
-        : first;
+    if (isRebuilt && this.#quotesIn(this.before).length)
+      return lastLike(pieces, quotes, lookOf(pieces[first.start].element));
+    if (first) return first;
     // The same question again, in a list of fixed length: the earlier reply is no longer below it.
     const [last, earlier] = [quotes.at(-1), this.#quotesIn(this.before).at(-1)];
     if (!last || !earlier) return undefined;
@@ -186,8 +181,6 @@ function lastLike(pieces, quotes, look) {
  * @param {Element} element
  */
 function lookOf(element) {
-  return lineage(element)
-    .slice(0, 5)
-    .map((one) => `${one.localName}.${one.getAttribute("class")}`)
-    .join(" ");
+  const around = lineage(element).slice(0, 5);
+  return around.map((one) => `${one.localName}.${one.getAttribute("class")}`).join(" ");
 }

@@ -38,12 +38,11 @@ export function look(scope, field, thread, pinned, isWide = false) {
     if (element.ownerDocument !== document) return true;
     if (!column?.width || (layer && layer.getBoundingClientRect().height > 240 && encloses(layer, element)))
       return true;
-    return lineage(element)
-      .slice(0, 4)
-      .some((one, index) => {
-        const own = one.getBoundingClientRect();
-        return own.right > column.left - 40 && own.left < column.right + 40 && !(index && encloses(one, field));
-      });
+    const around = lineage(element).slice(0, 4);
+    return around.some((one, index) => {
+      const own = one.getBoundingClientRect();
+      return own.right > column.left - 40 && own.left < column.right + 40 && !(index && encloses(one, field));
+    });
   };
   /** @param {Piece} piece @param {Set<Element> | null} elements */
   const isIn = ({ element }, elements) => Boolean(elements?.size) && lineage(element).some((one) => elements?.has(one));
@@ -51,28 +50,31 @@ export function look(scope, field, thread, pinned, isWide = false) {
   const turn = isWide ? { ...threaded, echo: [], after: null } : threaded;
   const [echo] = turn.echo;
   const panel = echo && box ? commonAncestor(echo.element, field) : scope;
-  const shared = new Set([...lineage(field), ...(echo ? lineage(echo.element) : sharedWithOld(pieces, turn.fresh))]);
+  // Without an echo, the old text shows what is the list and what a message.
+  const isFresh = new Set(turn.fresh);
+  const known = echo ? [echo] : pieces.filter((piece) => !isFresh.has(piece));
+  const shared = new Set([...lineage(field), ...known.flatMap(({ element }) => lineage(element))]);
   const isShared = (/** @type {Element} */ element) => shared.has(element);
-  const list = echo && listAround(echo.element, panel);
+  const isList = (/** @type {Element} */ one) =>
+    scrolls(one) && one.clientHeight > echo.element.getBoundingClientRect().height + 100;
+  const list = echo && lineage(echo.element, (one) => one === panel).findLast(isList);
   const order = new Map(shown.map((element, index) => [element, index]));
-  const limit =
-    echo && Number(order.get(field)) > Number(order.get(echo.element)) ? Number(order.get(field)) : Infinity;
+  const placeOf = (/** @type {Element} */ element) => Number(order.get(element));
+  const limit = echo && placeOf(field) > placeOf(echo.element) ? placeOf(field) : Infinity;
   // An input at the end of the list may have a label in its line, as a terminal has.
   const row = field.parentElement;
   const prompt = echo && row && !encloses(row, echo.element) && row.clientHeight < 2 * field.clientHeight ? row : null;
   const isInThread = (/** @type {Piece} */ piece) =>
-    Number(order.get(piece.element)) < limit &&
+    placeOf(piece.element) < limit &&
     !(prompt && encloses(prompt, piece.element)) &&
     (list ? encloses(list, piece.element) : encloses(panel, piece.element) && (!echo || isInColumn(piece)));
-  const isAbove = (/** @type {Piece} */ piece) => Number(order.get(piece.element)) < Number(order.get(echo?.element));
-  const earlier = echo ? turn.fresh.filter((piece) => isAbove(piece) && isInThread(piece)) : [];
+  const isEarlier = (/** @type {Piece} */ one) => placeOf(one.element) < placeOf(echo?.element) && isInThread(one);
+  const earlier = echo ? turn.fresh.filter(isEarlier) : [];
   const newer = limit === Infinity && echo ? newestFirst(earlier, pieces, echo.element) : [];
   const following = [...(turn.after ?? turn.fresh).filter(isInThread), ...newer];
-  const own = echo ? shown.slice(Number(order.get(echo.element)), limit) : [];
-  const excess = excessIn(
-    following,
-    own.length > LIMITS.elements ? own.filter((one) => encloses(list ?? panel, one)) : [],
-  );
+  const own = echo ? shown.slice(placeOf(echo.element), limit) : [];
+  const ownInList = () => own.filter((one) => encloses(list ?? panel, one));
+  const excess = excessIn(following, own.length > LIMITS.elements ? ownInList() : []);
   if (excess) following.length = 0;
   const candidates = following.filter((piece) => !isIn(piece, pinned.typing) && !isIn(piece, pinned.user_message));
   const accepted = pinned.bot_message ? candidates.filter((piece) => isIn(piece, pinned.bot_message)) : candidates;
@@ -82,7 +84,7 @@ export function look(scope, field, thread, pinned, isWide = false) {
     list: list ?? panel,
     isShared,
     excess,
-    isEarlier: (/** @type {Piece} */ piece) => isAbove(piece) && isInThread(piece),
+    isEarlier,
     earlierLines: () => (excess || newer.length ? [] : linesOf(earlier, isShared, pinned.bot_message)),
     above: () => pieces.slice(0, pieces.indexOf(echo)).filter(({ element }) => encloses(list ?? panel, element)),
     shown: excess ? [] : panel === scope ? shown : shown.filter((element) => encloses(panel, element)),
@@ -95,18 +97,12 @@ export function look(scope, field, thread, pinned, isWide = false) {
     isInList: (/** @type {Element} */ element) => list !== undefined && encloses(list, element),
     isBesideList: (/** @type {Element} */ element) => list !== undefined && !encloses(list, element),
     hasBlankBubble: () => {
-      const after = excess ? [] : own.filter((one) => encloses(list ?? panel, one));
       const isNew = new Set(following);
       const others = pieces.filter((piece) => !isNew.has(piece));
+      const after = excess ? [] : ownInList().filter((one) => !isShared(one) && !(box && encloses(box, one)));
       const isBubble = (/** @type {Element} */ one) =>
         pinned.bot_message?.has(one) ?? (isPainted(one) && !one.matches(BUTTONS));
-      return after.some(
-        (one) =>
-          !isShared(one) &&
-          !(box && encloses(box, one)) &&
-          isBubble(one) &&
-          !others.some((piece) => encloses(one, piece.element)),
-      );
+      return after.some((one) => isBubble(one) && !others.some((piece) => encloses(one, piece.element)));
     },
     pieces: accepted,
     lines: linesOf(accepted, isShared, pinned.bot_message),
@@ -133,11 +129,8 @@ function newestFirst(above, pieces, echo) {
   const list = lists.find(holdsOnlyNew);
   if (!list) return [];
   const rowOf = (/** @type {Piece} */ { element }) => lineage(element, (one) => one === list).at(-1);
-  const rows = Map.groupBy(
-    above.filter(({ element }) => commonAncestor(element, echo) === list),
-    rowOf,
-  );
-  return [...rows.values()].toReversed().flat();
+  const inList = above.filter((_, index) => lists[index] === list);
+  return [...Map.groupBy(inList, rowOf).values()].toReversed().flat();
 }
 
 /**
@@ -150,25 +143,4 @@ function excessIn(pieces, elements) {
   if (!isLong && Math.max(pieces.length, elements.length) <= LIMITS.elements) return null;
   const opening = joined(pieces.slice(0, LIMITS.opening)).slice(0, LIMITS.opening);
   return { limit: isLong ? "characters" : "elements", opening };
-}
-
-/**
- * Without an echo, the old text shows what is the list and what a message.
- * @param {Piece[]} pieces
- * @param {Piece[]} fresh
- */
-function sharedWithOld(pieces, fresh) {
-  const isFresh = new Set(fresh);
-  return pieces.flatMap((piece) => (isFresh.has(piece) ? [] : lineage(piece.element)));
-}
-
-/**
- * The area that the messages scroll in, if there is one.
- * @param {Element} echo
- * @param {Element} panel
- */
-function listAround(echo, panel) {
-  const isList = (/** @type {Element} */ one) =>
-    scrolls(one) && one.clientHeight > echo.getBoundingClientRect().height + 100;
-  return lineage(echo, (one) => one === panel).findLast(isList);
 }

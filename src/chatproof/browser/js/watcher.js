@@ -3,15 +3,12 @@
 import { blockerSince } from "./blockers.js";
 import { BusySigns } from "./busy.js";
 import { buttonsBeside, noteOtherFields, sendButton, successorOf, takesText } from "./composer.js";
-import { destinationOf, isClickable, isDisabled, labelOf } from "./controls.js";
+import { actsInPage, isDisabled, labelOf } from "./controls.js";
 import { allRoots, encloses, layerOf } from "./dom.js";
-import { alarmOf, toastsBeside } from "./errors.js";
-import { historyIn } from "./history.js";
-import { LineTimes } from "./line_times.js";
 import { numberOf, wellFormed } from "./registry.js";
-import { bubbleSelectors, expanderIn, outline, replyContentOf } from "./reply_details.js";
+import { bubbleSelectors, expanderIn, historyIn, replyContentOf } from "./reply_details.js";
 import { PinnedSelectors } from "./selectors.js";
-import { idleStateOf, snapshotOf } from "./snapshot.js";
+import { alarmOf, idleStateOf, LineTimes, snapshotOf, toastsBeside } from "./snapshot.js";
 import { gist, joined, textOf, valueOf } from "./text.js";
 import { Thread } from "./thread.js";
 import { contentsOf, look } from "./view.js";
@@ -70,9 +67,8 @@ export class Watcher {
 
   /** All of the frame, until a turn has shown where the conversation is. */
   get scope() {
-    return knownPanel?.isConnected && (!this.field.isConnected || encloses(knownPanel, this.field))
-      ? knownPanel
-      : document.body;
+    const panel = knownPanel?.isConnected ? knownPanel : null;
+    return panel && (!this.field.isConnected || encloses(panel, this.field)) ? panel : document.body;
   }
 
   idleState() {
@@ -81,8 +77,8 @@ export class Watcher {
   }
 
   sendButton() {
-    const found = sendButton(this.field, this.idleButtons);
-    return [numberOf(found?.button), found?.isSure ?? false];
+    const { button, isSure } = sendButton(this.field, this.idleButtons);
+    return [numberOf(button), isSure];
   }
 
   /**
@@ -114,10 +110,8 @@ export class Watcher {
    */
   resumeAfterReload(question, before, elapsedMs) {
     const element = document.createElement("span");
-    this.thread = new Thread(
-      before.map((text) => ({ text, gap: "", element, block: element })),
-      question,
-    );
+    const pieces = before.map((text) => ({ text, gap: "", element, block: element }));
+    this.thread = new Thread(pieces, question);
     this.#resume(elapsedMs);
     return this.thread.echo !== null && !valueOf(this.field).trim();
   }
@@ -173,9 +167,7 @@ export class Watcher {
   /** @param {string} label */
   quickReply(label) {
     const near = knownPanel?.isConnected ? this.scope : (layerOf(this.field) ?? document.body);
-    const offered = contentsOf(near, this.field).shown.filter(
-      (one) => isClickable(one) && !destinationOf(one) && !isDisabled(one),
-    );
+    const offered = contentsOf(near, this.field).shown.filter((one) => actsInPage(one) && !isDisabled(one));
     return numberOf(offered.findLast((control) => labelOf(control) === label));
   }
 
@@ -184,14 +176,9 @@ export class Watcher {
     await new Promise((resolve) => setTimeout(resolve, delayMs));
     Reflect.get(globalThis, Symbol.for("chatproof.flush"))();
     // A transition or a new shadow root changes the picture without a mutation that is observed.
-    const isGone = (/** @type {{element: Element}} */ { element }) => !element.ownerDocument.defaultView;
-    if (
-      this.delay ||
-      this.pins.handed.size ||
-      [...this.view.echo, ...this.view.pieces].some(isGone) ||
-      performance.now() - this.sampledAt > LONGEST_GAP_MS
-    )
-      this.#sample();
+    const hasGone = [...this.view.echo, ...this.view.pieces].some(({ element }) => !element.ownerDocument.defaultView);
+    const isOld = performance.now() - this.sampledAt > LONGEST_GAP_MS;
+    if (this.delay || this.pins.handed.size || hasGone || isOld) this.#sample();
     this.reported = this.view;
     return snapshotOf(this);
   }
@@ -225,8 +212,12 @@ export class Watcher {
     return bubbleSelectors(view, bubbles);
   }
 
+  /** Drawn by an animation, which needs no style sheet and leaves the DOM alone. */
   outline() {
-    outline(this.#current().bubbles);
+    const { bubbles } = this.#current();
+    bubbles.at(-1)?.scrollIntoView({ block: "nearest", behavior: "instant" });
+    const frame = { outline: "3px solid #e6007e", outlineOffset: "-1px" };
+    for (const bubble of bubbles) bubble.animate([frame, frame], { duration: 1, fill: "both" });
   }
 
   /**
@@ -249,12 +240,9 @@ export class Watcher {
 
   /** @param {Event} event */
   #onSending = (event) => {
+    const isInForm = () => this.field instanceof HTMLInputElement && this.field.form !== null;
     // Read once the page's own listeners have run.
-    setTimeout(
-      () =>
-        (this.wasKeyTaken =
-          event.defaultPrevented || (this.field instanceof HTMLInputElement && this.field.form !== null)),
-    );
+    setTimeout(() => (this.wasKeyTaken = event.defaultPrevented || isInForm()));
     this.startedAt = performance.now();
     for (const type of SENDING_EVENTS) removeEventListener(type, this.#onSending, true);
   };

@@ -25,10 +25,8 @@ function anyOf(stems) {
  */
 export function saysOnly(words, label) {
   const others = label.replace(new RegExp(`(${words.source})\\p{L}*`, "iu"), "");
-  return (
-    others !== label &&
-    !/\p{L}/u.test(others.replace(/(g[eé]n[eé]r|writ|respon|answer|antwort|reply|message|text|生成)\p{L}*/giu, ""))
-  );
+  const rest = others.replace(/(g[eé]n[eé]r|writ|respon|answer|antwort|reply|message|text|生成)\p{L}*/giu, "");
+  return others !== label && !/\p{L}/u.test(rest);
 }
 
 export const CHAT_WORDS = anyOf(`

@@ -1,5 +1,5 @@
 // Replace EventSource, so that the fake backend can answer a question.
-import { asBytes, imitate, hangUp, headOf, play } from "./bridge.js";
+import { asBytes, hangUp, headOf, imitate, play } from "./bridge.js";
 
 /** @import {Head} from "./bridge.js" */
 
@@ -90,12 +90,9 @@ class FakeEventSource extends EventTarget {
     const fields = block.split(/\r?\n/).map((line) => /^([^:]*):? ?(.*)/s.exec(line) ?? []);
     const values = (/** @type {string} */ name) => fields.filter((one) => one[1] === name).map((one) => one[2]);
     if (this.#state === CLOSED || !values("data").length) return;
-    const event = {
-      data: values("data").join("\n"),
-      lastEventId: values("id").at(-1),
-      origin: new URL(this.url).origin,
-    };
-    this.dispatchEvent(new MessageEvent(values("event").at(-1) || "message", event));
+    const content = { data: values("data").join("\n"), lastEventId: values("id").at(-1) };
+    const type = values("event").at(-1) || "message";
+    this.dispatchEvent(new MessageEvent(type, { ...content, origin: new URL(this.url).origin }));
   }
 }
 

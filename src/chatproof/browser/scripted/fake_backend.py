@@ -42,7 +42,7 @@ _NEGOTIATION = {
     "connectionToken": "scripted",
     "availableTransports": [{"transport": "WebSockets", "transferFormats": ["Text", "Binary"]}],
 }
-_SCRIPTS = [f"scripted/{name}.js" for name in ("bridge", "fetch", "xhr", "event_source", "socket")]
+_SCRIPTS = [f"scripted/{name}.js" for name in ("bridge", "requests", "event_source", "socket")]
 
 
 class FakeBackend:

@@ -1,7 +1,6 @@
 // Replace WebSocket. The fake backend serves a hub's socket alone. Any other socket also goes to its real server, if
 // that answers, but without the questions.
-
-import { ask, imitate, hangUp, play, toBase64 } from "./bridge.js";
+import { ask, hangUp, imitate, play, toBase64 } from "./bridge.js";
 
 const RealWebSocket = globalThis.WebSocket;
 const STATES = { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 };

@@ -72,21 +72,16 @@ function drawnProperties(element) {
 function stored(name) {
   try {
     const storage = globalThis[name];
-    return Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "").map((key) => [
-      key,
-      storage.getItem(key),
-    ]);
+    const keys = Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "");
+    return keys.map((key) => [key, storage.getItem(key)]);
   } catch {
     return []; // a sandboxed frame has none
   }
 }
 
 export function read() {
-  return [
-    textIn(shown().pieces),
-    [...stored("localStorage"), ...stored("sessionStorage")],
-    [...document.querySelectorAll("script:not([src])")].map((script) => script.textContent),
-  ];
+  const scripts = [...document.querySelectorAll("script:not([src])")].map((script) => script.textContent);
+  return [textIn(shown().pieces), [...stored("localStorage"), ...stored("sessionStorage")], scripts];
 }
 
 /**
@@ -142,11 +137,8 @@ export function unmask() {
  * @param {number[][]} spans
  */
 function blanked(text, offset, spans) {
-  return spans
-    .filter(([start, end]) => start < offset + text.length && end > offset)
-    .reduceRight(
-      (left, [start, end]) =>
-        left.slice(0, Math.max(start - offset, 0)) + (start < offset ? "" : MARK) + left.slice(end - offset),
-      text,
-    );
+  const own = spans.filter(([start, end]) => start < offset + text.length && end > offset);
+  for (const [start, end] of own.toReversed())
+    text = text.slice(0, Math.max(start - offset, 0)) + (start < offset ? "" : MARK) + text.slice(end - offset);
+  return text;
 }
