@@ -1,11 +1,11 @@
 """The elements and frames of a page."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from playwright.sync_api import CDPSession, ElementHandle, Error, Frame, Page
+from playwright.sync_api import ElementHandle, Error, Frame, Page
 from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from chatproof.browser.scripts import evaluate, in_page
@@ -99,12 +99,16 @@ def is_covered(element: Element) -> bool:
 def expose_closed_roots(page: Page) -> None:
     """Open the closed shadow roots that are written in HTML, which get past js/hooks.js. Only Chromium can."""
     for frame in shown_frames(page):
-        with suppress(Error):  # another browser, or a frame that its parent's session covers
+        with suppress(Error), ExitStack() as undoing:  # another browser, or a frame that its parent's session covers
             session = page.context.new_cdp_session(frame)
-            try:
-                _expose_in(session)
-            finally:
-                session.detach()
+            undoing.callback(session.detach)
+            session.send("DOM.enable")
+            # Flat, as the protocol refuses a tree that is as deep as some pages are.
+            nodes = session.send("DOM.getFlattenedDocument", {"depth": -1, "pierce": True})["nodes"]
+            roots = [root for node in nodes for root in node.get("shadowRoots", [])]
+            for root in (root for root in roots if root["shadowRootType"] == "closed"):
+                handle = session.send("DOM.resolveNode", {"backendNodeId": root["backendNodeId"]})["object"]
+                session.send("Runtime.callFunctionOn", {"objectId": handle["objectId"], "functionDeclaration": _EXPOSE})
 
 
 def _frame_element(frame: Frame) -> Element:
@@ -113,13 +117,3 @@ def _frame_element(frame: Frame) -> Element:
         vars(frame)[_OWN_ELEMENT] = Element.of(untraced(frame.frame_element), frame.parent_frame or frame)
     element: Element = vars(frame)[_OWN_ELEMENT]
     return element
-
-
-def _expose_in(session: CDPSession) -> None:
-    session.send("DOM.enable")
-    # Flat, as the protocol refuses a tree that is as deep as some pages are.
-    for node in session.send("DOM.getFlattenedDocument", {"depth": -1, "pierce": True})["nodes"]:
-        for root in node.get("shadowRoots", []):
-            if root["shadowRootType"] == "closed":
-                handle = session.send("DOM.resolveNode", {"backendNodeId": root["backendNodeId"]})["object"]
-                session.send("Runtime.callFunctionOn", {"objectId": handle["objectId"], "functionDeclaration": _EXPOSE})

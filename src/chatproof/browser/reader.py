@@ -1,8 +1,9 @@
-"""One conversation in a widget: send each question, and make a Reply of what follows."""
+"""One conversation in a widget: send each question, make a Reply of what follows, and add text that comes late."""
 
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 from playwright.sync_api import Error
@@ -10,16 +11,16 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from chatproof.browser.blocked.blockers import blocked_on_the_screen, blocker_at, cause_of
 from chatproof.browser.completion.faults import CutOff, excess_seen, never_reached
-from chatproof.browser.completion.late_text import FinishedReply, withdrawal
 from chatproof.browser.completion.observation import Ending
 from chatproof.browser.completion.turn import Ended, WidgetTurn, watching_for_a_stall
 from chatproof.browser.finding.widget import Widget, await_greeting
-from chatproof.browser.reading.comparison import gist
+from chatproof.browser.reading.comparison import gist, words_of
 from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.page_snapshot import PageSnapshot, ReplyDetails
 from chatproof.browser.reading.watcher import Watcher
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.browser.session.playwright_internals import pause
+from chatproof.browser.traffic.exchange import Route
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.channel import not_on_offer
 from chatproof.errors import BrokenError
@@ -34,6 +35,8 @@ _INSTANT_S = 0.3
 _QUICK_REPLY_S = 3
 _OUTLINING_S = 3
 _LONGEST_NAME = 15
+_SAME_START = 20
+_SENTENCE_WORDS = 5
 _SEPARATE_THEM = (
     "give each conversation an account of its own, or set workers to 1 and clear the chat in the page object's "
     "before_chat()"
@@ -66,7 +69,7 @@ class WidgetReader:
         self._has_sent = self._is_hurried = False
         self._has_history = self._may_have_been_early = False
         self._notes: list[str] = []
-        self._finished: list[FinishedReply] = []
+        self._finished: list[_FinishedReply] = []
         self._open_turn: WidgetTurn | None = None
         """The last turn, while more of its reply may come."""
 
@@ -164,7 +167,7 @@ class WidgetReader:
                     raise
             reply = self._reply(turn, turn.until_the_end(partial(send, True)))
         if reply.outcome == "answered":
-            self._finished.append(FinishedReply(reply, reply, turn.reading.slots, turn.reading.route))
+            self._finished.append(_FinishedReply(reply, reply, turn.reading.slots, turn.reading.route))
             self._open_turn = turn
         return reply
 
@@ -194,11 +197,11 @@ class WidgetReader:
         if not details.content:
             return self._cut_off(turn, CutOff(OVER["markup"], reading.text[:OPENING]))
         outcome, reason = self._overruled(ending, details, turn, snapshot) or ending
-        turn.exchange.ended_because = withdrawal(reading.withdrawn) if reading.withdrawn else cause_of(reason)
+        turn.exchange.ended_because = _withdrawal(reading.withdrawn) if reading.withdrawn else cause_of(reason)
         if reading.withdrawn:
             outcome = "unfinished" if outcome in ("empty", "no_reply") else outcome
-            reason = f"{withdrawal(reading.withdrawn)}; {reason}"
-            self._notes.append(withdrawal(reading.withdrawn))
+            reason = f"{_withdrawal(reading.withdrawn)}; {reason}"
+            self._notes.append(_withdrawal(reading.withdrawn))
         self._has_sent |= outcome != "not_sent"
         self.widget.cache.replies_in_the_response |= outcome == "answered" and _is_in_the_response(turn)
         self._has_history |= details.history is not None
@@ -258,6 +261,62 @@ class WidgetReader:
         return None
 
 
+@dataclass
+class _FinishedReply:
+    """A reply as it was handed out, and as it stands now."""
+
+    given: Reply
+    latest: Reply
+    slots: set[str]
+    route: Route | None
+
+    def is_source_of(self, reply: Reply) -> bool:
+        """Recognise the reply by its question and times, as a page object may have edited the text."""
+        return all(getattr(reply, name) == getattr(self.given, name) for name in ("sent", "first_text_s", "total_s"))
+
+    def update(self, reply: Reply) -> Reply:
+        """Return the reply with all that has changed since it was handed out."""
+        changed = {name: value for name, value in self.latest if value != getattr(self.given, name)}
+        if "text" in changed and self.latest.text.startswith(self.given.text):
+            changed["text"] = reply.text + self.latest.text.removeprefix(self.given.text)
+        return reply.model_copy(update=changed)
+
+    def take_from_next_turn(self, turn: WidgetTurn, snapshot: PageSnapshot) -> list[str]:
+        """Take and return new text above the next question, and what came below it by this reply's route."""
+        reading, shown_before = turn.reading, " ".join(turn.learned.texts_shown)
+        fields = self.route.payload().exact_speech if self.route else []
+
+        def was_sent(text: str) -> bool:
+            return any(gist(text) in one.rendered_gist for one in fields)
+
+        new = [one.text for one in snapshot.earlier if one.slot in self.slots and gist(one.text) not in shown_before]
+        # An open route has been listened to afresh since, so then a sentence needs no more proof.
+        is_open = not (self.route and self.route.ended_at)
+        sentences = [text for text in new if len(words_of(text)) >= _SENTENCE_WORDS]
+        above = [text for text in new if was_sent(text) or (is_open and text in sentences)]
+        alike = [one.text for one in reading.left_out if one.line.slot in self.slots and not one.is_status]
+        below = [text for text in alike if gist(text) not in gist(self.latest.text) and was_sent(text)]
+        # A message that offers a choice often gives way to what was chosen.
+        if sentences and snapshot.has_last_reply_gone and not turn.is_choice:
+            reason = f"{_withdrawal(self.latest.text)}; it shows another text in its place"
+            self._set_bubbles(sentences, outcome="unfinished", finished_because=reason)
+            return sentences
+        for text in [*above, *below]:
+            self._add(text)
+        return [*above, *below]
+
+    def _add(self, text: str) -> None:
+        *bubbles, last = self.latest.bubbles or [""]
+        start, newline, line = last.rpartition("\n")
+        opening = gist(line)[:_SAME_START]
+        has_grown = text.startswith(line) or (len(opening) == _SAME_START and gist(text).startswith(opening))
+        bubbles += [start + newline + text] if has_grown else [last, text]
+        self._set_bubbles(bubbles)
+
+    def _set_bubbles(self, bubbles: list[str], **changes: str) -> None:
+        self.latest = self.latest.model_copy(update={"bubbles": bubbles, "text": "\n\n".join(bubbles), **changes})
+
+
 def _is_in_the_response(turn: WidgetTurn) -> bool:
     """Tell whether the text came in the response to the question's own request."""
     return turn.reading.match is not None and turn.reading.match.route in turn.exchange.calls
@@ -267,3 +326,7 @@ def _as_echoed(typed: str, snapshot: PageSnapshot) -> str:
     """Return the question as it was sent: a widget may have cut it short."""
     echo = (snapshot.echo or "").rstrip(".… ")
     return echo if echo and typed.strip().startswith(echo) and len(echo) < len(typed.strip()) - 3 else typed
+
+
+def _withdrawal(text: str) -> str:
+    return f'the widget withdrew a reply that it had shown ("{text[:120]}")'

@@ -20,17 +20,8 @@ from chatproof.browser.traffic.exchange import Call, NetworkExchange, latest
 from chatproof.errors import BrokenError
 from chatproof.model.reply import Outcome
 from chatproof.redaction.tokens import without_secrets
-from chatproof.wire.blocked import (
-    WallKind,
-    demand_of,
-    fix_for_status,
-    is_sign_in_address,
-    leads_to_sign_in,
-    wall_demanded,
-    wall_hinted,
-    wall_in_html,
-    wall_reason,
-)
+from chatproof.wire import blocked
+from chatproof.wire.blocked import WallKind, demand_of, wall_hinted
 
 _LOOK_EVERY_S = 1.0
 # Single sign-on passes through its own pages, and a challenge may let the browser through by itself.
@@ -46,13 +37,13 @@ class BlockReason(str):
     @classmethod
     def of_blocker(cls, kind: WallKind, what_happened: str) -> Self:
         name = "a captcha or bot challenge" if kind in ("captcha", "challenge") else "a log-in wall"
-        reason = cls(wall_reason(kind, what_happened))
+        reason = cls(blocked.wall_reason(kind, what_happened))
         reason.cause = f"{name}: {what_happened}"
         return reason
 
     @classmethod
     def of_status(cls, status: int, what_happened: str) -> Self:
-        reason = cls(f"{what_happened}; {fix_for_status(status)}")
+        reason = cls(f"{what_happened}; {blocked.fix_for_status(status)}")
         reason.cause = what_happened
         return reason
 
@@ -109,7 +100,7 @@ class BlockCheck:
 
     def is_sent_to_sign_in(self) -> bool:
         """Tell whether the site has led to a sign-in page. A widget there is not the one under test."""
-        return leads_to_sign_in(self._wanted_url, self._page.url) and blocker_on(self._page) is not None
+        return blocked.leads_to_sign_in(self._wanted_url, self._page.url) and blocker_on(self._page) is not None
 
     def raise_if_certain(self, *, has_clicked: bool) -> None:
         """Call while no widget shows and nothing is left to click. A log-in form alone may yet get one beside it."""
@@ -135,7 +126,7 @@ class BlockCheck:
     def _was_sent_on(self) -> bool:
         now, wanted = urlsplit(self._page.url), urlsplit(self._wanted_url)
         is_elsewhere = now.netloc.removeprefix("www.") != wanted.netloc.rpartition("@")[2].removeprefix("www.")
-        return is_elsewhere or leads_to_sign_in(self._wanted_url, self._page.url)
+        return is_elsewhere or blocked.leads_to_sign_in(self._wanted_url, self._page.url)
 
     def _error(self, blocker: PageBlocker) -> BrokenError:
         return blocker.error(self._page, " (the browser was sent on to that address)" * self._was_sent_on)
@@ -168,7 +159,7 @@ def blocked_on_the_screen(
     """
     if blocker and _stands_in_the_way(blocker, outcome, reading):
         return screen_reason(blocker.kind)
-    if kind := wall_demanded(reading.text):
+    if kind := blocked.wall_demanded(reading.text):
         return screen_reason(kind, reading.text)
     if outcome not in ("answered", "unfinished"):
         lines = [" ".join(run.text for run in line.runs) for line in snapshot.lines]
@@ -184,13 +175,12 @@ def screen_reason(kind: WallKind, text: str = "") -> str:
 
 
 def _turned_away(call: Call, reading: Reading) -> str | None:
-    if call.was_redirected and is_sign_in_address(call.url):
+    if call.was_redirected and blocked.is_sign_in_address(call.url):
         return BlockReason.of_blocker("form", f"the chat request was sent on to {call.path}, so the session has ended")
     is_the_reply = call is reading.route and call.is_healthy and not call.was_redirected
-    if call.is_html and call.status != 429 and not is_the_reply and (kind := wall_in_html(call.text)):
-        return BlockReason.of_blocker(
-            kind, f"{call.path} answered the question with HTTP {call.status} and a page that {demand_of(kind)}"
-        )
+    if call.is_html and call.status != 429 and not is_the_reply and (kind := blocked.wall_in_html(call.text)):
+        what = f"{call.path} answered the question with HTTP {call.status} and a page that {demand_of(kind)}"
+        return BlockReason.of_blocker(kind, what)
     if call.status and call.status in REFUSING:
         reason = f"the site turned the chat request away with HTTP {call.status} ({call.path})"
         is_captcha = call.status == 403 and wall_hinted(call.text) == "captcha"

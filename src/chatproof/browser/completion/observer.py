@@ -191,9 +191,8 @@ class Observer:
         routes, text = self.exchange.routes, self.reading.text
         if self.reading.match or not self.exchange.is_readable:
             return None
-        is_unheard = any(
-            isinstance(one, Call) and (one.was_cancelled or one.is_body_lost) and not one.heard for one in routes
-        )
+        lost = [one for one in routes if isinstance(one, Call) and (one.was_cancelled or one.is_body_lost)]
+        is_unheard = any(not one.heard for one in lost)
         is_vouched_for = "bot_message" in self.selectors and len(routes) > len(self.exchange.calls)
         if is_unheard or is_vouched_for or is_on_the_wire(text, self.exchange):
             return None
@@ -203,10 +202,11 @@ class Observer:
         )
 
     def _why_no_text(self, timeout_s: float) -> Ending:
-        snapshot, reading, learned = self.snapshot, self.reading, self.learned
+        snapshot, reading, exchange, learned = self.snapshot, self.reading, self.exchange, self.learned
         is_overdue = snapshot.elapsed_s >= timeout_s > 0
         when = f"after {timeout_s:g} s (chat.replyTimeout)" if is_overdue else "when the server was done"
-        if unread := [one for one in snapshot.missed if says_something(one.text) and self._may_be_a_reply(one.text)]:
+        missed = [one for one in snapshot.missed if says_something(one.text)]
+        if unread := [one for one in missed if len(one.text) > _LONGEST_LABEL or is_on_the_wire(one.text, exchange)]:
             place = max(unread, key=lambda one: len(one.text)).selector
             return "unreadable", self._unmatched("bot_message", "the new text", place)
         others = [one.text for one in reading.left_out if not one.is_status] + [one.text for one in snapshot.notices]
@@ -244,9 +244,6 @@ class Observer:
         if "bot_message" in self.selectors or reading.slots <= self.learned.message_slots:
             return None
         return f"the question did not appear in the widget, so its reply cannot be told from other text; {_PIN_IT}"
-
-    def _may_be_a_reply(self, text: str) -> bool:
-        return len(text) > _LONGEST_LABEL or is_on_the_wire(text, self.exchange)
 
     def _unmatched(self, part: str, what: str, place: str) -> str:
         return f"the {part} selector {self.selectors[part]} does not match {what}, which is in {place}; correct it"

@@ -123,6 +123,8 @@ class OtherWait(NamedTuple):
 
 _SHOWED = 'it still showed "{0.status_line}"'
 _UNMARKED = "the server had not marked the end"
+_ANNOUNCED = "the server had announced more"
+_ASKED = "the bot had asked for a moment"
 
 # Each of these that fits counts.
 OTHER_WAITS = [
@@ -131,18 +133,8 @@ OTHER_WAITS = [
     OtherWait("promised end mark", inf, lambda now: now.end_mark_due == "promised" and not now.is_released, _UNMARKED),
     OtherWait("promised end mark, composer free", PATIENCE, lambda now: now.end_mark_due == "promised", _UNMARKED),
     OtherWait("usual end mark", LONGEST, lambda now: now.end_mark_due == "usual" and not now.signs_gone, _UNMARKED),
-    OtherWait(
-        "more announced",
-        LONGEST,
-        lambda now: now.is_more_announced and not now.is_released,
-        "the server had announced more",
-    ),
-    OtherWait(
-        "asked for a moment",
-        LONGEST,
-        lambda now: now.asks_for_a_moment and not now.is_released,
-        "the bot had asked for a moment",
-    ),
+    OtherWait("more announced", LONGEST, lambda now: now.is_more_announced and not now.is_released, _ANNOUNCED),
+    OtherWait("asked for a moment", LONGEST, lambda now: now.asks_for_a_moment and not now.is_released, _ASKED),
     OtherWait("text not shown yet", LONGEST, lambda now: now.missing, "the widget had not shown all that it was sent"),
 ]
 
@@ -211,6 +203,8 @@ def _answered(now: Observation, found: Assessment) -> Ending:
 
 
 _AT_WORK, _NO_TEXT_YET = "at work", "no text yet"
+_LOST = 'the widget shows only a part of what the server sent; it lacks "{0.missing:.120}"'
+_STOPS = 'the reply stops in mid-sentence above the button "{0.continue_label}"'
 
 RULES = [
     EndRule("not sent yet", lambda now, _: not now.was_sent and now.elapsed_s < PATIENCE * now.quiet_s),
@@ -250,20 +244,9 @@ RULES = [
     EndRule("the reply may yet come", lambda now, _: now.stray_text and now.has_open_route and not now.is_overdue),
     EndRule("text from nowhere", lambda now, _: now.stray_text, lambda now, _: now.stray_text),
     EndRule("possible misread", lambda now, _: now.misread, lambda now, _: now.misread),
-    EndRule(
-        "text lost by the widget",
-        lambda now, _: now.missing,
-        lambda now, _: (
-            "unfinished",
-            f'the widget shows only a part of what the server sent; it lacks "{now.missing[:120]}"',
-        ),
-    ),
+    EndRule("text lost by the widget", lambda now, _: now.missing, lambda now, _: ("unfinished", _LOST.format(now))),
     EndRule("end not marked", lambda now, _: now.unmarked_end, lambda now, _: now.unmarked_end),
-    EndRule(
-        "offer to continue",
-        lambda now, _: now.continue_label,
-        lambda now, _: ("unfinished", f'the reply stops in mid-sentence above the button "{now.continue_label}"'),
-    ),
+    EndRule("offer to continue", lambda now, _: now.continue_label, lambda now, _: ("unfinished", _STOPS.format(now))),
     EndRule("done", lambda _, __: True, _answered),
 ]
 

@@ -4,18 +4,8 @@ import { textOf } from "./text.js";
 
 export const BUTTONS =
   "button, summary, [role=button], [role=option], [role=menuitem], input[type=button], input[type=submit], input[type=image]";
-const NAMING = [
-  "id",
-  "name",
-  "part",
-  "data-testid",
-  "data-test-id",
-  "data-test",
-  "data-role",
-  "data-slot",
-  "data-action",
-  "aria-controls",
-];
+export const TEST_IDS = ["data-testid", "data-test-id", "data-test"];
+const NAMING = ["id", "name", "part", ...TEST_IDS, "data-role", "data-slot", "data-action", "aria-controls"];
 const OF_A_CLICK = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
 
 /**
@@ -67,10 +57,9 @@ export function wordsOf(control) {
  */
 export function isClickable(element) {
   if (element.matches(`${BUTTONS}, a[href], [onclick]`)) return true;
+  const showsHand = (/** @type {Element} */ one) => getComputedStyle(one).cursor === "pointer";
   const parent = parentOf(element);
-  return (
-    getComputedStyle(element).cursor === "pointer" && parent !== null && getComputedStyle(parent).cursor !== "pointer"
-  );
+  return showsHand(element) && parent !== null && !showsHand(parent);
 }
 
 /**

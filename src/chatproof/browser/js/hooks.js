@@ -28,27 +28,22 @@ function tap(url) {
   const id = Math.random().toString(36);
   let [text, pieces, timer, flushedAt] = ["", 0, 0, -Infinity];
   /** @param {"flow" | "pause" | "end"} kind */
-  function flush(kind) {
+  function flush(kind = "flow") {
+    if (kind !== "flow") clearTimeout(timer);
     tell({ kind, id, url, pieces, text: text.slice(0, LIMITS.response + 1).toWellFormed() });
     [text, pieces, flushedAt] = ["", 0, performance.now()];
-    unflushed.delete(flushEarly);
-  }
-  const flushEarly = () => flush("flow");
-  /** @param {"pause" | "end"} kind */
-  function stop(kind) {
-    clearTimeout(timer);
-    flush(kind);
+    unflushed.delete(flush);
   }
   return {
     write(/** @type {string} */ more) {
       [text, pieces] = [text + more, pieces + 1];
-      unflushed.add(flushEarly);
+      unflushed.add(flush);
       clearTimeout(timer);
-      timer = setTimeout(() => stop("pause"), BATCHES.pauseMs);
+      timer = setTimeout(() => flush("pause"), BATCHES.pauseMs);
       if (text.length > LARGEST_BATCH || performance.now() - flushedAt > BATCHES.longestMs) flush("flow");
     },
-    pause: () => stop("pause"),
-    end: () => stop("end"),
+    pause: () => flush("pause"),
+    end: () => flush("end"),
   };
 }
 

@@ -1,20 +1,11 @@
 // Match the selectors that a suite has set, and make selectors: to name an element in a message, and for `chatproof
 // detect`.
+import { TEST_IDS } from "./controls.js";
 import { allRoots, isCss, lineageInBody, queryAll, takesSpace } from "./dom.js";
 
 /** @typedef {"bot_message" | "user_message" | "typing"} Part */
 
-const STABLE_ATTRIBUTES = [
-  "data-testid",
-  "data-test-id",
-  "data-test",
-  "name",
-  "part",
-  "data-role",
-  "data-author",
-  "data-from",
-  "data-sender",
-];
+const STABLE_ATTRIBUTES = [...TEST_IDS, "name", "part", "data-role", "data-author", "data-from", "data-sender"];
 const WORDED_ATTRIBUTES = ["aria-controls", "role", "type", "contenteditable", "aria-label", "title", "placeholder"];
 // Build tools make names that change with each release, and a state comes and goes.
 const GENERATED = /\d.*\d|\d[a-z]|^(css|sc|jsx|svelte|emotion)-|--css-|[:[/!.]|^_|__[a-z]*[A-Z]\w{3,}$/;

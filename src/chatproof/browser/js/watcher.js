@@ -10,8 +10,7 @@ import { bubbleSelectors, expanderIn, historyIn, replyContentOf } from "./reply_
 import { PinnedSelectors } from "./selectors.js";
 import { alarmOf, idleStateOf, LineTimes, snapshotOf, toastsBeside } from "./snapshot.js";
 import { gist, joined, textOf, valueOf } from "./text.js";
-import { Thread } from "./thread.js";
-import { contentsOf, look } from "./view.js";
+import { contentsOf, look, Thread } from "./view.js";
 
 const CHANGES = { subtree: true, childList: true, characterData: true, attributes: true };
 const SENDING_EVENTS = ["keydown", "pointerdown"];

@@ -5,13 +5,12 @@ Playwright's routes see every frame and worker, but no redirect. Chromium's own 
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.sync_api import CDPSession, Error, Frame, Page, Request, Route, WebSocket, WebSocketRoute
+from playwright.sync_api import Error, Frame, Page, Request, Route, WebSocket, WebSocketRoute
 
 from chatproof.browser.blocked.refused_requests import is_tracker
+from chatproof.browser.session.interception import CDPData, intercept
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.browser.traffic.request_matching import is_in_request
 from chatproof.errors import BrokenError
@@ -44,8 +43,7 @@ class PageGuard:
             self._intercepted.add(frame)
             with suppress(Error):  # its parent's session covers it, or the browser is no Chromium
                 session = self._page.context.new_cdp_session(frame)
-                session.on("Fetch.requestPaused", partial(self._on_hop, session))
-                session.send("Fetch.enable")
+                intercept(session, [{"urlPattern": "*"}], self._on_hop)
                 session.send("Network.enable")
                 session.send("Network.setBypassServiceWorker", {"bypass": True})  # its redirects would go unseen
 
@@ -57,7 +55,7 @@ class PageGuard:
         return self._why_barred(url) is not None
 
     def _stops(self, url: str, body: str | bytes, *, only_reads: bool) -> bool:
-        """Decides on one request or message, and notes why it is stopped."""
+        """Decide on one request or message, and note why it is stopped."""
         if not (self._has_begun and (reason := self._why_barred(url))):
             return False
         has_text = self._has_our_text(url, body)
@@ -86,17 +84,14 @@ class PageGuard:
         if request.redirected_from:
             self._stops_request(request)
 
-    def _on_hop(self, session: CDPSession, event: dict[str, Any]) -> None:
-        request, paused = event["request"], {"requestId": event["requestId"]}
+    def _on_hop(self, event: CDPData) -> CDPData:
+        request = event["request"]
         body, only_reads = request.get("postData", ""), request["method"] in _READING
         # A first hop is left to the routes, as one of the test's own may answer it.
         is_redirected = event.get("networkId") in self._requests
         self._requests.add(event.get("networkId", ""))
-        with suppress(Error):  # its page has gone
-            if is_redirected and self._stops(request["url"], body, only_reads=only_reads):
-                session.send("Fetch.failRequest", paused | {"errorReason": "BlockedByClient"})
-            else:
-                session.send("Fetch.continueRequest", paused)
+        is_stopped = is_redirected and self._stops(request["url"], body, only_reads=only_reads)
+        return {"errorReason": "BlockedByClient"} if is_stopped else {}
 
     def _watch_socket(self, socket: WebSocket) -> None:
         """Note what a socket sends, so that the conversation ends even for a worker's, which cannot be stopped."""

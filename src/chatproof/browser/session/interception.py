@@ -5,6 +5,7 @@ themselves, which would hide a chat that is broken for visitors. Chromium's own 
 """
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -18,8 +19,27 @@ from chatproof.errors import BrokenError
 from chatproof.host_rules import HostRules
 from chatproof.model.settings import Settings
 
+CDPData = dict[str, Any]
 # The interception holds for a whole browser, which so serves one site at a time.
 _sessions: WeakKeyDictionary[Browser, CDPSession] = WeakKeyDictionary()
+
+
+def intercept(session: CDPSession, patterns: list[dict[str, str]], change: Callable[[CDPData], CDPData]) -> None:
+    """Pause each request that fits a pattern, and let it go on with its changes. An "errorReason" fails it."""
+
+    def on_paused(event: CDPData) -> None:
+        changes = change(event) | {"requestId": event["requestId"]}
+        with suppress(Error):  # its page has gone
+            session.send("Fetch.failRequest" if "errorReason" in changes else "Fetch.continueRequest", changes)
+
+    session.on("Fetch.requestPaused", on_paused)
+    session.send("Fetch.enable", {"patterns": patterns})
+
+
+def adding_headers(request: CDPData, added: dict[str, str]) -> CDPData:
+    headers = [*request["headers"].items(), *added.items()]
+    by_name = {name.lower(): {"name": name, "value": value} for name, value in headers}
+    return {"headers": list(by_name.values())}
 
 
 class Interception:
@@ -43,9 +63,8 @@ class Interception:
             )
         hosts = [*self._rules.blocked, *(self._rules.own if self._headers else [])]
         if hosts and self._is_chromium:
-            session = _sessions[browser] = browser.new_browser_cdp_session()
-            session.on("Fetch.requestPaused", partial(self._on_request, session))
-            session.send("Fetch.enable", {"patterns": [{"urlPattern": f"*{host.name}*"} for host in hosts]})
+            _sessions[browser] = browser.new_browser_cdp_session()
+            intercept(_sessions[browser], [{"urlPattern": f"*{host.name}*"} for host in hosts], self._on_request)
 
     def cover(self, context: BrowserContext) -> None:
         """Block in the context what the browser's interception does not see."""
@@ -78,18 +97,9 @@ class Interception:
     def _is_blocked(self, url: str) -> bool:
         return self._rules.blocker_of(url) is not None
 
-    def _on_request(self, session: CDPSession, event: dict[str, Any]) -> None:
-        request, paused = event["request"], {"requestId": event["requestId"]}
-        with suppress(Error):  # its page has gone
-            if self._is_blocked(request["url"]):
-                # Analytics may carry the question, and one that is cancelled is not taken for a failed chat request.
-                reason = "BlockedByClient" if event["resourceType"] == "Document" else "Aborted"
-                session.send("Fetch.failRequest", paused | {"errorReason": reason})
-            elif self._headers and self._rules.is_own(request["url"]):
-                session.send("Fetch.continueRequest", paused | {"headers": self._added_to(request["headers"])})
-            else:
-                session.send("Fetch.continueRequest", paused)
-
-    def _added_to(self, headers: dict[str, str]) -> list[dict[str, str]]:
-        by_name = {name.lower(): {"name": name, "value": value} for name, value in (headers | self._headers).items()}
-        return list(by_name.values())
+    def _on_request(self, event: CDPData) -> CDPData:
+        request = event["request"]
+        if self._is_blocked(request["url"]):
+            # Analytics may carry the question, and one that is cancelled is not taken for a failed chat request.
+            return {"errorReason": "BlockedByClient" if event["resourceType"] == "Document" else "Aborted"}
+        return adding_headers(request, self._headers) if self._headers and self._rules.is_own(request["url"]) else {}

@@ -11,26 +11,20 @@ export function propagate(traceparent) {
   if (!(CURRENT in prototype)) {
     const send = prototype.send;
     prototype.send = function (/** @type {unknown} */ data) {
-      return send.call(this, typeof data === "string" ? withHeader(data, prototype[CURRENT]) : data);
+      if (typeof data !== "string" || !data.endsWith(END_OF_RECORD)) return send.call(this, data);
+      return send.call(this, data.split(END_OF_RECORD).map(withHeader).join(END_OF_RECORD));
     };
   }
   prototype[CURRENT] = traceparent;
-}
 
-/**
- * @param {string} frame
- * @param {string} traceparent
- */
-function withHeader(frame, traceparent) {
-  if (!frame.endsWith(END_OF_RECORD)) return frame;
-  const records = frame.split(END_OF_RECORD).map((text) => {
+  /** @param {string} text one record */
+  function withHeader(text) {
     try {
       const record = JSON.parse(text);
       if (!INVOCATIONS.includes(record.type) || !record.target) return text;
-      return JSON.stringify({ ...record, headers: { ...record.headers, traceparent } });
+      return JSON.stringify({ ...record, headers: { ...record.headers, traceparent: prototype[CURRENT] } });
     } catch {
       return text;
     }
-  });
-  return records.join(END_OF_RECORD);
+  }
 }

@@ -7,12 +7,12 @@ routes would answer the preflight itself. Chromium's own interception adds it af
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
-from playwright.sync_api import CDPSession, Error, Frame, Page
+from playwright.sync_api import Error, Frame, Page
 
 from chatproof.browser.scripts import read_scripts
 from chatproof.browser.session.host_guard import PageGuard
+from chatproof.browser.session.interception import CDPData, adding_headers, intercept
 from chatproof.browser.session.playwright_internals import untraced
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.browser.traffic.request_matching import is_in_request
@@ -52,16 +52,10 @@ class Propagation:
             if frame not in self._intercepted:
                 self._intercepted.add(frame)
                 with suppress(Error):  # its parent's session covers it, or the browser is no Chromium
-                    session = self._page.context.new_cdp_session(frame)
-                    session.on("Fetch.requestPaused", partial(self._on_request, session))
-                    session.send("Fetch.enable", {"patterns": _CALLS})
+                    intercept(self._page.context.new_cdp_session(frame), _CALLS, self._on_request)
 
-    def _on_request(self, session: CDPSession, event: dict[str, Any]) -> None:
-        request, changes = event["request"], {"requestId": event["requestId"]}
-        question, body = Traffic.on(self._page).last_question, request.get("postData", "").encode(errors="replace")
-        if self._rules.is_own(request["url"]) or is_in_request(question, request["url"], body):
-            others = {name: value for name, value in request["headers"].items() if name.lower() != "traceparent"}
-            headers = others | {"traceparent": self._traceparent}
-            changes["headers"] = [{"name": name, "value": value} for name, value in headers.items()]
-        with suppress(Error):  # its page has gone
-            session.send("Fetch.continueRequest", changes)
+    def _on_request(self, event: CDPData) -> CDPData:
+        request, question = event["request"], Traffic.on(self._page).last_question
+        url, body = request["url"], request.get("postData", "").encode(errors="replace")
+        is_the_bots = self._rules.is_own(url) or is_in_request(question, url, body)
+        return adding_headers(request, {"traceparent": self._traceparent}) if is_the_bots else {}

@@ -1,6 +1,6 @@
 // Reads what a frame holds and shows, and hides secrets on it for a screenshot.
 
-/** @typedef {{text: string, write?: (text: string) => void, read?: () => string}} Piece */
+/** @typedef {{text: string, holder?: any, key?: string}} Piece a text, and the property that holds it */
 
 const MARK = "[redacted]";
 const UNDO = Symbol.for("chatproof.unmask");
@@ -8,21 +8,10 @@ const UNSEEN = new Set(["script", "style", "noscript", "head"]);
 // A page that puts its text back each time must not keep the two of us busy for ever.
 const MOST_PASSES = 500;
 
-/**
- * @param {any} holder
- * @param {string} key
- * @returns {Piece}
- */
-const pieceOf = (holder, key) => ({
-  text: holder[key],
-  read: () => holder[key],
-  write: (text) => void (holder[key] = text),
-});
-
 /** @param {Piece[]} pieces */
 const textIn = (pieces) => pieces.map((piece) => piece.text).join("");
 
-/** All text in the order of the document. A piece that cannot be written is a break between blocks. */
+/** All text in the order of the document. A piece without a holder is a break between blocks. */
 function shown() {
   /** @type {Piece[]} */
   const pieces = [];
@@ -33,14 +22,15 @@ function shown() {
   const pending = [document];
   for (let next; (next = pending.pop());) {
     if (!("nodeType" in next)) pieces.push(next);
-    else if (next.nodeType === Node.TEXT_NODE) pieces.push(pieceOf(next, "data"));
+    else if (next.nodeType === Node.TEXT_NODE) pieces.push({ text: next.nodeValue ?? "", holder: next, key: "data" });
     else if (!UNSEEN.has(next.nodeName.toLowerCase())) {
       const element = next.nodeType === Node.ELEMENT_NODE ? /** @type {HTMLInputElement} */ (next) : null;
       if (element && (element.localName === "br" || getComputedStyle(element).display !== "inline")) {
         pieces.push(gap);
         pending.push(gap);
       }
-      for (const key of element ? drawnProperties(element) : []) pieces.push(gap, pieceOf(element, key), gap);
+      for (const key of element ? drawnProperties(element) : [])
+        pieces.push(gap, { text: Reflect.get(next, key), holder: next, key }, gap);
       for (let child = next.lastChild; child; child = child.previousSibling) pending.push(child);
       const inner = element && innerRootOf(element);
       if (inner) {
@@ -104,15 +94,14 @@ export function mask(secrets) {
     const matches = [...textIn(pieces).matchAll(pattern)];
     const spans = matches.map((match) => [match.index, match.index + match[0].length]);
     let start = 0;
-    for (const piece of pieces) {
-      const text = blanked(piece.text, start, spans);
-      start += piece.text.length;
-      if (text === piece.text || !piece.write) continue;
-      piece.write(text);
+    for (const { text: original, holder, key } of pieces) {
+      const text = blanked(original, start, spans);
+      start += original.length;
+      if (text === original || !key) continue;
+      holder[key] = text;
       // The page may have added to it meanwhile.
       undos.unshift(() => {
-        const now = piece.read?.() ?? "";
-        if (text ? now.startsWith(text) : !now) piece.write?.(piece.text + now.slice(text.length));
+        if (text ? holder[key].startsWith(text) : !holder[key]) holder[key] = original + holder[key].slice(text.length);
       });
     }
     for (const root of roots) observer.observe(root, { subtree: true, childList: true, characterData: true });

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import call
@@ -54,8 +54,7 @@ class BrowserConversation:
     network_warnings: list[str]
 
     def is_lost(self) -> bool:
-        page = self.chat.page
-        return page.is_closed() or Traffic.on(page).has_page_crashed
+        return self.chat.page.is_closed() or Traffic.on(self.chat.page).has_page_crashed
 
     def when_idle(self, listener: Callable[[], None]) -> None:
         tell_when_found(self.chat, listener)
@@ -147,24 +146,19 @@ class Site:
     @contextmanager
     def conversation(self, name: str) -> Iterator[BrowserConversation]:
         evidence = self._evidence and replace(self._evidence, folder=self._evidence.folder / _folder_name(name))
-        with self._context() as context:
+        is_traced = evidence and self.settings.use.trace != "off"
+        with self._new_page(self._context_options, trace_title=name if is_traced else None) as page:
             with _opening():
-                if evidence and self.settings.use.trace != "off":
-                    # Snapshots show every step; a film strip as well would cost more CPU than the test.
-                    context.tracing.start(title=name, snapshots=True)
-                chat = self.page_class(context.new_page(), self.settings)
-                share_widget_cache(chat, self.cache)
+                chat = self.page_class(page, self.settings)
+            share_widget_cache(chat, self.cache)
             warnings = self._interception.warnings_of(chat.page)
             propagation = Propagation(chat.page, self.settings)
             yield BrowserConversation(chat, propagation, self.settings.use, evidence, self.secrets, warnings)
 
-    @contextmanager
-    def log_in_page(self) -> Iterator[Page]:
+    def log_in_page(self) -> AbstractContextManager[Page]:
         """Open a blank page of which nothing is recorded."""
-        with self._context(is_log_in=True) as context:
-            with _opening():
-                page = context.new_page()
-            yield page
+        options = {key: value for key, value in self._context_options.items() if not key.startswith(_RECORDING_OPTIONS)}
+        return self._new_page(options, is_log_in=True)
 
     def _log_in(self) -> StorageState:
         try:
@@ -172,23 +166,23 @@ class Site:
                 self.page_class(page, self.settings).log_in()
                 return page.context.storage_state(indexed_db=True)
         except Exception as error:
-            raise BrokenError(
-                f"{self.page_class.__name__}.log_in() failed: {describe_crash(error)}", "blocked"
-            ) from None
+            reason = f"{self.page_class.__name__}.log_in() failed: {describe_crash(error)}"
+            raise BrokenError(reason, "blocked") from None
 
     @contextmanager
-    def _context(self, *, is_log_in: bool = False) -> Iterator[BrowserContext]:
-        options = {
-            key: value
-            for key, value in self._context_options.items()
-            if not (is_log_in and key.startswith(_RECORDING_OPTIONS))
-        }
+    def _new_page(
+        self, options: Mapping[str, Any], *, is_log_in: bool = False, trace_title: str | None = None
+    ) -> Iterator[Page]:
         with _opening():
             context = self._browser.new_context(**with_test_mark(self._browser, options))
         try:
             with _opening():
                 self.prepare(context, is_log_in=is_log_in)
-            yield context
+                if trace_title is not None:
+                    # Snapshots show every step; a film strip as well would cost more CPU than the test.
+                    context.tracing.start(title=trace_title, snapshots=True)
+                page = context.new_page()
+            yield page
         finally:
             with suppress(Error):
                 context.close()
