@@ -1,7 +1,7 @@
 """The elements and frames of a page."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,6 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 from chatproof.browser.scripts import evaluate, in_page
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.browser.session.playwright_internals import untraced
-from chatproof.errors import BrokenError
 
 _OWN_ELEMENT = "_chatproof_element"
 _EXPOSE = "function () { Object.defineProperty(this.host, 'shadowRoot', {value: this, configurable: true}) }"
@@ -58,14 +57,9 @@ class Element:
         return True
 
 
-@contextmanager
-def within(timeout_ms: int) -> Iterator[None]:
-    """Give the block a timeout, as the mouse and the keyboard have none and wait for a busy page."""
-    try:
-        with TimeLimit(timeout_ms / 1000, f"Timeout {timeout_ms}ms exceeded."):
-            yield
-    except BrokenError as error:
-        raise PlaywrightTimeoutError(str(error)) from None
+def within(timeout_ms: int) -> TimeLimit:
+    """Give a block a timeout, as the mouse and the keyboard have none and wait for a busy page."""
+    return TimeLimit(timeout_ms / 1000, f"Timeout {timeout_ms}ms exceeded.", PlaywrightTimeoutError)
 
 
 def shown_frames(page: Page) -> list[Frame]:

@@ -3,7 +3,7 @@
 import { BUTTONS, hiddenLabelOf, isDisabled, labelOf, namesOf } from "./controls.js";
 import { descendants, encloses, isReachable, layerOf, layersOver, lineage, lineageInBody, queryAll } from "./dom.js";
 import { textOf } from "./text.js";
-import { ASKING_WORDS, CHALLENGE_WORDS, PROVIDER_WORDS, SIGN_IN_WORDS } from "./words.js";
+import { WORDS } from "./words.js";
 
 /**
  * @typedef {"captcha" | "challenge" | "password" | "form" | "providers" | "button"} BlockerKind a challenge has nothing to
@@ -47,7 +47,7 @@ function looksLikeCaptcha(element) {
   if (element.matches(`${BUTTONS}, input[type=checkbox], [role=checkbox]`)) {
     const label = element.matches(BUTTONS) ? element : (element.closest("label") ?? element.parentElement ?? element);
     // A quick reply may ask the bot "Are you human?".
-    return !labelOf(label).endsWith("?") && says(label, CHALLENGE_WORDS);
+    return !labelOf(label).endsWith("?") && says(label, WORDS.challenge);
   }
   if (element.matches("input")) return CAPTCHA_ANSWER.test(captionsOf(element));
   const { width, height } = element.getBoundingClientRect();
@@ -62,7 +62,7 @@ function looksLikeCaptcha(element) {
     !/invisible/.test(one.getAttribute("src") ?? "") &&
     !one.closest("[class*=badge]");
   const isComposer = inside.some((one) => one.matches("textarea, [contenteditable]") && isReachable(one));
-  return !isComposer && (inside.some(isPuzzle) || CHALLENGE_WORDS.test(textOf(element)));
+  return !isComposer && (inside.some(isPuzzle) || WORDS.challenge.test(textOf(element)));
 }
 
 /**
@@ -75,7 +75,7 @@ function asksForAccount(field) {
   if (!ACCOUNT.test(called) || /newsletter|subscri/i.test(called)) return false;
   const form = field.closest("form") ?? field.parentElement ?? field;
   const titles = (form.parentElement ?? form).querySelectorAll("h1, h2, h3, legend, [role=heading]");
-  return [...form.querySelectorAll(BUTTONS), ...titles].some((one) => SIGN_IN_WORDS.test(labelOf(one)));
+  return [...form.querySelectorAll(BUTTONS), ...titles].some((one) => WORDS.signIn.test(labelOf(one)));
 }
 
 /**
@@ -88,8 +88,8 @@ function blockerAmong(elements) {
   if (shown.some(isCaptcha)) return "captcha";
   if (shown.some((one) => one.matches("input[type=password]"))) return "password";
   if (shown.some(asksForAccount)) return "form";
-  if (controls.some((one) => says(one, PROVIDER_WORDS))) return "providers";
-  return controls.some((one) => says(one, SIGN_IN_WORDS)) ? "button" : null;
+  if (controls.some((one) => says(one, WORDS.provider))) return "providers";
+  return controls.some((one) => says(one, WORDS.signIn)) ? "button" : null;
 }
 
 /**
@@ -105,12 +105,12 @@ export function blockerIn(root) {
   if (kind && kind !== "button") return kind;
   const titles = inside.filter((one) => one.matches("h1, h2, [role=heading]")).map(textOf);
   if (root === document.body) titles.push(document.title);
-  if (CHALLENGE_WORDS.test(`${titles.join()} , ${text.length < SPARSE_TEXT / 3 ? text : ""}`)) return "challenge";
+  if (WORDS.challenge.test(`${titles.join()} , ${text.length < SPARSE_TEXT / 3 ? text : ""}`)) return "challenge";
   const controls = inside.filter((one) => one.matches(CONTROLS));
   const besideMenu = controls.filter((one) => !one.closest("header, nav, footer"));
-  const isAllItOffers = kind && besideMenu.some((one) => says(one, SIGN_IN_WORDS));
+  const isAllItOffers = kind && besideMenu.some((one) => says(one, WORDS.signIn));
   const prose = controls.reduce((rest, one) => rest.replace(textOf(one), ""), text);
-  return isAllItOffers && SIGN_IN_WORDS.test(`${titles.join()} , ${prose}`) ? "form" : null;
+  return isAllItOffers && WORDS.signIn.test(`${titles.join()} , ${prose}`) ? "form" : null;
 }
 
 /** What stands in this frame, for when no widget is found. */
@@ -168,9 +168,9 @@ export function isBlockerField(field) {
   const isPuzzle = (/** @type {Element} */ one) =>
     CAPTCHA_NAME.test(namesOf(one)) && one.querySelector("img, canvas") !== null;
   if (lineage(field).slice(1, 3).some(isPuzzle)) return true;
-  if (ASKING_WORDS.test(captionsOf(field).replace(/type/gi, ""))) return false;
+  if (WORDS.asking.test(captionsOf(field).replace(/type/gi, ""))) return false;
   const buttons = [...(field.closest("form")?.querySelectorAll(BUTTONS) ?? [])];
-  return asksForAccount(field) || (buttons.length > 0 && buttons.every((one) => says(one, SIGN_IN_WORDS)));
+  return asksForAccount(field) || (buttons.length > 0 && buttons.every((one) => says(one, WORDS.signIn)));
 }
 
 /**
@@ -179,7 +179,7 @@ export function isBlockerField(field) {
  */
 export function isBlockerControl(control) {
   if (/guest|without/i.test(labelOf(control))) return false;
-  if ([SIGN_IN_WORDS, PROVIDER_WORDS, CHALLENGE_WORDS].some((words) => says(control, words))) return true;
+  if ([WORDS.signIn, WORDS.provider, WORDS.challenge].some((words) => says(control, words))) return true;
   const around = lineage(control).slice(1, 4);
   if (around.some((one) => one.matches(CLUES) && isCaptcha(one))) return true;
   // A "Next" or a "Verify" belongs to the fields beside it.

@@ -6,7 +6,7 @@ import { allRoots, descendants, encloses, isReachable, queryAll, takesSpace } fr
 import { isPainted, TRAILING_CURSOR } from "./reply_lines.js";
 import { describe } from "./selectors.js";
 import { textOf, valueOf } from "./text.js";
-import { BUSY_WORDS, STOP_WORDS, TYPING_WORDS } from "./words.js";
+import { WORDS } from "./words.js";
 
 /**
  * @typedef {"stop" | "composer" | "indicator" | "marker" | "motion"} Kind
@@ -89,7 +89,7 @@ export class BusySigns {
     for (const { element, text } of echo.length ? elsewhere.filter((piece) => piece.text.length < 60) : []) {
       const earlier = this.textsBefore.get(element) ?? text;
       const isReworded = earlier.replace(/\d/g, "") !== text.replace(/\d/g, "") && !isInList(element);
-      const kind = ELLIPSIS.test(text) ? "marker" : isReworded || TYPING_WORDS.test(text) ? "status" : null;
+      const kind = ELLIPSIS.test(text) ? "marker" : isReworded || WORDS.typing.test(text) ? "status" : null;
       if (kind) found.push({ kind, name: describe(element), moves: kind === "marker" });
     }
     return found;
@@ -155,7 +155,7 @@ function isCalledBusy(element) {
   if (element.matches(BUTTONS) || element.closest("pre, code")) return false;
   const states = ["data-status", "data-state"].map((name) => element.getAttribute(name) ?? "");
   const label = element.matches("[role=status], [role=img], img") ? hiddenLabelOf(element) : "";
-  const names = [...nameList(element), ...states, label].filter((name) => BUSY_WORDS.test(name));
+  const names = [...nameList(element), ...states, label].filter((name) => WORDS.busy.test(name));
   return names.some((name) => !NEGATED.test(name) && !/^caret |(down|up|left|right)$/.test(name));
 }
 
@@ -165,7 +165,7 @@ function isCalledBusy(element) {
  */
 function stopButtons(field) {
   const beside = field.isConnected ? buttonsBeside(field) : [];
-  const near = beside.filter((button) => STOP_WORDS.test(wordsOf(button)) || /cancel/i.test(wordsOf(button)));
+  const near = beside.filter((button) => WORDS.stop.test(wordsOf(button)) || /cancel/i.test(wordsOf(button)));
   const isStop = (/** @type {Element} */ button) => {
     const label = `${button.textContent.trim()} ${hiddenLabelOf(button)}`.trim();
     return /^stop( (generat|respon|stream|answer)\w*( \w+)?)?$/i.test(label) && isReachable(button);

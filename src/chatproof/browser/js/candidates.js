@@ -27,20 +27,7 @@ import { allRoots, encloses, isReachable, layerOf, layersOver, lineageInBody, ro
 import { numberOf } from "./registry.js";
 import { describe } from "./selectors.js";
 import { textOf } from "./text.js";
-import {
-  ACCEPT_WORDS,
-  ASKING_WORDS,
-  CHAT_WORDS,
-  CLOSE_WORDS,
-  COOKIE_WORDS,
-  DECLINE_WORDS,
-  HELP_WORDS,
-  OTHER_BUTTON_WORDS,
-  PRIVACY_WORDS,
-  SAVE_WORDS,
-  SETTINGS_WORDS,
-  START_WORDS,
-} from "./words.js";
+import { WORDS } from "./words.js";
 
 /** @param {import("./composer.js").Surroundings} frame */
 export function findCandidates(frame) {
@@ -104,7 +91,7 @@ export function surroundingsOf(frame) {
  */
 function rateLauncher(control, every, frame) {
   // A name that is optional may be left out on the way into a chat.
-  const isEntrance = START_WORDS.test(labelOf(control));
+  const isEntrance = WORDS.start.test(labelOf(control));
   const all = every.filter((field) => !(isEntrance && asksForAName(field) && !field.matches("[required]")));
   const isButton = control instanceof HTMLButtonElement || control instanceof HTMLInputElement;
   const form = isButton && control.type === "submit" && control.form;
@@ -112,17 +99,17 @@ function rateLauncher(control, every, frame) {
   const label = labelOf(control);
   const said = labelsOf(control);
   const own = wordsOf(control);
-  const isChat = CHAT_WORDS.test(said);
+  const isChat = WORDS.chat.test(said);
   // On a home screen, "Send us a message" may stand right below a search box.
   const inItsForm = all.filter((field) => field.closest("form")?.contains(control) !== false);
-  const owners = inItsForm.filter((field) => !(ASKING_WORDS.test(label) && isForAnotherForm(promptOf(field))));
+  const owners = inItsForm.filter((field) => !(WORDS.asking.test(label) && isForAnotherForm(promptOf(field))));
   const isButtonOf = (/** @type {Element} */ field) =>
     encloses(composerBox(field), control) && buttonsBeside(field).includes(control);
   if (!isChat && owners.some(isButtonOf)) return null;
   const called = `${said} , ${namesOf(control).replace(/top \d+/g, "")}`;
-  const isForSomethingElse = !isChat && !/\bask\b/i.test(said) && OTHER_BUTTON_WORDS.test(called);
+  const isForSomethingElse = !isChat && !/\bask\b/i.test(said) && WORDS.otherButton.test(called);
   if (label.length > 120 || isForSomethingElse || /whatsapp|telegram|facebook|clear|delete/i.test(said)) return null;
-  const closes = CLOSE_WORDS.test(label) || (CLOSE_WORDS.test(namesOf(control)) && !isChat);
+  const closes = WORDS.close.test(label) || (WORDS.close.test(namesOf(control)) && !isChat);
   if (closes || control.matches("[aria-expanded=true]")) return null;
   const destination = destinationOf(control);
   const isChatPage = destination && isChat && new URL(destination).origin === location.origin;
@@ -134,13 +121,13 @@ function rateLauncher(control, every, frame) {
   const wrappers = lineageInBody(control).slice(1, 4).map(namesOf).join(" , ");
   const behind = sectionBehind(control);
   return namesThatHold({
-    chat: isChat || CHAT_WORDS.test(own),
-    in_chat: CHAT_WORDS.test(`${wrappers} , ${frame.names}`),
+    chat: isChat || WORDS.chat.test(own),
+    in_chat: WORDS.chat.test(`${wrappers} , ${frame.names}`),
     reveals: Boolean(behind?.querySelector("[role=log], [role=feed]")),
     unfolds: behind !== null,
-    asks: ASKING_WORDS.test(said),
-    helps: HELP_WORDS.test(own),
-    starts: START_WORDS.test(said) || ACCEPT_WORDS.test(label),
+    asks: WORDS.asking.test(said),
+    helps: WORDS.help.test(own),
+    starts: WORDS.start.test(said) || WORDS.accept.test(label),
     corner: layer ? isLow && isSmall(box) && textOf(layer).length < 200 : frame.isFloating && innerHeight <= 260,
     far_side: box.left + box.right > innerWidth !== (getComputedStyle(control).direction === "rtl"),
     floats: layer !== null || frame.isFloating,
@@ -173,7 +160,7 @@ function sectionBehind(control) {
  * @returns {{layer: Element, button: Element, action: string, isConsent: boolean}[]} each banner's buttons, the best first
  */
 function bannerButtons(controls, all, frame) {
-  const staying = controls.filter((one) => !destinationOf(one) || DECLINE_WORDS.test(labelOf(one).slice(0, 20)));
+  const staying = controls.filter((one) => !destinationOf(one) || WORDS.decline.test(labelOf(one).slice(0, 20)));
   const isBanner = (/** @type {Element} */ one) =>
     one.matches("[role=dialog], [role=alertdialog]") ||
     /cookie|consent/.test(namesOf(one)) ||
@@ -185,12 +172,12 @@ function bannerButtons(controls, all, frame) {
     if (!layer || all.some((field) => encloses(layer, field) && transcriptAbove(field, all))) return [];
     const names = `${namesOf(layer)} , ${hiddenLabelOf(layer)} , ${frame.names}`;
     const text = textOf(layer);
-    const isChat = CHAT_WORDS.test(names) && !/cookie/i.test(text);
+    const isChat = WORDS.chat.test(names) && !/cookie/i.test(text);
     // A fixed app shell with a privacy link is no banner, and its buttons may delete something.
     const prose = buttons.reduce((rest, button) => rest.replace(labelOf(button), ""), text);
-    const isOfCookies = COOKIE_WORDS.test(`${prose} , ${names}`);
+    const isOfCookies = WORDS.cookie.test(`${prose} , ${names}`);
     const isConsent =
-      !isChat && buttons.length <= 16 && prose.length > 15 && (isOfCookies || PRIVACY_WORDS.test(prose));
+      !isChat && buttons.length <= 16 && prose.length > 15 && (isOfCookies || WORDS.privacy.test(prose));
     const box = layer.getBoundingClientRect();
     const isModal =
       layer.matches(":modal, [aria-modal=true]") || (box.width > innerWidth * 0.9 && box.height > innerHeight * 0.9);
@@ -216,9 +203,9 @@ function waysToDismiss(buttons, isConsent) {
     const byLabel = brief.filter((button) => words.test(labelOf(button)) || words.test(hiddenLabelOf(button)));
     return byLabel.length ? byLabel : pushed.filter((button) => words.test(namesOf(button)));
   };
-  const [decline, close, settings, save] = [DECLINE_WORDS, CLOSE_WORDS, SETTINGS_WORDS, SAVE_WORDS].map(called);
+  const [decline, close, settings, save] = [WORDS.decline, WORDS.close, WORDS.settings, WORDS.save].map(called);
   if (!isConsent) return { close };
-  const accept = called(ACCEPT_WORDS).filter((button) => !decline.includes(button));
+  const accept = called(WORDS.accept).filter((button) => !decline.includes(button));
   const known = [decline, close, settings, save, accept].flat();
   const unknown = pushed.filter((button) => !known.includes(button) && textOf(button));
   const guess = unknown.length + accept.length > 1 ? unknown.toSorted((a, b) => paintOf(a) - paintOf(b)) : [];

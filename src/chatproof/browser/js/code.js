@@ -2,7 +2,7 @@
 import { BUTTONS, isClickable, nameList, wordsOf } from "./controls.js";
 import { childrenOf, commonAncestor, encloses, isShown, lineage } from "./dom.js";
 import { NOT_TEXT, textOf } from "./text.js";
-import { CODE_HEADER_NAME, COPY_WORDS, LANGUAGE, LINE_NUMBER_NAME } from "./words.js";
+import { CODE_HEADER_NAME, LANGUAGE, LINE_NUMBER_NAME, WORDS } from "./words.js";
 
 /** @typedef {import("./reply_lines.js").Line} Line */
 
@@ -105,10 +105,10 @@ export function codeOf(block) {
 function isExtra(element, block, line) {
   if (element.matches(BUTTONS)) return true;
   const text = element.textContent;
-  if (text.length < 20 && COPY_WORDS.test(text) && isClickable(element) && !element.matches("a[href]")) return true;
+  if (text.length < 20 && WORDS.copy.test(text) && isClickable(element) && !element.matches("a[href]")) return true;
   if (line === 1 && element.querySelector(BUTTONS) && text.trim() !== block.textContent.trim()) {
     const [first, ...rest] = textOf(element).split(/\s+/);
-    if (LANGUAGE.test(first) && rest.length <= 2 && (!rest.length || COPY_WORDS.test(rest.join(" ")))) return true;
+    if (LANGUAGE.test(first) && rest.length <= 2 && (!rest.length || WORDS.copy.test(rest.join(" ")))) return true;
   }
   if (!line || !/^[\d\s.:]+$/.test(text) || !NUMBERS.test(textOf(element)) || text === block.textContent) return false;
   const style = getComputedStyle(element);
@@ -187,7 +187,7 @@ function markOfBar(lines, frame, code, isAbove) {
   const level = words[0].element.getBoundingClientRect();
   const isCopyButton = (/** @type {Element} */ one) => {
     const { top, bottom } = one.getBoundingClientRect();
-    return top < level.bottom && bottom > level.top && (!textOf(one) || COPY_WORDS.test(wordsOf(one)));
+    return top < level.bottom && bottom > level.top && (!textOf(one) || WORDS.copy.test(wordsOf(one)));
   };
   const signs = [
     words.some(({ text }) => LANGUAGE.test(text) || languages.includes(text.toLowerCase())),

@@ -14,22 +14,7 @@ import {
   scrolls,
 } from "./dom.js";
 import { textOf, valueOf } from "./text.js";
-import {
-  ACCEPT_WORDS,
-  ASKING_WORDS,
-  CHALLENGE_WORDS,
-  CHAT_WORDS,
-  COMMENT_WORDS,
-  CONTACT_WORDS,
-  NAME_WORDS,
-  OFFER_WORDS,
-  OFFLINE_WORDS,
-  OTHER_FORM_WORDS,
-  SEND_WORDS,
-  START_WORDS,
-  TERMS_WORDS,
-  TOOL_WORDS,
-} from "./words.js";
+import { WORDS } from "./words.js";
 
 export const TYPED_INTO = `textarea, [contenteditable]:not([contenteditable=false]), [role=textbox],
   input:is(:not([type]), [type=""], [type=text], [type=search], [type=email], [type=tel], [type=password], [type=number], [type=url])`;
@@ -73,28 +58,28 @@ export function rateField(field, every, frame) {
   const prompt = promptOf(field);
   const isShort = field.getBoundingClientRect().height <= TALLEST_COMPOSER;
   const names = around.flatMap((one) => [namesOf(one), hiddenLabelOf(one)]);
-  const isCalledChat = CHAT_WORDS.test([prompt, frame.names, ...names].join(" , "));
+  const isCalledChat = WORDS.chat.test([prompt, frame.names, ...names].join(" , "));
   const headings = around.map((one) => one.querySelector("h1, h2, h3, h4"));
   const title = headings.find((heading) => heading?.checkVisibility())?.textContent ?? "";
   const scrollers = around.slice(1).filter(scrolls);
   const isInput = field instanceof HTMLInputElement;
   const isFloating = layer !== null || frame.isFloating;
-  const isIntroduced = !isInput && isShort && !isPartOfAPage() && ASKING_WORDS.test(document.body.innerText);
+  const isIntroduced = !isInput && isShort && !isPartOfAPage() && WORDS.asking.test(document.body.innerText);
   const evidence = {
     transcript: transcript !== null,
     log: around.some((one) => one.querySelector("[role=log], [role=feed], [aria-live]")),
     named: isCalledChat && isShort,
     scrolls: scrollers.some((one) => one.clientHeight > 150 && one.clientHeight < innerHeight * 0.9),
-    titled: isIntroduced || CHAT_WORDS.test(title) || ASKING_WORDS.test(title) || ENDS_AS_QUESTION.test(title),
-    asks: ASKING_WORDS.test(`${prompt} , ${namesOf(field)}`) || ENDS_AS_QUESTION.test(prompt),
+    titled: isIntroduced || WORDS.chat.test(title) || WORDS.asking.test(title) || ENDS_AS_QUESTION.test(title),
+    asks: WORDS.asking.test(`${prompt} , ${namesOf(field)}`) || ENDS_AS_QUESTION.test(prompt),
     floats: isFloating,
     multiline: !isInput && isShort,
     button: buttonsIn(box).length > 0,
-    sends: buttonsIn(box).some((one) => [SEND_WORDS, ASKING_WORDS].some((words) => words.test(wordsOf(one)))),
+    sends: buttonsIn(box).some((one) => [WORDS.send, WORDS.asking].some((words) => words.test(wordsOf(one)))),
   };
   const isInChat = transcript !== null && (isCalledChat || isFloating || transcript.matches("[role=log]"));
   // A thread of comments has the layout of a chat.
-  const isOfComments = !isCalledChat && !isFloating && COMMENT_WORDS.test(title) && !CHAT_WORDS.test(title);
+  const isOfComments = !isCalledChat && !isFloating && WORDS.comment.test(title) && !WORDS.chat.test(title);
   const veto =
     vetoOf(field, box, all, isInChat, transcript !== null) ??
     (every.some((other) => isSettingOf(other, field)) ? "it is filled in already" : null) ??
@@ -135,8 +120,8 @@ export function consentBoxOf(field) {
   const [box] = boxes;
   if (boxes.length !== 1 || isBlockerControl(box)) return null;
   const label = textOf(box.closest("label") ?? parentOf(box) ?? box);
-  const isConsent = ACCEPT_WORDS.test(label) || TERMS_WORDS.test(label);
-  return isConsent && !OFFER_WORDS.test(label) && !CHALLENGE_WORDS.test(label) ? box : null;
+  const isConsent = WORDS.accept.test(label) || WORDS.terms.test(label);
+  return isConsent && !WORDS.offer.test(label) && !WORDS.challenge.test(label) ? box : null;
 }
 
 /** @param {Element} field */
@@ -220,11 +205,11 @@ export function buttonsBeside(field) {
  */
 export function sendButton(field, idle) {
   const beside = buttonsBeside(field);
-  const plain = beside.filter((button) => !TOOL_WORDS.test(labelsOf(button)));
-  const unnamed = plain.filter((button) => !TOOL_WORDS.test(wordsOf(button)));
+  const plain = beside.filter((button) => !WORDS.tool.test(labelsOf(button)));
+  const unnamed = plain.filter((button) => !WORDS.tool.test(wordsOf(button)));
   const clues = [
-    plain.filter((button) => labelOf(button).length < 30 && SEND_WORDS.test(labelsOf(button))),
-    unnamed.filter((button) => SEND_WORDS.test(wordsOf(button))),
+    plain.filter((button) => labelOf(button).length < 30 && WORDS.send.test(labelsOf(button))),
+    unnamed.filter((button) => WORDS.send.test(wordsOf(button))),
     unnamed.filter((button) => button instanceof HTMLButtonElement && button.type === "submit" && button.form),
   ];
   const [sure] = clues.find((found) => found.length === 1) ?? [];
@@ -233,11 +218,11 @@ export function sendButton(field, idle) {
   const short = unnamed.filter((button) => textOf(button).length <= 12);
   const isBrief = (/** @type {Element} */ one) => /^[^?？]{1,20}$/.test(labelOf(one));
   const asks = (/** @type {Element} */ one) =>
-    isBrief(one) && ASKING_WORDS.test(labelOf(one)) && (plain.includes(one) || /^add /i.test(labelOf(one)));
+    isBrief(one) && WORDS.asking.test(labelOf(one)) && (plain.includes(one) || /^add /i.test(labelOf(one)));
   const isOnlyOne = unnamed.length === 1 && isBrief(unnamed[0]);
   const button =
     short.findLast((one) => !idle.includes(one) && !isDisabled(one)) ??
-    beside.findLast((one) => asks(one) && !START_WORDS.test(labelOf(one))) ??
+    beside.findLast((one) => asks(one) && !WORDS.start.test(labelOf(one))) ??
     (isOnlyOne ? unnamed[0] : short.at(-1));
   return { button, isSure: false };
 }
@@ -282,7 +267,7 @@ export function successorOf(old) {
 /** @param {Element} field */
 export function asksForAName(field) {
   const prompt = promptOf(field);
-  return prompt.length < 40 && NAME_WORDS.test(prompt) && !ASKING_WORDS.test(prompt.replace(/type|write/gi, ""));
+  return prompt.length < 40 && WORDS.name.test(prompt) && !WORDS.asking.test(prompt.replace(/type|write/gi, ""));
 }
 
 /**
@@ -297,8 +282,8 @@ function vetoByPlace(around, { named, floats, asks }, title) {
   const near = around.slice(0, 4).filter((one) => one.clientHeight < innerHeight * (named ? 0.9 : 0.5));
   const texts = [title, ...near.flatMap((one) => [namesOf(one), textOf(one).slice(0, 200)])];
   const isOther = (/** @type {string} */ text) =>
-    OFFLINE_WORDS.test(text) ||
-    (!named && (CONTACT_WORDS.test(text) || (isForAnotherForm(text) && !(floats && asks && text !== title))));
+    WORDS.offline.test(text) ||
+    (!named && (WORDS.contact.test(text) || (isForAnotherForm(text) && !(floats && asks && text !== title))));
   return texts.some(isOther) ? "the text around it speaks of another kind of form" : null;
 }
 
@@ -315,7 +300,7 @@ const isPartOfAPage = () =>
 function vetoByPurpose(field, box, { named, asks, titled, log, sends, floats }) {
   if (named || log) return null;
   if (field.closest("form") && field.clientHeight > TALLEST_COMPOSER) return "it is a form for a long text";
-  if (titled || (asks && ASKING_WORDS.test(promptOf(field)))) return null;
+  if (titled || (asks && WORDS.asking.test(promptOf(field)))) return null;
   const labels = buttonsIn(box).map(textOf);
   const label = labels.find((text) => /\p{L}{2}/u.test(text) && !/^ok$/i.test(text));
   if (label && !sends && !asks) return `its button says "${label.slice(0, 40)}"`;
@@ -327,7 +312,7 @@ function vetoByPurpose(field, box, { named, asks, titled, log, sends, floats }) 
  * @param {string} text
  */
 export function isForAnotherForm(text) {
-  const [other, asking] = [OTHER_FORM_WORDS, ASKING_WORDS].map((words) => text.search(words));
+  const [other, asking] = [WORDS.otherForm, WORDS.asking].map((words) => text.search(words));
   return other >= 0 && (asking < 0 || other < asking);
 }
 
@@ -359,17 +344,17 @@ function vetoOf(field, box, all, isInChat, hasTranscript) {
   if (isForDetails && (isInChat || prompt.includes("@"))) return "it asks for personal details";
   if (isInChat) return null;
   const action = form?.getAttribute("action")?.replace(/^#|^javascript:.*/, "");
-  if (form && action && !CHAT_WORDS.test(`${namesOf(form)} , ${action}`) && !/\bask\b/.test(action))
+  if (form && action && !WORDS.chat.test(`${namesOf(form)} , ${action}`) && !/\bask\b/.test(action))
     return "its form is sent to another page";
   const isPrompt = !(field instanceof HTMLInputElement) && !isForAnotherForm(prompt);
   const labels = buttonsIn(box).map(labelOf);
   const isLikeSearch = field.matches("[name=q], [name=s], [name=keywords], [list], [role=combobox]");
-  if (isLikeSearch && !hasTranscript && !layerOf(field) && !ASKING_WORDS.test(`${prompt} , ${labels}`))
+  if (isLikeSearch && !hasTranscript && !layerOf(field) && !WORDS.asking.test(`${prompt} , ${labels}`))
     return "it is a search box";
   const names = `${namesOf(field)} , ${form ? namesOf(form) : ""}`;
   // Results stand below their search box, so a list above the field outweighs such a name in the markup.
   const telling = hasTranscript ? names.replace(/search|filter/g, "") : names;
   const words = [isPrompt ? "" : prompt, telling, ...labels.slice(-1)];
-  const [word] = OTHER_FORM_WORDS.exec(words.join(" , ")) ?? [];
+  const [word] = WORDS.otherForm.exec(words.join(" , ")) ?? [];
   return word ? `it is labelled "${word}"` : null;
 }

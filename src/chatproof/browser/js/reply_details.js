@@ -5,7 +5,7 @@ import { commonAncestor, descendants, encloses, lineage } from "./dom.js";
 import { isPainted } from "./reply_lines.js";
 import { selectorFor } from "./selectors.js";
 import { textOf } from "./text.js";
-import { saysOnly, SHOW_MORE_WORDS } from "./words.js";
+import { saysOnly, WORDS } from "./words.js";
 
 /** @typedef {import("./view.js").View} View */
 
@@ -127,7 +127,7 @@ function canBePressed(control) {
 export function expanderIn({ lines }, tried) {
   const rows = lines.flatMap(({ runs, path }) => (runs.some(({ mark }) => !mark) ? (path.at(-1) ?? []) : []));
   const folded = controlsIn(lines).filter((one) => !tried.has(one) && !one.matches("[aria-expanded=true]"));
-  return folded.find((one) => saysOnly(SHOW_MORE_WORDS, labelOf(one)) && rows.some((row) => encloses(row, one)));
+  return folded.find((one) => saysOnly(WORDS.showMore, labelOf(one)) && rows.some((row) => encloses(row, one)));
 }
 
 /**

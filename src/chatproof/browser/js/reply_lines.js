@@ -3,7 +3,7 @@ import { codeBlockIn, codeOf, holdsCodeBlock, markAroundCode } from "./code.js";
 import { BUTTONS, destinationOf, isClickable, nameList } from "./controls.js";
 import { descendants, encloses, lineage, parentOf } from "./dom.js";
 import { textOf } from "./text.js";
-import { CARD_NAME, LABEL_NAME, saysOnly, SHOW_LESS_WORDS, SHOW_MORE_WORDS } from "./words.js";
+import { CARD_NAME, LABEL_NAME, saysOnly, WORDS } from "./words.js";
 
 // A table without a head is layout.
 const STRUCTURE = "pre, table:has(th), ul, ol, dl, blockquote, h1, h2, h3, h4, h5, h6, math";
@@ -152,7 +152,7 @@ function isCitation(run, runs) {
  */
 function isInSentence(run, runs) {
   if (!run.control || !/\p{L}{2}/u.test(run.text) || runs.every(({ mark }) => mark)) return false;
-  if (run === runs.at(-1) && (saysOnly(SHOW_MORE_WORDS, run.text) || SHOW_LESS_WORDS.test(run.text))) return false;
+  if (run === runs.at(-1) && (saysOnly(WORDS.showMore, run.text) || WORDS.showLess.test(run.text))) return false;
   const isPlain =
     !run.control.matches(BUTTONS) && getComputedStyle(run.control).display === "inline" && !isPainted(run.control);
   const place = runs.indexOf(run);

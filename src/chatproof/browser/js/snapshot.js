@@ -7,7 +7,7 @@ import { appearanceOf, isCentred, MARKUP, sizeOf, TRAILING_CURSOR } from "./repl
 import { describe } from "./selectors.js";
 import { gist, joined, textOf, valueOf } from "./text.js";
 import { contentsOf } from "./view.js";
-import { CONTINUE_WORDS, saysOnly } from "./words.js";
+import { saysOnly, WORDS } from "./words.js";
 
 /** @typedef {import("./reply_lines.js").Line} Line */
 
@@ -52,7 +52,7 @@ export function snapshotOf(watcher) {
     has_blank_bubble: view.hasBlankBubble(),
     buttons,
     can_expand: !watcher.isStopped && expanderIn(view, watcher.expanded) !== undefined,
-    continue_label: buttons.find((label) => saysOnly(CONTINUE_WORDS, label)) ?? null,
+    continue_label: buttons.find((label) => saysOnly(WORDS.continue, label)) ?? null,
     gone: watcher.times.gone,
     has_last_reply_gone: thread.hasReplacedLastReply,
     earlier: view.earlierLines().map((line) => ({

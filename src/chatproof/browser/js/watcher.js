@@ -105,13 +105,13 @@ export class Watcher {
    * Take over a turn that began in the document before this one. False unless the question stands here, and was sent.
    * @param {string} question
    * @param {string[]} before what `begin` returned then
-   * @param {number} elapsedMs
+   * @param {number} elapsedS
    */
-  resumeAfterReload(question, before, elapsedMs) {
+  resumeAfterReload(question, before, elapsedS) {
     const element = document.createElement("span");
     const pieces = before.map((text) => ({ text, gap: "", element, block: element }));
     this.thread = new Thread(pieces, question);
-    this.#resume(elapsedMs);
+    this.#resume(elapsedS);
     return this.thread.echo !== null && !valueOf(this.field).trim();
   }
 
@@ -144,15 +144,15 @@ export class Watcher {
   /**
    * Take over a turn whose input is in another frame. False unless this frame's new text has these words.
    * @param {string[]} words
-   * @param {number} elapsedMs
+   * @param {number} elapsedS
    */
-  resumeInThisFrame(words, elapsedMs) {
+  resumeInThisFrame(words, elapsedS) {
     this.thread = new Thread(readInThisFrame, "");
     const { pieces } = look(document.body, this.field, this.thread, this.pins.matches(), true);
     if (!holdsAll(pieces, words)) return false;
     latestWatcher?.stop();
     isWide = true;
-    this.#resume(elapsedMs);
+    this.#resume(elapsedS);
     return true;
   }
 
@@ -221,11 +221,11 @@ export class Watcher {
 
   /**
    * Go on with a turn that another watcher began.
-   * @param {number} elapsedMs
+   * @param {number} elapsedS
    */
-  #resume(elapsedMs) {
+  #resume(elapsedS) {
     this.signs.begin(contentsOf(document.body, this.field), this.field);
-    this.startedAt = performance.now() - elapsedMs;
+    this.startedAt = performance.now() - elapsedS * 1000;
     latestWatcher = this;
     this.#sample();
   }

@@ -51,13 +51,9 @@ def best_match(routes: Sequence[Route], passages: Sequence[Passage]) -> FieldMat
     """Find the field that holds most of the passages. A response to the question goes before other traffic."""
     if not passages:
         return None
-    matches = [
-        FieldMatch(route, text_field, texts)
-        for route in routes
-        for text_field in route.payload().text_fields
-        if text_field.may_be_speech and _may_hold(text_field, passages) and (texts := placed(text_field, passages))
-    ]
-    matches = [match for match in matches if not _is_chance(match)]
+    fields = [(route, one) for route in routes for one in route.payload().text_fields if one.may_be_speech]
+    placings = [FieldMatch(route, one, placed(one, passages)) for route, one in fields if _may_hold(one, passages)]
+    matches = [match for match in placings if match.texts and not _is_chance(match)]
 
     def rank(match: FieldMatch) -> tuple[bool, float, int]:
         is_asked = match.route.carries_question and match.text_field.is_exact

@@ -36,7 +36,7 @@ class Watcher:
         """Go on in a document that was loaded during the turn. Return whether that shows the question as sent."""
         self._attach(field)
         self._hand_in()
-        return bool(self.call("resumeAfterReload", self._question, self._before, self._elapsed_ms))
+        return bool(self.call("resumeAfterReload", self._question, self._before, time.monotonic() - self._began_at))
 
     def widen(self, words: Sequence[str]) -> bool:
         """Look for these words elsewhere than below the question, also in other frames.
@@ -50,14 +50,10 @@ class Watcher:
             with suppress(Error):  # it is loading, or has gone
                 if frame is not own[0] and not self._handed and (body := evaluate(frame, "numberOf(document.body)")):
                     self._attach(Element(frame, body))
-                    if self.call("resumeInThisFrame", words, self._elapsed_ms):
+                    if self.call("resumeInThisFrame", words, time.monotonic() - self._began_at):
                         return True
         self._frame, self._number = own
         return False
-
-    @property
-    def _elapsed_ms(self) -> float:
-        return (time.monotonic() - self._began_at) * 1000
 
     def idle_state(self) -> IdleState:
         self._hand_in()

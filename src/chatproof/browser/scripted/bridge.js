@@ -46,29 +46,3 @@ export async function play(connection, receiver) {
     await new Promise((done) => setTimeout(done, pauseMs));
   }
 }
-
-/**
- * Give a class of ours the constants and the on… properties of the browser's own.
- * @param {{prototype: EventTarget}} own
- * @param {string[]} states
- * @param {string[]} events
- */
-export function imitate(own, states, events) {
-  for (const [value, state] of states.entries()) {
-    for (const holder of [own, own.prototype]) Object.defineProperty(holder, state, { value });
-  }
-  for (const type of events) {
-    const handlers = new WeakMap();
-    Object.defineProperty(own.prototype, `on${type}`, {
-      configurable: true,
-      get() {
-        return handlers.get(this) ?? null;
-      },
-      set(handler) {
-        if (!handlers.has(this))
-          this.addEventListener(type, (/** @type {Event} */ event) => handlers.get(this)?.call(this, event));
-        handlers.set(this, handler);
-      },
-    });
-  }
-}

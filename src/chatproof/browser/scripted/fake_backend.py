@@ -42,7 +42,7 @@ _NEGOTIATION = {
     "connectionToken": "scripted",
     "availableTransports": [{"transport": "WebSockets", "transferFormats": ["Text", "Binary"]}],
 }
-_SCRIPTS = [f"scripted/{name}.js" for name in ("bridge", "requests", "event_source", "socket")]
+_SCRIPTS = [f"scripted/{name}.js" for name in ("bridge", "requests", "streams")]
 
 
 class FakeBackend:
@@ -170,19 +170,18 @@ class FakeBackend:
         return playback
 
     def _open(self, route: Route, playback: Playback) -> int:
-        self._connections.append(connection := _Connection(self._traffic, route))
-        connection.add(playback)
+        self._connections.append(_Connection(self._traffic, route, deque(playback.chunks), playback.close))
         return len(self._connections) - 1
 
 
+@dataclass
 class _Connection:
     """A request or a socket that is being served. It tells the reader what it hands out, as Playwright sees none."""
 
-    def __init__(self, traffic: Traffic, route: Route) -> None:
-        self.route = route
-        self._traffic = traffic
-        self._due: deque[str | bytes] = deque()
-        self._close: Close | None = None
+    _traffic: Traffic
+    route: Route
+    _due: deque[Chunk]
+    _close: Close | None
 
     def add(self, playback: Playback) -> None:
         if not self._close:

@@ -1,6 +1,8 @@
 // Replace fetch() and XMLHttpRequest, so that the fake backend can answer a question.
 import { asBytes, hangUp, headOf, play } from "./bridge.js";
 
+/** @import {Head} from "./bridge.js" */
+
 const realFetch = fetch;
 
 globalThis.fetch = async (input, options) => {
@@ -27,8 +29,6 @@ globalThis.fetch = async (input, options) => {
   const response = new Response(body, { status: head.status, headers: { "content-type": head.contentType } });
   return Object.defineProperty(response, "url", { value: url });
 };
-
-/** @import {Head} from "./bridge.js" */
 
 globalThis.XMLHttpRequest = class extends XMLHttpRequest {
   #request = { method: "", url: "", accept: /** @type {string | null} */ (null), isAsync: true, isSent: false };

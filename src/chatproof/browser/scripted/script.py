@@ -9,6 +9,8 @@ from typing import Any
 
 from chatproof.errors import BrokenError
 
+__tracebackhide__ = True
+
 Chunk = str | bytes
 Data = Chunk | dict[str, Any] | list[Any]
 GivenChunk = Data | Callable[[Chunk], Data]
@@ -54,24 +56,20 @@ class ScriptedBot:
 
     def reply(self, text: str, *, content_type: str | None = None) -> None:
         """Send this text, in pieces where the backend streams."""
-        __tracebackhide__ = True
         self._script.append(TextAnswer(_text("reply", text), content_type, is_dropped=False))
 
     def drop(self, text: str = "", *, content_type: str | None = None) -> None:
         """Send this beginning of a reply, and then break the connection."""
-        __tracebackhide__ = True
         self._script.append(TextAnswer(_text("drop", text), content_type, is_dropped=True))
 
     def fail(self, status: int = 500, *, body: Data = "") -> None:
         """Answer with this HTTP status. A socket has none, and fails in its own way."""
-        __tracebackhide__ = True
         if not isinstance(status, int) or not 400 <= status <= 599:
             raise BrokenError(f"scripted_bot.fail(): {status!r} is no error status; give a number from 400 to 599")
         self._script.append(FailureAnswer(status, _checked("fail", body)))
 
     def raw(self, *chunks: GivenChunk, content_type: str | None = None, drop: bool = False) -> None:
         """Send these frames, or pieces of a body. A dict or a list is an event; a function gets what the page sent."""
-        __tracebackhide__ = True
         for chunk in chunks:
             if not callable(chunk):
                 _checked("raw", chunk)
@@ -83,14 +81,12 @@ def as_json(data: object) -> str:
 
 
 def _text(method: str, text: object) -> str:
-    __tracebackhide__ = True
     if not isinstance(text, str):
         raise BrokenError(f"scripted_bot.{method}(): the text must be a str; give events or bytes to raw()")
     return text
 
 
 def _checked(method: str, data: Data) -> Data:
-    __tracebackhide__ = True
     with suppress(TypeError, ValueError):
         if isinstance(data, str | bytes) or (isinstance(data, dict | list) and as_json(data)):
             return data

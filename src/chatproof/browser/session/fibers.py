@@ -112,11 +112,11 @@ def interruptible() -> Iterator[None]:
 
 
 class TimeLimit:
-    """Interrupts the block, in whichever Playwright call it waits, with a BrokenError. 0 seconds is no limit."""
+    """Interrupts the block, in whichever Playwright call it waits, with an error. 0 seconds is no limit."""
 
-    def __init__(self, seconds: float, reason: str) -> None:
+    def __init__(self, seconds: float, reason: str, error: type[Exception] = BrokenError) -> None:
         self._left = seconds or float("inf")
-        self._reason = reason
+        self._error = error(reason)
         self._signal = Cancelled()
         self._timer: asyncio.TimerHandle | None = None
 
@@ -130,7 +130,7 @@ class TimeLimit:
     def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
         self._stop()
         if error is self._signal or (error is None and self._left < 0):
-            raise BrokenError(self._reason) from None
+            raise self._error from None
 
     @contextmanager
     def paused(self) -> Iterator[None]:

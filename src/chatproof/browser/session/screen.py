@@ -9,7 +9,6 @@ from playwright.sync_api import Error, Frame, Page
 from chatproof.browser.scripts import read_scripts
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.browser.session.playwright_internals import untraced
-from chatproof.errors import BrokenError
 
 _ANSWER_S = 5
 
@@ -44,8 +43,5 @@ def call(frame: Frame, function: str, argument: object = None) -> Any:
         f"(given) => {{ {source}\nreturn JSON.stringify({function}(JSON.parse(given)) ?? null, "
         "(_, value) => typeof value === 'string' ? value.toWellFormed() : value); }"
     )
-    try:
-        with TimeLimit(_ANSWER_S, "the page stopped responding"):
-            return json.loads(untraced(lambda: frame.evaluate(script, json.dumps(argument))))
-    except BrokenError as error:
-        raise Error(str(error)) from None
+    with TimeLimit(_ANSWER_S, "the page stopped responding", Error):
+        return json.loads(untraced(lambda: frame.evaluate(script, json.dumps(argument))))
