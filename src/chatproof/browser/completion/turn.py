@@ -79,7 +79,7 @@ class WidgetTurn:
         blocker_due_s = patience_s = PATIENCE * self.chat.quiet_time / 1000
         deadline, busy_s = time.monotonic() + self.chat.reply_timeout / 1000, _BUSY_S
         while True:
-            has_waited = self._is_under_way and watcher.keeps_its_own_time and _wait_for_the_wire(page, exchange)
+            has_waited = self._is_under_way and not watcher.handed and _wait_for_the_wire(page, exchange)
             with watching_for_a_stall(page, exchange):
                 snapshot = self._look(0 if has_waited else _LOOK_EVERY_S, busy_s)
             if not snapshot:

@@ -42,8 +42,7 @@ function tap(url) {
       timer = setTimeout(() => flush("pause"), BATCHES.pauseMs);
       if (text.length > LARGEST_BATCH || performance.now() - flushedAt > BATCHES.longestMs) flush("flow");
     },
-    pause: () => flush("pause"),
-    end: () => flush("end"),
+    flush,
   };
 }
 
@@ -76,7 +75,7 @@ function passOn(body, listener) {
     async pull(controller) {
       const { done, value } = await (reader ??= body.getReader()).read();
       if (done) {
-        listener.end();
+        listener.flush("end");
         controller.close();
         return controller.byobRequest?.respond(0);
       }
@@ -84,7 +83,7 @@ function passOn(body, listener) {
       controller.enqueue(value);
     },
     cancel(reason) {
-      listener.pause();
+      listener.flush("pause");
       return (reader ?? body).cancel(reason);
     },
   });
@@ -103,7 +102,7 @@ XMLHttpRequest.prototype.send = function (...given) {
   this.addEventListener("progress", onProgress);
   const onEnd = () => {
     this.removeEventListener("progress", onProgress);
-    listener?.pause();
+    listener?.flush("pause");
   };
   this.addEventListener("loadend", onEnd, { once: true });
   return sendRequest.apply(this, given);
@@ -125,7 +124,7 @@ globalThis.EventSource = class extends EventSource {
   close() {
     super.close();
     // The page closes it from a listener, and ours may come after that one.
-    setTimeout(this.#listener.pause);
+    setTimeout(() => this.#listener.flush("pause"));
   }
 
   /** @param {[string, any, any?]} given */

@@ -224,7 +224,7 @@ export class Thread {
     // Rebuilt nodes do not tell which of two like bubbles is the new one. It is the later.
     const isRebuilt = first && !this.before.some(spells);
     if (isRebuilt && this.#quotesIn(this.before).length)
-      return lastLike(pieces, quotes, lookOf(pieces[first.start].element));
+      return quotes.findLast(({ start }) => lookOf(pieces[start].element) === lookOf(pieces[first.start].element));
     if (first) return first;
     // The same question again, in a list of fixed length: the earlier reply is no longer below it.
     const [last, earlier] = [quotes.at(-1), this.#quotesIn(this.before).at(-1)];
@@ -242,7 +242,7 @@ export class Thread {
    */
   #findAgain(pieces, quotes) {
     const same = quotes.find(({ start }) => pieces[start].element === this.echo?.element);
-    const alike = lastLike(pieces, quotes, this.echo?.look);
+    const alike = quotes.findLast(({ start }) => lookOf(pieces[start].element) === this.echo?.look);
     // A bubble changes its look when the server confirms it.
     return same ?? alike ?? quotes.at(this.#quotesIn(this.before).length);
   }
@@ -303,15 +303,6 @@ function without(pieces, others) {
     return index < 0 || !open.get(text)?.splice(index, 1);
   });
   return moved.filter(({ text }) => !open.get(text)?.pop());
-}
-
-/**
- * @param {Piece[]} pieces
- * @param {Quote[]} quotes
- * @param {string | undefined} look
- */
-function lastLike(pieces, quotes, look) {
-  return quotes.findLast(({ start }) => lookOf(pieces[start].element) === look);
 }
 
 /**

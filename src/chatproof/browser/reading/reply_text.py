@@ -255,7 +255,10 @@ def _by_the_wire(
     first = [one for one in found if one.index in match.texts]
     texts = match.texts
     if match.text_field.is_exact:
-        texts = placed(match.text_field, first, [one for one in _without(found, first) if not _is_a_field(one, match)])
+        # A server may list a name or a note among its messages.
+        listed = match.text_field.values if len(match.text_field.values) < 8 else ()
+        notes = [one for one in found if one.text in listed and one.is_short and not one.line.is_prose]
+        texts = placed(match.text_field, first, _without(found, first + notes))
     held = [one for one in found if one.index in texts]
     slots, words = {one.line.slot for one in held}, set(words_of(match.text_field.text))
     is_complete = match.text_field.rendered_gist == "".join(gist(text) for _, text in sorted(texts.items()))
@@ -287,12 +290,6 @@ def _by_the_wire(
         if is_between or (is_reworded and not is_complete) or is_message or is_part:
             texts = texts | {one.index: one.text}
     return texts
-
-
-def _is_a_field(aside: Passage, match: FieldMatch) -> bool:
-    """Tell whether it is a name or a note that the server lists among the messages."""
-    values = match.text_field.values
-    return aside.is_short and not aside.line.is_prose and len(values) < 8 and aside.text in values
 
 
 def _holds(text_field: TextField, passage: Passage) -> bool:

@@ -30,7 +30,8 @@ class Watcher:
     def _attach(self, field: Element) -> None:
         self._frame = field.frame
         self._number, handed = field.evaluate(_NEW, self._selectors)
-        self._handed = {part: self._locators[part] for part in handed}
+        self.handed = {part: self._locators[part] for part in handed}
+        """The locators that the page cannot follow by itself, so that it must be polled."""
 
     def move_to(self, field: Element) -> bool:
         """Go on in a document that was loaded during the turn. Return whether that shows the question as sent."""
@@ -48,7 +49,7 @@ class Watcher:
         own = self._frame, self._number
         for frame in shown_frames(self._frame.page):
             with suppress(Error):  # it is loading, or has gone
-                if frame is not own[0] and not self._handed and (body := evaluate(frame, "numberOf(document.body)")):
+                if frame is not own[0] and not self.handed and (body := evaluate(frame, "numberOf(document.body)")):
                     self._attach(Element(frame, body))
                     if self.call("resumeInThisFrame", words, time.monotonic() - self._began_at):
                         return True
@@ -65,12 +66,8 @@ class Watcher:
         self._question, self._before, self._began_at = question, self.call("begin", question), time.monotonic()
         return " ".join(self._before)
 
-    @property
-    def keeps_its_own_time(self) -> bool:
-        return not self._handed
-
     def look(self, after_s: float) -> PageSnapshot:
-        if self._handed:
+        if self.handed:
             pause(self._frame.page, min(after_s * 1000, 50))
             self._hand_in()
             after_s = 0
@@ -96,6 +93,6 @@ class Watcher:
         return evaluate(self._frame, f"it.{method}(...argument)", arguments, it=self._number)
 
     def _hand_in(self) -> None:
-        for part, locator in self._handed.items():
+        for part, locator in self.handed.items():
             if not untraced(partial(locator.evaluate_all, _HAND_IN, [self._number, part])):
                 evaluate(self._frame, "void it.pins.handed.set(argument, [])", part, it=self._number)

@@ -27,7 +27,7 @@ from chatproof.browser.traffic.exchange import Call, Route, ScriptedResponse, So
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.browser.traffic.request_matching import carries, is_in_request
 from chatproof.errors import BrokenError, describe_crash
-from chatproof.model.backends import PLACEHOLDER, Http
+from chatproof.model.backends import PLACEHOLDER
 from chatproof.model.settings import Chat
 from chatproof.wire.signalr import Record
 
@@ -35,6 +35,7 @@ _Message = dict[str, Any]
 # The steps to a value in a JSON body, or "?" and a name in the query.
 _FieldPath = tuple[str | int, ...]
 
+_QUESTION = re.compile(r"\{(question|messages)\}")
 _NO_ANSWER = FailureAnswer(503, "")
 _NEGOTIATION = {
     "negotiateVersion": 1,
@@ -222,7 +223,7 @@ class _Address:
     fields: frozenset[_FieldPath]
 
     @classmethod
-    def of(cls, method: str, url: str, body: Any, is_the_question: Callable[[str], bool]) -> Self:
+    def of(cls, method: str, url: str, body: Any, is_the_question: Callable[[str], object]) -> Self:
         fields = (field for field, value in _fields(url, body) if isinstance(value, str) and is_the_question(value))
         return cls(method.lower(), url, frozenset(fields))
 
@@ -240,7 +241,9 @@ class Endpoints:
 
     def __init__(self, chat: Chat) -> None:
         self._http, self._hub = chat.http, chat.signalr
-        self._addresses = {_configured(chat.http, chat.http.url)} if chat.http.url else set()
+        # The default body is left out, as a wrong guess would let questions through.
+        url, body = chat.http.url, chat.http.body if "body" in chat.http.model_fields_set else None
+        self._addresses = {_Address.of(chat.http.method, url, body, _QUESTION.search)} if url else set()
         self._hub_methods = {chat.signalr.method.lower()}
         self._negotiated: set[str] = set()
 
@@ -273,12 +276,6 @@ class Endpoints:
 
     def is_hub(self, url: str) -> bool:
         return any(_is_at(url, hub) for hub in [*self._negotiated, self._hub.url] if hub is not None)
-
-
-def _configured(http: Http, url: str) -> _Address:
-    """Return the configured address. The default body is left out, as a wrong guess would let questions through."""
-    body = http.body if "body" in http.model_fields_set else None
-    return _Address.of(http.method, url, body, lambda value: "{question}" in value or "{messages}" in value)
 
 
 def _fields(url: str, body: Any) -> Iterator[tuple[_FieldPath, Any]]:

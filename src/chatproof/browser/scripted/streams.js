@@ -4,11 +4,11 @@ import { asBytes, ask, hangUp, headOf, play, toBase64 } from "./bridge.js";
 /** @import {Head} from "./bridge.js" */
 
 const RealEventSource = EventSource;
+// The states of an EventSource, and its wait as in Chromium.
 const [CONNECTING, OPEN, CLOSED] = [0, 1, 2];
-// As in Chromium.
 const RECONNECT_MS = 3000;
 const RealWebSocket = globalThis.WebSocket;
-const STATES = { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 };
+const SOCKET_STATES = { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 };
 const CLOSES = {
   whole: { code: 1000, wasClean: true },
   failed: { code: 1011, wasClean: true },
@@ -108,7 +108,7 @@ Object.assign(globalThis, { EventSource: FakeEventSource });
 
 /** The fake backend serves a hub alone. Any other socket also goes to its real server, but without the questions. */
 class FakeSocket extends EventTarget {
-  readyState = STATES.CONNECTING;
+  readyState = SOCKET_STATES.CONNECTING;
   bufferedAmount = 0;
   extensions = "";
   protocol = "";
@@ -134,9 +134,9 @@ class FakeSocket extends EventTarget {
 
   /** @param {string | Blob | ArrayBuffer | ArrayBufferView<ArrayBuffer>} data */
   send(data) {
-    if (this.readyState === STATES.CONNECTING)
+    if (this.readyState === SOCKET_STATES.CONNECTING)
       throw new DOMException("Still in CONNECTING state.", "InvalidStateError");
-    if (this.readyState !== STATES.OPEN) return;
+    if (this.readyState !== SOCKET_STATES.OPEN) return;
     const isBinary = data instanceof Blob || data instanceof ArrayBuffer || ArrayBuffer.isView(data);
     const frame = isBinary ? new Blob([data]) : String(data);
     this.#sending = this.#sending.then(async () => {
@@ -148,8 +148,8 @@ class FakeSocket extends EventTarget {
   }
 
   close(code = 1005, reason = "") {
-    if (this.readyState >= STATES.CLOSING) return;
-    this.readyState = STATES.CLOSING;
+    if (this.readyState >= SOCKET_STATES.CLOSING) return;
+    this.readyState = SOCKET_STATES.CLOSING;
     this.#sending = this.#sending.then(() => this.#end({ code, reason, wasClean: true }));
   }
 
@@ -158,9 +158,9 @@ class FakeSocket extends EventTarget {
     const { connection, isOwn } = await ask({ kind: "connect", url: this.url });
     this.#connection = connection;
     if (!isOwn) await this.#reachTheServer(protocols).catch(() => {});
-    if (this.readyState !== STATES.CONNECTING) return;
+    if (this.readyState !== SOCKET_STATES.CONNECTING) return;
     this.protocol = this.#real?.protocol ?? protocols[0] ?? "";
-    this.readyState = STATES.OPEN;
+    this.readyState = SOCKET_STATES.OPEN;
     this.dispatchEvent(new Event("open"));
     this.#play();
   }
@@ -185,22 +185,22 @@ class FakeSocket extends EventTarget {
 
   /** @param {string | ArrayBuffer} frame */
   #receive(frame) {
-    if (this.readyState !== STATES.OPEN) return;
+    if (this.readyState !== SOCKET_STATES.OPEN) return;
     const data = typeof frame === "string" || this.binaryType === "arraybuffer" ? frame : new Blob([frame]);
     this.dispatchEvent(new MessageEvent("message", { data, origin: new URL(this.url).origin }));
   }
 
   /** @param {CloseEventInit} close */
   #end(close) {
-    if (this.readyState === STATES.CLOSED) return;
-    this.readyState = STATES.CLOSED;
+    if (this.readyState === SOCKET_STATES.CLOSED) return;
+    this.readyState = SOCKET_STATES.CLOSED;
     this.#real?.close();
     hangUp(this.#connection);
     this.dispatchEvent(new CloseEvent("close", close));
   }
 }
 
-imitate(FakeSocket, Object.keys(STATES), ["open", "message", "error", "close"]);
+imitate(FakeSocket, Object.keys(SOCKET_STATES), ["open", "message", "error", "close"]);
 if (RealWebSocket) Object.assign(globalThis, { WebSocket: FakeSocket });
 
 /**

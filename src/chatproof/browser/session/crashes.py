@@ -45,10 +45,6 @@ class RestartingBrowser:
     def new_browser_cdp_session(self) -> Any:
         return self._with_browser(Browser.new_browser_cdp_session)
 
-    def set_up_with(self, set_up: Callable[[Browser], None]) -> None:
-        self._with_browser(set_up)
-        self._set_up = set_up
-
     def close(self, **options: Any) -> None:
         self._is_closed = True
         if self._restart:
@@ -94,7 +90,8 @@ class RestartingBrowser:
 def on_each_start(browser: Browser | RestartingBrowser, set_up: Callable[[Browser], None]) -> None:
     """Set up this browser now, and any that takes its place. This replaces an earlier `set_up`."""
     if isinstance(browser, RestartingBrowser):
-        browser.set_up_with(set_up)
+        browser._with_browser(set_up)
+        browser._set_up = set_up
     else:
         set_up(browser)
 

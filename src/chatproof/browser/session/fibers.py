@@ -6,10 +6,8 @@ runs in one. Only this module relies on that design, and test_fibers.py fails if
 """
 
 import asyncio
-import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
@@ -18,6 +16,7 @@ from playwright.sync_api import Page, Playwright
 
 from chatproof.browser.session.playwright_internals import run_loop_until
 from chatproof.errors import BrokenError
+from chatproof.system.background import in_background
 from chatproof.system.signals import on_termination
 
 T = TypeVar("T")
@@ -74,19 +73,14 @@ def sleep(playwright: Playwright | Page, seconds: float) -> None:
 def in_thread(playwright: Playwright, function: Callable[[], T]) -> T:
     """Run slow code that does not touch the browser, without holding up the fibers."""
     loop = asyncio.get_running_loop()
-    outcome: Future[T] = Future()
     done: asyncio.Future[None] = loop.create_future()
 
-    def run() -> None:
-        try:
-            outcome.set_result(function())
-        except BaseException as error:
-            outcome.set_exception(error)
+    def tell(_: object) -> None:
         with suppress(RuntimeError):  # the run was stopped, and the loop is closed
             loop.call_soon_threadsafe(done.set_result, None)
 
-    # A daemon, so that Ctrl-C need not wait for a model to download.
-    threading.Thread(target=run, daemon=True).start()
+    outcome = in_background(function)
+    outcome.add_done_callback(tell)
     wait(playwright, done)
     return outcome.result()
 

@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
-from playwright.sync_api import Browser, BrowserContext, CDPSession, Error, Page, WebSocket
+from playwright.sync_api import Browser, BrowserContext, CDPSession, Error, Page
 
 from chatproof.browser.session.context_setup import marked_headers
 from chatproof.errors import BrokenError
@@ -20,6 +20,7 @@ from chatproof.host_rules import HostRules
 from chatproof.model.settings import Settings
 
 CDPData = dict[str, Any]
+_REFUSED = re.compile("handshake|authentication", re.IGNORECASE)
 # The interception holds for a whole browser, which so serves one site at a time.
 _sessions: WeakKeyDictionary[Browser, CDPSession] = WeakKeyDictionary()
 
@@ -78,20 +79,16 @@ class Interception:
         """Return a list of warnings that grows while the page is open."""
         warnings: list[str] = []
 
-        def on_error(socket: WebSocket, error: str) -> None:
+        def on_error(url: str, error: str) -> None:
             warning = (
-                f"the WebSocket at {urlsplit(socket.url).path} was refused, and use.extraHTTPHeaders do not reach its "
+                f"the WebSocket at {urlsplit(url).path} was refused, and use.extraHTTPHeaders do not reach its "
                 'handshake; if it needs them, set chat.siteHosts to "*", which sends them to every host'
             )
-            if re.search("handshake|authentication", error, re.IGNORECASE) and warning not in warnings:
+            if self._rules.is_own(url) and _REFUSED.search(error) and warning not in warnings:
                 warnings.append(warning)
 
-        def on_socket(socket: WebSocket) -> None:
-            if self._rules.is_own(socket.url):
-                socket.on("socketerror", partial(on_error, socket))
-
         if self._headers:
-            page.on("websocket", on_socket)
+            page.on("websocket", lambda socket: socket.on("socketerror", partial(on_error, socket.url)))
         return warnings
 
     def _is_blocked(self, url: str) -> bool:

@@ -29,6 +29,7 @@ from chatproof.model.result import Attachment
 from chatproof.model.settings import Settings
 from chatproof.model.use import Use
 from chatproof.redaction.secrets import Secrets
+from chatproof.system.writing import replacing
 
 _SCREENSHOT_MS = 5000
 _RECORDING_OPTIONS = ("record_video_", "record_har_")
@@ -217,11 +218,8 @@ def _opening() -> Iterator[None]:
 
 def _write(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        path.write_bytes(content)
-    except OSError:  # a full disk leaves half a file
-        path.unlink(missing_ok=True)
-        raise
+    with replacing(path) as draft:
+        draft.write_bytes(content)
 
 
 def _folder_name(name: str) -> str:
