@@ -46,14 +46,12 @@ class PinnedSelectors:
     def find(self, part: str, frames: Sequence[Frame]) -> Element | None:
         """Return the part's one visible element. With several, a click or a question could go to the wrong one."""
         for frame in frames:
-            elements: list[Element] = []
             with suppress(Error):  # the frame is loading
-                elements = self._visible(part, frame)
-            if len(elements) > 1:
-                name = self.names[part]
-                raise SelectorError(f"the {part} selector {name} matches {len(elements)} elements; make it match one")
-            if elements:
-                return elements[0]
+                if len(found := self._visible(part, frame)) > 1:
+                    name = self.names[part]
+                    raise SelectorError(f"the {part} selector {name} matches {len(found)} elements; make it match one")
+                if found:
+                    return found[0]
         return None
 
     def _visible(self, part: str, frame: Frame) -> list[Element]:

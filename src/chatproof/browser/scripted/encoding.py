@@ -46,11 +46,9 @@ def http_response(answer: ScriptedAnswer, wire: Http, accepted: str, sent: Chunk
     chunks = answer.answering(sent) if isinstance(answer, RawAnswer) else []
     content_type = answer.content_type or _likely_type(wire, accepted, chunks)
     kind = _kind_of(content_type) or _PLAIN
-    if isinstance(answer, RawAnswer):
-        body_chunks = [one if isinstance(one, str | bytes) else _framed(_Event(one), kind) for one in chunks]
-    else:
-        body_chunks = _body(answer, wire, kind)
-    return Playback(body_chunks, "dropped" if answer.is_dropped else "whole", content_type=content_type)
+    raw = [one if isinstance(one, str | bytes) else _framed(_Event(one), kind) for one in chunks]
+    pieces = _body(answer, wire, kind) if isinstance(answer, TextAnswer) else raw
+    return Playback(pieces, "dropped" if answer.is_dropped else "whole", content_type=content_type)
 
 
 def hub_records(frame: Chunk) -> list[Record]:

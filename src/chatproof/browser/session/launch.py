@@ -75,8 +75,7 @@ def _guesses_for_a_server(options: Mapping[str, Any]) -> list[str]:
 
 
 def _launch_here(browser_type: BrowserType, options: Mapping[str, Any]) -> Browser:
-    browser_name, is_headless = browser_type.name, options.get("headless", True)
-    is_chosen = _is_chosen(browser_name, options)
+    is_headless, is_chosen = options.get("headless", True), _is_chosen(browser_type.name, options)
     configured = os.environ.get(_BROWSER_VARIABLE)
     if is_chosen:
         candidates: list[str | None] = [None]
@@ -96,7 +95,7 @@ def _launch_here(browser_type: BrowserType, options: Mapping[str, Any]) -> Brows
     kind = "browser" if is_headless else "browser with a window"
     cause = f"the browser did not start ({failures[-1]})" if failures else f"no {kind} was found"
     raise BrokenError(
-        f"{cause}; run `playwright install --with-deps {browser_name}`, "
+        f"{cause}; run `playwright install --with-deps {browser_type.name}`, "
         f"or name one in {_BROWSER_VARIABLE} or use.launchOptions.executablePath"
     )
 
