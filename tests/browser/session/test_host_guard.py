@@ -3,7 +3,7 @@
 import pytest
 from aiohttp import web
 
-from chatproof.browser.session.interception import PageGuard
+from chatproof.browser.session.host_guard import PageGuard
 from tests.support.site import answer
 
 MARKER, BARRED = "cp0123456789", "it is barred"

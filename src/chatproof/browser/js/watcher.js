@@ -197,8 +197,8 @@ export class Watcher {
     this.thread.reply = view.pieces.filter(({ text }) => said.includes(text));
     const cards = [...new Set(inCards.flatMap((index) => view.lines[index].card ?? []))];
     const content = JSON.stringify(replyContentOf(view, bubbles, cards), wellFormed);
-    const around = { blocker: this.blocker(), history: isFirst ? historyIn(view, kept) : null };
-    return { ...around, content: content.length > LIMITS.markup ? null : content };
+    const history = isFirst ? historyIn(view, kept) : null;
+    return { blocker: this.blocker(), history, content: content.length > LIMITS.markup ? null : content };
   }
 
   /** A captcha or a demand to sign in that has come up since the question. */

@@ -11,7 +11,8 @@ from functools import partial
 from playwright.sync_api import Error, Frame, Page
 
 from chatproof.browser.scripts import read_scripts
-from chatproof.browser.session.interception import CDPData, PageGuard, adding_headers, intercept
+from chatproof.browser.session.host_guard import PageGuard
+from chatproof.browser.session.interception import CDPData, adding_headers, intercept
 from chatproof.browser.session.playwright_internals import untraced
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.browser.traffic.request_matching import is_in_request
