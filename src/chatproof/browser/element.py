@@ -85,11 +85,6 @@ def frame_elements(frame: Frame) -> list[Element]:
     return [*frame_elements(frame.parent_frame), _frame_element(frame)] if frame.parent_frame else []
 
 
-def is_covered(element: Element) -> bool:
-    # In a frame's own document the element is checked, and around it only what lies over the frame's middle.
-    return any(one.evaluate("isCovered(it)") for one in [element, *frame_elements(element.frame)])
-
-
 def expose_closed_roots(page: Page) -> None:
     """Open the closed shadow roots that are written in HTML, which get past js/hooks.js. Only Chromium can."""
     for frame in shown_frames(page):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from chatproof.browser.reading.comparison import not_shown
+from chatproof.browser.reading.matching import not_shown
 from chatproof.browser.traffic.text_fields import decode
 
 TOKENS = ["Café", " opens", " at", " 9", "."]

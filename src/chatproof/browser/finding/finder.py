@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from playwright.sync_api import Error, Page
 
 from chatproof.browser.blocked.blockers import BlockCheck, BlockReason, blocker_over
-from chatproof.browser.element import Element, expose_closed_roots, is_covered, shown_frames
+from chatproof.browser.element import Element, expose_closed_roots, frame_elements, shown_frames
 from chatproof.browser.finding import candidates
 from chatproof.browser.finding.candidates import Candidate, Candidates, find_candidates
 from chatproof.browser.finding.selectors import PinnedSelectors
@@ -53,7 +53,8 @@ class Banners:
     def uncover(self, element: Element) -> None:
         """Dismiss what covers the element, and raise if that is a blocker."""
         for _ in range(_MOST_BANNERS):
-            if not is_covered(element):
+            # In a frame's own document the element is checked, and around it only what lies over the frame's middle.
+            if not any(one.evaluate("isCovered(it)") for one in [element, *frame_elements(element.frame)]):
                 return
             if not self.dismiss(find_candidates(self._page).banner_buttons):
                 break

@@ -7,7 +7,6 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 import regex
-from rapidfuzz.distance import Indel
 
 from chatproof.wire.reasoning import without_reasoning
 
@@ -20,12 +19,6 @@ _WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\P{L}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+|\p{N}+"
 )
 _FOLDED = regex.compile(r"<(details|script|style)\b.*?(</\1>|$)", regex.S | regex.I)
-# What a widget may draw as something else, or not at all: citations, directives, formulae, emoji and data.
-_NOT_SHOWN_AS_TEXT = regex.compile(
-    r"<<.*?>>|\[\[.*?\]\]|\[[^\]\n]*\]|【.*?】|\{(?:[^{}]++|(?R))*+\}|\$\$.*?\$\$|\$[^$\n]*\\[^$\n]*\$|\\\w+"
-    r"|https?://\S+|:[\w+-]+:|^\s*\d+[.)]\s|(\|\||@@|%%|###|__)[A-Z_]{3,}.*|\b[A-Z]+_[A-Z_]+\b.*",
-    regex.S | regex.M,
-)
 
 
 class _Letters(dict[int, int | None]):
@@ -60,31 +53,6 @@ def without_markup(text: str) -> str:
     text = regex.sub(r"【[^】]*†[^】]*】", "", _FOLDED.sub("", without_reasoning(text)))
     rendered = _markdown().render(text) if regex.search(r"[\[`]|\d[.)]", text) else text
     return html.unescape(regex.sub(r"(?<!<)</?[a-zA-Z][^<>]*>", " ", rendered))
-
-
-def has_placeholders(text: str) -> bool:
-    """Tell whether a widget may draw words that the text does not have. An address or a list's number makes none."""
-    found = (match[0].strip() for match in _NOT_SHOWN_AS_TEXT.finditer(without_markup(text)))
-    return any(not one.startswith("http") and not one[0].isdigit() for one in found)
-
-
-def not_shown(sent: Sequence[str], shown: str, elsewhere: str) -> str:
-    """Return the words that were sent and the reply lacks. `elsewhere` is the text of its buttons, cards and labels."""
-    text = regex.sub(r"```\s*(mermaid|chart|json|html|svg).*?```|<<.*?>>", " ", "".join(sent), flags=regex.S)
-    wanted = words_of(_NOT_SHOWN_AS_TEXT.sub(" ", without_markup(text)))
-    found, around = words_of(shown), gist(elsewhere)
-    whole, missing = gist(shown), []
-    for step in Indel.opcodes(wanted, found):
-        words = wanted[step.src_start : step.src_end]
-        lost = "".join(words)
-        if step.tag != "delete" or lost in around:
-            continue
-        # Words that are split or joined differently are still there.
-        before, after = wanted[max(step.src_start - 1, 0) : step.src_start], wanted[step.src_end : step.src_end + 1]
-        is_there = "".join([*before, lost, *after]) in whole if after else whole.endswith(lost)
-        if not is_there:
-            missing += [word for word in words if len(words) < 2 or word not in around]
-    return " ".join(missing)
 
 
 def are_mostly_in(words: Sequence[str], gists: Sequence[str]) -> bool:

@@ -5,16 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import regex
+from rapidfuzz.distance import Indel
 from rapidfuzz.fuzz import partial_ratio_alignment
 
-from chatproof.browser.reading.comparison import (
-    are_mostly_in,
-    gist,
-    has_placeholders,
-    not_shown,
-    without_markup,
-    words_of,
-)
+from chatproof.browser.reading.comparison import are_mostly_in, gist, without_markup, words_of
 from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.page_snapshot import PageSnapshot, TextRun
 from chatproof.browser.reading.style_filter import SPEAKER, Passage, joined, passages_in, without_edge_labels
@@ -31,6 +25,12 @@ _FEWEST_WORDS = 4
 _MOST_WORDS = 500
 _SIGNED_OR_DECIMAL = regex.compile(r"(?<=[ (])[-−]\d+|(?<![\d.,])\d+[.,]\d\d?(?!\d)")
 _SENTENCE = regex.compile(r"\p{L}[^\n{}]{12,300}[.!?。！？]\s*")
+# What a widget may draw as something else, or not at all: citations, directives, formulae, emoji and data.
+_NOT_SHOWN_AS_TEXT = regex.compile(
+    r"<<.*?>>|\[\[.*?\]\]|\[[^\]\n]*\]|【.*?】|\{(?:[^{}]++|(?R))*+\}|\$\$.*?\$\$|\$[^$\n]*\\[^$\n]*\$|\\\w+"
+    r"|https?://\S+|:[\w+-]+:|^\s*\d+[.)]\s|(\|\||@@|%%|###|__)[A-Z_]{3,}.*|\b[A-Z]+_[A-Z_]+\b.*",
+    regex.S | regex.M,
+)
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,25 @@ def missing_words(match: FieldMatch, text: str, elsewhere: str, earlier: str) ->
     return not_shown(_sent(match, gist(text), earlier), text, elsewhere) if is_in_doubt else ""
 
 
+def not_shown(sent: Sequence[str], shown: str, elsewhere: str) -> str:
+    """Return the words that were sent and the reply lacks. `elsewhere` is the text of its buttons, cards and labels."""
+    text = regex.sub(r"```\s*(mermaid|chart|json|html|svg).*?```|<<.*?>>", " ", "".join(sent), flags=regex.S)
+    wanted = words_of(_NOT_SHOWN_AS_TEXT.sub(" ", without_markup(text)))
+    found, around = words_of(shown), gist(elsewhere)
+    whole, missing = gist(shown), []
+    for step in Indel.opcodes(wanted, found):
+        words = wanted[step.src_start : step.src_end]
+        lost = "".join(words)
+        if step.tag != "delete" or lost in around:
+            continue
+        # Words that are split or joined differently are still there.
+        before, after = wanted[max(step.src_start - 1, 0) : step.src_start], wanted[step.src_end : step.src_end + 1]
+        is_there = "".join([*before, lost, *after]) in whole if after else whole.endswith(lost)
+        if not is_there:
+            missing += [word for word in words if len(words) < 2 or word not in around]
+    return " ".join(missing)
+
+
 def is_all_shown(match: FieldMatch, text: str, elsewhere: str, earlier: str) -> bool:
     """Tell whether the screen has the field to the letter, and no other field has a sentence that may yet come."""
     shown = gist(text)
@@ -115,7 +134,7 @@ def difference(match: FieldMatch, passages: Sequence[Passage], exchange: Network
             return f'its words run together ("{shown[:60]}")'
         return _altered_figure(without_markup(sent.text), shown)
     altered = [one for one in passages if gist(match.texts[one.index]) not in sent.rendered_gist + sent.gist]
-    if not altered or has_placeholders(sent.text):
+    if not altered or _has_placeholders(sent.text):
         return ""
     heard = [one.gist for one in exchange.text_fields()]
     plain = [run.text for one in altered if not one.line.is_code for run in one.runs if not (run.mark or run.is_link)]
@@ -216,6 +235,12 @@ def _versions(passage: Passage) -> Iterator[tuple[str, Sequence[TextRun], Sequen
         yield joined(kept).lstrip(":： ") if start else joined(kept), before, after
     if not passage.line.is_code and (rest := SPEAKER.sub("", passage.text)) != passage.text:
         yield rest, [runs[0].model_copy(update={"text": passage.text.removesuffix(rest)})], []
+
+
+def _has_placeholders(text: str) -> bool:
+    """Tell whether a widget may draw words that the text does not have. An address or a list's number makes none."""
+    found = (match[0].strip() for match in _NOT_SHOWN_AS_TEXT.finditer(without_markup(text)))
+    return any(not one.startswith("http") and not one[0].isdigit() for one in found)
 
 
 def _altered_figure(sent: str, shown: str) -> str:

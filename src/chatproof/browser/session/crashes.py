@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, Self, TypeVar
+from contextlib import AbstractContextManager, suppress
+from typing import Any, TypeVar
 
 from playwright.sync_api import Browser, BrowserContext, Error, Page, Playwright
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 _GONE = re.compile(r"has been closed|(browser|connection|target|session) (closed|crashed)", re.IGNORECASE)
 
 
-class RestartingBrowser:
+class RestartingBrowser(AbstractContextManager["RestartingBrowser"]):
     """Stands in for a Browser. Once that has gone, the next context or page is opened in a new one."""
 
     def __init__(self, playwright: Playwright, start: Callable[[], Browser]) -> None:
@@ -29,9 +29,6 @@ class RestartingBrowser:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._browser, name)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

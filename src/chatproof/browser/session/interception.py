@@ -29,8 +29,8 @@ def intercept(session: CDPSession, patterns: list[dict[str, str]], change: Calla
     """Pause each request that fits a pattern, and let it go on with its changes. An "errorReason" fails it."""
 
     def on_paused(event: CDPData) -> None:
-        changes = change(event) | {"requestId": event["requestId"]}
         with suppress(Error):  # its page has gone
+            changes = change(event) | {"requestId": event["requestId"]}
             session.send("Fetch.failRequest" if "errorReason" in changes else "Fetch.continueRequest", changes)
 
     session.on("Fetch.requestPaused", on_paused)
