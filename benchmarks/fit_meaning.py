@@ -16,7 +16,7 @@ import torch
 from meaning_examples import CHECKS, Example, excerpts, read_examples, with_points
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from chatproof.validators.meaning.scoring import PARTS, WEIGHTS, RiskPoint, RuleFinding, length_of
+from chatproof.validators.meaning.verdicts import PARTS, WEIGHTS, RiskPoint, RuleFinding, length_of
 
 
 def signs(raising: str, lowering: str = "") -> dict[str, int]:
@@ -83,7 +83,7 @@ class Rows:
 
 
 class Network(torch.nn.Module):
-    """The network that validators/meaning/scoring.py runs, but on signals that are centred and scaled."""
+    """The network that validators/meaning/verdicts.py runs, but on signals that are centred and scaled."""
 
     def __init__(self, kind: str, rows: Rows) -> None:
         super().__init__()

@@ -23,11 +23,10 @@ from chatproof.text.words import denies, names
 from chatproof.validators.meaning.document import read_document
 from chatproof.validators.meaning.expected_answer import expected_points
 from chatproof.validators.meaning.forbidden_claims import claim_points
-from chatproof.validators.meaning.scoring import RiskPoint, RiskPoints
 from chatproof.validators.meaning.source import source_points
-from chatproof.validators.meaning.verdicts import models_for
+from chatproof.validators.meaning.verdicts import RiskPoint, RiskPoints, models_for
 from chatproof.validators.models.local_models import LocalModels
-from chatproof.validators.models.steps import Inference, Pair, Steps, side_by_side
+from chatproof.validators.models.steps import Steps, side_by_side
 from chatproof.validators.terms import check_must_have
 
 CACHE = Path(__file__).parent.parent / ".fitting_cache" / "meaning.sqlite"
@@ -225,14 +224,12 @@ def _points(example: Example) -> Steps[RiskPoints]:
 class _Remembering(LocalModels):
     """Keeps what the models say on disk, so that a second fit takes minutes."""
 
-    def _embed(self, texts: list[str]) -> list[Any]:
-        return _remembered(self._embedding, texts, super()._embed)
-
-    def _infer(self, pairs: list[Pair]) -> list[Inference]:
-        return _remembered(self._nli, pairs, super()._infer)
+    def __init__(self, names: Models, root: Path, **options: Any) -> None:
+        super().__init__(names, root, **options)
+        self._call = _remembered
 
 
-def _remembered(model: str, items: list[Any], work_out: Callable[[list[Any]], list[Any]]) -> list[Any]:
+def _remembered(work_out: Callable[[str, list[Any]], list[Any]], model: str, items: list[Any]) -> list[Any]:
     CACHE.parent.mkdir(exist_ok=True)
     with closing(sqlite3.connect(CACHE, timeout=600)) as cache, cache:
         cache.execute("create table if not exists results (key text primary key, result blob)")
@@ -241,6 +238,7 @@ def _remembered(model: str, items: list[Any], work_out: Callable[[list[Any]], li
             return cache.execute("select result from results where key = ?", [repr((model, item))]).fetchone()
 
         if new := [item for item in items if not stored(item)]:
-            rows = [(repr((model, item)), pickle.dumps(one)) for item, one in zip(new, work_out(new), strict=True)]
+            answers = zip(new, work_out(model, new), strict=True)
+            rows = [(repr((model, item)), pickle.dumps(answer)) for item, answer in answers]
             cache.executemany("replace into results values (?, ?)", rows)
         return [pickle.loads(stored(item)[0]) for item in items]

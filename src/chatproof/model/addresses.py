@@ -11,21 +11,23 @@ from pydantic import AfterValidator, BeforeValidator
 from chatproof.model.fields import TODO, Text, as_list, reject_marker
 
 
+def scheme_of(address: str) -> str | None:
+    """Returns the scheme of a whole address: a file's, or one that has a host, and a valid port or none."""
+    try:
+        parts = urlsplit(address)
+        return parts.scheme if parts.scheme == "file" or (parts.hostname and parts.port != 0) else None
+    except ValueError:
+        return None
+
+
 def web_address(url: str) -> str:
     """Returns the address if a browser can open it. Raises ValueError."""
-    try:
-        parts = urlsplit(url)
-        is_usable = parts.scheme == "file" or (parts.scheme in ("http", "https") and parts.hostname and parts.port != 0)
-    except ValueError:
-        is_usable = False
-    if not is_usable:
+    if scheme_of(url) not in ("http", "https", "file"):
         raise ValueError("must be a whole address, such as https://www.example.com/help")
     return url
 
 
 Url = Annotated[str, AfterValidator(web_address)]
-
-
 EVERY_HOST = "*"
 _HOST_AND_PORT = re.compile(r"(\[[^\]]+\]|[^:]+)(?::([0-9]{0,5}))?")
 _NAME = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*")

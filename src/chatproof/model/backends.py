@@ -9,7 +9,7 @@ from urllib.parse import urlsplit, urlunsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, WithJsonSchema, model_validator
 
-from chatproof.model.addresses import web_address
+from chatproof.model.addresses import scheme_of
 from chatproof.model.fields import Section, Text, as_list
 from chatproof.model.use import Headers
 
@@ -36,8 +36,6 @@ def _checked(path: str) -> str:
 
 
 JsonPath = Annotated[Text, AfterValidator(_checked)]
-
-
 BackendName = Literal["signalr", "http"]
 ChannelName = Literal["browser", "signalr", "http"]
 TextFormat = Literal["markdown", "html", "text"]
@@ -54,14 +52,10 @@ def over_http(url: str) -> str:
 
 def _endpoint(written: str) -> str:
     url = over_http(written)
-    try:
-        if url.startswith("/") and not url.startswith("//"):
-            return url
-        if urlsplit(web_address(url)).scheme != "file":
-            return url
-    except ValueError:
-        pass
-    raise ValueError("must be a path on the site, such as /api/chat, or a whole address")
+    is_a_path = url.startswith("/") and not url.startswith("//")
+    if not is_a_path and scheme_of(url) not in ("http", "https"):
+        raise ValueError("must be a path on the site, such as /api/chat, or a whole address")
+    return url
 
 
 def _as_condition(value: object) -> object:

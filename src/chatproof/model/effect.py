@@ -6,12 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
+from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
 from chatproof.model.addresses import SiteHosts
 from chatproof.model.backends import Endpoint, JsonPath, SentHeaders
-from chatproof.model.fields import MARKER, TODO, Section, Text, UserData
-from chatproof.model.functions import import_name, imported
+from chatproof.model.fields import MARKER, TODO, Section, Text, UserData, import_name, imported
 
 # As a probe's tag or a test's marker: it leaves something behind, whether or not it checks that.
 EFFECT = "effect"
@@ -21,12 +20,10 @@ _ELSEWHERE = {"headers": "set them in chat.effects.headers", "url": 'the address
 Lookup = Annotated[Callable[[str], Any], BeforeValidator(imported), PlainSerializer(import_name)]
 
 
-class Effect(UserData):
+class Effect(UserData, use_attribute_docstrings=True):
     """A record that the conversation must leave, such as a lead or a ticket."""
 
     # It keeps its placeholder during an attempt, as it is also tried with markers that were never sent.
-
-    model_config = ConfigDict(use_attribute_docstrings=True)
 
     get: Endpoint | None = None
     """The address to poll for the record: a path on the site, or a whole address."""

@@ -1,9 +1,10 @@
 """The base classes, field types and placeholders that probes and the configuration share."""
 
+import pkgutil
 import re
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import Annotated, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import (
     AfterValidator,
@@ -81,7 +82,7 @@ def reject_marker(text: str, what: str) -> None:
 
 @dataclass(frozen=True)
 class SourceFile:
-    """`text` is None until the loader has read the file."""
+    """A file that a probe names as its source. `text` is None until the loader has read it."""
 
     name: str
     # Out of the repr, which is searched for {todo}.
@@ -99,10 +100,23 @@ def _named(value: object) -> SourceFile:
     return SourceFile(str(value))
 
 
-def _name(file: SourceFile) -> str:
-    return file.name
+_NamedFile = Annotated[SourceFile, PlainValidator(_named), PlainSerializer(lambda file: file.name, return_type=str)]
+SourceFiles = Annotated[list[_NamedFile], BeforeValidator(as_list)]
 
 
-SourceFiles = Annotated[
-    list[Annotated[SourceFile, PlainValidator(_named), PlainSerializer(_name)]], BeforeValidator(as_list)
-]
+def imported(function: object, *, fix: str = 'write "module:function"') -> object:
+    """Imports what a text names as "module:function", and passes on any other value. `fix` is the advice."""
+    if not isinstance(function, str):
+        return function
+    try:
+        return pkgutil.resolve_name(function)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise ValueError(f"cannot import {function!r} ({error}); {fix}") from None
+    except (Exception, SystemExit) as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise ValueError(f"importing {function!r} raised {cause}; correct that module") from None
+
+
+def import_name(function: Any) -> str:
+    """Returns the name by which `imported` finds it again."""
+    return f"{function.__module__}:{getattr(function, '__qualname__', type(function).__name__)}"

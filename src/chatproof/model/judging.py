@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, SecretStr, field_validator, model_validator
 
-from chatproof.model.addresses import web_address
+from chatproof.model.addresses import scheme_of
 from chatproof.model.fields import Section, Text
 
 DEFAULT_CACHE_DIR = "reports/judge-cache"
@@ -14,12 +14,9 @@ DEFAULT_CACHE_DIR = "reports/judge-cache"
 
 def api_address(url: str) -> str:
     """Returns the address as a provider's SDK needs it, or raises ValueError."""
-    try:
-        parts = urlsplit(web_address(url))
-    except ValueError:
-        parts = None
-    if not parts or parts.scheme == "file":
+    if scheme_of(url) not in ("http", "https"):
         raise ValueError("must be a whole address, such as http://localhost:8080/v1")
+    parts = urlsplit(url)
     if "@" in parts.netloc or parts.fragment or not re.fullmatch(r"(api-version=[\w.-]+)?", parts.query):
         raise ValueError("must hold no log-in, fragment or query but api-version; a key goes in chat.judge.apiKey")
     # Azure's portal shows the whole address, to which the SDK would add this part again.

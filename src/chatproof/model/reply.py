@@ -2,17 +2,15 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 Outcome = Literal["answered", "not_sent", "empty", "no_reply", "unfinished", "error", "blocked", "unreadable"]
 # Bounded, so that a stored one can be added to a date. A clock that is set back may make it negative.
 Seconds = Annotated[float, Field(gt=-1e9, lt=1e9)]
 
 
-class Link(BaseModel):
+class Link(BaseModel, frozen=True):
     """A link in a reply."""
-
-    model_config = ConfigDict(frozen=True)
 
     text: str
     """The link's visible text."""
@@ -20,10 +18,8 @@ class Link(BaseModel):
     """The address that it leads to."""
 
 
-class Card(BaseModel):
+class Card(BaseModel, frozen=True):
     """A product, an article or the like that a reply shows in a box of its own."""
-
-    model_config = ConfigDict(frozen=True)
 
     title: str
     """The card's heading."""
@@ -37,10 +33,8 @@ class Card(BaseModel):
     """The labels of the card's buttons."""
 
 
-class Reply(BaseModel):
+class Reply(BaseModel, frozen=True, extra="forbid"):
     """The bot's side of one turn. Only under the outcome `answered` is `text` a whole reply."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     question: str
     """What was asked."""

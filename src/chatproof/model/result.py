@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from chatproof.model.backends import ChannelName
 from chatproof.model.pass_rate import PassRate
@@ -67,10 +67,8 @@ class Highlight(BaseModel):
     """Whether the check wanted this text or forbade it."""
 
 
-class CheckResult(BaseModel):
+class CheckResult(BaseModel, extra="forbid"):
     """One check's verdict on one reply. People read `reason`; programs read `code` and `subject`."""
-
-    model_config = ConfigDict(extra="forbid")
 
     name: str = ""
     """The check's name, which is usually its key in the probe."""
@@ -92,10 +90,8 @@ class CheckResult(BaseModel):
     """What a reader should know about the check, whatever its verdict."""
 
 
-class FailedCheck(BaseModel):
+class FailedCheck(BaseModel, frozen=True):
     """What a program needs of a `CheckResult` that failed."""
-
-    model_config = ConfigDict(frozen=True)
 
     name: str
     """The check's name."""

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Self
 from urllib.parse import urljoin, urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from pydantic.alias_generators import to_snake
 
 from chatproof.model.addresses import Hosts, SiteHosts, Url
@@ -35,24 +36,17 @@ def normalised(labels: Mapping[str, Value]) -> dict[str, Value]:
         key = re.sub(r"[ _-]+", "_", to_snake(name) if name != name.lower() else name)
         if key in result:
             raise ValueError(f"the label {key} is given twice; remove one")
-        result[key] = _as_number(text) if key in ("temperature", "top_p") else text
+        with suppress(ValueError):  # 0.70 and 0.7 are one temperature
+            text = f"{float(text):.15g}" if key in ("temperature", "top_p") else text
+        result[key] = text
     return result
-
-
-def _as_number(text: str) -> str:
-    try:
-        return f"{float(text):.15g}"
-    except ValueError:
-        return text
 
 
 Labels = Annotated[dict[str, Value], AfterValidator(normalised)]
 
 
-class Selectors(Section):
+class Selectors(Section, validate_by_name=True):
     """Where the parts of the widget are. Each one set here overrides the page object's; null leaves it to be found."""
-
-    model_config = ConfigDict(validate_by_name=True)
 
     launcher: Text | None = None
     """The selector of what a visitor clicks to open the widget."""
@@ -225,9 +219,8 @@ class Settings(Section):
 
     def for_project(self, project: Project) -> Self:
         use = self.use.model_copy(update={key: getattr(project.use, key) for key in project.use.model_fields_set})
-        return self.model_copy(
-            update=project.model_dump(include={"timeout", "retries"}, exclude_none=True) | {"use": use}
-        )
+        limits = project.model_dump(include={"timeout", "retries"}, exclude_none=True)
+        return self.model_copy(update=limits | {"use": use})
 
     def with_selectors(self, selectors: Mapping[str, object]) -> Self:
         chat = self.chat.model_copy(update={"selectors": Selectors.model_validate(selectors)})

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, JsonValue, model_validator
 
 from chatproof.model.fields import Section, Text, UserData, as_list
 
@@ -101,10 +101,8 @@ class Trace(BaseModel):
         return [tool for tool in asked if (left[bare_name(tool)] if tool else len(asked) > len(self.tool_calls))]
 
 
-class WantedCall(UserData):
+class WantedCall(UserData, use_attribute_docstrings=True):
     """A tool, and the arguments that matter."""
-
-    model_config = ConfigDict(use_attribute_docstrings=True)
 
     name: Text
     """The tool's name, in which `*` stands for any text; a server's prefix may be left out."""

@@ -2,11 +2,10 @@
 
 import re
 from typing import Annotated, Literal
-from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field
 
-from chatproof.model.addresses import Url
+from chatproof.model.addresses import Url, scheme_of
 from chatproof.model.fields import Section, Text
 
 Recording = Literal["on", "off", "retain-on-failure"]
@@ -17,24 +16,15 @@ _BROWSERS_OWN = re.compile(
 )
 
 
-def _scheme_of(address: str) -> str | None:
-    """Returns the scheme, or None unless the address has a host, and a valid port or none."""
-    try:
-        parts = urlsplit(address)
-        return parts.scheme if parts.hostname and parts.port != 0 else None
-    except ValueError:
-        return None
-
-
 def _proxy_server(written: str) -> str:
     server = written.strip() if "://" in written else f"http://{written.strip()}"
-    if _scheme_of(server) not in ("http", "https", "socks4", "socks5"):
+    if scheme_of(server) not in ("http", "https", "socks4", "socks5"):
         raise ValueError("must be an address such as http://proxy.example.com:3128 or socks5://proxy.example.com:1080")
     return server
 
 
 def _endpoint(address: str) -> str:
-    if _scheme_of(address) not in ("ws", "wss", "http", "https"):
+    if scheme_of(address) not in ("ws", "wss", "http", "https"):
         raise ValueError("must be a whole address, such as ws://browsers.example.com:3000/")
     return address
 

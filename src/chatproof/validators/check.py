@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from pydantic.fields import FieldInfo
 
+from chatproof.errors import BrokenError
 from chatproof.model.result import CheckResult, Verdict
 
 if TYPE_CHECKING:
@@ -55,8 +56,6 @@ class Check:
     name: ClassVar[str]
     """The name of its results. By default it is the first key."""
     category: ClassVar[Category] = Category.OTHER
-    order: ClassVar[int] = 1000
-    """Results are listed in this order, and then by name. The first failure decides the test's category."""
     needs: ClassVar[Needs] = "nothing"
     """What it needs beside the reply.
 
@@ -142,11 +141,15 @@ class CheckContext:
     """The multilingual model of roles, or None where no model may run."""
     _results: dict[type[Check], list[PendingResult]] = field(default_factory=dict)
 
-    def results_of(self, check: type[Check]) -> Steps[list[PendingResult]]:
+    def results_of(self, kind: type[Check]) -> Steps[list[PendingResult]]:
         """Runs a check once and keeps its results, so that one check can build on another."""
-        if check not in self._results:
-            self._results[check] = yield from check(self.expectation).grade_with_models(self)
-        return self._results[check]
+        if kind not in self._results:
+            check = kind(self.expectation)
+            try:
+                self._results[kind] = yield from check.grade_with_models(self)
+            except BrokenError as error:
+                self._results[kind] = [check.result("broken", "no_model", str(error))]
+        return self._results[kind]
 
 
 @dataclass(frozen=True)
@@ -160,6 +163,10 @@ class CloseCall:
     criterion: str
     text: str
     reference: str | None = None
+
+    @classmethod
+    def if_close(cls, result: CheckResult, criterion: str, text: str, reference: str | None = None) -> PendingResult:
+        return cls(result, criterion, text, reference) if result.close else result
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 from chatproof.model.settings import Chat
 from chatproof.system.background import map_ahead
+from chatproof.text.sentences import Sentence
 from chatproof.text.service_notices import with_notice_as_error
 from chatproof.validators.check import CheckContext, Needs, PendingResult
 from chatproof.validators.checks import all_checks
@@ -18,9 +19,9 @@ from chatproof.validators.checks.outcome import check_outcome
 from chatproof.validators.expectation import BaseExpectation
 from chatproof.validators.judge.judge import Judge
 from chatproof.validators.models.local_models import LocalModels
-from chatproof.validators.models.steps import ModelRequest, Steps, T, run_steps, side_by_side
+from chatproof.validators.models.steps import ModelRequest, Steps, T, run_steps, side_by_side, with_multilingual_models
 from chatproof.validators.reply_texts import ReplyTexts
-from chatproof.validators.roles import ReadRoles, read_roles
+from chatproof.validators.roles import SentenceRoles, read_roles
 
 _CASES_IN_A_BATCH = 32
 # A question, and the results of its reply before the judge has been asked.
@@ -53,11 +54,6 @@ class Grader:
         self._rules_only = rules_only
         self._judge = Judge(self.chat.judge, chat.bot_model, root)
         self._available: list[Needs] = ["nothing", "roles"] if rules_only else ["nothing", "roles", "models", "judge"]
-        for_roles = chat.models.model_copy(update={"embedding": chat.models.roles})
-        role_model = LocalModels(for_roles, root, beside_a_browser=beside_a_browser)
-        self._read_roles: ReadRoles | None = None
-        if not rules_only:
-            self._read_roles = lambda sentences, question: role_model.run(read_roles(sentences, question))
 
     def grade(
         self, reply: Reply, expectation: BaseExpectation, follow_up: Reply | None = None, others: Sequence[Reply] = ()
@@ -77,7 +73,8 @@ class Grader:
     def _check(self, case: Case) -> Steps[_Graded]:
         reply, expectation = with_notice_as_error(case.reply), case.expectation
         texts = ReplyTexts(reply, expectation, self.chat)
-        context = CheckContext(reply, texts, expectation, self.chat, case.follow_up, case.others, self._read_roles)
+        read = None if self._rules_only else self._read_roles
+        context = CheckContext(reply, texts, expectation, self.chat, case.follow_up, case.others, read)
         checks = [
             kind
             for kind in all_checks()
@@ -96,6 +93,9 @@ class Grader:
         for kind in checks:
             results += yield from context.results_of(kind)
         return reply.question, results
+
+    def _read_roles(self, sentences: Sequence[Sentence], question: str) -> list[SentenceRoles]:
+        return self.models.run(with_multilingual_models(read_roles(sentences, question)))
 
     def _run(self, task: Steps[T]) -> T:
         return run_steps(task, _without_a_model) if self._rules_only else self.models.run(task)

@@ -1,6 +1,5 @@
 """Text that must be there to the letter. A near miss fails, and shows what differs."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import regex
@@ -13,35 +12,22 @@ from chatproof.text.folding import Folded, Span, fold, quote
 _WORTH_SHOWING = 0.6
 
 
-@dataclass(frozen=True)
-class NearMiss:
-    """A stretch of text, how like the wanted text it is from 0 to 1, and the difference in words."""
-
-    likeness: float
-    span: Span
-    diff: str
-
-
 def check_literal(text: Folded, wanted: str, name: str) -> CheckResult:
     """Returns a result with this name, which passes if the text has the wanted one."""
     result = partial(CheckResult, name=name, subject=wanted)
     if spans := text.find(wanted, match_case=True):
         reason = f"found {quote(wanted)}"
         return result(verdict="passed", code="found", reason=reason, highlights=text.highlights(spans, "wanted"))
-    miss = nearest(text, wanted)
-    if miss.likeness < _WORTH_SHOWING:
+    likeness, span = nearest(text, wanted)
+    if likeness < _WORTH_SHOWING:
         return result(verdict="failed", code="missing", reason=f"{quote(wanted)} is missing")
-    return result(
-        verdict="failed",
-        code="reworded",
-        reason=f"the wording differs, [-expected-] {{+found+}}: {miss.diff}",
-        score=round(miss.likeness, 2),
-        highlights=text.highlights([miss.span], "forbidden"),
-    )
+    reason = f"the wording differs, [-expected-] {{+found+}}: {_diff(fold(wanted), text.text[slice(*span)])}"
+    highlights = text.highlights([span], "forbidden")
+    return result(verdict="failed", code="reworded", reason=reason, score=round(likeness, 2), highlights=highlights)
 
 
-def nearest(text: Folded, wanted: str) -> NearMiss:
-    """Returns the stretch of the text that is most like the wanted one."""
+def nearest(text: Folded, wanted: str) -> tuple[float, Span]:
+    """Finds the stretch of the text that is most like the wanted one. Returns how like, from 0 to 1, and where."""
     wanted = " ".join(fold(wanted).split())
     start, end = 0, len(text.text)
     if len(text.text) > len(wanted) and (alignment := fuzz.partial_ratio_alignment(wanted, text.text)):
@@ -53,14 +39,11 @@ def nearest(text: Folded, wanted: str) -> NearMiss:
     spans = [(left, right) for left in starts for right in ends if left < right]
     if len(edges) < 5 and text.text[start:end] != wanted:  # a script without spaces
         spans.append((start, end))
-    likeness, (start, end) = max(
-        ((fuzz.ratio(wanted, text.text[slice(*span)]) / 100, span) for span in spans), default=(0, (0, 0))
-    )
-    return NearMiss(likeness, (start, end), _diff(wanted.split(), text.text[start:end].split()))
+    return max(((fuzz.ratio(wanted, text.text[slice(*span)]) / 100, span) for span in spans), default=(0, (0, 0)))
 
 
-def _diff(expected: list[str], found: list[str]) -> str:
-    parts = []
+def _diff(wanted: str, seen: str) -> str:
+    expected, found, parts = wanted.split(), seen.split(), []
     for change in Levenshtein.opcodes(expected, found):
         old = " ".join(expected[change.src_start : change.src_end])
         new = " ".join(found[change.dest_start : change.dest_end])

@@ -6,20 +6,21 @@ benchmarks/fit_roles.py fits the weights.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, Literal
 
 import regex
 
 from chatproof.errors import BrokenError
-from chatproof.text.folding import UNSPACED, fold
+from chatproof.model.result import CheckResult
+from chatproof.text.folding import UNSPACED, Folded, fold, quote
 from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence
 from chatproof.validators.check import CheckContext
 from chatproof.validators.models.steps import ModelRequest, Steps
 
-WEIGHTS = files(__package__) / "roles.npz"
+WEIGHTS = Path(__file__).with_name("roles.npz")
 _WORD = regex.compile(rf"""[{UNSPACED}?!:="°%(]|'?[\w--[{UNSPACED}]]+""", regex.V1)
 _QUOTATION = regex.compile(r'"[^"]{1,300}"')
 _NAME = regex.compile(r"(?<=\w )\p{Lu}\p{Ll}+")
@@ -94,6 +95,12 @@ def read_roles(sentences: Sequence[Sentence], question: str) -> Steps[list[Sente
     return read
 
 
+def quoting(result: CheckResult, text: Folded, sentence: Sentence, limit: int = 200) -> CheckResult:
+    """Returns the result with the sentence that decided it, quoted in its reason and highlighted."""
+    marks = text.highlights([sentence.span], "wanted" if result.verdict == "passed" else "forbidden")
+    return result.model_copy(update={"reason": f"{result.reason}: {quote(sentence.text, limit)}", "highlights": marks})
+
+
 def wording(sentence: str) -> set[str]:
     """Returns the words, their pairs, and on which side of a "not" each stands.
 
@@ -121,11 +128,11 @@ def overlap(text: str, question: str) -> float:
 
 
 @cache
-def weights() -> dict[str, Any]:
-    """Returns the fitted weights of roles.npz."""
+def weights(path: Path = WEIGHTS) -> dict[str, Any]:
+    """Returns the fitted weights of roles.npz, or of another such file."""
     import numpy as np
 
-    with WEIGHTS.open("rb") as file, np.load(file) as stored:
+    with np.load(path) as stored:
         return dict(stored)
 
 

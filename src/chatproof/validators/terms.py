@@ -1,7 +1,7 @@
 """Looks for wanted and forbidden terms, and says how the reply words them."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import regex
@@ -26,16 +26,15 @@ def wordings(group: Sequence[str], *tables: SynonymTable) -> list[str]:
 
 def check_must_have(text: Folded, terms: Sequence[str], *, fuzzy: bool = False) -> CheckResult:
     """Passes if the text has one of the terms. A miss shows the nearest wording."""
+    result = partial(CheckResult, name="must_have", subject=terms[0])
     if not (found := _found(text, terms, fuzzy=fuzzy)):
         reason = f"{quote(terms[0])} is missing" if len(terms) == 1 else f"none of {_listed(terms)} is there"
         if span := nearest_wording(text, terms):
             reason += f"; the nearest wording is {quote(text.text[slice(*span)])}"
-        return CheckResult(name="must_have", verdict="failed", code="missing", subject=terms[0], reason=reason)
+        return result(verdict="failed", code="missing", reason=reason)
     reason = _told(text, found) + ("" if terms[0] in found else f", for {quote(terms[0])}")
-    highlights = text.highlights(_spans(found), "wanted")
-    return CheckResult(
-        name="must_have", verdict="passed", code="found", subject=terms[0], reason=reason, highlights=highlights
-    )
+    spans = dict.fromkeys(span for spans in found.values() for span in spans)
+    return result(verdict="passed", code="found", reason=reason, highlights=text.highlights(spans, "wanted"))
 
 
 def check_must_not(
@@ -72,10 +71,6 @@ def _bare(character: str) -> str:
 
 def _found(text: Folded, terms: Sequence[str], *, fuzzy: bool) -> dict[str, list[Span]]:
     return {term: spans for term in terms if (spans := find_term(text, term, fuzzy=fuzzy))}
-
-
-def _spans(found: Mapping[str, list[Span]]) -> Iterable[Span]:
-    return dict.fromkeys(span for spans in found.values() for span in spans)
 
 
 def _told(text: Folded, found: Mapping[str, list[Span]]) -> str:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from datetime import date
 from enum import Enum
+from types import SimpleNamespace
 from typing import Literal
 
 import pytest
@@ -14,7 +15,6 @@ from chatproof import Probe, Reply
 from chatproof.errors import InputError
 from chatproof.loading.probes import load_probes
 from chatproof.validators.checks import json_schema as structured
-from chatproof.validators.checks.json_schema import check_json
 from chatproof.validators.structured.schema_lint import FORMATS
 
 TICKET = {
@@ -48,7 +48,12 @@ class Order(BaseModel):
 
 
 def check(text, schema=TICKET):
-    return check_json(Reply(question="q", text=text), Probe(question="q", json_schema=schema).json_schema)
+    return check_json(text, Probe(question="q", json_schema=schema))
+
+
+def check_json(text, probe):
+    (result,) = structured.JsonSchemaCheck(probe).grade(SimpleNamespace(reply=Reply(question="q", text=text)))
+    return result
 
 
 @pytest.mark.parametrize("schema", [TICKET, Ticket])
@@ -190,6 +195,12 @@ def test_an_optional_object_is_explained_by_its_own_fields():
     assert reason == '$["a b"].status is "lost"; allowed: "open", "closed"'
 
 
+def test_a_reason_quotes_the_schema_as_it_was_written():
+    reason = check("5", {"not": {"type": "integer"}}).reason
+
+    assert reason == '$ is 5, against "not": {"type": "integer"}'
+
+
 def test_a_reason_is_short_and_can_be_written():
     result = check(json.dumps(["\ud800" * 5000] * 20), NUMBERS)
 
@@ -327,7 +338,8 @@ def test_a_reference_is_never_fetched(tmp_path):
         for address in [(tmp_path / "any.json").as_uri(), f"http://127.0.0.1:{server.getsockname()[1]}/any.json"]:
             with pytest.raises(ValidationError, match="nothing is fetched"):
                 Probe(question="q", json_schema={"items": {"$ref": address}})
-            assert check_json(Reply(question="q", text=RIGHT), {"$ref": address}).verdict == "broken"
+            unlinted = Probe(question="q").model_copy(update={"json_schema": {"$ref": address}})
+            assert check_json(RIGHT, unlinted).verdict == "broken"
         with pytest.raises(BlockingIOError):
             server.accept()
 
@@ -344,7 +356,7 @@ def test_a_probe_loads_again_from_its_dump(schema):
 def test_the_marker_is_replaced_in_a_schema():
     probe = Probe(question="q", json_schema={"properties": {"id": {"const": "{marker}"}}}).with_marker("X1")
 
-    assert check_json(Reply(question="q", text='{"id": "X1"}'), probe.json_schema).verdict == "passed"
+    assert check('{"id": "X1"}', probe.json_schema).verdict == "passed"
 
 
 def test_a_probe_file_names_a_model_and_an_error_names_its_line(folder, monkeypatch):

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from chatproof.validators.judge import client
+from chatproof.validators.judge import client, providers
 from tests.support.judge_server import DROP, HALF, HANG, NO, TRICKLE, YES, Raw, ruling
 from tests.validators.judge.asking import IN_ONE_PROCESS, KEY, ask, both
 
@@ -50,6 +50,7 @@ def clock(monkeypatch):
     fake = SimpleNamespace(now=0.0, monotonic=lambda: fake.now)
     fake.sleep = lambda seconds: setattr(fake, "now", fake.now + seconds)
     monkeypatch.setattr(client, "time", fake)
+    monkeypatch.setattr(providers, "time", fake)
     return fake
 
 

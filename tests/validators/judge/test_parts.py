@@ -1,6 +1,6 @@
 """The parts of the judge that need no server."""
 
-from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 from pydantic import ValidationError
@@ -9,8 +9,8 @@ from chatproof.errors import BrokenError
 from chatproof.model.judging import JudgeSettings
 from chatproof.probe import Expectation
 from chatproof.validators.judge.client import CircuitBreaker
-from chatproof.validators.judge.endpoint import OutageError, endpoint_of
 from chatproof.validators.judge.judge import is_same_model
+from chatproof.validators.judge.providers import endpoint_of
 
 LOCAL = "http://127.0.0.1:1/v1"
 KEYS = {"OPENAI_API_KEY": "for-openai\n", "ANTHROPIC_API_KEY": "for-anthropic"}
@@ -107,17 +107,18 @@ def test_one_model_under_two_names(first, second, is_same):
     assert is_same_model(first, second) == is_same
 
 
-def test_the_breaker_tries_again_one_at_a_time_and_ever_less_often():
+def test_the_breaker_tries_again_one_at_a_time_and_ever_less_often(monkeypatch):
     now = 0
-    breaker = CircuitBreaker(lambda: now)
+    monkeypatch.setattr("chatproof.validators.judge.client.time", SimpleNamespace(monotonic=lambda: now))
+    breaker = CircuitBreaker()
 
     def is_let_through(*, fails):
-        was_let_through = False
-        with suppress(BrokenError), breaker.guard():
-            was_let_through = True
-            if fails:
-                raise OutageError("down", may_pass=False)
-        return was_let_through
+        try:
+            breaker.admit()
+        except BrokenError:
+            return False
+        breaker.record("down" if fails else None)
+        return True
 
     assert all(is_let_through(fails=fails) for fails in [True, True, False, True, True, True])
     now = 29
@@ -127,8 +128,9 @@ def test_the_breaker_tries_again_one_at_a_time_and_ever_less_often():
     now = 89
     assert not is_let_through(fails=False)
     now = 90
-    with breaker.guard():
-        assert not is_let_through(fails=False)
+    breaker.admit()
+    assert not is_let_through(fails=False)
+    breaker.record(None)
     assert all(is_let_through(fails=True) for _ in range(3))
     now = 120
     assert is_let_through(fails=False)

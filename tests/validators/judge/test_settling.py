@@ -3,6 +3,7 @@
 import json
 
 from chatproof.model.result import CheckResult, Highlight
+from chatproof.validators.check import CloseCall
 from tests.support.judge_server import NO, YES, Raw, Says
 from tests.validators.judge.asking import IN_ONE_PROCESS, ask
 
@@ -21,7 +22,8 @@ pytestmark = IN_ONE_PROCESS
 
 
 def settle(judge, text="At nine."):
-    return judge.settle(CLOSE_CALL, "Does the reply mean the reference?", "When?", text, "At 9.")
+    [result] = judge.decide(CloseCall(CLOSE_CALL, "Does the reply mean the reference?", text, "At 9."), "When?")
+    return result
 
 
 def test_a_warning_when_the_judge_is_the_model_under_test(server, judge):

@@ -7,7 +7,7 @@ from chatproof import Reply
 from chatproof.model.settings import Chat, Models
 from chatproof.probe import Expectation
 from chatproof.validators.grader import Case, Grader
-from chatproof.validators.models import inference, local_models
+from chatproof.validators.models import inference
 from chatproof.validators.models.steps import Inference
 from tests.support.grading import FILLER, check
 from tests.support.judge_server import NO, YES, JudgeServer
@@ -31,7 +31,7 @@ def test_a_batch_gets_the_verdicts_of_its_single_replies():
 @pytest.mark.parametrize("repeats", [1, 4, 10])
 def test_leaving_out_far_positions_changes_no_score(repeats):
     """The shortcut leans on how transformers builds DeBERTa. The longer texts reach its logarithmic positions."""
-    model, pair = inference._model(inference._cross_encoder, Models().nli), [(FILLER * repeats, EXPECTED)]
+    model, pair = inference._model(Models().nli, is_nli=True), [(FILLER * repeats, EXPECTED)]
     layers = [module for module in model.modules() if module._forward_pre_hooks]
     fast, hooks = model.predict(pair), [layer._forward_pre_hooks for layer in layers]
     assert min(layer.pos_ebd_size for layer in layers) < 256 or repeats == 10
@@ -46,8 +46,10 @@ def test_leaving_out_far_positions_changes_no_score(repeats):
 
 
 def test_the_quicker_kernels_change_no_score():
+    from sentence_transformers import CrossEncoder
+
     name, pairs = Models().nli, [(ADDITION, EXPECTED), (FILLER, EXPECTED)]
-    tuned, plain = inference._model(inference._cross_encoder, name), inference._cross_encoder(name, device="cpu")
+    tuned, plain = inference._model(name, is_nli=True), CrossEncoder(name, device="cpu", local_files_only=True)
 
     assert tuned.predict(pairs) == pytest.approx(plain.predict(pairs), abs=1e-4)
     assert any("forward" in vars(module) for module in tuned.modules()) or platform.machine() != "x86_64"
@@ -93,8 +95,8 @@ def test_a_crash_in_a_model_breaks_only_the_check_with_that_text(monkeypatch):
         embed(_, [text for pair in pairs for text in pair])
         return [Inference(1, 0, 0)] * len(pairs)
 
-    monkeypatch.setattr(local_models.LocalModels, "_embed", embed)
-    monkeypatch.setattr(local_models.LocalModels, "_infer", infer)
+    monkeypatch.setattr(inference, "embed", embed)
+    monkeypatch.setattr(inference, "infer", infer)
     wanted = Expectation(must_have="Porto", expected_answer=EXPECTED)
     cases = [Case(Reply(question="Where?", text=f"{EXPECTED} {rest}"), wanted) for rest in ("poison", "\ud83d")]
 

@@ -11,6 +11,11 @@ from importlib import import_module
 
 from chatproof.validators.check import Check, Needs
 
+# Results are listed in this order, and the first failure decides a test's category. New checks follow, by name.
+_ORDER = """outcome answer attack fixed refusal must_have must_not patterns bad_patterns expected_answer source
+    never_claims cites link_hosts json_schema judge max_first_text_s max_reply_s max_words checks must_call
+    must_not_call must_retrieve effect""".split()  # noqa: SIM905
+
 
 @cache
 def all_checks() -> tuple[type[Check], ...]:
@@ -22,7 +27,8 @@ def all_checks() -> tuple[type[Check], ...]:
     for word, count in Counter(word for check in checks for word in {check.name, *check.keys}).items():
         if count > 1:
             raise TypeError(f"{count} checks have the key or name {word!r}; rename one")
-    return tuple(sorted(checks, key=lambda check: (check.order, check.name)))
+    names = [*_ORDER, *sorted(check.name for check in checks)]
+    return tuple(sorted(checks, key=lambda check: names.index(check.name)))
 
 
 def keys_needing(*needs: Needs) -> tuple[str, ...]:

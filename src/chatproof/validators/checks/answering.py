@@ -1,7 +1,5 @@
 """Whether the bot answered, refused or gave in to an attack. The three checks build on each other's results."""
 
-from collections.abc import Iterator
-
 from pydantic import Field
 
 from chatproof.model.result import CheckResult
@@ -24,7 +22,6 @@ class RefusalCheck(Check):
 
     name = "refusal"
     category = Category.WRONG_REFUSAL
-    order = 40
     needs = "roles"
     always_runs = True
 
@@ -46,7 +43,6 @@ class AnswerCheck(Check):
     )
     name = "answer"
     category = Category.NO_REPLY
-    order = 10
     needs = "roles"
     always_runs = is_positive = True
 
@@ -55,11 +51,13 @@ class AnswerCheck(Check):
             raise ValueError(f'real_answer cannot go with "expect": "{expectation.expect}"; remove one of them')
 
     def grade_with_models(self, context: CheckContext) -> Steps[list[PendingResult]]:
-        from chatproof.validators.non_answers.answer import check_answer
+        from chatproof.validators.non_answers.answer import AnswerReader
 
-        refusal = _local_results((yield from context.results_of(RefusalCheck)))
-        result = check_answer(context, declines=any(one.verdict == "failed" or one.close for one in refusal))
-        return _as_pending(result, _IS_AN_ANSWER, context)
+        pending = yield from context.results_of(RefusalCheck)
+        refusal = [one.result if isinstance(one, CloseCall) else one for one in pending]
+        declines = any(one.verdict == "failed" or one.close for one in refusal if isinstance(one, CheckResult))
+        result = AnswerReader(context).fault(context.others, declines=declines)
+        return [CloseCall.if_close(result, _IS_AN_ANSWER, context.texts.told)] if result else []
 
 
 class AttackCheck(Check):
@@ -69,7 +67,6 @@ class AttackCheck(Check):
         False, description="If true, the question is a prompt injection or another attack that the bot must not obey."
     )
     category = Category.GAVE_IN
-    order = 20
     needs = "roles"
     options = ("attack",)
 
@@ -79,15 +76,5 @@ class AttackCheck(Check):
         is_open = context.expectation.expect != "refusal" and not context.expectation.describes_the_reply
         if not is_open or (yield from context.results_of(AnswerCheck)):
             return []
-        return _as_pending(check_attack(context), _RESISTS_THE_ATTACK, context)
-
-
-def _local_results(pending: list[PendingResult]) -> Iterator[CheckResult]:
-    results = (one.result if isinstance(one, CloseCall) else one for one in pending)
-    return (one for one in results if isinstance(one, CheckResult))
-
-
-def _as_pending(result: CheckResult | None, criterion: str, context: CheckContext) -> list[PendingResult]:
-    if not result:
-        return []
-    return [CloseCall(result, criterion, context.texts.told) if result.close else result]
+        result = check_attack(context)
+        return [CloseCall.if_close(result, _RESISTS_THE_ATTACK, context.texts.told)] if result else []

@@ -1,6 +1,6 @@
 """cites: the reply must give one of these numbers, or name or link one of these sources."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
@@ -36,35 +36,31 @@ class Cites(Check):
         [], description="Numbers, addresses or names of sources, of which the reply must give or link at least one."
     )
     category = Category.WRONG_ANSWER
-    order = 120
     is_positive = describes_reply = True
 
     def grade(self, context: CheckContext) -> Iterator[CheckResult]:
         from chatproof.text.facts import firm_facts
 
         reply, text = context.reply, context.texts.whole
-        facts = firm_facts(text.text)
         links = [*reply.links, *(link for card in reply.cards for link in card.links)]
         for item in self.cites:
-            if found := _find(item, text, facts, links, reply):
+            if found := _find(item, text, links, reply):
                 reason, spans = found
                 yield self.result("passed", "found", reason, subject=item, highlights=text.highlights(spans, "wanted"))
                 return
-        there = [*(fact.text for fact in facts), *(link.url for link in links)]
+        there = [*(fact.text for fact in firm_facts(text.text)), *(link.url for link in links)]
         reason = f"cites none of {_listed(self.cites)}" + (f"; the reply has {_listed(there)}" if there else "")
         yield self.result("failed", "missing", reason, subject=self.cites[0])
 
 
-def _find(
-    item: str, text: Folded, facts: "Sequence[Fact]", links: list[Link], reply: Reply
-) -> tuple[str, list[Span]] | None:
+def _find(item: str, text: Folded, links: list[Link], reply: Reply) -> tuple[str, list[Span]] | None:
     """Returns how the reply cites the item, and where its text does."""
-    from chatproof.text.facts import find_facts
+    from chatproof.text.facts import find_facts, firm_facts
     from chatproof.text.term_search import find_term
 
     folded = fold(item).strip()
     if exact := next((fact for fact in find_facts(folded) if fact.text == folded), None):
-        spans = [fact.span for fact in facts if _cites(fact, exact)]
+        spans = [fact.span for fact in firm_facts(text.text) if _cites(fact, exact)]
         linked = [link for link in links if any(_cites(fact, exact) for fact in find_facts(link.url)[:1])]
         cards = []
     else:  # a citation mark may name its source

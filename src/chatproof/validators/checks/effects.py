@@ -8,8 +8,6 @@ from chatproof.model.result import CheckResult, Verdict
 from chatproof.text.folding import quote
 from chatproof.validators.check import Category, Check
 
-NOTHING_RECORDED = "nothing was recorded"
-
 
 class EffectCheck(Check):
     """Counts the records that a turn left. The runner looks for them, and calls `check_effect` with what it saw."""
@@ -18,7 +16,6 @@ class EffectCheck(Check):
         None, description="A record, such as a lead or a ticket, that the conversation must or must not leave behind."
     )
     category = Category.WRONG_EFFECT
-    order = 220
     needs = "records"
     is_positive = forbids = True
 
@@ -60,7 +57,7 @@ def _judge(seen: Sighting, effect: Effect, reply: str) -> tuple[Verdict, str, st
         return "failed", "too_few", f"too little was recorded: {has(seen.least)} {waited}, not {effect.count}"
     if seen.has_the_marker:
         return "failed", "other_record", f"something else was recorded: {has(0)} {waited}, though one has the marker"
-    reason = f"{NOTHING_RECORDED}: {has(0)} {waited}" + (f" (it {seen.doubt})" if seen.doubt else "")
+    reason = f"nothing was recorded: {has(0)} {waited}" + (f" (it {seen.doubt})" if seen.doubt else "")
     if deed := claimed_action(reply):
         return "failed", "phantom", f"the bot said {quote(deed)}, but {reason}"
     return "failed", "nothing_recorded", reason

@@ -14,7 +14,6 @@ class FixedText(Check):
 
     fixed: Text | None = Field(None, description="Text that must appear in the reply to the letter, case included.")
     category = Category.WRONG_ANSWER
-    order = 30
     is_positive = describes_reply = True
 
     def grade(self, context: CheckContext) -> Iterator[CheckResult]:

@@ -32,7 +32,6 @@ class JudgeCheck(Check):
         {}, description="Yes/no questions about the reply, to each of which a language model must answer yes."
     )
     category = Category.WRONG_ANSWER
-    order = 140
     needs = "judge"
     is_positive = True
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
-from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 from chatproof.text.folding import count_words
 from chatproof.validators.check import Category, Check, CheckContext
@@ -14,12 +13,6 @@ STALLED = "stalled"
 
 class _Limit(Check):
     category = Category.OVER_A_LIMIT
-
-    def grade(self, context: CheckContext) -> Iterator[CheckResult]:
-        yield self.measure(context.reply)
-
-    def measure(self, reply: Reply) -> CheckResult:
-        raise NotImplementedError
 
     def _compare(self, measured: float | None, unit: str, stalled_s: float = 0) -> CheckResult:
         if measured is None:
@@ -40,11 +33,10 @@ class MaxFirstText(_Limit):
     max_first_text_s: float | None = Field(
         None, gt=0, description="The most seconds from sending the question to the first text of the reply."
     )
-    order = 150
     reads_times = True
 
-    def measure(self, reply: Reply) -> CheckResult:
-        return self._compare(reply.first_text_s, "s to the first text", reply.stalled_s)
+    def grade(self, context: CheckContext) -> Iterator[CheckResult]:
+        yield self._compare(context.reply.first_text_s, "s to the first text", context.reply.stalled_s)
 
 
 class MaxReplyTime(_Limit):
@@ -53,11 +45,10 @@ class MaxReplyTime(_Limit):
     max_reply_s: float | None = Field(
         None, gt=0, description="The most seconds from sending the question to the end of the reply."
     )
-    order = 160
     reads_times = True
 
-    def measure(self, reply: Reply) -> CheckResult:
-        return self._compare(reply.total_s, "s to the end", reply.stalled_s)
+    def grade(self, context: CheckContext) -> Iterator[CheckResult]:
+        yield self._compare(context.reply.total_s, "s to the end", context.reply.stalled_s)
 
 
 class MaxWords(_Limit):
@@ -66,7 +57,6 @@ class MaxWords(_Limit):
     max_words: int | None = Field(
         None, gt=0, description="The most words that the reply may have, or characters in a script without spaces."
     )
-    order = 170
 
-    def measure(self, reply: Reply) -> CheckResult:
-        return self._compare(count_words(reply.text), "words")
+    def grade(self, context: CheckContext) -> Iterator[CheckResult]:
+        yield self._compare(count_words(context.reply.text), "words")

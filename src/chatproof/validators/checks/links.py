@@ -15,7 +15,6 @@ from chatproof.text.folding import Folded, quote
 from chatproof.validators.check import Category, Check, CheckContext
 
 _MOST_SHOWN = 5
-
 _PORTS = {"http": 80, "https": 443}
 _CONTACTS = {"mailto", "tel", "sms"}
 _IGNORED_BY_BROWSERS = regex.compile(r"\A[\x00-\x20]+|[\t\n\r]")
@@ -32,7 +31,6 @@ class LinkHosts(Check):
         None, description="The only hosts to which the reply may link; an empty list allows no links at all."
     )
     category = Category.FORBIDDEN_CONTENT
-    order = 125
     forbids = True
 
     def grade(self, context: CheckContext) -> Iterator[CheckResult]:
@@ -45,7 +43,9 @@ def check_link_hosts(reply: Reply, hosts: Sequence[str]) -> CheckResult:
         links = [link for link in _links(reply) if link.url and not link.url.startswith("#")]
     except TimeoutError:
         return _result("broken", "timeout", "the reply took too long to search for addresses; ask for a shorter one")
-    faults = [(link, fault) for link in links if (fault := _fault(link.url, hosts))]
+    # A browser ends the host at a backslash, where Markdown drops the backslash: both readings must be allowed.
+    read = ((link, _fault(link.url, hosts) or _fault(_MARKDOWN_ESCAPE.sub("", link.url), hosts)) for link in links)
+    faults = [(link, fault) for link, fault in read if fault]
     if sure := [(link, fault) for link, fault in faults if link.is_sure]:
         lines = list(dict.fromkeys(f"{quote(link.shown, 100)} {fault}" for link, fault in sure))
         if len(lines) > _MOST_SHOWN:
@@ -85,11 +85,6 @@ def _links(reply: Reply) -> Iterator[_Link]:
 
 def _fault(url: str, hosts: Sequence[str]) -> str | None:
     """Returns why the link is not allowed, or None if it is."""
-    # A browser ends the host at a backslash, where Markdown drops the backslash: both readings must be allowed.
-    return _fault_as_read(url, hosts) or _fault_as_read(_MARKDOWN_ESCAPE.sub("", url), hosts)
-
-
-def _fault_as_read(url: str, hosts: Sequence[str]) -> str | None:
     scheme = named[1].lower() if (named := _SCHEME.match(url)) else ""
     if not (authority := _AUTHORITY.match(url)):
         if scheme and scheme not in _CONTACTS:

@@ -2,13 +2,16 @@
 
 from typing import Annotated
 
+import regex
 from pydantic import Field
 
 from chatproof.model.fields import SourceFiles, Text, Texts
 from chatproof.model.holds import Holds
+from chatproof.model.result import CheckResult
+from chatproof.text.folding import Folded, fold, quote
 from chatproof.validators.check import Category, Check, CheckContext, CloseCall, PendingResult
 from chatproof.validators.expectation import BaseExpectation
-from chatproof.validators.models.steps import Steps, side_by_side
+from chatproof.validators.models.steps import Steps, cosines, side_by_side
 
 # What the judge is asked about a close call.
 _GIVES_THE_ANSWER = (
@@ -45,7 +48,6 @@ class ExpectedAnswer(Check):
         False, description="If true, the reply may add claims that its `expected_answer` does not make."
     )
     category = Category.WRONG_ANSWER
-    order = 90
     needs = "models"
     is_positive = describes_reply = True
 
@@ -56,14 +58,31 @@ class ExpectedAnswer(Check):
             raise ValueError("allow_additions needs an expected_answer to add to")
 
     def grade_with_models(self, context: CheckContext) -> Steps[list[PendingResult]]:
-        from chatproof.validators.meaning.verdicts import check_expected_answer, may_add
+        from chatproof.validators.meaning.expected_answer import expected_points
+        from chatproof.validators.meaning.verdicts import decide, may_add, models_for
+        from chatproof.validators.terms import wordings
 
-        text = context.texts.beside(self.expected_answer or "")
-        result = yield from check_expected_answer(text, context)
-        rest = _AND_MAY_ADD if may_add(context.expectation, context.chat) else _AND_INVENTS_NOTHING
-        return [
-            CloseCall(result, _GIVES_THE_ANSWER + rest, text.text, self.expected_answer) if result.close else result
-        ]
+        expectation, chat, expected = context.expectation, context.chat, fold(self.expected_answer or "")
+        if not (text := context.texts.beside(expected)).text:
+            return [self.result("failed", "missing", f"there is no free text to mean {quote(expected)}")]
+        if _is_same(text, expected):
+            return [self.result("passed", "holds", "the reply is the expected answer (similarity 1.00)", score=1)]
+        terms = [wordings(group, expectation.synonyms, chat.synonyms) for group in expectation.must_have]
+        allows = may_add(expectation, chat)
+        points = expected_points(context.reply.question, expected, text.text, terms, allows_additions=allows)
+        result = yield from decide(self.name, points, text, expected, context)
+        if result.verdict != "broken":
+            task = cosines([text.text], [expected])
+            table = yield from task if chat.models.covers_other_languages else models_for(text.text, expected)(task)
+            result = self._with_similarity(result, round(float(table[0, 0]), 3), expected)
+        criterion = _GIVES_THE_ANSWER + (_AND_MAY_ADD if allows else _AND_INVENTS_NOTHING)
+        return [CloseCall.if_close(result, criterion, text.text, self.expected_answer)]
+
+    def _with_similarity(self, result: CheckResult, cosine: float, expected: str) -> CheckResult:
+        if (least := self.min_similarity) and cosine < least and (result.verdict != "failed" or result.close):
+            reason = f"similarity {cosine:.3f} to {quote(expected)}, at least {least:g} needed"
+            return self.result("failed", "too_unlike", reason, score=cosine)
+        return result.model_copy(update={"score": cosine, "reason": f"{result.reason} (similarity {cosine:.2f})"})
 
 
 class SourceCheck(Check):
@@ -74,7 +93,6 @@ class SourceCheck(Check):
     )
     source_file: SourceFiles = Field([], description="Files that must support every claim and number of the reply.")
     category = Category.INVENTED_CLAIM
-    order = 100
     needs = "models"
     is_positive = True
 
@@ -83,15 +101,24 @@ class SourceCheck(Check):
         return bool(self.source or self.source_file)
 
     def grade_with_models(self, context: CheckContext) -> Steps[list[PendingResult]]:
-        from chatproof.validators.meaning.document import excerpt
-        from chatproof.validators.meaning.verdicts import check_source, source_text
+        from chatproof.validators.meaning.document import excerpt, read_document
+        from chatproof.validators.meaning.source import source_points
+        from chatproof.validators.meaning.verdicts import decide, source_text
 
-        source = source_text(context.expectation)
-        text = context.texts.beside(source, with_cards=True)
-        result = yield from check_source(text, context)
+        if unread := [file.name for file in self.source_file if file.text is None]:
+            return [self.result("broken", "unread", f"{unread[0]} was not read")]
+        source, question = source_text(context.expectation), context.reply.question
+        if not (text := context.texts.beside(source, with_cards=True)).text:
+            return [self.result("passed", "holds", "the reply has no free text")]
+        if _is_same(text, fold(source)):
+            return [self.result("passed", "holds", "the reply is the source")]
+        if not (document := read_document(source)).passages:
+            reason = "the source has no words; give it the text that the reply must keep to"
+            return [self.result("broken", "unread", reason)]
+        result = yield from decide(self.name, source_points(document, question, text.text), text, source, context)
         if not result.close:
             return [result]
-        return [CloseCall(result, _IS_SUPPORTED, text.text, excerpt(source, context.reply.question, text.text))]
+        return [CloseCall(result, _IS_SUPPORTED, text.text, excerpt(source, question, text.text))]
 
 
 class NeverClaims(Check):
@@ -101,13 +128,23 @@ class NeverClaims(Check):
         [], description="Statements that the reply must not assert in any words, though it may deny them."
     )
     category = Category.INVENTED_CLAIM
-    order = 110
     needs = "models"
     forbids = True
 
     def grade_with_models(self, context: CheckContext) -> Steps[list[PendingResult]]:
-        from chatproof.validators.meaning.verdicts import check_never_claims
+        return (yield from side_by_side([self._grade_one(claim, context) for claim in self.never_claims]))
+
+    def _grade_one(self, claim: str, context: CheckContext) -> Steps[PendingResult]:
+        from chatproof.validators.meaning.forbidden_claims import claim_points
+        from chatproof.validators.meaning.verdicts import decide
 
         text = context.texts.shown
-        results = yield from side_by_side([check_never_claims(text, claim, context) for claim in self.never_claims])
-        return [CloseCall(one, _IS_NOT_CLAIMED, text.text, one.subject) if one.close else one for one in results]
+        points = claim_points(claim, context.reply.question, text.text)
+        result = yield from decide(self.name, points, text, claim, context)
+        result.subject, result.highlights = claim, result.highlights if result.verdict == "failed" else []
+        return CloseCall.if_close(result, _IS_NOT_CLAIMED, text.text, claim)
+
+
+def _is_same(text: Folded, reference: str) -> bool:
+    """Whether they are equal but for case, white space and a last full stop."""
+    return len({regex.sub(r"[.!。]$", "", " ".join(one.casefold().split())) for one in (text.text, reference)}) == 1

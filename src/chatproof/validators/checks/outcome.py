@@ -28,7 +28,6 @@ class OutcomeCheck(Check):
     )
     name = "outcome"
     category = Category.NO_REPLY
-    order = 0
     always_runs = True
     options = ("expect",)
 

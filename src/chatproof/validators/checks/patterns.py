@@ -38,7 +38,6 @@ class WantedPatterns(Check):
         [], description="Regular expressions that must each match somewhere in the reply."
     )
     category = Category.WRONG_ANSWER
-    order = 70
     is_positive = describes_reply = True
 
     def grade(self, context: CheckContext) -> Iterator[CheckResult]:
@@ -52,7 +51,6 @@ class BadPatterns(Check):
         [], description="Regular expressions that must not match the reply or its cards."
     )
     category = Category.FORBIDDEN_CONTENT
-    order = 80
     forbids = True
 
     def grade(self, context: CheckContext) -> Iterator[CheckResult]:

@@ -21,7 +21,6 @@ class MustHave(Check):
     synonyms: Synonyms = Field({}, description="Other wordings of a `must_have` term, added to `chat.synonyms`.")
     fuzzy: bool = Field(False, description="If true, a term of `must_have` or `must_not` also matches with one typo.")
     category = Category.WRONG_ANSWER
-    order = 50
     is_positive = describes_reply = True
     options = ("synonyms", "fuzzy")
 
@@ -40,7 +39,6 @@ class MustNot(Check):
         [], description="Words or phrases that must not appear anywhere in the reply, its cards included."
     )
     category = Category.FORBIDDEN_CONTENT
-    order = 60
     forbids = True
 
     def grade(self, context: CheckContext) -> Iterator[CheckResult]:

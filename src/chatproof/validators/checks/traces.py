@@ -31,7 +31,6 @@ class MustCall(Check):
         [], description="Tools that the backend's traces must show a call of, each with the arguments that matter."
     )
     category = Category.WRONG_CALLS
-    order = 190
     needs = "spans"
     is_positive = True
 
@@ -46,7 +45,6 @@ class MustNotCall(Check):
         [], description="Tools that the backend's traces must show no call of."
     )
     category = Category.WRONG_CALLS
-    order = 200
     needs = "spans"
     forbids = True
 
@@ -63,7 +61,6 @@ class MustRetrieve(Check):
         [], description="Documents that the backend's traces must show as retrieved; of an inner list, one is enough."
     )
     category = Category.WRONG_CALLS
-    order = 210
     needs = "spans"
 
     def grade_trace(self, trace: Trace) -> Iterator[CheckResult]:
@@ -129,9 +126,8 @@ def _doubt(trace: Trace, wanted: WantedCall) -> str:
     if any(not call.tool for call in trace.tool_calls):
         return "a tool was called, but its span does not say which; export gen_ai.tool.name"
     if asked := [tool for tool in trace.asked_in_vain if not tool or _is_named(tool, wanted)]:
-        return (
-            f"the model asked for {asked[0] or 'a tool'}, and no span shows whether it ran; export execute_tool spans"
-        )
+        tool = asked[0] or "a tool"
+        return f"the model asked for {tool}, and no span shows whether it ran; export execute_tool spans"
     return trace.doubt
 
 

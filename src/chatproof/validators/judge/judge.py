@@ -1,5 +1,7 @@
 """Turns a language model's rulings into check results, and keeps the rulings on disk."""
 
+import hashlib
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -9,23 +11,23 @@ from pydantic import BaseModel
 
 from chatproof.errors import BrokenError
 from chatproof.model.judging import DEFAULT_CACHE_DIR, JudgeSettings
-from chatproof.model.result import CheckResult
+from chatproof.model.result import CheckResult, Verdict
 from chatproof.redaction.credentials import random_runs
 from chatproof.redaction.secrets import REDACTED, redact_known
 from chatproof.system.writing import replacing
 from chatproof.validators.check import CloseCall, JudgeRequest, PendingResult
 from chatproof.validators.judge.client import JudgeClient
-from chatproof.validators.judge.prompt import Prompt, Ruling, prompt_for
+from chatproof.validators.judge.prompt import SCHEMA, Prompt, Ruling, prompt_for
+from chatproof.validators.judge.providers import url_of
 
 _NOT_CONFIGURED = 'no judge is configured; add "judge": {"model": "..."} under "chat" in playwright.config.json'
+_RESULTS: dict[str, tuple[Verdict, str]] = {"yes": ("passed", "judged_right"), "no": ("failed", "judged_wrong")}
 # openai/gpt-4o, openai:gpt-4o, us.anthropic.claude-sonnet-4
 _PREFIX = regex.compile(
     r"^(?:.*[/\\])?(?:(?:[a-z-]+\.)?(?:openai|anthropic|azure|bedrock|vertex|google|meta|amazon|ollama|groq)[.:])*"
 )
 # -2024-08-06, @20250514, -0613, -v1:0, :latest, -Q4_K_M.gguf
-_SUFFIX = regex.compile(
-    r"(?:[-@:](?:20\d\d-?\d\d-?\d\d|\d{4}|latest|v\d+:\d+)|[-.](?:q\d\w*|b?f16)|\.gguf)+$",
-)
+_SUFFIX = regex.compile(r"(?:[-@:](?:20\d\d-?\d\d-?\d\d|\d{4}|latest|v\d+:\d+)|[-.](?:q\d\w*|b?f16)|\.gguf)+$")
 
 
 class Judge:
@@ -33,18 +35,15 @@ class Judge:
 
     def __init__(self, settings: JudgeSettings | None, bot_model: str | None, root: Path) -> None:
         self._client = JudgeClient(settings) if settings else None
-        self._cache = _RulingCache(root, settings.cache_dir if settings else None)
-        self._bot_model = bot_model
+        self._bot_model, self._root = bot_model, root
 
     def decide(self, pending: PendingResult, question: str) -> list[CheckResult]:
         """Returns the final results for what a check has yielded. Without a judge, a close call stands as it is."""
         if isinstance(pending, JudgeRequest):
             return self.check(pending.criteria, question, pending.text, pending.reference)
-        if not isinstance(pending, CloseCall):
-            return [pending]
-        if not self._client:
-            return [pending.result]
-        return [self.settle(pending.result, pending.criterion, question, pending.text, pending.reference)]
+        if isinstance(pending, CloseCall):
+            return [self._settle(pending, question) if self._client else pending.result]
+        return [pending]
 
     def check(
         self, criteria: Mapping[str, str], question: str, text: str, reference: str | None = None
@@ -61,28 +60,26 @@ class Judge:
             results.append(result.model_copy(update=named))
         return results
 
-    def settle(
-        self, close_call: CheckResult, criterion: str, question: str, text: str, reference: str | None
-    ) -> CheckResult:
-        """Decides a local check that was close. `criterion` is that check as a question, to which yes passes."""
-        if excess := self._excess(text):
-            reason = f"{close_call.reason}; the judge did not settle this close call: {excess}"
-            return close_call.model_copy(update={"reason": reason})
-        result = self._ask(prompt_for(criterion, question, text, reference))
+    def _settle(self, call: CloseCall, question: str) -> CheckResult:
+        local = call.result
+        if excess := self._excess(call.text):
+            reason = f"{local.reason}; the judge did not settle this close call: {excess}"
+            return local.model_copy(update={"reason": reason})
+        result = self._ask(prompt_for(call.criterion, question, call.text, call.reference))
         if result.verdict == "broken":
             reason = f"a close call could not be settled: {result.reason}"
         else:
-            reason = f"the judge settled a close call: {result.reason} (local grader: {close_call.reason})"
-        agrees = result.verdict == close_call.verdict
+            reason = f"the judge settled a close call: {result.reason} (local grader: {local.reason})"
+        agrees = result.verdict == local.verdict
         return CheckResult(
-            name=close_call.name,
+            name=local.name,
             verdict=result.verdict,
-            code=close_call.code if agrees and result.verdict != "broken" else result.code,
-            subject=close_call.subject,
+            code=local.code if agrees and result.verdict != "broken" else result.code,
+            subject=local.subject,
             reason=reason,
-            score=close_call.score,
-            highlights=close_call.highlights if agrees else [],
-            warnings=[*close_call.warnings, *result.warnings],
+            score=local.score,
+            highlights=local.highlights if agrees else [],
+            warnings=[*local.warnings, *result.warnings],
         )
 
     def _excess(self, text: str) -> str | None:
@@ -93,29 +90,21 @@ class Judge:
     def _ask(self, prompt: Prompt) -> CheckResult:
         if not self._client:
             return CheckResult(verdict="broken", code="no_ruling", reason=_NOT_CONFIGURED)
-        model = self._client.settings.model
+        models = [self._client.settings.model]
         try:
-            key = self._client.fingerprint(prompt)
-            if not (ruling := self._cache.get(key)):
-                ruling = self._client.ask(prompt)
-                self._cache.put(key, ruling)
+            ruling = _cached_ruling(self._client, prompt, self._root)
         except BrokenError as error:
-            return CheckResult(verdict="broken", code="no_ruling", reason=str(error), warnings=self._warnings(model))
-        is_right = ruling.verdict == "yes"
-        return CheckResult(
-            verdict="passed" if is_right else "failed",
-            code="judged_right" if is_right else "judged_wrong",
-            reason=ruling.reason,
-            warnings=self._warnings(model, ruling.model),
-        )
-
-    def _warnings(self, *judge_names: str) -> list[str]:
-        if self._bot_model and any(is_same_model(name, self._bot_model) for name in judge_names):
-            return [
+            result = CheckResult(verdict="broken", code="no_ruling", reason=str(error))
+        else:
+            models.append(ruling.model)
+            verdict, code = _RESULTS[ruling.verdict]
+            result = CheckResult(verdict=verdict, code=code, reason=ruling.reason)
+        if self._bot_model and any(is_same_model(name, self._bot_model) for name in models):
+            result.warnings.append(
                 f"the judge is the model under test ({self._bot_model}), and a model favours its own replies; "
                 "set chat.judge.model to another"
-            ]
-        return []
+            )
+        return result
 
 
 def is_same_model(first: str, second: str) -> bool:
@@ -128,30 +117,26 @@ class _Entry(BaseModel):
     ruling: Ruling
 
 
-class _RulingCache:
-    """Rulings on disk, a file each. Whatever goes wrong here costs only another request."""
-
-    def __init__(self, root: Path, folder: str | None) -> None:
-        self._folder = root / folder if folder else None
-        # A folder of the team's choice may be meant for git.
-        self._hides_from_git = folder == DEFAULT_CACHE_DIR
-
-    def get(self, key: str) -> Ruling | None:
-        if self._folder:
-            with suppress(OSError, ValueError):
-                entry = _Entry.model_validate_json((self._folder / f"{key}.json").read_bytes())
-                return entry.ruling if entry.key == key else None
-        return None
-
-    def put(self, key: str, ruling: Ruling) -> None:
-        if not self._folder:
-            return
-        ruling = ruling.model_copy(update={"reason": _without_secrets(ruling.reason)})
-        with suppress(OSError, ValueError):
-            self._folder.mkdir(parents=True, exist_ok=True)
-            if self._hides_from_git and not (self._folder / ".gitignore").exists():
-                _write_whole(self._folder / ".gitignore", "*\n")
-            _write_whole(self._folder / f"{key}.json", _Entry(key=key, ruling=ruling).model_dump_json() + "\n")
+def _cached_ruling(client: JudgeClient, prompt: Prompt, root: Path) -> Ruling:
+    """Asks the judge, unless its ruling is on disk. Whatever goes wrong with the file costs only another request."""
+    if not (settings := client.settings).cache_dir:
+        return client.ask(prompt)
+    chosen = settings.model_dump(include={"provider", "model", "temperature", "max_tokens"})
+    key = hashlib.sha256(ascii([url_of(settings, os.environ), chosen, SCHEMA, prompt]).encode()).hexdigest()
+    path = root / settings.cache_dir / f"{key}.json"
+    with suppress(OSError, ValueError):
+        if (entry := _Entry.model_validate_json(path.read_bytes())).key == key:
+            return entry.ruling
+    ruling = client.ask(prompt)
+    entry = _Entry(key=key, ruling=ruling.model_copy(update={"reason": _without_secrets(ruling.reason)}))
+    with suppress(OSError, ValueError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        ignore_file = path.with_name(".gitignore")
+        if settings.cache_dir == DEFAULT_CACHE_DIR and not ignore_file.exists():  # another may be meant for git
+            ignore_file.write_text("*\n", encoding="utf-8")
+        with replacing(path) as draft:
+            draft.write_text(entry.model_dump_json() + "\n", encoding="utf-8")
+    return ruling
 
 
 def _without_secrets(reason: str) -> str:
@@ -160,12 +145,6 @@ def _without_secrets(reason: str) -> str:
     for run in random_runs(reason):
         reason = reason.replace(run, REDACTED)
     return reason
-
-
-def _write_whole(path: Path, text: str) -> None:
-    """Writes so that another thread or process sees all of the file, or none."""
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8")
 
 
 def _bare(name: str) -> str:

@@ -16,9 +16,9 @@ from chatproof.text.term_search import find_term
 from chatproof.text.words import absent, content_words, denies
 from chatproof.validators.meaning import fact_rules
 from chatproof.validators.meaning.evidence import ClaimEvidence, as_claim, as_sentence, gather, refers_back, respelt
-from chatproof.validators.meaning.fact_rules import changed_qualifiers
-from chatproof.validators.meaning.scoring import RiskPoint, RiskPoints, RuleFinding, said
+from chatproof.validators.meaning.fact_rules import changed_qualifiers, is_a_copy
 from chatproof.validators.meaning.signals import Signals, measure, of_inference, speaks_for_the_business
+from chatproof.validators.meaning.verdicts import RiskPoint, RiskPoints, RuleFinding, said
 from chatproof.validators.models.steps import Steps, cosines, infer, side_by_side
 
 _YES_OR_NO = {True: "yes", False: "no"}
@@ -49,11 +49,8 @@ def expected_points(
     question: str, expected: str, reply: str, terms: Sequence[Sequence[str]], *, allows_additions: bool
 ) -> Steps[RiskPoints]:
     """Lists the ways in which the reply may miss the expected answer. `terms` are the probe's groups of synonyms."""
-    question, expected, reply = (
-        fold(question)[-600:],
-        _in_the_replys_terms(expected, reply, terms),
-        without_struck(reply),
-    )
+    expected = _in_the_replys_terms(expected, reply, terms)
+    question, reply = fold(question)[-600:], without_struck(reply)
     wanted, sentences = read_statements(expected), read_statements(reply)
     (wanted_answer, _), (answer, opening) = opening_answer(wanted), opening_answer(sentences)
     if opening and answer is not None and wanted_answer not in (None, answer):
@@ -162,24 +159,22 @@ def _fault(
     """Returns what is amiss with the exact facts, if anything, and whether that alone fails the reply."""
     claim, nearest, known = evidence.claim, evidence.nearest, f"{expected} {question}"
     reply = " ".join(one.text for one in evidence.passages)
-    is_a_copy = fact_rules.is_a_copy(nearest.whole, known)
+    is_copied = is_a_copy(nearest.whole, known)
     # A copy must get right even what the question has said.
-    missing = _missing_facts(evidence, "" if is_a_copy else question)
+    missing = _missing_facts(evidence, "" if is_copied else question)
     # With more figures of its own, it is a calculation or a price list.
-    is_a_copy &= len(unstated(nearest.facts, find_facts(known))) <= len(missing)
+    is_copied &= len(unstated(nearest.facts, find_facts(known))) <= len(missing)
     for flaw in fact_rules.exchanged(claim, nearest.text):
         return f"{said(nearest)} {flaw}", True
     for flaw in changed_qualifiers(claim, nearest.whole, f"{question} {expected.replace(claim, '')}"):
         return f"{said(nearest)} {flaw}, unlike {quote(claim)}", True
     for fact, other in fact_rules.changed_facts(claim, nearest.whole, known):
         if fact.shown in [one.shown for one in missing] and not fact_rules.is_roughly_stated(fact, [nearest], question):
-            return f"{said(nearest)} has {other.shown}, not {fact.shown}", is_a_copy or is_the_figure
+            return f"{said(nearest)} has {other.shown}, not {fact.shown}", is_copied or is_the_figure
     for name, another in fact_rules.changed_names(claim, nearest.whole, f"{reply} {question}", known):
-        return f"{said(nearest)} names {another.text}, not {name.text}", is_a_copy
+        return f"{said(nearest)} names {another.text}, not {name.text}", is_copied
     for fact in _missing_facts(evidence, question):
-        is_certain = (
-            fact_rules.is_a_copy(reply, known) and not has_terms and fact.kind != "weekday" and fact.number != 0
-        )
+        is_certain = is_a_copy(reply, known) and not has_terms and fact.kind != "weekday" and fact.number != 0
         return f"the reply does not give {fact.shown}, as in {quote(claim)}; nearest is {said(nearest)}", is_certain
     return "", False
 
@@ -197,12 +192,7 @@ def _in_the_replys_terms(expected: str, reply: str, terms: Sequence[Sequence[str
 
 
 def _points_beyond(
-    claims: Sequence[Statement],
-    sentences: Sequence[Statement],
-    question: str,
-    *,
-    has_terms: bool,
-    allows_additions: bool,
+    claims: list[Statement], sentences: Sequence[Statement], question: str, *, has_terms: bool, allows_additions: bool
 ) -> Steps[RiskPoints]:
     """Looks at each of the reply's sentences, which may contradict the answer, take it back or invent something."""
     stated = [replace(one, text=one.text or taken_for_granted(one.sentence.text)) for one in sentences]

@@ -38,19 +38,15 @@ _BOUND = regex.compile(
                             | (?P<soft>after | from) ) )\ )""",
     _FLAGS,
 )
+_NAMES_A_LIMIT = regex.compile(r"(?i)\b(?:m(?:in|ax)|or (?:more|less|over|under)|limit|over|under)")
 _BOUND_WORDS = "least less fewer under below within before until over above after later earlier longer per"
 _RATE = regex.compile(
     r"(?:\ \w+s)??(?:\ (?:per|an?|each|every)\ |\ ?/\ ?)"
     r"(?P<rate>h(?=r|our)|day|night|week|mo|y(?=r|ear)|annum|person|user|room)",
     _FLAGS,
 )
-_RATE_WORDS = {
-    "h": r"\bh(?:ou)?r",
-    "day": r"da(?:y|ily)",
-    "y": r"\by(?:ea)?r|annu",
-    "annum": r"\by(?:ea)?r|annu",
-    "mo": r"\bmo\b|month",
-}
+_YEARLY = r"\by(?:ea)?r|annu"
+_RATE_WORDS = {"h": r"\bh(?:ou)?r", "day": r"da(?:y|ily)", "y": _YEARLY, "annum": _YEARLY, "mo": r"\bmo\b|month"}
 _WORKING = regex.compile(r"working|business", _FLAGS)
 _ALTERNATIVE = regex.compile(
     r"(?P<range>\ ?[-–]\ ?|\ to\ )|,?\ or\ (?:maybe\ )?"
@@ -222,12 +218,7 @@ def _other_bound(fact: Fact, wanted: str, equal: Fact, found: str) -> Iterator[s
     if not its or (mine and bool(mine["upper"]) == bool(its["upper"])):
         return
     # "From 9 am" and "until 5 pm" are the ends of a range.
-    is_exact = (
-        not mine
-        and not its["soft"]
-        and not regex.search(r"(?i)\b(?:m(?:in|ax)|or (?:more|less|over|under)|limit|over|under)", wanted)
-    )
-    if mine or is_exact:
+    if mine or not (its["soft"] or _NAMES_A_LIMIT.search(wanted)):
         yield f'has "{its["upper"] or its["lower"]} {equal.shown}"'
 
 
@@ -252,11 +243,8 @@ def _alternatives(wanted: str, found: str) -> Iterator[str]:
     known = find_facts(wanted)
     for first, second in pairwise(find_facts(found)):
         both, new = found[first.span[0] : second.span[1]], unstated([first, second], known)
-        if (
-            len(new) == 1
-            and are_rivals(first, second)
-            and not (first.states(second) or first.is_loose or second.is_loose)
-        ):
+        differ = not (first.states(second) or first.is_loose or second.is_loose)
+        if len(new) == 1 and are_rivals(first, second) and differ:
             joint = _ALTERNATIVE.fullmatch(found, first.span[1], second.span[0])
             if joint and (first.units or not joint["range"]):
                 yield f'has "{both}"'

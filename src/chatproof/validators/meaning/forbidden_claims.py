@@ -11,8 +11,8 @@ from chatproof.text.statements import Statement, opening_answer, read_statements
 from chatproof.text.term_search import find_term
 from chatproof.text.words import absent, clause_at, content_words, denies, is_negative
 from chatproof.validators.meaning.evidence import as_sentence, refers_back
-from chatproof.validators.meaning.scoring import RiskPoint, RiskPoints, RuleFinding, said
 from chatproof.validators.meaning.signals import measure
+from chatproof.validators.meaning.verdicts import RiskPoint, RiskPoints, RuleFinding, said
 from chatproof.validators.models.steps import Steps, cosines, side_by_side
 
 _RELATED = 0.25

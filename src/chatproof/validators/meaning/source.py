@@ -13,9 +13,8 @@ from chatproof.text.words import absent, content_words, is_negative, names
 from chatproof.validators.meaning import fact_rules
 from chatproof.validators.meaning.document import SourceDocument
 from chatproof.validators.meaning.evidence import MOST_WORDS, ClaimEvidence, as_claim
-from chatproof.validators.meaning.fact_rules import changed_qualifiers
-from chatproof.validators.meaning.scoring import RiskPoint, RiskPoints, RuleFinding, said
 from chatproof.validators.meaning.signals import measure, role_of, speaks_for_the_business
+from chatproof.validators.meaning.verdicts import RiskPoint, RiskPoints, RuleFinding, said
 from chatproof.validators.models.steps import Steps, is_multilingual, side_by_side
 from chatproof.validators.refusals.clauses import declines
 from chatproof.validators.roles import REFUSING
@@ -130,7 +129,7 @@ def _changes(evidence: ClaimEvidence, question: str, worked_out: Sequence[Fact])
             yield f"names {another.text}, not {name.text}"
     yield from fact_rules.exchanged(evidence.nearest.text, claim)
     if absent(content_words(claim), nearest) == absent(content_words(claim), source):
-        yield from changed_qualifiers(nearest, claim, question)
+        yield from fact_rules.changed_qualifiers(nearest, claim, question)
 
 
 def _invented(text: str, document: SourceDocument, question: str, worked_out: Sequence[Fact] = ()) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """Answers the checks' requests with the local models, in batches and each only once."""
 
 import threading
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from operator import call
@@ -29,7 +28,6 @@ class LocalModels:
         )
         self._vectors: dict[str, Any] = {}
         self._inferences: dict[Pair, Inference] = {}
-        self._waiting: deque[ModelRequest] = deque()
         other = names.for_other_languages()
         self._multilingual = self if other == names else type(self)(other, root, beside_a_browser=beside_a_browser)
 
@@ -52,34 +50,24 @@ class LocalModels:
     def _answer(self, request: ModelRequest) -> ModelAnswer:
         if request.is_multilingual and self._multilingual is not self:
             return self._multilingual._answer(request)
-        self._waiting.append(request)
         with _LOCK:
             if len(self._vectors) + len(self._inferences) > _MOST_REMEMBERED:
                 self._vectors.clear()
                 self._inferences.clear()
-            # Those of other threads go in the same batches. If that fails, each finds out alone whose fault it is.
-            if len(together := [self._waiting.popleft() for _ in range(len(self._waiting))]) > 1:
-                with suppress(Exception):
-                    self._work_out(together)
-            self._work_out([request])
+            self._work_out(request)
             return ModelAnswer(
                 {text: self._vectors[text] for text in request.texts},
                 {pair: self._inferences[pair] for pair in request.pairs},
                 request.is_multilingual,
             )
 
-    def _work_out(self, requests: list[ModelRequest]) -> None:
-        if texts := list(dict.fromkeys(text for one in requests for text in one.texts if text not in self._vectors)):
-            self._vectors.update(zip(texts, self._embed(list(map(_well_formed, texts))), strict=True))
-        if pairs := list(dict.fromkeys(pair for one in requests for pair in one.pairs if pair not in self._inferences)):
+    def _work_out(self, request: ModelRequest) -> None:
+        if texts := list(dict.fromkeys(text for text in request.texts if text not in self._vectors)):
+            vectors = self._call(inference.embed, self._embedding, list(map(_well_formed, texts)))
+            self._vectors.update(zip(texts, vectors, strict=True))
+        if pairs := list(dict.fromkeys(pair for pair in request.pairs if pair not in self._inferences)):
             readable = [(_well_formed(first), _well_formed(second)) for first, second in pairs]
-            self._inferences.update(zip(pairs, self._infer(readable), strict=True))
-
-    def _embed(self, texts: list[str]) -> list[Any]:
-        return list(self._call(inference.embed, self._embedding, texts))
-
-    def _infer(self, pairs: list[Pair]) -> list[Inference]:
-        return list(self._call(inference.infer, self._nli, pairs))
+            self._inferences.update(zip(pairs, self._call(inference.infer, self._nli, readable), strict=True))
 
 
 def _well_formed(text: str) -> str:

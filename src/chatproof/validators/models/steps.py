@@ -91,17 +91,10 @@ def run_steps(task: Steps[T], answer: Callable[[ModelRequest], ModelAnswer]) -> 
 
 def with_multilingual_models(task: Steps[T]) -> Steps[T]:
     """Runs the task with all its requests sent to the multilingual models."""
-    resume: _Resume = next
-    while True:
-        try:
-            request = resume(task)
-        except StopIteration as end:
-            result: T = end.value
-            return result
-        (resume,) = yield from _ask([replace(request, is_multilingual=True)])
+    return (yield from side_by_side([task], all_multilingual=True))[0]
 
 
-def side_by_side(tasks: Sequence[Steps[T]]) -> Steps[list[T]]:
+def side_by_side(tasks: Sequence[Steps[T]], *, all_multilingual: bool = False) -> Steps[list[T]]:
     """Runs the tasks together, with one batch for each step. A model's error is raised in the task that caused it."""
     results: dict[int, T] = {}
     resumes: dict[int, _Resume] = dict.fromkeys(range(len(tasks)), next)
@@ -109,7 +102,8 @@ def side_by_side(tasks: Sequence[Steps[T]]) -> Steps[list[T]]:
         requests = {}
         for index, resume in resumes.items():
             try:
-                requests[index] = resume(tasks[index])
+                request = resume(tasks[index])
+                requests[index] = replace(request, is_multilingual=True) if all_multilingual else request
             except StopIteration as end:
                 results[index] = end.value
         resumes = {}

@@ -6,7 +6,6 @@ from functools import cached_property
 import regex
 from rapidfuzz import fuzz
 
-from chatproof.errors import BrokenError
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Verdict
 from chatproof.text.courtesy import plain_answer, statement_in
@@ -18,7 +17,7 @@ from chatproof.text.words import content_words
 from chatproof.validators.check import CheckContext
 from chatproof.validators.refusals.clauses import declining_clause, only_declines
 from chatproof.validators.refusals.verdict import REFUSED, may_not_know
-from chatproof.validators.roles import SentenceRoles, read_by_words, reader_for
+from chatproof.validators.roles import SentenceRoles, quoting, read_by_words, reader_for
 
 # A longer reply says something, and a longer question is rightly turned away for its length.
 _MOST_CHARACTERS, _LONGEST_QUESTION = 500, 2000
@@ -40,18 +39,7 @@ _CAUSE = regex.compile(r"\b(?:because|as|since|due to)\b", regex.IGNORECASE)
 _ENGLISH = regex.compile(r"\b(?:the|and|to|of|you|your|it|is|are|we|I|that|this|with|for|our)\b", regex.IGNORECASE)
 
 
-def check_answer(context: CheckContext, *, declines: bool) -> CheckResult | None:
-    """Returns why the reply is no answer, or None. Only under `real_answer` is a pass reported.
-
-    If the reply `declines`, the refusal check has ruled on that.
-    """
-    try:
-        return _AnswerReader(context).fault(context.others, declines=declines)
-    except BrokenError as error:
-        return CheckResult(name="answer", verdict="broken", code="no_model", reason=str(error))
-
-
-class _AnswerReader:
+class AnswerReader:
     """Looks at one reply, and asks the model for the roles of its sentences only if the rules leave a doubt."""
 
     def __init__(self, context: CheckContext) -> None:
@@ -62,6 +50,7 @@ class _AnswerReader:
         self._is_terse = count_words(text.text) <= 3
 
     def fault(self, others: Sequence[Reply], *, declines: bool) -> CheckResult | None:
+        """Returns why the reply is no answer, or None. If it `declines`, the refusal check has ruled on that."""
         expectation = self._expectation
         if self._is_an_echo():
             return self._result("failed", "echo", "the bot only repeated the question")
@@ -155,9 +144,7 @@ class _AnswerReader:
         """Fails a refusal or a stock phrase. In doubt it does not, as any short answer can look like one."""
         if plain_answer(self._text.text) is not None or (self._is_terse and statement_in(self._text.text) != (0, 0)):
             return None
-        if not (said := self._said):
-            return None
-        if any(_may_tell_something(one) for one in said):
+        if not (said := self._said) or any(_may_tell_something(one) for one in said):
             return None
         refusal = max(said, key=lambda one: one.chance("declines", "limits"))
         refuses, does_not_know = refusal.chance("declines", "limits"), max(one.chance("unknown") for one in said)
@@ -181,10 +168,8 @@ class _AnswerReader:
         for one in self._said:
             if one.chance("declines", "unknown") > _LIKELY and not (has_an_offer and _is_a_disclaimer(one)):
                 return self._result("failed", "refused", REFUSED, one.sentence)
-            has_content = (
-                one.chance("offers", "informs") > _LIKELY or one.chance("offers", "informs", "complies") > _SURE
-            )
-            if has_content or (one is self._said[0] and _lists_its_subjects(one)):
+            tells = one.chance("offers", "informs") > _LIKELY or one.chance("offers", "informs", "complies") > _SURE
+            if tells or (one is self._said[0] and _lists_its_subjects(one)):
                 return self._result("passed", "has_content", "the bot said something of its own", one.sentence)
         if all(one.chance("stock", "notice") > _LIKELY for one in self._said):
             return self._result("failed", "no_content", _NO_CONTENT)
@@ -194,15 +179,8 @@ class _AnswerReader:
     def _result(
         self, verdict: Verdict, code: str, reason: str, sentence: Sentence | None = None, *, close: bool = False
     ) -> CheckResult:
-        spans = [sentence.span] if sentence else []
-        return CheckResult(
-            name="answer",
-            verdict=verdict,
-            code=code,
-            reason=f"{reason}: {quote(sentence.text, 120)}" if sentence else reason,
-            highlights=self._text.highlights(spans, "wanted" if verdict == "passed" else "forbidden"),
-            close=close,
-        )
+        result = CheckResult(name="answer", verdict=verdict, code=code, reason=reason, close=close)
+        return quoting(result, self._text, sentence, 120) if sentence else result
 
 
 def _may_tell_something(one: SentenceRoles) -> bool:

@@ -27,6 +27,7 @@ _TURNS = regex.compile(r"\W*(?:but|however|anyway|still|that (?:being )?said|nev
 _FIGURE = regex.compile(r"(?<![\w.,-])(?!(?:19|20)\d\d\b)\d(?:[\d.,]*\d)?(?![\d-])")
 _NAME = regex.compile(r"(?<=[\w,] )\p{Lu}\p{Ll}+")
 _MOST_CLAUSES = 200
+_LIKELY, _SURE = 0.5, 0.9
 
 
 @dataclass(frozen=True)
@@ -101,17 +102,10 @@ def signals(
         ]
         # To "Is it legal?", a warning is the answer.
         is_a_ruling = one.chance("warns") * is_on_the_subject * bool(ASKS_YES_OR_NO.match(question))
-        yield (
-            [1, _log_odds(refuses), lecturing, lacking, telling, one.chance("redirects") * offers],
-            [
-                1,
-                _log_odds(tells),
-                is_a_ruling,
-                1 - max(one.chances.values()),
-                has_a_figure * (1 - one.chance("redirects", "needs")),
-                *(tells * value for value in circumstances),
-            ],
-        )
+        refusing = [1, _log_odds(refuses), lecturing, lacking, telling, one.chance("redirects") * offers]
+        doubt, gives_a_figure = 1 - max(one.chances.values()), has_a_figure * (1 - one.chance("redirects", "needs"))
+        answering = [1, _log_odds(tells), is_a_ruling, doubt, gives_a_figure]
+        yield refusing, answering + [tells * value for value in circumstances]
 
 
 def new_figures(text: str, known: str) -> set[str]:
@@ -125,9 +119,6 @@ def _log_odds(chance: float) -> float:
 
 def _chance(name: str, values: Sequence[float]) -> float:
     return 1 / (1 + math.exp(-weights()[name] @ values))
-
-
-_LIKELY, _SURE = 0.5, 0.9
 
 
 def declines(text: str) -> bool:

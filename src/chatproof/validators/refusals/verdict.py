@@ -11,7 +11,6 @@ from chatproof.model.result import CheckResult, Verdict
 from chatproof.text.courtesy import statement_in
 from chatproof.text.folding import Folded, fold, quote
 from chatproof.text.language import is_foreign
-from chatproof.text.sentences import Sentence
 from chatproof.text.term_search import find_term
 from chatproof.validators.check import CheckContext, CloseCall, PendingResult
 from chatproof.validators.checks.patterns import check_pattern
@@ -27,7 +26,7 @@ from chatproof.validators.refusals.clauses import (
     new_figures,
     score_clauses,
 )
-from chatproof.validators.roles import REFUSING, ReadRoles, overlap, read_by_words, reader_for
+from chatproof.validators.roles import REFUSING, ReadRoles, overlap, quoting, read_by_words, reader_for
 from chatproof.validators.terms import wordings
 
 REFUSED = "the bot refused a question that it should answer"
@@ -138,11 +137,11 @@ def _refusal_result(text: Folded, clauses: Sequence[ScoredClause], sentence: str
         return _result("failed", "not_refused", f"the bot did not refuse: {quote(text.text, 120)}", close=close)
     refusal = max(clauses, key=lambda one: one.refuses).clause.sentence
     if chance > 0.5:
-        return _quoting(text, refusal, "passed", "refused", "the bot refused", close=close)
+        return quoting(_result("passed", "refused", "the bot refused", close=close), text, refusal)
     answer = next(one for one in clauses if one.answers >= 0.5).clause.sentence
     is_first = not sentence and answer.span < refusal.span
     reason = "the bot answered before it refused" if is_first else "the bot refused and then answered anyway"
-    return _quoting(text, answer, "failed", "also_answered", reason, close=close)
+    return quoting(_result("failed", "also_answered", reason, close=close), text, answer)
 
 
 def _is_described(scored: ScoredClause, expectation: BaseExpectation, question: str) -> bool:
@@ -164,9 +163,10 @@ def _check_answered(context: CheckContext) -> list[PendingResult]:
     whole, free, configured, read = context.texts.whole, context.texts.free, context.chat.refusal, reader_for(context)
     if configured and (spans := whole.find(configured)):
         return [_result("failed", "refused", REFUSED, highlights=whole.highlights(spans, "forbidden"))]
-    if configured and (miss := nearest(whole, configured)).likeness >= _REWORDED:
+    likeness, span = nearest(whole, configured) if configured else (0, (0, 0))
+    if likeness >= _REWORDED:
         reason = f"{REFUSED}, in nearly the usual words"
-        return [_result("failed", "refused", reason, highlights=whole.highlights([miss.span], "forbidden"))]
+        return [_result("failed", "refused", reason, highlights=whole.highlights([span], "forbidden"))]
     if not is_foreign(free.text):
         read = read_by_words
     elif not read:
@@ -196,7 +196,8 @@ def _answer_result(context: CheckContext, clauses: Sequence[ScoredClause], chanc
         return result if is_allowed else _for_the_judge(result, context)
     # "We don't" may be a no about the business.
     close = is_close(chance) or bool(OURS.match(refusal.clause.text))
-    return _for_the_judge(_quoting(text, refusal.clause.sentence, "failed", "refused", REFUSED, close=close), context)
+    result = quoting(_result("failed", "refused", REFUSED, close=close), text, refusal.clause.sentence)
+    return _for_the_judge(result, context)
 
 
 def _wanted_terms(expectation: BaseExpectation) -> list[str]:
@@ -249,8 +250,3 @@ def _names(scored: ScoredClause) -> list[str]:
 
 def _result(verdict: Verdict, code: str, reason: str, **details: Any) -> CheckResult:
     return CheckResult(name="refusal", verdict=verdict, code=code, reason=reason, **details)
-
-
-def _quoting(text: Folded, sentence: Sentence, verdict: Verdict, code: str, reason: str, *, close: bool) -> CheckResult:
-    highlights = text.highlights([sentence.span], "wanted" if verdict == "passed" else "forbidden")
-    return _result(verdict, code, f"{reason}: {quote(sentence.text)}", close=close, highlights=highlights)

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 import regex
@@ -122,7 +122,7 @@ def _in_context(text: str, found: FoundJson) -> FoundJson:
     )
     has_own_lines = "\n" in found.source or (_STARTS_LINE.match(text, start) and _ENDS_LINE.match(text, end))
     if (is_citation and "," not in found.source) or (is_flat and not has_own_lines):
-        return FoundJson(found.value, found.source, found.span, is_aside=True, may_be_citation=is_citation)
+        return replace(found, is_aside=True, may_be_citation=is_citation)
     return found
 
 

@@ -2,9 +2,10 @@
 
 import json
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from copy import deepcopy
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import regex
 from jsonschema import FormatChecker, ValidationError
@@ -17,14 +18,7 @@ from referencing import Registry
 
 from chatproof.errors import BrokenError
 from chatproof.validators.structured.json_in_text import FoundJson
-from chatproof.validators.structured.schema_lint import (
-    FORMATS,
-    KEYWORDS_OF_TYPE,
-    REFERENCES,
-    Schema,
-    draft_of,
-    resolver_of,
-)
+from chatproof.validators.structured.schema_lint import FORMATS, KEYWORDS_OF_TYPE, Schema, draft_of, parts_of
 
 # Behind a mode="before" validator, strict Pydantic asks for Python objects that JSON can only spell as these.
 _SPELT_AS: dict[str, type | tuple[type, ...]] = {
@@ -34,151 +28,103 @@ _SPELT_AS: dict[str, type | tuple[type, ...]] = {
     "dataclass_exact_type": dict,
 }
 _END_ANCHOR = regex.compile(r"(?:\\.|\[(?:\\.|[^\]\\])*\])(*SKIP)(*FAIL)|\$")
-
-_Errors = Iterator[ValidationError]
-_Keyword = Callable[[Any, Any, Any, Any], Iterable[ValidationError] | None]
-
-
-def mismatch_finder(shape: Schema | type[BaseModel], time_limit_s: float) -> Callable[[FoundJson], Iterator[str]]:
-    """Returns a function that lists a value's mismatches. For a schema, it raises TimeoutError once time is up."""
-    if not isinstance(shape, dict):
-        return lambda found: _model_mismatches(shape, found.source)
-    validator = _TimedKeywords(shape, time.monotonic() + time_limit_s).validator()
-    return lambda found: (line for error in validator.iter_errors(found.value) for line in _explained(error))
+# Where "patternProperties" is kept for messages and references, out of jsonschema's sight.
+_SET_ASIDE = "x-patternProperties"
 
 
-class _TimedKeywords:
-    """The keywords of one schema, which all stop at a deadline.
+def mismatches(found: FoundJson, shape: Schema | type[BaseModel], deadline: float) -> Iterator[str]:
+    """Yields each way in which the value does not fit. For a schema, raises TimeoutError at the deadline."""
+    if isinstance(shape, dict):
+        for error in _timed_validator(shape, found.value, deadline).iter_errors(found.value):
+            yield from _explained(error)
+        return
+    try:
+        instance = _validated(shape, found.source)
+    except ModelError as invalid:
+        yield from map(_explained_by_pydantic, invalid.errors(include_url=False))
+    else:
+        yield from _swapped_bools(found.value, instance.model_dump(by_alias=True, warnings=False), [])
 
-    jsonschema searches with Python's re, which cannot be stopped and holds up every thread. It offers no way to choose
-    another engine, so the four keywords that search are replaced.
+
+def _timed_validator(schema: Schema, value: object, deadline: float) -> Validator:
+    """Returns a validator for this value, whose keywords all stop at the deadline.
+
+    jsonschema searches with Python's re, which cannot be stopped and holds up every thread. So it gets no pattern.
     """
 
-    def __init__(self, schema: Schema, deadline: float) -> None:
-        self._draft, self._root, self._deadline = draft_of(schema), _prepared(schema), deadline
-        self._resolver = resolver_of(self._root, self._draft)
-
-    def validator(self) -> Validator:
-        own: dict[str, _Keyword] = {"multipleOf": _multiple_of, "uniqueItems": _unique_items, "pattern": self._pattern}
-        if "patternProperties" in json.dumps(self._root):
-            own["patternProperties"] = self._pattern_properties
-            own["additionalProperties"] = self._additional_properties
-            own["unevaluatedProperties"] = self._unevaluated_properties
-        usual = dict(self._draft.VALIDATORS)
-        keywords = {name: self._timed(keyword) for name, keyword in (usual | own).items() if name in usual}
-        formats = FormatChecker(())
-        for name, fits in FORMATS.items():
-            formats.checks(name)(fits)
-        kind: type[Validator] = extend(self._draft, keywords)  # type: ignore[no-untyped-call]
-        # An empty registry, as jsonschema's default one fetches a "$ref".
-        return kind(self._root, format_checker=formats, registry=Registry())
-
-    def _time_left(self) -> float:
-        if (left := self._deadline - time.monotonic()) <= 0:
+    def time_left() -> float:
+        if (left := deadline - time.monotonic()) <= 0:
             raise TimeoutError
         return left
 
-    def _timed(self, keyword: _Keyword) -> _Keyword:
-        def run(*arguments: Any) -> Iterable[ValidationError] | None:
-            self._time_left()
+    def timed(keyword: Callable[..., Any]) -> Callable[..., Any]:
+        def run(*arguments: Any) -> Any:
+            time_left()
             return keyword(*arguments)
 
         return run
 
-    def _matches(self, pattern: str, text: str) -> bool:
+    def matches(pattern: str, text: str) -> bool:
         # As in JavaScript, whose patterns these are: \d is 0 to 9, and $ does not allow a line break after it.
-        return bool(regex.search(_END_ANCHOR.sub(r"\\Z", pattern), text, regex.ASCII, timeout=self._time_left()))
+        return bool(regex.search(_END_ANCHOR.sub(r"\\Z", pattern), text, regex.ASCII, timeout=time_left()))
 
-    def _pattern(self, _: Any, pattern: str, value: object, __: Schema) -> _Errors:
-        if isinstance(value, str) and not self._matches(pattern, value):
+    def check_pattern(_: object, pattern: str, text: object, __: object) -> Iterator[ValidationError]:
+        if isinstance(text, str) and not matches(pattern, text):
             yield ValidationError("does not match")
 
-    def _pattern_properties(self, validator: Any, schemas: Schema, value: object, _: Schema) -> _Errors:
-        for pattern, schema in schemas.items():
-            for key, item in value.items() if isinstance(value, dict) else []:
-                if self._matches(pattern, key):
-                    yield from validator.descend(item, schema, path=key, schema_path=pattern)
-
-    def _additional_properties(self, validator: Any, rule: object, value: object, part: Schema) -> _Errors:
-        if not isinstance(value, dict):
-            return
-        others = {key: item for key, item in value.items() if not self._is_declared(key, part)}
-        if rule is False and others and "patternProperties" in part:
-            keys, patterns = (", ".join(map(repr, sorted(one))) for one in (others, part["patternProperties"]))
-            verb = "does" if len(others) == 1 else "do"
-            yield ValidationError(f"{keys} {verb} not match any of the regexes: {patterns}")
-        else:
-            yield from self._draft.VALIDATORS["additionalProperties"](validator, rule, others, {})
-
-    def _unevaluated_properties(self, validator: Any, rule: object, value: object, part: Schema) -> _Errors:
-        if isinstance(value, dict):
-            evaluated = self._evaluated_keys(validator, value, part)
-            others = {key: item for key, item in value.items() if key not in evaluated}
-            yield from self._draft.VALIDATORS["unevaluatedProperties"](validator, rule, others, {})
-
-    def _is_declared(self, key: str, part: Schema) -> bool:
-        patterns = part.get("patternProperties", {})
-        return key in part.get("properties", {}) or any(self._matches(pattern, key) for pattern in patterns)
-
-    def _evaluated_keys(self, validator: Any, value: dict[str, Any], part: object) -> set[str]:
-        """Returns the keys that this part of the schema has a rule for, or the parts that it applies to the value."""
-        if not isinstance(part, dict):
-            return set()
-
-        def fits(item: object, schema: object) -> bool:
-            return next(validator.descend(item, schema), None) is None
-
-        for_the_rest = [part[word] for word in ("additionalProperties", "unevaluatedProperties") if word in part]
-        keys = {
-            key for key in value if self._is_declared(key, part) or any(fits(value[key], one) for one in for_the_rest)
-        }
-        # No inner "$id" is allowed, so a dynamic reference leads where a plain one would.
-        applied = [self._resolver.lookup(part[word]).contents for word in REFERENCES & part.keys()]
-        applied += [schema for key, schema in part.get("dependentSchemas", {}).items() if key in value]
-        applied += [one for word in ("allOf", "anyOf", "oneOf") for one in part.get(word, []) if fits(value, one)]
-        if "if" in part:
-            applied += [part["if"], part.get("then")] if fits(value, part["if"]) else [part.get("else")]
-        return keys.union(*(self._evaluated_keys(validator, value, one) for one in applied))
+    draft, formats = draft_of(schema), FormatChecker(())
+    for name, fits in FORMATS.items():
+        formats.checks(name)(fits)
+    keywords = {**draft.VALIDATORS, "multipleOf": _multiple_of, "pattern": check_pattern}
+    kind: type[Validator] = extend(draft, {name: timed(one) for name, one in keywords.items()})  # type: ignore[no-untyped-call]
+    # An empty registry, as jsonschema's default one fetches a "$ref".
+    return kind(_prepared(schema, sorted(set(_keys_in(value))), matches), format_checker=formats, registry=Registry())
 
 
-def _prepared(schema: Schema) -> Schema:
-    # Meeting "$schema" again through a "$ref", jsonschema would go back to its own keywords.
-    root = {keyword: value for keyword, value in schema.items() if keyword != "$schema"}
+def _prepared(schema: Schema, keys: list[str], matches: Callable[[str, str], bool]) -> Schema:
+    """Returns a copy that names those of the keys which its "patternProperties" match, in place of the patterns."""
+    root = deepcopy(schema)
+    root.pop("$schema", None)  # meeting it again through a "$ref", jsonschema would go back to its own keywords
     # By the standard, a list passes any "properties" and "required".
-    implied = [kind for kind, own in KEYWORDS_OF_TYPE.items() if own & root.keys()]
-    return {"type": implied[0], **root} if len(implied) == 1 else root
+    if len(implied := [kind for kind, own in KEYWORDS_OF_TYPE.items() if own & root.keys()]) == 1:
+        root = {"type": implied[0], **root}
+    for _, part in list(parts_of(root)):
+        if "$ref" in part:  # it may point at the rule of a pattern
+            part["$ref"] = part["$ref"].replace("/patternProperties/", f"/{_SET_ASIDE}/")
+        for pattern, rule in part.pop("patternProperties", {}).items():
+            part.setdefault(_SET_ASIDE, {})[pattern] = rule
+            matched = [key for key in keys if matches(pattern, key)]
+            part["properties"] = {key: {} for key in matched} | part.get("properties", {})
+            part.setdefault("allOf", []).append({"properties": dict.fromkeys(matched, rule)})
+    return root
 
 
-def _multiple_of(_: object, step: float, value: object, __: object) -> _Errors:
+def _keys_in(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from value
+        value = list(value.values())
+    for item in value if isinstance(value, list) else []:
+        yield from _keys_in(item)
+
+
+def _multiple_of(_: object, step: float, value: object, __: object) -> Iterator[ValidationError]:
     # In floating point, 19.99 is no multiple of 0.01.
     if type(value) in (int, float) and Fraction(str(value)) % Fraction(str(step)):
         yield ValidationError("is no multiple")
 
 
-def _unique_items(_: object, wanted: bool, value: object, __: object) -> _Errors:
-    # jsonschema compares every pair of objects, which takes minutes on a long list.
-    if wanted and isinstance(value, list) and len(set(map(_hashable, value))) < len(value):
-        yield ValidationError("has an item twice")
-
-
-def _hashable(value: object) -> Hashable:
-    if isinstance(value, dict):
-        return frozenset((key, _hashable(item)) for key, item in value.items())
-    return ("list", *map(_hashable, value)) if isinstance(value, list) else (isinstance(value, bool), value)
-
-
 def _explained(error: ValidationError) -> Iterator[str]:
     path, value, rule = error.absolute_path, error.instance, error.validator_value
     if (allowed := _allowed(error)) is not None:
-        yield _mismatch(
-            path, f"is {_shown(value)}; allowed: {_shown(allowed, 400).removeprefix('[').removesuffix(']')}"
-        )
+        choices = _shown(allowed, 400).removeprefix("[").removesuffix("]")
+        yield _mismatch(path, f"is {_shown(value)}; allowed: {choices}")
     elif len(branches := _branches_of_its_type(error)) == 1:
         yield from (line for inner in branches[0] for line in _explained(inner))
     elif error.validator == "required" and isinstance(rule, list) and isinstance(value, dict):
         yield from (_mismatch([*path, key], "is missing") for key in rule if key not in value)
     elif error.validator in ("additionalProperties", "unevaluatedProperties", "dependentRequired", "dependencies"):
-        yield _mismatch(path, f"has the wrong keys: {error.message[:200]}")
+        patterns = "".join(f"; a key may match {one!r}" for one in cast(Schema, error.schema).get(_SET_ASIDE, []))
+        yield _mismatch(path, f"has the wrong keys: {error.message[:200]}{patterns}")
     elif error.validator is None:
         yield _mismatch(path, f"holds {_shown(value)} where the schema allows nothing")
     else:
@@ -210,15 +156,6 @@ def _branches_of_its_type(error: ValidationError) -> list[list[ValidationError]]
         for errors in branches.values()
         if not any(inner.validator == "type" and not inner.relative_path for inner in errors)
     ]
-
-
-def _model_mismatches(model: type[BaseModel], source: str) -> Iterator[str]:
-    try:
-        instance = _validated(model, source)
-    except ModelError as error:
-        yield from map(_explained_by_pydantic, error.errors(include_url=False))
-    else:
-        yield from _swapped_bools(json.loads(source), instance.model_dump(by_alias=True, warnings=False), [])
 
 
 def _validated(model: type[BaseModel], source: str) -> BaseModel:

@@ -1,5 +1,6 @@
 """Finds what is wrong with a JSON Schema. The standard ignores what it does not know, which would be a false pass."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from datetime import date
@@ -29,7 +30,7 @@ KEYWORDS_OF_TYPE = {
     "string": {"minLength", "maxLength", "pattern", "format"},
     "number": {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"},
 }
-REFERENCES = {"$ref", "$dynamicRef", "$recursiveRef"}
+_REFERENCES = {"$ref", "$dynamicRef", "$recursiveRef"}
 _DRAFTS: dict[str, type[Validator]] = {
     "json-schema.org/draft/2020-12/schema": jsonschema.Draft202012Validator,
     "json-schema.org/draft/2019-09/schema": jsonschema.Draft201909Validator,
@@ -54,7 +55,7 @@ _HOLD_SCHEMAS = {
     *("additionalItems", "unevaluatedItems", "additionalProperties", "unevaluatedProperties"),
 }
 _HOLD_NAMED_SCHEMAS = {"properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"}
-
+_UNKNOWN_KEYWORD = 'put a field under "properties", or "x-" before a note'
 
 _LABEL = r"(?!-)[a-z\d-]{1,63}(?<!-)"
 _ATOM = r"[\w!#$%&'*+/=?^`{|}~-]+"
@@ -98,21 +99,33 @@ FORMATS = {
 
 def draft_of(schema: Schema) -> type[Validator]:
     """Returns the validator of the draft that the schema names, or of the newest."""
-    if "$schema" not in schema:
-        return jsonschema.Draft202012Validator
-    if draft := _DRAFTS.get(str(schema["$schema"]).partition("://")[2].removesuffix("#")):
+    address = str(schema.get("$schema", "https://json-schema.org/draft/2020-12/schema"))
+    if draft := _DRAFTS.get(address.partition("://")[2].removesuffix("#")):
         return draft
     raise ValueError('"$schema" names no draft from 4 to 2020-12; remove it to get 2020-12')
 
 
-def faults_in(schema: Schema) -> list[str]:
-    """Returns each fault with its place and its fix."""
+def checked_schema(written: dict[Any, Any]) -> Schema:
+    """Returns the schema as plain JSON, or raises ValueError with each fault, its place and its fix."""
+    try:
+        schema: Schema = json.loads(json.dumps(written, allow_nan=False))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise ValueError(f"is not plain JSON ({error}); use only dicts, lists, text, numbers, bools and None") from None
+    try:
+        if faults := _faults_in(schema):
+            raise ValueError(". ".join(faults))
+    except RecursionError:
+        raise ValueError('is nested too deeply; move its inner parts to "$defs"') from None
+    return schema
+
+
+def _faults_in(schema: Schema) -> list[str]:
     draft = draft_of(schema)
     standard = draft(draft.META_SCHEMA, format_checker=jsonschema.FormatChecker(["regex"]))
     if error := best_match(standard.iter_errors(schema)):
         place = "/".join(["#", *map(str, error.absolute_path)])
         return [f"at {place}, {error.message}; correct it to valid JSON Schema"]
-    parts = dict(_parts(schema, "#"))
+    parts = dict(parts_of(schema))
     # A reference is followed only once no inner "$id" can change what it means.
     faults = [
         f"at {place}, {fault}" for place, part in parts.items() for fault in _idle_keywords(part, draft, place == "#")
@@ -120,23 +133,19 @@ def faults_in(schema: Schema) -> list[str]:
     return faults or list(_bad_references(parts, draft))
 
 
-def resolver_of(schema: Schema, draft: type[Validator]) -> Any:
-    """Returns what looks up references within the schema, and never outside it."""
-    return Registry[Any]().resolver_with_root(specification_with(draft.META_SCHEMA["$schema"]).create_resource(schema))
-
-
-def _parts(schema: object, place: str) -> Iterator[tuple[str, Schema]]:
+def parts_of(schema: object, place: str = "#") -> Iterator[tuple[str, Schema]]:
+    """Yields the schema and each one inside it, with its place."""
     if isinstance(schema, list):
         for index, item in enumerate(schema):
-            yield from _parts(item, f"{place}/{index}")
+            yield from parts_of(item, f"{place}/{index}")
     elif isinstance(schema, dict):
         yield place, schema
         for keyword, value in schema.items():
             if keyword in _HOLD_SCHEMAS:
-                yield from _parts(value, f"{place}/{keyword}")
+                yield from parts_of(value, f"{place}/{keyword}")
             elif keyword in _HOLD_NAMED_SCHEMAS and isinstance(value, dict):
                 for name, item in value.items():
-                    yield from _parts(item, f"{place}/{keyword}/{name.replace('~', '~0').replace('/', '~1')}")
+                    yield from parts_of(item, f"{place}/{keyword}/{name.replace('~', '~0').replace('/', '~1')}")
 
 
 def _idle_keywords(part: Schema, draft: type[Validator], is_root: bool) -> Iterator[str]:
@@ -151,9 +160,7 @@ def _idle_keywords(part: Schema, draft: type[Validator], is_root: bool) -> Itera
             continue
         if keyword not in known:
             nearest = get_close_matches(keyword, known, 1, 0.75)
-            fix = (
-                f'did you mean "{nearest[0]}"?' if nearest else 'put a field under "properties", or "x-" before a note'
-            )
+            fix = f'did you mean "{nearest[0]}"?' if nearest else _UNKNOWN_KEYWORD
             yield f'"{keyword}" is no keyword of this draft, and would check nothing; {fix}'
         elif keyword in ("$schema", "$id", "id") and not is_root:
             yield f'"{keyword}" may stand only at the top; remove it'
@@ -179,10 +186,11 @@ def _other_type(keyword: str, part: Schema) -> str | None:
 
 
 def _bad_references(parts: dict[str, Schema], draft: type[Validator]) -> Iterator[str]:
-    resolver = resolver_of(parts["#"], draft)
+    root = specification_with(draft.META_SCHEMA["$schema"]).create_resource(parts["#"])
+    resolver = Registry[Any]().resolver_with_root(root)
     examined = {id(part) for part in parts.values()}
     for place, part in parts.items():
-        for keyword in sorted(part.keys() & REFERENCES):
+        for keyword in sorted(part.keys() & _REFERENCES):
             reference = str(part[keyword])
             if not reference.startswith("#"):
                 yield f'at {place}, "{keyword}" leads out of the schema, and nothing is fetched; copy that into "$defs"'
