@@ -2,10 +2,10 @@
 
 Read in this order:
 
-- command, run, choosing_runs: the options, and which two runs are meant.
+- command, choosing_runs: the options, and which two runs are meant.
 - comparing: from two runs to a `Comparison`, which data defines. It uses the next three.
 - matching: which result of the old run belongs to which of the new.
 - significance: whether pass rates or reply times changed by more than chance.
-- reply_changes: new violations, reworded_sentences sentences, and the replies to show.
+- reply_changes: new violations, reworded sentences, and the replies to show.
 - report: what is printed.
 """

@@ -9,6 +9,7 @@ from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
 from chatproof.loading.stored_runs import StoredRun, read_stored
+from chatproof.model.backends import ChannelName
 from chatproof.model.pass_rate import PassRate
 from chatproof.model.result import Result, Run, Selection
 from chatproof.reports.folder import OutputFolder
@@ -40,7 +41,17 @@ def choose_runs(named: list[Path], out: Path | None) -> tuple[StoredRun, StoredR
         _check_no_shard_is_later(latest, folder)
         runs = [runs[0] if runs else _before(latest, folder, warnings), latest]
     old, new = runs
-    _check(old, new)
+    for stored in (old, new):
+        if stored.run.kind != "run":
+            raise InputError(
+                f"{stored.name}: is from `chatproof sabotage`, whose verdicts are about the probes and not the bot; "
+                "name the results of `chatproof run`"
+            )
+    if old.run == new.run:
+        raise InputError(
+            f"{old.name} and {new.name}: are the same run, which cannot differ from itself; run the suite again, "
+            "or name an earlier run as OLD"
+        )
     return old, new, list(dict.fromkeys([*warnings, *_warnings(old, new)]))
 
 
@@ -64,8 +75,7 @@ def _latest(folder: OutputFolder, warnings: list[str]) -> StoredRun:
 
 
 def _check_no_shard_is_later(latest: StoredRun, folder: OutputFolder) -> None:
-    shards = [path for path in _copies(folder.history / "shards") if may_be_of(latest.run.channel, path)]
-    for path in shards:
+    for path in _copies(folder.history / "shards", latest.run.channel):
         shard = read_run(path)
         # A merged run spans its own shards.
         if not shard or shard.started_at <= latest.run.started_at + timedelta(seconds=latest.run.duration_s):
@@ -94,8 +104,7 @@ def _before(latest: StoredRun, folder: OutputFolder, warnings: list[str]) -> Sto
         else:
             return stored
     channel = latest.run.channel
-    has_others = not all(may_be_of(channel, path) for path in _copies(folder.history))
-    run = f"run with --channel {channel}" if has_others else "run"
+    run = "run" if _copies(folder.history, channel) == _copies(folder.history) else f"run with --channel {channel}"
     raise InputError(
         *dict.fromkeys(warnings),
         *too_narrow[:1],
@@ -125,7 +134,7 @@ def _is_one_site(one: Run, other: Run) -> bool:
 
 def _history(folder: OutputFolder, like: Run, warnings: list[str]) -> Iterator[StoredRun]:
     """Yield the whole runs of that channel and site, the newest first."""
-    for path in (path for path in _copies(folder.history) if may_be_of(like.channel, path)):
+    for path in _copies(folder.history, like.channel):
         try:
             stored = read_stored(path)
         except InputError:
@@ -135,23 +144,9 @@ def _history(folder: OutputFolder, like: Run, warnings: list[str]) -> Iterator[S
             yield stored
 
 
-def _copies(history: Path) -> list[Path]:
+def _copies(history: Path, channel: ChannelName | None = None) -> list[Path]:
     """List the results files in a history folder, the newest first. Each is named for the time of its run."""
-    return sorted(history.glob("[0-9]*.json"), reverse=True)
-
-
-def _check(old: StoredRun, new: StoredRun) -> None:
-    for stored in (old, new):
-        if stored.run.kind != "run":
-            raise InputError(
-                f"{stored.name}: is from `chatproof sabotage`, whose verdicts are about the probes and not the bot; "
-                "name the results of `chatproof run`"
-            )
-    if old.run == new.run:
-        raise InputError(
-            f"{old.name} and {new.name}: are the same run, which cannot differ from itself; run the suite again, "
-            "or name an earlier run as OLD"
-        )
+    return sorted((one for one in history.glob("[0-9]*.json") if not channel or may_be_of(channel, one)), reverse=True)
 
 
 def _warnings(old: StoredRun, new: StoredRun) -> Iterator[str]:
@@ -162,7 +157,7 @@ def _warnings(old: StoredRun, new: StoredRun) -> Iterator[str]:
             f"the channels differ ({old.run.channel} in OLD, {new.run.channel} in NEW), "
             "so a difference may lie in the widget or the transport, and not in the bot"
         )
-    if old.run.channel == new.run.channel and not _is_one_site(old.run, new.run):
+    elif not _is_one_site(old.run, new.run):
         yield "OLD and NEW tested different sites"
     if new.run.selection.filters and new.run.selection != old.run.selection:
         yield f"{new.name}: {_narrowed(new.run)}, so what it left out counts as missing"

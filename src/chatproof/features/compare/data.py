@@ -10,7 +10,6 @@ from chatproof.model.result import Verdict
 # What the pass rates say.
 RateStatus = Literal["regressed", "improved", "within_noise", "too_few_samples"]
 ProbeStatus = RateStatus | Literal["new_violation", "missing", "broken", "new", "skipped"]
-Conclusion = Literal["regressed", "undecided", "no_regression"]
 
 
 class SampleCounts(BaseModel):
@@ -127,7 +126,7 @@ class Comparison(BaseModel):
     """The whole result. `suite` is None if nothing could be compared; `incomplete` is why the new run is in doubt."""
 
     format: Literal[1] = 1
-    conclusion: Conclusion
+    conclusion: Literal["regressed", "undecided", "no_regression"]
     old: ComparedRun
     new: ComparedRun
     incomplete: str | None = None

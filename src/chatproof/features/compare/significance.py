@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import count
-from statistics import NormalDist, median
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,8 @@ _DOUBT_LEVEL = 0.025
 # "Within noise" is said only of samples that would have shown this fall in a probe's pass rate.
 REAL_DROP = (0.95, 0.30)
 _POWER = 0.8
+# A drop that is in doubt needs about this many times the samples to be confirmed with that power.
+_TO_CONFIRM = 2
 _RULED_OUT = 0.01
 # In each run, to show a fall of every probe from 95% to 75% with that power. benchmarks/compare_power.py measures it.
 SUITE_SAMPLES = 75
@@ -86,7 +88,7 @@ def judge_suite(tables: Sequence[FailureTable], probes: Sequence[RateChange]) ->
     if p_value <= ALARM_LEVEL:
         return RateChange(status="regressed" if worse else "improved", worse=worse, p_value=p_value)
     if worse and p_value <= _DOUBT_LEVEL:
-        needed = _repeats_to_confirm(samples / len(tables), p_value, ALARM_LEVEL)
+        needed = math.ceil(_TO_CONFIRM * samples / len(tables))
     elif round(samples) < SUITE_SAMPLES and any(probe.status == "too_few_samples" for probe in probes):
         needed = min(math.ceil(SUITE_SAMPLES / len(tables)), repeats_to_see_a_drop(len(tables)))
     else:
@@ -148,10 +150,11 @@ def corrected(tables: Sequence[FailureTable]) -> list[float]:
 
 def stratified(tables: Sequence[FailureTable]) -> float:
     """Return the chance that the new run gets this many of all failures: the exact Cochran-Mantel-Haenszel test."""
-    parts = [(0, _failure_chances(*table.margins)) for table in tables]
-    while len(parts) > 1:  # in pairs, which keeps the arrays short
-        parts = [*map(_summed, parts[::2], parts[1::2]), *parts[len(parts) // 2 * 2 :]]
-    least, chances = parts[0]
+    least, chances = 0, np.ones(1)  # the fewest failures that the new run may get, and the chances from there up
+    for table in tables:
+        chances = np.convolve(chances, _failure_chances(*table.margins))
+        kept = np.flatnonzero(chances > _NEGLIGIBLE)
+        least, chances = least + kept[0], chances[kept[0] : kept[-1] + 1]
     tail = chances[max(sum(table.new_failed for table in tables) - least, 0) :].sum()
     return min(max(float(tail), _NEGLIGIBLE), 1)
 
@@ -169,8 +172,7 @@ def _judge_probe(table: FailureTable, p_value: float, probes: int) -> RateChange
     if not _could_show_a_drop(table, probes):
         needed = repeats_to_see_a_drop(probes)
     elif worse and p_value <= _DOUBT_LEVEL:
-        repeats = min(table.old_samples, table.new_samples)
-        needed = _repeats_to_confirm(repeats, fisher(table), fisher(table) * ALARM_LEVEL / p_value)
+        needed = _TO_CONFIRM * min(table.old_samples, table.new_samples)
     else:
         return RateChange(status="within_noise", worse=worse, suspect=fisher(table) <= ALARM_LEVEL, p_value=p_value)
     return RateChange(status="too_few_samples", worse=worse, p_value=p_value, repeats_needed=needed)
@@ -185,12 +187,6 @@ def _could_show_a_drop(table: FailureTable, probes: int) -> bool:
     # Fewer samples will do if a collapse would have shown, and the real drop hardly ever looks as mild as this.
     as_mild = sum(chance for other, chance in _outcomes(old, new, REAL_DROP) if other.drop <= max(table.drop, 0))
     return fisher(FailureTable(0, old, new, new)) <= level and as_mild <= _RULED_OUT
-
-
-def _repeats_to_confirm(repeats: float, p_value: float, level: float) -> int:
-    """Estimate the repeats needed if the drop is as large as it seems. A z-score grows with the root of the samples."""
-    z = NormalDist().inv_cdf
-    return math.ceil(repeats * ((z(level) - z(_POWER)) / z(p_value)) ** 2)
 
 
 def _slower_probe(old: list[float], new: list[float], tested: int) -> Slowdown | None:
@@ -208,17 +204,13 @@ def _if_significant(old_s: float, new_s: float, p_value: float) -> Slowdown | No
 @lru_cache(maxsize=256)
 def _outcomes(old_samples: int, new_samples: int, rates: tuple[float, float]) -> list[tuple[FailureTable, float]]:
     """Return what a probe with these true pass rates may show, with the chance of each."""
+    old = binom.pmf(np.arange(old_samples + 1), old_samples, 1 - rates[0])
+    new = binom.pmf(np.arange(new_samples + 1), new_samples, 1 - rates[1])
     return [
-        (FailureTable(old_failed, old_samples, new_failed, new_samples), old_chance * new_chance)
-        for old_failed, old_chance in _failures(old_samples, rates[0])
-        for new_failed, new_chance in _failures(new_samples, rates[1])
+        (FailureTable(old_failed, old_samples, new_failed, new_samples), float(old[old_failed] * new[new_failed]))
+        for old_failed in np.flatnonzero(old > _UNLIKELY).tolist()
+        for new_failed in np.flatnonzero(new > _UNLIKELY).tolist()
     ]
-
-
-@lru_cache(maxsize=4096)
-def _failures(samples: int, rate: float) -> list[tuple[int, float]]:
-    chances = binom.pmf(np.arange(samples + 1), samples, 1 - rate)
-    return [(failed, float(chance)) for failed, chance in enumerate(chances) if chance > _UNLIKELY]
 
 
 @lru_cache(maxsize=16384)
@@ -233,10 +225,3 @@ def _failure_chances(old_samples: int, new_samples: int, failed: int) -> _Floats
 @lru_cache(maxsize=16384)
 def _tails(old_samples: int, new_samples: int, failed: int) -> _Floats:
     return np.cumsum(_failure_chances(old_samples, new_samples, failed)[::-1])[::-1]
-
-
-def _summed(one: tuple[int, _Floats], other: tuple[int, _Floats]) -> tuple[int, _Floats]:
-    """Return the distribution of the sum of two counts. Each is its least value, and the chances from there up."""
-    chances = np.convolve(one[1], other[1])
-    kept = np.flatnonzero(chances > _NEGLIGIBLE)
-    return one[0] + other[0] + int(kept[0]), chances[kept[0] : kept[-1] + 1]
