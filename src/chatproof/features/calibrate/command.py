@@ -10,11 +10,12 @@ from chatproof.console.options import AsJson, Channel, Out, ProbeIds, Project, T
 
 def calibrate(
     arguments: Annotated[
-        list[str] | None, typer.Argument(metavar="WHAT", help="A question, a probe's id, or a probe file or folder.")
+        list[str] | None,
+        typer.Argument(metavar="WHAT", help="Name questions, probe ids, files or folders."),
     ] = None,
     url: Target = None,
     channel: Channel = None,
-    repeat: Annotated[int, typer.Option(min=2, max=1000, metavar="N", help="How often to ask each.")] = 10,
+    repeat: Annotated[int, typer.Option(min=2, max=1000, metavar="N", help="Ask each question N times.")] = 10,
     probe: ProbeIds = None,
     project: Project = None,
     workers: Workers = None,
