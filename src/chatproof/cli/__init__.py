@@ -1,6 +1,5 @@
 """The command line. Each command imports what it needs when it runs, so that --help is quick."""
 
-from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -14,13 +13,7 @@ from chatproof.demo.faults import Fault
 from chatproof.redaction.terminal import guard_typed_addresses
 
 # The folders in features/. Each has a command.py with a function of the folder's name.
-FEATURES = [
-    "sabotage",
-    "calibrate",
-    "compare",
-    "load",
-    "harvest",
-]
+FEATURES = ["sabotage", "calibrate", "compare", "load", "harvest"]
 
 app = typer.Typer(
     help="End-to-end tests for the LLM chat widget on a website.",
@@ -50,8 +43,8 @@ def _options(
 
 @app.command()
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of the new suite.")] = Path(),
-    url: Annotated[str | None, typer.Option("--url", metavar="URL", help="The page with your widget.")] = None,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Write the suite into this folder.")] = Path(),
+    url: Annotated[str | None, typer.Option("--url", metavar="URL", help="Test the widget on this page.")] = None,
 ) -> None:
     """Write a suite for the widget at URL, or else for the demo site. No file is overwritten."""
     from chatproof.cli.init import write_suite
@@ -62,12 +55,12 @@ def init(
 @app.command()
 def detect(
     question: Annotated[
-        str | None, typer.Argument(metavar="QUESTION", help="Ask this, to pin the bubbles too. Else nothing is sent.")
+        str | None, typer.Argument(metavar="QUESTION", help="Ask this question, to pin the bubbles too.")
     ] = None,
     url: Url = None,
     project: Project = None,
 ) -> None:
-    """Find the widget, and pin its selectors in the configuration."""
+    """Find the widget, and pin its selectors in the configuration. Without a question, nothing is sent."""
     from chatproof.cli.detect import pin_widget
 
     finish(lambda: pin_widget(url, project, question))
@@ -76,7 +69,7 @@ def detect(
 @app.command()
 def login(
     file: Annotated[
-        Path | None, typer.Argument(metavar="FILE", help="Where to save it.  [default: use.storageState]")
+        Path | None, typer.Argument(metavar="FILE", help="Save the state here.  [default: use.storageState]")
     ] = None,
     url: Url = None,
     project: Project = None,
@@ -95,14 +88,16 @@ def run(
     workers: Workers = None,
     out: Out = None,
     project: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Only this project; may be repeated.")
+        list[str] | None, typer.Option(metavar="NAME", help="Run only this project. You can give several.")
     ] = None,
     probe: ProbeIds = None,
-    shard: Annotated[str | None, typer.Option(metavar="K/N", help="Only part K of N.")] = None,
-    retries: Annotated[int | None, typer.Option(min=0, max=10, metavar="N", help="For each broken test.")] = None,
-    repeat: Annotated[int | None, typer.Option(min=1, max=1000, metavar="N", help="Samples of each test.")] = None,
+    shard: Annotated[str | None, typer.Option(metavar="K/N", help="Run only part K of N.")] = None,
+    retries: Annotated[
+        int | None, typer.Option(min=0, max=10, metavar="N", help="Retry a broken test N times.")
+    ] = None,
+    repeat: Annotated[int | None, typer.Option(min=1, max=1000, metavar="N", help="Run each test N times.")] = None,
     label: Annotated[
-        list[str] | None, typer.Option(metavar="KEY=VALUE", help="Record this about the bot; may be repeated.")
+        list[str] | None, typer.Option(metavar="KEY=VALUE", help="Record a fact about the bot. You can give several.")
     ] = None,
 ) -> None:
     """Run the suite, or just the probe files or tests named.
@@ -111,22 +106,16 @@ def run(
     """
     from chatproof.console.pytest_run import run_pytest
 
-    chosen: dict[str, Sequence[object]] = {
-        "channel": [channel],
-        "project": project or [],
-        "probe": probe or [],
-        "shard": [shard],
-        "retries": [retries],
-        "repeat": [repeat],
-        "label": label or [],
-    }
-    flags = [f"--{name}={value}" for name, values in chosen.items() for value in values if value is not None]
+    single = {"channel": channel, "shard": shard, "retries": retries, "repeat": repeat}
+    repeated = {"project": project, "probe": probe, "label": label}
+    flags = [f"--{name}={value}" for name, value in single.items() if value is not None]
+    flags += [f"--{name}={value}" for name, values in repeated.items() for value in values or []]
     finish(lambda: run_pytest([*(arguments or []), *flags], url, workers, out))
 
 
 @app.command()
 def ask(
-    questions: Annotated[list[str], typer.Argument(metavar="QUESTION", help="One for each turn.")],
+    questions: Annotated[list[str], typer.Argument(metavar="QUESTION", help="Each question is one turn.")],
     url: Target = None,
     channel: Channel = None,
     project: Project = None,
@@ -149,10 +138,10 @@ def probes(paths: ProbeFiles = None, as_json: AsJson = False) -> None:
 @app.command()
 def grade(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="JSON lines, or a run's results.json or its output folder.")
+        Path, typer.Argument(metavar="FILE", help="Grade these JSON lines, or a run's results.json or output folder.")
     ],
     spans: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The backend's spans of that run, as OTLP/JSON.")
+        Path | None, typer.Option(metavar="FILE", help="Read the run's spans from this OTLP/JSON file.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -168,7 +157,7 @@ def grade(
 @app.command()
 def report(
     shards: Annotated[
-        list[Path] | None, typer.Argument(metavar="DIR", help="The output folders of a run's shards, to merge first.")
+        list[Path] | None, typer.Argument(metavar="DIR", help="First merge the shards in these output folders.")
     ] = None,
     out: Out = None,
 ) -> None:
@@ -180,14 +169,14 @@ def report(
 
 @app.command()
 def demo(
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 0,
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="Use this port; 0 picks a free one.")] = 0,
     fault: Annotated[Fault | None, typer.Option(envvar="CHATPROOF_DEMO_FAULT", help="Make the bot misbehave.")] = None,
     model: Annotated[
-        str | None, typer.Option(envvar="CHATPROOF_DEMO_MODEL", metavar="NAME", help="A real model to answer with.")
+        str | None, typer.Option(envvar="CHATPROOF_DEMO_MODEL", metavar="NAME", help="Answer with this real model.")
     ] = None,
     model_url: Annotated[
         str | None,
-        typer.Option(envvar="CHATPROOF_DEMO_MODEL_URL", metavar="URL", help="Its OpenAI-compatible endpoint."),
+        typer.Option(envvar="CHATPROOF_DEMO_MODEL_URL", metavar="URL", help="Use this OpenAI-compatible endpoint."),
     ] = None,
     log: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Add the conversations and their thumbs to this log.")

@@ -4,7 +4,6 @@
 """
 
 import json
-import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -28,7 +27,7 @@ from chatproof.loading.files import shown
 from chatproof.loading.parsers.json_edit import set_values
 from chatproof.model.result import Attempt, TurnResult
 from chatproof.model.settings import Selectors
-from chatproof.redaction.configuration import note_environment, secrets_in_address
+from chatproof.redaction.configuration import secrets_in_address
 from chatproof.redaction.credentials import parameters
 from chatproof.redaction.secrets import EVERYWHERE
 from chatproof.redaction.terminal import guard_streams
@@ -37,8 +36,8 @@ from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
 from chatproof.system.writing import write_new
 
-_PARTS = ["banner", "launcher", "frame", "input", "send", "user_message", "bot_message"]
 _BUBBLES = ["user_message", "bot_message"]
+_PARTS = ["banner", "launcher", "frame", "input", "send", *_BUBBLES]
 # The parts that are needed to open the widget, and to ask a question.
 _TO_OPEN: tuple[str, ...] = ("launcher", "frame", "input")
 _TO_ASK: tuple[str, ...] = ("send", "bot_message", "user_message")
@@ -49,7 +48,7 @@ def pin_widget(url: str | None, project: str | None, question: str | None) -> No
     config_file = find_config(Path.cwd())
     suite = load_suite(config_file, url, project)
     guard_streams(suite.secrets, sys.stdout, sys.stderr)
-    selectors = detect(suite, page_class_of(suite) if config_file else ChatPage, question)
+    selectors = detect(suite, page_class_of(suite), question)
     write_selectors(config_file or write_config(str(url)), selectors)
 
 
@@ -69,11 +68,8 @@ def config_for(url: str) -> dict[str, Any]:
     parts, written = urlsplit(url), url.replace("${", "$${")
     user, _, host = parts.netloc.rpartition("@")
     if user:
-        name = (
-            "${SITE_USER}"
-            if unquote(parts.username or "") in secrets_in_address(f"http://{user}@host")
-            else parts.username
-        )
+        is_a_token = unquote(parts.username or "") in secrets_in_address(f"http://{user}@host")
+        name = "${SITE_USER}" if is_a_token else parts.username
         written = written.replace(parts.netloc, f"{name}{':${SITE_PASSWORD}' if parts.password else ''}@{host}", 1)
     for key, value in parameters(url):
         if any(secrets_in_address(f"http://host?{key}={value}")):
@@ -102,7 +98,6 @@ def detect(suite: Suite, page_class: type[ChatPage], question: str | None) -> di
     """Return the selectors to set. Those already set stay while they work; None takes away one that does not."""
     configured = suite.settings.chat.selectors.model_dump(exclude_unset=True)
     current = {part: configured.get(part, getattr(page_class, part, None)) for part in Selectors.model_fields}
-    note_environment(suite.secrets, os.environ)
     with visiting(suite, page_class) as site:
         found, stale = _detect_with_fallback(site, configured, [part for part in current if current[part]], question)
     for part, selector in list(found.selectors.items()):
@@ -132,6 +127,7 @@ def _detect_with_fallback(
         dropped = [part for parts in left_out.values() for part in parts]
         try:
             found, stale = _detect_once(site, configured | dict.fromkeys(dropped), question)
+            return found, [*dropped, *stale]
         except _SuspectSelectorsError as error:
             step = next(step for step in untried if error.parts[0] in step)
             if set(error.parts).isdisjoint(set(pinned) - set(dropped)) or not (parts := next(untried[step], None)):
@@ -140,8 +136,6 @@ def _detect_with_fallback(
                 print(for_terminal(f"With the selectors that are set, {error}"))
             print(f"Trying without {', '.join(map(to_camel, parts))}.\n")
             left_out[step] = parts
-        else:
-            return found, [*dropped, *stale]
 
 
 def _subsets(parts: list[str]) -> Iterator[tuple[str, ...]]:

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, redirect_stdout, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
 
 from chatproof.console.exiting import Status, terminable
-from chatproof.console.terminal import has_colour, progress_bar
+from chatproof.console.terminal import progress_bar
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects, load_suite
 from chatproof.loading.discovery import find_config
@@ -31,8 +31,7 @@ from chatproof.validators.grader import Grader
 
 _PARTLY_UNSEEN = f"a recorded reply holds {REDACTED}, so the checks did not see all that the bot said"
 _NOT_JSON = (".csv", ".tsv", ".xlsx", ".xlsm", ".yaml", ".yml", ".py")
-_NAMES_SHOWN = 20
-_NAMES_SHOWN_IN_A_WARNING = 5
+_NAMES_SHOWN = {"Broken": 20, "Skipped": 20, "Warning": 5}
 _LONGEST_LINE = 2000
 
 
@@ -43,31 +42,29 @@ def grade_file(path: Path, spans: Path | None, wants_json: bool) -> Status:
     with redirect_stdout(sys.stderr), terminable():
         config_file = find_config(Path.cwd()) or find_config(path.resolve())
         suite = load_suite(config_file, will_browse=False)
-        secrets = _secrets(config_file, suite)
+        secrets = suite.secrets
+        with suppress(InputError):  # grading needs none of the site's variables, but those that are set are secret
+            secrets = load_projects(config_file, None, [])[0].secrets
         guard_streams(secrets, sys.stderr)
         with closing(_graded(_pair(path, spans, suite, secrets), suite, has_spans=bool(spans))) as graded:
             for result in list(graded) if stdout.isatty() else graded:  # lines and the bar cannot share a screen
-                results.append(_redacted(_allow_for_redaction(result), secrets))
+                results.append(_redacted(result, secrets))
                 if wants_json:
                     print(_json_line(results[-1]), file=stdout, flush=True)
     if wants_json:
-        print(_notes(results), file=sys.stderr)
+        print(*filter(None, _notes(results)), sep="\n\n", file=sys.stderr)
     else:
-        console = Console()
-        print(_report(results, colour=has_colour(console), width=console.width if stdout.isatty() else None))
+        print(*filter(None, [*_conversations(results), *_lists(results), *_notes(results)]), sep="\n\n")
     verdicts = [verdict for result in results if (verdict := result.verdict) != "skipped"]
     return Status[worst(verdicts).upper()] if verdicts else Status.BAD_INPUT
 
 
-def _secrets(config_file: Path | None, suite: Suite) -> Secrets:
-    """Return the secrets to redact. Grading needs none of the site's variables, but those that are set are secret."""
-    with suppress(InputError):
-        return load_projects(config_file, None, [])[0].secrets
-    return suite.secrets
-
-
 def _pair(path: Path, spans: Path | None, suite: Suite, secrets: Secrets) -> list[RegradedProbe]:
-    _refuse_other_formats(path)
+    if path.suffix.lower() in _NOT_JSON and path.is_file():  # it would be taken for malformed JSON
+        fix = 'write each probe with its "answer" as a line of JSON, or name a run\'s output folder'
+        if path.name == "results.csv" and path.with_suffix(".json").is_file():
+            fix = f"for this run, name {shown(path.with_suffix('.json'))}"
+        raise InputError(f"{shown(path)}: recorded replies are read only from JSON; {fix}")
     recorded = load_recorded(path, suite.root)
     if not isinstance(recorded, Run):
         if spans:
@@ -81,17 +78,6 @@ def _pair(path: Path, spans: Path | None, suite: Suite, secrets: Secrets) -> lis
     if spans:
         take_exported_spans(recorded, spans, secrets)
     return pair_run(recorded, probes, suite.settings.chat)
-
-
-def _refuse_other_formats(path: Path) -> None:
-    """Explain that tables, YAML and Python are not read here, as they would otherwise be taken for malformed JSON."""
-    if path.suffix.lower() not in _NOT_JSON or not path.is_file():
-        return
-    if path.name == "results.csv" and path.with_suffix(".json").is_file():
-        fix = f"for this run, name {shown(path.with_suffix('.json'))}"
-    else:
-        fix = 'write each probe with its "answer" as a line of JSON, or name a run\'s output folder'
-    raise InputError(f"{shown(path)}: recorded replies are read only from JSON; {fix}")
 
 
 def _graded(probes: Sequence[RegradedProbe], suite: Suite, *, has_spans: bool) -> Generator[RegradedProbe, None, None]:
@@ -111,20 +97,15 @@ def _diagnose(result: RegradedProbe, suite: Suite) -> None:
                 attempt.diagnosis = diagnose(attempt.turns[:number], expected[id(turn)], suite.settings.chat)
 
 
-def _allow_for_redaction(result: RegradedProbe) -> RegradedProbe:
-    """Keep a reply that failed for giving a secret away from passing because the record no longer has the secret."""
-    if not any(REDACTED in turn.reply.model_dump_json() for one in result.attempts for turn in one.turns):
-        return result
-    if result.verdict == "passed" and result.was in ("failed", "broken"):
-        for attempt in result.attempts:
-            attempt.error = f"{_PARTLY_UNSEEN}; run the probe again"
-        return result
-    return replace(result, warnings=[*result.warnings, _PARTLY_UNSEEN])
-
-
 def _redacted(result: RegradedProbe, secrets: Secrets) -> RegradedProbe:
-    attempts = list(map(secrets.redact_model, result.attempts))
-    return replace(result, attempts=attempts, warnings=list(map(secrets.redact, result.warnings)))
+    """Redact the result. A reply that failed for giving a secret away must not pass because the record lacks it."""
+    attempts, warnings = list(map(secrets.redact_model, result.attempts)), list(map(secrets.redact, result.warnings))
+    if any(REDACTED in turn.reply.model_dump_json() for one in result.attempts for turn in one.turns):
+        if result.verdict == "passed" and result.was in ("failed", "broken"):
+            attempts = [one.model_copy(update={"error": f"{_PARTLY_UNSEEN}; run the probe again"}) for one in attempts]
+        else:
+            warnings.append(_PARTLY_UNSEEN)
+    return replace(result, attempts=attempts, warnings=warnings)
 
 
 def _json_line(result: RegradedProbe) -> str:
@@ -139,25 +120,10 @@ def _json_line(result: RegradedProbe) -> str:
     return as_json(line | {key: value for key, value in extras.items() if value})
 
 
-def _report(results: Sequence[RegradedProbe], *, colour: bool, width: int | None) -> str:
-    parts = [*_conversations(results, colour, width), _close_calls(results), _changes(results), _notes(results)]
-    return "\n\n".join(filter(None, parts))
-
-
-def _notes(results: Sequence[RegradedProbe]) -> str:
-    """List what was not graded, the warnings and the summary. A text that several probes share is told once."""
-    broken = [result for result in results if result.verdict == "broken" and not _has_checks(result)]
-    skipped = [result for result in results if result.verdict == "skipped"]
-    parts = [
-        _grouped("Broken", broken, lambda result: [result.ungraded_because], _NAMES_SHOWN),
-        _grouped("Skipped", skipped, lambda result: [result.ungraded_because], _NAMES_SHOWN),
-        _grouped("Warning", results, lambda result: result.all_warnings, _NAMES_SHOWN_IN_A_WARNING),
-        _summary(results),
-    ]
-    return "\n\n".join(filter(None, parts))
-
-
-def _conversations(results: Sequence[RegradedProbe], colour: bool, width: int | None) -> Iterator[str]:
+def _conversations(results: Sequence[RegradedProbe]) -> Iterator[str]:
+    console = Console()
+    colour = console.color_system is not None and not console.no_color
+    width = console.width if sys.stdout.isatty() else None
     for result in filter(_has_checks, results):
         for number, attempt in enumerate(result.attempts, 1):
             if attempt.verdict != "passed":
@@ -171,36 +137,31 @@ def _conversations(results: Sequence[RegradedProbe], colour: bool, width: int | 
                 yield "\n".join(filter(None, lines))
 
 
-def _close_calls(results: Sequence[RegradedProbe]) -> str:
-    lines = []
+def _lists(results: Sequence[RegradedProbe]) -> Iterator[str]:
+    close_calls = []
     for result in results:
         for position, check in result.checks():
             if check.close:
                 where = "".join(f", {part} {number}" for part, number in position.items())
-                lines.append(f"{SIGNS[check.verdict]} {_name(result)}{where}: {check.name}: {check.reason}")
-    return _section("Close calls, worth reading yourself:", lines)
+                close_calls.append(f"{SIGNS[check.verdict]} {_name(result)}{where}: {check.name}: {check.reason}")
+    changes = [f"{result.was} -> {result.verdict}: {_name(result)}" for result in filter(_has_changed, results)]
+    for title, lines in [("Close calls, worth reading yourself:", close_calls), ("Verdicts that changed:", changes)]:
+        if lines:
+            yield "\n  ".join([title, *map(_line, lines)])
 
 
-def _changes(results: Sequence[RegradedProbe]) -> str:
-    lines = [f"{result.was} -> {result.verdict}: {_name(result)}" for result in filter(_has_changed, results)]
-    return _section("Verdicts that changed:", lines)
-
-
-def _section(title: str, lines: Sequence[str]) -> str:
-    return "\n".join([title, *(f"  {_line(line)}" for line in lines)]) if lines else ""
-
-
-def _grouped(
-    label: str, results: Sequence[RegradedProbe], texts: Callable[[RegradedProbe], Iterable[str]], limit: int
-) -> str:
-    groups: dict[str, list[str]] = defaultdict(list)
+def _notes(results: Sequence[RegradedProbe]) -> Iterator[str]:
+    """Yield what was not graded, the warnings and the summary. A text that several probes share is told once."""
+    ids: dict[str, dict[str, list[str]]] = {label: defaultdict(list) for label in _NAMES_SHOWN}
     for result in results:
-        for text in texts(result):
-            groups[text].append(result.id)
-    lines = []
-    for text, names in groups.items():
-        lines += [_line(f"{label}: {text}"), "  " + _line(f"in {listed(names, limit)}")]
-    return "\n".join(lines)
+        if not _has_checks(result):
+            ids[result.verdict.capitalize()][result.ungraded_because].append(result.id)
+        for warning in result.all_warnings:
+            ids["Warning"][warning].append(result.id)
+    for label, limit in _NAMES_SHOWN.items():
+        told = ids[label].items()
+        yield "\n".join(f"{_line(f'{label}: {text}')}\n  in {_line(listed(names, limit))}" for text, names in told)
+    yield _summary(results)
 
 
 def _summary(results: Sequence[RegradedProbe]) -> str:

@@ -44,7 +44,8 @@ def save_log_in(url: str | None, project: str | None, file: Path | None) -> None
     guard_streams(suite.secrets, sys.stdout, sys.stderr)
     use = suite.settings.use
     configured = Path(use.storage_state) if use.storage_state else None
-    target = StateFile((file or configured or _default_path(suite)).absolute())
+    name = re.sub(r"\W+", "-", suite.project or "state")
+    target = StateFile((file or configured or suite.root / _AUTH_FOLDER / f"{name}.json").absolute())
     # `headless` is meant for the tests, and holds here only where no person is at the terminal.
     has_window = not use.headless or os.isatty(0)
     with _site(suite, has_window=has_window) as site, site.log_in_page() as page:
@@ -176,11 +177,6 @@ def _stored_names(state: Any) -> set[tuple[str, str]]:
         for entry in [*origin.get("localStorage", []), *origin.get("indexedDB", [])]
     }
     return stored | {(cookie.get("domain", ""), cookie["name"]) for cookie in state.get("cookies", [])}
-
-
-def _default_path(suite: Suite) -> Path:
-    name = re.sub(r"\W+", "-", suite.project) if suite.project else "state"
-    return suite.root / _AUTH_FOLDER / f"{name}.json"
 
 
 @contextmanager

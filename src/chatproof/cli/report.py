@@ -35,7 +35,7 @@ _STATUSES = {
 
 
 def write_report(shards: list[Path], out: Path | None) -> Status:
-    """Runs the command. Only after a merge does its status tell the run's verdict."""
+    """Make the report. Only after a merge does its status tell the run's verdict."""
     suite = load_suite(find_config(Path.cwd()), will_browse=False)
     path = suite.out_dir(out)
     folder = OutputFolder(path, suite.history_dir(home_of(path)))
@@ -57,7 +57,7 @@ def write_report(shards: list[Path], out: Path | None) -> Status:
 
 
 def _with_a_later_sabotage(folder: OutputFolder) -> list[OutputFolder]:
-    """Returns the folders to report on: this one, and its sabotage's if that is newer.
+    """Return the folders to report on: this one, and its sabotage's if that is newer.
 
     A run that could not start has left no results, and a sabotage's must not pass for them.
     """
@@ -107,7 +107,7 @@ def _merge(named: list[Path], folder: OutputFolder) -> Run:
 
 
 def _check_is_no_result(named: Path, folder: OutputFolder) -> None:
-    """Raises InputError for a slip such as `chatproof report reports/allure-results`, as a merge clears the folder."""
+    """Raise InputError for a slip such as `chatproof report reports/allure-results`, as a merge clears the folder."""
     own = [folder.allure_results, folder.allure_report.parent, folder.evidence, folder.path / SABOTAGE_FOLDER]
     is_own = any(_is_same(named, path) for path in [*own, folder.history])
     is_own |= EARLIER_FOLDER in (named.name, named.parent.name)
@@ -119,7 +119,7 @@ def _check_is_no_result(named: Path, folder: OutputFolder) -> None:
 
 
 def _find_parts(named: list[Path], folder: OutputFolder, locks: ExitStack) -> list[tuple[Path, list[ShardOutput]]]:
-    """Returns the shards below each named path, and locks their folders."""
+    """Return the shards below each named path, and lock their folders."""
     held = {os.path.realpath(folder.path)}
     found = []
     for path in named:

@@ -19,7 +19,6 @@ _NOW = regex.compile(
         | (?:current|local|today's)\ (?:time|date)(?:\ is|:) | as\ of(?=\ \d+:\d) )\ """,
     regex.VERBOSE | regex.IGNORECASE,
 )
-_AND_ITS_DAY = regex.compile(r",? (?:\p{Lu}{2,4},? )?(?:on |at )?(?:the )?")
 _CLAUSE = regex.compile(r"\w.*?(?=[,;:.!?]*(?:$| [-–(])|[,;:] |\ ?—)")
 _MOST_CLAUSES = 12
 
@@ -64,12 +63,8 @@ def current_time_facts(text: str) -> list[Fact]:
     day = date.today()
     today = {("year", day.year), ("month", day.month), ("day", day.day)}
     after_a_cue = {cue.end() for cue in _NOW.finditer(text)}
-    found: list[Fact] = []
-    for fact in (one for one in find_facts(text) if one.kind in ("clock", "date", "weekday")):
-        goes_on = bool(found and _AND_ITS_DAY.fullmatch(text, found[-1].span[1], fact.span[0]))
-        if fact.span[0] in after_a_cue or goes_on or today <= fact.parts:
-            found.append(fact)
-    return found
+    times = [fact for fact in find_facts(text) if fact.kind in ("clock", "date", "weekday")]
+    return [fact for fact in times if fact.span[0] in after_a_cue or today <= fact.parts]
 
 
 def fold_line(text: str) -> str:

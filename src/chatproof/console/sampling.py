@@ -3,13 +3,15 @@
 import math
 import os
 from collections.abc import Generator, Sequence
+from contextlib import ExitStack
 from functools import partial
 
-from playwright.sync_api import Playwright
+from playwright.sync_api import Playwright, sync_playwright
 
 from chatproof.browser.chat_page import ChatPage
-from chatproof.browser.session.fibers import sleep
-from chatproof.console.conversation import on_its_channel
+from chatproof.browser.session.fibers import interruptible, sleep
+from chatproof.channel import Channel
+from chatproof.console.conversation import browsing
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
 from chatproof.model.result import Attempt
@@ -37,7 +39,13 @@ def sample(
     settings, shared = suite.settings, SharedState()
     named = {f"{probe.id} sample {number}": probe for probe in probes for number in range(1, repeat + 1)}
     note_environment(suite.secrets, os.environ)
-    with serving_with_spans(suite) as spans, on_its_channel(suite, page_class) as (playwright, channel):
+    with serving_with_spans(suite) as spans, sync_playwright() as playwright, interruptible(), ExitStack() as stack:
+        if suite.channel == "browser":
+            channel: Channel = stack.enter_context(browsing(playwright, suite, page_class))
+        else:
+            from chatproof.runner.backend_channel import BackendChannel  # a browser does without its libraries
+
+            channel = BackendChannel(playwright, suite)
         pacer = Pacer(allowance(suite), shared, partial(_pause, playwright, longest_pause_s))
         is_watched = settings.use.headless is False
         runner = Runner(

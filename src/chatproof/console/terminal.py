@@ -1,14 +1,9 @@
-"""Colour and progress bars, alike in every command."""
+"""The progress bar, which is alike in every command."""
 
 import sys
 
 from rich.console import Console
 from rich.progress import Progress, ProgressColumn
-
-
-def has_colour(console: Console) -> bool:
-    """Tell whether the console shows colour, and the user has not turned it off."""
-    return console.color_system is not None and not console.no_color
 
 
 def progress_bar(*columns: str | ProgressColumn, is_wanted: bool = True) -> Progress:

@@ -69,22 +69,28 @@ class RegradedProbe:
 
 def pair_rows(rows: Sequence[RecordedProbe], chat: Chat) -> list[RegradedProbe]:
     """Pair the answers of each line of a file with the probe on that line."""
-    return [_pair_row(row, chat) for row in rows]
+    return [replace(_pair_row(row, chat), place=row.place) for row in rows]
 
 
 def pair_run(run: Run, probes: Sequence[Probe], chat: Chat) -> list[RegradedProbe]:
     """Pair the run's replies with the probes of the same id, in its order. The probes that it did not play follow."""
-    by_id = {probe.id: probe for probe in probes}
-    times = Counter(result.id for result in run.probes)
+    by_id, times = {probe.id: probe for probe in probes}, Counter(result.id for result in run.probes)
     paired = []
     for result in run.probes:
-        entry = RegradedProbe(result.id, place=result.test if times[result.id] > 1 else "", was=result.verdict)
-        paired.append(_pair_result(entry, result, by_id.get(result.id), chat))
+        place = result.test if times[result.id] > 1 else ""
+        paired.append(replace(_pair_result(result, by_id.get(result.id), chat), was=result.verdict, place=place))
+    unplayed = [probe for probe in probes if probe.id not in times]
+    return paired + [_skipped(one.id, IS_A_DRAFT) if one.is_draft else _broken(one.id, _NO_REPLY) for one in unplayed]
+
+
+def regrade(probes: Sequence[RegradedProbe], grader: Grader, on_reply: Callable[[], None]) -> Iterator[RegradedProbe]:
+    """Fill in the checks of each probe, and yield it as soon as its replies are graded."""
+    checks = _grade_all([case for probe in probes for _, case in probe.cases], grader)
     for probe in probes:
-        if probe.id not in times:
-            entry = RegradedProbe(probe.id)
-            paired.append(_skipped(entry, IS_A_DRAFT) if probe.is_draft else _broken(entry, _NO_REPLY))
-    return paired
+        for turn, _ in probe.cases:
+            turn.checks[:0] = next(checks)
+            on_reply()
+        yield probe
 
 
 def as_sent(turns: Sequence[Turn], recorded: Attempt) -> Iterator[Turn]:
@@ -99,19 +105,19 @@ def as_sent(turns: Sequence[Turn], recorded: Attempt) -> Iterator[Turn]:
 
 
 def _pair_row(row: RecordedProbe, chat: Chat) -> RegradedProbe:
-    entry, turns = RegradedProbe(row.probe.id, row.place), row.probe.conversation()
+    name, turns = row.probe.id, row.probe.conversation()
     if row.probe.is_draft:
-        return _skipped(entry, IS_A_DRAFT)
+        return _skipped(name, IS_A_DRAFT)
     if token := MARKER_TOKEN.search("\n".join(turn.prompt for turn in turns)):
         turns = [turn.with_marker(token[0]) for turn in turns]
-    elif any(map(_checks_the_marker, turns)):
-        return _broken(entry, f"a check has {MARKER}, and no question shows the token; write the one that was sent")
+    elif any(getattr(turn.with_marker(""), key) != getattr(turn, key) for turn in turns for key in turn.check_keys()):
+        return _broken(name, f"a check has {MARKER}, and no question shows the token; write the one that was sent")
     replies = [_reply(turn.prompt, answer) for turn, answer in zip(turns, row.answers, strict=True)]
     results = [TurnResult(reply=_with_error_outcome(reply, chat)) for reply in replies]
     for turn, result in zip(turns, results, strict=True):
         result.checks = checks_on_the_record(result.model_copy(update={"trace": Trace(doubt=_NO_TRACE)}), turn)
     cases = [(result, Case(result.reply, turn, others=replies)) for turn, result in zip(turns, results, strict=True)]
-    return replace(entry, attempts=[Attempt(turns=results)], warnings=weaknesses(turns, chat), cases=cases)
+    return RegradedProbe(name, attempts=[Attempt(turns=results)], warnings=weaknesses(turns, chat), cases=cases)
 
 
 def _reply(question: str, answer: str) -> Reply:
@@ -128,47 +134,33 @@ def _with_error_outcome(reply: Reply, chat: Chat) -> Reply:
     return reply.model_copy(update={"outcome": "error", "finished_because": error_reason(error)})
 
 
-def _checks_the_marker(turn: Turn) -> bool:
-    marked = turn.with_marker("")
-    return any(getattr(marked, key) != getattr(turn, key) for key in turn.check_keys())
-
-
-def _pair_result(entry: RegradedProbe, result: Result, probe: Probe | None, chat: Chat) -> RegradedProbe:
-    is_red = result.verdict in ("failed", "broken")
+def _pair_result(result: Result, probe: Probe | None, chat: Chat) -> RegradedProbe:
+    name, is_red = result.id, result.verdict in ("failed", "broken")
     if result.id == result.test:
-        return _broken(entry, f"{_BY_HAND}; it did not pass in that run") if is_red else _skipped(entry, _BY_HAND)
+        return _broken(name, f"{_BY_HAND}; it did not pass in that run") if is_red else _skipped(name, _BY_HAND)
     if not probe:
-        return _skipped(entry, "the suite no longer has a probe with this id")
+        return _skipped(name, "the suite no longer has a probe with this id")
     if probe.is_draft:
-        return _skipped(entry, IS_A_DRAFT)
+        return _skipped(name, IS_A_DRAFT)
     if result.lacked_the_widget or result.was_kept_from_the_site:
-        return _skipped(entry, result.reason)
+        return _skipped(name, result.reason)
     if not result.attempts:
-        return _broken(entry, f"no reply was recorded: {result.reason}" if result.reason else _NO_REPLY)
+        return _broken(name, f"no reply was recorded: {result.reason}" if result.reason else _NO_REPLY)
     attempts, cases = [], []
     warnings = weaknesses(probe.conversation(), chat)
     for recorded in result.samples:
         turns = list(as_sent(probe.conversation(), recorded))
-        attempt = Attempt(
-            turns=[_without_reply_checks(old, turn, chat) for old, turn in zip(recorded.turns, turns, strict=False)],
-            error=recorded.error or _why_unpaired(probe, turns, recorded),
-            warnings=recorded.warnings,
-        )
-        replies = [one.reply for one in attempt.turns]
-        for index, (turn, new) in enumerate(zip(turns, attempt.turns, strict=True)):
-            cases.append((new, Case(new.reply, turn, follow_up_in(recorded.turns[index + 1 :]), replies)))
-        warnings += cut_questions([turn.reply for turn in attempt.turns])
-        attempts.append(attempt)
+        error = recorded.error or _why_unpaired(probe, turns, recorded)
+        attempts.append(attempt := Attempt(error=error, warnings=recorded.warnings))
+        replies = [_with_error_outcome(old.reply, chat) for old in recorded.turns[: len(turns)]]
+        for index, (turn, old, reply) in enumerate(zip(turns, recorded.turns, replies, strict=False)):
+            attempt.turns.append(old.model_copy(update={"reply": reply, "checks": checks_on_the_record(old, turn)}))
+            cases.append((attempt.turns[-1], Case(reply, turn, follow_up_in(recorded.turns[index + 1 :]), replies)))
+        warnings += cut_questions(replies)
     if result.is_red_outside_its_samples:
         for attempt in attempts:
             attempt.error = f"its test did not pass, for a reason outside the probe's checks: {result.reason}"
-    return replace(entry, attempts=attempts, warnings=warnings, probe=probe, cases=cases)
-
-
-def _without_reply_checks(recorded: TurnResult, turn: Turn, chat: Chat) -> TurnResult:
-    """Copy the recorded turn, with only the checks that do not look at its reply."""
-    changes = {"reply": _with_error_outcome(recorded.reply, chat), "checks": checks_on_the_record(recorded, turn)}
-    return recorded.model_copy(update=changes)
+    return RegradedProbe(name, attempts=attempts, warnings=warnings, probe=probe, cases=cases)
 
 
 def _why_unpaired(probe: Probe, paired: Sequence[Turn], recorded: Attempt) -> str | None:
@@ -187,40 +179,25 @@ def _why_unpaired(probe: Probe, paired: Sequence[Turn], recorded: Attempt) -> st
     return None  # the last turn's outcome ended the conversation, and is its verdict
 
 
-def _skipped(entry: RegradedProbe, reason: str) -> RegradedProbe:
-    return replace(entry, skipped_because=reason)
+def _skipped(name: str, reason: str) -> RegradedProbe:
+    return RegradedProbe(name, skipped_because=reason)
 
 
-def _broken(entry: RegradedProbe, reason: str) -> RegradedProbe:
-    return replace(entry, attempts=[Attempt(error=reason)])
-
-
-def regrade(probes: Sequence[RegradedProbe], grader: Grader, on_reply: Callable[[], None]) -> Iterator[RegradedProbe]:
-    """Fill in the checks of each probe, and yield it as soon as its replies are graded."""
-    checks = _grade_all([case for probe in probes for _, case in probe.cases], grader)
-    for probe in probes:
-        for turn, _ in probe.cases:
-            turn.checks[:0] = next(checks)
-            on_reply()
-        yield probe
+def _broken(name: str, reason: str) -> RegradedProbe:
+    return RegradedProbe(name, attempts=[Attempt(error=reason)])
 
 
 def _grade_all(cases: Sequence[Case], grader: Grader) -> Iterator[list[CheckResult]]:
     """Grade the cases in batches. A crash does not tell which case it was, so after one the rest go one at a time."""
-    stream: Iterator[list[CheckResult]] | None = iter(grader.grade_all(cases))
-    for case in cases:
-        checks = _next_or_crash(stream) if stream else None
-        if not isinstance(checks, list):
-            stream, checks = None, _next_or_crash(iter(grader.grade_all([case])))
-        if isinstance(checks, str):
-            checks = [CheckResult(name="grading", verdict="broken", code="crashed", reason=checks)]
-        yield checks
-
-
-def _next_or_crash(stream: Iterator[list[CheckResult]]) -> list[CheckResult] | str:
+    graded = 0
     try:
-        return next(stream)
-    except KeyboardInterrupt:
+        for checks in grader.grade_all(cases):
+            graded += 1
+            yield checks
+    except (KeyboardInterrupt, GeneratorExit):
         raise
     except BaseException as error:  # sys.exit(0) in a team's own check must not end the command with a pass
-        return describe_crash(error)
+        if len(cases) == 1:
+            yield [CheckResult(name="grading", verdict="broken", code="crashed", reason=describe_crash(error))]
+        else:
+            yield from (checks for case in cases[graded:] for checks in _grade_all([case], grader))
