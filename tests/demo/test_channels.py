@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 from opentelemetry.trace import get_tracer_provider
 
-from chatproof.demo import streaming
+from chatproof.demo import bot
 from chatproof.demo.faults import Fault
 from chatproof.demo.telemetry import exporting
 from chatproof.model.result import Attempt, TurnResult
@@ -96,8 +96,8 @@ def test_every_fault_is_tested():
 @pytest.mark.xdist_group(name="models")
 @pytest.mark.parametrize("fault", RED)
 def test_a_fault(fault, spans, monkeypatch):
-    monkeypatch.setattr(streaming, "_THINKING_S", 0)
-    monkeypatch.setattr(streaming, "_WORD_S", 0)
+    monkeypatch.setattr(bot, "_THINKING_S", 0)
+    monkeypatch.setattr(bot, "_WORD_S", 0)
     monkeypatch.setattr("chatproof.tracing.spans.waiting._GRACE_S", 0)
     red, causes, reason = RED[fault]
     chat = SUITE.settings.chat.model_copy(update={"traces": TraceSettings(delay=0), "quiet_time": 100})

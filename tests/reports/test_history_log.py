@@ -285,6 +285,8 @@ def test_a_process_that_keeps_the_log_is_not_awaited_for_ever(tmp_path, monkeypa
         lock_descriptor(held.fileno())
         with pytest.raises(InputError, match="another process has held the log"):
             folder.save(Run(started_at=at(1)))
+        for copy in folder.history.glob("*.json"):  # which would stand in for the log
+            copy.unlink()
         assert read(folder.log) == ([0], [])
 
 
