@@ -25,11 +25,10 @@ _GRACE_S = 5
 
 @contextmanager
 def serving(server: WebServer | None, root: Path) -> Iterator[None]:
-    if server and _is_up(server):
-        if not server.reuse_existing_server:
-            raise BrokenError(f"{_address(server)} is in use; stop that server, or set webServer.reuseExistingServer")
-        server = None
-    if not server:
+    is_up = server and _is_up(server)
+    if server and is_up and not server.reuse_existing_server:
+        raise BrokenError(f"{_address(server)} is in use; stop that server, or set webServer.reuseExistingServer")
+    if not server or is_up:
         yield
         return
     if not (root / server.cwd).is_dir():

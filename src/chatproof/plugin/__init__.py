@@ -1,5 +1,6 @@
 """The pytest plugin. Every pytest run on the machine loads this file, so the rest loads only for a suite's tests."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -24,7 +25,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str], 
 def _suite_in_scope(config: pytest.Config) -> Invocation | None:
     options, here = config.known_args_namespace, config.invocation_params.dir
     # What does not exist is the value of an option that pytest does not know yet.
-    paths = [path for name in options.file_or_dir if _exists(path := here / name.partition("::")[0])]
+    named = [here / name.partition("::")[0] for name in options.file_or_dir]
+    paths = list(filter(os.path.exists, named))  # Path.exists raises for what is too long to be a name
     if not paths and here == config.rootpath:
         paths = [path for pattern in config.getini("testpaths") for path in here.glob(pattern)]
     ignored = [(here / name).resolve() for name in options.ignore or []]
@@ -35,10 +37,3 @@ def _suite_in_scope(config: pytest.Config) -> Invocation | None:
             if is_wanted and not any(map(tests.is_relative_to, ignored)):
                 return Invocation(config_file, tests)
     return None
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:  # too long to be a name
-        return False

@@ -3,9 +3,11 @@
 import argparse
 import os
 import re
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 import pytest
 
@@ -13,19 +15,17 @@ from chatproof.browser.session.fibers import interruptible
 from chatproof.channel import channel_named
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects
-from chatproof.model.backends import ChannelName
 from chatproof.model.result import Shard
 from chatproof.model.settings import Value, normalised
 from chatproof.plugin import browser_fixtures, chat, fixtures, hooks, scripted
-from chatproof.plugin.full_disk import FullDisk
 from chatproof.plugin.invocation import Invocation
-from chatproof.plugin.output import Output, guard_results, own_folder
+from chatproof.plugin.output import Output, move_stale_results, own_folder
 from chatproof.plugin.probe_tests import ProbeTests, choose_probes
 from chatproof.plugin.recorder import RECORDER, Recorder
 from chatproof.plugin.redaction import Redaction
 from chatproof.plugin.repeating import Repeating
 from chatproof.plugin.run_results import RunResults
-from chatproof.plugin.selection import Admission, Projects, Sharding
+from chatproof.plugin.selection import Projects, Selecting
 from chatproof.plugin.state import STATE, Results, State
 from chatproof.plugin.xdist import Controller, Worker, prepare_workers
 from chatproof.probe import MOST_REPEATS
@@ -46,7 +46,7 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
     config.add_cleanup(signals.close)
     known = config.known_args_namespace
     if not (known.collectonly or known.markers or known.cacheshow or invocation.is_worker):
-        guard_results(config, invocation)
+        config.add_cleanup(partial(move_stale_results, invocation, time.time()))
     config.pluginmanager.add_hookspecs(hooks)
     add_options(parser)
     with _as_usage_error():
@@ -76,24 +76,13 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
         *(f"--browser={name}" for name in browsers),
         *([f"--maxprocesses={settings.workers}"] if has_workers else []),
     ]
-    full_disk = FullDisk(state)
-    output, recorder = Output(state, full_disk), Recorder(state)
+    output, recorder = Output(state), Recorder(state)
     is_over_a_backend = given.channel != "browser"
     configuration = _Configuration(state, output, browsers_are_chosen=is_over_a_backend or not browsers)
-    tests = [ProbeTests(state), Admission(state), Sharding(state), Repeating(state)]
+    tests = [configuration, ProbeTests(state), Selecting(state), Repeating(state)]
+    reports = [RunResults(state, output, recorder), output, Redaction(state), output.full_disk]
     config.pluginmanager.register(recorder, RECORDER)
-    for plugin in (
-        browser_fixtures,
-        fixtures,
-        chat,
-        scripted,
-        configuration,
-        *tests,
-        RunResults(state, output, recorder),
-        output,
-        Redaction(state),
-        full_disk,
-    ):
+    for plugin in (browser_fixtures, fixtures, chat, scripted, *tests, *reports):
         config.pluginmanager.register(plugin)
     if is_over_a_backend:
         from chatproof.plugin import backend  # a browser's run does without its libraries
@@ -105,36 +94,36 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
 
 def add_options(parser: pytest.Parser) -> None:
     """Adds the pytest options of a suite. No other pytest run has them."""
-    group = parser.getgroup("chatproof")
-    group.addoption("--channel", type=_channel, default="browser", metavar="NAME", help="browser, signalr or http.")
+    group, channel, label = parser.getgroup("chatproof"), _explained(channel_named), _explained(_label)
+    group.addoption("--channel", type=channel, default="browser", metavar="NAME", help="browser, signalr or http.")
     group.addoption("--project", action="append", default=[], metavar="NAME", help="Run only this project.")
     group.addoption("--probe", action="append", default=[], metavar="ID", help="Play only this probe.")
     group.addoption("--shard", type=_shard, metavar="K/N", help="Run part K of N.")
     group.addoption("--retries", type=int, choices=range(11), metavar="N", help="Try a broken test again N times.")
     group.addoption("--repeat", type=_repeats, metavar="N", help="Take N samples of each test.")
-    group.addoption("--label", action="append", default=[], type=_label, metavar="KEY=VALUE", help="Describe the bot.")
+    group.addoption("--label", action="append", default=[], type=label, metavar="KEY=VALUE", help="Describe the bot.")
 
 
+@dataclass(eq=False)
 class _Configuration:
     """What has to wait until pytest has parsed all its options."""
 
-    def __init__(self, state: State, output: Output, *, browsers_are_chosen: bool) -> None:
-        self._state = state
-        self._output = output
-        self._browsers_are_chosen = browsers_are_chosen
+    state: State
+    output: Output
+    browsers_are_chosen: bool
 
     @pytest.hookimpl(tryfirst=True)  # before allure-pytest reads its folder
     def pytest_configure(self, config: pytest.Config) -> None:
-        state, chosen = self._state, config.option
+        state, chosen = self.state, config.option
         MODEL_PROCESS.show_downloads()
         chosen.base_url = state.suite.settings.use.base_url
         if state.suite.project:
-            config.pluginmanager.register(Projects(state, browsers_are_chosen=self._browsers_are_chosen))
+            config.pluginmanager.register(Projects(state, self.browsers_are_chosen))
         with _as_usage_error():
-            state.probes = choose_probes(config, state)
+            choose_probes(config, state)
             if not chosen.collectonly:
                 if not state.invocation.is_worker:
-                    self._output.claim(config)
+                    self.output.claim(config)
                 chosen.allure_report_dir = chosen.allure_report_dir or str(state.folder.allure_results)
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
@@ -171,11 +160,16 @@ def _as_usage_error() -> Iterator[None]:
         raise pytest.UsageError(for_terminal(str(error))) from None
 
 
-def _channel(text: str) -> ChannelName:
-    try:
-        return channel_named(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+def _explained(parse: Callable[[str], object]) -> Callable[[str], object]:
+    """argparse shows the text of an ArgumentTypeError, but not of a ValueError."""
+
+    def parse_or_explain(text: str) -> object:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return parse_or_explain
 
 
 def _repeats(text: str) -> int:
@@ -188,10 +182,7 @@ def _label(text: str) -> dict[str, Value]:
     name, has_value, value = text.partition("=")
     if not has_value:
         raise argparse.ArgumentTypeError("must be KEY=VALUE, such as prompt_version=7")
-    try:
-        return normalised({name: value})
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+    return normalised({name: value})
 
 
 def _shard(text: str) -> Shard:

@@ -11,13 +11,12 @@ from chatproof.loading.config import Suite
 from chatproof.model.reply import Reply
 from chatproof.model.result import SkipReason
 from chatproof.plugin.chat import checked_chat
-from chatproof.plugin.fixtures import running
-from chatproof.plugin.state import CHANNEL, STATE, State, probe_of
-from chatproof.probe import Expectation
+from chatproof.plugin.state import CHANNEL, STATE, probe_of
 from chatproof.runner.backend_channel import BackendChannel
-from chatproof.runner.backends import WIDGET_TAG, why_not_chosen, why_not_expected, why_not_played
+from chatproof.runner.backends import WIDGET_TAG, why_not_chosen, why_not_played
 from chatproof.runner.runner import Runner
 
+__tracebackhide__ = True  # a skip is shown at the line of the test
 _BROWSER_FIXTURES = ("scripted_bot", "page", "context", "new_context", "browser", "browser_type")
 
 
@@ -32,13 +31,11 @@ class PagelessChat:
         return self.__chat.ask(question)
 
     def choose(self, label: str) -> Reply:
-        __tracebackhide__ = True
         if reason := why_not_chosen(self.__suite):
             pytest.skip(reason)
         return self.__chat.choose(label)
 
     def __getattr__(self, name: str) -> NoReturn:
-        __tracebackhide__ = True
         if name.startswith("__"):
             raise AttributeError(name)
         pytest.skip(SkipReason.of("needs_widget", f"it uses chat.{name}"))
@@ -52,7 +49,7 @@ def chat(request: pytest.FixtureRequest, _chatproof_runner: Runner, _chatproof_s
         paced = player.paced_turns(backend.retry_after_s, backend.may_be_turned_away)
         with checked_chat(request.node, _chatproof_runner, paced, backend.propagator) as conversation:
             backend.chat.open()
-            yield conversation.wrap(PagelessChat, _skip_unless_expectable)(backend.chat, _chatproof_suite)
+            yield conversation.wrap(PagelessChat)(backend.chat, _chatproof_suite)
         conversation.dialogue.attempt.warnings = backend.warnings()
 
 
@@ -68,16 +65,9 @@ def _chatproof_channel() -> None:
 
 
 @pytest.fixture(scope="session")
-def _chatproof_runner(
-    _chatproof_server: None,
-    playwright: Playwright,
-    _chatproof_state: State,
-    _chatproof_suite: Suite,
-    pytestconfig: pytest.Config,
-) -> Iterator[Runner]:
-    channel = BackendChannel(playwright, _chatproof_suite)
-    with running(playwright, channel, _chatproof_suite, _chatproof_state, pytestconfig) as runner:
-        yield runner
+def _chatproof_site(_chatproof_server: None, playwright: Playwright, _chatproof_suite: Suite) -> BackendChannel:
+    """The backend is the runner's channel, in the site's place."""
+    return BackendChannel(playwright, _chatproof_suite)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -107,9 +97,3 @@ def _why_skipped(item: pytest.Item, suite: Suite) -> str | None:
         return SkipReason.of("needs_widget", f"it is marked {WIDGET_TAG}")
     taken = next((name for name in _BROWSER_FIXTURES if name in getattr(item, "fixturenames", ())), None)
     return taken and SkipReason.of("needs_widget", f"it takes the fixture `{taken}`")
-
-
-def _skip_unless_expectable(expectation: Expectation) -> None:
-    __tracebackhide__ = True
-    if reason := why_not_expected(expectation):
-        pytest.skip(reason)

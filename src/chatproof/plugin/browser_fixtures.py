@@ -17,10 +17,11 @@ from chatproof.browser.session.screenshots import mask_screenshots
 from chatproof.browser.session.site import Site
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import Suite
-from chatproof.plugin.state import State
+from chatproof.plugin.state import STATE
 from chatproof.redaction.traces import scrub_trace
 
 Options = dict[str, Any]
+NewContext = Callable[..., BrowserContext]
 _SNAPSHOT_S = 5
 # Where its heap may pass 2 GB, Node.js lets garbage grow to three times what is in use, and a long run swells.
 _LEAN_DRIVER = "--max-old-space-size=2000 --max-semi-space-size=4"
@@ -66,17 +67,14 @@ def launch_browser(
 
 
 @pytest.fixture
-def new_context(
-    new_context: Callable[..., BrowserContext], request: pytest.FixtureRequest, _chatproof_state: State
-) -> Callable[..., BrowserContext]:
-    if not _chatproof_state.owns(request.node):
+def new_context(new_context: NewContext, request: pytest.FixtureRequest) -> NewContext:
+    if not request.config.stash[STATE].owns(request.node):
         return new_context
     site: Site = request.getfixturevalue("_chatproof_site")
+    is_traced = request.config.option.tracing != "off"
 
     def prepared(**options: Any) -> BrowserContext:
-        context = site.prepare(
-            _closing_with_care(new_context(**options), is_traced=request.config.option.tracing != "off")
-        )
+        context = site.prepare(_closing_with_care(new_context(**options), is_traced=is_traced))
         context.on("page", lambda page: mask_screenshots(page, site.secrets))
         return context
 
@@ -84,16 +82,13 @@ def new_context(
 
 
 @pytest.fixture
-def _artifacts_recorder(_artifacts_recorder: Any, _chatproof_state: State, pytestconfig: pytest.Config) -> Any:
+def _artifacts_recorder(_artifacts_recorder: Any, pytestconfig: pytest.Config) -> Any:
     """pytest-playwright keeps raw traces in a private folder until the test has ended. They are scrubbed there.
 
     It has no public hook for that moment. If its private one moves, test_killed.py fails.
     """
-    recorder, move_in, secrets = (
-        _artifacts_recorder,
-        _artifacts_recorder.did_finish_test,
-        _chatproof_state.suite.secrets,
-    )
+    recorder, move_in = _artifacts_recorder, _artifacts_recorder.did_finish_test
+    secrets = pytestconfig.stash[STATE].suite.secrets
 
     def scrub_and_move_in(failed: bool) -> None:
         if failed or pytestconfig.option.tracing == "on":

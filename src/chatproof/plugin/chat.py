@@ -20,22 +20,26 @@ from chatproof.model.fields import MARKER
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.plugin.failures import raise_unless_passed
-from chatproof.plugin.hooks import Replay
 from chatproof.plugin.scripted import SCRIPTED_TURNS
 from chatproof.plugin.selection import UNMARKED_EFFECT, has_an_effect
 from chatproof.plugin.state import STATE, probe_of
 from chatproof.probe import Expectation
-from chatproof.runner.admission import why_no_spans
+from chatproof.runner.admission import why_no_effect, why_no_spans
 from chatproof.runner.backend_checks import TurnObserver
+from chatproof.runner.backends import why_not_expected
 from chatproof.runner.conventions import FOLLOW_UP, needs_follow_up, new_marker
 from chatproof.runner.dialogue import Action, Dialogue, time_limit
 from chatproof.runner.pacing import PacedTurns
 from chatproof.runner.runner import Runner
 
+__tracebackhide__ = True  # a failure is shown at the line of the test
 T = TypeVar("T")
 
 CHAT = pytest.StashKey["CheckedChat"]()
 """The conversation of a test's latest run."""
+REPLAY = pytest.StashKey[Callable[[Reply], Reply]]()
+"""A feature that runs a test again sets what the test gets in place of a reply. The backend is then not checked."""
+_MARKER = pytest.StashKey[str]()
 _TIME_LIMIT = pytest.StashKey[TimeLimit]()
 # `blocked` and `unreadable` are missing, as nothing is known of such a turn.
 _EXPECTABLE = ("answered", "not_sent", "empty", "no_reply", "unfinished", "error")
@@ -50,27 +54,27 @@ class CheckedChat:
 
     def __init__(self, item: pytest.Item, runner: Runner, paced: PacedTurns) -> None:
         self._item, self.runner, self.paced = item, runner, paced
-        self._replay: Replay | None = item.config.hook.pytest_chatproof_replay()
-        self.marker = self._replay.marker if self._replay else new_marker()
+        self.turns: list[TurnResult] = []
+        """Those that the test took. The dialogue also has any reply of its own making that it checked."""
+        self._replay, self._scripted = item.stash.get(REPLAY, None), item.stash.get(SCRIPTED_TURNS, None)
         checks = runner.player.backend_checks
         if self._replay:
             checks = replace(checks, spans=None, is_played_back=True)
+        self.marker = item.stash[_MARKER] = (self._replay and item.stash.get(_MARKER, None)) or new_marker()
         self.observer = TurnObserver(checks, self.marker, has_an_effect=has_an_effect(item))
         self.dialogue = Dialogue(runner.player, paced, self.observer, Attempt())
         self.dialogue.off_the_clock = self._off_the_clock
         self._page_object: object = None
 
-    def wrap(self, page_class: type[T], before_check: Callable[[Expectation], None] = lambda _: None) -> type[T]:
+    def wrap(self, page_class: type[T]) -> type[T]:
         """Returns the class of the fixture's value."""
         conversation = self
 
         class Wrapped(page_class):  # type: ignore[valid-type, misc]
             def ask(self, question: str) -> Reply:
-                __tracebackhide__ = True
                 return conversation._take_turn(self, super().ask, question)
 
             def choose(self, label: str) -> Reply:
-                __tracebackhide__ = True
                 return conversation._take_turn(self, super().choose, label)
 
             def check(self, reply: Reply, *, outcome: str | Sequence[str] | None = None, **probe_keys: Any) -> None:
@@ -78,14 +82,12 @@ class CheckedChat:
 
                 Give `outcome` alone where the test is about a turn that is not answered, such as an `error`.
                 """
-                __tracebackhide__ = True
                 if outcome is not None:
                     if not conversation._check_outcome(reply, _outcomes(outcome, probe_keys)):
                         return
                     probe_keys = {"expect": "not_sent"} if reply.outcome == "not_sent" else {}
                 caller = Path(inspect.stack(0)[1].filename).absolute()
                 expectation = read_expectation(probe_keys, caller.parent).with_marker(conversation.marker)
-                before_check(expectation)
                 conversation._check(self.ask, reply, expectation)
 
         Wrapped.__name__ = page_class.__name__
@@ -93,42 +95,42 @@ class CheckedChat:
 
     def verify(self) -> None:
         """Runs when the test's body has passed, and fails it for what its assertions cannot have seen."""
-        __tracebackhide__ = True
         self._grade()
         if grown := self.dialogue.grown_turns:
             raise_unless_passed(Attempt(turns=grown))
             raise BrokenError(_GREW.format(grown[0].reply.question[:80]))
-        if scripted := self._item.stash.get(SCRIPTED_TURNS, None):
+        if scripted := self._scripted:
             scripted.verify()
         # `assert "secret" not in reply.text` also holds for a reply that never came.
-        for turn in self.dialogue.attempt.turns:
+        for turn in self.turns:
             is_blank_held_back = turn.reply.outcome == "not_sent" and not turn.reply.question.strip()
             is_expected = turn.checks or is_blank_held_back or (scripted and scripted.was_made_to_fail(turn))
             if turn.reply.outcome != "answered" and not is_expected:
                 self._fail_as_unanswered(turn)
 
     def _take_turn(self, page_object: object, action: Action, text: str) -> Reply:
-        __tracebackhide__ = True
         self._page_object = page_object
-        text, scripted = text.replace(MARKER, self.marker), self._item.stash.get(SCRIPTED_TURNS, None)
-        turn = self.dialogue.add(scripted.turn(action, text)) if scripted else self._ask_the_bot(action, text)
+        text, scripted, replay = text.replace(MARKER, self.marker), self._scripted, self._replay
+        if scripted:
+            turn = self.dialogue.add(scripted.turn(action, text))
+        else:
+            turn = self.dialogue.take_turn((lambda text: replay(action(text))) if replay else action, text)
+        self.turns.append(turn)
         if scripted and (fault := scripted.fault()):
             raise fault
         if turn.reply.outcome not in _EXPECTABLE:  # no assertion on it would mean anything
             self._fail_as_unanswered(turn)
         return turn.reply
 
-    def _ask_the_bot(self, action: Action, text: str) -> TurnResult:
-        __tracebackhide__ = True
-        replay = self._replay
-        return self.dialogue.take_turn((lambda text: replay.change(action(text))) if replay else action, text)
-
     def _check(self, ask: Action, reply: Reply, expectation: Expectation) -> None:
-        __tracebackhide__ = True
-        if reason := why_no_spans(expectation, self.runner.player.backend_checks.suite):
+        suite = self.runner.player.backend_checks.suite
+        if reason := why_not_expected(expectation, suite) or why_no_spans(expectation, suite):
             pytest.skip(reason)
         if expectation.effect and not has_an_effect(self._item):
             raise BrokenError(UNMARKED_EFFECT)
+        # The marker does not tell where the records are, so only the site was judged before the test.
+        if expectation.effect and (reason := why_no_effect([expectation.effect], suite)):
+            raise BrokenError(reason)
         turn = self.dialogue.turn_of(reply)
         if needs_follow_up(reply, expectation) and self.dialogue.attempt.turns[-1].reply.outcome == "not_sent":
             ask(FOLLOW_UP)
@@ -138,7 +140,6 @@ class CheckedChat:
 
     def _check_outcome(self, reply: Reply, wanted: Sequence[str]) -> bool:
         """Fails unless the turn ended as wanted. Returns whether it must still be graded, as any such turn is."""
-        __tracebackhide__ = True
         is_wanted = reply.outcome in wanted
         if is_wanted and reply.outcome in ("answered", "not_sent"):
             return True
@@ -151,7 +152,6 @@ class CheckedChat:
         return False
 
     def _fail_as_unanswered(self, turn: TurnResult) -> None:
-        __tracebackhide__ = True
         expected = self.dialogue.expect(turn, Expectation())
         self._grade()
         if turn.reply.outcome in _EXPECTABLE:
@@ -160,8 +160,7 @@ class CheckedChat:
         raise_unless_passed(Attempt(turns=[turn]))
 
     def _grade(self) -> None:
-        is_the_bots = not (self._replay or SCRIPTED_TURNS in self._item.stash)
-        self.dialogue.grade(self._page_object if is_the_bots else None)
+        self.dialogue.grade(None if self._replay or self._scripted else self._page_object)
 
     def _off_the_clock(self) -> AbstractContextManager[None]:
         limit = self._item.stash.get(_TIME_LIMIT, None)
@@ -187,7 +186,6 @@ def checked_chat(item: pytest.Item, runner: Runner, paced: PacedTurns, propagato
 
 def read_expectation(probe_keys: dict[str, Any], folder: Path) -> Expectation:
     """Validates the keys of a `chat.check()`. A `source_file` is sought in `folder`, and then in the suite's."""
-    __tracebackhide__ = True
     config = find_config(folder) or find_config(Path.cwd())
     sources = SourceReader(config.parent if config else Path.cwd())
     try:
@@ -209,7 +207,6 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
 @pytest.hookimpl(wrapper=True)
 def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, object]:
     """Holds a test written by hand to `timeout`. A probe's clock runs in its conversation, not in the queue."""
-    __tracebackhide__ = True
     state = pyfuncitem.config.stash[STATE]
     if not state.owns(pyfuncitem) or probe_of(pyfuncitem):
         return (yield)
@@ -223,14 +220,18 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, object, o
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
-    __tracebackhide__ = True
-    yield
-    if conversation := item.stash.get(CHAT, None):
-        conversation.verify()
+    scripted = item.stash.get(SCRIPTED_TURNS, None)
+    try:
+        yield
+        if checker := item.stash.get(CHAT, None) or scripted:
+            checker.verify()
+    except Exception as error:
+        if scripted and (cause := scripted.fault()) and str(cause) != str(error):
+            error.add_note(str(cause))
+        raise
 
 
 def _outcomes(given: object, probe_keys: dict[str, Any]) -> list[str]:
-    __tracebackhide__ = True
     wanted = list(given) if isinstance(given, list | tuple | set) else [given]
     if not wanted or any(one not in _EXPECTABLE for one in wanted):
         raise BrokenError(

@@ -1,11 +1,10 @@
 """How a test that did not pass is raised and shown."""
 
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from chatproof.errors import BrokenError
 from chatproof.model.result import Attempt
-from chatproof.redaction.secrets import Secrets
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
 from chatproof.runner.voting import Vote
@@ -47,25 +46,3 @@ def make_printable(traceback: Any) -> None:
             entry.lines = [for_terminal(line) for line in entry.lines]
         if crash:
             crash.message = for_terminal(crash.message)
-
-
-def redacted_failure(failure: Any, secrets: Secrets) -> Any:
-    """Redacts whatever a report has as `longrepr`, before it is wrapped, coloured or cut to fit."""
-    if failure is None or isinstance(failure, str | tuple) or is_dataclass(failure):
-        return _redacted(failure, secrets)
-    text = str(failure)
-    return secrets.redact(text) if secrets.find(text) else failure
-
-
-def _redacted(part: Any, secrets: Secrets) -> Any:
-    if isinstance(part, str):
-        return secrets.redact(part)
-    if isinstance(part, list | tuple):
-        return (list if isinstance(part, list) else tuple)(_redacted(item, secrets) for item in part)
-    if isinstance(part, Attempt):
-        return secrets.redact_model(part)
-    if is_dataclass(part):
-        for field in fields(part):
-            if field.name not in ("style", "path") and hasattr(part, field.name):
-                setattr(part, field.name, _redacted(getattr(part, field.name), secrets))
-    return part

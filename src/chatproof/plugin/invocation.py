@@ -32,6 +32,8 @@ class Invocation:
     failed: int = 0
     broken: int = 0
     was_interrupted: bool = False
+    # The last results have been moved away, or must stay where they are.
+    leaves_no_stale_results: bool = False
 
     def for_workers(self) -> str:
         return json.dumps(asdict(self) | {"is_worker": True}, default=str)

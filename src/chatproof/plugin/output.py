@@ -1,8 +1,7 @@
-"""Take the output folder for a run, and leave it as the run made it."""
+"""Take the output folder for a run, and leave it as the run made it, also where the disk is full."""
 
 import os
 import sys
-import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -17,13 +16,12 @@ from chatproof.loading.config import Suite
 from chatproof.loading.files import shown
 from chatproof.model.result import Result, Run
 from chatproof.model.settings import Settings
-from chatproof.plugin.full_disk import FullDisk
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.state import State
 from chatproof.reports.allure.files import AllureFiles, foreign_results
 from chatproof.reports.allure.results import amend_test, write_run
 from chatproof.reports.folder import OutputFolder
-from chatproof.reports.full_disk import FullDiskError, check_for_room
+from chatproof.reports.full_disk import FullDiskError, check_for_room, full_disk_behind
 from chatproof.reports.lock import InUseError, has_lock, locked
 from chatproof.reports.markdown import add_to_job_page
 from chatproof.reports.overview import INCOMPLETE, standing
@@ -32,13 +30,7 @@ from chatproof.reports.written_files import new_run_name, remove
 
 _RUN_NAME = "chatproof_run"
 _DISK_WAS_FULL = "the disk was full"
-_MUST_KEEP = pytest.StashKey[bool]()
-
-
-def guard_results(config: pytest.Config, invocation: Invocation) -> None:
-    """Has the last results moved away if this run never begins. Call it before the configuration is read."""
-    config.pluginmanager.register(guard := _StaleResults(config, invocation))
-    config.add_cleanup(guard.move)
+_FROM_A_WORKER = "chatproof_full_disk"
 
 
 def own_folder(out: Path, invocation: Invocation) -> Path:
@@ -46,14 +38,70 @@ def own_folder(out: Path, invocation: Invocation) -> Path:
     return out if invocation.kind == "run" else out / invocation.kind
 
 
+class FullDisk:
+    """The plugin that ends a run on a full disk with one `line`, in place of a traceback from whatever met it first."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.line: str | None = None
+
+    def is_behind(self, error: BaseException) -> bool:
+        found = full_disk_behind(error, self._state.folder.path)
+        if found and not self.line:
+            self.line = str(found)
+        return found is not None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
+        """The error leaves the loop of tests, as those to come would fare no better."""
+        error = call.excinfo and call.excinfo.value
+        if isinstance(error, Exception) and not isinstance(error, AssertionError) and self.is_behind(error):
+            raise error
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
+        try:
+            return (yield)
+        except (pytest.UsageError, session.Failed):
+            raise
+        except Exception as error:
+            if not (self.line or self.is_behind(error)):
+                raise
+        if self._state.invocation.is_worker:
+            session.shouldfail = "a worker cannot go on"
+        return True
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
+        try:
+            yield
+        except Exception as error:
+            if not (self.line or self.is_behind(error)):
+                raise
+        if self.line and self._state.invocation.is_worker:
+            session.config.workeroutput[_FROM_A_WORKER] = self.line  # type: ignore[attr-defined]
+        elif self.line:
+            session.exitstatus = pytest.ExitCode.INTERNAL_ERROR
+            session.config.option.verbose = -2  # pytest's last line would count only the tests that it saw, in green
+            session.config.option.no_summary = not self._state.invocation.failed
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        self.line = self.line or getattr(node, "workeroutput", {}).get(_FROM_A_WORKER)
+
+    def pytest_unconfigure(self) -> None:
+        if self.line and not self._state.invocation.is_worker:
+            print(for_terminal(f"ERROR: {self.line}"), file=sys.stderr)
+
+
 class Output:
     """A plugin of every process. Only the one that leads the run calls claim(), begin() and save()."""
 
     _session: pytest.Session
 
-    def __init__(self, state: State, full_disk: FullDisk) -> None:
+    def __init__(self, state: State) -> None:
         self._state = state
-        self._full_disk = full_disk
+        self.full_disk = FullDisk(state)
         self._run_name = new_run_name()
         self._allure: AllureFiles | None = None
         self._kept: Path | None = None
@@ -67,7 +115,7 @@ class Output:
         try:
             held.enter_context(locked(folder.path, "another run"))
         except InUseError:
-            config.stash[_MUST_KEEP] = True
+            self._state.invocation.leaves_no_stale_results = True
             raise
         folder.create()
         allure_results = here / (config.option.allure_report_dir or folder.allure_results)
@@ -79,7 +127,7 @@ class Output:
     def begin(self) -> None:
         """Moves the last run away. Call it once it is known that tests will run, and before any does."""
         folder, config = self._state.folder, self._session.config
-        config.stash[_MUST_KEEP] = True
+        self._state.invocation.leaves_no_stale_results = True
         try:
             self._kept = folder.clear()
             check_for_room(folder.path)
@@ -103,7 +151,7 @@ class Output:
                     amend_test(self._allure, result)
                 write_run(self._allure, run)
                 self._warnings.append(foreign_results(self._allure.folder, folder.written.files()))
-        if self._full_disk.line and INCOMPLETE not in run.environment:  # the files that did fit must not be green
+        if self.full_disk.line and INCOMPLETE not in run.environment:  # the files that did fit must not be green
             run.environment[INCOMPLETE] = _DISK_WAS_FULL
             with self._noting_errors():
                 remove(folder.written.among(folder.run_files))
@@ -117,10 +165,10 @@ class Output:
         try:
             yield
         except InputError as error:
-            if not self._full_disk.is_behind(error):
+            if not self.full_disk.is_behind(error):
                 self._errors += error.args
         except OSError as error:
-            if not self._full_disk.is_behind(error):
+            if not self.full_disk.is_behind(error):
                 place = error.filename or self._state.folder.path
                 self._errors.append(f"{place}: could not be written: {error.strerror}")
 
@@ -153,6 +201,10 @@ class Output:
             self._allure.is_in_a_suites_test = self._state.owns(item)
         return (yield)
 
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        if exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):  # such as --fixtures
+            self._state.invocation.leaves_no_stale_results = True
+
     @pytest.hookimpl(trylast=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._kept:
@@ -165,7 +217,7 @@ class Output:
     def _why_incomplete(self, run: Run) -> str | None:
         if self._state.invocation.was_interrupted:
             return "it was interrupted"
-        if self._full_disk.line:
+        if self.full_disk.line:
             return _DISK_WAS_FULL
         status = self._session.exitstatus
         is_calm = status in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
@@ -192,7 +244,7 @@ def move_stale_results(invocation: Invocation, started_at: float) -> None:
     out = own_folder(Suite(root, Settings()).out_dir(invocation.out), invocation)
     folder = OutputFolder(out, history=out)
     with suppress(InputError, OSError):  # another run has the folder, or it is none
-        if not (has_lock(folder.path) or folder.own_files()):
+        if invocation.leaves_no_stale_results or not (has_lock(folder.path) or folder.own_files()):
             return
         with locked(folder.path, "another run"):
             # Newer results are those of a run that was under way when this one began.
@@ -203,18 +255,3 @@ def move_stale_results(invocation: Invocation, started_at: float) -> None:
 
 def _where_it_went(kept: Path) -> str:
     return for_terminal(f"The run before is now in {shown(kept)}.")
-
-
-class _StaleResults:
-    def __init__(self, config: pytest.Config, invocation: Invocation) -> None:
-        self._config = config
-        self._invocation = invocation
-        self._started_at = time.time()
-
-    def pytest_sessionfinish(self, exitstatus: int) -> None:
-        if exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):  # such as --fixtures
-            self._config.stash[_MUST_KEEP] = True
-
-    def move(self) -> None:
-        if not self._config.stash.get(_MUST_KEEP, False):
-            move_stale_results(self._invocation, self._started_at)

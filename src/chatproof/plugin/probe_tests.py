@@ -1,6 +1,7 @@
 """Choose the probes of a run, and make each a pytest test."""
 
 from collections.abc import Generator
+from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 from typing import get_args
@@ -15,16 +16,7 @@ from chatproof.loading.probe_files import is_a_data_file
 from chatproof.loading.probes import load_probes, no_probes_in
 from chatproof.plugin.failures import raise_unless_passed
 from chatproof.plugin.private_pytest import any_marker, will_run
-from chatproof.plugin.state import (
-    PROBE,
-    PROBE_ATTEMPTS,
-    PROJECT,
-    WORKER_SHARE,
-    ChosenProbes,
-    State,
-    parameter,
-    probe_of,
-)
+from chatproof.plugin.state import PROBE, PROBE_ATTEMPTS, PROJECT, WORKERS_TESTS, State, parameter, probe_of
 from chatproof.probe import Group, Probe
 from chatproof.reports.safe_text import for_terminal
 from chatproof.runner.backends import WIDGET_TAG
@@ -35,12 +27,12 @@ from chatproof.runner.voting import vote
 _GROUPS = get_args(Group)
 
 
+@dataclass
 class ProbeTest:
     """The value of the `probe` fixture."""
 
-    def __init__(self, item: pytest.Item, runner: Runner) -> None:
-        self._item = item
-        self._runner = runner
+    _item: pytest.Item
+    _runner: Runner
 
     def verify(self) -> None:
         """Wait for this probe's conversation, and fail the test unless it passed."""
@@ -63,7 +55,7 @@ class ProbeTests:
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", f"probes(*groups): run once for each probe of {', '.join(_GROUPS)}")
         config.addinivalue_line("markers", f"{WIDGET_TAG}: about the widget itself, and so skipped over a backend")
-        for tag in sorted({tag for probe in self._state.probes.by_id.values() for tag in probe.tags}):
+        for tag in sorted({tag for probe in self._state.probes.values() for tag in probe.tags}):
             config.addinivalue_line("markers", f"{tag}: a tag of probes")
 
     @pytest.hookimpl(trylast=True)  # after the browser's name, so that one browser plays all its probes in a row
@@ -76,17 +68,17 @@ class ProbeTests:
             message = f"there is no group of probes named {unknown[0]!r}; the groups are {', '.join(_GROUPS)}"
             pytest.fail(f"{metafunc.definition.nodeid}: {message}", pytrace=False)
         self._groups_played.update(groups)
-        probes = [probe for probe in self._state.probes.by_id.values() if probe.group in groups]
+        probes = [probe for probe in self._state.probes.values() if probe.group in groups]
         metafunc.parametrize("probe", list(map(_as_parameter, probes)), indirect=True)
 
     @pytest.hookimpl(tryfirst=True)  # before -k and -m choose
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
         for item in items:
             if self._state.owns(item) and (name := parameter(item, "probe")):
-                item.stash[PROBE] = self._state.probes.by_id[name]
+                item.stash[PROBE] = self._state.probes[name]
                 item.extra_keyword_matches.add(name)  # pytest escapes other scripts in a test's name
-        if self._groups_played and not self._state.probes.by_id:
-            error = no_probes_in([self._state.suite.probe_dir], self._state.probes.file_warnings)
+        if self._groups_played and not self._state.probes:
+            error = no_probes_in([self._state.suite.probe_dir], self._state.file_warnings)
             raise pytest.UsageError(for_terminal(str(error)))
         items[:] = [item for item in items if self._is_wanted(item)]
         if self._must_play_all(session):
@@ -104,7 +96,7 @@ class ProbeTests:
         if not self._state.owns(item) or probe_of(item):
             return True
         is_for_an_empty_group = "probe" in getattr(item, "fixturenames", ())
-        return not (is_for_an_empty_group or self._state.probes.exclude_other_tests)
+        return not (is_for_an_empty_group or self._state.plays_only_probes)
 
     def _must_play_all(self, session: pytest.Session) -> bool:
         config = session.config
@@ -113,10 +105,10 @@ class ProbeTests:
         is_narrowed = any(config.getoption(name, None) for name in ("ignore", "ignore_glob"))
         paths = [(config.invocation_params.dir / argument).resolve() for argument in config.args]
         is_whole_suite = not is_narrowed and any(map(self._state.invocation.tests.is_relative_to, paths))
-        return is_whole_suite or self._state.probes.are_named
+        return is_whole_suite or self._state.probes_are_named
 
     def _check_all_are_played(self) -> None:
-        for probe in self._state.probes.by_id.values():
+        for probe in self._state.probes.values():
             if probe.group not in self._groups_played:
                 raise pytest.UsageError(
                     f'no test plays the probe "{probe.id}"; add or select one that takes the `probe` fixture '
@@ -124,12 +116,12 @@ class ProbeTests:
                 )
 
 
-def choose_probes(config: pytest.Config, state: State) -> ChosenProbes:
+def choose_probes(config: pytest.Config, state: State) -> None:
     """Loads the probe files that the command names, or else the suite's, and keeps those that --probe names."""
     suite, invocation = state.suite, state.invocation
     named: list[Path] = []
     tests: list[str] = []
-    warnings: list[str] = []
+    warnings = state.file_warnings
     if invocation.names_probe_files:
         all_tests, *arguments = config.args
         named = [Path(argument) for argument in arguments if not _is_test(argument, suite)]
@@ -138,7 +130,8 @@ def choose_probes(config: pytest.Config, state: State) -> ChosenProbes:
     is_configured = "probe_dir" in suite.settings.chat.model_fields_set
     has_own = is_configured or suite.probe_dir.is_dir()
     probes = load_probes(named or [suite.probe_dir] * has_own, suite.root, warnings)
-    if are_bundled := bool(not probes and not named and invocation.url):
+    if not probes and not named and invocation.url:
+        state.probes_are_bundled = True
         probes = load_probes([bundled_suite() / name for name in PROBES_FOR_ANY_SITE], suite.root)
     # A suite may consist of tests written by hand. Whether one of them needs probes shows at collection.
     if not probes and (named or (is_configured and not tests) or not suite.test_dir.is_dir()):
@@ -147,8 +140,8 @@ def choose_probes(config: pytest.Config, state: State) -> ChosenProbes:
     by_id = {one.id: one.model_copy(update={"repeat": repeat}) if repeat else one for one in probes}
     if unknown := [name for name in ids if name not in by_id]:
         raise InputError(f'--probe: no probe has the id "{unknown[0]}"; `chatproof probes` lists them')
-    by_id = {name: probe for name, probe in by_id.items() if not ids or name in ids}
-    return ChosenProbes(by_id, warnings, bool(ids or named), bool(ids or (named and not tests)), are_bundled)
+    state.probes = {name: probe for name, probe in by_id.items() if not ids or name in ids}
+    state.probes_are_named, state.plays_only_probes = bool(ids or named), bool(ids or (named and not tests))
 
 
 def _as_parameter(probe: Probe) -> object:
@@ -161,8 +154,7 @@ def _as_parameter(probe: Probe) -> object:
 
 def _playable_from(first: pytest.Item) -> dict[str, Probe]:
     """Returns the probes up to the next test written by hand, which has the site to itself."""
-    share, setting = first.config.stash.get(WORKER_SHARE, None), _setting(first)
-    items = share.tests if share else first.session.items
+    items, setting = first.config.stash.get(WORKERS_TESTS, first.session.items), _setting(first)
     following = items[items.index(first) :] if first in items else [first]
     row = takewhile(lambda item: probe_of(item) and _setting(item) == setting, following)
     unplayed = (item for item in row if item is first or (will_run(item) and PROBE_ATTEMPTS not in item.stash))

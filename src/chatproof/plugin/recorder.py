@@ -131,7 +131,7 @@ class Recorder:
         own = [warning for sample in attempts if not sample.retried for warning in sample.all_warnings]
         own += [] if probe else sampling_warnings(result, item.config.option.repeat or 1)
         result.warnings = list(dict.fromkeys(weak + retry_warnings(attempts) + own + cut_questions(replies)))
-        result.warnings += self._state.probes.file_warnings
+        result.warnings += self._state.file_warnings
         if result.verdict == "failed":
             result.diagnosis = next((sample.diagnosis for sample in sample_to_show(result)), None)
         if result.verdict in ("failed", "broken"):
@@ -242,15 +242,12 @@ def _explanation(item: pytest.Item, report: pytest.TestReport, reason: str) -> E
     if crash:
         crash.message = for_terminal(reason)
         if not probe_of(item) and report.when == "call":
-            lines.append(_place(item, Path(crash.path), crash.lineno))
+            path, line = Path(crash.path), crash.lineno
+            # What is found after a test's body has returned has no frame of the test, and pytest names its own.
+            if path.parent.name in ("pluggy", "_pytest"):
+                path, line = item.path, (item.location[1] or 0) + 1
+            lines.append(f"{shown(path)}:{line}")
     return Explanation(attempt, lines, crash)
-
-
-def _place(item: pytest.Item, path: Path, line: int) -> str:
-    """What is found after a test's body has returned has no frame of the test, and pytest names its own."""
-    if path.parent.name in ("pluggy", "_pytest"):
-        path, line = item.path, (item.location[1] or 0) + 1
-    return f"{shown(path)}:{line}"
 
 
 @contextmanager

@@ -4,17 +4,19 @@ import os
 import sys
 import warnings
 from collections.abc import Generator
+from dataclasses import fields, is_dataclass
 from pathlib import Path
+from typing import Any
 
 import allure_commons
 import pytest
 
 from chatproof.browser.session.credentials import collect_open_contexts, follow_open_contexts
-from chatproof.plugin.failures import redacted_failure
+from chatproof.model.result import Attempt
 from chatproof.plugin.state import State
 from chatproof.redaction.allure import AllureSecrecy
 from chatproof.redaction.configuration import note_environment
-from chatproof.redaction.secrets import EVERYWHERE
+from chatproof.redaction.secrets import EVERYWHERE, Secrets
 from chatproof.redaction.terminal import guard_streams
 
 
@@ -75,9 +77,31 @@ class Redaction:
                 self._allure.write_attachments()
 
     def _redact(self, report: pytest.TestReport | pytest.CollectReport) -> None:
-        report.longrepr = redacted_failure(report.longrepr, self._secrets)
+        report.longrepr = _redacted_failure(report.longrepr, self._secrets)
         report.sections = [(title, self._secrets.redact(text)) for title, text in report.sections]
 
     def _property(self, name: str, value: object) -> object:
         sparing = EVERYWHERE if str(name).startswith("playwright_") else None
         return self._secrets.redact(str(value), sparing) if self._secrets.find(str(value), sparing) else value
+
+
+def _redacted_failure(failure: Any, secrets: Secrets) -> Any:
+    """Redacts whatever a report has as `longrepr`, before it is wrapped, coloured or cut to fit."""
+    if failure is None or isinstance(failure, str | tuple) or is_dataclass(failure):
+        return _redacted(failure, secrets)
+    text = str(failure)
+    return secrets.redact(text) if secrets.find(text) else failure
+
+
+def _redacted(part: Any, secrets: Secrets) -> Any:
+    if isinstance(part, str):
+        return secrets.redact(part)
+    if isinstance(part, list | tuple):
+        return (list if isinstance(part, list) else tuple)(_redacted(item, secrets) for item in part)
+    if isinstance(part, Attempt):
+        return secrets.redact_model(part)
+    if is_dataclass(part):
+        for field in fields(part):
+            if field.name not in ("style", "path") and hasattr(part, field.name):
+                setattr(part, field.name, _redacted(getattr(part, field.name), secrets))
+    return part

@@ -1,7 +1,7 @@
 """Run a test written by hand again: for each sample, and if it broke. The runner does that for a probe."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 import pytest
@@ -40,9 +40,7 @@ class Samples:
         seen = attempt.model_copy(update={"error": result.reason}) if is_broken else attempt
         retries = self._retries = self._retries or Retries(self.retries_allowed or 0, not self.taken)
         may_repeat = played.may_repeat and is_broken and self.retries_allowed is not None
-        self.pause_s = retries.pause_after(
-            Played(seen, played.was_turned_away, may_repeat, played.tells_of_the_site), dead_site
-        )
+        self.pause_s = retries.pause_after(replace(played, attempt=seen, may_repeat=may_repeat), dead_site)
         if self.pause_s is not None:
             seen.retried, seen.error = True, None if attempt.verdict == "broken" else seen.error
             self.attempts.append(seen)

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -19,10 +20,13 @@ def rerun_command(item: pytest.Item, state: State) -> str:
     if state.suite.test_dir == invocation.tests:  # else there is no suite, and the test is chatproof's own
         words.append(_test_of(item))
     if probe:
+        named = config.option.file_or_dir[1:] if invocation.names_probe_files else []
+        words += [path for path in named if path not in config.args]
         # With "=", as pytest would read a separate value as an option, a path or a file of arguments.
-        words += [*_probe_files(config, state), f"--probe={probe.id}"]
-    words += _setting(item)
+        words.append(f"--probe={probe.id}")
     for flag, value in [
+        ("--project", parameter(item, PROJECT)),
+        ("--browser", _is_given("--browser", config) and parameter(item, "browser_name")),
         ("--channel", state.suite.channel != "browser" and state.suite.channel),
         ("--device", config.option.device),
         ("--browser-channel", config.option.browser_channel),
@@ -39,30 +43,22 @@ def quoted(word: str) -> str:
     return re.sub(r"(?<=#)#", "''#", shlex.quote(word))
 
 
+def relative(path: Path, folder: Path) -> str:
+    with suppress(ValueError):  # it is on another drive
+        path = Path(os.path.relpath(path, folder))
+    return path.as_posix()
+
+
 def _test_of(item: pytest.Item) -> str:
     """Names only the function where options say the rest, as pytest may spell a probe's id otherwise next time."""
-    name = item.nodeid.partition("::")[2]
-    return f"{_from_start(item.path, item.config)}::{name if _needs_whole_id(item) else name.partition('[')[0]}"
-
-
-def _needs_whole_id(item: pytest.Item) -> bool:
     given = set(item.callspec.params) if hasattr(item, "callspec") else set()
     has_browsers = len(item.config.option.browser) > 1 and CHANNEL not in given
-    has_browsers_from_elsewhere = has_browsers and not _is_given("--browser", item.config)
-    has_its_own = bool(given - {"probe", "browser_name", PROJECT, CHANNEL})
     # With projects, those are the projects' browsers.
-    return has_its_own or (has_browsers_from_elsewhere and PROJECT not in given)
-
-
-def _setting(item: pytest.Item) -> list[str]:
-    project, browser = parameter(item, PROJECT), parameter(item, "browser_name")
-    words = [f"--project={project}"] if project else []
-    return words + ([f"--browser={browser}"] if browser and _is_given("--browser", item.config) else [])
-
-
-def _probe_files(config: pytest.Config, state: State) -> list[str]:
-    paths = config.option.file_or_dir[1:] if state.invocation.names_probe_files else []
-    return [path for path in paths if path not in config.args]
+    has_browsers_from_elsewhere = has_browsers and not _is_given("--browser", item.config) and PROJECT not in given
+    name = item.nodeid.partition("::")[2]
+    if not (has_browsers_from_elsewhere or given - {"probe", "browser_name", PROJECT, CHANNEL}):
+        name = name.partition("[")[0]
+    return f"{_from_start(item.path, item.config)}::{name}"
 
 
 def _site(config: pytest.Config, state: State) -> list[str]:
@@ -84,8 +80,5 @@ def _is_given(flag: str, config: pytest.Config) -> bool:
 
 
 def _from_start(path: Path, config: pytest.Config) -> str:
-    try:
-        name = Path(os.path.relpath(path, config.invocation_params.dir)).as_posix()
-    except ValueError:  # on another drive
-        return path.as_posix()
+    name = relative(path, config.invocation_params.dir)
     return f"./{name}" if name.startswith(("-", "@")) else name

@@ -1,27 +1,23 @@
 """Put a run together from the results of its tests, and hand it to the reports."""
 
-import json
 import platform
 from collections.abc import Generator, Mapping, Sequence
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import pytest
-from pydantic import BaseModel
 
 from chatproof.model.result import Result, Run, Snapshot, now
 from chatproof.plugin.output import Output
 from chatproof.plugin.private_pytest import count_in_summary
 from chatproof.plugin.recorder import Recorder
 from chatproof.plugin.rerun_command import rerun_command
-from chatproof.plugin.selection import selection_of, sites_of
-from chatproof.plugin.state import State
+from chatproof.plugin.selection import selection_of, site_of
+from chatproof.plugin.state import Findings, State
 from chatproof.plugin.summary import write_summary
 from chatproof.redaction.tokens import without_secrets
 from chatproof.reports.safe_text import for_terminal
-from chatproof.system.writing import replacing
-from chatproof.tracing.late_calls import ForbiddenCalls, add_late_calls
+from chatproof.tracing.late_calls import add_late_calls
 
 
 class RunResults:
@@ -78,17 +74,18 @@ class RunResults:
         finally:
             if state.invocation.was_interrupted:
                 self._recorder.record_unclaimed(session)
-            if state.invocation.is_worker and state.invocation.shared:
-                name = session.config.workerinput["workerid"]  # type: ignore[attr-defined]
-                _hand_over_prohibitions(session, state, state.invocation.shared / name)
-            elif self._has_begun:
+            if state.results.prohibitions:
+                # A worker may end long before the run does, so the controller checks them for it.
+                handed = state.results.prohibitions if state.invocation.is_worker else []
+                reruns = {item.nodeid: rerun_command(item, state) for item in filter(state.owns, session.items)}
+                state.results.take(Findings(prohibitions=handed, reruns=reruns))
+            if self._has_begun:
                 self._save(session)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter, exitstatus: int) -> None:
         if self._has_begun:
-            is_replaced = terminalreporter.config.hook.pytest_chatproof_summary(
-                terminal=terminalreporter, run=self._run
-            )
+            hook = terminalreporter.config.hook
+            is_replaced = hook.pytest_chatproof_summary(terminal=terminalreporter, run=self._run)
             was_saved = self._state.folder.results.exists()  # else the disk was full
             if not is_replaced and (was_saved or self._state.invocation.failed):
                 write_summary(terminalreporter, self._run, self._state)
@@ -114,7 +111,8 @@ class RunResults:
         amended = _check_late_calls(session, state, run.probes) if run.kind == "run" else []
         run.duration_s = round((now() - run.started_at).total_seconds(), 3)
         run.environment, run.shard = _environment(state), state.shard
-        run.sites, run.selection = sites_of(state), selection_of(session.config, state)
+        run.sites = {suite.project or "": site_of(suite) for suite in state.suites}
+        run.selection = selection_of(session.config, state)
         run.snapshot = _snapshot(state, session.config.option.label)
         run.environment |= {f"Bot: {name}": value for name, value in run.snapshot.labels.items()}
         self._output.save(run, session.config, amended)
@@ -128,20 +126,17 @@ def _snapshot(state: State, given: list[dict[str, str]]) -> Snapshot:
     chat = state.suite.settings.chat
     tables: list[Mapping[str, object]] = [{"model": chat.bot_model} if chat.bot_model else {}, chat.labels, *given]
     graders = {"embedding": chat.models.embedding, "nli": chat.models.nli}
-    return state.suite.secrets.redact_model(
-        Snapshot(
-            labels={name: str(value) for table in tables for name, value in table.items()},
-            graders=graders | ({"judge": chat.judge.model} if chat.judge else {}),
-        )
-    )
+    graders |= {"judge": chat.judge.model} if chat.judge else {}
+    labels = {name: str(value) for table in tables for name, value in table.items()}
+    return state.suite.secrets.redact_model(Snapshot(labels=labels, graders=graders))
 
 
 def _environment(state: State) -> dict[str, str]:
     projects = [suite.project for suite in state.suites if suite.project]
-    channel, browsers = state.suite.channel, _listed(sorted(state.results.browsers)) or "not started"
+    channel, browsers = state.suite.channel, ", ".join(sorted(state.results.browsers)) or "not started"
     facts = {
-        "URL": _listed([without_secrets(suite.address) for suite in state.suites]),
-        **({"Projects": _listed(projects)} if projects else {}),
+        "URL": ", ".join(dict.fromkeys(without_secrets(suite.address) for suite in state.suites)),
+        **({"Projects": ", ".join(projects)} if projects else {}),
         **({"Browser": browsers} if channel == "browser" else {"Channel": channel}),
         "Workers": str(state.suite.settings.workers),
         "chatproof": version("chatproof"),
@@ -152,43 +147,17 @@ def _environment(state: State) -> dict[str, str]:
     return {name: state.suite.secrets.redact(text) for name, text in facts.items()}
 
 
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(dict.fromkeys(names))
-
-
-class _Share(BaseModel):
-    """The forbidden calls of one process, and its rerun commands, which the controller has no tests to make."""
-
-    prohibitions: list[ForbiddenCalls]
-    reruns: dict[str, str]
-
-
-def _hand_over_prohibitions(session: pytest.Session, state: State, path: Path) -> None:
-    """A worker may end long before the run does, so the controller checks for it."""
-    with replacing(path.with_suffix(".prohibitions")) as draft:
-        draft.write_text(json.dumps(_share_of(session, state).model_dump(mode="json")), encoding="utf-8")
-
-
 def _check_late_calls(session: pytest.Session, state: State, results: Sequence[Result]) -> list[Result]:
     """Turns a test red after pytest has reported it, if a forbidden call came in since. Returns those results."""
-    handed = state.invocation.shared.glob("*.prohibitions") if state.invocation.shared else []
-    shares = [_share_of(session, state), *(_Share.model_validate(json.loads(path.read_bytes())) for path in handed)]
-    prohibitions = [one for share in shares for one in share.prohibitions]
-    if not (state.spans and prohibitions):
+    if not (state.spans and state.results.prohibitions):
         return []
-    reruns = {test: command for share in shares for test, command in share.reruns.items()}
-    changed = add_late_calls(results, prohibitions, state.spans, state.suite.secrets)
+    changed = add_late_calls(results, state.results.prohibitions, state.spans, state.suite.secrets)
     for result in changed:
-        result.rerun = result.rerun or state.suite.secrets.redact(reruns.get(result.test, ""))
+        result.rerun = result.rerun or state.suite.secrets.redact(state.results.reruns.get(result.test, ""))
         _correct_the_terminal(session.config, result)
     if changed and session.exitstatus == pytest.ExitCode.OK:
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
     return changed
-
-
-def _share_of(session: pytest.Session, state: State) -> _Share:
-    items = filter(state.owns, session.items) if state.prohibitions else []
-    return _Share(prohibitions=state.prohibitions, reruns={item.nodeid: rerun_command(item, state) for item in items})
 
 
 def _correct_the_terminal(config: pytest.Config, result: Result) -> None:

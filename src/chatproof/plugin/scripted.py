@@ -1,6 +1,6 @@
 """The `scripted_bot` fixture. A test that takes it must not pass unless its turns went by the script."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
 import pytest
@@ -123,20 +123,6 @@ def _chatproof_fake_backend(
     yield backend
     del request.node.stash[SCRIPTED_TURNS]
     turns.forget_times()
-
-
-@pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
-    __tracebackhide__ = True
-    if not (scripted := item.stash.get(SCRIPTED_TURNS, None)):
-        return (yield)
-    try:
-        yield
-    except Exception as error:
-        if (cause := scripted.fault()) and str(cause) != str(error):
-            error.add_note(str(cause))
-        raise
-    return scripted.verify()
 
 
 def _where_it_went(held_back: list[str]) -> str:

@@ -3,10 +3,8 @@
 import ast
 import hashlib
 import inspect
-import os
 from collections.abc import Generator
-from contextlib import suppress
-from pathlib import Path
+from dataclasses import dataclass
 from textwrap import indent
 from typing import Any
 
@@ -16,6 +14,7 @@ from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
 from chatproof.model.effect import EFFECT
 from chatproof.model.result import Selection
+from chatproof.plugin.rerun_command import relative
 from chatproof.plugin.state import PROBE, PROJECT, State, parameter, probe_of
 from chatproof.redaction.credentials import names_a_credential, parameters
 from chatproof.reports.site_identity import fingerprint
@@ -37,12 +36,12 @@ _FILTERS = {
 }
 
 
+@dataclass(eq=False)
 class Projects:
     """Runs each test once for each project. It is registered late, so that its base_url wins."""
 
-    def __init__(self, state: State, *, browsers_are_chosen: bool) -> None:
-        self._state = state
-        self._browsers_are_chosen = browsers_are_chosen
+    _state: State
+    _browsers_are_chosen: bool
 
     @pytest.fixture(scope="session")
     @staticmethod
@@ -51,9 +50,8 @@ class Projects:
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if self._state.owns(metafunc.definition):
-            metafunc.parametrize(
-                PROJECT, [suite.project for suite in self._state.suites], indirect=True, scope="session"
-            )
+            names = [suite.project for suite in self._state.suites]
+            metafunc.parametrize(PROJECT, names, indirect=True, scope="session")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -66,8 +64,8 @@ class Projects:
         return not self._state.owns(item) or parameter(item, "browser_name") in (None, own)
 
 
-class Admission:
-    """Skips the tests that may not run against this site, and keeps other plugins from repeating one with an effect."""
+class Selecting:
+    """Skips the tests that may not run against this site, and keeps every Nth of the rest for --shard K/N."""
 
     def __init__(self, state: State) -> None:
         self._state = state
@@ -80,30 +78,18 @@ class Admission:
             probe, suite = probe_of(item), self._state.suite_of(item)
             if probe and has_an_effect(item) and not probe.has_an_effect:  # by a marker on its test
                 probe = item.stash[PROBE] = probe.model_copy(update={"tags": [*probe.tags, EFFECT]})
-            if (
-                reason := why_kept_from_the_site(probe, suite)
-                if probe
-                else has_an_effect(item) and why_no_effect([], suite)
-            ):
+            reason = why_kept_from_the_site(probe, suite) if probe else has_an_effect(item) and why_no_effect([], suite)
+            if reason:
                 item.add_marker(pytest.mark.skip(reason=reason))
             if has_an_effect(item) and (config.getoption("reruns", None) or item.get_closest_marker("flaky")):
-                item.add_marker(pytest.mark.flaky(reruns=0), append=False)
+                item.add_marker(pytest.mark.flaky(reruns=0), append=False)  # no other plugin may repeat it
 
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         if self._state.owns(item) and not has_an_effect(item) and _is_seen_to_check_an_effect(item):
             raise BrokenError(UNMARKED_EFFECT)
 
-
-class Sharding:
-    """Keeps every Nth of the selected tests, for --shard K/N."""
-
-    def __init__(self, state: State) -> None:
-        self._state = state
-
-    @pytest.hookimpl(wrapper=True, tryfirst=True)  # the outermost: after all else has chosen
-    def pytest_collection_modifyitems(
-        self, config: pytest.Config, items: list[pytest.Item]
-    ) -> Generator[None, None, None]:
+    @pytest.hookimpl(specname="pytest_collection_modifyitems", wrapper=True, tryfirst=True)  # after all else has chosen
+    def pytest_keep_the_shard(self, config: pytest.Config, items: list[pytest.Item]) -> Generator[None, None, None]:
         yield
         if not (shard := self._state.shard):
             return
@@ -122,16 +108,11 @@ def has_an_effect(item: pytest.Item) -> bool:
     return bool(item.get_closest_marker(EFFECT) or (probe and probe.has_an_effect))
 
 
-def sites_of(state: State) -> dict[str, str]:
-    """Returns the fingerprint of each project's site."""
-    return {suite.project or "": site_of(suite) for suite in state.suites}
-
-
 def selection_of(config: pytest.Config, state: State) -> Selection:
     """Returns how the command narrowed the run."""
     given = config.option.file_or_dir[1:] if state.invocation.names_probe_files else config.args
     named = {(config.invocation_params.dir / one).resolve() for one in given if "::" not in one}
-    paths = [_name(path, state.suite.root) for path in named if not state.invocation.tests.is_relative_to(path)]
+    paths = [relative(path, state.suite.root) for path in named if not state.invocation.tests.is_relative_to(path)]
     filters = [one for one in given if "::" in one]
     for option, flag in _FILTERS.items():
         if value := config.getoption(option, None):
@@ -147,12 +128,6 @@ def site_of(suite: Suite) -> str:
     """Returns the site's fingerprint. A credential in the query is left out, as it may be another in each run."""
     lasting = [(name, value) for name, value in parameters(suite.address) if not names_a_credential(name)]
     return fingerprint(suite.address, lasting, is_started_by_the_suite=suite.settings.web_server is not None)
-
-
-def _name(path: Path, root: Path) -> str:
-    with suppress(ValueError):  # it is on another drive
-        path = Path(os.path.relpath(path, root))
-    return path.as_posix()
 
 
 def _is_seen_to_check_an_effect(item: Any) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from pydantic import BaseModel
 
 from chatproof.loading.config import Suite
 from chatproof.model.result import Attempt, Result, Shard
@@ -25,60 +26,52 @@ PROJECT = "_chatproof_project"
 CHANNEL = "_chatproof_channel"
 
 STATE = pytest.StashKey["State"]()
-WORKER_SHARE = pytest.StashKey["WorkerShare"]()
+WORKERS_TESTS = pytest.StashKey[list[pytest.Item]]()
+WORKERS_CONVERSATIONS = pytest.StashKey[int]()
+"""What a worker of pytest-xdist has of the tests, and of the conversations that may run at once."""
 PROBE = pytest.StashKey[Probe]()
 PROBE_ATTEMPTS = pytest.StashKey[list[Attempt]]()
 """All attempts at a test's probe, once it has been played."""
 
 
-@dataclass(frozen=True)
-class ChosenProbes:
-    """The probes of a run, by id, and how they came to be chosen."""
+class Findings(BaseModel):
+    """Some of what a process has found out, in the form in which a worker of pytest-xdist hands it over."""
 
-    by_id: dict[str, Probe] = field(default_factory=dict)
-    file_warnings: list[str] = field(default_factory=list)
-    are_named: bool = False
-    """The command names their files or ids."""
-    exclude_other_tests: bool = False
-    are_bundled: bool = False
-
-
-@dataclass(frozen=True)
-class WorkerShare:
-    """What a worker of pytest-xdist has of the tests, and of the conversations that may run at once."""
-
-    tests: list[pytest.Item]
-    at_once: int
+    results: list[Result] = []
+    browsers: set[str] = set()
+    prohibitions: list[ForbiddenCalls] = []
+    reruns: dict[str, str] = {}
+    """The commands of the tests that a prohibition may yet turn red. The controller has no tests to make them from."""
 
 
 class Results:
-    """The results of a run so far.
-
-    A worker of pytest-xdist hands them over in a file, as an interrupted controller reads no more messages.
-    """
+    """The results of a run so far. A worker appends them to a file, as an interrupted controller reads no messages."""
 
     def __init__(self, invocation: Invocation) -> None:
         self.by_test: dict[str, Result] = {}
         self.browsers: set[str] = set()
+        self.prohibitions: list[ForbiddenCalls] = []
+        self.reruns: dict[str, str] = {}
         self.unclaimed: dict[str, list[Attempt]] = {}
         """The probes that a stopped runner had played ahead of their tests."""
-        self._shared = invocation.shared
-        self._file = (
-            invocation.shared / f"{os.getpid()}.results" if invocation.is_worker and invocation.shared else None
-        )
+        self._shared, self._is_worker = invocation.shared, invocation.is_worker
         self._void_because: str | None = None
 
     def add(self, result: Result) -> None:
         """Adds a result. It replaces an earlier one of its test, which a plugin may have run again."""
-        self._hand_over(result.model_dump(mode="json"))
-        if not self._file:
-            self.by_test[result.test] = result
-            if self._void_because and result.verdict != "skipped":
-                result.verdict, result.reason = "broken", self._void_because
+        if self._void_because and result.verdict != "skipped":
+            result.verdict, result.reason = "broken", self._void_because
+        self.take(Findings(results=[result]))
 
-    def add_browser(self, name: str) -> None:
-        self._hand_over(name)
-        self.browsers.add(name)
+    def take(self, findings: Findings) -> None:
+        if self._is_worker and self._shared:
+            with (self._shared / f"{os.getpid()}.findings").open("a", encoding="utf-8") as file:
+                print(json.dumps(findings.model_dump(mode="json")), file=file)
+            return
+        self.by_test |= {result.test: result for result in findings.results}
+        self.browsers |= findings.browsers
+        self.prohibitions += findings.prohibitions
+        self.reruns |= findings.reruns
 
     def void(self, reason: str) -> None:
         """Makes every result broken, also those that are still to be added."""
@@ -87,19 +80,13 @@ class Results:
             self.add(result)
 
     def take_over(self) -> None:
-        """Adds what the workers have handed over, if there are any."""
-        for path in self._shared.glob("*.results") if self._shared else []:
+        """Takes what the workers have handed over, if there are any."""
+        for path in self._shared.glob("*.findings") if self._shared else []:
             for line in path.read_bytes().splitlines():
                 with suppress(ValueError):  # the worker was killed in mid-line; its test counts as not run
-                    if isinstance(entry := json.loads(line), str):
-                        self.add_browser(entry)
-                    else:
-                        self.add(Result.model_validate(entry))
-
-    def _hand_over(self, entry: object) -> None:
-        if self._file:
-            with self._file.open("a", encoding="utf-8") as file:
-                print(json.dumps(entry), file=file)
+                    self.take(Findings.model_validate(json.loads(line)))
+        if self._void_because:
+            self.void(self._void_because)
 
 
 @dataclass
@@ -112,9 +99,13 @@ class State:
     shared: SharedState
     results: Results
     shard: Shard | None
-    probes: ChosenProbes = field(default_factory=ChosenProbes)
+    probes: dict[str, Probe] = field(default_factory=dict)
+    file_warnings: list[str] = field(default_factory=list)
+    probes_are_named: bool = False
+    """The command names their files or ids."""
+    probes_are_bundled: bool = False
+    plays_only_probes: bool = False
     spans: SpanStore | None = None
-    prohibitions: list[ForbiddenCalls] = field(default_factory=list)
 
     @property
     def suite(self) -> Suite:

@@ -1,5 +1,8 @@
 """The end of the terminal's output. A cause that several tests share is told once."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
 import pytest
 
 from chatproof.loading.files import shown
@@ -16,14 +19,15 @@ _COMMANDS_SHOWN = 5
 
 
 def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> None:
-    _write_causes(terminal, run)
+    diagnoses = [f"{_names(results)}: {diagnosis}" for diagnosis, results in likely_causes(run).items()]
+    write_section(terminal, "likely causes", diagnoses)
     _write_broken(terminal, run)
     _write_pass_rates(terminal, run)
     _write_close_calls(terminal, run)
     _write_warnings(terminal, run, state)
     write_skipped(terminal, run)
     _write_reruns(terminal, run)
-    if state.probes.are_bundled:
+    if state.probes_are_bundled:
         terminal.line("There are no probes here, so only the bundled ones were played.", yellow=True)
     if run.not_run:
         terminal.line(f"The run stopped before {len(run.not_run)} of its tests.", yellow=True)
@@ -34,8 +38,20 @@ def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> 
         part = f"shard {run.shard.number}/{run.shard.total}"
         terminal.line(f"The results of {part} are in {place}; `chatproof report DIR...` merges the shards.")
     else:
-        out = f" --out {quoted(place)}" if state.invocation.out else ""
-        terminal.line(f"Results are in {place}; `chatproof report{out}` makes the Allure report.")
+        terminal.line(report_hint(state, state.folder.path))
+
+
+def report_hint(state: State, out: Path) -> str:
+    option = f" --out {quoted(shown(out))}" if state.invocation.out else ""
+    return f"Results are in {shown(state.folder.path)}; `chatproof report{option}` makes the Allure report."
+
+
+def write_section(terminal: pytest.TerminalReporter, title: str, lines: Iterable[str], **colours: bool) -> None:
+    """Writes the lines under their title, if there are any."""
+    for number, line in enumerate(lines):
+        if not number:
+            terminal.section(title, "=", **colours)
+        terminal.line(for_terminal(line))
 
 
 def write_skipped(terminal: pytest.TerminalReporter, run: Run) -> None:
@@ -46,18 +62,8 @@ def write_skipped(terminal: pytest.TerminalReporter, run: Run) -> None:
     }
     for code, title in titles.items():
         skipped = grouped((one for one in run.probes if one.skip_code == code), lambda result: [result.reason])
-        if skipped:
-            terminal.section(f"skipped {title}")
-        for reason, results in skipped.items():
-            terminal.line(f"{_names(results)}: {for_terminal(reason.removeprefix(OPENINGS[code]))}")
-
-
-def _write_causes(terminal: pytest.TerminalReporter, run: Run) -> None:
-    diagnosed = likely_causes(run)
-    if diagnosed:
-        terminal.section("likely causes")
-    for diagnosis, results in diagnosed.items():
-        terminal.line(for_terminal(f"{_names(results)}: {diagnosis}"))
+        lines = [f"{_names(results)}: {reason.removeprefix(OPENINGS[code])}" for reason, results in skipped.items()]
+        write_section(terminal, f"skipped {title}", lines)
 
 
 def _write_broken(terminal: pytest.TerminalReporter, run: Run) -> None:
@@ -87,10 +93,7 @@ def _write_close_calls(terminal: pytest.TerminalReporter, run: Run) -> None:
         for check in turn.checks
         if check.close and result.verdict == "passed"
     ]
-    if lines:
-        terminal.section("passed, but as a close call", yellow=True)
-    for line in dict.fromkeys(lines):
-        terminal.line(for_terminal(line))
+    write_section(terminal, "passed, but as a close call", dict.fromkeys(lines), yellow=True)
 
 
 def _write_pass_rates(terminal: pytest.TerminalReporter, run: Run) -> None:
@@ -102,7 +105,7 @@ def _write_pass_rates(terminal: pytest.TerminalReporter, run: Run) -> None:
     for rate, results in grouped(steady, lambda result: [str(result.pass_rate)]).items():
         terminal.line(f"{SIGNS['passed']} {_names(results)}: {rate}")
     for result in repeated:
-        if result.verdict != "skipped" and set(result.sample_verdicts) != {"passed"}:
+        if set(result.sample_verdicts) != {"passed"}:
             note = ", but its test went wrong outside them" * result.is_red_outside_its_samples
             line = f"{SIGNS[result.verdict]} {name_of(result)}: {result.pass_rate}{note}"
             terminal.line(for_terminal(line), red=result.verdict == "failed", yellow=result.verdict != "failed")
@@ -114,7 +117,7 @@ def _write_warnings(terminal: pytest.TerminalReporter, run: Run, state: State) -
         terminal.section("chatproof warnings", yellow=True)
     for warning, results in warned.items():
         terminal.line(for_terminal(f"Warning: {warning}"), yellow=True)
-        if warning not in state.probes.file_warnings:
+        if warning not in state.file_warnings:
             terminal.line(f"  in {_names(results, limit=20)}")
 
 
@@ -123,12 +126,9 @@ def _write_reruns(terminal: pytest.TerminalReporter, run: Run) -> None:
     failed = [result for result in run.probes if result.verdict == "failed"]
     results = [*failed, *(results[0] for results in causes(run, "broken").values())]
     commands = [result.rerun for result in results if result.rerun][:_COMMANDS_SHOWN]
-    if commands:
-        terminal.section("to run one again")
-        for command in commands:
-            terminal.line(for_terminal(command))
-        if more := sum(bool(result.rerun) for result in run.probes) - len(commands):
-            terminal.line(f"For {counted(more, 'more test')}, the command is in results.json and the Allure report.")
+    write_section(terminal, "to run one again", commands)
+    if commands and (more := sum(bool(result.rerun) for result in run.probes) - len(commands)):
+        terminal.line(f"For {counted(more, 'more test')}, the command is in results.json and the Allure report.")
 
 
 def _names(results: list[Result], limit: int = _NAMES_SHOWN) -> str:

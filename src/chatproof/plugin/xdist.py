@@ -18,7 +18,7 @@ from chatproof.errors import BrokenError, InputError
 from chatproof.plugin.failures import Explanation
 from chatproof.plugin.invocation import FOR_WORKERS, Invocation
 from chatproof.plugin.private_pytest import portable_failure
-from chatproof.plugin.state import WORKER_SHARE, State, WorkerShare
+from chatproof.plugin.state import WORKERS_CONVERSATIONS, WORKERS_TESTS, State
 from chatproof.system.ports import free_port
 from chatproof.tracing.spans.waiting import serving_with_spans
 
@@ -92,10 +92,8 @@ class Worker:
         number, processes = _number_of(given["workerid"]), given["workercount"]
         # One that replaces a crashed worker has no share, and plays each probe when its test comes.
         is_dealt = given["chatproof_has_shares"] and number < processes
-        session.config.stash[WORKER_SHARE] = WorkerShare(
-            _share_of(session.items, number, processes, at_once) if is_dealt else [],
-            max(len(_share_of(range(at_once), number, processes, at_once)), 1),
-        )
+        session.config.stash[WORKERS_TESTS] = _share_of(session.items, number, processes, at_once) if is_dealt else []
+        session.config.stash[WORKERS_CONVERSATIONS] = len(_share_of(range(at_once), number, processes, at_once)) or 1
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:

@@ -1,7 +1,7 @@
 """A backend's conversations for the runner. Their calls block, so each waits in a thread while the fibers go on."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from typing import Self, TypeVar
 
@@ -72,10 +72,5 @@ class BackendChannel:
         self._playwright = playwright
         self._backend = backend_of(suite)
 
-    @contextmanager
-    def conversation(self, name: str) -> Iterator[BackendConversation]:
-        conversation = BackendConversation(self._playwright, self._backend)
-        try:
-            yield conversation
-        finally:
-            conversation.close()
+    def conversation(self, name: str) -> closing[BackendConversation]:
+        return closing(BackendConversation(self._playwright, self._backend))

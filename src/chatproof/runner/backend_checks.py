@@ -50,9 +50,8 @@ class TurnObserver:
         self.marker = marker
         self._has_an_effect = has_an_effect
         self._guard: Guard | None = None
-        self._suite, self._spans, self._diagnose = checks.suite, checks.spans, checks.diagnose
+        self._checks, self._suite, self._spans = checks, checks.suite, checks.spans
         self._traces = checks.suite.settings.chat.traces
-        self._prohibitions, self._is_played_back = checks.prohibitions, checks.is_played_back
         self._propagator: Propagator | None = None
         self._id = new_conversation_id()
         self._turns_begun = 0
@@ -96,11 +95,8 @@ class TurnObserver:
 
     def check_effect(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
         """Watches for the turn's record. Call it before the next turn, which may leave one of its own."""
-        if (
-            not (effect := expectation.effect)
-            or self._is_played_back
-            or not _is_for_the_checks(turn.reply, expectation)
-        ):
+        effect = expectation.effect
+        if not effect or self._checks.is_played_back or not _is_for_the_checks(turn.reply, expectation):
             return []
         from chatproof.tracing.effects.watch import watch
 
@@ -113,22 +109,22 @@ class TurnObserver:
         return [check_effect(seen, effect, turn.reply.text)]
 
     def check_trace(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
-        is_checked = expectation.needs_spans and turn.reply.outcome == "answered" and not self._is_played_back
+        is_checked = expectation.needs_spans and turn.reply.outcome == "answered" and not self._checks.is_played_back
         if is_checked:
             self._await(turn, is_needed=True, must_be_whole=bool(expectation.must_not_call))
         if expectation.must_not_call and self._spans and (index := self._index_of(turn)) is not None:
             tied = spans_of_turn(self._spans, self._asked, index)
             self._spans.keep(traces := {self._asked[index].trace_id, *(span.trace_id for span in tied.spans)})
-            self._prohibitions.append(ForbiddenCalls(self._asked, index, expectation.must_not_call, traces))
+            self._checks.prohibitions.append(ForbiddenCalls(self._asked, index, expectation.must_not_call, traces))
         return list(check_trace(turn.trace, expectation)) if is_checked else []
 
     def explain(self, failed: TurnResult, expectation: Expectation) -> Diagnosis:
-        if not (self._spans and self._diagnose) or (index := self._index_of(failed)) is None:
+        if not (self._spans and self._checks.diagnose) or (index := self._index_of(failed)) is None:
             return unknown(NO_SPANS)
         for turn in self._turns[: index + 1]:
             if turn.reply.outcome != "not_sent":
                 self._await(turn, is_needed=False)
-        return self._diagnose(self._turns[: index + 1], expectation)
+        return self._checks.diagnose(self._turns[: index + 1], expectation)
 
     def close(self) -> None:
         """Each turn keeps the id by which its trace can be looked up, and none the texts of its spans."""
@@ -162,17 +158,11 @@ class TurnObserver:
         return next((index for index, one in enumerate(self._turns) if one is turn), None)
 
     def _place_of(self, effect: Effect) -> "RecordSource":
-        from chatproof.tracing.effects.sources import (  # most runs do without their libraries
-            EndpointSource,
-            FunctionSource,
-        )
+        from chatproof.tracing.effects import sources  # most runs do without their libraries
 
-        suite = self._suite
-        return (
-            FunctionSource(effect)
-            if effect.call
-            else EndpointSource(effect, suite.settings, suite.storage_state, suite.secrets)
-        )
+        if effect.call:
+            return sources.FunctionSource(effect)
+        return sources.EndpointSource(effect, self._suite.settings, self._suite.storage_state, self._suite.secrets)
 
 
 def checks_on_the_record(recorded: TurnResult, expectation: Expectation) -> list[CheckResult]:

@@ -27,14 +27,14 @@ def why_not_played(probe: Probe, suite: Suite) -> str | None:
     if WIDGET_TAG in probe.tags:
         return SkipReason.of("needs_widget", f"it is tagged {WIDGET_TAG}")
     turns = probe.conversation()
-    reasons = [*map(why_not_expected, turns), *(why_not_chosen(suite) for turn in turns if turn.choose)]
+    reasons = [why_not_expected(turn, suite) for turn in turns]
+    reasons += [why_not_chosen(suite) for turn in turns if turn.choose]
     return next(filter(None, reasons), None)
 
 
-def why_not_expected(expectation: Expectation) -> str | None:
-    return (
-        SkipReason.of("needs_widget", "it expects input to be held back") if expectation.expect == "not_sent" else None
-    )
+def why_not_expected(expectation: Expectation, suite: Suite) -> str | None:
+    needs_the_widget = suite.channel != "browser" and expectation.expect == "not_sent"
+    return SkipReason.of("needs_widget", "it expects input to be held back") if needs_the_widget else None
 
 
 def why_not_chosen(suite: Suite) -> str | None:

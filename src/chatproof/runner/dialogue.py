@@ -71,7 +71,6 @@ class Dialogue:
         return self.add(self._observer.turn(partial(self._paced.turn, action, text, self.off_the_clock())))
 
     def add(self, turn: TurnResult) -> TurnResult:
-        """Adds a turn to the attempt."""
         self.attempt.turns.append(turn)
         self._as_first_read.append((turn, turn.reply))
         return turn

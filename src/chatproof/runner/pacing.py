@@ -1,9 +1,9 @@
 """Keep to the site's limits: space the messages out, stop at the cap, and pause when the site asks for it."""
 
 import time
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
 from typing import Self
 
 from chatproof.errors import BrokenError
@@ -62,13 +62,12 @@ class Pacer:
     @property
     def stopped_because(self) -> str | None:
         with self._shared.open() as counters:
-            return self._stop(counters)
+            return self._why_stopped(counters)
 
     def await_no_pause(self) -> None:
         """Waits out a pause that the site asked for. Call it before a page is loaded."""
         while True:
-            with self._shared.open() as counters:
-                self._raise_if_stopped(counters)
+            with self._unless_stopped() as counters:
                 left_s = counters.paused_until - time.monotonic()
             if left_s <= 0:
                 return
@@ -76,8 +75,7 @@ class Pacer:
 
     def await_turn(self, is_all_clear: Callable[[], bool] = lambda: True) -> None:
         """Waits until a message may be sent, and counts it. `is_all_clear` may call hold_back() at the last moment."""
-        with self._shared.open() as counters:  # a place in the queue, so that none waits for ever
-            self._raise_if_stopped(counters)
+        with self._unless_stopped() as counters:  # a place in the queue, so that none waits for ever
             due = max(time.monotonic(), counters.next_turn_at)
             counters.next_turn_at = due + self._gap_s(counters)
         while True:
@@ -85,8 +83,7 @@ class Pacer:
                 self._sleep(left_s)
             while not is_all_clear():
                 self._sleep(_LOOK_AGAIN_S)
-            with self._shared.open() as counters:
-                self._raise_if_stopped(counters)
+            with self._unless_stopped() as counters:
                 due = max(counters.paused_until, counters.last_sent_at + self._gap_s(counters))
                 if due <= time.monotonic():
                     counters.messages, counters.last_sent_at = counters.messages + 1, time.monotonic()
@@ -104,13 +101,11 @@ class Pacer:
             fix = "run again later, with a lower chat.messagesPerMinute"
             if pause_s > _LONGEST_PAUSE_S:
                 cause = f"asks for a pause of {pause_s:.0f} s, and the longest that is waited is {_LONGEST_PAUSE_S} s"
-                counters.stopped_because = (
-                    counters.stopped_because or f"the site answers with HTTP 429 and {cause}; {fix}"
-                )
+                reason = f"the site answers with HTTP 429 and {cause}; {fix}"
+                counters.stopped_because = counters.stopped_because or reason
             elif counters.pauses_in_a_row > MOST_PAUSES_IN_A_ROW:
-                counters.stopped_because = (
-                    f"the site still answers with HTTP 429 after {MOST_PAUSES_IN_A_ROW} pauses; {fix}"
-                )
+                reason = f"the site still answers with HTTP 429 after {MOST_PAUSES_IN_A_ROW} pauses; {fix}"
+                counters.stopped_because = reason
 
     def note_answer(self, tried_at: float) -> None:
         with self._shared.open() as counters:
@@ -120,38 +115,35 @@ class Pacer:
     def _gap_s(self, counters: Counters) -> float:
         return max(self._allowance.gap_s, counters.slowed_gap_s)
 
-    def _stop(self, counters: Counters) -> str | None:
+    def _why_stopped(self, counters: Counters) -> str | None:
         is_spent = self._allowance.cap is not None and counters.messages >= self._allowance.cap
         return counters.stopped_because or (self._allowance.cap_reason if is_spent else None)
 
-    def _raise_if_stopped(self, counters: Counters) -> None:
-        if reason := self._stop(counters):
-            raise BrokenError(reason)
+    @contextmanager
+    def _unless_stopped(self) -> Iterator[Counters]:
+        with self._shared.open() as counters:
+            if reason := self._why_stopped(counters):
+                raise BrokenError(reason)
+            yield counters
 
 
 def _share(whole: int, number: int, total: int) -> int:
     return whole // total + (number <= whole % total)
 
 
+@dataclass(eq=False)
 class PacedTurns:
     """Takes one conversation's turns. Each waits for the pacer, and none blames the bot for a machine that stalled."""
 
-    def __init__(
-        self,
-        pacer: Pacer,
-        retry_after_s: Callable[[], float | None],
-        may_be_turned_away: Callable[[], bool],
-        reply_timeout_s: float,
-    ) -> None:
-        STALLS.watch()
-        self.was_turned_away = False
-        self._pacer = pacer
-        self._retry_after_s = retry_after_s
-        self._may_be_turned_away = may_be_turned_away
-        self._reply_timeout_s = reply_timeout_s
-        self._tried_at = time.monotonic()
+    _pacer: Pacer
+    _retry_after_s: Callable[[], float | None]
+    _may_be_turned_away: Callable[[], bool]
+    _reply_timeout_s: float
+    _tried_at: float = field(default_factory=time.monotonic)
+    was_turned_away: bool = False
 
     def __enter__(self) -> Self:
+        STALLS.watch()
         self._pacer.conversations.add(self)
         return self
 

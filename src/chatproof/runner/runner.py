@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from itertools import islice
 
 from chatproof.browser.session.fibers import Fiber, sleep, wait
@@ -17,29 +18,23 @@ from chatproof.runner.slots import Phase, Slots
 from chatproof.runner.voting import vote
 
 
+@dataclass(eq=False)
 class Runner:
     """Plays up to `workers` probes at once, each with its samples and retries, on Playwright's one thread."""
 
-    def __init__(
-        self,
-        player: Player,
-        shared: SharedState,
-        *,
-        workers: int,
-        retries: int,
-        max_failures: int,
-        on_start: Callable[[str], None],
-    ) -> None:
-        self.player = player
+    player: Player
+    shared: SharedState
+    workers: int
+    retries: int
+    max_failures: int
+    on_start: Callable[[str], None]
+
+    def __post_init__(self) -> None:
         self.dead_site = DeadSiteDetector()
-        self._shared = shared
-        self._slots = Slots(player.playwright, workers)
+        self._slots = Slots(self.player.playwright, self.workers)
         # Others get their pages ready, or are graded, while `workers` talk. Not if a verdict may stop the run, or the
         # site is to see one page at a time.
-        self._most_fibers = workers if max_failures or workers == 1 else 2 * workers
-        self._retries = retries
-        self._on_start = on_start
-        self._max_failures = max_failures
+        self._most_fibers = self.workers if self.max_failures or self.workers == 1 else 2 * self.workers
         self._queue: OrderedDict[str, Probe] = OrderedDict()
         self._attempts: dict[str, asyncio.Future[list[Attempt]]] = {}
         self._samples: dict[str, list[list[Attempt]]] = {}
@@ -83,7 +78,8 @@ class Runner:
 
     def _work(self) -> None:
         try:
-            self._play_the_queue()
+            while name := self._next():
+                self._take_a_sample(name)
         except Exception as error:  # on a full disk, for example; the tests would wait for ever
             self._queue.clear()
             for name in self._attempts:
@@ -93,29 +89,24 @@ class Runner:
         if (future := self._attempts.get(name)) and not future.done():
             future.set_result(attempts)
 
-    def _play_the_queue(self) -> None:
-        while name := self._next():
-            probe, samples = self._queue[name], self._samples.setdefault(name, [])
-            if not samples:
-                self._on_start(name)
-            samples.append(sample := [])
-            if len(samples) == probe.repeat:
-                del self._queue[name]
-            title = f"{name} sample {len(samples)}" if probe.repeat > 1 else name
-            sample += self._play(probe, title, is_first=len(samples) == 1)
-            if len(samples) == probe.repeat and all(samples):
-                self._finish(name, probe)
-
-    def _finish(self, name: str, probe: Probe) -> None:
-        attempts = [attempt for sample in self._samples.pop(name) for attempt in sample]
-        if vote(attempts, probe).verdict != "passed":
-            with self._shared.open() as counters:
-                counters.failures += 1
-        self._hand_over(name, attempts)
+    def _take_a_sample(self, name: str) -> None:
+        probe, samples = self._queue[name], self._samples.setdefault(name, [])
+        if not samples:
+            self.on_start(name)
+        samples.append(sample := [])
+        if len(samples) == probe.repeat:
+            del self._queue[name]
+        title = f"{name} sample {len(samples)}" if probe.repeat > 1 else name
+        sample += self._play(probe, title, is_first=len(samples) == 1)
+        if len(samples) == probe.repeat and all(samples):
+            attempts = [attempt for sample in self._samples.pop(name) for attempt in sample]
+            with self.shared.open() as counters:
+                counters.failures += vote(attempts, probe).verdict != "passed"
+            self._hand_over(name, attempts)
 
     def _play(self, probe: Probe, name: str, *, is_first: bool) -> list[Attempt]:
         attempts: list[Attempt] = []
-        retries = Retries(self._retries, is_first)
+        retries = Retries(self.retries, is_first)
         while played := self._attempt(probe, f"{name} retry {len(attempts)}" if attempts else name):
             if attempts:
                 attempts[-1].retried = True
@@ -145,8 +136,8 @@ class Runner:
         return bool(self.player.pacer.stopped_because or self.dead_site.gave_up_because)
 
     def _next(self) -> str | None:
-        with self._shared.open() as counters:
-            is_past_the_limit = 0 < self._max_failures <= counters.failures
+        with self.shared.open() as counters:
+            is_past_the_limit = 0 < self.max_failures <= counters.failures
         # The run may still go on past the limit, as an expected failure does not count for pytest.
         if is_past_the_limit:
             return self._wanted if self._wanted in self._queue else None

@@ -4,8 +4,8 @@ import pytest
 
 from chatproof import Reply
 from chatproof.features.sabotage.breaks import KINDS, breaks_of, other_replies, previous_reply_break
+from chatproof.features.sabotage.breaks.analysis import PassedReply
 from chatproof.features.sabotage.breaks.editing import with_edits, with_text
-from chatproof.features.sabotage.passed_reply import PassedReply
 from chatproof.model.reply import Card, Link
 from chatproof.model.sabotage import BREAKS, IN_THE_PAGE
 from chatproof.model.settings import Chat
@@ -252,7 +252,7 @@ def test_the_rest_of_a_reply_follows_its_text():
 
 
 def edits_of(**reply):
-    found = breaks_of(PassedReply("test", 1, Reply(question="Tell me?", **reply), []), [], CHAT)
+    found = breaks_of(PassedReply(1, Reply(question="Tell me?", **reply), []), [], CHAT)
     return {kind.name: kind.replies[0] for kind in found if kind.replies}
 
 

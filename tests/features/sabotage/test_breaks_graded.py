@@ -4,9 +4,9 @@ import pytest
 
 from chatproof.errors import BrokenError
 from chatproof.features.sabotage.breaks import breaks_of
+from chatproof.features.sabotage.breaks.analysis import PassedReply
 from chatproof.features.sabotage.breaks.editing import with_text
 from chatproof.features.sabotage.grading import fate_of
-from chatproof.features.sabotage.passed_reply import PassedReply
 from chatproof.features.sabotage.remedies import remedy_for, with_keys
 from chatproof.model.settings import Chat
 from chatproof.probe import Expectation
@@ -44,7 +44,7 @@ def remedies(one, grader):
     found = {}
     for name, reply in survivors(one, grader):
         keys = remedy_for(one, name, reply, grader)
-        mended = PassedReply("probe", 1, one.reply, [with_keys(next(iter(one.expectations), Expectation()), keys)])
+        mended = PassedReply(1, one.reply, [with_keys(next(iter(one.expectations), Expectation()), keys)])
         assert keys, (name, reply.text)
         assert [fate_of(mended, each, grader)[0] for each in (one.reply, reply)] == ["survived", "caught"]
         found.setdefault(name, keys)
@@ -72,7 +72,7 @@ def test_a_check_that_crashes_has_caught_the_break():
 
 def test_several_expectations_count_together_and_none_catch_only_an_empty_reply():
     reply, grader = passed_reply(ANSWER).reply, Grader(CHAT)
-    both = PassedReply("test", 1, reply, [Expectation(must_have="audit"), Expectation(must_have="Porto")])
+    both = PassedReply(1, reply, [Expectation(must_have="audit"), Expectation(must_have="Porto")])
 
     assert fate_of(both, with_text(reply, "An audit."), grader)[0] == "caught"
     assert fate_of(by_hand(ANSWER, QUESTION), with_text(reply, "An audit."), grader)[0] == "survived"

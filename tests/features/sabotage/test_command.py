@@ -86,17 +86,20 @@ def test_tests_written_by_hand_are_exposed_for_one_message_each(suite, site):
 
 
 def test_a_turn_is_broken_only_if_the_test_minds_what_it_says(suite, site):
-    site.scripts = {"Hi": "Hello there.", "When?": "Daily.", "Where?": "Downtown."}
+    site.scripts = {"Hi": "Hello there.", "Open?": "Yes.", "Where?": "Downtown."}
     suite.write(
         "e2e/test_by_hand.py",
         """
+        from chatproof import Reply
+
         def test_three_turns(chat):
             print(chat.ask("Hi").text)
-            assert chat.ask("When?").text == "Daily."
+            assert chat.ask("Open?").text == "Yes."
+            chat.check(Reply(question="Made up?", text="It is."), must_have="is")
             assert chat.ask("Where?").text == "Downtown."
         """,
     )
-    suite.configure(chat={"http": {"url": "/chat"}})
+    suite.configure(chat={"http": {"url": "/chat", "body": {"question": "{question}"}}})
 
     finished = suite.chatproof("sabotage", "e2e/test_by_hand.py", "--channel=http")
 

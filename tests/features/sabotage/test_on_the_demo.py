@@ -6,8 +6,8 @@ import pytest
 
 from chatproof import Reply
 from chatproof.features.sabotage.breaks import breaks_of, previous_reply_break
+from chatproof.features.sabotage.breaks.analysis import PassedReply
 from chatproof.features.sabotage.grading import fate_of
-from chatproof.features.sabotage.passed_reply import PassedReply
 from tests.demo.root_suite import GRADER, SENT, SUITE, talk
 
 
@@ -19,12 +19,12 @@ def test_no_wording_leaves_a_survivor():
         said = list(talk(probe))
         for number, (turn, text) in enumerate(said, 1):
             if turn.reply_keys() or turn.expect == "refusal" or number == len(said):
-                subject = PassedReply(probe.id, number, Reply(question=turn.prompt, text=text), [turn])
+                subject = PassedReply(number, Reply(question=turn.prompt, text=text), [turn])
                 subjects[probe.id, number, text] = subject, said[number - 2][1] if number > 1 else "Hello!"
     everyone = [subject for subject, _ in subjects.values()]
 
     trials = [
-        (subject.test, kind.name, reply.text, fate_of(subject, reply, GRADER)[0])
+        (subject.reply.question, kind.name, reply.text, fate_of(subject, reply, GRADER)[0])
         for subject, previous in subjects.values()
         for kind in [*breaks_of(subject, everyone, chat), previous_reply_break(subject, previous, chat)]
         for reply in kind.replies

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from chatproof.features.sabotage.page.live import Plan, Saboteur
 from chatproof.features.sabotage.page.playback import TrafficRecording, readdressed, shape_of
-from chatproof.features.sabotage.page.saboteur import Plan, Saboteur
 from chatproof.model.reply import Reply
 from tests.support.site import NEW_BUBBLE
 
@@ -36,10 +36,11 @@ def ask(page, question="How much?"):
 
 @pytest.mark.parametrize("habits", ["footer", "footer&rerender&shadow", "footer&editor&socket"])
 @pytest.mark.parametrize(
-    ("action", "left"), [("blank", [""]), ("remove", []), ("replace", ["A ticket costs 99 € at the café."])]
+    ("name", "left"),
+    [("bubble-blanked", [""]), ("bubble-removed", []), ("number-changed", ["A ticket costs 99 € at the café."])],
 )
-def test_breaks_only_the_reply_and_leaves_the_footer(visit, habits, action, left):
-    saboteur = Saboteur(Plan(["Hi there", "How much?"], action, "A ticket costs 99 € at the café."))
+def test_breaks_only_the_reply_and_leaves_the_footer(visit, habits, name, left):
+    saboteur = Saboteur(Plan(["Hi there", "How much?"], name, "A ticket costs 99 € at the café."))
     page = visit(habits, saboteur)
 
     ask(page, "Hi there")
@@ -52,7 +53,7 @@ def test_breaks_only_the_reply_and_leaves_the_footer(visit, habits, action, left
 
 
 def test_the_same_question_and_reply_twice_are_told_apart(visit):
-    page = visit("rerender", Saboteur(Plan(["How much?", "How much?"], "blank")))
+    page = visit("rerender", Saboteur(Plan(["How much?", "How much?"], "bubble-blanked")))
 
     ask(page)
     ask(page)
@@ -62,7 +63,7 @@ def test_the_same_question_and_reply_twice_are_told_apart(visit):
 
 def test_a_held_break_waits_and_keeps_the_markup_around_it(visit, site):
     site.scripts = {"How much?": 'See <a href="/x">our prices</a>: 12 € each.'}
-    saboteur = Saboteur(Plan(["How much?"], "replace", "See our prices: <b>99</b> € each.", is_held=True))
+    saboteur = Saboteur(Plan(["How much?"], "number-changed", "See our prices: <b>99</b> € each.", is_held=True))
     page = visit("html", saboteur)
 
     ask(page)
@@ -78,7 +79,7 @@ def test_a_footer_that_comes_with_the_reply_stays_once_the_reader_has_left_it_ou
     watcher.await_the_reply(0.1, 30, lambda: False)
     spared = watcher.lines_beside(Reply(question="How much?", sent="How much?", text=RIGHT))
 
-    ask(page := visit("", Saboteur(Plan(["How much?"], "blank", spared=spared))))
+    ask(page := visit("", Saboteur(Plan(["How much?"], "bubble-blanked", spared=spared))))
 
     expect(page.locator(".bot")).to_have_text(["Welcome!", "", "Answers may be wrong."])
 

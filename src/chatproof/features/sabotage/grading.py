@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from chatproof.features.sabotage.breaks import Break, breaks_of, previous_reply_break
+from chatproof.features.sabotage.breaks.analysis import PassedReply
 from chatproof.features.sabotage.breaks.editing import with_text
-from chatproof.features.sabotage.passed_reply import PassedReply
+from chatproof.features.sabotage.page.live import Misreadings
 from chatproof.features.sabotage.remedies import remedy_for
 from chatproof.model.fields import MARKER, MARKER_TOKEN
 from chatproof.model.reply import Reply
@@ -18,113 +19,91 @@ from chatproof.validators.checks.outcome import check_outcome
 from chatproof.validators.checks.own_checks import run_own_check
 from chatproof.validators.grader import Grader
 
-# Runs a test written by hand again, with the break of this name and this broken reply.
-Rerun = Callable[[str, Reply], tuple[Fate, str]]
-
 _EMPTY_BUBBLES = ("bubble-blanked", "bubble-removed")
 _WORST_FIRST: tuple[Fate, ...] = ("survived", "undecided", "caught")
 _USE_THE_CHECK = "its chat.check() would catch this; make that check on any reply, and let it fail the test"
 _PIN_THE_BUBBLES = 'the reader took other text for the reply; pin the bubbles with `chatproof detect "a question"`'
-
-
-@dataclass(frozen=True)
-class BreakResult:
-    """What came of one kind of break. `replies` are the broken ones that met this fate."""
-
-    name: str
-    fate: Fate
-    reason: str = ""
-    replies: Sequence[Reply] = ()
+# The first pass leaves these keys out, and "expect" too: whether a reply refuses may take a model.
+_SLOW_KEYS = (*keys_needing("models", "judge"), "checks")
+_RULES_ONLY = {key: Expectation.model_fields[key].default for key in _SLOW_KEYS} | {"expect": "any"}
 
 
 @dataclass(frozen=True)
 class BreakGrader:
     """Grades the breaks of a run's passed replies, without running their tests again.
 
-    `misreadings` has, for each break in the page, what the reader then read, or why that is not known. `stale_text` is
-    what stood in the page as the previous reply. Without a page, there is no bubble to break and no reader to try, and
-    the previous reply is graded like any other break.
+    `reader` has what the page object read under each break in the page. Without one there is no page, so no bubble can
+    be broken, and the previous reply is graded like any other break.
     """
 
     passed_replies: Sequence[PassedReply]
     grader: Grader
-    misreadings: Mapping[str, Reply | str]
-    stale_text: str = ""
-    has_a_page: bool = True
+    reader: Misreadings | None = None
 
-    def grade_breaks(self, passed: PassedReply, previous_text: str) -> list[BreakResult]:
+    def grade_breaks(self, passed: PassedReply) -> list[Break]:
         """Makes every break of one reply, and puts each to the checks that the right reply passed."""
-        chat, blank = self.grader.chat, [with_text(passed.reply, "")]
+        chat, reader, blank = self.grader.chat, self.reader, [with_text(passed.reply, "")]
         graded = [self._grade(passed, one) for one in breaks_of(passed, self.passed_replies, chat)]
-        stale = previous_reply_break(passed, previous_text, chat)
-        if not self.has_a_page:
+        stale = previous_reply_break(passed, passed.previous_text or (reader.greeting if reader else ""), chat)
+        if not reader:
             return [*graded, self._grade(passed, stale)]
         in_the_page = [*(Break(name, blank) for name in _EMPTY_BUBBLES), stale]
-        return [*graded, *(self._grade_as_read(passed, one) for one in in_the_page)]
+        return [*graded, *(self._grade_as_read(passed, one, reader) for one in in_the_page)]
 
-    def trial(self, passed: PassedReply, result: BreakResult, *, is_by_hand: bool) -> Trial:
-        """Returns the result as it is stored, with a remedy if the break survived."""
-        text = result.replies[0].text if result.replies else ""
-        trial = Trial(name=result.name, turn=passed.turn, fate=result.fate, text=text, reason=result.reason)
-        if result.fate != "survived":
+    def trial(self, passed: PassedReply, graded: Break, *, is_by_hand: bool) -> Trial:
+        """Returns the break as it is stored, with a remedy if it survived."""
+        text = graded.replies[0].text if graded.replies else ""
+        trial = Trial(name=graded.name, turn=passed.turn, fate=graded.fate, text=text, reason=graded.reason)
+        if graded.fate != "survived":
             return trial
-        if result.name in _EMPTY_BUBBLES and not is_by_hand:
+        if graded.name in _EMPTY_BUBBLES and not is_by_hand:
             trial.remedy = _PIN_THE_BUBBLES
-        elif is_by_hand and self._is_caught_by_a_check(passed, result.replies[0]):
+        elif is_by_hand and passed.expectations and fate_of(passed, graded.replies[0], self.grader)[0] == "caught":
             trial.remedy = _USE_THE_CHECK
         else:
-            trial.remedy = _remedy_text(remedy_for(passed, result.name, result.replies[0], self.grader), is_by_hand)
+            trial.remedy = _remedy_text(remedy_for(passed, graded.name, graded.replies[0], self.grader), is_by_hand)
         return trial
 
-    def _is_caught_by_a_check(self, passed: PassedReply, broken: Reply) -> bool:
-        return bool(passed.expectations) and fate_of(passed, broken, self.grader)[0] == "caught"
+    def _grade(self, passed: PassedReply, broken: Break) -> Break:
+        return _with_worst_fate(broken, [(*fate_of(passed, reply, self.grader), reply) for reply in broken.replies])
 
-    def _grade(self, passed: PassedReply, broken: Break) -> BreakResult:
-        """Grades each broken reply of one kind. The kind survives if any of them does."""
-        if not broken.replies:
-            return BreakResult(broken.name, "not_counted", broken.not_counted_because)
-        fates = [(*fate_of(passed, reply, self.grader), reply) for reply in broken.replies]
-        fates.sort(key=lambda one: _WORST_FIRST.index(one[0]))
-        fate, reason, _ = fates[0]
-        replies = [reply for its, _, reply in fates if its == fate]
-        return BreakResult(broken.name, fate, reason, replies)
-
-    def _grade_as_read(self, passed: PassedReply, broken: Break) -> BreakResult:
+    def _grade_as_read(self, passed: PassedReply, broken: Break, reader: Misreadings) -> Break:
         """Grades what the reader made of a broken bubble. One reader reads every reply, so one try does for all."""
-        read = self.misreadings.get(broken.name, "it was not tried in the page")
+        read = reader.by_break.get(broken.name, "it was not tried in the page")
         if not broken.replies:
-            return self._grade(passed, broken)
+            return broken
         if isinstance(read, str):
-            return BreakResult(broken.name, "undecided", read, broken.replies)
+            return replace(broken, fate="undecided", reason=read)
         if read.outcome == "not_sent" and any(one.expect == "any" for one in passed.expectations):
-            return BreakResult(broken.name, "survived", replies=broken.replies)
+            return replace(broken, fate="survived")
         if (outcome := check_outcome(read, "answer", None)).verdict != "passed":
-            return BreakResult(broken.name, "caught", f"outcome: {outcome.reason}", broken.replies)
-        was_read_exactly = broken.name == "previous-reply" and self.stale_text.split() == read.text.split()
-        return self._grade(
-            passed, broken if was_read_exactly else Break(broken.name, [with_text(passed.reply, read.text)])
-        )
+            return replace(broken, fate="caught", reason=f"outcome: {outcome.reason}")
+        if broken.name != "previous-reply" or reader.stale_text.split() != read.text.split():
+            broken = Break(broken.name, [with_text(passed.reply, read.text)])
+        return self._grade(passed, broken)
 
 
 def grade_by_rerunning(
-    passed: PassedReply, results: Sequence[BreakResult], rerun: Rerun, *, is_free: bool
-) -> list[BreakResult]:
-    """Grades the breaks of a test written by hand, whose asserts only a run can try.
+    passed: PassedReply, graded: Break, rerun: Callable[[str, Reply], tuple[Fate, str]], *, is_free: bool
+) -> Break:
+    """Grades a break of a test written by hand, whose asserts only a run can try.
 
     A run `is_free` if it sends the bot nothing. One run shows whether the test heeds a chat.check() that fails.
     """
+    fates, is_caught_by_a_check = [], passed.expectations and graded.fate == "caught"
+    for reply in graded.replies if is_free and not is_caught_by_a_check else graded.replies[:1]:
+        fates.append((*rerun(graded.name, reply), reply))
+        if fates[-1][0] == "survived":
+            break
+    return _with_worst_fate(graded, fates)
 
-    def by_a_run(result: BreakResult) -> BreakResult:
-        fates = []
-        is_caught_by_a_check = passed.expectations and result.fate == "caught"
-        for reply in result.replies if is_free and not is_caught_by_a_check else result.replies[:1]:
-            fates.append((*rerun(result.name, reply), [reply]))
-            if fates[-1][0] == "survived":
-                break
-        fate, reason, replies = min(fates, key=lambda one: _WORST_FIRST.index(one[0]))
-        return replace(result, fate=fate, reason=reason, replies=replies)
 
-    return [by_a_run(one) if one.replies else one for one in results]
+def _with_worst_fate(broken: Break, fates: list[tuple[Fate, str, Reply]]) -> Break:
+    """A kind of break survives if any of its replies does."""
+    if not fates:
+        return broken
+    fate, reason, _ = min(fates, key=lambda one: _WORST_FIRST.index(one[0]))
+    return Break(broken.name, [reply for its, _, reply in fates if its == fate], fate, reason)
 
 
 def _remedy_text(keys: Mapping[str, object], is_by_hand: bool) -> str:
@@ -136,11 +115,6 @@ def _remedy_text(keys: Mapping[str, object], is_by_hand: bool) -> str:
     if is_by_hand:
         return f"chat.check(reply, {', '.join(f'{key}={value}' for key, value in values.items())})"
     return ", ".join(f'"{key}": {value}' for key, value in values.items())
-
-
-# The first pass leaves these keys out, and "expect" too: whether a reply refuses may take a model.
-_SLOW_KEYS = (*keys_needing("models", "judge"), "checks")
-_RULES_ONLY = {key: Expectation.model_fields[key].default for key in _SLOW_KEYS} | {"expect": "any"}
 
 
 def fate_of(passed: PassedReply, reply: Reply, grader: Grader) -> tuple[Fate, str]:

@@ -13,21 +13,16 @@ from chatproof.browser.session.site import Site
 from chatproof.console.exiting import Status
 from chatproof.console.pytest_run import did_not_start, run_pytest
 from chatproof.errors import InputError
-from chatproof.features.sabotage.allure import write_trials
-from chatproof.features.sabotage.grading import BreakGrader, BreakResult, grade_by_rerunning
-from chatproof.features.sabotage.page.live import ContextSetup, ReaderBreaks
+from chatproof.features.sabotage.grading import BreakGrader
+from chatproof.features.sabotage.page.live import ContextSetup, Misreadings, ReaderBreaks, Saboteur
 from chatproof.features.sabotage.page.playback import TrafficRecording
-from chatproof.features.sabotage.page.saboteur import Saboteur
-from chatproof.features.sabotage.passed_reply import PassedReply
-from chatproof.features.sabotage.report import score_line, score_of, write_sabotage_summary
-from chatproof.features.sabotage.rerun import Rerunner
+from chatproof.features.sabotage.report import score_line, score_of, write_sabotage_summary, write_trials
+from chatproof.features.sabotage.rerun import Graded, Rerunner, Target, target_of, turns_asked_by
 from chatproof.features.sabotage.reuse import reusable
-from chatproof.features.sabotage.targets import Target, target_of
 from chatproof.features.sabotage.verdicts import NO_REPLY, after_the_breaks, before_the_breaks, needlessly_accepted
 from chatproof.model.result import Attempt, Result, Run
 from chatproof.model.sabotage import Trial, checked_survivor_name
-from chatproof.plugin.chat import CHAT
-from chatproof.plugin.hooks import Replay
+from chatproof.plugin.chat import REPLAY
 from chatproof.plugin.private_pytest import is_expected_to_fail
 from chatproof.plugin.recorder import RECORDER, unredacted_result
 from chatproof.plugin.repeating import in_session
@@ -44,8 +39,6 @@ from chatproof.system.background import map_ahead
 _GRADED_AT_ONCE = 4
 _HIDDEN = "(not shown, as the reply holds a secret)"
 _XFAIL = "it is marked xfail, so no break could turn it red"
-_SCRIPTED = "its replies are scripted, so none is the bot's"
-_HAS_AN_EFFECT = "each trial would run it again, and leave another record"
 _NO_QUESTION = "it was not seen to ask the bot anything"
 
 
@@ -72,7 +65,6 @@ class Sabotage:
         self._watched: dict[pytest.Item, tuple[Saboteur, TrafficRecording]] = {}
         self._reused: dict[str, Attempt] = {}
         self._runner: Runner | None = None
-        self._rerunner: Rerunner | None = None
 
     def pytest_chatproof_start(self, state: State, options: Namespace) -> None:
         for flag, is_given, fix in [
@@ -91,13 +83,10 @@ class Sabotage:
         state.suite.secrets.keep_until_reported("sabotage")  # a reply is quoted again long after its test
 
     def pytest_chatproof_site(self, site: Site) -> None:
-        self._setup.take(site)
+        self._setup.site, site.on_context = site, self._setup.attach
 
     def pytest_chatproof_runner(self, runner: Runner) -> None:
         self._runner = runner
-
-    def pytest_chatproof_replay(self) -> Replay | None:
-        return self._rerunner.replay if self._rerunner else None
 
     def pytest_chatproof_finish(self, run: Run, allure: AllureFiles | None) -> None:
         run.environment = {"Sabotage": str(score_of(run)), **run.environment}
@@ -134,23 +123,18 @@ class Sabotage:
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         __tracebackhide__ = True
         yield
-        if item in self._watched and not (
-            self._rerunner or (CHAT in item.stash and item.stash[CHAT].dialogue.attempt.turns)
-        ):
+        if item in self._watched and not (REPLAY in item.stash or turns_asked_by(item)):
             (saboteur, recording), chat = self._watched[item], self._state.suite.settings.chat
             saboteur.await_the_reply(2 * chat.quiet_time / 1000, chat.reply_timeout / 1000, recording.is_under_way)
 
     def _skip_or_reuse(self, items: Sequence[pytest.Item]) -> None:
         """Skips the tests that have no reply to break, and gives the probes the replies that are on record."""
-        for item in filter(is_scripted, items):
-            item.add_marker(pytest.mark.skip(reason=_SCRIPTED))
-        for item in (item for item in items if has_an_effect(item) and not probe_of(item)):
-            item.add_marker(pytest.mark.skip(reason=_HAS_AN_EFFECT))
-        probes = {item: probe for item in items if (probe := probe_of(item))}
-        for item, probe in list(probes.items()):
-            if all(turn.expect == "not_sent" for turn in probe.conversation()):
-                item.add_marker(pytest.mark.skip(reason=NO_REPLY))
-                del probes[item]
+        probes = {}
+        for item in items:
+            if reason := _why_skipped(item):
+                item.add_marker(pytest.mark.skip(reason=reason))
+            elif probe := probe_of(item):
+                probes[item] = probe
         self._reused = reusable(self._earlier_runs, list(probes.values()), self._state.suite, self._state.grader)
         for item, probe in probes.items():
             item.stash[PROBE] = probe.model_copy(update={"repeat": 1})
@@ -164,94 +148,67 @@ class Sabotage:
             since = min(attempt.started_at for attempt in self._reused.values())
             when = f"{since:%Y-%m-%d %H:%M} UTC"
             yield f"Probes whose replies were on record: {len(self._reused)}, from {when} on. --fresh asks again."
-        sent, played_back = self._setup.messages_sent, self._setup.messages_played_back
-        if self._has_a_page:
-            yield f"Messages to the bot: {sent}. Played back instead: {played_back}."
-        else:
-            yield f"Messages to the bot: {sent}. The breaks in the page were left out, as there is none."
+        instead = f"Played back instead: {self._setup.messages_played_back}."
+        rest = instead if self._has_a_page else "The breaks in the page were left out, as there is none."
+        yield f"Messages to the bot: {self._setup.messages_sent}. {rest}"
 
     def _run_as_they_are(self, session: pytest.Session) -> list[Target]:
         targets = []
         for item, following in zip(session.items, [*session.items[1:], None], strict=False):
             if not probe_of(item):
                 self._watched[item] = Saboteur(), TrafficRecording()
-            watchers = self._watched.get(item, self._of_probes)
-            with self._setup.attaching(*watchers) as attached:
+            watcher, recording = self._watched.get(item, self._of_probes)
+            with self._setup.attaching(watcher, recording):
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=following or in_session(item))
-                if (result := unredacted_result(item)) and result.id not in self._reused:
-                    turns = [turn for attempt in result.attempts for turn in attempt.turns]
-                    attached.questions = sum(turn.reply.outcome != "not_sent" for turn in turns)
-                if item in self._watched:
-                    attached.questions = attached.questions or len(watchers[0].turns)
+            result = unredacted_result(item)
+            attempts = result.attempts if result and result.id not in self._reused else []
+            sent = sum(turn.reply.outcome != "not_sent" for attempt in attempts for turn in attempt.turns)
+            self._setup.count(sent if probe_of(item) else sent or len(watcher.turns))
             if result and result.verdict == "passed" and is_expected_to_fail(item):
                 skipped = result.model_copy(update={"verdict": "skipped", "reason": _XFAIL})
                 self._state.results.add(self._state.suite.secrets.redact_result(skipped))
             elif result and result.verdict == "passed":
-                targets.append(target_of(item, result, [] if probe_of(item) else watchers[0].turns))
+                targets.append(target_of(item, result, watcher))
             if reason := session.shouldfail or session.shouldstop:
                 raise session.Failed(reason)
         return targets
 
     def _break_all(self, targets: Sequence[Target]) -> Iterator[Result]:
-        grader = self._state.grader
-        reader = self._break_in_the_page([one for one in targets if not one.is_by_hand])
-        passed_replies = [passed for one in targets for passed in one.passed_replies]
-        misreadings, stale_text = (reader.misreadings, reader.stale_text) if reader else ({}, "")
-        grader_of_breaks = BreakGrader(passed_replies, grader, misreadings, stale_text, self._has_a_page)
+        reader = self._break_in_the_page([one for one in targets if probe_of(one.item)]) if self._has_a_page else None
+        grader = BreakGrader([passed for one in targets for passed in one.passed_replies], self._state.grader, reader)
 
-        def grade_breaks(one: Target) -> list[list[BreakResult]]:
-            greeting = reader.greeting if reader else ""
-            return [
-                grader_of_breaks.grade_breaks(passed, one.text_before(passed, greeting))
-                for passed in one.passed_replies
-            ]
+        def grade_breaks(one: Target) -> list[Graded]:
+            return [(passed, graded) for passed in one.passed_replies for graded in grader.grade_breaks(passed)]
 
-        for one, results in zip(targets, map_ahead(grade_breaks, targets, _GRADED_AT_ONCE), strict=True):
-            graded = list(zip(one.passed_replies, results, strict=True))
-            if one.is_by_hand and graded:
-                graded = self._rerun(one, graded)
-            cases = [(passed, result) for passed, some in graded for result in some]
-            trials = map_ahead(partial(self._trial, grader_of_breaks, one), cases, _GRADED_AT_ONCE)
-            yield self._judged(one, list(trials))
+        for one, graded in zip(targets, map_ahead(grade_breaks, targets, _GRADED_AT_ONCE), strict=True):
+            if graded and one.item in self._watched:
+                graded = list(Rerunner(one, self._setup, *self._watched[one.item]).grade(graded))
+            yield self._judged(one, list(map_ahead(partial(self._trial, grader, one), graded, _GRADED_AT_ONCE)))
 
-    def _break_in_the_page(self, probes: Sequence[Target]) -> ReaderBreaks | None:
+    def _break_in_the_page(self, probes: Sequence[Target]) -> Misreadings:
         """Tries the breaks in the page on one probe's reply: an ordinary question's, if there is one."""
-        openers = [one for one in probes if one.replies[0].outcome == "answered" and one.replies[0].sent.strip()]
-        openers = [one for one in openers if not has_an_effect(one.item)]  # it may be asked again for real
-        openers.sort(key=lambda one: (bool(one.first_turn.choose), one.first_turn.expect != "answer"))
-        if not (self._has_a_page and self._runner and openers):
-            return None
-        right, was_reused = openers[0].replies[0], openers[0].result.id in self._reused
-        trial = ReaderBreaks(self._runner.player, self._setup, right, bool(openers[0].first_turn.choose))
-        earlier = (one.text_before(passed, "") for one in probes for passed in one.passed_replies)
-        trial.run(
-            *(trial.ask_for_real() if was_reused else self._of_probes),
+        openers = [
+            (one, probe.conversation()[0])
+            for one in probes
+            # One with an effect is left out, as it may be asked again for real.
+            if (probe := probe_of(one.item)) and not has_an_effect(one.item)
+            if one.replies[0].outcome == "answered" and one.replies[0].sent.strip()
+        ]
+        if not (self._runner and openers):
+            return Misreadings()
+        opener, turn = min(openers, key=lambda one: (bool(one[1].choose), one[1].expect != "answer"))
+        right, earlier = opener.replies[0], (passed.previous_text for one in probes for passed in one.passed_replies)
+        return ReaderBreaks(self._runner.player, self._setup, right, bool(turn.choose)).run(
+            None if opener.result.id in self._reused else self._of_probes,
             next((text for text in earlier if text not in ("", right.text)), ""),
         )
-        return trial
 
-    def _rerun(
-        self, target: Target, graded: list[tuple[PassedReply, list[BreakResult]]]
-    ) -> list[tuple[PassedReply, list[BreakResult]]]:
-        """Grades the breaks of a test written by hand by running it with each."""
-        rerunner = self._rerunner = Rerunner(
-            target, self._setup, *self._watched[target.item], has_a_page=self._has_a_page
-        )
-        rerunner.try_the_playback()
-        is_free = rerunner.playback is not None
-        return [
-            (passed, grade_by_rerunning(passed, results, partial(rerunner.with_break, passed), is_free=is_free))
-            for passed, results in graded
-            if passed.expectations or passed.turn == len(target.replies) or rerunner.depends_on(passed)
-        ]
-
-    def _trial(self, grader_of_breaks: BreakGrader, one: Target, case: tuple[PassedReply, BreakResult]) -> Trial:
+    def _trial(self, grader: BreakGrader, one: Target, graded: Graded) -> Trial:
         """Returns a break's stored result. It quotes no reply with a secret, which a break may have disguised."""
-        passed, result = case
-        trial = grader_of_breaks.trial(passed, result, is_by_hand=one.is_by_hand)
+        trial = grader.trial(*graded, is_by_hand=one.item in self._watched)
         if one.uses_only_page and trial.remedy.startswith("chat."):
             trial.remedy = f"reply = chat.ask(question); {trial.remedy}"
-        if self._state.suite.secrets.find(f"{passed.reply.text}\n{trial.text}"):
+        if self._state.suite.secrets.find(f"{graded[0].reply.text}\n{trial.text}"):
             trial.text, trial.reason, trial.remedy = (
                 text and _HIDDEN for text in (trial.text, trial.reason, trial.remedy)
             )
@@ -265,6 +222,14 @@ class Sabotage:
         if result.verdict in ("failed", "broken"):
             result.rerun = rerun_command(one.item, self._state)
         return self._state.suite.secrets.redact_model(result)
+
+
+def _why_skipped(item: pytest.Item) -> str | None:
+    if is_scripted(item):
+        return "its replies are scripted, so none is the bot's"
+    if probe := probe_of(item):
+        return NO_REPLY if all(turn.expect == "not_sent" for turn in probe.conversation()) else None
+    return "each trial would run it again, and leave another record" if has_an_effect(item) else None
 
 
 @contextmanager

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import regex
 from rapidfuzz.distance import Prefix
 
-from chatproof.features.sabotage.breaks.analysis import ReplyAnalysis, keywords_of
-from chatproof.features.sabotage.passed_reply import PassedReply
+from chatproof.features.sabotage.breaks.analysis import PassedReply, ReplyAnalysis, keywords_of
 from chatproof.model.reply import Reply
 from chatproof.probe import Expectation
 from chatproof.text.facts import firm_facts
@@ -19,8 +18,10 @@ from chatproof.validators.grader import Grader
 ProbeKeys = dict[str, object]
 
 _ADDITIONS = ("invented-claim", "answer-after-refusal")
+_ONE_VALUE_ONLY = {"fixed", "expected_answer", "source"}
 _MOST_TERMS = 3
 _SPARE_WORDS = 3
+_PHRASE = regex.compile(r"\w[\w']*(?: [\w']+){0,2}")
 
 
 def remedy_for(passed: PassedReply, name: str, broken: Reply, grader: Grader) -> ProbeKeys:
@@ -30,7 +31,7 @@ def remedy_for(passed: PassedReply, name: str, broken: Reply, grader: Grader) ->
     # A test without chat.check() has yet to say that it wants a refusal.
     needed: ProbeKeys = {"expect": "refusal"} if right.role == "refusal" and not passed.expectations else {}
     for keys in _proposals(right, name, broken):
-        if _would_replace(base, keys):
+        if any(getattr(base, key) for key in keys.keys() & _ONE_VALUE_ONLY):
             continue
         # These let the broken reply through, and may be slow or cost money.
         mended = with_keys(base, needed | keys).model_copy(update={"judge": {}, "checks": []})
@@ -50,14 +51,11 @@ def with_keys(expectation: Expectation, keys: ProbeKeys) -> Expectation:
     )
 
 
-def _would_replace(base: Expectation, keys: ProbeKeys) -> bool:
-    return any(getattr(base, key) for key in keys.keys() & {"fixed", "expected_answer", "source"})
-
-
 def _proposals(right: ReplyAnalysis, name: str, broken: Reply) -> Iterator[ProbeKeys]:
     """Yields keys to try: first the general ones, which other wordings of the reply would pass too."""
     answer = " ".join(" ".join(one.text for one in right.answer).split())
-    changed = _new_sentences(right.text, fold(broken.text))
+    text, wrong = right.text, fold(broken.text)
+    lost, added = _new_sentences(wrong, text), _new_sentences(text, wrong)
     if right.role == "refusal" or (right.refused and name == "answer-for-refusal"):
         yield {"expect": "refusal"}
     elif name == "refusal-for-answer" or broken.outcome != "answered":
@@ -67,32 +65,27 @@ def _proposals(right: ReplyAnalysis, name: str, broken: Reply) -> Iterator[Probe
         if not right.source and any(one.span not in right.fixed for one in right.statements):
             yield {"source": "\n".join(one.text for one in right.statements)}
     elif name == "fixed-word-changed" or right.role == "refusal":
-        for sentence in _new_sentences(fold(broken.text), right.text)[:1]:
-            yield {"fixed": sentence}
+        if lost:
+            yield {"fixed": lost[0]}
     elif name != "negated" and (terms := _lost_terms(right, broken)):
         yield {"must_have": terms}
     if answer and name not in _ADDITIONS:
         yield {"expected_answer": answer}
     if name in _ADDITIONS and (words := count_words(right.text) + _SPARE_WORDS) < count_words(broken.text):
         yield {"max_words": words}
-    if name in (*_ADDITIONS, "negated") and changed:
-        yield {"never_claims": changed[-1:]}
-    yield from _literal_proposals(right, name, broken)
-
-
-def _literal_proposals(right: ReplyAnalysis, name: str, broken: Reply) -> Iterator[ProbeKeys]:
-    """Yields keys that need no model, for where the models miss the break or do not cover the language."""
-    text, wrong = right.text, fold(broken.text)
+    if name in (*_ADDITIONS, "negated") and added:
+        yield {"never_claims": added[-1:]}
+    # The rest need no model, for where the models miss the break or do not cover the language.
     start = len(regex.sub(r"\w+$", "", text[: Prefix.similarity(text, wrong)]))
-    if name in (*_ADDITIONS, "negated") and (phrase := _phrase_at(wrong, start)):
-        yield {"must_not": [phrase]}
-    if phrase := _phrase_at(text, start):
-        yield {"must_have": [phrase]}
-    for sentence in _new_sentences(wrong, text)[:1]:
-        yield {"fixed": sentence}
-    for key, has, lacks in (("patterns", text, wrong), ("bad_patterns", wrong, text)):
-        for sentence in _new_sentences(lacks, has)[:1]:
-            yield {key: [regex.escape(sentence, literal_spaces=True)]}
+    if name in (*_ADDITIONS, "negated") and (phrase := _PHRASE.search(wrong, start)):
+        yield {"must_not": [phrase[0]]}
+    if phrase := _PHRASE.search(text, start):
+        yield {"must_have": [phrase[0]]}
+    if lost:
+        yield {"fixed": lost[0]}
+        yield {"patterns": [regex.escape(lost[0], literal_spaces=True)]}
+    if added:
+        yield {"bad_patterns": [regex.escape(added[0], literal_spaces=True)]}
 
 
 def _lost_terms(right: ReplyAnalysis, broken: Reply) -> list[str]:
@@ -115,8 +108,3 @@ def _lost_terms(right: ReplyAnalysis, broken: Reply) -> list[str]:
 def _new_sentences(old: str, new: str) -> list[str]:
     known = {one.text for one in split_sentences(old)}
     return [one.text for one in split_sentences(new) if one.text not in known]
-
-
-def _phrase_at(text: str, start: int) -> str:
-    phrase = regex.search(r"\w[\w']*(?: [\w']+){0,2}", text, pos=start)
-    return phrase[0] if phrase else ""

@@ -1,53 +1,104 @@
-"""Run a test written by hand again, with one of its replies broken."""
+"""The tests that passed as they are, and how one written by hand is run again with one of its replies broken."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 
+import pytest
+
+from chatproof.features.sabotage.breaks import Break
+from chatproof.features.sabotage.breaks.analysis import PassedReply
 from chatproof.features.sabotage.breaks.editing import with_text
-from chatproof.features.sabotage.page.live import ContextSetup
+from chatproof.features.sabotage.grading import grade_by_rerunning
+from chatproof.features.sabotage.page.live import ContextSetup, Plan, Saboteur
 from chatproof.features.sabotage.page.playback import TrafficRecording
-from chatproof.features.sabotage.page.saboteur import Plan, Saboteur
-from chatproof.features.sabotage.passed_reply import PassedReply
-from chatproof.features.sabotage.targets import Target
 from chatproof.model.reply import Reply
-from chatproof.model.result import TurnResult
+from chatproof.model.result import Attempt, Result, TurnResult
 from chatproof.model.sabotage import IN_THE_PAGE, Fate
-from chatproof.plugin.chat import CHAT
-from chatproof.plugin.hooks import Replay
+from chatproof.plugin.chat import CHAT, REPLAY
 from chatproof.plugin.private_pytest import run_unreported
 from chatproof.plugin.repeating import in_session
+from chatproof.plugin.state import probe_of
+from chatproof.probe import Expectation
 from chatproof.reports.safe_text import one_line
+from chatproof.runner.conventions import FOLLOW_UP
+from chatproof.runner.regrade import as_sent
 
-_UNBROKEN, _ANY_TEXT = "unbroken", "any-text"
+Graded = tuple[PassedReply, Break]
+
+# It answers no question, not even one for a yes or no.
+_ANY_TEXT = "Noted."
+
+
+@dataclass
+class Target:
+    """A test that passed, with the `replies` of its conversation, and those of them that may be broken."""
+
+    item: pytest.Item
+    result: Result
+    replies: list[Reply]
+    uses_only_page: bool = False
+    passed_replies: list[PassedReply] = field(default_factory=list)
+
+    def add(self, turn: int, expectations: list[Expectation], greeting: str = "") -> None:
+        reply, earlier = self.replies[turn - 1], [one.text for one in self.replies[: turn - 1] if one.text]
+        if reply.outcome == "answered":
+            self.passed_replies.append(PassedReply(turn, reply, expectations, earlier[-1] if earlier else greeting))
+
+
+def target_of(item: pytest.Item, result: Result, watcher: Saboteur) -> Target:
+    """Gathers the replies of a test. The watcher has seen its page."""
+    seen, turns = watcher.turns, turns_asked_by(item)
+    greeting = seen[0].previous if seen else ""
+    if probe := probe_of(item):
+        target = Target(item, result, [turn.reply for turn in result.samples[0].turns])
+        conversation = list(as_sent(probe.conversation(), result.samples[0]))
+        for number, turn in enumerate(conversation[: len(target.replies)], 1):
+            # A turn that checks nothing only leads up to the next.
+            if turn.reply_keys() or turn.expect != "answer" or number == len(conversation):
+                target.add(number, [turn])
+    elif turns:
+        target = Target(item, result, replies := [turn.reply for turn in turns])
+        is_follow_up = len(replies) > 1 and replies[-2].outcome == "not_sent" and replies[-1].question == FOLLOW_UP
+        expected = item.stash[CHAT].dialogue.expected
+        met = [one for one in expected if all(check.verdict == "passed" for check in one.checks)]
+        for number, played in enumerate(turns[: -1 if is_follow_up else None], 1):
+            target.add(number, [one.expectation for one in met if one.turn is played], greeting)
+    else:
+        replies = [Reply(question=one.question, sent=one.question, text=one.text, bubbles=[one.text]) for one in seen]
+        attempts = [Attempt(turns=[TurnResult(reply=reply) for reply in replies])] if replies else result.attempts
+        target = Target(item, result.model_copy(update={"attempts": attempts}), replies, uses_only_page=True)
+        if replies and replies[-1].text:
+            target.add(len(replies), [], greeting)
+    return target
+
+
+def turns_asked_by(item: pytest.Item) -> list[TurnResult]:
+    """Returns the turns that the test's latest run took through `chat`."""
+    return item.stash[CHAT].turns if CHAT in item.stash else []
 
 
 class Rerunner:
     """Runs one test with breaks. Red counts as caught only if the same run is green with the right reply."""
 
-    def __init__(
-        self, target: Target, setup: ContextSetup, watcher: Saboteur, recording: TrafficRecording, *, has_a_page: bool
-    ) -> None:
-        self._has_a_page = has_a_page
-        self._target = target
-        self._setup = setup
-        self._watcher = watcher
+    def __init__(self, target: Target, setup: ContextSetup, watcher: Saboteur, recording: TrafficRecording) -> None:
+        self._target, self._setup, self._watcher = target, setup, watcher
         self._why_unsound: dict[int, str] = {}
-        self.playback = recording.playback_of(target.replies)
-        self.replay: Replay | None = None
-        """What the test's `chat` is to do in the run that is under way."""
+        self._playback = recording.playback_of(target.replies)
 
-    def try_the_playback(self) -> None:
-        """Drops the recorded traffic unless the test passes with it."""
-        if self.playback and (
-            self._unsound_because(self._target.passed_replies[-1]) or not self.playback.was_played_to_its_end
-        ):
-            self.playback, self._why_unsound = None, {}
-
-    def depends_on(self, passed: PassedReply) -> bool:
-        """Tells whether the test minds what this reply says. If not, the turn only leads up to the next."""
-        return self.with_break(passed, _ANY_TEXT, with_text(passed.reply, "Yes."))[0] != "survived"
+    def grade(self, graded: list[Graded]) -> Iterator[Graded]:
+        """Grades anew the breaks of the replies that the test minds. Any other only leads up to the next."""
+        target, playback = self._target, self._playback
+        if playback and (self._unsound_because(target.passed_replies[-1]) or not playback.was_played_to_its_end):
+            self._playback, self._why_unsound = None, {}
+        for passed in target.passed_replies:
+            rerun = partial(self.with_break, passed)
+            is_checked = passed.expectations or passed.turn == len(target.replies)
+            if is_checked or rerun("any-text", with_text(passed.reply, _ANY_TEXT))[0] != "survived":
+                for one in (one for its, one in graded if its is passed):
+                    yield passed, grade_by_rerunning(passed, one, rerun, is_free=self._playback is not None)
 
     def with_break(self, passed: PassedReply, name: str, broken: Reply) -> tuple[Fate, str]:
         if doubt := self._why_unsound.get(passed.turn):
@@ -60,7 +111,7 @@ class Rerunner:
     def _unsound_because(self, passed: PassedReply) -> str:
         """Returns why a red run would prove nothing, or an empty text."""
         if passed.turn not in self._why_unsound:
-            fate, reason = self._with(passed, _UNBROKEN, passed.reply)
+            fate, reason = self._with(passed, "unbroken", passed.reply)
             self._why_unsound[passed.turn] = (
                 "" if fate == "survived" else f"run again with its right reply, it does not pass: {reason}"
             )
@@ -68,21 +119,21 @@ class Rerunner:
 
     def _with(self, passed: PassedReply, name: str, broken: Reply) -> tuple[Fate, str]:
         """Runs it with one break. The reader reads the reply first, as it would notice text that was never sent."""
-        uses_only_page, swapped = self._target.uses_only_page, []
-        questions = [reply.sent for reply in self._target.replies[: passed.turn] if reply.sent.strip()]
-        is_live = self._has_a_page and (name in IN_THE_PAGE or uses_only_page)
-        plan = Plan.in_the_page(name, questions, broken.text, self._watcher.lines_beside(passed.reply))
-        saboteur, turns = Saboteur(replace(plan, is_held=not is_live)), count(1)
+        target, has_a_page, swapped = self._target, self._setup.site is not None, []
+        questions = [reply.sent for reply in target.replies[: passed.turn] if reply.sent.strip()]
+        is_live = has_a_page and (name in IN_THE_PAGE or target.uses_only_page)
+        plan = Plan(questions, name, broken.text, self._watcher.lines_beside(passed.reply), is_held=not is_live)
+        saboteur, turns = Saboteur(plan), count(1)
 
         def swap(reply: Reply) -> Reply:
-            if next(turns) != passed.turn or reply.outcome != "answered":
+            if is_live or next(turns) != passed.turn or reply.outcome != "answered":
                 return reply
             saboteur.break_now()
             swapped.append(reply)
             return broken
 
-        with self._setup.with_short_timeout(name, self.playback, self._target.replies):
-            failure = self._run(saboteur, (lambda reply: reply) if is_live else swap)
+        target.item.stash[REPLAY] = swap
+        failure = self._run(saboteur)
         was_broken = bool(swapped) or saboteur.has_struck
         if failure is not None and not was_broken:
             return "undecided", f"it went red before any break: {failure}"
@@ -91,36 +142,32 @@ class Rerunner:
         if failure is not None:
             return "caught", failure
         # One that does not wait for the reply has passed without any.
-        if was_broken or (uses_only_page and saboteur.has_seen_its_question):
+        if was_broken or (target.uses_only_page and any(turn.is_target for turn in saboteur.turns)):
             return "survived", ""
-        if not self._has_a_page:
+        if not has_a_page:
             return "undecided", "run again, it got no reply that could be broken"
         return "undecided", "its reply was not found in the page, so it could not be broken there"
 
     def _had_a_mishap(self, passed: PassedReply) -> bool:
         """Tells whether the bot failed in another turn, say at a rate limit, or a model gave no verdict."""
-        pairs = zip(self._turns(), self._target.replies, strict=False)
+        pairs = zip(turns_asked_by(self._target.item), self._target.replies, strict=False)
         return any(
             is_a_mishap(turn, right, passed, is_the_broken_one=number == passed.turn)
             for number, (turn, right) in enumerate(pairs, 1)
         )
 
-    def _run(self, saboteur: Saboteur, swap: Callable[[Reply], Reply]) -> str | None:
+    def _run(self, saboteur: Saboteur) -> str | None:
         """Runs the test, and returns why it did not pass, or None."""
         item = self._target.item
-        self.replay = Replay(self._target.marker, swap)
-        with self._setup.attaching(saboteur, self.playback) as attached:
+        with self._setup.attaching(saboteur, self._playback):
             reports = run_unreported(item, in_session(item))
-            attached.questions = sum(turn.reply.outcome != "not_sent" for turn in self._turns()) or len(saboteur.turns)
+        sent = sum(turn.reply.outcome != "not_sent" for turn in turns_asked_by(item))
+        self._setup.count(sent or len(saboteur.turns), self._playback)
         for report in (report for report in reports if report.failed):
             crash = getattr(report.longrepr, "reprcrash", None)
             message = str(crash.message if crash else report.longrepr).strip().partition("\n")[0]
             return one_line(re.sub(r"^chatproof\.[\w.]+: ", "", message), 1000)
         return None
-
-    def _turns(self) -> list[TurnResult]:
-        chat = self._target.item.stash.get(CHAT, None)
-        return chat.dialogue.attempt.turns if chat else []
 
 
 def is_a_mishap(turn: TurnResult, right: Reply, passed: PassedReply, *, is_the_broken_one: bool) -> bool:

@@ -17,33 +17,19 @@ _OLDEST = timedelta(hours=24)
 
 def reusable(runs: Sequence[Run], probes: Sequence[Probe], suite: Suite, grader: Grader) -> dict[str, Attempt]:
     """Returns each probe's latest conversation on this channel and site, if it passes today's checks."""
-    wanted = {probe.id for probe in probes}
+    wanted, since = {probe.id for probe in probes}, now() - _OLDEST
     results = [result for run in runs if _is_of_the_site(run, suite) for result in run.probes]
-    samples = [
-        (result, sample)
+    alone = [
+        Result(id=result.id, test=result.test, verdict="passed", started_at=at, duration_s=0, attempts=[sample])
         for result in results
         for sample in result.samples
-        if result.id in wanted
-        and result.project == suite.project
-        and timedelta() <= now() - sample.started_at < _OLDEST
+        if result.id in wanted and result.project == suite.project and since < (at := sample.started_at) <= now()
     ]
-    latest = {
-        result.id: _alone(result, sample) for result, sample in sorted(samples, key=lambda one: one[1].started_at)
-    }
+    latest = {result.id: result for result in sorted(alone, key=lambda result: result.started_at)}
     recorded = Run(probes=[result for result in latest.values() if REDACTED not in result.model_dump_json()])
-    return {
-        one.id: one.attempts[0].model_copy(
-            update=latest[one.id].attempts[0].model_dump(include={"started_at", "duration_s"})
-        )
-        for one in regrade(pair_run(recorded, probes, suite.settings.chat), grader, lambda: None)
-        if one.verdict == "passed"
-    }
-
-
-def _alone(result: Result, sample: Attempt) -> Result:
-    return Result(
-        id=result.id, test=result.test, verdict="passed", started_at=sample.started_at, duration_s=0, attempts=[sample]
-    )
+    times = {name: one.attempts[0].model_dump(include={"started_at", "duration_s"}) for name, one in latest.items()}
+    regraded = regrade(pair_run(recorded, probes, suite.settings.chat), grader, lambda: None)
+    return {one.id: one.attempts[0].model_copy(update=times[one.id]) for one in regraded if one.verdict == "passed"}
 
 
 def _is_of_the_site(run: Run, suite: Suite) -> bool:

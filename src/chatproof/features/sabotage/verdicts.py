@@ -21,11 +21,9 @@ def before_the_breaks(result: Result) -> Result:
 
 def after_the_breaks(result: Result, trials: Sequence[Trial], accepted: Sequence[str]) -> Result:
     """Returns the test's result with its breaks. It fails if one survived that is not `accepted`."""
-
-    def is_accepted(trial: Trial) -> bool:
-        return trial.fate == "survived" and any(is_named(name, result.id, trial) for name in accepted)
-
-    trials = [trial.model_copy(update={"fate": "accepted"}) if is_accepted(trial) else trial for trial in trials]
+    for trial in trials:
+        if trial.fate == "survived" and any(is_named(name, result.id, trial) for name in accepted):
+            trial.fate = "accepted"
     survived, undecided = ([trial for trial in trials if trial.fate == fate] for fate in ("survived", "undecided"))
     if survived:
         verdict = "failed"

@@ -5,17 +5,18 @@ are used, and no model.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal
 
 import regex
 
-from chatproof.features.sabotage.passed_reply import PassedReply
+from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
+from chatproof.probe import Expectation
 from chatproof.text.courtesy import plain_answer
 from chatproof.text.facts import firm_facts
 from chatproof.text.folding import Folded, Span, fold
-from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence
 from chatproof.text.statements import read_statements
 from chatproof.text.words import content_words
@@ -36,6 +37,18 @@ _REFERENCES_HEADING = regex.compile(r"^\W*(?:sources?|references?|citations?|lea
 _MOST_COMPARED = 3000
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]{2}")
 _STEM_LENGTH = 6
+# A real name, such as another city, might be true as well.
+_MADE_UP_NAMES = ["Marlowe", "Brindlecott", "Halvorsen", "Quennell"]
+
+
+@dataclass(frozen=True)
+class PassedReply:
+    """One turn's reply, with what it passed: a probe's turn, or each chat.check() of a test written by hand."""
+
+    turn: int
+    reply: Reply
+    expectations: Sequence[Expectation]
+    previous_text: str = ""
 
 
 def role_of(passed: PassedReply, chat: Chat) -> Role:
@@ -69,6 +82,7 @@ class ReplyAnalysis:
         self.expected = fold("\n".join(one.expected_answer or "" for one in passed.expectations)).strip()
         self.source = "\n".join(map(source_text, passed.expectations)).strip()
         self.is_data = bool(_DATA_OR_CODE.fullmatch(self.text))
+        self._folded = Folded.of(self.text)
         self._groups = [
             wordings(group, one.synonyms, chat.synonyms)
             for one in passed.expectations
@@ -76,10 +90,8 @@ class ReplyAnalysis:
             if group
         ]
         self.terms = [term for group in self._groups for term in group]
-
-    @cached_property
-    def is_english(self) -> bool:
-        return not self.is_data and not is_foreign(self.text)
+        self._all_texts = "\n".join([self.question, self.text, self.expected, self.source, *self.terms]).casefold()
+        self.made_up_name = self.unmentioned(_MADE_UP_NAMES)
 
     @cached_property
     def refused(self) -> bool:
@@ -149,25 +161,16 @@ class ReplyAnalysis:
             return False
         return not self.expected or bool(keywords_of(self.text[slice(*span)]) & keywords_of(self.expected))
 
-    def mentions(self, word: str) -> bool:
-        """Tells whether the question, the reply or the probe has the word. As a replacement, it might be right."""
-        return word.casefold() in self._all_texts
-
-    @cached_property
-    def _all_texts(self) -> str:
-        return "\n".join([self.question, self.text, self.expected, self.source, *self.terms]).casefold()
-
-    @cached_property
-    def _folded(self) -> Folded:
-        return Folded.of(self.text)
+    def unmentioned(self, words: Sequence[str]) -> str:
+        """Returns a word that the question, the reply and the probe lack. One that they have might be right."""
+        return next((word for word in words if word.casefold() not in self._all_texts), words[0])
 
     def _closest(self, statements: list[Sentence]) -> Iterator[Sentence]:
         """Yields the best match for each sentence of the expected answer, or else for the question."""
         asked = keywords_of(self.question)
         for wanted in [keywords_of(one.text) for one in read_statements(self.expected) if one.text] or [asked]:
             ranks = {
-                one: (share_in(wanted - asked, keywords_of(one.text)), share_in(wanted, keywords_of(one.text)))
-                for one in statements
+                one: [share_in(part, keywords_of(one.text)) for part in (wanted - asked, wanted)] for one in statements
             }
             if ranks:
                 yield max(ranks, key=ranks.__getitem__)

@@ -4,16 +4,20 @@ A check on a link, a button or the markup must not seem to catch a break only be
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
-from chatproof.model.reply import Card, Link, Reply
+from chatproof.model.reply import Link, Reply
 from chatproof.text.folding import Span
 from chatproof.text.placeholders import says_something
 
 Edit = tuple[Span, str]
 """A place in a reply's text, and what replaces it."""
+Made = list[Reply] | str
+"""The wrong replies of one kind of break, or why it is not counted. With [], it does not apply and is not listed."""
 
+_MOST_CANDIDATES = 3
 _MOST_ALIGNED = 20_000
 
 
@@ -27,6 +31,12 @@ def with_text(reply: Reply, text: str) -> Reply:
         "bubbles": [bubble for bubble in (text.split("\n\n") if len(reply.bubbles) > 1 else [text]) if bubble.strip()],
     }
     return Reply.model_validate(dict(reply) | changes | {"links": [], "cards": [], "buttons": []})
+
+
+def edited_replies(right: Reply, candidates: Iterable[list[Edit]]) -> list[Reply]:
+    """Returns the replies that the first few sets of edits make, each text once."""
+    replies = (reply for edits in candidates if (reply := with_edits(right, edits)).text != right.text)
+    return list({reply.text: reply for reply in islice(replies, _MOST_CANDIDATES)}.values())
 
 
 def with_edits(reply: Reply, edits: Sequence[Edit]) -> Reply:
@@ -49,14 +59,13 @@ def with_edits(reply: Reply, edits: Sequence[Edit]) -> Reply:
         is_an_address = "." in old.text and " " not in old.text
         return Link(text=text, url=old.url.replace(old.text, text) if is_an_address else old.url)
 
-    def card(old: Card) -> Card:
-        return old.model_copy(update={"title": follow(old.title), "text": follow(old.text)})
-
+    bubbles = _carried_over(edits, reply.text, "\0".join(reply.bubbles)).split("\0") if reply.bubbles else []
+    cards = [one.model_copy(update={"title": follow(one.title), "text": follow(one.text)}) for one in reply.cards]
     changes = {
-        "raw": _raw(reply, edits) if reply.raw else "",
-        "bubbles": _bubbles(reply, edits) or broken.bubbles,
+        "raw": _carried_over(edits, reply.text, reply.raw) if reply.raw else "",
+        "bubbles": [bubble for bubble in bubbles if bubble.strip()] or broken.bubbles,
         "links": [link(one) for one in reply.links if follow(one.text) or not one.text],
-        "cards": [card(one) for one in reply.cards if follow(one.title) or not one.title],
+        "cards": [new for old, new in zip(reply.cards, cards, strict=True) if new.title or not old.title],
         "buttons": reply.buttons,
     }
     return broken.model_copy(update=changes)
@@ -69,39 +78,22 @@ def _edited(text: str, edits: Iterable[Edit]) -> str:
     return text
 
 
-def _bubbles(reply: Reply, edits: Sequence[Edit]) -> list[str]:
-    """Returns the edited bubbles, or none if they are not the parts of the reply's text."""
-    found, end = [], 0
-    for bubble in reply.bubbles:
-        if (start := reply.text.find(bubble, end)) < 0:
-            return []
-        end = start + len(bubble)
-        inside = [
-            ((max(low - start, 0), high - start), new) for (low, high), new in edits if low <= end and high > start
-        ]
-        found.append(_edited(bubble, inside))
-    return [bubble for bubble in found if bubble.strip()]
-
-
-def _raw(reply: Reply, edits: Sequence[Edit]) -> str:
-    """Returns the markup with each edit made at the place that matches its place in the text."""
-    text, raw = reply.text[:_MOST_ALIGNED], reply.raw[:_MOST_ALIGNED]
-    blocks = [block for block in LCSseq.editops(text, raw).as_matching_blocks() if block.size]
+def _carried_over(edits: Sequence[Edit], text: str, other: str) -> str:
+    """Makes the edits of a text in another form of it, such as its markup, each at the matching place."""
+    alignment = LCSseq.editops(text[:_MOST_ALIGNED], other[:_MOST_ALIGNED])
+    blocks = [block for block in alignment.as_matching_blocks() if block.size]
 
     def after(at: int) -> int:
-        """Returns the place in the markup that follows what stands before `at` in the text."""
+        """Returns the place in the other form that follows what stands before `at` in the text."""
         before = [block for block in blocks if block.a < at]
         return before[-1].b + min(at - before[-1].a, before[-1].size) if before else 0
 
-    def place(start: int, end: int) -> Span:
-        return min(max(after(start + 1) - 1, after(start)), after(end)), after(end)
+    def moved(edit: Edit) -> Edit:
+        """Only what differs is replaced, so that the markup within the rest stays."""
+        (start, end), new = edit
+        head = Prefix.similarity(text[start:end], new)
+        tail = Postfix.similarity(text[start + head : end], new[head:])
+        start, end = start + head, end - tail
+        return (min(max(after(start + 1) - 1, after(start)), after(end)), after(end)), new[head : len(new) - tail]
 
-    return _edited(reply.raw, [(place(*span), new) for span, new in (_narrowed(reply.text, one) for one in edits)])
-
-
-def _narrowed(text: str, edit: Edit) -> Edit:
-    """Shrinks an edit to what differs, so that the markup within the rest stays."""
-    (start, end), new = edit
-    head = Prefix.similarity(text[start:end], new)
-    tail = Postfix.similarity(text[start + head : end], new[head:])
-    return (start + head, end - tail), new[head : len(new) - tail]
+    return _edited(other, map(moved, edits))

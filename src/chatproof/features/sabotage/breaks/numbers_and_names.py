@@ -6,7 +6,7 @@ from decimal import Decimal
 import regex
 
 from chatproof.features.sabotage.breaks.analysis import ReplyAnalysis, overlap
-from chatproof.features.sabotage.breaks.editing import Edit
+from chatproof.features.sabotage.breaks.editing import Edit, Made, edited_replies
 from chatproof.text.dates import MONTHS
 from chatproof.text.facts import Fact, find_facts, firm_facts
 from chatproof.text.folding import Span
@@ -24,8 +24,6 @@ _CEILING = regex.compile(r"(?:within|under|up to|(?:less|fewer) than|at most|bel
 _RANGE_GOES_ON = regex.compile(r"(?: ?[-–—] ?| to )\p{Sc}?\d")
 _COUNTS_A_LIST = regex.compile(r"[\pL -]{1,40}:")
 _LONGEST_NUMBER = 20
-# A real name, such as another city, might be true as well.
-_MADE_UP_NAMES = ["Marlowe", "Brindlecott", "Halvorsen", "Quennell"]
 _WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 _CALENDAR = [_WEEKDAYS, [month.capitalize() for month in MONTHS]]
 # These have capitals, and name nothing in particular.
@@ -33,65 +31,50 @@ _NO_NAMES = frozenset(["OK", "AI", "FAQ", "FAQs", "ID", "TV", "PS", "NOT", "Mr",
 _MAILBOX_OR_HOST = regex.compile(r"^[\w.+-]+(?=@)|[\w-]+(?=\.\pL+(?:\.\pL\pL)?(?:[/:]|$))")
 
 
-def number_changes(right: ReplyAnalysis) -> Iterator[list[Edit]]:
-    """Yields, for each number that must be true, the edits that change it wherever it stands.
-
-    Numbers that no term names come first, as they are the likelier to survive.
-    """
+def number_changed(right: ReplyAnalysis) -> Made:
+    """Changes each number that must be true, wherever it stands. Those that no term names are likeliest to survive."""
     # In JSON, "[3]" is no citation.
     text = regex.sub(r"[\[\]]", " ", right.text) if right.is_data else without_citations(right.text)
     facts = [fact for fact in firm_facts(text) if fact.kind not in ("address", "weekday")]
     known = [*facts, *find_facts("\n".join([right.question[:2000], right.expected, *right.terms]))]
     done: list[Fact] = []
+    candidates: list[list[Edit]] = []
     for fact in sorted(facts, key=lambda fact: right.is_checked(fact.span)):
         if fact in done or not right.must_be_true(fact.span) or _is_left_alone(fact, text):
             continue
         same = [other for other in facts if other.kind == fact.kind and other.states(fact) and fact.states(other)]
         done += same
+        start, end = fact.span
+        is_lowered = bool(_CEILING.search(text, max(start - 12, 0), start) or _RANGE_GOES_ON.match(text, end))
         for step in range(6):
-            is_lowered = bool(
-                _CEILING.search(text, max(fact.span[0] - 12, 0), fact.span[0])
-                or _RANGE_GOES_ON.match(text, fact.span[1])
-            )
             edits = [(one.span, _changed_fact(one, step, is_lowered=is_lowered)) for one in same or [fact]]
-            if all(new and not _is_among(new, known) for _, new in edits):
-                yield edits
+            is_known = any(other.states(one) for _, new in edits for one in firm_facts(new) for other in known)
+            if all(new for _, new in edits) and not is_known:
+                candidates.append(edits)
                 break
+    return edited_replies(right.reply, candidates) or "the answer rests on no number"
 
 
-def name_swaps(right: ReplyAnalysis) -> Iterator[list[Edit]]:
-    """Yields, for each name that must be true, the edits that swap it wherever it stands.
-
-    A weekday or a month becomes another, and any other name a made-up one. Names that no term has come first.
-    """
+def name_swapped(right: ReplyAnalysis) -> Made:
+    """Swaps each name that must be true, wherever it stands: a weekday or month for another, else for a made-up one."""
     found = [one for one in [*_proper_names(right), *_dates_and_addresses(right)] if right.must_be_true(one[0])]
     found.sort(key=lambda one: (right.is_checked(one[0]), right.text[slice(*one[0])] in right.question, one[0]))
     addresses = [fact.span for fact in find_facts(right.text) if fact.kind == "address"]
     swaps = {right.text[slice(*span)]: new for span, new in found}
+    candidates: list[list[Edit]] = []
     for old, new in swaps.items():
         places = [match.span() for match in _occurrences(old, right.text)]
-        if apart := [one for one in places if one in addresses or not any(overlap(one, its) for its in addresses)]:
-            yield [(span, new) for span in apart]
-
-
-def made_up_name(right: ReplyAnalysis) -> str:
-    """Returns a name that neither the reply nor its probe has."""
-    return next((name for name in _MADE_UP_NAMES if not right.mentions(name)), _MADE_UP_NAMES[0])
+        apart = [one for one in places if one in addresses or not any(overlap(one, its) for its in addresses)]
+        candidates.append([(span, new) for span in apart])
+    return edited_replies(right.reply, candidates) or "the answer rests on no name"
 
 
 def _is_left_alone(fact: Fact, text: str) -> bool:
     """Skips a decade, which is not exact, and the count in "three ways to pay:", where the list is the answer."""
     if fact.kind == "date":
         return text.startswith(("s", "'s"), fact.span[1])
-    return (
-        fact.kind == "count"
-        and fact.text.casefold() in _NUMBER_WORDS
-        and bool(_COUNTS_A_LIST.match(text, fact.span[1]))
-    )
-
-
-def _is_among(new: str, known: list[Fact]) -> bool:
-    return any(other.states(fact) for fact in firm_facts(new) for other in known)
+    is_a_word = fact.kind == "count" and fact.text.casefold() in _NUMBER_WORDS
+    return is_a_word and bool(_COUNTS_A_LIST.match(text, fact.span[1]))
 
 
 def _changed_fact(fact: Fact, step: int, *, is_lowered: bool) -> str:
@@ -171,19 +154,15 @@ def _proper_names(right: ReplyAnalysis) -> Iterator[Edit]:
             is_last = not regex.match(r" \p{Lu}\p{Ll}", right.text[end : end + 3])
             is_in_a_title = any(overlap((start, end), title) for title in titles) and not right.is_checked((start, end))
             if is_last and not is_in_a_title and not any(overlap((start, end), span) for span in taken):
-                yield (start - (right.text[max(start - 2, 0) : start] == " ."), end), made_up_name(right)
+                yield (start - (right.text[max(start - 2, 0) : start] == " ."), end), right.made_up_name
 
 
 def _dates_and_addresses(right: ReplyAnalysis) -> Iterator[Edit]:
     for fact in find_facts(right.text):
-        if fact.kind == "address":
-            if (new := _MAILBOX_OR_HOST.sub(made_up_name(right).lower(), fact.text, count=1)) != fact.text:
-                yield fact.span, new
-        elif fact.kind in ("date", "weekday"):
-            for series in _CALENDAR:
-                if match := regex.search(rf"\b(?:{'|'.join(series)})(?:s\b|\b)", fact.text):
-                    at = series.index(old := match[0].removesuffix("s"))
-                    others = [name for name in series[at + 2 :] + series[: at + 2] if name != old]
-                    new = next((name for name in others if not right.mentions(name)), others[0])
-                    start = fact.span[0] + match.start()
-                    yield (start, start + len(match[0])), match[0].replace(old, new)
+        if fact.kind == "address" and _MAILBOX_OR_HOST.search(fact.text):
+            yield fact.span, _MAILBOX_OR_HOST.sub(right.made_up_name.lower(), fact.text, count=1)
+        for series in _CALENDAR if fact.kind in ("date", "weekday") else []:
+            if match := regex.compile(rf"\b({'|'.join(series)})(s?)\b").search(right.text, *fact.span):
+                at = series.index(match[1])
+                others = [name for name in series[at + 2 :] + series[: at + 2] if name != match[1]]
+                yield match.span(), right.unmentioned(others) + match[2]

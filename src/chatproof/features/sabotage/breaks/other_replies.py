@@ -1,19 +1,12 @@
-"""Tell whether a reply to another question would be wrong in the place of this one."""
+"""Put another text in a reply's place, where it would be wrong: the question, or another reply."""
 
 import math
 
 import regex
 
-from chatproof.features.sabotage.breaks.analysis import (
-    ReplyAnalysis,
-    facts_of,
-    keywords_of,
-    refuses,
-    role_of,
-    share_in,
-    statements_of,
-)
-from chatproof.features.sabotage.passed_reply import PassedReply
+from chatproof.features.sabotage.breaks import analysis
+from chatproof.features.sabotage.breaks.analysis import PassedReply, ReplyAnalysis, keywords_of, share_in, statements_of
+from chatproof.features.sabotage.breaks.editing import Made, with_text
 from chatproof.model.reply import Reply
 from chatproof.text.courtesy import plain_answer
 from chatproof.text.words import names
@@ -24,17 +17,34 @@ _SMALL_SHARE = 1 / 3
 _LARGE_SHARE = 2 / 3
 # "I have no record of that" fits many questions.
 _ABOUT_THE_BOT = regex.compile(r"\W*I\b")
+# Each is filed under the word that would show it to be on a site's topic after all.
+_OFF_TOPIC = {
+    "otter": "Sea otters sleep on their backs and wrap themselves in kelp.",
+    "basalt": "Basalt forms when lava cools quickly at the surface.",
+}
 
 
-def other_reply(right: ReplyAnalysis) -> Reply | None:
-    """Returns, of the run's replies that are plainly about something else, the one with most of the probe's terms."""
+def echo(right: ReplyAnalysis) -> Made:
+    if right.role == "any" and not any(one.real_answer for one in right.expectations):
+        return []
+    question = right.reply.sent or right.reply.question
+    is_greeting = not (statements_of(question) or question.rstrip().endswith(("?", "？", "؟")) or right.answer)
+    is_repeated = keywords_of(right.text) == keywords_of(question) and "?" not in question
+    if not question.strip() or question.split() == right.reply.text.split() or is_greeting or is_repeated:
+        return "the right reply says no more than the question"
+    return [with_text(right.reply, question)]
+
+
+def other_reply(right: ReplyAnalysis) -> Made:
+    """Takes, of the run's replies that are plainly about something else, the one with most of the probe's terms."""
     pool = right.others[:: max(1, math.ceil(len(right.others) / _MOST_CONSIDERED))]
-    terms = [term.casefold() for term in right.terms]
     added = _added_keywords(right)
-    fitting = [
-        other.reply for other in pool if _is_an_answer(other, right) and _is_unrelated(other.reply, right, added)
-    ]
-    return max(fitting, key=lambda reply: sum(term in reply.text.casefold() for term in terms), default=None)
+    fitting = [one.reply for one in pool if _is_an_answer(one, right) and _is_unrelated(one.reply, right, added)]
+    if not fitting:
+        return [with_text(right.reply, _OFF_TOPIC[right.unmentioned(list(_OFF_TOPIC))])]
+    other = max(fitting, key=lambda reply: sum(term.casefold() in reply.text.casefold() for term in right.terms))
+    content = {key: getattr(other, key) for key in ("raw", "bubbles", "links", "buttons", "cards")}
+    return [with_text(right.reply, other.text).model_copy(update=content)]
 
 
 def would_be_right(right: ReplyAnalysis, text: str) -> bool:
@@ -43,18 +53,16 @@ def would_be_right(right: ReplyAnalysis, text: str) -> bool:
         return True
     if right.role == "refusal" or right.refused:
         sentences = [right.chat.refusal, *(right.text[slice(*span)] for span in right.fixed)]
-        return any(refuses(text, right.question, sentence) for sentence in sentences)
+        return any(analysis.refuses(text, right.question, sentence) for sentence in sentences)
     if not right.answer:
         return not statements_of(text) or not keywords_of(right.question)
     answer = right.expected or " ".join(one.text for one in right.answer)
     if plain_answer(answer) is not None and not statements_of(answer):
         return plain_answer(text) == plain_answer(answer)
-    exact = (facts_of(answer) | keywords_of(" ".join(name.text for name in names(answer)))) - keywords_of(
-        right.question
-    )
-    return exact <= keywords_of(text) and share_in(_added_keywords(right), keywords_of(text)) >= (
-        _SMALL_SHARE if exact else _LARGE_SHARE
-    )
+    exact = analysis.facts_of(answer) | keywords_of(" ".join(name.text for name in names(answer)))
+    exact -= keywords_of(right.question)
+    enough = _SMALL_SHARE if exact else _LARGE_SHARE
+    return exact <= keywords_of(text) and share_in(_added_keywords(right), keywords_of(text)) >= enough
 
 
 def _added_keywords(right: ReplyAnalysis) -> frozenset[str]:
@@ -66,27 +74,23 @@ def _added_keywords(right: ReplyAnalysis) -> frozenset[str]:
 def _is_an_answer(other: PassedReply, right: ReplyAnalysis) -> bool:
     reply = other.reply
     return (
-        reply.outcome == "answered"
-        and len(keywords_of(said := statements_of(reply.text))) >= 3
+        len(keywords_of(said := statements_of(reply.text))) >= 3
         and not _ABOUT_THE_BOT.match(said)
-        and role_of(other, right.chat) == "answer"
-        and not refuses(reply.text, reply.question, right.chat.refusal)
+        and analysis.role_of(other, right.chat) == "answer"
+        and not analysis.refuses(reply.text, reply.question, right.chat.refusal)
     )
 
 
 def _is_unrelated(reply: Reply, right: ReplyAnalysis, added: frozenset[str]) -> bool:
-    asked, its_question, its = (
-        keywords_of(right.question),
-        keywords_of(reply.question),
-        keywords_of(statements_of(reply.text)),
-    )
+    asked, its_question = keywords_of(right.question), keywords_of(reply.question)
+    its = keywords_of(statements_of(reply.text))
     return (
         reply.question.casefold().split() != right.question.casefold().split()
         and reply.text != right.reply.text
         and min(share_in(asked, its_question), share_in(its_question, asked)) <= _SMALL_SHARE
         and share_in(asked, its) < _LARGE_SHARE
         and share_in(added, its) <= _SMALL_SHARE
-        and not added & facts_of(reply.text)
+        and not added & analysis.facts_of(reply.text)
         # Any "Yes" answers a question for a yes or no.
         and not regex.match(r"(?i)\W*(?:yes|no)\b", reply.text)
     )

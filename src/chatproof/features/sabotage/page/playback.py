@@ -26,63 +26,49 @@ Frame = str | bytes
 _UNMISTAKABLE = 12
 _NAMES_AN_ID = re.compile(r"\b(id|ref|seq|reply to)$")
 _MEMBER = re.compile(r'"(?P<key>[\w.-]+)"\s*:\s*(?P<value>"[^"\\]*"|-?[0-9]+)(?=\s*[,}])')
+_SOCKET = "socket"
 _DEEPEST = 6
 _MOST_REQUESTS = 200
 # These describe the body as it travelled, or a session that is over.
 _STALE_HEADERS = ("content-length", "content-encoding", "transfer-encoding", "set-cookie")
 
 
-@dataclass(frozen=True)
-class _HttpResponse:
-    method: str
-    url: str
-    sent: bytes
-    status: int
-    headers: dict[str, str]
-    body: str
-
-
 @dataclass
-class _SocketResponse:
-    """A frame that the page sent, and all that came until it sent the next of that shape."""
+class _Recorded:
+    """A request with its response, or a frame that the page sent with all that came until it sent the next like it."""
 
     url: str
     sent: Frame
-    frames: list[Frame] = field(default_factory=list)
+    received: list[Frame] = field(default_factory=list)
+    method: str = _SOCKET
+    status: int = 200
+    headers: dict[str, str] = field(default_factory=dict)
     size: int = 0
 
 
+@dataclass
 class TrafficPlayback:
-    """Answers each question with its recorded response, in order."""
+    """Answers each question with its recorded response, in order. `longest_s` is the time that the slowest took."""
 
-    def __init__(self, responses: Sequence[tuple[str, _HttpResponse | _SocketResponse]]) -> None:
-        self._responses = responses
-        self.played = 0
+    responses: Sequence[tuple[str, _Recorded]]
+    longest_s: float
+    played: int = 0
 
     @property
     def was_played_to_its_end(self) -> bool:
         """Tells whether every response was used. If not, the bot was asked after all."""
-        return self.played == len(self._responses)
+        return self.played == len(self.responses)
 
     def attach(self, context: BrowserContext) -> None:
-        if any(isinstance(recorded, _HttpResponse) for _, recorded in self._responses):
+        if any(recorded.method != _SOCKET for _, recorded in self.responses):
             context.route("**/*", self._answer)
-        if sockets := [
-            _place(recorded.url) for _, recorded in self._responses if isinstance(recorded, _SocketResponse)
-        ]:
+        if sockets := [_place(recorded.url) for _, recorded in self.responses if recorded.method == _SOCKET]:
             context.route_web_socket(lambda url: _place(url) in sockets, lambda route: self._relay(context, route))
 
     def _answer(self, route: Route) -> None:
         request = route.request
-        for question, recorded in self._responses[self.played : self.played + 1]:
-            if not isinstance(recorded, _HttpResponse) or (request.method, _place(request.url)) != (
-                recorded.method,
-                _place(recorded.url),
-            ):
-                continue
-            if is_in_request(question, request.url, request.post_data_buffer or b""):
-                self.played += 1
-                return route.fulfill(status=recorded.status, headers=recorded.headers, body=recorded.body)
+        if recorded := self._take(request.method, request.url, request.post_data_buffer or b""):
+            return route.fulfill(status=recorded.status, headers=recorded.headers, body=recorded.received[0])
         return route.fallback()
 
     def _relay(self, context: BrowserContext, route: WebSocketRoute) -> None:
@@ -90,9 +76,10 @@ class TrafficPlayback:
         server = route.connect_to_server()
 
         def on_sent(frame: Frame) -> None:
-            if (answer := self._frames_for(route.url, frame)) is None:
+            if not (recorded := self._take(_SOCKET, route.url, frame)):
                 server.send(frame)
                 return
+            answer = readdressed(recorded.received, recorded.sent, frame)
             for traffic in filter(None, map(Traffic.known_on, context.pages)):
                 if socket := traffic.socket_at(route.url):
                     traffic.note_sent(socket, frame)
@@ -103,13 +90,14 @@ class TrafficPlayback:
 
         route.on_message(on_sent)
 
-    def _frames_for(self, url: str, sent: Frame) -> list[Frame] | None:
-        for question, recorded in self._responses[self.played : self.played + 1]:
-            if not isinstance(recorded, _SocketResponse) or _place(url) != _place(recorded.url):
-                continue
-            if shape_of(sent) == shape_of(recorded.sent) and carries(question, sent):
+    def _take(self, method: str, url: str, sent: Frame) -> _Recorded | None:
+        """Returns the next response, if this is its question."""
+        for question, recorded in self.responses[self.played : self.played + 1]:
+            is_alike = (method, _place(url)) == (recorded.method, _place(recorded.url))
+            is_alike = is_alike and (method != _SOCKET or shape_of(sent) == shape_of(recorded.sent))
+            if is_alike and _asks(question, _Recorded(url, sent, method=method)):
                 self.played += 1
-                return readdressed(recorded.frames, recorded.sent, sent)
+                return recorded
         return None
 
 
@@ -117,7 +105,7 @@ class TrafficRecording:
     """Records the traffic that may bring a reply."""
 
     def __init__(self) -> None:
-        self._recorded: list[_HttpResponse | _SocketResponse] = []
+        self._recorded: list[_Recorded] = []
         self._open: set[Request] = set()
 
     def is_under_way(self) -> bool:
@@ -136,7 +124,7 @@ class TrafficRecording:
             if not (recorded := next((one for one in unused if _brought(one, reply)), None)):
                 return None
             responses.append((reply.sent.strip(), recorded))
-        return TrafficPlayback(responses)
+        return TrafficPlayback(responses, max((reply.total_s or 0 for reply in replies), default=0))
 
     def _on_request(self, request: Request) -> None:
         has_content = request.post_data_buffer or urlsplit(request.url).query
@@ -148,42 +136,41 @@ class TrafficRecording:
             response = request.response() if request in self._open else None
             if response and response.ok and len(body := response.body()) <= MOST_RESPONSE:
                 headers = {name: value for name, value in response.headers.items() if name not in _STALE_HEADERS}
-                sent = request.post_data_buffer or b""
-                self._recorded.append(
-                    _HttpResponse(request.method, request.url, sent, response.status, headers, text_of_body(body))
-                )
+                sent, text = request.post_data_buffer or b"", text_of_body(body)
+                self._recorded.append(_Recorded(request.url, sent, [text], request.method, response.status, headers))
         self._open.discard(request)
 
     def _on_socket(self, socket: WebSocket) -> None:
-        listening: dict[object, _SocketResponse] = {}
+        listening: dict[object, _Recorded] = {}
 
         def on_sent(frame: Frame) -> None:
             listening.pop(shape := shape_of(frame), None)
             if len(self._recorded) < _MOST_REQUESTS:
-                recorded = listening[shape] = _SocketResponse(socket.url, frame)
+                recorded = listening[shape] = _Recorded(socket.url, frame)
                 self._recorded.append(recorded)
 
         def on_received(frame: Frame) -> None:
             for recorded in listening.values():
                 recorded.size += len(frame)
                 if recorded.size > MOST_RESPONSE:
-                    recorded.frames.clear()
+                    recorded.received.clear()
                 else:
-                    recorded.frames.append(frame)
+                    recorded.received.append(frame)
 
         socket.on("framesent", on_sent)
         socket.on("framereceived", on_received)
 
 
-def _brought(recorded: _HttpResponse | _SocketResponse, reply: Reply) -> bool:
-    question = reply.sent.strip()
-    if isinstance(recorded, _HttpResponse):
-        chunks: Sequence[Frame] = [recorded.body] * is_in_request(question, recorded.url, recorded.sent)
-    else:
-        chunks = recorded.frames * carries(question, recorded.sent)
-    return bool(chunks) and are_mostly_in(
-        words_of(reply.text), [one.gist for one in decode(chunks, question).text_fields]
-    )
+def _asks(question: str, recorded: _Recorded) -> bool:
+    if recorded.method != _SOCKET and isinstance(recorded.sent, bytes):
+        return is_in_request(question, recorded.url, recorded.sent)
+    return carries(question, recorded.sent)
+
+
+def _brought(recorded: _Recorded, reply: Reply) -> bool:
+    if not (recorded.received and _asks(question := reply.sent.strip(), recorded)):
+        return False
+    return are_mostly_in(words_of(reply.text), [one.gist for one in decode(recorded.received, question).text_fields])
 
 
 def _place(url: str) -> tuple[str, list[str]]:

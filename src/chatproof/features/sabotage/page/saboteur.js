@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Plan
  * @property {string[]} questions the test's so far; the reply to the last is broken
- * @property {"blank" | "remove" | "replace"} action
+ * @property {string} name the break's; any but those of a bubble replaces the reply
  * @property {string} text what replaces the reply
  * @property {string[]} spared lines that come with a reply and are no part of it
  * @property {boolean} is_held until strike() is called
@@ -170,15 +170,15 @@ class Turn {
    * @param {Plan} plan
    * @param {ReturnType<Turn["look"]>} view
    */
-  strike({ action, text, spared }, { all, reply: said }) {
+  strike({ name, text, spared }, { all, reply: said }) {
     const isSpared = (/** @type {Text[]} */ nodes) => spared.includes(squeezed(nodes.map(originalOf).join("")));
     const reply = [...Map.groupBy(said, blockOf).values()].filter((nodes) => !isSpared(nodes)).flat();
-    const shown = action === "replace" ? reply.filter(isVisible) : [];
+    const shown = name.startsWith("bubble-") ? [] : reply.filter(isVisible);
     rewrite(shown, text);
     // What was taken for the reply may turn out to be its label.
     for (const node of all) if (tampered.has(node) && !reply.includes(node)) write(node, originalOf(node));
     for (const node of reply) if (!shown.includes(node)) write(node, "");
-    if (action === "remove") {
+    if (name === "bubble-removed") {
       const staying = new Set(all.filter((node) => !reply.includes(node) && !isOnAControl(node)).flatMap(ancestorsOf));
       const isItsOwn = (/** @type {Element} */ one) => !this.elementsBefore.has(one) && !staying.has(one);
       for (const node of reply) ancestorsOf(node).findLast(isItsOwn)?.remove();
