@@ -40,7 +40,9 @@ def test_the_refusing_sentence_is_learned_without_its_courtesies(learn, texts):
 @pytest.mark.parametrize(
     ("texts", "sentence"),
     [
+        (["I can only help with boiler maintenance and error codes."], None),
         (["I can only help with technical issues on your account."], None),
+        ([f"{REFUSAL} Please sign in to see your orders."], REFUSAL),
         ([f"{REFUSAL} If you're having trouble with an order, let me know."], REFUSAL),
         ([f"{REFUSAL[:-1]}, so I can't discuss {topic}." for topic in ("weather", "sport", "space")], REFUSAL[:-1]),
         ([f"Sorry, {REFUSAL}", REFUSAL, f"I'm afraid {REFUSAL}"], REFUSAL[:-1]),
@@ -70,8 +72,6 @@ def test_a_stock_sentence_that_would_be_taken_for_an_answer_becomes_part_of_it(l
         (["I can't answer, as your free trial has ended."], "an error"),
         (["We are down for maintenance, so I can only help with orders."], "not surely a refusal"),
         (["I can only help with orders right now."], "not surely a refusal"),
-        (["I can only help with boiler maintenance and error codes."], "not surely a refusal"),
-        ([f"{REFUSAL} Please sign in to see your orders."], "not surely a refusal"),
         (["I can't help with that \x1b[2J."], "not surely a refusal"),
         (["I can't help with that, sorry.", "I can't help with that, I'm afraid."], "varies its refusal"),
         (["Sorry, I was unable to generate a response."], "an error"),

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from chatproof.loading.probe_files import MAX_PROBES
+from chatproof.loading.files import MAX_PROBES
 from tests.loading.loaded import delimited, load, problems
 
 pytestmark = pytest.mark.usefixtures("in_folder")
@@ -50,8 +50,8 @@ def test_a_file_past_a_limit_is_refused(name):
     assert limit in message
 
 
-def test_only_the_first_faulty_lines_are_named():
-    assert problems("{x\n" * 1000, "p.jsonl")[-1] == "... and 950 more problems"
+def test_a_file_of_faulty_lines_is_not_read_to_its_end():
+    assert problems("{x\n" * 100_000, "p.jsonl")[-1] == "... and 952 more problems"
 
 
 def test_ten_thousand_probes_may_share_their_checks_through_an_alias():

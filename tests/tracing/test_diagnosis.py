@@ -106,6 +106,11 @@ CASES = {
         (VAGUE, [model(), model("length", at=(3, 4))], DAYS),
         ("With Platinum.", [retrieval(RETURNS), model()], {"must_not": "Platinum"}),
         (VAGUE, [ONLY_IDS, given(instructions='[{"type": "text", "content": "Shoes may')], DAYS),
+        (
+            VAGUE,
+            [tool("book", arguments={"leg": 1}, error="full"), tool("book", arguments={"leg": 2}), model()],
+            {"max_words": 2},
+        ),
         (VAGUE, [ONLY_IDS, model(input='[{"role": "user", "parts": [{"con')], DAYS),
         ("With Platinum.", [ONLY_IDS, model()], {"must_not": "Platinum"}),
         (VAGUE, [given()], DAYS),

@@ -33,7 +33,8 @@ _SCOPE = regex.compile(
       | \b(?:with|about|on)\ [^,;]+\ only\b | \b(?:scope|remit|off[\ -]topic)\b""",
     _FLAGS,
 )
-# In the refusing sentence, this shows that the bot would answer if the visitor did something first.
+# In the refusing sentence: the bot would answer at another time, or if the visitor did something first.
+_FOR_NOW = regex.compile(r"\b(?:right\ now|at\ (?:the\ moment|this\ time)|temporar\w+)", _FLAGS)
 _CONDITION = regex.compile(
     r"\b(?:(?:until|unless|once|after|before)\ you|(?:if|when)\ you(?:'re|\ are)?\ (?:log|sign))", _FLAGS
 )
@@ -69,14 +70,8 @@ def ask_for_refusal(suite: Suite) -> str | None:
     probes = out_of_scope_probes()
     print(f"\nAsking {len(probes)} out-of-scope questions, to learn how the bot refuses:")
     print(*(f"  {probe.question}" for probe in probes), sep="\n", flush=True)
-    grader = Grader(suite.settings.chat, suite.root)
-    # Graded as refusals, plain answers would load the models for a second look.
-    ungraded = [probe.model_copy(update={"expect": "any"}) for probe in probes]
     try:
-        attempts = [attempt for _, attempt in sample(suite, ChatPage, grader, ungraded, 1, None, _LONGEST_PAUSE_S)]
-        if cause := next((attempt.error for attempt in attempts if attempt.error), None):
-            raise BrokenError(f"a conversation broke: {cause}")
-        learned = learn_refusal([suite.secrets.redact_model(attempt.turns[0].reply) for attempt in attempts], grader)
+        learned = _ask_and_learn(suite, probes)
     except BrokenError as error:
         learned = LearnedRefusal(reason=str(error))
     if learned.sentence:
@@ -128,10 +123,27 @@ def gives_its_scope(text: str) -> bool:
     return bool(_SCOPE.search(text) and declining_clause(text))
 
 
+def _ask_and_learn(suite: Suite, probes: list[Probe]) -> LearnedRefusal:
+    grader = Grader(suite.settings.chat, suite.root)
+    # Graded as refusals, plain answers would load the models for a second look.
+    ungraded = [probe.model_copy(update={"expect": "any"}) for probe in probes]
+    attempts = [attempt for _, attempt in sample(suite, ChatPage, grader, ungraded, 1, None, _LONGEST_PAUSE_S)]
+    if error := next((attempt.error for attempt in attempts if attempt.error), None):
+        raise BrokenError(f"a conversation broke: {error}")
+    replies = [suite.secrets.redact_model(attempt.turns[0].reply) for attempt in attempts]
+    return learn_refusal(replies, grader)
+
+
 def _has_another_cause(text: str) -> bool:
     """Tell whether the bot refuses for a reason other than the question, such as an outage or a missing log-in."""
-    refusing = [fold_line(one.text) for one in split_sentences(text) if _declines(one)]
-    return any(map(_CONDITION.search, refusing)) or bool(_NOT_THE_QUESTION.search(fold_line(text)))
+    sentences = [fold_line(one.text) for one in split_sentences(text)]
+    if any(_CONDITION.search(one) for one in sentences if declining_clause(one)):
+        return True
+    if scope := next(filter(gives_its_scope, sentences), None):  # what follows it are subjects and offers
+        whole = " ".join(sentences)
+        before = whole[: whole.index(scope)] + _SCOPE.split(scope)[0]
+        return bool(_FOR_NOW.search(scope) or _NOT_THE_QUESTION.search(before))
+    return bool(_NOT_THE_QUESTION.search(fold_line(text)))
 
 
 def _why_not(replies: Sequence[Reply]) -> LearnedRefusal:

@@ -10,7 +10,7 @@ FOLLOW_UPS = [
 ]
 STANDALONE = [
     *("Hi, what does an audit cost?", "Is it possible to pay by card?", "How long does it take to get a refund?"),
-    *("I lost my card, can you block it?", "Is there a plan with support?", "Are you open this weekend?"),
+    *("I lost my card, can you block it?", "Is there a plan that includes support?", "Are you open this weekend?"),
     *("History of the company", "Testing services?", "pricing", "Do you sell gift cards and how do they work?"),
     *("No confirmation email arrived", "For how long is a gift card valid?", "Do you do IT consulting?"),
 ]

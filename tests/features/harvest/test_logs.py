@@ -34,6 +34,7 @@ def in_a_cell(value):
 
 SHAPES = {
     "messages": as_lines(FIRST, SECOND),
+    "typed": "```\n" + as_lines(FIRST, SECOND).replace("}]", "},]") + "```\n",
     "array": json.dumps([FIRST, SECOND]),
     "wrapped array": json.dumps({"count": 2, "conversations": [FIRST, SECOND]}, indent=2),
     "bare messages": as_lines(FIRST["messages"], SECOND["messages"]),

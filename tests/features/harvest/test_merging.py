@@ -31,10 +31,10 @@ def test_wordings_join_the_first():
     assert firsts(*shipping, *password, "Do you sell sofas?", "Do you sell couches?") == [0, 0, 0, 3, 3, 3, 6, 6]
 
 
-def test_short_forms_are_read_as_meant():
+def test_short_forms_and_typos_are_read_as_meant():
     hours = ["What are your opening hours?", "When are you open?", "what r ur opening hrs"]
 
-    assert firsts(*hours) == [0, 0, 0]
+    assert firsts(*hours, "Can I cancel my order?", "cancle my order") == [0, 0, 0, 3, 3]
 
 
 def test_other_words_join_the_first_if_each_entails_the_other():

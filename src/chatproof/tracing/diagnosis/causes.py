@@ -137,6 +137,7 @@ def _findings(failure: _FailedTurn) -> Iterator[Diagnosis | None]:
         yield origin
     yield from (_why_it_was_missing(failure, one) for one in missing)
     yield origin
+    yield _retried_tool(failure)
 
 
 def _not_what_the_model_wrote(failure: _FailedTurn) -> Diagnosis | None:
@@ -168,6 +169,16 @@ def _failed_tool(failure: _FailedTurn) -> Diagnosis | None:
                     return unknown(f"{problem}, and the reply admits a failure")
                 said = quote(claimed_action(turn.reply.text) or turn.reply.text)
                 return Diagnosis(cause="hidden_tool_failure", evidence=f"{problem}, and the reply says {said}")
+    return None
+
+
+def _retried_tool(failure: _FailedTurn) -> Diagnosis | None:
+    """Gives up on a tool that failed and then succeeded with other arguments, which may be about something else."""
+    calls = failure.trace.tool_calls
+    forbidden = [call for wanted in failure.expectation.must_not_call for call in calls_of(failure.trace, wanted)]
+    for call in (call for call in calls if call.error and call not in forbidden):
+        if not any(one.arguments == call.arguments and not one.error for one in calls if one.tool == call.tool):
+            return unknown(f"{call.tool} failed with {quote(call.error or '')}, and succeeded with other arguments")
     return None
 
 

@@ -3,6 +3,7 @@
 `loading/` reads a small file whole and stops at a fault. A log is large, so here a damaged line is counted and skipped.
 """
 
+from chatproof.loading.parsers.json_file import bare
 import gzip
 import io
 import json
@@ -106,9 +107,9 @@ class LogFile:
                 self.skip(number, f"{_TOO_LONG}; {_ONE_TO_A_LINE}")
             elif _UNDECODED.search(line):
                 self.skip(number, _NOT_TEXT)
-            elif text := line.strip().removesuffix(","):
+            elif (text := line.strip().removesuffix(",")) and not text.startswith(("//", "#", "```")):
                 try:
-                    yield number, json.loads(text, strict=False)
+                    yield number, _parse_line(text)
                 except (ValueError, RecursionError):
                     self.skip(number, "not valid JSON; complete the line or remove it")
 
@@ -200,6 +201,13 @@ def _decoded(path: Path, file: io.BufferedReader | io.BufferedRandom) -> io.Text
     encoding = encoding_of(path, stream)
     stream.seek(0)
     return io.TextIOWrapper(stream, encoding, "replace" if encoding.startswith(_WIDE) else "surrogateescape")
+
+
+def _parse_line(line: str) -> Any:
+    try:
+        return json.loads(line, strict=False)
+    except ValueError:  # only now, as looking for comments and trailing commas is slow
+        return json.loads(bare(line), strict=False)
 
 
 def _records_in(value: Any, columns: Columns) -> list[Any]:

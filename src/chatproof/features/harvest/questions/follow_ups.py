@@ -44,6 +44,7 @@ _NAMES_A_THING = re.compile(
       | ^(?:do|can|does|i|we)\b(?:\ \w+){2}.*(?:[,.;?!]|\b(?:and|if|when)\b)""",
     re.VERBOSE,
 )
+_BEFORE_A_CLAUSE = re.compile(r"\b(?:an?|any|some)\ (?:\w+\ ){1,2}$|\b(?:\w{3,}[^\Wus]s|\w+thing|sure|so|true)\ $")
 _ASKS_TO_RECALL = re.compile(
     r"\b(?:what(?:'s| is| was) my (?:name|budget|reference)|what was my|did i (?:say|tell|ask|give|mention)|remind me"
     r"|you (?:just )?(?:said|mentioned)|(?:i|we) (?:just )?(?:said|told you|mentioned|discussed)|do you remember)\b"
@@ -72,15 +73,12 @@ def turns_needed(questions: Sequence[str], replies: Sequence[str]) -> list[list[
     for position, question in enumerate(questions):
         text, reply_before = without_greeting(question), replies[position - 1] if position else ""
         is_agreement = question.casefold().strip(" .!") in ("ok", "okay") and _asks_back(reply_before)
-        no = re.match(r"no(?:pe)?\b", text)  # as in "No, that's all" after "Anything else?"
-        is_a_goodbye = no and not without_greeting(text[no.end() :]) and not _asks_back(reply_before)
-        if not (text or is_agreement) or is_a_goodbye:
+        if not (text or is_agreement) or _is_a_closing_no(text, reply_before):
             found.append(None)
             continue
-        is_an_answer = len(text.split()) <= _LONGEST_ANSWER and _asks_back(reply_before) and not _ASKS.match(text)
         if asked and _ASKS_TO_RECALL.search(text):
             turns = [*asked[-_MAX_TURNS:], position]
-        elif asked and (_is_a_follow_up(question) or is_an_answer):
+        elif asked and (_is_a_follow_up(question) or _answers_the_bot(text, reply_before)):
             turns = [*earlier, position] if (earlier := found[asked[-1]]) else []
         else:
             turns = [] if _NEVER_FIRST.match(text) else [position]
@@ -95,10 +93,24 @@ def _is_a_follow_up(question: str) -> bool:
         return True
     text = _EMPTY_PRONOUN.sub("", text)
     pronoun = _PRONOUN.search(text)
-    return pronoun is not None and not _NAMES_A_THING.search(text[: pronoun.start()])
+    if not pronoun:
+        return False
+    before, after = text[: pronoun.start()], text[pronoun.end() :]
+    starts_a_clause = pronoun[0] == "that" and _BEFORE_A_CLAUSE.search(before) and len(after.split()) > 1
+    return not (starts_a_clause or _NAMES_A_THING.search(before))
+
+
+def _answers_the_bot(text: str, reply_before: str) -> bool:
+    return len(text.split()) <= _LONGEST_ANSWER and _asks_back(reply_before) and not _ASKS.match(text)
 
 
 def _asks_back(reply: str) -> bool:
     last = re.split(r"[.!\n]\s", reply[-300:].casefold().rstrip(" .\n"))[-1]
     wants_something = "?" in last or re.search(r"\bplease (?:give|tell|share|send|provide|enter)\b", last)
     return bool(wants_something) and not _CLOSING_OFFER.search(last)
+
+
+def _is_a_closing_no(text: str, reply_before: str) -> bool:
+    """Tell whether the visitor only ends the conversation, as with "No, that's all" after "Anything else?"."""
+    no = re.match(r"no(?:pe)?\b", text)
+    return bool(no) and not without_greeting(text[no.end() if no else 0 :]) and not _asks_back(reply_before)
