@@ -25,9 +25,8 @@ from chatproof.features.compare.significance import (
     power,
     repeats_to_see_a_drop,
 )
-from chatproof.model.pass_rate import PassRate
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, Result, Run, TurnResult, Verdict, now
+from chatproof.model.result import Attempt, CheckResult, PassRate, Result, Run, TurnResult, Verdict, now
 
 PROBES = 50
 MIXED = [0.3 + 0.7 * number / (PROBES - 1) for number in range(PROBES)]

@@ -8,8 +8,7 @@ import regex
 from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
 from chatproof.model.effect import EFFECT
-from chatproof.model.fields import MARKER, TODO, Text, as_list
-from chatproof.model.holds import Holds
+from chatproof.model.fields import MARKER, TODO, Holds, Text, as_list
 from chatproof.validators.checks import all_checks, keys_needing
 from chatproof.validators.expectation import BaseExpectation
 

@@ -7,8 +7,7 @@ from pydantic import BaseModel
 
 from chatproof.loading.probe_files.table import value_of
 from chatproof.loading.validation import keys_of
-from chatproof.model.fields import SomeTexts, Texts
-from chatproof.model.holds import Holds
+from chatproof.model.fields import Holds, SomeTexts, Texts
 
 
 class NewKeys(BaseModel):

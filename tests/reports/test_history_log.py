@@ -14,9 +14,8 @@ from filelock import lock_descriptor
 
 from chatproof.errors import InputError
 from chatproof.model.history import LoggedRun, LoggedTest
-from chatproof.model.pass_rate import PassRate
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, Run, Snapshot, TurnResult
+from chatproof.model.result import Attempt, CheckResult, PassRate, Run, Snapshot, TurnResult
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.history import append_to_log, history_up_to, runs_before
 from chatproof.reports.shards import merge, read_shard

@@ -6,9 +6,8 @@ import pytest
 from scipy.stats import binomtest
 
 from chatproof.model.fields import SourceFile
-from chatproof.model.pass_rate import PassRate, wilson_interval
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, Run, TurnResult
+from chatproof.model.result import Attempt, CheckResult, PassRate, Run, TurnResult, wilson_interval
 from chatproof.model.settings import Chat, normalised
 from chatproof.probe import Probe
 from chatproof.reports.allure.results import run_descriptions

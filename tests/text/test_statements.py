@@ -1,8 +1,7 @@
 import pytest
 
-from chatproof.text.questions import as_statement
 from chatproof.text.sentences import split_sentences
-from chatproof.text.statements import MOST_WORDS, read_statements
+from chatproof.text.statements import MOST_WORDS, as_statement, read_statements
 
 
 def stated(text):

@@ -2,9 +2,8 @@
 
 import pytest
 
-from chatproof.model.pass_rate import PassRate
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, Result, TurnResult, now
+from chatproof.model.result import Attempt, CheckResult, PassRate, Result, TurnResult, now
 from chatproof.model.trace import Trace, WantedCall
 from chatproof.redaction.secrets import Secrets
 from chatproof.tracing.late_calls import ForbiddenCalls, add_late_calls

@@ -42,7 +42,7 @@ from typing import Annotated
 from pydantic import Field
 
 from chatproof.model.fields import Texts
-from chatproof.model.holds import Holds
+from chatproof.model.fields import Holds
 from chatproof.validators.check import Check
 
 

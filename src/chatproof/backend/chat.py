@@ -22,7 +22,7 @@ from chatproof.text.error_texts import is_error_text
 from chatproof.text.placeholders import says_something
 from chatproof.text.service_notices import with_notice_as_error
 from chatproof.text.visible import visible
-from chatproof.wire.blocked import wall_demanded
+from chatproof.wire.blocked import blocker_demanded
 from chatproof.wire.decoder import Decoder
 from chatproof.wire.events import Event, quoted
 from chatproof.wire.limits import MOST_CHARACTERS, MOST_MARKUP, OPENING, OVER
@@ -126,7 +126,7 @@ class ReplyBuilder(Decoder):
         for bubble in fields["bubbles"]:
             if is_error_text(bubble, self._target.settings.chat.error_texts):
                 raise BackendError("error", f"it says {quoted(bubble)}")
-        if wall_demanded(fields["text"]):
+        if blocker_demanded(fields["text"]):
             raise BackendError("blocked", f"the backend says {quoted(fields['text'])}; {LOG_IN}")
 
 

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from chatproof.model.reply import Outcome
 from chatproof.redaction.tokens import without_secrets
-from chatproof.wire.blocked import ALLOW_LIST, wall_hinted, wall_in_html
+from chatproof.wire.blocked import ALLOW_LIST, blocker_hinted, blocker_in_html
 from chatproof.wire.events import quoted
 from chatproof.wire.headers import seconds_asked_for
 
@@ -37,7 +37,7 @@ def status_error(url: str, status: int, headers: Mapping[str, str], body: str, h
         error.retry_after_s = seconds_asked_for({name.lower(): value for name, value in headers.items()})
     elif status == 407:
         error = BackendError("unreadable", "the proxy answered with HTTP 407; check the log-in in use.proxy")
-    elif status in (403, 503) and wall_in_html(body) in ("captcha", "challenge"):
+    elif status in (403, 503) and blocker_in_html(body) in ("captcha", "challenge"):
         error = BackendError("blocked", f"{said} and a bot challenge; {ALLOW_LIST}")
     elif status in (401, 403):
         error = BackendError("blocked", f"{said}; {LOG_IN}")
@@ -54,7 +54,7 @@ def status_error(url: str, status: int, headers: Mapping[str, str], body: str, h
 def web_page_error(url: str, body: str) -> BackendError:
     """Explains a web page that came in place of data: a log-in, a bot challenge or a wrong address."""
     path = urlsplit(url).path or "/"
-    if kind := wall_in_html(body):
+    if kind := blocker_in_html(body):
         what, fix = ("bot challenge", ALLOW_LIST) if kind == "captcha" else ("page for signing in", LOG_IN)
         return BackendError("blocked", f"{path} answered with a {what}; {fix}")
     return BackendError("unreadable", f"{path} answered with a web page; {_ADDRESS}")
@@ -63,7 +63,7 @@ def web_page_error(url: str, body: str) -> BackendError:
 def reported_error(message: str) -> BackendError:
     """Explains an error that the server reported in an event."""
     reason = f"the server reported an error: {quoted(message)}"
-    return BackendError("blocked", f"{reason}; {LOG_IN}") if wall_hinted(message) else BackendError("error", reason)
+    return BackendError("blocked", f"{reason}; {LOG_IN}") if blocker_hinted(message) else BackendError("error", reason)
 
 
 def connection_error(url: str, error: BaseException) -> BackendError:

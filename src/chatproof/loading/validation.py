@@ -15,8 +15,7 @@ from pydantic_core import ErrorDetails
 from chatproof.errors import InputError
 from chatproof.loading.parsers.tree import KeyPath, SpelledFloat, Unquoted, dotted
 from chatproof.loading.spelling import folded, is_note, nearest
-from chatproof.model.fields import SourceFile, UserData
-from chatproof.model.holds import Holds
+from chatproof.model.fields import Holds, SourceFile, UserData
 from chatproof.probe import Probe, Turn
 
 Problems = list[tuple[KeyPath, str]]

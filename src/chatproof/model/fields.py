@@ -3,6 +3,7 @@
 import pkgutil
 import re
 from dataclasses import dataclass, field
+from enum import Flag, auto
 from pathlib import PurePath
 from typing import Annotated, Any, Literal, get_args, get_origin
 
@@ -18,6 +19,8 @@ from pydantic import (
     field_validator,
 )
 from pydantic.alias_generators import to_camel
+
+MARKER_TOKEN = re.compile(r"cp[0-9a-f]{10}")
 
 
 class UserData(BaseModel):
@@ -69,7 +72,6 @@ Synonyms = dict[Text, SomeTexts]
 
 MARKER = "{marker}"
 """A probe has this where each attempt gets a new token, by which its records are found."""
-MARKER_TOKEN = re.compile(r"cp[0-9a-f]{10}")
 TODO = "{todo}"
 """A draft has this where a person must still write something."""
 
@@ -120,3 +122,19 @@ def imported(function: object, *, fix: str = 'write "module:function"') -> objec
 def import_name(function: Any) -> str:
     """Returns the name by which `imported` finds it again."""
     return f"{function.__module__}:{getattr(function, '__qualname__', type(function).__name__)}"
+
+
+class Holds(Flag):
+    """Goes into a field's `Annotated[...]`. It tells the loader how to split a cell, and which mistakes to look for."""
+
+    UNSPECIFIED = 0
+    TERMS = auto()
+    """Words to look for. "PHP, Ruby" without quotes is an error, as it may be one term or two."""
+    PATTERNS = auto()
+    """Regular expressions, in which | separates nothing."""
+    NAMES = auto()
+    """Names that have no comma, so that in a cell a comma separates them."""
+    SENTENCES = auto()
+    """Prose, in which YAML may take a # for the start of a comment."""
+    FORBIDDEN = auto()
+    """Goes with one of the others. An item that is misread would never fail a reply, so it is read more strictly."""

@@ -24,7 +24,7 @@ from chatproof.validators.checks.effects import check_effect
 from chatproof.validators.checks.traces import check_trace
 
 if TYPE_CHECKING:
-    from chatproof.tracing.effects.sources import RecordSource
+    from chatproof.tracing.effects.watch import RecordSource
 
 Diagnose = Callable[[Sequence[TurnResult], Expectation], Diagnosis]
 """Finds the likely cause from the turns up to the one that failed, and what was expected of that."""
@@ -158,7 +158,7 @@ class TurnObserver:
         return next((index for index, one in enumerate(self._turns) if one is turn), None)
 
     def _place_of(self, effect: Effect) -> "RecordSource":
-        from chatproof.tracing.effects import sources  # most runs do without their libraries
+        from chatproof.tracing.effects import watch as sources  # most runs do without their libraries
 
         if effect.call:
             return sources.FunctionSource(effect)

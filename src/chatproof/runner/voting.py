@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from chatproof.model.pass_rate import PassRate
-from chatproof.model.result import Attempt, CheckResult, TurnResult, Verdict
+from chatproof.model.result import Attempt, CheckResult, PassRate, TurnResult, Verdict
 from chatproof.probe import BACKSTAGE_KEYS, Expectation, Probe
 from chatproof.validators.checks import all_checks
 

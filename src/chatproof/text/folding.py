@@ -1,7 +1,7 @@
 """Compare text while ignoring only what a reader cannot see: white space, composition and the style of quotes."""
 
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from string import digits
 from typing import Literal, Self
@@ -138,3 +138,10 @@ def _after(phrase: str) -> str:
     if _IS_WORD_CHARACTER(phrase[-1]):  # C is not in C# or C++, and "can" is not in "can't"
         return rf"(?!{_WORD_CHARACTER})(?!#(?!\w)|\+\+|'[tT]\b)"
     return r"(?![+#])" if phrase[-1] in "+#" else ""
+
+
+def listed(things: Sequence[object], most: int = 5, limit: int = 100) -> str:
+    """Quotes the first few things, each once and cut at `limit` characters."""
+    names = list(dict.fromkeys(map(str, things)))
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(quote(name, limit) for name in names[:most]) + more

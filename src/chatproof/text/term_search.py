@@ -7,11 +7,10 @@ import regex
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from chatproof.text.abbreviations import is_miscased, respellings
 from chatproof.text.dates import MONTHS
 from chatproof.text.folding import Folded, Span, fold
-from chatproof.text.inflections import bases, singulars
 from chatproof.text.tokens import Token, compounds, tokenize, without_citations
+from chatproof.text.word_forms import bases, is_miscased, respellings, singulars
 from chatproof.text.word_lists import word_set
 
 _WORTH_SHOWING = 70

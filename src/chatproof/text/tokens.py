@@ -9,9 +9,9 @@ from typing import Literal
 
 import regex
 
-from chatproof.text.citations import find_citations, find_list_numbers
 from chatproof.text.folding import UNSPACED, Span, blanked
 from chatproof.text.numbers import Number, currency_before, find_numbers, is_currency, unit_after
+from chatproof.text.sentences import find_citations, find_list_numbers
 from chatproof.text.word_lists import word_set
 
 FUNCTION_WORDS = word_set("function_words")

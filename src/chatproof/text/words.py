@@ -8,11 +8,10 @@ from itertools import pairwise
 
 import regex
 
-from chatproof.text.abbreviations import KNOWN, find_known_names, find_spelt_out
 from chatproof.text.facts import find_facts
-from chatproof.text.inflections import bases, singulars
 from chatproof.text.language import is_foreign
 from chatproof.text.tokens import FUNCTION_WORDS, compounds, tokenize, without_citations
+from chatproof.text.word_forms import KNOWN, bases, find_known_names, find_spelt_out, singulars
 from chatproof.text.word_lists import word_set
 
 _DENIAL = regex.compile(

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from chatproof.model.pass_rate import PassRate
-from chatproof.model.result import CheckResult, Result, TurnResult, worst
+from chatproof.model.result import CheckResult, PassRate, Result, TurnResult, worst
 from chatproof.model.trace import ToolCall, WantedCall
 from chatproof.probe import Expectation
 from chatproof.redaction.secrets import Secrets

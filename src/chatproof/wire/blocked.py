@@ -4,7 +4,7 @@ import re
 from typing import Literal
 from urllib.parse import urlsplit
 
-WallKind = Literal["captcha", "challenge", "password", "form", "providers", "button"]
+BlockerKind = Literal["captcha", "challenge", "password", "form", "providers", "button"]
 
 _CAPTCHAS = ("captcha", "challenge")
 _LOG_IN = "run `chatproof login`, or write the page object's log_in()"
@@ -28,7 +28,7 @@ _PROVE = (
     r"|(complete|solve) (the|this) (captcha|security check))( below)?"
 )
 # A whole sentence about the chat itself. "Sign in to see your orders" is an answer.
-_DEMANDS: dict[WallKind, re.Pattern[str]] = {
+_DEMANDS: dict[BlockerKind, re.Pattern[str]] = {
     "captcha": re.compile(rf"({_GO_ON}, )?{_PLEASE}{_PROVE}( {_GO_ON}| before (you continue|continuing))?"),
     "form": re.compile(
         rf"(your session (has )?(expired|timed out)\W+)?({_PLEASE}{_SIGN_IN} {_GO_ON}|{_GO_ON},? {_PLEASE}{_SIGN_IN})"
@@ -38,7 +38,7 @@ _DEMANDS: dict[WallKind, re.Pattern[str]] = {
     ),
 }
 # Looser than _DEMANDS, for a text that is known to be no reply.
-_HINTS: dict[WallKind, re.Pattern[str]] = {
+_HINTS: dict[BlockerKind, re.Pattern[str]] = {
     "captcha": re.compile(rf"{_PROVE}|captcha.{{0,20}}(required|failed|invalid)|(invalid|missing).captcha"),
     "form": re.compile(
         rf"(please|must|need to|have to) {_SIGN_IN}|{_SIGN_IN} {_GO_ON}|session.(has )?(expired|timed out)"
@@ -46,7 +46,7 @@ _HINTS: dict[WallKind, re.Pattern[str]] = {
     ),
 }
 _DOCUMENT = re.compile(r"\s*<(!doctype html|html)")
-_IN_HTML: dict[WallKind, re.Pattern[str]] = {
+_IN_HTML: dict[BlockerKind, re.Pattern[str]] = {
     "password": re.compile(r"type=.?password"),
     "form": re.compile(r"<(title|h1)[^>]{0,200}>[^<]{0,80}\b(sign|log).?(in|on)\b"),
     "captcha": re.compile(rf"{_PROVE}|checking your browser|(class|id)=.?[\w -]{{0,40}}(captcha|turnstile|challenge)"),
@@ -54,17 +54,17 @@ _IN_HTML: dict[WallKind, re.Pattern[str]] = {
 _LONGEST_DEMAND = 200
 
 
-def blocker_cause(kind: WallKind, what_happened: str) -> str:
+def blocker_cause(kind: BlockerKind, what_happened: str) -> str:
     return f"{'a captcha or bot challenge' if kind in _CAPTCHAS else 'a log-in wall'}: {what_happened}"
 
 
-def wall_reason(kind: WallKind, what_happened: str) -> str:
+def blocker_reason(kind: BlockerKind, what_happened: str) -> str:
     """Returns the message for a blocker, with the remedy."""
     fix = f"chatproof does not solve or evade these, so {ALLOW_LIST}" if kind in _CAPTCHAS else _LOG_IN
     return f"{blocker_cause(kind, what_happened)}; {fix}"
 
 
-def demand_of(kind: WallKind) -> str:
+def demand_of(kind: BlockerKind) -> str:
     """Returns in words what a page or a widget with this blocker asks for."""
     if kind in _CAPTCHAS:
         return "asks for proof of a human visitor"
@@ -90,7 +90,7 @@ def leads_to_sign_in(asked: str, reached: str) -> bool:
     return is_sign_in_address(reached) and not is_sign_in_address(asked)
 
 
-def wall_demanded(text: str) -> WallKind | None:
+def blocker_demanded(text: str) -> BlockerKind | None:
     """Returns the kind of blocker if a text that came like a reply only demands a log-in or a captcha."""
     if len(text) > _LONGEST_DEMAND:
         return None
@@ -100,13 +100,13 @@ def wall_demanded(text: str) -> WallKind | None:
     return next((kind for kind, demand in _DEMANDS.items() if any(map(demand.fullmatch, wordings))), None)
 
 
-def wall_hinted(text: str) -> WallKind | None:
+def blocker_hinted(text: str) -> BlockerKind | None:
     """Returns the kind of blocker that a text mentions. It is looser, for a text that is known to be no reply."""
     short = text.lower() if len(text) <= 2 * _LONGEST_DEMAND else ""
     return next((kind for kind, hint in _HINTS.items() if hint.search(short)), None)
 
 
-def wall_in_html(body: str) -> WallKind | None:
+def blocker_in_html(body: str) -> BlockerKind | None:
     """Returns the kind of blocker that a whole HTML page shows, if any."""
     page = body[:200_000].lower()
     return next((kind for kind, sign in _IN_HTML.items() if sign.search(page)), None) if _DOCUMENT.match(page) else None

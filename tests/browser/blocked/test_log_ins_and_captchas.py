@@ -7,7 +7,7 @@ import pytest
 from chatproof.browser.blocked import blockers
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.errors import BrokenError
-from chatproof.wire.blocked import wall_demanded
+from chatproof.wire.blocked import blocker_demanded
 from tests.support.site import HANG, answer
 
 LOG_IN, CAPTCHA = "a log-in wall: .*chatproof login", "a captcha or bot challenge: .*use.extraHTTPHeaders"
@@ -175,7 +175,7 @@ def test_what_only_resembles_a_wall_is_read_as_usual(open_unaided, site):
     ],
 )
 def test_only_a_bare_demand_is_no_reply(text, kind):
-    assert wall_demanded(text) == kind
+    assert blocker_demanded(text) == kind
 
 
 def assert_matches(pattern, reply):

@@ -6,11 +6,11 @@ import pytest
 
 from chatproof.browser.blocked.blockers import BlockReason, cause_of
 from chatproof.browser.blocked.refused_requests import REFUSING
-from chatproof.wire.blocked import WallKind
+from chatproof.wire.blocked import BlockerKind
 
 WHAT = 'the widget says "Stop; sign in"'
 REASONS = [
-    *(BlockReason.of_blocker(kind, WHAT) for kind in get_args(WallKind)),
+    *(BlockReason.of_blocker(kind, WHAT) for kind in get_args(BlockerKind)),
     *(BlockReason.of_status(status, WHAT) for status in REFUSING),
 ]
 

@@ -10,7 +10,7 @@ from chatproof.model.effect import Effect
 from chatproof.model.settings import Settings
 from chatproof.redaction.secrets import Secrets
 from chatproof.tracing.effects.paging import MOST_PAGES
-from chatproof.tracing.effects.sources import EndpointSource
+from chatproof.tracing.effects.watch import EndpointSource
 
 MARKER, SIZE = "cp0123456789", 10
 

@@ -14,7 +14,7 @@ from chatproof.model.settings import Settings
 from chatproof.redaction.secrets import Secrets
 from chatproof.runner.conventions import new_marker
 from chatproof.tracing.effects import watch as watching
-from chatproof.tracing.effects.sources import EndpointSource, FunctionSource
+from chatproof.tracing.effects.watch import EndpointSource, FunctionSource
 from chatproof.validators.checks.effects import check_effect
 from tests.support.site import answer
 

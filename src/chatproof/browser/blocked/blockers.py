@@ -21,7 +21,7 @@ from chatproof.errors import BrokenError
 from chatproof.model.reply import Outcome
 from chatproof.redaction.tokens import without_secrets
 from chatproof.wire import blocked
-from chatproof.wire.blocked import WallKind, demand_of, wall_hinted
+from chatproof.wire.blocked import BlockerKind, blocker_hinted, demand_of
 
 _LOOK_EVERY_S = 1.0
 # Single sign-on passes through its own pages, and a challenge may let the browser through by itself.
@@ -35,10 +35,9 @@ class BlockReason(str):
     cause: str
 
     @classmethod
-    def of_blocker(cls, kind: WallKind, what_happened: str) -> Self:
-        name = "a captcha or bot challenge" if kind in ("captcha", "challenge") else "a log-in wall"
-        reason = cls(blocked.wall_reason(kind, what_happened))
-        reason.cause = f"{name}: {what_happened}"
+    def of_blocker(cls, kind: BlockerKind, what_happened: str) -> Self:
+        reason = cls(blocked.blocker_reason(kind, what_happened))
+        reason.cause = blocked.blocker_cause(kind, what_happened)
         return reason
 
     @classmethod
@@ -56,7 +55,7 @@ def cause_of(reason: str) -> str:
 class PageBlocker:
     """A captcha or a log-in that a page shows instead of the widget."""
 
-    kind: WallKind
+    kind: BlockerKind
     floats: bool
     """It is in a layer or a frame, as against being the page."""
 
@@ -159,17 +158,17 @@ def blocked_on_the_screen(
     """
     if blocker and _stands_in_the_way(blocker, outcome, reading):
         return screen_reason(blocker.kind)
-    if kind := blocked.wall_demanded(reading.text):
+    if kind := blocked.blocker_demanded(reading.text):
         return screen_reason(kind, reading.text)
     if outcome not in ("answered", "unfinished"):
         lines = [" ".join(run.text for run in line.runs) for line in snapshot.lines]
         for text in [*lines, *(one.text for one in snapshot.notices), *(one.text for one in snapshot.missed)]:
-            if kind := wall_hinted(text):
+            if kind := blocker_hinted(text):
                 return screen_reason(kind, text)
     return None
 
 
-def screen_reason(kind: WallKind, text: str = "") -> str:
+def screen_reason(kind: BlockerKind, text: str = "") -> str:
     quote = f' ("{" ".join(text.split())[:120]}")' if text else ""
     return BlockReason.of_blocker(kind, f"instead of a reply, the widget {demand_of(kind)}{quote}")
 
@@ -178,12 +177,12 @@ def _turned_away(call: Call, reading: Reading) -> str | None:
     if call.was_redirected and blocked.is_sign_in_address(call.url):
         return BlockReason.of_blocker("form", f"the chat request was sent on to {call.path}, so the session has ended")
     is_the_reply = call is reading.route and call.is_healthy and not call.was_redirected
-    if call.is_html and call.status != 429 and not is_the_reply and (kind := blocked.wall_in_html(call.text)):
+    if call.is_html and call.status != 429 and not is_the_reply and (kind := blocked.blocker_in_html(call.text)):
         what = f"{call.path} answered the question with HTTP {call.status} and a page that {demand_of(kind)}"
         return BlockReason.of_blocker(kind, what)
     if call.status and call.status in REFUSING:
         reason = f"the site turned the chat request away with HTTP {call.status} ({call.path})"
-        is_captcha = call.status == 403 and wall_hinted(call.text) == "captcha"
+        is_captcha = call.status == 403 and blocker_hinted(call.text) == "captcha"
         return BlockReason.of_blocker("captcha", reason) if is_captcha else BlockReason.of_status(call.status, reason)
     return None
 
@@ -192,4 +191,4 @@ def _stands_in_the_way(blocker: NewBlocker, outcome: Outcome, reading: Reading) 
     if blocker.is_certain or outcome not in ("answered", "unfinished", "error"):
         return True
     # A reply may offer a button to sign in, and a site may invite to it once a reply has come.
-    return blocker.kind != "button" and (not reading.match or wall_hinted(reading.text) is not None)
+    return blocker.kind != "button" and (not reading.match or blocker_hinted(reading.text) is not None)

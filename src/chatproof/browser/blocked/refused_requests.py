@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from chatproof.wire.blocked import fix_for_status, wall_reason
+from chatproof.wire.blocked import blocker_reason, fix_for_status
 
 REFUSING = (401, 403, 429)
 # These only order the suspects once something has gone wrong; a good reply is never doubted for them.
@@ -46,7 +46,7 @@ class RefusedRequest:
     def __str__(self) -> str:
         what = "the page" if self.kind == "page" else f"the {self.kind} {_place(self.url)}"
         if self.status not in REFUSING:
-            return wall_reason("form", f"the site sent {what} on to a sign-in page")
+            return blocker_reason("form", f"the site sent {what} on to a sign-in page")
         return f"the site turned {what} away with HTTP {self.status}; {fix_for_status(self.status)}"
 
 

@@ -18,7 +18,7 @@ from chatproof.model.reply import Outcome
 from chatproof.model.settings import Chat
 from chatproof.text.error_texts import error_reason, is_error_text
 from chatproof.text.service_notices import is_a_notice
-from chatproof.wire.blocked import wall_hinted
+from chatproof.wire.blocked import blocker_hinted
 from chatproof.wire.events import quoted
 from chatproof.wire.limits import MOST_CHARACTERS, MOST_MARKUP, OPENING, OVER
 
@@ -154,7 +154,7 @@ def _reported(route: Route, reading: Reading) -> Ending | None:
         return None
     if decoder.error and not (is_one_answer and gist(decoder.error) not in gist(reading.text)):
         reason = f"the server reported an error over {route.path}: {quoted(decoder.error)}"
-        kind = wall_hinted(decoder.error)
+        kind = blocker_hinted(decoder.error)
         return ("blocked", BlockReason.of_blocker(kind, reason)) if kind else ("error", reason)
     return decoder.early_stop(reading.text, len(match.text_field.values) if match else 0)
 

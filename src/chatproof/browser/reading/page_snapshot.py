@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, Json
 
-from chatproof.wire.blocked import WallKind
+from chatproof.wire.blocked import BlockerKind
 
 Alarm = Literal["error", "alert"] | None
 BusySignKind = Literal["pinned", "stop", "composer", "button", "indicator", "marker", "motion", "status"]
@@ -129,7 +129,7 @@ class IdleState(BaseModel):
 class NewBlocker(BaseModel):
     """A captcha or a way to sign in that came up after the question."""
 
-    kind: WallKind
+    kind: BlockerKind
     is_in_widget: bool
     is_locked: bool
     """The input has gone, or is disabled."""

@@ -10,8 +10,8 @@ from typing import Any, Literal, NamedTuple
 from chatproof.browser.reading.comparison import gist, without_markup
 from chatproof.model.backends import Wire
 from chatproof.wire.content import DEEPEST, is_reasoning_or_tool, names_reasoning_or_tool
+from chatproof.wire.conventions import Hint, hint_of, names_a_kind
 from chatproof.wire.decoder import Decoder
-from chatproof.wire.end_hints import Hint, hint_of, names_a_kind
 from chatproof.wire.events import Event, Fault, name_words
 from chatproof.wire.framing import events_in, json_values
 from chatproof.wire.reasoning import split_reasoning

@@ -19,11 +19,11 @@ from chatproof.features.calibrate.terms import lasting_facts, word_end
 from chatproof.text.courtesy import plain_answer
 from chatproof.text.facts import Fact, are_rivals, find_facts, firm_facts, unstated
 from chatproof.text.folding import Span
-from chatproof.text.inflections import bases
 from chatproof.text.language import is_foreign
 from chatproof.text.sentences import split_sentences
 from chatproof.text.statements import read_statements
 from chatproof.text.tokens import FUNCTION_WORDS
+from chatproof.text.word_forms import bases
 from chatproof.text.words import Word, absent, content_words, denies, names
 from chatproof.validators.grader import Grader
 from chatproof.validators.models.steps import Steps, cosines, infer, side_by_side, with_multilingual_models

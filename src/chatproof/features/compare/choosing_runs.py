@@ -10,8 +10,7 @@ from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
 from chatproof.loading.stored_runs import StoredRun, read_stored
 from chatproof.model.backends import ChannelName
-from chatproof.model.pass_rate import PassRate
-from chatproof.model.result import Result, Run, Selection
+from chatproof.model.result import PassRate, Result, Run, Selection
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.history import may_be_of
 from chatproof.reports.overview import INCOMPLETE, is_a_part, is_a_whole_run

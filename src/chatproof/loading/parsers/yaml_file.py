@@ -17,8 +17,7 @@ from chatproof.loading.files import shown
 from chatproof.loading.parsers.tree import MAX_DEPTH, TOO_DEEP, KeyPath, Tree, Unquoted
 from chatproof.loading.spelling import folded, is_note
 from chatproof.loading.validation import ModelKey, probe_keys
-from chatproof.model.fields import MARKER, TODO
-from chatproof.model.holds import Holds
+from chatproof.model.fields import MARKER, TODO, Holds
 
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _STANDARD_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map")}

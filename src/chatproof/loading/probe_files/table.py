@@ -21,7 +21,7 @@ from chatproof.loading.probe_files import table_layout as layout
 from chatproof.loading.probe_files.table_layout import COLUMNS, QUESTION_KEYS, QUESTION_MARKS, TURN_NUMBER, key_under
 from chatproof.loading.spelling import folded, nearest, sounds_like_a_question
 from chatproof.loading.validation import ModelKey, ProbeEntry, as_flag, may_be_several, probe_keys
-from chatproof.model.holds import Holds
+from chatproof.model.fields import Holds
 from chatproof.probe import Probe, Turn
 
 _CONVERSATION_KEYS = [key for key in Probe.model_fields if key not in Turn.model_fields]

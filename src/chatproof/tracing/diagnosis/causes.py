@@ -16,14 +16,13 @@ from chatproof.model.trace import NO_SPANS, Diagnosis, Trace, bare_name, unknown
 from chatproof.probe import Expectation
 from chatproof.text.action_claims import admits_a_failure, claimed_action
 from chatproof.text.facts import find_facts, firm_facts, unstated
-from chatproof.text.folding import Folded, fold, quote
+from chatproof.text.folding import Folded, fold, listed, quote
 from chatproof.text.sentences import split_sentences
 from chatproof.text.term_search import find_term
 from chatproof.text.words import Word, absent, content_words, denies, names
 from chatproof.validators.checks import all_checks
 from chatproof.validators.checks.patterns import check_pattern
 from chatproof.validators.checks.traces import calls_of, what_retrieval_did
-from chatproof.validators.listing import listed
 from chatproof.validators.terms import wordings
 
 # The share of a statement's own words that a text must have to hold it, and under which it does not.

@@ -7,13 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
-from chatproof.model.fields import Text, as_list
-from chatproof.model.holds import Holds
+from chatproof.model.fields import Holds, Text, as_list
 from chatproof.model.reply import Link, Reply
 from chatproof.model.result import CheckResult
-from chatproof.text.folding import Folded, Span, fold, quote
+from chatproof.text.folding import Folded, Span, fold, listed, quote
 from chatproof.validators.check import Category, Check, CheckContext
-from chatproof.validators.listing import listed
 
 if TYPE_CHECKING:
     from chatproof.text.facts import Fact

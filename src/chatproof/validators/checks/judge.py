@@ -5,8 +5,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from chatproof.model.fields import Text, as_list
-from chatproof.model.holds import Holds
+from chatproof.model.fields import Holds, Text, as_list
 from chatproof.validators.check import Category, Check, CheckContext, JudgeRequest
 
 

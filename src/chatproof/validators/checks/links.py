@@ -8,7 +8,7 @@ import regex
 from pydantic import Field
 
 from chatproof.model.addresses import Hosts, host_and_port
-from chatproof.model.holds import Holds
+from chatproof.model.fields import Holds
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Highlight, Verdict
 from chatproof.text.folding import Folded, quote

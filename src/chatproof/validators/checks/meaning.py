@@ -5,8 +5,7 @@ from typing import Annotated
 import regex
 from pydantic import Field
 
-from chatproof.model.fields import SourceFiles, Text, Texts
-from chatproof.model.holds import Holds
+from chatproof.model.fields import Holds, SourceFiles, Text, Texts
 from chatproof.model.result import CheckResult
 from chatproof.text.folding import Folded, fold, quote
 from chatproof.validators.check import Category, Check, CheckContext, CloseCall, PendingResult

@@ -7,8 +7,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field, PlainSerializer
 
 from chatproof.errors import describe_crash, first_line
-from chatproof.model.fields import as_list, import_name, imported
-from chatproof.model.holds import Holds
+from chatproof.model.fields import Holds, as_list, import_name, imported
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
 from chatproof.validators.check import Check, CheckContext

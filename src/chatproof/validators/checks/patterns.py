@@ -7,8 +7,7 @@ from typing import Annotated
 import regex
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from chatproof.model.fields import Text, as_list
-from chatproof.model.holds import Holds
+from chatproof.model.fields import Holds, Text, as_list
 from chatproof.model.result import CheckResult
 from chatproof.text.folding import Folded, fold, quote
 from chatproof.validators.check import Category, Check, CheckContext

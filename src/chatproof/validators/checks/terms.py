@@ -5,8 +5,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from chatproof.model.fields import SomeTexts, Synonyms, Texts, as_list
-from chatproof.model.holds import Holds
+from chatproof.model.fields import Holds, SomeTexts, Synonyms, Texts, as_list
 from chatproof.model.result import CheckResult
 from chatproof.text.folding import Folded
 from chatproof.validators.check import Category, Check, CheckContext

@@ -10,14 +10,12 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from chatproof.model.fields import SomeTexts, as_list
-from chatproof.model.holds import Holds
+from chatproof.model.fields import Holds, SomeTexts, as_list
 from chatproof.model.result import CheckResult, Verdict
 from chatproof.model.trace import NO_SPANS, Document, ToolCall, Trace, WantedCall, WantedCalls, bare_name
-from chatproof.text.folding import quote
+from chatproof.text.folding import listed, quote
 from chatproof.validators.check import Category, Check
 from chatproof.validators.expectation import BaseExpectation
-from chatproof.validators.listing import listed
 
 _MOST_SHOWN = 5
 # A verdict, its code and its reason.

@@ -9,11 +9,10 @@ import regex
 
 from chatproof.text.courtesy import plain_answer
 from chatproof.text.folding import fold
-from chatproof.text.inflections import bases
 from chatproof.text.numbers import find_numbers
-from chatproof.text.questions import as_statement
 from chatproof.text.sentences import split_sentences
-from chatproof.text.statements import Statement, as_statements
+from chatproof.text.statements import Statement, as_statement, as_statements
+from chatproof.text.word_forms import bases
 from chatproof.validators.meaning.evidence import refers_back
 from chatproof.validators.meaning.signals import speaks_for_the_business
 

@@ -10,8 +10,15 @@ import regex
 from chatproof.text.courtesy import plain_answer
 from chatproof.text.facts import Fact, find_facts, firm_facts, unstated
 from chatproof.text.folding import Folded, fold, quote
-from chatproof.text.questions import as_statement, taken_for_granted
-from chatproof.text.statements import Statement, as_statements, opening_answer, read_statements, without_struck
+from chatproof.text.statements import (
+    Statement,
+    as_statement,
+    as_statements,
+    opening_answer,
+    read_statements,
+    taken_for_granted,
+    without_struck,
+)
 from chatproof.text.term_search import find_term
 from chatproof.text.words import absent, content_words, denies
 from chatproof.validators.meaning import fact_rules

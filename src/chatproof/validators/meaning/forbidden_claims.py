@@ -6,8 +6,7 @@ import regex
 
 from chatproof.text.courtesy import is_willing
 from chatproof.text.folding import Folded, fold, quote
-from chatproof.text.questions import as_statement, taken_for_granted
-from chatproof.text.statements import Statement, opening_answer, read_statements
+from chatproof.text.statements import Statement, as_statement, opening_answer, read_statements, taken_for_granted
 from chatproof.text.term_search import find_term
 from chatproof.text.words import absent, clause_at, content_words, denies, is_negative
 from chatproof.validators.meaning.evidence import as_sentence, refers_back

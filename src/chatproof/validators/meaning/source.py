@@ -7,8 +7,7 @@ import regex
 
 from chatproof.text.facts import Fact, are_rivals, find_facts, firm_facts, unstated
 from chatproof.text.folding import fold
-from chatproof.text.questions import as_statement, taken_for_granted
-from chatproof.text.statements import Statement, opening_answer, read_statements
+from chatproof.text.statements import Statement, as_statement, opening_answer, read_statements, taken_for_granted
 from chatproof.text.words import absent, content_words, is_negative, names
 from chatproof.validators.meaning import fact_rules
 from chatproof.validators.meaning.document import SourceDocument

@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 
 import regex
 
-from chatproof.text.citations import CITATION
 from chatproof.text.folding import Span, quote
+from chatproof.text.sentences import CITATION
 
 _BRACKET = regex.compile(r"[\[\]{}]")
 _SCALAR = r'"(?:[^"\\\n]|\\.)*+"|-?\d[\d.eE+-]*+|true|false|null'

@@ -3,7 +3,6 @@
 `loading/` reads a small file whole and stops at a fault. A log is large, so here a damaged line is counted and skipped.
 """
 
-from chatproof.loading.parsers.json_file import bare
 import gzip
 import io
 import json
@@ -22,6 +21,7 @@ from chatproof.errors import InputError
 from chatproof.features.harvest.logs.columns import Columns, no_question_among
 from chatproof.loading.files import MAX_BYTES, encoding_of, shown
 from chatproof.loading.parsers.csv_file import FIRST_ROWS, Dialect, find_dialect, find_header, read_rows
+from chatproof.loading.parsers.json_file import bare
 from chatproof.loading.parsers.json_lines import parse_values
 from chatproof.loading.spelling import folded
 

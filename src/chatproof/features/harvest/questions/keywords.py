@@ -10,8 +10,8 @@ from functools import lru_cache
 from chatproof.features.harvest.questions import vocabulary
 from chatproof.features.harvest.questions.follow_ups import without_greeting
 from chatproof.features.harvest.questions.vocabulary import correct_typos
-from chatproof.text.inflections import bases
 from chatproof.text.numbers import find_numbers
+from chatproof.text.word_forms import bases
 
 _TOKEN = re.compile(
     r"\w+(?:(?:[.@]|(?<=\d)[,:](?=\d))\w+)*[+#]*|[$€£¥₹%]|(?<![^\W\d])[-+*/×÷<>=](?= ?\d)|[^\x00-\u02ff\w\s]"

@@ -8,9 +8,9 @@ import regex
 from chatproof.features.sabotage.breaks.analysis import ReplyAnalysis
 from chatproof.features.sabotage.breaks.editing import Edit, Made, edited_replies
 from chatproof.text.courtesy import plain_answer, statement_in
-from chatproof.text.inflections import bases
 from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence
+from chatproof.text.word_forms import bases
 from chatproof.text.words import content_words, denies
 
 _AUXILIARY = r"(?:am|is|are|was|were|can|could|will|would|shall|should|must|may|might|do|does|did)"

@@ -15,7 +15,7 @@ from chatproof.browser.traffic.listener import Traffic
 from chatproof.browser.traffic.request_matching import carries, is_in_request, text_of_body
 from chatproof.browser.traffic.text_fields import decode
 from chatproof.model.reply import Reply
-from chatproof.wire.end_hints import names_a_kind
+from chatproof.wire.conventions import names_a_kind
 from chatproof.wire.events import name_words
 from chatproof.wire.framing import events_in
 from chatproof.wire.limits import MOST_RESPONSE

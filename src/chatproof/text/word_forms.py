@@ -1,17 +1,20 @@
-"""Match names with their abbreviations: those in a list, and those that initials suggest."""
+"""Find the other forms of a word or a name: its inflections, and its abbreviations."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import regex
 
 from chatproof.text.folding import Span
-from chatproof.text.word_lists import keyed, rows
+from chatproof.text.word_lists import keyed, rows, word_set
 
+_UNINFLECTED = word_set("uninflected")
+_ENDING = regex.compile(r"([^aeiouy]*+[aeiouy].*)(ing|(?<!e)ed)")
+_SHORT = regex.compile(r"(?:[^aeiou]|qu)*[aeiou][^aeiouwxy]")
 _GROUPS = rows("abbreviations")
 KNOWN = {name: group for group in _GROUPS for name in group}
 # A state's two letters have other meanings too, so they do not count for a term.
 _SHORT_FORMS = {name: group[0] for name, group in KNOWN.items()} | keyed("us_states")
-_SHORT_FORMS |= {short: short for short in _SHORT_FORMS.values()}
 _BY_SPELLING = {name.casefold(): name for name in _SHORT_FORMS}
 _NAME = regex.compile(
     r"\b(?:(?P<name>\p{Lu}(?:\.\p{Lu})+\b\.?)|(?P<name>\L<short>)\b|(?P<name>(?i:\L<long>))\b)",
@@ -22,6 +25,49 @@ _LONG_NAME = regex.compile(r"\b(?!The )\p{Lu}\p{Ll}+(?: (?:(?:of|and|for|on) (?:
 _AFTER_CAPITALS = regex.compile(r"(?<=\p{Lu}{2} )")
 # Two initials are shared by too many names.
 _FEWEST_INITIALS = 3
+
+
+def _table(name: str) -> dict[str, str]:
+    return {form: group.split("/")[0] for group in word_set(name) for form in group.split("/")[1:]}
+
+
+_PLURALS = _table("irregular_plurals")
+_VERBS = _table("irregular_verbs")
+
+
+@lru_cache(maxsize=20_000)
+def singulars(word: str) -> frozenset[str]:
+    """Returns a lower-case word, and those of which it may be the plural."""
+    found = {word, _PLURALS.get(word, word)}
+    if word.endswith("s") and len(word) > 3 and not word.endswith("ss") and word not in _UNINFLECTED:
+        found.add(word[:-1])
+        if word.endswith("ies") and len(word) > 4:
+            found.add(f"{word[:-3]}y")
+        if regex.search(r"..(?:ss|us|x|z|ch|sh|.o)es$|^.[aeiou](?:x|ss|sh|ch)es$|^ashes$|aliases$", word):
+            found.add(word[:-2])
+    return frozenset(found)
+
+
+@lru_cache(maxsize=20_000)
+def bases(word: str) -> frozenset[str]:
+    """Returns the singulars, and the verbs of which the word may be a form. Some are no word, which does no harm."""
+    if word in _VERBS:
+        return frozenset({word, _VERBS[word]})
+    parts = _ENDING.fullmatch(word)
+    if not parts or len(parts[1]) < 3 or word in _UNINFLECTED:
+        return singulars(word)
+    stem, ending = parts.groups()
+    found = {word, f"{stem}e"}
+    if not _SHORT.fullmatch(stem):  # "car" would give "carring"
+        found.add(stem)
+    if stem[-1] == stem[-2] and not (stem[-1] in "lsfz" and _SHORT.fullmatch(stem[:-1])):  # shipped, but not filled
+        found.add(stem[:-1])
+    if ending == "ed" and stem.endswith("i"):
+        found.add(f"{stem[:-1]}y")
+    return frozenset(found)
+
+
+_SHORT_FORMS |= {short: short for short in _SHORT_FORMS.values()}
 
 
 def find_known_names(text: str) -> Iterator[tuple[Span, str]]:
