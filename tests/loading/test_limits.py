@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from chatproof.loading.files import MAX_PROBES
+from chatproof.loading.probe_files import MAX_PROBES
 from tests.loading.loaded import delimited, load, problems
 
 pytestmark = pytest.mark.usefixtures("in_folder")
