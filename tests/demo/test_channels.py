@@ -16,7 +16,7 @@ from chatproof.model.trace import TraceSettings
 from chatproof.runner.backend_checks import BackendChecks, TurnObserver
 from chatproof.runner.backends import backend_of, why_not_played
 from chatproof.runner.conventions import new_marker
-from chatproof.tracing.diagnosis.causes import diagnose
+from chatproof.tracing.diagnosis import diagnose
 from chatproof.tracing.spans.receiver import receiving
 from chatproof.tracing.spans.store import SpanStore
 from tests.demo.root_suite import GRADER, PROBES, SENT, SUITE

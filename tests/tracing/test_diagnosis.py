@@ -5,7 +5,7 @@ from chatproof.model.result import Highlight, TurnResult
 from chatproof.model.settings import Chat
 from chatproof.probe import Expectation
 from chatproof.text.action_claims import admits_a_failure
-from chatproof.tracing.diagnosis.causes import diagnose
+from chatproof.tracing.diagnosis import diagnose
 from chatproof.validators.checks.traces import check_trace
 from chatproof.validators.grader import Grader
 from tests.support.spans import asks_for, model, retrieval, said, span, tool, trace

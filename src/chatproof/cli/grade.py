@@ -25,7 +25,7 @@ from chatproof.reports.safe_text import as_json, terminal_line
 from chatproof.reports.terminal import conversation_text
 from chatproof.reports.wording import SIGNS, counted, listed
 from chatproof.runner.regrade import RegradedProbe, pair_rows, pair_run, regrade
-from chatproof.tracing.diagnosis.causes import diagnose
+from chatproof.tracing.diagnosis import diagnose
 from chatproof.tracing.spans.waiting import take_exported_spans
 from chatproof.validators.grader import Grader
 

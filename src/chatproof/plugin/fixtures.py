@@ -25,7 +25,7 @@ from chatproof.runner.backend_checks import BackendChecks
 from chatproof.runner.dialogue import Player
 from chatproof.runner.pacing import Allowance, Pacer
 from chatproof.runner.runner import Runner
-from chatproof.tracing.diagnosis.causes import diagnose
+from chatproof.tracing.diagnosis import diagnose
 from chatproof.tracing.spans.waiting import serving_with_spans, spans_of_a_worker
 
 
