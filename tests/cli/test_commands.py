@@ -1,4 +1,6 @@
 import json
+import re
+import shutil
 import tomllib
 from importlib.metadata import version
 
@@ -103,3 +105,17 @@ def test_init_overwrites_nothing(folder):
     assert (mine.parent / "probes/in_scope.json").read_bytes() == (ROOT / "probes/in_scope.json").read_bytes()
     project = tomllib.loads((mine.parent / "pyproject.toml").read_text())["project"]
     assert project["dependencies"] == [f"chatproof @ {ROOT.as_uri()}"]
+
+
+def test_the_core_works_with_every_feature_deleted(folder):
+    package = folder.folder / "copy/chatproof"
+    shutil.copytree(ROOT / "src/chatproof", package, ignore=shutil.ignore_patterns("features", "__pycache__"))
+    commands = package / "cli/__init__.py"
+    commands.write_text(re.sub(r"(?s)FEATURES = \[.*?\]", "FEATURES = []", commands.read_text("utf-8")), "utf-8")
+    folder.write("rows.jsonl", '{"question": "When?", "answer": "We are open daily.", "must_have": "daily"}')
+
+    listed = folder.chatproof("--help", PYTHONPATH="copy")
+    graded = folder.chatproof("grade", "rows.jsonl", PYTHONPATH="copy")
+
+    assert ("report" in listed.stdout, "sabotage" in listed.stdout) == (True, False)
+    assert graded.status == 0, graded.output
