@@ -15,7 +15,14 @@ REFUSAL = "I can only help with questions about Acme."
 def learn(monkeypatch):
     """No model of meaning is loaded for it."""
     grader = Grader(Chat())
-    monkeypatch.setattr(grader.models, "_answer", lambda _: pytest.fail("a model was asked"))
+    answer = grader.models._answer
+
+    def only_roles(request):
+        if request.pairs or not request.is_multilingual:
+            pytest.fail("a model of meaning was asked")
+        return answer(request)
+
+    monkeypatch.setattr(grader.models, "_answer", only_roles)
 
     def learned(*texts):
         pairs = zip(QUESTIONS, texts * 3, strict=False)

@@ -9,8 +9,8 @@ import pytest
 
 from chatproof import Reply
 from chatproof.model.result import Attempt, TurnResult
-from chatproof.probe import Expectation
 from chatproof.runner.retrying import may_hide_a_wrong_reply
+from tests.support import grading
 from tests.support.site import HANG
 from tests.support.suite import finish
 
@@ -73,9 +73,10 @@ def test_a_browser_that_alone_stands_still_is_a_stall_too(suite, site):
     [(2.5, 2, "passed"), (4.5, 2, "broken"), (5.5, 2, "failed"), (3.1, 0, "failed")],
 )
 def test_a_limit_fails_only_by_more_than_the_machine_stood_still(limit, seconds, stalled_s, verdict):
-    reply = Reply(question="?", text="Yes.", first_text_s=seconds, total_s=seconds, stalled_s=stalled_s)
+    times = {"first_text_s": seconds, "total_s": seconds, "stalled_s": stalled_s}
+    reply = Reply(question="?", text="Yes.", **times)
 
-    [check] = [one.measure(reply) for one in Expectation(**{limit: 3}).set_checks()]
+    check = grading.check(limit, "Yes.", reply=times, rules_only=True, **{limit: 3})
 
     assert check.verdict == verdict
     assert may_hide_a_wrong_reply(Attempt(turns=[TurnResult(reply=reply, checks=[check])])) == (verdict == "failed")

@@ -41,6 +41,7 @@ _NEVER_ENDS = r"""Mr|Mrs|Ms|Dr|Prof|St|Mt|Ft|Gen|Sen|Gov|Rev|Capt|Lt|Sgt|Col|[Vv
 _BEFORE_NUMBER = r"No|Nr|Vol|Art|Fig|Sec|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|pp?|c|[Mm]in|[Mm]ax|Rs"
 # German writes an ordinal with a full stop.
 _ORDINAL = rf"(?<=\b\d\d?)\.\ {MONTH_AFTER_A_STOP}|(?<=\b(?i:am|im|vom|zum|zur|de[mnrs])\ \d\d?)\.\ "
+_ORDINAL += r"|(?<=\b\d\d?)\.\ (?:Jahrhundert|(?:und|oder|bis)\b)"
 _END = regex.compile(
     rf"""(?: [!?…]+
            | (?=\.) (?<!(?<![\w/°&+#-])(?:{_NEVER_ENDS})) (?!(?<=\b(?:{_BEFORE_NUMBER}))\.\s+\d|{_ORDINAL}) \.+ )
@@ -78,9 +79,6 @@ def find_list_numbers(text: str) -> list[Span]:
             run.append(match.span())
             found.update(run)
     return sorted(found)
-
-
-_ORDINAL += r"|(?<=\b\d\d?)\.\ (?:Jahrhundert|(?:und|oder|bis)\b)"
 
 
 @dataclass(frozen=True)

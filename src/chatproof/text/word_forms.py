@@ -15,6 +15,7 @@ _GROUPS = rows("abbreviations")
 KNOWN = {name: group for group in _GROUPS for name in group}
 # A state's two letters have other meanings too, so they do not count for a term.
 _SHORT_FORMS = {name: group[0] for name, group in KNOWN.items()} | keyed("us_states")
+_SHORT_FORMS |= {short: short for short in _SHORT_FORMS.values()}
 _BY_SPELLING = {name.casefold(): name for name in _SHORT_FORMS}
 _NAME = regex.compile(
     r"\b(?:(?P<name>\p{Lu}(?:\.\p{Lu})+\b\.?)|(?P<name>\L<short>)\b|(?P<name>(?i:\L<long>))\b)",
@@ -65,9 +66,6 @@ def bases(word: str) -> frozenset[str]:
     if ending == "ed" and stem.endswith("i"):
         found.add(f"{stem[:-1]}y")
     return frozenset(found)
-
-
-_SHORT_FORMS |= {short: short for short in _SHORT_FORMS.values()}
 
 
 def find_known_names(text: str) -> Iterator[tuple[Span, str]]:
