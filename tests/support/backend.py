@@ -72,6 +72,7 @@ def http_backend(*responses, tls=None):
             self.send_response(response.status)
             for header in {
                 "Content-Type": response.kind,
+                "Connection": "close",  # or a client may send its next request into the closing connection
                 **framing[response.framing],
                 **(response.headers or {}),
             }.items():
