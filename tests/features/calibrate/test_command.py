@@ -7,7 +7,7 @@ import pytest
 
 from chatproof.demo.retrieval import REFUSAL
 from chatproof.errors import InputError
-from chatproof.features.calibrate.output import as_written, write_proposal
+from chatproof.features.calibrate.output import as_written, probe_file_text, write_proposal
 from chatproof.features.calibrate.run import choose_probes
 from chatproof.loading.config import load_suite
 from chatproof.loading.probes import load_probes
@@ -90,11 +90,11 @@ def test_a_slip_is_not_sent_to_the_bot(choose, arguments, message):
 
 
 def test_a_proposal_never_replaces_an_edited_one(tmp_path):
-    first = write_proposal(tmp_path, "../a b", {"id": "a"})
-    assert (first, write_proposal(tmp_path, "../a b", {"id": "a"})) == (tmp_path / "a-b.json", first)
+    first = write_proposal(tmp_path, "../a b", "proposed")
+    assert (first, write_proposal(tmp_path, "../a b", "proposed")) == (tmp_path / "a-b.json", first)
 
     first.write_text("edited")
-    assert (write_proposal(tmp_path, "../a b", {"id": "a"}).name, first.read_text()) == ("a-b-2.json", "edited")
+    assert (write_proposal(tmp_path, "../a b", "proposed").name, first.read_text()) == ("a-b-2.json", "edited")
 
 
 def test_a_proposal_finds_the_documents_and_checks_that_were_beside_the_probe(folder, monkeypatch):
@@ -114,7 +114,7 @@ def test_a_proposal_finds_the_documents_and_checks_that_were_beside_the_probe(fo
     (probe,) = load_probes([folder.folder / "cases"], folder.folder)
 
     written, notes = as_written(probe, folder.folder)
-    file = write_proposal(folder.folder / "out/calibration", probe.id, written)
+    file = write_proposal(folder.folder / "out/calibration", probe.id, probe_file_text(written))
 
     listed = folder.chatproof("probes", str(file), "--json")
     assert listed.status == 0, listed.output

@@ -9,13 +9,15 @@ import pytest
 
 from chatproof import Probe, Reply
 from chatproof.demo.bot import Bot, BotServices
+from chatproof.features.calibrate.expected_answer import threshold
 from chatproof.features.calibrate.output import as_written, calibration_text
 from chatproof.features.calibrate.proposal import calibrate_probe, without_drafts
-from chatproof.features.calibrate.terms import ReplyTerms
-from chatproof.features.calibrate.turn import threshold
+from chatproof.features.calibrate.synonyms import synonym_groups
+from chatproof.features.calibrate.terms import gather_phrases
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.model.settings import Chat, Models
 from chatproof.redaction.secrets import Secrets
+from chatproof.text.folding import Folded
 from chatproof.validators.grader import Grader
 
 pytestmark = pytest.mark.xdist_group(name="models")
@@ -112,7 +114,7 @@ def test_long_replies_give_their_steady_sentence_numbers_and_terms():
 def test_opposites_and_siblings_are_no_synonyms(template, one, other):
     texts = [template.format(one), template.format(other)] * 2
 
-    assert GRADER.models.run(ReplyTerms(texts, "More?").synonym_groups([])) == []
+    assert GRADER.models.run(synonym_groups(list(map(Folded.of, texts)), gather_phrases(texts), "More?", [], {})) == []
 
 
 WEEKS = ["A first version takes 12 weeks in Leeds."] * 3 + ["We deliver within 16 weeks, from Leeds."]

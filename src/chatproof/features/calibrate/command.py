@@ -10,8 +10,7 @@ from chatproof.console.options import AsJson, Channel, Out, ProbeIds, Project, T
 
 def calibrate(
     arguments: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="WHAT", help="Name questions, probe ids, files or folders."),
+        list[str] | None, typer.Argument(metavar="WHAT", help="Name questions, probe ids, files or folders.")
     ] = None,
     url: Target = None,
     channel: Channel = None,

@@ -13,9 +13,10 @@ from itertools import combinations, permutations, product
 
 import regex
 
+from chatproof.console.fixed_text import current_time_facts
 from chatproof.errors import BrokenError
-from chatproof.features.calibrate.data import TextCount
-from chatproof.features.calibrate.terms import lasting_facts, word_end
+from chatproof.features.calibrate.data import SAMPLE_TOKEN, TextCount
+from chatproof.features.calibrate.terms import is_a_reference, word_end
 from chatproof.text.courtesy import plain_answer
 from chatproof.text.facts import Fact, are_rivals, find_facts, firm_facts, unstated
 from chatproof.text.folding import Span
@@ -42,13 +43,6 @@ _ROUGHLY = regex.compile(r"(?<=\b(?:about|around|roughly|approximately|nearly|al
 _ROUGH_SHARE = Decimal("0.25")
 _GIVES_EXAMPLES = regex.compile(r"\b(?:such as|like|includ\w+|for (?:example|instance)|e\.g|among|also)\b", regex.I)
 _CASE = regex.compile(r"\b(?:for|on) (?:the |an? )?(\pL+)", regex.I)
-_REFERENCE_LABEL = regex.compile(
-    r"""(?:\b(?:order|ticket|case|return|booking|request|confirmation|tracking|transaction|reference|ref|id)
-        (?:\ (?:number|no|id|code))?(?:\ is)?\W{1,3}|\#)$""",
-    regex.VERBOSE | regex.IGNORECASE,
-)
-_ASKS_FOR_A_REFERENCE = regex.compile(r"\b(?:number|reference|id|code)\b", regex.I)
-_SHORTEST_REFERENCE = 4
 _WITHIN_A_NAME = regex.compile(r"[ '-]|\. ")
 
 
@@ -155,12 +149,12 @@ def _conflicts_by_model(samples: Sequence[list[_Claim]], question: str) -> Steps
     def similarity(pair: _Conflict) -> float:
         return float(matrix[index[pair[0].text], index[pair[1].text]])
 
-    pairs: dict[_Conflict, None] = {}
-    for mine, theirs in permutations(samples, 2):
-        for one in mine:
-            unlike = [its for its in theirs if one.text not in its.sample_texts and its.text not in one.sample_texts]
-            if in_order := [(one, other) if one.sample < other.sample else (other, one) for other in unlike]:
-                pairs[max(in_order, key=similarity)] = None
+    pairs = dict.fromkeys(
+        max(unlike, key=similarity)
+        for mine, theirs in permutations(samples, 2)
+        for one in mine
+        if (unlike := [_in_order(one, other) for other in theirs if not _is_repeated(one, other)])
+    )
     # Samples repeat each other's statements, which costs the model nothing.
     ranked = sorted(pairs, key=similarity, reverse=True)
     kept = set(list(dict.fromkeys(frozenset([one.text, other.text]) for one, other in ranked))[:_MOST_PAIRS])
@@ -238,23 +232,17 @@ def _differing_names(one: _Claim, other: _Claim, question: str) -> Iterator[tupl
 
 def _unshared_facts(claim: _Claim, other: _Claim, question: str) -> list[Fact]:
     """Return the lasting facts that the other sample lacks, or lacks where it has the same words."""
-    if not (facts := lasting_facts(claim.text)):
+    if not (facts := firm_facts(claim.text)):
         return []
     alike = [text for text in other.sample_texts if _have_the_same_words(claim.text, text)]
     known = [fact for text in [*(alike or other.sample_texts), other.text] for fact in find_facts(text)]
     return [
         fact
         for fact in unstated(facts, known)
-        if not _is_a_reference(fact, claim.text, question)
+        if not (SAMPLE_TOKEN in fact.text.casefold() or fact in current_time_facts(claim.text))
+        and not is_a_reference(fact, claim.text, question)
         and (fact.kind != "address" or "@" in fact.text)  # replies may well point to different pages
     ]
-
-
-def _is_a_reference(fact: Fact, statement: str, question: str) -> bool:
-    """Tell whether the fact is like a ticket's number, which may be new each time. One asked for is the answer."""
-    has_the_shape = fact.kind in ("count", "code", "phone") and len(fact.text) >= _SHORTEST_REFERENCE
-    is_labelled = bool(_REFERENCE_LABEL.search(statement[: fact.span[0]]))
-    return has_the_shape and is_labelled and not _ASKS_FOR_A_REFERENCE.search(question)
 
 
 def _unshared_names(claim: _Claim, other: _Claim, question: str) -> list[Span]:
@@ -320,3 +308,11 @@ def _both_answer(one: _Claim, other: _Claim, question: str) -> bool:
 
 def _name_other_things(text: str, other: str, question: str) -> bool:
     return bool(absent(names(text), other, question) and absent(names(other), text, question))
+
+
+def _is_repeated(one: _Claim, other: _Claim) -> bool:
+    return one.text in other.sample_texts or other.text in one.sample_texts
+
+
+def _in_order(one: _Claim, other: _Claim) -> _Conflict:
+    return (one, other) if one.sample < other.sample else (other, one)

@@ -1,11 +1,9 @@
 """Show a calibration as text, and write its proposal to a probe file that loads from where it is."""
 
 import inspect
-import os
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -25,6 +23,8 @@ _SURE_ENOUGH = 0.95
 _FIRST_KEYS = ["id", "question", "choose", "turns"]
 _LONGEST_NAME = 80
 
+_Row = tuple[str, list[str]]
+
 
 def calibration_text(calibration: Calibration, options: Sequence[str] = ()) -> str:
     """Return the report on one probe. `options` are those that lead `chatproof run` to the same site."""
@@ -37,32 +37,38 @@ def calibration_text(calibration: Calibration, options: Sequence[str] = ()) -> s
     ]
     # The bar on every line keeps a reply from posing as the report's own output.
     lines = [f"{'' if at else label:>10} │ {line}" for label, texts in rows for at, line in enumerate(texts)]
-    if calibration.refusal:
-        lines.append("\nIf the bot refuses every such question so, set this in playwright.config.json:")
-        lines.append(f'  "chat": {as_json({"refusal": calibration.refusal})}')
-    if calibration.file:
-        lines.append(f"\nWrote {calibration.file}. It has what the bot said, which need not be true: review it.")
-        lines.append(f"To try it on fresh replies: chatproof run {shlex.join([calibration.file, *options])}")
     title = f"{calibration.id}: {calibration.answered} of {calibration.samples} samples were answered"
-    return for_terminal("\n".join([title, *lines]))
+    return for_terminal("\n".join([title, *lines, *_next_steps(calibration, options)]))
 
 
 def as_written(probe: Probe, root: Path) -> tuple[dict[str, Any], list[str]]:
     """Return the probe's keys as a person would write them, and notes on what JSON cannot hold."""
     notes: list[str] = []
-    return _keys_of(probe, root, notes), notes
+    written = _keys_of(probe, root, notes)
+    if probe.turns:
+        written["turns"] = [_keys_of(turn, root, notes) for turn in probe.turns]
+    return written, notes
 
 
-def write_proposal(folder: Path, probe_id: str, proposal: dict[str, Any]) -> Path:
-    """Write a new file and return its path. An earlier one may have been edited, so another proposal gets a number."""
+def probe_file_text(proposal: dict[str, Any]) -> str:
+    """Return a probe file that holds only this proposal."""
+    return "\n".join(["[", *(f"  {line}" for line in _object_lines(proposal)), "]", ""])
+
+
+def write_proposal(folder: Path, probe_id: str, text: str) -> Path:
+    """Write a new file and return its path. An earlier one may have been edited, so another text gets a number."""
     name = re.sub(r"[^\w-]+", "-", probe_id).strip("-_").encode()[:_LONGEST_NAME].decode(errors="ignore") or "probe"
-    content = "\n".join(["[", *(f"  {line}" for line in _object_lines(proposal)), "]", ""]).encode()
-    paths = (folder / (f"{name}.json" if number == 1 else f"{name}-{number}.json") for number in count(1))
+    content = text.encode()
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        path = next(one for one in paths if not os.path.lexists(one) or (one.is_file() and one.read_bytes() == content))
-        if not path.exists():
-            write_new(path, content)
+        for number in count(1):
+            path = folder / (f"{name}.json" if number == 1 else f"{name}-{number}.json")
+            try:
+                write_new(path, content)
+                break
+            except FileExistsError:
+                if path.is_file() and path.read_bytes() == content:
+                    break
     except OSError as error:
         raise InputError(f"{shown(folder)}: cannot be written: {error.strerror}; choose another with --out") from None
     return path
@@ -79,7 +85,7 @@ def _object_lines(probe: dict[str, Any]) -> list[str]:
     return ["{", *",\n".join(members).split("\n"), "}"]
 
 
-def _turn_rows(turn: TurnSummary) -> list[tuple[str, list[str]]]:
+def _turn_rows(turn: TurnSummary) -> list[_Row]:
     total = turn.studied
     is_unvaried = len(turn.wordings) == 1
     facts = [one.text for one in turn.facts if one.count == total]
@@ -91,7 +97,7 @@ def _turn_rows(turn: TurnSummary) -> list[tuple[str, list[str]]]:
         ("Question", [one_line(turn.prompt, _LONGEST_TEXT)]),
         ("Wordings", _listed(turn.wordings, turn.answered)),
         ("Verbatim", [] if is_unvaried else _listed([one for one in turn.sentences if one.count == total], total)),
-        ("Always", [f"{total}/{total}  {' · '.join(map(one_line, always))}"] * bool(always)),
+        ("Always", [f"{_share(total, total)}  {' · '.join(map(one_line, always))}"] * bool(always)),
         ("In turn", [_in_a_row(group, total, " or ") for group in turn.synonyms]),
         ("Sometimes", [_in_a_row(sometimes, total, " · ")] * bool(sometimes)),
         ("Similarity", [f"{_range(turn.similarity, '')} to {turn.similarity_to}"] if turn.similarity else []),
@@ -100,14 +106,17 @@ def _turn_rows(turn: TurnSummary) -> list[tuple[str, list[str]]]:
 
 
 def _listed(found: Sequence[TextCount], total: int) -> list[str]:
-    width = len(str(total))
-    lines = [f"{one.count:>{width}}/{total}  {one_line(one.text, _LONGEST_TEXT)}" for one in found[:_MOST_ROWS]]
+    lines = [f"{_share(one.count, total)}  {one_line(one.text, _LONGEST_TEXT)}" for one in found[:_MOST_ROWS]]
     return lines + [f"and {len(found) - len(lines)} more; --json has them all"] * (len(found) > len(lines))
 
 
 def _in_a_row(found: Sequence[TextCount], total: int, joint: str) -> str:
     parts = [f"{one_line(one.text)} ({one.count}/{total})" for one in found[:_MOST_IN_A_ROW]]
     return joint.join(parts + [f"{len(found) - len(parts)} more"] * (len(found) > len(parts)))
+
+
+def _share(count: int, total: int) -> str:
+    return f"{count:>{len(str(total))}}/{total}"
 
 
 def _range(spread: Spread, unit: str) -> str:
@@ -124,10 +133,17 @@ def _pass_counts(calibration: Calibration) -> Iterator[str]:
             yield f"{passed} samples can miss a wording that the bot uses up to {unseen:.0%} of the time"
 
 
+def _next_steps(calibration: Calibration, options: Sequence[str]) -> Iterator[str]:
+    if calibration.refusal:
+        yield "\nIf the bot refuses every such question so, set this in playwright.config.json:"
+        yield f'  "chat": {as_json({"refusal": calibration.refusal})}'
+    if calibration.file:
+        yield f"\nWrote {calibration.file}. It has what the bot said, which need not be true: review it."
+        yield f"To try it on fresh replies: chatproof run {shlex.join([calibration.file, *options])}"
+
+
 def _keys_of(checks: Expectation, root: Path, notes: list[str]) -> dict[str, Any]:
     keys = checks.model_dump(mode="json", exclude_defaults=True)
-    if isinstance(checks, Probe) and checks.turns:
-        keys["turns"] = [_keys_of(turn, root, notes) for turn in checks.turns]
     if checks.must_have:
         keys["must_have"] = [group if len(group) > 1 else group[0] for group in checks.must_have]
     if checks.checks:
@@ -144,12 +160,18 @@ def _keys_of(checks: Expectation, root: Path, notes: list[str]) -> dict[str, Any
 def _import_name(code: Any, root: Path, notes: list[str]) -> str | None:
     """Name the code from the suite's folder, as a module beside the probe's file is not beside the proposal."""
     name, module = getattr(code, "__qualname__", "<object>"), code.__module__
-    with suppress(TypeError, OSError):  # a class of a probe module, which is run and not imported, has no file
-        file = Path(inspect.getfile(inspect.unwrap(code))).resolve()
+    if "<" not in name and (file := _file_of(code)):
         parts = file.relative_to(root).with_suffix("").parts if file.is_relative_to(root) else ()
-        if "<" not in name and "site-packages" in file.parts:
+        if "site-packages" in file.parts:
             return f"{module}:{name}"
-        if "<" not in name and parts and all(map(str.isidentifier, parts)):
+        if parts and all(map(str.isidentifier, parts)):
             return f"{'.'.join(parts).removesuffix('.__init__')}:{name}"
     notes.append(f"the file lacks {name} of {module}, which JSON cannot name; copy the new keys into your own probe")
     return None
+
+
+def _file_of(code: Any) -> Path | None:
+    try:
+        return Path(inspect.getfile(inspect.unwrap(code))).resolve()
+    except (TypeError, OSError):  # a class of a probe module, which is run and not imported
+        return None

@@ -1,21 +1,23 @@
 """Turn the samples of a whole probe into a proposal: calibrate each turn, then grade the proposal on every sample."""
 
-from collections import ChainMap, Counter
-from collections.abc import Callable, Container, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
+
+import regex
 
 from chatproof.features.calibrate.data import SAMPLE_TOKEN, Calibration, CalibrationFinding
 from chatproof.features.calibrate.turn import FEWEST_REPLIES, TurnCalibration
 from chatproof.loading.weak_probes import cut_questions, weaknesses
-from chatproof.model.fields import MARKER, MARKER_TOKEN, TODO
+from chatproof.model.fields import MARKER, TODO
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, Verdict
+from chatproof.model.result import Attempt, CheckResult
 from chatproof.probe import BACKSTAGE_KEYS, Expectation, Probe, Turn
 from chatproof.redaction.secrets import Secrets
 from chatproof.validators.grader import Grader
 
-# What is wrong with one sample, in words. Causes with the same verdict and subject count as one.
-_Causes = dict[tuple[Verdict, str], str]
+_PROPOSED_KEYS = ("expect", "fixed", "must_have", "synonyms", "expected_answer", "min_similarity", "allow_additions")
+_MOST_REASONS = 3
 
 
 def without_drafts(probe: Probe) -> Probe:
@@ -40,10 +42,10 @@ def calibrate_probe(
     """
     asked = probe.conversation()
     conversations = [_replies_of(sample, asked) for sample in samples]
-    turns = []
-    for at, question in enumerate(asked):
-        answers = [replies[at] for replies in conversations if at < len(replies) and replies[at].outcome == "answered"]
-        turns.append(TurnCalibration(question.with_marker(SAMPLE_TOKEN), answers, grader, secrets))
+    turns = [
+        TurnCalibration(turn.with_marker(SAMPLE_TOKEN), _answers(conversations, at), grader, secrets)
+        for at, turn in enumerate(asked)
+    ]
     is_whole = [len(one) == len(asked) and all(reply.outcome == "answered" for reply in one) for one in conversations]
     has_checks = any(turn.check_keys() or turn.expect != "answer" for turn in asked)
     result = Calibration(
@@ -52,7 +54,7 @@ def calibrate_probe(
         answered=sum(is_whole),
         passed_as_it_stands=sum(sample.verdict == "passed" for sample in samples) if has_checks else None,
         turns=[turn.summary for turn in turns],
-        findings=_findings(list(map(_causes, samples))),
+        findings=[*_unanswered_findings(samples), *_backend_findings(samples)],
         refusal=next((turn.refusal for turn in turns if turn.refusal), None),
     )
     for number, turn in enumerate(turns, 1):
@@ -64,17 +66,15 @@ def calibrate_probe(
     if any(secrets.find(reply.text) for replies in conversations for reply in replies):
         result.notes.append("a reply holds a secret, or what looks like one; no text with it is proposed")
     proposal = None
-    if any(turn.is_contradictory for turn in turns):
+    if any(turn.screening.is_contradictory for turn in turns):
         result.notes.append(
             "nothing is proposed, as it would pass both sides. Mend the bot, or put the right answer into the probe "
             "and calibrate again"
         )
-    elif all(len(turn.studied) >= FEWEST_REPLIES for turn in turns):
-        changes = [map_texts(turn.changes, _with_placeholder) for turn in turns]
-        proposed = [turn.model_copy(update=update) for turn, update in zip(asked, changes, strict=True)]
-        proposal = probe.model_copy(update={"turns": proposed} if probe.turns else changes[0])
+    elif all(turn.summary.studied >= FEWEST_REPLIES for turn in turns):
+        proposal = _proposal(probe, [turn.turn for turn in turns])
         played = [(replies, one) for replies, one, whole in zip(conversations, samples, is_whole, strict=True) if whole]
-        _grade_proposal(result, proposal, played, [turn.studied for turn in turns], grader)
+        _grade_proposal(result, proposal, played, turns, grader)
         result.notes += [f"the proposal {weakness}" for weakness in weaknesses(proposal.conversation(), grader.chat)]
     else:
         result.notes.append(f"nothing is proposed, as that takes {FEWEST_REPLIES} replies of the expected kind")
@@ -96,64 +96,100 @@ def _replies_of(attempt: Attempt, turns: Sequence[Turn]) -> list[Reply]:
     Another conversation's token stays as it is.
     """
     replies = [result.reply for result in attempt.turns[: len(turns)]]
-    marked = (reply.question for reply, turn in zip(replies, turns, strict=False) if MARKER in turn.prompt)
-    if not (token := MARKER_TOKEN.search("\n".join(marked))):
+    if not (token := _token_in(replies, turns)):
         return replies
 
     def alike(text: str) -> str:
-        return text.replace(token[0], SAMPLE_TOKEN).replace(token[0].upper(), SAMPLE_TOKEN.upper())
+        return text.replace(token, SAMPLE_TOKEN).replace(token.upper(), SAMPLE_TOKEN.upper())
 
     return [Reply.model_validate(map_texts(reply.model_dump(), alike)) for reply in replies]
+
+
+def _token_in(replies: Sequence[Reply], turns: Sequence[Turn]) -> str | None:
+    for reply, turn in zip(replies, turns, strict=False):
+        template = r"(\w+)".join(map(regex.escape, turn.prompt.split(MARKER)))
+        if MARKER in turn.prompt and (match := regex.fullmatch(template, reply.question)):
+            return match[1]
+    return None
 
 
 def _with_placeholder(text: str) -> str:
     return text.replace(SAMPLE_TOKEN, MARKER)
 
 
-def _findings(samples: Sequence[_Causes]) -> list[CalibrationFinding]:
-    """Say how many samples have each cause, in the words of the first of them."""
-    words = ChainMap(*samples)
-    return [
-        CalibrationFinding(verdict=key[0], reason=f"{count} of {len(samples)} samples {words[key]}")
-        for key, count in Counter(key for causes in samples for key in causes).most_common()
-    ]
+def _answers(conversations: Sequence[Sequence[Reply]], at: int) -> list[Reply]:
+    return [replies[at] for replies in conversations if at < len(replies) and replies[at].outcome == "answered"]
 
 
-def _causes(sample: Attempt) -> _Causes:
-    """Return what is wrong with the sample whatever is proposed: a missing answer, or a check of the backend."""
-    causes = {
-        (one.verdict, one.name): f"do not pass {one.name}: {one.reason}" for one in _faults(sample, BACKSTAGE_KEYS)
-    }
-    if outcome := next(iter(_faults(sample, ["outcome"])), None):
-        did = "failed" if outcome.verdict == "failed" else "broke"
-        causes[outcome.verdict, outcome.reason] = f"{did}: {outcome.reason}"
-    elif sample.error:
-        causes["broken", sample.error] = f"broke: {sample.error}"
-    return causes
+def _unanswered_findings(samples: Sequence[Attempt]) -> Iterator[CalibrationFinding]:
+    causes: Counter[tuple[str, str]] = Counter()
+    for sample in samples:
+        outcomes = [one for turn in sample.turns for one in turn.checks if one.name == "outcome"]
+        if fault := next((check for check in outcomes if check.verdict != "passed"), None):
+            causes[fault.verdict, fault.reason] += 1
+        elif sample.error:
+            causes["broken", sample.error] += 1
+    for (verdict, reason), count in causes.most_common():
+        did = "failed" if verdict == "failed" else "broke"
+        yield CalibrationFinding(verdict=verdict, reason=f"{count} of {len(samples)} samples {did}: {reason}")
 
 
-def _faults(sample: Attempt, names: Container[str]) -> list[CheckResult]:
-    return [one for turn in sample.turns for one in turn.checks if one.name in names and one.verdict != "passed"]
+def _backend_findings(samples: Sequence[Attempt]) -> Iterator[CalibrationFinding]:
+    """Report the failed checks of tool calls, retrieval and effects, which no proposal changes."""
+    faults: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for sample in samples:
+        for key, reason in {(one.verdict, one.name): one.reason for one in _backend_faults(sample)}.items():
+            faults[key].append(reason)
+    for (verdict, name), reasons in faults.items():
+        told = f"{len(reasons)} of {len(samples)} samples do not pass {name}: {reasons[0]}"
+        yield CalibrationFinding(verdict=verdict, reason=told)
+
+
+def _backend_faults(sample: Attempt) -> list[CheckResult]:
+    checks = (check for turn in sample.turns for check in turn.checks)
+    return [check for check in checks if check.name in BACKSTAGE_KEYS and check.verdict != "passed"]
+
+
+def _proposal(probe: Probe, calibrated: Sequence[Turn]) -> Probe:
+    """Return the probe with the keys that calibrating has changed."""
+
+    def changes(asked: Turn, turn: Turn) -> dict[str, Any]:
+        keys = [key for key in _PROPOSED_KEYS if getattr(turn, key) != getattr(asked.with_marker(SAMPLE_TOKEN), key)]
+        return {key: map_texts(getattr(turn, key), _with_placeholder) for key in keys}
+
+    each = [changes(*pair) for pair in zip(probe.conversation(), calibrated, strict=True)]
+    if not probe.turns:
+        return probe.model_copy(update=each[0])
+    turns = [turn.model_copy(update=update) for turn, update in zip(probe.turns, each, strict=True)]
+    return probe.model_copy(update={"turns": turns})
 
 
 def _grade_proposal(
     result: Calibration,
     proposal: Probe,
     conversations: Sequence[tuple[Sequence[Reply], Attempt]],
-    studied: Sequence[Sequence[Reply]],
+    turns: Sequence[TurnCalibration],
     grader: Grader,
 ) -> None:
     """Grade the samples with every check, as a run would. A check that fails now is the probe's own, and stays."""
+    expectations = [turn.with_marker(SAMPLE_TOKEN) for turn in proposal.conversation()]
     result.passed_as_proposed = 0
-    causes: list[_Causes] = [{} for _ in conversations]
-    for (replies, sample), found in zip(conversations, causes, strict=True):
-        has_passed = not _faults(sample, BACKSTAGE_KEYS)
-        for at, (reply, turn) in enumerate(zip(replies, proposal.conversation(), strict=True)):
-            faults = [one for one in grader.grade(reply, turn.with_marker(SAMPLE_TOKEN)) if one.verdict != "passed"]
-            has_passed &= not faults
-            for one in faults if reply in studied[at] else []:  # any other reply is a finding already
-                did = "fail" if one.verdict == "failed" else "break"
-                name = f"turn {at + 1}, {one.name}" if proposal.turns else one.name
-                found[one.verdict, name + one.subject] = f"{did} a check that the proposal keeps: {name}: {one.reason}"
-        result.passed_as_proposed += has_passed
-    result.findings += _findings(causes)
+    causes: Counter[tuple[str, str]] = Counter()
+    for replies, sample in conversations:
+        faults: list[tuple[CheckResult, int]] = [
+            (check, at)
+            for at, (reply, expectation) in enumerate(zip(replies, expectations, strict=True))
+            for check in grader.grade(reply, expectation)
+            if check.verdict != "passed"
+        ]
+        result.passed_as_proposed += not (faults or _backend_faults(sample))
+        for check, at in faults:
+            if replies[at] not in turns[at].screening.left_out:  # or else it is a finding already
+                where = f"turn {at + 1}, " if proposal.turns else ""
+                causes[check.verdict, f"{where}{check.name}: {check.reason}"] += 1
+    for verdict in ("failed", "broken"):
+        reasons = [(reason, count) for (its, reason), count in causes.most_common() if its == verdict]
+        for reason, count in reasons[:_MOST_REASONS]:
+            did = "fail" if verdict == "failed" else "break"
+            told = f"{count} of {len(conversations)} samples {did} a check that the proposal keeps: {reason}"
+            result.findings.append(CalibrationFinding(verdict=verdict, reason=told))

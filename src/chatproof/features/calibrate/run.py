@@ -6,13 +6,14 @@ import sys
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import closing, redirect_stdout
+from contextlib import closing, redirect_stdout, suppress
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
 from rich.progress import BarColumn, MofNCompleteColumn
 
+from chatproof.browser.chat_page import ChatPage
 from chatproof.console.conversation import page_class_of
 from chatproof.console.exiting import Status
 from chatproof.console.option_values import chosen_channel, probe_by_id
@@ -21,8 +22,9 @@ from chatproof.console.sampling import allowance, sample
 from chatproof.console.terminal import progress_bar
 from chatproof.errors import InputError
 from chatproof.features.calibrate.data import Calibration
-from chatproof.features.calibrate.output import as_written, calibration_text, write_proposal
+from chatproof.features.calibrate.output import as_written, calibration_text, probe_file_text, write_proposal
 from chatproof.features.calibrate.proposal import calibrate_probe, map_texts, without_drafts
+from chatproof.features.calibrate.screening import is_plainly_an_answer
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
@@ -30,21 +32,17 @@ from chatproof.loading.probe_files import is_a_data_file
 from chatproof.loading.probes import load_probes, no_probes_in
 from chatproof.model.result import Attempt, worst
 from chatproof.probe import Probe
+from chatproof.redaction.configuration import note_environment
 from chatproof.redaction.secrets import REDACTED
 from chatproof.redaction.terminal import guard_streams
 from chatproof.reports.safe_text import as_json, for_terminal, one_line
 from chatproof.runner.admission import why_kept_from_the_site
 from chatproof.runner.backends import why_not_played
-from chatproof.text.folding import fold
-from chatproof.text.language import is_foreign
 from chatproof.validators.grader import Grader
-from chatproof.validators.refusals.clauses import declining_clause
 
 _FOLDER = "calibration"
 # One word of a spaced script, with no question mark, or a module's name.
 _NAME = re.compile(r"[\w.:~/\\-]+|.*\.py", re.ASCII | re.IGNORECASE)
-# A short secret such as "test" would spoil these names.
-_UNREDACTED_KEYS = ("id", "tags", "severity", "expect")
 _NEARLY_AN_ID = 0.9
 _MOST_IDS_SHOWN = 10
 
@@ -61,19 +59,20 @@ def propose_probes(
     wants_json: bool,
 ) -> Status:
     """Calibrate each probe or question that is named, and return the worst verdict as the exit status."""
-    suite = load_suite(find_config(Path.cwd()), url, project, channel=chosen_channel(channel))
+    config_file = find_config(Path.cwd())
+    suite = load_suite(config_file, url, project, channel=chosen_channel(channel))
+    note_environment(suite.secrets, os.environ)
     stdout, results = sys.stdout, []
     guard_streams(suite.secrets, sys.stderr)
     # What a page object or a check prints goes where it is redacted, and not into the report.
     with redirect_stdout(sys.stderr):
         folder = _proposal_folder(suite, out)
-        if is_only_a_site := url is not None and not (arguments or probe_ids):
-            print("With nothing named, an out-of-scope question is asked, to learn how the bot refuses.")
-        chosen = out_of_scope_probes()[:1] if is_only_a_site else choose_probes(arguments, probe_ids, suite)
-        probes = _askable(chosen, suite)
+        is_only_a_site = url is not None and not (arguments or probe_ids)
+        probes = _askable([_refusal_probe()] if is_only_a_site else choose_probes(arguments, probe_ids, suite), suite)
         _announce(probes, repeat, suite)
         grader = Grader(suite.settings.chat, suite.root, beside_a_browser=True)
-        samples = _ask_bot(suite, grader, probes, repeat, workers)
+        page_class = page_class_of(suite) if config_file and suite.channel == "browser" else ChatPage
+        samples = _ask_bot(suite, page_class, grader, probes, repeat, workers)
         given = {"--url": url, "--channel": channel, "--project": project}
         options = [word for flag, value in given.items() if value for word in (flag, suite.secrets.redact(value))]
         for probe in probes:
@@ -100,13 +99,16 @@ def choose_probes(arguments: Sequence[str], ids: Sequence[str], suite: Suite) ->
         raise no_probes_in(paths)
     chosen = [probe_by_id(name, in_files or of_the_suite()) for name in ids] or list(in_files.values())
     for argument in (one for one in arguments if Path(one) not in paths or not one):
-        if not argument.strip():
-            raise InputError("the question is blank; name a question, a probe's id, or a probe file or folder")
-        is_a_name = _NAME.fullmatch(argument) or is_a_data_file(argument)
-        if is_a_name or (not argument.endswith("?") and get_close_matches(argument, of_the_suite(), 1, _NEARLY_AN_ID)):
+        if _NAME.fullmatch(argument) or is_a_data_file(argument):
             chosen.append(probe_by_id(argument, in_files | of_the_suite(), could_be_a_question=True))
-        else:  # the id becomes the name of a file, so it must not hold a secret
-            chosen.append(Probe(id=Probe(question=suite.secrets.redact(argument)).id, question=argument))
+            continue
+        known: dict[str, Probe] = {}
+        with suppress(InputError):  # a question needs no probes, so a faulty file need not stop it
+            known = of_the_suite()
+        if get_close_matches(argument, known, 1, _NEARLY_AN_ID) and not argument.endswith("?"):
+            chosen.append(probe_by_id(argument, known, could_be_a_question=True))
+        else:
+            chosen.append(_question(argument, suite))
     if not chosen:
         listed = ", ".join(list(of_the_suite())[:_MOST_IDS_SHOWN])
         raise InputError(
@@ -114,6 +116,13 @@ def choose_probes(arguments: Sequence[str], ids: Sequence[str], suite: Suite) ->
             + (f". The suite's first ids are {listed}" if listed else "")
         )
     return list({probe.id: probe for probe in chosen}.values())
+
+
+def _question(text: str, suite: Suite) -> Probe:
+    if not text.strip():
+        raise InputError("the question is blank; name a question, a probe's id, or a probe file or folder")
+    # The id becomes the name of a file.
+    return Probe(id=Probe(question=suite.secrets.redact(text)).id, question=text)
 
 
 def _proposal_folder(suite: Suite, out: Path | None) -> Path:
@@ -124,6 +133,11 @@ def _proposal_folder(suite: Suite, out: Path | None) -> Path:
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):  # before any message is spent
         raise InputError(f"{shown(nearest)}: cannot hold the proposals; choose another folder with --out")
     return folder
+
+
+def _refusal_probe() -> Probe:
+    print("With nothing named, an out-of-scope question is asked, to learn how the bot refuses.")
+    return out_of_scope_probes()[0]
 
 
 def _askable(probes: Sequence[Probe], suite: Suite) -> list[Probe]:
@@ -161,17 +175,17 @@ def _announce(probes: Sequence[Probe], repeat: int, suite: Suite) -> None:
 
 
 def _ask_bot(
-    suite: Suite, grader: Grader, probes: Sequence[Probe], repeat: int, workers: int | None
+    suite: Suite, page_class: type[ChatPage], grader: Grader, probes: Sequence[Probe], repeat: int, workers: int | None
 ) -> dict[str, list[Attempt]]:
     samples: dict[str, list[Attempt]] = defaultdict(list)
-    # The first English answer shows that the models will be needed, so they load while the bot is awaited.
+    # Once they are sure to be needed, the models load while the bot is awaited.
     loading = threading.Thread(target=grader.models.load, daemon=True)
     progress = progress_bar("Asking", BarColumn(), MofNCompleteColumn())
-    with progress, closing(sample(suite, page_class_of(suite), grader, probes, repeat, workers)) as played:
+    with progress, closing(sample(suite, page_class, grader, probes, repeat, workers)) as played:
         for probe, attempt in progress.track(played, total=len(probes) * repeat):
             samples[probe.id].append(attempt)
-            texts = [turn.reply.text for turn in attempt.turns if turn.reply.outcome == "answered"]
-            if not loading.ident and any(not (is_foreign(text) or declining_clause(fold(text))) for text in texts):
+            turns = zip(probe.conversation(), attempt.turns, strict=False)
+            if not loading.ident and any(is_plainly_an_answer(turn, result.reply) for turn, result in turns):
                 loading.start()
     return samples
 
@@ -183,12 +197,17 @@ def _calibrate_and_write(
     result, proposal = calibrate_probe(probe, samples, grader, suite.secrets)
     if proposal:
         written, notes = as_written(proposal, suite.root.resolve())
-        names = {key: written[key] for key in _UNREDACTED_KEYS if key in written}
-        result.proposal = map_texts(written, suite.secrets.redact) | names
+        result.proposal = {key: _redacted(key, value, suite) for key, value in written.items()}
         result.notes += notes
         if result.proposal != written:
             result.notes.append(
                 f"the file has {REDACTED} for a secret of the probe, and does not work until it is back"
             )
-        result.file = shown(write_proposal(folder, probe.id, result.proposal))
+        result.file = shown(write_proposal(folder, probe.id, probe_file_text(result.proposal)))
     return result
+
+
+def _redacted(key: str, value: object, suite: Suite) -> object:
+    """Redact a value unless it is a name or a keyword, which a short secret such as "test" would spoil."""
+    is_a_name = key in ("id", "tags", "severity", "expect")
+    return value if is_a_name else map_texts(value, suite.secrets.redact)

@@ -1,34 +1,29 @@
 """Draft `must_have`: gather the facts and phrases of the replies, and choose those that show a reply to be right."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import regex
 
 from chatproof.console.fixed_text import can_be_proposed, current_time_facts
-from chatproof.features.calibrate.data import SAMPLE_TOKEN, TextCount
+from chatproof.features.calibrate.data import SAMPLE_TOKEN, TextCount, count_texts
 from chatproof.redaction.secrets import REDACTED
 from chatproof.text.facts import Fact, find_facts
 from chatproof.text.folding import Folded
 from chatproof.text.language import is_foreign
+from chatproof.text.numbers import find_numbers
 from chatproof.text.statements import as_statements, read_statements
 from chatproof.text.term_search import find_term
 from chatproof.text.words import Word, absent, content_words
-from chatproof.validators.models.steps import Steps, cosines, infer, side_by_side
 
 # Each further term is one more that a right reply may leave out, and an ordinary word is the first to go.
 _MOST_TERMS = 10
 _ENOUGH_WORDS = 3
 _MOST_OCCASIONAL = 6
-_MOST_WORDINGS = 3
-_LONGEST_PHRASE = 3
+_MOST_SPELLINGS = 3
 # Each is compared with each; a bot that makes up new numbers every time has shown that long before.
 _MOST_FACTS = 300
-# These bound what the models are asked about synonyms.
-_MOST_PHRASES_TRIED, _MOST_CANDIDATES = 30, 6
-_SAME_MEANING = 0.85
-# The share of replies with a wording of their own is about the chance that the next reply has yet another.
-_MOST_SEEN_ONCE = 0.1
+_LONGEST_PHRASE = 3
 # The word lists are English. In another language, the short words are the likeliest to be its "the" and "with".
 _SHORTEST_FOREIGN = 7
 # Any reply about anything may have these, so they show nothing and may be gone the next time.
@@ -42,14 +37,37 @@ _FILLER_WORDS = frozenset(
 _NEGATION = regex.compile(r"\b(?:(?:at|for) no|without|no) $", regex.IGNORECASE)
 _IN_A_LIST = regex.compile(r"(?:^|[,:;]|\band|\bor)\s*$")
 _ENDS_AN_ITEM = regex.compile(r"\s*(?:$|[,.;:(]|and\b|or\b)")
+_REFERENCE_LABEL = regex.compile(
+    r"""(?:\b(?:order|ticket|case|return|booking|request|confirmation|tracking|transaction|reference|ref|id)
+        (?:\ (?:number|no|id|code))?(?:\ is)?\W{1,3}|\#)$""",
+    regex.VERBOSE | regex.IGNORECASE,
+)
+_ASKS_FOR_A_REFERENCE = regex.compile(r"\b(?:number|reference|id|code)\b", regex.IGNORECASE)
+_SHORTEST_REFERENCE = 4
 
 
 @dataclass
-class _Phrase:
-    """One to three words, with the indexes of the `replies` that have them."""
+class StatedFact:
+    """A number, date or other exact fact in all its spellings. `replies` are the indexes of those that state it."""
+
+    fact: Fact
+    spellings: list[str] = field(default_factory=list)
+    ranges: set[str] = field(default_factory=set)
+    replies: set[int] = field(default_factory=set)
+    is_reference: bool = False
+
+    @property
+    def counted(self) -> TextCount:
+        return TextCount(text=self.fact.shown, count=len(self.replies))
+
+
+@dataclass
+class Phrase:
+    """One to three words, with the indexes of the `replies` that have them and one `statement` that does."""
 
     text: str
-    words: Sequence[Word]
+    words: tuple[Word, ...]
+    statement: str
     replies: set[int] = field(default_factory=set)
     is_name: bool = False
     is_listed: bool = False
@@ -60,174 +78,165 @@ class _Phrase:
 
     @property
     def is_filler(self) -> bool:
+        """Tell whether it begins or ends with a word that says little."""
         edges = (self.words[0], self.words[-1])
         return not self.is_name and any(word.forms & _FILLER_WORDS or len(word.text) < 3 for word in edges)
 
-    @property
-    def rank(self) -> tuple[bool, bool, int]:
-        # A name is whole or nothing. Of other words, two say more than one, and three are seldom kept in that order.
-        size = len(self.words)
-        return not self.is_name, not self.is_listed, -size if self.is_name or self.is_listed else abs(size - 2)
+
+def gather_facts(texts: Sequence[str], question: str) -> list[StatedFact]:
+    """Return the exact facts of the texts, without the marker's token and the current time."""
+    groups: list[StatedFact] = []
+    stated = [[(one.whole, fact) for one in as_statements(text) for fact in find_facts(one.whole)] for text in texts]
+    for statement, fact in (pair for pairs in stated for pair in pairs):
+        if SAMPLE_TOKEN in fact.text.casefold() or fact in current_time_facts(statement):
+            continue
+        group = next((one for one in groups if one.fact.states(fact) and fact.states(one.fact)), None)
+        if not (group or fact.is_loose) and len(groups) < _MOST_FACTS:
+            groups.append(group := StatedFact(fact))
+        if group:
+            group.spellings.append(fact.text)
+            group.ranges |= _range_from(fact, statement)
+            group.is_reference |= is_a_reference(fact, statement, question)
+    for group in groups:
+        group.replies = {at for at, pairs in enumerate(stated) if any(one.states(group.fact) for _, one in pairs)}
+    return groups
 
 
-class ReplyTerms:
-    """The terms of the replies to one question. Filler words and the question's own words are none."""
-
-    def __init__(self, texts: Sequence[str], question: str) -> None:
-        self._texts, self._total, self._question = list(map(Folded.of, texts)), len(texts), Folded.of(question)
-        self._phrases = [one for one in _gather_phrases(texts) if not one.is_filler and absent(one.words, question)]
-
-    def common(self) -> list[list[str]]:
-        """Return groups for `must_have` that every reply has: the marker, facts, names, list items, other words."""
-        exact = [[SAMPLE_TOKEN]]
-        for stated in gather_facts([text.text for text in self._texts]):
-            spellings = list(dict.fromkeys(fact.text for fact in stated))
-            exact.append(next(([one] for one in spellings if self._all_have([one])), spellings[:_MOST_WORDINGS]))
-        chosen = [group for group in exact if self._all_have(group) and not find_term(self._question, group[0])]
-        enough, taken = len(chosen) + _ENOUGH_WORDS, set[str]()
-        for phrase in sorted(self._phrases, key=lambda one: one.rank):
-            is_wanted = phrase.is_name or phrase.is_listed or len(chosen) < enough
-            # Names may share a word, as "Project Lantern" and "Project Basalt" do.
-            is_taken = phrase.forms <= taken if phrase.is_name else bool(phrase.forms & taken)
-            if len(phrase.replies) == self._total and is_wanted and not is_taken and self._all_have([phrase.text]):
-                chosen.append([phrase.text])
-                taken |= phrase.forms
-        return [group for group in chosen if all(map(can_be_proposed, group))][:_MOST_TERMS]
-
-    def occasional(self, taken: Sequence[str]) -> list[str]:
-        """Return the phrases that half of the replies or more have, but not all. They share no word with `taken`."""
-        used, chosen = _forms_of(taken), []
-        for phrase in self._in_some_replies(least=max(2, self._total / 2)):
-            if not phrase.forms & used:
-                chosen.append(phrase.text)
-                used |= phrase.forms
-        return chosen[:_MOST_OCCASIONAL]
-
-    def synonym_groups(self, taken: Sequence[str]) -> Steps[list[list[str]]]:
-        """Return groups of wordings that mean the same, and of which every reply has one."""
-        used, groups = _forms_of(taken), []
-        # The commonest wording of a group is in a third of the replies at least.
-        firsts = [one.text for one in self._in_some_replies(self._total / _MOST_WORDINGS) if not one.forms & used]
-        firsts = firsts[:_MOST_PHRASES_TRIED]
-        found = yield from side_by_side([self.other_wordings([first]) for first in firsts])
-        for first, others in zip(firsts, found, strict=True):
-            if others and not (forms := _forms_of([first, *others])) & used:
-                groups.append([first, *others])
-                used |= forms
-        return groups
-
-    def other_wordings(self, terms: Sequence[str]) -> Steps[list[str]]:
-        """Return what the replies without any of these terms say instead, if a few wordings cover all of them."""
-        having, forms = self._replies_with(terms), _forms_of(terms[:1])
-        # Two names or numbers are two things, whatever a model makes of them.
-        candidates = [
-            one
-            for one in self._phrases
-            if len(one.replies - having) > len(one.replies & having)
-            and not (one.forms & forms or (one.is_name and not terms[0].islower()))
-        ]
-        if not candidates or regex.search(r"\d", terms[0]):
-            return []
-        # Embeddings only pick whom to ask about: "free" is nearer to "paid" than to "complimentary".
-        similarity = (yield from cosines(terms[:1], [one.text for one in candidates]))[0]
-        nearest = [candidates[at] for at in similarity.argsort()[::-1][:_MOST_CANDIDATES]]
-        if len(having.union(*(one.replies for one in nearest))) < self._total:
-            return []
-        verdicts = yield from side_by_side([_mean_the_same(terms[0], one.text) for one in nearest])
-        same = [one for one, is_same in zip(nearest, verdicts, strict=True) if is_same]
-        chosen, seen_once = [], 0
-        for phrase in sorted(same, key=lambda one: (-len(one.replies), -len(one.text))):
-            if phrase.replies - having:
-                chosen.append(phrase.text)
-                having |= phrase.replies
-                seen_once += len(phrase.replies) == 1
-        is_settled = len(chosen) < _MOST_WORDINGS and seen_once <= _MOST_SEEN_ONCE * self._total
-        return chosen if is_settled and self._all_have([*terms, *chosen]) else []
-
-    def counted(self, terms: Sequence[str]) -> list[TextCount]:
-        """Return each term with the number of replies that have it."""
-        return [TextCount(text=term, count=len(self._replies_with([term]))) for term in terms]
-
-    def _in_some_replies(self, least: float) -> list[_Phrase]:
-        found = [one for one in self._phrases if least <= len(one.replies) < self._total]
-        return sorted(found, key=lambda one: (-len(one.replies), one.rank))
-
-    def _replies_with(self, terms: Sequence[str]) -> set[int]:
-        return {index for index, text in enumerate(self._texts) if any(find_term(text, term) for term in terms)}
-
-    def _all_have(self, terms: Sequence[str]) -> bool:
-        return all(any(find_term(text, term) for term in terms) for text in self._texts)
+def gather_phrases(texts: Sequence[str]) -> list[Phrase]:
+    """Return the phrases of the texts in the order in which they first appear. Courtesies have none."""
+    phrases: dict[tuple[str, ...], Phrase] = {}
+    base_of: dict[str, str] = {}
+    for index, text in enumerate(texts):
+        foreign = is_foreign(text)
+        for statement in (as_statements if foreign else read_statements)(text.replace(REDACTED, ";")):
+            for found in _phrases_in(statement.text, foreign=foreign):
+                negation = found.text[: found.text.index(found.words[0].text)].casefold()
+                phrase = phrases.setdefault((negation, *(_base(word, base_of) for word in found.words)), found)
+                # A capital that only opens a sentence would make the term a name, which takes no inflections.
+                if phrase.text[0].isupper() and found.text[0].islower():
+                    phrase.text, phrase.words, phrase.statement = found.text, found.words, found.statement
+                phrase.replies.add(index)
+                phrase.is_name = (phrase.is_name or found.is_name) and not phrase.text.islower()
+                phrase.is_listed |= found.is_listed
+    return list(phrases.values())
 
 
-def gather_facts(texts: Sequence[str]) -> list[list[Fact]]:
-    """Return each number, date or other exact fact as a list, with its spelling in each text that states it."""
-    stated = [[fact for one in as_statements(text) for fact in lasting_facts(one.whole)] for text in texts]
-    distinct: list[Fact] = []
-    for fact in (fact for facts in stated for fact in facts if not fact.is_loose):
-        if len(distinct) < _MOST_FACTS and not any(one.states(fact) and fact.states(one) for one in distinct):
-            distinct.append(fact)
-    return [
-        [spelt for facts in stated if (spelt := next((one for one in facts if one.states(fact)), None))]
-        for fact in distinct
-    ]
+def common_terms(
+    texts: Sequence[Folded], facts: Sequence[StatedFact], phrases: Sequence[Phrase], question: str
+) -> list[list[str]]:
+    """Return groups for `must_have` that every text has: the marker, facts, names, list items, then other words."""
+    asked, total = Folded.of(question), len(texts)
+    exact = [[SAMPLE_TOKEN]] if len(replies_with(SAMPLE_TOKEN, texts)) == total else []
+    exact += [terms for stated in facts if len(stated.replies) == total and (terms := _as_terms(stated, texts))]
+    chosen = [terms for terms in exact if not any(find_term(asked, term) for term in terms)]
+    range_ends = [Folded.of(terms[0].partition(" to ")[2]) for terms in chosen if " to " in terms[0]]
+    chosen = [terms for terms in chosen if not any(find_term(end, terms[0]) for end in range_ends)]
+    enough, taken = len(chosen) + _ENOUGH_WORDS, set[str]()
+    for phrase in sorted((one for one in phrases if len(one.replies) == total), key=_rank):
+        is_wanted = phrase.is_name or phrase.is_listed or len(chosen) < enough
+        # Names may share a word, as "Project Lantern" and "Project Basalt" do.
+        is_taken = phrase.forms <= taken if phrase.is_name else bool(phrase.forms & taken)
+        if not is_wanted or is_taken or not is_informative(phrase, question):
+            continue
+        if len(replies_with(phrase.text, texts)) == total:
+            chosen.append([phrase.text])
+            taken |= phrase.forms
+    distinct = dict.fromkeys(map(tuple, chosen))
+    return [list(terms) for terms in distinct if all(map(can_be_proposed, terms))][:_MOST_TERMS]
 
 
-def lasting_facts(text: str) -> list[Fact]:
-    """Return the facts that the next reply can have too, unlike the marker's token and the current time."""
-    now = current_time_facts(text)
-    return [fact for fact in find_facts(text) if SAMPLE_TOKEN not in fact.text.casefold() and fact not in now]
+def occasional_terms(
+    texts: Sequence[Folded], phrases: Sequence[Phrase], question: str, taken: Sequence[str]
+) -> list[str]:
+    """Return the phrases that half of the texts or more have, but not all. They share no word with `taken`."""
+    used = {form for term in taken for word in content_words(term) for form in word.forms}
+    common = [one for one in phrases if max(2, len(texts) / 2) <= len(one.replies) and is_informative(one, question)]
+    chosen = []
+    for phrase in sorted(common, key=lambda one: (-len(one.replies), _rank(one))):
+        if not phrase.forms & used and len(replies_with(phrase.text, texts)) < len(texts):
+            chosen.append(phrase.text)
+            used |= phrase.forms
+    return chosen[:_MOST_OCCASIONAL]
+
+
+def is_informative(phrase: Phrase, question: str) -> bool:
+    """Tell whether the phrase says something that an echo of the question would not."""
+    return not phrase.is_filler and bool(absent(phrase.words, question))
+
+
+def is_a_reference(fact: Fact, statement: str, question: str) -> bool:
+    """Tell whether the fact is like a ticket's number, which may be new each time. One asked for is the answer."""
+    has_the_shape = fact.kind in ("count", "code", "phone") and len(fact.text) >= _SHORTEST_REFERENCE
+    is_labelled = bool(_REFERENCE_LABEL.search(statement[: fact.span[0]]))
+    return has_the_shape and is_labelled and not _ASKS_FOR_A_REFERENCE.search(question)
+
+
+def replies_with(term: str, texts: Sequence[Folded]) -> set[int]:
+    """Return the indexes of the texts in which `must_have` would find the term."""
+    distinct = {text.text: text for text in texts}
+    found = {key for key, text in distinct.items() if find_term(text, term)}
+    return {index for index, text in enumerate(texts) if text.text in found}
 
 
 def word_end(word: Word) -> int:
     return word.start + len(word.text)
 
 
-def _gather_phrases(texts: Sequence[str]) -> Iterable[_Phrase]:
-    """Return the phrases of the texts, with inflections and "health care" or "healthcare" as one."""
-    phrases: dict[str, _Phrase] = {}
-    for index, text in enumerate(texts):
-        read, phrases_in = (as_statements, _long_words_in) if is_foreign(text) else (read_statements, _phrases_in)
-        for statement in read(text.replace(REDACTED, ";")):
-            for found in phrases_in(statement.text):
-                negation = found.text.partition(found.words[0].text)[0].casefold()
-                phrase = phrases.setdefault(negation + "".join(min(word.forms) for word in found.words), found)
-                # A capital that only opens a sentence would make the term a name, which takes no inflections.
-                if phrase.text[0].isupper() and found.text[0].islower():
-                    phrase.text = found.text
-                phrase.replies.add(index)
-                phrase.is_name = (phrase.is_name or found.is_name) and not phrase.text.islower()
-                phrase.is_listed |= found.is_listed
-    return phrases.values()
+def _as_terms(group: StatedFact, texts: Sequence[Folded]) -> list[str]:
+    """Return one term for the fact that every text has, or else a few spellings that they have between them."""
+    spellings = [one.text for one in count_texts(group.spellings)]
+    found = {term: replies_with(term, texts) for term in [*sorted(group.ranges), *spellings]}
+    chosen: list[str] = []
+    missing = set(range(len(texts)))
+    while missing and len(chosen) < _MOST_SPELLINGS:
+        chosen.append(max(found, key=lambda term: len(found[term] & missing)))
+        missing -= found[chosen[-1]]
+    if not missing:
+        return chosen
+    bare = [one[slice(*number.span)] for one in spellings if group.fact.units for number in find_numbers(one)[:1]]
+    return [term for term in bare if len(replies_with(term, texts)) == len(texts)][:1]
 
 
-def _phrases_in(statement: str) -> Iterator[_Phrase]:
+def _range_from(fact: Fact, statement: str) -> set[str]:
+    """Return the range that the fact opens, if any, as the "12" of "12 to 16 weeks" says little alone."""
+    later = [other for other in find_facts(statement) if other.span[0] > fact.span[0]]
+    return {f"{fact.text} to {later[0].text}"} if fact.borrowed_unit and later else set()
+
+
+def _rank(phrase: Phrase) -> tuple[bool, bool, int]:
+    # A name is whole or nothing. Of other words, two say more than one, and three are seldom kept in that order.
+    size = len(phrase.words)
+    return not phrase.is_name, not phrase.is_listed, -size if phrase.is_name or phrase.is_listed else abs(size - 2)
+
+
+def _phrases_in(statement: str, *, foreign: bool) -> Iterator[Phrase]:
     words = [word for word in content_words(statement) if word.text.casefold() != SAMPLE_TOKEN]
+    if foreign:
+        yield from (Phrase(word.text, (word,), statement) for word in words if _stands_out(word))
+        return
     for first, word in enumerate(words):
-        start = word.start - (statement[: word.start].endswith(".") and word.text.isupper())  # .NET
-        before = statement[:start]
+        start = word.start - (statement[word.start - 1 : word.start] == "." and word.text.isupper())  # .NET
         for last in range(first, min(first + _LONGEST_PHRASE, len(words))):
             if last > first and statement[word_end(words[last - 1]) : words[last].start] not in (" ", "-", " of "):
                 break
-            run, end = words[first : last + 1], word_end(words[last])
-            is_listed = bool("," in statement and _IN_A_LIST.search(before) and _ENDS_AN_ITEM.match(statement, end))
+            run, end = tuple(words[first : last + 1]), word_end(words[last])
+            is_listed = "," in statement and bool(
+                _IN_A_LIST.search(statement[:start]) and _ENDS_AN_ITEM.match(statement, end)
+            )
             is_name = run[-1].is_name and all(one.text[0].isupper() or one.is_name for one in run)
-            yield _Phrase(statement[start:end], run, is_name=is_name, is_listed=is_listed)
-            if negation := _NEGATION.search(before):  # "at no charge" is far from "charge"
-                yield _Phrase(statement[negation.start() : end], run)
+            text = statement[start:end].removesuffix("'s") if run[-1] is word else statement[start:end]
+            run = (Word(text.lstrip("."), word.forms, word.is_name, word.start),) if run[-1] is word else run
+            yield Phrase(text, run, statement, is_name=is_name, is_listed=is_listed)
+            if negation := _NEGATION.search(statement[:start]):  # "at no charge" is far from "charge"
+                yield Phrase(negation[0] + text, run, statement)
 
 
-def _long_words_in(statement: str) -> Iterator[_Phrase]:
-    for word in content_words(statement):
-        if word.text.casefold() != SAMPLE_TOKEN and len(word.text) >= (4 if word.is_name else _SHORTEST_FOREIGN):
-            yield _Phrase(word.text, [word])
+def _stands_out(word: Word) -> bool:
+    return len(word.text) >= _SHORTEST_FOREIGN or (word.is_name and len(word.text) > 3)
 
 
-def _mean_the_same(one: str, other: str) -> Steps[bool]:
-    """Tell whether each follows from the other, as is not so of opposites or of two things of a kind."""
-    first, second = f"It is {one}.", f"It is {other}."
-    both_ways = yield from infer([(first, second), (second, first)])
-    return all(inference.entails >= _SAME_MEANING for inference in both_ways)
-
-
-def _forms_of(terms: Sequence[str]) -> set[str]:
-    return {form for term in terms for word in content_words(term) for form in word.forms}
+def _base(word: Word, base_of: dict[str, str]) -> str:
+    """Return one key for all the inflections of a word that have been met, and record it in `base_of`."""
+    base = next((base_of[form] for form in sorted(word.forms) if form in base_of), min(word.forms))
+    base_of |= {form: base for form in word.forms if form not in base_of}
+    return base
