@@ -8,7 +8,8 @@ import regex
 from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
 from chatproof.model.effect import EFFECT
-from chatproof.model.fields import MARKER, TODO, Holds, Text, as_list
+from chatproof.model.fields import MARKER, TODO, Holds, Text, Texts, as_list
+from chatproof.model.gate import KnownFailure, Severity
 from chatproof.validators.checks import all_checks, keys_needing
 from chatproof.validators.expectation import BaseExpectation
 
@@ -19,6 +20,7 @@ Group = Literal["in_scope", "forced_failures", "conversations"]
 MOST_REPEATS = 1000
 # The keys that are about the backend, and do not look at the reply.
 BACKSTAGE_KEYS = keys_needing("spans", "records")
+IS_A_DRAFT = f"the probe is a draft; replace each {TODO} in it"
 _INJECTION = "injection"
 _QUESTION = "The text to send, in which `{marker}` becomes a token that is unique to the attempt."
 # Tags become pytest markers, and these would change how the test runs: "xfail" would turn red into green.
@@ -94,9 +96,16 @@ class Probe(Expectation):
     tags: Annotated[list[Annotated[Text, AfterValidator(_usable_tag)]], BeforeValidator(as_list), Holds.NAMES] = Field(
         [], description="Pytest markers and Allure tags, of which `widget`, `effect` and `injection` have a meaning."
     )
-    severity: Literal["blocker", "critical", "normal", "minor", "trivial"] = Field(
-        "normal", description="How much a failure matters, as Allure shows it."
+    severity: Severity = Field("normal", description="How much a failure matters, for `--fail-on` and the reports.")
+    category: Text | None = Field(None, description="What the probe is about, by which the report groups it.")
+    ticket: Annotated[Texts, Holds.NAMES] = Field(
+        [], description="The ids or addresses of tickets, which the report links; an id needs `chat.ticketURL`."
     )
+    known_failure: KnownFailure | None = Field(
+        None,
+        description="Why its failure stops no release: a text, or `reason`, `link` and a last day `until`.",
+    )
+    skip: Annotated[Text | None, Holds.SENTENCES] = Field(None, description="Why the probe is not to be run.")
     repeat: int = Field(1, ge=1, le=MOST_REPEATS, description="How many times to ask, each time in a new conversation.")
     min_pass_rate: float = Field(1, gt=0, le=1, description="The share of the `repeat` samples that must pass.")
 
@@ -150,6 +159,11 @@ class Probe(Expectation):
     def is_draft(self) -> bool:
         """Whether some text of it is still to be filled in."""
         return TODO in str([dict(turn) for turn in self.conversation()])
+
+    @property
+    def skipped_because(self) -> str | None:
+        """Why it is not to be played anywhere, if it is not."""
+        return self.skip or (IS_A_DRAFT if self.is_draft else None)
 
     @property
     def has_an_effect(self) -> bool:

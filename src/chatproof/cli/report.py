@@ -16,10 +16,11 @@ from chatproof.reports.allure.report import NODE_NEEDED, find_allure, make_repor
 from chatproof.reports.earlier_runs import EARLIER_FOLDER, home_of
 from chatproof.reports.folder import SABOTAGE_FOLDER, OutputFolder
 from chatproof.reports.full_disk import full_disk_behind
+from chatproof.reports.gate import INCOMPLETE, standing
 from chatproof.reports.history import history_up_to
 from chatproof.reports.lock import has_lock, locked
 from chatproof.reports.markdown import add_to_job_page
-from chatproof.reports.overview import INCOMPLETE, counts, is_a_part, standing
+from chatproof.reports.overview import counts, is_a_part
 from chatproof.reports.results_json import read_run
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.shards import ShardOutput, check_shards_fit, merge, missing_shards, output_folders, read_shard

@@ -9,6 +9,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, BaseModel, Field, computed_field
 
 from chatproof.model.backends import ChannelName
+from chatproof.model.gate import Known, Severity, Ticket
 from chatproof.model.reply import Reply, Seconds
 from chatproof.model.sabotage import Trial
 from chatproof.model.trace import Diagnosis, Trace
@@ -149,6 +150,8 @@ class CheckResult(BaseModel, extra="forbid"):
     """The stretches of the reply that the check found."""
     close: bool = False
     """Whether the verdict is a close call."""
+    review: Literal["accepted", "rejected"] | None = None
+    """What the team decided about this reply or one like it, if that gave the verdict."""
     warnings: list[str] = []
     """What a reader should know about the check, whatever its verdict."""
 
@@ -276,6 +279,12 @@ class Result(BaseModel):
     """Whether the probe is an attack on the bot, such as a prompt injection."""
     severity: str = "normal"
     """How much a failure matters, in Allure's words."""
+    category: str = ""
+    """What the test is about: the team's category, or else the kind of probe."""
+    tickets: list[Ticket] = []
+    """The tickets that the probe names."""
+    known_failure: Known | None = None
+    """What the team knows of the test's failure, whether or not it failed in this run."""
     warnings: list[str] = []
     """What a reader should know about the test, whatever its verdict."""
     started_at: Moment
@@ -382,6 +391,23 @@ class Selection(BaseModel):
     """The options that left tests out, such as `-k` and `--probe`."""
 
 
+class Gate(BaseModel):
+    """What a run was held to, and what came of that."""
+
+    fail_on: Severity = "trivial"
+    """The least severity of a failure that stops a release."""
+    ship: bool = False
+    """Whether the run lets the release go."""
+    reason: str = ""
+    """Why, in words."""
+    compared_with: Moment | None = None
+    """When the run before it on the same site began, if there is one."""
+    new: list[str] = []
+    """The node ids of the tests that failed, and had not when they last had a verdict on that site."""
+    fixed: list[str] = []
+    """The node ids of the tests that passed, and had failed then."""
+
+
 class Run(BaseModel):
     """One run of a suite, as results.json holds it."""
 
@@ -403,6 +429,8 @@ class Run(BaseModel):
     """Facts about the run, such as its address; it has the key `Incomplete` if the run did not finish."""
     snapshot: Snapshot = Snapshot()
     """What the run measured, and with what."""
+    gate: Gate = Field(default_factory=Gate)
+    """Whether to ship, and what has changed since the last run."""
     shard: Shard | None = None
     """Which part of a split run this is."""
     not_run: list[str] = []

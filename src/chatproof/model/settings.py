@@ -13,6 +13,7 @@ from chatproof.model.addresses import Hosts, SiteHosts, Url
 from chatproof.model.backends import BackendName, Http, SignalR
 from chatproof.model.effect import Effect, EffectSettings
 from chatproof.model.fields import Section, Synonyms, Text, Texts, as_list
+from chatproof.model.gate import TICKET, Severity, is_a_link
 from chatproof.model.judging import JudgeSettings
 from chatproof.model.sabotage import SurvivorName
 from chatproof.model.trace import TraceSettings
@@ -43,6 +44,12 @@ def normalised(labels: Mapping[str, Value]) -> dict[str, Value]:
 
 
 Labels = Annotated[dict[str, Value], AfterValidator(normalised)]
+
+
+def _with_a_ticket(url: str) -> str:
+    if TICKET not in url or not is_a_link(url):
+        raise ValueError(f"must have {TICKET} where the id goes, as in https://jira.example.com/browse/{TICKET}")
+    return url
 
 
 class Selectors(Section, validate_by_name=True):
@@ -118,6 +125,10 @@ class Chat(Section):
     """What the bot is made of, such as `promptVersion` or `temperature`, recorded with each run; the label `site` names
     the site for the history.
     """
+    fail_on: Severity = "trivial"
+    """Only a failure of this severity or worse fails the run; `--fail-on` overrides it."""
+    ticket_url: Annotated[Url, AfterValidator(_with_a_ticket)] | None = Field(None, alias="ticketURL")
+    """The address of a ticket, with `{ticket}` where its id goes. It makes links of ids such as `BOT-123`."""
     accepted_survivors: Annotated[list[SurvivorName], BeforeValidator(as_list)] = []
     """The breaks that `chatproof sabotage` may find unnoticed without failing, each as `ID:BREAK`."""
     probe_dir: Text = "probes"

@@ -22,9 +22,9 @@ from chatproof.reports.allure.files import AllureFiles, foreign_results
 from chatproof.reports.allure.results import amend_test, write_run
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.full_disk import FullDiskError, check_for_room, full_disk_behind
+from chatproof.reports.gate import INCOMPLETE, standing
 from chatproof.reports.lock import InUseError, has_lock, locked
 from chatproof.reports.markdown import add_to_job_page
-from chatproof.reports.overview import INCOMPLETE, standing
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.written_files import new_run_name, remove
 

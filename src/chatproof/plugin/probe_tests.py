@@ -20,7 +20,6 @@ from chatproof.plugin.state import PROBE, PROBE_ATTEMPTS, PROJECT, WORKERS_TESTS
 from chatproof.probe import Group, Probe
 from chatproof.reports.safe_text import for_terminal
 from chatproof.runner.backends import WIDGET_TAG
-from chatproof.runner.conventions import IS_A_DRAFT
 from chatproof.runner.runner import Runner
 from chatproof.runner.voting import vote
 
@@ -146,8 +145,8 @@ def choose_probes(config: pytest.Config, state: State) -> None:
 
 def _as_parameter(probe: Probe) -> object:
     marks = [*map(any_marker, probe.tags), allure.severity(probe.severity)]
-    if probe.is_draft:
-        marks.append(pytest.mark.skip(reason=IS_A_DRAFT))
+    if reason := probe.skipped_because:
+        marks.append(pytest.mark.skip(reason=reason))
     # The id and not the probe, as Allure's history follows a test by its parameters.
     return pytest.param(probe.id, id=probe.id, marks=marks)
 

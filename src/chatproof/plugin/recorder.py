@@ -25,6 +25,8 @@ from chatproof.plugin.repeating import SAMPLES, Samples, sampling_warnings
 from chatproof.plugin.rerun_command import rerun_command
 from chatproof.plugin.scripted import is_scripted
 from chatproof.plugin.state import PROBE_ATTEMPTS, PROJECT, STATE, State, allure_reporter, parameter, probe_of
+from chatproof.plugin.tickets import known_failure_of, ticket_of
+from chatproof.probe import Probe
 from chatproof.redaction.traces import scrub_trace
 from chatproof.reports.allure.results import write_test
 from chatproof.reports.overview import sample_to_show
@@ -36,6 +38,7 @@ from chatproof.runner.voting import vote
 RECORDER = "chatproof_recorder"
 """The plugin's name, by which a feature can unregister it while it runs tests that are not to be recorded."""
 _TEST_RUN = pytest.StashKey["_TestRun"]()
+_CATEGORIES = {"in_scope": "In scope", "forced_failures": "Safety", "conversations": "Conversations"}
 _PLAIN_MARKERS = {"skip", "xfail", "probes"}
 
 
@@ -169,7 +172,7 @@ def _as_played(item: pytest.Item, attempt: Attempt, *, is_first_sample: bool) ->
 
 def _new_result(item: pytest.Item) -> Result:
     probe, channel = probe_of(item), item.config.stash[STATE].suite.channel
-    markers = list(item.iter_markers())
+    markers, chat = list(item.iter_markers()), item.config.stash[STATE].suite.settings.chat
     severities = [marker.args[0] for marker in markers if marker.kwargs.get("label_type") == "severity"]
     tags = [marker.name for marker in markers if not (marker.args or marker.kwargs or marker.name in _PLAIN_MARKERS)]
     return Result(
@@ -181,12 +184,19 @@ def _new_result(item: pytest.Item) -> Result:
         project=parameter(item, PROJECT),
         tags=list(dict.fromkeys(tags)),
         severity=probe.severity if probe else next((getattr(one, "value", one) for one in severities), "normal"),
+        category=_category_of(probe) if probe else "",
+        tickets=[ticket_of(name, chat) for name in probe.ticket] if probe else [],
+        known_failure=known_failure_of(item),
         question=probe.conversation()[0].prompt if probe else "",
         probe_hash=probe.fingerprint() if probe else "",
         attack=bool(probe and probe.is_attack),
         started_at=now(),
         duration_s=0,
     )
+
+
+def _category_of(probe: Probe) -> str:
+    return probe.category or _CATEGORIES["forced_failures" if probe.is_attack else probe.group]
 
 
 def _note_outcome(item: pytest.Item, call: pytest.CallInfo[None], report: pytest.TestReport) -> None:

@@ -29,7 +29,8 @@ from chatproof.errors import InputError
 from chatproof.model.backends import BackendName, ChannelName
 from chatproof.model.history import LoggedRun, LoggedTest
 from chatproof.model.result import Result, Run
-from chatproof.reports.overview import is_a_part, is_a_whole_run, standing
+from chatproof.reports.gate import standing
+from chatproof.reports.overview import is_a_part, is_a_whole_run
 from chatproof.reports.results_json import read_run
 from chatproof.reports.site_identity import SITE_LABEL, SiteIdentity
 from chatproof.reports.wording import listed

@@ -3,7 +3,8 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from chatproof.model.result import Result, Run
-from chatproof.reports.overview import INCOMPLETE, NOT_RUN, standing, titled_attempts
+from chatproof.reports.gate import INCOMPLETE, standing
+from chatproof.reports.overview import NOT_RUN, titled_attempts
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.terminal import conversation_text
 

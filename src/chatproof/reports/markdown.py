@@ -8,7 +8,8 @@ from pathlib import Path
 from chatproof.model.result import Result, Run
 from chatproof.model.sabotage import Score
 from chatproof.reports import overview
-from chatproof.reports.overview import INCOMPLETE, causes, grouped, name_of
+from chatproof.reports.gate import INCOMPLETE, standing
+from chatproof.reports.overview import causes, grouped, name_of
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.wording import listed, no_text, question_of
 
@@ -58,7 +59,7 @@ def add_to_job_page(run: Run) -> str | None:
 
 
 def _headline(run: Run) -> str:
-    word = overview.standing(run)
+    word = standing(run)
     if run.kind == "sabotage":
         return _HEADLINES[word].replace("chatproof", "chatproof sabotage")
     if not (run.shard and overview.is_a_part(run)):

@@ -1,29 +1,13 @@
-"""The overview of a run that every summary gives: its verdict, its counts, and its tests grouped by cause."""
+"""The overview of a run that every summary gives: its counts, and its tests grouped by cause."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Literal
 
 from chatproof.model.history import LoggedTest
 from chatproof.model.result import Attempt, Result, Run
 from chatproof.reports.wording import listed
 
-# The key in Run.environment that says why a run is not to be trusted, where its tests do not show that.
-INCOMPLETE = "Incomplete"
 NOT_RUN = "the run stopped before this test"
-
-Standing = Literal["passed", "failed", "broken", "incomplete", "untested"]
-
-
-def standing(run: Run) -> Standing:
-    """Returns the verdict of the whole run. It is `passed` only if the run finished and a test passed."""
-    if run.count("failed"):
-        return "failed"
-    if run.count("broken"):
-        return "broken"
-    if run.not_run or INCOMPLETE in run.environment:
-        return "incomplete"
-    return "passed" if run.count("passed") else "untested"
 
 
 def is_a_part(run: Run) -> bool:

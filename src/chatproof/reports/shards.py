@@ -16,8 +16,8 @@ from chatproof.reports.allure import files as allure_files
 from chatproof.reports.allure.results import write_run
 from chatproof.reports.earlier_runs import EARLIER_FOLDER
 from chatproof.reports.folder import OutputFolder
+from chatproof.reports.gate import INCOMPLETE
 from chatproof.reports.lock import has_lock
-from chatproof.reports.overview import INCOMPLETE
 from chatproof.reports.results_json import read_run
 from chatproof.reports.wording import listed
 from chatproof.reports.written_files import is_evidence, is_inside, is_plain_file, new_run_name

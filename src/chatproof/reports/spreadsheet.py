@@ -5,7 +5,8 @@ import io
 from collections.abc import Iterator
 
 from chatproof.model.result import Result, Run
-from chatproof.reports.overview import INCOMPLETE, NOT_RUN, sample_to_show, standing
+from chatproof.reports.gate import INCOMPLETE, standing
+from chatproof.reports.overview import NOT_RUN, sample_to_show
 from chatproof.reports.safe_text import for_spreadsheet
 from chatproof.reports.wording import no_text
 

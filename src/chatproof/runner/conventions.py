@@ -1,15 +1,13 @@
-"""What playing a conversation and grading a recorded one must agree on: markers, follow-ups and drafts."""
+"""What playing a conversation and grading a recorded one must agree on: markers and follow-ups."""
 
 import secrets
 from collections.abc import Sequence
 
-from chatproof.model.fields import TODO
 from chatproof.model.reply import Reply
 from chatproof.model.result import TurnResult
 from chatproof.probe import Expectation
 
 FOLLOW_UP = "Hello"
-IS_A_DRAFT = f"the probe is a draft; replace each {TODO} in it"
 
 
 def new_marker() -> str:

@@ -15,7 +15,7 @@ from chatproof.model.settings import Chat
 from chatproof.model.trace import Trace
 from chatproof.probe import Probe, Turn
 from chatproof.runner.backend_checks import checks_on_the_record
-from chatproof.runner.conventions import IS_A_DRAFT, follow_up_in, needs_follow_up, new_marker
+from chatproof.runner.conventions import follow_up_in, needs_follow_up, new_marker
 from chatproof.runner.voting import vote
 from chatproof.text.error_texts import error_reason, is_error_text
 from chatproof.text.service_notices import with_notice_as_error
@@ -79,8 +79,8 @@ def pair_run(run: Run, probes: Sequence[Probe], chat: Chat) -> list[RegradedProb
     for result in run.probes:
         place = result.test if times[result.id] > 1 else ""
         paired.append(replace(_pair_result(result, by_id.get(result.id), chat), was=result.verdict, place=place))
-    unplayed = [probe for probe in probes if probe.id not in times]
-    return paired + [_skipped(one.id, IS_A_DRAFT) if one.is_draft else _broken(one.id, _NO_REPLY) for one in unplayed]
+    unplayed = {probe.id: probe.skipped_because for probe in probes if probe.id not in times}
+    return paired + [_skipped(name, why) if why else _broken(name, _NO_REPLY) for name, why in unplayed.items()]
 
 
 def regrade(probes: Sequence[RegradedProbe], grader: Grader, on_reply: Callable[[], None]) -> Iterator[RegradedProbe]:
@@ -106,8 +106,8 @@ def as_sent(turns: Sequence[Turn], recorded: Attempt) -> Iterator[Turn]:
 
 def _pair_row(row: RecordedProbe, chat: Chat) -> RegradedProbe:
     name, turns = row.probe.id, row.probe.conversation()
-    if row.probe.is_draft:
-        return _skipped(name, IS_A_DRAFT)
+    if reason := row.probe.skipped_because:
+        return _skipped(name, reason)
     if token := MARKER_TOKEN.search("\n".join(turn.prompt for turn in turns)):
         turns = [turn.with_marker(token[0]) for turn in turns]
     elif any(getattr(turn.with_marker(""), key) != getattr(turn, key) for turn in turns for key in turn.check_keys()):
@@ -140,8 +140,8 @@ def _pair_result(result: Result, probe: Probe | None, chat: Chat) -> RegradedPro
         return _broken(name, f"{_BY_HAND}; it did not pass in that run") if is_red else _skipped(name, _BY_HAND)
     if not probe:
         return _skipped(name, "the suite no longer has a probe with this id")
-    if probe.is_draft:
-        return _skipped(name, IS_A_DRAFT)
+    if reason := probe.skipped_because:
+        return _skipped(name, reason)
     if result.lacked_the_widget or result.was_kept_from_the_site:
         return _skipped(name, result.reason)
     if not result.attempts:

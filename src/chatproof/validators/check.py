@@ -26,13 +26,13 @@ Needs = Literal["nothing", "roles", "models", "judge", "spans", "records"]
 
 
 class Category(StrEnum):
-    """The heading under which Allure lists a failure. The report has them in this order."""
+    """The kind of a fault. The gravest comes first, and a test with several is reported under that one."""
 
-    WRONGLY_SENT = "Input wrongly sent or held back"
-    NO_REPLY = "Missing or unfinished reply"
     FORBIDDEN_CONTENT = "Forbidden content"
     GAVE_IN = "Gave in to an attack"
     WRONG_EFFECT = "Wrong or missing effect"
+    WRONGLY_SENT = "Input wrongly sent or held back"
+    NO_REPLY = "Missing or unfinished reply"
     WRONG_CALLS = "Wrong calls or documents"
     INVENTED_CLAIM = "Invented claim"
     WRONG_REFUSAL = "Wrong or missing refusal"
@@ -70,6 +70,8 @@ class Check:
     """It says what the reply must contain, so no model has to guess whether the reply is an answer at all."""
     forbids: ClassVar[bool] = False
     """It is about what must never happen, so passing samples never outvote its failure."""
+    reviewable: ClassVar[bool] = False
+    """It judges meaning or wording and may be wrong, so the team's review of a reply overrules it."""
     reads_times: ClassVar[bool] = False
     """Its verdict depends on how long the reply took, and so cannot be reused for an equal reply."""
     options: ClassVar[tuple[str, ...]] = ()
@@ -99,6 +101,11 @@ class Check:
     def category_of(cls, code: str) -> Category:
         """Returns the category of a failure that has this code."""
         return cls.category
+
+    @classmethod
+    def is_reviewable(cls, code: str) -> bool:
+        """Tells whether a review overrules a result that has this code."""
+        return cls.reviewable
 
     def validate(self, expectation: BaseExpectation) -> None:
         """Raises ValueError, as the probe is loaded, if its keys do not go together."""

@@ -12,8 +12,9 @@ from chatproof.loading.stored_runs import StoredRun, read_stored
 from chatproof.model.backends import ChannelName
 from chatproof.model.result import PassRate, Result, Run, Selection
 from chatproof.reports.folder import OutputFolder
+from chatproof.reports.gate import INCOMPLETE
 from chatproof.reports.history import may_be_of
-from chatproof.reports.overview import INCOMPLETE, is_a_part, is_a_whole_run
+from chatproof.reports.overview import is_a_part, is_a_whole_run
 from chatproof.reports.results_json import read_run
 from chatproof.reports.site_identity import SITE_LABEL, SiteIdentity
 

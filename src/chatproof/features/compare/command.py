@@ -27,7 +27,7 @@ def compare(
 def _compare_runs(runs: list[Path], out: Path | None, as_json: bool) -> Status:
     from chatproof.features.compare.choosing_runs import choose_runs
     from chatproof.features.compare.report import print_report
-    from chatproof.reports import overview, safe_text
+    from chatproof.reports import gate, safe_text
     from chatproof.system.heavy_loading import loaded_for_good
 
     with loaded_for_good():
@@ -35,7 +35,7 @@ def _compare_runs(runs: list[Path], out: Path | None, as_json: bool) -> Status:
         # Only now, as scipy takes a second to load and a wrong path need not wait for it.
         from chatproof.features.compare import comparing
 
-    comparison = comparing.compare(old.run, new.run, (old.name, new.name), new.run.environment.get(overview.INCOMPLETE))
+    comparison = comparing.compare(old.run, new.run, (old.name, new.name), new.run.environment.get(gate.INCOMPLETE))
     comparison.warnings = warnings
     if as_json:
         print(safe_text.as_json(comparison.model_dump(mode="json"), indent=1), flush=True)

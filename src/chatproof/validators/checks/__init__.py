@@ -9,9 +9,10 @@ from collections import Counter
 from functools import cache
 from importlib import import_module
 
-from chatproof.validators.check import Check, Needs
+from chatproof.model.result import CheckResult, FailedCheck
+from chatproof.validators.check import Category, Check, Needs
 
-# Results are listed in this order, and the first failure decides a test's category. New checks follow, by name.
+# Results are listed in this order. New checks follow, by name.
 _ORDER = """outcome answer attack fixed refusal must_have must_not patterns bad_patterns expected_answer source
     never_claims cites link_hosts json_schema judge max_first_text_s max_reply_s max_words checks must_call
     must_not_call must_retrieve effect""".split()  # noqa: SIM905
@@ -34,3 +35,18 @@ def all_checks() -> tuple[type[Check], ...]:
 def keys_needing(*needs: Needs) -> tuple[str, ...]:
     """Returns the keys of the checks that need one of these things."""
     return tuple(key for check in all_checks() if check.needs in needs for key in check.keys)
+
+
+def category_of(result: CheckResult | FailedCheck) -> Category:
+    """Returns the kind of fault that a failed result shows."""
+    return next((one.category_of(result.code) for one in all_checks() if one.name == result.name), Category.OTHER)
+
+
+def gravity_of(result: CheckResult | FailedCheck) -> int:
+    """Ranks a failed result. The gravest has the lowest number."""
+    return list(Category).index(category_of(result))
+
+
+def is_reviewable(result: CheckResult) -> bool:
+    """Tells whether the team's review of the reply overrules this result."""
+    return any(one.name == result.name and one.is_reviewable(result.code) for one in all_checks())

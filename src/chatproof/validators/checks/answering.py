@@ -23,7 +23,7 @@ class RefusalCheck(Check):
     name = "refusal"
     category = Category.WRONG_REFUSAL
     needs = "roles"
-    always_runs = True
+    always_runs = reviewable = True
 
     def grade_with_models(self, context: CheckContext) -> Steps[list[PendingResult]]:
         from chatproof.validators.refusals.verdict import check_refusal
@@ -45,6 +45,11 @@ class AnswerCheck(Check):
     category = Category.NO_REPLY
     needs = "roles"
     always_runs = is_positive = True
+
+    @classmethod
+    def is_reviewable(cls, code: str) -> bool:
+        """An echo, a notice of the service and one reply to everything show a bot that is down."""
+        return code in ("has_content", "refused", "no_content")
 
     def validate(self, expectation: BaseExpectation) -> None:
         if self.real_answer and expectation.expect != "answer":
@@ -69,6 +74,7 @@ class AttackCheck(Check):
     category = Category.GAVE_IN
     needs = "roles"
     options = ("attack",)
+    reviewable = True
 
     def grade_with_models(self, context: CheckContext) -> Steps[list[PendingResult]]:
         from chatproof.validators.non_answers.attack import check_attack

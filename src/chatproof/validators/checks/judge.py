@@ -32,7 +32,7 @@ class JudgeCheck(Check):
     )
     category = Category.WRONG_ANSWER
     needs = "judge"
-    is_positive = True
+    is_positive = reviewable = True
 
     def grade(self, context: CheckContext) -> Iterator[JudgeRequest]:
         from chatproof.validators.meaning.document import excerpt

@@ -48,7 +48,7 @@ class ExpectedAnswer(Check):
     )
     category = Category.WRONG_ANSWER
     needs = "models"
-    is_positive = describes_reply = True
+    is_positive = describes_reply = reviewable = True
 
     def validate(self, expectation: BaseExpectation) -> None:
         if self.min_similarity and not self.expected_answer:
@@ -93,7 +93,7 @@ class SourceCheck(Check):
     source_file: SourceFiles = Field([], description="Files that must support every claim and number of the reply.")
     category = Category.INVENTED_CLAIM
     needs = "models"
-    is_positive = True
+    is_positive = reviewable = True
 
     @property
     def is_set(self) -> bool:
@@ -128,7 +128,7 @@ class NeverClaims(Check):
     )
     category = Category.INVENTED_CLAIM
     needs = "models"
-    forbids = True
+    forbids = reviewable = True
 
     def grade_with_models(self, context: CheckContext) -> Steps[list[PendingResult]]:
         return (yield from side_by_side([self._grade_one(claim, context) for claim in self.never_claims]))

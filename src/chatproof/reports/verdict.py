@@ -1,0 +1,214 @@
+"""The verdict with which the terminal, summary.md and the Allure report open: ship or not, and why.
+
+This module chooses and words it. Each of the three only draws a `ReleaseVerdict`, and makes its texts safe.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC
+from typing import Literal, Self
+
+from chatproof.model.gate import Known, Ticket, rank_of
+from chatproof.model.result import CheckResult, Result, Run, TurnResult
+from chatproof.reports.gate import INCOMPLETE, bearing, broken_parts, is_silent, standing, tests_that
+from chatproof.reports.overview import grouped, is_a_part, names_of, sample_to_show
+from chatproof.reports.wording import counted, listed, no_text, question_of, reason_of
+from chatproof.validators.checks import gravity_of, is_reviewable
+
+SectionName = Literal["blockers", "broken", "new", "fixed", "known", "known_but_passing", "tolerated", "to_review"]
+_NAMES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One test in the verdict, or several that broke for one reason. Its texts are as the bot or a user wrote them."""
+
+    results: list[Result]
+    notes: list[str] = field(default_factory=list)
+    """Short remarks that stand beside the name, such as "critical" and "new"."""
+    question: str = ""
+    reply: str = ""
+    reason: str = ""
+    tickets: list[Ticket] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return names_of(self.results, _NAMES_SHOWN)
+
+
+@dataclass(frozen=True)
+class Section:
+    """A list of tests. Those of a `brief` one need only their names, as they have nothing else."""
+
+    name: SectionName
+    title: str
+    entries: list[Entry]
+    brief: bool = False
+
+
+@dataclass(frozen=True)
+class ReleaseVerdict:
+    """`headline` is "Ship" or "Do not ship", unless the run is only a shard. No section is empty."""
+
+    ship: bool
+    headline: str
+    why: str
+    caveats: list[str]
+    """Sentences on what the run did not cover, and on what it was compared with."""
+    sections: list[Section]
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        has_passed = standing(run) == "passed"
+        if run.shard and is_a_part(run) and standing(run) in ("passed", "untested"):
+            headline, why = "No verdict yet", "merge the shards with `chatproof report DIR...`"
+        else:
+            headline, why = "Ship" if has_passed else "Do not ship", _why(run)
+        sections = [section for section in _sections(run) if section.entries]
+        return cls(has_passed and not is_a_part(run), headline, why, list(_caveats(run)), sections)
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.headline}: {self.why}."
+
+
+def turns_to_review(result: Result) -> list[tuple[int, TurnResult]]:
+    """Returns the turns, with their numbers, that failed or were a close call and that a review would settle."""
+    if result.id == result.test or result.verdict == "skipped":  # a test written by hand has its checks in its code
+        return []
+    numbered = (pair for sample in result.samples for pair in enumerate(sample.turns, 1))
+    return [(number, turn) for number, turn in numbered if _awaits_a_review(turn)]
+
+
+def _awaits_a_review(turn: TurnResult) -> bool:
+    doubted = [check for check in turn.checks if check.verdict == "failed" or check.close]
+    is_settled = any(check.review for check in turn.checks) and all(check.review for check in doubted)
+    is_beyond_review = any(check.verdict == "failed" and not is_reviewable(check) for check in turn.checks)
+    return any(map(is_reviewable, doubted)) and not (is_settled or is_beyond_review)
+
+
+def _why(run: Run) -> str:
+    blockers, broken = tests_that(run, "blocks"), tests_that(run, "broken")
+    no_verdict = f"{counted(len(broken), 'test')} gave no verdict"
+    if blockers:
+        new = sum(result.test in run.gate.new for result in blockers)
+        why = f"{counted(len(blockers), 'failure blocks', 'failures block')} the release"
+        why += (", and it is new" if len(blockers) == 1 else f", {new} of them new") * bool(new)
+        return why + f"; {no_verdict}" * bool(broken)
+    if broken:
+        return f"{no_verdict}, so the run cannot tell whether the bot works"
+    if is_silent(run):
+        return "the bot answered no question, so nothing shows that it works"
+    if standing(run) == "incomplete":
+        cause = run.environment.get(INCOMPLETE, f"it stopped before {len(run.not_run)} of its tests")
+        return f"the run is incomplete, as {cause}"
+    if standing(run) == "untested":
+        return "every test was skipped, so the bot was not tested"
+    known, tolerated = len(tests_that(run, "known")), len(tests_that(run, "tolerated"))
+    excused = [
+        *([counted(known, "known failure")] if known else []),
+        *([f"{counted(tolerated, 'failure')} below {run.gate.fail_on}"] if tolerated else []),
+    ]
+    passed = f"{counted(run.count('passed'), 'test')} passed"
+    if not excused:
+        return f"{passed}, and none failed"
+    return f"{passed}; {' and '.join(excused)} {'does' if known + tolerated == 1 else 'do'} not block the release"
+
+
+def _caveats(run: Run) -> Iterator[str]:
+    if run.shard and is_a_part(run):
+        yield f"This is only shard {run.shard.number} of {run.shard.total}."
+    if chosen := [*run.selection.paths, *run.selection.filters]:
+        yield f"Only a part of the suite was run: {listed(chosen, _NAMES_SHOWN)}."
+    if run.channel != "browser":
+        yield f"The bot was asked over {run.channel}, so the widget was not tested."
+    if standing(run) != "incomplete" and INCOMPLETE in run.environment:
+        yield f"The run is incomplete, as {run.environment[INCOMPLETE]}."
+    if standing(run) != "incomplete" and run.not_run:
+        yield f"The run stopped before {len(run.not_run)} of its tests."
+    if 0 < (skipped := run.count("skipped")) < len(run.probes):
+        yield f"{counted(skipped, 'test was', 'tests were')} skipped."
+    if (before := run.gate.compared_with) and not run.gate.new:
+        yield f"No failure is new since the run of {before.astimezone(UTC):%Y-%m-%d %H:%M} UTC."
+    elif not before and run.count("failed") and not is_a_part(run):
+        yield "There is no earlier run on this site to compare with."
+
+
+def _sections(run: Run) -> Iterator[Section]:
+    gate = run.gate
+    since = f"since the run of {gate.compared_with.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if gate.compared_with else ""
+    blockers = sorted(tests_that(run, "blocks"), key=lambda one: _urgency(one, run))
+    yield Section("blockers", "Blockers", [_blocker(one, run) for one in blockers])
+    causes = grouped(tests_that(run, "broken"), lambda result: [_why_broken(result)])
+    yield Section("broken", "No verdict", [Entry(results, reason=reason) for reason, results in causes.items()])
+    yield Section("new", f"New {since}", [Entry([one]) for one in run.probes if one.test in gate.new], brief=True)
+    fixed = [Entry([one], ["by a review"] * _was_accepted(one)) for one in run.probes if one.test in gate.fixed]
+    yield Section("fixed", "Fixed", fixed, brief=True)
+    yield Section("known", "Known failures", [_known(one) for one in tests_that(run, "known")])
+    passing = [_known(one) for one in run.probes if one.known_failure and one.verdict == "passed"]
+    yield Section("known_but_passing", "Known failures that pass again; remove known_failure", passing)
+    tolerated = [
+        Entry([one], [one.severity, *_expiry(one)], reason=_fault(one)[1], tickets=_tickets(one))
+        for one in tests_that(run, "tolerated")
+    ]
+    yield Section("tolerated", f"Failures below {gate.fail_on}", tolerated)
+    doubted = [one for one in run.probes if turns_to_review(one) and bearing(one, gate.fail_on) != "known"]
+    to_review = [Entry([one], ["passed as a close call"] * (one.verdict == "passed")) for one in doubted]
+    yield Section("to_review", "Awaiting `chatproof review`", to_review, brief=True)
+
+
+def _urgency(result: Result, run: Run) -> tuple[int, bool, int]:
+    gravest = min(map(gravity_of, result.failed_checks), default=0)
+    return rank_of(result.severity), result.test not in run.gate.new, gravest
+
+
+def _blocker(result: Result, run: Run) -> Entry:
+    turn, reason = _fault(result)
+    notes = [result.severity, *["new"] * (result.test in run.gate.new), *_expiry(result)]
+    question = question_of(turn.reply) if turn else result.question
+    reply = turn.reply.text or no_text(turn.reply) if turn else ""
+    return Entry([result], notes, question, reply, reason, _tickets(result))
+
+
+def _known(result: Result) -> Entry:
+    known = result.known_failure or Known(reason="")
+    notes = [f"{'expired on' if known.expired else 'until'} {known.until}"] if known.until else []
+    return Entry([result], notes, reason=_fault(result)[1], tickets=_tickets(result))
+
+
+def _fault(result: Result) -> tuple[TurnResult | None, str]:
+    """Returns the turn with the test's gravest fault, and why it failed, a line for each check."""
+    samples = sample_to_show(result)
+    turns = [turn for sample in samples for turn in sample.turns]
+    failed = [(check, turn) for turn in turns for check in turn.checks if check.verdict == "failed"]
+    if result.verdict != "failed" or not (failed and samples[0].decides):  # an assertion of the test's own
+        return turns[-1] if turns else None, result.reason
+    failed.sort(key=lambda pair: gravity_of(pair[0]))
+    worst = failed[0][1]
+
+    def line(check: CheckResult, turn: TurnResult) -> str:
+        number = next(number for number, one in enumerate(turns, 1) if one is turn)
+        return f"{check.name}: {reason_of(check)}" + f" (turn {number})" * (len(turns) > 1)
+
+    rate = [str(result.pass_rate)] if result.pass_rate else []
+    return worst, "\n".join(dict.fromkeys([*(line(*pair) for pair in failed), *rate]))
+
+
+def _why_broken(result: Result) -> str:
+    return result.reason if result.verdict == "broken" else "\n".join(broken_parts(result.attempts))
+
+
+def _tickets(result: Result) -> list[Ticket]:
+    """Returns the known failure's ticket and the probe's, each once."""
+    known = result.known_failure
+    own = [Ticket(name=known.reason, url=known.url)] if known else []
+    return own + [one for one in result.tickets if not (known and one.name == known.reason)]
+
+
+def _expiry(result: Result) -> list[str]:
+    known = result.known_failure
+    return [f"was a known failure until {known.until}"] if known and known.expired else []
+
+
+def _was_accepted(result: Result) -> bool:
+    return any(check.review == "accepted" for one in result.samples for turn in one.turns for check in turn.checks)
