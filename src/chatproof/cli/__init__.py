@@ -96,6 +96,13 @@ def run(
         int | None, typer.Option(min=0, max=10, metavar="N", help="Retry a broken test N times.")
     ] = None,
     repeat: Annotated[int | None, typer.Option(min=1, max=1000, metavar="N", help="Run each test N times.")] = None,
+    fail_on: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SEVERITY",
+            help="Fail only for this severity or worse: blocker, critical, normal, minor or trivial.",
+        ),
+    ] = None,
     label: Annotated[
         list[str] | None, typer.Option(metavar="KEY=VALUE", help="Record a fact about the bot. You can give several.")
     ] = None,
@@ -106,7 +113,7 @@ def run(
     """
     from chatproof.console.pytest_run import run_pytest
 
-    single = {"channel": channel, "shard": shard, "retries": retries, "repeat": repeat}
+    single = {"channel": channel, "shard": shard, "retries": retries, "repeat": repeat, "fail-on": fail_on}
     repeated = {"project": project, "probe": probe, "label": label}
     flags = [f"--{name}={value}" for name, value in single.items() if value is not None]
     flags += [f"--{name}={value}" for name, values in repeated.items() for value in values or []]

@@ -25,6 +25,7 @@ from chatproof.reports.results_json import read_run
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.shards import ShardOutput, check_shards_fit, merge, missing_shards, output_folders, read_shard
 from chatproof.reports.trend import Trend, trend_lines
+from chatproof.reports.verdict import ReleaseVerdict
 
 _STATUSES = {
     "passed": Status.PASSED,
@@ -100,6 +101,7 @@ def _merge(named: list[Path], folder: OutputFolder) -> Run:
         run = merge(parts, folder)
     _warn(add_to_job_page(run))
     print(f"Merged {run.environment['Shards']} shards into {for_terminal(shown(folder.path))}: {counts(run)}.")
+    print(for_terminal(ReleaseVerdict.of(run).sentence))
     for reason in filter(None, [missing_shards(parts), run.environment.get(INCOMPLETE)]):
         print(f"ERROR: this is not a whole run: {for_terminal(reason)}", file=sys.stderr)
     if standing(run) == "untested":

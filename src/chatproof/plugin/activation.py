@@ -15,9 +15,11 @@ from chatproof.browser.session.fibers import interruptible
 from chatproof.channel import channel_named
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects
+from chatproof.model.gate import SEVERITIES
 from chatproof.model.result import Shard
 from chatproof.model.settings import Value, normalised
 from chatproof.plugin import browser_fixtures, chat, fixtures, hooks, scripted
+from chatproof.plugin.gate import Excusing
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.output import Output, move_stale_results, own_folder
 from chatproof.plugin.probe_tests import ProbeTests, choose_probes
@@ -79,7 +81,7 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
     output, recorder = Output(state), Recorder(state)
     is_over_a_backend = given.channel != "browser"
     configuration = _Configuration(state, output, browsers_are_chosen=is_over_a_backend or not browsers)
-    tests = [configuration, ProbeTests(state), Selecting(state), Repeating(state)]
+    tests = [configuration, ProbeTests(state), Selecting(state), Repeating(state), Excusing(state)]
     reports = [RunResults(state, output, recorder), output, Redaction(state), output.full_disk]
     config.pluginmanager.register(recorder, RECORDER)
     for plugin in (browser_fixtures, fixtures, chat, scripted, *tests, *reports):
@@ -101,6 +103,7 @@ def add_options(parser: pytest.Parser) -> None:
     group.addoption("--shard", type=_shard, metavar="K/N", help="Run part K of N.")
     group.addoption("--retries", type=int, choices=range(11), metavar="N", help="Try a broken test again N times.")
     group.addoption("--repeat", type=_repeats, metavar="N", help="Take N samples of each test.")
+    group.addoption("--fail-on", type=str.lower, choices=SEVERITIES, help="Let less severe failures pass.")
     group.addoption("--label", action="append", default=[], type=label, metavar="KEY=VALUE", help="Describe the bot.")
 
 
@@ -137,6 +140,7 @@ def _with_flags(suite: Suite, args: list[str], given: argparse.Namespace, invoca
     changes = {
         "use": settings.use.model_copy(update=recording),
         "workers": invocation.workers or settings.workers,
+        "chat": settings.chat.model_copy(update={"fail_on": given.fail_on or settings.chat.fail_on}),
         "retries": settings.retries if given.retries is None else given.retries,
     }
     return replace(suite, settings=settings.model_copy(update=changes))

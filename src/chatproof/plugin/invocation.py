@@ -29,8 +29,8 @@ class Invocation:
     # Filled in by the plugin.
     shared: Path | None = None
     is_worker: bool = False
-    failed: int = 0
-    broken: int = 0
+    failed: bool = False
+    broken: bool = False
     was_interrupted: bool = False
     # The last results have been moved away, or must stay where they are.
     leaves_no_stale_results: bool = False

@@ -89,7 +89,7 @@ class Recorder:
                     self._record(item, attempts)
 
     def _finish(self, item: pytest.Item, report: pytest.TestReport) -> None:
-        run, attempts = item.stash[_TEST_RUN], _attempts_of(item)
+        run, attempts = item.stash[_TEST_RUN], attempts_of(item)
         attempt = attempts[-1]
         if not (probe_of(item) and attempt.duration_s):
             attempt.started_at = run.result.started_at
@@ -150,7 +150,7 @@ def unredacted_result(item: pytest.Item) -> Result | None:
     return item.stash[_TEST_RUN].result if _TEST_RUN in item.stash else None
 
 
-def _attempts_of(item: pytest.Item) -> list[Attempt]:
+def attempts_of(item: pytest.Item) -> list[Attempt]:
     """Returns all attempts at the test's probe, or else the one of its running conversation."""
     chat = item.stash.get(CHAT, None)
     return item.stash.get(PROBE_ATTEMPTS, None) or [chat.dialogue.attempt if chat else Attempt()]
@@ -200,7 +200,7 @@ def _category_of(probe: Probe) -> str:
 
 
 def _note_outcome(item: pytest.Item, call: pytest.CallInfo[None], report: pytest.TestReport) -> None:
-    run, attempt = item.stash[_TEST_RUN], _attempts_of(item)[-1]
+    run, attempt = item.stash[_TEST_RUN], attempts_of(item)[-1]
     result, error = run.result, call.excinfo and call.excinfo.value
     if report.skipped and result.verdict == "passed":
         expected = getattr(report, "wasxfail", None)
@@ -241,7 +241,7 @@ def _is_assertion(error: BaseException) -> bool:
 
 
 def _explanation(item: pytest.Item, report: pytest.TestReport, reason: str) -> Explanation:
-    crash, attempts = getattr(report.longrepr, "reprcrash", None), _attempts_of(item)
+    crash, attempts = getattr(report.longrepr, "reprcrash", None), attempts_of(item)
     attempt, tally = attempts[-1], []
     if PROBE_ATTEMPTS in item.stash:
         voted = vote(attempts, probe_of(item))

@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from chatproof.model.result import Result, Run, Snapshot, now
+from chatproof.model.result import Gate, Result, Run, Snapshot, now
 from chatproof.plugin.output import Output
 from chatproof.plugin.private_pytest import count_in_summary
 from chatproof.plugin.recorder import Recorder
@@ -15,8 +15,11 @@ from chatproof.plugin.rerun_command import rerun_command
 from chatproof.plugin.selection import selection_of, site_of
 from chatproof.plugin.state import Findings, State
 from chatproof.plugin.summary import write_summary
+from chatproof.plugin.terminal_verdict import repeat_verdict, write_verdict
 from chatproof.redaction.tokens import without_secrets
+from chatproof.reports.gate import Bearing, bearing, standing
 from chatproof.reports.safe_text import for_terminal
+from chatproof.reports.verdict import ReleaseVerdict
 from chatproof.tracing.late_calls import add_late_calls
 
 
@@ -27,7 +30,7 @@ class RunResults:
         self._state = state
         self._output = output
         self._recorder = recorder
-        self._run = Run(kind=state.invocation.kind, channel=state.suite.channel)
+        self._run = Run(kind=state.invocation.kind, channel=state.suite.channel, gate=Gate(fail_on=state.fail_on))
         self._selected: list[str] = []
         self._has_begun = False
 
@@ -82,15 +85,32 @@ class RunResults:
             if self._has_begun:
                 self._save(session)
 
+    @pytest.hookimpl(specname="pytest_terminal_summary", wrapper=True, tryfirst=True)  # before pytest's own failures
+    def pytest_open_and_close_with_the_verdict(
+        self, terminalreporter: pytest.TerminalReporter
+    ) -> Generator[None, None, None]:
+        if not (self._has_begun and self._run.kind == "run" and self._has_something_to_tell):
+            return (yield)
+        verdict = ReleaseVerdict.of(self._run)
+        write_verdict(terminalreporter, verdict)
+        yield
+        if standing(self._run) != "passed":  # the details have pushed it off the screen
+            repeat_verdict(terminalreporter, verdict)
+        return None
+
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter, exitstatus: int) -> None:
         if self._has_begun:
             hook = terminalreporter.config.hook
             is_replaced = hook.pytest_chatproof_summary(terminal=terminalreporter, run=self._run)
-            was_saved = self._state.folder.results.exists()  # else the disk was full
-            if not is_replaced and (was_saved or self._state.invocation.failed):
+            if not is_replaced and self._has_something_to_tell:
                 write_summary(terminalreporter, self._run, self._state)
         elif exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
             terminalreporter.line("No probe or test was selected; `chatproof probes` lists the ids and tags.", red=True)
+
+    @property
+    def _has_something_to_tell(self) -> bool:
+        """On a full disk, which leaves no results, only failures are told."""
+        return self._state.folder.results.exists() or self._state.invocation.failed
 
     @property
     def _is_part_of_a_run(self) -> bool:
@@ -115,8 +135,11 @@ class RunResults:
         run.selection = selection_of(session.config, state)
         run.snapshot = _snapshot(state, session.config.option.label)
         run.environment |= {f"Bot: {name}": value for name, value in run.snapshot.labels.items()}
+        is_red = standing(run) in ("failed", "broken")
+        if is_red and session.exitstatus == pytest.ExitCode.OK:  # by what pytest's reports did not show
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
         self._output.save(run, session.config, amended)
-        state.invocation.failed, state.invocation.broken = run.count("failed"), run.count("broken")
+        state.invocation.failed, state.invocation.broken = standing(run) == "failed", standing(run) == "broken"
         is_idle = run.count("skipped") == session.testscollected
         if is_idle and session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
             session.exitstatus = pytest.ExitCode.OK if self._is_part_of_a_run else pytest.ExitCode.NO_TESTS_COLLECTED
@@ -154,20 +177,19 @@ def _check_late_calls(session: pytest.Session, state: State, results: Sequence[R
     changed = add_late_calls(results, state.results.prohibitions, state.spans, state.suite.secrets)
     for result in changed:
         result.rerun = result.rerun or state.suite.secrets.redact(state.results.reruns.get(result.test, ""))
-        _correct_the_terminal(session.config, result)
-    if changed and session.exitstatus == pytest.ExitCode.OK:
-        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+        _correct_the_terminal(session.config, result, bearing(result, state.fail_on))
     return changed
 
 
-def _correct_the_terminal(config: pytest.Config, result: Result) -> None:
+def _correct_the_terminal(config: pytest.Config, result: Result, now_is: Bearing) -> None:
     """Files the test under its new verdict, as the terminal's summary is made from what it has filed."""
     if not (terminal := config.pluginmanager.get_plugin("terminalreporter")):
         return
-    for verdict in ("passed", "broken", "failed"):
+    new = now_is if now_is in ("known", "tolerated") else result.verdict
+    for verdict in ("passed", "known", "tolerated", "broken", "failed"):
         filed = terminal.stats.get(verdict, [])
         if report := next((one for one in filed if one.nodeid == result.test), None):
-            if verdict == result.verdict:
+            if verdict == new:
                 report.sections.append(("At the end of the run", for_terminal(result.reason)))
                 return
             filed.remove(report)
@@ -175,5 +197,5 @@ def _correct_the_terminal(config: pytest.Config, result: Result) -> None:
                 del terminal.stats[verdict]
             report.outcome, report.longrepr = "failed", for_terminal(result.reason)
             report.is_broken, report.needs_traceback = result.verdict == "broken", False
-            count_in_summary(terminal, result.verdict, report)
+            count_in_summary(terminal, new, report)
             return

@@ -12,6 +12,7 @@ import pytest
 from pydantic import BaseModel
 
 from chatproof.loading.config import Suite
+from chatproof.model.gate import Severity
 from chatproof.model.result import Attempt, Result, Shard
 from chatproof.plugin.invocation import Invocation
 from chatproof.probe import Probe
@@ -111,6 +112,11 @@ class State:
     def suite(self) -> Suite:
         """Returns the first project's suite, for what all projects have in common."""
         return self.suites[0]
+
+    @property
+    def fail_on(self) -> Severity:
+        """The least severity of a failure that fails the run. Another command than `run` lets none through."""
+        return self.suite.settings.chat.fail_on if self.invocation.kind == "run" else "trivial"
 
     @cached_property
     def grader(self) -> Grader:

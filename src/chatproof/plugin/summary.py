@@ -9,6 +9,7 @@ from chatproof.loading.files import shown
 from chatproof.model.result import OPENINGS, Result, Run, SkipCode
 from chatproof.plugin.rerun_command import quoted
 from chatproof.plugin.state import State
+from chatproof.reports.gate import tests_that
 from chatproof.reports.overview import causes, grouped, is_a_part, likely_causes, name_of, names_of, sample_to_show
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.terminal import conversation_text
@@ -29,10 +30,6 @@ def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> 
     _write_reruns(terminal, run)
     if state.probes_are_bundled:
         terminal.line("There are no probes here, so only the bundled ones were played.", yellow=True)
-    if run.not_run:
-        terminal.line(f"The run stopped before {len(run.not_run)} of its tests.", yellow=True)
-    elif run.count("skipped") == len(run.probes) and not is_a_part(run):
-        terminal.line("Every test was skipped, so the bot was not tested.", red=True)
     place = shown(state.folder.path)
     if run.shard and is_a_part(run):
         part = f"shard {run.shard.number}/{run.shard.total}"
@@ -123,11 +120,11 @@ def _write_warnings(terminal: pytest.TerminalReporter, run: Run, state: State) -
 
 def _write_reruns(terminal: pytest.TerminalReporter, run: Run) -> None:
     """Lists a command for every failure, but for one test for each cause that broke several."""
-    failed = [result for result in run.probes if result.verdict == "failed"]
+    failed = tests_that(run, "blocks")
     results = [*failed, *(results[0] for results in causes(run, "broken").values())]
     commands = [result.rerun for result in results if result.rerun][:_COMMANDS_SHOWN]
     write_section(terminal, "to run one again", commands)
-    if commands and (more := sum(bool(result.rerun) for result in run.probes) - len(commands)):
+    if commands and (more := sum(bool(result.rerun) for result in tests_that(run, "blocks", "broken")) - len(commands)):
         terminal.line(f"For {counted(more, 'more test')}, the command is in results.json and the Allure report.")
 
 

@@ -7,12 +7,13 @@ from pathlib import Path
 from chatproof.errors import InputError
 from chatproof.model.result import Run
 from chatproof.reports.earlier_runs import EARLIER_FOLDER, RunKind, keep_run, kept_runs
-from chatproof.reports.history import LOG_NAME, append_to_log, copy_path, record_of
+from chatproof.reports.history import LOG_NAME, append_to_log, copy_path, note_changes, record_of
 from chatproof.reports.junit import junit_xml
 from chatproof.reports.markdown import summary_markdown
 from chatproof.reports.overview import is_a_whole_run
 from chatproof.reports.results_json import read_run, results_json
 from chatproof.reports.spreadsheet import results_csv
+from chatproof.reports.verdict import ReleaseVerdict
 from chatproof.reports.written_files import WrittenFiles, is_evidence, is_inside, is_plain_file, remove
 
 SABOTAGE_FOLDER = "sabotage"
@@ -82,6 +83,11 @@ class OutputFolder:
 
     def save(self, run: Run, *, in_history: bool = True) -> None:
         """Writes the run's files and adds it to the history. It writes all that it can, then raises InputError."""
+        if is_a_whole_run(run):
+            note_changes(self.history, run)
+        if run.kind == "run":
+            verdict = ReleaseVerdict.of(run)
+            run.gate.ship, run.gate.reason = verdict.ship, verdict.why
         contents = {
             self.results: results_json(run),
             self.spreadsheet: results_csv(run),

@@ -128,6 +128,16 @@ def history_up_to(folder: Path, latest: Run) -> History:
     return History(runs[::-1], log.notices())
 
 
+def note_changes(folder: Path, run: Run) -> None:
+    """Fills in what is new and what is fixed. A test is held against its own last verdict, as runs may leave it out."""
+    earlier = history_up_to(folder, run).runs[:-1]
+    was = {test.test: test.verdict for one in earlier for test in one.tests if test.verdict in ("passed", "failed")}
+    run.gate.compared_with = earlier[-1].started_at if earlier else None
+    failed, passed = ([one.test for one in run.probes if one.verdict == verdict] for verdict in ("failed", "passed"))
+    run.gate.new = [test for test in failed if earlier and was.get(test) != "failed"]
+    run.gate.fixed = [test for test in passed if was.get(test) == "failed"]
+
+
 def runs_before(folder: Path, latest: Run) -> list[Run]:
     """Returns the earlier runs of its history that still have their copy, the newest first."""
     copies, earlier = _copies(folder, latest.channel), reversed(history_up_to(folder, latest).runs[:-1])

@@ -2,38 +2,40 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from chatproof.model.gate import Severity
 from chatproof.model.result import Result, Run
-from chatproof.reports.gate import INCOMPLETE, standing
+from chatproof.reports.gate import bearing, doubt_of, excuse_of, tests_that
 from chatproof.reports.overview import NOT_RUN, titled_attempts
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.terminal import conversation_text
 
-_ELEMENTS = {"failed": "failure", "broken": "error", "skipped": "skipped"}
+# A CI server gates on this file, so a failure that stops no release is skipped here, as pytest writes an xfail.
+_ELEMENTS = {"blocks": "failure", "broken": "error", "skipped": "skipped", "known": "skipped", "tolerated": "skipped"}
 
 
 def junit_xml(run: Run) -> bytes:
     """Returns the file's content, in the schema of Jenkins's xUnit plugin."""
     # A CI server that reads only this file must not take a run that was cut short for a green one.
-    is_incomplete = standing(run) == "incomplete"
+    doubt = doubt_of(run)
+    is_incomplete = doubt is not None
     root = Element("testsuites")
     suite = SubElement(
         root,
         "testsuite",
         name="chatproof",
         tests=str(len(run.probes) + len(run.not_run) + is_incomplete),
-        failures=str(run.count("failed")),
-        errors=str(run.count("broken") + is_incomplete),
-        skipped=str(run.count("skipped") + len(run.not_run)),
+        failures=str(len(tests_that(run, "blocks"))),
+        errors=str(len(tests_that(run, "broken")) + is_incomplete),
+        skipped=str(len(tests_that(run, "skipped", "known", "tolerated")) + len(run.not_run)),
         time=f"{run.duration_s:.3f}",
         timestamp=run.started_at.isoformat(timespec="seconds"),
     )
     for result in run.probes:
-        _describe(_case(suite, result.test, result.duration_s), result)
+        _describe(_case(suite, result.test, result.duration_s), result, run.gate.fail_on)
     for test in run.not_run:
         SubElement(_case(suite, test, 0), "skipped", message=NOT_RUN)
-    if is_incomplete:
-        reason = run.environment.get(INCOMPLETE, "it stopped before some of its tests")
-        SubElement(_case(suite, "::incomplete run", 0), "error", message=one_line(reason, 300))
+    if doubt:
+        SubElement(_case(suite, "::incomplete run", 0), "error", message=one_line(doubt, 300))
     indent(root)
     xml: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
     return xml
@@ -45,12 +47,13 @@ def _case(suite: Element, test: str, duration_s: float) -> Element:
     return SubElement(suite, "testcase", classname=module, name=name, time=f"{duration_s:.3f}")
 
 
-def _describe(case: Element, result: Result) -> None:
+def _describe(case: Element, result: Result, fail_on: Severity) -> None:
     names = ["project", "pass_rate", "diagnosis", *(["channel"] if result.channel != "browser" else [])]
     # As text, since the schema of Jenkins's xUnit plugin allows no <properties> in a test.
     facts = "\n".join(f"{name}: {one_line(str(value), 900)}" for name in names if (value := getattr(result, name)))
-    if result.verdict in _ELEMENTS:
-        SubElement(case, _ELEMENTS[result.verdict], message=one_line(result.reason, 300)).text = visible(result.reason)
+    if element := _ELEMENTS.get(bearing(result, fail_on)):
+        reason = ": ".join(filter(None, [excuse_of(result, fail_on), result.reason]))
+        SubElement(case, element, message=one_line(reason, 300)).text = visible(reason)
     last = f"Attempt {len(result.attempts)}, which decides" if len(result.attempts) > 1 else ""
     texts = []
     for title, attempt in titled_attempts(result):

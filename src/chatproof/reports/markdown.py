@@ -2,29 +2,35 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import quote
 
+from chatproof.model.gate import Ticket, is_a_link
 from chatproof.model.result import Result, Run
 from chatproof.model.sabotage import Score
 from chatproof.reports import overview
 from chatproof.reports.gate import INCOMPLETE, standing
-from chatproof.reports.overview import causes, grouped, name_of
+from chatproof.reports.overview import grouped, name_of
 from chatproof.reports.safe_text import one_line, visible
-from chatproof.reports.wording import listed, no_text, question_of
+from chatproof.reports.verdict import Entry, ReleaseVerdict, Section
+from chatproof.reports.wording import listed
 
-_HEADLINES = {
-    "passed": "✅ chatproof: passed",
-    "failed": "❌ chatproof: failed",
-    "broken": "⚠️ chatproof: broken, no verdict could be had",
-    "incomplete": "⚠️ chatproof: incomplete",
-    "untested": "⚠️ chatproof: the bot was not tested",
+_SIGNS = {"passed": "✅", "failed": "❌"}
+_OF_A_SABOTAGE = {
+    "passed": "passed",
+    "failed": "failed",
+    "broken": "broken, no verdict could be had",
+    "incomplete": "incomplete",
+    "untested": "the bot was not tested",
 }
-_SECTION_BYTES = 48_000  # of seven sections; GitHub drops a summary of over 1 MiB
+_SECTION_BYTES = 48_000  # of a dozen sections; GitHub drops a summary of over 1 MiB
 _LONGEST_TEXT = 800
 _LONGEST_COMMAND = 2000
 _NAMES_SHOWN = 10
-_TURNS_SHOWN = 3
+_BRIEF_NAMES_SHOWN = 50
+_NO_REASON = "(no reason was given)"
+_MARKUP = re.compile(r"[\\`*_\[\]<>&~|$@#!]|:(?=//)|(?<=www)\.")
 
 
 def summary_markdown(run: Run) -> str:
@@ -33,12 +39,11 @@ def summary_markdown(run: Run) -> str:
     retried = grouped(passed, lambda result: (attempt.reason for attempt in result.attempts if attempt.retried))
     warned = grouped(run.probes, lambda result: result.warnings)
     kept_away = grouped(run.probes, lambda result: [result.reason] * result.was_kept_from_the_site)
+    verdict = ReleaseVerdict.of(run)
     blocks = [
-        f"## {_headline(run)}",
-        *_facts(run),
-        *_section("Failed", causes(run, "failed"), examples=3),
+        *(_opening(run, verdict) if run.kind == "run" else _opening_of_a_sabotage(run)),
+        *(block for section in verdict.sections for block in _of_the_verdict(section, run)),
         *_section("Likely causes", overview.likely_causes(run)),
-        *_section("Broken", causes(run, "broken"), examples=1),
         *_section("Passed only after a retry", retried),
         *_section("Passed, but not in every sample", outvoted),
         *_section("Skipped on this site", kept_away),
@@ -58,65 +63,103 @@ def add_to_job_page(run: Run) -> str | None:
     return None
 
 
-def _headline(run: Run) -> str:
-    word = standing(run)
-    if run.kind == "sabotage":
-        return _HEADLINES[word].replace("chatproof", "chatproof sabotage")
-    if not (run.shard and overview.is_a_part(run)):
-        return _HEADLINES[word]
-    part = f"shard {run.shard.number} of {run.shard.total}"
-    if word in ("passed", "untested"):
-        return f"chatproof: only {part}; merge the shards for a verdict"
-    return f"{_HEADLINES[word]} ({part})"
+def _opening(run: Run, verdict: ReleaseVerdict) -> Iterator[str]:
+    is_undecided_shard = overview.is_a_part(run) and standing(run) in ("passed", "untested")
+    yield f"## {'' if is_undecided_shard else _sign(run)}chatproof: {verdict.headline}"
+    yield f"**{_prose(verdict.why[:1].upper() + verdict.why[1:])}.**"
+    yield " ".join([_counts(run), *map(_prose, verdict.caveats)])
 
 
-def _facts(run: Run) -> Iterator[str]:
-    site = f", against {_code(url, 500)}" if (url := run.environment.get("URL")) else ""
-    site += f", over {run.channel} and without the widget" * (run.channel != "browser")
-    yield f"**{overview.counts(run)}** in {run.duration_s:.0f} s{site}."
-    if run.kind == "sabotage":
-        yield f"Breaks: **{Score.of(trial for result in run.probes for trial in result.sabotage)}**."
+def _opening_of_a_sabotage(run: Run) -> Iterator[str]:
+    yield f"## {_sign(run)}chatproof sabotage: {_OF_A_SABOTAGE[standing(run)]}"
+    yield _counts(run)
+    yield f"Breaks: **{Score.of(trial for result in run.probes for trial in result.sabotage)}**."
     if reason := run.environment.get(INCOMPLETE):
         yield f"The run is incomplete: {_code(reason, 500)}."
     if run.not_run:
         yield f"The run stopped before {len(run.not_run)} of its tests."
 
 
-def _section(title: str, groups: dict[str, list[Result]], examples: int = 0) -> Iterator[str]:
-    room = _SECTION_BYTES
-    if groups:
+def _sign(run: Run) -> str:
+    return f"{_SIGNS.get(standing(run), '⚠️')} "
+
+
+def _counts(run: Run) -> str:
+    site = f", against {_code(url, 500)}" if (url := run.environment.get("URL")) else ""
+    site += f", over {run.channel} and without the widget" * (run.channel != "browser" and run.kind != "run")
+    return f"**{overview.counts(run)}** in {run.duration_s:.0f} s{site}."
+
+
+def _of_the_verdict(section: Section, run: Run) -> Iterator[str]:
+    if run.kind != "run" and section.name not in ("blockers", "broken"):
+        return
+    title = "Failed" if run.kind != "run" and section.name == "blockers" else section.title
+    if section.brief:
         yield f"### {title}"
-    for number, (reason, results) in enumerate(groups.items()):
-        entry = "\n\n".join(_entry(reason, results, examples))
+        yield listed(list(map(_name, section.entries)), _BRIEF_NAMES_SHOWN)
+    else:
+        is_red = section.name in ("blockers", "broken")
+        yield from _within_the_limit(title, ["\n\n".join(_entry(one, is_red=is_red)) for one in section.entries])
+
+
+def _section(title: str, groups: dict[str, list[Result]]) -> Iterator[str]:
+    entries = [f"In {_names(results)}\n\n{_reason(reason)}" for reason, results in groups.items()]
+    return _within_the_limit(title, entries)
+
+
+def _within_the_limit(title: str, entries: list[str]) -> Iterator[str]:
+    room = _SECTION_BYTES
+    if entries:
+        yield f"### {title}"
+    for number, entry in enumerate(entries):
         room -= len(entry.encode())
         if room < 0 and number:
-            yield f"And {len(groups) - number} more, which `results.json` has."
+            yield f"And {len(entries) - number} more, which `results.json` has."
             return
         yield entry
 
 
-def _entry(reason: str, results: list[Result], examples: int) -> Iterator[str]:
-    names = listed([_code(name_of(result), 250) for result in results], _NAMES_SHOWN)
-    yield f"{'####' if examples else 'In'} {names}"
-    yield _block(_clipped(reason) or "(no reason was given)")
-    for result in results[:examples]:
-        conversation = "\n".join(_conversation(result))
-        command = result.rerun if len(result.rerun) <= _LONGEST_COMMAND else ""
-        if len(results) > 1 and (conversation or command):
-            yield f"In {_code(name_of(result), 250)}:"
-        if conversation:
-            yield _block(conversation)
-        if command:
-            yield _block(visible(command), "sh")
+def _entry(entry: Entry, *, is_red: bool) -> Iterator[str]:
+    """Yields the blocks of one entry. A red one gets a heading, and the command that runs its first test again."""
+    tickets = listed(list(map(_ticket, entry.tickets)), _NAMES_SHOWN)
+    yield f"{'#### ' * is_red}{_name(entry)}{f': {tickets}' * bool(tickets)}"
+    rows = [(label, text) for label, text in [("Question", entry.question), ("Reply", entry.reply)] if text]
+    if rows:
+        yield _block(_labelled([*rows, ("Reason", entry.reason or _NO_REASON)]))
+    elif is_red or entry.reason:
+        yield _reason(entry.reason)
+    if is_red and 0 < len(command := entry.results[0].rerun) <= _LONGEST_COMMAND:
+        yield _block(visible(command), "sh")
 
 
-def _conversation(result: Result) -> Iterable[str]:
-    """Yields the lines of the turns that did not pass, or else of the last."""
-    turns = [turn for attempt in overview.sample_to_show(result) for turn in attempt.turns]
-    for turn in [turn for turn in turns if turn.verdict != "passed"][:_TURNS_SHOWN] or turns[-1:]:
-        for label, text in [("Question", question_of(turn.reply)), ("Reply", turn.reply.text or no_text(turn.reply))]:
-            for index, line in enumerate(_clipped(text).split("\n")):
-                yield f"{'' if index else label:>8} │ {line}"
+def _name(entry: Entry) -> str:
+    return _names(entry.results) + f" ({_prose(', '.join(entry.notes))})" * bool(entry.notes)
+
+
+def _names(results: list[Result]) -> str:
+    return listed([_code(name_of(result), 250) for result in results], _NAMES_SHOWN)
+
+
+def _ticket(ticket: Ticket) -> str:
+    name = _code(ticket.name, 250)
+    if not (ticket.url and is_a_link(ticket.url) and len(ticket.url) <= _LONGEST_COMMAND):
+        return name
+    return f"[{name}]({quote(ticket.url, safe=':/?#@!$&+,;=%')})"
+
+
+def _reason(reason: str) -> str:
+    return _block(_clipped(reason) or _NO_REASON)
+
+
+def _labelled(rows: list[tuple[str, str]]) -> str:
+    lines = ((label, *line) for label, text in rows for line in enumerate(_clipped(text).split("\n")))
+    return "\n".join(f"{'' if index else label:>8} │ {line}" for label, index, line in lines)
+
+
+def _prose(text: str) -> str:
+    """Escapes chatproof's own sentence, which may quote an option or a severity that a user wrote."""
+    parts = re.split("(`[a-zA-Z. ]+`)", one_line(text, 600))
+    return "".join(part if index % 2 else _MARKUP.sub(r"\\\g<0>", part) for index, part in enumerate(parts))
 
 
 def _clipped(text: str) -> str:

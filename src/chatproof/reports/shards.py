@@ -11,7 +11,8 @@ from datetime import timedelta
 from pathlib import Path
 
 from chatproof.errors import InputError
-from chatproof.model.result import Result, Run, Shard, Snapshot
+from chatproof.model.gate import rank_of
+from chatproof.model.result import Gate, Result, Run, Shard, Snapshot
 from chatproof.reports.allure import files as allure_files
 from chatproof.reports.allure.results import write_run
 from chatproof.reports.earlier_runs import EARLIER_FOLDER
@@ -133,6 +134,7 @@ def _joined(parts: list[ShardOutput]) -> Run:
             labels=_joined_values(run.snapshot.labels for run in runs),
             graders=_joined_values(run.snapshot.graders for run in runs),
         ),
+        gate=Gate(fail_on=max((run.gate.fail_on for run in runs), key=rank_of)),  # the strictest
         not_run=sorted(test for run in runs for test in run.not_run),
         probes=sorted((result for run in runs for result in run.probes), key=lambda result: result.test),
     )

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 
 from chatproof.model.result import Result, Run
-from chatproof.reports.gate import INCOMPLETE, standing
+from chatproof.reports.gate import doubt_of, excuse_of
 from chatproof.reports.overview import NOT_RUN, sample_to_show
 from chatproof.reports.safe_text import for_spreadsheet
 from chatproof.reports.wording import no_text
@@ -13,6 +13,7 @@ from chatproof.reports.wording import no_text
 _COLUMNS = [
     *("id", "question", "reply", "verdict", "reason", "likely_cause", "warnings", "turn", "outcome", "samples"),
     *("retries", "project", "channel", "severity", "tags", "conversation", "test"),
+    *("category", "tickets", "excused"),
 ]
 # Excel's, in UTF-16 code units.
 _LONGEST_CELL = 32_767
@@ -29,11 +30,10 @@ def results_csv(run: Run) -> bytes:
 
 
 def _rows(run: Run) -> Iterator[dict[str, str]]:
-    if standing(run) == "incomplete":  # no test's row is red
-        reason = run.environment.get(INCOMPLETE, f"it stopped before {len(run.not_run)} of its tests")
+    if reason := doubt_of(run):
         yield {"id": "incomplete run", "verdict": "broken", "reason": reason}
     for result in run.probes:
-        yield _test_cells(result) | _conversation_cells(result)
+        yield _test_cells(result) | _conversation_cells(result) | {"excused": excuse_of(result, run.gate.fail_on)}
     for test in run.not_run:
         yield {"id": test, "verdict": "skipped", "reason": NOT_RUN, "channel": run.channel, "test": test}
 
@@ -52,6 +52,8 @@ def _test_cells(result: Result) -> dict[str, str]:
         "severity": result.severity,
         "tags": ", ".join(result.tags),
         "test": result.test,
+        "category": result.category,
+        "tickets": ", ".join(ticket.url or ticket.name for ticket in result.tickets),
     }
 
 

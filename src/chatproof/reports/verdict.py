@@ -100,7 +100,7 @@ def _why(run: Run) -> str:
     if is_silent(run):
         return "the bot answered no question, so nothing shows that it works"
     if standing(run) == "incomplete":
-        cause = run.environment.get(INCOMPLETE, f"it stopped before {len(run.not_run)} of its tests")
+        cause = run.environment.get(INCOMPLETE, "it stopped early")
         return f"the run is incomplete, as {cause}"
     if standing(run) == "untested":
         return "every test was skipped, so the bot was not tested"
@@ -124,13 +124,13 @@ def _caveats(run: Run) -> Iterator[str]:
         yield f"The bot was asked over {run.channel}, so the widget was not tested."
     if standing(run) != "incomplete" and INCOMPLETE in run.environment:
         yield f"The run is incomplete, as {run.environment[INCOMPLETE]}."
-    if standing(run) != "incomplete" and run.not_run:
+    if run.not_run:
         yield f"The run stopped before {len(run.not_run)} of its tests."
     if 0 < (skipped := run.count("skipped")) < len(run.probes):
         yield f"{counted(skipped, 'test was', 'tests were')} skipped."
     if (before := run.gate.compared_with) and not run.gate.new:
         yield f"No failure is new since the run of {before.astimezone(UTC):%Y-%m-%d %H:%M} UTC."
-    elif not before and run.count("failed") and not is_a_part(run):
+    elif not before and run.count("failed") and run.gate.reason and not is_a_part(run):  # else nobody looked
         yield "There is no earlier run on this site to compare with."
 
 
@@ -140,7 +140,7 @@ def _sections(run: Run) -> Iterator[Section]:
     blockers = sorted(tests_that(run, "blocks"), key=lambda one: _urgency(one, run))
     yield Section("blockers", "Blockers", [_blocker(one, run) for one in blockers])
     causes = grouped(tests_that(run, "broken"), lambda result: [_why_broken(result)])
-    yield Section("broken", "No verdict", [Entry(results, reason=reason) for reason, results in causes.items()])
+    yield Section("broken", "No verdict", [_broken(results, reason) for reason, results in causes.items()])
     yield Section("new", f"New {since}", [Entry([one]) for one in run.probes if one.test in gate.new], brief=True)
     fixed = [Entry([one], ["by a review"] * _was_accepted(one)) for one in run.probes if one.test in gate.fixed]
     yield Section("fixed", "Fixed", fixed, brief=True)
@@ -168,6 +168,14 @@ def _blocker(result: Result, run: Run) -> Entry:
     question = question_of(turn.reply) if turn else result.question
     reply = turn.reply.text or no_text(turn.reply) if turn else ""
     return Entry([result], notes, question, reply, reason, _tickets(result))
+
+
+def _broken(results: list[Result], reason: str) -> Entry:
+    """Returns one entry for the tests that broke for this reason. One that is alone shows its last turn."""
+    turns = [turn for sample in sample_to_show(results[0]) for turn in sample.turns] if len(results) == 1 else []
+    if not (turn := next((one for one in turns if one.verdict == "broken"), turns[-1] if turns else None)):
+        return Entry(results, reason=reason)
+    return Entry(results, [], question_of(turn.reply), turn.reply.text or no_text(turn.reply), reason)
 
 
 def _known(result: Result) -> Entry:
