@@ -148,7 +148,7 @@ def _sections(run: Run) -> Iterator[Section]:
     passing = [_known(one) for one in run.probes if one.known_failure and one.verdict == "passed"]
     yield Section("known_but_passing", "Known failures that pass again; remove known_failure", passing)
     tolerated = [
-        Entry([one], [one.severity, *_expiry(one)], reason=_fault(one)[1], tickets=_tickets(one))
+        Entry([one], [one.severity, *_expiry(one)], reason=fault_of(one)[1], tickets=tickets_of(one))
         for one in tests_that(run, "tolerated")
     ]
     yield Section("tolerated", f"Failures below {gate.fail_on}", tolerated)
@@ -163,11 +163,11 @@ def _urgency(result: Result, run: Run) -> tuple[int, bool, int]:
 
 
 def _blocker(result: Result, run: Run) -> Entry:
-    turn, reason = _fault(result)
+    turn, reason = fault_of(result)
     notes = [result.severity, *["new"] * (result.test in run.gate.new), *_expiry(result)]
     question = question_of(turn.reply) if turn else result.question
     reply = turn.reply.text or no_text(turn.reply) if turn else ""
-    return Entry([result], notes, question, reply, reason, _tickets(result))
+    return Entry([result], notes, question, reply, reason, tickets_of(result))
 
 
 def _broken(results: list[Result], reason: str) -> Entry:
@@ -181,10 +181,10 @@ def _broken(results: list[Result], reason: str) -> Entry:
 def _known(result: Result) -> Entry:
     known = result.known_failure or Known(reason="")
     notes = [f"{'expired on' if known.expired else 'until'} {known.until}"] if known.until else []
-    return Entry([result], notes, reason=_fault(result)[1], tickets=_tickets(result))
+    return Entry([result], notes, reason=fault_of(result)[1], tickets=tickets_of(result))
 
 
-def _fault(result: Result) -> tuple[TurnResult | None, str]:
+def fault_of(result: Result) -> tuple[TurnResult | None, str]:
     """Returns the turn with the test's gravest fault, and why it failed, a line for each check."""
     samples = sample_to_show(result)
     turns = [turn for sample in samples for turn in sample.turns]
@@ -206,7 +206,7 @@ def _why_broken(result: Result) -> str:
     return result.reason if result.verdict == "broken" else "\n".join(broken_parts(result.attempts))
 
 
-def _tickets(result: Result) -> list[Ticket]:
+def tickets_of(result: Result) -> list[Ticket]:
     """Returns the known failure's ticket and the probe's, each once."""
     known = result.known_failure
     own = [Ticket(name=known.reason, url=known.url)] if known else []
