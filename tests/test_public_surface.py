@@ -36,7 +36,11 @@ SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer c
     retries projects name messagesPerMinute maxMessages siteHosts blockHosts secrets device deviceScaleFactor isMobile
     hasTouch proxy server bypass connectOptions wsEndpoint headers exposeNetwork labels acceptedSurvivors
     signalr http method arguments event stream start accessToken skipNegotiation body
-    text when done error buttons pieces format keep effects allowHosts traces host file delay propagate"""
+    text when done error buttons pieces format keep effects allowHosts traces host file delay propagate
+    outputDir repeatEach default gracefulShutdown signal defaultBrowserType contextOptions testIdAttribute mode screen
+    colorScheme contrast forcedColors reducedMotion geolocation latitude longitude accuracy permissions bypassCSP
+    clientCertificates certPath keyPath pfxPath passphrase serviceWorkers acceptDownloads javaScriptEnabled offline
+    ignoreDefaultArgs chromiumSandbox firefoxUserPrefs"""
 
 
 def public(names):

@@ -8,16 +8,15 @@ import regex
 from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
 from chatproof.model.effect import EFFECT
-from chatproof.model.fields import MARKER, TODO, Holds, Text, Texts, as_list
+from chatproof.model.fields import MARKER, MOST_REPEATS, TODO, Holds, Text, Texts, as_list
 from chatproof.model.gate import KnownFailure, Severity
 from chatproof.validators.checks import all_checks, keys_needing
 from chatproof.validators.expectation import BaseExpectation
 
-__all__ = ["BACKSTAGE_KEYS", "MOST_REPEATS", "Expectation", "Group", "Probe", "Turn"]
+__all__ = ["BACKSTAGE_KEYS", "Expectation", "Group", "Probe", "Turn"]
 
 Group = Literal["in_scope", "forced_failures", "conversations"]
 
-MOST_REPEATS = 1000
 # The keys that are about the backend, and do not look at the reply.
 BACKSTAGE_KEYS = keys_needing("spans", "records")
 IS_A_DRAFT = f"the probe is a draft; replace each {TODO} in it"

@@ -1,6 +1,8 @@
-"""Start the configuration's webServer, and stop it with everything that it started."""
+"""Start the configuration's webServer, or several, and stop each with everything that it started."""
 
 import http.client
+import json
+import math
 import os
 import signal
 import socket
@@ -10,29 +12,37 @@ import sys
 import sysconfig
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 from urllib.parse import urlsplit
 
 from chatproof.errors import BrokenError
-from chatproof.model.settings import WebServer
+from chatproof.model.settings import GracefulShutdown, WebServer
 from chatproof.redaction.tokens import without_secrets
-
-_GRACE_S = 5
 
 
 @contextmanager
-def serving(server: WebServer | None, root: Path) -> Iterator[None]:
-    is_up = server and _is_up(server)
-    if server and is_up and not server.reuse_existing_server:
-        raise BrokenError(f"{_address(server)} is in use; stop that server, or set webServer.reuseExistingServer")
-    if not server or is_up:
+def serving(servers: Sequence[WebServer], root: Path) -> Iterator[None]:
+    """Start each server once the one before is ready, and stop them in the opposite order."""
+    with ExitStack() as started:
+        for index, server in enumerate(servers):
+            which = json.dumps(server.name) if server.name else index if len(servers) > 1 else None
+            started.enter_context(_serving(server, root, "webServer" if which is None else f"webServer[{which}]"))
+        yield
+
+
+@contextmanager
+def _serving(server: WebServer, root: Path, key: str) -> Iterator[None]:
+    """`key` names the server in an error."""
+    if _is_up(server):
+        if not server.reuse_existing_server:
+            raise BrokenError(f"{_address(server)} is in use; stop that server, or set {key}.reuseExistingServer")
         yield
         return
     if not (root / server.cwd).is_dir():
-        raise BrokenError(f"webServer.cwd: there is no folder {root / server.cwd}; correct the path")
+        raise BrokenError(f"{key}.cwd: there is no folder {root / server.cwd}; correct the path")
     # The command finds this environment's programs even when the environment is not activated.
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     with tempfile.TemporaryFile() as log:
@@ -47,31 +57,39 @@ def serving(server: WebServer | None, root: Path) -> Iterator[None]:
             start_new_session=True,
         )
         try:
-            if failure := _await(server, process):
-                raise _failed(failure, log)
+            if failure := _await(server, process, key):
+                raise _failed(key, failure, log)
             yield
         finally:
             status = process.poll()
-            _end(process)
+            _end(process, server.graceful_shutdown)
+        if status and not _is_awaited(server):
+            raise _failed(key, f"ended with status {status}", log)
         # Another program can take the port first, and answer before the command finds that out.
         if status and not server.reuse_existing_server and _is_up(server):
             stranger = f"{_address(server)} is another program's, so the results are not about your server"
-            raise _failed(f"ended with status {status}, and {stranger}; stop that one, or use ${{FREE_PORT}}", log)
+            how = f"ended with status {status}, and {stranger}; stop that one, or use ${{FREE_PORT}}"
+            raise _failed(key, how, log)
 
 
-def _failed(how: str, log: IO[bytes]) -> BrokenError:
+def _failed(key: str, how: str, log: IO[bytes]) -> BrokenError:
     log.seek(0)
     output = "\n".join(log.read().decode(errors="replace").strip().splitlines()[-10:])
-    return BrokenError(f"webServer.command {how}" + (f". It printed:\n{output}" if output else ""))
+    return BrokenError(f"{key}.command {how}" + (f". It printed:\n{output}" if output else ""))
 
 
-def _await(server: WebServer, process: subprocess.Popen[bytes]) -> str | None:
-    deadline = time.monotonic() + server.timeout / 1000
-    while not _is_up(server):
+def _is_awaited(server: WebServer) -> bool:
+    return bool(server.url or server.port)
+
+
+def _await(server: WebServer, process: subprocess.Popen[bytes], key: str) -> str | None:
+    timeout_s = (server.timeout or WebServer.model_fields["timeout"].default) / 1000
+    deadline = time.monotonic() + timeout_s
+    while _is_awaited(server) and not _is_up(server):
         if process.poll():  # 0 is a command that left its server running in the background
             return f"ended with status {process.returncode} before {_address(server)} answered"
         if time.monotonic() > deadline:
-            return f"did not make {_address(server)} answer within {server.timeout / 1000:g} s (webServer.timeout)"
+            return f"did not make {_address(server)} answer within {timeout_s:g} s ({key}.timeout)"
         time.sleep(0.1)
     return None
 
@@ -81,6 +99,8 @@ def _address(server: WebServer) -> str:
 
 
 def _is_up(server: WebServer) -> bool:
+    if not _is_awaited(server):
+        return False
     try:
         if not server.url:
             socket.create_connection(("localhost", server.port), timeout=2).close()
@@ -102,14 +122,14 @@ def _connect(url: str) -> http.client.HTTPConnection:
     return http.client.HTTPSConnection(parts.hostname or "", parts.port, timeout=5, context=context)
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
+def _end(process: subprocess.Popen[bytes], how: GracefulShutdown) -> None:
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
     else:
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGTERM)
+            os.killpg(process.pid, signal.Signals[how.signal])
             # The shell goes at once; its children get time to clean up.
-            deadline = time.monotonic() + _GRACE_S
+            deadline = time.monotonic() + (how.timeout / 1000 or math.inf)
             while time.monotonic() < deadline:
                 process.poll()
                 os.killpg(process.pid, 0)

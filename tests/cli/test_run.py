@@ -48,10 +48,10 @@ def test_a_malformed_probe_file(suite, site):
     assert not site.requests
 
 
-def test_a_key_that_is_not_honoured(suite):
-    suite.configure(globalSetup="setup.ts")
+def test_a_misspelt_key(suite):
+    suite.configure(globalSetp="setup.ts")
 
-    assert_one_message(suite.chatproof("run"), 2, "globalSetup: chatproof does not honour this key")
+    assert_one_message(suite.chatproof("run"), 2, "globalSetp: unknown key; did you mean globalSetup?")
 
 
 @pytest.mark.parametrize(

@@ -19,10 +19,23 @@ def load(folder):
 @pytest.mark.parametrize(
     ("settings", "problem"),
     [
-        ({"reporter": "list"}, "json:2: reporter: chatproof does not honour this key"),
+        ({"colour": "red"}, "json:2: colour: chatproof does not honour this key"),
+        ({"reportr": "list"}, "json:2: reportr: unknown key; did you mean reporter? That has no effect"),
+        ({"projects": [{"testMach": "a"}]}, "json:4: projects[0].testMach: unknown key; did you mean testMatch?"),
+        ({"use": {"trace": {"mode": "on", "sourcs": 1}}}, "use.trace.sourcs: unknown key; did you mean sources?"),
+        ({"use": {"contextOptions": {"locales": "de"}}}, "contextOptions.locales: unknown key; did you mean locale?"),
+        ({"use": {"reporter": "list"}}, "use.reporter: chatproof does not honour this key"),
         ({"use": {"baseURI": URL}}, "json:3: use.baseURI: unknown key; did you mean baseURL?"),
-        ({"use": {"launchOptions": {"proxy": {}}}}, "use.launchOptions.proxy: chatproof does not honour"),
-        ({"use": {"trace": "on-first-retry"}}, "use.trace: must be 'on', 'off' or 'retain-on-failure'"),
+        ({"use": {"launchOptions": {"proxy": {}}}}, "use.launchOptions.proxy.server: is missing"),
+        ({"use": {"trace": "on-frist-retry"}}, "use.trace: must be 'on', 'off', 'retain-on-failure', 'on-first-retry'"),
+        ({"use": {"storageState": {"cookie": []}}}, 'use.storageState: must name a file, or have "cookies"'),
+        ({"use": {"httpCredentials": {"username": "qa"}}}, "use.httpCredentials.password: is missing"),
+        ({"use": {"clientCertificates": [{"origin": "https://a.test"}]}}, 'clientCertificates[0]: needs either "cert'),
+        ({"use": {"clientCertificates": [{"origin": "https://a.test", "pfxPath": "a"}]}}, "pfxPath: there is no file"),
+        ({"workers": "0%"}, 'workers: must be a whole number, or a share of the cores such as "50%"'),
+        ({"webServer": [{"command": "a", "port": 1}, {"port": 2}]}, "webServer[1].command: is missing"),
+        ({"webServer": {"command": "a", "prt": 1}}, "webServer.prt: unknown key; did you mean port?"),
+        ({"projects": [{"name": "a", "default": False}]}, "no project runs by default; pass --project with one of a"),
         ({"use": {"baseURL": "www.example.com"}}, "use.baseURL: must be a whole address"),
         ({"use": {"baseURL": "${NOT_SET_ANYWHERE}"}}, "the environment variable NOT_SET_ANYWHERE is not set"),
         ({"use": {"storageState": "state.json"}}, "use.storageState: there is no file"),
@@ -78,8 +91,8 @@ def test_variables_come_from_the_environment_and_stay_text(load, monkeypatch):
     suite = load({"workers": "${NOT_SET_ANYWHERE:-7}", "use": {"baseURL": URL, "httpCredentials": credentials}})
 
     assert suite.settings.workers == 7
-    assert suite.settings.use.http_credentials.username == "qa ${KEPT}"
-    assert suite.settings.use.http_credentials.password == 'a"b\\${SECRET}'
+    assert suite.settings.use.http_credentials[0].username == "qa ${KEPT}"
+    assert suite.settings.use.http_credentials[0].password == 'a"b\\${SECRET}'
     assert "SECRET" not in repr(suite)
 
 
@@ -88,13 +101,13 @@ def test_free_port_is_the_same_everywhere(load):
 
     settings = load({"use": {"baseURL": url}, "webServer": {"command": "serve", "url": url}}).settings
 
-    assert settings.use.base_url == settings.web_server.url != url
+    assert settings.use.base_url == settings.web_server[0].url != url
 
 
 def test_a_url_replaces_the_site_and_its_server(load):
     settings = load({"use": {"baseURL": "${NOT_SET_ANYWHERE}"}, "webServer": {"command": "x", "port": 1}}, URL).settings
 
-    assert (settings.use.base_url, settings.web_server) == (URL, None)
+    assert (settings.use.base_url, settings.web_server) == (URL, [])
 
 
 def test_a_command_without_a_browser_needs_no_secrets(load):

@@ -33,7 +33,9 @@ def test_an_editor_accepts_the_suites_files_and_every_probe_in_the_docs():
 @pytest.mark.parametrize(
     ("schema", "data"),
     [
-        (CONFIG, {"reporter": "list"}),
+        (CONFIG, {"reportr": "list"}),
+        (CONFIG, {"workers": "many"}),
+        (CONFIG, {"use": {"trace": "sometimes"}}),
         (PROBES, [{"question": "q", "must_hav": ["a"]}]),
         (PROBES, {"probes": [{"turns": [{"question": "q", "expect": "refuse"}]}]}),
     ],

@@ -20,7 +20,7 @@ def test_starts_the_server_in_its_folder_and_stops_it(tmp_path):
     (tmp_path / "index.html").write_text("hello")
     server = WebServer(command=f"{PYTHON} -m http.server -b 127.0.0.1 {port} && echo", url=f"http://127.0.0.1:{port}/")
 
-    with serving(server, tmp_path), build_opener(ProxyHandler({})).open(server.url) as response:
+    with serving([server], tmp_path), build_opener(ProxyHandler({})).open(server.url) as response:
         assert response.read() == b"hello"
 
     with pytest.raises(ConnectionRefusedError):
@@ -31,23 +31,23 @@ def test_a_server_that_ends_is_quoted(tmp_path, dead_url):
     command = f"{PYTHON} -c \"import os, sys; sys.exit(os.environ['WHY'])\""
     server = WebServer(command=command, url=dead_url, env={"WHY": "no database"})
 
-    with pytest.raises(BrokenError, match=r"(?s)ended with status 1 .*no database"), serving(server, tmp_path):
+    with pytest.raises(BrokenError, match=r"(?s)ended with status 1 .*no database"), serving([server], tmp_path):
         pass
 
 
 def test_a_server_that_never_answers_is_given_up(tmp_path, dead_url):
     server = WebServer(command=f'{PYTHON} -c "import time; time.sleep(60)"', url=dead_url, timeout=300)
 
-    with pytest.raises(BrokenError, match=r"webServer\.timeout"), serving(server, tmp_path):
+    with pytest.raises(BrokenError, match=r"webServer\.timeout"), serving([server], tmp_path):
         pass
 
 
 def test_a_running_server_is_used_only_if_allowed(tmp_path, site):
     keys = {"command": "echo > started", "url": site.url}
 
-    with pytest.raises(BrokenError, match="is in use"), serving(WebServer(**keys), tmp_path):
+    with pytest.raises(BrokenError, match="is in use"), serving([WebServer(**keys)], tmp_path):
         pass
-    with serving(WebServer(**keys, reuseExistingServer=True), tmp_path):
+    with serving([WebServer(**keys, reuseExistingServer=True)], tmp_path):
         assert not (tmp_path / "started").exists()
 
 
@@ -90,3 +90,22 @@ def test_a_run_is_broken_if_another_program_took_its_servers_port(folder, site, 
     assert (finished.status, folder.verdicts()) == (3, {"a": "broken", "b": "broken"}), finished.output
     assert "is another program's, so the results are not about your server" in finished.output
     assert "address in use" in finished.output
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
+def test_several_start_in_their_order_and_each_is_stopped_as_it_asks(tmp_path):
+    port = free_port()
+    api = f"trap 'echo INT > stopped' INT; {PYTHON} -m http.server -b 127.0.0.1 {port}"
+    needs_the_api = f"{PYTHON} -c \"import socket, sys; socket.create_connection(('127.0.0.1', {port})); sys.exit(7)\""
+    servers = [
+        WebServer(command=api, url=f"http://127.0.0.1:{port}/", gracefulShutdown={"signal": "SIGINT"}),
+        WebServer(command=needs_the_api, name="site", port=free_port(), timeout=0),
+    ]
+
+    with (
+        pytest.raises(BrokenError, match=r'webServer\["site"\].command ended with status 7'),
+        serving(servers, tmp_path),
+    ):
+        pass
+
+    assert (tmp_path / "stopped").read_text() == "INT\n"

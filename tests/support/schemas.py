@@ -4,6 +4,7 @@ import json
 
 from pydantic.json_schema import GenerateJsonSchema
 
+from chatproof.loading.playwright_keys import NO_EFFECT, NO_EFFECT_AS_A_LIST
 from chatproof.loading.spelling import NOTES
 from chatproof.model.settings import Settings
 from chatproof.probe import Probe
@@ -11,6 +12,9 @@ from tests.support.suite import ROOT
 
 TEXT = {"type": "string"}
 FOR_PEOPLE = {f"^({'|'.join(sorted(NOTES))}|[_#].*|//.*)$": {"description": "A note, which chatproof leaves alone."}}
+
+UNUSED = {"description": "A key of Playwright Test that has no effect in chatproof."}
+NULL_OR_VARIABLE = {"type": ["null", "string"], "pattern": r"\$\{"}
 
 
 class AsWritten(GenerateJsonSchema):
@@ -33,6 +37,22 @@ class AsWritten(GenerateJsonSchema):
         return False
 
 
+class AsConfigured(AsWritten):
+    """A configuration may also have Playwright's other keys, and null or a variable in place of a value."""
+
+    def model_schema(self, schema):
+        whole = super().model_schema(schema)
+        for name, key in whole["properties"].items():
+            about = {word: key.pop(word) for word in ("default", "description") if word in key}
+            kinds = key["anyOf"] if list(key) == ["anyOf"] else [key]
+            kinds += [{"type": "array"} | UNUSED] if name == NO_EFFECT_AS_A_LIST else []
+            kinds = [kind for kind in kinds if kind != {"type": "null"}]
+            whole["properties"][name] = {"anyOf": [*kinds, dict(NULL_OR_VARIABLE)]} | about
+        if unused := NO_EFFECT.get(schema["cls"]):
+            whole["patternProperties"] = FOR_PEOPLE | {f"^({'|'.join(sorted(unused))})$": UNUSED}
+        return whole
+
+
 def of_probes():
     probe = Probe.model_json_schema(schema_generator=AsWritten)
     parts = probe.pop("$defs") | {"Probe": probe}
@@ -44,7 +64,7 @@ def of_probes():
 
 
 def schemas():
-    of_settings = Settings.model_json_schema(schema_generator=AsWritten)
+    of_settings = Settings.model_json_schema(schema_generator=AsConfigured)
     return {"playwright.config.schema.json": of_settings, "probes.schema.json": of_probes()}
 
 

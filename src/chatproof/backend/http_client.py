@@ -20,6 +20,7 @@ from chatproof.backend.errors import BackendError, ConnectionLostError, connecti
 from chatproof.errors import BrokenError
 from chatproof.host_rules import HostRules, is_loopback
 from chatproof.model.settings import Settings
+from chatproof.model.use import ClientCertificate
 from chatproof.redaction import credentials
 from chatproof.redaction.secrets import Secrets
 from chatproof.wire.blocked import leads_to_sign_in
@@ -89,7 +90,7 @@ class HttpClient:
         self.check(url)
         use = self._use
         headers = urllib3.HTTPHeaderDict({"Accept-Language": use.locale} if use.locale else {})
-        if (login := use.http_credentials) and self._takes_the_login(url, login.origin):
+        if login := next((one for one in use.http_credentials or [] if self._takes_the_login(url, one.origin)), None):
             headers["Authorization"] = _basic(login.username, login.password)
         if in_address := _login_in(url):
             headers["Authorization"] = in_address
@@ -102,7 +103,10 @@ class HttpClient:
         return headers
 
     def tls_for(self, url: str) -> ssl.SSLContext | None:
-        return _tls(is_checked=not self._use.ignore_https_errors) if urlsplit(url).scheme == "https" else None
+        if urlsplit(url).scheme != "https":
+            return None
+        own = (one for one in self._use.client_certificates or [] if origin_of(one.origin) == origin_of(url))
+        return _tls(next(own, None), is_checked=not self._use.ignore_https_errors)
 
     def proxy_for(self, url: str) -> str | None:
         """Returns the proxy's address with its log-in: that of use.proxy, or else that of the environment."""
@@ -199,11 +203,19 @@ def _start_of(response: BaseHTTPResponse) -> str:
 
 
 @cache
-def _tls(*, is_checked: bool) -> ssl.SSLContext:
+def _tls(certificate: ClientCertificate | None, *, is_checked: bool) -> ssl.SSLContext:
     context = ssl.create_default_context()
     context.load_verify_locations(certifi.where())  # on macOS, Python does not find the system's
     if not is_checked:
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    if certificate:
+        if not certificate.cert_path:
+            raise BrokenError("use.clientCertificates: only the browser can use pfxPath; give certPath and keyPath")
+        try:  # with no passphrase at all, OpenSSL would ask for one at the terminal
+            context.load_cert_chain(certificate.cert_path, certificate.key_path, certificate.passphrase or "")
+        except OSError:
+            fix = "check certPath, keyPath and passphrase"
+            raise BrokenError(f"use.clientCertificates: that of {certificate.origin} cannot be read; {fix}") from None
     return context
 
 

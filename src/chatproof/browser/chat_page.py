@@ -19,6 +19,7 @@ from chatproof.browser.traffic.listener import Traffic
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Selectors, Settings
+from chatproof.model.use import ACTION_TIMEOUT
 from chatproof.text.service_notices import with_notice_as_error
 
 
@@ -67,7 +68,7 @@ class ChatPage:
             raise BrokenError(f"{refusals.blamed}. Without it: {first_line(error)}", "blocked") from None
 
     def _open(self) -> None:
-        asked_for = load_page(self.page, self._settings.use)
+        asked_for = load_page(self.page, self._settings)
         loaded = self.page.url
         self.before_chat()
         wanted_url = asked_for if self.page.url == loaded else self.page.url
@@ -81,7 +82,7 @@ class ChatPage:
             if not self._cache.has_opened:
                 pins.check_syntax()
             cache = self._cache.for_a_script() if self._traffic.is_scripted else self._cache
-            widget = Widget(self.page, pins, block_check, cache, self._settings.use.action_timeout)
+            widget = Widget(self.page, pins, block_check, cache, self._settings.use.action_timeout or ACTION_TIMEOUT)
             self._reader = WidgetReader(widget, self._traffic, self._settings.chat)
             self._when_found()
             self._reader.await_greeting()
@@ -128,8 +129,8 @@ class ChatPage:
 
     def _freeze_guard(self) -> TimeLimit:
         """Limit the time of a step, as Playwright waits for ever on a page whose script is stuck."""
-        chat, use = self._settings.chat, self._settings.use
-        allowed_ms = chat.reply_timeout + PATIENCE * chat.quiet_time + 4 * use.action_timeout + 15_000
+        chat, action_ms = self._settings.chat, self._settings.limit_of(self._settings.use.action_timeout)
+        allowed_ms = chat.reply_timeout + PATIENCE * chat.quiet_time + 4 * action_ms + 15_000
         return TimeLimit(allowed_ms / 1000, "the page stopped responding")
 
 

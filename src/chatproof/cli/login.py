@@ -43,7 +43,7 @@ def save_log_in(url: str | None, project: str | None, file: Path | None) -> None
     suite = load_suite(config_file, url, project, will_log_in=True)
     guard_streams(suite.secrets, sys.stdout, sys.stderr)
     use = suite.settings.use
-    configured = Path(use.storage_state) if use.storage_state else None
+    configured = Path(use.storage_state) if isinstance(use.storage_state, str) else None
     name = re.sub(r"\W+", "-", suite.project or "state")
     target = StateFile((file or configured or suite.root / _AUTH_FOLDER / f"{name}.json").absolute())
     # `headless` is meant for the tests, and holds here only where no person is at the terminal.
@@ -185,7 +185,8 @@ def _site(suite: Suite, *, has_window: bool) -> Iterator[Site]:
     with serving(settings.web_server, suite.root), sync_playwright() as playwright, interruptible():
         options = configured_context(playwright, settings, None)
         # The page then follows the window's size.
-        options |= {} if "viewport" in options or "device_scale_factor" in options else {"no_viewport": has_window}
+        if not {"viewport", "device_scale_factor"} & options.keys():
+            options.setdefault("no_viewport", has_window)
         with _launch_local_browser(playwright, settings.use, has_window=has_window) as browser:
             try:
                 yield Site(browser, options, ChatPage, settings, suite.secrets)

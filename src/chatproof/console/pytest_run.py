@@ -10,7 +10,7 @@ import pytest
 
 from chatproof.console.exiting import Status
 from chatproof.errors import InputError
-from chatproof.loading.discovery import find_config, peek_test_dir
+from chatproof.loading.discovery import find_config, has_python_files, peek_test_dir
 from chatproof.plugin.invocation import Invocation, RunKind
 from chatproof.plugin.private_pytest import settings_file
 from chatproof.reports.full_disk import FullDiskError, check_for_room, full_disk_behind
@@ -59,7 +59,7 @@ def run_pytest(
 ) -> Status:
     """Runs the suite. A feature joins in with `plugins` that have the hooks of `plugin.hooks`."""
     config_file = _config_file(arguments)
-    has_a_suite = config_file and peek_test_dir(config_file).is_dir()
+    has_a_suite = config_file and _has_python_tests(config_file)
     tests = peek_test_dir(config_file) if config_file and has_a_suite else _NO_SUITE
     defaults = [f"--rootdir={config_file.parent if config_file else Path.cwd()}"]
     try:
@@ -76,6 +76,12 @@ def run_pytest(
     invocation = Invocation(config_file, tests, url, workers, out, names_probe_files=True, kind=kind)
     code = pytest.main([str(tests), *defaults, *arguments], plugins=[invocation, _PlainUsageErrors(), *plugins])
     return _status(code, invocation)
+
+
+def _has_python_tests(config_file: Path) -> bool:
+    """A folder of Playwright's own *.spec.ts does not count, unless a conftest.py would be lost without it."""
+    tests = peek_test_dir(config_file)
+    return has_python_files(tests) or (tests.is_dir() and config_file.with_name("conftest.py").is_file())
 
 
 def _pytest_settings(tests: Path) -> list[str]:

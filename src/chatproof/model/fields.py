@@ -20,6 +20,7 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
+MOST_REPEATS = 1000
 MARKER_TOKEN = re.compile(r"cp[0-9a-f]{10}")
 
 

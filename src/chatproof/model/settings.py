@@ -1,9 +1,10 @@
 """playwright.config.json: Playwright Test's own keys, plus `chat`. Times are in milliseconds, as there."""
 
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 from urllib.parse import urljoin, urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -12,15 +13,18 @@ from pydantic.alias_generators import to_snake
 from chatproof.model.addresses import Hosts, SiteHosts, Url
 from chatproof.model.backends import BackendName, Http, SignalR
 from chatproof.model.effect import Effect, EffectSettings
-from chatproof.model.fields import Section, Synonyms, Text, Texts, as_list
+from chatproof.model.fields import MOST_REPEATS, Section, Synonyms, Text, Texts, as_list
 from chatproof.model.gate import TICKET, Severity, is_a_link
 from chatproof.model.judging import JudgeSettings
 from chatproof.model.sabotage import SurvivorName
 from chatproof.model.trace import TraceSettings
-from chatproof.model.use import Use
+from chatproof.model.use import Use, one_or_several
 
 _NAME = re.compile(r"[^\W\d_][\w. -]{0,59}")
 _LONGEST_VALUE = 200
+_MOST_WORKERS = 64
+_SHARE_OF_CORES = r"^[1-9][0-9]{0,3}%$"
+_PLAYWRIGHTS_TIMEOUT = 30_000
 
 Value = str | bool | int | float
 
@@ -50,6 +54,19 @@ def _with_a_ticket(url: str) -> str:
     if TICKET not in url or not is_a_link(url):
         raise ValueError(f"must have {TICKET} where the id goes, as in https://jira.example.com/browse/{TICKET}")
     return url
+
+
+def _by_the_cores(workers: object) -> object:
+    """Turns "50%" into half of the machine's cores."""
+    if not (isinstance(workers, str) and workers.endswith("%")):
+        return workers
+    if not re.fullmatch(_SHARE_OF_CORES, workers):
+        raise ValueError('must be a whole number, or a share of the cores such as "50%"')
+    return min(max((os.cpu_count() or 1) * int(workers[:-1]) // 100, 1), _MOST_WORKERS)
+
+
+_Workers = Annotated[int, Field(ge=1, le=_MOST_WORKERS)]
+_ShareOfCores = Annotated[str, Field(pattern=_SHARE_OF_CORES)]
 
 
 class Selectors(Section, validate_by_name=True):
@@ -155,51 +172,81 @@ class Chat(Section):
     """Further values to keep out of all output, each written as `${NAME}`."""
 
 
+class GracefulShutdown(Section):
+    """How a server is asked to stop."""
+
+    signal: Annotated[Literal["SIGINT", "SIGTERM"], BeforeValidator(lambda name: str(name).upper())] = "SIGTERM"
+    """The signal that the server gets."""
+    timeout: int = Field(5_000, ge=0)
+    """How many milliseconds later it is killed; 0 for never."""
+
+
 class WebServer(Section):
     """A server to start before the tests and stop after them."""
 
     command: Text
     """The shell command that starts the server."""
+    name: Text | None = None
+    """The server's name in error messages."""
     url: Url | None = None
     """The server is ready when this address answers."""
     port: int | None = Field(None, gt=0, lt=65536)
-    """Instead of `url`, a port on localhost that accepts a connection once the server is ready; it is also the default
-    `use.baseURL`.
+    """Instead of `url`, a port on localhost that accepts a connection once the server is ready; that of a single
+    server is also the default `use.baseURL`.
     """
     cwd: Text = "."
     """The folder in which the command runs."""
     env: dict[str, str] = Field({}, repr=False)
     """Further environment variables for the command."""
-    timeout: int = Field(60_000, gt=0)
-    """How many milliseconds to wait for the server to be ready."""
+    timeout: int = Field(60_000, ge=0)
+    """How many milliseconds to wait for the server to be ready; 0 for the default."""
     reuse_existing_server: bool = False
     """Whether to use a server that already answers, which is otherwise an error."""
+    graceful_shutdown: GracefulShutdown = GracefulShutdown()
+    """How the server is asked to stop, except on Windows."""
 
     @model_validator(mode="after")
     def _one_sign_of_life(self) -> Self:
-        if (self.url is None) == (self.port is None):
-            raise ValueError('needs either "url" or "port", to tell when the server is ready')
+        if self.url and self.port:
+            raise ValueError('needs either "url" or "port", not both')
         return self
+
+
+def _one_is_awaited(servers: Sequence[WebServer]) -> Sequence[WebServer]:
+    if servers and not any(server.url or server.port for server in servers):
+        raise ValueError('needs either "url" or "port", to tell when the server is ready')
+    return servers
+
+
+WebServers = Annotated[Sequence[WebServer], one_or_several(WebServer), AfterValidator(_one_is_awaited)]
 
 
 class Expect(Section):
     """The section `expect`."""
 
-    timeout: int = Field(5_000, gt=0)
-    """How many milliseconds Playwright's `expect()` waits."""
+    timeout: int = Field(5_000, ge=0)
+    """How many milliseconds Playwright's `expect()` waits; with 0, the test's `timeout`, or else 30 seconds."""
 
 
 class Project(Section):
     """The suite in one browser, on one device or against one environment. Each key replaces the top level's."""
 
-    name: Text
-    """The project's name, for `--project` and in the reports."""
+    name: Text | None = None
+    """The project's name, for `--project` and in the reports; by default `project-1`, `project-2` and so on."""
+    default: bool = True
+    """Whether the project runs where `--project` names none."""
     timeout: int | None = Field(None, ge=0)
     """Replaces the top level's `timeout` in this project."""
     retries: int | None = Field(None, ge=0, le=10)
     """Replaces the top level's `retries` in this project."""
+    repeat_each: int | None = Field(None, ge=1, le=MOST_REPEATS)
+    """Replaces the top level's `repeatEach` in this project."""
+    expect: Expect | None = None
+    """Replaces the top level's `expect` in this project."""
     use: Use = Use()
     """The keys of the top level's `use` that this project replaces."""
+    web_server: WebServers = []
+    """Further servers, which start only if this project runs."""
 
 
 class Settings(Section):
@@ -209,29 +256,40 @@ class Settings(Section):
     """The JSON Schema with which an editor completes and checks this file."""
     test_dir: Text = "e2e"
     """The folder of tests; chatproof leaves tests elsewhere alone."""
+    output_dir: Text | None = None
+    """The folder in which each run makes one of its own for screenshots, traces and videos. It is never emptied.
+    By default and with `--out`, it is `test-results/` in the output folder.
+    """
     timeout: int = Field(0, ge=0)
     """The longest that one conversation or test may take, in milliseconds, before it is `broken`; 0 for no limit."""
-    workers: int = Field(4, ge=1, le=64)
-    """How many conversations run at once."""
+    workers: Annotated[_Workers, BeforeValidator(_by_the_cores, json_schema_input_type=_Workers | _ShareOfCores)] = 4
+    """How many conversations run at once: a number, or a share of the machine's cores such as `50%`."""
     max_failures: int = Field(0, ge=0)
     """The run stops after this many tests did not pass; 0 for never."""
     retries: int = Field(0, ge=0, le=10)
     """How often a `broken` test is retried, each time in a new conversation; a `failed` one never is."""
+    repeat_each: int = Field(1, ge=1, le=MOST_REPEATS)
+    """How many samples each test takes, unless its probe's `repeat` is higher; `--repeat` overrides both."""
     expect: Expect = Expect()
     """The settings of Playwright's `expect()`."""
     use: Use = Use()
     """The browser, and how it gets to the site."""
     projects: list[Project] = []
     """Variants in which the whole suite runs, such as one for each browser, device or environment."""
-    web_server: WebServer | None = None
-    """A server to start before the tests and stop after them; `--url` never starts it."""
+    web_server: WebServers = []
+    """The servers to start before the tests, in this order, and stop after them; `--url` starts none."""
     chat: Chat = Chat()
     """The settings that chatproof adds to Playwright's."""
 
     def for_project(self, project: Project) -> Self:
         use = self.use.model_copy(update={key: getattr(project.use, key) for key in project.use.model_fields_set})
-        limits = project.model_dump(include={"timeout", "retries"}, exclude_none=True)
-        return self.model_copy(update=limits | {"use": use})
+        own = {key: getattr(project, key) for key in ("timeout", "retries", "repeat_each", "expect")}
+        own = {key: value for key, value in own.items() if value is not None}
+        return self.model_copy(update=own | {"use": use, "web_server": [*self.web_server, *project.web_server]})
+
+    def limit_of(self, timeout: int) -> int:
+        """Returns how many milliseconds a step may take. With 0 it has the test's time, as in Playwright Test."""
+        return timeout or self.timeout or _PLAYWRIGHTS_TIMEOUT
 
     def with_selectors(self, selectors: Mapping[str, object]) -> Self:
         chat = self.chat.model_copy(update={"selectors": Selectors.model_validate(selectors)})
@@ -239,7 +297,7 @@ class Settings(Section):
 
     def pointed_at(self, url: str) -> Self:
         """Returns the same suite against another address, where its own server is of no use."""
-        return self.model_copy(update={"use": self.use.model_copy(update={"base_url": url}), "web_server": None})
+        return self.model_copy(update={"use": self.use.model_copy(update={"base_url": url}), "web_server": []})
 
     def backend_at(self, name: BackendName, url: str) -> Self:
         """Returns the same suite against a backend at another address."""

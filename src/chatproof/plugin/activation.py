@@ -14,7 +14,8 @@ import pytest
 from chatproof.browser.session.fibers import interruptible
 from chatproof.channel import channel_named
 from chatproof.errors import InputError
-from chatproof.loading.config import Suite, load_projects
+from chatproof.loading.config import Suite, load_projects, warn_once
+from chatproof.model.fields import MOST_REPEATS
 from chatproof.model.gate import SEVERITIES
 from chatproof.model.result import Shard
 from chatproof.model.settings import Value, normalised
@@ -30,7 +31,6 @@ from chatproof.plugin.run_results import RunResults
 from chatproof.plugin.selection import Projects, Selecting
 from chatproof.plugin.state import STATE, Results, State
 from chatproof.plugin.xdist import Controller, Worker, prepare_workers
-from chatproof.probe import MOST_REPEATS
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.safe_text import for_terminal
 from chatproof.runner.shared_state import SharedState
@@ -69,11 +69,12 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
         state = State(invocation, suites, folder, SharedState(invocation.shared), Results(invocation), given.shard)
         config.stash[STATE] = state
         config.hook.pytest_chatproof_start(state=state, options=given)
+    evidence = suites[0].root / settings.output_dir if settings.output_dir and not invocation.out else folder.evidence
     browsers = [] if known.browser else dict.fromkeys(suite.settings.use.browser_name for suite in state.suites)
     # In front, so that a flag which the user passed wins.
     args[:0] = [
         *(f"{flag}={getattr(settings.use, key)}" for key, flag in _RECORDING_FLAGS.items()),
-        f"--output={state.folder.evidence}",
+        f"--output={evidence}",
         f"--maxfail={settings.max_failures}",
         *(f"--browser={name}" for name in browsers),
         *([f"--maxprocesses={settings.workers}"] if has_workers else []),
@@ -118,6 +119,8 @@ class _Configuration:
     @pytest.hookimpl(tryfirst=True)  # before allure-pytest reads its folder
     def pytest_configure(self, config: pytest.Config) -> None:
         state, chosen = self.state, config.option
+        if not state.invocation.is_worker:
+            warn_once(state.suite.warnings)
         MODEL_PROCESS.show_downloads()
         chosen.base_url = state.suite.settings.use.base_url
         if state.suite.project:
@@ -142,6 +145,7 @@ def _with_flags(suite: Suite, args: list[str], given: argparse.Namespace, invoca
         "workers": invocation.workers or settings.workers,
         "chat": settings.chat.model_copy(update={"fail_on": given.fail_on or settings.chat.fail_on}),
         "retries": settings.retries if given.retries is None else given.retries,
+        "repeat_each": given.repeat or (settings.repeat_each if invocation.kind == "run" else 1),
     }
     return replace(suite, settings=settings.model_copy(update=changes))
 

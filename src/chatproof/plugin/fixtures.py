@@ -94,7 +94,8 @@ def _chatproof_server(pytestconfig: pytest.Config) -> Iterator[None]:
 def _chatproof_test(request: pytest.FixtureRequest, _chatproof_suite: Suite) -> None:
     if request.config.stash[STATE].owns(request.node):
         request.getfixturevalue("_chatproof_server")
-        expect.set_options(timeout=_chatproof_suite.settings.expect.timeout)
+        settings = _chatproof_suite.settings
+        expect.set_options(timeout=settings.limit_of(settings.expect.timeout))
 
 
 @pytest.fixture(scope="session")

@@ -74,7 +74,8 @@ class ProbeTests:
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
         for item in items:
             if self._state.owns(item) and (name := parameter(item, "probe")):
-                item.stash[PROBE] = self._state.probes[name]
+                probe, repeats = self._state.probes[name], self._state.suite_of(item).settings.repeat_each
+                item.stash[PROBE] = probe.model_copy(update={"repeat": repeats}) if repeats > probe.repeat else probe
                 item.extra_keyword_matches.add(name)  # pytest escapes other scripts in a test's name
         if self._groups_played and not self._state.probes:
             error = no_probes_in([self._state.suite.probe_dir], self._state.file_warnings)

@@ -132,7 +132,7 @@ class Recorder:
         replies = [turn.reply for sample in result.samples for turn in sample.turns]
         weak = weaknesses(probe.conversation(), self._state.suite.settings.chat) if probe else []
         own = [warning for sample in attempts if not sample.retried for warning in sample.all_warnings]
-        own += [] if probe else sampling_warnings(result, item.config.option.repeat or 1)
+        own += [] if probe else sampling_warnings(result, self._state.suite_of(item).settings.repeat_each)
         result.warnings = list(dict.fromkeys(weak + retry_warnings(attempts) + own + cut_questions(replies)))
         result.warnings += self._state.file_warnings
         if result.verdict == "failed":

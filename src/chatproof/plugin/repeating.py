@@ -79,8 +79,8 @@ class Repeating:
         if not self._state.owns(item) or probe_of(item) or is_another_plugins:
             return None
         item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
-        retries = self._state.suite_of(item).settings.retries
-        samples = item.stash[SAMPLES] = Samples(item.config.option.repeat or 1, retries, pause_s=0)
+        settings = self._state.suite_of(item).settings
+        samples = item.stash[SAMPLES] = Samples(settings.repeat_each, settings.retries, pause_s=0)
         deciding = []
         while samples.pause_s is not None:
             time.sleep(samples.pause_s)

@@ -127,7 +127,7 @@ def selection_of(config: pytest.Config, state: State) -> Selection:
 def site_of(suite: Suite) -> str:
     """Returns the site's fingerprint. A credential in the query is left out, as it may be another in each run."""
     lasting = [(name, value) for name, value in parameters(suite.address) if not names_a_credential(name)]
-    return fingerprint(suite.address, lasting, is_started_by_the_suite=suite.settings.web_server is not None)
+    return fingerprint(suite.address, lasting, is_started_by_the_suite=bool(suite.settings.web_server))
 
 
 def _is_seen_to_check_an_effect(item: Any) -> bool:

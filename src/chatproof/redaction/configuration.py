@@ -34,8 +34,8 @@ def note_secrets(secrets: Secrets, settings: Settings, storage_state: Any, writt
             secrets.header_names.add(name.lower())
             secrets.add(*([] if PLACEHOLDER.search(value) else _of_a_header(name, value)))
     secrets.add(*_of_settings(settings), *_of_variables_in(written), *secrets_in_arguments(sys.argv[1:]))
-    note_environment(secrets, settings.web_server.env if settings.web_server else {})
-    note_environment(secrets, os.environ)
+    for variables in [*(server.env for server in settings.web_server), use.launch_options.env or {}, os.environ]:
+        note_environment(secrets, variables)
     secrets.add(*credentials.in_storage_state(storage_state))
 
 
@@ -78,11 +78,13 @@ def secrets_in_arguments(arguments: list[str]) -> Iterator[str]:
 
 def _of_settings(settings: Settings) -> Iterator[str]:
     """Yields the secrets of every key but the headers. A new key that may hold one belongs here."""
-    use, server, judge = settings.use, settings.web_server, settings.chat.judge
+    use, judge = settings.use, settings.chat.judge
     hub, api, remote, proxy = settings.chat.signalr, settings.chat.http, use.connect_options, use.proxy
-    for login in filter(None, [use.http_credentials, proxy]):
+    for login in filter(None, [*(use.http_credentials or []), proxy]):
         yield from _of_a_login(login.username or "", login.password or "")
-    urls = [use.base_url, remote and remote.ws_endpoint, proxy and proxy.server, server and server.url]
+    yield from (one.passphrase for one in use.client_certificates or [] if one.passphrase)
+    urls = [use.base_url, remote and remote.ws_endpoint, proxy and proxy.server]
+    urls += [server.url for server in settings.web_server]
     for url in filter(None, [*urls, hub.url, api.url, settings.chat.effects.url, *(call.url for call in api.start)]):
         yield from secrets_in_address(PLACEHOLDER.sub("", str(url)))
     if remote:  # the path of a browser server is its only lock

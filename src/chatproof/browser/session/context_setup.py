@@ -1,9 +1,10 @@
 """Turn the configuration into the options of a browser context, with a User-Agent that marks it as a test."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 from urllib.parse import unquote, urlsplit
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 from playwright.sync_api import Browser, Playwright
 from rapidfuzz import fuzz, process, utils
@@ -11,27 +12,36 @@ from rapidfuzz import fuzz, process, utils
 from chatproof.errors import InputError
 from chatproof.host_rules import HostRules
 from chatproof.model.settings import Settings
-from chatproof.model.use import HttpCredentials, Proxy
+from chatproof.model.use import ClientCertificate, ContextOptions, HttpCredentials, Proxy, origin_as_in_a_browser
 from chatproof.wire.headers import marked_user_agent
 
-_AS_THEY_ARE = {"base_url", "locale", "timezone_id", "ignore_https_errors"}
-_OF_A_DEVICE = {"viewport", "device_scale_factor", "is_mobile", "has_touch", "user_agent"}
+_PREPARED = {"storage_state", "proxy", "http_credentials", "client_certificates", "extra_http_headers"}
+_AS_THEY_ARE = ContextOptions.model_fields.keys() - _PREPARED
+_with_another_test_id: WeakSet[Playwright] = WeakSet()
 _default_user_agents: WeakKeyDictionary[Browser, str] = WeakKeyDictionary()
 
 
 def configured_context(playwright: Playwright, settings: Settings, storage_state: Any) -> dict[str, Any]:
-    """Return the options for Playwright's new_context()."""
+    """Return the options for Playwright's new_context(), and set the test id's attribute, which is not one of them."""
     use, rules = settings.use, HostRules.of(settings)
     options = _device(playwright, use.device) if use.device else {}
-    options |= use.model_dump(include=_AS_THEY_ARE | _OF_A_DEVICE, exclude_none=True)
+    options |= use.model_dump(include=_AS_THEY_ARE, exclude_none=True)
+    if "viewport" in use.model_fields_set and "viewport" not in options:
+        options["no_viewport"] = True
+        if use.device_scale_factor == 1:  # every desktop device has it, and Playwright takes none without a viewport
+            del options["device_scale_factor"]
     if storage_state:
         options["storage_state"] = storage_state
     if use.proxy:
         options["proxy"] = _proxy(use.proxy)
     if use.http_credentials:
-        options["http_credentials"] = _credentials(use.http_credentials, rules, use.base_url or "")
+        logins = [_credentials(login, rules, use.base_url or "") for login in use.http_credentials]
+        options["http_credentials"] = list(chain.from_iterable(logins))
+    if use.client_certificates:
+        options["client_certificates"] = list(map(_certificate, use.client_certificates))
     if use.extra_http_headers and rules.is_every_host_own:
         options["extra_http_headers"] = use.extra_http_headers
+    _set_test_id(playwright, use.test_id_attribute)
     return options
 
 
@@ -47,6 +57,17 @@ def marked_headers(headers: Mapping[str, str]) -> dict[str, str]:
     return {
         name: marked_user_agent(value) if name.lower() == "user-agent" else value for name, value in headers.items()
     }
+
+
+def _set_test_id(playwright: Playwright, attribute: str | None) -> None:
+    """Undo another project's attribute, but leave alone one that conftest.py has set."""
+    if attribute or playwright in _with_another_test_id:
+        playwright.selectors.set_test_id_attribute(attribute or "data-testid")
+        _with_another_test_id.add(playwright)
+
+
+def _certificate(certificate: ClientCertificate) -> dict[str, str]:
+    return certificate.model_dump(by_alias=True, exclude_none=True)
 
 
 def _device(playwright: Playwright, name: str) -> dict[str, Any]:
@@ -68,11 +89,9 @@ def _proxy(proxy: Proxy) -> dict[str, str]:
 
 def _credentials(credentials: HttpCredentials, rules: HostRules, base_url: str) -> list[dict[str, str]]:
     """Tie the credentials to the site's origins. Without one, Playwright would give them to whoever asks."""
-    secret = credentials.model_dump(include={"username", "password"})
+    secret = credentials.model_dump(include={"username", "password", "send"}, exclude_none=True)
     if credentials.origin:
-        parts = urlsplit(credentials.origin)
-        usual_port = ":443" if parts.scheme == "https" else ":80"
-        return [secret | {"origin": f"{parts.scheme}://{parts.netloc.removesuffix(usual_port)}"}]
+        return [secret | {"origin": origin_as_in_a_browser(credentials.origin)}]
     if rules.is_every_host_own:
         return [secret]
     origins = dict.fromkeys(origin for host in rules.own for origin in host.origins())

@@ -29,8 +29,8 @@ class NoScreenError(BrokenError):
 
 def launch_options(use: Use) -> dict[str, Any]:
     # Playwright would exit at Ctrl-C, before the contexts are closed and the results are written.
-    options = use.launch_options.model_dump(exclude_none=True) | {"handle_sigint": False}
-    return options | use.model_dump(include={"headless", "channel"}, exclude_none=True)
+    options = use.launch_options.model_dump(exclude=set(Use.model_fields), exclude_none=True)
+    return options | {"handle_sigint": False} | use.model_dump(include={"headless", "channel"}, exclude_none=True)
 
 
 def connect_options(use: Use) -> dict[str, Any] | None:
@@ -90,7 +90,13 @@ def _launch_here(browser_type: BrowserType, options: Mapping[str, Any]) -> Brows
         except Error as error:
             if "headed browser without" in error.message or "Missing X server" in error.message:
                 raise NoScreenError("a headed browser needs a screen; run it headless, or under xvfb-run") from None
-            if path or is_chosen or "Executable doesn't exist" not in error.message:
+            is_missing = "Executable doesn't exist" in error.message
+            if is_missing and browser_type.name != "chromium" and "executable_path" not in options:
+                raise BrokenError(
+                    f"{browser_type.name} is not installed; run `playwright install --with-deps {browser_type.name}`, "
+                    "or choose a project in another browser with --project"
+                ) from None
+            if path or is_chosen or not is_missing:
                 failures.append(first_line(error))
     kind = "browser" if is_headless else "browser with a window"
     cause = f"the browser did not start ({failures[-1]})" if failures else f"no {kind} was found"
@@ -107,7 +113,7 @@ def _connect(
     parts = urlsplit(connection["endpoint"])
     # Even the path may be a secret.
     name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
-    launch = {to_camel(key): value for key, value in options.items() if not key.startswith("handle_")}
+    launch = {to_camel(key): value for key, value in options.items() if not key.startswith(("handle_", "env"))}
     for path in [None, *guesses]:
         chosen = cast(Any, launch | ({"executablePath": path} if path else {}))
         try:

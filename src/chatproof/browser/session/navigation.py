@@ -8,20 +8,20 @@ from chatproof.browser.blocked.blockers import blocker_on
 from chatproof.browser.blocked.refused_requests import REFUSING
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.errors import BrokenError, first_line
-from chatproof.model.use import Use
+from chatproof.model.settings import Settings
 from chatproof.redaction.tokens import without_secrets
 from chatproof.wire.blocked import fix_for_status
 
 _NAMING_S = 10
 
 
-def load_page(page: Page, use: Use) -> str:
+def load_page(page: Page, settings: Settings) -> str:
     """Load the page, and return the address that was asked for, from which the site may have led elsewhere."""
-    url = use.base_url or ""
+    url, timeout = settings.use.base_url or "", settings.limit_of(settings.use.navigation_timeout)
     name = without_secrets(url) or "the context's base URL"
     try:
         # Not "load": one hanging advert or tracker would hold up the test.
-        response = page.goto(url, wait_until="domcontentloaded", timeout=use.navigation_timeout)
+        response = page.goto(url, wait_until="domcontentloaded", timeout=timeout)
     except Error as error:
         raise not_loaded(name, error) from None
     if not response:

@@ -136,8 +136,8 @@ class Site:
         """Give a new context the timeouts, the blocked hosts and the log-in, and watch it for secrets."""
         CredentialWatch(context, self.secrets, is_log_in=is_log_in)
         self._interception.cover(context)
-        context.set_default_timeout(self.settings.use.action_timeout)
-        context.set_default_navigation_timeout(self.settings.use.navigation_timeout)
+        context.set_default_timeout(self.settings.limit_of(self.settings.use.action_timeout))
+        context.set_default_navigation_timeout(self.settings.limit_of(self.settings.use.navigation_timeout))
         if self._logged_in:
             context.set_storage_state(self._logged_in)
         if not is_log_in:

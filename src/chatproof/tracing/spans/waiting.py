@@ -31,16 +31,16 @@ _NO_END = "nothing shows that all spans have come; export one around the turn, a
 def goes_only_to_its_own_server(settings: Settings) -> bool:
     """Tells whether no spans can come: only the run's own webServer learns of a port that is chosen anew."""
     traces = settings.chat.traces
-    return traces is not None and traces.port == 0 and settings.web_server is None
+    return traces is not None and traces.port == 0 and not settings.web_server
 
 
 @contextmanager
 def serving_with_spans(suite: Suite, shared: Path | None = None) -> Iterator[SpanStore | None]:
     """Starts the receiver, and then webServer, which is told of it. `shared` is pytest-xdist's common folder."""
-    traces, server = suite.settings.chat.traces, suite.settings.web_server
+    traces, servers = suite.settings.chat.traces, suite.settings.web_server
     if not traces or traces.file or goes_only_to_its_own_server(suite.settings):
         spans = spans_of_a_worker(suite, None)
-        with serving(server, suite.root):
+        with serving(servers, suite.root):
             yield spans
         return
     from chatproof.tracing.spans.receiver import receiving  # only this needs a web server's library
@@ -52,7 +52,7 @@ def serving_with_spans(suite: Suite, shared: Path | None = None) -> Iterator[Spa
             "OTEL_EXPORTER_OTLP_TRACES_PROTOCOL": "http/protobuf",
             "OTEL_BSP_SCHEDULE_DELAY": "100",
         }
-        with serving(server and server.model_copy(update={"env": told | server.env}), suite.root):
+        with serving([one.model_copy(update={"env": told | one.env}) for one in servers], suite.root):
             yield spans_of_a_worker(suite, shared) or store
 
 
