@@ -1,6 +1,7 @@
 """Playwright Test's keys take effect in real commands, and those that cannot are named once."""
 
 import json
+import shutil
 import ssl
 import subprocess
 import threading
@@ -54,6 +55,8 @@ def test_certificate(page, _chatproof_project):
 @pytest.fixture
 def origin(folder):
     """That of a server which lets in only the holder of client.pem, and answers with the name in it."""
+    if not shutil.which("openssl"):
+        pytest.skip("openssl makes the certificates")
     for name, key in [("server", ["-nodes"]), ("client", ["-passout", f"pass:{PASSPHRASE}"])]:
         files = ["-keyout", f"{name}.key", "-out", f"{name}.pem", *key]
         command = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-subj", "/CN=tester", *files]
