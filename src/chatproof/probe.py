@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, create_model, model
 
 from chatproof.model.effect import EFFECT
 from chatproof.model.fields import MARKER, MOST_REPEATS, TODO, Holds, Text, Texts, as_list
-from chatproof.model.gate import KnownFailure, Severity
+from chatproof.model.gate import KnownFailure, Reason, Severity, without_switches
 from chatproof.validators.checks import all_checks, keys_needing
 from chatproof.validators.expectation import BaseExpectation
 
@@ -104,9 +104,14 @@ class Probe(Expectation):
         None,
         description="Why its failure stops no release: a text, or `reason`, `link` and a last day `until`.",
     )
-    skip: Annotated[Text | None, Holds.SENTENCES] = Field(None, description="Why the probe is not to be run.")
+    skip: Annotated[Reason | None, Holds.SENTENCES] = Field(None, description="Why the probe is not to be run.")
     repeat: int = Field(1, ge=1, le=MOST_REPEATS, description="How many times to ask, each time in a new conversation.")
     min_pass_rate: float = Field(1, gt=0, le=1, description="The share of the `repeat` samples that must pass.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_is_no_reason(cls, value: object) -> object:
+        return without_switches(value) if isinstance(value, dict) else value
 
     @model_validator(mode="after")
     def _question_or_turns(self) -> Self:

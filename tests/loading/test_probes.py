@@ -99,7 +99,7 @@ def test_a_keyword_may_be_in_any_case():
 
 
 def test_all_problems_are_told_at_once():
-    assert len(problems('[{"question": "a", "tagz": []}, {"question": "b", "severity": "high"}, {}]')) == 3
+    assert len(problems('[{"question": "a", "tagz": []}, {"question": "b", "severity": "huge"}, {}]')) == 3
 
 
 def test_a_file_past_the_limit_is_refused(monkeypatch):

@@ -124,7 +124,7 @@ def test_how_a_cell_is_spelt(key, text, value):
         ("a,What?\nb,Why?", "p.csv: no row names the columns"),
         ("id,must_have\na,b", 'p.csv:1, row 1: no column is headed "question"'),
         ("question,must_hav\nq,a\nr,b", "p.csv:1, cell B1: must_hav: did you mean must_have?"),
-        ("question,Priority\nq,a", "cell B1: Priority: unknown column"),
+        ("question,Weight\nq,a", "cell B1: Weight: unknown column"),
         ("question,Answer\nq,a", "did you mean expected_answer?"),
         ("question,must_not\nq,a\nquestion,must_have\nr,b", "row 3: a second header, with other columns"),
         ("id,question,notes\na,Hello, what do you cost?", "row 2: a cell seems to run into the next"),
@@ -173,7 +173,7 @@ def test_what_is_ambiguous_gets_one_message_with_its_cell(content, problem):
 
 
 def test_all_problems_are_told_at_once():
-    content = 'id,question,tagz,must_not,severity\na,q,x,"b, c",high\nb,q\na,q'
+    content = 'id,question,tagz,must_not,severity\na,q,x,"b, c",huge\nb,q\na,q'
 
     assert [message.split(":")[1] for message in problems(content, "p.csv")] == [
         *("1, cell C1", "2, cell D2", "2, cell E2", "4, cell A4")

@@ -158,7 +158,7 @@ def test_every_sheet_of_probes_is_read_and_no_other():
     assert [probe.question for probe in load(content, "p.xlsx")] == ["q", "Who are you?", "r"]
 
 
-@pytest.mark.parametrize("rows", [[["b", "Is it free?"]], [["Prompt", "must_not"], ["Hello", "PHP"]]])
+@pytest.mark.parametrize("rows", [[["b", "Is it free?"]], [["Ask", "must_not"], ["Hello", "PHP"]]])
 def test_a_sheet_that_may_hold_probes_is_not_passed_over(rows):
     assert "If the sheet holds no probes, start its name with _" in problems(with_sheets(More=rows), "p.xlsx")[-1]
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 
 from rich.cells import cell_len, set_cell_size
@@ -26,10 +27,18 @@ def list_probes(paths: list[Path], wants_json: bool) -> None:
     else:
         print("\n".join(_table(probes)))
         print(f"{len(probes)} {'probe' if len(probes) == 1 else 'probes'}")
-    for probe in probes:
+    for probe in (one for one in probes if not one.skip):
         warnings += (f"{probe.id}: {warning}" for warning in weaknesses(probe.conversation(), suite.settings.chat))
     for warning in warnings:
         print(for_terminal(f"Warning: {warning}"), file=sys.stderr)
+
+
+def _standing(probe: Probe) -> str:
+    """Say why a probe is skipped, or why its failure is let through."""
+    if probe.skip or not (known := probe.known_failure):
+        return f" (skipped: {one_line(probe.skip, 60)})" if probe.skip else ""
+    until = f" until {known.until}{', which is over' * (known.until < date.today())}" if known.until else ""
+    return f" (known failure{until}: {one_line(known.reason or known.link or '', 60)})"
 
 
 def _table(probes: list[Probe]) -> Iterator[str]:
@@ -38,7 +47,7 @@ def _table(probes: list[Probe]) -> Iterator[str]:
     for probe in probes:
         turns = probe.conversation()
         question = f'"{one_line(turns[0].prompt, 40)}"' + (f" ({len(turns)} turns)" if len(turns) > 1 else "")
-        question += " (draft)" * probe.is_draft
+        question += " (draft)" * probe.is_draft + _standing(probe)
         rows.append([for_terminal(cell) for cell in (probe.id, probe.group, " ".join(probe.tags), question)])
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     return ("  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows)

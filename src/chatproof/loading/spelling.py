@@ -13,6 +13,9 @@ _QUESTIONS = (
 _OTHER_NAMES = {
     **dict.fromkeys(_QUESTIONS, "question"),
     **dict.fromkeys(("answer", "response", "expectedoutput", "expectedresult", "groundtruth"), "expected_answer"),
+    "priority": "severity",
+    **dict.fromkeys(("jira", "bug", "defect"), "ticket"),
+    **dict.fromkeys(("knownissue", "xfail"), "known_failure"),
     **dict.fromkeys(("keywords", "contains", "mustcontain", "mustinclude"), "must_have"),
     **dict.fromkeys(("forbidden", "mustnotcontain", "mustnothave", "mustnotinclude"), "must_not"),
 }

@@ -1,7 +1,8 @@
-"""Warns about a probe that a wrong reply would pass."""
+"""Warns about a probe that a wrong reply would pass, or that cannot be checked as it is written."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from chatproof.loading.descriptions import DESCRIBED, WRITE_INSTEAD, describes_a_reply
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
 from chatproof.probe import Turn
@@ -20,7 +21,7 @@ def weaknesses(turns: Sequence[Turn], chat: Chat) -> list[str]:
         return ["has no positive check, so any reply passes; add must_have, fixed, patterns or expected_answer"]
     if checked and all(_echo_passes(turn, chat) for turn in checked):
         return ["checks only for words of its own question, so an echo passes; add a fact that only the answer has"]
-    return []
+    return list(dict.fromkeys(_descriptions(turns, chat)))
 
 
 def cut_questions(replies: Sequence[Reply]) -> list[str]:
@@ -30,6 +31,16 @@ def cut_questions(replies: Sequence[Reply]) -> list[str]:
         for reply in replies
         if was_cut(reply)
     ]
+
+
+def _descriptions(turns: Sequence[Turn], chat: Chat) -> Iterator[str]:
+    if any(describes_a_reply(turn.expected_answer or "") for turn in turns):
+        yield f"its expected_answer seems to describe the reply, so a right one may fail; {WRITE_INSTEAD}"
+    if not chat.judge and any(DESCRIBED in turn.judge for turn in turns):
+        yield (
+            "its expected result describes the reply, which only a judge (chat.judge) can check, so the test is "
+            f"broken; in its place, {WRITE_INSTEAD}. If it is the answer, put it in double quotes"
+        )
 
 
 def _positive_checks(turn: Turn) -> set[str]:

@@ -8,7 +8,7 @@ import pytest
 from pydantic import ValidationError
 
 from chatproof.loading.validation import explain
-from chatproof.model.gate import TICKET, Known, KnownFailure, Ticket, is_a_link
+from chatproof.model.gate import TICKET, Known, KnownFailure, Ticket, name_and_link
 from chatproof.model.settings import Chat
 from chatproof.plugin.state import STATE, probe_of
 
@@ -20,9 +20,9 @@ _TICKET_ID = re.compile(r"(?:[^\W\d_]\w*-|#)[0-9]+\b|[0-9]+$")
 
 def ticket_of(name: str, chat: Chat) -> Ticket:
     """Returns a ticket with its address, if it is one or `chat.ticketURL` makes one."""
-    name = name.strip()
-    if is_a_link(name):
-        return Ticket(name=name, url=name)
+    label, link = name_and_link(name := name.strip())
+    if link:
+        return Ticket(name=label or link, url=link)
     url = chat.ticket_url and chat.ticket_url.replace(TICKET, quote(name.removeprefix("#"), safe=""))
     return Ticket(name=name, url=url)
 

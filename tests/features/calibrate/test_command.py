@@ -120,3 +120,11 @@ def test_a_proposal_finds_the_documents_and_checks_that_were_beside_the_probe(fo
     assert listed.status == 0, listed.output
     assert (written["source_file"], written["checks"]) == (["cases/about.md"], ["cases.calibrated_cases:is_short"])
     assert ["<lambda>" in note for note in notes] == [True]
+
+
+def test_nothing_is_sent_for_a_skipped_probe(suite, site):
+    suite.probes({"id": "later", "question": "When?", "skip": "no account yet"})
+
+    run = suite.chatproof("calibrate", "later")
+
+    assert (run.status, "Skipped later: no account yet" in run.output, site.questions) == (2, True, []), run.output

@@ -83,6 +83,16 @@ def test_follow_ups_are_merged_only_after_the_same_question():
     ]
 
 
+def test_a_skipped_probe_covers_nothing_and_is_not_added_again(folder):
+    folder.configure()
+    folder.probes({"id": "audit", "question": AUDIT[0], "must_have": "yes", "skip": "no account"})
+    log(AUDIT)
+
+    summary = json.loads(harvest("--json").stdout)
+
+    assert (summary["covered"], summary["added"], summary["topics"][0]["standing"]) == (0, [], "skipped")
+
+
 def test_what_the_suite_covers_is_left_out(folder):
     folder.configure()
     folder.probes(

@@ -12,6 +12,8 @@ from openpyxl.chart import BarChart, Reference
 from chatproof.errors import InputError
 from chatproof.features.harvest.review.review_file import ReviewFile
 from tests.features.harvest.support import probes_in
+from tests.loading.loaded import delimited
+from tests.loading.loaded import workbook as as_workbook
 
 SHEET = "xl/worksheets/sheet1.xml"
 
@@ -31,6 +33,17 @@ def test_a_table_keeps_its_bytes(encoding):
 
     assert content.startswith(rows.encode(encoding))
     assert list(probes_in("out.csv")) == ["Máte dnes otevřeno?", "Proč?", "Přijmete kartu?"]
+
+
+@pytest.mark.parametrize(
+    ("name", "write"), [("out.csv", lambda rows: delimited(rows).encode()), ("out.xlsx", as_workbook)]
+)
+def test_a_testers_sheet_is_filled_under_its_own_headings(name, write):
+    header = ["Test ID", "Expected", "Prompt", "Expected Result", "Actual Result", "Type", "Notes"]
+
+    add(name, write([["Sprint 14"], header, ["a", "", "Why?", "Because.", "No.", "Question"]]), "How?")
+
+    assert [(one.id, one.expected_answer) for one in probes_in(name).values()] == [("a", "Because."), ("new", "Ano.")]
 
 
 def test_a_table_whose_code_page_lacks_a_character_is_left_as_it_is():

@@ -9,6 +9,7 @@ from chatproof.cli import app
 from chatproof.features.load.hosts import unconfirmed_hosts
 from chatproof.features.load.options import probes_to_play
 from chatproof.features.load.supervisor import EventLog
+from chatproof.loading.config import load_suite
 from tests.demo import root_suite
 
 
@@ -112,3 +113,11 @@ def test_a_load_test_leaves_no_leads():
     _, skipped = probes_to_play([], [], root_suite.SUITE)
 
     assert sorted(skipped) == ["lead-reaches-sales", "lead-tool-gets-the-address"]
+
+
+def test_a_skipped_probe_is_not_played(tmp_path):
+    (file := tmp_path / "p.csv").write_text("id,question,skip\nnow,Why?,no\nlater,When?,no account yet")
+
+    probes, skipped = probes_to_play([file], [], load_suite(None, "http://localhost", channel="http"))
+
+    assert ([probe.id for probe in probes], skipped) == (["now"], {"later": "is to be skipped: no account yet"})

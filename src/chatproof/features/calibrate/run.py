@@ -144,7 +144,9 @@ def _askable(probes: Sequence[Probe], suite: Suite) -> list[Probe]:
     """Return the probes that can be calibrated, and say why each other one is skipped."""
     askable = []
     for probe in map(without_drafts, probes):
-        if probe.is_draft:
+        if probe.skip:
+            print(for_terminal(f"Skipped {probe.id}: {one_line(probe.skip)}. To calibrate it, remove its skip"))
+        elif probe.is_draft:
             print(for_terminal(f"Skipped {probe.id}: its question is still to be filled in"))
         elif any(turn.expect == "not_sent" for turn in probe.conversation()):
             print(for_terminal(f"Skipped {probe.id}: it expects no reply"))

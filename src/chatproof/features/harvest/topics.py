@@ -15,7 +15,7 @@ from chatproof.loading.config import Suite
 from chatproof.probe import Probe
 from chatproof.validators.grader import Grader
 
-Standing = Literal["covered", "in_review", "added", "deleted", "left_out"]
+Standing = Literal["covered", "in_review", "added", "deleted", "left_out", "skipped"]
 
 _MAX_WORDINGS_REMEMBERED = 30
 
@@ -83,7 +83,7 @@ class Harvest:
         logged = sorted(counts.texts, key=lambda question: -counts.asked[question])
         tested = [
             (counts.wording_of(list(map(StandIns().in_question, questions))), probe)
-            for probe in sorted(self._probes, key=lambda probe: probe.is_draft)
+            for probe in sorted(self._probes, key=lambda probe: bool(probe.skipped_because))
             for questions in _tested_by(probe)
         ]
         # The probes come first, so that each question is compared with them and not with a wording of them.
@@ -119,6 +119,8 @@ class Harvest:
                 review.remember(probe.id, hashes)
                 if probe.id in review.untouched_drafts and probe.id not in self.rebuilt:
                     self.rebuilt[probe.id] = self._build(group) | {"id": probe.id}
+            if probe.skip:
+                return "skipped", probe.id
             return "covered" if probe.id in self._in_suite and not probe.is_draft else "in_review", probe.id
         if seen_id or not has_a_place:
             return "deleted" if seen_id else "left_out", None

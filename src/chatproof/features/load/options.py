@@ -13,6 +13,7 @@ from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.probes import load_probes, no_probes_in
 from chatproof.model.backends import BackendName
 from chatproof.probe import Probe
+from chatproof.reports.safe_text import one_line
 from chatproof.runner.backends import why_not_played
 
 _USERS, _DURATION_S, _THINK_S = 10, 60, 1
@@ -89,6 +90,8 @@ def probes_to_play(paths: Sequence[Path], ids: Sequence[str], suite: Suite) -> t
 
 
 def _why_skipped(probe: Probe, suite: Suite) -> str | None:
+    if probe.skip:
+        return f"is to be skipped: {one_line(probe.skip)}"
     if probe.has_an_effect:
         return "has an effect, and would leave a record in every conversation"
     return "is a draft" if probe.is_draft else why_not_played(probe, suite)

@@ -1,6 +1,7 @@
 """A table's cells as text, from a CSV or TSV file or from a sheet of a workbook."""
 
 from dataclasses import dataclass, field
+from datetime import date
 
 from chatproof.errors import InputError
 from chatproof.loading.parsers.tree import MAX_VALUES
@@ -19,6 +20,10 @@ class SheetRow:
     place: str
     numbers: dict[int, float] = field(default_factory=dict)
     """The values of the cells that are numbers, whatever their format."""
+    days: dict[int, date] = field(default_factory=dict)
+    """The values of the cells that are dates, whatever their format."""
+    links: dict[int, str] = field(default_factory=dict)
+    """The addresses of the cells that are hyperlinks."""
     faults: dict[int, str] = field(default_factory=dict)
     """Why a cell's text cannot be trusted."""
     widths: dict[int, int] = field(default_factory=dict)

@@ -14,6 +14,7 @@ from openpyxl.utils import range_boundaries
 
 from chatproof.errors import InputError, first_line
 from chatproof.loading.files import read_bytes, shown
+from chatproof.loading.parsers.hyperlinks import add_links, link_in_formula
 from chatproof.loading.parsers.sheet import Sheet, SheetRow, error_in_cell
 
 _MAX_UNPACKED_BYTES = 100 * 2**20
@@ -74,11 +75,19 @@ def _sheet(place: str, values: Any, formulas: Any) -> Sheet:
                 )
             elif cell.value is not None:
                 _read_cell(cell, row, column)
+        for column, cell in enumerate(written):
+            if cell.data_type == "f" and (link := link_in_formula(str(cell.value), row)):
+                row.links[column] = link.address
+                if row.cells[column] == "=" and link.name:
+                    row.cells[column] = link.name
+                    row.faults.pop(column, None)
         sheet.add(row)
-    # openpyxl has no public way to the merged cells of a streamed sheet, and without streaming it would fill in
-    # every cell of every range. So they are read from the sheet's XML.
+    # openpyxl has no public way to the merged cells and links of a streamed sheet, and without streaming it would
+    # fill in every cell of every range. So they are read from the sheet's XML.
     with values._get_source() as file:
-        _fill_merged(sheet, [range_boundaries(found.decode()) for found in _MERGED.findall(file.read())])
+        markup = file.read()
+    add_links(sheet, markup, values.parent._archive, values._worksheet_path)
+    _fill_merged(sheet, [range_boundaries(found.decode()) for found in _MERGED.findall(markup)])
     return sheet
 
 
@@ -94,6 +103,7 @@ def _read_cell(cell: Any, row: SheetRow, column: int) -> None:
         elif isinstance(value, bool):
             row.cells[column] = str(value).upper()
         elif isinstance(value, date | time | timedelta):
+            row.days |= {column: value} if isinstance(value, date) else {}
             row.cells[column] = _date_as_shown(value, cell.number_format)
         else:
             row.numbers[column] = value
@@ -117,6 +127,8 @@ def _fill_merged(sheet: Sheet, ranges: list[Any]) -> None:
                 row.continued.add(column)
                 row.faults |= {column: first.faults[column]} if column in first.faults else {}
                 row.numbers |= {column: first.numbers[column]} if column in first.numbers else {}
+                row.days |= {column: first.days[column]} if column in first.days else {}
+                row.links |= {column: first.links[column]} if column in first.links else {}
 
 
 def _number_as_shown(number: float, number_format: str) -> str:

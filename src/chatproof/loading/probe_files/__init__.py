@@ -15,6 +15,7 @@ from chatproof.loading.files import HTML_SUFFIXES, read_start, read_text, shown
 from chatproof.loading.parsers.csv_file import read_delimited
 from chatproof.loading.parsers.json_file import bare, parse_json
 from chatproof.loading.parsers.json_lines import parse_values
+from chatproof.loading.parsers.sheet import Sheet
 from chatproof.loading.probe_files import json_and_yaml, python_module, table
 from chatproof.loading.probe_files.table_layout import is_heading, key_under
 from chatproof.loading.spelling import folded, is_note
@@ -26,7 +27,10 @@ _NOTE_SUFFIXES = {".md", ".markdown", ".txt", ".rst", *HTML_SUFFIXES}
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "readme"}
 _OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
 _JSON_LINES = (".jsonl", ".ndjson")
-_SHEETS_FOR_PEOPLE = {"readme", "instructions", "help", "legend", "about", "cover"}
+_SHEETS_FOR_PEOPLE = {
+    *("readme", "instructions", "help", "legend", "about", "cover", "summary", "testsummary", "dashboard"),
+    *("defects", "defectlog", "bugs", "buglog", "revisionhistory", "changelog"),
+}
 _OBJECT_ON_EACH_LINE = re.compile(r"\s*\{.*\},?[ \t]*\n\s*\{")
 
 
@@ -77,6 +81,20 @@ def read_entries(path: Path, problems: list[str]) -> list[ProbeEntry]:
     return entries
 
 
+def sheets_of_probes(sheets: dict[str, Sheet]) -> dict[str, Sheet]:
+    """Returns those of a workbook's sheets that are to be read as probes, by their names."""
+    for_people = {name for name in sheets if is_note(name) or folded(name) in _SHEETS_FOR_PEOPLE}
+    read = {
+        name
+        for name, sheet in sheets.items()
+        if (table.holds_probes if name in for_people else table.may_hold_probes)(sheet)
+    }
+    # Beside probes that were written for chatproof, a sheet with only "User Query" and "Topic" is rather a log.
+    if not any(table.has_only_own_names(sheets[name]) for name in read):
+        read |= {name for name in sheets.keys() - for_people if table.has_a_testers_header(sheets[name])}
+    return {name: sheet for name, sheet in sheets.items() if name in read}
+
+
 def _from_json(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
     text = read_text(path)
     is_lines = path.suffix.lower() in _JSON_LINES or _OBJECT_ON_EACH_LINE.match(text)
@@ -103,12 +121,7 @@ def _from_delimited(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
 def _from_workbook(path: Path, problems: list[str]) -> Iterator[ProbeEntry]:
     from chatproof.loading.parsers.workbook import read_workbook  # here, as openpyxl is slow to import
 
-    sheets = [
-        sheet
-        for name, sheet in read_workbook(path).items()
-        if (table.holds_probes if is_note(name) or folded(name) in _SHEETS_FOR_PEOPLE else table.may_hold_probes)(sheet)
-    ]
-    if not sheets:
+    if not (sheets := sheets_of_probes(read_workbook(path)).values()):
         raise InputError(f"{shown(path)}: no sheet has a row that names the columns, such as: id, question, must_have")
     for sheet in sheets:
         try:

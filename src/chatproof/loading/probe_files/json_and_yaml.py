@@ -11,6 +11,8 @@ from chatproof.loading.validation import ProbeEntry
 from chatproof.probe import Probe
 
 _QUESTION_KEYS = {"question", "turns"}
+# These say nothing of a reply, and a wrapper may well have a "category" of its own.
+_ABOUT_THE_TEST = {"category", "ticket", "known_failure", "skip"}
 _EXAMPLE = '[{"question": "...", "must_have": ["..."]}]'
 
 
@@ -61,8 +63,8 @@ def _is_a_check(name: str) -> bool:
     """Tells whether a key is a probe's, or is close to one, or is another tool's word for a check."""
     if sounds_like_a_check(name) and folded(name) != "keywords":
         return True
-    may_wrap = folded(name) in ("id", "questions", "schema", "input", "response")
-    return not may_wrap and nearest(name, Probe.model_fields) is not None
+    may_wrap = folded(name) in ("id", "questions", "schema", "input", "response", "priority")
+    return not may_wrap and nearest(name, Probe.model_fields) not in (None, *_ABOUT_THE_TEST)
 
 
 def _holds_a_check(value: object) -> bool:

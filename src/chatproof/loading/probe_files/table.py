@@ -4,27 +4,31 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from itertools import groupby, pairwise
 from typing import Any
 from unicodedata import normalize
 
 from chatproof.errors import InputError
-from chatproof.loading.parsers.csv_file import FIRST_ROWS, find_header
+from chatproof.loading.descriptions import with_description_as_a_check
+from chatproof.loading.parsers.csv_file import FIRST_ROWS
 from chatproof.loading.parsers.json_file import parse_value
 from chatproof.loading.parsers.sheet import Sheet, SheetRow, error_in_cell
 from chatproof.loading.parsers.tree import KeyPath
 from chatproof.loading.probe_files import table_layout as layout
 from chatproof.loading.probe_files.table_layout import COLUMNS, QUESTION_KEYS, QUESTION_MARKS, TURN_NUMBER, key_under
 from chatproof.loading.spelling import folded, nearest, sounds_like_a_question
-from chatproof.loading.validation import ModelKey, ProbeEntry, as_flag, may_be_several, probe_keys
-from chatproof.model.fields import Holds
+from chatproof.loading.validation import ModelKey, ProbeEntry, may_be_several, probe_keys
+from chatproof.model.fields import Holds, as_list
+from chatproof.model.gate import is_a_link, name_and_link, says_no
+from chatproof.model.spelled import NOT_APPLICABLE, as_flag, says_nothing
 from chatproof.probe import Probe, Turn
 
-_CONVERSATION_KEYS = [key for key in Probe.model_fields if key not in Turn.model_fields]
+_CONVERSATION_KEYS = [key for key in COLUMNS if key.partition(".")[0] in Probe.model_fields.keys() - Turn.model_fields]
 _NUMBERS = {name for name, key in COLUMNS.items() if key.takes_only(int, float)}
 _FLAGS = {key.name for key in probe_keys().values() if key.takes_only(bool)}
 _JSON_OBJECT = re.compile(r"\{\s*[\"'“}]")
@@ -34,7 +38,10 @@ _BULLET = re.compile(r"^[ \t]*[-*•][ \t]+", re.MULTILINE)
 _NUMBERING = re.compile(r"^[ \t]*[0-9]{1,2}[.)][ \t]+", re.MULTILINE)
 _BRACKETS = re.compile(r"\[([^\[\];|]*[;|][^\[\]]*)\]")
 _ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#ERROR!"}
-_NOT_APPLICABLE = {"-", "–", "—", "--", "n/a", "n.a."}
+_KNOWN_FAILURE = "known_failure"
+_REASONS = ("skip", _KNOWN_FAILURE, "known_failure.reason")
+# These check nothing, so a dash or n/a in them can only mean an empty cell.
+_MAY_SAY_NOTHING = ("category", "ticket", "known_failure.link", "known_failure.until")
 
 
 @dataclass
@@ -50,7 +57,22 @@ def holds_probes(sheet: Sheet) -> bool:
     keys = set(filter(None, map(key_under, _headings(sheet))))
     if keys.isdisjoint(QUESTION_KEYS):
         return False
-    return len(keys) > 1 or sum(any(map(key_under, row.cells)) for row in sheet.rows) == 1 < len(sheet.rows)
+    rows_with_keys = sum(any(map(key_under, row.cells)) or bool(layout.key_meant_by(row.cell(0))) for row in sheet.rows)
+    return len(keys) > 1 or rows_with_keys == 1 < len(sheet.rows)
+
+
+def has_only_own_names(sheet: Sheet) -> bool:
+    """Tells whether a sheet has a column "question", and fills none that has only a tester's name for a key."""
+    if (position := _header_position(sheet)) is None:
+        return False
+    headings, rows = sheet.rows[position].cells, sheet.rows[position + 1 :]
+    others = [column for column, cell in enumerate(headings) if key_under(cell) != layout.key_meant_by(cell)]
+    has_others = any(row.cell(column).strip() for column in others for row in rows)
+    return not has_others and not set(map(key_under, headings)).isdisjoint(QUESTION_KEYS)
+
+
+def has_a_testers_header(sheet: Sheet) -> bool:
+    return layout.is_a_testers_header(_headings(sheet))
 
 
 def may_hold_probes(sheet: Sheet) -> bool:
@@ -83,6 +105,8 @@ def entries_in(sheet: Sheet, problems: list[str]) -> Iterator[ProbeEntry]:
     rows = [row for row in rows if not layout.is_a_title(row, columns)]
     problems += layout.misplaced_cells(header, sheet.rows[:position], rows, columns)
     lines = list(filter(None, (_read_row(row, before, columns, problems) for before, row in pairwise([header, *rows]))))
+    if "expected_answer" in columns and not key_under(header.cell(columns["expected_answer"])):
+        lines = [_ReadRow(line.row, with_description_as_a_check(line.values)) for line in lines]
     for above, line in pairwise(lines):  # a typing slip would split a conversation
         ids = {one.values.get("id", "") for one in (above, line)}
         if len(ids) > len({normalize("NFKC", one).casefold().rstrip(".") for one in ids}):
@@ -100,7 +124,7 @@ def value_of(key: ModelKey, cell: str) -> Any:
         return cell
     cell = cell.strip()
     is_split = key.has_items and key.name != "turns"  # a question may hold any separator
-    if cell.casefold() in _NOT_APPLICABLE and key.name not in ("id", "fixed", "choose"):
+    if cell.casefold() in NOT_APPLICABLE and key.name not in ("id", "fixed", "choose"):
         or_quote_it = f", or write {json.dumps(cell)}" if is_split else ""
         raise ValueError(f"leave the cell empty for nothing{or_quote_it}")
     if key.takes_an_object and _JSON_OBJECT.match(cell):
@@ -121,7 +145,7 @@ def value_of(key: ModelKey, cell: str) -> Any:
 
 
 def _header_position(sheet: Sheet) -> int | None:
-    return find_header([row.cells for row in sheet.rows[:FIRST_ROWS]], layout.is_heading)
+    return layout.header_in([row.cells for row in sheet.rows[:FIRST_ROWS]])
 
 
 def _headings(sheet: Sheet) -> list[str]:
@@ -132,14 +156,18 @@ def _headings(sheet: Sheet) -> list[str]:
 def _read_row(row: SheetRow, above: SheetRow, columns: dict[str, int], problems: list[str]) -> _ReadRow | None:
     """Returns the row's values by key, or None if it holds no question."""
     values: dict[str, Any] = {}
-    filled = [key for key, column in columns.items() if row.cell(column).strip()]
+    filled = _filled_keys(row, columns)
     for key in filled:
         column = columns[key]
         try:
             if key in _NUMBERS and column in row.numbers:
                 values[key] = row.numbers[column]
+            elif date in COLUMNS[key].types and column in row.days:
+                values[key] = row.days[column]
             elif column in row.faults:
                 raise ValueError(row.faults[column])
+            elif key in ("ticket", _KNOWN_FAILURE, "known_failure.link") and (linked := _linked(key, row, column)):
+                values[key] = linked
             else:
                 values[key] = value_of(COLUMNS[key], row.cell(column))
         except ValueError as error:
@@ -156,14 +184,45 @@ def _read_row(row: SheetRow, above: SheetRow, columns: dict[str, int], problems:
             return None
     if "choose" not in values and "turns" not in values:
         values["question"] = question
-    objects: dict[str, dict[str, Any]] = {}
+    return _ReadRow(row, values)
+
+
+def _filled_keys(row: SheetRow, columns: dict[str, int]) -> list[str]:
+    """Returns the keys whose cells say something. A no to a known failure also holds for its link and its date."""
+    cells = {key: cell for key, column in columns.items() if (cell := row.cell(column).strip())}
+    empty = {key for key in _REASONS if key in cells and says_no(cells[key])}
+    empty |= {key for key in _MAY_SAY_NOTHING if key in cells and says_nothing(cells[key])}
+    empty |= {"severity"} if cells.get("severity", "").casefold() in NOT_APPLICABLE else set()
+    return [key for key in cells if key not in empty and key.partition(".")[0] not in empty]
+
+
+def _linked(key: str, row: SheetRow, column: int) -> object:
+    """Returns the value of a cell that is one ticket with its address, or None for any other cell."""
+    text = " ".join(row.cell(column).split())
+    name, address = name_and_link(text)
+    if not address and is_a_link(row.links.get(column, "")):
+        address = row.links[column]
+    if not address or not name or key == "known_failure.link":
+        return address
+    # A cell has only one link, which may be that of one among several tickets.
+    names = value_of(COLUMNS[key], name) if key == "ticket" else []
+    if own := next((one for one in names if re.search(rf"\b{re.escape(one)}\b", address)), None):
+        return [f"[{one}]({address})" if one == own else one for one in names]
+    return f"[{name}]({address})" if key == "ticket" else {"reason": name, "link": address}
+
+
+def _with_objects(values: dict[str, Any], place: Callable[[KeyPath], str], problems: list[str]) -> dict[str, Any]:
+    """Joins the parts of each object, such as effect.get and effect.count. A known failure's text is its reason."""
+    joined = {key: value for key, value in values.items() if "." not in key}
     for dotted in [key for key in values if "." in key]:
         key, part = dotted.split(".")
-        objects.setdefault(key, {})[part] = values.pop(dotted)
-    for key, parts in objects.items():
-        if values.setdefault(key, parts) is not parts:
-            problems.append(f"{row.place_of(columns[key])}: {key} is also given in its parts; keep one of them")
-    return _ReadRow(row, values)
+        whole = joined.get(key, {})
+        whole = {"reason": whole} if key == _KNOWN_FAILURE and isinstance(whole, str) else whole
+        if not isinstance(whole, dict) or part in whole or (key in values and key != _KNOWN_FAILURE):
+            problems.append(f"{place((key,))}: {key} is also given in its parts; keep one of them")
+        else:
+            joined[key] = whole | {part: values[dotted]}
+    return joined
 
 
 def _entry(lines: list[_ReadRow], columns: dict[str, int], problems: list[str]) -> ProbeEntry:
@@ -176,28 +235,31 @@ def _entry(lines: list[_ReadRow], columns: dict[str, int], problems: list[str]) 
             )
     place = partial(_place, lines, columns)
     if len(lines) == 1 and "choose" not in lines[0].values:
-        return ProbeEntry(lines[0].values, place)
+        return ProbeEntry(_with_objects(lines[0].values, place, problems), place)
     probe: dict[str, Any] = {}
-    turns = [{key: value for key, value in line.values.items() if key not in _CONVERSATION_KEYS} for line in lines]
+    turns = []
     for line in lines:
+        own = {key: value for key, value in line.values.items() if key not in _CONVERSATION_KEYS}
+        turns.append(_with_objects(own, partial(_place, [line], columns), problems))
         for key in (key for key in _CONVERSATION_KEYS if key in line.values):
             value, place_of_it = line.values[key], line.row.place_of(columns[key])
-            if key == "tags" and isinstance(value, list):
-                probe[key] = [*probe.get(key, []), *(tag for tag in value if tag not in probe.get(key, []))]
+            if key in ("tags", "ticket"):
+                probe[key] = [*probe.get(key, []), *(one for one in as_list(value) if one not in probe.get(key, []))]
             elif key == "turns":
                 problems.append(f"{place_of_it}: turns: the rows with this id are its turns; give this one its own id")
             elif str(probe.setdefault(key, value)).casefold() != str(value).casefold():
                 problems.append(f"{place_of_it}: {key}: differs from an earlier turn's; a conversation has only one")
-    return ProbeEntry(probe | {"turns": turns}, place)
+    return ProbeEntry(_with_objects(probe, place, problems) | {"turns": turns}, place)
 
 
 def _place(lines: Sequence[_ReadRow], columns: dict[str, int], keys: KeyPath) -> str:
     """Names the cell that holds a key of the probe."""
     if len(keys) > 1 and keys[0] == "turns" and "turns" not in lines[0].values:
         lines, keys = [lines[int(keys[1])]], keys[2:]
-    line = next((line for line in lines if keys and keys[0] in line.values), lines[0])
-    names = (".".join(map(str, keys[:length])) for length in (2, 1))
-    return line.row.place_of(next((columns[name] for name in names if name in columns), None))
+    names = [".".join(map(str, keys[:length])) for length in (2, 1)]
+    cells = ((line, name) for name in names for line in lines if name in line.values)
+    line, name = next(cells, (lines[0], next((name for name in names if name in columns), "")))
+    return line.row.place_of(columns.get(name))
 
 
 def _groups(holds: Holds, cell: str) -> list[list[str]]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from chatproof.loading.parsers.csv_file import find_header
 from chatproof.loading.parsers.sheet import SheetRow
+from chatproof.loading.probe_files.column_names import BOOKKEEPING, EXPECTED_OR_ACTUAL, meaning_of
 from chatproof.loading.spelling import folded, is_note, nearest, sounds_like_a_check, sounds_like_a_question
 from chatproof.loading.validation import OF_ANOTHER_TOOL, ModelKey, keys_of, probe_keys
 from chatproof.probe import Expectation
@@ -26,17 +28,36 @@ _SECOND_HEADER = "a second header, with other columns; give that table its own f
 # The headings of a first column that only numbers the rows, as pandas writes one.
 _ROW_NUMBERS = ("", "unnamed0", "index", "no", "nr", "row")
 _SENTENCE_ENDS = ("?", ".", "!")
+_TAKE_ANY_TEXT = ("category", "ticket", "known_failure", "known_failure.reason", "skip")
 
 
 def is_heading(cell: str) -> int:
     """Scores a cell as a heading. The question counts most, as a title such as "Source: FAQ" has a key too."""
-    key = key_under(cell)
-    return 100 if key == "question" else 2 if key else int(is_note(cell) and cell.strip()[:1].isalpha())
+    if (key := key_meant_by(cell)) == "question":
+        return 100 if key_under(cell) else 50
+    return 2 if key else int(_is_for_people(cell) and cell.strip()[:1].isalpha())
+
+
+def header_in(rows: Sequence[Sequence[str]]) -> int | None:
+    """Returns the position of the header. Below a tester's, a row may well have "Question" as its category."""
+    best = find_header(rows, is_heading)
+    return next((position for position, cells in enumerate(rows[: best or 0]) if is_a_testers_header(cells)), best)
+
+
+def is_a_testers_header(cells: Sequence[str]) -> bool:
+    """Tells whether a row has another name for the question, and one more key."""
+    keys = set(filter(None, map(key_meant_by, cells)))
+    return "question" in keys and len(keys) > 1 and "question" not in map(key_under, cells)
 
 
 def key_under(heading: str) -> str | None:
     """Returns the key that a heading names, in any spelling, or None."""
     return None if is_note(heading) else _BY_FOLDED_NAME.get(folded(heading))
+
+
+def key_meant_by(heading: str) -> str | None:
+    """Returns the key that a heading names, by its own name or by a tester's, or None."""
+    return key_under(heading) or (meaning if (meaning := meaning_of(heading)) in COLUMNS else None)
 
 
 def names_a_check(heading: str) -> bool:
@@ -55,12 +76,23 @@ def find_columns(header: SheetRow, rows: Sequence[SheetRow], problems: list[str]
     columns: dict[str, int] = {}
     first_filled = {column: row for row in reversed(rows) for column, cell in enumerate(row.cells) if cell.strip()}
     is_numbered = all(row.cell(0).strip().isdigit() or not row.cell(0) for row in rows)
-    for column in sorted({*range(len(header.cells)), *first_filled}):
+    unused = {column for column, cell in enumerate(header.cells) if column not in first_filled and not key_under(cell)}
+    says_what_is_expected = any(key_meant_by(header.cell(column)) == "expected_answer" for column in first_filled)
+    # An empty column gives way to another one for its key.
+    for column in sorted({*range(len(header.cells)), *first_filled}, key=lambda one: (one in unused, one)):
         heading, place = " ".join(header.cell(column).split()), header.place_of(column)
-        if key := key_under(heading):
-            if columns.setdefault(key, column) != column:
+        if key := key_meant_by(heading):
+            if (other := columns.setdefault(key, column)) == column or column in unused:
+                continue
+            if key_under(heading) and key_under(header.cell(other)):
                 problems.append(f"{place}: {heading}: there are two such columns; keep one, with ; between the items")
-        elif is_note(heading):
+            else:
+                both = f'this column and "{" ".join(header.cell(other).split())}" both give the {key}'
+                problems.append(f"{place}: {heading}: {both}; start the name of one with _, to keep it as a note")
+        elif meaning_of(heading) == EXPECTED_OR_ACTUAL and column in first_filled and not says_what_is_expected:
+            fix = 'name it "Expected Result" or "Actual Result"'
+            problems.append(f"{place}: {heading}: may be what the bot should say, or what it said; {fix}")
+        elif _is_for_people(heading):
             continue
         elif heading.startswith("__"):
             if column in first_filled:
@@ -90,7 +122,8 @@ def without_headers(header: SheetRow, rows: Sequence[SheetRow], problems: list[s
     for row in rows:
         filled = [cell for cell in row.cells if cell.strip()]
         headings = set(filter(is_heading, filled))
-        if 2 * len(headings) <= max(len(filled), 2) or "question" not in map(key_under, headings):
+        names_the_question = "question" in map(key_under, headings) or is_a_testers_header(filled)
+        if 2 * len(headings) <= max(len(filled), 2) or not names_the_question:
             yield row
         elif _keys(row) != _keys(header):
             problems.append(f"{row.place_of(None)}: {_SECOND_HEADER}")
@@ -118,7 +151,7 @@ def misplaced_cells(
     yield from _tests_in_the_title(header, above, columns)
     width = len(header.cells)
     always_has_more = len(rows) > 1 and all(len(row.cells) > width for row in rows)
-    may_overflow = is_note(header.cells[-1]) and not always_has_more
+    may_overflow = _takes_any_text(header.cells[-1]) and not always_has_more
     for row in rows:
         has_overflowed = len(row.cells) > width and row.cell(width - 1) and not "".join(row.cells[width:]).strip()
         if question in row.continued:
@@ -154,9 +187,19 @@ def _continues_the_cell_before(row: SheetRow, column: int, header: SheetRow) -> 
     """Tells whether a delimiter without quotes has cut one text into this cell and the one before it."""
     if not column or not row.cell(column - 1) or row.cell(column - 1).endswith(_SENTENCE_ENDS):
         return False
-    ends_a_question = key_under(header.cell(column - 1)) == "question" and row.cell(column).endswith(_SENTENCE_ENDS)
-    return is_note(header.cell(column)) or (ends_a_question and bool(header.cell(column)))
+    is_after_a_question = key_meant_by(header.cell(column - 1)) == "question"
+    ends_a_question = is_after_a_question and row.cell(column).endswith(_SENTENCE_ENDS)
+    return _takes_any_text(header.cell(column)) or (ends_a_question and bool(header.cell(column)))
+
+
+def _is_for_people(heading: str) -> bool:
+    return is_note(heading) or meaning_of(heading) in (BOOKKEEPING, EXPECTED_OR_ACTUAL)
+
+
+def _takes_any_text(heading: str) -> bool:
+    """Tells whether the rest of another cell would go unnoticed in this column."""
+    return _is_for_people(heading) or key_meant_by(heading) in _TAKE_ANY_TEXT
 
 
 def _keys(row: SheetRow) -> dict[int, str]:
-    return {column: key for column, cell in enumerate(row.cells) if (key := key_under(cell))}
+    return {column: key for column, cell in enumerate(row.cells) if (key := key_meant_by(cell))}

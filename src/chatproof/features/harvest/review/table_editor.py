@@ -8,8 +8,8 @@ from pathlib import Path
 
 from chatproof.features.harvest.probe_builder import ProbeData, turns_of
 from chatproof.loading.files import decode, encode_like, encoding_of
-from chatproof.loading.parsers.csv_file import find_dialect, find_header, read_rows
-from chatproof.loading.probe_files.table_layout import is_heading
+from chatproof.loading.parsers.csv_file import find_dialect, read_rows
+from chatproof.loading.probe_files.table_layout import header_in, is_heading, key_meant_by, key_under
 from chatproof.loading.spelling import folded
 from chatproof.reports.safe_text import for_spreadsheet
 
@@ -23,7 +23,7 @@ class TableEditor:
 
     def __init__(self, rows: list[list[str]], as_stored: Callable[[str], str] = str) -> None:
         self._rows, self._as_stored = rows, as_stored
-        self._header = find_header(rows, is_heading) or 0
+        self._header = header_in(rows) or 0
         self._changed: dict[int, dict[int, str]] = {}  # texts by row and column, both counted from 1
 
     def entries(self) -> dict[str, object]:
@@ -51,8 +51,13 @@ class TableEditor:
         return found
 
     def _column(self, key: str) -> int | None:
-        headings = enumerate(self._rows[self._header])
-        return next((at for at, name in headings if is_heading(name) and folded(name) == folded(key)), None)
+        """Find a key's column as the loader does: an empty one under a tester's name gives way to any other."""
+        headings = dict(enumerate(self._rows[self._header]))
+        found = [at for at, name in headings.items() if is_heading(name) and key in (key_meant_by(name), folded(name))]
+        return min(found, key=lambda at: not (key_under(headings[at]) or self._is_filled(at)), default=None)
+
+    def _is_filled(self, column: int) -> bool:
+        return any("".join(cells[column : column + 1]).strip() for cells in self._rows[self._header + 1 :])
 
     def _write(self, row: int, cells: dict[str, str]) -> None:
         for key, text in cells.items():

@@ -23,8 +23,9 @@ from chatproof.features.harvest.review.table_editor import HEADINGS, TableEditor
 from chatproof.loading.files import shown
 from chatproof.loading.parsers.csv_file import FIRST_ROWS
 from chatproof.loading.parsers.workbook import read_workbook
+from chatproof.loading.probe_files import sheets_of_probes
 from chatproof.loading.probe_files.table import holds_probes
-from chatproof.loading.probe_files.table_layout import key_under
+from chatproof.loading.probe_files.table_layout import key_meant_by
 from chatproof.loading.spelling import is_note
 from chatproof.reports.safe_text import for_spreadsheet
 
@@ -38,7 +39,7 @@ class WorkbookEditor(TableEditor):
     def __init__(self, path: Path, content: bytes | None) -> None:
         self._original = content or _new_workbook()
         # In the order in which probes are loaded: a sheet's columns count before its name.
-        known = read_workbook(path) if content else {}
+        known = sheets_of_probes(read_workbook(path)) if content else {}
         names = sorted(known, key=lambda name: (not holds_probes(known[name]), is_note(name)))
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of extensions that openpyxl does not know
@@ -72,7 +73,7 @@ class WorkbookEditor(TableEditor):
 def _has_questions(sheet: Any) -> bool:
     sheet.reset_dimensions()  # some programs state too small a size
     rows = sheet.iter_rows(max_row=FIRST_ROWS, values_only=True)
-    return any(key_under(str(value)) == "question" for row in rows for value in row)
+    return any(key_meant_by(str(value)) == "question" for row in rows for value in row)
 
 
 def _new_workbook() -> bytes:
