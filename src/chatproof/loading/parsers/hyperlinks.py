@@ -34,9 +34,10 @@ def link_in_formula(formula: str, row: SheetRow) -> Link | None:
 def add_links(sheet: Sheet, markup: bytes, archive: ZipFile, part: str) -> None:
     """Gives each row the links that the sheet's XML lists. `part` is the name of that XML in the archive."""
     links = [dict(_ATTRIBUTE.findall(found.decode(errors="replace"))) for found in _LINK.findall(markup)]
-    if not links or get_rels_path(part) not in archive.namelist():
+    relations = get_rels_path(part)  # type: ignore[no-untyped-call]
+    if not links or relations not in archive.namelist():
         return
-    targets = {relation.Id: relation.Target for relation in get_dependents(archive, get_rels_path(part))}
+    targets = {relation.Id: relation.Target for relation in get_dependents(archive, relations)}
     numbers = [row.number for row in sheet.rows]
     for link in links:
         if (target := targets.get(link.get("id"))) and _RANGE.fullmatch(link.get("ref", "")):
