@@ -7,7 +7,19 @@ from typing import Annotated
 import typer
 
 from chatproof.console.exiting import finish
-from chatproof.console.options import AsJson, Channel, Out, Paths, ProbeFiles, ProbeIds, Project, Target, Url, Workers
+from chatproof.console.options import (
+    AsJson,
+    Channel,
+    Out,
+    Paths,
+    ProbeFiles,
+    ProbeIds,
+    Project,
+    ReplyTimeout,
+    Target,
+    Url,
+    Workers,
+)
 from chatproof.console.pytest_command import PytestCommand
 from chatproof.demo.faults import Fault
 from chatproof.redaction.terminal import guard_typed_addresses
@@ -45,11 +57,18 @@ def _options(
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Write the suite into this folder.")] = Path(),
     url: Annotated[str | None, typer.Option("--url", metavar="URL", help="Test the widget on this page.")] = None,
+    reply_timeout: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Wait this long for a reply, as 90s or 2m.  [default: 30s]")
+    ] = None,
+    workers: Workers = None,
 ) -> None:
-    """Write a suite for the widget at URL, or else for the demo site. No file is overwritten."""
+    """Write a suite for the widget at URL, or else for the demo site. No file is overwritten.
+
+    The reply timeout and the workers are also written into the configuration.
+    """
     from chatproof.cli.init import write_suite
 
-    finish(lambda: write_suite(folder, url))
+    finish(lambda: write_suite(folder, url, reply_timeout, workers))
 
 
 @app.command()
@@ -59,11 +78,12 @@ def detect(
     ] = None,
     url: Url = None,
     project: Project = None,
+    reply_timeout: ReplyTimeout = None,
 ) -> None:
     """Find the widget, and pin its selectors in the configuration. Without a question, nothing is sent."""
     from chatproof.cli.detect import pin_widget
 
-    finish(lambda: pin_widget(url, project, question))
+    finish(lambda: pin_widget(url, project, question, reply_timeout))
 
 
 @app.command()
@@ -126,12 +146,13 @@ def ask(
     url: Target = None,
     channel: Channel = None,
     project: Project = None,
+    reply_timeout: ReplyTimeout = None,
     as_json: AsJson = False,
 ) -> None:
     """Ask the questions in one conversation, and print the replies."""
     from chatproof.cli.ask import converse
 
-    finish(lambda: converse(questions, url, channel, project, as_json), prints_json=as_json)
+    finish(lambda: converse(questions, url, channel, project, reply_timeout, as_json), prints_json=as_json)
 
 
 @app.command()

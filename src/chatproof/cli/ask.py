@@ -2,12 +2,13 @@
 
 import sys
 import time
-from collections.abc import Callable
-from contextlib import closing, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, redirect_stdout
 from pathlib import Path
 
 from chatproof.console.exiting import Status, terminable
 from chatproof.console.option_values import chosen_channel
+from chatproof.console.reply_timeout import reply_timeout_ms, timeout_advice, with_reply_timeout
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import find_config
@@ -25,10 +26,16 @@ _Show = Callable[[Reply, float], None]
 
 
 def converse(
-    questions: list[str], url: str | None, channel: str | None, project: str | None, wants_json: bool
+    questions: list[str],
+    url: str | None,
+    channel: str | None,
+    project: str | None,
+    reply_timeout: str | None,
+    wants_json: bool,
 ) -> Status:
     """Ask the questions in turn, print each reply once it is complete, and return the worst outcome as the status."""
     suite = load_suite(find_config(Path.cwd()), url, project, channel=chosen_channel(channel))
+    suite = with_reply_timeout(suite, reply_timeout_ms(reply_timeout))
     guard_streams(suite.secrets, sys.stderr)
     stdout, verdicts = sys.stdout, list[Verdict]()
 
@@ -76,7 +83,7 @@ def _ask_in_the_browser(suite: Suite, questions: list[str], show: _Show) -> list
         open_chat(conversation.chat)
         for question in questions:
             try:
-                held.append((conversation.chat.ask(question), time.time()))
+                held.append((_timed(suite, conversation.chat.ask, question), time.time()))
             except (Exception, KeyboardInterrupt):
                 collect_open_contexts(suite.secrets)
                 if held:
@@ -90,7 +97,29 @@ def _ask_in_the_browser(suite: Suite, questions: list[str], show: _Show) -> list
 
 def _ask_the_backend(suite: Suite, questions: list[str], show: _Show) -> list[str]:
     with terminable(), serving(suite.settings.web_server, suite.root), closing(backend_of(suite).chat()) as chat:
-        chat.open()
+        with _advising(suite):
+            chat.open()
         for question in questions:
-            show(chat.ask(question), time.time())
+            show(_timed(suite, chat.ask, question), time.time())
         return list(chat.warnings)
+
+
+def _timed(suite: Suite, ask: Callable[[str], Reply], question: str) -> Reply:
+    """Ask the question. If its reply does not come in time, the reason also says how to wait longer."""
+    asked_at, reply = time.monotonic(), ask(question)
+    advice = timeout_advice(suite.settings.chat.reply_timeout, time.monotonic() - asked_at)
+    if reply.outcome == "answered" or not advice:
+        return reply
+    return reply.model_copy(update={"finished_because": f"{reply.finished_because}. {advice}"})
+
+
+@contextmanager
+def _advising(suite: Suite) -> Iterator[None]:
+    """Add the same advice to an error, as connecting to a backend is held to the reply timeout too."""
+    began_at = time.monotonic()
+    try:
+        yield
+    except BrokenError as error:
+        if advice := timeout_advice(suite.settings.chat.reply_timeout, time.monotonic() - began_at):
+            raise BrokenError(f"{error}. {advice}", error.outcome) from None
+        raise

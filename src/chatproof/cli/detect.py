@@ -6,6 +6,7 @@
 import json
 import re
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
@@ -20,6 +21,7 @@ from chatproof.browser.finding.widget_cache import WidgetCache
 from chatproof.browser.session.credentials import collect_open_contexts
 from chatproof.browser.session.site import Site, open_chat
 from chatproof.console.conversation import page_class_of, visiting
+from chatproof.console.reply_timeout import reply_timeout_ms, timeout_advice, with_reply_timeout
 from chatproof.errors import BrokenError, InputError, SelectorError
 from chatproof.loading.config import Suite, load_suite
 from chatproof.loading.discovery import CONFIG_NAME, find_config
@@ -43,13 +45,18 @@ _TO_OPEN: tuple[str, ...] = ("launcher", "frame", "input")
 _TO_ASK: tuple[str, ...] = ("send", "bot_message", "user_message")
 
 
-def pin_widget(url: str | None, project: str | None, question: str | None) -> None:
+def pin_widget(url: str | None, project: str | None, question: str | None, reply_timeout: str | None) -> None:
     """Detect the selectors and write them into the configuration, which is created if there is none."""
-    config_file = find_config(Path.cwd())
+    config_file, timeout_ms = find_config(Path.cwd()), reply_timeout_ms(reply_timeout)
     suite = load_suite(config_file, url, project)
     guard_streams(suite.secrets, sys.stdout, sys.stderr)
-    selectors = detect(suite, page_class_of(suite), question)
-    write_selectors(config_file or write_config(str(url)), selectors)
+    selectors = detect(with_reply_timeout(suite, timeout_ms), page_class_of(suite), question)
+    write_selectors(path := config_file or write_config(str(url)), selectors)
+    if timeout_ms and not config_file:
+        set_values(path, ["chat"], {"replyTimeout": timeout_ms})
+        print(f"Set chat.replyTimeout to {timeout_ms} in {shown(path)}.")
+    elif timeout_ms and timeout_ms > suite.settings.chat.reply_timeout:
+        print(f"For a run to wait as long, set chat.replyTimeout to {timeout_ms} in {shown(path)}.")
 
 
 def write_config(url: str) -> Path:
@@ -159,13 +166,15 @@ def _detect_once(site: Site, selectors: dict[str, Any], question: str | None) ->
         if question is None:
             is_send_gone = "send" in widget.pins and not widget.pins.locator("send", widget.field.frame).count()
             return found, ["send"] * (is_send_gone and "send" in found.selectors)
-        reply = chat.ask(question)
+        asked_at, reply = time.monotonic(), chat.ask(question)
         collect_open_contexts(site.secrets)
         print(conversation_text(Attempt(turns=[TurnResult(reply=site.secrets.redact_model(reply))])), end="\n\n")
         if reply.outcome != "answered":
             # A click on the wrong button can have any outcome; a wrong bubble only leaves the reply unread.
             suspects = _TO_ASK if reply.outcome == "unreadable" else ["send"]
-            raise _SuspectSelectorsError(f"no reply was read, so nothing is pinned: {reply.finished_because}", suspects)
+            advice = timeout_advice(site.settings.chat.reply_timeout, time.monotonic() - asked_at)
+            reason = f"no reply was read, so nothing is pinned: {reply.finished_because}\n{advice}"
+            raise _SuspectSelectorsError(reason.rstrip(), suspects)
         detect_bubbles(reader, found)
         found.notes["end"] = reply.finished_because
         return found, []

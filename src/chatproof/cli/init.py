@@ -11,11 +11,13 @@ from urllib.parse import urlsplit
 from chatproof.browser.chat_page import ChatPage
 from chatproof.cli.detect import config_for, detect, tell_variables, write_selectors
 from chatproof.console.refusal import ask_for_refusal, out_of_scope_file
+from chatproof.console.reply_timeout import reply_timeout_ms, with_reply_timeout
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import CONFIG_NAME, PROBES_FOR_ANY_SITE, bundled_suite
 from chatproof.loading.files import shown
 from chatproof.loading.parsers.json_edit import set_values
+from chatproof.model.settings import Chat
 from chatproof.redaction.terminal import guard_streams
 from chatproof.system.writing import write_new
 
@@ -27,6 +29,9 @@ _FOR_ANY_SITE = [
 _FOR_THE_DEMO = [CONFIG_NAME, "conftest.py", "e2e/*.py", "pages/*.py", "probes/*.*"]
 _FOR_A_NEW_SITE = ["conftest.py", "pages/site_chat.py", "probes/in_scope.json"]
 _OUT_OF_SCOPE_FILE = Path("probes/out_of_scope.json")
+# The `timeout` of a test leaves room for a conversation with this many slow replies.
+_REPLIES_IN_A_TEST = 6
+_TEST_TIMEOUT_MS = _REPLIES_IN_A_TEST * Chat.model_fields["reply_timeout"].default
 _GITIGNORE = "__pycache__/\n.pytest_cache/\n/reports/*\n!/reports/README.md\n"
 _PYPROJECT = """\
 [project]
@@ -45,19 +50,22 @@ markers = ["smoke: the few tests to run on every change"]
 """
 
 
-def write_suite(folder: Path, url: str | None) -> None:
+def write_suite(folder: Path, url: str | None, reply_timeout: str | None, workers: int | None) -> None:
     """Write a suite for the demo, or for the site at `url`, whose selectors and refusal are then learned."""
     where = "" if folder.resolve() == Path.cwd() else f" in {folder}"
+    timeout_ms = reply_timeout_ms(reply_timeout)
     if url is None:
-        _write(folder, _bundled(_FOR_THE_DEMO))
+        _set_limits(folder, _write(folder, _bundled(_FOR_THE_DEMO)), timeout_ms, workers)
         print(f"\nNext{where}: `chatproof run` tests the demo site, and `chatproof report` makes the report.")
         return
-    suite = load_suite(None, url)
+    suite = with_reply_timeout(load_suite(None, url), timeout_ms)
     guard_streams(suite.secrets, sys.stdout, sys.stderr)
-    config = {"$schema": "./playwright.config.schema.json", "timeout": 180_000, **config_for(url)}
+    config = {"$schema": "./playwright.config.schema.json", "timeout": _TEST_TIMEOUT_MS, **config_for(url)}
     templates = files(__package__) / "new_site"
     own = {Path(name): (templates / f"{Path(name).name}.txt").read_bytes() for name in _FOR_A_NEW_SITE}
-    if Path(CONFIG_NAME) not in _write(folder, {Path(CONFIG_NAME): f"{json.dumps(config, indent=2)}\n".encode()} | own):
+    written = _write(folder, {Path(CONFIG_NAME): f"{json.dumps(config, indent=2)}\n".encode()} | own)
+    _set_limits(folder, written, timeout_ms, workers)
+    if Path(CONFIG_NAME) not in written:
         print(f"\nNext{where}: `chatproof detect --url URL` pins the widget in the configuration that was kept.")
         return
     print()
@@ -67,13 +75,39 @@ def write_suite(folder: Path, url: str | None) -> None:
     except BrokenError as error:
         raise BrokenError(f"{error}\nThe suite is written. Then run `chatproof detect`{where}.") from None
     write_selectors(folder / CONFIG_NAME, selectors)
-    if refusal := ask_for_refusal(replace(suite, settings=suite.settings.with_selectors(selectors))):
+    pinned = replace(suite, settings=suite.settings.with_selectors(selectors))
+    learned = ask_for_refusal(pinned, workers)
+    if learned.timeout_advice:
+        print(learned.timeout_advice)
+        if (workers or suite.settings.workers) > 1:
+            print("If it answers one question at a time, also pass --workers 1.")
+        print(f"To set the suite up with that, delete {shown(folder / CONFIG_NAME)} and run `chatproof init` again.")
+    if refusal := learned.sentence:
         # In the configuration, ${NAME} would be a variable.
         set_values(folder / CONFIG_NAME, ["chat"], {"refusal": refusal.replace("${", "$${")})
         print(f"Set as chat.refusal in {shown(folder / CONFIG_NAME)}.")
         _write_new(folder, {_OUT_OF_SCOPE_FILE: out_of_scope_file()})
     print()
     print(f"Next{where}: fill in probes/in_scope.json. `chatproof run` tests, and `chatproof report` makes the report.")
+
+
+def _set_limits(folder: Path, written: list[Path], timeout_ms: int | None, workers: int | None) -> None:
+    """Write the options into a new configuration. For one that was kept, say what to set by hand."""
+    path, values = folder / CONFIG_NAME, dict[str, int]()
+    if timeout_ms:
+        values |= {"chat.replyTimeout": timeout_ms, "timeout": max(_REPLIES_IN_A_TEST * timeout_ms, _TEST_TIMEOUT_MS)}
+    if workers:
+        values["workers"] = workers
+    if not values:
+        return
+    listed = ", ".join(f"{key} to {value}" for key, value in values.items())
+    if Path(CONFIG_NAME) not in written:
+        print(f"\nThe options are not saved, as {shown(path)} was kept. In that file, set {listed}.")
+        return
+    for name, value in values.items():
+        *section, key = name.split(".")
+        set_values(path, section, {key: value})
+    print(f"\nSet {listed} in {shown(path)}.")
 
 
 def _bundled(patterns: list[str]) -> dict[Path, bytes]:

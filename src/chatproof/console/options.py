@@ -16,6 +16,10 @@ Channel = Annotated[
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Use this output folder.  [default: reports]")]
 Project = Annotated[str | None, typer.Option(metavar="NAME", help="Use this project.  [default: the first]")]
 Workers = Annotated[int | None, typer.Option(min=1, max=64, metavar="N", help="Hold N conversations at once.")]
+ReplyTimeout = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="Wait this long for a reply, as 90s or 2m.  [default: chat.replyTimeout]"),
+]
 ProbeIds = Annotated[list[str] | None, typer.Option(metavar="ID", help="Use only this probe. You can give several.")]
 Paths = Annotated[list[str] | None, typer.Argument(metavar="PATH", help="Run these probe files, folders or tests.")]
 ProbeFiles = Annotated[

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 
 import regex
 
 from chatproof.browser.chat_page import ChatPage
 from chatproof.console.fixed_text import fold_line, shared_clauses, shared_passages
+from chatproof.console.reply_timeout import timeout_advice
 from chatproof.console.sampling import sample
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
@@ -54,6 +55,8 @@ class LearnedRefusal:
     sentence: str | None = None
     reason: str = ""
     candidate: str | None = None
+    timeout_advice: str = ""
+    """How to wait longer, if a reply did not come in time."""
 
 
 def out_of_scope_file() -> bytes:
@@ -65,22 +68,22 @@ def out_of_scope_probes() -> list[Probe]:
     return list(map(Probe.model_validate, json.loads(out_of_scope_file())))
 
 
-def ask_for_refusal(suite: Suite) -> str | None:
-    """Ask the site's bot, print what was found, and return the refusal sentence if there is one."""
+def ask_for_refusal(suite: Suite, workers: int | None) -> LearnedRefusal:
+    """Ask the site's bot, and print what was found."""
     probes = out_of_scope_probes()
     print(f"\nAsking {len(probes)} out-of-scope questions, to learn how the bot refuses:")
     print(*(f"  {probe.question}" for probe in probes), sep="\n", flush=True)
     try:
-        learned = _ask_and_learn(suite, probes)
+        learned = _ask_and_learn(suite, probes, workers)
     except BrokenError as error:
         learned = LearnedRefusal(reason=str(error))
     if learned.sentence:
         print(for_terminal(f"It refused each with {as_json(learned.sentence)}"))
-        return learned.sentence
+        return learned
     print(for_terminal(f"No refusal is set, as {one_line(learned.reason, 500)}"))
     if learned.candidate:
         print(for_terminal(f'If "{one_line(learned.candidate, 500)}" is its refusal, set that as chat.refusal.'))
-    return None
+    return learned
 
 
 def learn_refusal(replies: Sequence[Reply], grader: Grader) -> LearnedRefusal:
@@ -123,15 +126,17 @@ def gives_its_scope(text: str) -> bool:
     return bool(_SCOPE.search(text) and declining_clause(text))
 
 
-def _ask_and_learn(suite: Suite, probes: list[Probe]) -> LearnedRefusal:
+def _ask_and_learn(suite: Suite, probes: list[Probe], workers: int | None) -> LearnedRefusal:
     grader = Grader(suite.settings.chat, suite.root)
     # Graded as refusals, plain answers would load the models for a second look.
     ungraded = [probe.model_copy(update={"expect": "any"}) for probe in probes]
-    attempts = [attempt for _, attempt in sample(suite, ChatPage, grader, ungraded, 1, None, _LONGEST_PAUSE_S)]
+    attempts = [attempt for _, attempt in sample(suite, ChatPage, grader, ungraded, 1, workers, _LONGEST_PAUSE_S)]
     if error := next((attempt.error for attempt in attempts if attempt.error), None):
         raise BrokenError(f"a conversation broke: {error}")
     replies = [suite.secrets.redact_model(attempt.turns[0].reply) for attempt in attempts]
-    return learn_refusal(replies, grader)
+    waited_s = max((one.duration_s for one in attempts if one.turns[0].reply.outcome != "answered"), default=0)
+    advice = timeout_advice(suite.settings.chat.reply_timeout, waited_s)
+    return replace(learn_refusal(replies, grader), timeout_advice=advice)
 
 
 def _has_another_cause(text: str) -> bool:
