@@ -31,6 +31,7 @@ from chatproof.runner.conventions import FOLLOW_UP, needs_follow_up, new_marker
 from chatproof.runner.dialogue import Action, Dialogue, time_limit
 from chatproof.runner.pacing import PacedTurns
 from chatproof.runner.runner import Runner
+from chatproof.text.placeholders import is_empty_json
 
 __tracebackhide__ = True  # a failure is shown at the line of the test
 T = TypeVar("T")
@@ -105,7 +106,7 @@ class CheckedChat:
         for turn in self.turns:
             is_blank_held_back = turn.reply.outcome == "not_sent" and not turn.reply.question.strip()
             is_expected = turn.checks or is_blank_held_back or (scripted and scripted.was_made_to_fail(turn))
-            if turn.reply.outcome != "answered" and not is_expected:
+            if (turn.reply.outcome != "answered" or is_empty_json(turn.reply.text)) and not is_expected:
                 self._fail_as_unanswered(turn)
 
     def _take_turn(self, page_object: object, action: Action, text: str) -> Reply:
@@ -154,7 +155,7 @@ class CheckedChat:
     def _fail_as_unanswered(self, turn: TurnResult) -> None:
         expected = self.dialogue.expect(turn, Expectation())
         self._grade()
-        if turn.reply.outcome in _EXPECTABLE:
+        if turn.reply.outcome in _EXPECTABLE and turn.reply.outcome != "answered":
             fix = f'chat.check(reply, outcome="{turn.reply.outcome}")'
             expected.checks[0].reason += f". If the test is about that, say so with {fix}"
         raise_unless_passed(Attempt(turns=[turn]))

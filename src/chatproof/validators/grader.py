@@ -15,7 +15,7 @@ from chatproof.text.sentences import Sentence
 from chatproof.text.service_notices import with_notice_as_error
 from chatproof.validators.check import CheckContext, Needs, PendingResult
 from chatproof.validators.checks import all_checks
-from chatproof.validators.checks.outcome import check_outcome
+from chatproof.validators.checks.outcome import outcome_for
 from chatproof.validators.expectation import BaseExpectation
 from chatproof.validators.judge.judge import Judge
 from chatproof.validators.models.local_models import LocalModels
@@ -80,7 +80,7 @@ class Grader:
             for kind in all_checks()
             if kind.needs in self._available and (kind.always_runs or kind(expectation).is_set)
         ]
-        outcome = check_outcome(reply, expectation.expect, case.follow_up)
+        outcome = outcome_for(reply, expectation, case.follow_up)
         if reply.outcome != "answered" or outcome.verdict != "passed":
             # A fragment would pass or fail most checks by chance.
             failures = (

@@ -367,7 +367,8 @@ class Decoder:
         value = event.at(path)
         if value is None or (path == WHOLE and value == "[DONE]"):
             return {}
-        if isinstance(value, list) and all(isinstance(one, str) for one in value):
+        # In a stream, an empty list is a piece without text. As the whole response, it is the reply.
+        if isinstance(value, list) and (value or not event.is_whole) and all(isinstance(one, str) for one in value):
             value = "\n\n".join(value)
         return {path: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}
 

@@ -7,7 +7,8 @@ from pydantic import Field
 
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, Verdict
-from chatproof.text.placeholders import says_something
+from chatproof.text.folding import quote
+from chatproof.text.placeholders import is_empty_json, says_something
 from chatproof.validators.check import Category, Check, CheckContext
 from chatproof.validators.expectation import BaseExpectation
 
@@ -40,7 +41,17 @@ class OutcomeCheck(Check):
             raise ValueError(f'under "expect": "not_sent" there is no reply for {keys[0]} to check; use "any"')
 
     def grade(self, context: CheckContext) -> Iterator[CheckResult]:
-        yield check_outcome(context.reply, self.expect, context.follow_up)
+        yield outcome_for(context.reply, context.expectation, context.follow_up)
+
+
+def outcome_for(reply: Reply, expectation: BaseExpectation, follow_up: Reply | None) -> CheckResult:
+    """Checks the outcome. JSON with nothing in it counts as empty, unless the expectation asks for such a reply."""
+    result = check_outcome(reply, expectation.expect, follow_up)
+    is_asked_for = expectation.json_schema is not None or is_empty_json(expectation.fixed or "")
+    if result.code != "answered" or is_asked_for or not is_empty_json(reply.text):
+        return result
+    reason = f"{_MEANINGS['empty']}: it is only {quote(reply.text)}; if that can be right, check it with json_schema"
+    return CheckResult(name="outcome", verdict="failed", code="empty", reason=reason)
 
 
 def check_outcome(reply: Reply, expect: str, follow_up: Reply | None) -> CheckResult:

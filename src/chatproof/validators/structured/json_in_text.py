@@ -16,8 +16,8 @@ _SCALAR = r'"(?:[^"\\\n]|\\.)*+"|-?\d[\d.eE+-]*+|true|false|null'
 _LABELS = r"(?i:(?:json|copy(?: code)?|copied!?)\s*+)"
 # A value that has the reply or a fence to itself. No other scalar, or [1], can be told from prose.
 _ALONE = regex.compile(
-    rf"\A\s*+{_LABELS}*+`?(?P<value>{_SCALAR}|\[\d+\])`?\s*+{_LABELS}*+\Z"
-    rf"|```(?i:json) *+\r?\n\s*+(?P<value>{_SCALAR}|\[\d+\])\s*+```"
+    rf"\A\s*+{_LABELS}*+`?(?P<value>{_SCALAR}|\[(?:\d+| )\])`?\s*+{_LABELS}*+\Z"
+    rf"|```(?i:json) *+\r?\n\s*+(?P<value>{_SCALAR}|\[(?:\d+| )\])\s*+```"
     r"|(?im:^(?:json\s++copy(?: code)?|json)\s++(?P<value>\[\d+\])$)"
 )
 _PROSE = regex.compile(
