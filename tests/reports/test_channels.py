@@ -7,7 +7,7 @@ import pytest
 from chatproof.errors import InputError
 from chatproof.features.compare.choosing_runs import choose_runs
 from chatproof.features.compare.comparing import compare
-from chatproof.features.sabotage.reuse import reusable
+from chatproof.features.sabotage.reuse import Record
 from chatproof.features.sabotage.verdicts import is_named
 from chatproof.loading.config import Suite
 from chatproof.model.result import Run, now
@@ -102,9 +102,8 @@ def test_sabotage_reuses_only_replies_of_its_channel_and_address(tmp_path, chann
     environment = {"URL": f"http://localhost/{path}"}
     run = Run(channel=channel, environment=environment, probes=[result("a", attempts=[attempt()])])
 
-    found = reusable(
-        [run], [Probe(id="a", question="Why?")], Suite(tmp_path, settings, channel="http"), Grader(settings.chat)
-    )
+    record = Record([run], Suite(tmp_path, settings, channel="http"))
+    found = record.regraded([Probe(id="a", question="Why?")], Grader(settings.chat))
 
     assert bool(found) == is_reused
 

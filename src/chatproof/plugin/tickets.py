@@ -28,10 +28,10 @@ def ticket_of(name: str, chat: Chat) -> Ticket:
 
 
 def known_failure_of(item: pytest.Item) -> Known | None:
-    """Returns the known failure of a test's probe or marker. A sabotage has none, as it tests the tests."""
+    """Returns the known failure of a test's probe or marker."""
     state, probe = item.config.stash[STATE], probe_of(item)
     known = (probe and probe.known_failure) or marked_failure(item)
-    if not known or state.invocation.kind != "run":
+    if not known:
         return None
     found = _TICKET_ID.match((known.reason or "").strip())
     url = known.link or (ticket_of(found[0], state.suite.settings.chat).url if found else None)

@@ -119,8 +119,8 @@ def test_survivors_are_listed_scored_and_accepted_and_the_last_run_is_reused(sui
 
     finished = suite.chatproof("sabotage")
 
-    # One to record the traffic for the breaks in the page, and one for the probe that has not passed yet.
-    assert (finished.status, sorted(site.questions)) == (1, ["How much is a ticket?", "Open?"]), finished.output
+    # One records the traffic for the breaks in the page.
+    assert (finished.status, site.questions) == (1, ["How much is a ticket?"]), finished.output
     assert suite.verdicts("reports/sabotage") == {"price": "failed", "blank": "skipped", "red": "broken"}
     trials = {trial["name"]: trial for trial in suite.results("reports/sabotage")["price"]["sabotage"]}
     assert (trials["number-changed"]["fate"], trials["number-changed"]["remedy"]) == (

@@ -18,7 +18,9 @@ def sabotage(
     accept: Annotated[
         list[str] | None, typer.Option(metavar="ID:BREAK", help="Let this survivor pass; may be repeated.")
     ] = None,
-    fresh: Annotated[bool, typer.Option("--fresh", help="Ask again, though today's replies are on record.")] = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Ask again, though a reply or a failure is on record.")
+    ] = False,
     probe: ProbeIds = None,
     project: Project = None,
     workers: Workers = None,

@@ -18,12 +18,13 @@ from chatproof.features.sabotage.page.live import ContextSetup, Misreadings, Rea
 from chatproof.features.sabotage.page.playback import TrafficRecording
 from chatproof.features.sabotage.report import score_line, score_of, write_sabotage_summary, write_trials
 from chatproof.features.sabotage.rerun import Graded, Rerunner, Target, target_of, turns_asked_by
-from chatproof.features.sabotage.reuse import reusable
+from chatproof.features.sabotage.reuse import Record, recent_runs
 from chatproof.features.sabotage.verdicts import NO_REPLY, after_the_breaks, before_the_breaks, needlessly_accepted
 from chatproof.model.result import Attempt, Result, Run
 from chatproof.model.sabotage import Trial, checked_survivor_name
 from chatproof.plugin.chat import REPLAY
-from chatproof.plugin.private_pytest import is_expected_to_fail
+from chatproof.plugin.failures import WrongReplyError
+from chatproof.plugin.private_pytest import is_expected_to_fail, will_run
 from chatproof.plugin.recorder import RECORDER, unredacted_result
 from chatproof.plugin.repeating import in_session
 from chatproof.plugin.rerun_command import rerun_command
@@ -31,7 +32,6 @@ from chatproof.plugin.scripted import is_scripted
 from chatproof.plugin.selection import has_an_effect
 from chatproof.plugin.state import PROBE, PROBE_ATTEMPTS, State, probe_of
 from chatproof.reports.allure.files import AllureFiles
-from chatproof.reports.results_json import read_run
 from chatproof.runner.runner import Runner
 from chatproof.system.background import map_ahead
 
@@ -64,6 +64,7 @@ class Sabotage:
         self._of_probes = Saboteur(), TrafficRecording()
         self._watched: dict[pytest.Item, tuple[Saboteur, TrafficRecording]] = {}
         self._reused: dict[str, Attempt] = {}
+        self._failed_before: dict[str, Attempt] = {}
         self._runner: Runner | None = None
 
     def pytest_chatproof_start(self, state: State, options: Namespace) -> None:
@@ -79,7 +80,7 @@ class Sabotage:
         self._accepted[:0] = state.suite.settings.chat.accepted_survivors
         # Now, as the output folder is about to be cleared.
         folders = [state.folder.path.parent, state.folder.path] if self._may_reuse else []
-        self._earlier_runs = [run for folder in folders if (run := read_run(folder / "results.json"))]
+        self._record = Record(recent_runs(*folders), state.suite)
         state.suite.secrets.keep_until_reported("sabotage")  # a reply is quoted again long after its test
 
     def pytest_chatproof_site(self, site: Site) -> None:
@@ -108,7 +109,7 @@ class Sabotage:
             targets = self._run_as_they_are(session)
         finally:
             for result in list(results.by_test.values()):
-                results.add(before_the_breaks(result))
+                results.add(before_the_breaks(result, self._failed_before.get(result.test)))
         if targets:
             terminal.line()
             terminal.sep("=", "breaking the replies")
@@ -119,6 +120,19 @@ class Sabotage:
                 terminal.flush()
         return True
 
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        """Fails a test as it failed before, ahead of its fixtures, which may ask the bot too."""
+        __tracebackhide__ = True
+        if failed := self._failed_before.get(item.nodeid):
+            raise WrongReplyError(failed.failure or failed.reason)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if item.nodeid in self._failed_before and report.when == "setup" and report.failed:
+            report.when = "call"  # or pytest would show an error of a fixture
+        return report
+
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         __tracebackhide__ = True
@@ -128,26 +142,29 @@ class Sabotage:
             saboteur.await_the_reply(2 * chat.quiet_time / 1000, chat.reply_timeout / 1000, recording.is_under_way)
 
     def _skip_or_reuse(self, items: Sequence[pytest.Item]) -> None:
-        """Skips the tests that have no reply to break, and gives the probes the replies that are on record."""
-        probes = {}
+        """Skips the tests that have no reply to break, and gives the others what is on record of them."""
         for item in items:
             if reason := _why_skipped(item):
                 item.add_marker(pytest.mark.skip(reason=reason))
             elif probe := probe_of(item):
-                probes[item] = probe
-        self._reused = reusable(self._earlier_runs, list(probes.values()), self._state.suite, self._state.grader)
+                item.stash[PROBE] = probe.model_copy(update={"repeat": 1})
+        probes = {item: probe_of(item) for item in filter(will_run, items)}
+        regraded = self._record.regraded(list(filter(None, probes.values())), self._state.grader)
+        self._reused = {name: attempt for name, attempt in regraded.items() if attempt.verdict == "passed"}
         for item, probe in probes.items():
-            item.stash[PROBE] = probe.model_copy(update={"repeat": 1})
-            if probe.id in self._reused:
+            if probe and probe.id in self._reused:
                 item.stash[PROBE_ATTEMPTS] = [self._reused[probe.id]]
+            elif failed := self._record.failure_of(item, regraded.get(probe.id) if probe else None):
+                self._failed_before[item.nodeid] = failed
+                item.stash[PROBE_ATTEMPTS] = [failed.model_copy()]
 
     def _closing_lines(self) -> Iterator[str]:
         for name in needlessly_accepted(self._accepted, list(self._state.results.by_test.values())):
             yield f"Warning: {name} is accepted, but is now caught; remove it"
-        if self._reused:
-            since = min(attempt.started_at for attempt in self._reused.values())
-            when = f"{since:%Y-%m-%d %H:%M} UTC"
-            yield f"Probes whose replies were on record: {len(self._reused)}, from {when} on. --fresh asks again."
+        recorded = {"Probes whose replies were": self._reused, "Tests whose failure was": self._failed_before}
+        for what, attempts in recorded.items():
+            if since := min((attempt.started_at for attempt in attempts.values()), default=None):
+                yield f"{what} on record: {len(attempts)}, from {since:%Y-%m-%d %H:%M} UTC on. --fresh asks again."
         instead = f"Played back instead: {self._setup.messages_played_back}."
         rest = instead if self._has_a_page else "The breaks in the page were left out, as there is none."
         yield f"Messages to the bot: {self._setup.messages_sent}. {rest}"
@@ -161,7 +178,8 @@ class Sabotage:
             with self._setup.attaching(watcher, recording):
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=following or in_session(item))
             result = unredacted_result(item)
-            attempts = result.attempts if result and result.id not in self._reused else []
+            is_asked = result and result.id not in self._reused and result.test not in self._failed_before
+            attempts = result.attempts if result and is_asked else []
             sent = sum(turn.reply.outcome != "not_sent" for attempt in attempts for turn in attempt.turns)
             self._setup.count(sent if probe_of(item) else sent or len(watcher.turns))
             if result and result.verdict == "passed" and is_expected_to_fail(item):

@@ -33,6 +33,8 @@ def write_sabotage_summary(terminal: pytest.TerminalReporter, run: Run, state: S
     doubts = [f"{why}\n  in {names_of(results, _NAMES_SHOWN)}" for why, results in causes(run, "broken").items()]
     write_section(terminal, "BROKEN: no verdict could be had", doubts, yellow=True)
     write_skipped(terminal, run)
+    known = [f"{name_of(one)}: {one_line(one.reason, 300)}" for one in run.probes if one.known_failure]
+    write_section(terminal, "skipped, as they are known to fail", known)
     terminal.line("")
     for line in closing_lines:
         terminal.line(for_terminal(line))

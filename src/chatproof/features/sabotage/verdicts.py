@@ -3,20 +3,34 @@
 import re
 from collections.abc import Sequence
 
-from chatproof.model.result import Result
+from chatproof.model.result import Attempt, Result
 from chatproof.model.sabotage import BREAKS, Score, Trial
+from chatproof.reports.gate import bearing
 
 NO_REPLY = "there is no reply to break"
 _STOPPED = "not put on trial, as the run was stopped"
+_FROM_THE_RECORD = " (from the record; --fresh asks again)"
 
 
-def before_the_breaks(result: Result) -> Result:
-    """Returns the result of a test whose breaks are still to be tried. Until they are, it has not passed."""
+def before_the_breaks(result: Result, recorded: Attempt | None) -> Result:
+    """Returns the result of a test whose breaks are still to be tried. Until they are, it has not passed.
+
+    `recorded` is its failure in an earlier run, if it was not run again for that reason.
+    """
     if result.verdict == "skipped":
-        return result
-    cause = result.reason.partition("\n")[0]
-    reason = _STOPPED if result.verdict == "passed" else f"not put on trial, as it does not pass: {cause}"
-    return result.model_copy(update={"verdict": "broken", "reason": reason})
+        return result.model_copy(update={"known_failure": None})
+    cause, source = result.reason.partition("\n")[0], _FROM_THE_RECORD if recorded else ""
+    reason = _STOPPED if result.verdict == "passed" else f"not put on trial, as it does not pass{source}: {cause}"
+    untried = result.model_copy(update={"verdict": "broken", "reason": reason, "known_failure": None})
+    if result.known_failure and bearing(result, "trivial") == "known":
+        untried.verdict, untried.reason = "skipped", f"it is a known failure{source}: {result.known_failure.reason}"
+        untried.known_failure, untried.rerun = result.known_failure, ""
+    if result.verdict == "failed" and result.id == result.test:
+        # The next sabotage must be able to tell that it failed, and when.
+        untried.started_at = recorded.started_at if recorded else result.started_at
+        last = result.attempts[-1] if result.attempts else Attempt()
+        untried.attempts = [*result.attempts[:-1], last.model_copy(update={"failure": result.reason})]
+    return untried
 
 
 def after_the_breaks(result: Result, trials: Sequence[Trial], accepted: Sequence[str]) -> Result:
@@ -34,7 +48,8 @@ def after_the_breaks(result: Result, trials: Sequence[Trial], accepted: Sequence
         verdict, lines = "passed", []
     else:
         verdict, lines = "skipped", [NO_REPLY]
-    return result.model_copy(update={"verdict": verdict, "reason": "\n".join(dict.fromkeys(lines)), "sabotage": trials})
+    changes = {"verdict": verdict, "reason": "\n".join(dict.fromkeys(lines)), "sabotage": trials}
+    return result.model_copy(update=changes | {"known_failure": None})  # that would excuse a survivor
 
 
 def needlessly_accepted(accepted: Sequence[str], results: Sequence[Result]) -> list[str]:
