@@ -84,6 +84,7 @@ def test_what_is_no_day(until, problem):
     [
         ({"ticket": "B-1", "URL": LINK, "expires": "2027-03-31"}, {"reason": "B-1", "link": LINK, "until": DAY}),
         ({"reason": "old", "ticket": "B-1"}, {"reason": "B-1: old", "link": None, "until": None}),
+        ({"reason": "", "link": LINK}, {"reason": None, "link": LINK, "until": None}),
         ({"reason": "old", "ticket": LINK}, {"reason": "old", "link": LINK, "until": None}),
     ],
 )

@@ -105,6 +105,7 @@ def test_a_priority_is_a_severity(severity, spellings):
         ("Prompt,Priority\nq,1", "cell B2: probe 1: severity: must be 'blocker'"),
         ("Prompt,Expected Result,Status\nWhere?,Paris, France", "row 2: a cell seems to run into the next"),
         ("question,expected_answer,skip\nWhere?,Paris, France", "row 2: a cell seems to run into the next"),
+        ("Test ID,Prompt,Expected Result\na,,Should not answer", "cell B2: there is no question"),
         ("Prompt,Module\nq,a\nInput,Expected Result\nr,b", "row 3: a second header"),
     ],
 )

@@ -64,9 +64,7 @@ def with_description_as_a_check(keys: dict[str, Any]) -> dict[str, Any]:
     if not describes_a_reply(text):
         return keys
     criterion = {"judge": {DESCRIBED: f"Does the reply do what this describes? {text}"}}
-    # Under "any", a blank question would pass by not being sent.
-    may_refuse = _MAY_REFUSE.search(_plain(text)) and keys.get("question", "").strip()
-    return ({"expect": "any"} if may_refuse else {}) | others | criterion
+    return ({"expect": "any"} if _MAY_REFUSE.search(_plain(text)) else {}) | others | criterion
 
 
 def _plain(text: str) -> str:

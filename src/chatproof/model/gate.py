@@ -71,7 +71,9 @@ def without_switches(probe: dict[str, Any]) -> dict[str, Any]:
     tickets = [ticket for ticket in as_list(probe.pop("ticket", None)) if not says_nothing(ticket)]
     known = probe.get("known_failure")
     parts = known if isinstance(known, dict) else {"reason": known}
-    if parts.get("reason") is not None and says_no(parts["reason"]):
+    if parts.get("reason") == "":
+        probe["known_failure"] = parts | {"reason": None}
+    elif parts.get("reason") is not None and says_no(parts["reason"]):
         del probe["known_failure"]
     elif _says_yes(parts.get("reason")) and (tickets or parts.get("link")):
         probe["known_failure"] = parts | {"reason": tickets[0] if tickets else None}

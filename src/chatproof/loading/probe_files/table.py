@@ -38,6 +38,9 @@ _BULLET = re.compile(r"^[ \t]*[-*•][ \t]+", re.MULTILINE)
 _NUMBERING = re.compile(r"^[ \t]*[0-9]{1,2}[.)][ \t]+", re.MULTILINE)
 _BRACKETS = re.compile(r"\[([^\[\];|]*[;|][^\[\]]*)\]")
 _ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#ERROR!"}
+_NO_QUESTION = (
+    "there is no question; keep a question's checks in its own row, or for blank input fill in expect, as with not_sent"
+)
 _KNOWN_FAILURE = "known_failure"
 _REASONS = ("skip", _KNOWN_FAILURE, "known_failure.reason")
 # These check nothing, so a dash or n/a in them can only mean an empty cell.
@@ -106,6 +109,9 @@ def entries_in(sheet: Sheet, problems: list[str]) -> Iterator[ProbeEntry]:
     problems += layout.misplaced_cells(header, sheet.rows[:position], rows, columns)
     lines = list(filter(None, (_read_row(row, before, columns, problems) for before, row in pairwise([header, *rows]))))
     if "expected_answer" in columns and not key_under(header.cell(columns["expected_answer"])):
+        # In a tester's sheet, such a row is rather an unfinished test than one of blank input.
+        blank = (line for line in lines if not (line.values.get("question", "?").strip() or "expect" in line.values))
+        problems += (f"{line.row.place_of(columns.get('question'))}: {_NO_QUESTION}" for line in blank)
         lines = [_ReadRow(line.row, with_description_as_a_check(line.values)) for line in lines]
     for above, line in pairwise(lines):  # a typing slip would split a conversation
         ids = {one.values.get("id", "") for one in (above, line)}
@@ -179,8 +185,7 @@ def _read_row(row: SheetRow, above: SheetRow, columns: dict[str, int], problems:
         # A heading, a row of totals, or more terms for the row above.
         has_its_own_id = row.cell(columns.get("id")).strip() not in ("", above.cell(columns.get("id")).strip())
         if not has_its_own_id or set(filled) <= {*_CONVERSATION_KEYS, *_NUMBERS, TURN_NUMBER}:
-            fix = "keep a question's checks in its own row, or for blank input fill in expect, as with not_sent"
-            problems.append(f"{row.place_of(columns.get('question'))}: there is no question; {fix}")
+            problems.append(f"{row.place_of(columns.get('question'))}: {_NO_QUESTION}")
             return None
     if "choose" not in values and "turns" not in values:
         values["question"] = question
