@@ -45,7 +45,7 @@ class AsConfigured(AsWritten):
         for name, key in whole["properties"].items():
             about = {word: key.pop(word) for word in ("default", "description") if word in key}
             kinds = key["anyOf"] if list(key) == ["anyOf"] else [key]
-            kinds += [{"type": "array"} | UNUSED] if name == NO_EFFECT_AS_A_LIST else []
+            kinds += [{"type": "array"} | UNUSED] if name == NO_EFFECT_AS_A_LIST and schema["cls"] in NO_EFFECT else []
             kinds = [kind for kind in kinds if kind != {"type": "null"}]
             whole["properties"][name] = {"anyOf": [*kinds, dict(NULL_OR_VARIABLE)]} | about
         if unused := NO_EFFECT.get(schema["cls"]):

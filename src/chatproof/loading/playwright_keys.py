@@ -60,7 +60,7 @@ def take_out_unused_keys(data: dict[str, Any]) -> str | None:
     names: dict[str | None, dict[str, None]] = {None: {}}
     for keys, section, model in _sections(data, settings.Settings, ()):
         unused = {folded(name): name for name in NO_EFFECT.get(model, [])}
-        if isinstance(section.get(NO_EFFECT_AS_A_LIST), list) and NO_EFFECT_AS_A_LIST in model.model_fields:
+        if model in (settings.Settings, settings.Project) and isinstance(section.get(NO_EFFECT_AS_A_LIST), list):
             unused[NO_EFFECT_AS_A_LIST] = NO_EFFECT_AS_A_LIST
         for written in list(section):
             if (name := unused.get(folded(written))) and section.pop(written) is not None:

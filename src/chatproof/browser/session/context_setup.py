@@ -12,7 +12,7 @@ from rapidfuzz import fuzz, process, utils
 from chatproof.errors import InputError
 from chatproof.host_rules import HostRules
 from chatproof.model.settings import Settings
-from chatproof.model.use import ClientCertificate, ContextOptions, HttpCredentials, Proxy, origin_as_in_a_browser
+from chatproof.model.use import ContextOptions, HttpCredentials, Proxy, origin_as_in_a_browser
 from chatproof.wire.headers import marked_user_agent
 
 _PREPARED = {"storage_state", "proxy", "http_credentials", "client_certificates", "extra_http_headers"}
@@ -38,7 +38,9 @@ def configured_context(playwright: Playwright, settings: Settings, storage_state
         logins = [_credentials(login, rules, use.base_url or "") for login in use.http_credentials]
         options["http_credentials"] = list(chain.from_iterable(logins))
     if use.client_certificates:
-        options["client_certificates"] = list(map(_certificate, use.client_certificates))
+        options["client_certificates"] = [
+            one.model_dump(by_alias=True, exclude_none=True) for one in use.client_certificates
+        ]
     if use.extra_http_headers and rules.is_every_host_own:
         options["extra_http_headers"] = use.extra_http_headers
     _set_test_id(playwright, use.test_id_attribute)
@@ -64,10 +66,6 @@ def _set_test_id(playwright: Playwright, attribute: str | None) -> None:
     if attribute or playwright in _with_another_test_id:
         playwright.selectors.set_test_id_attribute(attribute or "data-testid")
         _with_another_test_id.add(playwright)
-
-
-def _certificate(certificate: ClientCertificate) -> dict[str, str]:
-    return certificate.model_dump(by_alias=True, exclude_none=True)
 
 
 def _device(playwright: Playwright, name: str) -> dict[str, Any]:
