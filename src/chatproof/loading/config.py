@@ -19,10 +19,11 @@ from chatproof.loading.files import shown
 from chatproof.loading.parsers.json_file import read_json
 from chatproof.loading.parsers.tree import KeyPath, Tree, dotted
 from chatproof.loading.playwright_keys import misspelt_keys, take_out_unused_keys
-from chatproof.loading.validation import Problems, as_flag, coerce, explain
+from chatproof.loading.validation import Problems, coerce, explain
 from chatproof.model.addresses import web_address
 from chatproof.model.backends import BackendName, ChannelName, over_http
 from chatproof.model.settings import Project, Settings
+from chatproof.model.spelled import as_flag
 from chatproof.redaction.configuration import note_secrets
 from chatproof.redaction.secrets import Secrets
 from chatproof.system.ports import free_port
