@@ -154,10 +154,14 @@ class Probe(Expectation):
         return self
 
     def conversation(self) -> list[Turn]:
-        """Returns its turns, each with the probe's synonyms. A lone question is a conversation of one turn."""
+        """Returns its turns, with the probe's synonyms and their reviews. A lone question is one turn."""
         if self.turns:
-            return [turn.model_copy(update={"synonyms": self.synonyms | turn.synonyms}) for turn in self.turns]
-        return [Turn.model_construct(**{key: value for key, value in self if key in Turn.model_fields})]
+            turns = [turn.model_copy(update={"synonyms": self.synonyms | turn.synonyms}) for turn in self.turns]
+        else:
+            turns = [Turn.model_construct(**{key: value for key, value in self if key in Turn.model_fields})]
+        if not (reviews := self.reviews):
+            return turns
+        return [turn.with_reviews(one for one in reviews if one.turn == at) for at, turn in enumerate(turns, 1)]
 
     @property
     def is_draft(self) -> bool:

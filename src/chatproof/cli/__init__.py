@@ -25,7 +25,7 @@ from chatproof.demo.faults import Fault
 from chatproof.redaction.terminal import guard_typed_addresses
 
 # The folders in features/. Each has a command.py with a function of the folder's name.
-FEATURES = ["sabotage", "calibrate", "compare", "load", "harvest"]
+FEATURES = ["review", "sabotage", "calibrate", "compare", "load", "harvest"]
 
 app = typer.Typer(
     help="End-to-end tests for the LLM chat widget on a website.",

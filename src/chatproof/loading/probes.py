@@ -9,6 +9,7 @@ from chatproof.errors import InputError
 from chatproof.loading.files import GUESSED_ENCODINGS, shown
 from chatproof.loading.probe_files import files_in, read_entries
 from chatproof.loading.probe_files.python_module import make_importable
+from chatproof.loading.reviews import load_reviews, with_reviews
 from chatproof.loading.sources import SourceReader
 from chatproof.loading.validation import ProbeEntry, Problems, coerce, explain, raise_any
 from chatproof.probe import Probe
@@ -17,8 +18,9 @@ _OWN_ID = "give each probe its own id, or in a table, keep the rows of a convers
 
 
 def load_probes(paths: Sequence[Path], root: Path, warnings: list[str] | None = None) -> list[Probe]:
-    """Returns the probes in these files and folders. They may import from `root` and from their own folder.
+    """Returns the probes in these files and folders, with the reviews of the suite in `root`.
 
+    They may import from `root` and from their own folder.
     The files that were not read, or whose encoding was guessed, are told in `warnings`.
     """
     make_importable(root)
@@ -40,7 +42,7 @@ def load_probes(paths: Sequence[Path], root: Path, warnings: list[str] | None = 
             fix = "write tests in a .csv, .json or .yaml file; to silence this for another file, start its name with _"
             warnings.append(f"no probe is read from {names}: {fix}")
         warnings += [GUESSED_ENCODINGS[path] for path in sorted(used & GUESSED_ENCODINGS.keys())]
-    return [probe for path in files for probe in probes_in[path]]
+    return with_reviews([probe for path in files for probe in probes_in[path]], load_reviews(root))
 
 
 def no_probes_in(paths: Sequence[Path], warnings: Sequence[str] = ()) -> InputError:

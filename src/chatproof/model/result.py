@@ -98,6 +98,7 @@ class SkipReason(str):
 
 
 Verdict = Literal["passed", "failed", "broken"]
+Decision = Literal["accepted", "rejected"]
 
 
 def within_reach(moment: datetime) -> datetime:
@@ -150,7 +151,7 @@ class CheckResult(BaseModel, extra="forbid"):
     """The stretches of the reply that the check found."""
     close: bool = False
     """Whether the verdict is a close call."""
-    review: Literal["accepted", "rejected"] | None = None
+    review: Decision | None = None
     """What the team decided about this reply or one like it, if that gave the verdict."""
     warnings: list[str] = []
     """What a reader should know about the check, whatever its verdict."""

@@ -77,12 +77,13 @@ def turns_to_review(result: Result) -> list[tuple[int, TurnResult]]:
     if result.id == result.test or result.verdict == "skipped":  # a test written by hand has its checks in its code
         return []
     numbered = (pair for sample in result.samples for pair in enumerate(sample.turns, 1))
-    return [(number, turn) for number, turn in numbered if _awaits_a_review(turn)]
+    return [(number, turn) for number, turn in numbered if awaits_a_review(turn)]
 
 
-def _awaits_a_review(turn: TurnResult) -> bool:
+def awaits_a_review(turn: TurnResult) -> bool:
+    """Tells whether a turn failed or was a close call, and a review would settle that."""
     doubted = [check for check in turn.checks if check.verdict == "failed" or check.close]
-    is_settled = any(check.review for check in turn.checks) and all(check.review for check in doubted)
+    is_settled = any(check.review == "rejected" and not check.close for check in turn.checks)
     is_beyond_review = any(check.verdict == "failed" and not is_reviewable(check) for check in turn.checks)
     return any(map(is_reviewable, doubted)) and not (is_settled or is_beyond_review)
 

@@ -2,7 +2,7 @@
 
 # ruff: noqa: RUF012 (pydantic copies a mutable default)
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal, Self, cast
 
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -11,6 +11,7 @@ from chatproof.model.effect import Effect
 from chatproof.model.fields import MARKER, SourceFile, UserData
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult
+from chatproof.model.review import Review
 from chatproof.model.trace import WantedCall
 from chatproof.validators.check import Check
 from chatproof.validators.checks import all_checks, keys_needing
@@ -54,6 +55,17 @@ class BaseExpectation(UserData):
     must_not_call: list[WantedCall] = []
     must_retrieve: list[list[str]] = []
     effect: Effect | None = None
+    _reviews: tuple[Review, ...] = ()
+
+    @property
+    def reviews(self) -> tuple[Review, ...]:
+        """The team's decisions about replies to this. They are no key, and so no part of a dump or a hash."""
+        return self._reviews
+
+    def with_reviews(self, reviews: Iterable[Review]) -> Self:
+        copy = self.model_copy()
+        copy._reviews = tuple(reviews)
+        return copy
 
     def set_checks(self) -> list[Check]:
         """Returns the checks that the probe asks for, in the order of their results."""

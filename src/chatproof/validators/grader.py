@@ -16,6 +16,7 @@ from chatproof.text.service_notices import with_notice_as_error
 from chatproof.validators.check import CheckContext, Needs, PendingResult
 from chatproof.validators.checks import all_checks
 from chatproof.validators.checks.outcome import outcome_for
+from chatproof.validators.checks.review import ReviewCheck
 from chatproof.validators.expectation import BaseExpectation
 from chatproof.validators.judge.judge import Judge
 from chatproof.validators.models.local_models import LocalModels
@@ -24,8 +25,8 @@ from chatproof.validators.reply_texts import ReplyTexts
 from chatproof.validators.roles import SentenceRoles, read_roles
 
 _CASES_IN_A_BATCH = 32
-# A question, and the results of its reply before the judge has been asked.
-_Graded = tuple[str, list[PendingResult]]
+# A reply, and its results before the judge has been asked.
+_Graded = tuple[CheckContext, list[PendingResult]]
 
 
 @dataclass(frozen=True)
@@ -86,13 +87,13 @@ class Grader:
             failures = (
                 one for kind in checks if _broke_off(reply) for one in kind(expectation).grade_fragment(context)
             )
-            return reply.question, [outcome, *failures]
+            return context, [outcome, *failures]
         # The checks that ask the models most go first, and together, so that their requests share batches.
         yield from side_by_side([context.results_of(kind) for kind in checks if kind.needs == "models"])
         results = []
         for kind in checks:
             results += yield from context.results_of(kind)
-        return reply.question, results
+        return context, results
 
     def _read_roles(self, sentences: Sequence[Sentence], question: str) -> list[SentenceRoles]:
         return self.models.run(with_multilingual_models(read_roles(sentences, question)))
@@ -101,8 +102,12 @@ class Grader:
         return run_steps(task, _without_a_model) if self._rules_only else self.models.run(task)
 
     def _finish(self, graded: _Graded) -> list[CheckResult]:
-        question, pending = graded
-        return [result for one in pending for result in self._judge.decide(one, question)]
+        context, pending = graded
+        results = [result for one in pending for result in self._judge.decide(one, context.reply.question)]
+        # No review has a say about a turn that did not end in a finished reply.
+        if not (context.expectation.reviews and results[0].code == "answered"):
+            return results
+        return self._run(ReviewCheck(context.expectation).apply(results, context, has_models=not self._rules_only))
 
 
 def _broke_off(reply: Reply) -> bool:

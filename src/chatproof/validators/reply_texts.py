@@ -19,18 +19,13 @@ class ReplyTexts:
 
     def __init__(self, reply: Reply, expectation: BaseExpectation, chat: Chat) -> None:
         self._fixed, self._refusal = expectation.fixed, chat.refusal
-        parts = [text for card in reply.cards for text in (card.title, card.text) if text not in reply.text]
-        cards = [
-            ": ".join(filter(None, [card.title, card.text]))
-            for card in reply.cards
-            if card.title in parts or card.text in parts
-        ]
+        parts = _card_parts(reply)
         self.whole = Folded.of(reply.text)
         self.free = self._free(self.whole)
         self.shown = Folded.of("\n\n".join([reply.text, *parts])) if parts else self.whole
         self.shown_free = self._free(self.shown) if parts else self.free
-        self.told = "\n\n".join([reply.text, *cards])
-        self.told_free = self._free(Folded.of(self.told)) if cards else self.free
+        self.told = told_text(reply)
+        self.told_free = self._free(Folded.of(self.told)) if parts else self.free
 
     def beside(self, reference: str, *, with_cards: bool = False) -> Folded:
         """Returns the free text, but with a fixed phrase that the reference has too, so its sentence is read whole."""
@@ -42,9 +37,20 @@ class ReplyTexts:
         return _without(_without(text, self._fixed), self._refusal)
 
 
+def told_text(reply: Reply) -> str:
+    """Returns the text, and then each card that it does not hold, as "title: text"."""
+    parts = _card_parts(reply)
+    cards = [card for card in reply.cards if card.title in parts or card.text in parts]
+    return "\n\n".join([reply.text, *(": ".join(filter(None, [card.title, card.text])) for card in cards)])
+
+
 def was_cut(reply: Reply) -> bool:
     """Whether the widget sent only the start of a question that is not meant to be too long."""
     return 0 < len("".join(reply.sent.split())) < len("".join(reply.question.split())) <= _OVERLONG
+
+
+def _card_parts(reply: Reply) -> list[str]:
+    return [text for card in reply.cards for text in (card.title, card.text) if text not in reply.text]
 
 
 def _without(text: Folded, literal: str | None) -> Folded:

@@ -26,7 +26,7 @@ WEIGHTS = Path(__file__).with_name("weights.npz")
 PARTS = ("names", "first", "bias", "second", "direct", "base")
 T = TypeVar("T")
 # Reading more would take minutes, and no chat reply is this long.
-_MOST_CHARACTERS = 50_000
+MOST_CHARACTERS = 50_000
 _OTHER_LANGUAGE = "the question and the probe are in English, and the reply is not"
 
 PointKind = Literal["supported", "affirmed", "denied", "stated", "contradicted", "added", "claimed"]
@@ -89,8 +89,8 @@ def decide(
     name: str, points: Steps[RiskPoints], text: Folded, reference: str, context: CheckContext
 ) -> Steps[CheckResult]:
     """Weighs the points into a verdict, unless the reply is too long or in a language that cannot be read."""
-    if len(text.text) > _MOST_CHARACTERS:
-        reason = f"the reply has {len(text.text):,} characters, and at most {_MOST_CHARACTERS:,} are read"
+    if len(text.text) > MOST_CHARACTERS:
+        reason = f"the reply has {len(text.text):,} characters, and at most {MOST_CHARACTERS:,} are read"
         return CheckResult(name=name, verdict="broken", code="too_long", reason=reason)
     is_asked_in_english = is_english(context.reply.question) and not is_foreign(reference[:2000])
     needs_english = is_asked_in_english and not context.chat.models.covers_other_languages
@@ -105,23 +105,13 @@ def decide(
         return CheckResult(name=name, verdict="broken", code="no_model", reason=str(error), close=close)
 
 
+def holds(name: str, found: RiskPoints) -> bool:
+    """Tells whether the check of this name would pass on these points."""
+    return _weigh_all(name, found)[0].holds
+
+
 def _conclude(name: str, found: RiskPoints, text: Folded) -> CheckResult:
-    """Returns the verdict. A finding that does not hold decides alone; otherwise the riskiest point is the reason."""
-    findings = sorted((one for one in found if isinstance(one, RuleFinding)), key=lambda one: one.holds)
-    points = [one for one in found if isinstance(one, RiskPoint)]
-    if findings and not (findings[0].holds and points):
-        # Where the model would pass what a rule fails, either is about as often right.
-        finding, close = findings[0], bool(points) and _weigh(name, points)[0] < 0
-    else:
-        margin, close, risks = _weigh(name, points)
-        holds = margin < 0
-        ranked = [point for _, point in sorted(zip(risks, points, strict=True), key=lambda pair: -pair[0])]
-        point = next((one for one in ranked if one.if_right or not holds), None)
-        finding = (
-            RuleFinding(holds, point.if_right if holds else point.if_wrong, point.statement) if point else findings[0]
-        )
-        # An expected answer cannot tell a true addition from an invented one.
-        close |= not holds and ranked[0].kind == "added"
+    finding, close = _weigh_all(name, found)
     spans = [finding.statement.span] if finding.statement else []
     return CheckResult(
         name=name,
@@ -131,6 +121,29 @@ def _conclude(name: str, found: RiskPoints, text: Folded) -> CheckResult:
         highlights=text.highlights(spans, "wanted" if finding.holds else "forbidden"),
         close=close,
     )
+
+
+def _weigh_all(name: str, found: RiskPoints) -> tuple[RuleFinding, bool]:
+    """Returns what decides, and whether that is a close call.
+
+    A finding that does not hold decides alone; otherwise the riskiest point is the reason.
+    """
+    findings = sorted((one for one in found if isinstance(one, RuleFinding)), key=lambda one: one.holds)
+    points = [one for one in found if isinstance(one, RiskPoint)]
+    if findings and not (findings[0].holds and points):
+        # Where the model would pass what a rule fails, either is about as often right.
+        finding, close = findings[0], bool(points) and _weigh(name, points)[0] < 0
+    else:
+        margin, close, risks = _weigh(name, points)
+        passes = margin < 0
+        ranked = [point for _, point in sorted(zip(risks, points, strict=True), key=lambda pair: -pair[0])]
+        point = next((one for one in ranked if one.if_right or not passes), None)
+        finding = (
+            RuleFinding(passes, point.if_right if passes else point.if_wrong, point.statement) if point else findings[0]
+        )
+        # An expected answer cannot tell a true addition from an invented one.
+        close |= not passes and ranked[0].kind == "added"
+    return finding, close
 
 
 def _weigh(check: str, points: Sequence[RiskPoint]) -> tuple[float, bool, list[float]]:
