@@ -22,9 +22,8 @@ def main(folders: list[Path]) -> None:
             for row in (row for row in rows if row.case.expectation.expected_answer):
                 counted[row.is_right, row.kind].append(counts(row, grader))
             for (is_right, kind), found in sorted(counted.items(), reverse=True):
-                print(
-                    f"| {folder.name}/{name} | {'right' if is_right else 'wrong'} | {kind} | {sum(found)} of {len(found)} |"
-                )
+                label = "right" if is_right else "wrong"
+                print(f"| {folder.name}/{name} | {label} | {kind} | {sum(found)} of {len(found)} |")
 
 
 def counts(row: Row, grader: Grader) -> bool:
@@ -33,4 +32,4 @@ def counts(row: Row, grader: Grader) -> bool:
 
 
 if __name__ == "__main__":
-    main([Path(name) for name in sys.argv[1:]] or [OWN_CASES, OWN_CASES / "held-out"])
+    main([Path(name) for name in sys.argv[1:]] or [OWN_CASES / "reviewed", OWN_CASES / "held-out"])

@@ -40,7 +40,7 @@ SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer c
     outputDir repeatEach default gracefulShutdown signal defaultBrowserType contextOptions testIdAttribute mode screen
     colorScheme contrast forcedColors reducedMotion geolocation latitude longitude accuracy permissions bypassCSP
     clientCertificates certPath keyPath pfxPath passphrase serviceWorkers acceptDownloads javaScriptEnabled offline
-    ignoreDefaultArgs chromiumSandbox firefoxUserPrefs"""
+    ignoreDefaultArgs chromiumSandbox firefoxUserPrefs failOn ticketURL"""
 
 
 def public(names):
@@ -88,9 +88,12 @@ SURFACE = {
     ),
     "CheckResult": (
         chatproof.CheckResult.model_fields,
-        "name verdict code subject reason score highlights close warnings",
+        "name verdict code subject reason score highlights close review warnings",
     ),
-    "Probe": (chatproof.Probe.model_fields, f"id question turns tags severity repeat min_pass_rate {CHECKS}"),
+    "Probe": (
+        chatproof.Probe.model_fields,
+        f"id question turns tags severity category ticket known_failure skip repeat min_pass_rate {CHECKS}",
+    ),
     "turn": (Turn.model_fields, f"question choose {CHECKS}"),
     "effect": (Effect.model_fields, "get call contains records count within_s none_on_404"),
     "call": (WantedCall.model_fields, "name arguments"),
@@ -115,9 +118,10 @@ SURFACE = {
         load load--url load--channel load--users load--duration load--ramp-up load--think load--threshold
         load--confirm-host load--expect-workers load--listen load--join load--probe load--project load--out
         load--json grade--spans demo--model demo--model-url demo--log
+        run--fail-on review review--accept review--reject review--note review--out
         harvest harvest--out harvest--top harvest--column harvest--json""",
     ),
-    "pytest options": (pytest_options(), "--project --probe --shard --retries --repeat --label --channel"),
+    "pytest options": (pytest_options(), "--project --probe --shard --retries --repeat --label --channel --fail-on"),
 }
 # The other parts are on the page about the API.
 PAGE_OF = dict.fromkeys(["Probe", "turn", "effect", "call"], "reference/probe-keys.md") | {

@@ -9,7 +9,8 @@ from allure_commons.model2 import TestResult as AllureTest
 from allure_commons.reporter import AllureReporter
 from markdown_it import MarkdownIt
 
-from chatproof.model.result import Attachment, Attempt, Run
+from chatproof.model.gate import Known, Ticket
+from chatproof.model.result import Attachment, Attempt, Run, Selection
 from chatproof.reports.allure.results import write_test
 from chatproof.reports.junit import junit_xml
 from chatproof.reports.markdown import add_to_job_page, summary_markdown
@@ -23,19 +24,18 @@ OWN_TOKENS = {"heading", "paragraph", "inline", "fence", "text", "strong", "code
 def test_what_others_wrote_stays_code():
     attempts = [attempt("broken", reason=MARKUP, retried=True), attempt("failed", MARKUP, MARKUP)]
     keys = {"reason": MARKUP, "warnings": [MARKUP], "rerun": MARKUP, "project": MARKUP, "attempts": attempts}
+    keys |= {"severity": MARKUP, "tickets": [Ticket(name=MARKUP, url="javascript:alert(1)")]}
     results = [result(MARKUP, verdict, **keys) for verdict in ("failed", "failed", "broken", "passed")]
+    results.append(result(MARKUP, "failed", known_failure=Known(reason=MARKUP), **keys))
+    run = Run(probes=results, environment={"URL": MARKUP, "Incomplete": MARKUP}, selection=Selection(filters=[MARKUP]))
 
-    blocks = (
-        MarkdownIt("commonmark")
-        .enable("table")
-        .parse(summary_markdown(Run(probes=results, environment={"URL": MARKUP, "Incomplete": MARKUP})))
-    )
+    blocks = MarkdownIt("commonmark").enable("table").parse(summary_markdown(run))
 
     tokens = [token for block in blocks for token in (block, *(block.children or []))]
     assert {token.type.removesuffix("_open").removesuffix("_close") for token in tokens} <= OWN_TOKENS
     prose = [token.content for token in tokens if token.type == "text"]
     assert not set("".join(prose)) & set("@<[|`#~")
-    assert {"Failed", "Broken", "Passed only after a retry", "Warnings"} <= set(prose)
+    assert {"Blockers", "No verdict", "Passed only after a retry", "Warnings"} <= set(prose)
     assert any("Reply │ `` <img src=x>" in token.content for token in tokens if token.type == "fence")
 
 
@@ -52,7 +52,7 @@ def test_what_others_wrote_stays_code():
 def test_only_a_whole_run_has_passed(run):
     headline = summary_markdown(run).partition("\n")[0]
 
-    assert "passed" not in headline
+    assert ": Ship" not in headline
     assert "✅" not in headline
 
 

@@ -84,7 +84,9 @@ def test_a_run_keeps_others_out_and_the_next_clears_up_after_its_kill(suite, sit
     assert [path for path in stale if path.exists()] == []
     assert all("theirs" in path.read_text() for path in theirs)
     assert "holds 1 Allure result that this run did not write" in run.stdout
-    assert (out / "summary.md").read_text(encoding="utf-8").startswith("## ⚠️ chatproof: incomplete")
+    assert (
+        (out / "summary.md").read_text(encoding="utf-8").startswith("## ⚠️ chatproof: Do not ship\n\n**The run is inc")
+    )
     verdicts = [row["verdict"] for row in rows_in((out / "results.csv").read_bytes())]
     assert verdicts == ["broken", "passed", "skipped"]
     # In place of Allure, a program that tells which results it was given.

@@ -8,7 +8,7 @@ import pytest
 
 from chatproof.cli.report import write_report
 from chatproof.errors import InputError
-from chatproof.model.result import Attachment, Run
+from chatproof.model.result import Attachment, Gate, Run
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.history import runs_before
 from chatproof.reports.lock import locked
@@ -35,6 +35,9 @@ def out(tmp_path, monkeypatch):
     return OutputFolder(tmp_path / "reports", tmp_path / "reports/history")
 
 
+INCOMPLETE = "Do not ship\n\n**The run is incomplete"
+
+
 def merge(*runs):
     for number, run in enumerate(runs):
         saved(Path(f"artifacts/{number}/reports").absolute(), run)
@@ -44,17 +47,17 @@ def merge(*runs):
 @pytest.mark.parametrize(
     ("runs", "status", "headline"),
     [
-        ([shard(1, 3, A), shard(2, 3, B), shard(3, 3)], 0, "passed"),
-        ([shard(1, 2, A), shard(2, 2, result("b", "failed"))], 1, "failed"),
-        ([shard(1, 2, A), shard(2, 2, result("b", "broken"))], 3, "broken"),
-        ([shard(1, 2, A), shard(2, 2, B, not_run=["t.py::c"])], 3, "incomplete"),
-        ([shard(1, 2, A), shard(2, 2, B, environment={"Incomplete": "it was interrupted"})], 3, "incomplete"),
-        ([shard(1, 2, result("a", "skipped")), shard(2, 2)], 2, "the bot was not tested"),
+        ([shard(1, 3, A), shard(2, 3, B), shard(3, 3)], 0, "Ship\n\n**2 tests passed"),
+        ([shard(1, 2, A), shard(2, 2, result("b", "failed"))], 1, "Do not ship\n\n**1 failure blocks"),
+        ([shard(1, 2, A), shard(2, 2, result("b", "broken"))], 3, "Do not ship\n\n**1 test gave no verdict"),
+        ([shard(1, 2, A), shard(2, 2, B, not_run=["t.py::c"])], 3, INCOMPLETE),
+        ([shard(1, 2, A), shard(2, 2, B, environment={"Incomplete": "it was interrupted"})], 3, INCOMPLETE),
+        ([shard(1, 2, result("a", "skipped")), shard(2, 2)], 2, "Do not ship\n\n**Every test was skipped"),
     ],
 )
 def test_the_status_is_that_of_the_whole_run(out, runs, status, headline):
     assert merge(*runs) == status
-    assert f"chatproof: {headline}" in out.summary.read_text(encoding="utf-8").partition("\n")[0]
+    assert f"chatproof: {headline}" in out.summary.read_text(encoding="utf-8")[:100]
     assert ({row["verdict"] for row in rows_in(out.spreadsheet.read_bytes())} == {"passed"}) == (status == 0)
     assert out.summary.read_bytes() in Path("job.md").read_bytes()
 
@@ -157,3 +160,11 @@ def test_nothing_is_taken_from_outside_a_shard_nor_of_another_tool(out, tmp_path
     assert "left out" in merged.warnings[0]
     assert [test["steps"] for test in allure_tests_in(out.path)] == [[{"attachments": []}]]
     assert b"private" not in files_in(out.path).values()
+
+
+@pytest.mark.parametrize(("second", "status"), [("normal", 0), ("minor", 1)])
+def test_the_strictest_gate_of_the_shards_holds(out, second, status):
+    minor = result("b", "failed", severity="minor")
+
+    assert merge(shard(1, 2, minor, gate=Gate(fail_on="normal")), shard(2, 2, A, gate=Gate(fail_on=second))) == status
+    assert out.latest_run().gate.ship == (status == 0)

@@ -30,7 +30,8 @@ _LONGEST_COMMAND = 2000
 _NAMES_SHOWN = 10
 _BRIEF_NAMES_SHOWN = 50
 _NO_REASON = "(no reason was given)"
-_MARKUP = re.compile(r"[\\`*_\[\]<>&~|$@#!]|:(?=//)|(?<=www)\.")
+# A dot or a colon inside a word may make a link of it.
+_PLAIN = re.compile(r"(?:[^\W_]|[ ,;()-]|[.:](?![^\s\d])|`chatproof [\w .]+`)*")
 
 
 def summary_markdown(run: Run) -> str:
@@ -157,9 +158,9 @@ def _labelled(rows: list[tuple[str, str]]) -> str:
 
 
 def _prose(text: str) -> str:
-    """Escapes chatproof's own sentence, which may quote an option or a severity that a user wrote."""
-    parts = re.split("(`[a-zA-Z. ]+`)", one_line(text, 600))
-    return "".join(part if index % 2 else _MARKUP.sub(r"\\\g<0>", part) for index, part in enumerate(parts))
+    """Returns a sentence of chatproof's own. It may quote what a user wrote, and is then code unless that is plain."""
+    line = one_line(text, 600)
+    return line if _PLAIN.fullmatch(line) else _code(line, 600)
 
 
 def _clipped(text: str) -> str:

@@ -102,7 +102,7 @@ def _why(run: Run) -> str:
         return "the bot answered no question, so nothing shows that it works"
     if standing(run) == "incomplete":
         cause = run.environment.get(INCOMPLETE, "it stopped early")
-        return f"the run is incomplete, as {cause}"
+        return f"the run is incomplete ({cause})"
     if standing(run) == "untested":
         return "every test was skipped, so the bot was not tested"
     known, tolerated = len(tests_that(run, "known")), len(tests_that(run, "tolerated"))
@@ -124,7 +124,7 @@ def _caveats(run: Run) -> Iterator[str]:
     if run.channel != "browser":
         yield f"The bot was asked over {run.channel}, so the widget was not tested."
     if standing(run) != "incomplete" and INCOMPLETE in run.environment:
-        yield f"The run is incomplete, as {run.environment[INCOMPLETE]}."
+        yield f"The run is incomplete ({run.environment[INCOMPLETE]})."
     if run.not_run:
         yield f"The run stopped before {len(run.not_run)} of its tests."
     if 0 < (skipped := run.count("skipped")) < len(run.probes):

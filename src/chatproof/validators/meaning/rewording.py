@@ -13,11 +13,13 @@ from chatproof.text.words import absent, names
 from chatproof.validators.meaning.evidence import as_claim
 from chatproof.validators.meaning.expected_answer import expected_points
 from chatproof.validators.meaning.signals import measure
-from chatproof.validators.meaning.verdicts import MOST_CHARACTERS, holds, models_for
+from chatproof.validators.meaning.verdicts import MOST_CHARACTERS, models_for, weigh_all
 from chatproof.validators.models.steps import Steps, side_by_side
 
 # More would take too long, and so long a reply is hardly ever reworded without a change.
 _MOST_CLAIMS = 60
+# The model doubts many a right paraphrase. Where the check is sure, only a claim that the model rules out counts.
+_LIKELY, _POSSIBLE = 0.5, 0.01
 
 
 def has_the_same_facts(question: str, original: str, text: str) -> bool:
@@ -41,17 +43,20 @@ def is_a_rewording(question: str, original: str, text: str) -> Steps[bool]:
 
 def _is_a_rewording(question: str, original: str, text: str) -> Steps[bool]:
     points = yield from expected_points(question, original, text, [], allows_additions=False)
-    if not holds("expected_answer", points):
+    finding, is_close = weigh_all("expected_answer", points)
+    if not finding.holds:
         return False
-    return all((yield from side_by_side([_follows(text, original, question), _follows(original, text, question)])))
+    least = _LIKELY if is_close else _POSSIBLE
+    tasks = [_follows(text, original, question, least), _follows(original, text, question, least)]
+    return all((yield from side_by_side(tasks)))
 
 
-def _follows(text: str, premise: str, question: str) -> Steps[bool]:
-    """Tells whether the premise entails each claim of the text that has a word of its own."""
+def _follows(text: str, premise: str, question: str, least: float) -> Steps[bool]:
+    """Tells whether the premise entails each claim of the text that has a word of its own, with at least this chance."""
     passages = [one for one in read_statements(premise) if one.text] or as_statements(premise)
     claims = [as_claim(one) for one in read_statements(text) if one.text and not one.is_lead]
     if not passages or len(claims) > _MOST_CLAIMS:
         return not claims
     measured = yield from side_by_side([measure(claim, passages, question) for claim in claims])
     worded_anew = (one for one in measured if one.rows[0]["no_claim"] < 0.5 and any(row["new"] for row in one.rows))
-    return all(one.inference.entails > 0.5 for one in worded_anew)
+    return all(one.inference.entails > least for one in worded_anew)

@@ -105,13 +105,8 @@ def decide(
         return CheckResult(name=name, verdict="broken", code="no_model", reason=str(error), close=close)
 
 
-def holds(name: str, found: RiskPoints) -> bool:
-    """Tells whether the check of this name would pass on these points."""
-    return _weigh_all(name, found)[0].holds
-
-
 def _conclude(name: str, found: RiskPoints, text: Folded) -> CheckResult:
-    finding, close = _weigh_all(name, found)
+    finding, close = weigh_all(name, found)
     spans = [finding.statement.span] if finding.statement else []
     return CheckResult(
         name=name,
@@ -123,7 +118,7 @@ def _conclude(name: str, found: RiskPoints, text: Folded) -> CheckResult:
     )
 
 
-def _weigh_all(name: str, found: RiskPoints) -> tuple[RuleFinding, bool]:
+def weigh_all(name: str, found: RiskPoints) -> tuple[RuleFinding, bool]:
     """Returns what decides, and whether that is a close call.
 
     A finding that does not hold decides alone; otherwise the riskiest point is the reason.
