@@ -50,10 +50,15 @@ def test_excused_failures_ship_and_a_new_blocker_does_not(suite, site):
     assert "linked (until 2999-01-01): Old page https://t.example/9" in green.stdout
     assert "#7 says hello https://tickets.example/browse/7" in green.stdout
     assert "remove known_failure:\n  mended: BOT-1" in green.stdout
+    assert "Skipped:\n  later\n  Reason │ waits for the new prompt" in green.stdout
     assert "3 known, 1 tolerated" in green.stdout.splitlines()[-1]
     assert suite.run_file()["gate"].items() >= {"ship": True, "reason": why, "fail_on": "normal"}.items()
     assert (suite.verdicts()["known"], suite.results()["later"]["reason"]) == ("failed", "waits for the new prompt")
     assert "What of later?" not in site.questions
+
+    regraded = suite.chatproof("grade", "reports")
+    assert regraded.status == 1  # for the trivial one, as only the run had --fail-on
+    assert "which do not count: known, linked" in regraded.stdout
 
     site.scripts["What of breaks?"] = "It is blue."
     suite.configure(chat={"failOn": "normal"})

@@ -72,7 +72,7 @@ def test_skipping_everything_is_an_error(suite, site):
     run = suite.chatproof("run")
 
     assert (run.status, site.questions) == (2, [])
-    assert "Every test was skipped" in run.output
+    assert "Do not ship: every test was skipped" in run.output
 
 
 def test_a_skipped_tests_probe_is_not_played_ahead(suite, site):

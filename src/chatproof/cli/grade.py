@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, redirect_stdout, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
@@ -18,9 +19,11 @@ from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
 from chatproof.loading.probes import load_probes
 from chatproof.loading.recorded import load_recorded
-from chatproof.model.result import Run, worst
+from chatproof.model.gate import Severity
+from chatproof.model.result import Run, Verdict, worst
 from chatproof.redaction.secrets import REDACTED, Secrets
 from chatproof.redaction.terminal import guard_streams
+from chatproof.reports.gate import broken_parts, excuse_for
 from chatproof.reports.safe_text import as_json, terminal_line
 from chatproof.reports.terminal import conversation_text
 from chatproof.reports.wording import SIGNS, counted, listed
@@ -51,12 +54,23 @@ def grade_file(path: Path, spans: Path | None, wants_json: bool) -> Status:
                 results.append(_redacted(result, secrets))
                 if wants_json:
                     print(_json_line(results[-1]), file=stdout, flush=True)
+    fail_on = suite.settings.chat.fail_on
     if wants_json:
-        print(*filter(None, _notes(results)), sep="\n\n", file=sys.stderr)
+        print(*filter(None, _notes(results, fail_on)), sep="\n\n", file=sys.stderr)
     else:
-        print(*filter(None, [*_conversations(results), *_lists(results), *_notes(results)]), sep="\n\n")
-    verdicts = [verdict for result in results if (verdict := result.verdict) != "skipped"]
+        print(*filter(None, [*_conversations(results), *_lists(results), *_notes(results, fail_on)]), sep="\n\n")
+    verdicts = [verdict for result in results if (verdict := _as_gated(result, fail_on)) != "skipped"]
     return Status[worst(verdicts).upper()] if verdicts else Status.BAD_INPUT
+
+
+def _as_gated(result: RegradedProbe, fail_on: Severity) -> Verdict | Literal["skipped"]:
+    """Return the verdict that counts for the exit status, in which a failure is excused as in a run."""
+    probe = result.probe
+    if result.verdict != "failed" or not probe:
+        return result.verdict
+    if not excuse_for(bool(probe.known_failure and not probe.known_failure.has_expired), probe.severity, fail_on):
+        return "failed"
+    return "broken" if broken_parts(result.attempts) else "passed"
 
 
 def _pair(path: Path, spans: Path | None, suite: Suite, secrets: Secrets) -> list[RegradedProbe]:
@@ -150,7 +164,7 @@ def _lists(results: Sequence[RegradedProbe]) -> Iterator[str]:
             yield "\n  ".join([title, *map(_line, lines)])
 
 
-def _notes(results: Sequence[RegradedProbe]) -> Iterator[str]:
+def _notes(results: Sequence[RegradedProbe], fail_on: Severity) -> Iterator[str]:
     """Yield what was not graded, the warnings and the summary. A text that several probes share is told once."""
     ids: dict[str, dict[str, list[str]]] = {label: defaultdict(list) for label in _NAMES_SHOWN}
     for result in results:
@@ -161,6 +175,8 @@ def _notes(results: Sequence[RegradedProbe]) -> Iterator[str]:
     for label, limit in _NAMES_SHOWN.items():
         told = ids[label].items()
         yield "\n".join(f"{_line(f'{label}: {text}')}\n  in {_line(listed(names, limit))}" for text, names in told)
+    if excused := [one.id for one in results if one.verdict == "failed" and _as_gated(one, fail_on) == "passed"]:
+        yield _line(f"Known failures, or below chat.failOn, which do not count: {listed(excused, 20)}")
     yield _summary(results)
 
 

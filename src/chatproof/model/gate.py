@@ -118,6 +118,10 @@ class KnownFailure(UserData):
             raise ValueError('needs a "reason" or a "link", so that a reader can tell why the failure is let through')
         return self
 
+    @property
+    def has_expired(self) -> bool:
+        return self.until is not None and self.until < date.today()
+
 
 class Ticket(BaseModel, frozen=True):
     """A ticket that a test names."""

@@ -319,6 +319,10 @@ class Result(BaseModel):
         self.failed_checks = list(dict.fromkeys(FailedCheck.of(one) for one in checks if one.verdict == "failed"))
 
     @property
+    def is_known_to_fail(self) -> bool:
+        return self.known_failure is not None and not self.known_failure.expired
+
+    @property
     def lacked_the_widget(self) -> bool:
         return self.skip_code == "needs_widget"
 

@@ -31,7 +31,7 @@ class Excusing:
         report = yield
         if not (report.failed and (result := unredacted_result(item))) or hasattr(report, "is_broken"):
             return report
-        excuse = excuse_for(result.known_failure, result.severity, self._state.fail_on)
+        excuse = excuse_for(result.is_known_to_fail, result.severity, self._state.fail_on)
         if not excuse or broken_parts(attempts_of(item)):
             return report
         # A copy, as pytest-playwright keeps the evidence of a test only if its own report has failed.

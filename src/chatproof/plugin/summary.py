@@ -1,4 +1,4 @@
-"""The end of the terminal's output. A cause that several tests share is told once."""
+"""The details that follow the verdict in the terminal. A cause that several tests share is told once."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,9 +10,8 @@ from chatproof.model.result import OPENINGS, Result, Run, SkipCode
 from chatproof.plugin.rerun_command import quoted
 from chatproof.plugin.state import State
 from chatproof.reports.gate import tests_that
-from chatproof.reports.overview import causes, grouped, is_a_part, likely_causes, name_of, names_of, sample_to_show
+from chatproof.reports.overview import causes, grouped, is_a_part, likely_causes, name_of, names_of
 from chatproof.reports.safe_text import for_terminal
-from chatproof.reports.terminal import conversation_text
 from chatproof.reports.wording import SIGNS, counted
 
 _NAMES_SHOWN = 3
@@ -22,7 +21,7 @@ _COMMANDS_SHOWN = 5
 def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> None:
     diagnoses = [f"{_names(results)}: {diagnosis}" for diagnosis, results in likely_causes(run).items()]
     write_section(terminal, "likely causes", diagnoses)
-    _write_broken(terminal, run)
+    _write_tracebacks(terminal)
     _write_pass_rates(terminal, run)
     _write_close_calls(terminal, run)
     _write_warnings(terminal, run, state)
@@ -63,18 +62,11 @@ def write_skipped(terminal: pytest.TerminalReporter, run: Run) -> None:
         write_section(terminal, f"skipped {title}", lines)
 
 
-def _write_broken(terminal: pytest.TerminalReporter, run: Run) -> None:
-    broken = causes(run, "broken")
+def _write_tracebacks(terminal: pytest.TerminalReporter) -> None:
+    """Shows where broken tests crashed. The verdict has given their reasons."""
     crashes = [report for report in terminal.stats.get("broken", []) if report.needs_traceback]
-    if broken or crashes:
-        terminal.section("BROKEN: no verdict could be had", yellow=True)
-    for reason, results in broken.items():
-        terminal.line(for_terminal(reason), yellow=True, bold=True)
-        terminal.line(f"  in {_names(results)}")
-        for attempt in sample_to_show(results[0]) if len(results) == 1 else []:
-            if any(turn.reply.text for turn in attempt.turns):
-                terminal.line(conversation_text(attempt, colour=terminal.hasmarkup))
-    if terminal.config.option.tbstyle != "no":
+    if crashes and terminal.config.option.tbstyle != "no":
+        terminal.section("BROKEN", yellow=True)
         for report in {str(getattr(report.longrepr, "reprcrash", report)): report for report in crashes}.values():
             terminal.write_sep("_", report.head_line)
             report.toterminal(terminal.config.get_terminal_writer())

@@ -14,7 +14,7 @@ _REASONS_SHOWN = 3
 
 
 def write_verdict(terminal: pytest.TerminalReporter, verdict: ReleaseVerdict) -> None:
-    """Writes the whole verdict. Its texts are cut short, as the details follow it."""
+    """Writes the whole verdict. The texts of a failure are cut short, as the details follow."""
     terminal.section(verdict.headline.upper(), "=", bold=True, **_colour(verdict))
     terminal.line(for_terminal(verdict.sentence), bold=True)
     for caveat in verdict.caveats:
@@ -34,13 +34,15 @@ def _write_section(terminal: pytest.TerminalReporter, section: Section) -> None:
     if section.brief:
         terminal.line(f"  {listed(list(map(_name, section.entries)), _NAMES_SHOWN)}")
         return
-    # A known failure is always listed with its ticket, or it would be forgotten.
-    shown = len(section.entries) if section.name.startswith("known") else _ENTRIES_SHOWN
+    # pytest shows each blocker again further down. The others are told nowhere else.
+    is_repeated = section.name == "blockers"
+    shown = _ENTRIES_SHOWN if is_repeated else len(section.entries)
     width = terminal.config.get_terminal_writer().fullwidth if terminal.isatty() else None
     for entry in section.entries[:shown]:
         tickets = [" ".join(dict.fromkeys(filter(None, [one.name, one.url]))) for one in entry.tickets]
         terminal.line(f"  {_name(entry)}" + f": {terminal_line('; '.join(tickets), 1000)}" * bool(tickets))
         reasons = "\n".join(one_line(line, _LONGEST_TEXT) for line in entry.reason.splitlines()[:_REASONS_SHOWN])
+        reasons = entry.reason if section.name == "broken" else reasons  # it may end in what to do
         texts = {"Question": one_line(entry.question, _LONGEST_TEXT), "Reply": one_line(entry.reply, _LONGEST_TEXT)}
         if rows := [(label, text) for label, text in (texts | {"Reason": reasons}).items() if text]:
             terminal.line(labelled_text(rows, width))

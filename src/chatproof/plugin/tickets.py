@@ -1,7 +1,6 @@
 """A test's tickets and its known failure, as the run stores them."""
 
 import re
-from datetime import date
 from urllib.parse import quote
 
 import pytest
@@ -35,8 +34,7 @@ def known_failure_of(item: pytest.Item) -> Known | None:
         return None
     found = _TICKET_ID.match((known.reason or "").strip())
     url = known.link or (ticket_of(found[0], state.suite.settings.chat).url if found else None)
-    expired = known.until is not None and known.until < date.today()
-    return Known(reason=known.reason or known.link or "", url=url, until=known.until, expired=expired)
+    return Known(reason=known.reason or known.link or "", url=url, until=known.until, expired=known.has_expired)
 
 
 def marked_failure(item: pytest.Item) -> KnownFailure | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from chatproof.model.gate import Known, Severity, rank_of
+from chatproof.model.gate import Severity, rank_of
 from chatproof.model.result import Attempt, Result, Run, TurnResult
 
 # The key in Run.environment that says why a run is not to be trusted, where its tests do not show that.
@@ -15,9 +15,9 @@ Bearing = Literal["blocks", "broken", "known", "tolerated", "passed", "skipped"]
 Standing = Literal["passed", "failed", "broken", "incomplete", "untested"]
 
 
-def excuse_for(known: Known | None, severity: str, fail_on: Severity) -> Excuse | None:
+def excuse_for(is_known: bool, severity: str, fail_on: Severity) -> Excuse | None:
     """Returns why a failure of such a test would not stop a release, or None if it would."""
-    if known and not known.expired:
+    if is_known:
         return "known"
     return "tolerated" if rank_of(severity) > rank_of(fail_on) else None
 
@@ -34,7 +34,7 @@ def bearing(result: Result, fail_on: Severity) -> Bearing:
     """Returns what a test means for the release. An excuse covers a failure, and never a part that is broken."""
     if result.verdict != "failed":
         return result.verdict
-    excuse = excuse_for(result.known_failure, result.severity, fail_on)
+    excuse = excuse_for(result.is_known_to_fail, result.severity, fail_on)
     if not excuse:
         return "blocks"
     return "broken" if broken_parts(result.attempts) else excuse

@@ -15,7 +15,9 @@ from chatproof.reports.overview import grouped, is_a_part, names_of, sample_to_s
 from chatproof.reports.wording import counted, listed, no_text, question_of, reason_of
 from chatproof.validators.checks import gravity_of, is_reviewable
 
-SectionName = Literal["blockers", "broken", "new", "fixed", "known", "known_but_passing", "tolerated", "to_review"]
+SectionName = Literal[
+    "blockers", "broken", "new", "fixed", "known", "known_but_passing", "tolerated", "to_review", "skipped"
+]
 _NAMES_SHOWN = 3
 
 
@@ -156,6 +158,9 @@ def _sections(run: Run) -> Iterator[Section]:
     doubted = [one for one in run.probes if turns_to_review(one) and bearing(one, gate.fail_on) != "known"]
     to_review = [Entry([one], ["passed as a close call"] * (one.verdict == "passed")) for one in doubted]
     yield Section("to_review", "Awaiting `chatproof review`", to_review, brief=True)
+    by_choice = (one for one in tests_that(run, "skipped") if not one.skip_code)
+    skipped = grouped(by_choice, lambda result: [result.reason])
+    yield Section("skipped", "Skipped", [Entry(results, reason=reason) for reason, results in skipped.items()])
 
 
 def _urgency(result: Result, run: Run) -> tuple[int, bool, int]:

@@ -117,7 +117,8 @@ def _pair_row(row: RecordedProbe, chat: Chat) -> RegradedProbe:
     for turn, result in zip(turns, results, strict=True):
         result.checks = checks_on_the_record(result.model_copy(update={"trace": Trace(doubt=_NO_TRACE)}), turn)
     cases = [(result, Case(result.reply, turn, others=replies)) for turn, result in zip(turns, results, strict=True)]
-    return RegradedProbe(name, attempts=[Attempt(turns=results)], warnings=weaknesses(turns, chat), cases=cases)
+    warnings = weaknesses(turns, chat)
+    return RegradedProbe(name, attempts=[Attempt(turns=results)], warnings=warnings, probe=row.probe, cases=cases)
 
 
 def _reply(question: str, answer: str) -> Reply:

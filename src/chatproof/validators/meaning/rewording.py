@@ -52,7 +52,7 @@ def _is_a_rewording(question: str, original: str, text: str) -> Steps[bool]:
 
 
 def _follows(text: str, premise: str, question: str, least: float) -> Steps[bool]:
-    """Tells whether the premise entails each claim of the text that has a word of its own, with at least this chance."""
+    """Tells whether the premise entails each claim of the text that has a new word, with at least this chance."""
     passages = [one for one in read_statements(premise) if one.text] or as_statements(premise)
     claims = [as_claim(one) for one in read_statements(text) if one.text and not one.is_lead]
     if not passages or len(claims) > _MOST_CLAIMS:
