@@ -56,7 +56,7 @@ class AsConfigured(AsWritten):
 def of_probes():
     probe = Probe.model_json_schema(schema_generator=AsWritten)
     parts = probe.pop("$defs") | {"Probe": probe}
-    for name in ("Turn", "Effect", "WantedCall"):
+    for name in ("Turn", "Effect", "WantedCall", "KnownFailure"):
         parts[name]["type"] = ["object", "string"]
     one, several = {"$ref": "#/$defs/Probe"}, {"type": "array", "items": {"$ref": "#/$defs/Probe"}}
     wrapped = {"type": "object", "properties": {"probes": several}, "required": ["probes"]}
