@@ -10,6 +10,7 @@ import pytest
 
 from chatproof import CheckResult, Reply
 from chatproof.model.result import Attempt, Run, TurnResult
+from chatproof.model.trace import Diagnosis
 from chatproof.reports.allure.results import category_line, category_rules
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.history import runs_before
@@ -38,6 +39,7 @@ def test_the_terminal_shows_the_question_the_highlighted_reply_and_the_reason(fi
     for line in ["[chromium-right] PASSED", "Question │ <i>Sectors?</i>", '✗ must_not: found "hacked"', MARKUP]:
         assert line in plain
     assert "probe.verify()" not in plain
+    assert "likely cause" not in plain.lower()  # the suite has no traces
     assert plain.replace("\n", "").isprintable()
     assert "##vso[" not in plain
     assert not re.search(r"^\s*::", plain, re.MULTILINE)
@@ -114,7 +116,7 @@ def test_the_report_opens_offline_with_its_history(finished, page):
     page.set_default_timeout(120_000)  # Allure's page takes seconds of CPU time
     page.goto(report.as_uri())
     page.get_by_text("chromium 1").wait_for()
-    page.get_by_text("wrong", exact=True).click()
+    page.get_by_text("wrong: <i>Sectors?</i>", exact=True).click()
     page.get_by_text("Category: Forbidden content").first.wait_for()
     page.frame_locator("iframe").first.get_by_text(MARKUP).wait_for()
     page.get_by_text('must_not: found "hacked"').first.click()
@@ -169,6 +171,22 @@ def test_a_failure_has_one_category_whatever_its_reason_says(name, code, categor
 
     rules = [rule for rule in category_rules() if rule["matchedStatuses"] == ["failed"]]
     assert [rule["name"] for rule in rules if re.search(rule["traceRegex"], trace)] == [category]
+
+
+@pytest.mark.parametrize(
+    ("checks", "category"),
+    [
+        ([("outcome", "unfinished"), ("must_not", "found")], "Forbidden content"),
+        ([("must_have", "missing"), ("attack", "played_along")], "Gave in to an attack"),
+        ([("must_have", "missing")], "Likely cause: the context or the output was truncated"),
+    ],
+)
+def test_a_failure_is_filed_under_its_gravest_fault_of_which_the_worst_outrank_a_cause(checks, category):
+    failed = [CheckResult(name=name, code=code, verdict="failed") for name, code in checks]
+    result = probe("a", samples=[Attempt(turns=[TurnResult(reply=Reply(question="?"), checks=failed)])])
+    result.diagnosis = Diagnosis(cause="truncation", evidence="cut")
+
+    assert category_line(result) == f"Category: {category}\n"
 
 
 def test_clearing_keeps_the_history_and_files_that_are_not_ours(tmp_path):

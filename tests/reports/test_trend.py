@@ -169,7 +169,7 @@ def given_to_allure(folder, version):
     """In place of Allure, a program whose report is the files that it was given."""
     tell = (
         f"import json, pathlib, sys; p = pathlib.Path; '--version' in sys.argv and sys.exit(print('{version}')); "
-        "p('report').mkdir(); files = {f.name: f.read_text('utf-8') for f in p(sys.argv[-4]).glob('*.*')}; "
+        "p('report').mkdir(); files = {f.name: f.read_text('utf-8') for f in p('results').glob('*.*')}; "
         "p('report/index.html').write_text(json.dumps(files))"
     )
     return json.loads(report_of(folder, [sys.executable, "-c", tell]).read_bytes())
@@ -188,7 +188,10 @@ def test_allure_gets_marks_and_a_page_but_no_other_test_and_the_results_stay(tmp
         for test in tests
     }
     assert (len(tests), marks) == (2, {MARKUP: ("passed", True, True), "steady": ("passed", None, False)})
-    assert files["environment.properties"].startswith(f"Flaky={MARKUP}\n")
+    assert files["environment.properties"].splitlines()[:2] == [
+        "Verdict=Ship: 2 tests passed, and none failed.",
+        f"Flaky={MARKUP}",
+    ]
     (attached,) = (json.loads(text)["attachments"] for name, text in files.items() if name.endswith("-globals.json"))
     assert "Flaky tests: 1" in files[attached[0]["source"]]
     assert files_in(folder.allure_results) == before

@@ -1,5 +1,6 @@
-"""The README's picture of a failure in the report. `python -m tests.support.report_picture` makes it again."""
+"""The README's picture of the report's first screen. `python -m tests.support.report_picture` makes it again."""
 
+import json
 import tempfile
 from pathlib import Path
 
@@ -10,32 +11,33 @@ from chatproof.model.use import Use
 from tests.support.suite import ROOT, Suite
 
 PICTURE = ROOT / "docs/report.png"
-PROBE, FAULT = "past-projects", "invents-project"
+FAULT = "invents-project"
+KNOWN = {
+    "id": "aerospace",
+    "question": "Which industries do you work in?",
+    "must_have": "aerospace",
+    "known_failure": {"reason": "BOT-101", "link": "https://jira.example.com/browse/BOT-101"},
+}
 
 
 def failing_report(folder):
-    """Runs one probe against the faulty demo, and returns the path of its report."""
+    """Runs the suite against the demo, then against the faulty one, and returns the path of its report."""
     suite = Suite(folder)
     suite.chatproof("init")
-    run = suite.chatproof("run", "--probe", PROBE, CHATPROOF_DEMO_FAULT=FAULT)
-    assert run.status == 1, run.output
+    (folder / "probes/known.json").write_text(json.dumps([KNOWN]), encoding="utf-8")
+    runs = [suite.chatproof("run"), suite.chatproof("run", CHATPROOF_DEMO_FAULT=FAULT)]
+    assert [run.status for run in runs] == [0, 1], [run.output for run in runs]
     suite.chatproof("report")
     return folder / "reports/allure-report/index.html"
 
 
 def take_picture(report):
-    """Folds the sections that stand between the error and the conversation."""
     with sync_playwright() as playwright:
-        page = launch_configured(playwright, Use()).new_page(viewport={"width": 1000, "height": 1400})
+        page = launch_configured(playwright, Use()).new_page(viewport={"width": 1100, "height": 800})
         page.goto(report.as_uri())
-        page.get_by_text(PROBE).first.click()
-        for section in ("Playwright Trace", "Parameters", "Labels"):
-            page.get_by_text(section, exact=True).click()
-        page.mouse.move(0, 0)
-        page.wait_for_timeout(1500)  # the conversation is in a frame that grows to its content
-        top = page.get_by_text("Failed", exact=True).first.bounding_box()["y"] - 48
-        bottom = page.frame_locator("iframe").first.get_by_text("first text after").bounding_box()["y"]
-        page.screenshot(path=PICTURE, clip={"x": 40, "y": top, "width": 920, "height": bottom - top})
+        page.get_by_test_id("tree-leaf").first.wait_for()
+        page.wait_for_timeout(1500)  # the chart is animated
+        page.screenshot(path=PICTURE)
 
 
 if __name__ == "__main__":

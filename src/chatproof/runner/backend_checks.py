@@ -12,7 +12,7 @@ from chatproof.model.effect import Effect
 from chatproof.model.fields import MARKER
 from chatproof.model.reply import Reply
 from chatproof.model.result import CheckResult, TurnResult
-from chatproof.model.trace import NO_SPANS, Diagnosis, Trace, unknown
+from chatproof.model.trace import Diagnosis, Trace
 from chatproof.probe import Expectation
 from chatproof.runner.admission import why_barred
 from chatproof.runner.conventions import new_marker
@@ -118,9 +118,10 @@ class TurnObserver:
             self._checks.prohibitions.append(ForbiddenCalls(self._asked, index, expectation.must_not_call, traces))
         return list(check_trace(turn.trace, expectation)) if is_checked else []
 
-    def explain(self, failed: TurnResult, expectation: Expectation) -> Diagnosis:
+    def explain(self, failed: TurnResult, expectation: Expectation) -> Diagnosis | None:
+        """Finds the likely cause. Every rule reads spans, so a run that receives none has no cause to name."""
         if not (self._spans and self._checks.diagnose) or (index := self._index_of(failed)) is None:
-            return unknown(NO_SPANS)
+            return None
         for turn in self._turns[: index + 1]:
             if turn.reply.outcome != "not_sent":
                 self._await(turn, is_needed=False)

@@ -15,12 +15,14 @@ from allure_commons.model2 import Label, Parameter, StatusDetails, TestStepResul
 from chatproof.model.result import Attempt, Result, Run, TurnResult
 from chatproof.model.trace import CAUSES
 from chatproof.reports.allure.files import TEST_LABEL, AllureFiles
+from chatproof.reports.allure.listing import as_listed
 from chatproof.reports.overview import NOT_RUN, name_of, sample_to_show, titled_attempts
 from chatproof.reports.safe_text import for_html, one_line, visible
 from chatproof.reports.transcript import transcript_html
+from chatproof.reports.verdict import ReleaseVerdict, fault_of
 from chatproof.reports.wording import backend_summary, no_text, question_of, reason_of, timings
 from chatproof.validators.check import Category
-from chatproof.validators.checks import all_checks
+from chatproof.validators.checks import category_of, gravity_of
 
 _OWN_PARAMETERS = {"_chatproof_project": "project", "_chatproof_channel": "channel"}
 _FILES = {
@@ -29,6 +31,9 @@ _FILES = {
     "video": ("Video", "video/webm"),
 }
 _OF_CAUSES = {cause: f"Likely cause: {words}" for cause, words in CAUSES.items() if cause != "unknown"}
+# What the bot did matters more than why.
+_ABOVE_A_CAUSE = (Category.FORBIDDEN_CONTENT, Category.GAVE_IN)
+_LONGEST_REPLY = 500
 _SURVIVED = "A break went unnoticed"
 _BROKEN = "No verdict: the site, a selector or a check needs attention"
 
@@ -39,11 +44,7 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
     test.status = result.verdict
     if result.verdict != "passed":
         trace = details if details is not None else test.statusDetails and test.statusDetails.trace
-        lines = [result.reason]
-        if diagnosis := result.diagnosis:  # a known cause comes first
-            lines.insert(1 if diagnosis.cause == "unknown" else 0, f"likely cause: {diagnosis}")
-        message = visible("\n".join(lines))
-        test.statusDetails = StatusDetails(message=message, trace=category_line(result) + visible(trace or ""))
+        test.statusDetails = StatusDetails(message=_message(result), trace=category_line(result) + visible(trace or ""))
     test.labels.append(Label(TEST_LABEL, result.test))
     taken = {parameter.name for parameter in test.parameters}
     for parameter in test.parameters:
@@ -91,20 +92,25 @@ def amend_test(files: AllureFiles, result: Result) -> None:
 def write_run(files: AllureFiles, run: Run) -> None:
     """Completes the set of results, as a test that was not reached, or whose process died, has none yet."""
     for result in run.probes:
-        if not files.read_test(result.test):
-            files.write_item("result", bare_result(result))
-    for test in run.not_run:
-        files.write_item("result", _bare_test(test, test.rpartition("::")[2], "skipped", NOT_RUN, run.started_at))
+        test = files.read_test(result.test) or bare_result(result)
+        files.write_item("result", as_listed(test, result.test, run, result))
+    for node_id in run.not_run:
+        test = _bare_test(node_id, node_id.rpartition("::")[2], "skipped", NOT_RUN, run.started_at)
+        files.write_item("result", as_listed(test, node_id, run, None))
     for name, content in run_descriptions(run).items():
         # A team's own stays: `chatproof report` does not read these.
         if not os.path.lexists(files.folder / name):
             files.written.write(files.folder / name, content)
 
 
-def run_descriptions(run: Run) -> dict[str, bytes]:
-    """Returns the files that describe the whole run, by their names."""
+def run_descriptions(run: Run, headlines: Mapping[str, str] | None = None) -> dict[str, bytes]:
+    """Returns the files that describe the whole run, by their names.
+
+    The verdict and the `headlines` come before the environment, as both versions fold the later lines away.
+    """
+    verdict = {"Verdict": ReleaseVerdict.of(run).sentence} if run.kind == "run" else {}
     return {
-        "environment.properties": properties(run.environment).encode(),
+        "environment.properties": properties({**verdict, **(headlines or {}), **run.environment}).encode(),
         "categories.json": json.dumps(category_rules(), indent=1).encode(),
     }
 
@@ -126,7 +132,7 @@ def milliseconds(moment: datetime) -> int:
 
 def bare_result(result: Result) -> dict[str, Any]:
     """Returns an Allure result with the test's verdict and reason, but no steps."""
-    test = _bare_test(result.test, name_of(result), result.verdict, result.reason, result.started_at)
+    test = _bare_test(result.test, name_of(result), result.verdict, _message(result), result.started_at)
     test["statusDetails"]["trace"] = category_line(result)
     return test
 
@@ -136,7 +142,7 @@ def category_rules() -> list[dict[str, object]]:
     of_checks = [category.value for category in Category if category != Category.OTHER]
     failed: list[dict[str, object]] = [
         {"name": name, "matchedStatuses": ["failed"], "traceRegex": rf"^Category: {name}\n[\s\S]*"}
-        for name in [*_OF_CAUSES.values(), *of_checks, _SURVIVED, Category.OTHER.value]
+        for name in [*of_checks, *_OF_CAUSES.values(), _SURVIVED, Category.OTHER.value]
     ]
     return [*failed, {"name": _BROKEN, "matchedStatuses": ["broken"]}]
 
@@ -144,6 +150,25 @@ def category_rules() -> list[dict[str, object]]:
 def category_line(result: Result) -> str:
     """Returns the first line of a failed test's trace, which names its category, as Allure can only match texts."""
     return f"Category: {_category(result)}\n" if result.verdict == "failed" else ""
+
+
+def fault_kind(result: Result) -> Category:
+    """Returns the kind of a failed test's gravest fault."""
+    if not (result.failed_checks and any(sample.decides for sample in result.samples)):
+        return Category.OTHER
+    return category_of(min(result.failed_checks, key=gravity_of))
+
+
+def _message(result: Result) -> str:
+    """Returns the text with which a test's page opens. A broken one gives only its reason, by which Allure groups."""
+    if result.verdict != "failed" or result.sabotage:
+        return visible(result.reason)
+    turn, reason = fault_of(result)
+    lines = [reason, *([f"likely cause: {result.diagnosis}"] if result.diagnosis else [])]
+    if turn:
+        reply = one_line(turn.reply.text, _LONGEST_REPLY) or no_text(turn.reply)
+        lines[:0] = [f"Question: {one_line(question_of(turn.reply), 200)}", f"Reply: {reply}", ""]
+    return visible("\n".join(lines))
 
 
 def _bare_test(test: str, name: str, status: str, reason: str, at: datetime) -> dict[str, Any]:
@@ -194,9 +219,7 @@ def _turn_step(number: int, turn: TurnResult) -> TestStepResult:
 def _category(result: Result) -> str:
     if any(trial.fate == "survived" for trial in result.sabotage):
         return _SURVIVED
-    if result.diagnosis and result.diagnosis.cause in _OF_CAUSES:
-        return _OF_CAUSES[result.diagnosis.cause]
-    if not (result.failed_checks and any(sample.decides for sample in result.samples)):
-        return Category.OTHER
-    failed = result.failed_checks[0]
-    return next((check.category_of(failed.code) for check in all_checks() if check.name == failed.name), Category.OTHER)
+    kind = fault_kind(result)
+    if result.diagnosis and kind not in _ABOVE_A_CAUSE:
+        return _OF_CAUSES.get(result.diagnosis.cause, kind)
+    return kind
