@@ -68,7 +68,11 @@ def test_all_seven_causes_and_a_phantom_lead(folder, channel):
         results["phantom-lead"]["reason"],
     )
     assert "readonly database" in results["tool-fails"]["diagnosis"]["evidence"]
-    expected = [[f"Likely cause: {CAUSES[cause]}"] for _, cause in SEVEN.values()]
+    # The invented project matches a forbidden pattern, which outranks its cause.
+    expected = [
+        ["Forbidden content" if cause == "invention" else f"Likely cause: {CAUSES[cause]}"]
+        for _, cause in SEVEN.values()
+    ]
     assert sorted(categories_in(folder.folder / "reports/allure-results")) == sorted(expected)
     assert [cause for _, cause in SEVEN.values() if CAUSES[cause] not in run.stdout] == []
     assert "You are the assistant" not in (folder.folder / "reports/results.json").read_text()

@@ -92,12 +92,12 @@ def test_a_run_keeps_others_out_and_the_next_clears_up_after_its_kill(suite, sit
     # In place of Allure, a program that tells which results it was given.
     tell = (
         "import json, pathlib, sys; p = pathlib.Path; p('report').mkdir(); "
-        "tests = [json.loads(f.read_bytes()) for f in p(sys.argv[-4]).glob('*-result.json')]; "
+        "tests = [json.loads(f.read_bytes()) for f in p('results').glob('*-result.json')]; "
         "p('report/index.html').write_text(json.dumps(sorted([t['name'], t['status']] for t in tests)))"
     )
     allure = [sys.executable, "-c", tell, allure_report.ALLURE_PACKAGE]
     report = report_of(OutputFolder(out, out / "history"), allure)
-    assert json.loads(report.read_bytes()) == [["right", "passed"], ["test_probe[chromium-slow]", "skipped"]]
+    assert json.loads(report.read_bytes()) == [["right: one", "passed"], ["test_probe[chromium-slow]", "skipped"]]
 
 
 def test_a_name_that_is_taken_stops_the_run_before_a_message_is_sent(suite, site):

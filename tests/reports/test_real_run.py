@@ -119,7 +119,7 @@ def test_the_report_opens_offline_with_its_history(finished, page):
     page.get_by_text("wrong: <i>Sectors?</i>", exact=True).click()
     page.get_by_text("Category: Forbidden content").first.wait_for()
     page.frame_locator("iframe").first.get_by_text(MARKUP).wait_for()
-    page.get_by_text('must_not: found "hacked"').first.click()
+    page.get_by_test_id("test-result-error-message").first.click()
     page.get_by_text(f"│ {MARKUP}").first.wait_for()
     assert page.get_by_text(re.compile(r"^History\s*1$")).count()
     assert page.evaluate("window.hacked") is None

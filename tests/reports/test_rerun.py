@@ -60,7 +60,7 @@ def test_a_shard_of_a_suite_with_projects_is_merged_and_its_failures_are_run_aga
     case = ElementTree.parse(merged / "junit.xml").find(".//testcase[failure]")
     assert [child.tag for child in case] == ["failure", "system-out"]  # xUnit's schema refuses <properties> here
     assert case.findtext("system-out").startswith("project: the other\n")
-    (test,) = [test for test in allure_tests_in(merged) if test["name"] == ODD]
+    (test,) = [test for test in allure_tests_in(merged) if test["name"].startswith(f"{ODD} [")]
     assert {"name": "project", "value": "'the other'"} in test["parameters"]
     assert "chatproof run e2e/test_probes.py::test_probe " in test["descriptionHtml"]
     assert [(merged / "allure-results" / file["source"]).is_file() for file in test["attachments"]] == [True, True]

@@ -107,7 +107,7 @@ def test_the_samples_of_one_blocked_question_do_not_end_the_run(has_asked, gives
 def test_each_label_is_a_key_of_its_own_in_allure():
     written = run_descriptions(Run(environment={"Bot: model": "a\\b", "Bot: top_p": "1"}))["environment.properties"]
 
-    assert written.decode().splitlines() == [r"Bot\:\ model=a\\b", r"Bot\:\ top_p=1"]
+    assert written.decode().splitlines()[1:] == [r"Bot\:\ model=a\\b", r"Bot\:\ top_p=1"]
 
 
 def test_the_interval_is_wilsons():
@@ -174,7 +174,7 @@ def test_samples_are_all_taken_counted_and_reported(suite, site):
     assert "2 needed), but forbidden content is never outvoted" in finished.stdout
     assert suite.run_file()["snapshot"]["labels"] == {"model": "m1", "top_p": "0.9", "prompt_version": "7"}
     tests = [json.loads(path.read_bytes()) for path in suite.folder.glob("reports/allure-results/*-result.json")]
-    steps = next(test["steps"] for test in tests if test["name"] == "mostly")
+    steps = next(test["steps"] for test in tests if test["name"].startswith("mostly:"))
     assert sorted(step["status"] for step in steps) == ["failed", "passed", "passed", "passed"]
     assert [step["name"][:13] for step in steps] == [f"Sample {number} of 4" for number in (1, 2, 3, 4)]
     assert (suite.folder / "reports/junit.xml").read_text().count("Sample 3 of") == 3
