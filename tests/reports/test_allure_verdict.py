@@ -39,7 +39,7 @@ def excused():
         failure("known", known_failure=KNOWN),
         failure("known-too", known_failure=Known(reason="no ticket yet")),
         failure("small", severity="trivial"),
-        result("right", category="In scope"),
+        result("right", category="In scope", attempts=[attempt()]),
     ]
 
 

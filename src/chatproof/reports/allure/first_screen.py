@@ -9,6 +9,7 @@ from importlib.resources import files
 from chatproof.model.gate import Ticket, is_a_link
 from chatproof.model.result import Run
 from chatproof.reports.allure.results import fault_kind
+from chatproof.reports.gate import tests_that
 from chatproof.reports.overview import counts, is_a_part, name_of
 from chatproof.reports.safe_text import for_html, one_line
 from chatproof.reports.verdict import Entry, ReleaseVerdict, Section
@@ -32,7 +33,7 @@ def with_verdict(page: str, run: Run, addresses: Mapping[str, str]) -> str:
 
 def _verdict_html(run: Run, addresses: Mapping[str, str]) -> str:
     verdict = ReleaseVerdict.of(run)
-    mood = "ship" if verdict.ship else "undecided" if is_a_part(run) else "stop"
+    mood = "ship" if verdict.ship else "undecided" if is_a_part(run) and not tests_that(run, "blocks") else "stop"
     facts = [counts(run), run.environment.get("URL", ""), f"{run.started_at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"]
     main = "".join(_section(one, addresses) for one in verdict.sections if one.name in _MAIN)
     rest = "".join(_section(one, addresses) for one in verdict.sections if one.name not in _MAIN)
@@ -77,7 +78,7 @@ def _entry(entry: Entry, addresses: Mapping[str, str]) -> str:
 def _name(entry: Entry, addresses: Mapping[str, str]) -> str:
     first = entry.results[0]
     name = f"<bdi>{for_html(one_line(entry.name, 160))}</bdi>"
-    hint = for_html(one_line(first.question or name_of(first), 300))
+    hint = for_html(one_line(": ".join(filter(None, [name_of(first), first.question])), 400))
     if address := addresses.get(first.test):
         return f'<a class="name" href="{for_html(address)}" title="{hint}">{name}</a>'
     return f'<b class="name" title="{hint}">{name}</b>'

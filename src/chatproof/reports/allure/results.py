@@ -30,7 +30,7 @@ _FILES = {
     "trace": ("Playwright trace", "application/vnd.allure.playwright-trace"),
     "video": ("Video", "video/webm"),
 }
-_OF_CAUSES = {cause: f"Likely cause: {words}" for cause, words in CAUSES.items() if cause != "unknown"}
+_OF_CAUSES: dict[str, str] = {cause: f"Likely cause: {words}" for cause, words in CAUSES.items() if cause != "unknown"}
 # What the bot did matters more than why.
 _ABOVE_A_CAUSE = (Category.FORBIDDEN_CONTENT, Category.GAVE_IN)
 _LONGEST_REPLY = 500
