@@ -144,6 +144,15 @@ def test_survivors_are_listed_scored_and_accepted_and_the_last_run_is_reused(sui
     assert f"sabotage: {score}; 1 test not tried" in finished.stdout
 
 
+def test_a_reply_without_words_is_played_back_too(suite, site):
+    site.scripts = {"Orders?": "[]"}
+    suite.probes({"id": "orders", "question": "Orders?", "json_schema": {"type": "array"}})
+
+    finished = suite.chatproof("sabotage")
+
+    assert (fates(suite, "orders")["bubble-blanked"], site.questions) == ("caught", ["Orders?"]), finished.output
+
+
 def test_a_page_object_that_takes_the_last_text_is_exposed_over_a_socket(suite, site):
     suite.configure(
         use={"baseURL": f"{site.url}?socket"}, chat={"replyTimeout": 3000, "acceptedSurvivors": "*:bubble-blanked"}

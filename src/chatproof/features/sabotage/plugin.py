@@ -32,6 +32,7 @@ from chatproof.plugin.scripted import is_scripted
 from chatproof.plugin.selection import has_an_effect
 from chatproof.plugin.state import PROBE, PROBE_ATTEMPTS, State, probe_of
 from chatproof.reports.allure.files import AllureFiles
+from chatproof.reports.safe_text import for_terminal
 from chatproof.runner.runner import Runner
 from chatproof.system.background import map_ahead
 
@@ -129,8 +130,9 @@ class Sabotage:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        if item.nodeid in self._failed_before and report.when == "setup" and report.failed:
+        if (failed := self._failed_before.get(item.nodeid)) and report.when == "setup" and report.failed:
             report.when = "call"  # or pytest would show an error of a fixture
+            report.sections.append(("From the record", for_terminal(failed.failure or failed.reason)))
         return report
 
     @pytest.hookimpl(wrapper=True)

@@ -170,7 +170,10 @@ def _asks(question: str, recorded: _Recorded) -> bool:
 def _brought(recorded: _Recorded, reply: Reply) -> bool:
     if not (recorded.received and _asks(question := reply.sent.strip(), recorded)):
         return False
-    return are_mostly_in(words_of(reply.text), [one.gist for one in decode(recorded.received, question).text_fields])
+    fields = decode(recorded.received, question).text_fields
+    if words := words_of(reply.text):
+        return are_mostly_in(words, [one.gist for one in fields])
+    return bool(reply.text) and any(reply.text in one.text for one in fields)  # such as [], or an emoji
 
 
 def _place(url: str) -> tuple[str, list[str]]:
