@@ -118,6 +118,7 @@ SURFACE = {
         load load--url load--channel load--users load--duration load--ramp-up load--think load--threshold
         load--confirm-host load--expect-workers load--listen load--join load--probe load--project load--out
         load--json grade--spans demo--model demo--model-url demo--log
+        init--reply-timeout init--workers ask--reply-timeout detect--reply-timeout
         run--fail-on review review--accept review--reject review--note review--out
         harvest harvest--out harvest--top harvest--column harvest--json""",
     ),
