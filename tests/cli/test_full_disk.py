@@ -63,7 +63,8 @@ def test_the_results_that_still_fit_are_not_green(suite):
     assert_one_line(run)
     assert not (suite.folder / "reports/results.json").exists()
     assert '<error message="the disk was full"' in (suite.folder / "reports/junit.xml").read_text(encoding="utf-8")
-    assert "chatproof: incomplete" in (suite.folder / "reports/summary.md").read_text(encoding="utf-8")
+    summary = (suite.folder / "reports/summary.md").read_text(encoding="utf-8")
+    assert "chatproof: Do not ship\n\n**The run is incomplete (the disk was full)" in summary
 
 
 def test_output_that_goes_to_a_file(suite):

@@ -95,7 +95,13 @@ def test_a_run_is_broken_if_another_program_took_its_servers_port(folder, site, 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
 def test_several_start_in_their_order_and_each_is_stopped_as_it_asks(tmp_path):
     port = free_port()
-    api = f"trap 'echo INT > stopped' INT; {PYTHON} -m http.server -b 127.0.0.1 {port}"
+    # Not a shell's trap, which does nothing where the tests were started with SIGINT ignored, as in the background.
+    (tmp_path / "api.py").write_text(
+        "import http.server as web, pathlib, signal, sys\n"
+        "signal.signal(signal.SIGINT, lambda *_: [pathlib.Path('stopped').write_text('INT'), sys.exit()])\n"
+        f"web.HTTPServer(('127.0.0.1', {port}), web.SimpleHTTPRequestHandler).serve_forever()\n"
+    )
+    api = f"{PYTHON} api.py"
     needs_the_api = f"{PYTHON} -c \"import socket, sys; socket.create_connection(('127.0.0.1', {port})); sys.exit(7)\""
     servers = [
         WebServer(command=api, url=f"http://127.0.0.1:{port}/", gracefulShutdown={"signal": "SIGINT"}),
@@ -108,4 +114,4 @@ def test_several_start_in_their_order_and_each_is_stopped_as_it_asks(tmp_path):
     ):
         pass
 
-    assert (tmp_path / "stopped").read_text() == "INT\n"
+    assert (tmp_path / "stopped").read_text() == "INT"
