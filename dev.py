@@ -30,7 +30,7 @@ SCRIPT_CHECKS = [
         "prettier",
         "--check",
         "--print-width=120",
-        "src/chatproof/{browser,features}/**/*.js",
+        "src/chatproof/{browser,features,reports}/**/*.{js,mjs}",
     ],
     ["--package=typescript@7.1.2", "tsc", "--project", "jsconfig.json"],
 ]

@@ -26,7 +26,8 @@ from chatproof.features.compare.significance import (
     repeats_to_see_a_drop,
 )
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, PassRate, Result, Run, TurnResult, Verdict, now
+from chatproof.model.result import Attempt, CheckResult, PassRate, Result, TurnResult, Verdict, now
+from chatproof.model.run import Run
 
 PROBES = 50
 MIXED = [0.3 + 0.7 * number / (PROBES - 1) for number in range(PROBES)]

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from chatproof.model.result import Run
+from chatproof.model.run import Run
 from chatproof.reports.earlier_runs import KEPT_OF_EACH_KIND, kept_runs
 from tests.reports.samples import allure_tests_in, files_in, result, saved
 

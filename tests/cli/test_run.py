@@ -3,7 +3,7 @@
 import pytest
 
 from chatproof.console.pytest_run import run_pytest
-from chatproof.model.result import Run
+from chatproof.model.run import Run
 from chatproof.reports.folder import OutputFolder
 from tests.support.demo import demo_site
 from tests.support.site import SELECTORS

@@ -6,7 +6,8 @@ import json
 import uuid
 
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, Result, Run, Shard, TurnResult, now
+from chatproof.model.result import Attempt, CheckResult, Result, TurnResult, now
+from chatproof.model.run import Run, Shard
 from chatproof.reports.allure.files import AllureFiles
 from chatproof.reports.allure.report import make_report
 from chatproof.reports.allure.results import write_run

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from chatproof.errors import BrokenError
-from chatproof.model.result import Run
+from chatproof.model.run import Run
 from tests.reports.samples import plant, report_of, saved
 
 

@@ -10,7 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from chatproof.model.gate import Known, Ticket
-from chatproof.model.result import Attempt, Gate, Run, now
+from chatproof.model.result import Attempt, now
+from chatproof.model.run import Gate, Run
 from chatproof.reports.allure.first_screen import with_verdict
 from chatproof.reports.allure.listing import as_listed
 from chatproof.reports.allure.quality_gate import gate_of, resolutions_of

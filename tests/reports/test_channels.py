@@ -10,7 +10,8 @@ from chatproof.features.compare.comparing import compare
 from chatproof.features.sabotage.reuse import Record
 from chatproof.features.sabotage.verdicts import is_named
 from chatproof.loading.config import Suite
-from chatproof.model.result import Run, now
+from chatproof.model.result import now
+from chatproof.model.run import Run
 from chatproof.model.sabotage import Trial
 from chatproof.model.settings import Settings
 from chatproof.probe import Probe

@@ -4,7 +4,8 @@ import shutil
 from datetime import timedelta
 
 from chatproof.cli.report import write_report
-from chatproof.model.result import Attachment, Run, Selection, now
+from chatproof.model.result import Attachment, now
+from chatproof.model.run import Run, Selection
 from chatproof.reports.earlier_runs import KEPT_OF_EACH_KIND, kept_runs
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.lock import locked

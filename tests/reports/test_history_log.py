@@ -15,7 +15,8 @@ from filelock import lock_descriptor
 from chatproof.errors import InputError
 from chatproof.model.history import LoggedRun, LoggedTest
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, PassRate, Run, Snapshot, TurnResult
+from chatproof.model.result import Attempt, CheckResult, PassRate, TurnResult
+from chatproof.model.run import Run, Snapshot
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.history import append_to_log, history_up_to, runs_before
 from chatproof.reports.shards import merge, read_shard

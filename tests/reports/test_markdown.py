@@ -10,7 +10,8 @@ from allure_commons.reporter import AllureReporter
 from markdown_it import MarkdownIt
 
 from chatproof.model.gate import Known, Ticket
-from chatproof.model.result import Attachment, Attempt, Run, Selection
+from chatproof.model.result import Attachment, Attempt
+from chatproof.model.run import Run, Selection
 from chatproof.reports.allure.results import write_test
 from chatproof.reports.junit import junit_xml
 from chatproof.reports.markdown import add_to_job_page, summary_markdown

@@ -12,7 +12,8 @@ import pytest
 
 from chatproof.cli.report import write_report
 from chatproof.errors import InputError
-from chatproof.model.result import Attachment, Run
+from chatproof.model.result import Attachment
+from chatproof.model.run import Run
 from chatproof.reports.allure import report as allure_report
 from chatproof.reports.allure.files import allure_files_of
 from chatproof.reports.earlier_runs import KEPT_OF_EACH_KIND

@@ -9,7 +9,8 @@ from xml.etree import ElementTree
 import pytest
 
 from chatproof import CheckResult, Reply
-from chatproof.model.result import Attempt, Run, TurnResult
+from chatproof.model.result import Attempt, TurnResult
+from chatproof.model.run import Run
 from chatproof.model.trace import Diagnosis
 from chatproof.reports.allure.results import category_line, category_rules
 from chatproof.reports.folder import OutputFolder

@@ -8,7 +8,8 @@ import pytest
 
 from chatproof.cli.report import write_report
 from chatproof.errors import InputError
-from chatproof.model.result import Attachment, Gate, Run
+from chatproof.model.result import Attachment
+from chatproof.model.run import Gate, Run
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.history import runs_before
 from chatproof.reports.lock import locked

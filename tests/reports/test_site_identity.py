@@ -9,7 +9,8 @@ import pytest
 from chatproof.errors import InputError
 from chatproof.features.compare.choosing_runs import choose_runs
 from chatproof.loading.config import load_suite
-from chatproof.model.result import Run, Selection, Snapshot, now
+from chatproof.model.result import now
+from chatproof.model.run import Run, Selection, Snapshot
 from chatproof.plugin.selection import site_of
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.history import runs_before

@@ -8,7 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, PassRate, Run, TurnResult
+from chatproof.model.result import Attempt, PassRate, TurnResult
+from chatproof.model.run import Run
 from chatproof.reports.safe_text import for_spreadsheet
 from chatproof.reports.spreadsheet import results_csv
 from tests.reports.samples import attempt, result, rows_in

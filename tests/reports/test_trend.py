@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from chatproof.model.history import LoggedRun, LoggedTest
-from chatproof.model.result import Run, Snapshot
+from chatproof.model.run import Run, Snapshot
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.history import History
 from chatproof.reports.trend import TITLE, Trend, trend_lines, trend_page

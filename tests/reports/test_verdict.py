@@ -7,7 +7,8 @@ import pytest
 
 from chatproof.model.gate import Known
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, Gate, Run, Selection, TurnResult, now
+from chatproof.model.result import Attempt, CheckResult, TurnResult, now
+from chatproof.model.run import Gate, Run, Selection
 from chatproof.reports.gate import standing
 from chatproof.reports.junit import junit_xml
 from chatproof.reports.spreadsheet import results_csv

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from chatproof.errors import BrokenError
-from chatproof.model.result import Shard
+from chatproof.model.run import Shard
 from chatproof.model.settings import Chat
 from chatproof.runner import pacing
 from chatproof.runner.pacing import Allowance, Pacer

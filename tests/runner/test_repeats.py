@@ -7,7 +7,8 @@ from scipy.stats import binomtest
 
 from chatproof.model.fields import SourceFile
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, PassRate, Run, TurnResult, wilson_interval
+from chatproof.model.result import Attempt, CheckResult, PassRate, TurnResult, wilson_interval
+from chatproof.model.run import Run
 from chatproof.model.settings import Chat, normalised
 from chatproof.probe import Probe
 from chatproof.reports.allure.results import run_descriptions

@@ -20,7 +20,8 @@ from chatproof.loading.files import shown
 from chatproof.loading.probes import load_probes
 from chatproof.loading.recorded import load_recorded
 from chatproof.model.gate import Severity
-from chatproof.model.result import Run, Verdict, worst
+from chatproof.model.result import Verdict, worst
+from chatproof.model.run import Run
 from chatproof.redaction.secrets import REDACTED, Secrets
 from chatproof.redaction.terminal import guard_streams
 from chatproof.reports.gate import broken_parts, excuse_for

@@ -10,7 +10,7 @@ from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
-from chatproof.model.result import Run
+from chatproof.model.run import Run
 from chatproof.reports.allure.files import allure_files_of, foreign_results
 from chatproof.reports.allure.report import NODE_NEEDED, find_allure, make_report
 from chatproof.reports.earlier_runs import EARLIER_FOLDER, home_of

@@ -14,7 +14,7 @@ from chatproof.loading.probes import validate_probe
 from chatproof.loading.sources import SourceReader
 from chatproof.loading.stored_runs import run_in
 from chatproof.loading.validation import Problems, coerce, raise_any
-from chatproof.model.result import Run
+from chatproof.model.run import Run
 from chatproof.probe import Probe
 
 _MAX_BYTES = 64 * 2**20

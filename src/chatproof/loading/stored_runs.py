@@ -12,7 +12,8 @@ from chatproof.loading.files import read_text, shown
 from chatproof.loading.parsers.json_file import bare, parse_json
 from chatproof.loading.parsers.tree import Tree
 from chatproof.loading.validation import explain
-from chatproof.model.result import CheckResult, FailedCheck, Result, Run, SkipCode
+from chatproof.model.result import CheckResult, FailedCheck, Result, SkipCode
+from chatproof.model.run import Run
 
 # The limit is high, as the file holds every reply of every repeat.
 _MAX_BYTES = 2**30

@@ -6,7 +6,8 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, FiniteFloat, NonN
 
 from chatproof.model.backends import ChannelName
 from chatproof.model.reply import Seconds
-from chatproof.model.result import Snapshot, Verdict, within_reach
+from chatproof.model.result import Verdict, within_reach
+from chatproof.model.run import Snapshot
 
 
 class LoggedTest(BaseModel):

@@ -17,7 +17,7 @@ from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects, warn_once
 from chatproof.model.fields import MOST_REPEATS
 from chatproof.model.gate import SEVERITIES
-from chatproof.model.result import Shard
+from chatproof.model.run import Shard
 from chatproof.model.settings import Value, normalised
 from chatproof.plugin import browser_fixtures, chat, fixtures, hooks, scripted
 from chatproof.plugin.gate import Excusing

@@ -5,7 +5,7 @@ from argparse import Namespace
 import pytest
 
 from chatproof.browser.session.site import Site
-from chatproof.model.result import Run
+from chatproof.model.run import Run
 from chatproof.plugin.state import State
 from chatproof.reports.allure.files import AllureFiles
 from chatproof.runner.runner import Runner

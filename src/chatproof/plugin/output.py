@@ -14,7 +14,8 @@ from allure_commons.logger import AllureFileLogger
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
 from chatproof.loading.files import shown
-from chatproof.model.result import Result, Run
+from chatproof.model.result import Result
+from chatproof.model.run import Run
 from chatproof.model.settings import Settings
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.state import State

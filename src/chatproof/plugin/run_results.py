@@ -7,7 +7,8 @@ from typing import Any
 
 import pytest
 
-from chatproof.model.result import Gate, Result, Run, Snapshot, now
+from chatproof.model.result import Result, now
+from chatproof.model.run import Gate, Run, Snapshot
 from chatproof.plugin.output import Output
 from chatproof.plugin.private_pytest import count_in_summary
 from chatproof.plugin.recorder import Recorder

@@ -13,7 +13,7 @@ import pytest
 from chatproof.errors import BrokenError
 from chatproof.loading.config import Suite
 from chatproof.model.effect import EFFECT
-from chatproof.model.result import Selection
+from chatproof.model.run import Selection
 from chatproof.plugin.rerun_command import relative
 from chatproof.plugin.state import PROBE, PROJECT, State, parameter, probe_of
 from chatproof.redaction.credentials import names_a_credential, parameters

@@ -13,7 +13,8 @@ from pydantic import BaseModel
 
 from chatproof.loading.config import Suite
 from chatproof.model.gate import Severity
-from chatproof.model.result import Attempt, Result, Shard
+from chatproof.model.result import Attempt, Result
+from chatproof.model.run import Shard
 from chatproof.plugin.invocation import Invocation
 from chatproof.probe import Probe
 from chatproof.reports.folder import OutputFolder

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from chatproof.loading.files import shown
-from chatproof.model.result import OPENINGS, Result, Run, SkipCode
+from chatproof.model.result import OPENINGS, Result, SkipCode
+from chatproof.model.run import Run
 from chatproof.plugin.rerun_command import quoted
 from chatproof.plugin.state import State
 from chatproof.reports.gate import tests_that

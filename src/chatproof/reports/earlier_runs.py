@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from chatproof.errors import InputError
-from chatproof.model.result import Run
+from chatproof.model.run import Run
 from chatproof.reports.history import TIME_IN_A_NAME
 from chatproof.reports.lock import locked
 from chatproof.reports.results_json import read_run, results_json

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from chatproof.errors import InputError
-from chatproof.model.result import Run
+from chatproof.model.run import Run
 from chatproof.reports.earlier_runs import EARLIER_FOLDER, RunKind, keep_run, kept_runs
 from chatproof.reports.history import LOG_NAME, append_to_log, copy_path, note_changes, record_of
 from chatproof.reports.junit import junit_xml

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Literal
 
 from chatproof.model.gate import Severity, rank_of
-from chatproof.model.result import Attempt, Result, Run, TurnResult
+from chatproof.model.result import Attempt, Result, TurnResult
+from chatproof.model.run import Run
 
 # The key in Run.environment that says why a run is not to be trusted, where its tests do not show that.
 INCOMPLETE = "Incomplete"

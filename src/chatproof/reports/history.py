@@ -28,7 +28,8 @@ from pydantic import AwareDatetime, BaseModel, ValidationError
 from chatproof.errors import InputError
 from chatproof.model.backends import BackendName, ChannelName
 from chatproof.model.history import LoggedRun, LoggedTest
-from chatproof.model.result import Result, Run
+from chatproof.model.result import Result
+from chatproof.model.run import Run
 from chatproof.reports.gate import standing
 from chatproof.reports.overview import is_a_part, is_a_whole_run
 from chatproof.reports.results_json import read_run

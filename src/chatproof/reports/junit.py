@@ -3,7 +3,8 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from chatproof.model.gate import Severity
-from chatproof.model.result import Result, Run
+from chatproof.model.result import Result
+from chatproof.model.run import Run
 from chatproof.reports.gate import bearing, doubt_of, excuse_of, tests_that
 from chatproof.reports.overview import NOT_RUN, titled_attempts
 from chatproof.reports.safe_text import one_line, visible

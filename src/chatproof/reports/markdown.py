@@ -7,7 +7,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from chatproof.model.gate import Ticket, is_a_link
-from chatproof.model.result import Result, Run
+from chatproof.model.result import Result
+from chatproof.model.run import Run
 from chatproof.model.sabotage import Score
 from chatproof.reports import overview
 from chatproof.reports.gate import INCOMPLETE, standing

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from chatproof.model.history import LoggedTest
-from chatproof.model.result import Attempt, Result, Run
+from chatproof.model.result import Attempt, Result
+from chatproof.model.run import Run
 from chatproof.reports.wording import listed
 
 NOT_RUN = "the run stopped before this test"

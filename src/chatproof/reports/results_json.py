@@ -1,11 +1,11 @@
-"""results.json, which holds all that is known of a run. Its format is `model.result.Run`."""
+"""results.json, which holds all that is known of a run. Its format is `model.run.Run`."""
 
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from chatproof.model.result import Run
+from chatproof.model.run import Run
 from chatproof.reports.safe_text import as_json
 
 

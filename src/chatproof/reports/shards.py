@@ -12,7 +12,8 @@ from pathlib import Path
 
 from chatproof.errors import InputError
 from chatproof.model.gate import rank_of
-from chatproof.model.result import Gate, Result, Run, Shard, Snapshot
+from chatproof.model.result import Result
+from chatproof.model.run import Gate, Run, Shard, Snapshot
 from chatproof.reports.allure import files as allure_files
 from chatproof.reports.allure.results import write_run
 from chatproof.reports.earlier_runs import EARLIER_FOLDER

@@ -9,7 +9,7 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from chatproof.host_rules import is_loopback
-from chatproof.model.result import Run
+from chatproof.model.run import Run
 
 SITE_LABEL = "site"
 # From here on, ports are those that the system hands out, another at each start of a server.

@@ -4,7 +4,8 @@ import csv
 import io
 from collections.abc import Iterator
 
-from chatproof.model.result import Result, Run
+from chatproof.model.result import Result
+from chatproof.model.run import Run
 from chatproof.reports.gate import doubt_of, excuse_of
 from chatproof.reports.overview import NOT_RUN, sample_to_show
 from chatproof.reports.safe_text import for_spreadsheet

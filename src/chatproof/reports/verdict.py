@@ -9,7 +9,8 @@ from datetime import UTC
 from typing import Literal, Self
 
 from chatproof.model.gate import Known, Ticket, rank_of
-from chatproof.model.result import CheckResult, Result, Run, TurnResult
+from chatproof.model.result import CheckResult, Result, TurnResult
+from chatproof.model.run import Run
 from chatproof.reports.gate import INCOMPLETE, bearing, broken_parts, is_silent, standing, tests_that
 from chatproof.reports.overview import grouped, is_a_part, names_of, sample_to_show
 from chatproof.reports.wording import counted, listed, no_text, question_of, reason_of

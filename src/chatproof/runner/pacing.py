@@ -9,7 +9,8 @@ from typing import Self
 from chatproof.errors import BrokenError
 from chatproof.host_rules import is_loopback
 from chatproof.model.reply import Reply
-from chatproof.model.result import Shard, TurnResult, now
+from chatproof.model.result import TurnResult, now
+from chatproof.model.run import Shard
 from chatproof.model.settings import Chat
 from chatproof.runner.shared_state import Counters, SharedState
 from chatproof.system.stalls import STALLS

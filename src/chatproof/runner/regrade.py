@@ -10,7 +10,8 @@ from chatproof.loading.recorded import RecordedProbe
 from chatproof.loading.weak_probes import cut_questions, weaknesses
 from chatproof.model.fields import MARKER, MARKER_TOKEN
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, Result, Run, TurnResult, Verdict
+from chatproof.model.result import Attempt, CheckResult, Result, TurnResult, Verdict
+from chatproof.model.run import Run
 from chatproof.model.settings import Chat
 from chatproof.model.trace import Trace
 from chatproof.probe import Probe, Turn

@@ -1,7 +1,8 @@
 """Runs to compare, made without a browser. The checks and the vote are the real ones."""
 
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, Result, Run, TurnResult, now
+from chatproof.model.result import Attempt, CheckResult, Result, TurnResult, now
+from chatproof.model.run import Run
 from chatproof.probe import Probe
 from chatproof.runner.voting import vote
 from chatproof.text.folding import Folded

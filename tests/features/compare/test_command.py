@@ -8,7 +8,8 @@ from typer.testing import CliRunner
 
 from chatproof.cli import app
 from chatproof.demo.retrieval import REFUSAL
-from chatproof.model.result import Shard, Snapshot, now
+from chatproof.model.result import now
+from chatproof.model.run import Shard, Snapshot
 from chatproof.reports.folder import OutputFolder
 from tests.features.compare.samples import probe, run, sample
 from tests.support.demo import demo_site

@@ -9,7 +9,8 @@ from scipy.stats import fisher_exact
 from chatproof.features.compare.comparing import compare
 from chatproof.features.compare.significance import FailureTable, corrected, fisher, stratified
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, Snapshot, TurnResult
+from chatproof.model.result import Attempt, TurnResult
+from chatproof.model.run import Snapshot
 from chatproof.runner.conventions import new_marker
 from chatproof.text.folding import Folded
 from chatproof.validators.checks.patterns import check_pattern

@@ -11,7 +11,8 @@ from chatproof.errors import InputError
 from chatproof.features.review.run import review_last_run
 from chatproof.loading.reviews import load_reviews
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, Run, TurnResult
+from chatproof.model.result import Attempt, CheckResult, TurnResult
+from chatproof.model.run import Run
 from tests.reports.samples import result, saved
 
 PROBES = {name: {"id": name, "question": f"What of {name}?", "expected_answer": "Yes."} for name in "abcdef"}

@@ -9,7 +9,8 @@ import pytest
 from chatproof.features.sabotage.reuse import Record
 from chatproof.loading.config import Suite
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult, Result, Run, TurnResult, now
+from chatproof.model.result import Attempt, CheckResult, Result, TurnResult, now
+from chatproof.model.run import Run
 from chatproof.model.settings import Settings
 from chatproof.plugin.state import PROBE
 from chatproof.probe import Probe

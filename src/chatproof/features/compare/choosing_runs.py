@@ -10,7 +10,8 @@ from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
 from chatproof.loading.stored_runs import StoredRun, read_stored
 from chatproof.model.backends import ChannelName
-from chatproof.model.result import PassRate, Result, Run, Selection
+from chatproof.model.result import PassRate, Result
+from chatproof.model.run import Run, Selection
 from chatproof.reports.folder import OutputFolder
 from chatproof.reports.gate import INCOMPLETE
 from chatproof.reports.history import may_be_of

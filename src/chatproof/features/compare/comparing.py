@@ -18,7 +18,8 @@ from chatproof.features.compare.data import (
 )
 from chatproof.features.compare.matching import ProbeSamples, match
 from chatproof.features.compare.reply_changes import example_replies, new_violations, reworded_sentences
-from chatproof.model.result import Result, Run
+from chatproof.model.result import Result
+from chatproof.model.run import Run
 from chatproof.runner.voting import PROHIBITIONS
 
 _STOPPED = "the new run stopped before it"

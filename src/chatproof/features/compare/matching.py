@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 
 from chatproof.features.compare.data import SampleCounts
-from chatproof.model.result import Result, Run
+from chatproof.model.result import Result
+from chatproof.model.run import Run
 
 # Results of the old run, and of the new.
 _Results = tuple[list[Result], list[Result]]

@@ -6,8 +6,9 @@ from datetime import date
 
 from chatproof.errors import InputError
 from chatproof.loading.spelling import nearest
-from chatproof.model.result import CheckResult, Decision, Result, Run, TurnResult, Verdict, worst
+from chatproof.model.result import CheckResult, Decision, Result, TurnResult, Verdict, worst
 from chatproof.model.review import Review
+from chatproof.model.run import Run
 from chatproof.model.settings import Chat
 from chatproof.probe import Probe, Turn
 from chatproof.redaction.secrets import REDACTED

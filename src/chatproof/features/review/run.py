@@ -16,8 +16,9 @@ from chatproof.loading.files import shown
 from chatproof.loading.probes import load_probes
 from chatproof.loading.reviews import load_reviews, with_reviews
 from chatproof.loading.stored_runs import read_stored
-from chatproof.model.result import Attempt, Decision, Run
+from chatproof.model.result import Attempt, Decision
 from chatproof.model.review import REVIEW_FILE
+from chatproof.model.run import Run
 from chatproof.probe import Probe
 from chatproof.reports.gate import bearing
 from chatproof.reports.overview import names_of

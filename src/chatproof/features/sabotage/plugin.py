@@ -20,7 +20,8 @@ from chatproof.features.sabotage.report import score_line, score_of, write_sabot
 from chatproof.features.sabotage.rerun import Graded, Rerunner, Target, target_of, turns_asked_by
 from chatproof.features.sabotage.reuse import Record, recent_runs
 from chatproof.features.sabotage.verdicts import NO_REPLY, after_the_breaks, before_the_breaks, needlessly_accepted
-from chatproof.model.result import Attempt, Result, Run
+from chatproof.model.result import Attempt, Result
+from chatproof.model.run import Run
 from chatproof.model.sabotage import Trial, checked_survivor_name
 from chatproof.plugin.chat import REPLAY
 from chatproof.plugin.failures import WrongReplyError

@@ -6,7 +6,8 @@ from typing import Any
 import pytest
 
 from chatproof.features.sabotage.verdicts import survivor_name
-from chatproof.model.result import Result, Run
+from chatproof.model.result import Result
+from chatproof.model.run import Run
 from chatproof.model.sabotage import BREAKS, Score, Trial
 from chatproof.plugin.state import State
 from chatproof.plugin.summary import report_hint, write_section, write_skipped

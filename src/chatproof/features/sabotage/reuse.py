@@ -13,7 +13,8 @@ import pytest
 
 from chatproof.loading.config import Suite
 from chatproof.loading.discovery import find_config
-from chatproof.model.result import Attempt, Result, Run, now
+from chatproof.model.result import Attempt, Result, now
+from chatproof.model.run import Run
 from chatproof.plugin.state import probe_of
 from chatproof.probe import Probe
 from chatproof.redaction.secrets import REDACTED

@@ -11,7 +11,7 @@ from typing import Any
 from allure_commons import hookimpl
 from attr import asdict
 
-from chatproof.model.result import Run
+from chatproof.model.run import Run
 from chatproof.reports.wording import counted
 from chatproof.reports.written_files import WrittenFiles, is_plain_file
 

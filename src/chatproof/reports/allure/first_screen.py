@@ -7,7 +7,7 @@ from datetime import UTC
 from importlib.resources import files
 
 from chatproof.model.gate import Ticket, is_a_link
-from chatproof.model.result import Run
+from chatproof.model.run import Run
 from chatproof.reports.allure.results import fault_kind
 from chatproof.reports.gate import tests_that
 from chatproof.reports.overview import counts, is_a_part, name_of

@@ -7,7 +7,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from chatproof.model.gate import is_a_link
-from chatproof.model.result import Result, Run
+from chatproof.model.result import Result
+from chatproof.model.run import Run
 from chatproof.reports.gate import bearing
 from chatproof.reports.overview import name_of
 from chatproof.reports.safe_text import one_line

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from chatproof.model.result import Run
+from chatproof.model.run import Run
 from chatproof.reports.gate import tests_that
 from chatproof.reports.overview import is_a_whole_run
 from chatproof.reports.safe_text import one_line, visible

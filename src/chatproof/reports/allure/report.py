@@ -20,7 +20,8 @@ from pathlib import Path
 from typing import Any
 
 from chatproof.errors import BrokenError
-from chatproof.model.result import Result, Run
+from chatproof.model.result import Result
+from chatproof.model.run import Run
 from chatproof.reports.allure.files import TEST_LABEL, allure_files_of, label_of, read_item
 from chatproof.reports.allure.first_screen import with_verdict
 from chatproof.reports.allure.listing import LEVELS, as_listed

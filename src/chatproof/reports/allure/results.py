@@ -12,7 +12,8 @@ from typing import Any
 
 from allure_commons.model2 import Label, Parameter, StatusDetails, TestStepResult
 
-from chatproof.model.result import Attempt, Result, Run, TurnResult
+from chatproof.model.result import Attempt, Result, TurnResult
+from chatproof.model.run import Run
 from chatproof.model.trace import CAUSES
 from chatproof.reports.allure.files import TEST_LABEL, AllureFiles
 from chatproof.reports.allure.listing import as_listed

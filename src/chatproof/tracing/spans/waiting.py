@@ -9,7 +9,8 @@ from pathlib import Path
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite
 from chatproof.loading.files import read_start, shown
-from chatproof.model.result import Run, TurnResult
+from chatproof.model.result import TurnResult
+from chatproof.model.run import Run
 from chatproof.model.settings import Settings
 from chatproof.model.trace import Trace
 from chatproof.redaction import credentials
