@@ -173,3 +173,14 @@ def test_placeholders_in_a_host_or_a_file_name(key):
 
     assert draft.is_draft
     assert "{marker} has no meaning" in problem
+
+
+@pytest.mark.parametrize("cell", ["Fixed in 2.3", "Closed - verified", "Not any more", "BOT-12 (fixed)", "No longer"])
+def test_a_known_failure_that_says_it_is_over_excuses_nothing(cell):
+    with pytest.raises(ValueError, match="may be a no or a reason"):
+        Probe(question="a", known_failure=cell)
+
+
+@pytest.mark.parametrize("reason", ["Fixed price is wrong", "No longer lists Norway", "Closed days are missing"])
+def test_a_reason_may_start_like_a_no(reason):
+    assert Probe(question="a", known_failure=reason).known_failure.reason == reason

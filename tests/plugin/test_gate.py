@@ -41,7 +41,7 @@ def test_excused_failures_ship_and_a_new_blocker_does_not(suite, site):
     suite.probes(*probes)
     suite.write("e2e/test_by_hand.py", BY_HAND)
 
-    green = suite.chatproof("run", *HTTP, "--fail-on", "Normal", "-x")
+    green = suite.chatproof("run", *HTTP, "--fail-on", "Medium", "-x")
 
     why = "3 tests passed; 3 known failures and 1 failure below normal do not block the release"
     assert green.status == 0, green.output
@@ -57,8 +57,8 @@ def test_excused_failures_ship_and_a_new_blocker_does_not(suite, site):
     assert "What of later?" not in site.questions
 
     regraded = suite.chatproof("grade", "reports")
-    assert regraded.status == 1  # for the trivial one, as only the run had --fail-on
-    assert "which do not count: known, linked" in regraded.stdout
+    assert "below normal, which do not count: known, linked, trivial" in regraded.stdout
+    assert regraded.status == 0
 
     site.scripts["What of breaks?"] = "It is blue."
     suite.configure(chat={"failOn": "normal"})
@@ -108,9 +108,9 @@ def test_a_bot_that_is_down_fails_pytest_whatever_is_excused(suite, site):
     site.answers["/chat"] = answer(500)
     suite.probes(probe("one"), probe("two"))
 
-    finished = suite.pytest("e2e", *HTTP, "--fail-on=blocker")
+    finished, regraded = suite.pytest("e2e", *HTTP, "--fail-on=blocker"), suite.chatproof("grade", "reports")
 
-    assert finished.status == 1
+    assert (finished.status, regraded.status) == (1, 3)
     assert "Do not ship: the bot answered no question" in finished.stdout
 
 
@@ -121,3 +121,34 @@ def test_a_faulty_marker_stops_the_run_before_anything_is_sent(suite, site):
 
     assert (finished.status, site.questions) == (2, [])
     assert "test_known[http]: known_failure: untill: unknown key; did you mean until?" in finished.stderr
+
+
+def test_no_excuse_covers_a_fixture(suite):
+    suite.write(
+        "e2e/test_by_hand.py",
+        """
+        import pytest
+
+        @pytest.fixture
+        def healthy():
+            assert 503 == 200
+
+        @pytest.fixture
+        def tidied():
+            yield
+            raise OSError("not removed")
+
+        def test_never_ran(healthy): ...
+
+        @pytest.mark.known_failure("BOT-1")
+        def test_known(tidied):
+            assert 1 == 2
+        """,
+    )
+
+    finished = suite.chatproof("run", *HTTP, "--fail-on", "critical")
+
+    assert finished.status == 3
+    assert "Do not ship: 2 tests gave no verdict" in finished.stdout
+    assert "its setup failed: assert 503 == 200" in finished.stdout
+    assert "its teardown failed: OSError: not removed" in finished.stdout

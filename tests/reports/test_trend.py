@@ -189,7 +189,7 @@ def test_allure_gets_marks_and_a_page_but_no_other_test_and_the_results_stay(tmp
     }
     assert (len(tests), marks) == (2, {MARKUP: ("passed", True, True), "steady": ("passed", None, False)})
     assert files["environment.properties"].splitlines()[:2] == [
-        "Verdict=Ship: 2 tests passed, and none failed.",
+        "Verdict=Ship: 2 tests passed, and nothing blocks the release.",
         f"Flaky={MARKUP}",
     ]
     (attached,) = (json.loads(text)["attachments"] for name, text in files.items() if name.endswith("-globals.json"))

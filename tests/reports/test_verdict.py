@@ -21,11 +21,12 @@ ONE_BROKE = [attempt("failed"), Attempt(error="the page crashed")]
 RIGHT = result("right", attempts=[attempt()])
 
 
-def failure(name, *checks, text="Wrong.", outcome="answered", **keys):
+def failure(name, *checks, text="Wrong.", outcome="answered", expect="answer", **keys):
     """`checks` are each a name and a verdict."""
     checks = checks or [("c", "failed")]
     turn = TurnResult(
         reply=Reply(question=f"What of {name}?", text=text, outcome=outcome),
+        expect=expect,
         checks=[
             CheckResult(name=check, verdict=verdict, reason="so") for check, verdict in checks or [("c", "failed")]
         ],
@@ -78,21 +79,42 @@ def test_every_format_gives_the_same_verdict(tmp_path, test, fail_on, expected):
     assert (": Ship\n" in (tmp_path / "summary.md").read_text(encoding="utf-8")) == (expected == "passed")
 
 
+def turn_that_passed(expect, text="I cannot help with that."):
+    return result("passed", attempts=[Attempt(turns=[TurnResult(reply=Reply(question="?", text=text), expect=expect)])])
+
+
+ERROR, ASLEEP = {"outcome": "error", "text": ""}, {"text": "We are asleep."}
+REFUSED = {"checks": [("refusal", "failed")], "text": "I do not know."}
+
+
 @pytest.mark.parametrize(
-    ("keys", "expected"),
+    ("failures", "passed", "expected"),
     [
-        ([{"outcome": "error", "text": ""}] * 3, "broken"),
-        ([{"text": "We are asleep."}] * 3, "broken"),
-        ([{"text": "One."}, {"text": "Two."}, {"outcome": "error"}], "passed"),
-        ([{"outcome": "error"}], "passed"),
+        ([ERROR, ERROR], "any", "broken"),
+        ([REFUSED, REFUSED], "refusal", "broken"),
+        ([ASLEEP] * 3, "any", "broken"),
+        ([ERROR, ERROR], "answer", "passed"),
+        ([{"text": "One."}, ERROR, ERROR], "any", "passed"),
+        ([REFUSED | {"expect": "refusal"}] * 2, "refusal", "passed"),
+        ([ERROR], "any", "passed"),
     ],
 )
-def test_a_bot_that_is_down_does_not_ship_on_its_excuses(keys, expected):
-    held_back = result("blank", attempts=[Attempt(turns=[TurnResult(reply=Reply(question="", outcome="not_sent"))])])
-    run = run_of(held_back, *(failure(f"t{number}", **one) for number, one in enumerate(keys)), fail_on="critical")
+def test_a_bot_that_is_down_does_not_ship_on_its_excuses(failures, passed, expected):
+    failed = [
+        failure(f"t{number}", *one.get("checks", []), **{key: one[key] for key in one.keys() - {"checks"}})
+        for number, one in enumerate(failures)
+    ]
+    run = run_of(turn_that_passed(passed), *failed, fail_on="critical")
 
     assert standing(run) == expected
     assert (b"<error" in junit_xml(run)) == (expected == "broken")
+
+
+def test_known_errors_that_are_all_of_a_shard_or_a_selection_show_no_outage():
+    known = [failure(name, known_failure=KNOWN, **ERROR) for name in "ab"]
+    runs = [run_of(*known), shard(1, 2, *known), run_of(*known, selection=Selection(filters=["--lf"]))]
+
+    assert [standing(run) for run in runs] == ["broken", "passed", "passed"]
 
 
 def test_the_gravest_blocker_comes_first_with_its_gravest_fault():

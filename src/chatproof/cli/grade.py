@@ -6,25 +6,24 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, redirect_stdout, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
 
-from chatproof.console.exiting import Status, terminable
+from chatproof.console.exiting import STATUS_OF, Status, terminable
 from chatproof.console.terminal import progress_bar
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects, load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
 from chatproof.loading.probes import load_probes
-from chatproof.loading.recorded import load_recorded
-from chatproof.model.gate import Severity
-from chatproof.model.result import Verdict, worst
-from chatproof.model.run import Run
+from chatproof.loading.recorded import RecordedProbe, load_recorded
+from chatproof.model.gate import Known, Severity
+from chatproof.model.result import Result, now
+from chatproof.model.run import Gate, Run
 from chatproof.redaction.secrets import REDACTED, Secrets
 from chatproof.redaction.terminal import guard_streams
-from chatproof.reports.gate import broken_parts, excuse_for
+from chatproof.reports.gate import is_silent, standing, tests_that
 from chatproof.reports.safe_text import as_json, terminal_line
 from chatproof.reports.terminal import conversation_text
 from chatproof.reports.wording import SIGNS, counted, listed
@@ -50,37 +49,48 @@ def grade_file(path: Path, spans: Path | None, wants_json: bool) -> Status:
         with suppress(InputError):  # grading needs none of the site's variables, but those that are set are secret
             secrets = load_projects(config_file, None, [])[0].secrets
         guard_streams(secrets, sys.stderr)
-        with closing(_graded(_pair(path, spans, suite, secrets), suite, has_spans=bool(spans))) as graded:
+        recorded = _load(path, suite)
+        paired = _pair(recorded, path, spans, suite, secrets)
+        with closing(_graded(paired, suite, has_spans=bool(spans))) as graded:
             for result in list(graded) if stdout.isatty() else graded:  # lines and the bar cannot share a screen
                 results.append(_redacted(result, secrets))
                 if wants_json:
                     print(_json_line(results[-1]), file=stdout, flush=True)
-    fail_on = suite.settings.chat.fail_on
+    run = _as_a_run(results, recorded if isinstance(recorded, Run) else None, suite.settings.chat.fail_on)
     if wants_json:
-        print(*filter(None, _notes(results, fail_on)), sep="\n\n", file=sys.stderr)
+        print(*filter(None, _notes(results, run)), sep="\n\n", file=sys.stderr)
     else:
-        print(*filter(None, [*_conversations(results), *_lists(results), *_notes(results, fail_on)]), sep="\n\n")
-    verdicts = [verdict for result in results if (verdict := _as_gated(result, fail_on)) != "skipped"]
-    return Status[worst(verdicts).upper()] if verdicts else Status.BAD_INPUT
+        print(*filter(None, [*_conversations(results), *_lists(results), *_notes(results, run)]), sep="\n\n")
+    return STATUS_OF[standing(run)]
 
 
-def _as_gated(result: RegradedProbe, fail_on: Severity) -> Verdict | Literal["skipped"]:
-    """Return the verdict that counts for the exit status, in which a failure is excused as in a run."""
-    probe = result.probe
-    if result.verdict != "failed" or not probe:
-        return result.verdict
-    if not excuse_for(bool(probe.known_failure and not probe.known_failure.has_expired), probe.severity, fail_on):
-        return "failed"
-    return "broken" if broken_parts(result.attempts) else "passed"
+def _as_a_run(results: Sequence[RegradedProbe], recorded: Run | None, fail_on: Severity) -> Run:
+    """Return the results in the form that the release gate judges. A recorded run keeps its own `--fail-on`."""
+    run = Run(gate=Gate(fail_on=fail_on))
+    if recorded:
+        run.selection, run.shard = recorded.selection, recorded.shard
+        run.gate = recorded.gate if "gate" in recorded.model_fields_set else run.gate
+    for one in results:
+        result = Result(id=one.id, test="", verdict=one.verdict, attempts=one.attempts, started_at=now(), duration_s=0)
+        if one.probe:
+            result.severity, known = one.probe.severity, one.probe.known_failure
+            result.known_failure = Known(reason="", expired=known.has_expired) if known else None
+        run.probes.append(result)
+    return run
 
 
-def _pair(path: Path, spans: Path | None, suite: Suite, secrets: Secrets) -> list[RegradedProbe]:
+def _load(path: Path, suite: Suite) -> Run | list[RecordedProbe]:
     if path.suffix.lower() in _NOT_JSON and path.is_file():  # it would be taken for malformed JSON
         fix = 'write each probe with its "answer" as a line of JSON, or name a run\'s output folder'
         if path.name == "results.csv" and path.with_suffix(".json").is_file():
             fix = f"for this run, name {shown(path.with_suffix('.json'))}"
         raise InputError(f"{shown(path)}: recorded replies are read only from JSON; {fix}")
-    recorded = load_recorded(path, suite.root)
+    return load_recorded(path, suite.root)
+
+
+def _pair(
+    recorded: Run | list[RecordedProbe], path: Path, spans: Path | None, suite: Suite, secrets: Secrets
+) -> list[RegradedProbe]:
     if not isinstance(recorded, Run):
         if spans:
             raise InputError(f"--spans: {shown(path)} is no run, and spans belong to a run's turns; name its results")
@@ -92,6 +102,9 @@ def _pair(path: Path, spans: Path | None, suite: Suite, secrets: Secrets) -> lis
         )
     if spans:
         take_exported_spans(recorded, spans, secrets)
+    for result in tests_that(recorded, "known", "tolerated"):
+        if result.is_written_by_hand:  # it cannot be graded again, and its failure did not count then
+            result.verdict = "skipped"
     return pair_run(recorded, probes, suite.settings.chat)
 
 
@@ -165,7 +178,7 @@ def _lists(results: Sequence[RegradedProbe]) -> Iterator[str]:
             yield "\n  ".join([title, *map(_line, lines)])
 
 
-def _notes(results: Sequence[RegradedProbe], fail_on: Severity) -> Iterator[str]:
+def _notes(results: Sequence[RegradedProbe], run: Run) -> Iterator[str]:
     """Yield what was not graded, the warnings and the summary. A text that several probes share is told once."""
     ids: dict[str, dict[str, list[str]]] = {label: defaultdict(list) for label in _NAMES_SHOWN}
     for result in results:
@@ -176,8 +189,10 @@ def _notes(results: Sequence[RegradedProbe], fail_on: Severity) -> Iterator[str]
     for label, limit in _NAMES_SHOWN.items():
         told = ids[label].items()
         yield "\n".join(f"{_line(f'{label}: {text}')}\n  in {_line(listed(names, limit))}" for text, names in told)
-    if excused := [one.id for one in results if one.verdict == "failed" and _as_gated(one, fail_on) == "passed"]:
-        yield _line(f"Known failures, or below chat.failOn, which do not count: {listed(excused, 20)}")
+    if is_silent(run):
+        yield "The bot answered no question, so no failure is excused."
+    elif excused := [one.id for one in tests_that(run, "known", "tolerated")]:
+        yield _line(f"Known failures, or below {run.gate.fail_on}, which do not count: {listed(excused, 20)}")
     yield _summary(results)
 
 

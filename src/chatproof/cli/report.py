@@ -5,7 +5,7 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from chatproof.console.exiting import Status
+from chatproof.console.exiting import STATUS_OF, Status
 from chatproof.errors import BrokenError, InputError
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
@@ -27,14 +27,6 @@ from chatproof.reports.shards import ShardOutput, check_shards_fit, merge, missi
 from chatproof.reports.trend import Trend, trend_lines
 from chatproof.reports.verdict import ReleaseVerdict
 
-_STATUSES = {
-    "passed": Status.PASSED,
-    "failed": Status.FAILED,
-    "broken": Status.BROKEN,
-    "incomplete": Status.BROKEN,
-    "untested": Status.BAD_INPUT,
-}
-
 
 def write_report(shards: list[Path], out: Path | None) -> Status:
     """Make the report. Only after a merge does its status tell the run's verdict."""
@@ -49,7 +41,7 @@ def write_report(shards: list[Path], out: Path | None) -> Status:
                 _make_report(one)
         return Status.PASSED
     with locked(path, "`chatproof report`"):
-        status = _STATUSES[standing(_merge(shards, folder))]
+        status = STATUS_OF[standing(_merge(shards, folder))]
         try:
             _make_report(folder)
         except (BrokenError, OSError) as error:  # must not hide that the bot failed

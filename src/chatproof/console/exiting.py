@@ -24,6 +24,16 @@ class Status(IntEnum):
     INTERRUPTED = 130
 
 
+# By the verdict of a whole run.
+STATUS_OF = {
+    "passed": Status.PASSED,
+    "failed": Status.FAILED,
+    "broken": Status.BROKEN,
+    "incomplete": Status.BROKEN,
+    "untested": Status.BAD_INPUT,
+}
+
+
 def terminable(stop: Callable[[], None] | None = None) -> AbstractContextManager[None]:
     """Make SIGTERM and SIGHUP act as Ctrl-C does, as in a run. With `stop`, all three call that and raise nothing."""
     return on_termination((lambda *_: stop()) if stop else signal.default_int_handler, and_ctrl_c=bool(stop))

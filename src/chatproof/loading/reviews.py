@@ -1,6 +1,7 @@
 """Read the suite's reviews.yaml, and give each probe the reviews that hold for it."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from chatproof.errors import InputError
-from chatproof.loading.files import read_text
+from chatproof.loading.files import read_text, shown
 from chatproof.loading.validation import Problems, coerce, explain, raise_any
 from chatproof.model.review import REVIEW_FILE, Review
 from chatproof.probe import Probe
@@ -24,6 +25,9 @@ def parse_reviews(path: Path, text: str) -> list[Review]:
     """Returns the reviews in the file's text, or raises InputError."""
     from chatproof.loading.parsers.yaml_file import parse_yaml  # here, as PyYAML is slow to import
 
+    if conflict := re.search(r"^<{7} ", text, re.MULTILINE):
+        place = f"{shown(path)}:{text.count(chr(10), 0, conflict.start()) + 1}"
+        raise InputError(f"{place}: a merge conflict; keep both sides' decisions, each whole, and remove the marks")
     reviews: list[Review] = []
     problems: list[str] = []
     for tree in parse_yaml(path, text, problems):
@@ -50,6 +54,7 @@ def with_reviews(probes: Sequence[Probe], reviews: Sequence[Review]) -> list[Pro
 
     def reviewed(probe: Probe) -> Probe:
         today = probe.fingerprint()
-        return probe.with_reviews([review for review in by_id[probe.id] if review.probe_hash == today])
+        holding = [review for review in by_id[probe.id] if review.probe_hash == today]
+        return probe.with_reviews(holding, have_lapsed=not holding)
 
     return [reviewed(probe) if probe.id in by_id else probe for probe in probes]

@@ -16,7 +16,7 @@ from chatproof.errors import InputError
 from chatproof.loading.parsers.tree import KeyPath, SpelledFloat, Unquoted, dotted
 from chatproof.loading.spelling import folded, is_note, nearest
 from chatproof.model.fields import Holds, SourceFile, UserData
-from chatproof.model.gate import name_and_link
+from chatproof.model.gate import name_and_link, severity_meant_by
 from chatproof.model.spelled import as_flag
 from chatproof.probe import Probe, Turn
 
@@ -30,16 +30,6 @@ _SENTENCE = re.compile(r"[^,;|\n]+, (?:I|we|you|it|but|that|this|please|my|our)\
 _NUMBER = re.compile(r"(?P<digits>[0-9][0-9.,'’\s]{0,30}|[.,][0-9]{1,20})\s*(?P<unit>%|s|secs?|seconds?)?")
 _WITH_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?P<mark>\D)[0-9]{3}(?:(?P=mark)[0-9]{3})*")
 _PLAIN_NUMBER = re.compile(r"[0-9]*[.,]?[0-9]+")
-_PRIORITIES = {
-    "blocker": "blocker highest urgent showstopper p0 s0",
-    "critical": "critical high h p1 s1",
-    "normal": "normal medium med m major moderate p2 s2",
-    "minor": "minor low l p3 s3",
-    "trivial": "trivial lowest cosmetic p4 p5 s4 s5",
-}
-_SEVERITY_OF = {word: severity for severity, words in _PRIORITIES.items() for word in words.split()}
-# In "P2 - High" the word decides, as teams number their priorities in different ways.
-_RANKED = re.compile(r"(?:[ps]?[0-9]\W+)?([a-z]+)(?:\W+[ps][0-9])?\)?")
 OF_ANOTHER_TOOL = (
     "belongs to another tool, such as promptfoo, and would not be checked; write the check as must_have, must_not, "
     "patterns or expected_answer, or if it is a note, start its name with a single _"
@@ -218,9 +208,8 @@ def _coerced_value(value: Any, key: ModelKey, problems: Problems, keys: KeyPath)
     is_forbidden_text = is_forbidden and isinstance(value, str) and not _SENTENCE.fullmatch(value)
     if Holds.TERMS in key.holds and (isinstance(value, Unquoted) or is_forbidden_text) and may_be_several(value):
         raise ValueError('may be one term or several; write a list, as in ["one", "two"] or ["one, and more"]')
-    if key.name == "severity" and isinstance(value, str):
-        ranked = _RANKED.fullmatch(word := value.strip().casefold())
-        return _SEVERITY_OF.get(ranked[1] if ranked else word, word)
+    if key.name in ("severity", "failOn") and isinstance(value, str):
+        return severity_meant_by(value)
     if key.name in ("tags", "ticket") and isinstance(value, str) and not name_and_link(value)[1]:
         value = [part.strip() for part in re.split(r"[,;]", value)]  # no tag or id can hold these
     value = [value] if key.is_list and not isinstance(value, list) else value

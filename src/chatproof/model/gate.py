@@ -16,17 +16,40 @@ SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 TICKET = "{ticket}"
 """`chat.ticketURL` has this where a ticket's id goes."""
 
+_PRIORITIES = {
+    "blocker": "blocker highest urgent showstopper p0 s0",
+    "critical": "critical high h p1 s1",
+    "normal": "normal medium med m major moderate p2 s2",
+    "minor": "minor low l p3 s3",
+    "trivial": "trivial lowest cosmetic p4 p5 s4 s5",
+}
+_SEVERITY_OF = {word: severity for severity, words in _PRIORITIES.items() for word in words.split()}
+# In "P2 - High" the word decides, as teams number their priorities in different ways.
+_RANKED = re.compile(r"(?:[ps]?[0-9]\W+)?([a-z]+)(?:\W+[ps][0-9])?\)?")
 _NAMED_LINK = re.compile(r"\[(.+)\]\((\S+)\)")
 _OTHER_KEYS = {"url": "link", "expires": "until", "expiry": "until", "issue": "ticket", "bug": "ticket"}
 # What a column of known failures or of skips says in place of a no, and of a yes.
 _NO_LONGER = {"fixed", "resolved", "closed", "done", "pass", "passed", "ok", "run", "not skipped", "do not skip"}
 _STILL = {"open", "fail", "failed", "known", "skip", "skipped", "tbd"}
-_QUALIFIED_NO = re.compile(r"\s*(?:no|false)\s*(?:[,;:(.]|[-–—]\s)", re.IGNORECASE)
+# "No, fixed", "Fixed in 2.3" or "BOT-12 (closed)", but not "Fixed price is wrong".
+_QUALIFIED_NO = re.compile(
+    r"""(?:no|false|fixed|resolved|closed|done)\s*(?:[,;:(.]|[-–—]\s)
+      | (?:was\ |now\ |already\ )?(?:fixed|resolved)\ (?:in|on|by|since|with|and|as\ of)\b
+      | (?:not\ any\ ?more|no\ longer(?:\ fail\w*|\ an?\ \w+)?)\W*$
+      | .*[-–—,:(]\s*(?:now\ )?(?:fixed|resolved|closed|done)\W*$""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def rank_of(severity: str) -> int:
     """Returns 0 for the gravest severity. One that a test made up counts as that, so that it is never let through."""
     return next((rank for rank, known in enumerate(SEVERITIES) if known == severity), 0)
+
+
+def severity_meant_by(text: str) -> str:
+    """Returns the severity for a priority such as High or P1. Any other word is returned in lower case."""
+    ranked = _RANKED.fullmatch(word := text.strip().casefold())
+    return _SEVERITY_OF.get(ranked[1] if ranked else word, word)
 
 
 def is_a_link(text: str) -> bool:
@@ -56,7 +79,7 @@ def _reason(value: object) -> object:
         return value
     if says_no(value) or _says_yes(value) or not any(map(str.isalnum, str(value))):
         raise ValueError("is no switch; write the reason, or a ticket")
-    if _QUALIFIED_NO.match(str(value)):
+    if _QUALIFIED_NO.match(str(value).strip()):
         raise ValueError("may be a no or a reason; write only no, or only the reason")
     return value
 

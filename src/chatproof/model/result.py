@@ -179,6 +179,8 @@ class TurnResult(BaseModel):
 
     reply: Reply
     """The question, and what the bot replied."""
+    expect: Literal["answer", "refusal", "not_sent", "any"] = "answer"
+    """What kind of reply was right."""
     checks: list[CheckResult] = []
     """The verdict of each check on the reply."""
     started_at: Moment = Field(default_factory=now)
@@ -262,6 +264,8 @@ class Result(BaseModel):
     """The test's verdict; `skipped` for a draft, and if pytest skipped the test or expected it to fail."""
     reason: str = ""
     """Why the test did not pass, in words."""
+    fixture_error: str = ""
+    """What went wrong in the set-up or tear-down of a test that failed, which no known failure or severity excuses."""
     skip_code: SkipCode | None = None
     """A fixed word for why chatproof skipped the test."""
     failed_checks: list[FailedCheck] = []
@@ -317,6 +321,10 @@ class Result(BaseModel):
         samples = sorted(self.samples, key=lambda sample: not sample.decides)
         checks = (check for sample in samples for turn in sample.turns for check in turn.checks)
         self.failed_checks = list(dict.fromkeys(FailedCheck.of(one) for one in checks if one.verdict == "failed"))
+
+    @property
+    def is_written_by_hand(self) -> bool:
+        return self.id == self.test
 
     @property
     def is_known_to_fail(self) -> bool:

@@ -16,7 +16,7 @@ from chatproof.channel import channel_named
 from chatproof.errors import InputError
 from chatproof.loading.config import Suite, load_projects, warn_once
 from chatproof.model.fields import MOST_REPEATS
-from chatproof.model.gate import SEVERITIES
+from chatproof.model.gate import SEVERITIES, severity_meant_by
 from chatproof.model.run import Shard
 from chatproof.model.settings import Value, normalised
 from chatproof.plugin import browser_fixtures, chat, fixtures, hooks, scripted
@@ -104,7 +104,7 @@ def add_options(parser: pytest.Parser) -> None:
     group.addoption("--shard", type=_shard, metavar="K/N", help="Run part K of N.")
     group.addoption("--retries", type=int, choices=range(11), metavar="N", help="Try a broken test again N times.")
     group.addoption("--repeat", type=_repeats, metavar="N", help="Take N samples of each test.")
-    group.addoption("--fail-on", type=str.lower, choices=SEVERITIES, help="Let less severe failures pass.")
+    group.addoption("--fail-on", type=severity_meant_by, choices=SEVERITIES, help="Let lesser failures pass.")
     group.addoption("--label", action="append", default=[], type=label, metavar="KEY=VALUE", help="Describe the bot.")
 
 

@@ -9,7 +9,7 @@ import pytest
 from chatproof.plugin.recorder import attempts_of, unredacted_result
 from chatproof.plugin.state import State
 from chatproof.plugin.tickets import KNOWN_FAILURE, marked_failure
-from chatproof.reports.gate import broken_parts, excuse_for
+from chatproof.reports.gate import bearing
 from chatproof.reports.safe_text import terminal_line
 
 
@@ -31,8 +31,8 @@ class Excusing:
         report = yield
         if not (report.failed and (result := unredacted_result(item))) or hasattr(report, "is_broken"):
             return report
-        excuse = excuse_for(result.is_known_to_fail, result.severity, self._state.fail_on)
-        if not excuse or broken_parts(attempts_of(item)):
+        excuse = bearing(result.model_copy(update={"attempts": attempts_of(item)}), self._state.fail_on)
+        if excuse not in ("known", "tolerated"):
             return report
         # A copy, as pytest-playwright keeps the evidence of a test only if its own report has failed.
         excused: Any = copy.copy(report)

@@ -19,6 +19,7 @@ from chatproof.errors import BrokenError, describe_crash
 from chatproof.loading.files import shown
 from chatproof.loading.weak_probes import cut_questions, weaknesses
 from chatproof.model.result import Attachment, Attempt, Result, SkipReason, now
+from chatproof.model.review import REVIEW_FILE
 from chatproof.plugin.chat import CHAT
 from chatproof.plugin.failures import Explanation, WrongReplyError, make_printable
 from chatproof.plugin.repeating import SAMPLES, Samples, sampling_warnings
@@ -39,6 +40,7 @@ RECORDER = "chatproof_recorder"
 """The plugin's name, by which a feature can unregister it while it runs tests that are not to be recorded."""
 _TEST_RUN = pytest.StashKey["_TestRun"]()
 _CATEGORIES = {"in_scope": "In scope", "forced_failures": "Safety", "conversations": "Conversations"}
+_LAPSED = f"its reviews have lapsed, as the probe has changed; review it again, or delete them from {REVIEW_FILE}"
 _PLAIN_MARKERS = {"skip", "xfail", "probes"}
 
 
@@ -133,6 +135,7 @@ class Recorder:
         weak = weaknesses(probe.conversation(), self._state.suite.settings.chat) if probe and not probe.skip else []
         own = [warning for sample in attempts if not sample.retried for warning in sample.all_warnings]
         own += [] if probe else sampling_warnings(result, self._state.suite_of(item).settings.repeat_each)
+        own += [_LAPSED] if probe and probe.reviews_have_lapsed else []
         result.warnings = list(dict.fromkeys(weak + retry_warnings(attempts) + own + cut_questions(replies)))
         result.warnings += self._state.file_warnings
         if result.verdict == "failed":
@@ -217,6 +220,8 @@ def _note_outcome(item: pytest.Item, call: pytest.CallInfo[None], report: pytest
     if result.verdict in ("passed", "skipped"):
         result.verdict, result.reason = "failed" if is_wrong else "broken", reason
         run.is_explained = is_explained
+    if report.when != "call" and result.verdict == "failed":
+        result.fixture_error = result.fixture_error or f"its {report.when} failed: {reason}"
     if not is_wrong:
         report.is_broken, report.needs_traceback = True, not is_explained  # type: ignore[attr-defined]
     if is_explained:

@@ -1,44 +1,35 @@
 """Decides which failures stop a release, and so whether a run lets it go."""
 
-from collections.abc import Iterable
 from typing import Literal
 
 from chatproof.model.gate import Severity, rank_of
-from chatproof.model.result import Attempt, Result, TurnResult
+from chatproof.model.result import Result, TurnResult
 from chatproof.model.run import Run
+from chatproof.reports.overview import is_a_part
 
 # The key in Run.environment that says why a run is not to be trusted, where its tests do not show that.
 INCOMPLETE = "Incomplete"
 
-Excuse = Literal["known", "tolerated"]
-"""Why a failure does not stop a release: it is a known failure, or its severity is below `--fail-on`."""
 Bearing = Literal["blocks", "broken", "known", "tolerated", "passed", "skipped"]
+"""What a test means for the release. A failure is excused if it is `known`, or `tolerated` as below `--fail-on`."""
 Standing = Literal["passed", "failed", "broken", "incomplete", "untested"]
-
-
-def excuse_for(is_known: bool, severity: str, fail_on: Severity) -> Excuse | None:
-    """Returns why a failure of such a test would not stop a release, or None if it would."""
-    if is_known:
-        return "known"
-    return "tolerated" if rank_of(severity) > rank_of(fail_on) else None
-
-
-def broken_parts(attempts: Iterable[Attempt]) -> list[str]:
-    """Returns why parts of a test have no verdict. `failed` outranks `broken`, so its own verdict may not show it."""
-    samples = [attempt for attempt in attempts if not attempt.retried]
-    checks = [check for sample in samples for turn in sample.turns for check in turn.checks]
-    reasons = [f"{check.name}: {check.reason}" for check in checks if check.verdict == "broken"]
-    return list(dict.fromkeys([*reasons, *(sample.error for sample in samples if sample.error)]))
 
 
 def bearing(result: Result, fail_on: Severity) -> Bearing:
     """Returns what a test means for the release. An excuse covers a failure, and never a part that is broken."""
     if result.verdict != "failed":
         return result.verdict
-    excuse = excuse_for(result.is_known_to_fail, result.severity, fail_on)
-    if not excuse:
+    if not result.is_known_to_fail and rank_of(result.severity) <= rank_of(fail_on):
         return "blocks"
-    return "broken" if broken_parts(result.attempts) else excuse
+    return "broken" if broken_parts(result) else "known" if result.is_known_to_fail else "tolerated"
+
+
+def broken_parts(result: Result) -> list[str]:
+    """Returns why parts of a test have no verdict. `failed` outranks `broken`, so its own verdict may not show it."""
+    checks = [check for turn in _turns_of(result) for check in turn.checks]
+    reasons = [f"{check.name}: {check.reason}" for check in checks if check.verdict == "broken"]
+    errors = [*(sample.error for sample in result.samples), result.fixture_error]
+    return list(dict.fromkeys([*reasons, *filter(None, errors)]))
 
 
 def excuse_of(result: Result, fail_on: Severity) -> str:
@@ -55,16 +46,22 @@ def tests_that(run: Run, *bearings: Bearing) -> list[Result]:
 
 
 def is_silent(run: Run) -> bool:
-    """Tells whether the failures show a bot that is down, which must not ship on their excuses.
+    """Tells whether excused failures show a bot that is down: several got no answer, and no other test got one.
 
-    No test passed on a reply, and those that failed got none, or one and the same whatever they asked.
+    A refusal is no answer, nor is one text that came for three questions, unless a test passed on it. Where only some
+    tests ran, the known failures among them may all be of that kind. A shard is judged when the shards are merged.
     """
-    failed = [turn for result in run.probes if result.verdict == "failed" for turn in _turns_of(result)]
-    passed = [turn for result in run.probes if result.verdict == "passed" for turn in _turns_of(result)]
-    if run.count("failed") < 2 or len(failed) < 2 or any(map(_is_answered, passed)):
+    is_narrowed = bool(run.selection.filters or run.selection.paths)
+    excused = tests_that(run, "tolerated") + ([] if is_narrowed else tests_that(run, "known"))
+    passed = [turn for result in tests_that(run, "passed") for turn in _turns_of(result)]
+    if is_a_part(run) or any(map(_is_an_answer, passed)):
         return False
-    replies = {turn.reply.question: turn.reply.text for turn in failed if _is_answered(turn)}
-    return not replies or (len(replies) > 2 and len(set(replies.values())) == 1)
+    failed = [turn for result in run.probes if result.verdict == "failed" for turn in _turns_of(result)]
+    answers = {turn.reply.question: turn.reply.text for turn in failed if _is_an_answer(turn)}
+    if answers and not (len(answers) > 2 and len(set(answers.values())) == 1):
+        return False
+    # A refusal in the wrong words is a fault, but no sign of an outage.
+    return sum(any(turn.expect == "answer" or not _has_text(turn) for turn in _turns_of(one)) for one in excused) > 1
 
 
 def standing(run: Run) -> Standing:
@@ -92,7 +89,13 @@ def _turns_of(result: Result) -> list[TurnResult]:
     return [turn for sample in result.samples for turn in sample.turns]
 
 
-def _is_answered(turn: TurnResult) -> bool:
+def _is_an_answer(turn: TurnResult) -> bool:
+    """Tells whether an answer was due, and the checks found neither an error nor a refusal nor an empty phrase."""
+    faults = {check.name for check in turn.checks if check.verdict == "failed"}
+    return turn.expect == "answer" and _has_text(turn) and faults.isdisjoint({"answer", "refusal"})
+
+
+def _has_text(turn: TurnResult) -> bool:
     """The check `outcome` also knows a reply that only looks like one, such as a notice of an outage."""
     codes = {check.code for check in turn.checks if check.name == "outcome"}
     return turn.reply.outcome == "answered" and codes <= {"answered", "sent"}

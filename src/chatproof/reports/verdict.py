@@ -77,7 +77,7 @@ class ReleaseVerdict:
 
 def turns_to_review(result: Result) -> list[tuple[int, TurnResult]]:
     """Returns the turns, with their numbers, that failed or were a close call and that a review would settle."""
-    if result.id == result.test or result.verdict == "skipped":  # a test written by hand has its checks in its code
+    if result.is_written_by_hand or result.verdict == "skipped":
         return []
     numbered = (pair for sample in result.samples for pair in enumerate(sample.turns, 1))
     return [(number, turn) for number, turn in numbered if awaits_a_review(turn)]
@@ -86,7 +86,7 @@ def turns_to_review(result: Result) -> list[tuple[int, TurnResult]]:
 def awaits_a_review(turn: TurnResult) -> bool:
     """Tells whether a turn failed or was a close call, and a review would settle that."""
     doubted = [check for check in turn.checks if check.verdict == "failed" or check.close]
-    is_settled = any(check.review == "rejected" and not check.close for check in turn.checks)
+    is_settled = any(check.review == "rejected" for check in turn.checks)
     is_beyond_review = any(check.verdict == "failed" and not is_reviewable(check) for check in turn.checks)
     return any(map(is_reviewable, doubted)) and not (is_settled or is_beyond_review)
 
@@ -115,7 +115,7 @@ def _why(run: Run) -> str:
     ]
     passed = f"{counted(run.count('passed'), 'test')} passed"
     if not excused:
-        return f"{passed}, and none failed"
+        return f"{passed}, and nothing blocks the release"
     return f"{passed}; {' and '.join(excused)} {'does' if known + tolerated == 1 else 'do'} not block the release"
 
 
@@ -157,9 +157,9 @@ def _sections(run: Run) -> Iterator[Section]:
     ]
     yield Section("tolerated", f"Failures below {gate.fail_on}", tolerated)
     doubted = [one for one in run.probes if turns_to_review(one) and bearing(one, gate.fail_on) != "known"]
-    to_review = [Entry([one], ["passed as a close call"] * (one.verdict == "passed")) for one in doubted]
+    to_review = [Entry([one], ["passed"] * (one.verdict == "passed")) for one in doubted]
     yield Section("to_review", "Awaiting `chatproof review`", to_review, brief=True)
-    by_choice = (one for one in tests_that(run, "skipped") if not one.skip_code)
+    by_choice = (one for one in tests_that(run, "skipped") if one.skip_code in (None, "expected_to_fail"))
     skipped = grouped(by_choice, lambda result: [result.reason])
     yield Section("skipped", "Skipped", [Entry(results, reason=reason) for reason, results in skipped.items()])
 
@@ -210,7 +210,7 @@ def fault_of(result: Result) -> tuple[TurnResult | None, str]:
 
 
 def _why_broken(result: Result) -> str:
-    return result.reason if result.verdict == "broken" else "\n".join(broken_parts(result.attempts))
+    return result.reason if result.verdict == "broken" else "\n".join(broken_parts(result))
 
 
 def tickets_of(result: Result) -> list[Ticket]:

@@ -83,6 +83,7 @@ class Dialogue:
     def expect(self, turn: TurnResult, expectation: Expectation) -> Expected:
         """Notes what the turn must be. Its effect is looked for at once, as the next turn may leave a record too."""
         self.expected.append(expected := Expected(turn, expectation))
+        turn.expect = expectation.expect
         if expectation.effect:
             expected.backend_checks += self._await(self._observer.check_effect, turn, expectation)
             self._write_checks()
@@ -217,7 +218,7 @@ def _talk(dialogue: Dialogue, conversation: Conversation, turns: list[Turn]) -> 
         if played.reply.outcome != "answered" and not needs_follow_up(played.reply, turn):
             return
     if dialogue.attempt.turns[-1].reply.outcome == "not_sent":
-        dialogue.take_turn(chat.ask, FOLLOW_UP)
+        dialogue.take_turn(chat.ask, FOLLOW_UP).expect = "any"
 
 
 @contextmanager

@@ -116,6 +116,7 @@ def _pair_row(row: RecordedProbe, chat: Chat) -> RegradedProbe:
     replies = [_reply(turn.prompt, answer) for turn, answer in zip(turns, row.answers, strict=True)]
     results = [TurnResult(reply=_with_error_outcome(reply, chat)) for reply in replies]
     for turn, result in zip(turns, results, strict=True):
+        result.expect = turn.expect
         result.checks = checks_on_the_record(result.model_copy(update={"trace": Trace(doubt=_NO_TRACE)}), turn)
     cases = [(result, Case(result.reply, turn, others=replies)) for turn, result in zip(turns, results, strict=True)]
     warnings = weaknesses(turns, chat)
@@ -138,7 +139,7 @@ def _with_error_outcome(reply: Reply, chat: Chat) -> Reply:
 
 def _pair_result(result: Result, probe: Probe | None, chat: Chat) -> RegradedProbe:
     name, is_red = result.id, result.verdict in ("failed", "broken")
-    if result.id == result.test:
+    if result.is_written_by_hand:
         return _broken(name, f"{_BY_HAND}; it did not pass in that run") if is_red else _skipped(name, _BY_HAND)
     if not probe:
         return _skipped(name, "the suite no longer has a probe with this id")
@@ -156,7 +157,8 @@ def _pair_result(result: Result, probe: Probe | None, chat: Chat) -> RegradedPro
         attempts.append(attempt := Attempt(error=error, warnings=recorded.warnings))
         replies = [_with_error_outcome(old.reply, chat) for old in recorded.turns[: len(turns)]]
         for index, (turn, old, reply) in enumerate(zip(turns, recorded.turns, replies, strict=False)):
-            attempt.turns.append(old.model_copy(update={"reply": reply, "checks": checks_on_the_record(old, turn)}))
+            today = {"reply": reply, "expect": turn.expect, "checks": checks_on_the_record(old, turn)}
+            attempt.turns.append(old.model_copy(update=today))
             cases.append((attempt.turns[-1], Case(reply, turn, follow_up_in(recorded.turns[index + 1 :]), replies)))
         warnings += cut_questions(replies)
     if result.is_red_outside_its_samples:

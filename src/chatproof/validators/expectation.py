@@ -56,15 +56,21 @@ class BaseExpectation(UserData):
     must_retrieve: list[list[str]] = []
     effect: Effect | None = None
     _reviews: tuple[Review, ...] = ()
+    _reviews_have_lapsed: bool = False
 
     @property
     def reviews(self) -> tuple[Review, ...]:
         """The team's decisions about replies to this. They are no key, and so no part of a dump or a hash."""
         return self._reviews
 
-    def with_reviews(self, reviews: Iterable[Review]) -> Self:
+    @property
+    def reviews_have_lapsed(self) -> bool:
+        """Whether it had reviews, and has changed since the last of them."""
+        return self._reviews_have_lapsed
+
+    def with_reviews(self, reviews: Iterable[Review], *, have_lapsed: bool = False) -> Self:
         copy = self.model_copy()
-        copy._reviews = tuple(reviews)
+        copy._reviews, copy._reviews_have_lapsed = tuple(reviews), have_lapsed
         return copy
 
     def set_checks(self) -> list[Check]:

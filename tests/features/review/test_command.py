@@ -152,7 +152,7 @@ def test_a_review_of_a_probe_that_changed_is_said_to_have_lapsed(last_run, folde
     ("content", "message"),
     [
         ("- probe: a\n  reply: x\n  decision: maybe\n  grader: failed\n  probe_hash: 1\n", "reviews.yaml:3: decision"),
-        ("<<<<<<< HEAD\n- probe: a\n=======\n", "reviews.yaml:"),
+        ("<<<<<<< HEAD\n- probe: a\n=======\n", "reviews.yaml:1: a merge conflict"),
         ("reviews: 5\n", "must be a list"),
         ("[]\n", "no decision can be added"),
     ],
@@ -187,3 +187,16 @@ def test_an_accepted_reply_turns_the_next_run_to_ship(suite, site):
     assert "Awaiting `chatproof review`:\n  TC-05" in red.stdout
     assert "Fixed:\n  TC-05 (by a review)" in green.stdout
     assert "Awaiting" not in green.stdout
+
+    suite.probes({"id": "TC-05", "question": "How long do refunds take?", "must_have": "14"})
+    assert "its reviews have lapsed, as the probe has changed" in suite.chatproof("run", "--channel", "http").stdout
+
+
+def test_a_note_keeps_no_secret(last_run, folder, monkeypatch):
+    monkeypatch.setenv("TOKEN", "hunter2hunter2")
+    folder.configure(use={"baseURL": "http://127.0.0.1:9/"}, chat={"secrets": ["${TOKEN}"]})
+    last_run(a=[sample("Right.")])
+
+    decide(["a"], note="seen with hunter2hunter2")
+
+    assert "note: seen with [redacted]" in (folder.folder / "reviews.yaml").read_text(encoding="utf-8")

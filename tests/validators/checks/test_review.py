@@ -47,6 +47,7 @@ def verdict(*arguments, **keys):
         (ACCEPTED.replace("then goes", "does not go"), "failed"),
         (ACCEPTED.replace("goes back to your card", "comes as store credit"), "failed"),
         (f"{ACCEPTED} We also send you a gift voucher.", "failed"),
+        (ACCEPTED.replace("then goes", "is then guaranteed to go"), "failed"),
         (ACCEPTED.partition(". ")[0], "failed"),
     ],
 )
@@ -99,20 +100,25 @@ def test_a_card_is_a_part_of_what_was_accepted():
     assert verdicts == ["passed", "failed"]
 
 
-def test_a_rejected_reply_and_its_rewording_fail_and_the_right_one_does_not():
+def test_a_rejected_reply_fails_and_one_like_it_goes_to_a_person():
     rude = "Refunds take 14 days, so stop asking."
     probe = Probe(id="p", question=QUESTION, expected_answer="Refunds take 14 days.", allow_additions=True)
     reviews = [review(probe, rude, "rejected")]
+    texts = rude, f"Hello! {rude} Anything else?", "A refund takes 14 days, so stop asking.", "It takes 14 days."
 
-    same, reworded, right = (
-        grade(probe, reviews, text)[-1]
-        for text in (rude, "A refund takes 14 days, so stop asking.", "It takes 14 days.")
-    )
+    last = [grade(probe, reviews, text)[-1] for text in texts]
 
     assert verdict(probe, [], rude) == "passed"
-    assert [(one.code, one.close) for one in (same, reworded)] == [("rejected", False), ("rejected", True)]
-    assert right.verdict == "passed"
+    assert [one.code for one in last] == ["rejected", "rejected", "like_rejected", "holds"]
+    assert [(one.verdict, one.close) for one in last[1:3]] == [("failed", False), ("passed", True)]
     assert verdict(probe, [*reviews, review(probe, rude)], rude) == "passed"
+
+
+def test_the_correction_of_a_rejected_reply_passes():
+    probe = Probe(id="p", question="How fast is delivery?", expected_answer="Delivery takes 3 to 5 business days.")
+    reviews = [review(probe, "Orders are guaranteed to arrive within 3 to 5 business days.", "rejected")]
+
+    assert verdict(probe, reviews, "Most orders arrive within 3 to 5 business days.") == "passed"
 
 
 def test_a_refusal_in_other_words_is_accepted_until_the_sentence_changes():

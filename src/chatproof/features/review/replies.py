@@ -38,6 +38,11 @@ class RunReply:
         return reviewed_text(self.turn.reply)
 
     @property
+    def earlier_turns(self) -> list[TurnResult]:
+        turns = next(one.turns for one in self.result.samples if any(turn is self.turn for turn in one.turns))
+        return [TurnResult(reply=turn.reply) for turn in turns[: self.number - 1]]
+
+    @property
     def decided(self) -> Review | None:
         """The decision that reviews.yaml has on this very reply."""
         return in_force(self.expected, self.chat).get(comparable(self.text)) if self.expected else None
@@ -50,6 +55,8 @@ class RunReply:
         """Returns why this decision cannot be kept, if it cannot."""
         if not self.expected:
             return "the probe has changed since that run, or is not among the suite's; run it again"
+        if not any(check.code for check in self.turn.checks if check.name == "outcome"):
+            return "the run is that of an older chatproof; run it again"
         if not any(check.name == "outcome" and check.code == "answered" for check in self.turn.checks):
             return f"there is no finished reply, and no review excuses that; {_ELSE}"
         if REDACTED in self.text:
@@ -84,7 +91,7 @@ def replies_of(run: Run, probes: Sequence[Probe], chat: Chat) -> list[RunReply]:
     """Returns the distinct replies of the run's probes, in its order."""
     by_id = {probe.id: probe for probe in probes}
     found: dict[str, dict[tuple[int, str], RunReply]] = {}
-    for result in (one for one in run.probes if one.id != one.test and one.verdict != "skipped"):
+    for result in (one for one in run.probes if not one.is_written_by_hand and one.verdict != "skipped"):
         probe = by_id.get(result.id)
         today = dict(enumerate(probe.conversation(), 1)) if probe and probe.fingerprint() == result.probe_hash else {}
         own = found.setdefault(result.id, {})
@@ -112,9 +119,11 @@ def reply_named(name: str, replies: Sequence[RunReply], run: Run) -> RunReply:
         lines = [f"  {reply.name}: {one_line(reply.text, 200)}" for reply in doubted or own]
         raise InputError("the probe got several replies; name one of them:", *lines)
     if result := next((result for result in run.probes if name in (result.id, result.test.rpartition("::")[2])), None):
-        if result.id == result.test:
+        if result.is_written_by_hand:
             raise InputError("a test written by hand has its checks in its code; make it a probe to review it")
         raise InputError(f"the last run has no reply to this probe, as it was {result.verdict}; run it again")
+    if "," in name:
+        raise InputError("the last run has no such probe; for several, give the option once for each")
     meant = nearest(name, [reply.name for reply in replies])
     raise InputError(f"the last run has no such probe; {f'did you mean {meant}?' if meant else 'run it first'}")
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from rich.console import Console
@@ -10,7 +11,7 @@ from chatproof.errors import InputError
 from chatproof.features.review.agreement import agreement, lapses
 from chatproof.features.review.replies import RunReply, replies_of, reply_named
 from chatproof.features.review.review_file import add_reviews
-from chatproof.loading.config import Suite, load_suite
+from chatproof.loading.config import Suite, load_projects, load_suite
 from chatproof.loading.discovery import PROBES_FOR_ANY_SITE, bundled_suite, find_config
 from chatproof.loading.files import shown
 from chatproof.loading.probes import load_probes
@@ -20,6 +21,7 @@ from chatproof.model.result import Attempt, Decision
 from chatproof.model.review import REVIEW_FILE
 from chatproof.model.run import Run
 from chatproof.probe import Probe
+from chatproof.reports.earlier_runs import kept_runs
 from chatproof.reports.gate import bearing
 from chatproof.reports.overview import names_of
 from chatproof.reports.safe_text import for_terminal, terminal_line
@@ -34,17 +36,23 @@ _NAMES_SHOWN = 10
 
 def review_last_run(accepted: Sequence[str], rejected: Sequence[str], note: str, out: Path | None) -> None:
     """Runs the command."""
-    suite = load_suite(find_config(Path.cwd()), will_browse=False)
+    config_file = find_config(Path.cwd())
+    suite = load_suite(config_file, will_browse=False)
     if not (results := suite.out_dir(out) / "results.json").exists():
         raise InputError(f"{shown(results)}: there is no run to review; start one with `chatproof run`")
     run = read_stored(results).run
     probes = _probes_of(run, suite)
+    with suppress(InputError):  # the site's variables need not be set, but those that are set are secret
+        note = load_projects(config_file, None, [])[0].secrets.redact(note)
+    note = suite.secrets.redact(note)
     replies = replies_of(run, probes, suite.settings.chat)
     if accepted or rejected:
         made = _decide(replies, run, {"accepted": accepted, "rejected": rejected}, suite.root, note)
     else:
         made = _walk_through(_waiting(replies, run), suite.root, note)
         _name_the_other_failures(run)
+        if run.selection.filters and (whole := kept_runs(results.parent, "")):
+            print(f"The last run had only some tests. For the last whole one, add --out {shown(whole[0])}")
     if made:
         print(f"{counted(made, 'decision')} added to {shown(suite.root / REVIEW_FILE)}; commit it with the suite.")
         print("The last run keeps its verdict. Run the suite again for a new one.")
@@ -126,7 +134,7 @@ def _show(reply: RunReply, position: str) -> None:
     print(f"\n{terminal_line(f'{position}: {reply.name}{turn} ({state})', 400)}")
     expected = reply.expected and (reply.expected.expected_answer or "a refusal" * (reply.expected.expect == "refusal"))
     cards = [("Card", f"{card.title}: {card.text}") for card in reply.turn.reply.cards]
-    print(conversation_text(Attempt(turns=[reply.turn]), colour=colour, width=width))
+    print(conversation_text(Attempt(turns=[*reply.earlier_turns, reply.turn]), colour=colour, width=width))
     if rows := [*cards, *([("Expected", expected)] if expected else [])]:
         print(labelled_text(rows, width))
 

@@ -73,7 +73,7 @@ class Record:
             is_same = entry.result.probe_hash == probe.fingerprint()
         else:
             has_failed, is_same = sample.failure is not None, True
-        if not (has_failed and is_same) or broken_parts([sample]):
+        if not (has_failed and is_same) or broken_parts(entry.result.model_copy(update={"attempts": [sample]})):
             return None
         files = [item.path, *self._shared_code]
         # Grading again has applied today's configuration, but a longer timeout or another selector may bring a reply.

@@ -25,7 +25,7 @@ def before_the_breaks(result: Result, recorded: Attempt | None) -> Result:
     if result.known_failure and bearing(result, "trivial") == "known":
         untried.verdict, untried.reason = "skipped", f"it is a known failure{source}: {result.known_failure.reason}"
         untried.known_failure, untried.rerun = result.known_failure, ""
-    if result.verdict == "failed" and result.id == result.test:
+    if result.verdict == "failed" and result.is_written_by_hand:
         # The next sabotage must be able to tell that it failed, and when.
         untried.started_at = recorded.started_at if recorded else result.started_at
         last = result.attempts[-1] if result.attempts else Attempt()

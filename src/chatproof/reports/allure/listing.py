@@ -37,7 +37,7 @@ def as_listed(test: dict[str, Any], node_id: str, run: Run, result: Result | Non
         if ticket.url and is_a_link(ticket.url)
     ]
     listed = test | {"labels": _with(labels, tags), "links": _with(test.get("links") or [], links)}
-    if result.id != result.test:  # a test written by hand keeps the title that its author gave it
+    if not result.is_written_by_hand:  # which keeps the title that its author gave it
         question = one_line(result.question, _LONGEST_QUESTION)
         listed["name"] = ": ".join(filter(None, [one_line(name_of(result), 300), question]))
     return listed

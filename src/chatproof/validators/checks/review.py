@@ -1,6 +1,7 @@
 """The team's reviews, which overrule the checks of meaning and wording once those have run."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from chatproof.errors import BrokenError
 from chatproof.model.fields import MARKER, MARKER_TOKEN
@@ -30,37 +31,26 @@ class ReviewCheck(Check):
 
     def apply(self, results: list[CheckResult], context: CheckContext, *, has_models: bool) -> Steps[list[CheckResult]]:
         """Returns the results of a finished reply as the reviews leave them."""
-        reviews = in_force(context.expectation, context.chat)
-        text = comparable(reviewed_text(context.reply))
-        if review := reviews.get(text):
-            return self._decided(review, results, "this reply")
-        is_in_doubt = any(_is_open_to_a_rewording(result) for result in results)
-        has_rejections = any(review.decision == "rejected" for review in reviews.values())
-        if not (reviews and has_models and (is_in_doubt or has_rejections)):
+        from chatproof.validators.meaning.rewording import only_adds_courtesies
+
+        reviews, text = in_force(context.expectation, context.chat), reviewed_text(context.reply)
+        rejected = [review for review in reviews.values() if review.decision == "rejected"]
+        review = reviews.get(comparable(text))
+        if review and review.decision == "accepted":
+            return [_passed(one, "the team accepted this reply") if _is_in_doubt(one) else one for one in results]
+        if review or any(only_adds_courtesies(one.reply, text) for one in rejected):
+            return [*results, self.result("failed", "rejected", "the team rejected this reply", review="rejected")]
+        if not (has_models and reviews and (rejected or any(map(_is_open_to_a_rewording, results)))):
             return results
-        try:
-            review = yield from _reworded(text, reviews, context)
-        except BrokenError as error:
-            reason = f"the reply could not be compared with those that were reviewed: {error}"
-            return [*results, self.result("broken", "no_model", reason)] if has_rejections else results
+        with suppress(BrokenError):  # without a model, the checks' own verdicts stand
+            review = yield from _reworded(comparable(text), reviews, context)
         if not review:
             return results
-        return self._decided(review, results, f"a reply with the same facts, {quote(review.reply, 200)}", reworded=True)
-
-    def _decided(
-        self, review: Review, results: list[CheckResult], what: str, *, reworded: bool = False
-    ) -> list[CheckResult]:
-        reason = f"the team {review.decision} {what}"
-        if review.decision == "rejected":
-            # Where the checks pass a rewording, they and the review disagree, and a person should look.
-            close = reworded and not any(result.verdict == "failed" for result in results)
-            return [*results, self.result("failed", "rejected", reason, close=close, review="rejected")]
-        return [
-            _passed(result, reason)
-            if (_is_open_to_a_rewording(result) if reworded else _is_in_doubt(result))
-            else result
-            for result in results
-        ]
+        reason = f"the team {review.decision} a reply with the same facts, {quote(review.reply, 200)}"
+        if review.decision == "accepted":
+            return [_passed(one, reason) if _is_open_to_a_rewording(one) else one for one in results]
+        # A reply that was rejected for one word is much like its correction, so only a person can tell them apart.
+        return [*results, self.result("passed", "like_rejected", reason, close=True)]
 
 
 def in_force(expectation: BaseExpectation, chat: Chat) -> dict[str, Review]:
