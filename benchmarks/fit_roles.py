@@ -186,7 +186,7 @@ def read_own() -> Iterator[Case]:
 
 def save(stored: dict[str, Any]) -> None:
     np.savez_compressed(str(roles.WEIGHTS), **stored)
-    roles.weights.cache_clear()
+    roles.weights().update({name: np.asarray(value) for name, value in stored.items()})  # they are read only once
 
 
 def read_sentences(text: str) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,7 @@
 import re
+import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -7,6 +10,7 @@ from chatproof.loading.weak_probes import weaknesses
 from chatproof.model.result import worst
 from chatproof.model.settings import Chat
 from chatproof.probe import Expectation, Probe
+from chatproof.validators import roles
 from chatproof.validators.checks import patterns
 from chatproof.validators.grader import Grader
 
@@ -166,3 +170,17 @@ def test_weak_probes_get_a_warning(keys, warning):
     warnings = weaknesses(Probe(**keys).conversation(), CHAT)
 
     assert [warning in text for text in warnings] == ([True] if warning else [])
+
+
+def test_threads_that_come_together_read_the_weights_once(tmp_path):
+    """Two at a time may raise SystemError in Python 3.11, which made a test `broken`."""
+    path, together = shutil.copy(roles.WEIGHTS, tmp_path), threading.Barrier(8)
+
+    def load(_):
+        together.wait()
+        return roles.weights(path)
+
+    with ThreadPoolExecutor(8) as pool:
+        loaded = list(pool.map(load, range(8)))
+
+    assert all(one is loaded[0] for one in loaded)

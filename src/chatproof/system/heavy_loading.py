@@ -5,19 +5,20 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, wraps
-from typing import TypeVar
+from typing import ParamSpec, TypeVar, cast
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def once(load: Callable[[], T]) -> Callable[[], T]:
-    """Makes a function run only once. With functools.cache alone, each thread that comes meanwhile runs it too."""
-    lock, cached = threading.Lock(), cache(load)
+def once(load: Callable[P, T]) -> Callable[P, T]:
+    """Caches a function, and runs one call at a time. With functools.cache alone, each thread runs it too."""
+    lock, cached = threading.Lock(), cast(Callable[P, T], cache(load))
 
     @wraps(load)
-    def loaded() -> T:
+    def loaded(*args: P.args, **kwargs: P.kwargs) -> T:
         with lock:
-            return cached()
+            return cached(*args, **kwargs)
 
     return loaded
 

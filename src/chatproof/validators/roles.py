@@ -14,6 +14,7 @@ import regex
 
 from chatproof.errors import BrokenError
 from chatproof.model.result import CheckResult
+from chatproof.system.heavy_loading import once
 from chatproof.text.folding import UNSPACED, Folded, fold, quote
 from chatproof.text.language import is_foreign
 from chatproof.text.sentences import Sentence
@@ -127,7 +128,7 @@ def overlap(text: str, question: str) -> float:
     return len(asked & said) / (len(asked) or 1)
 
 
-@cache
+@once  # numpy parses the file's headers as Python, which Python 3.11 cannot do in two threads at once
 def weights(path: Path = WEIGHTS) -> dict[str, Any]:
     """Returns the fitted weights of roles.npz, or of another such file."""
     import numpy as np
