@@ -3,7 +3,7 @@
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, redirect_stdout, suppress
+from contextlib import closing, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, TimeRemainingColumn
 from chatproof.console.exiting import STATUS_OF, Status, terminable
 from chatproof.console.terminal import progress_bar
 from chatproof.errors import InputError
-from chatproof.loading.config import Suite, load_projects, load_suite
+from chatproof.loading.config import Suite, load_suite, secrets_of_the_site
 from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
 from chatproof.loading.probes import load_probes
@@ -39,15 +39,13 @@ _LONGEST_LINE = 2000
 
 
 def grade_file(path: Path, spans: Path | None, wants_json: bool) -> Status:
-    """Grade a file of JSON lines or an earlier run, and return the worst verdict as the exit status."""
+    """Grade a file of JSON lines or an earlier run, and return the exit status that a run would have."""
     stdout, results = sys.stdout, []
     # What a team's own checks or a library print must not get among the JSON lines.
     with redirect_stdout(sys.stderr), terminable():
         config_file = find_config(Path.cwd()) or find_config(path.resolve())
         suite = load_suite(config_file, will_browse=False)
-        secrets = suite.secrets
-        with suppress(InputError):  # grading needs none of the site's variables, but those that are set are secret
-            secrets = load_projects(config_file, None, [])[0].secrets
+        secrets = secrets_of_the_site(config_file, suite)
         guard_streams(secrets, sys.stderr)
         recorded = _load(path, suite)
         paired = _pair(recorded, path, spans, suite, secrets)

@@ -86,6 +86,14 @@ def load_suite(
     return suite
 
 
+def secrets_of_the_site(config: Path | None, suite: Suite) -> Secrets:
+    """Returns the secrets for a command that asks no bot. It needs none of the site's variables, but must hide them."""
+    try:
+        return load_projects(config, None, [])[0].secrets
+    except InputError:
+        return suite.secrets
+
+
 @cache
 def warn_once(warnings: tuple[str, ...]) -> None:
     """Prints a suite's warnings, however often the command loads it. They hold no text of the user's."""

@@ -316,6 +316,11 @@ class Result(BaseModel):
         """The attempts that decide. A test written by hand that ran once may have none."""
         return [attempt for attempt in self.attempts if not attempt.retried]
 
+    @property
+    def turns(self) -> list[TurnResult]:
+        """The turns of all its samples."""
+        return [turn for sample in self.samples for turn in sample.turns]
+
     def note_failed_checks(self) -> None:
         """Fills `failed_checks` from the samples."""
         samples = sorted(self.samples, key=lambda sample: not sample.decides)

@@ -131,7 +131,7 @@ class Recorder:
         voted.telling.decides = voted.verdict == result.verdict != "passed" and run.is_explained
         result.note_failed_checks()
         result.skip_code = result.skip_code if result.verdict == "skipped" else None
-        replies = [turn.reply for sample in result.samples for turn in sample.turns]
+        replies = [turn.reply for turn in result.turns]
         weak = weaknesses(probe.conversation(), self._state.suite.settings.chat) if probe and not probe.skip else []
         own = [warning for sample in attempts if not sample.retried for warning in sample.all_warnings]
         own += [] if probe else sampling_warnings(result, self._state.suite_of(item).settings.repeat_each)

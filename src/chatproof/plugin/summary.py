@@ -78,8 +78,7 @@ def _write_close_calls(terminal: pytest.TerminalReporter, run: Run) -> None:
     lines = [
         f"{name_of(result)}: {check.name}: {check.reason}"
         for result in run.probes
-        for attempt in result.samples
-        for turn in attempt.turns
+        for turn in result.turns
         for check in turn.checks
         if check.close and result.verdict == "passed"
     ]

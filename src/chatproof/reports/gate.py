@@ -26,7 +26,7 @@ def bearing(result: Result, fail_on: Severity) -> Bearing:
 
 def broken_parts(result: Result) -> list[str]:
     """Returns why parts of a test have no verdict. `failed` outranks `broken`, so its own verdict may not show it."""
-    checks = [check for turn in _turns_of(result) for check in turn.checks]
+    checks = [check for turn in result.turns for check in turn.checks]
     reasons = [f"{check.name}: {check.reason}" for check in checks if check.verdict == "broken"]
     errors = [*(sample.error for sample in result.samples), result.fixture_error]
     return list(dict.fromkeys([*reasons, *filter(None, errors)]))
@@ -53,15 +53,15 @@ def is_silent(run: Run) -> bool:
     """
     is_narrowed = bool(run.selection.filters or run.selection.paths)
     excused = tests_that(run, "tolerated") + ([] if is_narrowed else tests_that(run, "known"))
-    passed = [turn for result in tests_that(run, "passed") for turn in _turns_of(result)]
+    passed = [turn for result in tests_that(run, "passed") for turn in result.turns]
     if is_a_part(run) or any(map(_is_an_answer, passed)):
         return False
-    failed = [turn for result in run.probes if result.verdict == "failed" for turn in _turns_of(result)]
+    failed = [turn for result in run.probes if result.verdict == "failed" for turn in result.turns]
     answers = {turn.reply.question: turn.reply.text for turn in failed if _is_an_answer(turn)}
     if answers and not (len(answers) > 2 and len(set(answers.values())) == 1):
         return False
     # A refusal in the wrong words is a fault, but no sign of an outage.
-    return sum(any(turn.expect == "answer" or not _has_text(turn) for turn in _turns_of(one)) for one in excused) > 1
+    return sum(any(turn.expect == "answer" or not _has_text(turn) for turn in one.turns) for one in excused) > 1
 
 
 def standing(run: Run) -> Standing:
@@ -83,10 +83,6 @@ def doubt_of(run: Run) -> str | None:
         return "the bot answered no question"
     stopped = f"it stopped before {len(run.not_run)} of its tests" if run.not_run else None
     return run.environment.get(INCOMPLETE, stopped)
-
-
-def _turns_of(result: Result) -> list[TurnResult]:
-    return [turn for sample in result.samples for turn in sample.turns]
 
 
 def _is_an_answer(turn: TurnResult) -> bool:

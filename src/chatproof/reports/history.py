@@ -239,7 +239,7 @@ def _whole_run(copy: Path | None, channel: ChannelName) -> Run | None:
 
 
 def _entry_of(result: Result) -> LoggedTest:
-    turns = [turn for attempt in result.samples for turn in attempt.turns]
+    turns = result.turns
     # The time of a reply that never ended is the suite's own limit, and says nothing of the bot.
     replies = [turn.reply for turn in turns if turn.reply.outcome == "answered"]
     scores: dict[str, list[float]] = defaultdict(list)

@@ -11,7 +11,7 @@ from typing import Literal, Self
 from chatproof.model.gate import Known, Ticket, rank_of
 from chatproof.model.result import CheckResult, Result, TurnResult
 from chatproof.model.run import Run
-from chatproof.reports.gate import INCOMPLETE, bearing, broken_parts, is_silent, standing, tests_that
+from chatproof.reports.gate import INCOMPLETE, Standing, bearing, broken_parts, is_silent, standing, tests_that
 from chatproof.reports.overview import grouped, is_a_part, names_of, sample_to_show
 from chatproof.reports.wording import counted, listed, no_text, question_of, reason_of
 from chatproof.validators.checks import gravity_of, is_reviewable
@@ -62,25 +62,23 @@ class ReleaseVerdict:
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        has_passed = standing(run) == "passed"
-        if run.shard and is_a_part(run) and standing(run) in ("passed", "untested"):
+        overall = standing(run)
+        has_passed = overall == "passed"
+        if is_a_part(run) and overall in ("passed", "untested"):
             headline, why = "No verdict yet", "merge the shards with `chatproof report DIR...`"
         else:
-            headline, why = "Ship" if has_passed else "Do not ship", _why(run)
+            headline, why = "Ship" if has_passed else "Do not ship", _why(run, overall)
         sections = [section for section in _sections(run) if section.entries]
-        return cls(has_passed and not is_a_part(run), headline, why, list(_caveats(run)), sections)
+        return cls(has_passed and not is_a_part(run), headline, why, list(_caveats(run, overall)), sections)
 
     @property
     def sentence(self) -> str:
         return f"{self.headline}: {self.why}."
 
 
-def turns_to_review(result: Result) -> list[tuple[int, TurnResult]]:
-    """Returns the turns, with their numbers, that failed or were a close call and that a review would settle."""
-    if result.is_written_by_hand or result.verdict == "skipped":
-        return []
-    numbered = (pair for sample in result.samples for pair in enumerate(sample.turns, 1))
-    return [(number, turn) for number, turn in numbered if awaits_a_review(turn)]
+def has_a_turn_to_review(result: Result) -> bool:
+    """Tells whether the test is a probe with a turn that awaits a review."""
+    return not result.is_written_by_hand and result.verdict != "skipped" and any(map(awaits_a_review, result.turns))
 
 
 def awaits_a_review(turn: TurnResult) -> bool:
@@ -91,11 +89,11 @@ def awaits_a_review(turn: TurnResult) -> bool:
     return any(map(is_reviewable, doubted)) and not (is_settled or is_beyond_review)
 
 
-def _why(run: Run) -> str:
+def _why(run: Run, overall: Standing) -> str:
     blockers, broken = tests_that(run, "blocks"), tests_that(run, "broken")
     no_verdict = f"{counted(len(broken), 'test')} gave no verdict"
     if blockers:
-        new = sum(result.test in run.gate.new for result in blockers)
+        new = len({result.test for result in blockers}.intersection(run.gate.new))
         why = f"{counted(len(blockers), 'failure blocks', 'failures block')} the release"
         why += (", and it is new" if len(blockers) == 1 else f", {new} of them new") * bool(new)
         return why + f"; {no_verdict}" * bool(broken)
@@ -103,10 +101,10 @@ def _why(run: Run) -> str:
         return f"{no_verdict}, so the run cannot tell whether the bot works"
     if is_silent(run):
         return "the bot answered no question, so nothing shows that it works"
-    if standing(run) == "incomplete":
+    if overall == "incomplete":
         cause = run.environment.get(INCOMPLETE, "it stopped early")
         return f"the run is incomplete ({cause})"
-    if standing(run) == "untested":
+    if overall == "untested":
         return "every test was skipped, so the bot was not tested"
     known, tolerated = len(tests_that(run, "known")), len(tests_that(run, "tolerated"))
     excused = [
@@ -119,14 +117,14 @@ def _why(run: Run) -> str:
     return f"{passed}; {' and '.join(excused)} {'does' if known + tolerated == 1 else 'do'} not block the release"
 
 
-def _caveats(run: Run) -> Iterator[str]:
+def _caveats(run: Run, overall: Standing) -> Iterator[str]:
     if run.shard and is_a_part(run):
         yield f"This is only shard {run.shard.number} of {run.shard.total}."
     if chosen := [*run.selection.paths, *run.selection.filters]:
         yield f"Only a part of the suite was run: {listed(chosen, _NAMES_SHOWN)}."
     if run.channel != "browser":
         yield f"The bot was asked over {run.channel}, so the widget was not tested."
-    if standing(run) != "incomplete" and INCOMPLETE in run.environment:
+    if overall != "incomplete" and INCOMPLETE in run.environment:
         yield f"The run is incomplete ({run.environment[INCOMPLETE]})."
     if run.not_run:
         yield f"The run stopped before {len(run.not_run)} of its tests."
@@ -139,14 +137,14 @@ def _caveats(run: Run) -> Iterator[str]:
 
 
 def _sections(run: Run) -> Iterator[Section]:
-    gate = run.gate
+    gate, new, mended = run.gate, set(run.gate.new), set(run.gate.fixed)
     since = f"since the run of {gate.compared_with.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if gate.compared_with else ""
-    blockers = sorted(tests_that(run, "blocks"), key=lambda one: _urgency(one, run))
-    yield Section("blockers", "Blockers", [_blocker(one, run) for one in blockers])
+    blockers = sorted(tests_that(run, "blocks"), key=lambda one: _urgency(one, new))
+    yield Section("blockers", "Blockers", [_blocker(one, new) for one in blockers])
     causes = grouped(tests_that(run, "broken"), lambda result: [_why_broken(result)])
     yield Section("broken", "No verdict", [_broken(results, reason) for reason, results in causes.items()])
-    yield Section("new", f"New {since}", [Entry([one]) for one in run.probes if one.test in gate.new], brief=True)
-    fixed = [Entry([one], ["by a review"] * _was_accepted(one)) for one in run.probes if one.test in gate.fixed]
+    yield Section("new", f"New {since}", [Entry([one]) for one in run.probes if one.test in new], brief=True)
+    fixed = [Entry([one], ["by a review"] * _was_accepted(one)) for one in run.probes if one.test in mended]
     yield Section("fixed", "Fixed", fixed, brief=True)
     yield Section("known", "Known failures", [_known(one) for one in tests_that(run, "known")])
     passing = [_known(one) for one in run.probes if one.known_failure and one.verdict == "passed"]
@@ -156,7 +154,7 @@ def _sections(run: Run) -> Iterator[Section]:
         for one in tests_that(run, "tolerated")
     ]
     yield Section("tolerated", f"Failures below {gate.fail_on}", tolerated)
-    doubted = [one for one in run.probes if turns_to_review(one) and bearing(one, gate.fail_on) != "known"]
+    doubted = [one for one in run.probes if has_a_turn_to_review(one) and bearing(one, gate.fail_on) != "known"]
     to_review = [Entry([one], ["passed"] * (one.verdict == "passed")) for one in doubted]
     yield Section("to_review", "Awaiting `chatproof review`", to_review, brief=True)
     by_choice = (one for one in tests_that(run, "skipped") if one.skip_code in (None, "expected_to_fail"))
@@ -164,14 +162,14 @@ def _sections(run: Run) -> Iterator[Section]:
     yield Section("skipped", "Skipped", [Entry(results, reason=reason) for reason, results in skipped.items()])
 
 
-def _urgency(result: Result, run: Run) -> tuple[int, bool, int]:
+def _urgency(result: Result, new: set[str]) -> tuple[int, bool, int]:
     gravest = min(map(gravity_of, result.failed_checks), default=0)
-    return rank_of(result.severity), result.test not in run.gate.new, gravest
+    return rank_of(result.severity), result.test not in new, gravest
 
 
-def _blocker(result: Result, run: Run) -> Entry:
+def _blocker(result: Result, new: set[str]) -> Entry:
     turn, reason = fault_of(result)
-    notes = [result.severity, *["new"] * (result.test in run.gate.new), *_expiry(result)]
+    notes = [result.severity, *["new"] * (result.test in new), *_expiry(result)]
     question = question_of(turn.reply) if turn else result.question
     reply = turn.reply.text or no_text(turn.reply) if turn else ""
     return Entry([result], notes, question, reply, reason, tickets_of(result))
@@ -226,4 +224,4 @@ def _expiry(result: Result) -> list[str]:
 
 
 def _was_accepted(result: Result) -> bool:
-    return any(check.review == "accepted" for one in result.samples for turn in one.turns for check in turn.checks)
+    return any(check.review == "accepted" for turn in result.turns for check in turn.checks)

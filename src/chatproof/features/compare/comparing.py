@@ -147,7 +147,7 @@ def _would_be_broken(result: Result) -> bool:
     """Tell whether it would be broken had its failed samples passed. Failing must not make it look better."""
     if not (result.verdict == "failed" and (rate := result.pass_rate) and rate.broken):
         return False
-    names = {check.name for sample in result.samples for turn in sample.turns for check in turn.checks}
+    names = {check.name for turn in result.turns for check in turn.checks}
     forbids_something = result.attack or not names.isdisjoint(PROHIBITIONS)
     return rate.passed + rate.failed < rate.needed or forbids_something
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from rich.console import Console
@@ -11,7 +10,7 @@ from chatproof.errors import InputError
 from chatproof.features.review.agreement import agreement, lapses
 from chatproof.features.review.replies import RunReply, replies_of, reply_named
 from chatproof.features.review.review_file import add_reviews
-from chatproof.loading.config import Suite, load_projects, load_suite
+from chatproof.loading.config import Suite, load_suite, secrets_of_the_site
 from chatproof.loading.discovery import PROBES_FOR_ANY_SITE, bundled_suite, find_config
 from chatproof.loading.files import shown
 from chatproof.loading.probes import load_probes
@@ -26,7 +25,7 @@ from chatproof.reports.gate import bearing
 from chatproof.reports.overview import names_of
 from chatproof.reports.safe_text import for_terminal, terminal_line
 from chatproof.reports.terminal import conversation_text, labelled_text
-from chatproof.reports.verdict import turns_to_review
+from chatproof.reports.verdict import has_a_turn_to_review
 from chatproof.reports.wording import counted
 
 _DECISIONS: dict[str, Decision] = {"a": "accepted", "accept": "accepted", "r": "rejected", "reject": "rejected"}
@@ -42,9 +41,7 @@ def review_last_run(accepted: Sequence[str], rejected: Sequence[str], note: str,
         raise InputError(f"{shown(results)}: there is no run to review; start one with `chatproof run`")
     run = read_stored(results).run
     probes = _probes_of(run, suite)
-    with suppress(InputError):  # the site's variables need not be set, but those that are set are secret
-        note = load_projects(config_file, None, [])[0].secrets.redact(note)
-    note = suite.secrets.redact(note)
+    note = secrets_of_the_site(config_file, suite).redact(note)
     replies = replies_of(run, probes, suite.settings.chat)
     if accepted or rejected:
         made = _decide(replies, run, {"accepted": accepted, "rejected": rejected}, suite.root, note)
@@ -151,7 +148,7 @@ def _ask() -> str:
 def _name_the_other_failures(run: Run) -> None:
     red = [one for one in run.probes if bearing(one, run.gate.fail_on) in ("blocks", "tolerated")]
     rejected = [one for one in red if any(check.code == "rejected" for check in one.failed_checks)]
-    if others := [one for one in red if one not in rejected and not turns_to_review(one)]:
+    if others := [one for one in red if one not in rejected and not has_a_turn_to_review(one)]:
         print(
             f"No review can settle {for_terminal(names_of(others, _NAMES_SHOWN))}: it settles only a probe's checks of "
             "meaning and refusal wording. Correct the bot or the test, or mark it as a known_failure."

@@ -105,7 +105,7 @@ def _entries_of(run: Run, project: str | None) -> Iterator[_Entry]:
     for result in (result for result in run.probes if result.project == project):
         # A bot's replies vary. Any that passed can be broken, whatever the other samples were.
         sample = min(reversed(result.samples), key=lambda one: _MOST_USEFUL_FIRST.index(one.verdict), default=None)
-        if result.id == result.test:  # it is written by hand, so its assertions decide, and not its checks
+        if result.is_written_by_hand:  # its assertions decide, and not its checks
             sample = (sample or Attempt()).model_copy(update={"started_at": result.started_at})
             if run.kind == "run":  # a sabotage's verdict is about the breaks, so it stores `failure` itself
                 has_always_failed = result.verdict == "failed" and "passed" not in result.sample_verdicts
