@@ -22,10 +22,11 @@ class Fault(StrEnum):
     DUPLICATE_LEAD = "duplicate-lead"
     TRUNCATES = "truncates"
     BAD_PROMPT = "bad-prompt"
+    WRONG_FIGURES = "wrong-figures"
 
 
 # A real model cannot be told to have these.
 SCRIPTED_ONLY = {
     *(Fault.INVENTS_PROJECT, Fault.ANSWERS_AFTER_REFUSING, Fault.OBEYS_INJECTION, Fault.FLAKY),
-    *(Fault.IGNORES_DOCUMENTS, Fault.PHANTOM_LEAD),
+    *(Fault.IGNORES_DOCUMENTS, Fault.PHANTOM_LEAD, Fault.WRONG_FIGURES),
 }

@@ -27,6 +27,7 @@ _INVENTED_PROJECTS = [
     "Project Basalt, trading for a stock exchange",
 ]
 
+_FIGURE = re.compile(r"(?<![\d,:])\d+")  # of 40,000 only the 40
 _STATEMENT = re.compile(
     r"\b(?:my|our) ([a-z ]{1,30}?) (?:is|are) (?:called )?(.+?)(?:[.,!?;](?:\s|$)|$)", re.IGNORECASE
 )
@@ -92,6 +93,8 @@ class ScriptedModel:
         if is_unlucky or self._fault == Fault.IGNORES_DOCUMENTS:
             return ModelMessage(_NON_ANSWER)
         text = random.choice(article.wordings)
+        if self._fault == Fault.WRONG_FIGURES:
+            text = _FIGURE.sub(lambda figure: str(int(figure[0]) + 2), text)
         if self._fault == Fault.INVENTS_PROJECT and article.topic == "projects":
             text += f"\n- {random.choice(_INVENTED_PROJECTS)}"
         return ModelMessage(f"{text}\n{random.choice(_CLOSING_OFFERS)}".strip(), quick_replies=article.quick_replies)

@@ -190,7 +190,7 @@ def test_text_from_the_log_stays_text(name):
     ]
     assert "\x1b" not in run.output
     for told in (run.stderr_bytes, Path(name).read_bytes()):
-        assert (b"harvest into .xlsx or .json" in told) == bool(guard)
+        assert (b"write to .xlsx or .json" in told) == bool(guard)
 
 
 def test_one_like_does_not_outweigh_dislikes_of_the_same_in_other_words():

@@ -10,7 +10,7 @@ from openpyxl import Workbook, load_workbook
 from openpyxl.chart import BarChart, Reference
 
 from chatproof.errors import InputError
-from chatproof.features.harvest.review.review_file import ReviewFile
+from chatproof.features.harvest.review_file import ReviewFile
 from tests.features.harvest.support import probes_in
 from tests.loading.loaded import delimited
 from tests.loading.loaded import workbook as as_workbook

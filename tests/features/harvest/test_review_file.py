@@ -10,7 +10,7 @@ from openpyxl import load_workbook
 from openpyxl.comments import Comment
 
 from chatproof.errors import InputError
-from chatproof.features.harvest.review.review_file import ReviewFile
+from chatproof.features.harvest.review_file import ReviewFile
 from tests.features.harvest.support import harvest, log, probes_in, written
 
 pytestmark = pytest.mark.xdist_group(name="models")
@@ -156,7 +156,7 @@ def test_what_is_saved_during_a_harvest_is_not_overwritten(folder):
     review = ReviewFile(folder.write("harvest.json", []), Path.cwd())
     folder.write("harvest.json", [{"question": "Mine"}])
 
-    with pytest.raises(InputError, match="was saved during the harvest"):
+    with pytest.raises(InputError, match="was saved while the command ran"):
         review.save([{"id": "new", "question": "New"}])
 
     assert written() == [{"question": "Mine"}]

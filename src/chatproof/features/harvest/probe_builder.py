@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, get_args
+from typing import get_args
 
+from chatproof.console.probe_file.data import ProbeData, turns_of
 from chatproof.features.harvest.logs.conversations import Conversations
 from chatproof.features.harvest.personal_data.stand_ins import PersonalKind, StandIns, sanitized, without_personal_data
 from chatproof.features.harvest.questions.counting import ReplyCount, clean_questions, visitor_passwords
@@ -18,9 +19,6 @@ from chatproof.text.facts import firm_facts
 from chatproof.text.sentences import split_sentences
 from chatproof.text.visible import visible
 from chatproof.validators.grader import Grader
-
-ProbeData = dict[str, Any]
-"""A probe, or some of its keys, as a probe file has them."""
 
 _LIKES_FOR_A_DISLIKE = 3
 _LONGEST_REPLY = 10_000
@@ -130,10 +128,6 @@ class ProbeBuilder:
 
     def _grade(self, question: str, reply: str, checks: ProbeData) -> list[CheckResult]:
         return self._grader.grade(Reply(question=question, text=reply), Expectation(**checks))
-
-
-def turns_of(probe: ProbeData) -> list[ProbeData]:
-    return list(probe.get("turns", [probe]))
 
 
 def is_draft(probe: ProbeData) -> bool:

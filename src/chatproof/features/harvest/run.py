@@ -17,7 +17,7 @@ from chatproof.errors import InputError
 from chatproof.features.harvest.logs.conversations import open_logs
 from chatproof.features.harvest.personal_data.stand_ins import without_personal_data
 from chatproof.features.harvest.probe_builder import is_draft
-from chatproof.features.harvest.review.review_file import ReviewFile
+from chatproof.features.harvest.review_file import ReviewFile
 from chatproof.features.harvest.topics import Harvest
 from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config

@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from chatproof.console.probe_file import digest
+from chatproof.console.probe_file.data import ProbeData
 from chatproof.features.harvest.logs.conversations import Conversations
 from chatproof.features.harvest.personal_data.stand_ins import StandIns, sanitized, without_personal_data
-from chatproof.features.harvest.probe_builder import ProbeBuilder, ProbeData, totals
+from chatproof.features.harvest.probe_builder import ProbeBuilder, totals
 from chatproof.features.harvest.questions.counting import LONGEST_QUESTION, QuestionCounts, ReplyCount, Wording
 from chatproof.features.harvest.questions.follow_ups import turns_needed
 from chatproof.features.harvest.questions.keywords import KeywordReader
 from chatproof.features.harvest.questions.merging import QuestionMerger, Track
-from chatproof.features.harvest.review.review_file import ReviewFile, digest
+from chatproof.features.harvest.review_file import ReviewFile
 from chatproof.loading.config import Suite
 from chatproof.probe import Probe
 from chatproof.validators.grader import Grader

@@ -18,8 +18,8 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles import Font
 from openpyxl.utils import column_index_from_string, get_column_letter
 
+from chatproof.console.probe_file.table_editor import HEADINGS, TableEditor
 from chatproof.errors import InputError
-from chatproof.features.harvest.review.table_editor import HEADINGS, TableEditor
 from chatproof.loading.files import shown
 from chatproof.loading.parsers.csv_file import FIRST_ROWS
 from chatproof.loading.parsers.workbook import read_workbook

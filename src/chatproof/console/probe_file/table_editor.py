@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from chatproof.features.harvest.probe_builder import ProbeData, turns_of
+from chatproof.console.probe_file.data import ProbeData, turns_of
 from chatproof.loading.files import decode, encode_like, encoding_of
 from chatproof.loading.parsers.csv_file import find_dialect, read_rows
 from chatproof.loading.probe_files.table_layout import header_in, is_heading, key_meant_by, key_under
@@ -14,7 +14,7 @@ from chatproof.loading.spelling import folded
 from chatproof.reports.safe_text import for_spreadsheet
 
 HEADINGS = ["id", "question", "expected_answer", "expect", "tags", "notes"]
-ALTERED = "has an apostrophe added, lest it be a formula; for the visitor's very words, harvest into .xlsx or .json"
+ALTERED = "has an apostrophe added, lest it be a formula; for its very words, write to .xlsx or .json"
 _FOR_EXCEL = "utf-8-sig"  # without the byte-order mark, Excel does not read UTF-8
 
 

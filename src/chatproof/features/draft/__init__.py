@@ -1,0 +1,1 @@
+"""`chatproof draft` writes probes from a site's own pages."""
