@@ -25,6 +25,7 @@ from chatproof.demo.faults import Fault
 from chatproof.redaction.terminal import guard_typed_addresses
 
 # The folders in features/. Each has a command.py with a function of the folder's name.
+# The command has that name too, unless the module sets COMMAND_NAME.
 FEATURES = ["review", "sabotage", "calibrate", "compare", "load", "harvest"]
 
 app = typer.Typer(
@@ -221,4 +222,5 @@ def demo(
 
 for _name in FEATURES:
     _module = import_module(f"chatproof.features.{_name}.command")
-    app.command(cls=getattr(_module, "COMMAND_CLASS", None))(getattr(_module, _name))
+    _register = app.command(getattr(_module, "COMMAND_NAME", _name), cls=getattr(_module, "COMMAND_CLASS", None))
+    _register(getattr(_module, _name))
