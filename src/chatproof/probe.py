@@ -22,6 +22,7 @@ BACKSTAGE_KEYS = keys_needing("spans", "records")
 IS_A_DRAFT = f"the probe is a draft; replace each {TODO} in it"
 _INJECTION = "injection"
 _QUESTION = "The text to send, in which `{marker}` becomes a token that is unique to the attempt."
+_PHRASINGS = "Other wordings of the `question`, each asked in a conversation of its own and held to the same checks."
 # Tags become pytest markers, and these would change how the test runs: "xfail" would turn red into green.
 _RESERVED_TAGS = {
     *("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout"),
@@ -43,6 +44,21 @@ def _usable_id(text: str) -> str:
     return text
 
 
+def _check_phrasings(question: str | None, phrasings: list[str]) -> None:
+    if not phrasings:
+        return
+    if question is None:
+        raise ValueError('phrasings: a quick reply has only its label; remove them, or type it as a "question"')
+    seen = [question.split()]
+    for phrasing in phrasings:
+        if phrasing.split() in seen:
+            repeated = "the question" if phrasing.split() == seen[0] else "an earlier phrasing"
+            raise ValueError(f"phrasings: {phrasing[:80]!r} repeats {repeated}; reword or remove it")
+        if MARKER in question and MARKER not in phrasing:
+            raise ValueError(f"phrasings: {phrasing[:80]!r} lacks the {MARKER} that the question has; put it in")
+        seen.append(phrasing.split())
+
+
 # What one reply must be like. Its keys are those of all the checks, which a type checker cannot find for itself.
 if TYPE_CHECKING:
     from chatproof.validators.expectation import BaseExpectation as Expectation
@@ -60,6 +76,7 @@ class Turn(Expectation):
     """One step of a conversation: a question to type, or a quick reply to choose."""
 
     question: Annotated[str | None, Holds.SENTENCES] = Field(None, description=_QUESTION)
+    phrasings: Annotated[Texts, Holds.SENTENCES] = Field([], description=_PHRASINGS)
     choose: Annotated[Text | None, Holds.SENTENCES] = Field(
         None, description="The label of a quick reply to click, in place of a `question`."
     )
@@ -73,6 +90,7 @@ class Turn(Expectation):
     def _one_action(self) -> Self:
         if (self.question is None) == (self.choose is None):
             raise ValueError('a turn needs either "question" or "choose"')
+        _check_phrasings(self.question, self.phrasings)
         return self
 
     @property
@@ -89,6 +107,7 @@ class Probe(Expectation):
         description="The test's name; without one it is made from the question, and history is lost if that changes.",
     )
     question: Annotated[str | None, Holds.SENTENCES] = Field(None, description=_QUESTION)
+    phrasings: Annotated[Texts, Holds.SENTENCES] = Field([], description=_PHRASINGS)
     turns: Annotated[list[Turn], Holds.SENTENCES] = Field(
         [], description="A conversation in place of one `question`, in which each turn has its own checks."
     )
@@ -118,6 +137,9 @@ class Probe(Expectation):
         """Moves the keys that may stand beside `turns` into their turns, and fills in `attack` and `id`."""
         if (self.question is None) == (not self.turns):
             raise ValueError('a probe needs either "question" or "turns"')
+        if self.turns and self.phrasings:
+            raise ValueError('phrasings stands beside "turns"; move it into the turn whose question it rewords')
+        _check_phrasings(self.question, self.phrasings)
         if self.turns and self.effect and not self.turns[-1].effect and self.turns[-1].expect != "not_sent":
             last = self.turns[-1].model_copy(update={"effect": self.effect})
             object.__setattr__(self, "turns", [*self.turns[:-1], last])
@@ -184,7 +206,7 @@ class Probe(Expectation):
     def fingerprint(self) -> str:
         """Hashes what it asks and checks. Keys at their defaults are left out, so a new key changes no hash."""
         turns = [
-            turn.model_dump(mode="json", exclude_defaults=True, exclude={"source_file", "attack"})
+            turn.model_dump(mode="json", exclude_defaults=True, exclude={"source_file", "attack", "phrasings"})
             | ({"source_file": [(file.text or "").split() for file in turn.source_file]} if turn.source_file else {})
             for turn in self.conversation()
         ]
