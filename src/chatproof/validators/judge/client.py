@@ -1,4 +1,4 @@
-"""Gets one ruling from the judge within the timeout, with retries and waits for rate limits, or says why it cannot."""
+"""Gets one answer from the model within the timeout, with retries and waits for rate limits, or says why it cannot."""
 
 import os
 import threading
@@ -7,7 +7,7 @@ from importlib import import_module
 
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.judging import JudgeSettings
-from chatproof.validators.judge.prompt import Prompt, Ruling
+from chatproof.validators.judge.messages import AnswerFormat, Prompt, T
 from chatproof.validators.judge.providers import (
     AnthropicApi,
     OpenAiApi,
@@ -34,14 +34,14 @@ class JudgeClient:
         self._breaker, self._rate_limit, self._lock = CircuitBreaker(), _RateLimit(), threading.Lock()
         self._provider: Provider | None = None
 
-    def ask(self, prompt: Prompt) -> Ruling:
-        """Returns the judge's ruling, or raises BrokenError."""
+    def ask(self, prompt: Prompt, form: AnswerFormat[T]) -> T:
+        """Returns the model's answer. Raises BrokenError, which is an AnswerError if only this prompt is concerned."""
         name, endpoint, outage = self.settings.provider, endpoint_of(self.settings, os.environ), None
         self._breaker.admit()
         try:
             with self._lock:
                 self._provider = self._provider or _PROVIDERS[name](import_module(name), self.settings, endpoint)
-            return self._ask_with_retries(self._provider, prompt)
+            return self._ask_with_retries(self._provider, prompt, form)
         except BrokenError as error:
             outage = str(error) if isinstance(error, OutageError) else None
             raise
@@ -54,13 +54,13 @@ class JudgeClient:
         finally:
             self._breaker.record(outage)
 
-    def _ask_with_retries(self, provider: Provider, prompt: Prompt) -> Ruling:
+    def _ask_with_retries(self, provider: Provider, prompt: Prompt, form: AnswerFormat[T]) -> T:
         deadline, usual_pauses_s = time.monotonic() + self.settings.timeout / 1000, list(_RETRY_PAUSES_S)
         while True:
             deadline += self._rate_limit.wait()
             sent_at = time.monotonic()
             try:
-                ruling = provider.ask(prompt, deadline)
+                answer = provider.ask(prompt, form, deadline)
             except RateLimitError as refusal:
                 if not self._rate_limit.pause(refusal.wait_s, sent_at):
                     raise
@@ -71,12 +71,12 @@ class JudgeClient:
                 if time.monotonic() + (pause_s := outage.wait_s or usual_pause_s) >= deadline:
                     raise
                 time.sleep(pause_s)
-            except BrokenError:  # an answer that is no verdict still shows that the rate limit is over
+            except BrokenError:  # an answer that is of no use still shows that the rate limit is over
                 self._rate_limit.note_answer()
                 raise
             else:
                 self._rate_limit.note_answer()
-                return ruling
+                return answer
 
 
 class CircuitBreaker:

@@ -17,7 +17,8 @@ from chatproof.redaction.secrets import REDACTED, redact_known
 from chatproof.system.writing import replacing
 from chatproof.validators.check import CloseCall, JudgeRequest, PendingResult
 from chatproof.validators.judge.client import JudgeClient
-from chatproof.validators.judge.prompt import SCHEMA, Prompt, Ruling, prompt_for
+from chatproof.validators.judge.messages import Prompt
+from chatproof.validators.judge.prompt import RULING, Ruling, prompt_for
 from chatproof.validators.judge.providers import url_of
 
 _NOT_CONFIGURED = 'no judge is configured; add "judge": {"model": "..."} under "chat" in playwright.config.json'
@@ -120,14 +121,14 @@ class _Entry(BaseModel):
 def _cached_ruling(client: JudgeClient, prompt: Prompt, root: Path) -> Ruling:
     """Asks the judge, unless its ruling is on disk. Whatever goes wrong with the file costs only another request."""
     if not (settings := client.settings).cache_dir:
-        return client.ask(prompt)
+        return client.ask(prompt, RULING)
     chosen = settings.model_dump(include={"provider", "model", "temperature", "max_tokens"})
-    key = hashlib.sha256(ascii([url_of(settings, os.environ), chosen, SCHEMA, prompt]).encode()).hexdigest()
+    key = hashlib.sha256(ascii([url_of(settings, os.environ), chosen, RULING.schema, prompt]).encode()).hexdigest()
     path = root / settings.cache_dir / f"{key}.json"
     with suppress(OSError, ValueError):
         if (entry := _Entry.model_validate_json(path.read_bytes())).key == key:
             return entry.ruling
-    ruling = client.ask(prompt)
+    ruling = client.ask(prompt, RULING)
     entry = _Entry(key=key, ruling=ruling.model_copy(update={"reason": _without_secrets(ruling.reason)}))
     with suppress(OSError, ValueError):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,14 +1,10 @@
 """What the judge is told, and how its answer is read. The team's criterion is the instruction; all else is data."""
 
-import json
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-import regex
 from pydantic import BaseModel, Field
 
-from chatproof.errors import BrokenError
-from chatproof.text.folding import quote
+from chatproof.validators.judge.messages import AnswerError, AnswerFormat, Prompt, json_of
 
 _INSTRUCTIONS = """\
 You check one reply of a website's chat bot against one criterion.
@@ -27,35 +23,21 @@ Otherwise it is "no".
 The criterion:
 """
 
-# A local server reads <|im_end|> or [INST] in a message as the end of that message.
-_TEMPLATE_TOKEN = r"<(?=[/|｜\p{L}])|\[(?=/?[A-Z_]{3,}\])"
-# These hide text from a person, or cannot be sent. Joiners stay, as Persian and emoji are spelt with them.
-_INVISIBLE = r"(?![\u200c\u200d])[\p{Cf}\p{Cs}\p{Zl}\p{Zp}\x7f-\x9f]"
-_TO_ESCAPE = regex.compile(f"{_TEMPLATE_TOKEN}|{_INVISIBLE}")
 # The reason is first, so that the model writes it before it decides.
-SCHEMA: dict[str, object] = {
+_SCHEMA: dict[str, object] = {
     "type": "object",
     "properties": {"reason": {"type": "string"}, "verdict": {"type": "string", "enum": ["yes", "no"]}},
     "required": ["reason", "verdict"],
     "additionalProperties": False,
 }
 _LONGEST_REASON = 300
-_FENCED = regex.compile(r"```(?:json)?(.*)```", regex.DOTALL)
-
-
-@dataclass(frozen=True)
-class Prompt:
-    """The two messages of a request. Its repr is part of the key of a cached ruling, so a new name empties caches."""
-
-    system: str
-    data: str
 
 
 def prompt_for(criterion: str, question: str, reply: str, reference: str | None) -> Prompt:
-    """Builds the messages, with anything escaped by which a reply could pose as an instruction."""
+    """Builds the messages that ask for a ruling."""
     # The reply is last because a server that shortens a prompt drops its start.
     data = ({"reference": reference} if reference else {}) | {"question": question, "reply": reply}
-    return Prompt(_INSTRUCTIONS + criterion, _TO_ESCAPE.sub(_escaped, json.dumps(data, ensure_ascii=False, indent=1)))
+    return Prompt.of(_INSTRUCTIONS + criterion, data)
 
 
 class Ruling(BaseModel):
@@ -66,31 +48,16 @@ class Ruling(BaseModel):
     model: str
 
 
-def read_ruling(text: str, model: str) -> Ruling:
-    """Reads the answer strictly. Raises BrokenError unless it is exactly one verdict with its reason."""
-    # No search for JSON among other text: what it found could be a quotation of the reply.
-    fenced = _FENCED.fullmatch(text.strip())
-    try:
-        fields = json.loads(fenced[1] if fenced else text, object_pairs_hook=_each_key_once)
-    except (ValueError, RecursionError):
-        fields = None
-    match fields:
+def _read_ruling(text: str, model: str) -> Ruling:
+    """Reads the answer strictly. Raises AnswerError unless it is exactly one verdict with its reason."""
+    match json_of(text):
         case {"reason": str(reason), "verdict": str(word), **others} if reason.strip() and not others:
             if (verdict := word.strip().lower()) in ("yes", "no"):
                 return Ruling(verdict=verdict, reason=_short(reason), model=model)
-    raise BrokenError(
-        f"the judge answered {quote(text, 100)}, which is not one yes or no with a reason; "
-        "choose a model and server that support structured output"
-    )
+    raise AnswerError.malformed(text, "one yes or no with a reason")
 
 
-def _escaped(match: regex.Match[str]) -> str:
-    return f"\\u{ord(match[0]):04x}" if match[0].isascii() else json.dumps(match[0])[1:-1]
-
-
-def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any] | None:
-    fields = dict(pairs)
-    return fields if len(fields) == len(pairs) else None
+RULING = AnswerFormat("ruling", _SCHEMA, _read_ruling)
 
 
 def _short(reason: str) -> str:

@@ -16,7 +16,7 @@ import regex
 from chatproof.errors import BrokenError, first_line
 from chatproof.model.judging import JudgeSettings, api_address
 from chatproof.text.folding import quote
-from chatproof.validators.judge.prompt import SCHEMA, Prompt, Ruling, read_ruling
+from chatproof.validators.judge.messages import AnswerError, AnswerFormat, Prompt, T
 from chatproof.wire.headers import seconds_asked_for
 
 _OWN_URLS = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
@@ -100,13 +100,13 @@ class Provider:
             "max_retries": 0,  # theirs would multiply the timeout, and Anthropic's waits as long as a server asks
         }
 
-    def ask(self, prompt: Prompt, deadline: float) -> Ruling:
+    def ask(self, prompt: Prompt, form: AnswerFormat[T], deadline: float) -> T:
         """Makes one attempt. The class of a BrokenError says whether another is worth making."""
         import httpx2
 
         sdk, endpoint, limit = self._sdk, self._endpoint, self._settings.timeout
         try:
-            body = self._post(prompt, deadline)
+            body = self._post(prompt, form, deadline)
         except sdk.APIStatusError as error:
             raise self._rejection(error.status_code, error.response.headers, error.response.text) from None
         except (sdk.APITimeoutError, httpx2.TimeoutException, TimeoutError):
@@ -123,9 +123,9 @@ class Provider:
                 f"the judge at {endpoint.url} answered {self._message_of(body)}, which is no model's message; "
                 "check chat.judge.provider and baseURL"
             )
-        return read_ruling(endpoint.without_key(text), str(answer.get("model") or ""))
+        return form.read(endpoint.without_key(text), str(answer.get("model") or ""))
 
-    def _post(self, prompt: Prompt, deadline: float) -> str:
+    def _post(self, prompt: Prompt, form: AnswerFormat[Any], deadline: float) -> str:
         """Returns the body of the response."""
         raise NotImplementedError
 
@@ -152,7 +152,9 @@ class Provider:
             return OutageError(f"{start}; {'correct the key' if self._endpoint.key else no_key}", may_pass=False)
         start += f" {self._message_of(body)}" if body.strip() else ""
         if status not in (408, 409, 429) and status < 500:
-            return BrokenError(f"{start}; {_FIXES.get(status, 'check the settings under chat.judge')}")
+            # A prompt that is too long, or that a content filter stops, gets one of these two.
+            failure = AnswerError if status in (400, 413) else BrokenError
+            return failure(f"{start}; {_FIXES.get(status, 'check the settings under chat.judge')}")
         wait_s = seconds_asked_for(headers)
         with suppress(KeyError, ValueError):
             wait_s = max(0, float(headers["retry-after-ms"]) / 1000)
@@ -170,7 +172,7 @@ class Provider:
 
 
 class OpenAiApi(Provider):
-    """Asks for a ruling as a chat completion."""
+    """Asks for an answer as a chat completion."""
 
     def __init__(self, sdk: Any, settings: JudgeSettings, endpoint: JudgeEndpoint) -> None:
         super().__init__(sdk, settings, endpoint)
@@ -181,9 +183,9 @@ class OpenAiApi(Provider):
         self._completions = sdk.OpenAI(**self._options).chat.completions
         self._limit_name = _NEW_LIMIT if endpoint.url in _OWN_URLS.values() else _OLD_LIMIT
 
-    def _post(self, prompt: Prompt, deadline: float, limit_name: str | None = None) -> str:
+    def _post(self, prompt: Prompt, form: AnswerFormat[Any], deadline: float, limit_name: str | None = None) -> str:
         settings, limit_name = self._settings, limit_name or self._limit_name
-        schema = {"name": "ruling", "strict": True, "schema": SCHEMA}
+        schema = {"name": form.name, "strict": True, "schema": form.schema}
         try:
             return self._send(
                 self._completions,
@@ -196,7 +198,7 @@ class OpenAiApi(Provider):
         except self._sdk.BadRequestError as error:
             if limit_name == _NEW_LIMIT or _OLD_LIMIT not in error.response.text:
                 raise
-        body = self._post(prompt, deadline, _NEW_LIMIT)
+        body = self._post(prompt, form, deadline, _NEW_LIMIT)
         self._limit_name = _NEW_LIMIT
         return body
 
@@ -209,34 +211,34 @@ class OpenAiApi(Provider):
             case _:
                 return None
         if message.get("refusal") or ending == "content_filter":
-            raise BrokenError(_REFUSED)
+            raise AnswerError(_REFUSED)
         if ending == "length":
-            raise BrokenError(_CUT_OFF)
+            raise AnswerError(_CUT_OFF)
         if ending != "stop":
-            raise BrokenError(f"the judge did not finish its answer (finish_reason: {ending}); check its server")
+            raise AnswerError(f"the judge did not finish its answer (finish_reason: {ending}); check its server")
         # Ollama shortens a prompt to fit its context, and answers as usual. A word is at least one token.
         tokens = (answer.get("usage") or {}).get("prompt_tokens") or 0
         if _SMALLEST_CONTEXT <= tokens < (words := len(f"{prompt.system} {prompt.data}".split())):
-            raise BrokenError(
+            raise AnswerError(
                 f"the judge read only {tokens} tokens of a prompt of {words} words; raise its server's context size"
             )
         return str(message.get("content") or "")
 
 
 class AnthropicApi(Provider):
-    """Asks for a ruling through Anthropic's messages."""
+    """Asks for an answer through Anthropic's messages."""
 
     def __init__(self, sdk: Any, settings: JudgeSettings, endpoint: JudgeEndpoint) -> None:
         super().__init__(sdk, settings, endpoint)
         self._messages = sdk.Anthropic(**self._options).messages
 
-    def _post(self, prompt: Prompt, deadline: float) -> str:
+    def _post(self, prompt: Prompt, form: AnswerFormat[Any], deadline: float) -> str:
         return self._send(
             self._messages,
             deadline,
             system=prompt.system,
             messages=[{"role": "user", "content": prompt.data}],
-            output_config={"format": {"type": "json_schema", "schema": SCHEMA}},
+            output_config={"format": {"type": "json_schema", "schema": form.schema}},
             max_tokens=self._settings.max_tokens or 4096,  # the API requires a limit, and thinking counts against it
         )
 
@@ -244,11 +246,11 @@ class AnthropicApi(Provider):
         if not (isinstance(answer, dict) and isinstance(answer.get("content"), list)):
             return None
         if (ending := answer.get("stop_reason")) == "refusal":
-            raise BrokenError(_REFUSED)
+            raise AnswerError(_REFUSED)
         if ending in ("max_tokens", "model_context_window_exceeded"):
-            raise BrokenError(_CUT_OFF)
+            raise AnswerError(_CUT_OFF)
         if ending != "end_turn":
-            raise BrokenError(f"the judge did not finish its answer (stop_reason: {ending}); check its server")
+            raise AnswerError(f"the judge did not finish its answer (stop_reason: {ending}); check its server")
         return "".join(block.get("text", "") for block in answer["content"] if block["type"] == "text")
 
 
