@@ -35,12 +35,12 @@ _NOT_NEEDED = re.compile(r"^import [^;]*;|^export |^ */\*\*[\s\S]*?\*/|^ *//.*|^
 
 
 @cache
-def read_scripts(*paths: str) -> str:
+def read_scripts(*paths: str, package: str = "chatproof.browser") -> str:
     """Return these modules of the package as one script, without imports and exports, so that they share a scope.
 
     Comments and indentation go too, as every conversation sends the script and every frame parses it.
     """
-    sources = (files(__package__).joinpath(path).read_text(encoding="utf-8") for path in paths)
+    sources = (files(package).joinpath(path).read_text(encoding="utf-8") for path in paths)
     return "\n".join(_NOT_NEEDED.sub("", source) for source in sources)
 
 

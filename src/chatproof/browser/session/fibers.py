@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from greenlet import getcurrent, greenlet
-from playwright.sync_api import Page, Playwright
+from playwright.sync_api import BrowserContext, Page, Playwright
 
 from chatproof.browser.session.playwright_internals import run_loop_until
 from chatproof.errors import BrokenError
@@ -57,12 +57,12 @@ class Fiber:
             self.done.set_result(None)
 
 
-def wait(playwright: Playwright | Page, future: "asyncio.Future[T]") -> T:
+def wait(playwright: Playwright | BrowserContext | Page, future: "asyncio.Future[T]") -> T:
     """Wait for the future while the fibers go on."""
     return run_loop_until(playwright, asyncio.shield(future))
 
 
-def sleep(playwright: Playwright | Page, seconds: float) -> None:
+def sleep(playwright: Playwright | BrowserContext | Page, seconds: float) -> None:
     """Sleep while the fibers go on."""
     loop = asyncio.get_running_loop()
     done: asyncio.Future[None] = loop.create_future()

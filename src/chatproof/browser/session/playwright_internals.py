@@ -6,7 +6,7 @@ After an upgrade, tests/browser/session/test_playwright_internals.py tells wheth
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from playwright.sync_api import Page, Playwright
+from playwright.sync_api import BrowserContext, Page, Playwright
 
 T = TypeVar("T")
 
@@ -19,7 +19,7 @@ except (ImportError, AttributeError, TypeError):  # all still works, with larger
     _INTERNAL = None  # type: ignore[assignment]
 
 
-def run_loop_until(playwright: Playwright | Page, awaitable: Awaitable[T]) -> T:
+def run_loop_until(playwright: Playwright | BrowserContext | Page, awaitable: Awaitable[T]) -> T:
     """Let Playwright's event loop run until there is a result, as each call of its sync API does."""
     result: T = playwright._sync(awaitable)
     return result

@@ -158,8 +158,14 @@ class Site:
 
     def log_in_page(self) -> AbstractContextManager[Page]:
         """Open a blank page of which nothing is recorded."""
-        options = {key: value for key, value in self._context_options.items() if not key.startswith(_RECORDING_OPTIONS)}
-        return self._new_page(options, is_log_in=True)
+        return self._new_page(self._unrecorded_options(), is_log_in=True)
+
+    def unrecorded_context(self, **options: Any) -> AbstractContextManager[BrowserContext]:
+        """Open a context that is logged in, and of which nothing is recorded. `options` override the suite's."""
+        return self._new_context(self._unrecorded_options() | options)
+
+    def _unrecorded_options(self) -> dict[str, Any]:
+        return {key: value for key, value in self._context_options.items() if not key.startswith(_RECORDING_OPTIONS)}
 
     def _log_in(self) -> StorageState:
         try:
@@ -174,16 +180,22 @@ class Site:
     def _new_page(
         self, options: Mapping[str, Any], *, is_log_in: bool = False, trace_title: str | None = None
     ) -> Iterator[Page]:
-        with _opening():
-            context = self._browser.new_context(**with_test_mark(self._browser, options))
-        try:
+        with self._new_context(options, is_log_in=is_log_in) as context:
             with _opening():
-                self.prepare(context, is_log_in=is_log_in)
                 if trace_title is not None:
                     # Snapshots show every step; a film strip as well would cost more CPU than the test.
                     context.tracing.start(title=trace_title, snapshots=True)
                 page = context.new_page()
             yield page
+
+    @contextmanager
+    def _new_context(self, options: Mapping[str, Any], *, is_log_in: bool = False) -> Iterator[BrowserContext]:
+        with _opening():
+            context = self._browser.new_context(**with_test_mark(self._browser, options))
+        try:
+            with _opening():
+                self.prepare(context, is_log_in=is_log_in)
+            yield context
         finally:
             with suppress(Error):
                 context.close()
