@@ -120,7 +120,8 @@ SURFACE = {
         load--json grade--spans demo--model demo--model-url demo--log
         init--reply-timeout init--workers ask--reply-timeout detect--reply-timeout
         run--fail-on review review--accept review--reject review--note review--out
-        harvest harvest--out harvest--top harvest--column harvest--json""",
+        harvest harvest--out harvest--top harvest--column harvest--json
+        import import--out""",
     ),
     "pytest options": (pytest_options(), "--project --probe --shard --retries --repeat --label --channel --fail-on"),
 }

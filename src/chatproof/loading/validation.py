@@ -225,7 +225,7 @@ def _coerced_value(value: Any, key: ModelKey, problems: Problems, keys: KeyPath)
     if isinstance(value, str | SpelledFloat | int) and key.takes_only(int, float):
         number = _as_number(getattr(value, "spelling", str(value)), key)
         return value if number is None else number
-    return _as_data(value)
+    return as_data(value)
 
 
 def _as_text(value: Any) -> Any:
@@ -239,12 +239,12 @@ def _as_text(value: Any) -> Any:
     return str(value) if type(value) in (int, Unquoted) else value
 
 
-def _as_data(value: Any) -> Any:
+def as_data(value: Any) -> Any:
     """Gives each unquoted YAML value its type."""
     if isinstance(value, list):
-        return [_as_data(item) for item in value]
+        return [as_data(item) for item in value]
     if isinstance(value, dict):
-        return {name: _as_data(item) for name, item in value.items()}
+        return {name: as_data(item) for name, item in value.items()}
     if isinstance(value, Unquoted):
         return value.as_data()
     return float(value) if isinstance(value, SpelledFloat) else value

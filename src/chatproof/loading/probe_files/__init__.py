@@ -1,11 +1,11 @@
 """Find the probe files in a folder, and read each by its format. Begin with the table `_FORMATS`, at the end.
 
-A new format is a function here, a line in that table, and its ending in the error of `read_entries`. If it parses into
+A new format is a function here, a line in that table, and its ending in the error of `_entries_of`. If it parses into
 a Tree or a Sheet, the `entries_in` for that shape finds the probes in it.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -17,9 +17,10 @@ from chatproof.loading.parsers.json_file import bare, parse_json
 from chatproof.loading.parsers.json_lines import parse_values
 from chatproof.loading.parsers.sheet import Sheet
 from chatproof.loading.probe_files import json_and_yaml, python_module, table
+from chatproof.loading.probe_files.other_tools import advice_for
 from chatproof.loading.probe_files.table_layout import is_heading, key_under
 from chatproof.loading.spelling import folded, is_note
-from chatproof.loading.validation import ProbeEntry
+from chatproof.loading.validation import ProbeEntry, probe_keys
 
 MAX_PROBES = 100_000
 _BACKUPS = (".bak", ".orig", "~")
@@ -55,6 +56,16 @@ def files_in(path: Path, left_out: list[Path]) -> Iterator[Path]:
             left_out.append(child)
 
 
+def left_out_warnings(paths: Iterable[Path]) -> list[str]:
+    """Returns the warnings for the files that `files_in` left out."""
+    advice = {path: advice_for(path) for path in paths}
+    warnings = list(dict.fromkeys(filter(None, advice.values())))
+    if names := ", ".join(shown(path) for path in advice if not advice[path]):
+        fix = "write tests in a .csv, .json or .yaml file; to silence this for another file, start its name with _"
+        warnings.append(f"no probe is read from {names}: {fix}")
+    return warnings
+
+
 def _is_a_text_table(path: Path) -> bool:
     """Tells whether it is a table that Excel saved as "Unicode Text" or "Text (Tab delimited)"."""
     lines: list[str] = []
@@ -68,6 +79,29 @@ def read_entries(path: Path, problems: list[str]) -> list[ProbeEntry]:
     """Returns a file's probes. Raises InputError if reading cannot go on, and adds lesser problems to `problems`."""
     if not path.exists():
         raise InputError(f"{shown(path)}: no such file or folder")
+    # Only a file that cannot load is taken for another tool's, as a tester's sheet may have the same headings.
+    try:
+        entries = _entries_of(path, problems)
+    except InputError:
+        _refuse_if_another_tools(path, problems)
+        raise
+    if problems or any(map(_has_an_unknown_key, entries)):
+        _refuse_if_another_tools(path, problems)
+    return entries
+
+
+def _refuse_if_another_tools(path: Path, problems: list[str]) -> None:
+    if advice := advice_for(path):
+        problems.clear()
+        raise InputError(advice) from None
+
+
+def _has_an_unknown_key(entry: ProbeEntry) -> bool:
+    names = entry.value if isinstance(entry.value, dict) else ()
+    return any(folded(name) not in probe_keys() and not is_note(name) for name in map(str, names))
+
+
+def _entries_of(path: Path, problems: list[str]) -> list[ProbeEntry]:
     if path.suffix.lower() in _OTHER_SPREADSHEETS:
         raise InputError(f"{shown(path)}: this kind of spreadsheet is not read; save it as .xlsx or as CSV")
     if not (read := _FORMATS.get(path.suffix.lower())):

@@ -1,0 +1,1 @@
+"""Convert Botium's tests. `scripts` reads its files, `conversations` makes the turns and `replies` their checks."""

@@ -1,0 +1,137 @@
+"""A test on its way to being a probe: its turns, their checks, and what in it has no equivalent."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import regex
+from pydantic import ValidationError
+
+from chatproof.console.probe_file import digest
+from chatproof.console.probe_file.data import ProbeData
+from chatproof.features.importer.given_files import as_text
+from chatproof.loading.probe_files.other_tools import Tool
+from chatproof.loading.validation import explain
+from chatproof.model.fields import MARKER, TODO
+from chatproof.probe import Expectation
+
+_MOST_QUOTED = 500
+_NO_CHECK = "no check, so any reply would pass"
+_MAY_REFUSE = regex.compile(r"\b(?:refus|declin)", regex.IGNORECASE)
+
+
+class NoEquivalentError(Exception):
+    """A part of a test cannot be converted. The argument, if there is one, says why."""
+
+
+@dataclass
+class ConvertedTurn:
+    """One turn, with the keys that a probe file has for it."""
+
+    keys: ProbeData = field(default_factory=dict)
+    gaps: list[tuple[str, str]] = field(default_factory=list)
+    """What could not be converted: its kind, by which the summary counts, and the original text."""
+
+    def ask(self, question: str, *others: str) -> None:
+        """Sets the question, and its further wordings."""
+        first, *phrasings = {" ".join(text.split()): text for text in (question, *others)}.values()
+        self.keys |= {"question": first} | ({"phrasings": phrasings} if phrasings else {})
+        if not first.strip():
+            self.cannot_ask("an empty question", "")
+
+    def cannot_ask(self, kind: str, original: object) -> None:
+        """Leaves the question for a person to write."""
+        self.keys["question"] = _todo(kind, as_text(original))
+        self.gaps.append((kind, TODO))
+
+    def check(self, **keys: Any) -> None:
+        """Adds checks. Lists and criteria add up; any other key takes only one value."""
+        try:
+            Expectation.model_validate(keys)
+        except ValidationError as error:
+            raise NoEquivalentError(next(explain(error, Expectation))[1]) from None
+        for key, value in keys.items():
+            if not isinstance(value, list) and self.keys.get(key, value) != value:
+                raise NoEquivalentError(f"a turn has only one {key}")
+        for key, value in keys.items():
+            before = self.keys.get(key, [])
+            self.keys[key] = before + [one for one in value if one not in before] if isinstance(value, list) else value
+
+    def leave(self, kind: str, original: object = "") -> None:
+        """Makes the probe a draft that names this."""
+        self.gaps.append((kind, as_text(original)))
+
+    @contextmanager
+    def converting(self, kind: str, original: object) -> Iterator[None]:
+        """Leaves the original for a person if the block finds no equivalent."""
+        try:
+            yield
+        except NoEquivalentError as error:
+            self.leave(kind, as_text(original) + "".join(f" ({cause})" for cause in error.args))
+
+    def data(self) -> ProbeData:
+        keys = {key: self.keys[key] for key in ("question", "choose") if key in self.keys} | self.keys
+        if any(map(_MAY_REFUSE.search, keys.get("judge", []))):  # the judge decides whether a refusal is right
+            keys.setdefault("expect", "any")
+        # Here a text that is left in by mistake fails, and needs no judge or model to do so.
+        todos = dict.fromkeys(_todo(kind, original) for kind, original in self.gaps if original != TODO)
+        return keys | ({"must_have": list(todos)} if todos else {})
+
+
+@dataclass
+class ConvertedTest:
+    """One test of another tool."""
+
+    tool: Tool
+    path: Path
+    place: str
+    name: str
+    """Its name, or what it asks. The id starts with these words."""
+    identity: object
+    """What tells it from the file's other tests. It must not depend on its checks, its line or other files."""
+    turns: list[ConvertedTurn]
+    about: ProbeData = field(default_factory=dict)
+    """The keys that are about the whole probe."""
+
+    @property
+    def gap_kinds(self) -> list[str]:
+        return list(dict.fromkeys(kind for turn in self.turns for kind, _ in turn.gaps))
+
+
+def as_probes(tests: Iterable[ConvertedTest]) -> Iterator[ProbeData]:
+    """Yields the probe of each test. A test that checks nothing, or has a placeholder by chance, gains a gap."""
+    taken: Counter[str] = Counter()
+    for test in tests:
+        for turn in test.turns:
+            _leave_placeholders(turn)
+        if not any(turn.gaps or turn.keys.keys() - {"question", "phrasings", "choose"} for turn in test.turns):
+            test.turns[-1].leave(_NO_CHECK)
+        words = regex.findall(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]{0,19}", test.name.lower())[:6]
+        name = "-".join([*words, digest([test.path.name, test.identity])[:6]])
+        taken[name] += 1
+        turns = [turn.data() for turn in test.turns]
+        yield {
+            "id": name if taken[name] == 1 else f"{name}-{taken[name]}",
+            **(turns[0] if len(turns) == 1 and "choose" not in turns[0] else {"turns": turns}),
+            **test.about,
+            "notes": f"From {test.tool}, {test.place}",
+        }
+
+
+def _leave_placeholders(turn: ConvertedTurn) -> None:
+    is_asked = all(original != TODO for _, original in turn.gaps)
+    text = str([value for key, value in turn.keys.items() if is_asked or key != "question"])
+    for placeholder in (MARKER, TODO):
+        if placeholder in text:
+            turn.leave(f"{placeholder[1:-1]} in braces", "chatproof gives that text a meaning of its own; reword it")
+    if MARKER in turn.keys.get("question", "") and "phrasings" in turn.keys:  # each would need the marker too
+        turn.leave("utterances", turn.keys.pop("phrasings"))
+
+
+def _todo(kind: str, original: str) -> str:
+    text = " ".join(original.split())
+    text = text if len(text) <= _MOST_QUOTED else f"{text[:_MOST_QUOTED]}..."
+    return f"{TODO} {kind}" + (f": {text}" if text else "")
