@@ -212,7 +212,7 @@ def test_a_log_without_any_question_is_an_error():
     ("arguments", "message"),
     [
         (["nope.csv"], "nope.csv: no such file"),
-        (["--out", "out.yaml"], "name a file that ends in .json, .csv, .tsv or .xlsx"),
+        (["--out", "out.txt"], "name a file that ends in .json, .yaml, .csv, .tsv or .xlsx"),
         (["--out", "log.jsonl"], "is both a log and the file to write"),
         (["--column", "frage"], "write ROLE=NAME, where ROLE is one of question, answer"),
     ],

@@ -7,4 +7,5 @@ ProbeData = dict[str, Any]
 
 
 def turns_of(probe: ProbeData) -> list[ProbeData]:
-    return list(probe.get("turns", [probe]))
+    """Return the turns, each as an object. A lone question is one turn."""
+    return [{"question": turn} if isinstance(turn, str) else turn for turn in probe.get("turns") or [probe]]

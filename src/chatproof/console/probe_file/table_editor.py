@@ -2,19 +2,22 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from chatproof.console.probe_file.cells import Row, as_rows
 from chatproof.console.probe_file.data import ProbeData, turns_of
+from chatproof.loading.descriptions import with_description_as_a_check
 from chatproof.loading.files import decode, encode_like, encoding_of
 from chatproof.loading.parsers.csv_file import find_dialect, read_rows
 from chatproof.loading.probe_files.table_layout import header_in, is_heading, key_meant_by, key_under
 from chatproof.loading.spelling import folded
 from chatproof.reports.safe_text import for_spreadsheet
 
-HEADINGS = ["id", "question", "expected_answer", "expect", "tags", "notes"]
 ALTERED = "has an apostrophe added, lest it be a formula; for its very words, write to .xlsx or .json"
+# An apostrophe in these does little harm. In any other key it would change what is checked, and the file is not saved.
+_PROSE = ("question", "expected_answer", "source", "skip", "known_failure")
 _FOR_EXCEL = "utf-8-sig"  # without the byte-order mark, Excel does not read UTF-8
 
 
@@ -34,14 +37,23 @@ class TableEditor:
         }
 
     def change(self, replaced: Sequence[ProbeData], added: Sequence[ProbeData]) -> None:
-        rows_by_id = self._rows_by_id()
+        """No row is inserted, as formulas and merged cells name rows. A probe that needs more moves to the end."""
+        rows_by_id, at_the_end = self._rows_by_id(), []
         for probe in replaced:
-            if len(rows := rows_by_id[probe["id"]]) == len(turns := list(_as_rows(probe))):
-                for row, cells in zip(rows, turns, strict=True):
+            old, new = rows_by_id.get(probe["id"], []), self._as_rows(probe)
+            for row in old:
+                self._clear(row)
+            if len(new) > len(old):
+                at_the_end += new
+            else:
+                for row, cells in zip(old, new, strict=False):
                     self._write(row, cells)
         end = max(row for row, cells in enumerate(self._rows, 1) if "".join(cells).strip())
-        for row, cells in enumerate((cells for probe in added for cells in _as_rows(probe)), end):
+        for row, cells in enumerate([*at_the_end, *(cells for probe in added for cells in self._as_rows(probe))], end):
             self._write(row, cells)
+
+    def _as_rows(self, probe: ProbeData) -> list[Row]:
+        return as_rows(probe)
 
     def _rows_by_id(self) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
@@ -53,18 +65,33 @@ class TableEditor:
     def _column(self, key: str) -> int | None:
         """Find a key's column as the loader does: an empty one under a tester's name gives way to any other."""
         headings = dict(enumerate(self._rows[self._header]))
-        found = [at for at, name in headings.items() if is_heading(name) and key in (key_meant_by(name), folded(name))]
+        found = [
+            at
+            for at, name in headings.items()
+            if name == key or (is_heading(name) and key in (key_meant_by(name), folded(name)))
+        ]
         return min(found, key=lambda at: not (key_under(headings[at]) or self._is_filled(at)), default=None)
 
     def _is_filled(self, column: int) -> bool:
         return any("".join(cells[column : column + 1]).strip() for cells in self._rows[self._header + 1 :])
 
-    def _write(self, row: int, cells: dict[str, str]) -> None:
+    def _clear(self, row: int) -> None:
+        """Empty the cells of a probe's keys and notes. A tester's own columns, such as a result, stay."""
+        notes = self._column("notes")
+        for column, (heading, cell) in enumerate(zip(self._rows[self._header], self._rows[row], strict=False)):
+            if cell and (key_meant_by(heading) or column == notes):
+                self._set(row, column, "")
+
+    def _write(self, row: int, cells: Row) -> None:
+        if with_description_as_a_check(cells) != cells and self._has_a_testers_heading("expected_answer"):
+            cells = cells | {"allow_additions": "false"}  # with this, the answer is not taken for a description of one
         for key, text in cells.items():
-            if (column := self._column(key)) is None and text:
+            if (column := self._column(key)) is None:
                 self._set(self._header, column := max(map(len, self._rows)), key)
-            if column is not None:
-                self._set(row, column, text)
+            self._set(row, column, text)
+
+    def _has_a_testers_heading(self, key: str) -> bool:
+        return (column := self._column(key)) is not None and not key_under(self._rows[self._header][column])
 
     def _set(self, row: int, column: int, text: str) -> None:
         self._rows += [[] for _ in range(row + 1 - len(self._rows))]
@@ -76,9 +103,9 @@ class TableEditor:
 class CsvEditor(TableEditor):
     """Edits a CSV or TSV file in the delimiter, encoding and line ends that it was last saved with."""
 
-    def __init__(self, path: Path, content: bytes | None) -> None:
+    def __init__(self, path: Path, content: bytes | None, headings: Sequence[str]) -> None:
         if content is None:
-            content = (("\t" if path.suffix.lower() == ".tsv" else ",").join(HEADINGS) + "\r\n").encode(_FOR_EXCEL)
+            content = (("\t" if path.suffix.lower() == ".tsv" else ",").join(headings) + "\r\n").encode(_FOR_EXCEL)
         text = decode(path, content)
         self._dialect = find_dialect(text, is_heading)
         self._path, self._original = path, content
@@ -90,8 +117,11 @@ class CsvEditor(TableEditor):
         super().__init__(list(rows), for_spreadsheet)
         self._was_one_column = len(rows[self._header]) == 1
 
-    def change(self, replaced: Sequence[ProbeData], added: Sequence[ProbeData]) -> None:
-        super().change(list(map(_with_a_note, replaced)), list(map(_with_a_note, added)))
+    def _as_rows(self, probe: ProbeData) -> list[Row]:
+        rows = as_rows(probe)
+        if "question" in altered_keys(probe):
+            rows[-1]["notes"] = f"The question {ALTERED}.\n{rows[-1].get('notes', '')}".strip()
+        return rows
 
     def content(self) -> bytes:
         text = "".join(map(self._line, range(len(self._rows))))
@@ -100,27 +130,22 @@ class CsvEditor(TableEditor):
     def _line(self, row: int) -> str:
         if row < len(self._saved) and row + 1 not in self._changed and not self._was_one_column:
             return self._saved[row] + self._newline * (not self._saved[row].endswith(("\r", "\n")))
+        if not any(self._rows[row]):  # that of a turn which is gone
+            return ""
         delimiter = "," if self._was_one_column else self._dialect.delimiter
         # All in quotes, as a spreadsheet may also split at a delimiter that is not the file's, and so start a formula.
         csv.writer(line := io.StringIO(), delimiter=delimiter, quoting=csv.QUOTE_ALL).writerow(self._rows[row])
         return line.getvalue().removesuffix("\r\n") + self._newline
 
 
-def is_altered(probe: ProbeData) -> bool:
-    """Tell whether CSV's guard against formulas makes the probe ask another question than the visitor did."""
-    return any(for_spreadsheet(turn["question"]) != turn["question"] for turn in turns_of(probe))
+def altered_keys(probe: ProbeData) -> list[str]:
+    """Return the keys whose words CSV's guard against formulas changes."""
+    rows = as_rows(probe)
+    return [key for key in _PROSE if any(for_spreadsheet(row[key]) != row[key] for row in rows if key in row)]
 
 
-def _with_a_note(probe: ProbeData) -> ProbeData:
-    return probe | {"notes": f"The question {ALTERED}.\n{probe['notes']}"} if is_altered(probe) else probe
-
-
-def _as_rows(probe: ProbeData) -> Iterator[dict[str, str]]:
-    """Yield a row for each turn. The tags and notes stand beside the last, which is the one that is checked."""
-    for turn in (turns := turns_of(probe)):
-        keys = dict.fromkeys(HEADINGS, "") | {"id": probe["id"]} | (probe if turn is turns[-1] else {}) | turn
-        yield {key: _as_cell(value) for key, value in keys.items() if key != "turns"}
-
-
-def _as_cell(value: object) -> str:
-    return "; ".join(value) if isinstance(value, list) else "true" if value is True else str(value)
+def as_guarded(probe: ProbeData) -> ProbeData:
+    """Return the probe as a CSV file has it."""
+    guarded = {key: for_spreadsheet(text) for key in _PROSE if isinstance(text := probe.get(key), str)}
+    turns = turns_of(probe)
+    return probe | guarded | ({"turns": list(map(as_guarded, turns))} if len(turns) > 1 else {})

@@ -7,7 +7,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles import Font
 from openpyxl.utils import column_index_from_string, get_column_letter
 
-from chatproof.console.probe_file.table_editor import HEADINGS, TableEditor
+from chatproof.console.probe_file.table_editor import TableEditor
 from chatproof.errors import InputError
 from chatproof.loading.files import shown
 from chatproof.loading.parsers.csv_file import FIRST_ROWS
@@ -29,15 +29,15 @@ from chatproof.loading.probe_files.table_layout import key_meant_by
 from chatproof.loading.spelling import is_note
 from chatproof.reports.safe_text import for_spreadsheet
 
-_WIDTHS = {"id": 24, "question": 45, "expected_answer": 60, "notes": 70}
+_WIDTHS = {"id": 24, "question": 45, "expected_answer": 60, "expect": 12, "tags": 12, "notes": 70}
 _STYLES = "xl/styles.xml"
 
 
 class WorkbookEditor(TableEditor):
     """Edits the first sheet of a workbook that holds probes."""
 
-    def __init__(self, path: Path, content: bytes | None) -> None:
-        self._original = content or _new_workbook()
+    def __init__(self, path: Path, content: bytes | None, headings: Sequence[str]) -> None:
+        self._original = content or _new_workbook(headings)
         # In the order in which probes are loaded: a sheet's columns count before its name.
         known = sheets_of_probes(read_workbook(path)) if content else {}
         names = sorted(known, key=lambda name: (not holds_probes(known[name]), is_note(name)))
@@ -76,13 +76,13 @@ def _has_questions(sheet: Any) -> bool:
     return any(key_meant_by(str(value)) == "question" for row in rows for value in row)
 
 
-def _new_workbook() -> bytes:
+def _new_workbook(headings: Sequence[str]) -> bytes:
     workbook = Workbook()
     sheet = workbook.worksheets[0]
     sheet.title, sheet.freeze_panes = "Probes", "A2"
-    for column, heading in enumerate(HEADINGS, 1):
+    for column, heading in enumerate(headings, 1):
         sheet.cell(1, column, heading).font = Font(bold=True)
-        sheet.column_dimensions[get_column_letter(column)].width = _WIDTHS.get(heading, 12)
+        sheet.column_dimensions[get_column_letter(column)].width = _WIDTHS.get(heading, 30)
     workbook.save(file := io.BytesIO())
     return file.getvalue()
 

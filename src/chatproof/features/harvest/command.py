@@ -12,7 +12,8 @@ from chatproof.console.options import AsJson
 def harvest(
     logs: Annotated[list[Path], typer.Argument(metavar="LOG", help="Conversations, as JSON Lines or CSV.")],
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The .json, .csv or .xlsx to add to.  [default: harvest.json]")
+        Path | None,
+        typer.Option(metavar="FILE", help="The .json, .yaml, .csv or .xlsx to add to.  [default: harvest.json]"),
     ] = None,
     top: Annotated[int, typer.Option(min=0, metavar="N", help="How many of the commonest questions to take.")] = 100,
     column: Annotated[

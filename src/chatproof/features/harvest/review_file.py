@@ -15,6 +15,8 @@ from chatproof.features.harvest.probe_builder import is_draft
 from chatproof.loading.files import read_bytes, shown
 
 _MAX_RECORD_BYTES = 2**28
+# All of them from the start, as a reviewer fills in those that are empty.
+_HEADINGS = ("id", "question", "expected_answer", "expect", "tags", "notes")
 
 
 @dataclass
@@ -36,7 +38,7 @@ class ReviewFile:
 
     def __init__(self, path: Path, root: Path) -> None:
         """Read the file, and raise InputError now if it cannot be added to, before any time is spent on the log."""
-        self._file = ProbeFile(path, root)
+        self._file = ProbeFile(path, root, _HEADINGS)
         self.path, self.probes = path, self._file.probes
         self.seen_path = path.with_name(f".{path.name}.seen")  # with a dot, or it would be taken for a probe file
         self.seen = {seen.probe_id: seen for seen in _read_seen(self.seen_path)}
