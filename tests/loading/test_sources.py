@@ -110,8 +110,8 @@ def test_html_is_reduced_to_its_visible_text(html, text):
 @pytest.mark.parametrize(
     ("name", "content", "problem"),
     [
-        ("a.pdf", b"%PDF-1.7\n", "is a PDF; convert it with `pdftotext"),
-        ("a.docx", b"PK\x03\x04", "pandoc"),
+        ("a.pdf", b"%PDF-1.7\n", "is a damaged PDF"),
+        ("a.docx", b"PK\x03\x04", "is damaged"),
         ("a.txt", b"{\\rtf1 a}", "is rich text"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0", "is not a text file"),
         ("a.md", b"\xef\xbb\xbf \n", "is empty"),
