@@ -92,9 +92,10 @@ SURFACE = {
     ),
     "Probe": (
         chatproof.Probe.model_fields,
-        f"id question turns tags severity category ticket known_failure skip repeat min_pass_rate {CHECKS}",
+        f"""id question turns tags severity category ticket known_failure skip repeat min_pass_rate phrasings typos
+        {CHECKS}""",
     ),
-    "turn": (Turn.model_fields, f"question choose {CHECKS}"),
+    "turn": (Turn.model_fields, f"question choose phrasings {CHECKS}"),
     "effect": (Effect.model_fields, "get call contains records count within_s none_on_404"),
     "call": (WantedCall.model_fields, "name arguments"),
     "causes": (
@@ -119,11 +120,14 @@ SURFACE = {
         load--confirm-host load--expect-workers load--listen load--join load--probe load--project load--out
         load--json grade--spans demo--model demo--model-url demo--log
         init--reply-timeout init--workers ask--reply-timeout detect--reply-timeout
-        run--fail-on review review--accept review--reject review--note review--out
+        run--typos run--typo-seed run--fail-on review review--accept review--reject review--note review--out
         harvest harvest--out harvest--top harvest--column harvest--json
         import import--out""",
     ),
-    "pytest options": (pytest_options(), "--project --probe --shard --retries --repeat --label --channel --fail-on"),
+    "pytest options": (
+        pytest_options(),
+        "--project --probe --shard --retries --repeat --label --channel --fail-on --typos --typo-seed",
+    ),
 }
 # The other parts are on the page about the API.
 PAGE_OF = dict.fromkeys(["Probe", "turn", "effect", "call"], "reference/probe-keys.md") | {

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 import regex
@@ -10,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, create_model, model
 from chatproof.model.effect import EFFECT
 from chatproof.model.fields import MARKER, MOST_REPEATS, TODO, Holds, Text, Texts, as_list
 from chatproof.model.gate import KnownFailure, Reason, Severity, without_switches
+from chatproof.model.wording import MOST_TYPOS, Wording
 from chatproof.validators.checks import all_checks, keys_needing
 from chatproof.validators.expectation import BaseExpectation
 
@@ -126,6 +128,11 @@ class Probe(Expectation):
     skip: Annotated[Reason | None, Holds.SENTENCES] = Field(None, description="Why the probe is not to be run.")
     repeat: int = Field(1, ge=1, le=MOST_REPEATS, description="How many times to ask, each time in a new conversation.")
     min_pass_rate: float = Field(1, gt=0, le=1, description="The share of the `repeat` samples that must pass.")
+    typos: int | None = Field(
+        None, ge=0, le=MOST_TYPOS, description="How many careless variants to ask too; with 0, `--typos` adds none."
+    )
+    _wording: Wording | None = None
+    _fingerprint_as_written: str = ""
 
     @model_validator(mode="before")
     @classmethod
@@ -186,6 +193,24 @@ class Probe(Expectation):
         return [turn.with_reviews(one for one in reviews if one.turn == at) for at, turn in enumerate(turns, 1)]
 
     @property
+    def wording(self) -> Wording | None:
+        """Which of a probe's several wordings this is, if it is one."""
+        return self._wording
+
+    def reworded(self, name: str, wording: Wording, questions: Mapping[int, str]) -> Self:
+        """Returns a copy with this id, and these questions by the index of their turn.
+
+        It keeps the fingerprint, as a review of a reply holds for every wording.
+        """
+        turns = [
+            turn.model_copy(update={"question": questions.get(at, turn.question)}) for at, turn in enumerate(self.turns)
+        ]
+        question = None if turns else questions.get(0, self.question)
+        copy = self.model_copy(update={"id": name, "question": question, "turns": turns})
+        copy._wording, copy._fingerprint_as_written = wording, self.fingerprint()
+        return copy
+
+    @property
     def is_draft(self) -> bool:
         """Whether some text of it is still to be filled in."""
         return TODO in str([dict(turn) for turn in self.conversation()])
@@ -205,6 +230,8 @@ class Probe(Expectation):
 
     def fingerprint(self) -> str:
         """Hashes what it asks and checks. Keys at their defaults are left out, so a new key changes no hash."""
+        if self._fingerprint_as_written:
+            return self._fingerprint_as_written
         turns = [
             turn.model_dump(mode="json", exclude_defaults=True, exclude={"source_file", "attack", "phrasings"})
             | ({"source_file": [(file.text or "").split() for file in turn.source_file]} if turn.source_file else {})

@@ -117,6 +117,12 @@ def run(
         int | None, typer.Option(min=0, max=10, metavar="N", help="Retry a broken test N times.")
     ] = None,
     repeat: Annotated[int | None, typer.Option(min=1, max=1000, metavar="N", help="Run each test N times.")] = None,
+    typos: Annotated[
+        int | None, typer.Option(min=0, max=20, metavar="N", help="Also ask N careless variants of each question.")
+    ] = None,
+    typo_seed: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Make other typos with this seed.  [default: 0]")
+    ] = None,
     fail_on: Annotated[
         str | None,
         typer.Option(
@@ -135,6 +141,7 @@ def run(
     from chatproof.console.pytest_run import run_pytest
 
     single = {"channel": channel, "shard": shard, "retries": retries, "repeat": repeat, "fail-on": fail_on}
+    single |= {"typos": typos, "typo-seed": typo_seed}
     repeated = {"project": project, "probe": probe, "label": label}
     flags = [f"--{name}={value}" for name, value in single.items() if value is not None]
     flags += [f"--{name}={value}" for name, values in repeated.items() for value in values or []]

@@ -18,6 +18,7 @@ from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
 from chatproof.loading.probes import load_probes
 from chatproof.loading.recorded import RecordedProbe, load_recorded
+from chatproof.loading.wordings import Typos, with_wordings
 from chatproof.model.gate import Known, Severity
 from chatproof.model.result import Result, now
 from chatproof.model.run import Gate, Run
@@ -71,7 +72,7 @@ def _as_a_run(results: Sequence[RegradedProbe], recorded: Run | None, fail_on: S
     for one in results:
         result = Result(id=one.id, test="", verdict=one.verdict, attempts=one.attempts, started_at=now(), duration_s=0)
         if one.probe:
-            result.severity, known = one.probe.severity, one.probe.known_failure
+            result.severity, result.wording, known = one.probe.severity, one.probe.wording, one.probe.known_failure
             result.known_failure = Known(reason="", expired=known.has_expired) if known else None
         run.probes.append(result)
     return run
@@ -103,6 +104,8 @@ def _pair(
     for result in tests_that(recorded, "known", "tolerated"):
         if result.is_written_by_hand:  # it cannot be graded again, and its failure did not count then
             result.verdict = "skipped"
+    if recorded.kind == "run":
+        probes = with_wordings(probes, Typos(), [result.id for result in recorded.probes])
     return pair_run(recorded, probes, suite.settings.chat)
 
 

@@ -13,6 +13,7 @@ from chatproof.model.gate import Known, Ticket
 from chatproof.model.reply import Reply, Seconds
 from chatproof.model.sabotage import Trial
 from chatproof.model.trace import Diagnosis, Trace
+from chatproof.model.wording import Wording
 
 _Z_95 = 1.959963984540054
 # Far above any run's, so that only a damaged file exceeds it.
@@ -300,6 +301,8 @@ class Result(BaseModel):
     """A command that runs this test alone, if it failed or broke."""
     question: str = ""
     """The probe's first question as written, even if it was never asked."""
+    wording: Wording | None = None
+    """Which wording the test asks, if its probe has `phrasings` or typos."""
     probe_hash: str = ""
     """A hash of the probe's questions, checks and sources, which changes when one is edited."""
     pass_rate: PassRate | None = None
@@ -326,6 +329,11 @@ class Result(BaseModel):
         samples = sorted(self.samples, key=lambda sample: not sample.decides)
         checks = (check for sample in samples for turn in sample.turns for check in turn.checks)
         self.failed_checks = list(dict.fromkeys(FailedCheck.of(one) for one in checks if one.verdict == "failed"))
+
+    @property
+    def probe_id(self) -> str:
+        """The id of its probe as that was written, which all the probe's wordings share."""
+        return self.wording.id if self.wording else self.id
 
     @property
     def is_written_by_hand(self) -> bool:

@@ -19,6 +19,7 @@ from chatproof.model.fields import MOST_REPEATS
 from chatproof.model.gate import SEVERITIES, severity_meant_by
 from chatproof.model.run import Shard
 from chatproof.model.settings import Value, normalised
+from chatproof.model.wording import MOST_TYPOS
 from chatproof.plugin import browser_fixtures, chat, fixtures, hooks, scripted
 from chatproof.plugin.gate import Excusing
 from chatproof.plugin.invocation import Invocation
@@ -104,6 +105,9 @@ def add_options(parser: pytest.Parser) -> None:
     group.addoption("--shard", type=_shard, metavar="K/N", help="Run part K of N.")
     group.addoption("--retries", type=int, choices=range(11), metavar="N", help="Try a broken test again N times.")
     group.addoption("--repeat", type=_repeats, metavar="N", help="Take N samples of each test.")
+    typos = range(MOST_TYPOS + 1)
+    group.addoption("--typos", type=int, choices=typos, metavar="N", help="Also ask N careless variants of each probe.")
+    group.addoption("--typo-seed", type=_seed, default=0, metavar="N", help="Make other typos.")
     group.addoption("--fail-on", type=severity_meant_by, choices=SEVERITIES, help="Let lesser failures pass.")
     group.addoption("--label", action="append", default=[], type=label, metavar="KEY=VALUE", help="Describe the bot.")
 
@@ -183,6 +187,12 @@ def _explained(parse: Callable[[str], object]) -> Callable[[str], object]:
 def _repeats(text: str) -> int:
     if not re.fullmatch("[0-9]{1,4}", text) or not 1 <= int(text) <= MOST_REPEATS:
         raise argparse.ArgumentTypeError(f"must be a number from 1 to {MOST_REPEATS}")
+    return int(text)
+
+
+def _seed(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,18}", text):
+        raise argparse.ArgumentTypeError("must be a whole number of up to 18 digits, such as 7")
     return int(text)
 
 

@@ -1,5 +1,6 @@
 """Choose the probes of a run, and make each a pytest test."""
 
+from collections import Counter
 from collections.abc import Generator
 from dataclasses import dataclass
 from itertools import takewhile
@@ -14,6 +15,8 @@ from chatproof.loading.config import Suite
 from chatproof.loading.discovery import PROBES_FOR_ANY_SITE, bundled_suite
 from chatproof.loading.probe_files import is_a_data_file
 from chatproof.loading.probes import load_probes, no_probes_in
+from chatproof.loading.wordings import Typos, with_wordings
+from chatproof.model.effect import EFFECT
 from chatproof.plugin.failures import raise_unless_passed
 from chatproof.plugin.private_pytest import any_marker, will_run
 from chatproof.plugin.state import PROBE, PROBE_ATTEMPTS, PROJECT, WORKERS_TESTS, State, parameter, probe_of
@@ -68,6 +71,8 @@ class ProbeTests:
             pytest.fail(f"{metafunc.definition.nodeid}: {message}", pytrace=False)
         self._groups_played.update(groups)
         probes = [probe for probe in self._state.probes.values() if probe.group in groups]
+        if metafunc.definition.get_closest_marker(EFFECT):  # as for a probe's own effect, --typos leaves no record
+            probes = [probe for probe in probes if probe.typos or not _has_typos(probe)]
         metafunc.parametrize("probe", list(map(_as_parameter, probes)), indirect=True)
 
     @pytest.hookimpl(tryfirst=True)  # before -k and -m choose
@@ -137,11 +142,30 @@ def choose_probes(config: pytest.Config, state: State) -> None:
     if not probes and (named or (is_configured and not tests) or not suite.test_dir.is_dir()):
         raise no_probes_in(named or [suite.probe_dir], warnings)
     repeat, ids = config.option.repeat, config.option.probe
+    if invocation.kind == "run":  # a sabotage tests the checks, which all wordings share
+        probes = _with_wordings(probes, Typos(config.option.typos, config.option.typo_seed), ids, state)
     by_id = {one.id: one.model_copy(update={"repeat": repeat}) if repeat else one for one in probes}
     if unknown := [name for name in ids if name not in by_id]:
         raise InputError(f'--probe: no probe has the id "{unknown[0]}"; `chatproof probes` lists them')
-    state.probes = {name: probe for name, probe in by_id.items() if not ids or name in ids}
+    state.probes = {
+        name: probe
+        for name, probe in by_id.items()
+        if not ids or name in ids or (probe.wording and probe.wording.id in ids)
+    }
     state.probes_are_named, state.plays_only_probes = bool(ids or named), bool(ids or (named and not tests))
+
+
+def _with_wordings(probes: list[Probe], typos: Typos, ids: list[str], state: State) -> list[Probe]:
+    """Returns the run's wordings and those that --probe names, and notes the probes that lack some variants."""
+    of_the_run = with_wordings(probes, typos)
+    made = Counter(one.wording.id for one in of_the_run if one.wording and _has_typos(one))
+    state.short_of_typos = {probe.id for probe in probes if made[probe.id] < typos.wanted_for(probe)}
+    named = [one for one in with_wordings(probes, Typos(0), ids) if _has_typos(one)] if ids else []
+    return of_the_run + named
+
+
+def _has_typos(probe: Probe) -> bool:
+    return probe.wording is not None and probe.wording.kind == "typos"
 
 
 def _as_parameter(probe: Probe) -> object:

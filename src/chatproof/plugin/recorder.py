@@ -41,6 +41,7 @@ RECORDER = "chatproof_recorder"
 _TEST_RUN = pytest.StashKey["_TestRun"]()
 _CATEGORIES = {"in_scope": "In scope", "forced_failures": "Safety", "conversations": "Conversations"}
 _LAPSED = f"its reviews have lapsed, as the probe has changed; review it again, or delete them from {REVIEW_FILE}"
+_FEW_TYPOS = "has fewer variants with typos than were asked for, as too little of its question may be changed"
 _PLAIN_MARKERS = {"skip", "xfail", "probes"}
 
 
@@ -136,6 +137,7 @@ class Recorder:
         own = [warning for sample in attempts if not sample.retried for warning in sample.all_warnings]
         own += [] if probe else sampling_warnings(result, self._state.suite_of(item).settings.repeat_each)
         own += [_LAPSED] if probe and probe.reviews_have_lapsed else []
+        own += [_FEW_TYPOS] if result.id in self._state.short_of_typos else []
         result.warnings = list(dict.fromkeys(weak + retry_warnings(attempts) + own + cut_questions(replies)))
         result.warnings += self._state.file_warnings
         if result.verdict == "failed":
@@ -191,6 +193,7 @@ def _new_result(item: pytest.Item) -> Result:
         tickets=[ticket_of(name, chat) for name in probe.ticket] if probe else [],
         known_failure=known_failure_of(item),
         question=probe.conversation()[0].prompt if probe else "",
+        wording=probe.wording if probe else None,
         probe_hash=probe.fingerprint() if probe else "",
         attack=bool(probe and probe.is_attack),
         started_at=now(),

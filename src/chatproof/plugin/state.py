@@ -103,6 +103,8 @@ class State:
     shard: Shard | None
     probes: dict[str, Probe] = field(default_factory=dict)
     file_warnings: list[str] = field(default_factory=list)
+    short_of_typos: set[str] = field(default_factory=set)
+    """The ids of the probes that have fewer variants with typos than were asked for."""
     probes_are_named: bool = False
     """The command names their files or ids."""
     probes_are_bundled: bool = False

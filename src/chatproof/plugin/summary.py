@@ -11,7 +11,7 @@ from chatproof.model.run import Run
 from chatproof.plugin.rerun_command import quoted
 from chatproof.plugin.state import State
 from chatproof.reports.gate import tests_that
-from chatproof.reports.overview import causes, grouped, is_a_part, likely_causes, name_of, names_of
+from chatproof.reports.overview import by_probe, causes, grouped, is_a_part, likely_causes, name_of, names_of
 from chatproof.reports.safe_text import for_terminal
 from chatproof.reports.wording import SIGNS, counted
 
@@ -111,8 +111,8 @@ def _write_warnings(terminal: pytest.TerminalReporter, run: Run, state: State) -
 
 
 def _write_reruns(terminal: pytest.TerminalReporter, run: Run) -> None:
-    """Lists a command for every failure, but for one test for each cause that broke several."""
-    failed = tests_that(run, "blocks")
+    """Lists a command for every probe that failed, but for one test for each cause that broke several."""
+    failed = [first for first, *_ in by_probe(tests_that(run, "blocks"))]
     results = [*failed, *(results[0] for results in causes(run, "broken").values())]
     commands = [result.rerun for result in results if result.rerun][:_COMMANDS_SHOWN]
     write_section(terminal, "to run one again", commands)

@@ -44,7 +44,8 @@ def _write_section(terminal: pytest.TerminalReporter, section: Section) -> None:
         reasons = "\n".join(one_line(line, _LONGEST_TEXT) for line in entry.reason.splitlines()[:_REASONS_SHOWN])
         reasons = entry.reason if section.name == "broken" else reasons  # it may end in what to do
         texts = {"Question": one_line(entry.question, _LONGEST_TEXT), "Reply": one_line(entry.reply, _LONGEST_TEXT)}
-        if rows := [(label, text) for label, text in (texts | {"Reason": reasons}).items() if text]:
+        texts |= {"Reason": reasons, "Wordings": "\n".join(entry.wordings)}
+        if rows := [(label, text) for label, text in texts.items() if text]:
             terminal.line(labelled_text(rows, width))
     if others := section.entries[shown:]:
         terminal.line(f"  and {listed(list(map(_name, others)), _NAMES_SHOWN)}")

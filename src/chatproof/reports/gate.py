@@ -5,7 +5,7 @@ from typing import Literal
 from chatproof.model.gate import Severity, rank_of
 from chatproof.model.result import Result, TurnResult
 from chatproof.model.run import Run
-from chatproof.reports.overview import is_a_part
+from chatproof.reports.overview import by_probe, is_a_part
 
 # The key in Run.environment that says why a run is not to be trusted, where its tests do not show that.
 INCOMPLETE = "Incomplete"
@@ -56,12 +56,14 @@ def is_silent(run: Run) -> bool:
     passed = [turn for result in tests_that(run, "passed") for turn in result.turns]
     if is_a_part(run) or any(map(_is_an_answer, passed)):
         return False
-    failed = [turn for result in run.probes if result.verdict == "failed" for turn in result.turns]
-    answers = {turn.reply.question: turn.reply.text for turn in failed if _is_an_answer(turn)}
-    if answers and not (len(answers) > 2 and len(set(answers.values())) == 1):
+    failed = [result for result in run.probes if result.verdict == "failed"]
+    # The wordings of a probe are one question, which may well get one text.
+    texts, questions = set(_answers_in(failed).values()), _answers_in([first for first, *_ in by_probe(failed)])
+    if texts and not (len(questions) > 2 and len(texts) == 1):
         return False
     # A refusal in the wrong words is a fault, but no sign of an outage.
-    return sum(any(turn.expect == "answer" or not _has_text(turn) for turn in one.turns) for one in excused) > 1
+    unanswered = [one for one in excused if any(turn.expect == "answer" or not _has_text(turn) for turn in one.turns)]
+    return len(by_probe(unanswered)) > 1
 
 
 def standing(run: Run) -> Standing:
@@ -83,6 +85,10 @@ def doubt_of(run: Run) -> str | None:
         return "the bot answered no question"
     stopped = f"it stopped before {len(run.not_run)} of its tests" if run.not_run else None
     return run.environment.get(INCOMPLETE, stopped)
+
+
+def _answers_in(results: list[Result]) -> dict[str, str]:
+    return {turn.reply.question: turn.reply.text for one in results for turn in one.turns if _is_an_answer(turn)}
 
 
 def _is_an_answer(turn: TurnResult) -> bool:

@@ -12,7 +12,7 @@ from chatproof.model.run import Run
 from chatproof.model.sabotage import Score
 from chatproof.reports import overview
 from chatproof.reports.gate import INCOMPLETE, standing
-from chatproof.reports.overview import grouped, name_of
+from chatproof.reports.overview import grouped, names
 from chatproof.reports.safe_text import one_line, visible
 from chatproof.reports.verdict import Entry, ReleaseVerdict, Section
 from chatproof.reports.wording import listed
@@ -105,7 +105,7 @@ def _of_the_verdict(section: Section, run: Run) -> Iterator[str]:
 
 
 def _section(title: str, groups: dict[str, list[Result]]) -> Iterator[str]:
-    entries = [f"In {_names(results)}\n\n{_reason(reason)}" for reason, results in groups.items()]
+    entries = [f"In {_names(names(results))}\n\n{_reason(reason)}" for reason, results in groups.items()]
     return _within_the_limit(title, entries)
 
 
@@ -126,8 +126,9 @@ def _entry(entry: Entry, *, is_red: bool) -> Iterator[str]:
     tickets = listed(list(map(_ticket, entry.tickets)), _NAMES_SHOWN)
     yield f"{'#### ' * is_red}{_name(entry)}{f': {tickets}' * bool(tickets)}"
     rows = [(label, text) for label, text in [("Question", entry.question), ("Reply", entry.reply)] if text]
-    if rows:
-        yield _block(_labelled([*rows, ("Reason", entry.reason or _NO_REASON)]))
+    wordings = [("Wordings", "\n".join(entry.wordings))] if entry.wordings else []
+    if rows or wordings:
+        yield _block(_labelled([*rows, ("Reason", entry.reason or _NO_REASON), *wordings]))
     elif is_red or entry.reason:
         yield _reason(entry.reason)
     if is_red and 0 < len(command := entry.results[0].rerun) <= _LONGEST_COMMAND:
@@ -135,11 +136,11 @@ def _entry(entry: Entry, *, is_red: bool) -> Iterator[str]:
 
 
 def _name(entry: Entry) -> str:
-    return _names(entry.results) + f" ({_prose(', '.join(entry.notes))})" * bool(entry.notes)
+    return _names(entry.names) + f" ({_prose(', '.join(entry.notes))})" * bool(entry.notes)
 
 
-def _names(results: list[Result]) -> str:
-    return listed([_code(name_of(result), 250) for result in results], _NAMES_SHOWN)
+def _names(of_tests: list[str]) -> str:
+    return listed([_code(name, 250) for name in of_tests], _NAMES_SHOWN)
 
 
 def _ticket(ticket: Ticket) -> str:

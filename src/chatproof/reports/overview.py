@@ -34,8 +34,35 @@ def name_of(result: Result | LoggedTest) -> str:
     return f"{result.id} [{result.project}]" if result.project and result.id != result.test else result.id
 
 
+def probe_name_of(result: Result) -> str:
+    """Returns the name that a test shares with the other wordings of its probe."""
+    return name_of(result.model_copy(update={"id": result.probe_id}))
+
+
+def names(results: Iterable[Result]) -> list[str]:
+    """Returns the tests' names, in which several wordings of one probe stand as one."""
+    return [
+        f"{probe_name_of(first)} ({len(others) + 1} wordings)" if others else name_of(first)
+        for first, *others in by_probe(results)
+    ]
+
+
 def names_of(results: Sequence[Result], limit: int) -> str:
-    return listed([*map(name_of, results)], limit)
+    return listed(names(results), limit)
+
+
+def by_probe(results: Iterable[Result]) -> list[list[Result]]:
+    """Puts the wordings of each probe together. Any other test stands alone."""
+    groups: dict[object, list[Result]] = defaultdict(list)
+    for position, result in enumerate(results):
+        groups[(result.probe_id, main_test_of(result)) if result.wording else position].append(result)
+    return list(groups.values())
+
+
+def main_test_of(result: Result) -> str:
+    """Returns the node id of the test that asks the probe's own question, in the same project and browser."""
+    suffix = result.id.removeprefix(result.probe_id)
+    return "".join(result.test.rsplit(suffix, 1)) if suffix else result.test
 
 
 def grouped(results: Iterable[Result], keys: Callable[[Result], Iterable[str]]) -> dict[str, list[Result]]:

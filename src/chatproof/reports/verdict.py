@@ -3,8 +3,8 @@
 This module chooses and words it. Each of the three only draws a `ReleaseVerdict`, and makes its texts safe.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from datetime import UTC
 from typing import Literal, Self
 
@@ -12,19 +12,24 @@ from chatproof.model.gate import Known, Ticket, rank_of
 from chatproof.model.result import CheckResult, Result, TurnResult
 from chatproof.model.run import Run
 from chatproof.reports.gate import INCOMPLETE, Standing, bearing, broken_parts, is_silent, standing, tests_that
-from chatproof.reports.overview import grouped, is_a_part, names_of, sample_to_show
-from chatproof.reports.wording import counted, listed, no_text, question_of, reason_of
+from chatproof.reports.overview import by_probe, grouped, is_a_part, name_of, names, probe_name_of, sample_to_show
+from chatproof.reports.safe_text import one_line
+from chatproof.reports.wording import SIGNS, counted, listed, no_text, question_of, reason_of
 from chatproof.validators.checks import gravity_of, is_reviewable
 
 SectionName = Literal[
-    "blockers", "broken", "new", "fixed", "known", "known_but_passing", "tolerated", "to_review", "skipped"
+    "blockers", "broken", "new", "fixed", "known", "known_but_passing", "tolerated", "to_review", "wordings", "skipped"
 ]
 _NAMES_SHOWN = 3
+_WORDINGS_SHOWN = 8
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One test in the verdict, or several that broke for one reason. Its texts are as the bot or a user wrote them."""
+    """One test in the verdict, or the wordings of one probe, or several tests that broke for one reason.
+
+    Its texts are as the bot or a user wrote them.
+    """
 
     results: list[Result]
     notes: list[str] = field(default_factory=list)
@@ -33,10 +38,16 @@ class Entry:
     reply: str = ""
     reason: str = ""
     tickets: list[Ticket] = field(default_factory=list)
+    wordings: list[str] = field(default_factory=list)
+    """A line for each wording of its probe, with a sign for its verdict."""
+
+    @property
+    def names(self) -> list[str]:
+        return [probe_name_of(self.results[0])] if self.wordings else names(self.results)
 
     @property
     def name(self) -> str:
-        return names_of(self.results, _NAMES_SHOWN)
+        return listed(self.names, _NAMES_SHOWN)
 
 
 @dataclass(frozen=True)
@@ -90,10 +101,11 @@ def awaits_a_review(turn: TurnResult) -> bool:
 
 
 def _why(run: Run, overall: Standing) -> str:
-    blockers, broken = tests_that(run, "blocks"), tests_that(run, "broken")
+    blockers, broken = by_probe(tests_that(run, "blocks")), tests_that(run, "broken")
     no_verdict = f"{counted(len(broken), 'test')} gave no verdict"
     if blockers:
-        new = len({result.test for result in blockers}.intersection(run.gate.new))
+        new_tests = set(run.gate.new)
+        new = sum(any(result.test in new_tests for result in wordings) for wordings in blockers)
         why = f"{counted(len(blockers), 'failure blocks', 'failures block')} the release"
         why += (", and it is new" if len(blockers) == 1 else f", {new} of them new") * bool(new)
         return why + f"; {no_verdict}" * bool(broken)
@@ -106,7 +118,7 @@ def _why(run: Run, overall: Standing) -> str:
         return f"the run is incomplete ({cause})"
     if overall == "untested":
         return "every test was skipped, so the bot was not tested"
-    known, tolerated = len(tests_that(run, "known")), len(tests_that(run, "tolerated"))
+    known, tolerated = len(by_probe(tests_that(run, "known"))), len(by_probe(tests_that(run, "tolerated")))
     excused = [
         *([counted(known, "known failure")] if known else []),
         *([f"{counted(tolerated, 'failure')} below {run.gate.fail_on}"] if tolerated else []),
@@ -140,26 +152,61 @@ def _sections(run: Run) -> Iterator[Section]:
     gate, new, mended = run.gate, set(run.gate.new), set(run.gate.fixed)
     since = f"since the run of {gate.compared_with.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if gate.compared_with else ""
     blockers = sorted(tests_that(run, "blocks"), key=lambda one: _urgency(one, new))
-    yield Section("blockers", "Blockers", [_blocker(one, new) for one in blockers])
+    asked = by_probe(one for one in run.probes if one.wording and one.verdict != "skipped")
+    wordings_of = {one.test: wordings for wordings in asked for one in wordings}
+
+    def entries(results: list[Result], entry_of: Callable[[list[Result]], Entry]) -> list[Entry]:
+        # The probe's own question leads, as its failure shows that the wording is not the cause.
+        groups = [sorted(own, key=lambda one: one.id != one.probe_id) for own in by_probe(results)]
+        return [_with_wordings(entry_of(own), wordings_of.get(own[0].test, [])) for own in groups]
+
+    yield Section("blockers", "Blockers", entries(blockers, lambda own: _blocker(own, new)))
     causes = grouped(tests_that(run, "broken"), lambda result: [_why_broken(result)])
     yield Section("broken", "No verdict", [_broken(results, reason) for reason, results in causes.items()])
-    yield Section("new", f"New {since}", [Entry([one]) for one in run.probes if one.test in new], brief=True)
-    fixed = [Entry([one], ["by a review"] * _was_accepted(one)) for one in run.probes if one.test in mended]
-    yield Section("fixed", "Fixed", fixed, brief=True)
-    yield Section("known", "Known failures", [_known(one) for one in tests_that(run, "known")])
-    passing = [_known(one) for one in run.probes if one.known_failure and one.verdict == "passed"]
-    yield Section("known_but_passing", "Known failures that pass again; remove known_failure", passing)
-    tolerated = [
-        Entry([one], [one.severity, *_expiry(one)], reason=fault_of(one)[1], tickets=tickets_of(one))
-        for one in tests_that(run, "tolerated")
+    yield Section(
+        "new", f"New {since}", list(map(Entry, by_probe(one for one in run.probes if one.test in new))), brief=True
+    )
+    fixed = [
+        Entry(own, ["by a review"] * any(map(_was_accepted, own)))
+        for own in by_probe(one for one in run.probes if one.test in mended)
     ]
-    yield Section("tolerated", f"Failures below {gate.fail_on}", tolerated)
+    yield Section("fixed", "Fixed", fixed, brief=True)
+    yield Section("known", "Known failures", entries(tests_that(run, "known"), _known))
+    passed = [own for own in by_probe(run.probes) if all(one.verdict == "passed" for one in own)]
+    passing = [_known(own) for own in passed if own[0].known_failure]
+    yield Section("known_but_passing", "Known failures that pass again; remove known_failure", passing)
+    yield Section("tolerated", f"Failures below {gate.fail_on}", entries(tests_that(run, "tolerated"), _tolerated))
     doubted = [one for one in run.probes if has_a_turn_to_review(one) and bearing(one, gate.fail_on) != "known"]
-    to_review = [Entry([one], ["passed"] * (one.verdict == "passed")) for one in doubted]
+    to_review = [Entry(own, ["passed"] * all(one.verdict == "passed" for one in own)) for own in by_probe(doubted)]
     yield Section("to_review", "Awaiting `chatproof review`", to_review, brief=True)
+    yield Section(
+        "wordings", "Passed in each wording asked", [Entry(own) for own in passed if len(own) > 1], brief=True
+    )
     by_choice = (one for one in tests_that(run, "skipped") if one.skip_code in (None, "expected_to_fail"))
     skipped = grouped(by_choice, lambda result: [result.reason])
     yield Section("skipped", "Skipped", [Entry(results, reason=reason) for reason, results in skipped.items()])
+
+
+def _with_wordings(entry: Entry, wordings: list[Result]) -> Entry:
+    """Adds how each wording of the entry's probe fared, if the run asked several."""
+    if len(wordings) < 2:
+        return entry
+    tally = f"{sum(one.verdict == 'passed' for one in wordings)} of {len(wordings)} wordings passed"
+    ordered = sorted(wordings, key=lambda one: one.verdict == "passed")
+    lines = [_wording_line(one, entry.reason) for one in ordered[:_WORDINGS_SHOWN]]
+    lines += [f"and {len(ordered) - len(lines)} more"] * (len(ordered) > len(lines))
+    return replace(entry, notes=[*entry.notes, tally], wordings=lines)
+
+
+def _wording_line(result: Result, reason_shown: str) -> str:
+    """Gives the wording, and if it did not pass, its id and any reason that the entry has not given."""
+    line = f"{SIGNS[result.verdict]} {one_line(result.wording.question if result.wording else '', 150)}"
+    if result.verdict == "passed":
+        return line
+    reason = fault_of(result)[1]
+    return f"{line} ({name_of(result)})" + f": {one_line('; '.join(reason.splitlines()), 150)}" * (
+        reason != reason_shown
+    )
 
 
 def _urgency(result: Result, new: set[str]) -> tuple[int, bool, int]:
@@ -167,12 +214,12 @@ def _urgency(result: Result, new: set[str]) -> tuple[int, bool, int]:
     return rank_of(result.severity), result.test not in new, gravest
 
 
-def _blocker(result: Result, new: set[str]) -> Entry:
-    turn, reason = fault_of(result)
-    notes = [result.severity, *["new"] * (result.test in new), *_expiry(result)]
+def _blocker(results: list[Result], new: set[str]) -> Entry:
+    turn, reason = fault_of(result := results[0])
+    notes = [result.severity, *["new"] * any(one.test in new for one in results), *_expiry(result)]
     question = question_of(turn.reply) if turn else result.question
     reply = turn.reply.text or no_text(turn.reply) if turn else ""
-    return Entry([result], notes, question, reply, reason, tickets_of(result))
+    return Entry(results, notes, question, reply, reason, tickets_of(result))
 
 
 def _broken(results: list[Result], reason: str) -> Entry:
@@ -183,10 +230,16 @@ def _broken(results: list[Result], reason: str) -> Entry:
     return Entry(results, [], question_of(turn.reply), turn.reply.text or no_text(turn.reply), reason)
 
 
-def _known(result: Result) -> Entry:
+def _known(results: list[Result]) -> Entry:
+    result = results[0]
     known = result.known_failure or Known(reason="")
     notes = [f"{'expired on' if known.expired else 'until'} {known.until}"] if known.until else []
-    return Entry([result], notes, reason=fault_of(result)[1], tickets=tickets_of(result))
+    return Entry(results, notes, reason=fault_of(result)[1], tickets=tickets_of(result))
+
+
+def _tolerated(results: list[Result]) -> Entry:
+    result = results[0]
+    return Entry(results, [result.severity, *_expiry(result)], reason=fault_of(result)[1], tickets=tickets_of(result))
 
 
 def fault_of(result: Result) -> tuple[TurnResult | None, str]:

@@ -122,6 +122,8 @@ def _absent_status(old: ProbeSamples, new: ProbeSamples, not_run: set[str]) -> t
         return "skipped", ""
     if not new.results:
         was_selected = any(result.test in not_run for result in old.results)
+        if not was_selected and (wording := old.results[0].wording) and wording.kind == "typos":
+            return "skipped", "the new run has other typos, or none"  # --typos and its seed may differ each time
         return "missing", _STOPPED if was_selected else "it is not in the new run"
     if new.results[0].lacked_the_widget and old.results[0].channel == "browser":
         return "skipped", new.results[0].reason

@@ -22,7 +22,7 @@ _ELSE = "correct the bot or the probe, or give the probe a known_failure"
 
 @dataclass(frozen=True)
 class RunReply:
-    """One reply to one turn of a probe. Samples and projects that got the same reply share it."""
+    """One reply to one turn of a probe. Samples, wordings and projects that got the same reply share it."""
 
     name: str
     """What --accept takes: the probe's id, with #1, #2 and so on if the probe got several replies."""
@@ -32,6 +32,8 @@ class RunReply:
     expected: Turn | None
     """The turn as the probe has it today, or None if the probe is gone or has changed."""
     chat: Chat
+    ids: frozenset[str] = frozenset()
+    """The ids of its probe, and of the wordings that got it."""
 
     @property
     def text(self) -> str:
@@ -74,7 +76,7 @@ class RunReply:
         if earlier := self.decided:
             verdict, close = earlier.grader, earlier.close_call
         return Review(
-            probe=self.result.id,
+            probe=self.result.probe_id,
             turn=self.number,
             question=self.expected.prompt if self.expected else "",
             reply=self.text,
@@ -92,15 +94,17 @@ def replies_of(run: Run, probes: Sequence[Probe], chat: Chat) -> list[RunReply]:
     by_id = {probe.id: probe for probe in probes}
     found: dict[str, dict[tuple[int, str], RunReply]] = {}
     for result in (one for one in run.probes if not one.is_written_by_hand and one.verdict != "skipped"):
-        probe = by_id.get(result.id)
+        probe = by_id.get(result.probe_id)
         today = dict(enumerate(probe.conversation(), 1)) if probe and probe.fingerprint() == result.probe_hash else {}
-        own = found.setdefault(result.id, {})
+        own = found.setdefault(result.probe_id, {})
         for number, turn in (pair for sample in result.samples for pair in enumerate(sample.turns, 1)):
-            reply = RunReply(result.id, result, number, turn, today.get(number), chat)
+            reply = RunReply(result.probe_id, result, number, turn, today.get(number), chat)
             key = number, comparable(reply.text)
             # The same words may have been cut off in one sample, and be a close call in another.
             if turn.checks and (key not in own or (awaits_a_review(turn) and not awaits_a_review(own[key].turn))):
-                own[key] = reply
+                own[key] = replace(reply, ids=own[key].ids) if key in own else reply
+            if turn.checks:
+                own[key] = replace(own[key], ids=own[key].ids | {result.id, result.probe_id})
     return [
         replace(reply, name=f"{name}#{position}") if len(own) > 1 else reply
         for name, own in found.items()
@@ -112,10 +116,10 @@ def reply_named(name: str, replies: Sequence[RunReply], run: Run) -> RunReply:
     """Returns the reply that a name stands for. A probe's id alone stands for its one reply that is in doubt."""
     if exact := next((reply for reply in replies if reply.name == name), None):
         return exact
-    if own := [reply for reply in replies if reply.result.id == name]:
+    if own := [reply for reply in replies if name in reply.ids]:
         doubted = [reply for reply in own if reply.turn.verdict != "passed" or awaits_a_review(reply.turn)]
-        if len(doubted) == 1:
-            return doubted[0]
+        if len(doubted or own) == 1:
+            return (doubted or own)[0]
         lines = [f"  {reply.name}: {one_line(reply.text, 200)}" for reply in doubted or own]
         raise InputError("the probe got several replies; name one of them:", *lines)
     if result := next((result for result in run.probes if name in (result.id, result.test.rpartition("::")[2])), None):

@@ -74,6 +74,7 @@ class Sabotage:
             ("-n", state.invocation.shared or getattr(options, "numprocesses", None), "use --workers"),
             ("--shard", options.shard, "name some of the probe files instead"),
             ("--repeat", options.repeat, "one reply of each test is enough"),
+            ("--typos", options.typos, "all wordings of a probe have the same checks"),
         ]:
             if is_given:
                 raise InputError(f"{flag}: `chatproof sabotage` does not take it; {fix}")

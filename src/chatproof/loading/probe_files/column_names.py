@@ -15,6 +15,8 @@ _NAMES = {
     "test case number, scenario id, question id",
     "question": "questions, prompt, input, query, utterance, user input, user question, user query, user prompt, "
     "user message, user utterance, user says, test input, test question, test prompt, customer question",
+    "phrasings": "phrasing, other phrasings, alternative phrasings, paraphrases, rephrasings, other wordings, "
+    "question variants, question variations, alternative questions",
     "expected_answer": "expected, expected result, expected results, expected response, expected reply, "
     "expected output, expected outcome, expected behaviour, expected behavior, expected bot response, "
     "expected chatbot response, correct answer, ideal answer, reference answer",

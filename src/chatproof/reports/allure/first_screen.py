@@ -10,7 +10,7 @@ from chatproof.model.gate import Ticket, is_a_link
 from chatproof.model.run import Run
 from chatproof.reports.allure.results import fault_kind
 from chatproof.reports.gate import tests_that
-from chatproof.reports.overview import counts, is_a_part, name_of
+from chatproof.reports.overview import by_probe, counts, is_a_part, name_of
 from chatproof.reports.safe_text import for_html, one_line
 from chatproof.reports.verdict import Entry, ReleaseVerdict, Section
 from chatproof.reports.wording import listed
@@ -50,7 +50,7 @@ def _verdict_html(run: Run, addresses: Mapping[str, str]) -> str:
 
 
 def _section(section: Section, addresses: Mapping[str, str]) -> str:
-    results = [result for entry in section.entries for result in entry.results]
+    results = [first for entry in section.entries for first, *_ in by_probe(entry.results)]
     heading = f'<h2>{_prose(section.title)} <span class="count">{len(results)}</span></h2>'
     if section.name == "blockers" and len(results) > 1:  # tells of those that do not fit on the screen too
         kinds = Counter(map(fault_kind, results)).most_common()
@@ -72,6 +72,9 @@ def _entry(entry: Entry, addresses: Mapping[str, str]) -> str:
         for label, text in rows.items()
         if text
     )
+    if entry.wordings:
+        lines = "<br>".join(f"<bdi>{for_html(line)}</bdi>" for line in entry.wordings)
+        shown += f'<dt>Wordings</dt><dd class="wordings">{lines}</dd>'
     return f'<li><p class="title">{title}</p><dl>{shown}</dl></li>'
 
 

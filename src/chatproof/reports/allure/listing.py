@@ -30,6 +30,8 @@ def as_listed(test: dict[str, Any], node_id: str, run: Run, result: Result | Non
     labels = _grouped(test["labels"], node_id, result.category if result else "")
     if not result:
         return test | {"labels": labels}
+    if result.wording:
+        labels = _below(labels, one_line(f"Wordings of {result.probe_id}", 300))
     tags = [{"name": "tag", "value": tag}] if (tag := _TAGS.get(bearing(result, run.gate.fail_on))) else []
     links = [
         {"type": "issue", "name": one_line(ticket.name), "url": ticket.url}
@@ -38,7 +40,8 @@ def as_listed(test: dict[str, Any], node_id: str, run: Run, result: Result | Non
     ]
     listed = test | {"labels": _with(labels, tags), "links": _with(test.get("links") or [], links)}
     if not result.is_written_by_hand:  # which keeps the title that its author gave it
-        question = one_line(result.question, _LONGEST_QUESTION)
+        other = result.wording if result.id != result.probe_id else None
+        question = one_line(other.question if other else result.question, _LONGEST_QUESTION)
         listed["name"] = ": ".join(filter(None, [one_line(name_of(result), 300), question]))
     return listed
 
@@ -55,6 +58,12 @@ def _grouped(labels: list[dict[str, str]], node_id: str, category: str) -> list[
         return labels
     else:
         group = next((values[name] for name in _BEHAVIOURS if name in values), _in_words(file.stem))
+    return _below(labels, group)
+
+
+def _below(labels: list[dict[str, str]], group: str) -> list[dict[str, str]]:
+    """Adds a group on the first level that is free, if there is one."""
+    values = {label["name"]: label.get("value", "") for label in labels}
     free = [level for level in LEVELS if level not in values]
     if not free or group in map(values.get, LEVELS):
         return labels
