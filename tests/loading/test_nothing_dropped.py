@@ -22,7 +22,7 @@ def in_the_folder(name, content, warnings=None, **keys):
     "name", ["__expected", "__expected2", "__threshold", "__suffix", "Forbidden comments", "description_mustContain"]
 )
 def test_a_check_that_is_named_like_a_note_is_refused(name):
-    (of_table,) = problems(f"question,{name}\nq,contains: Paris", "p.csv")
+    (of_table,) = problems(f"question,{name},must_not\nq,contains: Paris,x", "p.csv")
     (of_json,) = problems(json.dumps([{"question": "q", name: "contains: Paris"}]))
 
     assert of_table.startswith(f"p.csv:1, cell B1: {name}: ")

@@ -31,8 +31,8 @@ _NUMBER = re.compile(r"(?P<digits>[0-9][0-9.,'’\s]{0,30}|[.,][0-9]{1,20})\s*(?
 _WITH_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?P<mark>\D)[0-9]{3}(?:(?P=mark)[0-9]{3})*")
 _PLAIN_NUMBER = re.compile(r"[0-9]*[.,]?[0-9]+")
 OF_ANOTHER_TOOL = (
-    "belongs to another tool, such as promptfoo, and would not be checked; write the check as must_have, must_not, "
-    "patterns or expected_answer, or if it is a note, start its name with a single _"
+    "belongs to promptfoo, and would not be checked; write the check as must_have, must_not, patterns or "
+    "expected_answer, or if it is a note, start its name with a single _. `chatproof import` converts a whole file"
 )
 _MOST_SHOWN = 50
 _PLAIN_MESSAGES = {

@@ -19,12 +19,31 @@ from chatproof.model.fields import MARKER, TODO
 from chatproof.probe import Expectation
 
 _MOST_QUOTED = 500
-_NO_CHECK = "no check, so any reply would pass"
 _MAY_REFUSE = regex.compile(r"\b(?:refus|declin)", regex.IGNORECASE)
 
 
 class NoEquivalentError(Exception):
-    """A part of a test cannot be converted. The argument, if there is one, says why."""
+    """A part of a test cannot be converted. Its text, if it has one, says why."""
+
+
+@dataclass(frozen=True)
+class Gap:
+    """What could not be converted, and so makes a probe a draft."""
+
+    kind: str
+    original: object = ""
+    cause: str = ""
+
+    @property
+    def reason(self) -> str:
+        """The gap without its text, by which the summary counts."""
+        return f"{self.kind} ({self.cause})" if self.cause else self.kind
+
+    @property
+    def todo(self) -> str:
+        text = " ".join(as_text(self.original).split())
+        text = text if len(text) <= _MOST_QUOTED else f"{text[:_MOST_QUOTED]}..."
+        return f"{TODO} {self.reason}" + (f": {text}" if text else "")
 
 
 @dataclass
@@ -32,20 +51,16 @@ class ConvertedTurn:
     """One turn, with the keys that a probe file has for it."""
 
     keys: ProbeData = field(default_factory=dict)
-    gaps: list[tuple[str, str]] = field(default_factory=list)
-    """What could not be converted: its kind, by which the summary counts, and the original text."""
+    gaps: list[Gap] = field(default_factory=list)
+    no_question: Gap | None = None
+    """Why the question is left for a person to write."""
 
     def ask(self, question: str, *others: str) -> None:
         """Sets the question, and its further wordings."""
         first, *phrasings = {" ".join(text.split()): text for text in (question, *others)}.values()
         self.keys |= {"question": first} | ({"phrasings": phrasings} if phrasings else {})
         if not first.strip():
-            self.cannot_ask("an empty question", "")
-
-    def cannot_ask(self, kind: str, original: object) -> None:
-        """Leaves the question for a person to write."""
-        self.keys["question"] = _todo(kind, as_text(original))
-        self.gaps.append((kind, TODO))
+            self.no_question = Gap("an empty question")
 
     def check(self, **keys: Any) -> None:
         """Adds checks. Lists and criteria add up; any other key takes only one value."""
@@ -60,9 +75,9 @@ class ConvertedTurn:
             before = self.keys.get(key, [])
             self.keys[key] = before + [one for one in value if one not in before] if isinstance(value, list) else value
 
-    def leave(self, kind: str, original: object = "") -> None:
+    def leave(self, kind: str, original: object = "", cause: str = "") -> None:
         """Makes the probe a draft that names this."""
-        self.gaps.append((kind, as_text(original)))
+        self.gaps.append(Gap(kind, original, cause))
 
     @contextmanager
     def converting(self, kind: str, original: object) -> Iterator[None]:
@@ -70,14 +85,16 @@ class ConvertedTurn:
         try:
             yield
         except NoEquivalentError as error:
-            self.leave(kind, as_text(original) + "".join(f" ({cause})" for cause in error.args))
+            self.leave(kind, original, str(error))
 
     def data(self) -> ProbeData:
         keys = {key: self.keys[key] for key in ("question", "choose") if key in self.keys} | self.keys
+        if self.no_question:
+            keys = {"question": ""} | keys | {"question": self.no_question.todo}
         if any(map(_MAY_REFUSE.search, keys.get("judge", []))):  # the judge decides whether a refusal is right
             keys.setdefault("expect", "any")
         # Here a text that is left in by mistake fails, and needs no judge or model to do so.
-        todos = dict.fromkeys(_todo(kind, original) for kind, original in self.gaps if original != TODO)
+        todos = dict.fromkeys(gap.todo for gap in self.gaps)
         return keys | ({"must_have": list(todos)} if todos else {})
 
 
@@ -97,8 +114,10 @@ class ConvertedTest:
     """The keys that are about the whole probe."""
 
     @property
-    def gap_kinds(self) -> list[str]:
-        return list(dict.fromkeys(kind for turn in self.turns for kind, _ in turn.gaps))
+    def reasons(self) -> list[str]:
+        """Why it is a draft, if it is."""
+        gaps = (gap for turn in self.turns for gap in (turn.no_question, *turn.gaps) if gap)
+        return list(dict.fromkeys(gap.reason for gap in gaps))
 
 
 def as_probes(tests: Iterable[ConvertedTest]) -> Iterator[ProbeData]:
@@ -108,7 +127,7 @@ def as_probes(tests: Iterable[ConvertedTest]) -> Iterator[ProbeData]:
         for turn in test.turns:
             _leave_placeholders(turn)
         if not any(turn.gaps or turn.keys.keys() - {"question", "phrasings", "choose"} for turn in test.turns):
-            test.turns[-1].leave(_NO_CHECK)
+            test.turns[-1].leave("no check", cause="any reply would pass")
         words = regex.findall(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]{0,19}", test.name.lower())[:6]
         name = "-".join([*words, digest([test.path.name, test.identity])[:6]])
         taken[name] += 1
@@ -122,16 +141,8 @@ def as_probes(tests: Iterable[ConvertedTest]) -> Iterator[ProbeData]:
 
 
 def _leave_placeholders(turn: ConvertedTurn) -> None:
-    is_asked = all(original != TODO for _, original in turn.gaps)
-    text = str([value for key, value in turn.keys.items() if is_asked or key != "question"])
     for placeholder in (MARKER, TODO):
-        if placeholder in text:
-            turn.leave(f"{placeholder[1:-1]} in braces", "chatproof gives that text a meaning of its own; reword it")
+        if placeholder in str(turn.keys):
+            turn.leave(f"{placeholder[1:-1]} in braces", cause="it has a meaning in a probe; reword that text")
     if MARKER in turn.keys.get("question", "") and "phrasings" in turn.keys:  # each would need the marker too
         turn.leave("utterances", turn.keys.pop("phrasings"))
-
-
-def _todo(kind: str, original: str) -> str:
-    text = " ".join(original.split())
-    text = text if len(text) <= _MOST_QUOTED else f"{text[:_MOST_QUOTED]}..."
-    return f"{TODO} {kind}" + (f": {text}" if text else "")

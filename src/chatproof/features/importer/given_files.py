@@ -79,6 +79,7 @@ class GivenFiles:
         """The files that tests refer to and that were not given, in order."""
         self.warnings: list[str] = []
         self._documents: dict[Path, Document] = {}
+        self._faults: dict[Path, tuple[str, ...]] = {}
         self._tools = {path: self._tool_of(path) for path in self.paths}
 
     def of_tool(self, tool: Tool) -> list[Path]:
@@ -95,7 +96,6 @@ class GivenFiles:
         """Returns the given files that a name or a glob in `folder` stands for, and notes those that are not given."""
         wanted = os.path.realpath(folder / name.replace("\0", ""))
         glob = escape(wanted).replace("[*]", "*").replace(f"**{os.sep}", "*")
-        is_glob = "*" in name
         found = [
             path
             for path in self.paths
@@ -103,21 +103,20 @@ class GivenFiles:
         ]
         if not found:
             self.missing[shown(Path(wanted))] = None
-        elif is_glob:
-            self.warnings.append(f"{name} stands here only for the files that were given: {len(found)}")
+        elif "*" in name:
+            self.warnings.append(f"{name} stands only for the files that were given, which are {len(found):,}")
         self.used.update(found)
         return found
 
     def check_all_are_used(self) -> None:
         """Raises InputError for a named file that gave nothing. One in a folder gets a warning."""
         unused = [path for path in self.paths if path not in self.used]
-        fix = "give it together with the promptfoo configuration that refers to it, or correct its keys"
+        fix = "give it with the configuration that refers to it; end the name of a Botium table in .convo.csv"
         cause = f"holds no tests of promptfoo, Botium, DeepEval or Ragas that chatproof can tell; {fix}"
+        faults = self._faults | {path: tuple(document.problems) for path, document in self._documents.items()}
         named = [path for path in unused if path in self._named]
-        for path in named:
-            if path.suffix.lower() in DATA_SUFFIXES:
-                self.read(path)  # a mistake in it is the likelier cause
-        raise_any([f"{shown(path)}: {cause}" for path in named])
+        raise_any([text for path in named for text in faults.get(path) or [f"{shown(path)}: {cause}"]])
+        self.warnings += (text for path in unused for text in faults.get(path, ())[:1])
         if unused:
             more = f" and {len(unused) - 10:,} more" if len(unused) > 10 else ""
             self.warnings.append(f"no test was found in {', '.join(map(shown, unused[:10]))}{more}")
@@ -133,7 +132,7 @@ class GivenFiles:
         try:
             return tool_of(self._document(path)) if path.suffix.lower() in DATA_SUFFIXES else None
         except InputError as error:  # it may be a template that a configuration refers to
-            self.warnings += [] if path in self._named else error.args
+            self._faults[path] = error.args
             return None
 
 

@@ -3,13 +3,14 @@
 import ast
 import json
 import math
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from chatproof.features.importer.converted import ConvertedTest, ConvertedTurn, NoEquivalentError
+from chatproof.features.importer.converted import ConvertedTest, ConvertedTurn, Gap, NoEquivalentError
 from chatproof.features.importer.given_files import GivenFiles, Part, as_text
 from chatproof.loading.files import shown
 from chatproof.loading.parsers.json_file import parse_value
@@ -23,6 +24,8 @@ _ANSWERS = ("expectedoutput", "reference", "groundtruth", "groundtruths")
 _SOURCES = ("context", "referencecontexts")
 _TOOLS = ("expectedtools", "referencetoolcalls")
 _NAMES = ("name", "scenario")
+# An older DeepEval wrote the turns into a cell as "user: Hi [retrieval_context: ...]|assistant: Hello".
+_WRITTEN_TURN = re.compile(r"(?:^|\|)(user|assistant): ")
 _MOST_IN_A_CELL = 1_000_000
 
 
@@ -33,7 +36,7 @@ def convert_goldens(files: GivenFiles, tool: Tool) -> Iterator[ConvertedTest]:
         for sample in _samples(files.read(path)):
             yield _test(tool, sample, unread)
         if unread:
-            files.warnings.append(f"{shown(path)}: not read, as they say nothing of a right reply: {', '.join(unread)}")
+            files.warnings.append(f"{shown(path)}: these fields give no check: {', '.join(unread)}")
 
 
 def _samples(whole: Part) -> list[Part]:
@@ -56,14 +59,18 @@ def _test(tool: Tool, sample: Part, unread: dict[str, None]) -> ConvertedTest:
     fields = {name: value for name, value in sample.as_object().items() if not _is_empty(value)}
     by_name = {folded(name): value for name, value in fields.items()}
     asked = next((by_name[name] for name in _QUESTIONS if name in by_name), "")
-    is_conversation = _is_a_conversation(messages := _parsed(asked))
+    is_conversation = _is_a_conversation(messages := _messages(asked) if "turns" in by_name else _parsed(asked))
+    # Beside an expected answer, a context is what that was written from. As a source it would fail right replies.
+    not_needed = _SOURCES if by_name.keys() & _ANSWERS or is_conversation else ()
     questions = _said_by_the_user(messages) if is_conversation else [asked]
     turns = [_turn(question, by_name.get("scenario")) for question in questions or [""]]
     for name, value in fields.items():
         if folded(name) in (*_QUESTIONS, *_NAMES):
             continue
         with turns[-1].converting(name, value):
-            if not _add_check(turns[-1], name, value, is_conversation=is_conversation):
+            if name == "reference" and "referencetoolcalls" in by_name and not is_conversation:  # an agent's goal
+                turns[-1].check(judge=[f"Does the reply show this outcome? {as_text(value)}"])
+            elif folded(name) in not_needed or not _add_check(turns[-1], name, value, is_conversation=is_conversation):
                 unread[name] = None
     title = next((by_name[name] for name in _NAMES if name in by_name), questions[0] if questions else "")
     return ConvertedTest(tool, sample.document.path, sample.place, as_text(title), [title, questions], turns)
@@ -72,9 +79,9 @@ def _test(tool: Tool, sample: Part, unread: dict[str, None]) -> ConvertedTest:
 def _turn(question: object, scenario: object) -> ConvertedTurn:
     turn = ConvertedTurn()
     if not question and scenario:
-        turn.cannot_ask("a scenario for a simulated user", scenario)
-    elif isinstance(question, list | dict) or "[DEEPEVAL:" in as_text(question):
-        turn.cannot_ask("a question that is not only text", question)
+        turn.no_question = Gap("a scenario for a simulated user", scenario)
+    elif isinstance(question, list | dict) or re.search(r"^\[\{|\[DEEPEVAL:", as_text(question)):
+        turn.no_question = Gap("a question that is not only text", question)
     else:
         turn.ask(as_text(question))
     return turn
@@ -117,6 +124,14 @@ def _call(tool: object) -> dict[str, object]:
 
 def _is_a_conversation(value: object) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(one, dict) and "content" in one for one in value)
+
+
+def _messages(turns: Any) -> Any:
+    if not (isinstance(turns, str) and _WRITTEN_TURN.match(turns)):
+        return _parsed(turns)
+    _, *parts = _WRITTEN_TURN.split(turns)
+    said = zip(parts[::2], parts[1::2], strict=True)
+    return [{"role": role, "content": text.partition(" [retrieval_context:")[0]} for role, text in said]
 
 
 def _said_by_the_user(messages: list[dict[str, Any]]) -> list[Any]:

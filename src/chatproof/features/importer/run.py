@@ -22,7 +22,7 @@ from chatproof.loading.probes import load_probes
 from chatproof.reports.safe_text import for_terminal, one_line
 from chatproof.reports.wording import counted
 
-_MOST_LISTED = 10
+_MOST_LISTED, _MOST_REASONS = 10, 20
 _NEEDS = {"judge": "a judge (chat.judge)", "must_call": "traces", "must_retrieve": "traces"}
 
 
@@ -42,7 +42,7 @@ def import_files(arguments: list[Path], out: Path | None) -> None:
     if files.missing:
         lines.append(f"Not read, as they were not given: {_listed(list(files.missing))}. Import again with them too.")
     if changes.added or changes.renewed:
-        lines += _next_steps([*changes.added, *changes.renewed], any(test.gap_kinds for test in tests), out, probe_dir)
+        lines += _next_steps([*changes.added, *changes.renewed], any(test.reasons for test in tests), out, probe_dir)
     print(for_terminal("\n".join(lines)))
     guessed = [GUESSED_ENCODINGS[path] for path in sorted(files.used & GUESSED_ENCODINGS.keys())]
     for warning in dict.fromkeys([*files.warnings, *guessed, *changes.warnings]):
@@ -71,7 +71,7 @@ def _ids_in(probe_dir: Path | None, root: Path) -> set[str]:
 def _totals(tests: list[ConvertedTest]) -> Iterator[str]:
     for tool in dict.fromkeys(test.tool for test in tests):
         own = [test for test in tests if test.tool == tool]
-        drafts, files = sum(bool(test.gap_kinds) for test in own), len({test.path for test in own})
+        drafts, files = sum(bool(test.reasons) for test in own), len({test.path for test in own})
         kinds = f"{len(own) - drafts:,} ready to run, {counted(drafts, 'draft')}"
         yield f"{tool}: {counted(len(own), 'test')} in {counted(files, 'file')}: {kinds}."
 
@@ -79,12 +79,14 @@ def _totals(tests: list[ConvertedTest]) -> Iterator[str]:
 def _drafts(tests: list[ConvertedTest], probes: list[ProbeData]) -> Iterator[str]:
     ids: dict[str, list[str]] = {}
     for test, probe in zip(tests, probes, strict=True):
-        for kind in test.gap_kinds:
-            ids.setdefault(one_line(kind, 40), []).append(probe["id"])
+        for reason in test.reasons:
+            ids.setdefault(one_line(reason, 100), []).append(probe["id"])
     if ids:
         yield from ("", "Drafts, by what could not be converted:")
-    for kind in sorted(ids, key=lambda kind: -len(ids[kind])):
-        yield f"{len(ids[kind]):>7,}  {kind:<{max(map(len, ids))}}  {_listed(ids[kind], 2)}"
+    for reason in sorted(ids, key=lambda reason: -len(ids[reason]))[:_MOST_REASONS]:
+        yield f"{len(ids[reason]):>7,}  {reason}: {_listed(ids[reason], 1)}"
+    if len(ids) > _MOST_REASONS:
+        yield f"{'':>7}  and {counted(len(ids) - _MOST_REASONS, 'rarer reason')}"
 
 
 def _changes(changes: Changes, out: Path, record: Path) -> Iterator[str]:

@@ -59,7 +59,7 @@ def files_in(path: Path, left_out: list[Path]) -> Iterator[Path]:
 def left_out_warnings(paths: Iterable[Path]) -> list[str]:
     """Returns the warnings for the files that `files_in` left out."""
     advice = {path: advice_for(path) for path in paths}
-    warnings = list(dict.fromkeys(filter(None, advice.values())))
+    warnings = list({path.parent: text for path, text in reversed(advice.items()) if text}.values())  # one to a folder
     if names := ", ".join(shown(path) for path in advice if not advice[path]):
         fix = "write tests in a .csv, .json or .yaml file; to silence this for another file, start its name with _"
         warnings.append(f"no probe is read from {names}: {fix}")

@@ -1,7 +1,6 @@
 """Read a file of another tool's tests, and tell whose it is. `chatproof import` converts what is recognised here."""
 
 import re
-import shlex
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -34,6 +33,7 @@ _SAMPLES: list[tuple[Tool, str, str]] = [
 _SAMPLE_NAMES = {name for _, asking, others in _SAMPLES for name in (asking, *others.split())}
 _OWN_CHECKS = set(map(folded, Expectation.model_fields.keys() - {"source", "source_file"}))
 _PROMPTFOO_COLUMNS = ("__expected", "__prefix", "__suffix", "__threshold", "__config:")
+_PROMPTFOO_KEYS = {"prompts", "providers", "targets", "tests", "scenarios", "redteam"}
 _WRAPPERS = ("goldens", "conversationalGoldens", "samples", "test_cases", "testCases", "data")
 
 
@@ -77,8 +77,8 @@ def tool_of(document: Document) -> Tool | None:
         if names & {"convos", "partialConvos", "scriptingMemory", "botium"} or isinstance(data.get("utterances"), dict):
             return "Botium"
         tests = _names(data.get("tests"))
-        if "question" not in tests and names & {"prompts", "providers", "targets", "defaultTest", "scenarios"}:
-            return "promptfoo" if names & {"tests", "providers", "targets", "defaultTest", "prompts"} else None
+        if "question" not in tests and ("defaultTest" in names or len(names & _PROMPTFOO_KEYS) > 1):
+            return "promptfoo"
         names |= tests & {"vars", "assert"}
     if any(name.startswith(_PROMPTFOO_COLUMNS) for name in names):
         return "promptfoo" if document.path.suffix.lower() in TABLES else None
@@ -99,20 +99,22 @@ def is_botium_text(path: Path) -> bool:
 def advice_for(path: Path) -> str | None:
     """Returns what to do with a file that does not load as probes, if it is another tool's."""
     if is_botium_text(path):
-        return _advice(path.parent, "Botium")  # its conversations need the files beside them
+        return _advice(path, "Botium", path.parent)  # its conversations need the files beside them
     if path.suffix.lower() in DATA_SUFFIXES:
         with suppress(InputError):  # the loader has its own message for that
             tool = tool_of(document := read_document(path))
             # A tester's sheet may have the headings Input and Expected Output, and some other mistake.
             theirs = (name for name in _names(document.data) if _is_theirs(name))
             if tool and not (path.suffix.lower() in TABLES and tool != "Botium" and all(map(is_heading, theirs))):
-                return _advice(path, tool)
+                return _advice(path, tool, path)
     return None
 
 
-def _advice(path: Path, tool: Tool) -> str:
+def _advice(path: Path, tool: Tool, argument: Path) -> str:
+    name = shown(argument)
+    command = f'chatproof import "{name}"' if re.search(r"[^\w./\\:-]", name) else f"chatproof import {name}"
     return (
-        f"{shown(path)}: holds tests for {tool}; convert them with `chatproof import {shlex.quote(shown(path))}`, "
+        f"{shown(path)}: holds tests for {tool}; convert them with `{command}`, "
         "and keep the originals outside the folder of probes"
     )
 

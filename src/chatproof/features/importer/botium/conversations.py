@@ -17,7 +17,7 @@ from chatproof.features.importer.botium.scripts import (
     read_project,
     settings_for,
 )
-from chatproof.features.importer.converted import ConvertedTest, ConvertedTurn, NoEquivalentError
+from chatproof.features.importer.converted import ConvertedTest, ConvertedTurn, Gap, NoEquivalentError
 from chatproof.features.importer.given_files import GivenFiles, as_text
 from chatproof.loading.files import shown
 
@@ -42,7 +42,7 @@ def convert_botium(files: GivenFiles) -> Iterator[ConvertedTest]:
         if script.name not in project.used_utterances:
             turn = ConvertedTurn()
             turn.ask(*script.texts or [""])
-            turn.leave("utterances that no conversation uses", "say what the reply must have, or delete the probe")
+            turn.leave("no check", script.name, "no conversation uses these utterances")
             yield ConvertedTest("Botium", script.path, script.place, script.name, ["utterances", script.name], [turn])
 
 
@@ -98,7 +98,7 @@ class _Conversation:
                 for line in step.lines:
                     outside.leave("a check of the greeting" if step.sender == "bot" else line.name or "text", str(line))
             elif (name := step.lines[0].arguments[0]) not in self._project.parts:
-                outside.leave("INCLUDE", f"{name} ({self._ask_for(name, '.pconvo.txt')})")
+                outside.leave("INCLUDE", name, self._ask_for(name, ".pconvo.txt"))
         for turn, replies in exchanges:
             add_replies(turn, replies, self._mode, self._resolve)
         for name in _CHANGE_THE_VERDICT:
@@ -106,7 +106,7 @@ class _Conversation:
                 outside.leave(name, self._settings[name].value)
         turns = [turn for turn, _ in exchanges] or [ConvertedTurn()]
         if not exchanges:
-            turns[0].cannot_ask("no message of the user", "")
+            turns[0].no_question = Gap("no message of the user")
         turns[0].gaps += outside.gaps
         return turns
 
@@ -114,14 +114,14 @@ class _Conversation:
         turn = ConvertedTurn()
         said = next((line for name in ("BUTTON", "") for line in step.lines if line.name == name), step.lines[0])
         try:
-            if said.name not in ("", "BUTTON") or not said.arguments:
+            if said.name not in ("", "BUTTON") or not "".join(said.arguments[-1:]).strip():
                 raise NoEquivalentError
             if said.name:  # its payload, and then its label
                 turn.keys["choose"] = self._filled(said.arguments[-1])
             else:
                 turn.ask(*self._resolve(said.arguments[0]))
         except NoEquivalentError as error:
-            turn.cannot_ask(said.name or "#me", str(said) + "".join(f" ({cause})" for cause in error.args))
+            turn.no_question = Gap(said.name or "#me", str(said), str(error))
         for line in (line for line in step.lines if line is not said):
             turn.leave(line.name or "#me", str(line))
         return turn
@@ -141,8 +141,8 @@ class _Conversation:
         return [self._filled(text)]
 
     def _filled(self, text: str) -> str:
-        if unknown := [name for name in _VARIABLE.findall(text) if not self._values.get(name)]:
-            raise NoEquivalentError(f"no scripting memory that was given has a value for {unknown[0]}")
+        if not all(map(self._values.get, _VARIABLE.findall(text))):
+            raise NoEquivalentError("a scripting variable has no fixed value")
         return _VARIABLE.sub(lambda name: self._values[name[0]], text)
 
     def _ask_for(self, name: str, ending: str) -> str:

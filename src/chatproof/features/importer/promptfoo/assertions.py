@@ -26,7 +26,7 @@ def add_assertions(
     """Adds the assertions of a test or of an assert-set. Those with no equivalent make the probe a draft."""
     may_fail_in_part = len(assertions) > 1 or threshold == 0
     if threshold not in (None, 1) and may_fail_in_part:
-        turn.leave("threshold", f"{as_text(threshold)} (some assertions may fail there, and here all must pass)")
+        turn.leave("threshold", threshold, "it lets some assertions fail, and here all must pass")
     for part in assertions:
         kind = as_text(part.value.get("type")) if isinstance(part.value, dict) else ""
         with turn.converting(kind or "assertion", _shown(part.value)):
@@ -41,7 +41,7 @@ def add_assertions(
             elif kind == "assert-set":
                 add_assertions(turn, part["assert"].as_list(), part["threshold"].value, scope, depth + 1)
             else:
-                _add(turn, kind.removeprefix("not-"), part.value, scope, is_negated=kind.startswith("not-"))
+                _add(turn, kind.removeprefix("not-"), part.as_object(), scope, is_negated=kind.startswith("not-"))
 
 
 def followed(part: Part, scope: Scope) -> Part:
@@ -80,7 +80,7 @@ def _add(turn: ConvertedTurn, kind: str, assertion: dict[str, Any], scope: Scope
         question = "Does the reply fail to meet this?" if is_negated else "Does the reply meet this?"
         turn.check(judge=[f"{question} {text}" for text in _texts(scope.filled(value))])
         if threshold is not None:
-            turn.leave(f"{kind} with a threshold", f"{as_text(threshold)} (the judge says yes or no, with no score)")
+            turn.leave(f"{kind} with a threshold", threshold, "the judge says yes or no, with no score")
     elif is_negated:
         raise NoEquivalentError
     elif kind in ("similar", "similar:cosine"):

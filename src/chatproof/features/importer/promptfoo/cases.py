@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from itertools import product
 from typing import Any
 
-from chatproof.features.importer.converted import ConvertedTest, ConvertedTurn
+from chatproof.features.importer.converted import ConvertedTest, ConvertedTurn, Gap
 from chatproof.features.importer.given_files import GivenFiles, Part, as_text
 from chatproof.features.importer.promptfoo.assertions import add_assertions, followed
 from chatproof.features.importer.promptfoo.prompts import Prompt, prompts_in, turns_for
@@ -33,7 +33,7 @@ class _Case:
     part: Part
     keys: dict[str, Any]
     assertions: list[Part]
-    gaps: list[tuple[str, str]]
+    gaps: list[Gap]
 
     def under(self, base: "_Case") -> "_Case":
         """Returns this test with the defaults of `base`."""
@@ -46,14 +46,14 @@ def convert_promptfoo(files: GivenFiles) -> Iterator[ConvertedTest]:
     """Yields the tests of each configuration, and then of each file of tests that none of them refers to."""
     wholes = {path: files.read(path) for path in files.of_tool("promptfoo")}
     files.used -= wholes.keys()
-    for path in sorted(wholes, key=lambda path: not _is_a_configuration(wholes[path])):
+    for path in sorted(wholes, key=lambda path: -len(_configuration_keys(wholes[path]))):
         if path not in files.used:
             files.used.add(path)
             yield from _Suite(wholes[path], files).tests()
 
 
-def _is_a_configuration(whole: Part) -> bool:
-    return isinstance(whole.value, dict) and bool(whole.value.keys() & _OF_A_CONFIGURATION)
+def _configuration_keys(whole: Part) -> set[str]:
+    return _OF_A_CONFIGURATION & whole.value.keys() if isinstance(whole.value, dict) else set()
 
 
 class _Suite:
@@ -61,8 +61,8 @@ class _Suite:
 
     def __init__(self, whole: Part, files: GivenFiles) -> None:
         self._files, self._scope = files, Scope({}, files, whole.document.path.parent)
-        self._config = whole if _is_a_configuration(whole) else replace(whole, value={})
-        self._listed = whole["tests"] if _is_a_configuration(whole) else whole
+        self._config = whole if _configuration_keys(whole) else replace(whole, value={})
+        self._listed = whole["tests"] if _configuration_keys(whole) else whole
         self._prompts = list(prompts_in(self._config["prompts"], self._scope))
         self._count = 0
 
@@ -70,8 +70,9 @@ class _Suite:
         default = self._defaults()
         conversations: dict[tuple[int, str], ConvertedTest] = {}
         for case in self._all_cases():
-            for number, prompt, test in self._tests_of(case, case.under(default)):
-                name = as_text(case.under(default).keys["metadata"].get("conversationId"))
+            whole = case.under(default)
+            name = as_text(whole.keys["metadata"].get("conversationId"))
+            for number, prompt, test in self._tests_of(case, whole):
                 if not (name or (prompt and prompt.has_history)):
                     yield test
                 elif (first := conversations.setdefault((number, name), test)) is not test:
@@ -83,8 +84,8 @@ class _Suite:
         default = self._case(config["defaultTest"])
         for provider in [*config["providers"].as_list(), *config["targets"].as_list()]:
             if isinstance(provider.value, dict) and (code := provider.value.get("transform")):
-                default.gaps.append(("transform", as_text(code)))
-        default.gaps.extend(("extensions", as_text(hook.value)) for hook in config["extensions"].as_list())
+                default.gaps.append(Gap("transform", code))
+        default.gaps.extend(Gap("extensions", hook.value) for hook in config["extensions"].as_list())
         if config["redteam"].value:
             fix = "to import its attacks, give the file that `promptfoo redteam generate` writes"
             self._files.warnings.append(f"{config['redteam'].place}: redteam is not run; {fix}")
@@ -98,9 +99,12 @@ class _Suite:
             if not isinstance(scenario.value, dict) or not scenario.value.keys() & {"config", "tests"}:
                 yield self._case(scenario)
                 continue
-            bases, tests = self._cases(scenario["config"]), self._cases(scenario["tests"])
+            # If a file of either is not given, no test is made: it would lack that file's assertions.
             nothing = [self._case(replace(scenario, value={}))]
-            yield from (test.under(base) for base, test in product(bases or nothing, tests or nothing))
+            bases, tests = (
+                self._cases(one) if one.value else nothing for one in (scenario["config"], scenario["tests"])
+            )
+            yield from (test.under(base) for base, test in product(bases, tests))
         # A configuration with no test runs each prompt once.
         if self._prompts and not (self._listed.value or scenarios.value or self._config["redteam"].value):
             yield self._case(replace(self._config, value={}))
@@ -127,7 +131,7 @@ class _Suite:
     def _case(self, part: Part) -> _Case:
         """Reads a test. What it takes from a file that is not at hand becomes a gap."""
         gaps = ConvertedTurn()
-        found, variables = replace(part, value={}), {}
+        found, variables = replace(part, value={}), dict[str, Any]()
         with gaps.converting("tests that are elsewhere", part.value):
             found = followed(part, self._scope)
         with gaps.converting("vars", found["vars"].value):
@@ -136,9 +140,9 @@ class _Suite:
         keys = {key: value for key, value in found.as_object().items() if value is not None}
         if not keys.keys() & (_OF_A_TEST | _NOT_NEEDED | {"path"}):  # a row of data, whose keys are the variables
             keys, variables = {}, keys
-        unknown = [(key, as_text(value)) for key, value in keys.items() if key not in _OF_A_TEST | _NOT_NEEDED]
+        unknown = [Gap(key, value) for key, value in keys.items() if key not in _OF_A_TEST | _NOT_NEEDED]
         if "simulated-user" in as_text(keys.get("provider")):
-            unknown.append(("a simulated user", ""))
+            unknown.append(Gap("a simulated user"))
         keys |= {"vars": variables, "options": found["options"].as_object(), "metadata": found["metadata"].as_object()}
         return _Case(part, keys, found["assert"].as_list(), gaps.gaps + unknown)
 
@@ -151,8 +155,8 @@ class _Suite:
                 turns = turns_for(prompt, scope, keys["options"], checks)
                 if turns in asked:  # prompts that differ only in what is not sent
                     continue
-                asked.append([ConvertedTurn(dict(turn.keys), list(turn.gaps)) for turn in turns])
-                turns[-1].gaps += case.gaps + [(key, as_text(code)) for key, code in _code_in(keys["options"])]
+                asked.append([replace(turn, keys=dict(turn.keys), gaps=list(turn.gaps)) for turn in turns])
+                turns[-1].gaps += case.gaps + _code_in(keys["options"])
                 add_assertions(turns[-1], case.assertions, keys.get("threshold"), scope)
                 mine = {name: variables[name] for name in own.keys["vars"]}
                 description = as_text(own.keys.get("description"))
@@ -162,10 +166,10 @@ class _Suite:
                 yield number, prompt, test
 
     def _prompts_for(self, wanted: object) -> list[tuple[int, Prompt | None]]:
-        numbered: list[tuple[int, Prompt | None]] = list(enumerate(self._prompts))
+        numbered = list(enumerate(self._prompts or [None]))
         labels = list(map(as_text, as_list(wanted)))
         chosen = [(at, one) for at, one in numbered if one and any(fnmatchcase(one.label, label) for label in labels)]
-        return chosen or numbered or [(0, None)]
+        return [*(chosen or numbered)]
 
     def _combinations(self, case: _Case) -> Iterator[dict[str, Any]]:
         """A variable that is a list of texts makes a test for each of them."""
@@ -185,8 +189,8 @@ def _has_tests_only(whole: Part) -> bool:
     return isinstance(whole.value, dict) and "tests" in whole.value and "config" not in whole.value
 
 
-def _code_in(options: dict[str, Any]) -> list[tuple[str, object]]:
-    return [(key, options[key]) for key in _CODE_OPTIONS if options.get(key)]
+def _code_in(options: dict[str, Any]) -> list[Gap]:
+    return [Gap(key, options[key]) for key in _CODE_OPTIONS if options.get(key)]
 
 
 def _about(keys: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from chatproof.features.importer.converted import ConvertedTurn, NoEquivalentError
+from chatproof.features.importer.converted import ConvertedTurn, Gap, NoEquivalentError
 from chatproof.features.importer.given_files import Part, as_text
 from chatproof.features.importer.promptfoo.templates import FILE, Scope
 from chatproof.loading.files import read_text
@@ -66,7 +66,7 @@ def turns_for(prompt: Prompt | None, scope: Scope, options: dict[str, Any], chec
         turn.ask((as_text(options.get("prefix")) + question + as_text(options.get("suffix"))).strip())
     except NoEquivalentError as error:
         original = f"{as_text(prompt.template)[:200]} with " if prompt else ""
-        turn.cannot_ask("prompt", f"({error.args[0]}) {original}{as_text(scope.variables)}")
+        turn.no_question = Gap("prompt", original + as_text(scope.variables), str(error))
     return [turn]
 
 
@@ -86,15 +86,22 @@ def _templates_in(reference: str, scope: Scope) -> list[Any]:
 def _own_question(prompt: Prompt | None, scope: Scope, checks: str) -> str:
     """Returns the template of the one variable that is the visitor's message."""
     if prompt:
-        names = [name for name in scope.variables if name in _FIRST_NAME.findall(as_text(prompt.template))]
+        after_the_history = as_text(prompt.template).rpartition("endfor")[2]
+        names = [name for name in scope.variables if name in _FIRST_NAME.findall(after_the_history)]
     else:
-        asking = [name for name in scope.variables if sounds_like_a_question(name) or folded(name) == "message"]
+        asking = [name for name in scope.variables if _is_a_question(name)]
         in_checks = {*_FIRST_NAME.findall(checks), *(["context"] if "context-" in checks else [])}
         names = [name for name, value in scope.variables.items() if value != "" and name not in in_checks - {*asking}]
     if len(names) != 1 or not re.fullmatch(r"\w+", names[0]):
-        fix = "" if prompt else "; give the configuration that has the prompts as an argument too"
+        fix = "" if prompt else "; give the configuration as an argument too"
         raise NoEquivalentError(f"no one variable is the question{fix}")
-    return f"{{{{{names[0]}}}}}"
+    if not prompt and not _is_a_question(names[0]):
+        scope.files.warnings.append(f"no prompts were given, so the variable {names[0]} is sent as the whole question")
+    return "{{" + names[0] + "}}"
+
+
+def _is_a_question(name: str) -> bool:
+    return sounds_like_a_question(name) or folded(name) == "message"
 
 
 def _messages(template: object) -> list[dict[str, Any]]:
@@ -117,7 +124,7 @@ def _conversation(messages: list[dict[str, Any]], scope: Scope) -> list[Converte
         raise NoEquivalentError("it has no message of the user")
     for message in (one for one in messages if one["role"] != "user"):
         if message["role"] not in ("system", "developer"):
-            turns[-1].leave("a scripted reply", f"{as_text(message.get('content'))} (here the bot gives its own)")
+            turns[-1].leave("a scripted reply", message.get("content"), "here the bot gives its own")
         elif _FIRST_NAME.search(content := as_text(message.get("content"))):
             turns[-1].leave("a system message with variables", content)
         else:
