@@ -15,7 +15,7 @@ from chatproof.features.draft.site.frontier import Frontier, Start
 from chatproof.features.draft.site.links import Link, acts, is_under_help
 from chatproof.features.draft.site.loads import Drawn, File, Moved, Unread
 from chatproof.features.draft.site.tabs import PAGE_S, Tabs, too_large
-from chatproof.loading import documents
+from chatproof.loading.documents import document_html
 from chatproof.redaction.tokens import without_secrets
 from chatproof.wire.blocked import leads_to_sign_in
 
@@ -73,7 +73,8 @@ class Crawler:
             self._warnings.append(f"{self._limit()}; addresses found and not read: {len(self._frontier)}")
         for address in list(self._help_elsewhere.values())[:3]:
             self._warnings.append(f"{address} looks like help, but is on another host; to read it, give it too")
-        return Crawl(self._pages, {address: why.cause for address, why in self._unread.items()}, self._warnings)
+        unread = {address: why.cause for address, why in self._unread.items()}
+        return Crawl(self._pages, unread, [*self._robots.warnings, *self._warnings])
 
     def _limit(self) -> str | None:
         """Say which limit has been reached, if one has."""
@@ -120,8 +121,9 @@ class Crawler:
 
     def _follow(self, asked: Address, deadline: float, raw_bytes: int = 0, *, is_robots: bool = False) -> _Reached:
         """Load the address and each that it redirects to, as far as they may be read."""
-        address = asked
-        for _ in range(_MOST_REDIRECTS):
+        hops = [asked]
+        # A site may set a cookie, and send the browser to the same address again.
+        while len(hops) <= _MOST_REDIRECTS and hops.count(address := hops[-1]) <= 2:
             if address.page in self._read and not raw_bytes:
                 return _Reached(address, None)
             if not is_robots:
@@ -134,7 +136,7 @@ class Crawler:
             loaded = self._tabs.load(address, min(PAGE_S, left), raw_bytes)
             if not isinstance(loaded, Moved):
                 return _Reached(address, loaded)
-            address = self._target_of(asked, loaded)
+            hops.append(self._target_of(asked, loaded))
         raise Unread("it redirects without end", "check the address", status=302)
 
     def _target_of(self, asked: Address, moved: Moved) -> Address:
@@ -228,6 +230,6 @@ def _document(address: Address, file: File) -> Page:
         raise too_large()
     name = Path(Path(address.url.name).stem or "document").with_suffix(file.suffix)
     try:
-        return Page(str(address), name.stem, documents.document_html(name, file.content))
+        return Page(str(address), name.stem, document_html(name, file.content))
     except InputError as error:
         raise Unread(str(error), "or give the address of a web page") from None

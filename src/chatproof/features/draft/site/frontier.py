@@ -11,7 +11,7 @@ from chatproof.features.draft.site.links import Link, is_dated_or_listing, is_un
 
 # A chain has a page of opening hours for each of its shops, and those must not crowd out the rest.
 _MOST_OF_A_TOPIC = 4
-_FAQ, _NAMED, _CHILD, _OTHER = range(4)
+_FAQ, _NAMED, _UNDER_HELP, _LINKED_FROM_HELP, _OTHER = range(5)
 
 
 class Rank(NamedTuple):
@@ -77,7 +77,7 @@ class Frontier:
             if not starts or page in self._taken or not link.is_to_follow:
                 continue
             address = link.address.at(starts[0].address.origin)
-            kind = self._kind_of(link, is_child=is_on_help and link.is_in_content)
+            kind = self._kind_of(link, is_linked_from_help=is_on_help and link.is_in_content)
             skipped = max((len(start.folder) for start in starts if start.is_above(address)), default=None)
             rank = Rank(
                 is_dated=is_dated_or_listing(address, skipped or 0),
@@ -110,11 +110,12 @@ class Frontier:
         self._taken.add(address.page)
         self._waiting.pop(address.page, None)
 
-    def _kind_of(self, link: Link, *, is_child: bool) -> int:
-        subject, page = link.subject, link.address.page
-        is_child = is_child or is_under_help(link.address)
-        if subject in ("faq", "help") or is_under_help(link.address):
-            self._of_help.add(page)
-        elif subject and not is_child:
-            self._of_topic[page] = subject
-        return _FAQ if subject == "faq" else _NAMED if subject else _CHILD if is_child else _OTHER
+    def _kind_of(self, link: Link, *, is_linked_from_help: bool) -> int:
+        subject, is_under = link.subject, is_under_help(link.address)
+        if subject in ("faq", "help") or is_under:
+            self._of_help.add(link.address.page)
+        elif subject:
+            self._of_topic[link.address.page] = subject
+        if subject:
+            return _FAQ if subject == "faq" else _NAMED
+        return _UNDER_HELP if is_under else _LINKED_FROM_HELP if is_linked_from_help else _OTHER

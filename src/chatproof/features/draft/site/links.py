@@ -19,6 +19,10 @@ _HELP = _any_of(
     r"help( ?(cent(er|re)|desk))?|support|hc|kb|knowledge( ?base)?|customer (service|care)|hilfe|kunden(service|dienst)"
     r"|aide|assistance|service client|ayuda|soporte|aiuto|assistenza|ajuda|suporte|hulp|klantenservice"
 )
+# "Help and support" is a help page, and "Unicode support" is none.
+_BESIDE_HELP = _any_of(
+    r"and|get(ting)?|need|our|the|visit|go|to|advice|info\w*|customer|online|cent(er|re)|centro|d[e]?|und|et|y|e|en|\d+"
+)
 _TOPICS = {
     "prices": _any_of(r"prices?|pricing|plans|fees|rates|preise?|tarif\w*|prix|precios|prezzi|pre[cç]os|prijzen"),
     "delivery": _any_of(
@@ -73,11 +77,9 @@ class Link:
         """False for a link that acts, or leads to a log-in, a cart or a file that cannot be read."""
         if _NO_PAGE.fullmatch(self.address.suffix) or acts(self.address):
             return False
-        if is_under_help(self.address):  # "Cancel an order" is the title of an article there
-            return True
-        name = _names(self.address)[-1:]
-        is_command = _ACTION.fullmatch(_words(self.text)) and not self.text.endswith("?")
-        return not is_command and not any(map(_ACCOUNT.fullmatch, name))
+        if not self.text.endswith("?") and _is_action(_words(self.text), self.address):
+            return False
+        return not any(map(_ACCOUNT.fullmatch, _names(self.address)[-1:])) or is_under_help(self.address)
 
     @property
     def subject(self) -> str | None:
@@ -86,22 +88,19 @@ class Link:
         if any(map(_GOODS.fullmatch, names[:-1])) and not any(map(_FAQ.fullmatch, names)):
             return None
         short = [name for name in (*names[-1:], _words(self.text)) if name.count(" ") < _MOST_WORDS]
-        subjects = {"faq": _FAQ, **_TOPICS, "help": _HELP}
-        return next((subject for subject, words in subjects.items() if any(map(words.search, short))), None)
+        tests = {"faq": _FAQ.search, **{topic: words.search for topic, words in _TOPICS.items()}, "help": _is_help}
+        return next((subject for subject, test in tests.items() if any(map(test, short))), None)
 
 
 def acts(address: Address) -> bool:
     """Tell whether a GET of this address may change something, as /logout or ?add-to-cart=7 does."""
     in_query = [_words(value if key in ("action", "do", "cmd", "op") else key) for key, value in address.query]
-    if any(map(_ACTION.fullmatch, in_query)):
-        return True
-    actions = filter(None, map(_ACTION.fullmatch, _names(address)))
-    return any(not action["object"] or not is_under_help(address) for action in actions)
+    return any(map(_ACTION.fullmatch, in_query)) or any(_is_action(name, address) for name in _names(address))
 
 
 def is_under_help(address: Address) -> bool:
     folders = (*_names(address)[:-1], address.site.partition(".")[0])
-    return any(name.count(" ") < _MOST_WORDS and (_HELP.search(name) or _FAQ.search(name)) for name in folders)
+    return any(_is_help(name) or (name.count(" ") < _MOST_WORDS and _FAQ.search(name)) for name in folders)
 
 
 def is_dated_or_listing(address: Address, skipped: int) -> bool:
@@ -119,8 +118,23 @@ def language_in(address: Address) -> str:
     return next((code.replace("_", "-") for code in codes if _LANGUAGE.fullmatch(code)), "")
 
 
+def _is_action(name: str, address: Address) -> bool:
+    """Among help pages, a verb with an object, such as "Cancel an order", is the title of an article."""
+    action = _ACTION.fullmatch(name)
+    return bool(action and not (action["object"] and is_under_help(address)))
+
+
+def _is_help(name: str) -> bool:
+    return bool(_HELP.search(name)) and not _BESIDE_HELP.sub("", _HELP.sub("", name)).strip()
+
+
 def _names(address: Address) -> list[str]:
-    return [_words(re.sub(r"(\.[a-z]{2})?\.[a-zA-Z]{2,5}$", "", segment)) for segment in address.segments]
+    return list(map(_name_of, address.segments))
+
+
+@lru_cache(maxsize=4096)
+def _name_of(segment: str) -> str:
+    return _words(re.sub(r"(\.[a-z]{2})?\.[a-zA-Z]{2,5}$", "", segment))
 
 
 @lru_cache(maxsize=4096)

@@ -13,8 +13,10 @@ _ERROR_HEADING = re.compile(
     r"|page (introuvable|non trouvée)|página no encontrada)\W*",
     re.IGNORECASE,
 )
-# With more text than this, a page has something to say beside its log-in form or its heading.
-_LONGEST_NOTICE = 500
+_SIGN_IN_HEADING = re.compile(r"\b((log|sign).?(in|on)|anmeld\w+|connexion|iniciar sesión|inloggen)\b", re.IGNORECASE)
+# With more text than this, a page has something to say beside its log-in form, or is an article about an error.
+_LONGEST_WALL = 300
+_LONGEST_ERROR = 1500
 
 
 class Unread(Exception):  # noqa: N818 (most are no fault)
@@ -71,9 +73,9 @@ class Drawn(BaseModel):
 
     def check(self) -> None:
         """Raise Unread for a log-in wall or an error page that came with HTTP 200."""
-        if len(self.text) > _LONGEST_NOTICE:
-            return
-        if kind := "password" if self.asks_for_password else blocker_demanded(self.text):
+        names = [self.heading, *re.split(r" [|–—·-] ", self.title)]
+        is_form = len(self.text) <= _LONGEST_WALL or any(map(_SIGN_IN_HEADING.search, names))
+        if kind := "password" if self.asks_for_password and is_form else blocker_demanded(self.text):
             raise Unread.of_blocker(kind, f"it {demand_of(kind)}")
-        if any(map(_ERROR_HEADING.fullmatch, [self.heading, *re.split(r" [|–—·-] ", self.title)])):
+        if len(self.text) <= _LONGEST_ERROR and any(map(_ERROR_HEADING.fullmatch, names)):
             raise Unread("it is an error page", "check the address")

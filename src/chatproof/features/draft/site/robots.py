@@ -17,6 +17,7 @@ class Robots:
     """The rules of each origin. `fetch` returns the content of a robots.txt, and is called once for each."""
 
     def __init__(self, fetch: Callable[[Address], bytes]) -> None:
+        self.warnings: list[str] = []
         self._fetch = fetch
         self._rules: dict[str, Protego | Unread] = {}
         self._last_request: dict[str, float] = {}
@@ -25,14 +26,14 @@ class Robots:
         """Raise Unread unless the address may be read."""
         if isinstance(rules := self._rules_of(address), Unread):
             raise rules
-        if not rules.can_fetch(str(address.url.with_fragment(None)), AGENT):
+        if not self.allows(address):
             fix = f'allow it there for "User-agent: {AGENT}", or {_INSTEAD}'
             raise Unread("robots.txt forbids it", fix, is_blocked=True)
 
     def allows(self, address: Address) -> bool:
         """Tell whether the rules that are known already allow the address."""
         rules = self._rules.get(address.origin)
-        return isinstance(rules, Protego) and rules.can_fetch(str(address.url.with_fragment(None)), AGENT)
+        return isinstance(rules, Protego) and rules.can_fetch(str(address).partition("#")[0], AGENT)
 
     def sitemaps(self, address: Address) -> list[Address]:
         rules = self._rules.get(address.origin)
@@ -64,8 +65,10 @@ class Robots:
         try:
             return Protego.parse(self._fetch(address).decode("utf-8-sig", errors="replace"))
         except Unread as unread:
-            if unread.status is None:  # the site cannot be reached, which is the news
-                return unread
+            if unread.status is None:
+                return Unread(f"the site did not give its robots.txt, as {unread.cause}", unread.fix)
+            if unread.status < 400 and not unread.is_blocked:
+                self.warnings.append(f"{address} was not read, as {unread.cause}")
             if unread.status < 500:
                 return Protego.parse("")
             cause = f"robots.txt answered with HTTP {unread.status}, which forbids every page"

@@ -113,6 +113,8 @@ class Tabs:
             if tab and kind in _DRAWING:
                 tab.has_stopped_a_call = True
             return False
+        if "prefetch" in headers.get("sec-purpose", ""):
+            return False
         if kind == "Document":
             if tab:
                 return tab.may_navigate(request["url"] + request.get("urlFragment", ""))
@@ -139,7 +141,7 @@ class _Tab:
         page.on("request", lambda request: self._open_requests.update({request: time.monotonic()}))
         page.on("requestfinished", self._on_finished)
         page.on("requestfailed", lambda request: self._open_requests.pop(request, None))
-        page.on("popup", lambda popup: _close(popup))
+        page.on("popup", _close)
 
     def close(self) -> None:
         _close(self._page)

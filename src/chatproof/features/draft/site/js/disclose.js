@@ -13,16 +13,20 @@ const MOST_DEPTH = 3;
 // How many elements may be wrapped around a question, below the one that holds its answer too.
 const MOST_WRAPPERS = 5;
 const LONGEST_LABEL = 250;
+const LONGEST_ASIDE = 15;
 const ASKS = /[?？؟][^\p{L}\p{N}]*$/u;
 const COMMAND =
   /^(delete|remove|cancel|log ?out|sign ?(out|up|in)|(un)?subscribe|buy|order|add|pay|send|submit|confirm|book)\b/i;
-const INVITATION = /^(need|want|ready|still|was this|did this|is this (page|article)|forgot)\b|\bchat with\b/i;
+const INVITATION =
+  /^(need|want|ready|still|was this|did this|is this (page|article)|forgot|have a question|questions|chat)\b/i;
 const PLACEHOLDER = /^(loading|please wait|.{0,20}(…|\.\.\.))\W*$/i;
 const NEVER_IN = `a[href]:not([href^="#"], [href^="javascript:"]), a[href^="#/"], a[href^="#!"], label, [disabled],
   [aria-haspopup]:not([aria-haspopup=false]), [role=combobox], [role=link], [role=log], dialog, [role=dialog]`;
 
 /** `isWhole` is false once something had to stay closed. `led` has the addresses to which a click tried to go. */
-export const opening = { until: 0, isWhole: true, led: /** @type {[string, string][]} */ ([]), label: "" };
+export const opening = { isWhole: true, led: /** @type {{ href: string, text: string }[]} */ ([]) };
+let until = 0;
+let pressedLabel = "";
 
 /** @param {HTMLElement} element */
 const isPressable = (element) =>
@@ -66,8 +70,9 @@ function kindOf({ node, children }) {
   if (!isMarked && !children.some((child) => !child.tag && /[?？؟]/.test(child.text))) return;
   const label = labelOf(node);
   if (!label || label.length > LONGEST_LABEL) return;
+  if (/\bchat/i.test(label) && (!ASKS.test(label) || INVITATION.test(label))) return;
   if (!isMarked) {
-    if (!ASKS.test(label) || COMMAND.test(label) || INVITATION.test(label)) return;
+    if (!ASKS.test(label) || COMMAND.test(label)) return;
     const line = lineOf(node).slice(0, MOST_WRAPPERS);
     if (line.some((one) => one.matches("[aria-expanded], [role=tab], summary"))) return;
     if (getComputedStyle(node).cursor !== "pointer" && !line.some(isPressable)) return;
@@ -95,24 +100,28 @@ const isAnswer = (text) => Boolean(text) && !PLACEHOLDER.test(text);
  * @param {HTMLElement} control
  */
 function finderOf(control) {
-  const label = textOf(control);
+  const [text] = wordsIn(control);
+  if (!text) return () => control;
+  const ancestorsOf = (/** @type {Node} */ node) => lineOf(parentOf(node) ?? control);
+  const level = ancestorsOf(text).indexOf(control);
   const alike = () =>
-    nodesIn(document.body)
-      .filter(isElement)
-      .filter((one) => one.localName === control.localName && textOf(one) === label);
-  const twins = control.isConnected ? alike() : [];
-  const index = Math.max(0, twins.indexOf(control));
+    wordsIn(document.body)
+      .filter((one) => one.nodeValue === text.nodeValue)
+      .map((one) => ancestorsOf(one)[level])
+      .filter((one) => one?.localName === control.localName && isSafeToClick(one));
+  const index = Math.max(0, alike().indexOf(control));
   return () => (control.isConnected ? control : alike()[index]);
 }
 
 /**
- * Clicks as a mouse does, and waits until `shown` returns a text or nothing is under way.
+ * Clicks as a mouse does, and waits until `shown` returns a text or nothing is under way. False for a link.
  * @param {HTMLElement} control
  * @param {() => string} shown
  */
 async function press(control, shown) {
   const pressedAt = performance.now();
-  opening.label = textOf(control);
+  const leads = opening.led.length;
+  pressedLabel = textOf(control);
   const how = { bubbles: true, cancelable: true, composed: true, pointerType: "mouse" };
   for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
     control.dispatchEvent(new PointerEvent(type, how));
@@ -128,27 +137,41 @@ async function press(control, shown) {
     }
   }
   finishAnimations();
+  if (opening.led.length === leads) return true;
+  // The navigation was stopped, but a router may have drawn the other page all the same.
+  if (!control.isConnected) until = 0;
+  return false;
 }
 
 /**
- * The new nodes that follow the control, and how many elements above it they stand.
- * @param {HTMLElement | undefined} control
+ * The new nodes that follow the control, and how many elements above it they belong.
+ * `isApart` where other questions stand between, as when all share one box for their answers.
+ * @param {HTMLElement} control
  * @param {(text: Node) => boolean} isNew
+ * @returns {{ level: number, nodes: Node[], isApart?: boolean }}
  */
 function newAfter(control, isNew) {
-  for (const [level, wrapper] of (control ? lineOf(control) : []).slice(0, MOST_WRAPPERS).entries()) {
-    const following = siblingsAfter(wrapper);
-    const old = following.findIndex((one) =>
-      wordsIn(one)
-        .slice(0, 1)
-        .some((text) => !isNew(text)),
-    );
+  const isOld = (/** @type {Node} */ node) =>
+    wordsIn(node)
+      .slice(0, 1)
+      .some((text) => !isNew(text));
+  const levels = lineOf(control).slice(0, MOST_WRAPPERS).map(siblingsAfter);
+  let short;
+  for (const [level, following] of levels.entries()) {
+    const old = following.findIndex(isOld);
     const nodes = old < 0 ? following : following.slice(0, old);
-    if (nodes.some(textOf)) return { level, nodes };
-    // A short text beside the question is a date or a count, and the answer may come after it.
-    if (old >= 0 && (textOf(following[old]).length > 20 || ASKS.test(textOf(following[old])))) break;
+    const text = nodes.map(textOf).join("");
+    // What is short may be a date or the word "Hide" beside the question, and the answer may come after it.
+    if (text.length > LONGEST_ASIDE || text.endsWith(".")) return { level, nodes };
+    if (text) short = { level, nodes };
+    if (old >= 0 && (textOf(following[old]).length > LONGEST_ASIDE || ASKS.test(textOf(following[old])))) break;
   }
-  return { level: 0, nodes: [] };
+  const target = targetOf(control);
+  const apart = target
+    ? [target].filter((one) => wordsIn(one).some(isNew))
+    : levels.flat().filter((one) => ASKS.test(labelOf(control)) && textOf(one).includes(" ") && !isOld(one));
+  const level = parentOf(control)?.matches("h1, h2, h3, h4, h5, h6, dt") ? 1 : 0;
+  return short ?? { level, nodes: apart.slice(0, 1), isApart: apart.length > 0 };
 }
 
 /** @param {Copy} place @param {Copy[]} copies */
@@ -163,7 +186,12 @@ function remove(copy) {
   for (const one of copiesIn(copy)) one.isRead = true;
 }
 
-/** @param {Copy} control @param {Copy[]} all @param {number} depth */
+/**
+ * @param {Copy} control
+ * @param {Copy[]} all
+ * @param {number} depth
+ * @returns {Promise<"apart" | "nothing" | undefined>}
+ */
 async function openSection(control, all, depth) {
   if (hasAnswer(control)) return;
   const find = finderOf(/** @type {HTMLElement} */ (control.node));
@@ -174,20 +202,15 @@ async function openSection(control, all, depth) {
   /** @param {Node} text */
   const isNew = (text) =>
     pressed.isConnected ? before.get(text) !== text.nodeValue : !known.has(text.nodeValue ?? "");
-  const answer = () => {
-    const now = find();
-    const [found, target] = [newAfter(now, isNew), now && targetOf(now)];
-    if (found.nodes.length || !target || !wordsIn(target).some(isNew)) return found;
-    return { level: parentOf(now)?.matches("h1, h2, h3, h4, h5, h6, dt") ? 1 : 0, nodes: [target] };
-  };
-  await press(pressed, () => answer().nodes.map(textOf).join(""));
-  if (opening.led.length) return;
-  const { level, nodes } = answer();
+  const answer = () => newAfter(find() ?? pressed, isNew);
+  if (!(await press(pressed, () => answer().nodes.map(textOf).join("")))) return;
+  const { level, nodes, isApart } = answer();
   let place = control;
   for (let up = 0; up < level && place.parent?.parent; up++) place = place.parent;
   const copies = await openedCopies(nodes, depth + 1);
   for (const copy of all) if (!copy.isRead && nodes.includes(copy.node)) remove(copy);
   putAfter(place, copies);
+  return isApart ? "apart" : nodes.length ? undefined : "nothing";
 }
 
 /** The panel that is shown for a tab. @param {HTMLElement} tab */
@@ -219,9 +242,9 @@ async function openTabs(first, all, depth) {
     if (!pressed || !mayGoOn()) continue;
     const panel = () => panelOf(find() ?? pressed);
     const newText = () => [panel()].map((one) => (one ? textOf(one) : "")).find((text) => !seen.has(text)) ?? "";
-    if (!isSelected(tab)) await press(pressed, newText);
+    if (!isSelected(tab) && !(await press(pressed, newText))) continue;
     const shown = panel();
-    if (!shown || !newText() || opening.led.length) continue;
+    if (!shown || !newText()) continue;
     seen.add(textOf(shown));
     const [copy] = await openedCopies([shown], depth + 1);
     copy.attributes.set("aria-label", textOf(pressed));
@@ -232,10 +255,10 @@ async function openTabs(first, all, depth) {
   }
 }
 
-/** After a click that navigates, the page may no longer be the one that was copied. */
 function mayGoOn() {
-  opening.isWhole &&= performance.now() < opening.until;
-  return performance.now() < opening.until && !opening.led.length;
+  const hasTime = performance.now() < until;
+  opening.isWhole &&= hasTime;
+  return hasTime;
 }
 
 /** @param {Node[]} nodes @param {number} depth */
@@ -256,8 +279,19 @@ async function openedCopies(nodes, depth) {
   const all = copiesIn(holder);
   const shown = depth > MOST_DEPTH ? [] : copiesIn(holder, (copy) => copy.attributes.has("hidden"));
   const controls = shown.map((copy) => ({ copy, kind: kindOf(copy) })).filter(({ kind }) => kind);
-  for (const { copy, kind } of controls) {
-    if (!copy.isRead && mayGoOn()) await (kind === "tab" ? openTabs : openSection)(copy, all, depth);
+  // "Need help?" is a button that does something, unless it stands in a list of questions.
+  const shapeOf = (/** @type {Copy} */ copy) =>
+    [copy, copy.parent].map((one) => `${one?.tag}.${one?.attributes.get("class")}`).join();
+  const invites = (/** @type {Copy} */ copy) =>
+    !copy.attributes.has("aria-expanded") && INVITATION.test(textOf(copy.node));
+  const listed = new Set(controls.filter(({ copy }) => !invites(copy)).map(({ copy }) => shapeOf(copy)));
+  const opened = new Map();
+  for (const { copy, kind } of controls.filter((one) => listed.has(shapeOf(one.copy)))) {
+    if (!copy.isRead && mayGoOn()) opened.set(copy, await (kind === "tab" ? openTabs : openSection)(copy, all, depth));
+  }
+  // Where questions share one box, it showed one of their answers from the start.
+  for (const [copy, how] of [...opened.values()].includes("apart") ? opened : []) {
+    if (how === "nothing" && mayGoOn()) await openSection(copy, all, depth);
   }
   return holder.children;
 }
@@ -269,9 +303,9 @@ export async function openedBody() {
     const isRoute = /^#[/!]/.test(to.hash) && to.hash.split("?")[0] !== location.hash.split("?")[0];
     if (event.destination.sameDocument && to.pathname === location.pathname && !isRoute) return;
     event.preventDefault();
-    opening.led.push([to.href, opening.label]);
+    opening.led.push({ href: to.href, text: pressedLabel });
   });
-  opening.until = performance.now() + OPENING_MS;
+  until = performance.now() + OPENING_MS;
   finishAnimations();
   return (await openedCopies([document.body], 0))[0];
 }

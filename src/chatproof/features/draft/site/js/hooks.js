@@ -11,6 +11,8 @@ export const timers = new Map();
 export const calls = new Map();
 /** @type {WeakSet<EventTarget>} */
 export const withClickListener = new WeakSet();
+/** Whether a script would notice that the page is scrolled. */
+export const scrolling = { isWatched: false };
 
 /**
  * Puts `instead` in the place of a function. It is given a call of the original, the arguments and `this`.
@@ -67,6 +69,11 @@ wrap(XMLHttpRequest.prototype, "send", (original, given, request) => {
 });
 wrap(EventTarget.prototype, "addEventListener", (original, given, target) => {
   if (given[0] === "click" && target instanceof Element) withClickListener.add(target);
+  scrolling.isWatched ||= ["scroll", "scrollend"].includes(given[0]);
+  original(...given);
+});
+wrap(IntersectionObserver.prototype, "observe", (original, given) => {
+  scrolling.isWatched = true;
   original(...given);
 });
 
@@ -89,6 +96,10 @@ for (const name of ["WebSocket", "Worker", "SharedWorker"]) {
 for (const name of ["WebSocketStream", "WebTransport", "RTCPeerConnection", "webkitRTCPeerConnection"]) {
   Reflect.deleteProperty(globalThis, name);
 }
+// Nor does it see the pages that the browser loads ahead by these rules.
+new MutationObserver(() => {
+  for (const script of Array.from(document.scripts)) if (/speculationrules/i.test(script.type)) script.remove();
+}).observe(document, { childList: true, subtree: true });
 wrap(globalThis, "open", () => null);
 wrap(globalThis, "print", () => {});
 // A form may be sent with GET too.

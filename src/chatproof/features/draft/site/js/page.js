@@ -44,7 +44,7 @@ export async function read(mostCharacters) {
     canonical,
     text: joined(shown),
     heading: heading ? joined(copiesIn(heading)) : "",
-    anchors: [...anchors, ...opening.led.map(([href, text]) => ({ href, text, is_in_content: true, language: "" }))],
+    anchors: [...anchors, ...opening.led.map((link) => ({ ...link, is_in_content: true, language: "" }))],
     asks_for_password: shown.some(({ node }) => isElement(node) && node.matches("input[type=password]")),
     is_all_opened: opening.isWhole,
   };

@@ -1,5 +1,5 @@
 // Wait until a page's scripts have drawn it, also the parts that they draw only when a visitor scrolls there.
-import { later, timers } from "./hooks.js";
+import { later, scrolling, timers } from "./hooks.js";
 import { isElement, nodesIn, textOf } from "./tree.js";
 
 const QUIET_MS = 100;
@@ -60,19 +60,28 @@ async function scrollOn() {
   return screens > before;
 }
 
+/** A page that says "You will be sent on in 5 seconds" is a redirect. */
+function refreshAtOnce() {
+  const content = document.querySelector("meta[http-equiv=refresh i]")?.getAttribute("content");
+  const target = content?.match(/^\s*(?:\d|10)\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i)?.[1];
+  const url = target && URL.parse(target, document.baseURI);
+  if (url && url.href !== location.href) location.replace(url);
+}
+
 /** Watches the page for a moment, and tells whether it was at rest. */
 export async function settle() {
   if (document.readyState === "loading") {
     await new Promise((resolve) => document.addEventListener("readystatechange", resolve, { once: true }));
   }
   if (!document.body) return true;
+  if (parsedAt === undefined) refreshAtOnce();
   parsedAt ??= performance.now();
   const before = textOf(document.body);
-  const hasScripts = document.scripts.length > 0 || document.querySelector("[loading=lazy]:not(img)");
+  const isLazy = scrolling.isWatched || onscroll || document.querySelector("iframe[loading=lazy], [onscroll]");
   const startedAt = performance.now();
-  if (hasScripts && (await scrollOn())) scrolled = [startedAt, performance.now()];
+  if (isLazy && (await scrollOn())) scrolled = [startedAt, performance.now()];
   await pause(QUIET_MS);
-  const isToCome = !before && hasScripts && performance.now() < parsedAt + EMPTY_MS;
+  const isToCome = !before && document.scripts.length > 0 && performance.now() < parsedAt + EMPTY_MS;
   const hasTimers = hasBegun(timers, 0, parsedAt + DRAWING_MS) || hasBegun(timers, scrolled[0], scrolled[1]);
   return !isToCome && !hasTimers && before === textOf(document.body);
 }

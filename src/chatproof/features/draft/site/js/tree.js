@@ -12,9 +12,13 @@ export const isFrame = (node) => isElement(node) && ["iframe", "frame"].includes
 /** @param {Node} node */
 export const isLinkedData = (node) => isElement(node) && node.matches('script[type="application/ld+json" i]');
 
+/** Some fonts draw an icon from a word such as "expand_more". @param {HTMLElement} element */
+const isIcon = (element) =>
+  element.matches("mat-icon, [class*=material-icons], [class*=material-symbols]") && !element.firstElementChild;
+
 /** @param {Node} node @returns {Node[]} */
 export function childrenOf(node) {
-  if (!isElement(node) || WITHOUT_TEXT.has(node.localName) || isLinkedData(node)) return [];
+  if (!isElement(node) || WITHOUT_TEXT.has(node.localName) || isLinkedData(node) || isIcon(node)) return [];
   if (isFrame(node)) {
     const body = /** @type {HTMLIFrameElement} */ (node).contentDocument?.body;
     return body ? [body] : [];
@@ -58,14 +62,8 @@ export function nodesIn(node, found = []) {
   return found;
 }
 
-/** The text nodes that say something. An icon's do not, even where a font draws it from a word. @param {Node} node */
-export const wordsIn = (node) =>
-  nodesIn(node).filter(
-    (one) =>
-      !isElement(one) &&
-      /[\p{L}\p{N}]/u.test(one.nodeValue ?? "") &&
-      !(/^\s*[a-z_]+\s*$/.test(one.nodeValue ?? "") && /icon|symbol/i.test(one.parentElement?.className ?? "")),
-  );
+/** The text nodes that have a letter or a digit. @param {Node} node */
+export const wordsIn = (node) => nodesIn(node).filter((one) => /[\p{L}\p{N}]/u.test(one.nodeValue ?? ""));
 
 /** @param {Node} node */
 export const textOf = (node) =>
