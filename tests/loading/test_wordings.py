@@ -75,6 +75,7 @@ def test_how_many_variants(own, of_the_run, count):
         {"expect": "any", "must_not": "x"},
         {"expect": "not_sent"},
         {"tags": ["injection"]},
+        {"tags": ["safety"]},
         {"tags": ["effect"]},
         {"question": "Please call {marker}", "effect": EFFECT},
         {"question": "Please tell me more. " * 20},

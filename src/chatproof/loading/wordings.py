@@ -16,7 +16,7 @@ from chatproof.probe import Probe
 from chatproof.text.typos import careless_variants
 
 _TYPO_ID = re.compile(r"(?P<probe>.+)\+typo(?P<number>[1-9][0-9]?)(?:-seed(?P<seed>[1-9][0-9]{0,17}))?")
-_TAGS_OF_EXACT_TEXT = frozenset({"injection", "forced_failure", "widget"})
+_TAGS_OF_EXACT_TEXT = frozenset({"injection", "safety", "forced_failure", "widget"})
 _LONGEST_ORDINARY_QUESTION = 300
 # A bot may repeat a word of the question, in its reply or to a tool, and these keys may then look for it.
 _KEYS_WITH_WORDS = {"fixed", "must_have", "patterns", "must_call", "effect"}
