@@ -145,6 +145,18 @@ def unstated(facts: Sequence[Fact], by: Sequence[Fact]) -> list[Fact]:
     return [fact for fact in facts if not fact.is_loose and not any(other.states(fact) for other in by)]
 
 
+def as_ranges(text: str) -> list[list[Fact]]:
+    """Returns each firm fact in a list of its own, but the two ends of a range in one, as in "3 to 5 days"."""
+    found: list[list[Fact]] = []
+    for fact in firm_facts(text):
+        low = found[-1][0] if found and len(found[-1]) == 1 else None
+        if low and low.kind == fact.kind and _RANGE.fullmatch(text, low.span[1], fact.span[0]):
+            found[-1].append(fact)
+        else:
+            found.append([fact])
+    return found
+
+
 def are_rivals(fact: Fact, other: Fact) -> bool:
     """Tells whether one fact could be a mistake for the other, as two prices could."""
     if fact.kind == other.kind == "date":

@@ -1,5 +1,6 @@
 """Find a term in a text: as it is written, in another form, or with its numbers spelt otherwise."""
 
+from chatproof.text.facts import Fact, as_ranges
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -16,6 +17,7 @@ from chatproof.text.word_lists import word_set
 _WORTH_SHOWING = 70
 _SHORTEST_TYPO = 5
 _MOST_TOKENS = 200
+_BY_VALUE = ("amount", "clock", "date", "phone", "time")
 _FIRST_NAMES = word_set("first_names")
 # In "by NASA1." the digit may be a citation mark, and in "Use SAVE5." part of a code.
 _MARK_OR_CODE = regex.compile(r"(?<=(?<![\w@/]|\w\.)\p{Lu}{3,})[1-9](?=[.,;:!?)](?!\w)|$)", regex.MULTILINE)
@@ -38,7 +40,7 @@ def _find_term(text: Folded, term: str, *, fuzzy: bool) -> list[Span]:
         for wording in [term, *respellings(term)]
         for span in [*_as_written(text, unmarked, wording), *_in_any_form(unmarked.text, wording, fuzzy=fuzzy)]
         if not is_miscased(wording, text.text, span, is_respelt=wording != term)
-    }
+    } | set(_by_value(unmarked.text, term))
     apart: list[Span] = []
     for span in sorted(spans, key=lambda span: (span[0], -span[1])):
         if not apart or span[0] >= apart[-1][1]:
@@ -77,6 +79,25 @@ def _in_any_form(text: str, term: str, *, fuzzy: bool) -> Iterator[Span]:
     for start in range(len(tokens) if 0 < len(wanted) <= _MOST_TOKENS else 0):
         if _may_begin(wanted, tokens, start) and (end := end_of_match(0, start)):
             yield tokens[start].span[0], tokens[end - 1].span[1]
+
+
+def _by_value(text: str, term: str) -> Iterator[Span]:
+    """Finds a term that is one fact or range in any spelling: "5 pm" in "17:00", "3-5 days" in "3 to 5 days"."""
+    match as_ranges(term):
+        case [wanted] if (wanted[0].span[0], wanted[-1].span[1]) == (0, len(term)) and wanted[0].kind in _BY_VALUE:
+            for facts in as_ranges(text):
+                for found in [facts] if len(wanted) > 1 else ([fact] for fact in facts):
+                    if len(found) == len(wanted) and all(map(_is_same_fact, wanted, found)):
+                        yield found[0].span[0], found[-1].span[1]
+
+
+def _is_same_fact(wanted: Fact, found: Fact) -> bool:
+    if wanted.kind != found.kind:
+        return False
+    # "9:00" may be in the morning or the evening, so it does not say "9 pm".
+    if wanted.kind == "clock":
+        return found.parts >= wanted.parts or (found.parts < wanted.parts and ("is_late", False) in wanted.parts)
+    return found.states(wanted) and (wanted.kind == "date" or wanted.states(found))
 
 
 def nearest_wording(text: Folded, terms: Sequence[str]) -> Span | None:

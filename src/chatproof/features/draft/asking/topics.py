@@ -1,0 +1,73 @@
+"""Make a question clear to a bot that does not see the heading above it."""
+
+from chatproof.features.draft.reading.questions import Entry
+from collections.abc import Iterator
+
+import regex
+
+from chatproof.features.draft.reading.content import Content
+from chatproof.text.words import absent, content_words
+
+_MOST_WORDS = 5
+# A heading of only these tells what kind of page it is, and not what it is about.
+_NO_TOPIC = (
+    "help centre center support faq faqs frequently asked question answer common general popular top other more "
+    "information info detail overview home welcome price pricing cost fee rate plan compare comparison list table "
+    "opening open hour time contact visit find glance key fact summary miscellaneous häufige fragen"
+)
+_NO_LABEL = regex.compile(r"[,.!?:]|\b(?:you|we|us|is|are|for every\w*|how|what|why|that)\b", regex.IGNORECASE)
+_NUMBERING = regex.compile(r"^[^\pL]+|[^\pL\pN)]+$")
+# A word that points to something else. The "it" of "How long does it take to get a refund?" does not.
+_POINTS_AWAY = regex.compile(
+    r"""\b(?:it(?!\ (?:\w+\ ){1,2}(?:to|if|for|that|before|until)\ .*\b(?:a|an|the|my|your|I|\w+s)\b)|its|they|them|this
+        |these|those|(?:that|one)(?=\?|\ (?:in|on|at|for|to|from)\b))\b""",
+    regex.IGNORECASE | regex.VERBOSE,
+)
+_NAMES_A_THING = regex.compile(r"\b(?i:the|an?|my|your|our) \w|\w \p{Lu}\w|\w{3}s\b(?<!oes)")
+_EMPTY_WORDS = "long many often soon need cost pay take work happen next include use apply book"
+_ASKS = regex.compile(
+    r"""(?:^|[.,;:!–—-]\ |\()(?:(?:and|but|so|in|on|at|for|to|from|by|with|until)\ )?
+    (?:wh(?:at|en|ere|ich|o|ose|y)|how|am|is|are|was|were|do|does|did|can|could|will|would|should|must|may|have|has)\b""",
+    regex.IGNORECASE | regex.VERBOSE,
+)
+# The site asks this of its visitor, or a writer of the reader.
+_TO_THE_READER = regex.compile(
+    r"(?:did you (?:know|find)|was this|is this (?:page|article)|(?:do|would) you (?:still )?(?:need|want|like)"
+    r"|are you (?:ready|looking|an? )|what(?:'s| is) (?:next|new)|why (?:choose|not)|how can we|what about|what if)\b",
+    regex.IGNORECASE,
+)
+
+
+def on_its_own(entry: Entry, page: Content) -> str | None:
+    """Returns a page's question as a visitor could send it, or None if it is not one that a visitor asks."""
+    question = entry.question
+    if page.is_english and (not _ASKS.search(question) or _TO_THE_READER.match(question)):
+        return None
+    pointer = _POINTS_AWAY.search(question)
+    points_away = pointer and not _NAMES_A_THING.search(question, 0, pointer.start())
+    if not points_away and absent(content_words(question), _EMPTY_WORDS):
+        return question
+    if (asked := with_topic(question, page, entry.at)) != question:
+        return asked
+    above = next(page.headings_above(entry.at), "")
+    return f"{above} {question}" if above.endswith("?") and _ASKS.search(above) and not _TO_THE_READER.match(above) else None
+
+
+def with_topic(question: str, page: Content, at: int) -> str:
+    """Puts before the question the nearest heading above this place that names a topic, unless it has those words."""
+    topic = next(_topics_above(page, at), None)
+    if topic is None or not absent(content_words(topic), question, _NO_TOPIC):
+        return question
+    return f"{topic[0].upper()}{topic[1:]}: {question}"
+
+
+def _topics_above(page: Content, at: int) -> Iterator[str]:
+    """Yields the headings that this line stands under, the nearest first, if they name a thing or a place."""
+    for heading in page.headings_above(at):
+        label = _NUMBERING.sub("", regex.sub(r"\(.*?\)|\bFAQs?\b", "", heading))
+        if 0 < len(label.split()) <= _MOST_WORDS and not _NO_LABEL.search(label) and "?" not in heading and names_a_topic(label):
+            yield regex.sub(r"(?i)^our | (?:information|info|details|questions)$", "", label)
+
+
+def names_a_topic(text: str) -> bool:
+    return bool(absent(content_words(text), _NO_TOPIC))

@@ -1,0 +1,143 @@
+"""Keep a page's own content, without its navigation, its footer, what it hides and what every page repeats."""
+
+from chatproof.text.language import is_foreign
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, cached_property
+from html import escape
+
+import regex
+
+from chatproof.features.draft.data import Page
+from chatproof.features.draft.reading.lines import Element, Line, read_lines
+from chatproof.features.draft.reading.tables import with_rows
+from chatproof.text.visible.parsing import NestedTooDeeplyError
+
+_AROUND_TAGS = {"nav", "footer", "dialog"}
+_AROUND_ROLES = {"navigation", "contentinfo", "banner", "dialog", "alertdialog", "search", "menu", "menubar", "log"}
+# For pages without those tags, and for what visitors wrote.
+_AROUND_NAMES = regex.compile(
+    r"(?:site-|page-|main-)?(?:footer|nav|navbar|navigation|breadcrumbs?|testimonials?|comments|reviews)(?:_\w+)?", regex.I
+)
+_FEWEST_REPEATS = 3
+_LINES_OF_A_TITLE = 2
+
+
+@dataclass(frozen=True)
+class Content:
+    """What one page has to say."""
+
+    address: str
+    title: str
+    lines: Sequence[Line]
+
+    @cached_property
+    def text(self) -> str:
+        """The lines as Markdown."""
+        return "\n".join(f"{_mark(line)}{line.text}" for line in self.lines)
+
+    @cached_property
+    def is_english(self) -> bool:
+        return not is_foreign(" ".join(line.text for line in self.lines if line.is_sentence) or self.text)
+
+    def headings_above(self, at: int) -> Iterator[str]:
+        """Yields the caption and the headings that the line at this place stands under, the nearest first."""
+        line = self.lines[at]
+        level, table = line.level or 7, line.within("table")
+        for above in reversed(self.lines[:at]):
+            if table and above.within("caption") and above.within("table") is table:
+                yield above.text
+            elif 0 < above.level < level and _reaches(above, line):
+                level = above.level
+                yield above.text
+
+
+def contents_of(pages: Sequence[Page]) -> list[Content]:
+    """Returns the content of each page. A page that cannot be parsed has no lines."""
+    read = [_own_lines(page.html) for page in pages]
+    pages_with = Counter(key for lines in read for key in set(map(_identity, lines)))
+    least = max(_FEWEST_REPEATS, len(pages) / 2)
+    own = ([line for line in lines if line.cells or pages_with[_identity(line)] < least] for lines in read)
+    return [Content(page.address, page.title, lines) for page, lines in zip(pages, own, strict=True)]
+
+
+def _reaches(heading: Line, line: Line) -> bool:
+    """Tells whether a heading is over the line. That of a card is not over what follows the card."""
+    box = next((one for one in heading.element if one.end - one.start > _LINES_OF_A_TITLE), None)
+    return heading.level == 1 or box is None or box in line.element
+
+
+def _identity(line: Line) -> tuple[str, int, bool]:
+    """A page's title is no repeat of the links to it."""
+    return line.text, line.level, bool(line.link)
+
+
+def _own_lines(html: str) -> list[Line]:
+    try:
+        lines, json_ld = read_lines(html)
+    except NestedTooDeeplyError:
+        return []
+    in_main = [line for line in lines if any(one.tag == "main" or one.role == "main" for one in line.element)]
+    titles = {element for line in in_main or lines if line.level == 1 for element in line.element}
+    size = sum(len(line.text) for line in lines)
+
+    @cache
+    def is_left_out(element: Element) -> bool:
+        if element.is_hidden and not _can_be_opened(element, lines):
+            return True
+        if element.tag in _AROUND_TAGS or element.role in _AROUND_ROLES:
+            return True
+        holds_the_page = element in titles or 2 * sum(len(one.text) for one in lines[element.start : element.end]) > size
+        return _looks_like_a_margin(element) and not holds_the_page
+
+    own = [line for line in in_main or lines if not any(map(is_left_out, line.element))]
+    shown = {line.text.casefold() for line in own}
+    for question, answer in _faq_entries(json_ld):
+        with suppress(NestedTooDeeplyError):
+            entry, _ = read_lines(f"<section><h2>{escape(question)}</h2><div>{answer}</div></section>")
+            if entry and not any(entry[0].text.casefold() in text for text in shown):
+                own += entry
+    return list(with_rows(own))
+
+
+def _looks_like_a_margin(element: Element) -> bool:
+    if element.tag == "header":
+        return not any(one.tag in ("main", "article", "section", "details") for one in element)
+    names = f"{element.attributes.get('id', '')} {element.attributes.get('class', '')}".split()
+    return bool(regex.search(r"position:\s*fixed", element.style)) or any(map(_AROUND_NAMES.fullmatch, names))
+
+
+def _can_be_opened(hidden: Element, lines: Sequence[Line]) -> bool:
+    """Tells whether a hidden block is a tab or the panel of an accordion. Other hidden text may be out of date."""
+    if hidden.role == "tabpanel" or (hidden.parent and any(one.is_hidden for one in hidden.parent)):
+        return True
+    if sum(line.text.endswith("?") for line in lines[hidden.start : hidden.end]) > 1:
+        return True
+    before = lines[hidden.start - 1] if hidden.start else None
+    if before is None:
+        return False
+    is_a_control = any(one.tag in ("summary", "button", "dt") or "aria-expanded" in one.attributes for one in before.element)
+    return is_a_control or before.text.rstrip("+-–▾▼›> ").endswith("?") or (before.link or "").startswith("#")
+
+
+def _faq_entries(json_ld: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Yields each question of schema.org's markup, with the HTML of its answer."""
+    values: list[object] = []
+    for text in json_ld:
+        with suppress(ValueError, RecursionError):
+            values.append(json.loads(text, strict=False))
+    for value in values:  # the list grows, so that any depth is searched
+        match value:
+            case {"name": str(question), "acceptedAnswer": {"text": str(answer)} | [{"text": str(answer)}, *_]}:
+                yield question, answer
+            case dict():
+                values += value.values()
+            case list():
+                values += value
+
+
+def _mark(line: Line) -> str:
+    return f"{'#' * line.level} " if line.level else "- " if line.within("li") and not line.cells else ""
