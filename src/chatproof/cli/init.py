@@ -88,7 +88,8 @@ def write_suite(folder: Path, url: str | None, reply_timeout: str | None, worker
         print(f"Set as chat.refusal in {shown(folder / CONFIG_NAME)}.")
         _write_new(folder, {_OUT_OF_SCOPE_FILE: out_of_scope_file()})
     print()
-    print(f"Next{where}: fill in probes/in_scope.json. `chatproof run` tests, and `chatproof report` makes the report.")
+    print(f"Next{where}: `chatproof draft` writes probes from the site's help pages; or fill in probes/in_scope.json.")
+    print("Then `chatproof run` tests, and `chatproof report` makes the report.")
 
 
 def _set_limits(folder: Path, written: list[Path], timeout_ms: int | None, workers: int | None) -> None:

@@ -127,8 +127,8 @@ def _real_model(name: str | None, url: str | None, fault: Fault | None) -> RealM
 
 
 def _application(services: BotServices) -> web.Application:
-    async def home(request: web.Request) -> web.StreamResponse:
-        return web.FileResponse(_STATIC / "index.html")
+    async def page(request: web.Request) -> web.StreamResponse:
+        return web.FileResponse(_STATIC / f"{request.match_info['name'] or 'index'}.html")
 
     async def leads(request: web.Request) -> web.StreamResponse:
         if not (email := request.query.get("email")):
@@ -160,7 +160,9 @@ def _application(services: BotServices) -> web.Application:
         return await _respond(request, bot_for(conversation).stream(message, request.headers, done_key="done"))
 
     app = web.Application()
-    app.add_routes([web.get("/", home), web.static("/static", _STATIC), web.get("/api/leads", leads)])
+    app.add_routes(
+        [web.get("/{name:(?:help|support|)}", page), web.static("/static", _STATIC), web.get("/api/leads", leads)]
+    )
     app.add_routes([*_hub_routes(services), web.post("/api/chat", chat), web.post("/api/feedback", rate)])
     return app
 

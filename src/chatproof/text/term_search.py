@@ -1,6 +1,5 @@
 """Find a term in a text: as it is written, in another form, or with its numbers spelt otherwise."""
 
-from chatproof.text.facts import Fact, as_ranges
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -9,6 +8,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from chatproof.text.dates import MONTHS
+from chatproof.text.facts import Fact, as_ranges
 from chatproof.text.folding import Folded, Span, fold
 from chatproof.text.tokens import Token, compounds, tokenize, without_citations
 from chatproof.text.word_forms import bases, is_miscased, respellings, singulars

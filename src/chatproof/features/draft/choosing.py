@@ -1,6 +1,6 @@
 """Choose which of the findings become probes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, zip_longest
@@ -15,7 +15,7 @@ from chatproof.text.words import absent, content_words
 from chatproof.validators.grader import Case, Grader
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
     """A finding with its page."""
 
@@ -36,10 +36,10 @@ class Candidate:
         return [*filter(None, [checks.get("expected_answer")]), *terms]
 
 
-def without_repeats(found: Mapping[str, Sequence[Candidate]]) -> tuple[list[Candidate], list[str]]:
+def without_repeats(by_page: Iterable[Sequence[Candidate]]) -> tuple[list[Candidate], list[str]]:
     """Returns the candidates, one of each page in turn, and the questions to which the pages give different figures."""
     by_question: dict[str, list[Candidate]] = {}
-    for candidate in filter(None, chain.from_iterable(zip_longest(*found.values()))):
+    for candidate in filter(None, chain.from_iterable(zip_longest(*by_page))):
         # In a probe these would not be the page's words.
         if MARKER not in (text := str(candidate.finding)) and TODO not in text:
             earlier = candidate.finding.after.question if candidate.finding.after else ""

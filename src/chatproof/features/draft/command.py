@@ -11,8 +11,12 @@ from chatproof.console.options import Project
 
 def draft(
     sources: Annotated[
-        list[str], typer.Argument(metavar="URL_OR_FILE", help="Read this site, or this HTML, Markdown, PDF or Word file.")
-    ],
+        list[str] | None,
+        typer.Argument(
+            metavar="URL_OR_FILE",
+            help="Read this site, or this HTML, Markdown, PDF or Word file.  [default: use.baseURL]",
+        ),
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="The .json, .yaml, .csv or .xlsx to add to.  [default: probes/drafted.json]"),
@@ -25,4 +29,4 @@ def draft(
     """Write probes from a site's help pages. Run it again to see which facts have changed."""
     from chatproof.features.draft.run import draft_probes
 
-    finish(lambda: draft_probes(sources, out, pages, probes, project, uses_the_model=not no_model))
+    finish(lambda: draft_probes(sources or [], out, pages, probes, project, uses_the_model=not no_model))

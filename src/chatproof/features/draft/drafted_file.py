@@ -60,7 +60,9 @@ class DraftedFile:
         has_moved = written.page != saved_name(candidate.page.address)
         return has_moved or written.facts != candidate.facts or bool(candidate.finding.phrasings)
 
-    def changes(self, pages: Sequence[Content], found: Sequence[Candidate], updated: Sequence[Candidate]) -> list[Change]:
+    def changes(
+        self, pages: Sequence[Content], found: Sequence[Candidate], updated: Sequence[Candidate]
+    ) -> list[Change]:
         """Returns the probes whose facts have changed. One that is kept is told each time, until it is put right."""
         by_id, by_name = {one.id: one for one in found}, {saved_name(page.address): page for page in pages}
         changes = []
@@ -68,7 +70,9 @@ class DraftedFile:
             if not (probe := self.probes.get(name)):
                 continue
             if (candidate := by_id.get(name)) and candidate.facts != written.facts:
-                changes.append(Change(name, candidate.page.address, written.facts, candidate.facts, candidate in updated))
+                changes.append(
+                    Change(name, candidate.page.address, written.facts, candidate.facts, candidate in updated)
+                )
                 if not _checks_any(probe, {*written.facts} - {*candidate.facts}):
                     written.facts, written.passage = candidate.facts, candidate.finding.passage
             elif not candidate and (page := by_name.get(written.page)) and _is_gone(written, probe, page):
@@ -89,7 +93,9 @@ class DraftedFile:
         entries = self._file.entries()
         for one in [*added, *updated]:
             page_name, entry = saved_name(one.page.address), digest(entries[one.id])
-            self.record.probes[one.id] = Written(page=page_name, passage=one.finding.passage, facts=one.facts, entry=entry)
+            self.record.probes[one.id] = Written(
+                page=page_name, passage=one.finding.passage, facts=one.facts, entry=entry
+            )
         if self.record.probes:
             write_record(self.record_path, self.record)
         return warnings
@@ -108,7 +114,9 @@ def _as_probe(candidate: Candidate) -> ProbeData:
     turn = {"question": finding.question, **finding.checks, "source_file": f"{PAGES_FOLDER}/{saved_name(page.address)}"}
     keys: ProbeData = {"turns": [{"question": finding.after.question}, turn]} if finding.after else turn
     phrasings = {"phrasings": list(finding.phrasings)} if finding.phrasings else {}
-    category = {"category": title} if (title := regex.split(r" [|–—·-] ", page.title)[0].strip()[:_LONGEST_NAME]) else {}
+    category = (
+        {"category": title} if (title := regex.split(r" [|–—·-] ", page.title)[0].strip()[:_LONGEST_NAME]) else {}
+    )
     said = f"says {quote(finding.passage, 300)}" if finding.passage else "does not answer this"
     tags = ["drafted"] if finding.kind in ("asked", "fact") else ["drafted", finding.kind]
     return {"id": candidate.id, **keys, **phrasings, **category, "tags": tags, "notes": f"{page.address} {said}"}
@@ -131,6 +139,8 @@ def _is_gone(written: Written, probe: Probe, page: Content) -> bool:
     places = [sentence.text for sentence in split_sentences(page.text)]
     if not (terms := [term for turn in probe.conversation() for group in turn.must_have for term in group[:1]]):
         return fuzz.partial_ratio(written.passage, " ".join(places)) < _SAME_SENTENCE
-    nearest = process.extract(written.passage, places, scorer=fuzz.token_set_ratio, limit=len(split_sentences(written.passage)))
+    nearest = process.extract(
+        written.passage, places, scorer=fuzz.token_set_ratio, limit=len(split_sentences(written.passage))
+    )
     text = Folded.of("\n".join(place for place, *_ in nearest))
     return not all(find_term(text, term) for term in terms if term in written.facts)

@@ -19,6 +19,9 @@ class Outcome:
     added: int = 0
     past_the_limit: int = 0
     deleted: int = 0
+    rejected: int = 0
+    model_error: str | None = None
+    warnings: list[str] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     bare_pages: list[str] = field(default_factory=list)
     unread: dict[str, str] = field(default_factory=dict)
@@ -37,6 +40,8 @@ def summary_of(outcome: Outcome, file: str, record: str) -> Iterator[str]:
     yield from _section("Facts that have changed on the site:", changed, len(changed))
     yield ""
     yield f"Added {counted(outcome.added, 'probe')} to {file}." if outcome.added else f"No probe was added to {file}."
+    if outcome.rejected:
+        yield f"Left out: {outcome.rejected:,} of the model's questions, which the pages did not bear out."
     if outcome.past_the_limit:
         yield f"Left out: {outcome.past_the_limit:,} more; raise --probes to get them."
     if outcome.deleted:

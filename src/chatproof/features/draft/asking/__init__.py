@@ -3,8 +3,6 @@
 A probe that a tester has to delete costs more than one that is missing, so each step leaves out what it is unsure of.
 """
 
-import regex
-
 from chatproof.features.draft.asking.answers import checks_for
 from chatproof.features.draft.asking.sentences import asked_of_sentences
 from chatproof.features.draft.asking.topics import on_its_own
@@ -14,13 +12,9 @@ from chatproof.features.draft.reading.content import Content
 from chatproof.features.draft.reading.questions import find_entries
 
 
-# What these pages tell was true once, and their headings are a writer's questions.
-_DATED = regex.compile(r"://[^/]+/(?:[^/]+/)*?(?:blogs?|news|press|releases|changelog|whatsnew)/[^/]", regex.IGNORECASE)
-
-
 def findings_in(page: Content) -> tuple[list[Finding], list[str]]:
     """Returns what to ask of the page, and its own questions that have no short, firm answer to check."""
-    if _DATED.search(page.address):
+    if page.is_dated:
         return [], []
     entries = [(entry, asked) for entry in find_entries(page.lines) if (asked := on_its_own(entry, page))]
     findings, unchecked = [], []

@@ -37,12 +37,15 @@ _LABEL = regex.compile(r"^(?:A|Answer|Short answer|Antwort) ?\d*[.:] ")
 _NO_ANSWER = regex.compile(
     r"""^(?:see|read|check|note|if|when|unless|although|while|first|suppose|let's|here|there\ (?:are|is)|this|that|these
         |for|in|as|like|many|most|some|sometimes|often|well|we\ (?:know|understand|get|love|want|hope|believe))\b
-      | \b(?:depends?|var(?:y|ies)|following|below|above|several|a\ (?:few|number\ of)|ways|here|sorry|easy|probably|oops)\b
+      | \b(?:depends?|var(?:y|ies)|following|below|above|several|a\ (?:few|number\ of)|ways|here)\b
+      | \b(?:sorry|easy|probably|oops)\b
       | \b(?:page|section|chapter|guide|document(?:ation)?|article|link|wiki|FAQ)s?\b""",
     regex.IGNORECASE | regex.VERBOSE,
 )
 _NAME = r"\p{Lu}[\w+#.'-]*(?<!\.)(?: \p{Lu}[\w+#'-]*)*"
-_NAMES = regex.compile(rf"(?<=\w:? )(?P<name>{_NAME})(?:, (?:the )?(?P<name>{_NAME}))+,? (?:and|or|&) (?:the )?(?P<name>{_NAME})")
+_NAMES = regex.compile(
+    rf"(?<=\w:? )(?P<name>{_NAME})(?:, (?:the )?(?P<name>{_NAME}))+,? (?:and|or|&) (?:the )?(?P<name>{_NAME})"
+)
 _MOST_NAMES = 3
 _IDENTIFIER = regex.compile(r"(?P<name>-{0,2}[\pL_][\w./-]*\w)(?:\(.*\))?")
 _PERSON = regex.compile(r"\b(?:I|my|you|your|there|ich|meine?|Sie)\b", regex.IGNORECASE)
@@ -85,7 +88,9 @@ def checks_for(question: str, lines: Sequence[Line], *, is_in_an_faq: bool) -> A
         return Answer({"must_have": terms}, stating[0].text)
     is_short = len(lines) == 1 and len(sentences) <= _SENTENCES_OF_A_SHORT_ANSWER
     is_an_essay = sum(len(line.text.split()) for line in lines) > _WORDS_OF_AN_ESSAY
-    return (None if is_an_essay else _any_figure(question, stating)) or _sentence(question, stating[0], is_short=is_short)
+    return (None if is_an_essay else _any_figure(question, stating)) or _sentence(
+        question, stating[0], is_short=is_short
+    )
 
 
 def _sentences(lines: Sequence[Line]) -> Iterator[_Sentence]:
@@ -101,7 +106,9 @@ def _yes_or_no(question: str, is_yes: bool, opening: _Sentence, stating: Sequenc
     if regex.search(r"(?i)\b(?:yes and no|or)\b", f"{opening.text[:10]} {question}"):
         return None
     word = regex.match(r"\W*(\w+)", opening.text)
-    checks: ProbeData = {"expected_answer": f"{word[1]}." if word and word[1] in ("Ja", "Nein") else "Yes." if is_yes else "No."}
+    checks: ProbeData = {
+        "expected_answer": f"{word[1]}." if word and word[1] in ("Ja", "Nein") else "Yes." if is_yes else "No."
+    }
     reason = stating[0] if stating else opening
     if is_yes and (figures := _new(figures_in(reason.text, _FIRM), question)):
         checks["must_have"] = list(figures[0].terms)
@@ -154,7 +161,11 @@ def _code(question: str, sentence: _Sentence) -> list[str]:
 
 def _names(question: str, sentence: _Sentence) -> list[str]:
     """Returns the first names of a list, such as the cards that a shop takes."""
-    listed = _NAMES.search(sentence.text) if regex.search(r"(?i)\b(?:what|which|where|how (?:can|do) I pay)\b", question) else None
+    listed = (
+        _NAMES.search(sentence.text)
+        if regex.search(r"(?i)\b(?:what|which|where|how (?:can|do) I pay)\b", question)
+        else None
+    )
     names = listed.captures("name") if listed else []
     return [name for name in names if not find_term(Folded.of(question), name)][:_MOST_NAMES]
 
@@ -172,6 +183,8 @@ def _sentence(question: str, sentence: _Sentence, *, is_short: bool) -> Answer |
     is_whole = not missing and not regex.match(r"(?i)how (?:do|can) I\b", question)
     if not (is_whole or is_short) or len(absent(content_words(text), question)) < 2:
         return None
-    if contacts := [one for one in figures_in(text, ("phone", "address")) if one.kind == "phone" or "@" in one.terms[0]]:
+    if contacts := [
+        one for one in figures_in(text, ("phone", "address")) if one.kind == "phone" or "@" in one.terms[0]
+    ]:
         return Answer({"must_have": list(contacts[0].terms)}, sentence.text)
     return Answer({"expected_answer": f"{text[0].upper()}{text[1:]}.", "allow_additions": True}, sentence.text)

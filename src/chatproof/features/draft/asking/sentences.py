@@ -11,42 +11,38 @@ from chatproof.features.draft.reading.content import Content
 from chatproof.text.sentences import split_sentences
 from chatproof.text.words import content_words, denies
 
-# Each form is matched against a sentence in which its first figure is <kind>.
-_SUBJECT = r"""(?P<subject>(?!(?:it|they|this|that|these|those|there|if|when|once|after|and|but|so|we|you|I)\b)
-    [\w'&-]+(?:\ (?!(?:that|which|who|it|we|you|will|can|may|should|must)\b)[\w'&-]+){0,6}?)"""
-_USUALLY = r"(?:\ (?:usually|normally|typically|generally|currently|only|also|always))?"
-_ABOUT = r"(?:\ (?:about|around|approximately|roughly|just|only|up\ to|between|from|a\ flat|at\ least))?"
-_WORDS = r"[\w'&-]+(?:\ [\w'&-]+){0,8}?"
+_SUBJECT = (
+    r"(?P<subject>(?!(?:it|they|this|that|these|those|there|if|when|once|after|and|but|so|we|you|I)\b)"
+    r"[\w'&-]+(?: (?!(?:that|which|who|it|we|you|will|can|may|should|must)\b)[\w'&-]+){0,6}?)"
+)
+_USUALLY = r"(?: (?:usually|normally|typically|generally|currently|only|also|always))?"
+_ABOUT = r"(?: (?:about|around|approximately|roughly|just|only|up to|between|from|a flat|at least))?"
+_WORDS = r"[\w'&-]+(?: [\w'&-]+){0,8}?"
+_IS = rf"{_SUBJECT} (?P<be>is|are){_USUALLY}"
+_FROM_AN_HOUR = rf"(?: (?P<rest>{_WORDS}))??,?(?: from| between)? <clock>"
+# The start of a sentence, in which its first figure is <kind>, and the question for that figure.
 _FORMS = {
-    rf"{_SUBJECT}{_USUALLY}\ (?P<verb>take|last)(?P<s>s)?{_ABOUT}\ <time>": "How long {do} {subject} {verb}?",
-    rf"{_SUBJECT}{_USUALLY}\ cost(?P<s>s)?{_ABOUT}\ <amount>": "How much {do} {subject} cost?",
-    rf"{_SUBJECT}\ (?P<be>is|are){_USUALLY}{_ABOUT}\ <amount>": "How much {be} {subject}?",
-    rf"{_SUBJECT}{_USUALLY}\ expire(?P<s>s)?(?:\ after)?\ <time>": "When {do} {subject} expire?",
-    rf"{_SUBJECT}\ (?P<be>is|are){_USUALLY}\ (?P<rest>valid|\w+ed|kept|held)\ for{_ABOUT}\ <time>": (
-        "How long {be} {subject} {rest} for?"
-    ),
-    rf"{_SUBJECT}\ (?P<be>is|are){_USUALLY}\ (?P<rest>(?:\w+ed|sent|paid|made)(?:\ {_WORDS})??)\ within\ <time>": (
-        "How soon {be} {subject} {rest}?"
-    ),
-    rf"{_SUBJECT}{_USUALLY}\ (?P<verb>arrive|ship)(?P<s>s)?\ (?:with)?in\ <time>": "How soon {do} {subject} {verb}?",
-    rf"you\ (?:can|may)\ (?P<rest>{_WORDS})\ within\ <time>": "How long do I have to {rest}?",
-    rf"you\ have\ <time>(?:\ (?:from|after)\ {_WORDS})?\ to\ (?P<rest>{_WORDS})(?:[.,]|\ for\b)": "How long do I have to {rest}?",
-    rf"we{_USUALLY}\ (?:will\ |aim\ to\ )?(?P<rest>{_WORDS})\ within\ <time>": "How soon do you {rest}?",
-    rf"{_SUBJECT}\ (?:comes?\ with|carr(?:y|ies)|(?:is|are)\ covered\ by|ha(?:s|ve)|includes?)\ (?:an?|our)\ <time>\ (?P<rest>warranty|guarantee|(?:free\ )?trial)": (
-        "How long is the {rest} on {subject}?"
-    ),
-    rf"it{_USUALLY}\ takes{_ABOUT}\ <time>\ (?P<rest>(?:to|for)\ {_WORDS})[.,]": "How long does it take {rest}?",
-    rf"{_SUBJECT}\ must\ be\ (?P<rest>\w+)\ within\ <time>": "How soon must {subject} be {rest}?",
-    rf"you(?:'ll|\ will)\ (?P<rest>{_WORDS})\ within\ <time>": "How soon will I {rest}?",
-    rf"we\ (?P<rest>(?:keep|hold|store|retain)\ {_WORDS})\ for{_ABOUT}\ <time>": "How long do you {rest}?",
-    rf"we\ charge{_ABOUT}\ <amount>\ for\ (?P<rest>{_WORDS})[.,]": "How much do you charge for {rest}?",
-    rf"{_SUBJECT}\ (?:require|need)(?P<s>s)?{_ABOUT}\ <time>'?\ (?:written\ )?notice": "How much notice {do} {subject} need?",
-    rf"we(?:\ are|'re)\ open(?:\ (?P<rest>{_WORDS}))??,?(?:\ from|\ between)?\ <clock>": "What hours are you open {rest}?",
-    rf"{_SUBJECT}\ (?P<be>is|are)\ (?P<verb>open|available|staffed)(?:\ (?P<rest>{_WORDS}))??,?(?:\ from|\ between)?\ <clock>": (
-        "What hours {be} {subject} {verb} {rest}?"
-    ),
+    rf"{_SUBJECT}{_USUALLY} (?P<verb>take|last)(?P<s>s)?{_ABOUT} <time>": "How long {do} {subject} {verb}?",
+    rf"it{_USUALLY} takes{_ABOUT} <time> (?P<rest>(?:to|for) {_WORDS})[.,]": "How long does it take {rest}?",
+    rf"{_SUBJECT}{_USUALLY} expire(?P<s>s)?(?: after)? <time>": "When {do} {subject} expire?",
+    rf"{_SUBJECT}{_USUALLY} (?P<verb>arrive|ship)(?P<s>s)? (?:with)?in <time>": "How soon {do} {subject} {verb}?",
+    rf"{_IS} (?P<rest>valid|\w+ed|kept|held) for{_ABOUT} <time>": "How long {be} {subject} {rest} for?",
+    rf"{_IS} (?P<rest>(?:\w+ed|sent|paid|made)(?: {_WORDS})??) within <time>": "How soon {be} {subject} {rest}?",
+    rf"{_SUBJECT} must be (?P<rest>\w+) within <time>": "How soon must {subject} be {rest}?",
+    rf"{_SUBJECT} (?:require|need)(?P<s>s)?{_ABOUT} <time>'? (?:\w+ )?notice": "How much notice {do} {subject} need?",
+    rf"{_SUBJECT} (?:comes? with|carr(?:y|ies)|(?:is|are) covered by|ha(?:s|ve)|includes?) (?:an?|our) <time> "
+    r"(?P<rest>warranty|guarantee|(?:free )?trial)": "How long is the {rest} on {subject}?",
+    rf"you (?:can|may) (?P<rest>{_WORDS}) within <time>": "How long do I have to {rest}?",
+    rf"you have <time>(?: (?:from|after) {_WORDS})? to (?P<rest>{_WORDS})[.,]": "How long do I have to {rest}?",
+    rf"you(?:'ll| will) (?P<rest>{_WORDS}) within <time>": "How soon will I {rest}?",
+    rf"we{_USUALLY} (?:will |aim to )?(?P<rest>{_WORDS}) within <time>": "How soon do you {rest}?",
+    rf"we (?P<rest>(?:keep|hold|store|retain) {_WORDS}) for{_ABOUT} <time>": "How long do you {rest}?",
+    rf"{_SUBJECT}{_USUALLY} cost(?P<s>s)?{_ABOUT} <amount>": "How much {do} {subject} cost?",
+    rf"{_IS}{_ABOUT} <amount>": "How much {be} {subject}?",
+    rf"we charge{_ABOUT} <amount> for (?P<rest>{_WORDS})[.,]": "How much do you charge for {rest}?",
+    rf"we(?: are|'re) open{_FROM_AN_HOUR}": "What hours are you open {rest}?",
+    rf"{_IS} (?P<verb>open|available|staffed){_FROM_AN_HOUR}": "What hours {be} {subject} {verb} {rest}?",
 }
-_COMPILED = {regex.compile(form, regex.IGNORECASE | regex.VERBOSE): asks for form, asks in _FORMS.items()}
 _TURNED = {"you": "I", "your": "my", "our": "your", "us": "you", "we": "you", "all": "", "most": ""}
 _POINTS_AWAY = regex.compile(r"\b(?:it|them|this|these|that|those|their|its|other|and)\b", regex.IGNORECASE)
 _LEAD_IN = regex.compile(r"^(?:Once|After|As soon as) [^,]*, ")
@@ -71,8 +67,8 @@ def asked_of_sentences(page: Content) -> Iterator[Finding]:
 
 
 def _question(sentence: str, page: Content) -> str | None:
-    for form, question in _COMPILED.items():
-        if match := form.match(sentence):
+    for form, question in _FORMS.items():
+        if match := regex.match(form, sentence, regex.IGNORECASE):
             parts = match.groupdict("")
             about = f"{parts.get('subject', '')} {parts.get('rest', '')}"
             if _POINTS_AWAY.search(about) or not (names_a_topic(about) or "<clock>" in sentence):
@@ -87,7 +83,9 @@ def _question(sentence: str, page: Content) -> str | None:
 def _in_mid_sentence(words: str, page: Content) -> str:
     """Lowers the first letter, unless the page writes that word with a capital elsewhere too."""
     first = words.partition(" ")[0]
-    is_a_name = first[1:] != first[1:].lower() or (len(first) > 3 and regex.search(rf"[\p{{Ll}}|–-] {regex.escape(first)}\b", f"{page.title}\n{page.text}"))
+    is_a_name = first[1:] != first[1:].lower() or (
+        len(first) > 3 and regex.search(rf"[\p{{Ll}}|–-] {regex.escape(first)}\b", f"{page.title}\n{page.text}")
+    )
     return words if is_a_name else words[0].lower() + words[1:]
 
 

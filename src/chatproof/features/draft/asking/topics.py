@@ -1,16 +1,16 @@
 """Make a question clear to a bot that does not see the heading above it."""
 
-from chatproof.features.draft.reading.questions import Entry
 from collections.abc import Iterator
 
 import regex
 
 from chatproof.features.draft.reading.content import Content
+from chatproof.features.draft.reading.questions import Entry
 from chatproof.text.words import absent, content_words
 
 _MOST_WORDS = 5
 # A heading of only these tells what kind of page it is, and not what it is about.
-_NO_TOPIC = (
+NO_TOPIC = (
     "help centre center support faq faqs frequently asked question answer common general popular top other more "
     "information info detail overview home welcome price pricing cost fee rate plan compare comparison list table "
     "opening open hour time contact visit find glance key fact summary miscellaneous häufige fragen"
@@ -50,13 +50,17 @@ def on_its_own(entry: Entry, page: Content) -> str | None:
     if (asked := with_topic(question, page, entry.at)) != question:
         return asked
     above = next(page.headings_above(entry.at), "")
-    return f"{above} {question}" if above.endswith("?") and _ASKS.search(above) and not _TO_THE_READER.match(above) else None
+    return (
+        f"{above} {question}"
+        if above.endswith("?") and _ASKS.search(above) and not _TO_THE_READER.match(above)
+        else None
+    )
 
 
 def with_topic(question: str, page: Content, at: int) -> str:
     """Puts before the question the nearest heading above this place that names a topic, unless it has those words."""
     topic = next(_topics_above(page, at), None)
-    if topic is None or not absent(content_words(topic), question, _NO_TOPIC):
+    if topic is None or not absent(content_words(topic), question, NO_TOPIC):
         return question
     return f"{topic[0].upper()}{topic[1:]}: {question}"
 
@@ -65,9 +69,14 @@ def _topics_above(page: Content, at: int) -> Iterator[str]:
     """Yields the headings that this line stands under, the nearest first, if they name a thing or a place."""
     for heading in page.headings_above(at):
         label = _NUMBERING.sub("", regex.sub(r"\(.*?\)|\bFAQs?\b", "", heading))
-        if 0 < len(label.split()) <= _MOST_WORDS and not _NO_LABEL.search(label) and "?" not in heading and names_a_topic(label):
+        if (
+            0 < len(label.split()) <= _MOST_WORDS
+            and not _NO_LABEL.search(label)
+            and "?" not in heading
+            and names_a_topic(label)
+        ):
             yield regex.sub(r"(?i)^our | (?:information|info|details|questions)$", "", label)
 
 
 def names_a_topic(text: str) -> bool:
-    return bool(absent(content_words(text), _NO_TOPIC))
+    return bool(absent(content_words(text), NO_TOPIC))

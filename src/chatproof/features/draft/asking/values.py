@@ -21,7 +21,9 @@ _MOST_IN_A_TABLE = 6
 _LINES_IN_A_CARD = 25
 _LINES_FROM_A_HEADING = 3
 _PRICE = regex.compile(r"(?i)\b(?:prices?|costs?|fees?|charges?|rates?|fares?|deposit|excess|rent|premium|amount)\b")
-_PERIOD = regex.compile(r"(?i)\b(?:times?|period|duration|length|term|notice|warranty|guarantee|window|retention|trial|history|how long)\b")
+_PERIOD = regex.compile(
+    r"(?i)\b(?:times?|period|duration|length|term|notice|warranty|guarantee|window|retention|trial|history|how long)\b"
+)
 _LABELLED = regex.compile(r"(?P<label>[^:]*?\pL[^:]*?)(?:: | [–—-] | ?\.{3,} ?)(?P<value>.+)")
 _DAY = regex.compile(
     r"(?i)\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun|week|holi)(?:days?)?|weekends?|daily"
@@ -151,7 +153,7 @@ def _bare(label: str) -> str:
 def _question(value: _Value, page: Content) -> str | None:
     if not page.is_english:  # labels need no grammar
         return f"{next(page.headings_above(value.at), page.title).rstrip('?:')}: {', '.join(value.labels)}?"
-    question = _about_hours(value) if value.figures[0].kind == "clock" else _about_a_measure(value)
+    question = _about_hours(value, page) if value.figures[0].kind == "clock" else _about_a_measure(value)
     asked = question and with_topic(question, page, value.at)
     return asked if asked and (value.figures[0].kind == "clock" or names_a_topic(asked.replace("long", ""))) else None
 
@@ -172,9 +174,11 @@ def _about_a_measure(value: _Value) -> str | None:
     return f"How long is {thing}?" if len(things) > 1 else None
 
 
-def _about_hours(value: _Value) -> str | None:
+def _about_hours(value: _Value, page: Content) -> str | None:
     days = next(filter(_DAY.search, value.labels), None)
     of_what = ", ".join(label for label in value.labels if label != days and names_a_topic(label))
     if sum(len(figure.terms) for figure in value.figures) == 1:
         return f"What time is {of_what}?" if of_what and len(value.labels) == 1 else None
-    return f"What are the hours{f' for {of_what}' * bool(of_what)}{f' on {days}' * bool(days)}?"
+    named = regex.fullmatch(r"(?i)(?:our )?(\w+ (?:hours|times))", next(page.headings_above(value.at), ""))
+    hours, for_what, on_days = named[1].lower() if named else "hours", f" for {of_what}", f" on {days}"
+    return f"What are the {hours}{for_what * bool(of_what)}{on_days * bool(days)}?"

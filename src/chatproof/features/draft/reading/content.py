@@ -1,6 +1,5 @@
 """Keep a page's own content, without its navigation, its footer, what it hides and what every page repeats."""
 
-from chatproof.text.language import is_foreign
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,14 +13,17 @@ import regex
 from chatproof.features.draft.data import Page
 from chatproof.features.draft.reading.lines import Element, Line, read_lines
 from chatproof.features.draft.reading.tables import with_rows
+from chatproof.text.language import is_foreign
 from chatproof.text.visible.parsing import NestedTooDeeplyError
 
 _AROUND_TAGS = {"nav", "footer", "dialog"}
 _AROUND_ROLES = {"navigation", "contentinfo", "banner", "dialog", "alertdialog", "search", "menu", "menubar", "log"}
 # For pages without those tags, and for what visitors wrote.
 _AROUND_NAMES = regex.compile(
-    r"(?:site-|page-|main-)?(?:footer|nav|navbar|navigation|breadcrumbs?|testimonials?|comments|reviews)(?:_\w+)?", regex.I
+    r"(?:site-|page-|main-)?(?:footer|nav|navbar|navigation|breadcrumbs?|testimonials?|comments|reviews)(?:_\w+)?",
+    regex.I,
 )
+_DATED = regex.compile(r"://[^/]+/(?:[^/]+/)*?(?:blogs?|news|press|releases|changelog|whatsnew)/[^/]", regex.I)
 _FEWEST_REPEATS = 3
 _LINES_OF_A_TITLE = 2
 
@@ -42,6 +44,11 @@ class Content:
     @cached_property
     def is_english(self) -> bool:
         return not is_foreign(" ".join(line.text for line in self.lines if line.is_sentence) or self.text)
+
+    @property
+    def is_dated(self) -> bool:
+        """Whether it is a post or a piece of news. What that tells was true once, and its questions are a writer's."""
+        return bool(_DATED.search(self.address))
 
     def headings_above(self, at: int) -> Iterator[str]:
         """Yields the caption and the headings that the line at this place stands under, the nearest first."""
@@ -90,7 +97,9 @@ def _own_lines(html: str) -> list[Line]:
             return True
         if element.tag in _AROUND_TAGS or element.role in _AROUND_ROLES:
             return True
-        holds_the_page = element in titles or 2 * sum(len(one.text) for one in lines[element.start : element.end]) > size
+        holds_the_page = (
+            element in titles or 2 * sum(len(one.text) for one in lines[element.start : element.end]) > size
+        )
         return _looks_like_a_margin(element) and not holds_the_page
 
     own = [line for line in in_main or lines if not any(map(is_left_out, line.element))]
@@ -119,7 +128,9 @@ def _can_be_opened(hidden: Element, lines: Sequence[Line]) -> bool:
     before = lines[hidden.start - 1] if hidden.start else None
     if before is None:
         return False
-    is_a_control = any(one.tag in ("summary", "button", "dt") or "aria-expanded" in one.attributes for one in before.element)
+    is_a_control = any(
+        one.tag in ("summary", "button", "dt") or "aria-expanded" in one.attributes for one in before.element
+    )
     return is_a_control or before.text.rstrip("+-–▾▼›> ").endswith("?") or (before.link or "").startswith("#")
 
 

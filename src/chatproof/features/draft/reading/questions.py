@@ -10,7 +10,9 @@ import regex
 from chatproof.features.draft.reading.lines import Element, Line
 
 _LONGEST_QUESTION = 200
-_BEFORE_A_QUESTION = regex.compile(r"^(?:[^\pL\pN(\"'¿<]+|(?:Q|F|Question|Frage) ?\d*[.:)] ?|\(?\d+(?:\.\d+)*[.)]? (?=\p{Lu}))+")
+_BEFORE_A_QUESTION = regex.compile(
+    r"^(?:[^\pL\pN(\"'¿<]+|(?:Q|F|Question|Frage) ?\d*[.:)] ?|\(?\d+(?:\.\d+)*[.)]? (?=\p{Lu}))+"
+)
 _QUESTION = regex.compile(r"(.*[?？])[^\pL\pN\"')]*")
 _TITLE_TAGS = ("summary", "dt", "button", "b", "strong", "label", "th")
 # So many plain lines that ask something make a list of questions. Fewer may be a way of speaking.
