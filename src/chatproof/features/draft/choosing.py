@@ -26,7 +26,7 @@ class Candidate:
     def id(self) -> str:
         """Is made from the questions alone, so that the next run finds the probe whatever its answer has become."""
         earlier = [self.finding.after.question] if self.finding.after else []
-        return Probe(turns=[*earlier, self.finding.question]).id  # type: ignore[list-item]
+        return Probe(turns=[*earlier, self.finding.question]).id
 
     @property
     def facts(self) -> list[str]:

@@ -21,7 +21,7 @@ def findings_in(page: Content) -> tuple[list[Finding], list[str]]:
     for entry, question in entries:
         if answer := checks_for(entry.question, entry.answer, is_in_an_faq=len(entries) > 1):
             findings.append(Finding("asked", question, answer.passage, answer.checks))
-        else:
+        elif len(entries) > 1:
             unchecked.append(question)
     answers = "\n".join(finding.passage for finding in findings)
     facts = [*asked_of_values(page), *asked_of_sentences(page)]

@@ -11,7 +11,7 @@ from chatproof.text.words import absent, content_words
 _MOST_WORDS = 5
 # A heading of only these tells what kind of page it is, and not what it is about.
 NO_TOPIC = (
-    "help centre center support faq faqs frequently asked question answer common general popular top other more "
+    "help centre center support faq faqs frequently asked question answer common general popular quick top other more "
     "information info detail overview home welcome price pricing cost fee rate plan compare comparison list table "
     "opening open hour time contact visit find glance key fact summary miscellaneous häufige fragen"
 )
@@ -32,7 +32,7 @@ _ASKS = regex.compile(
 )
 # The site asks this of its visitor, or a writer of the reader.
 _TO_THE_READER = regex.compile(
-    r"(?:did you (?:know|find)|was this|is this (?:page|article)|(?:do|would) you (?:still )?(?:need|want|like)"
+    r"(?:.*[.!] )?(?:did you (?:know|find)|was this|is this (?:page|article)|(?:do|would) you (?:still )?(?:need|want|like)"
     r"|are you (?:ready|looking|an? )|what(?:'s| is) (?:next|new)|why (?:choose|not)|how can we|what about|what if)\b",
     regex.IGNORECASE,
 )

@@ -27,8 +27,10 @@ _PERIOD = regex.compile(
 _LABELLED = regex.compile(r"(?P<label>[^:]*?\pL[^:]*?)(?:: | [–—-] | ?\.{3,} ?)(?P<value>.+)")
 _DAY = regex.compile(
     r"(?i)\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun|week|holi)(?:days?)?|weekends?|daily"
-    r"|mo|di|mi|do|fr|sa|so|\w+tags?|mittwochs?)\b"
+    r"|(?:mon|diens|donners|frei|sams|sonn|feier|werk)tags?|mittwochs?|(?:mo|di|mi|do|fr|sa|so)(?! (?!bis|und)\pL))\b"
 )
+_DAYS = regex.compile(rf"(?i)(?:open:? )?(?P<days>{_DAY.pattern}.{{0,25}}?)(?: from| von)?[ :,–—-]*")
+_DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _BADGE = regex.compile(r"(?i)\b(?:popular|best|recommended|new|save|from|only|starting)\b")
 _CURRENCY = regex.compile(r" ?\((?:in )?(?:\p{Sc}|USD|EUR|GBP|CHF)\)| in (?:\p{Sc}|USD|EUR|GBP|CHF)(?!\w)")
 _FOOTNOTE = regex.compile(rf"[*†‡]+|[:?\s]+$|{_CURRENCY.pattern}")
@@ -94,8 +96,8 @@ def _in_lines(lines: Sequence[Line]) -> Iterator[_Value]:
             continue
         before, value = line.text[: figures[0].span[0]], line.text[figures[0].span[0] :]
         labelled = _LABELLED.fullmatch(line.text)
-        if figures[0].kind == "clock" and _DAY.search(before):
-            label = before.rstrip(" :,–—-")
+        if figures[0].kind == "clock" and (days := _DAYS.fullmatch(before)):
+            label = days["days"]
         elif labelled and labelled.end("label") <= len(before):
             label, value = labelled["label"], labelled["value"]
         elif len(before.split()) <= 1 and figures[0].kind != "time":
@@ -175,8 +177,9 @@ def _about_a_measure(value: _Value) -> str | None:
 
 
 def _about_hours(value: _Value, page: Content) -> str | None:
-    days = next(filter(_DAY.search, value.labels), None)
-    of_what = ", ".join(label for label in value.labels if label != days and names_a_topic(label))
+    label = next(filter(_DAY.match, value.labels), "")
+    of_what = ", ".join(other for other in value.labels if other != label and names_a_topic(other))
+    days = _DAY.sub(lambda day: next((name for name in _DAY_NAMES if name.startswith(day[0].title())), day[0]), label)
     if sum(len(figure.terms) for figure in value.figures) == 1:
         return f"What time is {of_what}?" if of_what and len(value.labels) == 1 else None
     named = regex.fullmatch(r"(?i)(?:our )?(\w+ (?:hours|times))", next(page.headings_above(value.at), ""))

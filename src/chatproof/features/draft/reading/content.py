@@ -96,7 +96,7 @@ def _own_lines(html: str) -> list[Line]:
         if element.is_hidden and not _can_be_opened(element, lines):
             return True
         if element.tag in _AROUND_TAGS or element.role in _AROUND_ROLES:
-            return True
+            return not _is_an_answer(element, lines)
         holds_the_page = (
             element in titles or 2 * sum(len(one.text) for one in lines[element.start : element.end]) > size
         )
@@ -110,6 +110,13 @@ def _own_lines(html: str) -> list[Line]:
             if entry and not any(entry[0].text.casefold() in text for text in shown):
                 own += entry
     return list(with_rows(own))
+
+
+def _is_an_answer(element: Element, lines: Sequence[Line]) -> bool:
+    """Some site builders make an accordion of a drop-down menu, whose panel is a <nav>."""
+    inside = lines[element.start : element.end]
+    is_prose = bool(inside) and inside[0].is_sentence and not inside[0].link
+    return element.tag == "nav" and element.start > 0 and lines[element.start - 1].text.endswith("?") and is_prose
 
 
 def _looks_like_a_margin(element: Element) -> bool:
