@@ -92,7 +92,7 @@ def _by_value(text: str, term: str) -> Iterator[Span]:
 
 
 def _is_same_fact(wanted: Fact, found: Fact) -> bool:
-    if wanted.kind != found.kind:
+    if wanted.kind != found.kind or (wanted.kind == "date" and wanted.number):  # a year is not its decade
         return False
     # "9:00" may be in the morning or the evening, so it does not say "9 pm".
     if wanted.kind == "clock":

@@ -63,7 +63,7 @@ def test_a_question_is_found_in_any_markup_and_checks_only_what_it_asks_for(html
         ("Can I pause my plan?", "<p>Going away? Put it on hold for up to 8 weeks.", ["8 weeks"]),
         ("Which cards do you take?", "<p>We take Visa, Amex and Apple Pay.", ["Visa", "Amex", "Apple Pay"]),
         ("How do I contact support?", "<p>Write to help@shop.example.", ["help@shop.example"]),
-        ("How do I sort a list?", "<p>Use the built-in <code>sorted()</code> function.", ["sorted"]),
+        ("How do I copy a file?", "<p>Use the built-in <code>os.clone()</code> function.", ["clone"]),
         ("What is Flex?", "<p>Flex is our bike rental scheme (since 2019).", ["Flex is our bike rental scheme."]),
         ("Wie lange gilt der Gutschein?", "<p>Der Gutschein ist ab dem Kauf 3 Jahre gültig.", ["3 Jahre"]),
     ],
@@ -171,6 +171,16 @@ def test_what_every_page_repeats_is_left_out():
     pages = [Page(f"/{n}", "", f"<p>Delivery takes 3 days.<h1>Page {n}</h1><ul><li>Item {n}</ul>") for n in range(3)]
 
     assert [one.text for one in contents_of(pages)] == [f"# Page {n}\n- Item {n}" for n in range(3)]
+
+
+def test_the_saved_copy_has_whole_panels_and_the_footers_facts_but_no_hidden_or_struck_text():
+    page = content(
+        "<details><summary>Cards</summary><p hidden>Visa.<p hidden>Amex.</details>"
+        "<h3>Is it free?</h3><p hidden>No.<p hidden>It is <s>$9</s> $7.<h3>Offer</h3><p hidden>Only $1."
+        "<footer><p>Call 020 7946 0018<p>Careers</footer>"
+    )
+
+    assert page.saved_text == "Cards\nVisa.\nAmex.\n### Is it free?\nNo.\nIt is $7.\n### Offer\n\nCall 020 7946 0018\n"
 
 
 def test_a_fact_is_asked_once_and_not_at_all_if_the_pages_disagree():

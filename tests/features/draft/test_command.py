@@ -57,7 +57,10 @@ def terms_in(path):
 def test_the_demo_passes_the_probes_of_its_pages_and_fails_them_with_other_figures(folder):
     with demo_site() as url, demo_site("wrong-figures") as faulty:
         folder.write("e2e/test_probes.py", "def test_probe(probe):\n    probe.verify()\n")
-        folder.configure(use={"baseURL": url, "trace": "off", "screenshot": "off"}, chat={"http": {"url": "/api/chat"}})
+        folder.configure(
+            use={"baseURL": url, "trace": "off", "screenshot": "off"},
+            chat={"http": {"url": "/api/chat", "done": "done"}},
+        )
         drafted = folder.chatproof("draft")
         probes = json.loads((folder.folder / "probes/drafted.json").read_text())
         ask = partial(folder.chatproof, "run", "--channel", "http", "--url")
@@ -65,7 +68,9 @@ def test_the_demo_passes_the_probes_of_its_pages_and_fails_them_with_other_figur
         ask(f"{faulty}api/chat")
 
     assert drafted.status == 0, drafted.output
-    assert f"Read 3 pages.\n\nPages with no probe:\n  {url}\n\nAdded 10 probes to probes/drafted.json." in drafted.stdout
+    assert (
+        f"Read 3 pages.\n\nPages with no probe:\n  {url}\n\nAdded 10 probes to probes/drafted.json." in drafted.stdout
+    )
     assert probes[0] == {
         "id": probes[0]["id"],
         "question": "What does a project cost?",
@@ -155,7 +160,7 @@ def test_a_model_adds_wordings_once_and_its_failure_loses_no_other_probe(folder,
     finally:
         server.close()
 
-    assert json.loads(path.read_text())[0]["phrasings"] == ["what do you charge for a repair?"]
+    assert json.loads(path.read_text())[0]["phrasings"] == ["What do you charge for a repair?"]
     assert len(server.requests) == asked
 
 

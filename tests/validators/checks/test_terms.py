@@ -230,3 +230,28 @@ def test_each_form_is_highlighted_once():
     marks = grade(text, must_have=["café"])[-1].highlights
 
     assert [text[mark.start : mark.end] for mark in marks] == ["Cafe\u0301s", "café", "cafes"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    pairs("""
+        9am | 9:00 AM; 5.30pm | 17:30; 09:00 | 9 a.m.; noon | 12 pm; 14 days | two weeks; 48h | 48 hours
+        5 working days | 5 business days; 3-5 days | 3 to 5 days; 020 7946 0018 | +44 20 7946 0018
+        1 March 2027 | March 1, 2027
+    """),
+)
+def test_a_time_a_date_or_a_phone_number_matches_by_value(one, other):
+    assert has(f"Well, {other} it is.", one)
+    assert has(f"Well, {one} it is.", other)
+
+
+@pytest.mark.parametrize(
+    ("term", "text"),
+    pairs("""
+        9 pm | 9:00; 9 pm | 9 am; 09:00 | 9 pm; 9:30 | 9:00; 5 working days | 5 days; 2 hours | 2 days; 2 weeks | 2 pm
+        3-5 days | 3 to 6 days; 3-5 days | 3 days; 1 day | a day; 1 March 2027 | 1 March; $5 | 5 days; $5 | €5
+        020 7946 0018 | 020 7946 0019
+    """),
+)
+def test_another_value_does_not_match(term, text):
+    assert not has(f"Well, {text} it is.", term)

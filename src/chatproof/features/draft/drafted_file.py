@@ -88,7 +88,7 @@ class DraftedFile:
         needed = self.pages_with_probes() | {saved_name(one.page.address) for one in [*added, *updated]}
         for page in pages:
             if (name := saved_name(page.address)) in needed and page.lines:
-                replace_file(self.path.parent / PAGES_FOLDER / name, f"{page.text}\n".encode())
+                replace_file(self.path.parent / PAGES_FOLDER / name, page.saved_text.encode())
         warnings = self._file.save([*map(_as_probe, added)], [*map(_as_probe, updated)])
         entries = self._file.entries()
         for one in [*added, *updated]:

@@ -15,7 +15,9 @@ NO_TOPIC = (
     "information info detail overview home welcome price pricing cost fee rate plan compare comparison list table "
     "opening open hour time contact visit find glance key fact summary miscellaneous häufige fragen"
 )
-_NO_LABEL = regex.compile(r"[,.!?:]|\b(?:you|we|us|is|are|for every\w*|how|what|why|that)\b", regex.IGNORECASE)
+_NO_LABEL = regex.compile(
+    r"(?i)[,.!?:]|^(?:after|before|if|when)\b|\b(?:you|we|us|is|are|for every\w*|how|what|why|that)\b"
+)
 _NUMBERING = regex.compile(r"^[^\pL]+|[^\pL\pN)]+$")
 # A word that points to something else. The "it" of "How long does it take to get a refund?" does not.
 _POINTS_AWAY = regex.compile(
@@ -32,7 +34,8 @@ _ASKS = regex.compile(
 )
 # The site asks this of its visitor, or a writer of the reader.
 _TO_THE_READER = regex.compile(
-    r"(?:.*[.!] )?(?:did you (?:know|find)|was this|is this (?:page|article)|(?:do|would) you (?:still )?(?:need|want|like)"
+    r"(?:.*[.!] )?(?:did you (?:know|find)|was this|is this (?:page|article)"
+    r"|(?:do|would) you (?:still )?(?:need|want|like)"
     r"|are you (?:ready|looking|an? )|what(?:'s| is) (?:next|new)|why (?:choose|not)|how can we|what about|what if)\b",
     regex.IGNORECASE,
 )

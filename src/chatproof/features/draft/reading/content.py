@@ -13,6 +13,7 @@ import regex
 from chatproof.features.draft.data import Page
 from chatproof.features.draft.reading.lines import Element, Line, read_lines
 from chatproof.features.draft.reading.tables import with_rows
+from chatproof.text.facts import firm_facts
 from chatproof.text.language import is_foreign
 from chatproof.text.visible.parsing import NestedTooDeeplyError
 
@@ -26,15 +27,23 @@ _AROUND_NAMES = regex.compile(
 _DATED = regex.compile(r"://[^/]+/(?:[^/]+/)*?(?:blogs?|news|press|releases|changelog|whatsnew)/[^/]", regex.I)
 _FEWEST_REPEATS = 3
 _LINES_OF_A_TITLE = 2
+_LINES_OF_A_PANEL = 20
+_WORTH_SAVING = ("address", "amount", "clock", "phone", "time")
 
 
 @dataclass(frozen=True)
 class Content:
-    """What one page has to say."""
+    """What one page has to say. `around` are the lines with a firm fact among those that were left out."""
 
     address: str
     title: str
     lines: Sequence[Line]
+    around: Sequence[str] = ()
+
+    @property
+    def saved_text(self) -> str:
+        """All that may support a reply, as a bot may add the phone number of the footer."""
+        return "\n\n".join(filter(None, [self.text, "\n".join(self.around)])) + "\n"
 
     @cached_property
     def text(self) -> str:
@@ -64,11 +73,16 @@ class Content:
 
 def contents_of(pages: Sequence[Page]) -> list[Content]:
     """Returns the content of each page. A page that cannot be parsed has no lines."""
-    read = [_own_lines(page.html) for page in pages]
-    pages_with = Counter(key for lines in read for key in set(map(_identity, lines)))
+    read = [_read(page.html) for page in pages]
+    pages_with = Counter(key for lines, _ in read for key in set(map(_identity, lines)))
     least = max(_FEWEST_REPEATS, len(pages) / 2)
-    own = ([line for line in lines if line.cells or pages_with[_identity(line)] < least] for lines in read)
-    return [Content(page.address, page.title, lines) for page, lines in zip(pages, own, strict=True)]
+    contents = []
+    for page, (lines, margins) in zip(pages, read, strict=True):
+        repeats = {line for line in lines if not line.cells and pages_with[_identity(line)] >= least}
+        left_out = dict.fromkeys(line.text for line in [*(line for line in lines if line in repeats), *margins])
+        around = [text for text in left_out if any(fact.kind in _WORTH_SAVING for fact in firm_facts(text))]
+        contents.append(Content(page.address, page.title, [line for line in lines if line not in repeats], around))
+    return contents
 
 
 def _reaches(heading: Line, line: Line) -> bool:
@@ -82,11 +96,12 @@ def _identity(line: Line) -> tuple[str, int, bool]:
     return line.text, line.level, bool(line.link)
 
 
-def _own_lines(html: str) -> list[Line]:
+def _read(html: str) -> tuple[list[Line], list[Line]]:
+    """Returns the page's own lines, and those of its header and footer."""
     try:
         lines, json_ld = read_lines(html)
     except NestedTooDeeplyError:
-        return []
+        return [], []
     in_main = [line for line in lines if any(one.tag == "main" or one.role == "main" for one in line.element)]
     titles = {element for line in in_main or lines if line.level == 1 for element in line.element}
     size = sum(len(line.text) for line in lines)
@@ -109,7 +124,9 @@ def _own_lines(html: str) -> list[Line]:
             entry, _ = read_lines(f"<section><h2>{escape(question)}</h2><div>{answer}</div></section>")
             if entry and not any(entry[0].text.casefold() in text for text in shown):
                 own += entry
-    return list(with_rows(own))
+    kept = set(own)
+    margins = [line for line in lines if line not in kept and line.within("header", "footer")]
+    return list(with_rows(own)), [line for line in margins if not any(one.is_hidden for one in line.element)]
 
 
 def _is_an_answer(element: Element, lines: Sequence[Line]) -> bool:
@@ -128,12 +145,12 @@ def _looks_like_a_margin(element: Element) -> bool:
 
 def _can_be_opened(hidden: Element, lines: Sequence[Line]) -> bool:
     """Tells whether a hidden block is a tab or the panel of an accordion. Other hidden text may be out of date."""
-    if hidden.role == "tabpanel" or (hidden.parent and any(one.is_hidden for one in hidden.parent)):
+    if hidden.role == "tabpanel" or sum(line.text.endswith("?") for line in lines[hidden.start : hidden.end]) > 1:
         return True
-    if sum(line.text.endswith("?") for line in lines[hidden.start : hidden.end]) > 1:
-        return True
-    before = lines[hidden.start - 1] if hidden.start else None
-    if before is None:
+    # A panel may be several hidden paragraphs.
+    earlier = (lines[at] for at in reversed(range(max(0, hidden.start - _LINES_OF_A_PANEL), hidden.start)))
+    panel = {one for one in (hidden.parent.children if hidden.parent else []) if one.is_hidden}
+    if (before := next((line for line in earlier if panel.isdisjoint(line.element)), None)) is None:
         return False
     is_a_control = any(
         one.tag in ("summary", "button", "dt") or "aria-expanded" in one.attributes for one in before.element

@@ -51,6 +51,8 @@ class Element:
 
     @property
     def is_hidden(self) -> bool:
+        if self.parent and self.parent.tag == "details":  # one click shows it
+            return False
         by_attribute = "hidden" in self.attributes or self.attributes.get("aria-hidden") == "true"
         return by_attribute or bool(regex.search(r"display:\s*none|visibility:\s*hidden", self.style))
 
