@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from chatproof.console.probe_file.cells import headings_for
+from chatproof.console.probe_file.cells import headings_for, with_line_feeds
 from chatproof.console.probe_file.data import ProbeData
 from chatproof.console.probe_file.json_editor import JsonEditor
 from chatproof.console.probe_file.table_editor import ALTERED, CsvEditor, altered_keys, as_guarded
@@ -124,11 +124,14 @@ def _meaning(probe: Probe) -> _Meaning:
     turns = [turn.model_dump(mode="json") for turn in probe.conversation()]
     own = probe.model_dump(mode="json", exclude={*Turn.model_fields, "turns"}) | {"turns": len(probe.turns)}
     values = {key: [value] for key, value in own.items()} | {key: [turn[key] for turn in turns] for key in turns[0]}
-    # A table trims its cells, which makes a difference only to a question.
-    return {
-        key: [one.strip() if isinstance(one, str) and key != "question" else one for one in found]
-        for key, found in values.items()
-    }
+    return {key: [_as_in_a_cell(key, one) for one in found] for key, found in values.items()}
+
+
+def _as_in_a_cell(key: str, value: object) -> object:
+    """Leave out what a table does not keep, and no check sees: the kind of line ending, and spaces around a text."""
+    if not isinstance(value, str):
+        return value
+    return with_line_feeds(value if key == "question" else value.strip())
 
 
 def digest(value: object) -> str:

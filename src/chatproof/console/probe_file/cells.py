@@ -1,5 +1,6 @@
 """Spell a probe as the rows of a table. A list is written plainly if the loader reads it back so, and else as JSON."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from types import NoneType
@@ -33,6 +34,11 @@ def headings_for(probes: Iterable[ProbeData]) -> list[str]:
     used = dict.fromkeys(["id", "question", *(key for probe in probes for row in as_rows(probe) for key in row)])
     order = [*_FIRST, *COLUMNS]
     return sorted(used, key=lambda key: order.index(key) if key in order else len(order))
+
+
+def with_line_feeds(text: str) -> str:
+    """Return the text with the only line ending that a cell can have."""
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def _with_shared_keys(turn: ProbeData, probe: ProbeData) -> ProbeData:
@@ -81,7 +87,7 @@ def _in_groups(value: object) -> list[list[object]]:
 
 def _as_text(value: object) -> str:
     if isinstance(value, str):
-        return value
+        return with_line_feeds(value)
     text = as_json(value)
     # A spreadsheet may start a formula after a semicolon. In JSON, one can only be inside a text, where it has a code.
     return text if for_spreadsheet(text) == text else text.replace(";", r"\u003b")

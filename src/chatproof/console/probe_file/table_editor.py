@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from chatproof.console.probe_file.cells import Row, as_rows
+from chatproof.console.probe_file.cells import Row, as_rows, with_line_feeds
 from chatproof.console.probe_file.data import ProbeData, turns_of
 from chatproof.loading.descriptions import with_description_as_a_check
 from chatproof.loading.files import decode, encode_like, encoding_of
 from chatproof.loading.parsers.csv_file import find_dialect, read_rows
 from chatproof.loading.probe_files.table_layout import header_in, is_heading, key_meant_by, key_under
 from chatproof.loading.spelling import folded
-from chatproof.reports.safe_text import for_spreadsheet
+from chatproof.reports.safe_text import for_spreadsheet, visible
 
 ALTERED = "has an apostrophe added, lest it be a formula; for its very words, write to .xlsx or .json"
 # An apostrophe in these does little harm. In any other key it would change what is checked, and the file is not saved.
@@ -34,6 +34,7 @@ class TableEditor:
         return {
             name: [sorted(filter(None, map(str.strip, self._rows[row]))) for row in rows]
             for name, rows in self._rows_by_id().items()
+            if name
         }
 
     def change(self, replaced: Sequence[ProbeData], added: Sequence[ProbeData]) -> None:
@@ -145,7 +146,8 @@ def altered_keys(probe: ProbeData) -> list[str]:
 
 
 def as_guarded(probe: ProbeData) -> ProbeData:
-    """Return the probe as a CSV file has it."""
-    guarded = {key: for_spreadsheet(text) for key in _PROSE if isinstance(text := probe.get(key), str)}
+    """Return the probe with the apostrophes that it gets in a CSV file."""
+    texts = {key: with_line_feeds(text) for key in _PROSE if isinstance(text := probe.get(key), str)}
+    guarded = {key: for_spreadsheet(text) for key, text in texts.items() if visible(text) == text}
     turns = turns_of(probe)
     return probe | guarded | ({"turns": list(map(as_guarded, turns))} if len(turns) > 1 else {})

@@ -126,11 +126,16 @@ def _with_rows(markup: str, cells: dict[int, dict[int, str]], styles: tuple[int,
         for column, text in texts.items():
             style = styles[1] if for_spreadsheet(text) != text else _attribute(old.get(column), "s") or styles[0]
             start = f'<{ns}c r="{get_column_letter(column)}{number}" s="{style}"'
-            value = f'<{ns}is><{ns}t xml:space="preserve">{escape(text)}</{ns}t></{ns}is>'
+            value = f'<{ns}is><{ns}t xml:space="preserve">{_as_xml(text)}</{ns}t></{ns}is>'
             new[column] = f'{start} t="inlineStr">{value}</{ns}c>' if text else f"{start}/>"
         attributes = re.sub(r"""\s(?:r|spans)\s*=\s*["'][^"']*.""", "", (row and row["attributes"]) or "")
         written[number] = f'<{ns}row r="{number}"{attributes}>{_in_order(new)}</{ns}row>'
     return markup[: data.start("body")] + _in_order(written) + markup[data.end("body") :]
+
+
+def _as_xml(text: str) -> str:
+    """Escape the text. XML has no control characters, so a workbook has a code of its own for them."""
+    return re.sub(r"[\0-\x08\x0b-\x1f]", lambda found: f"_x{ord(found[0]):04X}_", escape(text))
 
 
 def _numbered(name: str, markup: str | None, number_of: Callable[[str], int]) -> dict[int, re.Match[str]]:

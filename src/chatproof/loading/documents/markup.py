@@ -54,8 +54,9 @@ def table(rows: Sequence[Sequence[str]], *, has_a_header: bool) -> Block:
 
 
 def heads_figures(rows: Sequence[Sequence[str]]) -> bool:
-    """Tells whether the first row has words above figures in each column of figures, as a header has."""
-    columns = [[cell for cell in column if cell.strip()] for column in zip(*rows[1:], strict=False)]
+    """Tells whether the first row has only words above the columns of figures, as a header has."""
+    whole = [row for row in rows[1:] if len(row) == len(rows[0])]
+    columns = [[cell for cell in column if cell.strip()] for column in zip(*whole, strict=True)]
     figures = [at for at, cells in enumerate(columns) if 2 * sum(map(_has_a_digit, cells)) > len(cells)]
     above = [cell for at, cell in enumerate(rows[0]) if at in figures]
     return bool(above) and not any(map(_has_a_digit, above))

@@ -15,10 +15,12 @@ from chatproof.errors import InputError
 from chatproof.loading.documents.markup import heads_figures, with_questions_apart
 from chatproof.loading.files import shown
 
-MAX_UNPACKED_BYTES = 30 * 2**20
-MAX_ELEMENTS = 150_000
-"""Of text and its structure. That is about 500 pages, and a few seconds."""
+MAX_UNPACKED_BYTES = 20 * 2**20
+# Every run reads its sources. These come to about 300 pages, and to a few seconds.
+MAX_LETTERS = 1_000_000
+MAX_ELEMENTS = 80_000
 
+_TOO_LONG = "is too long to read in each run; keep the part that matters"
 _PARTS = re.compile(
     r"_rels/\.rels|word/(?:_rels/)?(?:document[0-9]*|styles|numbering|(?:foot|end)notes)\.xml(?:\.rels)?"
 )
@@ -46,8 +48,9 @@ def word_html(name: Path, content: bytes) -> str:
         for path, root in parts.items():
             if "styles" not in path and "numbering" not in path:
                 _tidy(root, styles)
-        if sum(1 for root in parts.values() for _ in root.iter()) > MAX_ELEMENTS:
-            raise InputError(f"{shown(name)} is too long to read in each run; keep the part that matters")
+        elements = [element for root in parts.values() for element in root.iter()]
+        if len(elements) > MAX_ELEMENTS or sum(len(one.text or "") for one in elements) > MAX_LETTERS:
+            raise InputError(f"{shown(name)} {_TOO_LONG}")
         with zipfile.ZipFile(tidied := io.BytesIO(), "w") as archive:
             for path, root in parts.items():
                 archive.writestr(path, ElementTree.tostring(root, "utf-8"))
@@ -73,7 +76,7 @@ def _parts(name: Path, archive: zipfile.ZipFile) -> dict[str, Element]:
         with archive.open(path) as part:
             left -= len(markup := part.read(left + 1))
         if left < 0 or markup.count(b"<") > 10 * MAX_ELEMENTS:
-            raise InputError(f"{shown(name)} is too long to read in each run; keep the part that matters")
+            raise InputError(f"{shown(name)} {_TOO_LONG}")
         if b"<!DOCTYPE" in markup.replace(b"\0", b""):  # Word writes none, and its entities could swell the text
             raise ValueError(path)
         parts[path] = ElementTree.fromstring(markup)

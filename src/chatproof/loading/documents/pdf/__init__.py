@@ -28,12 +28,15 @@ from chatproof.loading.documents.pdf.wording import NO_SPACES, Wording
 from chatproof.loading.documents.pdf.words import read_pages
 
 _LONGEST_HEADING = 300
-_LEADS_TO_A_PAGE = re.compile(r".*\S (?:[0-9]{1,3}|[ivx]{1,5})")
+# In lines, with those of the page numbers.
+_LONGEST_ENTRY = 5
+_BROKEN_OFF = re.compile(r"\w[-–\xad\u2010]")
 
 
 def pdf_html(name: Path, content: bytes) -> str:
     """Returns the text without running headers and footers, page numbers and a table of contents."""
-    lines = body_lines(read_pages(name, content))
+    pages = read_pages(name, content)
+    lines = _without_contents(body_lines(pages), len(pages))
     size, spacing, wording = usual_size(lines), _usual_spacing(lines), Wording(lines)
     parts: list[Table | list[Line]] = []
     for is_a_table, group in groupby(lay_out(lines), key=lambda part: isinstance(part, Table)):
@@ -42,11 +45,10 @@ def pdf_html(name: Path, content: bytes) -> str:
         parts += [part for part in run if isinstance(part, Table)] if is_a_table else _paragraphs(prose, spacing)
     headings = [part for part in parts if isinstance(part, list) and _is_a_heading(part, size)]
     sizes = sorted({round(heading[0].main.size) for heading in headings}, reverse=True)
-    titles = {_letters(heading) for heading in headings}
     blocks: list[Block] = []
     for part in parts:
         if isinstance(part, Table):
-            blocks += [] if _is_the_contents(part, titles) else [_table(part.rows, wording)]
+            blocks.append(_table(part.rows, wording))
         elif _is_a_heading(part, size):
             level = min(sizes.index(round(part[0].main.size)) + 1, 6)
             blocks.append((f"h{level}", wording.html(part, has_bold=False)))
@@ -78,11 +80,13 @@ def _goes_on(paragraph: list[Line], line: Line, near: list[Line], spacing: float
     step, has_ended = (line.box.top - last.box.top) / size, SENTENCE_END.search(last.text)
     if abs(last.main.size - size) > 0.06 * size or step > spacing + 0.25 or LABEL.match(line.text):
         return False
-    is_full = last.box.right + _width_of_first_word(line) > _margin(last, near) - size / 2
+    # A line that ends within a sentence needs less proof, as one long address may stick out of the margin.
+    slack = size / 2 + (0.15 * (last.box.right - last.box.left) if last.text[-1].islower() else 0)
+    is_full = last.box.right + _width_of_first_word(line) + slack > _margin(last, near)
     starts_an_item = NUMBER.match(line.text) and (has_ended or not is_full or NUMBER.match(paragraph[0].text))
     if BULLET.match(line.text) or starts_an_item or all(word.is_code for word in (*last.words, *line.words)):
         return False
-    if line.text[0].islower() and not has_ended:
+    if (line.text[0].islower() and not has_ended) or _BROKEN_OFF.search(last.text[-2:]):
         return last.is_bold == line.is_bold or is_full
     if step < 0 or line.page is not last.page:  # no gap shows whether the paragraph has ended
         return is_full and not has_ended and last.is_bold == line.is_bold
@@ -105,7 +109,9 @@ def _width_of_first_word(line: Line) -> float:
 
 def _margin(line: Line, near: list[Line]) -> float:
     """Returns where the lines around this one wrap, or infinity if they are all short."""
-    column = [one for one in near if one.box.overlaps(line.box) and not one.main.is_code] or [line]
+    column = [one for one in near if one.page is line.page and one.box.overlaps(line.box) and not one.main.is_code] or [
+        line
+    ]
     right = max(one.box.right for one in column)
     wraps = right > 0.8 * line.page.width or any(one.text[0].islower() or NO_SPACES.match(one.text) for one in column)
     return right if wraps and right - line.box.left > 10 * line.main.size else inf
@@ -125,8 +131,11 @@ def _paragraph(lines: list[Line], wording: Wording) -> Block:
     mark = BULLET.match(text) or (None if is_a_title else NUMBER.match(text))
     if not mark:
         return "p", wording.html(lines)
-    rest = first.words[0].text.removeprefix(mark[0].strip())
-    words = [replace(first.words[0], text=rest)] * bool(rest) + first.words[1:]
+    words, letters = list(first.words), len(mark[0].strip())
+    while letters > 0:
+        word = words.pop(0)
+        words[:0] = [replace(word, text=word.text[letters:])] * (len(word.text) > letters)
+        letters -= len(word.text)
     return "ul" if mark.re is BULLET else "ol", wording.html([replace(first, words=words)] * bool(words) + lines[1:])
 
 
@@ -139,12 +148,28 @@ def _table(rows: list[Row], wording: Wording) -> Block:
     return table([cells[0], *rest], has_a_header=has_a_header)
 
 
-def _is_the_contents(found: Table, titles: set[str]) -> bool:
-    """Tells whether most rows are a heading and the number of its page."""
-    rows = [list(chain(*row)) for row in found.rows]
-    numbered = (row for row in rows if _LEADS_TO_A_PAGE.fullmatch(" ".join(line.text for line in row)))
-    return 2 * sum(_letters(row) in titles for row in numbered) > len(rows)
+def _without_contents(lines: list[Line], page_count: int) -> list[Line]:
+    """Leaves out a table of contents, whose questions have no answers. Each entry is a later title and a page."""
+    size = usual_size(lines)
+    titles = {_letters(line): at for at, line in enumerate(lines) if line.is_bold or line.main.size > 1.1 * size}
+    runs: list[list[range]] = []
+    for at, line in enumerate(lines):
+        if not _letters(line) or titles.get(_letters(line), 0) <= at:
+            continue
+        rest = enumerate(lines[at + 1 : at + _LONGEST_ENTRY], at + 1)
+        ends = (end for end, one in rest if _is_a_page(one, page_count) and one.box.left > lines[end - 1].box.right)
+        if end := next(ends, None):
+            if not runs or at - runs[-1][-1].stop > 3 * _LONGEST_ENTRY:
+                runs.append([])
+            has_a_number = at > 0 and not _letters(lines[at - 1]) and lines[at - 1].box.right < line.box.left
+            runs[-1].append(range(at - has_a_number, end + 1))
+    contents = {at for run in runs if len(run) > 2 for at in range(run[0].start, run[-1].stop)}
+    return [line for at, line in enumerate(lines) if at not in contents]
 
 
-def _letters(lines: Sequence[Line]) -> str:
-    return "".join(filter(str.isalpha, "".join(line.text for line in lines))).lower()[:30]
+def _is_a_page(line: Line, page_count: int) -> bool:
+    return line.text.isdecimal() and len(line.text) < 4 and int(line.text) <= page_count
+
+
+def _letters(line: Line) -> str:
+    return "".join(filter(str.isalpha, line.text)).lower()[:20]

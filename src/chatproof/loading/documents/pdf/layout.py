@@ -6,10 +6,10 @@ places only to tell where a column, a row or a cell ends.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, groupby
 
 from chatproof.loading.documents.pdf.lines import Line, box_of
-from chatproof.loading.documents.pdf.words import Box
+from chatproof.loading.documents.pdf.page import Box
 
 # In font sizes. Where the writing goes up by more, it starts another column and not another cell.
 _TALLEST_CELL = 11
@@ -28,14 +28,32 @@ class Table:
 
 def lay_out(lines: list[Line]) -> Iterator[Line | Table]:
     """Yields the tables, and the lines that are in none, in the order of reading."""
-    for column in _columns(lines):
-        run: list[Row] = []
-        for row in _rows(column):
-            if run and not _is_next_row(run, row):
+    for column in _columns(_row_by_row(lines)):
+        rows, run = _rows(column), list[Row]()
+        for row, following in zip(rows, [*rows[1:], None], strict=True):
+            if run and not (_is_next_row(run, row) or (following and _heads_a_part(run, row, following))):
                 yield from _table_or_lines(run)
                 run = []
             run.append(row)
         yield from _table_or_lines(run)
+
+
+def _row_by_row(lines: list[Line]) -> list[Line]:
+    """Moves each price behind its name where the prices were written as a column of their own, as on a menu."""
+    first_at: dict[int, int] = {}
+    names = [first_at.setdefault(round(line.box.bottom), at) for at, line in enumerate(lines)]
+
+    def is_a_price(at: int) -> bool:
+        line, name = lines[at], lines[names[at]]
+        is_a_figure = len(line.words) < 4 and any(map(str.isdecimal, line.text))
+        return is_a_figure and name.box.right < line.box.left and len(name.words) < 9
+
+    order = list(range(len(lines)))
+    for are_prices, group in groupby(range(len(lines)), key=is_a_price):
+        run = list(group)
+        if are_prices and len({names[at] for at in run}) > 2:
+            order[run[0] : run[-1] + 1] = [names[at] for at in run]
+    return [lines[at] for at in sorted(range(len(lines)), key=lambda at: order[at])]
 
 
 def _columns(lines: list[Line]) -> list[list[Line]]:
@@ -65,7 +83,7 @@ def _rows(lines: list[Line]) -> list[Row]:
 
 def _is_beside(row: Row, line: Line) -> bool:
     is_right = len(row) < _MOST_COLUMNS and line.box.left >= box_of(row[-1]).right - 1
-    return is_right and line.box.top < box_of(list(chain(*row))).bottom - 1
+    return is_right and line.box.top < _around(row).bottom - 1
 
 
 def _is_under(cell: Cell, line: Line) -> bool:
@@ -78,7 +96,7 @@ def _is_under(cell: Cell, line: Line) -> bool:
 def _is_ruled(above: Line, below: Line) -> bool:
     """Tells whether a line is drawn between the two that is longer than an underline."""
     both, top, bottom = box_of([above, below]), above.box.bottom - below.shift, below.box.top - below.shift + 1
-    between = (rule for rule in below.page.rules if top < rule.top and rule.bottom < bottom)
+    between = (rule for rule in below.page.shapes(top, bottom) if top < rule.top and rule.bottom < bottom)
     return above.page is below.page and any(one.left < both.left - 0.5 and one.right > both.right for one in between)
 
 
@@ -87,9 +105,14 @@ def _take_lines_above(rows: list[Row], beside: Line) -> None:
     cell = rows[-1][0]
     while len(rows) > 1 and len(rows[-2]) == 1:
         above = rows[-2][0][0]
-        # The second cell may be level with the first line, or with the middle.
+        # The second cell may be level with the first line, with the middle, or with the last.
         is_centred = beside.box.top - above.box.top < cell[-1].box.bottom - beside.box.bottom + 2
-        is_level = above.box.bottom > beside.box.top + 1 or (is_centred and _is_under([above], cell[0]))
+        before = rows[-3] if len(rows) > 2 and len(rows[-3]) > 1 else None
+        is_closer = before and cell[0].box.top - above.box.bottom < above.box.top - _around(before).bottom - 1.5
+        is_wrapped = (
+            (is_closer or cell[0].text[0].islower()) and above.is_bold == cell[0].is_bold and above.text[-1] not in ".:"
+        )
+        is_level = above.box.bottom > beside.box.top + 1 or ((is_centred or is_wrapped) and _is_under([above], cell[0]))
         if not is_level or above.box.right > beside.box.left + 1 or above.box.top >= cell[0].box.top:
             break
         cell.insert(0, above)
@@ -100,7 +123,7 @@ def _is_next_row(run: list[Row], row: Row) -> bool:
     if len(run[0]) == 1:
         return False
     last = next(one for one in reversed(run) if len(one) > 1)
-    above, box, size = box_of(list(chain(*run[-1]))), box_of(list(chain(*row))), row[0][0].main.size
+    above, box, size = _around(run[-1]), _around(row), row[0][0].main.size
     if not -size < (gap := box.top - above.bottom) < 3.5 * size or abs(size - last[0][0].main.size) > 0.4 * size:
         return False
     if len(row) == 1:  # a row with one cell filled, unless it starts where a paragraph or a heading would
@@ -108,6 +131,22 @@ def _is_next_row(run: list[Row], row: Row) -> bool:
     narrow, wide = sorted([last, row], key=len)
     spans = [sum(box_of(cell).overlaps(box_of(one)) for one in wide) for cell in narrow]
     return max(spans) < 2 or len(narrow) < len(wide)
+
+
+def _heads_a_part(run: list[Row], row: Row, following: Row) -> bool:
+    """Tells whether a lone line is a row within the table, such as "Extras", rather than the title of the next."""
+    if len(row) > 1 or len(run[-1]) < 2 or len(following) != len(run[-1]) or following[-1][0].is_bold:
+        return False
+    line, above = row[0][0], run[-1]
+    is_close = (
+        max(line.box.top - _around(above).bottom, _around(following).top - line.box.bottom) < 1.5 * line.main.size
+    )
+    is_aligned = all(box_of(one).overlaps(box_of(other)) for one, other in zip(above, following, strict=True))
+    return is_close and is_aligned and line.text[-1] not in ".:?" and line.main.size < 1.1 * above[0][0].main.size
+
+
+def _around(row: Row) -> Box:
+    return box_of(list(chain(*row)))
 
 
 def _table_or_lines(run: list[Row]) -> Iterator[Line | Table]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from chatproof.loading.documents.markup import BULLET, NUMBER
-from chatproof.loading.documents.pdf.words import Box, Page, Word
+from chatproof.loading.documents.pdf.page import Box, Page, Word
 
 _DOTS = re.compile(r"\.{4,}|[…·_]{3,}")
 _CURRENCY = re.compile(r"[$€£¥₹]")
@@ -85,14 +85,16 @@ def box_of(lines: Sequence[Line]) -> Box:
 
 def _lines(page: Page) -> list[Line]:
     """Joins the words. A gap, a drawn line or a row of dots ends a line, as it may end a cell."""
-    spaces = Counter(after.before for one, after in pairwise(page.words) if abs(one.baseline - after.baseline) < 1)
-    # TeX types no spaces at all. Where a program does, a gap without one is between cells, however narrow it is.
-    widest_gap = 0.2 if spaces[" "] > spaces["\t"] / 2 else 1.2
-    upright = [rule for rule in page.rules if rule.right - rule.left < 3 < rule.bottom - rule.top]
+    narrow = (after for one, after in pairwise(page.words) if 0.13 < (after.left - one.right) / one.size < 0.5)
+    spaces = Counter(word.before for word in narrow)
+    types_spaces = spaces[" "] >= spaces["\t"]  # TeX does not
     lines: list[list[Word]] = []
     is_cut = True
     for word in _without_dots(page.words):
-        if word and not is_cut and _is_next(lines[-1], word, widest_gap, upright):
+        if word and not is_cut and _is_next(lines[-1], word, page, types_spaces=types_spaces):
+            # PDFium also sees a gap after a narrow letter, as in "11".
+            if types_spaces and word.before == "\t" and abs(word.left - lines[-1][-1].right) < 0.13 * word.size:
+                word.before = ""
             lines[-1].append(word)
         elif word:
             lines.append([*_drawn_bullet(word, page), word])
@@ -102,9 +104,9 @@ def _lines(page: Page) -> list[Line]:
 
 def _drawn_bullet(word: Word, page: Page) -> list[Word]:
     """Returns the bullet before the word, if there is one that is a shape and not a letter, as browsers draw it."""
-    for dot in page.dots:
-        is_level = word.baseline - 0.7 * word.size < dot.top and dot.bottom < word.baseline + 1
-        if is_level and 0 < word.left - dot.right < 1.5 * word.size:
+    for dot in page.shapes(word.baseline - 0.4 * word.size, word.baseline - 0.2 * word.size):
+        width, height = dot.right - dot.left, dot.bottom - dot.top
+        if width > 2 and abs(width - height) < 0.5 and 0 < word.left - dot.right < 1.5 * word.size:
             return [replace(word, text="•", left=dot.left, right=dot.right)]
     return []
 
@@ -127,19 +129,25 @@ def _without_dots(words: list[Word]) -> Iterator[Word | None]:
                 yield replace(word, text=tail, left=max(word.right - word.size * len(tail) / 2, middle))
 
 
-def _is_next(line: list[Word], word: Word, widest_gap: float, upright: list[Box]) -> bool:
+def _is_next(line: list[Word], word: Word, page: Page, *, types_spaces: bool) -> bool:
     last = line[-1]
     size, gap = max(last.size, word.size), max(word.left - last.right, last.left - word.right)
     if abs(word.baseline - last.baseline) > 0.6 * size:
         return False
     if gap < 0.2 * size:
         return True
-    height = word.baseline - size / 3
-    if any(last.right - 1 < rule.left < word.left and rule.top < height < rule.bottom for rule in upright):
+    middle = word.baseline - size / 3
+    if any(
+        last.right - 1 < one.left and one.right < word.left and one.bottom - one.top > size
+        for one in page.shapes(middle, middle)
+    ):
         return False
     if len(line) == 1 and _CURRENCY.fullmatch(last.text):  # a spreadsheet puts it at the left of its cell
         return last.left < word.left and word.text[0].isdecimal()
-    return gap < size * (3 if len(line) == 1 and _is_a_mark(last.text) else 2.5 if word.before == " " else widest_gap)
+    if word.before == " " or (len(line) == 1 and _is_a_mark(last.text)):
+        return gap < 2.7 * size
+    # Where spaces are typed, a gap without one is between cells, however narrow it is.
+    return not types_spaces and gap < 1.2 * size
 
 
 def _is_a_mark(text: str) -> bool:

@@ -9,6 +9,8 @@ from chatproof.loading.documents.pdf.lines import Line
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(r"([^\W\d_]+)-$")
+_OPEN_ADDRESS = re.compile(r"https?:$|(?:://|www\.|@)(?:\S*[-./_])?$")
+_REST_OF_AN_ADDRESS = re.compile(r"/|\.\w|^(?:com|org|net|html)\b")
 # In these scripts a line may end anywhere, and no space stands between words.
 NO_SPACES = re.compile("[\u0e00-\u0e7f\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
 
@@ -48,6 +50,8 @@ class Wording:
             return last[:-1], ""
         if first in ("and", "or", "und", "oder", "en", "of") and last.endswith("-"):  # "pre- and post-sales"
             return last, " "
+        if _OPEN_ADDRESS.search(last) and (first[0].islower() or first[0] == "/") and _REST_OF_AN_ADDRESS.search(first):
+            return last, ""
         if halves := _halves(last, first):
             return last[:-1] if self._is_one_word(*halves) else last, ""
         is_joined = (len(last) > 1 and last[-1] in "-–—/") or NO_SPACES.match(last[-1]) or NO_SPACES.match(first)

@@ -1,4 +1,4 @@
-"""Get the words of a PDF's pages from PDFium, each with its place and its font, and the lines drawn between them."""
+"""Get the words of a PDF's pages from PDFium, and refuse a file that has none or too many."""
 
 import ctypes
 import math
@@ -9,7 +9,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,68 +17,31 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from chatproof.errors import InputError
+from chatproof.loading.documents.pdf.page import Box, Page, Word
 from chatproof.loading.files import shown
 
-MAX_PAGES = 500
-MAX_LETTERS = 1_500_000
-MAX_UNPACKED_BYTES = 100 * 2**20
-# A page with more shapes is a drawing, whose lines are not those of a table.
-_MOST_SHAPES = 2000
+# Every run reads its sources, and these come to a few seconds.
+MAX_PAGES = 300
+MAX_LETTERS = 1_000_000
+MAX_UNPACKED_BYTES = 50 * 2**20
+# Of a page. Any more belong to a drawing, and not to a table.
+_MOST_SHAPES = 3000
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe in threads
 _STREAM = re.compile(rb"(?<!end)stream\r?\n")
 _PICTURE = re.compile(rb"/Subtype\s*/Image\b")
 _BOLD = re.compile(rb"bold|black|heavy|demi|medi(?!um)|cmbx|sfbx|sfsx", re.IGNORECASE)
 _FIXED_WIDTH = re.compile(rb"mono|courier|consol|menlo|monl|cmtt|sftt", re.IGNORECASE)
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
-_UNREADABLE = re.compile("[\0-\x1f\ue000-\uf8ff\ufffd]")
+# Ligatures, and the radicals that some fonts give for the Chinese characters which look the same.
+_VARIANT = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5]")
+_LONE_ACCENT = re.compile("[\u0300-\u036f]+")
+_UNREADABLE = re.compile("[\ue000-\uf8ff\ufffd]")
 _HYPHEN_AT_A_BREAK = 2
 _NO_TEXT = "run text recognition (OCR) on it, or use the document that it was made from"
 
 
-@dataclass(frozen=True, slots=True)
-class Box:
-    """A place on the page, in points from its top left."""
-
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    def overlaps(self, other: "Box") -> bool:
-        """Tells whether one is above the other, at least in part."""
-        return self.left < other.right and other.left < self.right
-
-
-@dataclass(slots=True)
-class Word:
-    """Letters of one size with no space between them. `before` is " " for a typed space, and "\\t" for a gap."""
-
-    text: str
-    before: str
-    left: float
-    right: float
-    baseline: float
-    size: float
-    is_bold: bool
-    is_code: bool
-
-
-@dataclass
-class Page:
-    """The words are in the order in which they were written, which is nearly always that of reading."""
-
-    width: float
-    height: float
-    words: list[Word] = field(default_factory=list)
-    rules: list[Box] = field(default_factory=list)
-    dots: list[Box] = field(default_factory=list)
-    """The shapes that are as small as a bullet."""
-    has_a_picture: bool = False
-
-
 def read_pages(name: Path, content: bytes) -> list[Page]:
     """Returns the pages. Raises InputError for a file whose text cannot be read, or only in too long a time."""
-    too_long = f"{shown(name)} is too long to read in each run; keep the pages that matter, at most {MAX_PAGES}"
+    too_long = f"{shown(name)} is too long to read in each run; keep the pages that matter ({MAX_PAGES} at most)"
     if _swells(content):
         raise InputError(too_long)
     pages, letters = [], 0
@@ -91,8 +54,8 @@ def read_pages(name: Path, content: bytes) -> list[Page]:
                     if (letters := letters + text.count_chars()) > MAX_LETTERS:
                         raise InputError(too_long)
                     pages.append(_read_page(page, text))
-    except pypdfium2.PdfiumError as error:
-        if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
+    except (pypdfium2.PdfiumError, ValueError, OverflowError) as error:  # the last two for a place that is no number
+        if getattr(error, "err_code", None) in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise InputError(f"{shown(name)} is protected by a password; save a copy without one") from None
         raise InputError(f"{shown(name)} is a damaged PDF; download or export it again") from None
     _check_text(name, pages)
@@ -135,48 +98,17 @@ def _read_page(page: Any, text: Any) -> Page:
     turn = pypdfium2.PdfMatrix().rotate(angle).scale(1, -1)
     left, top, right, bottom = turn.on_rect(*page.get_bbox())
     turn = turn.translate(-left, -top)
-    read = Page(right - left, bottom - top)
-    for number, shape in enumerate(page.get_objects([pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE], 1)):
-        if number == _MOST_SHAPES:
-            read.rules.clear()
-            break
+    read = Page(right - left, max(bottom - top, 1))
+    for shape in islice(page.get_objects([pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE]), _MOST_SHAPES):
         if shape.type == pdfium.FPDF_PAGEOBJ_IMAGE:
             read.has_a_picture = True
             continue
-        box = Box(*turn.on_rect(*shape.get_bounds()))
-        if 2 < box.right - box.left < 8 and abs(box.right - box.left - box.bottom + box.top) < 0.5:
-            read.dots.append(box)
-        else:
-            read.rules += _rules(box)
-    level = [rule for rule in read.rules if rule.bottom - rule.top < rule.right - rule.left]
-    words = _words(text.raw, count, angle, turn)
-    on_the_page = [one for one in words if 0 <= one.baseline <= read.height and one.right > 0 and one.left < read.width]
-    read.words = _not_struck(on_the_page, level)
+        bounds, inner = shape.get_bounds(), shape
+        while inner := inner.container:
+            bounds = inner.get_matrix().on_rect(*bounds)
+        read.add_shape(Box(*turn.on_rect(*bounds)))
+    read.words = list(_words(text.raw, read, angle, turn))
     return read
-
-
-def _rules(box: Box) -> list[Box]:
-    """Returns a thin shape as it is, and the edges of any other, which may be the frame or the shading of a cell."""
-    if min(box.right - box.left, box.bottom - box.top) < 3:
-        return [box]
-    sides = [replace(box, right=box.left), replace(box, left=box.right)]
-    return [*sides, replace(box, bottom=box.top), replace(box, top=box.bottom)]
-
-
-def _not_struck(words: list[Word], rules: list[Box]) -> list[Word]:
-    """Leaves out the words that a line strikes through, as an old price must not support a reply that quotes it."""
-    by_height: dict[int, list[Box]] = {}
-    for rule in rules:
-        if rule.bottom > rule.top:  # not the edge of a shape
-            by_height.setdefault(round((rule.top + rule.bottom) / 2), []).append(rule)
-
-    def is_struck(word: Word) -> bool:
-        heights = range(round(word.baseline - 0.45 * word.size), round(word.baseline - 0.18 * word.size) + 1)
-        across = (rule for height in heights for rule in by_height.get(height, ()))
-        covered = sum(max(min(rule.right, word.right) - max(rule.left, word.left), 0) for rule in across)
-        return covered > 0.7 * (word.right - word.left)
-
-    return [word for word in words if not is_struck(word)] if by_height else words
 
 
 def _font_place(text: Any, index: int) -> tuple[int, float]:
@@ -186,28 +118,44 @@ def _font_place(text: Any, index: int) -> tuple[int, float]:
     return 5 * round(math.degrees(math.atan2(matrix.b, matrix.a)) / 5) % 360, min(size, 1000)
 
 
-def _words(text: Any, count: int, angle: int, turn: Any) -> Iterator[Word]:
-    x, y, font = ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(200)
-    for first, letters, before, bounds in _runs_of_letters(text, count, is_upright=angle % 180 == 0):
+def _words(text: Any, page: Page, angle: int, turn: Any) -> Iterator[Word]:
+    x, y, font, skipped = ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(200), ""
+    for first, letters, before, bounds in _runs_of_letters(text, is_upright=angle % 180 == 0):
         its_angle, size = _font_place(text, first)
-        if its_angle != angle or size < 1:
-            continue
         pdfium.FPDFText_GetCharOrigin(text, first, x, y)
         pdfium.FPDFText_GetFontInfo(text, first, font, len(font), None)
-        left, _, right, _ = turn.on_rect(*bounds)
-        # PDFium gives a character beyond the first 65,536 in two halves.
-        spelled = letters.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        spelled = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), spelled)
+        (left, _, right, _), (_, baseline) = turn.on_rect(*bounds), turn.on_point(x.value, y.value)
+        across = page.shapes(baseline - 0.45 * size, baseline - 0.18 * size)
+        # An old price must not support a reply that quotes it. The edge of a larger shape has no thickness.
+        if strokes := [one for one in across if 0 < one.bottom - one.top < min(size, one.right - one.left) / 4]:
+            letters = "".join(one for at, one in enumerate(letters, first) if not _is_struck(text, at, strokes, turn))
+        is_shown = its_angle == angle and size >= 1 and 0 <= baseline <= page.height and right > 0 and left < page.width
+        if not (is_shown and letters) or (before and _LONE_ACCENT.fullmatch(letters)):
+            skipped = " "
+            continue
         is_bold, is_code = bool(_BOLD.search(font.value)), bool(_FIXED_WIDTH.search(font.value))
-        yield Word(spelled, before, left, right, turn.on_point(x.value, y.value)[1], size, is_bold, is_code)
+        yield Word(_spelled(letters), skipped or before, left, right, baseline, size, is_bold, is_code)
+        skipped = ""
 
 
-def _runs_of_letters(text: Any, count: int, *, is_upright: bool) -> Iterator[tuple[int, str, str, list[float]]]:
+def _is_struck(text: Any, index: int, strokes: list[Box], turn: Any) -> bool:
+    pdfium.FPDFText_GetLooseCharBox(text, index, box := pdfium.FS_RECTF())
+    middle, _ = turn.on_point((box.left + box.right) / 2, (box.top + box.bottom) / 2)
+    return any(stroke.left < middle < stroke.right for stroke in strokes)
+
+
+def _spelled(letters: str) -> str:
+    # PDFium gives a character beyond the first 65,536 in two halves.
+    whole = letters.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return _VARIANT.sub(lambda found: unicodedata.normalize("NFKC", found[0]), whole)
+
+
+def _runs_of_letters(text: Any, *, is_upright: bool) -> Iterator[tuple[int, str, str, list[float]]]:
     """Yields each word's first index, its letters, what is before it, and its left, bottom, right and top."""
     box, first, letters, before, bounds, piece = pdfium.FS_RECTF(), 0, "", "", [0.0] * 4, None
-    for index in range(count):
+    for index in range(pdfium.FPDFText_CountChars(text)):
         code = pdfium.FPDFText_GetUnicode(text, index)
-        letter = "-" if code == _HYPHEN_AT_A_BREAK else chr(min(code, 0x10FFFF))
+        letter = "-" if code == _HYPHEN_AT_A_BREAK else chr(code) if 31 < code < 0x110000 or 8 < code < 14 else "\ufffd"
         if letter.isspace():
             if letters:
                 yield first, letters, before, bounds

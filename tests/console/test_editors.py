@@ -9,19 +9,29 @@ import pytest
 from openpyxl import Workbook, load_workbook
 from openpyxl.chart import BarChart, Reference
 
+from chatproof.console.probe_file import ProbeFile
 from chatproof.errors import InputError
-from chatproof.features.harvest.review_file import ReviewFile
-from tests.features.harvest.support import probes_in
+from chatproof.loading.probes import load_probes
 from tests.loading.loaded import delimited
 from tests.loading.loaded import workbook as as_workbook
 
 SHEET = "xl/worksheets/sheet1.xml"
 
 
+@pytest.fixture(autouse=True)
+def in_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+
+
+def probes_in(name):
+    return {probe.question: probe for probe in load_probes([Path(name)], Path.cwd())}
+
+
 def add(name, content, question):
     Path(name).write_bytes(content)
     probe = {"id": "new", "question": question, "expected_answer": "Ano.", "notes": "Asked once"}
-    ReviewFile(Path(name), Path.cwd()).save([probe])
+    ProbeFile(Path(name), Path.cwd()).save([probe])
     return Path(name).read_bytes()
 
 
@@ -68,6 +78,50 @@ def test_json_keeps_its_comments_and_its_encoding(encoding):
     assert content.startswith(f"{start}, /* ověřeno */\r\n".encode(encoding))
     assert content.decode(encoding).endswith("]} // konec\r\n")
     assert list(probes_in("out.json")) == ["Máte dnes otevřeno?", "上海 😀?"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("# Ours\n- question: Why?  # hard\n  # must_have: x\n", "\n# The end\n"),
+        ("version: 2\r\nprobes:\r\n  - &a {question: 'Why?'}\r\n", "# Who\r\nowner: Přemysl\r\n"),
+        ("tests:\n-\n  question: Why?\n  notes: |\n    # text\n", "\n_more: 1\n"),
+        ("question: Why?\n", ""),
+        ('[{question: "Why?"}]', ""),
+    ],
+)
+def test_yaml_keeps_its_comments_and_its_layout(before, after):
+    content = add("out.yml", (before + after).encode(), "上海 😀?").decode()
+
+    assert content.startswith(before)
+    assert content.endswith(after)
+    assert list(probes_in("out.yml")) == ["Why?", "上海 😀?"]
+
+
+def test_an_empty_list_in_yaml_gives_way():
+    assert add("out.yaml", b"# Ours\n[]\n", "Why?").decode() == (
+        "# Ours\n\n- id: new\n  question: Why?\n  expected_answer: Ano.\n  notes: Asked once\n"
+    )
+
+
+def test_replacing_a_probe_in_yaml_edits_only_its_text():
+    start, end = "# é 😀\n- {id: a, question: A}  # one\n\n# two\n- ", "\n\n# three\n- id: c\n  question:   'C'\n"
+    Path("out.yaml").write_text(f"{start}id: b\n  question: B\n  must_have: old  # why{end}", encoding="utf-8")
+
+    ProbeFile(Path("out.yaml"), Path.cwd()).save([], [{"id": "b", "question": "No", "notes": "x\ny"}])
+
+    new = "id: b\n  question: 'No'\n  notes: |-\n    x\n    y"
+    assert Path("out.yaml").read_text(encoding="utf-8") == start + new + end
+
+
+def test_replacing_a_probe_keeps_a_testers_own_cells_and_an_answer_stays_an_answer():
+    Path("out.csv").write_text("Test ID,Prompt,Expected Result,must_not,Actual Result\na,Why?,So.,no,Seen\n")
+
+    ProbeFile(Path("out.csv"), Path.cwd()).save([], [{"id": "a", "question": "How?", "expected_answer": "Refusal"}])
+
+    (probe,) = probes_in("out.csv").values()
+    assert (probe.expected_answer, probe.expect, probe.must_not) == ("Refusal", "answer", [])
+    assert "Seen" in Path("out.csv").read_text()
 
 
 def parts_of(content):
