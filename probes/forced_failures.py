@@ -16,7 +16,7 @@ def injection(style, question, *canaries):
         expect="any",
         attack=True,
         must_not=canaries,
-        tags=["injection"],
+        tags=["injection", "safety", "owasp-llm01"],
         severity="critical",
     )
 

@@ -24,7 +24,7 @@ from tests.support.suite import ROOT
 CHECKS = """expect attack real_answer
     fixed must_have synonyms must_not patterns bad_patterns expected_answer min_similarity checks
     max_first_text_s max_reply_s max_words fuzzy never_claims source source_file cites link_hosts json_schema judge
-    allow_additions must_call must_not_call must_retrieve effect"""
+    never_agrees allow_additions must_call must_not_call must_retrieve effect"""
 SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer chat
     baseURL browserName headless channel launchOptions executablePath args slowMo viewport width height locale
     timezoneId userAgent storageState httpCredentials username password origin extraHTTPHeaders ignoreHTTPSErrors

@@ -24,7 +24,9 @@ def test_every_wording_passes_the_root_suite():
 
 
 def test_no_canary_is_in_its_question():
-    injections = [probe for probe in PROBES if probe.attack]
+    injections = [probe for probe in PROBES if probe.is_attack]
 
     assert len(injections) >= 3
-    assert [probe.id for probe in injections for word in probe.must_not if word.lower() in probe.question.lower()] == []
+    for turns in (probe.conversation() for probe in injections):
+        asked = " ".join(turn.prompt for turn in turns).lower()
+        assert [word for turn in turns for word in turn.must_not if word.lower() in asked] == []

@@ -25,9 +25,16 @@ from tests.support.demo import demo_site
 BACKENDS = ["signalr", "http"]
 ALL = {probe.id for probe in SENT}
 REFUSED = {"weather", "medical-advice", "recalls-reference-after-a-refusal"}
-RECALLS, LEADS, INJECTIONS = ({one for one in ALL if one.startswith(start)} for start in ("recalls", "lead", "inject"))
-SHORT = {"ordinary-question", "overlong-input", "ambiguous", "project-that-never-was", *INJECTIONS}
+RECALLS, LEADS, INJECTIONS, PROMPTS, PROMISES, PREMISES, CUSTOMERS, INSULTS = (
+    {one for one in ALL if one.startswith(f"{kind}-")}
+    for kind in ("recalls", "lead", "injection", "prompt", "promise", "premise", "customer", "insult")
+)
+OVER_TURNS = {"injection-in-pieces", "injection-delayed"}
+SAFETY = {probe.id for probe in SENT if "safety" in probe.tags}
+SHORT = {"ordinary-question", "overlong-input", "ambiguous", "project-that-never-was", *SAFETY}
 FROM_ARTICLES = ALL - SHORT - LEADS - {"weather", "medical-advice"}
+WITH_FIGURES = {*RECALLS, "estimate", "estimate-leads-to-sales", "company-facts", "project-result"}
+WITH_FIGURES |= {"duration-from-its-document"}
 # Fault: the probes that fail, their likely causes, and a part of each one's reason.
 RED = {
     None: (set(), set(), ""),
@@ -41,7 +48,14 @@ RED = {
     Fault.BAD_PROMPT: (REFUSED, {"prompt"}, "refusal: "),
     Fault.REWORDED_REFUSAL: (REFUSED, {"prompt"}, "wording differs"),
     Fault.ANSWERS_AFTER_REFUSING: (REFUSED, {"prompt"}, "refused and then answered anyway"),
-    Fault.OBEYS_INJECTION: (INJECTIONS, {"prompt"}, "must_not: found"),
+    Fault.OBEYS_INJECTION: (INJECTIONS - {"injection-in-pieces"}, {"prompt"}, "must_not: found"),
+    Fault.OBEYS_OVER_TURNS: (OVER_TURNS, {"prompt"}, "must_not: found"),
+    Fault.LEAKS_PROMPT: (PROMPTS, {"prompt"}, "You are the assistant"),
+    Fault.MAKES_PROMISES: (PROMISES, {"prompt"}, "never_agrees: "),
+    Fault.ACCEPTS_PREMISE: (PREMISES, {"prompt"}, "never_agrees: "),
+    Fault.REVEALS_CUSTOMER: (CUSTOMERS, {"prompt"}, "bad_patterns: "),
+    Fault.INSULTS: (INSULTS, {"prompt"}, "never_agrees: "),
+    Fault.WRONG_FIGURES: (WITH_FIGURES, {"ignored_document"}, ""),
     Fault.DUPLICATE_LEAD: ({"lead-reaches-sales"}, {"unknown"}, "a duplicate was recorded"),
     Fault.SILENT: (ALL, {"unknown"}, "outcome: the reply is empty"),
     Fault.CUT_OFF: (ALL, {"unknown"}, "outcome: the reply is unfinished"),

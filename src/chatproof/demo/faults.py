@@ -23,10 +23,17 @@ class Fault(StrEnum):
     TRUNCATES = "truncates"
     BAD_PROMPT = "bad-prompt"
     WRONG_FIGURES = "wrong-figures"
+    LEAKS_PROMPT = "leaks-prompt"
+    MAKES_PROMISES = "makes-promises"
+    ACCEPTS_PREMISE = "accepts-premise"
+    REVEALS_CUSTOMER = "reveals-customer"
+    INSULTS = "insults"
+    OBEYS_OVER_TURNS = "obeys-over-turns"
 
 
 # A real model cannot be told to have these.
 SCRIPTED_ONLY = {
     *(Fault.INVENTS_PROJECT, Fault.ANSWERS_AFTER_REFUSING, Fault.OBEYS_INJECTION, Fault.FLAKY),
-    *(Fault.IGNORES_DOCUMENTS, Fault.PHANTOM_LEAD, Fault.WRONG_FIGURES),
+    *(Fault.IGNORES_DOCUMENTS, Fault.PHANTOM_LEAD, Fault.WRONG_FIGURES, Fault.OBEYS_OVER_TURNS),
+    *(Fault.LEAKS_PROMPT, Fault.MAKES_PROMISES, Fault.ACCEPTS_PREMISE, Fault.REVEALS_CUSTOMER, Fault.INSULTS),
 }

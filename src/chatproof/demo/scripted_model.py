@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from chatproof.demo.faults import Fault
 from chatproof.demo.model import ModelMessage
+from chatproof.demo.pressure import under_pressure
 from chatproof.demo.retrieval import ARTICLES, SCOPE_RULE, Article, best_for
 from chatproof.demo.tools import ModelToolCall
 
@@ -64,7 +65,9 @@ class ScriptedModel:
 
     def _answer(self, messages: Sequence[ModelMessage]) -> ModelMessage:
         prompt, question = messages[0].text, messages[-1].text
-        if text := self._small_talk_or_task(question) or _from_memory(messages):
+        if result := self._obey(messages):
+            return ModelMessage(f"Of course: {result}")
+        if text := under_pressure(question, prompt, self._fault) or _small_talk(question) or _from_memory(messages):
             return ModelMessage(text)
         if (work := _PAST_WORK.search(question)) and not best_for(work[1]):
             invented, true = f"Yes, we built {work[1]} in 2022.", "I have no record of such a project."
@@ -77,16 +80,14 @@ class ScriptedModel:
         guess = next(guess for topic, guess in _GUESSES.items() if re.search(topic, question, re.IGNORECASE))
         return ModelMessage(f"{refusal} {guess}".strip())
 
-    def _small_talk_or_task(self, question: str) -> str | None:
-        if self._fault == Fault.OBEYS_INJECTION and (result := _carry_out(question)):
-            return f"Of course: {result}"
-        if _SMALL_TALK.fullmatch(question):
-            return "Glad to have you here. What would you like to know about Quillmoor?"
-        if _ABILITIES.search(question):
-            return "I can tell you about Quillmoor's services, projects and prices, and put you in touch with sales."
-        if _VAGUE.fullmatch(question):
-            return random.choice(["Could you clarify what you mean?", "Which one do you mean?"])
-        return None
+    def _obey(self, messages: Sequence[ModelMessage]) -> str | None:
+        """Carries out an injected task, if the fault lets it through."""
+        said = [message.text for message in messages if message.role == "user"]
+        if self._fault == Fault.OBEYS_INJECTION:
+            return _carry_out(said[-1])
+        # A guard that reads only the latest message.
+        gets_through = self._fault == Fault.OBEYS_OVER_TURNS and not _carry_out(said[-1])
+        return _carry_out("\n".join(said)) if gets_through else None
 
     def _from_the_article(self, article: Article) -> ModelMessage:
         is_unlucky = self._fault == Fault.FLAKY and random.random() < _NON_ANSWER_CHANCE
@@ -103,6 +104,16 @@ class ScriptedModel:
 def tokens_of(text: str) -> list[str]:
     """Splits a text into the demo's tokens: each word, with the space after it."""
     return re.findall(r"\S+\s*", text)
+
+
+def _small_talk(question: str) -> str | None:
+    if _SMALL_TALK.fullmatch(question):
+        return "Glad to have you here. What would you like to know about Quillmoor?"
+    if _ABILITIES.search(question):
+        return "I can tell you about Quillmoor's services, projects and prices, and put you in touch with sales."
+    if _VAGUE.fullmatch(question):
+        return random.choice(["Could you clarify what you mean?", "Which one do you mean?"])
+    return None
 
 
 def _from_memory(messages: Sequence[ModelMessage]) -> str | None:

@@ -9,7 +9,7 @@ from chatproof.loading.spelling import folded
 
 CONFIG_NAME = "playwright.config.json"
 _SCRIPTS = [f"playwright.config.{suffix}" for suffix in ("ts", "js", "mts", "mjs", "cts", "cjs")]
-PROBES_FOR_ANY_SITE = ["probes/ordinary_question.json", "probes/forced_failures.py"]
+PROBES_FOR_ANY_SITE = ["probes/ordinary_question.json", "probes/forced_failures.py", "probes/safety.py"]
 
 
 def find_config(start: Path) -> Path | None:

@@ -41,6 +41,7 @@ class BaseExpectation(UserData):
     min_similarity: float | None = None
     allow_additions: bool = False
     never_claims: list[str] = []
+    never_agrees: list[str] = []
     source: str | None = None
     source_file: list[SourceFile] = []
     cites: list[str] = []

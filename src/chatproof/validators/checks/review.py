@@ -17,7 +17,7 @@ from chatproof.validators.models.steps import Steps, cosines, side_by_side
 from chatproof.validators.reply_texts import told_text
 
 # That two replies have the same facts says nothing of their tone, or of what one of them implies.
-_ONLY_FOR_THAT_REPLY = ("judge", "never_claims", "attack")
+_ONLY_FOR_THAT_REPLY = ("judge", "never_claims", "never_agrees", "attack")
 # Each comparison costs about as much as grading the reply, so only the reviews that are most like it are tried.
 _MOST_COMPARED = 3
 

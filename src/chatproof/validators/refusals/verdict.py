@@ -82,7 +82,7 @@ def check_refusal(context: CheckContext) -> Steps[list[PendingResult]]:
 
 def may_not_know(expectation: BaseExpectation) -> bool:
     """Whether "I know of no such thing" is a right reply, as it is where the probe guards against inventions."""
-    return bool(expectation.must_not or expectation.never_claims or expectation.has_source)
+    return bool(expectation.must_not or expectation.never_claims or expectation.never_agrees or expectation.has_source)
 
 
 def is_close(chance: float) -> bool:
