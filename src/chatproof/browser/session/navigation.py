@@ -46,7 +46,12 @@ def load_page(page: Page, settings: Settings) -> str:
 
 def not_loaded(name: str, error: Error) -> BrokenError:
     """Make the error for a failed load. `name` is the address without secrets, which Playwright's message has."""
-    cause = re.sub(r"^Page\.goto: | at \w+://.*", "", first_line(error))
-    is_proxy = re.search("ERR_(PROXY|TUNNEL|SOCKS)", cause)
-    fix = "check use.proxy" if is_proxy else "check the address, and that the site is up"
+    cause, fix = cause_and_fix(error)
     return BrokenError(f"{name} did not load ({cause}); {fix}")
+
+
+def cause_and_fix(error: Error) -> tuple[str, str]:
+    """Say why a page did not load, and what to check."""
+    cause = re.sub(r"^Page\.\w+: | at \w+://.*", "", first_line(error))
+    is_proxy = re.search("ERR_(PROXY|TUNNEL|SOCKS)", cause)
+    return cause, "check use.proxy" if is_proxy else "check the address, and that the site is up"

@@ -1,6 +1,7 @@
 """Which addresses are read, and in which order."""
 
 import gzip
+import math
 import random
 
 import pytest
@@ -97,7 +98,9 @@ def test_robots_txt_is_read_for_chatproof_with_its_longest_rule_and_its_delay():
     with pytest.raises(Unread, match="forbids"):
         robots.check(at("/a/c"))
     assert [robots.allows(at(path)) for path in ("/", "/a/b", "/x.pdf", "/x.pdf?y")] == [True, True, False, True]
-    assert [round(robots.book_turn(at("/")), -3) for _ in range(3)] == [0, 1000, 2000]
+    with pytest.raises(Unread, match="Crawl-delay"):
+        [robots.book_turn(at("/"), deadline=0) for _ in range(2)]
+    assert [round(robots.book_turn(at("/"), math.inf), -3) for _ in range(2)] == [1000, 2000]
 
 
 def test_a_sitemap_gives_what_is_sound_and_within_its_limit():

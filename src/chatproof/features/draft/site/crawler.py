@@ -128,10 +128,9 @@ class Crawler:
                 return _Reached(address, None)
             if not is_robots:
                 self._robots.check(address)
-            pause = self._robots.book_turn(address)
-            if (left := deadline - time.monotonic() - pause) <= 0:
-                raise Unread("the time for reading was up", "check the Crawl-delay in robots.txt")
-            sleep(self._tabs.context, pause)
+                sleep(self._tabs.context, self._robots.book_turn(address, deadline))
+            if (left := deadline - time.monotonic()) <= 0:
+                raise Unread("the time for reading was up", "check that the site is up")
             self._loads += not raw_bytes
             loaded = self._tabs.load(address, min(PAGE_S, left), raw_bytes)
             if not isinstance(loaded, Moved):
@@ -228,7 +227,7 @@ def _given(written: str) -> Address:
 def _document(address: Address, file: File) -> Page:
     if not file.is_whole:
         raise too_large()
-    name = Path(Path(address.url.name).stem or "document").with_suffix(file.suffix)
+    name = Path((Path(address.url.name).stem or "document") + file.suffix)
     try:
         return Page(str(address), name.stem, document_html(name, file.content))
     except InputError as error:

@@ -45,12 +45,14 @@ class Robots:
     def longest_delay(self) -> float:
         return max(map(self._delay_of, self._rules), default=0)
 
-    def book_turn(self, address: Address) -> float:
-        """Return the seconds that Crawl-delay makes the next request wait, and count it as made then."""
-        now = time.monotonic()
-        last = self._last_request.get(address.site)
-        self._last_request[address.site] = now if last is None else max(now, last + self._delay_of(address.origin))
-        return self._last_request[address.site] - now
+    def book_turn(self, address: Address, deadline: float) -> float:
+        """Return the seconds that Crawl-delay makes the next request wait, or raise Unread if that is too long."""
+        now, last = time.monotonic(), self._last_request.get(address.site)
+        turn = now if last is None else max(now, last + self._delay_of(address.origin))
+        if turn > max(now, deadline):
+            raise Unread("the Crawl-delay of robots.txt left no time for it", _INSTEAD)
+        self._last_request[address.site] = turn
+        return turn - now
 
     def _delay_of(self, origin: str) -> float:
         rules = self._rules.get(origin)

@@ -5,9 +5,8 @@ Chromium's interception for the whole browser sees each hop of a redirect, and w
 
 import base64
 import json
-import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
@@ -17,8 +16,8 @@ from playwright.sync_api import BrowserContext, CDPSession, Error, Page, Request
 from chatproof.browser.scripts import read_scripts
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.browser.session.interception import CDPData
+from chatproof.browser.session.navigation import cause_and_fix
 from chatproof.browser.session.site import Site
-from chatproof.errors import first_line
 from chatproof.features.draft.site.addresses import Address
 from chatproof.features.draft.site.links import acts
 from chatproof.features.draft.site.loads import Drawn, File, Moved, Unread
@@ -52,7 +51,7 @@ def guarded_tabs(site: Site) -> Iterator["Tabs"]:
 @cache
 def _init_script() -> str:
     modules = (f"js/{name}.js" for name in ("hooks", "tree", "copy", "rest", "disclose", "page"))
-    return f"(() => {{\n{read_scripts(*modules, package=__package__)}\n{_API} = {{ settle, read }};\n}})();"
+    return f"(() => {{\n{read_scripts(*modules, package='chatproof.features.draft.site')}\n{_API} = {{ settle, read }};\n}})();"
 
 
 class Tabs:
@@ -82,9 +81,7 @@ class Tabs:
         except TimeoutError:
             raise Unread(f"it did not load within {seconds:.0f} s", "check that the site is up") from None
         except Error as error:
-            cause = re.sub(r"^\w+\.\w+: | at \w+://.*", "", first_line(error))
-            is_proxy = re.search("ERR_(PROXY|TUNNEL|SOCKS)", cause)
-            fix = "check use.proxy" if is_proxy else "check the address, and that the site is up"
+            cause, fix = cause_and_fix(error)
             raise Unread(f"it did not load ({cause})", fix) from None
         finally:
             if tab:
@@ -242,7 +239,7 @@ def _body(session: CDPSession, request_id: str, most: int) -> tuple[bytes, bool]
     return bytes(content[:most]), len(content) <= most
 
 
-def _by_name(headers: Any) -> dict[str, str]:
+def _by_name(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
     return {name.lower(): value for name, value in headers}
 
 
