@@ -217,6 +217,10 @@ def test_the_html_says_what_a_visitor_sees(visit, part, html):
     assert "".join(map(str.strip, drawn.splitlines())) == html
 
 
+def test_the_page_behind_a_dialog_is_not_marked_as_hidden(visit):
+    assert "<main>" in visit.pages["/drawn"]
+
+
 def test_only_linked_data_is_left_of_the_scripts(visit):
     left = LexborHTMLParser(visit.pages["/drawn"]).css("body script, style")
     assert [one.text() for one in left] == ['{"name": "a \\u003c b"}']

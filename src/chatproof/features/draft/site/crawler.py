@@ -19,7 +19,8 @@ from chatproof.loading.documents import document_html
 from chatproof.redaction.tokens import without_secrets
 from chatproof.wire.blocked import leads_to_sign_in
 
-TOTAL_S = 120.0
+_LEAST_TOTAL_S = 120
+_TOTAL_S_PER_PAGE = 4
 _SITEMAPS_S = 20.0
 _MOST_SITEMAPS = 8
 _MOST_LISTED = 50_000
@@ -43,6 +44,7 @@ class Crawler:
     def __init__(self, addresses: Sequence[str], most_pages: int, on_page: Callable[[str], None]) -> None:
         self._given = list({address.page: address for address in map(_given, addresses)}.values())
         self._most_pages, self._on_page = most_pages, on_page
+        self._total_s = max(_LEAST_TOTAL_S, _TOTAL_S_PER_PAGE * most_pages)
         self._sites = {address.site for address in self._given}
         self._frontier, self._robots = Frontier(), robots.Robots(self._robots_txt)
         self._pages: list[Page] = []
@@ -54,7 +56,7 @@ class Crawler:
         self._loads = 0
 
     def run(self, tabs: Tabs) -> Crawl:
-        self._tabs, self._deadline = tabs, time.monotonic() + TOTAL_S
+        self._tabs, self._deadline = tabs, time.monotonic() + self._total_s
         tabs.may_frame = self._robots.allows
         for address in self._given:
             self._frontier.strike(address)
@@ -83,7 +85,7 @@ class Crawler:
             return f"the limit of pages ({self._most_pages}) was reached"
         if time.monotonic() + delay >= self._deadline:
             slowed = f", as robots.txt asks for {delay:g} s between pages" if delay else ""
-            return f"the limit of {TOTAL_S:.0f} s was reached{slowed}"
+            return f"the limit of {self._total_s} s was reached{slowed}"
         if self._loads >= _LOADS_PER_PAGE * (self._most_pages + _MOST_REDIRECTS):
             return "too many addresses gave an error or a page that was read already"
         if any(why.status == 429 for why in self._unread.values()):

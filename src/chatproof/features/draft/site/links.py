@@ -88,8 +88,8 @@ class Link:
         if any(map(_GOODS.fullmatch, names[:-1])) and not any(map(_FAQ.fullmatch, names)):
             return None
         short = [name for name in (*names[-1:], _words(self.text)) if name.count(" ") < _MOST_WORDS]
-        tests = {"faq": _FAQ.search, **{topic: words.search for topic, words in _TOPICS.items()}, "help": _is_help}
-        return next((subject for subject, test in tests.items() if any(map(test, short))), None)
+        named = (subject for subject, words in {"faq": _FAQ, **_TOPICS}.items() if any(map(words.search, short)))
+        return next(named, "help" if any(map(_is_help, short)) else None)
 
 
 def acts(address: Address) -> bool:

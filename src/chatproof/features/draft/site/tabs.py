@@ -51,7 +51,8 @@ def guarded_tabs(site: Site) -> Iterator["Tabs"]:
 @cache
 def _init_script() -> str:
     modules = (f"js/{name}.js" for name in ("hooks", "tree", "copy", "rest", "disclose", "page"))
-    return f"(() => {{\n{read_scripts(*modules, package='chatproof.features.draft.site')}\n{_API} = {{ settle, read }};\n}})();"
+    script = read_scripts(*modules, package="chatproof.features.draft.site")
+    return f"(() => {{\n{script}\n{_API} = {{ settle, read }};\n}})();"
 
 
 class Tabs:
@@ -130,14 +131,14 @@ class _Tab:
         self._has_navigated = self._is_reading = False
         self._outcome: File | Moved | Unread | None = None
         self._open_requests: dict[Request, float] = {}
-        self._requests_ended = self._bytes = 0
+        self._requests_finished = self._bytes = 0
         session = page.context.new_cdp_session(page)
         self.frame_id: str = session.send("Page.getFrameTree")["frameTree"]["frame"]["id"]
         session.on("Network.dataReceived", self._on_data)
         session.send("Network.enable", {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0})
         page.on("request", lambda request: self._open_requests.update({request: time.monotonic()}))
         page.on("requestfinished", self._on_finished)
-        page.on("requestfailed", lambda request: self._open_requests.pop(request, None))
+        page.on("requestfailed", self._on_ended)
         page.on("popup", _close)
 
     def close(self) -> None:
@@ -185,12 +186,12 @@ class _Tab:
         """Wait until the page is at rest, and no request of it is open or has just ended."""
         until = None
         while not self._outcome:
-            ended = self._requests_ended
+            finished = self._requests_finished
             is_at_rest = self._call("settle()")
             now = time.monotonic()
             until = until or now + _RESTING_S
             is_waiting = any(now - since < _LONGEST_REQUEST_S for since in self._open_requests.values())
-            if now > until or (is_at_rest and not is_waiting and ended == self._requests_ended):
+            if now > until or (is_at_rest and not is_waiting and finished == self._requests_finished):
                 return
 
     def _read(self) -> Drawn:
@@ -206,9 +207,12 @@ class _Tab:
         # JSON is quicker than Playwright's own format.
         return json.loads(self._page.evaluate(f"async () => JSON.stringify(await {_API}.{call})"))
 
-    def _on_finished(self, request: Request) -> None:
+    def _on_ended(self, request: Request) -> None:
         self._open_requests.pop(request, None)
-        self._requests_ended += not request.is_navigation_request() or request.frame != self._page.main_frame
+
+    def _on_finished(self, request: Request) -> None:
+        self._on_ended(request)
+        self._requests_finished += not request.is_navigation_request() or request.frame != self._page.main_frame
 
     def _on_data(self, event: CDPData) -> None:
         self._bytes += event["dataLength"]

@@ -68,6 +68,10 @@ export function copyOf(node, around = "shown") {
   copy.tag = isBody ? "body" : isPlain ? node.localName : "div";
   for (const { name, value } of node.attributes) if (KEPT.test(name)) copy.attributes.set(name, value);
   const style = getComputedStyle(node);
+  // An open dialog, as for cookies, marks the whole page behind it so.
+  if (node.parentElement === document.body && ["static", "relative"].includes(style.position)) {
+    copy.attributes.delete("aria-hidden");
+  }
   const told = isBody || isFrame(node) ? "" : styleOf(copy.tag, style);
   if (told) copy.attributes.set("style", told);
 
