@@ -95,6 +95,12 @@ def test_yaml_and_csv_hold_conversations_too():
     assert (second.question, second.bad_patterns) == ("Hi", ["(?i)No"])
 
 
+def test_a_conversation_that_botium_skips_is_skipped():
+    probes = imported({f"{name}.convo.txt": f"{name}\n#me\nHi\n#bot\nYo" for name in ("SKIP_old", "Skip intro")})
+
+    assert [bool(probe.skip) for probe in probes] == [True, False]
+
+
 def test_a_part_that_includes_itself_is_an_error():
     with pytest.raises(InputError, match='the part "p" includes itself'):
         imported({"a.convo.txt": "A\n#include p", "p.pconvo.txt": "p\n#me\nHi\nINCLUDE p"})

@@ -149,7 +149,7 @@ def test_a_chat_prompt_sends_only_the_users_messages(capsys):
 
 def test_a_table_has_assertions_in_its_cells():
     table = (
-        "question;__expected1;__expected2;__prefix;__metadata:category;__description\n"
+        "question;__expected1;__Expected2;__prefix;__metadata:category;__description\n"
         "Open?;icontains-any: yes, sure;similar(0.7): We are open.;Hi. ;Hours;Opening hours\n"
         "Time?;Note: 5 pm;fn: output.length;;;\n"
     )

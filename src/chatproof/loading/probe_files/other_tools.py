@@ -130,7 +130,12 @@ def _tool_with(names: Iterable[str]) -> Tool | None:
 
 
 def _is_theirs(name: str) -> bool:
-    return folded(name) in _SAMPLE_NAMES or name.strip().startswith(_PROMPTFOO_COLUMNS)
+    return folded(name) in _SAMPLE_NAMES or _name_of(name).startswith(_PROMPTFOO_COLUMNS)
+
+
+def _name_of(heading: str) -> str:
+    """Spells "__Expected" as promptfoo does, or its check would be lost."""
+    return heading.strip().lower() if heading.lstrip().startswith("__") else heading.strip()
 
 
 def _joined(path: Path, trees: list[Tree], problems: list[str]) -> Document:
@@ -146,10 +151,10 @@ def _read_table(path: Path) -> Document:
     if not sheet.rows:
         raise InputError(f"{sheet.place}: the file is empty; name one that holds tests")
     position = find_header([row.cells for row in sheet.rows], _is_theirs) or 0
-    names = [cell.strip() for cell in sheet.rows[position].cells]
+    names = list(map(_name_of, sheet.rows[position].cells))
     is_known = _tool_with(names) or any(name.startswith(_PROMPTFOO_COLUMNS) for name in names)
     header, *rows = sheet.rows[position if is_known else 0 :]
-    names = [cell.strip() for cell in header.cells]
+    names = list(map(_name_of, header.cells))
     rows = [row for row in rows if row.cells != header.cells]  # tables that were joined repeat it
     problems = [
         f"{header.place_of(column)}: {name}: there are two such columns; rename one"

@@ -27,6 +27,7 @@ _A_NAME = re.compile(r"[A-Za-z0-9]+(?:_[A-Za-z0-9]+)+|INCOMPREHENSION")
 # chatproof waits for each whole reply by itself.
 _ONLY_WAITS = re.compile(r"PAUSE(?: .*)?|WAITFORBOT|SKIP_BOT_UNCONSUMED")
 _CHANGE_THE_VERDICT = ("SCRIPTING_NORMALIZE_TEXT_REMOVE_CHARACTERES", "SCRIPTING_NORMALIZE_TEXT_REMOVE_REGEXP")
+_SKIPPED = re.compile(r"skip[._-]", re.IGNORECASE)
 _MOST_STEPS = 1000
 
 
@@ -54,11 +55,13 @@ def _tests_of(script: Script, project: Project, files: GivenFiles, included: set
     texts += [one for text in texts if text in project.utterances for one in project.utterances[text].texts]
     variables = set(_VARIABLE.findall(" ".join(texts)))
     cases = [(name, values) for name, values in project.memories if variables & values.keys()]
+    is_skipped = _SKIPPED.match(script.name) or _SKIPPED.match(script.path.name)
+    about = {"skip": "Botium skips a conversation with this name"} if is_skipped else {}
     for number, (case, values) in enumerate(cases or [("", {})]):
         turns = _Conversation(script, project, files, values).turns(steps)
         # The first case has the id of the draft that is made without the file of cases.
         name = f"{script.name} {case}" if number else script.name
-        yield ConvertedTest("Botium", script.path, script.place, name, name, turns)
+        yield ConvertedTest("Botium", script.path, script.place, name, name, turns, about)
 
 
 def _include(script: Script, project: Project, steps: list[Step], within: tuple[str, ...]) -> None:
