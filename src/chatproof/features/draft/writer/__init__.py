@@ -74,9 +74,9 @@ class Writer:
         return findings
 
     def _on_facts(self, page: PageText, part: str, earlier: Sequence[Finding]) -> list[Finding]:
-        asked = [one.question[:_LONGEST_QUESTION] for one in earlier if page.part_with(one.passage) == part]
+        rest = page.unprobed(part, [one.passage for one in earlier])
         kept: list[Finding] = []
-        if answer := self._ask(page, prompts.on_facts(part, asked[:_MOST_REWORDED]), prompts.OnFacts):
+        if rest and (answer := self._ask(page, prompts.on_facts(rest), prompts.OnFacts)):
             for one in (answer.first, answer.second):
                 with self._vetting(one.question):
                     kept.append(self._vetter.written(page, part, one, [*earlier, *kept]))

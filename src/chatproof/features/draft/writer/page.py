@@ -16,7 +16,7 @@ from chatproof.validators.meaning.document import SourceDocument
 _LONGEST_PART = 2000
 _LONGEST_LINE = 600
 _MOST_PARTS_READ = 50
-_A_COPY = 90
+_A_COPY, _THE_SAME = 90, 95
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,12 @@ class Passage:
     @property
     def facts(self) -> list[Fact]:
         return firm_facts(fold(self.text))
+
+    def premise(self, terms: Sequence[str]) -> str:
+        """Returns the context as one text. Of a row, it has only the first cell and those with one of the terms."""
+        first, *cells = self.context.split(", ")
+        kept = [cell for cell in cells if " | " not in self.text or any(term in cell for term in terms)]
+        return ", ".join([first, *kept]).replace("\n", ". ").lstrip(". ")
 
     def likeness(self, quotation: str) -> float:
         """Returns how nearly a quotation is a piece of this passage, or has all of it: up to 100, or 0 if hardly."""
@@ -52,6 +58,10 @@ class PageText:
     def all_passages(self) -> list[Passage]:
         return [passage for passages in self.passages.values() for passage in passages]
 
+    def dictates(self, question: str) -> bool:
+        """Tells whether the page has this very question, as it would if it told the model what to write."""
+        return bool(fuzz.partial_ratio(question, self.text, processor=default_process, score_cutoff=_THE_SAME))
+
     def richest_parts(self, most: int, probed: Sequence[str]) -> list[str]:
         """Returns the parts that have the most figures outside the passages which have a probe."""
 
@@ -59,6 +69,15 @@ class PageText:
             return sum(bool(one.facts) and not any(map(one.likeness, probed)) for one in self.passages[part])
 
         return sorted(filter(self.passages.get, self.passages), key=figures, reverse=True)[:most]
+
+    def unprobed(self, part: str, probed: Sequence[str]) -> str:
+        """Returns the part without the passages that have a probe, or "" if it has no other."""
+        known = {one.text for one in self.passages[part] if any(map(one.likeness, probed))}
+        if all(one.text in known for one in self.passages[part]):
+            return ""
+        for text in sorted(known, key=len, reverse=True):
+            part = part.replace(text, "", 1)
+        return "\n".join(filter(None, map(str.strip, part.splitlines())))
 
     def part_with(self, quotation: str) -> str | None:
         """Returns the part that has most of the quotation, if any has some."""

@@ -25,25 +25,20 @@ thing, and keep every name and number.
 Example data: {"q1": "What is the rental fee for a tandem?"}
 Example answer: {"q1": "How much does it cost to rent a tandem?"}"""
 _ON_FACTS = """\
-"page" is a part of a help page. Choose two different facts in it that are a figure or a name, and that no question \
-in "already_asked" is about. For each, give:
-"sentence": the sentence or table row that has the fact, copied exactly
+"page" is a part of a help page. Choose two different facts in it that are a figure or a name. For each, give:
 "question": a question that begins with What, Which, Who, Where, When or How, and names what it is about
 "fact": the figure or name that answers it, copied exactly
-
-Example: {"first": {"sentence": "A tandem costs $35 a day.", "question": "How much is a tandem for a day?", \
-"fact": "$35"}, "second": {"sentence": "Our helmets are made by Corvo.", "question": "Who makes your helmets?", \
-"fact": "Corvo"}}"""
+"sentence": the sentence or table row that has the fact, copied exactly"""
 _FOLLOW_UP = """\
 "page" is a part of a help page, and a visitor has just asked "earlier_question". Write the visitor's next question, \
 about another figure or name on the page. Give:
-"sentence": the sentence or table row that answers it, copied exactly
 "question": the next question in full
 "fact": the figure or name that answers it, copied exactly
+"sentence": the sentence or table row that has the fact, copied exactly
 "short": the same question in a few words, which make sense only after the earlier question
 
-Example, after "How much is a tandem for a day?": {"sentence": "A week on a tandem costs $150.", \
-"question": "How much is a tandem for a week?", "fact": "$150", "short": "And for a week?"}"""
+Example, after "How much is a tandem for a day?": {"question": "How much is a tandem for a week?", \
+"fact": "$150", "sentence": "A week on a tandem costs $150.", "short": "And for a week?"}"""
 _UNANSWERABLE = """\
 "page" is a part of a help page. Write two questions on its subject that it does NOT answer. Each names one specific \
 thing that the page never mentions.
@@ -55,9 +50,10 @@ Example, for a page on renting bicycles: {"yes_or_no": "Do you rent child traile
 
 
 class OnAFact(Answer):
-    sentence: str
+    # The question is first, as a small model begins with one, whatever the key.
     question: str
     fact: str
+    sentence: str
 
 
 class OnFacts(Answer):
@@ -85,8 +81,8 @@ def to_reword(questions: Sequence[str]) -> Prompt:
     return Prompt.of(_START + _REWORD, dict(zip(rewordings(len(questions)).model_fields, questions, strict=True)))
 
 
-def on_facts(part: str, already_asked: Sequence[str]) -> Prompt:
-    return Prompt.of(_START + _ON_FACTS, {"already_asked": already_asked, "page": part})
+def on_facts(part: str) -> Prompt:
+    return Prompt.of(_START + _ON_FACTS, {"page": part})
 
 
 def for_a_follow_up(part: str, earlier_question: str) -> Prompt:
