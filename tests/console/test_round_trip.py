@@ -29,6 +29,7 @@ EVERY_KEY = [
         "min_similarity": 0.125,
         "allow_additions": True,
         "never_claims": "It is free; truly.",
+        "never_agrees": ["It is free, or not."],
         "source": "Five, or so.",
         "source_file": ["pages/a; b.md"],
         "cites": ["/a,b"],
@@ -103,7 +104,10 @@ def test_every_key_loads_back_from_a_file_that_a_run_would_pass_over(name):
     assert opened(f"probes/_{name}").save(EVERY_KEY) == []
 
     assert loaded(f"probes/_{name}") == as_plain_json(EVERY_KEY, "probes/plain.json")
-    assert {key for probe in EVERY_KEY for key in probe} >= Probe.model_fields.keys()
+
+
+def test_every_key_is_tried():
+    assert Probe.model_fields.keys() - {key for probe in EVERY_KEY for key in probe} == set(), "add it to EVERY_KEY"
 
 
 def random_probe(chance, name):
@@ -184,6 +188,7 @@ def test_csv_tells_of_each_text_that_gets_an_apostrophe():
         ("out.csv", {"fixed": "-1"}, 'the fixed of probe "b" would be misread in it; choose another --out, such as'),
         ("out.csv", {"question": "a\x1b"}, 'the question of probe "b" would be misread'),
         ("out.xlsx", {"expected_answer": "n/a"}, "would not load with the new probes"),
+        ("out.xlsx", {"source": "a " * 20_000}, "a cell holds at most 32,767 characters"),
         ("out.yaml", {"source_file": "gone.md"}, 'probe "b": source_file: there is no file gone.md'),
         ("out.json", {"must_hav": "x"}, "did you mean must_have"),
         ("out.yaml", {"id": "a"}, "is already used"),

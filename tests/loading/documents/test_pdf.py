@@ -121,5 +121,14 @@ def test_what_each_page_repeats_and_the_contents_are_left_out_but_not_a_price_at
     )
 
 
+def test_a_table_of_plans_is_not_taken_for_the_contents():
+    seats = {"Solo": "1", "Duo": "2", "Trio": "3"}
+    plans = "".join(text(72, 300 + 40 * at, name, "B", 14) for at, name in enumerate(seats))
+
+    assert "<td>Duo</td><td>2</td>" in as_html(
+        pdf(lines_at(72, 200, *seats) + lines_at(300, 200, *seats.values()), plans, "")
+    )
+
+
 def test_a_password_that_only_forbids_changes_is_no_obstacle():
     assert read_document(Path(__file__).with_name("owner_password.pdf")) == "Delivery is free."

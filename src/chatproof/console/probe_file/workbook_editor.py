@@ -30,6 +30,7 @@ from chatproof.loading.spelling import is_note
 from chatproof.reports.safe_text import for_spreadsheet
 
 _WIDTHS = {"id": 24, "question": 45, "expected_answer": 60, "expect": 12, "tags": 12, "notes": 70}
+_LONGEST_CELL = 32_767  # Excel calls a workbook with a longer one damaged
 _STYLES = "xl/styles.xml"
 
 
@@ -37,7 +38,7 @@ class WorkbookEditor(TableEditor):
     """Edits the first sheet of a workbook that holds probes."""
 
     def __init__(self, path: Path, content: bytes | None, headings: Sequence[str]) -> None:
-        self._original = content or _new_workbook(headings)
+        self._path, self._original = path, content or _new_workbook(headings)
         # In the order in which probes are loaded: a sheet's columns count before its name.
         known = sheets_of_probes(read_workbook(path)) if content else {}
         names = sorted(known, key=lambda name: (not holds_probes(known[name]), is_note(name)))
@@ -54,6 +55,9 @@ class WorkbookEditor(TableEditor):
                 self._part = next(link.target for one, link in reader.parser.find_sheets() if one.name == sheet.title)
 
     def content(self) -> bytes:
+        if any(len(text) > _LONGEST_CELL for row in self._changed.values() for text in row.values()):
+            cause = f"a cell holds at most {_LONGEST_CELL:,} characters"
+            raise InputError(f"{shown(self._path)} is left as it is, as {cause}; write to a .json or .yaml file")
         with (
             zipfile.ZipFile(io.BytesIO(self._original)) as source,
             zipfile.ZipFile(file := io.BytesIO(), "w") as target,

@@ -22,21 +22,20 @@ from chatproof.loading.documents.markup import (
     joined,
     table,
 )
+from chatproof.loading.documents.pdf.contents import without_contents
 from chatproof.loading.documents.pdf.layout import Row, Table, lay_out
 from chatproof.loading.documents.pdf.lines import Line, body_lines, usual_size
 from chatproof.loading.documents.pdf.wording import NO_SPACES, Wording
 from chatproof.loading.documents.pdf.words import read_pages
 
 _LONGEST_HEADING = 300
-# In lines, with those of the page numbers.
-_LONGEST_ENTRY = 5
 _BROKEN_OFF = re.compile(r"\w[-–\xad\u2010]")
 
 
 def pdf_html(name: Path, content: bytes) -> str:
     """Returns the text without running headers and footers, page numbers and a table of contents."""
     pages = read_pages(name, content)
-    lines = _without_contents(body_lines(pages), len(pages))
+    lines = without_contents(body_lines(pages), pages)
     size, spacing, wording = usual_size(lines), _usual_spacing(lines), Wording(lines)
     parts: list[Table | list[Line]] = []
     for is_a_table, group in groupby(lay_out(lines), key=lambda part: isinstance(part, Table)):
@@ -95,11 +94,8 @@ def _goes_on(paragraph: list[Line], line: Line, near: list[Line], spacing: float
     # A question that fills its line, or follows an answer that does, is still a block of its own.
     is_asked = QUESTION_END.search(last.text) and not line.is_bold and len(paragraph) < 3
     is_indented = line.box.left > last.box.left + 0.8 * size and len(paragraph) > 1
-    return (
-        is_full
-        and not is_asked
-        and not (has_ended and not line.is_bold and (QUESTION_END.search(line.text) or is_indented))
-    )
+    starts_anew = has_ended and not line.is_bold and (QUESTION_END.search(line.text) or is_indented)
+    return is_full and not is_asked and not starts_anew
 
 
 def _width_of_first_word(line: Line) -> float:
@@ -109,10 +105,8 @@ def _width_of_first_word(line: Line) -> float:
 
 def _margin(line: Line, near: list[Line]) -> float:
     """Returns where the lines around this one wrap, or infinity if they are all short."""
-    column = [one for one in near if one.page is line.page and one.box.overlaps(line.box) and not one.main.is_code] or [
-        line
-    ]
-    right = max(one.box.right for one in column)
+    column = [line, *(one for one in near if one.page is line.page and one.box.overlaps(line.box))]
+    right = max(one.box.right for one in column if one is line or not one.main.is_code)
     wraps = right > 0.8 * line.page.width or any(one.text[0].islower() or NO_SPACES.match(one.text) for one in column)
     return right if wraps and right - line.box.left > 10 * line.main.size else inf
 
@@ -146,30 +140,3 @@ def _table(rows: list[Row], wording: Wording) -> Block:
     # A header is repeated on each page.
     rest = [row for row in cells[1:] if not has_a_header or row != cells[0]]
     return table([cells[0], *rest], has_a_header=has_a_header)
-
-
-def _without_contents(lines: list[Line], page_count: int) -> list[Line]:
-    """Leaves out a table of contents, whose questions have no answers. Each entry is a later title and a page."""
-    size = usual_size(lines)
-    titles = {_letters(line): at for at, line in enumerate(lines) if line.is_bold or line.main.size > 1.1 * size}
-    runs: list[list[range]] = []
-    for at, line in enumerate(lines):
-        if not _letters(line) or titles.get(_letters(line), 0) <= at:
-            continue
-        rest = enumerate(lines[at + 1 : at + _LONGEST_ENTRY], at + 1)
-        ends = (end for end, one in rest if _is_a_page(one, page_count) and one.box.left > lines[end - 1].box.right)
-        if end := next(ends, None):
-            if not runs or at - runs[-1][-1].stop > 3 * _LONGEST_ENTRY:
-                runs.append([])
-            has_a_number = at > 0 and not _letters(lines[at - 1]) and lines[at - 1].box.right < line.box.left
-            runs[-1].append(range(at - has_a_number, end + 1))
-    contents = {at for run in runs if len(run) > 2 for at in range(run[0].start, run[-1].stop)}
-    return [line for at, line in enumerate(lines) if at not in contents]
-
-
-def _is_a_page(line: Line, page_count: int) -> bool:
-    return line.text.isdecimal() and len(line.text) < 4 and int(line.text) <= page_count
-
-
-def _letters(line: Line) -> str:
-    return "".join(filter(str.isalpha, line.text)).lower()[:20]
