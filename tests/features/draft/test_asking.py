@@ -79,6 +79,9 @@ def test_the_check_is_the_fact_that_was_asked_for(question, answer, facts):
         ("Is there parking?", "<p>See our locations page."),
         ("Why is my parcel late?", "<p>Couriers have a busy season."),
         ("How do I track a parcel?", "<ol><li>Log in.<li>Open your orders.</ol>"),
+        ("How do I cancel my plan?", "<p>Sad to see you go."),
+        ("Do you really need that latte?", "<p>After all, $6 a day adds up."),
+        ("Is the app slow?", "<p>Critics say that the app is slow."),
         ("Is the fee $5?", "<p>It depends on your bank."),
     ],
 )
@@ -144,9 +147,15 @@ def test_a_question_that_leans_on_its_heading_gets_that_topic():
             "<div><h3>Team</h3><div>$</div><div>20</div></div></div>",
             {"What is the price for Solo?": ["$8"], "What is the price for Team?": ["$20"]},
         ),
+        (
+            table("<th>|<th>Gold<br>Our favourite!", "Minimum to open [1]|$25", "Example|Borrow $900 for a year"),
+            {"What is the minimum to open for Gold?": ["$25"]},
+        ),
+        ("<p>Breakfast: 7.30 - 10.30am", {"What are the hours for Breakfast?": ["7.30", "10.30am"]}),
+        (table("Saturday|closed|10:00-14:00", "Sunday|closed|closed"), {}),
         ("<dl><dt>Late fee<dd>$10</dl>", {"What is the late fee?": ["$10"]}),
     ],
-    ids=["columns", "rows", "spans", "hours", "cards", "terms"],
+    ids=["columns", "rows", "spans", "hours", "cards", "small print", "bare hour", "no header", "terms"],
 )
 def test_a_value_is_asked_for_by_its_labels(html, wanted):
     assert drafted(html) == wanted

@@ -8,7 +8,7 @@ from chatproof.reports.safe_text import one_line
 from chatproof.reports.wording import counted
 from chatproof.text.folding import listed
 
-_MOST_LISTED = 30
+_MOST_LISTED = 15
 
 
 @dataclass
@@ -33,8 +33,8 @@ def summary_of(outcome: Outcome, file: str, record: str) -> Iterator[str]:
     """Yields the lines. What to act on comes last."""
     yield f"Read {counted(outcome.pages, 'page')}."
     yield from _section("Not read:", [f"{address}: {why}" for address, why in outcome.unread.items()])
-    yield from _section("Pages with no probe:", outcome.bare_pages)
-    yield from _section("Questions with no short, firm answer; write their probes yourself:", outcome.unchecked, 5)
+    yield from _section("Pages with no probe:", outcome.bare_pages, len(outcome.bare_pages))
+    yield from _section("Questions with no short, firm answer; write their probes yourself:", outcome.unchecked)
     yield from _section("Questions left out, as the pages answer them in different ways:", outcome.disputed)
     changed = [f"{one.probe_id}: {_told(one)} ({one.address})" for one in outcome.changes]
     yield from _section("Facts that have changed on the site:", changed, len(changed))

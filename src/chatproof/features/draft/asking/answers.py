@@ -11,6 +11,7 @@ from chatproof.features.draft.asking.figures import Figure, figures_in
 from chatproof.features.draft.reading.lines import Line
 from chatproof.text.courtesy import plain_answer, statement_in
 from chatproof.text.folding import Folded
+from chatproof.text.language import is_foreign
 from chatproof.text.sentences import split_sentences
 from chatproof.text.term_search import find_term
 from chatproof.text.words import absent, content_words, denies
@@ -22,33 +23,33 @@ _MEASURES = ("count", "percent", "data", "length", "weight", "volume")
 _ASKS_FOR = {
     r"how (?:long|soon|quickly|fast|often|far in advance|much (?:notice|time))|(?:delivery|processing) times?"
     r"|wie (?:lange|schnell|oft)|combien de temps|cuánto (?:tiempo|tarda)|hoe lang": ("time", "clock"),
-    r"what time|hours|open|close|öffnungszeiten|geöffnet|horaires?|horarios?": ("clock",),
+    r"what time|(?:cut-?off|check-?(?:in|out)) time|hours|open|close"
+    r"|öffnungszeiten|geöffnet|horaires?|horarios?": ("clock",),
     r"when|deadline|period|wann|quand|cuándo|wanneer": ("time", "clock", "date"),
     r"how (?:many|big|large|heavy|old)|wie viele|cuántos": (*_MEASURES, "time"),
     r"how much|costs?|prices?|fees?|charged?s?|kostet|kosten|wie (?:viel|hoch|teuer)|combien|cuánto|hoeveel": (
         *("amount", "percent", "data"),
     ),
-    r"limits?|maximum|minimum": ("amount", "time", *_MEASURES),
+    r"limits?|maximum|minimum|what \w+ (?:score|age|size)": ("amount", "time", *_MEASURES),
     r"contact|reach|get in touch|phone number|e-?mail address|erreiche\w*|kontakt\w*": ("phone", "address"),
 }
 _NEEDS_A_FIGURE = regex.compile(r"\b(?:how (?:long|much|many|soon)|what time|wie (?:lange|viel))\b", regex.IGNORECASE)
 _LABEL = regex.compile(r"^(?:A|Answer|Short answer|Antwort) ?\d*[.:] ")
 # Such a sentence leads up to the answer, points to it, or holds only in some case.
 _NO_ANSWER = regex.compile(
-    r"""^(?:see|read|check|note|if|when|unless|although|while|first|suppose|let's|here|there\ (?:are|is)|this|that|these
-        |for|in|as|like|many|most|some|sometimes|often|well|we\ (?:know|understand|get|love|want|hope|believe))\b
-      | \b(?:depends?|var(?:y|ies)|following|below|above|several|a\ (?:few|number\ of)|ways|here)\b
-      | \b(?:sorry|easy|probably|oops)\b
-      | \b(?:page|section|chapter|guide|document(?:ation)?|article|link|wiki|FAQ)s?\b""",
+    r"""^(?:see|read|check|note|if|when|unless|although|while|there|this|that|these|for|in|as|many|most|you|our)\b | :
+      | \b(?:depends?|var(?:y|ies)|following|below|above|several|here|page|section|guide|document\w*|link|FAQ)\b""",
     regex.IGNORECASE | regex.VERBOSE,
 )
+_ASKS_YES_OR_NO = regex.compile(r"(?i)(?:^|[.,] )(?:am|is|are|do|does|can|will)\b")
+_ASKS_FOR_NAMES = regex.compile(r"(?i)\b(?:what|which|where|how (?:can|do) I pay)\b")
 _NAME = r"\p{Lu}[\w+#.'-]*(?<!\.)(?: \p{Lu}[\w+#'-]*)*"
 _NAMES = regex.compile(
     rf"(?<=\w:? )(?P<name>{_NAME})(?:, (?:the )?(?P<name>{_NAME}))+,? (?:and|or|&) (?:the )?(?P<name>{_NAME})"
 )
-_MOST_NAMES = 3
+_NAMES_CHECKED = 3
 _IDENTIFIER = regex.compile(r"(?P<name>-{0,2}[\pL_][\w./-]*\w)(?:\(.*\))?")
-_PERSON = regex.compile(r"\b(?:I|my|you|your|there|ich|meine?|Sie)\b", regex.IGNORECASE)
+_PERSON = regex.compile(r"\b(?:I|my|we|our|your|there|ich|meine?)\b", regex.IGNORECASE)
 _FIRM = ("amount", "time", "percent")
 _SENTENCES_OF_A_SHORT_ANSWER = 3
 _WORDS_OF_AN_ESSAY = 80
@@ -74,7 +75,7 @@ def checks_for(question: str, lines: Sequence[Line], *, is_in_an_faq: bool) -> A
     A question that stands alone may be a slogan, so it needs a yes, a no or the figure that it asks for.
     """
     sentences = list(islice(_sentences(lines), _SENTENCES_SEARCHED))
-    if not sentences or question.count("?") > 1 or "<" in question:
+    if not sentences or question.count("?") > 1 or regex.search(r"<.*>|\[.*\]", question):
         return None
     stating = [one for one in sentences if len(set(statement_in(one.text))) > 1]
     if (is_yes := plain_answer(sentences[0].text)) is not None and not regex.match(r"(?i)wh|how", question):
@@ -86,11 +87,11 @@ def checks_for(question: str, lines: Sequence[Line], *, is_in_an_faq: bool) -> A
         return None
     if terms := _code(question, stating[0]) or _names(question, stating[0]):
         return Answer({"must_have": terms}, stating[0].text)
-    is_short = len(lines) == 1 and len(sentences) <= _SENTENCES_OF_A_SHORT_ANSWER
-    is_an_essay = sum(len(line.text.split()) for line in lines) > _WORDS_OF_AN_ESSAY
-    return (None if is_an_essay else _any_figure(question, stating)) or _sentence(
-        question, stating[0], is_short=is_short
-    )
+    if sum(len(line.text.split()) for line in lines) <= _WORDS_OF_AN_ESSAY and (
+        answer := _any_figure(question, stating)
+    ):
+        return answer
+    return _sentence(question, stating[0], is_short=len(lines) == 1 and len(sentences) <= _SENTENCES_OF_A_SHORT_ANSWER)
 
 
 def _sentences(lines: Sequence[Line]) -> Iterator[_Sentence]:
@@ -105,10 +106,8 @@ def _yes_or_no(question: str, is_yes: bool, opening: _Sentence, stating: Sequenc
     """The first price or period comes with a yes, as it is the condition of it."""
     if regex.search(r"(?i)\b(?:yes and no|or)\b", f"{opening.text[:10]} {question}"):
         return None
-    word = regex.match(r"\W*(\w+)", opening.text)
-    checks: ProbeData = {
-        "expected_answer": f"{word[1]}." if word and word[1] in ("Ja", "Nein") else "Yes." if is_yes else "No."
-    }
+    said = regex.split(r"[\s,.!]", opening.text)[0] if is_foreign(question) else "Yes" if is_yes else "No"
+    checks: ProbeData = {"expected_answer": f"{said}."}
     reason = stating[0] if stating else opening
     if is_yes and (figures := _new(figures_in(reason.text, _FIRM), question)):
         checks["must_have"] = list(figures[0].terms)
@@ -132,17 +131,19 @@ def _figure(question: str, sentences: Sequence[_Sentence]) -> Answer | None:
 
 
 def _any_figure(question: str, sentences: Sequence[_Sentence]) -> Answer | None:
-    """Takes the first price or period. Where a visitor asks about their own case, that is what they need to know."""
+    """Takes the first price or period, or else whom to call. Visitors who ask about their own case need that."""
     words = content_words(question)
     for sentence in sentences:
         is_relevant = _PERSON.search(question) or len(absent(words, sentence.text)) < len(words)
         if is_relevant and not sentence.line.code and (figures := _new(figures_in(sentence.text, _FIRM), question)):
             return Answer({"must_have": list(figures[0].terms)}, sentence.text)
-    return None
+    contacts = (one for one in figures_in(sentences[0].text) if one.kind == "phone" or "@" in one.terms[0])
+    return next((Answer({"must_have": list(one.terms)}, sentences[0].text) for one in contacts), None)
 
 
 def _new(figures: Sequence[Figure], question: str) -> list[Figure]:
-    return [figure for figure in figures if not any(find_term(Folded.of(question), term) for term in figure.terms)]
+    asked = [figure.terms for figure in figures_in(question)]
+    return [figure for figure in figures if figure.terms not in asked]
 
 
 def _code(question: str, sentence: _Sentence) -> list[str]:
@@ -161,30 +162,24 @@ def _code(question: str, sentence: _Sentence) -> list[str]:
 
 def _names(question: str, sentence: _Sentence) -> list[str]:
     """Returns the first names of a list, such as the cards that a shop takes."""
-    listed = (
-        _NAMES.search(sentence.text)
-        if regex.search(r"(?i)\b(?:what|which|where|how (?:can|do) I pay)\b", question)
-        else None
-    )
-    names = listed.captures("name") if listed else []
-    return [name for name in names if not find_term(Folded.of(question), name)][:_MOST_NAMES]
+    listed = _NAMES.search(sentence.text) if _ASKS_FOR_NAMES.search(question) else None
+    names = [name for name in (listed.captures("name") if listed else []) if not find_term(Folded.of(question), name)]
+    return names[:_NAMES_CHECKED] if len(names) >= _NAMES_CHECKED else []
 
 
 def _sentence(question: str, sentence: _Sentence, *, is_short: bool) -> Answer | None:
-    """Takes the opening sentence as the expected answer, if it repeats the question or the answer has little else."""
+    """Takes the opening sentence as the expected answer, where its form shows that it is the answer."""
     text = regex.sub(r" \([^()]*\)", "", sentence.text[slice(*statement_in(sentence.text))])
     text = regex.split(r"; | [–—-] |—|, (?:so|but|which|and (?:we|you|it|then))\b", text)[0].rstrip(".!, ")
-    is_prose = sentence.line.is_sentence and sentence.text.endswith((".", "!"))
-    if not is_prose or sentence.line.code or _NO_ANSWER.search(text) or not 4 <= len(text.split()) <= _MOST_WORDS:
+    is_prose = sentence.line.is_sentence and sentence.text.endswith((".", "!")) and not sentence.line.code
+    if not is_prose or _NO_ANSWER.search(text) or len(text.split()) > _MOST_WORDS:
         return None
     missing = absent(content_words(question), text)
-    if regex.search(r"(?i)(?:^|[.,] )(?:am|is|are|do|does|can|will)\b", question) and len(missing) > 1:
-        return None  # it neither says yes or no, nor repeats what was asked
-    is_whole = not missing and not regex.match(r"(?i)how (?:do|can) I\b", question)
-    if not (is_whole or is_short) or len(absent(content_words(text), question)) < 2:
-        return None
-    if contacts := [
-        one for one in figures_in(text, ("phone", "address")) if one.kind == "phone" or "@" in one.terms[0]
-    ]:
-        return Answer({"must_have": list(contacts[0].terms)}, sentence.text)
-    return Answer({"expected_answer": f"{text[0].upper()}{text[1:]}.", "allow_additions": True}, sentence.text)
+    if _ASKS_YES_OR_NO.search(question):
+        is_the_answer = len(missing) < min(2, len(content_words(question))) and denies(text)
+    elif regex.match(r"(?i)(?:what|which|who|how (?:is|are))\b", question):
+        is_the_answer = (is_short or not missing) and len(absent(content_words(text), question)) > 1
+    else:
+        is_the_answer = False
+    checks = {"expected_answer": f"{text[:1].upper()}{text[1:]}.", "allow_additions": True}
+    return Answer(checks, sentence.text) if is_the_answer else None

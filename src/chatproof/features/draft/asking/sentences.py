@@ -83,9 +83,8 @@ def _question(sentence: str, page: Content) -> str | None:
 def _in_mid_sentence(words: str, page: Content) -> str:
     """Lowers the first letter, unless the page writes that word with a capital elsewhere too."""
     first = words.partition(" ")[0]
-    is_a_name = first[1:] != first[1:].lower() or (
-        len(first) > 3 and regex.search(rf"[\p{{Ll}}|–-] {regex.escape(first)}\b", f"{page.title}\n{page.text}")
-    )
+    elsewhere = regex.search(rf"[\p{{Ll}}|] {regex.escape(first)}\b", f"{page.text}\n{page.title.replace('–', '|')}")
+    is_a_name = first[1:] != first[1:].lower() or (len(first) > 3 and elsewhere)
     return words if is_a_name else words[0].lower() + words[1:]
 
 

@@ -13,7 +13,7 @@ _MOST_WORDS = 5
 NO_TOPIC = (
     "help centre center support faq faqs frequently asked question answer common general popular quick top other more "
     "information info detail overview home welcome price pricing cost fee rate plan compare comparison list table "
-    "opening open hour time contact visit find glance key fact summary miscellaneous häufige fragen"
+    "opening open hour time contact visit find glance key fact summary miscellaneous good know häufige fragen hilfe"
 )
 _NO_LABEL = regex.compile(
     r"(?i)[,.!?:]|^(?:after|before|if|when)\b|\b(?:you|we|us|is|are|for every\w*|how|what|why|that)\b"
@@ -26,7 +26,7 @@ _POINTS_AWAY = regex.compile(
     regex.IGNORECASE | regex.VERBOSE,
 )
 _NAMES_A_THING = regex.compile(r"\b(?i:the|an?|my|your|our) \w|\w \p{Lu}\w|\w{3}s\b(?<!oes)")
-_EMPTY_WORDS = "long many often soon need cost pay take work happen next include use apply book"
+_EMPTY_WORDS = "long many often soon need cost pay take work happen next include use apply book limit else"
 _ASKS = regex.compile(
     r"""(?:^|[.,;:!–—-]\ |\()(?:(?:and|but|so|in|on|at|for|to|from|by|with|until)\ )?
     (?:wh(?:at|en|ere|ich|o|ose|y)|how|am|is|are|was|were|do|does|did|can|could|will|would|should|must|may|have|has)\b""",
@@ -46,16 +46,21 @@ def on_its_own(entry: Entry, page: Content) -> str | None:
     question = entry.question
     if page.is_english and (not _ASKS.search(question) or _TO_THE_READER.match(question)):
         return None
+    words = absent(content_words(question), _EMPTY_WORDS)
+    if not page.is_english:
+        above = next(page.headings_above(entry.at), "")
+        return f"{above.rstrip('?:')}: {question}" if len(words) < 2 and names_a_topic(above) else question
     pointer = _POINTS_AWAY.search(question)
-    points_away = pointer and not _NAMES_A_THING.search(question, 0, pointer.start())
-    if not points_away and absent(content_words(question), _EMPTY_WORDS):
+    is_clear = words and not (pointer and not _NAMES_A_THING.search(question, 0, pointer.start()))
+    if is_clear and (len(words) > 1 or not regex.search(r"(?i)\bthe\b|^how (?:early|late)", question)):
         return question
-    if (asked := with_topic(question, page, entry.at)) != question:
+    if (asked := with_topic(question, page, entry.at)) != question or is_clear:
         return asked
-    above = next(page.headings_above(entry.at), "")
+    # Under an article's title it is a follow-up to that.
+    title = next(page.headings_above(entry.at), "")
     return (
-        f"{above} {question}"
-        if above.endswith("?") and _ASKS.search(above) and not _TO_THE_READER.match(above)
+        f"{title} {question}"
+        if _ASKS.match(title) and title.endswith("?") and not _TO_THE_READER.match(title)
         else None
     )
 
@@ -72,12 +77,8 @@ def _topics_above(page: Content, at: int) -> Iterator[str]:
     """Yields the headings that this line stands under, the nearest first, if they name a thing or a place."""
     for heading in page.headings_above(at):
         label = _NUMBERING.sub("", regex.sub(r"\(.*?\)|\bFAQs?\b", "", heading))
-        if (
-            0 < len(label.split()) <= _MOST_WORDS
-            and not _NO_LABEL.search(label)
-            and "?" not in heading
-            and names_a_topic(label)
-        ):
+        is_a_label = len(label.split()) <= _MOST_WORDS and not (_NO_LABEL.search(label) or "?" in heading)
+        if is_a_label and names_a_topic(label):
             yield regex.sub(r"(?i)^our | (?:information|info|details|questions)$", "", label)
 
 

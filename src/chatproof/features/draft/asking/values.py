@@ -20,7 +20,9 @@ _MOST_WORDS_BESIDE_A_VALUE = 5
 _MOST_IN_A_TABLE = 6
 _LINES_IN_A_CARD = 25
 _LINES_FROM_A_HEADING = 3
-_PRICE = regex.compile(r"(?i)\b(?:prices?|costs?|fees?|charges?|rates?|fares?|deposit|excess|rent|premium|amount)\b")
+_PRICE = regex.compile(
+    r"(?i)\b(?:prices?|costs?|fees?|charges?|rates?|fares?|deposit|excess|rent|amount|minimum|maximum|limit)\b"
+)
 _PERIOD = regex.compile(
     r"(?i)\b(?:times?|period|duration|length|term|notice|warranty|guarantee|window|retention|trial|history|how long)\b"
 )
@@ -33,7 +35,8 @@ _DAYS = regex.compile(rf"(?i)(?:open:? )?(?P<days>{_DAY.pattern}.{{0,25}}?)(?: f
 _DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _BADGE = regex.compile(r"(?i)\b(?:popular|best|recommended|new|save|from|only|starting)\b")
 _CURRENCY = regex.compile(r" ?\((?:in )?(?:\p{Sc}|USD|EUR|GBP|CHF)\)| in (?:\p{Sc}|USD|EUR|GBP|CHF)(?!\w)")
-_FOOTNOTE = regex.compile(rf"[*†‡]+|[:?\s]+$|{_CURRENCY.pattern}")
+_NOT_OF_A_LABEL = regex.compile(rf"\n.*| ?(?:[*†‡]+|\[\d\])|[:?\s]+$|{_CURRENCY.pattern}", regex.DOTALL)
+_BEFORE_A_VALUE = regex.compile(r"(?i)\W*(?:(?:from|up to|within|about|approx|only|just|now|ab|bis zu|ca)\W*)?")
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,9 @@ def asked_of_values(page: Content) -> Iterator[Finding]:
     """Yields a question for each value."""
     for value in [*_in_tables(page.lines), *_in_lines(page.lines)]:
         if question := _question(value, page):
-            terms = list(dict.fromkeys(term for figure in value.figures for term in figure.terms))
-            yield Finding("fact", question, f"{', '.join(value.labels)}: {value.text}", {"must_have": terms})
+            terms = [term for figure in value.figures for term in figure.terms]
+            passage = f"{', '.join(value.labels)}: {' '.join(value.text.split())}"
+            yield Finding("fact", question, passage, {"must_have": terms})
 
 
 def _in_tables(lines: Sequence[Line]) -> Iterator[_Value]:
@@ -67,16 +71,17 @@ def _in_table(rows: Sequence[tuple[int, Line]]) -> Iterator[_Value]:
     header: list[str] = []
     section, is_first = "", True
     rows_called = Counter(row.cells[0] for _, row in rows)
+    is_numbered = all(regex.fullmatch(r"[\d.]+", row.cells[0]) and len(row.cells) > 2 for _, row in rows[1:])
     for at, row in rows:
-        label, *cells = row.cells
+        label, *cells = row.cells[is_numbered and len(rows) > 1 :]
         if len({*row.cells} - {""}) == 1 and label:
             section = label
             continue
         is_header = all(cell.tag == "th" or cell.role == "columnheader" for cell in row.element.children)
-        if is_header or (is_first and (len(cells) > 1 or not _figures_of("".join(cells), label))):
+        if is_header or (is_first and not _DAY.match(label) and not _has_values(cells, label)):
             # "A" says little without the "Band" in the corner.
             header = [f"{label} {name}" if 0 < len(name) < 3 else name for name in cells]
-        elif _is_a_label(label) and (len(header) == len(cells) or len({*cells}) == 1):
+        elif _is_a_label(_bare(label)) and (len(header) == len(cells) or len({*cells}) == 1):
             for name, cell in zip(header or [""], cells, strict=False):
                 # A cell that spans columns is not about one of them.
                 labels = [label, name * (len({*cells}) > 1 or len(cells) == 1), section * (rows_called[label] > 1)]
@@ -85,6 +90,11 @@ def _in_table(rows: Sequence[tuple[int, Line]]) -> Iterator[_Value]:
                 if not labels[1]:
                     break
         is_first = False
+
+
+def _has_values(cells: Sequence[str], label: str) -> bool:
+    """A period may also head a column, as "12 months" does."""
+    return any(figure.kind != "time" or len(cells) == 1 for cell in cells for figure in _figures_of(cell, label))
 
 
 def _in_lines(lines: Sequence[Line]) -> Iterator[_Value]:
@@ -137,11 +147,13 @@ def _figures_of(cell: str, labels: str = "") -> list[Figure]:
     figures = figures_in(cell, _KINDS)
     if not figures or len(content_words(cell)) > _MOST_WORDS_BESIDE_A_VALUE:
         return []
-    if len(cell[: figures[0].span[0]].split()) > 2:
+    if not _BEFORE_A_VALUE.fullmatch(cell, 0, figures[0].span[0]):
         return []
+    if len(figures) > 1 and not cell[figures[0].span[1] : figures[1].span[0]].strip() and figures[1].kind == "amount":
+        return []  # one of them is the old price
     if figures[0].kind == "clock":
         return [] if _DAY.search(cell) else [figure for figure in figures if figure.kind == "clock"]
-    return [] if regex.fullmatch(r"\D*0(?:[.,]00)?\D*", figures[0].terms[0]) else figures[:1]  # a bot says "free"
+    return [] if regex.fullmatch(r"\D*0(?:[.,]00)?\D*", str(figures[0].terms[0])) else figures[:1]  # a bot says "free"
 
 
 def _is_a_label(text: str) -> bool:
@@ -149,15 +161,18 @@ def _is_a_label(text: str) -> bool:
 
 
 def _bare(label: str) -> str:
-    return _FOOTNOTE.sub("", label)
+    """Returns a label without its footnote, its currency, and the lines of small print under it."""
+    return _NOT_OF_A_LABEL.sub("", label).strip()
 
 
 def _question(value: _Value, page: Content) -> str | None:
     if not page.is_english:  # labels need no grammar
-        return f"{next(page.headings_above(value.at), page.title).rstrip('?:')}: {', '.join(value.labels)}?"
+        heading, sign = next(page.headings_above(value.at), page.title), regex.search(r"\p{Sc}", value.text)
+        return f"{heading.rstrip('?:')}: {', '.join(value.labels)}{f' ({sign[0]})' if sign else ''}?"
     question = _about_hours(value, page) if value.figures[0].kind == "clock" else _about_a_measure(value)
     asked = question and with_topic(question, page, value.at)
-    return asked if asked and (value.figures[0].kind == "clock" or names_a_topic(asked.replace("long", ""))) else None
+    is_clear = value.figures[0].kind == "clock" or names_a_topic((asked or "").replace("How long", ""))
+    return asked if is_clear else None
 
 
 def _about_a_measure(value: _Value) -> str | None:

@@ -24,7 +24,9 @@ _AROUND_NAMES = regex.compile(
     r"(?:site-|page-|main-)?(?:footer|nav|navbar|navigation|breadcrumbs?|testimonials?|comments|reviews)(?:_\w+)?",
     regex.I,
 )
-_DATED = regex.compile(r"://[^/]+/(?:[^/]+/)*?(?:blogs?|news|press|releases|changelog|whatsnew)/[^/]", regex.I)
+_DATED = regex.compile(
+    r"://[^/]+/(?:[^/]+/)*?(?:blogs?|magazine?|news|press|releases|changelog|whatsnew)/[^/]", regex.I
+)
 _FEWEST_REPEATS = 3
 _LINES_OF_A_TITLE = 2
 _LINES_OF_A_PANEL = 20

@@ -68,7 +68,8 @@ class Element:
 class Line:
     """The text between two borders of blocks. `element` is the innermost one that holds all of its words.
 
-    `code` are its pieces in a code font. A row of a table has `cells`, and its `element` is the row.
+    `code` are its pieces in a code font. A table's row has `cells`, with a line break where they have one, and its
+    `element` is the row.
     """
 
     text: str
@@ -147,8 +148,8 @@ class _Reader:
             return
         elif not any(one.tag == "sup" for one in element):
             self._pieces.append((text, element))
-        elif _CENTS.fullmatch(text) and self._pieces and self._pieces[-1][0][-1:].isdigit():
-            self._pieces.append((f".{text}", element))
+        elif _CENTS.fullmatch(text) and self._pieces and (end := regex.search(r"\d([.,]?)$", self._pieces[-1][0])):
+            self._pieces.append((text if end[1] else f".{text}", element))
         elif not regex.fullmatch(r"[\d\s*†,\[\]]+", text):  # the mark of a footnote would join a figure
             self._pieces.append((text, element))
 

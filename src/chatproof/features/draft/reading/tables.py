@@ -16,7 +16,7 @@ def with_rows(lines: Sequence[Line]) -> Iterator[Line]:
     for table, group in groupby(lines, lambda line: _cell_of(line) and _around(line.element, "table", "grid")):
         its_lines = list(group)
         cells = {cell: [*of_cell] for cell, of_cell in groupby(its_lines, _cell_of) if cell}
-        texts = {cell: " ".join(line.text for line in of_cell) for cell, of_cell in cells.items()}
+        texts = {cell: "\n".join(line.text for line in of_cell) for cell, of_cell in cells.items()}
         is_layout = any(
             text.count(" ") >= (_MOST_WORDS_IN_A_HEADER if text.endswith("?") else _MOST_WORDS_IN_A_CELL)
             for text in texts.values()
@@ -42,7 +42,7 @@ def _rows(texts: dict[Element, str]) -> Iterator[Line]:
                 if (below := _span(cell, "rowspan") - 1) > 0:
                     from_above[at] = columns[at], below
         cells = tuple(columns.get(column, "") for column in range(max(columns, default=-1) + 1))
-        yield Line(" | ".join(cells).strip(), row, row.start, cells=cells)
+        yield Line(" ".join(" | ".join(cells).split()), row, row.start, cells=cells)
 
 
 def _span(cell: Element, name: str) -> int:
