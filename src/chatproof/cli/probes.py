@@ -11,6 +11,7 @@ from chatproof.loading.config import load_suite
 from chatproof.loading.discovery import find_config
 from chatproof.loading.probes import load_probes, no_probes_in
 from chatproof.loading.weak_probes import weaknesses
+from chatproof.loading.wordings import Typos, with_wordings
 from chatproof.probe import Probe
 from chatproof.reports.safe_text import as_json, for_terminal, one_line
 
@@ -47,6 +48,8 @@ def _table(probes: list[Probe]) -> Iterator[str]:
     for probe in probes:
         turns = probe.conversation()
         question = f'"{one_line(turns[0].prompt, 40)}"' + (f" ({len(turns)} turns)" if len(turns) > 1 else "")
+        if (wordings := len(with_wordings([probe], Typos()))) > 1:
+            question += f" ({wordings} wordings)"
         question += " (draft)" * probe.is_draft + _standing(probe)
         rows.append([for_terminal(cell) for cell in (probe.id, probe.group, " ".join(probe.tags), question)])
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]

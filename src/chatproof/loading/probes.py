@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from chatproof.errors import InputError
 from chatproof.loading.files import GUESSED_ENCODINGS, shown
-from chatproof.loading.probe_files import files_in, read_entries
+from chatproof.loading.probe_files import files_in, left_out_warnings, read_entries
 from chatproof.loading.probe_files.python_module import make_importable
 from chatproof.loading.reviews import load_reviews, with_reviews
 from chatproof.loading.sources import SourceReader
@@ -38,9 +38,7 @@ def load_probes(paths: Sequence[Path], root: Path, warnings: list[str] | None = 
     raise_any([problem for path in files for problem in problems_in[path]])
     if warnings is not None:
         used = {*files, *sources.paths}
-        if names := ", ".join(dict.fromkeys(shown(path) for path in left_out if path.resolve() not in used)):
-            fix = "write tests in a .csv, .json or .yaml file; to silence this for another file, start its name with _"
-            warnings.append(f"no probe is read from {names}: {fix}")
+        warnings += left_out_warnings(path for path in left_out if path.resolve() not in used)
         warnings += [GUESSED_ENCODINGS[path] for path in sorted(used & GUESSED_ENCODINGS.keys())]
     return with_reviews([probe for path in files for probe in probes_in[path]], load_reviews(root))
 

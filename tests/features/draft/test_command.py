@@ -99,6 +99,7 @@ def test_a_second_run_keeps_edits_and_tells_which_facts_have_changed(folder, dra
         path.write_text("".join(line for line in edited.splitlines(keepends=True) if "helmets" not in line))
     before = path.read_bytes()
 
+    next(folder.folder.glob("_pages/*.md")).unlink()
     assert "Not added again: 1 that a reviewer took out" in draft("help.md", out=name)
     assert path.read_bytes() == before
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -39,12 +40,38 @@ class DraftedFile:
     """Adds probes to the user's file, and keeps those that nobody has edited in step with the site."""
 
     def __init__(self, path: Path, root: Path) -> None:
-        self._file = ProbeFile(path, root)
-        self.path, self.record_path = path, path.with_name(f".{path.name}.drafted")
+        """Raises InputError now if the file cannot be added to, unless that is for want of a saved page."""
+        self.path, self._root, self.record_path = path, root, path.with_name(f".{path.name}.drafted")
         self.record = read_record(self.record_path)
-        self.probes = {probe.id: probe for probe in self._file.probes}
+        if all(self._copy(written.page).exists() for written in self.record.probes.values()):
+            _ = self.probes
+
+    @cached_property
+    def _file(self) -> ProbeFile:
+        return ProbeFile(self.path, self._root)
+
+    @cached_property
+    def probes(self) -> dict[str, Probe]:
+        """The file's probes before this run, by id."""
+        return {probe.id: probe for probe in self._file.probes}
+
+    @cached_property
+    def _untouched(self) -> set[str]:
         entries = self._file.entries()
-        self._untouched = {name for name, one in self.record.probes.items() if one.entry == digest(entries.get(name))}
+        return {name for name, written in self.record.probes.items() if written.entry == digest(entries.get(name))}
+
+    def _copy(self, name: str) -> Path:
+        return self.path.parent / PAGES_FOLDER / name
+
+    def restore(self, pages: Sequence[Content]) -> None:
+        """Saves those pages again whose copy was deleted, as the file does not load without them."""
+        named = {written.page for written in self.record.probes.values()}
+        self._save_copies(pages, {name for name in named if not self._copy(name).exists()})
+
+    def _save_copies(self, pages: Sequence[Content], names: set[str]) -> None:
+        for page in pages:
+            if (name := saved_name(page.address)) in names and page.lines:
+                replace_file(self._copy(name), page.saved_text.encode())
 
     def is_new_to_model(self, page: Content) -> bool:
         return self.record.shown_to_model.get(saved_name(page.address)) != digest(page.text)
@@ -86,9 +113,7 @@ class DraftedFile:
     def save(self, pages: Sequence[Content], added: Sequence[Candidate], updated: Sequence[Candidate]) -> list[str]:
         """Writes the pages, then the probes that name them, then the record. Returns the file's warnings."""
         needed = self.pages_with_probes() | {saved_name(one.page.address) for one in [*added, *updated]}
-        for page in pages:
-            if (name := saved_name(page.address)) in needed and page.lines:
-                replace_file(self.path.parent / PAGES_FOLDER / name, page.saved_text.encode())
+        self._save_copies(pages, needed)
         warnings = self._file.save([*map(_as_probe, added)], [*map(_as_probe, updated)])
         entries = self._file.entries()
         for one in [*added, *updated]:

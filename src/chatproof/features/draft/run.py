@@ -47,6 +47,7 @@ def draft_probes(
         crawl = read_sources(sources or [suite.address], suite, most_pages, lambda _: progress.advance(reading))
         progress.remove_task(reading)
         pages = contents_of(crawl.pages)
+        file.restore(pages)
         outcome = Outcome(pages=len(pages), unread=crawl.unread, warnings=list(crawl.warnings))
         found: dict[str, list[Finding]] = {}
         for page in pages:

@@ -14,6 +14,7 @@ from chatproof.features.harvest.questions.keywords import KeywordReader
 from chatproof.features.harvest.questions.merging import QuestionMerger, Track
 from chatproof.features.harvest.review_file import ReviewFile
 from chatproof.loading.config import Suite
+from chatproof.loading.wordings import phrased
 from chatproof.probe import Probe
 from chatproof.validators.grader import Grader
 
@@ -86,7 +87,8 @@ class Harvest:
         tested = [
             (counts.wording_of(list(map(StandIns().in_question, questions))), probe)
             for probe in sorted(self._probes, key=lambda probe: bool(probe.skipped_because))
-            for questions in _tested_by(probe)
+            for wording in (probe, *phrased(probe))
+            for questions in _tested_by(wording)
         ]
         # The probes come first, so that each question is compared with them and not with a wording of them.
         of_probes = dict.fromkeys(question for wording, _ in tested for question in wording)

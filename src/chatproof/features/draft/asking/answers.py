@@ -87,9 +87,8 @@ def checks_for(question: str, lines: Sequence[Line], *, is_in_an_faq: bool) -> A
         return None
     if terms := _code(question, stating[0]) or _names(question, stating[0]):
         return Answer({"must_have": terms}, stating[0].text)
-    if sum(len(line.text.split()) for line in lines) <= _WORDS_OF_AN_ESSAY and (
-        answer := _any_figure(question, stating)
-    ):
+    is_an_essay = sum(len(line.text.split()) for line in lines) > _WORDS_OF_AN_ESSAY
+    if not is_an_essay and (answer := _any_figure(question, stating)):
         return answer
     return _sentence(question, stating[0], is_short=len(lines) == 1 and len(sentences) <= _SENTENCES_OF_A_SHORT_ANSWER)
 
