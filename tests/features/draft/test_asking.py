@@ -82,6 +82,8 @@ def test_the_check_is_the_fact_that_was_asked_for(question, answer, facts):
         ("How do I cancel my plan?", "<p>Sad to see you go."),
         ("Do you really need that latte?", "<p>After all, $6 a day adds up."),
         ("Is the app slow?", "<p>Critics say that the app is slow."),
+        ("My lamp is broken, what should I do?", "<p>Oh no, we are so sorry."),
+        ("Do I need to fill the tank?", "<p>If not, we refuel at $4 a litre."),
         ("Is the fee $5?", "<p>It depends on your bank."),
     ],
 )
@@ -101,7 +103,7 @@ def test_a_question_without_a_firm_answer_is_named_and_gets_no_probe(question, a
         "<p>Welcome.</p><footer><p>Delivery takes 3 days.</footer>",
         "<p>Welcome.</p><div hidden><p>Delivery takes 3 days.</div>",
         "<blockquote><p>Delivery takes 3 days.</blockquote>",
-        "<p>Delivery never takes 3 days. If you are abroad, delivery takes 9 days. It costs $5.",
+        "<p>Delivery never takes 3 days. If you are abroad, delivery takes 9 days. It costs $5. Surgery cost $900.",
         "<div>" * 20_000,
     ],
     ids=lambda html: html[:50],

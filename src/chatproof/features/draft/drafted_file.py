@@ -139,9 +139,7 @@ def _as_probe(candidate: Candidate) -> ProbeData:
     turn = {"question": finding.question, **finding.checks, "source_file": f"{PAGES_FOLDER}/{saved_name(page.address)}"}
     keys: ProbeData = {"turns": [{"question": finding.after.question}, turn]} if finding.after else turn
     phrasings = {"phrasings": list(finding.phrasings)} if finding.phrasings else {}
-    category = (
-        {"category": title} if (title := regex.split(r" [|–—·-] ", page.title)[0].strip()[:_LONGEST_NAME]) else {}
-    )
+    category = {"category": page.name[:_LONGEST_NAME].strip()} if page.name else {}
     said = f"says {quote(finding.passage, 300)}" if finding.passage else "does not answer this"
     tags = ["drafted"] if finding.kind in ("asked", "fact") else ["drafted", finding.kind]
     return {"id": candidate.id, **keys, **phrasings, **category, "tags": tags, "notes": f"{page.address} {said}"}

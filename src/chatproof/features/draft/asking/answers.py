@@ -42,10 +42,15 @@ _NO_ANSWER = regex.compile(
     regex.IGNORECASE | regex.VERBOSE,
 )
 _ASKS_YES_OR_NO = regex.compile(r"(?i)(?:^|[.,] )(?:am|is|are|do|does|can|will)\b")
+_IS_OPEN = regex.compile(
+    r"(?i)(?:^|[.,!] )(?:wh(?:at|ere|ich|o|y)|how|wie|was nun|w(?:o|er|elche\w?|arum))\b[^,.]*$|^wh(?!en)|^how"
+)
+# The answer to these is a place, a way or a plain yes, whatever price or period it mentions.
+_WANTS_NO_FIGURE = regex.compile(r"(?i)\b(?:where|how (?:do|can) I|do I need|will my)\b")
 _ASKS_FOR_NAMES = regex.compile(r"(?i)\b(?:what|which|where|how (?:can|do) I pay)\b")
 _NAME = r"\p{Lu}[\w+#.'-]*(?<!\.)(?: \p{Lu}[\w+#'-]*)*"
 _NAMES = regex.compile(
-    rf"(?<=\w:? )(?P<name>{_NAME})(?:, (?:the )?(?P<name>{_NAME}))+,? (?:and|or|&) (?:the )?(?P<name>{_NAME})"
+    rf"(?<=^|\w:? )(?P<name>{_NAME})(?:, (?:the )?(?P<name>{_NAME}))+,? (?:and|or|&) (?:the )?(?P<name>{_NAME})"
 )
 _NAMES_CHECKED = 3
 _IDENTIFIER = regex.compile(r"(?P<name>-{0,2}[\pL_][\w./-]*\w)(?:\(.*\))?")
@@ -78,7 +83,7 @@ def checks_for(question: str, lines: Sequence[Line], *, is_in_an_faq: bool) -> A
     if not sentences or question.count("?") > 1 or regex.search(r"<.*>|\[.*\]", question):
         return None
     stating = [one for one in sentences if len(set(statement_in(one.text))) > 1]
-    if (is_yes := plain_answer(sentences[0].text)) is not None and not regex.match(r"(?i)wh|how", question):
+    if (is_yes := plain_answer(sentences[0].text)) is not None and not _IS_OPEN.search(question):
         return _yes_or_no(question, is_yes, sentences[0], stating)
     if answer := _figure(question, sentences):
         return answer
@@ -132,7 +137,7 @@ def _figure(question: str, sentences: Sequence[_Sentence]) -> Answer | None:
 def _any_figure(question: str, sentences: Sequence[_Sentence]) -> Answer | None:
     """Takes the first price or period, or else whom to call. Visitors who ask about their own case need that."""
     words = content_words(question)
-    for sentence in sentences:
+    for sentence in [] if _WANTS_NO_FIGURE.search(question) else sentences:
         is_relevant = _PERSON.search(question) or len(absent(words, sentence.text)) < len(words)
         if is_relevant and not sentence.line.code and (figures := _new(figures_in(sentence.text, _FIRM), question)):
             return Answer({"must_have": list(figures[0].terms)}, sentence.text)

@@ -26,6 +26,8 @@ def figures_in(text: str, kinds: Collection[str] | None = None) -> list[Figure]:
     figures = []
     for facts in as_ranges(text):
         kind, (start, end) = facts[0].kind, (facts[0].span[0], facts[-1].span[1])
+        if regex.match(r"\w\(", text[max(0, start - 2) : start]):  # an argument, in a piece of code
+            continue
         terms: list[str | list[str]] = [fact.text for fact in facts]
         if kind == "time":
             terms = [text[start:end]]

@@ -74,6 +74,8 @@ def _question(sentence: str, page: Content) -> str | None:
             if _POINTS_AWAY.search(about) or not (names_a_topic(about) or "<clock>" in sentence):
                 return None
             if subject := parts.get("subject"):
+                if parts.get("s") == "" and not regex.search(r"s\b", subject):
+                    return None  # "Surgery cost $900" tells of the past
                 parts["subject"] = _in_mid_sentence(subject, page)
             turned = {name: _turned(words) for name, words in parts.items()}
             return " ".join(question.format(do="does" if parts.get("s") else "do", **turned).split()).replace(" ?", "?")

@@ -74,8 +74,8 @@ def with_topic(question: str, page: Content, at: int) -> str:
 
 
 def _topics_above(page: Content, at: int) -> Iterator[str]:
-    """Yields the headings that this line stands under, the nearest first, if they name a thing or a place."""
-    for heading in page.headings_above(at):
+    """Yields the headings above this line that name a thing or a place, the nearest first and the page's name last."""
+    for heading in [*page.headings_above(at), *([page.name] if page.name != page.title else [])]:
         label = _NUMBERING.sub("", regex.sub(r"\(.*?\)|\bFAQs?\b", "", heading))
         is_a_label = len(label.split()) <= _MOST_WORDS and not (_NO_LABEL.search(label) or "?" in heading)
         if is_a_label and names_a_topic(label):

@@ -21,10 +21,10 @@ _MOST_IN_A_TABLE = 6
 _LINES_IN_A_CARD = 25
 _LINES_FROM_A_HEADING = 3
 _PRICE = regex.compile(
-    r"(?i)\b(?:prices?|costs?|fees?|charges?|rates?|fares?|deposit|excess|rent|amount|minimum|maximum|limit)\b"
+    r"(?i)\b(?:prices?|costs?|fees?|charges?|rates?|fares?|deposit|excess|rent|amount|allowance|bond|minimum|maximum|limit)\b"
 )
 _PERIOD = regex.compile(
-    r"(?i)\b(?:times?|period|duration|length|term|notice|warranty|guarantee|window|retention|trial|history|how long)\b"
+    r"(?i)\b(?:time\w*|period|duration|length|term|notice|warranty|guarantee|window|retention|trial|history|how long)\b"
 )
 _LABELLED = regex.compile(r"(?P<label>[^:]*?\pL[^:]*?)(?:: | [–—-] | ?\.{3,} ?)(?P<value>.+)")
 _DAY = regex.compile(
@@ -198,5 +198,9 @@ def _about_hours(value: _Value, page: Content) -> str | None:
     if sum(len(figure.terms) for figure in value.figures) == 1:
         return f"What time is {of_what}?" if of_what and len(value.labels) == 1 else None
     named = regex.fullmatch(r"(?i)(?:our )?(\w+ (?:hours|times))", next(page.headings_above(value.at), ""))
-    hours, for_what, on_days = named[1].lower() if named else "hours", f" for {of_what}", f" on {days}"
+    hours, for_what, on_days = (
+        named[1].lower() if named else "hours",
+        f" for {of_what}",
+        f" on {days}" * (days.lower() != "daily"),
+    )
     return f"What are the {hours}{for_what * bool(of_what)}{on_days * bool(days)}?"

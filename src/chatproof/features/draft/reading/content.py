@@ -43,6 +43,11 @@ class Content:
     around: Sequence[str] = ()
 
     @property
+    def name(self) -> str:
+        """The title, without the name of the site that may follow it."""
+        return regex.split(r" [|–—·-] ", self.title)[0].strip()
+
+    @property
     def saved_text(self) -> str:
         """All that may support a reply, as a bot may add the phone number of the footer."""
         return "\n\n".join(filter(None, [self.text, "\n".join(self.around)])) + "\n"
