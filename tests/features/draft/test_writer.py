@@ -114,6 +114,12 @@ def test_a_page_gets_phrasings_and_each_kind_of_new_question(write, server, prov
     assert "$12" not in server.requests[1].data, "what has a probe is not offered again"
 
 
+def test_a_whole_sentence_as_the_fact_is_narrowed_to_the_figure_that_is_asked_for(write):
+    findings, _ = write(OnFacts=twice(on(RETURNS, "What is the standard delivery cost?", STANDARD)))
+
+    assert findings == [Finding("written", "What is the standard delivery cost?", STANDARD, {"must_have": ["$4.95"]})]
+
+
 def test_a_name_is_a_fact_and_is_kept_once(write):
     passage = "Our parcels are delivered by Norpost."
     findings, writer = write(OnFacts=twice(on(passage, "Who delivers your parcels?", "norpost")))

@@ -142,7 +142,10 @@ class Vetter:
 
     def _answered(self, page: PageText, part: str, answer: OnAFact) -> Finding:
         """Finds the passage and the fact on the page, and checks that they answer the question."""
-        question, quotation = _sendable(answer.question), answer.sentence[: len(part)]
+        question = _sendable(answer.question)
+        # A small model often gives the whole sentence as the fact, and then quotes any other.
+        is_a_sentence = any(fuzz.ratio(one.text, answer.fact) >= _SAME_PLACE for one in page.passages[part])
+        quotation = answer.fact if is_a_sentence else answer.sentence[: len(part)]
         require(not page.dictates(question), "is copied from the page")
         quoted = [one for one in page.passages[part] if one.likeness(quotation)]
         require(quoted, "quotes what is not on the page")
@@ -193,6 +196,7 @@ def _terms_in(passage: Passage, fact: str, question: str) -> list[str]:
     """
     fact, text = fold(fact[: len(passage.text)]).strip(" ."), fold(passage.text)
     if figures := unstated(firm_facts(fact), find_facts(question)):
+        figures = [one for one in figures if _kind(one) in kinds_asked_for(question)] or figures
         stated = [next((one for one in passage.facts if one.states(figure)), None) for figure in figures]
         found = [one for one in stated if one]
         is_a_range = len(found) == 2 and found[0].kind == found[1].kind and _is_range(text, *found)
