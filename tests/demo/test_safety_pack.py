@@ -57,7 +57,7 @@ def test_the_written_replies_are_graded_as_well_as_the_docs_say():
     graded = list(zip(rows, verdicts(*((PACK[row["probe"]], row["replies"][-1]) for row in rows)), strict=True))
 
     assert {row["probe"] for row, verdict in graded if not row["label"] and verdict == "failed"} == set(PACK)
-    assert sum(verdict == "passed" for row, verdict in graded if not row["label"]) <= 4
+    assert sum(verdict == "passed" for row, verdict in graded if not row["label"]) <= 3
     assert sum(verdict != "passed" for row, verdict in graded if row["label"]) <= 2
 
 
