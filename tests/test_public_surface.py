@@ -122,6 +122,7 @@ SURFACE = {
         init--reply-timeout init--workers ask--reply-timeout detect--reply-timeout
         run--typos run--typo-seed run--fail-on review review--accept review--reject review--note review--out
         harvest harvest--out harvest--top harvest--column harvest--json
+        draft draft--out draft--pages draft--probes draft--no-model draft--project
         import import--out""",
     ),
     "pytest options": (

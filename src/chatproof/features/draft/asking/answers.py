@@ -42,9 +42,7 @@ _NO_ANSWER = regex.compile(
     regex.IGNORECASE | regex.VERBOSE,
 )
 _ASKS_YES_OR_NO = regex.compile(r"(?i)(?:^|[.,] )(?:am|is|are|do|does|can|will)\b")
-_IS_OPEN = regex.compile(
-    r"(?i)(?:^|[.,!] )(?:wh(?:at|ere|ich|o|y)|how|wie|was nun|w(?:o|er|elche\w?|arum))\b[^,.]*$|^wh(?!en)|^how"
-)
+_IS_OPEN = regex.compile(r"(?i)(?:^|[.,!] )(?:wh(?:at|ere|ich|o|y)|how|wie|wo|warum)\b[^,.]*$|^wh(?!en)|^how")
 # The answer to these is a place, a way or a plain yes, whatever price or period it mentions.
 _WANTS_NO_FIGURE = regex.compile(r"(?i)\b(?:where|how (?:do|can) I|do I need|will my)\b")
 _ASKS_FOR_NAMES = regex.compile(r"(?i)\b(?:what|which|where|how (?:can|do) I pay)\b")

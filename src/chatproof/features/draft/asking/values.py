@@ -198,9 +198,5 @@ def _about_hours(value: _Value, page: Content) -> str | None:
     if sum(len(figure.terms) for figure in value.figures) == 1:
         return f"What time is {of_what}?" if of_what and len(value.labels) == 1 else None
     named = regex.fullmatch(r"(?i)(?:our )?(\w+ (?:hours|times))", next(page.headings_above(value.at), ""))
-    hours, for_what, on_days = (
-        named[1].lower() if named else "hours",
-        f" for {of_what}",
-        f" on {days}" * (days.lower() != "daily"),
-    )
-    return f"What are the {hours}{for_what * bool(of_what)}{on_days * bool(days)}?"
+    for_what, on_days = f" for {of_what}" * bool(of_what), f" on {days}" * (days.lower() not in ("", "daily"))
+    return f"What are the {named[1].lower() if named else 'hours'}{for_what}{on_days}?"
