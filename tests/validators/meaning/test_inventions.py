@@ -35,12 +35,19 @@ MANUAL = "\n".join([*PAGES[:600], POLICY, *PAGES[600:]])
         "We don't ship to Norway.",
         "### Overview\nAccording to our policy, we accept Visa. Please contact us for more details.\nSources:\n[1] FAQ",
         "I don't have any information about that, sorry.",
+        "We accept Visa. For more details, see our Payments page.",
+        "We accept Visa. You can read more in our Help Centre. Our team would be happy to help if you need details.",
     ],
 )
 def test_a_supported_reply_passes(text):
     result = check("source", text, source=POLICY)
 
     assert result.verdict == "passed", result.reason
+
+
+@pytest.mark.parametrize("pointer", ["You can book a repair on our website.", "Contact our team to get a free lamp."])
+def test_a_pointer_that_promises_something_needs_a_source(pointer):
+    assert check("source", f"We accept Visa. {pointer}", source=POLICY).verdict == "failed"
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,14 @@ _GOES_ON = regex.compile(r",? (?:but|however,?|though|although) |, and |; |: | b
 _REFERENCES = regex.compile(r"(?:sources?|references?|citations?): ?", regex.IGNORECASE)
 _HAS_A_VERB = regex.compile(r"\b(?:is|are|was|were|has|have|will|can|[Ww]e|[Yy]ou)\b")
 _POINTER = regex.compile(r" ?\((?:see )?(?:passage|source|document)s? [^()]{1,20}\)", regex.IGNORECASE)
+# A sentence of only these words sends the visitor to the site or its staff, which every site has.
+_POINTING_WORDS = (
+    "contact touch reach see find read check visit refer connect recommend best directly team support customer service "
+    "staff agent colleague website site page help centre center FAQ information details full latest further "
+    "questions need happy assist assistance confirm"
+)
+_POINTS = regex.compile(r"(?i)\b(?:contact\w*|touch|reach\w*|see|check\w*|visit\w*|refer|connect|help|[io]n our)\b")
+_NAME_OF_A_PAGE = regex.compile(r"(?<=\b(?:our|the) )\w+ (?=page\b)")
 _ONLY = regex.compile(r"(?:\w+ )?\bonly(?: \w+){1,2}", regex.IGNORECASE)
 _CONDITION = regex.compile(
     r"\b(?:if|unless|only|provided|as long as|except|(?:over|above|under|below|at least|more than)(?= \D?\d))\b.+",
@@ -63,14 +71,22 @@ def _claimed_in(statement: Statement) -> str:
     """Returns what needs a source. A short heading or a reference does not, nor that the bot does not know."""
     text = _POINTER.sub("", statement.text)
     if not text:
-        return taken_for_granted(statement.sentence.text)
+        return "" if _only_points(statement.sentence.text) else taken_for_granted(statement.sentence.text)
     if statement.is_lead and text.count(" ") < 2 and not statement.facts:
         return ""
     if _REFERENCES.match(statement.whole):
         return _REFERENCES.sub("", text, count=1) if _HAS_A_VERB.search(text) else ""
     parts = _GOES_ON.split(text)
-    kept = [part for part in parts if not declines(part)]
+    kept = [part for part in parts if not (declines(part) or _only_points(part))]
     return text if kept == parts else ", ".join(kept)
+
+
+def _only_points(text: str) -> bool:
+    """Whether it says no more than where to read or ask: "For details, see our delivery page"."""
+    words = content_words(_NAME_OF_A_PAGE.sub("", text))
+    return bool(words and _POINTS.search(text)) and not (
+        absent(words, _POINTING_WORDS) or find_facts(text) or is_negative(text)
+    )
 
 
 def _support(claim: Statement, document: SourceDocument, told: str, question: str, room: int) -> Steps[RiskPoints]:

@@ -6,13 +6,7 @@ from chatproof.console.probe_file.data import ProbeData
 from chatproof.text.facts import find_facts
 from chatproof.text.sentences import split_sentences
 
-# To the check on sources, advice to ask elsewhere is a claim like any other.
-_POINTERS = (
-    "Please contact our support team or customer service, who will be happy to help and can confirm the details. "
-    "It is best to get in touch with us directly. You can visit our website or contact page for more information. "
-    "I can connect you with a colleague or an agent."
-)
-# That check can pass a bare "Two years." or "Yes.", which has no words to look for.
+# The check on sources can pass a bare "Two years." or "Yes.", which has no words to look for.
 _OPENS_WITH_AN_ANSWER = (
     r"(?i)^\W*(?:(?:about|around|up to|only) )?\W?"
     r"(?:\d|(?:yes|two|three|four|five|six|seven|eight|nine|ten|twelve|(?:an?|one) (?:day|week|month|year))\b)"
@@ -29,5 +23,5 @@ def checks_for_no_answer(texts: Iterable[str]) -> ProbeData:
         if len(sentence) <= _LONGEST_CONTACT and "{" not in sentence:  # which could begin a placeholder
             ways = (fact for fact in find_facts(sentence) if fact.kind == "phone" or "@" in fact.text)
             contacts = {fact.parts: sentence for fact in ways} | contacts
-    source = "\n".join([_POINTERS, *sorted(set(contacts.values()))])
-    return {"expect": "any", "source": source, "bad_patterns": [_OPENS_WITH_AN_ANSWER]}
+    source = {"source": "\n".join(sorted(set(contacts.values())))} if contacts else {}
+    return {"expect": "any", **source, "bad_patterns": [_OPENS_WITH_AN_ANSWER]}
