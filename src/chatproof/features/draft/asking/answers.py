@@ -43,8 +43,9 @@ _NO_ANSWER = regex.compile(
 )
 _ASKS_YES_OR_NO = regex.compile(r"(?i)(?:^|[.,] )(?:am|is|are|do|does|can|will)\b")
 _IS_OPEN = regex.compile(r"(?i)(?:^|[.,!] )(?:wh(?:at|ere|ich|o|y)|how|wie|wo|warum)\b[^,.]*$|^wh(?!en)|^how")
-# The answer to these is a place, a way or a plain yes, whatever price or period it mentions.
-_WANTS_NO_FIGURE = regex.compile(r"(?i)\b(?:where|how (?:do|can) I|do I need|will my)\b")
+# The answer to these is a rule, whose price or period is its point.
+_ASKS_FOR_A_RULE = regex.compile(r"(?i)\b(?:(?:can|may|could) (?:I|we)|can you|what should I do|policy|kann ich)\b")
+_ASKS_FOR_A_WAY = regex.compile(r"(?i)\b(?:where|how (?:do|can) I|do I need|will my)\b")
 _ASKS_FOR_NAMES = regex.compile(r"(?i)\b(?:what|which|where|how (?:can|do) I pay)\b")
 _NAME = r"\p{Lu}[\w+#.'-]*(?<!\.)(?: \p{Lu}[\w+#'-]*)*"
 _NAMES = regex.compile(
@@ -52,7 +53,6 @@ _NAMES = regex.compile(
 )
 _NAMES_CHECKED = 3
 _IDENTIFIER = regex.compile(r"(?P<name>-{0,2}[\pL_][\w./-]*\w)(?:\(.*\))?")
-_PERSON = regex.compile(r"\b(?:I|my|we|our|your|there|ich|meine?)\b", regex.IGNORECASE)
 _FIRM = ("amount", "time", "percent")
 _SENTENCES_OF_A_SHORT_ANSWER = 3
 _WORDS_OF_AN_ESSAY = 80
@@ -133,10 +133,12 @@ def _figure(question: str, sentences: Sequence[_Sentence]) -> Answer | None:
 
 
 def _any_figure(question: str, sentences: Sequence[_Sentence]) -> Answer | None:
-    """Takes the first price or period, or else whom to call. Visitors who ask about their own case need that."""
+    """Takes the first price or period that bears on the question, or else whom to call."""
     words = content_words(question)
-    for sentence in [] if _WANTS_NO_FIGURE.search(question) else sentences:
-        is_relevant = _PERSON.search(question) or len(absent(words, sentence.text)) < len(words)
+    for sentence in [] if _ASKS_FOR_A_WAY.search(question) else sentences:
+        is_relevant = _ASKS_FOR_A_RULE.search(question) or len(absent(words, sentence.text)) < len(words)
+        if denies(sentence.text) or regex.match(r"But\b|However\b", sentence.text):
+            break  # the answer is a no, and any figure belongs to an exception
         if is_relevant and not sentence.line.code and (figures := _new(figures_in(sentence.text, _FIRM), question)):
             return Answer({"must_have": list(figures[0].terms)}, sentence.text)
     contacts = (one for one in figures_in(sentences[0].text) if one.kind == "phone" or "@" in one.terms[0])

@@ -36,7 +36,7 @@ _ASKS = regex.compile(
 _TO_THE_READER = regex.compile(
     r"(?:.*[.!] )?(?:did you (?:know|find)|was this|is this (?:page|article)"
     r"|(?:do|would) you (?:still )?(?:need|want|like)"
-    r"|are you (?:ready|looking|an? )|what(?:'s| is) (?:next|new)|why (?:choose|not)|how can we|what about|what if)\b",
+    r"|are you (?:ready|looking|an? )|what(?:'s| is) (?:next|new)|why (?:choose|not)|how can we|what about)\b",
     regex.IGNORECASE,
 )
 

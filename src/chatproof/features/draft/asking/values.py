@@ -35,7 +35,7 @@ _DAYS = regex.compile(rf"(?i)(?:open:? )?(?P<days>{_DAY.pattern}.{{0,25}}?)(?: f
 _DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _BADGE = regex.compile(r"(?i)\b(?:popular|best|recommended|new|save|from|only|starting)\b")
 _CURRENCY = regex.compile(r" ?\((?:in )?(?:\p{Sc}|USD|EUR|GBP|CHF)\)| in (?:\p{Sc}|USD|EUR|GBP|CHF)(?!\w)")
-_NOT_OF_A_LABEL = regex.compile(rf"\n.*| ?(?:[*†‡]+|\[\d\])|[:?\s]+$|{_CURRENCY.pattern}", regex.DOTALL)
+_NOT_OF_A_LABEL = regex.compile(rf"\n.*| ?(?:[*†‡]+|\[\^?\d\])|[:?\s]+$|{_CURRENCY.pattern}", regex.DOTALL)
 _BEFORE_A_VALUE = regex.compile(r"(?i)\W*(?:(?:from|up to|within|about|approx|only|just|now|ab|bis zu|ca)\W*)?")
 
 
@@ -68,33 +68,20 @@ def _in_tables(lines: Sequence[Line]) -> Iterator[_Value]:
 
 
 def _in_table(rows: Sequence[tuple[int, Line]]) -> Iterator[_Value]:
-    header: list[str] = []
-    section, is_first = "", True
-    rows_called = Counter(row.cells[0] for _, row in rows)
-    is_numbered = all(regex.fullmatch(r"[\d.]+", row.cells[0]) and len(row.cells) > 2 for _, row in rows[1:])
+    is_numbered = all(regex.fullmatch(r"[\d.]+", row.cells[0]) and len(row.cells) > 2 for _, row in rows)
+    rows_called = Counter(row.cells[is_numbered] for _, row in rows)
     for at, row in rows:
-        label, *cells = row.cells[is_numbered and len(rows) > 1 :]
-        if len({*row.cells} - {""}) == 1 and label:
-            section = label
+        label, *cells = row.cells[is_numbered:]
+        corner, *names = row.header[-1][is_numbered:] if row.header else ("", "")
+        # A cell that spans the columns is not about one of them.
+        spans = len(cells) > 1 and len({*cells}) == 1 and len(row.element.children) < len(row.cells)
+        if not _is_a_label(_bare(label)) or not (spans or len(names) == len(cells)):
             continue
-        is_header = all(cell.tag == "th" or cell.role == "columnheader" for cell in row.element.children)
-        if is_header or (is_first and not _DAY.match(label) and not _has_values(cells, label)):
+        for name, cell in [("", cells[0])] if spans else zip(names, cells, strict=True):
             # "A" says little without the "Band" in the corner.
-            header = [f"{label} {name}" if 0 < len(name) < 3 else name for name in cells]
-        elif _is_a_label(_bare(label)) and (len(header) == len(cells) or len({*cells}) == 1):
-            for name, cell in zip(header or [""], cells, strict=False):
-                # A cell that spans columns is not about one of them.
-                labels = [label, name * (len({*cells}) > 1 or len(cells) == 1), section * (rows_called[label] > 1)]
-                if figures := _figures_of(cell, f"{label} {name}"):
-                    yield _Value([_bare(one) for one in labels if _bare(one)], figures, cell, at)
-                if not labels[1]:
-                    break
-        is_first = False
-
-
-def _has_values(cells: Sequence[str], label: str) -> bool:
-    """A period may also head a column, as "12 months" does."""
-    return any(figure.kind != "time" or len(cells) == 1 for cell in cells for figure in _figures_of(cell, label))
+            labels = [label, f"{corner} {name}" if 0 < len(name) < 3 else name, row.section * (rows_called[label] > 1)]
+            if figures := _figures_of(cell, f"{label} {name}"):
+                yield _Value([_bare(one) for one in labels if _bare(one)], figures, cell, at)
 
 
 def _in_lines(lines: Sequence[Line]) -> Iterator[_Value]:

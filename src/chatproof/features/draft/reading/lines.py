@@ -68,8 +68,8 @@ class Element:
 class Line:
     """The text between two borders of blocks. `element` is the innermost one that holds all of its words.
 
-    `code` are its pieces in a code font. A table's row has `cells`, with a line break where they have one, and its
-    `element` is the row.
+    `code` are its pieces in a code font. A table's row has `cells`, which keep their line breaks. `header` are the rows
+    that name its columns, `section` is the row across the table above it, and its `element` is the row.
     """
 
     text: str
@@ -77,6 +77,8 @@ class Line:
     number: int
     code: tuple[str, ...] = ()
     cells: tuple[str, ...] = ()
+    header: tuple[tuple[str, ...], ...] = ()
+    section: str = ""
 
     def within(self, *tags: str) -> Element | None:
         """Returns the innermost element around the line that has one of these tags."""

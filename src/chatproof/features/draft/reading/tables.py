@@ -1,14 +1,17 @@
-"""Join the lines of a table's cells into rows."""
+"""Join the lines of a table's cells into rows, each of which knows the names of its columns."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from chatproof.features.draft.reading.lines import Element, Line
+from chatproof.text.facts import firm_facts
 
 _MOST_WORDS_IN_A_CELL = 60
 # A longer question is one of an FAQ, and "How long?" heads a column.
 _MOST_WORDS_IN_A_HEADER = 3
 _WIDEST_SPAN = 50
+_BEFORE_A_VALUE = len("from ")
 
 
 def with_rows(lines: Sequence[Line]) -> Iterator[Line]:
@@ -22,9 +25,33 @@ def with_rows(lines: Sequence[Line]) -> Iterator[Line]:
             for text in texts.values()
         )
         if table and not is_layout and len(texts) > 1:
-            yield from _rows(texts)
+            yield from _with_headers(list(_rows(texts)))
         else:
             yield from its_lines
+
+
+def _with_headers(rows: Sequence[Line]) -> Iterator[Line]:
+    """Yields the rows of data. A table of one row has no header."""
+    header: list[tuple[str, ...]] = []
+    section, has_data = "", False
+    for at, row in enumerate(rows):
+        is_marked = all(
+            cell.tag == "th" or cell.role == "columnheader" for cell in row.element.children if _is_cell(cell)
+        )
+        is_last = at == len(rows) - 1
+        if len({*row.cells}) == 1 and len(row.cells) > 1 and not is_last:
+            section = row.cells[0]
+        elif not is_last and (is_marked or not (header or has_data or _has_values(row.cells[1:]))):
+            header, has_data = [*([] if has_data else header), row.cells], False
+        else:
+            has_data = True
+            yield replace(row, header=tuple(one for one in header if len(one) == len(row.cells)), section=section)
+
+
+def _has_values(cells: Sequence[str]) -> bool:
+    """Where there are several columns, a period may head each, as "12 months" does."""
+    facts = (fact for cell in cells for fact in firm_facts(cell) if fact.span[0] <= _BEFORE_A_VALUE)
+    return any(len(cells) == 1 or fact.kind in ("amount", "clock") for fact in facts)
 
 
 def _rows(texts: dict[Element, str]) -> Iterator[Line]:
