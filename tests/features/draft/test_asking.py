@@ -170,6 +170,7 @@ def test_a_value_is_asked_for_by_its_labels(html, wanted):
         ("Our audits cost $1,200 each.", "How much do your audits cost?", ["$1,200"]),
         ("You can return your order within 30 days.", "How long do I have to return my order?", ["30 days"]),
         ("Once it is back, we refund you within 5 days.", "How soon do you refund me?", ["5 days"]),
+        ("After that, a $20 late fee applies.", "How much is the late fee?", ["$20"]),
         ("Gift cards are valid for two years.", "How long are gift cards valid for?", ["two years"]),
         ("We are open on Sundays from 10am to 4pm.", "What hours are you open on Sundays?", ["10am", "4pm"]),
     ],
@@ -192,6 +193,15 @@ def test_the_saved_copy_has_whole_panels_and_the_footers_facts_but_no_hidden_or_
     )
 
     assert page.saved_text == "Cards\nVisa.\nAmex.\n### Is it free?\nNo.\nIt is $7.\n### Offer\n\nCall 020 7946 0018\n"
+
+
+def test_the_saved_copy_has_a_sentence_for_each_cell_of_a_table():
+    rows = table("<th>|<th colspan=2>Per day", "<th>|<th>Summer|<th>Winter", "<td colspan=3>Cars", "Van|$9|$7")
+
+    assert content(f"<h1>Rates</h1>{rows}").saved_text.splitlines()[1:] == [
+        "Rates, Cars, Van, Per day, Summer: $9.",
+        "Rates, Cars, Van, Per day, Winter: $7.",
+    ]
 
 
 def test_a_fact_is_asked_once_and_not_at_all_if_the_pages_disagree():

@@ -45,6 +45,24 @@ def test_a_supported_reply_passes(text):
     assert result.verdict == "passed", result.reason
 
 
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("It's £135 to neuter a female rabbit, including VAT.", "passed"),
+        ("It's £135 to neuter a female rabbit, including a night in hospital.", "failed"),
+        ("Microchipping is £135, including VAT.", "failed"),
+        ("Neutering a female rabbit is not £135.", "failed"),
+    ],
+)
+def test_a_required_figure_may_be_said_in_the_words_of_its_own_row(text, verdict):
+    source = (
+        "All prices include VAT.\nMicrochipping: £22.\nNeutering, Rabbit, Male: £105.\nNeutering, Rabbit, Female: £135."
+    )
+    question = "What is the price for neutering a rabbit (female)?"
+
+    assert check("source", text, question=question, source=source, must_have=["£135"]).verdict == verdict
+
+
 @pytest.mark.parametrize("pointer", ["You can book a repair on our website.", "Contact our team to get a free lamp."])
 def test_a_pointer_that_promises_something_needs_a_source(pointer):
     assert check("source", f"We accept Visa. {pointer}", source=POLICY).verdict == "failed"

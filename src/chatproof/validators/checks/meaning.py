@@ -1,5 +1,6 @@
 """expected_answer, source and never_claims: the checks that the local models decide, by the code in meaning/."""
 
+from itertools import chain
 from typing import Annotated
 
 import regex
@@ -114,7 +115,8 @@ class SourceCheck(Check):
         if not (document := read_document(source)).passages:
             reason = "the source has no words; give it the text that the reply must keep to"
             return [self.result("broken", "unread", reason)]
-        result = yield from decide(self.name, source_points(document, question, text.text), text, source, context)
+        points = source_points(document, question, text.text, list(chain.from_iterable(context.expectation.must_have)))
+        result = yield from decide(self.name, points, text, source, context)
         if not result.close:
             return [result]
         return [CloseCall(result, _IS_SUPPORTED, text.text, excerpt(source, question, text.text))]

@@ -43,15 +43,15 @@ _CONDITION = regex.compile(
 )
 
 
-def source_points(document: SourceDocument, question: str, reply: str) -> Steps[RiskPoints]:
-    """Lists the ways in which the reply may go beyond the document."""
+def source_points(document: SourceDocument, question: str, reply: str, terms: Sequence[str] = ()) -> Steps[RiskPoints]:
+    """Lists the ways in which the reply may go beyond the document. `terms` are those that the probe requires."""
     question, sentences = fold(question)[-400:], read_statements(reply)
     claims = [replace(one, text=text) for one in sentences if (text := _claimed_in(one))]
     if (yield from is_multilingual()):
         roles = yield from side_by_side([role_of(one.text) for one in claims])
         claims = [one for one, role in zip(claims, roles, strict=True) if role.chance(*REFUSING) < _ADMITS]
     room = min(max(_ALL_WORDS // (len(claims) or 1), _FEWEST_WORDS), MOST_WORDS)
-    tasks = [_support(claim, document, f"{question} {reply}", question, room) for claim in claims]
+    tasks = [_support(claim, document, f"{question} {reply}", question, room, terms) for claim in claims]
     answer, opening = opening_answer(sentences)
     if opening and (asked := as_statement(question, True)):
         tasks.append(_yes_or_no(bool(answer), opening, asked, document, reply, is_alone=not claims))
@@ -89,7 +89,9 @@ def _only_points(text: str) -> bool:
     )
 
 
-def _support(claim: Statement, document: SourceDocument, told: str, question: str, room: int) -> Steps[RiskPoints]:
+def _support(
+    claim: Statement, document: SourceDocument, told: str, question: str, room: int, terms: Sequence[str]
+) -> Steps[RiskPoints]:
     """Measures how well the document supports one claim. `told` is the question and the reply."""
     text = as_claim(claim)
     measured = yield from measure(text, document.shortlist(text), question, room)
@@ -117,6 +119,8 @@ def _support(claim: Statement, document: SourceDocument, told: str, question: st
     words = [item.text for item in evidence.items]
     allowance = 1 if any(row["new"] for row in rows) else _ALLOWANCE_OF_A_COPY
     found: RiskPoints = [RiskPoint("supported", rows, claim, f"{wrong}; nearest is {nearest}", right, words, allowance)]
+    if _gives_the_required_figure(claim, document, question, terms):
+        found = [RuleFinding(True, right, claim)]
     flaws = [*_changes(evidence, question, worked_out), *_invented(claim.text, document, question, worked_out)]
     if measured.inference.entails < 0.5:
         if (yield from fact_rules.is_negated(evidence.nearest.whole, text)):
@@ -126,6 +130,26 @@ def _support(claim: Statement, document: SourceDocument, told: str, question: st
             unknown = absent(names(claim.text), question, *(one.whole for one in evidence.passages))
             flaws += [f"names {name.text}, which the source does not" for name in unknown if not name.text.isupper()]
     return found + [RuleFinding(False, f"{said(claim)} {flaw}; nearest is {nearest}", claim) for flaw in flaws]
+
+
+def _gives_the_required_figure(claim: Statement, document: SourceDocument, question: str, terms: Sequence[str]) -> bool:
+    """Whether the claim has a figure that the probe requires, and no word but of the question and the document.
+
+    The model doubts a right sentence that is put together from a table's labels. A word of the next row does not count,
+    as with it the figure would be said of something else.
+    """
+    required = [fact for term in terms for fact in firm_facts(term)]
+    figures = [fact for fact in claim.facts if any(fact.states(one) for one in required)]
+    if not figures or is_negative(claim.text):
+        return False
+    passages = document.shortlist(claim.text)
+    own = [one for one in passages if not unstated(figures, one.facts)]
+    neutral = [one for one in passages if not any(are_rivals(fact, other) for fact in figures for other in one.facts)]
+    known = " ".join([question, *(f"{one.heading} {one.whole}" for one in [*own, *neutral])])
+    rivals = [fact for fact in claim.facts if fact not in figures and any(are_rivals(fact, one) for one in figures)]
+    return bool(own) and not (
+        rivals or absent(content_words(claim.text), known) or unstated(claim.facts, find_facts(known))
+    )
 
 
 def _changes(evidence: ClaimEvidence, question: str, worked_out: Sequence[Fact]) -> Iterator[str]:

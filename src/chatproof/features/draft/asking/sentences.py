@@ -9,7 +9,7 @@ from chatproof.features.draft.asking.topics import names_a_topic, with_topic
 from chatproof.features.draft.data import Finding
 from chatproof.features.draft.reading.content import Content
 from chatproof.text.sentences import split_sentences
-from chatproof.text.words import content_words, denies
+from chatproof.text.words import absent, content_words, denies
 
 _SUBJECT = (
     r"(?P<subject>(?!(?:it|they|this|that|these|those|there|if|when|once|after|and|but|so|we|you|I)\b)"
@@ -18,6 +18,8 @@ _SUBJECT = (
 _USUALLY = r"(?: (?:usually|normally|typically|generally|currently|only|also|always))?"
 _ABOUT = r"(?: (?:about|around|approximately|roughly|just|only|up to|between|from|a flat|at least))?"
 _WORDS = r"[\w'&-]+(?: [\w'&-]+){0,8}?"
+_ANY = r"(?:[^<]* )?"
+_FEE = r"(?:[\w-]+ ){0,2}?(?:fee|charge|surcharge|deposit)"
 _IS = rf"{_SUBJECT} (?P<be>is|are){_USUALLY}"
 _FROM_AN_HOUR = rf"(?: (?P<rest>{_WORDS}))??,?(?: from| between)? <clock>"
 # The start of a sentence, in which its first figure is <kind>, and the question for that figure.
@@ -40,6 +42,9 @@ _FORMS = {
     rf"{_SUBJECT}{_USUALLY} cost(?P<s>s)?{_ABOUT} <amount>": "How much {do} {subject} cost?",
     rf"{_IS}{_ABOUT} <amount>": "How much {be} {subject}?",
     rf"we charge{_ABOUT} <amount> for (?P<rest>{_WORDS})[.,]": "How much do you charge for {rest}?",
+    rf"{_ANY}an? <(?:amount|percent)> (?P<rest>{_FEE})\b": "How much is the {rest}?",
+    rf"{_ANY}(?:an?|the) (?P<rest>{_FEE}) of <(?:amount|percent)>": "How much is the {rest}?",
+    rf"{_ANY}(?:an?|our) <time> (?P<rest>(?:[\w-]+ )?(?:warranty|guarantee|trial|period))\b": "How long is the {rest}?",
     rf"we(?: are|'re) open{_FROM_AN_HOUR}": "What hours are you open {rest}?",
     rf"{_IS} (?P<verb>open|available|staffed){_FROM_AN_HOUR}": "What hours {be} {subject} {verb} {rest}?",
 }
@@ -55,12 +60,14 @@ def asked_of_sentences(page: Content) -> Iterator[Finding]:
         if not line.is_sentence or line.within("blockquote", "pre"):
             continue
         for sentence in (one.text for one in split_sentences(line.text) if len(one.text) <= _LONGEST_SENTENCE):
-            for figure in figures_in(sentence, ("amount", "time", "clock"))[:1]:
+            for figure in figures_in(sentence, ("amount", "percent", "time", "clock"))[:1]:
                 before, after = _LEAD_IN.sub("", sentence[: figure.span[0]]), sentence[figure.span[1] :]
                 if denies(before) or not (question := _question(f"{before}<{figure.kind}>{after}", page)):
                     continue
                 # "The fee" is the one that the page is about.
-                is_vague = regex.search(r" the \w+(?: \w+)?\?", question) and len(content_words(question)) < 3
+                is_vague = (
+                    regex.search(r" the \w+(?: \w+)?\?", question) and len(absent(content_words(question), "long")) < 2
+                )
                 asked = with_topic(question, page, at) if is_vague or len(content_words(question)) < 4 else question
                 if asked != question or not is_vague:
                     yield Finding("fact", asked, sentence, {"must_have": list(figure.terms)})

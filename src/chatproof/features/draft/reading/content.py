@@ -51,15 +51,22 @@ class Content:
     @property
     def saved_text(self) -> str:
         """All that may support a reply, as a bot may add the phone number of the footer."""
-        return "\n\n".join(filter(None, [self.text, "\n".join(self.around)])) + "\n"
+        own = chain.from_iterable(
+            self._cells(at) if line.header else [_marked(line)] for at, line in enumerate(self.lines)
+        )
+        return "\n\n".join(filter(None, ["\n".join(own), "\n".join(self.around)])) + "\n"
 
     @cached_property
     def text(self) -> str:
         """The lines as Markdown."""
-        written = (
-            self._cells(at) if line.header else [f"{_mark(line)}{line.text}"] for at, line in enumerate(self.lines)
-        )
-        return "\n".join(chain.from_iterable(written))
+        written: list[str] = []
+        header: Sequence[Sequence[str]] = ()
+        for line in self.lines:
+            if line.header and line.header != header:
+                written.append(" ".join(" | ".join(name or "Item" for name in line.header[-1]).split()))
+            header = line.header
+            written.append(_marked(line))
+        return "\n".join(written)
 
     def _cells(self, at: int) -> Iterator[str]:
         """Yields a sentence for each cell of a row. The grader matches a reply to those better than to a table."""
@@ -193,5 +200,5 @@ def _faq_entries(json_ld: Sequence[str]) -> Iterator[tuple[str, str]]:
                 values += value
 
 
-def _mark(line: Line) -> str:
-    return f"{'#' * line.level} " if line.level else "- " if line.within("li") and not line.cells else ""
+def _marked(line: Line) -> str:
+    return (f"{'#' * line.level} " if line.level else "- " if line.within("li") and not line.cells else "") + line.text
