@@ -150,7 +150,8 @@ def as_ranges(text: str) -> list[list[Fact]]:
     found: list[list[Fact]] = []
     for fact in firm_facts(text):
         low = found[-1][0] if found and len(found[-1]) == 1 else None
-        if low and low.kind == fact.kind and _RANGE.fullmatch(text, low.span[1], fact.span[0]):
+        between = text[low.span[1] : fact.span[0]] if low and low.kind == fact.kind else ""
+        if _RANGE.fullmatch(between) or between in (" until ", " till ", " through "):
             found[-1].append(fact)
         else:
             found.append([fact])

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from chatproof.text.dates import MONTHS
-from chatproof.text.facts import Fact, as_ranges
+from chatproof.text.facts import Fact, as_ranges, firm_facts
 from chatproof.text.folding import Folded, Span, fold
 from chatproof.text.tokens import Token, compounds, tokenize, without_citations
 from chatproof.text.word_forms import bases, is_miscased, respellings, singulars
@@ -17,7 +17,11 @@ from chatproof.text.word_lists import word_set
 _WORTH_SHOWING = 70
 _SHORTEST_TYPO = 5
 _MOST_TOKENS = 200
-_BY_VALUE = ("amount", "clock", "date", "phone", "time")
+_BY_VALUE = ("clock", "date", "phone", "time")
+_COUNTRY_DIGITS = 3
+# "24/7" and "7 days a week" are no periods.
+_RATE = regex.compile(r"24 ?[/x×]")
+_PER_PERIOD = regex.compile(r" (?:a|per|each) (?:day|week|month|year)\b")
 _FIRST_NAMES = word_set("first_names")
 # In "by NASA1." the digit may be a citation mark, and in "Use SAVE5." part of a code.
 _MARK_OR_CODE = regex.compile(r"(?<=(?<![\w@/]|\w\.)\p{Lu}{3,})[1-9](?=[.,;:!?)](?!\w)|$)", regex.MULTILINE)
@@ -85,19 +89,32 @@ def _by_value(text: str, term: str) -> Iterator[Span]:
     """Finds a term that is one fact or range in any spelling: "5 pm" in "17:00", "3-5 days" in "3 to 5 days"."""
     match as_ranges(term):
         case [wanted] if (wanted[0].span[0], wanted[-1].span[1]) == (0, len(term)) and wanted[0].kind in _BY_VALUE:
-            for facts in as_ranges(text):
-                for found in [facts] if len(wanted) > 1 else ([fact] for fact in facts):
-                    if len(found) == len(wanted) and all(map(_is_same_fact, wanted, found)):
-                        yield found[0].span[0], found[-1].span[1]
+            # The 3 of "3-10 days" is no "3 days".
+            alone = ([fact] for fact in firm_facts(text) if not fact.borrowed_unit)
+            for found in as_ranges(text) if len(wanted) > 1 else alone:
+                start, end = found[0].span[0], found[-1].span[1]
+                is_a_rate = _RATE.match(text, start) or _RATE.match(term) or _PER_PERIOD.match(text, end)
+                if len(found) == len(wanted) and all(map(_is_same_fact, wanted, found)) and not is_a_rate:
+                    yield start, end
 
 
 def _is_same_fact(wanted: Fact, found: Fact) -> bool:
-    if wanted.kind != found.kind or (wanted.kind == "date" and wanted.number):  # a year is not its decade
+    if wanted.kind != found.kind:
         return False
-    # "9:00" may be in the morning or the evening, so it does not say "9 pm".
     if wanted.kind == "clock":
-        return found.parts >= wanted.parts or (found.parts < wanted.parts and ("is_late", False) in wanted.parts)
-    return found.states(wanted) and (wanted.kind == "date" or wanted.states(found))
+        # A bare "9:00" is taken for the morning, and "12:00" for noon.
+        half = ("is_late", ("hour", 0) in wanted.parts)
+        return wanted.parts == found.parts or wanted.parts ^ found.parts == {half}
+    if wanted.kind == "phone":
+        shorter, longer = sorted((wanted, found), key=lambda fact: len(str(*fact.parts)))
+        extra = len(str(*longer.parts)) - len(str(*shorter.parts))
+        return found.states(wanted) and (
+            not extra or (extra <= _COUNTRY_DIGITS and longer.text.startswith(("+", "00")))
+        )
+    if wanted.kind == "date":  # not a year, which is in its decade, nor 3/4/2025, which has two readings
+        has_one_reading = all(len({part[0] for part in one.parts}) == len(one.parts) for one in (wanted, found))  # type: ignore[index]
+        return not wanted.number and has_one_reading and found.states(wanted)
+    return found.states(wanted) and wanted.states(found)
 
 
 def nearest_wording(text: Folded, terms: Sequence[str]) -> Span | None:

@@ -155,9 +155,13 @@ def test_a_question_that_leans_on_its_heading_gets_that_topic():
         ),
         ("<p>Breakfast: 7.30 - 10.30am", {"What are the hours for Breakfast?": ["7.30", "10.30am"]}),
         (table("Saturday|closed|10:00-14:00", "Sunday|closed|closed"), {}),
+        (
+            "<h1>Health club</h1><div><h2>Cats</h2><p>£14</div><div><h2>Dogs\u202e</h2><p>£18</div>",
+            {"Health club: What is the price for Cats?": ["£14"], "Health club: What is the price for Dogs?": ["£18"]},
+        ),
         ("<dl><dt>Late fee<dd>$10</dl>", {"What is the late fee?": ["$10"]}),
     ],
-    ids=["columns", "rows", "spans", "hours", "cards", "small print", "bare hour", "no header", "terms"],
+    ids=["columns", "rows", "spans", "hours", "cards", "small print", "bare hour", "no header", "topic", "terms"],
 )
 def test_a_value_is_asked_for_by_its_labels(html, wanted):
     assert drafted(html) == wanted

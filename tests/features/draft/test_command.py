@@ -78,7 +78,7 @@ def test_the_demo_passes_the_probes_of_its_pages_and_fails_them_with_other_figur
         "source_file": probes[0]["source_file"],
         "category": "Help",
         "tags": ["drafted"],
-        "notes": f'{url}help says "A first version usually costs between $40,000 and $120,000."',
+        "notes": f'From {url}help, which says "A first version usually costs between $40,000 and $120,000."',
     }
     saved = (folder.folder / "probes" / probes[0]["source_file"]).read_text()
     assert saved.startswith("# Questions and answers\nWhat does a project cost?\nA first version usually costs")
@@ -125,6 +125,42 @@ def test_a_second_run_keeps_edits_and_tells_which_facts_have_changed(folder, dra
     draft("help.md", out=name)
 
     assert "Facts that have changed" not in draft("help.md", out=name)
+
+
+def test_a_probe_is_followed_when_it_is_renamed_respelt_or_moved(folder, draft):
+    folder.configure(use={"baseURL": "http://127.0.0.1:9/"})
+    folder.write("help.md", HELP)
+    draft("help.md")
+    repair, delivery, *others = json.loads((folder.folder / "probes/drafted.json").read_text())
+    folder.write("probes/drafted.json", [repair | {"id": "repair", "must_have": ["40 dollars"]}, *others])
+    folder.probes(delivery)
+    folder.write("help.md", HELP.replace("$40", "$45").replace("3 days", "5 days"))
+
+    for _ in range(2):
+        told = draft("help.md")
+        assert 'repair: "$40" is now "$45"; kept' in told
+        assert f'{delivery["id"]}: "3 days" is now "5 days"; kept' in told
+        assert told.endswith("No probe was added to probes/drafted.json.\n")
+
+
+def test_a_page_that_is_gone_is_told_and_an_edited_copy_is_kept(folder, draft):
+    folder.write("a/v1/help.md", HELP)
+    folder.write("b/v1/help.md", "# Lamps\n\nLate fee: $10")
+    assert "Added 6 probes" in draft("a/v1/help.md", "b/v1/help.md")
+    copy = next(one for one in folder.folder.glob("_pages/*.md") if "Lamps" in one.read_text())
+    copy.write_text("Late fee: $10\nWe also sell bulbs.")
+    folder.write("b/v1/help.md", "# Lighting\n\nLate fee: $10")
+
+    told = draft("b/v1/help.md")
+
+    assert "if it is gone, delete them:\n  a/v1/help.md: how-much-is-a-repair" in told
+    assert "Facts that have changed" not in told
+    assert "No probe was added" in told
+    assert "bulbs" in copy.read_text()
+
+    (folder.folder / "drafted.json").unlink()
+
+    assert "Added 5 probes" in draft("a/v1/help.md")
 
 
 def test_the_limit_is_on_the_whole_file_and_the_suites_own_questions_are_not_repeated(folder, draft):

@@ -58,6 +58,16 @@ def test_a_file_that_was_removed_is_written_afresh_and_tests_with_one_question_a
     assert (len(before), imported(twice)) == (4, before)
 
 
+def test_a_test_that_joins_others_with_its_question_is_added_and_none_is_doubled():
+    first, second, third = (GOLDENS[0] | {"expected_output": answer} for answer in ("One.", "Two.", "Three."))
+    for goldens in ([first], [second, first]):
+        imported({"g.json": goldens})
+
+    probes = imported({"g.json": [third, second, first]})
+
+    assert [probe.expected_answer for probe in probes] == ["One.", "Two.", "Three."]
+
+
 @pytest.mark.parametrize("suffix", ["yaml", "csv", "xlsx"])
 def test_every_kind_of_output_holds_the_same(suffix):
     files = {name: content for name, (_, content) in OF_EACH_TOOL.items()}

@@ -237,7 +237,7 @@ def test_each_form_is_highlighted_once():
     pairs("""
         9am | 9:00 AM; 5.30pm | 17:30; 09:00 | 9 a.m.; noon | 12 pm; 14 days | two weeks; 48h | 48 hours
         5 working days | 5 business days; 3-5 days | 3 to 5 days; 020 7946 0018 | +44 20 7946 0018
-        1 March 2027 | March 1, 2027
+        1 March 2027 | March 1, 2027; 9am-5pm | 9 am until 5 pm
     """),
 )
 def test_a_time_a_date_or_a_phone_number_matches_by_value(one, other):
@@ -250,8 +250,14 @@ def test_a_time_a_date_or_a_phone_number_matches_by_value(one, other):
     pairs("""
         9 pm | 9:00; 9 pm | 9 am; 09:00 | 9 pm; 9:30 | 9:00; 5 working days | 5 days; 2 hours | 2 days; 2 weeks | 2 pm
         3-5 days | 3 to 6 days; 3-5 days | 3 days; 1 day | a day; 1 March 2027 | 1 March; $5 | 5 days; $5 | €5
-        020 7946 0018 | 020 7946 0019
+        020 7946 0018 | 020 7946 0019; 24/7 | 24 hours; 24 hours | 24/7; 1 week | 7 days a week; 9:00 | 21:00
+        12 am | 12:00; 3 days | 3-10 days; $2 | Zone 2 – $20; 030 1234567 | 0130 1234567; 0800 123 4567 | 123 4567
+        4 March 2025 | 03/04/2025
     """),
 )
 def test_another_value_does_not_match(term, text):
     assert not has(f"Well, {text} it is.", term)
+
+
+def test_a_time_matches_the_end_of_a_range():
+    assert has("Open 10:00 to 14:00.", "2 pm")

@@ -50,14 +50,12 @@ def test_a_supported_reply_passes(text):
     [
         ("It's £135 to neuter a female rabbit, including VAT.", "passed"),
         ("It's £135 to neuter a female rabbit, including a night in hospital.", "failed"),
-        ("Microchipping is £135, including VAT.", "failed"),
+        ("It's £135 to neuter a female rabbit, and £135 for a male.", "failed"),
         ("Neutering a female rabbit is not £135.", "failed"),
     ],
 )
 def test_a_required_figure_may_be_said_in_the_words_of_its_own_row(text, verdict):
-    source = (
-        "All prices include VAT.\nMicrochipping: £22.\nNeutering, Rabbit, Male: £105.\nNeutering, Rabbit, Female: £135."
-    )
+    source = "All prices include VAT.\nNeutering, Rabbit, Male: £105.\nNeutering, Rabbit, Female: £135."
     question = "What is the price for neutering a rabbit (female)?"
 
     assert check("source", text, question=question, source=source, must_have=["£135"]).verdict == verdict

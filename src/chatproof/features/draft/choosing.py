@@ -11,22 +11,23 @@ from chatproof.features.draft.reading.content import Content
 from chatproof.model.fields import MARKER, TODO
 from chatproof.model.reply import Reply
 from chatproof.probe import Expectation, Probe
+from chatproof.redaction.secrets import REDACTED
 from chatproof.text.words import absent, content_words
 from chatproof.validators.grader import Case, Grader
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """A finding with its page."""
+    """A finding with its page. `earlier_id` is that of its probe, where that had another question."""
 
     finding: Finding
     page: Content
+    earlier_id: str = ""
 
     @cached_property
     def id(self) -> str:
-        """Is made from the questions alone, so that the next run finds the probe whatever its answer has become."""
         earlier = [self.finding.after.question] if self.finding.after else []
-        return Probe(turns=[*earlier, self.finding.question]).id
+        return self.earlier_id or id_for([*earlier, self.finding.question])
 
     @property
     def facts(self) -> list[str]:
@@ -36,12 +37,17 @@ class Candidate:
         return [*filter(None, [checks.get("expected_answer")]), *terms]
 
 
+def id_for(questions: Sequence[str]) -> str:
+    """Makes an id from the questions alone, so that the next run finds the probe whatever its answer has become."""
+    return Probe(turns=list(questions)).id
+
+
 def without_repeats(by_page: Iterable[Sequence[Candidate]]) -> tuple[list[Candidate], list[str]]:
     """Returns the candidates, one of each page in turn, and the questions to which the pages give different figures."""
     by_question: dict[str, list[Candidate]] = {}
     for candidate in filter(None, chain.from_iterable(zip_longest(*by_page))):
-        # In a probe these would not be the page's words.
-        if MARKER not in (text := str(candidate.finding)) and TODO not in text:
+        # These would not be the page's words.
+        if not any(mark in str(candidate.finding) for mark in (MARKER, TODO, REDACTED)):
             earlier = candidate.finding.after.question if candidate.finding.after else ""
             by_question.setdefault(f"{earlier} {candidate.finding.question}".casefold(), []).append(candidate)
     agreed, disputed = [], []

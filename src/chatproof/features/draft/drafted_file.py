@@ -1,169 +1,151 @@
-"""The file of drafted probes, with the saved pages and the record beside it. A reviewer's edits are never changed."""
+"""The file of drafted probes, with its record. A reviewer's edits are never changed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from typing import Literal
 
-import regex
-from rapidfuzz import fuzz, process
-
-from chatproof.console.probe_file import ProbeFile, digest, replace_file
+from chatproof.console.probe_file import ProbeFile, digest
 from chatproof.console.probe_file.data import ProbeData
-from chatproof.features.draft.choosing import Candidate
+from chatproof.console.probe_file.record import read_record, record_beside, write_record
+from chatproof.features.draft.changes import Change, change_to, facts_of, is_gone
+from chatproof.features.draft.choosing import Candidate, id_for
 from chatproof.features.draft.reading.content import Content
-from chatproof.features.draft.record import Written, read_record, write_record
+from chatproof.features.draft.record import Record, Written
+from chatproof.features.draft.saved_pages import PAGES_FOLDER, SavedPages, saved_name
+from chatproof.loading.probes import load_probes
 from chatproof.probe import Probe
-from chatproof.text.folding import Folded, quote
-from chatproof.text.sentences import split_sentences
-from chatproof.text.term_search import find_term
+from chatproof.text.folding import quote
 
-# With an underscore, so that its files are not taken for probes.
-PAGES_FOLDER = "_pages"
-_SAME_SENTENCE = 90
-_LONGEST_NAME = 60
-
-
-@dataclass(frozen=True)
-class Change:
-    """A probe whose facts the site no longer states. `now` is None if the page does not answer its question."""
-
-    probe_id: str
-    address: str
-    before: Sequence[str]
-    now: Sequence[str] | None
-    is_updated: bool
+Standing = Literal["new", "deleted", "outdated", "kept"]
+_TAG = "drafted"
+_LONGEST_CATEGORY = 60
 
 
 class DraftedFile:
     """Adds probes to the user's file, and keeps those that nobody has edited in step with the site."""
 
-    def __init__(self, path: Path, root: Path) -> None:
-        """Raises InputError now if the file cannot be added to, unless that is for want of a saved page."""
-        self.path, self._root, self.record_path = path, root, path.with_name(f".{path.name}.drafted")
-        self.record = read_record(self.record_path)
-        if all(self._copy(written.page).exists() for written in self.record.probes.values()):
-            _ = self.probes
+    def __init__(self, path: Path, root: Path, probe_dir: Path | None) -> None:
+        """Raises InputError now if some probes do not load, unless a saved page is missing that a run may restore."""
+        self.path, self._root, self._probe_dir = path, root, probe_dir
+        self.record_path = record_beside(path, _TAG)
+        self._record = read_record(self.record_path, Record) or Record(format=1)
+        self.pages = SavedPages(path, self._record.pages)
+        if not self.pages.missing():
+            _ = self._in_suite
 
     @cached_property
     def _file(self) -> ProbeFile:
         return ProbeFile(self.path, self._root)
 
     @cached_property
-    def probes(self) -> dict[str, Probe]:
-        """The file's probes before this run, by id."""
-        return {probe.id: probe for probe in self._file.probes}
+    def _in_suite(self) -> list[Probe]:
+        """The probes of the file and of the suite, into which a reviewer may have moved some."""
+        others = load_probes([self._probe_dir], self._root) if self._probe_dir and self._probe_dir.exists() else []
+        return list({probe.id: probe for probe in [*others, *self._file.probes]}.values())
 
     @cached_property
-    def _untouched(self) -> set[str]:
-        entries = self._file.entries()
-        return {name for name, written in self.record.probes.items() if written.entry == digest(entries.get(name))}
+    def _drafted(self) -> dict[str, Probe]:
+        """The drafted probes that are still there, by the id that they were given. A reviewer may have changed it."""
+        written = self._record.probes
+        by_question = {id_for([turn.prompt for turn in probe.conversation()]): probe for probe in self._in_suite}
+        found = {name: probe for name, probe in by_question.items() if name in written or _TAG in probe.tags}
+        found = {name: probe for name, probe in found.items() if probe.id not in written}
+        return found | {probe.id: probe for probe in self._in_suite if probe.id in written}
 
-    def _copy(self, name: str) -> Path:
-        return self.path.parent / PAGES_FOLDER / name
+    @property
+    def size(self) -> int:
+        """How many drafted probes there are."""
+        return len(self._drafted)
 
-    def restore(self, pages: Sequence[Content]) -> None:
-        """Saves those pages again whose copy was deleted, as the file does not load without them."""
-        named = {written.page for written in self.record.probes.values()}
-        self._save_copies(pages, {name for name in named if not self._copy(name).exists()})
+    def recognised(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """Returns the candidates with the ids of their probes, as a new heading may have reworded their question."""
+        written, names = self._record.probes, {candidate.id for candidate in candidates}
+        if not (self.path.exists() or self._drafted):  # the file was removed, to start afresh
+            written.clear()
+        by_fact = {(one.page, one.passage, *one.facts): name for name, one in written.items() if name not in names}
+        recognised = []
+        for one in candidates:
+            page = saved_name(one.page.address)
+            if one.id not in written and (probe := self._drafted.get(one.id)):  # from a file whose record is elsewhere
+                written[one.id] = Written(page=page, passage=one.finding.passage, facts=facts_of(probe))
+            is_new = one.id not in written and one.finding.passage
+            earlier = by_fact.pop((page, one.finding.passage, *one.facts), "") if is_new else ""
+            recognised.append(replace(one, earlier_id=earlier) if earlier else one)
+        return recognised
 
-    def _save_copies(self, pages: Sequence[Content], names: set[str]) -> None:
-        for page in pages:
-            if (name := saved_name(page.address)) in names and page.lines:
-                replace_file(self._copy(name), page.saved_text.encode())
+    def standing_of(self, candidate: Candidate) -> Standing:
+        """It is outdated if it should replace its probe, which nobody has edited."""
+        written = self._record.probes.get(candidate.id)
+        if not written or candidate.id not in self._drafted:
+            is_asked = candidate.id in self._asked or candidate.finding.question.casefold() in self._asked
+            return "kept" if is_asked else "deleted" if written else "new"
+        differs = written.page != saved_name(candidate.page.address) or written.facts != candidate.facts
+        is_untouched = written.entry == digest(self._entries.get(candidate.id))
+        return "outdated" if is_untouched and (differs or candidate.finding.phrasings) else "kept"
 
-    def is_new_to_model(self, page: Content) -> bool:
-        return self.record.shown_to_model.get(saved_name(page.address)) != digest(page.text)
+    @cached_property
+    def _asked(self) -> set[str]:
+        return {name for probe in self._in_suite for name in (probe.id, (probe.question or "").casefold())}
 
-    def note_shown_to_model(self, page: Content) -> None:
-        self.record.shown_to_model[saved_name(page.address)] = digest(page.text)
-
-    def is_outdated(self, candidate: Candidate) -> bool:
-        """Tells whether the file has this probe as it was drafted, and the candidate should take its place."""
-        if candidate.id not in self._untouched:
-            return False
-        written = self.record.probes[candidate.id]
-        has_moved = written.page != saved_name(candidate.page.address)
-        return has_moved or written.facts != candidate.facts or bool(candidate.finding.phrasings)
+    @cached_property
+    def _entries(self) -> dict[str, object]:
+        return self._file.entries()
 
     def changes(
         self, pages: Sequence[Content], found: Sequence[Candidate], updated: Sequence[Candidate]
-    ) -> list[Change]:
-        """Returns the probes whose facts have changed. One that is kept is told each time, until it is put right."""
+    ) -> Iterator[Change]:
+        """Yields the probes whose facts have changed. One that is kept is told each time, until it is put right."""
         by_id, by_name = {one.id: one for one in found}, {saved_name(page.address): page for page in pages}
-        changes = []
-        for name, written in self.record.probes.items():
-            if not (probe := self.probes.get(name)):
-                continue
-            if (candidate := by_id.get(name)) and candidate.facts != written.facts:
-                changes.append(
-                    Change(name, candidate.page.address, written.facts, candidate.facts, candidate in updated)
-                )
-                if not _checks_any(probe, {*written.facts} - {*candidate.facts}):
-                    written.facts, written.passage = candidate.facts, candidate.finding.passage
-            elif not candidate and (page := by_name.get(written.page)) and _is_gone(written, probe, page):
-                changes.append(Change(name, page.address, written.facts, None, False))
-        return changes
+        for name, written, probe in self._tracked():
+            page = by_name.get(written.page)
+            if candidate := by_id.get(name):
+                yield from filter(None, [change_to(candidate, probe, written, is_updated=candidate in updated)])
+            elif page and (is_gone(written, probe, page) if written.passage else self.pages.has_changed(page)):
+                yield Change(probe.id, page.address, written.facts)
+
+    def not_compared(self, pages: Sequence[Content], found: Sequence[Candidate]) -> dict[str, list[str]]:
+        """Returns by address the probes whose page was not read."""
+        read, drafted = {saved_name(page.address) for page in pages}, {one.id for one in found}
+        ids: dict[str, list[str]] = {}
+        for name, written, probe in self._tracked():
+            if written.page not in read and name not in drafted and (page := self._record.pages.get(written.page)):
+                ids.setdefault(page.address, []).append(probe.id)
+        return ids
 
     def pages_with_probes(self) -> set[str]:
-        """Returns the names of the saved pages from which the file has a probe."""
-        return {written.page for name, written in self.record.probes.items() if name in self.probes}
+        """Returns the names of the saved pages from which there is a probe."""
+        return {written.page for _, written, _ in self._tracked()}
+
+    def _tracked(self) -> Iterator[tuple[str, Written, Probe]]:
+        return ((name, one, self._drafted[name]) for name, one in self._record.probes.items() if name in self._drafted)
 
     def save(self, pages: Sequence[Content], added: Sequence[Candidate], updated: Sequence[Candidate]) -> list[str]:
-        """Writes the pages, then the probes that name them, then the record. Returns the file's warnings."""
+        """Writes the pages, then the probes that name them, then the record. Returns the warnings."""
         needed = self.pages_with_probes() | {saved_name(one.page.address) for one in [*added, *updated]}
-        self._save_copies(pages, needed)
-        warnings = self._file.save([*map(_as_probe, added)], [*map(_as_probe, updated)])
+        warnings = self.pages.save(pages, needed)
+        replaced = [_as_probe(one, self._drafted[one.id].phrasings) for one in updated]
+        warnings += self._file.save([*map(_as_probe, added)], replaced)
         entries = self._file.entries()
         for one in [*added, *updated]:
-            page_name, entry = saved_name(one.page.address), digest(entries[one.id])
-            self.record.probes[one.id] = Written(
-                page=page_name, passage=one.finding.passage, facts=one.facts, entry=entry
-            )
-        if self.record.probes:
-            write_record(self.record_path, self.record)
+            page, entry = saved_name(one.page.address), digest(entries[one.id])
+            self._record.probes[one.id] = Written(page=page, passage=one.finding.passage, facts=one.facts, entry=entry)
+        if self._record.probes:
+            write_record(self.record_path, self._record)
         return warnings
 
 
-def saved_name(address: str) -> str:
-    """Returns the name of a page's saved copy. It does not depend on the port, which a test server may change."""
-    parts = urlsplit(address)
-    place = f"{parts.hostname}{parts.path}?{parts.query}#{parts.fragment}" if parts.hostname else address
-    words = "-".join(regex.findall(r"[a-z\d]+", unquote(place.partition("/")[2] or place).lower()))
-    return f"{words[-_LONGEST_NAME:].strip('-') or 'home'}-{digest(place)[:6]}.md"
-
-
-def _as_probe(candidate: Candidate) -> ProbeData:
+def _as_probe(candidate: Candidate, earlier_phrasings: Sequence[str] = ()) -> ProbeData:
     finding, page = candidate.finding, candidate.page
     turn = {"question": finding.question, **finding.checks, "source_file": f"{PAGES_FOLDER}/{saved_name(page.address)}"}
     keys: ProbeData = {"turns": [{"question": finding.after.question}, turn]} if finding.after else turn
-    phrasings = {"phrasings": list(finding.phrasings)} if finding.phrasings else {}
-    category = {"category": page.name[:_LONGEST_NAME].strip()} if page.name else {}
+    # A spreadsheet would take a leading sign for a formula.
+    optional = {
+        "phrasings": list(finding.phrasings or earlier_phrasings),
+        "category": page.name.lstrip("=+-@ ")[:_LONGEST_CATEGORY].strip(),
+    }
     said = f"says {quote(finding.passage, 300)}" if finding.passage else "does not answer this"
-    tags = ["drafted"] if finding.kind in ("asked", "fact") else ["drafted", finding.kind]
-    return {"id": candidate.id, **keys, **phrasings, **category, "tags": tags, "notes": f"{page.address} {said}"}
-
-
-def _checks_any(probe: Probe, facts: set[str]) -> bool:
-    return not facts.isdisjoint(_facts_of(probe))
-
-
-def _facts_of(probe: Probe) -> Iterator[str | None]:
-    for turn in probe.conversation():
-        yield turn.expected_answer
-        yield from (term for group in turn.must_have for term in group)
-
-
-def _is_gone(written: Written, probe: Probe, page: Content) -> bool:
-    """Tells whether the probe still checks a fact that the most similar place of the page no longer has."""
-    if not (written.passage and _checks_any(probe, {*written.facts})):
-        return False
-    places = [sentence.text for sentence in split_sentences(page.text)]
-    if not (terms := [term for turn in probe.conversation() for group in turn.must_have for term in group[:1]]):
-        return fuzz.partial_ratio(written.passage, " ".join(places)) < _SAME_SENTENCE
-    nearest = process.extract(
-        written.passage, places, scorer=fuzz.token_set_ratio, limit=len(split_sentences(written.passage))
-    )
-    text = Folded.of("\n".join(place for place, *_ in nearest))
-    return not all(find_term(text, term) for term in terms if term in written.facts)
+    tags = [_TAG] if finding.kind in ("asked", "fact") else [_TAG, finding.kind]
+    about = {key: value for key, value in optional.items() if value} | {"tags": tags}
+    return {"id": candidate.id, **keys, **about, "notes": f"From {page.address}, which {said}"}

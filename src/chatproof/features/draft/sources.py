@@ -1,6 +1,7 @@
 """Get the pages that the command line names: those of a site, and files."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -25,7 +26,12 @@ def read_sources(sources: Sequence[str], suite: Suite, most_pages: int, on_page:
         from chatproof.features.draft.site import crawl
 
         site = crawl(suite, addresses, most_pages, on_page)
-    pages = [Page(*map(redact_known, (page.address, page.title, page.html))) for page in [*files, *site.pages]]
+    pages: list[Page] = []
+    taken: Counter[str] = Counter()
+    for page in [*files, *site.pages]:
+        address, title, html = map(redact_known, (page.address, page.title, page.html))
+        taken[address] += 1  # two may differ only in a secret
+        pages.append(Page(address if taken[address] == 1 else f"{address}#{taken[address]}", title, html))
     return replace(site, pages=pages)
 
 
@@ -37,5 +43,5 @@ def _read_file(name: str, root: Path) -> Page:
         raise InputError(f"{name}: no such file; correct the name, or begin an address with https://")
     # The same name from any folder, so that the next run knows the file again.
     whole = path.resolve()
-    address = whole.relative_to(root).as_posix() if whole.is_relative_to(root) else f"{whole.parent.name}/{whole.name}"
+    address = Path(os.path.relpath(whole, root) if whole.drive == root.drive else whole).as_posix()
     return Page(address, path.stem, read_document_html(path))

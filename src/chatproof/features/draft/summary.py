@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from chatproof.features.draft.drafted_file import Change
+from chatproof.features.draft.changes import Change
 from chatproof.reports.safe_text import one_line
 from chatproof.reports.wording import counted
 from chatproof.text.folding import listed
@@ -25,6 +25,7 @@ class Outcome:
     changes: list[Change] = field(default_factory=list)
     bare_pages: list[str] = field(default_factory=list)
     unread: dict[str, str] = field(default_factory=dict)
+    not_compared: dict[str, list[str]] = field(default_factory=dict)
     unchecked: list[str] = field(default_factory=list)
     disputed: list[str] = field(default_factory=list)
 
@@ -36,6 +37,8 @@ def summary_of(outcome: Outcome, file: str, record: str) -> Iterator[str]:
     yield from _section("Pages with no probe:", outcome.bare_pages, len(outcome.bare_pages))
     yield from _section("Questions with no short, firm answer; write their probes yourself:", outcome.unchecked)
     yield from _section("Questions left out, as the pages answer them in different ways:", outcome.disputed)
+    lost = [f"{address}: {', '.join(ids)}" for address, ids in outcome.not_compared.items()]
+    yield from _section("Probes whose page was not read; if it is gone, delete them:", lost, len(lost))
     changed = [f"{one.probe_id}: {_told(one)} ({one.address})" for one in outcome.changes]
     yield from _section("Facts that have changed on the site:", changed, len(changed))
     yield ""
@@ -49,7 +52,9 @@ def summary_of(outcome: Outcome, file: str, record: str) -> Iterator[str]:
 
 
 def _told(change: Change) -> str:
-    if change.now is None:
+    if not change.before:
+        return "its page has changed; delete the probe if the page now answers it"
+    if not change.now:
         return f"{listed(change.before)} is no longer there; correct or delete the probe"
     done = "updated" if change.is_updated else "kept as it is, so check it"
     return f"{listed(change.before)} is now {listed(change.now)}; {done}"

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from chatproof.console.probe_file import ProbeFile, digest, replace_file
 from chatproof.console.probe_file.data import ProbeData
-from chatproof.errors import InputError
+from chatproof.console.probe_file.record import read_record, record_beside
 from chatproof.features.harvest.probe_builder import is_draft
-from chatproof.loading.files import read_bytes, shown
 
-_MAX_RECORD_BYTES = 2**28
 # All of them from the start, as a reviewer fills in those that are empty.
 _HEADINGS = ("id", "question", "expected_answer", "expect", "tags", "notes")
 
@@ -40,8 +38,9 @@ class ReviewFile:
         """Read the file, and raise InputError now if it cannot be added to, before any time is spent on the log."""
         self._file = ProbeFile(path, root, _HEADINGS)
         self.path, self.probes = path, self._file.probes
-        self.seen_path = path.with_name(f".{path.name}.seen")  # with a dot, or it would be taken for a probe file
-        self.seen = {seen.probe_id: seen for seen in _read_seen(self.seen_path)}
+        self.seen_path = record_beside(path, "seen")
+        record = read_record(self.seen_path, _SeenRecord)
+        self.seen = {seen.probe_id: seen for seen in (record.offers if record else [])}
         drafts = {(seen.probe_id, seen.draft) for seen in self.seen.values()}
         entries = self._file.entries().items()
         self.untouched_drafts = {name for name, entry in entries if (digest(name), digest(entry)) in drafts}
@@ -61,15 +60,6 @@ class ReviewFile:
         if self.seen:
             replace_file(self.seen_path, _seen_content(self.seen.values()))
         return warnings
-
-
-def _read_seen(path: Path) -> list[SeenProbe]:
-    try:
-        return _SeenRecord.model_validate_json(read_bytes(path, _MAX_RECORD_BYTES)).offers if path.exists() else []
-    except ValidationError as error:
-        is_newer = any(one["loc"] == ("format",) and one["type"] == "literal_error" for one in error.errors())
-        cause = "is from a later chatproof; upgrade" if is_newer else "is damaged; restore it"
-        raise InputError(f"{shown(path)}: {cause}, or remove it, which lets deleted probes come back") from None
 
 
 def _seen_content(seen: Iterable[SeenProbe]) -> bytes:

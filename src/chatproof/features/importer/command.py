@@ -16,7 +16,10 @@ def importer(
         Path | None, typer.Option(metavar="FILE", help="Add to this file of probes.  [default: imported.json]")
     ] = None,
 ) -> None:
-    """Convert tests from promptfoo, Botium, DeepEval or Ragas into probes. Nothing in them is run or fetched."""
+    """Convert the tests of another tool into probes.
+
+    It reads those of promptfoo, Botium, DeepEval and Ragas. Nothing in them is run or fetched.
+    """
     from chatproof.features.importer.run import import_files
 
     finish(lambda: import_files(files, out))

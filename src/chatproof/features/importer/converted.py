@@ -1,7 +1,7 @@
 """A test on its way to being a probe: its turns, their checks, and what in it has no equivalent."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -120,24 +120,30 @@ class ConvertedTest:
         return list(dict.fromkeys(gap.reason for gap in gaps))
 
 
-def as_probes(tests: Iterable[ConvertedTest]) -> Iterator[ProbeData]:
+def as_probes(tests: Sequence[ConvertedTest]) -> Iterator[ProbeData]:
     """Yields the probe of each test. A test that checks nothing, or has a placeholder by chance, gains a gap."""
-    taken: Counter[str] = Counter()
-    for test in tests:
+    names = list(map(_id_of, tests))
+    alike, taken = Counter(names), Counter[str]()
+    for test, name in zip(tests, names, strict=True):
         for turn in test.turns:
             _leave_placeholders(turn)
         if not any(turn.gaps or turn.keys.keys() - {"question", "phrasings", "choose"} for turn in test.turns):
             test.turns[-1].leave("no check", cause="any reply would pass")
-        words = regex.findall(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]{0,19}", test.name.lower())[:6]
-        name = "-".join([*words, digest([test.path.name, test.identity])[:6]])
-        taken[name] += 1
         turns = [turn.data() for turn in test.turns]
+        # Not by their order, which changes when a test is put between them.
+        name += f"-{digest([turns, test.about])[:4]}" * (alike[name] > 1)
+        taken[name] += 1
         yield {
             "id": name if taken[name] == 1 else f"{name}-{taken[name]}",
             **(turns[0] if len(turns) == 1 and "choose" not in turns[0] else {"turns": turns}),
             **test.about,
             "notes": f"From {test.tool}, {test.place}",
         }
+
+
+def _id_of(test: ConvertedTest) -> str:
+    words = regex.findall(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]{0,19}", test.name.lower())[:6]
+    return "-".join([*words, digest([test.path.resolve().parts[-2:], test.identity])[:6]])
 
 
 def _leave_placeholders(turn: ConvertedTurn) -> None:

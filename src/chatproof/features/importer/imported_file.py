@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from chatproof.console.probe_file import ProbeFile, digest, replace_file
+from chatproof.console.probe_file import ProbeFile, digest
 from chatproof.console.probe_file.data import ProbeData
-from chatproof.errors import InputError
-from chatproof.loading.files import read_bytes, shown
+from chatproof.console.probe_file.record import read_record, record_beside, write_record
 
 
 class _Seen(BaseModel):
@@ -44,13 +43,8 @@ class ImportedFile:
 
     def __init__(self, path: Path, root: Path) -> None:
         self._file = ProbeFile(path, root)
-        self.record_path = path.with_name(f".{path.name}.imported")  # with a dot, or it would be taken for probes
-        try:
-            has_one = self.record_path.exists()
-            self._record = _Record.model_validate_json(read_bytes(self.record_path)) if has_one else _Record()
-        except ValidationError:
-            fix = "restore it, or remove it, which lets deleted probes come back"
-            raise InputError(f"{shown(self.record_path)}: is damaged, or from a later chatproof; {fix}") from None
+        self.record_path = record_beside(path, "imported")
+        self._record = read_record(self.record_path, _Record) or _Record()
 
     def save(self, probes: Sequence[ProbeData], in_suite: set[str]) -> Changes:
         """Writes those that are neither in the file nor, by their id, anywhere in the suite."""
@@ -58,8 +52,11 @@ class ImportedFile:
         if not self._file.path.exists() and in_suite.isdisjoint(seen):  # the file was removed, to start afresh
             seen.clear()
         drafts = {probe.id for probe in self._file.probes if probe.is_draft}
+        # An id changes when a test with the same question joins its test, or when its file is moved.
+        ids = {one.converted: name for name, one in seen.items()}
         for probe in probes:
-            name, before = probe["id"], seen.get(probe["id"])
+            name: str = ids.get(_digest_of(probe)) or probe["id"]
+            before = seen.get(name)
             is_unchanged = before is None or before.converted == _digest_of(probe)
             if name not in entries and name not in in_suite:
                 changes.deleted += bool(before and is_unchanged)
@@ -75,10 +72,10 @@ class ImportedFile:
             changes.warnings = self._file.save(changes.added, changes.renewed)
             entries = self._file.entries()
             seen |= {one["id"]: _Seen(converted=_digest_of(one), written=digest(entries[one["id"]])) for one in written}
-            replace_file(self.record_path, f"{self._record.model_dump_json(indent=1)}\n".encode())
+            write_record(self.record_path, self._record)
         return changes
 
 
 def _digest_of(probe: ProbeData) -> str:
-    """The notes are left out, as they have a line number."""
-    return digest({key: value for key, value in probe.items() if key != "notes"})
+    """The id and the notes are left out, as they depend on where the test stands."""
+    return digest({key: value for key, value in probe.items() if key not in ("id", "notes")})

@@ -3,6 +3,8 @@
 A probe that a tester has to delete costs more than one that is missing, so each step leaves out what it is unsure of.
 """
 
+from dataclasses import replace
+
 from chatproof.features.draft.asking.answers import checks_for
 from chatproof.features.draft.asking.sentences import asked_of_sentences
 from chatproof.features.draft.asking.topics import on_its_own
@@ -11,11 +13,15 @@ from chatproof.features.draft.data import Finding
 from chatproof.features.draft.reading.content import Content
 from chatproof.features.draft.reading.questions import find_entries
 
+# A longer page has more questions than anyone would run, and would take minutes.
+_MOST_LINES = 3000
+
 
 def findings_in(page: Content) -> tuple[list[Finding], list[str]]:
     """Returns what to ask of the page, and its own questions that have no short, firm answer to check."""
     if page.is_dated:
         return [], []
+    page = replace(page, lines=page.lines[:_MOST_LINES])
     entries = [(entry, asked) for entry in find_entries(page.lines) if (asked := on_its_own(entry, page))]
     findings, unchecked = [], []
     for entry, question in entries:

@@ -65,9 +65,8 @@ def asked_of_sentences(page: Content) -> Iterator[Finding]:
                 if denies(before) or not (question := _question(f"{before}<{figure.kind}>{after}", page)):
                     continue
                 # "The fee" is the one that the page is about.
-                is_vague = (
-                    regex.search(r" the \w+(?: \w+)?\?", question) and len(absent(content_words(question), "long")) < 2
-                )
+                words = absent(content_words(question), "long")
+                is_vague = len(words) < 2 and regex.search(r" the \w+(?: \w+)?\?", question)
                 asked = with_topic(question, page, at) if is_vague or len(content_words(question)) < 4 else question
                 if asked != question or not is_vague:
                     yield Finding("fact", asked, sentence, {"must_have": list(figure.terms)})

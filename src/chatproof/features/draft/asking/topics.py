@@ -1,6 +1,7 @@
 """Make a question clear to a bot that does not see the heading above it."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import regex
 
@@ -67,8 +68,10 @@ def on_its_own(entry: Entry, page: Content) -> str | None:
 
 def with_topic(question: str, page: Content, at: int) -> str:
     """Puts before the question the nearest heading above this place that names a topic, unless it has those words."""
-    topic = next(_topics_above(page, at), None)
-    if topic is None or not absent(content_words(topic), question, NO_TOPIC):
+    # "What is the price for Cats?" is under the heading "Cats", which is under the one that it needs.
+    is_thin = len(absent(content_words(question), NO_TOPIC)) < 2
+    topics = islice(_topics_above(page, at), 1 + is_thin)
+    if not (topic := next((one for one in topics if absent(content_words(one), question, NO_TOPIC)), None)):
         return question
     return f"{topic[0].upper()}{topic[1:]}: {question}"
 

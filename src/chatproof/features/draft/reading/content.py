@@ -1,6 +1,7 @@
 """Keep a page's own content, without its navigation, its footer, what it hides and what every page repeats."""
 
 import json
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -30,6 +31,7 @@ _DATED = regex.compile(
 )
 _FEWEST_REPEATS = 3
 _LINES_OF_A_TITLE = 2
+_HEADINGS_SEARCHED = 100
 _LINES_OF_A_PANEL = 20
 _WORTH_SAVING = ("address", "amount", "clock", "phone", "time")
 
@@ -89,12 +91,25 @@ class Content:
         """Yields the caption and the headings that the line at this place stands under, the nearest first."""
         line = self.lines[at]
         level, table = line.level or 7, line.within("table")
-        for above in reversed(self.lines[:at]):
-            if table and above.within("caption") and above.within("table") is table:
-                yield above.text
-            elif 0 < above.level < level and _reaches(above, line):
-                level = above.level
-                yield above.text
+        if caption := self._captions.get(table):
+            yield caption
+        place = bisect_left(self._headings, at)
+        # Far enough back for any section, and then the page's title.
+        for above in [
+            *reversed(self._headings[max(1, place - _HEADINGS_SEARCHED) : place]),
+            *self._headings[: min(1, place)],
+        ]:
+            if (heading := self.lines[above]).level < level and _reaches(heading, line):
+                level = heading.level
+                yield heading.text
+
+    @cached_property
+    def _headings(self) -> list[int]:
+        return [at for at, line in enumerate(self.lines) if line.level]
+
+    @cached_property
+    def _captions(self) -> dict[Element | None, str]:
+        return {line.within("table"): line.text for line in self.lines if line.within("caption")}
 
 
 def contents_of(pages: Sequence[Page]) -> list[Content]:

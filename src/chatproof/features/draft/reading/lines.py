@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import regex
 
@@ -49,14 +50,14 @@ class Element:
             return not display[1].startswith(("inline", "contents"))
         return self.tag in BLOCKS or self.tag in CELLS or "aria-expanded" in self.attributes
 
-    @property
+    @cached_property
     def is_hidden(self) -> bool:
         if self.parent and self.parent.tag == "details":  # one click shows it
             return False
         by_attribute = "hidden" in self.attributes or self.attributes.get("aria-hidden") == "true"
         return by_attribute or bool(regex.search(r"display:\s*none|visibility:\s*hidden", self.style))
 
-    @property
+    @cached_property
     def level(self) -> int:
         """The level of a heading, or 0."""
         if regex.fullmatch("h[1-6]", self.tag):
@@ -84,7 +85,7 @@ class Line:
         """Returns the innermost element around the line that has one of these tags."""
         return next((element for element in self.element if element.tag in tags), None)
 
-    @property
+    @cached_property
     def level(self) -> int:
         return next((element.level for element in self.element if element.level), 0)
 
@@ -172,4 +173,4 @@ class _Reader:
 
 
 def _plain(text: str) -> str:
-    return " ".join(fold(text).split())
+    return " ".join(regex.sub(r"(?!\s)[\p{Cc}\p{Bidi_Control}]", "", fold(text)).split())

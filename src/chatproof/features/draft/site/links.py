@@ -13,7 +13,7 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 # In English, German, French, Spanish, Italian, Portuguese and Dutch.
 _FAQ = _any_of(
-    r"faqs?|q a|questions|frequently asked|fragen|preguntas|domande|perguntas|d[uú]vidas|(veelgestelde ?)?vragen"
+    r"\w*faqs?|q a|questions|frequently asked|fragen|preguntas|domande|perguntas|d[uú]vidas|(veelgestelde ?)?vragen"
 )
 _HELP = _any_of(
     r"help( ?(cent(er|re)|desk))?|support|hc|kb|knowledge( ?base)?|customer (service|care)|hilfe|kunden(service|dienst)"

@@ -12,6 +12,7 @@ from functools import cache
 from typing import Any
 
 from playwright.sync_api import BrowserContext, CDPSession, Error, Page, Request
+from pydantic import ValidationError
 
 from chatproof.browser.scripts import read_scripts
 from chatproof.browser.session.fibers import TimeLimit
@@ -198,7 +199,10 @@ class _Tab:
         self._is_reading = True
         if not (told := self._call(f"read({_MOST_HTML})")):
             raise Unread(f"it has more than {_MOST_HTML // 10**6} MB of HTML", "give the address of a smaller page")
-        drawn = Drawn.model_validate(told)
+        try:
+            drawn = Drawn.model_validate(told)
+        except ValidationError:
+            raise Unread("its scripts have changed how JavaScript writes JSON", _SAVE_IT) from None
         if not drawn.text and self.has_stopped_a_call:
             raise Unread("it shows no text, perhaps because its scripts may send only GET", _SAVE_IT)
         return drawn
