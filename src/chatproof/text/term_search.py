@@ -19,6 +19,9 @@ _SHORTEST_TYPO = 5
 _MOST_TOKENS = 200
 _BY_VALUE = ("clock", "date", "phone", "time")
 _COUNTRY_DIGITS = 3
+_HOURS = regex.compile(
+    r"(?i)(?<![\w:.,])(?P<first>1[0-2]|[1-9])(?: ?[-–] ?| to )(?P<last>1[0-2]|[1-9])(?:[:.]\d\d)? ?(?P<half>[ap])\.?m\b"
+)
 # "24/7" and "7 days a week" are no periods.
 _RATE = regex.compile(r"24 ?[/x×]")
 _PER_PERIOD = regex.compile(r" (?:a|per|each) (?:day|week|month|year)\b")
@@ -96,6 +99,17 @@ def _by_value(text: str, term: str) -> Iterator[Span]:
                 is_a_rate = _RATE.match(text, start) or _RATE.match(term) or _PER_PERIOD.match(text, end)
                 if len(found) == len(wanted) and all(map(_is_same_fact, wanted, found)) and not is_a_rate:
                     yield start, end
+            if len(wanted) == 1 and wanted[0].kind == "clock":
+                yield from _as_first_hour(text, wanted[0])
+
+
+def _as_first_hour(text: str, wanted: Fact) -> Iterator[Span]:
+    """Finds "1 pm" in "1-8pm", and "9 am" in "9-5pm"."""
+    for match in _HOURS.finditer(text):
+        first, last = int(match["first"]) % 12, int(match["last"]) % 12
+        is_late = (match["half"] in "pP") == (first <= last)
+        if wanted.parts == {("hour", first), ("minute", 0), ("is_late", is_late)}:
+            yield match.span("first")
 
 
 def _is_same_fact(wanted: Fact, found: Fact) -> bool:

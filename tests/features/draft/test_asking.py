@@ -59,6 +59,8 @@ def test_a_question_is_found_in_any_markup_and_checks_only_what_it_asks_for(html
         ("How much is express postage?", "<p>Standard is $4, and express postage is $9.", ["$9"]),
         ("When does the shop open?", "<p>We are in 9 - 5pm.", ["9", "5pm"]),
         ("Can I return shoes?", "<p>Yes, within 30 days.", ["Yes.", "30 days"]),
+        ("Do you lend a van?", "<p>Yes. New customers get it for 4 hours.", ["Yes."]),
+        ("How far ahead must we give notice?", "<p>At least 29 days. Once given, notice is good for 12 months.", ["29 days"]),
         ("Is a bag included?", "<p>No, it costs $5.", ["No."]),
         ("Can I pause my plan?", "<p>Going away? Put it on hold for up to 8 weeks.", ["8 weeks"]),
         ("Which cards do you take?", "<p>We take Visa, Amex and Apple Pay.", ["Visa", "Amex", "Apple Pay"]),
@@ -84,7 +86,9 @@ def test_the_check_is_the_fact_that_was_asked_for(question, answer, facts):
         ("Is the app slow?", "<p>Critics say that the app is slow."),
         ("My lamp is broken, what should I do?", "<p>Oh no, we are so sorry."),
         ("Do I need to fill the tank?", "<p>If not, we refuel at $4 a litre."),
-        ("Is the fee $5?", "<p>It depends on your bank."),
+        ("Is there parking?", "<p>Parking is next door, at $4 a day."),
+        ("Which browsers work?", "<p>Most do, including Firefox, Safari and Opera."),
+        ("Is a transfer $5?", "<p>It depends on your bank."),
     ],
 )
 def test_a_question_without_a_firm_answer_is_named_and_gets_no_probe(question, answer):
@@ -159,9 +163,22 @@ def test_a_question_that_leans_on_its_heading_gets_that_topic():
             "<h1>Health club</h1><div><h2>Cats</h2><p>£14</div><div><h2>Dogs\u202e</h2><p>£18</div>",
             {"Health club: What is the price for Cats?": ["£14"], "Health club: What is the price for Dogs?": ["£18"]},
         ),
+        ("<h3>5x5 Locker</h3><p>$49", {"What is the price for 5x5 Locker?": ["$49"]}),
         ("<dl><dt>Late fee<dd>$10</dl>", {"What is the late fee?": ["$10"]}),
     ],
-    ids=["columns", "rows", "spans", "hours", "cards", "small print", "bare hour", "no header", "topic", "terms"],
+    ids=[
+        "columns",
+        "rows",
+        "spans",
+        "hours",
+        "cards",
+        "small print",
+        "bare hour",
+        "no header",
+        "topic",
+        "digits",
+        "terms",
+    ],
 )
 def test_a_value_is_asked_for_by_its_labels(html, wanted):
     assert drafted(html) == wanted

@@ -259,5 +259,8 @@ def test_another_value_does_not_match(term, text):
     assert not has(f"Well, {text} it is.", term)
 
 
-def test_a_time_matches_the_end_of_a_range():
+def test_a_time_matches_either_end_of_a_range():
     assert has("Open 10:00 to 14:00.", "2 pm")
+    assert has("Open 1–8pm.", "1pm")
+    assert has("Open 9-5pm.", "9 am")
+    assert not has("Open 9-5pm.", "9 pm")

@@ -21,7 +21,7 @@ _MOST_WORDS = 22
 _MEASURES = ("count", "percent", "data", "length", "weight", "volume")
 # What a question asks for. The first that fits decides.
 _ASKS_FOR = {
-    r"how (?:long|soon|quickly|fast|often|far in advance|much (?:notice|time))|(?:delivery|processing) times?"
+    r"how (?:long|soon|quickly|fast|often|far (?:in advance|ahead)|much (?:notice|time))|(?:delivery|processing) times?"
     r"|wie (?:lange|schnell|oft)|combien de temps|cuánto (?:tiempo|tarda)|hoe lang": ("time", "clock"),
     r"what time|(?:cut-?off|check-?(?:in|out)) time|hours|open|close"
     r"|öffnungszeiten|geöffnet|horaires?|horarios?": ("clock",),
@@ -105,13 +105,13 @@ def _sentences(lines: Sequence[Line]) -> Iterator[_Sentence]:
 
 
 def _yes_or_no(question: str, is_yes: bool, opening: _Sentence, stating: Sequence[_Sentence]) -> Answer | None:
-    """The first price or period comes with a yes, as it is the condition of it."""
+    """A price or period in the same sentence comes with a yes, as it is the condition of it. So does a discount."""
     if regex.search(r"(?i)\b(?:yes and no|or)\b", f"{opening.text[:10]} {question}"):
         return None
     said = regex.split(r"[\s,.!]", opening.text)[0] if is_foreign(question) else "Yes" if is_yes else "No"
     checks: ProbeData = {"expected_answer": f"{said}."}
     reason = stating[0] if stating else opening
-    if is_yes and (figures := _new(figures_in(reason.text, _FIRM), question)):
+    if is_yes and (figures := _new(figures_in(reason.text, _FIRM if reason is opening else ["percent"]), question)):
         checks["must_have"] = list(figures[0].terms)
     return Answer(checks, opening.text if reason is opening else f"{opening.text} {reason.text}")
 
@@ -136,10 +136,12 @@ def _any_figure(question: str, sentences: Sequence[_Sentence]) -> Answer | None:
     """Takes the first price or period that bears on the question, or else whom to call."""
     words = content_words(question)
     for sentence in [] if _ASKS_FOR_A_WAY.search(question) else sentences:
-        is_relevant = _ASKS_FOR_A_RULE.search(question) or len(absent(words, sentence.text)) < len(words)
+        is_about_it = len(absent(words, sentence.text)) < len(words)
+        # That there is parking does not ask what it costs.
+        kinds = _FIRM if _ASKS_FOR_A_RULE.search(question) else ("time", "percent") if is_about_it else ()
         if denies(sentence.text) or regex.match(r"But\b|However\b", sentence.text):
             break  # the answer is a no, and any figure belongs to an exception
-        if is_relevant and not sentence.line.code and (figures := _new(figures_in(sentence.text, _FIRM), question)):
+        if not sentence.line.code and (figures := _new(figures_in(sentence.text, kinds), question)):
             return Answer({"must_have": list(figures[0].terms)}, sentence.text)
     contacts = (one for one in figures_in(sentences[0].text) if one.kind == "phone" or "@" in one.terms[0])
     return next((Answer({"must_have": list(one.terms)}, sentences[0].text) for one in contacts), None)
@@ -157,7 +159,9 @@ def _code(question: str, sentence: _Sentence) -> list[str]:
     if not (code and (identifier := _IDENTIFIER.fullmatch(code))) or regex.match(r"(?i)if\b|when\b|what\b", text):
         return []
     before, _, after = text.partition(code)
-    is_advised = regex.search(r"(?i)\b(?:use|call|run|is|via)(?: [\w-]+){0,4} $", before) and not denies(before)
+    is_advised = regex.search(
+        r"(?i)\b(?:(?:use|call|run)(?: [\w-]+){0,4}|(?:is|via)(?: the)?) $", before
+    ) and not denies(before)
     is_the_subject = before == "The " and regex.match(r" (?:\w+ )?(?:module|function|command|package|option)\b", after)
     name = identifier["name"].rpartition(".")[2] if code.endswith(")") else identifier["name"]
     is_new = not find_term(Folded.of(question), name) and not regex.match(r"(?i)what is\b", question)
@@ -167,6 +171,8 @@ def _code(question: str, sentence: _Sentence) -> list[str]:
 def _names(question: str, sentence: _Sentence) -> list[str]:
     """Returns the first names of a list, such as the cards that a shop takes."""
     listed = _NAMES.search(sentence.text) if _ASKS_FOR_NAMES.search(question) else None
+    if regex.search(r"(?i)\b(?:includ\w+|such as|like|e\.g|example)\b", sentence.text):
+        return []  # a right reply may give other examples
     names = [name for name in (listed.captures("name") if listed else []) if not find_term(Folded.of(question), name)]
     return names[:_NAMES_CHECKED] if len(names) >= _NAMES_CHECKED else []
 

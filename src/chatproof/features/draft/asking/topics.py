@@ -19,7 +19,7 @@ NO_TOPIC = (
 _NO_LABEL = regex.compile(
     r"(?i)[,.!?:]|^(?:after|before|if|when)\b|\b(?:you|we|us|is|are|for every\w*|how|what|why|that)\b"
 )
-_NUMBERING = regex.compile(r"^[^\pL]+|[^\pL\pN)]+$")
+_NUMBERING = regex.compile(r"^[^\pL\pN]*(?:\d+(?:\.\d+)*\.? (?=\p{Lu}))?|[^\pL\pN)]+$")
 # A word that points to something else. The "it" of "How long does it take to get a refund?" does not.
 _POINTS_AWAY = regex.compile(
     r"""\b(?:it(?!\ (?:\w+\ ){1,2}(?:to|if|for|that|before|until)\ .*\b(?:a|an|the|my|your|I|\w+s)\b)|its|they|them|this
@@ -27,7 +27,9 @@ _POINTS_AWAY = regex.compile(
     regex.IGNORECASE | regex.VERBOSE,
 )
 _NAMES_A_THING = regex.compile(r"\b(?i:the|an?|my|your|our) \w|\w \p{Lu}\w|\w{3}s\b(?<!oes)")
-_EMPTY_WORDS = "long many often soon need cost pay take work happen next include use apply book limit else"
+_EMPTY_WORDS = (
+    "long many often soon need cost pay take work happen next include use apply book limit else charge fee whole thing"
+)
 _ASKS = regex.compile(
     r"""(?:^|[.,;:!–—-]\ |\()(?:(?:and|but|so|in|on|at|for|to|from|by|with|until)\ )?
     (?:wh(?:at|en|ere|ich|o|ose|y)|how|am|is|are|was|were|do|does|did|can|could|will|would|should|must|may|have|has)\b""",

@@ -18,6 +18,7 @@ _KINDS = ("amount", "time", "clock")
 _MOST_WORDS_IN_A_LABEL = 7
 _MOST_WORDS_BESIDE_A_VALUE = 5
 _MOST_IN_A_TABLE = 6
+_ROWS_FOR_A_VALUE = 15
 _LINES_IN_A_CARD = 25
 _LINES_FROM_A_HEADING = 3
 _PRICE = regex.compile(
@@ -61,7 +62,9 @@ def asked_of_values(page: Content) -> Iterator[Finding]:
 def _in_tables(lines: Sequence[Line]) -> Iterator[_Value]:
     rows = [(at, line) for at, line in enumerate(lines) if line.cells]
     for _, group in groupby(rows, lambda row: row[1].within("table") or row[1].element.parent):
-        values = list(_in_table(list(group)))
+        values = list(_in_table(table := list(group)))
+        if len(values) * _ROWS_FOR_A_VALUE < len(table):  # it is about something else, and has a figure by chance
+            continue
         # From all over the table, as its first rows would take all places.
         step = max(1, len(values) / _MOST_IN_A_TABLE)
         yield from (values[int(index * step)] for index in range(min(len(values), _MOST_IN_A_TABLE)))
