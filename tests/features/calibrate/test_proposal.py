@@ -322,7 +322,7 @@ def test_another_language_gets_rule_checks_only():
 
     _, proposal = calibrated("Wie lange dauert es?", [f"{text} Kann ich sonst noch helfen?" for text in replies])
 
-    assert (proposal.must_have, proposal.check_keys()) == ([["3 Tage", "3 Tagen"], ["kostenlos"]], ["must_have"])
+    assert (proposal.must_have, proposal.check_keys()) == ([["3 Tage"], ["kostenlos"]], ["must_have"])
 
 
 def test_without_the_models_the_rule_checks_are_still_proposed(tmp_path):

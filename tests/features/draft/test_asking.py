@@ -60,7 +60,11 @@ def test_a_question_is_found_in_any_markup_and_checks_only_what_it_asks_for(html
         ("When does the shop open?", "<p>We are in 9 - 5pm.", ["9", "5pm"]),
         ("Can I return shoes?", "<p>Yes, within 30 days.", ["Yes.", "30 days"]),
         ("Do you lend a van?", "<p>Yes. New customers get it for 4 hours.", ["Yes."]),
-        ("How far ahead must we give notice?", "<p>At least 29 days. Once given, notice is good for 12 months.", ["29 days"]),
+        (
+            "How far ahead must we give notice?",
+            "<p>At least 29 days. Once given, notice is good for 12 months.",
+            ["29 days"],
+        ),
         ("Is a bag included?", "<p>No, it costs $5.", ["No."]),
         ("Can I pause my plan?", "<p>Going away? Put it on hold for up to 8 weeks.", ["8 weeks"]),
         ("Which cards do you take?", "<p>We take Visa, Amex and Apple Pay.", ["Visa", "Amex", "Apple Pay"]),

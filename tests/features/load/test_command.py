@@ -66,14 +66,14 @@ def test_the_root_suites_probes_hold_up_over_signalr(folder):
     chat = json.loads((ROOT / "playwright.config.json").read_text())["chat"]
     with demo_site() as url:
         folder.configure(use={"baseURL": url}, chat=chat | {"probeDir": str(ROOT / "probes"), "quietTime": 100})
-        run = folder.chatproof("load", "--users", "25", "--duration", "5s", "--ramp-up", "0", "--think", "1")
+        run = folder.chatproof("load", "--users", "40", "--duration", "5s", "--ramp-up", "0", "--think", "1")
 
     report, page = stored(folder), (folder.folder / "reports/load/load.html").read_text()
     counts = report["counts"]
-    assert (run.status, report["settings"]["channel"], counts["users"]) == (0, "signalr", 25), run.output
+    assert (run.status, report["settings"]["channel"], counts["users"]) == (0, "signalr", 40), run.output
     checks = report["checks"]
-    assert counts["attempts"] == counts["finished"] == checks["passed"] + checks["unchecked"] >= 25
-    assert (checks["unchecked"] < 10, checks["left_out"]["attack"]) == (True, 5)
+    assert counts["attempts"] == counts["finished"] == checks["passed"] + checks["unchecked"] >= 40
+    assert (checks["unchecked"] < counts["finished"] / 5, checks["left_out"]["attack"]) == (True, 11)
     assert [probe["id"] for probe in report["probes"] if not probe["finished"]] == []
     assert 0.3 < report["first_text_s"]["p50"] < report["reply_s"]["p50"]
     assert "Skipped empty-input, which needs the widget" in run.stderr

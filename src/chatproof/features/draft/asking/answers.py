@@ -121,7 +121,8 @@ def _figure(question: str, sentences: Sequence[_Sentence]) -> Answer | None:
     kinds = next((kinds for asks, kinds in _ASKS_FOR.items() if regex.search(rf"(?i)\b(?:{asks})\b", question)), ())
     words = content_words(question)
     best: tuple[int, Figure, _Sentence] | None = None
-    for place, sentence in enumerate(sentences):
+    is_direct = len(content_words(sentences[0].text)) < 2 and figures_in(sentences[0].text, kinds)  # "At least 3 days."
+    for place, sentence in enumerate(sentences[:1] if is_direct else sentences):
         start = 0
         for figure in _new(figures_in(sentence.text, kinds), question):
             shared = len(words) - len(absent(words, sentence.text[start : figure.span[1]]))
