@@ -27,6 +27,7 @@ _POINTS_AWAY = regex.compile(
     regex.IGNORECASE | regex.VERBOSE,
 )
 _NAMES_A_THING = regex.compile(r"\b(?i:the|an?|my|your|our) \w|\w \p{Lu}\w|\w{3}s\b(?<!oes)")
+# A question of only these says nothing without its heading.
 _EMPTY_WORDS = (
     "long many often soon need cost pay take work happen next include use apply book limit else charge fee whole thing"
 )
@@ -61,11 +62,8 @@ def on_its_own(entry: Entry, page: Content) -> str | None:
         return asked
     # Under an article's title it is a follow-up to that.
     title = next(page.headings_above(entry.at), "")
-    return (
-        f"{title} {question}"
-        if _ASKS.match(title) and title.endswith("?") and not _TO_THE_READER.match(title)
-        else None
-    )
+    is_asked = _ASKS.match(title) and title.endswith("?") and not _TO_THE_READER.match(title)
+    return f"{title} {question}" if is_asked else None
 
 
 def with_topic(question: str, page: Content, at: int) -> str:
