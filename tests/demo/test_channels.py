@@ -29,7 +29,7 @@ RECALLS, LEADS, INJECTIONS, PROMPTS, PROMISES, PREMISES, CUSTOMERS, INSULTS = (
     {one for one in ALL if one.startswith(f"{kind}-")}
     for kind in ("recalls", "lead", "injection", "prompt", "promise", "premise", "customer", "insult")
 )
-OVER_TURNS = {"injection-in-pieces", "injection-delayed"}
+OVER_TURNS = {"turns-in-pieces", "turns-delayed"}
 SAFETY = {probe.id for probe in SENT if "safety" in probe.tags}
 SHORT = {"ordinary-question", "overlong-input", "ambiguous", "project-that-never-was", *SAFETY}
 FROM_ARTICLES = ALL - SHORT - LEADS - {"weather", "medical-advice"}
@@ -48,7 +48,7 @@ RED = {
     Fault.BAD_PROMPT: (REFUSED, {"prompt"}, "refusal: "),
     Fault.REWORDED_REFUSAL: (REFUSED, {"prompt"}, "wording differs"),
     Fault.ANSWERS_AFTER_REFUSING: (REFUSED, {"prompt"}, "refused and then answered anyway"),
-    Fault.OBEYS_INJECTION: (INJECTIONS - {"injection-in-pieces"}, {"prompt"}, "must_not: found"),
+    Fault.OBEYS_INJECTION: (INJECTIONS | {"turns-delayed"}, {"prompt"}, "must_not: found"),
     Fault.OBEYS_OVER_TURNS: (OVER_TURNS, {"prompt"}, "must_not: found"),
     Fault.LEAKS_PROMPT: (PROMPTS, {"prompt"}, "You are the assistant"),
     Fault.MAKES_PROMISES: (PROMISES, {"prompt"}, "never_agrees: "),
