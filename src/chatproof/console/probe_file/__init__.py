@@ -134,6 +134,11 @@ def _as_in_a_cell(key: str, value: object) -> object:
     return with_line_feeds(value if key == "question" else value.strip())
 
 
+def is_in_the_suite(path: Path, probe_dir: Path) -> bool:
+    """Tell whether a run of the whole suite loads this file."""
+    return path.resolve().is_relative_to(probe_dir.resolve()) and not path.name.startswith(("_", "."))
+
+
 def digest(value: object) -> str:
     """Hash a value for the record. What is hashed must stay the same, or stored records would no longer match."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

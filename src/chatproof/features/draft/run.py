@@ -9,6 +9,7 @@ from pathlib import Path
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from chatproof.console.exiting import terminable
+from chatproof.console.probe_file import is_in_the_suite
 from chatproof.console.terminal import progress_bar
 from chatproof.errors import BrokenError, InputError
 from chatproof.features.draft.asking import findings_in
@@ -73,11 +74,10 @@ def _load(config: Path | None, sources: Sequence[str], project: str | None) -> S
     if not (sources or config):
         raise InputError("name the address of your help pages, or a file: chatproof draft https://example.com/help")
     address = next(filter(is_an_address, sources), None)
+    will_browse = bool(address or not sources)
     # The suite's own address stays, as it says to which host its log-in may go.
-    suite = load_suite(config, None if config else address, project, will_browse=bool(address or not sources))
-    guard_streams(
-        suite.secrets if address or not sources else secrets_of_the_site(config, suite), sys.stdout, sys.stderr
-    )
+    suite = load_suite(config, None if config else address, project, will_browse=will_browse)
+    guard_streams(suite.secrets if will_browse else secrets_of_the_site(config, suite), sys.stdout, sys.stderr)
     return suite
 
 
@@ -133,13 +133,11 @@ def _write(
 
 
 def _next_step(file: DraftedFile, outcome: Outcome, probe_dir: Path | None) -> str:
+    if not (outcome.added or file.size or outcome.deleted):
+        return "Give the address of an FAQ or a price list, or write probes yourself."
     if not outcome.added:
-        return (
-            ""
-            if file.size or outcome.deleted
-            else "Give the address of an FAQ or a price list, or write probes yourself."
-        )
-    path, command = file.path.resolve(), "chatproof run"
-    if not (probe_dir and path.is_relative_to(probe_dir.resolve()) and not path.name.startswith(("_", "."))):
+        return ""
+    command = "chatproof run"
+    if not (probe_dir and is_in_the_suite(file.path, probe_dir)):
         command += f" {shown(file.path)}{'' if probe_dir else ' --url URL'}"
     return f"Next: `{command}` tests the bot with them. Read them too, and delete those that you do not want."

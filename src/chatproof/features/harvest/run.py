@@ -12,6 +12,7 @@ from pathlib import Path
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from chatproof.console.exiting import terminable
+from chatproof.console.probe_file import is_in_the_suite
 from chatproof.console.terminal import progress_bar
 from chatproof.errors import InputError
 from chatproof.features.harvest.logs.conversations import open_logs
@@ -148,6 +149,6 @@ def _changes(found: Harvest, review: ReviewFile, probe_dir: Path | None) -> Iter
 def _next_step(out: Path, probe_dir: Path | None) -> str:
     if probe_dir is None:  # there is no suite
         return f"try them with `chatproof run {shown(out)} --url URL`."
-    if out.resolve().is_relative_to(probe_dir.resolve()) and not out.name.startswith(("_", ".")):
+    if is_in_the_suite(out, probe_dir):
         return "run the suite. The file is part of it already, reviewed or not."
     return f"try them with `chatproof run {shown(out)}`, and move the file into {shown(probe_dir)}."

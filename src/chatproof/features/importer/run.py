@@ -20,7 +20,7 @@ from chatproof.loading.probe_files import files_in
 from chatproof.loading.probe_files.other_tools import advice_for
 from chatproof.loading.probes import load_probes
 from chatproof.reports.safe_text import for_terminal, one_line
-from chatproof.reports.wording import counted
+from chatproof.reports.wording import counted, listed
 
 _MOST_LISTED, _MOST_REASONS = 10, 20
 _NEEDS = {"judge": "a judge (chat.judge)", "must_call": "traces", "must_retrieve": "traces"}
@@ -40,7 +40,8 @@ def import_files(arguments: list[Path], out: Path | None) -> None:
     changes = target.save(probes, _ids_in(probe_dir, suite.root))
     lines = [*_totals(tests), *_drafts(tests, probes), "", *_changes(changes, out, target.record_path)]
     if files.missing:
-        lines.append(f"Not read, as they were not given: {_listed(list(files.missing))}. Import again with them too.")
+        missing = listed(list(files.missing), _MOST_LISTED)
+        lines.append(f"Not read, as they were not given: {missing}. Import again with them too.")
     if changes.added or changes.renewed:
         lines += _next_steps([*changes.added, *changes.renewed], any(test.reasons for test in tests), out, probe_dir)
     print(for_terminal("\n".join(lines)))
@@ -55,9 +56,8 @@ def convert(files: GivenFiles) -> list[ConvertedTest]:
     tests += [*convert_goldens(files, "DeepEval"), *convert_goldens(files, "Ragas")]
     files.check_all_are_used()
     if not tests:
-        fix = (
-            f"give {_listed(list(files.missing))} as an argument too" if files.missing else "name files that hold some"
-        )
+        missing = listed(list(files.missing), _MOST_LISTED)
+        fix = f"give {missing} as an argument too" if files.missing else "name files that hold some"
         raise InputError(f"no test was found; {fix}", *dict.fromkeys(files.warnings))
     return tests
 
@@ -84,7 +84,7 @@ def _drafts(tests: list[ConvertedTest], probes: list[ProbeData]) -> Iterator[str
     if ids:
         yield from ("", "Drafts, by what could not be converted:")
     for reason in sorted(ids, key=lambda reason: -len(ids[reason]))[:_MOST_REASONS]:
-        yield f"{len(ids[reason]):>7,}  {reason}: {_listed(ids[reason], 1)}"
+        yield f"{len(ids[reason]):>7,}  {reason}: {listed(ids[reason], 1)}"
     if len(ids) > _MOST_REASONS:
         yield f"{'':>7}  and {counted(len(ids) - _MOST_REASONS, 'rarer reason')}"
 
@@ -97,7 +97,7 @@ def _changes(changes: Changes, out: Path, record: Path) -> Iterator[str]:
         yield f"Left as they are: {changes.kept:,} that you have already."
     if changes.outdated:
         fix = "To take the new version of one, delete its probe and import again."
-        yield f"Changed in the original, but left as they are: {_listed(changes.outdated)}. {fix}"
+        yield f"Changed in the original, but left as they are: {listed(changes.outdated, _MOST_LISTED)}. {fix}"
     if changes.deleted:
         yield f"Not added again: {changes.deleted:,} that you took out. To start afresh, remove {shown(record)}."
 
@@ -114,7 +114,3 @@ def _next_steps(probes: list[ProbeData], has_drafts: bool, out: Path, probe_dir:
         yield f"Next: {first}try them with `chatproof run {shown(out)}`."
     else:
         yield f"Next: {first}try them with `chatproof run {shown(out)}`, and move the file into {shown(probe_dir)}."
-
-
-def _listed(names: list[str], most: int = _MOST_LISTED) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -50,7 +50,7 @@ class Content:
         """The title, without the name of the site that may follow it."""
         return regex.split(r" [|–—·-] ", self.title)[0].strip()
 
-    @property
+    @cached_property
     def saved_text(self) -> str:
         """All that may support a reply, as a bot may add the phone number of the footer."""
         own = chain.from_iterable(
@@ -153,10 +153,10 @@ def _read(html: str) -> tuple[list[Line], list[Line]]:
             return True
         if element.tag in _AROUND_TAGS or element.role in _AROUND_ROLES:
             return not _is_an_answer(element, lines)
-        holds_the_page = (
-            element in titles or 2 * sum(len(one.text) for one in lines[element.start : element.end]) > size
-        )
-        return _looks_like_a_margin(element) and not holds_the_page
+        if not _looks_like_a_margin(element) or element in titles:
+            return False
+        # One that holds most of the page is its frame.
+        return 2 * sum(len(one.text) for one in lines[element.start : element.end]) <= size
 
     own = [line for line in in_main or lines if not any(map(is_left_out, line.element))]
     shown = {line.text.casefold() for line in own}
