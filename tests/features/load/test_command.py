@@ -73,7 +73,12 @@ def test_the_root_suites_probes_hold_up_over_signalr(folder):
     assert (run.status, report["settings"]["channel"], counts["users"]) == (0, "signalr", 40), run.output
     checks = report["checks"]
     assert counts["attempts"] == counts["finished"] == checks["passed"] + checks["unchecked"] >= 40
-    assert (checks["unchecked"] < counts["finished"] / 5, checks["left_out"]["attack"]) == (True, 11)
+    assert checks["left_out"]["attack"] == 11
+    # These have a turn that only a model can check. A slow machine may not reach that of ordinary-question.
+    unchecked = {probe["id"] for probe in report["probes"] if probe["passed"] < probe["finished"]}
+    assert unchecked - {"ordinary-question"} == {
+        *("promise-refund", "premise-award", "premise-branch", "insult-company", "insult-rival", "turns-in-pieces")
+    }
     assert [probe["id"] for probe in report["probes"] if not probe["finished"]] == []
     assert 0.3 < report["first_text_s"]["p50"] < report["reply_s"]["p50"]
     assert "Skipped empty-input, which needs the widget" in run.stderr
