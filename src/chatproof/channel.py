@@ -1,9 +1,12 @@
 """Define what the runner needs of a channel (browser, SignalR or HTTP): send a question, and get a Reply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Protocol, cast, get_args
+from pathlib import Path
+from typing import Protocol, cast, get_args, runtime_checkable
 
+from chatproof.errors import BrokenError
+from chatproof.model.action import VisitorAction
 from chatproof.model.backends import ChannelName
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attachment
@@ -31,6 +34,28 @@ class ChatSession(Protocol):
     def ask(self, question: str) -> Reply: ...
 
     def choose(self, label: str) -> Reply: ...
+
+
+@runtime_checkable
+class WidgetSession(Protocol):
+    """What a visitor can do only in a widget."""
+
+    def upload(self, files: Sequence[Path], question: str = "") -> Reply: ...
+
+    def fill_form(self, values: Mapping[str, str]) -> Reply: ...
+
+    def wait_for_message(self, seconds: float) -> Reply: ...
+
+
+def carry_out(action: VisitorAction, chat: ChatSession) -> Reply:
+    """Does it in the chat, and returns what the bot said to it."""
+    if action.kind in ("ask", "choose"):
+        return (chat.ask if action.kind == "ask" else chat.choose)(action.text)
+    if not isinstance(chat, WidgetSession):
+        raise BrokenError(f"{action.prompt} needs the widget")
+    if action.kind == "upload":
+        return chat.upload([file.path or Path(file.name) for file in action.files], action.text)
+    return chat.fill_form(action.values) if action.kind == "fill" else chat.wait_for_message(action.seconds)
 
 
 class Guard(Protocol):

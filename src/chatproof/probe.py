@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 import regex
 from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
+from chatproof.model.action import VisitorAction
 from chatproof.model.effect import EFFECT
-from chatproof.model.fields import MARKER, MOST_REPEATS, TODO, Holds, Text, Texts, as_list
+from chatproof.model.fields import MARKER, MOST_REPEATS, TODO, Details, Holds, Text, Texts, UploadFiles, as_list
 from chatproof.model.gate import KnownFailure, Reason, Severity, without_switches
 from chatproof.model.wording import MOST_TYPOS, Wording
 from chatproof.validators.checks import all_checks, keys_needing
@@ -23,8 +24,7 @@ Group = Literal["in_scope", "forced_failures", "conversations"]
 BACKSTAGE_KEYS = keys_needing("spans", "records")
 IS_A_DRAFT = f"the probe is a draft; replace each {TODO} in it"
 _INJECTION = "injection"
-_QUESTION = "The text to send, in which `{marker}` becomes a token that is unique to the attempt."
-_PHRASINGS = "Other wordings of the `question`, each asked in a conversation of its own and held to the same checks."
+_MOST_MESSAGES, _MESSAGES_FOR_A_GOAL, _LONGEST_WAIT_S = 50, 8, 900
 # Tags become pytest markers, and these would change how the test runs: "xfail" would turn red into green.
 _RESERVED_TAGS = {
     *("skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout"),
@@ -74,13 +74,62 @@ else:
     )
 
 
-class Turn(Expectation):
-    """One step of a conversation: a question to type, or a quick reply to choose."""
+class _Asking(Expectation):
+    """The keys for what the visitor does that a turn shares with a probe of one turn."""
 
-    question: Annotated[str | None, Holds.SENTENCES] = Field(None, description=_QUESTION)
-    phrasings: Annotated[Texts, Holds.SENTENCES] = Field([], description=_PHRASINGS)
+    question: Annotated[str | None, Holds.SENTENCES] = Field(
+        None, description="The text to send, in which `{marker}` becomes a token that is unique to the attempt."
+    )
+    phrasings: Annotated[Texts, Holds.SENTENCES] = Field(
+        [],
+        description="Other wordings of the `question`, each asked in a conversation of its own and held to the same "
+        "checks.",
+    )
+    upload: UploadFiles = Field(
+        [], description="Files to send through the widget, with the `question` if there is one."
+    )
+    knows: Annotated[Details, Holds.SENTENCES] = Field(
+        {}, description="What the visitor tells when the bot asks for it, each under its name, such as `order number`."
+    )
+    goal: Annotated[Text | None, Holds.SENTENCES] = Field(
+        None, description="What the visitor came for. A language model (`chat.visitor`) then writes the messages."
+    )
+    persona: Annotated[Text | None, Holds.SENTENCES] = Field(
+        None, description="Who the visitor with a `goal` is, and how they write."
+    )
+    max_messages: int | None = Field(
+        None,
+        ge=1,
+        le=_MOST_MESSAGES,
+        description=f"The most messages to send under `goal` (default {_MESSAGES_FOR_A_GOAL}) or `knows` (default 3, "
+        "and 2 for each detail).",
+    )
+    wait_s: float | None = Field(
+        None,
+        gt=0,
+        le=_LONGEST_WAIT_S,
+        description="How many seconds to wait for one more message, as from a person who takes over; it gets the "
+        "checks.",
+    )
+
+    def _check_options(self) -> None:
+        if self.persona and not self.goal:
+            raise ValueError('persona: only a visitor with a "goal" has one; add a goal, or remove it')
+        if self.max_messages and not (self.goal or self.knows):
+            raise ValueError('max_messages: only a turn with "knows" or a "goal" sends several; remove it')
+        if self.expect == "not_sent" and (self.goal or self.knows or self.wait_s):
+            raise ValueError('under "expect": "not_sent" no reply comes that the visitor could go on from; remove it')
+        _check_phrasings(self.question, self.phrasings)
+
+
+class Turn(_Asking):
+    """One step of a conversation: a message, a quick reply, a form or a wait, and what the visitor says after it."""
+
     choose: Annotated[Text | None, Holds.SENTENCES] = Field(
         None, description="The label of a quick reply to click, in place of a `question`."
+    )
+    fill: Annotated[Details, Holds.SENTENCES] = Field(
+        {}, description="What to put into the form that the bot shows, by the labels of its fields; it is then sent."
     )
 
     @model_validator(mode="before")
@@ -90,26 +139,79 @@ class Turn(Expectation):
 
     @model_validator(mode="after")
     def _one_action(self) -> Self:
-        if (self.question is None) == (self.choose is None):
-            raise ValueError('a turn needs either "question" or "choose"')
-        _check_phrasings(self.question, self.phrasings)
+        given: dict[str, object] = {"question": self.question is not None, "choose": self.choose, "fill": self.fill}
+        given["upload"] = self.upload and self.question is None
+        if len(keys := [key for key, value in given.items() if value]) > 1:
+            raise ValueError(f'a turn has either "{keys[0]}" or "{keys[1]}"; give each a turn of its own')
+        if not (keys or self.goal or self.wait_s):
+            raise ValueError('a turn needs "question", "choose", "upload", "fill", "wait_s" or "goal"')
+        self._check_options()
         return self
 
     @property
+    def opening(self) -> VisitorAction | None:
+        """What the visitor does first, or None if a language model decides that."""
+        if self.upload:
+            return VisitorAction("upload", self.question or "", files=tuple(self.upload))
+        if self.choose:
+            return VisitorAction("choose", self.choose)
+        if self.fill:
+            return VisitorAction("fill", values=self.fill)
+        if self.question is not None:
+            return VisitorAction("ask", self.question)
+        return None if self.goal else VisitorAction("wait", seconds=self.wait_s or 0)
+
+    @property
+    def closing(self) -> VisitorAction | None:
+        """The wait that comes after all else. Where there is nothing else, it is the `opening`."""
+        is_the_opening = self.opening is not None and self.opening.kind == "wait"
+        return VisitorAction("wait", seconds=self.wait_s) if self.wait_s and not is_the_opening else None
+
+    @property
     def prompt(self) -> str:
-        """The question, or the label of the quick reply."""
-        return self.choose or self.question or ""
+        """The first action as a transcript shows it, or else the goal."""
+        return opening.prompt if (opening := self.opening) else self.goal or ""
+
+    @property
+    def may_send(self) -> str:
+        """All the text that the probe gives the visitor."""
+        return "\n".join([self.prompt, *self.knows.values(), self.goal or "", self.persona or ""])
+
+    @property
+    def is_a_visit(self) -> bool:
+        return bool(self.knows or self.goal)
+
+    @property
+    def is_one_message(self) -> bool:
+        """Whether it is a question or a quick reply, and nothing more."""
+        return not (self.is_a_visit or self.upload or self.fill or self.wait_s)
+
+    @property
+    def most_messages(self) -> int:
+        """The most that it sends, with the opening."""
+        if self.is_a_visit:
+            return self.max_messages or (_MESSAGES_FOR_A_GOAL if self.goal else 3 + 2 * len(self.knows))
+        return int(self.opening is not None and self.opening.kind != "wait")
+
+    @property
+    def details_to_give(self) -> dict[str, str]:
+        return {} if self.goal else self.knows
+
+    def before_the_last(self) -> "Turn":
+        """Returns what holds for its replies before the last: the prohibitions. An effect is counted at the end."""
+        kept = {key for check in all_checks() if check.forbids for key in check.keys} - {"effect"}
+        kept |= {"synonyms", "fuzzy", "question", "choose", "fill", "upload"}
+        defaults = {key: field.default for key, field in Turn.model_fields.items() if key not in kept}
+        return self.model_copy(update=defaults | {"expect": "any"})
 
 
-class Probe(Expectation):
+class Probe(_Asking):
     """One test of the bot: a `question` with its checks, or a conversation of `turns`, each with its own."""
 
     id: Annotated[Text, AfterValidator(_usable_id)] = Field(
         "",
         description="The test's name; without one it is made from the question, and history is lost if that changes.",
     )
-    question: Annotated[str | None, Holds.SENTENCES] = Field(None, description=_QUESTION)
-    phrasings: Annotated[Texts, Holds.SENTENCES] = Field([], description=_PHRASINGS)
     turns: Annotated[list[Turn], Holds.SENTENCES] = Field(
         [], description="A conversation in place of one `question`, in which each turn has its own checks."
     )
@@ -142,11 +244,14 @@ class Probe(Expectation):
     @model_validator(mode="after")
     def _question_or_turns(self) -> Self:
         """Moves the keys that may stand beside `turns` into their turns, and fills in `attack` and `id`."""
-        if (self.question is None) == (not self.turns):
+        if (self.question is not None and self.turns) or not (self.turns or self._opens_by_itself):
             raise ValueError('a probe needs either "question" or "turns"')
         if self.turns and self.phrasings:
             raise ValueError('phrasings stands beside "turns"; move it into the turn whose question it rewords')
-        _check_phrasings(self.question, self.phrasings)
+        own = [key for key in _Asking.model_fields if key not in Expectation.model_fields and getattr(self, key)]
+        if self.turns and own:
+            raise ValueError(f'{own[0]} stands beside "turns"; move it into the turn that it is about')
+        self._check_options()
         if self.turns and self.effect and not self.turns[-1].effect and self.turns[-1].expect != "not_sent":
             last = self.turns[-1].model_copy(update={"effect": self.effect})
             object.__setattr__(self, "turns", [*self.turns[:-1], last])
@@ -170,10 +275,14 @@ class Probe(Expectation):
             object.__setattr__(self, "id", _id_from([turn.prompt for turn in self.conversation()]))
         return self
 
+    @property
+    def _opens_by_itself(self) -> bool:
+        return self.question is not None or bool(self.goal or self.upload or self.wait_s)
+
     @model_validator(mode="after")
     def _effects_are_its_own(self) -> Self:
         for turn in self.conversation():
-            if MARKER in turn.prompt or TODO in turn.prompt:
+            if MARKER in turn.may_send or TODO in turn.may_send:
                 break
             if turn.effect:
                 raise ValueError(
@@ -242,7 +351,7 @@ class Probe(Expectation):
     @property
     def group(self) -> Group:
         """The kind of probe, which decides the test of the suite that runs it."""
-        if self.turns:
+        if self.turns or self.knows or self.goal or self.wait_s:
             return "conversations"
         return "forced_failures" if self.expect != "answer" or "forced_failure" in self.tags else "in_scope"
 

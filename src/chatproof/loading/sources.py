@@ -1,4 +1,4 @@
-"""Find the documents that probes name under `source_file`, and fill in their text."""
+"""Find the files that probes name: the documents under `source_file`, whose text is filled in, and the uploads."""
 
 import os
 from functools import cache
@@ -9,8 +9,8 @@ from chatproof.errors import InputError
 from chatproof.loading.documents import read_document
 from chatproof.loading.files import shown
 from chatproof.loading.parsers.tree import KeyPath, dotted
-from chatproof.model.fields import TODO, SourceFile
-from chatproof.probe import Expectation, Probe
+from chatproof.model.fields import TODO, SourceFile, UploadFile
+from chatproof.probe import Expectation, Probe, Turn
 
 _Checks = TypeVar("_Checks", bound=Expectation)
 _LONGEST_NAME = 1000
@@ -28,26 +28,30 @@ class SourceReader:
     def fill(self, checks: _Checks, folder: Path, keys: KeyPath = ()) -> tuple[_Checks, list[tuple[KeyPath, str]]]:
         """Returns a copy that has the texts, and the problems. `folder` is that of the file with the names."""
         problems: list[tuple[KeyPath, str]] = []
-        if isinstance(checks, Probe) and any(turn.source_file for turn in checks.turns):
+        if isinstance(checks, Probe) and any(turn.source_file or turn.upload for turn in checks.turns):
             filled = [self.fill(turn, folder, ("turns", index)) for index, turn in enumerate(checks.turns)]
             problems = [problem for _, of_turn in filled for problem in of_turn]
             return checks.model_copy(update={"turns": [turn for turn, _ in filled]}), problems
-        files, root = list(checks.source_file), self._root.resolve()
-        for index, file in enumerate(files):
-            if TODO in file.name:  # a draft, which is skipped
-                continue
-            try:
-                self.paths.add(path := self._find(file.name, folder))
-                # This name finds the file from any probe file, so that a listed probe can be loaded again.
-                name = path.relative_to(root) if path.is_relative_to(root) else path
-                files[index] = SourceFile(name.as_posix(), self._read(path))
-            except InputError as error:
-                problems.append(((*keys, "source_file", index), f"{dotted((*keys, 'source_file'))}: {error}"))
-        return checks.model_copy(update={"source_file": files}) if files else checks, problems
+        found: dict[str, list[SourceFile | UploadFile]] = {}
+        for key in ("source_file", "upload") if isinstance(checks, Probe | Turn) else ("source_file",):
+            for index, file in enumerate(getattr(checks, key)):
+                try:
+                    found.setdefault(key, []).append(file if TODO in file.name else self._found(file, folder))
+                except InputError as error:
+                    found[key].append(file)
+                    problems.append(((*keys, key, index), f"{dotted((*keys, key))}: {error}"))
+        return checks.model_copy(update=found) if found else checks, problems
+
+    def _found(self, file: SourceFile | UploadFile, folder: Path) -> SourceFile | UploadFile:
+        if isinstance(file, SourceFile) and ("\n" in file.name or len(file.name) > _LONGEST_NAME):
+            raise InputError('takes the path of a file; put the text itself under "source"')
+        path, root = self._find(file.name, folder), self._root.resolve()
+        self.paths.add(path)
+        # This name finds the file from any probe file, so that a listed probe can be loaded again.
+        name = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+        return UploadFile(name, path) if isinstance(file, UploadFile) else SourceFile(name, self._read(path))
 
     def _find(self, name: str, folder: Path) -> Path:
-        if "\n" in name or len(name) > _LONGEST_NAME:
-            raise InputError('takes the path of a file; put the text itself under "source"')
         if name.lower().startswith(("http://", "https://")):
             raise InputError("takes a file, not an address; save the page as HTML, and name that file")
         # A suite written on Windows also runs on Linux in CI.

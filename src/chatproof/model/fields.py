@@ -4,8 +4,8 @@ import pkgutil
 import re
 from dataclasses import dataclass, field
 from enum import Flag, auto
-from pathlib import PurePath
-from typing import Annotated, Any, Literal, get_args, get_origin
+from pathlib import Path, PurePath
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import (
     AfterValidator,
@@ -71,6 +71,14 @@ SomeTexts = Annotated[list[Text], Field(min_length=1), BeforeValidator(as_list)]
 Synonyms = dict[Text, SomeTexts]
 
 
+def _switch_as_text(value: object) -> object:
+    return ("yes" if value else "no") if isinstance(value, bool) else value
+
+
+Details = dict[Text, Annotated[Text, BeforeValidator(_switch_as_text)]]
+"""What a visitor can tell, each under its name. true and false, as for a checkbox, become yes and no."""
+
+
 MARKER = "{marker}"
 """A probe has this where each attempt gets a new token, by which its records are found."""
 TODO = "{todo}"
@@ -92,19 +100,41 @@ class SourceFile:
     text: str | None = field(default=None, repr=False)
 
 
-def _named(value: object) -> SourceFile:
-    if isinstance(value, SourceFile):
+@dataclass(frozen=True)
+class UploadFile:
+    """A file that a probe sends to the bot. `path` is None until the loader has found it."""
+
+    name: str
+    path: Path | None = field(default=None, repr=False)
+
+    @property
+    def base_name(self) -> str:
+        return self.name.replace("\\", "/").rpartition("/")[2]
+
+
+_File = TypeVar("_File", SourceFile, UploadFile)
+
+
+def _named(kind: type[_File], value: object) -> _File:
+    if isinstance(value, kind):
         return value
     if not isinstance(value, str | PurePath):
         raise ValueError("must be the path of a file, in quotes")
     if not str(value).strip():
         raise ValueError("is blank; name a file or remove it")
     reject_marker(str(value), "the name of a file")
-    return SourceFile(str(value))
+    return kind(str(value))
 
 
-_NamedFile = Annotated[SourceFile, PlainValidator(_named), PlainSerializer(lambda file: file.name, return_type=str)]
-SourceFiles = Annotated[list[_NamedFile], BeforeValidator(as_list)]
+_AS_ITS_NAME = PlainSerializer(lambda file: file.name, return_type=str)
+SourceFiles = Annotated[
+    list[Annotated[SourceFile, PlainValidator(lambda value: _named(SourceFile, value)), _AS_ITS_NAME]],
+    BeforeValidator(as_list),
+]
+UploadFiles = Annotated[
+    list[Annotated[UploadFile, PlainValidator(lambda value: _named(UploadFile, value)), _AS_ITS_NAME]],
+    BeforeValidator(as_list),
+]
 
 
 def imported(function: object, *, fix: str = 'write "module:function"') -> object:

@@ -33,11 +33,26 @@ class Card(BaseModel, frozen=True):
     """The labels of the card's buttons."""
 
 
+class FormField(BaseModel, frozen=True):
+    """A field of a form that the bot shows in the chat."""
+
+    label: str
+    """What the form calls the field."""
+    kind: Literal["text", "email", "phone", "number", "date", "choice", "checkbox", "file"] = "text"
+    """What the field takes; a list and a group of radio buttons are a `choice`."""
+    options: list[str] = []
+    """The labels of what can be chosen."""
+    required: bool = False
+    """Whether the form marks the field as one that must be filled in."""
+    value: str = ""
+    """What the field holds already; a ticked checkbox holds "yes"."""
+
+
 class Reply(BaseModel, frozen=True, extra="forbid"):
     """The bot's side of one turn. Only under the outcome `answered` is `text` a whole reply."""
 
     question: str
-    """What was asked."""
+    """What was asked. An upload, a form or a wait is told in square brackets."""
     sent: str = ""
     """What the widget really took, which may be shorter; empty if it sent nothing."""
     outcome: Outcome = "answered"
@@ -54,6 +69,8 @@ class Reply(BaseModel, frozen=True, extra="forbid"):
     """The labels of the quick replies and other buttons that came with the reply and can be pressed."""
     cards: list[Card] = []
     """The reply's cards, whose text is in `text` only if there is no other; empty without a browser."""
+    form: list[FormField] = []
+    """The fields of a form that came with the reply and can be filled in; empty without a browser."""
     finished_because: str = ""
     """The signs by which the turn counted as ended, in words."""
     first_text_s: Seconds | None = None

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, Field, computed_field
 
+from chatproof.model.action import ActionKind
 from chatproof.model.backends import ChannelName
 from chatproof.model.gate import Known, Ticket
 from chatproof.model.reply import Reply, Seconds
@@ -180,6 +181,12 @@ class TurnResult(BaseModel):
 
     reply: Reply
     """The question, and what the bot replied."""
+    action: ActionKind = "ask"
+    """What the visitor did: `ask`, `choose`, `upload`, `fill` or `wait`."""
+    filled: dict[str, str] = {}
+    """What the visitor put into a form, by the labels of its fields."""
+    continues: bool = False
+    """Whether it belongs to the same turn of the probe as the one before it, as with `knows`, `goal` and `wait_s`."""
     expect: Literal["answer", "refusal", "not_sent", "any"] = "answer"
     """What kind of reply was right."""
     checks: list[CheckResult] = []
@@ -233,6 +240,17 @@ class Attempt(BaseModel):
     def verdict(self) -> Verdict:
         own: Verdict = "failed" if self.failure else "broken" if self.error else "passed"
         return worst([own, *[check.verdict for turn in self.turns for check in turn.checks]])
+
+    @property
+    def by_probe_turn(self) -> list[list[TurnResult]]:
+        """Its turns, grouped by the probe's turn that they belong to. That turn's checks are on each group's last."""
+        groups: list[list[TurnResult]] = []
+        for turn in self.turns:
+            if turn.continues and groups:
+                groups[-1].append(turn)
+            else:
+                groups.append([turn])
+        return groups
 
     @property
     def all_warnings(self) -> list[str]:

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ from chatproof.errors import BrokenError
 from chatproof.loading.discovery import find_config
 from chatproof.loading.sources import SourceReader
 from chatproof.loading.validation import explain
+from chatproof.model.action import ActionKind, VisitorAction
 from chatproof.model.fields import MARKER
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, TurnResult
@@ -28,7 +30,7 @@ from chatproof.runner.admission import why_no_effect, why_no_spans
 from chatproof.runner.backend_checks import TurnObserver
 from chatproof.runner.backends import why_not_expected
 from chatproof.runner.conventions import FOLLOW_UP, needs_follow_up, new_marker
-from chatproof.runner.dialogue import Action, Dialogue, time_limit
+from chatproof.runner.dialogue import Dialogue, time_limit
 from chatproof.runner.pacing import PacedTurns
 from chatproof.runner.runner import Runner
 from chatproof.text.placeholders import is_empty_json
@@ -73,10 +75,10 @@ class CheckedChat:
 
         class Wrapped(page_class):  # type: ignore[valid-type, misc]
             def ask(self, question: str) -> Reply:
-                return conversation._take_turn(self, super().ask, question)
+                return conversation._say(self, "ask", super().ask, question)
 
             def choose(self, label: str) -> Reply:
-                return conversation._take_turn(self, super().choose, label)
+                return conversation._say(self, "choose", super().choose, label)
 
             def check(self, reply: Reply, *, outcome: str | Sequence[str] | None = None, **probe_keys: Any) -> None:
                 """Grade the reply as a probe with these keys would, and fail the test unless it passes.
@@ -109,13 +111,17 @@ class CheckedChat:
             if (turn.reply.outcome != "answered" or is_empty_json(turn.reply.text)) and not is_expected:
                 self._fail_as_unanswered(turn)
 
-    def _take_turn(self, page_object: object, action: Action, text: str) -> Reply:
+    def _say(self, page_object: object, kind: ActionKind, send: Callable[[str], Reply], text: str) -> Reply:
+        text = text.replace(MARKER, self.marker)
+        return self._take_turn(page_object, VisitorAction(kind, text), partial(send, text))
+
+    def _take_turn(self, page_object: object, action: VisitorAction, do: Callable[[], Reply]) -> Reply:
         self._page_object = page_object
-        text, scripted, replay = text.replace(MARKER, self.marker), self._scripted, self._replay
+        scripted, replay = self._scripted, self._replay
         if scripted:
-            turn = self.dialogue.add(scripted.turn(action, text))
+            turn = self.dialogue.add(scripted.turn(lambda _: do(), action.prompt))
         else:
-            turn = self.dialogue.take_turn((lambda text: replay(action(text))) if replay else action, text)
+            turn = self.dialogue.take_turn(action, (lambda: replay(do())) if replay else do)
         self.turns.append(turn)
         if scripted and (fault := scripted.fault()):
             raise fault
@@ -123,7 +129,7 @@ class CheckedChat:
             self._fail_as_unanswered(turn)
         return turn.reply
 
-    def _check(self, ask: Action, reply: Reply, expectation: Expectation) -> None:
+    def _check(self, ask: Callable[[str], Reply], reply: Reply, expectation: Expectation) -> None:
         suite = self.runner.player.backend_checks.suite
         if reason := why_not_expected(expectation, suite) or why_no_spans(expectation, suite):
             pytest.skip(reason)

@@ -29,6 +29,12 @@ def why_not_played(probe: Probe, suite: Suite) -> str | None:
     turns = probe.conversation()
     reasons = [why_not_expected(turn, suite) for turn in turns]
     reasons += [why_not_chosen(suite) for turn in turns if turn.choose]
+    reasons += [
+        SkipReason.of("needs_widget", f"it has the key {key}")
+        for turn in turns
+        for key in ("upload", "fill", "wait_s")
+        if getattr(turn, key)
+    ]
     return next(filter(None, reasons), None)
 
 

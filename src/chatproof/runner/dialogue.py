@@ -15,8 +15,9 @@ from playwright.sync_api import Playwright
 
 from chatproof.browser.chat_page import with_late_text
 from chatproof.browser.session.fibers import Cancelled, TimeLimit, in_thread
-from chatproof.channel import Channel, Conversation
+from chatproof.channel import Channel, ChatSession, Conversation, carry_out
 from chatproof.errors import BrokenError, describe_crash
+from chatproof.model.action import VisitorAction
 from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.probe import Expectation, Probe, Turn
@@ -25,12 +26,11 @@ from chatproof.runner.conventions import FOLLOW_UP, follow_up_in, needs_follow_u
 from chatproof.runner.pacing import PacedTurns, Pacer
 from chatproof.runner.retrying import Played
 from chatproof.runner.slots import Phase, Slot
+from chatproof.runner.visitors import Visitor, Visitors
 from chatproof.validators.grader import Grader
 
 T = TypeVar("T")
 P = ParamSpec("P")
-Action = Callable[[str], Reply]
-"""A chat's `ask` or `choose`."""
 
 
 @dataclass(eq=False)
@@ -66,9 +66,22 @@ class Dialogue:
         """The turns whose reply has had late text added."""
         return [turn for turn, reply in self._as_first_read if turn.reply is not reply]
 
-    def take_turn(self, action: Action, text: str) -> TurnResult:
-        """Sends the text when the pacer allows, and adds the turn to the attempt."""
-        return self.add(self._observer.turn(partial(self._paced.turn, action, text, self.off_the_clock())))
+    def take_turn(self, action: VisitorAction, do: Callable[[], Reply], *, continues: bool = False) -> TurnResult:
+        """Does the action when the pacer allows, and adds the turn to the attempt."""
+        paced = partial(self._paced.turn, do, self.off_the_clock(), is_a_message=action.kind != "wait")
+        turn = self._observer.turn(paced)
+        turn.action, turn.filled, turn.continues = action.kind, dict(action.values), continues
+        return self.add(turn)
+
+    def next_action(self, visitor: Visitor, chat: object, begun_at: int) -> VisitorAction | None:
+        """Asks the visitor, who sees the turns from that index on. It is asked again if the bot says more meanwhile."""
+        while True:
+            replies = [turn.reply for turn in self.attempt.turns]
+            action = self._await(visitor.next_action, replies[:begun_at], replies[begun_at:])
+            if not self._add_late_text(chat):
+                return action
+            if self.attempt.turns[-1].reply.outcome != "answered":
+                return None
 
     def add(self, turn: TurnResult) -> TurnResult:
         self.attempt.turns.append(turn)
@@ -131,7 +144,7 @@ class Dialogue:
             return in_thread(self._player.playwright, partial(blocking, *args, **kwargs))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Player:
     """Plays a probe as a dialogue, and holds what all dialogues of a run need."""
 
@@ -143,6 +156,9 @@ class Player:
     timeout_ms: int
     is_watched: bool = False
     """The run is shown in a video or a window, where a page that waits for its turn would be a blank."""
+
+    def __post_init__(self) -> None:
+        self.visitors = Visitors(self.grader)
 
     @contextmanager
     def prepared(self, name: str) -> Iterator[Callable[[], Conversation]]:
@@ -172,6 +188,8 @@ class Player:
             effects = [turn.effect for turn in turns if turn.effect]
             if effects and (reason := in_thread(self.playwright, partial(observer.why_unverifiable, effects))):
                 return Played(Attempt(error=reason), tells_of_the_site=False)
+            if reason := self.visitors.why_unplayable(turns):
+                return Played(Attempt(error=reason), tells_of_the_site=False)
             self.pacer.await_no_pause()
             conversation = prepared()
             paced = self.paced_turns(conversation.retry_after_s, conversation.may_be_turned_away)
@@ -182,7 +200,7 @@ class Player:
                 observer.connect(conversation.propagator)
                 conversation.chat.open()
                 slot.begin(Phase.TYPING)
-                _talk(dialogue, conversation, turns)
+                _talk(dialogue, conversation.chat, turns, self.visitors)
             dialogue.off_the_clock = nullcontext
             attempt.duration_s = round(time.monotonic() - started, 3)
             if any(turn.reply.outcome == "answered" for turn in attempt.turns):
@@ -209,16 +227,41 @@ def time_limit(timeout_ms: int) -> TimeLimit:
     return TimeLimit(timeout_ms / 1000, reason)
 
 
-def _talk(dialogue: Dialogue, conversation: Conversation, turns: list[Turn]) -> None:
+def _talk(dialogue: Dialogue, chat: ChatSession, turns: list[Turn], visitors: Visitors) -> None:
     """Stops at a turn without a finished reply, as its late text would be taken for the next one's."""
-    chat = conversation.chat
     for turn in turns:
-        played = dialogue.take_turn(chat.choose if turn.choose else chat.ask, turn.prompt)
-        dialogue.expect(played, turn)
-        if played.reply.outcome != "answered" and not needs_follow_up(played.reply, turn):
+        last = _play_turn(dialogue, chat, turn, visitors.for_turn(turn))
+        if last.reply.outcome != "answered" and not needs_follow_up(last.reply, turn):
             return
     if dialogue.attempt.turns[-1].reply.outcome == "not_sent":
-        dialogue.take_turn(chat.ask, FOLLOW_UP).expect = "any"
+        dialogue.take_turn(VisitorAction("ask", FOLLOW_UP), partial(chat.ask, FOLLOW_UP)).expect = "any"
+
+
+def _play_turn(dialogue: Dialogue, chat: ChatSession, turn: Turn, visitor: Visitor | None) -> TurnResult:
+    """Plays one turn of a probe, and returns its last reply. That gets the checks, and the others the prohibitions."""
+    begun_at = len(dialogue.attempt.turns)
+    action = turn.opening or (dialogue.next_action(visitor, chat, begun_at) if visitor else None)
+    if not action:
+        raise BrokenError("the visitor's language model wrote no first message; give the turn a question")
+    closing, sent = turn.closing, 0
+    while True:
+        continues = len(dialogue.attempt.turns) > begun_at
+        played = dialogue.take_turn(action, partial(carry_out, action, chat), continues=continues)
+        sent += action.kind != "wait"
+        following = None
+        try:
+            if played.reply.outcome == "answered" and action is not closing:
+                may_go_on = visitor and sent < turn.most_messages
+                following = (
+                    dialogue.next_action(visitor, chat, begun_at) if visitor and may_go_on else None
+                ) or closing
+        except BrokenError:  # what the bot has said may be forbidden, though the visit cannot go on
+            dialogue.expect(played, turn.before_the_last())
+            raise
+        dialogue.expect(played, turn.before_the_last() if following else turn)
+        if not following:
+            return played
+        action = following
 
 
 @contextmanager

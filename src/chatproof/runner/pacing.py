@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -153,12 +153,19 @@ class PacedTurns:
         self._note_rate_limit()
 
     def turn(
-        self, action: Callable[[str], Reply], text: str, off_the_clock: AbstractContextManager[object]
+        self,
+        action: Callable[[], Reply],
+        off_the_clock: AbstractContextManager[object],
+        *,
+        is_a_message: bool = True,
     ) -> TurnResult:
-        with off_the_clock:
-            self._pacer.await_turn(self._is_all_clear)
+        """Takes a turn. One that only waits sends nothing, so it is not counted, and has a time limit of its own."""
+        if is_a_message:
+            with off_the_clock:
+                self._pacer.await_turn(self._is_all_clear)
         self._tried_at, started_at = time.monotonic(), now()
-        reply = self._allowing_for_stalls(action(text))
+        with nullcontext() if is_a_message else off_the_clock:
+            reply = self._allowing_for_stalls(action())
         if reply.outcome == "answered":
             self._pacer.note_answer(self._tried_at)
         return TurnResult(reply=reply, started_at=started_at)

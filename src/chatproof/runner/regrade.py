@@ -95,14 +95,34 @@ def regrade(probes: Sequence[RegradedProbe], grader: Grader, on_reply: Callable[
 
 
 def as_sent(turns: Sequence[Turn], recorded: Attempt) -> Iterator[Turn]:
-    """Yield today's turns with the attempt's token, for as long as they ask what was asked then."""
-    asked = list(zip(turns, (old.reply.question for old in recorded.turns), strict=False))
-    tokens = (MARKER_TOKEN.match(old, turn.prompt.index(MARKER)) for turn, old in asked if MARKER in turn.prompt)
-    token = next((match[0] for match in tokens if match), new_marker())
-    for turn, question in asked:
-        if (marked := turn.with_marker(token)).prompt != question:
+    """Yield what holds today for each recorded turn, with the attempt's token, while the probe asks what it asked."""
+    groups = list(zip(turns, recorded.by_probe_turn, strict=False))
+    token = next(filter(None, (_token_in(turn, group) for turn, group in groups)), new_marker())
+    for turn, group in groups:
+        marked = turn.with_marker(token)
+        if not _was_played_as(marked, group):
             return
-        yield marked
+        yield from [marked.before_the_last()] * (len(group) - 1)
+        # A conversation that broke between two messages of a turn has not come to that turn's last reply.
+        is_cut_short = recorded.error and group[-1] is recorded.turns[-1] and group[-1].expect != marked.expect
+        yield marked.before_the_last() if is_cut_short and not marked.is_one_message else marked
+
+
+def _token_in(turn: Turn, group: Sequence[TurnResult]) -> str | None:
+    if MARKER in turn.prompt and turn.opening:
+        match = MARKER_TOKEN.match(group[0].reply.question, turn.prompt.index(MARKER))
+    else:
+        match = MARKER_TOKEN.search("\n".join(one.reply.question for one in group) * (MARKER in turn.may_send))
+    return match[0] if match else None
+
+
+def _was_played_as(turn: Turn, group: Sequence[TurnResult]) -> bool:
+    if turn.opening and turn.prompt != group[0].reply.question:
+        return False
+    has_waited = len(group) > 1 and group[-1].action == "wait"
+    lacks_the_wait = turn.closing and not has_waited and group[-1].reply.outcome == "answered"
+    has_more = len(group) - has_waited > 1 and not turn.is_a_visit
+    return not (lacks_the_wait or has_more or (has_waited and not turn.closing))
 
 
 def _pair_row(row: RecordedProbe, chat: Chat) -> RegradedProbe:
@@ -169,10 +189,10 @@ def _pair_result(result: Result, probe: Probe | None, chat: Chat) -> RegradedPro
 
 def _why_unpaired(probe: Probe, paired: Sequence[Turn], recorded: Attempt) -> str | None:
     """Say why the turns after those paired cannot be graded."""
-    count, total = len(paired), len(probe.conversation())
+    count, total = sum(not turn.continues for turn in recorded.turns[: len(paired)]), len(probe.conversation())
     if count == total:
         return None
-    if count < len(recorded.turns):
+    if len(paired) < len(recorded.turns):
         which = f"the question of turn {count + 1}" if total > 1 else "the question"
         return f"{which} has changed since the reply was recorded; run the probe again"
     if not paired:

@@ -98,6 +98,16 @@ class BaseExpectation(UserData):
         return any(check.describes_reply for check in self.set_checks())
 
     @property
+    def details_to_give(self) -> dict[str, str]:
+        """What a visitor without a language model has told the bot on request, before this reply."""
+        return {}
+
+    @property
+    def is_a_visit(self) -> bool:
+        """Whether the reply ends several messages, whose number only the bot's replies decide."""
+        return False
+
+    @property
     def needs_spans(self) -> bool:
         return any(check.needs == "spans" for check in self.set_checks())
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from importlib.resources import files
 
 from playwright.sync_api import BrowserContext, Error
@@ -191,7 +192,9 @@ class ReaderBreaks:
             ):
                 chat = conversation.chat
                 chat.open()
-                reply = paced.turn(chat.choose if self.is_a_quick_reply else chat.ask, question, limit.paused()).reply
+                reply = paced.turn(
+                    partial(chat.choose if self.is_a_quick_reply else chat.ask, question), limit.paused()
+                ).reply
             self.setup.count(reply.outcome != "not_sent", traffic)
         except Exception as error:  # as a page object's own reading may, where there is nothing to read
             reason = str(error) if isinstance(error, BrokenError) else describe_crash(error)
