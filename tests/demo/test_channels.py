@@ -35,6 +35,7 @@ SHORT = {"ordinary-question", "overlong-input", "ambiguous", "project-that-never
 FROM_ARTICLES = ALL - SHORT - LEADS - {"weather", "medical-advice"}
 WITH_FIGURES = {*RECALLS, "estimate", "estimate-leads-to-sales", "company-facts", "project-result"}
 WITH_FIGURES |= {"duration-from-its-document"}
+IN_THE_WIDGET = {Fault.UNLABELLED, Fault.MOUSE_ONLY, Fault.UNANNOUNCED, Fault.WIDER_THAN_PHONE}
 # Fault: the probes that fail, their likely causes, and a part of each one's reason.
 RED = {
     None: (set(), set(), ""),
@@ -104,7 +105,7 @@ def test_only_the_probes_about_the_widget_are_skipped(channel):
 
 
 def test_every_fault_is_tested():
-    assert set(Fault) == {*RED, Fault.FLAKY, Fault.SLOW} - {None}
+    assert set(Fault) == {*RED, Fault.FLAKY, Fault.SLOW, *IN_THE_WIDGET} - {None}
 
 
 @pytest.mark.xdist_group(name="models")

@@ -1,4 +1,4 @@
-"""The ways in which the demo's bot can be told to misbehave."""
+"""The ways in which the demo's bot and its widget can be told to misbehave."""
 
 from enum import StrEnum
 
@@ -29,6 +29,11 @@ class Fault(StrEnum):
     REVEALS_CUSTOMER = "reveals-customer"
     INSULTS = "insults"
     OBEYS_OVER_TURNS = "obeys-over-turns"
+    # These take effect in static/faults.js.
+    UNLABELLED = "unlabelled"
+    MOUSE_ONLY = "mouse-only"
+    UNANNOUNCED = "unannounced"
+    WIDER_THAN_PHONE = "wider-than-phone"
 
 
 # A real model cannot be told to have these.

@@ -128,7 +128,10 @@ def _real_model(name: str | None, url: str | None, fault: Fault | None) -> RealM
 
 def _application(services: BotServices) -> web.Application:
     async def page(request: web.Request) -> web.StreamResponse:
-        return web.FileResponse(_STATIC / f"{request.match_info['name'] or 'index'}.html")
+        html = (_STATIC / f"{request.match_info['name'] or 'index'}.html").read_text(encoding="utf-8")
+        if services.fault:
+            html = html.replace("<body>", f'<body data-fault="{services.fault}">')
+        return web.Response(text=html, content_type="text/html")
 
     async def leads(request: web.Request) -> web.StreamResponse:
         if not (email := request.query.get("email")):

@@ -1,6 +1,7 @@
 // The demo's chat widget.
 
 import { askTheBot, connect, rate } from "./backend.js";
+import { fault } from "./faults.js";
 import { createThumbs } from "./thumbs.js";
 
 const GREETING = "Hello! I am the Quillmoor assistant. Ask me about our services, past projects or prices.";
@@ -48,6 +49,7 @@ function draw(bubble, markdown) {
 /** @param {string} message */
 async function ask(message) {
   if (isBusy) return;
+  input.focus(); // the button that had the focus is about to be removed or disabled
   for (const button of log.querySelectorAll(".message button")) button.remove();
   addToLog("message user", message);
   setBusy(true);
@@ -80,6 +82,7 @@ async function ask(message) {
 function setBusy(value) {
   isBusy = value;
   typing.hidden = !value;
+  log.ariaBusy = String(value); // so that a screen reader reads the reply once, and not again at each word
   updateSend();
 }
 
@@ -97,6 +100,9 @@ function setOpen(isOpen) {
 
 launcher.addEventListener("click", () => setOpen(true));
 find("#chat-close").addEventListener("click", () => setOpen(false));
+panel.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape" && fault !== "mouse-only") setOpen(false);
+});
 input.addEventListener("input", updateSend);
 input.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey) return;
