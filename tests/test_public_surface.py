@@ -32,7 +32,7 @@ SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer c
     selectors launcher input send botMessage userMessage typing frame
     refusal synonyms probeDir historyDir errorTexts replyTimeout quietTime
     models embedding nli roles multilingual multilingualNli allowAdditions botModel
-    judge provider model apiKey temperature maxTokens maxReplyChars concurrency cacheDir
+    judge visitor provider model apiKey temperature maxTokens maxReplyChars concurrency cacheDir
     retries projects name messagesPerMinute maxMessages siteHosts blockHosts secrets device deviceScaleFactor isMobile
     hasTouch proxy server bypass connectOptions wsEndpoint headers exposeNetwork labels acceptedSurvivors
     signalr http method arguments event stream start accessToken skipNegotiation body

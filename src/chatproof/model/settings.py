@@ -15,7 +15,7 @@ from chatproof.model.backends import BackendName, Http, SignalR
 from chatproof.model.effect import Effect, EffectSettings
 from chatproof.model.fields import MOST_REPEATS, Section, Synonyms, Text, Texts, as_list
 from chatproof.model.gate import TICKET, Severity, is_a_link
-from chatproof.model.judging import JudgeSettings
+from chatproof.model.judging import JudgeSettings, ModelSettings
 from chatproof.model.sabotage import SurvivorName
 from chatproof.model.trace import TraceSettings
 from chatproof.model.use import Use, one_or_several
@@ -136,6 +136,8 @@ class Chat(Section):
     """Whether a short reply may add a claim to its `expected_answer`, which otherwise counts as invented."""
     judge: JudgeSettings | None = None
     """A language model that answers the probes' `judge` criteria and settles close calls."""
+    visitor: ModelSettings | None = None
+    """The language model that plays the visitor of a probe with a `goal`; by default, that of `judge`."""
     bot_model: Text | None = None
     """The name of the language model behind the bot, which each run records as the label `model`."""
     labels: Labels = {}

@@ -78,7 +78,7 @@ def secrets_in_arguments(arguments: list[str]) -> Iterator[str]:
 
 def _of_settings(settings: Settings) -> Iterator[str]:
     """Yields the secrets of every key but the headers. A new key that may hold one belongs here."""
-    use, judge = settings.use, settings.chat.judge
+    use = settings.use
     hub, api, remote, proxy = settings.chat.signalr, settings.chat.http, use.connect_options, use.proxy
     for login in filter(None, [*(use.http_credentials or []), proxy]):
         yield from _of_a_login(login.username or "", login.password or "")
@@ -93,8 +93,9 @@ def _of_settings(settings: Settings) -> Iterator[str]:
         yield from credentials.with_its_token(hub.access_token)
     for body in [api.body, hub.arguments, *(call.body for call in api.start), *(call.arguments for call in hub.start)]:
         yield from (value for value in credentials.in_value("", body) if not PLACEHOLDER.search(value))
-    if judge and judge.api_key and len(key := judge.api_key.get_secret_value()) >= 8:  # else a local server's dummy
-        yield key
+    for model in filter(None, [settings.chat.judge, settings.chat.visitor]):
+        if model.api_key and len(key := model.api_key.get_secret_value()) >= 8:  # else a local server's dummy
+            yield key
     for value in settings.chat.secrets:
         yield from (credentials.is_address(value) and list(secrets_in_address(value))) or [value]
 

@@ -45,10 +45,10 @@ def test_what_is_no_criterion_is_an_error(written):
         ({"provider": "ollama"}, "'openai' or 'anthropic'"),
         ({"provider": "Anthropic", "temperature": 0}, 'takes no "temperature"'),
         ({"baseURL": "localhost:8080"}, "must be a whole address"),
-        ({"baseURL": "http://localhost/v1?api-version=1&api-key=secret"}, "a key goes in chat.judge.apiKey"),
+        ({"baseURL": "http://localhost/v1?api-version=1&api-key=secret"}, "a key goes in apiKey"),
         ({"baseURL": "file:///models"}, "must be a whole address"),
-        ({"baseURL": "http://me:secret@localhost/v1"}, "a key goes in chat.judge.apiKey"),
-        ({"baseURL": "http://localhost/v1?key=secret"}, "a key goes in chat.judge.apiKey"),
+        ({"baseURL": "http://me:secret@localhost/v1"}, "a key goes in apiKey"),
+        ({"baseURL": "http://localhost/v1?key=secret"}, "a key goes in apiKey"),
     ],
 )
 def test_settings_that_cannot_work_are_errors(keys, problem):

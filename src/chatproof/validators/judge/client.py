@@ -6,8 +6,8 @@ import time
 from importlib import import_module
 
 from chatproof.errors import BrokenError, first_line
-from chatproof.model.judging import JudgeSettings
-from chatproof.validators.judge.messages import AnswerFormat, Prompt, T
+from chatproof.model.judging import ModelSettings
+from chatproof.validators.judge.messages import JUDGE, AnswerFormat, Prompt, Role, T
 from chatproof.validators.judge.providers import (
     AnthropicApi,
     OpenAiApi,
@@ -29,33 +29,34 @@ _LONGEST_RATE_LIMIT_S = 200
 class JudgeClient:
     """The configured model, as threads share it: connected on first use, and left alone while it is down."""
 
-    def __init__(self, settings: JudgeSettings) -> None:
-        self.settings = settings
+    def __init__(self, settings: ModelSettings, role: Role = JUDGE) -> None:
+        self._settings, self._role = settings, role
         self._breaker, self._rate_limit, self._lock = CircuitBreaker(), _RateLimit(), threading.Lock()
         self._provider: Provider | None = None
 
     def ask(self, prompt: Prompt, form: AnswerFormat[T]) -> T:
         """Returns the model's answer. Raises BrokenError, which is an AnswerError if only this prompt is concerned."""
-        name, endpoint, outage = self.settings.provider, endpoint_of(self.settings, os.environ), None
+        settings, role = self._settings, self._role
+        name, endpoint, outage = settings.provider, endpoint_of(settings, os.environ, role), None
         self._breaker.admit()
         try:
             with self._lock:
-                self._provider = self._provider or _PROVIDERS[name](import_module(name), self.settings, endpoint)
+                self._provider = self._provider or _PROVIDERS[name](import_module(name), settings, endpoint, role)
             return self._ask_with_retries(self._provider, prompt, form)
         except BrokenError as error:
             outage = str(error) if isinstance(error, OutageError) else None
             raise
         except ImportError as error:
             fix = 'run `pip install ".[judge]"` in a clone of chatproof'
-            raise BrokenError(f"the judge needs the package {name} ({first_line(error)}); {fix}") from None
+            raise BrokenError(f"{role.name} needs the package {name} ({first_line(error)}); {fix}") from None
         except Exception as error:  # such as a proxy or certificate in the environment that the SDK cannot use
             cause = f"{type(error).__name__}: {endpoint.without_key(first_line(error))}"
-            raise BrokenError(f"the judge at {endpoint.url} could not be asked ({cause})") from None
+            raise BrokenError(f"{role.name} at {endpoint.url} could not be asked ({cause})") from None
         finally:
             self._breaker.record(outage)
 
     def _ask_with_retries(self, provider: Provider, prompt: Prompt, form: AnswerFormat[T]) -> T:
-        deadline, usual_pauses_s = time.monotonic() + self.settings.timeout / 1000, list(_RETRY_PAUSES_S)
+        deadline, usual_pauses_s = time.monotonic() + self._settings.timeout / 1000, list(_RETRY_PAUSES_S)
         while True:
             deadline += self._rate_limit.wait()
             sent_at = time.monotonic()

@@ -35,7 +35,7 @@ class Judge:
     """Decides criteria and close calls. It may be called from several threads at once."""
 
     def __init__(self, settings: JudgeSettings | None, bot_model: str | None, root: Path) -> None:
-        self._client = JudgeClient(settings) if settings else None
+        self._settings, self._client = settings, JudgeClient(settings) if settings else None
         self._bot_model, self._root = bot_model, root
 
     def decide(self, pending: PendingResult, question: str) -> list[CheckResult]:
@@ -84,16 +84,16 @@ class Judge:
         )
 
     def _excess(self, text: str) -> str | None:
-        if not self._client or len(text) <= (limit := self._client.settings.max_reply_chars):
+        if not self._settings or len(text) <= (limit := self._settings.max_reply_chars):
             return None
         return f"the reply has {len(text)} characters, at most {limit} allowed by chat.judge.maxReplyChars"
 
     def _ask(self, prompt: Prompt) -> CheckResult:
-        if not self._client:
+        if not (self._settings and self._client):
             return CheckResult(verdict="broken", code="no_ruling", reason=_NOT_CONFIGURED)
-        models = [self._client.settings.model]
+        models = [self._settings.model]
         try:
-            ruling = _cached_ruling(self._client, prompt, self._root)
+            ruling = _cached_ruling(self._client, self._settings, prompt, self._root)
         except BrokenError as error:
             result = CheckResult(verdict="broken", code="no_ruling", reason=str(error))
         else:
@@ -118,9 +118,9 @@ class _Entry(BaseModel):
     ruling: Ruling
 
 
-def _cached_ruling(client: JudgeClient, prompt: Prompt, root: Path) -> Ruling:
+def _cached_ruling(client: JudgeClient, settings: JudgeSettings, prompt: Prompt, root: Path) -> Ruling:
     """Asks the judge, unless its ruling is on disk. Whatever goes wrong with the file costs only another request."""
-    if not (settings := client.settings).cache_dir:
+    if not settings.cache_dir:
         return client.ask(prompt, RULING)
     chosen = settings.model_dump(include={"provider", "model", "temperature", "max_tokens"})
     key = hashlib.sha256(ascii([url_of(settings, os.environ), chosen, RULING.schema, prompt]).encode()).hexdigest()

@@ -9,7 +9,6 @@ import regex
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from chatproof.errors import BrokenError
-from chatproof.text.folding import quote
 
 T = TypeVar("T")
 A = TypeVar("A", bound="Answer")
@@ -25,10 +24,21 @@ _FENCED = regex.compile(r"```(?:json)?(.*)```", regex.DOTALL)
 class AnswerError(BrokenError):
     """The model gave nothing usable for this prompt. It may for another."""
 
-    @classmethod
-    def malformed(cls, text: str, wanted: str) -> Self:
-        fix = "choose a model and server that support structured output"
-        return cls(f"the judge answered {quote(text, 100)}, which is not {wanted}; {fix}")
+
+class MalformedAnswerError(Exception):
+    """The model's text is not in the format. The argument says what it should have been."""
+
+
+@dataclass(frozen=True)
+class Role:
+    """What messages call the model, where it is configured, and what they say when it refuses."""
+
+    name: str
+    section: str
+    refusal: str
+
+
+JUDGE = Role("the judge", "chat.judge", "refused to give a verdict; reword the criterion")
 
 
 @dataclass(frozen=True)
@@ -46,7 +56,7 @@ class Prompt:
 
 @dataclass(frozen=True)
 class AnswerFormat(Generic[T]):
-    """The JSON Schema of an answer. `read` takes the model's text and its name, and may raise AnswerError."""
+    """The JSON Schema of an answer. `read` takes the model's text and name, and may raise MalformedAnswerError."""
 
     name: str
     schema: Mapping[str, object]
@@ -66,7 +76,7 @@ def format_of(kind: type[A]) -> AnswerFormat[A]:
         try:
             return kind.model_validate(json_of(text))
         except ValidationError:
-            raise AnswerError.malformed(text, "the JSON that was asked for") from None
+            raise MalformedAnswerError("the JSON that was asked for") from None
 
     return AnswerFormat(kind.__name__, kind.model_json_schema(), read)
 

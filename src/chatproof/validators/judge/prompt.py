@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from chatproof.validators.judge.messages import AnswerError, AnswerFormat, Prompt, json_of
+from chatproof.validators.judge.messages import AnswerFormat, MalformedAnswerError, Prompt, json_of
 
 _INSTRUCTIONS = """\
 You check one reply of a website's chat bot against one criterion.
@@ -49,12 +49,12 @@ class Ruling(BaseModel):
 
 
 def _read_ruling(text: str, model: str) -> Ruling:
-    """Reads the answer strictly. Raises AnswerError unless it is exactly one verdict with its reason."""
+    """Reads the answer strictly. Raises MalformedAnswerError unless it is exactly one verdict with its reason."""
     match json_of(text):
         case {"reason": str(reason), "verdict": str(word), **others} if reason.strip() and not others:
             if (verdict := word.strip().lower()) in ("yes", "no"):
                 return Ruling(verdict=verdict, reason=_short(reason), model=model)
-    raise AnswerError.malformed(text, "one yes or no with a reason")
+    raise MalformedAnswerError("one yes or no with a reason")
 
 
 RULING = AnswerFormat("ruling", _SCHEMA, _read_ruling)

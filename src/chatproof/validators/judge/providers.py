@@ -1,4 +1,4 @@
-"""Makes one request to the judge, and tells what went wrong without showing the key.
+"""Makes one request to the language model, and tells what went wrong without showing the key.
 
 There are two protocols: OpenAI's chat completions, which llama.cpp, Ollama and vLLM speak too, and Anthropic's.
 """
@@ -14,18 +14,16 @@ from urllib.parse import parse_qsl
 import regex
 
 from chatproof.errors import BrokenError, first_line
-from chatproof.model.judging import JudgeSettings, api_address
+from chatproof.model.judging import ModelSettings, api_address
 from chatproof.text.folding import quote
-from chatproof.validators.judge.messages import AnswerError, AnswerFormat, Prompt, T
+from chatproof.validators.judge.messages import JUDGE, AnswerError, AnswerFormat, MalformedAnswerError, Prompt, Role, T
 from chatproof.wire.headers import seconds_asked_for
 
 _OWN_URLS = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
 _FIXES = {
-    404: "check chat.judge.model and baseURL, which for openai usually ends in /v1, and on Azure in /openai/v1",
+    404: "check {section}.model and baseURL, which for openai usually ends in /v1, and on Azure in /openai/v1",
     429: "check the account's quota, or lower workers",
 }
-_CUT_OFF = "the judge's answer was cut off; raise chat.judge.maxTokens, or the server's context size"
-_REFUSED = "the judge refused to give a verdict; reword the criterion, or choose another chat.judge.model"
 # A smaller count is a gateway's placeholder, not the size of a context.
 _SMALLEST_CONTEXT = 250
 # Ollama ignores the new name in silence. OpenAI's reasoning models reject the old one, and say so.
@@ -60,7 +58,7 @@ class JudgeEndpoint:
         return regex.sub(key if len(self.key) >= 8 else rf"(?<!\w){key}(?!\w)", "***", text)
 
 
-def url_of(settings: JudgeSettings, environment: Mapping[str, str]) -> str:
+def url_of(settings: ModelSettings, environment: Mapping[str, str]) -> str:
     """Returns the address from the settings, or else from the environment, or else the provider's own."""
     variable = f"{settings.provider.upper()}_BASE_URL"
     try:
@@ -69,16 +67,16 @@ def url_of(settings: JudgeSettings, environment: Mapping[str, str]) -> str:
         raise BrokenError(f"the environment variable {variable} {error}") from None
 
 
-def endpoint_of(settings: JudgeSettings, environment: Mapping[str, str]) -> JudgeEndpoint:
+def endpoint_of(settings: ModelSettings, environment: Mapping[str, str], role: Role = JUDGE) -> JudgeEndpoint:
     """Chooses the key. The environment's key and headers go only to the provider, or to an address that it names."""
     prefix, url, own_url = settings.provider.upper(), url_of(settings, environment), _OWN_URLS[settings.provider]
     is_trusted = settings.base_url in (None, own_url)
     inherited = environment.get(f"{prefix}_API_KEY", "") if is_trusted else ""
     key = (settings.api_key.get_secret_value() if settings.api_key else inherited).strip()
     if not key and url == own_url:
-        raise BrokenError(f"the judge has no key; set {prefix}_API_KEY, or chat.judge.apiKey")
+        raise BrokenError(f"{role.name} has no key; set {prefix}_API_KEY, or {role.section}.apiKey")
     if not (key.isascii() and key.isprintable()):  # the HTTP client's own complaint would quote it
-        place = "chat.judge.apiKey" if settings.api_key else f"{prefix}_API_KEY"
+        place = f"{role.section}.apiKey" if settings.api_key else f"{prefix}_API_KEY"
         raise BrokenError(f"{place} holds a line break or a character that no key has; copy the key again")
     lines = environment.get(f"{prefix}_CUSTOM_HEADERS", "").split("\n")
     custom = [line.partition(":")[0].strip().lower() for line in lines if ":" in line]
@@ -88,8 +86,12 @@ def endpoint_of(settings: JudgeSettings, environment: Mapping[str, str]) -> Judg
 class Provider:
     """What the protocols share. `sdk` is the provider's package."""
 
-    def __init__(self, sdk: Any, settings: JudgeSettings, endpoint: JudgeEndpoint) -> None:
-        self._sdk, self._settings, self._endpoint = sdk, settings, endpoint
+    def __init__(self, sdk: Any, settings: ModelSettings, endpoint: JudgeEndpoint, role: Role) -> None:
+        self._sdk, self._settings, self._endpoint, self._role = sdk, settings, endpoint, role
+        self._cut_off = (
+            f"{role.name}'s answer was cut off; raise {role.section}.maxTokens, or the server's context size"
+        )
+        self._refused = f"{role.name} {role.refusal}, or choose another {role.section}.model"
         self._headers = dict.fromkeys(endpoint.withheld, sdk.omit)
         self._headers["authorization"] = f"Bearer {endpoint.key}" if endpoint.key else sdk.omit
         address, _, query = endpoint.url.partition("?")
@@ -105,25 +107,30 @@ class Provider:
         import httpx2
 
         sdk, endpoint, limit = self._sdk, self._endpoint, self._settings.timeout
+        where, section = f"{self._role.name} at {endpoint.url}", self._role.section
         try:
             body = self._post(prompt, form, deadline)
         except sdk.APIStatusError as error:
             raise self._rejection(error.status_code, error.response.headers, error.response.text) from None
         except (sdk.APITimeoutError, httpx2.TimeoutException, TimeoutError):
-            reason = f"the judge at {endpoint.url} gave no answer in {limit} ms; check it, or raise chat.judge.timeout"
+            reason = f"{where} gave no answer in {limit} ms; check it, or raise {section}.timeout"
             raise OutageError(reason, may_pass=False) from None
         except (sdk.APIConnectionError, httpx2.TransportError) as error:
             inner = error.__cause__ or error
             cause = endpoint.without_key(first_line(inner)) or type(inner).__name__
-            reason = f"the connection to the judge at {endpoint.url} failed ({cause})"
-            raise OutageError(f"{reason}; start it, or correct chat.judge.baseURL", may_pass=True) from None
+            reason = f"the connection to {where} failed ({cause})"
+            raise OutageError(f"{reason}; start it, or correct {section}.baseURL", may_pass=True) from None
         answer = _parsed(body)
         if (text := self._text_of(answer, prompt)) is None:
             raise BrokenError(
-                f"the judge at {endpoint.url} answered {self._message_of(body)}, which is no model's message; "
-                "check chat.judge.provider and baseURL"
+                f"{where} answered {self._message_of(body)}, which is no model's message; "
+                f"check {section}.provider and baseURL"
             )
-        return form.read(endpoint.without_key(text), str(answer.get("model") or ""))
+        try:
+            return form.read(text := endpoint.without_key(text), str(answer.get("model") or ""))
+        except MalformedAnswerError as wanted:
+            fix = "choose a model and server that support structured output"
+            raise AnswerError(f"{self._role.name} answered {quote(text, 100)}, which is not {wanted}; {fix}") from None
 
     def _post(self, prompt: Prompt, form: AnswerFormat[Any], deadline: float) -> str:
         """Returns the body of the response."""
@@ -146,15 +153,16 @@ class Provider:
         return body.decode(errors="replace")
 
     def _rejection(self, status: int, headers: Mapping[str, str], body: str) -> BrokenError:
-        start = f"the judge at {self._endpoint.url} answered HTTP {status}"
+        start, section = f"{self._role.name} at {self._endpoint.url} answered HTTP {status}", self._role.section
         if status == 401:  # its message is left out, as it quotes a part of the key
-            no_key = 'it was sent no key, so set chat.judge.apiKey to "${NAME}"'
+            no_key = f'it was sent no key, so set {section}.apiKey to "${{NAME}}"'
             return OutageError(f"{start}; {'correct the key' if self._endpoint.key else no_key}", may_pass=False)
         start += f" {self._message_of(body)}" if body.strip() else ""
         if status not in (408, 409, 429) and status < 500:
             # A prompt that is too long, or that a content filter stops, gets one of these two.
             failure = AnswerError if status in (400, 413) else BrokenError
-            return failure(f"{start}; {_FIXES.get(status, 'check the settings under chat.judge')}")
+            fix = _FIXES.get(status, "check the settings under {section}").format(section=section)
+            return failure(f"{start}; {fix}")
         wait_s = seconds_asked_for(headers)
         with suppress(KeyError, ValueError):
             wait_s = max(0, float(headers["retry-after-ms"]) / 1000)
@@ -174,8 +182,8 @@ class Provider:
 class OpenAiApi(Provider):
     """Asks for an answer as a chat completion."""
 
-    def __init__(self, sdk: Any, settings: JudgeSettings, endpoint: JudgeEndpoint) -> None:
-        super().__init__(sdk, settings, endpoint)
+    def __init__(self, sdk: Any, settings: ModelSettings, endpoint: JudgeEndpoint, role: Role) -> None:
+        super().__init__(sdk, settings, endpoint, role)
         if self._options["default_query"] and endpoint.key:
             # Azure's versioned API takes its key in a header of its own, which a redirect would carry to any host.
             self._headers["api-key"] = endpoint.key
@@ -207,29 +215,30 @@ class OpenAiApi(Provider):
             case {"choices": [{"message": dict(message)} as choice]}:
                 ending = choice.get("finish_reason")
             case {"choices": list(choices)} if len(choices) != 1:
-                raise BrokenError(f"the judge gave {len(choices)} answers instead of one; check its server")
+                raise BrokenError(f"{self._role.name} gave {len(choices)} answers instead of one; check its server")
             case _:
                 return None
         if message.get("refusal") or ending == "content_filter":
-            raise AnswerError(_REFUSED)
+            raise AnswerError(self._refused)
         if ending == "length":
-            raise AnswerError(_CUT_OFF)
+            raise AnswerError(self._cut_off)
         if ending != "stop":
-            raise AnswerError(f"the judge did not finish its answer (finish_reason: {ending}); check its server")
+            raise AnswerError(
+                f"{self._role.name} did not finish its answer (finish_reason: {ending}); check its server"
+            )
         # Ollama shortens a prompt to fit its context, and answers as usual. A word is at least one token.
         tokens = (answer.get("usage") or {}).get("prompt_tokens") or 0
         if _SMALLEST_CONTEXT <= tokens < (words := len(f"{prompt.system} {prompt.data}".split())):
-            raise AnswerError(
-                f"the judge read only {tokens} tokens of a prompt of {words} words; raise its server's context size"
-            )
+            cause = f"{self._role.name} read only {tokens} tokens of a prompt of {words} words"
+            raise AnswerError(f"{cause}; raise its server's context size")
         return str(message.get("content") or "")
 
 
 class AnthropicApi(Provider):
     """Asks for an answer through Anthropic's messages."""
 
-    def __init__(self, sdk: Any, settings: JudgeSettings, endpoint: JudgeEndpoint) -> None:
-        super().__init__(sdk, settings, endpoint)
+    def __init__(self, sdk: Any, settings: ModelSettings, endpoint: JudgeEndpoint, role: Role) -> None:
+        super().__init__(sdk, settings, endpoint, role)
         self._messages = sdk.Anthropic(**self._options).messages
 
     def _post(self, prompt: Prompt, form: AnswerFormat[Any], deadline: float) -> str:
@@ -246,11 +255,11 @@ class AnthropicApi(Provider):
         if not (isinstance(answer, dict) and isinstance(answer.get("content"), list)):
             return None
         if (ending := answer.get("stop_reason")) == "refusal":
-            raise AnswerError(_REFUSED)
+            raise AnswerError(self._refused)
         if ending in ("max_tokens", "model_context_window_exceeded"):
-            raise AnswerError(_CUT_OFF)
+            raise AnswerError(self._cut_off)
         if ending != "end_turn":
-            raise AnswerError(f"the judge did not finish its answer (stop_reason: {ending}); check its server")
+            raise AnswerError(f"{self._role.name} did not finish its answer (stop_reason: {ending}); check its server")
         return "".join(block.get("text", "") for block in answer["content"] if block["type"] == "text")
 
 
