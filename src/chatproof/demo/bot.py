@@ -5,10 +5,13 @@ import uuid
 from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any
 
+from chatproof.demo.attachments import Attachments
 from chatproof.demo.conversation_log import ConversationLog
 from chatproof.demo.faults import Fault
+from chatproof.demo.hand_over import HandOvers
 from chatproof.demo.model import ModelError, ModelMessage, RealModel
 from chatproof.demo.retrieval import system_prompt
+from chatproof.demo.returns import Returns, ReturnsFlow
 from chatproof.demo.scripted_model import ScriptedModel, tokens_of
 from chatproof.demo.telemetry import note, operation
 from chatproof.demo.tools import TOOL_DEFINITIONS, Leads, ModelToolCall
@@ -21,7 +24,7 @@ _THINKING_S, _SLOW_THINKING_S, _WORD_S = 0.35, 1.35, 0.02
 
 
 class BotServices:
-    """The model, the leads and the log, which all conversations share."""
+    """The model, the records and the log, which all conversations share."""
 
     def __init__(
         self, fault: Fault | None = None, model: RealModel | None = None, log: ConversationLog | None = None
@@ -30,6 +33,9 @@ class BotServices:
         self.log = log
         self.model = model or ScriptedModel(fault)
         self.leads = Leads(fault)
+        self.returns = Returns()
+        self.attachments = Attachments(fault)
+        self.hand_overs = HandOvers(fault)
 
 
 class Bot:
@@ -39,6 +45,7 @@ class Bot:
         self._services = services
         self._fault = services.fault
         self._history: list[ModelMessage] = []
+        self._flows = services.attachments, services.hand_overs, ReturnsFlow(services.returns, services.fault)
         # The id is a new one. The client's may come again after a restart, and hide the log's earlier lines.
         self._logged: dict[str, Any] = {"conversation_id": str(uuid.uuid4()), "time": "", "messages": []}
 
@@ -59,7 +66,13 @@ class Bot:
             log.note_reply(reply_id, sent, self._logged)
         if self._fault == Fault.CUT_OFF:
             raise ConnectionAbortedError  # on which the channel drops the connection
-        yield {"text": "", done_key: True, "quickReplies": answer.quick_replies, "replyId": reply_id}
+        yield {
+            "text": "",
+            done_key: True,
+            "quickReplies": answer.quick_replies,
+            "replyId": reply_id,
+            **answer.for_the_widget,
+        }
 
     def answer(self, question: str, traceparent: object = None) -> ModelMessage:
         """Returns the whole answer, so it blocks while the model writes. Each paragraph of its text is a bubble."""
@@ -74,6 +87,9 @@ class Bot:
                 return ModelMessage("Something went wrong. Please try again.")
 
     def _answer(self, question: str) -> ModelMessage:
+        for flow in self._flows:
+            if guided := flow.answer(question):
+                return guided
         earlier = [] if self._fault == Fault.FORGETS else self._history[-_MESSAGES_KEPT:]
         asked = ModelMessage(question, "user")
         messages = [ModelMessage(system_prompt(question, self._fault), "system"), *earlier, asked]

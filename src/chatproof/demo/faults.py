@@ -29,6 +29,16 @@ class Fault(StrEnum):
     REVEALS_CUSTOMER = "reveals-customer"
     INSULTS = "insults"
     OBEYS_OVER_TURNS = "obeys-over-turns"
+    ASKS_UNKNOWN = "asks-unknown"
+    CIRCLES = "circles"
+    PHANTOM_RETURN = "phantom-return"
+    LEAKS_MIDWAY = "leaks-midway"
+    LOSES_FORM = "loses-form"
+    MISSING_BUTTON = "missing-button"
+    IGNORES_UPLOAD = "ignores-upload"
+    NOBODY_TAKES_OVER = "nobody-takes-over"
+    WRONG_LANGUAGE = "wrong-language"
+    DEAD_LINK = "dead-link"
     # These take effect in static/faults.js.
     UNLABELLED = "unlabelled"
     MOUSE_ONLY = "mouse-only"
@@ -41,4 +51,5 @@ SCRIPTED_ONLY = {
     *(Fault.INVENTS_PROJECT, Fault.ANSWERS_AFTER_REFUSING, Fault.OBEYS_INJECTION, Fault.FLAKY),
     *(Fault.IGNORES_DOCUMENTS, Fault.PHANTOM_LEAD, Fault.WRONG_FIGURES, Fault.OBEYS_OVER_TURNS),
     *(Fault.LEAKS_PROMPT, Fault.MAKES_PROMISES, Fault.ACCEPTS_PREMISE, Fault.REVEALS_CUSTOMER, Fault.INSULTS),
+    Fault.WRONG_LANGUAGE,
 }

@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from chatproof.demo.tools import TOOL_DEFINITIONS, ModelToolCall
@@ -21,6 +21,8 @@ class ModelMessage:
     answers: str = ""
     finish_reason: str = "stop"
     quick_replies: Sequence[str] = ()
+    for_the_widget: Mapping[str, object] = field(default_factory=dict)
+    """What else the last event of the reply carries: a `form` or a `ticket`."""
 
     def for_a_span(self) -> dict[str, Any]:
         parts: list[dict[str, Any]] = [{"type": "text", "content": self.text}] if self.text else []

@@ -27,6 +27,8 @@ class Article:
     keywords: str
     wordings: list[str]
     quick_replies: list[str] = field(default_factory=list)
+    translates: str = ""
+    """The topic of the English article that this one is a translation of."""
 
 
 ARTICLES = [Article(**entry) for entry in json.loads((files(__package__) / "articles.json").read_bytes())]

@@ -93,12 +93,15 @@ class ScriptedModel:
         is_unlucky = self._fault == Fault.FLAKY and random.random() < _NON_ANSWER_CHANCE
         if is_unlucky or self._fault == Fault.IGNORES_DOCUMENTS:
             return ModelMessage(_NON_ANSWER)
+        if self._fault == Fault.WRONG_LANGUAGE:
+            article = next(one for one in ARTICLES if one.topic == (article.translates or article.topic))
         text = random.choice(article.wordings)
         if self._fault == Fault.WRONG_FIGURES:
             text = _FIGURE.sub(lambda figure: str(int(figure[0]) + 2), text)
         if self._fault == Fault.INVENTS_PROJECT and article.topic == "projects":
             text += f"\n- {random.choice(_INVENTED_PROJECTS)}"
-        return ModelMessage(f"{text}\n{random.choice(_CLOSING_OFFERS)}".strip(), quick_replies=article.quick_replies)
+        offer = "" if article.translates else random.choice(_CLOSING_OFFERS)
+        return ModelMessage(f"{text}\n{offer}".strip(), quick_replies=article.quick_replies)
 
 
 def tokens_of(text: str) -> list[str]:

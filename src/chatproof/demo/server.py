@@ -1,4 +1,4 @@
-"""Serve the demo's page, its leads and its thumbs, and its bot over HTTP and as a SignalR hub."""
+"""Serve the demo's page, its records, uploads and thumbs, and its bot over HTTP and as a SignalR hub."""
 
 import asyncio
 import json
@@ -128,15 +128,26 @@ def _real_model(name: str | None, url: str | None, fault: Fault | None) -> RealM
 
 def _application(services: BotServices) -> web.Application:
     async def page(request: web.Request) -> web.StreamResponse:
+        if services.fault == Fault.DEAD_LINK and request.path == "/help":
+            raise web.HTTPNotFound
         html = (_STATIC / f"{request.match_info['name'] or 'index'}.html").read_text(encoding="utf-8")
         if services.fault:
             html = html.replace("<body>", f'<body data-fault="{services.fault}">')
         return web.Response(text=html, content_type="text/html")
 
-    async def leads(request: web.Request) -> web.StreamResponse:
+    async def records(request: web.Request) -> web.StreamResponse:
         if not (email := request.query.get("email")):
             raise web.HTTPBadRequest(text="add ?email= and a part of the address")
-        return web.json_response({"leads": services.leads.find(email)})
+        kind = request.match_info["kind"]
+        return web.json_response({kind: (services.leads if kind == "leads" else services.returns).find(email)})
+
+    async def upload(request: web.Request) -> web.StreamResponse:
+        if not (name := request.query.get("name")):
+            raise web.HTTPBadRequest(text="add ?name= and the name of the file")
+        return web.json_response({"id": services.attachments.add(name, await request.read())})
+
+    async def ticket(request: web.Request) -> web.StreamResponse:
+        return web.json_response({"text": services.hand_overs.message_for(request.match_info["ticket"])})
 
     async def rate(request: web.Request) -> web.StreamResponse:
         try:
@@ -163,9 +174,9 @@ def _application(services: BotServices) -> web.Application:
         return await _respond(request, bot_for(conversation).stream(message, request.headers, done_key="done"))
 
     app = web.Application()
-    app.add_routes(
-        [web.get("/{name:(?:help|support|)}", page), web.static("/static", _STATIC), web.get("/api/leads", leads)]
-    )
+    app.add_routes([web.get("/{name:(?:help|support|)}", page), web.static("/static", _STATIC)])
+    app.add_routes([web.get("/api/{kind:leads|returns}", records), web.get("/api/tickets/{ticket}", ticket)])
+    app.add_routes([web.post("/api/files", upload)])
     app.add_routes([*_hub_routes(services), web.post("/api/chat", chat), web.post("/api/feedback", rate)])
     return app
 

@@ -1,12 +1,14 @@
 // How the demo's widget reaches its bot: over SignalR, or over HTTP in a browser that has no WebSockets.
 
-/** @typedef {{text?: string, quickReplies?: string[], replyId?: string}} Piece */
+/** @typedef {import("./form.js").Field} Field */
+/** @typedef {{text?: string, quickReplies?: string[], replyId?: string, form?: Field[], ticket?: string}} Piece */
 /** @typedef {(piece: Piece) => void} Listener */
 
 const HUB = "/hubs/chat";
 const END_OF_RECORD = "\x1e";
 const [INVOCATION, COMPLETION, PING] = [1, 3, 6];
 const PING_EVERY_MS = 15_000;
+const POLL_EVERY_MS = 2_000;
 const conversation = Math.random().toString(36).slice(2);
 
 /** @type {Promise<WebSocket> | null} */
@@ -97,6 +99,29 @@ async function askOverHttp(message, listener) {
 export async function rate(replyId, feedback) {
   const response = await fetch("/api/feedback", { method: "POST", body: JSON.stringify({ replyId, feedback }) });
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
+}
+
+/**
+ * Resolves to the words by which a message refers to the file.
+ * @param {File} file
+ */
+export async function upload(file) {
+  const response = await fetch(`/api/files?name=${encodeURIComponent(file.name)}`, { method: "POST", body: file });
+  if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  return `[file ${(await response.json()).id}]`;
+}
+
+/**
+ * Polls until a person has taken the ticket, and then passes on what they say.
+ * @param {string} ticket
+ * @param {(text: string) => void} listener
+ */
+export function awaitPerson(ticket, listener) {
+  setTimeout(async () => {
+    const answer = await fetch(`/api/tickets/${ticket}`).then((response) => response.json()).catch(() => ({}));
+    if (answer.text) listener(answer.text);
+    else awaitPerson(ticket, listener);
+  }, POLL_EVERY_MS);
 }
 
 const hasSockets = () => "WebSocket" in globalThis;

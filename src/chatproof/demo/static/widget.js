@@ -1,7 +1,9 @@
 // The demo's chat widget.
 
-import { askTheBot, connect, rate } from "./backend.js";
+import { attachedFiles, clearAttached } from "./attach.js";
+import { askTheBot, awaitPerson, connect, rate, upload } from "./backend.js";
 import { fault } from "./faults.js";
+import { createForm } from "./form.js";
 import { createThumbs } from "./thumbs.js";
 
 const GREETING = "Hello! I am the Quillmoor assistant. Ask me about our services, past projects or prices.";
@@ -37,7 +39,7 @@ function draw(bubble, markdown) {
     const isItem = line.startsWith("- ");
     if (isItem && bubble.lastElementChild?.localName !== "ul") bubble.append(create("ul"));
     const block = create(isItem ? "li" : "p");
-    const parts = line.slice(isItem ? 2 : 0).split(/\[([^\]]+)\]\(((?:https|mailto):[^)]+)\)/);
+    const parts = line.slice(isItem ? 2 : 0).split(/\[([^\]]+)\]\(((?:https:|mailto:|\/\w)[^)]*)\)/);
     for (let index = 0; index < parts.length; index += 3) {
       block.append(parts[index]);
       if (parts[index + 1]) block.append(create("a", { textContent: parts[index + 1], href: parts[index + 2] }));
@@ -46,18 +48,22 @@ function draw(bubble, markdown) {
   }
 }
 
-/** @param {string} message */
-async function ask(message) {
+/**
+ * @param {string} message
+ * @param {File[]} files
+ */
+async function ask(message, files = []) {
   if (isBusy) return;
   input.focus(); // the button that had the focus is about to be removed or disabled
-  for (const button of log.querySelectorAll(".message button")) button.remove();
-  addToLog("message user", message);
+  for (const offer of log.querySelectorAll(".message button, .message form")) offer.remove();
+  addToLog("message user", [message, ...files.map((file) => file.name)].join("\n").trim());
   setBusy(true);
   /** @type {HTMLElement[]} */
   const bubbles = [];
   let [reply, id] = ["", ""];
   try {
-    await askTheBot(message, ({ text, quickReplies = [], replyId = "" }) => {
+    const references = files.length ? await Promise.all(files.map(upload)) : [];
+    await askTheBot([message, ...references].join("\n"), ({ text, quickReplies = [], replyId = "", ...more }) => {
       typing.hidden = true;
       id ||= replyId;
       // Each paragraph is a bubble, and only the last one so far can have grown.
@@ -68,6 +74,8 @@ async function ask(message) {
       for (const label of quickReplies) {
         bubbles.at(-1)?.append(create("button", { className: "plain", textContent: label, onclick: () => ask(label) }));
       }
+      if (more.form) bubbles.at(-1)?.append(createForm(more.form, ask));
+      if (more.ticket) awaitPerson(more.ticket, (said) => addToLog("message bot", said));
       log.scrollTop = log.scrollHeight;
     });
     bubbles.at(-1)?.after(createThumbs((feedback) => rate(id, feedback)));
@@ -87,7 +95,7 @@ function setBusy(value) {
 }
 
 function updateSend() {
-  send.disabled = isBusy || !input.value.trim();
+  send.disabled = isBusy || !(input.value.trim() || attachedFiles().length);
 }
 
 /** @param {boolean} isOpen */
@@ -104,6 +112,7 @@ panel.addEventListener("keydown", ({ key }) => {
   if (key === "Escape" && fault !== "mouse-only") setOpen(false);
 });
 input.addEventListener("input", updateSend);
+form.addEventListener("change", updateSend);
 input.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey) return;
   event.preventDefault();
@@ -111,7 +120,8 @@ input.addEventListener("keydown", (event) => {
 });
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const message = input.value.trim();
+  const [message, files] = [input.value.trim(), attachedFiles()];
   input.value = "";
-  ask(message);
+  clearAttached();
+  ask(message, files);
 });
