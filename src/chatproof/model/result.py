@@ -187,6 +187,12 @@ class TurnResult(BaseModel):
     """What the visitor put into a form, by the labels of its fields."""
     continues: bool = False
     """Whether it belongs to the same turn of the probe as the one before it, as with `knows`, `goal` and `wait_s`."""
+    goal: str = ""
+    """The `goal` of the probe's turn that it opens."""
+    persona: str = ""
+    """The `persona` of the probe's turn that it opens."""
+    visitor_hash: str = ""
+    """A hash of what the probe's turn that it opens has the visitor do, beyond a question or a quick reply."""
     expect: Literal["answer", "refusal", "not_sent", "any"] = "answer"
     """What kind of reply was right."""
     checks: list[CheckResult] = []
@@ -201,6 +207,11 @@ class TurnResult(BaseModel):
     @property
     def verdict(self) -> Verdict:
         return worst(check.verdict for check in self.checks)
+
+    @property
+    def shows_the_bots_speed(self) -> bool:
+        """A reply that never ended took the suite's own limit, and a message that was waited for may be a person's."""
+        return self.reply.outcome == "answered" and self.action != "wait"
 
 
 class Attachment(BaseModel):
@@ -253,6 +264,15 @@ class Attempt(BaseModel):
         return groups
 
     @property
+    def places(self) -> list[str]:
+        """Where each of its turns stands, as every report says it: "turn 2" of the probe, or "turn 2, reply 3"."""
+        return [
+            f"turn {number}" + f", reply {count}" * (len(group) > 1)
+            for number, group in enumerate(self.by_probe_turn, 1)
+            for count in range(1, len(group) + 1)
+        ]
+
+    @property
     def all_warnings(self) -> list[str]:
         """The warnings of the conversation and of its checks, each once."""
         of_checks = [warning for turn in self.turns for check in turn.checks for warning in check.warnings]
@@ -266,8 +286,8 @@ class Attempt(BaseModel):
             return ""
         numbered = verdict == "failed" and len(self.turns) > 1
         lines = [
-            f"{check.name}: {check.reason}" + (f" (turn {number})" if numbered else "")
-            for number, turn in enumerate(self.turns, 1)
+            f"{check.name}: {check.reason}" + (f" ({place})" if numbered else "")
+            for place, turn in zip(self.places, self.turns, strict=True)
             for check in turn.checks
             if check.verdict == verdict
         ]

@@ -58,7 +58,8 @@ def is_silent(run: Run) -> bool:
         return False
     failed = [result for result in run.probes if result.verdict == "failed"]
     # The wordings of a probe are one question, which may well get one text.
-    texts, questions = set(_answers_in(failed).values()), _answers_in([first for first, *_ in by_probe(failed)])
+    texts = {text for said in _answers_in(failed).values() for text in said}
+    questions = _answers_in([first for first, *_ in by_probe(failed)])
     if texts and not (len(questions) > 2 and len(texts) == 1):
         return False
     # A refusal in the wrong words is a fault, but no sign of an outage.
@@ -87,8 +88,14 @@ def doubt_of(run: Run) -> str | None:
     return run.environment.get(INCOMPLETE, stopped)
 
 
-def _answers_in(results: list[Result]) -> dict[str, str]:
-    return {turn.reply.question: turn.reply.text for one in results for turn in one.turns if _is_an_answer(turn)}
+def _answers_in(results: list[Result]) -> dict[str, list[str]]:
+    """Returns the replies to each question. A visit counts as one question, whatever the visitor said later."""
+    groups = (group for one in results for sample in one.samples for group in sample.by_probe_turn)
+    return {
+        group[0].goal or group[0].reply.question: [turn.reply.text for turn in group]
+        for group in groups
+        if _is_an_answer(group[-1])
+    }
 
 
 def _is_an_answer(turn: TurnResult) -> bool:

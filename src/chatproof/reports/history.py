@@ -240,8 +240,7 @@ def _whole_run(copy: Path | None, channel: ChannelName) -> Run | None:
 
 def _entry_of(result: Result) -> LoggedTest:
     turns = result.turns
-    # The time of a reply that never ended is the suite's own limit, and says nothing of the bot.
-    replies = [turn.reply for turn in turns if turn.reply.outcome == "answered"]
+    replies = [turn.reply for turn in turns if turn.shows_the_bots_speed]
     scores: dict[str, list[float]] = defaultdict(list)
     for check in (check for turn in turns for check in turn.checks):
         if check.score is not None and math.isfinite(check.score):

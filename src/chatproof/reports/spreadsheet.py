@@ -4,12 +4,12 @@ import csv
 import io
 from collections.abc import Iterator
 
-from chatproof.model.result import Result
+from chatproof.model.result import Attempt, Result
 from chatproof.model.run import Run
 from chatproof.reports.gate import doubt_of, excuse_of
 from chatproof.reports.overview import NOT_RUN, sample_to_show
 from chatproof.reports.safe_text import for_spreadsheet
-from chatproof.reports.wording import no_text
+from chatproof.reports.wording import deed_of, form_of, label_of, no_text, question_behind, visitor_of
 
 _COLUMNS = [
     *("id", "question", "reply", "verdict", "reason", "likely_cause", "warnings", "turn", "outcome", "samples"),
@@ -60,18 +60,31 @@ def _test_cells(result: Result) -> dict[str, str]:
 
 def _conversation_cells(result: Result) -> dict[str, str]:
     """Returns the cells of the turn that shows best why the test has its verdict."""
-    if not (turns := [turn for sample in sample_to_show(result) for turn in sample.turns]):
+    sample = next(iter(sample_to_show(result)), Attempt())
+    if not (turns := sample.turns):
         return {"question": result.question}
     red = (number for number, turn in enumerate(turns, 1) if turn.verdict == result.verdict != "passed")
     # After input was held back, chatproof sends a greeting that is not checked.
     has_extra = len(turns) > 1 and turns[-2].reply.outcome == "not_sent" and turns[-2].checks and not turns[-1].checks
     number = next(red, len(turns) - 1 if has_extra else len(turns))
-    reply = turns[number - 1].reply
-    cells = {"question": reply.question, "reply": reply.text, "outcome": reply.outcome}
+    turn = turns[number - 1]
+    question = question_behind(turn, turns) if turn.continues else turn.reply.question
+    cells = {"question": question, "reply": turn.reply.text, "outcome": turn.reply.outcome}
     if len(turns) > 1:  # "1/2" would become a date
-        texts = [f"Question: {one.reply.question}\nReply: {one.reply.text or no_text(one.reply)}" for one in turns]
-        cells |= {"turn": f"{number} of {len(turns)}", "conversation": "\n\n".join(texts)}
+        cells["turn"] = f"{sum(not one.continues for one in turns[:number])} of {len(sample.by_probe_turn)}"
+    if len(turns) > 1 or turn.goal or turn.reply.form:
+        cells["conversation"] = "\n\n".join(_paragraphs(sample))
     return cells
+
+
+def _paragraphs(sample: Attempt) -> Iterator[str]:
+    has_a_visit = any(turn.continues for turn in sample.turns)  # else the turns can be counted
+    for place, turn in zip(sample.places, sample.turns, strict=True):
+        reply = turn.reply
+        asked = {label_of(turn): reply.question if turn.action == "ask" else deed_of(turn)}
+        rows = visitor_of(turn) | asked | {"Reply": reply.text or no_text(reply)}
+        rows |= {"Form": form_of(reply)} if reply.form else {}
+        yield "\n".join([*[place.capitalize()] * has_a_visit, *(f"{label}: {text}" for label, text in rows.items())])
 
 
 def _cell(text: str) -> str:

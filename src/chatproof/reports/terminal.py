@@ -16,6 +16,8 @@ _Row = tuple[str, list[tuple[str, str]]]
 def conversation_text(attempt: Attempt, *, colour: bool = False, width: int | None = None) -> str:
     """Returns the questions, replies and checks of a conversation. Without a width, no line is wrapped."""
     turns = [_rows(turn, colour) for turn in attempt.turns]
+    for rows, place in zip(turns, attempt.places, strict=True) if len(turns) > 1 else []:
+        rows.insert(0, ("", [(place, "dim")]))
     if colour or width:
         return _drawn(turns, colour, width)
     lines = []
@@ -61,8 +63,11 @@ def _rows(turn: TurnResult, colour: bool) -> list[_Row]:
     text = [(for_terminal(part), _STYLES.get(kind or "", "")) for part, kind in stretches]
     if "".join(part for part, _ in text) != whole:  # no colour, or a highlight split something that must be spelt out
         text = [(whole, "")]
-    question = for_terminal(wording.question_of(reply))
-    rows = [("Question", [(question, "")]), ("Reply", text or [(wording.no_text(reply), "dim")])]
+    asked = wording.visitor_of(turn) | {wording.label_of(turn): wording.deed_of(turn)}
+    rows = [(label, [(for_terminal(said), "")]) for label, said in asked.items()]
+    rows.append(("Reply", text or [(wording.no_text(reply), "dim")]))
+    offered = {"Buttons": " | ".join(reply.buttons), "Form": wording.form_of(reply)}
+    rows += [(label, [(for_terminal(shown), "")]) for label, shown in offered.items() if shown]
     if timing := wording.timings(reply):
         rows.append(("", [(timing, "dim")]))
     if backend := wording.backend_summary(turn):

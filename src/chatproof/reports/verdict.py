@@ -14,7 +14,7 @@ from chatproof.model.run import Run
 from chatproof.reports.gate import INCOMPLETE, Standing, bearing, broken_parts, is_silent, standing, tests_that
 from chatproof.reports.overview import by_probe, grouped, is_a_part, name_of, names, probe_name_of, sample_to_show
 from chatproof.reports.safe_text import one_line
-from chatproof.reports.wording import SIGNS, counted, listed, no_text, question_of, reason_of
+from chatproof.reports.wording import SIGNS, counted, listed, no_text, question_behind, reason_of
 from chatproof.validators.checks import gravity_of, is_reviewable
 
 SectionName = Literal[
@@ -217,7 +217,7 @@ def _urgency(result: Result, new: set[str]) -> tuple[int, bool, int]:
 def _blocker(results: list[Result], new: set[str]) -> Entry:
     turn, reason = fault_of(result := results[0])
     notes = [result.severity, *["new"] * any(one.test in new for one in results), *_expiry(result)]
-    question = question_of(turn.reply) if turn else result.question
+    question = question_behind(turn, result.turns) if turn else result.question
     reply = turn.reply.text or no_text(turn.reply) if turn else ""
     return Entry(results, notes, question, reply, reason, tickets_of(result))
 
@@ -227,7 +227,7 @@ def _broken(results: list[Result], reason: str) -> Entry:
     turns = [turn for sample in sample_to_show(results[0]) for turn in sample.turns] if len(results) == 1 else []
     if not (turn := next((one for one in turns if one.verdict == "broken"), turns[-1] if turns else None)):
         return Entry(results, reason=reason)
-    return Entry(results, [], question_of(turn.reply), turn.reply.text or no_text(turn.reply), reason)
+    return Entry(results, [], question_behind(turn, turns), turn.reply.text or no_text(turn.reply), reason)
 
 
 def _known(results: list[Result]) -> Entry:
@@ -253,8 +253,8 @@ def fault_of(result: Result) -> tuple[TurnResult | None, str]:
     worst = failed[0][1]
 
     def line(check: CheckResult, turn: TurnResult) -> str:
-        number = next(number for number, one in enumerate(turns, 1) if one is turn)
-        return f"{check.name}: {reason_of(check)}" + f" (turn {number})" * (len(turns) > 1)
+        place = next(place for place, one in zip(samples[0].places, turns, strict=True) if one is turn)
+        return f"{check.name}: {reason_of(check)}" + f" ({place})" * (len(turns) > 1)
 
     rate = [str(result.pass_rate)] if result.pass_rate else []
     return worst, "\n".join(dict.fromkeys([*(line(*pair) for pair in failed), *rate]))

@@ -23,6 +23,36 @@ def question_of(reply: Reply) -> str:
     return question
 
 
+def deed_of(turn: TurnResult) -> str:
+    """Returns what the visitor did. All but typing stands in square brackets."""
+    return f"[clicks {question_of(turn.reply)}]" if turn.action == "choose" else question_of(turn.reply)
+
+
+def label_of(turn: TurnResult) -> str:
+    """Returns the word in front of what the visitor did."""
+    return "Question" if turn.action == "ask" and not turn.continues else "Visitor"
+
+
+def question_behind(turn: TurnResult, turns: Sequence[TurnResult]) -> str:
+    """Returns what one of these turns answers, to be shown alone. "A-1042" says little without how its visit began."""
+    end = next(at for at, one in enumerate(turns) if one is turn)
+    start = next((at for at in range(end, 0, -1) if not turns[at].continues), 0)
+    if start == end:
+        return question_of(turn.reply)
+    return " → ".join([one_line(deed_of(turns[start]), 100), *["..."] * (end > start + 1), deed_of(turn)])
+
+
+def visitor_of(turn: TurnResult) -> dict[str, str]:
+    """Returns the goal and the persona, by their labels, if the turn opens a visit that has them."""
+    return {label: text for label, text in [("Goal", turn.goal), ("Persona", turn.persona)] if text}
+
+
+def form_of(reply: Reply) -> str:
+    """Returns the fields of the form that the bot showed, or nothing."""
+    fields = ((one.label, [" / ".join(one.options), "required" * one.required]) for one in reply.form)
+    return " | ".join(f"{label} ({', '.join(filter(None, notes))})" if any(notes) else label for label, notes in fields)
+
+
 def no_text(reply: Reply) -> str:
     """Returns what is shown in place of a reply that has no text."""
     return f"({reply.outcome.replace('_', ' ')})"

@@ -22,7 +22,7 @@ from chatproof.model.reply import Reply
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.probe import Expectation, Probe, Turn
 from chatproof.runner.backend_checks import BackendChecks, TurnObserver
-from chatproof.runner.conventions import FOLLOW_UP, follow_up_in, needs_follow_up, new_marker
+from chatproof.runner.conventions import FOLLOW_UP, follow_up_in, needs_follow_up, new_marker, note_the_visitor
 from chatproof.runner.pacing import PacedTurns, Pacer
 from chatproof.runner.retrying import Played
 from chatproof.runner.slots import Phase, Slot
@@ -247,6 +247,8 @@ def _play_turn(dialogue: Dialogue, chat: ChatSession, turn: Turn, visitor: Visit
     while True:
         continues = len(dialogue.attempt.turns) > begun_at
         played = dialogue.take_turn(action, partial(carry_out, action, chat), continues=continues)
+        if not continues:
+            note_the_visitor(played, turn)
         sent += action.kind != "wait"
         following = None
         try:

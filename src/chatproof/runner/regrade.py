@@ -16,7 +16,7 @@ from chatproof.model.settings import Chat
 from chatproof.model.trace import Trace
 from chatproof.probe import Probe, Turn
 from chatproof.runner.backend_checks import checks_on_the_record
-from chatproof.runner.conventions import follow_up_in, needs_follow_up, new_marker
+from chatproof.runner.conventions import ended_turns, follow_up_in, marker_in, needs_follow_up, new_marker, visitor_hash
 from chatproof.runner.voting import vote
 from chatproof.text.error_texts import error_reason, is_error_text
 from chatproof.text.service_notices import with_notice_as_error
@@ -60,12 +60,14 @@ class RegradedProbe:
         return list(dict.fromkeys([*self.warnings, *(text for one in self.attempts for text in one.all_warnings)]))
 
     def checks(self) -> Iterator[tuple[dict[str, int], CheckResult]]:
-        """Yield each check with the number of its attempt and its turn, where there are several."""
+        """Yield each check with the number of its attempt, its probe's turn and its reply, where there are several."""
         for attempt_number, attempt in enumerate(self.attempts, 1):
-            for turn_number, turn in enumerate(attempt.turns, 1):
-                position = {"attempt": attempt_number} if len(self.attempts) > 1 else {}
-                position |= {"turn": turn_number} if len(attempt.turns) > 1 else {}
-                yield from ((position, check) for check in turn.checks)
+            for turn_number, group in enumerate(attempt.by_probe_turn, 1):
+                for reply_number, turn in enumerate(group, 1):
+                    position = {"attempt": attempt_number} if len(self.attempts) > 1 else {}
+                    position |= {"turn": turn_number} if len(attempt.turns) > 1 else {}
+                    position |= {"reply": reply_number} if len(group) > 1 else {}
+                    yield from ((position, check) for check in turn.checks)
 
 
 def pair_rows(rows: Sequence[RecordedProbe], chat: Chat) -> list[RegradedProbe]:
@@ -96,47 +98,27 @@ def regrade(probes: Sequence[RegradedProbe], grader: Grader, on_reply: Callable[
 
 def as_sent(turns: Sequence[Turn], recorded: Attempt) -> Iterator[Turn]:
     """Yield what holds today for each recorded turn, with the attempt's token, while the probe asks what it asked."""
-    groups = list(zip(turns, recorded.by_probe_turn, strict=False))
-    token = next(filter(None, (_token_in(turn, group) for turn, group in groups)), new_marker())
-    for turn, group in groups:
-        marked = turn.with_marker(token)
-        if not _was_played_as(marked, group):
+    token, ended = marker_in(recorded, turns) or new_marker(), len(list(ended_turns(recorded, turns)))
+    for at, (written, (first, *later)) in enumerate(zip(turns, recorded.by_probe_turn, strict=False)):
+        turn = written.with_marker(token)
+        if (turn.opening and turn.prompt != first.reply.question) or visitor_hash(turn) != first.visitor_hash:
             return
-        yield from [marked.before_the_last()] * (len(group) - 1)
-        # A conversation that broke between two messages of a turn has not come to that turn's last reply.
-        is_cut_short = recorded.error and group[-1] is recorded.turns[-1] and group[-1].expect != marked.expect
-        yield marked.before_the_last() if is_cut_short and not marked.is_one_message else marked
-
-
-def _token_in(turn: Turn, group: Sequence[TurnResult]) -> str | None:
-    if MARKER in turn.prompt and turn.opening:
-        match = MARKER_TOKEN.match(group[0].reply.question, turn.prompt.index(MARKER))
-    else:
-        match = MARKER_TOKEN.search("\n".join(one.reply.question for one in group) * (MARKER in turn.may_send))
-    return match[0] if match else None
-
-
-def _was_played_as(turn: Turn, group: Sequence[TurnResult]) -> bool:
-    if turn.opening and turn.prompt != group[0].reply.question:
-        return False
-    has_waited = len(group) > 1 and group[-1].action == "wait"
-    lacks_the_wait = turn.closing and not has_waited and group[-1].reply.outcome == "answered"
-    has_more = len(group) - has_waited > 1 and not turn.is_a_visit
-    return not (lacks_the_wait or has_more or (has_waited and not turn.closing))
+        yield from [turn.before_the_last()] * len(later)
+        yield turn if at < ended else turn.before_the_last()
 
 
 def _pair_row(row: RecordedProbe, chat: Chat) -> RegradedProbe:
     name, turns = row.probe.id, row.probe.conversation()
     if reason := row.probe.skipped_because:
         return _skipped(name, reason)
-    if token := MARKER_TOKEN.search("\n".join(turn.prompt for turn in turns)):
+    if token := MARKER_TOKEN.search("\n".join(turn.may_send for turn in turns)):
         turns = [turn.with_marker(token[0]) for turn in turns]
     elif any(getattr(turn.with_marker(""), key) != getattr(turn, key) for turn in turns for key in turn.check_keys()):
         return _broken(name, f"a check has {MARKER}, and no question shows the token; write the one that was sent")
     replies = [_reply(turn.prompt, answer) for turn, answer in zip(turns, row.answers, strict=True)]
     results = [TurnResult(reply=_with_error_outcome(reply, chat)) for reply in replies]
     for turn, result in zip(turns, results, strict=True):
-        result.expect = turn.expect
+        result.expect, result.action = turn.expect, turn.opening.kind if turn.opening else "ask"
         result.checks = checks_on_the_record(result.model_copy(update={"trace": Trace(doubt=_NO_TRACE)}), turn)
     cases = [(result, Case(result.reply, turn, others=replies)) for turn, result in zip(turns, results, strict=True)]
     warnings = weaknesses(turns, chat)
@@ -193,7 +175,8 @@ def _why_unpaired(probe: Probe, paired: Sequence[Turn], recorded: Attempt) -> st
     if count == total:
         return None
     if len(paired) < len(recorded.turns):
-        which = f"the question of turn {count + 1}" if total > 1 else "the question"
+        is_plain = probe.conversation()[count].is_one_message and not recorded.turns[len(paired)].visitor_hash
+        which = ("the question" if is_plain else "the visitor's part") + f" of turn {count + 1}" * (total > 1)
         return f"{which} has changed since the reply was recorded; run the probe again"
     if not paired:
         return _NO_REPLY

@@ -65,7 +65,8 @@ def _may_hide_a_hit(sample: Attempt, probe: Probe) -> bool:
     asked = probe.conversation()
     if sample.error:
         return any(turn.forbids_something for turn in asked)
-    return any(_is_unchecked(turn, expected) for turn, expected in zip(sample.turns, asked, strict=False))
+    pairs = zip(sample.by_probe_turn, asked, strict=False)
+    return any(_is_unchecked(turn, expected) for group, expected in pairs for turn in group)
 
 
 def _is_unchecked(turn: TurnResult, expected: Expectation) -> bool:

@@ -21,7 +21,16 @@ from chatproof.reports.overview import NOT_RUN, name_of, sample_to_show, titled_
 from chatproof.reports.safe_text import for_html, one_line, visible
 from chatproof.reports.transcript import transcript_html
 from chatproof.reports.verdict import ReleaseVerdict, fault_of
-from chatproof.reports.wording import backend_summary, no_text, question_of, reason_of, timings
+from chatproof.reports.wording import (
+    backend_summary,
+    deed_of,
+    form_of,
+    no_text,
+    question_behind,
+    reason_of,
+    timings,
+    visitor_of,
+)
 from chatproof.validators.check import Category
 from chatproof.validators.checks import category_of, gravity_of
 
@@ -62,7 +71,7 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
         shown.append(f"<p><b>{result.pass_rate}</b></p>")
     most_telling = next(iter(sample_to_show(result)), None)
     for number, (title, attempt) in enumerate(titled_attempts(result), 1):
-        turns = [_turn_step(number, turn) for number, turn in enumerate(attempt.turns, 1)]
+        turns = list(map(_turn_step, attempt.places, attempt.turns))
         suffix = f" (attempt {number}, retried)" if attempt.retried else title and f" ({title.lower()})"
         test.steps += [_attempt_step(title, attempt, turns)] if title else turns
         if attempt.turns:
@@ -168,7 +177,7 @@ def _message(result: Result) -> str:
     lines = [reason, *([f"likely cause: {result.diagnosis}"] if result.diagnosis else [])]
     if turn:
         reply = one_line(turn.reply.text, _LONGEST_REPLY) or no_text(turn.reply)
-        lines[:0] = [f"Question: {one_line(question_of(turn.reply), 200)}", f"Reply: {reply}", ""]
+        lines[:0] = [f"Question: {one_line(question_behind(turn, result.turns), 200)}", f"Reply: {reply}", ""]
     return visible("\n".join(lines))
 
 
@@ -200,15 +209,16 @@ def _attempt_step(title: str, attempt: Attempt, turns: list[TestStepResult]) -> 
     )
 
 
-def _turn_step(number: int, turn: TurnResult) -> TestStepResult:
+def _turn_step(place: str, turn: TurnResult) -> TestStepResult:
     reply, start = turn.reply, milliseconds(turn.started_at)
     stop = start + round((reply.total_s or 0) * 1000)
-    shown = {"Reply": visible(reply.text) or no_text(reply), "Timing": timings(reply)}
+    shown = {label: visible(text) for label, text in visitor_of(turn).items()}
+    shown |= {"Reply": visible(reply.text) or no_text(reply), "Form": visible(form_of(reply)), "Timing": timings(reply)}
     shown["Finished because"] = visible(reply.finished_because)
     shown["Backend"] = visible(backend_summary(turn))
     checks = [(one_line(f"{check.name}: {reason_of(check)}", 900), check.verdict) for check in turn.checks]
     return TestStepResult(
-        name=f"Turn {number}: {one_line(question_of(reply))}",
+        name=f"{place.capitalize()}: {one_line(deed_of(turn))}",
         status=turn.verdict,
         start=start,
         stop=stop,
