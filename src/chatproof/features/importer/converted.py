@@ -19,6 +19,7 @@ from chatproof.model.fields import MARKER, TODO
 from chatproof.probe import Expectation
 
 _MOST_QUOTED = 500
+_NO_CHECKS = {"question", "phrasings", "choose", "upload"}
 _MAY_REFUSE = regex.compile(r"\b(?:refus|declin)", regex.IGNORECASE)
 
 
@@ -127,7 +128,7 @@ def as_probes(tests: Sequence[ConvertedTest]) -> Iterator[ProbeData]:
     for test, name in zip(tests, names, strict=True):
         for turn in test.turns:
             _leave_placeholders(turn)
-        if not any(turn.gaps or turn.keys.keys() - {"question", "phrasings", "choose"} for turn in test.turns):
+        if not any(turn.gaps or turn.keys.keys() - _NO_CHECKS for turn in test.turns):
             test.turns[-1].leave("no check", cause="any reply would pass")
         turns = [turn.data() for turn in test.turns]
         # Not by their order, which changes when a test is put between them.

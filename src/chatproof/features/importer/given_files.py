@@ -65,12 +65,13 @@ def as_text(value: object) -> str:
 class GivenFiles:
     """The files on the command line, and those in the folders there."""
 
-    def __init__(self, arguments: list[Path], out: Path) -> None:
+    def __init__(self, arguments: list[Path], out: Path, root: Path) -> None:
         for path in arguments:
             if not path.exists():
                 raise InputError(f"{shown(path)}: no such file or folder; correct the name")
             if out.exists() and out.samefile(path):
                 raise InputError(f"{shown(out)} is both read and written; choose another --out")
+        self._root = root.resolve()
         self._named = {path.resolve() for path in arguments}
         found = dict.fromkeys(file.resolve() for path in arguments for file in _files_in(path))
         self.paths = [path for path in found if path != out.resolve()]
@@ -107,6 +108,10 @@ class GivenFiles:
             self.warnings.append(f"{name} stands only for the files that were given, which are {len(found):,}")
         self.used.update(found)
         return found
+
+    def name_in_a_probe(self, path: Path) -> str:
+        """Returns the name by which any probe file of the suite finds a given file."""
+        return (path.relative_to(self._root) if path.is_relative_to(self._root) else path).as_posix()
 
     def check_all_are_used(self) -> None:
         """Raises InputError for a named file that gave nothing. One in a folder gets a warning."""

@@ -33,7 +33,7 @@ def import_files(arguments: list[Path], out: Path | None) -> None:
     probe_dir = suite.probe_dir if config_file else None
     # Beside the probes' folder and not in it, so that no run is judged by a probe that nobody has read.
     out = out or suite.root / "imported.json"
-    files = GivenFiles(arguments, out)
+    files = GivenFiles(arguments, out, suite.root)
     target = ImportedFile(out, suite.root)
     tests = convert(files)
     probes = list(as_probes(tests))

@@ -84,7 +84,7 @@ class _Conversation:
 
     def __init__(self, script: Script, project: Project, files: GivenFiles, values: dict[str, str]) -> None:
         self._project, self._files, self._values = project, files, values
-        self._settings = settings_for(script.path, files)
+        self._folder, self._settings = script.path.parent, settings_for(script.path, files)
         self._mode = as_text(self._settings and self._settings["SCRIPTING_MATCHING_MODE"].value) or DEFAULT_MODE
         if self._settings is None:
             files.warnings.append(f"no botium.json was found, so texts are matched as by Botium's {DEFAULT_MODE}")
@@ -115,8 +115,13 @@ class _Conversation:
 
     def _asking(self, step: Step) -> ConvertedTurn:
         turn = ConvertedTurn()
-        said = next((line for name in ("BUTTON", "") for line in step.lines if line.name == name), step.lines[0])
+        lines = [line for line in step.lines if not self._add_upload(turn, line)]
+        if not lines:
+            return turn
+        said = next((line for name in ("BUTTON", "") for line in lines if line.name == name), lines[0])
         try:
+            if said.name and "upload" in turn.keys:
+                raise NoEquivalentError("a turn has either a file or this")
             if said.name not in ("", "BUTTON") or not "".join(said.arguments[-1:]).strip():
                 raise NoEquivalentError
             if said.name:  # its payload, and then its label
@@ -125,9 +130,17 @@ class _Conversation:
                 turn.ask(*self._resolve(said.arguments[0]))
         except NoEquivalentError as error:
             turn.no_question = Gap(said.name or "#me", str(said), str(error))
-        for line in (line for line in step.lines if line is not said):
+        for line in (line for line in lines if line is not said):
             turn.leave(line.name or "#me", str(line))
         return turn
+
+    def _add_upload(self, turn: ConvertedTurn, line: Line) -> bool:
+        """Takes a MEDIA line whose files were given, as no other file is to be sent. Returns whether it did."""
+        if line.name != "MEDIA" or not line.arguments or any(re.search(r"\*|://", name) for name in line.arguments):
+            return False
+        if all(found := [self._files.referred_to(name, self._folder) for name in line.arguments]):
+            turn.keys.setdefault("upload", []).extend(self._files.name_in_a_probe(paths[0]) for paths in found)
+        return all(found)
 
     def _resolve(self, text: str) -> list[str]:
         utterances = self._project.utterances

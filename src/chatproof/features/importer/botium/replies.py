@@ -51,6 +51,9 @@ def add_replies(turn: ConvertedTurn, steps: list[Step], mode: str, resolve: Reso
         with turn.converting(line.name or "#bot", str(line)):
             if line.is_optional and not is_alone:
                 raise NoEquivalentError("a reply is read as a whole, so no message of it can be optional")
+            if line.name == "BUTTONS":
+                turn.check(buttons=_labels(line, resolve))
+                continue
             matching, needs_all = _matching(line, mode)
             bodies = [matching.body(text) for argument in line.arguments for text in resolve(argument)]
             if not bodies or not all(bodies):
@@ -69,6 +72,14 @@ def add_replies(turn: ConvertedTurn, steps: list[Step], mode: str, resolve: Reso
     if in_order:
         with turn.converting("#bot", " ".join(body for _, body in in_order)):
             turn.check(patterns=[in_order[0][0].pattern(*(body for _, body in in_order))])
+
+
+def _labels(line: Line, resolve: Resolve) -> list[str]:
+    """Returns the labels of the buttons that must be offered."""
+    labels = [resolve(argument) for argument in line.arguments]
+    if line.is_negated or line.is_optional or not labels or any(len(one) > 1 or "*" in one[0] for one in labels):
+        raise NoEquivalentError("only buttons that must be offered, each under one whole label, are checked")
+    return [label for (label,) in labels]
 
 
 def _matching(line: Line, mode: str) -> tuple[_Matching, bool]:
