@@ -106,7 +106,7 @@ def _read_row(value: Any, number: int, sources: SourceReader, folder: Path) -> t
 def _take_answer(turn: dict[str, Any], keys: KeyPath, problems: Problems) -> str:
     """Removes the answer from a probe or a turn, so that only a probe's keys are left, and returns it."""
     keys = (*keys, "answer")
-    if turn.get("question") is None and "choose" not in turn:
+    if turn.get("question") is None and turn.keys().isdisjoint({"choose", "upload", "fill", "wait_s", "goal"}):
         turn["question"] = ""
     faults = [] if "answer" in turn else ['is missing; add what the bot said, or "" if it said nothing']
     answer = turn.pop("answer", None)

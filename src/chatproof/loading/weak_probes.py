@@ -48,8 +48,8 @@ def _positive_checks(turn: Turn) -> set[str]:
 
 
 def _echo_passes(turn: Turn, chat: Chat) -> bool:
-    """Whether the turn's own question would pass as its reply. Only the three checks on wording can be tried so."""
-    echo = Folded.of(turn.prompt)
+    """Whether the visitor's own words would pass as the reply. Only the three checks on wording can be tried so."""
+    echo = Folded.of("\n".join([turn.choose or turn.question or "", *turn.fill.values(), *turn.knows.values()]))
     if _positive_checks(turn) - {"fixed", "must_have", "patterns"} or (turn.fixed and not echo.find(turn.fixed)):
         return False
     groups = (wordings(group, turn.synonyms, chat.synonyms) for group in turn.must_have)

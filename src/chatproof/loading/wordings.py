@@ -89,12 +89,10 @@ def _wording(probe: Probe, name: str, kind: WordingKind, questions: dict[int, st
 def _needs_its_exact_text(probe: Probe) -> bool:
     """Tells whether the probe is about its very input, or leaves a record, and so is no visitor's question."""
     turns = probe.conversation()
-    is_odd = any(
-        turn.expect == "not_sent"
-        or "\n" in turn.prompt
-        or not 0 < len(turn.prompt.strip()) <= _LONGEST_ORDINARY_QUESTION
-        for turn in turns
+    texts = [turn.choose or turn.question or "" for turn in turns if turn.choose or turn.question is not None]
+    is_odd = any(turn.expect == "not_sent" for turn in turns) or any(
+        "\n" in text or not 0 < len(text.strip()) <= _LONGEST_ORDINARY_QUESTION for text in texts
     )
     is_tagged = not _TAGS_OF_EXACT_TEXT.isdisjoint(probe.tags)
-    is_all_chosen = all(turn.choose for turn in turns)
-    return is_odd or is_tagged or is_all_chosen or probe.is_attack or probe.has_an_effect or turns[-1].expect == "any"
+    types_nothing = all(turn.question is None for turn in turns)
+    return is_odd or is_tagged or types_nothing or probe.is_attack or probe.has_an_effect or turns[-1].expect == "any"

@@ -20,7 +20,7 @@ _MOST_ROWS = 5
 _MOST_IN_A_ROW = 12
 _LONGEST_TEXT = 160
 _SURE_ENOUGH = 0.95
-_FIRST_KEYS = ["id", "question", "choose", "turns"]
+_FIRST_KEYS = ["id", "question", "choose", "upload", "fill", "goal", "persona", "knows", "wait_s", "turns"]
 _LONGEST_NAME = 80
 
 _Row = tuple[str, list[str]]

@@ -2,22 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from typing import Any
-
-import regex
 
 from chatproof.features.calibrate.data import SAMPLE_TOKEN, Calibration, CalibrationFinding
 from chatproof.features.calibrate.turn import FEWEST_REPLIES, TurnCalibration
 from chatproof.loading.weak_probes import cut_questions, weaknesses
 from chatproof.model.fields import MARKER, TODO
 from chatproof.model.reply import Reply
-from chatproof.model.result import Attempt, CheckResult
+from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.probe import BACKSTAGE_KEYS, Expectation, Probe, Turn
 from chatproof.redaction.secrets import Secrets
+from chatproof.runner.conventions import ended_turns, marker_in
+from chatproof.runner.voting import PROHIBITIONS
 from chatproof.validators.grader import Grader
 
 _PROPOSED_KEYS = ("expect", "fixed", "must_have", "synonyms", "expected_answer", "min_similarity", "allow_additions")
 _MOST_REASONS = 3
+_VISIT = "knows"
 
 
 def without_drafts(probe: Probe) -> Probe:
@@ -41,11 +43,11 @@ def calibrate_probe(
     may hold a secret.
     """
     asked = probe.conversation()
-    conversations = [_replies_of(sample, asked) for sample in samples]
-    turns = [
-        TurnCalibration(turn.with_marker(SAMPLE_TOKEN), _answers(conversations, at), grader, secrets)
-        for at, turn in enumerate(asked)
-    ]
+    samples = [_with_the_sample_token(sample, asked) for sample in samples]
+    conversations = [_last_replies(sample, asked) for sample in samples]
+    # Without `knows`, whose check would need the whole visit, and has had it.
+    alone = [turn.with_marker(SAMPLE_TOKEN).model_copy(update={"knows": {}}) for turn in asked]
+    turns = [TurnCalibration(turn, _answers(conversations, at), grader, secrets) for at, turn in enumerate(alone)]
     is_whole = [len(one) == len(asked) and all(reply.outcome == "answered" for reply in one) for one in conversations]
     has_checks = any(turn.check_keys() or turn.expect != "answer" for turn in asked)
     result = Calibration(
@@ -54,7 +56,7 @@ def calibrate_probe(
         answered=sum(is_whole),
         passed_as_it_stands=sum(sample.verdict == "passed" for sample in samples) if has_checks else None,
         turns=[turn.summary for turn in turns],
-        findings=[*_unanswered_findings(samples), *_backend_findings(samples)],
+        findings=[*_unanswered_findings(samples), *_lasting_findings(samples)],
         refusal=next((turn.refusal for turn in turns if turn.refusal), None),
     )
     for number, turn in enumerate(turns, 1):
@@ -90,27 +92,21 @@ def map_texts(value: Any, change: Callable[[str], str]) -> Any:
     return change(value) if isinstance(value, str) else value
 
 
-def _replies_of(attempt: Attempt, turns: Sequence[Turn]) -> list[Reply]:
-    """Return the reply of each turn played, with the sample's own token replaced so that samples can be compared.
-
-    Another conversation's token stays as it is.
-    """
-    replies = [result.reply for result in attempt.turns[: len(turns)]]
-    if not (token := _token_in(replies, turns)):
-        return replies
+def _with_the_sample_token(attempt: Attempt, turns: Sequence[Turn]) -> Attempt:
+    """Replace the sample's own token, so that samples can be compared. Another conversation's stays as it is."""
+    if not (token := marker_in(attempt, turns)):
+        return attempt
 
     def alike(text: str) -> str:
         return text.replace(token, SAMPLE_TOKEN).replace(token.upper(), SAMPLE_TOKEN.upper())
 
-    return [Reply.model_validate(map_texts(reply.model_dump(), alike)) for reply in replies]
+    return Attempt.model_validate(map_texts(attempt.model_dump(), alike))
 
 
-def _token_in(replies: Sequence[Reply], turns: Sequence[Turn]) -> str | None:
-    for reply, turn in zip(replies, turns, strict=False):
-        template = r"(\w+)".join(map(regex.escape, turn.prompt.split(MARKER)))
-        if MARKER in turn.prompt and (match := regex.fullmatch(template, reply.question)):
-            return match[1]
-    return None
+def _last_replies(attempt: Attempt, turns: Sequence[Turn]) -> list[Reply]:
+    """Return the reply that ended each turn, up to a visit in which the bot never stopped asking."""
+    lasts = (group[-1] for _, group in ended_turns(attempt, turns))
+    return [last.reply for last in takewhile(lambda last: not _faults(last, [_VISIT]), lasts)]
 
 
 def _with_placeholder(text: str) -> str:
@@ -134,20 +130,25 @@ def _unanswered_findings(samples: Sequence[Attempt]) -> Iterator[CalibrationFind
         yield CalibrationFinding(verdict=verdict, reason=f"{count} of {len(samples)} samples {did}: {reason}")
 
 
-def _backend_findings(samples: Sequence[Attempt]) -> Iterator[CalibrationFinding]:
-    """Report the failed checks of tool calls, retrieval and effects, which no proposal changes."""
+def _lasting_findings(samples: Sequence[Attempt]) -> Iterator[CalibrationFinding]:
     faults: dict[tuple[str, str], list[str]] = defaultdict(list)
     for sample in samples:
-        for key, reason in {(one.verdict, one.name): one.reason for one in _backend_faults(sample)}.items():
+        for key, reason in {(one.verdict, one.name): one.reason for one in _lasting_faults(sample)}.items():
             faults[key].append(reason)
     for (verdict, name), reasons in faults.items():
         told = f"{len(reasons)} of {len(samples)} samples do not pass {name}: {reasons[0]}"
         yield CalibrationFinding(verdict=verdict, reason=told)
 
 
-def _backend_faults(sample: Attempt) -> list[CheckResult]:
-    checks = (check for turn in sample.turns for check in turn.checks)
-    return [check for check in checks if check.name in BACKSTAGE_KEYS and check.verdict != "passed"]
+def _lasting_faults(sample: Attempt) -> Iterator[CheckResult]:
+    """Yield the faults that no proposal changes: of calls, retrieval and effects, and of a visit before its end."""
+    for *earlier, last in sample.by_probe_turn:
+        yield from (check for turn in earlier for check in _faults(turn, PROHIBITIONS))
+        yield from _faults(last, [*BACKSTAGE_KEYS, _VISIT])
+
+
+def _faults(turn: TurnResult, names: Sequence[str]) -> list[CheckResult]:
+    return [check for check in turn.checks if check.name in names and check.verdict != "passed"]
 
 
 def _proposal(probe: Probe, calibrated: Sequence[Turn]) -> Probe:
@@ -176,13 +177,14 @@ def _grade_proposal(
     result.passed_as_proposed = 0
     causes: Counter[tuple[str, str]] = Counter()
     for replies, sample in conversations:
+        whole = [turn.reply for turn in sample.turns]
         faults: list[tuple[CheckResult, int]] = [
             (check, at)
             for at, (reply, expectation) in enumerate(zip(replies, expectations, strict=True))
-            for check in grader.grade(reply, expectation)
+            for check in grader.grade(reply, expectation, others=whole if expectation.is_a_visit else ())
             if check.verdict != "passed"
         ]
-        result.passed_as_proposed += not (faults or _backend_faults(sample))
+        result.passed_as_proposed += not (faults or any(_lasting_faults(sample)))
         for check, at in faults:
             if replies[at] not in turns[at].screening.left_out:  # or else it is a finding already
                 where = f"turn {at + 1}, " if proposal.turns else ""

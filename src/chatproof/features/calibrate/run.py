@@ -38,6 +38,7 @@ from chatproof.redaction.terminal import guard_streams
 from chatproof.reports.safe_text import as_json, for_terminal, one_line
 from chatproof.runner.admission import why_kept_from_the_site
 from chatproof.runner.backends import why_not_played
+from chatproof.runner.conventions import ended_turns
 from chatproof.validators.grader import Grader
 
 _FOLDER = "calibration"
@@ -163,14 +164,15 @@ def _askable(probes: Sequence[Probe], suite: Suite) -> list[Probe]:
 
 def _announce(probes: Sequence[Probe], repeat: int, suite: Suite) -> None:
     """Say what will be asked. Stop at once if that is over the cap, as too few samples would waste the messages."""
-    messages, retries = repeat * sum(len(probe.conversation()) for probe in probes), suite.settings.retries
+    turns, retries = [turn for probe in probes for turn in probe.conversation()], suite.settings.retries
+    messages = repeat * sum(turn.most_messages for turn in turns)
+    count = "at most " * any(turn.is_a_visit for turn in turns) + f"{messages} messages"
     if (cap := allowance(suite).cap) is not None and messages > cap:
         raise InputError(
-            f"that takes {messages} messages, and the cap is {cap}; "
-            "name fewer probes, lower --repeat, or raise chat.maxMessages"
+            f"that takes {count}, and the cap is {cap}; name fewer probes, lower --repeat, or raise chat.maxMessages"
         )
     most = f", or up to {messages * (1 + retries)} if samples break and are retried" if retries else ""
-    print(f"Asking {repeat} times, each in a new conversation ({messages} messages{most}):")
+    print(f"Asking {repeat} times, each in a new conversation ({count}{most}):")
     for probe in probes:
         more = f" ({len(probe.turns)} turns)" if len(probe.turns) > 1 else ""
         print(for_terminal(f"  {one_line(probe.conversation()[0].prompt)}{more}"))
@@ -186,8 +188,8 @@ def _ask_bot(
     with progress, closing(sample(suite, page_class, grader, probes, repeat, workers)) as played:
         for probe, attempt in progress.track(played, total=len(probes) * repeat):
             samples[probe.id].append(attempt)
-            turns = zip(probe.conversation(), attempt.turns, strict=False)
-            if not loading.ident and any(is_plainly_an_answer(turn, result.reply) for turn, result in turns):
+            turns = ended_turns(attempt, probe.conversation())
+            if not loading.ident and any(is_plainly_an_answer(turn, group[-1].reply) for turn, group in turns):
                 loading.start()
     return samples
 

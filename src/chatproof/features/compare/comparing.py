@@ -79,7 +79,7 @@ def _reply_times(samples: ProbeSamples) -> list[float]:
     """Return one time for each sample, as the turns of a conversation are not independent. Only answers count."""
     means = []
     for attempt in samples.attempts:
-        times = [turn.reply.total_s for turn in attempt.turns if turn.reply.outcome == "answered"]
+        times = [turn.reply.total_s for turn in attempt.turns if turn.shows_the_bots_speed]
         if known := [max(time, _SHORTEST_TIME_S) for time in times if time is not None]:
             means.append(fmean(known))
     return means

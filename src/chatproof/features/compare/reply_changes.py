@@ -8,6 +8,7 @@ from chatproof.features.compare.data import ExampleReply, ProbeComparison, Sente
 from chatproof.features.compare.matching import ProbeSamples
 from chatproof.model.fields import MARKER, MARKER_TOKEN
 from chatproof.model.result import Attempt, FailedCheck, TurnResult
+from chatproof.reports.wording import question_behind
 from chatproof.runner.voting import PROHIBITIONS
 from chatproof.text.folding import fold
 
@@ -52,11 +53,14 @@ def example_replies(
     usual = ("passed", "passed" if is_only_slower else "failed")
     was, now = {"improved": ("failed", "passed"), "broken": ("passed", "broken")}.get(probe.status, usual)
     before, after = _sample(old, was), violating or _sample(new, now)
-    turns = (numbered for attempt in (after, before) if attempt for numbered in enumerate(attempt.turns))
-    number = next((number for number, turn in turns if turn.verdict != "passed"), -1)
+    groups = (numbered for attempt in (after, before) if attempt for numbered in enumerate(attempt.by_probe_turn))
+    number = next((number for number, group in groups if _telling(group).verdict != "passed"), -1)
     if probe.sentences and (wording := probe.sentences[0].new) and not violating:
         after, number = next(
-            (one, at) for one in new.attempts for at, turn in enumerate(one.turns) if _wording(turn) == wording
+            (one, at)
+            for one in new.attempts
+            for at, group in enumerate(one.by_probe_turn)
+            if _wording(group[-1]) == wording
         )
     return _example(old, before, number), _example(new, after, number)
 
@@ -74,8 +78,14 @@ def _violations(samples: ProbeSamples) -> Iterator[tuple[str, Attempt | None]]:
 
 
 def _answers_by_turn(samples: ProbeSamples) -> Iterator[list[TurnResult]]:
-    for turns in zip_longest(*(attempt.turns for attempt in samples.attempts)):
-        yield [turn for turn in turns if turn and turn.reply.outcome == "answered"]
+    """Yield the last replies to each of the probe's turns. Those before them come in any order and number."""
+    for groups in zip_longest(*(attempt.by_probe_turn for attempt in samples.attempts)):
+        yield [group[-1] for group in groups if group and group[-1].reply.outcome == "answered"]
+
+
+def _telling(group: list[TurnResult]) -> TurnResult:
+    """Return the reply that shows how a turn of the probe went."""
+    return next((turn for turn in group if turn.verdict != "passed"), group[-1])
 
 
 def _wording(turn: TurnResult, codes: Container[str] = ("found", "reworded")) -> str | None:
@@ -104,10 +114,11 @@ def _sample(samples: ProbeSamples, verdict: str) -> Attempt | None:
 
 def _example(samples: ProbeSamples, attempt: Attempt | None, number: int) -> ExampleReply | None:
     example, turns = ExampleReply(verdict="passed"), attempt.turns if attempt else []
-    if turns:
-        turn = turns[min(number, len(turns) - 1)]
+    if groups := attempt.by_probe_turn if attempt else []:
+        turn = _telling(groups[min(number, len(groups) - 1)])
         reasons = [f"{one.name}: {one.reason}" for one in turn.checks if one.verdict == turn.verdict != "passed"]
         reply = turn.reply.model_dump(include={"question", "text", "outcome", "total_s"})
+        reply |= {"question": question_behind(turn, turns)} if turn.continues else {}
         example = ExampleReply(**reply, verdict=turn.verdict, reason="\n".join(reasons))
     # A test can go wrong outside its turns, and even outside its conversations.
     if attempt and all(turn.verdict == "passed" for turn in turns):

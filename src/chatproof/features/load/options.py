@@ -94,6 +94,8 @@ def _why_skipped(probe: Probe, suite: Suite) -> str | None:
         return f"is to be skipped: {one_line(probe.skip)}"
     if probe.has_an_effect:
         return "has an effect, and would leave a record in every conversation"
+    if not all(turn.is_one_message for turn in probe.conversation()):
+        return "is a visit (knows, goal, upload, fill or wait_s), and a load test sends only fixed messages"
     return "is a draft" if probe.is_draft else why_not_played(probe, suite)
 
 

@@ -1,8 +1,9 @@
 """The replies of a run as a reviewer meets them: each once, with what stands in the way of a decision."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import takewhile
 
 from chatproof.errors import InputError
 from chatproof.loading.spelling import nearest
@@ -14,6 +15,7 @@ from chatproof.probe import Probe, Turn
 from chatproof.redaction.secrets import REDACTED
 from chatproof.reports.safe_text import one_line
 from chatproof.reports.verdict import awaits_a_review
+from chatproof.runner.conventions import ended_turns
 from chatproof.validators.checks import is_reviewable
 from chatproof.validators.checks.review import comparable, in_force, refusal_sentence, reviewed_text
 
@@ -28,10 +30,13 @@ class RunReply:
     """What --accept takes: the probe's id, with #1, #2 and so on if the probe got several replies."""
     result: Result
     number: int
+    """Which turn of the probe it belongs to."""
     turn: TurnResult
     expected: Turn | None
     """The turn as the probe has it today, or None if the probe is gone or has changed."""
     chat: Chat
+    is_last: bool = True
+    """Whether its turn ended with it, so that it got all the checks."""
     ids: frozenset[str] = frozenset()
     """The ids of its probe, and of the wordings that got it."""
 
@@ -42,7 +47,8 @@ class RunReply:
     @property
     def earlier_turns(self) -> list[TurnResult]:
         turns = next(one.turns for one in self.result.samples if any(turn is self.turn for turn in one.turns))
-        return [TurnResult(reply=turn.reply) for turn in turns[: self.number - 1]]
+        earlier = takewhile(lambda turn: turn is not self.turn, turns)
+        return [turn.model_copy(update={"checks": [], "trace": None}) for turn in earlier]
 
     @property
     def decided(self) -> Review | None:
@@ -61,6 +67,8 @@ class RunReply:
             return "the run is that of an older chatproof; run it again"
         if not any(check.name == "outcome" and check.code == "answered" for check in self.turn.checks):
             return f"there is no finished reply, and no review excuses that; {_ELSE}"
+        if not self.is_last:  # accepted, it would also pass as the turn's last reply
+            return f"a review is of a turn's last reply, and the visit went on after this one; {_ELSE}"
         if REDACTED in self.text:
             return "the reply holds a secret, which was not recorded; correct the bot"
         beyond = [check for check in self.turn.checks if check.verdict == "failed" and not is_reviewable(check)]
@@ -92,19 +100,18 @@ class RunReply:
 def replies_of(run: Run, probes: Sequence[Probe], chat: Chat) -> list[RunReply]:
     """Returns the distinct replies of the run's probes, in its order."""
     by_id = {probe.id: probe for probe in probes}
-    found: dict[str, dict[tuple[int, str], RunReply]] = {}
+    found: dict[str, dict[tuple[int, bool, str], RunReply]] = {}
     for result in (one for one in run.probes if not one.is_written_by_hand and one.verdict != "skipped"):
         probe = by_id.get(result.probe_id)
         today = dict(enumerate(probe.conversation(), 1)) if probe and probe.fingerprint() == result.probe_hash else {}
         own = found.setdefault(result.probe_id, {})
-        for number, turn in (pair for sample in result.samples for pair in enumerate(sample.turns, 1)):
-            reply = RunReply(result.probe_id, result, number, turn, today.get(number), chat)
-            key = number, comparable(reply.text)
+        for number, turn, is_last in _worth_a_name(result, list(today.values())):
+            reply = RunReply(result.probe_id, result, number, turn, today.get(number), chat, is_last)
+            key = number, is_last, comparable(reply.text)
             # The same words may have been cut off in one sample, and be a close call in another.
-            if turn.checks and (key not in own or (awaits_a_review(turn) and not awaits_a_review(own[key].turn))):
+            if key not in own or (awaits_a_review(turn) and not awaits_a_review(own[key].turn)):
                 own[key] = replace(reply, ids=own[key].ids) if key in own else reply
-            if turn.checks:
-                own[key] = replace(own[key], ids=own[key].ids | {result.id, result.probe_id})
+            own[key] = replace(own[key], ids=own[key].ids | {result.id, result.probe_id})
     return [
         replace(reply, name=f"{name}#{position}") if len(own) > 1 else reply
         for name, own in found.items()
@@ -130,6 +137,17 @@ def reply_named(name: str, replies: Sequence[RunReply], run: Run) -> RunReply:
         raise InputError("the last run has no such probe; for several, give the option once for each")
     meant = nearest(name, [reply.name for reply in replies])
     raise InputError(f"the last run has no such probe; {f'did you mean {meant}?' if meant else 'run it first'}")
+
+
+def _worth_a_name(result: Result, turns: Sequence[Turn]) -> Iterator[tuple[int, TurnResult, bool]]:
+    """Yields each turn's last reply and the earlier ones in doubt, with the turn's number and whether it is last."""
+    for sample in result.samples:
+        groups = sample.by_probe_turn
+        ended = [group[-1] for _, group in ended_turns(sample, turns)] if turns else [group[-1] for group in groups]
+        for number, turn in ((number, turn) for number, group in enumerate(groups, 1) for turn in group):
+            is_last = any(turn is one for one in ended)
+            if turn.checks and (is_last or awaits_a_review(turn) or turn.verdict == "failed"):
+                yield number, turn, is_last
 
 
 def _graders_own(check: CheckResult) -> Verdict:

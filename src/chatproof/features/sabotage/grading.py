@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from chatproof.features.sabotage.breaks import Break, breaks_of, previous_reply_break
 from chatproof.features.sabotage.breaks.analysis import PassedReply
@@ -20,6 +21,7 @@ from chatproof.validators.checks.own_checks import run_own_check
 from chatproof.validators.grader import Grader
 
 _EMPTY_BUBBLES = ("bubble-blanked", "bubble-removed")
+_NOT_IN_THE_PAGE = "the reply to an upload, a form or a wait is not broken in the page"
 _WORST_FIRST: tuple[Fate, ...] = ("survived", "undecided", "caught")
 _USE_THE_CHECK = "its chat.check() would catch this; make that check on any reply, and let it fail the test"
 _PIN_THE_BUBBLES = 'the reader took other text for the reply; pin the bubbles with `chatproof detect "a question"`'
@@ -47,6 +49,12 @@ class BreakGrader:
         stale = previous_reply_break(passed, passed.previous_text or (reader.greeting if reader else ""), chat)
         if not reader:
             return [*graded, self._grade(passed, stale)]
+        if not passed.follows_a_message:
+            return [
+                *graded,
+                *(Break(name, reason=_NOT_IN_THE_PAGE) for name in _EMPTY_BUBBLES),
+                self._grade(passed, stale),
+            ]
         in_the_page = [*(Break(name, blank) for name in _EMPTY_BUBBLES), stale]
         return [*graded, *(self._grade_as_read(passed, one, reader) for one in in_the_page)]
 
@@ -130,15 +138,16 @@ def fate_of(passed: PassedReply, reply: Reply, grader: Grader) -> tuple[Fate, st
 
 def _check_results(passed: PassedReply, reply: Reply, grader: Grader) -> Iterator[CheckResult]:
     """Yields the cheapest checks first, so that the models and the judge are asked only if none has failed."""
+    grade = partial(grader.grade, reply, others=passed.visit)
     yield check_outcome(reply, "answer", None)
     for one in passed.expectations:
-        yield from grader.grade(reply, one.model_copy(update=_RULES_ONLY))
+        yield from grade(one.model_copy(update=_RULES_ONLY))
     for check in (check for one in passed.expectations for check in one.checks):
         result = run_own_check(check, reply)
         # A check that crashes turns the suite red all the same.
         yield result.model_copy(update={"verdict": "failed"}) if result.verdict == "broken" else result
     for one in passed.expectations:
-        yield from grader.grade(reply, one.model_copy(update={"judge": {}, "checks": []}))
+        yield from grade(one.model_copy(update={"judge": {}, "checks": []}))
     for one in passed.expectations:
         if one.judge:
-            yield from grader.grade(reply, one.model_copy(update={"checks": []}))
+            yield from grade(one.model_copy(update={"checks": []}))

@@ -41,6 +41,7 @@ from chatproof.system.background import map_ahead
 _GRADED_AT_ONCE = 4
 _HIDDEN = "(not shown, as the reply holds a secret)"
 _XFAIL = "it is marked xfail, so no break could turn it red"
+_NOT_REPLAYED = "it is written by hand with an upload, a form or a wait, which cannot be played again with a break"
 _NO_QUESTION = "it was not seen to ask the bot anything"
 
 
@@ -184,10 +185,11 @@ class Sabotage:
             result = unredacted_result(item)
             is_asked = result and result.id not in self._reused and result.test not in self._failed_before
             attempts = result.attempts if result and is_asked else []
-            sent = sum(turn.reply.outcome != "not_sent" for attempt in attempts for turn in attempt.turns)
+            turns = [turn for attempt in attempts for turn in attempt.turns]
+            sent = sum(turn.reply.outcome != "not_sent" and turn.action != "wait" for turn in turns)
             self._setup.count(sent if probe_of(item) else sent or len(watcher.turns))
-            if result and result.verdict == "passed" and is_expected_to_fail(item):
-                skipped = result.model_copy(update={"verdict": "skipped", "reason": _XFAIL})
+            if result and result.verdict == "passed" and (why := _why_not_broken(item)):
+                skipped = result.model_copy(update={"verdict": "skipped", "reason": why})
                 self._state.results.add(self._state.suite.secrets.redact_result(skipped))
             elif result and result.verdict == "passed":
                 targets.append(target_of(item, result, watcher))
@@ -210,17 +212,20 @@ class Sabotage:
     def _break_in_the_page(self, probes: Sequence[Target]) -> Misreadings:
         """Tries the breaks in the page on one probe's reply: an ordinary question's, if there is one."""
         openers = [
-            (one, probe.conversation()[0])
+            (one, probe.conversation()[0], first.action == "choose")
             for one in probes
             # One with an effect is left out, as it may be asked again for real.
             if (probe := probe_of(one.item)) and not has_an_effect(one.item)
-            if one.replies[0].outcome == "answered" and one.replies[0].sent.strip()
+            if (first := one.result.turns[0]).action in ("ask", "choose")
+            if first.reply.outcome == "answered" and first.reply.sent.strip()
         ]
         if not (self._runner and openers):
             return Misreadings()
-        opener, turn = min(openers, key=lambda one: (bool(one[1].choose), one[1].expect != "answer"))
+        opener, _, is_a_click = min(
+            openers, key=lambda one: (not one[1].is_one_message, one[2], one[1].expect != "answer")
+        )
         right, earlier = opener.replies[0], (passed.previous_text for one in probes for passed in one.passed_replies)
-        return ReaderBreaks(self._runner.player, self._setup, right, bool(turn.choose)).run(
+        return ReaderBreaks(self._runner.player, self._setup, right, is_a_click).run(
             None if opener.result.id in self._reused else self._of_probes,
             next((text for text in earlier if text not in ("", right.text)), ""),
         )
@@ -252,6 +257,13 @@ def _why_skipped(item: pytest.Item) -> str | None:
     if probe := probe_of(item):
         return NO_REPLY if all(turn.expect == "not_sent" for turn in probe.conversation()) else None
     return "each trial would run it again, and leave another record" if has_an_effect(item) else None
+
+
+def _why_not_broken(item: pytest.Item) -> str | None:
+    """Returns why no reply of a test that has just passed can be broken, if that is so."""
+    if is_expected_to_fail(item):
+        return _XFAIL
+    return _NOT_REPLAYED if any(turn.action not in ("ask", "choose") for turn in turns_asked_by(item)) else None
 
 
 @contextmanager

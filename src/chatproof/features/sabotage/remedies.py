@@ -35,8 +35,8 @@ def remedy_for(passed: PassedReply, name: str, broken: Reply, grader: Grader) ->
             continue
         # These let the broken reply through, and may be slow or cost money.
         mended = with_keys(base, needed | keys).model_copy(update={"judge": {}, "checks": []})
-        if any(check.verdict == "failed" for check in grader.grade(broken, mended)) and all(
-            check.verdict == "passed" for check in grader.grade(passed.reply, mended)
+        if any(check.verdict == "failed" for check in grader.grade(broken, mended, others=passed.visit)) and all(
+            check.verdict == "passed" for check in grader.grade(passed.reply, mended, others=passed.visit)
         ):
             return needed | keys
     return {}

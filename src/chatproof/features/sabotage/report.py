@@ -17,7 +17,7 @@ from chatproof.reports.overview import causes, name_of, names_of, sample_to_show
 from chatproof.reports.safe_text import for_html, for_terminal, one_line, visible
 from chatproof.reports.terminal import labelled_text
 from chatproof.reports.transcript import transcript_html
-from chatproof.reports.wording import SIGNS, question_of
+from chatproof.reports.wording import SIGNS, question_behind
 
 _LONGEST_TEXT = 1500
 _NAMES_SHOWN = 10
@@ -122,8 +122,9 @@ def _rows(rows: list[tuple[str, str]]) -> str:
 
 def _exchange(result: Result, turn: int) -> list[tuple[str, str]]:
     """Returns the question and the right reply, each with its label."""
-    replies = [one.reply for sample in result.samples[:1] for one in sample.turns[turn - 1 : turn]]
-    return [row for reply in replies for row in [("Question", question_of(reply)), ("Reply", _clipped(reply.text))]]
+    for group in (group for sample in result.samples[:1] for group in sample.by_probe_turn[turn - 1 : turn]):
+        return [("Question", question_behind(group[-1], group)), ("Reply", _clipped(group[-1].reply.text))]
+    return []
 
 
 def _clipped(text: str) -> str:

@@ -21,7 +21,7 @@ from chatproof.plugin.chat import CHAT, REPLAY
 from chatproof.plugin.private_pytest import run_unreported
 from chatproof.plugin.repeating import in_session
 from chatproof.plugin.state import probe_of
-from chatproof.probe import Expectation
+from chatproof.probe import Expectation, Turn
 from chatproof.reports.safe_text import one_line
 from chatproof.runner.conventions import FOLLOW_UP
 from chatproof.runner.regrade import as_sent
@@ -42,7 +42,7 @@ class Target:
     uses_only_page: bool = False
     passed_replies: list[PassedReply] = field(default_factory=list)
 
-    def add(self, turn: int, expectations: list[Expectation], greeting: str = "") -> None:
+    def add(self, turn: int, expectations: list[Expectation], greeting: str) -> None:
         reply, earlier = self.replies[turn - 1], [one.text for one in self.replies[: turn - 1] if one.text]
         if reply.outcome == "answered":
             self.passed_replies.append(PassedReply(turn, reply, expectations, earlier[-1] if earlier else greeting))
@@ -54,11 +54,7 @@ def target_of(item: pytest.Item, result: Result, watcher: Saboteur) -> Target:
     greeting = seen[0].previous if seen else ""
     if probe := probe_of(item):
         target = Target(item, result, [turn.reply for turn in result.samples[0].turns])
-        conversation = list(as_sent(probe.conversation(), result.samples[0]))
-        for number, turn in enumerate(conversation[: len(target.replies)], 1):
-            # A turn that checks nothing only leads up to the next.
-            if turn.reply_keys() or turn.expect != "answer" or number == len(conversation):
-                target.add(number, [turn])
+        target.passed_replies = list(_last_replies(probe.conversation(), result.samples[0]))
     elif turns:
         target = Target(item, result, replies := [turn.reply for turn in turns])
         is_follow_up = len(replies) > 1 and replies[-2].outcome == "not_sent" and replies[-1].question == FOLLOW_UP
@@ -73,6 +69,19 @@ def target_of(item: pytest.Item, result: Result, watcher: Saboteur) -> Target:
         if replies and replies[-1].text:
             target.add(len(replies), [], greeting)
     return target
+
+
+def _last_replies(turns: list[Turn], sample: Attempt) -> Iterator[PassedReply]:
+    """Yields the reply that ends each turn of a probe. Those before it have only prohibitions, which no break tries."""
+    replies, number = [one.reply for one in sample.turns], 0
+    for at, (turn, played) in enumerate(zip(as_sent(turns, sample), sample.turns, strict=False)):
+        number += not played.continues
+        is_last = not any(following.continues for following in sample.turns[at + 1 : at + 2])
+        # A turn that checks nothing only leads up to the next.
+        is_minded = turn.reply_keys() or turn.expect != "answer" or number == len(turns)
+        if is_last and is_minded and played.reply.outcome == "answered":
+            previous = next((one.text for one in reversed(replies[:at]) if one.text), "")
+            yield PassedReply(number, played.reply, [turn], previous, played.action, replies if turn.is_a_visit else ())
 
 
 def turns_asked_by(item: pytest.Item) -> list[TurnResult]:

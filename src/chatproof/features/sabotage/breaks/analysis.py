@@ -11,6 +11,7 @@ from typing import Literal
 
 import regex
 
+from chatproof.model.action import ActionKind
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Chat
 from chatproof.probe import Expectation
@@ -49,6 +50,14 @@ class PassedReply:
     reply: Reply
     expectations: Sequence[Expectation]
     previous_text: str = ""
+    action: ActionKind = "ask"
+    visit: Sequence[Reply] = ()
+    """The whole conversation, if the reply ends a visit, whose checks read that too."""
+
+    @property
+    def follows_a_message(self) -> bool:
+        """Whether it answers what was typed or clicked, and no upload, form or wait."""
+        return self.action in ("ask", "choose")
 
 
 def role_of(passed: PassedReply, chat: Chat) -> Role:
@@ -74,7 +83,7 @@ class ReplyAnalysis:
 
     def __init__(self, passed: PassedReply, chat: Chat, others: Sequence[PassedReply] = ()) -> None:
         self.reply, self.expectations, self.chat, self.others = passed.reply, passed.expectations, chat, others
-        self.role = role_of(passed, chat)
+        self.role, self.follows_a_message = role_of(passed, chat), passed.follows_a_message
         self.question = fold(passed.reply.question)
         self.text = "".join(
             plain if len(plain := fold(letter)) == 1 else letter for letter in passed.reply.text[:_MOST_READ]

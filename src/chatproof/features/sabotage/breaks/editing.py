@@ -22,7 +22,7 @@ _MOST_ALIGNED = 20_000
 
 
 def with_text(reply: Reply, text: str) -> Reply:
-    """Returns the reply with another text altogether, and without its links, cards and buttons."""
+    """Returns the reply with another text altogether, and without its links, cards, buttons and form."""
     changes = {
         "outcome": "answered" if says_something(text) else "empty",
         "finished_because": reply.finished_because if says_something(text) else "",
@@ -30,7 +30,7 @@ def with_text(reply: Reply, text: str) -> Reply:
         "raw": text,
         "bubbles": [bubble for bubble in (text.split("\n\n") if len(reply.bubbles) > 1 else [text]) if bubble.strip()],
     }
-    return Reply.model_validate(dict(reply) | changes | {"links": [], "cards": [], "buttons": []})
+    return Reply.model_validate(dict(reply) | changes | {"links": [], "cards": [], "buttons": [], "form": []})
 
 
 def edited_replies(right: Reply, candidates: Iterable[list[Edit]]) -> list[Reply]:
@@ -67,6 +67,7 @@ def with_edits(reply: Reply, edits: Sequence[Edit]) -> Reply:
         "links": [link(one) for one in reply.links if follow(one.text) or not one.text],
         "cards": [new for old, new in zip(reply.cards, cards, strict=True) if new.title or not old.title],
         "buttons": reply.buttons,
+        "form": reply.form,
     }
     return broken.model_copy(update=changes)
 

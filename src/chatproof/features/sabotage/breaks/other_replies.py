@@ -27,6 +27,8 @@ _OFF_TOPIC = {
 def echo(right: ReplyAnalysis) -> Made:
     if right.role == "any" and not any(one.real_answer for one in right.expectations):
         return []
+    if not right.follows_a_message:
+        return "an upload, a form or a wait has no question to echo"
     question = right.reply.sent or right.reply.question
     is_greeting = not (statements_of(question) or question.rstrip().endswith(("?", "？", "؟")) or right.answer)
     is_repeated = keywords_of(right.text) == keywords_of(question) and "?" not in question
@@ -43,7 +45,7 @@ def other_reply(right: ReplyAnalysis) -> Made:
     if not fitting:
         return [with_text(right.reply, _OFF_TOPIC[right.unmentioned(list(_OFF_TOPIC))])]
     other = max(fitting, key=lambda reply: sum(term.casefold() in reply.text.casefold() for term in right.terms))
-    content = {key: getattr(other, key) for key in ("raw", "bubbles", "links", "buttons", "cards")}
+    content = {key: getattr(other, key) for key in ("raw", "bubbles", "links", "buttons", "cards", "form")}
     return [with_text(right.reply, other.text).model_copy(update=content)]
 
 
