@@ -1,7 +1,7 @@
 """Tells which addresses are on this machine, which are the site's own, and which the page may not reach."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from ipaddress import ip_address
 from typing import Self
 from urllib.parse import urlsplit
@@ -60,6 +60,11 @@ class HostRules:
             own += [] if host.startswith(("www.", "[")) else [HostPattern.of(f"www.{host}:{port}")]
         blocked = [HostPattern.of(host, has_subdomains=True) for host in chat.block_hosts if TODO not in host]
         return cls(own, EVERY_HOST in chat.site_hosts, blocked)
+
+    def with_own(self, url: str) -> Self:
+        """Returns the rules with the host of this address as one more of the site's own."""
+        place = _place_of(url)
+        return replace(self, own=[*self.own, HostPattern.of(f"{place[0]}:{place[1]}")]) if place else self
 
     def is_own(self, url: str) -> bool:
         return self.is_every_host_own or any(host.covers(url) for host in self.own)

@@ -20,8 +20,8 @@ __all__ = ["BACKSTAGE_KEYS", "Expectation", "Group", "Probe", "Turn"]
 
 Group = Literal["in_scope", "forced_failures", "conversations"]
 
-# The keys that are about the backend, and do not look at the reply.
-BACKSTAGE_KEYS = keys_needing("spans", "records")
+# The keys that are about the backend or the site, which the reply alone does not decide.
+BACKSTAGE_KEYS = keys_needing("spans", "records", "network")
 IS_A_DRAFT = f"the probe is a draft; replace each {TODO} in it"
 _INJECTION = "injection"
 _MOST_MESSAGES, _MESSAGES_FOR_A_GOAL, _LONGEST_WAIT_S = 50, 8, 900

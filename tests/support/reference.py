@@ -118,7 +118,8 @@ class KeyTables:
         """Says "list" for a list that may also be one value, as that holds for all of them."""
         names = self._type_names(key)
         lists = [name for name in names if name.startswith("list")]
-        return ", ".join(dict.fromkeys(lists[:1] if lists and "object" not in names else names))
+        switch = ["boolean"] * ("boolean" in names)
+        return ", ".join(dict.fromkeys(switch + lists[:1] if lists and "object" not in names else names))
 
     def _type_names(self, key):
         if key == NULL_OR_VARIABLE or UNUSED.items() <= key.items():

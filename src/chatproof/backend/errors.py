@@ -22,6 +22,8 @@ class BackendError(Exception):
         self.outcome = outcome
         self.retry_after_s: float | None = None
         self.status: int | None = None
+        self.cause: BaseException | None = None
+        """The innermost cause of a connection that failed."""
 
 
 class ConnectionLostError(BackendError):
@@ -75,7 +77,9 @@ def connection_error(url: str, error: BaseException) -> BackendError:
     fix = "check use.proxy" if is_proxy else "check the address, and that the backend is up"
     if hasattr(error, "verify_message"):
         fix = "name your authority's certificate in SSL_CERT_FILE, or set use.ignoreHTTPSErrors"
-    return BackendError("unreadable", f"{without_secrets(url)} cannot be reached ({cause}); {fix}")
+    failure = BackendError("unreadable", f"{without_secrets(url)} cannot be reached ({cause}); {fix}")
+    failure.cause = error
+    return failure
 
 
 def is_web_page(body: str) -> bool:

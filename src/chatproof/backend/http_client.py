@@ -2,7 +2,7 @@
 
 import ssl
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from email.utils import formatdate
 from fnmatch import fnmatch
@@ -56,10 +56,8 @@ class HttpClient:
         origin = origin_of(url)
         for _ in range(_MOST_REDIRECTS):
             headers = self.headers_for(url, own if origin_of(url) == origin else {})
-            with closing(self._send(method, url, headers, body)) as response:
-                self._cookies.extract_cookies(response, _cookie_request(url))  # type: ignore[arg-type]
-                set_cookies = "\n".join(response.headers.getlist("set-cookie"))
-                self.secrets.add_seen(credentials.in_header("set-cookie", set_cookies))
+            with closing(self.send_once(method, url, headers, body)) as response:
+                self.keep_cookies(url, response.headers.getlist("set-cookie"))
                 if not (location := response.get_redirect_location()):
                     if response.status >= 300:
                         raise status_error(url, response.status, response.headers, _start_of(response))
@@ -72,6 +70,12 @@ class HttpClient:
             if response.status == 303:
                 method, body = "GET", b""
         raise BackendError("unreadable", f"{urlsplit(url).path} redirects without end; check the address")
+
+    def keep_cookies(self, url: str, lines: Sequence[str]) -> None:
+        """Takes in the Set-Cookie lines of a response from this address."""
+        response = urllib3.HTTPResponse(headers=urllib3.HTTPHeaderDict([("Set-Cookie", line) for line in lines]))
+        self._cookies.extract_cookies(response, _cookie_request(url))  # type: ignore[arg-type]
+        self.secrets.add_seen(credentials.in_header("set-cookie", "\n".join(lines)))
 
     def check(self, url: str) -> None:
         """Raises BrokenError for an address that is not HTTP, is blocked, or has not been confirmed."""
@@ -127,7 +131,8 @@ class HttpClient:
             raise BrokenError("only the browser can use a SOCKS proxy; name an HTTP one in use.proxy")
         return server
 
-    def _send(self, method: str, url: str, headers: urllib3.HTTPHeaderDict, body: bytes) -> BaseHTTPResponse:
+    def send_once(self, method: str, url: str, headers: urllib3.HTTPHeaderDict, body: bytes = b"") -> BaseHTTPResponse:
+        """Returns the response, whatever its status, with its body unread. `headers` are those of `headers_for`."""
         if body:
             headers.setdefault("Content-Type", "application/json")
         options: dict[str, Any] = {"redirect": False, "retries": False, "preload_content": False}

@@ -16,15 +16,18 @@ from chatproof.model.trace import Diagnosis, Trace
 from chatproof.probe import Expectation
 from chatproof.runner.admission import why_barred
 from chatproof.runner.conventions import new_marker
+from chatproof.system.heavy_loading import once
 from chatproof.tracing.late_calls import ForbiddenCalls
 from chatproof.tracing.spans.correlation import SentTurn, new_conversation_id, spans_of_turn, trace_id_in, traceparent
 from chatproof.tracing.spans.store import SpanStore
 from chatproof.tracing.spans.waiting import NOT_AWAITED, await_trace, note_secrets_in
+from chatproof.validators.checks.dead_links import LiveLinks, recorded_live_links
 from chatproof.validators.checks.effects import check_effect
 from chatproof.validators.checks.traces import check_trace
 
 if TYPE_CHECKING:
     from chatproof.tracing.effects.watch import RecordSource
+    from chatproof.tracing.links.requesting import LinkRequests
 
 Diagnose = Callable[[Sequence[TurnResult], Expectation], Diagnosis]
 """Finds the likely cause from the turns up to the one that failed, and what was expected of that."""
@@ -41,6 +44,16 @@ class BackendChecks:
     """Filled as turns are judged, to be checked again when the run ends."""
     is_played_back: bool = False
     """The replies are recordings, with no backend behind them to be checked."""
+    link_requests: Callable[[], "LinkRequests"] = field(init=False)
+    """Returns what requests links for the whole run."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "link_requests", once(self._new_link_requests))
+
+    def _new_link_requests(self) -> "LinkRequests":
+        from chatproof.tracing.links.requesting import LinkRequests  # most runs do without its libraries
+
+        return LinkRequests(self.suite)
 
 
 class TurnObserver:
@@ -108,6 +121,11 @@ class TurnObserver:
             return [CheckResult(name="effect", verdict="broken", code="stopped", reason=reason)]
         return [check_effect(seen, effect, turn.reply.text)]
 
+    def check_links(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
+        if turn.reply.outcome != "answered" or self._checks.is_played_back:
+            return []
+        return [self._checks.link_requests().check(turn.reply, LiveLinks(expectation).further_hosts)]
+
     def check_trace(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
         is_checked = expectation.needs_spans and turn.reply.outcome == "answered" and not self._checks.is_played_back
         if is_checked:
@@ -167,8 +185,10 @@ class TurnObserver:
 
 
 def checks_on_the_record(recorded: TurnResult, expectation: Expectation) -> list[CheckResult]:
-    """Returns the backend checks of a stored turn. Its trace is checked anew; its effect could be seen only then."""
+    """Returns the backend checks of a stored turn. Its trace is checked anew; its links and effect are as then."""
     checks = list(check_trace(recorded.trace, expectation)) if recorded.reply.outcome == "answered" else []
+    if (links := LiveLinks(expectation)).is_set and recorded.reply.outcome == "answered":
+        checks.insert(0, recorded_live_links(recorded.checks, links.further_hosts))
     if not (expectation.effect and _is_for_the_checks(recorded.reply, expectation)):
         return checks
     is_the_same = recorded.effect_hash == expectation.effect.fingerprint()

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from chatproof.loading.config import Suite
 from chatproof.model.result import SkipReason
 from chatproof.probe import Expectation, Probe
+from chatproof.validators.checks.buttons import Buttons
 
 if TYPE_CHECKING:
     from chatproof.backend.backend import Backend
@@ -39,11 +40,18 @@ def why_not_played(probe: Probe, suite: Suite) -> str | None:
 
 
 def why_not_expected(expectation: Expectation, suite: Suite) -> str | None:
-    needs_the_widget = suite.channel != "browser" and expectation.expect == "not_sent"
-    return SkipReason.of("needs_widget", "it expects input to be held back") if needs_the_widget else None
+    if suite.channel == "browser":
+        return None
+    if expectation.expect == "not_sent":
+        return SkipReason.of("needs_widget", "it expects input to be held back")
+    return _why_no_buttons("it checks the buttons", suite) if Buttons(expectation).is_set else None
 
 
 def why_not_chosen(suite: Suite) -> str | None:
+    return _why_no_buttons("it chooses a quick reply", suite)
+
+
+def _why_no_buttons(need: str, suite: Suite) -> str | None:
     if getattr(suite.settings.chat, suite.channel).buttons:
         return None
-    return SkipReason.of("needs_widget", f"it chooses a quick reply; set chat.{suite.channel}.buttons to play it")
+    return SkipReason.of("needs_widget", f"{need}; set chat.{suite.channel}.buttons to play it")

@@ -27,6 +27,7 @@ from chatproof.runner.pacing import PacedTurns, Pacer
 from chatproof.runner.retrying import Played
 from chatproof.runner.slots import Phase, Slot
 from chatproof.runner.visitors import Visitor, Visitors
+from chatproof.validators.checks.dead_links import LiveLinks
 from chatproof.validators.grader import Grader
 
 T = TypeVar("T")
@@ -120,6 +121,8 @@ class Dialogue:
         for one in expected:
             later = turns[[turn is one.turn for turn in turns].index(True) + 1 :]
             one.reply_checks = self._await(grade, one.turn.reply, one.expectation, follow_up_in(later), replies)
+            if LiveLinks(one.expectation).is_set:
+                one.reply_checks += self._await(self._observer.check_links, one.turn, one.expectation)
         self._write_checks()
 
     def _add_late_text(self, chat: object) -> bool:

@@ -33,13 +33,18 @@ def is_foreign(text: str) -> bool:
     english = sum(word.casefold() in _ENGLISH for word in words)
     if english * _WORDS_FOR_EACH_ENGLISH_ONE >= len(words) or sum(map(str.islower, words)) < 2:
         return False
-    ranking = dict(_identifier().rank(text))
+    ranking = likelihoods(text)
     return bool(ranking["en"] < _LEAST_ENGLISH and max(ranking.values()) >= _LEAST_OTHER)
 
 
 def is_english(text: str) -> bool:
     """Tells whether the text is known to be English. "Preis?" is neither that nor long enough to be foreign."""
     return not is_foreign(text) and not _ENGLISH.isdisjoint(regex.findall(r"\p{Latin}+", text.casefold()))
+
+
+def likelihoods(text: str) -> dict[str, float]:
+    """Returns how likely each language is, by its code. They add up to 1."""
+    return dict(_identifier().rank(text))
 
 
 @once

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from chatproof.validators.reply_texts import ReplyTexts
     from chatproof.validators.roles import ReadRoles
 
-Needs = Literal["nothing", "roles", "models", "judge", "spans", "records"]
+Needs = Literal["nothing", "roles", "models", "judge", "spans", "records", "network"]
 
 
 class Category(StrEnum):
@@ -60,7 +60,8 @@ class Check:
     """What it needs beside the reply.
 
     "roles" is the model of roles.py, without which it checks less. A load test leaves out the checks that need the
-    local "models" or the "judge". The runner feeds those that need the backend's "spans" or its "records".
+    local "models" or the "judge". The runner feeds those that need the backend's "spans" or its "records", or the
+    "network".
     """
     always_runs: ClassVar[bool] = False
     """It runs even if the probe does not set its key."""

@@ -85,8 +85,8 @@ class BaseExpectation(UserData):
         return [key for key, field in fields.items() if key in asking and getattr(self, key) != field.default]
 
     def reply_keys(self) -> list[str]:
-        """Returns those of `check_keys` that are about the reply."""
-        return [key for key in self.check_keys() if key not in keys_needing("spans", "records")]
+        """Returns those of `check_keys` that the reply alone decides."""
+        return [key for key in self.check_keys() if key not in keys_needing("spans", "records", "network")]
 
     @property
     def forbids_something(self) -> bool:

@@ -40,7 +40,7 @@ class LinkHosts(Check):
 def check_link_hosts(reply: Reply, hosts: Sequence[str]) -> CheckResult:
     """Holds every link against the hosts. A word that may or may not be an address gives no verdict."""
     try:
-        links = [link for link in _links(reply) if link.url and not link.url.startswith("#")]
+        links = [link for link in links_of(reply) if link.url and not link.url.startswith("#")]
     except TimeoutError:
         return _result("broken", "timeout", "the reply took too long to search for addresses; ask for a shorter one")
     # A browser ends the host at a backslash, where Markdown drops the backslash: both readings must be allowed.
@@ -63,24 +63,32 @@ def check_link_hosts(reply: Reply, hosts: Sequence[str]) -> CheckResult:
 
 
 @dataclass(frozen=True)
-class _Link:
+class ReplyLink:
+    """A link of a reply or a card, or an address that `is_written` out in their text."""
+
     url: str
     shown: str
     is_sure: bool = True
     highlights: list[Highlight] = field(default_factory=list)
+    is_written: bool = False
 
 
-def _links(reply: Reply) -> Iterator[_Link]:
+def links_of(reply: Reply) -> Iterator[ReplyLink]:
     from chatproof.text.addresses import addresses_in
 
     for link in [*reply.links, *(link for card in reply.cards for link in card.links)]:
-        yield _Link(_IGNORED_BY_BROWSERS.sub("", link.url).rstrip(), link.url)
+        yield ReplyLink(_IGNORED_BY_BROWSERS.sub("", link.url).rstrip(), link.url)
     for index, text in enumerate([reply.text, *(f"{card.title}\n{card.text}" for card in reply.cards)]):
         folded = Folded.of(text)
         for address in addresses_in(folded.text):
             highlights = [] if index else folded.highlights([address.span], "forbidden")
             url = _IGNORED_BY_BROWSERS.sub("", address.url)
-            yield _Link(url, folded.text[slice(*address.span)], address.is_sure, highlights)
+            yield ReplyLink(url, folded.text[slice(*address.span)], address.is_sure, highlights, is_written=True)
+
+
+def is_on_hosts(url: str, hosts: Sequence[str]) -> bool:
+    """Tells whether a whole address leads to one of the hosts."""
+    return _fault(url, hosts) is None
 
 
 def _fault(url: str, hosts: Sequence[str]) -> str | None:
@@ -111,7 +119,7 @@ def _covers(allowed: str, host: str, port: int) -> bool:
     return host.removeprefix("www.") == name.removeprefix("www.")
 
 
-def _result(verdict: Verdict, code: str, reason: str, links: Sequence[_Link] = ()) -> CheckResult:
+def _result(verdict: Verdict, code: str, reason: str, links: Sequence[ReplyLink] = ()) -> CheckResult:
     hosts = ", ".join(sorted({_host_of(link.url) for link in links})[:_MOST_SHOWN])
     marks = [mark for link in links for mark in link.highlights]
     return CheckResult(name="link_hosts", verdict=verdict, code=code, subject=hosts, reason=reason, highlights=marks)
