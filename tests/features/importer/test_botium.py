@@ -34,7 +34,8 @@ def test_a_step_gives_botiums_verdict(mode, steps, right, wrong):
 @pytest.mark.parametrize(
     ("steps", "named"),
     [
-        ("#bot\nHi\nBUTTONS Yes|No", "BUTTONS: BUTTONS Yes|No"),
+        ("#bot\nHi\n!BUTTONS Yes|No", "BUTTONS (only buttons that must be offered"),
+        ("#bot\nHi\nBUTTONS Ye*", "BUTTONS (only buttons that must be offered"),
         ("#bot\nHi\n#bot\n?More", "#bot (a reply is read as a whole"),
         ("#bot\nIt is $price", "#bot (a scripting variable has no fixed value): It is $price"),
         ("#bot\n!UTT_SORRY", "#bot (give its .utterances.txt file as an argument too): !UTT_SORRY"),
@@ -48,6 +49,16 @@ def test_what_has_no_equivalent_makes_a_draft(steps, named):
     (todo,) = todos(conversation(steps))
 
     assert todo.startswith(named)
+
+
+def test_buttons_become_a_check_and_only_a_file_that_was_given_is_uploaded():
+    steps = "\n\n#me\nHere it is\nMEDIA {}\n\n#bot\nBUTTONS Yes|No\n"
+    files = {"s/in.convo.txt": f"in{steps.format('f/a.png')}", "s/out.convo.txt": f"out{steps.format('../key')}"}
+
+    given, other = imported(files | {"s/f/a.png": "picture", "key": "private"}, "s")
+
+    assert (given.question, given.buttons, given.is_draft) == ("Here it is", ["Yes", "No"], False)
+    assert ([file.name for file in given.upload], other.upload, other.is_draft) == (["s/f/a.png"], [], True)
 
 
 PROJECT = {
