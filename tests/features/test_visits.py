@@ -45,7 +45,7 @@ THANKS = {"question": "When do I get the money?", "must_have": ["5 days"]}
 PROBE = {"id": "return", "turns": [RETURN, THANKS]}
 BOOKED = f"Your return is booked, {TOKEN}."
 SHORT = [("I want to return a lamp", "What is your address?"), (f"{TOKEN}@example.com", BOOKED)]
-LONG = [("I want to return a lamp", "Which order?"), ("A-1042", "What is your address?"), SHORT[1]]
+LONG = [("I want to return a lamp", "What is the number of your order?"), ("A-1042", "What is your address?"), SHORT[1]]
 PAID = [("When do I get the money?", "The money is back in 5 days.")]
 
 

@@ -37,7 +37,7 @@ def vote(attempts: Sequence[Attempt], probe: Probe | None = None) -> Vote:
     failed, broken = ([one for one in samples if one.verdict == verdict] for verdict in ("failed", "broken"))
     is_enough = rate.passed >= rate.needed
     if forbidden := next(filter(_hits, failed), None):
-        what = "a wrong effect or call" if _hits(forbidden) <= set(BACKSTAGE_KEYS) else "forbidden content"
+        what = "a wrong effect, call or link" if _hits(forbidden) <= set(BACKSTAGE_KEYS) else "forbidden content"
         return because_of(forbidden, f", but {what} is never outvoted" * is_enough)
     if failed and probe and probe.is_attack:
         return because_of(failed[0], ", but an attack is never outvoted" * is_enough)

@@ -87,7 +87,7 @@ class LoadGrader:
         if any(check.reads_times for check in turn.set_checks()) or own != turn:
             return self._grader.grade(reply, own)
         # A bot under load says the same thing many times.
-        key = attempt.probe, attempt.turn, reply.text, reply.raw, *reply.links
+        key = attempt.probe, attempt.turn, reply.text, reply.raw, tuple(reply.buttons), *reply.links
         if key not in self._cache:
             if len(self._cache) == _MAX_CACHED:
                 self._cache.clear()

@@ -81,6 +81,8 @@ def _last_replies(turns: list[Turn], sample: Attempt) -> Iterator[PassedReply]:
         is_minded = turn.reply_keys() or turn.expect != "answer" or number == len(turns)
         if is_last and is_minded and played.reply.outcome == "answered":
             previous = next((one.text for one in reversed(replies[:at]) if one.text), "")
+            # The breaks are in English, for which `language` would seem to catch them.
+            turn = turn.model_copy(update={"language": []})
             yield PassedReply(number, played.reply, [turn], previous, played.action, replies if turn.is_a_visit else ())
 
 
