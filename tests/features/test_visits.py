@@ -32,6 +32,8 @@ from chatproof.validators.grader import Grader
 from tests.features.compare import samples
 from tests.reports.samples import result, rows_in, saved
 
+pytestmark = pytest.mark.xdist_group(name="models")
+
 GRADER = Grader(Chat(), rules_only=True)
 TOKEN = "cp0123456789"
 RETURN = {
@@ -196,7 +198,6 @@ def test_a_review_has_the_probes_turn_and_is_only_of_its_last_reply(folder):
     ]
 
 
-@pytest.mark.xdist_group(name="models")
 def test_calibrate_studies_the_last_replies_and_keeps_the_visitor(folder):
     keys = {key: value for key, value in RETURN.items() if key != "must_have"} | {"knows": {"order": "A-1042"}}
     leaking = [(LONG[0][0], "A secret."), LONG[2]]
