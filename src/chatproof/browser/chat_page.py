@@ -1,10 +1,15 @@
 """The page object that a team subclasses."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
 from playwright.sync_api import Error, Page
 
+from chatproof.browser.actions.form import fill_form
+from chatproof.browser.actions.turn import NotSentError, wait_for_message
+from chatproof.browser.actions.upload import Upload
 from chatproof.browser.blocked.blockers import BlockCheck, cause_of
 from chatproof.browser.completion.rules import PATIENCE
 from chatproof.browser.finding.selectors import PinnedSelectors, Selector
@@ -17,6 +22,8 @@ from chatproof.browser.session.navigation import load_page
 from chatproof.browser.traffic.exchange import NetworkExchange
 from chatproof.browser.traffic.listener import Traffic
 from chatproof.errors import BrokenError, first_line
+from chatproof.model.action import VisitorAction
+from chatproof.model.fields import UploadFile
 from chatproof.model.reply import Reply
 from chatproof.model.settings import Selectors, Settings
 from chatproof.model.use import ACTION_TIMEOUT
@@ -36,6 +43,7 @@ class ChatPage:
     bot_message: Selector | None = None
     user_message: Selector | None = None
     typing: Selector | None = None
+    file_input: Selector | None = None
     frame: str | Sequence[str] | None = None
 
     def __init__(self, page: Page, settings: Settings | None = None) -> None:
@@ -95,10 +103,26 @@ class ChatPage:
         """Click the quick reply with this label, and return the bot's reply to it."""
         return self._turn(label, WidgetReader.choose)
 
-    def _turn(self, text: str, action: Callable[[WidgetReader, str], Reply]) -> Reply:
+    def upload(self, files: str | Path | Sequence[str | Path], question: str = "") -> Reply:
+        """Send one or more files, with the question if there is one, and return the bot's reply."""
+        action = upload_of(files, question)
+        paths = [Path(file.name) for file in action.files]
+        # The file may take as long as a reply, and have a reply of its own.
+        more_ms = 2 * self._settings.chat.reply_timeout
+        return self._turn(action.prompt, lambda reader, prompt: Upload(reader, prompt, paths, question).play(), more_ms)
+
+    def fill_form(self, values: Mapping[str, str]) -> Reply:
+        """Fill in the latest form in the chat by the labels of its fields, send it, and return the bot's reply."""
+        return self._turn(VisitorAction("fill", values=values).prompt, partial(fill_form, values=values))
+
+    def wait_for_message(self, seconds: float) -> Reply:
+        """Send nothing, and return the next message if it begins within that time."""
+        return self._turn(VisitorAction("wait").prompt, partial(wait_for_message, seconds=seconds), seconds * 1000)
+
+    def _turn(self, text: str, action: Callable[[WidgetReader, str], Reply], more_ms: float = 0) -> Reply:
         """Play one turn. Where no reply came, a crash or a refused request may be the better explanation."""
         self._traffic.has_sent, self._traffic.last_exchange = False, NetworkExchange()
-        reply, refusals = self._read(text, action), self._traffic.refusals
+        reply, refusals = self._read(text, action, more_ms), self._traffic.refusals
         was_held_up = bool(text.strip()) and not self._traffic.has_sent
         if reply.outcome == "answered":
             refusals.forget()
@@ -112,12 +136,15 @@ class ChatPage:
             return reply.model_copy(update={"outcome": "blocked", "finished_because": str(refusal)})
         return reply
 
-    def _read(self, text: str, action: Callable[[WidgetReader, str], Reply]) -> Reply:
+    def _read(self, text: str, action: Callable[[WidgetReader, str], Reply], more_ms: float) -> Reply:
         if self._reader is None:
             raise RuntimeError("call open() before the first question")
         try:
-            with self._freeze_guard():
+            with self._freeze_guard(more_ms):
                 return with_notice_as_error(action(self._reader, text))
+        except NotSentError as error:
+            self._traffic.last_exchange.ended_because = str(error)
+            return Reply(question=text, outcome="not_sent", finished_because=str(error))
         except BrokenError as error:
             self._traffic.last_exchange.ended_because = cause_of(error.args[0])
             return Reply(question=text, outcome=error.outcome, finished_because=str(error))
@@ -127,11 +154,21 @@ class ChatPage:
     def _crash(self, message: str) -> str | None:
         return crash_of(self.page, has_crashed=self._traffic.has_page_crashed, message=message)
 
-    def _freeze_guard(self) -> TimeLimit:
+    def _freeze_guard(self, more_ms: float = 0) -> TimeLimit:
         """Limit the time of a step, as Playwright waits for ever on a page whose script is stuck."""
         chat, action_ms = self._settings.chat, self._settings.limit_of(self._settings.use.action_timeout)
-        allowed_ms = chat.reply_timeout + PATIENCE * chat.quiet_time + 4 * action_ms + 15_000
+        allowed_ms = chat.reply_timeout + PATIENCE * chat.quiet_time + 4 * action_ms + 15_000 + more_ms
         return TimeLimit(allowed_ms / 1000, "the page stopped responding")
+
+
+def upload_of(files: str | Path | Sequence[str | Path], question: str) -> VisitorAction:
+    """Return the action of sending these files. A missing one is the test's fault, and raises BrokenError."""
+    paths = [Path(file).absolute() for file in ([files] if isinstance(files, str | Path) else files)]
+    if not paths:
+        raise BrokenError("upload() got no file; give it a path, or a list of paths")
+    if missing := next((path for path in paths if not path.is_file()), None):
+        raise BrokenError(f"upload(): there is no file {missing}; correct the path")
+    return VisitorAction("upload", question, tuple(UploadFile(str(path), path) for path in paths))
 
 
 def reader_of(chat: ChatPage) -> WidgetReader | None:

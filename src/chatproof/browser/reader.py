@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from playwright.sync_api import Error
-from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from chatproof.browser.blocked.blockers import blocked_on_the_screen, blocker_at, cause_of
 from chatproof.browser.completion.faults import CutOff, excess_seen, never_reached
 from chatproof.browser.completion.observation import Ending
-from chatproof.browser.completion.turn import Ended, WidgetTurn, watching_for_a_stall
+from chatproof.browser.completion.turn import Ended, WidgetTurn
 from chatproof.browser.finding.widget import Widget, await_greeting
 from chatproof.browser.reading.comparison import gist, words_of
 from chatproof.browser.reading.learned_signals import LearnedSignals
@@ -61,9 +60,9 @@ class WidgetReader:
     def __init__(self, widget: Widget, traffic: Traffic, chat: Chat) -> None:
         self.widget = widget
         self.last_watcher: Watcher | None = None
-        self._traffic = traffic
-        self._chat = chat
-        self._learned = LearnedSignals()
+        self.traffic = traffic
+        self.chat = chat
+        self.learned = LearnedSignals()
         self._has_seen_typing = False
         self._has_waited = False
         self._has_sent = self._is_hurried = False
@@ -89,7 +88,7 @@ class WidgetReader:
                 self.last_watcher.call("outline")
 
     def await_greeting(self, *, may_hurry: bool = True) -> None:
-        self._is_hurried = await_greeting(self.widget, self._traffic, self._chat, may_hurry=may_hurry)
+        self._is_hurried = await_greeting(self.widget, self.traffic, self.chat, may_hurry=may_hurry)
 
     def ask(self, question: str) -> Reply:
         """Ask, and try once more if nothing was sent after the wait for the greeting was cut short."""
@@ -100,18 +99,16 @@ class WidgetReader:
         was_hurried, self._is_hurried = self._is_hurried, False
         if not was_hurried or reply.outcome in ("answered", "blocked", "unfinished"):
             return reply
-        if not self._traffic.has_sent:
+        if not self.traffic.has_sent:
             reply = self._ask(question)
         if reply.outcome != "not_sent":
             self.widget.cache.is_patient = self._may_have_been_early = True
         return reply
 
     def choose(self, label: str) -> Reply:
-        self.catch_up()
-        if self._is_hurried:
-            self.await_greeting(may_hurry=False)
+        self.settle()
         self.widget.follow_field()
-        watcher = self._watch()
+        watcher = self.watch()
         deadline = time.monotonic() + _QUICK_REPLY_S  # they often come a moment after the text
         while not (button := watcher.quick_reply(label)):
             if time.monotonic() > deadline:
@@ -120,6 +117,17 @@ class WidgetReader:
         self.widget.finder.banners.uncover(button)
         return self._turn(watcher, label, label, lambda _: self.widget.click(button), is_choice=True)
 
+    def settle(self) -> None:
+        """Let the last reply or the greeting end, before a turn that cannot be tried twice."""
+        self.catch_up()
+        if self._is_hurried:
+            self.await_greeting(may_hurry=False)
+
+    def give_up_late_text(self) -> None:
+        """Leave the last reply as it was handed out, as what has come since belongs to the next turn."""
+        if self._open_turn:
+            self._finished[-1].latest, self._open_turn = self._finished[-1].given, None
+
     def catch_up(self) -> None:
         """Read on, if more of the last reply has come since it was taken as finished."""
         if not (self._open_turn and self.last_watcher):
@@ -127,7 +135,7 @@ class WidgetReader:
         turn, finished = self._open_turn, self._finished[-1]
         with suppress(BrokenError, Error):  # the page has moved on, and the reply stands as it was read
             if turn.has_more_come():
-                latest = with_notice_as_error(self._reply(turn, turn.until_the_end()))
+                latest = with_notice_as_error(_after(finished.opening, self._reply(turn, turn.until_the_end())))
                 if gist(latest.text) not in gist(finished.latest.text) or latest.outcome != "answered":
                     finished.latest = latest
 
@@ -136,14 +144,15 @@ class WidgetReader:
         finished = next((one for one in self._finished if one.is_source_of(reply)), None)
         return finished.update(reply) if finished and finished.latest != finished.given else reply
 
-    def _watch(self) -> Watcher:
+    def watch(self) -> Watcher:
+        """Return a watcher for the next turn. The last reply is no longer followed."""
         self._open_turn = None
         return self.widget.watch()
 
     def _ask(self, question: str) -> Reply:
         if not self.widget.await_enabled():
             return Reply(question=question, outcome="not_sent", finished_because="the input stayed disabled")
-        watcher = self._watch()
+        watcher = self.watch()
         typed = self.widget.type(question)
 
         def send(is_second_try: bool) -> None:
@@ -156,27 +165,33 @@ class WidgetReader:
     def _turn(
         self, watcher: Watcher, question: str, typed: str, send: Callable[[bool], None], *, is_choice: bool = False
     ) -> Reply:
-        with self._traffic.of(typed) as exchange:
-            self._learned.texts_shown.add(gist(watcher.begin(typed) + typed))
-            turn = WidgetTurn(self.widget, watcher, question, typed, exchange, self._chat, self._learned, is_choice)
-            try:
-                with watching_for_a_stall(self.widget.page, exchange):
-                    send(False)
-            except PlaywrightTimeoutError:
-                if not exchange.has_question:  # else the click worked, and its reply keeps the page busy
-                    raise
-            reply = self._reply(turn, turn.until_the_end(partial(send, True)))
+        with self.traffic.of(typed) as exchange:
+            self.learned.texts_shown.add(gist(watcher.begin(typed) + typed))
+            turn = WidgetTurn(self.widget, watcher, question, typed, exchange, self.chat, self.learned, is_choice)
+            turn.send(partial(send, False))
+            return self.read(turn, partial(send, True))
+
+    def read(self, turn: WidgetTurn, send_again: Callable[[], None] | None = None) -> Reply:
+        """Read the reply of a turn that has been sent."""
+        reply = self._reply(turn, turn.until_the_end(send_again))
         if reply.outcome == "answered":
             self._finished.append(_FinishedReply(reply, reply, turn.reading.slots, turn.reading.route))
             self._open_turn = turn
         return reply
+
+    def joined(self, first: Reply, second: Reply) -> Reply:
+        """Make one reply of the last two, which belong to one turn. Late text is added to it."""
+        if second.outcome == "answered":
+            self._finished[-1].opening = first
+            self._finished[-1].given = self._finished[-1].latest = _after(first, second)
+        return _after(first, second)
 
     def _cut_off(self, turn: WidgetTurn, cut: CutOff) -> Reply:
         self._has_sent, self.last_watcher = True, None
         turn.exchange.ended_because = cause_of(cut.reason)
         return Reply(
             question=turn.question,
-            sent=turn.typed,
+            sent=turn.as_sent(turn.typed),
             outcome=cut.outcome,
             finished_because=cut.reason,
             text=cut.opening,
@@ -191,7 +206,7 @@ class WidgetReader:
         reading = turn.reading
         turn.exchange.reply_route = reading.route
         kept = [passage.index for passage, _ in reading.kept]
-        details = turn.watcher.details(kept, reading.in_cards, is_first=not self._has_sent)
+        details = turn.watcher.details(kept, reading.in_cards, is_first=not (self._has_sent or turn.is_action))
         if excess := excess_seen(snapshot, turn.exchange):  # the size of a body may show only once it is read
             return self._cut_off(turn, excess)
         if not details.content:
@@ -211,7 +226,7 @@ class WidgetReader:
         end_s = max([reading.last_text_s or 0, *(sign.last_s for sign in snapshot.signs if not sign.is_on)])
         return Reply(
             question=turn.question,
-            sent="" if outcome == "not_sent" else _as_echoed(turn.typed, snapshot),
+            sent="" if outcome == "not_sent" else turn.as_sent(_as_echoed(turn.typed, snapshot)),
             outcome=outcome,
             finished_because=reason,
             text=reading.text,
@@ -224,7 +239,7 @@ class WidgetReader:
     def _note_left_out(self, turn: WidgetTurn, snapshot: PageSnapshot) -> None:
         """Give late text to the reply before this one, and warn of other text that looks like this reply's."""
         reading, slots = turn.reading, turn.reading.slots
-        has_earlier = self._finished and turn is not self._open_turn
+        has_earlier = self._finished and turn is not self._open_turn and (turn.typed or not turn.is_action)
         late = self._finished[-1].take_from_next_turn(turn, snapshot) if has_earlier else []
         for one in reading.left_out:
             is_alike = one.line.slot in slots and not one.line.is_prose and len(one.text) > _LONGEST_NAME
@@ -269,6 +284,8 @@ class _FinishedReply:
     latest: Reply
     slots: set[str]
     route: Route | None
+    opening: Reply | None = None
+    """What the bot said earlier in the same turn."""
 
     def is_source_of(self, reply: Reply) -> bool:
         """Recognise the reply by its question and times, as a page object may have edited the text."""
@@ -315,6 +332,15 @@ class _FinishedReply:
 
     def _set_bubbles(self, bubbles: list[str], **changes: str) -> None:
         self.latest = self.latest.model_copy(update={"bubbles": bubbles, "text": "\n\n".join(bubbles), **changes})
+
+
+def _after(first: Reply | None, second: Reply) -> Reply:
+    if not first:
+        return second
+    lists = {name: [*getattr(first, name), *getattr(second, name)] for name in ("bubbles", "links", "cards")}
+    return second.model_copy(
+        update={**lists, "text": "\n\n".join(lists["bubbles"]), "raw": f"{first.raw}\n{second.raw}"}
+    )
 
 
 def _is_in_the_response(turn: WidgetTurn) -> bool:

@@ -84,6 +84,8 @@ class Selectors(Section, validate_by_name=True):
     """A selector that matches every bubble of the visitor."""
     typing: Text | None = None
     """The selector of the typing indicator, or anything else that is visible only while the bot works."""
+    file_input: Text | None = None
+    """The selector of the file input for `upload`, or of the button that opens its file chooser."""
     frame: Text | list[Text] | None = None
     """The selector of the iframe that holds the widget; for nested frames, a list from the outside in."""
 

@@ -1,7 +1,7 @@
 """The `chat` fixture's conversation: it takes and grades the turns of a test written by hand, as a probe's are."""
 
 import inspect
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import pytest
 from pydantic import ValidationError
 
+from chatproof.browser.chat_page import ChatPage, upload_of
 from chatproof.browser.session.fibers import TimeLimit
 from chatproof.channel import Propagator
 from chatproof.errors import BrokenError
@@ -53,7 +54,7 @@ _GREW = (
 
 
 class CheckedChat:
-    """One run of a test written by hand. `wrap` gives a page object the `ask`, `choose` and `check` that lead here."""
+    """One run of a test written by hand. `wrap` gives a page object the turns and the `check` that lead here."""
 
     def __init__(self, item: pytest.Item, runner: Runner, paced: PacedTurns) -> None:
         self._item, self.runner, self.paced = item, runner, paced
@@ -73,7 +74,25 @@ class CheckedChat:
         """Returns the class of the fixture's value."""
         conversation = self
 
-        class Wrapped(page_class):  # type: ignore[valid-type, misc]
+        # It stands below the page object's own class, which may have other methods of these names.
+        class Recorded(ChatPage):
+            def upload(self, files: str | Path | Sequence[str | Path], question: str = "") -> Reply:
+                action = upload_of(files, question.replace(MARKER, conversation.marker))
+                return conversation._take_turn(self, action, partial(super().upload, files, action.text))
+
+            def fill_form(self, values: Mapping[str, str]) -> Reply:
+                filled = {label: str(value).replace(MARKER, conversation.marker) for label, value in values.items()}
+                action = VisitorAction("fill", values=filled)
+                return conversation._take_turn(self, action, partial(super().fill_form, filled))
+
+            def wait_for_message(self, seconds: float) -> Reply:
+                action = VisitorAction("wait", seconds=seconds)
+                return conversation._take_turn(self, action, partial(super().wait_for_message, seconds))
+
+        own = [] if page_class is ChatPage else [page_class]
+        bases = [*own, Recorded] if issubclass(page_class, ChatPage) else own
+
+        class Wrapped(*bases):  # type: ignore[misc]
             def ask(self, question: str) -> Reply:
                 return conversation._say(self, "ask", super().ask, question)
 

@@ -69,6 +69,9 @@ class Dialogue:
 
     def take_turn(self, action: VisitorAction, do: Callable[[], Reply], *, continues: bool = False) -> TurnResult:
         """Does the action when the pacer allows, and adds the turn to the attempt."""
+        if action.kind == "wait":  # what has come since the last reply is this turn's, and no late text of that one
+            for last, first in self._as_first_read[-1:]:
+                last.reply = first
         paced = partial(self._paced.turn, do, self.off_the_clock(), is_a_message=action.kind != "wait")
         turn = self._observer.turn(paced)
         turn.action, turn.filled, turn.continues = action.kind, dict(action.values), continues

@@ -45,6 +45,7 @@ class Observation:
     elapsed_s: float
     quiet_s: float
     timeout_s: float
+    timeout_name: str = "chat.replyTimeout"
     still_s: float = 0
     """The time since the text, a sign or a request of the turn last changed."""
     was_sent: bool = True

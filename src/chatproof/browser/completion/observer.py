@@ -39,6 +39,8 @@ class Observer:
     exchange: NetworkExchange
     learned: LearnedSignals
     selectors: Mapping[str, str]
+    is_waiting: bool = False
+    """Nothing was sent, so the server owes no reply."""
 
     def observation(self, chat: Chat, timeout_s: float) -> Observation:
         snapshot, reading, exchange, learned = self.snapshot, self.reading, self.exchange, self.learned
@@ -47,6 +49,7 @@ class Observer:
             snapshot.elapsed_s,
             chat.quiet_time / 1000,
             timeout_s,
+            "wait_s" if self.is_waiting and not characters else "chat.replyTimeout",
             still_s=self._still_s,
             characters=characters,
             last_text_s=reading.last_text_s or 0,
@@ -58,7 +61,7 @@ class Observer:
             signs_gone=tuple(sign.kind for sign in self._signs if self._has_outlasted_the_text(sign)),
             status_line=reading.status,
             asks_for_a_moment=reading.promises_more,
-            has_buttons=bool(snapshot.buttons and characters),
+            has_buttons=bool((snapshot.buttons or snapshot.form) and characters),
             continue_label=reading.cut_off_above(snapshot.continue_label),
             requests=tuple(self._open_requests()),
             has_open_route=any(not route.ended_at for route in exchange.routes),
@@ -74,7 +77,7 @@ class Observer:
             is_withdrawn=bool(reading.withdrawn),
             fault=fault_in(snapshot, reading, exchange, chat),
             misread=("unreadable", reason) if (reason := self._misread()) else None,
-            stray_text=self._stray_text() if characters else None,
+            stray_text=self._stray_text() if characters and reading.kept else None,
             unmarked_end=missing_end(exchange, reading, learned) if characters else None,
             why_no_text=None if characters else self._why_no_text(timeout_s),
         )
@@ -210,7 +213,8 @@ class Observer:
             place = max(unread, key=lambda one: len(one.text)).selector
             return "unreadable", self._unmatched("bot_message", "the new text", place)
         others = [one.text for one in reading.left_out if not one.is_status] + [one.text for one in snapshot.notices]
-        for text in others:
+        notices = [one.text for one in reading.notices] if self.is_waiting else []
+        for text in (text for text in others if text not in notices):
             if len(text) > _LONGEST_LABEL and is_on_the_wire(text, self.exchange):
                 return "unreadable", f'"{text[:80]}" does not stand or look like a reply; if it is one, {_PIN_IT}'
         for field_name, text in unshown_sentences(self.exchange, learned):
@@ -219,6 +223,9 @@ class Observer:
             return "unreadable", f'the server sent "{text[:80]}", and no new text on the screen was found to hold it'
         if reading.working:
             return "unreadable", "the widget shows only what the server sent as reasoning or as a tool's output"
+        if self.is_waiting:
+            shown = " ".join(one.text for one in reading.left_out)[:120]
+            return "no_reply", f"no message had come after {timeout_s:g} s (wait_s)" + f', only "{shown}"' * bool(shown)
         if snapshot.has_blank_bubble or reading.status:
             return "empty", f"its bubble was still blank {when}"
         return "no_reply", f"nothing had appeared {when}"

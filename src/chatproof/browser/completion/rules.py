@@ -188,7 +188,7 @@ class EndRule(NamedTuple):
 
 
 def _timed_out(now: Observation, found: Assessment) -> Ending:
-    work, when = found.work, f"after {now.timeout_s:g} s (chat.replyTimeout)"
+    work, when = found.work, f"after {now.timeout_s:g} s ({now.timeout_name})"
     if work and not now.characters:
         return "no_reply", f"{work.reason} {when}"
     if work and not work.is_certain and now.is_still_for(BRIEF):

@@ -5,8 +5,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from playwright.sync_api import Error, Page
+from playwright.sync_api import TimeoutError as PlaywrightTimeoutError
 
 from chatproof.browser.blocked.blockers import blocker_on, screen_reason
 from chatproof.browser.completion.faults import CutOff, excess_heard, excess_seen
@@ -53,6 +55,9 @@ Ended = tuple[PageSnapshot, Ending]
 class WidgetTurn:
     """A question in the widget, with what has been read of its reply so far."""
 
+    is_action: ClassVar[bool] = False
+    """The visitor does more than type or choose, and the widget may show that as a message of theirs."""
+
     widget: Widget
     watcher: Watcher
     question: str
@@ -72,6 +77,18 @@ class WidgetTurn:
     _search_due_s: float = 0
     _decided_s: float = 0
     _rests_until: float = 0
+
+    def as_sent(self, taken: str) -> str:
+        """Return the turn's `Reply.sent`, given the text that the widget took."""
+        return taken
+
+    def send(self, action: Callable[[], None]) -> None:
+        try:
+            with watching_for_a_stall(self.widget.page, self.exchange):
+                action()
+        except PlaywrightTimeoutError:
+            if not self.exchange.has_question:  # else the click worked, and its reply keeps the page busy
+                raise
 
     def until_the_end(self, send_again: Callable[[], None] | None = None) -> Ended | CutOff:
         """Wait until the turn has ended. `send_again` tries the send button, where Enter has done nothing."""
@@ -123,6 +140,12 @@ class WidgetTurn:
         before, now = self.reading, self._read(snapshot)
         return gist(now.text) not in gist(before.text) or now.withdrawn != before.withdrawn or is_at_work
 
+    def _timeout_s(self, snapshot: PageSnapshot) -> float:
+        return self._resumed_s + self.chat.reply_timeout / 1000
+
+    def _observer(self, snapshot: PageSnapshot) -> Observer:
+        return Observer(snapshot, self._read(snapshot), self.exchange, self.learned, self.widget.pins.names)
+
     def _was_sent(self, snapshot: PageSnapshot) -> bool:
         # A widget may clear blank input without sending it, and answer overlong input that it keeps.
         is_cleared = bool(self.typed.strip()) and not snapshot.input_text.strip()
@@ -136,7 +159,7 @@ class WidgetTurn:
     def _ending(self, snapshot: PageSnapshot) -> Ending | None:
         """Return how the turn has ended, or None while it is too early to tell."""
         self._is_under_way = False
-        quiet_s, timeout_s = self.chat.quiet_time / 1000, self._resumed_s + self.chat.reply_timeout / 1000
+        quiet_s, timeout_s = self.chat.quiet_time / 1000, self._timeout_s(snapshot)
         if STALLS.ended_within(_CATCHING_UP_S):  # what came while the machine stood still may not show yet
             return None
         if not self._was_sent(snapshot):
@@ -146,7 +169,7 @@ class WidgetTurn:
             if self._is_under_way or self._is_resting(snapshot):
                 return None
         started = time.thread_time()
-        observer = Observer(snapshot, self._read(snapshot), self.exchange, self.learned, self.widget.pins.names)
+        observer = self._observer(snapshot)
         if (cost_s := time.thread_time() - started) > _COSTLY_S:
             self._rests_until = time.monotonic() + _REST * cost_s
         decision = decide(observer.observation(self.chat, timeout_s))
@@ -187,7 +210,7 @@ class WidgetTurn:
         return is_coming and self._read_from != self._source(snapshot)
 
     def _source(self, snapshot: PageSnapshot) -> object:
-        return snapshot.lines, snapshot.echo, self.exchange.version
+        return snapshot.lines, snapshot.echo, snapshot.form, self.exchange.version
 
     def _read(self, snapshot: PageSnapshot) -> Reading:
         if self._read_from != (source := self._source(snapshot)):

@@ -15,6 +15,7 @@ _BUTTONS = "button, [role=button], input[type=submit]"
 _KINDS = {
     "launcher": _BUTTONS,
     "send": _BUTTONS,
+    "file_input": f"input[type=file], {_BUTTONS}",
     "input": "textarea, input:not([type]), input[type=text], [contenteditable], [role=textbox]",
     "frame": "iframe",
 }

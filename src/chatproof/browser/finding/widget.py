@@ -46,7 +46,7 @@ class Widget:
         self.opening = self.finder.clicks
         self.has_clicked = False
         self._may_consent = True
-        self._timeout_ms = timeout_ms
+        self.timeout_ms = timeout_ms
 
     def watch(self) -> Watcher:
         watched = [part for part in ("bot_message", "user_message", "typing") if part in self.pins]
@@ -55,7 +55,7 @@ class Widget:
 
     def await_enabled(self) -> bool:
         """Wait until the input takes text, and return whether it does."""
-        started, limit_s = time.monotonic(), self._timeout_ms / 1000
+        started, limit_s = time.monotonic(), self.timeout_ms / 1000
         with suppress(Error):
             if self.field.evaluate(_IS_READY):  # as it nearly always is, and this takes one call
                 return True
@@ -106,7 +106,7 @@ class Widget:
         """Send by the button if that is certain, or else by Enter. A second try takes any button, or Ctrl+Enter."""
         button, is_sure = self._pinned_button(typed) if "send" in self.pins else watcher.send_button()
         self.has_clicked = False
-        if button and (is_sure or is_second_try or self.cache.needs_button) and self._gets_enabled(button):
+        if button and (is_sure or is_second_try or self.cache.needs_button) and self.gets_enabled(button):
             self.finder.banners.uncover(button)
             self.click(button)
             self.has_clicked = True
@@ -115,7 +115,7 @@ class Widget:
         self._may_consent = False
 
     def click(self, element: Element) -> None:
-        element.click(self._timeout_ms)
+        element.click(self.timeout_ms)
 
     def blocker_over(self) -> str | None:
         with suppress(Error):  # the widget has gone
@@ -135,7 +135,7 @@ class Widget:
             self.page.keyboard.press("Delete")
 
     def _press(self, key: str) -> None:
-        with within(self._timeout_ms):
+        with within(self.timeout_ms):
             if not self.field.evaluate("takeFocus(it) || isDisabled(it)"):
                 raise Error(_NO_FOCUS)
             self.page.keyboard.press(key)
@@ -143,11 +143,11 @@ class Widget:
     def _typed(self) -> str:
         return str(self.field.evaluate("valueOf(it)"))
 
-    def _gets_enabled(self, button: Element) -> bool:
+    def gets_enabled(self, button: Element) -> bool:
         deadline = time.monotonic() + _ENABLING_MS / 1000
         while button.evaluate(_IS_OFF):
             if time.monotonic() > deadline:
-                return self._consent() and self._gets_enabled(button)
+                return self._consent() and self.gets_enabled(button)
             pause(self.page, 50)
         return True
 

@@ -25,13 +25,41 @@ const SPARSE_PAGE = 1500;
 
 /** @typedef {{isFloating: boolean, names: string}} Surroundings what is known of a frame from outside */
 
+/** @type {{list: Element, composer: Element} | null} where the messages scroll, if the composer stands outside that */
+let knownList = null;
+
+/**
+ * @param {Element | null | undefined} list
+ * @param {Element} composer
+ */
+export function noteMessageList(list, composer) {
+  if (list && composer.isConnected && !encloses(list, composer)) knownList = { list, composer };
+}
+
+export const knownMessageList = () => (knownList?.list.isConnected ? knownList.list : null);
+
+/**
+ * A field among the messages belongs to a form of the bot's, unless the composer has gone and this invites a message.
+ * @param {Element} field
+ * @param {Element[]} all
+ */
+function isInAMessage(field, all) {
+  const { list, composer } = knownList ?? {};
+  if (!list || !composer || !encloses(list, field)) return false;
+  const prompt = promptOf(field);
+  const invites = !prompt || WORDS.asking.test(prompt.replace(/type|write/gi, ""));
+  const isAlone = !holdsOtherField(list, field, all.filter(takesText));
+  return composer.checkVisibility() || !(invites && isAlone);
+}
+
 export function fields() {
   if (window.frameElement && document.body.isContentEditable) return []; // the page around this editor has it
   const editors = queryAll("iframe").filter((frame) => innerBodyOf(frame)?.isContentEditable);
   const found = [...queryAll(TYPED_INTO), ...editors].filter(
     (field) => !field.matches("[aria-hidden=true]") && !isLog(field) && isReachable(field),
   );
-  return found.filter((outer) => !found.some((inner) => inner !== outer && encloses(outer, inner)));
+  const innermost = found.filter((outer) => !found.some((inner) => inner !== outer && encloses(outer, inner)));
+  return innermost.filter((field) => !isInAMessage(field, innermost));
 }
 
 /**

@@ -59,14 +59,16 @@ function cardData(card, { isShared }) {
  * @param {View} view
  * @param {Element[]} bubbles those that hold the reply's text
  * @param {Element[]} cards
+ * @param {import("./forms.js").ChatForm | undefined} form
  */
-export function replyContentOf(view, bubbles, cards) {
+export function replyContentOf(view, bubbles, cards, form) {
   const around = view.lines.flatMap(({ runs }) => runs.flatMap(({ element }) => lineage(element, view.isShared)));
   const looseCards = cards.filter((card) => !bubbles.some((bubble) => encloses(bubble, card)));
   return {
     raw: [...bubbles, ...looseCards].map((one) => one.outerHTML).join("\n"),
     links: linksIn([...new Set([...around, ...[...bubbles, ...cards].flatMap(descendants)])]),
-    buttons: buttonLabels(view),
+    buttons: buttonLabels(view, form),
+    form: form?.fields() ?? [],
     cards: cards.map((card) => cardData(card, view)),
   };
 }
@@ -96,13 +98,16 @@ export function bubbleSelectors(view, bubbles) {
 }
 
 /**
- * Quick replies may stand in a bubble, below it, or above the composer.
+ * Quick replies may stand in a bubble, below it, or above the composer. A form's fields and the button that sends it
+ * are none.
  * @param {View} view
+ * @param {import("./forms.js").ChatForm | undefined} form
  */
-export function buttonLabels({ lines, elsewhere, isShared, isEarlier }) {
+export function buttonLabels({ lines, elsewhere, isShared, isEarlier }, form) {
   const later = elsewhere.filter((piece) => !isEarlier(piece));
   const outside = later.flatMap(({ element }) => lineage(element, isShared).findLast(actsInPage) ?? []);
-  const labels = [...new Set([...controlsIn(lines), ...outside])].filter(canBePressed).map(labelOf);
+  const controls = [...new Set([...controlsIn(lines), ...outside])].filter((one) => !form?.hasControl(one));
+  const labels = controls.filter(canBePressed).map(labelOf);
   return labels.filter((label) => label && !MEASUREMENT.test(label));
 }
 

@@ -35,9 +35,19 @@ export function snapshotOf(watcher) {
     const found = alarmOf(element, view.isShared);
     return found === "alert" && watcher.areAlertsUsual ? null : found;
   };
-  const buttons = buttonLabels(view);
+  const form = watcher.formIn(view);
+  const buttons = buttonLabels(view, form);
+  const markOf = (/** @type {import("./reply_lines.js").Run} */ run) => {
+    // A person's typing is often told in words, and in the list.
+    const isTyping =
+      thread.isUntyped && run.text.length < 40 && WORDS.typing.test(run.text.split(" ").slice(-2).join(" "));
+    return form?.isCaption(run) ? "control" : isTyping ? "ornament" : run.mark;
+  };
+  const oldForm = watcher.formsBefore.at(-1);
   const echoSize = view.echo.length ? sizeOf(view.echo[0].element) : null;
-  const isEchoAside = view.echo.length > 0 && !isCentred(lineage(view.echo[0].element, (one) => one === view.list));
+  const isEchoAside = view.echo.length
+    ? !isCentred(lineage(view.echo[0].element, (one) => one === view.list))
+    : thread.isUntyped;
   return {
     elapsed_s: seconds(performance.now()),
     excess: view.excess,
@@ -46,11 +56,12 @@ export function snapshotOf(watcher) {
     was_key_taken: watcher.wasKeyTaken,
     echo_size: echoSize,
     unpinned_echo: view.isEchoPinned || !view.echo.length ? null : describe(view.echo[0].element),
-    was_echoed: thread.echo !== null,
+    was_echoed: thread.echo !== null && !thread.isUntyped,
     has_speaker: view.hasSpeaker,
-    is_taken_for_visitor: view.takenForVisitor,
+    is_taken_for_visitor: view.takenForVisitor && !thread.isUntyped,
     has_blank_bubble: view.hasBlankBubble(),
     buttons,
+    form: form?.fields() ?? [],
     can_expand: !watcher.isStopped && expanderIn(view, watcher.expanded) !== undefined,
     continue_label: buttons.find((label) => saysOnly(WORDS.continue, label)) ?? null,
     gone: watcher.times.gone,
@@ -65,7 +76,7 @@ export function snapshotOf(watcher) {
       runs: line.runs.map(({ text, gap, mark, element }, place) => ({
         text,
         gap,
-        mark,
+        mark: markOf(line.runs[place]),
         is_markup: !mark && element.closest(MARKUP) !== null,
         is_link: element.closest("a, sup") !== null,
         is_old: old.has(text),
@@ -74,6 +85,7 @@ export function snapshotOf(watcher) {
       began_s: seconds(times[index].began),
       bubble: bubbles.get(line.bubble),
       is_in_card: line.card !== undefined,
+      is_in_place_of_form: oldForm?.hasGivenWayTo(line.runs[0].element, view.list) ?? false,
       is_centred: isEchoAside && line.runs[0].text.length < LONGEST_NOTICE && isCentred(line.path, echoSize ?? 0),
       alarm: alarm(line.runs[0].element),
     })),

@@ -60,7 +60,7 @@ export function look(scope, field, thread, pinned, isWide = false) {
   const isShared = (/** @type {Element} */ element) => shared.has(element);
   const isList = (/** @type {Element} */ one) =>
     scrolls(one) && one.clientHeight > echo.element.getBoundingClientRect().height + 100;
-  const list = echo && lineage(echo.element, (one) => one === panel).findLast(isList);
+  const list = echo ? lineage(echo.element, (one) => one === panel).findLast(isList) : thread.list;
   const order = new Map(shown.map((element, index) => [element, index]));
   const placeOf = (/** @type {Element} */ element) => Number(order.get(element));
   const limit = echo && placeOf(field) > placeOf(echo.element) ? placeOf(field) : Infinity;
@@ -84,6 +84,10 @@ export function look(scope, field, thread, pinned, isWide = false) {
   const placed = new Set([...accepted, ...turn.echo]);
   return {
     panel,
+    all: pieces,
+    /** The elements that follow the question, or all where it does not show. */
+    below: excess ? [] : echo ? shown.slice(placeOf(echo.element)) : shown,
+    ownList: list,
     list: list ?? panel,
     isShared,
     excess,
@@ -100,6 +104,7 @@ export function look(scope, field, thread, pinned, isWide = false) {
     isInList: (/** @type {Element} */ element) => list !== undefined && encloses(list, element),
     isBesideList: (/** @type {Element} */ element) => list !== undefined && !encloses(list, element),
     hasBlankBubble: () => {
+      if (thread.isUntyped) return false;
       const isNew = new Set(following);
       const others = pieces.filter((piece) => !isNew.has(piece));
       const after = excess ? [] : ownInList().filter((one) => !isShared(one) && !(box && encloses(box, one)));
@@ -108,6 +113,7 @@ export function look(scope, field, thread, pinned, isWide = false) {
       return after.some((one) => isBubble(one) && !others.some((piece) => encloses(one, piece.element)));
     },
     pieces: accepted,
+    ofTheVisitor: following.filter((piece) => isIn(piece, pinned.user_message)),
     lines: linesOf(accepted, isShared, pinned.bot_message),
     missed: candidates.filter((piece) => !placed.has(piece)),
     elsewhere: (excess ? [] : turn.fresh).filter((piece) => !placed.has(piece) && encloses(panel, piece.element)),
@@ -172,6 +178,20 @@ export class Thread {
     this.hasReplacedLastReply = false;
     /** @type {{element: Element, look: string, footers: Piece[]} | null} set once the echo is seen */
     this.echo = null;
+    this.isUntyped = false;
+    /** @type {Element | undefined} where the messages are, for a turn without an echo to show it */
+    this.list = undefined;
+  }
+
+  /**
+   * For a turn in which nothing is typed. The last question stands in for its echo, and only new text follows it.
+   * @param {Piece[]} before
+   * @param {Thread | null} asked the last turn that had an echo
+   * @param {Element | null} list
+   */
+  static untyped(before, asked, list) {
+    const thread = new Thread(before, asked?.question ?? "");
+    return Object.assign(thread, { echo: asked?.echo ?? null, isUntyped: true, list: list ?? undefined });
   }
 
   /**
@@ -187,11 +207,16 @@ export class Thread {
     const quote = this.echo ? this.#findAgain(pieces, quotes) : this.#findNew(pieces, quotes, fresh);
     if (!quote) return { echo: [], hasSpeaker: false, fresh, after: null };
     const below = pieces.slice(quote.end);
+    const echo = pieces.slice(quote.start, quote.end);
+    if (this.isUntyped) {
+      const oldBelow = without(this.before, pieces.slice(0, quote.end));
+      return { echo, hasSpeaker: quote.speaker, fresh, after: without(below, oldBelow) };
+    }
     const { element } = pieces[quote.start];
     const footers = this.echo?.footers ?? below.filter((piece) => !fresh.includes(piece));
     this.echo = { element, look: lookOf(element), footers };
     const after = without(below.toReversed(), footers).toReversed();
-    return { echo: pieces.slice(quote.start, quote.end), hasSpeaker: quote.speaker, fresh, after };
+    return { echo, hasSpeaker: quote.speaker, fresh, after };
   }
 
   /**
@@ -244,7 +269,7 @@ export class Thread {
     const same = quotes.find(({ start }) => pieces[start].element === this.echo?.element);
     const alike = quotes.findLast(({ start }) => lookOf(pieces[start].element) === this.echo?.look);
     // A bubble changes its look when the server confirms it.
-    return same ?? alike ?? quotes.at(this.#quotesIn(this.before).length);
+    return same ?? alike ?? quotes.at(this.isUntyped ? -1 : this.#quotesIn(this.before).length);
   }
 
   /**

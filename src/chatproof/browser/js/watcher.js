@@ -1,11 +1,14 @@
 // Follow one turn in the page: look at the widget whenever it changes, and note the times by the page's own clock.
 // reading/watcher.py calls the public methods, and Python decides what it all means.
+import { attachItemSince, waysToAttach } from "./attach.js";
 import { blockerSince } from "./blockers.js";
 import { BusySigns } from "./busy.js";
-import { buttonsBeside, noteOtherFields, sendButton, successorOf, takesText } from "./composer.js";
+import { ChatArea } from "./chat_area.js";
+import { buttonsBeside, noteMessageList, noteOtherFields, sendButton, successorOf, takesText } from "./composer.js";
 import { actsInPage, isDisabled, labelOf } from "./controls.js";
-import { allRoots, encloses, layerOf } from "./dom.js";
-import { numberOf, wellFormed } from "./registry.js";
+import { allRoots, encloses, layerOf, lineage } from "./dom.js";
+import { formsAmong } from "./forms.js";
+import { numbered, numberOf, wellFormed } from "./registry.js";
 import { bubbleSelectors, expanderIn, historyIn, replyContentOf } from "./reply_details.js";
 import { PinnedSelectors } from "./selectors.js";
 import { alarmOf, idleStateOf, LineTimes, snapshotOf, toastsBeside } from "./snapshot.js";
@@ -22,6 +25,8 @@ const LONGEST_GAP_MS = 250;
 let knownPanel = null;
 /** @type {Watcher | null} it goes on after its turn, as more of the reply may come */
 let latestWatcher = null;
+/** @type {Thread | null} the last turn whose question showed */
+let lastAsked = null;
 /** Whether this widget has shown a reply elsewhere than below its question. */
 let isWide = false;
 /** @type {import("./text.js").Piece[]} the text at the end of the last turn, where this frame has no input */
@@ -45,6 +50,11 @@ export class Watcher {
   constructor(field, selectors) {
     this.field = field;
     noteOtherFields(field);
+    this.area = new ChatArea(field, knownPanel?.isConnected ? knownPanel : null);
+    /** @type {import("./forms.js").ChatForm[]} */
+    this.formsBefore = [];
+    /** @type {import("./view.js").View | null} what showed when the reply was handed out */
+    this.handedOut = null;
     this.pins = new PinnedSelectors(selectors);
     this.observer = new MutationObserver(() => this.#onChange());
     this.idleButtons = buttonsBeside(field).filter((button) => !isDisabled(button));
@@ -64,9 +74,9 @@ export class Watcher {
     this.startedAt = performance.now();
   }
 
-  /** All of the frame, until a turn has shown where the conversation is. */
+  /** All of the frame, until a turn has shown where the conversation is. With nothing typed, none will. */
   get scope() {
-    const panel = knownPanel?.isConnected ? knownPanel : null;
+    const panel = [knownPanel, this.thread.isUntyped ? this.area.panel : null].find((one) => one?.isConnected);
     return panel && (!this.field.isConnected || encloses(panel, this.field)) ? panel : document.body;
   }
 
@@ -82,15 +92,21 @@ export class Watcher {
 
   /**
    * Take what is there now as old, and start the clock.
-   * @param {string} question
+   * @param {string | null} question null for a turn in which nothing is typed
+   * @param {boolean} isWaiting whether what has come since the last reply was handed out is new
    */
-  begin(question) {
+  begin(question, isWaiting = false) {
     const contents = contentsOf(document.body, this.field);
-    const inScope = contents.pieces.filter(({ element }) => encloses(this.scope, element));
+    const handedOut = isWaiting ? latestWatcher?.handedOut : null;
+    const inScope = handedOut?.all ?? contents.pieces.filter(({ element }) => encloses(this.scope, element));
     latestWatcher?.stop();
-    this.thread = new Thread(inScope, question, latestWatcher?.thread);
+    this.thread =
+      question === null
+        ? Thread.untyped(inScope, lastAsked, this.area.list)
+        : new Thread(inScope, question, latestWatcher?.thread);
     latestWatcher = this;
     this.signs.begin(contents, this.field);
+    this.formsBefore = this.#formsAmong(handedOut?.shown ?? contents.shown);
     this.toastsBefore = new Set(toastsBeside(this.field));
     // Some widgets make every message an alert, to have it read aloud.
     const holdsField = (/** @type {Element} */ one) => encloses(one, this.field);
@@ -167,7 +183,71 @@ export class Watcher {
   quickReply(label) {
     const near = knownPanel?.isConnected ? this.scope : (layerOf(this.field) ?? document.body);
     const offered = contentsOf(near, this.field).shown.filter((one) => actsInPage(one) && !isDisabled(one));
-    return numberOf(offered.findLast((control) => labelOf(control) === label));
+    const plain = (/** @type {string} */ text) => text.replace(/\s+/g, " ").trim().toLowerCase();
+    const alike = offered.filter((control) => plain(labelOf(control)) === plain(label));
+    const exact = alike.filter((control) => labelOf(control) === label);
+    const named = exact.length ? exact : alike;
+    const submits = named.length > 1 ? this.#openForms().map(({ submit }) => submit) : [];
+    return numberOf(named.findLast((control) => !submits.includes(control)) ?? named.at(-1));
+  }
+
+  /** The latest form in the chat that can be filled in. */
+  latestForm() {
+    return numberOf(this.#openForms().at(-1));
+  }
+
+  waysToAttach() {
+    const { shown } = contentsOf(document.body, this.field);
+    const start = shown.findIndex((one) => one === lastAsked?.echo?.element);
+    const placeOf = (/** @type {Element} */ one) => shown.indexOf(lineage(one).find((it) => shown.includes(it)) ?? one);
+    return waysToAttach(this.area, (element) => placeOf(element) > start);
+  }
+
+  /** Call before a click that may open a menu. */
+  noteShown() {
+    this.signs.shownBefore = new Set(contentsOf(document.body, this.field).shown);
+  }
+
+  attachItem() {
+    return attachItemSince(this.signs.shownBefore);
+  }
+
+  /**
+   * The form that a file input is in, if a button has to send that.
+   * @param {number} number the input's
+   */
+  formOf(number) {
+    const input = /** @type {HTMLInputElement} */ (numbered(number));
+    return numberOf(this.formsBefore.find(({ inputs, submit }) => submit && inputs.includes(input)));
+  }
+
+  /** Where the widget has drawn something since the turn began, and the new text. */
+  news() {
+    const pictures = this.view.shown.filter(
+      (one) => one.matches("img, svg, canvas") && !this.signs.shownBefore.has(one),
+    );
+    const pieces = [...this.view.pieces, ...this.view.missed, ...this.view.elsewhere, ...this.view.ofTheVisitor];
+    const elements = [...pictures, ...pieces.map(({ element }) => element)];
+    const toasts = toastsBeside(this.field).filter((text) => !this.toastsBefore.has(text));
+    return {
+      is_in_conversation: elements.some((one) => this.area.isInConversation(one)),
+      is_any: elements.length > 0,
+      text: [...new Set([...pieces.map(({ text }) => text), ...toasts])].join(" "),
+    };
+  }
+
+  /**
+   * The form that came with the reply.
+   * @param {import("./view.js").View} view
+   */
+  formIn(view) {
+    const form = this.#formsAmong(view.below).at(-1);
+    if (!form || this.formsBefore.some(({ inputs }) => inputs[0] === form.inputs[0])) return undefined;
+    // A list that is drawn anew has new elements for an old form. A new one follows new text.
+    const isRedrawn = this.formsBefore.some((old) => old.signature === form.signature && !old.root.isConnected);
+    const after = view.pieces.length ? view.below.slice(view.below.indexOf(view.pieces[0].element)) : [];
+    const isBelowEcho = view.echo.length > 0 && !this.thread.isUntyped;
+    return !isRedrawn || isBelowEcho || after.includes(form.submit ?? form.inputs[0]) ? form : undefined;
   }
 
   /** @param {number} delayMs */
@@ -191,12 +271,13 @@ export class Watcher {
     this.kept = kept;
     for (const type of SENDING_EVENTS) addEventListener(type, this.#onNextAction, true);
     const { view, bubbles } = this.#current();
+    this.handedOut ??= this.reported;
     if (view.echo.length && bubbles.length) knownPanel = view.panel;
     if (this.field === document.body) readInThisFrame = contentsOf(this.field, this.field).pieces;
     const said = kept.map((index) => joined(view.lines[index].runs)).join();
     this.thread.reply = view.pieces.filter(({ text }) => said.includes(text));
     const cards = [...new Set(inCards.flatMap((index) => view.lines[index].card ?? []))];
-    const content = JSON.stringify(replyContentOf(view, bubbles, cards), wellFormed);
+    const content = JSON.stringify(replyContentOf(view, bubbles, cards, this.formIn(view)), wellFormed);
     const history = isFirst ? historyIn(view, kept) : null;
     return { blocker: this.blocker(), history, content: content.length > LIMITS.markup ? null : content };
   }
@@ -228,6 +309,16 @@ export class Watcher {
     this.startedAt = performance.now() - elapsedS * 1000;
     latestWatcher = this;
     this.#sample();
+  }
+
+  /** @param {Element[]} elements */
+  #formsAmong(elements) {
+    this.area.field = this.field;
+    return formsAmong(elements, this.area);
+  }
+
+  #openForms() {
+    return this.#formsAmong(contentsOf(document.body, this.field).shown);
   }
 
   /** The page may have drawn the reply anew since the last report. */
@@ -277,6 +368,10 @@ export class Watcher {
     for (const root of allRoots()) this.observer.observe(root, CHANGES);
     const pinned = this.pins.matches();
     this.view = look(this.scope, this.field, this.thread, pinned, isWide);
+    if (this.view.echo.length && !this.thread.isUntyped) {
+      lastAsked = this.thread;
+      noteMessageList(this.view.ownList, this.field);
+    }
     this.times.note(this.view.lines, [...(pinned.typing ?? [])].map(textOf), now);
     this.signs.note(this.view, this.field, pinned.typing, now);
     this.sampledAt = performance.now();

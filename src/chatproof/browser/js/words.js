@@ -64,6 +64,16 @@ export const WORDS = {
   attach upload file emoji smil mic voice record dictat speech camera image photo gif$ menu setting option clear reset
   delete close minimi cancel stop plus$ add$ new$ model mode$ scroll`),
 
+  attach: anyOf(`
+  attach upload files?$ paper.?clip clip$ document anhang anhäng hochlad datei joindre fichier adjunt archivo anex arquivo
+  allega bijlage załącz bifoga прикреп файл 添付 附件 上传 첨부 إرفاق 📎`),
+
+  addMore: anyOf("plus$ add$ images?$ photos?$ ^[+＋]$"),
+
+  back: anyOf(
+    "cancel back$ skip reset clear abbrech zurück annul retour volver atrás отмен назад キャンセル 取消 취소",
+  ),
+
   comment: anyOf(COMMENTS),
 
   otherForm: anyOf(`

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, Json
 
+from chatproof.model.reply import FormField
 from chatproof.wire.blocked import BlockerKind
 
 Alarm = Literal["error", "alert"] | None
@@ -38,6 +39,8 @@ class ScreenLine(BaseModel):
     """It is a whole block, with all its lines."""
     is_link: bool
     is_in_card: bool
+    is_in_place_of_form: bool = False
+    """It is in the message of a form that was open when the turn began."""
     is_centred: bool
     bubble: int
     began_s: float
@@ -98,6 +101,7 @@ class PageSnapshot(BaseModel):
     is_taken_for_visitor: bool
     has_blank_bubble: bool
     buttons: list[str]
+    form: list[FormField] = []
     can_expand: bool
     """A control in the reply would unfold more of it."""
     continue_label: str | None
@@ -144,7 +148,7 @@ class ReplyDetails(BaseModel):
     """What is fetched once a turn has ended, as it costs too much for every snapshot."""
 
     content: Json[dict[str, Any]] | None
-    """The `raw`, `links`, `buttons` and `cards` of the Reply, or None if the markup is over its limit."""
+    """The `raw`, `links`, `buttons`, `cards` and `form` of the Reply, or None if the markup is over its limit."""
     blocker: NewBlocker | None
     history: Literal["above", "below"] | None
     """Where the visitor has messages besides the first question."""

@@ -121,6 +121,8 @@ def read(snapshot: PageSnapshot, exchange: NetworkExchange, learned: LearnedSign
     kept = [(one, texts[one.index]) for one in found if one.index in texts]
     last = kept[-1][0].index if kept else -1
     bubbles = [_text_of(list(group)) for _, group in groupby(kept, key=lambda pair: pair[0].line.bubble)]
+    if not bubbles and snapshot.form:  # and a reply that is only a form has its labels
+        bubbles = ["\n".join(one.label for one in snapshot.form)]
     reading = Reading(
         kept=kept,
         in_cards=[one.index for one in in_cards],
@@ -200,7 +202,8 @@ def _compared(
     match = sequel if sequel and sequel.route is not match.route else match
     others = [run.text for line in snapshot.lines for run in line.runs if run.text[:20] not in reading.text]
     lost = _buttons_in_a_sentence(reading, snapshot)
-    elsewhere = " ".join(text for text in [*others, *snapshot.buttons] if text not in lost)
+    options = [option for one in snapshot.form for option in one.options]
+    elsewhere = " ".join(text for text in [*others, *snapshot.buttons, *options] if text not in lost)
     texts = reading.text, elsewhere, " ".join(learned.texts_shown)
     return replace(
         reading,

@@ -60,10 +60,14 @@ class Watcher:
         self._hand_in()
         return IdleState.model_validate(self.call("idleState"))
 
-    def begin(self, question: str) -> str:
-        """Start the turn's clock, and return the text that the widget shows so far."""
+    def begin(self, question: str | None, *, is_waiting: bool = False) -> str:
+        """Start the turn's clock, and return the text that the widget shows so far. None says that nothing is typed.
+
+        For a turn that waits, all that has come since the last reply was handed out is new.
+        """
         self._hand_in()
-        self._question, self._before, self._began_at = question, self.call("begin", question), time.monotonic()
+        self._before = self.call("begin", question, is_waiting)
+        self._question, self._began_at = question or "", time.monotonic()
         return " ".join(self._before)
 
     def look(self, after_s: float) -> PageSnapshot:
@@ -86,7 +90,11 @@ class Watcher:
         return Element(self._frame, number) if number else None, is_sure
 
     def quick_reply(self, label: str) -> Element | None:
-        return Element(self._frame, number) if (number := self.call("quickReply", label)) else None
+        return self.find("quickReply", label)
+
+    def find(self, method: str, *arguments: object) -> Element | None:
+        """Return what a method of the Watcher in the page has found."""
+        return Element(self._frame, number) if (number := self.call(method, *arguments)) else None
 
     def call(self, method: str, *arguments: object) -> Any:
         """Call a method of the Watcher in the page."""

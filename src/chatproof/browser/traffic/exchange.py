@@ -85,9 +85,11 @@ class Route:
         else:
             self.heard.append(chunk)
 
-    def start_turn(self, question: str) -> None:
-        self.question, self.size, self.heard_at = question, 0, None
-        self.carries_question, self.is_new, self.heard, self._decoded = False, False, [], None
+    def start_turn(self, question: str, heard_from: int | None = None) -> None:
+        """Forget what has been heard, or only the chunks before that one."""
+        self.heard = [] if heard_from is None else self.heard[heard_from:]
+        self.question, self.size, self.heard_at = question, sum(map(len, self.heard)), None
+        self.carries_question, self.is_new, self._decoded = False, False, None
 
     def _chunks(self) -> list[str | bytes]:
         return list(self.heard)
@@ -121,8 +123,8 @@ class Call(Route):
     tap: str | None = None
     pieces: int = 0
 
-    def start_turn(self, question: str) -> None:
-        super().start_turn(question)
+    def start_turn(self, question: str, heard_from: int | None = None) -> None:
+        super().start_turn(question, heard_from)
         self.pieces = 0
 
     @property

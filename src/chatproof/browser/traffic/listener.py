@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, cast
 from urllib.parse import urljoin, urlsplit
@@ -57,6 +57,9 @@ class Traffic:
         self._question = ""
         self._exchange: NetworkExchange | None = None
         self._listening: NetworkExchange | None = None
+        self._listeners: list[Callable[[Route, bytes | None, Request | None], None]] = []
+        self._heard_in_turn: dict[Route, int | None] = {}
+        """How many chunks each route had brought when the last turn ended, or None if it had ended too."""
         self._open: dict[object, Route] = {}
         """The open routes, by Playwright's request, or else by the route itself."""
         self._without_response: dict[Request, Call] = {}
@@ -78,18 +81,34 @@ class Traffic:
         page.on("requestfailed", self._on_end)
 
     @contextmanager
-    def of(self, question: str) -> Iterator[NetworkExchange]:
-        """Gather a turn's traffic. The exchange listens on until the next one, as more of the reply may come."""
+    def of(self, question: str, *, is_waiting: bool = False) -> Iterator[NetworkExchange]:
+        """Gather a turn's traffic. The exchange listens on until the next one, as more of the reply may come.
+
+        A turn that waits takes over what has come since the last one ended.
+        """
         self._question = self.last_question = question.strip()
-        exchange = NetworkExchange(not self._question, [*self._open.values(), *self._failed_sockets.values()])
+        earlier = self._listening.routes if self._listening and is_waiting else []
+        since = {one: start for one in earlier if (start := self._heard_in_turn.get(one, 0)) is not None}
+        routes = dict.fromkeys([*since, *self._open.values(), *self._failed_sockets.values()])
+        exchange = NetworkExchange(not self._question, list(routes))
         for route in exchange.routes:
-            route.start_turn(self._question)
+            route.start_turn(self._question, since.get(route))
         self._exchange = self._listening = self.last_exchange = exchange
         try:
             yield exchange
         finally:
             self.has_sent = exchange.has_sent_anything or exchange.has_question
             self._question, self._exchange = "", None
+            self._heard_in_turn = {one: None if one.ended_at else len(one.heard) for one in exchange.routes}
+
+    @contextmanager
+    def telling(self, listener: Callable[[Route, bytes | None, Request | None], None]) -> Iterator[None]:
+        """Tell the listener of each request with its body, and of each frame that a socket sends."""
+        self._listeners.append(listener)
+        try:
+            yield
+        finally:
+            self._listeners.remove(listener)
 
     # Playwright does not tell of what is answered in the server's place, so whoever answers does.
 
@@ -119,6 +138,8 @@ class Traffic:
         self.refusals.lift(socket.url)
         self._note_loaded(socket.url, "sent")
         socket.carries_question |= carries(self._question, payload)
+        for listener in self._listeners:
+            listener(socket, payload.encode(errors="replace") if isinstance(payload, str) else payload, None)
         if self._exchange and len(payload) >= max(len(self._question), DISTINCT_LENGTH):
             self._exchange.has_sent_anything = True
 
@@ -158,6 +179,8 @@ class Traffic:
         call.was_redirected = origin is not None
         call.is_routine = call.path in self._routine_paths
         self._exchange.has_sent_anything |= not call.is_routine
+        for listener in self._listeners:
+            listener(call, request.post_data_buffer, request)
 
     def _on_response(self, response: Response) -> None:
         if response.request.resource_type in _KINDS:

@@ -1,0 +1,1 @@
+"""The turns that are not typing: filling in a form, sending files and waiting. Each ends in an ActionTurn."""

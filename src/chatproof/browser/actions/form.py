@@ -1,0 +1,205 @@
+"""Fill in the latest form in the chat, send it and read the reply."""
+
+import re
+import time
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from playwright.sync_api import Error
+from pydantic import BaseModel
+
+from chatproof.browser.actions.own_text import OwnText
+from chatproof.browser.actions.turn import NotSentError, action_turn
+from chatproof.browser.element import Element
+from chatproof.browser.finding.widget import Widget
+from chatproof.browser.reader import WidgetReader
+from chatproof.browser.reading.comparison import gist, words_of
+from chatproof.browser.reading.page_snapshot import PageSnapshot
+from chatproof.browser.reading.watcher import Watcher
+from chatproof.browser.session.playwright_internals import pause
+from chatproof.errors import first_line
+from chatproof.model.reply import FormField, Reply
+
+T = TypeVar("T")
+
+# A form often comes a moment after its text, and the options of a list a moment after the click.
+_DRAWING_S = 3
+_LOOK_EVERY_MS = 100
+_TICKS = {"yes": True, "true": True, "no": False, "false": False, "": False}
+_IN_BRACKETS = re.compile(r"\(.*?\)")
+_OPTIONS = "visibleMatches('[role=option]')?.map((one) => [one.innerText.trim(), numberOf(one)]) ?? []"
+
+
+class _Part(BaseModel):
+    """A field, as js/forms.js describes it."""
+
+    field: FormField
+    names: list[str]
+    """Its label, and whatever else it is called."""
+    targets: list[int]
+    """What to type into or click: for radio buttons, one for each option."""
+    is_list: bool
+
+
+class _Form(BaseModel):
+    fields: list[_Part]
+    submit: int | None
+
+
+class _Complaint(BaseModel):
+    text: str
+    is_marked: bool
+
+
+def fill_form(reader: WidgetReader, prompt: str, values: Mapping[str, str]) -> Reply:
+    """Raises NotSentError where the form is missing, or does not take the values."""
+    reader.settle()
+    widget, watcher = reader.widget, reader.widget.watch()
+    found = _latest_form(widget, watcher)
+    _fill_in(widget, watcher, _assigned(values, _parts_of(found).fields), values)
+    found = _latest_form(widget, watcher)
+    form = _parts_of(found)
+    held = {label: part.field for label, part in _assigned(values, form.fields).items()}
+    _check_before_sending(found, held, values)
+    given = [field.value for field in held.values() if field.kind != "checkbox"]
+    typed = [field.value for field in held.values() if field.kind not in ("checkbox", "choice")]
+    with action_turn(reader, reader.watch(), prompt, on_the_wire=max(typed or given, key=len, default="")) as turn:
+        shown = [text for part in form.fields for text in (part.field.label, part.field.value)]
+        turn.own = OwnText(given, [*shown, "yes no"])
+
+        def has_gone(snapshot: PageSnapshot) -> bool:
+            if turn.exchange.has_question or not found.evaluate("it.isOpen"):
+                return True
+            is_answered = any(not line.is_in_place_of_form for line in snapshot.lines)
+            return is_answered or (turn.exchange.has_sent_anything and not _complaint_of(found).text)
+
+        turn.has_gone = has_gone
+        turn.send(lambda: _submit(widget, found, form))
+        reply = reader.read(turn)
+    if reply.outcome not in ("blocked", "unreadable"):
+        complaint = _complaint_of(found)
+        is_all_in_the_form = all(passage.line.is_in_place_of_form for passage, _ in turn.reading.kept)
+        if (complaint.is_marked and is_all_in_the_form) or (complaint.text and reply.outcome == "not_sent"):
+            raise NotSentError(f'the form did not take the values: "{complaint.text[:200] or "a field is invalid"}"')
+    return reply
+
+
+def _latest_form(widget: Widget, watcher: Watcher) -> Element:
+    deadline = time.monotonic() + _DRAWING_S
+    while not (found := watcher.find("latestForm")):
+        if time.monotonic() > deadline:
+            raise NotSentError("the chat shows no form that can be filled in")
+        pause(widget.page, _LOOK_EVERY_MS)
+    return found
+
+
+def _parts_of(form: Element) -> _Form:
+    return _Form.model_validate(form.evaluate("it.parts()"))
+
+
+def _complaint_of(form: Element) -> _Complaint:
+    return _Complaint.model_validate(form.evaluate("it.complaint()"))
+
+
+def _assigned(values: Mapping[str, str], parts: list[_Part]) -> dict[str, _Part]:
+    """Give each label its field."""
+    assigned: dict[str, _Part] = {}
+    listed = f"the form has {_listed([part.field.label for part in parts])}"
+    for label in values:
+        found = _called(label, [([part.field.label, *part.names], part) for part in parts])
+        if len(found) != 1:
+            raise NotSentError(f'{"several fields are" if found else "no field is"} called "{label}"; {listed}')
+        if other := next((name for name, part in assigned.items() if part is found[0]), None):
+            raise NotSentError(f'"{other}" and "{label}" name the same field; {listed}')
+        assigned[label] = found[0]
+    return assigned
+
+
+def _called(wanted: str, named: Sequence[tuple[Sequence[str], T]]) -> list[T]:
+    """Return the things of that name. The first name of each counts most, and a part of a name least."""
+    key, words = gist(wanted), set(words_of(wanted))
+    rounds = [
+        [thing for names, thing in named if wanted.strip() == names[0]],
+        [thing for names, thing in named if key and key in (gist(names[0]), gist(_IN_BRACKETS.sub("", names[0])))],
+        [thing for names, thing in named if key and key in map(gist, names)],
+        [thing for names, thing in named if words and words <= set(words_of(names[0]))],
+    ]
+    return next(filter(None, rounds), [])
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names) or "none"
+
+
+def _fill_in(widget: Widget, watcher: Watcher, assigned: dict[str, _Part], values: Mapping[str, str]) -> None:
+    for label in assigned:
+        # A form may be drawn anew after each field.
+        found = _latest_form(widget, watcher)
+        part = _assigned({label: ""}, _parts_of(found).fields)[label]
+        targets = [Element(found.frame, number) for number in part.targets]
+        widget.finder.banners.uncover(targets[0])
+        _set(widget, part, targets, values[label])
+
+
+def _set(widget: Widget, part: _Part, targets: list[Element], value: str) -> None:
+    field, first = part.field, targets[0]
+    if field.kind == "file":
+        raise NotSentError(f'"{field.label}" takes a file; send that with upload')
+    if field.kind == "checkbox":
+        if (is_wanted := _TICKS.get(value.strip().lower())) is None:
+            raise NotSentError(f'"{field.label}" is a checkbox; give it "yes" or "no"')
+        if is_wanted != bool(field.value):
+            widget.click(first)
+    elif part.is_list:
+        option = _option(field, value, [(label, label) for label in field.options])
+        first.handle().select_option(label=option, timeout=widget.timeout_ms)
+    elif field.options:
+        widget.click(_option(field, value, list(zip(field.options, targets, strict=True))))
+    elif field.kind == "choice":
+        widget.click(_option(field, value, _opened_options(widget, first)))
+    else:
+        try:
+            first.handle().fill(value, timeout=widget.timeout_ms)
+        except Error as error:
+            if field.kind not in ("date", "number"):
+                raise NotSentError(f'"{field.label}" cannot be filled in ({first_line(error)})') from None
+            wanted = "a date such as 2030-12-31" if field.kind == "date" else "a number"
+            raise NotSentError(f'"{field.label}" takes {wanted}, and not "{value}"') from None
+        first.evaluate("it.blur()")  # some fields take their value only then
+
+
+def _option(field: FormField, value: str, options: Sequence[tuple[str, T]]) -> T:
+    if len(found := _called(value, [([label], thing) for label, thing in options])) != 1:
+        count = "several options" if found else "no option"
+        raise NotSentError(f'"{field.label}" has {count} "{value}"; it offers {_listed([one for one, _ in options])}')
+    return found[0]
+
+
+def _opened_options(widget: Widget, box: Element) -> list[tuple[str, Element]]:
+    """Open a list that the page draws by itself."""
+    widget.click(box)
+    deadline = time.monotonic() + _DRAWING_S
+    while not (options := box.evaluate(_OPTIONS)) and time.monotonic() < deadline:
+        pause(widget.page, _LOOK_EVERY_MS)
+    return [(label, Element(box.frame, number)) for label, number in options]
+
+
+def _check_before_sending(form: Element, held: Mapping[str, FormField], values: Mapping[str, str]) -> None:
+    for label, field in held.items():
+        value = values[label].strip()
+        if field.kind not in ("checkbox", "choice") and value.startswith(field.value) and value != field.value:
+            raise NotSentError(f'"{field.label}" took only {len(field.value)} of {len(value)} characters')
+    if objections := form.evaluate("it.objections()"):
+        raise NotSentError(f"the browser did not take the values: {'; '.join(objections)}")
+
+
+def _submit(widget: Widget, found: Element, form: _Form) -> None:
+    if not form.submit:
+        last = [part for part in form.fields if part.field.kind not in ("checkbox", "choice")][-1]
+        Element(found.frame, last.targets[0]).handle().press("Enter", timeout=widget.timeout_ms)
+        return
+    button = Element(found.frame, form.submit)
+    if not widget.gets_enabled(button):
+        empty = [part.field.label for part in form.fields if not part.field.value]
+        raise NotSentError("the form's button stayed disabled" + f"; still empty: {_listed(empty)}" * bool(empty))
+    widget.click(button)

@@ -1,0 +1,67 @@
+// Tell what belongs to the chat from the rest of the page, where no question on the screen shows it.
+import { composerBox, knownMessageList, noteMessageList, transcriptAbove } from "./composer.js";
+import { commonAncestor, encloses, layerOf, lineage, queryAll } from "./dom.js";
+
+export const FILLABLE = `input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea,
+  [role=radio], [role=checkbox], [role=switch], [role=combobox]`;
+// Files that wait to be sent are shown this close to the composer.
+const STAGING_PX = 120;
+
+/** @type {Set<Element> | undefined} the fields that were there before the conversation */
+let fieldsOfThePage;
+
+export class ChatArea {
+  /**
+   * @param {Element} field the composer
+   * @param {Element | null} panel where a turn has found the conversation
+   */
+  constructor(field, panel) {
+    this.field = field;
+    const holdsMessages = (/** @type {Element} */ one) => one.clientHeight > field.clientHeight + 200;
+    if (!this.list) noteMessageList(transcriptAbove(field, []), field);
+    const { list } = this;
+    const around = list && (field.isConnected ? commonAncestor(list, field) : list);
+    this.panel = panel ?? around ?? layerOf(field) ?? lineage(field).find(holdsMessages) ?? document.body;
+    fieldsOfThePage ??= new Set(queryAll(FILLABLE));
+  }
+
+  get list() {
+    return knownMessageList();
+  }
+
+  /**
+   * Among the messages, as against in the composer or beside the chat.
+   * @param {Element} element
+   */
+  isInConversation(element) {
+    if (this.list) return encloses(this.list, element);
+    const distance = this.field.getBoundingClientRect().top - element.getBoundingClientRect().bottom;
+    const isInComposer = encloses(composerBox(this.field), element) || Math.abs(distance) < STAGING_PX;
+    return this.isInColumn(element) && !isInComposer;
+  }
+
+  /**
+   * A field that the bot has put into the chat. Any other must never be filled in.
+   * @param {Element} input
+   */
+  isFromTheBot(input) {
+    if (encloses(this.field, input) || input === this.field) return false;
+    if (this.list && encloses(this.list, input)) return true;
+    const isApart =
+      this.list !== null && this.panel === document.body && this.panel.clientWidth > 2 * this.list.clientWidth;
+    return !isApart && !fieldsOfThePage?.has(input) && this.isInColumn(input);
+  }
+
+  /**
+   * In the panel, and above or below the composer.
+   * @param {Element} element
+   */
+  isInColumn(element) {
+    if (!encloses(this.panel, element) || layerOf(element) !== layerOf(this.list ?? this.field)) return false;
+    const column = (this.list ?? composerBox(this.field)).getBoundingClientRect();
+    const own = lineage(element)
+      .find((one) => one.clientWidth)
+      ?.getBoundingClientRect();
+    return !column.width || (own !== undefined && own.right > column.left && own.left < column.right);
+  }
+}
