@@ -29,7 +29,7 @@ SETTINGS = """$schema testDir timeout workers maxFailures expect use webServer c
     baseURL browserName headless channel launchOptions executablePath args slowMo viewport width height locale
     timezoneId userAgent storageState httpCredentials username password origin extraHTTPHeaders ignoreHTTPSErrors
     actionTimeout navigationTimeout trace video screenshot command url port cwd env reuseExistingServer
-    selectors launcher input send botMessage userMessage typing frame
+    selectors launcher input send botMessage userMessage fileInput typing frame
     refusal synonyms probeDir historyDir errorTexts replyTimeout quietTime
     models embedding nli roles multilingual multilingualNli allowAdditions botModel
     judge visitor provider model apiKey temperature maxTokens maxReplyChars concurrency cacheDir
@@ -80,11 +80,13 @@ SURFACE = {
     "names": (chatproof.__all__, "ChatPage CheckResult Probe Reply"),
     "ChatPage": (
         public(vars(chatproof.ChatPage)),
-        "open ask choose log_in before_chat launcher input send bot_message user_message typing frame",
+        "open ask choose upload fill_form wait_for_message log_in before_chat "
+        "launcher input send bot_message user_message typing file_input frame",
     ),
     "Reply": (
         chatproof.Reply.model_fields,
-        "question sent outcome text raw bubbles links buttons cards finished_because first_text_s total_s stalled_s",
+        "question sent outcome text raw bubbles links buttons cards form finished_because "
+        "first_text_s total_s stalled_s",
     ),
     "CheckResult": (
         chatproof.CheckResult.model_fields,
