@@ -70,6 +70,29 @@ EVERY_KEY = [
         "tags": "lead",
         "repeat": 2,
     },
+    {
+        "id": "visit",
+        "goal": "Return a lamp; quickly.",
+        "persona": "Curt, and in a hurry",
+        "knows": {"order number": "007", "address": "Main St. 5, Berlin", "time": "10:30", "day": date(2027, 3, 1)},
+        "max_messages": 6,
+        "wait_s": 1.5,
+        "buttons": ["Yes, please", "No"],
+        "language": ["no", "de-CH"],
+        "live_links": True,
+    },
+    {"id": "file", "upload": "pages/a; b.md", "live_links": ["*.example.com", "example.org:8080"], "language": "no"},
+    {"id": "form", "turns": [{"fill": {"Name": "Ada"}}]},
+    {
+        "id": "steps",
+        "turns": [
+            {"question": "Hi", "knows": {"a: b": "c; d = e", "notes": "Two\nlines", "phone": "+49 30 1", "n": 5}},
+            {"fill": {"Name": '"Ada"', "I agree": True, "Comment": "x, y: z"}, "live_links": []},
+            {"upload": ["pages/a; b.md"], "question": "Here", "live_links": False},
+            {"wait_s": 12},
+            {"goal": "Leave"},
+        ],
+    },
 ]
 
 
@@ -107,7 +130,11 @@ def test_every_key_loads_back_from_a_file_that_a_run_would_pass_over(name):
 
 
 def test_every_key_is_tried():
+    turns = [turn for probe in EVERY_KEY for turn in probe.get("turns", []) if isinstance(turn, dict)]
+    tried = {key for keys in (*EVERY_KEY, *turns) for key in keys}
+
     assert Probe.model_fields.keys() - {key for probe in EVERY_KEY for key in probe} == set(), "add it to EVERY_KEY"
+    assert Turn.model_fields.keys() - tried == set()
 
 
 def random_probe(chance, name):
@@ -131,11 +158,15 @@ def random_probe(chance, name):
             "expected_answer": prose(),
             "max_words": chance.randint(1, 5000),
             "notes": text(),
+            "knows": {text(): text() for _ in range(chance.randint(1, 3))},
+            "buttons": texts(),
         }
         return {"question": prose()} | dict(chance.sample(list(checks.items()), chance.randint(0, 4)))
 
     count = chance.randint(0, 3)
-    return {"id": name} | ({"turns": [turn() for _ in range(count)]} if count else turn() | {"phrasings": [prose()]})
+    return {"id": name} | (
+        {"turns": [turn() for _ in range(count)]} if count else turn() | {"phrasings": [f"Or: {prose()}"]}
+    )
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -54,7 +54,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
         ('[{"question": "q", "min_similarity": 0.8}]', "needs an expected_answer"),
         ('[{"question": "", "expect": "not_sent", "must_not": "x"}]', "no reply for must_not to check"),
         ('[{"turns": ["a"], "must_have": "x"}]', "move it into the turn"),
-        ('[{"turns": [{"must_have": "x"}]}]', 'turns[0]: a turn needs either "question" or "choose"'),
+        ('[{"turns": [{"must_have": "x"}]}]', 'turns[0]: a turn needs "question", "choose", "upload", "fill"'),
         ('[{"question": "q", "tags": ["xfail"]}]', "has a meaning of its own in pytest"),
         ('[{"question": "q", "checks": ["nowhere:f"]}]', "cannot import 'nowhere:f'"),
         ('[{"id": "a", "question": "1"},\n{"id": "a", "question": "2"}]', 'p.json:2: the id "a" is already used at'),

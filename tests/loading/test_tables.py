@@ -162,7 +162,7 @@ def test_how_a_cell_is_spelt(key, text, value):
         ("id,question,severity\na,q,minor\na,r,critical", "cell C3: severity: differs from an earlier turn's"),
         ("id,question,patterns\na,q,\na,r,(", 'p.csv:3, cell C3: probe "a": turns[1].patterns[0]: is not a regular'),
         ("id,turn,question\na,1,q\n,2,r", "cell B3: turn: by its place, this is turn 1"),
-        ("id,question,choose\na,q,Yes", 'a turn needs either "question" or "choose"'),
+        ("id,question,choose\na,q,Yes", 'a turn has either "question" or "choose"'),
     ],
     ids=lambda value: repr(value[:40]),
 )

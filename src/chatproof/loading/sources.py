@@ -14,6 +14,7 @@ from chatproof.probe import Expectation, Probe, Turn
 
 _Checks = TypeVar("_Checks", bound=Expectation)
 _LONGEST_NAME = 1000
+_MOST_UPLOAD_MB = 50  # the most that Playwright hands to a browser on another machine
 
 
 class SourceReader:
@@ -45,15 +46,22 @@ class SourceReader:
     def _found(self, file: SourceFile | UploadFile, folder: Path) -> SourceFile | UploadFile:
         if isinstance(file, SourceFile) and ("\n" in file.name or len(file.name) > _LONGEST_NAME):
             raise InputError('takes the path of a file; put the text itself under "source"')
-        path, root = self._find(file.name, folder), self._root.resolve()
+        path, root = self._find(file, folder), self._root.resolve()
         self.paths.add(path)
         # This name finds the file from any probe file, so that a listed probe can be loaded again.
         name = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
-        return UploadFile(name, path) if isinstance(file, UploadFile) else SourceFile(name, self._read(path))
+        if isinstance(file, SourceFile):
+            return SourceFile(name, self._read(path))
+        if not os.access(path, os.R_OK):
+            raise InputError(f"{shown(path)} cannot be read; check its permissions")
+        if path.stat().st_size > _MOST_UPLOAD_MB * 2**20:
+            raise InputError(f"{shown(path)} is larger than the limit of {_MOST_UPLOAD_MB} MB; use a smaller file")
+        return UploadFile(name, path)
 
-    def _find(self, name: str, folder: Path) -> Path:
-        if name.lower().startswith(("http://", "https://")):
-            raise InputError("takes a file, not an address; save the page as HTML, and name that file")
+    def _find(self, file: SourceFile | UploadFile, folder: Path) -> Path:
+        if (name := file.name).lower().startswith(("http://", "https://")):
+            fix = "save the page as HTML" if isinstance(file, SourceFile) else "download it"
+            raise InputError(f"takes a file, not an address; {fix}, and name that file")
         # A suite written on Windows also runs on Linux in CI.
         places = list(dict.fromkeys(base.absolute() / name.replace("\\", "/") for base in (folder, self._root)))
         if found := next(filter(os.path.isfile, places), None):  # unlike Path.is_file, it never raises

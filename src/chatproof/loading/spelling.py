@@ -5,6 +5,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 NOTES = {"note", "notes", "comment", "comments", "remark", "remarks", "description", "owner", "author"}
+# Keys that people also use for their own ends, as in a title "Language: German" or a sheet of personas. Such a word
+# is read as a key in a probe, but is no sign that something is a probe or a check.
+EVERYDAY_KEYS = {"language", "buttons", "goal", "persona", "knows", "fill", "upload"}
+# Nor is a word that only looks like one of these, such as "Languages", "File" or "Messages".
+NEAR_EVERYDAY_WORDS = EVERYDAY_KEYS | {"max_messages", "wait_s", "live_links"}
 # What other tools, and people, call the keys.
 _QUESTIONS = (
     *("prompt", "input", "query", "userinput", "utterance", "usermessage", "usersays"),

@@ -13,14 +13,19 @@ from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from chatproof.errors import InputError
+from chatproof.loading.details import as_details
 from chatproof.loading.parsers.tree import KeyPath, SpelledFloat, Unquoted, dotted
 from chatproof.loading.spelling import folded, is_note, nearest
-from chatproof.model.fields import Holds, SourceFile, UserData
+from chatproof.model.fields import Holds, SourceFile, UploadFile, UserData
 from chatproof.model.gate import name_and_link, severity_meant_by
 from chatproof.model.spelled import as_flag
 from chatproof.probe import Probe, Turn
 
 Problems = list[tuple[KeyPath, str]]
+
+DETAIL_KEYS = ("knows", "fill")
+ACTION_KEYS = ("choose", "fill", "upload", "wait_s", "goal")
+"""With one of these, a turn needs no question."""
 
 _MAY_BE_SEVERAL = re.compile(
     r"""(?<![0-9]),|,(?![0-9])|,[0-9]{4}|[0-9]{4},[0-9]{3}|\s/\s|[;|；，、]|\S\s*\n\s*\S|^["“'].+["”'].+["“']"""
@@ -193,7 +198,8 @@ def _is_null(value: object, key: ModelKey, beside: dict[Any, Any]) -> bool:
     if not isinstance(value, Unquoted) or value.as_data() is not None:
         return value is None
     is_asked = key.name == "question" and not any(
-        folded(name) in ("turns", "choose") and other and other != "null" for name, other in beside.items()
+        folded(name) in map(folded, ("turns", *ACTION_KEYS)) and other and other != "null"
+        for name, other in beside.items()
     )
     may_be_the_word = Holds.FORBIDDEN in key.holds and Holds.SENTENCES not in key.holds
     if value and (is_asked or may_be_the_word):
@@ -210,6 +216,8 @@ def _coerced_value(value: Any, key: ModelKey, problems: Problems, keys: KeyPath)
         raise ValueError('may be one term or several; write a list, as in ["one", "two"] or ["one, and more"]')
     if key.name in ("severity", "failOn") and isinstance(value, str):
         return severity_meant_by(value)
+    if key.name in DETAIL_KEYS:
+        return _as_text(as_details(value))
     if key.name in ("tags", "ticket") and isinstance(value, str) and not name_and_link(value)[1]:
         value = [part.strip() for part in re.split(r"[,;]", value)]  # no tag or id can hold these
     value = [value] if key.is_list and not isinstance(value, list) else value
@@ -218,7 +226,7 @@ def _coerced_value(value: Any, key: ModelKey, problems: Problems, keys: KeyPath)
         value = [one for item in value for one in (item if isinstance(item, list) and item else [item])]
     if model := key.model:
         return coerce(value, model, problems, keys)
-    if key.takes_only(str, SecretStr, SourceFile):
+    if key.takes_only(str, SecretStr, SourceFile, UploadFile):
         return _as_text(value)
     if isinstance(value, str) and key.takes_only(bool):
         return value if (flag := as_flag(value)) is None else flag

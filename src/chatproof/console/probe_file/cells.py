@@ -8,14 +8,14 @@ from types import NoneType
 from chatproof.console.probe_file.data import ProbeData, turns_of
 from chatproof.loading.probe_files.table import value_of
 from chatproof.loading.probe_files.table_layout import COLUMNS, key_under
-from chatproof.loading.validation import ModelKey
+from chatproof.loading.validation import DETAIL_KEYS, ModelKey
 from chatproof.model.fields import Holds, as_list
 from chatproof.reports.safe_text import as_json, for_spreadsheet
 
 Row = dict[str, str]
 """The cells that are not empty, by their headings."""
 
-_FIRST = ("id", "question", "choose", "turns", "phrasings")
+_FIRST = ("id", "question", "choose", "fill", "upload", "wait_s", "goal", "turns", "phrasings")
 
 
 def as_rows(probe: ProbeData) -> list[Row]:
@@ -60,9 +60,11 @@ def _as_row(keys: ProbeData) -> Row:
 
 
 def _as_cell(key: ModelKey, value: object) -> str:
+    if bool in key.types and (isinstance(value, bool) or value == []):
+        return _as_text(value is not False)
     if value in ([], {}) and (key.is_list or NoneType not in key.types):
         return ""
-    if not key.has_items:
+    if not key.has_items or (key.name in DETAIL_KEYS and isinstance(value, str)):
         return _as_text(value)
     with suppress(ValueError, TypeError):
         plain = _as_plain_list(key, value)
@@ -73,6 +75,8 @@ def _as_cell(key: ModelKey, value: object) -> str:
 
 def _as_plain_list(key: ModelKey, value: object) -> str:
     """Raises TypeError if an item is not text."""
+    if key.name in DETAIL_KEYS and isinstance(value, dict):
+        return "\n".join(f"{name}: {detail}" for name, detail in value.items())
     groups = [[term, *as_list(others)] for term, others in value.items()] if isinstance(value, dict) else value
     between = "\n" if Holds.SENTENCES in key.holds else "; "
     return between.join(" | ".join(group) for group in _in_groups(groups))  # type: ignore[arg-type]

@@ -17,7 +17,7 @@ from chatproof.reports.safe_text import for_spreadsheet, visible
 
 ALTERED = "has an apostrophe added, lest it be a formula; for its very words, write to .xlsx or .json"
 # An apostrophe in these does little harm. In any other key it would change what is checked, and the file is not saved.
-_PROSE = ("question", "expected_answer", "source", "skip", "known_failure")
+_PROSE = ("question", "expected_answer", "source", "goal", "persona", "skip", "known_failure")
 _FOR_EXCEL = "utf-8-sig"  # without the byte-order mark, Excel does not read UTF-8
 
 

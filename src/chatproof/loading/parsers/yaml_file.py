@@ -16,7 +16,7 @@ from chatproof.errors import InputError
 from chatproof.loading.files import shown
 from chatproof.loading.parsers.tree import MAX_DEPTH, TOO_DEEP, KeyPath, Tree, Unquoted
 from chatproof.loading.spelling import folded, is_note
-from chatproof.loading.validation import ModelKey, probe_keys
+from chatproof.loading.validation import DETAIL_KEYS, ModelKey, probe_keys
 from chatproof.model.fields import MARKER, TODO, Holds
 
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -76,6 +76,7 @@ class _EventReader:
         self._events: Iterator[Any] = yaml.parse(text, _PARSER)
         self._anchors: dict[str, _Node] = {}
         self._key = ""
+        self._details: Any = None
 
     def documents(self) -> Iterator[_Node]:
         for event in self._events:
@@ -111,9 +112,11 @@ class _EventReader:
         if depth > MAX_DEPTH:
             raise InputError(f"{self._place(start)}: {TOO_DEEP}")
         members: list[tuple[Any, _Node]] = []
+        are_details = start is self._details  # their names are no keys, and "comment" among them is no note
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
-            if isinstance(start, yaml.MappingStartEvent) and len(members) % 2:
+            if isinstance(start, yaml.MappingStartEvent) and len(members) % 2 and not are_details:
                 self._key = key if isinstance(key := members[-1][1].data, str) else ""
+                self._details = event if folded(self._key) in DETAIL_KEYS else None
             members.append((event, self._node(event, depth, is_in_brackets=bool(start.flow_style))))
         if isinstance(start, yaml.SequenceStartEvent):
             node.parts = {index: part for index, (_, part) in enumerate(members)}

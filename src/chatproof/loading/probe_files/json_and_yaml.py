@@ -6,13 +6,23 @@ from typing import Any
 
 from chatproof.loading.parsers.tree import KeyPath, Tree
 from chatproof.loading.probe_files.table_layout import QUESTION_MARKS
-from chatproof.loading.spelling import folded, is_note, nearest, sounds_like_a_check, sounds_like_a_question
-from chatproof.loading.validation import ProbeEntry
+from chatproof.loading.spelling import (
+    EVERYDAY_KEYS,
+    NEAR_EVERYDAY_WORDS,
+    folded,
+    is_note,
+    nearest,
+    sounds_like_a_check,
+    sounds_like_a_question,
+)
+from chatproof.loading.validation import ACTION_KEYS, ProbeEntry, probe_keys
 from chatproof.probe import Probe
 
 _QUESTION_KEYS = {"question", "turns"}
 # These say nothing of a reply, and a wrapper may well have a "category" of its own.
 _ABOUT_THE_TEST = {"category", "ticket", "known_failure", "skip"}
+_TELLING_KEYS = [key for key in Probe.model_fields if key not in NEAR_EVERYDAY_WORDS]
+_SURE_KEYS = {name for name, key in probe_keys().items() if key.name in NEAR_EVERYDAY_WORDS - EVERYDAY_KEYS}
 _EXAMPLE = '[{"question": "...", "must_have": ["..."]}]'
 
 
@@ -24,8 +34,16 @@ def entries_in(tree: Tree, problems: list[str]) -> Iterator[ProbeEntry]:
 
 
 def is_a_probe(value: object) -> bool:
-    """Tells whether a value is an object with a question or with turns."""
-    return isinstance(value, dict) and any(folded(name) in _QUESTION_KEYS for name in value)
+    """Tells whether a value is an object with a question or with turns, or with another action and a check."""
+    if not isinstance(value, dict):
+        return False
+    if any(folded(name) in _QUESTION_KEYS for name in value):
+        return True
+    return _acts(value) and any(map(_is_a_check, value)) and not any(map(_holds_probes, value.values()))
+
+
+def _acts(value: dict[str, Any]) -> bool:
+    return not set(map(folded, value)).isdisjoint(map(folded, ACTION_KEYS))
 
 
 def _probes(tree: Tree, data: Any, keys: KeyPath, problems: list[str]) -> Iterator[tuple[KeyPath, Any]]:
@@ -39,7 +57,7 @@ def _probes(tree: Tree, data: Any, keys: KeyPath, problems: list[str]) -> Iterat
             elif not is_note(name) and (keys or name not in tree.reused) and _holds_a_check({name: part}):
                 fix = "move it into the probes, or if it is a note, start its name with _"
                 problems.append(f"{tree.place((*keys, name))}: {name} stands beside the list of probes; {fix}")
-    elif isinstance(data, dict) and any(map(_is_a_check, data)):
+    elif isinstance(data, dict) and (_acts(data) or any(map(_is_a_check, data))):
         yield keys, {name: part for name, part in data.items() if name != "$schema"}
     else:
         problems.append(f"{tree.place(keys)}: expected a list of probes, such as {_EXAMPLE}")
@@ -49,8 +67,13 @@ def _keys_with_probes(wrapper: dict[str, Any]) -> list[str]:
     """Returns the keys of a wrapper that hold probes, or else that of its only list."""
     parts = {name: part for name, part in wrapper.items() if not name.startswith("_") and not _is_a_check(name)}
     lists = [name for name, part in parts.items() if isinstance(part, list) and not is_note(name)]
+    lists = [name for name in lists if folded(name) not in EVERYDAY_KEYS or _has_actions(parts[name])]
     holders = [name for name, part in parts.items() if _holds_probes(part)]
     return holders or (lists if len(lists) == 1 else [])
+
+
+def _has_actions(items: list[object]) -> bool:
+    return any(isinstance(item, dict) and _acts(item) for item in items)
 
 
 def _holds_probes(value: object) -> bool:
@@ -61,10 +84,10 @@ def _holds_probes(value: object) -> bool:
 
 def _is_a_check(name: str) -> bool:
     """Tells whether a key is a probe's, or is close to one, or is another tool's word for a check."""
-    if sounds_like_a_check(name) and folded(name) != "keywords":
+    if folded(name) in _SURE_KEYS or (sounds_like_a_check(name) and folded(name) != "keywords"):
         return True
     may_wrap = folded(name) in ("id", "questions", "schema", "input", "response", "priority")
-    return not may_wrap and nearest(name, Probe.model_fields) not in (None, *_ABOUT_THE_TEST)
+    return not may_wrap and nearest(name, _TELLING_KEYS) not in (None, *_ABOUT_THE_TEST)
 
 
 def _holds_a_check(value: object) -> bool:

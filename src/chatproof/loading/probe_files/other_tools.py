@@ -13,7 +13,7 @@ from chatproof.loading.parsers.csv_file import find_header, read_delimited
 from chatproof.loading.parsers.json_lines import parse_values
 from chatproof.loading.parsers.tree import KeyPath, Tree
 from chatproof.loading.probe_files.table_layout import is_heading
-from chatproof.loading.spelling import folded
+from chatproof.loading.spelling import EVERYDAY_KEYS, folded
 from chatproof.loading.validation import as_data
 from chatproof.probe import Expectation
 
@@ -31,7 +31,7 @@ _SAMPLES: list[tuple[Tool, str, str]] = [
     ("Botium", "conversationid", "sender"),
 ]
 _SAMPLE_NAMES = {name for _, asking, others in _SAMPLES for name in (asking, *others.split())}
-_OWN_CHECKS = set(map(folded, Expectation.model_fields.keys() - {"source", "source_file"}))
+_OWN_CHECKS = set(map(folded, Expectation.model_fields.keys() - {"source", "source_file", *EVERYDAY_KEYS}))
 _PROMPTFOO_COLUMNS = ("__expected", "__prefix", "__suffix", "__threshold", "__config:")
 _PROMPTFOO_KEYS = {"prompts", "providers", "targets", "tests", "scenarios", "redteam"}
 _WRAPPERS = ("goldens", "conversationalGoldens", "samples", "test_cases", "testCases", "data")

@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -15,22 +15,31 @@ from unicodedata import normalize
 
 from chatproof.errors import InputError
 from chatproof.loading.descriptions import with_description_as_a_check
+from chatproof.loading.details import as_details
 from chatproof.loading.parsers.csv_file import FIRST_ROWS
 from chatproof.loading.parsers.json_file import parse_value
 from chatproof.loading.parsers.sheet import Sheet, SheetRow, error_in_cell
 from chatproof.loading.parsers.tree import KeyPath
 from chatproof.loading.probe_files import table_layout as layout
-from chatproof.loading.probe_files.table_layout import COLUMNS, QUESTION_KEYS, QUESTION_MARKS, TURN_NUMBER, key_under
-from chatproof.loading.spelling import folded, nearest, sounds_like_a_question
-from chatproof.loading.validation import ModelKey, ProbeEntry, may_be_several, probe_keys
+from chatproof.loading.probe_files.table_layout import (
+    COLUMNS,
+    QUESTION_KEYS,
+    QUESTION_MARKS,
+    TURN_NUMBER,
+    column_key,
+    key_under,
+)
+from chatproof.loading.spelling import EVERYDAY_KEYS, folded, nearest, sounds_like_a_question
+from chatproof.loading.validation import ACTION_KEYS, DETAIL_KEYS, ModelKey, ProbeEntry, may_be_several, probe_keys
 from chatproof.model.fields import Holds, as_list
 from chatproof.model.gate import is_a_link, name_and_link, says_no
 from chatproof.model.spelled import NOT_APPLICABLE, as_flag, says_nothing
 from chatproof.probe import Probe, Turn
 
 _CONVERSATION_KEYS = [key for key in COLUMNS if key.partition(".")[0] in Probe.model_fields.keys() - Turn.model_fields]
+_TELLING_KEYS = set(Turn.model_fields) - {"expect", "source", *EVERYDAY_KEYS}
 _NUMBERS = {name for name, key in COLUMNS.items() if key.takes_only(int, float)}
-_FLAGS = {key.name for key in probe_keys().values() if key.takes_only(bool)}
+_FLAGS = {key.name for key in probe_keys().values() if bool in key.types}
 _JSON_OBJECT = re.compile(r"\{\s*[\"'“}]")
 _JSON_LIST = re.compile(r"\[\s*(?:[\"'\[{]|\]$|[0-9.]+\s*,)")
 _QUOTED = r'"((?:[^"\n]|"")*+)"|[“„]([^“”\n]*+)[”“]' r"|['‘]([^'‘’\n]*+)['’]"
@@ -57,10 +66,11 @@ def holds_probes(sheet: Sheet) -> bool:
     """Tells whether a sheet surely is a table of probes. One that explains the keys has them one below the other."""
     if any(layout.heads_tests(row.cells) for row in sheet.rows[:-1]):
         return True
-    keys = set(filter(None, map(key_under, _headings(sheet))))
+    keys = set(filter(None, map(key_under, _headings(sheet)))) - EVERYDAY_KEYS
     if keys.isdisjoint(QUESTION_KEYS):
         return False
-    rows_with_keys = sum(any(map(key_under, row.cells)) or bool(layout.key_meant_by(row.cell(0))) for row in sheet.rows)
+    named = ({*map(key_under, row.cells), layout.key_meant_by(row.cell(0))} for row in sheet.rows)
+    rows_with_keys = sum(any(keys - EVERYDAY_KEYS) for keys in named)
     return len(keys) > 1 or rows_with_keys == 1 < len(sheet.rows)
 
 
@@ -82,7 +92,7 @@ def may_hold_probes(sheet: Sheet) -> bool:
     """Tells whether a sheet looks enough like tests that passing over it might drop some in silence."""
     headings = _headings(sheet)
     keys = set(filter(None, map(key_under, headings)))
-    has_a_check = len(headings) > 1 and not keys.isdisjoint(set(Turn.model_fields) - {"expect", "source"})
+    has_a_check = len(headings) > 1 and not keys.isdisjoint(_TELLING_KEYS)
     if has_a_check or not keys.isdisjoint(QUESTION_KEYS):
         return True
     names_questions = any(nearest(cell, ["question"]) for row in sheet.rows[:1] for cell in row.cells)
@@ -103,7 +113,7 @@ def entries_in(sheet: Sheet, problems: list[str]) -> Iterator[ProbeEntry]:
     header = sheet.rows[position]
     rows = list(layout.without_headers(header, sheet.rows[position + 1 :], problems))
     columns = layout.find_columns(header, rows, problems)
-    if not any(key in columns for key in QUESTION_KEYS):
+    if not ("question" in columns or _takes_the_questions_place(columns)):
         raise InputError(f'{header.place_of(None)}: no column is headed "question"; rename the one that holds them')
     rows = [row for row in rows if not layout.is_a_title(row, columns)]
     problems += layout.misplaced_cells(header, sheet.rows[:position], rows, columns)
@@ -135,6 +145,8 @@ def value_of(key: ModelKey, cell: str) -> Any:
         raise ValueError(f"leave the cell empty for nothing{or_quote_it}")
     if key.takes_an_object and _JSON_OBJECT.match(cell):
         return _data(cell)
+    if key.name in DETAIL_KEYS and not _JSON_LIST.match(cell):
+        return as_details(cell)
     if key.has_items and _JSON_LIST.match(cell):
         try:
             return _data(cell)
@@ -168,28 +180,33 @@ def _read_row(row: SheetRow, above: SheetRow, columns: dict[str, int], problems:
         try:
             if key in _NUMBERS and column in row.numbers:
                 values[key] = row.numbers[column]
-            elif date in COLUMNS[key].types and column in row.days:
+            elif date in column_key(key).types and column in row.days:
                 values[key] = row.days[column]
             elif column in row.faults:
                 raise ValueError(row.faults[column])
             elif key in ("ticket", _KNOWN_FAILURE, "known_failure.link") and (linked := _linked(key, row, column)):
                 values[key] = linked
             else:
-                values[key] = value_of(COLUMNS[key], row.cell(column))
+                values[key] = value_of(column_key(key), row.cell(column))
         except ValueError as error:
             problems.append(f"{row.place_of(column)}: {key}: {error}")
     question = row.cell(columns.get("question"))
     if not question and all(key in _FLAGS and as_flag(row.cell(columns[key])) is False for key in filled):
         return None  # a note, or boxes that are not ticked
-    if not (question and filled) and not any(key in filled for key in (*QUESTION_KEYS, "expect")):
+    has_an_action = _takes_the_questions_place(filled)
+    if not (question and filled) and not (has_an_action or "question" in filled or "expect" in filled):
         # A heading, a row of totals, or more terms for the row above.
         has_its_own_id = row.cell(columns.get("id")).strip() not in ("", above.cell(columns.get("id")).strip())
         if not has_its_own_id or set(filled) <= {*_CONVERSATION_KEYS, *_NUMBERS, TURN_NUMBER}:
             problems.append(f"{row.place_of(columns.get('question'))}: {_NO_QUESTION}")
             return None
-    if "choose" not in values and "turns" not in values:
+    if not has_an_action:
         values["question"] = question
     return _ReadRow(row, values)
+
+
+def _takes_the_questions_place(keys: Iterable[str]) -> bool:
+    return any(key.partition(".")[0] in ("turns", *ACTION_KEYS) for key in keys)
 
 
 def _filled_keys(row: SheetRow, columns: dict[str, int]) -> list[str]:
@@ -220,10 +237,14 @@ def _with_objects(values: dict[str, Any], place: Callable[[KeyPath], str], probl
     """Joins the parts of each object, such as effect.get and effect.count. A known failure's text is its reason."""
     joined = {key: value for key, value in values.items() if "." not in key}
     for dotted in [key for key in values if "." in key]:
-        key, part = dotted.split(".")
+        key, part = dotted.split(".", 1)
         whole = joined.get(key, {})
         whole = {"reason": whole} if key == _KNOWN_FAILURE and isinstance(whole, str) else whole
-        if not isinstance(whole, dict) or part in whole or (key in values and key != _KNOWN_FAILURE):
+        if (
+            not isinstance(whole, dict)
+            or part in whole
+            or (key in values and key not in (_KNOWN_FAILURE, *DETAIL_KEYS))
+        ):
             problems.append(f"{place((key,))}: {key} is also given in its parts; keep one of them")
         else:
             joined[key] = whole | {part: values[dotted]}
@@ -239,7 +260,7 @@ def _entry(lines: list[_ReadRow], columns: dict[str, int], problems: list[str]) 
                 "rows of a conversation one id, and keep them together and in order"
             )
     place = partial(_place, lines, columns)
-    if len(lines) == 1 and "choose" not in lines[0].values:
+    if len(lines) == 1 and not any(key.partition(".")[0] in ("choose", "fill") for key in lines[0].values):
         return ProbeEntry(_with_objects(lines[0].values, place, problems), place)
     probe: dict[str, Any] = {}
     turns = []

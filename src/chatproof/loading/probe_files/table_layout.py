@@ -1,12 +1,21 @@
 """Work out a table's layout: which key each column holds, and which rows are titles, headers or out of place."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from chatproof.loading.parsers.csv_file import find_header
 from chatproof.loading.parsers.sheet import SheetRow
 from chatproof.loading.probe_files.column_names import BOOKKEEPING, EXPECTED_OR_ACTUAL, meaning_of
-from chatproof.loading.spelling import folded, is_note, nearest, sounds_like_a_check, sounds_like_a_question
-from chatproof.loading.validation import OF_ANOTHER_TOOL, ModelKey, keys_of, probe_keys
+from chatproof.loading.spelling import (
+    EVERYDAY_KEYS,
+    NEAR_EVERYDAY_WORDS,
+    folded,
+    is_note,
+    nearest,
+    sounds_like_a_check,
+    sounds_like_a_question,
+)
+from chatproof.loading.validation import DETAIL_KEYS, OF_ANOTHER_TOOL, ModelKey, keys_of, probe_keys
 from chatproof.probe import Expectation
 
 TURN_NUMBER = "turn"
@@ -22,9 +31,15 @@ COLUMNS |= {
 }
 COLUMNS[TURN_NUMBER] = ModelKey(TURN_NUMBER)
 _BY_FOLDED_NAME = {folded(name): name for name in COLUMNS}
+# A detail may have a column of its own: "knows: order number", "knows.order number" or "fill (Name)".
+_DETAIL = re.compile(rf"(?i)({'|'.join(DETAIL_KEYS)})(?: ?[:.] ?(.+)| [-–] (.+)| ?\((.+)\)| ?\[(.+)\])")
 # These keys check nothing by themselves, and a title may well say "Source".
-_CHECKS = set(Expectation.model_fields) - {"source", "synonyms", "attack"}
+_CHECKS = set(Expectation.model_fields) - {"source", "synonyms", "attack", *EVERYDAY_KEYS}
 _SECOND_HEADER = "a second header, with other columns; give that table its own file or sheet"
+_WHOSE_GOAL = (
+    "may be what the test is for, or the goal of a visitor that a language model plays; name the column "
+    '"Objective" for the first, or "goal", in small letters, for the second'
+)
 # The headings of a first column that only numbers the rows, as pandas writes one.
 _ROW_NUMBERS = ("", "unnamed0", "index", "no", "nr", "row")
 _SENTENCE_ENDS = ("?", ".", "!")
@@ -46,13 +61,20 @@ def header_in(rows: Sequence[Sequence[str]]) -> int | None:
 
 def is_a_testers_header(cells: Sequence[str]) -> bool:
     """Tells whether a row has another name for the question, and one more key."""
-    keys = set(filter(None, map(key_meant_by, cells)))
+    keys = set(filter(None, map(key_meant_by, cells))) - EVERYDAY_KEYS
     return "question" in keys and len(keys) > 1 and "question" not in map(key_under, cells)
 
 
 def key_under(heading: str) -> str | None:
-    """Returns the key that a heading names, in any spelling, or None."""
+    """Returns the key that a heading names, in any spelling, or None. That of one detail is "knows.its name"."""
+    if detail := _DETAIL.fullmatch(" ".join(heading.split())):
+        return f"{detail[1].lower()}.{detail[detail.lastindex or 0]}"
     return None if is_note(heading) else _BY_FOLDED_NAME.get(folded(heading))
+
+
+def column_key(name: str) -> ModelKey:
+    """Returns what a column holds. That of one detail holds plain text."""
+    return COLUMNS.get(name) or ModelKey(name)
 
 
 def key_meant_by(heading: str) -> str | None:
@@ -76,11 +98,15 @@ def find_columns(header: SheetRow, rows: Sequence[SheetRow], problems: list[str]
     columns: dict[str, int] = {}
     first_filled = {column: row for row in reversed(rows) for column, cell in enumerate(row.cells) if cell.strip()}
     is_numbered = all(row.cell(0).strip().isdigit() or not row.cell(0) for row in rows)
-    unused = {column for column, cell in enumerate(header.cells) if column not in first_filled and not key_under(cell)}
+    empty = {column: cell for column, cell in enumerate(header.cells) if column not in first_filled}
+    unused = {column for column, cell in empty.items() if key_under(cell) in (None, *EVERYDAY_KEYS)}
+    is_a_testers = any(meaning_of(cell) and not key_under(cell) for cell in header.cells)
     says_what_is_expected = any(key_meant_by(header.cell(column)) == "expected_answer" for column in first_filled)
     # An empty column gives way to another one for its key.
     for column in sorted({*range(len(header.cells)), *first_filled}, key=lambda one: (one in unused, one)):
         heading, place = " ".join(header.cell(column).split()), header.place_of(column)
+        if key_under(heading) == "goal" != heading and is_a_testers and column in first_filled:
+            problems.append(f"{place}: {heading}: {_WHOSE_GOAL}")
         if key := key_meant_by(heading):
             if (other := columns.setdefault(key, column)) == column or column in unused:
                 continue
@@ -97,7 +123,9 @@ def find_columns(header: SheetRow, rows: Sequence[SheetRow], problems: list[str]
         elif heading.startswith("__"):
             if column in first_filled:
                 problems.append(f"{place}: {heading}: {OF_ANOTHER_TOOL}")
-        elif meant := nearest(heading, COLUMNS):
+        elif meant := nearest(
+            heading, [key for key in COLUMNS if column not in empty or key not in NEAR_EVERYDAY_WORDS]
+        ):
             problems.append(f"{place}: {heading}: did you mean {meant}? If it is for notes, start its name with _")
         elif column not in first_filled or (column == 0 and is_numbered and folded(heading) in _ROW_NUMBERS):
             continue
@@ -137,9 +165,8 @@ def is_a_title(row: SheetRow, columns: dict[str, int]) -> bool:
     spanned = range(filled[0], filled[0] + row.widths.get(filled[0], 1))
     is_comment = row.cell(columns.get("id")).lstrip().startswith("#")
     is_wide = sum(column in spanned for column in columns.values()) > 1
-    is_a_check = any(column == filled[0] and names_a_check(key) for key, column in columns.items()) and (
-        columns.get("question") not in spanned
-    )
+    key = next((key for key, column in columns.items() if column == filled[0]), "")
+    is_a_check = (names_a_check(key) or key in EVERYDAY_KEYS) and columns.get("question") not in spanned
     return is_comment or (is_wide and not is_a_check and not row.cell(filled[0]).rstrip().endswith(QUESTION_MARKS))
 
 
