@@ -11,6 +11,9 @@ from chatproof.cli import app
 from chatproof.features.calibrate.output import as_written
 from chatproof.features.calibrate.proposal import calibrate_probe
 from chatproof.features.load.options import probes_to_play
+from chatproof.features.sabotage.grading import BreakGrader
+from chatproof.features.sabotage.page.live import Misreadings
+from chatproof.features.sabotage.rerun import last_replies
 from chatproof.loading.config import load_suite
 from chatproof.loading.reviews import load_reviews
 from chatproof.loading.weak_probes import weaknesses
@@ -18,6 +21,7 @@ from chatproof.loading.wordings import Typos, with_wordings
 from chatproof.model.reply import FormField
 from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.model.run import Gate, Run
+from chatproof.model.sabotage import IN_THE_PAGE
 from chatproof.model.settings import Chat
 from chatproof.redaction.secrets import Secrets
 from chatproof.reports.gate import is_silent
@@ -208,6 +212,31 @@ def test_calibrate_studies_the_last_replies_and_keeps_the_visitor(folder):
     assert [one.text for one in calibration.turns[0].wordings] == ["Your return is booked, {marker}."]
     assert (calibration.answered, calibration.passed_as_proposed) == (3, 2)
     assert keys.items() <= as_written(proposal, folder.folder)[0].items()
+
+
+def fates(keys, attempt):
+    passed = list(last_replies(Probe(**keys).conversation(), attempt))
+    emptied = dict.fromkeys(IN_THE_PAGE, Reply(question="?", outcome="empty"))
+    grader = BreakGrader(passed, GRADER, Misreadings(emptied))
+    return {(one.turn, broken.name): broken.fate for one in passed for broken in grader.grade_breaks(one)}
+
+
+def test_sabotage_breaks_each_turns_last_reply_under_a_name_that_no_sample_changes():
+    short, long = (fates(PROBE, played(PROBE, visit, PAID)) for visit in (SHORT, LONG))
+
+    assert short == long
+    assert [long[1, "other-reply"], long[1, "negated"], long[2, "number-changed"]] == ["caught", "survived", "caught"]
+
+
+def test_sabotage_gives_no_credit_for_what_it_cannot_try():
+    keys = {"wait_s": 5, "language": "de"}
+    attempt = played(keys, [("[waits for the next message]", "Guten Tag, wir haben Ihnen 40 Euro zurückgezahlt.")])
+    attempt.turns[0].action = "wait"
+
+    found = fates(keys, attempt)
+
+    assert {found[1, name] for name in ("echo", "bubble-blanked", "bubble-removed")} == {"not_counted"}
+    assert found[1, "other-reply"] == "survived"
 
 
 def test_a_load_test_names_the_visits_that_it_leaves_out(folder):

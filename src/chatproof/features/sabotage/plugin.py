@@ -20,7 +20,7 @@ from chatproof.features.sabotage.report import score_line, score_of, write_sabot
 from chatproof.features.sabotage.rerun import Graded, Rerunner, Target, target_of, turns_asked_by
 from chatproof.features.sabotage.reuse import Record, recent_runs
 from chatproof.features.sabotage.verdicts import NO_REPLY, after_the_breaks, before_the_breaks, needlessly_accepted
-from chatproof.model.result import Attempt, Result
+from chatproof.model.result import Attempt, Result, TurnResult
 from chatproof.model.run import Run
 from chatproof.model.sabotage import Trial, checked_survivor_name
 from chatproof.plugin.chat import REPLAY
@@ -212,20 +212,17 @@ class Sabotage:
     def _break_in_the_page(self, probes: Sequence[Target]) -> Misreadings:
         """Tries the breaks in the page on one probe's reply: an ordinary question's, if there is one."""
         openers = [
-            (one, probe.conversation()[0], first.action == "choose")
+            (one, first)
             for one in probes
-            # One with an effect is left out, as it may be asked again for real.
-            if (probe := probe_of(one.item)) and not has_an_effect(one.item)
+            if not has_an_effect(one.item)  # it may be asked again for real
             if (first := one.result.turns[0]).action in ("ask", "choose")
             if first.reply.outcome == "answered" and first.reply.sent.strip()
         ]
         if not (self._runner and openers):
             return Misreadings()
-        opener, _, is_a_click = min(
-            openers, key=lambda one: (not one[1].is_one_message, one[2], one[1].expect != "answer")
-        )
-        right, earlier = opener.replies[0], (passed.previous_text for one in probes for passed in one.passed_replies)
-        return ReaderBreaks(self._runner.player, self._setup, right, is_a_click).run(
+        opener, first = min(openers, key=lambda pair: _oddities(pair[1]))
+        right, earlier = first.reply, (passed.previous_text for one in probes for passed in one.passed_replies)
+        return ReaderBreaks(self._runner.player, self._setup, right, first.action == "choose").run(
             None if opener.result.id in self._reused else self._of_probes,
             next((text for text in earlier if text not in ("", right.text)), ""),
         )
@@ -249,6 +246,11 @@ class Sabotage:
         if result.verdict in ("failed", "broken"):
             result.rerun = rerun_command(one.item, self._state)
         return self._state.suite.secrets.redact_model(result)
+
+
+def _oddities(turn: TurnResult) -> tuple[bool, ...]:
+    """Tells how far a turn is from a plain question and answer. A form's labels stay when its bubble is blanked."""
+    return bool(turn.reply.form), turn.action == "choose", turn.expect != "answer"
 
 
 def _why_skipped(item: pytest.Item) -> str | None:

@@ -54,7 +54,7 @@ def target_of(item: pytest.Item, result: Result, watcher: Saboteur) -> Target:
     greeting = seen[0].previous if seen else ""
     if probe := probe_of(item):
         target = Target(item, result, [turn.reply for turn in result.samples[0].turns])
-        target.passed_replies = list(_last_replies(probe.conversation(), result.samples[0]))
+        target.passed_replies = list(last_replies(probe.conversation(), result.samples[0]))
     elif turns:
         target = Target(item, result, replies := [turn.reply for turn in turns])
         is_follow_up = len(replies) > 1 and replies[-2].outcome == "not_sent" and replies[-1].question == FOLLOW_UP
@@ -71,7 +71,7 @@ def target_of(item: pytest.Item, result: Result, watcher: Saboteur) -> Target:
     return target
 
 
-def _last_replies(turns: list[Turn], sample: Attempt) -> Iterator[PassedReply]:
+def last_replies(turns: list[Turn], sample: Attempt) -> Iterator[PassedReply]:
     """Yields the reply that ends each turn of a probe. Those before it have only prohibitions, which no break tries."""
     replies, number = [one.reply for one in sample.turns], 0
     for at, (turn, played) in enumerate(zip(as_sent(turns, sample), sample.turns, strict=False)):
