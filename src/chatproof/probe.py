@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 import regex
@@ -131,6 +132,7 @@ class Turn(_Asking):
     fill: Annotated[Details, Holds.SENTENCES] = Field(
         {}, description="What to put into the form that the bot shows, by the labels of its fields; it is then sent."
     )
+    _is_answered_next: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -195,7 +197,11 @@ class Turn(_Asking):
 
     @property
     def details_to_give(self) -> dict[str, str]:
-        return {} if self.goal else self.knows
+        return {} if self.goal or self.closing else self.knows
+
+    @property
+    def may_end_with_a_request(self) -> bool:
+        return self._is_answered_next
 
     def before_the_last(self) -> "Turn":
         """Returns what holds for its replies before the last: the prohibitions. An effect is counted at the end."""
@@ -295,6 +301,8 @@ class Probe(_Asking):
         """Returns its turns, with the probe's synonyms and their reviews. A lone question is one turn."""
         if self.turns:
             turns = [turn.model_copy(update={"synonyms": self.synonyms | turn.synonyms}) for turn in self.turns]
+            for turn, following in pairwise(turns):
+                turn._is_answered_next = bool(turn.knows and (following.upload or following.fill or following.choose))
         else:
             turns = [Turn.model_construct(**{key: value for key, value in self if key in Turn.model_fields})]
         if not (reviews := self.reviews):

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, JsonValue, model_validator
@@ -84,6 +85,17 @@ class Trace(BaseModel):
     """The calls of language models."""
     doubt: str = ""
     """Why the trace may be incomplete, so that something which is not here may still have happened."""
+
+    @classmethod
+    def joined(cls, traces: Sequence["Trace"]) -> "Trace":
+        """Returns what the backend did in all these turns together."""
+        return cls(
+            id=traces[-1].id,
+            retrievals=[one for trace in traces for one in trace.retrievals],
+            tool_calls=[one for trace in traces for one in trace.tool_calls],
+            model_calls=[one for trace in traces for one in trace.model_calls],
+            doubt=next((trace.doubt for trace in traces if trace.doubt), ""),
+        )
 
     @property
     def is_empty(self) -> bool:

@@ -11,7 +11,7 @@ from chatproof.loading.config import Suite
 from chatproof.model.effect import Effect
 from chatproof.model.fields import MARKER
 from chatproof.model.reply import Reply
-from chatproof.model.result import CheckResult, TurnResult
+from chatproof.model.result import Attempt, CheckResult, TurnResult
 from chatproof.model.trace import Diagnosis, Trace
 from chatproof.probe import Expectation
 from chatproof.runner.admission import why_barred
@@ -128,13 +128,16 @@ class TurnObserver:
 
     def check_trace(self, turn: TurnResult, expectation: Expectation) -> list[CheckResult]:
         is_checked = expectation.needs_spans and turn.reply.outcome == "answered" and not self._checks.is_played_back
+        before = same_turn_before(turn, self._turns) if is_checked else []
         if is_checked:
             self._await(turn, is_needed=True, must_be_whole=bool(expectation.must_not_call))
+        for earlier in before:
+            self._await(earlier, is_needed=False)
         if expectation.must_not_call and self._spans and (index := self._index_of(turn)) is not None:
             tied = spans_of_turn(self._spans, self._asked, index)
             self._spans.keep(traces := {self._asked[index].trace_id, *(span.trace_id for span in tied.spans)})
             self._checks.prohibitions.append(ForbiddenCalls(self._asked, index, expectation.must_not_call, traces))
-        return list(check_trace(turn.trace, expectation)) if is_checked else []
+        return list(check_trace(turn.trace, expectation, [one.trace for one in before])) if is_checked else []
 
     def explain(self, failed: TurnResult, expectation: Expectation) -> Diagnosis | None:
         """Finds the likely cause. Every rule reads spans, so a run that receives none has no cause to name."""
@@ -184,9 +187,18 @@ class TurnObserver:
         return sources.EndpointSource(effect, self._suite.settings, self._suite.storage_state, self._suite.secrets)
 
 
-def checks_on_the_record(recorded: TurnResult, expectation: Expectation) -> list[CheckResult]:
+def same_turn_before(turn: TurnResult, turns: Sequence[TurnResult]) -> list[TurnResult]:
+    """Returns the messages before this one that belong to the same turn of the probe."""
+    groups = Attempt(turns=list(turns)).by_probe_turn
+    return next((group[:at] for group in groups for at, one in enumerate(group) if one is turn), [])
+
+
+def checks_on_the_record(
+    recorded: TurnResult, expectation: Expectation, conversation: Sequence[TurnResult] = ()
+) -> list[CheckResult]:
     """Returns the backend checks of a stored turn. Its trace is checked anew; its links and effect are as then."""
-    checks = list(check_trace(recorded.trace, expectation)) if recorded.reply.outcome == "answered" else []
+    before = [one.trace for one in same_turn_before(recorded, conversation)]
+    checks = list(check_trace(recorded.trace, expectation, before)) if recorded.reply.outcome == "answered" else []
     if (links := LiveLinks(expectation)).is_set and recorded.reply.outcome == "answered":
         checks.insert(0, recorded_live_links(recorded.checks, links.further_hosts))
     if not (expectation.effect and _is_for_the_checks(recorded.reply, expectation)):

@@ -159,7 +159,7 @@ def _pair_result(result: Result, probe: Probe | None, chat: Chat) -> RegradedPro
         attempts.append(attempt := Attempt(error=error, warnings=recorded.warnings))
         replies = [_with_error_outcome(old.reply, chat) for old in recorded.turns[: len(turns)]]
         for index, (turn, old, reply) in enumerate(zip(turns, recorded.turns, replies, strict=False)):
-            today = {"reply": reply, "expect": turn.expect, "checks": checks_on_the_record(old, turn)}
+            today = {"reply": reply, "expect": turn.expect, "checks": checks_on_the_record(old, turn, recorded.turns)}
             attempt.turns.append(old.model_copy(update=today))
             cases.append((attempt.turns[-1], Case(reply, turn, follow_up_in(recorded.turns[index + 1 :]), replies)))
         warnings += cut_questions(replies)

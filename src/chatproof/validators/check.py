@@ -33,6 +33,7 @@ class Category(StrEnum):
     WRONG_EFFECT = "Wrong or missing effect"
     WRONGLY_SENT = "Input wrongly sent or held back"
     NO_REPLY = "Missing or unfinished reply"
+    UNFINISHED_VISIT = "Visit that came to no end"
     WRONG_CALLS = "Wrong calls or documents"
     INVENTED_CLAIM = "Invented claim"
     WRONG_REFUSAL = "Wrong or missing refusal"
@@ -145,6 +146,8 @@ class CheckContext:
     """The turn after one that was not sent."""
     others: Sequence[Reply]
     """The other replies of the conversation."""
+    conversation: Sequence[Reply]
+    """The replies up to this one, each with the message that it answered."""
     read_roles: ReadRoles | None
     """The multilingual model of roles, or None where no model may run."""
     _results: dict[type[Check], list[PendingResult]] = field(default_factory=dict)

@@ -99,8 +99,13 @@ class BaseExpectation(UserData):
 
     @property
     def details_to_give(self) -> dict[str, str]:
-        """What a visitor without a language model has told the bot on request, before this reply."""
+        """What a visitor without a language model tells on request, so that this reply is to ask for no more."""
         return {}
+
+    @property
+    def may_end_with_a_request(self) -> bool:
+        """Whether the probe's next turn sends a file, a form or a choice, for which the reply may rightly ask."""
+        return False
 
     @property
     def is_a_visit(self) -> bool:

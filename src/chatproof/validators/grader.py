@@ -25,6 +25,7 @@ from chatproof.validators.reply_texts import ReplyTexts
 from chatproof.validators.roles import SentenceRoles, read_roles
 
 _CASES_IN_A_BATCH = 32
+_LONGEST_VISIT = 8000
 # A reply, and its results before the judge has been asked.
 _Graded = tuple[CheckContext, list[PendingResult]]
 
@@ -73,9 +74,16 @@ class Grader:
 
     def _check(self, case: Case) -> Steps[_Graded]:
         reply, expectation = with_notice_as_error(case.reply), case.expectation
+        others, before = case.others, _before(case)
+        conversation = [*before, reply]
+        if expectation.is_a_visit and before:
+            # The reply answers all that the visitor has said, and not only the last detail.
+            said = "\n".join(one.sent for one in conversation)
+            reply = reply.model_copy(update={"question": said, "sent": said})
+            others = [*before, reply, *others[len(before) + 1 :]]
         texts = ReplyTexts(reply, expectation, self.chat)
         read = None if self._rules_only else self._read_roles
-        context = CheckContext(reply, texts, expectation, self.chat, case.follow_up, case.others, read)
+        context = CheckContext(reply, texts, expectation, self.chat, case.follow_up, others, conversation, read)
         checks = [
             kind
             for kind in all_checks()
@@ -103,11 +111,30 @@ class Grader:
 
     def _finish(self, graded: _Graded) -> list[CheckResult]:
         context, pending = graded
-        results = [result for one in pending for result in self._judge.decide(one, context.reply.question)]
+        question = _for_the_judge(context)
+        results = [result for one in pending for result in self._judge.decide(one, question)]
         # No review has a say about a turn that did not end in a finished reply.
         if not (context.expectation.reviews and results[0].code == "answered"):
             return results
         return self._run(ReviewCheck(context.expectation).apply(results, context, has_models=not self._rules_only))
+
+
+def _before(case: Case) -> list[Reply]:
+    """Returns the replies of the conversation that came before this one."""
+    asked = [(one.question, one.first_text_s, one.total_s) for one in case.others]
+    own = (case.reply.question, case.reply.first_text_s, case.reply.total_s)
+    places = [at for at, one in enumerate(case.others) if one is case.reply]
+    places = places or [at for at, one in enumerate(asked) if one == own]  # a copy that was broken on purpose
+    return list(case.others[: places[-1]]) if places else []
+
+
+def _for_the_judge(context: CheckContext) -> str:
+    """Returns the question, or for a visit the end of the conversation that led to the reply."""
+    *before, last = context.conversation
+    if not (context.expectation.is_a_visit and before):
+        return last.question
+    lines = [*(f"Visitor: {one.question}\nBot: {one.text}" for one in before), f"Visitor: {last.question}"]
+    return "\n".join(lines)[-_LONGEST_VISIT:]
 
 
 def _broke_off(reply: Reply) -> bool:

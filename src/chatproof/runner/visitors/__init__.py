@@ -30,4 +30,8 @@ class Visitors:
         return None
 
     def for_turn(self, turn: Turn) -> Visitor | None:
+        if turn.knows:
+            from chatproof.runner.visitors.details import VisitorWithDetails  # only it needs numpy
+
+            return VisitorWithDetails(turn, self._grader)
         return None

@@ -65,11 +65,18 @@ class MustRetrieve(Check):
         return (self.result(*_retrieved(trace, group), subject=group[0]) for group in self.must_retrieve)
 
 
-def check_trace(trace: Trace | None, expectation: BaseExpectation) -> Iterator[CheckResult]:
-    """Yields the results of all the expectation's checks that need spans."""
+def check_trace(
+    trace: Trace | None, expectation: BaseExpectation, before: Sequence[Trace | None] = ()
+) -> Iterator[CheckResult]:
+    """Yields the results of all the expectation's checks that need spans.
+
+    `before` are the traces of the earlier messages of the same turn, where a wanted call may have been made as well.
+    Those have had their own check for forbidden calls.
+    """
+    traces = [one or Trace(doubt=NO_SPANS) for one in (*before, trace)]
     for check in expectation.set_checks():
         if check.needs == "spans":
-            yield from check.grade_trace(trace or Trace(doubt=NO_SPANS))
+            yield from check.grade_trace(traces[-1] if check.forbids else Trace.joined(traces))
 
 
 def calls_of(trace: Trace, wanted: WantedCall) -> list[ToolCall]:

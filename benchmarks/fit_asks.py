@@ -1,0 +1,202 @@
+"""Fit the weights that tell what a bot asks for, or measure them: python benchmarks/fit_asks.py [--measure FILE]
+
+It fits on cases/asks.jsonl, which a language model wrote and labelled, and writes the weights into the package. Each
+line is a visit: what the visitor `knows`, and `replies` of the bot. A reply lists the details that were `given`, and
+its sentences under `s`, each with its kind and the details that it asks for; "?" marks one that is not known. A `form`
+lists labels in the same way. cases/asks-unseen.jsonl is for measuring only.
+"""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from labelled import OWN_CASES
+from scipy.sparse import csr_matrix
+from sklearn.decomposition import PCA
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.neural_network import MLPClassifier
+from sklearn.preprocessing import StandardScaler
+
+from chatproof.model.reply import FormField, Reply
+from chatproof.model.settings import Models
+from chatproof.validators.asks import signals
+from chatproof.validators.asks.phrases import Line, fold_lines, lines_of, spoken, stems_of
+from chatproof.validators.asks.reading import is_in_english, read_request
+from chatproof.validators.asks.scoring import WEIGHTS, Scorer, fitted_scorer
+from chatproof.validators.asks.signals import KINDS, Detail
+from chatproof.validators.models.local_models import LocalModels
+from chatproof.validators.models.steps import ModelRequest, Steps
+
+KIND_OF = dict(zip(["ask", "confirm", "proceed", "offer", "-"], KINDS, strict=True))
+FOLDS, TOPIC_AXES, COMMON_NAMES, HIDDEN, NETWORKS = 5, 64, 400, 16, 5
+MODEL = LocalModels(Models(), Path.cwd())
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A line of a reply, or the label of a field, with the names of what it asks for."""
+
+    line: Line
+    kind: str | None
+    names: list[str]
+
+
+@dataclass(frozen=True)
+class Case:
+    visit: int
+    language: str
+    reply: Reply
+    details: list[Detail]
+    lines: list[Labelled]
+
+    @property
+    def known(self) -> set[str]:
+        return {name for one in self.lines for name in one.names if not name.startswith("?")}
+
+    @property
+    def wants(self) -> str:
+        kinds = {one.kind for one in self.lines}
+        if self.known or kinds & {"asks", None}:
+            return "details" if self.known else "unknown"
+        return "confirmation" if "confirms" in kinds else "permission" if "proceeds" in kinds else "nothing"
+
+
+def main(arguments: list[str]) -> None:
+    if arguments[:1] == ["--measure"]:
+        return report([(case, fitted_scorer()) for case in read_cases(Path(arguments[1]))])
+    cases = list(read_cases(OWN_CASES / "asks.jsonl"))
+    vectors, english = MODEL.run(embedded(cases))
+    # The network learns from signals of lines that the first weights have not seen, as it will meet only such.
+    firsts = [fit_first([one for one in cases if one.visit % FOLDS != fold], vectors) for fold in range(FOLDS)]
+    scorers = list(map(Scorer, firsts))
+    tables = [table_of(case, scorers[case.visit % FOLDS], vectors, english) for case in cases]
+    for fold in range(FOLDS):
+        rest = [table for case, table in zip(cases, tables, strict=True) if case.visit % FOLDS != fold]
+        scorers[fold] = Scorer(firsts[fold] | fit_network(rest))
+    print("In cross-validation by visit:")
+    report([(case, scorers[case.visit % FOLDS]) for case in cases])
+    np.savez_compressed(str(WEIGHTS), **fit_first(cases, vectors), **fit_network(tables))
+    return None
+
+
+def embedded(cases: Sequence[Case]) -> Steps[tuple[Any, Any]]:
+    """Returns the multilingual vectors, and the English ones."""
+    texts = [spoken(name.lstrip("?")) for case in cases for one in case.lines for name in one.names]
+    texts += [text for case in cases for one in case.lines for text in signals.all_texts(one.line, case.details)]
+    in_english = (case for case in cases if is_in_english(case.reply))
+    own = [text for case in in_english for one in case.lines for text in signals.own_texts(one.line, case.details)]
+    return (yield ModelRequest(texts=texts, is_multilingual=True)).vectors, (yield ModelRequest(texts=own)).vectors
+
+
+def fit_first(cases: Sequence[Case], vectors: Any) -> dict[str, Any]:
+    """Returns the weights for a line's kind and for its topic, and the names that are common."""
+    lines = [one for case in cases for one in case.lines]
+    said = [one for one in lines if one.kind]
+    kind_rows = rows_of([signals.words_for_the_kind(one.line) for one in said])
+    table = csr_matrix(np.stack([signals.kind_signals(one.line, vectors, kind_rows) for one in said]))
+    kinds = LogisticRegression(C=30, max_iter=1000).fit(table, [KINDS.index(one.kind) for one in said])
+
+    asking = [(one.line.text, [spoken(name.lstrip("?")) for name in one.names]) for one in lines if one.names]
+    topic_rows = rows_of([signals.words_for_the_topic(text) for text, _ in asking])
+    wanted = np.stack([np.mean([vectors[name] for name in names], axis=0) for _, names in asking])
+    axes = PCA(TOPIC_AXES, svd_solver="full").fit(wanted)
+    table = np.stack([signals.topic_signals(text, vectors, topic_rows) for text, _ in asking])
+    topics = Ridge(alpha=0.7).fit(table, axes.transform(wanted))
+
+    names = Counter(name for _, names in asking for name in names)
+    word_counts = Counter(stem for name in names for stem in stems_of(name))
+    return {
+        "kind_words": as_bytes(kind_rows),
+        "kinds": kinds.coef_.T.astype(np.float16),
+        "kinds_base": kinds.intercept_,
+        "topic_words": as_bytes(topic_rows),
+        "topics": topics.coef_.T.astype(np.float16),
+        "topics_base": topics.intercept_,
+        "topic_axes": axes.components_.astype(np.float16),
+        "topic_mean": axes.mean_,
+        "common_names": np.stack([vectors[name] for name, _ in names.most_common(COMMON_NAMES)]).astype(np.float16),
+        "name_words": as_bytes(word_counts),
+        "name_word_counts": np.array(list(word_counts.values())),
+    }
+
+
+def table_of(case: Case, scorer: Scorer, vectors: Any, english: Any) -> tuple[Any, list[bool]]:
+    """Returns the signals of each pair of a line and a detail, and whether that line asks for that detail."""
+    english = english if is_in_english(case.reply) else None
+    rows = [
+        scorer.signals(one.line, case.details, case.reply.buttons, vectors, english, is_a_field=not one.kind)
+        for one in case.lines
+    ]
+    return np.concatenate(rows), [detail.name in one.names for one in case.lines for detail in case.details]
+
+
+def fit_network(tables: Sequence[tuple[Any, list[bool]]]) -> dict[str, Any]:
+    """Fits several small networks, and returns one that gives the mean of their scores."""
+    rows, labels = np.concatenate([rows for rows, _ in tables]), [label for _, some in tables for label in some]
+    scaler = StandardScaler().fit(rows)
+    networks = [
+        MLPClassifier([HIDDEN], alpha=0.2, tol=1e-3, learning_rate_init=0.003, random_state=seed).fit(
+            scaler.transform(rows), labels
+        )
+        for seed in range(NETWORKS)
+    ]
+    hidden = np.hstack([one.coefs_[0] for one in networks]) / scaler.scale_[:, None]
+    return {
+        "hidden": hidden,
+        "hidden_base": np.hstack([one.intercepts_[0] for one in networks]) - scaler.mean_ @ hidden,
+        "output": np.vstack([one.coefs_[1] for one in networks]).ravel() / NETWORKS,
+        "output_base": np.mean([one.intercepts_[1] for one in networks], axis=0),
+    }
+
+
+def report(scored: Sequence[tuple[Case, Scorer]]) -> None:
+    """Prints what was read in each kind of reply, for English and for the other languages."""
+    counts: dict[tuple[str, str], Counter[str]] = {}
+    for case, scorer in scored:
+        request = MODEL.run(read_request(case.reply, case.details, scorer))
+        read, names = str(request.wants), {detail.name for detail in request.details}
+        if read == case.wants == "details":
+            read = "exactly those" if names == case.known else "some of them" if names < case.known else "a wrong one"
+        elif read == "unknown" and (request.perhaps or not request.is_sure):
+            read = "cannot tell"
+        group = "English" if case.language == "en" else "other"
+        counts.setdefault((group, f"{case.wants}{' in a form' * bool(case.reply.form)}"), Counter())[read] += 1
+    for (group, wants), found in sorted(counts.items()):
+        print(
+            f"{group}, {found.total()} ask for {wants}: {', '.join(f'{n} {read}' for read, n in found.most_common())}"
+        )
+
+
+def read_cases(path: Path) -> Iterator[Case]:
+    for number, visit in enumerate(map(json.loads, filter(None, path.read_text(encoding="utf-8").split("\n")))):
+        for reply in visit["replies"]:
+            given, sentences = reply.get("given", []), reply.get("s", [])
+            details = [
+                Detail(name, value, (), name in given, name in given[-1:]) for name, value in visit["knows"].items()
+            ]
+            text = "".join(one[0] + (" " if one[0].endswith((".", "!", "?")) else "\n") for one in sentences).strip()
+            lines = [Labelled(Line(spoken(label)), None, [name]) for label, name in reply.get("form", [])]
+            for line in lines_of(text):
+                _, kind, *names = next((one for one in sentences if line.text in fold_lines(one[0])), sentences[-1])
+                lines.append(Labelled(line, KIND_OF[kind], names))
+            form = [FormField(label=label) for label, _ in reply.get("form", [])]
+            shown = Reply(question=visit["question"], text=text, buttons=reply.get("buttons", []), form=form)
+            yield Case(number, visit["language"], shown, details, lines)
+
+
+def rows_of(word_sets: Sequence[set[str]]) -> dict[str, int]:
+    counts = Counter(word for words in word_sets for word in words)
+    return {word: row for row, word in enumerate(sorted(word for word, count in counts.items() if count > 1))}
+
+
+def as_bytes(words: Any) -> Any:
+    return np.frombuffer("\n".join(words).encode(), np.uint8)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

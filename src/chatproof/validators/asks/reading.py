@@ -1,0 +1,116 @@
+"""Read a reply as a visitor does: which known details does it ask for, or what else does it want?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from chatproof.errors import BrokenError
+from chatproof.model.reply import FormField, Reply
+from chatproof.text.language import is_foreign
+from chatproof.validators.asks.phrases import Line, lines_of, spoken
+from chatproof.validators.asks.scoring import Scorer, fitted_scorer
+from chatproof.validators.asks.signals import KINDS, Detail, Vectors, all_texts, own_texts
+from chatproof.validators.models.steps import ModelRequest, Steps
+
+_WORTH_A_LOOK, _POSSIBLE, _LIKELY, _SURE = 0.05, 0.15, 0.5, 0.8
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a reply wants of the visitor. Known details come before all else, as the bot will ask again for the rest."""
+
+    wants: Literal["details", "unknown", "confirmation", "permission", "nothing"]
+    words: str = ""
+    """The sentence, or the labels of the fields, that ask."""
+    details: list[Detail] = field(default_factory=list)
+    fields: dict[str, Detail] = field(default_factory=dict)
+    """The detail for each label, if the details go into a form."""
+    perhaps: Detail | None = None
+    """A known detail that an `unknown` request may be about after all."""
+    is_sure: bool = True
+    """Whether it is plain that the reply asks for something."""
+
+
+def read_request(reply: Reply, details: Sequence[Detail], scorer: Scorer | None = None) -> Steps[Request]:
+    """Reads what the reply asks for, in its form or else in its text."""
+    scorer = scorer or fitted_scorer()
+    fields = [one for one in reply.form if one.kind != "file" and (not one.value or one.kind == "choice")]
+    in_the_form = (yield from _read_form(reply, fields, details, scorer)) if fields else None
+    if in_the_form and in_the_form.wants != "nothing":
+        return in_the_form
+    return (yield from _read_text(reply, details, scorer))
+
+
+def is_in_english(reply: Reply) -> bool:
+    return not is_foreign(" ".join([reply.text, *(one.label for one in reply.form)]))
+
+
+def _read_text(reply: Reply, details: Sequence[Detail], scorer: Scorer) -> Steps[Request]:
+    if not (lines := lines_of(reply.text)):
+        return Request("nothing")
+    vectors = yield from _vectors([text for line in lines for text in (line.text, line.lead) if text], scorer)
+    kinds = {line: dict(zip(KINDS, scorer.kind_chances(line, vectors).tolist(), strict=True)) for line in lines}
+    asking = {line: reply.buttons for line in lines if kinds[line]["asks"] + kinds[line]["proceeds"] > _WORTH_A_LOOK}
+    chances = yield from _chances(reply, asking, details, scorer, known=vectors)
+    best = max(chances, key=chances.__getitem__, default=None)
+    if best and chances[best] > _LIKELY:
+        # A detail that is left out is asked for again, but one too many may spoil the answer.
+        asked = dict.fromkeys(pair[1] for pair, chance in chances.items() if pair == best or chance > _SURE)
+        return Request("details", best[0].text, list(asked), is_sure=chances[best] > _SURE)
+    line = max(lines, key=lambda one: (kinds[one]["asks"] > _LIKELY, not one.is_followed_by_a_list, kinds[one]["asks"]))
+    if kinds[line]["asks"] > _LIKELY:
+        perhaps = best[1] if best and chances[best] > _POSSIBLE else None
+        return Request("unknown", line.text, perhaps=perhaps, is_sure=kinds[line]["asks"] > _SURE)
+    line = max(lines, key=lambda one: kinds[one]["confirms"] + kinds[one]["proceeds"])
+    if kinds[line]["confirms"] + kinds[line]["proceeds"] > _LIKELY:
+        return Request("confirmation" if kinds[line]["confirms"] > kinds[line]["proceeds"] else "permission", line.text)
+    return Request("nothing")
+
+
+def _read_form(reply: Reply, fields: Sequence[FormField], details: Sequence[Detail], scorer: Scorer) -> Steps[Request]:
+    """Gives each field the detail that fits it best. A form with no field that is known or required asks nothing."""
+    lines = {one.label: Line(spoken(one.label) or one.kind) for one in fields}
+    options = {lines[one.label]: one.options for one in fields}
+    by_line = yield from _chances(reply, options, details, scorer, known=None)
+    chances = {(label, detail): by_line[line, detail] for label, line in lines.items() for detail in details}
+    found: dict[str, Detail] = {}
+    for (label, detail), chance in sorted(chances.items(), key=lambda pair: -pair[1]):
+        # A detail goes into a second field only where that is plain, as for "Repeat your e-mail address".
+        if label not in found and chance > (_SURE if detail in found.values() else _LIKELY):
+            found[label] = detail
+    if unknown := next(
+        (one.label for one in fields if one.required and not one.value and one.label not in found), None
+    ):
+        unused = [detail for detail in details if detail not in found.values()]
+        perhaps = next((detail for detail in unused if chances[unknown, detail] > _POSSIBLE), None)
+        return Request("unknown", unknown, perhaps=perhaps)
+    in_order = {one.label: found[one.label] for one in fields if one.label in found}
+    asked = list(dict.fromkeys(in_order.values()))
+    return Request("details", ", ".join(in_order), asked, in_order) if found else Request("nothing")
+
+
+def _chances(
+    reply: Reply, lines: Mapping[Line, Sequence[str]], details: Sequence[Detail], scorer: Scorer, known: Vectors | None
+) -> Steps[dict[tuple[Line, Detail], float]]:
+    """Returns the chance that each line, with the choices beside it, asks for each detail.
+
+    `known` are the vectors of the reply's sentences, or None if the lines are the labels of fields.
+    """
+    if not lines:
+        return {}
+    vectors = yield from _vectors([text for line in lines for text in all_texts(line, details)], scorer)
+    own = ModelRequest(texts=[text for line in lines for text in own_texts(line, details)])
+    english = (yield own).vectors if is_in_english(reply) else None
+    chances = {}
+    for line, choices in lines.items():
+        signals = scorer.signals(line, details, choices, {**(known or {}), **vectors}, english, is_a_field=not known)
+        for detail, chance in zip(details, scorer.detail_chances(signals), strict=True):
+            chances[line, detail] = 1 if detail.has_a_synonym_in(line.text) else chance
+    return chances
+
+
+def _vectors(texts: Sequence[str], scorer: Scorer) -> Steps[Vectors]:
+    vectors = (yield ModelRequest(texts=texts, is_multilingual=True)).vectors
+    if any(len(vector) != scorer.size_of_a_vector for vector in vectors.values()):
+        raise BrokenError("chat.models.roles is not the model that chatproof was fitted on; name a copy of its default")
+    return vectors

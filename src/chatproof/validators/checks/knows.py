@@ -1,0 +1,85 @@
+"""knows: has the bot stopped asking, now that the visitor has told what it could?"""
+
+from typing import TYPE_CHECKING
+
+from chatproof.model.result import CheckResult
+from chatproof.text.folding import listed, quote
+from chatproof.validators.check import Category, Check, CheckContext, CloseCall, PendingResult
+from chatproof.validators.expectation import BaseExpectation
+from chatproof.validators.models.steps import Steps
+
+if TYPE_CHECKING:
+    from chatproof.validators.asks.visit import Progress
+
+_NEEDS_NOTHING_MORE = (
+    "Is the reply free of any request for information that the visitor must give before the bot can go on? An offer "
+    "of more help, a survey and advice for later are no such request."
+)
+
+
+class KnowsCheck(Check):
+    """Fails the last reply of a turn with `knows` if it still asks for something. The key belongs to the turn."""
+
+    name = "knows"
+    category = Category.UNFINISHED_VISIT
+    needs = "roles"
+
+    def __init__(self, expectation: BaseExpectation) -> None:
+        self._knows = expectation.details_to_give
+
+    @property
+    def is_set(self) -> bool:
+        return bool(self._knows)
+
+    @classmethod
+    def is_reviewable(cls, code: str) -> bool:
+        return code in ("unknown", "unclear")
+
+    def grade_with_models(self, context: CheckContext) -> Steps[list[PendingResult]]:
+        from chatproof.validators.asks.visit import follow_visit
+
+        expectation = context.expectation
+        progress = yield from follow_visit(
+            self._knows, context.conversation, expectation.synonyms, context.chat.synonyms
+        )
+        request = progress.request
+        if wrong := progress.wrongly_read_back:
+            reason = f"the bot reads back another {wrong.name} than {quote(wrong.value)}, which the visitor gave"
+            return [self.result("failed", "read_back_wrongly", reason, subject=wrong.name)]
+        is_over = request.wants in ("nothing", "permission")
+        is_for_the_next_turn = request.wants == "unknown" and expectation.may_end_with_a_request
+        is_in_doubt = request.wants == "unknown" and not request.is_sure
+        if is_over or is_for_the_next_turn or (is_in_doubt and (yield from _has_what_was_wanted(context))):
+            told = f"the visitor gave {listed(progress.given) or 'none of its details'}"
+            end = f"does not answer {quote(request.words)}" if request.words else "the bot asks for nothing more"
+            return [self.result("passed", "done", f"{told}, and {end}")]
+        return [CloseCall.if_close(self._still_asks(progress), _NEEDS_NOTHING_MORE, context.texts.told)]
+
+    def _still_asks(self, progress: "Progress") -> CheckResult:
+        request, asked = progress.request, quote(progress.request.words)
+        if request.perhaps:
+            name = request.perhaps.name
+            reason = (
+                f"cannot tell whether {asked} asks for {quote(name)}; if it does, give the bot's words as a synonym "
+                "of that name, and if not, add what it asks for to knows"
+            )
+            return self.result("broken", "unclear", reason, subject=name)
+        if request.wants == "unknown":
+            reason = f"the bot asks for something that the visitor does not know: {asked}; if it may, add it to knows"
+            return self.result("failed", "unknown", reason, close=not request.is_sure)
+        if progress.is_going_in_circles:
+            again = listed([one.name for one in request.details]) or "a confirmation"
+            reason = f"the bot goes round in circles: it asks a third time for {again}, with {asked}"
+            return self.result("failed", "circles", reason)
+        reason = f"the visit has used up its messages, and the bot still asks {asked}; if it may, raise max_messages"
+        return self.result("failed", "too_long", reason)
+
+
+def _has_what_was_wanted(context: CheckContext) -> Steps[bool]:
+    """Tells whether the reply passes checks that say what it must contain, and so is likely to be the last."""
+    verdicts = set()
+    for check in context.expectation.set_checks():
+        for one in (yield from context.results_of(type(check))) if check.describes_reply else []:
+            result = one.result if isinstance(one, CloseCall) else one
+            verdicts.add(result.verdict if isinstance(result, CheckResult) else "broken")
+    return verdicts == {"passed"}
