@@ -33,7 +33,8 @@ def trials(half: str) -> Iterator[tuple[str, str, str]]:
 def measure(half: str, *, is_verbose: bool = False) -> dict[str, Counter[str]]:
     grader, counts = Grader(Chat(), rules_only=True), {kind: Counter[str]() for kind in (RIGHT, WRONG, CLOSE, HALF)}
     for kind, wanted, text in trials(half):
-        results = grader.grade(Reply(question="?", text=text), Expectation(language=wanted, expect="any"))
+        expected = Expectation.model_validate({"language": wanted, "expect": "any"})
+        results = grader.grade(Reply(question="?", text=text), expected)
         result = next(one for one in results if one.name == "language")
         counts[kind][verdict := "passed with a warning" if result.warnings else result.verdict] += 1
         if is_verbose and verdict != ("passed" if kind == RIGHT else "failed"):

@@ -158,6 +158,10 @@ def test_a_probe_needs_no_question_in_any_layout():
     assert len(load(json.dumps(grouped))) == 2
 
 
+def test_a_row_of_totals_is_no_probe_that_waits():
+    assert "cell C3: this row only waits" in problems("id,question,wait_s\na,q,5\nTotal,,5", "p.csv")[0]
+
+
 def test_a_file_to_upload_may_lie_among_the_probes():
     Path("probes").mkdir()
     Path("probes/photo.png").write_bytes(b"\x89PNG")

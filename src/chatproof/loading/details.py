@@ -19,16 +19,19 @@ _EXAMPLE = '"order number: A-1042"'
 def as_details(value: object) -> object:
     """Returns a text, an object or a list of either as one object. Raises ValueError if it can be read in two ways."""
     items = value if isinstance(value, list) else [value]
-    if not all(isinstance(item, str | dict) for item in items):
+    if len(readable := [item for item in items if isinstance(item, str | dict)]) < len(items):
         return value
     details: dict[object, object] = {}
-    for name, detail in (pair for item in items for pair in _pairs(item)):
+    for name, detail in (pair for item in readable for pair in _pairs(item)):
         if name in details:
             raise ValueError(f'"{name}" is given twice; keep one')
+        is_yaml = isinstance(detail, Unquoted)
         if isinstance(detail, Unquoted) and detail.lower() in ("true", "false", "null", "~", ""):
             detail = detail.as_data()
         if detail in (None, ""):
-            raise ValueError(f'"{name}" has no value; give it one, and put a value that has a comma in quotes')
+            raise ValueError(
+                f'"{name}" has no value; give it one' + ", and put a value with a comma in quotes" * is_yaml
+            )
         details[name] = detail
     return details
 

@@ -57,6 +57,8 @@ def test_each_kind_of_answer_gets_its_verdict(site):
         "fine": (answer(200, PAGE), "passed", "1 link is live"),
         "file": (answer(200, "404 Not Found", "application/pdf"), "passed", "live"),
         "moved": (to("/fine"), "passed", "live"),
+        "größe": (answer(200, PAGE), "passed", "live"),
+        "size": (to("/größe"), "passed", "live"),
         "help": (answer(200, "<title>What to do if a page is not found</title>"), "passed", "live"),
         "room": (answer(200, "<title>Rooms - 404</title>"), "passed", "live"),
         "app": (answer(200, SHELL), "passed", "live"),  # the site has a real 404
@@ -149,7 +151,7 @@ def test_cards_and_written_addresses_count_but_not_the_shortened_label_of_a_link
 def test_a_reply_without_links_says_so(site):
     result = requests_for(site.url).check(linking(text="Use Node.js, or write to a@example.com."), [])
 
-    assert (result.verdict, result.reason) == ("passed", "the reply has no links")
+    assert (result.verdict, result.reason) == ("passed", "the reply has no links to web pages")
 
 
 def test_a_blocked_host_is_not_requested(site, other):
@@ -186,7 +188,7 @@ def test_a_name_that_does_not_exist_is_dead_and_a_resolver_that_is_down_cannot_t
 
 
 def test_only_the_start_of_a_body_is_awaited_and_no_answer_is_broken(monkeypatch):
-    endless = [Response([PAGE * 1000, HANG], "text/html"), Response([HANG], "video/mp4"), Response([HANG], "text/html")]
+    endless = [Response([PAGE * 1000, HANG], "text/html"), Response([HANG], "video/mp4")]
     with http_backend(*endless) as server:
         requests = requests_for(server.url)
         assert [requests.check(linking(f"/{name}"), []).verdict for name in "ab"] == ["passed"] * 2

@@ -260,6 +260,8 @@ def _entry(lines: list[_ReadRow], columns: dict[str, int], problems: list[str]) 
                 "rows of a conversation one id, and keep them together and in order"
             )
     place = partial(_place, lines, columns)
+    if len(lines) == 1 and "wait_s" in lines[0].values and lines[0].values.keys() <= {"id", *_NUMBERS}:  # as totals do
+        problems.append(f"{place(('wait_s',))}: this row only waits; give it a check, or the id of its conversation")
     if len(lines) == 1 and not any(key.partition(".")[0] in ("choose", "fill") for key in lines[0].values):
         return ProbeEntry(_with_objects(lines[0].values, place, problems), place)
     probe: dict[str, Any] = {}

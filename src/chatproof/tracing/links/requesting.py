@@ -2,12 +2,14 @@
 
 import re
 import socket
+import string
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from urllib.parse import quote as percent_encoded
 from urllib.parse import urljoin, urlsplit
 
 from urllib3 import BaseHTTPResponse, HTTPHeaderDict
@@ -65,8 +67,8 @@ class LinkRequests:
         try:
             links = self._addresses(reply)
         except TimeoutError:
-            state = LinkState("unclear", "it took too long to search for addresses; ask for a shorter one")
-            return check_live_links([SeenLink("the reply", state)], further_hosts)
+            unread = LinkState("unclear", "it took too long to search for addresses; ask for a shorter one")
+            return check_live_links([SeenLink("the reply", unread)], further_hosts)
         why_left = partial(self._why_left, further_hosts=further_hosts)
         states = {url: state for url in links if (state := why_left(url))}
         wanted = [url for url in links if url not in states]
@@ -140,7 +142,8 @@ class LinkRequests:
     def _get(self, client: HttpClient, url: str) -> _Response:
         """Requests the address, unless that was done with the same cookies. A redirect may set one, and come back."""
         headers = client.headers_for(url, _HEADERS)
-        key = url.partition("#")[0], " ".join(sorted(re.findall(r"(?:^|; )([^=;]+)=", headers.get("Cookie", ""))))
+        cookie_names = sorted(re.findall(r"(?:^|; )([^=;]+)=", headers.get("Cookie", "")))
+        key = percent_encoded(url.partition("#")[0], string.punctuation, errors="replace"), " ".join(cookie_names)
         with self._lock:
             if key not in self._answers:
                 if len(self._answers) >= MOST_IN_A_RUN:
@@ -159,7 +162,9 @@ def _request(client: HttpClient, url: str, headers: HTTPHeaderDict) -> _Response
         is_a_page = response.status < 300 and "html" in response.headers.get("content-type", "").lower()
         cookies = response.headers.getlist("set-cookie")
         page = b"".join(_start_of(response)).decode(errors="replace") if is_a_page else ""
-        return _Response(response.status, response.get_redirect_location() or "", page, cookies)
+        # A header is read as Latin-1, and a browser sends its bytes back as they came.
+        location = percent_encoded(response.get_redirect_location() or "", string.punctuation, "latin-1")
+        return _Response(response.status, location, page, cookies)
 
 
 def _start_of(response: BaseHTTPResponse) -> Iterator[bytes]:

@@ -76,8 +76,10 @@ def check_live_links(links: Sequence[SeenLink], further_hosts: Sequence[str]) ->
         )
     if live:
         code, reason = "live", f"{len(live)} {'link is' if len(live) == 1 else 'links are'} live"
+    elif left:
+        code, reason = "none_requested", "no link was requested"
     else:
-        code, reason = ("none_requested", "no link was requested") if left else ("no_links", "the reply has no links")
+        code, reason = "no_links", "the reply has no links to web pages"
     return CheckResult(
         name=NAME,
         verdict="passed",
