@@ -22,7 +22,7 @@ def buttons(labels, reply=SHOWN):
 
 
 def test_a_label_may_be_on_a_card_and_in_any_case():
-    assert buttons(["track my order", "It's broken", "Buy"]).verdict == "passed"
+    assert buttons(["track my order", "IT’S BROKEN", "Buy"]).verdict == "passed"
 
 
 def test_neither_the_text_nor_a_part_of_a_label_is_a_button():

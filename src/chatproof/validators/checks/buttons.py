@@ -7,7 +7,7 @@ from pydantic import Field
 
 from chatproof.model.fields import Holds, Texts
 from chatproof.model.result import CheckResult
-from chatproof.text.folding import fold, quote
+from chatproof.text.folding import quote
 from chatproof.validators.check import Category, Check, CheckContext
 
 _MOST_SHOWN = 20
@@ -38,7 +38,8 @@ class Buttons(Check):
 
 
 def _plain(label: str) -> str:
-    return " ".join(fold(label).casefold().split())
+    """Ignores case and spacing, as `choose` does."""
+    return " ".join(label.casefold().split())
 
 
 def _listed(labels: list[str], between: str = ", ") -> str:
