@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from functools import partial
+from inspect import signature
 from pathlib import Path
 from typing import Protocol, cast, get_args, runtime_checkable
 
@@ -54,8 +56,15 @@ def carry_out(action: VisitorAction, chat: ChatSession) -> Reply:
     if not isinstance(chat, WidgetSession):
         raise BrokenError(f"{action.prompt} needs the widget")
     if action.kind == "upload":
-        return chat.upload([file.path or Path(file.name) for file in action.files], action.text)
+        return _upload_of(chat)([file.path or Path(file.name) for file in action.files], action.text)
     return chat.fill_form(action.values) if action.kind == "fill" else chat.wait_for_message(action.seconds)
+
+
+def _upload_of(chat: WidgetSession) -> Callable[[Sequence[Path], str], Reply]:
+    """Returns the method that sends files. A team's page object may have an `upload` of its own, for something else."""
+    methods = [method for one in type(chat).__mro__ if callable(method := vars(one).get("upload"))]
+    fitting = next((one for one in methods if list(signature(one).parameters)[1:3] == ["files", "question"]), None)
+    return partial(fitting, chat) if fitting else chat.upload
 
 
 class Guard(Protocol):

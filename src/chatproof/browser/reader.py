@@ -122,6 +122,7 @@ class WidgetReader:
         self.catch_up()
         if self._is_hurried:
             self.await_greeting(may_hurry=False)
+        self.widget.follow_field_if_there()
 
     def give_up_late_text(self) -> None:
         """Leave the last reply as it was handed out, as what has come since belongs to the next turn."""

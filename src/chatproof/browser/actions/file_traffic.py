@@ -6,7 +6,7 @@ import mimetypes
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, quote_plus
 
 from playwright.sync_api import Error, Request
 
@@ -23,7 +23,8 @@ _PART_BYTES = 100
 class FileTraffic:
     """Notes the requests and frames that hold the files, by name or by content."""
 
-    def __init__(self, files: Sequence[Path]) -> None:
+    def __init__(self, files: Sequence[Path], question: str) -> None:
+        self._question = _spellings_of(question.strip())
         self._traces = {file: _traces_of(file) for file in files}
         self._unseen = list(files)
         self._calls: list[Call] = []
@@ -34,7 +35,10 @@ class FileTraffic:
         """Note something that the page has sent."""
         if is_tracker(route.url):
             return
-        found = [file for file, traces in self._traces.items() if any(one in (payload or b"") for one in traces)]
+        rest = payload or b""
+        for spelling in self._question:  # it may name the file
+            rest = rest.replace(spelling, b"")
+        found = [file for file, traces in self._traces.items() if any(one in rest for one in traces)]
         self._unseen = [file for file in self._unseen if file not in found]
         is_unshown = payload is None and request is not None and self._may_hold_a_file(request)
         self._unshown += [request] if request and is_unshown else []
@@ -65,19 +69,25 @@ class FileTraffic:
     def _may_hold_a_file(self, request: Request) -> bool:
         kind = request.headers.get("content-type", "").partition(";")[0]
         is_of_a_file = kind in ("multipart/form-data", *(mimetypes.guess_type(file)[0] for file in self._traces))
-        return is_of_a_file or kind.endswith("octet-stream") or request.method == "PUT"
+        return request.method == "PUT" or (request.method != "GET" and (is_of_a_file or kind.endswith("octet-stream")))
 
 
 def _traces_of(file: Path) -> list[bytes]:
     """Return the file's name and its start, as each may be written in a message."""
     with file.open("rb") as content:
         opening = content.read(_OPENING_BYTES)
-    texts = [file.name, *([opening.decode(errors="ignore").strip()] if len(opening) >= _FEWEST_BYTES else [])]
-    written = [json.dumps(text, ensure_ascii=only)[1:-1] for text in texts for only in (False, True)]
-    # A widget may scale a picture down before it sends it.
+    traces = _spellings_of(file.name)
+    if len(opening) >= _FEWEST_BYTES:
+        traces += [opening, base64.b64encode(opening)]
+        text = opening.decode(errors="ignore").strip()
+        traces += _spellings_of(text) * (len(text) >= _FEWEST_BYTES)
     is_picture = (mimetypes.guess_type(file)[0] or "").startswith("image/")
-    traces = [text.encode() for text in [*texts, *written, quote(file.name), *["data:image/"] * is_picture] if text]
-    return traces + [opening, base64.b64encode(opening)] * (len(opening) >= _FEWEST_BYTES)
+    return traces + [b"data:image/"] * is_picture  # a widget may scale it down before it sends it
+
+
+def _spellings_of(text: str) -> list[bytes]:
+    written = [text, quote(text), quote_plus(text), *(json.dumps(text, ensure_ascii=it)[1:-1] for it in (False, True))]
+    return [one.encode(errors="replace") for one in written if one]
 
 
 def _size_of(request: Request) -> int:

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from playwright.sync_api import Error
@@ -26,6 +26,7 @@ T = TypeVar("T")
 _DRAWING_S = 3
 _LOOK_EVERY_MS = 100
 _TICKS = {"yes": True, "true": True, "no": False, "false": False, "": False}
+_FORMATS = {"date": "a date such as 2030-12-31", "number": "a number"}
 _IN_BRACKETS = re.compile(r"\(.*?\)")
 _OPTIONS = "visibleMatches('[role=option]')?.map((one) => [one.innerText.trim(), numberOf(one)]) ?? []"
 
@@ -56,13 +57,15 @@ def fill_form(reader: WidgetReader, prompt: str, values: Mapping[str, str]) -> R
     reader.settle()
     widget, watcher = reader.widget, reader.widget.watch()
     found = _latest_form(widget, watcher)
-    _fill_in(widget, watcher, _assigned(values, _parts_of(found).fields), values)
+    for label in _assigned(values, _parts_of(found).fields):
+        _fill_in(widget, _latest_form(widget, watcher), label, values[label])  # it may be drawn anew each time
     found = _latest_form(widget, watcher)
     form = _parts_of(found)
-    held = {label: part.field for label, part in _assigned(values, form.fields).items()}
-    _check_before_sending(found, held, values)
-    given = [field.value for field in held.values() if field.kind != "checkbox"]
-    typed = [field.value for field in held.values() if field.kind not in ("checkbox", "choice")]
+    if objections := found.evaluate("it.objections()"):
+        raise NotSentError(f"the browser did not take the values: {'; '.join(objections)}")
+    held = [part.field for part in _assigned(values, form.fields).values()]
+    given = [field.value for field in held if field.kind != "checkbox"]
+    typed = [field.value for field in held if field.kind not in ("checkbox", "choice")]
     with action_turn(reader, reader.watch(), prompt, on_the_wire=max(typed or given, key=len, default="")) as turn:
         shown = [text for part in form.fields for text in (part.field.label, part.field.value)]
         turn.own = OwnText(given, [*shown, "yes no"])
@@ -101,11 +104,11 @@ def _complaint_of(form: Element) -> _Complaint:
     return _Complaint.model_validate(form.evaluate("it.complaint()"))
 
 
-def _assigned(values: Mapping[str, str], parts: list[_Part]) -> dict[str, _Part]:
+def _assigned(labels: Iterable[str], parts: list[_Part]) -> dict[str, _Part]:
     """Give each label its field."""
     assigned: dict[str, _Part] = {}
     listed = f"the form has {_listed([part.field.label for part in parts])}"
-    for label in values:
+    for label in labels:
         found = _called(label, [([part.field.label, *part.names], part) for part in parts])
         if len(found) != 1:
             raise NotSentError(f'{"several fields are" if found else "no field is"} called "{label}"; {listed}')
@@ -131,18 +134,11 @@ def _listed(names: Sequence[str]) -> str:
     return ", ".join(f'"{name}"' for name in names) or "none"
 
 
-def _fill_in(widget: Widget, watcher: Watcher, assigned: dict[str, _Part], values: Mapping[str, str]) -> None:
-    for label in assigned:
-        # A form may be drawn anew after each field.
-        found = _latest_form(widget, watcher)
-        part = _assigned({label: ""}, _parts_of(found).fields)[label]
-        targets = [Element(found.frame, number) for number in part.targets]
-        widget.finder.banners.uncover(targets[0])
-        _set(widget, part, targets, values[label])
-
-
-def _set(widget: Widget, part: _Part, targets: list[Element], value: str) -> None:
+def _fill_in(widget: Widget, form: Element, label: str, value: str) -> None:
+    part = _assigned([label], _parts_of(form).fields)[label]
+    targets = [Element(form.frame, number) for number in part.targets]
     field, first = part.field, targets[0]
+    widget.finder.banners.uncover(first)
     if field.kind == "file":
         raise NotSentError(f'"{field.label}" takes a file; send that with upload')
     if field.kind == "checkbox":
@@ -158,14 +154,20 @@ def _set(widget: Widget, part: _Part, targets: list[Element], value: str) -> Non
     elif field.kind == "choice":
         widget.click(_option(field, value, _opened_options(widget, first)))
     else:
-        try:
-            first.handle().fill(value, timeout=widget.timeout_ms)
-        except Error as error:
-            if field.kind not in ("date", "number"):
-                raise NotSentError(f'"{field.label}" cannot be filled in ({first_line(error)})') from None
-            wanted = "a date such as 2030-12-31" if field.kind == "date" else "a number"
-            raise NotSentError(f'"{field.label}" takes {wanted}, and not "{value}"') from None
-        first.evaluate("it.blur()")  # some fields take their value only then
+        _type(widget, field, first, value)
+
+
+def _type(widget: Widget, field: FormField, target: Element, value: str) -> None:
+    try:
+        target.handle().fill(value, timeout=widget.timeout_ms)
+    except Error as error:
+        if field.kind not in _FORMATS:
+            raise NotSentError(f'"{field.label}" cannot be filled in ({first_line(error)})') from None
+    held = target.evaluate("(it.blur(), valueOf(it))")  # some fields take their value only when they are left
+    if field.kind in _FORMATS and gist(held) != gist(value) and held in ("", field.value):
+        raise NotSentError(f'"{field.label}" takes {_FORMATS[field.kind]}, and not "{value}"')
+    if value.strip().startswith(held) and value.strip() != held:
+        raise NotSentError(f'"{field.label}" took only {len(held)} of {len(value)} characters')
 
 
 def _option(field: FormField, value: str, options: Sequence[tuple[str, T]]) -> T:
@@ -182,15 +184,6 @@ def _opened_options(widget: Widget, box: Element) -> list[tuple[str, Element]]:
     while not (options := box.evaluate(_OPTIONS)) and time.monotonic() < deadline:
         pause(widget.page, _LOOK_EVERY_MS)
     return [(label, Element(box.frame, number)) for label, number in options]
-
-
-def _check_before_sending(form: Element, held: Mapping[str, FormField], values: Mapping[str, str]) -> None:
-    for label, field in held.items():
-        value = values[label].strip()
-        if field.kind not in ("checkbox", "choice") and value.startswith(field.value) and value != field.value:
-            raise NotSentError(f'"{field.label}" took only {len(field.value)} of {len(value)} characters')
-    if objections := form.evaluate("it.objections()"):
-        raise NotSentError(f"the browser did not take the values: {'; '.join(objections)}")
 
 
 def _submit(widget: Widget, found: Element, form: _Form) -> None:

@@ -4,6 +4,7 @@ A widget either sends a file at once or keeps it in its composer until a message
 tells which, and the traffic tells whether the file has really gone.
 """
 
+import re
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -23,6 +24,8 @@ from chatproof.browser.traffic.exchange import Call
 from chatproof.model.reply import Reply
 
 _LOOK_EVERY_S = 0.1
+# An alert may also say that the file is attached.
+_REFUSING = re.compile(r"\b(error|fail|too |not |cannot|can.t|only|invalid|unsupported|exceed|must)", re.IGNORECASE)
 _NEEDS_A_MESSAGE = "the widget kept the file and did not send it; if it needs a message with it, add a question"
 
 
@@ -30,7 +33,6 @@ class _News(BaseModel):
     """What the widget has drawn since it got the files."""
 
     is_in_conversation: bool
-    is_any: bool
     text: str
 
 
@@ -39,7 +41,7 @@ class Upload:
 
     def __init__(self, reader: WidgetReader, prompt: str, files: Sequence[Path], question: str) -> None:
         self._reader, self._prompt, self._files, self._question = reader, prompt, files, question
-        self._traffic = FileTraffic(files)
+        self._traffic = FileTraffic(files, question)
         names = [file.name for file in files]
         self._own = OwnText([*names, *(file.stem for file in files)])
         self._shown = ""
@@ -55,7 +57,8 @@ class Upload:
         if failed and (reply.outcome != "error" or 400 <= (failed.status or 0) < 500):
             raise self._refused(_failure_of(failed))
         if missing := self._traffic.missing():
-            raise self._refused(f"the widget did not send {' or '.join(missing)}")
+            did = "sent the question without" if self._question and reply.sent else "did not send"
+            raise self._refused(f"the widget {did} {' or '.join(missing)}")
         return reply
 
     def _play(self) -> Reply:
@@ -64,6 +67,7 @@ class Upload:
         with action_turn(reader, reader.watch(), self._prompt, on_the_wire=self._files[0].name) as turn:
             turn.own, turn.has_gone = self._own, lambda _: self._traffic.has_begun
             form = turn.watcher.find("formOf", way.number)
+            file_input.evaluate("(input) => (input.value = '')")  # or the same file again would be no change
             file_input.set_input_files(list(self._files), timeout=reader.widget.timeout_ms)
             if self._is_sent_at_once(turn, form):
                 # The widget need not answer a file that a question is about to follow.
@@ -92,6 +96,9 @@ class Upload:
                 break
         if failed := self._traffic.failed:
             raise self._refused(_failure_of(failed))
+        alarms = {*(one.alarm for one in snapshot.notices), *(one.alarm for one in snapshot.lines)}
+        if "error" in alarms or ("alert" in alarms and _REFUSING.search(news.text)):
+            raise self._refused("the widget refused the file")
         if form and (button := form.find("it.isOpen ? it.submit : null")) and turn.widget.gets_enabled(button):
             turn.send(partial(turn.widget.click, button))
         return news.is_in_conversation or form is not None

@@ -106,6 +106,9 @@ class Observer:
     @cached_property
     def _signs(self) -> list[BusySign]:
         signs = [sign for sign in self.snapshot.signs if (sign.kind, sign.name) not in self.learned.decorations]
+        # Once the stop button has gone, a composer that looks otherwise is kept for a choice.
+        if self.snapshot.buttons and any(sign.kind == "stop" and not sign.is_on for sign in signs):
+            signs = [sign for sign in signs if not (sign.kind == "button" and sign.is_on)]
         is_pinned = ("pinned", "") in self.learned.signs_that_go or any(sign.kind == "pinned" for sign in signs)
         return [sign for sign in signs if not (is_pinned and sign.kind in _GUESSED)]
 

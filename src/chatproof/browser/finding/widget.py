@@ -83,6 +83,13 @@ class Widget:
         self.field = field or self.finder.find()
         return self.field
 
+    def follow_field_if_there(self) -> None:
+        """Likewise for a turn that needs no input, which a form may have put away."""
+        try:
+            self.field = self.field.find("it.isConnected ? it : successorOf(it)") or self.field
+        except Error:  # the page has been loaded anew
+            self.follow_field()
+
     def type(self, question: str) -> str:
         """Type the question, and return what the field then holds."""
         self.finder.banners.uncover(self.field)

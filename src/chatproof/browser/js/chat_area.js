@@ -1,5 +1,5 @@
 // Tell what belongs to the chat from the rest of the page, where no question on the screen shows it.
-import { composerBox, knownMessageList, noteMessageList, transcriptAbove } from "./composer.js";
+import { composerBox, knownMessageList, noteMessageList, promptOf, transcriptAbove, TYPED_INTO } from "./composer.js";
 import { commonAncestor, encloses, layerOf, lineage, queryAll } from "./dom.js";
 
 export const FILLABLE = `input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea,
@@ -10,6 +10,9 @@ const STAGING_PX = 120;
 /** @type {Set<Element> | undefined} the fields that were there before the conversation */
 let fieldsOfThePage;
 
+/** @param {Element} field */
+const faceOfField = (field) => [promptOf(field), field.getAttribute("type"), field.classList[0]].join();
+
 export class ChatArea {
   /**
    * @param {Element} field the composer
@@ -17,6 +20,8 @@ export class ChatArea {
    */
   constructor(field, panel) {
     this.field = field;
+    /** @type {Element | undefined} where the visitor's last question stands */
+    this.echo = undefined;
     const holdsMessages = (/** @type {Element} */ one) => one.clientHeight > field.clientHeight + 200;
     if (!this.list) noteMessageList(transcriptAbove(field, []), field);
     const { list } = this;
@@ -41,15 +46,33 @@ export class ChatArea {
   }
 
   /**
+   * How many pictures the messages have.
+   * @param {Element[]} shown
+   */
+  picturesAmong(shown) {
+    return shown.filter((one) => one.matches("img, svg, canvas") && this.isInConversation(one)).length;
+  }
+
+  /**
    * A field that the bot has put into the chat. Any other must never be filled in.
    * @param {Element} input
    */
   isFromTheBot(input) {
-    if (encloses(this.field, input) || input === this.field) return false;
+    // Some widgets draw a new composer for each question.
+    const isTwin =
+      input.localName === this.field.localName &&
+      input.matches(TYPED_INTO) &&
+      faceOfField(input) === faceOfField(this.field);
+    if (isTwin || encloses(this.field, input)) return false;
     if (this.list && encloses(this.list, input)) return true;
     const isApart =
       this.list !== null && this.panel === document.body && this.panel.clientWidth > 2 * this.list.clientWidth;
     return !isApart && !fieldsOfThePage?.has(input) && this.isInColumn(input);
+  }
+
+  /** @param {Element} element */
+  holdsMoreThanAMessage(element) {
+    return [this.list, this.panel, this.field, this.echo].some((one) => one && encloses(element, one));
   }
 
   /**

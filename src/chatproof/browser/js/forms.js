@@ -4,12 +4,12 @@ import { FILLABLE } from "./chat_area.js";
 import { actsInPage, hiddenLabelOf, isDisabled, labelOf, labelsOf } from "./controls.js";
 import { childrenOf, commonAncestor, descendants, encloses, isShown, lineage, parentOf, rootOf } from "./dom.js";
 import { numberOf } from "./registry.js";
-import { gist, textOf, valueOf } from "./text.js";
+import { gist, piecesOf, textOf, valueOf } from "./text.js";
 import { WORDS } from "./words.js";
 
 const RADIO = "[type=radio], [role=radio]";
 const TICKED = "[type=checkbox], [role=checkbox], [role=switch]";
-const LONGEST_CAPTION = 60;
+const LONGEST_CAPTION = 120;
 const EXAMPLE = /@|\d|^e\.?g\b/i;
 /** @type {Record<string, string>} */
 const FIELD_KINDS = { email: "email", tel: "phone", number: "number", numeric: "number", date: "date", file: "file" };
@@ -31,7 +31,7 @@ export class ChatForm {
     this.submit = submit;
     this.entries = entriesOf(root, inputs);
     this.signature = this.entries.map(({ label }) => label).join();
-    this.linesBefore = textOf(root).split("\n");
+    this.textsBefore = textsIn(root);
     /** The form may give way to something else, which then stands in one of these. */
     this.place = lineage(root).slice(0, 2);
   }
@@ -100,15 +100,17 @@ export class ChatForm {
   /** What has come up in the form since it was found, and whether the form marks anything as wrong. */
   complaint() {
     if (!this.isOpen) return { text: "", is_marked: false };
-    const isNew = (/** @type {string} */ line) => !this.linesBefore.includes(line);
+    const fresh = textsIn(this.root).filter((text) => !this.textsBefore.includes(text));
     const inside = descendants(this.root);
+    // A complaint may still stand from the last try.
     const alerts = inside.filter((one) => one.matches("[role=alert]") && isShown(one)).map(textOf);
     const isInvalid = inside.some((one) => one.matches("[aria-invalid=true]"));
-    const lines = textOf(this.root).split("\n");
-    const text = (isInvalid && !lines.some(isNew) ? alerts : lines.filter(isNew)).join(" ");
-    return { text, is_marked: isInvalid };
+    return { text: (isInvalid && !fresh.length ? alerts : fresh).join(" "), is_marked: isInvalid };
   }
 }
+
+/** @param {Element} root */
+const textsIn = (root) => piecesOf(root).map(({ text }) => text);
 
 /**
  * The forms that can be filled in, from the oldest to the latest.
@@ -162,12 +164,11 @@ const labelElementsOf = (input) => Array.from(/** @type {HTMLInputElement} */ (i
  * @param {ChatArea} area
  */
 function frameOfForm(input, area) {
-  const around = lineage(input, (one) => one === area.list || one === area.panel || encloses(one, area.field));
+  const around = lineage(input, (one) => area.holdsMoreThanAMessage(one));
   const form = around.find((one) => one.matches("form, [role=form]"));
-  const isAnotherMessage = (/** @type {Element} */ one) => one.clientHeight > 0 && !form && holdsOtherForm(one, input);
   const within = form ? around.slice(around.indexOf(form)).slice(0, 2) : around.slice(1, 8);
   for (const root of within) {
-    if (isAnotherMessage(root)) break;
+    if (!form && holdsOtherForm(root, input)) break;
     const submit = submitIn(root, input);
     if (submit) return { root, submit };
   }
@@ -283,7 +284,7 @@ function flowOf(node, inputs) {
 function captionIn(flow) {
   const end = flow.findIndex((part) => part instanceof Element || gist(part));
   const caption = flow[end];
-  if (typeof caption !== "string" || caption.length > 2 * LONGEST_CAPTION) return "";
+  if (typeof caption !== "string" || caption.length > LONGEST_CAPTION) return "";
   return caption + (flow.slice(0, end).includes("*") ? " *" : "");
 }
 

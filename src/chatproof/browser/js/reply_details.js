@@ -103,10 +103,12 @@ export function bubbleSelectors(view, bubbles) {
  * @param {View} view
  * @param {import("./forms.js").ChatForm | undefined} form
  */
-export function buttonLabels({ lines, elsewhere, isShared, isEarlier }, form) {
+export function buttonLabels({ lines, elsewhere, isShared, isEarlier, isOfComposer }, form) {
   const later = elsewhere.filter((piece) => !isEarlier(piece));
   const outside = later.flatMap(({ element }) => lineage(element, isShared).findLast(actsInPage) ?? []);
-  const controls = [...new Set([...controlsIn(lines), ...outside])].filter((one) => !form?.hasControl(one));
+  const controls = [...new Set([...controlsIn(lines), ...outside])].filter(
+    (one) => !form?.hasControl(one) && !isOfComposer(one),
+  );
   const labels = controls.filter(canBePressed).map(labelOf);
   return labels.filter((label) => label && !MEASUREMENT.test(label));
 }

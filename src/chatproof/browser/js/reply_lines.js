@@ -15,7 +15,7 @@ export const TRAILING_CURSOR = new RegExp(PATTERNS.trailingCursor, "u");
 const SIDE_PX = 24;
 // Digits after a unit or a single letter are no power, as in "m2". Python reads a backend's HTML by the same rule.
 const UNIT = /(^|\P{L})([kcdm]m|ft|in|yd|mi|\p{L})$/u;
-const CLOCK =
+export const CLOCK =
   /^\P{L}*(\p{L}{2,9}\.?,? ){0,3}\d{1,2}:\d\d(:\d\d)?( ?[ap]\.?m\.?| Uhr)?\P{L}*$|^(just )?now$|^.{1,16} ago$/iu;
 
 /**

@@ -1,5 +1,5 @@
 // One look at the widget: the question's echo, the lines after it that may be the reply, and the rest of what is new.
-import { composerBox } from "./composer.js";
+import { buttonsBeside, composerBox } from "./composer.js";
 import { BUTTONS } from "./controls.js";
 import { commonAncestor, encloses, layerOf, lineage, scrolls } from "./dom.js";
 import { isPainted, linesOf } from "./reply_lines.js";
@@ -88,6 +88,8 @@ export function look(scope, field, thread, pinned, isWide = false) {
     /** The elements that follow the question, or all where it does not show. */
     below: excess ? [] : echo ? shown.slice(placeOf(echo.element)) : shown,
     ownList: list,
+    /** A composer that has made room for a form comes back with its buttons. */
+    isOfComposer: (/** @type {Element} */ control) => thread.isUntyped && buttonsBeside(field).includes(control),
     list: list ?? panel,
     isShared,
     excess,

@@ -10,6 +10,7 @@ import { allRoots, encloses, layerOf, lineage } from "./dom.js";
 import { formsAmong } from "./forms.js";
 import { numbered, numberOf, wellFormed } from "./registry.js";
 import { bubbleSelectors, expanderIn, historyIn, replyContentOf } from "./reply_details.js";
+import { CLOCK } from "./reply_lines.js";
 import { PinnedSelectors } from "./selectors.js";
 import { alarmOf, idleStateOf, LineTimes, snapshotOf, toastsBeside } from "./snapshot.js";
 import { gist, joined, textOf, valueOf } from "./text.js";
@@ -53,6 +54,7 @@ export class Watcher {
     this.area = new ChatArea(field, knownPanel?.isConnected ? knownPanel : null);
     /** @type {import("./forms.js").ChatForm[]} */
     this.formsBefore = [];
+    this.picturesBefore = 0;
     /** @type {import("./view.js").View | null} what showed when the reply was handed out */
     this.handedOut = null;
     this.pins = new PinnedSelectors(selectors);
@@ -106,6 +108,7 @@ export class Watcher {
         : new Thread(inScope, question, latestWatcher?.thread);
     latestWatcher = this;
     this.signs.begin(contents, this.field);
+    this.picturesBefore = question === null ? this.area.picturesAmong(contents.shown) : 0;
     this.formsBefore = this.#formsAmong(handedOut?.shown ?? contents.shown);
     this.toastsBefore = new Set(toastsBeside(this.field));
     // Some widgets make every message an alert, to have it read aloud.
@@ -221,17 +224,15 @@ export class Watcher {
     return numberOf(this.formsBefore.find(({ inputs, submit }) => submit && inputs.includes(input)));
   }
 
-  /** Where the widget has drawn something since the turn began, and the new text. */
+  /** Whether the widget has drawn anything among the messages since the turn began, and all its new text. */
   news() {
-    const pictures = this.view.shown.filter(
-      (one) => one.matches("img, svg, canvas") && !this.signs.shownBefore.has(one),
-    );
-    const pieces = [...this.view.pieces, ...this.view.missed, ...this.view.elsewhere, ...this.view.ofTheVisitor];
-    const elements = [...pictures, ...pieces.map(({ element }) => element)];
+    const { view, area } = this;
+    const hasNewPicture = area.picturesAmong(view.shown) > this.picturesBefore;
+    const all = [...view.pieces, ...view.missed, ...view.elsewhere, ...view.ofTheVisitor];
+    const pieces = all.filter(({ text }) => !CLOCK.test(text));
     const toasts = toastsBeside(this.field).filter((text) => !this.toastsBefore.has(text));
     return {
-      is_in_conversation: elements.some((one) => this.area.isInConversation(one)),
-      is_any: elements.length > 0,
+      is_in_conversation: hasNewPicture || pieces.some(({ element }) => area.isInConversation(element)),
       text: [...new Set([...pieces.map(({ text }) => text), ...toasts])].join(" "),
     };
   }
@@ -313,7 +314,7 @@ export class Watcher {
 
   /** @param {Element[]} elements */
   #formsAmong(elements) {
-    this.area.field = this.field;
+    Object.assign(this.area, { field: this.field, echo: (this.view.echo[0] ?? lastAsked?.echo)?.element });
     return formsAmong(elements, this.area);
   }
 
