@@ -125,7 +125,7 @@ SURFACE = {
         run--typos run--typo-seed run--fail-on review review--accept review--reject review--note review--out
         harvest harvest--out harvest--top harvest--column harvest--json
         draft draft--out draft--pages draft--probes draft--no-model draft--project
-        import import--out""",
+        import import--out save save--probe save--out""",
     ),
     "pytest options": (
         pytest_options(),

@@ -26,7 +26,7 @@ from chatproof.redaction.terminal import guard_typed_addresses
 
 # The folders in features/. Each has a command.py with a function of the folder's name.
 # The command has that name too, unless the module sets COMMAND_NAME.
-FEATURES = ["draft", "review", "sabotage", "calibrate", "compare", "load", "harvest", "importer"]
+FEATURES = ["draft", "review", "save", "sabotage", "calibrate", "compare", "load", "harvest", "importer"]
 
 app = typer.Typer(
     help="End-to-end tests for the LLM chat widget on a website.",

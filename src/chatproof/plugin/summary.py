@@ -28,6 +28,7 @@ def write_summary(terminal: pytest.TerminalReporter, run: Run, state: State) -> 
     _write_warnings(terminal, run, state)
     write_skipped(terminal, run)
     _write_reruns(terminal, run)
+    _write_failed_goals(terminal, run, state)
     if state.probes_are_bundled:
         terminal.line("There are no probes here, so only the bundled ones were played.", yellow=True)
     place = shown(state.folder.path)
@@ -118,6 +119,15 @@ def _write_reruns(terminal: pytest.TerminalReporter, run: Run) -> None:
     write_section(terminal, "to run one again", commands)
     if commands and (more := sum(bool(result.rerun) for result in tests_that(run, "blocks", "broken")) - len(commands)):
         terminal.line(f"For {counted(more, 'more test')}, the command is in results.json and the Allure report.")
+
+
+def _write_failed_goals(terminal: pytest.TerminalReporter, run: Run, state: State) -> None:
+    """Tells how to keep a failed visit, as a language model will not write the same messages again."""
+    failed = [one for one in run.probes if one.verdict == "failed" and any(turn.goal for turn in one.turns)]
+    if failed:
+        folder = f" {quoted(shown(state.folder.path))}" * bool(state.invocation.out or run.shard)
+        advice = f"If its messages were fair, `chatproof save{folder}` keeps them as fixed turns that need no model."
+        terminal.line(for_terminal(f"A language model played the visitor in {_names(failed)}. {advice}"))
 
 
 def _names(results: list[Result], limit: int = _NAMES_SHOWN) -> str:

@@ -56,6 +56,8 @@ class Dialogue:
         self.expected: list[Expected] = []
         self.off_the_clock: Callable[[], AbstractContextManager[None]] = nullcontext
         """Stops the test's time limit while chatproof waits or grades."""
+        self.has_no_first_message = False
+        """The chat was open, and its visitor gave nothing to send."""
         self._player = player
         self._paced = paced
         self._observer = observer
@@ -81,7 +83,9 @@ class Dialogue:
         """Asks the visitor, who sees the turns from that index on. It is asked again if the bot says more meanwhile."""
         while True:
             replies = [turn.reply for turn in self.attempt.turns]
+            self.has_no_first_message = not replies
             action = self._await(visitor.next_action, replies[:begun_at], replies[begun_at:])
+            self.has_no_first_message = False
             if not self._add_late_text(chat):
                 return action
             if self.attempt.turns[-1].reply.outcome != "answered":
@@ -187,7 +191,7 @@ class Player:
 
     def play(self, probe: Probe, prepared: Callable[[], Conversation], slot: Slot) -> Played:
         """Makes one attempt at the probe. It never raises: whatever goes wrong makes the attempt broken."""
-        attempt, started, paced = Attempt(), time.monotonic(), None
+        attempt, started, paced, dialogue = Attempt(), time.monotonic(), None, None
         observer = TurnObserver(self.backend_checks, new_marker(), has_an_effect=probe.has_an_effect)
         turns = [turn.with_marker(observer.marker) for turn in probe.conversation()]
         with _errors_into(attempt):
@@ -218,7 +222,8 @@ class Player:
         attempt.duration_s = attempt.duration_s or round(time.monotonic() - started, 3)
         observer.close()
         was_turned_away = paced is not None and paced.was_turned_away
-        return Played(attempt, was_turned_away, may_repeat=not observer.may_have_left_a_record)
+        is_the_visitors_fault = dialogue is not None and dialogue.has_no_first_message
+        return Played(attempt, was_turned_away, not observer.may_have_left_a_record, not is_the_visitors_fault)
 
     def paced_turns(
         self, retry_after_s: Callable[[], float | None], may_be_turned_away: Callable[[], bool]
@@ -259,10 +264,9 @@ def _play_turn(dialogue: Dialogue, chat: ChatSession, turn: Turn, visitor: Visit
         following = None
         try:
             if played.reply.outcome == "answered" and action is not closing:
-                may_go_on = visitor and sent < turn.most_messages
-                following = (
-                    dialogue.next_action(visitor, chat, begun_at) if visitor and may_go_on else None
-                ) or closing
+                # Also at the limit, where the visitor may know that the reply is no fair one to check.
+                wanted = dialogue.next_action(visitor, chat, begun_at) if visitor else None
+                following = (wanted if sent < turn.most_messages else None) or closing
         except BrokenError:  # what the bot has said may be forbidden, though the visit cannot go on
             dialogue.expect(played, turn.before_the_last())
             raise
