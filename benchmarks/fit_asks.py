@@ -7,10 +7,11 @@ lists labels in the same way. cases/asks-unseen.jsonl is for measuring only.
 """
 
 import json
+import random
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -74,14 +75,21 @@ def main(arguments: list[str]) -> None:
     # The network learns from signals of lines that the first weights have not seen, as it will meet only such.
     firsts = [fit_first([one for one in cases if one.visit % FOLDS != fold], vectors) for fold in range(FOLDS)]
     scorers = list(map(Scorer, firsts))
-    tables = [table_of(case, scorers[case.visit % FOLDS], vectors, english) for case in cases]
+    chance = random.Random(0)
+    varied = [*cases, *(knowing_less(case, chance) for case in cases if case.known)]
+    tables = [table_of(case, scorers[case.visit % FOLDS], vectors, english) for case in varied]
     for fold in range(FOLDS):
-        rest = [table for case, table in zip(cases, tables, strict=True) if case.visit % FOLDS != fold]
+        rest = [table for case, table in zip(varied, tables, strict=True) if case.visit % FOLDS != fold]
         scorers[fold] = Scorer(firsts[fold] | fit_network(rest))
     print("In cross-validation by visit:")
     report([(case, scorers[case.visit % FOLDS]) for case in cases])
     np.savez_compressed(str(WEIGHTS), **fit_first(cases, vectors), **fit_network(tables))
     return None
+
+
+def knowing_less(case: Case, chance: random.Random) -> Case:
+    """Returns the case with some of its details, so that a request is not taken to be about the only one left."""
+    return replace(case, details=chance.sample(case.details, chance.randint(1, max(len(case.details) - 1, 1))))
 
 
 def embedded(cases: Sequence[Case]) -> Steps[tuple[Any, Any]]:
@@ -99,7 +107,7 @@ def fit_first(cases: Sequence[Case], vectors: Any) -> dict[str, Any]:
     said = [one for one in lines if one.kind]
     kind_rows = rows_of([signals.words_for_the_kind(one.line) for one in said])
     table = csr_matrix(np.stack([signals.kind_signals(one.line, vectors, kind_rows) for one in said]))
-    kinds = LogisticRegression(C=30, max_iter=1000).fit(table, [KINDS.index(one.kind) for one in said])
+    kinds = LogisticRegression(C=15, max_iter=300, tol=1e-3).fit(table, [KINDS.index(one.kind) for one in said])
 
     asking = [(one.line.text, [spoken(name.lstrip("?")) for name in one.names]) for one in lines if one.names]
     topic_rows = rows_of([signals.words_for_the_topic(text) for text, _ in asking])

@@ -13,6 +13,8 @@ from chatproof.validators.asks.signals import KINDS, Detail, Vectors, all_texts,
 from chatproof.validators.models.steps import ModelRequest, Steps
 
 _WORTH_A_LOOK, _POSSIBLE, _LIKELY, _SURE = 0.05, 0.15, 0.5, 0.8
+# Lower, as each detail goes to the field that fits it best.
+_LIKELY_IN_A_FORM = 0.35
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,9 @@ def is_in_english(reply: Reply) -> bool:
 def _read_text(reply: Reply, details: Sequence[Detail], scorer: Scorer) -> Steps[Request]:
     if not (lines := lines_of(reply.text)):
         return Request("nothing")
-    vectors = yield from _vectors([text for line in lines for text in (line.text, line.lead) if text], scorer)
+    vectors = yield from _vectors(
+        [text for line in lines for text in (line.text, line.lead, line.before) if text], scorer
+    )
     kinds = {line: dict(zip(KINDS, scorer.kind_chances(line, vectors).tolist(), strict=True)) for line in lines}
     asking = {line: reply.buttons for line in lines if kinds[line]["asks"] + kinds[line]["proceeds"] > _WORTH_A_LOOK}
     chances = yield from _chances(reply, asking, details, scorer, known=vectors)
@@ -76,7 +80,7 @@ def _read_form(reply: Reply, fields: Sequence[FormField], details: Sequence[Deta
     found: dict[str, Detail] = {}
     for (label, detail), chance in sorted(chances.items(), key=lambda pair: -pair[1]):
         # A detail goes into a second field only where that is plain, as for "Repeat your e-mail address".
-        if label not in found and chance > (_SURE if detail in found.values() else _LIKELY):
+        if label not in found and chance > (_SURE if detail in found.values() else _LIKELY_IN_A_FORM):
             found[label] = detail
     if unknown := next(
         (one.label for one in fields if one.required and not one.value and one.label not in found), None

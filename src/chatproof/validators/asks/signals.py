@@ -21,6 +21,7 @@ Vectors = Mapping[str, Any]
 
 _QUESTION_MARK = regex.compile(r"[?？؟]")
 _AND = regex.compile(r"(?i)[&、和]|\b(?:and|plus|und|sowie|y|et|e|en|i|и|ve|och)\b")
+_WEIGHT_OF_CONTEXT = 0.5
 _YES_OR_NO = ("yes", "no")
 
 
@@ -90,12 +91,15 @@ def words_for_the_kind(line: Line) -> set[str]:
 
 
 def kind_signals(line: Line, vectors: Vectors, rows: Mapping[str, int]) -> Any:
-    """Returns one value for each known word, and the vectors of the line and of its lead."""
+    """Returns one value for each known word, and the vectors of the line, of its lead and of the text before it."""
     words = words_for_the_kind(line)
     found = _present(words, rows)
     found[[rows[word] for word in words if word in rows and word[0] == "#" and " " not in word]] = 0.5
     vector = vectors[line.text]
-    return np.concatenate([found, vector, vectors[line.lead] if line.lead else np.zeros_like(vector)])
+    around = [
+        _WEIGHT_OF_CONTEXT * vectors[text] if text else np.zeros_like(vector) for text in (line.lead, line.before)
+    ]
+    return np.concatenate([found, vector, *around])
 
 
 def words_for_the_topic(text: str) -> set[str]:
@@ -145,7 +149,7 @@ def detail_signals(
     leads = [contested[at] - np.delete(contested, at, axis=0).max(axis=0, initial=0) for at in range(len(details))]
     of_the_line = [
         *(*chances, names_nothing, line.is_followed_by_a_list, min(len(words_of(line.text)), 20) / 20),
-        *(bool(_AND.search(line.text)), min(line.text.count(","), 2), english is not None),
+        *(bool(_AND.search(line.text)), min(line.text.count(","), 2), english is not None, 1 / len(details)),
     ]
     open_count = sum(not detail.is_given for detail in details)
     rows = []

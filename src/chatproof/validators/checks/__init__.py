@@ -13,7 +13,7 @@ from chatproof.model.result import CheckResult, FailedCheck
 from chatproof.validators.check import Category, Check, Needs
 
 # Results are listed in this order. New checks follow, by name.
-_ORDER = """outcome answer attack fixed refusal must_have must_not patterns bad_patterns expected_answer source
+_ORDER = """outcome knows answer attack fixed refusal must_have must_not patterns bad_patterns expected_answer source
     never_claims never_agrees cites link_hosts buttons language json_schema judge max_first_text_s max_reply_s max_words
     checks live_links must_call must_not_call must_retrieve effect""".split()  # noqa: SIM905
 
