@@ -32,9 +32,10 @@ def save_visits(run_path: Path | None, ids: Sequence[str], out: Path | None) -> 
     """Runs the command. A visit that cannot be saved is an error, and keeps no other from being saved."""
     config_file = find_config(Path.cwd())
     suite = load_suite(config_file, will_browse=False)
-    if not (run_path or (run_path := suite.out_dir(None) / "results.json").exists()):
-        raise InputError(f"{shown(run_path)}: there is no run to save from; start one with `chatproof run`")
-    run = read_stored(run_path).run
+    last_run = suite.out_dir(None) / "results.json"
+    if not (run_path or last_run.exists()):
+        raise InputError(f"{shown(last_run)}: there is no run to save from; start one with `chatproof run`")
+    run = read_stored(run_path or last_run).run
     worded = with_wordings(probes_of(run, suite), Typos(0), [result.id for result in run.probes])
     probes = {probe.id: probe for probe in worded}
     if not (results := _named(run, ids) if ids else _failed_visits(run, probes)):
@@ -64,7 +65,9 @@ def _failed_visits(run: Run, probes: dict[str, Probe]) -> list[Result]:
         result
         for result in run.probes
         if result.verdict == "failed"
-        and (_is_a_visit(probes[result.id]) if result.id in probes else any(turn.continues for turn in result.turns))
+        and (
+            _is_a_visit(probes[result.id]) if result.id in probes else any(t.goal or t.continues for t in result.turns)
+        )
     ]
 
 

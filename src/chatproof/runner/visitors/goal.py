@@ -26,6 +26,7 @@ from chatproof.validators.judge.client import JudgeClient
 from chatproof.validators.terms import wordings
 
 _TRIES, _LONGEST_MESSAGE = 3, 500
+_ADD_A_FACT = 'add what it needs to "knows", or '
 # A bot may miss a fact once. If it asks a third time, the visit is going round in circles.
 _MOST_TIMES = 2
 # An e-mail address, a long number, or a code such as A-1042. A price, a year or a time is none.
@@ -56,6 +57,7 @@ class GoalVisitor:
 
     def next_action(self, earlier: Sequence[Reply], replies: Sequence[Reply]) -> VisitorAction | None:
         chat = [*earlier, *replies]
+        # Each reply is read alone, so that a second request for a fact is as plain as the first.
         *before, request = [Request("nothing"), *map(self._read, replies)]
         told = Counter(
             one
@@ -89,8 +91,9 @@ class GoalVisitor:
             if not (fault := self._fault_in(action, chat, owed)):
                 return action
             situation = replace(situation, correction=fault.correction, may_only_tell=_bare_facts(request, owed))
-        fix = f"{fault.fix}choose a stronger model under chat.visitor"
-        raise BrokenError(f"the visitor's model {fault.cause}, so the visit says nothing about the bot; {fix}")
+            fix = f"{fault.fix}choose a stronger model under chat.visitor"
+            reason = f"the visitor's model {fault.cause}, so the visit says nothing about the bot; {fix}"
+        raise BrokenError(reason)
 
     def _read(self, reply: Reply) -> Request:
         synonyms = self.turn.synonyms, self.grader.chat.synonyms
@@ -109,14 +112,14 @@ class GoalVisitor:
             known = fold("\n".join([self.turn.may_send, *(f"{one.question}\n{one.text}" for one in chat)])).casefold()
             if invented := next((one for one in _IDENTIFIER.findall(fold(text)) if one.casefold() not in known), None):
                 correction = "Your last answer had a number or an address that is not among your facts. Use only those."
-                return _Fault(correction, f"made up {quote(invented, 60)}", 'add what it needs to "knows", or ')
+                return _Fault(correction, f"made up {quote(invented, 60)}", _ADD_A_FACT)
         if action.kind == "fill":
             empty = [
                 one.label for one in chat[-1].form if one.required and not (one.value or one.label in action.values)
             ]
             if empty:
                 cause = f"left the required field {quote(empty[0], 60)} empty"
-                return _Fault("Fill in each field of the form.", cause, 'add what it needs to "knows", or ')
+                return _Fault("Fill in each field of the form.", cause, _ADD_A_FACT)
         if owed and not any(one.is_in(text) or one.option_among([text]) for one in owed):
             correction = f"The bot asks for your {_names(owed)}. Write: {', '.join(one.value for one in owed)}"
             return _Fault(correction, f"did not give its {_names(owed)} when the bot asked, but {quote(text, 100)}")

@@ -100,7 +100,7 @@ def _chances(
 
     `known` are the vectors of the reply's sentences, or None if the lines are the labels of fields.
     """
-    if not lines:
+    if not (lines and details):
         return {}
     vectors = yield from _vectors([text for line in lines for text in all_texts(line, details)], scorer)
     own = ModelRequest(texts=[text for line in lines for text in own_texts(line, details)])
