@@ -3,7 +3,7 @@
 import json
 
 from chatproof.model.result import TurnResult
-from chatproof.probe import Expectation
+from chatproof.probe import Expectation, Probe
 from chatproof.runner.backend_checks import checks_on_the_record
 from tests.support.backend import Response, http_backend
 from tests.support.site import answer
@@ -40,3 +40,9 @@ def test_a_run_requests_the_links_and_grading_again_requests_nothing(folder, sit
     assert graded_again(stored["live"], "example.invalid") == ["not_looked"]
     assert graded_again(TurnResult(reply=stored["live"].reply), True) == ["not_looked"]
     assert len(heard) == 1
+
+
+def test_it_holds_for_every_reply_of_a_visit():
+    (turn,) = Probe(question="Hi", knows={"name": "Ada"}, live_links=True, buttons="Yes").conversation()
+
+    assert turn.before_the_last().check_keys() == ["live_links"]
