@@ -21,10 +21,11 @@ from chatproof.model.settings import Chat
 from chatproof.redaction.terminal import guard_streams
 from chatproof.system.writing import write_new
 
+_ACCESSIBILITY = "e2e/test_accessibility.py"
 _FOR_ANY_SITE = [
     *("playwright.config.schema.json", "probes.schema.json", ".vscode/settings.json"),
     *("pages/__init__.py", "reports/README.md", *PROBES_FOR_ANY_SITE),
-    *("e2e/test_conversations.py", "e2e/test_forced_failures.py", "e2e/test_in_scope.py"),
+    *("e2e/test_conversations.py", "e2e/test_forced_failures.py", "e2e/test_in_scope.py", _ACCESSIBILITY),
 ]
 _FOR_THE_DEMO = [CONFIG_NAME, "conftest.py", "e2e/*.py", "pages/*.py", "probes/*.*"]
 _FOR_A_NEW_SITE = ["conftest.py", "pages/site_chat.py", "probes/in_scope.json"]
@@ -121,7 +122,11 @@ def _write(folder: Path, own: dict[Path, bytes]) -> list[Path]:
     source = _installed_from()
     project = _PYPROJECT.format(dependency=json.dumps(f"chatproof @ {source}") if source else "")
     common = {Path(".gitignore"): _GITIGNORE.encode(), Path("pyproject.toml"): project.encode()}
-    return _write_new(folder, own | _bundled(_FOR_ANY_SITE) | common)
+    written = _write_new(folder, own | _bundled(_FOR_ANY_SITE) | common)
+    if Path(_ACCESSIBILITY) in written:
+        path = shown(folder / _ACCESSIBILITY)
+        print(f"\nFour tests check the widget's accessibility. To switch them off, delete {path}.")
+    return written
 
 
 def _write_new(folder: Path, contents: dict[Path, bytes]) -> list[Path]:

@@ -223,6 +223,30 @@ class Attachment(BaseModel):
     """The file's path from the output folder."""
 
 
+class FaultyElement(BaseModel):
+    """An element that breaks a rule of accessibility."""
+
+    markup: str
+    """Its HTML, shortened if it is long."""
+    fix: str
+    """What is wrong with it, in axe-core's words."""
+
+
+class Violation(BaseModel):
+    """A rule of accessibility that the widget breaks."""
+
+    rule: str
+    """The rule's name in axe-core."""
+    impact: str
+    """How much it matters: `critical`, `serious`, `moderate` or `minor`."""
+    help: str
+    """What the rule demands."""
+    url: str
+    """The address of the rule's description."""
+    elements: list[FaultyElement]
+    """The elements that break it."""
+
+
 class Attempt(BaseModel):
     """One conversation."""
 
@@ -240,6 +264,8 @@ class Attempt(BaseModel):
     """The likely cause, if the conversation failed."""
     warnings: list[str] = []
     """What a reader should know about the conversation, whatever its verdict."""
+    violations: list[Violation] = []
+    """What axe-core found in the widget, if the test ran it."""
     attachments: list[Attachment] = []
     """The conversation's screenshot, trace and video."""
     started_at: Moment = Field(default_factory=now)

@@ -20,7 +20,7 @@ from chatproof.model.gate import SEVERITIES, severity_meant_by
 from chatproof.model.run import Shard
 from chatproof.model.settings import Value, normalised
 from chatproof.model.wording import MOST_TYPOS
-from chatproof.plugin import browser_fixtures, chat, fixtures, hooks, scripted
+from chatproof.plugin import accessibility, browser_fixtures, chat, fixtures, hooks, scripted
 from chatproof.plugin.gate import Excusing
 from chatproof.plugin.invocation import Invocation
 from chatproof.plugin.output import Output, move_stale_results, own_folder
@@ -86,7 +86,7 @@ def activate(config: pytest.Config, args: list[str], parser: pytest.Parser, invo
     tests = [configuration, ProbeTests(state), Selecting(state), Repeating(state), Excusing(state)]
     reports = [RunResults(state, output, recorder), output, Redaction(state), output.full_disk]
     config.pluginmanager.register(recorder, RECORDER)
-    for plugin in (browser_fixtures, fixtures, chat, scripted, *tests, *reports):
+    for plugin in (browser_fixtures, fixtures, chat, scripted, accessibility, *tests, *reports):
         config.pluginmanager.register(plugin)
     if is_over_a_backend:
         from chatproof.plugin import backend  # a browser's run does without its libraries

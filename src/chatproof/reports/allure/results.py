@@ -17,6 +17,7 @@ from chatproof.model.run import Run
 from chatproof.model.trace import CAUSES
 from chatproof.reports.allure.files import TEST_LABEL, AllureFiles
 from chatproof.reports.allure.listing import as_listed
+from chatproof.reports.allure.violations import violation_steps, violations_html
 from chatproof.reports.overview import NOT_RUN, name_of, sample_to_show, titled_attempts
 from chatproof.reports.safe_text import for_html, one_line, visible
 from chatproof.reports.transcript import transcript_html
@@ -72,6 +73,8 @@ def write_test(reporter: Any, result: Result, out_dir: Path, *, is_probe: bool, 
     most_telling = next(iter(sample_to_show(result)), None)
     for number, (title, attempt) in enumerate(titled_attempts(result), 1):
         turns = list(map(_turn_step, attempt.places, attempt.turns))
+        turns += violation_steps(attempt.violations, turns[-1].stop if turns else test.stop)
+        shown += [violations_html(attempt.violations)] if attempt.violations and attempt is most_telling else []
         suffix = f" (attempt {number}, retried)" if attempt.retried else title and f" ({title.lower()})"
         test.steps += [_attempt_step(title, attempt, turns)] if title else turns
         if attempt.turns:
