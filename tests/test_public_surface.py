@@ -16,7 +16,7 @@ from chatproof.model.effect import Effect
 from chatproof.model.reply import Outcome
 from chatproof.model.settings import Settings
 from chatproof.model.trace import CAUSES, WantedCall
-from chatproof.plugin import fixtures, scripted
+from chatproof.plugin import accessibility, fixtures, scripted
 from chatproof.plugin.activation import add_options
 from chatproof.probe import Turn
 from tests.support.suite import ROOT
@@ -72,7 +72,8 @@ def pytest_options():
 
 def own_fixtures():
     """Those that take a fixture of their own name wrap pytest-playwright's."""
-    defined = {name: one for name, one in (vars(fixtures) | vars(scripted)).items() if type(one) is type(fixtures.chat)}
+    named = vars(fixtures) | vars(scripted) | vars(accessibility)
+    defined = {name: one for name, one in named.items() if type(one) is type(fixtures.chat)}
     return public(name for name, one in defined.items() if name not in inspect.signature(one).parameters)
 
 
@@ -105,7 +106,11 @@ SURFACE = {
         "wrong_documents ignored_document invention tool_not_called hidden_tool_failure truncation prompt unknown",
     ),
     "outcomes": (get_args(Outcome), "answered not_sent empty no_reply unfinished error blocked unreadable"),
-    "fixtures": (own_fixtures(), "chat chat_page_class probe scripted_bot"),
+    "fixtures": (own_fixtures(), "accessibility chat chat_page_class probe scripted_bot"),
+    "accessibility": (
+        public(vars(accessibility.Accessibility)),
+        "verify_wcag_rules verify_keyboard verify_announcement verify_on_screen",
+    ),
     "scripted_bot": (public(vars(ScriptedBot)), "reply drop fail raw"),
     "settings": (setting_keys(), SETTINGS),
     "commands": (
