@@ -6,20 +6,19 @@ from pathlib import Path
 
 from rich.console import Console
 
+from chatproof.console.run_probes import probes_of
 from chatproof.errors import InputError
 from chatproof.features.review.agreement import agreement, lapses
 from chatproof.features.review.replies import RunReply, replies_of, reply_named
 from chatproof.features.review.review_file import add_reviews
-from chatproof.loading.config import Suite, load_suite, secrets_of_the_site
-from chatproof.loading.discovery import PROBES_FOR_ANY_SITE, bundled_suite, find_config
+from chatproof.loading.config import load_suite, secrets_of_the_site
+from chatproof.loading.discovery import find_config
 from chatproof.loading.files import shown
-from chatproof.loading.probes import load_probes
 from chatproof.loading.reviews import load_reviews, with_reviews
 from chatproof.loading.stored_runs import read_stored
 from chatproof.model.result import Attempt, Decision
 from chatproof.model.review import REVIEW_FILE
 from chatproof.model.run import Run
-from chatproof.probe import Probe
 from chatproof.reports.earlier_runs import kept_runs
 from chatproof.reports.gate import bearing
 from chatproof.reports.overview import names_of
@@ -40,7 +39,7 @@ def review_last_run(accepted: Sequence[str], rejected: Sequence[str], note: str,
     if not (results := suite.out_dir(out) / "results.json").exists():
         raise InputError(f"{shown(results)}: there is no run to review; start one with `chatproof run`")
     run = read_stored(results).run
-    probes = _probes_of(run, suite)
+    probes = probes_of(run, suite)
     note = secrets_of_the_site(config_file, suite).redact(note)
     replies = replies_of(run, probes, suite.settings.chat)
     if accepted or rejected:
@@ -56,15 +55,6 @@ def review_last_run(accepted: Sequence[str], rejected: Sequence[str], note: str,
     reviews = load_reviews(suite.root)
     for line in [*lapses(reviews, with_reviews(probes, reviews), suite.settings.chat), *agreement(reviews)]:
         print(for_terminal(line))
-
-
-def _probes_of(run: Run, suite: Suite) -> list[Probe]:
-    """Returns today's probes. Those of files that the run named come last, and so replace others with their ids."""
-    named = [path for name in run.selection.paths if (path := suite.root / name).exists()]
-    named = [path for path in named if not path.resolve().is_relative_to(suite.test_dir)]
-    own = load_probes([suite.probe_dir], suite.root) if suite.probe_dir.is_dir() else []
-    own = own or load_probes([bundled_suite() / name for name in PROBES_FOR_ANY_SITE], suite.root)
-    return list({probe.id: probe for probe in [*own, *load_probes(named, suite.root)]}.values())
 
 
 def _decide(replies: Sequence[RunReply], run: Run, names: dict[Decision, Sequence[str]], root: Path, note: str) -> int:
