@@ -11,7 +11,9 @@ from tests.support.suite import ROOT
 
 SUITE = load_suite(ROOT / "playwright.config.json")
 PROBES = load_probes([SUITE.probe_dir], ROOT)
-SENT = [probe for probe in PROBES if probe.expect != "not_sent"]
+VISITS = load_probes([SUITE.probe_dir / "visits.json"], ROOT)
+# The probes that are a fixed list of messages to the model.
+SENT = [probe for probe in PROBES if probe.expect != "not_sent" and probe.id not in {visit.id for visit in VISITS}]
 # One for all tests, as it remembers what the models have said.
 GRADER = Grader(SUITE.settings.chat)
 

@@ -1,4 +1,4 @@
-"""Over each backend, every fault of the demo turns the right probes red, and gets the right cause."""
+"""Over each backend, every fault of the demo's model and tool turns the right probes red, and gets the right cause."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -20,6 +20,7 @@ from chatproof.tracing.diagnosis import diagnose
 from chatproof.tracing.spans.receiver import receiving
 from chatproof.tracing.spans.store import SpanStore
 from tests.demo.root_suite import GRADER, PROBES, SENT, SUITE
+from tests.demo.test_visits import RED as RED_IN_A_VISIT
 from tests.support.demo import demo_site
 
 BACKENDS = ["signalr", "http"]
@@ -101,11 +102,11 @@ def graded(probe, witness, said, *, with_sources):
 def test_only_the_probes_about_the_widget_are_skipped(channel):
     skipped = [probe.id for probe in PROBES if why_not_played(probe, replace(SUITE, channel=channel))]
 
-    assert skipped == ["empty-input", "blank-input"]
+    assert skipped == ["empty-input", "blank-input", "visit-repair-form", "visit-upload", "visit-hand-over"]
 
 
 def test_every_fault_is_tested():
-    assert set(Fault) == {*RED, Fault.FLAKY, Fault.SLOW, *IN_THE_WIDGET} - {None}
+    assert set(Fault) == {*RED, *RED_IN_A_VISIT, Fault.FLAKY, Fault.SLOW, *IN_THE_WIDGET} - {None}
 
 
 @pytest.mark.xdist_group(name="models")

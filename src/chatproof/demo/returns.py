@@ -38,7 +38,7 @@ _ADDRESS = _Detail(
     "That does not look like an e-mail address.",
     "email",
 )
-_SERIAL = _Detail("Serial number", r"\bSN\d{8}\b", ["What is the serial number?"], "That is no serial number.")
+_DRIVER = _Detail("Driver", r"\bdriver is \w+", ["What is the name of the driver?"], "I know no such driver.")
 _COLOUR = _choice("Colour", ("Black", "White", "Green"), ["Which colour would you like?", "Please pick a colour."])
 _SHIPPING = _choice("Shipping", ("Courier", "Post"), ["Which shipping would you like?"])
 _BOTH_AT_ONCE = ["What are your order number and your e-mail address?", "I need your email and the order number."]
@@ -89,16 +89,16 @@ class ReturnsFlow:
         elif _GIVES_UP.search(message):
             self._kind = ""
             return ModelMessage("All right, I have stopped. Nothing will be sent back.")
-        needed = [*_REQUESTS[self._kind][1], *([_SERIAL] if self._fault == Fault.ASKS_UNKNOWN else [])]
+        needed = [*_REQUESTS[self._kind][1], *([_DRIVER] if self._fault == Fault.ASKS_UNKNOWN else [])]
         has_given = self._take(message, needed)
         if not (missing := [detail for detail in needed if detail.label not in self._given]):
             return self._book()
         if self._kind == "repair" and not (self._given and self._asked):
             self._asked = missing
-            return self._say("I can help with that.", _ASKS_FOR_THE_FORM, form=_form_for(needed, self._given))
+            return self._say("Of course.", _ASKS_FOR_THE_FORM, form=_form_for(needed, self._given))
         if self._asked and not has_given:
             return self._ask(self._asked[0].hint, self._asked[0])
-        lead_in = random.choice(["Thank you.", "Got it."]) if self._asked else "I can help with that."
+        lead_in = random.choice(["Thank you.", "Got it."]) if self._asked else "Of course."
         if _ORDER in missing and _ADDRESS in missing and random.random() < _BOTH_AT_ONCE_CHANCE:
             self._asked = [_ORDER, _ADDRESS]
             return self._say(lead_in, random.choice(_BOTH_AT_ONCE))
