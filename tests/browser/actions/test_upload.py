@@ -31,6 +31,13 @@ def test_files_wait_in_the_composer_for_a_message(open_widget, site, receipt):
     assert (alone.outcome, alone.text) == ("no_reply", "")
 
 
+def test_the_name_alone_does_not_prove_that_the_file_has_gone(open_widget, receipt):
+    reply = open_widget("loses", selectors={"fileInput": "#clip"}).upload(receipt)
+
+    assert (reply.outcome, reply.text) == ("unreadable", "")
+    assert "no request was seen to hold the file" in reply.finished_because
+
+
 def test_takes_the_drop_zone_that_the_bot_shows(open_widget, site, receipt):
     site.scripts = {"claim": [{"form": '<label>Drop your receipt here.<input type="file" hidden></label>'}]}
     chat = open_widget("no-clip&locks")

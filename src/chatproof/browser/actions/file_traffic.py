@@ -14,19 +14,21 @@ from chatproof.browser.blocked.refused_requests import is_tracker
 from chatproof.browser.traffic.exchange import Call, Route, latest
 
 # A multiple of three, so that its base64 is the start of the whole file's.
-_OPENING_BYTES = 96
+_OPENING_BYTES = 48
+# Fewer are found by chance, so they count only beside the file's name.
 _FEWEST_BYTES = 12
 # The least that a multipart body adds to each file.
 _PART_BYTES = 100
 
 
 class FileTraffic:
-    """Notes the requests and frames that hold the files, by name or by content."""
+    """Notes the requests and frames that hold the files or their names."""
 
     def __init__(self, files: Sequence[Path], question: str) -> None:
         self._question = _spellings_of(question.strip())
         self._traces = {file: _traces_of(file) for file in files}
-        self._unseen = list(files)
+        self._seen: set[Path] = set()
+        self.named: set[Path] = set()
         self._calls: list[Call] = []
         self._unshown: list[Request] = []
         """The requests whose body the browser does not show, as it has a file in it."""
@@ -38,17 +40,21 @@ class FileTraffic:
         rest = payload or b""
         for spelling in self._question:  # it may name the file
             rest = rest.replace(spelling, b"")
-        found = [file for file, traces in self._traces.items() if any(one in rest for one in traces)]
-        self._unseen = [file for file in self._unseen if file not in found]
-        is_unshown = payload is None and request is not None and self._may_hold_a_file(request)
-        self._unshown += [request] if request and is_unshown else []
-        if found or is_unshown:
+        named = {file for file in self._traces if any(one in rest for one in _spellings_of(file.name))}
+        seen = {
+            file
+            for file, traces in self._traces.items()
+            if any(one in rest and (len(one) >= _FEWEST_BYTES or file in named) for one in traces)
+        }
+        unshown = [request] if request and payload is None and self._may_hold_a_file(request) else []
+        self.named, self._seen, self._unshown = self.named | named, self._seen | seen, self._unshown + unshown
+        if named or seen or unshown:
             route.carries_question = True
             self._calls += [route] if isinstance(route, Call) else []
 
     @property
     def has_begun(self) -> bool:
-        return bool(self._unshown) or len(self._unseen) < len(self._traces)
+        return bool(self._unshown or self._seen or self.named)
 
     @property
     def is_busy(self) -> bool:
@@ -59,12 +65,13 @@ class FileTraffic:
         """A request that failed and was not tried again."""
         return next((call for call in latest(self._calls) if not call.is_healthy), None)
 
-    def missing(self) -> list[str]:
-        """Return the names of the files that may not have left."""
-        if len(self._unshown) >= len(self._unseen):
+    def missing(self) -> list[Path]:
+        """Return the files whose content may not have left."""
+        unseen = [file for file in self._traces if file not in self._seen]
+        if len(self._unshown) >= len(unseen):
             return []
-        needed = sum(file.stat().st_size + _PART_BYTES for file in self._unseen)
-        return [] if sum(map(_size_of, self._unshown)) >= needed else [file.name for file in self._unseen]
+        needed = sum(file.stat().st_size + _PART_BYTES for file in unseen)
+        return [] if sum(map(_size_of, self._unshown)) >= needed else unseen
 
     def _may_hold_a_file(self, request: Request) -> bool:
         kind = request.headers.get("content-type", "").partition(";")[0]
@@ -73,16 +80,12 @@ class FileTraffic:
 
 
 def _traces_of(file: Path) -> list[bytes]:
-    """Return the file's name and its start, as each may be written in a message."""
+    """Return the file's start, in each way in which it may be written in a message."""
     with file.open("rb") as content:
         opening = content.read(_OPENING_BYTES)
-    traces = _spellings_of(file.name)
-    if len(opening) >= _FEWEST_BYTES:
-        traces += [opening, base64.b64encode(opening)]
-        text = opening.decode(errors="ignore").strip()
-        traces += _spellings_of(text) * (len(text) >= _FEWEST_BYTES)
+    traces = [opening, base64.b64encode(opening), *_spellings_of(opening.decode("utf-8-sig", "ignore").strip())]
     is_picture = (mimetypes.guess_type(file)[0] or "").startswith("image/")
-    return traces + [b"data:image/"] * is_picture  # a widget may scale it down before it sends it
+    return traces + [b"data:image/png", b"data:image/jpeg", b"data:image/webp"] * is_picture  # it may be scaled down
 
 
 def _spellings_of(text: str) -> list[bytes]:

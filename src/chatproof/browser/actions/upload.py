@@ -21,6 +21,7 @@ from chatproof.browser.element import Element
 from chatproof.browser.reader import WidgetReader
 from chatproof.browser.reading.page_snapshot import PageSnapshot
 from chatproof.browser.traffic.exchange import Call
+from chatproof.errors import BrokenError
 from chatproof.model.reply import Reply
 
 _LOOK_EVERY_S = 0.1
@@ -57,8 +58,11 @@ class Upload:
         if failed and (reply.outcome != "error" or 400 <= (failed.status or 0) < 500):
             raise self._refused(_failure_of(failed))
         if missing := self._traffic.missing():
+            names = " or ".join(file.name for file in missing)
+            if self._traffic.named.issuperset(missing):  # the widget may have converted or encrypted it
+                raise BrokenError(f"the widget sent the name {names}, and no request was seen to hold the file itself")
             did = "sent the question without" if self._question and reply.sent else "did not send"
-            raise self._refused(f"the widget {did} {' or '.join(missing)}")
+            raise self._refused(f"the widget {did} {names}")
         return reply
 
     def _play(self) -> Reply:

@@ -261,7 +261,9 @@ def _sent(match: FieldMatch, shown: str, earlier: str) -> list[str]:
     latest = list(dict.fromkeys(values))
     final = [value for value in latest if not any(other != value and other.startswith(value) for other in latest)]
     gists = {value: gist(without_markup(value)) for value in final}
-    return [f"{value}\n\n" for value, own in gists.items() if own in shown or shown[:40] in own or own not in earlier]
+    # An earlier message may come again, unless the screen shows another one whole.
+    repeated = [] if shown in gists.values() else [own for own in gists.values() if shown[:40] in own]
+    return [f"{value}\n\n" for value, own in gists.items() if own in shown or own in repeated or own not in earlier]
 
 
 def _is_echo(value: str, question: str) -> bool:
