@@ -11,6 +11,9 @@ ANNA = "Hello, I am Anna. What is the matter?"
 def test_a_notice_is_not_the_message_and_a_persons_bubble_is(open_widget, site):
     news = []
     site.answers["/news"] = lambda _: web.json_response([news.pop(0) for _ in list(news)])
+    site.scripts = {
+        "a person, please": ["Someone will come.", {"form": '<input placeholder="Phone"><button>OK</button>'}]
+    }
     chat = open_widget("polls&rerender")
     chat.ask("a person, please")
 

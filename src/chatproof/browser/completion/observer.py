@@ -9,7 +9,7 @@ from typing import Literal
 from chatproof.browser.completion.faults import fault_in, missing_end
 from chatproof.browser.completion.observation import OF_THE_COMPOSER, Ending, Observation, OpenRequest, ShownSign
 from chatproof.browser.completion.rules import DRAWING_S
-from chatproof.browser.reading.comparison import gist
+from chatproof.browser.reading.comparison import are_mostly_in, gist, without_markup, words_of
 from chatproof.browser.reading.learned_signals import LearnedSignals
 from chatproof.browser.reading.matching import unshown_sentences
 from chatproof.browser.reading.page_snapshot import BusySign, PageSnapshot
@@ -26,6 +26,7 @@ _FADING_S = 0.35
 _GUESSED = ("indicator", "marker", "motion", "status")
 _FEWEST_TOKENS = 4
 _PIN_IT = "set botMessage in chat.selectors"
+_NOT_FOUND = 'the server sent "{:.80}", and no new text on the screen was found to hold it'
 # Shorter text that came in no response is a time, a name or a delivery note.
 _LONGEST_LABEL = 20
 
@@ -223,15 +224,24 @@ class Observer:
         for field_name, text in unshown_sentences(self.exchange, learned):
             if field_name == learned.reply_field and gist(text) not in " ".join(learned.texts_shown):
                 return "unfinished", f'the widget shows none of what the server sent: "{text[:80]}"'
-            return "unreadable", f'the server sent "{text[:80]}", and no new text on the screen was found to hold it'
+            return "unreadable", _NOT_FOUND.format(text)
         if reading.working:
             return "unreadable", "the widget shows only what the server sent as reasoning or as a tool's output"
         if self.is_waiting:
-            shown = " ".join(one.text for one in reading.left_out)[:120]
-            return "no_reply", f"no message had come after {timeout_s:g} s (wait_s)" + f', only "{shown}"' * bool(shown)
+            return self._why_no_message(timeout_s)
         if snapshot.has_blank_bubble or reading.status:
             return "empty", f"its bubble was still blank {when}"
         return "no_reply", f"nothing had appeared {when}"
+
+    def _why_no_message(self, timeout_s: float) -> Ending:
+        lines = (run.text for line in self.snapshot.lines for run in line.runs)
+        shown = [*self.learned.texts_shown, gist(" ".join(lines))]
+        usual = (one for one in self.exchange.text_fields() if one.path == self.learned.reply_field)
+        for text in (without_markup(value) for one in usual for value in one.values):
+            if len(text) > _LONGEST_LABEL and not are_mostly_in(words_of(text), shown):
+                return "unreadable", _NOT_FOUND.format(text)
+        aside = " ".join(one.text for one in self.reading.left_out)[:120]
+        return "no_reply", f"no message had come after {timeout_s:g} s (wait_s)" + f', only "{aside}"' * bool(aside)
 
     def _misread(self) -> str | None:
         snapshot, reading = self.snapshot, self.reading

@@ -39,8 +39,8 @@ export function snapshotOf(watcher) {
   const buttons = buttonLabels(view, form);
   const markOf = (/** @type {import("./reply_lines.js").Run} */ run) => {
     // A person's typing is often told in words, and in the list.
-    const isTyping =
-      thread.isUntyped && run.text.length < 40 && WORDS.typing.test(run.text.split(" ").slice(-2).join(" "));
+    const ending = thread.isUntyped && run.text.length < 40 ? run.text.split(" ").slice(-2).join(" ") : "";
+    const isTyping = WORDS.typing.test(ending) && !/[^.][.!?]$/.test(ending);
     return form?.isCaption(run) ? "control" : isTyping ? "ornament" : run.mark;
   };
   const oldForm = watcher.formsBefore.at(-1);

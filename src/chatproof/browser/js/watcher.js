@@ -55,7 +55,7 @@ export class Watcher {
     /** @type {import("./forms.js").ChatForm[]} */
     this.formsBefore = [];
     this.picturesBefore = 0;
-    /** @type {import("./view.js").View | null} what showed when the reply was handed out */
+    /** @type {{pieces: import("./text.js").Piece[], forms: import("./forms.js").ChatForm[]} | null} as the turn ended */
     this.handedOut = null;
     this.pins = new PinnedSelectors(selectors);
     this.observer = new MutationObserver(() => this.#onChange());
@@ -100,7 +100,7 @@ export class Watcher {
   begin(question, isWaiting = false) {
     const contents = contentsOf(document.body, this.field);
     const handedOut = isWaiting ? latestWatcher?.handedOut : null;
-    const inScope = handedOut?.all ?? contents.pieces.filter(({ element }) => encloses(this.scope, element));
+    const inScope = handedOut?.pieces ?? contents.pieces.filter(({ element }) => encloses(this.scope, element));
     latestWatcher?.stop();
     this.thread =
       question === null
@@ -109,7 +109,7 @@ export class Watcher {
     latestWatcher = this;
     this.signs.begin(contents, this.field);
     this.picturesBefore = question === null ? this.area.picturesAmong(contents.shown) : 0;
-    this.formsBefore = this.#formsAmong(handedOut?.shown ?? contents.shown);
+    this.formsBefore = handedOut?.forms ?? this.#formsAmong(contents.shown);
     this.toastsBefore = new Set(toastsBeside(this.field));
     // Some widgets make every message an alert, to have it read aloud.
     const holdsField = (/** @type {Element} */ one) => encloses(one, this.field);
@@ -243,7 +243,7 @@ export class Watcher {
    */
   formIn(view) {
     const form = this.#formsAmong(view.below).at(-1);
-    if (!form || this.formsBefore.some(({ inputs }) => inputs[0] === form.inputs[0])) return undefined;
+    if (!form || this.formsBefore.some(({ inputs }) => inputs.includes(form.inputs[0]))) return undefined;
     // A list that is drawn anew has new elements for an old form. A new one follows new text.
     const isRedrawn = this.formsBefore.some((old) => old.signature === form.signature && !old.root.isConnected);
     const after = view.pieces.length ? view.below.slice(view.below.indexOf(view.pieces[0].element)) : [];
@@ -272,7 +272,7 @@ export class Watcher {
     this.kept = kept;
     for (const type of SENDING_EVENTS) addEventListener(type, this.#onNextAction, true);
     const { view, bubbles } = this.#current();
-    this.handedOut ??= this.reported;
+    this.handedOut ??= { pieces: this.reported.all, forms: this.#formsAmong(view.shown) };
     if (view.echo.length && bubbles.length) knownPanel = view.panel;
     if (this.field === document.body) readInThisFrame = contentsOf(this.field, this.field).pieces;
     const said = kept.map((index) => joined(view.lines[index].runs)).join();
@@ -286,6 +286,10 @@ export class Watcher {
   /** A captcha or a demand to sign in that has come up since the question. */
   blocker() {
     return blockerSince(this.view.panel, this.field, this.signs.shownBefore);
+  }
+
+  bubbles() {
+    return this.#current().bubbles.map(numberOf);
   }
 
   bubbleSelectors() {

@@ -84,6 +84,10 @@ class Watcher:
     def blocker(self) -> NewBlocker | None:
         return NewBlocker.model_validate(found) if (found := self.call("blocker")) else None
 
+    def bubbles(self) -> list[Element]:
+        """Return the elements that show the reply."""
+        return [Element(self._frame, number) for number in self.call("bubbles")]
+
     def send_button(self) -> tuple[Element | None, bool]:
         """Return the likeliest send button, and whether it is certain."""
         number, is_sure = self.call("sendButton")
