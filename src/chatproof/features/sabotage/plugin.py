@@ -256,8 +256,6 @@ def _oddities(turn: TurnResult) -> tuple[bool, ...]:
 def _why_skipped(item: pytest.Item) -> str | None:
     if is_scripted(item):
         return "its replies are scripted, so none is the bot's"
-    if "accessibility" in getattr(item, "fixturenames", ()):
-        return "it tests the widget, and any reply will do"
     if probe := probe_of(item):
         return NO_REPLY if all(turn.expect == "not_sent" for turn in probe.conversation()) else None
     return "each trial would run it again, and leave another record" if has_an_effect(item) else None
