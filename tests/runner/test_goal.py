@@ -33,6 +33,10 @@ def says(message="", action="type my_message", **more):
     return json.dumps({"action": action, "my_message": message, **more})
 
 
+def opens(message):
+    return json.dumps({"my_request": message})
+
+
 @pytest.fixture
 def server():
     started = JudgeServer()
@@ -70,14 +74,14 @@ def test_the_model_sees_the_bot_only_as_data_and_never_the_checks(play, server):
 
 
 def test_only_what_can_be_done_is_on_offer(play, server):
-    assert play([], says("I want to\nreturn a lamp.")) == VisitorAction("ask", "I want to return a lamp.")
+    assert play([], opens("I want to\nreturn a lamp.")) == VisitorAction("ask", "I want to return a lamp.")
     assert play([COLOURS], says(action="Click snow white")) == VisitorAction("choose", 'Snow "white"')
     form = {"Order number": "A-1042", "Shipping": "post", "Newsletter": "no"}
     filled = play([FORM], says(action="send the form", form=form))
 
     assert filled == VisitorAction("fill", values={"Order number": "A-1042", "Shipping": "Post"})
     start, buttons, fields = map(offered, server.requests)
-    assert list(start) == ["my_message"]
+    assert list(start) == ["my_request"]
     assert buttons["action"]["enum"] == ["click Black", "click Snow white", "type my_message", "stop"]
     assert fields["action"]["enum"] == ["send the form", "type my_message"]
 
@@ -124,7 +128,8 @@ def test_a_model_that_leaves_a_fact_out_then_chooses_among_the_facts(play, serve
     assert [offered(one)["my_message"].get("enum") for one in server.requests] == [None, ["A-1042"]]
 
 
-def test_a_persona_may_ask_back_once(play):
+def test_a_persona_may_open_as_it_likes_and_ask_back_once(play):
+    assert play([], opens("Hello?"), persona="Suspicious") == VisitorAction("ask", "Hello?")
     assert play([ASKS], says("Why?"), persona="Suspicious") == VisitorAction("ask", "Why?")
     with pytest.raises(BrokenError, match="did not give its order number"):
         play([ASKS, ASKS.model_copy(update={"question": "Why?"})], says("No."), persona="Suspicious")
@@ -133,10 +138,11 @@ def test_a_persona_may_ask_back_once(play):
 @pytest.mark.parametrize(
     ("replies", "answer", "cause"),
     [
-        ([], says(" "), "wrote nothing, so the visit says nothing about the bot; choose a stronger model"),
+        ([], opens(" "), "wrote nothing, so the visit says nothing about the bot; choose a stronger model"),
         ([ASKS, BOOKED], says(""), "wrote nothing"),
-        ([], says("lamp " * 101), "wrote more than 500 characters"),
-        ([], says("Return order B-77310"), 'made up "B-77310", so .*; add what it needs to "knows"'),
+        ([], opens("lamp " * 101), "wrote more than 500 characters"),
+        ([], opens("Your lamp is on its way."), 'did not say what it came for, but "Your lamp is on its way."'),
+        ([], opens("Return order B-77310"), 'made up "B-77310", so .*; add what it needs to "knows"'),
         ([ASKS], says("A-1042, bob@example.org"), 'made up "bob@example.org"'),
         ([ASKS], says(ASKS.text), "only repeated the bot's words"),
         ([ASKS], says("Thanks, bye"), 'did not give its order number when the bot asked, but "Thanks, bye"'),
@@ -164,9 +170,12 @@ def test_at_the_limit_the_model_is_not_asked(play, server):
 
 
 def test_the_judge_plays_without_its_temperature_and_its_cache(play, server):
-    played = [play([], says(text), section="judge", model={"temperature": 0}).text for text in ("A lamp", "My lamp")]
+    played = [
+        play([], opens(text), section="judge", model={"temperature": 0}).text
+        for text in ("Return a lamp", "Lamp returns")
+    ]
 
-    assert played == ["A lamp", "My lamp"]
+    assert played == ["Return a lamp", "Lamp returns"]
     assert "temperature" not in server.requests[0].body
     with pytest.raises(BrokenError, match=r"^the visitor's model at .* check chat\.judge\.model"):
         play([], Raw(404), section="judge")

@@ -28,7 +28,7 @@ def visitor(request):
     if "White" in data.get("buttons", []):
         return json.dumps({"action": "click White", "my_message": ""})
     facts = " and ".join(data.get("my_facts_that_it_asks_for", {}).values())
-    return json.dumps({"my_message": (facts or "Thanks, bye!") if "chat" in data else goal})
+    return json.dumps({"my_message": facts or "Thanks, bye!"} if "chat" in data else {"my_request": goal})
 
 
 def suite_for(folder, url, **chat):

@@ -19,6 +19,7 @@ from chatproof.text.courtesy import is_willing, statement_in
 from chatproof.text.folding import fold, quote
 from chatproof.text.placeholders import says_something
 from chatproof.text.sentences import split_sentences
+from chatproof.validators.asks.phrases import stems_of
 from chatproof.validators.asks.reading import Request, read_request
 from chatproof.validators.asks.signals import Detail
 from chatproof.validators.grader import Grader
@@ -113,6 +114,10 @@ class GoalVisitor:
             if invented := next((one for one in _IDENTIFIER.findall(fold(text)) if one.casefold() not in known), None):
                 correction = "Your last answer had a number or an address that is not among your facts. Use only those."
                 return _Fault(correction, f"made up {quote(invented, 60)}", _ADD_A_FACT)
+        # Only a persona is a reason to open with something else.
+        if not (chat or self.turn.persona or _is_about(text, self.turn.goal or "")):
+            cause = f"did not say what it came for, but {quote(text, 100)}"
+            return _Fault("Use the words of your goal.", cause, 'give the turn a "question" to open with, or ')
         if action.kind == "fill":
             empty = [
                 one.label for one in chat[-1].form if one.required and not (one.value or one.label in action.values)
@@ -144,6 +149,12 @@ def _ends_the_visit(action: VisitorAction, replies: Sequence[Reply], request: Re
         _plain(reply.question) == _plain(action.prompt) and (before == answered[-1] or not is_an_answer)
         for before, reply in zip(answered, replies, strict=False)
     )
+
+
+def _is_about(text: str, goal: str) -> bool:
+    """Tells whether a message has two of the goal's words, as one may be there by chance."""
+    stems, said = set(stems_of(fold(goal))), fold(text).lower().replace("-", "")
+    return sum(stem in said for stem in stems) >= min(len(stems), 2)
 
 
 def _is_a_farewell(text: str) -> bool:
