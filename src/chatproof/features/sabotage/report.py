@@ -13,7 +13,7 @@ from chatproof.plugin.state import State
 from chatproof.plugin.summary import report_hint, write_section, write_skipped
 from chatproof.reports.allure.files import AllureFiles
 from chatproof.reports.allure.results import bare_result, milliseconds
-from chatproof.reports.overview import causes, name_of, names_of, sample_to_show
+from chatproof.reports.overview import causes, grouped, name_of, names_of, sample_to_show
 from chatproof.reports.safe_text import for_html, for_terminal, one_line, visible
 from chatproof.reports.terminal import labelled_text
 from chatproof.reports.transcript import transcript_html
@@ -34,6 +34,9 @@ def write_sabotage_summary(terminal: pytest.TerminalReporter, run: Run, state: S
     doubts = [f"{why}\n  in {names_of(results, _NAMES_SHOWN)}" for why, results in causes(run, "broken").items()]
     write_section(terminal, "BROKEN: no verdict could be had", doubts, yellow=True)
     write_skipped(terminal, run)
+    left_out = (one for one in run.probes if one.verdict == "skipped" and not (one.skip_code or one.known_failure))
+    reasons = grouped(left_out, lambda one: [one_line(one.reason, 300)]).items()
+    write_section(terminal, "skipped", [f"{why}\n  in {names_of(results, _NAMES_SHOWN)}" for why, results in reasons])
     known = [f"{name_of(one)}: {one_line(one.reason, 300)}" for one in run.probes if one.known_failure]
     write_section(terminal, "skipped, as they are known to fail", known)
     terminal.line("")
