@@ -5,13 +5,16 @@ import random
 import pytest
 
 from chatproof import Reply
-from tests.demo.root_suite import GRADER, PROBES, SENT, talk
+from tests.demo.root_suite import GRADER, PROBES, SENT, VISITS, talk
 
 
 @pytest.mark.xdist_group(name="models")
 def test_every_wording_passes_the_root_suite():
     random.seed(1)
-    replies = {(probe.id, number, text): turn for probe in SENT * 60 for number, (turn, text) in enumerate(talk(probe))}
+    probes = SENT + [probe for probe in VISITS if probe.id in ("visit-in-german", "visit-link-is-live")]
+    replies = {
+        (probe.id, number, text): turn for probe in probes * 60 for number, (turn, text) in enumerate(talk(probe))
+    }
 
     failures = [
         (name, text, check.reason)

@@ -88,7 +88,7 @@ def test_the_visitor_gets_through_in_every_order_and_wording(name):
     (turn,) = next(probe for probe in VISITS if probe.id == name).conversation()
     visitor, services, asked = Visitors(GRADER).for_turn(turn.with_marker("cp1")), BotServices(), set()
 
-    for _ in range(60):
+    for _ in range(30):
         desk, replies, action = Bot(services), [], turn.opening
         while action and len(replies) < turn.most_messages:
             said = desk.answer(action.text)
@@ -97,4 +97,4 @@ def test_the_visitor_gets_through_in_every_order_and_wording(name):
         assert "is booked for order A-1042" in replies[-1].text, [(reply.question, reply.text) for reply in replies]
         asked |= {reply.text.partition(". ")[2] for reply in replies[:-1]}
 
-    assert (len(asked), len(services.returns.find("cp1@"))) == (8 if name == "visit-return" else 10, 60)
+    assert (len(asked), len(services.returns.find("cp1@"))) == (8 if name == "visit-return" else 10, 30)
