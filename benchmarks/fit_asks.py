@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from labelled import OWN_CASES
 from scipy.sparse import csr_matrix
-from sklearn.decomposition import PCA
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
@@ -30,11 +30,13 @@ from chatproof.validators.asks.phrases import Line, fold_lines, lines_of, spoken
 from chatproof.validators.asks.reading import is_in_english, read_request
 from chatproof.validators.asks.scoring import WEIGHTS, Scorer, fitted_scorer
 from chatproof.validators.asks.signals import KINDS, Detail
+from chatproof.validators.asks.topics import parts_of
 from chatproof.validators.models.local_models import LocalModels
 from chatproof.validators.models.steps import ModelRequest, Steps
 
 KIND_OF = dict(zip(["ask", "confirm", "proceed", "offer", "-"], KINDS, strict=True))
 FOLDS, TOPIC_AXES, COMMON_NAMES, HIDDEN, NETWORKS = 5, 64, 400, 16, 5
+EPOCHS, BATCH = 8, 96
 MODEL = LocalModels(Models(), Path.cwd())
 
 
@@ -109,27 +111,66 @@ def fit_first(cases: Sequence[Case], vectors: Any) -> dict[str, Any]:
     table = csr_matrix(np.stack([signals.kind_signals(one.line, vectors, kind_rows) for one in said]))
     kinds = LogisticRegression(C=15, max_iter=300, tol=1e-3).fit(table, [KINDS.index(one.kind) for one in said])
 
-    asking = [(one.line.text, [spoken(name.lstrip("?")) for name in one.names]) for one in lines if one.names]
-    topic_rows = rows_of([signals.words_for_the_topic(text) for text, _ in asking])
-    wanted = np.stack([np.mean([vectors[name] for name in names], axis=0) for _, names in asking])
-    axes = PCA(TOPIC_AXES, svd_solver="full").fit(wanted)
-    table = np.stack([signals.topic_signals(text, vectors, topic_rows) for text, _ in asking])
-    topics = Ridge(alpha=0.7).fit(table, axes.transform(wanted))
-
-    names = Counter(name for _, names in asking for name in names)
+    names = Counter(spoken(name.lstrip("?")) for one in lines for name in one.names)
+    common = [name for name, _ in names.most_common(COMMON_NAMES)]
     word_counts = Counter(stem for name in names for stem in stems_of(name))
     return {
         "kind_words": as_bytes(kind_rows),
         "kinds": kinds.coef_.T.astype(np.float16),
         "kinds_base": kinds.intercept_,
-        "topic_words": as_bytes(topic_rows),
-        "topics": topics.coef_.T.astype(np.float16),
-        "topics_base": topics.intercept_,
-        "topic_axes": axes.components_.astype(np.float16),
-        "topic_mean": axes.mean_,
-        "common_names": np.stack([vectors[name] for name, _ in names.most_common(COMMON_NAMES)]).astype(np.float16),
+        **fit_topics(cases, vectors),
+        "common_names": as_bytes(common),
+        "common_vectors": np.stack([vectors[name] for name in common]).astype(np.float16),
         "name_words": as_bytes(word_counts),
         "name_word_counts": np.array(list(word_counts.values())),
+    }
+
+
+def fit_topics(cases: Sequence[Case], vectors: Any) -> dict[str, Any]:
+    """Moves each request towards the names that it asks for, and away from the other names of its visit."""
+    asking = [
+        (case.visit, one.line.text, {spoken(name.lstrip("?")) for name in one.names})
+        for case in cases
+        for one in case.lines
+        if one.names
+    ]
+    of_visit = {case.visit: {spoken(detail.name) for detail in case.details} for case in cases}
+    for visit, _, names in asking:
+        of_visit[visit] |= names
+    every_name = sorted(set().union(*of_visit.values()))
+    parts = {text: parts_of(text) for text in [*every_name, *(text for _, text, _ in asking)]}
+    rows = rows_of(list(parts.values()))
+    bags = {text: sorted(rows[part] for part in found if part in rows) for text, found in parts.items()}
+    mean = torch.tensor(np.mean([vectors[text] for text in parts], axis=0))
+    of_names = torch.tensor(np.stack([vectors[name] for name in every_name]))
+    axes = torch.linalg.svd(of_names - of_names.mean(0), full_matrices=False)[2][:TOPIC_AXES]
+    of_vector, of_parts = torch.nn.Parameter(axes.T.clone()), torch.nn.Parameter(torch.zeros(len(rows), TOPIC_AXES))
+
+    def topics(texts: Sequence[str]) -> Any:
+        sizes, flat = torch.tensor([len(bags[text]) for text in texts]), [row for text in texts for row in bags[text]]
+        summed = torch.nn.functional.embedding_bag(torch.tensor(flat), of_parts, sizes.cumsum(0) - sizes, mode="sum")
+        by_parts = torch.nn.functional.dropout(summed / sizes.clamp(min=1).sqrt()[:, None], 0.2)
+        by_vector = (torch.tensor(np.stack([vectors[text] for text in texts])) - mean) @ of_vector
+        return torch.nn.functional.normalize(by_vector + by_parts)
+
+    torch.manual_seed(0)
+    optimiser = torch.optim.AdamW([{"params": [of_vector]}, {"params": [of_parts], "lr": 0.004}], weight_decay=0.05)
+    for _ in range(EPOCHS):
+        for places in torch.randperm(len(asking)).split(BATCH):
+            batch = [asking[at] for at in places.tolist()]
+            offered = sorted({name for visit, _, _ in batch for name in of_visit[visit]})
+            is_wanted = torch.tensor([[name in wanted for name in offered] for _, _, wanted in batch])
+            is_its_own = torch.tensor([[name in of_visit[visit] for name in offered] for visit, _, _ in batch])
+            # Another visit's name counts less, as it may mean the same.
+            scores = 12 * topics([text for _, text, _ in batch]) @ topics(offered).T - 2.5 * ~is_its_own
+            optimiser.zero_grad()
+            (-(scores.log_softmax(1) * is_wanted).sum(1) / is_wanted.sum(1)).mean().backward()
+            optimiser.step()
+    return {
+        "topic_parts": as_bytes(rows),
+        "topic_of_parts": of_parts.detach().numpy().astype(np.float16),
+        "topic_of_vector": of_vector.detach().numpy().astype(np.float16),
+        "topic_mean": mean.numpy(),
     }
 
 

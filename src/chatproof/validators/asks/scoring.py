@@ -16,8 +16,8 @@ from chatproof.validators.asks.signals import (
     Vectors,
     detail_signals,
     kind_signals,
-    topic_signals,
 )
+from chatproof.validators.asks.topics import Topics
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 
@@ -27,9 +27,13 @@ class Scorer:
 
     def __init__(self, stored: Mapping[str, Any]) -> None:
         self._weights = {name: one.astype(np.float32) for name, one in stored.items() if one.dtype.kind == "f"}
-        self._kind_rows, self._topic_rows = _rows(stored["kind_words"]), _rows(stored["topic_words"])
+        self._kind_rows = _rows(stored["kind_words"])
         counts = dict(zip(_rows(stored["name_words"]), stored["name_word_counts"].tolist(), strict=True))
-        self._background = Background(self._weights["common_names"], counts)
+        of_topics = (self._weights[name] for name in ("topic_of_parts", "topic_of_vector", "topic_mean"))
+        topics = Topics(_rows(stored["topic_parts"]), *of_topics)
+        names, vectors = _rows(stored["common_names"]), self._weights["common_vectors"]
+        topics_of_names = np.stack([topics.of(name, vectors[row]) for name, row in names.items()])
+        self._background = Background(topics, vectors, topics_of_names, counts)
 
     @property
     def size_of_a_vector(self) -> int:
@@ -52,8 +56,7 @@ class Scorer:
         is_a_field: bool,
     ) -> Any:
         chances = np.zeros(len(KINDS)) if is_a_field else self.kind_chances(line, vectors)
-        topics = [self._topic(text, vectors) for text in (line.text, line.before) if text]
-        return detail_signals(line, chances, topics, details, buttons, vectors, english, self._background)
+        return detail_signals(line, chances, details, buttons, vectors, english, self._background)
 
     def detail_chances(self, signals: Any) -> list[float]:
         """Returns, for each row of signals, the chance that the line asks for that detail."""
@@ -61,13 +64,6 @@ class Scorer:
         hidden = np.maximum(signals @ weights["hidden"] + weights["hidden_base"], 0)
         chances: list[float] = (1 / (1 + np.exp(-hidden @ weights["output"] - weights["output_base"]))).tolist()
         return chances
-
-    def _topic(self, text: str, vectors: Vectors) -> Any:
-        """Guesses the vector of the name of what the text asks for."""
-        weights = self._weights
-        short = np.einsum("i,ij->j", topic_signals(text, vectors, self._topic_rows), weights["topics"])
-        vector = np.einsum("i,ij->j", short + weights["topics_base"], weights["topic_axes"]) + weights["topic_mean"]
-        return vector / np.linalg.norm(vector)
 
 
 @once

@@ -1,6 +1,6 @@
 """The numbers from which the fitted weights tell what a line does, and whether it asks for a detail."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, get_args
@@ -9,11 +9,11 @@ import numpy as np
 import regex
 from rapidfuzz import fuzz
 
-from chatproof.text.facts import find_facts
 from chatproof.text.folding import Folded
 from chatproof.text.term_search import find_term
 from chatproof.validators import roles
 from chatproof.validators.asks.phrases import Line, phrases_in, spoken, stems_of, telling_words, words_of
+from chatproof.validators.asks.topics import Topics
 
 Kind = Literal["asks", "confirms", "proceeds", "offers", "tells"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -22,6 +22,8 @@ Vectors = Mapping[str, Any]
 _QUESTION_MARK = regex.compile(r"[?？؟]")
 _AND = regex.compile(r"(?i)[&、和]|\b(?:and|plus|und|sowie|y|et|e|en|i|и|ve|och)\b")
 _WEIGHT_OF_CONTEXT = 0.5
+# So many of the measures of `_likeness` are also compared between the details, and taken of the text before.
+_CONTESTED = 7
 _YES_OR_NO = ("yes", "no")
 
 
@@ -37,9 +39,8 @@ class Detail:
 
     @cached_property
     def names(self) -> list[str]:
-        """All that it may be called. Some values say what they are, whatever their name."""
+        """All that it may be called. An e-mail address is plain from its value."""
         by_value = ["email address"] * ("@" in self.value)
-        by_value += ["phone number" for fact in find_facts(self.value) if fact.kind == "phone"]
         return list(dict.fromkeys([*map(spoken, (self.name, *self.synonyms)), *by_value]))
 
     @property
@@ -93,8 +94,9 @@ def words_for_the_kind(line: Line) -> set[str]:
 def kind_signals(line: Line, vectors: Vectors, rows: Mapping[str, int]) -> Any:
     """Returns one value for each known word, and the vectors of the line, of its lead and of the text before it."""
     words = words_for_the_kind(line)
-    found = _present(words, rows)
-    found[[rows[word] for word in words if word in rows and word[0] == "#" and " " not in word]] = 0.5
+    found = np.zeros(len(rows), np.float32)
+    for word in words & rows.keys():
+        found[rows[word]] = _WEIGHT_OF_CONTEXT if word[0] == "#" and " " not in word else len(words) ** -0.5
     vector = vectors[line.text]
     around = [
         _WEIGHT_OF_CONTEXT * vectors[text] if text else np.zeros_like(vector) for text in (line.lead, line.before)
@@ -102,33 +104,19 @@ def kind_signals(line: Line, vectors: Vectors, rows: Mapping[str, int]) -> Any:
     return np.concatenate([found, vector, *around])
 
 
-def words_for_the_topic(text: str) -> set[str]:
-    return {word[:6] for word in words_of(text)}
-
-
-def topic_signals(text: str, vectors: Vectors, rows: Mapping[str, int]) -> Any:
-    """Returns what the name of the thing that a line asks for is guessed from."""
-    return np.concatenate([_present(words_for_the_topic(text), rows), vectors[text]])
-
-
-def _present(words: Collection[str], rows: Mapping[str, int]) -> Any:
-    found = np.zeros(len(rows), np.float32)
-    found[[rows[word] for word in words if word in rows]] = max(len(words), 1) ** -0.5
-    return found
-
-
 @dataclass(frozen=True)
 class Background:
-    """What is known of details in general: the vectors of common names, and how many names have each word."""
+    """What is known of details in general: common names' vectors and topics, and how many names have each word."""
 
+    topics: Topics
     names: Any
+    topics_of_names: Any
     word_counts: Mapping[str, int]
 
 
 def detail_signals(
     line: Line,
     chances: Any,
-    topics: Sequence[Any],
     details: Sequence[Detail],
     buttons: Sequence[str],
     vectors: Vectors,
@@ -137,15 +125,14 @@ def detail_signals(
 ) -> Any:
     """Returns a row for each detail. `chances` are those of the line's kinds, or zeros for the label of a field.
 
-    `topics` are the guessed vectors of what the line and the one before it are about. The English model's vectors
-    know better what goes with what, as a company does with "Where do you work?".
+    The English model knows better what goes with what, as a company does with "Where do you work?".
     """
-    own = _likeness(line.text, topics[0], details, vectors, background)
-    before = _likeness(line.before, topics[1], details, vectors, background) if line.before else np.zeros_like(own)
+    own = _likeness(line.text, details, vectors, background)
+    before = _likeness(line.before, details, vectors, background) if line.before else np.zeros_like(own)
     # A line that names nothing, as "Could you check it?", is about the one before it.
     names_nothing = 1 - float((np.stack([vectors[one] for one in phrases_in(line.text)]) @ background.names.T).max())
     related = np.array([_relatedness(line.text, detail, english or vectors) for detail in details])
-    contested = np.hstack([own[:, :6], related])
+    contested = np.hstack([own[:, :_CONTESTED], related])
     leads = [contested[at] - np.delete(contested, at, axis=0).max(axis=0, initial=0) for at in range(len(details))]
     of_the_line = [
         *(*chances, names_nothing, line.is_followed_by_a_list, min(len(words_of(line.text)), 20) / 20),
@@ -159,7 +146,7 @@ def detail_signals(
             *(detail.is_given, detail.was_given_last, has_a_button, bool(buttons) and not has_a_button),
             *(detail.spoken_value in _YES_OR_NO, detail.is_in(line.text), 0 if detail.is_given else 1 / open_count),
         ]
-        rows.append([*own[at], *related[at], *leads[at], *before[at][:6], *of_the_detail, *of_the_line])
+        rows.append([*own[at], *related[at], *leads[at], *before[at][:_CONTESTED], *of_the_detail, *of_the_line])
     return np.array(rows, np.float32)
 
 
@@ -171,31 +158,33 @@ def _relatedness(text: str, detail: Detail, vectors: Vectors) -> Any:
     return np.array([by_name[0], by_name[1:].max(), by_value[0], by_value[1:].max()])
 
 
-def _likeness(text: str, topic: Any, details: Sequence[Detail], vectors: Vectors, background: Background) -> Any:
+def _likeness(text: str, details: Sequence[Detail], vectors: Vectors, background: Background) -> Any:
     """Returns, for each detail, several measures of how well the text fits the best of its names."""
     phrases = phrases_in(text)
     of_phrases, stems = np.stack([vectors[one] for one in phrases]), set(stems_of(text))
-    to_common, topic_to_common = of_phrases @ background.names.T, background.names @ topic
+    topic, *topics_of_phrases = (background.topics.of(one, vectors[one]) for one in (text, *phrases))
+    to_common, topic_to_common = of_phrases @ background.names.T, background.topics_of_names @ topic
     # The longest phrase that is a common name tells "account number" from "number".
     common = int(np.argmax(to_common.max(axis=1) + [0.05 * len(one.split()) for one in phrases]))
     joined = "".join(words_of(text)).replace("-", "")
 
     def measures(name: str, value: str) -> list[float]:
         vector, words = vectors[name], stems_of(name)
-        to_name = of_phrases @ vector
+        to_name, own_topic = of_phrases @ vector, background.topics.of(name, vector)
         rarity = np.array([(1 + background.word_counts.get(word, 0)) ** -0.5 for word in words])
         is_there = [word in stems for word in words]
         whole = "".join(telling_words(name)).replace("-", "")
         return [
             rarity @ is_there / rarity.sum(),
             to_name.max(),
-            vector @ topic,
+            own_topic @ topic,
+            (np.stack(topics_of_phrases) @ own_topic).max(),
             vector @ vectors[text],
             (of_phrases @ vectors[value]).max(),
             fuzz.partial_ratio(whole, joined) / 100 if 3 < len(whole) <= len(joined) else all(is_there),
             all(is_there),
-            vector @ topic - topic_to_common.max(),
-            vector @ background.names[topic_to_common.argmax()],
+            own_topic @ topic - topic_to_common.max(),
+            own_topic @ background.topics_of_names[topic_to_common.argmax()],
             to_name[common],
             to_name.max() - to_common[to_name.argmax()].max(),
             (background.names @ vector).max(),
