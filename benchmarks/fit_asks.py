@@ -1,9 +1,9 @@
 """Fit the weights that tell what a bot asks for, or measure them: python benchmarks/fit_asks.py [--measure FILE]
 
-It fits on cases/asks.jsonl, which a language model wrote and labelled, and writes the weights into the package. Each
-line is a visit: what the visitor `knows`, and `replies` of the bot. A reply lists the details that were `given`, and
-its sentences under `s`, each with its kind and the details that it asks for; "?" marks one that is not known. A `form`
-lists labels in the same way. cases/asks-unseen.jsonl is for measuring only.
+It fits on cases/asks/fitted.jsonl, which a language model wrote and labelled, and writes the weights into the package.
+cases/asks/unseen.jsonl is for measuring only. Each line is a visit: what the visitor `knows`, and `replies` of the bot.
+A reply lists the details that were `given`, and its sentences under `s`, each with its kind and the details that it
+asks for; "?" marks one that is not known. A `form` lists labels in the same way.
 """
 
 import json
@@ -37,6 +37,17 @@ from chatproof.validators.models.steps import ModelRequest, Steps
 KIND_OF = dict(zip(["ask", "confirm", "proceed", "offer", "-"], KINDS, strict=True))
 FOLDS, TOPIC_AXES, COMMON_NAMES, HIDDEN, NETWORKS = 5, 64, 400, 16, 5
 EPOCHS, BATCH = 8, 96
+PLAIN_VISITS = 700
+# In the order of the columns of names.txt.
+PLAIN_REQUESTS = {
+    "en": ["What is your {}?", "What's the {}?", "Please enter your {}.", "Could I have your {}?", "{}, please."],
+    "de": ["Wie lautet Ihre {}?", "Bitte {} angeben."],
+    "es": ["¿Cuál es su {}?", "Indique su {}, por favor."],
+    "fr": ["Quel est votre {} ?", "Merci d'indiquer votre {}."],
+    "it": ["Qual è il suo {}?"],
+    "pt": ["Qual é o seu {}?"],
+    "nl": ["Wat is uw {}?"],
+}
 MODEL = LocalModels(Models(), Path.cwd())
 
 
@@ -72,26 +83,54 @@ class Case:
 def main(arguments: list[str]) -> None:
     if arguments[:1] == ["--measure"]:
         return report([(case, fitted_scorer()) for case in read_cases(Path(arguments[1]))])
-    cases = list(read_cases(OWN_CASES / "asks.jsonl"))
+    chance, written = random.Random(0), list(read_cases(OWN_CASES / "asks/fitted.jsonl"))
+    cases = [*written, *plain_cases(written[-1].visit + 1, chance)]
     vectors, english = MODEL.run(embedded(cases))
     # The network learns from signals of lines that the first weights have not seen, as it will meet only such.
     firsts = [fit_first([one for one in cases if one.visit % FOLDS != fold], vectors) for fold in range(FOLDS)]
     scorers = list(map(Scorer, firsts))
-    chance = random.Random(0)
-    varied = [*cases, *(knowing_less(case, chance) for case in cases if case.known)]
+    varied = [*cases, *(varied_from(case, chance) for case in written if case.wants in ("details", "unknown"))]
     tables = [table_of(case, scorers[case.visit % FOLDS], vectors, english) for case in varied]
     for fold in range(FOLDS):
         rest = [table for case, table in zip(varied, tables, strict=True) if case.visit % FOLDS != fold]
         scorers[fold] = Scorer(firsts[fold] | fit_network(rest))
     print("In cross-validation by visit:")
-    report([(case, scorers[case.visit % FOLDS]) for case in cases])
+    report([(case, scorers[case.visit % FOLDS]) for case in written])
     np.savez_compressed(str(WEIGHTS), **fit_first(cases, vectors), **fit_network(tables))
     return None
 
 
-def knowing_less(case: Case, chance: random.Random) -> Case:
-    """Returns the case with some of its details, so that a request is not taken to be about the only one left."""
-    return replace(case, details=chance.sample(case.details, chance.randint(1, max(len(case.details) - 1, 1))))
+def plain_cases(first_visit: int, chance: random.Random) -> Iterator[Case]:
+    """Yields requests for the details of names.txt, known or not, given or not, by their name or by another."""
+    lines = (OWN_CASES / "asks/names.txt").read_text(encoding="utf-8").splitlines()
+    table = [
+        {language: part.strip().split(", ") for language, part in zip(PLAIN_REQUESTS, line.split("|"), strict=True)}
+        for line in lines
+        if not line.startswith("#")
+    ]
+    commonness = [1 / (10 + at) for at in range(len(table))]
+    for visit in range(first_visit, first_visit + PLAIN_VISITS):
+        language = chance.choice(["en"] * 8 + [*PLAIN_REQUESTS])
+        rows = [table[at] for at in dict.fromkeys(chance.choices(range(len(table)), commonness, k=6))]
+        names = [chance.choice(row[chance.choice(["en", language])]) for row in rows]
+        values = ["kim@example.com" if "email" in row["en"] else f"A{chance.randrange(100)}" for row in rows]
+        known = range(chance.randint(1, max(len(rows) - 2, 1)))
+        for at, row in enumerate(rows):
+            given = chance.sample(known, chance.randint(0, len(known)))
+            details = [Detail(names[one], values[one], (), one in given, one in given[-1:]) for one in known]
+            word, is_a_field = chance.choice(row[language]), chance.random() < 0.2
+            text = spoken(word) if is_a_field else chance.choice(PLAIN_REQUESTS[language]).format(word)
+            line = Labelled(Line(text), None if is_a_field else "asks", ["?" * (at not in known) + names[at]])
+            yield Case(visit, language, Reply(question="", text=text), details, [line])
+
+
+def varied_from(case: Case, chance: random.Random) -> Case:
+    """Returns the case with some of its details, of which more may have been given.
+
+    Else a request would be taken to be about the only detail that is left, and never about one that was given.
+    """
+    some = chance.sample(case.details, chance.randint(1, max(len(case.details) - 1, 1)))
+    return replace(case, details=[replace(one, is_given=one.is_given or chance.random() < 0.5) for one in some])
 
 
 def embedded(cases: Sequence[Case]) -> Steps[tuple[Any, Any]]:

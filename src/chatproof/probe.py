@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
@@ -14,6 +14,7 @@ from chatproof.model.effect import EFFECT
 from chatproof.model.fields import MARKER, MOST_REPEATS, TODO, Details, Holds, Text, Texts, UploadFiles, as_list
 from chatproof.model.gate import KnownFailure, Reason, Severity, without_switches
 from chatproof.model.wording import MOST_TYPOS, Wording
+from chatproof.validators.check import Check
 from chatproof.validators.checks import all_checks, keys_needing
 from chatproof.validators.expectation import BaseExpectation
 
@@ -205,8 +206,20 @@ class Turn(_Asking):
 
     def before_the_last(self) -> "Turn":
         """Returns what holds for its replies before the last: the prohibitions. An effect is counted at the end."""
-        kept = {key for check in all_checks() if check.forbids for key in check.keys} - {"effect"}
-        kept |= {"synonyms", "fuzzy", "question", "choose", "fill", "upload"}
+        prohibitions = (check for check in self.set_checks() if check.forbids and check.name != "effect")
+        return self.with_only(prohibitions)
+
+    def with_only(self, checks: Iterable[Check]) -> "Turn":
+        """Returns its first action, with no other checks than these."""
+        kept = {
+            "synonyms",
+            "fuzzy",
+            "question",
+            "choose",
+            "fill",
+            "upload",
+            *(key for one in checks for key in one.keys),
+        }
         defaults = {key: field.default for key, field in Turn.model_fields.items() if key not in kept}
         return self.model_copy(update=defaults | {"expect": "any"})
 

@@ -27,8 +27,14 @@ class VisitorWithDetails:
         if progress.is_going_in_circles or progress.wrongly_read_back:
             return None
         if progress.request.wants == "details":
+            if not progress.request.is_sure and self._has_what_was_wanted(replies[-1]):
+                return None  # it only sounds like a request, as "Keep your order number" may
             return _giving(progress.request, replies[-1])
         return self._confirming(replies[-1].buttons) if progress.request.wants == "confirmation" else None
+
+    def _has_what_was_wanted(self, reply: Reply) -> bool:
+        wanted = self.turn.with_only(check for check in self.turn.set_checks() if check.describes_reply)
+        return wanted.describes_the_reply and all(one.verdict == "passed" for one in self.grader.grade(reply, wanted))
 
     def _confirming(self, buttons: Sequence[str]) -> VisitorAction:
         if buttons:

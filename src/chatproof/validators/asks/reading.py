@@ -60,10 +60,11 @@ def _read_text(reply: Reply, details: Sequence[Detail], scorer: Scorer) -> Steps
     if best and chances[best] > _LIKELY:
         # A detail that is left out is asked for again, but one too many may spoil the answer.
         asked = dict.fromkeys(pair[1] for pair, chance in chances.items() if pair == best or chance > _SURE)
-        return Request("details", best[0].text, list(asked), is_sure=chances[best] > _SURE)
+        is_sure = kinds[best[0]]["asks"] + kinds[best[0]]["proceeds"] > _SURE
+        return Request("details", best[0].text, list(asked), is_sure=is_sure)
     line = max(lines, key=lambda one: (kinds[one]["asks"] > _LIKELY, not one.is_followed_by_a_list, kinds[one]["asks"]))
     if kinds[line]["asks"] > _LIKELY:
-        perhaps = best[1] if best and chances[best] > _POSSIBLE else None
+        perhaps = best[1] if best and chances[best] > _POSSIBLE and not best[1].is_given else None
         return Request("unknown", line.text, perhaps=perhaps, is_sure=kinds[line]["asks"] > _SURE)
     line = max(lines, key=lambda one: kinds[one]["confirms"] + kinds[one]["proceeds"])
     if kinds[line]["confirms"] + kinds[line]["proceeds"] > _LIKELY:

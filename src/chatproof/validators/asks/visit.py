@@ -39,11 +39,7 @@ def follow_visit(knows: Mapping[str, str], replies: Sequence[Reply], *synonyms: 
 
     def read(reply: Reply) -> Steps[Request]:
         marked = [replace(one, is_given=one.name in times, was_given_last=one.name in last) for one in details]
-        request = yield from read_request(reply, marked)
-        # A doubtful request for what was given long ago is more likely about something else.
-        if request.wants == "details" and not request.is_sure and request.details[0].name in times.keys() - last:
-            return Request("unknown", request.words, perhaps=request.details[0], is_sure=False)
-        return request
+        return (yield from read_request(reply, marked))
 
     for reply, following in pairwise(replies):
         request = yield from read(reply)

@@ -48,8 +48,7 @@ class KnowsCheck(Check):
             return [self.result("failed", "read_back_wrongly", reason, subject=wrong.name)]
         is_over = request.wants in ("nothing", "permission")
         is_for_the_next_turn = request.wants == "unknown" and expectation.may_end_with_a_request
-        is_in_doubt = request.wants == "unknown" and not request.is_sure
-        if is_over or is_for_the_next_turn or (is_in_doubt and (yield from _has_what_was_wanted(context))):
+        if is_over or is_for_the_next_turn or (not request.is_sure and (yield from _has_what_was_wanted(context))):
             told = f"the visitor gave {listed(progress.given) or 'none of its details'}"
             end = f"does not answer {quote(request.words)}" if request.words else "the bot asks for nothing more"
             return [self.result("passed", "done", f"{told}, and {end}")]
