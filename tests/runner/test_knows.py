@@ -189,3 +189,9 @@ def test_most_requests_in_replies_that_it_was_not_fitted_on_are_read_right():
         right.append({detail.name for detail in GRADER.models.run(read_request(reply, details)).details} == wanted)
 
     assert sum(right) / len(right) > 0.85
+
+
+def test_a_form_may_not_ask_for_what_is_forbidden():
+    form = {"text": "Please log in.", "form": [FormField(label="Your password")]}
+
+    assert visit(form, must_not="password")[1]["must_not"].verdict == "failed"

@@ -13,7 +13,7 @@ class ReplyTexts:
     """The reply's text in several forms. Cards always come last, so that highlights keep their places.
 
     - `whole` is the text, and `free` is the same without the probe's fixed text and the refusal sentence.
-    - `shown` adds each card's title and text as paragraphs of their own, for checks that forbid something.
+    - `shown` adds each card's title and text, and a form's labels, as paragraphs, for checks that forbid something.
     - `told` adds each card as "title: text", for checks that need to know what a card's text is about.
     """
 
@@ -22,8 +22,9 @@ class ReplyTexts:
         parts = _card_parts(reply)
         self.whole = Folded.of(reply.text)
         self.free = self._free(self.whole)
-        self.shown = Folded.of("\n\n".join([reply.text, *parts])) if parts else self.whole
-        self.shown_free = self._free(self.shown) if parts else self.free
+        more = [*parts, *(text for one in reply.form for text in (one.label, *one.options) if text not in reply.text)]
+        self.shown = Folded.of("\n\n".join([reply.text, *more])) if more else self.whole
+        self.shown_free = self._free(self.shown) if more else self.free
         self.told = told_text(reply)
         self.told_free = self._free(Folded.of(self.told)) if parts else self.free
 
