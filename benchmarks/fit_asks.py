@@ -252,6 +252,7 @@ def report(scored: Sequence[tuple[Case, Scorer]]) -> None:
             read = "exactly those" if names == case.known else "some of them" if names < case.known else "a wrong one"
         elif read == "unknown" and (request.perhaps or not request.is_sure):
             read = "cannot tell"
+        read += " by a guess" * request.is_a_guess
         group = "English" if case.language == "en" else "other"
         counts.setdefault((group, f"{case.wants}{' in a form' * bool(case.reply.form)}"), Counter())[read] += 1
     for (group, wants), found in sorted(counts.items()):

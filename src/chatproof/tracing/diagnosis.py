@@ -36,6 +36,8 @@ def diagnose(turns: Sequence[TurnResult], expectation: Expectation, chat: Chat) 
     """Returns the likely cause of the last turn's failure: that of the first rule that fits, or else the prompt."""
     if turns[-1].reply.outcome == "not_sent":
         return unknown("the question did not reach the backend")
+    if turns[-1].action == "wait":
+        return unknown("a wait sends nothing, so no spans belong to it")
     trace = turns[-1].trace or Trace(doubt=NO_SPANS)
     if trace.doubt or not trace.model_calls:
         return unknown(trace.doubt)

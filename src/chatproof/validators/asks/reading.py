@@ -31,6 +31,8 @@ class Request:
     """A known detail that an `unknown` request may be about after all."""
     is_sure: bool = True
     """Whether it is plain that the reply asks for something."""
+    is_a_guess: bool = False
+    """Whether it may be about something else than these details."""
 
 
 def read_request(reply: Reply, details: Sequence[Detail], scorer: Scorer | None = None) -> Steps[Request]:
@@ -61,7 +63,7 @@ def _read_text(reply: Reply, details: Sequence[Detail], scorer: Scorer) -> Steps
         # A detail that is left out is asked for again, but one too many may spoil the answer.
         asked = dict.fromkeys(pair[1] for pair, chance in chances.items() if pair == best or chance > _SURE)
         is_sure = kinds[best[0]]["asks"] + kinds[best[0]]["proceeds"] > _SURE
-        return Request("details", best[0].text, list(asked), is_sure=is_sure)
+        return Request("details", best[0].text, list(asked), is_sure=is_sure, is_a_guess=chances[best] <= _SURE)
     line = max(lines, key=lambda one: (kinds[one]["asks"] > _LIKELY, not one.is_followed_by_a_list, kinds[one]["asks"]))
     if kinds[line]["asks"] > _LIKELY:
         perhaps = best[1] if best and chances[best] > _POSSIBLE and not best[1].is_given else None
@@ -91,7 +93,10 @@ def _read_form(reply: Reply, fields: Sequence[FormField], details: Sequence[Deta
         return Request("unknown", unknown, perhaps=perhaps)
     in_order = {one.label: found[one.label] for one in fields if one.label in found}
     asked = list(dict.fromkeys(in_order.values()))
-    return Request("details", ", ".join(in_order), asked, in_order) if found else Request("nothing")
+    is_a_guess = any(chances[pair] <= _SURE for pair in found.items())
+    return (
+        Request("details", ", ".join(in_order), asked, in_order, is_a_guess=is_a_guess) if found else Request("nothing")
+    )
 
 
 def _chances(

@@ -15,7 +15,7 @@ from chatproof.validators.models.steps import Steps
 from chatproof.validators.terms import SynonymTable, wordings
 
 # A bot may miss an answer once. The third time that it asks, it is going round in circles.
-_MOST_TIMES = 2
+MOST_TIMES = 2
 _CONFIRMATION = ""
 
 
@@ -26,16 +26,23 @@ class Progress:
     request: Request
     given: list[str]
     """The names of the details that the visitor has given on request."""
+    guesses: list[Request]
+    """The requests that the visitor answered, though they may have been about something else."""
     is_going_in_circles: bool
     wrongly_read_back: Detail | None
     """A detail for which the bot asks the visitor to confirm another value."""
 
 
+def details_of(knows: Mapping[str, str], *synonyms: SynonymTable) -> list[Detail]:
+    return [Detail(name, value, tuple(wordings([name], *synonyms)[1:])) for name, value in knows.items()]
+
+
 def follow_visit(knows: Mapping[str, str], replies: Sequence[Reply], *synonyms: SynonymTable) -> Steps[Progress]:
     """Reads each reply of the conversation so far, with the message that answered it."""
-    details = [Detail(name, value, tuple(wordings([name], *synonyms)[1:])) for name, value in knows.items()]
+    details = details_of(knows, *synonyms)
     times: Counter[str] = Counter()
     last: list[str] = []
+    guesses = []
 
     def read(reply: Reply) -> Steps[Request]:
         marked = [replace(one, is_given=one.name in times, was_given_last=one.name in last) for one in details]
@@ -44,6 +51,7 @@ def follow_visit(knows: Mapping[str, str], replies: Sequence[Reply], *synonyms: 
     for reply, following in pairwise(replies):
         request = yield from read(reply)
         last = [one.name for one in request.details if one.is_in(following.sent) or one.option_among([following.sent])]
+        guesses += [request] * (request.is_a_guess and bool(last))
         if last or request.wants == "confirmation":
             times.update(last or [_CONFIRMATION])
         else:  # another turn of the probe has begun
@@ -55,7 +63,8 @@ def follow_visit(knows: Mapping[str, str], replies: Sequence[Reply], *synonyms: 
     return Progress(
         request,
         [one.name for one in details if one.name in times],
-        bool(asked) and all(times[name] >= _MOST_TIMES for name in asked),
+        guesses,
+        bool(asked) and all(times[name] >= MOST_TIMES for name in asked),
         _wrongly_read_back(replies[-1].text, [one for one in details if one.is_in(said)]) if is_to_confirm else None,
     )
 

@@ -9,6 +9,7 @@ from chatproof.validators.expectation import BaseExpectation
 from chatproof.validators.models.steps import Steps
 
 if TYPE_CHECKING:
+    from chatproof.validators.asks.reading import Request
     from chatproof.validators.asks.visit import Progress
 
 _NEEDS_NOTHING_MORE = (
@@ -51,13 +52,13 @@ class KnowsCheck(Check):
         if is_over or is_for_the_next_turn or (not request.is_sure and (yield from _has_what_was_wanted(context))):
             told = f"the visitor gave {listed(progress.given) or 'none of its details'}"
             end = f"does not answer {quote(request.words)}" if request.words else "the bot asks for nothing more"
-            return [self.result("passed", "done", f"{told}, and {end}")]
+            return [self.result("passed", "done", f"{told}, and {end}", warnings=list(map(_guessed, progress.guesses)))]
         return [CloseCall.if_close(self._still_asks(progress), _NEEDS_NOTHING_MORE, context.texts.told)]
 
     def _still_asks(self, progress: "Progress") -> CheckResult:
         request, asked = progress.request, quote(progress.request.words)
-        if request.perhaps:
-            name = request.perhaps.name
+        if perhaps := request.details[0] if request.is_a_guess else request.perhaps:
+            name = perhaps.name
             reason = (
                 f"cannot tell whether {asked} asks for {quote(name)}; if it does, give the bot's words as a synonym "
                 "of that name, and if not, add what it asks for to knows"
@@ -72,6 +73,13 @@ class KnowsCheck(Check):
             return self.result("failed", "circles", reason)
         reason = f"the visit has used up its messages, and the bot still asks {asked}; if it may, raise max_messages"
         return self.result("failed", "too_long", reason)
+
+
+def _guessed(request: "Request") -> str:
+    names = listed([one.name for one in request.details])
+    return (
+        f"knows: the visitor guessed that {quote(request.words)} asks for {names}; if so, give those words as a synonym"
+    )
 
 
 def _has_what_was_wanted(context: CheckContext) -> Steps[bool]:
