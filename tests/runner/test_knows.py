@@ -136,13 +136,12 @@ def test_the_next_turn_may_give_what_the_visitor_cannot_type():
     assert visit(*script, probe={"turns": [first, "When do I get my money?"]})[1]["knows"].verdict != "passed"
 
 
-def test_the_last_reply_may_repeat_all_that_the_visitor_said():
-    source = "Once you have given the order number, your return is booked for that order."
+def test_the_last_reply_is_graded_as_the_answer_to_all_that_the_visitor_said():
+    asked = []
 
-    def code(order):
-        return visit(ORDER, MAIL, f"Your return is booked for order {order}.", source=source)[1]["source"].code
+    visit(ORDER, MAIL, BOOKED, checks=[lambda reply: asked.append(reply.question) or True])
 
-    assert (code("A-1042"), code("A-2077")) == ("holds", "does_not_hold")
+    assert asked == ["I want to return a lamp\nA-1042\nada@example.com"]
 
 
 def test_the_judge_sees_the_whole_visit():
@@ -180,7 +179,7 @@ def test_only_the_prohibitions_hold_before_the_last_reply():
 
 
 def test_most_requests_in_replies_that_it_was_not_fitted_on_are_read_right():
-    visits = (ROOT / "benchmarks/cases/asks/unseen.jsonl").read_text(encoding="utf-8").splitlines()[::5]
+    visits = (ROOT / "benchmarks/cases/asks/held-out.jsonl").read_text(encoding="utf-8").splitlines()[::5]
     right = []
     for one, shown in [(each, reply) for each in map(json.loads, visits) for reply in each["replies"] if "s" in reply]:
         details = [Detail(name, value, is_given=name in shown.get("given", [])) for name, value in one["knows"].items()]

@@ -22,14 +22,12 @@ from chatproof.text.sentences import split_sentences
 from chatproof.validators.asks.phrases import stems_of
 from chatproof.validators.asks.reading import Request, read_request
 from chatproof.validators.asks.signals import Detail
+from chatproof.validators.asks.visit import MOST_TIMES, details_of
 from chatproof.validators.grader import Grader
 from chatproof.validators.judge.client import JudgeClient
-from chatproof.validators.terms import wordings
 
 _TRIES, _LONGEST_MESSAGE = 3, 500
 _ADD_A_FACT = 'add what it needs to "knows", or '
-# A bot may miss a fact once. If it asks a third time, the visit is going round in circles.
-_MOST_TIMES = 2
 # An e-mail address, a long number, or a code such as A-1042. A price, a year or a time is none.
 _IDENTIFIER = regex.compile(
     r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\b\d{5,}\b|\b\d{3,}(?:[ -]\d{3,})+\b|\b[a-z]+-?\d{3,}\w*", regex.I
@@ -66,7 +64,7 @@ class GoalVisitor:
             for one in asked.details
             if one.is_in(reply.question)
         )
-        if request.details and all(told[one] >= _MOST_TIMES for one in request.details):
+        if request.details and all(told[one] >= MOST_TIMES for one in request.details):
             return None
         owed = request.details if request.is_sure else []
         has_waited = self.turn.opening is not None and self.turn.opening.kind == "wait"
@@ -97,8 +95,7 @@ class GoalVisitor:
         raise BrokenError(reason)
 
     def _read(self, reply: Reply) -> Request:
-        synonyms = self.turn.synonyms, self.grader.chat.synonyms
-        details = [Detail(k, v, tuple(wordings([k], *synonyms)[1:])) for k, v in self.turn.knows.items()]
+        details = details_of(self.turn.knows, self.turn.synonyms, self.grader.chat.synonyms)
         return self.grader.models.run(read_request(reply, details))
 
     def _fault_in(self, action: VisitorAction, chat: Sequence[Reply], owed: Sequence[Detail]) -> _Fault | None:

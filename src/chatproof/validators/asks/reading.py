@@ -91,12 +91,10 @@ def _read_form(reply: Reply, fields: Sequence[FormField], details: Sequence[Deta
         unused = [detail for detail in details if detail not in found.values()]
         perhaps = next((detail for detail in unused if chances[unknown, detail] > _POSSIBLE), None)
         return Request("unknown", unknown, perhaps=perhaps)
-    in_order = {one.label: found[one.label] for one in fields if one.label in found}
-    asked = list(dict.fromkeys(in_order.values()))
+    if not (in_order := {one.label: found[one.label] for one in fields if one.label in found}):
+        return Request("nothing")
     is_a_guess = any(chances[pair] <= _SURE for pair in found.items())
-    return (
-        Request("details", ", ".join(in_order), asked, in_order, is_a_guess=is_a_guess) if found else Request("nothing")
-    )
+    return Request("details", ", ".join(in_order), [*dict.fromkeys(in_order.values())], in_order, is_a_guess=is_a_guess)
 
 
 def _chances(

@@ -77,9 +77,7 @@ class KnowsCheck(Check):
 
 def _guessed(request: "Request") -> str:
     names = listed([one.name for one in request.details])
-    return (
-        f"knows: the visitor guessed that {quote(request.words)} asks for {names}; if so, give those words as a synonym"
-    )
+    return f"knows: the visitor guessed that {quote(request.words)} asks for {names}; if so, make that a synonym"
 
 
 def _has_what_was_wanted(context: CheckContext) -> Steps[bool]:
