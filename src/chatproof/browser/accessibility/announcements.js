@@ -3,7 +3,8 @@ import { childrenOf, encloses, lineage } from "../js/dom.js";
 import { focusedElement } from "./focus.js";
 import { describe } from "./parts.js";
 
-const LIVE = "[aria-live=polite i], [aria-live=assertive i], :is([role=log], [role=status], [role=alert], output):not([aria-live=off i])";
+const LIVE =
+  "[aria-live=polite i], [aria-live=assertive i], :is([role=log], [role=status], [role=alert], output):not([aria-live=off i])";
 const LISTEN_EVERY_MS = 30;
 
 /** @type {{node: Node | null, text: string}[]} */
@@ -25,7 +26,9 @@ function isHiddenFromReaders(element) {
  * @returns {Element[]}
  */
 const exposed = (element) =>
-  isHiddenFromReaders(element) ? [] : [element, ...childrenOf(element).flatMap((one) => (one instanceof Element ? exposed(one) : []))];
+  isHiddenFromReaders(element)
+    ? []
+    : [element, ...childrenOf(element).flatMap((one) => (one instanceof Element ? exposed(one) : []))];
 
 /**
  * The texts in an element by their nodes, without the parts that have a live setting of their own.
@@ -78,7 +81,8 @@ export function listen(field) {
     const focused = focusedElement();
     // An old element is read as the focus comes to it. A new one is the reply's own, and may still be filling.
     const isRead = focused && (focused !== lastFocused || !old.has(focused));
-    if (isRead && !focused.matches("button") && !(field && encloses(focused, field))) hear(textsIn(focused, "textarea"));
+    if (isRead && !focused.matches("button") && !(field && encloses(focused, field)))
+      hear(textsIn(focused, "textarea"));
     lastFocused = focused;
   }, LISTEN_EVERY_MS);
   for (const prototype of [Element.prototype, Document.prototype]) {

@@ -27,6 +27,7 @@ T = TypeVar("T")
 _LOOK_EVERY_MS = 100
 # How long a key gets to show an effect, before the next is tried.
 _REACTING_S = 2.0
+_FADING_S = 0.3
 _MAKE_IT_A_BUTTON = "make it a <button> that acts on `click`, without a negative tabindex"
 _IS_NATIVE = "it.matches('button, summary, input[type=button], input[type=submit]')"
 
@@ -86,7 +87,7 @@ class KeyboardVisit:
         closers = [closer for part in parts for closer in elements(part, "closersOf(it)")]
         if self._way_in and (launcher := self._control(self._way_in[0]) or self._launcher) and _is_shown(launcher):
             closers.append(launcher)
-        if self._is_closed_after(partial(self._page.keyboard.press, "Escape"), 0.3 if closers else _REACTING_S):
+        if self._is_closed_after(partial(self._page.keyboard.press, "Escape"), _FADING_S if closers else None):
             return
         faults = {}
         for closer in closers:
@@ -96,7 +97,7 @@ class KeyboardVisit:
             if not reason and any(self._is_closed_after(press) for press in self._presses(closer)):
                 return
             faults[closer] = reason or f"Enter and Space do nothing on {describe(closer)}"
-        if self._is_closed_after(lambda: None):
+        if self._is_closed_after(lambda: None):  # it may be slow to close
             return
         for closer, fault in faults.items():
             if self._is_closed_after(partial(self._widget.click, closer)):
@@ -173,10 +174,10 @@ class KeyboardVisit:
             return _is_shown(field if field.evaluate("it.isConnected") else field.find("successorOf(it)") or field)
         return False
 
-    def _is_closed_after(self, act: Callable[[], None], limit_s: float = _REACTING_S) -> bool:
+    def _is_closed_after(self, act: Callable[[], None], limit_s: float | None = None) -> bool:
         with suppress(Error):  # the control has gone, or is covered
             act()
-        deadline = time.monotonic() + limit_s
+        deadline = time.monotonic() + (_REACTING_S if limit_s is None else limit_s)
         while (is_open := self._is_open()) and time.monotonic() < deadline:
             pause(self._page, _LOOK_EVERY_MS)
         return not is_open

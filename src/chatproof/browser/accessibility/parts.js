@@ -2,7 +2,6 @@
 import { composerBox } from "../js/composer.js";
 import { actsInPage, labelOf, namesOf, wordsOf } from "../js/controls.js";
 import { commonAncestor, descendants, encloses, isReachable, layerOf, lineageInBody } from "../js/dom.js";
-import { textOf } from "../js/text.js";
 import { WORDS } from "../js/words.js";
 
 const PAGE_PARTS = "main, [role=main], body > :is(nav, header, footer, aside)";
@@ -49,11 +48,11 @@ export function widgetParts(field, bubbles) {
 function isBeside(element, bubble, composer) {
   if (encloses(element, composer)) return false;
   const widest = Math.max(...[bubble, composer].map((one) => one.getBoundingClientRect().width));
-  return element.getBoundingClientRect().width <= widest + FRAME_PX || textOf(element) === textOf(bubble) || !holdsPageParts(element);
+  return element.getBoundingClientRect().width <= widest + FRAME_PX && !holdsPageParts(element);
 }
 
 /** @param {Element} element */
-const holdsPageParts = (element) => [element, ...descendants(element)].some((one) => one.matches(`${PAGE_PARTS}, nav`));
+const holdsPageParts = (element) => element.matches(PAGE_PARTS) || element.querySelector(PAGE_PARTS) !== null;
 
 /**
  * It holds no more than these pieces and a title bar.
@@ -61,7 +60,7 @@ const holdsPageParts = (element) => [element, ...descendants(element)].some((one
  * @param {Element[]} pieces
  */
 function hugs(element, pieces) {
-  if (element.matches(PAGE_PARTS) || element.querySelector(PAGE_PARTS)) return false;
+  if (holdsPageParts(element)) return false;
   const boxes = pieces.map((one) => one.getBoundingClientRect());
   const own = element.getBoundingClientRect();
   const width = Math.max(...boxes.map(({ right }) => right)) - Math.min(...boxes.map(({ left }) => left));
@@ -99,7 +98,9 @@ export function closersOf(part) {
  */
 export async function animationsEnded(longestMs) {
   const roots = [document, ...descendants(document.body).flatMap((one) => one.shadowRoot ?? [])];
-  const ending = roots.flatMap((root) => root.getAnimations()).filter(({ effect }) => Number(effect?.getComputedTiming().endTime) < Infinity);
+  const ending = roots
+    .flatMap((root) => root.getAnimations())
+    .filter(({ effect }) => Number(effect?.getComputedTiming().endTime) < Infinity);
   const timeout = new Promise((resolve) => setTimeout(resolve, longestMs));
   await Promise.race([Promise.allSettled(ending.map(({ finished }) => finished)), timeout]);
 }

@@ -1,5 +1,6 @@
 // Say what keeps a visitor from seeing certain spots of the input and of the reply.
-import { childrenOf, encloses, isShown, lineage, parentOf, rootOf, scrolls } from "../js/dom.js";
+import { buttonsBeside } from "../js/composer.js";
+import { childrenOf, encloses, isShown, lineage, middleOf, parentOf, rootOf, scrolls } from "../js/dom.js";
 import { describe } from "./parts.js";
 
 /** @typedef {{x: number, y: number, hidden_by: "side" | "edge" | "cover" | null, cover?: string}} Spot */
@@ -20,7 +21,9 @@ function stackAt(root, x, y) {
 function hidesWhatIsBehind(element) {
   const { backgroundColor, backgroundImage } = getComputedStyle(element);
   const alpha = Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(backgroundColor)?.[1] ?? 1);
-  return isShown(element) && (alpha > 0.5 || backgroundImage.startsWith("url") || element.matches("img, iframe, video"));
+  return (
+    isShown(element) && (alpha > 0.5 || backgroundImage.startsWith("url") || element.matches("img, iframe, video"))
+  );
 }
 
 /**
@@ -47,9 +50,13 @@ function spotOf(element, x, y) {
     };
     if (around.some(cuts)) return { x, y, hidden_by: "side" };
     const modal = document.querySelector(":modal");
-    return modal && !encloses(modal, target) ? { x, y, hidden_by: "cover", cover: describe(modal) } : { x, y, hidden_by: "edge" };
+    return modal && !encloses(modal, target)
+      ? { x, y, hidden_by: "cover", cover: describe(modal) }
+      : { x, y, hidden_by: "edge" };
   }
-  const over = stack.slice(0, index).flatMap((one) => [...(one.shadowRoot && !encloses(one, target) ? stackAt(one.shadowRoot, x, y) : []), one]);
+  const over = stack
+    .slice(0, index)
+    .flatMap((one) => [...(one.shadowRoot && !encloses(one, target) ? stackAt(one.shadowRoot, x, y) : []), one]);
   const cover = over.find((one) => !encloses(target, one) && !encloses(one, target) && hidesWhatIsBehind(one));
   return cover ? { x, y, hidden_by: "cover", cover: describe(cover) } : { x, y, hidden_by: null };
 }
@@ -64,8 +71,15 @@ function spotsOf(element, { left, right, top, bottom }) {
   return [left + inset, (left + right) / 2, right - inset].map((x) => spotOf(element, x, (top + bottom) / 2));
 }
 
-/** @param {Element} field */
-export const inputSpots = (field) => [spotsOf(field, field.getBoundingClientRect())];
+/**
+ * The spots of the input. The browser pans to a focused field, which fits while its buttons may not.
+ * @param {Element} field
+ */
+export function inputSpots(field) {
+  const buttons = buttonsBeside(field).map((button) => spotOf(button, ...middleOf(button)));
+  const cutOff = buttons.filter(({ hidden_by }) => hidden_by === "side");
+  return [[...spotsOf(field, field.getBoundingClientRect()), ...cutOff]];
+}
 
 /**
  * @param {Node} node

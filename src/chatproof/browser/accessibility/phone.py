@@ -45,9 +45,10 @@ def phone_options(playwright: Playwright, browser_name: str, configured: Mapping
         return {}
     device: dict[str, Any] = dict(playwright.devices[_PHONES[browser_name]])
     del device["default_browser_type"]
-    # Firefox cannot be mobile, and a site may let tests in by their User-Agent.
-    own = {"user_agent": configured["user_agent"]} if "Mozilla/" not in configured.get("user_agent", "Mozilla/") else {}
-    return device | own | {"is_mobile": browser_name != "firefox", "no_viewport": None, "screen": device["viewport"]}
+    if configured.get("user_agent") not in (None, *(one["user_agent"] for one in playwright.devices.values())):
+        del device["user_agent"]  # the site may let tests in by the one that the team has set
+    can_be_mobile = browser_name != "firefox"
+    return device | {"is_mobile": can_be_mobile, "no_viewport": None, "screen": device["viewport"]}
 
 
 @contextmanager
