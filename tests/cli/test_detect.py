@@ -27,6 +27,8 @@ def test_init_writes_a_suite_that_runs_with_no_editing(folder, site):
 
     written = folder.chatproof("init", "--url", f"{site.url}pages/shop")
     assert (written.status, len(set(site.questions)), len(site.questions)) == (0, 3, 3), written.output
+    assert "To switch them off, delete e2e/test_accessibility.py." in written.stdout
+    assert (folder.folder / "e2e/test_accessibility.py").is_file()
     assert "No refusal is set, as the bot did not refuse" in written.stdout
     assert "refusal" not in (folder.folder / "playwright.config.json").read_text()
     assert not (folder.folder / "probes/out_of_scope.json").exists()

@@ -141,13 +141,14 @@ def test_a_floating_widget_that_nothing_closes_gets_no_verdict(changed):
         visit_by_keyboard(changed(FLOATS, "?launcher"))
 
 
-SAYS = ADD.format('<p id="says" class="visually-hidden" aria-live="polite"></p>')
+# With a frame, as a widget that draws into one makes its nodes in another window.
+SAYS = ADD.format('<p id="says" class="visually-hidden" aria-live="polite"></p><iframe hidden></iframe>')
 
 
 @pytest.mark.parametrize(
     ("script", "words"),
     [
-        (SAYS + AT_THE_END.format("says.textContent = bubble.text"), None),
+        (SAYS + AT_THE_END.format("says.append(new frames[0].Text(bubble.text))"), None),
         (AT_THE_END.format("log.lastChild.tabIndex = -1; log.lastChild.focus()"), None),
         (AT_THE_END.format("log.ariaNotify(bubble.text)"), None),
         (SAYS + AT_THE_END.format("says.textContent = 'New message'"), 'only "New message" was announced'),

@@ -98,14 +98,14 @@ def _install(frame: Frame, source: str) -> None:
 
 
 def _parts_by_frame(reader: WidgetReader) -> dict[Frame, list[Element]]:
-    """Return the widget's parts, with the iframe around it and the documents inside it."""
-    parts, widget = widget_parts(reader), reader.widget
+    """Return the widget's parts, with the iframes around it and the documents inside it."""
+    parts = widget_parts(reader)
+    around = [iframe for part in parts for iframe in frame_elements(part.frame)[-1:]]
     for part in parts:  # it grows, as a frame may hold further frames
         for iframe in elements(part, "framesIn(it)"):
             if (inner := untraced(iframe.handle().content_frame)) and inner.url:
                 parts.append(Element(inner, evaluate(inner, "numberOf(document.body)")))
-    parts += frame_elements(widget.field.frame)[-1:]
     by_frame: dict[Frame, list[Element]] = {}
-    for part in dict.fromkeys(parts):
+    for part in dict.fromkeys([*parts, *around]):
         by_frame.setdefault(part.frame, []).append(part)
     return by_frame

@@ -10,7 +10,7 @@ from chatproof.browser.reader import WidgetReader
 from chatproof.browser.scripts import evaluate, read_scripts
 from chatproof.errors import BrokenError
 
-_SHARED = ("controls", "dom", "text", "words", "composer")
+_SHARED = ("instanceof", "controls", "dom", "text", "words", "composer")
 _OWN = ("parts", "focus", "announcements", "phone")
 _EXPORTS = """animationsEnded, closersOf, describe, floats, focusSeenFrom, focusedElement, framesIn, heardSoFar,
     inputSpots, listen, readOn, replySpots, spotsOutside, widgetParts"""
@@ -24,8 +24,10 @@ class BarrierError(Exception):
 
 @cache
 def _script() -> str:
-    modules = read_scripts(*(f"js/{name}.js" for name in _SHARED), *(f"accessibility/{name}.js" for name in _OWN))
-    return f"void ({_API} = (() => {{\n{modules}\nreturn {{ {_EXPORTS} }}; }})())"
+    shared = read_scripts(*(f"js/{name}.js" for name in _SHARED))
+    own = read_scripts(*(f"accessibility/{name}.js" for name in _OWN))
+    # In a block, so that no name here can clash with one in js/.
+    return f"void ({_API} = (() => {{\n{shared}\n{{\n{own}\nreturn {{ {_EXPORTS} }}; }} }})())"
 
 
 def call(target: Element | Frame, expression: str, argument: object = None) -> Any:

@@ -40,8 +40,7 @@ function spotOf(element, x, y) {
   const canBeHit = (/** @type {Element} */ one) =>
     getComputedStyle(one).pointerEvents !== "none" && getComputedStyle(one).display !== "contents";
   const [target = element] = around.filter(canBeHit);
-  // A slotted element comes before its host, so its own root tells best what lies over it.
-  const stack = [...new Set([...rootOf(target).elementsFromPoint(x, y)])];
+  const stack = rootOf(target).elementsFromPoint(x, y);
   const index = stack.indexOf(target);
   if (index < 0) {
     const cuts = (/** @type {Element} */ one) => {
