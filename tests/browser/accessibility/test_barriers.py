@@ -1,7 +1,7 @@
 """Each case makes one change to a widget that is sound, and names the barrier that this puts up, if any."""
 
 import re
-from contextlib import nullcontext, suppress
+from contextlib import closing, nullcontext, suppress
 from functools import partial
 
 import pytest
@@ -67,7 +67,7 @@ def visit_by_keyboard(chat):
 @pytest.mark.parametrize("fault", ["unlabelled", "mouse-only", "unannounced", "wider-than-phone"])
 def test_each_fault_of_the_demo_puts_up_its_barrier_and_no_other(page, axe_source, fault):
     sound = set()
-    with demo_site(fault) as url:
+    with demo_site(fault) as url, closing(page):  # or the server waits for the page's socket
         chat = ChatPage(page, Settings.model_validate({"use": {"baseURL": url}, "chat": {"quietTime": 100}}))
         chat.open()
         reader = reader_of(chat)
@@ -82,7 +82,6 @@ def test_each_fault_of_the_demo_puts_up_its_barrier_and_no_other(page, axe_sourc
                 for step in steps:
                     step()
                 sound.add(name)
-        page.close()  # or the server waits for its socket
 
     assert {"unlabelled", "mouse-only", "unannounced", "wider-than-phone"} - sound == {fault}
 

@@ -85,7 +85,7 @@ export function listen(field) {
       hear(textsIn(focused, "textarea"));
     lastFocused = focused;
   }, LISTEN_EVERY_MS);
-  for (const prototype of [Element.prototype, Document.prototype]) {
+  for (const prototype of [window.Element.prototype, window.Document.prototype]) {
     const notify = Reflect.get(prototype, "ariaNotify");
     if (!notify) continue;
     /** @this {Node} @param {unknown[]} given */

@@ -19,7 +19,7 @@ export function focusedElement() {
 export function focusSeenFrom(control) {
   const focused = focusedElement();
   if (!focused) return "away";
-  const own = control instanceof HTMLLabelElement ? (control.control ?? control) : control;
+  const own = /** @type {HTMLLabelElement} */ (control).control ?? control;
   const isItsButton = encloses(focused, own) && (focused.matches(CONTROLS) || descendants(focused).length < 6);
   if (encloses(own, focused) || isItsButton) return "on";
   const isOfOneChoice = [own, focused].every((one) => one.matches("input[type=radio]"));

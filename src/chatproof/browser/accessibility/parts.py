@@ -14,7 +14,6 @@ _SHARED = ("instanceof", "controls", "dom", "text", "words", "composer")
 _OWN = ("parts", "focus", "announcements", "phone")
 _EXPORTS = """animationsEnded, closersOf, describe, floats, focusSeenFrom, focusedElement, framesIn, heardSoFar,
     inputSpots, listen, readOn, replySpots, spotsOutside, widgetParts"""
-_BUBBLES = "[...new Set(it.kept.map((index) => it.reported.lines[index].bubble))].filter((one) => one.isConnected)"
 _API = 'globalThis[Symbol.for("chatproof.accessibility")]'
 
 
@@ -52,8 +51,7 @@ def describe(element: Element) -> str:
 
 def last_bubbles(reader: WidgetReader) -> list[Element]:
     """Return the elements that show the latest reply."""
-    watcher = reader.last_watcher
-    if not (watcher and (bubbles := elements(Element(watcher._frame, watcher._number), _BUBBLES))):
+    if not (reader.last_watcher and (bubbles := reader.last_watcher.bubbles())):
         raise BrokenError("the reply is no longer in the page, so the widget could not be checked with it")
     return bubbles
 
