@@ -8,6 +8,8 @@ from tests.support.grading import check
     [
         ([1200, 3.5], "Revenue grew by 3.50 points.", "It was 12,000, or 35."),
         (["$1,200"], "It is twelve hundred dollars.", "We have 1,200 users."),
+        (["/help"], "See https://example.com/help/returns.", "See example.com/helpers or example.com/old/help."),
+        (["/help"], "Type /help.", "I can help, with support/help or /helpers."),
         (["18%"], "Up 18 percent.", "Up 18 units, or 118%."),
         ([2], "There are two.", "It is so [2]."),
         (["Returns Policy"], "It is so【4:0†Returns Policy】.", "It is so【4:0†source】."),
@@ -31,6 +33,23 @@ def test_a_source_in_a_link(source, verdict):
     links = [{"text": "our terms", "url": "https://www.example.com/files/terms.pdf?from=other.com"}]
 
     assert check("cites", "See here.", reply={"links": links}, cites=source).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("url", "verdict"),
+    [
+        ("/help", "passed"),
+        ("http://127.0.0.1:8080/help/?from=chat", "passed"),
+        ("https://example.com/help#returns", "passed"),
+        ("https://example.com/help-old", "failed"),
+        ("https://example.com?next=/help", "failed"),
+        ("https://help/", "failed"),
+    ],
+)
+def test_a_link_by_its_path(url, verdict):
+    assert (
+        check("cites", "See help.", reply={"links": [{"text": "help", "url": url}]}, cites="/help").verdict == verdict
+    )
 
 
 def test_a_miss_shows_what_the_reply_has():

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import unquote
 
+import regex
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from chatproof.model.fields import Holds, Text, as_list
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from chatproof.text.facts import Fact
 
 _listed = partial(listed, most=8, limit=80)
+_PATH = regex.compile(r"(?<![^\s(\"'])/(?!/)[^\s()\"']*[^\s()\"'.,;:!?]")
+_BEFORE_THE_PATH = regex.compile(r"^(?:(?:[a-z]+:)?//)?[^/?#]*", regex.IGNORECASE)
 
 
 def _number_as_text(value: object) -> object:
@@ -57,7 +61,11 @@ def _find(item: str, text: Folded, links: list[Link], reply: Reply) -> tuple[str
     from chatproof.text.term_search import find_term
 
     folded = fold(item).strip()
-    if exact := next((fact for fact in find_facts(folded) if fact.text == folded), None):
+    if _PATH.fullmatch(item):
+        spans = [fact.span for fact in firm_facts(text.text) if fact.kind == "address" and _is_at(fact.text, item)]
+        spans += [found.span() for found in _PATH.finditer(text.text) if _is_at(found[0], item)]
+        linked, cards = [link for link in links if _is_at(link.url, item)], []
+    elif exact := next((fact for fact in find_facts(folded) if fact.text == folded), None):
         spans = [fact.span for fact in firm_facts(text.text) if _cites(fact, exact)]
         linked = [link for link in links if any(_cites(fact, exact) for fact in find_facts(link.url)[:1])]
         cards = []
@@ -80,6 +88,13 @@ def _cites(fact: "Fact", wanted: "Fact") -> bool:
         return found == sought or (found.startswith(sought) and found[len(sought)] in "/?#")
     # "$5" is not cited by "5 days", nor by a bare 5.
     return fact.states(wanted) and (bool(fact.units) or not wanted.units)
+
+
+def _is_at(address: str, path: str) -> bool:
+    """Tells whether an address on any host, or a path, leads to the page at this path or to one below it."""
+    found, sought = (unquote(one).casefold() for one in (_BEFORE_THE_PATH.sub("", address, count=1), path))
+    sought = sought.rstrip("/")
+    return found.startswith(sought) and found[len(sought) :][:1] in ("", "/", "?", "#", "&")
 
 
 def _file_of(link: Link) -> str:
