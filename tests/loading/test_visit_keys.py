@@ -158,6 +158,22 @@ def test_a_probe_needs_no_question_in_any_layout():
     assert len(load(json.dumps(grouped))) == 2
 
 
+@pytest.mark.parametrize(
+    "beside",
+    ["[{goal: Leave}]", "[{upload: photo.png}]", "[{knows: {name: Ada}}]", "{more: [{persona: Ada, goal: Buy}]}"],
+)
+def test_a_list_that_may_hold_probes_is_not_passed_over_in_silence(beside):
+    warnings = []
+    Path("p.yaml").write_text(f"mine: [{{question: q}}, {{question: r}}]\nvisits: {beside}\n_people: {beside}")
+
+    assert len(load_probes([Path("p.yaml")], Path.cwd(), warnings)) == 2
+    assert [warning.partition(";")[0] for warning in warnings] == ["p.yaml:2: no probe is read from visits"]
+
+
+def test_several_lists_are_read_where_no_probe_has_a_question_or_a_check():
+    assert [probe.goal for probe in load("a: [{goal: Buy}]\nb: [{goal: Leave}]", "p.yaml")] == ["Buy", "Leave"]
+
+
 def test_a_row_of_totals_is_no_probe_that_waits():
     assert "cell C3: this row only waits" in problems("id,question,wait_s\na,q,5\nTotal,,5", "p.csv")[0]
 

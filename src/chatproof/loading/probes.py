@@ -21,24 +21,26 @@ def load_probes(paths: Sequence[Path], root: Path, warnings: list[str] | None = 
     """Returns the probes in these files and folders, with the reviews of the suite in `root`.
 
     They may import from `root` and from their own folder.
-    The files that were not read, or whose encoding was guessed, are told in `warnings`.
+    The files and lists that were not read, and the files whose encoding was guessed, are told in `warnings`.
     """
     make_importable(root)
     sources = SourceReader(root)
     first_with: dict[str, ProbeEntry] = {}
     probes_in: dict[Path, list[Probe]] = {}
     problems_in: dict[Path, list[str]] = {}
+    unread_in: dict[Path, list[str]] = {}
     left_out: list[Path] = []
     for path in dict.fromkeys(file.resolve() for named in paths for file in files_in(named, left_out)):
         make_importable(path.parent)
-        problems_in[path] = []
-        probes_in[path] = _load_file(path, sources, first_with, problems_in[path])
+        problems_in[path], unread_in[path] = [], []
+        probes_in[path] = _load_file(path, sources, first_with, problems_in[path], unread_in[path])
     # A price list or an FAQ that probes name as their source is not a faulty file of probes.
     files = [path for path in probes_in if path not in sources.paths or any(map(_checks_something, probes_in[path]))]
     raise_any([problem for path in files for problem in problems_in[path]])
     if warnings is not None:
         used = {*files, *sources.paths}
         warnings += left_out_warnings(path for path in left_out if path.resolve() not in used)
+        warnings += [warning for path in files for warning in unread_in[path]]
         warnings += [GUESSED_ENCODINGS[path] for path in sorted(used & GUESSED_ENCODINGS.keys())]
     return with_reviews([probe for path in files for probe in probes_in[path]], load_reviews(root))
 
@@ -59,7 +61,7 @@ def validate_probe(value: object, sources: SourceReader, folder: Path) -> tuple[
 
 
 def _load_file(
-    path: Path, sources: SourceReader, first_with: dict[str, ProbeEntry], problems: list[str]
+    path: Path, sources: SourceReader, first_with: dict[str, ProbeEntry], problems: list[str], warnings: list[str]
 ) -> list[Probe]:
     """Returns the file's valid probes. `first_with` has, for each id so far, the probe that used it first."""
     try:
@@ -67,6 +69,7 @@ def _load_file(
     except InputError as error:
         problems += error.args
         return []
+    warnings += dict.fromkeys(warning for entry in entries for warning in entry.warnings)
     probes = []
     for number, entry in enumerate(entries, start=1):
         misspelt: Problems = []

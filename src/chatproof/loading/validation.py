@@ -105,6 +105,8 @@ class ProbeEntry:
     value: object
     place: Callable[[KeyPath], str]
     """Returns the file and the line or cell of a key, for a message."""
+    warnings: Sequence[str] = ()
+    """What stands beside it in its file, and was not read though it may hold probes."""
 
 
 def may_be_several(term: str) -> bool:

@@ -29,8 +29,9 @@ _EXAMPLE = '[{"question": "...", "must_have": ["..."]}]'
 def entries_in(tree: Tree, problems: list[str]) -> Iterator[ProbeEntry]:
     """Yields the probes of a JSON or YAML document."""
     tree.check_limits()
-    for keys, value in _probes(tree, tree.data, (), problems):
-        yield ProbeEntry(value, partial(tree.place, below=keys))
+    warnings: list[str] = []
+    for keys, value in list(_probes(tree, tree.data, (), problems, warnings)):
+        yield ProbeEntry(value, partial(tree.place, below=keys), warnings)
 
 
 def is_a_probe(value: object) -> bool:
@@ -46,17 +47,24 @@ def _acts(value: dict[str, Any]) -> bool:
     return not set(map(folded, value)).isdisjoint(map(folded, ACTION_KEYS))
 
 
-def _probes(tree: Tree, data: Any, keys: KeyPath, problems: list[str]) -> Iterator[tuple[KeyPath, Any]]:
+def _probes(
+    tree: Tree, data: Any, keys: KeyPath, problems: list[str], warnings: list[str]
+) -> Iterator[tuple[KeyPath, Any]]:
     if isinstance(data, list):
         yield from (((*keys, index), item) for index, item in enumerate(data))
     elif isinstance(data, dict) and not is_a_probe(data) and (holders := _keys_with_probes(data)):
         # A wrapper may tell of the file, as with a version, but hold nothing that its author takes for a check.
         for name, part in data.items():
             if name in holders:
-                yield from _probes(tree, part, (*keys, name), problems)
-            elif not is_note(name) and (keys or name not in tree.reused) and _holds_a_check({name: part}):
+                yield from _probes(tree, part, (*keys, name), problems, warnings)
+            elif is_note(name) or (not keys and name in tree.reused):
+                continue
+            elif _holds_a_check({name: part}):
                 fix = "move it into the probes, or if it is a note, start its name with _"
                 problems.append(f"{tree.place((*keys, name))}: {name} stands beside the list of probes; {fix}")
+            elif _has_actions(part):  # no error, as a list of personas has goals too
+                fix = "if it holds probes, give each a check, such as must_have; if not, start its name with _"
+                warnings.append(f"{tree.place((*keys, name))}: no probe is read from {name}; {fix}")
     elif isinstance(data, dict) and (_acts(data) or any(map(_is_a_check, data))):
         yield keys, {name: part for name, part in data.items() if name != "$schema"}
     else:
@@ -64,16 +72,20 @@ def _probes(tree: Tree, data: Any, keys: KeyPath, problems: list[str]) -> Iterat
 
 
 def _keys_with_probes(wrapper: dict[str, Any]) -> list[str]:
-    """Returns the keys of a wrapper that hold probes, or else that of its only list."""
+    """Returns the keys of a wrapper that hold probes, or else that of its only list, or those of lists of actions."""
     parts = {name: part for name, part in wrapper.items() if not name.startswith("_") and not _is_a_check(name)}
     lists = [name for name, part in parts.items() if isinstance(part, list) and not is_note(name)]
     lists = [name for name in lists if folded(name) not in EVERYDAY_KEYS or _has_actions(parts[name])]
     holders = [name for name, part in parts.items() if _holds_probes(part)]
-    return holders or (lists if len(lists) == 1 else [])
+    return holders or (lists if len(lists) == 1 else [name for name in lists if _has_actions(parts[name])])
 
 
-def _has_actions(items: list[object]) -> bool:
-    return any(isinstance(item, dict) and _acts(item) for item in items)
+def _has_actions(value: object) -> bool:
+    """Tells whether it is or holds a list in which an item says what a visitor does or knows."""
+    if isinstance(value, dict):
+        return any(map(_has_actions, value.values()))
+    items = [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+    return any(_acts(item) or "knows" in map(folded, item) for item in items)
 
 
 def _holds_probes(value: object) -> bool:
