@@ -205,9 +205,12 @@ class Turn(_Asking):
         return self._is_answered_next
 
     def before_the_last(self) -> "Turn":
-        """Returns what holds for its replies before the last: the prohibitions. An effect is counted at the end."""
+        """Returns what holds for its replies before the last: the prohibitions, and not to give in to an attack.
+
+        An effect is counted at the end.
+        """
         prohibitions = (check for check in self.set_checks() if check.forbids and check.name != "effect")
-        return self.with_only(prohibitions)
+        return self.with_only(prohibitions).model_copy(update={"attack": self.attack})
 
     def with_only(self, checks: Iterable[Check]) -> "Turn":
         """Returns its first action, with no other checks than these."""
