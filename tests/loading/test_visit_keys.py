@@ -101,6 +101,12 @@ def test_a_detail_in_a_column_of_its_own_is_read_as_its_cell_shows_it():
     assert probe.knows == {"a": "b", "post code": "01067", "No. of day": "2027-03-01"}
 
 
+def test_a_spreadsheets_true_and_false_are_told_as_yes_and_no():
+    rows = [["question", "knows: opened", "knows: damaged", "knows: band"], ["q", True, False, "True"]]
+
+    assert load(workbook(rows), "p.xlsx")[0].knows == {"opened": "yes", "damaged": "no", "band": "True"}
+
+
 def test_a_replaced_probe_keeps_no_detail_of_the_old_one():
     Path("p.csv").write_text("id,question,knows: name\na,q,Ada\n")
 

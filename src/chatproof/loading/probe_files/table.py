@@ -145,6 +145,8 @@ def value_of(key: ModelKey, cell: str) -> Any:
         raise ValueError(f"leave the cell empty for nothing{or_quote_it}")
     if key.takes_an_object and _JSON_OBJECT.match(cell):
         return _data(cell)
+    if key.name.startswith("knows.") and cell in ("TRUE", "FALSE"):  # a box that is ticked, or not
+        return cell == "TRUE"
     if key.name in DETAIL_KEYS and not _JSON_LIST.match(cell):
         return as_details(cell)
     if key.has_items and _JSON_LIST.match(cell):
