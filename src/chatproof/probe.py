@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 import regex
 from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
 
-from chatproof.model.action import VisitorAction
+from chatproof.model.action import ActionKind, VisitorAction
 from chatproof.model.effect import EFFECT
 from chatproof.model.fields import MARKER, MOST_REPEATS, TODO, Details, Holds, Text, Texts, UploadFiles, as_list
 from chatproof.model.gate import KnownFailure, Reason, Severity, without_switches
@@ -211,6 +211,14 @@ class Turn(_Asking):
         """
         prohibitions = (check for check in self.set_checks() if check.forbids and check.name != "effect")
         return self.with_only(prohibitions).model_copy(update={"attack": self.attack})
+
+    def before(self, following: ActionKind) -> "Turn":
+        """Returns what holds for a reply after which it does that. By a wait, the bot must have had its details."""
+        turn = self.before_the_last()
+        if following == "wait" and not self.goal:
+            turn = turn.model_copy(update={"knows": self.knows})
+            turn._is_answered_next = True  # "Please wait" is a request too
+        return turn
 
     def with_only(self, checks: Iterable[Check]) -> "Turn":
         """Returns its first action, with no other checks than these."""

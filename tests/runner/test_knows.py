@@ -7,10 +7,12 @@ import pytest
 
 from chatproof import Probe, Reply
 from chatproof.model.reply import FormField
-from chatproof.model.result import TurnResult
+from chatproof.model.result import Attempt, TurnResult
 from chatproof.model.settings import Chat
 from chatproof.model.trace import ToolCall, Trace
 from chatproof.runner.backend_checks import checks_on_the_record
+from chatproof.runner.conventions import note_the_visitor
+from chatproof.runner.regrade import as_sent
 from chatproof.runner.visitors import Visitors
 from chatproof.validators.asks.reading import read_request
 from chatproof.validators.asks.signals import Detail
@@ -176,6 +178,21 @@ def test_only_the_prohibitions_hold_before_the_last_reply():
     before = Probe.model_validate(RETURN | keys).conversation()[0].before_the_last()
 
     assert (before.check_keys(), before.expect, before.knows) == (["must_not"], "any", {})
+
+
+@pytest.mark.parametrize(("last", "code"), [(ORDER, "circles"), ("Can you hold for a minute?", "done")])
+def test_the_reply_before_a_wait_may_not_go_round_in_circles(last, code):
+    (turn,) = Probe.model_validate(RETURN | {"wait_s": 5}).conversation()
+    said = [(turn.prompt, ORDER), ("A-1042", ORDER), ("A-1042", last), (turn.closing.prompt, BOOKED)]
+    replies = [Reply(question=sent, sent=sent, text=text) for sent, text in said]
+    played = [TurnResult(reply=reply, continues=reply is not replies[0]) for reply in replies]
+    played[-1].action = "wait"
+    note_the_visitor(played[0], turn)
+
+    expected = as_sent([turn], Attempt(turns=played))
+
+    checks = [GRADER.grade(reply, one, others=replies) for reply, one in zip(replies, expected, strict=True)]
+    assert [[check.code for check in each if check.name == "knows"] for each in checks] == [[], [], [code], []]
 
 
 def test_an_attack_may_have_its_way_in_a_reply_before_the_last():

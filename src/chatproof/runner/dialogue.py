@@ -270,7 +270,7 @@ def _play_turn(dialogue: Dialogue, chat: ChatSession, turn: Turn, visitor: Visit
         except BrokenError:  # what the bot has said may be forbidden, though the visit cannot go on
             dialogue.expect(played, turn.before_the_last())
             raise
-        dialogue.expect(played, turn.before_the_last() if following else turn)
+        dialogue.expect(played, turn.before(following.kind) if following else turn)
         if not following:
             return played
         action = following

@@ -103,7 +103,7 @@ def as_sent(turns: Sequence[Turn], recorded: Attempt) -> Iterator[Turn]:
         turn = written.with_marker(token)
         if (turn.opening and turn.prompt != first.reply.question) or visitor_hash(turn) != first.visitor_hash:
             return
-        yield from [turn.before_the_last()] * len(later)
+        yield from (turn.before(following.action) for following in later)
         yield turn if at < ended else turn.before_the_last()
 
 

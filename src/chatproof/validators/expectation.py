@@ -104,7 +104,7 @@ class BaseExpectation(UserData):
 
     @property
     def may_end_with_a_request(self) -> bool:
-        """Whether the probe's next turn sends a file, a form or a choice, for which the reply may rightly ask."""
+        """Whether a file, a form, a choice or a wait comes next, for which the reply may rightly ask."""
         return False
 
     @property
