@@ -16,6 +16,7 @@ from pydantic import (
     PlainSerializer,
     PlainValidator,
     ValidationInfo,
+    WithJsonSchema,
     field_validator,
 )
 from pydantic.alias_generators import to_camel
@@ -75,7 +76,8 @@ def _switch_as_text(value: object) -> object:
     return ("yes" if value else "no") if isinstance(value, bool) else value
 
 
-Details = dict[Text, Annotated[Text, BeforeValidator(_switch_as_text)]]
+_Detail = Annotated[Text, BeforeValidator(_switch_as_text), WithJsonSchema({"type": ["string", "number", "boolean"]})]
+Details = dict[Text, _Detail]
 """What a visitor can tell, each under its name. true and false, as for a checkbox, become yes and no."""
 
 
