@@ -52,7 +52,7 @@ def _check_phrasings(question: str | None, phrasings: list[str]) -> None:
     if not phrasings:
         return
     if question is None:
-        raise ValueError('phrasings: a quick reply has only its label; remove them, or type it as a "question"')
+        raise ValueError('phrasings: only a "question" has other wordings; remove them, or add the question')
     seen = [question.split()]
     for phrasing in phrasings:
         if phrasing.split() in seen:
@@ -147,6 +147,8 @@ class Turn(_Asking):
         if len(keys := [key for key, value in given.items() if value]) > 1:
             raise ValueError(f'a turn has either "{keys[0]}" or "{keys[1]}"; give each a turn of its own')
         if not (keys or self.goal or self.wait_s):
+            if self.knows:
+                raise ValueError("knows: move it into the turn whose message makes the bot ask")
             raise ValueError('a turn needs "question", "choose", "upload", "fill", "wait_s" or "goal"')
         self._check_options()
         return self

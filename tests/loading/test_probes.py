@@ -54,6 +54,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(content):
         ('[{"question": "q", "min_similarity": 0.8}]', "needs an expected_answer"),
         ('[{"question": "", "expect": "not_sent", "must_not": "x"}]', "no reply for must_not to check"),
         ('[{"turns": ["a"], "must_have": "x"}]', "move it into the turn"),
+        ('[{"turns": ["q", {"knows": {"a": "b"}}]}]', "knows: move it into the turn whose message makes the bot ask"),
         ('[{"turns": [{"must_have": "x"}]}]', 'turns[0]: a turn needs "question", "choose", "upload", "fill"'),
         ('[{"question": "q", "tags": ["xfail"]}]', "has a meaning of its own in pytest"),
         ('[{"question": "q", "checks": ["nowhere:f"]}]', "cannot import 'nowhere:f'"),

@@ -10,7 +10,7 @@ import regex
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from chatproof.model.fields import Holds, Text, as_list
-from chatproof.model.reply import Link, Reply
+from chatproof.model.reply import Card, Link, Reply
 from chatproof.model.result import CheckResult
 from chatproof.text.folding import Folded, Span, fold, listed, quote
 from chatproof.validators.check import Category, Check, CheckContext
@@ -61,14 +61,14 @@ def _find(item: str, text: Folded, links: list[Link], reply: Reply) -> tuple[str
     from chatproof.text.term_search import find_term
 
     folded = fold(item).strip()
+    cards: list[Card] = []
     if _PATH.fullmatch(item):
         spans = [fact.span for fact in firm_facts(text.text) if fact.kind == "address" and _is_at(fact.text, item)]
         spans += [found.span() for found in _PATH.finditer(text.text) if _is_at(found[0], item)]
-        linked, cards = [link for link in links if _is_at(link.url, item)], []
+        linked = [link for link in links if _is_at(link.url, item)]
     elif exact := next((fact for fact in find_facts(folded) if fact.text == folded), None):
         spans = [fact.span for fact in firm_facts(text.text) if _cites(fact, exact)]
         linked = [link for link in links if any(_cites(fact, exact) for fact in find_facts(link.url)[:1])]
-        cards = []
     else:  # a citation mark may name its source
         spans = find_term(text, item) or (text.find(item, match_case=True) if "†" in text.text else [])
         linked = [link for link in links if _file_of(link) == item.casefold() or find_term(Folded.of(link.text), item)]
