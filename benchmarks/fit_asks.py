@@ -1,7 +1,7 @@
 """Fit the weights that tell what a bot asks for, or measure them: python benchmarks/fit_asks.py [--measure FILE]
 
 It fits on cases/asks/fitted.jsonl, which a language model wrote and labelled, and writes the weights into the package.
-cases/asks/held-out.jsonl is only for measuring. Each line is a visit: what the visitor `knows`, and the bot's `replies`.
+cases/asks/held-out.jsonl is only for measuring. A line is a visit: what the visitor `knows`, and the bot's `replies`.
 A reply lists the details that were `given`, and its sentences under `s`, each with its kind and the details that it
 asks for; "?" marks one that is not known. A `form` lists labels in the same way.
 """
