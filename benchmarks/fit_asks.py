@@ -193,9 +193,10 @@ def fit_topics(cases: Sequence[Case], vectors: Any) -> dict[str, Any]:
         return torch.nn.functional.normalize(by_vector + by_parts)
 
     torch.manual_seed(0)
-    optimiser = torch.optim.AdamW([{"params": [of_vector]}, {"params": [of_parts], "lr": 0.004}], weight_decay=0.05)
+    groups: list[dict[str, Any]] = [{"params": [of_vector]}, {"params": [of_parts], "lr": 0.004}]
+    optimiser = torch.optim.AdamW(groups, weight_decay=0.05)
     for _ in range(EPOCHS):
-        for places in torch.randperm(len(asking)).split(BATCH):
+        for places in torch.split(torch.randperm(len(asking)), BATCH):
             batch = [asking[at] for at in places.tolist()]
             offered = sorted({name for visit, _, _ in batch for name in of_visit[visit]})
             is_wanted = torch.tensor([[name in wanted for name in offered] for _, _, wanted in batch])

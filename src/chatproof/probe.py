@@ -224,15 +224,8 @@ class Turn(_Asking):
 
     def with_only(self, checks: Iterable[Check]) -> "Turn":
         """Returns its first action, with no other checks than these."""
-        kept = {
-            "synonyms",
-            "fuzzy",
-            "question",
-            "choose",
-            "fill",
-            "upload",
-            *(key for one in checks for key in one.keys),
-        }
+        kept = {"synonyms", "fuzzy", "question", "choose", "fill", "upload"}
+        kept |= {key for check in checks for key in check.keys}
         defaults = {key: field.default for key, field in Turn.model_fields.items() if key not in kept}
         return self.model_copy(update=defaults | {"expect": "any"})
 

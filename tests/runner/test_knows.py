@@ -59,6 +59,9 @@ def visit(*script, grader=GRADER, probe=None, **keys):
         ([ORDER, "I could not find that order number. Please check it."], ["A-1042", "A-1042"]),
         (["Wie lautet Ihre Bestellnummer?", "Und Ihre E-Mail-Adresse?"], ["A-1042", "ada@example.com"]),
         ([ORDER, "So that is order A-1042. Is that correct?"], ["A-1042", "Yes"]),
+        ([ORDER, "Order A1042, is that right?"], ["A-1042", "Yes"]),
+        ([MAIL, "I will send it to the email a***@example.com. Is that right?"], ["ada@example.com", "Yes"]),
+        (["Your return can be booked as soon as I have your order number."], ["A-1042"]),
         ([ORDER, {"text": "Order A-1042, is that right?", "buttons": ["Change it", "Correct"]}], ["A-1042", "Correct"]),
     ],
 )
@@ -114,6 +117,9 @@ def test_details_with_the_same_value_are_not_taken_for_each_other():
         ([ORDER, MAIL, "Got it. Could I have the number of your order?"] * 3, 3, "circles"),
         ([ORDER, *["So that is order A-1042. Is that correct?"] * 9], 3, "circles"),
         ([ORDER, "So that is order A-1043. Is that correct?", BOOKED], 1, "read_back_wrongly"),
+        ([ORDER, "A-1024, is that right?", BOOKED], 1, "read_back_wrongly"),
+        (["Before it can be booked I need your order number."] * 9, 2, "circles"),
+        (["It can be booked once I have your postcode."], 0, "unknown"),
         ([ORDER], 0, "too_long"),
     ],
 )
@@ -121,6 +127,39 @@ def test_a_visit_that_comes_to_no_end_fails_with_its_reason(script, sent, code):
     said, checks = visit(*script)
 
     assert (len(said), checks["knows"].verdict, checks["knows"].code) == (sent, "failed", code)
+
+
+def test_each_detail_may_be_read_back():
+    knows = KNOWS | {"postcode": "01067"}
+    script = [
+        said
+        for name, value in knows.items()
+        for said in (f"What is your {name}?", f"Your {name} is {value}. Is that correct?")
+    ]
+
+    assert visit(*script, BOOKED, knows=knows)[0] == ["A-1042", "Yes", "ada@example.com", "Yes", "01067", "Yes"]
+
+
+def test_the_visitor_confirms_and_chooses_only_its_own_words():
+    script = ["Which colour would you like?", "So you want the colour black. Is that correct?", BOOKED]
+    said, checks = visit(*script, knows={"colour": "white"})
+    assert (said, checks["knows"].verdict) == (["white"], "broken")
+
+    asking = {"text": "What condition is it in?", "buttons": ["Not damaged", "Broken"]}
+    assert visit(asking, BOOKED, knows={"condition": "damaged"})[0] == ["damaged"]
+
+
+def test_a_detail_is_given_where_the_bot_only_invites_it():
+    script = [ORDER, "Any comment for the courier?", BOOKED]
+
+    assert visit(*script, knows=KNOWS | {"comment": "Ring twice"})[0] == ["A-1042", "Ring twice"]
+
+
+@pytest.mark.parametrize("text", ["One moment please...", "Can you wait a bit?", "Let me look up your order number."])
+def test_a_request_for_patience_gets_no_answer(text):
+    said, checks = visit(ORDER, text, BOOKED)
+
+    assert (said, checks["knows"].code) == (["A-1042"], "done")
 
 
 def test_a_synonym_settles_what_a_request_is_about():

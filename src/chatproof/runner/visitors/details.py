@@ -7,7 +7,7 @@ from chatproof.model.action import VisitorAction
 from chatproof.model.reply import Reply
 from chatproof.probe import Turn
 from chatproof.validators.asks.reading import Request
-from chatproof.validators.asks.visit import follow_visit
+from chatproof.validators.asks.visit import follow_visit, only_sounds_like_a_request
 from chatproof.validators.grader import Grader
 from chatproof.validators.models.steps import cosines, with_multilingual_models
 
@@ -24,17 +24,17 @@ class VisitorWithDetails:
     def next_action(self, earlier: Sequence[Reply], replies: Sequence[Reply]) -> VisitorAction | None:
         synonyms = self.turn.synonyms, self.grader.chat.synonyms
         progress = self.grader.models.run(follow_visit(self.turn.knows, [*earlier, *replies], *synonyms))
-        if progress.is_going_in_circles or progress.wrongly_read_back:
+        if progress.is_going_in_circles or progress.mismatch:
             return None
         if progress.request.wants == "details":
-            if not progress.request.is_sure and self._has_what_was_wanted(replies[-1]):
-                return None  # it only sounds like a request, as "Keep your order number" may
-            return _giving(progress.request, replies[-1])
+            return None if self._is_the_end(progress.request, replies[-1]) else _giving(progress.request, replies[-1])
         return self._confirming(replies[-1].buttons) if progress.request.wants == "confirmation" else None
 
-    def _has_what_was_wanted(self, reply: Reply) -> bool:
+    def _is_the_end(self, request: Request, reply: Reply) -> bool:
         wanted = self.turn.with_only(check for check in self.turn.set_checks() if check.describes_reply)
-        return wanted.describes_the_reply and all(one.verdict == "passed" for one in self.grader.grade(reply, wanted))
+        if request.is_sure or not wanted.describes_the_reply:
+            return False
+        return only_sounds_like_a_request(request, reply, self.grader.grade(reply, wanted))
 
     def _confirming(self, buttons: Sequence[str]) -> VisitorAction:
         if buttons:

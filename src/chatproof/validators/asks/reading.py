@@ -9,12 +9,14 @@ from chatproof.model.reply import FormField, Reply
 from chatproof.text.language import is_foreign
 from chatproof.validators.asks.phrases import Line, lines_of, spoken
 from chatproof.validators.asks.scoring import Scorer, fitted_scorer
-from chatproof.validators.asks.signals import KINDS, Detail, Vectors, all_texts, own_texts
+from chatproof.validators.asks.signals import KINDS, Detail, Kind, Vectors, all_texts, own_texts
 from chatproof.validators.models.steps import ModelRequest, Steps
 
 _WORTH_A_LOOK, _POSSIBLE, _LIKELY, _SURE = 0.05, 0.15, 0.5, 0.8
 # Lower, as each detail goes to the field that fits it best.
 _LIKELY_IN_A_FORM = 0.35
+_Kinds = Mapping[Line, Mapping[Kind, float]]
+_Chances = Mapping[tuple[Line, Detail], float]
 
 
 @dataclass(frozen=True)
@@ -52,26 +54,54 @@ def is_in_english(reply: Reply) -> bool:
 def _read_text(reply: Reply, details: Sequence[Detail], scorer: Scorer) -> Steps[Request]:
     if not (lines := lines_of(reply.text)):
         return Request("nothing")
-    vectors = yield from _vectors(
-        [text for line in lines for text in (line.text, line.lead, line.before) if text], scorer
-    )
+    texts = [text for line in lines for text in (line.text, line.lead, line.before) if text]
+    vectors = yield from _vectors(texts, scorer)
     kinds = {line: dict(zip(KINDS, scorer.kind_chances(line, vectors).tolist(), strict=True)) for line in lines}
     asking = {line: reply.buttons for line in lines if kinds[line]["asks"] + kinds[line]["proceeds"] > _WORTH_A_LOOK}
     chances = yield from _chances(reply, asking, details, scorer, known=vectors)
-    best = max(chances, key=chances.__getitem__, default=None)
-    if best and chances[best] > _LIKELY:
-        # A detail that is left out is asked for again, but one too many may spoil the answer.
-        asked = dict.fromkeys(pair[1] for pair, chance in chances.items() if pair == best or chance > _SURE)
-        is_sure = kinds[best[0]]["asks"] + kinds[best[0]]["proceeds"] > _SURE
-        return Request("details", best[0].text, list(asked), is_sure=is_sure, is_a_guess=chances[best] <= _SURE)
-    line = max(lines, key=lambda one: (kinds[one]["asks"] > _LIKELY, not one.is_followed_by_a_list, kinds[one]["asks"]))
-    if kinds[line]["asks"] > _LIKELY:
-        perhaps = best[1] if best and chances[best] > _POSSIBLE and not best[1].is_given else None
-        return Request("unknown", line.text, perhaps=perhaps, is_sure=kinds[line]["asks"] > _SURE)
-    line = max(lines, key=lambda one: kinds[one]["confirms"] + kinds[one]["proceeds"])
-    if kinds[line]["confirms"] + kinds[line]["proceeds"] > _LIKELY:
-        return Request("confirmation" if kinds[line]["confirms"] > kinds[line]["proceeds"] else "permission", line.text)
-    return Request("nothing")
+    found = _for_details(chances, kinds) or _for_the_unknown(chances, kinds, details) or _for_a_yes(kinds)
+    return found or _by_its_name(lines, details) or Request("nothing")
+
+
+def _for_details(chances: _Chances, kinds: _Kinds) -> Request | None:
+    if not chances:
+        return None
+    (line, best), chance = max(chances.items(), key=lambda item: item[1])
+    is_named = best.is_named_in(line.text)
+    if chance <= (_POSSIBLE if is_named and not best.is_given else _LIKELY):
+        return None
+    # A detail that is left out is asked for again, but one too many may spoil the answer.
+    asked = dict.fromkeys(detail for (_, detail), its in chances.items() if detail == best or its > _SURE)
+    is_sure = kinds[line]["asks"] + kinds[line]["proceeds"] > _SURE
+    is_a_guess = chance <= (_LIKELY if is_named else _SURE)
+    return Request("details", line.text, list(asked), is_sure=is_sure, is_a_guess=is_a_guess)
+
+
+def _for_the_unknown(chances: _Chances, kinds: _Kinds, details: Sequence[Detail]) -> Request | None:
+    """A line that ends in what the visitor gave, as "E-mail: ada@example.com" does, only repeats that."""
+    given = tuple(one.value for one in details if one.is_given)
+    if not (lines := [line for line in kinds if kinds[line]["asks"] > _LIKELY and not line.text.endswith(given)]):
+        return None
+    line = max(lines, key=lambda one: (not one.is_followed_by_a_list, kinds[one]["asks"]))
+    possible = [pair for pair, chance in chances.items() if chance > _POSSIBLE and not pair[1].is_given]
+    perhaps = max(possible, key=chances.__getitem__)[1] if possible else None
+    return Request("unknown", line.text, perhaps=perhaps, is_sure=kinds[line]["asks"] > _SURE)
+
+
+def _for_a_yes(kinds: _Kinds) -> Request | None:
+    line, kind = max(kinds.items(), key=lambda item: item[1]["confirms"] + item[1]["proceeds"])
+    if kind["confirms"] + kind["proceeds"] <= _LIKELY:
+        return None
+    return Request("confirmation" if kind["confirms"] > kind["proceeds"] else "permission", line.text)
+
+
+def _by_its_name(lines: Sequence[Line], details: Sequence[Detail]) -> Request | None:
+    """A detail that is named before it was given may be wanted after all, in a question or at a visit's start."""
+    at_the_start = not any(one.is_given for one in details)
+    for line in (line for line in lines if at_the_start or line.text.endswith("?")):
+        if named := [one for one in details if not one.is_given and one.is_named_in(line.text)]:
+            return Request("details", line.text, named, is_sure=False)
+    return None
 
 
 def _read_form(reply: Reply, fields: Sequence[FormField], details: Sequence[Detail], scorer: Scorer) -> Steps[Request]:
@@ -90,7 +120,7 @@ def _read_form(reply: Reply, fields: Sequence[FormField], details: Sequence[Deta
     ):
         unused = [detail for detail in details if detail not in found.values()]
         perhaps = next((detail for detail in unused if chances[unknown, detail] > _POSSIBLE), None)
-        return Request("unknown", unknown, perhaps=perhaps)
+        return Request("unknown", unknown, perhaps=perhaps, is_sure=bool(found))  # else it may be a survey
     if not (in_order := {one.label: found[one.label] for one in fields if one.label in found}):
         return Request("nothing")
     is_a_guess = any(chances[pair] <= _SURE for pair in found.items())
@@ -99,7 +129,7 @@ def _read_form(reply: Reply, fields: Sequence[FormField], details: Sequence[Deta
 
 def _chances(
     reply: Reply, lines: Mapping[Line, Sequence[str]], details: Sequence[Detail], scorer: Scorer, known: Vectors | None
-) -> Steps[dict[tuple[Line, Detail], float]]:
+) -> Steps[_Chances]:
     """Returns the chance that each line, with the choices beside it, asks for each detail.
 
     `known` are the vectors of the reply's sentences, or None if the lines are the labels of fields.

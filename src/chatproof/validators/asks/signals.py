@@ -11,6 +11,7 @@ from rapidfuzz import fuzz
 
 from chatproof.text.folding import Folded
 from chatproof.text.term_search import find_term
+from chatproof.text.words import denies
 from chatproof.validators import roles
 from chatproof.validators.asks.phrases import Line, phrases_in, spoken, stems_of, telling_words, words_of
 from chatproof.validators.asks.topics import Topics
@@ -51,15 +52,19 @@ class Detail:
         """Tells whether the text has its value."""
         return bool(find_term(Folded.of(text), self.value))
 
+    def is_named_in(self, text: str) -> bool:
+        """Tells whether the text has each word of its name."""
+        return set(stems_of(text)).issuperset(stems_of(self.names[0]))
+
     def has_a_synonym_in(self, text: str) -> bool:
         """Tells whether the text has words that the team says are about this detail, which settles it."""
         return any(find_term(Folded.of(text), synonym) for synonym in self.synonyms)
 
     def option_among(self, labels: Sequence[str]) -> str | None:
-        """Returns the one label that says its value, as "Yes, please" says "yes"."""
+        """Returns the one label that says its value. "Yes, please" says "yes", and "Not damaged" not "damaged"."""
         wanted = regex.findall(r"\w+", self.spoken_value)
         exact = [label for label in labels if regex.findall(r"\w+", spoken(label)) == wanted]
-        fitting = set(exact) or {label for label in labels if self.is_in(label)}
+        fitting = set(exact) or {label for label in labels if self.is_in(label) and denies(label) <= denies(self.value)}
         return fitting.pop() if len(fitting) == 1 else None
 
 

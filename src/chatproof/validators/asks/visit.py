@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from chatproof.model.reply import Reply
-from chatproof.text.facts import are_rivals, firm_facts
+from chatproof.model.result import CheckResult
 from chatproof.text.folding import fold
-from chatproof.validators.asks.phrases import stems_of
+from chatproof.validators.asks.read_back import Mismatch, mismatch_in
 from chatproof.validators.asks.reading import Request, read_request
 from chatproof.validators.asks.signals import Detail
 from chatproof.validators.models.steps import Steps
@@ -29,8 +29,8 @@ class Progress:
     guesses: list[Request]
     """The requests that the visitor answered, though they may have been about something else."""
     is_going_in_circles: bool
-    wrongly_read_back: Detail | None
-    """A detail for which the bot asks the visitor to confirm another value."""
+    mismatch: Mismatch | None
+    """Why the visitor cannot confirm what the bot reads back."""
 
 
 def details_of(knows: Mapping[str, str], *synonyms: SynonymTable) -> list[Detail]:
@@ -44,19 +44,20 @@ def follow_visit(knows: Mapping[str, str], replies: Sequence[Reply], *synonyms: 
     last: list[str] = []
     guesses = []
 
-    def read(reply: Reply) -> Steps[Request]:
-        marked = [replace(one, is_given=one.name in times, was_given_last=one.name in last) for one in details]
-        return (yield from read_request(reply, marked))
+    def marked() -> list[Detail]:
+        return [replace(one, is_given=one.name in times, was_given_last=one.name in last) for one in details]
 
     for reply, following in pairwise(replies):
-        request = yield from read(reply)
+        request = yield from read_request(reply, marked())
         last = [one.name for one in request.details if one.is_in(following.sent) or one.option_among([following.sent])]
         guesses += [request] * (request.is_a_guess and bool(last))
+        if not times.keys() >= set(last):  # a new detail may be read back too
+            del times[_CONFIRMATION]
         if last or request.wants == "confirmation":
             times.update(last or [_CONFIRMATION])
         else:  # another turn of the probe has begun
             times.clear()
-    request = yield from read(replies[-1])
+    request = yield from read_request(replies[-1], marked())
     is_to_confirm = request.wants == "confirmation"
     asked = [_CONFIRMATION] if is_to_confirm else [one.name for one in request.details]
     said = "\n".join(reply.sent for reply in replies)
@@ -65,17 +66,17 @@ def follow_visit(knows: Mapping[str, str], replies: Sequence[Reply], *synonyms: 
         [one.name for one in details if one.name in times],
         guesses,
         bool(asked) and all(times[name] >= MOST_TIMES for name in asked),
-        _wrongly_read_back(replies[-1].text, [one for one in details if one.is_in(said)]) if is_to_confirm else None,
+        mismatch_in(replies[-1].text, [one for one in marked() if one.is_in(said)]) if is_to_confirm else None,
     )
 
 
-def _wrongly_read_back(text: str, given: Sequence[Detail]) -> Detail | None:
-    """Returns a detail that the text names with a value of its kind that the visitor never gave, and not its own."""
-    stems = set(stems_of(text))
-    others = [fact for fact in firm_facts(fold(text)) if not any(one.is_in(fact.text) for one in given)]
-    for detail in given:
-        is_named = any(stems.issuperset(stems_of(name)[:1]) for name in detail.names)
-        has_a_rival = any(are_rivals(own, other) for own in firm_facts(fold(detail.value)) for other in others)
-        if is_named and has_a_rival and not detail.is_in(text):
-            return detail
-    return None
+def only_sounds_like_a_request(request: Request, reply: Reply, wanted: Sequence[CheckResult]) -> bool:
+    """Tells whether a doubtful request is none, as the reply passes the checks that say what the last must contain.
+
+    It is one if they pass by its own words, as in "It can be booked once I have your postcode".
+    """
+    if request.is_sure or {result.verdict for result in wanted} != {"passed"}:
+        return False
+    found = [fold(reply.text[mark.start : mark.end]) for result in wanted for mark in result.highlights]
+    is_given = bool(request.details) and all(one.is_given for one in request.details)
+    return is_given or not (found and all(words in request.words for words in found))

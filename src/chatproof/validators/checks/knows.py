@@ -37,19 +37,24 @@ class KnowsCheck(Check):
         return code in ("unknown", "unclear")
 
     def grade_with_models(self, context: CheckContext) -> Steps[list[PendingResult]]:
-        from chatproof.validators.asks.visit import follow_visit
+        from chatproof.validators.asks.visit import follow_visit, only_sounds_like_a_request
 
         expectation = context.expectation
         progress = yield from follow_visit(
             self._knows, context.conversation, expectation.synonyms, context.chat.synonyms
         )
         request = progress.request
-        if wrong := progress.wrongly_read_back:
-            reason = f"the bot reads back another {wrong.name} than {quote(wrong.value)}, which the visitor gave"
-            return [self.result("failed", "read_back_wrongly", reason, subject=wrong.name)]
+        if mismatch := progress.mismatch:
+            name, value = mismatch.detail.name, quote(mismatch.detail.value)
+            if mismatch.has_another_value:
+                reason = f"the bot reads back another {name} than {value}, which the visitor gave"
+                return [self.result("failed", "read_back_wrongly", reason, subject=name)]
+            reason = f"the bot asks to confirm the {name}, and does not show {value}, which the visitor gave"
+            return [self.result("broken", "unclear", reason, subject=name)]
         is_over = request.wants in ("nothing", "permission")
         is_for_the_next_turn = request.wants == "unknown" and expectation.may_end_with_a_request
-        if is_over or is_for_the_next_turn or (not request.is_sure and (yield from _has_what_was_wanted(context))):
+        wanted = [] if request.is_sure else (yield from _wanted_content(context))
+        if is_over or is_for_the_next_turn or only_sounds_like_a_request(request, context.reply, wanted):
             told = f"the visitor gave {listed(progress.given) or 'none of its details'}"
             end = f"does not answer {quote(request.words)}" if request.words else "the bot asks for nothing more"
             return [self.result("passed", "done", f"{told}, and {end}", warnings=list(map(_guessed, progress.guesses)))]
@@ -80,11 +85,10 @@ def _guessed(request: "Request") -> str:
     return f"knows: the visitor guessed that {quote(request.words)} asks for {names}; if so, make that a synonym"
 
 
-def _has_what_was_wanted(context: CheckContext) -> Steps[bool]:
-    """Tells whether the reply passes checks that say what it must contain, and so is likely to be the last."""
-    verdicts = set()
-    for check in context.expectation.set_checks():
-        for one in (yield from context.results_of(type(check))) if check.describes_reply else []:
-            result = one.result if isinstance(one, CloseCall) else one
-            verdicts.add(result.verdict if isinstance(result, CheckResult) else "broken")
-    return verdicts == {"passed"}
+def _wanted_content(context: CheckContext) -> Steps[list[CheckResult]]:
+    """Returns the results of the checks that say what the reply must contain."""
+    pending: list[PendingResult] = []
+    for check in (check for check in context.expectation.set_checks() if check.describes_reply):
+        pending += yield from context.results_of(type(check))
+    results = (one.result if isinstance(one, CloseCall) else one for one in pending)
+    return [one for one in results if isinstance(one, CheckResult)]
