@@ -71,7 +71,7 @@ def _for_details(chances: _Chances, kinds: _Kinds) -> Request | None:
     if chance <= (_POSSIBLE if is_named and not best.is_given else _LIKELY):
         return None
     # A detail that is left out is asked for again, but one too many may spoil the answer.
-    asked = dict.fromkeys(detail for (_, detail), its in chances.items() if detail == best or its > _SURE)
+    asked = dict.fromkeys(pair[1] for pair, its in chances.items() if pair == (line, best) or its > _SURE)
     is_sure = kinds[line]["asks"] + kinds[line]["proceeds"] > _SURE
     is_a_guess = chance <= (_LIKELY if is_named else _SURE)
     return Request("details", line.text, list(asked), is_sure=is_sure, is_a_guess=is_a_guess)
