@@ -8,8 +8,9 @@ from pathlib import Path
 from playwright.sync_api import Error, Page
 
 from chatproof.browser.actions.form import fill_form
-from chatproof.browser.actions.turn import NotSentError, wait_for_message
+from chatproof.browser.actions.turn import NotSentError
 from chatproof.browser.actions.upload import Upload
+from chatproof.browser.actions.wait import wait_for_message
 from chatproof.browser.blocked.blockers import BlockCheck, cause_of
 from chatproof.browser.completion.rules import PATIENCE
 from chatproof.browser.finding.selectors import PinnedSelectors, Selector

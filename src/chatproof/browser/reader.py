@@ -124,10 +124,12 @@ class WidgetReader:
             self.await_greeting(may_hurry=False)
         self.widget.follow_field_if_there()
 
-    def give_up_late_text(self) -> None:
-        """Leave the last reply as it was handed out, as what has come since belongs to the next turn."""
-        if self._open_turn:
-            self._finished[-1].latest, self._open_turn = self._finished[-1].given, None
+    def give_up_late_text(self) -> WidgetTurn | None:
+        """Leave the last reply as it was handed out, as what has come since is the next turn's. Return its turn."""
+        if not (turn := self._open_turn):
+            return None
+        self._finished[-1].latest, self._open_turn = self._finished[-1].given, None
+        return turn
 
     def catch_up(self) -> None:
         """Read on, if more of the last reply has come since it was taken as finished."""

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from chatproof.browser.chat_page import reader_of
 from tests.support.site import answer
 
 
@@ -12,10 +13,16 @@ def put_up(site):
     return "visit"
 
 
+def expect_silence(chat):
+    """Shortens the timeout from here on. The turns before keep theirs, so that a slow machine does not fail them."""
+    reader = reader_of(chat)
+    reader.chat = reader.chat.model_copy(update={"reply_timeout": 700})
+
+
 @pytest.fixture
 def open_widget(open_unaided, site):
     path = put_up(site)
-    return lambda habits="", **options: open_unaided(f"{path}?{habits}", **{"quietTime": 150} | options)
+    return lambda habits="", **options: open_unaided(f"{path}?{habits}", **{"quietTime": 100} | options)
 
 
 @pytest.fixture

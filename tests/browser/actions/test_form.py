@@ -3,6 +3,7 @@
 import pytest
 
 from chatproof.validators.reply_texts import was_cut
+from tests.browser.actions.conftest import expect_silence
 
 FORM = """<form><label>Order number *<input required></label>
 <div>E-mail:</div><input type="email" placeholder="you@example.com"><input type="date" aria-label="Bought on">
@@ -73,9 +74,49 @@ def test_a_lone_field_is_a_reply_and_no_composer(open_widget, site, habits):
 
 def test_the_summary_does_not_pass_for_a_silent_bots_reply(open_widget, site):
     site.scripts = {"return": ["Which order?", {"form": ONE_FIELD}], "A-1": []}
-    chat = open_widget("summary&socket", replyTimeout=2000)
+    chat = open_widget("summary&socket")
     chat.ask("return")
+    expect_silence(chat)
 
     reply = chat.fill_form({"Order number": "A-1"})
 
     assert (reply.outcome, reply.text, site.questions) == ("no_reply", "", ["return", "A-1"])
+
+
+def test_what_the_server_has_against_the_values_is_no_reply(open_widget, site):
+    complaints = {"A-1": "<p>Look at that number again</p>", "A-2": "<em>Unknown order</em>", "A-3": "<em>Invalid</em>"}
+    site.scripts = {value: [{"complaint": html}] for value, html in complaints.items()}
+    site.scripts["return"] = ["Which order?", {"form": ONE_FIELD}]
+    chat = open_widget()
+    chat.ask("return")
+
+    replies = [chat.fill_form({"Order number": value}) for value in complaints]
+
+    rejected = "the form did not take the values"
+    assert [(one.outcome, one.finished_because) for one in replies] == [
+        ("unreadable", f'the form stays open and shows "Look at that number again", which may mean that {rejected}'),
+        ("unreadable", f'the widget shows "Unknown order" in red, which may mean that {rejected}'),
+        ("not_sent", f'{rejected}: "Invalid"'),
+    ]
+
+
+def test_only_the_form_that_the_bot_asks_for_is_the_replys(open_widget, site):
+    rating = '<form><input placeholder="Your comment"><button>Send feedback</button></form>'
+    asking = """We need these two things from you<input placeholder="you@example.com"><p role="combobox"
+    aria-label="Way" onclick="w.hidden = false">Select</p><p id="w" hidden><span role="option"
+    onclick="w.previousSibling.textContent = 'Post'">Post</span></p><button>OK</button>""".replace("\n", "")
+    site.scripts = {"return": [{"form": asking}, {"form": rating}], "nothing": [{"form": rating}]}
+    chat = open_widget()
+
+    asked, filled = chat.ask("return"), chat.fill_form({"E-mail": "a@b.de", "Way": "post"})
+    expect_silence(chat)
+    blank = chat.ask("nothing")
+    chat.page.evaluate("""document.querySelector('.l').replaceChildren();
+        box.insertAdjacentHTML('afterend', '<form><input placeholder="Town"><button>Go</button></form>')""")
+    of_the_page = [chat.fill_form({label: "Al"}) for label in ("Town", "Nickname")]
+
+    assert asked.text == "We need these two things from you"
+    assert [(one.kind, one.options, one.value) for one in asked.form] == [("email", [], ""), ("choice", ["Post"], "")]
+    assert filled.text == "Reply to a@b.de"
+    assert (blank.outcome, blank.text, blank.form) == ("empty", "", [])
+    assert {one.finished_because for one in of_the_page} == {"the chat shows no form that can be filled in"}

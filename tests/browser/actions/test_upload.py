@@ -4,6 +4,7 @@ import pytest
 
 from chatproof.errors import BrokenError
 from chatproof.validators.reply_texts import was_cut
+from tests.browser.actions.conftest import expect_silence
 from tests.support.site import answer
 
 
@@ -23,9 +24,11 @@ def test_a_file_that_is_sent_at_once_has_its_reply_before_the_questions(open_wid
 def test_files_wait_in_the_composer_for_a_message(open_widget, site, receipt):
     (other := receipt.with_name("photo.png")).write_bytes(b"PNG")
     site.scripts = {"receipt.txt": []}
-    chat = open_widget("stages", replyTimeout=3000)
+    chat = open_widget("stages")
 
-    asked, alone = chat.upload([receipt, other], "Is it paid?"), chat.upload(receipt)
+    asked = chat.upload([receipt, other], "Is it paid?")
+    expect_silence(chat)
+    alone = chat.upload(receipt)
 
     assert (asked.outcome, asked.text) == ("answered", "Reply to Is it paid? receipt.txt photo.png")
     assert (alone.outcome, alone.text) == ("no_reply", "")
@@ -53,6 +56,8 @@ def test_takes_the_drop_zone_that_the_bot_shows(open_widget, site, receipt):
         ("objects", 200, 'the widget refused the file; it showed "receipt.txt is too large"'),
         ("stages", 415, 'the upload to /files got HTTP 415; it showed "receipt.txt"'),
         ("stages&loses", 200, 'the widget sent the question without receipt.txt; it showed "receipt.txt"'),
+        ("stages&says= Upload failed", 200, 'the widget refused the file: "Upload failed"'),
+        ("says=<em>Not delivered</em>", 200, 'the widget refused the file: "Not delivered"'),
         ("no-clip", 200, "the widget shows no way to attach a file; if it has one, set fileInput in chat.selectors"),
     ],
 )
@@ -63,3 +68,25 @@ def test_a_file_that_did_not_go_is_not_sent(open_widget, site, receipt, habits, 
 
     assert (reply.outcome, reply.finished_because, reply.sent) == ("not_sent", cause, "")
     assert site.questions == ["Is receipt.txt paid?"] * ("loses" in habits)
+
+
+def test_the_server_may_refuse_a_file_with_a_fine_status(open_widget, site, receipt):
+    site.answers["/files"] = answer(200, '{"error": "no text files"}', "application/json")
+
+    reply = open_widget("stages").upload(receipt, "Is it paid?")
+
+    assert (reply.outcome, site.questions) == ("not_sent", [])
+    assert reply.finished_because.startswith('the server refused the file ("no text files")')
+
+
+def test_no_button_is_tried_blindly_and_a_cleared_chat_is_told(open_widget, receipt):
+    chat = open_widget("no-clip&clears")
+    chat.ask("the question")
+
+    nameless, messages = chat.upload(receipt), chat.page.locator(".l > div").count()
+    chat.page.evaluate("b.className = 'plus'")
+    plus = chat.upload(receipt)
+
+    assert (nameless.outcome, messages, plus.outcome) == ("unreadable", 3, "unreadable")
+    assert nameless.finished_because.startswith("no button beside the input is named for files")
+    assert plus.finished_because.startswith("a click on what looked like the attach button cleared the chat")

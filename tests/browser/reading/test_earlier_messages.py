@@ -40,3 +40,20 @@ def test_history_that_loads_after_the_question_is_not_its_reply(open_unaided, si
 
     assert (reply.outcome, reply.finished_because[:28]) == ("unreadable", "earlier messages were loaded")
     assert len(reader_of(chat).warnings()) == 1
+
+
+def test_a_reply_may_be_the_start_of_an_earlier_one_that_is_sent_again(open_unaided, site):
+    whole, start = "Your parcel has left our warehouse and comes on Monday", "Your parcel has left our warehouse"
+    site.scripts = {"one": [{"all": [whole]}], "two": [{"all": [whole, start]}]}
+    site.scripts["cut"] = [{"all": [whole, start]}, {"all": [whole, whole], "is_lost": True}]
+    site.around = """<script>socket.addEventListener("message", ({data}) => {
+        const {all, is_lost} = JSON.parse(data); if (all && !is_lost) add("bot", all.at(-1)) })</script>"""
+    chat = open_unaided("?socket", quietTime=100)
+
+    replies = [chat.ask(question) for question in ("one", "two", "cut")]
+
+    assert [(one.outcome, one.text) for one in replies] == [
+        ("answered", whole),
+        ("answered", start),
+        ("unfinished", start),
+    ]

@@ -65,6 +65,11 @@ class FileTraffic:
         """A request that failed and was not tried again."""
         return next((call for call in latest(self._calls) if not call.is_healthy), None)
 
+    @property
+    def reported_error(self) -> str | None:
+        """What the server said against a file, in a response whose status is fine."""
+        return next(filter(None, (call.payload().decoder.error for call in latest(self._calls))), None)
+
     def missing(self) -> list[Path]:
         """Return the files whose content may not have left."""
         unseen = [file for file in self._traces if file not in self._seen]

@@ -3,13 +3,14 @@
 import re
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from playwright.sync_api import Error
 from pydantic import BaseModel
 
 from chatproof.browser.actions.own_text import OwnText
-from chatproof.browser.actions.turn import NotSentError, action_turn
+from chatproof.browser.actions.turn import ActionTurn, NotSentError, action_turn, drawing_deadline
 from chatproof.browser.element import Element
 from chatproof.browser.finding.widget import Widget
 from chatproof.browser.reader import WidgetReader
@@ -17,16 +18,18 @@ from chatproof.browser.reading.comparison import gist, words_of
 from chatproof.browser.reading.page_snapshot import PageSnapshot
 from chatproof.browser.reading.watcher import Watcher
 from chatproof.browser.session.playwright_internals import pause
-from chatproof.errors import first_line
+from chatproof.errors import BrokenError, first_line
 from chatproof.model.reply import FormField, Reply
 
 T = TypeVar("T")
 
-# A form often comes a moment after its text, and the options of a list a moment after the click.
-_DRAWING_S = 3
+# The options of a list may come a moment after the click.
+_OPENING_S = 3
 _LOOK_EVERY_MS = 100
+_REJECTED = "the form did not take the values"
 _TICKS = {"yes": True, "true": True, "no": False, "false": False, "": False}
 _FORMATS = {"date": "a date such as 2030-12-31", "number": "a number"}
+_E_MAIL = re.compile(r"\b(e.?)?mail|courriel|correo", re.IGNORECASE)
 _IN_BRACKETS = re.compile(r"\(.*?\)")
 _OPTIONS = "visibleMatches('[role=option]')?.map((one) => [one.innerText.trim(), numberOf(one)]) ?? []"
 
@@ -40,6 +43,9 @@ class _Part(BaseModel):
     targets: list[int]
     """What to type into or click: for radio buttons, one for each option."""
     is_list: bool
+    """It is the browser's own."""
+    is_dropdown: bool
+    """It is a list that the page draws by itself."""
 
 
 class _Form(BaseModel):
@@ -56,10 +62,9 @@ def fill_form(reader: WidgetReader, prompt: str, values: Mapping[str, str]) -> R
     """Raises NotSentError where the form is missing, or does not take the values."""
     reader.settle()
     widget, watcher = reader.widget, reader.widget.watch()
-    found = _latest_form(widget, watcher)
-    for label in _assigned(values, _parts_of(found).fields):
-        _fill_in(widget, _latest_form(widget, watcher), label, values[label])  # it may be drawn anew each time
-    found = _latest_form(widget, watcher)
+    for label in _assigned(values, _parts_of(_form_for(values, reader, watcher)).fields):
+        _fill_in(widget, _form_for(values, reader, watcher), label, values[label])  # it may be drawn anew each time
+    found = _form_for(values, reader, watcher)
     form = _parts_of(found)
     if objections := found.evaluate("it.objections()"):
         raise NotSentError(f"the browser did not take the values: {'; '.join(objections)}")
@@ -79,21 +84,35 @@ def fill_form(reader: WidgetReader, prompt: str, values: Mapping[str, str]) -> R
         turn.has_gone = has_gone
         turn.send(lambda: _submit(widget, found, form))
         reply = reader.read(turn)
-    if reply.outcome not in ("blocked", "unreadable"):
-        complaint = _complaint_of(found)
-        is_all_in_the_form = all(passage.line.is_in_place_of_form for passage, _ in turn.reading.kept)
-        if (complaint.is_marked and is_all_in_the_form) or (complaint.text and reply.outcome == "not_sent"):
-            raise NotSentError(f'the form did not take the values: "{complaint.text[:200] or "a field is invalid"}"')
+    _raise_if_rejected(found, turn, reply)
     return reply
 
 
-def _latest_form(widget: Widget, watcher: Watcher) -> Element:
-    deadline = time.monotonic() + _DRAWING_S
-    while not (found := watcher.find("latestForm")):
+def _raise_if_rejected(form: Element, turn: ActionTurn, reply: Reply) -> None:
+    if reply.outcome == "blocked" or (reply.outcome == "unreadable" and not reply.text):
+        return
+    complaint = _complaint_of(form)
+    is_all_in_the_form = all(passage.line.is_in_place_of_form for passage, _ in turn.reading.kept)
+    if (complaint.is_marked and is_all_in_the_form) or (complaint.text and reply.outcome == "not_sent"):
+        raise NotSentError(f'{_REJECTED}: "{complaint.text[:200] or "a field is invalid"}"')
+    turn.raise_if_turned_down(_REJECTED, reply.outcome)
+    if reply.outcome == "answered" and is_all_in_the_form and not reply.form and form.evaluate("it.isStillFilledIn"):
+        raise BrokenError(f'the form stays open and shows "{reply.text[:200]}", which may mean that {_REJECTED}')
+
+
+def _form_for(labels: Iterable[str], reader: WidgetReader, watcher: Watcher) -> Element:
+    """Return the bot's latest form, or else a form for a rating or a newsletter, if only that has these labels."""
+    widget, deadline = reader.widget, drawing_deadline(reader)
+    while not (numbers := watcher.call("latestForms")):
         if time.monotonic() > deadline:
             raise NotSentError("the chat shows no form that can be filled in")
         pause(widget.page, _LOOK_EVERY_MS)
-    return found
+    forms = [Element(widget.field.frame, number) for number in numbers]
+    for form in forms if len(forms) > 1 else []:
+        with suppress(NotSentError):
+            _assigned(labels, _parts_of(form).fields)
+            return form
+    return forms[0]
 
 
 def _parts_of(form: Element) -> _Form:
@@ -110,6 +129,8 @@ def _assigned(labels: Iterable[str], parts: list[_Part]) -> dict[str, _Part]:
     listed = f"the form has {_listed([part.field.label for part in parts])}"
     for label in labels:
         found = _called(label, [([part.field.label, *part.names], part) for part in parts])
+        if not found and _E_MAIL.search(label):  # such a field often has only an example in it
+            found = [part for part in parts if part.field.kind == "email"]
         if len(found) != 1:
             raise NotSentError(f'{"several fields are" if found else "no field is"} called "{label}"; {listed}')
         if other := next((name for name, part in assigned.items() if part is found[0]), None):
@@ -149,10 +170,10 @@ def _fill_in(widget: Widget, form: Element, label: str, value: str) -> None:
     elif part.is_list:
         option = _option(field, value, [(label, label) for label in field.options])
         first.handle().select_option(label=option, timeout=widget.timeout_ms)
+    elif part.is_dropdown:
+        widget.click(_option(field, value, _opened_options(widget, first)))
     elif field.options:
         widget.click(_option(field, value, list(zip(field.options, targets, strict=True))))
-    elif field.kind == "choice":
-        widget.click(_option(field, value, _opened_options(widget, first)))
     else:
         _type(widget, field, first, value)
 
@@ -180,7 +201,7 @@ def _option(field: FormField, value: str, options: Sequence[tuple[str, T]]) -> T
 def _opened_options(widget: Widget, box: Element) -> list[tuple[str, Element]]:
     """Open a list that the page draws by itself."""
     widget.click(box)
-    deadline = time.monotonic() + _DRAWING_S
+    deadline = time.monotonic() + _OPENING_S
     while not (options := box.evaluate(_OPTIONS)) and time.monotonic() < deadline:
         pause(widget.page, _LOOK_EVERY_MS)
     return [(label, Element(box.frame, number)) for label, number in options]

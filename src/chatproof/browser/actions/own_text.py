@@ -24,18 +24,29 @@ class OwnText:
     def taken_from(self, snapshot: PageSnapshot, exchange: NetworkExchange, learned: LearnedSignals) -> PageSnapshot:
         """Return the snapshot with the summary of a form, or the chip of a file, marked as no text."""
         bubbles = [list(lines) for _, lines in groupby(snapshot.lines, key=lambda line: line.bubble)]
-        own = [line for lines in bubbles if self.values and self._is_all_of(lines, exchange, learned) for line in lines]
+        warnings = {one.text for one in snapshot.warnings}
+
+        def is_own(bubble: list[ScreenLine]) -> bool:  # "Not delivered" may stand below the file's name
+            return self._is_all_of([line for line in bubble if _text_of([line]) not in warnings], exchange, learned)
+
+        own = [line for lines in bubbles if self.values and is_own(lines) for line in lines]
         if not own:
             return snapshot
         lines = [_as_ornament(line) if line in own else line for line in snapshot.lines]
         return snapshot.model_copy(update={"lines": lines, "echo": snapshot.echo or _text_of(own)})
 
+    def is_all_in(self, text: str) -> bool:
+        """Tell whether the text has only the visitor's values, their labels and a file's size."""
+        return not self._other_words(text)
+
+    def _other_words(self, text: str) -> list[str]:
+        known = words_of(" ".join([*self.values, *self.labels]))
+        # A long name is shown cut short.
+        return [word for word in words_of(_FILE_SIZE.sub(" ", text)) if not any(one.startswith(word) for one in known)]
+
     def _is_all_of(self, bubble: list[ScreenLine], exchange: NetworkExchange, learned: LearnedSignals) -> bool:
         text = _text_of(bubble)
-        known = words_of(" ".join([*self.values, *self.labels]))
-        words = words_of(_FILE_SIZE.sub(" ", text))
-        # A long name is shown cut short.
-        others = [word for word in words if not any(one.startswith(word) for one in known)]
+        words, others = words_of(_FILE_SIZE.sub(" ", text)), self._other_words(text)
         has_value = any(gist(value) and gist(value) in gist(text) for value in self.values)
         if has_value and not others:
             return True

@@ -23,10 +23,12 @@ from chatproof.browser.reading.page_snapshot import PageSnapshot
 from chatproof.browser.traffic.exchange import Call
 from chatproof.errors import BrokenError
 from chatproof.model.reply import Reply
+from chatproof.wire.events import quoted
 
 _LOOK_EVERY_S = 0.1
 # An alert may also say that the file is attached.
 _REFUSING = re.compile(r"\b(error|fail|too |not |cannot|can.t|only|invalid|unsupported|exceed|must)", re.IGNORECASE)
+_REFUSED = "the widget refused the file"
 _NEEDS_A_MESSAGE = "the widget kept the file and did not send it; if it needs a message with it, add a question"
 
 
@@ -67,7 +69,7 @@ class Upload:
 
     def _play(self) -> Reply:
         reader, first = self._reader, None
-        file_input, way = file_input_for(reader.widget, reader.widget.watch(), self._files)
+        file_input, way = file_input_for(reader, self._files)
         with action_turn(reader, reader.watch(), self._prompt, on_the_wire=self._files[0].name) as turn:
             turn.own, turn.has_gone = self._own, lambda _: self._traffic.has_begun
             form = turn.watcher.find("formOf", way.number)
@@ -78,6 +80,8 @@ class Upload:
                 turn.wait_s = PATIENCE * reader.chat.quiet_time / 1000 if self._question else None
                 first = reader.read(turn)
                 self._note_news(turn)
+                if not self._traffic.failed:
+                    turn.raise_if_turned_down(_REFUSED, first.outcome)
                 if not self._question or first.outcome not in ("answered", "no_reply") or self._traffic.failed:
                     return first
         second = self._send()
@@ -89,6 +93,7 @@ class Upload:
         last, changed_at = None, (started := time.monotonic())
         while True:
             snapshot, news, now = turn.watcher.look(_LOOK_EVERY_S), self._note_news(turn), time.monotonic()
+            turn.note_warnings(snapshot)
             is_busy = self._traffic.is_busy or any(one.is_on and one.kind == "indicator" for one in snapshot.signs)
             if news != last or is_busy:
                 last, changed_at = news, now
@@ -100,9 +105,12 @@ class Upload:
                 break
         if failed := self._traffic.failed:
             raise self._refused(_failure_of(failed))
+        if error := self._traffic.reported_error:
+            raise self._refused(f"the server refused the file ({quoted(error)})")
         alarms = {*(one.alarm for one in snapshot.notices), *(one.alarm for one in snapshot.lines)}
         if "error" in alarms or ("alert" in alarms and _REFUSING.search(news.text)):
-            raise self._refused("the widget refused the file")
+            raise self._refused(_REFUSED)
+        turn.raise_if_turned_down(_REFUSED)
         if form and (button := form.find("it.isOpen ? it.submit : null")) and turn.widget.gets_enabled(button):
             turn.send(partial(turn.widget.click, button))
         return news.is_in_conversation or form is not None

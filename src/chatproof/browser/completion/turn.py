@@ -233,6 +233,7 @@ class WidgetTurn:
 
     def _look(self, after_s: float, limit_s: float) -> PageSnapshot | None:
         """Take a snapshot. Return None if the page is too busy to answer, or has just been loaded anew."""
+        self.exchange.note_a_look()
         try:
             with TimeLimit(limit_s, "the page is busy"):
                 return self.watcher.look(after_s)

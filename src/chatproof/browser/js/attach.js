@@ -1,6 +1,6 @@
 // Find the ways to give the chat a file. actions/upload.py tries them.
-import { buttonsBeside, composerBox } from "./composer.js";
-import { actsInPage, isDisabled, labelsOf, wordsOf } from "./controls.js";
+import { buttonsBeside, composerBox, sendButton } from "./composer.js";
+import { actsInPage, isDisabled, labelOf, labelsOf, wordsOf } from "./controls.js";
 import { descendants, encloses, isReachable, lineage, parentOf, queryAll } from "./dom.js";
 import { numberOf } from "./registry.js";
 import { textOf } from "./text.js";
@@ -14,6 +14,7 @@ function isOffered(input) {
 
 /**
  * The ways in the order in which to try them. A file input takes the files itself; a button should open a chooser.
+ * Buttons without a name are only counted.
  * @param {import("./chat_area.js").ChatArea} area
  * @param {(element: Element) => boolean} isInLastReply
  */
@@ -32,19 +33,25 @@ export function waysToAttach(area, isInLastReply) {
   };
   const beside = buttonsBeside(field).filter((one) => !isDisabled(one) && !WORDS.send.test(labelsOf(one)));
   const named = beside.filter((one) => WORDS.attach.test(wordsOf(one)));
-  // A click on anything with another name could clear the chat or start the microphone.
-  const isNameless = (/** @type {Element} */ one) =>
-    !/\p{L}/u.test(labelsOf(one)) && !WORDS.tool.test(wordsOf(one)) && !WORDS.send.test(wordsOf(one));
-  const others = beside.filter((one) => WORDS.addMore.test(wordsOf(one)) || isNameless(one));
+  // A click on anything else could clear the chat or start the microphone. "New chat" often has a plus too.
+  const hasLabel = (/** @type {Element} */ one) => /\p{L}/u.test(labelsOf(one));
   const isSubmit = (/** @type {Element} */ one) => Reflect.get(one, "type") === "submit" && Reflect.get(one, "form");
+  const rest = beside.filter((one) => !isSubmit(one) && !WORDS.send.test(wordsOf(one)));
+  const adding = rest.filter(
+    (one) =>
+      !WORDS.start.test(wordsOf(one)) &&
+      [labelOf(one), hasLabel(one) ? labelsOf(one) : wordsOf(one)].some((words) => WORDS.addMore.test(words)),
+  );
+  const { button: send } = sendButton(field, []);
+  const nameless = rest.filter((one) => one !== send && !hasLabel(one) && !WORDS.tool.test(wordsOf(one)));
   const ways = [
     ...inMessages.filter(isInLastReply).toReversed(),
     ...named,
     ...inputs.filter(isOfComposer),
-    ...others.filter((one) => !isSubmit(one)),
+    ...adding,
     ...inMessages.toReversed(),
   ];
-  return [...new Set(ways)].map(numberOf);
+  return { ways: [...new Set(ways)].map(numberOf), nameless: nameless.filter((one) => !ways.includes(one)).length };
 }
 
 /**

@@ -1,6 +1,6 @@
 // Tell what belongs to the chat from the rest of the page, where no question on the screen shows it.
 import { composerBox, knownMessageList, noteMessageList, promptOf, transcriptAbove, TYPED_INTO } from "./composer.js";
-import { commonAncestor, encloses, layerOf, lineage, queryAll } from "./dom.js";
+import { commonAncestor, encloses, layerOf, lineage, parentOf, queryAll } from "./dom.js";
 
 export const FILLABLE = `input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea,
   [role=radio], [role=checkbox], [role=switch], [role=combobox]`;
@@ -67,7 +67,18 @@ export class ChatArea {
     if (this.list && encloses(this.list, input)) return true;
     const isApart =
       this.list !== null && this.panel === document.body && this.panel.clientWidth > 2 * this.list.clientWidth;
-    return !isApart && !fieldsOfThePage?.has(input) && this.isInColumn(input);
+    return !isApart && !fieldsOfThePage?.has(input) && this.isInColumn(input) && !this.#isBeyondTheChat(input);
+  }
+
+  /**
+   * Above the messages or below the composer, where a page may load a form of its own at any time.
+   * @param {Element} input
+   */
+  #isBeyondTheChat(input) {
+    const own = (input.getClientRects().length ? input : (parentOf(input) ?? input)).getBoundingClientRect();
+    const isAbove = this.list !== null && own.bottom <= this.list.getBoundingClientRect().top;
+    const isBelow = this.field.checkVisibility() && own.top >= this.field.getBoundingClientRect().bottom;
+    return !layerOf(this.field) && window === window.top && (isAbove || isBelow);
   }
 
   /** @param {Element} element */

@@ -1,7 +1,7 @@
 // Find the forms that the bot shows in the chat, and read their fields as a visitor does. actions/form.py fills them in.
 import { isBlockerField } from "./blockers.js";
 import { FILLABLE } from "./chat_area.js";
-import { actsInPage, hiddenLabelOf, isDisabled, labelOf, labelsOf } from "./controls.js";
+import { actsInPage, hiddenLabelOf, isDisabled, labelOf, labelsOf, namesOf } from "./controls.js";
 import { childrenOf, commonAncestor, descendants, encloses, isShown, lineage, parentOf, rootOf } from "./dom.js";
 import { numberOf } from "./registry.js";
 import { gist, piecesOf, textOf, valueOf } from "./text.js";
@@ -10,6 +10,7 @@ import { WORDS } from "./words.js";
 const RADIO = "[type=radio], [role=radio]";
 const TICKED = "[type=checkbox], [role=checkbox], [role=switch]";
 const LONGEST_CAPTION = 120;
+const MOST_CAPTION_WORDS = 4;
 const EXAMPLE = /@|\d|^e\.?g\b/i;
 /** @type {Record<string, string>} */
 const FIELD_KINDS = { email: "email", tel: "phone", number: "number", numeric: "number", date: "date", file: "file" };
@@ -36,6 +37,17 @@ export class ChatForm {
     this.place = lineage(root).slice(0, 2);
   }
 
+  /** A form for a rating or a newsletter may come with any reply, and is no part of what the bot says or asks. */
+  get isExtra() {
+    const isOneOfMany = this.entries.length > 2;
+    const names = [namesOf(this.root), this.submit && labelsOf(this.submit), !isOneOfMany && this.entries[0].names];
+    return WORDS.extra.test(names.flat().filter(Boolean).join(" , "));
+  }
+
+  get isStillFilledIn() {
+    return this.isOpen && this.fields().some(({ value }) => value);
+  }
+
   get isOpen() {
     return this.inputs.some((input) => input.isConnected && isOpenField(input));
   }
@@ -59,7 +71,7 @@ export class ChatForm {
     const fields = this.fields().map((field, index) => {
       const { inputs, names } = this.entries[index];
       const targets = inputs.map((input) => numberOf(input.matches(`${RADIO}, ${TICKED}`) ? faceOf(input) : input));
-      return { field, names, targets, is_list: inputs[0].localName === "select" };
+      return { field, names, targets, is_list: inputs[0].localName === "select", is_dropdown: isDropdown(inputs[0]) };
     });
     return { fields, submit: numberOf(this.submit) };
   }
@@ -70,7 +82,8 @@ export class ChatForm {
    */
   isCaption({ text, element }) {
     if (!encloses(this.root, element) || element.matches("textarea")) return false;
-    const captions = this.entries.flatMap(({ label, options }) => [label, ...options]).map(gist);
+    const isLong = text.split(" ").length > MOST_CAPTION_WORDS;
+    const captions = this.entries.flatMap(({ label, options }) => (isLong ? options : [label, ...options])).map(gist);
     const isWhole = captions.includes(gist(text)) && !/[.!?。？]$/.test(text);
     return isWhole || /^[*:]$/.test(text) || element.closest("label, legend") !== null;
   }
@@ -238,12 +251,29 @@ function entriesOf(root, inputs) {
         ? ofBox(first)
         : ownLabelOf(first);
     const names = [own, isBeside ? before[index] : "", hint, hiddenLabelOf(first), first.getAttribute("name") ?? ""];
-    const listed =
-      first instanceof HTMLSelectElement ? [...first.options].filter((one) => one.value && !one.disabled) : [];
-    const options = first.matches(RADIO) ? group.map(ofBox) : listed.map(({ label }) => label.trim());
+    const options = first.matches(RADIO) ? group.map(ofBox) : listedIn(first);
     const given = names.map((name) => name.replace(/\s+/g, " ").trim()).filter(Boolean);
     return { inputs: group, label: given[0] ?? `field ${index + 1}`, names: given, options };
   });
+}
+
+/** @param {Element} input */
+const isDropdown = (input) => input.matches("[role=combobox]:not(select, input:read-write)");
+
+/**
+ * The options of a list. One that the page draws by itself may have none until it is opened.
+ * @param {Element} input
+ */
+function listedIn(input) {
+  if (input instanceof HTMLSelectElement)
+    return [...input.options].filter((one) => one.value && !one.disabled).map(({ label }) => label.trim());
+  if (!isDropdown(input)) return [];
+  const named = rootOf(input).getElementById(
+    input.getAttribute("aria-controls") ?? input.getAttribute("aria-owns") ?? "",
+  );
+  const list = named ?? [input, input.nextElementSibling].find((one) => one?.querySelector("[role=option]"));
+  const options = list?.querySelectorAll("[role=option]:not([aria-disabled=true])") ?? [];
+  return [...options].map((one) => one.textContent.replace(/\s+/g, " ").trim());
 }
 
 /** @param {Element} element */
@@ -291,7 +321,8 @@ function captionIn(flow) {
 /** @param {Element} input */
 function kindOfField(input) {
   if (input.matches(TICKED)) return "checkbox";
-  if (input.matches(`select, ${RADIO}, [role=combobox]:not(input:read-write)`)) return "choice";
+  if (input.matches(`select, ${RADIO}`) || isDropdown(input)) return "choice";
+  if (/^\S+@\S+\.\w+$/.test(input.getAttribute("placeholder") ?? "")) return "email";
   return FIELD_KINDS[input.getAttribute("type") ?? ""] ?? FIELD_KINDS[input.getAttribute("inputmode") ?? ""] ?? "text";
 }
 
@@ -306,5 +337,7 @@ function heldBy(inputs, options) {
   if (first.matches(TICKED)) return ticked ? "" : "yes";
   if (first instanceof HTMLSelectElement) return first.value ? (first.selectedOptions[0]?.label.trim() ?? "") : "";
   if (first instanceof HTMLInputElement && first.files) return [...first.files].map(({ name }) => name).join(", ");
-  return valueOf(first).trim();
+  const held = valueOf(first).trim();
+  // A closed list says "Select…" until something is chosen.
+  return options.length && !options.includes(held) ? "" : held;
 }

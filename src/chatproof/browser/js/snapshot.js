@@ -3,10 +3,11 @@ import { signsIn } from "./busy.js";
 import { fields, transcriptAbove } from "./composer.js";
 import { encloses, layerOf, lineage, queryAll, takesSpace } from "./dom.js";
 import { buttonLabels, expanderIn } from "./reply_details.js";
-import { appearanceOf, isCentred, MARKUP, sizeOf, TRAILING_CURSOR } from "./reply_lines.js";
+import { appearanceOf, isCentred, isPainted, MARKUP, sizeOf, TRAILING_CURSOR } from "./reply_lines.js";
 import { describe } from "./selectors.js";
 import { gist, joined, textOf, valueOf } from "./text.js";
 import { contentsOf } from "./view.js";
+import { warningsOf } from "./warnings.js";
 import { saysOnly, WORDS } from "./words.js";
 
 /** @typedef {import("./reply_lines.js").Line} Line */
@@ -87,8 +88,11 @@ export function snapshotOf(watcher) {
       is_in_card: line.card !== undefined,
       is_in_place_of_form: oldForm?.hasGivenWayTo(line.runs[0].element, view.list) ?? false,
       is_centred: isEchoAside && line.runs[0].text.length < LONGEST_NOTICE && isCentred(line.path, echoSize ?? 0),
+      is_bare: line.runs[0].text.length < LONGEST_NOTICE && !line.path.some(isPainted),
       alarm: alarm(line.runs[0].element),
     })),
+    is_untyped: thread.isUntyped,
+    warnings: thread.isUntyped ? warningsOf(watcher) : [],
     missed: view.missed.map(({ element, text }) => ({ text, selector: describe(element) })),
     notices: [
       ...view.elsewhere.slice(0, MOST_NOTICES).map(({ element, text }) => ({

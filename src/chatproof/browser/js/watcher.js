@@ -15,6 +15,7 @@ import { PinnedSelectors } from "./selectors.js";
 import { alarmOf, idleStateOf, LineTimes, snapshotOf, toastsBeside } from "./snapshot.js";
 import { gist, joined, textOf, valueOf } from "./text.js";
 import { contentsOf, look, Thread } from "./view.js";
+import { WORDS } from "./words.js";
 
 const CHANGES = { subtree: true, childList: true, characterData: true, attributes: true };
 const SENDING_EVENTS = ["keydown", "pointerdown"];
@@ -194,9 +195,10 @@ export class Watcher {
     return numberOf(named.findLast((control) => !submits.includes(control)) ?? named.at(-1));
   }
 
-  /** The latest form in the chat that can be filled in. */
-  latestForm() {
-    return numberOf(this.#openForms().at(-1));
+  /** The latest form that the bot asks to have filled in, and then the latest extra one. */
+  latestForms() {
+    const forms = this.#openForms();
+    return [false, true].flatMap((isExtra) => forms.findLast((one) => one.isExtra === isExtra) ?? []).map(numberOf);
   }
 
   waysToAttach() {
@@ -209,6 +211,12 @@ export class Watcher {
   /** Call before a click that may open a menu. */
   noteShown() {
     this.signs.shownBefore = new Set(contentsOf(document.body, this.field).shown);
+  }
+
+  /** Whether the last question still shows, if one did. */
+  showsLastQuestion() {
+    const shown = gist(joined(contentsOf(document.body, this.field).pieces));
+    return lastAsked?.spellings.some((one) => shown.includes(one.slice(0, 20))) ?? false;
   }
 
   attachItem() {
@@ -242,7 +250,8 @@ export class Watcher {
    * @param {import("./view.js").View} view
    */
   formIn(view) {
-    const form = this.#formsAmong(view.below).at(-1);
+    const isAskedFor = WORDS.extra.test(this.thread.question);
+    const form = this.#formsAmong(view.below).findLast(({ isExtra }) => isAskedFor || !isExtra);
     if (!form || this.formsBefore.some(({ inputs }) => inputs.includes(form.inputs[0]))) return undefined;
     // A list that is drawn anew has new elements for an old form. A new one follows new text.
     const isRedrawn = this.formsBefore.some((old) => old.signature === form.signature && !old.root.isConnected);

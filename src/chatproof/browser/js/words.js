@@ -70,6 +70,14 @@ export const WORDS = {
 
   addMore: anyOf("plus$ add$ images?$ photos?$ ^[+＋]$"),
 
+  refusal: anyOf(`
+  error$ fail(ed|ure)$ invalid unsupported rejected too_(large|big|many) exceeds not_(supported|allowed|sent|delivered)
+  could_?n.?t$ can(no|.)t$ unable went_wrong fehlgeschlagen fehler$ ungültig zu_groß nicht_(unterstützt|erlaubt) erreur échec échou
+  inválid erro$ errore$ mislukt błąd ошибк 失敗 失败 エラー 실패`),
+
+  extra: anyOf(`
+  newsletter subscribe$ feedback rate$ rating helpful abonnieren bewert hilfreich s.abonner évalu suscrib valorac`),
+
   back: anyOf(
     "cancel back$ skip reset clear abbrech zurück annul retour volver atrás отмен назад キャンセル 取消 취소",
   ),

@@ -55,10 +55,13 @@ def best_match(routes: Sequence[Route], passages: Sequence[Passage]) -> FieldMat
     placings = [FieldMatch(route, one, placed(one, passages)) for route, one in fields if _may_hold(one, passages)]
     matches = [match for match in placings if match.texts and not _is_chance(match)]
 
-    def rank(match: FieldMatch) -> tuple[bool, float, int]:
+    def rank(match: FieldMatch) -> tuple[bool, float, bool, int]:
         is_asked = match.route.carries_question and match.text_field.is_exact
         # The whole body holds the names and labels as well, and a list of sources may quote the reply.
-        return is_asked, match.length * (1 if match.text_field.is_exact else 0.5), -len(match.text_field.gist)
+        length = match.length * (1 if match.text_field.is_exact else 0.5)
+        # A reply that is the start of an earlier one is a value of its own only where drafts are not merged.
+        is_a_value = match.text_field.is_exact and "\n".join(match.texts.values()) in match.text_field.values
+        return is_asked, length, is_a_value, -len(match.text_field.gist)
 
     return max(matches, key=rank, default=None)
 
@@ -258,8 +261,13 @@ def _sent(match: FieldMatch, shown: str, earlier: str) -> list[str]:
     longest = max(map(gist, match.texts.values()), key=len)
     if not any(len(value) >= len(longest) and longest in gist(without_markup(value)) for value in values):
         return ["".join(values)]
-    latest = list(dict.fromkeys(values))
-    final = [value for value in latest if not any(other != value and other.startswith(value) for other in latest)]
+    # A draft is sent for the last time before its message is. An older message that begins alike is no such one.
+    last_sent = {value: place for place, value in enumerate(values)}
+    final = [
+        value
+        for value, place in last_sent.items()
+        if not any(later > place and other.startswith(value) for other, later in last_sent.items())
+    ]
     gists = {value: gist(without_markup(value)) for value in final}
     # An earlier message may come again, unless the screen shows another one whole.
     repeated = [] if shown in gists.values() else [own for own in gists.values() if shown[:40] in own]

@@ -42,6 +42,8 @@ class ScreenLine(BaseModel):
     is_in_place_of_form: bool = False
     """It is in the message of a form that was open when the turn began."""
     is_centred: bool
+    is_bare: bool = False
+    """It is short, and stands in no bubble."""
     bubble: int
     began_s: float
     alarm: Alarm
@@ -76,6 +78,14 @@ class ScreenNotice(BaseModel):
 
     text: str
     alarm: Alarm
+
+
+class ScreenWarning(BaseModel):
+    """New text that may turn down a form or a file."""
+
+    text: str
+    is_certain: bool
+    """More than its colour says so."""
 
 
 class SizeExcess(BaseModel):
@@ -113,6 +123,8 @@ class PageSnapshot(BaseModel):
     lines: list[ScreenLine]
     missed: list[MissedText]
     notices: list[ScreenNotice]
+    is_untyped: bool = False
+    warnings: list[ScreenWarning] = []
 
     def on_page_clock(self, moment: float) -> float:
         """Convert a time of time.monotonic()."""

@@ -21,6 +21,8 @@ _JOINED = regex.compile(
     r"(?!no.?(body|one) )[^.!?,\n]{1,40} ((has )?(joined|left|entered) (the|this) (chat|conversation)|has joined)\.?",
     regex.IGNORECASE,
 )
+# Unlike "Searching…", this may stand for minutes after the bot has finished. A bot hands over to other agents too.
+_QUEUE = regex.compile(r"\b(waiting for an? agent|live agent|human|operator|queue)\b", regex.IGNORECASE)
 _SMALLER = 0.93
 _TINY = 0.86
 _FAINTER = 0.72
@@ -61,8 +63,10 @@ def notices_among(found: list[Passage], snapshot: PageSnapshot, learned: Learned
     def is_notice(one: Passage) -> bool:
         line = one.line
         is_subdued = line.size < _SMALLER * (snapshot.echo_size or 0) or line.contrast < _FAINT
-        is_set_apart = line.is_centred and is_subdued and line.slot not in learned.message_slots
-        return (is_set_apart and not one.is_status) or bool(_JOINED.fullmatch(one.text))
+        is_placed_apart = line.is_centred or (line.is_bare and snapshot.is_untyped and bool(learned.message_slots))
+        is_set_apart = is_placed_apart and is_subdued and line.slot not in learned.message_slots
+        is_of_a_queue = one.is_status and is_subdued and (line.is_centred or line.is_bare) and _QUEUE.search(one.text)
+        return (is_set_apart and not one.is_status) or bool(is_of_a_queue) or bool(_JOINED.fullmatch(one.text))
 
     alone = [one for one in found if lines_in[one.line.bubble] == 1 and not (one.line.is_prose or one.line.is_in_card)]
     return list(filter(is_notice, alone))

@@ -192,6 +192,11 @@ class NetworkExchange:
     was_cut_by_a_reload: bool = False
     reply_route: Route | None = None
     """The route that brought the text on the screen."""
+    seen: dict[Route, int | None] = field(default_factory=dict)
+    """How many chunks each route had brought before the last look at the screen, or None if it had ended."""
+
+    def note_a_look(self) -> None:
+        self.seen = {one: None if one.ended_at else len(one.heard) for one in self.routes}
 
     @property
     def calls(self) -> list[Call]:

@@ -59,7 +59,7 @@ class Traffic:
         self._listening: NetworkExchange | None = None
         self._listeners: list[Callable[[Route, bytes | None, Request | None], None]] = []
         self._heard_in_turn: dict[Route, int | None] = {}
-        """How many chunks each route had brought when the last turn ended, or None if it had ended too."""
+        """What the last turn had seen when it ended. A message may come between its last look and its end."""
         self._open: dict[object, Route] = {}
         """The open routes, by Playwright's request, or else by the route itself."""
         self._without_response: dict[Request, Call] = {}
@@ -99,7 +99,7 @@ class Traffic:
         finally:
             self.has_sent = exchange.has_sent_anything or exchange.has_question
             self._question, self._exchange = "", None
-            self._heard_in_turn = {one: None if one.ended_at else len(one.heard) for one in exchange.routes}
+            self._heard_in_turn = exchange.seen
 
     @contextmanager
     def telling(self, listener: Callable[[Route, bytes | None, Request | None], None]) -> Iterator[None]:
