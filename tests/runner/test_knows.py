@@ -155,7 +155,9 @@ def test_a_detail_is_given_where_the_bot_only_invites_it():
     assert visit(*script, knows=KNOWS | {"comment": "Ring twice"})[0] == ["A-1042", "Ring twice"]
 
 
-@pytest.mark.parametrize("text", ["One moment please...", "Can you wait a minute?", "Let me find your order number."])
+@pytest.mark.parametrize(
+    "text", ["One moment please...", "Can you wait a minute?", "Let me look up your order number."]
+)
 def test_a_request_for_patience_gets_no_answer(text):
     said, checks = visit(ORDER, text, BOOKED)
 
