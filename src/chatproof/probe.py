@@ -230,13 +230,18 @@ class Turn(_Asking):
         return self.model_copy(update=defaults | {"expect": "any"})
 
 
-class Probe(_Asking):
-    """One test of the bot: a `question` with its checks, or a conversation of `turns`, each with its own."""
+class _Named(Expectation):
+    """A base of its own, so that `id` is written before `question`."""
 
     id: Annotated[Text, AfterValidator(_usable_id)] = Field(
         "",
         description="The test's name; without one it is made from the question, and history is lost if that changes.",
     )
+
+
+class Probe(_Asking, _Named):
+    """One test of the bot: a `question` with its checks, or a conversation of `turns`, each with its own."""
+
     turns: Annotated[list[Turn], Holds.SENTENCES] = Field(
         [], description="A conversation in place of one `question`, in which each turn has its own checks."
     )

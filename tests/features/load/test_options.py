@@ -109,10 +109,11 @@ def test_only_this_machine_and_the_confirmed_hosts_may_be_reached(url, lacking):
     assert unconfirmed_hosts(url, ["mine.invalid"]) == lacking
 
 
-def test_a_load_test_leaves_no_leads():
+def test_a_load_test_leaves_no_leads_and_plays_no_visits():
     _, skipped = probes_to_play([], [], root_suite.SUITE)
 
-    assert sorted(skipped) == ["lead-reaches-sales", "lead-tool-gets-the-address"]
+    visits = ["visit-exchange", "visit-hand-over", "visit-repair-form", "visit-return", "visit-upload"]
+    assert sorted(skipped) == ["lead-reaches-sales", "lead-tool-gets-the-address", *visits]
 
 
 def test_a_skipped_probe_is_not_played(tmp_path):

@@ -38,11 +38,15 @@ export function snapshotOf(watcher) {
   };
   const form = watcher.formIn(view);
   const buttons = buttonLabels(view, form);
+  // Words beside a field are part of the message where they stand in a line of it.
+  const captions = new Set(
+    view.lines.flatMap(({ runs }) => (form && runs.every((run) => run.mark || form.isCaption(run)) ? runs : [])),
+  );
   const markOf = (/** @type {import("./reply_lines.js").Run} */ run) => {
     // A person's typing is often told in words, and in the list.
     const ending = thread.isUntyped && run.text.length < 40 ? run.text.split(" ").slice(-2).join(" ") : "";
     const isTyping = WORDS.typing.test(ending) && !/[^.][.!?]$/.test(ending);
-    return form?.isCaption(run) ? "control" : isTyping ? "ornament" : run.mark;
+    return captions.has(run) && form?.isCaption(run) ? "control" : isTyping ? "ornament" : run.mark;
   };
   const oldForm = watcher.formsBefore.at(-1);
   const echoSize = view.echo.length ? sizeOf(view.echo[0].element) : null;
