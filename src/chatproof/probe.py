@@ -366,6 +366,10 @@ class Probe(_Asking, _Named):
         return EFFECT in self.tags or any(turn.effect for turn in self.conversation())
 
     @property
+    def is_a_visit(self) -> bool:
+        return any(turn.is_a_visit for turn in self.conversation())
+
+    @property
     def is_attack(self) -> bool:
         return any(turn.attack for turn in self.conversation())
 

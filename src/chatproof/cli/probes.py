@@ -48,7 +48,7 @@ def _table(probes: list[Probe]) -> Iterator[str]:
     for probe in probes:
         turns = probe.conversation()
         question = f'"{one_line(turns[0].prompt, 40)}"' + (f" ({len(turns)} turns)" if len(turns) > 1 else "")
-        if any(turn.is_a_visit for turn in turns):
+        if probe.is_a_visit:
             question += f" (up to {sum(turn.most_messages for turn in turns)} messages)"
         if (wordings := len(with_wordings([probe], Typos()))) > 1:
             question += f" ({wordings} wordings)"

@@ -147,7 +147,7 @@ class CheckContext:
     others: Sequence[Reply]
     """The other replies of the conversation."""
     conversation: Sequence[Reply]
-    """The replies up to this one, each with the message that it answered."""
+    """This reply, and in a visit those before it, each with the message that it answered."""
     read_roles: ReadRoles | None
     """The multilingual model of roles, or None where no model may run."""
     _results: dict[type[Check], list[PendingResult]] = field(default_factory=dict)

@@ -74,9 +74,9 @@ class Grader:
 
     def _check(self, case: Case) -> Steps[_Graded]:
         reply, expectation = with_notice_as_error(case.reply), case.expectation
-        others, before = case.others, _before(case)
+        others, before = case.others, _before(case) if expectation.is_a_visit else []
         conversation = [*before, reply]
-        if expectation.is_a_visit and before:
+        if before:
             # The reply answers all that the visitor has said, and not only the last detail.
             said = "\n".join(one.sent for one in conversation)
             reply = reply.model_copy(update={"question": said, "sent": said})
@@ -131,7 +131,7 @@ def _before(case: Case) -> list[Reply]:
 def _for_the_judge(context: CheckContext) -> str:
     """Returns the question, or for a visit the end of the conversation that led to the reply."""
     *before, last = context.conversation
-    if not (context.expectation.is_a_visit and before):
+    if not before:
         return last.question
     lines = [*(f"Visitor: {one.question}\nBot: {one.text}" for one in before), f"Visitor: {last.question}"]
     return "\n".join(lines)[-_LONGEST_VISIT:]

@@ -86,14 +86,19 @@ def read_roles(sentences: Sequence[Sentence], question: str) -> Steps[list[Sente
     question = question[:2000]
     answer = yield ModelRequest(texts=[question, *(sentence.text for sentence in sentences)])
     asked, of_embedding = answer.vectors[question], weights()["embedding"]
-    if len(asked) != len(of_embedding):
-        raise BrokenError("chat.models.roles is not the model that chatproof was fitted on; name a copy of its default")
+    require_the_fitted_model(asked)
     read = []
     for sentence in sentences:
         vector = answer.vectors[sentence.text]
         scores = _by_words(sentence.text, "beside") + np.einsum("i,ij->j", vector, of_embedding)
         read.append(SentenceRoles(sentence, _chances(scores), float((vector * asked).sum())))
     return read
+
+
+def require_the_fitted_model(vector: Any) -> None:
+    """Raises BrokenError if the multilingual vector cannot be from the model that the weights were fitted on."""
+    if len(vector) != len(weights()["embedding"]):
+        raise BrokenError("chat.models.roles is not the model that chatproof was fitted on; name a copy of its default")
 
 
 def quoting(result: CheckResult, text: Folded, sentence: Sentence, limit: int = 200) -> CheckResult:
@@ -137,9 +142,14 @@ def weights(path: Path = WEIGHTS) -> dict[str, Any]:
         return dict(stored)
 
 
+def rows_by_word(stored: Any) -> dict[str, int]:
+    """Reads a list of words as a file of weights stores it."""
+    return {word: row for row, word in enumerate(stored.tobytes().decode().split("\n"))}
+
+
 @cache
 def _rows() -> dict[str, int]:
-    return {word: row for row, word in enumerate(weights()["words"].tobytes().decode().split("\n"))}
+    return rows_by_word(weights()["words"])
 
 
 def _by_words(sentence: str, use: Literal["alone", "beside"]) -> Any:

@@ -65,9 +65,7 @@ def _failed_visits(run: Run, probes: dict[str, Probe]) -> list[Result]:
         result
         for result in run.probes
         if result.verdict == "failed"
-        and (
-            _is_a_visit(probes[result.id]) if result.id in probes else any(t.goal or t.continues for t in result.turns)
-        )
+        and (probes[result.id].is_a_visit if result.id in probes else any(t.goal or t.continues for t in result.turns))
     ]
 
 
@@ -81,15 +79,11 @@ def _named(run: Run, ids: Sequence[str]) -> list[Result]:
     return [result for result in run.probes if result.id in ids]
 
 
-def _is_a_visit(probe: Probe) -> bool:
-    return any(turn.is_a_visit for turn in probe.conversation())
-
-
 def _visit_of(result: Result, probe: Probe | None) -> tuple[Probe, Attempt]:
     """Returns the probe with the sample to save: the one that failed it, another that failed, or one that passed."""
     if not probe:
         raise InputError("the suite has no probe with this id, from which to take the checks; restore it")
-    if not _is_a_visit(probe):
+    if not probe.is_a_visit:
         raise InputError('it has neither "goal" nor "knows", so its turns are fixed already')
     if not (samples := [one for one in result.samples if one.turns and one.verdict != "broken"]):
         raise InputError("it has no verdict in that run; run it again")

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from chatproof.errors import BrokenError
 from chatproof.model.reply import FormField, Reply
 from chatproof.text.language import is_foreign
 from chatproof.validators.asks.phrases import Line, lines_of, spoken
 from chatproof.validators.asks.scoring import Scorer, fitted_scorer
 from chatproof.validators.asks.signals import KINDS, Detail, Kind, Vectors, all_texts, own_texts
 from chatproof.validators.models.steps import ModelRequest, Steps
+from chatproof.validators.roles import require_the_fitted_model
 
 _WORTH_A_LOOK, _POSSIBLE, _LIKELY, _SURE = 0.05, 0.15, 0.5, 0.8
 # Lower, as each detail goes to the field that fits it best.
@@ -55,7 +55,7 @@ def _read_text(reply: Reply, details: Sequence[Detail], scorer: Scorer) -> Steps
     if not (lines := lines_of(reply.text)):
         return Request("nothing")
     texts = [text for line in lines for text in (line.text, line.lead, line.before) if text]
-    vectors = yield from _vectors(texts, scorer)
+    vectors = yield from _vectors(texts)
     kinds = {line: dict(zip(KINDS, scorer.kind_chances(line, vectors).tolist(), strict=True)) for line in lines}
     asking = {line: reply.buttons for line in lines if kinds[line]["asks"] + kinds[line]["proceeds"] > _WORTH_A_LOOK}
     chances = yield from _chances(reply, asking, details, scorer, known=vectors)
@@ -136,7 +136,7 @@ def _chances(
     """
     if not (lines and details):
         return {}
-    vectors = yield from _vectors([text for line in lines for text in all_texts(line, details)], scorer)
+    vectors = yield from _vectors([text for line in lines for text in all_texts(line, details)])
     own = ModelRequest(texts=[text for line in lines for text in own_texts(line, details)])
     english = (yield own).vectors if is_in_english(reply) else None
     chances = {}
@@ -147,8 +147,7 @@ def _chances(
     return chances
 
 
-def _vectors(texts: Sequence[str], scorer: Scorer) -> Steps[Vectors]:
+def _vectors(texts: Sequence[str]) -> Steps[Vectors]:
     vectors = (yield ModelRequest(texts=texts, is_multilingual=True)).vectors
-    if any(len(vector) != scorer.size_of_a_vector for vector in vectors.values()):
-        raise BrokenError("chat.models.roles is not the model that chatproof was fitted on; name a copy of its default")
+    require_the_fitted_model(vectors[texts[0]])
     return vectors

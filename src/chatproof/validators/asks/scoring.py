@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from chatproof.system.heavy_loading import once
-from chatproof.validators import roles
 from chatproof.validators.asks.phrases import Line
 from chatproof.validators.asks.signals import (
     KINDS,
@@ -18,6 +17,7 @@ from chatproof.validators.asks.signals import (
     kind_signals,
 )
 from chatproof.validators.asks.topics import Topics
+from chatproof.validators.roles import rows_by_word, weights
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 
@@ -27,17 +27,13 @@ class Scorer:
 
     def __init__(self, stored: Mapping[str, Any]) -> None:
         self._weights = {name: one.astype(np.float32) for name, one in stored.items() if one.dtype.kind == "f"}
-        self._kind_rows = _rows(stored["kind_words"])
-        counts = dict(zip(_rows(stored["name_words"]), stored["name_word_counts"].tolist(), strict=True))
+        self._kind_rows = rows_by_word(stored["kind_words"])
+        counts = dict(zip(rows_by_word(stored["name_words"]), stored["name_word_counts"].tolist(), strict=True))
         of_topics = (self._weights[name] for name in ("topic_of_parts", "topic_of_vector", "topic_mean"))
-        topics = Topics(_rows(stored["topic_parts"]), *of_topics)
-        names, vectors = _rows(stored["common_names"]), self._weights["common_vectors"]
+        topics = Topics(rows_by_word(stored["topic_parts"]), *of_topics)
+        names, vectors = rows_by_word(stored["common_names"]), self._weights["common_vectors"]
         topics_of_names = np.stack([topics.of(name, vectors[row]) for name, row in names.items()])
         self._background = Background(topics, vectors, topics_of_names, counts)
-
-    @property
-    def size_of_a_vector(self) -> int:
-        return len(self._weights["topic_mean"])
 
     def kind_chances(self, line: Line, vectors: Vectors) -> Any:
         """Returns the chance of each of KINDS."""
@@ -60,16 +56,12 @@ class Scorer:
 
     def detail_chances(self, signals: Any) -> list[float]:
         """Returns, for each row of signals, the chance that the line asks for that detail."""
-        weights = self._weights
-        hidden = np.maximum(signals @ weights["hidden"] + weights["hidden_base"], 0)
-        chances: list[float] = (1 / (1 + np.exp(-hidden @ weights["output"] - weights["output_base"]))).tolist()
+        fitted = self._weights
+        hidden = np.maximum(signals @ fitted["hidden"] + fitted["hidden_base"], 0)
+        chances: list[float] = (1 / (1 + np.exp(-hidden @ fitted["output"] - fitted["output_base"]))).tolist()
         return chances
 
 
 @once
 def fitted_scorer() -> Scorer:
-    return Scorer(roles.weights(WEIGHTS))
-
-
-def _rows(words: Any) -> dict[str, int]:
-    return {word: row for row, word in enumerate(words.tobytes().decode().split("\n"))}
+    return Scorer(weights(WEIGHTS))
